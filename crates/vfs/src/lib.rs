@@ -1,1 +1,20 @@
-//! The vfs layer.
+//! Every read of files: from the disk, an in-memory overlay, or any other [`Source`].
+//!
+//! A [`Vfs`] records what it was asked, failed probes included, so that [`Vfs::changes`] can tell
+//! whether anything computed from it is still true. Paths are absolute and normal (see [`path`]).
+//! No file stays open after a call returns.
+
+mod error;
+mod overlay;
+pub mod path;
+mod record;
+mod source;
+mod text;
+mod view;
+
+pub use error::{Cause, Error};
+pub use overlay::Overlay;
+pub use record::{Change, ChangeKind};
+pub use source::{Disk, Entry, Kind, Source, Stamp};
+pub use text::{Encoding, Text, content_hash, decode};
+pub use view::{MAX_TEXT_BYTES, Vfs};

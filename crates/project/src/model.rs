@@ -1,0 +1,311 @@
+//! What loading gives: a solution's projects, and the compiler's inputs for each of their frameworks.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Solution {
+    /// The solution, filter, project, folder or file that was loaded.
+    pub path: PathBuf,
+    /// What paths in answers are relative to. For a filter, it is its solution's folder.
+    pub directory: PathBuf,
+    /// The configuration that was evaluated, such as `Debug`.
+    pub configuration: String,
+    /// The listed projects in their order, then those that are only referenced.
+    pub projects: Vec<Project>,
+    /// Each comes after those that it references.
+    pub compilations: Vec<Compilation>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// An index into [`Solution::projects`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ProjectId(pub usize);
+
+/// An index into [`Solution::compilations`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct CompilationId(pub usize);
+
+impl Solution {
+    pub fn project(&self, id: ProjectId) -> &Project {
+        &self.projects[id.0]
+    }
+
+    pub fn compilation(&self, id: CompilationId) -> &Compilation {
+        &self.compilations[id.0]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Project {
+    pub name: String,
+    /// The project file; or the `.asmdef`, folder or lone file that stands for one.
+    pub path: PathBuf,
+    pub status: ProjectStatus,
+    /// One for each target framework, in the project's order. Empty unless it loaded.
+    pub compilations: Vec<CompilationId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProjectStatus {
+    Loaded,
+    /// It is not a C# project.
+    Skipped,
+    Failed,
+}
+
+/// One project for one target framework.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Compilation {
+    pub project: ProjectId,
+    pub assembly_name: String,
+    /// As the project spells it, such as `net8.0-windows`; for an old-style project, such as `net472`.
+    pub framework: String,
+    /// The C# files, each once. Those that a build would generate are not among them.
+    pub files: Vec<PathBuf>,
+    /// Sorted, each once.
+    pub defines: Vec<String>,
+    pub language_version: LanguageVersion,
+    pub nullable: Nullable,
+    pub allow_unsafe: bool,
+    pub check_overflow: bool,
+    pub output_kind: OutputKind,
+    pub root_namespace: String,
+    /// The `global using` directives that the build would generate, if there are any.
+    pub global_usings: Option<GeneratedSource>,
+    /// Simple names of the friend assemblies that the project file declares.
+    pub internals_visible_to: Vec<String>,
+    /// Every project that the compiler sees, direct or transitive.
+    pub project_references: Vec<ProjectReference>,
+    pub assembly_references: Vec<AssemblyReference>,
+    /// Set when the framework's own API is not at hand: the framework whose API stands in for it.
+    pub borrowed_framework: Option<String>,
+    /// References that were not found and are not packages: assemblies, unbuilt projects, frameworks.
+    pub missing_references: Vec<String>,
+    /// Sorted by name.
+    pub packages: Vec<Package>,
+    /// Whether a restore's `project.assets.json` supplied the packages.
+    pub is_restored: bool,
+    pub markup_files: Vec<MarkupFile>,
+    pub is_test_project: bool,
+    /// The project's MSBuild SDKs, such as `Microsoft.NET.Sdk.Web`.
+    pub sdks: Vec<String>,
+    /// Where a build puts the assembly.
+    pub output_assembly: PathBuf,
+    /// Where a build puts generated files, such as `obj/Debug/net8.0`.
+    pub intermediate_directory: PathBuf,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GeneratedSource {
+    /// Where a build would write it. The file need not exist.
+    pub path: PathBuf,
+    pub text: String,
+}
+
+/// A version of C#, with `latest` and the like resolved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct LanguageVersion {
+    pub major: u8,
+    pub minor: u8,
+}
+
+impl LanguageVersion {
+    pub const LATEST: LanguageVersion = LanguageVersion { major: 14, minor: 0 };
+    pub const PREVIEW: LanguageVersion = LanguageVersion { major: u8::MAX, minor: 0 };
+}
+
+impl Default for LanguageVersion {
+    fn default() -> Self {
+        LanguageVersion::LATEST
+    }
+}
+
+impl std::fmt::Display for LanguageVersion {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            LanguageVersion::PREVIEW => f.write_str("preview"),
+            LanguageVersion { major: major @ ..7, .. } => write!(f, "{major}"),
+            LanguageVersion { major, minor } => write!(f, "{major}.{minor}"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Nullable {
+    #[default]
+    Disable,
+    Warnings,
+    Annotations,
+    Enable,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum OutputKind {
+    #[default]
+    Library,
+    Exe,
+    WinExe,
+    Module,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ProjectReference {
+    /// The referenced project's compilation for the nearest framework.
+    pub compilation: CompilationId,
+    /// Its extern aliases, which may include `global`. Empty means `global` alone.
+    pub aliases: Vec<String>,
+    pub is_direct: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum AssemblyReference {
+    File {
+        path: PathBuf,
+        /// As in [`ProjectReference::aliases`].
+        aliases: Vec<String>,
+        is_framework: bool,
+    },
+    /// A part of the API that is built into the program.
+    Embedded {
+        framework: EmbeddedFramework,
+        pack: EmbeddedPack,
+        /// Simple names of the pack's assemblies to leave out, since another reference replaces them.
+        superseded: Vec<String>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum EmbeddedFramework {
+    NetStandard20,
+    NetStandard21,
+    Net8,
+    Net9,
+    Net10,
+}
+
+impl EmbeddedFramework {
+    pub fn moniker(self) -> &'static str {
+        match self {
+            EmbeddedFramework::NetStandard20 => "netstandard2.0",
+            EmbeddedFramework::NetStandard21 => "netstandard2.1",
+            EmbeddedFramework::Net8 => "net8.0",
+            EmbeddedFramework::Net9 => "net9.0",
+            EmbeddedFramework::Net10 => "net10.0",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum EmbeddedPack {
+    /// `Microsoft.NETCore.App`, or .NET Standard.
+    Base,
+    AspNetCore,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Package {
+    pub name: String,
+    /// The version in use; for a missing package, the one asked for.
+    pub version: String,
+    pub is_direct: bool,
+    /// Its folder in the package cache, or `None` if it is missing.
+    pub directory: Option<PathBuf>,
+    /// False when its assemblies would not reach the compiler, as for an analyzer: its absence hides no name.
+    pub is_compiled_against: bool,
+}
+
+impl Package {
+    pub fn is_missing(&self) -> bool {
+        self.directory.is_none()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MarkupFile {
+    pub path: PathBuf,
+    pub kind: MarkupKind,
+}
+
+/// A kind of file from which a build generates C#.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MarkupKind {
+    /// `.razor`
+    RazorComponent,
+    /// `.cshtml`
+    RazorView,
+    /// `.xaml` and `.axaml`
+    Xaml,
+    /// `.proto`
+    Protobuf,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Diagnostic {
+    pub kind: DiagnosticKind,
+    /// A stable name for the cause, such as `sdk_not_found`.
+    pub code: &'static str,
+    /// `None` for the solution itself.
+    pub project: Option<ProjectId>,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum DiagnosticKind {
+    /// The project did not load.
+    Failure,
+    /// The project loaded, though something in it could not be evaluated or found.
+    Warning,
+    /// The project is in another language.
+    Skipped,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LoadOptions {
+    /// `Debug` unless given.
+    pub configuration: Option<String>,
+    /// Loads only this framework, or the nearest to it, of the projects that have several.
+    pub target_framework: Option<String>,
+    /// Global properties, as from `--property`.
+    pub properties: Vec<(String, String)>,
+    /// The environment: MSBuild reads it as properties, and it locates the package cache and the SDK.
+    pub environment: BTreeMap<String, String>,
+    /// Ignores installed SDKs and reference packs.
+    pub no_sdk: bool,
+}
+
+impl LoadOptions {
+    /// The options for this process's environment. The default options have none, as suits a test.
+    pub fn from_environment() -> Self {
+        let variables =
+            std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        let environment: BTreeMap<_, _> = variables.collect();
+        let no_sdk = environment.get("SHARPSIGHT_NO_SDK").is_some_and(|value| !matches!(value.as_str(), "" | "0"));
+        LoadOptions { environment, no_sdk, ..LoadOptions::default() }
+    }
+}
+
+/// Why there is no solution at all. A project's trouble is a [`Diagnostic`] instead.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LoadError {
+    /// A stable name for the cause, such as `solution_not_found`.
+    pub code: &'static str,
+    pub message: String,
+}
+
+impl std::fmt::Display for LoadError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for LoadError {}
+
+/// What a search for a solution found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Discovery {
+    /// What to load: a solution, or else a project or a folder.
+    pub path: PathBuf,
+    /// Other solutions and filters nearby.
+    pub others: Vec<PathBuf>,
+}

@@ -1,0 +1,65 @@
+//! Paths as projects and people write them. Nothing here touches a file.
+//!
+//! A *normal* path is absolute, uses the platform's separator, and has no `.` or `..` part.
+
+use std::path::{Component, Path, PathBuf};
+
+/// Resolves `written`, which may use either separator, against the folder `base`.
+pub fn join(base: &Path, written: &str) -> PathBuf {
+    let written = written.replace('\\', "/");
+    normalize(&base.join(written))
+}
+
+/// Removes `.` and `..` parts and a trailing separator, without following links.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::with_capacity(path.as_os_str().len());
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => match normal.components().next_back() {
+                Some(Component::Normal(_)) => drop(normal.pop()),
+                Some(Component::RootDir) => {}
+                _ => normal.push(".."),
+            },
+            // Clients spell a drive in either case, and a path is often a key.
+            Component::Prefix(prefix) if prefix.as_os_str().len() == 2 => {
+                normal.push(prefix.as_os_str().to_ascii_uppercase());
+            }
+            other => normal.push(other),
+        }
+    }
+    normal
+}
+
+/// `path` as seen from the folder `base`, with `/` as the separator: the form that answers use.
+pub fn relative(base: &Path, path: &Path) -> String {
+    let shared = base.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return to_slashes(path);
+    }
+    let up = base.components().skip(shared).map(|_| "..".into());
+    let down = path.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
+    let parts: Vec<_> = up.chain(down).collect();
+    if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
+}
+
+/// The path as text, with `/` as the separator.
+pub fn to_slashes(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
+}
+
+/// Whether the text starts with a Windows drive, as `C:\` or `c:/` do.
+pub fn has_drive(written: &str) -> bool {
+    matches!(written.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic())
+}
+
+/// Whether the extension is `extension` (given without its dot), in any letter case.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// Whether two names are the same to a file system that ignores letter case.
+pub fn same_name(a: &str, b: &str) -> bool {
+    if a.is_ascii() && b.is_ascii() { a.eq_ignore_ascii_case(b) } else { a.to_lowercase() == b.to_lowercase() }
+}

@@ -1,0 +1,163 @@
+//! What a [`Vfs`](crate::Vfs) has seen, and the check of whether it is still so.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, SystemTime};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::source::{Entry, Kind, Source, Stamp};
+use crate::text::content_hash;
+
+/// The coarsest clock of a file system in use (FAT's), with a margin. A file changed this shortly
+/// before it was read could change again and keep its stamp.
+const CLOCK_TICK: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Change {
+    pub path: PathBuf,
+    pub kind: ChangeKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ChangeKind {
+    /// Reading the file now gives another result.
+    Content,
+    /// The folder has other entries.
+    Listing,
+    /// A path that was probed has appeared, vanished or become another kind.
+    Existence,
+}
+
+/// A result with the stamp that vouches for it. `None` stands for a failure.
+#[derive(Clone)]
+pub(crate) struct Seen<T> {
+    pub value: Option<T>,
+    stamp: Option<Stamp>,
+    trusted: bool,
+}
+
+impl<T: PartialEq> Seen<T> {
+    /// `started` is a time from before the stamp was taken.
+    pub fn new(value: Option<T>, stamp: Option<Stamp>, started: SystemTime) -> Self {
+        let is_settled =
+            |stamp: Stamp| started.duration_since(stamp.modified.max(stamp.changed)).is_ok_and(|age| age >= CLOCK_TICK);
+        // A failure with a stamp may be a passing one, such as another program's lock.
+        let trusted = stamp.map_or(value.is_none(), |stamp| value.is_some() && is_settled(stamp));
+        Seen { value, stamp, trusted }
+    }
+
+    /// Looks again only where the stamp does not settle it, and keeps the newer stamp of an unchanged value.
+    fn still_holds(&mut self, stamp: Option<Stamp>, look: impl FnOnce() -> Self) -> bool {
+        if self.trusted && self.stamp == stamp {
+            return true;
+        }
+        let now = look();
+        let same = now.value == self.value;
+        if same {
+            *self = now;
+        }
+        same
+    }
+}
+
+pub(crate) fn look_at_folder(source: &dyn Source, path: &Path) -> Seen<Arc<[Entry]>> {
+    let (started, stamp) = (SystemTime::now(), source.stamp(path));
+    let entries = stamp.and_then(|_| source.list(path).ok()).map(|mut entries| {
+        entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        Arc::<[Entry]>::from(entries)
+    });
+    // A link's target can come or go without a change to the folder that holds the link.
+    let has_links = entries.iter().flat_map(|entries| entries.iter()).any(|entry| entry.is_link);
+    let seen = Seen::new(entries, stamp, started);
+    Seen { trusted: seen.trusted && !has_links, ..seen }
+}
+
+/// A file's content hash, and the size limit under which it was read.
+#[derive(Clone)]
+pub(crate) struct Read {
+    pub seen: Seen<u64>,
+    pub limit: u64,
+}
+
+fn look_at_file(source: &dyn Source, path: &Path, limit: u64) -> Seen<u64> {
+    let started = SystemTime::now();
+    match source.read(path, limit) {
+        Ok((bytes, stamp)) => Seen::new(Some(content_hash(&bytes)), Some(stamp), started),
+        Err(_) => Seen::new(None, source.stamp(path), started),
+    }
+}
+
+pub(crate) struct Table<T>(Mutex<FxHashMap<PathBuf, T>>);
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Table(Mutex::default())
+    }
+}
+
+impl<T: Clone + Send> Table<T> {
+    fn lock(&self) -> MutexGuard<'_, FxHashMap<PathBuf, T>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The first result stays, so that every user of one view sees the same.
+    pub fn get_or_insert_with(&self, path: &Path, look: impl FnOnce() -> T) -> T {
+        if let Some(known) = self.lock().get(path) {
+            return known.clone();
+        }
+        let value = look();
+        self.lock().entry(path.to_owned()).or_insert(value).clone()
+    }
+
+    fn copy_without(&self, changes: &[Change]) -> Self {
+        let mut copy = self.lock().clone();
+        for change in changes {
+            copy.remove(&change.path);
+        }
+        Table(Mutex::new(copy))
+    }
+
+    /// The lock is not held during the checks: a worker that waits for it could be running one of them.
+    fn changes(&self, kind: ChangeKind, holds: impl Fn(&Path, &mut T) -> bool + Sync) -> Vec<Change> {
+        let mut rows: Vec<_> = self.lock().iter().map(|(path, value)| (path.clone(), value.clone())).collect();
+        let changed = rows
+            .par_iter_mut()
+            .with_min_len(64)
+            .filter_map(|(path, value)| (!holds(path, value)).then(|| Change { path: path.clone(), kind }));
+        let changed = changed.collect();
+        self.lock().extend(rows);
+        changed
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Record {
+    pub reads: Table<Read>,
+    pub listings: Table<Seen<Arc<[Entry]>>>,
+    pub probes: Table<Option<Kind>>,
+}
+
+impl Record {
+    pub fn changes(&self, source: &dyn Source) -> Vec<Change> {
+        let mut changes = self.reads.changes(ChangeKind::Content, |path, Read { seen, limit }| {
+            seen.still_holds(source.stamp(path), || look_at_file(source, path, *limit))
+        });
+        changes.extend(self.listings.changes(ChangeKind::Listing, |path, seen| {
+            seen.still_holds(source.stamp(path), || look_at_folder(source, path))
+        }));
+        let same_kind = |path: &Path, kind: &mut Option<Kind>| source.stamp(path).map(|stamp| stamp.kind) == *kind;
+        changes.extend(self.probes.changes(ChangeKind::Existence, same_kind));
+        changes.sort();
+        changes
+    }
+
+    pub fn copy_without(&self, changes: &[Change]) -> Record {
+        Record {
+            reads: self.reads.copy_without(changes),
+            listings: self.listings.copy_without(changes),
+            probes: self.probes.copy_without(changes),
+        }
+    }
+}
