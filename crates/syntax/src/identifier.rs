@@ -1,0 +1,50 @@
+//! Which characters make an identifier, and what name they spell.
+
+use std::borrow::Cow;
+
+use unicode_general_category::{GeneralCategory as Category, get_general_category};
+
+pub(crate) fn is_start(c: char) -> bool {
+    use Category::*;
+    c == '_'
+        || matches!(
+            get_general_category(c),
+            UppercaseLetter | LowercaseLetter | TitlecaseLetter | ModifierLetter | OtherLetter | LetterNumber
+        )
+}
+
+pub(crate) fn is_part(c: char) -> bool {
+    use Category::*;
+    is_start(c)
+        || matches!(
+            get_general_category(c),
+            DecimalNumber | ConnectorPunctuation | NonspacingMark | SpacingMark | Format
+        )
+}
+
+/// The first character of `text`, which may be written `\uXXXX` or `\UXXXXXXXX`, and its length in bytes.
+pub(crate) fn first_char(text: &str) -> Option<(char, usize)> {
+    let len = match text.as_bytes() {
+        [b'\\', b'u', ..] => 6,
+        [b'\\', b'U', ..] => 10,
+        _ => return text.chars().next().map(|c| (c, c.len_utf8())),
+    };
+    let code = text.get(2..len)?.chars().try_fold(0, |code, digit| Some(code << 4 | digit.to_digit(16)?))?;
+    Some((char::from_u32(code)?, len))
+}
+
+/// The name that a token spells: no `@`, escapes resolved, formatting characters dropped.
+pub(crate) fn value(spelling: &str) -> Cow<'_, str> {
+    let mut rest = spelling.trim_start_matches('@');
+    if rest.bytes().all(|byte| byte.is_ascii() && byte != b'\\') {
+        return rest.into();
+    }
+    let mut name = String::new();
+    while let Some((c, len)) = first_char(rest) {
+        if get_general_category(c) != Category::Format {
+            name.push(c);
+        }
+        rest = &rest[len..];
+    }
+    name.into()
+}
