@@ -5,9 +5,11 @@ mod assembly;
 mod ecma;
 pub mod embedded;
 mod model;
+mod xml_docs;
 
 pub use assembly::{Assembly, Forwarder};
 pub use model::*;
+pub use xml_docs::XmlDocs;
 
 /// Why some bytes are not an assembly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -252,6 +252,12 @@ pub enum Constant {
     String(String),
 }
 
+impl Constant {
+    pub fn as_str(&self) -> Option<&str> {
+        if let Self::String(text) = self { Some(text) } else { None }
+    }
+}
+
 /// One of the attributes that matter to a compiler or a reader, and are not already a flag or an annotation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Attribute {
@@ -259,6 +265,13 @@ pub struct Attribute {
     pub name: Ustr,
     pub arguments: Vec<AttributeValue>,
     pub named_arguments: Vec<(Ustr, AttributeValue)>,
+}
+
+impl Attribute {
+    /// The first argument, if it is a string.
+    pub fn text(&self) -> Option<&str> {
+        if let AttributeValue::Constant(constant) = self.arguments.first()? { constant.as_str() } else { None }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -373,6 +386,13 @@ pub struct TypeReference {
     pub namespace: Ustr,
     /// The top-level type, then each nested one. Never empty.
     pub path: SmallVec<[TypeName; 1]>,
+}
+
+impl TypeReference {
+    /// Whether this is the top-level type of that name, with any arity.
+    pub fn is(&self, namespace: &str, name: &str) -> bool {
+        matches!(self.path.as_slice(), [only] if only.name == name) && self.namespace == namespace
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -1,8 +1,78 @@
-//! The reader of ECMA-335 metadata.
+//! The reader of ECMA-335 metadata. `image` and `tables` reach the rows, `signature` and `attributes` decode
+//! blobs, and `types`, `members` and `extensions` turn both into the model.
 
-use crate::ReadError;
+mod attribute_values;
+mod attributes;
+mod cursor;
+mod extensions;
+mod image;
+mod members;
+mod schema;
+mod signature;
+mod tables;
+mod types;
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use self::schema::{Table, column};
+use self::tables::{Tables, Token};
+use self::types::TypeTable;
 use crate::assembly::{Identity, Source};
+use crate::{ExtensionBlock, Forwarder, MemberInfo, ReadError, TypeEntry, TypeIndex, TypeInfo, Version};
 
-pub(crate) fn open(_bytes: Vec<u8>) -> Result<(Identity, Box<dyn Source>), ReadError> {
-    Err(ReadError::NotAnImage)
+struct Module {
+    tables: Tables,
+    types: TypeTable,
+    /// A type's rows in `PropertyMap` and `EventMap`, which need not be sorted.
+    property_maps: OnceLock<FxHashMap<u32, u32>>,
+    event_maps: OnceLock<FxHashMap<u32, u32>>,
+}
+
+pub(crate) fn open(bytes: Vec<u8>) -> Result<(Identity, Box<dyn Source>), ReadError> {
+    let tables = Tables::open(bytes)?;
+    if tables.count(Table::Assembly) == 0 {
+        return Err(ReadError::NoManifest);
+    }
+    let [major, minor, build, revision] = column::ASSEMBLY_VERSION.map(|part| tables.cell(part, 1) as u16);
+    let identity = Identity {
+        name: tables.name(column::ASSEMBLY_NAME, 1),
+        version: Version { major, minor, build, revision },
+        internals_visible_to: attributes::friends(&tables),
+        references: tables.rows(Table::AssemblyRef).map(|row| tables.name(column::ASSEMBLY_REF_NAME, row)).collect(),
+    };
+    let types = TypeTable::read(&tables);
+    Ok((identity, Box::new(Module { tables, types, property_maps: OnceLock::new(), event_maps: OnceLock::new() })))
+}
+
+impl Source for Module {
+    fn types(&self) -> &[TypeEntry] {
+        &self.types.entries
+    }
+
+    fn forwarders(&self) -> Vec<Forwarder> {
+        let tables = &self.tables;
+        let forwarder = |row| match tables.token(column::EXPORTED_HOME, row)? {
+            Token(Table::AssemblyRef, home) => Some(Forwarder {
+                namespace: tables.name(column::EXPORTED_NAMESPACE, row),
+                name: types::unmangle(tables.text(column::EXPORTED_NAME, row)),
+                assembly: tables.name(column::ASSEMBLY_REF_NAME, home),
+            }),
+            _ => None,
+        };
+        tables.rows(Table::ExportedType).filter_map(forwarder).collect()
+    }
+
+    fn type_info(&self, index: TypeIndex) -> TypeInfo {
+        self.read_type(self.types.row_of(index))
+    }
+
+    fn members(&self, index: TypeIndex) -> Vec<MemberInfo> {
+        members::read(self, self.types.row_of(index))
+    }
+
+    fn extension_blocks(&self, index: TypeIndex) -> Vec<ExtensionBlock> {
+        extensions::read(self, self.types.row_of(index))
+    }
 }

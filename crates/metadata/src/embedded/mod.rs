@@ -1,10 +1,20 @@
 //! The signatures of .NET and ASP.NET Core, built into the program so that it needs no SDK.
+//!
+//! `api.bin` is written by `cargo xtask api-snapshot`; `NOTICE` beside it credits its source.
 
-use std::sync::Arc;
+mod format;
+mod reader;
+mod surface;
+mod writer;
+
+use std::sync::{Arc, LazyLock};
+
+use serde::{Deserialize, Serialize};
+pub use writer::{PackContents, encode};
 
 use crate::Assembly;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Framework {
     NetStandard20,
     NetStandard21,
@@ -32,7 +42,7 @@ impl Framework {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Pack {
     /// `Microsoft.NETCore.App`, or .NET Standard's library.
     NetCore,
@@ -41,6 +51,10 @@ pub enum Pack {
 }
 
 /// The assemblies of a reference pack, facades included, by name. Every call returns the same `Arc`s.
-pub fn assemblies(_framework: Framework, _pack: Pack) -> Vec<Arc<Assembly>> {
-    Vec::new()
+///
+/// They hold what code outside the framework can see. .NET Standard 2.0 is `netstandard` alone, without facades.
+pub fn assemblies(framework: Framework, pack: Pack) -> Vec<Arc<Assembly>> {
+    static SNAPSHOT: LazyLock<reader::Snapshot> =
+        LazyLock::new(|| reader::Snapshot::open(include_bytes!("../../data/api.bin")));
+    SNAPSHOT.assemblies(framework, pack)
 }
