@@ -48,14 +48,18 @@ pub fn extension(path: &Path) -> &str {
 }
 
 /// The files under a folder, relative to it and sorted, leaving out folders with the `skipped` names. Links to
-/// folders are not followed.
+/// folders are not followed, nor are caches such as Cargo's `target` entered.
 pub fn walk(root: &Path, skipped: &[&str]) -> Result<Vec<PathBuf>> {
     let (mut found, mut pending) = (Vec::new(), vec![root.to_owned()]);
     while let Some(folder) = pending.pop() {
         for path in list(&folder)? {
             if path.is_file() {
                 found.push(path.strip_prefix(root)?.to_owned());
-            } else if !path.is_symlink() && path.is_dir() && !skipped.contains(&name(&path)) {
+            } else if !path.is_symlink()
+                && path.is_dir()
+                && !skipped.contains(&name(&path))
+                && !path.join("CACHEDIR.TAG").exists()
+            {
                 pending.push(path);
             }
         }
@@ -64,6 +68,15 @@ pub fn walk(root: &Path, skipped: &[&str]) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-pub fn copy_tree(from: &Path, to: &Path, skipped: &[&str]) -> Result<()> {
-    walk(from, skipped)?.iter().try_for_each(|file| write(&to.join(file), read(&from.join(file))?))
+pub fn copy_tree(from: &Path, to: &Path) -> Result<()> {
+    walk(from, &[])?.iter().try_for_each(|file| write(&to.join(file), read(&from.join(file))?))
+}
+
+/// Makes other threads and processes wait to fill the same folder, until the result is dropped.
+pub fn lock(folder: &Path) -> Result<fs::File> {
+    let path = folder.join("lock");
+    write(&path, "")?;
+    let file = fs::File::open(&path)?;
+    file.lock().with_context(|| format!("cannot lock {}", path.display()))?;
+    Ok(file)
 }

@@ -1,5 +1,11 @@
 //! Development tasks: Roslyn as the judge of our answers, and the generator of the embedded API.
 
 pub mod api_snapshot;
+pub mod compare;
+pub mod conformance;
 pub mod files;
+pub mod oracle;
+pub mod process;
+pub mod recording;
+mod scratch;
 pub mod sdk;

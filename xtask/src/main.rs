@@ -1,5 +1,103 @@
 //! The command line of `cargo xtask`.
 
-fn main() -> anyhow::Result<()> {
-    xtask::api_snapshot::run()
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use lexopt::prelude::*;
+use xtask::compare::{Comparison, Figures, parse_rows};
+use xtask::conformance::{self, Dump};
+use xtask::oracle::Oracle;
+use xtask::sdk::Sdk;
+use xtask::{api_snapshot, files, recording};
+
+const USAGE: &str = "\
+cargo xtask conformance SOLUTION   score sharpsight against Roslyn; takes the options of `compare` too
+    --expressions                  score `dump expressions`, not `dump bindings`
+    --no-sdk                       hide the SDK from sharpsight, so that it uses its embedded API
+    --binary PATH                  run this sharpsight instead of building one
+cargo xtask compare ROSLYN OURS    score two files of rows
+    --show N                       print N disagreements
+    --only GROUP                   ...of this group alone, such as 'name: method' or 'extra'
+    --agree, --methods, --each, --damaged PERCENT
+                                   fail below this agreement: overall, on 'name: method', in each group of 100 rows
+                                   or more, in damaged code
+    --wrong, --extra PERCENT       fail above this share of such rows
+cargo xtask oracle ARGUMENTS       print Roslyn's answers; with no arguments, its commands
+cargo xtask record                 record Roslyn's answers for the suite in conformance/
+cargo xtask api-snapshot           regenerate the embedded API
+cargo xtask dotnet ARGUMENTS       run the .NET SDK that these tasks install
+";
+
+/// 1 is a missed limit or a failed `dotnet`; 2 is any other failure.
+fn main() -> ExitCode {
+    match run(lexopt::Parser::from_env()) {
+        Ok(passed) => ExitCode::from(u8::from(!passed)),
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(mut parser: lexopt::Parser) -> Result<bool> {
+    let task = match parser.next()? {
+        Some(Value(task)) => task.string()?,
+        None | Some(Long("help") | Short('h')) => return print(USAGE).map(|()| true),
+        Some(other) => return Err(other.unexpected().into()),
+    };
+    match task.as_str() {
+        "conformance" | "compare" => return score(&task, parser),
+        "dotnet" => return Ok(Sdk::get()?.dotnet()?.args(parser.raw_args()?).status()?.success()),
+        "oracle" => print(&Oracle::get()?.run_on_copy(parser.raw_args()?.collect())?)?,
+        "record" | "api-snapshot" if parser.next()?.is_some() => bail!("`{task}` takes no arguments"),
+        "record" => recording::record()?,
+        "api-snapshot" => api_snapshot::run()?,
+        _ => bail!("there is no task `{task}`\n\n{USAGE}"),
+    }
+    Ok(true)
+}
+
+fn score(task: &str, mut parser: lexopt::Parser) -> Result<bool> {
+    let runs = task == "conformance";
+    let (mut paths, mut options) = (Vec::<PathBuf>::new(), conformance::Options::default());
+    let (mut limits, mut show, mut only) = (Figures::NO_LIMITS, 0, String::new());
+    while let Some(argument) = parser.next()? {
+        match argument {
+            Value(path) => paths.push(path.into()),
+            Long("expressions") if runs => options.dump = Dump::Expressions,
+            Long("no-sdk") if runs => options.without_sdk = true,
+            Long("binary") if runs => options.binary = Some(parser.value()?.into()),
+            Long("show") => show = parser.value()?.parse()?,
+            Long("only") => only = parser.value()?.string()?,
+            Long("agree") => limits.agree = parser.value()?.parse()?,
+            Long("methods") => limits.methods = parser.value()?.parse()?,
+            Long("each") => limits.worst_group = parser.value()?.parse()?,
+            Long("damaged") => limits.damaged = parser.value()?.parse()?,
+            Long("wrong") => limits.wrong = parser.value()?.parse()?,
+            Long("extra") => limits.extra = parser.value()?.parse()?,
+            _ => return Err(argument.unexpected().into()),
+        }
+    }
+    let [roslyn, ours] = match paths.as_slice() {
+        [solution] if runs => conformance::run(solution, &options)?,
+        [roslyn, ours] if !runs => [roslyn.clone(), ours.clone()],
+        _ => bail!("`{task}` takes {}", if runs { "one solution" } else { "two files of rows" }),
+    };
+
+    let texts = [files::read_text(&roslyn)?, files::read_text(&ours)?];
+    let rows = |path: &Path, text| parse_rows(&path.to_string_lossy(), text);
+    let comparison = Comparison::new(&rows(&roslyn, &texts[0])?, &rows(&ours, &texts[1])?);
+    let shown: String = comparison.sample(&only, show).iter().map(|difference| format!("{difference}\n")).collect();
+    print(&format!("{shown}{comparison}\n"))?;
+    Ok(comparison.passes(limits))
+}
+
+/// A reader that stops early, like `head`, is no failure.
+fn print(text: &str) -> Result<()> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
 }

@@ -23,6 +23,7 @@ impl Sdk {
         let home = files::cache()?.join("dotnet-conda");
         let sdk = Self::of_release(&home, 10);
         let ready = home.join("ready");
+        let _installing = files::lock(&home)?;
         if !ready.exists() {
             eprintln!("Installing the .NET SDK into {}", home.display());
             sdk.install(&home)?;
@@ -45,11 +46,11 @@ impl Sdk {
             let patch = wanted_patch(&bundled, major).with_context(|| format!("the SDK cannot target .NET {major}"))?;
             for pack in [NETCORE_PACK, ASPNETCORE_PACK] {
                 let installed = Self::of_release(home, major).pack(pack, major)?;
-                files::copy_tree(&installed, &packs.join(pack).join(patch), &[])?;
+                files::copy_tree(&installed, &packs.join(pack).join(patch))?;
             }
         }
         let standard = Self::of_release(home, 9).root.join("packs").join(NETSTANDARD_PACK);
-        files::copy_tree(&standard, &packs.join(NETSTANDARD_PACK), &[])
+        files::copy_tree(&standard, &packs.join(NETSTANDARD_PACK))
     }
 
     /// The folder of MSBuild and the compilers.

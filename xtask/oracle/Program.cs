@@ -1,0 +1,40 @@
+using Oracle;
+
+const string Usage = """
+    oracle bindings SOLUTION          what every name binds to, as TSV
+    oracle expressions SOLUTION       types, type arguments, argument maps and null states, as TSV
+    oracle errors SOLUTION            the compiler's errors
+    oracle projects SOLUTION          each project's compiler inputs, as JSON lines
+    oracle references SOLUTION ID...  SymbolFinder's references to each ID, as TSV
+    oracle time SOLUTION ID...        load, query and edit times, as JSON
+    oracle syntax FOLDER              each .cs file's count of syntax errors, as TSV
+    """;
+
+using var output = new StreamWriter(Console.OpenStandardOutput(), bufferSize: 1 << 16) { NewLine = "\n" };
+switch (args)
+{
+    case ["bindings", var path]:
+        await FileRows.Write(await Loaded.Open(path), model => new Bindings(model), output);
+        return 0;
+    case ["expressions", var path]:
+        await FileRows.Write(await Loaded.Open(path), model => new Expressions(model), output);
+        return 0;
+    case ["errors", var path]:
+        await Reports.Errors(await Loaded.Open(path), output);
+        return 0;
+    case ["projects", var path]:
+        await Reports.Projects(await Loaded.Open(path), output);
+        return 0;
+    case ["references", var path, .. var ids]:
+        await Reports.References(await Loaded.Open(path), ids, output);
+        return 0;
+    case ["time", var path, _, ..]:
+        await Reports.Time(path, args[2..], output);
+        return 0;
+    case ["syntax", var folder]:
+        Reports.Syntax(folder, output);
+        return 0;
+    default:
+        Console.Error.WriteLine(Usage);
+        return 2;
+}
