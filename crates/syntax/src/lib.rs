@@ -3,25 +3,27 @@
 //! [`parse`] gives a whole file's tree. [`outline`] gives its declarations and leaves bodies for
 //! [`Tree::parse_deferred`]. Both always return a tree. Read one by matching on [`Node::shape`]; `grammar.rs`
 //! lists the shapes.
-#![allow(dead_code)]
 
 mod directives;
 mod doc;
 mod field;
+mod file;
 mod grammar;
 mod identifier;
+mod lexer;
 mod literal;
 mod mentions;
 mod operators;
 mod options;
+mod parser;
 mod text;
+mod token;
 mod tree;
 mod words;
 
-use std::sync::Arc;
-
 pub use directives::NullableContext;
 pub use doc::{DocComment, DocReference, DocTarget};
+pub use file::{outline, parse};
 pub use grammar::{Kind, Shape};
 pub use literal::{LiteralValue, literal_value};
 pub use mentions::{Features, Mentions};
@@ -42,25 +44,3 @@ pub const MAX_NESTING: u32 = 2_000;
 
 /// A longer file is an error and an empty tree.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
-
-/// Parses a whole file.
-pub fn parse(_text: impl Into<Arc<str>>, _options: &ParseOptions) -> Tree {
-    unimplemented!("the parser")
-}
-
-/// Parses a file's declarations, leaving members' bodies and non-constant initializers as `Deferred` nodes.
-pub fn outline(_text: impl Into<Arc<str>>, _options: &ParseOptions) -> Tree {
-    unimplemented!("the parser")
-}
-
-impl Tree {
-    /// Parses a `Deferred` node of this outline. The root is a `Block`, an `Arrow` or the initializer's expression.
-    pub fn parse_deferred(&self, _deferred: Node<'_>) -> Tree {
-        unimplemented!("the parser")
-    }
-
-    /// Equal for two outlines that differ only in layout, plain comments and deferred bodies; their node ids agree.
-    pub fn outline_fingerprint(&self) -> u64 {
-        unimplemented!("the parser")
-    }
-}

@@ -70,3 +70,39 @@ impl OverloadedOp {
         format!("op_{}{stem}", if is_checked { "Checked" } else { "" })
     }
 }
+
+impl BinaryOp {
+    /// The declaration that overloads it; none for `&&`, `||` and `??`.
+    pub fn overloaded(self) -> Option<OverloadedOp> {
+        self.overloads().map(|(plain, _)| plain)
+    }
+
+    /// The declaration that overloads its compound assignment.
+    pub fn overloaded_assignment(self) -> Option<OverloadedOp> {
+        self.overloads()?.1
+    }
+
+    fn overloads(self) -> Option<(OverloadedOp, Option<OverloadedOp>)> {
+        use OverloadedOp as O;
+        Some(match self {
+            Self::Add => (O::Plus, Some(O::AddAssign)),
+            Self::Subtract => (O::Minus, Some(O::SubtractAssign)),
+            Self::Multiply => (O::Multiply, Some(O::MultiplyAssign)),
+            Self::Divide => (O::Divide, Some(O::DivideAssign)),
+            Self::Remainder => (O::Remainder, Some(O::RemainderAssign)),
+            Self::ShiftLeft => (O::ShiftLeft, Some(O::ShiftLeftAssign)),
+            Self::ShiftRight => (O::ShiftRight, Some(O::ShiftRightAssign)),
+            Self::UnsignedShiftRight => (O::UnsignedShiftRight, Some(O::UnsignedShiftRightAssign)),
+            Self::And => (O::And, Some(O::AndAssign)),
+            Self::Or => (O::Or, Some(O::OrAssign)),
+            Self::Xor => (O::Xor, Some(O::XorAssign)),
+            Self::Equal => (O::Equal, None),
+            Self::NotEqual => (O::NotEqual, None),
+            Self::Less => (O::Less, None),
+            Self::LessOrEqual => (O::LessOrEqual, None),
+            Self::Greater => (O::Greater, None),
+            Self::GreaterOrEqual => (O::GreaterOrEqual, None),
+            Self::LogicalAnd | Self::LogicalOr | Self::Coalesce => return None,
+        })
+    }
+}

@@ -35,6 +35,16 @@ pub struct SyntaxError {
     pub message: String,
 }
 
+impl SyntaxError {
+    /// Keeps a bounded number, or a binary file would cost far more than its size.
+    pub(crate) fn record(errors: &mut Vec<SyntaxError>, span: Span, code: u16, message: &str) {
+        const MAX_ERRORS: usize = 1000;
+        if errors.len() < MAX_ERRORS {
+            errors.push(SyntaxError { span, code, message: message.to_owned() });
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct RawNode {
     pub(crate) kind: Kind,

@@ -1,0 +1,84 @@
+//! The ways to parse a file: whole, as an outline, and one deferred body at a time.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::{Arc, OnceLock};
+
+use crate::MAX_FILE_BYTES;
+use crate::grammar::{Kind, Shape};
+use crate::lexer::{Conditions, Lexed, lex};
+use crate::mentions::Mentions;
+use crate::options::ParseOptions;
+use crate::parser::{self, Bodies, Context, Parser};
+use crate::text::Span;
+use crate::tree::{Node, Source, SyntaxError, Tree};
+
+/// Parses a whole file.
+pub fn parse(text: impl Into<Arc<str>>, options: &ParseOptions) -> Tree {
+    parse_file(text.into(), options, Bodies::Parse)
+}
+
+/// Parses a file's declarations, leaving members' bodies and non-constant initializers as `Deferred` nodes.
+///
+/// A body whose end is in doubt, as in a file whose braces do not pair, is parsed at once instead.
+pub fn outline(text: impl Into<Arc<str>>, options: &ParseOptions) -> Tree {
+    parse_file(text.into(), options, Bodies::Defer)
+}
+
+fn parse_file(text: Arc<str>, options: &ParseOptions, bodies: Bodies) -> Tree {
+    let is_too_long = text.len() > MAX_FILE_BYTES;
+    let text = if is_too_long { "".into() } else { text };
+    let Lexed { tokens, mut errors, directives, names, doc_comments, has_unpaired_brace } =
+        lex(&text, Span::new(0, text.len() as u32), Conditions::Evaluate(&options.defines));
+    if is_too_long {
+        let message = format!("the file is longer than {} MiB", MAX_FILE_BYTES >> 20);
+        SyntaxError::record(&mut errors, Span::default(), 1504, &message);
+    }
+    let (mentions, language_version) = (Mentions::new(names, &tokens), options.language_version);
+    let bodies = if has_unpaired_brace { Bodies::ParseUnfenced } else { bodies };
+    let parsed = parser::run(tokens, language_version, bodies, Parser::compilation_unit);
+    errors.extend(parsed.errors);
+    let (docs, lines) = (OnceLock::new(), OnceLock::new());
+    let source = Source { text, language_version, directives, mentions, doc_comments, docs, lines };
+    Tree::new(Arc::new(source), parsed.arena, parsed.root, errors)
+}
+
+impl Tree {
+    pub(crate) fn lex_again(&self, span: Span) -> Lexed {
+        lex(self.text(), span, Conditions::Replay(self.inactive_spans()))
+    }
+
+    /// Parses a `Deferred` node of this outline. The root is a `Block`, an `Arrow` or the initializer's expression.
+    /// Its errors are those that the outline lacks.
+    ///
+    /// # Panics
+    /// If the node is of another kind.
+    pub fn parse_deferred(&self, deferred: Node<'_>) -> Tree {
+        let Shape::Deferred { kind, is_async, in_property } = deferred.shape() else {
+            panic!("{deferred:?} is not deferred");
+        };
+        let (tokens, context) = (self.lex_again(deferred.span()).tokens, Context::of_body(is_async, in_property));
+        let parsed = parser::run(tokens, self.language_version(), Bodies::Parse, |p| p.deferred(kind, context));
+        Tree::new(self.source.clone(), parsed.arena, parsed.root, parsed.errors)
+    }
+
+    /// Equal for two outlines that differ only in layout, plain comments and deferred bodies; their node ids agree.
+    /// Each call reads the file again.
+    pub fn outline_fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.arena.nodes.iter().for_each(|node| node.kind.hash(&mut hasher));
+        let deferred = self.arena.nodes.iter().filter(|node| node.kind == Kind::Deferred);
+        let deferred: Vec<Span> = deferred.map(|node| node.span).collect();
+        let is_deferred = |at: u32| {
+            deferred.get(deferred.partition_point(|body| body.end <= at)).is_some_and(|body| body.contains(at))
+        };
+        for token in self.lex_again(Span::new(0, self.text().len() as u32)).tokens {
+            if !is_deferred(token.span.start) {
+                (&self.text()[token.span.range()], self.nullable_context(token.span.start)).hash(&mut hasher);
+            }
+        }
+        for (span, _) in self.source.doc_comments.iter().filter(|(span, _)| !is_deferred(span.start)) {
+            self.text()[span.range()].lines().for_each(|line| line.trim().hash(&mut hasher));
+        }
+        hasher.finish()
+    }
+}
