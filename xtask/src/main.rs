@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use lexopt::prelude::*;
 use xtask::compare::{Comparison, Figures, parse_rows};
 use xtask::conformance::{self, Dump};
@@ -27,10 +27,10 @@ cargo xtask compare ROSLYN OURS    score two files of rows
 cargo xtask oracle ARGUMENTS       print Roslyn's answers; with no arguments, its commands
 cargo xtask record                 record Roslyn's answers for the suite in conformance/
 cargo xtask api-snapshot           regenerate the embedded API
-cargo xtask dotnet ARGUMENTS       run the .NET SDK that these tasks install
+cargo xtask with-sdk COMMAND       run a command, such as `dotnet build`, with the SDK that these tasks install
 ";
 
-/// 1 is a missed limit or a failed `dotnet`; 2 is any other failure.
+/// 1 is a missed limit or a failed `with-sdk` command; 2 is any other failure.
 fn main() -> ExitCode {
     match run(lexopt::Parser::from_env()) {
         Ok(passed) => ExitCode::from(u8::from(!passed)),
@@ -49,7 +49,7 @@ fn run(mut parser: lexopt::Parser) -> Result<bool> {
     };
     match task.as_str() {
         "conformance" | "compare" => return score(&task, parser),
-        "dotnet" => return Ok(Sdk::get()?.dotnet()?.args(parser.raw_args()?).status()?.success()),
+        "with-sdk" => return with_sdk(parser.raw_args()?),
         "oracle" => print(&Oracle::get()?.run_on_copy(parser.raw_args()?.collect())?)?,
         "record" | "api-snapshot" if parser.next()?.is_some() => bail!("`{task}` takes no arguments"),
         "record" => recording::record()?,
@@ -57,6 +57,12 @@ fn run(mut parser: lexopt::Parser) -> Result<bool> {
         _ => bail!("there is no task `{task}`\n\n{USAGE}"),
     }
     Ok(true)
+}
+
+fn with_sdk(mut arguments: lexopt::RawArgs<'_>) -> Result<bool> {
+    let program = arguments.next().context("`with-sdk` takes a command")?;
+    let status = Sdk::get()?.command(&program)?.args(arguments).status();
+    Ok(status.with_context(|| format!("cannot start {}", program.display()))?.success())
 }
 
 fn score(task: &str, mut parser: lexopt::Parser) -> Result<bool> {

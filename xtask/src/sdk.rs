@@ -1,5 +1,6 @@
 //! A .NET 10 SDK with the reference packs of .NET 8, 9 and 10, installed from conda-forge into the cache.
 
+use std::ffi::OsStr;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -62,11 +63,15 @@ impl Sdk {
         release_in(&self.root.join("packs").join(name), major)
     }
 
-    /// A `dotnet` that leaves no server behind and fetches no MSBuild SDK.
     pub fn dotnet(&self) -> Result<Command> {
+        self.command(self.root.join("dotnet"))
+    }
+
+    /// A program that finds this SDK, set to leave no server behind and to fetch no MSBuild SDK.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Result<Command> {
         let inherited = std::env::var_os("PATH").unwrap_or_default();
         let path = std::env::join_paths(std::iter::once(self.root.clone()).chain(std::env::split_paths(&inherited)))?;
-        let mut command = Command::new(self.root.join("dotnet"));
+        let mut command = Command::new(program);
         command.env("DOTNET_ROOT", &self.root).env("PATH", path).env("UseSharedCompilation", "false");
         for switch in [
             "DOTNET_CLI_TELEMETRY_OPTOUT",
