@@ -1,20 +1,24 @@
 //! Solutions, MSBuild evaluation, restore assets and framework packs: each project's compiler inputs.
+//!
+//! [`discover`] finds what to load, and [`load`] turns it into a [`Solution`]. Every file is read through
+//! the caller's [`Vfs`](sharpsight_vfs::Vfs), whose record then tells when to load again. No target, task or
+//! process is ever run.
 
+mod context;
+mod discovery;
 mod dump;
+mod framework;
+mod json;
+mod loader;
+mod memo;
 mod model;
+mod msbuild;
+mod nuget;
+mod plan;
+mod sdk;
+mod xml;
 
-use std::path::Path;
-
+pub use discovery::discover;
 pub use dump::{dump_framework, dump_projects};
+pub use loader::load;
 pub use model::*;
-use sharpsight_vfs::Vfs;
-
-/// Finds what to load for work in the folder `start`.
-pub fn discover(_vfs: &Vfs, start: &Path, _options: &LoadOptions) -> Result<Discovery, LoadError> {
-    Err(LoadError { code: "unsupported", message: format!("{} cannot be searched yet", start.display()) })
-}
-
-/// Loads a `.sln`, `.slnx`, `.slnf`, `.csproj`, a folder or a lone `.cs` file. `path` is absolute.
-pub fn load(_vfs: &Vfs, path: &Path, _options: &LoadOptions) -> Result<Solution, LoadError> {
-    Err(LoadError { code: "unsupported", message: format!("{} cannot be loaded yet", path.display()) })
-}

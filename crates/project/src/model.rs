@@ -309,3 +309,20 @@ pub struct Discovery {
     /// Other solutions and filters nearby.
     pub others: Vec<PathBuf>,
 }
+
+impl LoadError {
+    pub(crate) fn new(code: &'static str, message: String) -> LoadError {
+        LoadError { code, message }
+    }
+}
+
+impl From<sharpsight_vfs::Error> for LoadError {
+    fn from(error: sharpsight_vfs::Error) -> LoadError {
+        let code = match error.cause {
+            sharpsight_vfs::Cause::NotFound => "solution_not_found",
+            sharpsight_vfs::Cause::OutsideRoot(_) => "outside_root",
+            _ => "unreadable_file",
+        };
+        LoadError { code, message: error.to_string() }
+    }
+}

@@ -1,0 +1,107 @@
+//! What all evaluations of one load share.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use sharpsight_vfs::Vfs;
+
+use crate::memo::Memo;
+use crate::model::LoadOptions;
+use crate::msbuild::Document;
+use crate::sdk::Installation;
+
+/// Something in a project that could not be evaluated or found.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Problem {
+    pub code: &'static str,
+    pub message: String,
+}
+
+impl Problem {
+    pub fn new(code: &'static str, message: impl Into<String>) -> Problem {
+        Problem { code, message: message.into() }
+    }
+}
+
+pub struct Context<'a> {
+    pub vfs: &'a Vfs,
+    pub options: &'a LoadOptions,
+    /// The solution's folder.
+    pub directory: PathBuf,
+    pub installation: Installation,
+    /// The package cache that each `nuget.config` names.
+    pub configured_caches: Memo<PathBuf, Option<PathBuf>>,
+    /// The environment, by lower-case name.
+    variables: FxHashMap<String, &'a str>,
+    documents: Memo<PathBuf, Result<Arc<Document>, Problem>>,
+    files_above: Memo<(PathBuf, &'static str), Option<PathBuf>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(vfs: &'a Vfs, options: &'a LoadOptions, directory: &Path) -> Self {
+        let variables = options.environment.iter().filter(|(_, value)| !value.is_empty());
+        let mut context = Context {
+            vfs,
+            options,
+            directory: directory.to_owned(),
+            installation: Installation::default(),
+            variables: variables.map(|(name, value)| (name.to_ascii_lowercase(), value.as_str())).collect(),
+            documents: Memo::default(),
+            configured_caches: Memo::default(),
+            files_above: Memo::default(),
+        };
+        context.installation = Installation::find(&context);
+        context
+    }
+
+    /// An environment variable, by its name in lower case.
+    pub fn variable(&self, name: &str) -> Option<&'a str> {
+        self.variables.get(name).copied()
+    }
+
+    pub fn home(&self) -> Option<&'a Path> {
+        let names = if cfg!(windows) { ["userprofile", "home"] } else { ["home", "userprofile"] };
+        names.iter().find_map(|name| self.variable(name)).map(Path::new)
+    }
+
+    /// The path as messages show it.
+    pub fn show(&self, path: &Path) -> String {
+        if path.starts_with(&self.directory) {
+            sharpsight_vfs::path::relative(&self.directory, path)
+        } else {
+            sharpsight_vfs::path::to_slashes(path)
+        }
+    }
+
+    /// The parsed MSBuild file. Each is read once in a load.
+    pub fn document(&self, path: &Path) -> Result<Arc<Document>, Problem> {
+        self.documents.get(path.to_owned(), || {
+            let file = self.vfs.read_text(path).map_err(|error| Problem::new("unreadable_file", error.to_string()))?;
+            let invalid = |cause| Problem::new("invalid_xml", format!("{} is not valid: {cause}", self.show(path)));
+            Document::parse(path, &file.text).map(Arc::new).map_err(invalid)
+        })
+    }
+
+    /// The nearest file of this name in `start` or above it. Letter case is forgiven only inside the
+    /// solution's folder, since that takes a listing, and folders such as home change all the time.
+    pub fn file_above(&self, start: &Path, name: &'static str) -> Option<PathBuf> {
+        start.ancestors().find_map(|folder| {
+            self.files_above.get((folder.to_owned(), name), || {
+                let path = folder.join(name);
+                let path = if folder.starts_with(&self.directory) { self.vfs.find(&path)? } else { path };
+                self.vfs.is_file(&path).then_some(path)
+            })
+        })
+    }
+
+    /// Finds a file that a project names, and reports a match that differs in letter case.
+    pub fn locate(&self, path: &Path, problems: &mut Vec<Problem>) -> Option<PathBuf> {
+        let found = self.vfs.find(path)?;
+        if found != path {
+            let message = format!("{} is spelled {} on disk", self.show(path), self.show(&found));
+            problems.push(Problem::new("path_case_differs", message));
+        }
+        Some(found)
+    }
+}

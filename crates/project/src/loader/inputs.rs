@@ -1,0 +1,167 @@
+//! A compilation's own inputs: options, files, markup and generated usings.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+use sharpsight_vfs::path;
+
+use super::projects::Target;
+use crate::context::Problem;
+use crate::model::{Compilation, GeneratedSource, MarkupFile, MarkupKind, Nullable, OutputKind, Package};
+use crate::msbuild::{Evaluation, Item, Items};
+use crate::nuget::Resolved;
+use crate::sdk;
+
+const MARKUP_ITEMS: [&str; 7] =
+    ["Page", "ApplicationDefinition", "MauiXaml", "AvaloniaXaml", "Protobuf", "RazorComponent", "Content"];
+
+/// The item types that a compilation is made from.
+pub fn item_types(evaluation: &Evaluation) -> Vec<&'static str> {
+    let types = ["Compile", "Using", "InternalsVisibleTo", "AssemblyAttribute", "Reference"].into_iter();
+    // Content matters only where it can hold Razor, and its globs are often the widest of a project.
+    let has_razor = evaluation.is_true("UsingMicrosoftNETSdkRazor") || !evaluation.sdk.has_props;
+    types.chain(MARKUP_ITEMS.into_iter().filter(|name| has_razor || *name != "Content")).collect()
+}
+
+pub fn output_assembly(evaluation: &Evaluation) -> PathBuf {
+    evaluation.get_path("OutDir").join(evaluation.get("TargetName") + &evaluation.get("TargetExt"))
+}
+
+pub fn gather(
+    target: &Target,
+    evaluation: &Evaluation,
+    items: &Items,
+    packages: &[Resolved],
+    problems: &mut Vec<Problem>,
+) -> Compilation {
+    let intermediate_directory = evaluation.get_path("IntermediateOutputPath");
+    let compiled = items.of("Compile").iter().filter(|item| !is_for_other_platform(evaluation, target, &item.path()));
+    let mut files = existing_files(evaluation, compiled, problems);
+    let package_sources = packages.iter().flat_map(|package| &package.contents.sources);
+    files.extend(package_sources.filter(|file| evaluation.context.vfs.check_root(file).is_ok()).cloned());
+    let markup = MARKUP_ITEMS.iter().flat_map(|item_type| items.of(item_type));
+    let markup = markup
+        .filter(|item| markup_kind(&item.path()).is_some() && !is_for_other_platform(evaluation, target, &item.path()));
+    let markup = existing_files(evaluation, markup, problems).into_iter();
+    Compilation {
+        assembly_name: evaluation.get("AssemblyName"),
+        framework: target.alias.clone(),
+        files,
+        defines: sdk::defines(evaluation, &target.framework),
+        language_version: sdk::language_version(evaluation),
+        nullable: match evaluation.get("Nullable").to_ascii_lowercase().as_str() {
+            "enable" => Nullable::Enable,
+            "warnings" => Nullable::Warnings,
+            "annotations" => Nullable::Annotations,
+            _ => Nullable::Disable,
+        },
+        allow_unsafe: evaluation.is_true("AllowUnsafeBlocks"),
+        check_overflow: evaluation.is_true("CheckForOverflowUnderflow"),
+        output_kind: match evaluation.get("OutputType").to_ascii_lowercase().as_str() {
+            "exe" => OutputKind::Exe,
+            "winexe" | "appcontainerexe" => OutputKind::WinExe,
+            "module" => OutputKind::Module,
+            _ => OutputKind::Library,
+        },
+        root_namespace: evaluation.get("RootNamespace"),
+        global_usings: global_usings(evaluation, items, &intermediate_directory),
+        internals_visible_to: friends(evaluation, items),
+        markup_files: markup.filter_map(|path| Some(MarkupFile { kind: markup_kind(&path)?, path })).collect(),
+        sdks: evaluation.sdk.names.clone(),
+        output_assembly: output_assembly(evaluation),
+        intermediate_directory,
+        ..Compilation::default()
+    }
+}
+
+/// Whether a file of a MAUI project lies under `Platforms`, in the folder of another platform.
+fn is_for_other_platform(evaluation: &Evaluation, target: &Target, file: &Path) -> bool {
+    let in_platforms =
+        || file.strip_prefix(evaluation.directory()).ok()?.strip_prefix("Platforms").ok()?.parent()?.iter().next();
+    evaluation.is_true("SingleProject")
+        && in_platforms().is_some_and(|folder| !folder.eq_ignore_ascii_case(&target.framework.platform))
+}
+
+/// The items' files that exist inside the root, each once.
+fn existing_files<'a>(
+    evaluation: &Evaluation,
+    items: impl Iterator<Item = &'a Item>,
+    problems: &mut Vec<Problem>,
+) -> Vec<PathBuf> {
+    let context = evaluation.context;
+    let (mut files, mut absent, mut outside) = (Vec::new(), Vec::new(), Vec::new());
+    let mut seen = FxHashSet::default();
+    let generated = evaluation.get_path("BaseIntermediateOutputPath");
+    for item in items {
+        let written = item.path();
+        let found = if item.is_from_glob {
+            Some(written.clone())
+        } else {
+            context.locate(&written, problems).filter(|file| context.vfs.is_file(file))
+        };
+        match found {
+            Some(file) if context.vfs.check_root(&file).is_err() => outside.push(file),
+            Some(file) => files.extend(seen.insert(file.clone().into_os_string()).then_some(file)),
+            None => absent.extend((!written.starts_with(&generated)).then_some(written)),
+        }
+    }
+    for (code, cause, list) in
+        [("file_not_found", "does not exist", absent), ("outside_root", "is outside the root", outside)]
+    {
+        let more = if list.len() > 1 { format!("; the same holds for {} more", list.len() - 1) } else { String::new() };
+        problems.extend(list.first().map(|first| Problem::new(code, format!("{} {cause}{more}", context.show(first)))));
+    }
+    files
+}
+
+fn markup_kind(file: &Path) -> Option<MarkupKind> {
+    Some(match file.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "razor" => MarkupKind::RazorComponent,
+        "cshtml" => MarkupKind::RazorView,
+        "xaml" | "axaml" => MarkupKind::Xaml,
+        "proto" => MarkupKind::Protobuf,
+        _ => return None,
+    })
+}
+
+fn global_usings(evaluation: &Evaluation, items: &Items, directory: &Path) -> Option<GeneratedSource> {
+    let directive = |item: &Item| {
+        let alias = Some(item.get("Alias")).filter(|alias| !alias.is_empty()).map(|alias| alias + " = ");
+        let modifier = if item.is("Static", "true") { "static " } else { "" };
+        format!("global using {modifier}{}{};\n", alias.unwrap_or_default(), item.identity)
+    };
+    let directives: BTreeSet<_> =
+        items.of("Using").iter().filter(|_| evaluation.sdk.has_props).map(directive).collect();
+    let path = directory.join(evaluation.get("MSBuildProjectName") + ".GlobalUsings.g.cs");
+    (!directives.is_empty()).then(|| GeneratedSource { path, text: directives.into_iter().collect() })
+}
+
+fn friends(evaluation: &Evaluation, items: &Items) -> Vec<String> {
+    if !evaluation.sdk.has_props || evaluation.is("GenerateAssemblyInfo", "false") {
+        return Vec::new();
+    }
+    let attributes = items
+        .of("AssemblyAttribute")
+        .iter()
+        .filter(|item| item.identity.trim_end_matches("Attribute").ends_with("InternalsVisibleTo"));
+    let listed = items
+        .of("InternalsVisibleTo")
+        .iter()
+        .filter(|_| !evaluation.is("GenerateInternalsVisibleToAttributes", "false"));
+    let names = listed.map(|item| item.identity.clone()).chain(attributes.map(|item| item.get("_Parameter1")));
+    let names: BTreeSet<_> = names.map(|name| name.split(',').next().unwrap_or_default().trim().to_owned()).collect();
+    names.into_iter().collect()
+}
+
+pub fn is_test_project(evaluation: &Evaluation, items: &Items, packages: &[Package]) -> bool {
+    const FRAMEWORKS: &str = "microsoft.net.test.sdk xunit xunit.core xunit.v3 xunit.v3.core xunit.v3.mtp-v1 xunit.v3.mtp-v2 nunit \
+        nunit.framework mstest mstest.testframework tunit tunit.engine microsoft.visualstudio.qualitytools.unittestframework";
+    let packages = packages.iter().filter(|package| package.is_direct).map(|package| &*package.name);
+    let references = items.of("Reference").iter().map(|item| item.identity.split(',').next().unwrap_or_default());
+    // Unity gives NUnit to its predefined assemblies whether or not they hold tests.
+    let references = references.filter(|_| !evaluation.get("AssemblyName").starts_with("Assembly-CSharp"));
+    let has_framework =
+        packages.chain(references).any(|name| FRAMEWORKS.split(' ').any(|known| path::same_name(known, name)));
+    evaluation.is_true("IsTestProject") || has_framework && !evaluation.is("IsTestProject", "false")
+}

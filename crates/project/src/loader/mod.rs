@@ -1,0 +1,134 @@
+//! Loading: evaluate every project, follow the references among them, then gather each compilation's inputs.
+
+mod assemblies;
+mod graph;
+mod inputs;
+mod needs;
+mod packages;
+mod projects;
+
+use std::path::Path;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use sharpsight_vfs::Vfs;
+
+use self::graph::{Graph, Reach};
+use self::projects::{Draft, Target};
+use crate::context::{Context, Problem};
+use crate::model::{
+    Compilation, CompilationId, Diagnostic, DiagnosticKind, LoadError, LoadOptions, Project, ProjectId, ProjectStatus,
+    Solution,
+};
+use crate::msbuild::Evaluation;
+use crate::nuget::{AssetsFiles, Cache};
+use crate::plan::{Plan, unity};
+use crate::sdk::{self, Packs};
+
+/// Loads a `.sln`, `.slnx`, `.slnf`, `.csproj`, a folder or a lone `.cs` file. `path` is absolute.
+///
+/// A project that fails costs only itself, and is reported in [`Solution::diagnostics`].
+pub fn load(vfs: &Vfs, path: &Path, options: &LoadOptions) -> Result<Solution, LoadError> {
+    let plan = Plan::new(vfs, path, options)?;
+    let context = Context::new(vfs, options, &plan.directory);
+    let drafts = projects::evaluate_all(&context, &plan);
+    let graph = Graph::new(&context, &drafts);
+    let linker = Linker {
+        graph: &graph,
+        cache: Cache::new(&context),
+        packs: Packs::new(&context),
+        assets: AssetsFiles::default(),
+    };
+    let linked: Vec<_> = graph.order.par_iter().map(|&node| linker.link(node)).collect();
+
+    let mut solution = Solution {
+        path: plan.path.clone(),
+        directory: plan.directory.clone(),
+        configuration: plan.configuration.clone(),
+        ..Solution::default()
+    };
+    report(&mut solution, DiagnosticKind::Warning, None, plan.problems.iter().cloned().chain(sdk::check_pin(&context)));
+    for (index, draft) in drafts.iter().enumerate() {
+        add_project(
+            &mut solution,
+            draft,
+            (0..draft.targets.len()).filter_map(|target| graph.id_of((index, target))).collect(),
+        );
+    }
+    for (compilation, problems) in linked {
+        report(&mut solution, DiagnosticKind::Warning, Some(compilation.project), problems);
+        solution.compilations.push(compilation);
+    }
+    if let Some(layout) = &plan.unity {
+        adopt_new_scripts(&mut solution, layout);
+    }
+    solution.diagnostics.sort();
+    solution.diagnostics.dedup();
+    Ok(solution)
+}
+
+fn add_project(solution: &mut Solution, draft: &Draft, compilations: Vec<CompilationId>) {
+    let kind = match draft.status {
+        ProjectStatus::Loaded => DiagnosticKind::Warning,
+        ProjectStatus::Skipped => DiagnosticKind::Skipped,
+        ProjectStatus::Failed => DiagnosticKind::Failure,
+    };
+    report(solution, kind, Some(ProjectId(solution.projects.len())), draft.problems.iter().cloned());
+    let name = draft.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    solution.projects.push(Project { name, path: draft.origin.clone(), status: draft.status, compilations });
+}
+
+fn report(
+    solution: &mut Solution,
+    kind: DiagnosticKind,
+    project: Option<ProjectId>,
+    problems: impl IntoIterator<Item = Problem>,
+) {
+    solution.diagnostics.extend(problems.into_iter().map(|Problem { code, message }| Diagnostic {
+        kind,
+        code,
+        project,
+        message,
+    }));
+}
+
+/// Gives each script that Unity has not yet written into a project to the assembly that it lies in.
+fn adopt_new_scripts(solution: &mut Solution, layout: &unity::Layout) {
+    let known: FxHashSet<_> = solution.compilations.iter().flat_map(|compilation| compilation.files.clone()).collect();
+    for compilation in &mut solution.compilations {
+        let scripts = layout.scripts.get(&compilation.assembly_name).into_iter().flatten();
+        compilation.files.extend(scripts.filter(|script| !known.contains(*script)).cloned());
+    }
+}
+
+/// What the compilations of one load share while they are put together.
+struct Linker<'a> {
+    graph: &'a Graph<'a>,
+    cache: Cache<'a>,
+    packs: Packs<'a>,
+    assets: AssetsFiles,
+}
+
+impl Linker<'_> {
+    fn link(&self, node: graph::Node) -> (Compilation, Vec<Problem>) {
+        let (target, mut problems) = (self.graph.target(node), Vec::new());
+        let reach: Reach = self.graph.reach(node, &mut problems);
+        let packages = self.packages(target, &reach, &mut problems);
+        let again = with_package_imports(target, &packages);
+        let evaluation = again.as_ref().unwrap_or(&target.evaluation);
+        let items = evaluation.items(&inputs::item_types(evaluation));
+        let mut compilation = inputs::gather(target, evaluation, &items, &packages.resolved, &mut problems);
+        compilation.project = ProjectId(node.0);
+        compilation.is_restored = packages.is_restored;
+        self.add_references(&mut compilation, evaluation, &items, &reach, packages, &mut problems);
+        compilation.is_test_project = inputs::is_test_project(evaluation, &items, &compilation.packages);
+        problems.extend(evaluation.problems());
+        (compilation, problems)
+    }
+}
+
+/// Packages can add properties and items, and which packages there are is known only from a first evaluation.
+fn with_package_imports<'a>(target: &Target<'a>, packages: &packages::Packages) -> Option<Evaluation<'a>> {
+    let imports = packages.imports(target)?;
+    Some(Evaluation::new(target.evaluation.context, target.evaluation.project.clone(), &target.properties, imports))
+}

@@ -1,0 +1,303 @@
+//! The passes for item definitions and items. Only the item types that are asked for, and those that
+//! they mention, are evaluated: most globs in a project are about content that no compiler sees.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use sharpsight_vfs::path;
+
+use super::expand::Scope;
+use super::functions::split_path;
+use super::glob::Glob;
+use super::text::{escape, name_length, split_outside, unescape};
+use super::{Evaluation, condition, transforms};
+use crate::xml::Element;
+
+const MAX_ITEMS: usize = 400_000;
+const OPERATION_ATTRIBUTES: [&str; 10] = [
+    "Include",
+    "Exclude",
+    "Remove",
+    "Update",
+    "Condition",
+    "Label",
+    "KeepDuplicates",
+    "KeepMetadata",
+    "RemoveMetadata",
+    "MatchOnMetadata",
+];
+
+#[derive(Clone, Debug, Default)]
+pub struct Item {
+    /// What the project included, unescaped.
+    pub identity: String,
+    /// The identity as a path from the project's folder, with `/`.
+    full_path: String,
+    recursive_directory: String,
+    /// Whether a wildcard found it, which proves that the file exists.
+    pub is_from_glob: bool,
+    /// Escaped values.
+    metadata: Vec<(String, String)>,
+}
+
+impl Item {
+    pub(super) fn new(scope: &Scope, identity: &str) -> Item {
+        Item::default().renamed(scope, identity)
+    }
+
+    /// An item with this one's metadata.
+    pub(super) fn renamed(&self, scope: &Scope, identity: &str) -> Item {
+        let full_path = path::to_slashes(&scope.full_path(identity));
+        Item { identity: identity.to_owned(), full_path, is_from_glob: false, ..self.clone() }
+    }
+
+    pub fn path(&self) -> PathBuf {
+        if cfg!(windows) { path::normalize(Path::new(&self.full_path)) } else { PathBuf::from(&self.full_path) }
+    }
+
+    /// The metadata's value, unescaped and trimmed.
+    pub fn get(&self, name: &str) -> String {
+        unescape(self.raw(name).trim()).into_owned()
+    }
+
+    pub fn is(&self, name: &str, value: &str) -> bool {
+        self.get(name).eq_ignore_ascii_case(value)
+    }
+
+    /// The escaped value of custom or well-known metadata.
+    pub(super) fn raw(&self, name: &str) -> String {
+        if let Some((_, value)) = self.metadata.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)) {
+            return value.clone();
+        }
+        let (folder, stem, extension) = split_path(&self.identity);
+        let full_folder = split_path(&self.full_path).0;
+        let (root, directory) = full_folder.split_at(full_folder.find('/').map_or(0, |slash| slash + 1));
+        let value = match name.to_ascii_lowercase().as_str() {
+            "identity" => &self.identity,
+            "fullpath" => &self.full_path,
+            "filename" => stem,
+            "extension" => extension,
+            "relativedir" => folder,
+            "rootdir" => root,
+            "directory" => directory,
+            "recursivedir" => &self.recursive_directory,
+            _ => "",
+        };
+        escape(value).into_owned()
+    }
+
+    fn set(&mut self, name: &str, value: String) {
+        self.metadata.retain(|(own, _)| !own.eq_ignore_ascii_case(name));
+        self.metadata.push((name.to_owned(), value));
+    }
+}
+
+/// Item lists, by lower-case type.
+#[derive(Debug, Default)]
+pub struct Items(FxHashMap<String, Vec<Item>>);
+
+impl Items {
+    pub fn of(&self, item_type: &str) -> &[Item] {
+        self.0.get(&item_type.to_ascii_lowercase()).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Evaluation<'_> {
+    pub fn items(&self, wanted: &[&str]) -> Items {
+        let needed = self.needed_types(wanted);
+        let is_needed = |element: &&Element| needed.iter().any(|name| name.eq_ignore_ascii_case(&element.name));
+        let mut pass = Pass::default();
+        for kind in ["ItemDefinitionGroup", "ItemGroup"] {
+            for deferred in &self.deferred {
+                let (group, scope) = (deferred.element(), Scope::new(self, &deferred.file));
+                let mut elements = group.children.iter().filter(is_needed).peekable();
+                if group.name != kind || elements.peek().is_none() || !pass.applies(&scope, group, None) {
+                    continue;
+                }
+                for element in elements {
+                    if kind == "ItemGroup" { pass.operate(&scope, element) } else { pass.define(&scope, element) }
+                }
+            }
+        }
+        pass.items
+    }
+
+    fn needed_types(&self, wanted: &[&str]) -> Vec<String> {
+        let mut needed: Vec<String> = wanted.iter().map(|name| name.to_ascii_lowercase()).collect();
+        let mut next = 0;
+        while let Some(item_type) = needed.get(next).cloned() {
+            next += 1;
+            for deferred in &self.deferred {
+                let (group, scope) = (deferred.element(), Scope::new(self, &deferred.file));
+                for element in group.children_named(&item_type) {
+                    let attributes = group.attributes.iter().chain(&element.attributes).map(|(_, value)| value);
+                    for text in attributes.chain(element.children.iter().map(|child| &child.text)) {
+                        self.mentioned_types(&scope, text, &mut needed);
+                    }
+                }
+            }
+        }
+        needed
+    }
+
+    /// A property can hold an item list, so the properties that `text` names are searched too.
+    fn mentioned_types(&self, scope: &Scope, text: &str, types: &mut Vec<String>) {
+        let name = |after: &str| after[..name_length(after)].to_ascii_lowercase();
+        let values = text.split("$(").skip(1).map(|after| scope.evaluation.raw(&name(after)));
+        for mentioned in
+            values.chain([text]).flat_map(|text| text.split("@(").skip(1)).map(|after| name(after.trim_start()))
+        {
+            if !types.contains(&mentioned) {
+                types.push(mentioned);
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Pass {
+    items: Items,
+    /// Each type's default metadata, on an item with no identity.
+    definitions: FxHashMap<String, Item>,
+}
+
+impl Pass {
+    fn expand(&self, scope: &Scope, text: &str, item: Option<&Item>) -> String {
+        let text = match item {
+            Some(item) => scope.expand(&transforms::expand_metadata(scope, text, item)),
+            None => scope.expand(text),
+        };
+        transforms::expand_lists(scope, &self.items, text)
+    }
+
+    fn applies(&self, scope: &Scope, element: &Element, item: Option<&Item>) -> bool {
+        let expand = |text: &str| self.expand(scope, text, item);
+        condition::holds(scope, element.attribute("Condition"), scope.evaluation.directory(), &expand)
+    }
+
+    fn define(&mut self, scope: &Scope, element: &Element) {
+        let item_type = element.name.to_ascii_lowercase();
+        let mut defaults = self.definitions.remove(&item_type).unwrap_or_default();
+        if self.applies(scope, element, Some(&defaults)) {
+            self.assign_metadata(scope, element, &mut defaults);
+        }
+        self.definitions.insert(item_type, defaults);
+    }
+
+    fn assign_metadata(&self, scope: &Scope, element: &Element, item: &mut Item) {
+        for (name, value) in
+            element.attributes.iter().filter(|(name, _)| !OPERATION_ATTRIBUTES.contains(&name.as_str()))
+        {
+            item.set(name, self.expand(scope, value, Some(item)));
+        }
+        for child in &element.children {
+            if self.applies(scope, child, Some(item)) {
+                item.set(&child.name, self.expand(scope, &child.text, Some(item)));
+            }
+        }
+    }
+
+    fn operate(&mut self, scope: &Scope, element: &Element) {
+        if !self.applies(scope, element, None) {
+            return;
+        }
+        let item_type = element.name.to_ascii_lowercase();
+        if !element.attribute("Include").is_empty() {
+            let added = self.include(scope, element, &item_type);
+            self.items.0.entry(item_type).or_default().extend(added);
+        } else if !element.attribute("Remove").is_empty() {
+            let removed = self.matcher(scope, element.attribute("Remove"));
+            self.items.0.entry(item_type).or_default().retain(|item| !removed.matches(item));
+        } else {
+            let updated = self.matcher(scope, element.attribute("Update"));
+            let matching = self.items.of(&item_type).iter().enumerate().filter(|(_, item)| updated.matches(item));
+            let mut changed: Vec<_> = matching.map(|(index, item)| (index, item.clone())).collect();
+            changed.iter_mut().for_each(|(_, item)| self.assign_metadata(scope, element, item));
+            let list = self.items.0.entry(item_type).or_default();
+            changed.into_iter().for_each(|(index, item)| list[index] = item);
+        }
+    }
+
+    fn include(&self, scope: &Scope, element: &Element, item_type: &str) -> Vec<Item> {
+        let excluded = self.matcher(scope, element.attribute("Exclude"));
+        let mut added = Vec::new();
+        for part in self.parts(scope, element.attribute("Include")) {
+            match part {
+                Part::Items(items) => added.extend(items),
+                Part::Glob(glob) if glob.scans_a_drive() => {
+                    let message =
+                        format!("\"{}\" would search a whole drive, and is ignored", element.attribute("Include"));
+                    scope.warn("limit_exceeded", &message);
+                }
+                Part::Glob(glob) => {
+                    added.extend(glob.find(scope.evaluation.context.vfs, &excluded.globs).into_iter().map(|found| {
+                        Item {
+                            identity: found.identity,
+                            full_path: found.full_path,
+                            recursive_directory: found.recursive_directory,
+                            is_from_glob: true,
+                            metadata: Vec::new(),
+                        }
+                    }));
+                }
+            }
+            if added.len() + self.items.of(item_type).len() > MAX_ITEMS {
+                scope.warn("limit_exceeded", &format!("there are more than {MAX_ITEMS} {} items", element.name));
+                return Vec::new();
+            }
+        }
+        added.retain(|item| !excluded.matches(item));
+        let defaults = self.definitions.get(item_type).map_or(&[][..], |definition| &definition.metadata);
+        for item in &mut added {
+            let own = std::mem::replace(&mut item.metadata, defaults.to_vec());
+            own.into_iter().for_each(|(name, value)| item.set(&name, value));
+            self.assign_metadata(scope, element, item);
+        }
+        added
+    }
+
+    /// The parts of an `Include`, `Exclude`, `Remove` or `Update`.
+    fn parts<'a>(&'a self, scope: &'a Scope, written: &str) -> impl Iterator<Item = Part> + use<'a> {
+        let expanded = scope.expand(written);
+        let texts: Vec<_> = split_outside(&expanded, b';', &[])
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .map(str::to_owned)
+            .collect();
+        texts.into_iter().map(move |text| {
+            let list = transforms::item_list(scope, &self.items, &text).map(Part::Items);
+            let glob = || Glob::parse(scope.evaluation.directory(), &text).map(Part::Glob);
+            list.or_else(glob).unwrap_or_else(|| Part::Items(vec![Item::new(scope, &unescape(&text))]))
+        })
+    }
+
+    fn matcher(&self, scope: &Scope, written: &str) -> Matcher {
+        let mut matcher = Matcher::default();
+        for part in self.parts(scope, written) {
+            match part {
+                Part::Items(items) => matcher.paths.extend(items.iter().map(|item| item.full_path.to_lowercase())),
+                Part::Glob(glob) => matcher.globs.push(glob),
+            }
+        }
+        matcher
+    }
+}
+
+enum Part {
+    Items(Vec<Item>),
+    Glob(Glob),
+}
+
+#[derive(Default)]
+struct Matcher {
+    /// Full paths, in lower case.
+    paths: FxHashSet<String>,
+    globs: Vec<Glob>,
+}
+
+impl Matcher {
+    fn matches(&self, item: &Item) -> bool {
+        self.globs.iter().any(|glob| glob.matches(&item.full_path))
+            || !self.paths.is_empty() && self.paths.contains(&item.full_path.to_lowercase())
+    }
+}

@@ -1,0 +1,44 @@
+//! MSBuild's evaluation: properties and imports first, then item definitions, then items.
+//! No target or task is ever run.
+
+mod condition;
+mod evaluation;
+mod expand;
+mod functions;
+mod glob;
+mod imports;
+mod items;
+mod methods;
+mod text;
+mod transforms;
+
+use std::path::{Path, PathBuf};
+
+pub use evaluation::{Evaluation, PackageImports};
+pub use functions::split_path;
+pub use glob::pattern_matches;
+pub use items::{Item, Items};
+pub use text::{escape, split_list, split_outside};
+
+use crate::xml::Element;
+
+/// A project, or a file that one imports.
+#[derive(Debug)]
+pub struct Document {
+    pub path: PathBuf,
+    pub root: Element,
+}
+
+impl Document {
+    pub fn parse(path: &Path, text: &str) -> Result<Document, String> {
+        let root = Element::parse(text)?;
+        if root.name != "Project" {
+            return Err(format!("its root element is <{}>, not <Project>", root.name));
+        }
+        Ok(Document { path: path.to_owned(), root })
+    }
+
+    pub fn directory(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+}
