@@ -27,7 +27,9 @@ impl Scratch {
         // MSBuild's globs would skip a folder whose name starts with a dot, as the default does.
         let folder = TempDir::with_prefix("sharpsight-")?;
         let copy = folder.path().join("copy");
-        for file in files::walk(root, LEFT_OUT)?.iter().filter(|file| files::name(file) != "global.json") {
+        for file in
+            files::walk(root, LEFT_OUT)?.iter().filter(|file| !matches!(files::name(file), "global.json" | ".git"))
+        {
             let bytes = files::read(&root.join(file))?;
             let extension = files::extension(file).to_ascii_lowercase();
             let is_build_file = extension.ends_with("proj") || matches!(&*extension, "props" | "targets" | "projitems");
