@@ -1,7 +1,8 @@
 //! Roslyn's rows for the suite in `conformance/`, committed so that tests need no SDK.
 //!
 //! Each source file has a recording for each dump. A line `# PROJECT FRAMEWORK` starts a compilation. Every other
-//! line is a source line's number, then a tab and `COLUMN ROLE VALUE` for each of its rows.
+//! line is a source line's number, then a tab and `COLUMN ROLE VALUE` for each of its rows, followed by
+//! ` damaged` where the oracle says so.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -14,6 +15,9 @@ use crate::conformance::Dump;
 use crate::files;
 use crate::oracle::Oracle;
 use crate::scratch::Scratch;
+
+/// The folder of the cases that do not compile, on purpose.
+const BROKEN: &str = "Broken/";
 
 /// Texts by their paths under [`folder`], with forward slashes.
 pub type Recording = BTreeMap<String, String>;
@@ -38,10 +42,11 @@ pub fn record() -> Result<()> {
 }
 
 pub fn live() -> Result<Recording> {
-    let (oracle, scratch) = (Oracle::get()?, Scratch::of(&solution())?);
+    let (oracle, scratch) = (Oracle::get()?, Scratch::of_folder(files::repository(), &solution())?);
     oracle.restore(&scratch)?;
     let errors = oracle.ask("errors", &scratch)?;
-    ensure!(errors.is_empty(), "the suite must compile:\n{errors}");
+    let unexpected: Vec<_> = errors.lines().filter(|error| !error.starts_with(BROKEN)).collect();
+    ensure!(unexpected.is_empty(), "outside {BROKEN} the suite must compile:\n{}", unexpected.join("\n"));
     let mut recording = Recording::new();
     for dump in Dump::ALL {
         recording.extend(compact(dump, &oracle.ask(dump.name(), &scratch)?)?);
@@ -64,7 +69,10 @@ fn compact(dump: Dump, rows: &str) -> Result<Recording> {
     let mut previous = [""; 4];
     for row in rows {
         let [project, framework, file, line, column, role] = row.place.fields();
-        ensure!(!row.damaged, "{file}:{line}:{column} is in damaged code, which would not be scored");
+        ensure!(
+            !row.damaged || file.starts_with(BROKEN),
+            "{file}:{line}:{column} is in damaged code, which would not be scored"
+        );
         let text = recording.entry(format!("{file}.{}", dump.name())).or_default();
         if previous[..3] != [project, framework, file] {
             write!(text, "{}# {project} {framework}", if text.is_empty() { "" } else { "\n" })?;
@@ -72,7 +80,7 @@ fn compact(dump: Dump, rows: &str) -> Result<Recording> {
         if previous != [project, framework, file, line] {
             write!(text, "\n{line}")?;
         }
-        write!(text, "\t{column} {role} {}", row.value)?;
+        write!(text, "\t{column} {role} {}{}", row.value, if row.damaged { " damaged" } else { "" })?;
         previous = [project, framework, file, line];
     }
     recording.values_mut().for_each(|text| text.push('\n'));
@@ -96,7 +104,7 @@ pub fn expand(recording: &Recording, dump: Dump) -> Result<String> {
             let ((project, framework), (number, places)) =
                 compilation.zip(line.split_once('\t')).with_context(malformed)?;
             for place in places.split('\t') {
-                writeln!(rows, "{project}\t{framework}\t{file}\t{number}\t{}", place.replacen(' ', "\t", 2))?;
+                writeln!(rows, "{project}\t{framework}\t{file}\t{number}\t{}", place.replace(' ', "\t"))?;
             }
         }
     }
@@ -110,7 +118,8 @@ mod tests {
     #[test]
     fn a_recording_expands_to_the_rows_that_it_was_made_from() {
         let rows = "A.csproj\tnet8.0\tA.cs\t9\t1\tname\tT:A\nA.csproj\tnet8.0\tA.cs\t9\t10\tnew\tM:A.#ctor\n\
-                    A.csproj\tnet8.0\tA.cs\t10\t1\tvar\tT:A\nA.csproj\tnet9.0\tA.cs\t10\t1\tvar\tT:B\n";
+                    A.csproj\tnet8.0\tA.cs\t10\t1\tvar\tT:A\nA.csproj\tnet9.0\tA.cs\t10\t1\tvar\tT:B\n\
+                    B.csproj\t-\tBroken/B.cs\t1\t1\tname\t?\tdamaged\n";
         let recording = compact(Dump::Bindings, rows).unwrap();
         assert_eq!(
             recording["A.cs.bindings"],

@@ -16,14 +16,17 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    /// Copies the git repository around the solution, or else its folder. `global.json` is left out so that our SDK
-    /// is used, and `Exec` tasks are cut from the build files.
+    /// Copies the git repository around the solution, or else its folder.
     pub fn of(solution: &Path) -> Result<Self> {
         ensure!(solution.is_file(), "{} is not a solution or project file", solution.display());
         let solution = solution.canonicalize()?;
         let mut folders = solution.ancestors().skip(1);
         let root = folders.find(|folder| folder.join(".git").exists()).or(solution.parent()).context("no folder")?;
+        Self::of_folder(root, &solution)
+    }
 
+    /// `global.json` is left out so that our SDK is used, and `Exec` tasks are cut from the build files.
+    pub fn of_folder(root: &Path, solution: &Path) -> Result<Self> {
         // MSBuild's globs would skip a folder whose name starts with a dot, as the default does.
         let folder = TempDir::with_prefix("sharpsight-")?;
         let copy = folder.path().join("copy");

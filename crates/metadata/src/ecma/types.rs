@@ -1,5 +1,6 @@
 //! The table of types, references to types, and a type's own declaration.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Module;
@@ -38,8 +39,8 @@ pub(super) struct TypeTable {
     rows: Vec<u32>,
     /// By row; the first stands for "none".
     definitions: Vec<Definition>,
-    /// Nested types with the special-name flag, which is how extension blocks are encoded.
-    special_rows: Vec<u32>,
+    /// Nested types with the special-name flag, which is how extension blocks are encoded, by their outer type.
+    special_rows: FxHashMap<u32, Vec<u32>>,
 }
 
 impl TypeTable {
@@ -74,7 +75,7 @@ impl TypeTable {
         self.definitions[row as usize].visited = true;
         let flags = tables.cell(column::TYPE_FLAGS, row);
         if outer != 0 && flags & SPECIAL_NAME != 0 {
-            self.special_rows.push(row);
+            self.special_rows.entry(outer).or_default().push(row);
         }
         if tables.text(column::TYPE_NAME, row).starts_with(b"<") {
             return None;
@@ -124,7 +125,7 @@ impl TypeTable {
     }
 
     pub fn special_types_in(&self, outer: u32) -> impl Iterator<Item = u32> {
-        self.special_rows.iter().copied().filter(move |row| self.definition(*row).outer == outer)
+        self.special_rows.get(&outer).into_iter().flatten().copied()
     }
 
     /// A type, then each type around it.
