@@ -1,1 +1,37 @@
-//! The semantic layer.
+//! What C# means: symbols, types, lookup, conversions, overloads, inference and the binding of bodies.
+//!
+//! A [`Model`] is one generation of symbols over some compilations. It is built from outlines and assemblies,
+//! opens no file, and works everything out on demand. [`Model::declarations`] lists what a file declares,
+//! [`Model::bodies`] what there is to bind in it, and [`Model::bind`] gives a [`Body`], whose
+//! [`Body::uses`] say what each name and each unspelled call refers to.
+
+mod bind;
+mod bound;
+mod constant;
+mod conversions;
+mod declared;
+mod display;
+mod doc_id;
+mod hierarchy;
+mod lazy;
+mod lookup;
+mod model;
+mod names;
+mod symbols;
+mod types;
+mod uses;
+
+pub use bind::{BodyKind, BodySite};
+pub use bound::*;
+pub use constant::Constant;
+pub use conversions::ConversionKind;
+pub use declared::Declaration;
+pub use display::Qualify;
+pub use model::{CompilationInput, Model, NamespaceRef, Reference, ReferenceTarget};
+pub use sharpsight_metadata::{
+    Access, Constraints, MemberFlags, MemberKind, Nullability, RefKind, TypeFlags, Variance,
+};
+pub use sharpsight_syntax::Name;
+pub use symbols::*;
+pub use types::{FunctionType, Known, Spelling, Supertypes, Ty, TyKind, TyList};
+pub use uses::{Usage, Use};

@@ -1,0 +1,230 @@
+//! Member access (the standard's "Member access").
+
+use sharpsight_syntax::{Ident, Kind, List, Node, Shape, Span};
+
+use super::groups::{Group, Receiver};
+use super::{Binder, unresolved};
+use crate::lookup::{MemberLookup, Members, Wanted};
+use crate::names::{Found, Meaning};
+use crate::types::TUPLE_REST;
+use crate::{BoundId, BoundKind, Cause, Known, MemberRef, Name, Role, Ty, TyKind, TypeKind, Unresolved};
+
+impl<'t> Binder<'_, 't> {
+    pub(super) fn member_access(&mut self, target: Node<'t>, name: Node<'t>, span: Span, invoked: bool) -> BoundId {
+        let left = self.expression(target);
+        let same_named_type = self.same_named_type(target, left);
+        self.member_of(left, same_named_type, name, span, invoked)
+    }
+
+    /// In `Color.Red`, a value named like its type also stands for the type.
+    fn same_named_type(&mut self, target: Node<'t>, left: BoundId) -> Option<BoundId> {
+        let Shape::Name { ident, type_args } = target.shape() else { return None };
+        if !matches!(self.node(left).kind, BoundKind::Variable { .. } | BoundKind::Member { .. }) {
+            return None;
+        }
+        let ty = self.node(left).ty?;
+        let name = match self.m.kind(ty) {
+            TyKind::Named { def, .. } => self.m.type_def(*def).name,
+            TyKind::Parameter(id) => self.m.type_param(*id).name,
+            _ => return None,
+        };
+        if name != ident.name() && !ident.text().starts_with(char::is_uppercase) {
+            return None;
+        }
+        let found = self.names.lookup(ident.name(), 0).ok()?;
+        let meaning = self.names.apply(found, ident, type_args);
+        let node = self.meaning_node(meaning, target.span());
+        matches!(meaning, Meaning::Type(named) if self.m.same_type(named, ty)).then_some(node)
+    }
+
+    pub(super) fn member_of(
+        &mut self,
+        left: BoundId,
+        same_named_type: Option<BoundId>,
+        name: Node<'t>,
+        span: Span,
+        invoked: bool,
+    ) -> BoundId {
+        let Shape::Name { ident, type_args } = name.shape() else {
+            return self.error(span, Cause::SyntaxError, 0, [left]);
+        };
+        if ident.is_missing() {
+            return self.error(span, Cause::SyntaxError, 0, [left]);
+        }
+        let receiver = match self.node(left).kind {
+            BoundKind::Namespace(namespace) => {
+                return match self.names.in_namespace(namespace, ident.name(), type_args.len()) {
+                    Some(found) => self.qualified(Some(left), found, ident, type_args, span),
+                    None => self.unresolved_name(
+                        unresolved(ident.name(), ident.span(), Role::Name, self.cx.not_found(), 234),
+                        type_args,
+                        span,
+                        Some(left),
+                    ),
+                };
+            }
+            BoundKind::Type => Receiver::Type(left),
+            _ => match (self.settle(left), same_named_type) {
+                (value, Some(ty)) => Receiver::Either { value, ty },
+                (value, None) => Receiver::Value(value),
+            },
+        };
+        self.member_through(receiver, ident, type_args, span, invoked)
+    }
+
+    fn member_through(
+        &mut self,
+        receiver: Receiver,
+        ident: Ident<'t>,
+        type_args: List<'t>,
+        span: Span,
+        invoked: bool,
+    ) -> BoundId {
+        let (name, site) = (ident.name(), ident.span());
+        let left = receiver.node().expect("a member access has a left side");
+        let ty = self.type_of(left);
+        if let Some(cause) = self.cause_in(&[left]) {
+            return self.unresolved_name(unresolved(name, site, Role::Name, cause, 0), type_args, span, Some(left));
+        }
+        if let Some(element) = self.element_named(ty, name).filter(|&element| !invoked || self.cx.is_invocable(element))
+        {
+            return self.add(BoundKind::Element { name, site }, span, Some(element), [left]);
+        }
+        let through = (matches!(receiver, Receiver::Value(_) | Receiver::Either { .. })
+            && !self.is_kind(left, Kind::Base))
+        .then_some(ty);
+        let wanted = Wanted { name, arity: type_args.len(), invoked, through };
+        let failure = match self.cx.lookup_member(ty, wanted) {
+            MemberLookup::Nothing => unresolved(
+                name,
+                site,
+                Role::Name,
+                self.cx.missing_member_cause(ty),
+                if through.is_some() { 1061 } else { 117 },
+            ),
+            MemberLookup::Failed(Cause::Inaccessible, candidates) => {
+                Unresolved { candidates, ..unresolved(name, site, Role::Name, Cause::Inaccessible, 122) }
+            }
+            lookup => return self.found_member(lookup, receiver, ident, type_args, span),
+        };
+        if let Some(property) = self.extension_property(receiver, wanted, site, span) {
+            return property;
+        }
+        if self.extension_scopes(name).is_empty() {
+            return self.unresolved_name(failure, type_args, span, Some(left));
+        }
+        self.group(Group::new(name, site, Members::new(), receiver), type_args, span)
+    }
+
+    /// The type of a tuple's element by its own name or as `ItemN`, or of an anonymous type's member.
+    pub(super) fn element_named(&self, ty: Ty, name: Name) -> Option<Ty> {
+        let m = self.m;
+        if let TyKind::Anonymous(members) = m.kind(ty) {
+            return members.iter().find(|(other, _)| *other == name).map(|&(_, ty)| ty);
+        }
+        if !m.is(ty, Known::ValueTuple) {
+            return None;
+        }
+        // The first seven are real fields.
+        let numbered = || {
+            name.strip_prefix("Item")?.parse::<usize>().ok()?.checked_sub(1).filter(|&position| position >= TUPLE_REST)
+        };
+        let position = m.tuple_names(ty).iter().position(|&other| other == Some(name)).or_else(numbered)?;
+        m.tuple_elements(ty)?.get(position).copied()
+    }
+
+    fn qualified(
+        &mut self,
+        left: Option<BoundId>,
+        found: Found,
+        ident: Ident<'t>,
+        type_args: List<'t>,
+        span: Span,
+    ) -> BoundId {
+        let meaning = self.names.apply(found, ident, type_args);
+        let bound = self.meaning_node(meaning, span);
+        self.fresh(bound).children.extend(left);
+        bound
+    }
+
+    pub(super) fn found_member(
+        &mut self,
+        lookup: MemberLookup,
+        receiver: Receiver,
+        ident: Ident<'t>,
+        type_args: List<'t>,
+        span: Span,
+    ) -> BoundId {
+        let (name, site) = (ident.name(), ident.span());
+        let (cause, candidates) = match lookup {
+            MemberLookup::Methods(methods) => {
+                return self.group(Group::new(name, site, methods, receiver), type_args, span);
+            }
+            MemberLookup::Value(member) => {
+                let receiver = self.receiver_for(receiver, member.id, span);
+                return self.member_node(member, receiver, site, Role::Name, span);
+            }
+            MemberLookup::Type { def, outer } => {
+                let left = if let Receiver::Either { ty, .. } = receiver { Some(ty) } else { receiver.node() };
+                return self.qualified(left, Found::Definition { def, outer: Some(outer) }, ident, type_args, span);
+            }
+            MemberLookup::Failed(cause, candidates) => (cause, candidates),
+            MemberLookup::Nothing => (self.cx.not_found(), Vec::new()),
+        };
+        let failure = Unresolved { candidates, ..unresolved(name, site, Role::Name, cause, 229) };
+        self.unresolved_name(failure, type_args, span, receiver.node())
+    }
+
+    pub(super) fn member_node(
+        &mut self,
+        member: MemberRef,
+        receiver: Option<BoundId>,
+        site: Span,
+        role: Role,
+        span: Span,
+    ) -> BoundId {
+        let m = self.m;
+        let (mut ty, constant) = (m.type_of(&member), m.constant(member.id));
+        // Inside an enum's declaration, its members have the underlying type.
+        let owner = m.member(member.id).owner;
+        if self.cx.within == Some(owner) && m.type_def(owner).kind == TypeKind::Enum {
+            ty = m.enum_underlying(ty).map_or(ty, |known| self.cx.ty(known));
+        }
+        let bound = self.add(BoundKind::Member { member, site, role }, span, Some(ty), receiver);
+        self.with_constant(bound, constant)
+    }
+
+    /// A member that an initializer, an attribute or a pattern names, on an implied instance of `ty`.
+    pub(super) fn initialized_member(&mut self, ty: Ty, ident: Ident<'t>) -> BoundId {
+        let (name, site) = (ident.name(), ident.span());
+        let instance = self.placeholder(Span::empty(site.start), ty);
+        if let Some(element) = self.element_named(ty, name) {
+            return self.add(BoundKind::Element { name, site }, site, Some(element), [instance]);
+        }
+        let wanted = Wanted { through: Some(ty), ..Wanted::named(name) };
+        if let MemberLookup::Value(member) = self.cx.lookup_member(ty, wanted) {
+            return self.member_node(member, Some(instance), site, Role::Name, site);
+        }
+        let cause = self.cause_in(&[instance]);
+        let extension =
+            cause.is_none().then(|| self.extension_property(Receiver::Value(instance), wanted, site, site)).flatten();
+        extension.unwrap_or_else(|| {
+            self.fail(
+                unresolved(name, site, Role::Name, cause.unwrap_or(self.cx.missing_member_cause(ty)), 117),
+                site,
+                [],
+            )
+        })
+    }
+
+    /// A property that a construct reads without naming it, such as `Current` or `Length`.
+    pub(super) fn implicit_property(&mut self, ty: Ty, name: &str, site: Span) -> Option<BoundId> {
+        let MemberLookup::Value(member) =
+            self.cx.lookup_member(ty, Wanted { through: Some(ty), ..Wanted::named(name) })
+        else {
+            return None;
+        };
+        let instance = self.placeholder(site, ty);
+        Some(self.member_node(member, Some(instance), site, Role::Implicit, site))
+    }
+}

@@ -1,0 +1,181 @@
+//! Where binding starts: sets up the scope of a site, and binds what is in it.
+
+use std::hash::BuildHasher;
+use std::sync::atomic::AtomicBool;
+
+use sharpsight_syntax::{AccessorKind, Kind, Node, Shape, Span, Tree};
+
+use super::{Binder, BodyKind, BodySite, Function};
+use crate::declared::Header;
+use crate::names::Names;
+use crate::{
+    Body, BoundId, BoundKind, Constant, Known, MemberId, MemberKind, Model, Name, Place, Symbol, Ty, TypeId, TypeKind,
+};
+
+/// Real code makes about one node for five bytes; the rest of the allowance is for trying lambdas.
+const NODES_PER_BYTE: usize = 20;
+const NODES_FOR_FREE: usize = 400_000;
+
+impl Model {
+    /// Binds a site of a file, given the file's current tree. Once `cancel` is set, calls are left unresolved.
+    pub fn bind(&self, tree: &Tree, site: &BodySite, cancel: Option<&AtomicBool>) -> Body {
+        let code = code_of(tree, site);
+        let parsed = code.filter(|node| node.kind() == Kind::Deferred).map(|node| tree.parse_deferred(node));
+        let code = parsed.as_ref().map(Tree::root).or(code);
+        let (ty, member) = match site.owner {
+            Some(Symbol::Member(id)) => (Some(self.member(id).owner), Some(id)),
+            Some(Symbol::Type(id)) => (Some(id), None),
+            _ => (None, None),
+        };
+        let mut binder = Binder::new(self.names_at(site.place, ty), member, &tree.text()[site.span.range()]);
+        binder.cancel = cancel;
+        let root = binder.site(tree.node(site.place.node), site, code);
+        let errors = tree.errors().iter().chain(parsed.iter().flat_map(Tree::errors));
+        let syntax_errors =
+            errors.map(|error| error.span).filter(|span| site.span.covers(Span::empty(span.start))).collect();
+        Body { nodes: binder.nodes, root, syntax_errors }
+    }
+
+    /// The value of a constant expression in a type's declaration.
+    pub(crate) fn constant_at(
+        &self,
+        place: Place,
+        within: TypeId,
+        value: Node<'_>,
+        target: Option<Ty>,
+    ) -> Option<Constant> {
+        let mut binder = Binder::new(self.names_at(place, Some(within)), None, "");
+        let bound = binder.value(value);
+        let bound = target.map_or(bound, |ty| binder.convert(bound, ty));
+        binder.node(bound).constant.clone()
+    }
+}
+
+/// The body or initializer of a site, which may still be deferred.
+fn code_of<'t>(tree: &'t Tree, site: &BodySite) -> Option<Node<'t>> {
+    match site.kind {
+        BodyKind::Code { accessor } => Header::of(tree.node(accessor.unwrap_or(site.place.node))).body,
+        BodyKind::Initializer => match tree.node(site.place.declarator.unwrap_or(site.place.node)).shape() {
+            Shape::Declarator { value, size, .. } => value.or(size),
+            Shape::EnumMember { value, .. } | Shape::Property { value, .. } => value,
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+impl<'m, 't> Binder<'m, 't> {
+    fn new(mut names: Names<'m>, member: Option<MemberId>, text: &str) -> Self {
+        let (m, cx) = (names.cx.m, names.cx);
+        names.mentions = Some(Vec::new());
+        names.type_params.extend(member.iter().flat_map(|&id| &m.member(id).type_params));
+        Binder {
+            m,
+            cx,
+            names,
+            member,
+            has_this: false,
+            is_checked: cx.compilation.input.checked_arithmetic,
+            nodes: Vec::with_capacity(text.len() / 8),
+            pending: Vec::new(),
+            scopes: Default::default(),
+            function: Function::default(),
+            lambdas: Default::default(),
+            conditional_receiver: None,
+            switch_type: None,
+            prebound: None,
+            depth: 0,
+            node_limit: NODES_FOR_FREE + NODES_PER_BYTE * text.len(),
+            text_hash: rustc_hash::FxBuildHasher.hash_one(text),
+            cancel: None,
+        }
+    }
+
+    fn site(&mut self, declaration: Node<'t>, site: &BodySite, code: Option<Node<'t>>) -> BoundId {
+        if let Some(block) = self.cx.within.filter(|&id| self.m.type_def(id).kind == TypeKind::Extension) {
+            let receiver = self.m.receiver(block);
+            self.scopes.declare_value(
+                receiver.name,
+                Symbol::Parameter { name: receiver.name, owner: None },
+                receiver.ty,
+            );
+        }
+        let children = match (site.kind, self.member) {
+            (BodyKind::Directives, _) => self.directives(declaration),
+            (BodyKind::Header, _) => self.header(declaration, site.place),
+            (BodyKind::Doc { owner_at }, _) => self.doc_comment(declaration, owner_at),
+            (BodyKind::TopLevel, _) => self.top_level(declaration),
+            (BodyKind::Code { accessor }, Some(member)) => {
+                self.code(member, declaration, accessor.map(|id| declaration.tree().node(id)), code)
+            }
+            (BodyKind::Initializer, Some(member)) => {
+                code.map(|value| self.member_initializer(member, value)).into_iter().collect()
+            }
+            _ => Vec::new(),
+        };
+        self.add(BoundKind::Syntax(declaration.kind()), site.span, None, children)
+    }
+
+    pub(super) fn declare_parameters(&mut self, member: MemberId) {
+        let owner = Some(self.m.defining_part(member));
+        for parameter in &self.m.signature(member).parameters {
+            self.scopes.declare_value(parameter.name, Symbol::Parameter { name: parameter.name, owner }, parameter.ty);
+        }
+    }
+
+    /// In initializers and base arguments a primary constructor's parameters come before the type's members.
+    pub(super) fn declare_primary_parameters(&mut self) {
+        if let Some(constructor) = self.cx.within.and_then(|ty| self.m.primary_constructor(ty)) {
+            self.declare_parameters(constructor);
+        }
+    }
+
+    fn code(
+        &mut self,
+        member: MemberId,
+        declaration: Node<'t>,
+        accessor: Option<Node<'t>>,
+        body: Option<Node<'t>>,
+    ) -> Vec<BoundId> {
+        let (definition, signature) = (self.m.member(member), self.m.signature(member));
+        self.declare_parameters(member);
+        let mut returns = signature.ty;
+        if accessor.is_some_and(|node| !matches!(node.shape(), Shape::Accessor { kind: AccessorKind::Get, .. })) {
+            let name = Name::from("value");
+            self.scopes.declare_value(name, Symbol::Parameter { name, owner: Some(member) }, signature.ty);
+            returns = self.cx.ty(Known::Void);
+        }
+        let mut children = Vec::new();
+        if definition.kind == MemberKind::Constructor && !definition.is_static() {
+            children.extend(self.constructor_initializer(declaration));
+        }
+        self.has_this = !definition.is_static() && self.m.type_def(definition.owner).kind != TypeKind::Extension;
+        children.extend(body.map(|body| self.function_body(body, returns, Header::of(declaration).modifiers)));
+        children
+    }
+
+    fn member_initializer(&mut self, member: MemberId, value: Node<'t>) -> BoundId {
+        let m = self.m;
+        if !m.member(member).is_static() {
+            self.declare_primary_parameters();
+        }
+        let ty = m.signature(member).ty;
+        let is_enum_member = m.type_def(m.member(member).owner).kind == TypeKind::Enum;
+        let target = m.enum_underlying(ty).filter(|_| is_enum_member).map_or(ty, |known| self.cx.ty(known));
+        self.initial_value(value, target)
+    }
+
+    fn top_level(&mut self, unit: Node<'t>) -> Vec<BoundId> {
+        let name = Name::from("args");
+        self.scopes.declare_value(
+            name,
+            Symbol::Parameter { name, owner: None },
+            self.m.array_of(self.cx.ty(Known::String), 1),
+        );
+        self.function.returns = self.known(Known::Int);
+        let statements: Vec<_> =
+            unit.children().filter(|child| child.kind() == Kind::GlobalStatement).flat_map(Node::children).collect();
+        self.hoist(statements.iter().copied());
+        statements.into_iter().map(|statement| self.statement(statement)).collect()
+    }
+}

@@ -1,0 +1,176 @@
+//! The names outside bodies: usings, attributes, base lists, signatures, constraints and default values.
+
+use sharpsight_syntax::{Kind, List, Node, Shape, Span};
+
+use super::calls::CallSite;
+use super::{Binder, name_site, used_as};
+use crate::declared::{Header, each, keywords_of};
+use crate::{BoundId, BoundKind, Place, Role, Ty, TypeFlags, Usage};
+
+impl<'t> Binder<'_, 't> {
+    pub(super) fn directives(&mut self, declaration: Node<'t>) -> Vec<BoundId> {
+        let (usings, mut children) = match declaration.shape() {
+            Shape::CompilationUnit { usings, attributes, .. } => (usings, self.attributes(Some(attributes))),
+            Shape::Namespace { name, usings, .. } => (usings, vec![self.namespace_name(name)]),
+            _ => return Vec::new(),
+        };
+        let mut names = self.names.in_usings_of(self.names.file, self.names.scope);
+        for directive in usings {
+            if let Shape::UsingDirective { target, .. } = directive.shape() {
+                names.mentions = Some(Vec::new());
+                names.namespace_or_type(target);
+                let mut mentions = names.mentions.take().unwrap_or_default();
+                mentions.iter_mut().for_each(|mention| mention.usage = Usage::Using);
+                let bound = self.plain(directive, None, []);
+                children.push(self.noting(bound, mentions));
+            }
+        }
+        children
+    }
+
+    /// Each part of a declaration's dotted name has a scope of its own.
+    fn namespace_name(&mut self, name: Node<'t>) -> BoundId {
+        let parts = std::iter::successors(Some(name), |part| {
+            part.children().next().filter(|_| part.kind() == Kind::MemberAccess)
+        });
+        let mention = |(part, (_, scope)): (Node<'_>, (u32, &crate::declared::NamespaceScope))| {
+            crate::Use::new(name_site(part), Role::Name, Usage::Declaration, crate::Symbol::Namespace(scope.name))
+        };
+        let mentions = parts.zip(self.names.scopes()).map(mention).collect();
+        let bound = self.plain(name, None, []);
+        self.noting(bound, mentions)
+    }
+
+    pub(super) fn header(&mut self, declaration: Node<'t>, place: Place) -> Vec<BoundId> {
+        let header = Header::of(declaration);
+        match self.member {
+            Some(member) => {
+                self.names.assumed_struct = self.m.names_in_signature(member, place).assumed_struct;
+                // They can be named in an attribute's `nameof`.
+                self.declare_parameters(member);
+            }
+            None if header.params.is_some() => self.declare_primary_parameters(),
+            None => {}
+        }
+        let mut children = self.signature_parts(&header);
+        match declaration.shape() {
+            Shape::Property { accessors, .. } => {
+                children.extend(accessors.iter().flat_map(|a| self.attributes(Header::of(a).attributes)))
+            }
+            Shape::Extension { receiver, .. } => children.push(self.parameter_parts(receiver)),
+            Shape::TypeDecl { bases, .. } => children.extend(bases.iter().map(|base| self.base_type(base))),
+            _ => {}
+        }
+        children
+    }
+
+    /// Attributes, types, default values and constraints, of a member or of a local function.
+    pub(super) fn signature_parts(&mut self, header: &Header<'t>) -> Vec<BoundId> {
+        let mut children = self.attributes(header.attributes);
+        children.extend(header.ty.into_iter().chain(header.interface).map(|ty| self.type_node(ty)));
+        children
+            .extend(each(header.type_params).flat_map(|parameter| self.attributes(Header::of(parameter).attributes)));
+        children.extend(each(header.params).map(|parameter| self.parameter_parts(parameter)));
+        self.names.set_in_header(header.members.is_some());
+        for clause in each(header.constraints) {
+            let Shape::ConstraintClause { name, constraints } = clause.shape() else { continue };
+            if let Ok(crate::names::Found::Whole(meaning)) = self.names.lookup(name.name(), 0) {
+                self.names.mention(name.span(), Role::Name, self.names.symbol_of(meaning));
+            }
+            let mentions = self.take_mentions();
+            let types: Vec<_> =
+                constraints.iter().filter(|&c| keywords_of(c).is_none()).map(|ty| self.type_node(ty)).collect();
+            let bound = self.plain(clause, None, types);
+            children.push(self.noting(bound, mentions));
+        }
+        self.names.set_in_header(false);
+        children
+    }
+
+    pub(super) fn parameter_parts(&mut self, parameter: Node<'t>) -> BoundId {
+        let mut children = self.attributes(Header::of(parameter).attributes);
+        if let Shape::Parameter { ty: Some(ty), default, .. } = parameter.shape() {
+            let ty = self.type_node(ty);
+            children.push(ty);
+            children.extend(default.map(|value| self.value_as(value, self.type_of(ty))));
+        }
+        self.plain(parameter, None, children)
+    }
+
+    pub(super) fn type_node(&mut self, node: Node<'t>) -> BoundId {
+        let (ty, mentions) = self.bind_type(node);
+        let bound = self.add(BoundKind::Type, node.span(), Some(ty), []);
+        self.noting(bound, mentions)
+    }
+
+    fn base_type(&mut self, base: Node<'t>) -> BoundId {
+        let (node, args) =
+            if let Shape::PrimaryBase { ty, args } = base.shape() { (ty, Some(args)) } else { (base, None) };
+        self.names.set_in_header(true);
+        let (ty, mentions) = self.bind_type(node);
+        self.names.set_in_header(false);
+        let bound = match args {
+            Some(args) => {
+                let arguments = self.arguments(args);
+                self.construct(
+                    ty,
+                    arguments,
+                    CallSite::new(Role::New, base.span().start, name_site(node), base.span()),
+                    self.own_type(),
+                )
+            }
+            None => self.add(BoundKind::Type, node.span(), Some(ty), []),
+        };
+        self.noting(bound, used_as(mentions, node, Usage::Base))
+    }
+
+    pub(super) fn own_type(&self) -> Option<Ty> {
+        self.cx.within.map(|id| self.m.instance_type(id))
+    }
+
+    /// `: this(...)`, `: base(...)`, or the call of the base's constructor that a class makes without saying so.
+    pub(super) fn constructor_initializer(&mut self, constructor: Node<'t>) -> Option<BoundId> {
+        let Shape::Constructor { name, initializer, .. } = constructor.shape() else { return None };
+        let (own, def) = (self.own_type()?, self.cx.within?);
+        let base = self.m.bases(def).base?;
+        if let Some((node, Shape::ConstructorInitializer { is_base, keyword_at, args })) =
+            initializer.map(|node| (node, node.shape()))
+        {
+            let arguments = self.arguments(args);
+            let site = CallSite::new(Role::New, keyword_at, Span::new(keyword_at, keyword_at + 4), node.span());
+            return Some(self.construct(if is_base { base } else { own }, arguments, site, Some(own)));
+        }
+        let is_plain_class = !self.m.is_value_type(own)
+            && !self.m.type_def(def).flags.contains(TypeFlags::RECORD)
+            && !self.m.is_unknown(base);
+        is_plain_class.then(|| self.construct(base, Default::default(), CallSite::implicit(name.span()), Some(own)))
+    }
+
+    pub(super) fn attributes(&mut self, attributes: Option<List<'t>>) -> Vec<BoundId> {
+        each(attributes).filter_map(|attribute| self.attribute(attribute)).collect()
+    }
+
+    /// The constructor's call, then the assignments of named values.
+    fn attribute(&mut self, attribute: Node<'t>) -> Option<BoundId> {
+        let Shape::Attribute { name, args, .. } = attribute.shape() else { return None };
+        let class = self.names.attribute_class(name);
+        let mentions = used_as(self.take_mentions(), name, Usage::Attribute);
+        let arguments = self.arguments(args.iter().filter(|arg| arg.kind() == Kind::Argument));
+        let site = CallSite::new(Role::New, name.span().start, name_site(name), attribute.span());
+        let mut children = vec![self.construct(class, arguments, site, Some(class))];
+        for arg in args {
+            if let Shape::NamedValue { name, value } = arg.shape() {
+                let target = self.initialized_member(class, name);
+                let value = self.value_as(value, self.type_of(target));
+                children.push(self.add(
+                    BoundKind::Assign { compound: false },
+                    arg.span(),
+                    self.node(target).ty,
+                    [target, value],
+                ));
+            }
+        }
+        let bound = self.plain(attribute, Some(class), children);
+        Some(self.noting(bound, mentions))
+    }
+}

@@ -1,0 +1,63 @@
+//! Local functions.
+
+use std::sync::PoisonError;
+
+use sharpsight_syntax::{Modifiers, Node};
+
+use super::Binder;
+use crate::declared::{Header, clause_for, keywords_of, type_params_of};
+use crate::{BoundId, BoundKind, Constraints, Member, MemberFlags, MemberId, MemberKind, Origin};
+
+impl<'t> Binder<'_, 't> {
+    /// The same symbol each time that this text of the body is bound.
+    pub(super) fn local_function_symbol(&mut self, node: Node<'t>) -> MemberId {
+        let header = Header::of(node);
+        let key = (self.names.file, header.name_span.start, self.text_hash);
+        let known = || self.m.local_functions.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&id) = known().get(&key) {
+            return id;
+        }
+        let id = self.declare_local_function(&header);
+        *known().entry(key).or_insert(id)
+    }
+
+    fn declare_local_function(&self, header: &Header<'t>) -> MemberId {
+        let m = self.m;
+        let type_params: Box<[_]> =
+            m.add_type_params(self.cx.compilation.unit, 0, type_params_of(header.type_params)).collect();
+        let mut names = self.names.quiet();
+        names.type_params.extend(&type_params);
+        for parameter in type_params.iter().map(|&id| m.type_param(id)) {
+            parameter
+                .keywords
+                .get_or_init(|| clause_for(header, parameter.name).filter_map(keywords_of).collect::<Constraints>());
+        }
+        for parameter in type_params.iter().map(|&id| m.type_param(id)) {
+            let types = clause_for(header, parameter.name).filter(|&node| keywords_of(node).is_none());
+            parameter.constraint_types.get_or_init(|| types.map(|node| names.ty(node)).collect());
+        }
+        let owner = self.cx.within.expect("a body is always in a type");
+        let function =
+            Member::new(owner, MemberKind::Method, header.name(), Origin::LocalFunction { at: header.name_span.start });
+        function.signature.get_or_init(|| names.signature(header));
+        m.add_member(Member { type_params, flags: MemberFlags::STATIC, ..function })
+    }
+
+    /// The parts of its signature, then its body.
+    pub(super) fn local_function(&mut self, node: Node<'t>) -> BoundId {
+        let header = Header::of(node);
+        let id = self.local_function_symbol(node);
+        let outer = (self.names.type_params.len(), self.has_this);
+        self.names.type_params.extend(&self.m.member(id).type_params);
+        self.has_this &= !header.modifiers.contains(Modifiers::STATIC);
+        let children = self.scoped(|b| {
+            b.declare_parameters(id);
+            let mut children = b.signature_parts(&header);
+            children.extend(header.body.map(|body| b.function_body(body, b.m.signature(id).ty, header.modifiers)));
+            children
+        });
+        self.names.type_params.truncate(outer.0);
+        self.has_this = outer.1;
+        self.add(BoundKind::LocalFunction(id), node.span(), None, children)
+    }
+}

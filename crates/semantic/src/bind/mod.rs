@@ -1,0 +1,256 @@
+//! Binding of bodies: from syntax to the bound form.
+//!
+//! An expression is bound bottom-up. One whose meaning depends on its target (a lambda, a method group, `new()`, a
+//! collection) becomes a `Pending` node, which overload resolution can try against any number of types; `convert` or
+//! `settle` then makes the final node. Nodes are never changed once another refers to them, so trials can be shared.
+
+mod access;
+mod assignments;
+mod calls;
+mod collections;
+mod convert;
+mod creation;
+mod crefs;
+mod deconstruction;
+mod elements;
+mod entry;
+mod enumeration;
+mod expressions;
+mod extensions;
+mod groups;
+mod headers;
+mod inference;
+mod lambdas;
+mod local_functions;
+mod operator_candidates;
+mod operators;
+mod overloads;
+mod patterns;
+mod queries;
+mod reachability;
+mod scopes;
+mod simple_names;
+mod sites;
+mod statements;
+
+use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use sharpsight_syntax::{Kind, Node, Span};
+pub use sites::{BodyKind, BodySite};
+
+use crate::model::Cx;
+use crate::names::Names;
+use crate::{
+    BoundId, BoundKind, BoundNode, Cause, Constant, Known, MemberId, Model, Name, Role, Ty, Unresolved, Usage, Use,
+};
+
+struct Binder<'m, 't> {
+    m: &'m Model,
+    cx: Cx<'m>,
+    names: Names<'m>,
+    /// The member whose body or header this is.
+    member: Option<MemberId>,
+    has_this: bool,
+    is_checked: bool,
+    nodes: Vec<BoundNode>,
+    pending: Vec<Rc<Pending<'t>>>,
+    scopes: scopes::Scopes,
+    function: Function,
+    lambdas: lambdas::LambdaCache,
+    /// What `?.` has tested, and what an enclosing `switch` statement tests.
+    conditional_receiver: Option<Ty>,
+    switch_type: Option<Ty>,
+    /// A link of a long chain that has been bound ahead of the one that holds it.
+    prebound: Option<(Node<'t>, BoundId)>,
+    depth: u32,
+    /// Past this many nodes, lambdas are tried no further.
+    node_limit: usize,
+    text_hash: u64,
+    cancel: Option<&'m AtomicBool>,
+}
+
+/// What `return` and `yield return` convert to in the innermost function.
+#[derive(Clone, Copy, Default)]
+struct Function {
+    /// None in a lambda, whose returns are converted once its target is chosen.
+    returns: Option<Ty>,
+    in_lambda: bool,
+}
+
+enum Pending<'t> {
+    Lambda(lambdas::Lambda<'t>),
+    Group(groups::Group),
+    /// `&Method`.
+    AddressOf(BoundId),
+    Default,
+    New {
+        arguments: overloads::Arguments,
+        initializer: Option<Node<'t>>,
+        scope: scopes::Mark,
+        keyword: Span,
+    },
+    /// The node's children are its elements.
+    Collection,
+    /// The node's children are its elements.
+    Tuple {
+        names: Vec<Option<Name>>,
+    },
+    /// A conditional or switch expression; the node's children are final but for the values of its branches.
+    Branches(Kind),
+    /// `out var x`, `out var _` or `out _`.
+    OutVariable {
+        variable: Option<scopes::VariableId>,
+        var: Option<Span>,
+    },
+}
+
+impl<'t> Binder<'_, 't> {
+    fn node(&self, id: BoundId) -> &BoundNode {
+        &self.nodes[id.0 as usize]
+    }
+
+    /// Only for a node that nothing refers to yet.
+    fn fresh(&mut self, id: BoundId) -> &mut BoundNode {
+        &mut self.nodes[id.0 as usize]
+    }
+
+    fn add(
+        &mut self,
+        kind: BoundKind,
+        span: Span,
+        ty: Option<Ty>,
+        children: impl IntoIterator<Item = BoundId>,
+    ) -> BoundId {
+        let children: crate::Children = children.into_iter().collect();
+        let broken = matches!(kind, BoundKind::Unresolved(_)) || children.iter().any(|&child| self.node(child).broken);
+        self.nodes.push(BoundNode { kind, span, ty, constant: None, children, mentions: Vec::new(), broken });
+        BoundId(self.nodes.len() as u32 - 1)
+    }
+
+    /// A node that is what its syntax says.
+    fn plain(&mut self, node: Node<'_>, ty: Option<Ty>, children: impl IntoIterator<Item = BoundId>) -> BoundId {
+        self.add(BoundKind::Syntax(node.kind()), node.span(), ty, children)
+    }
+
+    /// A copy of a node with another kind, type and children.
+    fn rebuilt(
+        &mut self,
+        id: BoundId,
+        kind: BoundKind,
+        ty: Option<Ty>,
+        children: impl IntoIterator<Item = BoundId>,
+    ) -> BoundId {
+        let copy = self.add(kind, self.span(id), ty, children);
+        self.noting(copy, self.node(id).mentions.clone())
+    }
+
+    fn defer(
+        &mut self,
+        pending: Pending<'t>,
+        span: Span,
+        ty: Option<Ty>,
+        children: impl IntoIterator<Item = BoundId>,
+    ) -> BoundId {
+        self.pending.push(Rc::new(pending));
+        self.add(BoundKind::Pending(self.pending.len() as u32 - 1), span, ty, children)
+    }
+
+    fn pending(&self, id: BoundId) -> Option<Rc<Pending<'t>>> {
+        match self.node(id).kind {
+            BoundKind::Pending(index) => Some(Rc::clone(&self.pending[index as usize])),
+            _ => None,
+        }
+    }
+
+    fn placeholder(&mut self, span: Span, ty: Ty) -> BoundId {
+        self.add(BoundKind::Placeholder, span, Some(ty), [])
+    }
+
+    fn or_absent(&mut self, child: Option<BoundId>, parent: Node<'_>) -> BoundId {
+        child.unwrap_or_else(|| self.add(BoundKind::Absent, Span::empty(parent.span().start), None, []))
+    }
+
+    fn with_constant(&mut self, id: BoundId, constant: Option<Constant>) -> BoundId {
+        self.fresh(id).constant = constant;
+        id
+    }
+
+    fn noting(&mut self, id: BoundId, mentions: Vec<Use>) -> BoundId {
+        let node = self.fresh(id);
+        node.broken |= mentions.iter().any(|mention| mention.target.is_err());
+        node.mentions.extend(mentions);
+        id
+    }
+
+    fn span(&self, id: BoundId) -> Span {
+        self.node(id).span
+    }
+
+    /// The type of a value; unknown for one that has none.
+    fn type_of(&self, id: BoundId) -> Ty {
+        self.node(id).ty.unwrap_or_else(|| self.m.unknown(Cause::NoMatchingOverload))
+    }
+
+    fn is_null(&self, id: BoundId) -> bool {
+        self.node(id).ty.is_none() && self.node(id).constant == Some(Constant::Null)
+    }
+
+    fn known(&self, known: Known) -> Option<Ty> {
+        Some(self.cx.ty(known))
+    }
+
+    /// Binds a type, and gives the names in it.
+    fn bind_type(&mut self, node: Node<'_>) -> (Ty, Vec<Use>) {
+        let ty = self.names.ty(node);
+        (ty, self.take_mentions())
+    }
+
+    fn take_mentions(&mut self) -> Vec<Use> {
+        self.names.mentions.replace(Vec::new()).unwrap_or_default()
+    }
+
+    /// The mention of the type that `var` stands for.
+    fn var_mention(&self, var: Option<Span>, ty: Ty) -> Vec<Use> {
+        var.zip(self.m.symbol_of_type(ty))
+            .map(|(site, symbol)| Use::new(site, Role::Var, Usage::Type, symbol))
+            .into_iter()
+            .collect()
+    }
+
+    /// An unresolved node of unknown type. Its operands are settled as well as they can be.
+    fn fail(&mut self, unresolved: Unresolved, span: Span, operands: impl IntoIterator<Item = BoundId>) -> BoundId {
+        let cause = unresolved.cause;
+        let children: Vec<_> = operands.into_iter().map(|operand| self.recover(operand, cause)).collect();
+        let ty = if cause == Cause::Dynamic { self.cx.dynamic() } else { self.m.unknown(cause) };
+        let id = self.add(BoundKind::Unresolved(Box::new(unresolved)), span, Some(ty), children);
+        // Late binding is no error.
+        self.fresh(id).broken = cause != Cause::Dynamic;
+        id
+    }
+
+    /// An error that involves no name.
+    fn error(&mut self, span: Span, cause: Cause, code: u16, operands: impl IntoIterator<Item = BoundId>) -> BoundId {
+        self.fail(unresolved(Name::default(), span, Role::Implicit, cause, code), span, operands)
+    }
+
+    fn is_exhausted(&self) -> bool {
+        self.nodes.len() > self.node_limit || self.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed))
+    }
+}
+
+fn unresolved(name: Name, site: Span, role: Role, cause: Cause, code: u16) -> Unresolved {
+    Unresolved { name, site, role, cause, code, candidates: Vec::new() }
+}
+
+/// Gives the mention of the type that `node` names another usage.
+fn used_as(mut mentions: Vec<Use>, node: Node<'_>, usage: Usage) -> Vec<Use> {
+    let site = name_site(node);
+    mentions.iter_mut().filter(|mention| mention.site == site).for_each(|mention| mention.usage = usage);
+    mentions
+}
+
+/// The identifier that stands for a type: the last of a dotted name.
+fn name_site(node: Node<'_>) -> Span {
+    crate::declared::last_ident(node).map_or(node.span(), |ident| ident.span())
+}

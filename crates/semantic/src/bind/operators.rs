@@ -1,0 +1,258 @@
+//! Unary and binary operator expressions, and conditions.
+
+use sharpsight_syntax::{BinaryOp, Kind, Node, OverloadedOp, Span, UnaryOp};
+
+use super::calls::CallSite;
+use super::operator_candidates::{Operator, is_comparison};
+use super::{Binder, Pending, unresolved};
+use crate::{BoundId, BoundKind, Cause, Constant, Known, Name, Role, Ty, TyKind};
+
+/// The operator that a type declares to overload a binary one.
+pub(super) fn overloaded(op: BinaryOp) -> OverloadedOp {
+    match op {
+        BinaryOp::Add => OverloadedOp::Plus,
+        BinaryOp::Subtract => OverloadedOp::Minus,
+        BinaryOp::Multiply => OverloadedOp::Multiply,
+        BinaryOp::Divide => OverloadedOp::Divide,
+        BinaryOp::Remainder => OverloadedOp::Remainder,
+        BinaryOp::ShiftLeft => OverloadedOp::ShiftLeft,
+        BinaryOp::ShiftRight => OverloadedOp::ShiftRight,
+        BinaryOp::UnsignedShiftRight => OverloadedOp::UnsignedShiftRight,
+        BinaryOp::And | BinaryOp::LogicalAnd => OverloadedOp::And,
+        BinaryOp::Or | BinaryOp::LogicalOr | BinaryOp::Coalesce => OverloadedOp::Or,
+        BinaryOp::Xor => OverloadedOp::Xor,
+        BinaryOp::Equal => OverloadedOp::Equal,
+        BinaryOp::NotEqual => OverloadedOp::NotEqual,
+        BinaryOp::Less => OverloadedOp::Less,
+        BinaryOp::LessOrEqual => OverloadedOp::LessOrEqual,
+        BinaryOp::Greater => OverloadedOp::Greater,
+        BinaryOp::GreaterOrEqual => OverloadedOp::GreaterOrEqual,
+    }
+}
+
+pub(super) fn operator_name(op: OverloadedOp, parameter_count: usize) -> Name {
+    Name::from(&op.metadata_name(parameter_count, false))
+}
+
+impl<'t> Binder<'_, 't> {
+    /// The site of the operator token at an offset of `node`'s file.
+    pub(super) fn operator_site(node: Node<'t>, at: u32, span: Span) -> CallSite {
+        let token = node.tree().text().as_bytes()[at as usize..]
+            .iter()
+            .take(4)
+            .take_while(|byte| b"+-*/%&|^<>=!~?".contains(byte));
+        CallSite::at(Role::Operator, Span::new(at, at + token.count() as u32), span)
+    }
+
+    pub(super) fn condition(&mut self, node: Node<'t>) -> BoundId {
+        let (value, boolean) = (self.value(node), self.cx.ty(Known::Bool));
+        if self.conversion(value, boolean).is_none()
+            && let Some(test) = self.truth_test(value, OverloadedOp::True, node.span())
+        {
+            return test;
+        }
+        self.convert(value, boolean)
+    }
+
+    fn truth_test(&mut self, value: BoundId, op: OverloadedOp, span: Span) -> Option<BoundId> {
+        let name = operator_name(op, 1);
+        let operator = self
+            .user_operator(name, &[value], true)
+            .unwrap_or_else(|| self.extension_operator(name, &[value], true))?;
+        Some(self.operation(operator, BoundKind::Absent, &[value], CallSite::implicit(span)))
+    }
+
+    /// Converts the operands, and makes the call or the node of kind `built_in`.
+    fn operation(&mut self, operator: Operator, built_in: BoundKind, operands: &[BoundId], site: CallSite) -> BoundId {
+        let operands: crate::Children =
+            operands.iter().zip(&operator.operands).map(|(&operand, &ty)| self.convert(operand, ty)).collect();
+        if let Some(method) = operator.method {
+            return self.operator_call(method, &operands, operator.result, site);
+        }
+        let scalar = |ty| self.m.enum_underlying(ty).or(self.cx.numeric(ty));
+        let constants: Option<Vec<&Constant>> =
+            operands.iter().map(|&operand| self.node(operand).constant.as_ref()).collect();
+        let bits = if matches!(scalar(operator.operands[0]), Some(Known::Long | Known::ULong)) { 64 } else { 32 };
+        let folded = match (&built_in, constants.as_deref()) {
+            (BoundKind::Unary(op), Some([only])) => only.unary(*op),
+            (BoundKind::Binary(op), Some([left, right])) => left.binary(*op, right, bits),
+            _ => None,
+        };
+        let constant = scalar(operator.result).map_or(folded.clone(), |known| folded?.converted(known));
+        let bound = self.add(built_in, site.span, Some(operator.result), operands);
+        self.with_constant(bound, constant)
+    }
+
+    fn no_operator(&mut self, name: Name, operands: &[BoundId], site: CallSite) -> BoundId {
+        let types = operands.iter().filter_map(|&operand| self.node(operand).ty);
+        let cause = self
+            .cause_in(operands)
+            .or_else(|| types.into_iter().find_map(|ty| self.m.unknown_within(ty).or(self.m.supertypes(ty).unknown)));
+        let failure = unresolved(
+            name,
+            site.site,
+            site.role,
+            cause.unwrap_or(Cause::NoMatchingOverload),
+            if cause.is_some() { 0 } else { 19 },
+        );
+        self.fail(failure, site.span, operands.iter().copied())
+    }
+
+    pub(super) fn unary(&mut self, op: UnaryOp, op_at: u32, node: Node<'t>, span: Span) -> BoundId {
+        let (m, operand) = (self.m, self.value(node));
+        let site = Self::operator_site(node, op_at, span);
+        let declared = match op {
+            UnaryOp::SuppressNullable => return self.suppressed(operand, span),
+            UnaryOp::AddressOf if self.pending(operand).is_some() => {
+                return self.defer(Pending::AddressOf(operand), span, None, [operand]);
+            }
+            UnaryOp::AddressOf => {
+                return self.add(
+                    BoundKind::Unary(op),
+                    span,
+                    Some(m.intern(TyKind::Pointer(self.type_of(operand)))),
+                    [operand],
+                );
+            }
+            UnaryOp::Dereference => {
+                let pointer = self.settle(operand);
+                return self.dereference(pointer, span);
+            }
+            UnaryOp::IndexFromEnd => {
+                let is_lifted = m.is(self.type_of(operand), Known::Nullable);
+                let [offset, index] = [Known::Int, Known::Index]
+                    .map(|known| if is_lifted { self.cx.nullable(self.cx.ty(known)) } else { self.cx.ty(known) });
+                let operand = self.convert(operand, offset);
+                return self.add(BoundKind::Unary(op), span, Some(index), [operand]);
+            }
+            UnaryOp::PreIncrement | UnaryOp::PostIncrement => {
+                return self.step(op, OverloadedOp::Increment, operand, site);
+            }
+            UnaryOp::PreDecrement | UnaryOp::PostDecrement => {
+                return self.step(op, OverloadedOp::Decrement, operand, site);
+            }
+            UnaryOp::Plus => OverloadedOp::Plus,
+            UnaryOp::Minus => OverloadedOp::Minus,
+            UnaryOp::Not => OverloadedOp::Not,
+            UnaryOp::Complement => OverloadedOp::Complement,
+        };
+        self.smallest_literal(op, node, operand, span)
+            .unwrap_or_else(|| self.unary_operation(op, declared, operand, site))
+    }
+
+    fn suppressed(&mut self, operand: BoundId, span: Span) -> BoundId {
+        if self.pending(operand).is_some() {
+            self.fresh(operand).span = span;
+            return operand;
+        }
+        let bound = self.add(BoundKind::Unary(UnaryOp::SuppressNullable), span, self.node(operand).ty, [operand]);
+        self.with_constant(bound, self.node(operand).constant.clone())
+    }
+
+    /// `-2147483648` is an `int` and `-9223372036854775808` a `long`, though their digits alone are not.
+    fn smallest_literal(&mut self, op: UnaryOp, node: Node<'t>, operand: BoundId, span: Span) -> Option<BoundId> {
+        let is_decimal = op == UnaryOp::Minus
+            && node.kind() == Kind::Literal
+            && node.text().bytes().all(|byte| byte.is_ascii_digit() || byte == b'_');
+        let value = -self.node(operand).constant.as_ref().filter(|_| is_decimal)?.integer()?;
+        let known = [Known::Int, Known::Long]
+            .into_iter()
+            .find(|known| known.range().is_some_and(|range| *range.start() == value))?;
+        let bound = self.add(BoundKind::Unary(op), span, self.known(known), [operand]);
+        Some(self.with_constant(bound, Some(Constant::Integer(value))))
+    }
+
+    pub(super) fn unary_operation(
+        &mut self,
+        op: UnaryOp,
+        declared: OverloadedOp,
+        operand: BoundId,
+        site: CallSite,
+    ) -> BoundId {
+        let name = operator_name(declared, 1);
+        let operator = self.cause_in(&[operand]).is_none().then(|| {
+            self.user_operator(name, &[operand], false).unwrap_or_else(|| {
+                self.built_in_unary(op, operand).or_else(|| self.extension_operator(name, &[operand], false))
+            })
+        });
+        match operator.flatten() {
+            Some(operator) => self.operation(operator, BoundKind::Unary(op), &[operand], site),
+            None => self.no_operator(name, &[operand], site),
+        }
+    }
+
+    pub(super) fn binary(&mut self, left: Node<'t>, op: BinaryOp, op_at: u32, right: Node<'t>, span: Span) -> BoundId {
+        let operands = [self.value(left), self.value(right)];
+        self.binary_operation(op, operands, Self::operator_site(left, op_at, span))
+    }
+
+    pub(super) fn binary_operation(&mut self, op: BinaryOp, operands: [BoundId; 2], site: CallSite) -> BoundId {
+        if op == BinaryOp::Coalesce {
+            return self.coalesce(operands, site.span);
+        }
+        let (name, compares) = (operator_name(overloaded(op), 2), is_comparison(op));
+        if self.cause_in(&operands).is_some() {
+            return self.no_operator(name, &operands, site);
+        }
+        let is_equality = matches!(op, BinaryOp::Equal | BinaryOp::NotEqual);
+        if let Some(compared) = is_equality.then(|| self.tuple_equality(op, operands, site)).flatten() {
+            return compared;
+        }
+        let operator = self.user_operator(name, &operands, compares).unwrap_or_else(|| {
+            self.built_in_binary(op, operands).or_else(|| self.extension_operator(name, &operands, compares))
+        });
+        match operator {
+            Some(operator) => self.operation(operator, BoundKind::Binary(op), &operands, site),
+            // Any nullable value can be compared with `null`.
+            None if is_equality && operands.iter().any(|&operand| self.is_null(operand)) => {
+                let operands = operands.map(|operand| self.settle(operand));
+                self.add(BoundKind::Binary(op), site.span, self.known(Known::Bool), operands)
+            }
+            None => self.no_operator(name, &operands, site),
+        }
+    }
+
+    /// The operands that are no literals, then the comparison of each pair of elements.
+    fn tuple_equality(&mut self, op: BinaryOp, operands: [BoundId; 2], site: CallSite) -> Option<BoundId> {
+        let mut children = Vec::new();
+        let mut mentions = Vec::new();
+        let [left, right] = operands.map(|operand| {
+            if matches!(self.pending(operand).as_deref(), Some(Pending::Tuple { .. })) {
+                mentions.extend(self.node(operand).mentions.clone());
+                return Some(self.node(operand).children.to_vec());
+            }
+            let types = self.m.tuple_elements(self.m.strip_nullable(self.node(operand).ty?))?;
+            children.push(operand);
+            Some(types.into_iter().map(|ty| self.placeholder(self.span(operand), ty)).collect())
+        });
+        let (left, right) = left.zip(right).filter(|(left, right)| left.len() == right.len())?;
+        children.iter_mut().for_each(|operand| *operand = self.settle(*operand));
+        children.extend(
+            left.into_iter()
+                .zip(right)
+                .map(|(a, b)| self.binary_operation(op, [a, b], CallSite { role: Role::Implicit, ..site })),
+        );
+        let bound = self.add(BoundKind::Syntax(Kind::Binary), site.span, self.known(Known::Bool), children);
+        Some(self.noting(bound, mentions))
+    }
+
+    fn coalesce(&mut self, [left, right]: [BoundId; 2], span: Span) -> BoundId {
+        let left = self.settle(left);
+        let ty = self.coalesced_type(left, right);
+        let right = self.convert(right, ty);
+        self.add(BoundKind::Binary(BinaryOp::Coalesce), span, Some(ty), [left, right])
+    }
+
+    pub(super) fn coalesced_type(&mut self, left: BoundId, right: BoundId) -> Ty {
+        let (own, other) = (self.node(left).ty, self.node(right).ty);
+        if let Some(open) = own.into_iter().chain(other).find(|&ty| self.m.is_unknown(ty) || self.m.is_dynamic(ty)) {
+            return open;
+        }
+        let mut candidates =
+            own.into_iter().flat_map(|ty| [self.m.strip_nullable(ty), ty]).collect::<crate::TyList>().into_iter();
+        candidates
+            .find(|&ty| self.conversion(right, ty).is_some())
+            .or(other)
+            .unwrap_or_else(|| self.m.unknown(Cause::NoMatchingOverload))
+    }
+}

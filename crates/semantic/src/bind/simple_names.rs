@@ -1,0 +1,161 @@
+//! Simple names (the standard's "Simple names").
+
+use sharpsight_syntax::{Ident, List, Span};
+
+use super::groups::{Group, Receiver};
+use super::scopes::Local;
+use super::{Binder, unresolved};
+use crate::lookup::{MemberLookup, Members, Wanted};
+use crate::names::{Found, Meaning};
+use crate::{
+    BoundId, BoundKind, Cause, MemberFlags, MemberKind, MemberRef, Name, Role, Symbol, Ty, TypeId, Unresolved,
+};
+
+/// What a simple name means, before a node is made of it.
+pub(super) enum Named {
+    Local(Local),
+    /// `is_own` where `this` is an instance of the type in which it was found.
+    Member {
+        lookup: MemberLookup,
+        is_own: bool,
+    },
+    Found(Found),
+}
+
+impl<'t> Binder<'_, 't> {
+    pub(super) fn look_up(&self, wanted: Wanted) -> Result<Named, Cause> {
+        let (m, name) = (self.m, wanted.name);
+        if let Some(local) =
+            self.scopes.find(name).filter(|local| wanted.arity == 0 || matches!(local, Local::Function(_)))
+        {
+            return Ok(Named::Local(local.clone()));
+        }
+        let type_param = |ty: Option<Ty>| {
+            ty.filter(|_| wanted.arity == 0 && !wanted.invoked).map(|ty| Named::Found(Found::Whole(Meaning::Type(ty))))
+        };
+        if let Some(found) = type_param(self.names.method_type_param(name)) {
+            return Ok(found);
+        }
+        let mut failure = None;
+        for (depth, id) in self.cx.within.into_iter().flat_map(|inner| m.nesting(inner)).enumerate() {
+            if let Some(found) = type_param(self.names.own_type_param(id, name)) {
+                return Ok(found);
+            }
+            match self.cx.lookup_member(m.instance_type(id), wanted) {
+                MemberLookup::Nothing => {}
+                MemberLookup::Failed(Cause::Inaccessible, _) => failure = Some(Cause::Inaccessible),
+                lookup => return Ok(Named::Member { lookup, is_own: depth == 0 }),
+            }
+            if let Some(parameter) = self.primary_parameter(id, wanted) {
+                return Ok(parameter);
+            }
+        }
+        for (index, scope) in self.names.scopes() {
+            if let Some(found) = self.names.in_scope(index, name, wanted.arity).filter(|_| !wanted.invoked) {
+                return found.map(Named::Found);
+            }
+            if let Some(lookup) =
+                scope.node.and_then(|_| self.imported_member(&self.names.imports(index).statics, wanted))
+            {
+                return Ok(Named::Member { lookup, is_own: false });
+            }
+        }
+        self.names.in_no_scope(name, wanted.arity).map(Named::Found).map_err(|cause| failure.unwrap_or(cause))
+    }
+
+    fn primary_parameter(&self, ty: TypeId, wanted: Wanted) -> Option<Named> {
+        let constructor = self.m.primary_constructor(ty).filter(|_| wanted.arity == 0)?;
+        let parameter = self.m.signature(constructor).parameters.iter().find(|p| p.name == wanted.name)?;
+        let symbol = Symbol::Parameter { name: parameter.name, owner: Some(constructor) };
+        Some(Named::Local(Local::Value { symbol, ty: Some(parameter.ty), constant: None }))
+    }
+
+    /// A static member that `using static` brings in. It brings no extension method in as a plain one.
+    fn imported_member(&self, statics: &[Ty], wanted: Wanted) -> Option<MemberLookup> {
+        let m = self.m;
+        let is_imported = |found: &MemberRef| {
+            let member = m.member(found.id);
+            member.is_static() && !member.flags.contains(MemberFlags::EXTENSION) && self.cx.fits(found, wanted)
+        };
+        let declared =
+            statics.iter().flat_map(|&ty| m.class_chain(ty)).flat_map(|ty| self.cx.declared_in(ty, wanted.name));
+        let mut found = Members::new();
+        for member in declared.filter(is_imported) {
+            if !found.contains(&member) {
+                found.push(member);
+            }
+        }
+        let first = found.first()?.clone();
+        Some(match found.iter().all(|member| m.member(member.id).kind == MemberKind::Method) {
+            true => MemberLookup::Methods(found),
+            false if found[1..].iter().all(|other| m.derives_from(first.container, other.container)) => {
+                MemberLookup::Value(first)
+            }
+            false => MemberLookup::Failed(Cause::Ambiguous, found.iter().map(|member| member.id).collect()),
+        })
+    }
+
+    pub(super) fn simple_name(&mut self, ident: Ident<'t>, type_args: List<'t>, span: Span, invoked: bool) -> BoundId {
+        let (name, site) = (ident.name(), ident.span());
+        let wanted = Wanted { name, arity: type_args.len(), invoked, through: None };
+        match self.look_up(wanted) {
+            Ok(Named::Local(Local::Value { symbol, ty, constant })) => {
+                let ty = ty.unwrap_or_else(|| self.m.unknown(Cause::Circular));
+                let bound = self.add(BoundKind::Variable { symbol, site }, span, Some(ty), []);
+                self.with_constant(bound, constant)
+            }
+            Ok(Named::Local(Local::Function(id))) => {
+                let methods = Members::from_elem(MemberRef::new(id, self.m.instance_type(self.m.member(id).owner)), 1);
+                self.group(Group::new(name, site, methods, Receiver::None), type_args, span)
+            }
+            Ok(Named::Member { lookup, is_own }) => {
+                let receiver = if is_own && self.has_this { Receiver::This } else { Receiver::None };
+                self.found_member(lookup, receiver, ident, type_args, span)
+            }
+            Ok(Named::Found(found)) => {
+                let meaning = self.names.apply(found, ident, type_args);
+                self.meaning_node(meaning, span)
+            }
+            Err(_) if ident.is("_") => self.add(BoundKind::Discard, span, None, []),
+            Err(_) if ident.is_missing() => self.error(span, Cause::SyntaxError, 0, []),
+            Err(cause) => self.unresolved_name(self.missing_simple_name(name, site, cause), type_args, span, None),
+            Ok(Named::Local(Local::Label(_))) => self.error(span, Cause::NotFound, 103, []),
+        }
+    }
+
+    fn missing_simple_name(&self, name: Name, site: Span, cause: Cause) -> Unresolved {
+        let code = match cause {
+            Cause::Ambiguous => 104,
+            Cause::Inaccessible => 122,
+            _ => 103,
+        };
+        unresolved(name, site, Role::Name, cause, code)
+    }
+
+    pub(super) fn unresolved_name(
+        &mut self,
+        failure: Unresolved,
+        type_args: List<'t>,
+        span: Span,
+        receiver: Option<BoundId>,
+    ) -> BoundId {
+        let mentions = self.type_arguments(type_args).1;
+        let bound = self.fail(failure, span, receiver);
+        self.noting(bound, mentions)
+    }
+
+    pub(super) fn type_arguments(&mut self, type_args: List<'t>) -> (crate::TyList, Vec<crate::Use>) {
+        let types = type_args.iter().map(|arg| self.names.ty(arg)).collect();
+        (types, self.take_mentions())
+    }
+
+    /// A type or namespace, with the names that have been noted on the way to it.
+    pub(super) fn meaning_node(&mut self, meaning: Meaning, span: Span) -> BoundId {
+        let bound = match meaning {
+            Meaning::Type(ty) => self.add(BoundKind::Type, span, Some(ty), []),
+            Meaning::Namespace(namespace) => self.add(BoundKind::Namespace(namespace), span, None, []),
+        };
+        let mentions = self.take_mentions();
+        self.noting(bound, mentions)
+    }
+}

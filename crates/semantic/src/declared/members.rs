@@ -1,0 +1,221 @@
+//! A type's table of members. Building it binds nothing.
+
+use std::sync::OnceLock;
+
+use sharpsight_syntax::{Kind, Modifiers, Node, Shape};
+
+use super::attributes::{attribute_arguments, text_argument};
+use super::outline::is_extension;
+use super::{Header, each, type_params_of};
+use crate::{
+    Access, Member, MemberFlags, MemberId, MemberKind, MemberTable, Model, Name, Origin, Place, TypeId, TypeKind,
+};
+
+impl Member {
+    pub(crate) fn new(owner: TypeId, kind: MemberKind, name: Name, origin: Origin) -> Member {
+        Member {
+            name,
+            kind,
+            owner,
+            access: Access::Public,
+            flags: MemberFlags::empty(),
+            type_params: Box::default(),
+            is_explicit_implementation: false,
+            row: 0,
+            origin,
+            signature: OnceLock::new(),
+            constant: OnceLock::new(),
+            overridden: OnceLock::new(),
+        }
+    }
+}
+
+impl Model {
+    pub(crate) fn member_table(&self, id: TypeId) -> &MemberTable {
+        self.type_def(id).members.get_or_init(|| match self.declaring_assembly(id) {
+            Some(assembly) => self.import_members(id, assembly),
+            None => self.declare_members(id),
+        })
+    }
+
+    /// What a type declares or the compiler declares for it, with a partial member listed once.
+    pub fn members(&self, id: TypeId) -> impl Iterator<Item = MemberId> {
+        self.member_table(id)
+            .all
+            .iter()
+            .copied()
+            .filter(|&member| self.exists(member) && self.defining_part(member) == member)
+    }
+
+    /// What a name finds in the type itself. Indexers are under `this[]`, constructors under `.ctor`.
+    pub fn members_named(&self, id: TypeId, name: Name) -> smallvec::SmallVec<[MemberId; 4]> {
+        self.member_table(id)
+            .by_name
+            .get(&name)
+            .into_iter()
+            .flatten()
+            .copied()
+            .filter(|&member| self.exists(member))
+            .collect()
+    }
+
+    pub fn extension_blocks(&self, class: TypeId) -> &[TypeId] {
+        &self.member_table(class).extension_blocks
+    }
+
+    /// For the implementing half of a partial member, the half that calls bind to; otherwise the member itself.
+    pub fn defining_part(&self, id: MemberId) -> MemberId {
+        let member = self.member(id);
+        match member.origin {
+            Origin::Source(place) if is_implementing_part(self.node(place)) => {
+                let others = self.members_named(member.owner, lookup_name(member));
+                others.into_iter().find(|&other| self.same_parameters(id, other)).unwrap_or(id)
+            }
+            _ => id,
+        }
+    }
+
+    /// Where a source member is declared; for a synthesized one, the declaration that it comes from.
+    pub fn place(&self, id: MemberId) -> Option<Place> {
+        match self.member(id).origin {
+            Origin::Source(place) => Some(place),
+            Origin::Synthesized(_, place) => place,
+            _ => None,
+        }
+    }
+
+    /// Adds a member to a table. Only a `findable` one is found by name.
+    pub(crate) fn enter(&self, table: &mut MemberTable, member: Member, findable: bool) {
+        let (name, findable) = (lookup_name(&member), findable && !member.is_explicit_implementation);
+        let id = self.add_member(Member { row: table.all.len() as u32, ..member });
+        table.all.push(id);
+        if findable {
+            table.by_name.entry(name).or_default().push(id);
+        }
+    }
+
+    fn declare_members(&self, id: TypeId) -> MemberTable {
+        let mut table = MemberTable::default();
+        let mut implementing = Vec::new();
+        for &part in self.parts(id) {
+            for node in each(Header::of(self.node(part)).members) {
+                let place = Place { node: node.id(), ..part };
+                if let Shape::Field { declarators, is_event, .. } = node.shape() {
+                    let kind = if is_event { MemberKind::Event } else { MemberKind::Field };
+                    for declarator in declarators {
+                        let place = Place { declarator: Some(declarator.id()), ..place };
+                        self.enter(
+                            &mut table,
+                            self.declare_member(id, place, kind, Header::of(declarator).name()),
+                            true,
+                        );
+                    }
+                } else if let Some((kind, name)) = kind_and_name(node) {
+                    let is_second_half = is_implementing_part(node);
+                    implementing.extend(is_second_half.then_some(table.all.len()));
+                    self.enter(&mut table, self.declare_member(id, place, kind, name), !is_second_half);
+                }
+            }
+        }
+        // The defining half may be in generated code that is not here.
+        for id in implementing.into_iter().map(|row| table.all[row]) {
+            let found = table.by_name.entry(lookup_name(self.member(id))).or_default();
+            let is_defining =
+                |&other: &MemberId| self.place(other).is_some_and(|place| !is_implementing_part(self.node(place)));
+            if !found.iter().any(is_defining) {
+                found.push(id);
+            }
+        }
+        if self.rows(self.type_def(id).unit)[self.type_def(id).row as usize].has_extensions {
+            table.extension_blocks =
+                self.nested_types(id).filter(|&t| self.type_def(t).kind == TypeKind::Extension).collect();
+        }
+        self.synthesize_members(id, &mut table);
+        table
+    }
+
+    fn declare_member(&self, owner: TypeId, place: Place, kind: MemberKind, name: Name) -> Member {
+        let node = self.node(place);
+        let header = Header::of(node);
+        let def = self.type_def(owner);
+        let meanings = [
+            (Modifiers::STATIC, MemberFlags::STATIC),
+            (Modifiers::CONST, MemberFlags::CONST | MemberFlags::STATIC),
+            (Modifiers::VIRTUAL, MemberFlags::VIRTUAL),
+            (Modifiers::ABSTRACT, MemberFlags::ABSTRACT),
+            (Modifiers::OVERRIDE, MemberFlags::OVERRIDE),
+            (Modifiers::SEALED, MemberFlags::SEALED),
+            (Modifiers::READONLY, MemberFlags::READONLY),
+            (Modifiers::REQUIRED, MemberFlags::REQUIRED),
+            (Modifiers::VOLATILE, MemberFlags::VOLATILE),
+        ];
+        let mut flags: MemberFlags = meanings
+            .into_iter()
+            .filter(|(modifier, _)| header.modifiers.contains(*modifier))
+            .map(|(_, flag)| flag)
+            .collect();
+        flags.set(MemberFlags::EXTENSION, is_extension(node));
+        let is_explicit_implementation = header.interface.is_some();
+        let is_open = matches!(def.kind, TypeKind::Interface | TypeKind::Enum) && !is_explicit_implementation;
+        let mut access = header.access().unwrap_or(if is_open { Access::Public } else { Access::Private });
+        match node.kind() {
+            Kind::EnumMember => flags = MemberFlags::CONST | MemberFlags::STATIC,
+            Kind::Destructor => (flags, access) = (MemberFlags::OVERRIDE, Access::Protected),
+            _ if is_open
+                && access != Access::Private
+                && !flags.intersects(MemberFlags::STATIC | MemberFlags::SEALED) =>
+            {
+                flags |= if has_body(node) { MemberFlags::VIRTUAL } else { MemberFlags::ABSTRACT };
+            }
+            _ => {}
+        }
+        let type_params = self.add_type_params(def.unit, 0, type_params_of(header.type_params)).collect();
+        Member {
+            access,
+            flags,
+            type_params,
+            is_explicit_implementation,
+            ..Member::new(owner, kind, name, Origin::Source(place))
+        }
+    }
+}
+
+pub(crate) fn lookup_name(member: &Member) -> Name {
+    if member.kind == MemberKind::Indexer { "this[]".into() } else { member.name }
+}
+
+fn kind_and_name(node: Node<'_>) -> Option<(MemberKind, Name)> {
+    Some(match node.shape() {
+        Shape::Method { name, .. } => (MemberKind::Method, name.name()),
+        Shape::EnumMember { name, .. } => (MemberKind::Field, name.name()),
+        Shape::Constructor { modifiers, .. } => {
+            (MemberKind::Constructor, if modifiers.contains(Modifiers::STATIC) { ".cctor" } else { ".ctor" }.into())
+        }
+        Shape::Destructor { .. } => (MemberKind::Method, "Finalize".into()),
+        Shape::Operator { op, params, is_checked, .. } => {
+            (MemberKind::Operator, Name::from(&op.metadata_name(params.len(), is_checked)))
+        }
+        Shape::Conversion { is_implicit: true, .. } => (MemberKind::Conversion, "op_Implicit".into()),
+        Shape::Conversion { is_checked: true, .. } => (MemberKind::Conversion, "op_CheckedExplicit".into()),
+        Shape::Conversion { .. } => (MemberKind::Conversion, "op_Explicit".into()),
+        Shape::Property { is_event: true, name, .. } => (MemberKind::Event, name.name()),
+        Shape::Property { params: Some(_), attributes, .. } => {
+            let renamed = attribute_arguments(Some(attributes), "IndexerName")
+                .next()
+                .and_then(|args| text_argument(args.first()?));
+            (MemberKind::Indexer, renamed.as_deref().unwrap_or("Item").into())
+        }
+        Shape::Property { name, .. } => (MemberKind::Property, name.name()),
+        _ => return None,
+    })
+}
+
+fn has_body(node: Node<'_>) -> bool {
+    Header::of(node).body.is_some()
+        || matches!(node.shape(), Shape::Property { accessors, .. } if accessors.iter().any(has_body))
+}
+
+fn is_implementing_part(node: Node<'_>) -> bool {
+    let modifiers = Header::of(node).modifiers;
+    modifiers.contains(Modifiers::PARTIAL) && (has_body(node) || modifiers.contains(Modifiers::EXTERN))
+}

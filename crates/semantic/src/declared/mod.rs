@@ -1,0 +1,18 @@
+//! Symbols from source: what the outlines declare, and the signatures that they spell.
+
+mod attributes;
+mod constraints;
+mod declarations;
+mod members;
+mod outline;
+mod signatures;
+mod syntax;
+mod synthesized;
+mod type_defs;
+
+pub(crate) use attributes::has_attribute;
+pub(crate) use constraints::{clause_for, keywords_of};
+pub use declarations::Declaration;
+pub(crate) use members::lookup_name;
+pub(crate) use outline::{NamespaceScope, Outline};
+pub(crate) use syntax::{Header, each, last_ident, ref_kind, type_params_of, unwrap_ref};

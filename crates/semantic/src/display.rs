@@ -1,0 +1,93 @@
+//! Types as C# spells them.
+
+use crate::{Known, Model, Nullability, RefKind, Spelling, Ty, TyKind, TypeId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Qualify {
+    /// `Dictionary<string, Cart>.Enumerator`
+    Types,
+    /// `System.Collections.Generic.List<Shop.Cart>`
+    Namespaces,
+}
+
+impl Model {
+    pub fn display(&self, ty: Ty, qualify: Qualify) -> String {
+        let list = |types: &[Ty]| types.iter().map(|&t| self.display(t, qualify)).collect::<Vec<_>>().join(", ");
+        let text = match self.kind(ty) {
+            TyKind::Named { def, args, alias } => match (self.known(ty), self.tuple_elements(ty)) {
+                (Some(Known::Nullable), _) => return format!("{}?", list(args)),
+                (Some(Known::NInt), _) if *alias == Spelling::Native => "nint".to_owned(),
+                (Some(Known::NUInt), _) if *alias == Spelling::Native => "nuint".to_owned(),
+                (_, Some(elements)) if elements.len() > 1 => {
+                    let name = |position: usize| {
+                        self.tuple_names(ty).get(position).copied().flatten().map(|name| format!(" {name}"))
+                    };
+                    let element = |(position, &t)| self.display(t, qualify) + &name(position).unwrap_or_default();
+                    format!("({})", elements.iter().enumerate().map(element).collect::<Vec<_>>().join(", "))
+                }
+                (known, _) => known
+                    .and_then(Known::keyword)
+                    .map_or_else(|| self.display_named(*def, args, qualify), str::to_owned),
+            },
+            TyKind::Array { .. } => {
+                // The outermost rank is written first.
+                let (mut element, mut ranks) = (ty.with_nullability(Nullability::Oblivious), String::new());
+                while let (TyKind::Array { element: inner, rank }, false) =
+                    (self.kind(element), element.nullability() == Nullability::Annotated)
+                {
+                    ranks += &format!("[{}]", ",".repeat(usize::from(rank.saturating_sub(1))));
+                    element = *inner;
+                }
+                self.display(element, qualify) + &ranks
+            }
+            TyKind::Pointer(element) => self.display(*element, qualify) + "*",
+            TyKind::FunctionPointer(function) | TyKind::AnonymousDelegate(function) => {
+                let part =
+                    |&(ref_kind, t): &(RefKind, Ty)| Self::ref_prefix(ref_kind).to_owned() + &self.display(t, qualify);
+                let parts: Vec<_> = function.parameters.iter().chain([&function.returns]).map(part).collect();
+                format!("delegate{}<{}>", if self.is_pointer(ty) { "*" } else { "" }, parts.join(", "))
+            }
+            TyKind::Parameter(id) => self.type_param(*id).name.to_string(),
+            TyKind::Dynamic { .. } => "dynamic".to_owned(),
+            TyKind::Anonymous(members) => {
+                let members: Vec<_> =
+                    members.iter().map(|(name, t)| format!("{} {name}", self.display(*t, qualify))).collect();
+                format!("{{ {} }}", members.join(", "))
+            }
+            TyKind::Unknown { name, .. } if name.is_empty() => return "?".to_owned(),
+            TyKind::Unknown { name, args, .. } if args.is_empty() => name.to_string(),
+            TyKind::Unknown { name, args, .. } => format!("{name}<{}>", list(args)),
+        };
+        if ty.nullability() == Nullability::Annotated && !self.is_value_type(ty) { text + "?" } else { text }
+    }
+
+    /// The keyword and a space; nothing for a value.
+    pub fn ref_prefix(ref_kind: RefKind) -> &'static str {
+        match ref_kind {
+            RefKind::None => "",
+            RefKind::Ref => "ref ",
+            RefKind::Out => "out ",
+            RefKind::In => "in ",
+            RefKind::RefReadonly => "ref readonly ",
+        }
+    }
+
+    fn display_named(&self, id: TypeId, args: &[Ty], qualify: Qualify) -> String {
+        let def = self.type_def(id);
+        let (outer_args, own_args) = args.split_at(args.len() - usize::from(def.arity));
+        let prefix = match def.enclosing {
+            Some(outer) if def.kind == crate::TypeKind::Extension => {
+                return self.display_named(outer, outer_args, qualify);
+            }
+            Some(outer) => self.display_named(outer, outer_args, qualify) + ".",
+            None if qualify == Qualify::Namespaces && !def.namespace.is_empty() => format!("{}.", def.namespace),
+            None => String::new(),
+        };
+        let own: Vec<_> = own_args.iter().map(|&arg| self.display(arg, qualify)).collect();
+        if own.is_empty() {
+            format!("{prefix}{}", def.name)
+        } else {
+            format!("{prefix}{}<{}>", def.name, own.join(", "))
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! One generation of symbols, over all compilations of a solution.
+
+mod context;
+mod imported;
+mod index;
+mod linking;
+mod retarget;
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+pub(crate) use context::Cx;
+pub(crate) use imported::Importer;
+pub(crate) use index::IndexEntry;
+pub use index::NamespaceRef;
+pub(crate) use linking::{Unit, UnitId, UnitSource, World};
+use rustc_hash::FxHashMap;
+use sharpsight_metadata::Assembly;
+use sharpsight_syntax::{LanguageVersion, Tree};
+
+use crate::declared::Outline;
+use crate::names::Imports;
+use crate::types::TypeTable;
+use crate::{
+    CompilationId, FileId, Known, Member, MemberId, Name, Symbol, Ty, TyKind, TypeDef, TypeId, TypeParam, TypeParamId,
+    TypeParamOwner, Variance,
+};
+
+/// What the compiler would be given for one project and one target framework.
+#[derive(Clone, Default)]
+pub struct CompilationInput {
+    pub assembly_name: String,
+    pub language_version: LanguageVersion,
+    /// Whether `<Nullable>` turns annotations on.
+    pub nullable_annotations: bool,
+    /// Whether `<Nullable>` turns warnings on.
+    pub nullable_warnings: bool,
+    pub checked_arithmetic: bool,
+    /// Outlines or full trees, generated ones (global usings) included.
+    pub files: Vec<Arc<Tree>>,
+    /// Transitive ones too.
+    pub references: Vec<Reference>,
+    /// From the project file; attributes in the source are found here.
+    pub internals_visible_to: Vec<String>,
+    /// Whether a package, project or assembly that it needs is absent.
+    pub has_missing_references: bool,
+}
+
+#[derive(Clone)]
+pub struct Reference {
+    pub target: ReferenceTarget,
+    /// Empty means `global` alone.
+    pub aliases: Vec<String>,
+}
+
+#[derive(Clone)]
+pub enum ReferenceTarget {
+    Compilation(CompilationId),
+    /// Give every compilation the same `Arc` for the same file, so that they share its symbols.
+    Assembly {
+        assembly: Arc<Assembly>,
+        is_framework: bool,
+    },
+}
+
+pub(crate) struct Compilation {
+    pub input: CompilationInput,
+    pub world: u32,
+    pub unit: UnitId,
+    /// By unit: whether it is this compilation or a reference under the `global` alias.
+    pub visible: Vec<bool>,
+    pub aliased: Vec<(Name, UnitId)>,
+    pub outline: OnceLock<Outline>,
+    pub global_imports: OnceLock<Imports>,
+    known: [OnceLock<Option<TypeId>>; Known::COUNT],
+}
+
+/// Symbols and types, computed on demand and safe to share between threads.
+///
+/// It stays valid while every file's outline keeps its fingerprint: functions that need positions or bodies take
+/// the file's current tree.
+pub struct Model {
+    pub(crate) compilations: Vec<Compilation>,
+    pub(crate) worlds: Vec<World>,
+    pub(crate) units: Vec<Unit>,
+    pub(crate) types: TypeTable,
+    type_defs: boxcar::Vec<TypeDef>,
+    members: boxcar::Vec<Member>,
+    type_params: boxcar::Vec<TypeParam>,
+    /// By file, offset and a hash of the body's text, so that binding a body again allocates nothing.
+    pub(crate) local_functions: Mutex<FxHashMap<(FileId, u32, u64), MemberId>>,
+    pub(crate) cref_type_params: Mutex<FxHashMap<(UnitId, Name), TypeParamId>>,
+}
+
+impl Model {
+    pub fn new(inputs: Vec<CompilationInput>) -> Model {
+        let linking::Linked { compilations, worlds, units } = linking::link(inputs);
+        Model {
+            compilations,
+            worlds,
+            units,
+            types: TypeTable::default(),
+            type_defs: boxcar::Vec::new(),
+            members: boxcar::Vec::new(),
+            type_params: boxcar::Vec::new(),
+            local_functions: Mutex::default(),
+            cref_type_params: Mutex::default(),
+        }
+    }
+
+    pub fn compilation_ids(&self) -> impl Iterator<Item = CompilationId> + use<> {
+        (0..self.compilations.len() as u32).map(CompilationId)
+    }
+
+    pub fn input(&self, id: CompilationId) -> &CompilationInput {
+        &self.compilation(id).input
+    }
+
+    /// Indexes a compilation's declarations, which otherwise happens on first use. For warming up in parallel.
+    pub fn prepare(&self, id: CompilationId) {
+        self.outline(id);
+    }
+
+    pub(crate) fn compilation(&self, id: CompilationId) -> &Compilation {
+        &self.compilations[id.0 as usize]
+    }
+
+    pub(crate) fn unit(&self, id: UnitId) -> &Unit {
+        &self.units[id.0 as usize]
+    }
+
+    /// The tree that the model was built from, whose positions may be out of date.
+    pub(crate) fn tree(&self, file: FileId) -> &Tree {
+        &self.input(file.compilation).files[file.index as usize]
+    }
+
+    pub fn type_def(&self, id: TypeId) -> &TypeDef {
+        &self.type_defs[id.0 as usize]
+    }
+
+    pub fn member(&self, id: MemberId) -> &Member {
+        &self.members[id.0 as usize]
+    }
+
+    pub fn type_param(&self, id: TypeParamId) -> &TypeParam {
+        &self.type_params[id.0 as usize]
+    }
+
+    pub(crate) fn add_type_def(&self, def: TypeDef) -> TypeId {
+        let id = TypeId(self.type_defs.push(def) as u32);
+        self.adopt(self.type_def(id).own_type_params(), Symbol::Type(id));
+        id
+    }
+
+    pub(crate) fn add_member(&self, member: Member) -> MemberId {
+        let id = MemberId(self.members.push(member) as u32);
+        self.adopt(&self.member(id).type_params, Symbol::Member(id));
+        id
+    }
+
+    fn adopt(&self, type_params: &[TypeParamId], owner: Symbol) {
+        for &id in type_params {
+            self.type_param(id).owner.0.get_or_init(|| owner);
+        }
+    }
+
+    /// New type parameters, numbered from `first`.
+    pub(crate) fn add_type_params(
+        &self,
+        unit: UnitId,
+        first: usize,
+        declared: impl IntoIterator<Item = (Name, Variance)>,
+    ) -> impl Iterator<Item = TypeParamId> {
+        declared.into_iter().zip(first..).map(move |((name, variance), ordinal)| {
+            TypeParamId(self.type_params.push(TypeParam {
+                name,
+                variance,
+                owner: TypeParamOwner::default(),
+                ordinal: ordinal as u16,
+                unit,
+                ty: OnceLock::new(),
+                keywords: OnceLock::new(),
+                constraint_types: OnceLock::new(),
+            }) as u32)
+        })
+    }
+
+    pub fn param_type(&self, id: TypeParamId) -> Ty {
+        *self.type_param(id).ty.get_or_init(|| self.intern(TyKind::Parameter(id)))
+    }
+
+    /// The type as its own members see it: constructed with its type parameters.
+    pub fn instance_type(&self, id: TypeId) -> Ty {
+        let def = self.type_def(id);
+        *def.instance.get_or_init(|| self.named(id, def.type_params.iter().map(|&p| self.param_type(p))))
+    }
+
+    /// The type, then the types around it.
+    pub fn nesting(&self, id: TypeId) -> impl Iterator<Item = TypeId> {
+        std::iter::successors(Some(id), |&inner| self.type_def(inner).enclosing)
+    }
+
+    pub fn is_source(&self, id: TypeId) -> bool {
+        self.declaring_compilation(id).is_some()
+    }
+
+    /// None for a type from an assembly.
+    pub fn declaring_compilation(&self, id: TypeId) -> Option<CompilationId> {
+        match self.unit(self.type_def(id).unit).source {
+            UnitSource::Compilation(compilation) => Some(compilation),
+            UnitSource::Assembly { .. } => None,
+        }
+    }
+
+    pub fn declaring_assembly(&self, id: TypeId) -> Option<&Arc<Assembly>> {
+        match &self.unit(self.type_def(id).unit).source {
+            UnitSource::Assembly { assembly, .. } => Some(assembly),
+            UnitSource::Compilation(_) => None,
+        }
+    }
+
+    pub fn assembly_name(&self, id: TypeId) -> Name {
+        self.unit(self.type_def(id).unit).name
+    }
+}

@@ -1,0 +1,74 @@
+//! What the `using` directives of a file or namespace declaration bring into scope.
+
+use std::borrow::Cow;
+
+use sharpsight_syntax::{List, Node, Shape};
+
+use super::{Meaning, Names};
+use crate::lazy::cyclic;
+use crate::model::Cx;
+use crate::{FileId, Name, NamespaceRef, Ty};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Imports {
+    pub namespaces: Vec<NamespaceRef>,
+    pub statics: Vec<Ty>,
+    pub aliases: Vec<(Name, Meaning)>,
+}
+
+fn usings_of(node: Node<'_>) -> Option<List<'_>> {
+    match node.shape() {
+        Shape::CompilationUnit { usings, .. } | Shape::Namespace { usings, .. } => Some(usings),
+        _ => None,
+    }
+}
+
+impl<'m> Names<'m> {
+    /// Those of a file include the compilation's global usings.
+    pub fn imports(&self, index: u32) -> Cow<'m, Imports> {
+        let m = self.cx.m;
+        let scope = &m.file_outline(self.file).scopes[index as usize];
+        cyclic(&scope.imports, || {
+            let mut imports = if index == 0 { self.global_imports().into_owned() } else { Imports::default() };
+            if let Some(node) = scope.node {
+                self.in_usings_of(self.file, index).import(m.tree(self.file).node(node), false, &mut imports);
+            }
+            imports
+        })
+    }
+
+    fn global_imports(&self) -> Cow<'m, Imports> {
+        let compilation = self.cx.compilation;
+        cyclic(&compilation.global_imports, || {
+            let mut imports = Imports::default();
+            for (index, tree) in (0..).zip(&compilation.input.files) {
+                self.in_usings_of(FileId { index, ..self.file }, 0).import(tree.root(), true, &mut imports);
+            }
+            imports
+        })
+    }
+
+    /// The scope in which the `using` directives of a declaration are bound.
+    pub fn in_usings_of(&self, file: FileId, scope: u32) -> Names<'m> {
+        let (type_params, assumed_struct) = Default::default();
+        let cx = Cx { within: None, ..self.cx };
+        Names { cx, file, scope, in_header: false, in_using: true, type_params, assumed_struct, mentions: None }
+    }
+
+    fn import(&mut self, declaration: Node<'_>, global: bool, imports: &mut Imports) {
+        for directive in usings_of(declaration).into_iter().flatten() {
+            let Shape::UsingDirective { is_global, is_static, alias, target } = directive.shape() else { continue };
+            if is_global != global {
+                continue;
+            }
+            match (alias, self.namespace_or_type(target)) {
+                (Some(alias), meaning) => imports.aliases.push((alias.name(), meaning)),
+                (None, Meaning::Type(ty)) if is_static && !imports.statics.contains(&ty) => imports.statics.push(ty),
+                (None, Meaning::Namespace(namespace)) if !imports.namespaces.contains(&namespace) => {
+                    imports.namespaces.push(namespace)
+                }
+                _ => {}
+            }
+        }
+    }
+}

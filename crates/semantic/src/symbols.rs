@@ -1,0 +1,288 @@
+//! Definitions: types, members and type parameters, from source or from assemblies.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+use sharpsight_metadata as metadata;
+use sharpsight_syntax::NodeId;
+use smallvec::SmallVec;
+
+use crate::model::UnitId;
+use crate::{
+    Access, Constant, Constraints, Known, MemberFlags, MemberKind, Name, RefKind, Ty, TyList, TypeFlags, Variance,
+};
+
+/// A position in the list given to [`crate::Model::new`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct CompilationId(pub u32);
+
+/// A file as one compilation sees it: `index` is a position in [`crate::CompilationInput::files`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FileId {
+    pub compilation: CompilationId,
+    pub index: u32,
+}
+
+// These ids are handed out on demand, so their order means nothing and they have none.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TypeId(pub(crate) u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MemberId(pub(crate) u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TypeParamId(pub(crate) u32);
+
+/// What a name can refer to. Types and members are definitions, without type arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Symbol {
+    /// By its dotted name.
+    Namespace(Name),
+    Type(TypeId),
+    Member(MemberId),
+    TypeParameter(TypeParamId),
+    /// `owner` is absent for a lambda's parameter.
+    Parameter {
+        name: Name,
+        owner: Option<MemberId>,
+    },
+    /// A local variable or function, a label or a range variable, declared at an offset in the same file.
+    Local {
+        name: Name,
+        at: u32,
+    },
+    /// Of a tuple or an anonymous type.
+    Element(Name),
+    /// A type without a definition: an array, a pointer, `dynamic`, an anonymous or an unknown type.
+    Structural(Ty),
+}
+
+/// Why a name is unresolved or a type is unknown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Cause {
+    /// It may come from a package, project or assembly that is missing.
+    MissingReference,
+    /// Nothing has that name: a mistake, or generated code that has not been built.
+    NotFound,
+    NoMatchingOverload,
+    Ambiguous,
+    Inaccessible,
+    Dynamic,
+    SyntaxError,
+    Circular,
+    /// Binding gave up at its limit of work, or was cancelled.
+    TooComplex,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TypeKind {
+    Class,
+    Struct,
+    Interface,
+    Enum,
+    Delegate,
+    /// A C# 14 `extension` block, nested in its static class.
+    Extension,
+}
+
+pub struct TypeDef {
+    /// Empty for an extension block.
+    pub name: Name,
+    pub namespace: Name,
+    pub enclosing: Option<TypeId>,
+    pub kind: TypeKind,
+    pub access: Access,
+    /// `RECORD` is set on record structs too, where they are source.
+    pub flags: TypeFlags,
+    /// Those of the enclosing types first.
+    pub type_params: Box<[TypeParamId]>,
+    /// How many of `type_params` are its own.
+    pub arity: u16,
+    pub known: Option<Known>,
+    pub(crate) unit: UnitId,
+    /// Its row in the unit; for a compiled extension block, its position among its class's blocks.
+    pub(crate) row: u32,
+    pub(crate) imported: Option<Box<metadata::TypeInfo>>,
+    pub(crate) instance: OnceLock<Ty>,
+    pub(crate) bases: OnceLock<Bases>,
+    pub(crate) members: OnceLock<MemberTable>,
+    pub(crate) receiver: OnceLock<Parameter>,
+}
+
+impl TypeDef {
+    pub fn own_type_params(&self) -> &[TypeParamId] {
+        &self.type_params[self.type_params.len() - usize::from(self.arity)..]
+    }
+}
+
+/// What a type's declaration lists, in terms of its type parameters.
+#[derive(Clone, Debug, Default)]
+pub struct Bases {
+    pub base: Option<Ty>,
+    pub interfaces: Vec<Ty>,
+    pub enum_underlying: Option<Known>,
+}
+
+#[derive(Default)]
+pub(crate) struct MemberTable {
+    pub all: Vec<MemberId>,
+    /// Without explicit interface implementations and the implementing halves of partial members.
+    pub by_name: FxHashMap<Name, SmallVec<[MemberId; 2]>>,
+    pub extension_blocks: Vec<TypeId>,
+}
+
+pub struct Member {
+    /// As in metadata (`.ctor`, `op_Addition`, `Item`), but without an explicit implementation's interface.
+    pub name: Name,
+    pub kind: MemberKind,
+    pub owner: TypeId,
+    pub access: Access,
+    pub flags: MemberFlags,
+    pub type_params: Box<[TypeParamId]>,
+    pub is_explicit_implementation: bool,
+    /// Its position in the owner's table.
+    pub(crate) row: u32,
+    pub(crate) origin: Origin,
+    pub(crate) signature: OnceLock<Signature>,
+    pub(crate) constant: OnceLock<Option<Constant>>,
+    pub(crate) overridden: OnceLock<Option<MemberRef>>,
+}
+
+impl Member {
+    pub fn is_static(&self) -> bool {
+        self.flags.contains(MemberFlags::STATIC)
+    }
+
+    pub fn is_override(&self) -> bool {
+        self.flags.contains(MemberFlags::OVERRIDE)
+    }
+
+    /// Whether the compiler made it up, as it does a default constructor or a record's `Equals`.
+    pub fn is_synthesized(&self) -> bool {
+        matches!(self.origin, Origin::Synthesized(..))
+    }
+
+    /// Where a local function's name is.
+    pub fn local_at(&self) -> Option<u32> {
+        match self.origin {
+            Origin::LocalFunction { at } => Some(at),
+            _ => None,
+        }
+    }
+}
+
+/// A declaration in an outline. It holds no text position, so that an edit to a body moves nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub file: FileId,
+    pub node: NodeId,
+    /// A field's or event's `Declarator`, or the `Parameter` of a record's positional property.
+    pub declarator: Option<NodeId>,
+    /// The namespace declaration around it, as a position among the file's scopes.
+    pub(crate) scope: u32,
+}
+
+pub(crate) enum Origin {
+    Imported(Box<metadata::MemberInfo>),
+    Source(Place),
+    Synthesized(Synthesized, Option<Place>),
+    LocalFunction { at: u32 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Synthesized {
+    DefaultConstructor,
+    PrimaryConstructor,
+    CopyConstructor,
+    PositionalProperty(usize),
+    Deconstruct,
+    EqualityOperator,
+    EqualsSelf,
+    EqualsObject,
+    GetHashCode,
+    ToString,
+    PrintMembers,
+    EqualityContract,
+    Invoke,
+    BeginInvoke,
+    EndInvoke,
+    /// The static method behind a member of an extension block.
+    Implementation {
+        of: MemberId,
+        is_setter: bool,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Signature {
+    /// The member's type or return type.
+    pub ty: Ty,
+    pub ref_kind: RefKind,
+    pub parameters: Vec<Parameter>,
+    /// The interface that an explicit implementation names.
+    pub interface: Option<Ty>,
+}
+
+impl Signature {
+    pub(crate) fn new(ty: Ty, parameters: Vec<Parameter>) -> Self {
+        Self { ty, ref_kind: RefKind::None, parameters, interface: None }
+    }
+
+    pub(crate) fn map(&self, map: impl Fn(Ty) -> Ty) -> Self {
+        let parameters = self.parameters.iter().map(|p| Parameter { ty: map(p.ty), ..*p }).collect();
+        Self { ty: map(self.ty), ref_kind: self.ref_kind, parameters, interface: self.interface.map(&map) }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Parameter {
+    pub name: Name,
+    pub ty: Ty,
+    pub ref_kind: RefKind,
+    pub optional: bool,
+    pub is_params: bool,
+}
+
+impl Parameter {
+    pub(crate) fn new(name: Name, ty: Ty) -> Self {
+        Self { name, ty, ref_kind: RefKind::None, optional: false, is_params: false }
+    }
+}
+
+/// A member as used: seen in a constructed type, with its own type arguments once they are known.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct MemberRef {
+    pub id: MemberId,
+    pub container: Ty,
+    pub type_args: TyList,
+}
+
+impl MemberRef {
+    pub fn new(id: MemberId, container: Ty) -> Self {
+        Self { id, container, type_args: TyList::new() }
+    }
+}
+
+pub struct TypeParam {
+    pub name: Name,
+    pub variance: Variance,
+    pub owner: TypeParamOwner,
+    /// A type's count those of the enclosing types too.
+    pub ordinal: u16,
+    pub(crate) unit: UnitId,
+    pub(crate) ty: OnceLock<Ty>,
+    pub(crate) keywords: OnceLock<Constraints>,
+    pub(crate) constraint_types: OnceLock<Vec<Ty>>,
+}
+
+/// Filled in once the owner has its id, which is before anyone else can see the type parameter.
+#[derive(Default)]
+pub struct TypeParamOwner(pub(crate) OnceLock<Symbol>);
+
+impl TypeParamOwner {
+    /// A type or a member; none for a type parameter that a `cref` declares.
+    pub fn symbol(&self) -> Option<Symbol> {
+        self.0.get().copied()
+    }
+}
