@@ -9,3 +9,4 @@ pub mod process;
 pub mod recording;
 mod scratch;
 pub mod sdk;
+pub mod syntax_conformance;

@@ -10,7 +10,7 @@ use xtask::compare::{Comparison, Figures, parse_rows};
 use xtask::conformance::{self, Dump};
 use xtask::oracle::Oracle;
 use xtask::sdk::Sdk;
-use xtask::{api_snapshot, files, recording};
+use xtask::{api_snapshot, files, recording, syntax_conformance};
 
 const USAGE: &str = "\
 cargo xtask conformance SOLUTION   score sharpsight against Roslyn; takes the options of `compare` too
@@ -24,6 +24,9 @@ cargo xtask compare ROSLYN OURS    score two files of rows
                                    fail below this agreement: overall, on 'name: method', in each group of 100 rows
                                    or more, in damaged code
     --wrong, --extra PERCENT       fail above this share of such rows
+cargo xtask syntax-conformance FOLDER
+                                   compare syntax errors with Roslyn's, as written and with a token deleted
+    --seed N                       delete other tokens
 cargo xtask oracle ARGUMENTS       print Roslyn's answers; with no arguments, its commands
 cargo xtask record                 record Roslyn's answers for the suite in conformance/
 cargo xtask api-snapshot           regenerate the embedded API
@@ -50,6 +53,7 @@ fn run(mut parser: lexopt::Parser) -> Result<bool> {
     match task.as_str() {
         "conformance" | "compare" => return score(&task, parser),
         "with-sdk" => return with_sdk(parser.raw_args()?),
+        "syntax-conformance" => return score_syntax(parser),
         "oracle" => print(&Oracle::get()?.run_on_copy(parser.raw_args()?.collect())?)?,
         "record" | "api-snapshot" if parser.next()?.is_some() => bail!("`{task}` takes no arguments"),
         "record" => recording::record()?,
@@ -98,6 +102,21 @@ fn score(task: &str, mut parser: lexopt::Parser) -> Result<bool> {
     let shown: String = comparison.sample(&only, show).iter().map(|difference| format!("{difference}\n")).collect();
     print(&format!("{shown}{comparison}\n"))?;
     Ok(comparison.passes(limits))
+}
+
+fn score_syntax(mut parser: lexopt::Parser) -> Result<bool> {
+    let (mut folder, mut seed) = (None::<PathBuf>, 0);
+    while let Some(argument) = parser.next()? {
+        match argument {
+            Value(path) if folder.is_none() => folder = Some(path.into()),
+            Long("seed") => seed = parser.value()?.parse()?,
+            _ => return Err(argument.unexpected().into()),
+        }
+    }
+    let Some(folder) = folder else { bail!("`syntax-conformance` takes a folder") };
+    let report = syntax_conformance::run(&folder, seed)?;
+    print(&report.to_string())?;
+    Ok(report.passes())
 }
 
 /// A reader that stops early, like `head`, is no failure.

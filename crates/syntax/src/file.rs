@@ -10,6 +10,7 @@ use crate::mentions::Mentions;
 use crate::options::ParseOptions;
 use crate::parser::{self, Bodies, Context, Parser};
 use crate::text::Span;
+use crate::token::Token;
 use crate::tree::{Node, Source, SyntaxError, Tree};
 
 /// Parses a whole file.
@@ -47,6 +48,15 @@ impl Tree {
         lex(self.text(), span, Conditions::Replay(self.inactive_spans()))
     }
 
+    fn all_tokens(&self) -> Vec<Token> {
+        self.lex_again(Span::new(0, self.text().len() as u32)).tokens
+    }
+
+    /// The tokens of the file's active code. Each call reads the file again.
+    pub fn token_spans(&self) -> Vec<Span> {
+        self.all_tokens().iter().map(|token| token.span).filter(|span| !span.is_empty()).collect()
+    }
+
     /// Parses a `Deferred` node of this outline. The root is a `Block`, an `Arrow` or the initializer's expression.
     /// Its errors are those that the outline lacks.
     ///
@@ -71,7 +81,7 @@ impl Tree {
         let is_deferred = |at: u32| {
             deferred.get(deferred.partition_point(|body| body.end <= at)).is_some_and(|body| body.contains(at))
         };
-        for token in self.lex_again(Span::new(0, self.text().len() as u32)).tokens {
+        for token in self.all_tokens() {
             if !is_deferred(token.span.start) {
                 (&self.text()[token.span.range()], self.nullable_context(token.span.start)).hash(&mut hasher);
             }

@@ -13,7 +13,9 @@ impl Parser {
         self.bump();
         match self.kind() {
             T::LBrace => {
-                return New::AnonymousObject { members: self.delimited(BRACES, |p| p.named_value_or(Self::expression)) };
+                return New::AnonymousObject {
+                    members: self.delimited(BRACES, |p| p.named_value_or(Self::expression)),
+                };
             }
             T::LBracket => {
                 let rank = self.implicit_rank();
