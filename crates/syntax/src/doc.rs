@@ -159,7 +159,7 @@ fn attributes(comment: &str) -> Vec<(&str, &str, Range<usize>)> {
 }
 
 /// An attribute's value as C#, and the offset in `value` of each of its bytes and of its end.
-pub(crate) fn decode(value: &str) -> (String, Vec<u32>) {
+fn decode(value: &str) -> (String, Vec<u32>) {
     let (mut text, mut offsets, mut at) = (String::new(), Vec::new(), 0);
     let mut is_line_start = false;
     while let Some(c) = value[at..].chars().next() {
@@ -169,6 +169,8 @@ pub(crate) fn decode(value: &str) -> (String, Vec<u32>) {
             '{' => '<',
             '}' => '>',
             _ if is_line_start => ' ',
+            // A value holds no comments, so lexing it never leads back here.
+            '/' | '*' if text.ends_with('/') => ' ',
             _ => c,
         });
         offsets.resize(text.len(), at as u32);
@@ -193,7 +195,7 @@ fn entity(text: &str) -> Option<(char, usize)> {
 }
 
 /// The tokens of a value that starts at `offset` in the file.
-fn value_tokens(value: &str, offset: u32) -> Vec<Token> {
+pub(crate) fn value_tokens(value: &str, offset: u32) -> Vec<Token> {
     let (text, offsets) = decode(value);
     let mut tokens = lex(&text, Span::new(0, text.len() as u32), Conditions::Replay(&[])).tokens;
     for Token { span, .. } in &mut tokens {

@@ -1,6 +1,6 @@
 //! A sound filter for searches: which names and which nameless constructs a piece of text may use.
 
-use crate::doc::{attribute_values, decode};
+use crate::doc::{attribute_values, value_tokens};
 use crate::identifier;
 use crate::text::Span;
 use crate::token::{T, Token, Word};
@@ -91,7 +91,7 @@ impl Default for NameSet {
 }
 
 impl NameSet {
-    /// Real code has a new name every 50 bytes or so; at a bit a byte, about one absent name in 500 passes.
+    /// Real code has a new name every 50 bytes or so; a bit a byte lets very few absent names pass.
     pub(crate) fn for_text_of(bytes: u32) -> NameSet {
         NameSet(vec![0; (bytes as usize / 64).max(8).next_power_of_two()].into())
     }
@@ -110,10 +110,19 @@ impl NameSet {
     pub(crate) fn insert_from_doc_comment(&mut self, comment: &str) {
         for (_, value) in attribute_values(comment) {
             let value = &comment[value];
-            let decoded = value.contains('&').then(|| decode(value).0);
-            let is_separator = |c: char| !c.is_ascii_alphanumeric() && c != '\\' && !identifier::is_part(c);
-            for name in decoded.as_deref().unwrap_or(value).split(is_separator).filter(|name| !name.is_empty()) {
-                self.insert(hash_name(identifier::value(name).as_bytes()));
+            let words = value.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+            let is_plain = value.is_ascii()
+                && !value.contains(['&', '\\', '"'])
+                && !words.clone().any(|word| word.as_bytes()[0].is_ascii_digit());
+            if is_plain {
+                words.for_each(|word| self.insert(hash_name(word.as_bytes())));
+            } else {
+                for token in
+                    value_tokens(value, 0).iter().filter(|token| token.kind == T::Ident || token.kind.is_keyword())
+                {
+                    let written = &value[token.span.range()];
+                    self.insert(hash_name(identifier::value(written).as_bytes()));
+                }
             }
         }
     }
@@ -164,11 +173,13 @@ fn features_at(tokens: &[Token], index: usize) -> Features {
                 | when(next.kind == T::LParen, F::TARGET_TYPED_NEW)
                 | when(has_initializer(tokens, index), F::COLLECTION_INITIALIZER)
         }
-        T::LBracket if next.kind == T::RBracket => F::COLLECTION_EXPRESSION,
         T::LBracket => {
-            let before = index.checked_sub(1).map(|before| tokens[before]);
-            let follows_name = before.is_some_and(|before| before.kind == T::Ident && before.word == Word::None);
-            F::INDEX | when(!follows_name, F::COLLECTION_EXPRESSION)
+            let before = tokens[index.saturating_sub(1)];
+            if before.kind == T::Ident && before.word == Word::None || before.kind.predefined_type().is_some() {
+                when(next.kind != T::RBracket, F::INDEX)
+            } else {
+                F::INDEX | F::COLLECTION_EXPRESSION
+            }
         }
         T::Foreach => F::FOREACH,
         T::Using => F::USING,
@@ -208,7 +219,8 @@ fn has_initializer(tokens: &[Token], new: usize) -> bool {
             T::LBrace => return true,
             T::LParen | T::LBracket if token.partner == 0 => return true,
             T::LParen | T::LBracket => index = token.partner as usize + 1,
-            T::Semicolon | T::New | T::RParen | T::Eof => return false,
+            T::Semicolon | T::New => return false,
+            kind if kind.is_closer() => return false,
             _ => index += 1,
         }
     }

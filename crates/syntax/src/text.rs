@@ -67,9 +67,22 @@ pub(crate) fn line_end_len(bytes: &[u8], at: usize) -> usize {
 
 /// The offset of the first line end at or after `from`, or the end of `bytes`.
 #[inline]
-pub(crate) fn find_line_end(bytes: &[u8], from: usize) -> usize {
-    let end = memchr::memchr2(b'\n', b'\r', &bytes[from..]).map_or(bytes.len(), |found| from + found);
-    if bytes[from..end].is_ascii() { end } else { (from..end).find(|&at| line_end_len(bytes, at) > 0).unwrap_or(end) }
+pub(crate) fn find_line_end(bytes: &[u8], mut from: usize) -> usize {
+    // In windows, so that a file with only the rare line ends is not searched to its end for each line.
+    loop {
+        let window = &bytes[from..bytes.len().min(from + 256)];
+        let found = memchr::memchr2(b'\n', b'\r', window);
+        let end = from + found.unwrap_or(window.len());
+        if !bytes[from..end].is_ascii()
+            && let Some(at) = (from..end).find(|&at| line_end_len(bytes, at) > 0)
+        {
+            return at;
+        }
+        if found.is_some() || end == bytes.len() {
+            return end;
+        }
+        from = end;
+    }
 }
 
 /// The line starts of one text.

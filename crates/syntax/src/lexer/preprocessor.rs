@@ -127,7 +127,8 @@ impl Lexer<'_> {
 
     fn apply(&mut self, mut line: Line<'_>) -> Outcome {
         if line.0.starts_with('!') {
-            return Ok(());
+            let is_first = matches!(&self.text[..self.at - line.0.len()], "#" | "\u{FEFF}#");
+            return if is_first { Ok(()) } else { Err((1040, "`#!` must start the file")) };
         }
         if let Some(rest) = line.0.strip_prefix(':') {
             let start = (self.at - rest.trim_start().len()) as u32;

@@ -204,6 +204,10 @@ impl Lexer<'_> {
                 match (self.peek(0), form) {
                     (b'\\', Form::Regular) => _ = self.escape(),
                     (b'"', Form::Verbatim) if self.peek(1) == b'"' => self.at += 2,
+                    (b'{', _) => {
+                        self.at += 1;
+                        self.error(self.at - 1, 1056, "a format cannot hold `{`");
+                    }
                     (b'}' | b'"' | 0, _) | (b'\n', Form::Regular) => break,
                     _ => self.at += 1,
                 }

@@ -68,6 +68,8 @@ impl Parser {
             DeferredKind::Arrow | DeferredKind::Initializer => self.expression_end(kind).filter(|&end| end > self.pos),
         };
         let Some(end) = end else { return self.with_context(context, |p| p.body_of_kind(kind)) };
+        // As when it is parsed alone, nothing in the body lies before its first token.
+        self.last_end = self.start();
         let node = if self.bodies == Bodies::Defer {
             let start = self.start();
             self.skip_to(end);
@@ -84,38 +86,35 @@ impl Parser {
 
     /// The `;` or `,` that ends the expression ahead; none if there are signs that it is missing.
     fn expression_end(&mut self, kind: DeferredKind) -> Option<usize> {
-        let mut index = self.pos;
+        let mut index = self.pos.max(self.end_searched_to);
         let mut has_query = false;
-        loop {
-            let after_operand = index > self.pos && {
-                let previous = self.kind_at(index - 1);
-                previous.is_literal() || matches!(previous, T::RBrace | T::StringEnd)
-            };
+        // A search that starts within a failed one would fail at the same place.
+        while self.pos >= self.end_searched_to && !self.is_beyond_expression(index) {
             has_query |= self.word_at(index) == Word::From;
             index = match self.kind_at(index) {
                 T::Semicolon => return Some(index),
-                T::Comma if !has_query => return (kind == DeferredKind::Initializer).then_some(index),
-                T::Comma => return None,
+                // In a query it may be that of `orderby a, b`.
+                T::Comma if kind == DeferredKind::Initializer && !has_query => return Some(index),
+                T::Comma => break,
                 T::Less if let Some(arguments) = self.scan_type_arguments(index) => arguments.end,
-                T::Void | T::Readonly | T::Const => return None,
-                token if token.is_opener() => self.after_partner(index)?,
-                token if token.is_closer() || self.is_member_only(index) => return None,
-                token
-                    if (token == T::Ident || token.predefined_type().is_some())
-                        && self.word_at(index) == Word::None
-                        && (after_operand || self.at_member_header(index)) =>
-                {
-                    return None;
-                }
-                _ => index + 1,
+                _ => self.step_over(index),
             };
         }
+        self.end_searched_to = index;
+        None
     }
 
-    /// `Type Name` and then what only a member has there. Patterns look alike, and are merely parsed at once.
-    fn at_member_header(&self, ty: usize) -> bool {
-        self.kind_at(ty + 1) == T::Ident
-            && self.word_at(ty + 1) == Word::None
-            && matches!(self.kind_at(ty + 2), T::LParen | T::LBrace | T::FatArrow | T::Eq | T::Semicolon)
+    /// Whether a token seems to belong to the next member. Some patterns look so too, and are merely not deferred.
+    fn is_beyond_expression(&self, index: usize) -> bool {
+        let kind = self.kind_at(index);
+        let is_plain_name = |index| self.kind_at(index) == T::Ident && self.word_at(index) == Word::None;
+        if !is_plain_name(index) && kind.predefined_type().is_none() {
+            return kind.is_closer() || matches!(kind, T::Readonly | T::Const) || self.is_member_only(index);
+        }
+        let previous = self.kind_at(index - 1);
+        let follows_operand = previous.is_literal() || previous == T::StringEnd;
+        let starts_header = is_plain_name(index + 1)
+            && matches!(self.kind_at(index + 2), T::LParen | T::LBrace | T::FatArrow | T::Eq | T::Semicolon);
+        follows_operand || starts_header
     }
 }

@@ -90,17 +90,9 @@ impl Parser {
 
     /// It initializes an object if it is empty or any element assigns a member.
     fn object_or_collection_initializer(&mut self) -> NodeId {
-        let mut index = self.pos + 1;
-        let mut is_object = self.kind_at(index) == T::RBrace;
-        while !is_object && !self.kind_at(index).is_closer() && self.kind_at(index) != T::Semicolon {
-            is_object =
-                (index == self.pos + 1 || self.kind_at(index - 1) == T::Comma) && self.at_member_initializer(index);
-            index = if self.kind_at(index).is_opener() {
-                self.after_partner(index).unwrap_or(self.limit)
-            } else {
-                index + 1
-            };
-        }
+        let starts_element = |p: &Self, index: usize| index == p.pos + 1 || p.kind_at(index - 1) == T::Comma;
+        let is_object = self.peek(1) == T::RBrace
+            || self.encloses(|p, index| starts_element(p, index) && p.at_member_initializer(index));
         self.initializer(if is_object { InitializerKind::Object } else { InitializerKind::Collection })
     }
 

@@ -29,7 +29,7 @@ impl Parser {
                     self.arena.add(span, New::MemberAccess { target, name: member })
                 }
             });
-            member = if self.at_extension() { self.nested(Self::cref_extension) } else { self.cref_member() };
+            member = if self.is_extension(self.pos) { self.nested(Self::cref_extension) } else { self.cref_member() };
         }
         let params = match self.kind() {
             T::LParen => Some(self.delimited(PARENS, Self::unnamed_parameter)),

@@ -1,7 +1,7 @@
 //! Files, namespaces and types.
 
 use super::lookahead::TypeMode;
-use super::signatures::ParameterPlace;
+use super::signatures::{LOCAL_MODIFIERS, ParameterPlace};
 use super::{BRACES, Context, Nodes, Parser};
 use crate::field::ListId;
 use crate::grammar::{Kind, New};
@@ -47,6 +47,11 @@ impl Parser {
                 _ if self.at_using_directive(scope) => {
                     if !contents.members.is_empty() || !contents.attributes.is_empty() {
                         self.error(1529, "a `using` must come before all else in its namespace");
+                    }
+                    if self.at(T::Extern)
+                        && contents.usings.last().is_some_and(|&last| self.kind_of(last) != Kind::ExternAlias)
+                    {
+                        self.error(439, "an `extern alias` must come before all else in its namespace");
                     }
                     contents.usings.push(self.using_directive());
                 }
@@ -111,12 +116,40 @@ impl Parser {
         self.node(start, node)
     }
 
+    /// Members that no statement resembles are parsed as members; that they lack a type is not a syntax error.
     fn at_global_statement(&mut self) -> bool {
-        let mut index = self.after_attributes(self.pos);
-        while !self.is_member_only(index) && self.modifier_at(index).is_some() {
-            index += 1;
+        let (index, modifiers) = self.scan_head();
+        if self.is_member_only(index)
+            || self.is_record(index)
+            || self.is_delegate(index)
+            || modifiers.intersects(
+                Modifiers::PARTIAL
+                    | Modifiers::OVERRIDE
+                    | Modifiers::VIRTUAL
+                    | Modifiers::ABSTRACT
+                    | Modifiers::SEALED
+                    | Modifiers::REQUIRED,
+            )
+        {
+            return false;
         }
-        !self.is_member_only(index) && !self.is_record(index) && !self.is_delegate(index)
+        if modifiers.contains(Modifiers::NEW) && index == self.pos + 1 || modifiers == Modifiers::FIXED {
+            return true;
+        }
+        if self.is_extension(index) && self.is_function_header(index) {
+            return false;
+        }
+        let is_local = LOCAL_MODIFIERS.contains(modifiers);
+        let Some(name) = self.scan_return_type(index).filter(|_| self.word_at(index) != Word::Await) else {
+            return is_local;
+        };
+        match (self.kind_at(name), self.kind_at(name + 1)) {
+            (T::Operator, _) | (T::This, T::LBracket) => false,
+            (T::Ident, T::LBrace) => self.word_at(name) == Word::With,
+            (T::Ident, T::FatArrow) => self.word_at(index) == Word::Async,
+            (T::Ident, T::LParen | T::Less) => true,
+            _ => is_local,
+        }
     }
 
     pub(super) fn is_record(&self, index: usize) -> bool {
@@ -225,10 +258,10 @@ impl Parser {
         self.terminated(New::Delegate { attributes, modifiers, return_type, name, type_params, params, constraints })
     }
 
-    pub(super) fn at_extension(&self) -> bool {
-        self.word() == Word::Extension
+    pub(super) fn is_extension(&self, index: usize) -> bool {
+        self.word_at(index) == Word::Extension
             && self.version >= LanguageVersion::CSharp14
-            && matches!(self.peek(1), T::Less | T::LParen)
+            && matches!(self.kind_at(index + 1), T::Less | T::LParen)
     }
 
     pub(super) fn extension(&mut self, attributes: ListId, modifiers: Modifiers) -> New<'static> {

@@ -1,6 +1,6 @@
 //! Questions about the tokens ahead, which settle the grammar's ambiguities.
 
-use super::Parser;
+use super::{Context, Parser};
 use crate::token::{T, Word};
 
 /// Where a type stands, which decides whether a `?` or `*` after it belongs to it.
@@ -26,8 +26,8 @@ pub(super) struct ScannedType {
 /// The memo, in the `partner` of a `<`, that no type arguments start there. Success is `end << 1 | is_definite`.
 const NO_TYPE_ARGUMENTS: u32 = u32::MAX;
 
-/// Bounds the search for a conditional's `:`, which keeps long chains linear.
-const COLON_SEARCH_TOKENS: usize = 1000;
+/// Bounds the searches that may be repeated from each token of a run, which keeps them linear.
+const SEARCH_STEPS: usize = 1000;
 
 impl Parser {
     pub(super) fn scan_type(&mut self, index: usize, mode: TypeMode) -> Option<ScannedType> {
@@ -68,6 +68,15 @@ impl Parser {
     }
 
     fn scan_tuple_type(&mut self, open: usize) -> Option<ScannedType> {
+        // Spares descending into `((((a) + b) + c)` from each of its levels.
+        if self.kind_at(open + 1) == T::LParen
+            && !matches!(
+                self.kind_at(self.after_partner(open + 1)?),
+                T::Comma | T::Ident | T::Question | T::LBracket | T::Star
+            )
+        {
+            return None;
+        }
         let (mut index, mut count) = (open, 0);
         while count == 0 || self.kind_at(index) == T::Comma {
             index = self.scan_type(index + 1, TypeMode::Normal)?.end;
@@ -131,7 +140,9 @@ impl Parser {
             return None;
         }
         if self.tokens[open].partner == 0 {
-            let scanned = self.descend(|p| p.scan_type_argument_list(open)).flatten();
+            // What is kept must not depend on who asked first.
+            let scanned =
+                self.with_context(Context::default(), |p| p.descend(|p| p.scan_type_argument_list(open))).flatten();
             self.tokens[open].partner =
                 scanned.map_or(NO_TYPE_ARGUMENTS, |list| (list.end as u32) << 1 | u32::from(list.is_definite));
         }
@@ -172,31 +183,47 @@ impl Parser {
             }
     }
 
-    pub(super) fn after_attributes(&self, mut index: usize) -> usize {
-        while self.kind_at(index) == T::LBracket
-            && let Some(after) = self.after_partner(index)
-        {
-            index = after;
+    pub(super) fn after_attributes(&self, index: usize) -> usize {
+        let after_list =
+            |&index: &usize| if self.kind_at(index) == T::LBracket { self.after_partner(index) } else { None };
+        std::iter::successors(Some(index), after_list).take(SEARCH_STEPS).last().unwrap_or(index)
+    }
+
+    /// The next index outside any brackets or type arguments that open at `index`.
+    pub(super) fn step_over(&mut self, index: usize) -> usize {
+        match self.kind_at(index) {
+            T::Less if self.has_type_arguments(index) => {
+                self.scan_type_arguments(index).map_or(self.limit, |list| list.end)
+            }
+            kind if kind.is_opener() => self.after_partner(index).unwrap_or(self.limit),
+            _ => index + 1,
         }
-        index
+    }
+
+    /// Whether a token directly inside the bracket ahead satisfies `is_wanted`.
+    pub(super) fn encloses(&mut self, is_wanted: impl Fn(&Self, usize) -> bool) -> bool {
+        let mut index = self.pos + 1;
+        while !self.kind_at(index).is_closer() && self.kind_at(index) != T::Semicolon {
+            if is_wanted(self, index) {
+                return true;
+            }
+            index = self.step_over(index);
+        }
+        false
     }
 
     /// Whether the `?` at `question` has a `:` of its own, beyond those that enclosing constructs await.
     pub(super) fn starts_conditional(&mut self, question: usize) -> bool {
         let (mut index, mut needed) = (question + 1, self.context.awaited_colons + 1);
-        for _ in 0..COLON_SEARCH_TOKENS {
+        for _ in 0..SEARCH_STEPS {
             match self.kind_at(index) {
                 T::Colon if needed == 1 => return true,
                 T::Colon => needed -= 1,
                 T::Question if self.opens_branches(index) => needed += 1,
-                T::Less if self.has_type_arguments(index) => {
-                    index = self.scan_type_arguments(index).map_or(index, |arguments| arguments.end - 1);
-                }
-                kind if kind.is_opener() => index = self.after_partner(index).map_or(self.limit, |after| after - 1),
                 kind if kind.is_closer() || matches!(kind, T::Semicolon | T::Comma) => return false,
                 _ => {}
             }
-            index += 1;
+            index = self.step_over(index);
         }
         false
     }
@@ -247,13 +274,12 @@ impl Parser {
     }
 
     /// The index after the `async` and `static` that an anonymous function at `index` would have.
-    pub(super) fn after_lambda_modifiers(&self, mut index: usize) -> usize {
-        while self.kind_at(index) == T::Static
-            || self.word_at(index) == Word::Async && self.kind_at(index + 1) != T::FatArrow
-        {
-            index += 1;
-        }
-        index
+    pub(super) fn after_lambda_modifiers(&self, first: usize) -> usize {
+        let is_modifier = |index| {
+            self.kind_at(index) == T::Static
+                || self.word_at(index) == Word::Async && self.kind_at(index + 1) != T::FatArrow
+        };
+        (first..first + 2).find(|&index| !is_modifier(index)).unwrap_or(first + 2)
     }
 
     pub(super) fn at_lambda_parameters(&self, index: usize) -> bool {

@@ -47,7 +47,7 @@ impl Parser {
             T::Class | T::Struct | T::Interface | T::Enum => self.type_declaration(attributes, modifiers),
             T::Ident if self.is_record(self.pos) => self.type_declaration(attributes, modifiers),
             T::Delegate if self.peek(1) != T::Star => self.delegate(attributes, modifiers),
-            T::Ident if self.at_extension() => self.extension(attributes, modifiers),
+            T::Ident if self.is_extension(self.pos) => self.extension(attributes, modifiers),
             T::Ident if self.peek(1) == T::LParen => self.constructor(head),
             T::Tilde => {
                 let (_, name) = (self.bump(), self.ident());
@@ -178,10 +178,7 @@ impl Parser {
     }
 
     fn at_accessor(&mut self) -> bool {
-        let mut index = self.after_attributes(self.pos);
-        while self.kind_at(index) != T::Ident && self.modifier_at(index).is_some() {
-            index += 1;
-        }
+        let (index, _) = self.scan_head();
         accessor_kind(self.word_at(index)) != AccessorKind::Unknown
             || self.kind_at(index) == T::Ident
                 && matches!(self.kind_at(index + 1), T::LBrace | T::Semicolon | T::FatArrow)

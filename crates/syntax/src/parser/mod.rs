@@ -78,6 +78,8 @@ pub(crate) struct Parser {
     ran_out_of_stack: bool,
     /// Only the first error at a token is reported.
     last_error_pos: Option<usize>,
+    /// Where the last search for the end of a deferrable expression failed.
+    end_searched_to: usize,
     arena: Arena,
     errors: Vec<SyntaxError>,
 }
@@ -130,6 +132,7 @@ impl Parser {
             stack_allowance,
             ran_out_of_stack: false,
             last_error_pos: None,
+            end_searched_to: 0,
             arena: Arena::new(),
             errors: Vec::new(),
         }

@@ -3,7 +3,7 @@
 use super::expressions::{Infix, Precedence};
 use super::lookahead::TypeMode;
 use super::{BRACES, ELEMENTS, PARENS, Parser};
-use crate::grammar::{Kind, New};
+use crate::grammar::New;
 use crate::token::{T, Word};
 use crate::tree::NodeId;
 
@@ -162,16 +162,24 @@ impl Parser {
     /// Parentheses around exactly one unnamed pattern, with no properties or designation after them.
     fn at_parenthesized_pattern(&mut self) -> bool {
         let Some(after) = self.after_partner(self.pos) else { return false };
+        after > self.pos + 2
+            && self.kind_at(after) != T::LBrace
+            && !self.is_designation(after)
+            && !self.has_subpatterns()
+    }
+
+    /// At a `(`: whether it holds a `,` or `:` of its own. Here `A<B, C> d` is always a generic type.
+    fn has_subpatterns(&mut self) -> bool {
         let mut index = self.pos + 1;
-        while index < after && !matches!(self.kind_at(index), T::Comma | T::Colon) {
-            let skipped = match self.kind_at(index) {
-                T::Less if self.kind_at(index - 1) == T::Ident => self.scan_type_arguments(index).map(|list| list.end),
-                kind if kind.is_opener() => self.after_partner(index),
-                _ => None,
-            };
-            index = skipped.unwrap_or(index + 1);
+        while !matches!(self.kind_at(index), T::Comma | T::Colon) {
+            if self.kind_at(index).is_closer() {
+                return false;
+            }
+            let type_arguments =
+                if self.kind_at(index - 1) == T::Ident { self.scan_type_arguments(index) } else { None };
+            index = type_arguments.map_or_else(|| self.step_over(index), |list| list.end);
         }
-        index == after && after > self.pos + 2 && self.kind_at(after) != T::LBrace && !self.is_designation(after)
+        true
     }
 
     fn subpattern(&mut self) -> NodeId {
@@ -212,10 +220,5 @@ impl Parser {
             };
             p.node(start, node)
         })
-    }
-
-    /// Whether a `foreach` can assign to this.
-    pub(super) fn is_loop_variable(&self, node: NodeId) -> bool {
-        matches!(self.kind_of(node), Kind::Declaration | Kind::Tuple)
     }
 }

@@ -4,7 +4,7 @@ use super::expressions::Infix;
 use super::lookahead::TypeMode;
 use super::{Context, Nodes, PARENS, Parser, SQUARES};
 use crate::field::ListId;
-use crate::grammar::New;
+use crate::grammar::{Kind, New};
 use crate::operators::UnaryOp;
 use crate::options::LanguageVersion;
 use crate::text::Span;
@@ -52,7 +52,10 @@ impl Parser {
             T::Stackalloc => self.stack_allocation(),
             T::StringStart => self.interpolated_string(),
             kind => {
-                let Some(ty) = kind.predefined_type() else { return self.missing(1525, "an expression is expected") };
+                // `int x` starts the next statement.
+                let Some(ty) = kind.predefined_type().filter(|_| self.peek(1) != T::Ident) else {
+                    return self.missing(1525, "an expression is expected");
+                };
                 if self.peek(1) != T::Dot {
                     self.error(1525, "a type is not an expression");
                 }
@@ -79,7 +82,7 @@ impl Parser {
     }
 
     pub(super) fn postfix(&mut self, mut target: NodeId) -> NodeId {
-        let start = self.start_of(target);
+        let (start, is_conditional) = (self.start_of(target), self.kind_of(target) == Kind::ConditionalReceiver);
         loop {
             let suffix = |p: &mut Self, op| New::Unary { op, op_at: p.bump().start, operand: target };
             let node = match self.kind() {
@@ -88,6 +91,13 @@ impl Parser {
                 T::LParen => New::Invocation { target, args: self.arguments() },
                 T::LBracket => {
                     New::ElementAccess { target, bracket_at: self.start(), args: self.bracketed_arguments() }
+                }
+                // These apply to the whole `a?.b`, though `a?.b!.c` goes on.
+                T::PlusPlus | T::MinusMinus if is_conditional => return target,
+                T::Bang
+                    if is_conditional && !matches!(self.peek(1), T::Dot | T::LParen | T::LBracket | T::Question) =>
+                {
+                    return target;
                 }
                 T::PlusPlus => suffix(self, UnaryOp::PostIncrement),
                 T::MinusMinus => suffix(self, UnaryOp::PostDecrement),

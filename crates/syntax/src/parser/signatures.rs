@@ -9,6 +9,9 @@ use crate::token::{T, Word};
 use crate::tree::NodeId;
 use crate::words::{ConstraintKind, Modifiers, RefKind, Variance};
 
+pub(super) const LOCAL_MODIFIERS: Modifiers =
+    Modifiers::CONST.union(Modifiers::STATIC).union(Modifiers::ASYNC).union(Modifiers::UNSAFE).union(Modifiers::EXTERN);
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ModifierPlace {
     Member,
@@ -51,17 +54,14 @@ impl Parser {
 
     pub(super) fn modifiers(&mut self, place: ModifierPlace) -> Modifiers {
         let mut modifiers = Modifiers::empty();
-        while let Some(modifier) = self.modifier_at(self.pos) {
+        while let Some(modifier) = self.reserved_modifier(place).or_else(|| self.modifier_at(self.pos)) {
             if place == ModifierPlace::Local {
-                if modifier.intersects(Modifiers::NEW | Modifiers::FIXED)
-                    || self.at_lambda()
-                    || self.peek(1) == T::Delegate && self.peek(2) != T::Star
+                let starts_anonymous_method = self.peek(1) == T::Delegate && self.peek(2) != T::Star;
+                if modifier.intersects(Modifiers::NEW | Modifiers::FIXED) || starts_anonymous_method || self.at_lambda()
                 {
                     break;
                 }
-                if !(Modifiers::CONST | Modifiers::STATIC | Modifiers::ASYNC | Modifiers::UNSAFE | Modifiers::EXTERN)
-                    .contains(modifier)
-                {
+                if !LOCAL_MODIFIERS.contains(modifier) {
                     self.error(106, "the modifier is not valid on a local");
                 }
             }
@@ -71,7 +71,30 @@ impl Parser {
         modifiers
     }
 
-    pub(super) fn modifier_at(&mut self, index: usize) -> Option<Modifiers> {
+    /// Since C# 11 no type can be named `required` or `file`.
+    fn reserved_modifier(&self, place: ModifierPlace) -> Option<Modifiers> {
+        let is_reserved =
+            place == ModifierPlace::Member && self.version >= LanguageVersion::CSharp11 && self.peek(1) == T::Ident;
+        match self.word() {
+            Word::Required if is_reserved => Some(Modifiers::REQUIRED),
+            Word::File if is_reserved => Some(Modifiers::FILE),
+            _ => None,
+        }
+    }
+
+    /// The index after the attributes and modifiers ahead, and those modifiers.
+    pub(super) fn scan_head(&mut self) -> (usize, Modifiers) {
+        let (mut index, mut modifiers) = (self.after_attributes(self.pos), Modifiers::empty());
+        while let Some(modifier) = self.modifier_at(index)
+            && !modifiers.contains(modifier)
+        {
+            modifiers |= modifier;
+            index += 1;
+        }
+        (index, modifiers)
+    }
+
+    fn modifier_at(&mut self, index: usize) -> Option<Modifiers> {
         let modifier = match self.word_at(index) {
             Word::None if self.kind_at(index) == T::Ref => {
                 let next = index + 1 + usize::from(self.kind_at(index + 1) == T::Readonly);

@@ -5,7 +5,7 @@ use super::patterns::PatternPlace;
 use super::signatures::ModifierPlace;
 use super::{Context, Nodes, Parser};
 use crate::field::ListId;
-use crate::grammar::New;
+use crate::grammar::{Kind, New};
 use crate::token::{T, Word};
 use crate::tree::NodeId;
 use crate::words::{GotoKind, Modifiers};
@@ -169,7 +169,7 @@ impl Parser {
         let (variable, in_at, collection) = self.parenthesized(|p| {
             let declares = p.at(T::Ref) || p.at_scoped() || p.scan_declaration(TypeMode::Normal).is_some();
             let variable = if declares { p.declaration_expression() } else { p.expression() };
-            if !p.is_loop_variable(variable) {
+            if !matches!(p.kind_of(variable), Kind::Declaration | Kind::Tuple) {
                 p.error(230, "`foreach` needs a type and a name");
             }
             let in_at = p.start();
@@ -200,7 +200,7 @@ impl Parser {
 
     fn switch(&mut self) -> New<'static> {
         // The parentheses of `switch (a, b)` are the tuple's own.
-        let expr = if self.at(T::LParen) && !self.at_tuple() {
+        let expr = if self.at(T::LParen) && !self.encloses(|p, index| p.kind_at(index) == T::Comma) {
             self.condition()
         } else {
             if !self.at(T::LParen) {
@@ -227,22 +227,6 @@ impl Parser {
             self.expect(T::RBrace);
         }
         New::Switch { expr, sections: self.list(&sections) }
-    }
-
-    /// At a `(`: whether it holds a comma of its own.
-    fn at_tuple(&mut self) -> bool {
-        let mut index = self.pos + 1;
-        loop {
-            index = match self.kind_at(index) {
-                T::Comma => return true,
-                T::Less if self.has_type_arguments(index) => {
-                    self.scan_type_arguments(index).map_or(self.limit, |list| list.end)
-                }
-                kind if kind.is_opener() => self.after_partner(index).unwrap_or(self.limit),
-                kind if kind.is_closer() || kind == T::Semicolon => return false,
-                _ => index + 1,
-            };
-        }
     }
 
     fn switch_label(&mut self) -> NodeId {
@@ -280,7 +264,10 @@ impl Parser {
 
     /// Whether a type and a name come next.
     fn at_local_declaration(&mut self) -> bool {
-        if self.at_await() || self.at_query() {
+        if self.at_await() {
+            return !self.context.is_async && self.peek(1) == T::Ident && self.peek(2) == T::Semicolon;
+        }
+        if self.at_query() {
             return false;
         }
         if self.at_scoped() {
@@ -294,11 +281,11 @@ impl Parser {
         if self.word_at(name) == Word::With && self.kind_at(name + 1) == T::LBrace {
             return false;
         }
-        self.kind_at(name - 1) != T::Question || self.at_function_header(name) || !self.starts_conditional(name - 1)
+        self.kind_at(name - 1) != T::Question || self.is_function_header(name) || !self.starts_conditional(name - 1)
     }
 
     /// `name(...)` or `name<T>(...)`, then a body or constraints.
-    fn at_function_header(&mut self, name: usize) -> bool {
+    pub(super) fn is_function_header(&mut self, name: usize) -> bool {
         let open = self.scan_type_arguments(name + 1).map_or(name + 1, |list| list.end);
         self.kind_at(open) == T::LParen
             && self.after_partner(open).is_some_and(|after| {

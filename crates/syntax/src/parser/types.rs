@@ -52,8 +52,10 @@ impl Parser {
         })
     }
 
+    /// Sizes outside `new` are parsed too; they are an error of binding.
     fn at_rank(&mut self, mode: TypeMode) -> bool {
-        self.at(T::LBracket) && (mode == TypeMode::Created || self.scan_type_suffix(self.pos, mode).is_some())
+        self.at(T::LBracket)
+            && (matches!(mode, TypeMode::Normal | TypeMode::Created) || self.scan_type_suffix(self.pos, mode).is_some())
     }
 
     fn ranks(&mut self, mode: TypeMode) -> ListId {
