@@ -3,7 +3,7 @@
 //! Nodes start where Roslyn's do. Types are expressions' equals: `A.B<C>` is the same `MemberAccess` in both
 //! roles. Fields named `at` or `..._at` are file offsets of tokens.
 //!
-//! Left operands of `Binary`, targets of accesses and calls, and `else` branches form chains of any length: walk
+//! Left operands, targets of accesses and calls, and `else` branches form chains of any length: walk
 //! those by loops. All other nesting is at most [`crate::MAX_NESTING`] deep.
 
 use crate::field::grammar;

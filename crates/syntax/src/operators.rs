@@ -1,5 +1,7 @@
 //! Operators, as used in expressions and as declared.
 
+use std::ops::RangeInclusive;
+
 use crate::field::field_enums;
 
 field_enums! {
@@ -25,6 +27,16 @@ field_enums! {
 }
 
 impl OverloadedOp {
+    pub(crate) fn parameter_counts(self) -> RangeInclusive<usize> {
+        match self {
+            Self::Plus | Self::Minus => 1..=2,
+            Self::Increment | Self::Decrement => 0..=1,
+            Self::Not | Self::Complement | Self::True | Self::False => 1..=1,
+            _ if self >= Self::AddAssign => 1..=1,
+            _ => 2..=2,
+        }
+    }
+
     /// The method's name in metadata, such as `op_CheckedAddition`.
     pub fn metadata_name(self, parameter_count: usize, is_checked: bool) -> String {
         let stem = match (self, parameter_count) {

@@ -57,6 +57,14 @@ impl<'s> Line<'s> {
     }
 }
 
+/// Positions ignore `#line`, so only its start is checked.
+fn names_a_line(rest: &str) -> bool {
+    let mut line = Line(rest);
+    line.eat("(");
+    let word = line.word();
+    matches!(word, "default" | "hidden") || word.starts_with(|c: char| c.is_ascii_digit())
+}
+
 type Outcome = Result<(), (u16, &'static str)>;
 
 const MISPLACED: Outcome = Err((1028, "the directive matches no open `#if` or `#region`"));
@@ -160,6 +168,7 @@ impl Lexer<'_> {
             },
             "nullable" => self.nullable(&mut line)?,
             "error" => return Err((1029, "an `#error` directive is active")),
+            "line" if !names_a_line(line.0) => return Err((1576, "a line number, `default` or `hidden` is expected")),
             "warning" | "pragma" | "line" => return Ok(()),
             _ => return Err((1024, "unknown preprocessor directive")),
         }

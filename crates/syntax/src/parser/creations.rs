@@ -1,7 +1,7 @@
 //! `new`, `stackalloc`, initializers and collection expressions.
 
 use super::lookahead::TypeMode;
-use super::{BRACES, ELEMENTS, Parser};
+use super::{BRACES, Brackets, ELEMENTS, Parser};
 use crate::field::ListId;
 use crate::grammar::{Kind, New};
 use crate::token::T;
@@ -99,7 +99,8 @@ impl Parser {
     pub(super) fn initializer(&mut self, kind: InitializerKind) -> NodeId {
         self.nested(|p| {
             let start = p.start();
-            let elements = p.delimited(BRACES, |p| match kind {
+            let braces = Brackets { allows_trailing_comma: kind != InitializerKind::ComplexElement, ..BRACES };
+            let elements = p.delimited(braces, |p| match kind {
                 InitializerKind::Array => p.variable_initializer(),
                 InitializerKind::ComplexElement => p.expression(),
                 _ if p.at(T::LBrace) => p.initializer(InitializerKind::ComplexElement),

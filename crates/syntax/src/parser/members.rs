@@ -2,10 +2,11 @@
 
 use super::expressions::Infix;
 use super::signatures::{ModifierPlace, ParameterPlace};
-use super::{Context, Nodes, Parser, SQUARES};
+use super::{Context, Nodes, PARENS, Parser, SQUARES};
 use crate::field::ListId;
 use crate::grammar::New;
 use crate::operators::{BinaryOp, OverloadedOp};
+use crate::text::Span;
 use crate::token::{T, Word};
 use crate::tree::NodeId;
 use crate::words::{AccessorKind, DeferredKind, Modifiers};
@@ -241,7 +242,15 @@ impl Parser {
             }
             OverloadedOp::Plus
         });
-        let (Head { attributes, modifiers }, params) = (head, self.parameters());
+        let params = self.delimited_nodes(PARENS, |p| p.parameter(ParameterPlace::Member));
+        let name = Span::new(op_at.min(self.last_end), self.last_end);
+        match (op.parameter_counts(), params.len()) {
+            (allowed, count) if allowed.contains(&count) => {}
+            (_, 1) => self.error_at(name, 1019, "the operator cannot have one parameter"),
+            (_, 2) => self.error_at(name, 1020, "the operator cannot have two parameters"),
+            _ => self.error_at(name, 1534, "the operator has the wrong number of parameters"),
+        }
+        let (Head { attributes, modifiers }, params) = (head, self.list(&params));
         New::Operator {
             attributes,
             modifiers,

@@ -151,6 +151,7 @@ impl Parser {
             modifiers |= match self.kind() {
                 T::This => Modifiers::THIS,
                 T::Params => Modifiers::PARAMS,
+                T::Readonly => Modifiers::READONLY,
                 T::Ident if is_untyped_scoped || self.at_scoped() => Modifiers::SCOPED,
                 T::Ref | T::Out | T::In => {
                     ref_kind = self.ref_kind();

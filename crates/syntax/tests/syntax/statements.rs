@@ -33,6 +33,8 @@ fn errors_carry_the_compilers_codes() {
         ("a.;", 1001),
         ("x = new A;", 1526),
         ("try { }", 1524),
+        ("x = new A { { 1, } };", 1525),
+        ("class C { C operator !(C a, C b); }", 1020),
         ("foreach (a in b) ;", 230),
         ("x = from a in b;", 742),
         ("class C { } F();", 8803),
