@@ -1,1 +1,27 @@
-//! The workspace layer.
+//! Immutable snapshots of solutions, kept true to the disk.
+//!
+//! [`Workspaces::open`] picks the solution that a call means and gives its [`Snapshot`] as the disk has it at that
+//! moment. A snapshot shares all that is unchanged with the one before it, and never changes itself.
+
+mod assemblies;
+mod control;
+mod document;
+mod error;
+mod generation;
+mod locate;
+mod projects;
+mod snapshot;
+mod sources;
+mod workspaces;
+
+pub use control::Control;
+pub use document::{BodyFacts, Receiver};
+pub use error::WorkspaceError;
+pub use snapshot::{Edit, Snapshot};
+pub use sources::{SourceFile, UnreadFile};
+pub use workspaces::{Opened, Options, Workspaces};
+
+/// Locks a mutex that a panic may have poisoned. Each guarded value is replaced whole, so it is still sound.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -1,0 +1,111 @@
+//! The compiled assemblies that a solution refers to: read once each, and kept while their files are unchanged.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sharpsight_metadata::Assembly;
+use sharpsight_metadata::embedded::{self, Framework, Pack};
+use sharpsight_project::{AssemblyReference, Compilation, Diagnostic, DiagnosticKind, EmbeddedPack, Solution};
+use sharpsight_semantic::{Reference, ReferenceTarget};
+use sharpsight_vfs::content_hash;
+
+use crate::snapshot::Reader;
+
+#[derive(Clone)]
+struct Loaded {
+    assembly: Arc<Assembly>,
+    hash: u64,
+}
+
+pub(crate) struct Assemblies {
+    /// An error is the message that says why the file is of no use.
+    files: FxHashMap<OsString, Result<Loaded, String>>,
+}
+
+impl Assemblies {
+    pub fn read(solution: &Solution, reader: &Reader, previous: Option<&Self>) -> Self {
+        let paths: FxHashSet<_> = solution.compilations.iter().flat_map(files_of).map(Path::as_os_str).collect();
+        let read = |path: &Path| {
+            let earlier = previous.and_then(|previous| previous.files.get(path.as_os_str())?.as_ref().ok());
+            if let Some(loaded) = earlier.filter(|_| reader.is_unchanged(path)) {
+                return Ok(loaded.clone());
+            }
+            let bytes = reader.view.read(path).map_err(|error| error.to_string())?;
+            let hash = content_hash(&bytes);
+            let assembly = Assembly::read(bytes).map_err(|error| format!("{}: {error}", path.display()))?;
+            Ok(Loaded { assembly: Arc::new(assembly), hash })
+        };
+        Self { files: paths.into_par_iter().map(|path| (path.to_owned(), read(path.as_ref()))).collect() }
+    }
+
+    /// Those of a compilation's assemblies that could be read.
+    pub fn references(&self, compilation: &Compilation) -> Vec<Reference> {
+        let mut references = Vec::new();
+        let mut add = |assembly: Arc<Assembly>, aliases: &[String], is_framework: bool| {
+            references.push(Reference {
+                target: ReferenceTarget::Assembly { assembly, is_framework },
+                aliases: aliases.to_vec(),
+            });
+        };
+        for reference in &compilation.assembly_references {
+            match reference {
+                AssemblyReference::File { path, aliases, is_framework } => {
+                    if let Ok(loaded) = &self.files[path.as_os_str()] {
+                        add(loaded.assembly.clone(), aliases, *is_framework);
+                    }
+                }
+                AssemblyReference::Embedded { framework, pack, superseded } => {
+                    let pack = if *pack == EmbeddedPack::AspNetCore { Pack::AspNetCore } else { Pack::NetCore };
+                    let framework =
+                        Framework::from_moniker(framework.moniker()).expect("both crates name the same frameworks");
+                    let is_kept = |assembly: &Arc<Assembly>| {
+                        !superseded.iter().any(|name| name.eq_ignore_ascii_case(&assembly.name()))
+                    };
+                    embedded::assemblies(framework, pack)
+                        .into_iter()
+                        .filter(is_kept)
+                        .for_each(|assembly| add(assembly, &[], true));
+                }
+            }
+        }
+        references
+    }
+
+    /// The names of a compilation's files that are of no use.
+    pub fn unusable<'a>(&'a self, compilation: &'a Compilation) -> impl Iterator<Item = &'a str> {
+        files_of(compilation)
+            .filter(|path| self.files[path.as_os_str()].is_err())
+            .filter_map(|path| path.file_name()?.to_str())
+    }
+
+    /// The content of each of a compilation's files; `None` for one that is of no use.
+    pub fn hashes<'a>(&'a self, compilation: &'a Compilation) -> impl Iterator<Item = Option<u64>> + 'a {
+        files_of(compilation).map(|path| self.files[path.as_os_str()].as_ref().ok().map(|loaded| loaded.hash))
+    }
+
+    /// One warning for each project and unusable file.
+    pub fn failures(&self, solution: &Solution) -> BTreeSet<Diagnostic> {
+        let of_compilation = |compilation: &Compilation| {
+            let messages = files_of(compilation).filter_map(|path| self.files[path.as_os_str()].as_ref().err());
+            let warning = |message: &String| Diagnostic {
+                kind: DiagnosticKind::Warning,
+                code: "assembly_unreadable",
+                project: Some(compilation.project),
+                message: message.clone(),
+            };
+            messages.map(warning).collect::<Vec<_>>()
+        };
+        solution.compilations.iter().flat_map(of_compilation).collect()
+    }
+}
+
+fn files_of(compilation: &Compilation) -> impl Iterator<Item = &Path> {
+    compilation.assembly_references.iter().filter_map(|reference| match reference {
+        AssemblyReference::File { path, .. } => Some(path.as_path()),
+        AssemblyReference::Embedded { .. } => None,
+    })
+}

@@ -1,0 +1,49 @@
+//! What connects a running call to its caller: cancellation, a deadline, and progress.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use crate::WorkspaceError;
+
+pub struct Control {
+    cancelled: AtomicBool,
+    started: Instant,
+    timeout: Option<Duration>,
+    progress: Box<dyn Fn(&str) + Send + Sync>,
+}
+
+impl Control {
+    pub fn new(timeout: Option<Duration>, progress: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { cancelled: AtomicBool::new(false), started: Instant::now(), timeout, progress: Box::new(progress) }
+    }
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn cancellation(&self) -> &AtomicBool {
+        &self.cancelled
+    }
+
+    /// Fails once the call is cancelled or out of time.
+    pub fn check(&self) -> Result<(), WorkspaceError> {
+        if self.cancelled.load(Ordering::Relaxed) {
+            return Err(WorkspaceError::Cancelled);
+        }
+        self.timeout
+            .filter(|&limit| self.started.elapsed() > limit)
+            .map_or(Ok(()), |limit| Err(WorkspaceError::TimedOut(limit)))
+    }
+
+    /// Says that a stage of the work begins.
+    pub fn report(&self, stage: &str) {
+        tracing::debug!("{stage}, {} ms into the call", self.started.elapsed().as_millis());
+        (self.progress)(stage);
+    }
+}
+
+impl Default for Control {
+    fn default() -> Self {
+        Self::new(None, |_| {})
+    }
+}

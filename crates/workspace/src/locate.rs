@@ -1,0 +1,55 @@
+//! Finds solutions: from a folder, and from a path that a call mentions.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use sharpsight_project::{Discovery, LoadOptions};
+use sharpsight_vfs::{Vfs, path};
+
+use crate::{WorkspaceError, lock};
+
+const REMEMBERED_SEARCHES: usize = 16;
+
+/// Searches for solutions, and repeats a search only when what it looked at has changed.
+#[derive(Default)]
+pub(crate) struct Searches(Mutex<Vec<(PathBuf, Vfs, Discovery)>>);
+
+impl Searches {
+    pub fn discover(&self, files: &Vfs, start: &Path, options: &LoadOptions) -> Result<Discovery, WorkspaceError> {
+        let mut searches = lock(&self.0);
+        searches.retain(|(folder, view, _)| folder != start || view.changes().is_empty());
+        if let Some((_, _, found)) = searches.iter().find(|(folder, ..)| folder == start) {
+            return Ok(found.clone());
+        }
+        let view = files.fresh();
+        let found = sharpsight_project::discover(&view, start, options)?;
+        searches.truncate(REMEMBERED_SEARCHES - 1);
+        searches.insert(0, (start.to_owned(), view, found.clone()));
+        Ok(found)
+    }
+}
+
+/// The root of the git repository or worktree that holds `path`.
+pub(crate) fn repository_root<'a>(files: &Vfs, path: &'a Path) -> Option<&'a Path> {
+    path.ancestors().find(|folder| files.stamp(&folder.join(".git")).is_some())
+}
+
+/// What a written path may mean, best first: it is relative to `folder`, then to that folder's repository.
+pub(crate) fn readings(files: &Vfs, folder: &Path, written: &str) -> Vec<PathBuf> {
+    [folder].into_iter().chain(repository_root(files, folder)).map(|base| path::join(base, written)).collect()
+}
+
+/// The existing file or folder that a place such as `/src/Cart.cs:42:Add` names by its absolute path.
+pub(crate) fn absolute_path_in(files: &Vfs, place: &str) -> Option<PathBuf> {
+    let place = place.trim().replace('\\', "/");
+    let mut prefixes = std::iter::successors(Some(place.as_str()), |text| Some(text.rsplit_once(':')?.0));
+    let path = prefixes.find(|text| Path::new(text).is_absolute() && files.stamp(Path::new(text)).is_some())?;
+    Some(path::normalize(Path::new(path)))
+}
+
+/// The counterpart of `solution` in the other checkout that holds `path`, if there is one.
+pub(crate) fn counterpart(files: &Vfs, solution: &Path, path: &Path) -> Option<PathBuf> {
+    let (ours, theirs) = (repository_root(files, solution)?, repository_root(files, path)?);
+    let counterpart = path::normalize(&theirs.join(solution.strip_prefix(ours).ok()?));
+    (ours != theirs && files.stamp(&counterpart).is_some()).then_some(counterpart)
+}

@@ -1,0 +1,36 @@
+//! A solution's evaluated projects, with the record of what evaluation read.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use sharpsight_project::{LoadOptions, Solution};
+use sharpsight_vfs::Vfs;
+
+use crate::WorkspaceError;
+
+#[derive(Clone)]
+pub(crate) struct Projects {
+    pub solution: Arc<Solution>,
+    pub options: LoadOptions,
+    view: Vfs,
+}
+
+impl Projects {
+    pub fn load(files: &Vfs, path: &Path, options: &LoadOptions) -> Result<Self, WorkspaceError> {
+        let view = files.fresh();
+        let solution = Arc::new(sharpsight_project::load(&view, path, options)?);
+        Ok(Self { solution, options: options.clone(), view })
+    }
+
+    pub fn is_current(&self) -> bool {
+        self.view.changes().is_empty()
+    }
+
+    /// Shares `previous`'s solution if this one is equal to it, as after a change to a file that is no input.
+    pub fn sharing(self, previous: Option<&Self>) -> Self {
+        match previous.filter(|previous| previous.solution == self.solution) {
+            Some(previous) => Self { solution: previous.solution.clone(), ..self },
+            None => self,
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Reads and outlines a solution's files, in parallel and each as few times as its compilations allow.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use sharpsight_project::{Compilation, Diagnostic, DiagnosticKind, MarkupKind, Solution};
+use sharpsight_semantic::{CompilationId, FileId};
+use sharpsight_syntax::{LanguageVersion, ParseOptions, Tree};
+use sharpsight_vfs::{Cause, content_hash, path};
+
+use crate::WorkspaceError;
+use crate::snapshot::Reader;
+
+const MAX_FILES: usize = 200_000;
+
+/// One version of one file.
+pub struct SourceFile {
+    pub path: PathBuf,
+    /// As answers print it.
+    pub relative_path: String,
+    pub text: Arc<str>,
+    pub hash: u64,
+    /// Whether it stands for what a build would generate, and need not exist.
+    pub is_synthetic: bool,
+    /// The compilations that have it, in order.
+    pub compilations: Vec<CompilationId>,
+    /// The file in each of those. Markup has none.
+    pub ids: Vec<FileId>,
+    /// By compilation; most are shared.
+    pub(crate) outlines: Vec<Arc<Tree>>,
+}
+
+/// A file that a project lists and that could not be read.
+pub struct UnreadFile {
+    pub error: sharpsight_vfs::Error,
+    pub compilations: Vec<CompilationId>,
+}
+
+/// Each list is in order of path.
+#[derive(Default)]
+pub(crate) struct Sources {
+    pub files: Vec<SourceFile>,
+    pub markup: Vec<SourceFile>,
+    pub unread: Vec<UnreadFile>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Content<'a> {
+    Code,
+    Synthetic(&'a str),
+    Markup,
+}
+
+/// A file to read, and the compilations that want it.
+struct Wanted<'a> {
+    path: &'a Path,
+    content: Content<'a>,
+    compilations: Vec<CompilationId>,
+}
+
+impl Sources {
+    pub fn read(solution: &Solution, reader: &Reader, previous: Option<&Self>) -> Result<Self, WorkspaceError> {
+        let wanted = wanted_files(solution);
+        if wanted.len() > MAX_FILES {
+            return Err(WorkspaceError::TooManyFiles { count: wanted.len(), limit: MAX_FILES });
+        }
+        let options: Vec<_> = solution.compilations.iter().map(parse_options).collect();
+        let earlier = previous.iter().flat_map(|sources| sources.files.iter().chain(&sources.markup));
+        let earlier: FxHashMap<_, _> = earlier.map(|file| ((file.path.as_os_str(), file.is_synthetic), file)).collect();
+        let read = |wanted: &Wanted| {
+            let is_synthetic = matches!(wanted.content, Content::Synthetic(_));
+            let earlier = earlier.get(&(wanted.path.as_os_str(), is_synthetic));
+            let (text, hash) = match (wanted.content, earlier.filter(|_| reader.is_unchanged(wanted.path))) {
+                (Content::Synthetic(text), _) => (text.into(), content_hash(text.as_bytes())),
+                (_, Some(file)) => (file.text.clone(), file.hash),
+                (_, None) => reader.view.read_source(wanted.path).map(|read| (read.text.into(), read.hash))?,
+            };
+            let known = earlier.filter(|file| file.hash == hash).map_or(&[][..], |file| &file.outlines);
+            let options = wanted
+                .compilations
+                .iter()
+                .filter(|_| wanted.content != Content::Markup)
+                .map(|id| &options[id.0 as usize]);
+            Ok(SourceFile {
+                path: wanted.path.to_owned(),
+                relative_path: path::relative(&solution.directory, wanted.path),
+                outlines: outlines(&text, options, known),
+                text,
+                hash,
+                is_synthetic,
+                compilations: wanted.compilations.clone(),
+                ids: Vec::new(),
+            })
+        };
+        let results: Vec<Result<_, sharpsight_vfs::Error>> = wanted.par_iter().map(read).collect();
+
+        let mut sources = Self::default();
+        for (wanted, result) in wanted.into_iter().zip(results) {
+            match result {
+                Ok(file) if wanted.content == Content::Markup => sources.markup.push(file),
+                Ok(file) => sources.files.push(file),
+                Err(error) => sources.unread.push(UnreadFile { error, compilations: wanted.compilations }),
+            }
+        }
+        sources.sort_and_number(solution.compilations.len());
+        Ok(sources)
+    }
+
+    fn sort_and_number(&mut self, compilation_count: usize) {
+        self.files.sort_by(|a, b| a.relative_path.cmp(&b.relative_path));
+        self.markup.sort_by(|a, b| a.relative_path.cmp(&b.relative_path));
+        self.unread.sort_by(|a, b| a.error.path.cmp(&b.error.path));
+        let mut counts = vec![0; compilation_count];
+        for file in &mut self.files {
+            for &compilation in &file.compilations {
+                let count = &mut counts[compilation.0 as usize];
+                file.ids.push(FileId { compilation, index: *count });
+                *count += 1;
+            }
+        }
+    }
+}
+
+impl UnreadFile {
+    pub(crate) fn diagnostic(&self, solution: &Solution) -> Diagnostic {
+        let code = match self.error.cause {
+            Cause::NotFound => "source_not_found",
+            Cause::OutsideRoot(_) => "source_outside_root",
+            Cause::TooLarge { .. } => "source_too_large",
+            Cause::Io(_) => "source_unreadable",
+        };
+        let project = self.compilations.first().map(|id| solution.compilations[id.0 as usize].project);
+        Diagnostic { kind: DiagnosticKind::Warning, code, project, message: self.error.to_string() }
+    }
+}
+
+fn wanted_files(solution: &Solution) -> Vec<Wanted<'_>> {
+    let mut wanted = Vec::new();
+    let mut positions = FxHashMap::default();
+    for (index, compilation) in (0..).zip(&solution.compilations) {
+        let code = compilation.files.iter().map(|path| (path, Content::Code));
+        let usings = compilation.global_usings.iter().map(|source| (&source.path, Content::Synthetic(&source.text)));
+        // A .proto file declares C# but cannot use any.
+        let markup = compilation.markup_files.iter().filter(|file| file.kind != MarkupKind::Protobuf);
+        for (path, content) in code.chain(usings).chain(markup.map(|file| (&file.path, Content::Markup))) {
+            let position = *positions.entry((path.as_os_str(), content)).or_insert_with(|| {
+                wanted.push(Wanted { path, content, compilations: Vec::new() });
+                wanted.len() - 1
+            });
+            wanted[position].compilations.push(CompilationId(index));
+        }
+    }
+    wanted
+}
+
+pub(crate) fn parse_options(compilation: &Compilation) -> ParseOptions {
+    let language_version = LanguageVersion::parse(&compilation.language_version.to_string()).unwrap_or_default();
+    ParseOptions { defines: compilation.defines.clone(), language_version }
+}
+
+fn outlines<'a>(
+    text: &Arc<str>,
+    options: impl Iterator<Item = &'a ParseOptions>,
+    known: &[Arc<Tree>],
+) -> Vec<Arc<Tree>> {
+    let mut outlines: Vec<Arc<Tree>> = Vec::new();
+    for options in options {
+        let shared = outlines.iter().chain(known).find(|tree| tree.is_valid_for(options)).cloned();
+        outlines.push(shared.unwrap_or_else(|| Arc::new(sharpsight_syntax::outline(text.clone(), options))));
+    }
+    outlines
+}

@@ -1,0 +1,297 @@
+//! The solutions of one process: which one a call means, and its current snapshot.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+
+use sharpsight_project::{LoadOptions, Solution};
+use sharpsight_vfs::{Kind, Vfs, path};
+
+use crate::locate::{self, Searches};
+use crate::projects::Projects;
+use crate::{Control, Snapshot, WorkspaceError, lock};
+
+/// The least recently used solutions are dropped past either bound; the one in use never is.
+const MAX_SOLUTIONS: usize = 4;
+const MAX_SOURCE_BYTES: usize = 256 << 20;
+
+/// How a process was started.
+#[derive(Clone, Default)]
+pub struct Options {
+    /// The default solution, if it is not to be discovered.
+    pub solution: Option<PathBuf>,
+    /// Nothing outside it is read as source.
+    pub root: Option<PathBuf>,
+    /// What `solution` and `root` are relative to, and where discovery starts if nothing says otherwise.
+    pub working_directory: PathBuf,
+    pub load: LoadOptions,
+}
+
+/// A snapshot for one call.
+pub struct Opened {
+    pub snapshot: Arc<Snapshot>,
+    /// False when the call's own arguments led to another solution than the default one.
+    pub is_default: bool,
+}
+
+/// What a client has chosen since the start.
+#[derive(Clone)]
+struct Choices {
+    solution: Option<PathBuf>,
+    load: LoadOptions,
+    client_roots: Vec<PathBuf>,
+}
+
+/// One solution under one set of options.
+struct Slot {
+    path: PathBuf,
+    options: LoadOptions,
+    /// Held while loading, so that a second call waits instead of loading too.
+    loaded: Mutex<Loaded>,
+    source_bytes: AtomicUsize,
+}
+
+#[derive(Default)]
+struct Loaded {
+    projects: Option<Projects>,
+    snapshot: Option<Arc<Snapshot>>,
+}
+
+pub struct Workspaces {
+    files: Vfs,
+    start: PathBuf,
+    choices: Mutex<Choices>,
+    searches: Searches,
+    /// Most recently used first.
+    slots: Mutex<Vec<Arc<Slot>>>,
+}
+
+impl Workspaces {
+    /// Reads nothing yet, and so cannot fail.
+    pub fn new(files: Vfs, options: Options) -> Self {
+        let absolute = |written: &PathBuf| path::join(&options.working_directory, &written.to_string_lossy());
+        let root = options.root.as_ref().map(absolute);
+        let choices =
+            Choices { solution: options.solution.as_ref().map(absolute), load: options.load, client_roots: Vec::new() };
+        Self {
+            files: root.iter().fold(files, |files, root| files.with_root(root)),
+            start: root.unwrap_or_else(|| path::normalize(&options.working_directory)),
+            choices: Mutex::new(choices),
+            searches: Searches::default(),
+            slots: Mutex::default(),
+        }
+    }
+
+    /// Whether the client's roots would have a say in the default solution.
+    pub fn needs_client_roots(&self) -> bool {
+        lock(&self.choices).solution.is_none()
+    }
+
+    pub fn set_client_roots(&self, roots: Vec<PathBuf>) {
+        let inside = roots.iter().map(|root| path::normalize(root)).filter(|root| self.files.check_root(root).is_ok());
+        lock(&self.choices).client_roots = inside.collect();
+    }
+
+    /// Evaluates the default solution's projects ahead of the first call.
+    pub fn prepare(&self) {
+        if let Err(error) = self.projects(&Control::default()) {
+            tracing::info!("no solution is loaded yet: {error}");
+        }
+    }
+
+    /// A view of the files that solutions are read from, under the same root.
+    pub fn files(&self) -> &Vfs {
+        &self.files
+    }
+
+    /// The default solution's evaluated projects, without reading any source.
+    pub fn projects(&self, control: &Control) -> Result<Arc<Solution>, WorkspaceError> {
+        let choices = lock(&self.choices).clone();
+        let (path, _) = self.choose(&choices, None, &[], control)?;
+        self.evaluate(&path, &choices.load, control)
+    }
+
+    /// The solution that a call means, as it is now. `places` are its arguments that may hold an absolute path.
+    pub fn open(&self, solution: Option<&str>, places: &[&str], control: &Control) -> Result<Opened, WorkspaceError> {
+        let choices = lock(&self.choices).clone();
+        let (path, is_default) = self.choose(&choices, solution, places, control)?;
+        Ok(Opened { snapshot: self.snapshot(&path, &choices.load, control)?, is_default })
+    }
+
+    /// Makes a solution, configuration and framework the defaults, if they load. Without `solution` the current one
+    /// stays; without the others, the projects' own settings apply.
+    pub fn switch(
+        &self,
+        solution: Option<&str>,
+        configuration: Option<&str>,
+        framework: Option<&str>,
+        control: &Control,
+    ) -> Result<Opened, WorkspaceError> {
+        let choices = lock(&self.choices).clone();
+        let (path, _) = self.choose(&choices, solution, &[], control)?;
+        let load = LoadOptions {
+            configuration: configuration.map(str::to_owned),
+            target_framework: framework.map(str::to_owned),
+            ..choices.load
+        };
+        let snapshot = self.snapshot(&path, &load, control)?;
+        let mut choices = lock(&self.choices);
+        choices.solution = solution.map(|_| path).or(choices.solution.take());
+        choices.load = load;
+        Ok(Opened { snapshot, is_default: true })
+    }
+
+    /// The other solutions near a snapshot's.
+    pub fn neighbours(&self, snapshot: &Snapshot) -> Vec<PathBuf> {
+        let choices = lock(&self.choices).clone();
+        let solution = snapshot.solution();
+        let enclosing = choices.client_roots.iter().chain([&self.start]).find(|start| solution.path.starts_with(start));
+        let starts = [&solution.directory].into_iter().chain(enclosing);
+        let found = starts.filter_map(|start| self.searches.discover(&self.files, start, &choices.load).ok());
+        let is_solution = |path: &PathBuf| ["sln", "slnx", "slnf"].iter().any(|kind| path::has_extension(path, kind));
+        let mut paths: Vec<_> = found.flat_map(|found| found.others.into_iter().chain([found.path])).collect();
+        paths.retain(|path| is_solution(path) && *path != solution.path);
+        paths.sort();
+        paths.dedup();
+        paths
+    }
+
+    fn default_solution(&self, choices: &Choices) -> Result<PathBuf, WorkspaceError> {
+        if let Some(solution) = &choices.solution {
+            return Ok(solution.clone());
+        }
+        let discover =
+            |start: &PathBuf| self.searches.discover(&self.files, start, &choices.load).map(|found| found.path);
+        let mut first_failure = None;
+        for start in choices.client_roots.iter().chain([&self.start]) {
+            match discover(start) {
+                Ok(path) => return Ok(path),
+                Err(error) => first_failure = first_failure.or(Some(error)),
+            }
+        }
+        Err(first_failure.expect("there is always a folder to start from"))
+    }
+
+    /// Gives the solution's path, and whether it is the default one.
+    fn choose(
+        &self,
+        choices: &Choices,
+        named: Option<&str>,
+        places: &[&str],
+        control: &Control,
+    ) -> Result<(PathBuf, bool), WorkspaceError> {
+        let default = self.default_solution(choices);
+        let mentioned = places.iter().find_map(|place| locate::absolute_path_in(&self.files, place));
+        let chosen = match (named, mentioned) {
+            (Some(written), _) => {
+                let fallback = choices.client_roots.first().unwrap_or(&self.start);
+                let folder = default.as_ref().map_or(fallback.as_path(), |solution| self.folder_of(solution));
+                let mut readings = locate::readings(&self.files, folder, written);
+                let existing = readings.iter().position(|reading| self.files.stamp(reading).is_some());
+                readings.swap_remove(existing.unwrap_or(0))
+            }
+            (None, Some(path)) => self.solution_holding(&path, default.as_deref().ok(), &choices.load, control)?,
+            (None, None) => default.clone()?,
+        };
+        self.check_root(&chosen)?;
+        let is_default = default.is_ok_and(|default| default == chosen);
+        Ok((chosen, is_default))
+    }
+
+    fn solution_holding(
+        &self,
+        path: &Path,
+        default: Option<&Path>,
+        options: &LoadOptions,
+        control: &Control,
+    ) -> Result<PathBuf, WorkspaceError> {
+        self.check_root(path)?;
+        let counterpart = default.and_then(|default| locate::counterpart(&self.files, default, path));
+        let holds_path = |solution: &PathBuf| {
+            self.evaluate(solution, options, control).is_ok_and(|solution| {
+                solution.projects.iter().any(|project| project.path == path)
+                    || solution.compilations.iter().any(|compilation| compilation.files.iter().any(|file| file == path))
+            })
+        };
+        match counterpart.into_iter().chain(default.map(Path::to_owned)).find(holds_path) {
+            Some(solution) => Ok(solution),
+            None => Ok(self.searches.discover(&self.files, self.folder_of(path), options)?.path),
+        }
+    }
+
+    fn folder_of<'a>(&self, path: &'a Path) -> &'a Path {
+        let is_folder = self.files.stamp(path).is_some_and(|stamp| stamp.kind == Kind::Directory);
+        path.parent().filter(|_| !is_folder).unwrap_or(path)
+    }
+
+    fn check_root(&self, path: &Path) -> Result<(), WorkspaceError> {
+        self.files.check_root(path).map_err(|error| WorkspaceError::OutsideRoot(error.to_string()))
+    }
+
+    fn evaluate(&self, path: &Path, options: &LoadOptions, control: &Control) -> Result<Arc<Solution>, WorkspaceError> {
+        let slot = self.slot(path, options);
+        Ok(self.current_projects(&slot, &mut lock(&slot.loaded), control)?.solution)
+    }
+
+    fn snapshot(&self, path: &Path, options: &LoadOptions, control: &Control) -> Result<Arc<Snapshot>, WorkspaceError> {
+        let slot = self.slot(path, options);
+        let mut loaded = lock(&slot.loaded);
+        control.check()?;
+        let projects = self.current_projects(&slot, &mut loaded, control)?;
+        let snapshot = Snapshot::current(&self.files, projects, loaded.snapshot.as_ref(), control)?;
+        slot.source_bytes.store(snapshot.source_bytes(), Ordering::Relaxed);
+        loaded.snapshot = Some(snapshot.clone());
+        drop(loaded);
+        self.evict();
+        control.check()?;
+        Ok(snapshot)
+    }
+
+    fn current_projects(
+        &self,
+        slot: &Arc<Slot>,
+        loaded: &mut Loaded,
+        control: &Control,
+    ) -> Result<Projects, WorkspaceError> {
+        if let Some(projects) = loaded.projects.as_ref().filter(|projects| projects.is_current()) {
+            return Ok(projects.clone());
+        }
+        control.report("Evaluating projects");
+        match Projects::load(&self.files, &slot.path, &slot.options) {
+            Ok(projects) => Ok(loaded.projects.insert(projects.sharing(loaded.projects.as_ref())).clone()),
+            Err(error) => {
+                // A mistyped path must not push a real solution out.
+                if loaded.snapshot.is_none() {
+                    lock(&self.slots).retain(|other| !Arc::ptr_eq(other, slot));
+                }
+                Err(error)
+            }
+        }
+    }
+
+    fn slot(&self, path: &Path, options: &LoadOptions) -> Arc<Slot> {
+        let mut slots = lock(&self.slots);
+        let slot = match slots.iter().position(|slot| slot.path == path && slot.options == *options) {
+            Some(position) => slots.remove(position),
+            None => Arc::new(Slot {
+                path: path.to_owned(),
+                options: options.clone(),
+                loaded: Mutex::default(),
+                source_bytes: AtomicUsize::new(0),
+            }),
+        };
+        slots.insert(0, slot.clone());
+        slot
+    }
+
+    fn evict(&self) {
+        let mut slots = lock(&self.slots);
+        let mut bytes = 0;
+        let fits = |slot: &&Arc<Slot>| {
+            bytes += slot.source_bytes.load(Ordering::Relaxed);
+            bytes <= MAX_SOURCE_BYTES
+        };
+        let kept = slots.iter().take(MAX_SOLUTIONS).take_while(fits).count();
+        slots.truncate(kept.max(1));
+    }
+}

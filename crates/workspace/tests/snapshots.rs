@@ -1,0 +1,104 @@
+//! What snapshots share, and what they do not.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use sharpsight_semantic::FileId;
+use sharpsight_vfs::Vfs;
+use sharpsight_workspace::{Control, Edit, Options, Snapshot, WorkspaceError, Workspaces};
+use tempfile::TempDir;
+
+const PROJECT: &str = r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFrameworks>net8.0;net9.0</TargetFrameworks></PropertyGroup></Project>"#;
+
+fn checkout() -> (TempDir, Workspaces) {
+    let folder = tempfile::Builder::new().prefix("checkout").tempdir().unwrap();
+    fs::write(folder.path().join("App.csproj"), PROJECT).unwrap();
+    fs::write(folder.path().join("A.cs"), "class A { int One() { return 1; } }").unwrap();
+    fs::write(folder.path().join("B.cs"), "class B {\n#if NET9_0\nint nine;\n#endif\nA Make() => new A(); }").unwrap();
+    let options = Options { working_directory: folder.path().to_owned(), ..Options::default() };
+    (folder, Workspaces::new(Vfs::disk(), options))
+}
+
+fn open(workspaces: &Workspaces) -> Arc<Snapshot> {
+    workspaces.open(None, &[], &Control::default()).unwrap().snapshot
+}
+
+fn ids<'s>(snapshot: &'s Snapshot, name: &str) -> &'s [FileId] {
+    &snapshot.files().iter().find(|file| file.relative_path == name).unwrap().ids
+}
+
+fn shares_facts(a: &Snapshot, b: &Snapshot, name: &str) -> bool {
+    let facts = |snapshot: &Snapshot| {
+        std::ptr::from_ref(snapshot.facts(ids(snapshot, name)[0], 0, &Control::default()).unwrap())
+    };
+    facts(a) == facts(b)
+}
+
+#[test]
+fn a_file_is_outlined_once_unless_its_conditions_differ() {
+    let (_folder, workspaces) = checkout();
+    let snapshot = open(&workspaces);
+    let is_shared =
+        |name| std::ptr::eq(snapshot.outline(ids(&snapshot, name)[0]), snapshot.outline(ids(&snapshot, name)[1]));
+    assert!(is_shared("A.cs") && !is_shared("B.cs"));
+}
+
+#[test]
+fn an_edit_costs_only_what_it_can_affect() {
+    let (folder, workspaces) = checkout();
+    let first = open(&workspaces);
+    fs::write(folder.path().join("notes.txt"), "no input").unwrap();
+    assert!(Arc::ptr_eq(&first, &open(&workspaces)));
+
+    fs::write(folder.path().join("A.cs"), "\nclass A { int One() { return 1 + 0; } }").unwrap();
+    let second = open(&workspaces);
+    assert!(std::ptr::eq(first.model(), second.model()));
+    assert!(shares_facts(&first, &second, "B.cs") && !shares_facts(&first, &second, "A.cs"));
+    assert!(first.source(ids(&first, "A.cs")[0]).text.starts_with("class") && first.version() != second.version());
+
+    fs::write(folder.path().join("A.cs"), "class A { long One() { return 1; } }").unwrap();
+    let third = open(&workspaces);
+    assert!(!std::ptr::eq(second.model(), third.model()) && !shares_facts(&second, &third, "B.cs"));
+    assert!(std::ptr::eq(first.outline(ids(&first, "B.cs")[0]), third.outline(ids(&third, "B.cs")[0])));
+}
+
+#[test]
+fn an_overlay_equals_the_same_edits_on_disk() {
+    let (folder, workspaces) = checkout();
+    let (added, deleted) = (folder.path().join("New/C.cs"), folder.path().join("B.cs"));
+    let edits =
+        [Edit { path: added.clone(), text: Some("class C {}".into()) }, Edit { path: deleted.clone(), text: None }];
+    let base = open(&workspaces);
+    let overlaid = base.with_edits(&edits, &Control::default()).unwrap();
+    assert!(!added.exists() && Arc::ptr_eq(&base, &open(&workspaces)));
+
+    fs::create_dir(added.parent().unwrap()).unwrap();
+    fs::write(added, "class C {}").unwrap();
+    fs::remove_file(deleted).unwrap();
+    assert!(overlaid.version() == open(&workspaces).version() && overlaid.version() != base.version());
+}
+
+#[test]
+fn only_the_most_recent_solutions_are_kept() {
+    let (_folder, workspaces) = checkout();
+    let first = Arc::downgrade(&open(&workspaces));
+    let others: Vec<_> = (0..4).map(|_| checkout().0).collect();
+    let visit =
+        |folder: &Path| workspaces.open(folder.to_str(), &[], &Control::default()).map(|opened| opened.is_default);
+    assert!(others[..3].iter().all(|other| visit(other.path()) == Ok(false)));
+    assert!(visit(Path::new("absent.sln")).is_err() && first.upgrade().is_some());
+    assert!(visit(others[3].path()).is_ok() && first.upgrade().is_none());
+}
+
+#[test]
+fn a_cancelled_or_late_call_stops() {
+    let (_folder, workspaces) = checkout();
+    let (cancelled, late) = (Control::default(), Control::new(Some(Duration::ZERO), |_| {}));
+    cancelled.cancel();
+    assert_eq!(workspaces.open(None, &[], &cancelled).err(), Some(WorkspaceError::Cancelled));
+    assert_eq!(workspaces.open(None, &[], &late).err(), Some(WorkspaceError::TimedOut(Duration::ZERO)));
+    let snapshot = open(&workspaces);
+    assert!(snapshot.facts(ids(&snapshot, "A.cs")[0], 0, &cancelled).is_err());
+}
