@@ -1,0 +1,221 @@
+//! Which bodies could hold a use of a symbol, judged without binding them; and the scan that binds just those.
+
+use memchr::memmem;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use sharpsight_semantic::{BodyKind, BodySite, FileId, MemberId, MemberKind, Model, Symbol, TypeId, TypeKind};
+use sharpsight_syntax::{Features, Kind, Node, Shape, Tree};
+use sharpsight_workspace::{BodyFacts, Control, Snapshot};
+
+use crate::entity::{Entity, name_of};
+use crate::error::AnalysisError;
+use crate::hierarchy::descendants;
+use crate::naming::operator_token;
+use crate::select::spelling::{is_name_char, keyword_of_type};
+
+/// A sound filter: a body that it rejects holds no use of what it was built for.
+#[derive(Default)]
+pub(crate) struct Filter {
+    /// The ways in which source spells the symbols.
+    pub words: Vec<String>,
+    features: Features,
+    /// Files whose constructors may call a wanted one without naming its type.
+    constructing: FxHashSet<FileId>,
+    /// Set where no sound filter exists.
+    pub accepts_all: bool,
+}
+
+impl Filter {
+    pub fn of_words(words: impl IntoIterator<Item = String>) -> Self {
+        Self { words: words.into_iter().collect(), ..Self::default() }
+    }
+
+    pub fn of(entity: Entity) -> Self {
+        let mut filter = Self::default();
+        let model = entity.model();
+        match entity.symbol {
+            Symbol::Type(id) => filter.add_type(entity, id),
+            Symbol::Member(id) => filter.add_member(entity, id),
+            Symbol::Namespace(name) => filter.words.extend(name.as_str().rsplit('.').next().map(str::to_owned)),
+            other => filter.words.push(name_of(model, other).to_string()),
+        }
+        if entity.is_type() || entity.kind() == "constructor" || entity.kind() == "namespace" {
+            filter.add_aliases(entity.snapshot);
+        }
+        filter
+    }
+
+    fn add_type(&mut self, entity: Entity, id: TypeId) {
+        let model = entity.model();
+        let def = model.type_def(id);
+        let keyword =
+            keyword_of_type(&def.name).or((def.name == "Void").then_some("void")).filter(|_| def.namespace == "System");
+        let short = def.name.strip_suffix("Attribute").filter(|short| !short.is_empty());
+        self.words.extend([def.name.as_str()].into_iter().chain(keyword).chain(short).map(str::to_owned));
+        let entity = entity.related(Symbol::Type(id));
+        if !entity.is_abstract() && !model.members_named(id, ".ctor".into()).is_empty() {
+            self.features |= Features::TARGET_TYPED_NEW;
+        }
+        if def.kind != TypeKind::Interface {
+            let types = entity.variants().into_iter().chain(descendants(entity).into_iter().map(Symbol::Type));
+            self.constructing.extend(types.flat_map(|symbol| entity.related(symbol).places()).map(|place| place.file));
+        }
+    }
+
+    fn add_member(&mut self, entity: Entity, id: MemberId) {
+        let model = entity.model();
+        let member = model.member(id);
+        match member.kind {
+            MemberKind::Constructor => {
+                self.add_type(entity, member.owner);
+                self.features |= Features::COLLECTION_EXPRESSION | Features::WITH | Features::INTERPOLATED_STRING;
+            }
+            MemberKind::Operator => {
+                let features = operator_token(&member.name).and_then(operator_features);
+                self.words.push("operator".to_owned());
+                self.features |= features.unwrap_or_default();
+                self.accepts_all = features.is_none();
+            }
+            MemberKind::Conversion | MemberKind::Indexer => self.accepts_all = true,
+            _ => {
+                self.words.push(member.name.to_string());
+                self.features |= unspelled_uses(model, id);
+                self.accepts_all = member.name == "Invoke" && model.type_def(member.owner).kind == TypeKind::Delegate;
+            }
+        }
+    }
+
+    /// Adds the aliases that `using` directives give to any of the words, and the aliases of those.
+    pub fn add_aliases(&mut self, snapshot: &Snapshot) {
+        let mut next = 0;
+        while let Some(word) = self.words.get(next) {
+            let files = snapshot.files().iter().flat_map(|file| &file.ids).map(|&file| snapshot.outline(file));
+            let aliases: Vec<_> =
+                files.filter(|tree| tree.may_mention(word)).flat_map(|tree| aliases_in(tree, word)).collect();
+            for alias in aliases {
+                if !self.words.contains(&alias) {
+                    self.words.push(alias);
+                }
+            }
+            next += 1;
+        }
+    }
+
+    fn accepts_file(&self, file: FileId, tree: &Tree) -> bool {
+        self.accepts_all
+            || tree.features().intersects(self.features)
+            || self.words.iter().any(|word| tree.may_mention(word))
+            || self.constructing.contains(&file)
+    }
+
+    fn accepts_body(&self, model: &Model, tree: &Tree, site: &BodySite) -> bool {
+        let text = &tree.text()[site.span.range()];
+        let constructs = || match site.owner {
+            Some(Symbol::Member(id)) => model.member(id).kind == MemberKind::Constructor,
+            _ => site.kind == BodyKind::Header,
+        };
+        // An escape or a formatting character can spell a name with other bytes.
+        let may_disguise = || !text.is_ascii() || ["\\u", "\\U", "&#"].iter().any(|escape| text.contains(escape));
+        self.accepts_all
+            || self
+                .words
+                .iter()
+                .any(|word| occurrences(text, word).next().is_some() || tree.may_mention(word) && may_disguise())
+            || self.constructing.contains(&site.place.file) && constructs()
+            || tree.features().intersects(self.features)
+                && !matches!(site.kind, BodyKind::Doc { .. })
+                && tree.mentions_in(site.span).features().intersects(self.features)
+    }
+
+    /// Binds, in parallel, the accepted bodies of some files, and joins what `visit` makes of each in order.
+    pub fn scan<'s, T: Send>(
+        &self,
+        snapshot: &'s Snapshot,
+        files: &[FileId],
+        control: &Control,
+        visit: impl Fn(&'s BodySite, &'s BodyFacts) -> Vec<T> + Sync,
+    ) -> Result<Vec<T>, AnalysisError> {
+        let files = files.par_iter().copied().filter(|&file| self.accepts_file(file, snapshot.outline(file)));
+        let accepted = |file: FileId| {
+            let bodies = snapshot.bodies(file).iter().enumerate();
+            bodies.filter(move |(_, site)| self.accepts_body(snapshot.model(), snapshot.outline(file), site))
+        };
+        let bodies: Vec<_> = files.flat_map_iter(accepted).collect();
+        control.report(&format!("Binding {} bodies", bodies.len()));
+        let bind =
+            |(index, site): (usize, &'s BodySite)| Ok(visit(site, snapshot.facts(site.place.file, index, control)?));
+        let found: Result<Vec<_>, AnalysisError> = bodies.into_par_iter().map(bind).collect();
+        Ok(found?.into_iter().flatten().collect())
+    }
+}
+
+/// The offsets at which `word` stands as a whole word.
+pub(crate) fn occurrences<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let is_whole =
+        move |&at: &usize| !text[..at].ends_with(is_name_char) && !text[at + word.len()..].starts_with(is_name_char);
+    memmem::find_iter(text.as_bytes(), word).filter(move |_| !word.is_empty()).filter(is_whole)
+}
+
+fn aliases_in(tree: &Tree, word: &str) -> Vec<String> {
+    let directives =
+        tree.root().descendants_where(|node| matches!(node.kind(), Kind::CompilationUnit | Kind::Namespace));
+    let names_word =
+        |node: Node| matches!(node.shape(), Shape::Name { ident, .. } if ident.name() == word) || node.text() == word;
+    let alias = |node: Node| match node.shape() {
+        Shape::UsingDirective { alias, target, .. } => {
+            alias.filter(|_| target.descendants().any(names_word)).map(|alias| alias.name().to_string())
+        }
+        _ => None,
+    };
+    directives.filter_map(alias).collect()
+}
+
+/// The constructs that call a member by the language's patterns, without spelling its name.
+fn unspelled_uses(model: &Model, id: MemberId) -> Features {
+    let member = model.member(id);
+    let enumeration = Features::FOREACH | Features::COLLECTION_EXPRESSION;
+    let by_name = match member.name.as_str() {
+        "GetEnumerator" | "GetAsyncEnumerator" | "MoveNext" | "MoveNextAsync" | "Current" => enumeration,
+        "Dispose" | "DisposeAsync" => enumeration | Features::USING | Features::LOCK,
+        "GetAwaiter" | "GetResult" | "IsCompleted" | "OnCompleted" | "UnsafeOnCompleted" => Features::AWAIT,
+        "Add" => Features::COLLECTION_INITIALIZER | Features::COLLECTION_EXPRESSION,
+        "Deconstruct" => Features::DECONSTRUCTION,
+        "Length" | "Count" | "Slice" | "Substring" => Features::INDEX | Features::COLLECTION_EXPRESSION,
+        "Select" | "SelectMany" | "Where" | "Join" | "GroupJoin" | "GroupBy" | "Cast" => Features::QUERY,
+        "OrderBy" | "OrderByDescending" | "ThenBy" | "ThenByDescending" => Features::QUERY,
+        "GetPinnableReference" => Features::FIXED,
+        "AppendLiteral" | "AppendFormatted" => Features::INTERPOLATED_STRING,
+        "EnterScope" => Features::LOCK,
+        _ => Features::empty(),
+    };
+    let takes_span = || matches!(&model.signature(id).parameters[..], [only] if model.is_ref_struct(only.ty));
+    let may_build_collections = member.kind == MemberKind::Method && member.is_static() && takes_span();
+    if may_build_collections { by_name | Features::COLLECTION_EXPRESSION } else { by_name }
+}
+
+/// None for `true` and `false`, which any condition may call.
+fn operator_features(token: &str) -> Option<Features> {
+    Some(match token {
+        "+" => Features::PLUS,
+        "-" => Features::MINUS,
+        "*" => Features::STAR,
+        "/" => Features::SLASH,
+        "%" => Features::PERCENT,
+        "&" => Features::AMPERSAND,
+        "|" => Features::BAR,
+        "^" => Features::CARET,
+        "!" => Features::BANG,
+        "~" => Features::TILDE,
+        "++" => Features::INCREMENT,
+        "--" => Features::DECREMENT,
+        "<<" => Features::SHIFT_LEFT,
+        ">>" | ">>>" => Features::SHIFT_RIGHT,
+        "==" => Features::EQUAL,
+        "!=" => Features::NOT_EQUAL,
+        "<" => Features::LESS,
+        "<=" => Features::LESS_OR_EQUAL,
+        ">" => Features::GREATER,
+        ">=" => Features::GREATER_OR_EQUAL,
+        _ => return None,
+    })
+}

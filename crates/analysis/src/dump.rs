@@ -1,0 +1,110 @@
+//! The engine's view of a solution, in the formats that the conformance harness compares with Roslyn's.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use sharpsight_project::dump_framework;
+use sharpsight_semantic::{FileId, Symbol, Use};
+use sharpsight_syntax::ParseOptions;
+use sharpsight_vfs::{Vfs, path};
+use sharpsight_workspace::{Control, Snapshot};
+
+use crate::error::{AnalysisError, ErrorKind};
+use crate::location::{inputs_of, project_of};
+use crate::scope::Scope;
+
+/// Binds every body of each file that people wrote, and writes that file's rows. Nothing bound is kept.
+fn for_each_file(
+    snapshot: &Snapshot,
+    control: &Control,
+    rows: impl Fn(FileId, Vec<Use>) -> String + Sync,
+) -> Result<Vec<String>, AnalysisError> {
+    control.report("Binding every body");
+    let mut files = Scope::everything(snapshot).files();
+    files.retain(|&file| !snapshot.source(file).relative_path.split('/').any(|part| part == ".." || part == "obj"));
+    let of_file = |file: FileId| {
+        control.check()?;
+        let (model, tree) = (snapshot.model(), snapshot.outline(file));
+        let uses = model.bodies(file, tree).into_iter().flat_map(|site| model.bind(tree, &site, None).uses(model));
+        Ok(rows(file, uses.collect()))
+    };
+    files.into_par_iter().map(of_file).collect()
+}
+
+/// What every name binds to: project, framework, file, line, column, role and id. One chunk of text for each file.
+pub fn bindings(snapshot: &Snapshot, control: &Control) -> Result<Vec<String>, AnalysisError> {
+    let model = snapshot.model();
+    for_each_file(snapshot, control, |file, uses| {
+        let tree = snapshot.outline(file);
+        let mut rows = Vec::new();
+        let mut add = |at, role, symbol| rows.extend(model.oracle_id(symbol, tree).map(|id| (at, role, id)));
+        for declaration in model.declarations(file) {
+            let at = declaration.place.name_span(tree).start;
+            add(at, "declares", declaration.symbol);
+            if let Symbol::Member(id) = declaration.symbol {
+                model.overridden(id).into_iter().for_each(|base| add(at, "overrides", Symbol::Member(base.id)));
+                model.implemented(id).into_iter().for_each(|base| add(at, "implements", Symbol::Member(base.id)));
+            }
+        }
+        for found in uses {
+            if let (Some(role), Ok(symbol)) = (model.oracle_role(&found), &found.target) {
+                add(found.at, role, *symbol);
+            }
+        }
+        rows.sort_unstable();
+        rows.dedup();
+        let project = snapshot.relative(&project_of(snapshot, file.compilation).path);
+        let framework = dump_framework(snapshot.solution(), inputs_of(snapshot, file.compilation));
+        let prefix = format!("{project}\t{framework}\t{}", snapshot.source(file).relative_path);
+        rows.into_iter().fold(String::new(), |mut text, (at, role, id)| {
+            let at = tree.line_index().line_column(at);
+            let _ = writeln!(text, "{prefix}\t{}\t{}\t{role}\t{id}", at.line, at.column);
+            text
+        })
+    })
+}
+
+/// Every name that is not bound: place, name, cause, the compiler's error number and framework.
+pub fn unresolved(snapshot: &Snapshot, control: &Control) -> Result<Vec<String>, AnalysisError> {
+    for_each_file(snapshot, control, |file, mut uses| {
+        uses.sort_by_key(|found| found.at);
+        let (path, framework) =
+            (&snapshot.source(file).relative_path, &inputs_of(snapshot, file.compilation).framework);
+        let row = |unresolved: Box<sharpsight_semantic::Unresolved>| {
+            let at = snapshot.outline(file).line_index().line_column(unresolved.site.start);
+            format!(
+                "{path}:{}:{}\t{}\t{:?}\t{}\t{framework}\n",
+                at.line, at.column, unresolved.name, unresolved.cause, unresolved.code
+            )
+        };
+        uses.into_iter().filter_map(|found| found.target.err()).map(row).collect()
+    })
+}
+
+/// Each `.cs` file outside `bin` and `obj`, and its count of syntax errors with no symbol defined.
+pub fn syntax(files: &Vfs, folder: &Path) -> Result<Vec<String>, AnalysisError> {
+    let failure = |message: String| AnalysisError::new(ErrorKind::FileNotFound, message);
+    files.check_root(folder).map_err(|error| failure(error.to_string()))?;
+    if !files.is_dir(folder) {
+        return Err(failure(format!("{} is not a folder", folder.display())));
+    }
+    let mut paths: Vec<(String, PathBuf)> = Vec::new();
+    let is_output = |folder: &Path| folder.ends_with("bin") || folder.ends_with("obj");
+    files.walk(
+        folder,
+        |inner| !is_output(inner),
+        |inner, name| {
+            let file = inner.join(name);
+            paths.extend(name.ends_with(".cs").then(|| (path::relative(folder, &file), file)));
+        },
+    );
+    paths.sort();
+    let row = |(relative, file): (String, PathBuf)| {
+        let count =
+            |text: sharpsight_vfs::Text| sharpsight_syntax::parse(text.text, &ParseOptions::default()).errors().len();
+        // A file that cannot be read is one error, as it is to the compiler.
+        format!("{relative}\t{}\n", files.read_source(&file).map_or(1, count))
+    };
+    Ok(paths.into_par_iter().map(row).collect())
+}

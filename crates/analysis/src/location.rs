@@ -1,0 +1,110 @@
+//! Places in files, as answers give them.
+
+use sharpsight_project::{self as project, Project};
+use sharpsight_semantic::{CompilationId, FileId};
+use sharpsight_syntax::LineIndex;
+use sharpsight_workspace::Snapshot;
+
+/// Longer source lines are cut around the place in question.
+const SNIPPET_BYTES: usize = 120;
+const SNIPPET_LEAD_BYTES: usize = 50;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Location<'s> {
+    /// Relative to the solution's folder.
+    pub file: &'s str,
+    pub line: u32,
+    pub column: u32,
+    pub project: &'s str,
+    pub in_test: bool,
+    line_text: &'s str,
+    /// In bytes.
+    offset_in_line: usize,
+}
+
+impl<'s> Location<'s> {
+    pub(crate) fn new(snapshot: &'s Snapshot, file: FileId, offset: u32) -> Self {
+        let tree = snapshot.outline(file);
+        Self::in_text(
+            snapshot,
+            file.compilation,
+            &snapshot.source(file).relative_path,
+            tree.text(),
+            tree.line_index(),
+            offset,
+        )
+    }
+
+    pub(crate) fn in_text(
+        snapshot: &'s Snapshot,
+        compilation: CompilationId,
+        file: &'s str,
+        text: &'s str,
+        lines: &LineIndex,
+        offset: u32,
+    ) -> Self {
+        let position = lines.line_column(offset);
+        let line = lines.line_span(position.line).unwrap_or_default();
+        Self {
+            file,
+            line: position.line,
+            column: position.column,
+            project: &project_of(snapshot, compilation).name,
+            in_test: inputs_of(snapshot, compilation).is_test_project,
+            line_text: &text[line.range()],
+            offset_in_line: offset.saturating_sub(line.start) as usize,
+        }
+    }
+
+    /// What tells two sites apart. A linked file's site is the same in each of its projects.
+    pub(crate) fn key(&self) -> (&'s str, u32, u32) {
+        (self.file, self.line, self.column)
+    }
+
+    /// Whether the line, which was never parsed, looks like a base list, or like the declaration of a member that can
+    /// implement or override.
+    pub(crate) fn may_declare_a_subtype(&self, is_type: bool) -> bool {
+        let before = self.line_text[..self.offset_in_line].trim_start();
+        let has_word = |words: &[&str]| before.split_whitespace().any(|word| words.contains(&word));
+        if is_type {
+            has_word(&["class", "struct", "record", "interface", "@inherits", "@implements"])
+                || before.is_empty()
+                || before.starts_with([':', ','])
+        } else {
+            let is_explicit =
+                before.ends_with('.') && before.split_whitespace().count() > 1 && !has_word(&["return", "await"]);
+            (has_word(&["public", "override"]) || is_explicit) && !before.contains(['=', '{'])
+        }
+    }
+
+    /// The source line, without indentation and of bounded length.
+    pub fn snippet(&self) -> String {
+        let text = self.line_text.trim_start();
+        let offset = self.offset_in_line.saturating_sub(self.line_text.len() - text.len());
+        let text = text.trim_end();
+        let start = text.ceil_char_boundary(
+            offset.saturating_sub(SNIPPET_LEAD_BYTES).min(text.len().saturating_sub(SNIPPET_BYTES)),
+        );
+        let end = text.floor_char_boundary(start + SNIPPET_BYTES);
+        let mark = |is_cut: bool| if is_cut { "…" } else { "" };
+        format!("{}{}{}", mark(start > 0), &text[start..end], mark(end < text.len()))
+    }
+}
+
+impl std::fmt::Display for Location<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+pub(crate) fn inputs_of(snapshot: &Snapshot, compilation: CompilationId) -> &project::Compilation {
+    &snapshot.solution().compilations[compilation.0 as usize]
+}
+
+pub(crate) fn project_of(snapshot: &Snapshot, compilation: CompilationId) -> &Project {
+    snapshot.solution().project(inputs_of(snapshot, compilation).project)
+}
+
+pub(crate) fn compilations_of(project: &Project) -> impl Iterator<Item = CompilationId> {
+    project.compilations.iter().map(|id| CompilationId(id.0 as u32))
+}

@@ -1,0 +1,200 @@
+//! Judges sites: is this use one of the symbol, and could that unresolved name be?
+
+use std::path::Path;
+
+use sharpsight_semantic::{self as semantic, FileId, MemberFlags, MemberId, MemberKind, Role, Symbol, TypeKind, Use};
+use sharpsight_workspace::{BodyFacts, Receiver};
+
+use crate::entity::{Entity, EntitySet, name_of, owner_of};
+use crate::hierarchy::{Family, is_type_in};
+use crate::scope::Scope;
+use crate::variables;
+
+/// The compiler's error for a name that is no instance member of a known type.
+const NO_SUCH_INSTANCE_MEMBER: u16 = 1061;
+
+/// A symbol whose uses are wanted, with its relatives.
+pub(super) struct Target<'s> {
+    pub entity: Entity<'s>,
+    itself: EntitySet,
+    above: EntitySet,
+    below: EntitySet,
+    /// The type that declares a member, and for a nested type the one around it.
+    owner: EntitySet,
+    /// The owner's base classes.
+    ancestors: EntitySet,
+    scope: Scope<'s>,
+    is_private: bool,
+}
+
+impl<'s> Target<'s> {
+    pub fn new(entity: Entity<'s>, direct_only: bool) -> Self {
+        let model = entity.model();
+        let family = if direct_only { Family::default() } else { Family::of(entity) };
+        let below = || family.below.iter().map(|&(member, _)| member);
+        let owner = match entity.symbol {
+            Symbol::Type(id) => model.type_def(id).enclosing,
+            symbol => owner_of(model, symbol)
+                .and_then(|id| model.nesting(id).find(|&id| model.type_def(id).kind != TypeKind::Extension)),
+        };
+        let chain = owner
+            .into_iter()
+            .flat_map(|id| model.class_chain(model.instance_type(id)))
+            .filter_map(|ty| model.definition(ty));
+        let as_entity = |id| entity.related(Symbol::Type(id));
+        Self {
+            entity,
+            itself: EntitySet::of(entity),
+            above: family.above.iter().copied().collect(),
+            below: below().collect(),
+            owner: owner.map(as_entity).into_iter().collect(),
+            ancestors: chain.filter(|_| !family.above.is_empty()).map(as_entity).collect(),
+            scope: Scope::seeing(
+                entity.snapshot,
+                [entity].into_iter().chain(family.above.iter().copied()).chain(below()),
+            ),
+            is_private: entity.is_private() && family.above.is_empty(),
+        }
+    }
+
+    pub fn scope(&self) -> Scope<'s> {
+        self.scope.clone()
+    }
+
+    /// The files that can hold a use.
+    pub fn files(&self) -> Vec<FileId> {
+        match (self.entity.symbol, self.entity.declared_at) {
+            (Symbol::Local { .. }, Some((file, _))) => self.entity.snapshot.source(file).ids.clone(),
+            _ => self.scope.files(),
+        }
+    }
+
+    /// A project that did not load cannot hide a use of what is private.
+    pub fn gaps(&self) -> Vec<String> {
+        match self.entity.declared_at {
+            Some(_) => Vec::new(),
+            None if self.is_private => self.scope.unread_files(),
+            None => self.scope.gaps(),
+        }
+    }
+
+    /// `Some` for a use of the symbol, with the relative through which it is one, if any.
+    pub fn judge(&self, symbol: Symbol, file: FileId, found: &Use, facts: &BodyFacts) -> Option<Option<Entity<'s>>> {
+        let (snapshot, model) = (self.entity.snapshot, self.entity.model());
+        if let Some(declaration) = self.entity.declared_at {
+            let position = |(file, at): (FileId, u32)| (&snapshot.source(file).path, at);
+            let is_namesake =
+                variables::is_variable(symbol) && name_of(model, symbol) == name_of(model, self.entity.symbol);
+            let declared =
+                is_namesake.then(|| variables::declaration_of(snapshot, symbol, file, found.site.start))??;
+            return (found.role != Role::Var && position(declared) == position(declaration)).then_some(None);
+        }
+        if self.itself.contains(model, symbol) {
+            return (found.role != Role::Var).then_some(None);
+        }
+        let Symbol::Member(id) = symbol else { return None };
+        if self.entity.is_type() {
+            return (found.role == Role::New && self.constructs_it(id)).then_some(None);
+        }
+        let is_relative = self.below.contains(model, symbol)
+            || self.above.contains(model, symbol) && self.can_dispatch_to_it(found, facts);
+        is_relative.then(|| Some(self.entity.related(symbol)))
+    }
+
+    fn constructs_it(&self, id: MemberId) -> bool {
+        let (model, member) = (self.entity.model(), self.entity.model().member(id));
+        member.kind == MemberKind::Constructor && self.itself.contains(model, Symbol::Type(member.owner))
+    }
+
+    /// Whether a use of a base member can run this override: not through `base`, nor on a sibling class.
+    fn can_dispatch_to_it(&self, found: &Use, facts: &BodyFacts) -> bool {
+        let model = self.entity.model();
+        match facts.receivers.iter().find(|(at, _)| *at == found.site.start) {
+            Some((_, Receiver::Base)) => false,
+            Some(&(_, Receiver::Typed(ty)))
+                if matches!(model.type_kind(ty), Some(TypeKind::Class | TypeKind::Struct | TypeKind::Enum)) =>
+            {
+                is_type_in(model, &self.ancestors, ty)
+                    || model.class_chain(ty).any(|base| is_type_in(model, &self.owner, base))
+            }
+            _ => true,
+        }
+    }
+
+    /// Whether code in `enclosing` may name the symbol.
+    pub fn is_accessible_from(&self, enclosing: Option<Entity>) -> bool {
+        match self.entity.declared_at {
+            Some((file, at)) => {
+                let declaring = Entity::around(self.entity.snapshot, file, at).map(EntitySet::of).unwrap_or_default();
+                enclosing
+                    .is_some_and(|inner| declaring.contains(inner.model(), inner.symbol) || inner.is_within(&declaring))
+            }
+            None => !self.is_private || enclosing.is_none_or(|enclosing| enclosing.is_within(&self.owner)),
+        }
+    }
+
+    /// A markup file is a part of the class of its own name.
+    pub fn is_accessible_from_markup(&self, path: &str) -> bool {
+        let model = self.entity.model();
+        let stem = Path::new(path).file_stem().unwrap_or_default();
+        let mut types = owner_of(model, self.entity.symbol).into_iter().flat_map(|owner| model.nesting(owner));
+        !self.is_private || types.any(|id| stem == model.type_def(id).name.as_str())
+    }
+
+    /// Whether a name that could not be bound might stand for the symbol once its cause is gone.
+    pub fn could_be(&self, unresolved: &semantic::Unresolved, text: &str, enclosing: Option<Entity>) -> bool {
+        let model = self.entity.model();
+        if !unresolved.candidates.is_empty() {
+            let is_wanted = |&id: &MemberId| match self.entity.symbol {
+                Symbol::Type(_) => self.constructs_it(id),
+                _ => [&self.itself, &self.above, &self.below].iter().any(|set| set.contains(model, Symbol::Member(id))),
+            };
+            return unresolved.candidates.iter().any(is_wanted);
+        }
+        // With an error of its own, the lookup itself ran to its end; what it missed lies in the missing reference.
+        let was_looked_up = unresolved.code != 0;
+        let is_from_missing = unresolved.cause == semantic::Cause::MissingReference;
+        let name = name_of(model, self.entity.symbol);
+        let fits = match self.entity.symbol {
+            Symbol::Member(id) => {
+                self.could_be_member(id, unresolved, text)
+                    && !(is_from_missing && self.is_out_of_reach(id, was_looked_up))
+            }
+            Symbol::Type(_) => {
+                let is_named =
+                    unresolved.name == name || name.strip_suffix("Attribute") == Some(unresolved.name.as_str());
+                is_named && was_looked_up && !is_from_missing && unresolved.code != NO_SUCH_INSTANCE_MEMBER
+            }
+            _ => false,
+        };
+        fits && (unresolved.cause == semantic::Cause::Inaccessible || self.is_accessible_from(enclosing))
+    }
+
+    fn could_be_member(&self, id: MemberId, unresolved: &semantic::Unresolved, text: &str) -> bool {
+        let (model, member) = (self.entity.model(), self.entity.model().member(id));
+        let is_invoked = text[unresolved.site.end as usize..].starts_with('(') && unresolved.role == Role::Name;
+        let is_invocable = || {
+            let ty = model.signature(id).ty;
+            model.is_delegate(ty) || model.is_dynamic(ty) || model.is_pointer(ty) || model.is_unknown(ty)
+        };
+        match member.kind {
+            MemberKind::Indexer => unresolved.name == "this[]",
+            MemberKind::Constructor => {
+                unresolved.name == member.name && &text[unresolved.site.range()] == "new" && !self.entity.is_abstract()
+            }
+            MemberKind::Field | MemberKind::Property if is_invoked => unresolved.name == member.name && is_invocable(),
+            _ => unresolved.name == member.name,
+        }
+    }
+
+    /// Whether no missing reference could lead to the member. A value of unknown type may be of any type, but reaches
+    /// no static member; and an unknown base class may derive from a compiled type, but not from one in source.
+    fn is_out_of_reach(&self, id: MemberId, was_looked_up: bool) -> bool {
+        let (model, member) = (self.entity.model(), self.entity.model().member(id));
+        let is_extension =
+            member.flags.contains(MemberFlags::EXTENSION) || model.type_def(member.owner).kind == TypeKind::Extension;
+        let is_named_on_type =
+            member.is_static() && !matches!(member.kind, MemberKind::Operator | MemberKind::Conversion);
+        !is_extension && model.is_source(member.owner) && (is_named_on_type || was_looked_up && self.above.is_empty())
+    }
+}

@@ -1,0 +1,111 @@
+//! Selectors: from what a caller writes to the one symbol that it means, and back.
+
+mod by_name;
+mod by_place;
+pub(crate) mod spelling;
+
+use sharpsight_semantic::Qualify;
+use sharpsight_workspace::{Control, Snapshot};
+
+use crate::entity::Entity;
+use crate::error::{AnalysisError, ErrorKind};
+use crate::location::inputs_of;
+use crate::scope::Scope;
+use by_name::Selector;
+
+/// Working out a shortest selector costs several searches, so only the candidates that are shown get one.
+const SHORTENED_CANDIDATES: usize = 20;
+
+/// Resolves a documentation id, a C# spelling, a dotted ending of one, or a place.
+pub fn select<'s>(
+    snapshot: &'s Snapshot,
+    written: &str,
+    project: Option<&str>,
+    control: &Control,
+) -> Result<Entity<'s>, AnalysisError> {
+    let written = written.trim();
+    let scope = Scope::of_project(snapshot, project)?;
+    if let Some(place) = by_place::Place::parse(written) {
+        return place.resolve(&scope, control);
+    }
+    let selector = Selector::parse(written).ok_or_else(|| {
+        AnalysisError::new(ErrorKind::InvalidSymbol, format!("`{written}` is not a name, an id or a place"))
+    })?;
+    match preferring(&scope, selector.matches(snapshot))[..] {
+        [only] => Ok(only),
+        [] => {
+            let gaps: String =
+                Scope::everything(snapshot).gaps().iter().take(2).map(|gap| format!("; {gap}")).collect();
+            let error = AnalysisError::new(ErrorKind::SymbolNotFound, format!("no symbol matches `{written}`{gaps}"));
+            Err(error.with_candidates(selectors(&selector.near_misses(snapshot))))
+        }
+        ref several => Err(ambiguity(written, several)),
+    }
+}
+
+fn ambiguity(written: &str, entities: &[Entity]) -> AnalysisError {
+    let error =
+        AnalysisError::new(ErrorKind::AmbiguousSymbol, format!("`{written}` matches {} symbols", entities.len()));
+    error.with_candidates(selectors(entities))
+}
+
+/// The matches that the scope declares; failing that, those that it can see; failing that, all.
+fn preferring<'s>(scope: &Scope, matches: Vec<Entity<'s>>) -> Vec<Entity<'s>> {
+    let snapshot = scope.snapshot;
+    let references: Vec<_> =
+        scope.compilations().into_iter().flat_map(|id| &inputs_of(snapshot, id).project_references).collect();
+    let distance = |entity: Entity<'s>| {
+        let variants = entity.variants().into_iter().map(|symbol| Entity { symbol, ..entity });
+        let measured = variants.map(|variant| match variant.compilation() {
+            Some(id) if scope.contains(id) => (0, variant),
+            Some(id) if references.iter().any(|to| to.compilation.0 == id.0 as usize) => (1, variant),
+            _ => (2, variant),
+        });
+        measured.min_by_key(|&(distance, _)| distance).unwrap_or((2, entity))
+    };
+    best(matches.into_iter().map(distance).collect())
+}
+
+/// Those with the smallest score.
+fn best<S: Ord + Copy, T>(scored: Vec<(S, T)>) -> Vec<T> {
+    let least = scored.iter().map(|&(score, _)| score).min();
+    scored.into_iter().filter(|&(score, _)| Some(score) == least).map(|(_, item)| item).collect()
+}
+
+/// Types come first, then what is not a test.
+fn selectors(entities: &[Entity]) -> Vec<String> {
+    let mut entities = entities.to_vec();
+    entities.sort_by_cached_key(|entity| (!entity.is_type(), entity.location().is_some_and(|at| at.in_test)));
+    let selector = |(index, entity): (usize, &Entity)| {
+        if index < SHORTENED_CANDIDATES { shortest_selector(entity) } else { entity.full_name() }
+    };
+    entities.iter().enumerate().map(selector).collect()
+}
+
+/// The shortest spelling that selects this entity alone; a member's always names its type.
+fn shortest_selector(entity: &Entity) -> String {
+    let segments = entity.segments(Qualify::Types);
+    let fewest = if entity.member().is_some() { 2 } else { 1 };
+    let endings = (fewest..=segments.len()).map(|count| segments[segments.len() - count..].join("."));
+    let lists = [String::new(), entity.parameters(Qualify::Types), entity.parameters(Qualify::Namespaces)];
+    let mut spellings: Vec<_> =
+        endings.flat_map(|ending| lists.iter().map(move |list| format!("{ending}{list}"))).collect();
+    spellings.sort_by_key(String::len);
+    spellings.dedup();
+    let selects_it = |written: &String| match Selector::parse(written)
+        .map(|selector| selector.matches(entity.snapshot))
+        .as_deref()
+    {
+        Some([only]) => {
+            only.variants().contains(&entity.symbol) || only.assembly().is_some() && only.id() == entity.id()
+        }
+        _ => false,
+    };
+    let by_name = spellings.into_iter().chain(entity.id()).find(selects_it);
+    by_name.or_else(|| Some(entity.location()?.to_string())).unwrap_or_else(|| entity.full_name())
+}
+
+/// The symbols that a spelling with parameters or type parameters matches, for a search.
+pub(crate) fn matching<'s>(snapshot: &'s Snapshot, written: &str) -> Option<Vec<Entity<'s>>> {
+    Some(Selector::parse(written)?.matches(snapshot))
+}

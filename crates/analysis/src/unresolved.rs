@@ -1,0 +1,160 @@
+//! What could hide a result: sites that could not be bound, and text that was never bound at all.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+use sharpsight_semantic::{self as semantic, FileId};
+use sharpsight_syntax::{LineIndex, Span};
+use sharpsight_workspace::{Snapshot, SourceFile};
+
+use crate::candidates::occurrences;
+use crate::entity::Entity;
+use crate::location::Location;
+use crate::scope::Scope;
+
+/// Why a site is unresolved, in the order in which answers list the causes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cause {
+    NoMatchingOverload,
+    Ambiguous,
+    Inaccessible,
+    SyntaxError,
+    Dynamic,
+    InactiveCode,
+    NotFound,
+    Markup,
+    MissingPackage,
+    TooComplex,
+}
+
+impl Cause {
+    /// A stable name, how it reads, and what mends it.
+    pub fn describe(self) -> (&'static str, &'static str, &'static str) {
+        match self {
+            Self::NoMatchingOverload => {
+                ("no-matching-overload", "no matching overload", "make the arguments fit a signature")
+            }
+            Self::Ambiguous => ("ambiguous", "ambiguous", "qualify the name or cast an argument"),
+            Self::Inaccessible => ("inaccessible", "inaccessible", "widen the accessibility"),
+            Self::SyntaxError => ("syntax-error", "syntax error", "finish the code"),
+            Self::Dynamic => ("dynamic", "dynamic", "bound only at run time, so read the site"),
+            Self::InactiveCode => {
+                ("inactive-if", "inactive #if", "read the site, or pick a configuration with reload_workspace")
+            }
+            Self::NotFound => {
+                ("not-found", "undeclared name or generated code not built", "declare it, or read the site")
+            }
+            Self::Markup => ("markup", "in markup, matched by name only", "read the site"),
+            Self::MissingPackage => ("missing-package", "missing package or reference", "run dotnet restore"),
+            Self::TooComplex => ("too-complex", "circular or too complex to bind", "give lambdas explicit types"),
+        }
+    }
+}
+
+impl From<semantic::Cause> for Cause {
+    fn from(cause: semantic::Cause) -> Self {
+        match cause {
+            semantic::Cause::MissingReference => Self::MissingPackage,
+            semantic::Cause::NotFound => Self::NotFound,
+            semantic::Cause::NoMatchingOverload => Self::NoMatchingOverload,
+            semantic::Cause::Ambiguous => Self::Ambiguous,
+            semantic::Cause::Inaccessible => Self::Inaccessible,
+            semantic::Cause::Dynamic => Self::Dynamic,
+            semantic::Cause::SyntaxError => Self::SyntaxError,
+            semantic::Cause::Circular | semantic::Cause::TooComplex => Self::TooComplex,
+        }
+    }
+}
+
+/// A site that may be a result.
+#[derive(Clone, Copy)]
+pub struct Unresolved<'s> {
+    pub cause: Cause,
+    pub location: Location<'s>,
+    pub enclosing: Option<Entity<'s>>,
+    pub(crate) compilation: semantic::CompilationId,
+}
+
+impl<'s> Unresolved<'s> {
+    pub(crate) fn new(snapshot: &'s Snapshot, cause: Cause, file: FileId, offset: u32) -> Self {
+        let location = Location::new(snapshot, file, offset);
+        Self { cause, location, enclosing: Entity::around(snapshot, file, offset), compilation: file.compilation }
+    }
+}
+
+/// All that an answer could not see.
+#[derive(Default)]
+pub struct Blindness<'s> {
+    /// By cause, then by position.
+    pub sites: Vec<Unresolved<'s>>,
+    /// One sentence for each project or file that was not read.
+    pub gaps: Vec<String>,
+    /// What the projects of the `MissingPackage` sites lack.
+    pub missing_references: Vec<&'s str>,
+}
+
+impl<'s> Blindness<'s> {
+    /// Lists each site once, and none that `is_result` already.
+    pub(crate) fn new(
+        snapshot: &'s Snapshot,
+        mut sites: Vec<Unresolved<'s>>,
+        gaps: Vec<String>,
+        is_result: impl Fn(&Location) -> bool,
+    ) -> Self {
+        sites.retain(|site| !is_result(&site.location));
+        sites.sort_by_key(|site| (site.location.key(), site.cause, site.compilation));
+        sites.dedup_by_key(|site| site.location.key());
+        sites.sort_by_key(|site| site.cause);
+        let lacking: BTreeSet<_> =
+            sites.iter().filter(|site| site.cause == Cause::MissingPackage).map(|site| site.compilation).collect();
+        let mut seen = BTreeSet::new();
+        let missing =
+            lacking.into_iter().flat_map(|id| snapshot.missing_references(id)).filter(|&name| seen.insert(name));
+        Self { sites, gaps, missing_references: missing.collect() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.sites.is_empty() && self.gaps.is_empty()
+    }
+}
+
+/// The offsets of the words in a part of a text, outside comments and directives that fill their line.
+pub(crate) fn mentions<'a>(text: &'a str, part: Span, words: &'a [String]) -> impl Iterator<Item = u32> + 'a {
+    let offsets =
+        words.iter().flat_map(move |word| occurrences(&text[part.range()], word)).map(move |at| part.start + at as u32);
+    offsets.filter(|&at| {
+        let line = text[..at as usize].rsplit(['\n', '\r']).next().unwrap_or_default().trim_start();
+        !line.starts_with("//") && !line.starts_with('#')
+    })
+}
+
+/// The words in code that `#if` excludes from every compilation of its file.
+pub(crate) fn in_inactive_code<'s>(snapshot: &'s Snapshot, files: &[FileId], words: &[String]) -> Vec<Unresolved<'s>> {
+    let in_file = |&file: &FileId| {
+        let (tree, source) = (snapshot.outline(file), snapshot.source(file));
+        let is_inactive = move |&at: &u32| {
+            source.ids.iter().all(|&id| snapshot.outline(id).inactive_spans().iter().any(|span| span.contains(at)))
+        };
+        let offsets = tree.inactive_spans().iter().flat_map(|&span| mentions(tree.text(), span, words));
+        offsets.filter(is_inactive).map(move |at| Unresolved::new(snapshot, Cause::InactiveCode, file, at))
+    };
+    files.par_iter().flat_map_iter(in_file).collect()
+}
+
+/// The words in Razor and XAML files, which are not bound.
+pub(crate) fn in_markup<'s>(scope: &Scope<'s>, words: &[String]) -> Vec<Unresolved<'s>> {
+    let snapshot = scope.snapshot;
+    let in_file = |file: &'s SourceFile| {
+        let compilation = file.compilations.iter().copied().find(|&id| scope.contains(id))?;
+        let offsets: Vec<_> = mentions(&file.text, Span::new(0, file.text.len() as u32), words).collect();
+        let lines = (!offsets.is_empty()).then(|| LineIndex::new(file.text.clone()))?;
+        let location = move |at| Location::in_text(snapshot, compilation, &file.relative_path, &file.text, &lines, at);
+        Some(offsets.into_iter().map(move |at| Unresolved {
+            cause: Cause::Markup,
+            location: location(at),
+            enclosing: None,
+            compilation,
+        }))
+    };
+    snapshot.markup().par_iter().filter_map(in_file).flatten_iter().collect()
+}
