@@ -1,0 +1,131 @@
+//! What a tool answers, and the one mechanism that filters, pages and formats it.
+//!
+//! A tool builds a [`Report`]: a head, and lists of entries. An entry is rendered only if it is on the page.
+
+mod filter;
+mod page;
+
+use std::borrow::Cow;
+
+use serde_json::{Map, Value};
+
+pub use filter::Filters;
+pub use page::{Paging, render};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Text,
+    Json,
+    Summary,
+}
+
+impl Format {
+    pub fn named(name: Option<&str>) -> Self {
+        match name.map(|name| name.trim().to_lowercase()).as_deref() {
+            Some("json" | "structured") => Self::Json,
+            Some("summary") => Self::Summary,
+            _ => Self::Text,
+        }
+    }
+}
+
+/// A finished answer or error. Each of `text` and `json` is whole alone.
+pub struct Output {
+    pub text: String,
+    pub json: Value,
+    pub is_error: bool,
+}
+
+/// A tool's whole answer, before it is narrowed and cut to a page.
+#[derive(Default)]
+pub struct Report<'a> {
+    /// The lines before the totals.
+    pub head: Vec<String>,
+    /// The same facts as `head` and `notes`, for JSON.
+    pub fields: Map<String, Value>,
+    /// The lines after the totals, on the first page only.
+    pub notes: Vec<String>,
+    /// The first list holds the results proper; pages run through all of them in order.
+    pub lists: Vec<List<'a>>,
+    /// Whether nothing could hide a result. `None` where the question does not arise.
+    pub complete: Option<bool>,
+}
+
+impl Report<'_> {
+    pub fn set(&mut self, field: &str, value: impl Into<Value>) {
+        self.fields.insert(field.to_owned(), value.into());
+    }
+}
+
+/// Entries of one sort.
+pub struct List<'a> {
+    /// The JSON field.
+    pub field: &'static str,
+    /// What the totals call one entry, and several.
+    pub nouns: (&'static str, &'static str),
+    pub entries: Vec<Entry<'a>>,
+    /// Whether the totals say how many files the entries are in.
+    pub counts_files: bool,
+    /// How many entries each argument has kept out.
+    hidden: Vec<(&'static str, usize)>,
+}
+
+impl<'a> List<'a> {
+    pub fn new(
+        field: &'static str,
+        nouns: (&'static str, &'static str),
+        entries: impl Iterator<Item = Entry<'a>>,
+    ) -> Self {
+        Self { field, nouns, entries: entries.collect(), counts_files: false, hidden: Vec::new() }
+    }
+
+    /// Records that one of the tool's own arguments kept some entries out.
+    pub fn after_hiding(mut self, argument: &'static str, count: usize) -> Self {
+        self.hidden.extend((count > 0).then_some((argument, count)));
+        self
+    }
+
+    pub fn counting_files(self) -> Self {
+        Self { counts_files: true, ..self }
+    }
+}
+
+/// Where an entry lies, which is what filters and counts go by. A part that does not apply is empty.
+#[derive(Clone, Copy, Default)]
+pub struct Origin<'a> {
+    pub project: &'a str,
+    pub file: &'a str,
+    pub in_test: bool,
+}
+
+pub struct Entry<'a> {
+    origin: Origin<'a>,
+    row: Box<dyn Fn() -> Row + 'a>,
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(origin: Origin<'a>, row: impl Fn() -> Row + 'a) -> Self {
+        Self { origin, row: Box::new(row) }
+    }
+}
+
+/// An entry as it reads.
+pub struct Row {
+    /// The headings that it stands under, outermost first. Each is printed when it changes, and atop a page.
+    pub headings: Vec<String>,
+    pub text: String,
+    pub json: Value,
+}
+
+/// `3 files`, or `1 file`.
+pub fn counted(count: usize, (one, several): (&str, &str)) -> String {
+    format!("{count} {}", if count == 1 { one } else { several })
+}
+
+/// The text, cut to at most `max_bytes` with a mark where it was cut.
+pub fn clip(text: &str, max_bytes: usize) -> Cow<'_, str> {
+    if text.len() <= max_bytes {
+        return text.into();
+    }
+    format!("{}…", &text[..text.floor_char_boundary(max_bytes.saturating_sub('…'.len_utf8()))]).into()
+}

@@ -1,0 +1,305 @@
+//! Cuts a report to one page within its budget, as text and as JSON.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Map, Value, json};
+
+use super::{Entry, Filters, Format, List, Output, Report, Row, clip, counted};
+use crate::error::ToolError;
+use crate::registry::Arguments;
+use crate::registry::shared::{DEFAULT_BUDGET, LARGEST_INLINE_BUDGET};
+
+/// Some clients cut an answer at 256 lines, whatever its size.
+const DEFAULT_MAX_LINES: usize = 250;
+const MAX_PROJECTS_IN_HEAD: usize = 12;
+
+/// The page that a call asks for.
+pub struct Paging<'a> {
+    arguments: &'a Arguments,
+    format: Format,
+    /// Whether the JSON is sent beside the text, so that both must fit.
+    structured: bool,
+    max_bytes: usize,
+    max_lines: usize,
+    reduced_from: Option<usize>,
+}
+
+impl<'a> Paging<'a> {
+    /// A call that is not `budgeted` has a budget only if it asks for one.
+    pub fn new(arguments: &'a Arguments, budgeted: bool, structured: bool) -> Self {
+        let asked = arguments.integer("maxOutputBytes");
+        let too_large = |bytes: &usize| *bytes > LARGEST_INLINE_BUDGET && !arguments.switch("allowLargeOutput");
+        let reduced_from = asked.filter(|bytes| budgeted && too_large(bytes));
+        let (max_bytes, max_lines) = match asked {
+            Some(_) if reduced_from.is_some() => (LARGEST_INLINE_BUDGET, usize::MAX),
+            Some(bytes) => (bytes, usize::MAX),
+            None if budgeted => (DEFAULT_BUDGET, DEFAULT_MAX_LINES),
+            None => (usize::MAX, usize::MAX),
+        };
+        let format = Format::named(arguments.text("format"));
+        Self { arguments, format, structured, max_bytes, max_lines, reduced_from }
+    }
+
+    fn fits(&self, output: &Output) -> bool {
+        let json_fits = !self.structured || output.json.to_string().len() <= self.max_bytes;
+        json_fits && output.text.len() <= self.max_bytes && output.text.lines().count() <= self.max_lines
+    }
+}
+
+/// Renders the page of `report` that the call asks for. `version` identifies the content that it was made from.
+pub fn render(mut report: Report, filters: &Filters, paging: &Paging, version: &str) -> Result<Output, ToolError> {
+    report.lists.iter_mut().for_each(|list| filters.narrow(list));
+    let pager = Pager::new(&report, paging, version);
+    pager.check_version()?;
+    if paging.format == Format::Summary {
+        return Ok(pager.shrink_to_fit(|max_string| pager.compose(0, &[], max_string)));
+    }
+    let offset = paging.arguments.integer("offset").unwrap_or(0);
+    if offset > pager.entries.len() {
+        let message =
+            format!("`offset` is {offset}, but the answer has {}", counted(pager.entries.len(), ("entry", "entries")));
+        return Err(ToolError::invalid_argument(message, "Take the arguments of `next`, or leave `offset` out."));
+    }
+    Ok(pager.page(offset))
+}
+
+struct Pager<'a> {
+    report: &'a Report<'a>,
+    paging: &'a Paging<'a>,
+    version: &'a str,
+    /// Every entry that the filters kept, with the index of its list.
+    entries: Vec<(usize, &'a Entry<'a>)>,
+    totals: String,
+    /// Largest count first.
+    by_project: Vec<(&'a str, usize)>,
+}
+
+impl<'a> Pager<'a> {
+    fn new(report: &'a Report, paging: &'a Paging, version: &'a str) -> Self {
+        let lists = report.lists.iter().enumerate();
+        let entries: Vec<_> =
+            lists.flat_map(|(index, list)| list.entries.iter().map(move |entry| (index, entry))).collect();
+        let mut counts = BTreeMap::new();
+        for (_, entry) in entries.iter().filter(|(list, entry)| *list == 0 && !entry.origin.project.is_empty()) {
+            *counts.entry(entry.origin.project).or_insert(0) += 1;
+        }
+        let mut by_project: Vec<_> = counts.into_iter().collect();
+        by_project.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        Self { report, paging, version, entries, totals: totals(report), by_project }
+    }
+
+    /// A continuation's version is `CONTENT:LIST:FILE`. It carries the place where the page stopped, so that any
+    /// process can say where to resume after an edit.
+    fn continuation(&self, offset: usize) -> Value {
+        let mut arguments = self.paging.arguments.given().clone();
+        arguments.insert("offset".into(), json!(offset));
+        let version = match self.entries.get(offset) {
+            Some((list, entry)) if !entry.origin.file.is_empty() => {
+                format!("{}:{list}:{}", self.version, entry.origin.file)
+            }
+            _ => self.version.to_owned(),
+        };
+        arguments.insert("expectedSnapshotVersion".into(), json!(version));
+        Value::Object(arguments)
+    }
+
+    fn check_version(&self) -> Result<(), ToolError> {
+        let Some(expected) = self.paging.arguments.text("expectedSnapshotVersion") else { return Ok(()) };
+        let mut parts = expected.splitn(3, ':');
+        if parts.next() == Some(self.version) {
+            return Ok(());
+        }
+        let place = parts.next().and_then(|list| list.parse().ok()).zip(parts.next());
+        let (offset, hint) = match place {
+            Some((list, file)) => (self.resume_at(list, file), format!("Call again with `next` to resume at {file}.")),
+            None => (0, "Call again with `next` to start over.".to_owned()),
+        };
+        let error = ToolError::new("content_changed", "the code has changed since the previous page", hint);
+        Err(ToolError { next: Some(Box::new(self.continuation(offset))), ..error })
+    }
+
+    /// Where `file` starts in a list, or would. A list that is not in the order of its files starts over.
+    fn resume_at(&self, list: usize, file: &str) -> usize {
+        let start = self.entries.partition_point(|(index, _)| *index < list);
+        let entries = self.report.lists.get(list).map_or(&[][..], |list| &list.entries);
+        let in_order = entries.is_sorted_by_key(|entry| entry.origin.file);
+        start + if in_order { entries.partition_point(|entry| entry.origin.file < file) } else { 0 }
+    }
+
+    fn page(&self, offset: usize) -> Output {
+        let max_results = self.paging.arguments.integer("maxResults").unwrap_or(usize::MAX);
+        let mut rows = Vec::new();
+        let mut least_bytes = 0;
+        for (list, entry) in self.entries[offset..].iter().take(max_results) {
+            if least_bytes > self.paging.max_bytes {
+                break;
+            }
+            let row = (entry.row)();
+            least_bytes += if self.paging.format == Format::Json { row.json.to_string().len() } else { row.text.len() };
+            rows.push((*list, row));
+        }
+        let whole = self.compose(offset, &rows, usize::MAX);
+        if self.paging.fits(&whole) {
+            return whole;
+        }
+        let counts: Vec<_> = (1..rows.len()).collect();
+        let fitting =
+            counts.partition_point(|&count| self.paging.fits(&self.compose(offset, &rows[..count], usize::MAX)));
+        // A page always advances, by one shortened entry if need be.
+        let rows = &rows[..fitting.max(1).min(rows.len())];
+        self.shrink_to_fit(|max_string| self.compose(offset, rows, max_string))
+    }
+
+    /// Shortens the longest strings of an answer until it fits.
+    fn shrink_to_fit(&self, compose: impl Fn(usize) -> Output) -> Output {
+        let limits = [usize::MAX, 2_048, 1_024, 512, 256, 128, 64];
+        limits.into_iter().map(&compose).find(|output| self.paging.fits(output)).unwrap_or_else(|| compose(32))
+    }
+
+    fn compose(&self, offset: usize, rows: &[(usize, Row)], max_string: usize) -> Output {
+        let end = offset + rows.len();
+        let is_summary = self.paging.format == Format::Summary;
+        let next = (end < self.entries.len() && !is_summary).then(|| self.continuation(end));
+        let projects = match () {
+            () if is_summary => max_string.max(MAX_PROJECTS_IN_HEAD),
+            () if offset == 0 && next.is_some() => MAX_PROJECTS_IN_HEAD,
+            () => 0,
+        };
+        let page = Page { offset, rows, next, projects: projects.min(self.by_project.len()), max_string };
+        let json =
+            if self.paging.structured || self.paging.format == Format::Json { self.json(&page) } else { Value::Null };
+        let text = if self.paging.format == Format::Json { json.to_string() } else { self.text(&page) };
+        Output { text, json, is_error: false }
+    }
+
+    fn text(&self, page: &Page) -> String {
+        let mut lines = self.report.head.clone();
+        lines.extend((!self.totals.is_empty()).then(|| self.totals.clone()));
+        if page.offset == 0 {
+            lines.extend(self.report.notes.iter().cloned());
+        }
+        if let Some(asked) = self.paging.reduced_from {
+            lines.push(format!("maxOutputBytes reduced from {asked} to {LARGEST_INLINE_BUDGET}: set allowLargeOutput"));
+        }
+        if page.projects > 0 {
+            let (listed, others) = self.by_project.split_at(page.projects);
+            let mut counts: Vec<_> = listed.iter().map(|(project, count)| format!("{project} {count}")).collect();
+            if !others.is_empty() {
+                counts.push(format!(
+                    "{} others {}",
+                    others.len(),
+                    others.iter().map(|(_, count)| count).sum::<usize>()
+                ));
+            }
+            lines.push(format!("by project: {}", counts.join(", ")));
+        }
+        if !page.rows.is_empty() && page.rows.len() < self.entries.len() {
+            lines.push(format!(
+                "showing {}-{} of {}",
+                page.offset + 1,
+                page.offset + page.rows.len(),
+                self.entries.len()
+            ));
+        }
+        let mut open: &[String] = &[];
+        for (_, row) in page.rows {
+            let kept = open.iter().zip(&row.headings).take_while(|(old, new)| old == new).count();
+            let indented = |depth: usize, text: &str| format!("{}{text}", "  ".repeat(depth));
+            lines.extend(row.headings.iter().enumerate().skip(kept).map(|(depth, heading)| indented(depth, heading)));
+            lines.extend(row.text.lines().map(|line| indented(row.headings.len(), line)));
+            open = &row.headings;
+        }
+        let mut lines: Vec<_> = lines.iter().map(|line| clip(line, page.max_string)).collect();
+        lines.extend(page.next.as_ref().map(|next| format!("next: {next}").into()));
+        lines.join("\n")
+    }
+
+    fn json(&self, page: &Page) -> Value {
+        let mut fields = self.report.fields.clone();
+        if let Some(results) = self.report.lists.first() {
+            fields.insert("total".into(), json!(results.entries.len()));
+        }
+        if let Some(complete) = self.report.complete {
+            fields.insert("complete".into(), json!(complete));
+        }
+        for (index, list) in self.report.lists.iter().enumerate() {
+            let named =
+                |suffix: &str| if index == 0 { suffix.to_lowercase() } else { format!("{}{suffix}", list.field) };
+            if index > 0 && !list.entries.is_empty() {
+                fields.insert(named("Total"), json!(list.entries.len()));
+            }
+            if !list.hidden.is_empty() {
+                fields.insert(named("Hidden"), counts_object(&list.hidden));
+            }
+        }
+        if page.projects > 0 {
+            fields.insert("byProject".into(), counts_object(&self.by_project[..page.projects]));
+        }
+        if let Some(asked) = self.paging.reduced_from {
+            fields.insert("outputBudget".into(), json!({"requested": asked, "reducedTo": LARGEST_INLINE_BUDGET}));
+        }
+        if self.paging.format != Format::Summary {
+            for (index, list) in self.report.lists.iter().enumerate() {
+                let rows = page.rows.iter().filter(|(list, _)| *list == index);
+                fields.insert(list.field.into(), rows.map(|(_, row)| row.json.clone()).collect());
+            }
+        }
+        if page.max_string != usize::MAX {
+            fields.values_mut().for_each(|value| shorten(value, page.max_string));
+            fields.insert("shortened".into(), json!(true));
+        }
+        fields.insert("snapshotVersion".into(), json!(self.version));
+        fields.insert("next".into(), page.next.clone().unwrap_or_default());
+        Value::Object(fields)
+    }
+}
+
+/// One attempt at a page.
+struct Page<'a> {
+    offset: usize,
+    rows: &'a [(usize, Row)],
+    next: Option<Value>,
+    /// How many projects' counts are shown.
+    projects: usize,
+    /// The length in bytes past which a line or a JSON string is cut.
+    max_string: usize,
+}
+
+/// `3 references in 2 files (4 hidden by includeTests), 1 unresolved, incomplete`
+fn totals(report: &Report) -> String {
+    let describe = |list: &List| {
+        let mut text = counted(list.entries.len(), list.nouns);
+        let files: BTreeSet<_> =
+            list.entries.iter().map(|entry| entry.origin.file).filter(|file| !file.is_empty()).collect();
+        if list.counts_files && !files.is_empty() {
+            text += &format!(" in {}", counted(files.len(), ("file", "files")));
+        }
+        if !list.hidden.is_empty() {
+            let counts: Vec<_> =
+                list.hidden.iter().map(|(filter, count)| format!("{count} hidden by {filter}")).collect();
+            text += &format!(" ({})", counts.join(", "));
+        }
+        text
+    };
+    let lists = report.lists.iter().enumerate();
+    let telling = lists.filter(|(index, list)| *index == 0 || !list.entries.is_empty() || !list.hidden.is_empty());
+    let mut parts: Vec<_> = telling.map(|(_, list)| describe(list)).collect();
+    parts.extend(report.complete.map(|complete| if complete { "complete" } else { "incomplete" }.to_owned()));
+    parts.join(", ")
+}
+
+fn counts_object(counts: &[(&str, usize)]) -> Value {
+    Value::Object(counts.iter().map(|&(name, count)| (name.to_owned(), json!(count))).collect::<Map<_, _>>())
+}
+
+fn shorten(value: &mut Value, max_string: usize) {
+    match value {
+        Value::String(text) => *text = clip(text, max_string).into_owned(),
+        Value::Array(items) => {
+            items.truncate(max_string / 16);
+            items.iter_mut().for_each(|item| shorten(item, max_string));
+        }
+        Value::Object(fields) => fields.values_mut().for_each(|field| shorten(field, max_string)),
+        _ => {}
+    }
+}

@@ -1,0 +1,92 @@
+//! The grammar of the command line. Each tool's subcommand derives from its declaration.
+
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use serde_json::{Map, Value};
+
+use super::{dump, logging};
+use crate::registry::{Argument, Kind, Tool, shared};
+use crate::tools;
+
+pub fn build() -> Command {
+    let call = Command::new("call")
+        .about("Print exactly the text that an MCP client would get")
+        .arg(Arg::new("tool").value_name("TOOL").required(true).help("A tool's name, such as find_references"))
+        .arg(Arg::new("arguments").value_name("JSON").help("Its arguments, as a JSON object"));
+    Command::new("sharpsight")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about(concat!(env!("CARGO_PKG_DESCRIPTION"), ".\nWith no command, serves MCP on stdio."))
+        .args(global_flags().map(|flag| flag.global(true).help_heading("Global options")))
+        .subcommands(tools::ALL.iter().map(|tool| subcommand(tool)))
+        .subcommands([call, dump::command()])
+}
+
+fn global_flags() -> impl Iterator<Item = Arg> {
+    let valued = |name: &'static str, value: &'static str, help: &'static str| {
+        Arg::new(name).long(name).value_name(value).help(help)
+    };
+    let path = |name, value, help| valued(name, value, help).value_parser(value_parser!(PathBuf));
+    let switch =
+        |name: &'static str, help: &'static str| Arg::new(name).long(name).action(ArgAction::SetTrue).help(help);
+    [
+        path("solution", "PATH", "A .sln, .slnx, .slnf, .csproj, folder or .cs file [default: discovered]").short('s'),
+        path("root", "DIR", "Read no source outside this folder, and discover the solution from it"),
+        valued("tools", "SET", "Offer `all` tools, the `core` ones, or those named, with commas between"),
+        switch("read-only", "Offer nothing that writes or runs the repository's code"),
+        switch("structured", "Add output schemas and structuredContent to MCP answers"),
+        valued("property", "NAME=VALUE", "Set an MSBuild property; may be repeated").action(ArgAction::Append),
+        valued("log-level", "LEVEL", "What to log [default: warning, or information with --log-file]")
+            .value_parser(logging::levels())
+            .ignore_case(true),
+        path("log-file", "FILE", "Append the log to this file instead of stderr"),
+        valued("timeout-seconds", "N", "Fail a call that takes longer").value_parser(value_parser!(u64).range(1..)),
+    ]
+    .into_iter()
+}
+
+/// The arguments that have a flag of their own; `--solution` is global.
+fn own_arguments(tool: &Tool) -> impl Iterator<Item = &'static Argument> + use<> {
+    tool.all_arguments().filter(|argument| argument.name != shared::SOLUTION.name)
+}
+
+fn subcommand(tool: &Tool) -> Command {
+    let json = Arg::new("json").long("json").action(ArgAction::SetTrue).conflicts_with("format").help("Print JSON");
+    Command::new(tool.command_name())
+        .about(tool.title)
+        .long_about(tool.description)
+        .args(own_arguments(tool).map(flag))
+        .arg(json)
+}
+
+fn flag(argument: &Argument) -> Arg {
+    let dashed = |c: char| c.is_uppercase().then_some('-').into_iter().chain(c.to_lowercase());
+    let flag = Arg::new(argument.name).help(shared::manual(argument).unwrap_or(argument.description));
+    if argument.required {
+        return flag.required(true).value_name(argument.name.to_uppercase());
+    }
+    let flag = flag.long(argument.name.chars().flat_map(dashed).collect::<String>());
+    let choice = |flag: Arg, choices: &'static [&'static str]| {
+        flag.value_name("NAME").value_parser(PossibleValuesParser::new(choices)).ignore_case(true)
+    };
+    match argument.kind {
+        Kind::Text | Kind::Place => flag.value_name("TEXT"),
+        Kind::Integer { .. } => flag.value_name("N"),
+        // A switch that is on by default is only ever given to turn it off, so it always takes a value.
+        Kind::Switch { default: true } => flag.value_name("true|false"),
+        Kind::Switch { default: false } => flag.action(ArgAction::Set).num_args(0).default_missing_value("true"),
+        Kind::OneOf(choices) => choice(flag, choices),
+        Kind::SomeOf(choices) => choice(flag, choices).value_delimiter(',').action(ArgAction::Append),
+    }
+}
+
+/// A subcommand's flags as the arguments of a call. They stay text, which the registry coerces.
+pub fn tool_arguments(tool: &Tool, matches: &ArgMatches) -> Map<String, Value> {
+    let given = |argument: &Argument| {
+        let values: Vec<_> = matches.get_many::<String>(argument.name)?.map(String::as_str).collect();
+        Some((argument.name.to_owned(), Value::from(values.join(","))))
+    };
+    let json = matches.get_flag("json").then(|| ("format".to_owned(), Value::from("json")));
+    own_arguments(tool).filter_map(given).chain(json).collect()
+}

@@ -1,0 +1,83 @@
+//! The command line: serves MCP, or runs one tool or one dump and exits.
+
+mod command;
+mod dump;
+mod logging;
+mod terminal;
+
+use std::mem::ManuallyDrop;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::ArgMatches;
+use serde_json::{Map, Value};
+use sharpsight_project::LoadOptions;
+use sharpsight_vfs::Vfs;
+use sharpsight_workspace::{Control, Options, Workspaces};
+
+use crate::registry::Registry;
+use crate::server::Server;
+use crate::{mcp, tools};
+
+pub const EXIT_FAILURE: i32 = 1;
+const EXIT_USAGE: i32 = 2;
+
+/// Gives the process's exit code.
+pub fn run() -> i32 {
+    dispatch(&command::build().get_matches()).unwrap_or_else(|usage| {
+        eprintln!("error: {usage}");
+        EXIT_USAGE
+    })
+}
+
+fn dispatch(matches: &ArgMatches) -> Result<i32, String> {
+    let text = |name: &str| matches.get_one::<String>(name);
+    logging::start(text("log-level").map(String::as_str), matches.get_one::<PathBuf>("log-file"))?;
+    let timeout = matches.get_one::<u64>("timeout-seconds").map(|&seconds| Duration::from_secs(seconds));
+    let server = Server {
+        registry: Registry::select(text("tools").map_or("all", String::as_str), matches.get_flag("read-only"))?,
+        workspaces: Workspaces::new(Vfs::disk(), workspace_options(matches)?),
+        structured: matches.get_flag("structured"),
+        budgeted: matches!(matches.subcommand_name(), None | Some("call")),
+    };
+    let Some((name, own)) = matches.subcommand() else {
+        return Ok(mcp::serve(server, timeout).map_or_else(|error| terminal::fail(&error), |()| 0));
+    };
+    // The process is about to end, and freeing a large solution takes longer than many a question.
+    let server = ManuallyDrop::new(server);
+    let control = Control::new(timeout, terminal::progress());
+    if name == "dump" {
+        return Ok(dump::run(own, &server.workspaces, &control));
+    }
+    if let Some(tool) = tools::ALL.iter().find(|tool| tool.command_name() == name) {
+        let output = server.call(tool.name, &command::tool_arguments(tool, own), &control);
+        let is_usage =
+            output.is_error && matches!(output.json["code"].as_str(), Some("invalid_argument" | "missing_argument"));
+        let code = terminal::print_for_people(&output);
+        return Ok(if is_usage { EXIT_USAGE } else { code });
+    }
+    let arguments = own.get_one::<String>("arguments").map_or("{}", String::as_str);
+    let arguments: Map<String, Value> =
+        serde_json::from_str(arguments).map_err(|error| format!("the arguments are not a JSON object: {error}"))?;
+    let tool = own.get_one::<String>("tool").map_or("", String::as_str);
+    Ok(terminal::print_exactly(&server.call(tool, &arguments, &control)))
+}
+
+fn workspace_options(matches: &ArgMatches) -> Result<Options, String> {
+    let property = |text: &String| match text.split_once('=') {
+        Some((name, value)) if !name.is_empty() => Ok((name.to_owned(), value.to_owned())),
+        _ => Err(format!("--property takes NAME=VALUE, not `{text}`")),
+    };
+    let from_environment =
+        || std::env::var_os("ROSLYN_MCP_WORKSPACE").filter(|path| !path.is_empty()).map(PathBuf::from);
+    let solution =
+        dump::solution(matches).or(matches.get_one::<PathBuf>("solution")).cloned().or_else(from_environment);
+    let properties =
+        matches.get_many::<String>("property").into_iter().flatten().map(property).collect::<Result<_, _>>()?;
+    Ok(Options {
+        solution,
+        root: matches.get_one::<PathBuf>("root").cloned(),
+        working_directory: std::env::current_dir().unwrap_or_default(),
+        load: LoadOptions { properties, ..LoadOptions::from_environment() },
+    })
+}

@@ -1,0 +1,20 @@
+//! The binary: one registry of tools, served over MCP and as a command line.
+
+mod answer;
+mod cli;
+mod error;
+mod mcp;
+mod registry;
+mod server;
+mod tools;
+
+use server::STACK_BYTES;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::io::Result<()> {
+    rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global().map_err(std::io::Error::other)?;
+    let finished = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(cli::run)?.join();
+    std::process::exit(finished.unwrap_or(cli::EXIT_FAILURE))
+}

@@ -1,0 +1,178 @@
+//! A tool's arguments: how they are declared, coerced and checked.
+
+use serde_json::{Map, Value, json};
+
+use super::{Tool, nearest};
+use crate::error::ToolError;
+
+/// The type of an argument. Each has one JSON type, since some clients reject unions.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Text,
+    /// Text that may hold an absolute path, which then picks the solution.
+    Place,
+    Switch {
+        default: bool,
+    },
+    Integer {
+        min: u64,
+        max: u64,
+        default: Option<u64>,
+    },
+    OneOf(&'static [&'static str]),
+    SomeOf(&'static [&'static str]),
+}
+
+/// The declaration of one argument.
+#[derive(Clone, Copy)]
+pub struct Argument {
+    pub name: &'static str,
+    pub kind: Kind,
+    /// A required argument is positional on the command line.
+    pub required: bool,
+    pub description: &'static str,
+}
+
+impl Argument {
+    pub const fn new(name: &'static str, kind: Kind, description: &'static str) -> Self {
+        Self { name, kind, required: false, description }
+    }
+
+    pub const fn switch(name: &'static str, description: &'static str) -> Self {
+        Self::new(name, Kind::Switch { default: false }, description)
+    }
+
+    pub const fn required(self) -> Self {
+        Self { required: true, ..self }
+    }
+
+    pub fn default(&self) -> Option<Value> {
+        match self.kind {
+            Kind::Switch { default: true } => Some(json!(true)),
+            Kind::Integer { default, .. } => default.map(Value::from),
+            _ => None,
+        }
+    }
+
+    /// Clients send numbers, switches and lists as strings; this gives the value its declared type.
+    fn coerce(&self, value: &Value) -> Result<Value, ToolError> {
+        let coerced = match self.kind {
+            Kind::Text | Kind::Place => as_text(value).map(Value::from),
+            Kind::Switch { .. } => as_switch(value).map(Value::from),
+            Kind::Integer { min, max, .. } => as_integer(value).filter(|n| (min..=max).contains(n)).map(Value::from),
+            Kind::OneOf(choices) => as_choice(value, choices),
+            Kind::SomeOf(choices) => as_list(value).iter().map(|item| as_choice(item, choices)).collect(),
+        };
+        coerced.ok_or_else(|| {
+            ToolError::invalid_argument(
+                format!("`{}` cannot be {value}", self.name),
+                format!("It takes {}.", self.accepted_values()),
+            )
+        })
+    }
+
+    pub fn accepted_values(&self) -> String {
+        match self.kind {
+            Kind::Text | Kind::Place => "text".into(),
+            Kind::Switch { .. } => "true or false".into(),
+            Kind::Integer { min, max: u64::MAX, .. } => format!("an integer from {min}"),
+            Kind::Integer { min, max, .. } => format!("an integer from {min} to {max}"),
+            Kind::OneOf(choices) => format!("one of {}", choices.join(", ")),
+            Kind::SomeOf(choices) => format!("a list of {}", choices.join(", ")),
+        }
+    }
+}
+
+fn as_text(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+fn as_switch(value: &Value) -> Option<bool> {
+    value.as_bool().or_else(|| value.as_str()?.trim().to_lowercase().parse().ok())
+}
+
+fn as_integer(value: &Value) -> Option<u64> {
+    let number: f64 = as_text(value)?.trim().parse().ok()?;
+    (number >= 0.0 && number.fract() == 0.0).then_some(number as u64)
+}
+
+fn as_choice(value: &Value, choices: &[&str]) -> Option<Value> {
+    let text = value.as_str()?.trim();
+    choices.iter().find(|choice| choice.eq_ignore_ascii_case(text)).map(|choice| json!(choice))
+}
+
+fn as_list(value: &Value) -> Vec<Value> {
+    match value {
+        Value::Array(items) => items.clone(),
+        Value::String(text) => {
+            serde_json::from_str(text).unwrap_or_else(|_| text.split(',').map(Value::from).collect())
+        }
+        _ => vec![value.clone()],
+    }
+}
+
+/// The checked arguments of one call.
+pub struct Arguments {
+    tool: &'static Tool,
+    given: Map<String, Value>,
+}
+
+impl Arguments {
+    pub fn check(tool: &'static Tool, raw: &Map<String, Value>) -> Result<Self, ToolError> {
+        let mut given = Map::new();
+        for (name, value) in raw {
+            let argument = tool.all_arguments().find(|argument| argument.name == name).ok_or_else(|| {
+                let nearest = nearest(name, tool.all_arguments().map(|argument| argument.name));
+                let message = format!("{} has no argument `{name}`", tool.name);
+                ToolError::new("unknown_argument", message, format!("The nearest is `{nearest}`."))
+            })?;
+            // Some clients fill in every optional argument, with null or nothing.
+            if !(value.is_null() || value == "" || value.as_array().is_some_and(Vec::is_empty)) {
+                given.insert(name.clone(), argument.coerce(value)?);
+            }
+        }
+        match tool.all_arguments().find(|argument| argument.required && !given.contains_key(argument.name)) {
+            Some(missing) => {
+                let message = format!("{} needs `{}`", tool.name, missing.name);
+                Err(ToolError::new("missing_argument", message, missing.description))
+            }
+            None => Ok(Self { tool, given }),
+        }
+    }
+
+    /// The arguments as they were given, without defaults.
+    pub fn given(&self) -> &Map<String, Value> {
+        &self.given
+    }
+
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.given.get(name)?.as_str()
+    }
+
+    pub fn switch(&self, name: &str) -> bool {
+        self.or_default(name).is_some_and(|value| value == true)
+    }
+
+    pub fn integer(&self, name: &str) -> Option<usize> {
+        Some(usize::try_from(self.or_default(name)?.as_u64()?).unwrap_or(usize::MAX))
+    }
+
+    pub fn list(&self, name: &str) -> Vec<&str> {
+        self.given.get(name).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str).collect()
+    }
+
+    /// The values that may be, or start with, an absolute path.
+    pub fn places(&self) -> Vec<&str> {
+        let places = self.tool.all_arguments().filter(|argument| matches!(argument.kind, Kind::Place));
+        places.filter_map(|argument| self.text(argument.name)).collect()
+    }
+
+    fn or_default(&self, name: &str) -> Option<Value> {
+        let declared = || self.tool.all_arguments().find(|argument| argument.name == name)?.default();
+        self.given.get(name).cloned().or_else(declared)
+    }
+}

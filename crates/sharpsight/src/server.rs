@@ -1,0 +1,104 @@
+//! Runs one call of a tool, whoever asks: checks its arguments, gives it a snapshot, and contains its panics.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+
+use serde_json::{Map, Value};
+use sharpsight_vfs::path;
+use sharpsight_workspace::{Control, Opened, Workspaces};
+
+use crate::answer::{self, Filters, Format, Output, Paging, Report};
+use crate::error::ToolError;
+use crate::registry::{Arguments, Registry};
+
+/// Address space, not memory: only what deeply nested code uses is ever touched.
+pub const STACK_BYTES: usize = 256 << 20;
+
+/// What the command line and MCP share.
+pub struct Server {
+    pub registry: Registry,
+    pub workspaces: Workspaces,
+    /// Whether answers carry their JSON beside their text.
+    pub structured: bool,
+    /// Whether an answer has a budget even when the call names none.
+    pub budgeted: bool,
+}
+
+impl Server {
+    /// Blocks until the answer is ready. Call it on a thread with a stack of [`STACK_BYTES`] that is not one of
+    /// rayon's: a pool thread that waits for a solution's lock may have been the one to hold it.
+    pub fn call(&self, name: &str, raw: &Map<String, Value>, control: &Control) -> Output {
+        let started = Instant::now();
+        let result = contain_panic(|| {
+            let tool = self.registry.find(name)?;
+            let arguments = Arguments::check(tool, raw)?;
+            let filters = Filters::parse(&arguments)?;
+            (tool.run)(&Call { server: self, arguments, filters, control })
+        });
+        let outcome = result.as_ref().map_or_else(|error| error.code, |_| "answered");
+        tracing::info!("{name}: {outcome} in {} ms", started.elapsed().as_millis());
+        result.unwrap_or_else(|error| error.render(Format::named(raw.get("format").and_then(Value::as_str))))
+    }
+}
+
+fn contain_panic(run: impl FnOnce() -> Result<Output, ToolError>) -> Result<Output, ToolError> {
+    catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
+        let message = format!("sharpsight failed on this request: {}", panic_message(&*panic));
+        Err(ToolError::new("internal_error", message, "This is a bug in sharpsight. Other requests are not affected."))
+    })
+}
+
+fn panic_message(panic: &(dyn Any + Send)) -> &str {
+    let owned = panic.downcast_ref::<String>().map(String::as_str);
+    owned.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("an unknown panic")
+}
+
+/// One running call, as a tool sees it.
+pub struct Call<'a> {
+    server: &'a Server,
+    filters: Filters,
+    pub arguments: Arguments,
+    pub control: &'a Control,
+}
+
+impl Call<'_> {
+    pub fn workspaces(&self) -> &Workspaces {
+        &self.server.workspaces
+    }
+
+    /// The solution that the call means, as the disk has it now.
+    pub fn open(&self) -> Result<Opened, ToolError> {
+        Ok(self.workspaces().open(self.arguments.text("solution"), &self.arguments.places(), self.control)?)
+    }
+
+    /// Narrows, pages and formats what the tool found in `opened`.
+    pub fn answer(&self, opened: &Opened, mut report: Report) -> Result<Output, ToolError> {
+        let snapshot = &opened.snapshot;
+        if !opened.is_default && !report.fields.contains_key("solution") {
+            let solution = path::to_slashes(&snapshot.solution().path);
+            report.head.insert(0, format!("solution: {solution}"));
+            report.set("solution", solution);
+        }
+        let paging = Paging::new(&self.arguments, self.server.budgeted, self.server.structured);
+        answer::render(report, &self.filters, &paging, snapshot.version())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rayon::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn a_panic_on_a_worker_becomes_an_error_that_names_it() {
+        let result = contain_panic(|| {
+            (0..8).into_par_iter().for_each(|index| assert!(index != 5, "index {index} is broken"));
+            Err(ToolError::invalid_argument("not reached", ""))
+        });
+        let error = result.err().unwrap();
+        assert_eq!(error.code, "internal_error");
+        assert!(error.message.contains("index 5 is broken"), "{}", error.message);
+    }
+}

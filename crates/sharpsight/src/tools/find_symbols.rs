@@ -1,0 +1,63 @@
+//! `find_symbols`: declarations by name or by relation.
+
+use serde_json::json;
+use sharpsight_analysis::{Entity, KINDS, Scope, SymbolQuery, find_symbols};
+
+use super::parts;
+use crate::answer::{Entry, List, Output, Report, Row};
+use crate::error::ToolError;
+use crate::registry::{Argument, Effects, Kind, Tool, shared};
+use crate::server::Call;
+
+pub const TOOL: Tool = Tool {
+    name: "find_symbols",
+    title: "Find symbols",
+    description: "Declarations by name, best match first, or by base type, attribute, return or parameter type. Unlike grep \
+        it lists declarations only, and knows indirect bases.",
+    core: true,
+    effects: Effects::READS,
+    arguments: &[
+        &[
+            Argument::new(
+                "pattern",
+                Kind::Text,
+                "A name or part, humps (CaCo), Type.Member, a glob, /regex/, or derives-from:T, implements:T, has-attribute:T, returns:T, parameter-type:T",
+            )
+            .required(),
+            Argument::new("kind", Kind::OneOf(&KINDS), "Only this kind"),
+            Argument::switch("includeMetadata", "Search referenced assemblies too"),
+            Argument::switch("includeDocumentation", "Add doc summaries"),
+        ],
+        shared::SCOPE,
+        shared::FILTERS,
+        shared::ANSWER,
+    ],
+    fields: &[("total", "integer"), ("complete", "boolean"), ("symbols", "array")],
+    run,
+};
+
+fn run(call: &Call) -> Result<Output, ToolError> {
+    let (opened, arguments) = (call.open()?, &call.arguments);
+    let query = SymbolQuery {
+        pattern: arguments.text("pattern").unwrap_or_default(),
+        kind: arguments.text("kind"),
+        include_metadata: arguments.switch("includeMetadata"),
+    };
+    let symbols = find_symbols(&Scope::of_project(&opened.snapshot, arguments.text("project"))?, &query, call.control)?;
+    let documented = arguments.switch("includeDocumentation");
+    let entries = symbols
+        .found
+        .iter()
+        .map(|&entity| Entry::new(parts::origin(entity.location()), move || row(entity, documented)));
+    let mut report = Report { lists: vec![List::new("symbols", ("symbol", "symbols"), entries)], ..Report::default() };
+    parts::add_gaps(&mut report, &symbols.gaps);
+    call.answer(&opened, report)
+}
+
+fn row(entity: Entity, documented: bool) -> Row {
+    let sections = if documented { entity.documentation() } else { Vec::new() };
+    let summary = sections.into_iter().find(|section| section.tag == "summary").map(|section| section.text);
+    let name = if entity.assembly().is_some() { entity.full_name() } else { entity.listed_name() };
+    let json = parts::joined(parts::symbol_json(entity), json!({"summary": summary}));
+    parts::declaration_row(entity, &parts::columns([Some(format!("{} {name}", entity.kind())), summary]), json)
+}

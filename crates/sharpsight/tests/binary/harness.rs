@@ -1,0 +1,277 @@
+//! A checkout in a temporary folder, and a client of the binary.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+/// Only a hung server reaches this.
+pub const PATIENCE: Duration = Duration::from_secs(120);
+
+pub fn project(body: &str) -> String {
+    format!(
+        r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup>{body}</Project>"#
+    )
+}
+
+pub fn reference(name: &str) -> String {
+    format!(r#"<ItemGroup><ProjectReference Include="../{name}/{name}.csproj" /></ItemGroup>"#)
+}
+
+pub fn solution(projects: &[&str]) -> String {
+    let entries: String = projects.iter().map(|name| format!(r#"<Project Path="{name}/{name}.csproj" />"#)).collect();
+    format!("<Solution>{entries}</Solution>")
+}
+
+const CART: &str = "namespace Shop;
+
+public interface IBasket
+{
+    void Add(int id);
+}
+
+/// <summary>What a <b>customer</b> is buying.</summary>
+public class Cart : IBasket
+{
+    public int Count { get; set; }
+
+    /// <summary>Adds one item.</summary>
+    public void Add(int id) => Count++;
+
+    public void Add(string code) => Add(code.Length);
+}
+";
+
+const CONTROLLER: &str = "using Shop;
+
+public class CartController
+{
+    public void Post(Cart cart) => cart.Add(7);
+    public void Put(IBasket basket) => basket.Add(8);
+    public void Scan(Cart cart) => cart.Add(\"code\");
+    public void Retry(Cart cart) => Post(cart);
+}
+";
+
+const TESTS: &str = "public class CartTests
+{
+    public void Adds() => new Shop.Cart().Add(1);
+}
+";
+
+pub struct Checkout {
+    _folder: TempDir,
+    root: PathBuf,
+}
+
+impl Checkout {
+    pub fn empty() -> Self {
+        let folder = tempfile::Builder::new().prefix("checkout").tempdir().unwrap();
+        Self { root: folder.path().to_owned(), _folder: folder }
+    }
+
+    /// A library, an application and tests.
+    pub fn shop() -> Self {
+        let checkout = Self::empty();
+        checkout.write_shop("");
+        checkout
+    }
+
+    /// One project with one file, `Code.cs`.
+    pub fn of(code: &str) -> Self {
+        let checkout = Self::empty();
+        checkout.write("App.csproj", project(""));
+        checkout.write("Code.cs", code);
+        checkout
+    }
+
+    pub fn write_shop(&self, folder: &str) {
+        let is_test = "<PropertyGroup><IsTestProject>true</IsTestProject></PropertyGroup>";
+        let write = |path: &str, text: &str| self.write(&format!("{folder}{path}"), text);
+        write("Shop.slnx", &solution(&["Shop", "Api", "Tests"]));
+        write("Shop/Shop.csproj", &project(""));
+        write("Shop/Cart.cs", CART);
+        write("Api/Api.csproj", &project(&reference("Shop")));
+        write("Api/CartController.cs", CONTROLLER);
+        write("Tests/Tests.csproj", &project(&(reference("Shop") + is_test)));
+        write("Tests/CartTests.cs", TESTS);
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn path(&self, relative: &str) -> String {
+        self.root.join(relative).to_str().unwrap().to_owned()
+    }
+
+    pub fn write(&self, relative: &str, bytes: impl AsRef<[u8]>) {
+        let path = self.root.join(relative);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+
+    pub fn remove(&self, relative: &str) {
+        fs::remove_file(self.root.join(relative)).unwrap();
+    }
+
+    /// The binary, started here, blind to whatever SDK and packages the machine has.
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_sharpsight"));
+        command.args(arguments).current_dir(&self.root).env_remove("ROSLYN_MCP_WORKSPACE");
+        command.env("SHARPSIGHT_NO_SDK", "1").env("NUGET_PACKAGES", self.root.join(".packages"));
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Finished {
+        let output = self.command(arguments).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Finished { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    /// The text of a call in a fresh process.
+    pub fn call(&self, tool: &str, arguments: Value) -> String {
+        self.run(&["call", tool, &arguments.to_string()]).stdout.trim_end_matches('\n').to_owned()
+    }
+
+    pub fn call_json(&self, tool: &str, mut arguments: Value) -> Value {
+        arguments["format"] = json!("json");
+        serde_json::from_str(&self.call(tool, arguments)).unwrap()
+    }
+
+    /// A server that has been initialized.
+    pub fn serve(&self, arguments: &[&str]) -> Client {
+        let mut client = Client::start(self.command(arguments));
+        client.initialize("2025-06-18", json!({}));
+        client
+    }
+}
+
+pub struct Finished {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub struct Client {
+    pub process: Child,
+    stdin: Option<ChildStdin>,
+    lines: Receiver<String>,
+    last_id: u64,
+    /// What `roots/list` is answered with.
+    pub roots: Vec<String>,
+    pub notifications: Vec<Value>,
+}
+
+impl Client {
+    pub fn start(mut command: Command) -> Self {
+        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let stdout = BufReader::new(process.stdout.take().unwrap());
+        let (sender, lines) = channel();
+        std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Self { stdin: process.stdin.take(), process, lines, last_id: 0, roots: Vec::new(), notifications: Vec::new() }
+    }
+
+    pub fn send_line(&mut self, line: &str) {
+        self.stdin.as_mut().unwrap().write_all(format!("{line}\n").as_bytes()).unwrap();
+    }
+
+    pub fn notify(&mut self, method: &str, params: Value) {
+        self.send_line(&json!({"jsonrpc": "2.0", "method": method, "params": params}).to_string());
+    }
+
+    /// Sends a request without waiting, and gives its id.
+    pub fn send(&mut self, method: &str, params: Value) -> u64 {
+        self.last_id += 1;
+        self.send_line(&json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}).to_string());
+        self.last_id
+    }
+
+    /// The next response. Every line on stdout must be protocol.
+    pub fn response(&mut self) -> Value {
+        loop {
+            let message: Value = serde_json::from_str(&self.lines.recv_timeout(PATIENCE).unwrap()).unwrap();
+            assert_eq!(message["jsonrpc"], "2.0");
+            match message["method"].as_str() {
+                Some("roots/list") => {
+                    let roots: Vec<_> = self.roots.iter().map(|uri| json!({"uri": uri})).collect();
+                    self.send_line(
+                        &json!({"jsonrpc": "2.0", "id": message["id"], "result": {"roots": roots}}).to_string(),
+                    );
+                }
+                Some(_) => self.notifications.push(message),
+                None => return message,
+            }
+        }
+    }
+
+    pub fn request(&mut self, method: &str, params: Value) -> Value {
+        let id = self.send(method, params);
+        let mut response = std::iter::repeat_with(|| self.response()).find(|response| response["id"] == id).unwrap();
+        assert!(response["error"].is_null(), "{method}: {response}");
+        response["result"].take()
+    }
+
+    pub fn initialize(&mut self, version: &str, capabilities: Value) -> Value {
+        let client = json!({"name": "test", "version": "1"});
+        let result = self.request(
+            "initialize",
+            json!({"protocolVersion": version, "capabilities": capabilities, "clientInfo": client}),
+        );
+        self.notify("notifications/initialized", json!({}));
+        result
+    }
+
+    pub fn result(&mut self, tool: &str, arguments: Value) -> Value {
+        self.request("tools/call", json!({"name": tool, "arguments": arguments}))
+    }
+
+    /// The text of an answer or an error.
+    pub fn call(&mut self, tool: &str, arguments: Value) -> String {
+        text_of(&self.result(tool, arguments))
+    }
+
+    pub fn call_json(&mut self, tool: &str, mut arguments: Value) -> Value {
+        arguments["format"] = json!("json");
+        serde_json::from_str(&self.call(tool, arguments)).unwrap()
+    }
+
+    /// The text of a call that must fail.
+    pub fn error(&mut self, tool: &str, arguments: Value) -> String {
+        let result = self.result(tool, arguments);
+        assert_eq!(result["isError"], true, "{result}");
+        text_of(&result)
+    }
+
+    pub fn close_stdin(&mut self) {
+        self.stdin = None;
+    }
+
+    /// Whether stdout closed, as it does when the server ends.
+    pub fn has_ended(&self) -> bool {
+        self.lines.recv_timeout(PATIENCE) == Err(std::sync::mpsc::RecvTimeoutError::Disconnected)
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        drop(self.process.kill());
+        drop(self.process.wait());
+    }
+}
+
+pub fn text_of(result: &Value) -> String {
+    result["content"][0]["text"].as_str().unwrap().to_owned()
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no `{part}` in:\n{text}");
+    }
+}

@@ -1,0 +1,10 @@
+//! Drives the real binary, as a command line and as an MCP server on stdio.
+
+mod answers;
+mod command_line;
+mod failures;
+mod freshness;
+mod harness;
+mod paging;
+mod protocol;
+mod solutions;

@@ -1,0 +1,144 @@
+//! Budgets, pages, filters and formats.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Checkout, Client, assert_has};
+
+/// The shop, with 40 more files of up to 24 calls each, on lines of many lengths.
+fn busy_shop(random: &mut fastrand::Rng) -> Checkout {
+    let checkout = Checkout::shop();
+    for file in 0..40 {
+        let call = |_| format!("    cart.Add(1); // {}\n", "é\"".repeat(random.usize(0..5).pow(3)));
+        let calls: String = (0..1 + file % 24).map(call).collect();
+        let project = ["Api", "Tests"][file % 2];
+        checkout.write(
+            &format!("{project}/F{file:02}.cs"),
+            format!("class F{file} {{ void Run(Shop.Cart cart, dynamic any) {{\n{calls}any.Add(1); }} }}"),
+        );
+    }
+    checkout
+}
+
+/// Every page of an answer, following `next`.
+fn pages(client: &mut Client, tool: &str, mut arguments: Value) -> Vec<String> {
+    let mut pages = Vec::new();
+    while !arguments.is_null() {
+        let page = client.call(tool, arguments);
+        arguments = match serde_json::from_str::<Value>(&page) {
+            Ok(mut json) => json["next"].take(),
+            Err(_) => page.rsplit_once("\nnext: ").map_or(Value::Null, |(_, next)| serde_json::from_str(next).unwrap()),
+        };
+        pages.push(page);
+    }
+    pages
+}
+
+#[test]
+fn pages_joined_equal_the_unpaged_answer_and_keep_their_budget() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let checkout = busy_shop(&mut random);
+    let mut client = checkout.serve(&[]);
+    let questions = [
+        ("find_references", "symbol", "Cart.Add(int)", &["references", "unresolved"][..]),
+        ("find_callers", "symbol", "Cart.Add(int)", &["callers", "unresolved"]),
+        ("find_symbols", "pattern", "*", &["symbols"]),
+    ];
+    for (tool, name, value, lists) in questions {
+        let command = tool.replace('_', "-");
+        let whole: Value = serde_json::from_str(&checkout.run(&[&command, value, "--json"]).stdout).unwrap();
+        let whole_text = checkout.run(&[&command, value]).stdout;
+        assert!(whole["next"].is_null());
+        for _ in 0..3 {
+            let budget = random.usize(4096..9000);
+            let json = pages(&mut client, tool, json!({name: value, "maxOutputBytes": budget, "format": "json"}));
+            assert!(json.len() > 1 && json.iter().all(|page| page.len() <= budget));
+            for list in lists {
+                let items =
+                    |page: &String| serde_json::from_str::<Value>(page).unwrap()[list].as_array().unwrap().clone();
+                assert_eq!(json.iter().flat_map(items).collect::<Value>(), whole[list], "{tool} {list}");
+            }
+            let text = pages(&mut client, tool, json!({name: value, "maxOutputBytes": budget}));
+            assert!(text.iter().all(|page| page.len() <= budget));
+            assert_eq!(entry_lines(&text.join("\n")), entry_lines(&whole_text), "{tool}");
+        }
+    }
+}
+
+/// The lines that start with a position.
+fn entry_lines(text: &str) -> Vec<&str> {
+    text.lines()
+        .filter(|line| line.starts_with(' ') && line.trim_start().starts_with(|c: char| c.is_ascii_digit()))
+        .collect()
+}
+
+#[test]
+fn an_answer_fits_what_clients_show_by_default() {
+    let checkout = busy_shop(&mut fastrand::Rng::with_seed(2));
+    checkout.write("Api/Aa.cs", format!("class A{{void M(Shop.Cart c){{\n{}}}}}", "c.Add(1);\n".repeat(400)));
+    let mut client = checkout.serve(&[]);
+    let all = pages(&mut client, "find_references", json!({"symbol": "Cart.Add(int)"}));
+    assert!(all.iter().all(|page| page.len() <= 8000 && page.lines().count() <= 256));
+    assert!(all[0].lines().nth(2).unwrap().starts_with("by project: Api "), "{}", all[0]);
+
+    let large = client.call("find_references", json!({"symbol": "Cart.Add(int)", "maxOutputBytes": 40000}));
+    assert!(large.len() <= 16384 && large.contains("reduced from 40000 to 16384"));
+    let allowed = client
+        .call("find_references", json!({"symbol": "Cart.Add(int)", "maxOutputBytes": 40000, "allowLargeOutput": true}));
+    assert!((16385..=40000).contains(&allowed.len()));
+}
+
+#[test]
+fn one_huge_entry_is_shortened_to_fit() {
+    let checkout = Checkout::of(&format!("class A{} {{}}", "a".repeat(20_000)));
+    for format in ["text", "json"] {
+        let page = checkout.call("find_symbols", json!({"pattern": "Aaa", "maxOutputBytes": 4096, "format": format}));
+        assert!(page.len() <= 4096 && page.contains("aaa…"), "{page}");
+    }
+}
+
+#[test]
+fn a_continuation_holds_across_processes_and_resumes_after_an_edit() {
+    let checkout = busy_shop(&mut fastrand::Rng::with_seed(3));
+    let first = checkout.call_json("find_references", json!({"symbol": "Cart.Add(int)", "maxResults": 12}));
+    let second = checkout.call_json("find_references", first["next"].clone());
+    assert_eq!(second["references"][0]["file"], "Api/F06.cs");
+
+    checkout.remove("Api/F02.cs");
+    let error = checkout.call_json("find_references", first["next"].clone());
+    assert_eq!(error["code"], "content_changed");
+    let resumed = checkout.call_json("find_references", error["next"].clone());
+    assert_eq!(
+        (&resumed["references"][0]["file"], &resumed["references"][0]["line"]),
+        (&json!("Api/F06.cs"), &json!(2))
+    );
+    assert_has(
+        &checkout.call("find_references", json!({"symbol": "Cart", "offset": 9999})),
+        &["invalid_argument", "`offset`"],
+    );
+}
+
+#[test]
+fn filters_say_what_they_hid() {
+    let checkout = Checkout::shop();
+    let mut client = checkout.serve(&[]);
+    let mut totals = |name: &str, value: &str| {
+        client
+            .call("find_references", json!({"symbol": "Cart.Add(int)", name: value}))
+            .lines()
+            .nth(1)
+            .unwrap()
+            .to_owned()
+    };
+    assert_eq!(totals("projectFilter", "api"), "2 references in 1 file (2 hidden by projectFilter), complete");
+    assert_eq!(totals("fileFilter", "Cart*s.cs"), "1 reference in 1 file (3 hidden by fileFilter), complete");
+    assert_eq!(totals("fileFilter", "Shop\\Cart"), "1 reference in 1 file (3 hidden by fileFilter), complete");
+    assert_eq!(totals("project", "Shop(net8.0)"), "4 references in 3 files, complete");
+}
+
+#[test]
+fn a_summary_has_only_totals_and_counts() {
+    assert_eq!(
+        Checkout::shop().call("find_references", json!({"symbol": "Cart.Add(int)", "format": "summary"})),
+        "Shop.Cart.Add(int)  Shop/Cart.cs:14:17\n4 references in 3 files, complete\nby project: Api 2, Shop 1, Tests 1"
+    );
+}

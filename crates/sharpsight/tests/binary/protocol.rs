@@ -1,0 +1,229 @@
+//! MCP as clients speak it.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Checkout, Client, assert_has, text_of};
+
+fn add() -> Value {
+    json!({"symbol": "Cart.Add(int)"})
+}
+
+/// What each request carries in the revision that has no `initialize`.
+fn inline_meta(capabilities: Value) -> Value {
+    json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientInfo": {"name": "test", "version": "1"},
+        "io.modelcontextprotocol/clientCapabilities": capabilities,
+    })
+}
+
+fn file_uri(path: &str) -> String {
+    format!("file:///{}", path.replace('\\', "/").trim_start_matches('/').replace(' ', "%20").replace(':', "%3A"))
+}
+
+fn tool_names(client: &mut Client) -> Vec<String> {
+    let list = client.request("tools/list", json!({}));
+    list["tools"].as_array().unwrap().iter().map(|tool| tool["name"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn every_revision_with_a_handshake_is_served() {
+    let checkout = Checkout::shop();
+    for version in ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"] {
+        let mut client = Client::start(checkout.command(&[]));
+        let result = client.initialize(version, json!({}));
+        assert_eq!(result["protocolVersion"], version);
+        assert_eq!(result["serverInfo"]["name"], "sharpsight");
+        assert!((1..=2048).contains(&result["instructions"].as_str().unwrap().len()));
+        assert_has(&client.call("find_references", add()), &["4 references"]);
+    }
+}
+
+#[test]
+fn the_newest_revision_needs_no_handshake() {
+    let checkout = Checkout::shop();
+    let mut client = Client::start(checkout.command(&[]));
+    let meta = inline_meta(json!({}));
+    let discovered = client.request("server/discover", json!({"_meta": meta}));
+    assert!(discovered["supportedVersions"].as_array().unwrap().contains(&json!("2026-07-28")));
+    let list = client.request("tools/list", json!({"_meta": meta}));
+    assert!(list["resultType"] == "complete" && list["ttlMs"].is_u64() && list["cacheScope"].is_string(), "{list}");
+    let result = client.request("tools/call", json!({"_meta": meta, "name": "find_references", "arguments": add()}));
+    assert_has(&text_of(&result), &["4 references"]);
+}
+
+#[test]
+fn probes_before_and_after_the_handshake_are_survived() {
+    let checkout = Checkout::shop();
+    let mut client = Client::start(checkout.command(&[]));
+    client.request("server/discover", json!({"_meta": inline_meta(json!({}))}));
+    let bare = client.send("server/discover", json!({}));
+    assert_eq!(client.response()["id"], bare);
+    client.initialize("2025-06-18", json!({}));
+    assert_eq!(client.request("resources/templates/list", json!({}))["resourceTemplates"], json!([]));
+    assert_eq!(client.request("resources/list", json!({}))["resources"], json!([]));
+    assert_eq!(client.request("prompts/list", json!({}))["prompts"], json!([]));
+    client.send_line("{ not json");
+    assert_eq!(client.request("ping", json!({})), json!({}));
+}
+
+fn assert_flat(schema: &Value) {
+    assert!(schema["type"].is_string(), "{schema}");
+    for keyword in ["anyOf", "oneOf", "allOf", "$ref", "format"] {
+        assert!(schema.get(keyword).is_none(), "{schema}");
+    }
+    let properties = schema.get("properties").and_then(Value::as_object).into_iter().flat_map(|map| map.values());
+    properties.chain(schema.get("items")).for_each(assert_flat);
+}
+
+#[test]
+fn tools_are_few_short_flat_and_annotated() {
+    let checkout = Checkout::empty();
+    let list = checkout.serve(&["--structured"]).request("tools/list", json!({}));
+    let tools = list["tools"].as_array().unwrap();
+    assert!((7..=40).contains(&tools.len()));
+    for tool in tools {
+        assert!(tool["name"].as_str().unwrap().len() <= 30 && tool["title"].is_string());
+        assert_flat(&tool["inputSchema"]);
+        assert_flat(&tool["outputSchema"]);
+        for hint in ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"] {
+            assert!(tool["annotations"][hint].is_boolean(), "{tool}");
+        }
+        assert!(tool["name"] == "reload_workspace" || tool["description"].as_str().unwrap().contains("grep"), "{tool}");
+    }
+    let size = |set: &str| checkout.serve(&["--tools", set]).request("tools/list", json!({})).to_string().len();
+    assert!(size("all") <= 32_000 && size("core") <= 12_000);
+}
+
+#[test]
+fn the_set_of_tools_can_be_chosen() {
+    let checkout = Checkout::shop();
+    assert!(!tool_names(&mut checkout.serve(&["--tools", "core"])).contains(&"reload_workspace".to_owned()));
+    let mut client = checkout.serve(&["--tools", "find_callers,find_symbols", "--read-only"]);
+    assert_eq!(tool_names(&mut client), ["find_symbols", "find_callers"]);
+    assert_has(&client.error("find_references", add()), &["unknown_tool", "--tools"]);
+    assert_has(&client.error("find_caller", add()), &["unknown_tool", "`find_callers`"]);
+}
+
+#[test]
+fn text_and_structured_content_are_each_whole() {
+    let checkout = Checkout::shop();
+    assert!(checkout.serve(&[]).result("find_references", add()).get("structuredContent").is_none());
+    let mut client = checkout.serve(&["--structured"]);
+    let result = client.result("find_references", add());
+    assert_eq!(text_of(&result), checkout.call("find_references", add()));
+    assert_eq!(result["structuredContent"], checkout.call_json("find_references", add()));
+    let failed = client.result("find_references", json!({"symbol": "Nothing"}));
+    assert_eq!(failed["structuredContent"]["code"], "symbol_not_found");
+    assert_has(&text_of(&failed), &["symbol_not_found"]);
+}
+
+#[test]
+fn declared_output_fields_have_their_declared_types() {
+    let checkout = Checkout::shop();
+    let mut client = checkout.serve(&["--structured"]);
+    for tool in client.request("tools/list", json!({}))["tools"].as_array().unwrap() {
+        let required = tool["inputSchema"]["required"][0].as_str();
+        let arguments = required.map_or(json!({}), |name| json!({name: "IBasket.Add"}));
+        let answer = client.result(tool["name"].as_str().unwrap(), arguments)["structuredContent"].take();
+        for (field, schema) in tool["outputSchema"]["properties"].as_object().unwrap() {
+            let actual = match &answer[field] {
+                Value::Null => "absent",
+                Value::Bool(_) => "boolean",
+                Value::Number(_) => "integer",
+                Value::String(_) => "string",
+                Value::Array(_) => "array",
+                Value::Object(_) => "object",
+            };
+            assert_eq!(schema["type"], actual, "{} {field}", tool["name"]);
+        }
+    }
+}
+
+#[test]
+fn arguments_in_strings_are_coerced() {
+    let checkout = Checkout::shop();
+    let mut client = checkout.serve(&[]);
+    let typed = json!({"symbol": "Cart.Add(int)", "includeTests": false, "maxResults": 2, "kinds": ["call"]});
+    let stringly = json!({"symbol": "Cart.Add(int)", "includeTests": "false", "maxResults": "2", "kinds": "[\"call\"]", "project": null});
+    let answer = client.call("find_references", stringly);
+    assert_has(&answer, &["1 hidden by includeTests", "showing 1-2 of 3"]);
+    assert_eq!(answer, client.call("find_references", typed));
+}
+
+#[test]
+fn bad_arguments_are_named() {
+    let checkout = Checkout::shop();
+    let mut client = checkout.serve(&[]);
+    let mut error = |arguments| client.error("find_references", arguments);
+    assert_has(&error(json!({"symbol": "Cart", "max_result": 1})), &["unknown_argument", "`maxResults`"]);
+    assert_has(&error(json!({})), &["missing_argument", "`symbol`"]);
+    assert_has(&error(json!({"symbol": "Cart", "maxOutputBytes": 10})), &["invalid_argument", "4096 to 65536"]);
+    assert_has(&error(json!({"symbol": "Cart", "kinds": ["cal"]})), &["invalid_argument", "method-group"]);
+    assert_has(&error(json!({"symbol": "Cart", "fileFilter": "*[.cs"})), &["invalid_argument", "glob"]);
+}
+
+#[test]
+fn client_roots_are_decoded_and_followed() {
+    let (elsewhere, checkout) = (Checkout::empty(), Checkout::empty());
+    checkout.write_shop("my shop/");
+    let other = Checkout::of("class Other {}");
+    let mut client = Client::start(elsewhere.command(&[]));
+    client.roots = vec![file_uri(&checkout.path("my shop"))];
+    client.initialize("2025-06-18", json!({"roots": {"listChanged": true}}));
+    assert_has(&client.call("find_references", add()), &["4 references"]);
+    client.roots = vec![file_uri(&other.path(""))];
+    client.notify("notifications/roots/list_changed", json!({}));
+    assert_has(&client.call("find_symbols", json!({"pattern": "Other"})), &["class Other"]);
+}
+
+#[test]
+fn the_newest_revision_is_asked_for_roots_through_the_call() {
+    let (elsewhere, checkout) = (Checkout::empty(), Checkout::shop());
+    let mut client = Client::start(elsewhere.command(&[]));
+    let mut call = json!({"_meta": inline_meta(json!({"roots": {}})), "name": "find_references", "arguments": add()});
+    let question = client.request("tools/call", call.clone());
+    assert_eq!(question["inputRequests"]["roots"]["method"], "roots/list");
+    call["inputResponses"] = json!({"roots": {"roots": [{"uri": file_uri(&checkout.path(""))}]}});
+    assert_has(&text_of(&client.request("tools/call", call)), &["4 references"]);
+}
+
+#[test]
+fn calls_overlap_report_progress_and_can_be_cancelled() {
+    let checkout = Checkout::shop();
+    let mut client = checkout.serve(&[]);
+    let call = json!({"name": "find_references", "arguments": add(), "_meta": {"progressToken": "first"}});
+    let mut waiting: Vec<_> = (0..4).map(|_| client.send("tools/call", call.clone())).collect();
+    let cancelled = waiting.pop().unwrap();
+    client.notify("notifications/cancelled", json!({"requestId": cancelled}));
+    while !waiting.is_empty() {
+        let response = client.response();
+        if response["id"] != cancelled {
+            assert_has(&text_of(&response["result"]), &["4 references", ", complete"]);
+            waiting.retain(|id| response["id"] != *id);
+        }
+    }
+    let progress = &client.notifications[0];
+    assert!(progress["method"] == "notifications/progress" && progress["params"]["progressToken"] == "first");
+}
+
+#[test]
+fn the_server_ends_when_stdin_closes() {
+    let checkout = Checkout::shop();
+    let mut client = checkout.serve(&[]);
+    client.close_stdin();
+    assert!(client.has_ended());
+    assert!(client.process.wait().unwrap().success());
+}
+
+#[cfg(unix)]
+#[test]
+fn the_server_ends_when_its_parent_dies_with_stdin_still_open() {
+    let checkout = Checkout::empty();
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", "\"$0\"; true", env!("CARGO_BIN_EXE_sharpsight")]).current_dir(checkout.root());
+    let mut client = Client::start(shell);
+    client.initialize("2025-06-18", json!({}));
+    client.process.kill().unwrap();
+    assert!(client.has_ended());
+}
