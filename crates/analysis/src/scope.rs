@@ -122,7 +122,13 @@ impl<'s> Scope<'s> {
     pub(crate) fn unread_files(&self) -> Vec<String> {
         let unread =
             self.snapshot.unread_files().iter().filter(|file| file.compilations.iter().any(|&id| self.contains(id)));
-        unread.map(|file| self.snapshot.shorten_paths(&file.error.to_string())).collect()
+        let fenced_off = self.snapshot.diagnostics().iter().filter(|warning| {
+            let project = warning.project.map(|id| self.snapshot.solution().project(id));
+            warning.code == "outside_root" && project.into_iter().flat_map(compilations_of).any(|id| self.contains(id))
+        });
+        let messages =
+            unread.map(|file| file.error.to_string()).chain(fenced_off.map(|warning| warning.message.clone()));
+        messages.map(|message| self.snapshot.shorten_paths(&message)).collect()
     }
 }
 
