@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use sharpsight_vfs::Vfs;
+use sharpsight_vfs::{Kind, Vfs};
 
 use crate::memo::Memo;
 use crate::model::LoadOptions;
@@ -83,14 +83,20 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// The nearest file of this name in `start` or above it. Letter case is forgiven only inside the
-    /// solution's folder, since that takes a listing, and folders such as home change all the time.
+    /// The nearest file of this name in `start` or above it. Above the solution's folder the only other
+    /// spelling tried is lower case: more would take a listing, and folders such as home change all the time.
     pub fn file_above(&self, start: &Path, name: &'static str) -> Option<PathBuf> {
         start.ancestors().find_map(|folder| {
             self.files_above.get((folder.to_owned(), name), || {
-                let path = folder.join(name);
-                let path = if folder.starts_with(&self.directory) { self.vfs.find(&path)? } else { path };
-                self.vfs.is_file(&path).then_some(path)
+                if !folder.starts_with(&self.directory) {
+                    return [folder.join(name), folder.join(name.to_lowercase())]
+                        .into_iter()
+                        .find(|file| self.vfs.is_file(file));
+                }
+                let entries = self.vfs.list(folder)?;
+                let alike =
+                    entries.iter().filter(|entry| entry.kind == Kind::File && entry.name.eq_ignore_ascii_case(name));
+                alike.min_by_key(|entry| entry.name != name).map(|entry| folder.join(&entry.name))
             })
         })
     }

@@ -45,7 +45,7 @@ fn line<'a>(solution: &Solution, compilation: &'a Compilation) -> Line<'a> {
         language_version: compilation.language_version.to_string(),
         nullable: format!("{:?}", compilation.nullable).to_lowercase(),
         defines: &compilation.defines,
-        files: compilation.files.iter().map(|file| relative(file)).collect(),
+        files: compilation.files.iter().chain(&compilation.missing_files).map(|file| relative(file)).collect(),
         project_references: references.map(|to| project_of(solution.compilation(to.compilation))).collect(),
         assemblies: compilation.assembly_references.iter().map(assembly_name).collect(),
     }

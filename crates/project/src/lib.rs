@@ -16,6 +16,8 @@ mod msbuild;
 mod nuget;
 mod plan;
 mod sdk;
+#[cfg(test)]
+mod tests;
 mod xml;
 
 pub use discovery::discover;

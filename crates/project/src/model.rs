@@ -39,7 +39,8 @@ impl Solution {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Project {
     pub name: String,
-    /// The project file; or the `.asmdef`, folder or lone file that stands for one.
+    /// The project file; or the `.asmdef`, folder or lone file that stands for one. For Unity's predefined
+    /// assemblies it is the file that Unity would write.
     pub path: PathBuf,
     pub status: ProjectStatus,
     /// One for each target framework, in the project's order. Empty unless it loaded.
@@ -63,6 +64,8 @@ pub struct Compilation {
     pub framework: String,
     /// The C# files, each once. Those that a build would generate are not among them.
     pub files: Vec<PathBuf>,
+    /// Files that the project names and that do not exist; often a build step writes them.
+    pub missing_files: Vec<PathBuf>,
     /// Sorted, each once.
     pub defines: Vec<String>,
     pub language_version: LanguageVersion,

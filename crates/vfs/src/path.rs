@@ -45,7 +45,8 @@ pub fn relative(base: &Path, path: &Path) -> String {
 
 /// The path as text, with `/` as the separator.
 pub fn to_slashes(path: &Path) -> String {
-    let text = path.to_string_lossy();
+    // Checking for UTF-8 is much faster than repairing it.
+    let text = path.to_str().map_or_else(|| path.to_string_lossy(), Into::into);
     if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
 }
 

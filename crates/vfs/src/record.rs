@@ -1,5 +1,6 @@
 //! What a [`Vfs`](crate::Vfs) has seen, and the check of whether it is still so.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
@@ -89,7 +90,8 @@ fn look_at_file(source: &dyn Source, path: &Path, limit: u64) -> Seen<u64> {
     }
 }
 
-pub(crate) struct Table<T>(Mutex<FxHashMap<PathBuf, T>>);
+/// Keyed by a path's bytes, which hash much faster than its components.
+pub(crate) struct Table<T>(Mutex<FxHashMap<OsString, T>>);
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
@@ -98,23 +100,23 @@ impl<T> Default for Table<T> {
 }
 
 impl<T: Clone + Send> Table<T> {
-    fn lock(&self) -> MutexGuard<'_, FxHashMap<PathBuf, T>> {
+    fn lock(&self) -> MutexGuard<'_, FxHashMap<OsString, T>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The first result stays, so that every user of one view sees the same.
     pub fn get_or_insert_with(&self, path: &Path, look: impl FnOnce() -> T) -> T {
-        if let Some(known) = self.lock().get(path) {
+        if let Some(known) = self.lock().get(path.as_os_str()) {
             return known.clone();
         }
         let value = look();
-        self.lock().entry(path.to_owned()).or_insert(value).clone()
+        self.lock().entry(path.into()).or_insert(value).clone()
     }
 
     fn copy_without(&self, changes: &[Change]) -> Self {
         let mut copy = self.lock().clone();
         for change in changes {
-            copy.remove(&change.path);
+            copy.remove(change.path.as_os_str());
         }
         Table(Mutex::new(copy))
     }
@@ -122,10 +124,9 @@ impl<T: Clone + Send> Table<T> {
     /// The lock is not held during the checks: a worker that waits for it could be running one of them.
     fn changes(&self, kind: ChangeKind, holds: impl Fn(&Path, &mut T) -> bool + Sync) -> Vec<Change> {
         let mut rows: Vec<_> = self.lock().iter().map(|(path, value)| (path.clone(), value.clone())).collect();
-        let changed = rows
-            .par_iter_mut()
-            .with_min_len(64)
-            .filter_map(|(path, value)| (!holds(path, value)).then(|| Change { path: path.clone(), kind }));
+        let changed = rows.par_iter_mut().with_min_len(64).filter_map(|(path, value)| {
+            (!holds(Path::new(path), value)).then(|| Change { path: path.clone().into(), kind })
+        });
         let changed = changed.collect();
         self.lock().extend(rows);
         changed

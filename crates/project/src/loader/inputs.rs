@@ -37,17 +37,18 @@ pub fn gather(
 ) -> Compilation {
     let intermediate_directory = evaluation.get_path("IntermediateOutputPath");
     let compiled = items.of("Compile").iter().filter(|item| !is_for_other_platform(evaluation, target, &item.path()));
-    let mut files = existing_files(evaluation, compiled, problems);
+    let (mut files, missing_files) = existing_files(evaluation, compiled, problems);
     let package_sources = packages.iter().flat_map(|package| &package.contents.sources);
     files.extend(package_sources.filter(|file| evaluation.context.vfs.check_root(file).is_ok()).cloned());
     let markup = MARKUP_ITEMS.iter().flat_map(|item_type| items.of(item_type));
     let markup = markup
         .filter(|item| markup_kind(&item.path()).is_some() && !is_for_other_platform(evaluation, target, &item.path()));
-    let markup = existing_files(evaluation, markup, problems).into_iter();
+    let markup = existing_files(evaluation, markup, problems).0.into_iter();
     Compilation {
         assembly_name: evaluation.get("AssemblyName"),
         framework: target.alias.clone(),
         files,
+        missing_files,
         defines: sdk::defines(evaluation, &target.framework),
         language_version: sdk::language_version(evaluation),
         nullable: match evaluation.get("Nullable").to_ascii_lowercase().as_str() {
@@ -83,12 +84,12 @@ fn is_for_other_platform(evaluation: &Evaluation, target: &Target, file: &Path) 
         && in_platforms().is_some_and(|folder| !folder.eq_ignore_ascii_case(&target.framework.platform))
 }
 
-/// The items' files that exist inside the root, each once.
+/// The items' files that exist inside the root, each once; and those that do not exist.
 fn existing_files<'a>(
     evaluation: &Evaluation,
     items: impl Iterator<Item = &'a Item>,
     problems: &mut Vec<Problem>,
-) -> Vec<PathBuf> {
+) -> (Vec<PathBuf>, Vec<PathBuf>) {
     let context = evaluation.context;
     let (mut files, mut absent, mut outside) = (Vec::new(), Vec::new(), Vec::new());
     let mut seen = FxHashSet::default();
@@ -107,12 +108,12 @@ fn existing_files<'a>(
         }
     }
     for (code, cause, list) in
-        [("file_not_found", "does not exist", absent), ("outside_root", "is outside the root", outside)]
+        [("file_not_found", "does not exist", &absent), ("outside_root", "is outside the root", &outside)]
     {
         let more = if list.len() > 1 { format!("; the same holds for {} more", list.len() - 1) } else { String::new() };
         problems.extend(list.first().map(|first| Problem::new(code, format!("{} {cause}{more}", context.show(first)))));
     }
-    files
+    (files, absent)
 }
 
 fn markup_kind(file: &Path) -> Option<MarkupKind> {

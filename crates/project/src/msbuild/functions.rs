@@ -24,7 +24,9 @@ pub fn call(scope: &Scope, type_name: &str, name: &str, arguments: &[String]) ->
         ("io.directory", "exists", [folder]) => existing(folder).is_some_and(|folder| vfs.is_dir(&folder)).into(),
         ("io.file", "readalltext", [file]) => vfs.read_source(&existing(file)?).ok()?.text.into(),
         ("io.directory", "getcurrentdirectory", []) => path::to_slashes(scope.evaluation.directory()).into(),
-        ("io.directory", "getparent", [folder]) => path_function("getdirectoryname", &[&full_path(scope, [folder])])?,
+        ("io.directory", "getparent", [folder]) => {
+            Value::Directory(scope.full_path(split_path(&full_path(scope, [folder])).0))
+        }
         ("string", ..) => string_function(name, arguments)?,
         ("text.regularexpressions.regex", ..) => regex_function(name, arguments)?,
         ("version", "parse" | "new", [_, ..]) => {

@@ -1,5 +1,6 @@
 //! The values of property functions, and the instance members of .NET's types that they may call.
 
+use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::expand::MAX_VALUE_BYTES;
@@ -13,6 +14,7 @@ pub enum Value {
     Escaped(String),
     List(Vec<String>),
     Version(Vec<u32>),
+    Directory(PathBuf),
     /// The groups of a regular expression's match, each with its name. A failed match has none.
     Match(Vec<(Option<String>, String)>),
     /// Year, month, day, hour, minute and second, in UTC.
@@ -59,6 +61,7 @@ impl Value {
         match self {
             Value::Text(text) | Value::Escaped(text) => text,
             Value::List(parts) => parts.join(";"),
+            Value::Directory(folder) => sharpsight_vfs::path::to_slashes(&folder),
             Value::Version(numbers) => numbers.iter().map(u32::to_string).collect::<Vec<_>>().join("."),
             Value::Match(groups) => groups.into_iter().next().map(|(_, text)| text).unwrap_or_default(),
             Value::Time(time) => format_time(time, "MM/dd/yyyy HH:mm:ss"),
@@ -111,6 +114,9 @@ pub fn call(value: Value, name: &str, arguments: &[String]) -> Option<Value> {
         (own @ Value::Version(_), "compareto", [other]) => {
             Value::number(Version::parse(&own.into_text())?.cmp(&Version::parse(other)?) as i8)
         }
+        (folder @ Value::Directory(_), "fullname", []) => folder,
+        (Value::Directory(folder), "parent", []) => Value::Directory(folder.parent()?.to_owned()),
+        (Value::Directory(folder), "name", []) => folder.file_name()?.to_str()?.into(),
         (groups @ Value::Match(_), "groups", []) => groups,
         (Value::Match(groups), "success", []) => (!groups.is_empty()).into(),
         (Value::Time(time), "tostring", [format]) => format_time(time, format).into(),

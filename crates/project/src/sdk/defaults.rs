@@ -149,7 +149,7 @@ pub fn sdk_props(evaluation: &mut Evaluation, flavour: &str) {
     if marks.iter().any(|mark| *mark != "Razor") {
         evaluation.set("OutputType", "Exe");
     }
-    if !marks.is_empty() {
+    if marks.contains(&"Razor") {
         evaluation.assign(
             "DefaultItemExcludes",
             "$(DefaultItemExcludes);**/node_modules/**;**/jspm_packages/**;**/bower_components/**",

@@ -23,6 +23,10 @@ pub fn defines(evaluation: &Evaluation, framework: &Framework) -> Vec<String> {
     if evaluation.sdk.has_props && !evaluation.is_true("DisableImplicitFrameworkDefines") {
         symbols.extend(framework_symbols(framework));
         symbols.extend(platform_symbols(framework, &evaluation.get("TargetPlatformVersion")));
+        // The SDK's desktop part drops the releases that had no WPF or Windows Forms.
+        if evaluation.is_true("UseWPF") || evaluation.is_true("UseWindowsForms") {
+            symbols.retain(|symbol| !symbol.starts_with("NETCOREAPP1_") && !symbol.starts_with("NETCOREAPP2_"));
+        }
         if evaluation.is_true("DisableDiagnosticTracing") {
             symbols.remove("TRACE");
         }

@@ -1,8 +1,10 @@
 //! A framework's API: embedded, from an installed reference pack, or borrowed from the nearest embedded one.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use sharpsight_metadata::{Assembly, embedded};
+use rustc_hash::{FxHashMap, FxHashSet};
+use sharpsight_metadata::{Access, Assembly, Version as AssemblyVersion, embedded};
 use sharpsight_vfs::path;
 
 use crate::context::Context;
@@ -27,10 +29,12 @@ pub struct FrameworkApi {
     pub desktop_folder: Option<PathBuf>,
 }
 
-/// Finds packs, and remembers the versions of the assemblies that had to be compared.
+/// Finds packs, and remembers what it learned of the assemblies that had to be compared.
 pub struct Packs<'a> {
     context: &'a Context<'a>,
-    versions: Memo<PathBuf, Option<sharpsight_metadata::Version>>,
+    versions: Memo<PathBuf, Option<AssemblyVersion>>,
+    absorbed: Memo<PathBuf, bool>,
+    embedded: Memo<(EmbeddedFramework, EmbeddedPack), Arc<FxHashMap<String, AssemblyVersion>>>,
 }
 
 fn exactly_embedded(framework: &Framework) -> Option<EmbeddedFramework> {
@@ -53,7 +57,7 @@ fn nearest_embedded(framework: &Framework) -> EmbeddedFramework {
     }
 }
 
-fn embedded_assemblies(framework: EmbeddedFramework, pack: EmbeddedPack) -> Vec<std::sync::Arc<Assembly>> {
+fn embedded_assemblies(framework: EmbeddedFramework, pack: EmbeddedPack) -> Vec<Arc<Assembly>> {
     let pack = if pack == EmbeddedPack::Base { embedded::Pack::NetCore } else { embedded::Pack::AspNetCore };
     embedded::Framework::from_moniker(framework.moniker())
         .map_or_else(Vec::new, |framework| embedded::assemblies(framework, pack))
@@ -65,7 +69,7 @@ fn is_named(file: &Path, name: &str) -> bool {
 
 impl<'a> Packs<'a> {
     pub fn new(context: &'a Context<'a>) -> Self {
-        Packs { context, versions: Memo::default() }
+        Packs { context, versions: Memo::default(), absorbed: Memo::default(), embedded: Memo::default() }
     }
 
     /// The API of `framework` and of its `shared` frameworks, such as `Microsoft.AspNetCore.App`.
@@ -164,26 +168,32 @@ impl<'a> Packs<'a> {
         windows.into_iter().chain(restored).chain(mono).find(|folder| context.vfs.is_file(&folder.join("mscorlib.dll")))
     }
 
-    fn version_of(&self, file: &Path) -> Option<sharpsight_metadata::Version> {
+    fn version_of(&self, file: &Path) -> Option<AssemblyVersion> {
         self.versions.get(file.to_owned(), || Some(Assembly::read(self.context.vfs.read(file).ok()?).ok()?.version()))
     }
 
+    fn embedded_version(
+        &self,
+        framework: EmbeddedFramework,
+        pack: EmbeddedPack,
+        name: &str,
+    ) -> Option<AssemblyVersion> {
+        // No other name is in the embedded API, and opening it is not free.
+        ["System", "Microsoft.", "WindowsBase", "mscorlib", "netstandard"]
+            .iter()
+            .find(|start| name.starts_with(**start))?;
+        let versions = self.embedded.get((framework, pack), || {
+            let assemblies = embedded_assemblies(framework, pack);
+            Arc::new(assemblies.iter().map(|own| (own.name().to_ascii_lowercase(), own.version())).collect())
+        });
+        versions.get(&name.to_ascii_lowercase()).copied()
+    }
+
     /// The version of the framework's own assembly of this name.
-    pub fn provided(&self, api: &FrameworkApi, name: &str) -> Option<sharpsight_metadata::Version> {
+    pub fn provided(&self, api: &FrameworkApi, name: &str) -> Option<AssemblyVersion> {
         api.references.iter().find_map(|reference| match reference {
             AssemblyReference::File { path, .. } => is_named(path, name).then(|| self.version_of(path))?,
-            // No other name is in the embedded API, and opening it is not free.
-            AssemblyReference::Embedded { .. }
-                if !["System", "Microsoft.", "WindowsBase", "mscorlib", "netstandard"]
-                    .iter()
-                    .any(|start| name.starts_with(start)) =>
-            {
-                None
-            }
-            AssemblyReference::Embedded { framework, pack, .. } => embedded_assemblies(*framework, *pack)
-                .iter()
-                .find(|own| own.name().eq_ignore_ascii_case(name))
-                .map(|own| own.version()),
+            AssemblyReference::Embedded { framework, pack, .. } => self.embedded_version(*framework, *pack, name),
         })
     }
 
@@ -191,12 +201,34 @@ impl<'a> Packs<'a> {
     /// and the framework's on a tie. It is true if `file` stays.
     pub fn admit(&self, api: &mut FrameworkApi, file: &Path) -> bool {
         let name = file.file_stem().unwrap_or_default().to_string_lossy();
-        let Some(provided) = self.provided(api, &name) else { return true };
+        let Some(provided) = self.provided(api, &name) else { return !self.is_inside_standard(api, file, &name) };
         let wins = self.version_of(file).is_some_and(|own| own > provided);
         if wins {
             api.supersede(&name);
         }
         wins
+    }
+
+    /// Whether a package's assembly is one that .NET Standard 2.0 absorbed, such as `System.Runtime`. A build
+    /// replaces those with facades; the embedded API has none, so they are known by the types that they repeat.
+    fn is_inside_standard(&self, api: &FrameworkApi, file: &Path, name: &str) -> bool {
+        let Some(AssemblyReference::Embedded { framework: framework @ EmbeddedFramework::NetStandard20, pack, .. }) =
+            api.references.first()
+        else {
+            return false;
+        };
+        let repeats_standard = || {
+            let assembly = Assembly::read(self.context.vfs.read(file).ok()?).ok()?;
+            let public = assembly.types().iter().filter(|own| own.enclosing.is_none() && own.access == Access::Public);
+            let own: FxHashSet<_> = public.map(|own| (own.namespace, own.name, own.arity)).collect();
+            let standard = embedded_assemblies(*framework, *pack);
+            let types = standard.iter().flat_map(|assembly| assembly.types());
+            Some(
+                2 * types.filter(|other| own.contains(&(other.namespace, other.name, other.arity))).count() > own.len(),
+            )
+        };
+        let is_candidate = name.starts_with("System.") || name.starts_with("Microsoft.Win32.");
+        is_candidate && self.absorbed.get(file.to_owned(), || repeats_standard().unwrap_or(false))
     }
 
     /// Adds the framework's assembly that a project names. It is false if there is none.
