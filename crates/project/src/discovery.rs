@@ -48,14 +48,16 @@ pub fn is_searched(folder: &Path) -> bool {
         && !["bin", "obj", "node_modules", "packages"].iter().any(|skipped| name.eq_ignore_ascii_case(skipped))
 }
 
-/// Whether it is a home folder, one above that, or a drive's root.
+/// Whether it is a home folder, the folder of all homes, or a drive's root.
 fn is_too_wide(vfs: &Vfs, folder: &Path, options: &LoadOptions) -> bool {
     let real = |folder: &Path| vfs.real_path(folder).unwrap_or_else(|| folder.to_owned());
     let mut homes = ["HOME", "USERPROFILE"].iter().filter_map(|name| options.environment.get(*name));
     let folder = real(folder);
+    let holds_homes = folder.ends_with("home") || folder.ends_with("Users");
+    let is_home = |home: &Path| home == folder || holds_homes && home.parent() == Some(&folder);
     let is_wsl_drive =
         folder.parent() == Some(Path::new("/mnt")) && folder.file_name().is_some_and(|name| name.len() == 1);
-    folder.parent().is_none() || is_wsl_drive || homes.any(|home| real(Path::new(home)).starts_with(&folder))
+    folder.parent().is_none() || is_wsl_drive || homes.any(|home| is_home(&real(Path::new(home))))
 }
 
 fn files_in<'a>(vfs: &Vfs, folder: &'a Path) -> impl Iterator<Item = PathBuf> + use<'a> {

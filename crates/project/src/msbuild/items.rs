@@ -33,11 +33,17 @@ pub struct Item {
     pub identity: String,
     /// The identity as a path from the project's folder, with `/`.
     full_path: String,
+    /// Stands for `full_path` in any letter case, so that hundreds of updates to thousands of items stay cheap.
+    key: u128,
     recursive_directory: String,
     /// Whether a wildcard found it, which proves that the file exists.
     pub is_from_glob: bool,
     /// Escaped values.
     metadata: Vec<(String, String)>,
+}
+
+fn key_of(full_path: &str) -> u128 {
+    xxhash_rust::xxh3::xxh3_128(full_path.to_lowercase().as_bytes())
 }
 
 impl Item {
@@ -48,7 +54,7 @@ impl Item {
     /// An item with this one's metadata.
     pub(super) fn renamed(&self, scope: &Scope, identity: &str) -> Item {
         let full_path = path::to_slashes(&scope.full_path(identity));
-        Item { identity: identity.to_owned(), full_path, is_from_glob: false, ..self.clone() }
+        Item { identity: identity.to_owned(), key: key_of(&full_path), full_path, is_from_glob: false, ..self.clone() }
     }
 
     pub fn path(&self) -> PathBuf {
@@ -233,6 +239,7 @@ impl Pass {
                     added.extend(glob.find(scope.evaluation.context.vfs, &excluded.globs).into_iter().map(|found| {
                         Item {
                             identity: found.identity,
+                            key: key_of(&found.full_path),
                             full_path: found.full_path,
                             recursive_directory: found.recursive_directory,
                             is_from_glob: true,
@@ -275,7 +282,7 @@ impl Pass {
         let mut matcher = Matcher::default();
         for part in self.parts(scope, written) {
             match part {
-                Part::Items(items) => matcher.paths.extend(items.iter().map(|item| item.full_path.to_lowercase())),
+                Part::Items(items) => matcher.paths.extend(items.into_iter().map(|item| item.key)),
                 Part::Glob(glob) => matcher.globs.push(glob),
             }
         }
@@ -290,14 +297,13 @@ enum Part {
 
 #[derive(Default)]
 struct Matcher {
-    /// Full paths, in lower case.
-    paths: FxHashSet<String>,
+    /// The keys of items.
+    paths: FxHashSet<u128>,
     globs: Vec<Glob>,
 }
 
 impl Matcher {
     fn matches(&self, item: &Item) -> bool {
-        self.globs.iter().any(|glob| glob.matches(&item.full_path))
-            || !self.paths.is_empty() && self.paths.contains(&item.full_path.to_lowercase())
+        self.globs.iter().any(|glob| glob.matches(&item.full_path)) || self.paths.contains(&item.key)
     }
 }

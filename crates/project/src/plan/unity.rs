@@ -273,6 +273,7 @@ pub fn complete(vfs: &Vfs, plan: &mut Plan, options: &LoadOptions) {
         let definition = layout.find(name).cloned().unwrap_or_else(|| layout.predefined(name, &root));
         let mut project = Builder::default();
         set_properties(&mut project, &definition, &editor);
+        apply_compiler_switches(vfs, &mut project, &definition, &root);
         scripts.iter().for_each(|script| project.file("Compile", script));
         for reference in &definition.references {
             let name = layout.find(reference).map_or(reference, |found| &found.name);
@@ -308,6 +309,23 @@ fn set_properties(project: &mut Builder, definition: &Definition, editor: &Edito
         ("OutputPath", "Library/ScriptAssemblies/"),
     ];
     properties.iter().for_each(|(name, value)| project.property(name, &escape(value)));
+}
+
+/// Applies the `csc.rsp` beside the definition, or else the project's own.
+fn apply_compiler_switches(vfs: &Vfs, project: &mut Builder, definition: &Definition, root: &Path) {
+    let files = [definition.path.with_file_name("csc.rsp"), path::join(root, "Assets/csc.rsp")];
+    let text = files.iter().find_map(|file| vfs.read_source(file).ok()).map(|file| file.text).unwrap_or_default();
+    for switch in text.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace) {
+        let (name, value) = switch.split_once(':').unwrap_or((switch, ""));
+        let value = escape(value.trim_matches('"'));
+        match name.trim_start_matches(['-', '/']).trim_end_matches('+').to_ascii_lowercase().as_str() {
+            "define" | "d" => project.property("DefineConstants", &format!("$(DefineConstants);{value}")),
+            "langversion" => project.property("LangVersion", &value),
+            "nullable" => project.property("Nullable", if value.is_empty() { "enable" } else { &value }),
+            "unsafe" => project.property("AllowUnsafeBlocks", "true"),
+            _ => {}
+        }
+    }
 }
 
 fn add_assemblies(project: &mut Builder, definition: &Definition, layout: &Layout, editor: &Editor) {

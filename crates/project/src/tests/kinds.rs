@@ -179,6 +179,8 @@ const GAME: &str = r#"
 m_EditorVersion: 2022.3.10f1
 //- Packages/manifest.json
 { "dependencies": { "com.example.paths": "2.1.0" } }
+//- Assets/csc.rsp
+-define:CHEATS;LOGS -nullable
 //- Assets/Player.cs
 //- Assets/Tools/Editor/Menu.cs
 //- Assets/Plugins/Early.cs
@@ -210,6 +212,7 @@ fn unity_loads_from_its_assembly_definitions() {
         ["Assembly-CSharp", "Assembly-CSharp-firstpass", "Game.Core"]
     );
     assert_eq!(references(&solution, "Checks"), ["Game.Core"]);
+    assert!(defines(core, "LOGS") && core.nullable == crate::Nullable::Enable);
     assert!(core.allow_unsafe && defines(core, "PATHS") && !defines(core, "NEW_PATHS"));
     assert!(defines(core, "UNITY_2021_3_OR_NEWER") && !defines(core, "UNITY_2023_1_OR_NEWER"));
     assert_eq!(
