@@ -40,6 +40,7 @@ impl Deferred {
 pub struct Evaluation<'a> {
     pub context: &'a Context<'a>,
     pub project: Arc<Document>,
+    pub(super) directory: Arc<Path>,
     pub sdk: sdk::State,
     pub packages: PackageImports,
     /// Escaped values, by lower-case name.
@@ -62,6 +63,7 @@ impl<'a> Evaluation<'a> {
         let mut evaluation = Evaluation {
             context,
             project: project.clone(),
+            directory: project.directory().into(),
             sdk: sdk::State::default(),
             packages,
             properties: FxHashMap::with_capacity_and_hasher(200, Default::default()),
@@ -99,7 +101,7 @@ impl<'a> Evaluation<'a> {
     }
 
     pub fn directory(&self) -> &Path {
-        self.project.directory()
+        &self.directory
     }
 
     /// The escaped value, by lower-case name.

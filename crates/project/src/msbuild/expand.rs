@@ -60,6 +60,9 @@ impl<'a> Scope<'a> {
 
     /// The text with its properties expanded, still escaped.
     pub fn expand(&self, text: &str) -> String {
+        if !text.contains('$') {
+            return text.to_owned();
+        }
         self.within_limit(substitute(text, "$(", |body, result| {
             if is_name(body) {
                 return self.push_property(body, result);

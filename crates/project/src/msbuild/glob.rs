@@ -46,15 +46,18 @@ impl Glob {
     }
 
     pub fn matches(&self, full_path: &str) -> bool {
-        let name = full_path.rsplit('/').next().unwrap_or_default();
+        let name = &full_path[full_path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..];
         self.levels.last().is_some_and(|last| name_matches(last, name))
             && self.below_base(full_path).is_some_and(|rest| levels_match(&self.levels, rest))
     }
 
+    fn takes_whole_folders(&self) -> bool {
+        matches!(&self.levels[..], [.., any, all] if any == "**" && all == "*")
+    }
+
     /// Whether every file below the folder matches. Its path has a trailing slash.
     fn covers(&self, folder: &str) -> bool {
-        matches!(&self.levels[..], [.., any, all] if any == "**" && all == "*")
-            && self.below_base(folder).is_some_and(|rest| levels_match(&self.levels, rest))
+        self.takes_whole_folders() && self.below_base(folder).is_some_and(|rest| levels_match(&self.levels, rest))
     }
 
     /// Whether a file below the folder, given relative to the base, could match.
@@ -75,7 +78,7 @@ impl Glob {
         Path::new(&self.base).parent().is_none() && self.levels.iter().any(|level| level == "**")
     }
 
-    /// The matching files. Folders that one of `excluded` covers are not listed at all.
+    /// The matching files, less the `excluded`. Folders that one of those covers are not listed at all.
     pub fn find(&self, vfs: &Vfs, excluded: &[Glob]) -> Vec<Found> {
         let (Some(base), Some(last)) = (vfs.find(&path::normalize(Path::new(&self.base))), self.levels.last()) else {
             return Vec::new();
@@ -87,13 +90,17 @@ impl Glob {
             self.may_enter(&folder[base_length..]) && !excluded.iter().any(|glob| glob.covers(&folder))
         };
         let mut found = Vec::new();
+        if !enter(&base) {
+            return found;
+        }
+        let file_patterns: Vec<_> = excluded.iter().filter(|glob| !glob.takes_whole_folders()).collect();
         vfs.walk(&base, enter, |folder, name| {
             if !name_matches(last, name) {
                 return;
             }
             let full_path = spelled(folder) + name;
             let relative = &full_path[base_length..];
-            if levels_match(&self.levels, relative) {
+            if levels_match(&self.levels, relative) && !file_patterns.iter().any(|glob| glob.matches(&full_path)) {
                 let recursive_directory = relative[..relative.len() - name.len()].to_owned();
                 found.push(Found { identity: [&self.written, relative].concat(), recursive_directory, full_path });
             }

@@ -1,14 +1,16 @@
 //! The passes for item definitions and items. Only the item types that are asked for, and those that
 //! they mention, are evaluated: most globs in a project are about content that no compiler sees.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_vfs::path;
 
 use super::expand::Scope;
 use super::functions::split_path;
-use super::glob::Glob;
+use super::glob::{Found, Glob};
 use super::text::{escape, name_length, split_outside, unescape};
 use super::{Evaluation, condition, transforms};
 use crate::xml::Element;
@@ -27,14 +29,16 @@ const OPERATION_ATTRIBUTES: [&str; 10] = [
     "MatchOnMetadata",
 ];
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Item {
     /// What the project included, unescaped.
     pub identity: String,
-    /// The identity as a path from the project's folder, with `/`.
-    full_path: String,
+    /// The project's folder.
+    directory: Arc<Path>,
+    /// The identity as a path from there, with `/`. Most items are no files, and never need it.
+    full_path: OnceCell<String>,
     /// Stands for `full_path` in any letter case, so that hundreds of updates to thousands of items stay cheap.
-    key: u128,
+    key: OnceCell<u128>,
     recursive_directory: String,
     /// Whether a wildcard found it, which proves that the file exists.
     pub is_from_glob: bool,
@@ -42,23 +46,39 @@ pub struct Item {
     metadata: Vec<(String, String)>,
 }
 
-fn key_of(full_path: &str) -> u128 {
-    xxhash_rust::xxh3::xxh3_128(full_path.to_lowercase().as_bytes())
-}
-
 impl Item {
-    pub(super) fn new(scope: &Scope, identity: &str) -> Item {
-        Item::default().renamed(scope, identity)
+    pub(super) fn new(scope: &Scope, identity: impl Into<String>) -> Item {
+        Item {
+            identity: identity.into(),
+            directory: scope.evaluation.directory.clone(),
+            full_path: OnceCell::new(),
+            key: OnceCell::new(),
+            recursive_directory: String::new(),
+            is_from_glob: false,
+            metadata: Vec::new(),
+        }
+    }
+
+    fn found(scope: &Scope, Found { identity, full_path, recursive_directory }: Found) -> Item {
+        Item { full_path: full_path.into(), recursive_directory, is_from_glob: true, ..Item::new(scope, identity) }
     }
 
     /// An item with this one's metadata.
     pub(super) fn renamed(&self, scope: &Scope, identity: &str) -> Item {
-        let full_path = path::to_slashes(&scope.full_path(identity));
-        Item { identity: identity.to_owned(), key: key_of(&full_path), full_path, is_from_glob: false, ..self.clone() }
+        let recursive_directory = self.recursive_directory.clone();
+        Item { metadata: self.metadata.clone(), recursive_directory, ..Item::new(scope, identity) }
+    }
+
+    fn full_path(&self) -> &str {
+        self.full_path.get_or_init(|| path::to_slashes(&path::join(&self.directory, self.identity.trim())))
+    }
+
+    fn key(&self) -> u128 {
+        *self.key.get_or_init(|| xxhash_rust::xxh3::xxh3_128(self.full_path().to_lowercase().as_bytes()))
     }
 
     pub fn path(&self) -> PathBuf {
-        if cfg!(windows) { path::normalize(Path::new(&self.full_path)) } else { PathBuf::from(&self.full_path) }
+        if cfg!(windows) { path::normalize(Path::new(self.full_path())) } else { PathBuf::from(self.full_path()) }
     }
 
     /// The metadata's value, unescaped and trimmed.
@@ -76,16 +96,18 @@ impl Item {
             return value.clone();
         }
         let (folder, stem, extension) = split_path(&self.identity);
-        let full_folder = split_path(&self.full_path).0;
-        let (root, directory) = full_folder.split_at(full_folder.find('/').map_or(0, |slash| slash + 1));
+        let full_folder = || {
+            let folder = split_path(self.full_path()).0;
+            folder.split_at(folder.find('/').map_or(0, |slash| slash + 1))
+        };
         let value = match name.to_ascii_lowercase().as_str() {
             "identity" => &self.identity,
-            "fullpath" => &self.full_path,
+            "fullpath" => self.full_path(),
             "filename" => stem,
             "extension" => extension,
             "relativedir" => folder,
-            "rootdir" => root,
-            "directory" => directory,
+            "rootdir" => full_folder().0,
+            "directory" => full_folder().1,
             "recursivedir" => &self.recursive_directory,
             _ => "",
         };
@@ -134,11 +156,11 @@ impl Evaluation<'_> {
         while let Some(item_type) = needed.get(next).cloned() {
             next += 1;
             for deferred in &self.deferred {
-                let (group, scope) = (deferred.element(), Scope::new(self, &deferred.file));
+                let group = deferred.element();
                 for element in group.children_named(&item_type) {
                     let attributes = group.attributes.iter().chain(&element.attributes).map(|(_, value)| value);
                     for text in attributes.chain(element.children.iter().map(|child| &child.text)) {
-                        self.mentioned_types(&scope, text, &mut needed);
+                        self.mentioned_types(text, &mut needed);
                     }
                 }
             }
@@ -147,12 +169,11 @@ impl Evaluation<'_> {
     }
 
     /// A property can hold an item list, so the properties that `text` names are searched too.
-    fn mentioned_types(&self, scope: &Scope, text: &str, types: &mut Vec<String>) {
+    fn mentioned_types<'t>(&'t self, text: &'t str, types: &mut Vec<String>) {
         let name = |after: &str| after[..name_length(after)].to_ascii_lowercase();
-        let values = text.split("$(").skip(1).map(|after| scope.evaluation.raw(&name(after)));
-        for mentioned in
-            values.chain([text]).flat_map(|text| text.split("@(").skip(1)).map(|after| name(after.trim_start()))
-        {
+        let after = |text: &'t str, sign: char| text.split(sign).skip(1).filter_map(|rest| rest.strip_prefix('('));
+        let values = after(text, '$').map(|rest| self.raw(&name(rest)));
+        for mentioned in values.chain([text]).flat_map(|text| after(text, '@')).map(|rest| name(rest.trim_start())) {
             if !types.contains(&mentioned) {
                 types.push(mentioned);
             }
@@ -169,6 +190,9 @@ struct Pass {
 
 impl Pass {
     fn expand(&self, scope: &Scope, text: &str, item: Option<&Item>) -> String {
+        if !text.contains('(') {
+            return text.to_owned();
+        }
         let text = match item {
             Some(item) => scope.expand(&transforms::expand_metadata(scope, text, item)),
             None => scope.expand(text),
@@ -183,7 +207,7 @@ impl Pass {
 
     fn define(&mut self, scope: &Scope, element: &Element) {
         let item_type = element.name.to_ascii_lowercase();
-        let mut defaults = self.definitions.remove(&item_type).unwrap_or_default();
+        let mut defaults = self.definitions.remove(&item_type).unwrap_or_else(|| Item::new(scope, ""));
         if self.applies(scope, element, Some(&defaults)) {
             self.assign_metadata(scope, element, &mut defaults);
         }
@@ -226,34 +250,25 @@ impl Pass {
 
     fn include(&self, scope: &Scope, element: &Element, item_type: &str) -> Vec<Item> {
         let excluded = self.matcher(scope, element.attribute("Exclude"));
-        let mut added = Vec::new();
+        let (mut added, room) = (Vec::new(), MAX_ITEMS - self.items.of(item_type).len());
         for part in self.parts(scope, element.attribute("Include")) {
             match part {
-                Part::Items(items) => added.extend(items),
+                Part::Items(items) => added.extend(items.into_iter().filter(|item| !excluded.matches(item))),
                 Part::Glob(glob) if glob.scans_a_drive() => {
                     let message =
                         format!("\"{}\" would search a whole drive, and is ignored", element.attribute("Include"));
                     scope.warn("limit_exceeded", &message);
                 }
                 Part::Glob(glob) => {
-                    added.extend(glob.find(scope.evaluation.context.vfs, &excluded.globs).into_iter().map(|found| {
-                        Item {
-                            identity: found.identity,
-                            key: key_of(&found.full_path),
-                            full_path: found.full_path,
-                            recursive_directory: found.recursive_directory,
-                            is_from_glob: true,
-                            metadata: Vec::new(),
-                        }
-                    }));
+                    let found = glob.find(scope.evaluation.context.vfs, &excluded.globs).into_iter();
+                    added.extend(found.map(|found| Item::found(scope, found)).filter(|item| !excluded.names(item)));
                 }
             }
-            if added.len() + self.items.of(item_type).len() > MAX_ITEMS {
+            if added.len() > room {
                 scope.warn("limit_exceeded", &format!("there are more than {MAX_ITEMS} {} items", element.name));
                 return Vec::new();
             }
         }
-        added.retain(|item| !excluded.matches(item));
         let defaults = self.definitions.get(item_type).map_or(&[][..], |definition| &definition.metadata);
         for item in &mut added {
             let own = std::mem::replace(&mut item.metadata, defaults.to_vec());
@@ -274,15 +289,18 @@ impl Pass {
         texts.into_iter().map(move |text| {
             let list = transforms::item_list(scope, &self.items, &text).map(Part::Items);
             let glob = || Glob::parse(scope.evaluation.directory(), &text).map(Part::Glob);
-            list.or_else(glob).unwrap_or_else(|| Part::Items(vec![Item::new(scope, &unescape(&text))]))
+            list.or_else(glob).unwrap_or_else(|| Part::Items(vec![Item::new(scope, unescape(&text))]))
         })
     }
 
     fn matcher(&self, scope: &Scope, written: &str) -> Matcher {
         let mut matcher = Matcher::default();
+        if written.is_empty() {
+            return matcher;
+        }
         for part in self.parts(scope, written) {
             match part {
-                Part::Items(items) => matcher.paths.extend(items.into_iter().map(|item| item.key)),
+                Part::Items(items) => matcher.paths.extend(items.iter().map(Item::key)),
                 Part::Glob(glob) => matcher.globs.push(glob),
             }
         }
@@ -304,6 +322,10 @@ struct Matcher {
 
 impl Matcher {
     fn matches(&self, item: &Item) -> bool {
-        self.globs.iter().any(|glob| glob.matches(&item.full_path)) || self.paths.contains(&item.key)
+        self.names(item) || self.globs.iter().any(|glob| glob.matches(item.full_path()))
+    }
+
+    fn names(&self, item: &Item) -> bool {
+        !self.paths.is_empty() && self.paths.contains(&item.key())
     }
 }

@@ -43,7 +43,7 @@ pub fn item_list(scope: &Scope, items: &Items, text: &str) -> Option<Vec<Item>> 
         return None;
     }
     Some(match evaluate_or_warn(scope, items, text[2..text.len() - 1].trim()) {
-        (list, Some(separator)) if !list.is_empty() => vec![Item::new(scope, &unescape(&join(&list, separator)))],
+        (list, Some(separator)) if !list.is_empty() => vec![Item::new(scope, unescape(&join(&list, separator)))],
         (list, _) => list,
     })
 }
@@ -96,9 +96,9 @@ fn rename(scope: &Scope, list: &[Item], identity: impl Fn(&Item) -> Option<Strin
 fn function(scope: &Scope, mut list: Vec<Item>, name: &str, arguments: &[String]) -> Option<Vec<Item>> {
     let mut seen = FxHashSet::default();
     match (name, arguments) {
-        ("count", []) => list = vec![Item::new(scope, &list.len().to_string())],
+        ("count", []) => list = vec![Item::new(scope, list.len().to_string())],
         ("anyhavemetadatavalue", [key, value]) => {
-            list = vec![Item::new(scope, &list.iter().any(|item| item.is(key, value)).to_string())];
+            list = vec![Item::new(scope, list.iter().any(|item| item.is(key, value)).to_string())];
         }
         ("distinct", []) => list.retain(|item| seen.insert(item.identity.to_lowercase())),
         ("distinctwithcase", []) => list.retain(|item| seen.insert(item.identity.clone())),
