@@ -4,7 +4,7 @@ use sharpsight_syntax::{BinaryOp, Kind, LanguageVersion, Node, OverloadedOp, Spa
 
 use super::Binder;
 use super::calls::CallSite;
-use super::operators::{operator_name, overloaded};
+use super::operators::operator_name;
 use super::overloads::Argument;
 use crate::{BoundId, BoundKind, MemberKind};
 
@@ -39,7 +39,7 @@ impl<'t> Binder<'_, 't> {
             }
             (Some(ty), Some(op)) if !self.is_event(target) => {
                 let site = Self::operator_site(left, op_at, span);
-                if let Some(call) = self.in_place(target, overloaded(op), &[Argument::of(value)], site) {
+                if let Some(call) = op.overloaded_assignment().and_then(|declared| self.in_place(target, declared, &[Argument::of(value)], site)) {
                     return call;
                 }
                 let current = self.placeholder(self.span(target), ty);
@@ -87,7 +87,7 @@ impl<'t> Binder<'_, 't> {
         {
             return None;
         }
-        let name = format!("{}Assignment", operator_name(op, arguments.len() + 1));
+        let name = operator_name(op, arguments.len());
         let call = self.try_call(target, &name, arguments, site)?;
         if let (BoundKind::Call(bound), true) = (self.node(call).kind.clone(), self.is_checked) {
             self.fresh(call).kind =

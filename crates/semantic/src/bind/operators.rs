@@ -7,29 +7,6 @@ use super::operator_candidates::{Operator, is_comparison};
 use super::{Binder, Pending, unresolved};
 use crate::{BoundId, BoundKind, Cause, Constant, Known, Name, Role, Ty, TyKind};
 
-/// The operator that a type declares to overload a binary one.
-pub(super) fn overloaded(op: BinaryOp) -> OverloadedOp {
-    match op {
-        BinaryOp::Add => OverloadedOp::Plus,
-        BinaryOp::Subtract => OverloadedOp::Minus,
-        BinaryOp::Multiply => OverloadedOp::Multiply,
-        BinaryOp::Divide => OverloadedOp::Divide,
-        BinaryOp::Remainder => OverloadedOp::Remainder,
-        BinaryOp::ShiftLeft => OverloadedOp::ShiftLeft,
-        BinaryOp::ShiftRight => OverloadedOp::ShiftRight,
-        BinaryOp::UnsignedShiftRight => OverloadedOp::UnsignedShiftRight,
-        BinaryOp::And | BinaryOp::LogicalAnd => OverloadedOp::And,
-        BinaryOp::Or | BinaryOp::LogicalOr | BinaryOp::Coalesce => OverloadedOp::Or,
-        BinaryOp::Xor => OverloadedOp::Xor,
-        BinaryOp::Equal => OverloadedOp::Equal,
-        BinaryOp::NotEqual => OverloadedOp::NotEqual,
-        BinaryOp::Less => OverloadedOp::Less,
-        BinaryOp::LessOrEqual => OverloadedOp::LessOrEqual,
-        BinaryOp::Greater => OverloadedOp::Greater,
-        BinaryOp::GreaterOrEqual => OverloadedOp::GreaterOrEqual,
-    }
-}
-
 pub(super) fn operator_name(op: OverloadedOp, parameter_count: usize) -> Name {
     Name::from(&op.metadata_name(parameter_count, false))
 }
@@ -187,10 +164,13 @@ impl<'t> Binder<'_, 't> {
     }
 
     pub(super) fn binary_operation(&mut self, op: BinaryOp, operands: [BoundId; 2], site: CallSite) -> BoundId {
-        if op == BinaryOp::Coalesce {
-            return self.coalesce(operands, site.span);
-        }
-        let (name, compares) = (operator_name(overloaded(op), 2), is_comparison(op));
+        let bitwise = match op {
+            BinaryOp::LogicalAnd => BinaryOp::And,
+            BinaryOp::LogicalOr => BinaryOp::Or,
+            _ => op,
+        };
+        let Some(declared) = bitwise.overloaded() else { return self.coalesce(operands, site.span) };
+        let (name, compares) = (operator_name(declared, 2), is_comparison(op));
         if self.cause_in(&operands).is_some() {
             return self.no_operator(name, &operands, site);
         }
