@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use sharpsight_project::dump_framework;
-use sharpsight_semantic::{FileId, Symbol, Use};
+use sharpsight_semantic::{FileId, Use};
 use sharpsight_syntax::ParseOptions;
 use sharpsight_vfs::{Vfs, path};
 use sharpsight_workspace::{Control, Snapshot};
@@ -18,16 +18,14 @@ use crate::scope::Scope;
 fn for_each_file(
     snapshot: &Snapshot,
     control: &Control,
-    rows: impl Fn(FileId, Vec<Use>) -> String + Sync,
+    rows: impl Fn(FileId) -> String + Sync,
 ) -> Result<Vec<String>, AnalysisError> {
     control.report("Binding every body");
     let mut files = Scope::everything(snapshot).files();
     files.retain(|&file| !snapshot.source(file).relative_path.split('/').any(|part| part == ".." || part == "obj"));
     let of_file = |file: FileId| {
         control.check()?;
-        let (model, tree) = (snapshot.model(), snapshot.outline(file));
-        let uses = model.bodies(file, tree).into_iter().flat_map(|site| model.bind(tree, &site, None).uses(model));
-        Ok(rows(file, uses.collect()))
+        Ok(rows(file))
     };
     files.into_par_iter().map(of_file).collect()
 }
@@ -35,25 +33,9 @@ fn for_each_file(
 /// What every name binds to: project, framework, file, line, column, role and id. One chunk of text for each file.
 pub fn bindings(snapshot: &Snapshot, control: &Control) -> Result<Vec<String>, AnalysisError> {
     let model = snapshot.model();
-    for_each_file(snapshot, control, |file, uses| {
+    for_each_file(snapshot, control, |file| {
         let tree = snapshot.outline(file);
-        let mut rows = Vec::new();
-        let mut add = |at, role, symbol| rows.extend(model.oracle_id(symbol, tree).map(|id| (at, role, id)));
-        for declaration in model.declarations(file) {
-            let at = declaration.place.name_span(tree).start;
-            add(at, "declares", declaration.symbol);
-            if let Symbol::Member(id) = declaration.symbol {
-                model.overridden(id).into_iter().for_each(|base| add(at, "overrides", Symbol::Member(base.id)));
-                model.implemented(id).into_iter().for_each(|base| add(at, "implements", Symbol::Member(base.id)));
-            }
-        }
-        for found in uses {
-            if let (Some(role), Ok(symbol)) = (model.oracle_role(&found), &found.target) {
-                add(found.at, role, *symbol);
-            }
-        }
-        rows.sort_unstable();
-        rows.dedup();
+        let rows = model.oracle_rows(file, tree);
         let project = snapshot.relative(&project_of(snapshot, file.compilation).path);
         let framework = dump_framework(snapshot.solution(), inputs_of(snapshot, file.compilation));
         let prefix = format!("{project}\t{framework}\t{}", snapshot.source(file).relative_path);
@@ -67,7 +49,10 @@ pub fn bindings(snapshot: &Snapshot, control: &Control) -> Result<Vec<String>, A
 
 /// Every name that is not bound: place, name, cause, the compiler's error number and framework.
 pub fn unresolved(snapshot: &Snapshot, control: &Control) -> Result<Vec<String>, AnalysisError> {
-    for_each_file(snapshot, control, |file, mut uses| {
+    for_each_file(snapshot, control, |file| {
+        let (model, tree) = (snapshot.model(), snapshot.outline(file));
+        let uses = model.bodies(file, tree).into_iter().flat_map(|site| model.bind(tree, &site, None).uses(model));
+        let mut uses: Vec<Use> = uses.collect();
         uses.sort_by_key(|found| found.at);
         let (path, framework) =
             (&snapshot.source(file).relative_path, &inputs_of(snapshot, file.compilation).framework);

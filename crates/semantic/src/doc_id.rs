@@ -81,7 +81,7 @@ impl Model {
         if separator == ',' {
             text.push(')');
         }
-        if member.kind == MemberKind::Conversion {
+        if member.kind == MemberKind::Conversion && !member.is_explicit_implementation {
             text.push('~');
             self.write_type(&mut text, signature.ty, Some(&own));
         }

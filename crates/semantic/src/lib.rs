@@ -17,6 +17,7 @@ mod lazy;
 mod lookup;
 mod model;
 mod names;
+mod oracle;
 mod symbols;
 mod types;
 mod uses;
@@ -28,6 +29,7 @@ pub use conversions::ConversionKind;
 pub use declared::Declaration;
 pub use display::Qualify;
 pub use model::{CompilationInput, Model, NamespaceRef, Reference, ReferenceTarget};
+pub use oracle::OracleRow;
 pub use sharpsight_metadata::{
     Access, Constraints, MemberFlags, MemberKind, Nullability, RefKind, TypeFlags, Variance,
 };

@@ -199,6 +199,7 @@ pub(crate) enum Synthesized {
     Deconstruct,
     EqualityOperator,
     EqualsSelf,
+    EqualsBase,
     EqualsObject,
     GetHashCode,
     ToString,

@@ -2,10 +2,7 @@
 
 use sharpsight_syntax::{Span, UnaryOp};
 
-use crate::{
-    Body, BoundId, BoundKind, Call, Known, MemberId, MemberKind, Model, RefKind, Role, Symbol, TyKind, TypeKind,
-    Unresolved,
-};
+use crate::{Body, BoundId, BoundKind, Call, MemberId, MemberKind, Model, RefKind, Role, Symbol, TyKind, Unresolved};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Use {
@@ -137,69 +134,6 @@ impl Model {
     pub(crate) fn symbol_of(&self, id: MemberId) -> Symbol {
         let member = self.member(id);
         member.local_at().map_or(Symbol::Member(id), |at| Symbol::Local { name: member.name, at })
-    }
-
-    /// The role under which the oracle's `bindings` lists a use, if it does.
-    pub fn oracle_role(&self, found: &Use) -> Option<&'static str> {
-        // Roslyn reports the operators of the types that it treats specially as built in.
-        let is_built_in = || {
-            let Ok(Symbol::Member(id)) = found.target else { return false };
-            let known = self.type_def(self.member(id).owner).known;
-            known.is_some_and(|k| {
-                k.is_numeric()
-                    || matches!(k, Known::String | Known::DateTime | Known::Delegate | Known::MulticastDelegate)
-            })
-        };
-        let is_group = || matches!(found.target, Ok(Symbol::Member(id)) if self.member(id).kind == MemberKind::Method);
-        Some(match found.role {
-            Role::Name if found.usage == Usage::NameOf && is_group() => return None,
-            Role::Name => "name",
-            Role::Var => "var",
-            Role::Doc => "doc",
-            Role::New => "new",
-            Role::Index => "index",
-            Role::Operator if !is_built_in() => "operator",
-            Role::Convert => "convert",
-            Role::Deconstruct => "deconstruct",
-            Role::Foreach => "foreach",
-            Role::Await => "await",
-            Role::Add => "add",
-            Role::Query => "query",
-            Role::Operator | Role::Implicit => return None,
-        })
-    }
-
-    /// The id under which the oracle's `bindings` lists a symbol that is used in `tree`'s file.
-    pub fn oracle_id(&self, symbol: Symbol, tree: &sharpsight_syntax::Tree) -> Option<String> {
-        Some(match symbol {
-            Symbol::Local { at, .. } => {
-                let position = tree.line_index().line_column(at);
-                format!("local:{}:{}", position.line, position.column)
-            }
-            Symbol::Parameter { name, .. } => format!("parameter:{name}"),
-            Symbol::TypeParameter(id) => format!("typeparameter:{}", self.type_param(id).name),
-            Symbol::Element(name) => format!("element:{name}"),
-            Symbol::Structural(ty) => match self.kind(ty) {
-                TyKind::Array { .. } => "array".to_owned(),
-                TyKind::Pointer(_) | TyKind::FunctionPointer(_) => "pointer".to_owned(),
-                TyKind::Dynamic { .. } => "dynamic".to_owned(),
-                TyKind::Anonymous(_) | TyKind::AnonymousDelegate(_) => "anonymous".to_owned(),
-                _ => return None,
-            },
-            Symbol::Member(id) => {
-                let (member, owner) = (self.member(id), self.type_def(self.member(id).owner));
-                match owner.enclosing {
-                    Some(class) if owner.kind == TypeKind::Extension => {
-                        format!("extension:{}.{}", self.type_def(class).name, member.name)
-                    }
-                    _ if owner.known == Some(Known::ValueTuple) && member.kind == MemberKind::Field => {
-                        format!("element:{}", member.name)
-                    }
-                    _ => return self.doc_id(symbol),
-                }
-            }
-            Symbol::Namespace(_) | Symbol::Type(_) => return self.doc_id(symbol),
-        })
     }
 
     /// The symbol that a name for `ty` refers to; none if the type is unknown.

@@ -7,7 +7,7 @@ use super::{Binder, unresolved};
 use crate::lookup::{MemberLookup, Members, Wanted};
 use crate::names::{Found, Meaning};
 use crate::types::TUPLE_REST;
-use crate::{BoundId, BoundKind, Cause, Known, MemberRef, Name, Role, Ty, TyKind, TypeKind, Unresolved};
+use crate::{BoundId, BoundKind, Cause, Known, MemberRef, Name, Role, Ty, TyKind, Unresolved};
 
 impl<'t> Binder<'_, 't> {
     pub(super) fn member_access(&mut self, target: Node<'t>, name: Node<'t>, span: Span, invoked: bool) -> BoundId {
@@ -185,9 +185,7 @@ impl<'t> Binder<'_, 't> {
     ) -> BoundId {
         let m = self.m;
         let (mut ty, constant) = (m.type_of(&member), m.constant(member.id));
-        // Inside an enum's declaration, its members have the underlying type.
-        let owner = m.member(member.id).owner;
-        if self.cx.within == Some(owner) && m.type_def(owner).kind == TypeKind::Enum {
+        if self.in_enum_value && self.cx.within == Some(m.member(member.id).owner) {
             ty = m.enum_underlying(ty).map_or(ty, |known| self.cx.ty(known));
         }
         let bound = self.add(BoundKind::Member { member, site, role }, span, Some(ty), receiver);

@@ -39,7 +39,10 @@ impl<'t> Binder<'_, 't> {
             }
             (Some(ty), Some(op)) if !self.is_event(target) => {
                 let site = Self::operator_site(left, op_at, span);
-                if let Some(call) = op.overloaded_assignment().and_then(|declared| self.in_place(target, declared, &[Argument::of(value)], site)) {
+                if let Some(call) = op
+                    .overloaded_assignment()
+                    .and_then(|declared| self.in_place(target, declared, &[Argument::of(value)], site))
+                {
                     return call;
                 }
                 let current = self.placeholder(self.span(target), ty);

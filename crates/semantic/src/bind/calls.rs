@@ -42,7 +42,7 @@ impl<'t> Binder<'_, 't> {
         let mut argument = |arg: Node<'t>| match arg.shape() {
             Shape::Argument { name, ref_kind: written, expr } => {
                 let mut value = self.value(expr);
-                if matches!(self.node(value).kind, BoundKind::Discard) {
+                if matches!(self.node(value).kind, BoundKind::Discard) && self.node(value).ty.is_none() {
                     value = self.defer(Pending::OutVariable { variable: None, var: None }, expr.span(), None, []);
                 }
                 Argument { value, name: name.map(|name| (name.name(), name.span())), ref_kind: ref_kind(written) }
@@ -124,10 +124,38 @@ impl<'t> Binder<'_, 't> {
         match self.choose(group, Request::new(&arguments)) {
             Outcome::Chosen(chosen) => self.finish_call(*chosen, group.receiver, &arguments, site),
             outcome => {
-                let failure = self.failure(group, outcome, site.role, &arguments);
-                self.failed_call(failure, group.receiver.node(), &arguments, site.span)
+                let failure = self.failure(group, &outcome, site.role, &arguments);
+                self.undecided_call(failure, outcome.rivals(), group.receiver.node(), arguments, site.span)
             }
         }
+    }
+
+    /// Whichever of the rivals is meant, the types on which they all agree are known: the result's, and those of
+    /// lambdas and `out var`s.
+    pub(super) fn undecided_call(
+        &mut self,
+        failure: Unresolved,
+        rivals: &[Chosen],
+        receiver: Option<BoundId>,
+        mut arguments: Arguments,
+        span: Span,
+    ) -> BoundId {
+        let m = self.m;
+        let rivals = if failure.cause == Cause::Dynamic { &[] } else { rivals };
+        let agreed = |of: &dyn Fn(&Chosen) -> Ty| {
+            rivals.first().map(of).filter(|&first| rivals.iter().all(|rival| m.same_type(of(rival), first)))
+        };
+        for (position, argument) in arguments.iter_mut().enumerate() {
+            if let Some(ty) = self
+                .pending(argument.value)
+                .and_then(|_| agreed(&|rival| rival.fits[position + usize::from(rival.is_extension)].ty))
+            {
+                argument.value = self.convert(argument.value, ty);
+            }
+        }
+        let bound = self.failed_call(failure, receiver, &arguments, span);
+        self.fresh(bound).ty = agreed(&|rival| rival.returns).or(self.node(bound).ty);
+        bound
     }
 
     pub(super) fn failed_call(

@@ -26,7 +26,8 @@ impl<'t> Binder<'_, 't> {
         }
         let Some(source) = self.source(id) else { return Some(ConversionKind::TargetTyped.into()) };
         if !m.is(to, Known::String) && self.is_interpolated(id) {
-            if m.definition(to).is_some_and(|def| m.type_has_attribute(def, "InterpolatedStringHandler")) {
+            let is_handler = |def| m.type_has_attribute(def, "InterpolatedStringHandler");
+            if self.cx.at_least(LanguageVersion::CSharp10) && m.definition(to).is_some_and(is_handler) {
                 return Some(ConversionKind::InterpolatedStringHandler.into());
             }
             if self.is_kind(id, Kind::InterpolatedString)
@@ -232,19 +233,19 @@ impl<'t> Binder<'_, 't> {
         let (parameter, result) = (lift(signature.parameters[0].ty), lift(signature.ty));
         let role = if matches!(self.node(value).kind, BoundKind::Placeholder) { Role::Implicit } else { Role::Convert };
         let span = cast.unwrap_or(self.span(value));
-        let argument = self.standard_step(value, parameter);
+        let argument = self.standard_step(value, parameter, None);
         let call = self.operator_call(method, &[argument], result, CallSite::at(role, span, span));
-        self.standard_step(call, to)
+        self.standard_step(call, to, cast)
     }
 
-    fn standard_step(&mut self, value: BoundId, to: Ty) -> BoundId {
+    fn standard_step(&mut self, value: BoundId, to: Ty, cast: Option<Span>) -> BoundId {
         match self
             .source(value)
             .and_then(|source| self.cx.explicit(source, to))
             .map_or(ConversionKind::Unknown, |conversion| conversion.kind)
         {
             ConversionKind::Identity => value,
-            kind => self.converted(value, to, kind, None),
+            kind => self.converted(value, to, kind, cast),
         }
     }
 

@@ -70,23 +70,20 @@ impl<'t> Binder<'_, 't> {
             .filter(|&&id| self.cx.can_access_member(id, through))
             .map(|&id| MemberRef::new(id, ty))
             .collect();
-        let failure = match (m.unknown_cause(ty), self.resolve(&accessible, Request::new(&arguments))) {
-            (Some(cause), _) => unresolved(name, site.site, site.role, cause, 0),
-            (None, Outcome::Chosen(chosen)) => return self.finish_call(*chosen, Receiver::None, &arguments, site),
-            (None, outcome) => {
-                let mut failure = self.failure(
-                    &Group::new(name, site.site, accessible, Receiver::None),
-                    outcome,
-                    site.role,
-                    &arguments,
-                );
-                if failure.candidates.is_empty() {
-                    failure.candidates = all.to_vec();
-                }
-                failure
+        let outcome = match self.resolve(&accessible, Request::new(&arguments)) {
+            Outcome::Chosen(chosen) => return self.finish_call(*chosen, Receiver::None, &arguments, site),
+            outcome => outcome,
+        };
+        let mut failure = match m.unknown_cause(ty) {
+            Some(cause) => unresolved(name, site.site, site.role, cause, 0),
+            None => {
+                self.failure(&Group::new(name, site.site, accessible, Receiver::None), &outcome, site.role, &arguments)
             }
         };
-        let bound = self.failed_call(failure, None, &arguments, site.span);
+        if failure.candidates.is_empty() {
+            failure.candidates = all.to_vec();
+        }
+        let bound = self.undecided_call(failure, outcome.rivals(), None, arguments, site.span);
         self.fresh(bound).ty = Some(ty);
         bound
     }

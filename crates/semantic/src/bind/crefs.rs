@@ -41,7 +41,16 @@ impl<'t> Binder<'_, 't> {
         let mut children = Vec::new();
         for reference in references {
             match reference.target {
-                DocTarget::Cref(cref) => self.cref(cref),
+                DocTarget::Cref(cref) => {
+                    self.cref(cref);
+                    // What is accessible comes first, but a `cref` may name what is not.
+                    if self.names.mentions.iter().flatten().any(|mention| mention.target.is_err()) {
+                        self.take_mentions();
+                        self.names.cx.ignores_access = true;
+                        self.cref(cref);
+                        self.names.cx.ignores_access = false;
+                    }
+                }
                 DocTarget::Parameter(ident) => self.documented_parameter(ident, &header, declaration),
                 DocTarget::TypeParameter(ident) | DocTarget::TypeParameterRef(ident) => {
                     self.names.type_params.clone_from(&method_params);

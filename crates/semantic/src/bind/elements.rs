@@ -52,11 +52,11 @@ impl Binder<'_, '_> {
             outcome => self.counted_access(receiver, &arguments, site).unwrap_or_else(|| {
                 let failure = self.failure(
                     &Group::new(name, site.site, indexers, Receiver::None),
-                    outcome,
+                    &outcome,
                     site.role,
                     &arguments,
                 );
-                self.failed_call(failure, Some(receiver), &arguments, site.span)
+                self.undecided_call(failure, outcome.rivals(), Some(receiver), arguments.clone(), site.span)
             }),
         }
     }

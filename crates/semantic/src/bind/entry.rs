@@ -45,6 +45,7 @@ impl Model {
         target: Option<Ty>,
     ) -> Option<Constant> {
         let mut binder = Binder::new(self.names_at(place, Some(within)), None, "");
+        binder.in_enum_value = self.type_def(within).kind == TypeKind::Enum;
         let bound = binder.value(value);
         let bound = target.map_or(bound, |ty| binder.convert(bound, ty));
         binder.node(bound).constant.clone()
@@ -75,6 +76,7 @@ impl<'m, 't> Binder<'m, 't> {
             names,
             member,
             has_this: false,
+            in_enum_value: false,
             is_checked: cx.compilation.input.checked_arithmetic,
             nodes: Vec::with_capacity(text.len() / 8),
             pending: Vec::new(),
@@ -160,8 +162,8 @@ impl<'m, 't> Binder<'m, 't> {
             self.declare_primary_parameters();
         }
         let ty = m.signature(member).ty;
-        let is_enum_member = m.type_def(m.member(member).owner).kind == TypeKind::Enum;
-        let target = m.enum_underlying(ty).filter(|_| is_enum_member).map_or(ty, |known| self.cx.ty(known));
+        self.in_enum_value = m.type_def(m.member(member).owner).kind == TypeKind::Enum;
+        let target = m.enum_underlying(ty).filter(|_| self.in_enum_value).map_or(ty, |known| self.cx.ty(known));
         self.initial_value(value, target)
     }
 

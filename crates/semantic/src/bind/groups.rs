@@ -98,18 +98,20 @@ impl<'t> Binder<'_, 't> {
         outcome
     }
 
-    pub(super) fn failure(&self, group: &Group, outcome: Outcome, role: Role, arguments: &[Argument]) -> Unresolved {
+    pub(super) fn failure(&self, group: &Group, outcome: &Outcome, role: Role, arguments: &[Argument]) -> Unresolved {
         let values: Vec<_> = arguments.iter().map(|argument| argument.value).collect();
         let receiver = group.receiver.node().map(|receiver| self.type_of(receiver));
         let types = || values.iter().filter_map(|&value| self.node(value).ty).chain(receiver);
         let unknown = types()
             .find_map(|ty| self.m.unknown_within(ty).or(self.m.supertypes(ty).unknown))
             .or(self.cause_in(&values));
-        let (cause, code, candidates) = match outcome {
-            Outcome::Undecided(cause, candidates) => {
-                (cause, if cause == Cause::Ambiguous { 121 } else { 0 }, candidates)
-            }
-            Outcome::Doubtful(cause) => (cause, 0, Vec::new()),
+        let (cause, code, candidates) = match *outcome {
+            Outcome::Undecided(cause, ref rivals) => (
+                cause,
+                if cause == Cause::Ambiguous { 121 } else { 0 },
+                rivals.iter().map(|rival| rival.target.id).collect(),
+            ),
+            Outcome::Doubtful(cause, _) => (cause, 0, Vec::new()),
             // A missing package may hold an extension method that fits.
             _ if receiver.is_some() && self.cx.compilation.input.has_missing_references => {
                 (Cause::MissingReference, 0, Vec::new())

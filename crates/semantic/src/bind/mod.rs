@@ -53,6 +53,8 @@ struct Binder<'m, 't> {
     member: Option<MemberId>,
     has_this: bool,
     is_checked: bool,
+    /// In the value of an enum's member, the others have the underlying type.
+    in_enum_value: bool,
     nodes: Vec<BoundNode>,
     pending: Vec<Rc<Pending<'t>>>,
     scopes: scopes::Scopes,

@@ -162,7 +162,7 @@ impl<'t> Binder<'_, 't> {
 
     /// The tested value, then a `SwitchSection` of labels and statements for each section.
     fn switch_statement(&mut self, expr: Node<'t>, sections: List<'t>) -> Vec<BoundId> {
-        let value = self.settled(expr);
+        let value = self.governing_value(expr);
         let ty = self.type_of(value);
         let outer = (self.switch_type.replace(ty), self.scopes.current);
         self.hoist(sections.iter().flat_map(Node::children));
@@ -191,6 +191,24 @@ impl<'t> Binder<'_, 't> {
         }
         (self.switch_type, self.scopes.current) = outer;
         children
+    }
+
+    /// A value of another type is switched on through its one implicit conversion to an integer or a string.
+    fn governing_value(&mut self, expr: Node<'t>) -> BoundId {
+        let (m, value) = (self.m, self.settled(expr));
+        let own = m.strip_nullable(self.type_of(value));
+        let is_governing = |ty: Ty| {
+            m.known(m.strip_nullable(ty)).is_some_and(|known| known == Known::String || known.range().is_some())
+        };
+        let operators = m
+            .class_chain(own)
+            .filter(|_| !is_governing(own))
+            .flat_map(|ty| self.cx.declared_in(ty, "op_Implicit".into()));
+        let results: Vec<Ty> = operators.map(|operator| m.type_of(&operator)).filter(|&ty| is_governing(ty)).collect();
+        match results[..] {
+            [only] if self.conversion(value, only).is_some() => self.convert(value, only),
+            _ => value,
+        }
     }
 
     fn goto(&mut self, node: Node<'t>, kind: GotoKind, target: Node<'t>) -> BoundId {

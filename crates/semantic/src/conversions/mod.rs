@@ -67,7 +67,12 @@ pub(crate) enum Source {
 
 impl Source {
     pub fn of(ty: Ty, constant: Option<&Constant>) -> Source {
-        constant.and_then(Constant::integer).map_or(Source::Type(ty), |value| Source::Integer(ty, value))
+        match constant {
+            Some(Constant::Integer(value)) => Source::Integer(ty, *value),
+            // Roslyn lets a zero of any numeric type become an enum.
+            Some(Constant::Real(value)) if *value == 0.0 => Source::Integer(ty, 0),
+            _ => Source::Type(ty),
+        }
     }
 
     pub fn ty(self) -> Option<Ty> {
@@ -121,10 +126,20 @@ impl Cx<'_> {
             let pairs = m.kind(from).components().into_iter().zip(m.kind(to).components());
             let same_shape = m.definition(from) == m.definition(to)
                 && m.vector_element(from).is_some() == m.vector_element(to).is_some();
-            same_shape && pairs.into_iter().all(|(a, b)| self.converts(a, b) || self.may_convert(a, b))
+            same_shape && pairs.into_iter().all(|(a, b)| self.may_vary(a, b))
         };
         let elements = m.vector_element(from).zip(m.array_interface_element(to).or(m.span_element(to)));
-        m.self_and_supertypes(from).any(alike) || elements.is_some_and(|(a, b)| self.may_convert(a, b))
+        m.self_and_supertypes(from).any(alike) || elements.is_some_and(|(a, b)| self.may_vary(a, b))
+    }
+
+    /// For type arguments. A missing type is none of the known ones, though it may derive from one.
+    fn may_vary(self, from: Ty, to: Ty) -> bool {
+        let m = self.m;
+        let is_final = |ty| {
+            m.definition(ty).is_some_and(|def| m.type_def(def).flags.contains(crate::TypeFlags::SEALED))
+                && !m.is_delegate(ty)
+        };
+        m.may_be_same(from, to) || (!is_final(to) && (self.converts(from, to) || self.may_convert(from, to)))
     }
 
     /// A conversion between tuples, either of which may be nullable, whose elements all convert.

@@ -85,9 +85,8 @@ impl Cx<'_> {
             return found;
         }
         let accepts = |parameter: Ty| {
-            !m.is_interface(parameter)
-                && (self.encompasses(parameter, from)
-                    || (explicit && from.ty().is_some_and(|ty| self.encompasses(ty, Source::Type(parameter)))))
+            self.encompasses(parameter, from)
+                || (explicit && from.ty().is_some_and(|ty| self.encompasses(ty, Source::Type(parameter))))
         };
         let yields = |result: Ty| {
             self.encompasses(to, Source::Type(result)) || (explicit && self.encompasses(result, Source::Type(to)))
@@ -115,7 +114,12 @@ impl Cx<'_> {
                         is_lifted: true,
                     });
                 } else if accepts(parameter) && yields(result) {
-                    found.push(Operator { method, from: parameter, to: lifted_result, is_lifted: false });
+                    found.push(Operator {
+                        method,
+                        from: parameter,
+                        to: lifted_result,
+                        is_lifted: lifted_result != result,
+                    });
                 }
             }
         }

@@ -84,6 +84,18 @@ impl Model {
         }
     }
 
+    /// Whether a member is a field, or a property or event for which the compiler makes one.
+    pub fn has_storage(&self, id: MemberId) -> bool {
+        let member = self.member(id);
+        let is_automatic = || {
+            self.place(id).is_some_and(|place| {
+                (!member.is_synthesized() || place.declarator.is_some()) && !has_body(self.node(place))
+            })
+        };
+        member.kind == MemberKind::Field
+            || (matches!(member.kind, MemberKind::Property | MemberKind::Event) && is_automatic())
+    }
+
     /// Adds a member to a table. Only a `findable` one is found by name.
     pub(crate) fn enter(&self, table: &mut MemberTable, member: Member, findable: bool) {
         let (name, findable) = (lookup_name(&member), findable && !member.is_explicit_implementation);

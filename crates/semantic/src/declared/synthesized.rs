@@ -69,6 +69,7 @@ impl Model {
             (true, Operator, "op_Equality", Synthesized::EqualityOperator, Public, F::STATIC),
             (true, Operator, "op_Inequality", Synthesized::EqualityOperator, Public, F::STATIC),
             (true, Method, "Equals", Synthesized::EqualsSelf, Public, if is_class { F::VIRTUAL } else { F::empty() }),
+            (is_class, Method, "Equals", Synthesized::EqualsBase, Public, F::OVERRIDE | F::SEALED),
             (true, Method, "Equals", Synthesized::EqualsObject, Public, F::OVERRIDE),
             (true, Method, "GetHashCode", Synthesized::GetHashCode, Public, F::OVERRIDE),
             (true, Method, "ToString", Synthesized::ToString, Public, F::OVERRIDE),
@@ -126,6 +127,7 @@ impl Model {
             || self.member_table(member.owner).by_name[&member.name].iter().copied().filter(move |&other| other != id);
         match what {
             Synthesized::PrimaryConstructor | Synthesized::Implementation { .. } => true,
+            Synthesized::EqualsBase => self.bases(member.owner).base.is_some_and(|base| !self.is(base, Known::Object)),
             Synthesized::PositionalProperty(_) => {
                 let is_inherited = |base| {
                     self.definition(base)
@@ -141,7 +143,10 @@ impl Model {
                     .find(|m| m.access != Access::Private);
                 rivals().next().is_none() && inherited.is_none_or(|other| other.flags.contains(MemberFlags::ABSTRACT))
             }
-            _ => !rivals().any(|other| self.same_parameters(id, other)),
+            _ => !rivals().any(|other| {
+                !matches!(self.member(other).origin, Origin::Synthesized(Synthesized::EqualsBase, _))
+                    && self.same_parameters(id, other)
+            }),
         }
     }
 
@@ -176,6 +181,9 @@ impl Model {
             }
             Synthesized::EqualityOperator => taking(Known::Bool, &[("left", or_null(this)), ("right", or_null(this))]),
             Synthesized::EqualsSelf => taking(Known::Bool, &[("other", or_null(this))]),
+            Synthesized::EqualsBase => {
+                taking(Known::Bool, &[("other", or_null(self.bases(owner).base.unwrap_or(this)))])
+            }
             Synthesized::EqualsObject => taking(Known::Bool, &[("obj", or_null(cx.ty(Known::Object)))]),
             Synthesized::GetHashCode => taking(Known::Int, &[]),
             Synthesized::ToString => taking(Known::String, &[]),

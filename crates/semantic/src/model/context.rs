@@ -12,11 +12,13 @@ pub(crate) struct Cx<'m> {
     pub compilation: &'m Compilation,
     /// The innermost type around the code, which decides what is accessible.
     pub within: Option<TypeId>,
+    /// A `cref` may name any type.
+    pub ignores_access: bool,
 }
 
 impl Model {
     pub(crate) fn cx(&self, id: CompilationId) -> Cx<'_> {
-        Cx { m: self, compilation: self.compilation(id), within: None }
+        Cx { m: self, compilation: self.compilation(id), within: None, ignores_access: false }
     }
 
     /// A context for finding the core types of a unit's world.
@@ -78,7 +80,7 @@ impl Cx<'_> {
     pub fn def(self, known: Known) -> Option<TypeId> {
         *self.compilation.known[known as usize].get_or_init(|| {
             let (namespace, name, arity) = known.path();
-            Cx { within: None, ..self }.find_type(namespace, name, arity)
+            Cx { within: None, ignores_access: false, ..self }.find_type(namespace, name, arity)
         })
     }
 
@@ -150,6 +152,7 @@ impl Cx<'_> {
     pub fn can_access_type(self, id: TypeId) -> bool {
         let def = self.m.type_def(id);
         match def.enclosing {
+            _ if self.ignores_access => true,
             None => def.access == Access::Public || self.sees_internals_of(def.unit),
             Some(outer) => self.can_access(outer, def.access, None),
         }

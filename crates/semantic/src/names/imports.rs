@@ -51,7 +51,7 @@ impl<'m> Names<'m> {
     /// The scope in which the `using` directives of a declaration are bound.
     pub fn in_usings_of(&self, file: FileId, scope: u32) -> Names<'m> {
         let (type_params, assumed_struct) = Default::default();
-        let cx = Cx { within: None, ..self.cx };
+        let cx = Cx { within: None, ignores_access: false, ..self.cx };
         Names { cx, file, scope, in_header: false, in_using: true, type_params, assumed_struct, mentions: None }
     }
 

@@ -48,6 +48,21 @@ impl Model {
         a == b || self.types.erased(a) == self.types.erased(b)
     }
 
+    /// Whether two types would be the same, if what could not be worked out in them were known.
+    pub(crate) fn may_be_same(&self, a: Ty, b: Ty) -> bool {
+        let name =
+            |ty| if let TyKind::Unknown { name, .. } = self.kind(ty) { name.as_str().rsplit('.').next() } else { None };
+        let (first, second) = (self.kind(a).components(), self.kind(b).components());
+        let is_alike = name(a) == name(b)
+            && self.definition(a) == self.definition(b)
+            && first.len() == second.len()
+            && self.unknown_within(a).or(self.unknown_within(b)).is_some();
+        self.same_type(a, b)
+            || name(a) == Some("")
+            || name(b) == Some("")
+            || (is_alike && first.into_iter().zip(second).all(|(x, y)| self.may_be_same(x, y)))
+    }
+
     pub fn definition(&self, ty: Ty) -> Option<TypeId> {
         match self.kind(ty) {
             TyKind::Named { def, .. } => Some(*def),

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use sharpsight_syntax::LanguageVersion;
 use smallvec::SmallVec;
 
 use super::{Argument, Chosen, Doubt, Fit, Request};
@@ -75,7 +76,11 @@ impl<'m> Binder<'m, '_> {
         request: Request<'_>,
     ) -> Option<Chosen> {
         let declared = &self.m.signature(original.id).parameters;
-        let has_params = !request.is_conversion && declared.last().is_some_and(|last| last.is_params);
+        let has_params = !request.is_conversion
+            && declared.last().is_some_and(|last| {
+                last.is_params
+                    && (self.cx.at_least(LanguageVersion::CSharp13) || self.m.vector_element(last.ty).is_some())
+            });
         let receiver_count = usize::from(request.is_extension && self.is_in_block(member.id));
         if !has_params && request.arguments.len() > declared.len() + receiver_count {
             return None;
@@ -227,7 +232,7 @@ impl<'m> Binder<'m, '_> {
         if self.m.same_type(ty, to) {
             return Some(Identity.into());
         }
-        self.m.unknown_within(ty).or(self.m.unknown_within(to)).map(|_| Unknown.into())
+        self.m.may_be_same(ty, to).then(|| Unknown.into())
     }
 
     fn returns_as(&self, returns: Ty, ref_kind: RefKind, (wanted_kind, wanted): (RefKind, Ty)) -> bool {
@@ -285,10 +290,8 @@ impl<'m> Binder<'m, '_> {
             TyKind::Named { def, .. }
                 if m.is_value_type(ty) && !m.known(ty).is_some_and(Known::is_numeric) && depth > 0 =>
             {
-                let is_field =
-                    |&id: &crate::MemberId| m.member(id).kind == crate::MemberKind::Field && !m.member(id).is_static();
                 m.members(*def)
-                    .filter(is_field)
+                    .filter(|&id| m.has_storage(id) && !m.member(id).is_static())
                     .all(|id| self.is_unmanaged(m.type_of(&MemberRef::new(id, ty)), depth - 1))
             }
             _ => !m.is_reference_type(ty),

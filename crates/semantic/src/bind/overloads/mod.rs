@@ -118,9 +118,9 @@ impl Chosen {
 pub(super) enum Outcome {
     Chosen(Box<Chosen>),
     /// Several apply, or may.
-    Undecided(Cause, Vec<MemberId>),
+    Undecided(Cause, Vec<Chosen>),
     /// Several may apply, each with a doubt.
-    Doubtful(Cause),
+    Doubtful(Cause, Vec<Chosen>),
     Inapplicable,
 }
 
@@ -130,7 +130,7 @@ impl Outcome {
         match self {
             Outcome::Chosen(chosen) => chosen.doubt == Doubt::None,
             Outcome::Undecided(..) => true,
-            Outcome::Doubtful(_) | Outcome::Inapplicable => false,
+            Outcome::Doubtful(..) | Outcome::Inapplicable => false,
         }
     }
 
@@ -140,6 +140,14 @@ impl Outcome {
             (Outcome::Inapplicable, _) => later,
             (Outcome::Chosen(a), Outcome::Chosen(b)) if b.doubt < a.doubt => later,
             _ => self,
+        }
+    }
+
+    /// The candidates that were left when none could be chosen.
+    pub fn rivals(&self) -> &[Chosen] {
+        match self {
+            Outcome::Undecided(_, rivals) | Outcome::Doubtful(_, rivals) => rivals,
+            Outcome::Chosen(_) | Outcome::Inapplicable => &[],
         }
     }
 
@@ -238,11 +246,7 @@ impl Binder<'_, '_> {
         } else {
             unknown
         };
-        if doubt == Doubt::None {
-            Outcome::Undecided(cause, applicable.iter().map(|c| c.target.id).collect())
-        } else {
-            Outcome::Doubtful(cause)
-        }
+        if doubt == Doubt::None { Outcome::Undecided(cause, applicable) } else { Outcome::Doubtful(cause, applicable) }
     }
 
     /// The position of the one that is better than all others. `Less` means that the first is better.

@@ -1,0 +1,145 @@
+//! Declarations and uses as the rows that Roslyn's semantic model gives, for comparing the two.
+//!
+//! Where that model hides a use or reports one twice, so do the rows. Tools read [`Body::uses`] instead.
+
+use rustc_hash::FxHashSet;
+use sharpsight_syntax::{Kind, Tree};
+
+use crate::{
+    Body, BoundId, BoundKind, ConversionKind, FileId, Known, MemberKind, Model, Role, Symbol, TyKind, TypeKind, Usage,
+    Use,
+};
+
+/// An offset, a role and an id.
+pub type OracleRow = (u32, &'static str, String);
+
+impl Model {
+    /// The rows of `dump bindings` for a file, in order.
+    pub fn oracle_rows(&self, file: FileId, tree: &Tree) -> Vec<OracleRow> {
+        let mut rows = Vec::new();
+        let mut add = |at, role, symbol| rows.extend(self.oracle_id(symbol, tree).map(|id| (at, role, id)));
+        for declaration in self.declarations(file) {
+            let at = declaration.place.name_span(tree).start;
+            add(at, "declares", declaration.symbol);
+            if let Symbol::Member(id) = declaration.symbol
+                && tree.node(declaration.place.node).kind() != Kind::Destructor
+            {
+                self.overridden(id).into_iter().for_each(|base| add(at, "overrides", Symbol::Member(base.id)));
+                self.implemented(id).into_iter().for_each(|base| add(at, "implements", Symbol::Member(base.id)));
+            }
+        }
+        for site in self.bodies(file, tree) {
+            let body = self.bind(tree, &site, None);
+            let hidden: FxHashSet<_> = body.descendants().filter_map(|id| hidden_below(&body, id)).collect();
+            for found in body.uses(self).into_iter().filter(|found| !hidden.contains(&(found.at, found.role))) {
+                if let (Some(role), Ok(symbol)) = (self.oracle_role(&found), found.target) {
+                    add(found.at, role, symbol);
+                }
+            }
+            body.descendants()
+                .filter_map(|id| repeated_conversion(&body, id))
+                .for_each(|(at, symbol)| add(at, "convert", symbol));
+        }
+        rows.sort_unstable();
+        rows.dedup();
+        rows
+    }
+
+    fn oracle_role(&self, found: &Use) -> Option<&'static str> {
+        // Roslyn reports the operators of the types that it treats specially as built in.
+        let is_built_in = || {
+            let Ok(Symbol::Member(id)) = found.target else { return false };
+            let known = self.type_def(self.member(id).owner).known;
+            known.is_some_and(|k| {
+                k.is_numeric()
+                    || matches!(k, Known::String | Known::DateTime | Known::Delegate | Known::MulticastDelegate)
+            })
+        };
+        let is_group = || matches!(found.target, Ok(Symbol::Member(id)) if self.member(id).kind == MemberKind::Method);
+        Some(match found.role {
+            Role::Name if found.usage == Usage::NameOf && is_group() => return None,
+            Role::Name => "name",
+            Role::Var => "var",
+            Role::Doc => "doc",
+            Role::New => "new",
+            Role::Index => "index",
+            Role::Operator if !is_built_in() => "operator",
+            Role::Convert => "convert",
+            Role::Deconstruct => "deconstruct",
+            Role::Foreach => "foreach",
+            Role::Await => "await",
+            Role::Add => "add",
+            Role::Query => "query",
+            Role::Operator | Role::Implicit => return None,
+        })
+    }
+
+    fn oracle_id(&self, symbol: Symbol, tree: &Tree) -> Option<String> {
+        Some(match symbol {
+            Symbol::Local { at, .. } => {
+                let position = tree.line_index().line_column(at);
+                format!("local:{}:{}", position.line, position.column)
+            }
+            Symbol::Parameter { name, .. } => format!("parameter:{name}"),
+            Symbol::TypeParameter(id) => format!("typeparameter:{}", self.type_param(id).name),
+            Symbol::Element(name) => format!("element:{name}"),
+            Symbol::Structural(ty) => match self.kind(ty) {
+                TyKind::Array { .. } => "array".to_owned(),
+                TyKind::Pointer(_) | TyKind::FunctionPointer(_) => "pointer".to_owned(),
+                TyKind::Dynamic { .. } => "dynamic".to_owned(),
+                TyKind::Anonymous(_) | TyKind::AnonymousDelegate(_) => "anonymous".to_owned(),
+                _ => return None,
+            },
+            Symbol::Member(id) => {
+                let (member, owner) = (self.member(id), self.type_def(self.member(id).owner));
+                match owner.enclosing {
+                    Some(class) if owner.kind == TypeKind::Extension => {
+                        format!("extension:{}.{}", self.type_def(class).name, member.name)
+                    }
+                    _ if owner.known == Some(Known::ValueTuple) && member.kind == MemberKind::Field => {
+                        format!("element:{}", member.name)
+                    }
+                    _ => return self.doc_id(symbol),
+                }
+            }
+            Symbol::Namespace(_) | Symbol::Type(_) => return self.doc_id(symbol),
+        })
+    }
+}
+
+/// Roslyn describes only the last step of a cast, and no method for a group that converts through its natural type.
+fn hidden_below(body: &Body, id: BoundId) -> Option<(u32, Role)> {
+    let BoundKind::Convert { kind, is_cast } = body[id].kind else { return None };
+    let mut operand = &body[*body[id].children.first()?];
+    let is_address = matches!(operand.kind, BoundKind::Unary(sharpsight_syntax::UnaryOp::AddressOf));
+    if is_address {
+        operand = &body[*operand.children.first()?];
+    }
+    match &operand.kind {
+        BoundKind::Call(call) if is_cast && call.role == Role::Convert && call.site == body[id].span => {
+            Some((call.at, call.role))
+        }
+        BoundKind::MethodReference { site, .. } if kind == ConversionKind::FunctionType || is_address => {
+            Some((site.start, Role::Name))
+        }
+        _ => None,
+    }
+}
+
+/// Roslyn reports an implicit conversion of `a.B` at the `B` as well, and of `new T[1]` at the `T`.
+fn repeated_conversion(body: &Body, id: BoundId) -> Option<(u32, Symbol)> {
+    let BoundKind::Call(call) = &body[id].kind else { return None };
+    let mut operand = &body[*body[id].children.first().filter(|_| call.role == Role::Convert)?];
+    while let BoundKind::Convert { is_cast: false, .. } = operand.kind {
+        operand = &body[operand.children[0]];
+    }
+    let at = match operand.kind {
+        _ if operand.span.start != call.at => return None,
+        BoundKind::Member { site, .. } | BoundKind::Element { site, .. } if site.end == operand.span.end => site.start,
+        BoundKind::Syntax(Kind::ArrayCreation | Kind::StackAlloc) => {
+            operand.mentions.iter().map(|mention| mention.at).min()?
+        }
+        _ => return None,
+    };
+    Some((at, Symbol::Member(call.target.id)))
+}
