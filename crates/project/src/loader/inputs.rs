@@ -152,7 +152,7 @@ fn friends(evaluation: &Evaluation, items: &Items) -> Vec<String> {
         .filter(|_| !evaluation.is("GenerateInternalsVisibleToAttributes", "false"));
     let names = listed.map(|item| item.identity.clone()).chain(attributes.map(|item| item.get("_Parameter1")));
     let names: BTreeSet<_> = names.map(|name| name.split(',').next().unwrap_or_default().trim().to_owned()).collect();
-    names.into_iter().collect()
+    names.into_iter().filter(|name| !name.is_empty()).collect()
 }
 
 pub fn is_test_project(evaluation: &Evaluation, items: &Items, packages: &[Package]) -> bool {

@@ -116,7 +116,8 @@ impl Linker<'_> {
         let packages = self.packages(target, &reach, &mut problems);
         let again = with_package_imports(target, &packages);
         let evaluation = again.as_ref().unwrap_or(&target.evaluation);
-        let items = evaluation.items(&inputs::item_types(evaluation));
+        let (changed, items) = evaluation.before_compile(&inputs::item_types(evaluation));
+        let evaluation = changed.as_ref().unwrap_or(evaluation);
         let mut compilation = inputs::gather(target, evaluation, &items, &packages.resolved, &mut problems);
         compilation.project = ProjectId(node.0);
         compilation.is_restored = packages.is_restored;

@@ -24,7 +24,8 @@ pub struct PackageImports {
     pub folders: Vec<PathBuf>,
 }
 
-/// An item group or item definition group that waits for its pass: its file, and the child indices that lead to it.
+/// A group or a target that waits for its pass: its file, and the child indices that lead to it.
+#[derive(Clone)]
 pub(super) struct Deferred {
     pub file: Arc<Document>,
     route: Vec<usize>,
@@ -37,6 +38,7 @@ impl Deferred {
 }
 
 /// One project with one set of global properties.
+#[derive(Clone)]
 pub struct Evaluation<'a> {
     pub context: &'a Context<'a>,
     pub project: Arc<Document>,
@@ -48,9 +50,12 @@ pub struct Evaluation<'a> {
     /// The properties that the project cannot change.
     globals: FxHashSet<String>,
     pub(super) deferred: Vec<Deferred>,
+    /// Those of packages are left out: they are nearly all about tasks.
+    pub(super) targets: Vec<Deferred>,
+    pub(super) initial_targets: String,
     pub(super) imported: FxHashSet<PathBuf>,
     pub(super) import_depth: usize,
-    problems: Mutex<Vec<Problem>>,
+    problems: Arc<Mutex<Vec<Problem>>>,
 }
 
 impl<'a> Evaluation<'a> {
@@ -69,9 +74,11 @@ impl<'a> Evaluation<'a> {
             properties: FxHashMap::with_capacity_and_hasher(200, Default::default()),
             globals: FxHashSet::default(),
             deferred: Vec::new(),
+            targets: Vec::new(),
+            initial_targets: String::new(),
             imported: FxHashSet::from_iter([project.path.clone()]),
             import_depth: 0,
-            problems: Mutex::default(),
+            problems: Arc::default(),
         };
         evaluation.set_reserved_properties();
         sdk::set_toolset_properties(&mut evaluation);
@@ -136,6 +143,11 @@ impl<'a> Evaluation<'a> {
         }
     }
 
+    /// A target can change even a global property.
+    pub(super) fn set_in_target(&mut self, name: &str, value: String) {
+        self.properties.insert(name.to_ascii_lowercase(), value);
+    }
+
     /// Assigns the expansion of `expression`.
     pub fn assign(&mut self, name: &str, expression: &str) {
         let value = Scope::new(self, &self.project).expand(expression);
@@ -159,9 +171,13 @@ impl<'a> Evaluation<'a> {
     /// Warns about one of the user's files. A package's build logic is not theirs to mend, and is
     /// nearly all about targets.
     pub(super) fn warn_in(&self, file: &Document, code: &'static str, message: &str) {
-        if !self.sdk.package_folders.iter().any(|folder| file.path.starts_with(folder)) {
+        if !self.is_from_package(file) {
             self.warn(Problem::new(code, format!("{}: {message}", self.context.show(&file.path))));
         }
+    }
+
+    fn is_from_package(&self, file: &Document) -> bool {
+        self.sdk.package_folders.iter().any(|folder| file.path.starts_with(folder))
     }
 
     pub fn problems(&self) -> Vec<Problem> {
@@ -172,6 +188,8 @@ impl<'a> Evaluation<'a> {
         for name in split_list(&Scope::new(self, file).expand(file.root.attribute("TreatAsLocalProperty"))) {
             self.globals.remove(&name.to_ascii_lowercase());
         }
+        let initial = Scope::new(self, file).expand(file.root.attribute("InitialTargets"));
+        self.initial_targets.extend([&initial, ";"]);
         let sdks = sdk::Reference::all_in(&file.root);
         sdks.iter().for_each(|reference| sdk::import(self, reference, &sdks, "Sdk.props"));
         self.evaluate_children(file, &file.root, &[]);
@@ -193,7 +211,9 @@ impl<'a> Evaluation<'a> {
                 "ItemGroup" | "ItemDefinitionGroup" => {
                     self.deferred.push(Deferred { file: file.clone(), route: route() })
                 }
-                "Target" => self.inspect_target(file, element),
+                "Target" if !self.is_from_package(file) => {
+                    self.targets.push(Deferred { file: file.clone(), route: route() })
+                }
                 "PropertyGroup" | "Import" | "ImportGroup" if !self.applies(file, element) => {}
                 "PropertyGroup" => {
                     for property in &element.children {
@@ -212,23 +232,6 @@ impl<'a> Evaluation<'a> {
                 }
                 _ => {}
             }
-        }
-    }
-
-    /// Warns of a target that would change what the compiler is given.
-    fn inspect_target(&self, file: &Document, target: &Element) {
-        let changes_input = |element: &Element| match element.name.as_str() {
-            "DefineConstants" => true,
-            "Compile" | "Reference" | "ProjectReference" | "Using" => {
-                !element.attribute("Include").is_empty() || !element.attribute("Remove").is_empty()
-            }
-            _ => false,
-        };
-        let groups = target.children.iter().filter(|group| group.name.ends_with("Group"));
-        if let Some(changed) = groups.flat_map(|group| &group.children).find(|element| changes_input(element)) {
-            let message =
-                format!("the target {} changes {}, and targets are not run", target.attribute("Name"), changed.name);
-            self.warn_in(file, "target_not_run", &message);
         }
     }
 }

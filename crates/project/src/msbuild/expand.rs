@@ -18,6 +18,7 @@ pub struct Scope<'a> {
     pub evaluation: &'a Evaluation<'a>,
     pub file: &'a Document,
     nesting: usize,
+    is_quiet: bool,
 }
 
 /// Replaces each expression that starts with `opener`, such as `$(`. `replace` gets what is between
@@ -39,11 +40,17 @@ pub fn substitute(mut text: &str, opener: &str, mut replace: impl FnMut(&str, &m
 
 impl<'a> Scope<'a> {
     pub fn new(evaluation: &'a Evaluation<'a>, file: &'a Document) -> Self {
-        Scope { evaluation, file, nesting: 0 }
+        Scope { evaluation, file, nesting: 0, is_quiet: false }
+    }
+
+    pub fn quiet_if(self, is_quiet: bool) -> Self {
+        Scope { is_quiet, ..self }
     }
 
     pub fn warn(&self, code: &'static str, message: &str) {
-        self.evaluation.warn_in(self.file, code, message);
+        if !self.is_quiet {
+            self.evaluation.warn_in(self.file, code, message);
+        }
     }
 
     /// An unescaped path, resolved against the project's folder.

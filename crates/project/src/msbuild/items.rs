@@ -128,10 +128,22 @@ impl Items {
     pub fn of(&self, item_type: &str) -> &[Item] {
         self.0.get(&item_type.to_ascii_lowercase()).map_or(&[], Vec::as_slice)
     }
+
+    pub(super) fn list_mut(&mut self, item_type: &str) -> &mut Vec<Item> {
+        self.0.entry(item_type.to_owned()).or_default()
+    }
+
+    pub(super) fn replace(&mut self, item_type: &str, list: Vec<Item>) -> Vec<Item> {
+        std::mem::replace(self.list_mut(item_type), list)
+    }
 }
 
 impl Evaluation<'_> {
     pub fn items(&self, wanted: &[&str]) -> Items {
+        self.item_pass(wanted).items
+    }
+
+    pub(super) fn item_pass(&self, wanted: &[&str]) -> Pass {
         let needed = self.needed_types(wanted);
         let is_needed = |element: &&Element| needed.iter().any(|name| name.eq_ignore_ascii_case(&element.name));
         let mut pass = Pass::default();
@@ -147,7 +159,7 @@ impl Evaluation<'_> {
                 }
             }
         }
-        pass.items
+        pass
     }
 
     fn needed_types(&self, wanted: &[&str]) -> Vec<String> {
@@ -182,14 +194,14 @@ impl Evaluation<'_> {
 }
 
 #[derive(Default)]
-struct Pass {
-    items: Items,
+pub(super) struct Pass {
+    pub items: Items,
     /// Each type's default metadata, on an item with no identity.
     definitions: FxHashMap<String, Item>,
 }
 
 impl Pass {
-    fn expand(&self, scope: &Scope, text: &str, item: Option<&Item>) -> String {
+    pub fn expand(&self, scope: &Scope, text: &str, item: Option<&Item>) -> String {
         if !text.contains('(') {
             return text.to_owned();
         }
@@ -200,7 +212,7 @@ impl Pass {
         transforms::expand_lists(scope, &self.items, text)
     }
 
-    fn applies(&self, scope: &Scope, element: &Element, item: Option<&Item>) -> bool {
+    pub fn applies(&self, scope: &Scope, element: &Element, item: Option<&Item>) -> bool {
         let expand = |text: &str| self.expand(scope, text, item);
         condition::holds(scope, element.attribute("Condition"), scope.evaluation.directory(), &expand)
     }
@@ -234,23 +246,31 @@ impl Pass {
         let item_type = element.name.to_ascii_lowercase();
         if !element.attribute("Include").is_empty() {
             let added = self.include(scope, element, &item_type);
-            self.items.0.entry(item_type).or_default().extend(added);
+            self.items.list_mut(&item_type).extend(added);
         } else if !element.attribute("Remove").is_empty() {
-            let removed = self.matcher(scope, element.attribute("Remove"));
-            self.items.0.entry(item_type).or_default().retain(|item| !removed.matches(item));
+            self.remove(scope, element, &item_type);
         } else {
             let updated = self.matcher(scope, element.attribute("Update"));
-            let matching = self.items.of(&item_type).iter().enumerate().filter(|(_, item)| updated.matches(item));
-            let mut changed: Vec<_> = matching.map(|(index, item)| (index, item.clone())).collect();
-            changed.iter_mut().for_each(|(_, item)| self.assign_metadata(scope, element, item));
-            let list = self.items.0.entry(item_type).or_default();
-            changed.into_iter().for_each(|(index, item)| list[index] = item);
+            self.update(scope, element, &item_type, |item| updated.matches(item));
         }
     }
 
-    fn include(&self, scope: &Scope, element: &Element, item_type: &str) -> Vec<Item> {
+    pub fn remove(&mut self, scope: &Scope, element: &Element, item_type: &str) {
+        let removed = self.matcher(scope, element.attribute("Remove"));
+        self.items.list_mut(item_type).retain(|item| !removed.matches(item));
+    }
+
+    pub fn update(&mut self, scope: &Scope, element: &Element, item_type: &str, is_meant: impl Fn(&Item) -> bool) {
+        let matching = self.items.of(item_type).iter().enumerate().filter(|(_, item)| is_meant(item));
+        let mut changed: Vec<_> = matching.map(|(index, item)| (index, item.clone())).collect();
+        changed.iter_mut().for_each(|(_, item)| self.assign_metadata(scope, element, item));
+        let list = self.items.list_mut(item_type);
+        changed.into_iter().for_each(|(index, item)| list[index] = item);
+    }
+
+    pub fn include(&self, scope: &Scope, element: &Element, item_type: &str) -> Vec<Item> {
         let excluded = self.matcher(scope, element.attribute("Exclude"));
-        let (mut added, room) = (Vec::new(), MAX_ITEMS - self.items.of(item_type).len());
+        let (mut added, room) = (Vec::new(), MAX_ITEMS.saturating_sub(self.items.of(item_type).len()));
         for part in self.parts(scope, element.attribute("Include")) {
             match part {
                 Part::Items(items) => added.extend(items.into_iter().filter(|item| !excluded.matches(item))),

@@ -1,6 +1,7 @@
 //! MSBuild's evaluation: properties and imports first, then item definitions, then items.
-//! No target or task is ever run.
+//! Then come the groups of the targets that precede the compiler. No task is ever run.
 
+mod batching;
 mod condition;
 mod evaluation;
 mod expand;
@@ -9,6 +10,8 @@ mod glob;
 mod imports;
 mod items;
 mod methods;
+mod schedule;
+mod targets;
 mod text;
 mod transforms;
 
@@ -18,6 +21,7 @@ pub use evaluation::{Evaluation, PackageImports};
 pub use functions::split_path;
 pub use glob::pattern_matches;
 pub use items::{Item, Items};
+pub use schedule::BUILT_IN_TARGETS;
 pub use text::{escape, split_list, split_outside};
 
 use crate::xml::Element;

@@ -8,13 +8,15 @@ use super::items::{Item, Items};
 use super::methods::{self, Value};
 use super::text::{escape, expression_length, is_name, name_length, unescape, unquote};
 
-/// Replaces `%(Name)` and `%(Type.Name)`. Those inside an item list are that list's own, and stay.
-pub fn expand_metadata(scope: &Scope, mut text: &str, item: &Item) -> String {
-    let expand = |text: &str| {
-        scope.within_limit(substitute(text, "%(", |body, result| {
-            result.push_str(&item.raw(body.rsplit('.').next().unwrap_or_default().trim()));
-        }))
-    };
+/// Replaces `%(Name)` and `%(Type.Name)` with the item's metadata.
+pub fn expand_metadata(scope: &Scope, text: &str, item: &Item) -> String {
+    replace_metadata(scope, text, &mut |body| item.raw(body.rsplit('.').next().unwrap_or_default().trim()))
+}
+
+/// Replaces each `%(…)`. Those inside an item list are that list's own, and stay.
+pub fn replace_metadata(scope: &Scope, mut text: &str, value: &mut dyn FnMut(&str) -> String) -> String {
+    let mut expand =
+        |text: &str| scope.within_limit(substitute(text, "%(", |body, result| result.push_str(&value(body))));
     let mut result = String::new();
     while let Some((start, length)) =
         text.find("@(").and_then(|start| Some((start, expression_length(&text[start..])?)))

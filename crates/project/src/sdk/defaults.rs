@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 use sharpsight_vfs::path;
 
 use crate::framework::{Family, Framework, Version};
-use crate::msbuild::{Document, Evaluation, escape};
+use crate::msbuild::{BUILT_IN_TARGETS, Document, Evaluation, escape};
 
 static DEFAULT_ITEMS: LazyLock<Arc<Document>> = LazyLock::new(|| built_in(include_str!("default_items.xml")));
 
@@ -265,6 +265,8 @@ pub fn common_targets(evaluation: &mut Evaluation) {
     if !is_outer_build {
         set_compiler_defaults(evaluation);
     }
+    evaluation.set("BuildDependsOn", BUILT_IN_TARGETS);
+    evaluation.set("CompileDependsOn", BUILT_IN_TARGETS);
     import_named_by(evaluation, "CustomAfterMicrosoftCommonTargets");
     evaluation.packages.targets.clone().iter().for_each(|file| evaluation.import_file(file));
     import_extensions(evaluation, "targets");

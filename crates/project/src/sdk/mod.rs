@@ -21,7 +21,7 @@ use crate::nuget;
 use crate::xml::Element;
 
 /// How far an evaluation has come through the built-in files.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct State {
     pub names: Vec<String>,
     /// Whether it is an SDK-style project.

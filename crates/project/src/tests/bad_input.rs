@@ -34,10 +34,6 @@ fn what_cannot_be_evaluated_is_a_warning() {
     assert_eq!(property("<A Condition=\"'a' = 'b\" />"), ["unsupported_condition"]);
     assert_eq!(property("<LangVersion>banana</LangVersion>"), ["unknown_language_version"]);
     assert_eq!(codes_for("<Import Project='absent.props' />"), ["import_not_found"]);
-    assert_eq!(
-        codes_for("<Target Name='Add'><ItemGroup><Compile Include='x' /></ItemGroup></Target>"),
-        ["target_not_run"]
-    );
     assert_eq!(codes_for("<ItemGroup><Compile Include='$(Unset)/**/*.cs' /></ItemGroup>"), ["limit_exceeded"]);
 }
 

@@ -6,6 +6,7 @@ mod discovery;
 mod kinds;
 mod packages;
 mod solutions;
+mod targets;
 mod with_sdk;
 
 use std::path::{Path, PathBuf};

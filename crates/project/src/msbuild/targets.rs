@@ -1,0 +1,175 @@
+//! The property and item groups of the targets that come before the compiler. No task is run.
+
+use super::batching::{Batch, Batching, names_after, texts_of};
+use super::evaluation::Deferred;
+use super::expand::Scope;
+use super::items::{Items, Pass};
+use super::schedule::{Schedule, Visitor};
+use super::{Document, Evaluation};
+use crate::xml::Element;
+
+/// Batches nest, so their number has a limit of its own.
+const MAX_BATCHES: usize = 200_000;
+const INPUT_PROPERTIES: [&str; 4] = ["DefineConstants", "LangVersion", "Nullable", "AllowUnsafeBlocks"];
+const INPUT_ITEMS: [&str; 3] = ["Compile", "Using", "InternalsVisibleTo"];
+/// These are resolved before targets are looked at.
+const REFERENCE_ITEMS: [&str; 2] = ["Reference", "ProjectReference"];
+
+fn is_among(element: &Element, names: &[&str]) -> bool {
+    names.iter().any(|name| name.eq_ignore_ascii_case(&element.name))
+}
+
+fn adds_or_removes(element: &Element) -> bool {
+    !element.attribute("Include").is_empty() || !element.attribute("Remove").is_empty()
+}
+
+/// The first element by which the target changes what the compiler is given.
+fn changed_input(target: &Element) -> Option<&Element> {
+    let properties = target.select(&["PropertyGroup"]).into_iter().flat_map(|group| &group.children);
+    let items = target.select(&["ItemGroup"]).into_iter().flat_map(|group| &group.children);
+    let is_input = |item: &&Element| {
+        let is_friend =
+            is_among(item, &["AssemblyAttribute"]) && item.attribute("Include").contains("InternalsVisible");
+        is_friend || adds_or_removes(item) && (is_among(item, &INPUT_ITEMS) || is_among(item, &REFERENCE_ITEMS))
+    };
+    properties.filter(|property| is_among(property, &INPUT_PROPERTIES)).chain(items.filter(is_input)).next()
+}
+
+/// Whether the step is a task that does more than report.
+fn is_task(step: &Element) -> bool {
+    !is_among(step, &["PropertyGroup", "ItemGroup", "Message", "Warning", "Error", "OnError"])
+}
+
+/// The input that one of the target's tasks writes to.
+fn task_output(target: &Element) -> Option<&str> {
+    let outputs = target.children.iter().flat_map(|task| task.children_named("Output"));
+    let mut names = outputs.flat_map(|output| [output.attribute("ItemName"), output.attribute("PropertyName")]);
+    let inputs = || INPUT_PROPERTIES.iter().chain(&INPUT_ITEMS).chain(&REFERENCE_ITEMS);
+    names.find(|name| inputs().any(|input| input.eq_ignore_ascii_case(name)))
+}
+
+impl<'a> Evaluation<'a> {
+    /// The items as the compiler gets them; and the evaluation at that point, if targets have a part in it.
+    pub fn before_compile(&self, wanted: &[&str]) -> (Option<Evaluation<'a>>, Items) {
+        let targets = || self.targets.iter().map(Deferred::element);
+        if !targets().any(|target| changed_input(target).is_some() || task_output(target).is_some()) {
+            return (None, self.items(wanted));
+        }
+        let mentioned =
+            targets().flat_map(texts_of).flat_map(|text| names_after(text, "@(").chain(names_after(text, "%(")));
+        let changed = targets().flat_map(|target| target.children_named("ItemGroup")).flat_map(|group| &group.children);
+        let mut types: Vec<_> = mentioned.chain(changed.map(|item| item.name.to_ascii_lowercase())).collect();
+        types.sort();
+        types.dedup();
+        let pass = self.item_pass(&types.iter().map(String::as_str).chain(wanted.iter().copied()).collect::<Vec<_>>());
+        let mut run = Run { evaluation: self.clone(), pass, batches: 0 };
+        Schedule::new(self).visit_all(&Schedule::roots(self), &mut run);
+        (Some(run.evaluation), run.pass.items)
+    }
+}
+
+struct Run<'a> {
+    evaluation: Evaluation<'a>,
+    pass: Pass,
+    batches: usize,
+}
+
+impl Visitor for Run<'_> {
+    fn applies(&mut self, target: &Deferred) -> bool {
+        self.pass.applies(&self.scope(target), target.element(), None)
+    }
+
+    fn expand(&self, target: &Deferred, text: &str) -> String {
+        self.pass.expand(&self.scope(target), text, None)
+    }
+
+    fn run(&mut self, target: &Deferred) {
+        let element = target.element();
+        let texts = [element.attribute("Inputs"), element.attribute("Outputs"), element.attribute("Returns")];
+        self.in_batches(&target.file, &texts, None, |run, _, _| run.run_steps(target));
+        let changed = changed_input(element).filter(|_| element.children.iter().any(is_task));
+        if let Some(input) = task_output(element).or(changed.map(|input| input.name.as_str())) {
+            self.warn(target, &format!("changes {input} with the help of tasks, which are not run"));
+        }
+    }
+}
+
+impl Run<'_> {
+    /// What cannot be evaluated is worth a warning only in a target that changes an input.
+    fn scope<'s>(&'s self, target: &'s Deferred) -> Scope<'s> {
+        Scope::new(&self.evaluation, &target.file).quiet_if(changed_input(target.element()).is_none())
+    }
+
+    fn warn(&self, target: &Deferred, predicate: &str) {
+        let message = format!("the target {} {predicate}", target.element().attribute("Name"));
+        self.evaluation.warn_in(&target.file, "target_not_run", &message);
+    }
+
+    fn in_batches(
+        &mut self,
+        file: &Document,
+        texts: &[&str],
+        own_type: Option<&str>,
+        mut action: impl FnMut(&mut Self, &Batching, &Batch),
+    ) {
+        let mut batching = Batching::new(&Scope::new(&self.evaluation, file), texts, own_type);
+        for mut batch in batching.divide(&mut self.pass.items) {
+            batching.enter(&mut batch, &mut self.pass.items);
+            self.batches += 1;
+            if self.batches <= MAX_BATCHES {
+                action(self, &batching, &batch);
+            } else {
+                self.evaluation.warn_in(file, "limit_exceeded", &format!("targets have over {MAX_BATCHES} batches"));
+            }
+            batching.leave(&mut self.pass.items);
+        }
+        batching.finish(&mut self.pass.items);
+    }
+
+    fn run_steps(&mut self, target: &Deferred) {
+        for group in target.element().children.iter().filter(|step| is_among(step, &["PropertyGroup", "ItemGroup"])) {
+            if !self.pass.applies(&self.scope(target), group, None) {
+                continue;
+            }
+            for element in &group.children {
+                let own_type = is_among(group, &["ItemGroup"]).then_some(element.name.as_str());
+                self.in_batches(&target.file, &texts_of(element), own_type, |run, batching, batch| {
+                    let instance = batching.instance(&run.scope(target), batch, element);
+                    if !run.pass.applies(&run.scope(target), &instance, None) {
+                        return;
+                    }
+                    if own_type.is_some() {
+                        run.change_items(target, element, &instance);
+                    } else {
+                        let value = run.expand(target, &instance.text);
+                        run.evaluation.set_in_target(&instance.name, value);
+                    }
+                });
+            }
+        }
+    }
+
+    /// `written` tells the operation, because a batch can leave the `Include` of its `instance` empty.
+    fn change_items(&mut self, target: &Deferred, written: &Element, instance: &Element) {
+        if is_among(written, &REFERENCE_ITEMS) && adds_or_removes(written) {
+            return self.warn(target, &format!("changes {}, which is not followed", written.name));
+        }
+        let scope = Scope::new(&self.evaluation, &target.file).quiet_if(changed_input(target.element()).is_none());
+        let (item_type, is_source) = (written.name.to_ascii_lowercase(), is_among(written, &["Compile"]));
+        if !written.attribute("Include").is_empty() {
+            let mut added = self.pass.include(&scope, instance, &item_type);
+            let count = added.len();
+            added.retain(|item| !is_source || self.evaluation.context.vfs.find(&item.path()).is_some());
+            if added.len() < count && !target.element().children.iter().any(is_task) {
+                self.warn(target, "compiles a file that does not exist before a build");
+            }
+            self.pass.items.list_mut(&item_type).extend(added);
+        } else if written.attribute("Remove").is_empty() {
+            // In a target, `Update` selects nothing: the whole batch changes.
+            self.pass.update(&scope, instance, &item_type, |_| true);
+        } else if !is_source || !target.element().children.iter().any(is_task) {
+            // Sources that a task rewrites stay, since their replacements are never made.
+            self.pass.remove(&scope, instance, &item_type);
+        }
+    }
+}
