@@ -57,7 +57,7 @@ fn panic_message(panic: &(dyn Any + Send)) -> &str {
 /// One running call, as a tool sees it.
 pub struct Call<'a> {
     server: &'a Server,
-    filters: Filters,
+    pub filters: Filters,
     pub arguments: Arguments,
     pub control: &'a Control,
 }

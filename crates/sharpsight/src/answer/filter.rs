@@ -66,6 +66,10 @@ impl Filters {
         list.hidden.extend(hidden.into_iter().filter(|&(_, count)| count > 0));
     }
 
+    pub fn keeps(&self, origin: Origin) -> bool {
+!self.verdicts(origin).contains(&true)
+}
+
     fn verdicts(&self, origin: Origin) -> [bool; 3] {
         let hides = |pattern: &Option<Pattern>, text: &str| {
             !text.is_empty() && pattern.as_ref().is_some_and(|pattern| !pattern.matches(text))

@@ -156,13 +156,18 @@ impl<'a> Pager<'a> {
         limits.into_iter().map(&compose).find(|output| self.paging.fits(output)).unwrap_or_else(|| compose(32))
     }
 
+    /// Whether a long list has an entry for each project and no more, so that counts by project say nothing.
+    fn is_one_per_project(&self) -> bool {
+        self.by_project.len() > MAX_PROJECTS_IN_HEAD && self.by_project[0].1 == 1
+    }
+
     fn compose(&self, offset: usize, rows: &[(usize, Row)], max_string: usize) -> Output {
         let end = offset + rows.len();
         let is_summary = self.paging.format == Format::Summary;
         let next = (end < self.entries.len() && !is_summary).then(|| self.continuation(end));
         let projects = match () {
             () if is_summary => max_string.max(MAX_PROJECTS_IN_HEAD),
-            () if offset == 0 && next.is_some() => MAX_PROJECTS_IN_HEAD,
+            () if offset == 0 && next.is_some() && !self.is_one_per_project() => MAX_PROJECTS_IN_HEAD,
             () => 0,
         };
         let page = Page { offset, rows, next, projects: projects.min(self.by_project.len()), max_string };

@@ -1,6 +1,6 @@
 //! `project_overview`: what the solution is made of, and what of it loaded.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 use sharpsight_analysis::Scope;
@@ -16,6 +16,7 @@ use crate::registry::{Argument, Effects, Kind, Tool, shared};
 use crate::server::Call;
 
 const MAX_NAMES: usize = 8;
+const MAX_USERS: usize = 3;
 
 pub const TOOL: Tool = Tool {
     name: "project_overview",
@@ -63,6 +64,8 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         let files =
             projects.iter().flat_map(|project| project.files.iter().map(move |&file| file_entry(project, file)));
         report.lists.push(List::new("files", ("file", "files"), files));
+    } else if !is_brief {
+        report.lists.push(package_list(projects.iter().filter(|project| call.filters.keeps(origin(project, "")))));
     }
     call.answer(&opened, report)
 }
@@ -132,16 +135,10 @@ fn project_row(project: &ProjectSummary, is_brief: bool) -> Row {
 }
 
 fn dependency_lines(project: &ProjectSummary) -> String {
-    let packages = |is_missing: bool| {
-        let wanted = project.packages.iter().filter(|package| package.is_missing == is_missing);
-        wanted.map(|package| format!("{} {}", package.name, package.version).trim_end().to_owned()).collect::<Vec<_>>()
-    };
     let owned = |names: &BTreeSet<&str>| names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>();
     let borrowed = project.borrowed_frameworks.iter().map(|(own, other)| format!("{other} for {own}")).collect();
     let lists = [
         ("references", owned(&project.references)),
-        ("packages", packages(false)),
-        ("missing packages", packages(true)),
         ("missing references", owned(&project.missing_references)),
         ("borrows the API of", borrowed),
     ];
@@ -153,15 +150,32 @@ fn dependency_lines(project: &ProjectSummary) -> String {
 }
 
 fn dependency_json(project: &ProjectSummary) -> Value {
-    let package = |package: &PackageSummary| {
-        parts::sparse(json!({"name": package.name, "version": package.version, "missing": package.is_missing}))
-    };
     json!({
         "references": project.references,
-        "packages": project.packages.iter().map(package).collect::<Value>(),
+        "packages": project.packages.iter().map(|package| package.name).collect::<BTreeSet<_>>(),
         "missingReferences": project.missing_references,
         "borrowedFrameworks": project.borrowed_frameworks.iter().map(|(own, other)| json!({"framework": own, "apiOf": other})).collect::<Value>(),
     })
+}
+
+/// Each package once, since most are shared by many projects.
+fn package_list<'a>(projects: impl Iterator<Item = &'a ProjectSummary<'a>>) -> List<'a> {
+    let mut users: BTreeMap<&PackageSummary, Vec<&str>> = BTreeMap::new();
+    for project in projects {
+        project.packages.iter().for_each(|package| users.entry(package).or_default().push(project.name));
+    }
+    let entry = |(package, projects): (&'a PackageSummary, Vec<&'a str>)| {
+        Entry::new(Origin::default(), move || {
+            let name = format!("{} {}", package.name, package.version).trim_end().to_owned();
+            let users = if projects.len() > MAX_USERS { format!("{} projects", projects.len()) } else { projects.join(", ") };
+            Row {
+                headings: vec!["packages".to_owned()],
+                text: parts::columns([Some(name), package.is_missing.then(|| "missing".to_owned()), Some(users)]),
+                json: parts::sparse(json!({"name": package.name, "version": package.version, "missing": package.is_missing, "projects": projects})),
+            }
+        })
+    };
+    List::new("packages", ("package", "packages"), users.into_iter().map(entry))
 }
 
 pub(super) fn problem_list<'a>(problems: &'a [LoadProblem]) -> List<'a> {
@@ -176,7 +190,7 @@ pub(super) fn problem_list<'a>(problems: &'a [LoadProblem]) -> List<'a> {
             let about = if problem.projects.is_empty() {
                 String::new()
             } else {
-                format!(" in {}", parts::some_of(&problem.projects, 3))
+                format!(" in {}", parts::some_of(&problem.projects, MAX_USERS))
             };
             Row {
                 headings: vec!["load diagnostics".to_owned()],

@@ -12,7 +12,10 @@ fn references(client: &mut Client) -> String {
 fn no_solution() {
     let checkout = Checkout::empty();
     let mut client = checkout.serve(&[]);
-    assert_has(&client.error("project_overview", json!({})), &["solution_not_found", checkout.root().to_str().unwrap()]);
+    assert_has(
+        &client.error("project_overview", json!({})),
+        &["solution_not_found", checkout.root().to_str().unwrap()],
+    );
     checkout.write_shop("");
     assert_has(&references(&mut client), &["4 references in 3 files, complete"]);
 }
