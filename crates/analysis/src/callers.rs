@@ -1,5 +1,7 @@
 //! Who calls a member, and who calls those, through virtual dispatch.
 
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use sharpsight_workspace::Control;
 
 use crate::entity::{Entity, EntitySet};
@@ -31,34 +33,35 @@ pub fn find_callers<'s>(entity: Entity<'s>, max_depth: usize, control: &Control)
             format!("{} is a {}, which nothing calls", entity.full_name(), entity.kind()),
         ));
     }
+    let itself = EntitySet::of(entity);
     let mut found: Vec<Caller> = Vec::new();
     let (mut sites, mut gaps) = (Vec::new(), Vec::new());
-    let (mut listed, mut expanded) = (EntitySet::default(), EntitySet::of(entity));
+    // Each caller's position in `found`. Top-level statements have no location, and go by their file.
+    let mut positions = FxHashMap::default();
     let mut callees = vec![entity];
     for depth in 1..=max_depth {
+        control.report(&format!("Finding callers at depth {depth}"));
         let level = found.len();
-        for callee in callees {
-            let references = find_references(callee, false, control)?;
+        let searches: Result<Vec<_>, _> =
+            callees.par_iter().map(|&callee| find_references(callee, false, control)).collect();
+        for (callee, references) in callees.into_iter().zip(searches?) {
             sites.extend(references.blindness.sites);
             gaps.extend(references.blindness.gaps);
             let first = found.len();
             for site in references.found.into_iter().filter(|site| is_call(site.kind)) {
                 let Some(member) = site.enclosing else { continue };
-                if listed.insert(member) {
-                    found.push(Caller { member, callee, depth, sites: vec![site] });
-                } else if let Some(caller) =
-                    found[first..].iter_mut().rev().find(|caller| caller.member.variants().contains(&member.symbol))
-                {
-                    caller.sites.push(site);
-                }
+                let key = member.location().map_or((site.location.file, 0, 0), |at| at.key());
+                let position = *positions.entry(key).or_insert_with(|| {
+                    found.push(Caller { member, callee, depth, sites: Vec::new() });
+                    found.len() - 1
+                });
+                found[position].sites.extend((position >= first).then_some(site));
             }
         }
         // Nothing calls the initializer of a field, or top-level statements.
-        let members = found[level..]
-            .iter()
-            .map(|caller| caller.member)
-            .filter(|member| member.member().is_some() && member.kind() != "field");
-        callees = members.filter(|&member| expanded.insert(member)).collect();
+        let is_callable = |member: &Entity| member.member().is_some() && member.kind() != "field";
+        let is_new = |member: &Entity| !itself.contains(member.model(), member.symbol);
+        callees = found[level..].iter().map(|caller| caller.member).filter(is_callable).filter(is_new).collect();
     }
     gaps.sort();
     gaps.dedup();

@@ -141,7 +141,6 @@ impl Filter {
             bodies.filter(move |(_, site)| self.accepts_body(snapshot.model(), snapshot.outline(file), site))
         };
         let bodies: Vec<_> = files.flat_map_iter(accepted).collect();
-        control.report(&format!("Binding {} bodies", bodies.len()));
         let bind =
             |(index, site): (usize, &'s BodySite)| Ok(visit(site, snapshot.facts(site.place.file, index, control)?));
         let found: Result<Vec<_>, AnalysisError> = bodies.into_par_iter().map(bind).collect();

@@ -3,8 +3,8 @@
 use sharpsight_semantic::{Access, MemberKind, Place, Symbol};
 
 use crate::documentation::{DocSection, comment_xml, sections};
-use crate::entity::{Entity, distinct};
-use crate::location::{Location, inputs_of};
+use crate::entity::{Entity, distinct, owner_of};
+use crate::location::{Location, compilations_of, inputs_of, project_of};
 
 /// `inheritdoc` is followed this far.
 const MAX_INHERITANCE: usize = 16;
@@ -63,12 +63,9 @@ impl<'s> Entity<'s> {
         declarations.dedup();
 
         let having: Vec<_> = self.each_variant().filter_map(|variant| variant.compilation()).collect();
-        let project = self
-            .compilation()
-            .filter(|_| self.declared_at.is_none())
-            .map(|id| crate::location::project_of(snapshot, id));
+        let project = self.compilation().filter(|_| self.declared_at.is_none()).map(|id| project_of(snapshot, id));
         let (with, without): (Vec<_>, Vec<_>) =
-            project.into_iter().flat_map(crate::location::compilations_of).partition(|id| having.contains(id));
+            project.into_iter().flat_map(compilations_of).partition(|id| having.contains(id));
         let frameworks =
             with.into_iter().filter(|_| !without.is_empty()).map(|id| inputs_of(snapshot, id).framework.as_str());
         Detail {
@@ -109,19 +106,24 @@ impl<'s> Entity<'s> {
         symbols.into_iter().map(|symbol| self.related(symbol)).collect()
     }
 
-    /// Its doc comment in source, or the one that it inherits.
+    fn doc_xml(&self) -> Option<String> {
+        let in_source = self.places().into_iter().find_map(|place| {
+            let tree = self.snapshot.outline(place.file);
+            Some(comment_xml(tree.doc_comment(tree.node(place.node))?.text))
+        });
+        in_source.or_else(|| {
+            let assembly = self.model().declaring_assembly(owner_of(self.model(), self.symbol)?)?;
+            self.snapshot.compiled_documentation(assembly, &self.id()?).map(str::to_owned)
+        })
+    }
+
+    /// Its own documentation, or that which it inherits.
     pub fn documentation(&self) -> Vec<DocSection> {
         let mut found: Vec<DocSection> = Vec::new();
         let inherited = std::iter::successors(Some(*self), |entity| Some(entity.bases().first()?.entity));
         for entity in inherited.take(MAX_INHERITANCE) {
-            let comment = entity.places().into_iter().find_map(|place| {
-                let tree = self.snapshot.outline(place.file);
-                tree.doc_comment(tree.node(place.node))
-            });
-            let (inherits, own): (Vec<_>, Vec<_>) = comment
-                .iter()
-                .flat_map(|comment| sections(&comment_xml(comment.text)))
-                .partition(|section| section.tag == "inheritdoc");
+            let (inherits, own): (Vec<_>, Vec<_>) =
+                entity.doc_xml().iter().flat_map(|xml| sections(xml)).partition(|section| section.tag == "inheritdoc");
             let is_new = |section: &DocSection| {
                 !found.iter().any(|known| (&known.tag, &known.subject) == (&section.tag, &section.subject))
             };

@@ -112,10 +112,6 @@ impl<'s> Blindness<'s> {
             lacking.into_iter().flat_map(|id| snapshot.missing_references(id)).filter(|&name| seen.insert(name));
         Self { sites, gaps, missing_references: missing.collect() }
     }
-
-    pub fn is_empty(&self) -> bool {
-        self.sites.is_empty() && self.gaps.is_empty()
-    }
 }
 
 /// The offsets of the words in a part of a text, outside comments and directives that fill their line.

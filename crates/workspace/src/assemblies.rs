@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sharpsight_metadata::Assembly;
 use sharpsight_metadata::embedded::{self, Framework, Pack};
+use sharpsight_metadata::{Assembly, XmlDocs};
 use sharpsight_project::{AssemblyReference, Compilation, Diagnostic, DiagnosticKind, EmbeddedPack, Solution};
 use sharpsight_semantic::{Reference, ReferenceTarget};
-use sharpsight_vfs::content_hash;
+use sharpsight_vfs::{Vfs, content_hash};
 
 use crate::snapshot::Reader;
 
@@ -19,6 +19,8 @@ use crate::snapshot::Reader;
 struct Loaded {
     assembly: Arc<Assembly>,
     hash: u64,
+    /// Read when first asked for.
+    documentation: Arc<OnceLock<Option<XmlDocs>>>,
 }
 
 pub(crate) struct Assemblies {
@@ -37,7 +39,7 @@ impl Assemblies {
             let bytes = reader.view.read(path).map_err(|error| error.to_string())?;
             let hash = content_hash(&bytes);
             let assembly = Assembly::read(bytes).map_err(|error| format!("{}: {error}", path.display()))?;
-            Ok(Loaded { assembly: Arc::new(assembly), hash })
+            Ok(Loaded { assembly: Arc::new(assembly), hash, documentation: Arc::default() })
         };
         Self { files: paths.into_par_iter().map(|path| (path.to_owned(), read(path.as_ref()))).collect() }
     }
@@ -73,6 +75,15 @@ impl Assemblies {
             }
         }
         references
+    }
+
+    /// The XML file beside an assembly.
+    pub fn documentation(&self, files: &Vfs, assembly: &Arc<Assembly>) -> Option<&XmlDocs> {
+        let mut readable =
+            self.files.iter().filter_map(|(path, loaded)| Some((Path::new(path), loaded.as_ref().ok()?)));
+        let (path, loaded) = readable.find(|(_, loaded)| Arc::ptr_eq(&loaded.assembly, assembly))?;
+        let read = || Some(XmlDocs::parse(files.read_text(&path.with_extension("xml")).ok()?.text));
+        loaded.documentation.get_or_init(read).as_ref()
     }
 
     /// The names of a compilation's files that are of no use.

@@ -4,6 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use sharpsight_metadata::Assembly;
 use sharpsight_project::{Diagnostic, Solution};
 use sharpsight_semantic::{BodySite, CompilationId, FileId, Model};
 use sharpsight_syntax::Tree;
@@ -175,6 +176,11 @@ impl Snapshot {
     /// The packages, projects and assemblies that a compilation needs and lacks.
     pub fn missing_references(&self, compilation: CompilationId) -> impl Iterator<Item = &str> {
         generation::missing_references(&self.solution().compilations[compilation.0 as usize], &self.assemblies)
+    }
+
+    /// The XML that documents a compiled symbol, from the file beside its assembly.
+    pub fn compiled_documentation(&self, assembly: &Arc<Assembly>, id: &str) -> Option<&str> {
+        self.assemblies.documentation(&self.view.fresh(), assembly)?.get(id)
     }
 
     /// All that did not load, in projects, sources and assemblies; failures first.

@@ -67,8 +67,8 @@ impl Filters {
     }
 
     pub fn keeps(&self, origin: Origin) -> bool {
-!self.verdicts(origin).contains(&true)
-}
+        !self.verdicts(origin).contains(&true)
+    }
 
     fn verdicts(&self, origin: Origin) -> [bool; 3] {
         let hides = |pattern: &Option<Pattern>, text: &str| {

@@ -45,9 +45,11 @@ pub struct Report<'a> {
     pub fields: Map<String, Value>,
     /// The lines after the totals, on the first page only.
     pub notes: Vec<String>,
+    /// What the later pages hold, for a summary and for a first page that is cut.
+    pub digest: Vec<String>,
     /// The first list holds the results proper; pages run through all of them in order.
     pub lists: Vec<List<'a>>,
-    /// Whether nothing could hide a result. `None` where the question does not arise.
+    /// Whether nothing but the entries of a list of doubts could hide a result. `None` where the question does not arise.
     pub complete: Option<bool>,
 }
 
@@ -65,7 +67,9 @@ pub struct List<'a> {
     pub nouns: (&'static str, &'static str),
     pub entries: Vec<Entry<'a>>,
     /// Whether the totals say how many files the entries are in.
-    pub counts_files: bool,
+    counts_files: bool,
+    /// Whether an entry that the filters keep makes the answer incomplete.
+    holds_doubts: bool,
     /// How many entries each argument has kept out.
     hidden: Vec<(&'static str, usize)>,
 }
@@ -76,13 +80,17 @@ impl<'a> List<'a> {
         nouns: (&'static str, &'static str),
         entries: impl Iterator<Item = Entry<'a>>,
     ) -> Self {
-        Self { field, nouns, entries: entries.collect(), counts_files: false, hidden: Vec::new() }
+        Self { field, nouns, entries: entries.collect(), counts_files: false, holds_doubts: false, hidden: Vec::new() }
     }
 
     /// Records that one of the tool's own arguments kept some entries out.
     pub fn after_hiding(mut self, argument: &'static str, count: usize) -> Self {
         self.hidden.extend((count > 0).then_some((argument, count)));
         self
+    }
+
+    pub fn of_doubts(self) -> Self {
+        Self { holds_doubts: true, ..self }
     }
 
     pub fn counting_files(self) -> Self {

@@ -49,6 +49,8 @@ impl<'a> Paging<'a> {
 /// Renders the page of `report` that the call asks for. `version` identifies the content that it was made from.
 pub fn render(mut report: Report, filters: &Filters, paging: &Paging, version: &str) -> Result<Output, ToolError> {
     report.lists.iter_mut().for_each(|list| filters.narrow(list));
+    let has_doubts = report.lists.iter().any(|list| list.holds_doubts && !list.entries.is_empty());
+    report.complete = report.complete.map(|complete| complete && !has_doubts);
     let pager = Pager::new(&report, paging, version);
     pager.check_version()?;
     if paging.format == Format::Summary {
@@ -197,6 +199,9 @@ impl<'a> Pager<'a> {
                 ));
             }
             lines.push(format!("by project: {}", counts.join(", ")));
+        }
+        if page.offset == 0 && page.rows.len() < self.entries.len() {
+            lines.extend(self.report.digest.iter().cloned());
         }
         if !page.rows.is_empty() && page.rows.len() < self.entries.len() {
             lines.push(format!(

@@ -37,7 +37,8 @@ pub const TOOL: Tool = Tool {
 fn run(call: &Call) -> Result<Output, ToolError> {
     let opened = call.open()?;
     let entity = parts::selected(call, &opened)?;
-    let callers = find_callers(entity, call.arguments.integer("depth").unwrap_or(1), call.control)?;
+    let depth = call.arguments.integer("depth").unwrap_or(1);
+    let callers = find_callers(entity, depth, call.control)?;
     let mut report = parts::report_on(entity);
     let entries = callers
         .found
@@ -45,6 +46,10 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         .map(|caller| Entry::new(parts::origin(Some(caller.sites[0].location)), move || row(caller)));
     report.lists.push(List::new("callers", ("caller", "callers"), entries).counting_files());
     parts::add_blindness(&mut report, &callers.blindness);
+    // A site that a filter hides may still lead to deeper callers that it would not.
+    if depth > 1 && !callers.blindness.sites.is_empty() {
+        report.complete = Some(false);
+    }
     call.answer(&opened, report)
 }
 

@@ -41,6 +41,7 @@ pub const TOOL: Tool = Tool {
 fn run(call: &Call) -> Result<Output, ToolError> {
     let opened = call.open()?;
     let entity = parts::selected(call, &opened)?;
+    call.control.report("Finding references");
     let references = find_references(entity, call.arguments.switch("directOnly"), call.control)?;
     let kinds = call.arguments.list("kinds");
     let wanted: Vec<_> =

@@ -109,7 +109,6 @@ pub fn add_gaps(report: &mut Report, gaps: &[String]) {
 /// Says whether the answer is complete, and lists the unresolved sites after its results.
 pub fn add_blindness<'s>(report: &mut Report<'s>, blindness: &'s Blindness) {
     add_gaps(report, &blindness.gaps);
-    report.complete = Some(blindness.is_empty());
     let fix_of = move |cause: Cause| match (cause.describe().2, &blindness.missing_references[..]) {
         (fix, names @ [_, ..]) if cause == Cause::MissingPackage => {
             format!("{fix}; absent: {}", some_of(names, MAX_NAMED_REFERENCES))
@@ -119,6 +118,11 @@ pub fn add_blindness<'s>(report: &mut Report<'s>, blindness: &'s Blindness) {
     if !blindness.sites.is_empty() {
         let groups = blindness.sites.chunk_by(|a, b| a.cause == b.cause);
         let json = |sites: &[Unresolved]| json!({"cause": sites[0].cause.describe().0, "count": sites.len(), "fix": fix_of(sites[0].cause)});
+        let line = |sites: &[Unresolved]| {
+            let (_, cause, fix) = sites[0].cause.describe();
+            format!("{} unresolved, {cause}: {fix}", sites.len())
+        };
+        report.digest.extend(groups.clone().map(line));
         report.set("unresolvedCauses", groups.map(json).collect::<Value>());
     }
     let entry = move |site: &'s Unresolved| {
@@ -132,5 +136,7 @@ pub fn add_blindness<'s>(report: &mut Report<'s>, blindness: &'s Blindness) {
             }
         })
     };
-    report.lists.push(List::new("unresolved", ("unresolved", "unresolved"), blindness.sites.iter().map(entry)));
+    report
+        .lists
+        .push(List::new("unresolved", ("unresolved", "unresolved"), blindness.sites.iter().map(entry)).of_doubts());
 }

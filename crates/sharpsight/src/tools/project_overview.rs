@@ -167,11 +167,14 @@ fn package_list<'a>(projects: impl Iterator<Item = &'a ProjectSummary<'a>>) -> L
     let entry = |(package, projects): (&'a PackageSummary, Vec<&'a str>)| {
         Entry::new(Origin::default(), move || {
             let name = format!("{} {}", package.name, package.version).trim_end().to_owned();
-            let users = if projects.len() > MAX_USERS { format!("{} projects", projects.len()) } else { projects.join(", ") };
+            let users =
+                if projects.len() > MAX_USERS { format!("{} projects", projects.len()) } else { projects.join(", ") };
             Row {
                 headings: vec!["packages".to_owned()],
                 text: parts::columns([Some(name), package.is_missing.then(|| "missing".to_owned()), Some(users)]),
-                json: parts::sparse(json!({"name": package.name, "version": package.version, "missing": package.is_missing, "projects": projects})),
+                json: parts::sparse(
+                    json!({"name": package.name, "version": package.version, "missing": package.is_missing, "projects": projects}),
+                ),
             }
         })
     };

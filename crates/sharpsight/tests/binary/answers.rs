@@ -277,6 +277,10 @@ fn unresolved_sites_are_listed_by_cause_and_only_where_they_bear() {
             "run dotnet restore; absent: Vendor.Mocks\n  Api/Doubt.cs\n    4:31  Doubt.Run  mock.Setup(value => value.Add(1));",
         ],
     );
+    let mut ask =
+        |name: &str, value: &str| client.call("find_references", json!({"symbol": "Cart.Add(int)", name: value}));
+    assert_has(&ask("format", "summary"), &["\n1 unresolved, dynamic: "]);
+    assert_has(&ask("projectFilter", "Tests"), &["0 unresolved (5 hidden by projectFilter), complete"]);
     assert_has(&client.call("find_references", json!({"symbol": "Cart.Count"})), &["1 reference in 1 file, complete"]);
 }
 
@@ -397,6 +401,10 @@ fn the_overview_lists_projects_and_on_request_files() {
         ],
     );
     assert!(!checkout.call("project_overview", json!({"summaryOnly": true})).contains("references"));
+    let package = r#"<ItemGroup><PackageReference Include="Vendor.Json" Version="2.1.0" /></ItemGroup>"#;
+    checkout.write("Directory.Build.props", format!("<Project>{package}</Project>"));
+    let text = checkout.call("project_overview", json!({"includeTests": false}));
+    assert_has(&text, &["1 package is missing", "packages\n  Vendor.Json 2.1.0  missing  Shop, Api"]);
     let files = checkout.call_json("project_overview", json!({"fileFilter": "*Cart*", "includeTests": false}));
     assert_eq!(field_of_each(&files["files"], "file"), ["Shop/Cart.cs", "Api/CartController.cs"]);
 }
