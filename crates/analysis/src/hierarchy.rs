@@ -13,6 +13,8 @@ pub(crate) struct Family<'s> {
     pub above: Vec<Entity<'s>>,
     /// Its implementations and overrides, each with whether nothing lies between.
     pub below: Vec<(Entity<'s>, bool)>,
+    /// The source types that have it: its owner in each compilation, and their descendants.
+    pub holders: Vec<TypeId>,
 }
 
 /// The source types, in every compilation, that have the type among their supertypes.
@@ -86,7 +88,9 @@ impl<'s> Family<'s> {
             above.push(overridden);
         }
         let mut implementations = Vec::new();
-        for holder in variants.iter().map(|&variant| model.member(variant).owner).chain(descendants.iter().copied()) {
+        let owners = variants.iter().map(|&variant| model.member(variant).owner);
+        let holders: Vec<_> = owners.chain(descendants.iter().copied()).collect();
+        for &holder in &holders {
             for (wanted, implementation) in interface_map(model, holder, id).filter(|(wanted, found)| wanted != found) {
                 if is_itself(wanted) {
                     implementations.push(implementation);
@@ -111,6 +115,7 @@ impl<'s> Family<'s> {
             }
         }
         Self {
+            holders,
             above: distinct(above.into_iter().map(|id| entity.related(Symbol::Member(id)))),
             below: distinct(below).into_iter().map(|member| (member, direct.contains(model, member.symbol))).collect(),
         }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use sharpsight_semantic::{Body, BodySite, BoundKind, FileId, Model, Ty, Use};
+use sharpsight_semantic::{Body, BodySite, BoundKind, FileId, MemberFlags, MemberRef, Model, Name, Role, Ty, Use};
 use sharpsight_syntax::{Kind, Span, Tree};
 
 use crate::{Control, WorkspaceError};
@@ -23,17 +23,26 @@ struct Bodies {
 pub struct BodyFacts {
     /// In order of position.
     pub uses: Vec<Use>,
-    /// For each use of a virtual member of a class, by the start of its site.
-    pub receivers: Vec<(u32, Receiver)>,
+    /// For each use of a virtual member and each failed call, by the start of its site and the member's name.
+    receivers: Vec<(u32, Name, Receiver)>,
     pub syntax_errors: Vec<Span>,
 }
 
-/// What a virtual member is used on.
+impl BodyFacts {
+    /// What the member of a name is used on at a site, if it is virtual or the call failed, and that is known.
+    pub fn receiver(&self, site: Span, name: Name) -> Option<Receiver> {
+        let from = self.receivers.partition_point(|&(at, ..)| at < site.start);
+        let here = self.receivers[from..].iter().take_while(|&&(at, ..)| at == site.start);
+        here.filter(|&&(_, member, _)| member == name).map(|&(.., receiver)| receiver).next()
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Receiver {
     /// `base`, which dispatches to no override.
     Base,
-    Typed(Ty),
+    /// A named type whose supertypes are all known.
+    Typed { ty: Ty, has_known_arguments: bool },
 }
 
 impl Document {
@@ -73,21 +82,39 @@ impl Document {
     }
 }
 
-fn receivers(model: &Model, body: &Body) -> Vec<(u32, Receiver)> {
-    use sharpsight_semantic::MemberFlags as Flags;
+fn receivers(model: &Model, body: &Body) -> Vec<(u32, Name, Receiver)> {
+    let virtual_name = |member: &MemberRef| {
+        let member = model.member(member.id);
+        member
+            .flags
+            .intersects(MemberFlags::VIRTUAL | MemberFlags::ABSTRACT | MemberFlags::OVERRIDE)
+            .then_some(member.name)
+    };
+    let is_known = |ty: Ty| model.unknown_within(ty).is_none() && model.supertypes(ty).unknown.is_none();
     let receiver_of = |id| {
         let node = &body[id];
-        let (member, site) = match &node.kind {
+        let (receiver, arguments) = node.children.split_first()?;
+        let receiver = &body[*receiver];
+        let (site, name) = match &node.kind {
             BoundKind::Member { member, site, .. } | BoundKind::MethodReference { method: member, site } => {
-                (member, site)
+                (site, virtual_name(member)?)
             }
-            BoundKind::Call(call) if call.has_receiver => (&call.target, &call.site),
+            BoundKind::Call(call) if call.has_receiver => (&call.site, virtual_name(&call.target)?),
+            // A first operand that stands before the name is no argument.
+            BoundKind::Unresolved(failed) if failed.role == Role::Name && receiver.span.end <= failed.site.start => {
+                (&failed.site, failed.name)
+            }
             _ => return None,
         };
-        let is_virtual = model.member(member.id).flags.intersects(Flags::VIRTUAL | Flags::ABSTRACT | Flags::OVERRIDE);
-        let receiver = &body[*node.children.first().filter(|_| is_virtual && !model.is_interface(member.container))?];
-        let is_base = matches!(receiver.kind, BoundKind::Syntax(Kind::Base));
-        Some((site.start, if is_base { Receiver::Base } else { Receiver::Typed(receiver.ty?) }))
+        if matches!(receiver.kind, BoundKind::Syntax(Kind::Base)) {
+            return Some((site.start, name, Receiver::Base));
+        }
+        let ty = receiver.ty.filter(|&ty| model.definition(ty).is_some() && model.supertypes(ty).unknown.is_none())?;
+        let has_known_arguments =
+            arguments.iter().all(|&argument| !body[argument].broken && body[argument].ty.is_none_or(is_known));
+        Some((site.start, name, Receiver::Typed { ty, has_known_arguments }))
     };
-    body.descendants().filter_map(receiver_of).collect()
+    let mut receivers: Vec<_> = body.descendants().filter_map(receiver_of).collect();
+    receivers.sort_by_key(|&(at, ..)| at);
+    receivers
 }

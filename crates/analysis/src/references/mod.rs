@@ -165,11 +165,11 @@ fn finding<'s>(
                     && enclosing().is_some_and(|enclosing| enclosing.is_within(itself)),
             }))
         }
-        Err(unresolved) => target.could_be(unresolved, tree.text(), enclosing()).then(|| {
+        Err(unresolved) => target.doubt(unresolved, tree.text(), facts, enclosing()).map(|cause| {
             let location = Location::new(snapshot, file, unresolved.site.start);
             let is_broken =
                 facts.syntax_errors.iter().any(|error| tree.line_index().line(error.start) == location.line);
-            let cause = if is_broken { Cause::SyntaxError } else { unresolved.cause.into() };
+            let cause = if is_broken { Cause::SyntaxError } else { cause };
             Finding::Unresolved(Unresolved { cause, location, enclosing: enclosing(), compilation: file.compilation })
         }),
     }

@@ -2,16 +2,24 @@
 
 use std::path::Path;
 
-use sharpsight_semantic::{self as semantic, FileId, MemberFlags, MemberId, MemberKind, Role, Symbol, TypeKind, Use};
+use sharpsight_semantic::{
+    self as semantic, FileId, MemberFlags, MemberId, MemberKind, Model, Role, Symbol, Ty, TypeId, TypeKind, Use,
+};
 use sharpsight_workspace::{BodyFacts, Receiver};
 
 use crate::entity::{Entity, EntitySet, name_of, owner_of};
 use crate::hierarchy::{Family, is_type_in};
 use crate::scope::Scope;
+use crate::unresolved::Cause;
 use crate::variables;
 
 /// The compiler's error for a name that is no instance member of a known type.
 const NO_SUCH_INSTANCE_MEMBER: u16 = 1061;
+
+fn is_extension(model: &Model, id: MemberId) -> bool {
+    let member = model.member(id);
+    member.flags.contains(MemberFlags::EXTENSION) || model.type_def(member.owner).kind == TypeKind::Extension
+}
 
 /// A symbol whose uses are wanted, with its relatives.
 pub(super) struct Target<'s> {
@@ -21,8 +29,10 @@ pub(super) struct Target<'s> {
     below: EntitySet,
     /// The type that declares a member, and for a nested type the one around it.
     owner: EntitySet,
-    /// The owner's base classes.
-    ancestors: EntitySet,
+    /// The types through which a value that has the member may be seen; worked out only if there is an `above`.
+    views: EntitySet,
+    /// Whether a type that has the member can be a `foreach`'s enumerator.
+    may_enumerate: bool,
     scope: Scope<'s>,
     is_private: bool,
 }
@@ -37,10 +47,12 @@ impl<'s> Target<'s> {
             symbol => owner_of(model, symbol)
                 .and_then(|id| model.nesting(id).find(|&id| model.type_def(id).kind != TypeKind::Extension)),
         };
-        let chain = owner
-            .into_iter()
-            .flat_map(|id| model.class_chain(model.instance_type(id)))
-            .filter_map(|ty| model.definition(ty));
+        let holders = family.holders.iter().filter(|_| !family.above.is_empty());
+        let supertypes = holders.flat_map(|&id| model.self_and_supertypes(model.instance_type(id)));
+        let views: Vec<_> = supertypes.filter_map(|ty| model.definition(ty)).collect();
+        let advances = |&id: &TypeId| {
+            ["MoveNext", "MoveNextAsync"].iter().any(|&name| !model.members_named(id, name.into()).is_empty())
+        };
         let as_entity = |id| entity.related(Symbol::Type(id));
         Self {
             entity,
@@ -48,7 +60,8 @@ impl<'s> Target<'s> {
             above: family.above.iter().copied().collect(),
             below: below().collect(),
             owner: owner.map(as_entity).into_iter().collect(),
-            ancestors: chain.filter(|_| !family.above.is_empty()).map(as_entity).collect(),
+            may_enumerate: views.iter().any(advances),
+            views: views.into_iter().map(as_entity).collect(),
             scope: Scope::seeing(
                 entity.snapshot,
                 [entity].into_iter().chain(family.above.iter().copied()).chain(below()),
@@ -97,7 +110,7 @@ impl<'s> Target<'s> {
             return (found.role == Role::New && self.constructs_it(id)).then_some(None);
         }
         let is_relative = self.below.contains(model, symbol)
-            || self.above.contains(model, symbol) && self.can_dispatch_to_it(found, facts);
+            || self.above.contains(model, symbol) && self.can_dispatch_to_it(file, found, facts);
         is_relative.then(|| Some(self.entity.related(symbol)))
     }
 
@@ -106,19 +119,64 @@ impl<'s> Target<'s> {
         member.kind == MemberKind::Constructor && self.itself.contains(model, Symbol::Type(member.owner))
     }
 
-    /// Whether a use of a base member can run this override: not through `base`, nor on a sibling class.
-    fn can_dispatch_to_it(&self, found: &Use, facts: &BodyFacts) -> bool {
+    /// Whether a use of a base or interface member can run this one: not through `base`, nor on an unrelated type.
+    fn can_dispatch_to_it(&self, file: FileId, found: &Use, facts: &BodyFacts) -> bool {
         let model = self.entity.model();
-        match facts.receivers.iter().find(|(at, _)| *at == found.site.start) {
-            Some((_, Receiver::Base)) => false,
-            Some(&(_, Receiver::Typed(ty)))
-                if matches!(model.type_kind(ty), Some(TypeKind::Class | TypeKind::Struct | TypeKind::Enum)) =>
-            {
-                is_type_in(model, &self.ancestors, ty)
-                    || model.class_chain(ty).any(|base| is_type_in(model, &self.owner, base))
+        let name = name_of(model, self.entity.symbol);
+        let keyword = &self.entity.snapshot.outline(file).text()[found.site.range()];
+        let disposes_enumerator = found.role == Role::Implicit
+            && name.starts_with("Dispose")
+            && !["using", "await"].iter().any(|word| keyword.starts_with(word));
+        match facts.receiver(found.site, name) {
+            _ if disposes_enumerator && !self.may_enumerate => false,
+            Some(Receiver::Base) => false,
+            Some(Receiver::Typed { ty, .. }) => {
+                // A compiled class may have descendants that are not known here, with any interface.
+                let is_open = self.entity.assembly().is_some() && model.is_interface(ty);
+                is_open || is_type_in(model, &self.views, ty) || self.is_inherited_by(ty)
             }
-            _ => true,
+            None => true,
         }
+    }
+
+    fn is_inherited_by(&self, ty: Ty) -> bool {
+        let model = self.entity.model();
+        model.self_and_supertypes(ty).any(|base| is_type_in(model, &self.owner, base))
+    }
+
+    /// Why a site is unresolved, if it could be a use of the symbol.
+    pub fn doubt(
+        &self,
+        unresolved: &semantic::Unresolved,
+        text: &str,
+        facts: &BodyFacts,
+        enclosing: Option<Entity>,
+    ) -> Option<Cause> {
+        let (model, cause) = (self.entity.model(), Cause::from(unresolved.cause));
+        if !self.could_be(unresolved, text, enclosing) {
+            return None;
+        }
+        let is_member_of_receiver = self.entity.member().is_some_and(|id| !is_extension(model, id));
+        let receiver = facts
+            .receiver(unresolved.site, unresolved.name)
+            .filter(|_| is_member_of_receiver && unresolved.candidates.is_empty());
+        let Some(Receiver::Typed { ty, has_known_arguments }) = receiver else { return Some(cause) };
+        // The receiver's members are all known, so only an argument is in doubt, or a missing extension method fits.
+        let supertypes = model.self_and_supertypes(ty).filter_map(|ty| model.definition(ty));
+        let members: Vec<_> = supertypes.flat_map(|id| model.members_named(id, unresolved.name)).collect();
+        let is_known = |&id: &MemberId| {
+            model.signature(id).parameters.iter().all(|parameter| model.unknown_within(parameter.ty).is_none())
+        };
+        let is_mismatch = cause == Cause::MissingPackage && has_known_arguments && members.iter().all(is_known);
+        members.iter().any(|&id| self.is_in_family(id)).then_some(if is_mismatch {
+            Cause::NoMatchingOverload
+        } else {
+            cause
+        })
+    }
+
+    fn is_in_family(&self, id: MemberId) -> bool {
+        [&self.itself, &self.above, &self.below].iter().any(|set| set.contains(self.entity.model(), Symbol::Member(id)))
     }
 
     /// Whether code in `enclosing` may name the symbol.
@@ -142,12 +200,12 @@ impl<'s> Target<'s> {
     }
 
     /// Whether a name that could not be bound might stand for the symbol once its cause is gone.
-    pub fn could_be(&self, unresolved: &semantic::Unresolved, text: &str, enclosing: Option<Entity>) -> bool {
+    fn could_be(&self, unresolved: &semantic::Unresolved, text: &str, enclosing: Option<Entity>) -> bool {
         let model = self.entity.model();
         if !unresolved.candidates.is_empty() {
             let is_wanted = |&id: &MemberId| match self.entity.symbol {
                 Symbol::Type(_) => self.constructs_it(id),
-                _ => [&self.itself, &self.above, &self.below].iter().any(|set| set.contains(model, Symbol::Member(id))),
+                _ => self.is_in_family(id),
             };
             return unresolved.candidates.iter().any(is_wanted);
         }
@@ -191,10 +249,10 @@ impl<'s> Target<'s> {
     /// no static member; and an unknown base class may derive from a compiled type, but not from one in source.
     fn is_out_of_reach(&self, id: MemberId, was_looked_up: bool) -> bool {
         let (model, member) = (self.entity.model(), self.entity.model().member(id));
-        let is_extension =
-            member.flags.contains(MemberFlags::EXTENSION) || model.type_def(member.owner).kind == TypeKind::Extension;
         let is_named_on_type =
             member.is_static() && !matches!(member.kind, MemberKind::Operator | MemberKind::Conversion);
-        !is_extension && model.is_source(member.owner) && (is_named_on_type || was_looked_up && self.above.is_empty())
+        !is_extension(model, id)
+            && model.is_source(member.owner)
+            && (is_named_on_type || was_looked_up && self.above.is_empty())
     }
 }

@@ -195,6 +195,21 @@ fn references_of_an_override_leave_out_calls_that_cannot_reach_it() {
 }
 
 #[test]
+fn disposal_counts_only_where_it_can_reach_the_type() {
+    let checkout = Checkout::of(
+        "using System; class Lease : IDisposable { public void Dispose() {} }
+class User { void Run(System.Collections.Generic.IEnumerable<int> all, IDisposable any, System.IO.Stream stream) {
+    foreach (var one in all) {}
+    using (stream) {}
+    using (any) {}
+    using var lease = new Lease();
+} }",
+    );
+    let expected = ["5 call implicit via IDisposable.Dispose", "6 call implicit"];
+    assert_eq!(references(&mut checkout.serve(&[]), "Lease.Dispose"), expected);
+}
+
+#[test]
 fn implementations_include_indirect_and_inherited_ones() {
     let checkout = Checkout::of(SHAPES);
     let mut client = checkout.serve(&[]);
