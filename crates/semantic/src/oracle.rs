@@ -92,6 +92,14 @@ impl Model {
             },
             Symbol::Member(id) => {
                 let (member, owner) = (self.member(id), self.type_def(self.member(id).owner));
+                let signature = self.signature(id);
+                let in_id = signature
+                    .parameters
+                    .iter()
+                    .map(|p| p.ty)
+                    .chain(signature.interface)
+                    .chain((member.kind == MemberKind::Conversion).then_some(signature.ty));
+                let is_unspellable = in_id.into_iter().any(|ty| self.unknown_within(ty).is_some());
                 match owner.enclosing {
                     Some(class) if owner.kind == TypeKind::Extension => {
                         format!("extension:{}.{}", self.type_def(class).name, member.name)
@@ -99,6 +107,8 @@ impl Model {
                     _ if owner.known == Some(Known::ValueTuple) && member.kind == MemberKind::Field => {
                         format!("element:{}", member.name)
                     }
+                    // The member is known, but not the full name of a missing type in its id.
+                    _ if is_unspellable => return None,
                     _ => return self.doc_id(symbol),
                 }
             }

@@ -11,9 +11,36 @@ use crate::{BoundId, BoundKind, Cause, Known, MemberRef, Name, Role, Ty, TyKind,
 
 impl<'t> Binder<'_, 't> {
     pub(super) fn member_access(&mut self, target: Node<'t>, name: Node<'t>, span: Span, invoked: bool) -> BoundId {
-        let left = self.expression(target);
+        let mut left = self.expression(target);
+        if let Shape::Name { ident, .. } = target.shape()
+            && let Some(cause) = self.doubt_about(left, ident, name)
+        {
+            left = self.fail(unresolved(ident.name(), ident.span(), Role::Name, cause, 0), target.span(), []);
+        }
         let same_named_type = self.same_named_type(target, left);
         self.member_of(left, same_named_type, name, span, invoked)
+    }
+
+    /// Why the `Color` of `Color.Red` may mean something else than what it found: a missing type of that name, or a
+    /// member of an unknown base.
+    fn doubt_about(&self, left: BoundId, ident: Ident<'t>, member: Node<'t>) -> Option<Cause> {
+        let (m, ty) = (self.m, self.node(left).ty?);
+        match (&self.node(left).kind, m.kind(ty)) {
+            (BoundKind::Variable { .. } | BoundKind::Member { .. }, TyKind::Unknown { name, cause, .. }) => {
+                (*name == ident.name()).then_some(*cause)
+            }
+            (BoundKind::Type, _) => {
+                let cause = m.supertypes(self.own_type()?).unknown?;
+                let Shape::Name { ident: name, type_args } = member.shape() else { return None };
+                let wanted = Wanted { arity: type_args.len(), ..Wanted::named(name.name()) };
+                let is_static_extension = |&id: &crate::MemberId| self.is_in_block(id) && m.member(id).is_static();
+                let is_lost = matches!(self.cx.lookup_member(ty, wanted), MemberLookup::Nothing)
+                    && m.supertypes(ty).unknown.is_none();
+                (is_lost && !self.extension_scopes(wanted.name).iter().flatten().any(is_static_extension))
+                    .then_some(cause)
+            }
+            _ => None,
+        }
     }
 
     /// In `Color.Red`, a value named like its type also stands for the type.

@@ -227,8 +227,8 @@ impl<'t> Binder<'_, 't> {
         let m = self.m;
         let method = if self.is_checked { self.checked_form(method) } else { method };
         let signature = m.signature_of(&method);
-        let is_lifted = self.node(value).ty.is_some_and(|ty| m.is(ty, Known::Nullable))
-            && m.is_liftable(signature.parameters[0].ty);
+        let is_nullable = self.node(value).ty.is_some_and(|ty| m.is(ty, Known::Nullable));
+        let is_lifted = is_nullable && m.is_liftable(signature.parameters[0].ty) && !m.is_liftable(to);
         let lift = |ty| if is_lifted && m.is_liftable(ty) { self.cx.nullable(ty) } else { ty };
         let (parameter, result) = (lift(signature.parameters[0].ty), lift(signature.ty));
         let role = if matches!(self.node(value).kind, BoundKind::Placeholder) { Role::Implicit } else { Role::Convert };

@@ -29,11 +29,18 @@ enum Form<'t> {
 impl<'t> Binder<'_, 't> {
     /// An `Assign` of a `Tuple` of targets, and the value with the calls of `Deconstruct` on it.
     pub(super) fn deconstruction(&mut self, left: Node<'t>, right: Node<'t>, op_at: u32, span: Span) -> BoundId {
-        let target = self.target(left);
+        let (target, names) = (self.target(left), Self::target_names(left));
         let value = self.value(right);
         let (target, value) =
             self.distribute(target, value, CallSite::at(Role::Deconstruct, Span::new(op_at, op_at + 1), span));
-        self.add(BoundKind::Assign { compound: false }, span, self.node(target).ty, [target, value])
+        let ty = self.m.with_tuple_names(self.type_of(target), &names);
+        self.add(BoundKind::Assign { compound: false }, span, Some(ty), [target, value])
+    }
+
+    /// The names that the targets lend to the elements of the assignment's own value.
+    fn target_names(left: Node<'t>) -> Vec<Option<crate::Name>> {
+        let Shape::Tuple { elements } = left.shape() else { return Vec::new() };
+        elements.iter().map(|element| Self::lent_name(element.children().last()?).filter(|name| *name != "_")).collect()
     }
 
     pub(super) fn iteration_variable(&mut self, variable: Node<'t>, item: BoundId, in_keyword: Span) -> BoundId {

@@ -34,7 +34,9 @@ impl Model {
         let mut all = Supertypes::default();
         for &direct in declared.interfaces.iter().chain(&declared.base) {
             // A circular type has no bases, as in the compiler.
-            if self.definition(direct).is_some_and(|base| self.is_source(def) && self.reaches(base, def)) {
+            if self.definition(direct).is_some_and(|base| {
+                !self.unit(self.type_def(def).unit).source.is_framework() && self.reaches(base, def)
+            }) {
                 all.unknown = Some(Cause::Circular);
             } else {
                 self.inherit(&mut all, substitution.apply(self, direct));
@@ -115,8 +117,7 @@ impl Model {
 
     /// `ty`, then its base classes.
     pub fn class_chain(&self, ty: Ty) -> impl Iterator<Item = Ty> {
-        // The bound stops at circular bases in a corrupt assembly.
-        std::iter::successors(Some(ty), |&current| self.supertypes(current).base).take(4096)
+        std::iter::successors(Some(ty), |&current| self.supertypes(current).base)
     }
 
     /// `ty`, its base classes, then its interfaces.

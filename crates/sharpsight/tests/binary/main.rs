@@ -2,6 +2,7 @@
 
 mod answers;
 mod command_line;
+mod conformance;
 mod failures;
 mod freshness;
 mod harness;

@@ -135,7 +135,11 @@ impl<'m> Binder<'m, '_> {
                 0 if request.is_extension => self.receiver_conversion(argument.value, ty)?,
                 _ => self.argument_conversion(argument, ty, ref_kind, request.is_conversion)?,
             };
-            let is_open = self.is_open(argument.value, &conversion, ty);
+            // Another argument's unknown type may have become a type argument.
+            let is_inferred_unknown =
+                conversion.kind == ConversionKind::Unknown && m.unknown_within(formals[position].1).is_none();
+            let is_open = self.is_open(argument.value, &conversion, ty)
+                || (is_inferred_unknown && self.node(argument.value).ty.is_some());
             if conversion.kind == ConversionKind::Unknown && !is_open {
                 doubt = Doubt::Parameter;
             } else if conversion.has_errors {
@@ -149,6 +153,15 @@ impl<'m> Binder<'m, '_> {
             candidate.type_params.iter().zip(&type_args).all(|(&parameter, &argument)| {
                 self.satisfies(parameter, argument, |constraint| substitution.apply(m, within.apply(m, constraint)))
             }) && request.returns.is_none_or(|wanted| self.returns_as(returns, candidate.signature.ref_kind, wanted));
+        let is_constrained = |id| {
+            m.keyword_constraints(id).intersects(Constraints::CLASS | Constraints::STRUCT | Constraints::NEW)
+                || !m.constraint_types(id).is_empty()
+        };
+        let is_unproved = candidate
+            .type_params
+            .iter()
+            .zip(&type_args)
+            .any(|(&id, &argument)| m.is_unknown(argument) && is_constrained(id));
         let own = type_args.len() - m.member(member.id).type_params.len();
         let container = if own > 0 {
             m.named(m.member(member.id).owner, type_args[..own].iter().copied())
@@ -166,6 +179,7 @@ impl<'m> Binder<'m, '_> {
             is_extension: request.is_extension,
             is_generic: !candidate.type_params.is_empty(),
             is_allowed,
+            is_unproved,
             doubt,
         })
     }

@@ -106,12 +106,14 @@ pub(super) struct Chosen {
     pub is_generic: bool,
     /// Whether its constraints and return type allow it. One that fails here still hides a base's methods.
     pub is_allowed: bool,
+    /// Whether an unknown type argument may or may not meet its constraints.
+    pub is_unproved: bool,
     pub doubt: Doubt,
 }
 
 impl Chosen {
     fn is_open(&self) -> bool {
-        self.fits.iter().any(|fit| fit.is_open)
+        self.is_unproved || self.fits.iter().any(|fit| fit.is_open)
     }
 }
 
@@ -232,7 +234,8 @@ impl Binder<'_, '_> {
             1 => Some(0),
             _ if is_late_bound || doubt == Doubt::Parameter => None,
             count => self
-                .best_by(count, |b, first, second| b.better_member(&applicable[first], &applicable[second], arguments)),
+                .best_by(count, |b, first, second| b.better_member(&applicable[first], &applicable[second], arguments))
+                .filter(|&winner| !applicable[winner].is_unproved),
         };
         if let Some(position) = winner {
             return Outcome::Chosen(Box::new(applicable.swap_remove(position)));

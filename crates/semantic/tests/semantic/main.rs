@@ -1,0 +1,8 @@
+//! The binder on code that Roslyn cannot judge: incomplete, circular, enormous or damaged. Code that compiles is
+//! covered by the suite in `conformance/`.
+
+mod damage;
+mod fixture;
+mod incomplete;
+mod limits;
+mod worlds;
