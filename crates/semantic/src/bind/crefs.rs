@@ -6,7 +6,7 @@ use sharpsight_syntax::{DocTarget, Ident, Kind, List, Node, Shape, Span};
 
 use super::{Binder, name_site, unresolved};
 use crate::declared::{Header, each, ref_kind};
-use crate::lookup::Members;
+use crate::lookup::{MemberLookup, Members, Wanted};
 use crate::names::{Found, Meaning};
 use crate::{BoundId, BoundKind, MemberKind, MemberRef, Name, RefKind, Role, Symbol, Ty, TyList, Usage, Use, Variance};
 
@@ -153,6 +153,12 @@ impl<'t> Binder<'_, 't> {
             Some(left) => self.names.member_of(left, sought.name, arity).ok(),
             None => self.names.lookup(sought.name, arity).ok(),
         };
+        if container.is_none()
+            && found.is_none()
+            && let Some(members) = self.cref_imports(sought.name, arity)
+        {
+            return self.cref_overload(members, sought, arguments);
+        }
         let own_name = types.first().copied().filter(|&ty| {
             container.is_some() && m.definition(ty).is_some_and(|def| m.type_def(def).name == sought.name)
         });
@@ -172,6 +178,17 @@ impl<'t> Binder<'_, 't> {
             Some(_) => self.cref_overload(self.declared_members(ty, ".ctor".into(), 0), sought, &[]),
             None => m.symbol_of_type(ty),
         }
+    }
+
+    /// The members of that name that `using static` brings in.
+    fn cref_imports(&self, name: Name, arity: usize) -> Option<Members> {
+        self.names.scopes().find_map(|(index, _)| {
+            match self.imported_member(&self.names.imports(index).statics, Wanted { arity, ..Wanted::named(name) })? {
+                MemberLookup::Methods(methods) => Some(methods),
+                MemberLookup::Value(member) => Some(Members::from_elem(member, 1)),
+                _ => None,
+            }
+        })
     }
 
     fn declared_members(&self, ty: Ty, name: Name, arity: usize) -> Members {

@@ -111,15 +111,26 @@ impl<'t> Binder<'_, 't> {
                 if cause == Cause::Ambiguous { 121 } else { 0 },
                 rivals.iter().map(|rival| rival.target.id).collect(),
             ),
-            Outcome::Doubtful(cause, _) => (cause, 0, Vec::new()),
-            // A missing package may hold an extension method that fits.
-            _ if receiver.is_some() && self.cx.compilation.input.has_missing_references => {
-                (Cause::MissingReference, 0, Vec::new())
-            }
-            _ if group.methods.is_empty() => (unknown.unwrap_or(Cause::NotFound), 1061, Vec::new()),
-            _ => (unknown.unwrap_or(Cause::NoMatchingOverload), if unknown.is_some() { 0 } else { 1501 }, Vec::new()),
+            Outcome::Doubtful(cause, _) => (cause, 0, self.in_sight(group)),
+            // A missing package may hold an extension method of that name.
+            _ if group.methods.is_empty() => (unknown.unwrap_or(self.cx.not_found()), 1061, self.in_sight(group)),
+            _ => (
+                unknown.unwrap_or(Cause::NoMatchingOverload),
+                if unknown.is_some() { 0 } else { 1501 },
+                self.in_sight(group),
+            ),
         };
         Unresolved { candidates, ..unresolved(group.name, group.site, role, cause, code) }
+    }
+
+    /// All that a group can mean; nothing where an unknown base leaves that open.
+    fn in_sight(&self, group: &Group) -> Vec<MemberId> {
+        let container = group.receiver.node().map(|receiver| self.type_of(receiver)).or(self.own_type());
+        if container.is_some_and(|ty| self.m.supertypes(ty).unknown.is_some()) {
+            return Vec::new();
+        }
+        let extensions = group.receiver.node().map(|_| self.extension_scopes(group.name).concat()).unwrap_or_default();
+        group.methods.iter().map(|method| method.id).chain(extensions).collect()
     }
 
     /// The method that a group becomes for a delegate's or function pointer's signature.

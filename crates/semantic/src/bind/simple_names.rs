@@ -71,7 +71,7 @@ impl<'t> Binder<'_, 't> {
     }
 
     /// A static member that `using static` brings in. It brings no extension method in as a plain one.
-    fn imported_member(&self, statics: &[Ty], wanted: Wanted) -> Option<MemberLookup> {
+    pub(super) fn imported_member(&self, statics: &[Ty], wanted: Wanted) -> Option<MemberLookup> {
         let m = self.m;
         let is_imported = |found: &MemberRef| {
             let member = m.member(found.id);
