@@ -152,7 +152,9 @@ impl Filter {
 pub(crate) fn occurrences<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
     let is_whole =
         move |&at: &usize| !text[..at].ends_with(is_name_char) && !text[at + word.len()..].starts_with(is_name_char);
-    memmem::find_iter(text.as_bytes(), word).filter(move |_| !word.is_empty()).filter(is_whole)
+    // Most texts are short and lack the word, which `contains` finds out without building a searcher.
+    let finder = (!word.is_empty() && text.contains(word)).then(|| memmem::find_iter(text.as_bytes(), word));
+    finder.into_iter().flatten().filter(is_whole)
 }
 
 fn aliases_in(tree: &Tree, word: &str) -> Vec<String> {

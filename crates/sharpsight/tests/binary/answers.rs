@@ -1,5 +1,8 @@
 //! What each tool answers.
 
+use std::fs;
+use std::path::PathBuf;
+
 use serde_json::{Value, json};
 
 use crate::harness::{Checkout, Client, assert_has, project, reference, solution};
@@ -401,6 +404,24 @@ class Store : IStore {\n/// <inheritdoc/>\n[System.Obsolete]\npublic void Save<T
     );
     let compiled = checkout.call("get_symbol_detail", json!({"symbol": "int.TryParse(string, out int)"}));
     assert_has(&compiled, &["in System.Runtime\npublic static bool TryParse(string? s, out int result)"]);
+}
+
+#[test]
+#[ignore = "needs a .NET SDK in DOTNET_ROOT"]
+fn a_compiled_symbol_is_documented_by_the_xml_beside_its_assembly() {
+    let first_in = |folder: PathBuf| fs::read_dir(folder).unwrap().next().unwrap().unwrap().path();
+    let packs = PathBuf::from(std::env::var_os("DOTNET_ROOT").unwrap()).join("packs/Microsoft.AspNetCore.App.Ref");
+    let assembly = first_in(first_in(packs).join("ref")).join("Microsoft.Extensions.Primitives.dll");
+    let checkout = Checkout::of("");
+    checkout.write(
+        "App.csproj",
+        project(r#"<ItemGroup><Reference Include="V"><HintPath>V.dll</HintPath></Reference></ItemGroup>"#),
+    );
+    checkout.write("V.dll", fs::read(assembly).unwrap());
+    let member =
+        r#"<member name="T:Microsoft.Extensions.Primitives.StringSegment"><summary>A slice.</summary></member>"#;
+    checkout.write("V.xml", format!("<doc><members>{member}</members></doc>"));
+    assert_has(&checkout.call("get_symbol_detail", json!({"symbol": "StringSegment"})), &["\nA slice.\n"]);
 }
 
 #[test]
