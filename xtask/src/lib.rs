@@ -7,6 +7,7 @@ pub mod files;
 pub mod oracle;
 pub mod process;
 pub mod recording;
-mod scratch;
+pub mod restore;
+pub mod scratch;
 pub mod sdk;
 pub mod syntax_conformance;

@@ -3,13 +3,12 @@
 use std::ffi::{OsStr, OsString};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
-use std::process::Stdio;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::scratch::Scratch;
 use crate::sdk::Sdk;
-use crate::{files, process};
+use crate::{files, process, restore};
 
 pub struct Oracle {
     pub sdk: Sdk,
@@ -39,14 +38,10 @@ impl Oracle {
         Ok(Self { sdk, build })
     }
 
-    /// With no feed the restore fails for each package, yet still works out transitive project and framework
-    /// references, so its status is ignored.
     pub fn restore(&self, scratch: &Scratch) -> Result<()> {
-        let mut restore = self.sdk.dotnet()?;
-        restore.arg("restore").arg(&scratch.solution).arg("--configfile").arg(self.build.join("nuget.config"));
-        restore.arg("--packages").arg(scratch.spare_folder("packages")?);
-        restore.args(["-p:NuGetAudit=false", "-p:RestoreSources=", "-p:RestoreAdditionalProjectSources="]);
-        restore.stdout(Stdio::null()).status().context("cannot start dotnet restore")?;
+        for project in restore::without_feed(&self.sdk, scratch)? {
+            eprintln!("{} could not be restored, so Roslyn sees only its direct references", files::name(&project));
+        }
         Ok(())
     }
 

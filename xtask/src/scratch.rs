@@ -41,6 +41,11 @@ impl Scratch {
         Ok(Self { solution: copy.join(solution.strip_prefix(root)?), folder })
     }
 
+    /// The folder that holds the copy and the spare folders.
+    pub fn root(&self) -> &Path {
+        self.folder.path()
+    }
+
     /// A folder beside the copy, empty at first.
     pub fn spare_folder(&self, name: &str) -> Result<PathBuf> {
         let path = self.folder.path().join(name);

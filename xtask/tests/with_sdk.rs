@@ -4,8 +4,9 @@ use std::path::Path;
 
 use sharpsight_metadata::embedded::{self, PackContents};
 use sharpsight_metadata::{Access, Assembly, MemberInfo, ReadError, TypeIndex, TypeSig};
+use xtask::scratch::Scratch;
 use xtask::sdk::Sdk;
-use xtask::{api_snapshot, files, process, recording};
+use xtask::{api_snapshot, files, process, recording, restore};
 
 fn indices(assembly: &Assembly) -> std::ops::Range<TypeIndex> {
     0..assembly.types().len() as TypeIndex
@@ -120,4 +121,31 @@ fn random_damage_to_a_large_assembly_is_survived() {
         }
     }
     assert!(members > 100_000, "damage cost more than the members in which it lay: {members} are left");
+}
+
+#[test]
+#[ignore = "needs the .NET SDK"]
+fn a_project_that_cannot_be_restored_costs_only_itself() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| files::write(&folder.path().join(name), text).unwrap();
+    let mut listed = String::new();
+    for (name, body) in [
+        ("Stuck", r#"<Target Name="Stop" BeforeTargets="CollectPackageReferences"><Error Text="No" /></Target>"#),
+        ("Top", r#"<ItemGroup><ProjectReference Include="../Middle/Middle.csproj" /></ItemGroup>"#),
+        ("Middle", r#"<ItemGroup><ProjectReference Include="../Base/Base.csproj" /></ItemGroup>"#),
+        ("Base", r#"<ItemGroup><PackageReference Include="Absent" Version="1.0.0" /></ItemGroup>"#),
+    ] {
+        let framework = "<PropertyGroup><TargetFramework>net10.0</TargetFramework></PropertyGroup>";
+        write(
+            &format!("{name}/{name}.csproj"),
+            &format!(r#"<Project Sdk="Microsoft.NET.Sdk">{framework}{body}</Project>"#),
+        );
+        listed += &format!(r#"<Project Path="{name}/{name}.csproj" />"#);
+    }
+    write("All.slnx", &format!("<Solution>{listed}</Solution>"));
+    let scratch = Scratch::of_folder(folder.path(), &folder.path().join("All.slnx")).unwrap();
+    let left = restore::without_feed(&Sdk::get().unwrap(), &scratch).unwrap();
+    assert_eq!(left.iter().map(|project| files::name(project)).collect::<Vec<_>>(), ["Stuck.csproj"]);
+    let assets = files::read_text(&scratch.solution.with_file_name("Top/obj/project.assets.json")).unwrap();
+    assert!(assets.contains("Base/Base.csproj"), "{assets}");
 }
