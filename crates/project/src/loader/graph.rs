@@ -19,7 +19,8 @@ pub type Node = (usize, usize);
 pub struct Graph<'a> {
     context: &'a Context<'a>,
     drafts: &'a [Draft<'a>],
-    by_path: FxHashMap<&'a Path, usize>,
+    /// For each project and target, the references that it is compiled against, with their projects.
+    links: Vec<Vec<Vec<(&'a ProjectNeed, usize)>>>,
     /// The targets of C# projects, each after those that it references.
     pub order: Vec<Node>,
     ids: FxHashMap<Node, CompilationId>,
@@ -52,8 +53,15 @@ struct Visit<'a> {
 
 impl<'a> Graph<'a> {
     pub fn new(context: &'a Context<'a>, drafts: &'a [Draft<'a>]) -> Self {
-        let by_path = drafts.iter().enumerate().map(|(index, draft)| (&*draft.path, index)).collect();
-        let mut graph = Graph { context, drafts, by_path, order: Vec::new(), ids: FxHashMap::default() };
+        let by_path: FxHashMap<&Path, _> =
+            drafts.iter().enumerate().map(|(index, draft)| (&*draft.path, index)).collect();
+        let project_at = |path: &Path| by_path.get(path).or_else(|| by_path.get(&*context.vfs.find(path)?)).copied();
+        let links_of = |target: &'a Target<'a>| {
+            let needs = target.needs.projects.iter().filter(|need| need.is_compiled_against);
+            needs.filter_map(|need| Some((need, project_at(&need.path)?))).collect()
+        };
+        let links = drafts.iter().map(|draft| draft.targets.iter().map(links_of).collect()).collect();
+        let mut graph = Graph { context, drafts, links, order: Vec::new(), ids: FxHashMap::default() };
         let loaded = drafts.iter().enumerate().filter(|(_, draft)| draft.status == ProjectStatus::Loaded);
         let nodes: Vec<Node> =
             loaded.flat_map(|(project, draft)| (0..draft.targets.len()).map(move |target| (project, target))).collect();
@@ -84,13 +92,10 @@ impl<'a> Graph<'a> {
         self.ids.get(&node).copied()
     }
 
-    fn project_of(&self, need: &ProjectNeed) -> Option<usize> {
-        self.by_path.get(&*need.path).or_else(|| self.by_path.get(&*self.context.vfs.find(&need.path)?)).copied()
-    }
-
     fn nearest(&self, project: usize, framework: &Framework) -> Option<usize> {
         let targets = self.drafts[project].targets.iter().enumerate();
-        framework.nearest_or_fallback(targets.map(|(index, target)| (&target.framework, index)))
+        let same = targets.clone().find(|(_, target)| target.framework == *framework).map(|(index, _)| index);
+        same.or_else(|| framework.nearest_or_fallback(targets.map(|(index, target)| (&target.framework, index))))
     }
 
     /// The projects that `start` reaches, itself first, nearer ones before farther. As in a restore,
@@ -99,15 +104,14 @@ impl<'a> Graph<'a> {
         let framework = &self.target(start).framework;
         let mut visits =
             vec![Visit { project: start.0, target: Some(start.1), parent: None, assets: Assets::ALL, direct: None }];
-        let mut places = FxHashMap::from_iter([(start.0, 0)]);
+        let mut places = vec![None; self.drafts.len()];
+        places[start.0] = Some(0);
         let mut pending = std::collections::VecDeque::from([0]);
         while let Some(index) = pending.pop_front() {
             let Visit { project, target: Some(target), assets, .. } = visits[index] else { continue };
-            for need in self.target((project, target)).needs.projects.iter().filter(|need| need.is_compiled_against) {
-                let (Some(assets), Some(project)) = (flowing(need.flow, index, assets), self.project_of(need)) else {
-                    continue;
-                };
-                let place = *places.entry(project).or_insert(visits.len());
+            for &(need, project) in &self.links[project][target] {
+                let Some(assets) = flowing(need.flow, index, assets) else { continue };
+                let place = *places[project].get_or_insert(visits.len());
                 if let Some(known) = visits.get_mut(place) {
                     pending.extend((!known.assets.has(assets)).then_some(place));
                     known.assets = known.assets.with(assets);
@@ -154,7 +158,7 @@ impl<'a> Graph<'a> {
 
     fn add_project(&self, start: Node, visit: &Visit, reach: &mut Reach, problems: &mut Vec<Problem>) {
         let (own, draft) = (self.target(start), &self.drafts[visit.project]);
-        let name = self.context.show(&draft.origin);
+        let name = || self.context.show(&draft.origin);
         let aliases = visit.direct.map(|need| need.aliases.clone()).unwrap_or_default();
         let node = visit.target.map(|target| (visit.project, target));
         let built = || {
@@ -164,13 +168,13 @@ impl<'a> Graph<'a> {
             if Some(compilation) > self.id_of(start) {
                 return problems.push(Problem::new(
                     "reference_cycle",
-                    format!("the reference to {name} closes a cycle, and is left out"),
+                    format!("the reference to {} closes a cycle, and is left out", name()),
                 ));
             }
             if visit.direct.is_some_and(|need| need.framework.is_none())
                 && self.nearest(visit.project, &own.framework).is_none()
             {
-                let message = format!("{name} has no framework that {} can use, so its first is taken", own.alias);
+                let message = format!("{} has no framework that {} can use, so its first is taken", name(), own.alias);
                 problems.push(Problem::new("incompatible_reference", message));
             }
             reach.projects.push(ProjectReference { compilation, aliases, is_direct: visit.direct.is_some() });
@@ -181,8 +185,9 @@ impl<'a> Graph<'a> {
                 ProjectStatus::Skipped => ("reference_not_built", "is not a C# project, and has not been built"),
                 _ => ("reference_not_loaded", "did not load"),
             };
-            problems.extend(visit.direct.map(|_| Problem::new(code, format!("the referenced project {name} {cause}"))));
-            reach.missing.push(name);
+            problems
+                .extend(visit.direct.map(|_| Problem::new(code, format!("the referenced project {} {cause}", name()))));
+            reach.missing.push(name());
         }
     }
 }

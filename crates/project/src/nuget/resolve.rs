@@ -1,6 +1,7 @@
 //! NuGet's choice of versions, made over the local cache alone: the lowest applicable version, a
 //! direct dependency over those below it, and the highest among cousins.
 
+use std::borrow::{Borrow, Cow};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -29,8 +30,9 @@ impl Declarer {
     }
 
     /// Whether a declarer on the way here asks for the package itself, and so decides its version.
-    pub fn is_overruled(&self, all: &[Declarer], name: &str) -> bool {
-        std::iter::successors(self.parent, |&index| all[index].parent).any(|index| all[index].request(name).is_some())
+    pub fn is_overruled(&self, all: &[impl Borrow<Declarer>], name: &str) -> bool {
+        let at = |index: usize| -> &Declarer { all[index].borrow() };
+        std::iter::successors(self.parent, |&index| at(index).parent).any(|index| at(index).request(name).is_some())
     }
 }
 
@@ -131,14 +133,14 @@ impl Resolver<'_> {
     /// Walks the graph with the versions of the last round, and chooses again. It is settled when
     /// the versions that were walked are the ones chosen.
     fn round(&self, previous: &Choices) -> (Choices, bool) {
-        let mut declarers = self.projects.to_vec();
+        let mut declarers: Vec<_> = self.projects.iter().map(Cow::Borrowed).collect();
         let (mut choices, mut walked) = (Choices::new(), Choices::new());
         let mut index = 0;
         while let Some(declarer) = declarers.get(index).cloned() {
             for request in &declarer.requests {
                 let key = request.name.to_lowercase();
-                if declarer.is_overruled(&declarers, &key)
-                    || choices.get(&key).is_some_and(|chosen| chosen.asked == request.range)
+                if choices.get(&key).is_some_and(|chosen| chosen.asked == request.range)
+                    || declarer.is_overruled(&declarers, &key)
                 {
                     continue;
                 }
@@ -146,7 +148,7 @@ impl Resolver<'_> {
                 if !walked.contains_key(&key) {
                     let followed = previous.get(&key).unwrap_or(&choice);
                     let requests = self.unpack(followed).map(|unpacked| unpacked.dependencies.clone());
-                    declarers.extend(requests.map(|requests| Declarer { parent: Some(index), requests }));
+                    declarers.extend(requests.map(|requests| Cow::Owned(Declarer { parent: Some(index), requests })));
                     walked.insert(key.clone(), followed.clone());
                 }
                 if choices.get(&key).is_none_or(|chosen| chosen.version() < choice.version()) {
