@@ -76,12 +76,20 @@ pub fn gather(
     }
 }
 
-/// Whether a file of a MAUI project lies under `Platforms`, in the folder of another platform.
+/// Whether a file of a MAUI project lies under `Platforms`, and outside the folder of the target's platform.
 fn is_for_other_platform(evaluation: &Evaluation, target: &Target, file: &Path) -> bool {
-    let in_platforms =
-        || file.strip_prefix(evaluation.directory()).ok()?.strip_prefix("Platforms").ok()?.parent()?.iter().next();
-    evaluation.is_true("SingleProject")
-        && in_platforms().is_some_and(|folder| !folder.eq_ignore_ascii_case(&target.framework.platform))
+    if !evaluation.is_true("SingleProject") {
+        return false;
+    }
+    let folder = |property: &str, default: PathBuf| {
+        if evaluation.is(property, "") { default } else { evaluation.get_path(property) }
+    };
+    let lower = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
+    let holds_file = |folder: &Path| lower(file).starts_with(lower(folder));
+    let (all, platform) =
+        (folder("PlatformsProjectFolder", evaluation.directory().join("Platforms")), &target.framework.platform);
+    holds_file(&all)
+        && (platform.is_empty() || !holds_file(&folder(&format!("{platform}ProjectFolder"), all.join(platform))))
 }
 
 /// The items' files that exist inside the root, each once; and those that do not exist.

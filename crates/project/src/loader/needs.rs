@@ -135,7 +135,10 @@ fn package_needs(items: &Items) -> Vec<PackageNeed> {
         }
     };
     let tools_only = Flow { own: Assets::ALL.without(Assets::COMPILE), passed_on: None };
-    let own = items.of("PackageReference").iter().map(|item| need(item, Flow::of(item)));
+    // A reference that an SDK adds gives way to the project's own.
+    let (implicit, written): (Vec<_>, Vec<_>) =
+        items.of("PackageReference").iter().partition(|item| item.is("IsImplicitlyDefined", "true"));
+    let own = written.into_iter().chain(implicit).map(|item| need(item, Flow::of(item)));
     let mut needs: Vec<_> =
         own.chain(items.of("GlobalPackageReference").iter().map(|item| need(item, tools_only))).collect();
     let mut seen = rustc_hash::FxHashSet::default();

@@ -116,7 +116,7 @@ pub fn import(evaluation: &mut Evaluation, reference: &Reference, siblings: &[Re
     if wraps_base && (found.is_none() || !siblings.is_empty()) {
         import_base(evaluation, "");
     }
-    if found.is_none() && is_props {
+    if is_props && (found.is_none() || stand_ins::is_always_needed(&reference.name)) {
         stand_ins::after_base(evaluation, &reference.name, &version);
     }
 }

@@ -134,6 +134,39 @@ fn maui_compiles_each_platforms_folder_for_that_platform_alone() {
 }
 
 #[test]
+fn mauis_platform_folders_can_be_moved() {
+    let solution = load(
+        r#"
+//- App.csproj
+<Net8><PropertyGroup>
+  <TargetFramework>net9.0-ios</TargetFramework><SingleProject>true</SingleProject>
+  <PlatformsProjectFolder>Native</PlatformsProjectFolder><iOSProjectFolder>Native\Apple\</iOSProjectFolder>
+</PropertyGroup></Net8>
+//- Platforms/Plain.cs
+//- Native/Loose.cs
+//- Native/iOS/Former.cs
+//- Native/Apple/Delegate.cs"#,
+    );
+    assert_eq!(files(get(&solution, "App")), ["Native/Apple/Delegate.cs", "Platforms/Plain.cs"]);
+}
+
+#[test]
+fn aspire_adds_its_package_unless_the_project_names_it() {
+    let host = |items: &str| {
+        let solution = load(&format!(
+            "//- Host.csproj\n<Net8><Sdk Name='Aspire.AppHost.Sdk' Version='13.0.0' /><ItemGroup>{items}</ItemGroup></Net8>\n\
+             //- cache/aspire.apphost.sdk/13.0.0/Sdk/Sdk.props\n<Project />"
+        ));
+        packages(get(&solution, "Host"))
+    };
+    assert_eq!(host(""), ["Aspire.Hosting.AppHost 13.0.0?"]);
+    assert_eq!(
+        host("<PackageReference Include='Aspire.Hosting.AppHost' Version='13.1.0' />"),
+        ["Aspire.Hosting.AppHost 13.1.0?"]
+    );
+}
+
+#[test]
 fn an_absent_sdk_is_a_warning_and_well_known_ones_have_stand_ins() {
     let solution = load_folder(
         r#"
@@ -152,6 +185,8 @@ fn an_absent_sdk_is_a_warning_and_well_known_ones_have_stand_ins() {
     let game = get(&solution, "Game");
     assert_eq!([files(game), files(get(&solution, "Own"))], [["Game/Player.cs"], ["Own/Own.cs"]]);
     assert!(defines(game, "GODOT") && packages(game).contains(&"GodotSharp 4.3.0?".to_owned()));
+    let symbols = ["GODOT_PC", "TOOLS", "GODOT4", "GODOT4_3", "GODOT4_1_OR_GREATER", "GODOT4_3_0_OR_GREATER"];
+    assert!(symbols.iter().all(|symbol| defines(game, symbol)) && !defines(game, "GODOT4_4_OR_GREATER"));
     assert_eq!(references(&solution, "Host"), ["Own"]);
     assert_eq!(codes(&solution), ["sdk_not_found"; 3]);
 }

@@ -34,7 +34,9 @@ fn friends_come_from_batches() {
           <AssemblyAttribute Include="System.Runtime.CompilerServices.InternalsVisibleTo">
             <_Parameter1>$(AssemblyName)%(Ending.Identity)</_Parameter1>
           </AssemblyAttribute>
-          <AssemblyAttribute Include="System.Runtime.CompilerServices.InternalsVisibleTo" _Parameter1="%(Absent.Identity)" />
+          <AssemblyAttribute Include="System.Runtime.CompilerServices.InternalsVisibleTo">
+            <_Parameter1>%(Absent.Identity)</_Parameter1>
+          </AssemblyAttribute>
         </ItemGroup></Target>"#,
     );
     assert_eq!(get(&solution, "App").internals_visible_to, ["App.Specs", "One", "Two"]);
