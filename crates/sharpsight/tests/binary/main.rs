@@ -6,6 +6,7 @@ mod conformance;
 mod failures;
 mod freshness;
 mod harness;
+mod loading;
 mod paging;
 mod protocol;
 mod solutions;
