@@ -44,24 +44,25 @@ impl<'s> Entity<'s> {
         places
     }
 
-    pub fn detail(&self) -> Detail<'s> {
+    pub(crate) fn extents(&self) -> Vec<Extent<'s>> {
         let snapshot = self.snapshot;
+        let is_top_level = matches!(self.symbol, Symbol::Type(id) if self.model().type_def(id).enclosing.is_none());
         let extent = |place: Place| {
             let tree = snapshot.outline(place.file);
             let node = tree.node(place.node);
             let start = tree.doc_comment(node).map_or(node.span(), |doc| doc.span).start;
-            let line = |offset| Location::new(snapshot, place.file, offset).line;
-            Extent {
-                file: &snapshot.source(place.file).relative_path,
-                start_line: line(start),
-                end_line: line(node.span().end),
-            }
+            let [start, end] = [start, node.span().end].map(|offset| Location::new(snapshot, place.file, offset));
+            let is_markup_class = is_top_level && snapshot.source(place.file).origin.is_some();
+            Extent { file: end.file, start_line: if is_markup_class { 1 } else { start.line }, end_line: end.line }
         };
-        let mut declarations: Vec<_> =
-            self.each_variant().flat_map(|variant| variant.all_places()).map(extent).collect();
-        declarations.sort();
-        declarations.dedup();
+        let mut extents: Vec<_> = self.each_variant().flat_map(|variant| variant.all_places()).map(extent).collect();
+        extents.sort();
+        extents.dedup();
+        extents
+    }
 
+    pub fn detail(&self) -> Detail<'s> {
+        let snapshot = self.snapshot;
         let having: Vec<_> = self.each_variant().filter_map(|variant| variant.compilation()).collect();
         let project = self.compilation().filter(|_| self.declared_at.is_none()).map(|id| project_of(snapshot, id));
         let (with, without): (Vec<_>, Vec<_>) =
@@ -69,7 +70,7 @@ impl<'s> Entity<'s> {
         let frameworks =
             with.into_iter().filter(|_| !without.is_empty()).map(|id| inputs_of(snapshot, id).framework.as_str());
         Detail {
-            declarations,
+            declarations: self.extents(),
             only_in_frameworks: frameworks.collect(),
             members: distinct(self.each_variant().flat_map(|variant| variant.members())),
         }

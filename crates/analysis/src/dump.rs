@@ -23,6 +23,7 @@ fn for_each_file(
     control.report("Binding every body");
     let mut files = Scope::everything(snapshot).files();
     files.retain(|&file| !snapshot.source(file).relative_path.split('/').any(|part| part == ".." || part == "obj"));
+    files.retain(|&file| snapshot.source(file).origin.is_none());
     let of_file = |file: FileId| {
         control.check()?;
         Ok(rows(file))

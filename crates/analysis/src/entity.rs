@@ -171,11 +171,15 @@ impl<'s> Entity<'s> {
         }) || types.any(|id| model.type_def(id).access == Access::Private)
     }
 
-    /// Where this compilation declares it. A default constructor is declared by its type.
+    /// Where this compilation declares it, code before markup. A default constructor is declared by its type.
     pub(crate) fn places(&self) -> Vec<Place> {
         let model = self.model();
         match self.symbol {
-            Symbol::Type(id) => model.parts(id).to_vec(),
+            Symbol::Type(id) => {
+                let mut parts = model.parts(id).to_vec();
+                parts.sort_by_key(|part| self.snapshot.source(part.file).origin.is_some());
+                parts
+            }
             Symbol::Member(id) => {
                 model.place(id).or_else(|| model.parts(model.member(id).owner).first().copied()).into_iter().collect()
             }

@@ -2,8 +2,7 @@
 
 use sharpsight_project::{self as project, Project};
 use sharpsight_semantic::{CompilationId, FileId};
-use sharpsight_syntax::LineIndex;
-use sharpsight_workspace::Snapshot;
+use sharpsight_workspace::{Snapshot, SourceFile};
 
 /// Longer source lines are cut around the place in question.
 const SNIPPET_BYTES: usize = 120;
@@ -24,34 +23,26 @@ pub struct Location<'s> {
 
 impl<'s> Location<'s> {
     pub(crate) fn new(snapshot: &'s Snapshot, file: FileId, offset: u32) -> Self {
-        let tree = snapshot.outline(file);
-        Self::in_text(
-            snapshot,
-            file.compilation,
-            &snapshot.source(file).relative_path,
-            tree.text(),
-            tree.line_index(),
-            offset,
-        )
+        let (source, offset) = snapshot.written_at(file, offset);
+        Self::in_file(snapshot, file.compilation, source, offset)
     }
 
-    pub(crate) fn in_text(
+    pub(crate) fn in_file(
         snapshot: &'s Snapshot,
         compilation: CompilationId,
-        file: &'s str,
-        text: &'s str,
-        lines: &LineIndex,
+        source: &'s SourceFile,
         offset: u32,
     ) -> Self {
+        let lines = source.lines();
         let position = lines.line_column(offset);
         let line = lines.line_span(position.line).unwrap_or_default();
         Self {
-            file,
+            file: &source.relative_path,
             line: position.line,
             column: position.column,
             project: &project_of(snapshot, compilation).name,
             in_test: inputs_of(snapshot, compilation).is_test_project,
-            line_text: &text[line.range()],
+            line_text: &source.text[line.range()],
             offset_in_line: offset.saturating_sub(line.start) as usize,
         }
     }

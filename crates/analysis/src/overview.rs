@@ -54,8 +54,10 @@ fn summarize<'s>(scope: &Scope<'s>, project: &'s Project) -> ProjectSummary<'s> 
         compilations.iter().flat_map(|compilation| &compilation.project_references).filter(|to| to.is_direct);
     let packages =
         compilations.iter().flat_map(|compilation| &compilation.packages).filter(|package| package.is_direct);
-    let files =
-        ids().flat_map(|id| snapshot.files_of(id)).map(|id| snapshot.source(id)).filter(|file| !file.is_synthetic);
+    let files = ids()
+        .flat_map(|id| snapshot.files_of(id))
+        .map(|id| snapshot.source(id))
+        .filter(|file| !file.is_synthetic && file.origin.is_none());
     ProjectSummary {
         name: &project.name,
         path: snapshot.relative(&project.path),

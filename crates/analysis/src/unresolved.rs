@@ -1,15 +1,17 @@
 //! What could hide a result: sites that could not be bound, and text that was never bound at all.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use sharpsight_project::MarkupKind;
 use sharpsight_semantic::{self as semantic, FileId};
-use sharpsight_syntax::{LineIndex, Span};
+use sharpsight_syntax::Span;
 use sharpsight_workspace::{Snapshot, SourceFile};
 
 use crate::candidates::occurrences;
 use crate::entity::Entity;
-use crate::location::Location;
+use crate::location::{Location, inputs_of};
 use crate::scope::Scope;
 
 /// Why a site is unresolved, in the order in which answers list the causes.
@@ -22,6 +24,7 @@ pub enum Cause {
     Dynamic,
     InactiveCode,
     NotFound,
+    NotBuilt,
     Markup,
     MissingPackage,
     TooComplex,
@@ -44,10 +47,18 @@ impl Cause {
             Self::NotFound => {
                 ("not-found", "undeclared name or generated code not built", "declare it, or read the site")
             }
+            Self::NotBuilt => {
+                ("not-built", "generated, not built", "a build of the project may declare the name, so read the site")
+            }
             Self::Markup => ("markup", "in markup, matched by name only", "read the site"),
             Self::MissingPackage => ("missing-package", "missing package or reference", "run dotnet restore"),
             Self::TooComplex => ("too-complex", "circular or too complex to bind", "give lambdas explicit types"),
         }
+    }
+
+    /// A name that is not found may be one that a build would generate.
+    pub(crate) fn within(self, snapshot: &Snapshot, compilation: semantic::CompilationId) -> Self {
+        if self == Self::NotFound && lacks_generated_code(snapshot, compilation) { Self::NotBuilt } else { self }
     }
 }
 
@@ -102,6 +113,11 @@ impl<'s> Blindness<'s> {
         is_result: impl Fn(&Location) -> bool,
     ) -> Self {
         sites.retain(|site| !is_result(&site.location));
+        let mut causes = BTreeMap::new();
+        for site in &mut sites {
+            let explain = || site.cause.within(snapshot, site.compilation);
+            site.cause = *causes.entry((site.cause, site.compilation)).or_insert_with(explain);
+        }
         sites.sort_by_key(|site| (site.location.key(), site.cause, site.compilation));
         sites.dedup_by_key(|site| site.location.key());
         sites.sort_by_key(|site| site.cause);
@@ -137,20 +153,38 @@ pub(crate) fn in_inactive_code<'s>(snapshot: &'s Snapshot, files: &[FileId], wor
     files.par_iter().flat_map_iter(in_file).collect()
 }
 
-/// The words in Razor and XAML files, which are not bound.
+/// The words in Razor and XAML files, outside the parts that are bound as C#.
 pub(crate) fn in_markup<'s>(scope: &Scope<'s>, words: &[String]) -> Vec<Unresolved<'s>> {
     let snapshot = scope.snapshot;
-    let in_file = |file: &'s SourceFile| {
+    let origins = snapshot.files().iter().filter_map(|file| file.origin.as_ref());
+    let origins: FxHashMap<_, _> = origins.map(|origin| (origin.file, origin)).collect();
+    let in_file = |(position, file): (usize, &'s SourceFile)| {
         let compilation = file.compilations.iter().copied().find(|&id| scope.contains(id))?;
-        let offsets: Vec<_> = mentions(&file.text, Span::new(0, file.text.len() as u32), words).collect();
-        let lines = (!offsets.is_empty()).then(|| LineIndex::new(file.text.clone()))?;
-        let location = move |at| Location::in_text(snapshot, compilation, &file.relative_path, &file.text, &lines, at);
-        Some(offsets.into_iter().map(move |at| Unresolved {
-            cause: Cause::Markup,
-            location: location(at),
-            enclosing: None,
-            compilation,
-        }))
+        let is_bound = |at: u32| {
+            origins
+                .get(&position)
+                .is_some_and(|origin| origin.generated_offset(at).is_some_and(|at| origin.map.is_written(at)))
+        };
+        let offsets = words.iter().flat_map(|word| occurrences(&file.text, word)).map(|at| at as u32);
+        let site = |at| {
+            let location = Location::in_file(snapshot, compilation, file, at);
+            Unresolved { cause: Cause::Markup, location, enclosing: None, compilation }
+        };
+        Some(offsets.filter(|&at| !is_bound(at)).map(site).collect::<Vec<_>>())
     };
-    snapshot.markup().par_iter().filter_map(in_file).flatten_iter().collect()
+    snapshot.markup().par_iter().enumerate().filter_map(in_file).flatten_iter().collect()
+}
+
+/// Whether a build would add code that is not derived here, to a compilation or to one that it references.
+fn lacks_generated_code(snapshot: &Snapshot, compilation: semantic::CompilationId) -> bool {
+    const JSON_CONTEXT: &str = "JsonSerializerContext";
+    let generates = |id: semantic::CompilationId| {
+        let inputs = inputs_of(snapshot, id);
+        let mut outlines = snapshot.files_of(id).map(|file| snapshot.outline(file));
+        inputs.has_analyzer_projects
+            || inputs.markup_files.iter().any(|file| file.kind == MarkupKind::Protobuf)
+            || outlines.any(|tree| tree.may_mention(JSON_CONTEXT) && tree.text().contains(JSON_CONTEXT))
+    };
+    let referenced = inputs_of(snapshot, compilation).project_references.iter();
+    generates(compilation) || referenced.map(|to| semantic::CompilationId(to.compilation.0 as u32)).any(generates)
 }

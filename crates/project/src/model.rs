@@ -90,6 +90,8 @@ pub struct Compilation {
     /// Whether a restore's `project.assets.json` supplied the packages.
     pub is_restored: bool,
     pub markup_files: Vec<MarkupFile>,
+    /// Whether it references a project as an analyzer, which is how a solution's own source generators run.
+    pub has_analyzer_projects: bool,
     pub is_test_project: bool,
     /// The project's MSBuild SDKs, such as `Microsoft.NET.Sdk.Web`.
     pub sdks: Vec<String>,

@@ -154,6 +154,19 @@ impl Snapshot {
         &self.sources.files[self.documents[file.compilation.0 as usize][file.index as usize].0]
     }
 
+    /// The file and offset at which someone wrote what a document has at an offset: for a document that was derived
+    /// from markup, a place in the markup.
+    pub fn written_at(&self, file: FileId, offset: u32) -> (&SourceFile, u32) {
+        let source = self.source(file);
+        let position = source.origin.as_ref().map(|origin| origin.map.to_markup(offset));
+        position.map_or((source, offset), |position| (&self.markup()[position.file], position.offset))
+    }
+
+    /// False for what a document that was derived from markup adds to the markup's own text.
+    pub fn is_written(&self, file: FileId, offset: u32) -> bool {
+        self.source(file).origin.as_ref().is_none_or(|origin| origin.map.is_written(offset))
+    }
+
     fn document(&self, file: FileId) -> &Arc<Document> {
         &self.documents[file.compilation.0 as usize][file.index as usize].1
     }

@@ -1,16 +1,17 @@
 //! Reads and outlines a solution's files, in parallel and each as few times as its compilations allow.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sharpsight_project::{Compilation, Diagnostic, DiagnosticKind, MarkupKind, Solution};
 use sharpsight_semantic::{CompilationId, FileId};
-use sharpsight_syntax::{LanguageVersion, ParseOptions, Tree};
+use sharpsight_syntax::{LanguageVersion, LineIndex, ParseOptions, Tree};
 use sharpsight_vfs::{Cause, content_hash, path};
 
 use crate::WorkspaceError;
+use crate::markup::{self, Derived, Origin};
 use crate::snapshot::Reader;
 
 const MAX_FILES: usize = 200_000;
@@ -24,12 +25,25 @@ pub struct SourceFile {
     pub hash: u64,
     /// Whether it stands for what a build would generate, and need not exist.
     pub is_synthetic: bool,
+    /// Set if the text is C# that was derived from the markup file at this path.
+    pub origin: Option<Origin>,
     /// The compilations that have it, in order.
     pub compilations: Vec<CompilationId>,
     /// The file in each of those. Markup has none.
     pub ids: Vec<FileId>,
     /// By compilation; most are shared.
     pub(crate) outlines: Vec<Arc<Tree>>,
+    /// For markup, which has no outline to keep them.
+    lines: OnceLock<LineIndex>,
+}
+
+impl SourceFile {
+    pub fn lines(&self) -> &LineIndex {
+        match self.outlines.first() {
+            Some(outline) => outline.line_index(),
+            None => self.lines.get_or_init(|| LineIndex::new(self.text.clone())),
+        }
+    }
 }
 
 /// A file that a project lists and that could not be read.
@@ -68,7 +82,9 @@ impl Sources {
         }
         let options: Vec<_> = solution.compilations.iter().map(parse_options).collect();
         let earlier = previous.iter().flat_map(|sources| sources.files.iter().chain(&sources.markup));
-        let earlier: FxHashMap<_, _> = earlier.map(|file| ((file.path.as_os_str(), file.is_synthetic), file)).collect();
+        let (derived_earlier, earlier): (Vec<_>, Vec<_>) = earlier.partition(|file| file.origin.is_some());
+        let earlier: FxHashMap<_, _> =
+            earlier.into_iter().map(|file| ((file.path.as_os_str(), file.is_synthetic), file)).collect();
         let read = |wanted: &Wanted| {
             let is_synthetic = matches!(wanted.content, Content::Synthetic(_));
             let earlier = earlier.get(&(wanted.path.as_os_str(), is_synthetic));
@@ -90,8 +106,10 @@ impl Sources {
                 text,
                 hash,
                 is_synthetic,
+                origin: None,
                 compilations: wanted.compilations.clone(),
                 ids: Vec::new(),
+                lines: OnceLock::new(),
             })
         };
         let results: Vec<Result<_, sharpsight_vfs::Error>> = wanted.par_iter().map(read).collect();
@@ -104,13 +122,36 @@ impl Sources {
                 Err(error) => sources.unread.push(UnreadFile { error, compilations: wanted.compilations }),
             }
         }
+        sources.markup.sort_by(|a, b| a.relative_path.cmp(&b.relative_path));
+        sources.add_derived(solution, &options, &derived_earlier);
         sources.sort_and_number(solution.compilations.len());
         Ok(sources)
     }
 
+    /// Adds the C# that the markup declares. A change to the markup around it keeps the outline.
+    fn add_derived(&mut self, solution: &Solution, options: &[ParseOptions], earlier: &[&SourceFile]) {
+        let earlier: FxHashMap<_, _> = earlier.iter().map(|file| (file.hash, &file.outlines[..])).collect();
+        let file = |Derived { text, origin, compilations }| {
+            let (hash, text) = (content_hash(text.as_bytes()), text.into());
+            let options = compilations.iter().map(|id| &options[id.0 as usize]);
+            SourceFile {
+                path: self.markup[origin.file].path.clone(),
+                relative_path: self.markup[origin.file].relative_path.clone(),
+                outlines: outlines(&text, options, earlier.get(&hash).copied().unwrap_or_default()),
+                text,
+                hash,
+                is_synthetic: false,
+                origin: Some(origin),
+                compilations,
+                ids: Vec::new(),
+                lines: OnceLock::new(),
+            }
+        };
+        self.files.par_extend(markup::derive(solution, &self.markup).into_par_iter().map(file));
+    }
+
     fn sort_and_number(&mut self, compilation_count: usize) {
         self.files.sort_by(|a, b| a.relative_path.cmp(&b.relative_path));
-        self.markup.sort_by(|a, b| a.relative_path.cmp(&b.relative_path));
         self.unread.sort_by(|a, b| a.error.path.cmp(&b.error.path));
         let mut counts = vec![0; compilation_count];
         for file in &mut self.files {

@@ -10,6 +10,7 @@ use sharpsight_syntax::Span;
 use sharpsight_workspace::{BodyFacts, Control, Snapshot};
 
 use crate::candidates::Filter;
+use crate::detail::Extent;
 use crate::entity::{Entity, EntitySet};
 use crate::error::{AnalysisError, ErrorKind};
 use crate::location::Location;
@@ -124,13 +125,17 @@ fn search<'s>(target: &Target<'s>, filter: &Filter, control: &Control) -> Result
     unbound.extend(lost_to_syntax_errors(snapshot, &files, &words, control)?);
     unbound.retain(|site| target.is_accessible_from(site.enclosing));
     sites.extend(unbound);
-    if target.entity.declared_at.is_none() {
-        sites.extend(
-            unresolved::in_markup(&scope, &words)
-                .into_iter()
-                .filter(|site| target.is_accessible_from_markup(site.location.file)),
-        );
-    }
+    let reach = target.reach();
+    let is_in_reach = |at: &Location| {
+        let holds =
+            |extent: &Extent| extent.file == at.file && (extent.start_line..=extent.end_line).contains(&at.line);
+        reach.as_ref().is_none_or(|extents| extents.iter().any(holds))
+    };
+    sites.extend(
+        unresolved::in_markup(&scope, &words)
+            .into_iter()
+            .filter(|site| is_in_reach(&site.location) || target.is_code_behind(site.location.file)),
+    );
     let is_result = |at: &Location| found.binary_search_by_key(&at.key(), |reference| reference.location.key()).is_ok();
     Ok(References { blindness: Blindness::new(snapshot, sites, target.gaps(), is_result), found })
 }
@@ -143,6 +148,9 @@ fn finding<'s>(
     found: &Use,
 ) -> Option<Finding<'s>> {
     let (snapshot, file) = (target.entity.snapshot, site.place.file);
+    if !snapshot.is_written(file, found.site.start) {
+        return None;
+    }
     let enclosing = || site.owner.map(|owner| Entity::new(snapshot, owner));
     let tree = snapshot.outline(file);
     match &found.target {
@@ -167,8 +175,8 @@ fn finding<'s>(
         }
         Err(unresolved) => target.doubt(unresolved, tree.text(), facts, enclosing()).map(|cause| {
             let location = Location::new(snapshot, file, unresolved.site.start);
-            let is_broken =
-                facts.syntax_errors.iter().any(|error| tree.line_index().line(error.start) == location.line);
+            let line = |offset| tree.line_index().line(offset);
+            let is_broken = facts.syntax_errors.iter().any(|error| line(error.start) == line(unresolved.site.start));
             let cause = if is_broken { Cause::SyntaxError } else { cause };
             Finding::Unresolved(Unresolved { cause, location, enclosing: enclosing(), compilation: file.compilation })
         }),
@@ -207,7 +215,7 @@ fn lost_to_syntax_errors<'s>(
                     .any(|declaration| declaration.place.name_span(tree).start == at)
                     || crate::variables::declared_at(snapshot, file, at).is_some()
             };
-            if !is_used && !is_declared() {
+            if !is_used && snapshot.is_written(file, at) && !is_declared() {
                 lost.push(Unresolved::new(snapshot, Cause::SyntaxError, file, at));
             }
         }

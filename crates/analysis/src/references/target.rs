@@ -7,6 +7,7 @@ use sharpsight_semantic::{
 };
 use sharpsight_workspace::{BodyFacts, Receiver};
 
+use crate::detail::Extent;
 use crate::entity::{Entity, EntitySet, name_of, owner_of};
 use crate::hierarchy::{Family, is_type_in};
 use crate::scope::Scope;
@@ -191,12 +192,28 @@ impl<'s> Target<'s> {
         }
     }
 
-    /// A markup file is a part of the class of its own name.
-    pub fn is_accessible_from_markup(&self, path: &str) -> bool {
+    /// The declarations outside which the symbol cannot be named, if there are any.
+    pub fn reach(&self) -> Option<Vec<Extent<'s>>> {
+        let (snapshot, model) = (self.entity.snapshot, self.entity.model());
+        let around = match self.entity.declared_at {
+            Some((file, at)) => Entity::around(snapshot, file, at),
+            None if self.is_private => {
+                let outermost = model
+                    .nesting(owner_of(model, self.entity.symbol)?)
+                    .find(|&id| model.type_def(id).enclosing.is_none());
+                outermost.map(|id| self.entity.related(Symbol::Type(id)))
+            }
+            None => return None,
+        };
+        Some(around.map(|entity| entity.extents()).unwrap_or_default())
+    }
+
+    /// A markup file from which no class was derived may still be a part of the class of its own name.
+    pub fn is_code_behind(&self, path: &str) -> bool {
         let model = self.entity.model();
         let stem = Path::new(path).file_stem().unwrap_or_default();
         let mut types = owner_of(model, self.entity.symbol).into_iter().flat_map(|owner| model.nesting(owner));
-        !self.is_private || types.any(|id| stem == model.type_def(id).name.as_str())
+        types.any(|id| stem == model.type_def(id).name.as_str())
     }
 
     /// Whether a name that could not be bound might stand for the symbol once its cause is gone.

@@ -10,6 +10,7 @@ use super::{ambiguity, selectors};
 use crate::candidates::occurrences;
 use crate::entity::{Entity, distinct};
 use crate::error::{AnalysisError, ErrorKind, nearest};
+use crate::location::Location;
 use crate::scope::Scope;
 use crate::unresolved::Cause;
 use crate::variables;
@@ -44,29 +45,40 @@ impl<'a> Place<'a> {
 
     pub fn resolve<'s>(&self, scope: &Scope<'s>, control: &Control) -> Result<Entity<'s>, AnalysisError> {
         let snapshot = scope.snapshot;
-        let source = find_file(snapshot, self.file)?;
-        let lines = snapshot.outline(source.ids[0]).line_index();
+        let document = find_file(snapshot, self.file)?;
+        let origin = document.origin.as_ref();
+        let source = origin.map_or(document, |origin| &snapshot.markup()[origin.file]);
+        let in_document = |offset| origin.map_or(Some(offset), |origin| origin.generated_offset(offset));
+        let lines = source.lines();
         let invalid = |message: String| AnalysisError::new(ErrorKind::PositionInvalid, message);
         let count = lines.line_count() - u32::from(source.text.ends_with(['\n', '\r']));
         let line = lines.line_span(self.line).filter(|_| self.line <= count);
         let line = line
             .ok_or_else(|| invalid(format!("{} has {count} lines, and no line {}", source.relative_path, self.line)))?;
         let text = &source.text[line.range()];
+        let unbound = || invalid(format!("{} is in markup that is not bound; select the symbol by name", self.written));
+        let indented = line.start + (text.len() - text.trim_start().len()) as u32;
+        let start = (indented..=line.end).find_map(in_document).ok_or_else(unbound)?;
 
         let is_inactive =
-            |&file: &FileId| snapshot.outline(file).inactive_spans().iter().any(|span| span.contains(line.start));
-        let file = source.ids.iter().copied().min_by_key(|file| (is_inactive(file), !scope.contains(file.compilation)));
+            |&file: &FileId| snapshot.outline(file).inactive_spans().iter().any(|span| span.contains(start));
+        let file =
+            document.ids.iter().copied().min_by_key(|file| (is_inactive(file), !scope.contains(file.compilation)));
         let file = file
             .filter(|file| !is_inactive(file))
             .ok_or_else(|| invalid(format!("{} is in an inactive #if", self.written)))?;
 
-        let offsets: Vec<_> = match self.within {
-            Within::Line => return self.declaration_at(snapshot, file, line),
+        let written: Vec<_> = match self.within {
+            Within::Line => return self.declaration_at(snapshot, file, start),
             Within::Name(name) => {
                 occurrences(text, name.trim_start_matches('@')).map(|at| line.start + at as u32).collect()
             }
             Within::Column(column) => lines.offset(LineColumn { line: self.line, column }).into_iter().collect(),
         };
+        let offsets: Vec<_> = written.iter().copied().filter_map(in_document).collect();
+        if offsets.is_empty() && !written.is_empty() {
+            return Err(unbound());
+        }
         let mut found = Vec::new();
         let mut failure = None;
         for &offset in &offsets {
@@ -90,19 +102,23 @@ impl<'a> Place<'a> {
         }
     }
 
-    /// The declaration whose name is on a line, or else the innermost one around it.
+    /// The declaration whose name is on the line, or else the innermost one around `start`, its first code.
     fn declaration_at<'s>(
         &self,
         snapshot: &'s Snapshot,
         file: FileId,
-        line: Span,
+        start: u32,
     ) -> Result<Entity<'s>, AnalysisError> {
         let tree = snapshot.outline(file);
+        let is_on_line = |offset| {
+            let at = Location::new(snapshot, file, offset);
+            at.line == self.line && at.file == snapshot.source(file).relative_path
+        };
         let named: Vec<_> = snapshot
             .model()
             .declarations(file)
             .into_iter()
-            .filter(|found| line.contains(found.place.name_span(tree).start))
+            .filter(|found| is_on_line(found.place.name_span(tree).start))
             .collect();
         // In `class Cart { int Count; }` the line is the type's.
         let holds = |outer: Span, inner: Span| outer != inner && outer.covers(inner);
@@ -113,8 +129,6 @@ impl<'a> Place<'a> {
             [] => {}
             ref several => return Err(ambiguity(self.written, several)),
         }
-        let text = &tree.text()[line.range()];
-        let start = line.start + (text.len() - text.trim_start().len()) as u32;
         let is_documented = |found: &&sharpsight_semantic::Declaration| {
             tree.doc_comment(tree.node(found.place.node)).is_some_and(|doc| doc.span.contains(start))
         };
@@ -177,7 +191,7 @@ impl<'a> Place<'a> {
                 ..Entity::new(snapshot, symbol)
             }),
             Some(Err(unresolved)) => {
-                let (_, cause, fix) = Cause::from(unresolved.cause).describe();
+                let (_, cause, fix) = Cause::from(unresolved.cause).within(snapshot, file.compilation).describe();
                 let message = format!("`{}` at {} is unresolved ({cause}): {fix}", unresolved.name, self.written);
                 let candidates =
                     distinct(unresolved.candidates.iter().map(|&id| Entity::new(snapshot, Symbol::Member(id))));

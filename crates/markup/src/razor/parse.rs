@@ -142,7 +142,9 @@ fn attribute_end(bytes: &[u8], from: usize, first_line_end: usize) -> usize {
             [b'[', ..] => depth += 1,
             [b']', ..] => depth -= 1,
             [b'\n' | b'\r', ..] if depth <= 0 => return at,
-            [b'\n' | b'\r', ..] if bytes.get(first_from(bytes, at + 1, |byte| !b" \t".contains(&byte))) == Some(&b'@') => {
+            [b'\n' | b'\r', ..]
+                if bytes.get(first_from(bytes, at + 1, |byte| !b" \t".contains(&byte))) == Some(&b'@') =>
+            {
                 return first_line_end;
             }
             _ => {}

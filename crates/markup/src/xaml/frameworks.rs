@@ -58,7 +58,10 @@ const WPF: Table = &[
 ];
 
 const WIN_UI: Table = &[
-    ("", "Application Window ResourceDictionary VisualState VisualStateGroup VisualTransition *Trigger DataTemplate Style"),
+    (
+        "",
+        "Application Window ResourceDictionary VisualState VisualStateGroup VisualTransition *Trigger DataTemplate Style",
+    ),
     (".Controls.Primitives", "Popup ToggleButton RepeatButton ScrollBar Thumb"),
     (".Documents", "Bold Glyphs Hyperlink InlineUIContainer Italic LineBreak Paragraph Run Span Underline"),
     (".Shapes", SHAPES),
@@ -115,9 +118,10 @@ impl Framework {
             || matches!(element, "ControlTemplate" | "ItemsPanelTemplate" | "ItemContainerTemplate" | "Style");
         is_template
             || match self {
-                Self::Presentation(_) => self.is_wpf() && (element == "ResourceDictionary" || element.ends_with(".Resources")),
+                Self::Presentation(_) => {
+                    self.is_wpf() && (element == "ResourceDictionary" || element.ends_with(".Resources"))
+                }
                 Self::Maui | Self::XamarinForms => element == "VisualStateManager.VisualStateGroups",
             }
     }
 }
-

@@ -120,6 +120,7 @@ impl Linker<'_> {
         let evaluation = changed.as_ref().unwrap_or(evaluation);
         let mut compilation = inputs::gather(target, evaluation, &items, &packages.resolved, &mut problems);
         compilation.project = ProjectId(node.0);
+        compilation.has_analyzer_projects = target.needs.projects.iter().any(|need| need.is_analyzer);
         compilation.is_restored = packages.is_restored;
         self.add_references(&mut compilation, evaluation, &items, &reach, packages, &mut problems);
         compilation.is_test_project = inputs::is_test_project(evaluation, &items, &compilation.packages);

@@ -23,6 +23,7 @@ pub struct ProjectNeed {
     pub aliases: Vec<String>,
     /// False for a project that is only built first, or run as an analyzer.
     pub is_compiled_against: bool,
+    pub is_analyzer: bool,
     /// The framework that the reference insists on.
     pub framework: Option<String>,
     pub flow: Flow,
@@ -117,6 +118,7 @@ fn project_need(evaluation: &Evaluation, item: &Item, is_unity: bool) -> Project
         path: item.path(),
         aliases: aliases_of(item),
         is_compiled_against: is_unity || output.as_deref().unwrap_or(default).eq_ignore_ascii_case("true"),
+        is_analyzer: item.is("OutputItemType", "Analyzer"),
         framework,
         flow: Flow::of(item),
     }

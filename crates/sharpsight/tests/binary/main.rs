@@ -7,6 +7,7 @@ mod failures;
 mod freshness;
 mod harness;
 mod loading;
+mod markup;
 mod paging;
 mod protocol;
 mod solutions;
