@@ -12,6 +12,7 @@ mod conversions;
 mod declared;
 mod display;
 mod doc_id;
+mod flow;
 mod hierarchy;
 mod lazy;
 mod lookup;
@@ -28,6 +29,7 @@ pub use constant::Constant;
 pub use conversions::ConversionKind;
 pub use declared::Declaration;
 pub use display::Qualify;
+pub use flow::{NullFlow, NullState};
 pub use model::{CompilationInput, Model, NamespaceRef, Reference, ReferenceTarget};
 pub use oracle::OracleRow;
 pub use sharpsight_metadata::{

@@ -19,6 +19,7 @@ mod parser;
 mod text;
 mod token;
 mod tree;
+mod trivia;
 mod words;
 
 pub use directives::NullableContext;

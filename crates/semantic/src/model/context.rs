@@ -26,6 +26,10 @@ impl Model {
         self.cx(self.worlds[self.unit(unit).world as usize].representative)
     }
 
+    pub fn known_type(&self, from: CompilationId, known: Known) -> Ty {
+        self.cx(from).ty(known)
+    }
+
     /// The top-level type that a compilation can see under a name.
     pub fn find_type(&self, from: CompilationId, namespace: &str, name: &str, arity: u16) -> Option<TypeId> {
         self.cx(from).find_type(namespace, name, arity)

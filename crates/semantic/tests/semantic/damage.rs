@@ -51,6 +51,7 @@ fn damaged_code_binds_to_finished_bodies() {
                     None,
                     "seed {seed} left an expression pending"
                 );
+                model.null_flow(&tree, &site, &body);
                 let stray = body.uses(&model).into_iter().find(|found| text.get(found.site.range()).is_none());
                 assert_eq!(stray, None, "seed {seed} placed a use outside the text");
             }

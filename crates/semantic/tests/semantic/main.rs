@@ -3,6 +3,7 @@
 
 mod damage;
 mod fixture;
+mod flow;
 mod incomplete;
 mod limits;
 mod worlds;

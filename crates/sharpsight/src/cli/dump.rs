@@ -23,6 +23,7 @@ pub fn command() -> Command {
         .subcommand_required(true)
         .subcommands([
             of("bindings", "SOLUTION", "What every name binds to, as tab-separated rows"),
+            of("expressions", "SOLUTION", "Types, type arguments, argument maps and null states, as such rows"),
             of("unresolved", "SOLUTION", "Every name that is not bound, with its cause"),
             of("projects", "SOLUTION", "The compiler's inputs, as a JSON line for each compilation"),
             of("syntax", "FOLDER", "Each .cs file and its count of syntax errors"),
@@ -49,6 +50,7 @@ pub fn run(matches: &ArgMatches, workspaces: &Workspaces, control: &Control) -> 
 fn chunks(matches: &ArgMatches, workspaces: &Workspaces, control: &Control) -> Result<Vec<String>, ToolError> {
     match matches.subcommand() {
         Some(("bindings", _)) => Ok(dump::bindings(&workspaces.open(None, &[], control)?.snapshot, control)?),
+        Some(("expressions", _)) => Ok(dump::expressions(&workspaces.open(None, &[], control)?.snapshot, control)?),
         Some(("unresolved", _)) => Ok(dump::unresolved(&workspaces.open(None, &[], control)?.snapshot, control)?),
         Some(("syntax", own)) => {
             let folder =

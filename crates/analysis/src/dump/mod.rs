@@ -1,5 +1,7 @@
 //! The engine's view of a solution, in the formats that the conformance harness compares with Roslyn's.
 
+mod expressions;
+
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -10,9 +12,13 @@ use sharpsight_syntax::ParseOptions;
 use sharpsight_vfs::{Vfs, path};
 use sharpsight_workspace::{Control, Snapshot};
 
+pub use self::expressions::expressions;
 use crate::error::{AnalysisError, ErrorKind};
 use crate::location::{inputs_of, project_of};
 use crate::scope::Scope;
+
+/// An offset, a role and a value.
+type Row = (u32, &'static str, String);
 
 /// Binds every body of each file that people wrote, and writes that file's rows. Nothing bound is kept.
 fn for_each_file(
@@ -34,17 +40,18 @@ fn for_each_file(
 /// What every name binds to: project, framework, file, line, column, role and id. One chunk of text for each file.
 pub fn bindings(snapshot: &Snapshot, control: &Control) -> Result<Vec<String>, AnalysisError> {
     let model = snapshot.model();
-    for_each_file(snapshot, control, |file| {
-        let tree = snapshot.outline(file);
-        let rows = model.oracle_rows(file, tree);
-        let project = snapshot.relative(&project_of(snapshot, file.compilation).path);
-        let framework = dump_framework(snapshot.solution(), inputs_of(snapshot, file.compilation));
-        let prefix = format!("{project}\t{framework}\t{}", snapshot.source(file).relative_path);
-        rows.into_iter().fold(String::new(), |mut text, (at, role, id)| {
-            let at = tree.line_index().line_column(at);
-            let _ = writeln!(text, "{prefix}\t{}\t{}\t{role}\t{id}", at.line, at.column);
-            text
-        })
+    for_each_file(snapshot, control, |file| rows_text(snapshot, file, model.oracle_rows(file, snapshot.outline(file))))
+}
+
+fn rows_text(snapshot: &Snapshot, file: FileId, rows: Vec<Row>) -> String {
+    let tree = snapshot.outline(file);
+    let project = snapshot.relative(&project_of(snapshot, file.compilation).path);
+    let framework = dump_framework(snapshot.solution(), inputs_of(snapshot, file.compilation));
+    let prefix = format!("{project}\t{framework}\t{}", snapshot.source(file).relative_path);
+    rows.into_iter().fold(String::new(), |mut text, (at, role, id)| {
+        let at = tree.line_index().line_column(at);
+        let _ = writeln!(text, "{prefix}\t{}\t{}\t{role}\t{id}", at.line, at.column);
+        text
     })
 }
 
