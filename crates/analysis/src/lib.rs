@@ -3,13 +3,16 @@
 //! [`select`] turns what a caller writes into an [`Entity`]; each question is a function of one. Nothing here knows a
 //! protocol or prints.
 
+mod callees;
 mod callers;
 mod candidates;
+mod contract;
 mod detail;
 mod documentation;
 pub mod dump;
 mod entity;
 mod error;
+mod excerpt;
 mod expressions;
 mod hierarchy;
 mod implementations;
@@ -23,14 +26,18 @@ mod scope;
 mod search;
 mod select;
 mod signature;
+mod text_search;
 mod unresolved;
 mod variables;
 
+pub use callees::{Callee, Callees, Reach, find_callees};
 pub use callers::{Caller, Callers, find_callers};
+pub use contract::{Contract, Declared};
 pub use detail::{Detail, Extent};
 pub use documentation::DocSection;
 pub use entity::Entity;
 pub use error::{AnalysisError, ErrorKind};
+pub use excerpt::Lines;
 pub use expressions::{ArgumentFacts, ExpressionFacts, Expressions};
 pub use implementations::{Implementation, Implementations, Relation, find_implementations};
 pub use location::Location;
@@ -39,5 +46,6 @@ pub use references::{Reference, ReferenceKind, References, find_references};
 pub use reflection::reflection_scans;
 pub use scope::Scope;
 pub use search::{SymbolQuery, Symbols, find_symbols};
-pub use select::select;
+pub use select::{find_file, select};
+pub use text_search::{TextMatch, TextMatches, TextPattern, search_text};
 pub use unresolved::{Blindness, Cause, Unresolved};

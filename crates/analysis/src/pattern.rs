@@ -29,11 +29,11 @@ impl NamePattern {
     }
 
     pub fn regex(source: &str) -> Result<Self, AnalysisError> {
-        RegexBuilder::new(source).case_insensitive(true).build().map(Self::Regex).map_err(|error| {
-            let error = error.to_string();
-            let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-            AnalysisError::new(ErrorKind::InvalidPattern, format!("`{source}` is not a valid regex: {cause}"))
-        })
+        RegexBuilder::new(source)
+            .case_insensitive(true)
+            .build()
+            .map(Self::Regex)
+            .map_err(|error| invalid_regex(source, &error))
     }
 
     pub fn rank(&self, name: &str) -> Option<Rank> {
@@ -49,6 +49,12 @@ impl NamePattern {
             None => matches_humps(text, name).then_some(Rank::Humps),
         }
     }
+}
+
+pub(crate) fn invalid_regex(source: &str, error: &regex::Error) -> AnalysisError {
+    let error = error.to_string();
+    let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
+    AnalysisError::new(ErrorKind::InvalidPattern, format!("`{source}` is not a valid regex: {cause}"))
 }
 
 /// Whether each hump of the pattern starts a hump of the name, in order: `CaCo` and `CC` match `CartController`.

@@ -11,7 +11,7 @@ pub(crate) fn is_variable(symbol: Symbol) -> bool {
 }
 
 /// Looks at the nodes around an offset, innermost first, in the full syntax of its body.
-fn find_around<T>(outline: &Tree, offset: u32, look: impl Fn(Node) -> Option<T>) -> Option<T> {
+pub(crate) fn find_around<T>(outline: &Tree, offset: u32, look: impl Fn(Node) -> Option<T>) -> Option<T> {
     let search = |innermost: Node| [innermost].into_iter().chain(innermost.ancestors()).find_map(&look);
     let node = outline.node_at(offset);
     let in_body = (node.kind() == Kind::Deferred).then(|| search(outline.parse_deferred(node).node_at(offset)));

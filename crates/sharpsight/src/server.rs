@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 use std::time::Instant;
 
 use serde_json::{Map, Value};
@@ -73,15 +74,25 @@ impl Call<'_> {
     }
 
     /// Narrows, pages and formats what the tool found in `opened`.
-    pub fn answer(&self, opened: &Opened, mut report: Report) -> Result<Output, ToolError> {
-        let snapshot = &opened.snapshot;
-        if !opened.is_default && !report.fields.contains_key("solution") {
-            let solution = path::to_slashes(&snapshot.solution().path);
+    pub fn answer(&self, opened: &Opened, report: Report) -> Result<Output, ToolError> {
+        let other_solution = (!opened.is_default).then_some(opened.snapshot.solution().path.as_path());
+        self.render(report, other_solution, opened.snapshot.version())
+    }
+
+    /// The same for what needed no snapshot. `version` identifies the text that it was made from.
+    pub fn answer_from_files(&self, report: Report, version: &str) -> Result<Output, ToolError> {
+        let other = self.arguments.text("solution").map(|named| self.workspaces().other_solution(named, self.control));
+        self.render(report, other.transpose()?.flatten().as_deref(), version)
+    }
+
+    fn render(&self, mut report: Report, other_solution: Option<&Path>, version: &str) -> Result<Output, ToolError> {
+        if let Some(solution) = other_solution.filter(|_| !report.fields.contains_key("solution")) {
+            let solution = path::to_slashes(solution);
             report.head.insert(0, format!("solution: {solution}"));
             report.set("solution", solution);
         }
         let paging = Paging::new(&self.arguments, self.server.budgeted, self.server.structured);
-        answer::render(report, &self.filters, &paging, snapshot.version())
+        answer::render(report, &self.filters, &paging, version)
     }
 }
 

@@ -118,6 +118,31 @@ impl Workspaces {
         Ok(Opened { snapshot: self.snapshot(&path, &choices.load, control)?, is_default })
     }
 
+    /// The solution that a call names, unless it is the default one. Nothing is loaded.
+    pub fn other_solution(&self, named: &str, control: &Control) -> Result<Option<PathBuf>, WorkspaceError> {
+        let choices = lock(&self.choices).clone();
+        let (path, is_default) = self.choose(&choices, Some(named), &[], control)?;
+        Ok((!is_default).then_some(path))
+    }
+
+    /// The folder that paths are relative to, and what a written one may mean, best first. Nothing is loaded, and
+    /// without a solution the folder is where the search for one starts.
+    pub fn readings(
+        &self,
+        solution: Option<&str>,
+        written: &str,
+        control: &Control,
+    ) -> Result<(PathBuf, Vec<PathBuf>), WorkspaceError> {
+        let choices = lock(&self.choices).clone();
+        let folder = match self.choose(&choices, solution, &[], control) {
+            Ok((path, _)) => self.folder_of(&path).to_owned(),
+            Err(_) if solution.is_none() => choices.client_roots.first().unwrap_or(&self.start).clone(),
+            Err(error) => return Err(error),
+        };
+        let readings = locate::readings(&self.files, &folder, written);
+        Ok((folder, readings))
+    }
+
     /// Makes a solution, configuration and framework the defaults, if they load. Without `solution` the current one
     /// stays; without the others, the projects' own settings apply.
     pub fn switch(

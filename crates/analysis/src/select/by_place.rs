@@ -207,7 +207,7 @@ impl<'a> Place<'a> {
 }
 
 /// By its path, then whatever its letter case, then by the end of its path if that is unique.
-fn find_file<'s>(snapshot: &'s Snapshot, written: &str) -> Result<&'s SourceFile, AnalysisError> {
+pub fn find_file<'s>(snapshot: &'s Snapshot, written: &str) -> Result<&'s SourceFile, AnalysisError> {
     let files = || snapshot.files().iter().filter(|file| !file.is_synthetic);
     let readings = snapshot.readings(written);
     let relative: Vec<_> = readings.iter().map(|reading| snapshot.relative(reading)).collect();

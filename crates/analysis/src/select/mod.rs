@@ -12,6 +12,7 @@ use crate::error::{AnalysisError, ErrorKind};
 use crate::location::inputs_of;
 use crate::scope::Scope;
 use by_name::Selector;
+pub use by_place::find_file;
 
 /// Working out a shortest selector costs several searches, so only the candidates that are shown get one.
 const SHORTENED_CANDIDATES: usize = 20;

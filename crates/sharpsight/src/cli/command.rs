@@ -72,6 +72,7 @@ fn flag(argument: &Argument) -> Arg {
     };
     match argument.kind {
         Kind::Text | Kind::Place => flag.value_name("TEXT"),
+        Kind::Objects(_) => flag.value_name("JSON"),
         Kind::Integer { .. } => flag.value_name("N"),
         // A switch that is on by default is only ever given to turn it off, so it always takes a value.
         Kind::Switch { default: true } => flag.value_name("true|false"),

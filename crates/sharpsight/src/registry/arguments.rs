@@ -21,6 +21,8 @@ pub enum Kind {
     },
     OneOf(&'static [&'static str]),
     SomeOf(&'static [&'static str]),
+    /// A list of objects with these fields. The tool checks each, so that a bad one fails alone.
+    Objects(&'static [Argument]),
 }
 
 /// The declaration of one argument.
@@ -62,6 +64,7 @@ impl Argument {
             Kind::Integer { min, max, .. } => as_integer(value).filter(|n| (min..=max).contains(n)).map(Value::from),
             Kind::OneOf(choices) => as_choice(value, choices),
             Kind::SomeOf(choices) => as_list(value).iter().map(|item| as_choice(item, choices)).collect(),
+            Kind::Objects(_) => as_array(value),
         };
         coerced.ok_or_else(|| {
             ToolError::invalid_argument(
@@ -79,6 +82,10 @@ impl Argument {
             Kind::Integer { min, max, .. } => format!("an integer from {min} to {max}"),
             Kind::OneOf(choices) => format!("one of {}", choices.join(", ")),
             Kind::SomeOf(choices) => format!("a list of {}", choices.join(", ")),
+            Kind::Objects(fields) => {
+                let names: Vec<_> = fields.iter().map(|field| field.name).collect();
+                format!("a JSON list of objects with {}", names.join(", "))
+            }
         }
     }
 }
@@ -103,6 +110,10 @@ fn as_integer(value: &Value) -> Option<u64> {
 fn as_choice(value: &Value, choices: &[&str]) -> Option<Value> {
     let text = value.as_str()?.trim();
     choices.iter().find(|choice| choice.eq_ignore_ascii_case(text)).map(|choice| json!(choice))
+}
+
+fn as_array(value: &Value) -> Option<Value> {
+    value.as_str().map_or(Some(value.clone()), |text| serde_json::from_str(text).ok()).filter(Value::is_array)
 }
 
 fn as_list(value: &Value) -> Vec<Value> {

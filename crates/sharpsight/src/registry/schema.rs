@@ -44,6 +44,11 @@ fn property(argument: &Argument) -> Value {
         Kind::Integer { min, max, .. } => json!({"type": "integer", "minimum": min, "maximum": max}),
         Kind::OneOf(choices) => json!({"type": "string", "enum": choices}),
         Kind::SomeOf(choices) => json!({"type": "array", "items": {"type": "string", "enum": choices}}),
+        Kind::Objects(fields) => {
+            let bare = |field: &Argument| (field.name.into(), property(&Argument { description: "", ..*field }));
+            let properties: Map<_, _> = fields.iter().map(bare).collect();
+            json!({"type": "array", "items": {"type": "object", "properties": properties}})
+        }
     };
     if let Some(default) = argument.default() {
         property["default"] = default;

@@ -36,8 +36,8 @@ pub const ANSWER: &[Argument] = &[
     Argument::new("format", Kind::OneOf(&["text", "json", "structured", "summary"]), ""),
     Argument::new("maxOutputBytes", Kind::Integer { min: 4_096, max: 65_536, default: None }, "Default 8000"),
     Argument::switch("allowLargeOutput", "For over 16384 bytes"),
-    Argument::new("offset", count(0), "From next"),
-    Argument::new("expectedSnapshotVersion", Kind::Text, "From next"),
+    Argument::new("offset", count(0), ""),
+    Argument::new("expectedSnapshotVersion", Kind::Text, ""),
 ];
 
 /// The longer account that `--help` and the tool reference give of a shared argument.

@@ -10,4 +10,5 @@ mod loading;
 mod markup;
 mod paging;
 mod protocol;
+mod reading;
 mod solutions;

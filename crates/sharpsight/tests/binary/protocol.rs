@@ -124,7 +124,10 @@ fn declared_output_fields_have_their_declared_types() {
     let mut client = checkout.serve(&["--structured"]);
     for tool in client.request("tools/list", json!({}))["tools"].as_array().unwrap() {
         let required = tool["inputSchema"]["required"][0].as_str();
-        let arguments = required.map_or(json!({}), |name| json!({name: "IBasket.Add"}));
+        let arguments = match tool["name"].as_str() {
+            Some("inspect_file" | "get_source_text") => json!({"file": "Shop/Cart.cs"}),
+            _ => required.map_or(json!({}), |name| json!({name: "IBasket.Add"})),
+        };
         let answer = client.result(tool["name"].as_str().unwrap(), arguments)["structuredContent"].take();
         for (field, schema) in tool["outputSchema"]["properties"].as_object().unwrap() {
             let actual = match &answer[field] {

@@ -1,0 +1,123 @@
+//! Text and regex matches in a solution's C# and markup.
+
+use rayon::prelude::*;
+use regex::{Regex, RegexBuilder};
+use sharpsight_workspace::{Control, Snapshot, SourceFile};
+
+use crate::entity::Entity;
+use crate::error::AnalysisError;
+use crate::excerpt::{compiled_at, line_count};
+use crate::location::Location;
+use crate::pattern::invalid_regex;
+use crate::scope::Scope;
+
+const GENERATED_ENDINGS: [&str; 4] = [".g.cs", ".g.i.cs", ".designer.cs", ".generated.cs"];
+
+pub struct TextPattern(Regex);
+
+impl TextPattern {
+    pub fn new(written: &str, is_regex: bool, is_case_sensitive: bool) -> Result<Self, AnalysisError> {
+        let source = if is_regex { written.to_owned() } else { regex::escape(written) };
+        let built = RegexBuilder::new(&source).case_insensitive(!is_case_sensitive).multi_line(true).crlf(true).build();
+        built.map(Self).map_err(|error| invalid_regex(written, &error))
+    }
+}
+
+/// The first match that starts on a line.
+pub struct TextMatch<'s> {
+    pub location: Location<'s>,
+    pub is_generated: bool,
+    /// The lines around it, by number. No line belongs to two matches.
+    pub context: Vec<(u32, &'s str)>,
+    snapshot: &'s Snapshot,
+    source: &'s SourceFile,
+    offset: u32,
+}
+
+impl<'s> TextMatch<'s> {
+    /// The innermost type or member whose declaration or doc comment holds it. Markup has one only in its code.
+    pub fn enclosing(&self) -> Option<Entity<'s>> {
+        let (file, offset) = compiled_at(self.snapshot, self.source, self.offset)?;
+        let tree = self.snapshot.outline(file);
+        let documented =
+            self.snapshot.model().declarations(file).into_iter().find(|found| {
+                tree.doc_comment(tree.node(found.place.node)).is_some_and(|doc| doc.span.contains(offset))
+            });
+        let documented = documented.map(|found| Entity::new(self.snapshot, found.symbol));
+        documented.or_else(|| Entity::around(self.snapshot, file, offset))
+    }
+}
+
+pub struct TextMatches<'s> {
+    /// In order of position.
+    pub found: Vec<TextMatch<'s>>,
+    pub gaps: Vec<String>,
+}
+
+pub fn search_text<'s>(
+    scope: &Scope<'s>,
+    pattern: &TextPattern,
+    context_lines: u32,
+    control: &Control,
+) -> Result<TextMatches<'s>, AnalysisError> {
+    let snapshot = scope.snapshot;
+    let mut files: Vec<_> = snapshot
+        .files()
+        .iter()
+        .chain(snapshot.markup())
+        .filter(|file| !file.is_synthetic && file.origin.is_none())
+        .collect();
+    files.sort_by_key(|&file| &file.relative_path);
+    let search = |&source: &&'s SourceFile| -> Result<_, AnalysisError> {
+        control.check()?;
+        Ok(matches_in(scope, source, &pattern.0, context_lines).unwrap_or_default())
+    };
+    let by_file: Vec<_> = files.par_iter().map(search).collect::<Result<_, _>>()?;
+    Ok(TextMatches { found: by_file.into_iter().flatten().collect(), gaps: scope.gaps() })
+}
+
+fn matches_in<'s>(
+    scope: &Scope<'s>,
+    source: &'s SourceFile,
+    regex: &Regex,
+    context_lines: u32,
+) -> Option<Vec<TextMatch<'s>>> {
+    let (snapshot, text) = (scope.snapshot, &*source.text);
+    let compilation = source.compilations.iter().copied().find(|&id| scope.contains(id))?;
+    let mut next = Some(regex.find(text)?);
+    let lines = source.lines();
+    let last_line = line_count(text, lines);
+    let mut starts = Vec::new();
+    while let Some(offset) = next.map(|found| found.start() as u32) {
+        let line = lines.line(offset);
+        starts.extend((line <= last_line).then_some((line, offset)));
+        next = lines.line_span(line + 1).and_then(|below| regex.find_at(text, below.start as usize));
+    }
+
+    let (is_generated, mut shown) = (is_generated(source), 0);
+    let describe = |(index, &(line, offset)): (usize, &(u32, u32))| {
+        let limit = starts.get(index + 1).map_or(last_line, |&(next, _)| next - 1);
+        let around = line.saturating_sub(context_lines).max(shown + 1)..=(line + context_lines).min(limit);
+        shown = *around.end();
+        let numbered = |number| Some((number, &text[lines.line_span(number)?.range()]));
+        TextMatch {
+            location: Location::in_file(snapshot, compilation, source, offset),
+            is_generated,
+            context: around.filter(|&number| number != line).filter_map(numbered).collect(),
+            snapshot,
+            source,
+            offset,
+        }
+    };
+    Some(starts.iter().enumerate().map(describe).collect())
+}
+
+/// By the conventions for its folder, its name and its first comments.
+fn is_generated(source: &SourceFile) -> bool {
+    let path = source.relative_path.to_lowercase();
+    let mut comments =
+        source.text.lines().map(str::trim).take_while(|line| line.is_empty() || line.starts_with(['/', '*']));
+    path.split('/').any(|folder| folder == "obj" || folder == "bin")
+        || GENERATED_ENDINGS.iter().any(|ending| path.ends_with(ending))
+        || comments.any(|line| line.contains("<auto-generated") || line.contains("<autogenerated"))
+}

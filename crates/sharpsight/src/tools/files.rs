@@ -1,0 +1,58 @@
+//! Reads the file that a call names, without loading a solution if its path is right.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use sharpsight_vfs::{Cause, path};
+
+use crate::error::ToolError;
+use crate::server::Call;
+
+pub struct TextFile {
+    pub path: PathBuf,
+    /// As answers print it.
+    pub name: String,
+    pub text: Arc<str>,
+    pub checksum: String,
+}
+
+pub fn checksum(hash: u64) -> String {
+    format!("{hash:016x}")
+}
+
+pub fn read(call: &Call, written: &str) -> Result<TextFile, ToolError> {
+    let (written, view) = (written.trim(), call.workspaces().files().fresh());
+    let (folder, readings) = call.workspaces().readings(call.arguments.text("solution"), written, call.control)?;
+    let path = match readings.iter().find_map(|reading| view.find(reading)) {
+        Some(path) => path,
+        None => in_solution(call, written)?,
+    };
+    let is_elsewhere = Path::new(written).is_absolute() && !path.starts_with(&folder);
+    let name = if is_elsewhere { path::to_slashes(&path) } else { path::relative(&folder, &path) };
+    let unreadable = |message: String| ToolError::new("file_unreadable", message, "Name a text file.");
+    if view.is_dir(&path) {
+        return Err(unreadable(format!("{name} is a folder")));
+    }
+    let read = view.read_source(&path).map_err(|error| match error.cause {
+        Cause::OutsideRoot(_) => sharpsight_workspace::WorkspaceError::OutsideRoot(error.to_string()).into(),
+        _ => unreadable(error.to_string()),
+    })?;
+    if read.text.contains('\0') && !path::has_extension(&path, "cs") {
+        return Err(unreadable(format!("{name} is binary")));
+    }
+    Ok(TextFile { path, name, text: read.text.into(), checksum: checksum(read.hash) })
+}
+
+/// The solution's file whose path ends so, or an error with the nearest names.
+fn in_solution(call: &Call, written: &str) -> Result<PathBuf, ToolError> {
+    let absent = || {
+        let hint = "Give a path relative to the solution's folder, or an absolute one.";
+        ToolError::new("file_not_found", format!("{written} does not exist"), hint)
+    };
+    let opened = call.open().map_err(|_| absent())?;
+    match sharpsight_analysis::find_file(&opened.snapshot, written) {
+        Ok(file) => Ok(file.path.clone()),
+        Err(error) if error.candidates.is_empty() => Err(absent()),
+        Err(error) => Err(error.into()),
+    }
+}

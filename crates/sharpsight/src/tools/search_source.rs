@@ -1,0 +1,70 @@
+//! `search_source`: text and regex matches, each with its enclosing symbol.
+
+use serde_json::{Value, json};
+use sharpsight_analysis::{Scope, TextMatch, TextPattern, search_text};
+
+use super::parts;
+use crate::answer::{Entry, List, Output, Report, Row, clip};
+use crate::error::ToolError;
+use crate::registry::{Argument, Effects, Kind, Tool, shared};
+use crate::server::Call;
+
+const MAX_CONTEXT_BYTES: usize = 120;
+
+pub const TOOL: Tool = Tool {
+    name: "search_source",
+    title: "Search text",
+    description: "Lines of the solution's C# and markup that match. Unlike grep it names each one's enclosing symbol.",
+    core: true,
+    effects: Effects::READS,
+    arguments: &[
+        &[
+            Argument::new("pattern", Kind::Text, "Text to find").required(),
+            Argument::switch("useRegex", "No lookaround"),
+            Argument::switch("caseSensitive", "Match case"),
+            Argument::switch("includeGenerated", "Add generated files"),
+            Argument::new("contextLines", Kind::Integer { min: 0, max: 10, default: Some(0) }, "On each side"),
+        ],
+        shared::SCOPE,
+        shared::FILTERS,
+        shared::ANSWER,
+    ],
+    fields: &[("total", "integer"), ("complete", "boolean"), ("matches", "array")],
+    run,
+};
+
+fn run(call: &Call) -> Result<Output, ToolError> {
+    let arguments = &call.arguments;
+    let written = arguments.text("pattern").unwrap_or_default();
+    let pattern = TextPattern::new(written, arguments.switch("useRegex"), arguments.switch("caseSensitive")).map_err(
+        |error| ToolError {
+            hint: "Mend the regex, or leave `useRegex` off to find the text as it is.".into(),
+            ..error.into()
+        },
+    )?;
+    let opened = call.open()?;
+    let scope = Scope::of_project(&opened.snapshot, arguments.text("project"))?;
+    let matches = search_text(&scope, &pattern, arguments.integer("contextLines").unwrap_or(0) as u32, call.control)?;
+
+    let include_generated = arguments.switch("includeGenerated");
+    let (shown, generated): (Vec<_>, Vec<_>) =
+        matches.found.iter().partition(|found| include_generated || !found.is_generated);
+    let hidden = generated.iter().filter(|found| call.filters.keeps(parts::origin(Some(found.location)))).count();
+    let entries = shown.iter().map(|&found| Entry::new(parts::origin(Some(found.location)), move || row(found)));
+    let list = List::new("matches", ("matching line", "matching lines"), entries).counting_files();
+    let mut report = Report { lists: vec![list.after_hiding("includeGenerated", hidden)], ..Report::default() };
+    parts::add_gaps(&mut report, &matches.gaps);
+    call.answer(&opened, report)
+}
+
+fn row(found: &TextMatch) -> Row {
+    let (at, source) = (found.location, found.location.snippet());
+    let enclosing = found.enclosing().map(|entity| entity.short_name());
+    let context = || found.context.iter().map(|&(line, text)| (line, clip(text.trim(), MAX_CONTEXT_BYTES)));
+    let context_json: Value = context().map(|(line, text)| json!({"line": line, "source": text})).collect();
+    let json = parts::placed(Some(at), json!({"enclosing": enclosing, "source": source, "context": context_json}));
+    let mut lines: Vec<_> = context().map(|(line, text)| format!("{line}- {text}")).collect();
+    let own = parts::columns([Some(format!("{}:{}", at.line, at.column)), enclosing, Some(source)]);
+    lines.insert(found.context.partition_point(|&(line, _)| line < at.line), own);
+    Row { headings: vec![at.file.to_owned()], text: lines.join("\n"), json }
+}
