@@ -193,7 +193,7 @@ impl<'t> Binder<'_, 't> {
         }
         match conversion.method {
             Some(method) => self.call_conversion(value, *method, to, None),
-            None if conversion.kind == Identity => value,
+            None if conversion.kind == Identity && self.m.is_dynamic(self.type_of(value)) == self.m.is_dynamic(to) => value,
             None => self.converted(value, to, conversion.kind, None),
         }
     }
@@ -272,8 +272,9 @@ impl<'t> Binder<'_, 't> {
             || self.is_interpolated(id)
             || self.source(id).is_none()
             || self.is_kind(id, Kind::StackAlloc);
-        let by_form =
-            is_by_form.then(|| self.conversion(id, to)).flatten().filter(|conversion| conversion.method.is_none());
+        // Branches that have a type of their own are cast as a whole.
+        let is_cast_whole = matches!(self.pending(id).as_deref(), Some(Pending::Branches(_))) && self.source(id).is_some_and(|source| self.cx.explicit(source, to).is_some());
+        let by_form = (is_by_form && !is_cast_whole).then(|| self.conversion(id, to)).flatten().filter(|conversion| conversion.method.is_none());
         let (value, conversion) = match by_form {
             Some(conversion) => (self.apply(id, to, conversion), Some(ConversionKind::Identity.into())),
             None if self.node(id).ty.is_none() && !self.is_null(id) => {

@@ -243,3 +243,17 @@ class A {
 "#,
     );
 }
+
+#[test]
+fn a_static_method_is_no_candidate_for_what_may_be_a_missing_extension() {
+    check(
+        r#"
+class A {
+    bool Run(string text) => text.IsNullOrEmpty();
+//                                ^ ? MissingReference
+    bool Wrong(string text) => text.StartsWith();
+//                                  ^ ? NoMatchingOverload
+}
+"#,
+    );
+}
