@@ -60,7 +60,7 @@ impl AnalysisError {
                 "Write Cart.Add, Cart.Add(int), M:Shop.Cart.Add(System.Int32) or src/Cart.cs:42."
             }
             (ErrorKind::SymbolNotFound, _) => "Search with find_symbols, or see what loaded with project_overview.",
-            (ErrorKind::WrongKind, _) => "find_references takes any symbol.",
+            (ErrorKind::WrongKind, _) => "Name a type or a member, or look for one with find_symbols.",
             (ErrorKind::FileNotFound, _) => "Give a path relative to the solution's folder, or an absolute one.",
             (ErrorKind::PositionInvalid, _) => {
                 "Give file:line, file:line:column or file:line:name; lines and columns start at 1."

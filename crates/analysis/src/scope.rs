@@ -116,6 +116,15 @@ impl<'s> Scope<'s> {
                 None => gaps.push(self.snapshot.shorten_paths(&failure.message)),
             }
         }
+        // Projects in other .NET languages can use C# symbols; those for scripts or databases cannot.
+        let is_foreign = |project: &&Project| {
+            project
+                .path
+                .extension()
+                .is_some_and(|kind| kind.eq_ignore_ascii_case("vbproj") || kind.eq_ignore_ascii_case("fsproj"))
+        };
+        let foreign = solution.projects.iter().filter(is_foreign).filter(|project| self.contains_project(project));
+        gaps.extend(foreign.map(|project| format!("{} is not C#, and was not searched", project.name)));
         gaps
     }
 

@@ -99,6 +99,15 @@ impl Model {
         self.member_table(self.definition(ty)?).all.iter().find(implements).map(|&id| MemberRef::new(id, ty))
     }
 
+    /// Whether a value that is a `actual` may be held as a `view`, for two constructions of one generic type, in any
+    /// frameworks. Type parameters and unknown types leave it open.
+    pub fn may_be_viewed_as(&self, actual: Ty, view: Ty) -> bool {
+        let Some(def) = self.definition(view) else { return true };
+        let actual = self.retarget(self.world_of(def), actual);
+        let is_open = |ty| self.has_type_parameters(ty) || self.unknown_within(ty).is_some();
+        is_open(actual) || is_open(view) || self.home_of(self.type_def(def).unit).is_subtype_of(actual, view)
+    }
+
     /// The interface members that a member implements for the type that declares it.
     pub fn implemented(&self, id: MemberId) -> Vec<MemberRef> {
         let member = self.member(id);

@@ -10,6 +10,7 @@ use sharpsight_workspace::{BodyFacts, Receiver};
 use crate::detail::Extent;
 use crate::entity::{Entity, EntitySet, name_of, owner_of};
 use crate::hierarchy::{Family, is_type_in};
+use crate::location::project_of;
 use crate::scope::Scope;
 use crate::unresolved::Cause;
 use crate::variables;
@@ -32,6 +33,8 @@ pub(super) struct Target<'s> {
     owner: EntitySet,
     /// The types through which a value that has the member may be seen; worked out only if there is an `above`.
     views: EntitySet,
+    /// Those of them that are generic, as they are constructed.
+    constructions: Vec<Ty>,
     /// Whether a type that has the member can be a `foreach`'s enumerator.
     may_enumerate: bool,
     scope: Scope<'s>,
@@ -50,7 +53,8 @@ impl<'s> Target<'s> {
         };
         let holders = family.holders.iter().filter(|_| !family.above.is_empty());
         let supertypes = holders.flat_map(|&id| model.self_and_supertypes(model.instance_type(id)));
-        let views: Vec<_> = supertypes.filter_map(|ty| model.definition(ty)).collect();
+        let supertypes: Vec<_> = supertypes.collect();
+        let views: Vec<_> = supertypes.iter().filter_map(|&ty| model.definition(ty)).collect();
         let advances = |&id: &TypeId| {
             ["MoveNext", "MoveNextAsync"].iter().any(|&name| !model.members_named(id, name.into()).is_empty())
         };
@@ -61,6 +65,7 @@ impl<'s> Target<'s> {
             above: family.above.iter().copied().collect(),
             below: below().collect(),
             owner: owner.map(as_entity).into_iter().collect(),
+            constructions: supertypes.into_iter().filter(|&ty| !model.type_args(ty).is_empty()).collect(),
             may_enumerate: views.iter().any(advances),
             views: views.into_iter().map(as_entity).collect(),
             scope: Scope::seeing(
@@ -88,8 +93,28 @@ impl<'s> Target<'s> {
         match self.entity.declared_at {
             Some(_) => Vec::new(),
             None if self.is_private => self.scope.unread_files(),
-            None => self.scope.gaps(),
+            None => self.scope.gaps().into_iter().chain(self.unlinked_users()).collect(),
         }
+    }
+
+    /// The projects that refer to the symbol's assembly as a file or package that is missing.
+    fn unlinked_users(&self) -> Vec<String> {
+        let (snapshot, model) = (self.entity.snapshot, self.entity.model());
+        let Some(assembly) = self.entity.compilation().map(|id| model.input(id).assembly_name.as_str()) else {
+            return Vec::new();
+        };
+        let is_it = |missing: &str| {
+            let file = missing.rsplit(['/', '\\']).next().unwrap_or(missing);
+            file.strip_suffix(".dll").unwrap_or(file).eq_ignore_ascii_case(assembly)
+        };
+        let users = model
+            .compilation_ids()
+            .filter(|&id| !self.scope.contains(id) && snapshot.missing_references(id).any(is_it));
+        let mut gaps: Vec<_> = users
+            .map(|id| format!("{} uses a build of {assembly} that is missing", project_of(snapshot, id).name))
+            .collect();
+        gaps.dedup();
+        gaps
     }
 
     /// `Some` for a use of the symbol, with the relative through which it is one, if any.
@@ -103,7 +128,7 @@ impl<'s> Target<'s> {
                 is_namesake.then(|| variables::declaration_of(snapshot, symbol, file, found.site.start))??;
             return (found.role != Role::Var && position(declared) == position(declaration)).then_some(None);
         }
-        if self.itself.contains(model, symbol) {
+        if self.itself.contains(model, symbol) || self.itself.contains(model, model.written_form(symbol)) {
             return (found.role != Role::Var).then_some(None);
         }
         let Symbol::Member(id) = symbol else { return None };
@@ -134,10 +159,18 @@ impl<'s> Target<'s> {
             Some(Receiver::Typed { ty, .. }) => {
                 // A compiled class may have descendants that are not known here, with any interface.
                 let is_open = self.entity.assembly().is_some() && model.is_interface(ty);
-                is_open || is_type_in(model, &self.views, ty) || self.is_inherited_by(ty)
+                is_open || is_type_in(model, &self.views, ty) && self.has_construction(ty) || self.is_inherited_by(ty)
             }
             None => true,
         }
+    }
+
+    /// A class that implements only `IHandler<Order>` is never behind an `IHandler<Refund>`.
+    fn has_construction(&self, view: Ty) -> bool {
+        let model = self.entity.model();
+        let name = |ty| model.definition(ty).map(|id| model.type_def(id).name);
+        let fits = |&actual: &Ty| name(actual) == name(view) && model.may_be_viewed_as(actual, view);
+        model.type_args(view).is_empty() || self.constructions.iter().any(fits)
     }
 
     fn is_inherited_by(&self, ty: Ty) -> bool {

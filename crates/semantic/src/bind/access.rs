@@ -235,7 +235,13 @@ impl<'t> Binder<'_, 't> {
             cause.is_none().then(|| self.extension_property(Receiver::Value(instance), wanted, site, site)).flatten();
         extension.unwrap_or_else(|| {
             self.fail(
-                unresolved(name, site, Role::Name, cause.unwrap_or(self.cx.missing_member_cause(ty)), 117),
+                unresolved(
+                    name,
+                    site,
+                    Role::Name,
+                    cause.unwrap_or(self.cx.missing_member_cause(ty)),
+                    if cause.is_some() { 0 } else { 117 },
+                ),
                 site,
                 [],
             )

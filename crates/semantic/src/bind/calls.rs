@@ -321,6 +321,12 @@ impl<'t> Binder<'_, 't> {
         Some(self.finish_call(chosen, group.receiver, arguments, site))
     }
 
+    /// The use that a call is, for a construct that has no place for the call among its children.
+    pub(super) fn implied_use(&self, call: Option<BoundId>) -> Option<Use> {
+        let BoundKind::Call(call) = &self.node(call?).kind else { return None };
+        Some(Use::new(call.site, Role::Implicit, Usage::Call, Symbol::Member(call.target.id)))
+    }
+
     pub(super) fn out_argument(&mut self, span: Span) -> Argument {
         Argument {
             ref_kind: RefKind::Out,

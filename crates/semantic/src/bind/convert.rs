@@ -1,6 +1,6 @@
 //! Conversions of expressions: whether one exists, and the nodes that make it explicit.
 
-use sharpsight_syntax::{BinaryOp, Kind, LanguageVersion, Span};
+use sharpsight_syntax::{Kind, LanguageVersion, Span};
 
 use super::calls::CallSite;
 use super::overloads::Outcome;
@@ -40,19 +40,6 @@ impl<'t> Binder<'_, 't> {
             return Some(ConversionKind::TargetTyped.into());
         }
         self.cx.implicit(source, to).filter(|_| !source.ty().is_some_and(|ty| m.is(ty, Known::Void)))
-    }
-
-    /// An interpolated string, or a sum of nothing else.
-    fn is_interpolated(&self, mut id: BoundId) -> bool {
-        while let (BoundKind::Binary(BinaryOp::Add), &[left, right]) =
-            (&self.node(id).kind, self.node(id).children.as_slice())
-        {
-            if !self.is_interpolated(right) {
-                return false;
-            }
-            id = left;
-        }
-        self.is_kind(id, Kind::InterpolatedString)
     }
 
     fn pending_conversion(&mut self, id: BoundId, pending: &Pending<'t>, to: Ty) -> Option<Conversion> {
@@ -193,7 +180,15 @@ impl<'t> Binder<'_, 't> {
         }
         match conversion.method {
             Some(method) => self.call_conversion(value, *method, to, None),
-            None if conversion.kind == Identity && self.m.is_dynamic(self.type_of(value)) == self.m.is_dynamic(to) => value,
+            None if conversion.kind == Identity && self.m.is_dynamic(self.type_of(value)) == self.m.is_dynamic(to) => {
+                value
+            }
+            None if conversion.kind == InterpolatedStringHandler => {
+                let (uses, bound) = (self.handler_uses(value, to), self.converted(value, to, conversion.kind, None));
+                // An undecided constructor is no error of the code.
+                self.fresh(bound).mentions = uses;
+                bound
+            }
             None => self.converted(value, to, conversion.kind, None),
         }
     }
@@ -273,8 +268,12 @@ impl<'t> Binder<'_, 't> {
             || self.source(id).is_none()
             || self.is_kind(id, Kind::StackAlloc);
         // Branches that have a type of their own are cast as a whole.
-        let is_cast_whole = matches!(self.pending(id).as_deref(), Some(Pending::Branches(_))) && self.source(id).is_some_and(|source| self.cx.explicit(source, to).is_some());
-        let by_form = (is_by_form && !is_cast_whole).then(|| self.conversion(id, to)).flatten().filter(|conversion| conversion.method.is_none());
+        let is_cast_whole = matches!(self.pending(id).as_deref(), Some(Pending::Branches(_)))
+            && self.source(id).is_some_and(|source| self.cx.explicit(source, to).is_some());
+        let by_form = (is_by_form && !is_cast_whole)
+            .then(|| self.conversion(id, to))
+            .flatten()
+            .filter(|conversion| conversion.method.is_none());
         let (value, conversion) = match by_form {
             Some(conversion) => (self.apply(id, to, conversion), Some(ConversionKind::Identity.into())),
             None if self.node(id).ty.is_none() && !self.is_null(id) => {

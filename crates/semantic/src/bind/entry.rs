@@ -80,6 +80,7 @@ impl<'m, 't> Binder<'m, 't> {
             is_checked: cx.compilation.input.checked_arithmetic,
             nodes: Vec::with_capacity(text.len() / 8),
             pending: Vec::new(),
+            interpolated: Vec::new(),
             scopes: Default::default(),
             function: Function::default(),
             lambdas: Default::default(),

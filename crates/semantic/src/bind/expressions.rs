@@ -280,32 +280,6 @@ impl<'t> Binder<'_, 't> {
         self.with_constant(bound, Some(constant))
     }
 
-    /// Its children are the `Interpolation`s, each of a value and an alignment.
-    fn interpolated_string(&mut self, node: Node<'t>, parts: List<'t>) -> BoundId {
-        let mut text = Some(String::new());
-        let mut holes = Vec::new();
-        for part in parts {
-            let Shape::Interpolation { expr, alignment, format } = part.shape() else {
-                text = text.map(|so_far| so_far + &part.text().replace("{{", "{").replace("}}", "}"));
-                continue;
-            };
-            let value = self.value(expr);
-            let value = if self.node(value).ty.is_none() {
-                self.convert(value, self.cx.ty(Known::Object))
-            } else {
-                self.settle(value)
-            };
-            text = match (&self.node(value).constant, alignment.or(format)) {
-                (Some(Constant::String(inserted)), None) => text.map(|so_far| so_far + inserted),
-                _ => None,
-            };
-            let alignment = alignment.map(|alignment| self.value_as(alignment, self.cx.ty(Known::Int)));
-            holes.push(self.plain(part, None, [value].into_iter().chain(alignment)));
-        }
-        let bound = self.plain(node, self.known(Known::String), holes);
-        self.with_constant(bound, text.map(|text| Constant::String(text.into())))
-    }
-
     /// The name that an expression lends to a tuple's element or an anonymous type's member.
     pub(super) fn lent_name(node: Node<'t>) -> Option<Name> {
         match node.shape() {

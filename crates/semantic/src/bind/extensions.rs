@@ -94,7 +94,8 @@ impl Binder<'_, '_> {
             {
                 let (receiver, fit) = (self.receiver_for(receiver, chosen.target.id, span), &chosen.fits[0]);
                 let is_static = self.m.member(chosen.target.id).is_static();
-                let receiver = receiver.map(|left| if is_static { left } else { self.apply(left, fit.ty, fit.conversion.clone()) });
+                let receiver = receiver
+                    .map(|left| if is_static { left } else { self.apply(left, fit.ty, fit.conversion.clone()) });
                 return Some(self.member_node(chosen.target, receiver, site, Role::Name, span));
             }
         }

@@ -106,7 +106,7 @@ impl<'t> Binder<'_, 't> {
             .find_map(|ty| self.m.unknown_within(ty).or(self.m.supertypes(ty).unknown))
             .or(self.cause_in(&values));
         let is_usable = |method: &MemberRef| group.receiver.instances().admit(self.m.member(method.id).is_static());
-let (cause, code, candidates) = match *outcome {
+        let (cause, code, candidates) = match *outcome {
             Outcome::Undecided(cause, ref rivals) => (
                 cause,
                 if cause == Cause::Ambiguous { 121 } else { 0 },
@@ -114,7 +114,9 @@ let (cause, code, candidates) = match *outcome {
             ),
             Outcome::Doubtful(cause, _) => (cause, 0, self.in_sight(group)),
             // A missing package may hold an extension method of that name.
-            _ if receiver.is_some() && !group.methods.iter().any(is_usable) => (unknown.unwrap_or(self.cx.not_found()), 1061, self.in_sight(group)),
+            _ if receiver.is_some() && !group.methods.iter().any(is_usable) => {
+                (unknown.unwrap_or(self.cx.not_found()), 1061, self.in_sight(group))
+            }
             _ => (
                 unknown.unwrap_or(Cause::NoMatchingOverload),
                 if unknown.is_some() { 0 } else { 1501 },

@@ -5,7 +5,7 @@ use sharpsight_syntax::{Kind, List, Node, Shape, Span};
 use super::calls::CallSite;
 use super::{Binder, name_site, used_as};
 use crate::declared::{Header, each, keywords_of};
-use crate::{BoundId, BoundKind, Place, Role, Ty, TypeFlags, Usage};
+use crate::{BoundId, BoundKind, Known, MemberId, Place, Role, Ty, TypeFlags, TypeKind, Usage};
 
 impl<'t> Binder<'_, 't> {
     pub(super) fn directives(&mut self, declaration: Node<'t>) -> Vec<BoundId> {
@@ -58,7 +58,10 @@ impl<'t> Binder<'_, 't> {
                 children.extend(accessors.iter().flat_map(|a| self.attributes(Header::of(a).attributes)))
             }
             Shape::Extension { receiver, .. } => children.push(self.parameter_parts(receiver)),
-            Shape::TypeDecl { bases, .. } => children.extend(bases.iter().map(|base| self.base_type(base))),
+            Shape::TypeDecl { name, bases, .. } => {
+                children.extend(bases.iter().map(|base| self.base_type(base)));
+                children.extend(self.unwritten_base_call(place, name.span()));
+            }
             _ => {}
         }
         children
@@ -122,6 +125,24 @@ impl<'t> Binder<'_, 't> {
             None => self.add(BoundKind::Type, node.span(), Some(ty), []),
         };
         self.noting(bound, used_as(mentions, node, Usage::Base))
+    }
+
+    /// The call of the base's constructor that a default constructor makes, or a primary one without base arguments.
+    fn unwritten_base_call(&mut self, part: Place, name: Span) -> Option<BoundId> {
+        let (m, def) = (self.m, self.cx.within?);
+        let base = m.bases(def).base.filter(|&base| {
+            m.type_def(def).kind == TypeKind::Class && !m.is_unknown(base) && !m.is(base, Known::Object)
+        })?;
+        let is_unwritten = |&id: &MemberId| {
+            m.member(id).is_synthesized()
+                && (m.signature(id).parameters.is_empty() || m.primary_constructor(def) == Some(id))
+        };
+        let has_arguments =
+            |&part: &Place| each(Header::of(m.node(part)).bases).any(|base| base.kind() == Kind::PrimaryBase);
+        let calls = m.parts(def).first() == Some(&part)
+            && m.members_named(def, ".ctor".into()).iter().any(is_unwritten)
+            && !m.parts(def).iter().any(has_arguments);
+        calls.then(|| self.construct(base, Default::default(), CallSite::implicit(name), self.own_type()))
     }
 
     pub(super) fn own_type(&self) -> Option<Ty> {

@@ -20,6 +20,7 @@ mod extensions;
 mod groups;
 mod headers;
 mod inference;
+mod interpolation;
 mod lambdas;
 mod local_functions;
 mod operator_candidates;
@@ -36,7 +37,7 @@ mod statements;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use sharpsight_syntax::{Kind, Node, Span};
+use sharpsight_syntax::{Kind, List, Node, Span};
 pub use sites::{BodyKind, BodySite};
 
 use crate::model::Cx;
@@ -57,6 +58,8 @@ struct Binder<'m, 't> {
     in_enum_value: bool,
     nodes: Vec<BoundNode>,
     pending: Vec<Rc<Pending<'t>>>,
+    /// The parts of each interpolated string, in case it is converted to a handler.
+    interpolated: Vec<(BoundId, List<'t>)>,
     scopes: scopes::Scopes,
     function: Function,
     lambdas: lambdas::LambdaCache,

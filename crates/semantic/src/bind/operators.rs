@@ -182,7 +182,23 @@ impl<'t> Binder<'_, 't> {
             self.built_in_binary(op, operands).or_else(|| self.extension_operator(name, &operands, compares))
         });
         match operator {
-            Some(operator) => self.operation(operator, BoundKind::Binary(op), &operands, site),
+            Some(operator) => {
+                // A user-defined `&&` first asks its left operand whether it is false, and `||` whether it is true.
+                let left = operator
+                    .method
+                    .as_ref()
+                    .filter(|_| op != bitwise)
+                    .map(|_| self.placeholder(site.site, operator.operands[0]));
+                let test = left.and_then(|left| {
+                    self.truth_test(
+                        left,
+                        if op == BinaryOp::LogicalAnd { OverloadedOp::False } else { OverloadedOp::True },
+                        site.site,
+                    )
+                });
+                let bound = self.operation(operator, BoundKind::Binary(op), &operands, site);
+                self.noting(bound, self.implied_use(test).into_iter().collect())
+            }
             // Any nullable value can be compared with `null`.
             None if is_equality && operands.iter().any(|&operand| self.is_null(operand)) => {
                 let operands = operands.map(|operand| self.settle(operand));

@@ -6,7 +6,7 @@ use sharpsight_syntax::{AccessorKind, Shape};
 use super::{Header, each};
 use crate::{
     Access, Cause, Known, Member, MemberFlags, MemberId, MemberKind, MemberTable, Model, Name, Nullability, Origin,
-    Parameter, Place, RefKind, Signature, Synthesized, TypeFlags, TypeId, TypeKind,
+    Parameter, Place, RefKind, Signature, Symbol, Synthesized, TypeFlags, TypeId, TypeKind,
 };
 
 impl Model {
@@ -109,6 +109,26 @@ impl Model {
                 self.enter(table, implementation, true);
             }
         }
+    }
+
+    /// The member that a made-up symbol is another way to write: an extension block's member for its static method,
+    /// and a record's property for its positional parameter. Any other symbol stands for itself.
+    pub fn written_form(&self, symbol: Symbol) -> Symbol {
+        let written = match symbol {
+            Symbol::Member(id) => match self.member(id).origin {
+                Origin::Synthesized(Synthesized::Implementation { of, .. }, _) => Some(of),
+                _ => None,
+            },
+            Symbol::Parameter { name, owner: Some(id) }
+                if matches!(self.member(id).origin, Origin::Synthesized(Synthesized::PrimaryConstructor, _)) =>
+            {
+                self.members_named(self.member(id).owner, name)
+                    .into_iter()
+                    .find(|&property| self.member(property).is_synthesized())
+            }
+            _ => None,
+        };
+        written.map_or(symbol, Symbol::Member)
     }
 
     pub fn primary_constructor(&self, id: TypeId) -> Option<MemberId> {

@@ -12,3 +12,4 @@ mod paging;
 mod protocol;
 mod reading;
 mod solutions;
+mod unspelled;

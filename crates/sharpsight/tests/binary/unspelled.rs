@@ -1,0 +1,122 @@
+//! Uses that no text search would find, and what may hide one.
+
+use serde_json::json;
+
+use crate::harness::{Checkout, assert_has, project, solution};
+
+fn lines(checkout: &Checkout, symbol: &str) -> Vec<u64> {
+    let answer = checkout.call_json("find_references", json!({"symbol": symbol}));
+    assert_eq!(answer["complete"], true, "{answer}");
+    answer["references"].as_array().unwrap().iter().map(|found| found["line"].as_u64().unwrap()).collect()
+}
+
+#[test]
+fn unwritten_constructors_call_the_bases() {
+    let checkout = Checkout::of(
+        "class Base { public Base() {} public Base(int n) {} }
+class Plain : Base {}
+class Primary(int n) : Base;
+class Passing(int n) : Base(n);",
+    );
+    assert_eq!(lines(&checkout, "M:Base.#ctor"), [2, 3]);
+}
+
+#[test]
+fn a_conditional_operator_calls_true_or_false() {
+    let checkout = Checkout::of(
+        "class B {
+    public static B operator &(B a, B b) => a;
+    public static bool operator true(B a) => true;
+    public static bool operator false(B a) => false;
+    static B Both(B a, B b) => a && b;
+}",
+    );
+    assert_eq!(lines(&checkout, "M:B.op_False(B)"), [5]);
+    assert_eq!(lines(&checkout, "M:B.op_True(B)"), [0; 0]);
+}
+
+#[test]
+fn an_interpolated_string_calls_its_handler() {
+    let checkout = Checkout::of(
+        r#"[System.Runtime.CompilerServices.InterpolatedStringHandler]
+class H {
+    public H(int length, int holes) {}
+    public void AppendLiteral(string text) {}
+    public void AppendFormatted(int value) {}
+    public void AppendFormatted(int value, string format) {}
+    static H Plain() => $"{1}";
+    static H Formatted() => $"n={1:x}";
+}"#,
+    );
+    assert_eq!(lines(&checkout, "M:H.#ctor(System.Int32,System.Int32)"), [7, 8]);
+    assert_eq!(lines(&checkout, "H.AppendLiteral"), [8]);
+    assert_eq!(lines(&checkout, "H.AppendFormatted(int)"), [7]);
+    assert_eq!(lines(&checkout, "H.AppendFormatted(int, string)"), [8]);
+}
+
+#[test]
+fn other_ways_to_write_a_member_are_its_uses() {
+    let checkout = Checkout::of(
+        "static class More { extension(string text) { public int Size => 0; } }
+record Person(string Name);
+class Job {
+    int Measure() => More.get_Size(\"\");
+    Person Make() => new(Name: \"\");
+}",
+    );
+    checkout.write("App.csproj", project("<PropertyGroup><LangVersion>14</LangVersion></PropertyGroup>"));
+    assert_eq!(lines(&checkout, "More.Size"), [4]);
+    assert_eq!(lines(&checkout, "Person.Name"), [5]);
+}
+
+#[test]
+fn a_call_through_another_construction_of_the_interface_cannot_reach_it() {
+    let checkout = Checkout::of(
+        "interface IHandler<in T> { void Handle(T request); }
+class Order {} class RushOrder : Order {} class Refund {}
+class Orders : IHandler<Order> { public void Handle(Order request) {} }
+class Job {
+    void Exact(IHandler<Order> handler) => handler.Handle(null);
+    void Variant(IHandler<RushOrder> handler) => handler.Handle(null);
+    void Other(IHandler<Refund> handler) => handler.Handle(null);
+    void Open<T>(IHandler<T> handler) => handler.Handle(default);
+}",
+    );
+    assert_eq!(lines(&checkout, "Orders.Handle"), [5, 6, 8]);
+}
+
+#[test]
+fn a_member_named_on_an_unknown_type_may_be_the_one() {
+    let checkout = Checkout::of(
+        "class Item { public int Size { get; set; } }
+class Job {
+    void Put(Store store) => store.Put(new() { Size = 1 });
+    bool Has(Store store) => store.Get() is { Size: 1 };
+}",
+    );
+    checkout.write(
+        "App.csproj",
+        project(r#"<ItemGroup><PackageReference Include="Absent.Store" Version="1.0.0" /></ItemGroup>"#),
+    );
+    assert_has(&checkout.call("find_references", json!({"symbol": "Item.Size"})), &["2 unresolved, incomplete"]);
+}
+
+#[test]
+fn projects_that_were_not_searched_make_the_answer_incomplete() {
+    let checkout = Checkout::empty();
+    checkout.write(
+        "All.slnx",
+        solution(&["Lib", "Old"]).replace("</Solution>", r#"<Project Path="Basic/Basic.vbproj" /></Solution>"#),
+    );
+    checkout.write("Lib/Lib.csproj", project(""));
+    checkout.write("Lib/Util.cs", "public class Util { public static void Run() {} }");
+    checkout.write(
+        "Old/Old.csproj",
+        project(
+            r#"<ItemGroup><Reference Include="Lib"><HintPath>../Lib/bin/Lib.dll</HintPath></Reference></ItemGroup>"#,
+        ),
+    );
+    checkout.write("Basic/Basic.vbproj", project(""));
+    let answer = checkout.call("find_references", json!({"symbol": "Util.Run"}));
+    assert_has(&answer, &["incomplete", "Basic is not C#", "Old uses a build of Lib that is missing"]);
+}
