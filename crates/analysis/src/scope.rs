@@ -128,6 +128,12 @@ impl<'s> Scope<'s> {
         gaps
     }
 
+    /// Where a name that no symbol has is spelled in code that `#if` excludes.
+    pub(crate) fn inactive_mention(&self, name: &str) -> Option<String> {
+        let sites = crate::unresolved::in_inactive_code(self.snapshot, &self.files(), &[name.to_owned()]);
+        sites.first().map(|site| format!("{name} is spelled in inactive #if code, first at {}", site.location))
+    }
+
     pub(crate) fn unread_files(&self) -> Vec<String> {
         let unread =
             self.snapshot.unread_files().iter().filter(|file| file.compilations.iter().any(|&id| self.contains(id)));

@@ -69,7 +69,11 @@ pub fn find_symbols<'s>(
         }
     };
     control.check()?;
-    Ok(Symbols { found: Search { scope, query }.best_first(matches), gaps: scope.gaps() })
+    let mut gaps = scope.gaps();
+    if matches.is_empty() && !pattern.is_empty() && pattern.chars().all(spelling::is_name_char) {
+        gaps.extend(scope.inactive_mention(pattern));
+    }
+    Ok(Symbols { found: Search { scope, query }.best_first(matches), gaps })
 }
 
 fn invalid(message: String) -> AnalysisError {
@@ -210,8 +214,15 @@ impl<'s> Search<'_, 's> {
         filter.add_aliases(snapshot);
         filter.scan(snapshot, &self.scope.files(), control, |site, facts| {
             let node = snapshot.outline(site.place.file).node(site.place.node);
-            let is_own =
-                |at: u32| node.children().any(|child| child.kind() == Kind::Attribute && child.span().contains(at));
+            let is_own = |at: u32| {
+                let accessors = node
+                    .children()
+                    .filter(|child| child.kind() == Kind::Accessor)
+                    .flat_map(|accessor| accessor.children());
+                node.children()
+                    .chain(accessors)
+                    .any(|child| child.kind() == Kind::Attribute && child.span().contains(at))
+            };
             let mut attributes =
                 facts.uses.iter().filter(|found| found.usage == Usage::Attribute && is_own(found.site.start));
             let is_marked = attributes.any(|found| match &found.target {

@@ -35,7 +35,11 @@ fn text_until(node: Node, end: u32) -> String {
         attribute.span().end as usize + text[attribute.span().end as usize..].find(']').map_or(0, |at| at + 1)
     };
     let start = last_attribute.map_or(node.span().start as usize, after).min(end as usize);
-    let lines = text[start..end as usize].split(['\n', '\r']).filter(|line| !line.trim_start().starts_with('#'));
+    let is_active = |line: &str| {
+        let at = (line.trim_start().as_ptr().addr() - text.as_ptr().addr()) as u32;
+        !line.trim_start().starts_with('#') && !node.tree().inactive_spans().iter().any(|span| span.contains(at))
+    };
+    let lines = text[start..end as usize].split(['\n', '\r']).filter(|line| is_active(line));
     let code = lines.map(|line| {
         line.match_indices("//")
             .find(|&(at, _)| line[..at].matches('"').count() % 2 == 0)

@@ -3,10 +3,11 @@
 mod target;
 #[cfg(test)]
 mod tests;
+mod unlinked;
 
 use rayon::prelude::*;
 use sharpsight_semantic::{BodySite, FileId, Role, Symbol, Usage, Use};
-use sharpsight_syntax::Span;
+use sharpsight_syntax::{Span, SyntaxError, Tree};
 use sharpsight_workspace::{BodyFacts, Control, Snapshot};
 
 use crate::candidates::Filter;
@@ -183,6 +184,11 @@ fn finding<'s>(
     }
 }
 
+/// An unclosed comment, verbatim string or raw string.
+fn swallows_the_rest(error: &SyntaxError) -> bool {
+    matches!(error.code, 1035 | 1039 | 8997)
+}
+
 /// The words on lines with syntax errors that are neither bound nor declared: the parser's recovery skipped them.
 fn lost_to_syntax_errors<'s>(
     snapshot: &'s Snapshot,
@@ -200,7 +206,13 @@ fn lost_to_syntax_errors<'s>(
         let errors = tree
             .errors()
             .iter()
-            .map(|error| error.span)
+            .map(|error| {
+                if swallows_the_rest(error) {
+                    Span::new(error.span.start, tree.text().len() as u32)
+                } else {
+                    error.span
+                }
+            })
             .chain(bound.iter().flat_map(|facts| facts.syntax_errors.iter().copied()));
         let line_of = |offset| tree.line_index().line_span(tree.line_index().line(offset)).unwrap_or_default();
         let damaged = errors.map(|error| Span::new(line_of(error.start).start, line_of(error.end).end));
@@ -221,6 +233,8 @@ fn lost_to_syntax_errors<'s>(
         }
         Ok(lost)
     };
-    let spelling = files.par_iter().filter(|&&file| words.iter().any(|word| snapshot.outline(file).may_mention(word)));
+    let may_spell =
+        |tree: &Tree| words.iter().any(|word| tree.may_mention(word)) || tree.errors().iter().any(swallows_the_rest);
+    let spelling = files.par_iter().filter(|&&file| may_spell(snapshot.outline(file)));
     Ok(spelling.map(in_file).collect::<Result<Vec<_>, AnalysisError>>()?.concat())
 }

@@ -7,10 +7,10 @@ use sharpsight_semantic::{
 };
 use sharpsight_workspace::{BodyFacts, Receiver};
 
+use super::unlinked::unlinked_users;
 use crate::detail::Extent;
 use crate::entity::{Entity, EntitySet, name_of, owner_of};
 use crate::hierarchy::{Family, is_type_in};
-use crate::location::project_of;
 use crate::scope::Scope;
 use crate::unresolved::Cause;
 use crate::variables;
@@ -93,28 +93,8 @@ impl<'s> Target<'s> {
         match self.entity.declared_at {
             Some(_) => Vec::new(),
             None if self.is_private => self.scope.unread_files(),
-            None => self.scope.gaps().into_iter().chain(self.unlinked_users()).collect(),
+            None => self.scope.gaps().into_iter().chain(unlinked_users(self.entity, &self.scope)).collect(),
         }
-    }
-
-    /// The projects that refer to the symbol's assembly as a file or package that is missing.
-    fn unlinked_users(&self) -> Vec<String> {
-        let (snapshot, model) = (self.entity.snapshot, self.entity.model());
-        let Some(assembly) = self.entity.compilation().map(|id| model.input(id).assembly_name.as_str()) else {
-            return Vec::new();
-        };
-        let is_it = |missing: &str| {
-            let file = missing.rsplit(['/', '\\']).next().unwrap_or(missing);
-            file.strip_suffix(".dll").unwrap_or(file).eq_ignore_ascii_case(assembly)
-        };
-        let users = model
-            .compilation_ids()
-            .filter(|&id| !self.scope.contains(id) && snapshot.missing_references(id).any(is_it));
-        let mut gaps: Vec<_> = users
-            .map(|id| format!("{} uses a build of {assembly} that is missing", project_of(snapshot, id).name))
-            .collect();
-        gaps.dedup();
-        gaps
     }
 
     /// `Some` for a use of the symbol, with the relative through which it is one, if any.

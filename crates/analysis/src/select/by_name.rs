@@ -44,6 +44,10 @@ impl Selector {
         Self { spelling, id: None }
     }
 
+    pub fn name(&self) -> &str {
+        self.spelling.name()
+    }
+
     /// The name of the type that is written before the last name.
     fn qualifier(&self) -> Option<&str> {
         self.spelling.segments.iter().rev().nth(1).map(|segment| segment.name.as_str())

@@ -4,10 +4,10 @@ mod by_name;
 mod by_place;
 pub(crate) mod spelling;
 
-use sharpsight_semantic::Qualify;
+use sharpsight_semantic::{FileId, Qualify, Symbol};
 use sharpsight_workspace::{Control, Snapshot};
 
-use crate::entity::Entity;
+use crate::entity::{Entity, distinct};
 use crate::error::{AnalysisError, ErrorKind};
 use crate::location::inputs_of;
 use crate::scope::Scope;
@@ -36,11 +36,50 @@ pub fn select<'s>(
         [only] => Ok(only),
         [] => {
             let gaps: String =
-                Scope::everything(snapshot).gaps().iter().take(2).map(|gap| format!("; {gap}")).collect();
+                hiding_places(snapshot, selector.name()).iter().take(2).map(|gap| format!("; {gap}")).collect();
             let error = AnalysisError::new(ErrorKind::SymbolNotFound, format!("no symbol matches `{written}`{gaps}"));
             Err(error.with_candidates(selectors(&selector.near_misses(snapshot))))
         }
-        ref several => Err(ambiguity(written, several)),
+        ref several => {
+            let generic =
+                several.iter().flat_map(Entity::generic_overloads).filter(|_| !written.contains(['(', '<', '`']));
+            Err(ambiguity(written, &distinct(several.iter().copied().chain(generic))))
+        }
+    }
+}
+
+/// Where a symbol of a name may be, though none was found.
+fn hiding_places(snapshot: &Snapshot, name: &str) -> Vec<String> {
+    let scope = Scope::everything(snapshot);
+    let lacks_and_spells = |&file: &FileId| {
+        snapshot.missing_references(file.compilation).next().is_some() && snapshot.outline(file).may_mention(name)
+    };
+    let in_package = scope
+        .files()
+        .iter()
+        .any(lacks_and_spells)
+        .then(|| format!("{name} may be from a missing package: run dotnet restore"));
+    scope.gaps().into_iter().chain(scope.inactive_mention(name)).chain(in_package).collect()
+}
+
+impl<'s> Entity<'s> {
+    /// Its parameter list, as a selector spells it.
+    pub fn parameter_types(&self) -> String {
+        self.parameters(Qualify::Types)
+    }
+
+    /// A method's overloads that have type parameters when it has none. Its bare name does not select them.
+    pub fn generic_overloads(&self) -> Vec<Entity<'s>> {
+        let model = self.model();
+        let Some(member) = self.member().map(|id| model.member(id)).filter(|member| member.type_params.is_empty())
+        else {
+            return Vec::new();
+        };
+        let overloads = model.members_named(member.owner, member.name).into_iter();
+        overloads
+            .filter(|&id| !model.member(id).type_params.is_empty())
+            .map(|id| self.related(Symbol::Member(id)))
+            .collect()
     }
 }
 

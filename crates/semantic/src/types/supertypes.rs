@@ -52,7 +52,10 @@ impl Model {
         let mut all = Supertypes::default();
         for parameter in self.dependencies(id) {
             for &constraint in self.constraint_types(parameter).iter().filter(|&&c| !self.is_type_parameter(c)) {
-                self.inherit(&mut all, constraint);
+                // An override may inherit a struct as a constraint, whose members the parameter does not have.
+                let is_struct = self.is_value_type(constraint);
+                self.inherit(&mut all, self.supertypes(constraint).base.filter(|_| is_struct).unwrap_or(constraint));
+                all.interfaces.extend(self.supertypes(constraint).interfaces.iter().filter(|_| is_struct));
             }
         }
         let is_struct = self.keyword_constraints(id).contains(Constraints::STRUCT);

@@ -40,6 +40,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let depth = call.arguments.integer("depth").unwrap_or(1);
     let callers = find_callers(entity, depth, call.control)?;
     let mut report = parts::report_on(entity);
+    parts::note_generic_overloads(&mut report, call, entity);
     let entries = callers
         .found
         .iter()

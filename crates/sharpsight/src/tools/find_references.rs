@@ -48,6 +48,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         references.found.iter().filter(|found| kinds.is_empty() || kinds.contains(&found.kind.name())).collect();
 
     let mut report = parts::report_on(entity);
+    parts::note_generic_overloads(&mut report, call, entity);
     let inside = wanted.iter().filter(|found| found.is_inside_itself).count();
     if inside > 0 {
         report.notes.push(format!("{inside} inside the type itself, {} outside", wanted.len() - inside));

@@ -8,6 +8,7 @@ use crate::answer::{Entry, List, Origin, Report, Row};
 use crate::error::ToolError;
 use crate::server::Call;
 
+const MAX_NAMED_OVERLOADS: usize = 4;
 const MAX_GAPS: usize = 5;
 const MAX_NAMED_REFERENCES: usize = 4;
 
@@ -24,6 +25,17 @@ pub fn report_on<'s>(entity: Entity) -> Report<'s> {
     let mut report = Report { head: vec![head], ..Report::default() };
     report.set("symbol", symbol_json(entity));
     report
+}
+
+/// A bare name selects the method without type parameters, and the caller may not know of the others.
+pub fn note_generic_overloads(report: &mut Report, call: &Call, entity: Entity) {
+    let is_bare = call.arguments.text("symbol").is_some_and(|written| !written.contains(['(', ':']));
+    let overloads = entity.generic_overloads().into_iter().filter(|_| is_bare);
+    let names: Vec<_> = overloads.map(|overload| overload.short_name() + &overload.parameter_types()).collect();
+    if !names.is_empty() {
+        report.notes.push(format!("not included, its generic overloads: {}", some_of(&names, MAX_NAMED_OVERLOADS)));
+        report.set("genericOverloads", names);
+    }
 }
 
 /// The object without the fields that say nothing: null, false and empty ones.

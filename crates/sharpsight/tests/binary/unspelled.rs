@@ -120,3 +120,57 @@ fn projects_that_were_not_searched_make_the_answer_incomplete() {
     let answer = checkout.call("find_references", json!({"symbol": "Util.Run"}));
     assert_has(&answer, &["incomplete", "Basic is not C#", "Old uses a build of Lib that is missing"]);
 }
+
+#[test]
+fn a_project_whose_references_were_not_all_evaluated_may_use_it() {
+    let checkout = Checkout::empty();
+    checkout.write("All.slnx", solution(&["Lib", "App"]));
+    checkout.write("Lib/Lib.csproj", project(""));
+    checkout.write("Lib/Util.cs", "public class Util { public static void Run() {} public static void Idle() {} }");
+    let reference = r#"<ProjectReference Include="../Lib/Lib.csproj" Condition="$([System.Odd]::Call()) == 1" />"#;
+    checkout.write("App/App.csproj", project(&format!("<ItemGroup>{reference}</ItemGroup>")));
+    checkout.write("App/Job.cs", "class Job { void Start() => Util.Run(); }");
+    assert_has(&checkout.call("find_references", json!({"symbol": "Util.Run"})), &["incomplete", "App spells Run"]);
+    assert_eq!(lines(&checkout, "Util.Idle"), [0; 0]);
+}
+
+#[test]
+fn an_unclosed_comment_hides_the_rest_of_its_file() {
+    let checkout = Checkout::of("class Util { public static void Run() {} }");
+    checkout.write("Job.cs", "class Job {\n    void A() { /* later\n    }\n    void B() { Util.Run(); }\n}");
+    assert_has(
+        &checkout.call("find_references", json!({"symbol": "Util.Run"})),
+        &["1 unresolved, incomplete", "syntax error"],
+    );
+}
+
+#[test]
+fn a_bare_name_says_which_generic_overloads_it_leaves_out() {
+    let checkout = Checkout::of("class Store { void Get(string key) {} T Get<T>(string key) => default; }");
+    assert_has(
+        &checkout.call("find_references", json!({"symbol": "Store.Get"})),
+        &["generic overloads: Store.Get<T>(string)"],
+    );
+    assert!(!checkout.call("find_references", json!({"symbol": "Store.Get(string)"})).contains("generic overloads"));
+}
+
+#[test]
+fn a_name_that_is_not_found_may_be_inactive_or_in_a_missing_package() {
+    let checkout = Checkout::of("#if NEVER\nclass Hidden {}\n#endif\nclass Orders : DbContext {}");
+    checkout.write(
+        "App.csproj",
+        project(r#"<ItemGroup><PackageReference Include="Absent.Data" Version="1.0.0" /></ItemGroup>"#),
+    );
+    assert_has(
+        &checkout.call("find_symbols", json!({"pattern": "Hidden"})),
+        &["incomplete", "inactive #if code, first at Code.cs:2:7"],
+    );
+    let mut client = checkout.serve(&[]);
+    assert_has(&client.error("find_references", json!({"symbol": "DbContext"})), &["may be from a missing package"]);
+}
+
+#[test]
+fn a_signature_leaves_out_inactive_code() {
+    let checkout = Checkout::of("class Job { void Run(\n#if NEVER\n    long size\n#else\n    int size\n#endif\n) {} }");
+    assert_has(&checkout.call("get_symbol_detail", json!({"symbol": "Job.Run"})), &["void Run(int size)"]);
+}
