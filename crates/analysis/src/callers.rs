@@ -10,8 +10,8 @@ use crate::references::{Reference, ReferenceKind, find_references};
 use crate::unresolved::Blindness;
 
 pub struct Caller<'s> {
-    /// A type stands for its top-level statements and its base arguments.
-    pub member: Entity<'s>,
+    /// A type stands for its top-level statements and its base arguments. None for the assembly's attributes.
+    pub member: Option<Entity<'s>>,
     pub callee: Entity<'s>,
     /// One for a direct caller.
     pub depth: usize,
@@ -36,7 +36,7 @@ pub fn find_callers<'s>(entity: Entity<'s>, max_depth: usize, control: &Control)
     let itself = EntitySet::of(entity);
     let mut found: Vec<Caller> = Vec::new();
     let (mut sites, mut gaps) = (Vec::new(), Vec::new());
-    // Each caller's position in `found`. Top-level statements have no location, and go by their file.
+    // Each caller's position in `found`. Top-level statements and the assembly's attributes go by their file.
     let mut positions = FxHashMap::default();
     let mut callees = vec![entity];
     for depth in 1..=max_depth {
@@ -49,8 +49,9 @@ pub fn find_callers<'s>(entity: Entity<'s>, max_depth: usize, control: &Control)
             gaps.extend(references.blindness.gaps);
             let first = found.len();
             for site in references.found.into_iter().filter(|site| is_call(site.kind)) {
-                let Some(member) = site.enclosing else { continue };
-                let key = member.location().map_or((site.location.file, 0, 0), |at| at.key());
+                let member = site.enclosing;
+                let key = member.and_then(|member| member.location());
+                let key = key.map_or((site.location.file, 0, u32::from(member.is_none())), |at| at.key());
                 let position = *positions.entry(key).or_insert_with(|| {
                     found.push(Caller { member, callee, depth, sites: Vec::new() });
                     found.len() - 1
@@ -61,7 +62,7 @@ pub fn find_callers<'s>(entity: Entity<'s>, max_depth: usize, control: &Control)
         // Nothing calls the initializer of a field, or top-level statements.
         let is_callable = |member: &Entity| member.member().is_some() && member.kind() != "field";
         let is_new = |member: &Entity| !itself.contains(member.model(), member.symbol);
-        callees = found[level..].iter().map(|caller| caller.member).filter(is_callable).filter(is_new).collect();
+        callees = found[level..].iter().filter_map(|caller| caller.member).filter(is_callable).filter(is_new).collect();
     }
     gaps.sort();
     gaps.dedup();

@@ -2,7 +2,7 @@
 
 use sharpsight_project::{self as project, Project};
 use sharpsight_semantic::{CompilationId, FileId};
-use sharpsight_workspace::{Snapshot, SourceFile};
+use sharpsight_workspace::{Sharer, Snapshot, SourceFile};
 
 /// Longer source lines are cut around the place in question.
 const SNIPPET_BYTES: usize = 120;
@@ -16,6 +16,9 @@ pub struct Location<'s> {
     pub column: u32,
     pub project: &'s str,
     pub in_test: bool,
+    pub is_generated: bool,
+    /// All the projects that compile the file, if there are several.
+    pub sharers: &'s [Sharer],
     line_text: &'s str,
     /// In bytes.
     offset_in_line: usize,
@@ -42,6 +45,8 @@ impl<'s> Location<'s> {
             column: position.column,
             project: &project_of(snapshot, compilation).name,
             in_test: inputs_of(snapshot, compilation).is_test_project,
+            is_generated: source.is_generated,
+            sharers: &source.sharers,
             line_text: &source.text[line.range()],
             offset_in_line: offset.saturating_sub(line.start) as usize,
         }

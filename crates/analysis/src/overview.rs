@@ -57,7 +57,7 @@ fn summarize<'s>(scope: &Scope<'s>, project: &'s Project) -> ProjectSummary<'s> 
     let files = ids()
         .flat_map(|id| snapshot.files_of(id))
         .map(|id| snapshot.source(id))
-        .filter(|file| !file.is_synthetic && file.origin.is_none());
+        .filter(|file| !file.is_synthetic && !file.is_generated && file.origin.is_none());
     ProjectSummary {
         name: &project.name,
         path: snapshot.relative(&project.path),

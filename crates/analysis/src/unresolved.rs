@@ -25,6 +25,7 @@ pub enum Cause {
     InactiveCode,
     NotFound,
     NotBuilt,
+    GeneratedUse,
     Markup,
     MissingPackage,
     TooComplex,
@@ -50,6 +51,11 @@ impl Cause {
             Self::NotBuilt => {
                 ("not-built", "generated, not built", "a build of the project may declare the name, so read the site")
             }
+            Self::GeneratedUse => (
+                "generated-use",
+                "may be used by generated code",
+                "restore, and build with EmitCompilerGeneratedFiles set in the project",
+            ),
             Self::Markup => ("markup", "in markup, matched by name only", "read the site"),
             Self::MissingPackage => ("missing-package", "missing package or reference", "run dotnet restore"),
             Self::TooComplex => ("too-complex", "circular or too complex to bind", "give lambdas explicit types"),
@@ -153,7 +159,7 @@ pub(crate) fn in_inactive_code<'s>(snapshot: &'s Snapshot, files: &[FileId], wor
     files.par_iter().flat_map_iter(in_file).collect()
 }
 
-/// The words in Razor and XAML files, outside the parts that are bound as C#.
+/// The words in markup files, outside the parts that are bound as C#.
 pub(crate) fn in_markup<'s>(scope: &Scope<'s>, words: &[String]) -> Vec<Unresolved<'s>> {
     let snapshot = scope.snapshot;
     let origins = snapshot.files().iter().filter_map(|file| file.origin.as_ref());

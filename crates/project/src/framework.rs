@@ -56,6 +56,17 @@ pub struct Framework {
     pub platform_version: Version,
 }
 
+/// Whether a text names a target framework, such as `net8.0`, `net472` or `monoandroid13.0`.
+pub fn is_framework_name(text: &str) -> bool {
+    let framework = Framework::parse(text);
+    match &framework.family {
+        Family::Core | Family::Standard | Family::Desktop => framework.version.major() > 0,
+        Family::Portable(_) => true,
+        Family::Other(name) => ["mono", "xamarin", "uap", "tizen"].iter().any(|known| name.starts_with(known)),
+        Family::Any => false,
+    }
+}
+
 fn split_at_digit(text: &str) -> (&str, &str) {
     text.split_at(text.find(|c: char| c.is_ascii_digit()).unwrap_or(text.len()))
 }

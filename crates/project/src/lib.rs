@@ -22,5 +22,6 @@ mod xml;
 
 pub use discovery::discover;
 pub use dump::{dump_framework, dump_projects};
+pub use framework::is_framework_name;
 pub use loader::load;
 pub use model::*;

@@ -66,6 +66,8 @@ pub struct Compilation {
     pub files: Vec<PathBuf>,
     /// Files that the project names and that do not exist; often a build step writes them.
     pub missing_files: Vec<PathBuf>,
+    /// The output of `protoc` and of source generators that a build has left on disk, apart from `files`.
+    pub generated_files: Vec<PathBuf>,
     /// Sorted, each once.
     pub defines: Vec<String>,
     pub language_version: LanguageVersion,
@@ -241,6 +243,8 @@ pub enum MarkupKind {
     RazorView,
     /// `.xaml` and `.axaml`
     Xaml,
+    /// `.aspx`, `.ascx` and `.master`
+    WebForms,
     /// `.proto`
     Protobuf,
 }

@@ -20,7 +20,7 @@ pub use document::{BodyFacts, Receiver};
 pub use error::WorkspaceError;
 pub use markup::Origin;
 pub use snapshot::{Edit, Snapshot};
-pub use sources::{SourceFile, UnreadFile};
+pub use sources::{Sharer, SourceFile, UnreadFile};
 pub use workspaces::{Opened, Options, Workspaces};
 
 /// Locks a mutex that a panic may have poisoned. Each guarded value is replaced whole, so it is still sound.

@@ -141,7 +141,7 @@ impl Snapshot {
         &self.sources.files
     }
 
-    /// Razor and XAML files, in order of their relative paths.
+    /// Razor, XAML and Web Forms files, in order of their relative paths.
     pub fn markup(&self) -> &[SourceFile] {
         &self.sources.markup
     }

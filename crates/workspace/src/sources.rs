@@ -25,16 +25,38 @@ pub struct SourceFile {
     pub hash: u64,
     /// Whether it stands for what a build would generate, and need not exist.
     pub is_synthetic: bool,
+    /// Whether a build generated it and left it on disk.
+    pub is_generated: bool,
     /// Set if the text is C# that was derived from the markup file at this path.
     pub origin: Option<Origin>,
     /// The compilations that have it, in order.
     pub compilations: Vec<CompilationId>,
+    /// The projects of those, if there are several.
+    pub sharers: Vec<Sharer>,
     /// The file in each of those. Markup has none.
     pub ids: Vec<FileId>,
     /// By compilation; most are shared.
     pub(crate) outlines: Vec<Arc<Tree>>,
     /// For markup, which has no outline to keep them.
     lines: OnceLock<LineIndex>,
+}
+
+/// One of the projects that compile a linked or shared file.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Sharer {
+    pub project: String,
+    pub is_test: bool,
+}
+
+fn sharers(solution: &Solution, ids: &[CompilationId]) -> Vec<Sharer> {
+    let mut compilations: Vec<_> = ids.iter().map(|id| &solution.compilations[id.0 as usize]).collect();
+    compilations.sort_by_key(|compilation| compilation.project);
+    compilations.dedup_by_key(|compilation| compilation.project);
+    let sharer = |compilation: &Compilation| Sharer {
+        project: solution.project(compilation.project).name.clone(),
+        is_test: compilation.is_test_project,
+    };
+    if compilations.len() > 1 { compilations.into_iter().map(sharer).collect() } else { Vec::new() }
 }
 
 impl SourceFile {
@@ -63,6 +85,7 @@ pub(crate) struct Sources {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Content<'a> {
     Code,
+    Generated,
     Synthetic(&'a str),
     Markup,
 }
@@ -106,7 +129,9 @@ impl Sources {
                 text,
                 hash,
                 is_synthetic,
+                is_generated: wanted.content == Content::Generated,
                 origin: None,
+                sharers: sharers(solution, &wanted.compilations),
                 compilations: wanted.compilations.clone(),
                 ids: Vec::new(),
                 lines: OnceLock::new(),
@@ -141,7 +166,9 @@ impl Sources {
                 text,
                 hash,
                 is_synthetic: false,
+                is_generated: false,
                 origin: Some(origin),
+                sharers: sharers(solution, &compilations),
                 compilations,
                 ids: Vec::new(),
                 lines: OnceLock::new(),
@@ -182,6 +209,7 @@ fn wanted_files(solution: &Solution) -> Vec<Wanted<'_>> {
     let mut positions = FxHashMap::default();
     for (index, compilation) in (0..).zip(&solution.compilations) {
         let code = compilation.files.iter().map(|path| (path, Content::Code));
+        let code = code.chain(compilation.generated_files.iter().map(|path| (path, Content::Generated)));
         let usings = compilation.global_usings.iter().map(|source| (&source.path, Content::Synthetic(&source.text)));
         // A .proto file declares C# but cannot use any.
         let markup = compilation.markup_files.iter().filter(|file| file.kind != MarkupKind::Protobuf);

@@ -29,7 +29,7 @@ fn for_each_file(
     control.report("Binding every body");
     let mut files = Scope::everything(snapshot).files();
     files.retain(|&file| !snapshot.source(file).relative_path.split('/').any(|part| part == ".." || part == "obj"));
-    files.retain(|&file| snapshot.source(file).origin.is_none());
+    files.retain(|&file| snapshot.source(file).origin.is_none() && !snapshot.source(file).is_generated);
     let of_file = |file: FileId| {
         control.check()?;
         Ok(rows(file))

@@ -1,5 +1,6 @@
 //! Every use of a symbol, and of the members through which it can be reached.
 
+mod generated;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -126,6 +127,7 @@ fn search<'s>(target: &Target<'s>, filter: &Filter, control: &Control) -> Result
     unbound.extend(lost_to_syntax_errors(snapshot, &files, &words, control)?);
     unbound.retain(|site| target.is_accessible_from(site.enclosing));
     sites.extend(unbound);
+    sites.extend(generated::sign_of_use(target.entity, control)?);
     let reach = target.reach();
     let is_in_reach = |at: &Location| {
         let holds =

@@ -19,7 +19,7 @@ const MARKUP_ITEMS: [&str; 7] =
 /// The item types that a compilation is made from.
 pub fn item_types(evaluation: &Evaluation) -> Vec<&'static str> {
     let types = ["Compile", "Using", "InternalsVisibleTo", "AssemblyAttribute", "Reference"].into_iter();
-    // Content matters only where it can hold Razor, and its globs are often the widest of a project.
+    // Content matters only where it can hold Razor or Web Forms, and its globs are often the widest of a project.
     let has_razor = evaluation.is_true("UsingMicrosoftNETSdkRazor") || !evaluation.sdk.has_props;
     types.chain(MARKUP_ITEMS.into_iter().filter(|name| has_razor || *name != "Content")).collect()
 }
@@ -47,6 +47,7 @@ pub fn gather(
     Compilation {
         assembly_name: evaluation.get("AssemblyName"),
         framework: target.alias.clone(),
+        generated_files: super::generated::files(evaluation, items, &files),
         files,
         missing_files,
         defines: sdk::defines(evaluation, &target.framework),
@@ -129,6 +130,7 @@ fn markup_kind(file: &Path) -> Option<MarkupKind> {
         "razor" => MarkupKind::RazorComponent,
         "cshtml" => MarkupKind::RazorView,
         "xaml" | "axaml" => MarkupKind::Xaml,
+        "aspx" | "ascx" | "master" => MarkupKind::WebForms,
         "proto" => MarkupKind::Protobuf,
         _ => return None,
     })

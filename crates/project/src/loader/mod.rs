@@ -1,6 +1,7 @@
 //! Loading: evaluate every project, follow the references among them, then gather each compilation's inputs.
 
 mod assemblies;
+mod generated;
 mod graph;
 mod inputs;
 mod needs;
@@ -20,7 +21,7 @@ use crate::model::{
     Compilation, CompilationId, Diagnostic, DiagnosticKind, LoadError, LoadOptions, Project, ProjectId, ProjectStatus,
     Solution,
 };
-use crate::msbuild::Evaluation;
+use crate::msbuild::{Evaluation, split_list};
 use crate::nuget::{AssetsFiles, Cache};
 use crate::plan::{Plan, unity};
 use crate::sdk::{self, Packs};
@@ -48,6 +49,7 @@ pub fn load(vfs: &Vfs, path: &Path, options: &LoadOptions) -> Result<Solution, L
         ..Solution::default()
     };
     report(&mut solution, DiagnosticKind::Warning, None, plan.problems.iter().cloned().chain(sdk::check_pin(&context)));
+    report(&mut solution, DiagnosticKind::Warning, None, check_configuration(&plan, &drafts));
     for (index, draft) in drafts.iter().enumerate() {
         add_project(
             &mut solution,
@@ -65,6 +67,23 @@ pub fn load(vfs: &Vfs, path: &Path, options: &LoadOptions) -> Result<Solution, L
     solution.diagnostics.sort();
     solution.diagnostics.dedup();
     Ok(solution)
+}
+
+/// MSBuild takes any name for a configuration, so a misspelled one would silently change what `#if` sees.
+fn check_configuration(plan: &Plan, drafts: &[Draft]) -> Option<Problem> {
+    let name = plan.configuration.to_lowercase();
+    let declares = |target: &Target| {
+        let mut conditions = target.evaluation.project.root.children.iter().map(|group| group.attribute("Condition"));
+        split_list(&target.evaluation.get("Configurations")).any(|listed| listed.to_lowercase() == name)
+            || conditions.any(|condition| condition.to_lowercase().split(['\'', '|']).any(|part| part.trim() == name))
+    };
+    let is_declared = matches!(name.as_str(), "debug" | "release")
+        || plan.solution_has_configuration
+        || drafts.iter().flat_map(|draft| &draft.targets).any(declares);
+    (!is_declared).then(|| {
+        let message = format!("neither the solution nor a project declares the configuration {}", plan.configuration);
+        Problem::new("unknown_configuration", message)
+    })
 }
 
 fn add_project(solution: &mut Solution, draft: &Draft, compilations: Vec<CompilationId>) {

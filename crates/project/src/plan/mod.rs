@@ -24,6 +24,8 @@ pub struct Plan {
     pub path: PathBuf,
     pub directory: PathBuf,
     pub configuration: String,
+    /// Whether a solution file declares `configuration`.
+    pub solution_has_configuration: bool,
     /// The projects to load. Those that they reference are loaded too.
     pub projects: Vec<PathBuf>,
     /// The global properties of every project.
@@ -95,6 +97,7 @@ impl Plan {
             self.mappings.insert(vfs.find(&project.path).unwrap_or_else(|| project.path.clone()), mapping.into());
             self.projects.extend(project.is_selected.then(|| project.path.clone()));
         }
+        self.solution_has_configuration = solution.has_configuration(&chosen.0);
         self.configuration = chosen.0;
         Ok(())
     }

@@ -90,6 +90,10 @@ impl SolutionFile {
         Ok(solution)
     }
 
+    pub fn has_configuration(&self, wanted: &str) -> bool {
+        self.configurations.iter().any(|(name, _)| same(name, wanted))
+    }
+
     /// The configuration and platform that a build would use, given those that the user asked for.
     pub fn choose(&self, configuration: Option<&str>, platform: Option<&str>) -> Pair {
         let pick = |offered: Vec<&String>, preferred: &[&str]| {

@@ -75,6 +75,17 @@ impl Model {
         }
     }
 
+    /// Whether it is the implementing half of a partial member whose other half is nowhere.
+    pub fn lacks_defining_part(&self, id: MemberId) -> bool {
+        matches!(self.member(id).origin, Origin::Source(place) if is_implementing_part(self.node(place)))
+            && self.defining_part(id) == id
+    }
+
+    /// Whether a source type is declared `partial`.
+    pub fn is_partial(&self, id: TypeId) -> bool {
+        self.parts(id).iter().any(|&part| Header::of(self.node(part)).modifiers.contains(Modifiers::PARTIAL))
+    }
+
     /// Where a source member is declared; for a synthesized one, the declaration that it comes from.
     pub fn place(&self, id: MemberId) -> Option<Place> {
         match self.member(id).origin {

@@ -56,6 +56,7 @@ impl Filters {
     /// Narrows a list, and records how many entries each argument hid.
     pub(super) fn narrow(&self, list: &mut List) {
         let mut hidden = [("projectFilter", 0), ("fileFilter", 0), ("includeTests", 0)];
+        list.entries.iter_mut().for_each(|entry| entry.origin = self.in_kept_project(entry.origin));
         list.entries.retain(|entry| match self.verdicts(entry.origin).iter().position(|&hides| hides) {
             Some(filter) => {
                 hidden[filter].1 += 1;
@@ -64,6 +65,13 @@ impl Filters {
             None => true,
         });
         list.hidden.extend(hidden.into_iter().filter(|&(_, count)| count > 0));
+    }
+
+    /// An entry of a shared file counts for the first of its projects that the filters keep.
+    fn in_kept_project<'a>(&self, origin: Origin<'a>) -> Origin<'a> {
+        let others =
+            origin.sharers.iter().map(|sharer| Origin { project: &sharer.project, in_test: sharer.is_test, ..origin });
+        [origin].into_iter().chain(others).find(|&each| self.keeps(each)).unwrap_or(origin)
     }
 
     pub fn keeps(&self, origin: Origin) -> bool {

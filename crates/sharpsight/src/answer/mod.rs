@@ -8,6 +8,7 @@ mod page;
 use std::borrow::Cow;
 
 use serde_json::{Map, Value};
+use sharpsight_workspace::Sharer;
 
 pub use filter::Filters;
 pub use page::{Paging, render};
@@ -104,6 +105,8 @@ pub struct Origin<'a> {
     pub project: &'a str,
     pub file: &'a str,
     pub in_test: bool,
+    /// All the projects that compile the file, if there are several.
+    pub sharers: &'a [Sharer],
 }
 
 pub struct Entry<'a> {

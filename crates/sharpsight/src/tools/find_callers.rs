@@ -56,6 +56,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
 
 fn row(caller: &Caller) -> Row {
     let first = &caller.sites[0];
+    let name = caller.member.map_or_else(|| "[assembly]".to_owned(), |member| member.listed_name());
     let level =
         (caller.depth > 1).then(|| format!("depth {}, callers of {}", caller.depth, caller.callee.listed_name()));
     let further: Vec<_> =
@@ -77,12 +78,12 @@ fn row(caller: &Caller) -> Row {
         headings: level.into_iter().chain([first.location.file.to_owned()]).collect(),
         text: parts::columns([
             Some(parts::reference_marks(first)),
-            Some(caller.member.listed_name()),
+            Some(name.clone()),
             Some(first.location.snippet()),
             further,
         ]),
         json: parts::joined(
-            json!({"id": caller.member.id(), "name": caller.member.listed_name()}),
+            json!({"id": caller.member.and_then(|member| member.id()), "name": name}),
             parts::placed(Some(first.location), place),
         ),
     }

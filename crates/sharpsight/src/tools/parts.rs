@@ -48,7 +48,7 @@ pub fn sparse(mut object: Value) -> Value {
 
 /// An object with a place's fields, followed by `fields`.
 pub fn placed(location: Option<Location>, fields: Value) -> Value {
-    let place = location.map(|at| json!({"file": at.file, "line": at.line, "column": at.column, "test": at.in_test}));
+    let place = location.map(|at| json!({"file": at.file, "line": at.line, "column": at.column, "test": at.in_test, "generated": at.is_generated}));
     joined(place.unwrap_or_default(), fields)
 }
 
@@ -66,7 +66,9 @@ pub fn symbol_json(entity: Entity) -> Value {
 }
 
 pub fn origin(location: Option<Location<'_>>) -> Origin<'_> {
-    location.map(|at| Origin { project: at.project, file: at.file, in_test: at.in_test }).unwrap_or_default()
+    location
+        .map(|at| Origin { project: at.project, file: at.file, in_test: at.in_test, sharers: at.sharers })
+        .unwrap_or_default()
 }
 
 /// The row of a declaration, under its file or assembly.

@@ -92,7 +92,7 @@ pub(super) fn report_on_solution<'s>(snapshot: &Snapshot, projects: &[ProjectSum
 }
 
 fn origin<'a>(project: &'a ProjectSummary, file: &'a str) -> Origin<'a> {
-    Origin { project: project.name, file, in_test: project.is_test }
+    Origin { project: project.name, file, in_test: project.is_test, sharers: &[] }
 }
 
 fn file_entry<'a>(project: &'a ProjectSummary, file: &'a str) -> Entry<'a> {

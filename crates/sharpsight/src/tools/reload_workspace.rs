@@ -1,6 +1,9 @@
 //! `reload_workspace`: changes the default solution, configuration or framework.
 
+use std::collections::BTreeSet;
+
 use sharpsight_analysis::{Scope, overview};
+use sharpsight_project::is_framework_name;
 
 use super::project_overview::{problem_list, report_on_solution};
 use crate::answer::{Output, counted};
@@ -25,6 +28,7 @@ pub const TOOL: Tool = Tool {
     fields: &[
         ("solution", "string"),
         ("configuration", "string"),
+        ("frameworks", "array"),
         ("projectCount", "integer"),
         ("diagnostics", "array"),
     ],
@@ -33,6 +37,12 @@ pub const TOOL: Tool = Tool {
 
 fn run(call: &Call) -> Result<Output, ToolError> {
     let text = |name| call.arguments.text(name);
+    if let Some(name) = text("targetFramework").filter(|name| !is_framework_name(name)) {
+        return Err(ToolError::invalid_argument(
+            format!("`{name}` is no target framework"),
+            "Give one name such as net8.0, netstandard2.0 or net472, or leave `targetFramework` out to load all.",
+        ));
+    }
     let opened =
         call.workspaces().switch(text("solution"), text("configuration"), text("targetFramework"), call.control)?;
     let scope = Scope::everything(&opened.snapshot);
@@ -40,6 +50,10 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let mut report = report_on_solution(&opened.snapshot, &projects);
     report.head[0] += &format!(" in {}", counted(projects.len(), ("project", "projects")));
     report.set("projectCount", projects.len());
+    let compilations = opened.snapshot.solution().compilations.iter();
+    let frameworks = Vec::from_iter(compilations.map(|each| each.framework.as_str()).collect::<BTreeSet<_>>());
+    report.notes.extend((!frameworks.is_empty()).then(|| format!("frameworks: {}", frameworks.join(", "))));
+    report.set("frameworks", frameworks);
     report.lists.push(problem_list(&problems));
     call.answer(&opened, report)
 }

@@ -1,6 +1,7 @@
 //! Drives the real binary, as a command line and as an MCP server on stdio.
 
 mod answers;
+mod build_inputs;
 mod command_line;
 mod conformance;
 mod failures;
