@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashMap;
 use sharpsight_semantic::{
     Body, BodyKind, BodySite, BoundId, BoundKind, BoundNode, Call, ConversionKind, Known, MemberKind, MemberRef, Model,
-    Name, NullFlow, NullState, Role, Symbol, Ty, TyKind, TyList, TypeKind,
+    Name, NullFlow, NullState, Role, Symbol, Ty, TyKind, TyList, TypeKind, Usage,
 };
 use sharpsight_syntax::{BinaryOp, Kind, Node, Shape, Span, Tree, UnaryOp};
 use smallvec::SmallVec;
@@ -71,7 +71,7 @@ impl<'b> Found<'b> {
 
     /// A cast may be several conversions; the last one holds the names of its type.
     fn is_written_cast(self) -> bool {
-        !self.node().mentions.is_empty()
+        self.node().mentions.iter().any(|mention| mention.usage == Usage::Type)
     }
 
     fn is_null_literal(self) -> bool {
