@@ -40,8 +40,10 @@ pub fn check_last(inputs: Vec<CompilationInput>) {
         assert!(!annotations.is_empty(), "the fixture has no annotation");
         for (position, expected) in annotations {
             let at = tree.line_index().offset(position).expect("the caret is under the line");
-            let found =
-                uses.iter().find(|found| found.site.start == at && matches!(found.role, Role::Name | Role::Var));
+            // Where a name and a call start together, as in an attribute, the call is meant.
+            let found = uses
+                .iter()
+                .rfind(|found| found.at == at && matches!(found.role, Role::Name | Role::Var | Role::Doc | Role::New));
             let actual = found.map(|found| match &found.target {
                 Ok(symbol) => model.doc_id(*symbol).unwrap_or_else(|| "local".to_owned()),
                 Err(unresolved) => format!("? {:?}", unresolved.cause),

@@ -1,6 +1,7 @@
-//! The binder on code that Roslyn cannot judge: incomplete, circular, enormous or damaged. Code that compiles is
+//! The binder on code that is incomplete, circular, enormous or damaged, and a few corners. The language itself is
 //! covered by the suite in `conformance/`.
 
+mod corners;
 mod damage;
 mod fixture;
 mod flow;

@@ -1,0 +1,42 @@
+//! Rules that real solutions showed to matter, with Roslyn's answers.
+
+use crate::fixture::check;
+
+#[test]
+fn a_cref_sees_static_imports_and_inaccessible_types() {
+    check(
+        r#"
+using static Limits;
+static class Limits { public const int Most = 9; class Hidden {} }
+/// <see cref="Most"/> <see cref="Limits.Hidden"/>
+//             ^ F:Limits.Most
+//                                       ^ T:Limits.Hidden
+class A {}
+"#,
+    );
+}
+
+#[test]
+fn an_enums_members_have_its_type_in_its_attributes() {
+    check(
+        r#"
+class Mark : System.Attribute { public Mark(int n) {} public Mark(object o) {} }
+    [Mark(Plain)]
+//   ^ M:Mark.#ctor(System.Object)
+enum Kind { Plain }
+"#,
+    );
+}
+
+#[test]
+fn a_struct_that_is_inherited_as_a_constraint_lends_no_members() {
+    check(
+        r#"
+abstract class Base<T> { public abstract void Show<U>(U value) where U : T; }
+class Numbers : Base<int> {
+    public override void Show<U>(U value) => value.ToString();
+//                                                 ^ M:System.ValueType.ToString
+}
+"#,
+    );
+}
