@@ -39,6 +39,14 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let implementations = find_implementations(entity, call.arguments.switch("transitive"))?;
     let mut report = parts::report_on(entity);
     parts::add_bases(&mut report, &entity.bases());
+    // A selector names a definition, though `IHandler<Order>` reads like one construction of it.
+    if let Some(written) = call.arguments.text("symbol").filter(|_| entity.is_type())
+        && let Some(start) = written.find('<')
+        && written[start..].contains(char::is_alphabetic)
+        && !entity.full_name().replace(' ', "").ends_with(&written[start..].replace(' ', ""))
+    {
+        report.notes.push(format!("for any type arguments; find_symbols with implements:{written} has only those"));
+    }
     let entries = implementations
         .found
         .iter()

@@ -174,3 +174,16 @@ fn a_signature_leaves_out_inactive_code() {
     let checkout = Checkout::of("class Job { void Run(\n#if NEVER\n    long size\n#else\n    int size\n#endif\n) {} }");
     assert_has(&checkout.call("get_symbol_detail", json!({"symbol": "Job.Run"})), &["void Run(int size)"]);
 }
+
+#[test]
+fn implementations_say_that_written_type_arguments_do_not_narrow_them() {
+    let checkout =
+        Checkout::of("interface IHandler<T> {} class Numbers : IHandler<int> {} class Texts : IHandler<string> {}");
+    let answer = |symbol: &str| checkout.call("find_implementations", json!({"symbol": symbol}));
+    assert_has(&answer("IHandler<int>"), &["2 implementations", "find_symbols with implements:IHandler<int>"]);
+    assert!(!answer("IHandler<T>").contains("any type arguments"));
+    assert_has(
+        &checkout.call("find_symbols", json!({"pattern": "implements:IHandler<int>"})),
+        &["1 symbol", "Numbers"],
+    );
+}
