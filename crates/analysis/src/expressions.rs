@@ -181,12 +181,9 @@ impl<'a> Expressions<'a> {
             BoundKind::MethodReference { method, .. } => method,
             _ => return None,
         };
-        let of_block = self.model.type_args(method.container).iter().filter(|_| self.is_in_block(method));
+        let of_block =
+            self.model.type_args(method.container).iter().filter(|_| self.model.is_in_extension_block(method.id));
         Some(of_block.chain(&method.type_args).copied().collect())
-    }
-
-    fn is_in_block(&self, member: &MemberRef) -> bool {
-        self.model.type_kind(member.container) == Some(TypeKind::Extension)
     }
 
     /// The parameters that the written arguments of a call, a creation, an indexer or an attribute go to.
@@ -194,7 +191,7 @@ impl<'a> Expressions<'a> {
         let written = node.children().filter(|child| child.kind() == Kind::Argument);
         let Some(call) = self.call_at(node) else { return Vec::new() };
         let parameters = &self.model.signature(call.target.id).parameters;
-        let skipped = usize::from(call.is_extension && self.is_in_block(&call.target));
+        let skipped = usize::from(call.is_extension && self.model.is_in_extension_block(call.target.id));
         let facts =
             written.zip(call.arguments.iter().skip(call.is_extension.into())).filter_map(|(argument, binding)| {
                 let position = usize::from(binding.parameter).checked_sub(skipped)?;

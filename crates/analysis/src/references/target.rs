@@ -19,8 +19,7 @@ use crate::variables;
 const NO_SUCH_INSTANCE_MEMBER: u16 = 1061;
 
 fn is_extension(model: &Model, id: MemberId) -> bool {
-    let member = model.member(id);
-    member.flags.contains(MemberFlags::EXTENSION) || model.type_def(member.owner).kind == TypeKind::Extension
+    model.member(id).flags.contains(MemberFlags::EXTENSION) || model.is_in_extension_block(id)
 }
 
 /// A symbol whose uses are wanted, with its relatives.

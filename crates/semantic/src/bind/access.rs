@@ -33,7 +33,8 @@ impl<'t> Binder<'_, 't> {
                 let cause = m.supertypes(self.own_type()?).unknown?;
                 let Shape::Name { ident: name, type_args } = member.shape() else { return None };
                 let wanted = Wanted { arity: type_args.len(), ..Wanted::named(name.name()) };
-                let is_static_extension = |&id: &crate::MemberId| self.is_in_block(id) && m.member(id).is_static();
+                let is_static_extension =
+                    |&id: &crate::MemberId| self.m.is_in_extension_block(id) && m.member(id).is_static();
                 let is_lost = matches!(self.cx.lookup_member(ty, wanted), MemberLookup::Nothing)
                     && m.supertypes(ty).unknown.is_none();
                 (is_lost && !self.extension_scopes(wanted.name).iter().flatten().any(is_static_extension))

@@ -149,8 +149,7 @@ impl<'t> Binder<'_, 't> {
         let m = self.m;
         // The target still tells a lambda's parameters and a collection's elements their types.
         let value = self.pending(id).and_then(|pending| self.finish(id, &pending, to)).unwrap_or(id);
-        let unknown =
-            self.node(id).ty.into_iter().chain([to]).find_map(|ty| m.unknown_within(ty).or(m.supertypes(ty).unknown));
+        let unknown = self.node(id).ty.into_iter().chain([to]).find_map(|ty| m.unknown_around(ty));
         let error = self.error(
             self.span(id),
             unknown.unwrap_or(Cause::NoMatchingOverload),

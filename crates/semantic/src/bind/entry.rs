@@ -152,7 +152,7 @@ impl<'m, 't> Binder<'m, 't> {
         if definition.kind == MemberKind::Constructor && !definition.is_static() {
             children.extend(self.constructor_initializer(declaration));
         }
-        self.has_this = !definition.is_static() && self.m.type_def(definition.owner).kind != TypeKind::Extension;
+        self.has_this = !definition.is_static() && !self.m.is_in_extension_block(member);
         children.extend(body.map(|body| self.function_body(body, returns, Header::of(declaration).modifiers)));
         children
     }

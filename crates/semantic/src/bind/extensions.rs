@@ -6,7 +6,7 @@ use super::Binder;
 use super::groups::{Group, Receiver};
 use super::overloads::{Argument, Arguments, Instances, Outcome, Request};
 use crate::lookup::{Members, Wanted};
-use crate::{BoundId, MemberId, MemberKind, MemberRef, Name, Role, Signature, TypeKind};
+use crate::{BoundId, MemberId, MemberKind, MemberRef, Name, Role, Signature};
 
 impl Binder<'_, '_> {
     /// The accessible extension members of a name, for each scope that has any, innermost first. A namespace's own
@@ -47,10 +47,6 @@ impl Binder<'_, '_> {
         scopes
     }
 
-    pub(super) fn is_in_block(&self, id: MemberId) -> bool {
-        self.m.type_def(self.m.member(id).owner).kind == TypeKind::Extension
-    }
-
     /// Resolves among one scope's methods, or its properties, with the receiver as the first argument.
     pub(super) fn resolve_extensions(
         &mut self,
@@ -62,7 +58,7 @@ impl Binder<'_, '_> {
         let m = self.m;
         let Some(left) = receiver.node() else { return Outcome::Inapplicable };
         let fits = |&id: &MemberId| {
-            let is_static = self.is_in_block(id) && m.member(id).is_static();
+            let is_static = self.m.is_in_extension_block(id) && m.member(id).is_static();
             (m.member(id).kind == MemberKind::Property) == properties && receiver.instances().admit(is_static)
         };
         let candidates: Members = members

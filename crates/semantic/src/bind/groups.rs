@@ -102,9 +102,7 @@ impl<'t> Binder<'_, 't> {
         let values: Vec<_> = arguments.iter().map(|argument| argument.value).collect();
         let receiver = group.receiver.node().map(|receiver| self.type_of(receiver));
         let types = || values.iter().filter_map(|&value| self.node(value).ty).chain(receiver);
-        let unknown = types()
-            .find_map(|ty| self.m.unknown_within(ty).or(self.m.supertypes(ty).unknown))
-            .or(self.cause_in(&values));
+        let unknown = types().find_map(|ty| self.m.unknown_around(ty)).or(self.cause_in(&values));
         let is_usable = |method: &MemberRef| group.receiver.instances().admit(self.m.member(method.id).is_static());
         let (cause, code, candidates) = match *outcome {
             Outcome::Undecided(cause, ref rivals) => (

@@ -6,7 +6,7 @@ use sharpsight_syntax::{BinaryOp, LanguageVersion, UnaryOp};
 use smallvec::{SmallVec, smallvec};
 
 use super::Binder;
-use super::overloads::{Argument, Arguments, Request};
+use super::overloads::{Argument, Arguments, Request, unanimous};
 use crate::conversions::Conversion;
 use crate::lookup::Members;
 use crate::{BoundId, ConversionKind, Known, MemberRef, Name, Ty, TyKind, TyList};
@@ -78,14 +78,10 @@ impl Binder<'_, '_> {
             let ((x, to_x), (y, to_y)) = (&applicable[first], &applicable[second]);
             let priority =
                 |operator: &Operator| operator.method.as_ref().map_or(0, |method| m.overload_priority(method.id));
-            let votes: SmallVec<[Ordering; 2]> = (0..operands.len())
-                .map(|i| b.better_conversion(operands[i], (x.operands[i], to_x[i].kind), (y.operands[i], to_y[i].kind)))
-                .collect();
-            let by_conversion = if votes.contains(&Ordering::Less) && votes.contains(&Ordering::Greater) {
-                return Ordering::Equal;
-            } else {
-                votes.into_iter().fold(Ordering::Equal, Ordering::then)
-            };
+            let votes = (0..operands.len()).map(|i| {
+                b.better_conversion(operands[i], (x.operands[i], to_x[i].kind), (y.operands[i], to_y[i].kind))
+            });
+            let Some(by_conversion) = unanimous(votes) else { return Ordering::Equal };
             let declared =
                 |operator: &Operator| operator.method.as_ref().map(|method| &m.signature(method.id).parameters);
             let by_declaration = || {

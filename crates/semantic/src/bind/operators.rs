@@ -62,9 +62,7 @@ impl<'t> Binder<'_, 't> {
 
     fn no_operator(&mut self, name: Name, operands: &[BoundId], site: CallSite) -> BoundId {
         let types = operands.iter().filter_map(|&operand| self.node(operand).ty);
-        let cause = self
-            .cause_in(operands)
-            .or_else(|| types.into_iter().find_map(|ty| self.m.unknown_within(ty).or(self.m.supertypes(ty).unknown)));
+        let cause = self.cause_in(operands).or_else(|| types.into_iter().find_map(|ty| self.m.unknown_around(ty)));
         let failure = unresolved(
             name,
             site.site,

@@ -59,6 +59,10 @@ impl Model {
             .collect()
     }
 
+    pub fn is_in_extension_block(&self, id: MemberId) -> bool {
+        self.type_def(self.member(id).owner).kind == TypeKind::Extension
+    }
+
     pub fn extension_blocks(&self, class: TypeId) -> &[TypeId] {
         &self.member_table(class).extension_blocks
     }

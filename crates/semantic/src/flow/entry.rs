@@ -10,7 +10,7 @@ use super::{NullState, Value, Walker};
 use crate::declared::Header;
 use crate::{
     BodyKind, BodySite, BoundKind, MemberFlags, MemberId, MemberKind, MemberRef, Name, Nullability, Origin, Place,
-    Symbol, Ty, TypeKind,
+    Symbol, Ty,
 };
 
 impl Walker<'_> {
@@ -115,9 +115,7 @@ impl Walker<'_> {
         let m = self.m;
         let Some(owner) = owner else {
             return match self.site.owner {
-                Some(Symbol::Member(id)) if m.type_def(m.member(id).owner).kind == TypeKind::Extension => {
-                    self.receiver_promises(id).marks
-                }
+                Some(Symbol::Member(id)) if m.is_in_extension_block(id) => self.receiver_promises(id).marks,
                 _ => Marks::empty(),
             };
         };

@@ -118,6 +118,11 @@ impl Model {
         false
     }
 
+    /// Why `ty`, a type in it or one of its supertypes is unknown.
+    pub(crate) fn unknown_around(&self, ty: Ty) -> Option<Cause> {
+        self.unknown_within(ty).or(self.supertypes(ty).unknown)
+    }
+
     /// `ty`, then its base classes.
     pub fn class_chain(&self, ty: Ty) -> impl Iterator<Item = Ty> {
         std::iter::successors(Some(ty), |&current| self.supertypes(current).base)

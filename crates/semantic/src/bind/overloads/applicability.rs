@@ -54,7 +54,7 @@ impl<'m> Binder<'m, '_> {
     pub(in crate::bind) fn candidate(&self, member: &MemberRef, with_receiver: bool) -> Candidate<'m> {
         let m = self.m;
         let own = &m.member(member.id).type_params;
-        if !self.is_in_block(member.id) {
+        if !self.m.is_in_extension_block(member.id) {
             return Candidate { type_params: own.iter().copied().collect(), signature: m.signature_of(member) };
         }
         let block = m.member(member.id).owner;
@@ -81,7 +81,7 @@ impl<'m> Binder<'m, '_> {
                 last.is_params
                     && (self.cx.at_least(LanguageVersion::CSharp13) || self.m.vector_element(last.ty).is_some())
             });
-        let receiver_count = usize::from(request.is_extension && self.is_in_block(member.id));
+        let receiver_count = usize::from(request.is_extension && self.m.is_in_extension_block(member.id));
         if !has_params && request.arguments.len() > declared.len() + receiver_count {
             return None;
         }
@@ -205,8 +205,7 @@ impl<'m> Binder<'m, '_> {
             }
             _ => self.node(value).ty.is_some_and(|ty| {
                 self.m.is_unknown(ty)
-                    || (conversion.kind == ConversionKind::Unknown
-                        && (self.m.unknown_within(ty).is_some() || self.m.supertypes(ty).unknown.is_some()))
+                    || (conversion.kind == ConversionKind::Unknown && self.m.unknown_around(ty).is_some())
             }),
         }
     }

@@ -15,7 +15,7 @@ fn prefer(first: bool, second: bool) -> Ordering {
 }
 
 /// The side that is better somewhere and worse nowhere; none if they disagree.
-fn unanimous(votes: impl IntoIterator<Item = Ordering>) -> Option<Ordering> {
+pub(in crate::bind) fn unanimous(votes: impl IntoIterator<Item = Ordering>) -> Option<Ordering> {
     votes
         .into_iter()
         .try_fold(Equal, |so_far, vote| (so_far == Equal || vote != so_far.reverse()).then_some(so_far.then(vote)))
@@ -71,7 +71,8 @@ impl Binder<'_, '_> {
         let m = self.m;
         let declared = |chosen: &Chosen, position: u16| {
             let id = chosen.original.id;
-            let receiver = (chosen.is_extension && self.is_in_block(id)).then(|| m.receiver(m.member(id).owner));
+            let receiver =
+                (chosen.is_extension && self.m.is_in_extension_block(id)).then(|| m.receiver(m.member(id).owner));
             receiver.into_iter().chain(&m.signature(id).parameters).nth(position.into()).map(|parameter| parameter.ty)
         };
         let pairs =

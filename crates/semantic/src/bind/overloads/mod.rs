@@ -6,6 +6,7 @@
 mod applicability;
 mod betterness;
 
+pub(super) use betterness::unanimous;
 use sharpsight_syntax::Span;
 use smallvec::SmallVec;
 
@@ -212,7 +213,7 @@ impl Binder<'_, '_> {
             return;
         }
         // The members of all of a class's extension blocks are one group.
-        let class = |id: MemberId| m.nesting(m.member(id).owner).nth(usize::from(self.is_in_block(id)));
+        let class = |id: MemberId| m.nesting(m.member(id).owner).nth(usize::from(self.m.is_in_extension_block(id)));
         let ranks: Vec<_> = applicable
             .iter()
             .map(|c| (class(c.original.id), m.overload_priority(c.original.id), c.is_open()))
