@@ -1,0 +1,1 @@
+//! Big-O, metrics, snapshots and their comparison.

@@ -1,0 +1,1 @@
+//! The .NET SDK as child processes: compiler, build, test and restore.
