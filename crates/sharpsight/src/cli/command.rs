@@ -64,7 +64,8 @@ fn flag(argument: &Argument) -> Arg {
     let dashed = |c: char| c.is_uppercase().then_some('-').into_iter().chain(c.to_lowercase());
     let flag = Arg::new(argument.name).help(shared::manual(argument).unwrap_or(argument.description));
     if argument.required {
-        return flag.required(true).value_name(argument.name.to_uppercase());
+        let most = if matches!(argument.kind, Kind::Places) { usize::MAX } else { 1 };
+        return flag.required(true).num_args(1..=most).value_name(argument.name.to_uppercase());
     }
     let flag = flag.long(argument.name.chars().flat_map(dashed).collect::<String>());
     let choice = |flag: Arg, choices: &'static [&'static str]| {
@@ -72,6 +73,7 @@ fn flag(argument: &Argument) -> Arg {
     };
     match argument.kind {
         Kind::Text | Kind::Place => flag.value_name("TEXT"),
+        Kind::Places => flag.value_name("TEXT").action(ArgAction::Append),
         Kind::Objects(_) => flag.value_name("JSON"),
         Kind::Integer { .. } => flag.value_name("N"),
         // A switch that is on by default is only ever given to turn it off, so it always takes a value.
@@ -86,7 +88,8 @@ fn flag(argument: &Argument) -> Arg {
 pub fn tool_arguments(tool: &Tool, matches: &ArgMatches) -> Map<String, Value> {
     let given = |argument: &Argument| {
         let values: Vec<_> = matches.get_many::<String>(argument.name)?.map(String::as_str).collect();
-        Some((argument.name.to_owned(), Value::from(values.join(","))))
+        let value = if matches!(argument.kind, Kind::Places) { Value::from(values) } else { values.join(",").into() };
+        Some((argument.name.to_owned(), value))
     };
     let json = matches.get_flag("json").then(|| ("format".to_owned(), Value::from("json")));
     own_arguments(tool).filter_map(given).chain(json).collect()

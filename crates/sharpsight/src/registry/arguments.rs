@@ -11,6 +11,8 @@ pub enum Kind {
     Text,
     /// Text that may hold an absolute path, which then picks the solution.
     Place,
+    /// A list of such texts. Commas do not split one, since symbols and paths hold them.
+    Places,
     Switch {
         default: bool,
     },
@@ -60,6 +62,7 @@ impl Argument {
     fn coerce(&self, value: &Value) -> Result<Value, ToolError> {
         let coerced = match self.kind {
             Kind::Text | Kind::Place => as_text(value).map(Value::from),
+            Kind::Places => as_texts(value),
             Kind::Switch { .. } => as_switch(value).map(Value::from),
             Kind::Integer { min, max, .. } => as_integer(value).filter(|n| (min..=max).contains(n)).map(Value::from),
             Kind::OneOf(choices) => as_choice(value, choices),
@@ -77,6 +80,7 @@ impl Argument {
     pub fn accepted_values(&self) -> String {
         match self.kind {
             Kind::Text | Kind::Place => "text".into(),
+            Kind::Places => "a list of texts".into(),
             Kind::Switch { .. } => "true or false".into(),
             Kind::Integer { min, max: u64::MAX, .. } => format!("an integer from {min}"),
             Kind::Integer { min, max, .. } => format!("an integer from {min} to {max}"),
@@ -96,6 +100,11 @@ fn as_text(value: &Value) -> Option<String> {
         Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
         _ => None,
     }
+}
+
+fn as_texts(value: &Value) -> Option<Value> {
+    let items = as_array(value).unwrap_or_else(|| json!([value]));
+    items.as_array()?.iter().map(|item| as_text(item).map(Value::from)).collect()
 }
 
 fn as_switch(value: &Value) -> Option<bool> {
@@ -178,8 +187,8 @@ impl Arguments {
 
     /// The values that may be, or start with, an absolute path.
     pub fn places(&self) -> Vec<&str> {
-        let places = self.tool.all_arguments().filter(|argument| matches!(argument.kind, Kind::Place));
-        places.filter_map(|argument| self.text(argument.name)).collect()
+        let places = self.tool.all_arguments().filter(|argument| matches!(argument.kind, Kind::Place | Kind::Places));
+        places.flat_map(|argument| self.text(argument.name).into_iter().chain(self.list(argument.name))).collect()
     }
 
     fn or_default(&self, name: &str) -> Option<Value> {

@@ -39,6 +39,7 @@ fn input(tool: &Tool) -> Value {
 fn property(argument: &Argument) -> Value {
     let mut property = match argument.kind {
         Kind::Text | Kind::Place => json!({"type": "string"}),
+        Kind::Places => json!({"type": "array", "items": {"type": "string"}}),
         Kind::Switch { .. } => json!({"type": "boolean"}),
         Kind::Integer { max: u64::MAX, .. } => json!({"type": "integer"}),
         Kind::Integer { min, max, .. } => json!({"type": "integer", "minimum": min, "maximum": max}),

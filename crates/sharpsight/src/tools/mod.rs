@@ -17,7 +17,7 @@ mod search_source;
 use crate::registry::Tool;
 
 /// In the order in which they are listed.
-pub const ALL: [&Tool; 11] = [
+pub const ALL: &[&Tool] = &[
     &project_overview::TOOL,
     &find_symbols::TOOL,
     &get_symbol_detail::TOOL,
