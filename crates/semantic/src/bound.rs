@@ -179,4 +179,6 @@ pub struct Unresolved {
     pub code: u16,
     /// When not empty, the only members that it can mean.
     pub candidates: Vec<MemberId>,
+    /// Those written after the name in an expression.
+    pub type_args: crate::TyList,
 }

@@ -121,7 +121,11 @@ impl<'t> Binder<'_, 't> {
                 self.in_sight(group),
             ),
         };
-        Unresolved { candidates, ..unresolved(group.name, group.site, role, cause, code) }
+        Unresolved {
+            candidates,
+            type_args: group.type_args.clone(),
+            ..unresolved(group.name, group.site, role, cause, code)
+        }
     }
 
     /// All that a group can mean; nothing where an unknown base leaves that open.

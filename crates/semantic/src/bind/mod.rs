@@ -245,7 +245,7 @@ impl<'t> Binder<'_, 't> {
 }
 
 fn unresolved(name: Name, site: Span, role: Role, cause: Cause, code: u16) -> Unresolved {
-    Unresolved { name, site, role, cause, code, candidates: Vec::new() }
+    Unresolved { name, site, role, cause, code, candidates: Vec::new(), type_args: Default::default() }
 }
 
 /// Gives the mention of the type that `node` names another usage.

@@ -139,8 +139,8 @@ impl<'t> Binder<'_, 't> {
         span: Span,
         receiver: Option<BoundId>,
     ) -> BoundId {
-        let mentions = self.type_arguments(type_args).1;
-        let bound = self.fail(failure, span, receiver);
+        let (type_args, mentions) = self.type_arguments(type_args);
+        let bound = self.fail(Unresolved { type_args, ..failure }, span, receiver);
         self.noting(bound, mentions)
     }
 

@@ -219,7 +219,15 @@ impl<'m> Names<'m> {
 
     pub fn mention_unresolved(&mut self, site: Span, name: Name, cause: Cause, code: u16) {
         if let Some(mentions) = self.mentions.as_mut().filter(|_| !name.is_empty()) {
-            let unresolved = Unresolved { name, site, role: Role::Name, cause, code, candidates: Vec::new() };
+            let unresolved = Unresolved {
+                name,
+                site,
+                role: Role::Name,
+                cause,
+                code,
+                candidates: Vec::new(),
+                type_args: Default::default(),
+            };
             mentions.push(Use::unresolved(unresolved, Usage::Type));
         }
     }

@@ -12,6 +12,7 @@ pub enum Kind {
     /// Text that may hold an absolute path, which then picks the solution.
     Place,
     /// A list of such texts. Commas do not split one, since symbols and paths hold them.
+    #[allow(dead_code)]
     Places,
     Switch {
         default: bool,
