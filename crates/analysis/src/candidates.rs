@@ -79,6 +79,7 @@ impl Filter {
             MemberKind::Conversion | MemberKind::Indexer => self.accepts_all = true,
             _ => {
                 self.words.push(member.name.to_string());
+                self.words.extend(model.generated_names(id, &member.name));
                 if member.kind == MemberKind::Property && model.is_in_extension_block(id) {
                     self.words.extend(["get_", "set_"].map(|accessor| format!("{accessor}{}", member.name)));
                 }

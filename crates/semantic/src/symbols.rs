@@ -213,6 +213,11 @@ pub(crate) enum Synthesized {
         of: MemberId,
         is_setter: bool,
     },
+    /// A property that the MVVM toolkit generates for a field or a method.
+    Toolkit {
+        of: MemberId,
+        is_cancel: bool,
+    },
 }
 
 #[derive(Clone, Debug)]

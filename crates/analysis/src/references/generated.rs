@@ -16,7 +16,7 @@ pub(super) fn sign_of_use<'s>(entity: Entity<'s>, control: &Control) -> Result<O
     let Some((id, place)) = written.and_then(|id| Some((id, model.place(id)?))) else { return Ok(None) };
     let at = if model.lacks_defining_part(id) {
         Some(entity.name_offset(place))
-    } else if model.is_partial(model.member(id).owner) {
+    } else if model.is_partial(model.member(id).owner) && model.generated_for(id).is_none() {
         unknown_attribute(snapshot, place, control)?
     } else {
         None

@@ -44,7 +44,9 @@ impl<'s> Target<'s> {
     pub fn new(entity: Entity<'s>, direct_only: bool) -> Self {
         let model = entity.model();
         let family = if direct_only { Family::default() } else { Family::of(entity) };
-        let below = || family.below.iter().map(|&(member, _)| member);
+        let generated = entity.member().filter(|_| !direct_only).and_then(|id| model.generated_for(id));
+        let generated = generated.map(|id| entity.related(Symbol::Member(id)));
+        let below = || family.below.iter().map(|&(member, _)| member).chain(generated);
         let owner = match entity.symbol {
             Symbol::Type(id) => model.type_def(id).enclosing,
             symbol => owner_of(model, symbol)
@@ -71,7 +73,7 @@ impl<'s> Target<'s> {
                 entity.snapshot,
                 [entity].into_iter().chain(family.above.iter().copied()).chain(below()),
             ),
-            is_private: entity.is_private() && family.above.is_empty(),
+            is_private: entity.is_private() && family.above.is_empty() && generated.is_none(),
         }
     }
 
@@ -270,7 +272,10 @@ impl<'s> Target<'s> {
                 unresolved.name == member.name && &text[unresolved.site.range()] == "new" && !self.entity.is_abstract()
             }
             MemberKind::Field | MemberKind::Property if is_invoked => unresolved.name == member.name && is_invocable(),
-            _ => unresolved.name == member.name,
+            _ => {
+                let generated = model.generated_for(id).filter(|&id| self.is_in_family(id));
+                unresolved.name == member.name || generated.is_some_and(|id| unresolved.name == model.member(id).name)
+            }
         }
     }
 

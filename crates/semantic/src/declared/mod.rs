@@ -8,7 +8,9 @@ mod outline;
 mod signatures;
 mod syntax;
 mod synthesized;
+mod toolkit;
 mod type_defs;
+mod written_attributes;
 
 pub(crate) use attributes::has_attribute;
 pub(crate) use constraints::{clause_for, keywords_of};

@@ -29,6 +29,7 @@ impl Model {
             self.enter(table, make(MemberKind::Constructor, ".ctor", Synthesized::PrimaryConstructor), true);
         }
         self.add_default_constructor(id, table);
+        self.add_toolkit_properties(id, table);
         if def.flags.contains(TypeFlags::RECORD) {
             self.add_record_members(id, primary, table);
         }
@@ -146,7 +147,7 @@ impl Model {
         let rivals =
             || self.member_table(member.owner).by_name[&member.name].iter().copied().filter(move |&other| other != id);
         match what {
-            Synthesized::PrimaryConstructor | Synthesized::Implementation { .. } => true,
+            Synthesized::PrimaryConstructor | Synthesized::Implementation { .. } | Synthesized::Toolkit { .. } => true,
             Synthesized::EqualsBase => self.bases(member.owner).base.is_some_and(|base| !self.is(base, Known::Object)),
             Synthesized::PositionalProperty(_) => {
                 let is_inherited = |base| {
@@ -223,6 +224,7 @@ impl Model {
                 end.parameters.push(Parameter::new("result".into(), cx.ty(Known::IAsyncResult)));
                 end
             }
+            Synthesized::Toolkit { of, is_cancel } => self.toolkit_signature(of, is_cancel),
             Synthesized::Implementation { of, is_setter } => {
                 let mut signature = self.signature(of).clone();
                 if !self.member(of).is_static() {

@@ -7,4 +7,5 @@ mod fixture;
 mod flow;
 mod incomplete;
 mod limits;
+mod toolkit;
 mod worlds;
