@@ -4,6 +4,7 @@ mod answer;
 mod cli;
 mod error;
 mod mcp;
+mod peers;
 mod registry;
 mod server;
 mod tools;

@@ -7,10 +7,11 @@ use std::time::Instant;
 
 use serde_json::{Map, Value};
 use sharpsight_vfs::path;
-use sharpsight_workspace::{Control, Opened, Workspaces};
+use sharpsight_workspace::{Control, Opened, Snapshot, Workspaces};
 
-use crate::answer::{self, Filters, Format, Output, Paging, Report};
+use crate::answer::{self, Budget, Filters, Format, Output, Paging, Report};
 use crate::error::ToolError;
+use crate::peers::{Answer, Preset, Shaping, Translated};
 use crate::registry::{Arguments, Registry};
 
 /// Address space, not memory: only what deeply nested code uses is ever touched.
@@ -31,15 +32,40 @@ impl Server {
     /// rayon's: a pool thread that waits for a solution's lock may have been the one to hold it.
     pub fn call(&self, name: &str, raw: &Map<String, Value>, control: &Control) -> Output {
         let started = Instant::now();
-        let result = contain_panic(|| {
-            let tool = self.registry.find(name)?;
-            let arguments = Arguments::check(tool, raw)?;
-            let filters = Filters::parse(&arguments)?;
-            (tool.run)(&Call { server: self, arguments, filters, control })
-        });
+        let result = contain_panic(|| self.run(self.registry.resolve(name, raw)?, control));
         let outcome = result.as_ref().map_or_else(|error| error.code, |_| "answered");
         tracing::info!("{name}: {outcome} in {} ms", started.elapsed().as_millis());
-        result.unwrap_or_else(|error| error.render(Format::named(raw.get("format").and_then(Value::as_str))))
+        result.unwrap_or_else(|error| {
+            let format = raw.get("format").and_then(Value::as_str);
+            let output = error.render(Format::named(format));
+            match self.json_preset(format) {
+                Some(preset) => Output { is_error: true, ..Output::of_json(preset.failure(output.json, raw)) },
+                None => output,
+            }
+        })
+    }
+
+    /// The preset, if it answers in JSON of its own and the call has not asked for our text.
+    fn json_preset(&self, format: Option<&str>) -> Option<Preset> {
+        let wants_text = format.is_some_and(|format| format.trim().eq_ignore_ascii_case("text"));
+        self.registry.preset().filter(|preset| preset.answers_in_json() && !wants_text)
+    }
+
+    fn run(&self, translated: Translated, control: &Control) -> Result<Output, ToolError> {
+        let Translated { tool, listed_as, arguments, cosmetic } = translated;
+        let arguments = Arguments::check(tool, &arguments)?;
+        let shape = self.json_preset(arguments.text("format")).zip(listed_as.map(|alias| alias.answer));
+        let call = Call { server: self, filters: Filters::parse(&arguments)?, arguments, cosmetic, control, shape };
+        if call.is_read_only() {
+            call.arguments.check_read_only()?;
+        }
+        match shape {
+            Some((preset, Answer::Own(answer))) => {
+                let shaping = Shaping { call: &call, snapshot: None, summary: tool.title };
+                Ok(Output::of_json(preset.envelope(&shaping, answer(&call)?)))
+            }
+            _ => (tool.run)(&call),
+        }
     }
 }
 
@@ -60,10 +86,30 @@ pub struct Call<'a> {
     server: &'a Server,
     pub filters: Filters,
     pub arguments: Arguments,
+    /// Other servers' arguments that the tool does not take, which a preset's answer may go by.
+    #[allow(dead_code)]
+    pub cosmetic: Map<String, Value>,
     pub control: &'a Control,
+    /// Set when the answer is to be in a preset's JSON.
+    shape: Option<(Preset, Answer)>,
 }
 
 impl Call<'_> {
+    pub fn preset(&self) -> Option<Preset> {
+        self.server.registry.preset()
+    }
+
+    /// Whether nothing may be written, and none of the repository's code run.
+    pub fn is_read_only(&self) -> bool {
+        self.server.registry.is_read_only()
+    }
+
+    /// What paths in calls and answers are relative to, where a preset makes that another folder than the solution's.
+    #[allow(dead_code)]
+    pub fn path_base(&self) -> Option<&Path> {
+        (self.preset() == Some(Preset::Complexity)).then(|| self.workspaces().start())
+    }
+
     pub fn workspaces(&self) -> &Workspaces {
         &self.server.workspaces
     }
@@ -76,22 +122,40 @@ impl Call<'_> {
     /// Narrows, pages and formats what the tool found in `opened`.
     pub fn answer(&self, opened: &Opened, report: Report) -> Result<Output, ToolError> {
         let other_solution = (!opened.is_default).then_some(opened.snapshot.solution().path.as_path());
-        self.render(report, other_solution, opened.snapshot.version())
+        self.render(report, other_solution, opened.snapshot.version(), Some(&opened.snapshot))
     }
 
     /// The same for what needed no snapshot. `version` identifies the text that it was made from.
     pub fn answer_from_files(&self, report: Report, version: &str) -> Result<Output, ToolError> {
         let other = self.arguments.text("solution").map(|named| self.workspaces().other_solution(named, self.control));
-        self.render(report, other.transpose()?.flatten().as_deref(), version)
+        self.render(report, other.transpose()?.flatten().as_deref(), version, None)
     }
 
-    fn render(&self, mut report: Report, other_solution: Option<&Path>, version: &str) -> Result<Output, ToolError> {
+    fn render(
+        &self,
+        mut report: Report,
+        other_solution: Option<&Path>,
+        version: &str,
+        snapshot: Option<&Snapshot>,
+    ) -> Result<Output, ToolError> {
         if let Some(solution) = other_solution.filter(|_| !report.fields.contains_key("solution")) {
             let solution = path::to_slashes(solution);
             report.head.insert(0, format!("solution: {solution}"));
             report.set("solution", solution);
         }
-        let paging = Paging::new(&self.arguments, self.server.budgeted, self.server.structured);
+        let budget = if self.server.budgeted {
+            self.preset().map_or(Budget::DEFAULT, Preset::budget)
+        } else {
+            Budget::UNLIMITED
+        };
+        let reshape = self.shape.map(|(preset, answer)| {
+            move |page: Value, summary: &str| {
+                let shaping = Shaping { call: self, snapshot, summary };
+                let result = if let Answer::Reshaped(reshape) = answer { reshape(&shaping, page) } else { page };
+                preset.envelope(&shaping, result)
+            }
+        });
+        let paging = Paging::new(&self.arguments, budget, self.server.structured, reshape.as_ref().map(|it| it as _));
         answer::render(report, &self.filters, &paging, version)
     }
 }

@@ -14,6 +14,10 @@ pub enum WorkspaceError {
         count: usize,
         limit: usize,
     },
+    TooManyBytes {
+        bytes: u64,
+        limit: u64,
+    },
     Cancelled,
     TimedOut(Duration),
 }
@@ -25,6 +29,7 @@ impl WorkspaceError {
             Self::Load(error) => error.code,
             Self::OutsideRoot(_) => "outside_root",
             Self::TooManyFiles { .. } => "too_many_files",
+            Self::TooManyBytes { .. } => "input_too_large",
             Self::Cancelled => "cancelled",
             Self::TimedOut(_) => "timed_out",
         }
@@ -37,7 +42,12 @@ impl WorkspaceError {
                 "Mend it and call again, or pass `solution`: a .sln, .slnx, .slnf, .csproj, folder or .cs file."
             }
             Self::OutsideRoot(_) => "Use a path inside the root, or start the server with another --root.",
-            Self::TooManyFiles { .. } => "Pass a solution filter (.slnf) or one project as `solution`.",
+            Self::TooManyFiles { .. } => {
+                "Pass a solution filter (.slnf) or one project as `solution`, or raise --max-files."
+            }
+            Self::TooManyBytes { .. } => {
+                "Pass a solution filter (.slnf) or one project as `solution`, or raise --max-input-bytes."
+            }
             Self::Cancelled => "Call again.",
             Self::TimedOut(_) => "Call again, since what has loaded is kept, or raise --timeout-seconds.",
         }
@@ -51,6 +61,9 @@ impl fmt::Display for WorkspaceError {
             Self::OutsideRoot(message) => f.write_str(message),
             Self::TooManyFiles { count, limit } => {
                 write!(f, "the solution has {count} source files; the limit is {limit}")
+            }
+            Self::TooManyBytes { bytes, limit } => {
+                write!(f, "the solution has {bytes} bytes of source; the limit is {limit}")
             }
             Self::Cancelled => f.write_str("the call was cancelled"),
             Self::TimedOut(limit) => write!(f, "the call took longer than {} s", limit.as_secs()),

@@ -9,7 +9,7 @@ use sharpsight_vfs::{Kind, Vfs, path};
 
 use crate::locate::{self, Searches};
 use crate::projects::Projects;
-use crate::{Control, Snapshot, WorkspaceError, lock};
+use crate::{Control, Limits, Snapshot, WorkspaceError, lock};
 
 /// The least recently used solutions are dropped past either bound; the one in use never is.
 const MAX_SOLUTIONS: usize = 4;
@@ -25,6 +25,7 @@ pub struct Options {
     /// What `solution` and `root` are relative to, and where discovery starts if nothing says otherwise.
     pub working_directory: PathBuf,
     pub load: LoadOptions,
+    pub limits: Limits,
 }
 
 /// A snapshot for one call.
@@ -60,6 +61,7 @@ struct Loaded {
 pub struct Workspaces {
     files: Vfs,
     start: PathBuf,
+    limits: Limits,
     choices: Mutex<Choices>,
     searches: Searches,
     /// Most recently used first.
@@ -76,6 +78,7 @@ impl Workspaces {
         Self {
             files: root.iter().fold(files, |files, root| files.with_root(root)),
             start: root.unwrap_or_else(|| path::normalize(&options.working_directory)),
+            limits: options.limits,
             choices: Mutex::new(choices),
             searches: Searches::default(),
             slots: Mutex::default(),
@@ -97,6 +100,15 @@ impl Workspaces {
         if let Err(error) = self.projects(&Control::default()) {
             tracing::info!("no solution is loaded yet: {error}");
         }
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// The root, or without one the working directory.
+    pub fn start(&self) -> &Path {
+        &self.start
     }
 
     /// A view of the files that solutions are read from, under the same root.
@@ -263,6 +275,7 @@ impl Workspaces {
         let mut loaded = lock(&slot.loaded);
         control.check()?;
         let projects = self.current_projects(&slot, &mut loaded, control)?;
+        self.limits.check(&self.files, &projects.solution)?;
         let snapshot = Snapshot::current(&self.files, projects, loaded.snapshot.as_ref(), control)?;
         slot.source_bytes.store(snapshot.source_bytes(), Ordering::Relaxed);
         loaded.snapshot = Some(snapshot.clone());

@@ -49,7 +49,7 @@ impl Filters {
         Ok(Self {
             project: Pattern::parse(arguments, "projectFilter")?,
             file: Pattern::parse(arguments, "fileFilter")?,
-            include_tests: arguments.given().get("includeTests").is_none_or(|value| value == true),
+            include_tests: arguments.or_default("includeTests").is_none_or(|value| value == true),
         })
     }
 

@@ -4,6 +4,7 @@
 
 mod filter;
 mod page;
+mod paging;
 
 use std::borrow::Cow;
 
@@ -11,7 +12,8 @@ use serde_json::{Map, Value};
 use sharpsight_workspace::Sharer;
 
 pub use filter::Filters;
-pub use page::{Paging, render};
+pub use page::render;
+pub use paging::{Budget, Paging};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -35,6 +37,13 @@ pub struct Output {
     pub text: String,
     pub json: Value,
     pub is_error: bool,
+}
+
+impl Output {
+    /// JSON as the whole answer. A string is given as plain text.
+    pub fn of_json(json: Value) -> Self {
+        Self { text: json.as_str().map_or_else(|| json.to_string(), str::to_owned), json, is_error: false }
+    }
 }
 
 /// A tool's whole answer, before it is narrowed and cut to a page.

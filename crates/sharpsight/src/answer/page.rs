@@ -4,47 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value, json};
 
-use super::{Entry, Filters, Format, List, Output, Report, Row, clip, counted};
+use super::paging::LARGEST_INLINE_BUDGET;
+use super::{Entry, Filters, Format, List, Output, Paging, Report, Row, clip, counted};
 use crate::error::ToolError;
-use crate::registry::Arguments;
-use crate::registry::shared::{DEFAULT_BUDGET, LARGEST_INLINE_BUDGET};
 
-/// Some clients cut an answer at 256 lines, whatever its size.
-const DEFAULT_MAX_LINES: usize = 250;
 const MAX_PROJECTS_IN_HEAD: usize = 12;
-
-/// The page that a call asks for.
-pub struct Paging<'a> {
-    arguments: &'a Arguments,
-    format: Format,
-    /// Whether the JSON is sent beside the text, so that both must fit.
-    structured: bool,
-    max_bytes: usize,
-    max_lines: usize,
-    reduced_from: Option<usize>,
-}
-
-impl<'a> Paging<'a> {
-    /// A call that is not `budgeted` has a budget only if it asks for one.
-    pub fn new(arguments: &'a Arguments, budgeted: bool, structured: bool) -> Self {
-        let asked = arguments.integer("maxOutputBytes");
-        let too_large = |bytes: &usize| *bytes > LARGEST_INLINE_BUDGET && !arguments.switch("allowLargeOutput");
-        let reduced_from = asked.filter(|bytes| budgeted && too_large(bytes));
-        let (max_bytes, max_lines) = match asked {
-            Some(_) if reduced_from.is_some() => (LARGEST_INLINE_BUDGET, usize::MAX),
-            Some(bytes) => (bytes, usize::MAX),
-            None if budgeted => (DEFAULT_BUDGET, DEFAULT_MAX_LINES),
-            None => (usize::MAX, usize::MAX),
-        };
-        let format = Format::named(arguments.text("format"));
-        Self { arguments, format, structured, max_bytes, max_lines, reduced_from }
-    }
-
-    fn fits(&self, output: &Output) -> bool {
-        let json_fits = !self.structured || output.json.to_string().len() <= self.max_bytes;
-        json_fits && output.text.len() <= self.max_bytes && output.text.lines().count() <= self.max_lines
-    }
-}
 
 /// Renders the page of `report` that the call asks for. `version` identifies the content that it was made from.
 pub fn render(mut report: Report, filters: &Filters, paging: &Paging, version: &str) -> Result<Output, ToolError> {
@@ -133,7 +97,7 @@ impl<'a> Pager<'a> {
         let mut rows = Vec::new();
         let mut least_bytes = 0;
         for (list, entry) in self.entries[offset..].iter().take(max_results) {
-            if least_bytes > self.paging.max_bytes {
+            if least_bytes > self.paging.budget.bytes {
                 break;
             }
             let row = (entry.row)();
@@ -173,10 +137,13 @@ impl<'a> Pager<'a> {
             () => 0,
         };
         let page = Page { offset, rows, next, projects: projects.min(self.by_project.len()), max_string };
-        let json =
-            if self.paging.structured || self.paging.format == Format::Json { self.json(&page) } else { Value::Null };
-        let text = if self.paging.format == Format::Json { json.to_string() } else { self.text(&page) };
-        Output { text, json, is_error: false }
+        if self.paging.is_json() {
+            let reshape = self.paging.reshape.unwrap_or(&|json, _| json);
+            let summary = if self.totals.is_empty() { self.report.head.join(" ") } else { self.totals.clone() };
+            return Output::of_json(reshape(self.json(&page), &summary));
+        }
+        let json = if self.paging.structured { self.json(&page) } else { Value::Null };
+        Output { text: self.text(&page), json, is_error: false }
     }
 
     fn text(&self, page: &Page) -> String {

@@ -33,7 +33,7 @@ fn global_flags() -> impl Iterator<Item = Arg> {
     [
         path("solution", "PATH", "A .sln, .slnx, .slnf, .csproj, folder or .cs file [default: discovered]").short('s'),
         path("root", "DIR", "Read no source outside this folder, and discover the solution from it"),
-        valued("tools", "SET", "Offer `all` tools, the `core` ones, or those named, with commas between"),
+        valued("tools", "SET", "Offer `all` tools, the `core` ones, those named (with commas), or a preset: dotsight, mcproslyn, context-manager, complexity, roslyn-mcp"),
         switch("read-only", "Offer nothing that writes or runs the repository's code"),
         switch("structured", "Add output schemas and structuredContent to MCP answers"),
         valued("property", "NAME=VALUE", "Set an MSBuild property; may be repeated").action(ArgAction::Append),
@@ -42,6 +42,8 @@ fn global_flags() -> impl Iterator<Item = Arg> {
             .ignore_case(true),
         path("log-file", "FILE", "Append the log to this file instead of stderr"),
         valued("timeout-seconds", "N", "Fail a call that takes longer").value_parser(value_parser!(u64).range(1..)),
+        valued("max-input-bytes", "N", "Refuse a solution whose C# files are larger together").value_parser(value_parser!(u64).range(1..)),
+        valued("max-files", "N", "Refuse a solution with more C# files [default: 200000]").value_parser(value_parser!(u64).range(1..=200_000)),
     ]
     .into_iter()
 }

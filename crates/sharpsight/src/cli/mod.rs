@@ -13,8 +13,9 @@ use clap::ArgMatches;
 use serde_json::{Map, Value};
 use sharpsight_project::LoadOptions;
 use sharpsight_vfs::Vfs;
-use sharpsight_workspace::{Control, Options, Workspaces};
+use sharpsight_workspace::{Control, Limits, Options, Workspaces};
 
+use crate::peers::Preset;
 use crate::registry::Registry;
 use crate::server::Server;
 use crate::{mcp, tools};
@@ -33,11 +34,13 @@ pub fn run() -> i32 {
 fn dispatch(matches: &ArgMatches) -> Result<i32, String> {
     let text = |name: &str| matches.get_one::<String>(name);
     logging::start(text("log-level").map(String::as_str), matches.get_one::<PathBuf>("log-file"))?;
-    let timeout = matches.get_one::<u64>("timeout-seconds").map(|&seconds| Duration::from_secs(seconds));
+    let registry = Registry::select(text("tools").map_or("all", String::as_str), matches.get_flag("read-only"))?;
+    let is_confined = registry.preset() == Some(Preset::Complexity);
+    let timeout = limit(matches, &TIMEOUT, is_confined)?.map(Duration::from_secs);
     let server = Server {
-        registry: Registry::select(text("tools").map_or("all", String::as_str), matches.get_flag("read-only"))?,
-        workspaces: Workspaces::new(Vfs::disk(), workspace_options(matches)?),
-        structured: matches.get_flag("structured"),
+        registry,
+        workspaces: Workspaces::new(Vfs::disk(), workspace_options(matches, is_confined)?),
+        structured: matches.get_flag("structured") || is_confined,
         budgeted: matches!(matches.subcommand_name(), None | Some("call")),
     };
     let Some((name, own)) = matches.subcommand() else {
@@ -63,7 +66,27 @@ fn dispatch(matches: &ArgMatches) -> Result<i32, String> {
     Ok(terminal::print_exactly(&server.call(tool, &arguments, &control)))
 }
 
-fn workspace_options(matches: &ArgMatches) -> Result<Options, String> {
+/// A flag that sets a limit, with the default and the largest value that it has under the `complexity` preset.
+struct Limit {
+    flag: &'static str,
+    default: u64,
+    most: u64,
+}
+
+const TIMEOUT: Limit = Limit { flag: "timeout-seconds", default: 30, most: 300 };
+const INPUT_BYTES: Limit = Limit { flag: "max-input-bytes", default: 50 << 20, most: 1 << 30 };
+const FILES: Limit = Limit { flag: "max-files", default: 2_000, most: 100_000 };
+
+fn limit(matches: &ArgMatches, limit: &Limit, is_confined: bool) -> Result<Option<u64>, String> {
+    match matches.get_one::<u64>(limit.flag).copied() {
+        Some(value) if is_confined && value > limit.most => {
+            Err(format!("--{} takes 1 to {} under the complexity preset, not {value}", limit.flag, limit.most))
+        }
+        value => Ok(value.or(is_confined.then_some(limit.default))),
+    }
+}
+
+fn workspace_options(matches: &ArgMatches, is_confined: bool) -> Result<Options, String> {
     let property = |text: &String| match text.split_once('=') {
         Some((name, value)) if !name.is_empty() => Ok((name.to_owned(), value.to_owned())),
         _ => Err(format!("--property takes NAME=VALUE, not `{text}`")),
@@ -76,8 +99,12 @@ fn workspace_options(matches: &ArgMatches) -> Result<Options, String> {
         matches.get_many::<String>("property").into_iter().flatten().map(property).collect::<Result<_, _>>()?;
     Ok(Options {
         solution,
-        root: matches.get_one::<PathBuf>("root").cloned(),
+        root: matches.get_one::<PathBuf>("root").cloned().or_else(|| is_confined.then(|| ".".into())),
         working_directory: std::env::current_dir().unwrap_or_default(),
         load: LoadOptions { properties, ..LoadOptions::from_environment() },
+        limits: Limits {
+            max_files: limit(matches, &FILES, is_confined)?.map(|count| count as usize),
+            max_bytes: limit(matches, &INPUT_BYTES, is_confined)?,
+        },
     })
 }

@@ -27,7 +27,12 @@ documentation id, or a place (`src/Cart.cs:42`); whatever an answer prints as a 
 Paths are relative to the solution's folder; lines and columns are one-based. Every answer reflects the files as \
 they are now, so never reload after an edit. `complete` means that nothing could hide a result; otherwise the \
 unresolved sites are listed, with their cause. A cut answer ends with `next`, the arguments that continue it. In \
-another worktree, pass an absolute path or `solution`.";
+another worktree, pass an absolute path or `solution`. \
+Tools take these shared arguments even where a schema omits them. `project` (`Shop` or `Shop(net8.0)`) says whose \
+symbol is meant, or else is the scope. `solution` is a path, if not the default one. `projectFilter` and `fileFilter` \
+(substrings, or globs with `*`), `includeTests` (true) and `maxResults` narrow a list. `format` is text, json or \
+summary (counts alone). `maxOutputBytes` is 4096 to 65536 (8000; above 16384 it needs `allowLargeOutput`). Take \
+`offset` and `expectedSnapshotVersion` from `next`. An unknown argument's error lists all that the tool takes.";
 
 /// Serves until stdin closes or the parent process dies.
 pub fn serve(server: Server, timeout: Option<Duration>) -> std::io::Result<()> {
@@ -118,8 +123,7 @@ impl ServerHandler for Adapter {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let listings = self.server.registry.tools().iter().map(|tool| schema::listing(tool, self.server.structured));
-        let tools = serde_json::from_value(listings.collect());
+        let tools = serde_json::from_value(schema::list(&self.server.registry, self.server.structured).into());
         tools.map(ListToolsResult::with_all_items).map_err(|error| ErrorData::internal_error(error.to_string(), None))
     }
 
@@ -135,7 +139,9 @@ impl ServerHandler for Adapter {
         let content = vec![ContentBlock::text(output.text)];
         let mut result =
             if output.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) };
-        result.structured_content = self.server.structured.then_some(output.json);
+        // Some presets answer with an array or a string, and structured content must be an object.
+        let json = if output.json.is_object() { output.json } else { serde_json::json!({"result": output.json}) };
+        result.structured_content = self.server.structured.then_some(json);
         Ok(result.into())
     }
 

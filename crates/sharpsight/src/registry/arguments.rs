@@ -12,7 +12,6 @@ pub enum Kind {
     /// Text that may hold an absolute path, which then picks the solution.
     Place,
     /// A list of such texts. Commas do not split one, since symbols and paths hold them.
-    #[allow(dead_code)]
     Places,
     Switch {
         default: bool,
@@ -36,11 +35,22 @@ pub struct Argument {
     /// A required argument is positional on the command line.
     pub required: bool,
     pub description: &'static str,
+    /// Whether the MCP schema names it. It is accepted and documented either way.
+    pub is_listed: bool,
+    pub writes: Writes,
+}
+
+/// When an argument chooses a mode that writes, or runs the repository's code. `--read-only` refuses it then.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Writes {
+    Never,
+    IfGiven,
+    IfIs(&'static str),
 }
 
 impl Argument {
     pub const fn new(name: &'static str, kind: Kind, description: &'static str) -> Self {
-        Self { name, kind, required: false, description }
+        Self { name, kind, required: false, description, is_listed: true, writes: Writes::Never }
     }
 
     pub const fn switch(name: &'static str, description: &'static str) -> Self {
@@ -49,6 +59,21 @@ impl Argument {
 
     pub const fn required(self) -> Self {
         Self { required: true, ..self }
+    }
+
+    #[allow(dead_code)]
+    pub const fn unlisted(self) -> Self {
+        Self { is_listed: false, ..self }
+    }
+
+    #[allow(dead_code)]
+    pub const fn writes(self) -> Self {
+        Self { writes: Writes::IfGiven, ..self }
+    }
+
+    #[allow(dead_code)]
+    pub const fn writes_when(self, value: &'static str) -> Self {
+        Self { writes: Writes::IfIs(value), ..self }
     }
 
     pub fn default(&self) -> Option<Value> {
@@ -60,7 +85,7 @@ impl Argument {
     }
 
     /// Clients send numbers, switches and lists as strings; this gives the value its declared type.
-    fn coerce(&self, value: &Value) -> Result<Value, ToolError> {
+    pub fn coerce(&self, value: &Value) -> Result<Value, ToolError> {
         let coerced = match self.kind {
             Kind::Text | Kind::Place => as_text(value).map(Value::from),
             Kind::Places => as_texts(value),
@@ -93,6 +118,11 @@ impl Argument {
             }
         }
     }
+}
+
+/// Some clients fill in every optional argument, with null or nothing.
+pub fn is_blank(value: &Value) -> bool {
+    value.is_null() || value == "" || value.as_array().is_some_and(Vec::is_empty)
 }
 
 fn as_text(value: &Value) -> Option<String> {
@@ -146,13 +176,14 @@ impl Arguments {
     pub fn check(tool: &'static Tool, raw: &Map<String, Value>) -> Result<Self, ToolError> {
         let mut given = Map::new();
         for (name, value) in raw {
-            let argument = tool.all_arguments().find(|argument| argument.name == name).ok_or_else(|| {
+            let argument = tool.argument(name).ok_or_else(|| {
                 let nearest = nearest(name, tool.all_arguments().map(|argument| argument.name));
                 let message = format!("{} has no argument `{name}`", tool.name);
-                ToolError::new("unknown_argument", message, format!("The nearest is `{nearest}`."))
+                let all: Vec<_> = tool.all_arguments().map(|argument| argument.name).collect();
+                let hint = format!("The nearest is `{nearest}`. It takes {}.", all.join(", "));
+                ToolError::new("unknown_argument", message, hint)
             })?;
-            // Some clients fill in every optional argument, with null or nothing.
-            if !(value.is_null() || value == "" || value.as_array().is_some_and(Vec::is_empty)) {
+            if !is_blank(value) {
                 given.insert(name.clone(), argument.coerce(value)?);
             }
         }
@@ -163,6 +194,20 @@ impl Arguments {
             }
             None => Ok(Self { tool, given }),
         }
+    }
+
+    /// Refuses what a read-only server must not do.
+    pub fn check_read_only(&self) -> Result<(), ToolError> {
+        let writes = |(name, value): &(&String, &Value)| match self.tool.argument(name).map(|it| it.writes) {
+            Some(Writes::IfGiven) => **value != false,
+            Some(Writes::IfIs(mode)) => *value == mode,
+            Some(Writes::Never) | None => false,
+        };
+        self.given.iter().find(writes).map_or(Ok(()), |(name, value)| {
+            let message =
+                format!("`{name}`: {value} would write or run the repository's code, and the server is read-only");
+            Err(ToolError::new("read_only", message, "Leave it out, or start the server without --read-only."))
+        })
     }
 
     /// The arguments as they were given, without defaults.
@@ -192,8 +237,8 @@ impl Arguments {
         places.flat_map(|argument| self.text(argument.name).into_iter().chain(self.list(argument.name))).collect()
     }
 
-    fn or_default(&self, name: &str) -> Option<Value> {
-        let declared = || self.tool.all_arguments().find(|argument| argument.name == name)?.default();
+    pub fn or_default(&self, name: &str) -> Option<Value> {
+        let declared = || self.tool.argument(name)?.default();
         self.given.get(name).cloned().or_else(declared)
     }
 }

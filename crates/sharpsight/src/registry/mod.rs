@@ -7,12 +7,18 @@ pub mod reference;
 pub mod schema;
 pub mod shared;
 
-pub use arguments::{Argument, Arguments, Kind};
+use serde_json::{Map, Value};
+
+pub use arguments::{Argument, Arguments, Kind, Writes, is_blank};
 
 use crate::answer::Output;
 use crate::error::ToolError;
+use crate::peers::{self, Alias, Preset, Translated};
 use crate::server::Call;
 use crate::tools;
+
+const MAX_LIST_BYTES: usize = 32_000;
+const MAX_CORE_LIST_BYTES: usize = 12_000;
 
 /// One tool, as served over MCP and as a subcommand.
 pub struct Tool {
@@ -49,6 +55,15 @@ impl Tool {
         self.arguments.iter().copied().flatten()
     }
 
+    pub fn argument(&self, name: &str) -> Option<&'static Argument> {
+        self.all_arguments().find(|argument| argument.name == name)
+    }
+
+    /// Whether it can answer without writing, and without running the repository's code.
+    fn has_reading_mode(&self) -> bool {
+        self.effects.read_only || self.all_arguments().any(|argument| argument.writes != Writes::Never)
+    }
+
     pub fn command_name(&self) -> String {
         self.name.replace('_', "-")
     }
@@ -56,37 +71,85 @@ impl Tool {
 
 /// The tools that one server offers.
 pub struct Registry {
+    /// Those that `--tools` selects by our names.
     tools: Vec<&'static Tool>,
+    preset: Option<Preset>,
+    read_only: bool,
 }
 
 impl Registry {
-    /// Selects by the value of `--tools`: `all`, `core`, or names separated by commas.
+    /// Selects by the value of `--tools`: `all`, `core`, a preset or tools' names, separated by commas.
     pub fn select(set: &str, read_only: bool) -> Result<Self, String> {
-        let names: Vec<_> = set.split(',').map(|name| name.trim().replace('-', "_")).collect();
-        let selects = |name: &str, tool: &Tool| name == "all" || name == "core" && tool.core || name == tool.name;
-        if let Some(unknown) = names.iter().find(|name| !tools::ALL.iter().any(|tool| selects(name, tool))) {
-            let known = tools::ALL.iter().map(|tool| tool.name).chain(["all", "core"]);
-            return Err(format!("no tool or set is named `{unknown}`; the nearest is `{}`", nearest(unknown, known)));
+        let (mut selected, mut preset) = (Vec::new(), None);
+        for written in set.split(',').map(str::trim) {
+            let name = written.replace('-', "_");
+            let aliased = || peers::all_aliases().find(|alias| alias.name == name)?.target();
+            match (name.as_str(), Preset::named(written)) {
+                (_, Some(_)) if preset.is_some() => return Err("--tools takes one preset at most".to_owned()),
+                (_, Some(named)) => preset = Some(named),
+                ("all", _) => selected.extend(tools::ALL.iter().map(|tool| tool.name)),
+                ("core", _) => selected.extend(tools::ALL.iter().filter(|tool| tool.core).map(|tool| tool.name)),
+                _ => selected.push(tools::named(&name).or_else(aliased).ok_or_else(|| unknown_set(written))?.name),
+            }
         }
-        let selected = tools::ALL.iter().copied().filter(|tool| names.iter().any(|name| selects(name, tool)));
-        Ok(Self { tools: selected.filter(|tool| tool.effects.read_only || !read_only).collect() })
+        let tools = tools::ALL.iter().copied().filter(|tool| selected.contains(&tool.name)).collect();
+        Ok(Self { tools, preset, read_only: read_only || preset == Some(Preset::Complexity) })
     }
 
-    pub fn tools(&self) -> &[&'static Tool] {
-        &self.tools
+    pub fn preset(&self) -> Option<Preset> {
+        self.preset
     }
 
-    pub fn find(&self, name: &str) -> Result<&'static Tool, ToolError> {
-        let wanted = name.replace('-', "_");
-        self.tools.iter().copied().find(|tool| tool.name == wanted).ok_or_else(|| {
-            let hint = if tools::ALL.iter().any(|tool| tool.name == wanted) {
-                "It exists, but --tools or --read-only leaves it out.".to_owned()
-            } else {
-                format!("The nearest is `{}`.", nearest(name, self.tools.iter().map(|tool| tool.name)))
-            };
-            ToolError::new("unknown_tool", format!("this server has no tool named `{name}`"), hint)
-        })
+    pub fn is_read_only(&self) -> bool {
+        self.read_only
     }
+
+    fn allows(&self, tool: &Tool) -> bool {
+        !self.read_only || tool.has_reading_mode()
+    }
+
+    fn aliases(&self) -> &'static [Alias] {
+        self.preset.map_or(&[], Preset::aliases)
+    }
+
+    /// The preset's tools: for each name, the tool that answers and the rows that have it.
+    fn listed_aliases(&self) -> Vec<(&'static Tool, Vec<&'static Alias>)> {
+        let names = self.aliases().chunk_by(|a, b| a.name == b.name);
+        let rows = names.filter_map(|rows| Some((rows[0].target()?, rows.iter().collect())));
+        rows.filter(|(tool, _)| self.allows(tool)).collect()
+    }
+
+    fn listed_tools(&self) -> impl Iterator<Item = &'static Tool> {
+        let is_shadowed = |tool: &Tool| self.aliases().iter().any(|alias| alias.name == tool.name);
+        self.tools.iter().copied().filter(move |tool| self.allows(tool) && !is_shadowed(tool))
+    }
+
+    fn max_list_bytes(&self) -> usize {
+        let is_core = self.preset.is_none() && self.tools.iter().all(|tool| tool.core);
+        if is_core { MAX_CORE_LIST_BYTES } else { MAX_LIST_BYTES }
+    }
+
+    /// The tool that a name means, ours or another server's, and the arguments in our words. A preset changes what is
+    /// listed, and takes nothing away.
+    pub fn resolve(&self, name: &str, written: &Map<String, Value>) -> Result<Translated, ToolError> {
+        let unknown = |hint| ToolError::new("unknown_tool", format!("this server has no tool named `{name}`"), hint);
+        let Some(call) = peers::translate(self.preset, &name.replace('-', "_"), written).transpose()? else {
+            let theirs = self.listed_aliases().into_iter().map(|(_, rows)| rows[0].name);
+            let listed = theirs.chain(self.listed_tools().map(|tool| tool.name));
+            return Err(unknown(format!("The nearest is `{}`.", nearest(name, listed))));
+        };
+        let is_selected = |tool: &&Tool| tool.name == call.tool.name;
+        let is_left_out = tools::ALL.iter().any(is_selected) && !self.tools.iter().any(is_selected);
+        if is_left_out && self.preset.is_none() || !self.allows(call.tool) {
+            return Err(unknown("It exists, but --tools or --read-only leaves it out.".to_owned()));
+        }
+        Ok(call)
+    }
+}
+
+fn unknown_set(name: &str) -> String {
+    let known = tools::ALL.iter().map(|tool| tool.name).chain(["all", "core"]).chain(Preset::ALL.map(Preset::name));
+    format!("no tool or set is named `{name}`; the nearest is `{}`", nearest(name, known))
 }
 
 /// The known name that is most like `name`, whatever their letter case and separators.

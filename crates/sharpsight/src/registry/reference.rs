@@ -37,7 +37,7 @@ fn the_tool_reference_is_current() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/tools.md");
     let committed = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
     let (introduction, _) = committed.split_once(MARKER).expect("the marker of the generated part");
-    let common = shared::FILTERS.iter().chain(shared::ANSWER).filter(|argument| shared::manual(argument).is_some());
+    let common = [shared::SCOPE, shared::FILTERS, shared::ANSWER].into_iter().flatten();
     let sections: String = tools::ALL.iter().map(|tool| section(tool)).collect();
     let current = format!("{introduction}{MARKER}\n## Shared arguments\n\n{}{sections}", table(common));
     if std::env::var_os("UPDATE_DOCS").is_some() {

@@ -1,53 +1,51 @@
-//! The arguments that tools share. Their descriptions are short, since every tool's schema repeats them.
+//! The arguments that tools share. Since every schema repeats them, the server's instructions describe them instead.
 
 use super::{Argument, Kind};
-
-pub const DEFAULT_BUDGET: usize = 8_000;
-/// Larger answers need `allowLargeOutput`.
-pub const LARGEST_INLINE_BUDGET: usize = 16_384;
 
 const fn count(min: u64) -> Kind {
     Kind::Integer { min, max: u64::MAX, default: None }
 }
 
-pub const SYMBOL: &[Argument] = &[
-    Argument::new(
-        "symbol",
-        Kind::Place,
-        "Cart.Add, Cart.Add(int), a documentation id, or file.cs:line[:column or :name]",
-    )
-    .required(),
-    Argument::new("project", Kind::Place, "Whose symbol is meant: Shop or Shop(net8.0)"),
-];
+pub const PROJECT: Argument = Argument::new("project", Kind::Place, "");
 
-pub const SCOPE: &[Argument] = &[Argument::new("project", Kind::Place, "Only this project: Shop or Shop(net8.0)")];
+pub const SYMBOL: &[Argument] =
+    &[Argument::new("symbol", Kind::Place, "Cart.Add(int) or file.cs:line[:col]").required(), PROJECT];
 
-pub const PROJECT_FILTER: Argument = Argument::new("projectFilter", Kind::Text, "Substring or glob");
+pub const SCOPE: &[Argument] = &[PROJECT];
+
+pub const PROJECT_FILTER: Argument = Argument::new("projectFilter", Kind::Text, "");
 pub const INCLUDE_TESTS: Argument = Argument::new("includeTests", Kind::Switch { default: true }, "");
 pub const MAX_RESULTS: Argument = Argument::new("maxResults", count(1), "");
 
 pub const FILTERS: &[Argument] =
-    &[PROJECT_FILTER, Argument::new("fileFilter", Kind::Text, "Substring or glob"), INCLUDE_TESTS, MAX_RESULTS];
+    &[PROJECT_FILTER, Argument::new("fileFilter", Kind::Text, ""), INCLUDE_TESTS, MAX_RESULTS];
 
-pub const SOLUTION: Argument = Argument::new("solution", Kind::Text, "Path, if not the default");
+pub const SOLUTION: Argument = Argument::new("solution", Kind::Text, "");
+pub const FORMAT: Argument = Argument::new("format", Kind::OneOf(&["text", "json", "structured", "summary"]), "");
 
 pub const ANSWER: &[Argument] = &[
     SOLUTION,
-    Argument::new("format", Kind::OneOf(&["text", "json", "structured", "summary"]), ""),
-    Argument::new("maxOutputBytes", Kind::Integer { min: 4_096, max: 65_536, default: None }, "Default 8000"),
-    Argument::switch("allowLargeOutput", "For over 16384 bytes"),
+    FORMAT,
+    Argument::new("maxOutputBytes", Kind::Integer { min: 4_096, max: 65_536, default: None }, ""),
+    Argument::switch("allowLargeOutput", ""),
     Argument::new("offset", count(0), ""),
     Argument::new("expectedSnapshotVersion", Kind::Text, ""),
 ];
 
+/// Those that a long list of tools leaves out of its schemas, in the order in which they go.
+pub const DISPENSABLE: &[&str] =
+    &["allowLargeOutput", "maxOutputBytes", "projectFilter", "format", "maxResults", "includeTests", "fileFilter"];
+
 /// The longer account that `--help` and the tool reference give of a shared argument.
 pub fn manual(argument: &Argument) -> Option<&'static str> {
+    if !argument.description.is_empty() {
+        return None;
+    }
     Some(match argument.name {
+        "project" => "Whose symbol or file is meant, or else the scope: a name or path, as `Shop` or `Shop(net8.0)`",
         "projectFilter" => "Keeps results whose project's name holds this text, or matches it as a glob if it has `*`",
-        "fileFilter" if argument.description == PROJECT_FILTER.description => {
-            "Keeps results whose file's path holds this text, or matches it as a glob if it has `*`"
-        }
-        "includeTests" => "Whether results in test projects are listed",
+        "fileFilter" => "Keeps results whose file's path holds this text, or matches it as a glob if it has `*`",
+        "includeTests" if argument.default().is_some() => "Whether results in test projects are listed",
         "maxResults" => "The most results on one page",
         "solution" => "A .sln, .slnx, .slnf, .csproj, folder or .cs file, if not the default one",
         "format" => "`text`, `json` (also spelled `structured`), or `summary`: the totals and counts by project alone",

@@ -1,5 +1,6 @@
 //! The tools. Each is one file: its declaration, a call into the analysis, and how the answer reads.
 
+mod echo;
 mod files;
 mod find_callees;
 mod find_callers;
@@ -30,3 +31,8 @@ pub const ALL: &[&Tool] = &[
     &find_callees::TOOL,
     &reload_workspace::TOOL,
 ];
+
+/// One of [`ALL`], or `echo`.
+pub fn named(name: &str) -> Option<&'static Tool> {
+    ALL.iter().copied().chain([&echo::TOOL]).find(|tool| tool.name == name)
+}

@@ -1,0 +1,34 @@
+//! ContextManager's tools.
+
+use serde_json::{Map, Value};
+
+use super::{set, texts};
+use crate::peers::alias::{Alias, Parameter, converted, renamed, same};
+use crate::registry::Kind;
+
+const SOLUTION: &[Parameter] = &[renamed("solutionPath", "solution")];
+const NODE: &[Parameter] = &[renamed("nodeId", "symbol")];
+
+pub const TOOLS: &[Alias] = &[
+    Alias::namesake("inspect_file", &[&[renamed("filePath", "file")]]),
+    Alias::namesake("inspect_context", &[&[renamed("filePaths", "files")]]),
+    Alias::namesake("project_scan", &[SOLUTION]),
+    Alias::namesake("graph_get_dependencies", &[NODE, SOLUTION]),
+    Alias::namesake("graph_impact_analysis", &[NODE, &[same("maxResults")], SOLUTION]),
+    Alias::namesake("graph_path_find", &[&[renamed("sourceId", "from"), renamed("targetId", "to")], SOLUTION]),
+    Alias::new(
+        "graph_search",
+        "find_symbols",
+        &[&[converted("queries", Kind::Places, any_of), same("maxResults").or("50")], SOLUTION],
+    )
+    .described("The types and members whose names hold any of the queries. Unlike grep it lists declarations only."),
+];
+
+/// One pattern that finds what any of the queries would.
+fn any_of(queries: Value, ours: &mut Map<String, Value>) {
+    let pattern = match texts(&queries).collect::<Vec<_>>()[..] {
+        [only] => only.to_owned(),
+        ref several => format!("/{}/", several.iter().map(|query| regex::escape(query)).collect::<Vec<_>>().join("|")),
+    };
+    set(ours, "pattern", pattern);
+}

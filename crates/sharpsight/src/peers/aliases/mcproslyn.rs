@@ -1,0 +1,101 @@
+//! mcpRoslyn's tools.
+
+use serde_json::{Map, Value};
+
+use super::{COUNT, OFF, ON, set};
+use crate::peers::alias::{Alias, Parameter, Part, converted, cosmetic, renamed, same, selects};
+use crate::registry::Kind;
+
+const PLACE: &[Parameter] =
+    &[selects("filePath", Part::File), selects("line", Part::Line), selects("column", Part::Column)];
+const ID: &[Parameter] = &[selects("symbolId", Part::Name)];
+const FILE: &[Parameter] = &[renamed("filePath", "file")];
+const FORMAT: &[Parameter] = &[same("format")];
+
+/// Its transitive callers have no bound; this is the most levels that we follow.
+const ALL_LEVELS: u64 = 10;
+
+const DIAGNOSTICS: &[Parameter] = &[
+    same("severity"),
+    converted("minimumSeverity", Kind::Text, minimum_severity),
+    same("includeGenerated"),
+    same("excludeDiagnosticCodes"),
+];
+
+const ANALYZE: &[Parameter] = &[
+    cosmetic("includeHover", ON),
+    cosmetic("includeReferences", ON),
+    cosmetic("includeImplementations", ON),
+    cosmetic("includeDerivedTypes", ON),
+    cosmetic("includeCallers", ON),
+    renamed("maxPerSection", "maxResultsPerSection").or("20"),
+];
+
+const OVERVIEW: &[Parameter] = &[
+    cosmetic("maxProjects", COUNT).or("25"),
+    cosmetic("maxPackagesPerProject", COUNT).or("8"),
+    cosmetic("maxProjectReferencesPerProject", COUNT).or("8"),
+];
+
+const ENTRY_POINTS: &[Parameter] = &[
+    cosmetic("includeAspNetRoutes", ON),
+    cosmetic("includeHostedServices", ON),
+    cosmetic("includeMiddlewarePipeline", ON),
+    cosmetic("maxResultsPerSection", COUNT).or("20"),
+];
+
+const REGISTRATIONS: &[Parameter] = &[same("query"), cosmetic("includeConsumers", ON), same("maxResults").or("20")];
+
+const DEAD_CODE: &[Parameter] = &[
+    same("includePrivateMembers"),
+    same("includeInternalTypes"),
+    same("includePublicTypes"),
+    same("includeTests"),
+    same("excludePaths"),
+    same("maxResults").or("20"),
+];
+
+pub const TOOLS: &[Alias] = &[
+    Alias::namesake("find_references", &[PLACE, ID, FORMAT]),
+    Alias::new("goto_definition", "get_symbol_detail", &[PLACE, ID, FORMAT])
+        .described("Where the symbol at a place is declared: the exact overload, which grep cannot tell."),
+    Alias::new("hover", "get_symbol_detail", &[PLACE, ID, FORMAT])
+        .described("The signature and summary of the symbol at a place: the exact overload, which grep cannot tell."),
+    Alias::new(
+        "workspace_symbol",
+        "find_symbols",
+        &[&[renamed("query", "pattern"), renamed("kinds", "kind"), same("maxResults").or("100")], FORMAT],
+    ),
+    Alias::new("semantic_search", "find_symbols", &[&[same("pattern")], FORMAT]),
+    Alias::namesake("find_implementations", &[PLACE, ID, FORMAT]),
+    Alias::new("find_derived_types", "find_implementations", &[PLACE, ID, &[same("transitive").or("false")], FORMAT]),
+    Alias::new("list_document_symbols", "inspect_file", &[FILE, FORMAT]).implying(&[("includeNonPublic", "true")]),
+    Alias::namesake("find_callers", &[PLACE, ID, &[converted("transitive", OFF, all_levels)], FORMAT]),
+    Alias::namesake("find_callees", &[PLACE, ID, &[same("maxResults").or("50")], FORMAT]),
+    Alias::new(
+        "get_compilation_errors",
+        "get_diagnostics",
+        &[&[renamed("projectName", "project"), cosmetic("includeAnalyzers", OFF)], DIAGNOSTICS, FORMAT],
+    ),
+    Alias::new("get_document_diagnostics", "get_diagnostics", &[FILE, DIAGNOSTICS, FORMAT]),
+    Alias::namesake("analyze_symbol", &[PLACE, ID, ANALYZE, FORMAT]),
+    Alias::namesake("project_overview", &[OVERVIEW, FORMAT]),
+    Alias::namesake("find_entrypoints", &[ENTRY_POINTS, FORMAT]),
+    Alias::namesake("find_registrations", &[REGISTRATIONS, FORMAT]),
+    Alias::new("test_map", "get_test_targets", &[PLACE, ID, &[same("maxResults").or("10")], FORMAT]),
+    Alias::namesake("find_dead_code_candidates", &[DEAD_CODE, FORMAT]),
+    Alias::namesake("rename_symbol", &[PLACE, &[same("newName"), same("applyEdits")], FORMAT]),
+    Alias::namesake("reload_workspace", &[&[renamed("solutionPath", "solution")], FORMAT]),
+    Alias::namesake("echo", &[&[same("message")], FORMAT]),
+];
+
+fn all_levels(is_on: Value, ours: &mut Map<String, Value>) {
+    if is_on == true {
+        ours.entry("depth").or_insert(ALL_LEVELS.into());
+    }
+}
+
+fn minimum_severity(severity: Value, ours: &mut Map<String, Value>) {
+    let is_all = severity.as_str().is_some_and(|name| name.eq_ignore_ascii_case("all"));
+    set(ours, "minSeverity", if is_all { "hidden".into() } else { severity });
+}

@@ -1,0 +1,24 @@
+//! The table of aliases, a file for each server.
+
+pub mod complexity;
+pub mod context_manager;
+pub mod dotsight;
+pub mod mcproslyn;
+pub mod roslyn_mcp;
+
+use serde_json::{Map, Value};
+
+use crate::registry::Kind;
+
+const OFF: Kind = Kind::Switch { default: false };
+const ON: Kind = Kind::Switch { default: true };
+const COUNT: Kind = Kind::Integer { min: 0, max: u64::MAX, default: None };
+
+fn set(ours: &mut Map<String, Value>, name: &str, value: impl Into<Value>) {
+    ours.insert(name.to_owned(), value.into());
+}
+
+/// The texts of a value that has been coerced to a list.
+fn texts(list: &Value) -> impl Iterator<Item = &str> {
+    list.as_array().into_iter().flatten().filter_map(Value::as_str)
+}
