@@ -4,8 +4,10 @@ const string Usage = """
     oracle bindings SOLUTION          what every name binds to, as TSV
     oracle expressions SOLUTION       types, type arguments, argument maps and null states, as TSV
     oracle errors SOLUTION            the compiler's errors
+    oracle edits SOLUTION FILE        the errors after each edit in a file of JSON lines
     oracle projects SOLUTION          each project's compiler inputs, as JSON lines
     oracle references SOLUTION ID...  SymbolFinder's references to each ID, as TSV
+    oracle sample SOLUTION COUNT      the same for a sample of symbols of every kind
     oracle time SOLUTION ID...        load, query and edit times, as JSON
     oracle syntax FOLDER              each .cs file's count of syntax errors, as TSV
     """;
@@ -22,11 +24,17 @@ switch (args)
     case ["errors", var path]:
         await Reports.Errors(await Loaded.Open(path), output);
         return 0;
+    case ["edits", var path, var edits]:
+        await new Edits(await Loaded.Open(path)).Write(edits, output);
+        return 0;
     case ["projects", var path]:
         await Reports.Projects(await Loaded.Open(path), output);
         return 0;
     case ["references", var path, .. var ids]:
         await Reports.References(await Loaded.Open(path), ids, output);
+        return 0;
+    case ["sample", var path, var written] when int.TryParse(written, out var count):
+        await Sample.Write(await Loaded.Open(path), count, output);
         return 0;
     case ["time", var path, _, ..]:
         await Reports.Time(path, args[2..], output);

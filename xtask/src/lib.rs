@@ -1,11 +1,14 @@
 //! Development tasks: Roslyn as the judge of our answers, and the generator of the embedded API.
 
 pub mod api_snapshot;
+pub mod client;
 pub mod compare;
 pub mod conformance;
 pub mod files;
+pub mod measure;
 pub mod oracle;
 pub mod process;
+pub mod quick;
 pub mod recording;
 pub mod restore;
 pub mod scratch;

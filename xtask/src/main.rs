@@ -27,6 +27,17 @@ cargo xtask compare ROSLYN OURS    score two files of rows
 cargo xtask syntax-conformance FOLDER
                                    compare syntax errors with Roslyn's, as written and with a token deleted
     --seed N                       delete other tokens
+cargo xtask quick errors SOLUTION  check that quick diagnostics report no error that Roslyn does not
+cargo xtask quick templates        the same for every C# project that `dotnet new` makes
+cargo xtask quick edits SOLUTION [COUNT [SEED]]
+                                   score quick diagnostics on seeded breaking edits
+cargo xtask quick time SOLUTION    time them against `dotnet build`, after an edit to one file
+cargo xtask measure TASK SOLUTION  measure a tool, through the binary that SHARPSIGHT_BINARY names or a release build
+    references [COUNT]             find_references against Roslyn's, on symbols of every kind
+    tokens [SYMBOL...]             the size of inspect_file's and find_references' answers
+    seeded-dead-code [COUNT [SEED]]
+                                   how much planted dead code is found
+    deleted-dead-code              Roslyn's new errors after deleting the candidates of high confidence
 cargo xtask oracle ARGUMENTS       print Roslyn's answers; with no arguments, its commands
 cargo xtask record                 record Roslyn's answers for the suite in conformance/
 cargo xtask api-snapshot           regenerate the embedded API
@@ -52,6 +63,8 @@ fn run(mut parser: lexopt::Parser) -> Result<bool> {
     };
     match task.as_str() {
         "conformance" | "compare" => return score(&task, parser),
+        "quick" => return xtask::quick::run(&parser.raw_args()?.collect::<Vec<_>>()),
+        "measure" => return xtask::measure::run(&parser.raw_args()?.collect::<Vec<_>>()),
         "with-sdk" => return with_sdk(parser.raw_args()?),
         "syntax-conformance" => return score_syntax(parser),
         "oracle" => print(&Oracle::get()?.run_on_copy(parser.raw_args()?.collect())?)?,

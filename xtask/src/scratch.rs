@@ -46,6 +46,11 @@ impl Scratch {
         self.folder.path()
     }
 
+    /// What paths in answers are relative to.
+    pub fn directory(&self) -> &Path {
+        self.solution.parent().unwrap_or(self.root())
+    }
+
     /// A folder beside the copy, empty at first.
     pub fn spare_folder(&self, name: &str) -> Result<PathBuf> {
         let path = self.folder.path().join(name);

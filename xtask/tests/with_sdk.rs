@@ -149,3 +149,14 @@ fn a_project_that_cannot_be_restored_costs_only_itself() {
     let assets = files::read_text(&scratch.solution.with_file_name("Top/obj/project.assets.json")).unwrap();
     assert!(assets.contains("Base/Base.csproj"), "{assets}");
 }
+
+#[test]
+#[ignore = "needs the .NET SDK"]
+fn the_marked_errors_are_roslyns() {
+    let folder = xtask::files::repository().join("xtask/fixtures/errors");
+    let scratch = xtask::scratch::Scratch::of_folder(&folder, &folder.join("Errors.csproj")).unwrap();
+    let code = xtask::files::read_text(&folder.join("Errors.cs")).unwrap();
+    let marks = (1..).zip(code.lines()).filter_map(|(line, text)| Some((line, text.split_once("// CS")?.1)));
+    let marked: Vec<_> = marks.map(|(line, code)| ("Errors.cs".to_owned(), line, format!("CS{code}"))).collect();
+    assert_eq!(Vec::from_iter(xtask::quick::roslyn_errors(&scratch).unwrap()), marked);
+}

@@ -48,13 +48,7 @@ pub struct Callees<'s> {
 
 /// A property or an event is a callee if using it can run code; a field never is.
 pub fn find_callees<'s>(entity: Entity<'s>, max_depth: usize, control: &Control) -> Result<Callees<'s>, AnalysisError> {
-    let wrong_kind = |why: String| AnalysisError::new(ErrorKind::WrongKind, format!("{} {why}", entity.full_name()));
-    if let Some(assembly) = entity.assembly() {
-        return Err(wrong_kind(format!("is compiled in {assembly}, so its calls cannot be read")));
-    }
-    if entity.member().is_none() && code_of(entity).is_empty() {
-        return Err(wrong_kind(format!("is a {}; only a member or top-level statements have callees", entity.kind())));
-    }
+    require_code(entity, "callees")?;
     let mut walk = Walk {
         control,
         listed: EntitySet::default(),
@@ -82,6 +76,18 @@ pub fn find_callees<'s>(entity: Entity<'s>, max_depth: usize, control: &Control)
     walk.unresolved.dedup_by_key(|site| (site.location.file, site.location.line));
     let blindness = Blindness::new(entity.snapshot, walk.unresolved, gaps, |_| false);
     Ok(Callees { found: walk.found, compiled: walk.compiled, blindness })
+}
+
+/// Refuses what has no code to read. `wanted` names what was asked for.
+pub(crate) fn require_code(entity: Entity, wanted: &str) -> Result<(), AnalysisError> {
+    let why = match entity.assembly() {
+        Some(assembly) => format!("is compiled in {assembly}, so its calls cannot be read"),
+        None if entity.member().is_none() && code_of(entity).is_empty() => {
+            format!("is a {}; only a member or top-level statements have {wanted}", entity.kind())
+        }
+        None => return Ok(()),
+    };
+    Err(AnalysisError::new(ErrorKind::WrongKind, format!("{} {why}", entity.full_name())))
 }
 
 /// The bodies that run as part of an entity in any compilation, each with its position in its file. A constructor has
@@ -301,7 +307,7 @@ fn can_run_code(member: Entity) -> bool {
 }
 
 /// Where each stretch of a body starts that `#if` excludes from every compilation.
-fn inactive_in<'s>(caller: Entity<'s>, body: &'s BodySite) -> impl Iterator<Item = u32> + 's {
+pub(crate) fn inactive_in<'s>(caller: Entity<'s>, body: &'s BodySite) -> impl Iterator<Item = u32> + 's {
     let (snapshot, file) = (caller.snapshot, body.place.file);
     let tree = snapshot.outline(file);
     let starts = tree.inactive_spans().iter().filter(|&&span| body.span.covers(span)).filter_map(move |span| {

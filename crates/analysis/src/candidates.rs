@@ -3,8 +3,8 @@
 use memchr::memmem;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use sharpsight_semantic::{BodyKind, BodySite, FileId, MemberId, MemberKind, Model, Symbol, TypeId, TypeKind};
-use sharpsight_syntax::{Features, Kind, Node, Shape, Tree};
+use sharpsight_semantic::{BodyKind, BodySite, FileId, Known, MemberId, MemberKind, Model, Symbol, TypeId, TypeKind};
+use sharpsight_syntax::{Features, Kind, Modifiers, Node, Shape, Tree};
 use sharpsight_workspace::{BodyFacts, Control, Snapshot};
 
 use crate::entity::{Entity, name_of};
@@ -18,7 +18,9 @@ use crate::select::spelling::{is_name_char, keyword_of_type};
 pub(crate) struct Filter {
     /// The ways in which source spells the symbols.
     pub words: Vec<String>,
-    features: Features,
+    pub features: Features,
+    /// The names of methods whose calls may use the symbols unspelled.
+    carriers: Vec<String>,
     /// Files whose constructors may call a wanted one without naming its type.
     constructing: FxHashSet<FileId>,
     /// Set where no sound filter exists.
@@ -41,6 +43,9 @@ impl Filter {
         }
         if entity.is_type() || entity.kind() == "constructor" || entity.kind() == "namespace" {
             filter.add_aliases(entity.snapshot);
+        }
+        if let Some(id) = entity.member() {
+            filter.add_carriers(entity, id);
         }
         filter
     }
@@ -83,10 +88,48 @@ impl Filter {
                 if member.kind == MemberKind::Property && model.is_in_extension_block(id) {
                     self.words.extend(["get_", "set_"].map(|accessor| format!("{accessor}{}", member.name)));
                 }
-                self.features |= unspelled_uses(model, id);
+                self.features |= unspelled_uses(model, id, &member.name);
                 self.accepts_all = member.name == "Invoke" && model.type_def(member.owner).kind == TypeKind::Delegate;
             }
         }
+    }
+
+    /// A call makes and fills its `params` collection, and creates the type arguments that have a `new()` constraint.
+    fn add_carriers(&mut self, entity: Entity, id: MemberId) {
+        let (snapshot, model, member) = (entity.snapshot, entity.model(), entity.model().member(id));
+        let is_constructor = member.kind == MemberKind::Constructor;
+        let may_collect = if is_constructor {
+            let interfaces = &model.supertypes(model.instance_type(member.owner)).interfaces;
+            interfaces.iter().any(|&ty| model.known(ty) == Some(Known::IEnumerable))
+        } else {
+            member.name == "Add" || member.is_static() && self.features.contains(Features::COLLECTION_EXPRESSION)
+        };
+        let may_be_created = is_constructor && model.signature(id).parameters.is_empty();
+        if !may_collect && !may_be_created {
+            return;
+        }
+        let carries = |node: &Node| match node.shape() {
+            Shape::Parameter { modifiers, ty: Some(ty), .. } => {
+                let is_built_in = ["Span<", "IEnumerable<"].iter().any(|name| ty.text().contains(name));
+                let is_array = ty.text().trim_end_matches('?').ends_with(']');
+                may_collect && modifiers.contains(Modifiers::PARAMS) && !is_array && !is_built_in
+            }
+            Shape::Constraint { .. } => may_be_created && node.text().starts_with("new"),
+            _ => false,
+        };
+        // `None` stands for a constructor, an indexer or a delegate, whose uses need not spell anything.
+        let name_of_carrier = |node: Node| {
+            let holder = node.ancestors().find(|it| it.kind() != Kind::ConstraintClause)?;
+            match holder.shape() {
+                Shape::Method { name, .. } => Some(Some(name.name().to_string())),
+                _ => (node.kind() == Kind::Parameter).then_some(None),
+            }
+        };
+        let trees = snapshot.files().par_iter().flat_map_iter(|file| &file.ids).map(|&file| snapshot.outline(file));
+        let carriers: FxHashSet<_> =
+            trees.flat_map_iter(|tree| tree.root().descendants().filter(carries).filter_map(name_of_carrier)).collect();
+        self.accepts_all |= carriers.contains(&None);
+        self.carriers.extend(carriers.into_iter().flatten());
     }
 
     /// Adds the aliases that `using` directives give to any of the words, and the aliases of those.
@@ -105,14 +148,14 @@ impl Filter {
         }
     }
 
-    fn accepts_file(&self, file: FileId, tree: &Tree) -> bool {
+    pub fn accepts_file(&self, file: FileId, tree: &Tree) -> bool {
         self.accepts_all
             || tree.features().intersects(self.features)
-            || self.words.iter().any(|word| tree.may_mention(word))
+            || self.words.iter().chain(&self.carriers).any(|word| tree.may_mention(word))
             || self.constructing.contains(&file)
     }
 
-    fn accepts_body(&self, model: &Model, tree: &Tree, site: &BodySite) -> bool {
+    pub fn accepts_body(&self, model: &Model, tree: &Tree, site: &BodySite) -> bool {
         let text = &tree.text()[site.span.range()];
         let constructs = || match site.owner {
             Some(Symbol::Member(id)) => model.member(id).kind == MemberKind::Constructor,
@@ -124,6 +167,7 @@ impl Filter {
             || self
                 .words
                 .iter()
+                .chain(&self.carriers)
                 .any(|word| occurrences(text, word).next().is_some() || tree.may_mention(word) && may_disguise())
             || self.constructing.contains(&site.place.file) && constructs()
             || tree.features().intersects(self.features)
@@ -175,11 +219,11 @@ fn aliases_in(tree: &Tree, word: &str) -> Vec<String> {
     directives.filter_map(alias).collect()
 }
 
-/// The constructs that call a member by the language's patterns, without spelling its name.
-fn unspelled_uses(model: &Model, id: MemberId) -> Features {
+/// The constructs that call a member of a name by the language's patterns, without spelling it.
+pub(crate) fn unspelled_uses(model: &Model, id: MemberId, name: &str) -> Features {
     let member = model.member(id);
     let enumeration = Features::FOREACH | Features::COLLECTION_EXPRESSION;
-    let by_name = match member.name.as_str() {
+    let by_name = match name {
         "GetEnumerator" | "GetAsyncEnumerator" | "MoveNext" | "MoveNextAsync" | "Current" => enumeration,
         "Dispose" | "DisposeAsync" => enumeration | Features::USING | Features::LOCK,
         "GetAwaiter" | "GetResult" | "IsCompleted" | "OnCompleted" | "UnsafeOnCompleted" => Features::AWAIT,

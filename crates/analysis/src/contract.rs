@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use sharpsight_syntax::{Kind, List, Modifiers, Node, ParseOptions, Shape, Span, Tree, TypeDeclKind};
+use sharpsight_syntax::{Kind, LineColumn, List, Modifiers, Node, ParseOptions, Shape, Span, Tree, TypeDeclKind};
 use sharpsight_workspace::Snapshot;
 
 use crate::select::find_file;
@@ -19,8 +19,45 @@ pub struct Declared {
     /// The doc comment is part of it.
     pub start_line: u32,
     pub end_line: u32,
+    /// Where its name is.
+    pub position: LineColumn,
     /// True of top-level types, and of what they make public, protected or reachable through an interface.
     pub is_exposed: bool,
+    pub header: Header,
+}
+
+/// The parts of a declaration's header, as written.
+#[derive(Default)]
+pub struct Header {
+    /// Given or implied.
+    pub access: &'static str,
+    modifiers: Modifiers,
+    /// Where it starts, after its doc comment.
+    pub line: u32,
+    /// What it holds or returns.
+    pub ty: Option<String>,
+    /// The interface that it implements explicitly.
+    pub interface: Option<String>,
+    /// Each one's type and name; none if it has no list.
+    pub parameters: Option<Vec<(String, String)>>,
+    pub bases: Vec<String>,
+    pub constraints: Vec<String>,
+    /// `get; private set;`
+    pub accessors: Option<String>,
+}
+
+impl Header {
+    pub fn is_partial(&self) -> bool {
+        self.modifiers.contains(Modifiers::PARTIAL)
+    }
+
+    pub fn is_required(&self) -> bool {
+        self.modifiers.contains(Modifiers::REQUIRED)
+    }
+
+    pub fn is_static(&self) -> bool {
+        self.modifiers.contains(Modifiers::STATIC)
+    }
 }
 
 pub struct Contract {
@@ -82,6 +119,23 @@ struct Container {
 }
 
 impl Container {
+    fn access(self, modifiers: Modifiers) -> &'static str {
+        let words = [
+            (Modifiers::PRIVATE | Modifiers::PROTECTED, "private protected"),
+            (Modifiers::PROTECTED | Modifiers::INTERNAL, "protected internal"),
+            (Modifiers::PUBLIC, "public"),
+            (Modifiers::PROTECTED, "protected"),
+            (Modifiers::INTERNAL, "internal"),
+            (Modifiers::PRIVATE, "private"),
+        ];
+        let implied = match self {
+            Self { depth: 0, .. } => "internal",
+            Self { is_public_by_default: true, .. } => "public",
+            _ => "private",
+        };
+        words.into_iter().find(|&(flags, _)| modifiers.contains(flags)).map_or(implied, |(_, word)| word)
+    }
+
     fn exposes(self, modifiers: Modifiers) -> bool {
         let is_open =
             modifiers.intersects(Modifiers::PUBLIC | Modifiers::PROTECTED) && !modifiers.contains(Modifiers::PRIVATE);
@@ -160,14 +214,13 @@ impl Reader<'_> {
                 ("operator", "operator", header(), access(modifiers, interface))
             }
             Shape::Property { modifiers, is_event, interface, name, params, accessors, body, .. } => {
-                let written = accessors.iter().map(|accessor| self.spell(accessor.span(), BODY_STARTS) + "; ");
-                let accessors: String = written.chain(body.map(|_| "get; ".to_owned())).collect();
+                let accessors = self.accessors(accessors, body);
                 let kind = match params {
                     _ if is_event => "event",
                     Some(_) => "indexer",
                     None => "property",
                 };
-                (kind, name.text(), format!("{} {{ {accessors}}}", header()), access(modifiers, interface))
+                (kind, name.text(), format!("{} {{ {accessors} }}", header()), access(modifiers, interface))
             }
             _ => return,
         };
@@ -185,7 +238,11 @@ impl Reader<'_> {
     ) {
         let lines = self.tree.line_index();
         let attributes = node.children().filter(|child| child.kind() == Kind::Attribute);
+        // A name is a part of the file's text, unless it is made up.
+        let written_at = name.as_ptr().addr().checked_sub(self.tree.text().as_ptr().addr());
+        let offset = written_at.filter(|&at| at < self.tree.text().len()).map_or(node.span().start, |at| at as u32);
         self.found.push(Declared {
+            position: lines.line_column(offset),
             kind,
             name: name.to_owned(),
             signature,
@@ -194,7 +251,52 @@ impl Reader<'_> {
             start_line: lines.line(self.tree.doc_comment(node).map_or(node.span(), |doc| doc.span).start),
             end_line: lines.line(node.span().end),
             is_exposed: container.exposes(modifiers),
+            header: Header {
+                access: container.access(modifiers),
+                modifiers,
+                line: lines.line(node.span().start),
+                ..self.header(node)
+            },
         });
+    }
+
+    fn accessors(&self, accessors: List, body: Option<Node>) -> String {
+        let written = accessors.iter().map(|accessor| self.spell(accessor.span(), BODY_STARTS) + ";");
+        written.chain(body.map(|_| "get;".to_owned())).collect::<Vec<_>>().join(" ")
+    }
+
+    fn header(&self, node: Node) -> Header {
+        let text = |part: Node| self.spell(part.span(), &[]);
+        let parameter = |part: Node| match part.shape() {
+            Shape::Parameter { ty: Some(ty), name, .. } => Some((text(ty), name.text().to_owned())),
+            _ => None,
+        };
+        let base = |part: Node| if let Shape::PrimaryBase { ty, .. } = part.shape() { text(ty) } else { text(part) };
+        let mut header = Header::default();
+        let (ty, interface, parameters) = match node.shape() {
+            Shape::TypeDecl { params, bases, .. } => {
+                header.bases = bases.iter().map(base).collect();
+                (None, None, params)
+            }
+            Shape::Property { ty, interface, params, accessors, body, .. } => {
+                header.accessors = Some(self.accessors(accessors, body));
+                (Some(ty), interface, params)
+            }
+            Shape::Method { return_type: ty, interface, params, .. }
+            | Shape::Operator { return_type: ty, interface, params, .. }
+            | Shape::Conversion { ty, interface, params, .. } => (Some(ty), interface, Some(params)),
+            Shape::Delegate { return_type, params, .. } => (Some(return_type), None, Some(params)),
+            Shape::Constructor { params, .. } => (None, None, Some(params)),
+            Shape::Field { ty, .. } => (Some(ty), None, None),
+            _ => (None, None, None),
+        };
+        Header {
+            ty: ty.map(text),
+            interface: interface.map(text),
+            parameters: parameters.map(|list| list.iter().filter_map(parameter).collect()),
+            constraints: node.children().filter(|child| child.kind() == Kind::ConstraintClause).map(text).collect(),
+            ..header
+        }
     }
 
     /// The tokens of a span on one line, without attribute lists, up to the first of `stops` outside brackets.

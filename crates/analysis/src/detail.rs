@@ -2,12 +2,8 @@
 
 use sharpsight_semantic::{Access, MemberKind, Place, Symbol};
 
-use crate::documentation::{DocSection, comment_xml, sections};
-use crate::entity::{Entity, distinct, owner_of};
+use crate::entity::{Entity, distinct};
 use crate::location::{Location, compilations_of, inputs_of, project_of};
-
-/// `inheritdoc` is followed this far.
-const MAX_INHERITANCE: usize = 16;
 
 /// The lines of one declaration, its doc comment included.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -32,7 +28,7 @@ impl<'s> Entity<'s> {
     }
 
     /// Its declarations in this compilation, with the other half of a partial member.
-    fn all_places(&self) -> Vec<Place> {
+    pub(crate) fn all_places(&self) -> Vec<Place> {
         let (model, mut places) = (self.model(), self.places());
         if let Some(id) = self.member() {
             let declarations =
@@ -105,35 +101,5 @@ impl<'s> Entity<'s> {
             _ => Vec::new(),
         };
         symbols.into_iter().map(|symbol| self.related(symbol)).collect()
-    }
-
-    fn doc_xml(&self) -> Option<String> {
-        let in_source = self.places().into_iter().find_map(|place| {
-            let tree = self.snapshot.outline(place.file);
-            Some(comment_xml(tree.doc_comment(tree.node(place.node))?.text))
-        });
-        in_source.or_else(|| {
-            let assembly = self.model().declaring_assembly(owner_of(self.model(), self.symbol)?)?;
-            self.snapshot.compiled_documentation(assembly, &self.id()?).map(str::to_owned)
-        })
-    }
-
-    /// Its own documentation, or that which it inherits.
-    pub fn documentation(&self) -> Vec<DocSection> {
-        let mut found: Vec<DocSection> = Vec::new();
-        let inherited = std::iter::successors(Some(*self), |entity| Some(entity.bases().first()?.entity));
-        for entity in inherited.take(MAX_INHERITANCE) {
-            let (inherits, own): (Vec<_>, Vec<_>) =
-                entity.doc_xml().iter().flat_map(|xml| sections(xml)).partition(|section| section.tag == "inheritdoc");
-            let is_new = |section: &DocSection| {
-                !found.iter().any(|known| (&known.tag, &known.subject) == (&section.tag, &section.subject))
-            };
-            found.extend(own.into_iter().filter(is_new).collect::<Vec<_>>());
-            match inherits.into_iter().next() {
-                Some(section) if section.subject.is_none() => {}
-                other => return found.into_iter().chain(other).collect(),
-            }
-        }
-        found
     }
 }

@@ -33,13 +33,16 @@ pub(crate) fn sections(xml: &str) -> Vec<DocSection> {
         let tag = if node.is_element() { node.tag_name().name() } else { "summary" };
         section(tag, reference(node), &plain_text(node))
     });
-    top_level.filter(|section| !section.text.is_empty() || section.tag == "inheritdoc").collect()
+    let inherited = document.descendants().filter(|node| node.has_tag_name("inheritdoc"));
+    let inherited = inherited.map(|node| section("inheritdoc", node.attribute("cref").map(str::to_owned), ""));
+    top_level.filter(|section| !section.text.is_empty()).chain(inherited).collect()
 }
 
 fn plain_text(top: Node) -> String {
     let part = |node: Node| match node.tag_name().name() {
         _ if node.is_text() => node.text().unwrap_or_default().to_owned(),
         "para" | "item" | "br" | "description" => " ".to_owned(),
+        "inheritdoc" => String::new(),
         _ if node != top && !node.has_children() => reference(node).unwrap_or_default(),
         _ => String::new(),
     };

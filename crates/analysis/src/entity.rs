@@ -197,6 +197,12 @@ impl<'s> Entity<'s> {
         self.declared_at.or_else(first).map(|(file, offset)| Location::new(self.snapshot, file, offset))
     }
 
+    /// Where its name is in each declaration.
+    pub fn locations(&self) -> Vec<Location<'s>> {
+        let places = self.all_places().into_iter().map(|place| (place.file, self.name_offset(place)));
+        self.declared_at.into_iter().chain(places).map(|(file, at)| Location::new(self.snapshot, file, at)).collect()
+    }
+
     /// The symbols that stand for it: in its project's other frameworks, by documentation id, and in every
     /// compilation that shares one of its declarations, by position.
     pub(crate) fn variants(&self) -> Vec<Symbol> {

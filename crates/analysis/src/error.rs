@@ -21,6 +21,8 @@ pub enum ErrorKind {
     PositionInvalid,
     ProjectNotFound,
     InvalidPattern,
+    InvalidName,
+    CannotRename,
     Workspace(WorkspaceError),
 }
 
@@ -36,6 +38,8 @@ impl ErrorKind {
             Self::PositionInvalid => "position_invalid",
             Self::ProjectNotFound => "project_not_found",
             Self::InvalidPattern => "invalid_pattern",
+            Self::InvalidName => "invalid_name",
+            Self::CannotRename => "cannot_rename",
             Self::Workspace(error) => error.code(),
         }
     }
@@ -66,6 +70,8 @@ impl AnalysisError {
                 "Give file:line, file:line:column or file:line:name; lines and columns start at 1."
             }
             (ErrorKind::ProjectNotFound, _) => "project_overview lists the projects.",
+            (ErrorKind::InvalidName, _) => "Give letters, digits and underscores, starting with no digit.",
+            (ErrorKind::CannotRename, _) => "Only what the solution's source declares and names can be renamed.",
             (ErrorKind::InvalidPattern, _) => "Give a name, a glob such as *Service, or a regex between slashes.",
         }
     }

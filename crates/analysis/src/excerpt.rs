@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use sha2::{Digest, Sha256};
 use sharpsight_semantic::{BodyKind, FileId, Symbol};
 use sharpsight_syntax::{Kind, LineIndex, Node, Shape, Span, Tree};
 use sharpsight_workspace::{Snapshot, SourceFile};
@@ -24,6 +25,11 @@ impl Lines {
 
     pub fn count(&self) -> u32 {
         line_count(&self.text, &self.index)
+    }
+
+    /// The SHA-256 of the text as UTF-8, whatever its file's encoding, in hexadecimal.
+    pub fn checksum(&self) -> String {
+        format!("{:x}", Sha256::digest(self.text.as_bytes()))
     }
 
     /// Without its line end; empty if there is no such line.
@@ -60,14 +66,39 @@ pub(crate) fn compiled_at(snapshot: &Snapshot, written: &SourceFile, offset: u32
 
 type Run<'s> = (&'s SourceFile, RangeInclusive<u32>);
 
+/// One declaration, to be read: without its indentation and its blank lines.
+pub struct Passage<'s> {
+    pub file: &'s str,
+    pub lines: Vec<(u32, &'s str)>,
+    /// The lines that are past the limit.
+    pub rest: Option<RangeInclusive<u32>>,
+}
+
 impl<'s> Entity<'s> {
+    /// None for a member that the compiler declares, whose place is its type's.
+    pub fn passages(&self, with_doc_comment: bool, max_lines: usize) -> Vec<Passage<'s>> {
+        let passage = |(file, range): Run<'s>| {
+            let numbered = range
+                .clone()
+                .filter_map(|line| Some((line, file.text[file.lines().line_span(line)?.range()].trim_end())));
+            let lines = numbered.skip_while(|(_, text)| !with_doc_comment && text.trim_start().starts_with("///"));
+            let mut lines: Vec<_> = lines.filter(|(_, text)| !text.is_empty()).collect();
+            let rest = lines.get(max_lines).map(|&(line, _)| line..=*range.end());
+            lines.truncate(max_lines);
+            let indent = lines.first().map_or("", |&(_, text)| &text[..text.len() - text.trim_start().len()]);
+            lines.iter_mut().for_each(|(_, text)| *text = text.strip_prefix(indent).unwrap_or(text));
+            Passage { file: &file.relative_path, lines, rest }
+        };
+        if self.is_synthesized() { Vec::new() } else { self.source_lines().into_iter().map(passage).collect() }
+    }
+
     /// The lines of each of its declarations; none for a namespace or what is compiled.
     pub fn source_lines(&self) -> Vec<Run<'s>> {
         if let Some((file, offset)) = self.declared_at {
             return vec![self.run_of(file, variable_span(self.snapshot.outline(file), offset))];
         }
         let is_outermost = matches!(self.symbol, Symbol::Type(id) if self.model().type_def(id).enclosing.is_none());
-        let declared = self.detail().declarations.into_iter().filter_map(|at| {
+        let declared = self.extents().into_iter().filter_map(|at| {
             let file = written_file(self.snapshot, at.file)?;
             // All of a markup file declares its class.
             let is_whole = is_outermost && file.ids.is_empty();

@@ -120,6 +120,25 @@ impl<'a> Expressions<'a> {
         })
     }
 
+    pub(crate) fn bound(&self, node: Node<'_>) -> Option<&BoundNode> {
+        Some(self.find(node)?.node())
+    }
+
+    /// How a value is converted implicitly, if it is.
+    pub(crate) fn conversion(&self, node: Node<'_>) -> Option<ConversionKind> {
+        let found = self.find(node)?;
+        let steps = std::iter::successors(found.parent(), |step| step.parent()).take_while(|&step| self.converts(step));
+        let kinds = steps.map(|step| match step.node().kind {
+            BoundKind::Convert { kind, .. } => kind,
+            _ => ConversionKind::UserDefined,
+        });
+        kinds.max_by_key(|&kind| kind == ConversionKind::UserDefined).or(match found.node().kind {
+            BoundKind::Lambda | BoundKind::MethodReference { .. } => Some(ConversionKind::Function),
+            BoundKind::Syntax(Kind::Collection) => Some(ConversionKind::Collection),
+            _ => None,
+        })
+    }
+
     fn converted_type(&self, found: Found<'_>) -> Option<Ty> {
         let model = self.model;
         let is_wrapper = |outer: &Found<'_>| {

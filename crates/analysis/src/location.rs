@@ -73,6 +73,13 @@ impl<'s> Location<'s> {
         }
     }
 
+    /// The column after the name that starts here; after one character if no name does.
+    pub fn end_column(&self) -> u32 {
+        let rest = self.line_text.get(self.offset_in_line..).unwrap_or_default();
+        let name = rest.chars().take_while(|&c| c == '@' || crate::select::spelling::is_name_char(c));
+        self.column + name.map(char::len_utf16).sum::<usize>().max(1) as u32
+    }
+
     /// The source line, without indentation and of bounded length.
     pub fn snippet(&self) -> String {
         let text = self.line_text.trim_start();

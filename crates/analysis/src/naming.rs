@@ -146,6 +146,11 @@ impl Entity<'_> {
         }
     }
 
+    /// Whether it is of one of the [`KINDS`].
+    pub fn is_a(&self, kind: &str) -> bool {
+        kind == self.kind() || kind == "type" && self.is_type()
+    }
+
     pub fn is_abstract(&self) -> bool {
         match self.symbol {
             Symbol::Type(id) => self.model().type_def(id).flags.contains(TypeFlags::ABSTRACT),
@@ -197,6 +202,16 @@ impl Entity<'_> {
     /// `Shop.Cart.Add(int)`
     pub fn full_name(&self) -> String {
         self.segments(Qualify::Types).join(".") + &self.parameters(Qualify::Types)
+    }
+
+    /// With the namespaces of its parameters' types too: `Shop.Cart.Add(System.Guid)`.
+    pub fn qualified_name(&self) -> String {
+        self.segments(Qualify::Namespaces).join(".") + &self.parameters(Qualify::Namespaces)
+    }
+
+    /// As in metadata: `Add`, `.ctor`.
+    pub fn name(&self) -> &'static str {
+        name_of(self.model(), self.symbol).as_str()
     }
 
     /// `Cart.Add`, or `Cart` for the type.

@@ -43,9 +43,22 @@ pub fn reflection_scans<'s>(
     if is_used || !matches!(entity.kind(), "class" | "record") || entity.is_abstract() || entity.assembly().is_some() {
         return Ok(Vec::new());
     }
-    let (snapshot, model) = (entity.snapshot, entity.model());
+    let sites = scan_sites(&Scope::seeing(entity.snapshot, [entity]), control)?;
+    let is_test_type = entity.location().is_some_and(|at| at.in_test);
+    let mut scans: Vec<_> = sites.into_iter().map(|(_, at)| at).filter(|at| is_test_type || !at.in_test).collect();
+    scans.sort();
+    scans.dedup_by_key(|at| at.key());
+    Ok(scans)
+}
+
+/// Each scan, with the member that makes it.
+pub(crate) fn scan_sites<'s>(
+    scope: &Scope<'s>,
+    control: &Control,
+) -> Result<Vec<(Option<Symbol>, Location<'s>)>, AnalysisError> {
+    let (snapshot, model) = (scope.snapshot, scope.snapshot.model());
     let filter = Filter::of_words(ENUMERATIONS.into_iter().chain(LIBRARY_SCANS).map(str::to_owned));
-    let mut scans = filter.scan(snapshot, &Scope::seeing(snapshot, [entity]).files(), control, |site, facts| {
+    filter.scan(snapshot, &scope.files(), control, |site, facts| {
         let is_scan = |found: &&sharpsight_semantic::Use| match &found.target {
             Ok(Symbol::Member(id)) => {
                 let member = model.member(*id);
@@ -57,11 +70,6 @@ pub fn reflection_scans<'s>(
             Err(unresolved) => LIBRARY_SCANS.contains(&unresolved.name.as_str()),
         };
         let scans = facts.uses.iter().filter(|found| found.role == Role::Name).filter(is_scan);
-        scans.map(|found| Location::new(snapshot, site.place.file, found.site.start)).collect()
-    })?;
-    let is_test_type = entity.location().is_some_and(|at| at.in_test);
-    scans.retain(|at| is_test_type || !at.in_test);
-    scans.sort();
-    scans.dedup_by_key(|at| at.key());
-    Ok(scans)
+        scans.map(|found| (site.owner, Location::new(snapshot, site.place.file, found.site.start))).collect()
+    })
 }

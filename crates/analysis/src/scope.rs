@@ -85,6 +85,11 @@ impl<'s> Scope<'s> {
         self.included[id.0 as usize]
     }
 
+    /// The projects that were asked for by name.
+    pub fn named_projects(&self) -> &[&'s Project] {
+        self.named.as_deref().unwrap_or_default()
+    }
+
     pub(crate) fn contains_project(&self, project: &Project) -> bool {
         self.named.as_ref().is_none_or(|named| named.iter().any(|&named| std::ptr::eq(named, project)))
     }

@@ -3,13 +3,13 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use sharpsight_semantic::{Access, FileId, MemberId, MemberKind, Model, Name, Qualify, Symbol, Ty, Usage};
-use sharpsight_syntax::Kind;
+use sharpsight_syntax::{Kind, Node, Shape};
 use sharpsight_workspace::Control;
 
 use crate::candidates::Filter;
 use crate::entity::{Entity, Key, name_of};
 use crate::error::{AnalysisError, ErrorKind};
-use crate::hierarchy::direct_supertypes;
+use crate::hierarchy::{direct_supertypes, source_types};
 use crate::location::project_of;
 use crate::pattern::{NamePattern, Rank};
 use crate::scope::Scope;
@@ -17,8 +17,8 @@ use crate::select::{self, spelling};
 
 pub struct SymbolQuery<'a> {
     pub pattern: &'a str,
-    /// One of [`crate::KINDS`].
-    pub kind: Option<&'a str>,
+    /// Some of [`crate::KINDS`]; none stands for all.
+    pub kinds: &'a [&'a str],
     /// Whether the public types of referenced assemblies are searched too.
     pub include_metadata: bool,
 }
@@ -26,6 +26,8 @@ pub struct SymbolQuery<'a> {
 pub struct Symbols<'s> {
     /// Best first.
     pub found: Vec<Entity<'s>>,
+    /// How many at the start have the very name that was asked for, whatever its letter case.
+    pub exact: usize,
     /// One sentence for each project or file that was not read.
     pub gaps: Vec<String>,
 }
@@ -73,7 +75,9 @@ pub fn find_symbols<'s>(
     if matches.is_empty() && !pattern.is_empty() && pattern.chars().all(spelling::is_name_char) {
         gaps.extend(scope.inactive_mention(pattern));
     }
-    Ok(Symbols { found: Search { scope, query }.best_first(matches), gaps })
+    let ranked = Search { scope, query }.best_first(matches);
+    let exact = ranked.partition_point(|&(rank, _)| rank <= Rank::OtherCase);
+    Ok(Symbols { found: ranked.into_iter().map(|(_, entity)| entity).collect(), exact, gaps })
 }
 
 fn invalid(message: String) -> AnalysisError {
@@ -111,7 +115,7 @@ impl<'s> Search<'_, 's> {
         let model = self.model();
         match symbol {
             Symbol::Member(id) if model.member(id).kind == MemberKind::Constructor => {
-                (self.query.kind == Some("constructor")).then(|| model.type_def(model.member(id).owner).name.as_str())
+                self.query.kinds.contains(&"constructor").then(|| model.type_def(model.member(id).owner).name.as_str())
             }
             Symbol::Namespace(name) => name.as_str().rsplit('.').next(),
             _ => Some(name_of(model, symbol).as_str()),
@@ -133,7 +137,7 @@ impl<'s> Search<'_, 's> {
         let ranked =
             |symbol| Some((pattern.rank(self.searched_name(symbol)?).filter(|_| is_in_container(symbol))?, symbol));
         let mut found = self.declared(ranked);
-        if self.query.kind == Some("namespace") {
+        if self.query.kinds.contains(&"namespace") {
             let names: FxHashSet<_> =
                 self.scope.compilations().into_iter().flat_map(|id| model.source_namespaces(id)).collect();
             found.extend(names.into_iter().map(Symbol::Namespace).filter_map(ranked));
@@ -208,53 +212,57 @@ impl<'s> Search<'_, 's> {
         let short = written.trim_matches(['[', ']']);
         let short = short.strip_suffix("Attribute").filter(|rest| !rest.is_empty()).unwrap_or(short);
         let spellings = [short.to_owned(), format!("{short}Attribute")];
-        let words = spellings.clone().map(|spelling| spelling.rsplit('.').next().unwrap_or_default().to_owned());
+        let mut words = Vec::from(spellings.clone().map(|it| it.rsplit('.').next().unwrap_or_default().to_owned()));
         let wanted = spellings.map(|spelling| spelling::type_tokens(&spelling));
-        let mut filter = Filter::of_words(words.clone());
+        // An unknown base is known by the name that it was given.
+        let is_wanted = |id| {
+            let chain = model.class_chain(model.instance_type(id));
+            let bases = chain.filter_map(|ty| model.bases(model.definition(ty)?).base);
+            [model.instance_type(id)]
+                .into_iter()
+                .chain(bases)
+                .any(|ty| wanted.iter().any(|it| is_spelled(model, ty, it)))
+        };
+        let written_words = words.clone();
+        let compiled = |id| model.referenced_types(id, |_, name| name.ends_with("Attribute"));
+        let mut classes = source_types(&Scope::everything(snapshot));
+        classes.par_extend(self.scope.compilations().into_par_iter().flat_map_iter(compiled));
+        let names: FxHashSet<_> =
+            classes.into_par_iter().filter(|&id| is_wanted(id)).map(|id| model.type_def(id).name).collect();
+        words.extend(
+            names.iter().flat_map(|name| [name.as_str(), name.trim_end_matches("Attribute")]).map(str::to_owned),
+        );
+        let mut filter = Filter::of_words(words);
         filter.add_aliases(snapshot);
         filter.scan(snapshot, &self.scope.files(), control, |site, facts| {
-            let node = snapshot.outline(site.place.file).node(site.place.node);
-            let is_own = |at: u32| {
-                let accessors = node
-                    .children()
-                    .filter(|child| child.kind() == Kind::Accessor)
-                    .flat_map(|accessor| accessor.children());
-                node.children()
-                    .chain(accessors)
-                    .any(|child| child.kind() == Kind::Attribute && child.span().contains(at))
-            };
-            let mut attributes =
-                facts.uses.iter().filter(|found| found.usage == Usage::Attribute && is_own(found.site.start));
-            let is_marked = attributes.any(|found| match &found.target {
-                Ok(Symbol::Type(id)) => wanted.iter().any(|wanted| is_spelled(model, model.instance_type(*id), wanted)),
+            let (file, tree) = (site.place.file, snapshot.outline(site.place.file));
+            let attributes = facts.uses.iter().filter(|found| found.usage == Usage::Attribute);
+            let matching = attributes.filter(|found| match &found.target {
+                Ok(Symbol::Type(id)) => is_wanted(*id),
                 Ok(_) => false,
-                Err(unresolved) => words.iter().any(|word| unresolved.name == word.as_str()),
+                Err(unresolved) => written_words.iter().any(|word| unresolved.name == word.as_str()),
             });
-            let together = |found: &sharpsight_semantic::Declaration| found.place.node == site.place.node;
-            if is_marked {
-                model.declarations(site.place.file).into_iter().filter(together).map(|found| found.symbol).collect()
-            } else {
-                Vec::new()
-            }
+            matching.flat_map(|found| marked_by(model, file, tree.node_at(found.site.start))).collect()
         })
     }
 
-    /// Each entity of the wanted kinds once: by rank, then source before tests and assemblies, types before members.
-    fn best_first(&self, matches: Vec<(Rank, Symbol)>) -> Vec<Entity<'s>> {
+    /// Each entity of the wanted kinds once: exact names, parts of names, then humps; among those, source before tests
+    /// and assemblies, types before members, and the names that have the least besides the pattern.
+    fn best_first(&self, matches: Vec<(Rank, Symbol)>) -> Vec<(Rank, Entity<'s>)> {
         let snapshot = self.scope.snapshot;
-        let is_wanted = |entity: &Entity| {
-            self.query.kind.is_none_or(|kind| kind == entity.kind() || kind == "type" && entity.is_type())
-        };
+        let is_wanted =
+            |entity: &Entity| self.query.kinds.is_empty() || self.query.kinds.iter().any(|kind| entity.is_a(kind));
+        let is_plain = self.query.pattern.trim().chars().all(spelling::is_name_char);
         let keyed = matches.into_par_iter().filter_map(|(rank, symbol)| {
             let entity = Some(Entity::new(snapshot, symbol)).filter(is_wanted)?;
             let location = entity.location();
             let id = location.is_none().then(|| entity.id());
             Some((
                 (
+                    (rank > Rank::OtherCase, rank == Rank::Humps, location.is_none()),
+                    (location.is_some_and(|at| at.in_test), !entity.is_type()),
                     rank,
-                    location.is_none(),
-                    location.is_some_and(|at| at.in_test),
-                    !entity.is_type(),
+                    if is_plain { name_of(self.model(), symbol).len() } else { 0 },
                     location,
                     id,
                     entity.compilation(),
@@ -274,8 +282,24 @@ impl<'s> Search<'_, 's> {
             }
             _ => keys.insert(Key::of(self.model(), entity.symbol)),
         });
-        keyed.into_iter().map(|(_, entity)| entity).collect()
+        keyed.into_iter().map(|((_, _, rank, ..), entity)| (rank, entity)).collect()
     }
+}
+
+/// The declarations that an attribute, given by a part of its name, stands on.
+fn marked_by(model: &Model, file: FileId, name: Node) -> Vec<Symbol> {
+    let Some(attribute) = name.ancestors().find(|node| node.kind() == Kind::Attribute) else { return Vec::new() };
+    let Some(holder) = attribute.ancestors().find(|node| node.kind() != Kind::Accessor) else { return Vec::new() };
+    if holder.kind() != Kind::Parameter {
+        let declarations = model.declarations(file).into_iter();
+        return declarations.filter(|found| found.place.node == holder.id()).map(|found| found.symbol).collect();
+    }
+    let is_for_property =
+        matches!(attribute.shape(), Shape::Attribute { target: Some(it), .. } if it.is("property") || it.is("field"));
+    let is_its =
+        |&id: &MemberId| model.place(id).is_some_and(|at| (at.file, at.declarator) == (file, Some(holder.id())));
+    let members = model.types_in(file).flat_map(|(id, _)| model.members(id));
+    members.filter(|_| is_for_property).filter(is_its).map(Symbol::Member).collect()
 }
 
 /// Whether a type is the written one. Annotations never matter, nor do type arguments where none are written.

@@ -1,12 +1,13 @@
 //! A declaration's header on one line: as it is written in source, or else as its signature implies.
 
+use serde_json::{Value, json};
 use sharpsight_semantic::{
-    Access, Constant, MemberFlags, MemberId, MemberKind, Model, Parameter, Place, Qualify, Symbol, TypeFlags, TypeId,
-    TypeKind,
+    Access, BoundKind, Constant, Known, MemberFlags, MemberId, MemberKind, MemberRef, Model, Parameter, Place, Qualify,
+    Symbol, Ty, TypeFlags, TypeId, TypeKind,
 };
 use sharpsight_syntax::{Kind, Node, Shape};
 
-use crate::entity::Entity;
+use crate::entity::{Entity, name_of};
 use crate::hierarchy::direct_supertypes;
 use crate::naming::{member_name, parameter_list, type_parameter_list};
 
@@ -22,9 +23,107 @@ impl Entity<'_> {
                 member_signature(model, id)
             }
             Symbol::Type(id) if model.parts(id).len() != 1 => type_signature(model, id, self.kind()),
-            _ => self.places().first().map_or_else(|| format!("{} {}", self.kind(), self.full_name()), written),
+            _ => {
+                let declared = self.places().first().map(written).or_else(|| self.variable_signature());
+                declared.unwrap_or_else(|| format!("{} {}", self.kind(), self.full_name()))
+            }
         }
     }
+
+    /// `local List<int> ids`, with the type that `var` stands for.
+    fn variable_signature(&self) -> Option<String> {
+        let (file, at) = self.declared_at?;
+        let (model, tree, name) = (self.model(), self.snapshot.outline(file), name_of(self.model(), self.symbol));
+        let written = crate::variables::find_around(tree, at, |node| match node.shape() {
+            Shape::Parameter { name, ty: Some(_), .. } if name.span().start == at => {
+                Some(text_until(node, node.span().end))
+            }
+            Shape::LocalFunction { name, body: Some(body), .. } if name.span().start == at => {
+                Some(text_until(node, body.span().start))
+            }
+            _ => None,
+        });
+        let inferred = || {
+            self.snapshot.bodies(file).iter().filter(|site| site.span.contains(at)).find_map(|site| {
+                let body = model.bind(tree, site, None);
+                let declares = |&id: &_| matches!(body[id].kind, BoundKind::Declare(it) if name_of(model, it) == name);
+                let id = body.descendants().filter(declares).filter(|&id| body[id].span.contains(at)).last()?;
+                Some(format!("{} {name}", model.display(body[id].ty?, Qualify::Types)))
+            })
+        };
+        Some(format!("{} {}", self.kind(), written.or_else(inferred)?))
+    }
+
+    /// As C# spells it; none for what has no such thing.
+    pub fn accessibility(&self) -> Option<&'static str> {
+        match self.symbol {
+            Symbol::Type(id) => Some(access_words(self.model().type_def(id).access)),
+            Symbol::Member(id) => Some(access_words(self.model().member(id).access)),
+            _ => None,
+        }
+    }
+
+    /// The value of a constant or of an enum's member.
+    pub fn constant(&self) -> Option<Value> {
+        let (model, id) = (self.model(), self.member()?);
+        let value = model.member(id).flags.contains(MemberFlags::CONST).then(|| model.constant(id))??;
+        constant_json(model, &value, Some(model.signature(id).ty))
+    }
+}
+
+/// A number that JSON lacks is a string: `NaN`, `Infinity` or `-Infinity`.
+pub(crate) fn constant_json(model: &Model, constant: &Constant, ty: Option<Ty>) -> Option<Value> {
+    let known = ty.and_then(|ty| model.known(ty));
+    Some(match *constant {
+        Constant::Null => Value::Null,
+        Constant::Bool(value) => json!(value),
+        Constant::Integer(value) => match u32::try_from(value).ok().and_then(char::from_u32) {
+            Some(letter) if known == Some(Known::Char) => json!(letter),
+            _ => i64::try_from(value).map_or_else(|_| json!(value as u64), Value::from),
+        },
+        Constant::Real(value) if value.is_nan() => json!("NaN"),
+        Constant::Real(value) if value.is_infinite() => json!(if value > 0.0 { "Infinity" } else { "-Infinity" }),
+        // The shortest digits that give the same `float`.
+        Constant::Real(value) if known == Some(Known::Float) => json!((value as f32).to_string().parse::<f64>().ok()?),
+        Constant::Real(value) => json!(value),
+        Constant::String(ref text) => json!(**text),
+        Constant::LongString => return None,
+    })
+}
+
+/// A member as one use sees it: `string Enumerable.First<string>(this IEnumerable<string> source)`.
+pub(crate) fn constructed_signature(model: &Model, used: &MemberRef) -> String {
+    let (member, signature) = (model.member(used.id), model.signature_of(used));
+    let display = |ty: Ty| model.display(ty, Qualify::Types);
+    let list = |items: Vec<String>| items.join(", ");
+    let written =
+        signature.parameters.iter().enumerate().map(|(index, it)| parameter_text(model, used.id, index == 0, it));
+    let parameters = match member.kind {
+        MemberKind::Field | MemberKind::Property | MemberKind::Event => String::new(),
+        MemberKind::Indexer => format!("[{}]", list(written.collect())),
+        _ => format!("({})", list(written.collect())),
+    };
+    let name = match &used.type_args[..] {
+        [] => member_name(model, used.id, Qualify::Types),
+        arguments => format!("{}<{}>", member.name, list(arguments.iter().map(|&ty| display(ty)).collect())),
+    };
+    let (result, container) =
+        (Model::ref_prefix(signature.ref_kind).to_owned() + &display(signature.ty), display(used.container));
+    match member.kind {
+        MemberKind::Constructor => format!("new {container}{parameters}"),
+        _ if member.local_at().is_some() => format!("{result} {name}{parameters}"),
+        _ => format!("{result} {}.{name}{parameters}", container.trim_end_matches('?')),
+    }
+}
+
+fn parameter_text(model: &Model, owner: MemberId, is_first: bool, parameter: &Parameter) -> String {
+    let prefix = match () {
+        () if is_first && model.member(owner).flags.contains(MemberFlags::EXTENSION) => "this ",
+        () if parameter.is_params => "params ",
+        () => "",
+    };
+    let (by_reference, ty) = (Model::ref_prefix(parameter.ref_kind), model.display(parameter.ty, Qualify::Types));
+    format!("{prefix}{by_reference}{ty} {}{}", parameter.name, if parameter.optional { " = …" } else { "" })
 }
 
 /// The text from after a node's attributes up to an offset, without comments or line breaks.
@@ -168,18 +267,8 @@ fn member_signature(model: &Model, id: MemberId) -> String {
     if !matches!(member.kind, MemberKind::Constructor | MemberKind::Conversion) {
         words.push(Model::ref_prefix(signature.ref_kind).to_owned() + &model.display(signature.ty, Qualify::Types));
     }
-    let write = |parameter: &Parameter| {
-        let is_receiver = flags.contains(MemberFlags::EXTENSION) && std::ptr::eq(parameter, &signature.parameters[0]);
-        let prefix = if is_receiver {
-            "this "
-        } else if parameter.is_params {
-            "params "
-        } else {
-            ""
-        };
-        let (by_reference, ty) = (Model::ref_prefix(parameter.ref_kind), model.display(parameter.ty, Qualify::Types));
-        format!("{prefix}{by_reference}{ty} {}{}", parameter.name, if parameter.optional { " = …" } else { "" })
-    };
+    let write =
+        |parameter: &Parameter| parameter_text(model, id, std::ptr::eq(parameter, &signature.parameters[0]), parameter);
     let value = match flags.contains(MemberFlags::CONST).then(|| model.constant(id)).flatten() {
         Some(Constant::Integer(value)) => format!(" = {value}"),
         Some(Constant::String(value)) if value.len() <= MAX_VALUE_BYTES => format!(" = {value:?}"),

@@ -111,6 +111,16 @@ pub struct Blindness<'s> {
 }
 
 impl<'s> Blindness<'s> {
+    /// What any of several answers could not see, each site once.
+    pub fn merged<'a>(snapshot: &'s Snapshot, all: impl Iterator<Item = &'a Self> + Clone) -> Self
+    where
+        's: 'a,
+    {
+        let gaps: BTreeSet<_> = all.clone().flat_map(|each| &each.gaps).cloned().collect();
+        let sites = all.flat_map(|each| &each.sites).copied().collect();
+        Self::new(snapshot, sites, gaps.into_iter().collect(), |_| false)
+    }
+
     /// Lists each site once, and none that `is_result` already.
     pub(crate) fn new(
         snapshot: &'s Snapshot,
@@ -159,24 +169,20 @@ pub(crate) fn in_inactive_code<'s>(snapshot: &'s Snapshot, files: &[FileId], wor
     files.par_iter().flat_map_iter(in_file).collect()
 }
 
-/// The words in markup files, outside the parts that are bound as C#.
+/// The words in those parts of markup files that may name a symbol and are not bound.
 pub(crate) fn in_markup<'s>(scope: &Scope<'s>, words: &[String]) -> Vec<Unresolved<'s>> {
     let snapshot = scope.snapshot;
     let origins = snapshot.files().iter().filter_map(|file| file.origin.as_ref());
     let origins: FxHashMap<_, _> = origins.map(|origin| (origin.file, origin)).collect();
     let in_file = |(position, file): (usize, &'s SourceFile)| {
         let compilation = file.compilations.iter().copied().find(|&id| scope.contains(id))?;
-        let is_bound = |at: u32| {
-            origins
-                .get(&position)
-                .is_some_and(|origin| origin.generated_offset(at).is_some_and(|at| origin.map.is_written(at)))
-        };
+        let is_in_doubt = |at: u32| origins.get(&position).is_none_or(|origin| origin.is_in_doubt(at));
         let offsets = words.iter().flat_map(|word| occurrences(&file.text, word)).map(|at| at as u32);
         let site = |at| {
             let location = Location::in_file(snapshot, compilation, file, at);
             Unresolved { cause: Cause::Markup, location, enclosing: None, compilation }
         };
-        Some(offsets.filter(|&at| !is_bound(at)).map(site).collect::<Vec<_>>())
+        Some(offsets.filter(|&at| is_in_doubt(at)).map(site).collect::<Vec<_>>())
     };
     snapshot.markup().par_iter().enumerate().filter_map(in_file).flatten_iter().collect()
 }

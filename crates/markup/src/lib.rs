@@ -1,18 +1,21 @@
-//! The C# that a build would generate from Razor and XAML, as far as it declares anything.
+//! The C# that a build would generate from Razor and XAML, as far as it declares or uses anything.
 //!
 //! [`Project::document`] turns one markup file into a [`Document`]: C# text, and a [`SpanMap`] that says where in the
-//! markup each part of it comes from. Nothing here opens a file or binds a name, and broken markup still gives what
-//! it can.
+//! markup each part of it comes from. What a tag means depends on [`Types`] that other markup declares, so a document
+//! is made twice: first without them, for its declarations, and then with the same declarations and all its uses.
+//! Nothing here opens a file or binds a name, and broken markup still gives what it can.
 
 mod map;
 mod razor;
 #[cfg(test)]
 mod tests;
+mod types;
 mod xaml;
 
 use rustc_hash::FxHashMap;
 
-pub use map::{Document, Position, SpanMap};
+pub use map::{Document, Position, Provenance, SpanMap, Spelling};
+pub use types::{BoundAttribute, Component, Member, Property, TagHelper, Takes, Target, Types, type_parameter};
 pub use xaml::Presentation;
 
 #[derive(Clone, Copy)]
@@ -40,12 +43,12 @@ impl<'a> Project<'a> {
         Self { root_namespace, presentation, imports: imports.collect(), files }
     }
 
-    /// `None` if the file declares no class.
-    pub fn document(&self, index: usize) -> Option<Document> {
+    /// `None` if the file declares no class. Without `types`, all but its declarations is left in doubt.
+    pub fn document(&self, index: usize, types: Option<&dyn Types>) -> Option<Document> {
         let file = &self.files[index];
         match razor::Flavour::of(file) {
-            Some(flavour) => Some(razor::document(self, index, flavour)),
-            None if file.has_extension("xaml") => xaml::document(index, file.text, self.presentation),
+            Some(flavour) => Some(razor::document(self, index, flavour, types)),
+            None if file.has_extension("xaml") => xaml::document(index, file, self.presentation, types),
             None => None,
         }
     }
@@ -59,6 +62,11 @@ impl<'a> File<'a> {
     fn stem(&self) -> &'a str {
         let name = self.path.rsplit('/').next().unwrap_or(self.path);
         name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    }
+
+    /// The name of a class that is named after the whole path.
+    fn class_name(&self) -> String {
+        identifier(self.path.rsplit_once('.').map_or(self.path, |(name, _)| name))
     }
 
     fn has_extension(&self, wanted: &str) -> bool {
@@ -100,6 +108,19 @@ impl<'a> Piece<'a> {
         (self.slice(0, at), self.after(at + 1))
     }
 
+    fn split_once(self, separator: char) -> Option<(Self, Self)> {
+        self.text.find(separator).map(|at| self.around(at))
+    }
+
+    /// What stands before its last separator, if it has one, and what follows.
+    fn split_last(self, separator: char) -> (Option<Self>, Self) {
+        self.text.rfind(separator).map(|at| self.around(at)).map_or((None, self), |(head, last)| (Some(head), last))
+    }
+
+    fn strip_prefix(self, prefix: &str) -> Option<Self> {
+        self.text.starts_with(prefix).then(|| self.after(prefix.len()))
+    }
+
     /// The name at its start, and the rest.
     fn split_name(self) -> (Self, Self) {
         let end = self.text.find(|c| !is_name_char(c)).unwrap_or(self.text.len());
@@ -113,6 +134,26 @@ fn is_name_char(c: char) -> bool {
 
 fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| !c.is_numeric()) && text.chars().all(is_name_char)
+}
+
+/// A file's or folder's name as it is spelled in C#.
+fn identifier(name: &str) -> String {
+    let lead = name.chars().next().is_none_or(char::is_numeric).then_some('_');
+    lead.into_iter().chain(name.chars().map(|c| if is_name_char(c) { c } else { '_' })).collect()
+}
+
+/// Whether a name is among some that spaces separate. There, `*` stands for any start or any ending.
+fn is_listed(name: &str, list: &str) -> bool {
+    list.split_whitespace().any(|pattern| match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
+        (Some(ending), _) => name.ends_with(ending),
+        (_, Some(start)) => name.starts_with(start),
+        _ => pattern == name,
+    })
+}
+
+/// `global::` and a namespace, ready for a type's name.
+fn qualifier(namespace: &str) -> String {
+    if namespace.is_empty() { "global::".to_owned() } else { format!("global::{namespace}.") }
 }
 
 /// Where the first `needle` from an offset on ends.

@@ -11,7 +11,7 @@ const WPF: &str = r#"xmlns="http://schemas.microsoft.com/winfx/2006/xaml/present
 fn document(files: &[(&str, &str)]) -> Option<Document> {
     let files: Vec<_> = files.iter().map(|&(path, text)| File { path, text }).collect();
     let last = files.len() - 1;
-    Project::new("My.Shop", Presentation::Wpf, files).document(last)
+    Project::new("My.Shop", Presentation::Wpf, files).document(last, None)
 }
 
 /// The last file's C#, which must parse and have some parts; on one line and without `global::`.
@@ -60,7 +60,7 @@ fn directives_make_the_header() {
             "using static System.Math; [Tag(1, 2)]",
             "LayoutAttribute(typeof(Main))]",
             "RouteAttribute(\"/a//b\")]",
-            "Grid<T, U> : Microsoft.AspNetCore.Components.ComponentBase, IList<T> where T : class, new() { }",
+            "Grid<T, U> : Microsoft.AspNetCore.Components.ComponentBase, IList<T> where T : class, new() { protected override void BuildRenderTree",
         ],
     );
     assert!(!text.contains("Open"), "{text}");
@@ -77,22 +77,22 @@ fn a_code_block_ends_at_its_own_brace() {
     ];
     for members in members {
         let text = document(&[("A.razor", &format!("@code\n{{{members}}}<p>after}}</p>"))]).unwrap().text;
-        assert!(text.ends_with(&format!("{{\n{members} \n}}\n}}\n")), "{text}");
+        assert!(text.contains(&format!("{{\n{members}\nprotected override")), "{text}");
     }
 }
 
 #[test]
-fn markup_inside_members_is_left_out() {
+fn markup_inside_members_becomes_code() {
     let source = "@functions { @* } *@ Part A => @<p class=\"a>b\">it's <p>}</p></p>;\n\
         void B() { <br> <Row Of=\"() => 1\" /> @:don't }\n int kept; } }\n@code { int last; }";
-    check(&[("A.razor", source)], &["{ Part A => default ; void B() { int kept; } int last; }"]);
+    check(&[("A.razor", source)], &["{ Part A => __builder => { }; void B() {", "int kept; } int last; protected"]);
 }
 
 #[test]
 fn blocks_in_comments_and_strings_declare_nothing() {
     let source = "@*\n@code { int no; }\n*@<!--\n@code { int no; }\n-->\n@{ var s = @\"\n@code { int no; }\"; }\n\
         @code { int yes; }";
-    check(&[("A.razor", source)], &["ComponentBase { int yes; }"]);
+    check(&[("A.razor", source)], &["ComponentBase { int yes; protected"]);
 }
 
 #[test]
@@ -122,7 +122,8 @@ fn a_wpf_window_has_a_field_for_each_name_in_its_own_scope() {
     let text = check(
         &[("Main.xaml", &source)],
         &[
-            "namespace Ui { public partial class Main : System.Windows.Window { public void InitializeComponent() { }",
+            "namespace Ui { public partial class Main : System.Windows.Window {",
+            "public void InitializeComponent() { }",
             "internal Ui.Main self; internal System.Windows.Controls.ListBox list; public Ui.Parts.Dial dial;",
             "System.Windows.Shapes.Path @lock; internal UnknownXmlNamespace.Chart chart;",
             "Other.Inner inner; internal Ui.Parts.Half half; internal System.Windows.Documents.Run run;",
@@ -137,7 +138,7 @@ fn maui_and_win_ui_keep_their_fields_private() {
     let maui = r#"<b:Base xmlns="http://schemas.microsoft.com/dotnet/2021/maui" xmlns:b="clr-namespace:Ui"
         xmlns:y="http://schemas.microsoft.com/winfx/2009/xaml" y:Class="Home" y:TypeArguments="b:Box(y:String), b:Cart">
         <Label y:Name="title" /><Label Name="no" /></b:Base>"#;
-    let members = "private void InitializeComponent() { } private Microsoft.Maui.Controls.Label title; }";
+    let members = "private Microsoft.Maui.Controls.Label title; private void InitializeComponent() { } }";
     check(&[("Home.xaml", maui)], &["> partial class Home : Ui.Base<Ui.Box<System.String>, Ui.Cart> {", members]);
     let win_ui = format!(r#"<Page x:Class="Ui.Home" {WPF} xmlns:l="using:Ui"><l:Dial x:Name="dial"/></Page>"#);
     check(&[("Home.xaml", &win_ui)], &["Home : Microsoft.UI.Xaml.Controls.Page", "private Ui.Dial dial;"]);

@@ -16,6 +16,7 @@ mod msbuild;
 mod nuget;
 mod plan;
 mod sdk;
+mod test_runner;
 #[cfg(test)]
 mod tests;
 mod xml;
@@ -25,3 +26,4 @@ pub use dump::{dump_framework, dump_projects};
 pub use framework::is_framework_name;
 pub use loader::load;
 pub use model::*;
+pub use test_runner::TestRunner;

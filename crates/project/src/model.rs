@@ -16,6 +16,8 @@ pub struct Solution {
     /// Each comes after those that it references.
     pub compilations: Vec<Compilation>,
     pub diagnostics: Vec<Diagnostic>,
+    /// The folder of the installed SDK's reference packs.
+    pub packs_folder: Option<PathBuf>,
 }
 
 /// An index into [`Solution::projects`].
@@ -33,6 +35,15 @@ impl Solution {
 
     pub fn compilation(&self, id: CompilationId) -> &Compilation {
         &self.compilations[id.0]
+    }
+
+    /// The compilation to run when only one can be: that for the newest .NET, before any for one platform.
+    pub fn runnable_compilation(&self, project: ProjectId) -> Option<&Compilation> {
+        let rank = |compilation: &&Compilation| {
+            let major = compilation.framework.strip_prefix("net").and_then(|rest| rest.split_once('.'));
+            (!compilation.framework.contains('-'), major.and_then(|(major, _)| major.parse::<u32>().ok()))
+        };
+        self.project(project).compilations.iter().map(|&id| self.compilation(id)).max_by_key(rank)
     }
 }
 
@@ -95,6 +106,7 @@ pub struct Compilation {
     /// Whether it references a project as an analyzer, which is how a solution's own source generators run.
     pub has_analyzer_projects: bool,
     pub is_test_project: bool,
+    pub test_runner: crate::TestRunner,
     /// The project's MSBuild SDKs, such as `Microsoft.NET.Sdk.Web`.
     pub sdks: Vec<String>,
     /// Where a build puts the assembly.

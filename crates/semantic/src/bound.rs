@@ -181,4 +181,19 @@ pub struct Unresolved {
     pub candidates: Vec<MemberId>,
     /// Those written after the name in an expression.
     pub type_args: crate::TyList,
+    /// What it was looked for in, unless it is a simple name.
+    pub(crate) container: Option<crate::names::Meaning>,
+    /// Why no candidate applies, where that is certain.
+    pub(crate) misfit: Option<Box<crate::bind::Misfit>>,
+}
+
+impl Unresolved {
+    pub(crate) fn new(name: Name, site: Span, role: Role, cause: Cause, code: u16) -> Self {
+        let (candidates, type_args, container, misfit) = Default::default();
+        Self { name, site, role, cause, code, candidates, type_args, container, misfit }
+    }
+
+    pub(crate) fn inside(self, ty: Option<Ty>) -> Self {
+        Self { container: ty.map(crate::names::Meaning::Type), ..self }
+    }
 }

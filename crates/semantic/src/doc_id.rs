@@ -20,6 +20,13 @@ impl Model {
         }
     }
 
+    /// A type as ids spell it, without annotations, tuple names or the names of a type's type parameters.
+    pub fn type_id_text(&self, ty: Ty) -> String {
+        let mut text = String::new();
+        self.write_type(&mut text, ty, Some(&[]));
+        text
+    }
+
     /// The namespace, enclosing types and name, without arities.
     pub fn dotted_name(&self, id: TypeId) -> String {
         let def = self.type_def(id);

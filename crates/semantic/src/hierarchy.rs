@@ -31,7 +31,7 @@ impl Model {
     }
 
     /// The members of `ty` itself with the name, kind and signature of `like`.
-    fn matching_in(&self, ty: Ty, like: &MemberRef) -> impl Iterator<Item = MemberRef> {
+    pub(crate) fn matching_in(&self, ty: Ty, like: &MemberRef) -> impl Iterator<Item = MemberRef> {
         let candidates = self.definition(ty).map(|def| self.members_named(def, lookup_name(self.member(like.id))));
         candidates
             .into_iter()

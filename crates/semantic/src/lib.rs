@@ -7,6 +7,7 @@
 
 mod bind;
 mod bound;
+mod check;
 mod constant;
 mod conversions;
 mod declared;
@@ -25,6 +26,7 @@ mod uses;
 
 pub use bind::{BodyKind, BodySite};
 pub use bound::*;
+pub use check::{Fault, InScope, MemberAccess, Premise};
 pub use constant::Constant;
 pub use conversions::ConversionKind;
 pub use declared::Declaration;

@@ -131,7 +131,7 @@ fn argument_ref_kind(call: &Call, child: usize) -> Option<RefKind> {
 }
 
 impl Model {
-    pub(crate) fn symbol_of(&self, id: MemberId) -> Symbol {
+    pub fn symbol_of(&self, id: MemberId) -> Symbol {
         let member = self.member(id);
         member.local_at().map_or(Symbol::Member(id), |at| Symbol::Local { name: member.name, at })
     }

@@ -2,12 +2,12 @@
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde_json::{Map, Value};
 use sharpsight_vfs::path;
-use sharpsight_workspace::{Control, Opened, Snapshot, Workspaces};
+use sharpsight_workspace::{Control, Opened, Snapshot, Workspaces, write};
 
 use crate::answer::{self, Budget, Filters, Format, Output, Paging, Report};
 use crate::error::ToolError;
@@ -25,6 +25,8 @@ pub struct Server {
     pub structured: bool,
     /// Whether an answer has a budget even when the call names none.
     pub budgeted: bool,
+    /// What the graph tools read when no solution loads.
+    pub stored_graph: Option<PathBuf>,
 }
 
 impl Server {
@@ -61,7 +63,7 @@ impl Server {
         }
         match shape {
             Some((preset, Answer::Own(answer))) => {
-                let shaping = Shaping { call: &call, snapshot: None, summary: tool.title };
+                let shaping = Shaping { call: &call, snapshot: None, summary: "" };
                 Ok(Output::of_json(preset.envelope(&shaping, answer(&call)?)))
             }
             _ => (tool.run)(&call),
@@ -87,7 +89,6 @@ pub struct Call<'a> {
     pub filters: Filters,
     pub arguments: Arguments,
     /// Other servers' arguments that the tool does not take, which a preset's answer may go by.
-    #[allow(dead_code)]
     pub cosmetic: Map<String, Value>,
     pub control: &'a Control,
     /// Set when the answer is to be in a preset's JSON.
@@ -110,6 +111,10 @@ impl Call<'_> {
         (self.preset() == Some(Preset::Complexity)).then(|| self.workspaces().start())
     }
 
+    pub fn stored_graph(&self) -> Option<&Path> {
+        self.server.stored_graph.as_deref()
+    }
+
     pub fn workspaces(&self) -> &Workspaces {
         &self.server.workspaces
     }
@@ -125,10 +130,29 @@ impl Call<'_> {
         self.render(report, other_solution, opened.snapshot.version(), Some(&opened.snapshot))
     }
 
+    /// The same for a call that must not be made again: what does not fit is left out, with no `next`.
+    pub fn answer_once(&self, opened: &Opened, report: Report) -> Result<Output, ToolError> {
+        self.answer(opened, Report { is_final: true, ..report })
+    }
+
     /// The same for what needed no snapshot. `version` identifies the text that it was made from.
     pub fn answer_from_files(&self, report: Report, version: &str) -> Result<Output, ToolError> {
         let other = self.arguments.text("solution").map(|named| self.workspaces().other_solution(named, self.control));
         self.render(report, other.transpose()?.flatten().as_deref(), version, None)
+    }
+
+    /// The same for what no solution bears on.
+    pub fn answer_without_solution(&self, report: Report, version: &str) -> Result<Output, ToolError> {
+        self.render(report, None, version, None)
+    }
+
+    /// The budget, for a preset's answer that cuts itself.
+    pub fn paging(&self) -> Paging<'_> {
+        Paging::new(&self.arguments, self.default_budget(), self.server.structured, None)
+    }
+
+    fn default_budget(&self) -> Budget {
+        if self.server.budgeted { self.preset().map_or(Budget::DEFAULT, Preset::budget) } else { Budget::UNLIMITED }
     }
 
     fn render(
@@ -143,11 +167,12 @@ impl Call<'_> {
             report.head.insert(0, format!("solution: {solution}"));
             report.set("solution", solution);
         }
-        let budget = if self.server.budgeted {
-            self.preset().map_or(Budget::DEFAULT, Preset::budget)
-        } else {
-            Budget::UNLIMITED
-        };
+        let interruption = snapshot.and_then(|snapshot| write::interruption(&snapshot.solution().directory));
+        if let Some(account) = interruption.map(|interruption| interruption.as_pending()) {
+            report.notes.push(account.clone());
+            report.set("interruptedWrite", account);
+        }
+        let budget = self.default_budget();
         let reshape = self.shape.map(|(preset, answer)| {
             move |page: Value, summary: &str| {
                 let shaping = Shaping { call: self, snapshot, summary };

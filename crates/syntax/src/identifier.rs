@@ -4,6 +4,9 @@ use std::borrow::Cow;
 
 use unicode_general_category::{GeneralCategory as Category, get_general_category};
 
+use crate::Span;
+use crate::lexer::{Conditions, lex};
+
 pub(crate) fn is_start(c: char) -> bool {
     use Category::*;
     c == '_'
@@ -47,4 +50,21 @@ pub(crate) fn value(spelling: &str) -> Cow<'_, str> {
         rest = &rest[len..];
     }
     name.into()
+}
+
+/// The identifier or keyword that starts at an offset, with its `@`, and the name that it spells.
+pub fn identifier_at(text: &str, offset: u32) -> Option<(Span, Cow<'_, str>)> {
+    let rest = text.get(offset as usize..)?;
+    let start = usize::from(rest.starts_with('@'));
+    let mut end = start + first_char(&rest[start..]).filter(|&(c, _)| is_start(c))?.1;
+    while let Some((_, len)) = first_char(&rest[end..]).filter(|&(c, _)| is_part(c)) {
+        end += len;
+    }
+    Some((Span::new(offset, offset + end as u32), value(&rest[..end])))
+}
+
+/// Whether a name needs an `@`.
+pub fn is_keyword(name: &str) -> bool {
+    let lexed = lex(name, Span::new(0, name.len() as u32), Conditions::Evaluate(&[]));
+    lexed.tokens.first().is_some_and(|token| token.kind.is_keyword())
 }

@@ -5,6 +5,7 @@
 //! No file stays open after a call returns.
 
 mod error;
+mod git;
 mod overlay;
 pub mod path;
 mod record;
@@ -13,6 +14,7 @@ mod text;
 mod view;
 
 pub use error::{Cause, Error};
+pub use git::{GitError, Revision};
 pub use overlay::Overlay;
 pub use record::{Change, ChangeKind};
 pub use source::{Disk, Entry, Kind, Source, Stamp};

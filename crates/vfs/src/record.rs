@@ -1,6 +1,7 @@
 //! What a [`Vfs`](crate::Vfs) has seen, and the check of whether it is still so.
 
 use std::ffi::OsString;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
@@ -133,6 +134,10 @@ impl<T: Clone + Send> Table<T> {
     }
 }
 
+fn hash_of(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}
+
 #[derive(Default)]
 pub(crate) struct Record {
     pub reads: Table<Read>,
@@ -152,6 +157,21 @@ impl Record {
         changes.extend(self.probes.changes(ChangeKind::Existence, same_kind));
         changes.sort();
         changes
+    }
+
+    pub fn digest(&self, source: &dyn Source, is_input: impl Fn(&Path) -> bool) -> u64 {
+        let mut facts: Vec<u64> = Vec::new();
+        facts.extend(self.reads.lock().iter().map(|(path, read)| hash_of((path, read.seen.value))));
+        facts.extend(self.probes.lock().iter().map(|(path, kind)| hash_of((path, kind.is_some()))));
+        for (folder, seen) in self.listings.lock().clone() {
+            for path in seen.value.iter().flat_map(|entries| entries.iter()).map(|it| Path::new(&folder).join(&it.name))
+            {
+                let stamp = is_input(&path).then(|| source.stamp(&path)).flatten();
+                facts.push(hash_of((path, stamp.map(|stamp| (stamp.size, stamp.modified, stamp.changed)))));
+            }
+        }
+        facts.sort_unstable();
+        hash_of(facts)
     }
 
     pub fn copy_without(&self, changes: &[Change]) -> Record {

@@ -67,6 +67,11 @@ impl Vfs {
         self.record.changes(&*self.source)
     }
 
+    /// Identifies all that was seen, across processes. Listed files that `is_input` accepts count by their stamps too.
+    pub fn digest(&self, is_input: impl Fn(&Path) -> bool) -> u64 {
+        self.record.digest(&*self.source, is_input)
+    }
+
     pub fn root(&self) -> Option<&Path> {
         self.root.as_deref()
     }

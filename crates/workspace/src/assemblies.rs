@@ -13,6 +13,7 @@ use sharpsight_project::{AssemblyReference, Compilation, Diagnostic, DiagnosticK
 use sharpsight_semantic::{Reference, ReferenceTarget};
 use sharpsight_vfs::{Vfs, content_hash};
 
+use crate::pack_docs::PackDocs;
 use crate::snapshot::Reader;
 
 #[derive(Clone)]
@@ -26,6 +27,7 @@ struct Loaded {
 pub(crate) struct Assemblies {
     /// An error is the message that says why the file is of no use.
     files: FxHashMap<OsString, Result<Loaded, String>>,
+    pub pack_docs: Arc<PackDocs>,
 }
 
 impl Assemblies {
@@ -41,7 +43,8 @@ impl Assemblies {
             let assembly = Assembly::read(bytes).map_err(|error| format!("{}: {error}", path.display()))?;
             Ok(Loaded { assembly: Arc::new(assembly), hash, documentation: Arc::default() })
         };
-        Self { files: paths.into_par_iter().map(|path| (path.to_owned(), read(path.as_ref()))).collect() }
+        let files = paths.into_par_iter().map(|path| (path.to_owned(), read(path.as_ref()))).collect();
+        Self { files, pack_docs: previous.map(|previous| previous.pack_docs.clone()).unwrap_or_default() }
     }
 
     /// Those of a compilation's assemblies that could be read.

@@ -21,8 +21,12 @@ impl Control {
         self.cancelled.store(true, Ordering::Relaxed);
     }
 
-    pub(crate) fn cancellation(&self) -> &AtomicBool {
+    pub fn cancellation(&self) -> &AtomicBool {
         &self.cancelled
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
     }
 
     /// Fails once the call is cancelled or out of time.

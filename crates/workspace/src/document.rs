@@ -2,7 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use sharpsight_semantic::{Body, BodySite, BoundKind, FileId, MemberFlags, MemberRef, Model, Name, Role, Ty, Use};
+use rayon::prelude::*;
+use sharpsight_semantic::{
+    Body, BodySite, BoundKind, Fault, FileId, MemberFlags, MemberRef, Model, Name, Role, Ty, Use,
+};
 use sharpsight_syntax::{Kind, Span, Tree};
 
 use crate::{Control, WorkspaceError};
@@ -11,6 +14,7 @@ use crate::{Control, WorkspaceError};
 pub(crate) struct Document {
     pub outline: Arc<Tree>,
     bodies: OnceLock<Bodies>,
+    faults: OnceLock<Vec<Fault>>,
 }
 
 struct Bodies {
@@ -47,7 +51,7 @@ pub enum Receiver {
 
 impl Document {
     pub fn new(outline: Arc<Tree>) -> Self {
-        Self { outline, bodies: OnceLock::new() }
+        Self { outline, bodies: OnceLock::new(), faults: OnceLock::new() }
     }
 
     fn bodies(&self, model: &Model, file: FileId) -> &Bodies {
@@ -59,6 +63,18 @@ impl Document {
 
     pub fn sites(&self, model: &Model, file: FileId) -> &[BodySite] {
         &self.bodies(model, file).sites
+    }
+
+    pub fn faults(&self, model: &Model, file: FileId, control: &Control) -> Result<&[Fault], WorkspaceError> {
+        if let Some(faults) = self.faults.get() {
+            return Ok(faults);
+        }
+        control.check()?;
+        let in_body = |site| model.body_faults(&self.outline, site, Some(control.cancellation()));
+        let mut faults: Vec<_> = self.sites(model, file).par_iter().flat_map_iter(in_body).collect();
+        faults.extend(model.declaration_faults(file, &self.outline));
+        control.check()?;
+        Ok(self.faults.get_or_init(|| faults))
     }
 
     /// Two threads may bind the same body, since neither should wait. What a cancelled call bound is not kept.

@@ -4,6 +4,7 @@
 //! moment. A snapshot shares all that is unchanged with the one before it, and never changes itself.
 
 mod assemblies;
+mod authorship;
 mod control;
 mod document;
 mod error;
@@ -11,10 +12,13 @@ mod generation;
 mod limits;
 mod locate;
 mod markup;
+mod markup_types;
+mod pack_docs;
 mod projects;
 mod snapshot;
 mod sources;
 mod workspaces;
+pub mod write;
 
 pub use control::Control;
 pub use document::{BodyFacts, Receiver};

@@ -2,15 +2,16 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use sharpsight_markup::{Document, File, Position, Presentation, Project, SpanMap};
+use sharpsight_markup::{Document, File, Position, Presentation, Project, SpanMap, Types};
 use sharpsight_project::{Compilation, Solution};
-use sharpsight_semantic::CompilationId;
+use sharpsight_semantic::{CompilationId, Model};
 use sharpsight_vfs::path;
 
 use crate::SourceFile;
+use crate::markup_types::ModelTypes;
 
 /// What a generated document was derived from. Files are known by their positions in [`crate::Snapshot::markup`].
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Origin {
     /// Its own markup file. Some of its text may come from others, which that one imports.
     pub file: usize,
@@ -18,6 +19,11 @@ pub struct Origin {
 }
 
 impl Origin {
+    /// Whether a word at an offset of its own markup file may name a symbol, though nothing binds it.
+    pub fn is_in_doubt(&self, offset: u32) -> bool {
+        self.map.is_in_doubt(Position { file: self.file, offset })
+    }
+
     /// Where the document has the text at an offset of its own markup file.
     pub fn generated_offset(&self, offset: u32) -> Option<u32> {
         self.map.to_generated(Position { file: self.file, offset })
@@ -30,15 +36,17 @@ pub(crate) struct Derived {
     pub compilations: Vec<CompilationId>,
 }
 
-/// One document for all the compilations in which a file comes out the same.
-pub(crate) fn derive(solution: &Solution, markup: &[SourceFile]) -> Vec<Derived> {
+/// One document for all the compilations in which a file comes out the same. Without a model it has only declarations.
+pub(crate) fn derive(solution: &Solution, markup: &[SourceFile], model: Option<&Model>) -> Vec<Derived> {
     let mut members = vec![Vec::new(); solution.compilations.len()];
     for (position, file) in markup.iter().enumerate() {
         file.compilations.iter().for_each(|id| members[id.0 as usize].push(position));
     }
-    let compilations = solution.compilations.par_iter().zip(&members);
-    let documents: Vec<_> =
-        compilations.map(|(compilation, members)| documents(solution, compilation, markup, members)).collect();
+    let of_compilation = |(index, (compilation, members)): (usize, (_, &Vec<_>))| {
+        let types = model.map(|model| ModelTypes::new(model, CompilationId(index as u32)));
+        documents(solution, compilation, markup, members, types.as_ref().map(|types| types as _))
+    };
+    let documents: Vec<_> = solution.compilations.par_iter().zip(&members).enumerate().map(of_compilation).collect();
 
     let mut by_file: FxHashMap<usize, Vec<Derived>> = FxHashMap::default();
     for (index, documents) in (0..).zip(documents) {
@@ -58,6 +66,7 @@ fn documents(
     compilation: &Compilation,
     markup: &[SourceFile],
     members: &[usize],
+    types: Option<&dyn Types>,
 ) -> Vec<(String, Origin)> {
     let folder = solution.project(compilation.project).path.parent().unwrap_or(&solution.directory);
     let paths: Vec<_> = members.iter().map(|&position| path::relative(folder, &markup[position].path)).collect();
@@ -70,7 +79,7 @@ fn documents(
     // Without an SDK, views are compiled only when the site runs.
     let is_compiled = |&index: &usize| !compilation.sdks.is_empty() || !paths[index].ends_with(".cshtml");
     let document = |index: usize| {
-        let Document { text, map } = project.document(index)?;
+        let Document { text, map } = project.document(index, types)?;
         Some((text, Origin { file: members[index], map: map.renumbered(|file| members[file]) }))
     };
     (0..members.len()).into_par_iter().filter(is_compiled).filter_map(document).collect()

@@ -12,7 +12,7 @@ use crate::WorkspaceError;
 pub(crate) struct Projects {
     pub solution: Arc<Solution>,
     pub options: LoadOptions,
-    view: Vfs,
+    pub view: Vfs,
 }
 
 impl Projects {

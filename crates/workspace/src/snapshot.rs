@@ -4,6 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use sharpsight_markup::Provenance;
 use sharpsight_metadata::Assembly;
 use sharpsight_project::{Diagnostic, Solution};
 use sharpsight_semantic::{BodySite, CompilationId, FileId, Model};
@@ -100,7 +101,7 @@ impl Snapshot {
             || Sources::read(solution, &reader, previous.map(|previous| &previous.sources)),
             || Assemblies::read(solution, &reader, previous.map(|previous| &previous.assemblies)),
         );
-        let sources = sources?;
+        let mut sources = sources?;
         let mut diagnostics = solution.diagnostics.clone();
         diagnostics
             .extend(sources.unread.iter().map(|file| file.diagnostic(solution)).chain(assemblies.failures(solution)));
@@ -112,6 +113,7 @@ impl Snapshot {
             outlines[id.compilation.0 as usize].push(outline.clone());
         }
         let model = generation::current(solution, &outlines, &assemblies, previous.map(|previous| &previous.model));
+        sources.add_markup_uses(solution, &model, previous.map(|previous| &previous.sources));
         let same_generation = previous.filter(|previous| Arc::ptr_eq(&previous.model, &model));
         let mut documents = vec![Vec::new(); outlines.len()];
         for (position, file) in sources.files.iter().enumerate() {
@@ -167,6 +169,11 @@ impl Snapshot {
         self.source(file).origin.as_ref().is_none_or(|origin| origin.map.is_written(offset))
     }
 
+    /// Whether the markup means what a document has at an offset, though it may spell it otherwise or not at all.
+    pub fn is_meant(&self, file: FileId, offset: u32) -> bool {
+        self.source(file).origin.as_ref().is_none_or(|origin| origin.map.provenance(offset) != Provenance::Scaffolding)
+    }
+
     fn document(&self, file: FileId) -> &Arc<Document> {
         &self.documents[file.compilation.0 as usize][file.index as usize].1
     }
@@ -186,14 +193,28 @@ impl Snapshot {
         self.document(file).facts(&self.model, file, body, control)
     }
 
+    /// The faults of a file's bodies and declarations, beside the syntax errors of its outline.
+    pub fn faults(&self, file: FileId, control: &Control) -> Result<&[sharpsight_semantic::Fault], WorkspaceError> {
+        self.document(file).faults(&self.model, file, control)
+    }
+
     /// The packages, projects and assemblies that a compilation needs and lacks.
     pub fn missing_references(&self, compilation: CompilationId) -> impl Iterator<Item = &str> {
         generation::missing_references(&self.solution().compilations[compilation.0 as usize], &self.assemblies)
     }
 
-    /// The XML that documents a compiled symbol, from the file beside its assembly.
-    pub fn compiled_documentation(&self, assembly: &Arc<Assembly>, id: &str) -> Option<&str> {
-        self.assemblies.documentation(&self.view.fresh(), assembly)?.get(id)
+    /// The XML that documents a compiled symbol, from the file beside its assembly or from a reference pack.
+    pub fn compiled_documentation(&self, assembly: &Arc<Assembly>, id: &str) -> Option<String> {
+        let files = self.view.fresh();
+        match self.assemblies.documentation(&files, assembly) {
+            Some(beside) => beside.get(id).map(str::to_owned),
+            None => self.assemblies.pack_docs.get(&files, self.solution().packs_folder.as_ref()?, assembly, id),
+        }
+    }
+
+    /// A file that is no input of the compiler, such as a host's settings, as it is now.
+    pub fn read_beside(&self, path: &Path) -> Option<String> {
+        Some(self.view.fresh().read_text(path).ok()?.text.to_string())
     }
 
     /// All that did not load, in projects, sources and assemblies; failures first.
@@ -201,8 +222,18 @@ impl Snapshot {
         &self.diagnostics
     }
 
+    /// The files as they are now, for reading what is no input of the snapshot.
+    pub fn disk(&self) -> Vfs {
+        self.view.fresh()
+    }
+
     pub fn unread_files(&self) -> &[UnreadFile] {
         &self.sources.unread
+    }
+
+    /// What the projects were evaluated with, and the record of the files that this took.
+    pub fn evaluation(&self) -> (&sharpsight_project::LoadOptions, &Vfs) {
+        (&self.projects.options, &self.projects.view)
     }
 
     /// A path as answers print it.

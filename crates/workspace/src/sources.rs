@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sharpsight_project::{Compilation, Diagnostic, DiagnosticKind, MarkupKind, Solution};
-use sharpsight_semantic::{CompilationId, FileId};
+use sharpsight_semantic::{CompilationId, FileId, Model};
 use sharpsight_syntax::{LanguageVersion, LineIndex, ParseOptions, Tree};
 use sharpsight_vfs::{Cause, content_hash, path};
 
@@ -105,9 +105,8 @@ impl Sources {
         }
         let options: Vec<_> = solution.compilations.iter().map(parse_options).collect();
         let earlier = previous.iter().flat_map(|sources| sources.files.iter().chain(&sources.markup));
-        let (derived_earlier, earlier): (Vec<_>, Vec<_>) = earlier.partition(|file| file.origin.is_some());
-        let earlier: FxHashMap<_, _> =
-            earlier.into_iter().map(|file| ((file.path.as_os_str(), file.is_synthetic), file)).collect();
+        let earlier = earlier.filter(|file| file.origin.is_none());
+        let earlier: FxHashMap<_, _> = earlier.map(|file| ((file.path.as_os_str(), file.is_synthetic), file)).collect();
         let read = |wanted: &Wanted| {
             let is_synthetic = matches!(wanted.content, Content::Synthetic(_));
             let earlier = earlier.get(&(wanted.path.as_os_str(), is_synthetic));
@@ -148,21 +147,20 @@ impl Sources {
             }
         }
         sources.markup.sort_by(|a, b| a.relative_path.cmp(&b.relative_path));
-        sources.add_derived(solution, &options, &derived_earlier);
+        sources.add_derived(solution, &options);
         sources.sort_and_number(solution.compilations.len());
         Ok(sources)
     }
 
-    /// Adds the C# that the markup declares. A change to the markup around it keeps the outline.
-    fn add_derived(&mut self, solution: &Solution, options: &[ParseOptions], earlier: &[&SourceFile]) {
-        let earlier: FxHashMap<_, _> = earlier.iter().map(|file| (file.hash, &file.outlines[..])).collect();
+    /// Adds the C# that the markup declares.
+    fn add_derived(&mut self, solution: &Solution, options: &[ParseOptions]) {
         let file = |Derived { text, origin, compilations }| {
             let (hash, text) = (content_hash(text.as_bytes()), text.into());
             let options = compilations.iter().map(|id| &options[id.0 as usize]);
             SourceFile {
                 path: self.markup[origin.file].path.clone(),
                 relative_path: self.markup[origin.file].relative_path.clone(),
-                outlines: outlines(&text, options, earlier.get(&hash).copied().unwrap_or_default()),
+                outlines: outlines(&text, options, &[]),
                 text,
                 hash,
                 is_synthetic: false,
@@ -174,7 +172,37 @@ impl Sources {
                 lines: OnceLock::new(),
             }
         };
-        self.files.par_extend(markup::derive(solution, &self.markup).into_par_iter().map(file));
+        self.files.par_extend(markup::derive(solution, &self.markup, None).into_par_iter().map(file));
+    }
+
+    /// Gives the documents of markup their bodies, which depend on what the model declares. One whose declarations
+    /// would come out otherwise, as when a brace is missing, stays as it is.
+    pub fn add_markup_uses(&mut self, solution: &Solution, model: &Model, previous: Option<&Self>) {
+        if self.markup.is_empty() {
+            return;
+        }
+        let earlier = previous.iter().flat_map(|sources| &sources.files).filter(|file| file.origin.is_some());
+        let earlier: FxHashMap<_, _> = earlier.map(|file| (file.hash, &file.outlines[..])).collect();
+        let derived = markup::derive(solution, &self.markup, Some(model));
+        let by_first = derived.iter().flat_map(|it| it.compilations.iter().map(move |&id| ((it.origin.file, id), it)));
+        let derived: FxHashMap<_, _> = by_first.collect();
+        self.files.par_iter_mut().for_each(|file| {
+            let Some(full) = file.origin.as_ref().and_then(|origin| derived.get(&(origin.file, file.compilations[0])))
+            else {
+                return;
+            };
+            let (hash, text) = (content_hash(full.text.as_bytes()), full.text.as_str().into());
+            let options: Vec<_> =
+                file.compilations.iter().map(|id| parse_options(&solution.compilations[id.0 as usize])).collect();
+            let outlines = outlines(&text, options.iter(), earlier.get(&hash).copied().unwrap_or_default());
+            if outlines
+                .iter()
+                .zip(&file.outlines)
+                .all(|(new, old)| new.outline_fingerprint() == old.outline_fingerprint())
+            {
+                (file.text, file.hash, file.outlines, file.origin) = (text, hash, outlines, Some(full.origin.clone()));
+            }
+        });
     }
 
     fn sort_and_number(&mut self, compilation_count: usize) {

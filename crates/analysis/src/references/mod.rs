@@ -5,6 +5,7 @@ mod target;
 #[cfg(test)]
 mod tests;
 mod unlinked;
+mod unspelled;
 
 use rayon::prelude::*;
 use sharpsight_semantic::{BodySite, FileId, Role, Symbol, Usage, Use};
@@ -124,6 +125,7 @@ fn search<'s>(target: &Target<'s>, filter: &Filter, control: &Control) -> Result
     // Keywords are words too, but say nothing about text that was not bound.
     let words: Vec<_> = filter.words.iter().filter(|&word| word != "operator").cloned().collect();
     let mut unbound = unresolved::in_inactive_code(snapshot, &files, &words);
+    unbound.extend(unspelled::in_inactive_code(target.entity, filter, &files));
     unbound.extend(lost_to_syntax_errors(snapshot, &files, &words, control)?);
     unbound.retain(|site| target.is_accessible_from(site.enclosing));
     sites.extend(unbound);
@@ -151,7 +153,7 @@ fn finding<'s>(
     found: &Use,
 ) -> Option<Finding<'s>> {
     let (snapshot, file) = (target.entity.snapshot, site.place.file);
-    if !snapshot.is_written(file, found.site.start) {
+    if !snapshot.is_meant(file, found.site.start) {
         return None;
     }
     let enclosing = || site.owner.map(|owner| Entity::new(snapshot, owner));
@@ -169,14 +171,14 @@ fn finding<'s>(
             Some(Finding::Reference(Reference {
                 location: Location::new(snapshot, file, found.site.start),
                 kind: ReferenceKind::of(found.usage, *symbol)?,
-                is_implicit: !is_spelled,
+                is_implicit: !is_spelled || !snapshot.is_written(file, found.site.start),
                 via,
                 enclosing: enclosing(),
                 is_inside_itself: target.entity.is_type()
                     && enclosing().is_some_and(|enclosing| enclosing.is_within(itself)),
             }))
         }
-        Err(unresolved) => target.doubt(unresolved, tree.text(), facts, enclosing()).map(|cause| {
+        Err(unresolved) => target.doubt(unresolved, tree, facts, enclosing()).map(|cause| {
             let location = Location::new(snapshot, file, unresolved.site.start);
             let line = |offset| tree.line_index().line(offset);
             let is_broken = facts.syntax_errors.iter().any(|error| line(error.start) == line(unresolved.site.start));

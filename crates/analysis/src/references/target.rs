@@ -5,6 +5,7 @@ use std::path::Path;
 use sharpsight_semantic::{
     self as semantic, FileId, MemberFlags, MemberId, MemberKind, Model, Role, Symbol, Ty, TypeId, TypeKind, Use,
 };
+use sharpsight_syntax::{Shape, Span, Tree};
 use sharpsight_workspace::{BodyFacts, Receiver};
 
 use super::unlinked::unlinked_users;
@@ -163,19 +164,23 @@ impl<'s> Target<'s> {
     pub fn doubt(
         &self,
         unresolved: &semantic::Unresolved,
-        text: &str,
+        tree: &Tree,
         facts: &BodyFacts,
         enclosing: Option<Entity>,
     ) -> Option<Cause> {
         let (model, cause) = (self.entity.model(), Cause::from(unresolved.cause));
-        if !self.could_be(unresolved, text, enclosing) {
+        if !self.could_be(unresolved, tree.text(), enclosing) {
             return None;
         }
         let is_member_of_receiver = self.entity.member().is_some_and(|id| !is_extension(model, id));
         let receiver = facts
             .receiver(unresolved.site, unresolved.name)
             .filter(|_| is_member_of_receiver && unresolved.candidates.is_empty());
-        let Some(Receiver::Typed { ty, has_known_arguments }) = receiver else { return Some(cause) };
+        let Some(Receiver::Typed { ty, has_known_arguments }) = receiver else {
+            let is_unknown =
+                matches!(cause, Cause::MissingPackage | Cause::Dynamic) && unresolved.candidates.is_empty();
+            return (!is_unknown || self.takes_arguments_at(tree, unresolved.site)).then_some(cause);
+        };
         // The receiver's members are all known, so only an argument is in doubt, or a missing extension method fits.
         let supertypes = model.self_and_supertypes(ty).filter_map(|ty| model.definition(ty));
         let members: Vec<_> = supertypes.flat_map(|id| model.members_named(id, unresolved.name)).collect();
@@ -188,6 +193,28 @@ impl<'s> Target<'s> {
         } else {
             cause
         })
+    }
+
+    /// False if a name is called with more or fewer arguments than the method, or a relative of it, can take.
+    fn takes_arguments_at(&self, tree: &Tree, name: Span) -> bool {
+        let model = self.entity.model();
+        let Some(id) = self.entity.member().filter(|&id| model.member(id).kind == MemberKind::Method) else {
+            return true;
+        };
+        if !tree.text()[name.end as usize..].starts_with('(') || model.generated_for(id).is_some() {
+            return true;
+        }
+        let count = variables::find_around(tree, name.start, |node| match node.shape() {
+            Shape::Invocation { target, args } if target.span().end == name.end => Some(args.len()),
+            _ => None,
+        });
+        let parameters = &model.signature(id).parameters;
+        // A relative may give a default where this one does not, and an extension's receiver may be written first.
+        let has_relatives = !self.above.is_empty() || !self.below.is_empty();
+        let required = parameters.iter().filter(|it| !it.optional && !it.is_params && !has_relatives).count();
+        let receiver = usize::from(is_extension(model, id));
+        let is_open = parameters.last().is_some_and(|last| last.is_params);
+        count.is_none_or(|count| count + receiver >= required && (is_open || count <= parameters.len() + receiver))
     }
 
     fn is_in_family(&self, id: MemberId) -> bool {

@@ -28,6 +28,26 @@ enum Within<'a> {
     Name(&'a str),
 }
 
+/// A place as a compilation has it.
+pub(super) struct Located<'s> {
+    source: &'s SourceFile,
+    /// Of the line.
+    text: &'s str,
+    pub file: FileId,
+    /// Of the line's first code.
+    start: u32,
+    /// Of its column, or of each occurrence of its name.
+    pub offsets: Vec<u32>,
+}
+
+/// A cursor just after a name is on it.
+pub(super) fn on_name(text: &str, offset: u32) -> u32 {
+    let (before, after) = text.split_at(offset as usize);
+    let starts_token = after.starts_with(|c: char| is_name_char(c) || "[+-*/%&|^<>=!".contains(c));
+    let last = before.chars().next_back().filter(|&c| is_name_char(c) && !starts_token);
+    offset - last.map_or(0, char::len_utf8) as u32
+}
+
 fn number(text: &str) -> Option<u32> {
     (!text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())).then(|| text.parse().unwrap_or(u32::MAX))
 }
@@ -43,9 +63,9 @@ impl<'a> Place<'a> {
         Some(Self { written, file, line, within })
     }
 
-    pub fn resolve<'s>(&self, scope: &Scope<'s>, control: &Control) -> Result<Entity<'s>, AnalysisError> {
+    pub fn locate<'s>(&self, scope: &Scope<'s>) -> Result<Located<'s>, AnalysisError> {
         let snapshot = scope.snapshot;
-        let document = find_file(snapshot, self.file)?;
+        let document = find_file_in(scope, self.file)?;
         let origin = document.origin.as_ref();
         let source = origin.map_or(document, |origin| &snapshot.markup()[origin.file]);
         let in_document = |offset| origin.map_or(Some(offset), |origin| origin.generated_offset(offset));
@@ -69,7 +89,7 @@ impl<'a> Place<'a> {
             .ok_or_else(|| invalid(format!("{} is in an inactive #if", self.written)))?;
 
         let written: Vec<_> = match self.within {
-            Within::Line => return self.declaration_at(snapshot, file, start),
+            Within::Line => Vec::new(),
             Within::Name(name) => {
                 occurrences(text, name.trim_start_matches('@')).map(|at| line.start + at as u32).collect()
             }
@@ -79,11 +99,23 @@ impl<'a> Place<'a> {
         if offsets.is_empty() && !written.is_empty() {
             return Err(unbound());
         }
+        Ok(Located { source, text, file, start, offsets })
+    }
+
+    pub fn resolve<'s>(&self, scope: &Scope<'s>, control: &Control) -> Result<Entity<'s>, AnalysisError> {
+        let (snapshot, Located { source, text, file, start, offsets }) = (scope.snapshot, self.locate(scope)?);
+        if matches!(self.within, Within::Line) {
+            return self.declaration_at(snapshot, file, start);
+        }
+        let invalid = |message: String| AnalysisError::new(ErrorKind::PositionInvalid, message);
         let mut found = Vec::new();
         let mut failure = None;
         for &offset in &offsets {
             match self.symbol_at(snapshot, file, offset, control) {
-                Ok(entity) => found.push(entity),
+                Ok(entity) => {
+                    self.check_frameworks_agree(scope, file, offset, entity, control)?;
+                    found.push(entity);
+                }
                 Err(error) => failure = failure.or(Some(error)),
             }
         }
@@ -100,6 +132,28 @@ impl<'a> Place<'a> {
                 .unwrap_or_else(|| invalid(format!("line {} has {} columns", self.line, text.encode_utf16().count())))),
             (_, several, _) => Err(ambiguity(self.written, several)),
         }
+    }
+
+    /// One place may mean different symbols in the compilations that have its file.
+    fn check_frameworks_agree<'s>(
+        &self,
+        scope: &Scope<'s>,
+        file: FileId,
+        offset: u32,
+        entity: Entity<'s>,
+        control: &Control,
+    ) -> Result<(), AnalysisError> {
+        let others = scope.snapshot.source(file).ids.iter().filter(|&&id| id != file && scope.contains(id.compilation));
+        let meanings = others.filter_map(|&other| self.symbol_at(scope.snapshot, other, offset, control).ok());
+        let place = |it: &Entity<'s>| it.location().map(|at| at.key());
+        let differs = |it: &Entity<'s>| it.id() != entity.id() && (place(it).is_none() || place(it) != place(&entity));
+        let rivals: Vec<_> = meanings.filter(differs).collect();
+        if rivals.is_empty() {
+            return Ok(());
+        }
+        let mut error = ambiguity(self.written, &distinct(rivals.into_iter().chain([entity])));
+        error.message += ", by project or framework; `project`, as in `Shop(net8.0)`, picks one too";
+        Err(error)
     }
 
     /// The declaration whose name is on the line, or else the innermost one around `start`, its first code.
@@ -151,11 +205,7 @@ impl<'a> Place<'a> {
         control: &Control,
     ) -> Result<Entity<'s>, AnalysisError> {
         let (model, tree) = (snapshot.model(), snapshot.outline(file));
-        // A cursor just after a name is on it.
-        let (before, after) = tree.text().split_at(offset as usize);
-        let is_after_name = before.ends_with(is_name_char)
-            && !after.starts_with(|c: char| is_name_char(c) || "[+-*/%&|^<>=!".contains(c));
-        let offset = offset - u32::from(is_after_name);
+        let offset = on_name(tree.text(), offset);
 
         let members = model
             .types_in(file)
@@ -204,6 +254,14 @@ impl<'a> Place<'a> {
             }
         }
     }
+}
+
+/// A path may also be relative to the folder of a project that the call names.
+fn find_file_in<'s>(scope: &Scope<'s>, written: &str) -> Result<&'s SourceFile, AnalysisError> {
+    let paths: Vec<_> =
+        scope.named_projects().iter().filter_map(|it| Some(path::join(it.path.parent()?, written))).collect();
+    let own = scope.snapshot.files().iter().find(|file| paths.contains(&file.path));
+    own.map_or_else(|| find_file(scope.snapshot, written), Ok)
 }
 
 /// By its path, then whatever its letter case, then by the end of its path if that is unique.

@@ -7,7 +7,7 @@ pub(crate) mod spelling;
 use sharpsight_semantic::{FileId, Qualify, Symbol};
 use sharpsight_workspace::{Control, Snapshot};
 
-use crate::entity::{Entity, distinct};
+use crate::entity::{Entity, distinct, owner_of};
 use crate::error::{AnalysisError, ErrorKind};
 use crate::location::inputs_of;
 use crate::scope::Scope;
@@ -48,6 +48,18 @@ pub fn select<'s>(
     }
 }
 
+/// Where a compilation has a place that gives a column or a name. None for any other selector.
+pub(crate) fn offset_of(
+    snapshot: &Snapshot,
+    written: &str,
+    project: Option<&str>,
+) -> Result<Option<(FileId, u32)>, AnalysisError> {
+    let Some(place) = by_place::Place::parse(written.trim()) else { return Ok(None) };
+    let located = place.locate(&Scope::of_project(snapshot, project)?)?;
+    let on_name = |&offset: &u32| (located.file, by_place::on_name(snapshot.outline(located.file).text(), offset));
+    Ok(located.offsets.first().map(on_name))
+}
+
 /// Where a symbol of a name may be, though none was found.
 fn hiding_places(snapshot: &Snapshot, name: &str) -> Vec<String> {
     let scope = Scope::everything(snapshot);
@@ -66,6 +78,42 @@ impl<'s> Entity<'s> {
     /// Its parameter list, as a selector spells it.
     pub fn parameter_types(&self) -> String {
         self.parameters(Qualify::Types)
+    }
+
+    /// `Cart.Add`, with what it takes to tell it from its namesakes: outer names, and its parameters.
+    pub fn selector(&self) -> String {
+        let model = self.model();
+        let Some(owner) = owner_of(model, self.symbol) else { return self.short_name() };
+        let member = self.member().map(|id| model.member(id));
+        let namesakes_in = |ty| {
+            let is_namesake = move |&id: &_| {
+                let other = model.member(id);
+                let is_alike = |own: &sharpsight_semantic::Member| {
+                    (own.name, own.type_params.len(), own.is_explicit_implementation)
+                        == (other.name, other.type_params.len(), other.is_explicit_implementation)
+                };
+                member.is_some_and(is_alike) && model.defining_part(id) == id
+            };
+            model.members(ty).filter(is_namesake).count()
+        };
+        let (segments, own) = (self.segments(Qualify::Types), usize::from(member.is_some()));
+        let (path, name) = (&segments[..segments.len() - own], model.type_def(owner).name);
+        let types = model.compilation_ids().flat_map(|id| model.source_types(id, move |other| other == name));
+        let rivals = types.filter(|&ty| ty != owner && !name.is_empty() && (member.is_none() || namesakes_in(ty) > 0));
+        let shared_ending = |ty| {
+            let other = self.related(Symbol::Type(ty)).segments(Qualify::Types);
+            (other != path).then(|| other.iter().rev().zip(path.iter().rev()).take_while(|(a, b)| a == b).count())
+        };
+        let count = rivals.filter_map(shared_ending).max().unwrap_or(0) + 1 + own;
+        let parameters = if namesakes_in(owner) > 1 { self.parameter_types() } else { String::new() };
+        segments[segments.len().saturating_sub(count)..].join(".") + &parameters
+    }
+
+    /// The type that declares a member or holds a nested type.
+    pub fn containing_type(&self) -> Option<Self> {
+        let model = self.model();
+        let around = model.nesting(owner_of(model, self.symbol)?).skip(usize::from(self.is_type()));
+        around.into_iter().find(|&id| !model.type_def(id).name.is_empty()).map(|id| self.related(Symbol::Type(id)))
     }
 
     /// A method's overloads that have type parameters when it has none. Its bare name does not select them.

@@ -1,16 +1,32 @@
 //! The class of a Razor component, view or page.
 
 mod code;
+mod components;
+mod directive_attributes;
+mod directives;
+mod html;
+mod literals;
 mod parse;
+mod render;
+mod tag_helpers;
 
 use rustc_hash::FxHashSet;
 
 use crate::map::{Document, Writer};
-use crate::{File, Piece, Project, is_identifier, is_name_char};
-use parse::{Directive, Keyword, Member};
+use crate::{File, Piece, Project, Types, identifier, is_identifier, is_name_char};
+use directives::{Directive, Keyword};
+use render::Renderer;
 
 const COMPONENTS: &str = "global::Microsoft.AspNetCore.Components";
 const MVC: &str = "global::Microsoft.AspNetCore.Mvc";
+/// Names, and types below [`MVC`]. A `<` stands for the model as a type argument.
+const VIEW_HELPERS: [(&str, &str); 5] = [
+    ("Html", "Rendering.IHtmlHelper<"),
+    ("Json", "Rendering.IJsonHelper"),
+    ("Url", "IUrlHelper"),
+    ("Component", "IViewComponentHelper"),
+    ("ModelExpressionProvider", "ViewFeatures.IModelExpressionProvider"),
+];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Flavour {
@@ -40,13 +56,13 @@ struct Class<'a> {
     directives: Vec<Directive<'a>>,
 }
 
-pub(crate) fn document(project: &Project, index: usize, flavour: Flavour) -> Document {
+pub(crate) fn document(project: &Project, index: usize, flavour: Flavour, types: Option<&dyn Types>) -> Document {
     let whole = |index: usize| Piece::whole(index, project.files[index].text);
     let path = project.files[index].path;
     let folders = [""].into_iter().chain(path.match_indices('/').map(|(at, _)| &path[..at]));
     let imports = folders.filter_map(|folder| project.imports.get(&(flavour, folder))).filter(|&&found| found != index);
-    let imported = imports.flat_map(|&found| parse::parse(whole(found)).directives);
-    let own = parse::parse(whole(index));
+    let imported = imports.flat_map(|&found| parse::parse(whole(found), flavour).directives);
+    let own = parse::parse(whole(index), flavour);
     let imported = imported.filter(|directive| !matches!(directive.keyword, Keyword::Page | Keyword::TypeParam));
     let class = Class { project, index, flavour, directives: imported.chain(own.directives).collect() };
 
@@ -59,17 +75,20 @@ pub(crate) fn document(project: &Project, index: usize, flavour: Flavour) -> Doc
     out.write("\n{\n");
     class.page_model(&mut out);
     class.injected_properties(&mut out);
-    for block in &own.blocks {
-        for member in block {
-            match member {
-                Member::Code(piece) => out.copy(*piece).write(" "),
-                Member::Template => out.write("default "),
-            };
-        }
-        out.write("\n");
+    if types.is_none() {
+        out.doubt(whole(index));
     }
-    out.at(end).write("}\n}\n");
-    out.finish()
+    own.doubts.iter().for_each(|&part| out.doubt(part));
+    let mut renderer = Renderer::new(&class, types, out);
+    for block in &own.blocks {
+        renderer.statements(block);
+        renderer.out.write("\n");
+    }
+    if !flavour.is_imports(class.file()) {
+        renderer.method(start, types.map(|_| &own.body[..]));
+    }
+    renderer.out.at(end).write("}\n}\n");
+    renderer.out.finish()
 }
 
 impl<'a> Class<'a> {
@@ -90,27 +109,28 @@ impl<'a> Class<'a> {
         self.operand(Keyword::Page).is_some()
     }
 
-    fn open_namespace(&self, out: &mut Writer) {
-        out.write("namespace ");
-        let folders = match (self.operand(Keyword::Namespace), self.flavour) {
-            (Some(name), _) => {
-                out.copy(name);
-                &self.file().folder()[self.project.files[name.start.file].folder().len()..]
-            }
+    /// The `@namespace` that applies, and what the file's place adds to it.
+    fn namespace(&self) -> (Option<Piece<'a>>, String) {
+        let (file, given) = (self.file(), self.operand(Keyword::Namespace));
+        let (root, folders) = match (given, self.flavour) {
+            (Some(name), _) => (String::new(), &file.folder()[self.project.files[name.start.file].folder().len()..]),
             (None, Flavour::Component) => {
                 let parts: Vec<_> = self.project.root_namespace.split('.').map(identifier).collect();
-                out.write(&parts.join("."));
-                self.file().folder()
+                (parts.join("."), file.folder())
             }
-            (None, Flavour::View) => {
-                out.write("AspNetCoreGeneratedDocument");
-                ""
-            }
+            (None, Flavour::View) => ("AspNetCoreGeneratedDocument".to_owned(), ""),
         };
-        for part in folders.split(['/', '.']).filter(|part| !part.is_empty()) {
-            out.write(".").write(&identifier(part));
+        let parts = folders.split(['/', '.']).filter(|part| !part.is_empty());
+        (given, parts.fold(root, |name, part| format!("{name}.{}", identifier(part))))
+    }
+
+    fn open_namespace(&self, out: &mut Writer) {
+        let (given, rest) = self.namespace();
+        out.write("namespace ");
+        if let Some(name) = given {
+            out.copy(name);
         }
-        out.write("\n{\n");
+        out.write(&rest).write("\n{\n");
     }
 
     fn usings(&self, out: &mut Writer) {
@@ -146,13 +166,9 @@ impl<'a> Class<'a> {
         let file = self.file();
         match self.flavour {
             Flavour::Component => out.write("public partial class ").implied_name(&identifier(file.stem())),
-            Flavour::View => {
-                let name = file.path.rsplit_once('.').map_or(file.path, |(name, _)| name);
-                out.write("internal sealed class ").implied_name(&identifier(name))
-            }
+            Flavour::View => out.write("internal sealed class ").implied_name(&file.class_name()),
         };
-        let parameters = self.all(Keyword::TypeParam).map(|directive| directive.operand.split_name());
-        let parameters: Vec<_> = parameters.filter(|_| self.flavour == Flavour::Component).collect();
+        let parameters: Vec<_> = self.all(Keyword::TypeParam).map(|directive| directive.operand.split_name()).collect();
         for (position, &(name, _)) in parameters.iter().enumerate() {
             out.write(if position == 0 { "<" } else { ", " }).copy(name);
         }
@@ -182,17 +198,33 @@ impl<'a> Class<'a> {
     fn model<'w>(&self, out: &'w mut Writer) -> &'w mut Writer {
         match self.operand(Keyword::Model) {
             Some(model) => out.copy(model),
+            None if self.is_page() => out.write(&self.file().class_name()),
             None => out.write("dynamic"),
         }
     }
 
     /// A view inherits its `Model`, but a page declares it.
     fn page_model(&self, out: &mut Writer) {
-        if self.flavour == Flavour::View
-            && let Some(model) = self.all(Keyword::Model).next_back().filter(|_| self.is_page())
-        {
-            out.at(model.start).write("public ").copy(model.operand).write(" ");
-            out.at(model.start).implied_name("Model").write(" { get; }\n");
+        if self.flavour == Flavour::View && self.is_page() {
+            let start = self.all(Keyword::Model).next_back().or(self.all(Keyword::Page).next()).map(|it| it.start);
+            self.model(out.write("public ")).write(" ");
+            start.into_iter().for_each(|start| _ = out.at(start));
+            out.implied_name("Model").write(" { get; }\n");
+        }
+    }
+
+    /// The properties that MVC gives every view, as far as this one may use them and does not inject its own.
+    fn helpers(&self, injected: &FxHashSet<&str>, out: &mut Writer) {
+        let text = Piece::whole(self.index, self.file().text);
+        let view_data = self.is_page().then_some(("ViewData", "ViewFeatures.ViewDataDictionary<"));
+        for (name, ty) in VIEW_HELPERS.into_iter().chain(view_data) {
+            if text.text.contains(name) && !injected.contains(name) {
+                out.at(text.start).write(&format!("public {MVC}.{ty}"));
+                if ty.ends_with('<') {
+                    self.model(out).write(">");
+                }
+                out.write(" ").at(text.start).implied_name(name).write(" { get; }\n");
+            }
         }
     }
 
@@ -211,11 +243,8 @@ impl<'a> Class<'a> {
             };
             out.at(directive.start).write(access).copy(ty).write(" ").copy(name).write(accessors);
         }
+        if self.flavour == Flavour::View && !self.flavour.is_imports(self.file()) {
+            self.helpers(&seen, out);
+        }
     }
-}
-
-/// A file's or folder's name as Razor spells it in C#.
-fn identifier(name: &str) -> String {
-    let lead = name.chars().next().is_none_or(char::is_numeric).then_some('_');
-    lead.into_iter().chain(name.chars().map(|c| if is_name_char(c) { c } else { '_' })).collect()
 }

@@ -1,12 +1,14 @@
-//! The partial class that a XAML file with `x:Class` declares.
+//! The class of a XAML file: the partial one of its `x:Class`, or else one that only holds its uses.
 
+mod extension;
 mod frameworks;
 mod tags;
+mod uses;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::map::{Document, Writer};
-use crate::{Piece, is_identifier};
+use crate::{File, Piece, Types, is_identifier};
 use frameworks::Framework;
 pub use frameworks::Presentation;
 use tags::{Element, Tag};
@@ -22,7 +24,7 @@ struct Namespaces<'a>(FxHashMap<&'a str, Vec<&'a str>>);
 
 fn declarations<'a>(element: &Element<'a>) -> impl Iterator<Item = (&'a str, &'a str)> {
     element.attributes.iter().filter_map(|&(name, value)| {
-        let prefix = if name == "xmlns" { "" } else { name.strip_prefix("xmlns:")? };
+        let prefix = if name.text == "xmlns" { "" } else { name.text.strip_prefix("xmlns:")? };
         Some((prefix, value.text))
     })
 }
@@ -47,7 +49,7 @@ impl<'a> Namespaces<'a> {
         let is_wanted = |name: &str| {
             name.split_once(':').is_some_and(|(prefix, name)| name == wanted && LANGUAGE.contains(&self.uri(prefix)))
         };
-        element.attributes.iter().find(|(name, _)| is_wanted(name)).map(|&(_, value)| value)
+        element.attributes.iter().find(|(name, _)| is_wanted(name.text)).map(|&(_, value)| value)
     }
 }
 
@@ -59,13 +61,24 @@ struct Class<'a> {
     fields: FxHashSet<&'a str>,
 }
 
-pub(crate) fn document(index: usize, text: &str, presentation: Presentation) -> Option<Document> {
-    let file = Piece::whole(index, text);
+fn clr_namespace(uri: &str) -> Option<&str> {
+    let named = uri.strip_prefix("clr-namespace:").or_else(|| uri.strip_prefix("using:"))?;
+    named.split([';', '?']).next().map(str::trim)
+}
+
+pub(crate) fn document(
+    index: usize,
+    source: &File,
+    presentation: Presentation,
+    types: Option<&dyn Types>,
+) -> Option<Document> {
+    let file = Piece::whole(index, source.text);
     let mut tags = tags::tags(file);
     let Tag::Start { element: root, .. } = tags.next()? else { return None };
     let mut namespaces = Namespaces::default();
     namespaces.enter(&root);
-    let full_name = namespaces.directive(&root, "Class").filter(|name| name.text.split('.').all(is_identifier))?;
+    let full_name = namespaces.directive(&root, "Class").filter(|name| name.text.split('.').all(is_identifier));
+    full_name.map(drop).or_else(|| declarations(&root).find_map(|(_, uri)| clr_namespace(uri)).map(drop))?;
     // WPF does not know `using:`.
     let is_win_ui = presentation == Presentation::Wpf && declarations(&root).any(|(_, uri)| uri.starts_with("using:"));
     let presentation = if is_win_ui { Presentation::WinUi } else { presentation };
@@ -73,17 +86,30 @@ pub(crate) fn document(index: usize, text: &str, presentation: Presentation) -> 
     let framework = uris.filter_map(|uri| Framework::of(uri, presentation)).next()?;
 
     let mut class = Class { out: Writer::new(file.start), namespaces, framework, presentation, fields: <_>::default() };
-    let (namespace, name) = match full_name.text.rfind('.').map(|dot| full_name.around(dot)) {
-        Some((namespace, name)) => (Some(namespace), name),
-        None => (None, full_name),
-    };
+    let parts = full_name.map(|name| name.split_last('.'));
+    let namespace = parts.and_then(|(namespace, _)| namespace);
     if let Some(namespace) = namespace {
         class.out.write("namespace ").copy(namespace).write("\n{\n");
     }
-    class.header(&root, name);
-    class.field(&root, framework.is_wpf().then_some(full_name.text));
-    class.descendants(tags);
-    class.out.at(file.trim().end()).write(if namespace.is_some() { "}\n}\n" } else { "}\n" });
+    if let Some((_, name)) = parts {
+        class.header(&root, name);
+        class.field(&root, full_name.filter(|_| framework.is_wpf()).map(|name| name.text));
+        class.descendants(tags);
+    } else {
+        class.out.write("internal sealed class ").implied_name(&source.class_name()).write("\n{\n");
+    }
+    let access = if framework.is_presentation() { "public" } else { "private" };
+    // On the `<`, since the name after it stands for the base type.
+    let opening = crate::Position { offset: root.name.start.offset - 1, ..root.name.start };
+    class.out.at(opening).write(access).write(" void ").implied_name("InitializeComponent").write("()\n{\n");
+    match types {
+        Some(types) => {
+            let owner = parts.map(|(namespace, name)| (namespace.map_or("", |it| it.text), name.text));
+            uses::Uses { class: &mut class, types, owner }.write(file);
+        }
+        None => class.out.doubt(file),
+    }
+    class.out.at(file.trim().end()).write(if namespace.is_some() { "}\n}\n}\n" } else { "}\n}\n" });
     Some(class.out.finish())
 }
 
@@ -93,11 +119,7 @@ impl<'a> Class<'a> {
         let access = self.access(root, "ClassModifier").unwrap_or(usual);
         self.out.at(root.name.start).write(access).write("partial class ").copy(name).write(" : ");
         self.element_type(root);
-        let access = if self.framework.is_presentation() { "public" } else { "private" };
-        self.out.write("\n{\n").at(root.name.start).write(access).write(" void ");
-        // On the `<`, since the name after it stands for the base type.
-        let opening = crate::Position { offset: root.name.start.offset - 1, ..root.name.start };
-        self.out.at(opening).implied_name("InitializeComponent").write("() { }\n");
+        self.out.write("\n{\n");
     }
 
     fn descendants(&mut self, tags: impl Iterator<Item = Tag<'a>>) {
@@ -117,7 +139,8 @@ impl<'a> Class<'a> {
                     open.len() - usize::from(is_empty)
                 }
                 Tag::End { name } => {
-                    let found = open.iter().rev().take(MAX_REACH).position(|(element, _)| element.name.text == name);
+                    let found =
+                        open.iter().rev().take(MAX_REACH).position(|(element, _)| element.name.text == name.text);
                     open.len() - found.map_or(0, |inner| inner + 1)
                 }
             };
@@ -127,7 +150,8 @@ impl<'a> Class<'a> {
 
     /// The field of an element that has a name. Its type is the element's unless another is given.
     fn field(&mut self, element: &Element<'a>, ty: Option<&str>) {
-        let plain = element.attributes.iter().find(|&&(name, _)| name == "Name" && self.framework.is_presentation());
+        let plain =
+            element.attributes.iter().find(|&&(name, _)| name.text == "Name" && self.framework.is_presentation());
         let name = self.namespaces.directive(element, "Name").or(plain.map(|&(_, value)| value));
         let Some(name) = name.filter(|name| is_identifier(name.text) && self.fields.insert(name.text)) else { return };
         let usual = if self.framework.is_wpf() { "internal " } else { "private " };
@@ -137,8 +161,7 @@ impl<'a> Class<'a> {
             Some(ty) => _ = self.out.write("global::").write(ty),
             None => self.element_type(element),
         }
-        let is_keyword = KEYWORDS.split(' ').any(|keyword| keyword == name.text);
-        self.out.write(" ").at(name.start).write(if is_keyword { "@" } else { "" }).copy(name).write(";\n");
+        self.out.write(" ").name(name).write(";\n");
     }
 
     fn access(&self, element: &Element<'a>, directive: &str) -> Option<&'static str> {
@@ -176,8 +199,8 @@ impl<'a> Class<'a> {
         }
         let (prefix, name) = written.text.find(':').map_or((written.slice(0, 0), written), |at| written.around(at));
         let uri = self.namespaces.uri(prefix.text);
-        let namespace = match uri.strip_prefix("clr-namespace:").or_else(|| uri.strip_prefix("using:")) {
-            Some(named) => named.split([';', '?']).next().map(|namespace| namespace.trim().to_owned()),
+        let namespace = match clr_namespace(uri) {
+            Some(named) => Some(named.to_owned()),
             None if LANGUAGE.contains(&uri) => Some("System".to_owned()),
             None => Framework::of(uri, self.presentation).map(|framework| framework.namespace_of(name.text)),
         };
@@ -190,7 +213,3 @@ impl<'a> Class<'a> {
         };
     }
 }
-
-/// The keywords of C# that make plausible names.
-const KEYWORDS: &str = "base break case char checked class continue default delegate event fixed interface lock \
-    namespace new object operator out override params private public return string switch this";

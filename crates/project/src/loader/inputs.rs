@@ -166,8 +166,8 @@ fn friends(evaluation: &Evaluation, items: &Items) -> Vec<String> {
 }
 
 pub fn is_test_project(evaluation: &Evaluation, items: &Items, packages: &[Package]) -> bool {
-    const FRAMEWORKS: &str = "microsoft.net.test.sdk xunit xunit.core xunit.v3 xunit.v3.core xunit.v3.mtp-v1 xunit.v3.mtp-v2 nunit \
-        nunit.framework mstest mstest.testframework tunit tunit.engine microsoft.visualstudio.qualitytools.unittestframework";
+    const FRAMEWORKS: &str = "microsoft.net.test.sdk xunit xunit.core xunit.v3 xunit.v3.core xunit.v3.mtp-v1 xunit.v3.mtp-v2 \
+        xunit.v3.mtp-off nunit nunit.framework mstest mstest.testframework tunit tunit.engine microsoft.visualstudio.qualitytools.unittestframework";
     let packages = packages.iter().filter(|package| package.is_direct).map(|package| &*package.name);
     let references = items.of("Reference").iter().map(|item| item.identity.split(',').next().unwrap_or_default());
     // Unity gives NUnit to its predefined assemblies whether or not they hold tests.

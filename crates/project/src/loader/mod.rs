@@ -46,6 +46,7 @@ pub fn load(vfs: &Vfs, path: &Path, options: &LoadOptions) -> Result<Solution, L
         path: plan.path.clone(),
         directory: plan.directory.clone(),
         configuration: plan.configuration.clone(),
+        packs_folder: context.installation.root.as_ref().map(|root| root.join("packs")),
         ..Solution::default()
     };
     report(&mut solution, DiagnosticKind::Warning, None, plan.problems.iter().cloned().chain(sdk::check_pin(&context)));
@@ -143,6 +144,10 @@ impl Linker<'_> {
         compilation.is_restored = packages.is_restored;
         self.add_references(&mut compilation, evaluation, &items, &reach, packages, &mut problems);
         compilation.is_test_project = inputs::is_test_project(evaluation, &items, &compilation.packages);
+        if compilation.is_test_project {
+            let projects = target.needs.projects.iter().filter_map(|need| need.path.file_stem()?.to_str());
+            compilation.test_runner = crate::TestRunner::of(evaluation, &compilation.packages, projects);
+        }
         problems.extend(evaluation.problems());
         (compilation, problems)
     }

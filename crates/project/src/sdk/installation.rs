@@ -65,6 +65,12 @@ pub fn pinned_sdk_version(context: &Context, directory: &Path, name: &str) -> Op
     Some(version.as_str()?.to_owned())
 }
 
+/// Whether the solution's `global.json` puts `dotnet test` in its Microsoft.Testing.Platform mode.
+pub fn selects_testing_platform(context: &Context) -> bool {
+    let json = global_json(context, &context.directory).and_then(Result::ok).unwrap_or_default();
+    json["test"]["runner"].as_str().is_some_and(|runner| runner.eq_ignore_ascii_case("Microsoft.Testing.Platform"))
+}
+
 /// The problem with the solution's `global.json`, if no installed SDK satisfies it.
 pub fn check_pin(context: &Context) -> Option<Problem> {
     let json = match global_json(context, &context.directory)? {

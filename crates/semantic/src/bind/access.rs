@@ -84,7 +84,10 @@ impl<'t> Binder<'_, 't> {
                 return match self.names.in_namespace(namespace, ident.name(), type_args.len()) {
                     Some(found) => self.qualified(Some(left), found, ident, type_args, span),
                     None => self.unresolved_name(
-                        unresolved(ident.name(), ident.span(), Role::Name, self.cx.not_found(), 234),
+                        Unresolved {
+                            container: Some(Meaning::Namespace(namespace)),
+                            ..unresolved(ident.name(), ident.span(), Role::Name, self.cx.not_found(), 234)
+                        },
                         type_args,
                         span,
                         Some(left),
@@ -139,7 +142,7 @@ impl<'t> Binder<'_, 't> {
             return property;
         }
         if self.extension_scopes(name).is_empty() {
-            return self.unresolved_name(failure, type_args, span, Some(left));
+            return self.unresolved_name(failure.inside(Some(ty)), type_args, span, Some(left));
         }
         self.group(Group::new(name, site, Members::new(), receiver), type_args, span)
     }
@@ -242,7 +245,8 @@ impl<'t> Binder<'_, 't> {
                     Role::Name,
                     cause.unwrap_or(self.cx.missing_member_cause(ty)),
                     if cause.is_some() { 0 } else { 117 },
-                ),
+                )
+                .inside(Some(ty)),
                 site,
                 [],
             )

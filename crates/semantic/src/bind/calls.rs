@@ -190,7 +190,7 @@ impl<'t> Binder<'_, 't> {
         let as_argument = receiver.filter(|_| chosen.is_extension).map(Argument::of);
         let mut children: crate::Children = receiver.filter(|_| !chosen.is_extension).into_iter().collect();
         let has_receiver = !children.is_empty();
-        let (mut bindings, mut mentions) = (smallvec::SmallVec::new(), Vec::new());
+        let (mut bindings, mut mentions) = (smallvec::SmallVec::<[ArgumentBinding; 4]>::new(), Vec::new());
         let mut is_late_bound = false;
         for (argument, fit) in as_argument.iter().chain(arguments).zip(chosen.fits) {
             is_late_bound |= self.node(argument.value).ty.is_some_and(|ty| m.is_dynamic(ty));
@@ -199,6 +199,13 @@ impl<'t> Binder<'_, 't> {
             bindings.push(ArgumentBinding { parameter: fit.parameter, ref_kind: argument.ref_kind });
             let symbol = |name| Symbol::Parameter { name, owner: Some(chosen.target.id) };
             mentions.extend(argument.name.map(|(name, site)| Use::new(site, Role::Name, Usage::Write, symbol(name))));
+        }
+        mentions.extend(self.type_argument_uses(&chosen.target, site.site));
+        // A collection's own `Add` or constructor is not followed into the collections that it takes.
+        if chosen.is_expanded && site.role != Role::Implicit {
+            let last = m.signature(chosen.target.id).parameters.len().saturating_sub(1);
+            let count = bindings.iter().filter(|it| usize::from(it.parameter) >= last).count();
+            mentions.extend(self.params_uses(&chosen.target, count, site.site));
         }
         let member = m.member(chosen.target.id);
         let ty = match member.kind {

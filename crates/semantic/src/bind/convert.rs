@@ -213,6 +213,9 @@ impl<'t> Binder<'_, 't> {
             Some(to),
             [value],
         );
+        if matches!(kind, ConversionKind::Tuple | ConversionKind::Nullable) {
+            self.noting(bound, self.tuple_conversion_uses(value, to, self.span(bound)));
+        }
         self.with_constant(bound, constant)
     }
 

@@ -4,7 +4,7 @@ use sharpsight_syntax::{InitializerKind, Kind, List, Node, Shape, Span};
 
 use super::calls::CallSite;
 use super::groups::{Group, Receiver};
-use super::overloads::{Argument, Arguments, Outcome, Request};
+use super::overloads::{Argument, Arguments, Misfit, Outcome, Request};
 use super::{Binder, Pending, name_site, unresolved, used_as};
 use crate::lookup::Members;
 use crate::{BoundId, BoundKind, Cause, Known, MemberRef, Name, Role, Symbol, Ty, TyKind, Usage, Use};
@@ -70,6 +70,7 @@ impl<'t> Binder<'_, 't> {
             .filter(|&&id| self.cx.can_access_member(id, through))
             .map(|&id| MemberRef::new(id, ty))
             .collect();
+        let accessible_count = accessible.len();
         let outcome = match self.resolve(&accessible, Request::new(&arguments)) {
             Outcome::Chosen(chosen) => return self.finish_call(*chosen, Receiver::None, &arguments, site),
             outcome => outcome,
@@ -80,6 +81,12 @@ impl<'t> Binder<'_, 't> {
                 self.failure(&Group::new(name, site.site, accessible, Receiver::None), &outcome, site.role, &arguments)
             }
         };
+        failure = failure.inside(Some(ty));
+        if matches!(outcome, Outcome::Inapplicable) && accessible_count < all.len() {
+            let all: Members = all.iter().map(|&id| MemberRef::new(id, ty)).collect();
+            let hidden = self.resolve(&all, Request::new(&arguments)).chosen();
+            failure.misfit = hidden.map(|hidden| Box::new(Misfit::new(122, hidden.target.id))).or(failure.misfit);
+        }
         if failure.candidates.is_empty() {
             failure.candidates = all.to_vec();
         }

@@ -50,12 +50,9 @@ impl Binder<'_, '_> {
         match self.resolve(&indexers, Request::new(&arguments)) {
             Outcome::Chosen(chosen) => self.finish_call(*chosen, Receiver::Value(receiver), &arguments, site),
             outcome => self.counted_access(receiver, &arguments, site).unwrap_or_else(|| {
-                let failure = self.failure(
-                    &Group::new(name, site.site, indexers, Receiver::None),
-                    &outcome,
-                    site.role,
-                    &arguments,
-                );
+                let failure = self
+                    .failure(&Group::new(name, site.site, indexers, Receiver::None), &outcome, site.role, &arguments)
+                    .inside(Some(ty));
                 self.undecided_call(failure, outcome.rivals(), Some(receiver), arguments.clone(), site.span)
             }),
         }

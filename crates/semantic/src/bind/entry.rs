@@ -52,6 +52,12 @@ impl Model {
     }
 }
 
+/// The syntax errors of a site that its file's outline lacks.
+pub(crate) fn errors_of_code(tree: &Tree, site: &BodySite) -> Vec<sharpsight_syntax::SyntaxError> {
+    let deferred = code_of(tree, site).filter(|node| node.kind() == Kind::Deferred);
+    deferred.map(|node| tree.parse_deferred(node).errors().to_vec()).unwrap_or_default()
+}
+
 /// The body or initializer of a site, which may still be deferred.
 fn code_of<'t>(tree: &'t Tree, site: &BodySite) -> Option<Node<'t>> {
     match site.kind {

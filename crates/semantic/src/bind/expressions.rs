@@ -197,7 +197,9 @@ impl<'t> Binder<'_, 't> {
             Shape::With { expr, initializer } => {
                 let original = self.settled(expr);
                 let changes = self.object_initializer(initializer, self.type_of(original));
-                self.plain(node, self.node(original).ty, [original, changes])
+                let copies = self.copy_uses(self.type_of(original), initializer.span());
+                let bound = self.plain(node, self.node(original).ty, [original, changes]);
+                self.noting(bound, copies)
             }
             Shape::AliasQualified { .. } => {
                 let meaning = self.names.namespace_or_type(node);

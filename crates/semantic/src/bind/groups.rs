@@ -98,7 +98,13 @@ impl<'t> Binder<'_, 't> {
         outcome
     }
 
-    pub(super) fn failure(&self, group: &Group, outcome: &Outcome, role: Role, arguments: &[Argument]) -> Unresolved {
+    pub(super) fn failure(
+        &mut self,
+        group: &Group,
+        outcome: &Outcome,
+        role: Role,
+        arguments: &[Argument],
+    ) -> Unresolved {
         let values: Vec<_> = arguments.iter().map(|argument| argument.value).collect();
         let receiver = group.receiver.node().map(|receiver| self.type_of(receiver));
         let types = || values.iter().filter_map(|&value| self.node(value).ty).chain(receiver);
@@ -121,10 +127,12 @@ impl<'t> Binder<'_, 't> {
                 self.in_sight(group),
             ),
         };
+        let misfit = matches!(outcome, Outcome::Inapplicable).then(|| self.misfit(group, arguments)).flatten();
         Unresolved {
             candidates,
             type_args: group.type_args.clone(),
-            ..unresolved(group.name, group.site, role, cause, code)
+            misfit: misfit.map(Box::new),
+            ..unresolved(group.name, group.site, role, cause, code).inside(receiver)
         }
     }
 
@@ -160,8 +168,13 @@ impl<'t> Binder<'_, 't> {
     }
 
     pub(super) fn unconverted_group(&mut self, id: BoundId, group: &Group, cause: Cause) -> BoundId {
-        let failed =
-            self.fail(unresolved(group.name, group.site, Role::Name, cause, 0), self.span(id), group.receiver.node());
+        let receiver = group.receiver.node();
+        let failure =
+            unresolved(group.name, group.site, Role::Name, cause, 0).inside(receiver.map(|r| self.type_of(r)));
+        // Without a value before it, the name can mean no extension.
+        let is_closed = matches!(group.receiver, Receiver::None | Receiver::This | Receiver::Type(_));
+        let candidates = group.methods.iter().filter(|_| is_closed).map(|method| method.id).collect();
+        let failed = self.fail(crate::Unresolved { candidates, ..failure }, self.span(id), receiver);
         self.noting(failed, self.node(id).mentions.clone())
     }
 

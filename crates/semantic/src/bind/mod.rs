@@ -19,6 +19,7 @@ mod expressions;
 mod extensions;
 mod groups;
 mod headers;
+mod implied;
 mod inference;
 mod interpolation;
 mod lambdas;
@@ -37,6 +38,8 @@ mod statements;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+pub(crate) use entry::errors_of_code;
+pub(crate) use overloads::Misfit;
 use sharpsight_syntax::{Kind, List, Node, Span};
 pub use sites::{BodyKind, BodySite};
 
@@ -245,7 +248,7 @@ impl<'t> Binder<'_, 't> {
 }
 
 fn unresolved(name: Name, site: Span, role: Role, cause: Cause, code: u16) -> Unresolved {
-    Unresolved { name, site, role, cause, code, candidates: Vec::new(), type_args: Default::default() }
+    Unresolved::new(name, site, role, cause, code)
 }
 
 /// Gives the mention of the type that `node` names another usage.

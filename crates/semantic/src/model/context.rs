@@ -171,7 +171,7 @@ impl Cx<'_> {
         self.can_access(owner, member.access, through.filter(|_| !member.is_static()))
     }
 
-    fn can_access(self, owner: TypeId, access: Access, through: Option<Ty>) -> bool {
+    pub fn can_access(self, owner: TypeId, access: Access, through: Option<Ty>) -> bool {
         let m = self.m;
         let around = || self.within.into_iter().flat_map(|inner| m.nesting(inner));
         let internal = || self.sees_internals_of(m.type_def(owner).unit);

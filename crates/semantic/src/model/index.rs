@@ -59,6 +59,11 @@ impl Index {
         Some((child, &self.namespaces[&child].0))
     }
 
+    /// Those that have extensions, in no order.
+    pub fn extended_namespaces(&self) -> impl Iterator<Item = Name> {
+        self.extensions.keys().copied()
+    }
+
     fn add_namespace(&mut self, unit: UnitId, mut namespace: Name) {
         while !namespace.is_empty() {
             let (units, parent) = self.namespaces.entry(namespace).or_insert_with(|| {

@@ -133,6 +133,11 @@ impl Model {
         &self.input(file.compilation).files[file.index as usize]
     }
 
+    /// The simple names of the assemblies that `InternalsVisibleTo` names.
+    pub fn friend_assemblies(&self, id: CompilationId) -> &[Name] {
+        &self.outline(id).friends
+    }
+
     pub fn type_def(&self, id: TypeId) -> &TypeDef {
         &self.type_defs[id.0 as usize]
     }

@@ -14,6 +14,8 @@ pub(crate) struct Imports {
     pub namespaces: Vec<NamespaceRef>,
     pub statics: Vec<Ty>,
     pub aliases: Vec<(Name, Meaning)>,
+    /// The namespaces that nothing declares.
+    pub unknown: Vec<Name>,
 }
 
 fn usings_of(node: Node<'_>) -> Option<List<'_>> {
@@ -66,6 +68,9 @@ impl<'m> Names<'m> {
                 (None, Meaning::Type(ty)) if is_static && !imports.statics.contains(&ty) => imports.statics.push(ty),
                 (None, Meaning::Namespace(namespace)) if !imports.namespaces.contains(&namespace) => {
                     imports.namespaces.push(namespace)
+                }
+                (None, Meaning::Type(ty)) if !is_static => {
+                    imports.unknown.push(self.cx.m.display(ty, crate::Qualify::Namespaces).into())
                 }
                 _ => {}
             }

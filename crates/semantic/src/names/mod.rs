@@ -31,7 +31,7 @@ pub(crate) struct Names<'m> {
     pub mentions: Option<Vec<Use>>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Meaning {
     Namespace(NamespaceRef),
     Type(Ty),
@@ -217,17 +217,9 @@ impl<'m> Names<'m> {
         }
     }
 
-    pub fn mention_unresolved(&mut self, site: Span, name: Name, cause: Cause, code: u16) {
+    pub fn mention_unresolved(&mut self, site: Span, name: Name, container: Option<Meaning>, cause: Cause, code: u16) {
         if let Some(mentions) = self.mentions.as_mut().filter(|_| !name.is_empty()) {
-            let unresolved = Unresolved {
-                name,
-                site,
-                role: Role::Name,
-                cause,
-                code,
-                candidates: Vec::new(),
-                type_args: Default::default(),
-            };
+            let unresolved = Unresolved { container, ..Unresolved::new(name, site, Role::Name, cause, code) };
             mentions.push(Use::unresolved(unresolved, Usage::Type));
         }
     }

@@ -173,6 +173,9 @@ impl Names<'_> {
                 let mut args: TyList = outer.map(|outer| m.type_args(outer).into()).unwrap_or_default();
                 for (node, &parameter) in type_args.iter().zip(m.type_def(def).own_type_params()) {
                     args.push(if node.kind() == Kind::OmittedType { m.param_type(parameter) } else { self.ty(node) });
+                    if let Some(mentions) = &mut self.mentions {
+                        mentions.extend(m.constrained_creation(parameter, args[args.len() - 1], node.span()));
+                    }
                 }
                 Meaning::Type(if args.len() == m.type_def(def).type_params.len() && !args.is_empty() {
                     m.named(def, args)
@@ -183,7 +186,7 @@ impl Names<'_> {
         };
         match meaning {
             Meaning::Type(ty) if m.is_unknown(ty) => {
-                self.mention_unresolved(ident.span(), ident.name(), self.cx.not_found(), 0)
+                self.mention_unresolved(ident.span(), ident.name(), None, self.cx.not_found(), 0)
             }
             _ => self.mention(ident.span(), Role::Name, self.symbol_of(meaning)),
         }
@@ -199,7 +202,7 @@ impl Names<'_> {
                 (m.display(ty, crate::Qualify::Namespaces), if m.is_unknown(ty) { 0 } else { 426 })
             }
         };
-        self.mention_unresolved(ident.span(), ident.name(), cause, code);
+        self.mention_unresolved(ident.span(), ident.name(), left, cause, code);
         let args = type_args.iter().map(|arg| self.ty(arg)).collect();
         let name = if prefix.is_empty() { ident.name() } else { Name::from(&format!("{prefix}.{}", ident.name())) };
         Meaning::Type(m.unknown_named(name, args, cause))

@@ -65,6 +65,11 @@ impl Model {
         self.member_substitution(member).signature(self, self.signature(member.id))
     }
 
+    /// A type with some type parameters replaced.
+    pub fn substitute(&self, ty: Ty, arguments: &[(TypeParamId, Ty)]) -> Ty {
+        Substitution(arguments.into()).apply(self, ty)
+    }
+
     pub fn type_of(&self, member: &MemberRef) -> Ty {
         self.member_substitution(member).apply(self, self.signature(member.id).ty)
     }

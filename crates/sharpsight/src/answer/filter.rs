@@ -65,6 +65,8 @@ impl Filters {
             None => true,
         });
         list.hidden.extend(hidden.into_iter().filter(|&(_, count)| count > 0));
+        list.unlisted = list.limit.map_or(0, |limit| list.entries.len().saturating_sub(limit));
+        list.entries.truncate(list.entries.len() - list.unlisted);
     }
 
     /// An entry of a shared file counts for the first of its projects that the filters keep.

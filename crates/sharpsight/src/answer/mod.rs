@@ -61,6 +61,8 @@ pub struct Report<'a> {
     pub lists: Vec<List<'a>>,
     /// Whether nothing but the entries of a list of doubts could hide a result. `None` where the question does not arise.
     pub complete: Option<bool>,
+    /// Whether it has no further pages, since the call has changed something.
+    pub is_final: bool,
 }
 
 impl Report<'_> {
@@ -82,6 +84,10 @@ pub struct List<'a> {
     holds_doubts: bool,
     /// How many entries each argument has kept out.
     hidden: Vec<(&'static str, usize)>,
+    /// The most entries that are listed, of those that the filters keep.
+    limit: Option<usize>,
+    /// How many the limit has cut off. They count in the totals.
+    unlisted: usize,
 }
 
 impl<'a> List<'a> {
@@ -90,12 +96,35 @@ impl<'a> List<'a> {
         nouns: (&'static str, &'static str),
         entries: impl Iterator<Item = Entry<'a>>,
     ) -> Self {
-        Self { field, nouns, entries: entries.collect(), counts_files: false, holds_doubts: false, hidden: Vec::new() }
+        let (counts_files, holds_doubts, hidden, limit, unlisted) = Default::default();
+        Self { field, nouns, entries: entries.collect(), counts_files, holds_doubts, hidden, limit, unlisted }
+    }
+
+    /// Makes it one section of several: cut to its first entries, and counted even when it is empty.
+    pub fn limit_to(&mut self, limit: usize) {
+        self.limit = Some(limit);
+    }
+
+    fn total(&self) -> usize {
+        self.entries.len() + self.unlisted
     }
 
     /// Records that one of the tool's own arguments kept some entries out.
     pub fn after_hiding(mut self, argument: &'static str, count: usize) -> Self {
         self.hidden.extend((count > 0).then_some((argument, count)));
+        self
+    }
+
+    /// Puts all its rows under one more heading, for an answer with several lists.
+    pub fn under(mut self, heading: &'static str) -> Self {
+        let headed = |Entry { origin, row }| {
+            Entry::new(origin, move || {
+                let mut row = row();
+                row.headings.insert(0, heading.to_owned());
+                row
+            })
+        };
+        self.entries = self.entries.into_iter().map(headed).collect();
         self
     }
 

@@ -46,7 +46,10 @@ impl<'a> Pager<'a> {
         let entries: Vec<_> =
             lists.flat_map(|(index, list)| list.entries.iter().map(move |entry| (index, entry))).collect();
         let mut counts = BTreeMap::new();
-        for (_, entry) in entries.iter().filter(|(list, entry)| *list == 0 && !entry.origin.project.is_empty()) {
+        for (_, entry) in entries
+            .iter()
+            .filter(|(list, entry)| *list == 0 && report.lists[0].unlisted == 0 && !entry.origin.project.is_empty())
+        {
             *counts.entry(entry.origin.project).or_insert(0) += 1;
         }
         let mut by_project: Vec<_> = counts.into_iter().collect();
@@ -130,7 +133,7 @@ impl<'a> Pager<'a> {
     fn compose(&self, offset: usize, rows: &[(usize, Row)], max_string: usize) -> Output {
         let end = offset + rows.len();
         let is_summary = self.paging.format == Format::Summary;
-        let next = (end < self.entries.len() && !is_summary).then(|| self.continuation(end));
+        let next = (end < self.entries.len() && !is_summary && !self.report.is_final).then(|| self.continuation(end));
         let projects = match () {
             () if is_summary => max_string.max(MAX_PROJECTS_IN_HEAD),
             () if offset == 0 && next.is_some() && !self.is_one_per_project() => MAX_PROJECTS_IN_HEAD,
@@ -194,7 +197,7 @@ impl<'a> Pager<'a> {
     fn json(&self, page: &Page) -> Value {
         let mut fields = self.report.fields.clone();
         if let Some(results) = self.report.lists.first() {
-            fields.insert("total".into(), json!(results.entries.len()));
+            fields.insert("total".into(), json!(results.total()));
         }
         if let Some(complete) = self.report.complete {
             fields.insert("complete".into(), json!(complete));
@@ -202,8 +205,8 @@ impl<'a> Pager<'a> {
         for (index, list) in self.report.lists.iter().enumerate() {
             let named =
                 |suffix: &str| if index == 0 { suffix.to_lowercase() } else { format!("{}{suffix}", list.field) };
-            if index > 0 && !list.entries.is_empty() {
-                fields.insert(named("Total"), json!(list.entries.len()));
+            if index > 0 && !list.entries.is_empty() || list.limit.is_some() {
+                fields.insert(format!("{}Total", list.field), json!(list.total()));
             }
             if !list.hidden.is_empty() {
                 fields.insert(named("Hidden"), counts_object(&list.hidden));
@@ -212,8 +215,8 @@ impl<'a> Pager<'a> {
         if page.projects > 0 {
             fields.insert("byProject".into(), counts_object(&self.by_project[..page.projects]));
         }
-        if let Some(asked) = self.paging.reduced_from {
-            fields.insert("outputBudget".into(), json!({"requested": asked, "reducedTo": LARGEST_INLINE_BUDGET}));
+        if let Some(reduction) = self.paging.reduction() {
+            fields.insert("outputBudget".into(), reduction);
         }
         if self.paging.format != Format::Summary {
             for (index, list) in self.report.lists.iter().enumerate() {
@@ -245,7 +248,10 @@ struct Page<'a> {
 /// `3 references in 2 files (4 hidden by includeTests), 1 unresolved, incomplete`
 fn totals(report: &Report) -> String {
     let describe = |list: &List| {
-        let mut text = counted(list.entries.len(), list.nouns);
+        let mut text = counted(list.total(), list.nouns);
+        if list.unlisted > 0 {
+            text += &format!(" ({} listed)", list.entries.len());
+        }
         let files: BTreeSet<_> =
             list.entries.iter().map(|entry| entry.origin.file).filter(|file| !file.is_empty()).collect();
         if list.counts_files && !files.is_empty() {
@@ -259,7 +265,9 @@ fn totals(report: &Report) -> String {
         text
     };
     let lists = report.lists.iter().enumerate();
-    let telling = lists.filter(|(index, list)| *index == 0 || !list.entries.is_empty() || !list.hidden.is_empty());
+    let is_section = |list: &List| list.limit.is_some() && !list.holds_doubts;
+    let telling = lists
+        .filter(|(index, list)| *index == 0 || is_section(list) || !list.entries.is_empty() || !list.hidden.is_empty());
     let mut parts: Vec<_> = telling.map(|(_, list)| describe(list)).collect();
     parts.extend(report.complete.map(|complete| if complete { "complete" } else { "incomplete" }.to_owned()));
     parts.join(", ")

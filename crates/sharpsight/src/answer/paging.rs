@@ -1,6 +1,6 @@
 //! The page that a call asks for: its format and its budget.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Format, Output};
 use crate::registry::Arguments;
@@ -43,6 +43,15 @@ impl<'a> Paging<'a> {
         let bytes = reduced_from.map(|_| LARGEST_INLINE_BUDGET).or(asked);
         let budget = bytes.map_or(default, |bytes| Budget { bytes, ..Budget::UNLIMITED });
         Self { arguments, format: Format::named(arguments.text("format")), structured, budget, reduced_from, reshape }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.budget.bytes
+    }
+
+    /// What JSON says of a budget that was larger than is allowed.
+    pub fn reduction(&self) -> Option<Value> {
+        self.reduced_from.map(|asked| json!({"requested": asked, "reducedTo": LARGEST_INLINE_BUDGET}))
     }
 
     pub(super) fn is_json(&self) -> bool {

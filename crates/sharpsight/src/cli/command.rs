@@ -37,6 +37,7 @@ fn global_flags() -> impl Iterator<Item = Arg> {
         switch("read-only", "Offer nothing that writes or runs the repository's code"),
         switch("structured", "Add output schemas and structuredContent to MCP answers"),
         valued("property", "NAME=VALUE", "Set an MSBuild property; may be repeated").action(ArgAction::Append),
+        path("graph", "FILE", "A graph.json that the graph tools answer from when no solution loads"),
         valued("log-level", "LEVEL", "What to log [default: warning, or information with --log-file]")
             .value_parser(logging::levels())
             .ignore_case(true),
@@ -74,7 +75,7 @@ fn flag(argument: &Argument) -> Arg {
         flag.value_name("NAME").value_parser(PossibleValuesParser::new(choices)).ignore_case(true)
     };
     match argument.kind {
-        Kind::Text | Kind::Place => flag.value_name("TEXT"),
+        Kind::Text | Kind::Content | Kind::Place => flag.value_name("TEXT"),
         Kind::Places => flag.value_name("TEXT").action(ArgAction::Append),
         Kind::Objects(_) => flag.value_name("JSON"),
         Kind::Integer { .. } => flag.value_name("N"),

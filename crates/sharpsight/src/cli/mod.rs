@@ -42,6 +42,10 @@ fn dispatch(matches: &ArgMatches) -> Result<i32, String> {
         workspaces: Workspaces::new(Vfs::disk(), workspace_options(matches, is_confined)?),
         structured: matches.get_flag("structured") || is_confined,
         budgeted: matches!(matches.subcommand_name(), None | Some("call")),
+        stored_graph: matches
+            .get_one::<PathBuf>("graph")
+            .cloned()
+            .or_else(|| path_variable("CONTEXT_MANAGER_GRAPH_PATH")),
     };
     let Some((name, own)) = matches.subcommand() else {
         return Ok(mcp::serve(server, timeout).map_or_else(|error| terminal::fail(&error), |()| 0));
@@ -86,15 +90,19 @@ fn limit(matches: &ArgMatches, limit: &Limit, is_confined: bool) -> Result<Optio
     }
 }
 
+fn path_variable(name: &str) -> Option<PathBuf> {
+    std::env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from)
+}
+
 fn workspace_options(matches: &ArgMatches, is_confined: bool) -> Result<Options, String> {
     let property = |text: &String| match text.split_once('=') {
         Some((name, value)) if !name.is_empty() => Ok((name.to_owned(), value.to_owned())),
         _ => Err(format!("--property takes NAME=VALUE, not `{text}`")),
     };
-    let from_environment =
-        || std::env::var_os("ROSLYN_MCP_WORKSPACE").filter(|path| !path.is_empty()).map(PathBuf::from);
-    let solution =
-        dump::solution(matches).or(matches.get_one::<PathBuf>("solution")).cloned().or_else(from_environment);
+    let solution = dump::solution(matches)
+        .or(matches.get_one::<PathBuf>("solution"))
+        .cloned()
+        .or_else(|| path_variable("ROSLYN_MCP_WORKSPACE"));
     let properties =
         matches.get_many::<String>("property").into_iter().flatten().map(property).collect::<Result<_, _>>()?;
     Ok(Options {

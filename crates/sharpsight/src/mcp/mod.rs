@@ -2,6 +2,7 @@
 
 mod parent;
 mod roots;
+mod transport;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -40,13 +41,11 @@ pub fn serve(server: Server, timeout: Option<Duration>) -> std::io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let adapter = Adapter { server: Arc::new(server), roots: roots::Roots::default(), timeout };
     runtime.block_on(async {
-        match adapter.serve((tokio::io::stdin(), tokio::io::stdout())).await {
+        match adapter.serve(transport::Stdio::start()).await {
             Ok(service) => drop(service.waiting().await),
             Err(error) => tracing::info!("no MCP session began: {error}"),
         }
     });
-    // Dropping the runtime would wait for the thread that reads stdin.
-    runtime.shutdown_background();
     Ok(())
 }
 

@@ -22,7 +22,6 @@ pub struct Alias {
 
 /// How a tool answers under its server's preset.
 #[derive(Clone, Copy)]
-#[allow(dead_code)]
 pub enum Answer {
     Ours,
     /// From a page of our JSON. An array comes out as it is, and a string as plain text.
@@ -49,12 +48,10 @@ impl Alias {
         Self { description: Some(description), ..self }
     }
 
-    #[allow(dead_code)]
     pub const fn reshaped(self, reshape: fn(&Shaping, Value) -> Value) -> Self {
         Self { answer: Answer::Reshaped(reshape), ..self }
     }
 
-    #[allow(dead_code)]
     pub const fn answered_by(self, answer: fn(&Call) -> Result<Value, ToolError>) -> Self {
         Self { answer: Answer::Own(answer), ..self }
     }

@@ -98,8 +98,7 @@ pub fn all_aliases() -> impl Iterator<Item = &'static Alias> + Clone {
 pub struct Shaping<'a> {
     pub call: &'a Call<'a>,
     /// What the answer was made from, unless it needed no solution.
-    #[allow(dead_code)]
     pub snapshot: Option<&'a Snapshot>,
-    /// The totals, in words.
+    /// The totals, in words; empty where the preset makes the whole answer.
     pub summary: &'a str,
 }

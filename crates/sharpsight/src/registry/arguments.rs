@@ -9,6 +9,8 @@ use crate::error::ToolError;
 #[derive(Clone, Copy)]
 pub enum Kind {
     Text,
+    /// Text that is meant even when it is empty.
+    Content,
     /// Text that may hold an absolute path, which then picks the solution.
     Place,
     /// A list of such texts. Commas do not split one, since symbols and paths hold them.
@@ -61,12 +63,10 @@ impl Argument {
         Self { required: true, ..self }
     }
 
-    #[allow(dead_code)]
     pub const fn unlisted(self) -> Self {
         Self { is_listed: false, ..self }
     }
 
-    #[allow(dead_code)]
     pub const fn writes(self) -> Self {
         Self { writes: Writes::IfGiven, ..self }
     }
@@ -87,7 +87,7 @@ impl Argument {
     /// Clients send numbers, switches and lists as strings; this gives the value its declared type.
     pub fn coerce(&self, value: &Value) -> Result<Value, ToolError> {
         let coerced = match self.kind {
-            Kind::Text | Kind::Place => as_text(value).map(Value::from),
+            Kind::Text | Kind::Content | Kind::Place => as_text(value).map(Value::from),
             Kind::Places => as_texts(value),
             Kind::Switch { .. } => as_switch(value).map(Value::from),
             Kind::Integer { min, max, .. } => as_integer(value).filter(|n| (min..=max).contains(n)).map(Value::from),
@@ -105,7 +105,7 @@ impl Argument {
 
     pub fn accepted_values(&self) -> String {
         match self.kind {
-            Kind::Text | Kind::Place => "text".into(),
+            Kind::Text | Kind::Content | Kind::Place => "text".into(),
             Kind::Places => "a list of texts".into(),
             Kind::Switch { .. } => "true or false".into(),
             Kind::Integer { min, max: u64::MAX, .. } => format!("an integer from {min}"),
@@ -183,7 +183,7 @@ impl Arguments {
                 let hint = format!("The nearest is `{nearest}`. It takes {}.", all.join(", "));
                 ToolError::new("unknown_argument", message, hint)
             })?;
-            if !is_blank(value) {
+            if !is_blank(value) || value == "" && matches!(argument.kind, Kind::Content) {
                 given.insert(name.clone(), argument.coerce(value)?);
             }
         }

@@ -48,6 +48,7 @@ pub struct Effects {
 
 impl Effects {
     pub const READS: Self = Self { read_only: true, destructive: false, idempotent: true, open_world: false };
+    pub const EDITS: Self = Self { read_only: false, destructive: true, idempotent: false, open_world: false };
 }
 
 impl Tool {

@@ -99,7 +99,7 @@ fn input(arguments: &[(Argument, Option<Value>)]) -> Value {
 
 fn property(argument: &Argument) -> Value {
     let mut property = match argument.kind {
-        Kind::Text | Kind::Place => json!({"type": "string"}),
+        Kind::Text | Kind::Content | Kind::Place => json!({"type": "string"}),
         Kind::Places => json!({"type": "array", "items": {"type": "string"}}),
         Kind::Switch { .. } => json!({"type": "boolean"}),
         Kind::Integer { max: u64::MAX, .. } => json!({"type": "integer"}),

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sharpsight_vfs::{Cause, path};
+use sharpsight_analysis::Scope;
+use sharpsight_vfs::{Cause, content_hash, path};
 
 use crate::error::ToolError;
 use crate::server::Call;
@@ -13,16 +14,30 @@ pub struct TextFile {
     /// As answers print it.
     pub name: String,
     pub text: Arc<str>,
-    pub checksum: String,
+    /// Of its bytes.
+    pub hash: u64,
 }
 
-pub fn checksum(hash: u64) -> String {
-    format!("{hash:016x}")
+/// What identifies some texts in a continuation.
+pub fn version<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+    let hashes: Vec<_> = texts.into_iter().flat_map(|text| content_hash(text.as_bytes()).to_le_bytes()).collect();
+    format!("{:016x}", content_hash(&hashes))
 }
 
 pub fn read(call: &Call, written: &str) -> Result<TextFile, ToolError> {
+    read_in(call, written, None)
+}
+
+/// A relative path is looked for in the project's folder first.
+pub fn read_in(call: &Call, written: &str, project: Option<&str>) -> Result<TextFile, ToolError> {
     let (written, view) = (written.trim(), call.workspaces().files().fresh());
-    let (folder, readings) = call.workspaces().readings(call.arguments.text("solution"), written, call.control)?;
+    let (folder, mut readings) = call.workspaces().readings(call.arguments.text("solution"), written, call.control)?;
+    if project.is_some() {
+        let opened = call.open()?;
+        let scope = Scope::of_project(&opened.snapshot, project)?;
+        readings
+            .splice(..0, scope.named_projects().iter().filter_map(|it| Some(path::join(it.path.parent()?, written))));
+    }
     let path = match readings.iter().find_map(|reading| view.find(reading)) {
         Some(path) => path,
         None => in_solution(call, written)?,
@@ -40,7 +55,7 @@ pub fn read(call: &Call, written: &str) -> Result<TextFile, ToolError> {
     if read.text.contains('\0') && !path::has_extension(&path, "cs") {
         return Err(unreadable(format!("{name} is binary")));
     }
-    Ok(TextFile { path, name, text: read.text.into(), checksum: checksum(read.hash) })
+    Ok(TextFile { path, name, text: read.text.into(), hash: read.hash })
 }
 
 /// The solution's file whose path ends so, or an error with the nearest names.

@@ -1,6 +1,6 @@
 //! `find_callees`: the members that a member calls, and those that they call.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;
 use sharpsight_analysis::{Callee, Reach, find_callees};
@@ -43,9 +43,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let entries =
         callees.found.iter().map(|callee| Entry::new(parts::origin(callee.member.location()), move || row(callee)));
     report.lists.push(List::new("callees", ("callee", "callees"), entries));
-    let external =
-        callees.compiled.iter().map(|(owner, names)| Entry::new(Origin::default(), move || external_row(owner, names)));
-    report.lists.push(List::new("external", ("external type", "external types"), external));
+    report.lists.push(external_list(&callees.compiled));
     parts::add_blindness(&mut report, &callees.blindness);
     // Filters go by where a callee is declared, so a site that they hide may still call one that they would keep.
     if !callees.blindness.sites.is_empty() {
@@ -54,7 +52,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     call.answer(&opened, report)
 }
 
-fn row(callee: &Callee) -> Row {
+pub(super) fn row(callee: &Callee) -> Row {
     let (site, member) = (callee.site, callee.member);
     let (kind, via, place) = match callee.reach {
         Reach::Direct(kind) => (kind.name(), None, member.location()),
@@ -82,6 +80,12 @@ fn row(callee: &Callee) -> Row {
         ]),
         json: parts::joined(json!({"id": member.id(), "name": member.listed_name()}), parts::placed(place, fields)),
     }
+}
+
+pub(super) fn external_list(compiled: &BTreeMap<String, BTreeSet<String>>) -> List<'_> {
+    let entries =
+        compiled.iter().map(|(owner, names)| Entry::new(Origin::default(), move || external_row(owner, names)));
+    List::new("external", ("external type", "external types"), entries)
 }
 
 fn external_row(owner: &str, names: &BTreeSet<String>) -> Row {

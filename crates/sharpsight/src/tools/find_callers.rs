@@ -54,7 +54,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     call.answer(&opened, report)
 }
 
-fn row(caller: &Caller) -> Row {
+pub(super) fn row(caller: &Caller) -> Row {
     let first = &caller.sites[0];
     let name = caller.member.map_or_else(|| "[assembly]".to_owned(), |member| member.listed_name());
     let level =

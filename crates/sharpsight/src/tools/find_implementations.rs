@@ -56,7 +56,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     call.answer(&opened, report)
 }
 
-fn row(found: &Implementation) -> Row {
+pub(super) fn row(found: &Implementation) -> Row {
     let entity = found.entity;
     let is_abstract = entity.is_abstract() && entity.kind() != "interface";
     let kind = entity.is_type().then(|| entity.kind());

@@ -66,8 +66,8 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     call.answer(&opened, report)
 }
 
-fn row(reference: &Reference) -> Row {
-    let (enclosing, source) = (reference.enclosing.map(|entity| entity.short_name()), reference.location.snippet());
+pub(super) fn row(reference: &Reference) -> Row {
+    let (enclosing, source) = (reference.enclosing.map(|entity| entity.selector()), reference.location.snippet());
     let fields = json!({
         "kind": reference.kind.name(),
         "implicit": reference.is_implicit,

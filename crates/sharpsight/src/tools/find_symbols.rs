@@ -24,7 +24,7 @@ pub const TOOL: Tool = Tool {
                 "A name or part, humps (CaCo), Type.Member, a glob, /regex/, or derives-from:T, implements:T, has-attribute:T, returns:T, parameter-type:T",
             )
             .required(),
-            Argument::new("kind", Kind::OneOf(&KINDS), "Only this kind"),
+            Argument::new("kind", Kind::SomeOf(&KINDS), "Only these"),
             Argument::switch("includeMetadata", "Search referenced assemblies too"),
             Argument::switch("includeDocumentation", "Add doc summaries"),
         ],
@@ -38,9 +38,10 @@ pub const TOOL: Tool = Tool {
 
 fn run(call: &Call) -> Result<Output, ToolError> {
     let (opened, arguments) = (call.open()?, &call.arguments);
+    let kinds = arguments.list("kind");
     let query = SymbolQuery {
         pattern: arguments.text("pattern").unwrap_or_default(),
-        kind: arguments.text("kind"),
+        kinds: &kinds,
         include_metadata: arguments.switch("includeMetadata"),
     };
     let symbols = find_symbols(&Scope::of_project(&opened.snapshot, arguments.text("project"))?, &query, call.control)?;
@@ -50,14 +51,18 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         .iter()
         .map(|&entity| Entry::new(parts::origin(entity.location()), move || row(entity, documented)));
     let mut report = Report { lists: vec![List::new("symbols", ("symbol", "symbols"), entries)], ..Report::default() };
+    let kept = symbols.found.iter().map(|entity| call.filters.keeps(parts::origin(entity.location())));
+    let exact = kept.clone().take(symbols.exact).filter(|&is_kept| is_kept).count();
+    if exact > 0 && kept.skip(symbols.exact).any(|is_kept| is_kept) {
+        report.digest.push(format!("{exact} with exactly this name, listed first"));
+    }
     parts::add_gaps(&mut report, &symbols.gaps);
     call.answer(&opened, report)
 }
 
 fn row(entity: Entity, documented: bool) -> Row {
-    let sections = if documented { entity.documentation() } else { Vec::new() };
-    let summary = sections.into_iter().find(|section| section.tag == "summary").map(|section| section.text);
+    let summary = documented.then(|| entity.summary()).flatten();
     let name = if entity.assembly().is_some() { entity.full_name() } else { entity.listed_name() };
-    let json = parts::joined(parts::symbol_json(entity), json!({"summary": summary}));
+    let json = parts::joined(parts::symbol_json(entity), json!({"signature": entity.signature(), "summary": summary}));
     parts::declaration_row(entity, &parts::columns([Some(format!("{} {name}", entity.kind())), summary]), json)
 }

@@ -1,33 +1,19 @@
 //! `get_source_text`: the lines of declarations and ranges, one or a batch.
 
-use std::ops::RangeInclusive;
+use serde_json::json;
 
-use serde_json::{Value, json};
-use sharpsight_analysis::Lines;
-use sharpsight_vfs::{content_hash, path};
-
+use super::excerpts::{self, Excerpt, SELECTION};
 use super::{files, parts};
-use crate::answer::{Entry, Format, List, Origin, Output, Report, Row};
+use crate::answer::{Entry, List, Origin, Output, Report, Row};
 use crate::error::ToolError;
-use crate::registry::{Argument, Arguments, Effects, Kind, Tool, shared};
+use crate::registry::{Argument, Effects, Kind, Tool, shared};
 use crate::server::Call;
 
-/// `next` repeats the requests, and must leave room for lines.
-const MAX_REQUESTS: usize = 20;
 /// A longer line is split, so that a page can end inside it. Even if JSON escapes every byte, a piece fits any budget.
 const PIECE_BYTES: usize = 400;
 
-const LINE: Kind = Kind::Integer { min: 1, max: u64::MAX, default: None };
-
-/// What a call, or one of its `requests`, selects.
-const SELECTION: &[Argument] = &[
-    Argument::new("symbol", Kind::Place, "Cart.Add or file.cs:line"),
-    Argument::new("project", Kind::Place, "Whose symbol is meant"),
-    Argument::new("file", Kind::Place, "Any text file"),
-    Argument::new("startLine", LINE, "Default 1"),
-    Argument::new("endLine", LINE, "Inclusive"),
-    Argument::new("expectedChecksum", Kind::Text, "Fail if the file changed"),
-];
+/// As much of a checksum as text gives, which is enough to tell a change.
+const CHECKSUM_DIGITS: usize = 16;
 
 pub const TOOL: Tool = Tool {
     name: "get_source_text",
@@ -40,145 +26,65 @@ pub const TOOL: Tool = Tool {
     run,
 };
 
-struct Excerpt {
-    request: usize,
-    file: String,
-    checksum: String,
-    lines: Lines,
-    range: RangeInclusive<u32>,
-    /// The symbol that it declares, and which of its declarations it is, out of how many.
-    declares: Option<(String, usize, usize)>,
-}
-
 fn run(call: &Call) -> Result<Output, ToolError> {
-    let given = call.arguments.given();
     let (mut excerpts, mut failures) = (Vec::new(), Vec::new());
-    match given.get("requests").and_then(Value::as_array) {
-        None => excerpts = select(call, &call.arguments, 0)?,
+    match excerpts::batch(call)? {
+        None => excerpts.extend(excerpts::select(call, &call.arguments)?.into_iter().map(|excerpt| (0, excerpt))),
         Some(requests) => {
-            if let Some(stray) = SELECTION.iter().find(|it| it.name != "project" && given.contains_key(it.name)) {
-                let message = format!("`{}` cannot be given beside `requests`", stray.name);
-                return Err(ToolError::invalid_argument(message, "Move it into a request."));
-            }
-            if requests.len() > MAX_REQUESTS {
-                let message = format!("there are {} requests; the limit is {MAX_REQUESTS}", requests.len());
-                return Err(ToolError::invalid_argument(message, "Split the batch."));
-            }
-            for (index, request) in requests.iter().enumerate() {
+            for (index, request) in requests.into_iter().enumerate() {
                 call.control.check()?;
-                match check(request).and_then(|request| select(call, &request, index)) {
-                    Ok(selected) => excerpts.extend(selected),
+                match request.and_then(|request| excerpts::select(call, &request)) {
+                    Ok(selected) => excerpts.extend(selected.into_iter().map(|excerpt| (index, excerpt))),
                     Err(error) => failures.push((index, error)),
                 }
             }
         }
     }
 
-    let entries: Vec<_> = excerpts.iter().flat_map(entries).collect();
-    let is_split = entries.len() > excerpts.iter().map(|excerpt| excerpt.range.clone().count()).sum();
+    let entries: Vec<_> = excerpts.iter().flat_map(|(request, excerpt)| entries(*request, excerpt)).collect();
+    let is_split = entries.len() > excerpts.iter().map(|(_, excerpt)| excerpt.shown().count()).sum();
     let nouns = if is_split { ("piece", "lines and pieces of long lines") } else { ("line", "lines") };
-    let failed =
-        failures.iter().map(|(index, error)| Entry::new(Origin::default(), move || failure_row(*index, error)));
-    let report = Report {
+    let rests: Vec<_> = excerpts.iter().filter_map(|(_, excerpt)| excerpt.rest()).collect();
+    let failed = failures.iter().map(|(index, error)| {
+        parts::failure_entry(format!("requests[{index}] failed"), json!({"request": index}), error)
+    });
+    let mut report = Report {
         lists: vec![
             List::new("lines", nouns, entries.into_iter()),
             List::new("failures", ("failed request", "failed requests"), failed).of_doubts(),
         ],
         digest: failures.iter().map(|(index, error)| format!("requests[{index}] failed: {}", error.code)).collect(),
-        complete: Some(true),
+        notes: rests.iter().map(|rest| format!("cut by maxLines; the rest is {rest}")).collect(),
+        complete: Some(rests.is_empty()),
         ..Report::default()
     };
-    let content: String = excerpts.iter().map(heading).collect();
-    call.answer_from_files(report, &files::checksum(content_hash(content.as_bytes())))
-}
-
-fn check(request: &Value) -> Result<Arguments, ToolError> {
-    let hint = r#"A request is like {"symbol": "Cart.Add"} or {"file": "Cart.cs", "startLine": 1, "endLine": 9}."#;
-    let fields = request.as_object();
-    let fields = fields.ok_or_else(|| ToolError::invalid_argument(format!("{request} is not an object"), hint))?;
-    let arguments = Arguments::check(&TOOL, fields)?;
-    match arguments.given().keys().find(|name| SELECTION.iter().all(|known| known.name != *name)) {
-        Some(name) => Err(ToolError::invalid_argument(format!("`{name}` belongs to the whole call"), hint)),
-        None => Ok(arguments),
+    if !rests.is_empty() {
+        report.set("rest", rests);
     }
-}
-
-fn select(call: &Call, request: &Arguments, index: usize) -> Result<Vec<Excerpt>, ToolError> {
-    let has_range = request.integer("startLine").or(request.integer("endLine")).is_some();
-    let hint = "Give `symbol`, or `file` with an optional `startLine` and `endLine`, or `requests`.";
-    let excerpts = match (request.text("symbol"), request.text("file")) {
-        (Some(symbol), None) if !has_range => declarations(call, request, symbol, index)?,
-        (None, Some(file)) => vec![range(call, request, file, index)?],
-        (None, None) => return Err(ToolError::new("missing_argument", "nothing is selected", hint)),
-        (Some(_), _) => return Err(ToolError::invalid_argument("`symbol` takes no file or lines", hint)),
-    };
-    match request.text("expectedChecksum").map(str::trim) {
-        Some(expected) if excerpts.iter().all(|excerpt| excerpt.checksum != expected) => {
-            let message = format!("{} has checksum {}, not {expected}", excerpts[0].file, excerpts[0].checksum);
-            Err(ToolError::new("content_changed", message, "Read it again without `expectedChecksum`."))
-        }
-        _ => Ok(excerpts),
-    }
-}
-
-/// Never empty.
-fn declarations(call: &Call, request: &Arguments, symbol: &str, index: usize) -> Result<Vec<Excerpt>, ToolError> {
-    let (solution, project) =
-        (call.arguments.text("solution"), request.text("project").or(call.arguments.text("project")));
-    let places: Vec<_> = [symbol].into_iter().chain(project).collect();
-    let opened = call.workspaces().open(solution, &places, call.control)?;
-    let entity = sharpsight_analysis::select(&opened.snapshot, symbol, project, call.control)?;
-    let parts = entity.source_lines();
-    if parts.is_empty() {
-        let why =
-            entity.assembly().map_or("has no declaration to show".to_owned(), |it| format!("is compiled in {it}"));
-        let message = format!("{} {why}", entity.full_name());
-        return Err(ToolError::new("no_source", message, "get_symbol_detail gives its signature and members."));
-    }
-    // Each request may lead to a solution of its own, which the answer does not name.
-    let is_elsewhere = !opened.is_default && solution.is_none();
-    let excerpts = parts.iter().enumerate().map(|(part, (file, range))| Excerpt {
-        request: index,
-        file: if is_elsewhere { path::to_slashes(&file.path) } else { file.relative_path.clone() },
-        checksum: files::checksum(file.hash),
-        lines: Lines::new(file.text.clone()),
-        range: range.clone(),
-        declares: Some((entity.listed_name(), part + 1, parts.len())),
-    });
-    Ok(excerpts.collect())
-}
-
-fn range(call: &Call, request: &Arguments, written: &str, index: usize) -> Result<Excerpt, ToolError> {
-    let file = files::read(call, written)?;
-    let lines = Lines::new(file.text);
-    let (start, end) = (request.integer("startLine").unwrap_or(1), request.integer("endLine").unwrap_or(usize::MAX));
-    let count = lines.count() as usize;
-    let invalid =
-        |message| ToolError::new("position_invalid", message, "Lines start at 1, and `endLine` is inclusive.");
-    if start > count.max(1) {
-        return Err(invalid(format!("{} has {count} lines, and no line {start}", file.name)));
-    }
-    if end < start {
-        return Err(invalid(format!("`endLine` {end} is before `startLine` {start}")));
-    }
-    let range = start as u32..=end.min(count) as u32;
-    Ok(Excerpt { request: index, file: file.name, checksum: file.checksum, lines, range, declares: None })
+    let headings: Vec<_> = excerpts.iter().map(|(_, excerpt)| heading(excerpt)).collect();
+    call.answer_from_files(report, &files::version(headings.iter().map(String::as_str)))
 }
 
 /// `Shop/Cart.cs lines 8-17 of 40  Shop.Cart  part 1 of 2  checksum 5f0c…`
 fn heading(excerpt: &Excerpt) -> String {
-    let (range, declares) = (&excerpt.range, excerpt.declares.as_ref());
+    let declares = excerpt.declares.as_ref();
     parts::columns([
-        Some(format!("{} lines {}-{} of {}", excerpt.file, range.start(), range.end(), excerpt.lines.count())),
-        declares.map(|(symbol, ..)| symbol.clone()),
-        declares.filter(|(.., count)| *count > 1).map(|(_, part, count)| format!("part {part} of {count}")),
-        Some(format!("checksum {}", excerpt.checksum)),
+        Some(format!(
+            "{} lines {}-{} of {}",
+            excerpt.file,
+            excerpt.start.0,
+            excerpt.last_line(),
+            excerpt.lines.count()
+        )),
+        declares.map(|it| it.symbol.clone()),
+        declares.filter(|it| it.count > 1).map(|it| format!("part {} of {}", it.index + 1, it.count)),
+        Some(format!("checksum {}", &excerpt.checksum[..CHECKSUM_DIGITS])),
     ])
 }
 
-/// The pieces of a line, each with its column; an empty line has one.
-fn pieces(line: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut next = Some((1, line));
+/// The pieces of a text that starts at a column, each with its own; an empty text has one.
+fn pieces(column: usize, text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut next = Some((column, text));
     std::iter::from_fn(move || {
         let (column, rest) = next?;
         let (piece, later) = rest.split_at(rest.floor_char_boundary(PIECE_BYTES));
@@ -187,24 +93,24 @@ fn pieces(line: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
-fn entries(excerpt: &Excerpt) -> impl Iterator<Item = Entry<'_>> {
+fn entries(request: usize, excerpt: &Excerpt) -> impl Iterator<Item = Entry<'_>> {
     let origin = Origin { file: &excerpt.file, ..Origin::default() };
-    excerpt.range.clone().flat_map(move |line| {
-        pieces(excerpt.lines.get(line))
-            .map(move |(column, text)| Entry::new(origin, move || row(excerpt, line, column, text)))
+    excerpt.shown().flat_map(move |(line, column, text)| {
+        let entry = move |(column, text)| Entry::new(origin, move || row(request, excerpt, line, column, text));
+        pieces(column, text).map(entry)
     })
 }
 
-fn row(excerpt: &Excerpt, line: u32, column: usize, text: &str) -> Row {
+fn row(request: usize, excerpt: &Excerpt, line: u32, column: usize, text: &str) -> Row {
     let declares = excerpt.declares.as_ref();
-    let selection = (line == *excerpt.range.start() && column == 1).then(|| {
+    let selection = ((line, column) == excerpt.start).then(|| {
         parts::sparse(json!({
-            "request": excerpt.request,
-            "symbol": declares.map(|(symbol, ..)| symbol),
-            "part": declares.map(|(_, part, _)| part),
-            "parts": declares.map(|(.., count)| count),
+            "request": request,
+            "symbol": declares.map(|it| &it.symbol),
+            "declarationIndex": declares.map(|it| it.index),
+            "declarationCount": declares.map(|it| it.count),
             "startLine": line,
-            "endLine": excerpt.range.end(),
+            "endLine": excerpt.last_line(),
             "totalLines": excerpt.lines.count(),
             "checksum": excerpt.checksum,
         }))
@@ -216,14 +122,5 @@ fn row(excerpt: &Excerpt, line: u32, column: usize, text: &str) -> Row {
         json: parts::sparse(
             json!({"file": excerpt.file, "line": line, "column": column, "text": text, "selection": selection}),
         ),
-    }
-}
-
-fn failure_row(index: usize, error: &ToolError) -> Row {
-    let output = error.render(Format::Text);
-    Row {
-        headings: vec![format!("requests[{index}] failed")],
-        text: output.text,
-        json: parts::joined(json!({"request": index}), output.json),
     }
 }

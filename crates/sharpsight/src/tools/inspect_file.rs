@@ -3,8 +3,10 @@
 use serde_json::{Value, json};
 use sharpsight_analysis::{Contract, Declared};
 use sharpsight_vfs::path;
+use sharpsight_workspace::Opened;
 
-use super::{files, parts};
+use super::files::{self, TextFile};
+use super::parts;
 use crate::answer::{Entry, List, Origin, Output, Report, Row, clip, counted};
 use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
@@ -38,20 +40,23 @@ pub const TOOL: Tool = Tool {
     run,
 };
 
-fn run(call: &Call) -> Result<Output, ToolError> {
-    let file = files::read(call, call.arguments.text("file").unwrap_or_default())?;
+/// A C# file and its contract. The solution is loaded only for the symbols of an `#if`.
+pub fn read(call: &Call, written: &str) -> Result<(TextFile, Contract), ToolError> {
+    let file = files::read(call, written)?;
     if !["cs", "csx"].iter().any(|extension| path::has_extension(&file.path, extension)) {
         let message = format!("{} is not a C# file", file.name);
-        return Err(ToolError::invalid_argument(message, "get_source_text reads any text file."));
+        return Err(ToolError::new("not_a_cs_file", message, "get_source_text reads any text file."));
     }
     let mut contract = Contract::of_text(file.text.clone());
     if contract.is_conditional {
-        let compiled = |opened: sharpsight_workspace::Opened| {
-            Contract::in_solution(&opened.snapshot, &path::to_slashes(&file.path))
-        };
+        let compiled = |opened: Opened| Contract::in_solution(&opened.snapshot, &path::to_slashes(&file.path));
         contract = call.open().ok().and_then(compiled).unwrap_or(contract);
     }
+    Ok((file, contract))
+}
 
+fn run(call: &Call) -> Result<Output, ToolError> {
+    let (file, contract) = read(call, call.arguments.text("file").unwrap_or_default())?;
     let length = counted(contract.line_count as usize, ("line", "lines"));
     let mut report = Report { head: vec![format!("{}  {length}", file.name)], ..Report::default() };
     report.set("file", file.name.as_str());
@@ -63,7 +68,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let entries = shown.iter().map(|&declared| Entry::new(Origin::default(), move || row(declared)));
     let list = List::new("declarations", ("declaration", "declarations"), entries);
     report.lists.push(list.after_hiding("includeNonPublic", contract.declarations.len() - shown.len()));
-    call.answer_from_files(report, &file.checksum)
+    call.answer_from_files(report, &files::version([&*file.text]))
 }
 
 fn range(start: u32, end: u32) -> String {
@@ -88,7 +93,7 @@ fn add_doubts(report: &mut Report, contract: &Contract) {
     }
 }
 
-fn row(declared: &Declared) -> Row {
+pub(super) fn row(declared: &Declared) -> Row {
     let signature = clip(&declared.signature, if declared.kind == "field" { MAX_FIELD_BYTES } else { usize::MAX });
     let lines = range(declared.start_line, declared.end_line);
     Row {

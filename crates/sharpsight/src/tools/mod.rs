@@ -1,19 +1,40 @@
 //! The tools. Each is one file: its declaration, a call into the analysis, and how the answer reads.
 
+mod analyze_symbol;
+mod apply_patch;
+mod diagnostics;
 mod echo;
-mod files;
+pub mod excerpts;
+pub mod files;
 mod find_callees;
 mod find_callers;
+mod find_dead_code_candidates;
+mod find_entrypoints;
 mod find_implementations;
 mod find_references;
+mod find_registrations;
 mod find_symbols;
+mod get_diagnostics;
+mod get_member_context;
 mod get_source_text;
 mod get_symbol_detail;
-mod inspect_file;
-mod parts;
+mod get_test_targets;
+mod graph_get_dependencies;
+mod graph_impact_analysis;
+mod graph_path_find;
+mod graphs;
+pub mod inspect_context;
+pub mod inspect_file;
+pub mod outputs;
+pub mod parts;
 mod project_overview;
+mod project_scan;
 mod reload_workspace;
+mod rename_symbol;
+mod review_changes;
 mod search_source;
+mod sites;
+mod writing;
 
 use crate::registry::Tool;
 
@@ -24,11 +45,27 @@ pub const ALL: &[&Tool] = &[
     &get_symbol_detail::TOOL,
     &get_source_text::TOOL,
     &inspect_file::TOOL,
+    &inspect_context::TOOL,
     &search_source::TOOL,
     &find_references::TOOL,
     &find_implementations::TOOL,
     &find_callers::TOOL,
     &find_callees::TOOL,
+    &analyze_symbol::TOOL,
+    &get_member_context::TOOL,
+    &find_entrypoints::TOOL,
+    &find_registrations::TOOL,
+    &get_test_targets::TOOL,
+    &get_diagnostics::TOOL,
+    &review_changes::TOOL,
+    &graph_get_dependencies::TOOL,
+    &graph_impact_analysis::TOOL,
+    &graph_path_find::TOOL,
+    &project_scan::TOOL,
+    &find_dead_code_candidates::TOOL,
+    &rename_symbol::PREVIEW,
+    &rename_symbol::TOOL,
+    &apply_patch::TOOL,
     &reload_workspace::TOOL,
 ];
 

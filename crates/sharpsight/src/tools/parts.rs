@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use sharpsight_analysis::{Blindness, Cause, Entity, Implementation, Location, Reference, Unresolved};
 use sharpsight_workspace::Opened;
 
-use crate::answer::{Entry, List, Origin, Report, Row};
+use crate::answer::{Entry, Format, List, Origin, Report, Row};
 use crate::error::ToolError;
 use crate::server::Call;
 
@@ -79,6 +79,14 @@ pub fn declaration_row(entity: Entity, text: &str, json: Value) -> Row {
     Row { headings: heading.into_iter().collect(), text, json }
 }
 
+/// The error of one item of a batch, after the fields that say which.
+pub fn failure_entry(heading: String, item: Value, error: &ToolError) -> Entry<'_> {
+    Entry::new(Origin::default(), move || {
+        let output = error.render(Format::Text);
+        Row { headings: vec![heading.clone()], text: output.text, json: joined(item.clone(), output.json) }
+    })
+}
+
 /// `31:14 call implicit via IBasket.Add`
 pub fn reference_marks(reference: &Reference) -> String {
     let implicit = if reference.is_implicit { " implicit" } else { "" };
@@ -142,7 +150,7 @@ pub fn add_blindness<'s>(report: &mut Report<'s>, blindness: &'s Blindness) {
     let entry = move |site: &'s Unresolved| {
         Entry::new(origin(Some(site.location)), move || {
             let (at, (code, cause, _)) = (site.location, site.cause.describe());
-            let (enclosing, source) = (site.enclosing.map(|entity| entity.short_name()), at.snippet());
+            let (enclosing, source) = (site.enclosing.map(|entity| entity.selector()), at.snippet());
             Row {
                 headings: vec![format!("unresolved, {cause}: {}", fix_of(site.cause)), at.file.to_owned()],
                 json: placed(Some(at), json!({"cause": code, "enclosing": enclosing, "source": source})),
@@ -153,4 +161,15 @@ pub fn add_blindness<'s>(report: &mut Report<'s>, blindness: &'s Blindness) {
     report
         .lists
         .push(List::new("unresolved", ("unresolved", "unresolved"), blindness.sites.iter().map(entry)).of_doubts());
+}
+
+/// Marks a result that was told without its framework's package.
+pub const BY_NAME: &str = "(by name)";
+
+pub fn note_by_name(report: &mut Report, count: usize) {
+    if count > 0 {
+        report.notes.push(format!(
+            "{count} {BY_NAME}: a package is missing, so told by the project's references, usings and names"
+        ));
+    }
 }

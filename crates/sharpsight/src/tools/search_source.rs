@@ -59,10 +59,20 @@ fn run(call: &Call) -> Result<Output, ToolError> {
 
 fn row(found: &TextMatch) -> Row {
     let (at, source) = (found.location, found.location.snippet());
-    let enclosing = found.enclosing().map(|entity| entity.short_name());
+    let enclosing = found.enclosing().map(|entity| entity.selector());
     let context = || found.context.iter().map(|&(line, text)| (line, clip(text.trim(), MAX_CONTEXT_BYTES)));
     let context_json: Value = context().map(|(line, text)| json!({"line": line, "source": text})).collect();
-    let json = parts::placed(Some(at), json!({"enclosing": enclosing, "source": source, "context": context_json}));
+    let fields = json!({
+        "endLine": found.end.line,
+        "endColumn": found.end.column,
+        "project": at.project,
+        "generated": found.is_generated,
+        "enclosing": enclosing,
+        "match": found.text,
+        "source": source,
+        "context": context_json,
+    });
+    let json = parts::placed(Some(at), fields);
     let mut lines: Vec<_> = context().map(|(line, text)| format!("{line}- {text}")).collect();
     let own = parts::columns([Some(format!("{}:{}", at.line, at.column)), enclosing, Some(source)]);
     lines.insert(found.context.partition_point(|&(line, _)| line < at.line), own);

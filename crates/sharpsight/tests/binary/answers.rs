@@ -32,7 +32,7 @@ Api/CartController.cs
   5:41 call  CartController.Post  public void Post(Cart cart) => cart.Add(7);
   6:47 call via IBasket.Add  CartController.Put  public void Put(IBasket basket) => basket.Add(8);
 Shop/Cart.cs
-  16:37 call  Cart.Add  public void Add(string code) => Add(code.Length);
+  16:37 call  Cart.Add(string)  public void Add(string code) => Add(code.Length);
 Tests/CartTests.cs
   3:43 call  CartTests.Adds  public void Adds() => new Shop.Cart().Add(1);"
     );
@@ -286,7 +286,7 @@ fn unresolved_sites_are_listed_by_cause_and_only_where_they_bear() {
     let answer = client.call_json("find_references", json!({"symbol": "Cart.Add(int)"}));
     assert_eq!(
         field_of_each(&answer["unresolved"], "cause"),
-        ["no-matching-overload", "dynamic", "inactive-if", "markup", "missing-package"]
+        ["no-matching-overload", "dynamic", "inactive-if", "missing-package", "missing-package"]
     );
     assert_has(
         &client.call("find_references", json!({"symbol": "Cart.Add(int)"})),
@@ -351,7 +351,7 @@ fn symbols_are_found_by_name_and_by_relation() {
     let mut names =
         |arguments| field_of_each(&client.call_json("find_symbols", arguments)["symbols"], "name").join(" ");
     let expected = [
-        ("cart", "Shop.Cart CartController CartTests GiftCart"),
+        ("cart", "Shop.Cart CartController GiftCart CartTests"),
         ("CaCo", "CartController"),
         ("*Cart", "GiftCart Shop.Cart"),
         ("/^p(os|u)t$/", "CartController.Post(Cart) CartController.Put(IBasket)"),

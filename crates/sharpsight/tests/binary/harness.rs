@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use xtask::sdk::Sdk;
 
 /// Only a hung server reaches this.
 pub const PATIENCE: Duration = Duration::from_secs(120);
@@ -67,12 +68,13 @@ const TESTS: &str = "public class CartTests
 pub struct Checkout {
     _folder: TempDir,
     root: PathBuf,
+    sdk: Option<Sdk>,
 }
 
 impl Checkout {
     pub fn empty() -> Self {
         let folder = tempfile::Builder::new().prefix("checkout").tempdir().unwrap();
-        Self { root: folder.path().to_owned(), _folder: folder }
+        Self { root: folder.path().to_owned(), _folder: folder, sdk: None }
     }
 
     /// A library, an application and tests.
@@ -88,6 +90,38 @@ impl Checkout {
         checkout.write("App.csproj", project(""));
         checkout.write("Code.cs", code);
         checkout
+    }
+
+    /// A copy of a folder of the repository.
+    pub fn copy_of(folder: &str) -> Self {
+        let (checkout, source) = (Self::empty(), xtask::files::repository().join(folder));
+        for file in xtask::files::walk(&source, &["bin", "obj"]).unwrap() {
+            checkout.write(file.to_str().unwrap(), fs::read(source.join(&file)).unwrap());
+        }
+        checkout
+    }
+
+    pub fn fixture(name: &str) -> Self {
+        Self::copy_of(&format!("crates/sharpsight/tests/fixtures/{name}"))
+    }
+
+    /// Lets the binary see the SDK that the tasks install, and no package feed.
+    pub fn with_sdk(self) -> Self {
+        if !self.root.join("nuget.config").exists() {
+            self.write("nuget.config", "<configuration><packageSources><clear /></packageSources></configuration>");
+        }
+        Self { sdk: Some(Sdk::get().unwrap()), ..self }
+    }
+
+    /// The output of a `dotnet` command that must succeed.
+    pub fn dotnet(&self, arguments: &[&str]) -> String {
+        let mut command = Sdk::get().unwrap().dotnet().unwrap();
+        command.args(arguments).current_dir(&self.root).env("NUGET_PACKAGES", self.root.join(".packages"));
+        xtask::process::output("dotnet", &mut command).unwrap()
+    }
+
+    pub fn read(&self, relative: &str) -> String {
+        fs::read_to_string(self.root.join(relative)).unwrap()
     }
 
     pub fn write_shop(&self, folder: &str) {
@@ -120,11 +154,15 @@ impl Checkout {
         fs::remove_file(self.root.join(relative)).unwrap();
     }
 
-    /// The binary, started here, blind to whatever SDK and packages the machine has.
+    /// The binary, started here, blind to the machine's packages, and to its SDK unless it was given one.
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_sharpsight"));
+        let binary = env!("CARGO_BIN_EXE_sharpsight");
+        let mut command = self.sdk.as_ref().map_or_else(|| Command::new(binary), |sdk| sdk.command(binary).unwrap());
         command.args(arguments).current_dir(&self.root).env_remove("ROSLYN_MCP_WORKSPACE");
-        command.env("SHARPSIGHT_NO_SDK", "1").env("NUGET_PACKAGES", self.root.join(".packages"));
+        command
+            .env_remove("CONTEXT_MANAGER_GRAPH_PATH")
+            .env("SHARPSIGHT_NO_SDK", if self.sdk.is_some() { "0" } else { "1" })
+            .env("NUGET_PACKAGES", self.root.join(".packages"));
         command
     }
 
@@ -196,7 +234,7 @@ impl Client {
     pub fn response(&mut self) -> Value {
         loop {
             let message: Value = serde_json::from_str(&self.lines.recv_timeout(PATIENCE).unwrap()).unwrap();
-            assert_eq!(message["jsonrpc"], "2.0");
+            assert_eq!(message.get(0).unwrap_or(&message)["jsonrpc"], "2.0");
             match message["method"].as_str() {
                 Some("roots/list") => {
                     let roots: Vec<_> = self.roots.iter().map(|uri| json!({"uri": uri})).collect();

@@ -60,17 +60,20 @@ fn places_in_code_blocks_are_places_in_the_markup() {
     assert_has(&references(&checkout, "Counter.razor:8"), &["Reset", "Counter.razor:8:10", "4:48 call"]);
     assert_has(&references(&checkout, "Counter.Time"), &["Counter.razor:1:15", "7:29 read"]);
     assert_has(&references(&checkout, "N:Timing"), &["1 reference in 1 file", "Components/_Imports.razor\n"]);
-    assert_has(&checkout.serve(&[]).error("find_references", json!({"symbol": "Counter.razor:3:3"})), &["not bound"]);
+    assert_has(&references(&checkout, "Counter.razor:3:3"), &["Counter.count", "3:3 read", "7:20 write"]);
 }
 
 #[test]
-fn a_name_in_unbound_markup_leaves_an_answer_incomplete() {
+fn tags_and_expressions_are_bound_and_text_is_not_searched() {
     let checkout = blazor();
     checkout.write("Components/Other.razor", "<p>count</p>");
     checkout.write("Components/My-List.razor", "@typeparam TRow\n<p>@typeof(TRow) @size</p>\n@code { int size; }");
     for symbol in ["Counter.Tick", "Counter.count", "T:Site.Components.Counter", "size", "My-List.razor:1:TRow"] {
-        assert_has(&references(&checkout, symbol), &[" 1 unresolved, incomplete", "in markup"]);
+        let answer = references(&checkout, symbol);
+        assert!(answer.contains(", complete\n") && !answer.contains("Other.razor"), "{answer}");
     }
+    checkout.write("Components/Other.razor", "<Absent Step=\"Step\" />");
+    assert_has(&references(&checkout, "Clock.Step"), &[" 1 unresolved, incomplete", "in markup"]);
 }
 
 #[test]

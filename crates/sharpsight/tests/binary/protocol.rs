@@ -122,15 +122,29 @@ fn text_and_structured_content_are_each_whole() {
 fn declared_output_fields_have_their_declared_types() {
     let checkout = Checkout::shop();
     let mut client = checkout.serve(&["--structured"]);
+    let is_listed = |name: &str| {
+        name.starts_with("run_dotnet")
+            || ["review_changes", "compare_snapshots", "query_member_evidence", "inspect_package", "decompile"]
+                .contains(&name)
+    };
     for tool in client.request("tools/list", json!({}))["tools"].as_array().unwrap() {
         let required = tool["inputSchema"]["required"][0].as_str();
         let arguments = match tool["name"].as_str() {
             Some("inspect_file" | "get_source_text") => json!({"file": "Shop/Cart.cs"}),
+            Some("inspect_context") => json!({"files": ["Shop/Cart.cs"]}),
+            Some("graph_path_find") => json!({"from": "CartController", "to": "Cart"}),
+            Some("preview_rename" | "rename_symbol") => json!({"symbol": "Cart.Count", "newName": "Size"}),
+            Some("apply_patch") => json!({"file": "Shop/Cart.cs", "oldString": "buying", "newString": "taking"}),
+            // These need git, an SDK or stored reports, and their own tests read their fields.
+            Some(name) if is_listed(name) => continue,
             _ => required.map_or(json!({}), |name| json!({name: "IBasket.Add"})),
         };
-        let answer = client.result(tool["name"].as_str().unwrap(), arguments)["structuredContent"].take();
+        let result = client.result(tool["name"].as_str().unwrap(), arguments);
+        assert_ne!(result["isError"], true, "{}: {result}", tool["name"]);
+        let answer = &result["structuredContent"];
         for (field, schema) in tool["outputSchema"]["properties"].as_object().unwrap() {
             let actual = match &answer[field] {
+                Value::Null if field == "deletable" => continue,
                 Value::Null => "absent",
                 Value::Bool(_) => "boolean",
                 Value::Number(_) => "integer",
@@ -229,4 +243,29 @@ fn the_server_ends_when_its_parent_dies_with_stdin_still_open() {
     client.initialize("2025-06-18", json!({}));
     client.process.kill().unwrap();
     assert!(client.has_ended());
+}
+
+#[test]
+fn a_bad_line_is_answered_and_a_batch_comes_back_whole() {
+    let checkout = Checkout::shop();
+    let mut client = checkout.serve(&[]);
+    client.send_line("not json");
+    assert_eq!(client.response()["error"]["code"], -32700);
+    let call = json!({"jsonrpc": "2.0", "id": "call", "method": "tools/call", "params": {"name": "find_references", "arguments": add()}});
+    client.send_line(&json!([call, {"jsonrpc": "2.0", "id": "ping", "method": "ping"}, 7]).to_string());
+    let mut ids: Vec<_> = client.response().as_array().unwrap().iter().map(|it| it["id"].to_string()).collect();
+    ids.sort();
+    assert_eq!(ids, ["\"call\"", "\"ping\"", "null"]);
+}
+
+#[test]
+fn a_request_is_taken_up_to_its_limit_and_refused_past_it() {
+    let checkout = Checkout::empty();
+    let mut client = checkout.serve(&[]);
+    let request = r#"{"jsonrpc":"2.0","id":"big","method":"ping","params":{}}"#;
+    for (bytes, is_refused) in [((16 << 20) + 1, true), (16 << 20, false)] {
+        client.send_line(&format!("{request}{}", " ".repeat(bytes - request.len())));
+        let response = client.response();
+        assert_eq!((&response["id"], response["error"].is_object()), (&json!("big"), is_refused));
+    }
 }

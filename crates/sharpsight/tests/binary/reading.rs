@@ -188,7 +188,7 @@ fn matches_name_their_enclosing_symbol() {
         "1 matching line in 1 file, complete\nTests/CartTests.cs\n  3:36  CartTests.Adds  public void Adds() => new Shop.Cart().Add(1);"
     );
     assert_has(&search(json!({"pattern": "CART", "caseSensitive": true})), &["0 matching lines"]);
-    assert_has(&search(json!({"pattern": "one item"})), &["13:23  Cart.Add  ///"]);
+    assert_has(&search(json!({"pattern": "one item"})), &["13:23  Cart.Add(int)  ///"]);
     assert_has(&search(json!({"pattern": r"add\(\d\);$", "useRegex": true, "project": "Api"})), &["2 matching lines"]);
     assert_has(&search(json!({"pattern": "^", "useRegex": true, "project": "Tests"})), &["4 matching lines"]);
     assert_has(

@@ -22,7 +22,7 @@ pub(in crate::bind) struct Candidate<'m> {
 }
 
 /// For each argument, the position of its parameter.
-fn map_arguments(
+pub(super) fn map_arguments(
     arguments: &[Argument],
     parameters: &[Parameter],
     expanded: bool,
@@ -185,7 +185,7 @@ impl<'m> Binder<'m, '_> {
     }
 
     /// A quick test that spares inference for the many extension methods of one name that extend other types.
-    fn may_receive(&self, receiver: BoundId, parameter: Ty) -> bool {
+    pub(super) fn may_receive(&self, receiver: BoundId, parameter: Ty) -> bool {
         let (m, ty) = (self.m, self.type_of(receiver));
         match (m.kind(ty), m.definition(parameter)) {
             (TyKind::Named { .. }, Some(def)) if m.type_def(def).known.is_none() => {
@@ -217,7 +217,7 @@ impl<'m> Binder<'m, '_> {
         matches!(conversion.kind, Identity | Reference | Boxing | Span | Tuple | Unknown).then_some(conversion)
     }
 
-    fn argument_conversion(
+    pub(super) fn argument_conversion(
         &mut self,
         argument: Argument,
         to: Ty,

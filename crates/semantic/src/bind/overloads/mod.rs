@@ -5,8 +5,10 @@
 
 mod applicability;
 mod betterness;
+mod misfit;
 
 pub(super) use betterness::unanimous;
+pub(crate) use misfit::Misfit;
 use sharpsight_syntax::Span;
 use smallvec::SmallVec;
 

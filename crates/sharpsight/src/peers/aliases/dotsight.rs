@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use super::{COUNT, OFF, ON, set, texts};
 use crate::peers::alias::{Alias, Parameter, Part, converted, cosmetic, renamed, same, selects};
+use crate::peers::shapes::dotsight as shape;
 use crate::registry::Kind;
 
 const NAME: &[Parameter] =
@@ -39,8 +40,17 @@ const FIND_SYMBOLS: &[Parameter] = &[
     same("maxResults").or("50"),
 ];
 
-const SOURCE_TEXT: &[Parameter] =
-    &[same("file"), same("startLine"), same("endLine"), same("expectedChecksum"), same("requests")];
+const SOURCE_TEXT: &[Parameter] = &[
+    same("file"),
+    same("startLine"),
+    same("endLine"),
+    same("startColumn"),
+    same("endColumn"),
+    same("declarationIndex"),
+    same("maxLines").or("200"),
+    same("expectedChecksum"),
+    same("requests"),
+];
 
 const SEARCH: &[Parameter] = &[
     same("pattern"),
@@ -88,22 +98,29 @@ const PACKAGE: &[Parameter] = &[
 ];
 
 pub const TOOLS: &[Alias] = &[
-    Alias::new("get_project_graph", "project_overview", &[PROJECT_GRAPH, BUDGET, SOLUTION]),
-    Alias::namesake("find_symbols", &[FIND_SYMBOLS, PAGE, BUDGET, SOLUTION]),
-    Alias::namesake("get_symbol_detail", &[NAME, PLACE, SOLUTION]),
-    Alias::namesake("get_source_text", &[NAME, SOURCE_TEXT, BUDGET, SOLUTION]),
+    Alias::new("get_project_graph", "project_overview", &[PROJECT_GRAPH, BUDGET, SOLUTION])
+        .answered_by(shape::project_graph),
+    Alias::namesake("find_symbols", &[FIND_SYMBOLS, PAGE, BUDGET, SOLUTION]).reshaped(shape::symbols),
+    Alias::namesake("get_symbol_detail", &[NAME, PLACE, &[same("memberAccessibility"), same("memberKind")], SOLUTION])
+        .reshaped(shape::detail),
+    Alias::namesake("get_source_text", &[NAME, SOURCE_TEXT, BUDGET, SOLUTION]).answered_by(shape::source_text),
     Alias::new("get_document_symbols", "inspect_file", &[&[same("file")], SOLUTION])
+        .reshaped(shape::document_symbols)
         .implying(&[("includeNonPublic", "true")]),
-    Alias::namesake("search_source", &[SEARCH, PAGE, BUDGET, SOLUTION]),
-    Alias::namesake("find_references", &[NAME, PLACE, &[same("maxResults").or("100")], SOLUTION]),
-    Alias::namesake("find_implementations", &[NAME, PLACE, &[same("maxResults").or("50")], SOLUTION]),
-    Alias::namesake("analyze_symbol", &[NAME, PLACE, ANALYZE, BUDGET, SOLUTION]),
-    Alias::namesake("get_member_context", &[NAME, PLACE, &[same("dependencyDepth"), same("includeTests")], SOLUTION]),
+    Alias::namesake("search_source", &[SEARCH, PAGE, BUDGET, SOLUTION]).reshaped(shape::matches),
+    Alias::namesake("find_references", &[NAME, PLACE, &[same("maxResults").or("100")], SOLUTION])
+        .reshaped(shape::references),
+    Alias::namesake("find_implementations", &[NAME, PLACE, &[same("maxResults").or("50")], SOLUTION])
+        .reshaped(shape::implementations),
+    Alias::namesake("analyze_symbol", &[NAME, PLACE, ANALYZE, BUDGET, SOLUTION]).reshaped(shape::analysis),
+    Alias::namesake("get_member_context", &[NAME, PLACE, &[same("dependencyDepth"), same("includeTests")], SOLUTION])
+        .reshaped(shape::member_context),
     Alias::namesake(
         "get_test_targets",
         &[NAME, PLACE, &[renamed("fullyQualifiedNames", "symbols"), same("helperDepth")], SOLUTION],
-    ),
-    Alias::namesake("preview_rename", &[NAME, PLACE, RENAME, SOLUTION]),
+    )
+    .reshaped(shape::test_targets),
+    Alias::namesake("preview_rename", &[NAME, PLACE, RENAME, SOLUTION]).reshaped(shape::rename_preview),
     Alias::namesake("get_diagnostics", &[DIAGNOSTICS, SOLUTION]),
     Alias::namesake("inspect_package", &[PACKAGE, SOLUTION]),
 ];

@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use super::{COUNT, OFF, ON, set};
 use crate::peers::alias::{Alias, Parameter, Part, converted, cosmetic, renamed, same, selects};
+use crate::peers::shapes::mcproslyn::results as shape;
 use crate::registry::Kind;
 
 const PLACE: &[Parameter] =
@@ -56,36 +57,46 @@ const DEAD_CODE: &[Parameter] = &[
 ];
 
 pub const TOOLS: &[Alias] = &[
-    Alias::namesake("find_references", &[PLACE, ID, FORMAT]),
+    Alias::namesake("find_references", &[PLACE, ID, FORMAT]).reshaped(shape::references),
     Alias::new("goto_definition", "get_symbol_detail", &[PLACE, ID, FORMAT])
+        .reshaped(shape::definitions)
         .described("Where the symbol at a place is declared: the exact overload, which grep cannot tell."),
     Alias::new("hover", "get_symbol_detail", &[PLACE, ID, FORMAT])
+        .reshaped(shape::hover)
         .described("The signature and summary of the symbol at a place: the exact overload, which grep cannot tell."),
     Alias::new(
         "workspace_symbol",
         "find_symbols",
         &[&[renamed("query", "pattern"), renamed("kinds", "kind"), same("maxResults").or("100")], FORMAT],
-    ),
-    Alias::new("semantic_search", "find_symbols", &[&[same("pattern")], FORMAT]),
-    Alias::namesake("find_implementations", &[PLACE, ID, FORMAT]),
-    Alias::new("find_derived_types", "find_implementations", &[PLACE, ID, &[same("transitive").or("false")], FORMAT]),
-    Alias::new("list_document_symbols", "inspect_file", &[FILE, FORMAT]).implying(&[("includeNonPublic", "true")]),
-    Alias::namesake("find_callers", &[PLACE, ID, &[converted("transitive", OFF, all_levels)], FORMAT]),
-    Alias::namesake("find_callees", &[PLACE, ID, &[same("maxResults").or("50")], FORMAT]),
+    )
+    .reshaped(shape::workspace_symbols),
+    Alias::new("semantic_search", "find_symbols", &[&[same("pattern")], FORMAT]).reshaped(shape::matches),
+    Alias::namesake("find_implementations", &[PLACE, ID, FORMAT]).reshaped(shape::implementations),
+    Alias::new("find_derived_types", "find_implementations", &[PLACE, ID, &[same("transitive").or("false")], FORMAT])
+        .reshaped(shape::derived_types),
+    Alias::new("list_document_symbols", "inspect_file", &[FILE, FORMAT])
+        .answered_by(shape::document_symbols)
+        .implying(&[("includeNonPublic", "true")]),
+    Alias::namesake("find_callers", &[PLACE, ID, &[converted("transitive", OFF, all_levels)], FORMAT])
+        .reshaped(shape::callers),
+    Alias::namesake("find_callees", &[PLACE, ID, &[same("maxResults").or("50")], FORMAT]).reshaped(shape::callees),
     Alias::new(
         "get_compilation_errors",
         "get_diagnostics",
         &[&[renamed("projectName", "project"), cosmetic("includeAnalyzers", OFF)], DIAGNOSTICS, FORMAT],
-    ),
-    Alias::new("get_document_diagnostics", "get_diagnostics", &[FILE, DIAGNOSTICS, FORMAT]),
-    Alias::namesake("analyze_symbol", &[PLACE, ID, ANALYZE, FORMAT]),
-    Alias::namesake("project_overview", &[OVERVIEW, FORMAT]),
-    Alias::namesake("find_entrypoints", &[ENTRY_POINTS, FORMAT]),
-    Alias::namesake("find_registrations", &[REGISTRATIONS, FORMAT]),
-    Alias::new("test_map", "get_test_targets", &[PLACE, ID, &[same("maxResults").or("10")], FORMAT]),
-    Alias::namesake("find_dead_code_candidates", &[DEAD_CODE, FORMAT]),
-    Alias::namesake("rename_symbol", &[PLACE, &[same("newName"), same("applyEdits")], FORMAT]),
-    Alias::namesake("reload_workspace", &[&[renamed("solutionPath", "solution")], FORMAT]),
+    )
+    .reshaped(shape::diagnostics),
+    Alias::new("get_document_diagnostics", "get_diagnostics", &[FILE, DIAGNOSTICS, FORMAT])
+        .reshaped(shape::diagnostics),
+    Alias::namesake("analyze_symbol", &[PLACE, ID, ANALYZE, FORMAT]).reshaped(shape::analysis),
+    Alias::namesake("project_overview", &[OVERVIEW, FORMAT]).reshaped(shape::overview),
+    Alias::namesake("find_entrypoints", &[ENTRY_POINTS, FORMAT]).reshaped(shape::entry_points),
+    Alias::namesake("find_registrations", &[REGISTRATIONS, FORMAT]).reshaped(shape::registrations),
+    Alias::new("test_map", "get_test_targets", &[PLACE, ID, &[same("maxResults").or("10")], FORMAT])
+        .reshaped(shape::test_map),
+    Alias::namesake("find_dead_code_candidates", &[DEAD_CODE, FORMAT]).reshaped(shape::dead_code),
+    Alias::namesake("rename_symbol", &[PLACE, &[same("newName"), same("applyEdits")], FORMAT]).reshaped(shape::renamed),
+    Alias::namesake("reload_workspace", &[&[renamed("solutionPath", "solution")], FORMAT]).reshaped(shape::reloaded),
     Alias::namesake("echo", &[&[same("message")], FORMAT]),
 ];
 

@@ -1,5 +1,7 @@
 //! mcpRoslyn's answers.
 
+pub mod results;
+
 use serde_json::{Value, json};
 
 use crate::answer::Format;

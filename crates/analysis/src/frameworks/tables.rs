@@ -1,0 +1,304 @@
+//! What is known of each framework. Types are given by their dotted names, without type parameters.
+
+use super::entrypoints::EntryKind;
+
+/// What a value of some type configures.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Configures {
+    Services,
+    /// The pipeline and routes of a whole application.
+    Application,
+    /// Routes, under a prefix that the type does not tell.
+    Routes,
+    /// A host, which has services among its properties.
+    Host,
+}
+
+pub(super) const BUILDERS: [(&str, Configures); 14] = [
+    ("Microsoft.Extensions.DependencyInjection.IServiceCollection", Configures::Services),
+    ("Microsoft.Extensions.DependencyInjection.ServiceCollection", Configures::Services),
+    ("Microsoft.AspNetCore.Builder.WebApplication", Configures::Application),
+    ("Microsoft.AspNetCore.Builder.IApplicationBuilder", Configures::Application),
+    ("Microsoft.AspNetCore.Routing.IEndpointRouteBuilder", Configures::Routes),
+    ("Microsoft.AspNetCore.Routing.RouteGroupBuilder", Configures::Routes),
+    ("Microsoft.AspNetCore.Routing.IRouteBuilder", Configures::Routes),
+    ("Microsoft.AspNetCore.Builder.WebApplicationBuilder", Configures::Host),
+    ("Microsoft.AspNetCore.Hosting.IWebHostBuilder", Configures::Host),
+    ("Microsoft.Extensions.Hosting.IHostApplicationBuilder", Configures::Host),
+    ("Microsoft.Extensions.Hosting.HostApplicationBuilder", Configures::Host),
+    ("Microsoft.Extensions.Hosting.IHostBuilder", Configures::Host),
+    ("Microsoft.Extensions.DependencyInjection.IMvcBuilder", Configures::Host),
+    ("Microsoft.Maui.Hosting.MauiAppBuilder", Configures::Host),
+];
+
+/// Calls that give a builder whose type the code need not spell.
+pub(super) const BUILDER_SOURCES: [&str; 5] =
+    ["CreateApplicationBuilder", "CreateBuilder", "CreateDefault", "CreateDefaultBuilder", "ConfigureServices"];
+
+/// The namespaces of the extension methods that register services.
+pub(super) const SERVICE_NAMESPACES: [&str; 2] =
+    ["Microsoft.Extensions.DependencyInjection", "Microsoft.Extensions.Hosting"];
+
+/// What a `Map…` call adds to the routes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mapping {
+    /// A template and a handler. An empty verb is any.
+    Handler(&'static str),
+    /// A template, verbs and a handler.
+    Methods,
+    /// What a library serves: at the template in the first argument, or else at this one.
+    Library(Option<&'static str>),
+    /// Matches what nothing else does. A template is given only before this many other arguments.
+    Fallback(usize),
+    Hub,
+    Grpc,
+    Controllers,
+    /// Controllers, and a template for those without routes of their own, in the argument at this position.
+    Conventional(Option<usize>),
+    Pages,
+    Components,
+}
+
+pub(super) const MAPPINGS: [(&str, Mapping); 22] = [
+    ("MapGet", Mapping::Handler("GET")),
+    ("MapPost", Mapping::Handler("POST")),
+    ("MapPut", Mapping::Handler("PUT")),
+    ("MapPatch", Mapping::Handler("PATCH")),
+    ("MapDelete", Mapping::Handler("DELETE")),
+    ("Map", Mapping::Handler("")),
+    ("MapMethods", Mapping::Methods),
+    ("MapHealthChecks", Mapping::Library(None)),
+    ("MapOpenApi", Mapping::Library(Some("/openapi/{documentName}.json"))),
+    ("MapBlazorHub", Mapping::Library(Some("/_blazor"))),
+    ("MapFallback", Mapping::Fallback(1)),
+    ("MapFallbackToFile", Mapping::Fallback(1)),
+    ("MapFallbackToPage", Mapping::Fallback(1)),
+    ("MapFallbackToController", Mapping::Fallback(2)),
+    ("MapHub", Mapping::Hub),
+    ("MapGrpcService", Mapping::Grpc),
+    ("MapControllers", Mapping::Controllers),
+    ("MapDefaultControllerRoute", Mapping::Conventional(None)),
+    ("MapControllerRoute", Mapping::Conventional(Some(1))),
+    ("MapAreaControllerRoute", Mapping::Conventional(Some(2))),
+    ("MapRazorPages", Mapping::Pages),
+    ("MapRazorComponents", Mapping::Components),
+];
+
+pub(super) const DEFAULT_CONTROLLER_ROUTE: &str = "{controller=Home}/{action=Index}/{id?}";
+pub(super) const FALLBACK_ROUTE: &str = "{*path:nonfile}";
+
+/// How the calls of libraries start that describe a group or an endpoint, and leave its prefix as it is.
+pub(super) const CONVENTION_PREFIXES: [&str; 15] = [
+    "Accepts",
+    "Add",
+    "Advertises",
+    "Allow",
+    "Cache",
+    "Disable",
+    "Enable",
+    "Exclude",
+    "Has",
+    "IsApiVersion",
+    "MapToApiVersion",
+    "NewVersionedApi",
+    "Produces",
+    "Re",
+    "With",
+];
+
+pub(super) const AUTHORIZE: &str = "Microsoft.AspNetCore.Authorization.AuthorizeAttribute";
+pub(super) const ALLOW_ANONYMOUS: &str = "Microsoft.AspNetCore.Authorization.AllowAnonymousAttribute";
+
+pub(super) mod mvc {
+    pub const BASES: [&str; 2] = ["Microsoft.AspNetCore.Mvc.ControllerBase", "Microsoft.AspNetCore.Mvc.Controller"];
+    pub const CONTROLLER: [&str; 2] =
+        ["Microsoft.AspNetCore.Mvc.ControllerAttribute", "Microsoft.AspNetCore.Mvc.ApiControllerAttribute"];
+    pub const NON_CONTROLLER: &str = "Microsoft.AspNetCore.Mvc.NonControllerAttribute";
+    pub const NON_ACTION: &str = "Microsoft.AspNetCore.Mvc.NonActionAttribute";
+    pub const ACTION_NAME: &str = "Microsoft.AspNetCore.Mvc.ActionNameAttribute";
+    pub const AREA: &str = "Microsoft.AspNetCore.Mvc.AreaAttribute";
+    pub const ROUTE: &str = "Microsoft.AspNetCore.Mvc.RouteAttribute";
+    pub const ACCEPT_VERBS: &str = "Microsoft.AspNetCore.Mvc.AcceptVerbsAttribute";
+    pub const ANY_VERB: &str = "Microsoft.AspNetCore.Mvc.Routing.HttpMethodAttribute";
+    pub const VERBS: [(&str, &str); 7] = [
+        ("Microsoft.AspNetCore.Mvc.HttpGetAttribute", "GET"),
+        ("Microsoft.AspNetCore.Mvc.HttpPostAttribute", "POST"),
+        ("Microsoft.AspNetCore.Mvc.HttpPutAttribute", "PUT"),
+        ("Microsoft.AspNetCore.Mvc.HttpPatchAttribute", "PATCH"),
+        ("Microsoft.AspNetCore.Mvc.HttpDeleteAttribute", "DELETE"),
+        ("Microsoft.AspNetCore.Mvc.HttpHeadAttribute", "HEAD"),
+        ("Microsoft.AspNetCore.Mvc.HttpOptionsAttribute", "OPTIONS"),
+    ];
+    pub const NON_HANDLER: &str = "Microsoft.AspNetCore.Mvc.RazorPages.NonHandlerAttribute";
+    /// Code that implements one of these can change any route.
+    pub const CONVENTIONS: [&str; 6] = [
+        "Microsoft.AspNetCore.Mvc.ApplicationModels.IApplicationModelConvention",
+        "Microsoft.AspNetCore.Mvc.ApplicationModels.IControllerModelConvention",
+        "Microsoft.AspNetCore.Mvc.ApplicationModels.IActionModelConvention",
+        "Microsoft.AspNetCore.Mvc.ApplicationModels.IPageRouteModelConvention",
+        "Microsoft.AspNetCore.Routing.IOutboundParameterTransformer",
+        "Microsoft.AspNetCore.Mvc.Routing.IRouteTemplateProvider",
+    ];
+}
+
+pub(super) const COMPONENT_ROUTE: &str = "Microsoft.AspNetCore.Components.RouteAttribute";
+pub(super) const COMPONENT: &str = "Microsoft.AspNetCore.Components.IComponent";
+
+/// A base or an interface that makes a framework call a class, and the methods that it may call, best first. With
+/// none, it calls all the public ones.
+pub(super) const CALLED_TYPES: [(&str, EntryKind, &[&str]); 17] = [
+    ("Microsoft.Extensions.Hosting.BackgroundService", EntryKind::HostedService, &["ExecuteAsync"]),
+    ("Microsoft.Extensions.Hosting.IHostedService", EntryKind::HostedService, &["StartAsync"]),
+    ("Microsoft.Extensions.Hosting.IHostedLifecycleService", EntryKind::HostedService, &["StartAsync"]),
+    ("Microsoft.AspNetCore.SignalR.Hub", EntryKind::HubMethod, &[]),
+    ("MediatR.IRequestHandler", EntryKind::Message, &["Handle"]),
+    ("MediatR.IStreamRequestHandler", EntryKind::Message, &["Handle"]),
+    ("MediatR.INotificationHandler", EntryKind::Message, &["Handle"]),
+    ("Mediator.IRequestHandler", EntryKind::Message, &["Handle"]),
+    ("Mediator.ICommandHandler", EntryKind::Message, &["Handle"]),
+    ("Mediator.IQueryHandler", EntryKind::Message, &["Handle"]),
+    ("Mediator.INotificationHandler", EntryKind::Message, &["Handle"]),
+    ("MassTransit.IConsumer", EntryKind::Message, &["Consume"]),
+    ("NServiceBus.IHandleMessages", EntryKind::Message, &["Handle"]),
+    ("NServiceBus.IAmStartedByMessages", EntryKind::Message, &["Handle"]),
+    ("Rebus.Handlers.IHandleMessages", EntryKind::Message, &["Handle"]),
+    ("Paramore.Brighter.RequestHandlerAsync", EntryKind::Message, &["HandleAsync"]),
+    ("Quartz.IJob", EntryKind::Job, &["Execute"]),
+];
+
+/// An attribute that makes a framework call a method. Its first argument is the method's name there.
+pub(super) const CALLED_METHODS: [(&str, EntryKind); 3] = [
+    ("Microsoft.Azure.Functions.Worker.FunctionAttribute", EntryKind::Function),
+    ("Microsoft.Azure.WebJobs.FunctionNameAttribute", EntryKind::Function),
+    ("DotNetCore.CAP.CapSubscribeAttribute", EntryKind::Message),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lifetime {
+    Singleton,
+    Scoped,
+    Transient,
+}
+
+impl Lifetime {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Singleton => "singleton",
+            Self::Scoped => "scoped",
+            Self::Transient => "transient",
+        }
+    }
+
+    /// The lifetime that a name such as `AddKeyedScoped` or `WithSingletonLifetime` holds.
+    pub(super) fn within(name: &str) -> Option<Self> {
+        let all = [("Singleton", Self::Singleton), ("Scoped", Self::Scoped), ("Transient", Self::Transient)];
+        all.into_iter().find(|(word, _)| name.contains(word)).map(|(_, lifetime)| lifetime)
+    }
+}
+
+/// What a call on a service collection registers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Registers {
+    /// A service and an implementation, a factory or an instance. The name tells the lifetime, and whether it has a key.
+    Service,
+    /// The same, from a `ServiceDescriptor`.
+    Descriptor,
+    /// Its type arguments, a service and perhaps an implementation; what the answer calls that; and the lifetime.
+    Typed(&'static str, Option<Lifetime>),
+    /// This generic type of its type argument.
+    Wrapped(&'static str, &'static str, Option<Lifetime>),
+    HostedService,
+    Scan,
+}
+
+const DB_CONTEXT: Registers = Registers::Typed("DbContext", Some(Lifetime::Scoped));
+const DB_FACTORY: Registers = Registers::Wrapped("IDbContextFactory", "DbContext", Some(Lifetime::Singleton));
+const CLIENT: Registers = Registers::Typed("HTTP client", Some(Lifetime::Transient));
+const OPTIONS: Registers = Registers::Wrapped("IOptions", "options", None);
+
+/// The names tell a registration apart even where the receiver's type is unknown.
+pub(super) const DISTINCT_REGISTRATIONS: [(&str, Registers); 33] = [
+    ("AddSingleton", Registers::Service),
+    ("AddScoped", Registers::Service),
+    ("AddTransient", Registers::Service),
+    ("TryAddSingleton", Registers::Service),
+    ("TryAddScoped", Registers::Service),
+    ("TryAddTransient", Registers::Service),
+    ("AddKeyedSingleton", Registers::Service),
+    ("AddKeyedScoped", Registers::Service),
+    ("AddKeyedTransient", Registers::Service),
+    ("TryAddKeyedSingleton", Registers::Service),
+    ("TryAddKeyedScoped", Registers::Service),
+    ("TryAddKeyedTransient", Registers::Service),
+    ("TryAddEnumerable", Registers::Descriptor),
+    ("AddHostedService", Registers::HostedService),
+    ("AddHttpClient", CLIENT),
+    ("AddGrpcClient", CLIENT),
+    ("AddRefitClient", CLIENT),
+    ("AddDbContext", DB_CONTEXT),
+    ("AddDbContextPool", DB_CONTEXT),
+    ("AddNpgsqlDbContext", DB_CONTEXT),
+    ("AddSqlServerDbContext", DB_CONTEXT),
+    ("AddMySqlDbContext", DB_CONTEXT),
+    ("AddCosmosDbContext", DB_CONTEXT),
+    ("AddDbContextFactory", DB_FACTORY),
+    ("AddPooledDbContextFactory", DB_FACTORY),
+    ("AddOptions", OPTIONS),
+    ("AddOptionsWithValidateOnStart", OPTIONS),
+    ("AddMediatR", Registers::Scan),
+    ("AddAutoMapper", Registers::Scan),
+    ("AddValidatorsFromAssembly", Registers::Scan),
+    ("AddValidatorsFromAssemblies", Registers::Scan),
+    ("AddValidatorsFromAssemblyContaining", Registers::Scan),
+    ("AddCarter", Registers::Scan),
+];
+
+/// These count only on a value that is known to be a service collection.
+pub(super) const COMMON_REGISTRATIONS: [(&str, Registers); 9] = [
+    ("Add", Registers::Descriptor),
+    ("TryAdd", Registers::Descriptor),
+    ("Replace", Registers::Descriptor),
+    ("Configure", OPTIONS),
+    ("ConfigureAll", OPTIONS),
+    ("PostConfigure", OPTIONS),
+    ("PostConfigureAll", OPTIONS),
+    ("Decorate", Registers::Typed("decorator", None)),
+    ("Scan", Registers::Scan),
+];
+
+/// How the other calls start that change a service collection.
+pub(super) const UNCLASSIFIED_PREFIXES: [&str; 7] =
+    ["Add", "TryAdd", "Configure", "PostConfigure", "Replace", "Decorate", "Remove"];
+
+pub(super) const DESCRIPTOR: &str = "Microsoft.Extensions.DependencyInjection.ServiceDescriptor";
+
+/// The calls that ask a provider for the service in their type argument; those with `Keyed` take a key.
+pub(super) const RESOLVERS: [&str; 6] = [
+    "GetService",
+    "GetRequiredService",
+    "GetServices",
+    "GetKeyedService",
+    "GetRequiredKeyedService",
+    "GetKeyedServices",
+];
+
+/// Asking for the first of each pair asks for the second; for an empty one, for its type argument.
+pub(super) const SERVICE_WRAPPERS: [(&str, &str); 5] = [
+    ("IEnumerable", ""),
+    ("IOptions", "IOptions"),
+    ("IOptionsMonitor", "IOptions"),
+    ("IOptionsSnapshot", "IOptions"),
+    ("IDbContextFactory", "IDbContextFactory"),
+];
+
+/// Scoped without a registration in source.
+pub(super) const BUILT_IN_SCOPED: &str = "IOptionsSnapshot";
+
+pub(super) fn row<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
+    table.iter().find(|(known, _)| *known == name).map(|&(_, value)| value)
+}
+
+/// The last part of a dotted name.
+pub(super) fn simple_name(dotted: &str) -> &str {
+    dotted.rsplit('.').next().unwrap_or(dotted)
+}

@@ -1,0 +1,146 @@
+//! `graph.json`: ContextManager's format, with a version and each node's file.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+use super::{Edge, EdgeKind, Graph, Node, NodeId, Runs, Subject};
+use crate::error::{AnalysisError, ErrorKind, nearest};
+
+/// A file without one is ContextManager's own.
+const FORMAT_VERSION: u32 = 1;
+const CONTAINS: &str = "CONTAINS";
+const MEMBER_KINDS: [&str; 4] = ["Method", "Property", "Field", "Event"];
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct File {
+    #[serde(default)]
+    format_version: u32,
+    nodes: Vec<FileNode>,
+    edges: Vec<FileEdge>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct FileNode {
+    id: String,
+    kind: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    test: bool,
+}
+
+#[derive(Serialize, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+struct FileEdge {
+    source: String,
+    target: String,
+    #[serde(rename = "type")]
+    kind: String,
+}
+
+#[derive(Debug)]
+pub struct StoredGraphError(pub String);
+
+impl Graph<'_> {
+    /// Sorted by id, so that an edit changes little of it. Gives how many edges it has, too.
+    pub fn to_json(&self) -> (String, usize) {
+        let mut ids: Vec<_> = self.nodes.iter().map(Node::id).collect();
+        let mut uses = FxHashMap::<String, usize>::default();
+        for id in &mut ids {
+            let count = uses.entry(id.clone()).and_modify(|count| *count += 1).or_insert(1);
+            // Two projects may each have a `Program`.
+            if *count > 1 {
+                *id += &format!("#{count}");
+            }
+        }
+        let node = |(node, id): (&Node, &String)| FileNode {
+            id: id.clone(),
+            kind: node.kind().to_owned(),
+            file: node.file().map(str::to_owned),
+            test: node.in_test,
+        };
+        let mut nodes: Vec<_> = self.nodes.iter().zip(&ids).map(node).collect();
+        nodes.sort_by(|a, b| a.id.cmp(&b.id));
+        let members = self.nodes.iter().enumerate().filter(|(_, node)| !node.is_type);
+        let containing = members.filter_map(|(member, node)| Some((node.owner?, member, CONTAINS)));
+        let all: FxHashSet<_> =
+            self.edges.iter().map(|edge| (edge.source, edge.target, edge.kind.name())).chain(containing).collect();
+        let edge = |(source, target, kind): (NodeId, NodeId, &str)| FileEdge {
+            source: ids[source].clone(),
+            target: ids[target].clone(),
+            kind: kind.to_owned(),
+        };
+        let mut edges: Vec<_> = all.into_iter().map(edge).collect();
+        edges.sort();
+        let count = edges.len();
+        (serde_json::to_string(&File { format_version: FORMAT_VERSION, nodes, edges }).unwrap_or_default(), count)
+    }
+
+    pub fn from_json(text: &str) -> Result<Graph<'static>, StoredGraphError> {
+        let file: File =
+            serde_json::from_str(text).map_err(|error| StoredGraphError(format!("it is no graph: {error}")))?;
+        if file.format_version > FORMAT_VERSION {
+            return Err(StoredGraphError(format!(
+                "its format is version {}, and this release reads up to {FORMAT_VERSION}",
+                file.format_version
+            )));
+        }
+        let positions: FxHashMap<_, _> =
+            file.nodes.iter().enumerate().map(|(position, node)| (node.id.clone(), position)).collect();
+        let node = |FileNode { id, kind, file, test }| Node {
+            is_type: !MEMBER_KINDS.contains(&kind.as_str()),
+            subject: Subject::Stored { id, kind, file },
+            owner: None,
+            in_test: test,
+        };
+        let mut graph = Graph { nodes: file.nodes.into_iter().map(node).collect(), ..Graph::default() };
+        for edge in &file.edges {
+            let find = |id: &String| {
+                positions
+                    .get(id)
+                    .copied()
+                    .ok_or_else(|| StoredGraphError(format!("an edge names `{id}`, which is no node")))
+            };
+            let (source, target) = (find(&edge.source)?, find(&edge.target)?);
+            if edge.kind != CONTAINS {
+                let kind = EdgeKind::ALL
+                    .iter()
+                    .find(|(_, name)| *name == edge.kind)
+                    .map_or(EdgeKind::References, |&(kind, _)| kind);
+                graph.edges.push(Edge { source, target, kind, runs: Runs::AnyOverride, at: None });
+            } else if graph.nodes[source].is_type && !graph.nodes[target].is_type {
+                graph.nodes[target].owner = Some(source);
+            }
+        }
+        Ok(graph.indexed())
+    }
+
+    /// The node with an id, or else the only one with that dotted ending, with or without its parameters.
+    pub fn find_by_id(&self, written: &str) -> Result<NodeId, AnalysisError> {
+        let ids: Vec<_> = self.nodes.iter().map(Node::id).collect();
+        let written = written.trim();
+        if let Some(exact) = ids.iter().position(|id| id == written) {
+            return Ok(exact);
+        }
+        let ends = |id: &str| id.strip_suffix(written).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
+        let fits = |&node: &NodeId| ends(&ids[node]) || ends(ids[node].split('(').next().unwrap_or_default());
+        let mut found: Vec<_> = (0..ids.len()).filter(fits).collect();
+        if found.iter().any(|&node| self.nodes[node].is_type) {
+            found.retain(|&node| self.nodes[node].is_type);
+        }
+        let (kind, message, candidates): (_, _, Vec<_>) = match found[..] {
+            [only] => return Ok(only),
+            [] => (
+                ErrorKind::SymbolNotFound,
+                format!("the stored graph has no node `{written}`"),
+                nearest(written, ids.iter().map(String::as_str)),
+            ),
+            _ => (
+                ErrorKind::AmbiguousSymbol,
+                format!("`{written}` matches {} nodes", found.len()),
+                found.iter().map(|&node| ids[node].as_str()).collect(),
+            ),
+        };
+        Err(AnalysisError::new(kind, message).with_candidates(candidates.into_iter().map(str::to_owned).collect()))
+    }
+}

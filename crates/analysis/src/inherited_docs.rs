@@ -1,0 +1,105 @@
+//! Finds a symbol's documentation: its own, its owner's for a parameter, and what it inherits.
+
+use sharpsight_semantic::{BodyKind, MemberKind, Place, Symbol};
+use sharpsight_syntax::Span;
+
+use crate::documentation::{DocSection, comment_xml, sections};
+use crate::entity::{Entity, EntitySet, name_of, owner_of};
+
+impl<'s> Entity<'s> {
+    pub fn documentation(&self) -> Vec<DocSection> {
+        let found = self.with_inherited(&mut EntitySet::default());
+        if found.is_empty() { self.as_parameter().into_iter().collect() } else { found }
+    }
+
+    pub fn summary(&self) -> Option<String> {
+        self.documentation().into_iter().find(|section| section.tag == "summary").map(|section| section.text)
+    }
+
+    /// What the declaration around a parameter, a type parameter or a record's positional property says of it.
+    fn as_parameter(&self) -> Option<DocSection> {
+        let owner = match self.declared_at {
+            Some((file, at)) if !matches!(self.symbol, Symbol::Local { .. }) => Entity::around(self.snapshot, file, at),
+            _ => self.containing_type().filter(|_| self.kind() == "property" && self.is_synthesized()),
+        };
+        let name = name_of(self.model(), self.symbol);
+        let is_its = |it: &DocSection| it.tag.ends_with("param") && it.subject.as_deref() == Some(name.as_str());
+        let section = owner?.documentation().into_iter().find(is_its)?;
+        Some(DocSection { tag: "summary".to_owned(), subject: None, ..section })
+    }
+
+    fn with_inherited(&self, visited: &mut EntitySet) -> Vec<DocSection> {
+        if self.declared_at.is_some() || !visited.insert(*self) {
+            return Vec::new();
+        }
+        let comment = self.comment();
+        let xml = comment.as_ref().map(|(_, xml)| xml.clone()).or_else(|| self.compiled_xml());
+        let (inherits, mut found): (Vec<_>, Vec<_>) =
+            xml.iter().flat_map(|xml| sections(xml)).partition(|section| section.tag == "inheritdoc");
+        let inherit = inherits.into_iter().next();
+        let donors = match inherit.as_ref().map(|section| section.subject.as_deref()) {
+            Some(Some(cref)) => self.named_by(cref, comment.map(|(place, _)| place)).into_iter().collect(),
+            Some(None) => self.donors(),
+            // An undocumented override means what its base in the solution does.
+            None if xml.is_none() && !self.is_type() && self.kind() != "constructor" => {
+                self.donors().into_iter().filter(|base| base.assembly().is_none()).collect()
+            }
+            None => Vec::new(),
+        };
+        let inherited = donors.iter().map(|donor| donor.with_inherited(visited)).find(|all| !all.is_empty());
+        let Some(mut inherited) = inherited else {
+            // A `cref` that leads nowhere is still worth knowing.
+            found.extend(inherit.filter(|section| section.subject.is_some()));
+            return found;
+        };
+        inherited.retain(|new| !found.iter().any(|own| (&own.tag, &own.subject) == (&new.tag, &new.subject)));
+        found.extend(inherited);
+        found.sort_by_key(|section| section.tag != "summary");
+        found
+    }
+
+    /// The first of its declarations to have a doc comment, and that comment's XML.
+    fn comment(&self) -> Option<(Place, String)> {
+        // The members that the compiler declares have their type's place.
+        let is_own = !self.is_synthesized() || self.kind() == "constructor";
+        self.all_places().into_iter().filter(|_| is_own).find_map(|place| {
+            let tree = self.snapshot.outline(place.file);
+            Some((place, comment_xml(tree.doc_comment(tree.node(place.node))?.text)))
+        })
+    }
+
+    fn compiled_xml(&self) -> Option<String> {
+        let assembly = self.model().declaring_assembly(owner_of(self.model(), self.symbol)?)?;
+        self.snapshot.compiled_documentation(assembly, &self.id()?)
+    }
+
+    /// What a plain `inheritdoc` may take from, in order.
+    fn donors(&self) -> Vec<Self> {
+        let model = self.model();
+        let Some(member) = self.member().map(|id| model.member(id)).filter(|it| it.kind == MemberKind::Constructor)
+        else {
+            return self.bases().into_iter().map(|base| base.entity).collect();
+        };
+        let base = model.bases(member.owner).base.and_then(|ty| model.definition(ty));
+        let constructors = base.into_iter().flat_map(|base| model.members_named(base, member.name));
+        let constructors = constructors.map(|id| self.related(Symbol::Member(id)));
+        constructors.filter(|other| other.parameter_types() == self.parameter_types()).collect()
+    }
+
+    /// What the `cref` of an `inheritdoc` means: an id, or in source a name that binds where it is written.
+    fn named_by(&self, cref: &str, place: Option<Place>) -> Option<Self> {
+        let Some(place) = place.filter(|_| cref.as_bytes().get(1) != Some(&b':')) else {
+            return crate::select::matching(self.snapshot, cref)?.into_iter().next();
+        };
+        let (model, tree) = (self.model(), self.snapshot.outline(place.file));
+        let comment = tree.doc_comment(tree.node(place.node))?;
+        let tag = comment.text.find("<inheritdoc")?;
+        let end = tag + comment.text[tag..].find(['(', '[', '>'])?;
+        let name = Span::new(comment.span.start + tag as u32, comment.span.start + end as u32);
+        let is_its = |site: &&_| matches!(site, sharpsight_semantic::BodySite { kind: BodyKind::Doc { .. }, place: at, .. } if at.node == place.node);
+        let site = self.snapshot.bodies(place.file).iter().find(is_its)?;
+        let uses = model.bind(tree, site, None).uses(model).into_iter().filter(|found| name.covers(found.site));
+        let is_variable = |found: &sharpsight_semantic::Use| matches!(found.target, Ok(Symbol::TypeParameter(_)));
+        Some(self.related(uses.rev().find(|found| !is_variable(found))?.target.ok()?))
+    }
+}

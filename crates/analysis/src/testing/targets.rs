@@ -1,0 +1,388 @@
+//! The tests that reach some members, found by following references upwards.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use sharpsight_semantic::{Access, MemberKind, Symbol};
+use sharpsight_workspace::{Control, Snapshot};
+
+use super::commands::{TestCommand, test_commands};
+use super::fixtures::{Classes, classes_beside, lineage, tests_of, tests_run_by};
+use super::frameworks::{ASSEMBLY_HOOKS, Framework, TestRole};
+use super::recognition::{Recognition, attributes_at, by_attribute, is_lifecycle};
+use crate::entity::{Entity, EntitySet, distinct, owner_of};
+use crate::error::{AnalysisError, ErrorKind};
+use crate::location::{Location, inputs_of};
+use crate::references::{Reference, ReferenceKind, find_references};
+use crate::scope::Scope;
+use crate::unresolved::Blindness;
+
+/// What the filters of [`TestTargets::commands`] may take together, so that they fit in an answer.
+pub const FILTER_BYTES: usize = 3_000;
+
+/// How a test comes to be a target, closest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TestRelation {
+    /// It, or its fixture, is what was asked about.
+    Selected,
+    Direct,
+    Helper,
+    /// Through what runs around it: a hook, a constructor, an initializer or a shared fixture.
+    Setup,
+}
+
+impl TestRelation {
+    pub fn name(self) -> &'static str {
+        ["selected", "direct", "helper", "setup"][self as usize]
+    }
+}
+
+pub struct TestTarget<'s> {
+    pub test: Entity<'s>,
+    pub recognition: Recognition,
+    pub relation: TestRelation,
+    /// How many members lie between.
+    pub depth: usize,
+    /// The use that the test, or its set-up, makes.
+    pub site: Option<Location<'s>>,
+    /// The interface or base member that the site binds to.
+    pub via: Option<Entity<'s>>,
+    /// The helper that the test uses, or the set-up.
+    pub through: Option<Entity<'s>>,
+    /// The classes in which it runs. None does if it is abstract and nothing inherits it.
+    pub fixtures: Vec<Entity<'s>>,
+}
+
+pub struct TestTargets<'s> {
+    /// By position.
+    pub found: Vec<TestTarget<'s>>,
+    pub commands: Vec<TestCommand>,
+    /// How many members reach the targets from beyond the depth, and may lead to more tests.
+    pub unfollowed: usize,
+    pub blindness: Blindness<'s>,
+}
+
+impl<'s> TestTarget<'s> {
+    /// What runs around the tests of its fixtures.
+    pub fn hooks(&self, control: &Control) -> Result<Vec<Entity<'s>>, AnalysisError> {
+        let model = self.test.model();
+        let classes = self.fixtures.iter().filter_map(|fixture| owner_of(model, fixture.symbol));
+        let mut hooks = Vec::new();
+        for id in classes.flat_map(|class| lineage(model, class)).flat_map(|class| model.members(class)) {
+            let member = self.test.related(Symbol::Member(id));
+            let is_marked = by_attribute(member, control)?.is_some_and(|found| found.role == TestRole::Hook);
+            hooks
+                .extend((is_marked || is_lifecycle(model, id) && !model.member(id).is_synthesized()).then_some(member));
+        }
+        Ok(distinct(hooks))
+    }
+}
+
+/// `helper_depth` is how many members may lie between a test and one of `entities`, which must not be empty. A type
+/// stands for its members too.
+pub fn find_test_targets<'s>(
+    entities: &[Entity<'s>],
+    helper_depth: usize,
+    control: &Control,
+) -> Result<TestTargets<'s>, AnalysisError> {
+    if let Some(other) = entities.iter().find(|entity| !entity.is_type() && entity.member().is_none()) {
+        let message = format!("{} is a {}, which no test runs", other.full_name(), other.kind());
+        return Err(AnalysisError::new(ErrorKind::WrongKind, message));
+    }
+    let Some(snapshot) = entities.first().map(|entity| entity.snapshot) else {
+        return Ok(TestTargets {
+            found: Vec::new(),
+            commands: Vec::new(),
+            unfollowed: 0,
+            blindness: Blindness::default(),
+        });
+    };
+    let mut walk = Walk::new(snapshot, entities, control);
+    let mut level = Vec::new();
+    for &entity in entities {
+        level.extend(walk.start_at(entity)?);
+    }
+    let (mut sites, mut gaps) = (Vec::new(), Vec::new());
+    for depth in 0..=helper_depth {
+        control.report(&format!("Finding tests at depth {depth}"));
+        let searches: Result<Vec<_>, _> =
+            level.par_iter().map(|step| find_references(step.callee, step.direct_only, control)).collect();
+        let is_last = depth == helper_depth;
+        for (step, references) in std::mem::take(&mut level).into_iter().zip(searches?) {
+            sites.extend(references.blindness.sites.into_iter().filter(|site| site.location.in_test || !is_last));
+            gaps.extend(references.blindness.gaps);
+            // Uses of `Dispose` or `ToString` on anything would tie every test to every helper that has one.
+            let is_lead = |site: &&Reference| depth == 0 || site.via.is_none_or(|via| via.assembly().is_none());
+            for site in references.found.iter().filter(is_lead).filter(|site| runs(site)) {
+                level.extend(walk.follow(step.callee, site, depth, is_last)?);
+            }
+        }
+    }
+    gaps.sort();
+    gaps.dedup();
+    let found = walk.into_targets();
+    let is_in_a_target = |site: &crate::Unresolved| {
+        let at = site.enclosing.and_then(|member| member.location()).map(|at| at.key());
+        found.binary_search_by_key(&at, |target| target.test.location().map(|at| at.key())).is_ok()
+    };
+    sites.retain(|site| !is_in_a_target(site));
+    Ok(TestTargets {
+        commands: test_commands(&found, FILTER_BYTES, control)?,
+        found,
+        unfollowed: level.len(),
+        blindness: Blindness::new(snapshot, sites, gaps, |_| false),
+    })
+}
+
+/// Every test of some projects, without commands.
+pub fn list_tests<'s>(scope: &Scope<'s>, control: &Control) -> Result<TestTargets<'s>, AnalysisError> {
+    let (snapshot, model) = (scope.snapshot, scope.snapshot.model());
+    let tested = model.compilation_ids().filter(|&id| scope.contains(id) && inputs_of(snapshot, id).is_test_project);
+    let types = tested.flat_map(|id| model.source_types(id, |name| !name.is_empty()));
+    let classes = distinct(types.map(|id| Entity::new(snapshot, Symbol::Type(id))));
+    let mut walk = Walk::new(snapshot, &[], control);
+    walk.add_fixtures(&classes, Route::SELECTED)?;
+    let blindness = Blindness::new(snapshot, Vec::new(), scope.gaps(), |_| false);
+    Ok(TestTargets { found: walk.into_targets(), commands: Vec::new(), unfollowed: 0, blindness })
+}
+
+/// A `nameof` counts only in an attribute of a test project, where it names a source of test cases.
+fn runs(site: &Reference) -> bool {
+    match site.kind {
+        ReferenceKind::Doc | ReferenceKind::Using => false,
+        ReferenceKind::NameOf => {
+            site.location.in_test && site.enclosing.is_some_and(|user| is_in_attribute(user, site.location))
+        }
+        _ => true,
+    }
+}
+
+fn is_in_attribute(user: Entity, site: Location) -> bool {
+    user.places().into_iter().any(|place| {
+        let key = |offset| Location::new(user.snapshot, place.file, offset).key();
+        attributes_at(user.snapshot, place).any(|it| (key(it.span().start)..key(it.span().end)).contains(&site.key()))
+    })
+}
+
+/// Something whose uses are to be searched.
+struct Step<'s> {
+    callee: Entity<'s>,
+    direct_only: bool,
+}
+
+impl<'s> Step<'s> {
+    fn of(callee: Entity<'s>) -> Self {
+        Self { callee, direct_only: false }
+    }
+}
+
+/// What the tests of one finding have in common.
+#[derive(Clone, Copy)]
+struct Route<'s> {
+    relation: TestRelation,
+    depth: usize,
+    site: Option<Location<'s>>,
+    via: Option<Entity<'s>>,
+    through: Option<Entity<'s>>,
+}
+
+impl Route<'_> {
+    const SELECTED: Self = Self { relation: TestRelation::Selected, depth: 0, site: None, via: None, through: None };
+}
+
+type Tests<'s> = Vec<(Entity<'s>, Recognition)>;
+
+struct Walk<'s, 'c> {
+    classes: Classes<'s>,
+    control: &'c Control,
+    found: BTreeMap<(&'s str, u32, u32), TestTarget<'s>>,
+    run_by: FxHashMap<Symbol, Tests<'s>>,
+    seen: EntitySet,
+}
+
+impl<'s, 'c> Walk<'s, 'c> {
+    fn new(snapshot: &'s Snapshot, starts: &[Entity<'s>], control: &'c Control) -> Self {
+        let (classes, seen) = (Classes::new(snapshot), starts.iter().copied().collect());
+        Self { classes, control, found: BTreeMap::new(), run_by: FxHashMap::default(), seen }
+    }
+
+    fn into_targets(self) -> Vec<TestTarget<'s>> {
+        self.found.into_values().map(|it| TestTarget { fixtures: distinct(it.fixtures), ..it }).collect()
+    }
+
+    fn start_at(&mut self, entity: Entity<'s>) -> Result<Vec<Step<'s>>, AnalysisError> {
+        let route = Route::SELECTED;
+        if let Some(test) = self.as_test(entity)? {
+            self.add_test(entity, test, None, route)?;
+            return Ok(Vec::new());
+        }
+        let Symbol::Type(id) = entity.symbol else {
+            let fixtures = self.fixtures_around(entity)?;
+            self.add_fixtures(&fixtures, Route { relation: TestRelation::Setup, through: Some(entity), ..route })?;
+            return Ok(self.shared_object(entity).into_iter().chain([entity]).map(Step::of).collect());
+        };
+        let model = entity.model();
+        let mut classes = self.classes.family(entity);
+        classes.extend(classes_beside(entity).into_iter().filter(|class| {
+            owner_of(model, class.symbol).is_some_and(|inner| model.nesting(inner).skip(1).any(|outer| outer == id))
+        }));
+        if self.add_fixtures(&classes, route)? {
+            return Ok(Vec::new());
+        }
+        let is_visible = |&id: &_| model.member(id).access != Access::Private && !model.member(id).is_synthesized();
+        let members = model.members(id).filter(is_visible).map(|id| entity.related(Symbol::Member(id)));
+        let mut steps = vec![Step::of(entity)];
+        for callee in members.filter(|&member| self.seen.insert(member)) {
+            let bases = callee.member().map(|id| crate::hierarchy::direct_bases(model, id)).unwrap_or_default();
+            let direct_only = bases.iter().any(|&base| !model.is_source(model.member(base).owner));
+            steps.push(Step { callee, direct_only });
+        }
+        Ok(steps)
+    }
+
+    /// Records the tests that a use belongs to, or gives the helpers that it does.
+    fn follow(
+        &mut self,
+        callee: Entity<'s>,
+        site: &Reference<'s>,
+        depth: usize,
+        is_last: bool,
+    ) -> Result<Vec<Step<'s>>, AnalysisError> {
+        let Some(user) = site.enclosing else { return Ok(Vec::new()) };
+        let relation = if depth == 0 { TestRelation::Direct } else { TestRelation::Helper };
+        let through = (depth > 0).then_some(callee);
+        let route = Route { relation, depth, site: Some(site.location), via: site.via, through };
+        if let Some(test) = self.as_test(user)? {
+            // A base fixture's test reaches an override only in the classes that have that override.
+            let holder = site.via.and(owner(callee)).filter(|&holder| derives_from(holder, user));
+            self.add_test(user, test, holder, route)?;
+            return Ok(Vec::new());
+        }
+        // A type in a signature runs nothing, but one in a fixture's header names a shared fixture or a data source.
+        let is_mention = site.kind == ReferenceKind::Type && !user.is_type();
+        let is_declaration = is_mention && user.kind() != "method";
+        let fixtures = if is_declaration { Vec::new() } else { self.fixtures_around(user)? };
+        if !is_last || user.is_type() {
+            let depth = depth + usize::from(!user.is_type());
+            let route = Route { relation: TestRelation::Setup, depth, through: through.or(Some(user)), ..route };
+            if self.add_fixtures(&fixtures, route)? {
+                return Ok(Vec::new());
+            }
+        }
+        let helpers = self.shared_object(user).into_iter().chain((!user.is_type()).then_some(user));
+        Ok(helpers.filter(|&helper| self.seen.insert(helper)).map(Step::of).collect())
+    }
+
+    fn as_test(&self, entity: Entity<'s>) -> Result<Option<Recognition>, AnalysisError> {
+        Ok(by_attribute(entity, self.control)?.filter(|found| found.role == TestRole::Test))
+    }
+
+    /// The classes around whose tests a member runs without being called. A type stands for its header.
+    fn fixtures_around(&self, entity: Entity<'s>) -> Result<Vec<Entity<'s>>, AnalysisError> {
+        let Some(class) = owner(entity) else { return Ok(Vec::new()) };
+        let Some(hook) = by_attribute(entity, self.control)?.filter(|found| found.role == TestRole::Hook) else {
+            return Ok(if runs_unasked(entity) { self.classes.family(class) } else { Vec::new() });
+        };
+        let stands_alone = !class.is_abstract() && tests_of(class, self.control)?.is_empty();
+        let family = self.classes.family(class);
+        if !(ASSEMBLY_HOOKS.contains(&hook.attribute.as_str()) || stands_alone && family.len() == 1) {
+            return Ok(family);
+        }
+        // NUnit's set-up fixtures cover their namespace.
+        let model = entity.model();
+        let namespace = |of: Entity| owner_of(model, of.symbol).map_or("", |id| model.type_def(id).namespace.as_str());
+        let covered = if hook.framework == Framework::NUnit { namespace(class) } else { "" };
+        let is_covered = |other: &Entity| {
+            let rest = namespace(*other).strip_prefix(covered);
+            covered.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        Ok(classes_beside(entity).into_iter().filter(is_covered).collect())
+    }
+
+    /// The class of test code that a framework creates or enumerates for those who name it, as with `IClassFixture<T>`
+    /// and `[ClassData]`.
+    fn shared_object(&self, entity: Entity<'s>) -> Option<Entity<'s>> {
+        let is_enumerator = entity.member().is_some_and(|id| entity.model().member(id).name == "GetEnumerator");
+        owner(entity)
+            .filter(|_| entity.location().is_some_and(|at| at.in_test) && (is_enumerator || runs_unasked(entity)))
+    }
+
+    fn tests_run_by(&mut self, class: Entity<'s>) -> Result<&Tests<'s>, AnalysisError> {
+        if !self.run_by.contains_key(&class.symbol) {
+            self.run_by.insert(class.symbol, tests_run_by(class, self.control)?);
+        }
+        Ok(&self.run_by[&class.symbol])
+    }
+
+    /// Adds a test with the classes that run it: all of them, or those from `holder` down.
+    fn add_test(
+        &mut self,
+        test: Entity<'s>,
+        recognition: Recognition,
+        holder: Option<Entity<'s>>,
+        route: Route<'s>,
+    ) -> Result<(), AnalysisError> {
+        let at = test.location().map(|at| at.key());
+        let mut fixtures = Vec::new();
+        for class in holder.or(owner(test)).map(|class| self.classes.family(class)).unwrap_or_default() {
+            let name = crate::entity::name_of(test.model(), test.symbol);
+            let is_it = |(other, _): &(Entity, _)| {
+                crate::entity::name_of(test.model(), other.symbol) == name && other.location().map(|at| at.key()) == at
+            };
+            fixtures.extend(self.tests_run_by(class)?.iter().any(is_it).then_some(class));
+        }
+        self.record(test, recognition, fixtures, route);
+        Ok(())
+    }
+
+    /// Adds all the tests of some classes, and gives whether there were any.
+    fn add_fixtures(&mut self, classes: &[Entity<'s>], route: Route<'s>) -> Result<bool, AnalysisError> {
+        let mut has_tests = false;
+        for &class in classes {
+            for (test, recognition) in self.tests_run_by(class)?.clone() {
+                has_tests = true;
+                self.record(test, recognition, vec![class], route);
+            }
+        }
+        Ok(has_tests)
+    }
+
+    /// A test keeps its closest route, and the fixtures of all.
+    fn record(&mut self, test: Entity<'s>, recognition: Recognition, fixtures: Vec<Entity<'s>>, route: Route<'s>) {
+        let Some(at) = test.location() else { return };
+        let Route { relation, depth, site, via, through } = route;
+        let new = TestTarget { test, recognition, relation, depth, site, via, through, fixtures };
+        let merged = match self.found.remove(&at.key()) {
+            Some(old) => {
+                let (mut closer, other) =
+                    if (depth, relation) < (old.depth, old.relation) { (new, old) } else { (old, new) };
+                closer.fixtures.extend(other.fixtures);
+                closer
+            }
+            None => new,
+        };
+        self.found.insert(at.key(), merged);
+    }
+}
+
+/// The type itself, or the type that declares the member.
+fn owner(entity: Entity<'_>) -> Option<Entity<'_>> {
+    Some(entity.related(Symbol::Type(owner_of(entity.model(), entity.symbol)?)))
+}
+
+/// Whether a class derives from the one that declares a member.
+fn derives_from(class: Entity, member: Entity) -> bool {
+    let (model, base) = (class.model(), owner(member).into_iter().collect::<EntitySet>());
+    owner_of(model, class.symbol).is_some_and(|id| lineage(model, id).any(|id| base.contains(model, Symbol::Type(id))))
+}
+
+/// Whether creating and disposing of its class runs it.
+fn runs_unasked(entity: Entity) -> bool {
+    let model = entity.model();
+    entity.member().is_none_or(|id| {
+        let is_stored =
+            matches!(model.member(id).kind, MemberKind::Field | MemberKind::Property) && model.has_storage(id);
+        is_lifecycle(model, id) || is_stored && !model.member(id).is_static()
+    })
+}

@@ -1,0 +1,162 @@
+//! JSON-RPC over stdio, a message a line. rmcp's own transport takes no batch, and leaves a bad line unanswered.
+
+use std::io::{BufRead, Read, Write};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rmcp::RoleServer;
+use rmcp::service::{RxJsonRpcMessage, TxJsonRpcMessage};
+use rmcp::transport::Transport;
+use serde_json::{Value, json};
+use tokio::sync::mpsc;
+
+const MAX_REQUEST_BYTES: usize = 16 << 20;
+const PARSE_ERROR: i32 = -32700;
+const INVALID_REQUEST: i32 = -32600;
+
+type Message = RxJsonRpcMessage<RoleServer>;
+
+/// The requests of a batch that are still running, and the responses so far.
+#[derive(Default)]
+struct Batch {
+    waiting: Vec<Value>,
+    responses: Vec<Value>,
+}
+
+#[derive(Default)]
+struct Outbox {
+    batches: Mutex<Vec<Batch>>,
+}
+
+impl Outbox {
+    fn batches(&self) -> std::sync::MutexGuard<'_, Vec<Batch>> {
+        self.batches.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Ends a request, with its response or as cancelled. A batch goes out with its last.
+    fn settle(&self, id: &Value, response: Option<Value>) -> std::io::Result<()> {
+        let mut batches = self.batches();
+        let Some(position) = batches.iter().position(|batch| batch.waiting.contains(id)) else {
+            return response.as_ref().map_or(Ok(()), write_line);
+        };
+        batches[position].waiting.retain(|waiting| waiting != id);
+        batches[position].responses.extend(response);
+        if batches[position].waiting.is_empty() { batches.remove(position).write() } else { Ok(()) }
+    }
+
+    /// The messages of one line. What is wrong with it is answered at once.
+    fn admit(&self, line: &[u8]) -> std::io::Result<Vec<Message>> {
+        let (items, is_batch) = match serde_json::from_slice(line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(line)) {
+            Ok(Value::Array(items)) if !items.is_empty() => (items, true),
+            Ok(single) => (vec![single], false),
+            Err(error) => {
+                return write_line(&failure(&Value::Null, PARSE_ERROR, &format!("not JSON: {error}")))
+                    .map(|()| Vec::new());
+            }
+        };
+        let (mut batch, mut messages) = (Batch::default(), Vec::new());
+        for item in items {
+            let (id, has_method) = (item["id"].clone(), item["method"].is_string());
+            if item["method"] == "notifications/cancelled" {
+                self.settle(&item["params"]["requestId"], None)?;
+            }
+            match serde_json::from_value(item) {
+                Ok(message) => {
+                    batch.waiting.extend(matches!(message, Message::Request(_)).then_some(id));
+                    messages.push(message);
+                }
+                Err(_) if has_method && id.is_null() => {}
+                Err(_) => batch.responses.push(failure(&id, INVALID_REQUEST, "not a JSON-RPC 2.0 message of MCP")),
+            }
+        }
+        match is_batch {
+            false => batch.responses.iter().try_for_each(write_line)?,
+            true if batch.waiting.is_empty() => batch.write()?,
+            true => self.batches().push(batch),
+        }
+        Ok(messages)
+    }
+
+    fn read_all(&self, messages: &mpsc::Sender<Message>) -> std::io::Result<()> {
+        let mut input = std::io::stdin().lock();
+        loop {
+            let mut line = Vec::new();
+            if input.by_ref().take(MAX_REQUEST_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
+                return Ok(());
+            }
+            if line.len() > MAX_REQUEST_BYTES && !line.ends_with(b"\n") {
+                input.skip_until(b'\n')?;
+                write_line(&failure(
+                    &leading_id(&line),
+                    INVALID_REQUEST,
+                    "the request is larger than the limit of 16 MiB",
+                ))?;
+            } else if !line.trim_ascii().is_empty() {
+                self.admit(&line)?.into_iter().try_for_each(|message| {
+                    messages.blocking_send(message).map_err(|_| std::io::ErrorKind::BrokenPipe)
+                })?;
+            }
+        }
+    }
+}
+
+impl Batch {
+    fn write(self) -> std::io::Result<()> {
+        if self.responses.is_empty() { Ok(()) } else { write_line(&self.responses.into()) }
+    }
+}
+
+/// The id of a message that was not read to its end, if it comes before the parameters.
+fn leading_id(start: &[u8]) -> Value {
+    let text = String::from_utf8_lossy(&start[..start.len().min(200)]);
+    let head = text.split("\"params\"").next().unwrap_or_default().trim_end().trim_end_matches(',');
+    serde_json::from_str::<Value>(&format!("{head}}}")).map(|head| head["id"].clone()).unwrap_or_default()
+}
+
+fn failure(id: &Value, code: i32, message: &str) -> Value {
+    json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}})
+}
+
+fn write_line(message: &Value) -> std::io::Result<()> {
+    let mut output = std::io::stdout().lock();
+    output.write_all(format!("{message}\n").as_bytes()).and_then(|()| output.flush())
+}
+
+pub struct Stdio {
+    outbox: Arc<Outbox>,
+    incoming: mpsc::Receiver<Message>,
+}
+
+impl Stdio {
+    pub fn start() -> Self {
+        let (outbox, (messages, incoming)) = (Arc::<Outbox>::default(), mpsc::channel(64));
+        let reader = outbox.clone();
+        std::thread::spawn(move || {
+            reader.read_all(&messages).unwrap_or_else(|error| tracing::info!("stdio failed: {error}"))
+        });
+        Self { outbox, incoming }
+    }
+}
+
+impl Transport<RoleServer> for Stdio {
+    type Error = std::io::Error;
+
+    fn send(
+        &mut self,
+        item: TxJsonRpcMessage<RoleServer>,
+    ) -> impl Future<Output = std::io::Result<()>> + Send + 'static {
+        std::future::ready(serde_json::to_value(item).map_err(Into::into).and_then(
+            |message| match message.get("method") {
+                Some(_) => write_line(&message),
+                None => self.outbox.settle(&message["id"].clone(), Some(message)),
+            },
+        ))
+    }
+
+    async fn receive(&mut self) -> Option<Message> {
+        self.incoming.recv().await
+    }
+
+    async fn close(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,70 @@
+//! `graph_path_find`: the shortest way from one type or member to another.
+
+use serde_json::json;
+use sharpsight_analysis::graph::{Graph, Hop, NoPath, NodeId};
+
+use super::graphs::{self, Source};
+use super::parts;
+use crate::answer::{Entry, List, Origin, Output, Row, counted};
+use crate::error::ToolError;
+use crate::registry::{Argument, Effects, Kind, Tool, shared};
+use crate::server::Call;
+
+pub const TOOL: Tool = Tool {
+    name: "graph_path_find",
+    title: "Path between two symbols",
+    description: "The shortest path between two types, or call by call between members, with each hop's place. Crosses \
+        interfaces, injection and message handlers, where grep stops.",
+    core: false,
+    effects: Effects::READS,
+    arguments: &[
+        &[
+            Argument::new("from", Kind::Place, "A symbol").required(),
+            Argument::new("to", Kind::Place, "A symbol").required(),
+        ],
+        shared::SCOPE,
+        shared::ANSWER,
+    ],
+    fields: &[("from", "object"), ("total", "integer"), ("hops", "array")],
+    run,
+};
+
+fn run(call: &Call) -> Result<Output, ToolError> {
+    let source = Source::of(call)?;
+    let graph = &source.graph(call)?;
+    let (from, to) = (source.node(call, graph, "from")?, source.node(call, graph, "to")?);
+    let hops = graph.path(from, to).map_err(|failure| no_path(graph, from, to, &failure))?;
+    let mut report = graphs::report_on(graph, from);
+    report.set("from", graphs::node_json(graph, from));
+    let entries = hops.iter().map(|hop| Entry::new(Origin::default(), move || row(graph, hop)));
+    report.lists.push(List::new("hops", ("hop", "hops"), entries));
+    source.answer(call, graph, report, 0)
+}
+
+fn no_path(graph: &Graph, from: NodeId, to: NodeId, failure: &NoPath) -> ToolError {
+    let (start, end) = (graph.nodes[from].name(), graph.nodes[to].name());
+    let mut message =
+        format!("no path leads from {start} to {end}; it reaches {}", counted(failure.reached, ("other", "others")));
+    if failure.doubts > 0 {
+        message += &format!(
+            ", and {} on the way could hide one",
+            counted(failure.doubts, ("unresolved site", "unresolved sites"))
+        );
+    }
+    message.extend(graph.gaps.first().map(|gap| format!("; {gap}")));
+    let hint = match graph.path(to, from) {
+        Ok(_) => "One leads the other way: swap `from` and `to`.",
+        Err(_) => "graph_get_dependencies and find_callees show what it does reach.",
+    };
+    ToolError::new("no_path", message, hint)
+}
+
+fn row(graph: &Graph, hop: &Hop) -> Row {
+    let (site, relation) = (graphs::site(graph, &hop.edge), hop.relation());
+    let step = format!("{} {}", relation.to_lowercase().replace('_', " "), graph.nodes[hop.node].name());
+    Row {
+        headings: Vec::new(),
+        text: parts::columns([Some(step), site.clone()]),
+        json: parts::joined(graphs::node_json(graph, hop.node), json!({"relation": relation, "site": site})),
+    }
+}

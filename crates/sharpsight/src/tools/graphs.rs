@@ -1,0 +1,106 @@
+//! The graph that a call is about: the solution's, or a stored one when no solution loads.
+
+use serde_json::{Value, json};
+use sharpsight_analysis::graph::{Edge, Graph, NodeId};
+use sharpsight_vfs::{Vfs, path};
+use sharpsight_workspace::Opened;
+
+use super::{files, parts};
+use crate::answer::{Origin, Output, Report, counted};
+use crate::error::ToolError;
+use crate::server::Call;
+
+pub enum Source {
+    Solution(Opened),
+    Stored { path: String, text: String },
+}
+
+impl Source {
+    pub fn of(call: &Call) -> Result<Self, ToolError> {
+        let failure = match call.open() {
+            Ok(opened) if !opened.snapshot.files().is_empty() || call.stored_graph().is_none() => {
+                return Ok(Self::Solution(opened));
+            }
+            Ok(_) => None,
+            Err(error) => Some(error),
+        };
+        call.control.check()?;
+        let Some(file) = call.stored_graph() else {
+            return Err(failure.unwrap_or_else(|| unreadable("no graph was given")));
+        };
+        let read = Vfs::disk().read_source(file).map_err(unreadable)?;
+        Ok(Self::Stored { path: path::to_slashes(file), text: read.text })
+    }
+
+    pub fn graph<'s>(&'s self, call: &'s Call) -> Result<Graph<'s>, ToolError> {
+        match self {
+            Self::Solution(opened) => Ok(Graph::of(&opened.snapshot, call.control)?),
+            Self::Stored { path, text } => {
+                Graph::from_json(text).map_err(|error| unreadable(format!("{path}: {}", error.0)))
+            }
+        }
+    }
+
+    /// The node that an argument names.
+    pub fn node(&self, call: &Call, graph: &Graph, argument: &str) -> Result<NodeId, ToolError> {
+        let written = call.arguments.text(argument).unwrap_or_default();
+        let Self::Solution(opened) = self else { return Ok(graph.find_by_id(written)?) };
+        Ok(graph.find(sharpsight_analysis::select(
+            &opened.snapshot,
+            written,
+            call.arguments.text("project"),
+            call.control,
+        )?)?)
+    }
+
+    /// `doubts` counts the unresolved sites that could add to the answer.
+    pub fn answer(&self, call: &Call, graph: &Graph, mut report: Report, doubts: usize) -> Result<Output, ToolError> {
+        match self {
+            Self::Solution(opened) => {
+                parts::add_gaps(&mut report, &graph.gaps);
+                if doubts > 0 {
+                    let sites = counted(doubts, ("unresolved site", "unresolved sites"));
+                    report.notes.push(format!("{sites} could add to this; find_references lists those of a member"));
+                    report.set("unresolvedCount", doubts);
+                    report.complete = Some(false);
+                }
+                call.answer(opened, report)
+            }
+            Self::Stored { path, text } => {
+                report
+                    .head
+                    .insert(0, format!("from the stored graph {path}, since no solution loads; it may be out of date"));
+                report.set("storedGraph", path.as_str());
+                call.answer_without_solution(report, &files::version([text.as_str()]))
+            }
+        }
+    }
+}
+
+fn unreadable(cause: impl std::fmt::Display) -> ToolError {
+    let hint = "Write it again with project_scan, or start the server in a solution.";
+    ToolError::new("graph_unreadable", format!("no solution loads, and the stored graph cannot be read: {cause}"), hint)
+}
+
+pub fn report_on<'s>(graph: &Graph, node: NodeId) -> Report<'s> {
+    graph.nodes[node].entity().map(parts::report_on).unwrap_or_else(|| {
+        let mut report = Report { head: vec![graph.nodes[node].id()], ..Report::default() };
+        report.set("symbol", json!({"id": graph.nodes[node].id()}));
+        report
+    })
+}
+
+pub fn origin<'a>(graph: &'a Graph, node: NodeId) -> Origin<'a> {
+    let node = &graph.nodes[node];
+    Origin { file: node.file().unwrap_or_default(), in_test: node.in_test, ..parts::origin(node.location()) }
+}
+
+/// `src/Cart.cs:12`
+pub fn site(graph: &Graph, edge: &Edge) -> Option<String> {
+    graph.location(edge).map(|at| format!("{}:{}", at.file, at.line))
+}
+
+pub fn node_json(graph: &Graph, node: NodeId) -> Value {
+    let node = &graph.nodes[node];
+    parts::sparse(json!({"id": node.id(), "kind": node.kind(), "file": node.file(), "test": node.in_test}))
+}

@@ -1,0 +1,75 @@
+//! `find_dead_code_candidates`.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Checkout, assert_has, project};
+
+fn candidates(checkout: &Checkout, arguments: Value) -> Vec<String> {
+    let answer = checkout.call_json("find_dead_code_candidates", arguments);
+    let describe = |it: &Value| format!("{} {}", it["name"].as_str().unwrap(), it["confidence"].as_str().unwrap());
+    answer["candidates"].as_array().unwrap().iter().map(describe).collect()
+}
+
+#[test]
+fn what_only_dead_code_uses_is_found_too() {
+    let checkout = Checkout::of(
+        "public class Api {
+            public void Run() => ((IStep)new Step()).Go();
+            void Lone() => Helper();
+            void Helper() { }
+            void Again() => Again();
+            int Named => 0;
+            public string Name => \"Named\";
+        }
+        interface IStep { void Go(); void Skip(); }
+        class Step : IStep, System.IDisposable { void IStep.Go() => Own(); public void Skip() { } void Own() { } public void Dispose() { } }
+        class Orphan { Orphan Self() => this; }",
+    );
+    let expected = [
+        "Api.Lone() high",
+        "Api.Again() high",
+        "Orphan high",
+        "Api.Helper() medium",
+        "Api.Named medium",
+        "IStep.Skip() medium",
+        "Step.Skip() medium",
+    ];
+    assert_eq!(candidates(&checkout, json!({})), expected);
+    assert_eq!(candidates(&checkout, json!({"includePublicTypes": true}))[..2], ["Orphan high", "Api medium"]);
+    let verdict = |symbol: &str| checkout.call("find_dead_code_candidates", json!({"symbol": symbol}));
+    assert_has(&verdict("Step.Own"), &["alive:", "Step.Own used by Step.IStep.Go", "Api.Run: public"]);
+    assert_has(&verdict("Api.Lone"), &["it can be deleted"]);
+    assert_has(&verdict("Api.Helper"), &["only dead code uses it: Api.Lone"]);
+}
+
+#[test]
+fn what_is_reached_unseen_is_spared() {
+    let checkout = Checkout::of(
+        "using System; using System.Linq; using System.Reflection; using UnityEngine;
+        public class Host {
+            Type[] _types = Assembly.GetExecutingAssembly().GetTypes();
+            Type[] Find<T>() => _types.Where(typeof(T).IsAssignableFrom).ToArray();
+            public Type[] Exports<T>() => Find<T>();
+            [System.Runtime.Serialization.DataMember] int _stored;
+            void Traced() { }
+            public void Start() {
+        #if TRACE_ALL
+                Traced();
+        #endif
+            }
+        }
+        public class App { public object Run(Host host) => (host.Exports<IJob>(), System.Text.Json.JsonSerializer.Deserialize<Outer>(\"\"), typeof(Table).GetMethods()); }
+        interface IJob; class Nightly : IJob;
+        class Outer { public Inner Part { get; set; } } class Inner { public int Size { get; set; } }
+        static class Table { static void Row() { } }
+        class Player : MonoBehaviour { void Update() { } void OnTriggerEnter() { } void Spare() { } }
+        static class Boot { [System.Runtime.CompilerServices.ModuleInitializer] internal static void Init() { } }",
+    );
+    checkout.write("App.csproj", project(r#"<ItemGroup><Reference Include="UnityEngine" /></ItemGroup>"#));
+    assert_eq!(candidates(&checkout, json!({})), ["Player.Spare() high"]);
+}
+
+#[test]
+fn markup_keeps_alive_what_it_uses_and_no_more() {
+    assert_eq!(candidates(&Checkout::fixture("blazor"), json!({"includePublicTypes": true})), ["Home.Unused() high"]);
+}

@@ -1,0 +1,127 @@
+//! `get_diagnostics` in quick mode: what it reports, what it holds back, and how that reads.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Checkout, assert_has, project};
+
+/// Each line that the compiler rejects ends in a comment with the codes. xtask's tests hold Roslyn to the same.
+const ERRORS: &str = include_str!("../../../../xtask/fixtures/errors/Errors.cs");
+
+fn quick(checkout: &Checkout, mut arguments: Value) -> String {
+    arguments["mode"] = json!("quick");
+    checkout.call("get_diagnostics", arguments)
+}
+
+fn found(checkout: &Checkout) -> Vec<(u64, String)> {
+    let arguments = json!({"mode": "quick", "maxOutputBytes": 65_536, "allowLargeOutput": true});
+    let answer = checkout.call_json("get_diagnostics", arguments);
+    let place = |error: &Value| (error["line"].as_u64().unwrap(), error["code"].as_str().unwrap().to_owned());
+    answer["diagnostics"].as_array().unwrap().iter().map(place).collect()
+}
+
+fn codes(checkout: &Checkout) -> Vec<String> {
+    found(checkout).into_iter().map(|(_, code)| code).collect()
+}
+
+#[test]
+fn errors_have_the_compilers_codes_and_lines() {
+    let marks = (1..).zip(ERRORS.lines()).filter_map(|(line, text)| Some((line, text.split_once("// CS")?.1)));
+    let expected: Vec<_> = marks.map(|(line, code)| (line, format!("CS{code}"))).collect();
+    assert!(expected.len() > 50);
+    let actual = found(&Checkout::of(ERRORS));
+    let only_in = |a: &[(u64, String)], b: &[_]| a.iter().filter(|it| !b.contains(*it)).cloned().collect::<Vec<_>>();
+    assert_eq!((only_in(&expected, &actual), only_in(&actual, &expected)), (vec![], vec![]), "missed, and extra");
+}
+
+#[test]
+fn sound_code_has_none_and_the_answer_says_what_was_not_checked() {
+    assert_has(&quick(&Checkout::shop(), json!({})), &["0 errors", "not checked: warnings, analyzers"]);
+}
+
+#[test]
+fn an_unknown_name_comes_with_its_using_or_the_nearest_name() {
+    let code = "class C {
+        StringBuilder text;
+        int total;
+        int A(int[] numbers) => numbers.Sum();
+        int B() => totl;
+    }";
+    assert_has(
+        &quick(&Checkout::of(code), json!({})),
+        &[
+            "2:9 error CS0246 no type or namespace named StringBuilder is in scope; add using System.Text;",
+            "error CS1061 int[] has no member Sum; add using System.Linq;",
+            "error CS0103 nothing named totl is in scope; the nearest is total",
+        ],
+    );
+}
+
+#[test]
+fn a_syntax_error_is_reported_without_what_follows_from_it() {
+    assert_eq!(codes(&Checkout::of("class C { int A() { return 1 } }")), ["CS1002"]);
+    let checkout = Checkout::of("class User { int A(Cart cart) => cart.Count; }");
+    checkout.write("Cart.cs", "class Cart { void M() { public int Count => 1; }");
+    assert!(!quick(&checkout, json!({})).contains("Code.cs"));
+}
+
+#[test]
+fn what_a_missing_package_may_declare_is_no_error() {
+    let checkout = Checkout::of(
+        "using Newtonsoft.Json;
+        class Cart { public int Count; }
+        class C {
+            string A(Cart cart) => JsonConvert.SerializeObject(cart);
+            string B(Cart cart) => cart.ToJson();
+            int D(Cart cart) => cart.Cuont;
+        }",
+    );
+    let package = r#"<ItemGroup><PackageReference Include="Newtonsoft.Json" Version="13.0.3" /></ItemGroup>"#;
+    checkout.write("App.csproj", project(package));
+    assert_eq!(found(&checkout), [(6, "CS1061".to_owned())]);
+    assert_has(&quick(&checkout, json!({})), &["not judged: a missing package may declare the name"]);
+}
+
+#[test]
+fn what_a_generator_may_declare_is_no_error() {
+    let checkout = Checkout::of(
+        "using System.Text.Json.Serialization;
+        [JsonSerializable(typeof(int))] partial class Context : JsonSerializerContext {}
+        class C { object A() => Context.Default; }",
+    );
+    assert_has(&quick(&checkout, json!({})), &["0 errors", "a source generator or markup may declare the name"]);
+}
+
+#[test]
+fn an_error_of_some_frameworks_names_them() {
+    let checkout = Checkout::of("class C {\n#if NET9_0\n int a = b;\n#endif\n int c = d; }");
+    checkout.write(
+        "App.csproj",
+        project("").replace("Framework>net8.0</TargetFramework", "Frameworks>net8.0;net9.0</TargetFrameworks"),
+    );
+    assert_has(&quick(&checkout, json!({})), &["2 errors", "3:10 error CS0103 [net9.0] ", "5:10 error CS0103 nothing"]);
+}
+
+#[test]
+fn the_scope_and_the_filters_narrow_and_say_what_they_hid() {
+    let checkout = Checkout::shop();
+    checkout.write("Api/Bad.cs", "class Bad { int a = b; Nope c; }");
+    checkout.write("Tests/Worse.cs", "class Worse { int a = b; }");
+    assert_has(&quick(&checkout, json!({})), &["3 errors in 2 files"]);
+    assert_has(&quick(&checkout, json!({"project": "Shop"})), &["0 errors"]);
+    assert_has(&quick(&checkout, json!({"file": "Api\\Bad.cs"})), &["2 errors in 1 file"]);
+    assert_has(&quick(&checkout, json!({"includeTests": false})), &["(1 hidden by includeTests)"]);
+    let without = quick(&checkout, json!({"excludeDiagnosticCodes": ["cs0103"]}));
+    assert_has(&without, &["1 error in 1 file (2 hidden by excludeDiagnosticCodes)"]);
+    assert_has(&quick(&checkout, json!({"file": "Api/Absent.cs"})), &["file_not_found"]);
+    assert_has(&quick(&checkout, json!({"file": "Api/Bad.cs", "project": "Shop"})), &["file_not_found"]);
+}
+
+#[test]
+fn a_running_server_follows_edits_to_other_files() {
+    let checkout = Checkout::of("class C { int A(Cart cart) => cart.Count; }");
+    let mut client = checkout.serve(&[]);
+    for (member, total) in [("Count", 0), ("Size", 1), ("Count", 0)] {
+        checkout.write("Cart.cs", format!("class Cart {{ public int {member}; }}"));
+        assert_eq!(client.call_json("get_diagnostics", json!({"mode": "quick", "file": "Code.cs"}))["total"], total);
+    }
+}

@@ -1,0 +1,242 @@
+//! `rename_symbol` and `apply_patch`.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Checkout, assert_has, project};
+
+fn rename(checkout: &Checkout, symbol: &str, new_name: &str) -> String {
+    checkout.call("rename_symbol", json!({"symbol": symbol, "newName": new_name, "applyEdits": true}))
+}
+
+/// `§` stands for the name that changes, and `Old` for namesakes that must not.
+#[track_caller]
+fn assert_renames(code: &str, symbol: &str) {
+    let checkout = Checkout::of(&code.replace('§', "Old"));
+    assert_has(&rename(&checkout, symbol, "Fresher"), &["renamed to Fresher"]);
+    assert_eq!(checkout.read("Code.cs"), code.replace('§', "Fresher"));
+    assert_has(&rename(&checkout, &symbol.replace("Old", "Fresher"), "Old"), &["renamed to Old"]);
+    assert_eq!(checkout.read("Code.cs"), code.replace('§', "Old"));
+}
+
+#[test]
+fn every_kind_of_symbol_is_renamed_with_what_goes_with_it_and_back() {
+    assert_renames(
+        "interface I { void §(); } class A : I { public virtual void §() { } public void Old(int n) { } }
+        class B : A { /** <see cref=\"§()\"/> */ public override void §() { base.§(); Old(1); } } class C : I { void I.§() { } }",
+        "B.Old",
+    );
+    assert_renames(
+        "partial class § { §() { } ~§() { } static § Make() => new(); } partial class § { string Name => nameof(§); }",
+        "Old",
+    );
+    assert_renames(
+        "/// <param name=\"§\">x</param>\nrecord P(int §) { int M(P p) => new P(§: p.§) is { §: 1 } ? (p with { § = 2 }).§ : §; }",
+        "P.Old",
+    );
+    assert_renames(
+        "partial class A {\npartial void M(int §); partial void M(int §) { _ = §; } void N(int Old) => M(§: Old); }",
+        "Code.cs:2:Old",
+    );
+    assert_renames(
+        "partial class A<§> { § a; }\npartial class A<§> where § : class { § b; } class B<Old> { }",
+        "Code.cs:2:Old",
+    );
+    assert_renames(
+        "class A { int M() {\nvar § = 1; var pair = new { § }; var tuple = (§, 2); return pair.§ + tuple.§; } int N(int Old) => Old; }",
+        "Code.cs:2:Old",
+    );
+    assert_renames(
+        "using N.§; namespace N.§ { class A { } } namespace N.§.Deep { class B : N.§.A { } } namespace Old { }",
+        "N.Old",
+    );
+    assert_renames("enum E { §, Other = § + 1 } class A { bool M(E e) => e is E.§; }", "E.Old");
+    assert_renames("class A { void M() {\n§: if (F()) goto §; bool F() => true; } }", "Code.cs:2:Old");
+}
+
+#[test]
+fn attributes_keywords_and_generated_properties_take_their_own_spellings() {
+    let checkout = Checkout::of(
+        "using CommunityToolkit.Mvvm.ComponentModel;
+        class MarkAttribute : System.Attribute { } [Mark, MarkAttribute] partial class A { int size; int M() => size;
+        [ObservableProperty] bool _busy; bool N() => Busy; partial void OnBusyChanged(bool value) { } }",
+    );
+    checkout.write(
+        "App.csproj",
+        project(r#"<ItemGroup><PackageReference Include="CommunityToolkit.Mvvm" Version="8.0.0" /></ItemGroup>"#),
+    );
+    for (symbol, new_name) in [("MarkAttribute", "TagAttribute"), ("A.size", "class"), ("A._busy", "_idle")] {
+        assert_has(&rename(&checkout, symbol, new_name), &["renamed to"]);
+    }
+    assert_has(
+        &checkout.read("Code.cs"),
+        &["[Tag, TagAttribute]", "int @class; int M() => @class;", "_idle; bool N() => Idle;", "OnIdleChanged"],
+    );
+}
+
+#[test]
+fn a_conflict_or_an_impossible_name_writes_nothing() {
+    let code = "class A { int a, b; void M(object o) { } void Near(string s) { } int N(int p) { var q = 1; M(\"\"); return a; }
+        public override string ToString() => \"\"; public void Run() { } }
+        interface I { void Go(); } class B : A, I { void I.Go() { } }";
+    let checkout = Checkout::of(code);
+    for (symbol, new_name, expected) in [
+        ("A.a", "b", "CS0102"),
+        ("A.a", "p", "means A.a, and would mean p"),
+        ("A.Near", "M", "means A.M(object), and would mean A.M(string)"),
+        ("Code.cs:1:q", "p", "`p` is declared here already"),
+        ("A.Run", "A", "`A` is declared here already"),
+        ("I", "A", "CS0101"),
+        ("A.ToString", "Text", "cannot_rename"),
+        ("System.String", "Text", "is compiled"),
+        ("A.a", "two words", "invalid_name"),
+        ("A.a", "9", "invalid_name"),
+    ] {
+        assert_has(&rename(&checkout, symbol, new_name), &[expected]);
+        assert_eq!(checkout.read("Code.cs"), code);
+    }
+}
+
+#[test]
+fn what_is_left_behind_is_listed_or_renamed_on_request() {
+    let code = "[System.Serializable] public class Hero { // Speed in m/s\npublic int Speed;\nobject M(dynamic d) => (d.Speed, \"Speed\");\n#if NEVER\nint N() => Speed;\n#endif\n}";
+    let checkout = Checkout::of(code);
+    checkout.write("level.tscn", "[node]\nSpeed = 3\n");
+    let preview = checkout.call("preview_rename", json!({"symbol": "Hero.Speed", "newName": "Pace"}));
+    assert_has(&preview, &["dynamic", "inactive #if", "strings that spell", "stored data", "level.tscn", "incomplete"]);
+    assert_eq!(checkout.read("Code.cs"), code);
+    checkout.call("rename_symbol", json!({"symbol": "Hero.Speed", "newName": "Pace", "applyEdits": true, "renameInComments": true, "renameInStrings": true}));
+    assert_has(&checkout.read("Code.cs"), &["// Pace in", "(d.Speed, \"Pace\")", "N() => Speed"]);
+}
+
+#[test]
+fn every_framework_is_renamed_and_a_file_keeps_its_bytes() {
+    let checkout = Checkout::of("class U { void M(Cart c) {\n#if NET9_0\nc.Add();\n#endif\n} }");
+    checkout.write(
+        "App.csproj",
+        project("")
+            .replace("TargetFramework>net8.0</TargetFramework", "TargetFrameworks>net8.0;net9.0</TargetFrameworks"),
+    );
+    let encode = |text: &str| encoding_rs::WINDOWS_1251.encode(text).0.into_owned();
+    let source = "// Корзина покупателя для этого магазина\r\nclass Cart { public void Add() { } }\r\n";
+    checkout.write("Cart.cs", encode(source));
+    assert_has(&rename(&checkout, "Cart.Add", "追加"), &["unsupported_encoding", "nothing was written"]);
+    rename(&checkout, "Cart.Add", "Put");
+    checkout.call("rename_symbol", json!({"symbol": "Cart", "newName": "Bag", "applyEdits": true, "renameFile": true}));
+    assert_eq!(
+        std::fs::read(checkout.path("Bag.cs")).unwrap(),
+        encode(&source.replace("Add", "Put").replace("Cart", "Bag"))
+    );
+    assert_has(&checkout.read("Code.cs"), &["M(Bag c)", "c.Put();"]);
+    assert_has(&checkout.run(&["--read-only", "rename-symbol", "Bag", "Box", "--apply-edits"]).stderr, &["read_only"]);
+}
+
+/// With a part of a markup file that shows each.
+pub const MARKUP_RENAMES: [(&str, &str, &str, &str, &str); 13] = [
+    (
+        "pages",
+        "Book.Title",
+        "Name",
+        "Pages/Edit.cshtml",
+        "<h1>Title: @heading</h1>\n<form method=\"post\">\n    <input asp-for=\"Draft.Name\" />",
+    ),
+    ("pages", "EditModel", "FormModel", "Pages/Edit.cshtml", "@model FormModel"),
+    ("pages", "Book.cs:9:brief", "terse", "Pages/Edit.cshtml", "Describe(terse: true)"),
+    ("pages", "StarRatingTagHelper", "ScoreBarTagHelper", "Pages/Edit.cshtml", "100\"></score-bar>"),
+    ("pages", "MaxStars", "TopScore", "Pages/Edit.cshtml", "top-score=\"book.Pages"),
+    ("pages", "Shelf", "Stack", "Pages/Edit.cshtml", "@inject Stack Stock"),
+    ("blazor", "Card.Caption", "Label", "Home.razor", "@bind-Value=\"_draft.Label\""),
+    ("blazor", "Card.IsDone", "Finished", "Home.razor", "@bind=\"card.Finished\""),
+    ("blazor", "Column.Row", "Line", "Home.razor", "</Line>"),
+    ("blazor", "Column.OnPicked", "OnChosen", "Home.razor", "OnChosen=\"(Card"),
+    ("blazor", "Home.AddDraft", "Submit", "Home.razor", "@onclick=\"Submit\""),
+    ("blazor", "Board.Parts.Column", "Lane", "Parts/Lane.razor.cs", "class Lane<TCard>"),
+    ("blazor", "Home._limit", "_most", "Home.razor", "@bind-Count=\"_most\""),
+];
+
+#[test]
+fn razor_is_renamed_at_its_own_positions() {
+    let (pages, blazor) = (Checkout::fixture("pages"), Checkout::fixture("blazor"));
+    for (fixture, symbol, new_name, file, expected) in MARKUP_RENAMES {
+        let checkout = if fixture == "pages" { &pages } else { &blazor };
+        assert_has(&rename(checkout, symbol, new_name), &["renamed to"]);
+        assert_has(&checkout.read(file), &[expected]);
+    }
+    assert_has(&rename(&blazor, "Stepper.Count", "Total"), &["rename_conflict", "CountChanged"]);
+}
+
+#[test]
+fn xaml_is_renamed_where_it_binds_and_listed_where_it_cannot() {
+    let checkout = Checkout::of(
+        "namespace App; partial class Main { void Save(object s, System.EventArgs e) => Box.Focus(); }
+        public class Order { public string Total { get; set; } public static int Max; } public class Badge { public int Count { get; set; } }",
+    );
+    checkout.write("App.csproj", project("<PropertyGroup><UseWPF>true</UseWPF></PropertyGroup>"));
+    let page = r#"<Window x:Class="App.Main" xmlns="http://schemas.microsoft.com/winfx/2006/xaml/presentation"
+        xmlns:x="http://schemas.microsoft.com/winfx/2006/xaml" xmlns:my="clr-namespace:App">
+      <Button x:Name="Box" Click="Save" Content="Save" Tag="{Binding Total}" Width="{Binding Width, ElementName=Box}" />
+      <DataTemplate DataType="{x:Type my:Order}"><my:Badge Count="{x:Static my:Order.Max}" Tag="{Binding Path=Total.Length}"></my:Badge></DataTemplate>
+    </Window>"#;
+    checkout.write("Main.xaml", page);
+    assert_has(&rename(&checkout, "Order.Total", "Sum"), &["renamed to", "left behind: in markup"]);
+    for (symbol, new_name) in [
+        ("Main.Save", "Store"),
+        ("Main.Box", "Go"),
+        ("Badge.Count", "Size"),
+        ("Badge", "Chip"),
+        ("Order.Max", "Top"),
+        ("Order", "Sale"),
+        ("App.Main", "Shell"),
+    ] {
+        assert_has(&rename(&checkout, symbol, new_name), &["renamed to"]);
+    }
+    let expected = [
+        r#"x:Class="App.Shell""#,
+        r#"x:Name="Go" Click="Store" Content="Save" Tag="{Binding Total}" Width="{Binding Width, ElementName=Go}""#,
+        r#"{x:Type my:Sale}"><my:Chip Size="{x:Static my:Sale.Top}" Tag="{Binding Path=Sum.Length}"></my:Chip>"#,
+    ];
+    assert_has(&checkout.read("Main.xaml"), &expected);
+}
+
+fn patch(checkout: &Checkout, mut arguments: Value) -> String {
+    arguments["file"] = json!("Code.cs");
+    checkout.call("apply_patch", arguments)
+}
+
+#[test]
+fn a_patch_matches_exactly_or_apart_from_white_space_and_never_guesses() {
+    let checkout = Checkout::of(
+        "\u{feff}class A\r\n{\r\n\tint Foo()\r\n\t{\r\n\t\treturn 1;\r\n\t}\r\n\tint Bar() => Foo();\r\n}\r\n",
+    );
+    assert_has(
+        &patch(&checkout, json!({"oldString": "Foo", "newString": "X"})),
+        &["ambiguous_match", "3:\tint Foo()", "7:"],
+    );
+    assert_has(
+        &patch(&checkout, json!({"oldString": "int Barr() => Fooo();", "newString": ""})),
+        &["no_match", "7:\tint Bar()"],
+    );
+    assert_has(
+        &patch(&checkout, json!({"oldString": "Foo", "newString": "Foos", "replaceAll": true})),
+        &["2 replacements", "0 new errors"],
+    );
+    let loose = json!({"oldString": "  {\n    return 1;\n  }", "newString": "  {\n  \treturn 2;\n  }"});
+    assert_has(&patch(&checkout, loose), &["apart from white space", "-\t\treturn 1;\n+\t\treturn 2;"]);
+    assert_eq!(
+        checkout.read("Code.cs"),
+        "\u{feff}class A\r\n{\r\n\tint Foos()\r\n\t{\r\n\t\treturn 2;\r\n\t}\r\n\tint Bar() => Foos();\r\n}\r\n"
+    );
+}
+
+#[test]
+fn a_declaration_is_replaced_whole_and_the_errors_elsewhere_are_reported() {
+    let checkout = Checkout::shop();
+    let new = "public void Add(string code, int times)\n{\n    Add(times);\n}";
+    let answer = checkout.call("apply_patch", json!({"symbol": "Cart.Add(string)", "newString": new}));
+    assert_has(&answer, &["1 new error", "Api/CartController.cs", "CS1503"]);
+    assert_has(
+        &checkout.read("Shop/Cart.cs"),
+        &["\n    public void Add(string code, int times)\n    {\n        Add(times);\n    }\n}"],
+    );
+    checkout.call("apply_patch", json!({"symbol": "Cart.Add(int)", "newString": ""}));
+    assert!(!checkout.read("Shop/Cart.cs").contains("Adds one item"));
+}

@@ -1,0 +1,260 @@
+//! `review_changes`, on real repositories.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::harness::{Checkout, assert_has};
+
+fn git(checkout: &Checkout, arguments: &[&str]) {
+    let mut git = Command::new("git");
+    git.current_dir(checkout.root()).env("GIT_CONFIG_GLOBAL", checkout.path("absent"));
+    for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
+        git.env_remove(variable);
+    }
+    let output =
+        git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]).args(arguments).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+fn committed(checkout: Checkout) -> Checkout {
+    git(&checkout, &["init", "--initial-branch", "main"]);
+    git(&checkout, &["add", "."]);
+    git(&checkout, &["commit", "--message", "First"]);
+    checkout
+}
+
+fn replace(checkout: &Checkout, file: &str, old: &str, new: &str) {
+    let text = std::fs::read_to_string(checkout.path(file)).unwrap();
+    assert!(text.contains(old), "no `{old}` in {file}");
+    checkout.write(file, text.replace(old, new));
+}
+
+fn review(checkout: &Checkout) -> String {
+    checkout.call("review_changes", json!({}))
+}
+
+/// Two fields of each entry of a list.
+fn rows(checkout: &Checkout, list: &str, fields: [&str; 2]) -> Vec<String> {
+    let answer = checkout.call_json("review_changes", json!({"maxOutputBytes": 16_000}));
+    let row = |row: &Value| fields.map(|field| row[field].as_str().unwrap_or("-")).join(" ");
+    answer[list].as_array().unwrap().iter().map(row).collect()
+}
+
+fn changed(before: &str, after: &str) -> Checkout {
+    let checkout = committed(Checkout::of(before));
+    checkout.write("Code.cs", after);
+    checkout
+}
+
+#[test]
+fn layout_comments_and_encoding_are_no_change() {
+    let before = "using System;\nusing System.IO;\nnamespace N { public class C { string s = @\"a\nb\"; \
+        string t = \"\"\"\n  raw\n  \"\"\"; public int F(int a) { return a+1; } } }";
+    let after = "\u{feff}using System.IO;\r\nusing System;\r\nnamespace N;\r\n/// <summary>New.</summary>\r\npublic class C\r\n{\r\n\
+        string s = @\"a\r\nb\";\r\nstring t = \"\"\"\r\n\traw\r\n\t\"\"\";\r\npublic int F( int a )\r\n{\r\n// Why.\r\nreturn a + 1;\r\n}\r\n}\r\n";
+    let checkout = committed(Checkout::of(before));
+    assert_has(&review(&checkout), &["0 new errors\nno C# changed"]);
+    for bytes in [after.as_bytes().to_vec(), after.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+        checkout.write("Code.cs", bytes);
+        assert_has(
+            &review(&checkout),
+            &["0 new errors\nno C# changed\n1 file differs only in layout or comments: Code.cs"],
+        );
+    }
+}
+
+#[test]
+fn each_kind_of_change_is_told_apart() {
+    let checkout = changed(
+        "class C { int a = 1, b = 2; void Kept() {} void Gone() {} void Body() { _ = $\"a {a}\"; } void Head(int x) {} }
+         enum E { A } class Old { int x; }",
+        "class C { int a = 1, b = 3; void Body() { _ = $\"a  {a}\"; } void Kept() {} void Head(long x) {} int New; }
+         enum E { A, B }",
+    );
+    checkout.write("Untracked.cs", "class Fresh { int x; }");
+    let mut found = rows(&checkout, "changes", ["change", "id"]);
+    found.sort();
+    let expected = [
+        "added F:C.New",
+        "added F:E.B",
+        "added T:Fresh",
+        "body F:C.b",
+        "body M:C.Body",
+        "removed M:C.Gone",
+        "removed T:Old",
+        "signature M:C.Head(System.Int64)",
+    ];
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn changes_outside_members_are_not_taken_for_formatting() {
+    let cases = [
+        ("System.Console.Write(1);", "System.Console.Write(2);", "body Program"),
+        ("class C {}", "using System; class C {}", "using directives"),
+        ("#if X\nclass A {}\n#endif", "#if X\nclass B {}\n#endif", "code that #if excludes"),
+        ("class C { int a; int b; }", "class C { int b; int a; }", "order or place"),
+    ];
+    for (before, after, expected) in cases {
+        assert_has(&review(&changed(before, after)), &["1 change in 1 file", expected]);
+    }
+}
+
+#[test]
+fn a_new_parameter_leaves_callers_behind_in_other_projects() {
+    let checkout = committed(Checkout::shop());
+    replace(&checkout, "Shop/Cart.cs", "public void Add(string code)", "public void Add(string code, int count)");
+    assert_eq!(
+        rows(&checkout, "leftBehind", ["enclosing", "was"]),
+        ["CartController.Scan M:Shop.Cart.Add(System.String)"]
+    );
+    assert_eq!(rows(&checkout, "newErrors", ["file", "code"]), ["Api/CartController.cs CS1503"]);
+    assert_has(
+        &review(&checkout),
+        &["Cart.Add(string, int): parameters were (string)\n", "was: public void Add(string code)"],
+    );
+
+    replace(&checkout, "Shop/Cart.cs", "int count)", "int count = 1)");
+    assert_has(
+        &review(&checkout),
+        &["0 new errors, 1 API break", "compiled callers only", "(1 unedited use still binds)"],
+    );
+}
+
+#[test]
+fn a_deleted_file_leaves_its_users_behind_and_old_errors_are_not_new() {
+    let checkout = Checkout::of("class C { int broken = absent; Cart cart; }");
+    checkout.write("Cart.cs", "class Cart {}");
+    let checkout = committed(checkout);
+    checkout.remove("Cart.cs");
+    replace(&checkout, "Code.cs", "class C", "\n\nclass C");
+    assert_eq!(rows(&checkout, "newErrors", ["file", "code"]), ["Code.cs CS0246"]);
+    assert_eq!(rows(&checkout, "leftBehind", ["file", "was"]), ["Code.cs T:Cart"]);
+}
+
+#[test]
+fn an_unedited_call_that_binds_to_another_overload_is_found() {
+    let checkout = Checkout::of("class Log { public void Put(object o) {} public int Size; }");
+    checkout.write(
+        "User.cs",
+        "class User { void A(Log log) => log.Put(\"a\");\n void B(Log log) => System.Console.Write(log.Size); }",
+    );
+    let checkout = committed(checkout);
+    checkout
+        .write("Code.cs", "class Log { public void Put(object o) {} public void Put(string s) {} public long Size; }");
+    let expected = [
+        "M:Log.Put(System.Object) M:Log.Put(System.String)",
+        "M:System.Console.Write(System.Int32) M:System.Console.Write(System.Int64)",
+    ];
+    assert_eq!(rows(&checkout, "rebound", ["was", "now"]), expected);
+    replace(&checkout, "User.cs", "\"a\"", "\"b\"");
+    assert_eq!(rows(&checkout, "rebound", ["was", "now"]), expected[1..]);
+}
+
+#[test]
+fn api_breaks_are_those_that_other_assemblies_can_see() {
+    let cases = [
+        ("public class C { public int A; }", "public class C {}", "F:C.A removed"),
+        ("public class C {}", "class C {}", "T:C less accessible"),
+        ("public class C {}", "public sealed class C {}", "T:C now sealed"),
+        ("public class C {}", "public class C { public C(int a) {} }", "M:C.#ctor(System.Int32) parameters were ()"),
+        (
+            "public record R(int A);",
+            "public record R(int A) { public required int B { get; init; } }",
+            "P:R.B new, and every creation must set it",
+        ),
+        ("public interface I {}", "public interface I { void A(); }", "M:I.A new, and every subtype must implement it"),
+        (
+            "public enum E { A, B }",
+            "public enum E { A, X, B }",
+            "F:E.B another value; compiled callers keep the old one",
+        ),
+        (
+            "public class C { public int A { get; set; } }",
+            "public class C { public int A { get; } }",
+            "P:C.A lost its setter",
+        ),
+        ("public class C { public int A; }", "public class C { public int? A; }", "F:C.A type was int"),
+        (
+            "public class C { public void A(int x) {} }",
+            "public class C { public void A(int y) {} }",
+            "M:C.A(System.Int32) parameter x is renamed",
+        ),
+        (
+            "public class C { public virtual void A() {} }",
+            "public class C { public void A() {} }",
+            "M:C.A can no longer be overridden",
+        ),
+        ("public interface I {} public class C : I {}", "public interface I {} public class C {}", "T:C no longer a I"),
+        ("class C { public int A; }", "class C {}", ""),
+        ("public sealed class C { protected int A; }", "public sealed class C {}", ""),
+        ("public class C { public string A; }", "#nullable enable\npublic class C { public string? A; }", ""),
+        (
+            "public class B {} public class C : B { public int A; }",
+            "public class B { public int A; } public class C : B {}",
+            "",
+        ),
+    ];
+    let all = |side: usize| -> String {
+        let code = |(number, case): (usize, &(&str, &str, &str))| {
+            format!("namespace N{number} {{\n{}\n}}\n", [case.0, case.1][side])
+        };
+        cases.iter().enumerate().map(code).collect()
+    };
+    let mut found = rows(&changed(&all(0), &all(1)), "apiBreaks", ["id", "reason"]);
+    let expected = cases.iter().enumerate().filter(|(_, case)| !case.2.is_empty());
+    let mut expected: Vec<_> =
+        expected.map(|(number, case)| case.2.replacen(':', &format!(":N{number}."), 1)).collect();
+    found.sort();
+    expected.sort();
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn the_tests_that_reach_a_change_come_with_their_command() {
+    let checkout = Checkout::shop();
+    checkout.write("Tests/Xunit.cs", "namespace Xunit { public class FactAttribute : System.Attribute {} }");
+    let adapter =
+        r#"<ItemGroup><PackageReference Include="xunit.runner.visualstudio" Version="3.0.0" /></ItemGroup></Project>"#;
+    replace(&checkout, "Tests/Tests.csproj", "</Project>", adapter);
+    replace(&checkout, "Tests/CartTests.cs", "public void", "[Xunit.Fact] public void");
+    let checkout = committed(checkout);
+    replace(&checkout, "Shop/Cart.cs", "Count++", "Count += 2");
+    assert_has(&review(&checkout), &["1 test to run", "run: dotnet test Tests/Tests.csproj", "CartTests.Adds"]);
+}
+
+#[test]
+fn the_base_may_be_any_revision_or_a_branch_point() {
+    let checkout = Checkout::empty();
+    checkout.write_shop("src/");
+    let checkout = committed(checkout);
+    git(&checkout, &["branch", "topic"]);
+    checkout.write("src/Shop/OnMain.cs", "class OnMain {}");
+    git(&checkout, &["add", "."]);
+    git(&checkout, &["commit", "--message", "On main"]);
+    git(&checkout, &["switch", "topic"]);
+    checkout.write("src/Shop/On topic é.cs", "class OnTopic {}");
+    checkout.write("README.md", "Read me");
+    git(&checkout, &["add", "."]);
+    git(&checkout, &["commit", "--message", "On topic"]);
+    let against = |base: &str| checkout.call("review_changes", json!({"base": base, "solution": "Shop.slnx"}));
+    assert_has(&against("HEAD"), &["no C# changed"]);
+    assert_has(&against("main"), &["2 changes", "added OnTopic", "removed OnMain"]);
+    for base in ["main...", "HEAD~1", ":/First"] {
+        assert_has(&against(base), &["1 change in", "Shop/On topic é.cs", "1 other file differs: ../README.md"]);
+    }
+}
+
+#[test]
+fn a_missing_repository_or_revision_is_named_and_a_revision_is_never_an_option() {
+    let checkout = Checkout::shop();
+    assert_has(&review(&checkout), &["not_a_repository"]);
+    let checkout = committed(checkout);
+    for base in ["absent", "--output=written", "--all", "HEAD:Shop.slnx", "HEAD..main", "^HEAD", "-h..."] {
+        assert_has(&checkout.call("review_changes", json!({"base": base})), &["unknown_revision", base]);
+    }
+    assert!(!checkout.root().join("written").exists());
+    let without_git = checkout.command(&["call", "review_changes", "{}"]).env("PATH", "").output().unwrap();
+    assert_has(&String::from_utf8_lossy(&without_git.stdout), &["git_not_found"]);
+}

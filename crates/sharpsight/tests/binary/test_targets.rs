@@ -1,0 +1,191 @@
+//! `get_test_targets`, on checkouts whose test packages are missing.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Checkout, assert_has, project, reference};
+
+const XUNIT: &[&str] = &["xunit", "xunit.runner.visualstudio"];
+const NUNIT: &[&str] = &["NUnit", "NUnit3TestAdapter"];
+const PLATFORM_MODE: &str = r#"{"test": {"runner": "Microsoft.Testing.Platform"}}"#;
+
+fn checkout(packages: &[&str], properties: &str, tests: &str) -> Checkout {
+    let checkout = Checkout::shop();
+    let items: String =
+        packages.iter().map(|name| format!(r#"<PackageReference Include="{name}" Version="3.0.0" />"#)).collect();
+    let body =
+        format!("<PropertyGroup>{properties}</PropertyGroup><ItemGroup>{items}</ItemGroup>{}", reference("Shop"));
+    checkout.write("Tests/Tests.csproj", project(&body));
+    checkout.write("Tests/CartTests.cs", format!("using Shop;\nnamespace T;\n{tests}"));
+    checkout
+}
+
+fn targets(checkout: &Checkout, depth: usize) -> Value {
+    checkout.call_json("get_test_targets", json!({"symbol": "Cart.Add(int)", "helperDepth": depth}))
+}
+
+fn routes(answer: &Value) -> Vec<String> {
+    let route = |test: &Value| format!("{} {}", test["name"].as_str().unwrap(), test["relation"].as_str().unwrap());
+    answer["tests"].as_array().unwrap().iter().map(route).collect()
+}
+
+fn argv(answer: &Value) -> String {
+    let words = answer["commands"][0]["argv"].as_array().unwrap_or_else(|| panic!("no argv in {answer}"));
+    words.iter().map(|word| word.as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn tests_are_found_directly_and_through_helpers_and_set_up() {
+    let checkout = checkout(
+        XUNIT,
+        "",
+        "public class SlowFactAttribute : Xunit.FactAttribute;
+        public class A {
+            [Fact] public void Direct() => new Cart().Add(1);
+            [SlowFact] public void Helped() => Fill();
+            [Theory, MemberData(nameof(Carts))] public void Fed(Cart cart) { }
+            [Fact] public void Far() => Refill();
+            [Fact] public void Named() => _ = nameof(Cart.Add);
+            public void NoTest() => new Cart().Add(1);
+            void Fill() => new Cart().Add(2);
+            void Refill() => Fill();
+            public static object Carts() { new Cart().Add(3); return null; }
+        }
+        public class B { public B() => new Cart().Add(4); [Fact] public void Built() { } }
+        public class Shared { public Shared() => new Cart().Add(5); }
+        public class C : IClassFixture<Shared> { [Fact] public void Sharing() { } }",
+    );
+    assert_eq!(routes(&targets(&checkout, 0)), ["A.Direct() direct"]);
+    let near = ["A.Direct() direct", "A.Helped() helper", "A.Fed(Cart) helper", "B.Built() setup", "C.Sharing() setup"];
+    assert_eq!(routes(&targets(&checkout, 1)), near);
+    assert!(routes(&targets(&checkout, 2)).contains(&"A.Far() helper".to_owned()));
+    assert_has(
+        &checkout.call("get_test_targets", json!({"symbol": "Cart.Add(int)"})),
+        &[
+            "5 tests in 1 file",
+            "[SlowFact], a [Xunit.Fact]",
+            "by name, with a reference to xunit",
+            "beyond helperDepth 1",
+            "B.B()",
+        ],
+    );
+}
+
+#[test]
+fn a_name_without_its_framework_is_no_test() {
+    let code = "public class A { [Fact] public void M() => new Cart().Add(1); }";
+    assert_eq!(targets(&checkout(&["Moq"], "", code), 1)["total"], 0);
+    assert_eq!(
+        targets(&checkout(XUNIT, "", &format!("class FactAttribute : System.Attribute; {code}")), 1)["total"],
+        0
+    );
+}
+
+#[test]
+fn an_inherited_test_runs_under_the_names_of_the_classes_that_keep_it() {
+    let checkout = checkout(
+        XUNIT,
+        "",
+        "public abstract class Base<T> { [Fact] public virtual void M() => new Cart().Add(1); [Fact] public void Other() { } }
+        public class Kept : Base<int> { public class Inner : Base<string>; }
+        public class Replaced : Base<int> { public override void M() { } }",
+    );
+    let filter = "FullyQualifiedName=T.Kept.M|FullyQualifiedName=T.Kept+Inner.M";
+    assert_eq!(argv(&targets(&checkout, 0)), format!("dotnet test Tests/Tests.csproj --filter {filter}"));
+    let selected = checkout.call_json("get_test_targets", json!({"symbols": ["Replaced"]}));
+    assert_eq!(routes(&selected), ["Base<T>.Other() selected", "Replaced.M() selected"]);
+    assert_has(&argv(&selected), &["--filter FullyQualifiedName~T.Replaced."]);
+}
+
+#[test]
+fn a_base_test_reaches_an_override_only_in_its_class() {
+    let code = "public abstract class Base { [Fact] public void M() => Act(); protected abstract void Act(); }
+        public class Adding : Base { protected override void Act() => new Cart().Add(1); }
+        public class Idle : Base { protected override void Act() { } }";
+    assert_eq!(targets(&checkout(XUNIT, "", code), 1)["tests"][0]["fixtures"], json!(["T.Adding"]));
+}
+
+#[test]
+fn a_parameterized_fixture_gets_a_wider_filter_and_says_so() {
+    let code = "[TestFixture(typeof(int))] public class A<X> { [TestCase(1)] public void M(int n) => new Cart().Add(n); [Test] public void N() { } }";
+    let answer = targets(&checkout(NUNIT, "", code), 0);
+    assert!(argv(&answer).ends_with("--filter FullyQualifiedName~T.A&FullyQualifiedName~.M"), "{answer}");
+    assert_eq!(answer["commands"][0]["note"], "may also run tests with like names");
+}
+
+#[test]
+fn a_set_up_fixture_covers_its_namespace() {
+    let code = "[SetUpFixture] public class Once { [OneTimeSetUp] public void Start() => new Cart().Add(1); }
+        public class A { [Test] public void M() { } }";
+    let checkout = checkout(NUNIT, "", code);
+    checkout.write("Tests/Other.cs", "namespace Two; public class B { [Test] public void N() { } }");
+    assert_eq!(routes(&targets(&checkout, 1)), ["A.M() setup"]);
+}
+
+#[test]
+fn each_runner_gets_its_own_command() {
+    let on = |property: &str| format!("<{property}>true</{property}>");
+    let (run, test) = ("run --project Tests/Tests.csproj --", "test --project Tests/Tests.csproj");
+    let cases = [
+        (
+            &["MSTest"][..],
+            String::new(),
+            "TestMethod",
+            false,
+            "test Tests/Tests.csproj --filter FullyQualifiedName=T.A.M".to_owned(),
+        ),
+        (
+            &["MSTest"],
+            on("EnableMSTestRunner"),
+            "TestMethod",
+            true,
+            format!("{test} --filter FullyQualifiedName=T.A.M"),
+        ),
+        (NUNIT, on("EnableNUnitRunner"), "Test", false, format!("{run} --filter FullyQualifiedName=T.A.M")),
+        (&["xunit.v3"], String::new(), "Fact", true, format!("{test} --filter-method T.A.M")),
+        (&["xunit.v3"], String::new(), "Fact", false, format!("{run} -method T.A.M")),
+        (&["xunit.v3"], on("UseMicrosoftTestingPlatformRunner"), "Fact", false, format!("{run} --filter-method T.A.M")),
+        (&["TUnit"], String::new(), "Test", false, format!("{run} --treenode-filter /*/T/A/M")),
+    ];
+    for (packages, properties, attribute, is_platform_mode, expected) in cases {
+        let code = format!(
+            "[TestClass] public class A {{ [{attribute}] public void M() => new Cart().Add(1); [{attribute}] public void More() {{ }} }}"
+        );
+        let checkout = checkout(packages, &properties, &code);
+        checkout.write("global.json", if is_platform_mode { PLATFORM_MODE } else { "{}" });
+        assert_eq!(argv(&targets(&checkout, 0)), format!("dotnet {expected}"));
+    }
+}
+
+#[test]
+fn no_command_is_invented() {
+    let code = "public class A { [Fact] public void M() => new Cart().Add(1); }";
+    let ask = |checkout: &Checkout| checkout.call("get_test_targets", json!({"symbol": "Cart.Add(int)"}));
+    assert_has(
+        &ask(&checkout(&["xunit"], "", code)),
+        &["1 test", "no command for Tests: it references no test adapter"],
+    );
+    let mismatched = checkout(XUNIT, "", code);
+    mismatched.write("global.json", PLATFORM_MODE);
+    assert_has(&ask(&mismatched), &["no command for Tests: global.json selects"]);
+}
+
+#[test]
+fn a_filter_that_is_too_long_is_widened_and_never_cut() {
+    let tests: String = (0..200).map(|n| format!("[Fact] public void Adds{n}() => new Cart().Add({n});\n")).collect();
+    let checkout = checkout(XUNIT, "", &format!("public class A {{ [Fact] public void Idle() {{ }}\n{tests} }}"));
+    let answer = targets(&checkout, 0);
+    assert!(argv(&answer).ends_with("--filter FullyQualifiedName~T.A."), "{answer}");
+    assert_has(answer["commands"][0]["note"].as_str().unwrap(), &["whole classes"]);
+}
+
+#[test]
+fn with_no_symbol_every_test_is_listed() {
+    let checkout = checkout(
+        XUNIT,
+        "",
+        "public class A { [Fact] public void Adds() { } [Fact] public void Drops() { } void No() { } }",
+    );
+    assert_eq!(routes(&checkout.call_json("get_test_targets", json!({}))), ["A.Adds() selected", "A.Drops() selected"]);
+    let named = checkout.call_json("get_test_list", json!({"nameContains": "drop"}));
+    assert_eq!(argv(&named), "dotnet test Tests/Tests.csproj --filter FullyQualifiedName=T.A.Drops");
+}

@@ -1,0 +1,44 @@
+//! What only the real SDK can judge: routes as a running application has them, and builds after renames.
+
+use serde_json::json;
+
+use crate::editing::MARKUP_RENAMES;
+use crate::harness::{Checkout, assert_has};
+use crate::system::{FIXTURE_ROUTES, routes};
+
+const LIST_ROUTES: &str = r#"
+foreach (var route in ((IEndpointRouteBuilder)app).DataSources.SelectMany(source => source.Endpoints).OfType<RouteEndpoint>())
+    foreach (var verb in route.Metadata.GetMetadata<IHttpMethodMetadata>()?.HttpMethods ?? ["*"])
+        Console.WriteLine($"route {verb} /{route.RoutePattern.RawText!.Trim('/')}");
+"#;
+
+fn routes_at_run_time(checkout: &Checkout, folder: &str) -> Vec<String> {
+    let program = format!("{folder}/Program.cs");
+    checkout.write(&program, checkout.read(&program).replace("app.Run();", LIST_ROUTES));
+    let output = checkout.dotnet(&["run", "--project", folder]);
+    let mut found: Vec<_> = output.lines().filter_map(|line| line.strip_prefix("route ")).map(str::to_owned).collect();
+    found.sort();
+    found
+}
+
+#[test]
+#[ignore = "needs the .NET SDK"]
+fn routes_are_those_that_asp_net_core_lists() {
+    let shop = Checkout::copy_of("examples/shop");
+    assert_eq!(routes(&shop), routes_at_run_time(&shop, "src/Shop.Web"));
+    assert_eq!(routes_at_run_time(&Checkout::fixture("pages"), "."), FIXTURE_ROUTES);
+}
+
+#[test]
+#[ignore = "needs the .NET SDK"]
+fn razor_builds_after_renames() {
+    for name in ["pages", "blazor"] {
+        let checkout = Checkout::fixture(name).with_sdk();
+        for (_, symbol, new_name, ..) in MARKUP_RENAMES.into_iter().filter(|&(fixture, ..)| fixture == name) {
+            let answer =
+                checkout.call("rename_symbol", json!({"symbol": symbol, "newName": new_name, "applyEdits": true}));
+            assert_has(&answer, &["renamed to"]);
+        }
+        checkout.dotnet(&["build", "-warnaserror"]);
+    }
+}

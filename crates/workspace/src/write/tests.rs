@@ -1,0 +1,230 @@
+use std::collections::BTreeMap;
+use std::process::{Command, Stdio};
+
+use sharpsight_syntax::Span;
+use sharpsight_vfs::decode;
+use tempfile::TempDir;
+
+use super::*;
+
+const FILES: [&str; 3] = ["A.cs", "src/B.cs", "src/Old.cs"];
+/// The journal, then four steps for the file that moves and three for each other, then the commit.
+const STEPS: usize = 12;
+
+fn tree() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("src")).unwrap();
+    FILES
+        .iter()
+        .for_each(|file| fs::write(folder.path().join(file), format!("class Old {{ }} // {file}\r\n")).unwrap());
+    folder
+}
+
+fn contents(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let mut files = BTreeMap::new();
+    Vfs::disk().walk(
+        folder,
+        |_| true,
+        |parent, name| {
+            files.insert(path::relative(folder, &parent.join(name)), fs::read(parent.join(name)).unwrap());
+        },
+    );
+    files
+}
+
+fn replacing(bytes: &[u8], old: &str, new: &str) -> Vec<Replacement> {
+    let span = |at: usize| Span::new(at as u32, (at + old.len()) as u32);
+    let text = decode(bytes.to_vec()).text;
+    text.match_indices(old).map(|(at, _)| Replacement { span: span(at), text: new.to_owned() }).collect()
+}
+
+fn edit(path: PathBuf) -> FileEdit {
+    let bytes = fs::read(&path).unwrap();
+    let moved_to = path.ends_with("Old.cs").then(|| path.with_file_name("New.cs"));
+    FileEdit { hash: content_hash(&bytes), replacements: replacing(&bytes, "class Old", "class New"), moved_to, path }
+}
+
+fn edits(folder: &Path) -> Vec<FileEdit> {
+    FILES.iter().map(|file| edit(folder.join(file))).collect()
+}
+
+/// Writes the edits, and calls `interfere` before the step of that number.
+fn write_with(folder: &Path, step: usize, interfere: impl Fn() -> io::Result<()>) -> Result<(), WriteError> {
+    let mut steps = 0..;
+    let mut before = |_| if steps.next() == Some(step) { interfere() } else { Ok(()) };
+    Writer::new(&Vfs::disk(), folder, None).write_observed("renaming Old to New", &edits(folder), &mut before)
+}
+
+fn refusal(files: &Vfs, folder: &Path, edits: &[FileEdit]) -> Refusal {
+    Writer::new(files, folder, None).write("", edits).unwrap_err().refusal
+}
+
+#[test]
+fn a_failure_at_each_step_leaves_the_tree_as_it_was() {
+    let folder = tree();
+    let original = contents(folder.path());
+    for step in 0..STEPS {
+        let error = write_with(folder.path(), step, || Err(io::Error::other("the disk is full"))).unwrap_err();
+        assert_eq!(error.refusal, Refusal::Failed("the disk is full".to_owned()));
+        assert_eq!(contents(folder.path()), original, "at step {step}");
+    }
+    write_with(folder.path(), STEPS, || Err(io::Error::other("there is no such step"))).unwrap();
+    let written = contents(folder.path());
+    assert_eq!(written.keys().collect::<Vec<_>>(), ["A.cs", "src/B.cs", "src/New.cs"]);
+    assert_eq!(written["src/New.cs"], b"class New { } // src/Old.cs\r\n");
+}
+
+#[test]
+fn a_file_that_changes_during_the_write_keeps_its_change() {
+    for step in 0..9 {
+        let folder = tree();
+        let mut expected = contents(folder.path());
+        expected.insert("src/Old.cs".to_owned(), b"theirs".to_vec());
+        let error = write_with(folder.path(), step, || fs::write(folder.path().join("src/Old.cs"), "theirs"));
+        assert_eq!(error.unwrap_err().refusal, Refusal::Stale);
+        assert_eq!(contents(folder.path()), expected, "at step {step}");
+    }
+}
+
+/// Runs the write in a copy of this process, which ends without any cleanup before a step.
+fn kill_at(folder: &Path, step: usize) {
+    let mut child = Command::new(std::env::current_exe().unwrap());
+    child.args(["--exact", "write::tests::a_kill_at_each_step_is_reported_and_then_settled"]).stdout(Stdio::null());
+    assert_eq!(child.env("KILL_IN", folder).env("KILL_AT", step.to_string()).status().unwrap().code(), Some(9));
+}
+
+#[test]
+fn a_kill_at_each_step_is_reported_and_then_settled() {
+    if let (Some(folder), Ok(step)) = (std::env::var_os("KILL_IN"), std::env::var("KILL_AT")) {
+        write_with(Path::new(&folder), step.parse().unwrap(), || std::process::exit(9)).unwrap();
+    }
+    let finished = tree();
+    write_with(finished.path(), STEPS, || Ok(())).unwrap();
+    let finished = contents(finished.path());
+    for (step, written) in [0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 3, 3].into_iter().enumerate() {
+        let folder = tree();
+        let original = contents(folder.path());
+        kill_at(folder.path(), step);
+        let killed = contents(folder.path());
+        for (_, bytes) in killed.iter().filter(|(file, _)| file.ends_with(".cs")) {
+            assert!(original.values().chain(finished.values()).any(|whole| whole == bytes), "at step {step}");
+        }
+        let notice = interruption(folder.path()).map(|found| found.as_pending()).unwrap_or_default();
+        let account = format!("renaming Old to New was interrupted with {written} of 3 files written");
+        assert!(step == 0 || notice.starts_with(&account), "at step {step}: {notice}");
+        assert_eq!(contents(folder.path()), killed);
+
+        assert!(Writer::new(&Vfs::disk(), folder.path(), None).recover().unwrap().is_some());
+        assert_eq!(&contents(folder.path()), if step + 1 == STEPS { &finished } else { &original }, "at step {step}");
+    }
+}
+
+#[test]
+fn work_done_after_a_kill_is_not_undone() {
+    let folder = tree();
+    kill_at(folder.path(), 8);
+    fs::write(folder.path().join("src/B.cs"), "by hand").unwrap();
+    let notice = Writer::new(&Vfs::disk(), folder.path(), None).recover().unwrap().unwrap();
+    assert!(notice.ends_with("(A.cs) and 1 changed since (src/B.cs); all are left as they are"), "{notice}");
+    let left = contents(folder.path());
+    assert!(left.len() == 3 && left["A.cs"].starts_with(b"class New") && left["src/B.cs"] == b"by hand");
+}
+
+#[test]
+fn a_write_in_progress_is_no_interruption() {
+    let folder = tree();
+    let look = || if interruption(folder.path()).is_some() { Err(io::Error::other("reported")) } else { Ok(()) };
+    write_with(folder.path(), 8, look).unwrap();
+}
+
+#[test]
+fn only_the_replaced_bytes_change() {
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let japanese = encoding_rs::SHIFT_JIS.encode("// 日本語のコメントです。これはテストです。\r\n").0;
+    let surroundings: [(&[u8], &[u8]); 4] = [
+        (b"\xEF\xBB\xBF// \xF0\x9F\x98\x80\r\n", b"\n\r"),
+        (b"\xEF\xBB\xBF// \xFF \xE2\x82", b"\xC3"),
+        (b"// caf\xE9 cr\xE8me\n", b" "),
+        // The second of two codes for one character.
+        (&[&japanese[..], b"// \x87\x90\r\n"].concat(), b"\r\n"),
+    ];
+    for (before, after) in surroundings {
+        let [old, new] = ["Old", "Newer"].map(|name| [before, name.as_bytes(), after, name.as_bytes()].concat());
+        assert_eq!(splice::splice(&old, &replacing(&old, "Old", "Newer")).unwrap(), new);
+    }
+    let lone_surrogate = [0x00, 0xD8];
+    let [old, new] = ["Old", "Größe"].map(|name| [&utf16("\u{feff}// ")[..], &lone_surrogate, &utf16(name)].concat());
+    assert_eq!(splice::splice(&old, &replacing(&old, "Old", "Größe")).unwrap(), new);
+}
+
+#[test]
+fn a_code_page_refuses_what_it_lacks() {
+    let old = b"class Old { } // caf\xE9 cr\xE8me";
+    assert_eq!(
+        splice::splice(old, &replacing(old, "Old", "日本")),
+        Err(Refusal::Encoding("windows-1252", "日".to_owned()))
+    );
+    assert_eq!(splice::splice(old, &replacing(old, "Old", "Thé")).unwrap(), b"class Th\xE9 { } // caf\xE9 cr\xE8me");
+}
+
+#[test]
+fn files_that_are_stale_read_only_or_in_the_way_stop_the_whole_write() {
+    let (folder, disk) = (tree(), Vfs::disk());
+    let (root, last) = (folder.path(), folder.path().join("src/Old.cs"));
+    let planned = edits(root);
+    fs::write(&last, "class Old { int x; }").unwrap();
+    assert_eq!(refusal(&disk, root, &planned), Refusal::Stale);
+
+    fs::write(root.join("src/new.cs"), "").unwrap();
+    assert_eq!(refusal(&disk, root, &edits(root)), Refusal::Exists);
+
+    let mut permissions = fs::metadata(&last).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&last, permissions).unwrap();
+    assert_eq!(refusal(&disk, root, &edits(root)), Refusal::ReadOnly);
+    assert!(contents(root)["A.cs"].starts_with(b"class Old"));
+}
+
+#[test]
+fn nothing_outside_the_root_or_in_another_worktree_is_written() {
+    let (folder, disk) = (tree(), Vfs::disk());
+    let (root, src) = (disk.real_path(folder.path()).unwrap(), folder.path().join("src"));
+    assert!(matches!(refusal(&disk, &src, &edits(&root)), Refusal::Outside(_)));
+    fs::create_dir_all(root.join(".git/worktrees/src")).unwrap();
+    assert!(matches!(refusal(&Vfs::disk().with_root(&src), &src, &edits(&root)), Refusal::Outside(_)));
+
+    fs::write(root.join(".git/config"), "class Old").unwrap();
+    assert_eq!(refusal(&disk, &root, &[edit(root.join(".git/config"))]), Refusal::NotTheUsers("git"));
+    fs::write(src.join(".git"), "gitdir: ../.git/worktrees/src\n").unwrap();
+    assert_eq!(refusal(&disk, &root, &edits(&root)), Refusal::OtherWorktree(root.join("src")));
+
+    fs::write(src.join(".git"), "gitdir: ../.git/modules/src\n").unwrap();
+    Writer::new(&disk, &root, None).write("", &edits(&root)).unwrap();
+}
+
+#[test]
+fn a_journal_that_names_a_file_elsewhere_is_not_followed() {
+    let folder = tree();
+    let (src, hash) = (folder.path().join("src"), content_hash(&fs::read(folder.path().join("A.cs")).unwrap()));
+    let entry =
+        Entry { file: "Taken.cs".to_owned(), new_name: Some("../A.cs".to_owned()), old_hash: 0, new_hash: hash };
+    Journal::begin(&src).unwrap().record(&journal::Record { action: String::new(), entries: vec![entry] }).unwrap();
+    assert!(matches!(Writer::new(&Vfs::disk(), &src, None).recover().unwrap_err().refusal, Refusal::Outside(_)));
+}
+
+#[cfg(unix)]
+#[test]
+fn permissions_and_links_are_kept() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let (folder, disk) = (tree(), Vfs::disk());
+    let (file, link) = (folder.path().join("A.cs"), folder.path().join("src/Link.cs"));
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o750)).unwrap();
+    symlink("../A.cs", &link).unwrap();
+    assert!(matches!(refusal(&disk, &folder.path().join("src"), &[edit(link.clone())]), Refusal::Outside(_)));
+    let other = FileEdit { replacements: Vec::new(), ..edit(link.clone()) };
+    assert_eq!(refusal(&disk, folder.path(), &[edit(file.clone()), other]), Refusal::Linked);
+
+    Writer::new(&disk, folder.path(), None).write("", &[edit(link.clone()), edit(file.clone())]).unwrap();
+    assert!(link.is_symlink() && fs::read(&file).unwrap().starts_with(b"class New"));
+    assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o750);
+}

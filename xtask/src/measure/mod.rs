@@ -1,0 +1,35 @@
+//! Measures the tools on real solutions, through the binary. Each task gives whether its limit was met.
+
+mod dead_code;
+mod references;
+mod tokens;
+
+use std::ffi::OsString;
+
+use anyhow::{Context, Result, bail};
+
+use crate::scratch::Scratch;
+
+pub fn run(arguments: &[OsString]) -> Result<bool> {
+    let arguments: Option<Vec<_>> = arguments.iter().map(|argument| argument.to_str()).collect();
+    let arguments = arguments.context("an argument is not UTF-8")?;
+    let [task, solution, rest @ ..] = &arguments[..] else { bail!("`measure` takes a task and a solution") };
+    let number = |at: usize, default| rest.get(at).map_or(Ok(default), |text| text.parse::<usize>());
+    let scratch = Scratch::of(solution.as_ref())?;
+    match *task {
+        "references" => references::compare(&scratch, number(0, 200)?),
+        "tokens" => tokens::compare(&scratch, rest),
+        "seeded-dead-code" => dead_code::seeded(&scratch, number(0, 200)?, number(1, 0)? as u64),
+        "deleted-dead-code" => dead_code::deleted(&scratch),
+        _ => bail!("`measure` has no task `{task}`; see `cargo xtask --help`"),
+    }
+}
+
+fn percent(part: usize, whole: usize) -> f64 {
+    part as f64 * 100.0 / whole.max(1) as f64
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or(f64::NAN)
+}

@@ -1,0 +1,108 @@
+//! Scores the quick check of `get_diagnostics` against Roslyn.
+
+mod breakage;
+mod edits;
+mod timing;
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use sharpsight_analysis::{Diagnostic, Scope, quick_errors_in};
+use sharpsight_project::LoadOptions;
+use sharpsight_vfs::Vfs;
+use sharpsight_workspace::{Control, Options, Snapshot, Workspaces};
+
+use crate::oracle::Oracle;
+use crate::scratch::Scratch;
+use crate::sdk::Sdk;
+use crate::{files, process};
+
+/// As in the product, whose binder recurses.
+const STACK_BYTES: usize = 256 << 20;
+
+pub fn run(arguments: &[OsString]) -> Result<bool> {
+    let arguments: Option<Vec<_>> = arguments.iter().map(|argument| argument.to_str()).collect();
+    let arguments = arguments.context("an argument is not UTF-8")?;
+    let number = |at: usize, default| arguments.get(at).map_or(Ok(default), |text| text.parse::<u64>());
+    rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?.install(|| match arguments[..] {
+        ["errors", solution] => has_no_false_error(&Scratch::of(solution.as_ref())?),
+        ["templates"] => templates(),
+        ["edits", solution, ..] => edits::score(solution.as_ref(), number(2, 100)? as usize, number(3, 0)?),
+        ["time", solution] => timing::compare(solution.as_ref()),
+        _ => bail!("`quick` takes errors, templates, edits or time; see `cargo xtask --help`"),
+    })
+}
+
+/// With the SDK's reference packs and no packages, as the oracle has it.
+fn open(scratch: &Scratch) -> Result<Arc<Snapshot>> {
+    let variables = [("DOTNET_ROOT", Sdk::get()?.root), ("NUGET_PACKAGES", scratch.spare_folder("packages")?)];
+    let environment = variables.map(|(name, path)| (name.to_owned(), path.display().to_string())).into();
+    let options = Options {
+        solution: Some(scratch.solution.clone()),
+        working_directory: scratch.root().to_owned(),
+        load: LoadOptions { environment, ..LoadOptions::default() },
+        ..Options::default()
+    };
+    let opened = Workspaces::new(Vfs::disk(), options).open(None, &[], &Control::default());
+    Ok(opened.map_err(|error| anyhow::anyhow!("{error}"))?.snapshot)
+}
+
+fn describe(error: &Diagnostic) -> String {
+    format!("{}:{}:{} {} {}", error.file, error.line, error.column, error.code, error.message)
+}
+
+/// Whether Roslyn has each of our errors, in file, line and code. It is asked only if there are any.
+pub fn has_no_false_error(scratch: &Scratch) -> Result<bool> {
+    let snapshot = open(scratch)?;
+    let ours = quick_errors_in(&Scope::everything(&snapshot), None, &Control::default());
+    let ours = ours.map_err(|error| anyhow::anyhow!(error.message))?.found;
+    let roslyn = if ours.is_empty() { BTreeSet::new() } else { roslyn_errors(scratch)? };
+    let mut false_errors = 0;
+    for error in &ours {
+        let is_true = roslyn.contains(&(error.file.clone(), error.line, error.code.clone()));
+        false_errors += usize::from(!is_true);
+        println!("{} {}", if is_true { "both:" } else { "false:" }, describe(error));
+    }
+    let (name, count) = (files::name(&scratch.solution), snapshot.files().len());
+    println!("{name}: {count} files, {} errors, {false_errors} that Roslyn does not report", ours.len());
+    Ok(false_errors == 0)
+}
+
+/// The file, line and code of each.
+pub fn roslyn_errors(scratch: &Scratch) -> Result<BTreeSet<(String, u32, String)>> {
+    let oracle = Oracle::get()?;
+    oracle.restore(scratch)?;
+    let parse = |row: &str| {
+        let (place, rest) = row.split_once(" [")?;
+        let (file, line) = place.rsplit_once(':')?.0.rsplit_once(':')?;
+        Some((file.to_owned(), line.parse().ok()?, rest.split(' ').nth(1)?.to_owned()))
+    };
+    Ok(oracle.ask("errors", scratch)?.lines().filter_map(parse).collect())
+}
+
+fn templates() -> Result<bool> {
+    let sdk = Sdk::get()?;
+    let list = ["new", "list", "--type", "project", "--language", "C#", "--columns", "type"];
+    let listing = process::output("dotnet new list", sdk.dotnet()?.args(list))?;
+    let rows = listing.lines().skip_while(|row| !row.starts_with("---")).skip(1);
+    let names = rows.filter_map(|row| row.split_whitespace().nth_back(1)?.split(',').next());
+    let (mut count, mut passed) = (0, true);
+    for name in names {
+        let folder = tempfile::TempDir::with_prefix("template-")?;
+        let mut new = sdk.dotnet()?;
+        new.args(["new", name, "--name", &format!("New_{}", name.replace('-', "_")), "--no-update-check"]);
+        let help = process::output("dotnet new", sdk.dotnet()?.args(["new", name, "--help"]))?;
+        new.args(help.contains("--no-restore").then_some("--no-restore"));
+        process::output("dotnet new", new.arg("--output").arg(folder.path()))?;
+        let made = files::walk(folder.path(), &[])?;
+        let first = |extension| made.iter().find(|file| files::extension(file) == extension);
+        let entry: &Path = first("sln").or(first("csproj")).with_context(|| format!("{name} makes no project"))?;
+        passed &= has_no_false_error(&Scratch::of_folder(folder.path(), &folder.path().join(entry))?)?;
+        count += 1;
+    }
+    println!("{count} templates");
+    Ok(passed && count > 0)
+}
