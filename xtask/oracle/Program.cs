@@ -5,6 +5,7 @@ const string Usage = """
     oracle expressions SOLUTION       types, type arguments, argument maps and null states, as TSV
     oracle errors SOLUTION            the compiler's errors
     oracle edits SOLUTION FILE        the errors after each edit in a file of JSON lines
+    oracle renames SOLUTION FILE      the errors and bindings that each rename in a file of JSON lines changes
     oracle projects SOLUTION          each project's compiler inputs, as JSON lines
     oracle references SOLUTION ID...  SymbolFinder's references to each ID, as TSV
     oracle sample SOLUTION COUNT      the same for a sample of symbols of every kind
@@ -27,6 +28,9 @@ switch (args)
     case ["edits", var path, var edits]:
         await new Edits(await Loaded.Open(path)).Write(edits, output);
         return 0;
+    case ["renames", var path, var renames]:
+        await Renames.Write(await Loaded.Open(path), renames, output);
+        return 0;
     case ["projects", var path]:
         await Reports.Projects(await Loaded.Open(path), output);
         return 0;
@@ -38,6 +42,9 @@ switch (args)
         return 0;
     case ["time", var path, _, ..]:
         await Reports.Time(path, args[2..], output);
+        return 0;
+    case ["api", .. var assemblies]:
+        Api.Write(assemblies, output);
         return 0;
     case ["syntax", var folder]:
         Reports.Syntax(folder, output);

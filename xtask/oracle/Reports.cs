@@ -2,6 +2,7 @@ using System.Diagnostics;
 using System.Text.Json;
 using Microsoft.CodeAnalysis;
 using Microsoft.CodeAnalysis.CSharp;
+using Microsoft.CodeAnalysis.CSharp.Syntax;
 using Microsoft.CodeAnalysis.FindSymbols;
 using Microsoft.CodeAnalysis.Text;
 
@@ -70,15 +71,27 @@ static class Reports
             nextMs.Add(await Timed(loaded, id));
         var repeatMs = await Timed(loaded, ids[0]);
 
-        var edited = first[0].Document;
-        var text = SourceText.From(await edited.GetTextAsync() + "\n// edited\n");
-        var solution = edited.GetLinkedDocumentIds().Add(edited.Id).Aggregate(loaded.Solution, (s, d) => s.WithDocumentText(d, text));
-        var afterEditMs = await Timed(loaded with { Solution = solution }, ids[0]);
+        // Both edits are to the first method that holds a reference: a statement in its body, then a field beside it.
+        var sites = first.OrderBy(l => l.Document.FilePath, StringComparer.Ordinal).ThenBy(l => l.Location.SourceSpan.Start);
+        var (document, method) = sites
+            .Select(l => (l.Document, Method: l.Location.SourceTree!.GetRoot().FindNode(l.Location.SourceSpan).FirstAncestorOrSelf<MethodDeclarationSyntax>()))
+            .First(site => site.Method is { Body: not null, Parent: ClassDeclarationSyntax });
+        var bodyEdit = (await document.GetTextAsync()).ToString().Insert(method!.Body!.OpenBraceToken.Span.End, " _ = 1;");
+        var declarationEdit = bodyEdit.Insert(method.FullSpan.Start, "int addedByTheBenchmark;\n");
+        Task<double> After(string text)
+        {
+            var copies = document.GetLinkedDocumentIds().Add(document.Id);
+            loaded = loaded with { Solution = copies.Aggregate(loaded.Solution, (s, d) => s.WithDocumentText(d, SourceText.From(text))) };
+            return Timed(loaded, ids[0]);
+        }
+        var afterEditMs = await After(bodyEdit);
+        var afterDeclarationMs = await After(declarationEdit);
+        var edited = document.FilePath;
 
         process.Refresh();
         var peakMiB = process.PeakWorkingSet64 >> 20;
         var references = first.DistinctBy(l => (l.Document.FilePath, l.Location.SourceSpan)).Count();
-        output.WriteLine(JsonSerializer.Serialize(new { loadMs, firstAnswerMs, nextMs, repeatMs, afterEditMs, peakMiB, references }));
+        output.WriteLine(JsonSerializer.Serialize(new { loadMs, firstAnswerMs, nextMs, repeatMs, afterEditMs, afterDeclarationMs, peakMiB, references, edited, bodyEdit, declarationEdit }));
     }
 
     public static void Syntax(string folder, TextWriter output)

@@ -1,3 +1,4 @@
+using System.Collections.Immutable;
 using System.Security.Cryptography;
 using System.Text;
 using Microsoft.CodeAnalysis;
@@ -19,13 +20,15 @@ static class Sample
                 declared.TryAdd(symbol.GetDocumentationCommentId()!, (symbol, project));
         }
 
+        // A target framework whose reference pack is missing binds its calls wrongly.
+        var documents = loaded.Projects.SelectMany(project => project.Documents).ToImmutableHashSet();
         var turns = declared.GroupBy(d => KindOf(d.Value.Symbol))
             .SelectMany(kind => kind.OrderBy(d => Shuffled(d.Key), StringComparer.Ordinal).Select((d, turn) => (turn, kind.Key, id: d.Key)));
         foreach (var (_, kind, id) in turns.OrderBy(t => t.turn).ThenBy(t => t.Key, StringComparer.Ordinal).Take(count))
         {
             var (symbol, project) = declared[id];
             output.WriteLine($"symbol\t{id}\t{kind}\t{loaded.Relative(project.FilePath)}\t{Place(loaded, symbol.Locations[0])}");
-            var found = (await SymbolFinder.FindReferencesAsync(symbol, loaded.Solution)).SelectMany(group => group.Locations.Select(l =>
+            var found = (await SymbolFinder.FindReferencesAsync(symbol, loaded.Solution, documents)).SelectMany(group => group.Locations.Select(l =>
                 $"use\t{Place(loaded, l.Location)}\t{MarkOf(l)}\t{Ids.Of(group.Definition)}"));
             foreach (var line in found.Distinct().Order(StringComparer.Ordinal))
                 output.WriteLine(line);

@@ -34,10 +34,18 @@ cargo xtask quick edits SOLUTION [COUNT [SEED]]
 cargo xtask quick time SOLUTION    time them against `dotnet build`, after an edit to one file
 cargo xtask measure TASK SOLUTION  measure a tool, through the binary that SHARPSIGHT_BINARY names or a release build
     references [COUNT]             find_references against Roslyn's, on symbols of every kind
+    renames [COUNT [SEED]]         random renames, judged by Roslyn and undone
     tokens [SYMBOL...]             the size of inspect_file's and find_references' answers
     seeded-dead-code [COUNT [SEED]]
                                    how much planted dead code is found
     deleted-dead-code              Roslyn's new errors after deleting the candidates of high confidence
+cargo xtask bench SOLUTION ID ID...
+                                   time find_references beside Roslyn and rg; the first symbol is asked cold
+cargo xtask scale                  time and memory at ten times the size, and CPU when idle
+cargo xtask soak [CALLS]           concurrent calls and cancellations while files change
+cargo xtask package PLATFORM FOLDER
+                                   pack the binary as a .NET tool, for linux-x64, osx-arm64, win-x64 and so on
+cargo xtask api-check FOLDER       compare the listed API of every assembly below it with Roslyn's
 cargo xtask oracle ARGUMENTS       print Roslyn's answers; with no arguments, its commands
 cargo xtask record                 record Roslyn's answers for the suite in conformance/
 cargo xtask api-snapshot           regenerate the embedded API
@@ -65,6 +73,9 @@ fn run(mut parser: lexopt::Parser) -> Result<bool> {
         "conformance" | "compare" => return score(&task, parser),
         "quick" => return xtask::quick::run(&parser.raw_args()?.collect::<Vec<_>>()),
         "measure" => return xtask::measure::run(&parser.raw_args()?.collect::<Vec<_>>()),
+        "api-check" | "bench" | "scale" | "soak" | "package" => {
+            return with_words(&task, parser.raw_args()?.map(|it| it.to_string_lossy().into_owned()).collect());
+        }
         "with-sdk" => return with_sdk(parser.raw_args()?),
         "syntax-conformance" => return score_syntax(parser),
         "oracle" => print(&Oracle::get()?.run_on_copy(parser.raw_args()?.collect())?)?,
@@ -74,6 +85,19 @@ fn run(mut parser: lexopt::Parser) -> Result<bool> {
         _ => bail!("there is no task `{task}`\n\n{USAGE}"),
     }
     Ok(true)
+}
+
+fn with_words(task: &str, words: Vec<String>) -> Result<bool> {
+    match (task, &words[..]) {
+        ("bench", [solution, symbols @ ..]) => xtask::bench::run(solution.as_ref(), symbols),
+        ("api-check", [folder]) => xtask::api_check::run(folder.as_ref()),
+        ("scale", []) => xtask::stress::scale(),
+        ("soak", [] | [_]) => xtask::stress::soak(words.first().map_or(Ok(10_000), |count| count.parse())?),
+        ("package", [platform, folder]) => {
+            xtask::package::pack(&xtask::client::binary()?, platform, folder.as_ref()).map(|()| true)
+        }
+        _ => bail!("`{task}` takes other arguments\n\n{USAGE}"),
+    }
 }
 
 fn with_sdk(mut arguments: lexopt::RawArgs<'_>) -> Result<bool> {

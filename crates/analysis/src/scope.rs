@@ -12,7 +12,7 @@ use crate::location::{compilations_of, inputs_of, project_of};
 /// Some of a snapshot's compilations.
 #[derive(Clone)]
 pub struct Scope<'s> {
-    pub(crate) snapshot: &'s Snapshot,
+    pub snapshot: &'s Snapshot,
     included: Vec<bool>,
     /// The projects that were asked for by name, which may have no compilation.
     named: Option<Vec<&'s Project>>,
@@ -94,7 +94,7 @@ impl<'s> Scope<'s> {
         self.named.as_ref().is_none_or(|named| named.iter().any(|&named| std::ptr::eq(named, project)))
     }
 
-    pub(crate) fn compilations(&self) -> Vec<CompilationId> {
+    pub fn compilations(&self) -> Vec<CompilationId> {
         self.snapshot.model().compilation_ids().filter(|&id| self.contains(id)).collect()
     }
 

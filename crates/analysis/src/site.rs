@@ -94,7 +94,8 @@ pub fn examine<'s>(
     let Some((file, offset)) = select::offset_of(snapshot, written, project)? else { return Ok(None) };
     let Some(mut site) = site_at(snapshot, file, offset, control)? else { return Ok(None) };
     for &other in snapshot.source(file).ids.iter().filter(|&&other| other != file) {
-        let differs = |there: &Site| there.meaning() != site.meaning();
+        let differs =
+            |there: &Site| there.meaning() != site.meaning() && (there.target.is_some() || there.failure.is_some());
         let there = site_at(snapshot, other, offset, control)?.filter(differs);
         site.elsewhere.extend(there);
     }

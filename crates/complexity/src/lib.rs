@@ -1,1 +1,23 @@
-//! Big-O, metrics, snapshots and their comparison.
+//! How costly code is to run and to read: Big-O with evidence, structural metrics and duplicates, as a snapshot that can
+//! be stored, compared and reported.
+
+mod analysis;
+mod big_o;
+mod compare;
+mod duplicates;
+mod gates;
+mod growth;
+mod html;
+mod json;
+mod members;
+mod metrics;
+pub mod sarif;
+pub mod snapshot;
+mod steps;
+
+pub use analysis::{Options, analyze};
+pub use compare::{Classification, Comparison, Finding, compare};
+pub use gates::{Gate, METRIC_GATES, apply_gates};
+pub use growth::Factor;
+pub use html::html;
+pub use json::to_json;

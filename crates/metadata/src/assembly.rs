@@ -45,7 +45,13 @@ pub struct Assembly {
 impl Assembly {
     /// Opens the bytes of a DLL or EXE, reading only its headers and its table of types.
     pub fn read(bytes: Vec<u8>) -> Result<Self, ReadError> {
-        let (identity, source) = crate::ecma::open(bytes)?;
+        let (identity, source) = crate::ecma::open(bytes, false)?;
+        Ok(Self::new(identity, source))
+    }
+
+    /// The same, with private members among [`Self::members`].
+    pub fn read_with_private(bytes: Vec<u8>) -> Result<Self, ReadError> {
+        let (identity, source) = crate::ecma::open(bytes, true)?;
         Ok(Self::new(identity, source))
     }
 

@@ -1,14 +1,17 @@
-//! Compiled .NET assemblies as C# sees them: a lazy reader of ECMA-335 metadata, XML documentation files, and
+//! Compiled .NET assemblies as C# sees them: a lazy reader of ECMA-335 metadata and IL, portable PDBs, XML documentation files, and
 //! an embedded snapshot of the frameworks' API. It takes bytes, never paths, and knows no C# source.
 
 mod assembly;
 mod ecma;
 pub mod embedded;
 mod model;
+mod spelling;
 mod xml_docs;
 
 pub use assembly::{Assembly, Forwarder};
+pub use ecma::{Code, Method, Pdb, UNREADABLE, embedded_pdb};
 pub use model::*;
+pub use spelling::{Generics, keyword};
 pub use xml_docs::XmlDocs;
 
 /// Why some bytes are not an assembly.

@@ -24,6 +24,7 @@ mod xml;
 pub use discovery::discover;
 pub use dump::{dump_framework, dump_projects};
 pub use framework::is_framework_name;
-pub use loader::load;
+pub use loader::{is_markup_generator, load};
 pub use model::*;
+pub use nuget::{asset_groups, nearest_framework, package_cache, versions_in};
 pub use test_runner::TestRunner;

@@ -79,6 +79,8 @@ pub struct Compilation {
     pub missing_files: Vec<PathBuf>,
     /// The output of `protoc` and of source generators that a build has left on disk, apart from `files`.
     pub generated_files: Vec<PathBuf>,
+    /// What generators wrote only into the last build's PDB. Whoever reads assemblies fills it in.
+    pub built_sources: Vec<GeneratedSource>,
     /// Sorted, each once.
     pub defines: Vec<String>,
     pub language_version: LanguageVersion,

@@ -46,7 +46,23 @@ impl Cx<'_> {
                 std::iter::once(ty).chain(interfaces()).chain([self.ty(Known::Object)]).collect()
             }
             TyKind::Named { .. } => m.class_chain(ty).collect(),
-            TyKind::Parameter(_) => m.class_chain(ty).skip(1).chain(interfaces()).collect(),
+            TyKind::Parameter(id) => {
+                // An interface that only its base class implements is not searched.
+                let written: TyList = m
+                    .dependencies(*id)
+                    .into_iter()
+                    .flat_map(|it| m.constraint_types(it))
+                    .copied()
+                    .filter(|&it| m.is_interface(it))
+                    .collect();
+                let is_written = |&interface: &Ty| {
+                    written.iter().any(|&it| {
+                        m.same_type(it, interface)
+                            || m.supertypes(it).interfaces.iter().any(|&base| m.same_type(base, interface))
+                    })
+                };
+                m.class_chain(ty).skip(1).chain(interfaces().filter(is_written)).collect()
+            }
             _ => self.implied_base(ty).map(|base| m.class_chain(base).collect()).unwrap_or_default(),
         }
     }

@@ -77,3 +77,15 @@ impl From<AnalysisError> for ToolError {
         Self { candidates: error.candidates, ..Self::new(error.kind.code(), error.message, hint) }
     }
 }
+
+impl From<sharpsight_dotnet::DotnetError> for ToolError {
+    fn from(error: sharpsight_dotnet::DotnetError) -> Self {
+        Self::new(error.code, error.message, error.hint)
+    }
+}
+
+impl From<sharpsight_packages::PackageError> for ToolError {
+    fn from(error: sharpsight_packages::PackageError) -> Self {
+        Self { candidates: error.candidates, ..Self::new(error.code, error.message, error.hint) }
+    }
+}

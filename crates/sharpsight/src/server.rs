@@ -25,6 +25,8 @@ pub struct Server {
     pub structured: bool,
     /// Whether an answer has a budget even when the call names none.
     pub budgeted: bool,
+    /// Whether the process outlives a call, so that a later one can ask about a job.
+    pub is_serving: bool,
     /// What the graph tools read when no solution loads.
     pub stored_graph: Option<PathBuf>,
 }
@@ -106,9 +108,18 @@ impl Call<'_> {
     }
 
     /// What paths in calls and answers are relative to, where a preset makes that another folder than the solution's.
-    #[allow(dead_code)]
     pub fn path_base(&self) -> Option<&Path> {
         (self.preset() == Some(Preset::Complexity)).then(|| self.workspaces().start())
+    }
+
+    pub fn is_served(&self) -> bool {
+        self.server.is_serving
+    }
+
+    /// The same call with one more argument, which its `next` then carries.
+    pub fn with_argument(&self, name: &str, value: &str) -> Result<Self, ToolError> {
+        let arguments = self.arguments.with(name, value);
+        Ok(Self { filters: Filters::parse(&arguments)?, arguments, cosmetic: self.cosmetic.clone(), ..*self })
     }
 
     pub fn stored_graph(&self) -> Option<&Path> {
@@ -172,6 +183,7 @@ impl Call<'_> {
             report.notes.push(account.clone());
             report.set("interruptedWrite", account);
         }
+        snapshot.inspect(|snapshot| note_stale(&mut report, snapshot));
         let budget = self.default_budget();
         let reshape = self.shape.map(|(preset, answer)| {
             move |page: Value, summary: &str| {
@@ -182,6 +194,21 @@ impl Call<'_> {
         });
         let paging = Paging::new(&self.arguments, budget, self.server.structured, reshape.as_ref().map(|it| it as _));
         answer::render(report, &self.filters, &paging, version)
+    }
+}
+
+fn note_stale(report: &mut Report, snapshot: &Snapshot) {
+    let generated = snapshot.files().iter().filter(|file| file.is_generated);
+    let stale: Vec<_> = generated
+        .filter(|file| report.mentions(&file.relative_path) && snapshot.is_stale(file))
+        .map(|file| file.relative_path.as_str())
+        .collect();
+    if !stale.is_empty() {
+        report.notes.push(format!(
+            "stale, since sources changed after the build that generated it: {}",
+            crate::tools::parts::some_of(&stale, 2)
+        ));
+        report.set("staleGenerated", stale.len());
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod assemblies;
 mod authorship;
+mod built;
 mod control;
 mod document;
 mod error;

@@ -18,8 +18,9 @@ pub(crate) struct Projects {
 impl Projects {
     pub fn load(files: &Vfs, path: &Path, options: &LoadOptions) -> Result<Self, WorkspaceError> {
         let view = files.fresh();
-        let solution = Arc::new(sharpsight_project::load(&view, path, options)?);
-        Ok(Self { solution, options: options.clone(), view })
+        let mut solution = sharpsight_project::load(&view, path, options)?;
+        crate::built::add_sources(&view, &mut solution);
+        Ok(Self { solution: Arc::new(solution), options: options.clone(), view })
     }
 
     pub fn is_current(&self) -> bool {

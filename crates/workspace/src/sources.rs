@@ -86,6 +86,7 @@ pub(crate) struct Sources {
 enum Content<'a> {
     Code,
     Generated,
+    Built(&'a str),
     Synthetic(&'a str),
     Markup,
 }
@@ -111,7 +112,7 @@ impl Sources {
             let is_synthetic = matches!(wanted.content, Content::Synthetic(_));
             let earlier = earlier.get(&(wanted.path.as_os_str(), is_synthetic));
             let (text, hash) = match (wanted.content, earlier.filter(|_| reader.is_unchanged(wanted.path))) {
-                (Content::Synthetic(text), _) => (text.into(), content_hash(text.as_bytes())),
+                (Content::Synthetic(text) | Content::Built(text), _) => (text.into(), content_hash(text.as_bytes())),
                 (_, Some(file)) => (file.text.clone(), file.hash),
                 (_, None) => reader.view.read_source(wanted.path).map(|read| (read.text.into(), read.hash))?,
             };
@@ -128,7 +129,7 @@ impl Sources {
                 text,
                 hash,
                 is_synthetic,
-                is_generated: wanted.content == Content::Generated,
+                is_generated: matches!(wanted.content, Content::Generated | Content::Built(_)),
                 origin: None,
                 sharers: sharers(solution, &wanted.compilations),
                 compilations: wanted.compilations.clone(),
@@ -238,6 +239,8 @@ fn wanted_files(solution: &Solution) -> Vec<Wanted<'_>> {
     for (index, compilation) in (0..).zip(&solution.compilations) {
         let code = compilation.files.iter().map(|path| (path, Content::Code));
         let code = code.chain(compilation.generated_files.iter().map(|path| (path, Content::Generated)));
+        let code =
+            code.chain(compilation.built_sources.iter().map(|source| (&source.path, Content::Built(&source.text))));
         let usings = compilation.global_usings.iter().map(|source| (&source.path, Content::Synthetic(&source.text)));
         // A .proto file declares C# but cannot use any.
         let markup = compilation.markup_files.iter().filter(|file| file.kind != MarkupKind::Protobuf);

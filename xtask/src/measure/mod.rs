@@ -2,6 +2,7 @@
 
 mod dead_code;
 mod references;
+mod renames;
 mod tokens;
 
 use std::ffi::OsString;
@@ -18,6 +19,7 @@ pub fn run(arguments: &[OsString]) -> Result<bool> {
     let scratch = Scratch::of(solution.as_ref())?;
     match *task {
         "references" => references::compare(&scratch, number(0, 200)?),
+        "renames" => renames::check(&scratch, number(0, 100)?, number(1, 0)? as u64),
         "tokens" => tokens::compare(&scratch, rest),
         "seeded-dead-code" => dead_code::seeded(&scratch, number(0, 200)?, number(1, 0)? as u64),
         "deleted-dead-code" => dead_code::deleted(&scratch),

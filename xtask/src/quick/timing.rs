@@ -31,8 +31,10 @@ pub fn compare(solution: &Path) -> Result<bool> {
     process::output("dotnet build", &mut build)?;
 
     let binary = client::binary()?;
-    let mut server = Client::of(&scratch)?;
-    let mut times: [Vec<Duration>; 3] = Default::default();
+    let mut served = client::command(&binary, &scratch)?;
+    served.env_remove("NUGET_PACKAGES").env_remove("UseSharedCompilation");
+    let mut server = Client::start(served)?;
+    let mut times: [Vec<Duration>; 4] = Default::default();
     for round in 1..=ROUNDS {
         files::write(file, format!("{original}\nclass Broken{round} {{ int a = absent; }}\n"))?;
         let mut time = |side: usize, run: &mut dyn FnMut() -> Result<String>| {
@@ -45,16 +47,19 @@ pub fn compare(solution: &Path) -> Result<bool> {
         time(0, &mut || server.call("get_diagnostics", json!({"mode": "quick"})))?;
         let cold = ["get-diagnostics", "--mode", "quick"];
         time(1, &mut || process::output("sharpsight", client::command(&binary, &scratch)?.args(cold)))?;
+        time(3, &mut || server.call("get_diagnostics", json!({"mode": "compiler"})))?;
         time(2, &mut || Ok(String::from_utf8_lossy(&build.output()?.stdout).into_owned()))?;
     }
     process::output("dotnet build-server", sdk.dotnet()?.args(["build-server", "shutdown"]))?;
 
-    let [warm, cold, build] = times.map(|mut times| times.select_nth_unstable(ROUNDS / 2).1.as_secs_f64() * 1e3);
+    let [warm, cold, build, compiler] =
+        times.map(|mut times| times.select_nth_unstable(ROUNDS / 2).1.as_secs_f64() * 1e3);
     println!("medians of {ROUNDS}: dotnet build {build:.0} ms");
     println!(
         "running server {warm:.1} ms ({:.0} times faster), new process {cold:.0} ms ({:.0} times)",
         build / warm,
         build / cold
     );
-    Ok(build / warm >= LEAST_RATIO)
+    println!("mode compiler {compiler:.0} ms ({:.1} times)", build / compiler);
+    Ok(build / warm >= LEAST_RATIO && build / compiler >= 2.0)
 }

@@ -302,6 +302,11 @@ impl<'s> Judge<'_, 's> {
             {
                 "its type is handed to generic code or reflection"
             }
+            () if member.is_some_and(|it| it.access == Access::Public && !it.is_static())
+                && self.reflection.lists_members =>
+            {
+                "the solution lists members by reflection, and an instance may reach that code"
+            }
             () if self.has_extensions(node) && entity.variants().iter().any(|&it| self.borrows(entity.related(it))) => {
                 "it may stand in for an API that a framework whose pack is absent lacks"
             }

@@ -156,6 +156,17 @@ impl<'g, 's> Liveness<'g, 's> {
     }
 }
 
+const BY_NAME: &str = "may be meant by an unresolved name in";
+
+/// The type that must be alive before a name alone can mean this member. An extension is used without its class.
+fn gate(graph: &Graph, node: NodeId) -> Option<NodeId> {
+    let entity = graph.nodes[node].entity()?;
+    let (model, id) = (entity.model(), entity.member()?);
+    let is_extension =
+        model.member(id).flags.contains(sharpsight_semantic::MemberFlags::EXTENSION) || model.is_in_extension_block(id);
+    graph.nodes[node].owner.filter(|_| !is_extension)
+}
+
 fn walk(graph: &Graph, spared: &[Option<Spared>]) -> Vec<Option<Life>> {
     let mut unseen = unseen_uses(graph);
     let mut lives = vec![None; graph.nodes.len()];
@@ -169,6 +180,12 @@ fn walk(graph: &Graph, spared: &[Option<Spared>]) -> Vec<Option<Life>> {
     queue.extend(unseen.remove(&None).unwrap_or_default());
     while let Some((node, life)) = queue.pop_front() {
         if lives[node].is_some() {
+            continue;
+        }
+        if let Some(owner) =
+            (life.reason == BY_NAME).then(|| gate(graph, node)).flatten().filter(|&owner| lives[owner].is_none())
+        {
+            unseen.entry(Some(owner)).or_default().push((node, life));
             continue;
         }
         lives[node] = Some(life);
@@ -227,7 +244,7 @@ fn unseen_uses(graph: &Graph) -> FxHashMap<Option<NodeId>, Vec<(NodeId, Life)>> 
     for doubt in graph.doubts.iter().filter(|doubt| seen.insert((doubt.source, doubt.name, doubt.is_extension_only))) {
         for &(node, is_private) in namesakes.get(&(doubt.name, doubt.is_extension_only)).into_iter().flatten() {
             if !is_private || graph.nesting(node).last() == graph.nesting(doubt.source).last() {
-                add(Some(doubt.source), node, "may be meant by an unresolved name in", doubt.at);
+                add(Some(doubt.source), node, BY_NAME, doubt.at);
             }
         }
     }

@@ -14,6 +14,8 @@ use crate::scope::Scope;
 pub(super) struct Reflection {
     /// Whether code outside tests enumerates an assembly.
     pub has_scans: bool,
+    /// Whether code outside tests lists some type's members.
+    pub lists_members: bool,
     /// The types whose base or interface is handed to a scan.
     pub scanned: FxHashSet<NodeId>,
     /// Those in `typeof` or among type arguments, and those that their data holds.
@@ -46,6 +48,7 @@ impl Reflection {
         let bases = handed_by(with_callers_of_helpers(graph, classes));
         Ok(Self {
             has_scans: scanners.iter().any(|&scanner| !graph.nodes[scanner].in_test),
+            lists_members: listers.iter().any(|&lister| !graph.nodes[lister].in_test),
             scanned: bases.flat_map(|&base| graph.subtypes(base)).map(|edge| edge.source).collect(),
             enumerated: handed_by(with_callers_of_helpers(graph, listers.into_iter())).copied().collect(),
             handled: with_held_data(graph, handles.values().flatten().copied().chain(models)),

@@ -203,6 +203,12 @@ fn with_other_parts(snapshot: &Snapshot, (file, at): At, name: &str) -> Vec<At> 
         .then(|| snapshot.model().declarations(file).into_iter().find(holds))
         .flatten()
         .map(|it| Entity::new(snapshot, it.symbol));
+    // Headers with different parameters are different members, which share the text of one body.
+    let span = node.parent().map(Node::span).filter(|_| is_in_header);
+    let sharers = snapshot.source(file).ids.iter().flat_map(|&id| snapshot.model().declarations(id)).map(|it| it.place);
+    let sharers: Vec<_> = sharers
+        .filter(|it| span.is_some_and(|span| snapshot.outline(it.file).node(it.node).span().end == span.end))
+        .collect();
     let places = owner
         .into_iter()
         .flat_map(|owner| owner.variants().into_iter().flat_map(move |it| owner.related(it).all_places()));
@@ -214,7 +220,7 @@ fn with_other_parts(snapshot: &Snapshot, (file, at): At, name: &str) -> Vec<At> 
         }
         _ => None,
     };
-    let others = places.filter_map(|place| {
+    let others = places.chain(sharers).filter_map(|place| {
         Some((place.file, snapshot.outline(place.file).node(place.node).children().find_map(namesake)?))
     });
     [(file, at)].into_iter().chain(others).collect()

@@ -64,6 +64,17 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// Its sign is rotated into the lowest bit.
+    pub fn signed(&mut self) -> Option<i32> {
+        let bits = match self.peek()? {
+            0..=0x7F => 6,
+            0x80..=0xBF => 13,
+            _ => 28,
+        };
+        let raw = self.compressed()? as i32;
+        Some((raw >> 1) - ((raw & 1) << bits))
+    }
+
     /// Bytes preceded by their compressed count.
     pub fn counted(&mut self) -> Option<&'a [u8]> {
         let count = self.compressed()?;

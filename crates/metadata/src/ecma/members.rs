@@ -103,14 +103,19 @@ impl<'a> Reader<'a> {
     }
 
     fn is_wanted(&self, method: u32) -> bool {
-        access(self.tables.cell(column::METHOD_FLAGS, method)) != Access::Private
+        self.module.lists_private
+            || access(self.tables.cell(column::METHOD_FLAGS, method)) != Access::Private
             || self.implemented.contains_key(&method)
     }
 
     fn field(&self, row: u32) -> Option<MemberInfo> {
         let raw = self.tables.cell(column::FIELD_FLAGS, row);
         let shapes_a_struct = self.type_kind == TypeKind::Struct && raw & STATIC == 0;
-        if raw & field::RUNTIME_SPECIAL_NAME != 0 || access(raw) == Access::Private && !shapes_a_struct {
+        let is_listed = match self.module.lists_private {
+            true => !self.tables.text(column::FIELD_NAME, row).starts_with(b"<"),
+            false => access(raw) != Access::Private || shapes_a_struct,
+        };
+        if raw & field::RUNTIME_SPECIAL_NAME != 0 || !is_listed {
             return None;
         }
         let token = Token(Table::Field, row);

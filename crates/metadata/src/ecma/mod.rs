@@ -1,12 +1,15 @@
 //! The reader of ECMA-335 metadata. `image` and `tables` reach the rows, `signature` and `attributes` decode
-//! blobs, and `types`, `members` and `extensions` turn both into the model.
+//! blobs, and `types`, `members` and `extensions` turn both into the model. `code`, `il` and `pdb` read bodies and symbols.
 
 mod attribute_values;
 mod attributes;
+mod code;
 mod cursor;
 mod extensions;
+mod il;
 mod image;
 mod members;
+mod pdb;
 mod schema;
 mod signature;
 mod tables;
@@ -16,6 +19,9 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+pub use self::code::{Code, Method, embedded_pdb};
+pub use self::il::UNREADABLE;
+pub use self::pdb::Pdb;
 use self::schema::{Table, column};
 use self::tables::{Tables, Token};
 use self::types::TypeTable;
@@ -25,12 +31,20 @@ use crate::{ExtensionBlock, Forwarder, MemberInfo, ReadError, TypeEntry, TypeInd
 struct Module {
     tables: Tables,
     types: TypeTable,
+    lists_private: bool,
     /// A type's rows in `PropertyMap` and `EventMap`, which need not be sorted.
     property_maps: OnceLock<FxHashMap<u32, u32>>,
     event_maps: OnceLock<FxHashMap<u32, u32>>,
 }
 
-pub(crate) fn open(bytes: Vec<u8>) -> Result<(Identity, Box<dyn Source>), ReadError> {
+impl Module {
+    fn new(tables: Tables, lists_private: bool) -> Self {
+        let types = TypeTable::read(&tables);
+        Self { tables, types, lists_private, property_maps: OnceLock::new(), event_maps: OnceLock::new() }
+    }
+}
+
+pub(crate) fn open(bytes: Vec<u8>, lists_private: bool) -> Result<(Identity, Box<dyn Source>), ReadError> {
     let tables = Tables::open(bytes)?;
     if tables.count(Table::Assembly) == 0 {
         return Err(ReadError::NoManifest);
@@ -42,8 +56,7 @@ pub(crate) fn open(bytes: Vec<u8>) -> Result<(Identity, Box<dyn Source>), ReadEr
         internals_visible_to: attributes::friends(&tables),
         references: tables.rows(Table::AssemblyRef).map(|row| tables.name(column::ASSEMBLY_REF_NAME, row)).collect(),
     };
-    let types = TypeTable::read(&tables);
-    Ok((identity, Box::new(Module { tables, types, property_maps: OnceLock::new(), event_maps: OnceLock::new() })))
+    Ok((identity, Box::new(Module::new(tables, lists_private))))
 }
 
 impl Source for Module {

@@ -1,4 +1,4 @@
-//! The layout of the metadata tables (ECMA-335 II.22 and II.24.2.6), and names for the columns that are read.
+//! The layout of the metadata tables (ECMA-335 II.22 and II.24.2.6, and the portable PDB format), and names for the columns that are read.
 
 /// In the order of their numbers, without gaps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,7 +9,8 @@ pub(super) enum Table {
     EventPtr, Event, PropertyMap, PropertyPtr, Property, MethodSemantics, MethodImpl, ModuleRef, TypeSpec, ImplMap,
     FieldRva, EncLog, EncMap, Assembly, AssemblyProcessor, AssemblyOs, AssemblyRef, AssemblyRefProcessor,
     AssemblyRefOs, File, ExportedType, ManifestResource, NestedClass, GenericParam, MethodSpec,
-    GenericParamConstraint,
+    GenericParamConstraint, Unused45, Unused46, Unused47, Document, MethodDebugInformation, LocalScope, LocalVariable,
+    LocalConstant, ImportScope, StateMachineMethod, CustomDebugInformation,
 }
 
 /// The tables that a coded index chooses among, by tag. `Module` fills the unused tags of an attribute's type.
@@ -37,6 +38,12 @@ const HAS_ATTRIBUTE: Choices = &[
     StandAloneSig, ModuleRef, TypeSpec, Assembly, AssemblyRef, File, ExportedType, ManifestResource, GenericParam,
     GenericParamConstraint, MethodSpec,
 ];
+#[rustfmt::skip]
+const HAS_DEBUG_INFORMATION: Choices = &[
+    MethodDef, Field, TypeRef, TypeDef, Param, InterfaceImpl, MemberRef, Module, DeclSecurity, Property, Event,
+    StandAloneSig, ModuleRef, TypeSpec, Assembly, AssemblyRef, File, ExportedType, ManifestResource, GenericParam,
+    GenericParamConstraint, MethodSpec, Document, LocalScope, LocalVariable, LocalConstant, ImportScope,
+];
 const MEMBER_REF_PARENT: Choices = &[TypeDef, TypeRef, ModuleRef, MethodDef, TypeSpec];
 const METHOD_DEF_OR_REF: Choices = &[MethodDef, MemberRef];
 const IMPLEMENTATION: Choices = &[File, AssemblyRef, ExportedType];
@@ -44,7 +51,7 @@ const ATTRIBUTE_TYPE: Choices = &[Module, Module, MethodDef, MemberRef, Module];
 
 pub(super) const MAX_COLUMNS: usize = 9;
 
-pub(super) const SCHEMA: [(Table, &[Kind]); 45] = [
+pub(super) const SCHEMA: [(Table, &[Kind]); 56] = [
     (Module, &[Short, Text, Guid, Guid, Guid]),
     (TypeRef, &[Coded(&[Module, ModuleRef, AssemblyRef, TypeRef]), Text, Text]),
     (TypeDef, &[Long, Text, Text, Coded(TYPE_DEF_OR_REF), Index(Field), Index(MethodDef)]),
@@ -90,6 +97,17 @@ pub(super) const SCHEMA: [(Table, &[Kind]); 45] = [
     (GenericParam, &[Short, Short, Coded(&[TypeDef, MethodDef]), Text]),
     (MethodSpec, &[Coded(METHOD_DEF_OR_REF), Blob]),
     (GenericParamConstraint, &[Index(GenericParam), Coded(TYPE_DEF_OR_REF)]),
+    (Unused45, &[]),
+    (Unused46, &[]),
+    (Unused47, &[]),
+    (Document, &[Blob, Guid, Blob, Guid]),
+    (MethodDebugInformation, &[Index(Document), Blob]),
+    (LocalScope, &[Index(MethodDef), Index(ImportScope), Index(LocalVariable), Index(LocalConstant), Long, Long]),
+    (LocalVariable, &[Short, Short, Text]),
+    (LocalConstant, &[Text, Blob]),
+    (ImportScope, &[Index(ImportScope), Blob]),
+    (StateMachineMethod, &[Index(MethodDef), Index(MethodDef)]),
+    (CustomDebugInformation, &[Coded(HAS_DEBUG_INFORMATION), Guid, Blob]),
 ];
 
 #[derive(Clone, Copy)]
@@ -117,6 +135,8 @@ pub(super) mod column {
     pub const FIELD_FLAGS: Column = Column(Field, 0);
     pub const FIELD_NAME: Column = Column(Field, 1);
     pub const FIELD_SIGNATURE: Column = Column(Field, 2);
+    pub const METHOD_ADDRESS: Column = Column(MethodDef, 0);
+    pub const METHOD_IMPL_FLAGS: Column = Column(MethodDef, 1);
     pub const METHOD_FLAGS: Column = Column(MethodDef, 2);
     pub const METHOD_NAME: Column = Column(MethodDef, 3);
     pub const METHOD_SIGNATURE: Column = Column(MethodDef, 4);
@@ -164,6 +184,15 @@ pub(super) mod column {
     pub const GENERIC_NAME: Column = Column(GenericParam, 3);
     pub const CONSTRAINT_OWNER: Column = Column(GenericParamConstraint, 0);
     pub const CONSTRAINT_TYPE: Column = Column(GenericParamConstraint, 1);
+    pub const STAND_ALONE_SIGNATURE: Column = Column(StandAloneSig, 0);
+    pub const METHOD_SPEC_METHOD: Column = Column(MethodSpec, 0);
+    pub const METHOD_SPEC_ARGUMENTS: Column = Column(MethodSpec, 1);
+    pub const DOCUMENT_NAME: Column = Column(Document, 0);
+    pub const METHOD_DOCUMENT: Column = Column(MethodDebugInformation, 0);
+    pub const METHOD_POINTS: Column = Column(MethodDebugInformation, 1);
+    pub const DEBUG_OWNER: Column = Column(CustomDebugInformation, 0);
+    pub const DEBUG_KIND: Column = Column(CustomDebugInformation, 1);
+    pub const DEBUG_VALUE: Column = Column(CustomDebugInformation, 2);
 }
 
 #[cfg(test)]

@@ -50,8 +50,12 @@ impl Tables {
         file.truncate(range.end);
         file.drain(..range.start);
         file.shrink_to_fit();
+        Self::of_metadata(file)
+    }
+
+    pub fn of_metadata(file: Vec<u8>) -> Result<Self, ReadError> {
         let streams = image::streams(&file).ok_or(ReadError::Corrupt("metadata header"))?;
-        let layouts = lay_out(&file, &streams.tables).ok_or(ReadError::Corrupt("table sizes"))?;
+        let layouts = lay_out(&file, &streams).ok_or(ReadError::Corrupt("table sizes"))?;
         let tables = Self { metadata: file, streams, layouts };
         let indirections = [Table::FieldPtr, Table::MethodPtr, Table::ParamPtr, Table::EventPtr, Table::PropertyPtr];
         if indirections.iter().any(|table| tables.count(*table) > 0) {
@@ -97,8 +101,30 @@ impl Tables {
     }
 
     pub fn blob(&self, column: Column, row: u32) -> Cursor<'_> {
-        let heap = &self.metadata[self.streams.blobs.clone()];
-        Cursor::new(Cursor::at(heap, self.cell(column, row) as usize).counted().unwrap_or_default())
+        Cursor::new(self.blob_at(self.cell(column, row)))
+    }
+
+    pub fn blob_at(&self, offset: u32) -> &[u8] {
+        Cursor::at(&self.metadata[self.streams.blobs.clone()], offset as usize).counted().unwrap_or_default()
+    }
+
+    pub fn user_string(&self, offset: u32) -> String {
+        let bytes = Cursor::at(&self.metadata[self.streams.user_strings.clone()], offset as usize)
+            .counted()
+            .unwrap_or_default();
+        String::from_utf16_lossy(
+            &bytes.chunks_exact(2).map(|unit| u16::from_le_bytes([unit[0], unit[1]])).collect::<Vec<_>>(),
+        )
+    }
+
+    pub fn guid(&self, column: Column, row: u32) -> Option<&[u8]> {
+        self.metadata[self.streams.guids.clone()]
+            .chunks_exact(16)
+            .nth((self.cell(column, row) as usize).checked_sub(1)?)
+    }
+
+    pub fn pdb_id(&self) -> Option<&[u8]> {
+        self.metadata[self.streams.pdb.clone()].get(..16)
     }
 
     /// The run of rows that starts at this row's cell and ends at the next row's.
@@ -142,13 +168,14 @@ pub(super) fn intern(bytes: &[u8]) -> Ustr {
 }
 
 /// Places every table, and makes sure that all of them lie within the stream.
-fn lay_out(metadata: &[u8], stream: &Range<usize>) -> Option<[Layout; SCHEMA.len()]> {
+fn lay_out(metadata: &[u8], streams: &Streams) -> Option<[Layout; SCHEMA.len()]> {
     const WIDE_STRINGS: u8 = 1;
     const WIDE_GUIDS: u8 = 2;
     const WIDE_BLOBS: u8 = 4;
     const EXTRA_WORD: u8 = 0x40;
     const MAX_ROWS: u32 = 0xFF_FFFF;
 
+    let stream = &streams.tables;
     let mut header = Cursor::new(&metadata[stream.clone()]);
     let [.., heaps, _] = header.array::<8>()?;
     let present = header.u64()?;
@@ -163,14 +190,20 @@ fn lay_out(metadata: &[u8], stream: &Range<usize>) -> Option<[Layout; SCHEMA.len
         header.u32()?;
     }
 
+    // A PDB's indices are as wide as the assembly's tables need, whose sizes follow its id and entry point.
+    let (mut sizes, mut assembly) = (counts, Cursor::at(&metadata[streams.pdb.clone()], 24));
+    let referenced = assembly.u64().unwrap_or(0);
+    for number in (0..64).filter(|number| referenced >> number & 1 != 0) {
+        sizes[number] = assembly.u32()?;
+    }
     let is_wide = |kind: Kind| match kind {
         Kind::Short => false,
         Kind::Long => true,
         Kind::Text => heaps & WIDE_STRINGS != 0,
         Kind::Guid => heaps & WIDE_GUIDS != 0,
         Kind::Blob => heaps & WIDE_BLOBS != 0,
-        Kind::Index(table) => counts[table as usize] >= 1 << 16,
-        Kind::Coded(choices) => choices.iter().any(|table| counts[*table as usize] >= 1 << (16 - tag_bits(choices))),
+        Kind::Index(table) => sizes[table as usize] >= 1 << 16,
+        Kind::Coded(choices) => choices.iter().any(|table| sizes[*table as usize] >= 1 << (16 - tag_bits(choices))),
     };
     let mut layouts = [Layout::default(); SCHEMA.len()];
     for ((layout, (_, columns)), rows) in layouts.iter_mut().zip(SCHEMA).zip(counts) {

@@ -11,6 +11,10 @@ use crate::msbuild::{Evaluation, Item, Items};
 const MARKUP_GENERATORS: [&str; 3] =
     [".RazorSourceGenerator", "Microsoft.Maui.Controls.SourceGen", ".XamlCodeGenerator"];
 
+pub fn is_markup_generator(folder: &str) -> bool {
+    MARKUP_GENERATORS.iter().any(|name| folder.ends_with(name))
+}
+
 /// The generated files that exist inside the root and are not `compiled` already.
 pub fn files(evaluation: &Evaluation, items: &Items, compiled: &[PathBuf]) -> Vec<PathBuf> {
     let protos = items.of("Protobuf").iter();
@@ -66,7 +70,7 @@ fn generator_outputs(evaluation: &Evaluation) -> Vec<PathBuf> {
     }
     let top = first_path(evaluation, [evaluation.get("CompilerGeneratedFilesOutputPath")])
         .unwrap_or_else(|| evaluation.get_path("IntermediateOutputPath").join("generated"));
-    let is_for_markup = |folder: &Path| MARKUP_GENERATORS.iter().any(|name| folder.to_string_lossy().ends_with(name));
+    let is_for_markup = |folder: &Path| is_markup_generator(&folder.to_string_lossy());
     evaluation.context.vfs.walk(
         &top,
         |folder| !is_for_markup(folder),

@@ -47,6 +47,7 @@ pub fn gather(
     Compilation {
         assembly_name: evaluation.get("AssemblyName"),
         framework: target.alias.clone(),
+        built_sources: Vec::new(),
         generated_files: super::generated::files(evaluation, items, &files),
         files,
         missing_files,

@@ -25,6 +25,7 @@ use crate::msbuild::{Evaluation, split_list};
 use crate::nuget::{AssetsFiles, Cache};
 use crate::plan::{Plan, unity};
 use crate::sdk::{self, Packs};
+pub use generated::is_markup_generator;
 
 /// Loads a `.sln`, `.slnx`, `.slnf`, `.csproj`, a folder or a lone `.cs` file. `path` is absolute.
 ///

@@ -15,10 +15,13 @@ pub fn package_folders(evaluation: &Evaluation) -> Vec<PathBuf> {
         split_list(&evaluation.get(property)).map(|each| path::join(directory, each)).collect::<Vec<_>>()
     };
     let cache = ["RestorePackagesPath", "NUGET_PACKAGES"].into_iter().flat_map(named).next();
-    let cache = cache.or_else(|| configured_cache(context, directory));
-    let cache = cache.or_else(|| Some(context.home()?.join(".nuget").join("packages")));
+    let cache = cache.or_else(|| usual_cache(context, directory));
     let fallbacks = ["RestoreFallbackFolders", "RestoreAdditionalProjectFallbackFolders", "NUGET_FALLBACK_PACKAGES"];
     cache.into_iter().chain(fallbacks.into_iter().flat_map(named)).collect()
+}
+
+pub fn usual_cache(context: &Context, directory: &Path) -> Option<PathBuf> {
+    configured_cache(context, directory).or_else(|| Some(context.home()?.join(".nuget").join("packages")))
 }
 
 /// `globalPackagesFolder` from the nearest `nuget.config` that sets it, or from the user's.

@@ -3,6 +3,7 @@
 mod assets;
 mod cache;
 mod folders;
+mod lookup;
 mod resolve;
 mod version;
 
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 pub use assets::AssetsFiles;
 pub use cache::{Cache, assemblies_in, best_version, installed, is_assembly};
 pub use folders::{on_this_machine, package_folders};
+pub use lookup::{asset_groups, nearest_framework, package_cache, versions_in};
 pub use resolve::{Declarer, resolve};
 pub use version::Range;
 

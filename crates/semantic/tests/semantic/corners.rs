@@ -40,3 +40,18 @@ class Numbers : Base<int> {
 "#,
     );
 }
+
+#[test]
+fn a_type_parameter_lacks_the_interfaces_that_only_its_base_class_has() {
+    check(
+        r#"
+interface IHas<out T> { T Get(); }
+class Item : IHas<object> { object IHas<object>.Get() => null; }
+class A<TItem, TId> where TItem : Item, IHas<TId>
+{
+    TId F(TItem it) => it.Get();
+//                        ^ M:IHas`1.Get
+}
+"#,
+    );
+}

@@ -66,6 +66,11 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
+    pub fn mentions(&self, file: &str) -> bool {
+        self.head.iter().any(|line| line.contains(file))
+            || self.lists.iter().flat_map(|list| &list.entries).any(|entry| entry.origin.file == file)
+    }
+
     pub fn set(&mut self, field: &str, value: impl Into<Value>) {
         self.fields.insert(field.to_owned(), value.into());
     }

@@ -58,7 +58,7 @@ impl<'a> Paging<'a> {
         self.format == Format::Json || self.reshape.is_some()
     }
 
-    pub(super) fn fits(&self, output: &Output) -> bool {
+    pub fn fits(&self, output: &Output) -> bool {
         let json_fits = !self.structured || output.json.to_string().len() <= self.budget.bytes;
         json_fits && output.text.len() <= self.budget.bytes && output.text.lines().count() <= self.budget.lines
     }

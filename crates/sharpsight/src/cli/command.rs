@@ -6,7 +6,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use serde_json::{Map, Value};
 
-use super::{dump, logging};
+use super::{dump, gates, logging, setup};
 use crate::registry::{Argument, Kind, Tool, shared};
 use crate::tools;
 
@@ -15,12 +15,16 @@ pub fn build() -> Command {
         .about("Print exactly the text that an MCP client would get")
         .arg(Arg::new("tool").value_name("TOOL").required(true).help("A tool's name, such as find_references"))
         .arg(Arg::new("arguments").value_name("JSON").help("Its arguments, as a JSON object"));
+    let doctor = Command::new("doctor").about("Say what was found, what is missing, and how to mend it");
+    let shell = Arg::new("shell").value_name("SHELL").required(true).value_parser(value_parser!(clap_complete::Shell));
+    let completions = Command::new("completions").about("Print a shell's completion script").arg(shell);
     Command::new("sharpsight")
         .version(env!("CARGO_PKG_VERSION"))
         .about(concat!(env!("CARGO_PKG_DESCRIPTION"), ".\nWith no command, serves MCP on stdio."))
         .args(global_flags().map(|flag| flag.global(true).help_heading("Global options")))
         .subcommands(tools::ALL.iter().map(|tool| subcommand(tool)))
-        .subcommands([call, dump::command()])
+        .subcommands(gates::commands())
+        .subcommands([call, dump::command(), setup::command(), doctor, completions])
 }
 
 fn global_flags() -> impl Iterator<Item = Arg> {
@@ -49,9 +53,11 @@ fn global_flags() -> impl Iterator<Item = Arg> {
     .into_iter()
 }
 
-/// The arguments that have a flag of their own; `--solution` is global.
+const TIMEOUT: &str = "timeoutSeconds";
+
+/// The arguments that have a flag of their own; `--solution` and `--timeout-seconds` are global.
 fn own_arguments(tool: &Tool) -> impl Iterator<Item = &'static Argument> + use<> {
-    tool.all_arguments().filter(|argument| argument.name != shared::SOLUTION.name)
+    tool.all_arguments().filter(|argument| ![shared::SOLUTION.name, TIMEOUT].contains(&argument.name))
 }
 
 fn subcommand(tool: &Tool) -> Command {
@@ -95,5 +101,9 @@ pub fn tool_arguments(tool: &Tool, matches: &ArgMatches) -> Map<String, Value> {
         Some((argument.name.to_owned(), value))
     };
     let json = matches.get_flag("json").then(|| ("format".to_owned(), Value::from("json")));
-    own_arguments(tool).filter_map(given).chain(json).collect()
+    let timeout = tool
+        .argument(TIMEOUT)
+        .and(matches.get_one::<u64>("timeout-seconds"))
+        .map(|&it| (TIMEOUT.to_owned(), Value::from(it)));
+    own_arguments(tool).filter_map(given).chain(json).chain(timeout).collect()
 }

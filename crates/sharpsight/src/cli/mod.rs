@@ -1,8 +1,11 @@
 //! The command line: serves MCP, or runs one tool or one dump and exits.
 
 mod command;
+mod doctor;
 mod dump;
+mod gates;
 mod logging;
+mod setup;
 mod terminal;
 
 use std::mem::ManuallyDrop;
@@ -25,10 +28,24 @@ const EXIT_USAGE: i32 = 2;
 
 /// Gives the process's exit code.
 pub fn run() -> i32 {
-    dispatch(&command::build().get_matches()).unwrap_or_else(|usage| {
-        eprintln!("error: {usage}");
-        EXIT_USAGE
-    })
+    let leniently = || command::build().ignore_errors(true).try_get_matches().ok();
+    let usage_code = || {
+        if leniently().is_some_and(|it| it.subcommand_name().is_some_and(|name| gates::NAMES.contains(&name))) {
+            EXIT_FAILURE
+        } else {
+            EXIT_USAGE
+        }
+    };
+    match command::build().try_get_matches() {
+        Ok(matches) => dispatch(&matches).unwrap_or_else(|usage| {
+            eprintln!("error: {usage}");
+            usage_code()
+        }),
+        Err(error) => {
+            drop(error.print());
+            if error.use_stderr() { usage_code() } else { 0 }
+        }
+    }
 }
 
 fn dispatch(matches: &ArgMatches) -> Result<i32, String> {
@@ -42,6 +59,7 @@ fn dispatch(matches: &ArgMatches) -> Result<i32, String> {
         workspaces: Workspaces::new(Vfs::disk(), workspace_options(matches, is_confined)?),
         structured: matches.get_flag("structured") || is_confined,
         budgeted: matches!(matches.subcommand_name(), None | Some("call")),
+        is_serving: matches.subcommand().is_none(),
         stored_graph: matches
             .get_one::<PathBuf>("graph")
             .cloned()
@@ -53,8 +71,25 @@ fn dispatch(matches: &ArgMatches) -> Result<i32, String> {
     // The process is about to end, and freeing a large solution takes longer than many a question.
     let server = ManuallyDrop::new(server);
     let control = Control::new(timeout, terminal::progress());
-    if name == "dump" {
-        return Ok(dump::run(own, &server.workspaces, &control));
+    match name {
+        "dump" => return Ok(dump::run(own, &server.workspaces, &control)),
+        "setup" => {
+            return Ok(
+                setup::run(own).map_or_else(|error| terminal::fail(&error), |text| terminal::print(text.as_bytes()))
+            );
+        }
+        "doctor" => {
+            let (text, is_usable) = doctor::run(&server.workspaces, &control);
+            return Ok(terminal::print(text.as_bytes()).max(if is_usable { 0 } else { EXIT_FAILURE }));
+        }
+        "completions" => {
+            let mut script = Vec::new();
+            own.get_one::<clap_complete::Shell>("shell")
+                .inspect(|&&shell| clap_complete::generate(shell, &mut command::build(), "sharpsight", &mut script));
+            return Ok(terminal::print(&script));
+        }
+        _ if gates::NAMES.contains(&name) => return Ok(gates::run(name, own, &server.workspaces, &control)),
+        _ => {}
     }
     if let Some(tool) = tools::ALL.iter().find(|tool| tool.command_name() == name) {
         let output = server.call(tool.name, &command::tool_arguments(tool, own), &control);

@@ -45,10 +45,14 @@ pub fn exit_code(written: io::Result<()>) -> i32 {
     }
 }
 
+pub fn print(bytes: &[u8]) -> i32 {
+    erase_progress();
+    exit_code(io::stdout().write_all(bytes))
+}
+
 /// Prints an answer or an error on stdout, unchanged, and gives the exit code.
 pub fn print_exactly(output: &Output) -> i32 {
-    erase_progress();
-    let code = exit_code(io::stdout().write_all(format!("{}\n", output.text).as_bytes()));
+    let code = print(format!("{}\n", output.text).as_bytes());
     if output.is_error { EXIT_FAILURE } else { code }
 }
 

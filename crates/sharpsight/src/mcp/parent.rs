@@ -11,7 +11,7 @@ pub fn exit_with_parent() {
             std::thread::sleep(INTERVAL);
         }
         tracing::info!("the parent process has ended");
-        std::process::exit(0);
+        crate::exit(0);
     });
 }
 

@@ -45,6 +45,8 @@ pub struct Argument {
 /// When an argument chooses a mode that writes, or runs the repository's code. `--read-only` refuses it then.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Writes {
+    /// It may lead to a restore, which a read-only server leaves out.
+    IfAllowed,
     Never,
     IfGiven,
     IfIs(&'static str),
@@ -71,7 +73,6 @@ impl Argument {
         Self { writes: Writes::IfGiven, ..self }
     }
 
-    #[allow(dead_code)]
     pub const fn writes_when(self, value: &'static str) -> Self {
         Self { writes: Writes::IfIs(value), ..self }
     }
@@ -201,13 +202,19 @@ impl Arguments {
         let writes = |(name, value): &(&String, &Value)| match self.tool.argument(name).map(|it| it.writes) {
             Some(Writes::IfGiven) => **value != false,
             Some(Writes::IfIs(mode)) => *value == mode,
-            Some(Writes::Never) | None => false,
+            Some(Writes::Never | Writes::IfAllowed) | None => false,
         };
         self.given.iter().find(writes).map_or(Ok(()), |(name, value)| {
             let message =
                 format!("`{name}`: {value} would write or run the repository's code, and the server is read-only");
             Err(ToolError::new("read_only", message, "Leave it out, or start the server without --read-only."))
         })
+    }
+
+    pub fn with(&self, name: &str, value: &str) -> Self {
+        let mut given = self.given.clone();
+        given.insert(name.to_owned(), value.into());
+        Self { tool: self.tool, given }
     }
 
     /// The arguments as they were given, without defaults.

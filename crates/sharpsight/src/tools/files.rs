@@ -40,7 +40,7 @@ pub fn read_in(call: &Call, written: &str, project: Option<&str>) -> Result<Text
     }
     let path = match readings.iter().find_map(|reading| view.find(reading)) {
         Some(path) => path,
-        None => in_solution(call, written)?,
+        None => return in_solution(call, written),
     };
     let is_elsewhere = Path::new(written).is_absolute() && !path.starts_with(&folder);
     let name = if is_elsewhere { path::to_slashes(&path) } else { path::relative(&folder, &path) };
@@ -59,14 +59,22 @@ pub fn read_in(call: &Call, written: &str, project: Option<&str>) -> Result<Text
 }
 
 /// The solution's file whose path ends so, or an error with the nearest names.
-fn in_solution(call: &Call, written: &str) -> Result<PathBuf, ToolError> {
+fn in_solution(call: &Call, written: &str) -> Result<TextFile, ToolError> {
     let absent = || {
         let hint = "Give a path relative to the solution's folder, or an absolute one.";
         ToolError::new("file_not_found", format!("{written} does not exist"), hint)
     };
     let opened = call.open().map_err(|_| absent())?;
     match sharpsight_analysis::find_file(&opened.snapshot, written) {
-        Ok(file) => Ok(file.path.clone()),
+        Ok(file) => {
+            let file = opened.snapshot.markup().iter().find(|markup| markup.path == file.path).unwrap_or(file);
+            Ok(TextFile {
+                path: file.path.clone(),
+                name: file.relative_path.clone(),
+                text: file.text.clone(),
+                hash: file.hash,
+            })
+        }
         Err(error) if error.candidates.is_empty() => Err(absent()),
         Err(error) => Err(error.into()),
     }

@@ -3,7 +3,7 @@
 use serde_json::json;
 use sharpsight_analysis::{Diagnostic, Diagnostics, Scope, Severity, find_checked_file, quick_errors_in};
 
-use super::diagnostics;
+use super::{compiler, diagnostics};
 use crate::answer::{Output, Report};
 use crate::error::ToolError;
 use crate::registry::{Argument, Arguments, Effects, Kind, Tool, shared};
@@ -18,11 +18,12 @@ pub const TOOL: Tool = Tool {
     description: "Compile errors of a file, a project or the solution, under the compiler's codes, with the using that \
         would fix an unknown name. Run it after an edit, in place of grep over a build log: quick mode needs no build and reports only what is certain.",
     core: true,
-    effects: Effects::READS,
+    effects: Effects { read_only: false, ..Effects::READS },
     arguments: &[
         &[
             Argument::new("file", Kind::Place, "Only this file"),
-            Argument::new("mode", Kind::OneOf(&["auto", "quick"]), "Default auto"),
+            Argument::new("mode", Kind::OneOf(&["auto", "quick", "compiler"]), "Default auto: compiler if restored")
+                .writes_when("compiler"),
             Argument::new("minSeverity", Kind::OneOf(&Severity::NAMES), "Default warning"),
             Argument::new("severity", Kind::OneOf(&Severity::NAMES), "Only this severity").unlisted(),
             Argument::new("excludeDiagnosticCodes", Kind::Places, "Codes to leave out, such as CS1591").unlisted(),
@@ -41,10 +42,28 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let opened = call.open()?;
     let scope = Scope::of_project(&opened.snapshot, call.arguments.text("project"))?;
     let file = call.arguments.text("file").map(|written| find_checked_file(&scope, written.trim())).transpose()?;
+    let mode = call.arguments.text("mode").unwrap_or("auto");
+    let compiled =
+        (mode != "quick" && !call.is_read_only()).then(|| compiler::check(call, &scope, file, mode == "auto"));
+    let obstacle = match compiled {
+        Some(Ok(found)) => {
+            return call.answer(
+                &opened,
+                Report { head: vec!["compiler, with analyzers".to_owned()], ..report(call, "compiler", &found) },
+            );
+        }
+        Some(Err(error)) if mode == "compiler" => return Err(error),
+        Some(Err(error)) => Some(error).filter(|error| !["sdk_not_found", "not_restored"].contains(&error.code)),
+        None => None,
+    };
     let found = quick_errors_in(&scope, file, call.control)?;
     let mut report = report(call, "quick", &found);
     report.notes.push(QUICK_LIMITS.to_owned());
     report.set("limits", QUICK_LIMITS);
+    if let Some(error) = obstacle {
+        report.notes.push(error.message.clone());
+        report.set("compilerProblem", error.message);
+    }
     call.answer(&opened, report)
 }
 

@@ -1,7 +1,12 @@
 //! The tools. Each is one file: its declaration, a call into the analysis, and how the answer reads.
 
+pub mod analyses;
+pub mod analyze_project;
 mod analyze_symbol;
 mod apply_patch;
+pub mod compare_snapshots;
+mod compiler;
+mod decompile;
 mod diagnostics;
 mod echo;
 pub mod excerpts;
@@ -25,15 +30,22 @@ mod graph_path_find;
 mod graphs;
 pub mod inspect_context;
 pub mod inspect_file;
+mod inspect_package;
+mod jobs;
+mod libraries;
 pub mod outputs;
 pub mod parts;
 mod project_overview;
 mod project_scan;
+mod query_member_evidence;
 mod reload_workspace;
 mod rename_symbol;
 mod review_changes;
+mod run_dotnet_build;
+mod run_dotnet_test;
 mod search_source;
 mod sites;
+mod toolchain;
 mod writing;
 
 use crate::registry::Tool;
@@ -66,6 +78,13 @@ pub const ALL: &[&Tool] = &[
     &rename_symbol::PREVIEW,
     &rename_symbol::TOOL,
     &apply_patch::TOOL,
+    &run_dotnet_build::TOOL,
+    &run_dotnet_test::TOOL,
+    &inspect_package::TOOL,
+    &decompile::TOOL,
+    &analyze_project::TOOL,
+    &query_member_evidence::TOOL,
+    &compare_snapshots::TOOL,
     &reload_workspace::TOOL,
 ];
 

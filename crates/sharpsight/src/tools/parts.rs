@@ -173,3 +173,13 @@ pub fn note_by_name(report: &mut Report, count: usize) {
         ));
     }
 }
+
+/// Text that pages line by line.
+pub fn lines<'a>(field: &'static str, lines: &'a [impl AsRef<str>]) -> List<'a> {
+    let row = |line: &str| Row { headings: Vec::new(), text: line.to_owned(), json: line.into() };
+    List::new(
+        field,
+        ("line", "lines"),
+        lines.iter().map(|line| Entry::new(Origin::default(), move || row(line.as_ref()))),
+    )
+}

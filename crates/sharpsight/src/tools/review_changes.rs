@@ -6,10 +6,11 @@ use serde_json::{Value, json};
 use sharpsight_analysis::review::{self, ApiBreak, Change, ChangeKind, FileChange, Rebinding, Review, Straggler};
 use sharpsight_analysis::testing::{TestTargets, find_test_targets};
 use sharpsight_analysis::{Entity, Location};
+use sharpsight_complexity::{Options, analyze, compare};
 use sharpsight_vfs::{GitError, Revision};
 use sharpsight_workspace::Snapshot;
 
-use super::{diagnostics, get_test_targets, parts};
+use super::{compare_snapshots, diagnostics, get_test_targets, parts};
 use crate::answer::{Entry, List, Output, Report, Row, counted};
 use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
@@ -39,6 +40,7 @@ pub const TOOL: Tool = Tool {
         ("rebound", "array"),
         ("apiBreaks", "array"),
         ("changes", "array"),
+        ("complexityRegressions", "array"),
         ("tests", "array"),
         ("commands", "array"),
     ],
@@ -58,6 +60,8 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let touched = review.touched();
     let tests = find_test_targets(if touched.len() > MAX_TRACED { &[] } else { &touched }, HELPER_DEPTH, call.control)?;
 
+    let [old, new] = [costs(&before, after, call)?, costs(after, &before, call)?];
+    let comparison = compare(&old, &new);
     let commit = &revision.commit[..revision.commit.len().min(10)];
     let mut report = Report { head: vec![format!("working tree against {base} ({commit})")], ..Report::default() };
     report.set("base", base);
@@ -66,11 +70,31 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     report.lists.push(errors.under("new errors"));
     diagnostics::add_doubts(&mut report, &review.errors);
     add_findings(&mut report, &review);
+    let regressions = comparison.regressions().map(compare_snapshots::entry);
+    report.lists.push(
+        List::new("complexityRegressions", ("complexity regression", "complexity regressions"), regressions)
+            .under("complexity"),
+    );
     add_tests(&mut report, &tests, touched.len());
     add_files(&mut report, &review, &revision, [&before, after]);
     parts::add_gaps(&mut report, &review.gaps);
     report.complete = report.complete.filter(|is_complete| !is_complete);
     call.answer(&opened, report)
+}
+
+/// The bounds in the files that the other snapshot has with another text.
+fn costs(
+    own: &Snapshot,
+    other: &Snapshot,
+    call: &Call,
+) -> Result<sharpsight_complexity::snapshot::Snapshot, ToolError> {
+    let keeps = |file: &sharpsight_workspace::SourceFile| {
+        other
+            .files()
+            .binary_search_by(|it| it.relative_path.cmp(&file.relative_path))
+            .is_ok_and(|at| other.files()[at].hash != file.hash)
+    };
+    Ok(analyze(own, &Options { keeps: &keeps, ..Options::new(&own.solution().directory) }, call.control)?)
 }
 
 fn failure(error: GitError, base: &str) -> ToolError {

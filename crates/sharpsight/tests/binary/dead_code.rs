@@ -73,3 +73,23 @@ fn what_is_reached_unseen_is_spared() {
 fn markup_keeps_alive_what_it_uses_and_no_more() {
     assert_eq!(candidates(&Checkout::fixture("blazor"), json!({"includePublicTypes": true})), ["Home.Unused() high"]);
 }
+
+#[test]
+fn an_unresolved_name_revives_no_type_that_nothing_uses() {
+    let checkout = Checkout::of(
+        "public class Api { public void Go(Absent it) { it.Run(); it.Twice(); new Used(); } }
+ class Used { internal void Run() { } }
+ class Unused { internal void Run() { } }
+ static class Extensions { internal static void Twice(this object it) { } }",
+    );
+    assert_eq!(candidates(&checkout, json!({})), ["Unused high"]);
+}
+
+#[test]
+fn listing_members_by_reflection_lowers_the_confidence_in_public_ones() {
+    let checkout = Checkout::of(
+ "public class Api { public object Go() => List(new Helper()); static object List(object it) => it.GetType().GetMethods(); }
+ class Helper { public void Unwrap() { } }",
+ );
+    assert_eq!(candidates(&checkout, json!({})), ["Helper.Unwrap() medium"]);
+}

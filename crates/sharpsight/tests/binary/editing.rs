@@ -77,7 +77,7 @@ fn attributes_keywords_and_generated_properties_take_their_own_spellings() {
 fn a_conflict_or_an_impossible_name_writes_nothing() {
     let code = "class A { int a, b; void M(object o) { } void Near(string s) { } int N(int p) { var q = 1; M(\"\"); return a; }
         public override string ToString() => \"\"; public void Run() { } }
-        interface I { void Go(); } class B : A, I { void I.Go() { } }";
+        interface I { void Go(); } class B : A, I { void I.Go() { } } class Spare { }";
     let checkout = Checkout::of(code);
     for (symbol, new_name, expected) in [
         ("A.a", "b", "CS0102"),
@@ -85,7 +85,7 @@ fn a_conflict_or_an_impossible_name_writes_nothing() {
         ("A.Near", "M", "means A.M(object), and would mean A.M(string)"),
         ("Code.cs:1:q", "p", "`p` is declared here already"),
         ("A.Run", "A", "`A` is declared here already"),
-        ("I", "A", "CS0101"),
+        ("Spare", "A", "CS0101"),
         ("A.ToString", "Text", "cannot_rename"),
         ("System.String", "Text", "is compiled"),
         ("A.a", "two words", "invalid_name"),
@@ -239,4 +239,21 @@ fn a_declaration_is_replaced_whole_and_the_errors_elsewhere_are_reported() {
     );
     checkout.call("apply_patch", json!({"symbol": "Cart.Add(int)", "newString": ""}));
     assert!(!checkout.read("Shop/Cart.cs").contains("Adds one item"));
+}
+
+#[test]
+fn a_parameter_is_renamed_in_each_header_that_shares_its_body() {
+    let checkout = Checkout::empty();
+    checkout.write(
+        "A.csproj",
+        crate::harness::project("")
+            .replace("TargetFramework>", "TargetFrameworks>")
+            .replace("net8.0", "net8.0;netstandard2.0"),
+    );
+    checkout.write(
+        "A.cs",
+        "class A {\n#if NET\nint F(long value)\n#else\nint F(int value)\n#endif\n{ return (int)value; } }",
+    );
+    checkout.call("rename_symbol", json!({"symbol": "A.cs:3:value", "newName": "amount", "applyEdits": true}));
+    assert_eq!(checkout.read("A.cs").matches("amount").count(), 3);
 }

@@ -1,8 +1,10 @@
 //! Drives the real binary, as a command line and as an MCP server on stdio.
 
+mod algorithms;
 mod answers;
 mod build_inputs;
 mod command_line;
+mod complexity;
 mod conformance;
 mod context;
 mod dead_code;
@@ -13,13 +15,16 @@ mod freshness;
 mod harness;
 mod loading;
 mod markup;
+mod packages;
 mod paging;
 mod presets;
 mod protocol;
 mod reading;
 mod review;
+mod setup;
 mod solutions;
 mod system;
 mod test_targets;
+mod toolchain;
 mod unspelled;
 mod with_sdk;

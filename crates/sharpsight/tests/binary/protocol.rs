@@ -122,11 +122,8 @@ fn text_and_structured_content_are_each_whole() {
 fn declared_output_fields_have_their_declared_types() {
     let checkout = Checkout::shop();
     let mut client = checkout.serve(&["--structured"]);
-    let is_listed = |name: &str| {
-        name.starts_with("run_dotnet")
-            || ["review_changes", "compare_snapshots", "query_member_evidence", "inspect_package", "decompile"]
-                .contains(&name)
-    };
+    let is_listed =
+        |name: &str| name.starts_with("run_dotnet") || ["review_changes", "compare_snapshots"].contains(&name);
     for tool in client.request("tools/list", json!({}))["tools"].as_array().unwrap() {
         let required = tool["inputSchema"]["required"][0].as_str();
         let arguments = match tool["name"].as_str() {
@@ -135,6 +132,8 @@ fn declared_output_fields_have_their_declared_types() {
             Some("graph_path_find") => json!({"from": "CartController", "to": "Cart"}),
             Some("preview_rename" | "rename_symbol") => json!({"symbol": "Cart.Count", "newName": "Size"}),
             Some("apply_patch") => json!({"file": "Shop/Cart.cs", "oldString": "buying", "newString": "taking"}),
+            Some("inspect_package") => json!({"packageName": "System.Collections"}),
+            Some("decompile") => json!({"symbol": "System.String.Trim()"}),
             // These need git, an SDK or stored reports, and their own tests read their fields.
             Some(name) if is_listed(name) => continue,
             _ => required.map_or(json!({}), |name| json!({name: "IBasket.Add"})),

@@ -258,3 +258,10 @@ fn a_missing_repository_or_revision_is_named_and_a_revision_is_never_an_option()
     let without_git = checkout.command(&["call", "review_changes", "{}"]).env("PATH", "").output().unwrap();
     assert_has(&String::from_utf8_lossy(&without_git.stdout), &["git_not_found"]);
 }
+
+#[test]
+fn a_loop_inside_a_loop_is_a_complexity_regression() {
+    let before = "class A { bool F(int[] all, int[] other) { foreach (var it in all) if (it == 1) return true; return false; } }";
+    let checkout = changed(before, &before.replace("it == 1", "System.Array.IndexOf(other, it) > 0"));
+    assert_eq!(rows(&checkout, "complexityRegressions", ["before", "after"]), ["O(n) O(n · m)"]);
+}

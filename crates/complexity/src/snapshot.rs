@@ -1,0 +1,332 @@
+//! The `complexity-snapshot/1.0` format. Fields are in the order of its keys.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use crate::growth::Factor;
+use crate::json::number;
+
+pub const SCHEMA: &str = "complexity-snapshot/1.0";
+
+type Word = Cow<'static, str>;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct Snapshot {
+    pub schema_version: Word,
+    pub deterministic: bool,
+    pub origin: Origin,
+    pub configuration: Configuration,
+    pub entry_point: String,
+    pub projects: Vec<Project>,
+    pub duplicates: Duplicates,
+    pub quality_gates: Vec<GateResult>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct Origin {
+    pub kind: Word,
+    pub entry_point: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct Configuration {
+    pub include_generated: bool,
+    pub include_build_output: bool,
+    pub include_evidence: bool,
+    pub detect_duplicates: bool,
+    pub minimum_duplicate_tokens: usize,
+    pub minimum_duplicate_lines: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct Metric {
+    pub status: Word,
+    #[serde(serialize_with = "number")]
+    pub value: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct Project {
+    pub name: String,
+    pub path: String,
+    pub language: Word,
+    pub files: Vec<File>,
+    pub duplicate_rate: Metric,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct File {
+    pub path: String,
+    pub normalized_token_count: usize,
+    pub duplicate_token_count: usize,
+    pub duplicate_rate: Metric,
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct Member {
+    pub stable_id: String,
+    pub display_name: String,
+    pub kind: Word,
+    pub symbol_id: Option<String>,
+    pub location: Location,
+    pub big_o: BigO,
+    pub evidence: Option<Evidence>,
+    pub cyclomatic_complexity: Metric,
+    pub maximum_nesting_depth: Metric,
+    pub nloc: Metric,
+    pub statement_count: Metric,
+    pub token_count: Metric,
+    pub parameter_count: Metric,
+    pub cognitive_complexity: Metric,
+    pub halstead: Halstead,
+    #[serde(skip)]
+    pub account: Account,
+}
+
+/// What reports say of a member beyond what the format stores.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Account {
+    /// With its type's name.
+    pub name: String,
+    /// What costs most, or what could not be costed.
+    pub cause: Option<String>,
+    /// With no bound, that of the rest.
+    pub known_part: Option<String>,
+    pub has_loop: bool,
+    pub in_test: bool,
+}
+
+/// `start` and `length` are in UTF-16 units.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct Location {
+    pub file_path: String,
+    pub start_line: u32,
+    pub start_column: u32,
+    pub end_line: u32,
+    pub end_column: u32,
+    pub start: usize,
+    pub length: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct BigO {
+    pub status: Word,
+    pub value: Option<String>,
+    pub is_unknown: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct Halstead {
+    pub status: Word,
+    pub distinct_operator_count: Option<usize>,
+    pub distinct_operand_count: Option<usize>,
+    pub total_operator_count: Option<usize>,
+    pub total_operand_count: Option<usize>,
+    pub vocabulary: Option<usize>,
+    pub length: Option<usize>,
+    #[serde(serialize_with = "number")]
+    pub calculated_length: Option<f64>,
+    #[serde(serialize_with = "number")]
+    pub volume: Option<f64>,
+    #[serde(serialize_with = "number")]
+    pub difficulty: Option<f64>,
+    #[serde(serialize_with = "number")]
+    pub effort: Option<f64>,
+    #[serde(serialize_with = "number")]
+    pub estimated_implementation_time: Option<f64>,
+    #[serde(serialize_with = "number")]
+    pub estimated_delivered_bugs: Option<f64>,
+}
+
+/// The first step is the member as a whole.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct Evidence {
+    pub is_truncated: bool,
+    pub maximum_depth: usize,
+    pub maximum_steps: usize,
+    pub unknown_reason: Option<Word>,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct Step {
+    pub identity: String,
+    pub kind: Word,
+    pub origin: Word,
+    pub operation: String,
+    pub location: Option<Extent>,
+    pub depth: usize,
+    /// Such as `n = orders.Count`.
+    pub dimensions: Vec<String>,
+    pub estimate: StepEstimate,
+    pub composition: Option<Word>,
+    pub unknown_reason: Option<Word>,
+    #[serde(skip)]
+    pub line: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct Extent {
+    pub relative_start: usize,
+    pub length: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct StepEstimate {
+    pub status: Word,
+    pub value: Option<String>,
+    pub guarantee: Word,
+    pub assumptions: Vec<Assumption>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct Assumption {
+    pub kind: Word,
+    pub description: Word,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct Duplicates {
+    pub enabled: bool,
+    pub minimum_tokens: usize,
+    pub minimum_lines: Option<usize>,
+    pub total_normalized_tokens: usize,
+    pub duplicate_token_count: usize,
+    pub duplicate_rate: Metric,
+    pub clone_groups: Vec<CloneGroup>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct CloneGroup {
+    pub id: String,
+    pub normalized_token_count: usize,
+    pub occurrence_count: usize,
+    pub duplicate_token_count: usize,
+    pub duplicate_percentage: Metric,
+    pub occurrences: Vec<Occurrence>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct Occurrence {
+    pub project_path: String,
+    pub file_path: String,
+    pub location: Location,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct GateResult {
+    pub metric: String,
+    pub subject: String,
+    pub threshold: String,
+    pub actual: String,
+    pub passed: bool,
+    #[serde(skip)]
+    pub location: Option<Location>,
+}
+
+pub(crate) fn status(is_known: bool) -> Word {
+    if is_known { "known" } else { "unknown" }.into()
+}
+
+impl Metric {
+    pub(crate) fn of(value: Option<usize>) -> Self {
+        Self { status: status(value.is_some()), value: value.map(|it| it as f64) }
+    }
+
+    pub(crate) fn percentage(part: usize, whole: usize) -> Self {
+        Self {
+            status: status(whole > 0),
+            value: (whole > 0).then(|| (part as f64 * 10_000.0 / whole as f64).round() / 100.0),
+        }
+    }
+}
+
+impl Snapshot {
+    /// The error says what is wrong, and names no path.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let snapshot: Self = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+            let fault = if error.is_data() { "has a value of the wrong type" } else { "is not valid JSON" };
+            format!("it {fault} at line {}, column {}", error.line(), error.column())
+        })?;
+        match snapshot {
+            _ if snapshot.schema_version != SCHEMA => Err(format!("its SchemaVersion is not {SCHEMA}")),
+            _ if snapshot.members().any(|member| member.stable_id.is_empty()) => {
+                Err("a member has no StableId".to_owned())
+            }
+            _ => Ok(snapshot),
+        }
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = &Member> {
+        self.projects.iter().flat_map(|project| &project.files).flat_map(|file| &file.members)
+    }
+
+    /// Each with its project: by growth, and then by cognitive complexity. Among the steep ones, tests and members that
+    /// only call a steep one come later. Those with no bound go by their known part.
+    pub fn ranking(&self) -> Vec<(&Project, &Member)> {
+        let members = self.projects.iter().flat_map(|project| {
+            project.files.iter().flat_map(|file| &file.members).map(move |member| (project, member))
+        });
+        let mut members: Vec<_> = members.collect();
+        members.sort_by_cached_key(|(_, it)| {
+            let is_own = it
+                .account
+                .cause
+                .as_ref()
+                .is_some_and(|cause| cause.contains("a loop over") || cause.contains("recursive calls"));
+            let growth = it.growth().or_else(|| Factor::parse(it.account.known_part.as_ref()?)).unwrap_or_default();
+            let is_steep = growth > Factor::LINEAR.times(Factor::LOG);
+            std::cmp::Reverse((
+                is_steep && !it.account.in_test,
+                is_steep && is_own && it.growth().is_some(),
+                growth,
+                it.cognitive_complexity.value.unwrap_or(0.0) as u64,
+            ))
+        });
+        members
+    }
+}
+
+impl Member {
+    pub(crate) fn growth(&self) -> Option<Factor> {
+        Factor::parse(self.big_o.value.as_ref()?)
+    }
+
+    pub fn whole(&self) -> Option<&Step> {
+        self.evidence.as_ref()?.steps.iter().find(|step| step.depth == 0)
+    }
+
+    /// `O(n · m)`, `Unknown`, or `Unknown, beside O(n)`.
+    pub fn verdict(&self) -> String {
+        self.big_o.value.clone().unwrap_or_else(|| {
+            self.account.known_part.as_ref().map_or("Unknown".to_owned(), |part| format!("Unknown, beside {part}"))
+        })
+    }
+
+    /// The cause, and what the variables are.
+    pub fn explanation(&self) -> String {
+        let variables = self.whole().map(|step| step.dimensions.join(", ")).filter(|it| !it.is_empty());
+        self.account.cause.iter().cloned().chain(variables).collect::<Vec<_>>().join("; ")
+    }
+}

@@ -1,0 +1,97 @@
+//! The SDK that `dotnet` would use in a solution's folder.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use sharpsight_project::Solution;
+
+use crate::{DotnetError, Ending, Supervisor};
+
+/// What NuGet needs on Windows, and some clients leave out of a server's environment; each with its usual value.
+const WINDOWS_FOLDERS: [(&str, &str, &str); 5] = [
+    ("APPDATA", "USERPROFILE", r"\AppData\Roaming"),
+    ("LOCALAPPDATA", "USERPROFILE", r"\AppData\Local"),
+    ("ProgramFiles", "SystemDrive", r"\Program Files"),
+    ("ProgramFiles(x86)", "SystemDrive", r"\Program Files (x86)"),
+    ("ProgramData", "SystemDrive", r"\ProgramData"),
+];
+
+#[derive(Clone)]
+pub struct Sdk {
+    pub(crate) program: PathBuf,
+    /// Where `global.json` is looked for from.
+    folder: PathBuf,
+}
+
+impl Sdk {
+    pub fn of(solution: &Solution) -> Result<Self, DotnetError> {
+        let root = solution.packs_folder.as_deref().and_then(Path::parent);
+        let program =
+            root.map(|root| root.join(format!("dotnet{}", std::env::consts::EXE_SUFFIX))).filter(|file| file.is_file());
+        program.map(|program| Self { program, folder: solution.directory.clone() }).ok_or_else(|| DotnetError {
+            code: "sdk_not_found",
+            message: "no .NET SDK is installed, in DOTNET_ROOT, on PATH or in the usual folders".to_owned(),
+            hint: "Install the .NET SDK from https://dot.net/download. Quick diagnostics and all reading tools work without it.",
+        })
+    }
+
+    /// With its messages in English, though no result is read from their words.
+    pub(crate) fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.current_dir(&self.folder).env("DOTNET_HOST_PATH", &self.program);
+        command.envs([
+            ("DOTNET_CLI_UI_LANGUAGE", "en"),
+            ("DOTNET_NOLOGO", "1"),
+            ("MSBUILDTERMINALLOGGER", "off"),
+            ("DOTNET_CLI_FORCE_UTF8_ENCODING", "true"),
+        ]);
+        // An IDE's terminal may pin another SDK's MSBuild.
+        for pin in ["MSBUILD_EXE_PATH", "MSBuildExtensionsPath", "MSBuildSDKsPath"] {
+            command.env_remove(pin);
+        }
+        if cfg!(windows) {
+            command.envs(missing_folders(|name| std::env::var(name).ok()));
+        }
+        command
+    }
+
+    /// Fails if `global.json` asks for one that is not installed.
+    pub fn version(&self, supervisor: &Supervisor) -> Result<String, DotnetError> {
+        let mut command = self.command();
+        command.arg("--version");
+        match supervisor.run("Finding the SDK", command)? {
+            (Ending::Exited(code), output) if code != 0 => {
+                let telling = output.lines().map(str::trim).filter(|line| {
+                    line.starts_with(char::is_numeric) || line.contains("global.json") || line.starts_with("Requested")
+                });
+                let hint = "Install that SDK, or change the version or rollForward in global.json.";
+                Err(DotnetError {
+                    code: "sdk_mismatch",
+                    message: format!("dotnet has no SDK for this folder: {}", telling.collect::<Vec<_>>().join("; ")),
+                    hint,
+                })
+            }
+            (_, output) => Ok(output.lines().last().unwrap_or_default().trim().to_owned()),
+        }
+    }
+}
+
+fn missing_folders(variable: impl Fn(&str) -> Option<String>) -> Vec<(&'static str, String)> {
+    let missing = WINDOWS_FOLDERS.into_iter().filter(|(name, ..)| variable(name).is_none());
+    missing
+        .filter_map(|(name, base, rest)| {
+            Some((name, variable(base).or((base == "SystemDrive").then(|| "C:".to_owned()))? + rest))
+        })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn folders_that_a_client_stripped_are_filled_in() {
+        let filled =
+            super::missing_folders(|name| ["USERPROFILE", "ProgramData"].contains(&name).then(|| r"D:\me".to_owned()));
+        assert_eq!(filled[0], ("APPDATA", r"D:\me\AppData\Roaming".to_owned()));
+        assert_eq!((filled.len(), filled[2].1.as_str()), (4, r"C:\Program Files"));
+    }
+}

@@ -1,0 +1,88 @@
+//! Portable PDBs: the documents, the sources that they embed, and each method's lines.
+
+use std::ops::RangeInclusive;
+
+use super::schema::{Table, column};
+use super::tables::{Tables, Token};
+
+/// 0E8A571B-6926-466E-B4AD-8AB04611F5FE
+const EMBEDDED_SOURCE: [u8; 16] = *b"\x1B\x57\x8A\x0E\x26\x69\x6E\x46\xB4\xAD\x8A\xB0\x46\x11\xF5\xFE";
+const MAX_INFLATED_BYTES: usize = 64 << 20;
+const MAX_PATH_PARTS: usize = 256;
+
+pub struct Pdb {
+    tables: Tables,
+}
+
+/// A size, and then the bytes as they are if that is zero, or else deflated.
+pub(super) fn inflate(sized: &[u8]) -> Option<Vec<u8>> {
+    match sized.split_first_chunk()? {
+        ([0, 0, 0, 0], plain) => Some(plain.to_vec()),
+        (size, packed) => miniz_oxide::inflate::decompress_to_vec_with_limit(
+            packed,
+            MAX_INFLATED_BYTES.min(u32::from_le_bytes(*size) as usize),
+        )
+        .ok(),
+    }
+}
+
+impl Pdb {
+    /// None for a Windows PDB, or a damaged one.
+    pub fn read(bytes: Vec<u8>) -> Option<Self> {
+        Tables::of_metadata(bytes).ok().filter(|tables| tables.pdb_id().is_some()).map(|tables| Self { tables })
+    }
+
+    pub(super) fn id(&self) -> &[u8] {
+        self.tables.pdb_id().unwrap_or_default()
+    }
+
+    pub fn documents(&self) -> std::ops::Range<u32> {
+        self.tables.rows(Table::Document)
+    }
+
+    /// As the compiler had it.
+    pub fn path(&self, document: u32) -> String {
+        let mut name = self.tables.blob(column::DOCUMENT_NAME, document);
+        let separator =
+            name.u8().filter(|&byte| byte != 0).map(|byte| char::from(byte).to_string()).unwrap_or_default();
+        let parts = std::iter::from_fn(|| {
+            self.tables
+                .blob_at(name.compressed()?)
+                .get(..)
+                .map(|part| String::from_utf8_lossy(&part[..part.len().min(1024)]))
+        });
+        parts.take(MAX_PATH_PARTS).collect::<Vec<_>>().join(&separator)
+    }
+
+    pub fn source(&self, document: u32) -> Option<Vec<u8>> {
+        let mut rows = self.tables.owned_by(column::DEBUG_OWNER, Token(Table::Document, document));
+        let row = rows.find(|&row| self.tables.guid(column::DEBUG_KIND, row) == Some(&EMBEDDED_SOURCE[..]))?;
+        inflate(self.tables.blob_at(self.tables.cell(column::DEBUG_VALUE, row)))
+    }
+
+    /// A method's first document, and the lines of its statements there.
+    pub fn lines(&self, method: u32) -> Option<(u32, RangeInclusive<u32>)> {
+        let mut points = self.tables.blob(column::METHOD_POINTS, method);
+        points.compressed()?;
+        let document = Some(self.tables.cell(column::METHOD_DOCUMENT, method))
+            .filter(|&row| row != 0)
+            .or_else(|| points.compressed())?;
+        let (mut range, mut line, mut is_first) = (None::<(u32, u32)>, None::<u32>, true);
+        // An offset of zero after the first moves on to another document.
+        while points.compressed().is_some_and(|offset| offset != 0 || is_first) {
+            is_first = false;
+            let (height, width) = (points.compressed()?, points.compressed()?);
+            if (height, width) != (0, 0) {
+                let start = match line {
+                    Some(previous) => previous.checked_add_signed(points.signed()?)?,
+                    None => points.compressed()?,
+                };
+                points.compressed()?;
+                let end = start.saturating_add(height);
+                (line, range) =
+                    (Some(start), Some(range.map_or((start, end), |(first, last)| (first.min(start), last.max(end)))));
+            }
+        }
+        range.map(|(first, last)| (document, first..=last))
+    }
+}

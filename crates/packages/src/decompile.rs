@@ -1,0 +1,181 @@
+//! The code of a compiled type or member: its source where a PDB embeds it, or else declarations with IL.
+
+use std::collections::BTreeSet;
+
+use sharpsight_metadata::{Assembly, Code, MemberInfo, MemberKind, Method, TypeIndex};
+
+use crate::{Library, Locator, PackageError, Part};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Source,
+    Il,
+    /// All that a reference assembly has.
+    Declarations,
+}
+
+pub struct Decompiled {
+    pub assembly: String,
+    pub form: Form,
+    pub lines: Vec<String>,
+}
+
+/// A symbol without its prefix, type arguments and arities, and its parameter types if it has a list of them.
+fn parse(symbol: &str) -> (String, Option<Vec<String>>) {
+    let symbol = symbol.trim().split_once(':').map_or(symbol.trim(), |(_, rest)| rest);
+    let (mut plain, mut depth, mut in_arity) = (String::new(), 0, false);
+    for c in symbol.chars() {
+        depth += i32::from("<{".contains(c));
+        in_arity = c == '`' && !plain.contains('(') || in_arity && c.is_ascii_digit();
+        plain.extend((depth == 0 && !in_arity).then_some(if c == '+' { '.' } else { c }));
+        depth -= i32::from(">}".contains(c));
+    }
+    let Some((name, list)) = plain.split_once('(') else { return (plain, None) };
+    let types = list.split(')').next().unwrap_or_default().split(',').map(str::trim).filter(|it| !it.is_empty());
+    (name.to_owned(), Some(types.map(|it| it.rsplit(['.', ' ']).next().unwrap_or(it).to_owned()).collect()))
+}
+
+fn ends_with(name: &str, ending: &str) -> bool {
+    name.strip_suffix(ending).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+}
+
+fn types_named(assembly: &Assembly, name: &str) -> Vec<TypeIndex> {
+    let all = (0..assembly.types().len() as TypeIndex)
+        .filter(|&index| name.ends_with(assembly.types()[index as usize].name.as_str()));
+    let (exact, others): (Vec<_>, _) = all
+        .filter(|&index| ends_with(&assembly.dotted_name(index), name))
+        .partition(|&index| assembly.dotted_name(index) == name);
+    if exact.is_empty() { others } else { exact }
+}
+
+pub fn decompile(locator: &Locator, library: &Library, symbol: &str) -> Result<Decompiled, PackageError> {
+    let (name, parameters) = parse(symbol);
+    let readings =
+        [(name.as_str(), None)].into_iter().chain(name.rsplit_once('.').map(|(owner, member)| (owner, Some(member))));
+    for (owner, member) in readings {
+        for part in &library.parts {
+            let moved = part
+                .assembly
+                .forwarders()
+                .into_iter()
+                .find(|it| ends_with(&format!("{}.{}", it.namespace, it.name.name), owner));
+            let moved = moved.and_then(|it| locator.runtime(&it.assembly, Some(part.assembly.version().major)));
+            let moved = moved.map(|file| Part::read(&locator.files, &file, None)).transpose()?;
+            let part = moved.as_ref().unwrap_or(part);
+            let types = types_named(&part.assembly, owner);
+            let names: BTreeSet<_> = types.iter().map(|&index| part.assembly.dotted_name(index)).collect();
+            if names.len() > 1 {
+                return Err(PackageError::new(
+                    "ambiguous_symbol",
+                    format!("{} types are named {owner}", names.len()),
+                    "Give one in full.",
+                )
+                .among(names));
+            }
+            let shown = types.into_iter().filter_map(|index| show(locator, part, index, member, parameters.as_deref()));
+            if let Some(all) =
+                shown.reduce(|first, next| Decompiled { lines: [first.lines, next.lines].concat(), ..first })
+            {
+                return Ok(all);
+            }
+        }
+    }
+    Err(PackageError::new(
+        "symbol_not_found",
+        format!("{} has no type or member {name}", library.name),
+        "inspect_package lists what it has.",
+    ))
+}
+
+/// Those overloads whose parameters are as written, or all that have as many where no spelling matches.
+fn overloads(assembly: &Assembly, index: TypeIndex, name: &str, written: Option<&[String]>) -> Vec<MemberInfo> {
+    let is_constructor = ["#ctor", "ctor", &assembly.types()[index as usize].name].contains(&name);
+    let mut members = assembly.members(index);
+    members.retain(|it| if is_constructor { it.kind == MemberKind::Constructor } else { it.name == name });
+    let Some(written) = written else { return members };
+    members.retain(|it| it.parameters.len() == written.len());
+    let fits = |member: &MemberInfo| {
+        let generics = assembly.generics(index).with_method(member);
+        let bare = |text: &str| parse(text).0.replace(['?', '@'], "");
+        let mut pairs = member.parameters.iter().zip(written);
+        pairs.all(|(it, written)| bare(&generics.spell(&it.ty)) == sharpsight_metadata::keyword(&bare(written)))
+    };
+    if members.iter().any(fits) { members.into_iter().filter(fits).collect() } else { members }
+}
+
+fn is_part_of(method: &Method, member: &MemberInfo) -> bool {
+    let name = method.moved_from.as_deref().unwrap_or(&method.info.name);
+    let is_accessor = name
+        .split_once('_')
+        .is_some_and(|(verb, rest)| ["get", "set", "add", "remove"].contains(&verb) && member.name == rest);
+    let types = |it: &MemberInfo| it.parameters.iter().map(|it| it.ty.clone()).collect::<Vec<_>>();
+    is_accessor || member.name == name && (method.moved_from.is_some() || types(&method.info) == types(member))
+}
+
+fn show(
+    locator: &Locator,
+    part: &Part,
+    index: TypeIndex,
+    member: Option<&str>,
+    parameters: Option<&[String]>,
+) -> Option<Decompiled> {
+    let assembly = &*part.assembly;
+    let members = member.map_or_else(|| assembly.members(index), |name| overloads(assembly, index, name, parameters));
+    if member.is_some() && members.is_empty() {
+        return None;
+    }
+    let code = part.code.as_ref().filter(|_| !part.is_reference());
+    let mut methods = code.map(|code| code.methods(index)).unwrap_or_default();
+    methods.retain(|method| members.iter().any(|member| is_part_of(method, member)));
+    let named =
+        |form, lines| Some(Decompiled { assembly: format!("{} {}", assembly.name(), assembly.version()), form, lines });
+    if let Some(lines) = code.and_then(|code| source(locator, part, code, &methods, member)) {
+        return named(Form::Source, lines);
+    }
+    let (generics, owner) = (assembly.generics(index), assembly.types()[index as usize].name);
+    let mut lines = vec![assembly.spell_type(index)];
+    for member in &members {
+        lines.push(format!("  {}", generics.spell_member(&owner, member)));
+        let (own, others): (Vec<_>, _) =
+            std::mem::take(&mut methods).into_iter().partition(|method| is_part_of(method, member));
+        methods = others;
+        for method in &own {
+            lines.extend((method.info.name != member.name).then(|| format!("    // {}", method.info.name)));
+            lines.extend(code.into_iter().flat_map(|code| code.instructions(method)).map(|line| format!("    {line}")));
+        }
+    }
+    named(if code.is_some() { Form::Il } else { Form::Declarations }, lines)
+}
+
+/// Whole documents for a type. For a member, from the line that names it to its last statement.
+fn source(
+    locator: &Locator,
+    part: &Part,
+    code: &Code,
+    methods: &[Method],
+    member: Option<&str>,
+) -> Option<Vec<String>> {
+    const MOST_HEADER_LINES: usize = 12;
+    let pdb = code.symbols(locator.files.read(&part.path.as_ref()?.with_extension("pdb")).ok())?;
+    let places: Vec<_> = methods.iter().filter_map(|method| pdb.lines(method.row)).collect();
+    let mut shown = Vec::new();
+    for document in places.iter().map(|(document, _)| *document).collect::<BTreeSet<_>>() {
+        let text = sharpsight_vfs::decode(pdb.source(document)?).text;
+        let lines: Vec<_> = text.lines().collect();
+        let extent = |(_, range): &(u32, std::ops::RangeInclusive<u32>)| {
+            let (first, last) =
+                ((*range.start() as usize).clamp(1, lines.len().max(1)), (*range.end() as usize).min(lines.len()));
+            let names_it =
+                |&number: &usize| lines.get(number - 1).zip(member).is_some_and(|(line, name)| line.contains(name));
+            (1..=first).rev().take(MOST_HEADER_LINES).find(names_it).unwrap_or(first)..=last
+        };
+        let numbers: BTreeSet<_> = if member.is_some() {
+            places.iter().filter(|it| it.0 == document).flat_map(extent).collect()
+        } else {
+            (1..=lines.len()).collect()
+        };
+        shown.push(format!("// {}", pdb.path(document).rsplit(['/', '\\']).next().unwrap_or_default()));
+        shown.extend(numbers.into_iter().map(|number| format!("{number} {}", lines[number - 1])));
+    }
+    Some(shown).filter(|lines| !lines.is_empty())
+}

@@ -1,0 +1,65 @@
+//! The assemblies that a name stands for, and the evidence of where they come from.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use sha2::{Digest, Sha256};
+use sharpsight_metadata::{Assembly, Code};
+use sharpsight_vfs::{Vfs, path};
+
+use crate::PackageError;
+
+#[derive(Default)]
+pub struct Library {
+    pub name: String,
+    pub version: String,
+    /// `solution`, `cache`, `framework`, `reference` or `file`.
+    pub origin: &'static str,
+    /// The group of a package's assets that was read.
+    pub framework: Option<String>,
+    pub frameworks: Vec<String>,
+    pub parts: Vec<Part>,
+}
+
+pub struct Part {
+    pub assembly: Arc<Assembly>,
+    /// Absent, like `code`, for the API that is built into the program.
+    pub path: Option<PathBuf>,
+    pub code: Option<Code>,
+    pub sha256: Option<String>,
+    /// Whether the package's archive holds the same bytes, if the archive is there.
+    pub matches_archive: Option<bool>,
+}
+
+impl Part {
+    pub(crate) fn embedded(assembly: Arc<Assembly>) -> Self {
+        Self { assembly, path: None, code: None, sha256: None, matches_archive: None }
+    }
+
+    pub(crate) fn read(files: &Vfs, file: &Path, package: Option<&Path>) -> Result<Self, PackageError> {
+        let unreadable = |cause: String| PackageError::new("assembly_unreadable", cause, "Name a .NET assembly.");
+        let damaged = |error| unreadable(format!("{}: {error}", file.file_name().unwrap_or_default().display()));
+        let bytes = files.read(file).map_err(|error| unreadable(error.to_string()))?;
+        Ok(Self {
+            assembly: Arc::new(Assembly::read_with_private(bytes.clone()).map_err(damaged)?),
+            path: Some(file.to_owned()),
+            sha256: Some(Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect()),
+            matches_archive: package.and_then(|package| is_in_archive(files, package, file, &bytes)),
+            code: Some(Code::read(bytes).map_err(damaged)?),
+        })
+    }
+
+    /// Whether it is only for compiling against: it has no bodies, and may lack what is not public.
+    pub fn is_reference(&self) -> bool {
+        self.code.as_ref().is_none_or(Code::is_reference_assembly)
+    }
+}
+
+fn is_in_archive(files: &Vfs, package: &Path, file: &Path, bytes: &[u8]) -> Option<bool> {
+    let name = files.list(package)?.iter().find(|entry| entry.name.ends_with(".nupkg"))?.name.clone();
+    let mut archive = zip::ZipArchive::new(std::fs::File::open(package.join(name)).ok()?).ok()?;
+    let mut packed = Vec::new();
+    archive.by_name(&path::relative(package, file)).ok()?.take(bytes.len() as u64 + 1).read_to_end(&mut packed).ok()?;
+    Some(packed == bytes)
+}

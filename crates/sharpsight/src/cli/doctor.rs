@@ -1,0 +1,68 @@
+//! `doctor`: what was found, what is missing, and how to mend it.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use sharpsight_dotnet::{Sdk, Supervisor};
+use sharpsight_project::{DiagnosticKind, ProjectStatus};
+use sharpsight_workspace::{Control, Workspaces};
+
+use crate::answer::counted;
+use crate::tools::parts::some_of;
+
+const MAX_NAMED: usize = 5;
+
+/// Also gives whether the solution can be read at all.
+pub fn run(workspaces: &Workspaces, control: &Control) -> (String, bool) {
+    let mut lines = vec![format!("ok       sharpsight {}", env!("CARGO_PKG_VERSION"))];
+    let mut add =
+        |finding: Result<String, (String, &str)>| {
+            lines.push(finding.map_or_else(
+                |(what, fix)| format!("missing  {what}\n         {fix}"),
+                |what| format!("ok       {what}"),
+            ))
+        };
+    let git = std::process::Command::new("git").arg("--version").output().ok().filter(|it| it.status.success());
+    add(git
+        .map(|it| String::from_utf8_lossy(&it.stdout).trim().to_owned())
+        .ok_or(("git".to_owned(), "Install it for review_changes.")));
+    let snapshot = match workspaces.open(None, &[], control) {
+        Ok(opened) => opened.snapshot,
+        Err(error) => {
+            add(Err((format!("a solution: {error}"), error.hint())));
+            return (lines.join("\n") + "\n", false);
+        }
+    };
+    let solution = snapshot.solution();
+    let loaded = solution.projects.iter().filter(|it| it.status == ProjectStatus::Loaded).count();
+    let files = snapshot.files().iter().filter(|it| !it.is_synthetic).count();
+    add(Ok(format!(
+        "{}: {}, {}",
+        solution.path.display(),
+        counted(loaded, ("project", "projects")),
+        counted(files, ("file", "files"))
+    )));
+    let sdk = Sdk::of(solution).and_then(|sdk| sdk.version(&Supervisor::new(Duration::from_secs(30))));
+    add(sdk.map(|version| format!(".NET SDK {version}")).map_err(|error| (error.message, error.hint)));
+    let absent: BTreeSet<_> = solution
+        .compilations
+        .iter()
+        .flat_map(|it| &it.packages)
+        .filter(|it| it.is_missing())
+        .map(|it| it.name.as_str())
+        .collect();
+    add(match Vec::from_iter(absent) {
+        names if names.is_empty() => Ok("every package is on this machine".to_owned()),
+        names => Err((
+            format!("{}: {}", counted(names.len(), ("package", "packages")), some_of(&names, MAX_NAMED)),
+            "Run `dotnet restore`. Until then, names from them are listed as unresolved.",
+        )),
+    });
+    for failure in snapshot.diagnostics().iter().filter(|it| it.kind == DiagnosticKind::Failure).take(MAX_NAMED) {
+        add(Err((
+            snapshot.shorten_paths(&failure.message),
+            "Mend that; `sharpsight project-overview` lists all that did not load.",
+        )));
+    }
+    (lines.join("\n") + "\n", loaded > 0)
+}

@@ -1,0 +1,168 @@
+//! `analyze` and `compare`: the complexity gates for CI. Here alone, 2 is a failed gate and 1 is bad usage.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use sharpsight_complexity::snapshot::{Configuration, Snapshot};
+use sharpsight_complexity::{Gate, METRIC_GATES, Options, analyze, apply_gates, compare, html, sarif, to_json};
+use sharpsight_workspace::{Control, Workspaces};
+
+use super::terminal;
+use crate::error::ToolError;
+use crate::tools::{analyses, analyze_project, compare_snapshots, outputs};
+
+pub const NAMES: [&str; 2] = ["analyze", "compare"];
+const EXIT_GATE_FAILED: i32 = 2;
+const RANKED: usize = 20;
+
+pub fn commands() -> [Command; 2] {
+    let switch =
+        |name: &'static str, help: &'static str| Arg::new(name).long(name).action(ArgAction::SetTrue).help(help);
+    let count = |name: &'static str, help: &'static str| {
+        Arg::new(name).long(name).value_name("N").value_parser(value_parser!(u32).range(1..)).help(help)
+    };
+    let format = |choices: &[&'static str]| {
+        Arg::new("format").long("format").value_parser(choices.to_vec()).default_value("console")
+    };
+    let output = Arg::new("output")
+        .long("output")
+        .value_name("FILE")
+        .value_parser(value_parser!(PathBuf))
+        .help("Write the report there");
+    let number = |text: &str| text.parse::<f64>().ok().filter(|it| *it >= 0.0).ok_or("expected a number from 0 up");
+    let limits = METRIC_GATES.iter().map(|it| it.0).chain(["duplicate-rate", "duplicate-tokens"]);
+    let analyze = Command::new("analyze")
+        .about("Report complexity, and exit with 2 if a --max- gate fails")
+        .args([
+            Arg::new("path").value_name("PATH").help("A project or solution [default: discovered]"),
+            format(&["console", "json", "sarif", "html"]),
+            output.clone(),
+        ])
+        .args([
+            switch("snapshot", "The same as --format json"),
+            switch("include-evidence", "Accepted; evidence is always included"),
+            switch("include-generated", "Also generated files"),
+            switch("include-build-output", "Also files under bin and obj"),
+            switch("detect-duplicates", "Find repeated code"),
+            count("min-duplicate-tokens", "The shortest duplicate").default_value("40"),
+            count("min-duplicate-lines", "The fewest lines of a duplicate"),
+            Arg::new("max-complexity")
+                .long("max-complexity")
+                .value_name("CLASS")
+                .value_parser(Gate::classes().collect::<Vec<_>>())
+                .help_heading("Gates"),
+        ])
+        .args(limits.map(|name| {
+            Arg::new(name).long(format!("max-{name}")).value_name("N").value_parser(number).help_heading("Gates")
+        }));
+    let compare = Command::new("compare")
+        .about("Compare two complexity snapshots")
+        .args(["baseline", "current"].map(|name| Arg::new(name).value_name(name.to_uppercase()).required(true)))
+        .args([
+            format(&["console", "json", "sarif"]),
+            output,
+            switch("fail-on-regression", "Exit with 2 if a bound got worse"),
+        ]);
+    [analyze, compare]
+}
+
+pub fn run(name: &str, matches: &ArgMatches, workspaces: &Workspaces, control: &Control) -> i32 {
+    let outcome =
+        if name == "analyze" { run_analyze(matches, workspaces, control) } else { run_compare(matches, workspaces) };
+    let (text, has_passed) = match outcome.map_err(analyses::without_paths) {
+        Ok(outcome) => outcome,
+        Err(error) => return terminal::fail(&error.render(crate::answer::Format::Text).text),
+    };
+    terminal::erase_progress();
+    let written = matches
+        .get_one::<PathBuf>("output")
+        .map_or_else(|| std::io::stdout().write_all(text.as_bytes()), |file| outputs::replace(file, &text));
+    Some(terminal::exit_code(written)).filter(|&code| code != 0 || has_passed).unwrap_or(EXIT_GATE_FAILED)
+}
+
+fn text<'a>(matches: &'a ArgMatches, name: &str) -> Option<&'a str> {
+    matches.get_one::<String>(name).map(String::as_str)
+}
+
+fn run_analyze(matches: &ArgMatches, workspaces: &Workspaces, control: &Control) -> Result<(String, bool), ToolError> {
+    let (limit, count) =
+        (|name| matches.get_one::<f64>(name).copied(), |name| matches.get_one::<u32>(name).map(|&it| it as usize));
+    let mut gates: Vec<_> = limit("duplicate-rate")
+        .map(Gate::DuplicateRate)
+        .into_iter()
+        .chain(limit("duplicate-tokens").map(Gate::DuplicateTokens))
+        .collect();
+    let configuration = Configuration {
+        include_generated: matches.get_flag("include-generated"),
+        include_build_output: matches.get_flag("include-build-output"),
+        include_evidence: true,
+        detect_duplicates: matches.get_flag("detect-duplicates") || !gates.is_empty(),
+        minimum_duplicate_tokens: count("min-duplicate-tokens").unwrap_or_default(),
+        minimum_duplicate_lines: count("min-duplicate-lines"),
+    };
+    gates.extend(text(matches, "max-complexity").map(|class| Gate::Complexity(class.to_owned())));
+    gates.extend(METRIC_GATES.into_iter().filter_map(|(name, read)| Some(Gate::Member(name, read, limit(name)?))));
+    let (opened, project) = analyses::open(workspaces, text(matches, "path"), None, control)?;
+    let options = Options {
+        configuration,
+        projects: project.as_deref().into_iter().collect(),
+        ..Options::new(workspaces.start())
+    };
+    let mut snapshot = std::mem::ManuallyDrop::new(analyze(&opened.snapshot, &options, control)?);
+    apply_gates(&mut snapshot, &gates);
+    let report = match text(matches, "format") {
+        Some("sarif") => sarif::of_snapshot(&snapshot),
+        Some("html") => html(&snapshot),
+        Some("console") if !matches.get_flag("snapshot") => console(&snapshot),
+        _ => to_json(&*snapshot),
+    };
+    Ok((report, snapshot.quality_gates.iter().all(|it| it.passed)))
+}
+
+fn console(snapshot: &Snapshot) -> String {
+    let mut lines = vec![analyze_project::coverage(snapshot)];
+    lines.extend(snapshot.ranking().iter().take(RANKED).map(|(_, member)| analyze_project::row(member).text));
+    let duplicates = &snapshot.duplicates;
+    lines.extend(duplicates.enabled.then(|| {
+        format!(
+            "{} groups of duplicates, {}% of the tokens",
+            duplicates.clone_groups.len(),
+            duplicates.duplicate_rate.value.unwrap_or(0.0)
+        )
+    }));
+    let mut groups: Vec<_> = duplicates.clone_groups.iter().collect();
+    groups.sort_by_key(|it| std::cmp::Reverse(it.duplicate_token_count));
+    for group in groups.into_iter().take(RANKED) {
+        let places: Vec<_> =
+            group.occurrences.iter().map(|it| format!("{}:{}", it.file_path, it.location.start_line)).collect();
+        lines.push(format!("  {} tokens: {}", group.normalized_token_count, crate::tools::parts::some_of(&places, 4)));
+    }
+    for gate in &snapshot.quality_gates {
+        let place =
+            gate.location.as_ref().map(|at| format!("  {}:{}", at.file_path, at.start_line)).unwrap_or_default();
+        let outcome = if gate.passed {
+            "passed".to_owned()
+        } else {
+            format!("failed: {} has {}{place}", gate.subject, gate.actual)
+        };
+        lines.push(format!("--max-{} {} {outcome}", gate.metric, gate.threshold));
+    }
+    lines.join("\n") + "\n"
+}
+
+fn run_compare(matches: &ArgMatches, workspaces: &Workspaces) -> Result<(String, bool), ToolError> {
+    let read = |name| analyses::read(workspaces, workspaces.start(), text(matches, name).unwrap_or_default(), name);
+    let (baseline, current) = (read("baseline")?, read("current")?);
+    let comparison = compare(&baseline, &current);
+    let report = match text(matches, "format") {
+        Some("json") => to_json(&comparison),
+        Some("sarif") => sarif::of_comparison(&comparison),
+        _ => compare_snapshots::changes(&comparison)
+            .into_iter()
+            .fold(compare_snapshots::counts_line(&comparison) + "\n", |all, it| {
+                all + &compare_snapshots::row(it).text + "\n"
+            }),
+    };
+    Ok((report, !matches.get_flag("fail-on-regression") || comparison.regressions().next().is_none()))
+}

@@ -1,0 +1,132 @@
+//! What the complexity tools share: making a snapshot within the root, and keeping the last few.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use sha2::{Digest, Sha256};
+use sharpsight_complexity::snapshot::Snapshot;
+use sharpsight_complexity::{Options, analyze, to_json};
+use sharpsight_vfs::path;
+use sharpsight_workspace::{Control, Opened, Workspaces};
+
+use crate::error::ToolError;
+use crate::peers::Preset;
+use crate::server::Call;
+
+const MAX_KEPT: usize = 4;
+/// The bytes of all kept snapshots, and of one that is read: under the `complexity` preset, and otherwise.
+const SMALL_STORE_BYTES: usize = 16 << 20;
+const LARGE_BYTES: usize = 512 << 20;
+
+pub struct Analysis {
+    pub id: String,
+    pub snapshot: Snapshot,
+    bytes: usize,
+}
+
+static KEPT: Mutex<VecDeque<Arc<Analysis>>> = Mutex::new(VecDeque::new());
+
+fn outside(name: &str) -> ToolError {
+    ToolError::new("outside_root", format!("`{name}` lies outside the root"), "Give a path inside it.")
+}
+
+/// The error with each absolute path cut down to its last part.
+pub fn without_paths(error: ToolError) -> ToolError {
+    let shorten = |text: &str| {
+        let is_absolute =
+            |word: &str| word.trim_start_matches(['`', '"', '(']).starts_with(['/', '\\']) || path::has_drive(word);
+        let word = |word: &str| {
+            if is_absolute(word) {
+                format!("…/{}", word.rsplit(['/', '\\']).next().unwrap_or_default())
+            } else {
+                word.to_owned()
+            }
+        };
+        text.split(' ').map(word).collect::<Vec<_>>().join(" ")
+    };
+    ToolError { message: shorten(&error.message), hint: shorten(&error.hint), ..error }
+}
+
+/// A project of the default solution is analyzed there, where its references are known. Also gives that project.
+pub fn open(
+    workspaces: &Workspaces,
+    written: Option<&str>,
+    solution: Option<&str>,
+    control: &Control,
+) -> Result<(Opened, Option<PathBuf>), ToolError> {
+    let Some(written) = written.map(str::trim) else { return Ok((workspaces.open(solution, &[], control)?, None)) };
+    let (files, from_start) = (workspaces.files().fresh(), path::join(workspaces.start(), written));
+    let readings = || workspaces.readings(solution, written, control).map(|it| it.1).unwrap_or_default();
+    let file =
+        files.find(&from_start).or_else(|| readings().iter().find_map(|it| files.find(it))).unwrap_or(from_start);
+    files.check_root(&file).map_err(|_| outside("path"))?;
+    let opened = workspaces.open(Some(&path::to_slashes(&file)), &[], control)?;
+    Ok((opened, path::has_extension(&file, "csproj").then_some(file)))
+}
+
+/// The folder that the snapshot's paths start from, and the snapshot.
+pub fn fresh(call: &Call) -> Result<(PathBuf, Snapshot), ToolError> {
+    let (opened, project) =
+        open(call.workspaces(), call.arguments.text("path"), call.arguments.text("solution"), call.control)?;
+    let base = call.path_base().unwrap_or(&opened.snapshot.solution().directory);
+    let options = Options { projects: project.as_deref().into_iter().collect(), ..Options::new(base) };
+    Ok((base.to_owned(), analyze(&opened.snapshot, &options, call.control)?))
+}
+
+/// Gives its text too, and whether it is small enough to be kept.
+pub fn keep(call: &Call, snapshot: Snapshot) -> (Arc<Analysis>, String, bool) {
+    let text = to_json(&snapshot);
+    let id = format!("sha256:{}", Sha256::digest(&text).iter().map(|byte| format!("{byte:02x}")).collect::<String>());
+    let analysis = Arc::new(Analysis { id, snapshot, bytes: text.len() });
+    let most = if call.preset() == Some(Preset::Complexity) { SMALL_STORE_BYTES } else { LARGE_BYTES };
+    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    if analysis.bytes <= most {
+        kept.retain(|it| it.id != analysis.id);
+        kept.push_back(analysis.clone());
+        while kept.len() > MAX_KEPT || kept.iter().map(|it| it.bytes).sum::<usize>() > most {
+            kept.pop_front();
+        }
+    }
+    let is_kept = analysis.bytes <= most;
+    (analysis, text, is_kept)
+}
+
+pub fn kept(id: &str) -> Result<Arc<Analysis>, ToolError> {
+    let found = KEPT.lock().unwrap_or_else(PoisonError::into_inner).iter().find(|it| it.id == id.trim()).cloned();
+    found.ok_or_else(|| {
+        ToolError::new(
+            "analysis_not_found",
+            format!("that analysisId is unknown or has been evicted: the server keeps its last {MAX_KEPT}"),
+            "Run analyze_project again.",
+        )
+    })
+}
+
+/// `name` is what the error calls the file.
+pub fn read(workspaces: &Workspaces, base: &Path, written: &str, name: &str) -> Result<Snapshot, ToolError> {
+    let (files, file) = (workspaces.files().fresh(), path::join(base, written.trim()));
+    let invalid = |code, why: String| {
+        ToolError::new(
+            code,
+            format!("`{name}` cannot be compared: {why}"),
+            "Give a snapshot that analyze_project or `sharpsight analyze --format json` wrote.",
+        )
+    };
+    files.check_root(&file).map_err(|_| outside(name))?;
+    let size = files
+        .stamp(&file)
+        .filter(|_| files.is_file(&file))
+        .ok_or_else(|| invalid("file_not_found", "there is no such file".to_owned()))?
+        .size;
+    let most = workspaces.limits().max_bytes.unwrap_or(LARGE_BYTES as u64);
+    if size > most {
+        return Err(invalid("snapshot_too_large", format!("it has {size} bytes, and --max-input-bytes is {most}")));
+    }
+    let bytes = std::fs::read(&file).map_err(|error| invalid("file_unreadable", error.kind().to_string()))?;
+    Snapshot::parse(&sharpsight_vfs::decode(bytes).text).map_err(|why| invalid("invalid_snapshot", why))
+}
+
+pub fn is_snapshot(text: &str) -> bool {
+    text.lines().take(3).any(|line| line.contains("\"complexity-snapshot/"))
+}

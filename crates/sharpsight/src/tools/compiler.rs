@@ -1,0 +1,65 @@
+//! The real compiler's errors and warnings, for `get_diagnostics`.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::Duration;
+
+use sharpsight_analysis::{Diagnostics, Scope};
+use sharpsight_dotnet::{CompilerRequest, Sdk, compile};
+use sharpsight_project::CompilationId;
+use sharpsight_vfs::path;
+use sharpsight_workspace::SourceFile;
+
+use super::jobs::{Job, USUAL_WAIT_SECONDS};
+use super::toolchain;
+use crate::error::ToolError;
+use crate::server::Call;
+
+/// In mode `auto`, a failure or a delay is an error that the quick check answers in place of.
+pub fn check(call: &Call, scope: &Scope, file: Option<&SourceFile>, is_auto: bool) -> Result<Diagnostics, ToolError> {
+    let (snapshot, solution) = (scope.snapshot, scope.snapshot.solution());
+    let sdk = Sdk::of(solution)?;
+    let in_scope = scope.compilations().into_iter().filter(|id| file.is_none_or(|file| file.compilations.contains(id)));
+    let wanted: Vec<_> = in_scope.map(|id| CompilationId(id.0 as usize)).collect();
+    let is_ready = |id| {
+        let (inputs, project) = (solution.compilation(id), solution.project(solution.compilation(id).project));
+        path::has_extension(&project.path, "csproj") && (inputs.is_restored || inputs.sdks.is_empty() && !is_auto)
+    };
+    if let Some(&id) = wanted.iter().find(|&&id| !is_ready(id)) {
+        let message = format!("{} is not restored", solution.project(solution.compilation(id).project).name);
+        return Err(ToolError::new(
+            "not_restored",
+            message,
+            "Run run_dotnet_build or `dotnet restore` once, or use mode quick.",
+        ));
+    }
+    let mut sources = vec![DefaultHasher::new(); solution.compilations.len()];
+    for file in snapshot.files().iter().chain(snapshot.markup()).filter(|file| !file.is_generated) {
+        file.compilations.iter().for_each(|id| file.hash.hash(&mut sources[id.0 as usize]));
+    }
+    let is_output =
+        |file: &std::path::Path| solution.compilations.iter().any(|it| file.starts_with(&it.intermediate_directory));
+    let lists_infos =
+        ["minSeverity", "severity"].iter().any(|name| matches!(call.arguments.text(name), Some("info" | "hidden")));
+    let request = CompilerRequest {
+        solution: solution.clone(),
+        properties: toolchain::properties(snapshot),
+        evaluation: snapshot.evaluation().1.digest(|file| !is_output(file)),
+        sources: sources.iter().map(Hasher::finish).collect(),
+        wanted,
+        lists_infos,
+    };
+    let job = Job::start(Duration::from_secs(toolchain::USUAL_TIMEOUT_SECONDS), move |supervisor| {
+        compile(&sdk, &request, supervisor)
+    });
+    let Some(compiled) =
+        job.wait((is_auto && call.is_served()).then_some(Duration::from_secs(USUAL_WAIT_SECONDS)), call.control)?
+    else {
+        return Err(ToolError::new("timeout", "the compiler is still running; ask again for its answer", ""));
+    };
+    let mut found = toolchain::diagnostics(snapshot, &compiled.messages);
+    // A project's own failure is one of each of its files.
+    found.retain(|it| {
+        file.is_none_or(|file| it.file == file.relative_path || it.line == 0 || !compiled.skipped.is_empty())
+    });
+    Ok(Diagnostics { found, unchecked: compiled.skipped.clone(), ..Diagnostics::default() })
+}

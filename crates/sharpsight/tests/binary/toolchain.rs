@@ -1,0 +1,121 @@
+//! The tools that run the real SDK: build, test and the compiler's diagnostics.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Checkout, assert_has};
+
+fn places(answer: &Value, lists: &[&str]) -> Vec<String> {
+    let all = lists.iter().flat_map(|list| answer[list].as_array().unwrap_or_else(|| panic!("{answer}")));
+    let mut found: Vec<_> =
+        all.map(|it| format!("{} {}:{}", it["code"], it["file"], it["line"]).replace('"', "")).collect();
+    found.sort();
+    found
+}
+
+#[test]
+fn with_no_sdk_they_say_what_to_install_and_auto_is_quick() {
+    let checkout = Checkout::fixture("toolchain");
+    let mut client = checkout.serve(&[]);
+    for (tool, arguments) in [
+        ("run_dotnet_build", json!({})),
+        ("run_dotnet_test", json!({})),
+        ("get_diagnostics", json!({"mode": "compiler"})),
+    ] {
+        assert_has(&client.error(tool, arguments), &["sdk_not_found", "Install the .NET SDK"]);
+    }
+    assert_eq!(client.call_json("get_diagnostics", json!({}))["mode"], "quick");
+    assert_has(&client.error("run_dotnet_build", json!({"job": "7"})), &["job_not_found"]);
+    let mut client = checkout.serve(&["--read-only"]);
+    assert_has(&client.error("run_dotnet_build", json!({})), &["--read-only"]);
+    assert_has(&client.error("get_diagnostics", json!({"mode": "compiler"})), &["read_only"]);
+}
+
+#[test]
+#[ignore = "needs the .NET SDK"]
+fn with_sdk_the_compiler_equals_the_build_and_generated_code_is_source() {
+    let checkout = Checkout::fixture("toolchain").with_sdk();
+    let mut client = checkout.serve(&[]);
+    let patient = json!({"waitSeconds": 110});
+    assert_has(&client.error("get_diagnostics", json!({"mode": "compiler"})), &["not_restored"]);
+    let warnings = ["CS0168 Lib/Clock.cs:7", "OWN001 Lib/Clock.cs:11"];
+    for _ in 0..2 {
+        let built = client.call_json("run_dotnet_build", patient.clone());
+        assert_eq!(
+            (places(&built, &["errors", "warnings"]), &built["status"]),
+            (warnings.map(String::from).to_vec(), &json!("succeeded"))
+        );
+    }
+    assert_eq!(places(&client.call_json("get_diagnostics", json!({"mode": "compiler"})), &["diagnostics"]), warnings);
+
+    let generated = "Lib/obj/Debug/net10.0/Gen/StampGenerator/Stamp.g.cs";
+    let fresh = client.call("get_source_text", json!({"symbol": "Stamp.Year"}));
+    assert!(fresh.contains(generated) && fresh.contains("=> 2026") && !fresh.contains("stale"), "{fresh}");
+    assert_has(&client.call("get_source_text", json!({"file": generated})), &["static class Stamp"]);
+    let dll = "Lib/bin/Debug/net10.0/Lib.dll";
+    assert_has(
+        &client.call("decompile", json!({"symbol": "Clock.Year", "assembly": dll})),
+        &["original source", "5     public static int Year()", "Stamp.Year();"],
+    );
+
+    let output = std::fs::read(checkout.path("Lib/obj/Debug/net10.0/Lib.dll")).unwrap();
+    checkout.write("Lib/Clock.cs", checkout.read("Lib/Clock.cs").replace("int Year()", "int Year(int age)"));
+    assert_has(&client.call("find_references", json!({"symbol": "Stamp.Year"})), &["1 reference", "stale"]);
+    let compiled = client.call_json("get_diagnostics", json!({}));
+    assert_eq!(output, std::fs::read(checkout.path("Lib/obj/Debug/net10.0/Lib.dll")).unwrap());
+    let built = client.call_json("run_dotnet_build", patient.clone());
+    assert_eq!(
+        (&compiled["mode"], &built["status"], &built["total"]),
+        (&json!("compiler"), &json!("failed"), &json!(2))
+    );
+    assert_eq!(places(&compiled, &["diagnostics"]), places(&built, &["errors", "warnings"]));
+
+    checkout.write(
+        "Gen/Gen.csproj",
+        checkout
+            .read("Gen/Gen.csproj")
+            .replace("<Reference ", r#"<PackageReference Include="Absent" Version="1.0.0" /><Reference "#),
+    );
+    assert_has(&client.call("run_dotnet_build", patient), &["failed", "error NU11", "Absent"]);
+    checkout.write("global.json", r#"{"sdk": {"version": "99.0.100"}}"#);
+    assert_has(&client.error("run_dotnet_build", json!({})), &["sdk_mismatch", "99.0.100"]);
+}
+
+#[test]
+#[ignore = "needs the .NET SDK"]
+fn with_sdk_real_runs_pass_fail_skip_match_nothing_crash_and_hang() {
+    let checkout = Checkout::fixture("toolchain").with_sdk();
+    let mut client = checkout.serve(&[]);
+    let started = client.call_json("run_dotnet_test", json!({"filter": "FullyQualifiedName~Cases.", "waitSeconds": 0}));
+    assert_eq!(started["status"], "running");
+    let mixed = client.call("run_dotnet_test", json!({"job": started["job"], "waitSeconds": 110}));
+    assert_has(
+        &mixed,
+        &["failed, ", "2 passed", "1 failed, 1 skipped", "Example.Cases.Fails  Tests/Cases.cs:9", "expected 1, got 2"],
+    );
+    assert_has(&client.call("run_dotnet_test", json!({"job": started["job"], "log": true})), &["> dotnet test"]);
+    let mut run = |mut arguments: Value| {
+        (arguments["noBuild"], arguments["waitSeconds"]) = (json!(true), json!(110));
+        client.call_json("run_dotnet_test", arguments)
+    };
+    let reaching = run(json!({"symbol": "Clock.Year"}));
+    assert_eq!((&reaching["status"], &reaching["passed"]), (&json!("passed"), &json!(3)), "{reaching}");
+    for (filter, status) in [("Skips", "no_tests"), ("Nothing", "no_tests"), ("Crashes", "aborted")] {
+        assert_eq!(run(json!({"filter": format!("FullyQualifiedName~{filter}")}))["status"], status, "{filter}");
+    }
+    let hung = run(json!({"symbol": "Hosts.Hangs", "timeoutSeconds": 8}));
+    assert_has(&hung.to_string(), &["timed_out", "during Example.Hosts.Hangs"]);
+    let job = client.call_json("run_dotnet_test", json!({"symbol": "Hosts.Hangs", "noBuild": true, "waitSeconds": 3}))
+        ["job"]
+        .clone();
+    assert_eq!(client.call_json("run_dotnet_test", json!({"job": job, "cancel": true}))["status"], "cancelled");
+    assert_has(&client.error("run_dotnet_test", json!({"filter": "--help"})), &["read as an option"]);
+
+    let argv = checkout.call_json("get_test_targets", json!({"symbol": "Clock.Year"}))["commands"][0]["argv"].clone();
+    let mut argv: Vec<_> = argv.as_array().unwrap()[1..].iter().map(|it| it.as_str().unwrap()).collect();
+    argv.extend(["--no-build", "--logger", "console;verbosity=normal"]);
+    let output = checkout.dotnet(&argv);
+    let mut ran: Vec<_> =
+        output.lines().filter_map(|line| line.trim().strip_prefix("Passed ")?.split(' ').next()).collect();
+    ran.sort();
+    assert_eq!(ran, ["Example.Cases.Passes", "Example.Inherited+Nested.Passes", "Example.Inherited.Passes"]);
+}

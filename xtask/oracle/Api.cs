@@ -1,0 +1,42 @@
+using Microsoft.CodeAnalysis;
+using Microsoft.CodeAnalysis.CSharp;
+
+namespace Oracle;
+
+/// <summary>The public and protected types and members of assemblies, as Roslyn imports them.</summary>
+static class Api
+{
+    public static void Write(string[] files, TextWriter output)
+    {
+        foreach (var file in files)
+        {
+            var reference = MetadataReference.CreateFromFile(file);
+            var compilation = CSharpCompilation.Create("Reader", references: [reference]);
+            if (compilation.GetAssemblyOrModuleSymbol(reference) is IAssemblySymbol assembly)
+                Write(file, assembly.GlobalNamespace, "", output);
+        }
+    }
+
+    static void Write(string file, INamespaceOrTypeSymbol container, string path, TextWriter output)
+    {
+        foreach (var symbol in container.GetMembers().Where(IsListed))
+        {
+            if (symbol is not INamespaceSymbol)
+                output.WriteLine($"{file}\t{path}{(symbol is ITypeSymbol ? symbol.Name : symbol.MetadataName)}\t{Parameters(symbol)}");
+            if (symbol is INamespaceOrTypeSymbol inner)
+                Write(file, inner, $"{path}{symbol.Name}.", output);
+        }
+    }
+
+    static bool IsListed(ISymbol symbol) =>
+        symbol.DeclaredAccessibility is Accessibility.Public or Accessibility.Protected or Accessibility.ProtectedOrInternal
+        && symbol is not (IMethodSymbol { AssociatedSymbol: not null } or IMethodSymbol { IsImplicitlyDeclared: true } or INamedTypeSymbol { CanBeReferencedByName: false });
+
+    static string Parameters(ISymbol symbol) => symbol switch
+    {
+        IMethodSymbol method => $"{method.Parameters.Length}",
+        IPropertySymbol property => $"{property.Parameters.Length}",
+        ITypeSymbol => "type",
+        _ => "0",
+    };
+}
