@@ -10,6 +10,7 @@ const string Usage = """
     oracle references SOLUTION ID...  SymbolFinder's references to each ID, as TSV
     oracle sample SOLUTION COUNT      the same for a sample of symbols of every kind
     oracle time SOLUTION ID...        load, query and edit times, as JSON
+    oracle api DLL...                 the public and protected API of assemblies, as TSV
     oracle syntax FOLDER              each .cs file's count of syntax errors, as TSV
     """;
 

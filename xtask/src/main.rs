@@ -42,6 +42,7 @@ cargo xtask measure TASK SOLUTION  measure a tool, through the binary that SHARP
 cargo xtask bench SOLUTION ID ID...
                                    time find_references beside Roslyn and rg; the first symbol is asked cold
 cargo xtask scale                  time and memory at ten times the size, and CPU when idle
+cargo xtask limits                 try each limit just below and above, under caps on memory and time
 cargo xtask soak [CALLS]           concurrent calls and cancellations while files change
 cargo xtask package PLATFORM FOLDER
                                    pack the binary as a .NET tool, for linux-x64, osx-arm64, win-x64 and so on
@@ -73,7 +74,7 @@ fn run(mut parser: lexopt::Parser) -> Result<bool> {
         "conformance" | "compare" => return score(&task, parser),
         "quick" => return xtask::quick::run(&parser.raw_args()?.collect::<Vec<_>>()),
         "measure" => return xtask::measure::run(&parser.raw_args()?.collect::<Vec<_>>()),
-        "api-check" | "bench" | "scale" | "soak" | "package" => {
+        "api-check" | "limits" | "bench" | "scale" | "soak" | "package" => {
             return with_words(&task, parser.raw_args()?.map(|it| it.to_string_lossy().into_owned()).collect());
         }
         "with-sdk" => return with_sdk(parser.raw_args()?),
@@ -91,6 +92,7 @@ fn with_words(task: &str, words: Vec<String>) -> Result<bool> {
     match (task, &words[..]) {
         ("bench", [solution, symbols @ ..]) => xtask::bench::run(solution.as_ref(), symbols),
         ("api-check", [folder]) => xtask::api_check::run(folder.as_ref()),
+        ("limits", []) => xtask::limits::run(),
         ("scale", []) => xtask::stress::scale(),
         ("soak", [] | [_]) => xtask::stress::soak(words.first().map_or(Ok(10_000), |count| count.parse())?),
         ("package", [platform, folder]) => {

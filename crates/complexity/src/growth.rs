@@ -165,6 +165,20 @@ impl Bound {
         Self::sum(self.0.iter().flat_map(|first| other.0.iter().map(move |second| product(first, second)))).bounded()
     }
 
+    /// How many times `size` fits in the terms that depend on it.
+    pub fn per(&self, size: &Self) -> Self {
+        let vars = size.vars();
+        let reduced = |(var, it): &(Var, Factor)| {
+            (var.clone(), Factor { degree: it.degree.saturating_sub(if vars.contains(var) { 1000 } else { 0 }), ..*it })
+        };
+        Self::sum(
+            self.0
+                .iter()
+                .filter(|term| term.iter().any(|(var, _)| vars.contains(var)))
+                .map(|term| term.iter().map(reduced).collect()),
+        )
+    }
+
     pub fn log(&self) -> Self {
         let log = |factor: Factor| match factor {
             Factor { factorial: 1.., .. } => Factor::LINEAR.times(Factor::LOG),

@@ -208,10 +208,16 @@ impl Generics {
 
     pub fn spell_parameter(&self, parameter: &Parameter) -> String {
         let params = if parameter.flags.contains(ParameterFlags::PARAMS) { "params " } else { "" };
-        let default = parameter
-            .flags
-            .contains(ParameterFlags::OPTIONAL)
-            .then(|| format!(" = {}", parameter.default.as_ref().map_or("default".to_owned(), spell_constant)));
+        let default = parameter.flags.contains(ParameterFlags::OPTIONAL).then(|| {
+            format!(
+                " = {}",
+                parameter
+                    .default
+                    .as_ref()
+                    .filter(|&it| *it != Constant::Null || self.spell(&parameter.ty).ends_with('?'))
+                    .map_or("default".to_owned(), spell_constant)
+            )
+        });
         format!(
             "{params}{}{} {}{}",
             prefix(parameter.ref_kind),

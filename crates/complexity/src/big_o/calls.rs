@@ -300,15 +300,11 @@ impl Walker<'_> {
         }
         let name = self.name(used);
         self.charge(used.node, "sourceCall", || name, &cost);
-        // The callee enumerates a lazy argument, and runs a function, at most once for each of its steps.
+        // The callee runs a function at most once for each of its steps, and enumerates no more than they allow.
         let rounds = cost.plus(&deferred);
         for (argument, value, _) in used.arguments.iter().filter(|it| !it.1.deferred.is_constant()) {
             let size = self.size(*argument, value);
-            let again = if rounds.overall() > size.overall().times(crate::growth::Factor::LOG) {
-                rounds.clone()
-            } else {
-                Bound::ONE
-            };
+            let again = rounds.per(&size);
             self.charge(
                 *argument,
                 "knownOperation",

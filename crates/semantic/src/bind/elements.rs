@@ -23,7 +23,9 @@ impl Binder<'_, '_> {
     pub(super) fn element_of(&mut self, receiver: BoundId, arguments: Arguments, site: CallSite) -> BoundId {
         let (m, ty) = (self.m, self.type_of(receiver));
         let name = Name::from("this[]");
-        if let Some(cause) = self.cause_in(&[receiver]) {
+        // Where `System.Range` is missing, a range would otherwise pass for an index of any type.
+        let range = arguments.iter().find(|argument| self.is_kind(argument.value, Kind::Range));
+        if let Some(cause) = self.cause_in(&[receiver]).or_else(|| m.unknown_cause(self.type_of(range?.value))) {
             return self.failed_call(
                 unresolved(name, site.site, site.role, cause, 0),
                 Some(receiver),

@@ -102,8 +102,10 @@ impl Names<'_> {
         let mut quiet = self.quiet();
         let is_attribute = |meaning| matches!(meaning, Meaning::Type(ty) if m.supertypes(ty).unknown.is_some() || m.class_chain(ty).any(|t| m.is(t, Known::Attribute)));
         let has_suffix = !is_verbatim && is_attribute(quiet.dotted(node, "Attribute"));
-        // A class of the short name that is no attribute must not stand in for a missing one.
-        if !has_suffix && !is_attribute(quiet.dotted(node, "")) {
+        // A class of the short name that may be no attribute must not stand in for a missing one.
+        let is_plain = |meaning| matches!(meaning, Meaning::Type(ty) if !node.text().ends_with("Attribute") && m.supertypes(ty).unknown.is_some() && !m.class_chain(ty).any(|t| m.is(t, Known::Attribute)));
+        let short = quiet.dotted(node, "");
+        if !has_suffix && (!is_attribute(short) || !is_verbatim && is_plain(short)) {
             return self.as_type(node, "Attribute");
         }
         self.as_type(node, if has_suffix { "Attribute" } else { "" })

@@ -53,6 +53,7 @@ fn global_flags() -> impl Iterator<Item = Arg> {
     .into_iter()
 }
 
+const BARE_SYMBOL: &str = "bare-symbol";
 const TIMEOUT: &str = "timeoutSeconds";
 
 /// The arguments that have a flag of their own; `--solution` and `--timeout-seconds` are global.
@@ -66,7 +67,15 @@ fn subcommand(tool: &Tool) -> Command {
         .about(tool.title)
         .long_about(tool.description)
         .args(own_arguments(tool).map(flag))
+        .args(bare_symbol(tool))
         .arg(json)
+}
+
+/// An optional `symbol` can be given without its flag, as a required one is.
+fn bare_symbol(tool: &Tool) -> Option<Arg> {
+    let is_optional = tool.argument("symbol").is_some() && tool.all_arguments().all(|argument| !argument.required);
+    is_optional
+        .then(|| Arg::new(BARE_SYMBOL).value_name("SYMBOL").conflicts_with("symbol").help("The same as --symbol"))
 }
 
 fn flag(argument: &Argument) -> Arg {
@@ -101,9 +110,12 @@ pub fn tool_arguments(tool: &Tool, matches: &ArgMatches) -> Map<String, Value> {
         Some((argument.name.to_owned(), value))
     };
     let json = matches.get_flag("json").then(|| ("format".to_owned(), Value::from("json")));
+    let symbol = bare_symbol(tool)
+        .and_then(|_| matches.get_one::<String>(BARE_SYMBOL))
+        .map(|it| ("symbol".to_owned(), Value::from(it.as_str())));
     let timeout = tool
         .argument(TIMEOUT)
         .and(matches.get_one::<u64>("timeout-seconds"))
         .map(|&it| (TIMEOUT.to_owned(), Value::from(it)));
-    own_arguments(tool).filter_map(given).chain(json).chain(timeout).collect()
+    own_arguments(tool).filter_map(given).chain(json).chain(timeout).chain(symbol).collect()
 }

@@ -79,7 +79,11 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     }
     if let Some(callers) = &callers {
         let rows = callers.found.iter().map(|caller| (Some(caller.sites[0].location), caller));
-        report.lists.push(list(("caller", "callers"), rows, find_callers::row));
+        report.lists.push(list(
+            ("caller", "callers"),
+            rows,
+            if references.is_some() { find_callers::brief_row } else { find_callers::row },
+        ));
     }
     if let Some(callees) = &callees {
         let rows = callees.found.iter().map(|callee| (callee.member.location(), callee));

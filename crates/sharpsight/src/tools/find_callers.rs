@@ -88,3 +88,10 @@ pub(super) fn row(caller: &Caller) -> Row {
         ),
     }
 }
+
+/// Without the source line, for an answer whose references show it already.
+pub(super) fn brief_row(caller: &Caller) -> Row {
+    let row = row(caller);
+    let line = format!("  {}", caller.sites[0].location.snippet());
+    if caller.depth > 1 { row } else { Row { text: row.text.replacen(&line, "", 1), ..row } }
+}

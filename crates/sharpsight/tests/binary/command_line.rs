@@ -94,3 +94,8 @@ fn dumps_have_the_formats_of_the_conformance_harness() {
     checkout.write("Shop/obj/Skipped.cs", "class");
     assert_eq!(checkout.run(&["dump", "syntax", "Shop"]).stdout, "Broken.cs\t1\nCart.cs\t0\n");
 }
+
+#[test]
+fn an_optional_symbol_needs_no_flag() {
+    assert_has(&Checkout::of("class A { int F() => 7; }").run(&["get-source-text", "A.F"]).stdout, &["=> 7"]);
+}

@@ -125,3 +125,21 @@ fn a_running_server_follows_edits_to_other_files() {
         assert_eq!(client.call_json("get_diagnostics", json!({"mode": "quick", "file": "Code.cs"}))["total"], total);
     }
 }
+
+#[test]
+fn a_range_is_no_index_where_its_type_may_come_from_a_missing_package() {
+    let checkout = Checkout::of("class A { string F(string text) => text[1..]; int[] G(int[] all) => all[..2]; }");
+    let items = r#"<PropertyGroup><LangVersion>12</LangVersion></PropertyGroup><ItemGroup><PackageReference Include="PolySharp" Version="1.0.0" /></ItemGroup>"#;
+    checkout.write("App.csproj", project(items).replace("net8.0", "netstandard2.0"));
+    assert_eq!(codes(&checkout), [""; 0]);
+}
+
+#[test]
+fn a_class_with_a_missing_base_does_not_stand_in_for_a_missing_attribute() {
+    let checkout = Checkout::of("[Config(1)] class A { class Config : Absent { } }");
+    checkout.write(
+        "App.csproj",
+        project(r#"<ItemGroup><PackageReference Include="Absent" Version="1.0.0" /></ItemGroup>"#),
+    );
+    assert_eq!(codes(&checkout), [""; 0]);
+}
