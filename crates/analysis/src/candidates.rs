@@ -25,6 +25,8 @@ pub(crate) struct Filter {
     constructing: FxHashSet<FileId>,
     /// Set where no sound filter exists.
     pub accepts_all: bool,
+    /// Set where only the uses themselves are read, so that the rest of their bodies need not be bound.
+    pub is_focused: bool,
 }
 
 impl Filter {
@@ -161,18 +163,56 @@ impl Filter {
             Some(Symbol::Member(id)) => model.member(id).kind == MemberKind::Constructor,
             _ => site.kind == BodyKind::Header,
         };
-        // An escape or a formatting character can spell a name with other bytes.
-        let may_disguise = || !text.is_ascii() || ["\\u", "\\U", "&#"].iter().any(|escape| text.contains(escape));
         self.accepts_all
             || self
                 .words
                 .iter()
                 .chain(&self.carriers)
-                .any(|word| occurrences(text, word).next().is_some() || tree.may_mention(word) && may_disguise())
+                .any(|word| occurrences(text, word).next().is_some() || tree.may_mention(word) && may_disguise(text))
             || self.constructing.contains(&site.place.file) && constructs()
-            || tree.features().intersects(self.features)
-                && !matches!(site.kind, BodyKind::Doc { .. })
-                && tree.mentions_in(site.span).features().intersects(self.features)
+            || tree.features().intersects(self.features & Features::TARGET_TYPED_NEW)
+                && untyped_creations(text).next().is_some()
+            || self.has_other_features(tree, site)
+    }
+
+    fn has_other_features(&self, tree: &Tree, site: &BodySite) -> bool {
+        let features = self.features - Features::TARGET_TYPED_NEW;
+        tree.features().intersects(features)
+            && !matches!(site.kind, BodyKind::Doc { .. })
+            && tree.mentions_in(site.span).features().intersects(features)
+    }
+
+    /// The offsets in a body at which a use could be, if those are known.
+    fn focus(&self, tree: &Tree, site: &BodySite) -> Option<Vec<u32>> {
+        let text = &tree.text()[site.span.range()];
+        let has_statements = matches!(site.kind, BodyKind::Code { .. }) && text.ends_with('}');
+        if !self.is_focused
+            || self.accepts_all
+            || !has_statements
+            || may_disguise(text)
+            || self.has_other_features(tree, site)
+        {
+            return None;
+        }
+        let mut offsets: Vec<_> =
+            self.words.iter().chain(&self.carriers).flat_map(|word| occurrences(text, word)).collect();
+        if self.features.contains(Features::TARGET_TYPED_NEW) {
+            offsets.extend(untyped_creations(text));
+        }
+        offsets.sort_unstable();
+        Some(offsets.into_iter().map(|at| site.span.start + at as u32).collect())
+    }
+
+    /// Binds a body, which is at `index` among its file's, as far as the filter needs.
+    pub fn facts<'s>(
+        &self,
+        snapshot: &'s Snapshot,
+        index: usize,
+        site: &BodySite,
+        control: &Control,
+    ) -> Result<&'s BodyFacts, AnalysisError> {
+        let file = site.place.file;
+        Ok(snapshot.facts_around(file, index, self.focus(snapshot.outline(file), site).as_deref(), control)?)
     }
 
     /// Binds, in parallel, the accepted bodies of some files, and joins what `visit` makes of each in order.
@@ -189,11 +229,21 @@ impl Filter {
             bodies.filter(move |(_, site)| self.accepts_body(snapshot.model(), snapshot.outline(file), site))
         };
         let bodies: Vec<_> = files.flat_map_iter(accepted).collect();
-        let bind =
-            |(index, site): (usize, &'s BodySite)| Ok(visit(site, snapshot.facts(site.place.file, index, control)?));
+        let bind = |(index, site): (usize, &'s BodySite)| Ok(visit(site, self.facts(snapshot, index, site, control)?));
         let found: Result<Vec<_>, AnalysisError> = bodies.into_par_iter().map(bind).collect();
         Ok(found?.into_iter().flatten().collect())
     }
+}
+
+/// An escape or a formatting character can spell a name with other bytes.
+fn may_disguise(text: &str) -> bool {
+    !text.is_ascii() || ["\\u", "\\U", "&#"].iter().any(|escape| text.contains(escape))
+}
+
+/// The offsets of each `new` that a parenthesis follows, or a comment or directive that may stand before one.
+fn untyped_creations(text: &str) -> impl Iterator<Item = usize> {
+    let may_open = |c: char| matches!(c, '(' | '/' | '#') || !c.is_ascii_graphic();
+    occurrences(text, "new").filter(move |at| text[at + "new".len()..].trim_start().starts_with(may_open))
 }
 
 /// The offsets at which `word` stands as a whole word.

@@ -26,7 +26,13 @@ pub(crate) fn descendants(ancestor: Entity) -> Vec<TypeId> {
     let set = EntitySet::of(ancestor);
     let descends =
         |&id: &TypeId| model.self_and_supertypes(model.instance_type(id)).skip(1).any(|ty| is_type_in(model, &set, ty));
-    source_types(&Scope::seeing(ancestor.snapshot, [ancestor])).into_par_iter().filter(descends).collect()
+    let among = |types: Vec<TypeId>| types.into_par_iter().filter(descends).collect();
+    let scope = Scope::seeing(ancestor.snapshot, [ancestor]);
+    let by_name = match ancestor.symbol {
+        Symbol::Type(id) => model.descendants_by_name(id, &scope.compilations(), among),
+        _ => None,
+    };
+    by_name.unwrap_or_else(|| among(source_types(&scope)))
 }
 
 pub(crate) fn source_types(scope: &Scope) -> Vec<TypeId> {

@@ -72,8 +72,11 @@ impl Tree {
     }
 
     /// Equal for two outlines that differ only in layout, plain comments and deferred bodies; their node ids agree.
-    /// Each call reads the file again.
     pub fn outline_fingerprint(&self) -> u64 {
+        *self.fingerprint.get_or_init(|| self.hash_outline())
+    }
+
+    fn hash_outline(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         self.arena.nodes.iter().for_each(|node| node.kind.hash(&mut hasher));
         let deferred = self.arena.nodes.iter().filter(|node| node.kind == Kind::Deferred);

@@ -1,11 +1,13 @@
 //! Which characters make an identifier, and what name they spell.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
 use unicode_general_category::{GeneralCategory as Category, get_general_category};
 
-use crate::Span;
 use crate::lexer::{Conditions, lex};
+use crate::mentions::hash_name;
+use crate::{Name, Span};
 
 pub(crate) fn is_start(c: char) -> bool {
     use Category::*;
@@ -34,6 +36,20 @@ pub(crate) fn first_char(text: &str) -> Option<(char, usize)> {
     };
     let code = text.get(2..len)?.chars().try_fold(0, |code, digit| Some(code << 4 | digit.to_digit(16)?))?;
     Some((char::from_u32(code)?, len))
+}
+
+/// [`value`], interned. The interner takes a lock, so each thread remembers the names that it saw last.
+pub(crate) fn name(spelling: &str) -> Name {
+    const SLOTS: usize = 4096;
+    thread_local! {
+        static RECENT: Box<[Cell<Option<Name>>]> = vec![Cell::new(None); SLOTS].into();
+    }
+    RECENT.with(|recent| {
+        let slot = &recent[(hash_name(spelling.as_bytes()) >> 1) as usize % SLOTS];
+        let name = slot.get().filter(|name| *name == spelling).unwrap_or_else(|| Name::from(&value(spelling)));
+        slot.set(Some(name));
+        name
+    })
 }
 
 /// The name that a token spells: no `@`, escapes resolved, formatting characters dropped.

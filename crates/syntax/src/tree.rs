@@ -100,6 +100,7 @@ pub struct Tree {
     root: NodeId,
     errors: Vec<SyntaxError>,
     parents: OnceLock<Vec<Option<NodeId>>>,
+    pub(crate) fingerprint: OnceLock<u64>,
 }
 
 impl Tree {
@@ -107,7 +108,7 @@ impl Tree {
         arena.nodes.shrink_to_fit();
         arena.slots.shrink_to_fit();
         errors.sort_by_key(|error| error.span.start);
-        Tree { source, arena, root, errors, parents: OnceLock::new() }
+        Tree { source, arena, root, errors, parents: OnceLock::new(), fingerprint: OnceLock::new() }
     }
 
     pub fn root(&self) -> Node<'_> {
@@ -371,7 +372,7 @@ impl<'t> Ident<'t> {
 
     /// Without `@`, and with escapes resolved. Empty if missing.
     pub fn name(self) -> Name {
-        Name::from(&identifier::value(self.text()))
+        identifier::name(self.text())
     }
 
     pub fn is_missing(self) -> bool {

@@ -1,6 +1,6 @@
 //! What a [`Vfs`](crate::Vfs) has seen, and the check of whether it is still so.
 
-use std::ffi::OsString;
+use std::ffi::OsStr;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -50,18 +50,23 @@ impl<T: PartialEq> Seen<T> {
         Seen { value, stamp, trusted }
     }
 
-    /// Looks again only where the stamp does not settle it, and keeps the newer stamp of an unchanged value.
-    fn still_holds(&mut self, stamp: Option<Stamp>, look: impl FnOnce() -> Self) -> bool {
-        if self.trusted && self.stamp == stamp {
-            return true;
-        }
-        let now = look();
-        let same = now.value == self.value;
-        if same {
-            *self = now;
-        }
-        same
+    /// Looks again only where the stamp does not settle it.
+    fn check<U>(
+        &self,
+        stamp: Option<Stamp>,
+        look: impl FnOnce() -> Self,
+        row: impl FnOnce(Self) -> U,
+    ) -> Option<Drift<U>> {
+        let now = (!self.trusted || self.stamp != stamp).then(look)?;
+        Some(if now.value == self.value { Drift::Restamped(row(now)) } else { Drift::Changed })
     }
+}
+
+/// How a row of the record departs from the disk.
+enum Drift<T> {
+    /// The value is the same, and this row has its newer stamp.
+    Restamped(T),
+    Changed,
 }
 
 pub(crate) fn look_at_folder(source: &dyn Source, path: &Path) -> Seen<Arc<[Entry]>> {
@@ -92,7 +97,7 @@ fn look_at_file(source: &dyn Source, path: &Path, limit: u64) -> Seen<u64> {
 }
 
 /// Keyed by a path's bytes, which hash much faster than its components.
-pub(crate) struct Table<T>(Mutex<FxHashMap<OsString, T>>);
+pub(crate) struct Table<T>(Mutex<FxHashMap<Arc<OsStr>, T>>);
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
@@ -100,8 +105,8 @@ impl<T> Default for Table<T> {
     }
 }
 
-impl<T: Clone + Send> Table<T> {
-    fn lock(&self) -> MutexGuard<'_, FxHashMap<OsString, T>> {
+impl<T: Clone + Send + Sync> Table<T> {
+    fn lock(&self) -> MutexGuard<'_, FxHashMap<Arc<OsStr>, T>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -111,7 +116,7 @@ impl<T: Clone + Send> Table<T> {
             return known.clone();
         }
         let value = look();
-        self.lock().entry(path.into()).or_insert(value).clone()
+        self.lock().entry(path.as_os_str().into()).or_insert(value).clone()
     }
 
     fn copy_without(&self, changes: &[Change]) -> Self {
@@ -123,14 +128,18 @@ impl<T: Clone + Send> Table<T> {
     }
 
     /// The lock is not held during the checks: a worker that waits for it could be running one of them.
-    fn changes(&self, kind: ChangeKind, holds: impl Fn(&Path, &mut T) -> bool + Sync) -> Vec<Change> {
-        let mut rows: Vec<_> = self.lock().iter().map(|(path, value)| (path.clone(), value.clone())).collect();
-        let changed = rows.par_iter_mut().with_min_len(64).filter_map(|(path, value)| {
-            (!holds(Path::new(path), value)).then(|| Change { path: path.clone().into(), kind })
-        });
-        let changed = changed.collect();
-        self.lock().extend(rows);
-        changed
+    fn changes(&self, kind: ChangeKind, check: impl Fn(&Path, &T) -> Option<Drift<T>> + Sync) -> Vec<Change> {
+        let rows: Vec<_> = self.lock().iter().map(|(path, value)| (path.clone(), value.clone())).collect();
+        let rows = rows.into_par_iter().with_min_len(64);
+        let drifts: Vec<_> = rows.filter_map(|(path, value)| Some((check(Path::new(&path), &value)?, path))).collect();
+        let mut changes = Vec::new();
+        for (drift, path) in drifts {
+            match drift {
+                Drift::Restamped(row) => drop(self.lock().insert(path, row)),
+                Drift::Changed => changes.push(Change { path: Path::new(&path).into(), kind }),
+            }
+        }
+        changes
     }
 }
 
@@ -148,13 +157,14 @@ pub(crate) struct Record {
 impl Record {
     pub fn changes(&self, source: &dyn Source) -> Vec<Change> {
         let mut changes = self.reads.changes(ChangeKind::Content, |path, Read { seen, limit }| {
-            seen.still_holds(source.stamp(path), || look_at_file(source, path, *limit))
+            seen.check(source.stamp(path), || look_at_file(source, path, *limit), |seen| Read { seen, limit: *limit })
         });
         changes.extend(self.listings.changes(ChangeKind::Listing, |path, seen| {
-            seen.still_holds(source.stamp(path), || look_at_folder(source, path))
+            seen.check(source.stamp(path), || look_at_folder(source, path), |seen| seen)
         }));
-        let same_kind = |path: &Path, kind: &mut Option<Kind>| source.stamp(path).map(|stamp| stamp.kind) == *kind;
-        changes.extend(self.probes.changes(ChangeKind::Existence, same_kind));
+        changes.extend(self.probes.changes(ChangeKind::Existence, |path, kind| {
+            (source.stamp(path).map(|stamp| stamp.kind) != *kind).then_some(Drift::Changed)
+        }));
         changes.sort();
         changes
     }

@@ -20,7 +20,14 @@ pub(crate) struct Document {
 struct Bodies {
     sites: Vec<BodySite>,
     /// By site.
-    facts: Vec<OnceLock<Box<BodyFacts>>>,
+    facts: Vec<Learned>,
+}
+
+#[derive(Default)]
+struct Learned {
+    whole: OnceLock<Box<BodyFacts>>,
+    /// From the first search, with the offsets that it asked about.
+    focused: OnceLock<Box<(Box<[u32]>, BodyFacts)>>,
 }
 
 /// What is kept of a bound body.
@@ -57,7 +64,7 @@ impl Document {
     fn bodies(&self, model: &Model, file: FileId) -> &Bodies {
         self.bodies.get_or_init(|| {
             let sites = model.bodies(file, &self.outline);
-            Bodies { facts: sites.iter().map(|_| OnceLock::new()).collect(), sites }
+            Bodies { facts: sites.iter().map(|_| Learned::default()).collect(), sites }
         })
     }
 
@@ -83,18 +90,38 @@ impl Document {
         model: &Model,
         file: FileId,
         site: usize,
+        focus: Option<&[u32]>,
         control: &Control,
     ) -> Result<&BodyFacts, WorkspaceError> {
         let bodies = self.bodies(model, file);
-        if let Some(facts) = bodies.facts[site].get() {
+        let Learned { whole, focused } = &bodies.facts[site];
+        if let Some(facts) = whole.get() {
             return Ok(facts);
         }
-        let body = model.bind(&self.outline, &bodies.sites[site], Some(control.cancellation()));
-        control.check()?;
-        let mut uses = body.uses(model);
-        uses.shrink_to_fit();
-        let facts = BodyFacts { uses, receivers: receivers(model, &body), syntax_errors: body.syntax_errors };
-        Ok(bodies.facts[site].get_or_init(|| Box::new(facts)))
+        let bind = |focus| {
+            let body = model.bind_around(&self.outline, &bodies.sites[site], focus, Some(control.cancellation()));
+            control.check()?;
+            let mut uses = body.uses(model);
+            uses.shrink_to_fit();
+            Ok::<_, WorkspaceError>(BodyFacts {
+                uses,
+                receivers: receivers(model, &body),
+                syntax_errors: body.syntax_errors,
+            })
+        };
+        if let Some(focus) = focus {
+            if focused.get().is_none() {
+                let facts = bind(Some(focus))?;
+                focused.get_or_init(|| Box::new((focus.into(), facts)));
+            }
+            // A second search that asks about other places binds all, so no body is bound a third time.
+            if let Some(known) = focused.get().filter(|known| focus.iter().all(|at| known.0.binary_search(at).is_ok()))
+            {
+                return Ok(&known.1);
+            }
+        }
+        let facts = bind(None)?;
+        Ok(whole.get_or_init(|| Box::new(facts)))
     }
 }
 
@@ -132,5 +159,6 @@ fn receivers(model: &Model, body: &Body) -> Vec<(u32, Name, Receiver)> {
     };
     let mut receivers: Vec<_> = body.descendants().filter_map(receiver_of).collect();
     receivers.sort_by_key(|&(at, ..)| at);
+    receivers.shrink_to_fit();
     receivers
 }

@@ -25,7 +25,12 @@ pub(crate) fn current(
     };
     previous.filter(still_holds).cloned().unwrap_or_else(|| {
         let model = Model::new(inputs);
-        model.compilation_ids().collect::<Vec<_>>().into_par_iter().for_each(|id| model.prepare(id));
+        let is_unchanged = |earlier: &&Arc<Model>, id| {
+            earlier.compilation_ids().count() == outlines.len() && declare_the_same(earlier.input(id), model.input(id))
+        };
+        model.compilation_ids().collect::<Vec<_>>().into_par_iter().for_each(|id| {
+            model.prepare(id, previous.filter(|earlier| is_unchanged(earlier, id)).map(|earlier| &**earlier));
+        });
         Arc::new(model)
     })
 }

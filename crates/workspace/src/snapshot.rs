@@ -96,9 +96,10 @@ impl Snapshot {
         control: &Control,
     ) -> Result<Arc<Self>, WorkspaceError> {
         let solution = &*projects.solution;
+        let has_same_projects = previous.is_some_and(|it| Arc::ptr_eq(&it.projects.solution, &projects.solution));
         control.report("Reading sources");
         let (sources, assemblies) = rayon::join(
-            || Sources::read(solution, &reader, previous.map(|previous| &previous.sources)),
+            || Sources::read(solution, &reader, previous.map(|previous| &previous.sources), has_same_projects),
             || Assemblies::read(solution, &reader, previous.map(|previous| &previous.assemblies)),
         );
         let mut sources = sources?;
@@ -113,8 +114,13 @@ impl Snapshot {
             outlines[id.compilation.0 as usize].push(outline.clone());
         }
         let model = generation::current(solution, &outlines, &assemblies, previous.map(|previous| &previous.model));
-        sources.add_markup_uses(solution, &model, previous.map(|previous| &previous.sources));
         let same_generation = previous.filter(|previous| Arc::ptr_eq(&previous.model, &model));
+        sources.add_markup_uses(
+            solution,
+            &model,
+            previous.map(|previous| &previous.sources),
+            same_generation.is_some(),
+        );
         let mut documents = vec![Vec::new(); outlines.len()];
         for (position, file) in sources.files.iter().enumerate() {
             for (&id, outline) in file.ids.iter().zip(&file.outlines) {
@@ -190,7 +196,18 @@ impl Snapshot {
 
     /// Binds one of a file's [`Self::bodies`], by its position, unless this or an earlier snapshot has.
     pub fn facts(&self, file: FileId, body: usize, control: &Control) -> Result<&BodyFacts, WorkspaceError> {
-        self.document(file).facts(&self.model, file, body, control)
+        self.facts_around(file, body, None, control)
+    }
+
+    /// With `focus`, which holds sorted offsets, the facts may be only those of the statements that hold one.
+    pub fn facts_around(
+        &self,
+        file: FileId,
+        body: usize,
+        focus: Option<&[u32]>,
+        control: &Control,
+    ) -> Result<&BodyFacts, WorkspaceError> {
+        self.document(file).facts(&self.model, file, body, focus, control)
     }
 
     /// The faults of a file's bodies and declarations, beside the syntax errors of its outline.

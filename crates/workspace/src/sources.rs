@@ -17,6 +17,7 @@ use crate::snapshot::Reader;
 const MAX_FILES: usize = 200_000;
 
 /// One version of one file.
+#[derive(Clone)]
 pub struct SourceFile {
     pub path: PathBuf,
     /// As answers print it.
@@ -42,7 +43,7 @@ pub struct SourceFile {
 }
 
 /// One of the projects that compile a linked or shared file.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Sharer {
     pub project: String,
     pub is_test: bool,
@@ -80,6 +81,8 @@ pub(crate) struct Sources {
     pub files: Vec<SourceFile>,
     pub markup: Vec<SourceFile>,
     pub unread: Vec<UnreadFile>,
+    /// What the markup declares, before it gets its bodies. Snapshots share it while markup and projects are unchanged.
+    declared_by_markup: Arc<[SourceFile]>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -99,7 +102,12 @@ struct Wanted<'a> {
 }
 
 impl Sources {
-    pub fn read(solution: &Solution, reader: &Reader, previous: Option<&Self>) -> Result<Self, WorkspaceError> {
+    pub fn read(
+        solution: &Solution,
+        reader: &Reader,
+        previous: Option<&Self>,
+        has_same_projects: bool,
+    ) -> Result<Self, WorkspaceError> {
         let wanted = wanted_files(solution);
         if wanted.len() > MAX_FILES {
             return Err(WorkspaceError::TooManyFiles { count: wanted.len(), limit: MAX_FILES });
@@ -124,7 +132,10 @@ impl Sources {
                 .map(|id| &options[id.0 as usize]);
             Ok(SourceFile {
                 path: wanted.path.to_owned(),
-                relative_path: path::relative(&solution.directory, wanted.path),
+                relative_path: match earlier.filter(|_| has_same_projects) {
+                    Some(file) => file.relative_path.clone(),
+                    None => path::relative(&solution.directory, wanted.path),
+                },
                 outlines: outlines(&text, options, known),
                 text,
                 hash,
@@ -148,13 +159,24 @@ impl Sources {
             }
         }
         sources.markup.sort_by(|a, b| a.relative_path.cmp(&b.relative_path));
-        sources.add_derived(solution, &options);
+        let has_same_markup = |previous: &&Self| {
+            has_same_projects
+                && previous
+                    .markup
+                    .iter()
+                    .map(|it| (&it.relative_path, it.hash))
+                    .eq(sources.markup.iter().map(|it| (&it.relative_path, it.hash)))
+        };
+        sources.declared_by_markup = match previous.filter(has_same_markup) {
+            Some(previous) => previous.declared_by_markup.clone(),
+            None => sources.derive_declarations(solution, &options).into(),
+        };
+        sources.files.extend_from_slice(&sources.declared_by_markup);
         sources.sort_and_number(solution.compilations.len());
         Ok(sources)
     }
 
-    /// Adds the C# that the markup declares.
-    fn add_derived(&mut self, solution: &Solution, options: &[ParseOptions]) {
+    fn derive_declarations(&self, solution: &Solution, options: &[ParseOptions]) -> Vec<SourceFile> {
         let file = |Derived { text, origin, compilations }| {
             let (hash, text) = (content_hash(text.as_bytes()), text.into());
             let options = compilations.iter().map(|id| &options[id.0 as usize]);
@@ -173,16 +195,26 @@ impl Sources {
                 lines: OnceLock::new(),
             }
         };
-        self.files.par_extend(markup::derive(solution, &self.markup, None).into_par_iter().map(file));
+        markup::derive(solution, &self.markup, None).into_par_iter().map(file).collect()
     }
 
     /// Gives the documents of markup their bodies, which depend on what the model declares. One whose declarations
     /// would come out otherwise, as when a brace is missing, stays as it is.
-    pub fn add_markup_uses(&mut self, solution: &Solution, model: &Model, previous: Option<&Self>) {
+    pub fn add_markup_uses(
+        &mut self,
+        solution: &Solution,
+        model: &Model,
+        previous: Option<&Self>,
+        is_same_model: bool,
+    ) {
         if self.markup.is_empty() {
             return;
         }
         let earlier = previous.iter().flat_map(|sources| &sources.files).filter(|file| file.origin.is_some());
+        if is_same_model && previous.is_some_and(|it| Arc::ptr_eq(&it.declared_by_markup, &self.declared_by_markup)) {
+            let derived = self.files.iter_mut().filter(|file| file.origin.is_some());
+            return derived.zip(earlier).for_each(|(file, earlier)| file.clone_from(earlier));
+        }
         let earlier: FxHashMap<_, _> = earlier.map(|file| (file.hash, &file.outlines[..])).collect();
         let derived = markup::derive(solution, &self.markup, Some(model));
         let by_first = derived.iter().flat_map(|it| it.compilations.iter().map(move |&id| ((it.origin.file, id), it)));
@@ -207,7 +239,7 @@ impl Sources {
     }
 
     fn sort_and_number(&mut self, compilation_count: usize) {
-        self.files.sort_by(|a, b| a.relative_path.cmp(&b.relative_path));
+        self.files.par_sort_by(|a, b| a.relative_path.cmp(&b.relative_path));
         self.unread.sort_by(|a, b| a.error.path.cmp(&b.error.path));
         let mut counts = vec![0; compilation_count];
         for file in &mut self.files {

@@ -278,7 +278,9 @@ impl Workspaces {
         self.limits.check(&self.files, &projects.solution)?;
         let snapshot = Snapshot::current(&self.files, projects, loaded.snapshot.as_ref(), control)?;
         slot.source_bytes.store(snapshot.source_bytes(), Ordering::Relaxed);
-        loaded.snapshot = Some(snapshot.clone());
+        // Freeing a generation of symbols takes long enough to be left to a worker.
+        let replaced = loaded.snapshot.replace(snapshot.clone());
+        rayon::spawn(move || drop(replaced));
         drop(loaded);
         self.evict();
         control.check()?;

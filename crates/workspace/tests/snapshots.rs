@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use sharpsight_semantic::FileId;
+use sharpsight_semantic::{FileId, Use};
 use sharpsight_vfs::Vfs;
 use sharpsight_workspace::{Control, Edit, Options, Snapshot, WorkspaceError, Workspaces};
 use tempfile::TempDir;
@@ -101,4 +101,42 @@ fn a_cancelled_or_late_call_stops() {
     assert_eq!(workspaces.open(None, &[], &late).err(), Some(WorkspaceError::TimedOut(Duration::ZERO)));
     let snapshot = open(&workspaces);
     assert!(snapshot.facts(ids(&snapshot, "A.cs")[0], 0, &cancelled).is_err());
+}
+
+/// The number of names that were compared, and of those for which less than the whole body was bound.
+fn compare_focused_binding(solution: &Path) -> (usize, usize) {
+    let options = Options { solution: Some(solution.to_owned()), ..Options::default() };
+    let snapshot = open(&Workspaces::new(Vfs::disk(), options));
+    let (model, mut names, mut narrowed) = (snapshot.model(), 0, 0);
+    for site in snapshot.files().iter().filter_map(|file| file.ids.first()).flat_map(|&file| snapshot.bodies(file)) {
+        let tree = snapshot.outline(site.place.file);
+        let whole = model.bind(tree, site, None).uses(model);
+        for at in whole.iter().map(|found| found.site.start) {
+            let focused = model.bind_around(tree, site, Some(&[at]), None).uses(model);
+            let here = |uses: &[Use]| Vec::from_iter(uses.iter().filter(|found| found.site.start == at).cloned());
+            assert_eq!(here(&focused), here(&whole), "at {at} in {}", snapshot.source(site.place.file).relative_path);
+            names += 1;
+            narrowed += usize::from(focused.len() < whole.len());
+        }
+    }
+    (names, narrowed)
+}
+
+#[test]
+fn a_name_binds_the_same_when_only_the_statements_that_it_needs_are_bound() {
+    let (folder, _) = checkout();
+    let scopes = "class C { int x; string y; void M(object o) {
+        var a = o as string; var b = a.Length; _ = x; var @c = b + 1L; c.ToString();
+        if (o is not string s) return; else if (o is int x) x.ToString(); else y.Trim();
+        s.Trim(); l: var d = s; d.Trim(); (var e, var f) = (d, c); int.TryParse(e, out var g); G(g);
+        switch (f) { case 1: var h = e; break; case 2 when (h = null) == y: h.Trim(); goto l; }
+        for (var i = b; i < f; i++) { var y = i; System.Action k = () => y.ToString(); }
+        using (var r = new System.IO.StringReader(a)) r.Read();
+        const int Two = 2; do { void L() { var z = Two; z.ToString(); } } while (g > Two);
+        void G(int n) => a.Trim(); } }";
+    fs::write(folder.path().join("C.cs"), scopes).unwrap();
+    for solution in [folder.path(), &Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/shop/Shop.slnx")] {
+        let (names, narrowed) = compare_focused_binding(solution);
+        assert!(narrowed > 50, "{narrowed} of {names}");
+    }
 }

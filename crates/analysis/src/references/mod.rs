@@ -96,7 +96,10 @@ pub fn find_references<'s>(
             format!("the {} `{}` has no declaration whose uses could be found", entity.kind(), entity.full_name());
         return Err(AnalysisError::new(ErrorKind::WrongKind, message));
     }
-    search(&Target::new(entity, direct_only), &Filter::of(entity), control)
+    let mut filter = Filter::of(entity);
+    // A call of a local function may create its `params` collection or a type argument, and spell nothing of it.
+    filter.is_focused = entity.kind() != "constructor";
+    search(&Target::new(entity, direct_only), &filter, control)
 }
 
 enum Finding<'s> {
@@ -126,7 +129,7 @@ fn search<'s>(target: &Target<'s>, filter: &Filter, control: &Control) -> Result
     let words: Vec<_> = filter.words.iter().filter(|&word| word != "operator").cloned().collect();
     let mut unbound = unresolved::in_inactive_code(snapshot, &files, &words);
     unbound.extend(unspelled::in_inactive_code(target.entity, filter, &files));
-    unbound.extend(lost_to_syntax_errors(snapshot, &files, &words, control)?);
+    unbound.extend(lost_to_syntax_errors(snapshot, filter, &files, &words, control)?);
     unbound.retain(|site| target.is_accessible_from(site.enclosing));
     sites.extend(unbound);
     sites.extend(generated::sign_of_use(target.entity, control)?);
@@ -196,6 +199,7 @@ fn swallows_the_rest(error: &SyntaxError) -> bool {
 /// The words on lines with syntax errors that are neither bound nor declared: the parser's recovery skipped them.
 fn lost_to_syntax_errors<'s>(
     snapshot: &'s Snapshot,
+    filter: &Filter,
     files: &[FileId],
     words: &[String],
     control: &Control,
@@ -206,7 +210,7 @@ fn lost_to_syntax_errors<'s>(
         let spells = |site: &BodySite| unresolved::mentions(tree.text(), site.span, words).next().is_some();
         let spelling = snapshot.bodies(file).iter().enumerate().filter(|(_, site)| spells(site));
         let bound: Vec<_> =
-            spelling.map(|(index, _)| snapshot.facts(file, index, control)).collect::<Result<_, _>>()?;
+            spelling.map(|(index, site)| filter.facts(snapshot, index, site, control)).collect::<Result<_, _>>()?;
         let errors = tree
             .errors()
             .iter()

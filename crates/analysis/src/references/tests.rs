@@ -141,13 +141,16 @@ fn a_filtered_search_equals_binding_everything() {
             .chain(unresolved)
             .collect::<Vec<_>>()
     };
+    // These come first, while no body has been bound whole.
+    let entities = distinct(symbols.map(|symbol| Entity::new(&snapshot, symbol)));
+    let filtered: Vec<_> = entities.iter().map(|&it| sites(find_references(it, false, &control).unwrap())).collect();
     let mut implicit = 0;
-    for entity in distinct(symbols.map(|symbol| Entity::new(&snapshot, symbol))) {
+    for (entity, filtered) in entities.into_iter().zip(filtered) {
         let mut everything = Filter::of(entity);
         everything.accepts_all = true;
         let expected = search(&Target::new(entity, false), &everything, &control).unwrap();
         implicit += expected.found.iter().filter(|found| found.is_implicit).count();
-        assert_eq!(sites(find_references(entity, false, &control).unwrap()), sites(expected), "{}", entity.full_name());
+        assert_eq!(filtered, sites(expected), "{}", entity.full_name());
     }
     assert!(implicit > 100, "only {implicit} unspelled uses were bound");
 }

@@ -19,6 +19,17 @@ const NODES_FOR_FREE: usize = 400_000;
 impl Model {
     /// Binds a site of a file, given the file's current tree. Once `cancel` is set, calls are left unresolved.
     pub fn bind(&self, tree: &Tree, site: &BodySite, cancel: Option<&AtomicBool>) -> Body {
+        self.bind_around(tree, site, None, cancel)
+    }
+
+    /// With `focus`, which holds sorted offsets, statements that bear on none of them come out empty.
+    pub fn bind_around(
+        &self,
+        tree: &Tree,
+        site: &BodySite,
+        focus: Option<&[u32]>,
+        cancel: Option<&AtomicBool>,
+    ) -> Body {
         let code = code_of(tree, site);
         let parsed = code.filter(|node| node.kind() == Kind::Deferred).map(|node| tree.parse_deferred(node));
         let code = parsed.as_ref().map(Tree::root).or(code);
@@ -29,6 +40,9 @@ impl Model {
         };
         let mut binder = Binder::new(self.names_at(site.place, ty), member, &tree.text()[site.span.range()]);
         binder.cancel = cancel;
+        if let Some((body, focus)) = code.filter(|body| body.kind() == Kind::Block).zip(focus) {
+            binder.needless = super::focus::needless_statements(body, focus);
+        }
         let root = binder.site(tree.node(site.place.node), site, code);
         let errors = tree.errors().iter().chain(parsed.iter().flat_map(Tree::errors));
         let syntax_errors =
@@ -93,6 +107,7 @@ impl<'m, 't> Binder<'m, 't> {
             conditional_receiver: None,
             switch_type: None,
             prebound: None,
+            needless: Default::default(),
             depth: 0,
             node_limit: NODES_FOR_FREE + NODES_PER_BYTE * text.len(),
             text_hash: rustc_hash::FxBuildHasher.hash_one(text),

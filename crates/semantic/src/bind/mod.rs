@@ -17,6 +17,7 @@ mod entry;
 mod enumeration;
 mod expressions;
 mod extensions;
+mod focus;
 mod groups;
 mod headers;
 mod implied;
@@ -40,7 +41,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(crate) use entry::errors_of_code;
 pub(crate) use overloads::Misfit;
-use sharpsight_syntax::{Kind, List, Node, Span};
+use rustc_hash::FxHashSet;
+use sharpsight_syntax::{Kind, List, Node, NodeId, Span};
 pub use sites::{BodyKind, BodySite};
 
 use crate::model::Cx;
@@ -71,6 +73,8 @@ struct Binder<'m, 't> {
     switch_type: Option<Ty>,
     /// A link of a long chain that has been bound ahead of the one that holds it.
     prebound: Option<(Node<'t>, BoundId)>,
+    /// The statements that a search leaves unbound.
+    needless: FxHashSet<NodeId>,
     depth: u32,
     /// Past this many nodes, lambdas are tried no further.
     node_limit: usize,

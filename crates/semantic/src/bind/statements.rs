@@ -61,6 +61,7 @@ impl<'t> Binder<'_, 't> {
 
     pub(super) fn statement(&mut self, node: Node<'t>) -> BoundId {
         let children: Vec<BoundId> = match node.shape() {
+            _ if self.needless.contains(&node.id()) => return self.or_absent(None, node),
             Shape::Block { statements } => self.scoped(|b| {
                 b.hoist(statements.iter());
                 statements.iter().map(|statement| b.statement(statement)).collect()
@@ -150,7 +151,7 @@ impl<'t> Binder<'_, 't> {
             let condition = self.condition(condition);
             after.get_or_insert(self.scopes.current);
             rungs.push((node, condition, self.embedded(then)));
-            next = otherwise;
+            next = otherwise.filter(|rung| !self.needless.contains(&rung.id()));
         }
         let last = next.map(|statement| self.embedded(statement));
         self.scopes.current = after.unwrap_or(self.scopes.current);

@@ -3,6 +3,7 @@
 mod attributes;
 mod constraints;
 mod declarations;
+mod descent;
 mod members;
 mod outline;
 mod signatures;

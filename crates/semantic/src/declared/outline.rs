@@ -12,7 +12,7 @@ use super::{Header, each};
 use crate::names::Imports;
 use crate::{Access, CompilationId, FileId, Model, Name, Place};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Outline {
     pub rows: Vec<TypeEntry>,
     /// By row.
@@ -20,19 +20,23 @@ pub(crate) struct Outline {
     pub files: Vec<FileOutline>,
     /// The assemblies that may see its internals.
     pub friends: Vec<Name>,
+    /// The names that its `using` directives define, sorted.
+    pub aliases: Vec<Name>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct SourceType {
     /// Empty for a `Program` that only top-level statements declare.
     pub parts: SmallVec<[Place; 1]>,
     pub nested: Vec<u32>,
+    /// The last identifier of each type in its base lists.
+    pub base_names: SmallVec<[Name; 1]>,
     /// The file to which a `file` type is local.
     pub only_in: Option<u32>,
     is_interface: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct FileOutline {
     /// The first is the file itself.
     pub scopes: Vec<NamespaceScope>,
@@ -50,6 +54,13 @@ pub(crate) struct NamespaceScope {
     pub imports: OnceLock<Imports>,
 }
 
+/// A copy is for another model, where the imports may mean something else.
+impl Clone for NamespaceScope {
+    fn clone(&self) -> Self {
+        Self { imports: OnceLock::new(), ..*self }
+    }
+}
+
 impl Outline {
     pub fn namespaces(&self) -> impl Iterator<Item = Name> {
         self.files.iter().flat_map(|file| &file.scopes).map(|scope| scope.name)
@@ -65,6 +76,8 @@ impl Model {
             for (index, tree) in (0..).zip(&compilation.input.files) {
                 builder.file(FileId { compilation: id, index }, tree.root());
             }
+            builder.outline.aliases.sort_unstable();
+            builder.outline.aliases.dedup();
             builder.outline
         })
     }
@@ -96,13 +109,21 @@ impl Builder {
             node: Some(root.id()),
             imports: OnceLock::new(),
         });
-        if let Shape::CompilationUnit { attributes, members, .. } = root.shape() {
+        if let Shape::CompilationUnit { usings, attributes, members } = root.shape() {
+            self.note_aliases(usings);
             let friends = attribute_arguments(Some(attributes), "InternalsVisibleTo")
                 .filter_map(|args| text_argument(args.first()?));
             self.outline.friends.extend(friends.map(|name| friend_name(&name)));
             self.members(file, &mut outline, 0, None, Some(members));
         }
         self.outline.files.push(outline);
+    }
+
+    fn note_aliases(&mut self, usings: List<'_>) {
+        self.outline.aliases.extend(usings.iter().filter_map(|using| match using.shape() {
+            Shape::UsingDirective { alias, .. } => Some(alias?.name()),
+            _ => None,
+        }));
     }
 
     fn members(
@@ -117,7 +138,8 @@ impl Builder {
         for node in each(members) {
             match node.kind() {
                 Kind::Namespace => {
-                    let Shape::Namespace { name, members, .. } = node.shape() else { continue };
+                    let Shape::Namespace { name, usings, members, .. } = node.shape() else { continue };
+                    self.note_aliases(usings);
                     let inner = open_namespace(outline, scope, name);
                     outline.scopes[inner as usize].node = Some(node.id());
                     self.members(file, outline, inner, None, Some(members));
@@ -164,6 +186,7 @@ impl Builder {
             self.merged.remove(&key);
         }
         self.outline.types[row as usize].parts.push(place);
+        self.outline.types[row as usize].base_names.extend(each(header.bases).map(base_name));
         let in_interface = enclosing.is_some_and(|outer| self.outline.types[outer as usize].is_interface);
         if let Some(access) = header.access().or(in_interface.then_some(Access::Public)) {
             self.outline.rows[row as usize].access = access;
@@ -183,6 +206,12 @@ impl Builder {
             row
         })
     }
+}
+
+/// Empty where the base is not written as a plain name.
+fn base_name(base: Node<'_>) -> Name {
+    let ty = if let Shape::PrimaryBase { ty, .. } = base.shape() { ty } else { base };
+    super::syntax::last_ident(ty).map(|ident| ident.name()).unwrap_or_default()
 }
 
 /// Adds a scope for each part of a dotted name, and returns the innermost.

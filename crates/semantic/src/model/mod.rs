@@ -116,8 +116,12 @@ impl Model {
     }
 
     /// Indexes a compilation's declarations, which otherwise happens on first use. For warming up in parallel.
-    pub fn prepare(&self, id: CompilationId) {
-        self.outline(id);
+    /// `earlier` lends its index, and must have had the same declarations in this compilation.
+    pub fn prepare(&self, id: CompilationId, earlier: Option<&Model>) {
+        match earlier {
+            Some(earlier) => self.compilation(id).outline.get_or_init(|| earlier.outline(id).clone()),
+            None => self.outline(id),
+        };
     }
 
     pub(crate) fn compilation(&self, id: CompilationId) -> &Compilation {

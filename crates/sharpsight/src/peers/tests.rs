@@ -8,7 +8,8 @@ use super::{Meaning, Preset, translate};
 fn every_alias_leads_to_an_argument_that_exists() {
     let mut missing = Vec::new();
     for preset in Preset::ALL {
-        for (alias, tool) in preset.aliases().iter().filter_map(|alias| Some((alias, alias.target()?))) {
+        for alias in preset.aliases() {
+            let tool = alias.target().unwrap_or_else(|| panic!("{} leads to no tool", alias.name));
             let ours = alias.parameters().filter_map(|parameter| match parameter.meaning {
                 Meaning::Ours(name) => Some(name),
                 Meaning::Selects(_) => Some("symbol"),

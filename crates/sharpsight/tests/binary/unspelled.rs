@@ -187,3 +187,15 @@ fn implementations_say_that_written_type_arguments_do_not_narrow_them() {
         &["1 symbol", "Numbers"],
     );
 }
+
+#[test]
+fn descendants_are_found_however_their_bases_are_written() {
+    let checkout = Checkout::of(
+        "global using Figure = N.Shape;
+        namespace N { class Shape { } class Box<T> : Figure { } partial class Part { } partial class Part : Box<int> { } }
+        namespace M { using Old = N.Part; class Shape { } class Other : Shape { } class Last() : Old(); }
+        class Rooted : global::N.@Shape { class Inner : Rooted { } }",
+    );
+    let answer = checkout.call("find_implementations", json!({"symbol": "N.Shape"}));
+    assert_has(&answer, &["5 implementations", "Box<T>", "Part", "Last", "Rooted", "Inner"]);
+}
