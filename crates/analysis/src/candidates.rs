@@ -4,7 +4,7 @@ use memchr::memmem;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use sharpsight_semantic::{BodyKind, BodySite, FileId, Known, MemberId, MemberKind, Model, Symbol, TypeId, TypeKind};
-use sharpsight_syntax::{Features, Kind, Modifiers, Node, Shape, Tree};
+use sharpsight_syntax::{Features, Kind, Modifiers, Node, Shape, Tree, may_disguise};
 use sharpsight_workspace::{BodyFacts, Control, Snapshot};
 
 use crate::entity::{Entity, name_of};
@@ -233,11 +233,6 @@ impl Filter {
         let found: Result<Vec<_>, AnalysisError> = bodies.into_par_iter().map(bind).collect();
         Ok(found?.into_iter().flatten().collect())
     }
-}
-
-/// An escape or a formatting character can spell a name with other bytes.
-fn may_disguise(text: &str) -> bool {
-    !text.is_ascii() || ["\\u", "\\U", "&#"].iter().any(|escape| text.contains(escape))
 }
 
 /// The offsets of each `new` that a parenthesis follows, or a comment or directive that may stand before one.

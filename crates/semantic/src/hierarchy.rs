@@ -17,7 +17,7 @@ impl Model {
             let is_visible = |other: &MemberRef| self.member(other.id).access != Access::Private;
             self.class_chain(own.container).skip(1).find_map(|base| self.matching_in(base, &own).find(is_visible))
         };
-        racing(&member.overridden, find).as_ref()
+        racing(&member.overridden, || find().map(Box::new)).as_deref()
     }
 
     /// The declaration at the top of a chain of overrides, as seen from the member's container.

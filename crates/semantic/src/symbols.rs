@@ -144,9 +144,11 @@ pub struct Member {
     /// Its position in the owner's table.
     pub(crate) row: u32,
     pub(crate) origin: Origin,
-    pub(crate) signature: OnceLock<Signature>,
+    /// Boxed, since few are ever asked for.
+    pub(crate) signature: OnceLock<Box<Signature>>,
     pub(crate) constant: OnceLock<Option<Constant>>,
-    pub(crate) overridden: OnceLock<Option<MemberRef>>,
+    /// Boxed, since few members have one.
+    pub(crate) overridden: OnceLock<Option<Box<MemberRef>>>,
 }
 
 impl Member {

@@ -38,6 +38,13 @@ pub(crate) fn first_char(text: &str) -> Option<(char, usize)> {
     Some((char::from_u32(code)?, len))
 }
 
+/// Whether code or a doc comment may spell a name with other bytes than its own: by an escape, or with a formatting
+/// character inside it.
+pub fn may_disguise(text: &str) -> bool {
+    ["\\u", "\\U", "&#"].iter().any(|escape| text.contains(escape))
+        || !text.is_ascii() && text.chars().any(|c| !c.is_ascii() && get_general_category(c) == Category::Format)
+}
+
 /// [`value`], interned. The interner takes a lock, so each thread remembers the names that it saw last.
 pub(crate) fn name(spelling: &str) -> Name {
     const SLOTS: usize = 4096;

@@ -26,7 +26,7 @@ pub use directives::NullableContext;
 pub use doc::{DocComment, DocReference, DocTarget};
 pub use file::{outline, parse};
 pub use grammar::{Kind, Shape};
-pub use identifier::{identifier_at, is_keyword};
+pub use identifier::{identifier_at, is_keyword, may_disguise};
 pub use literal::{LiteralValue, literal_value};
 pub use mentions::{Features, Mentions};
 pub use operators::{BinaryOp, OverloadedOp, UnaryOp};

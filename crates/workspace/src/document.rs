@@ -18,7 +18,7 @@ pub(crate) struct Document {
 }
 
 struct Bodies {
-    sites: Vec<BodySite>,
+    sites: Box<[BodySite]>,
     /// By site.
     facts: Vec<Learned>,
 }
@@ -63,7 +63,7 @@ impl Document {
 
     fn bodies(&self, model: &Model, file: FileId) -> &Bodies {
         self.bodies.get_or_init(|| {
-            let sites = model.bodies(file, &self.outline);
+            let sites = model.bodies(file, &self.outline).into_boxed_slice();
             Bodies { facts: sites.iter().map(|_| Learned::default()).collect(), sites }
         })
     }

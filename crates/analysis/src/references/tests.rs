@@ -51,7 +51,7 @@ public static class Source { public static Bag B; public static Money M; public 
 "#;
 
 /// Most spell neither the member that they use nor its type.
-const STATEMENTS: [&str; 36] = [
+const STATEMENTS: [&str; 38] = [
     "foreach (var item in B) {}",
     "foreach (var (x, y) in B) {}",
     "await B;",
@@ -84,6 +84,8 @@ const STATEMENTS: [&str; 36] = [
     "_ = new Figure(1).Area();",
     "_ = S.\\u0041rea();",
     "_ = ((IShape)S).@Area();",
+    "_ = S.Ar\u{200d}ea();",
+    "/* — */ var shape = S; S = new /* — */ (3); shape.Area();",
     "_ = P with { X = 1 };",
     "_ = P == P;",
     "_ = nameof(S.Area);",

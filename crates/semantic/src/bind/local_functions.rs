@@ -39,7 +39,7 @@ impl<'t> Binder<'_, 't> {
         let owner = self.cx.within.expect("a body is always in a type");
         let function =
             Member::new(owner, MemberKind::Method, header.name(), Origin::LocalFunction { at: header.name_span.start });
-        function.signature.get_or_init(|| names.signature(header));
+        function.signature.get_or_init(|| Box::new(names.signature(header)));
         m.add_member(Member { type_params, flags: MemberFlags::STATIC, ..function })
     }
 

@@ -14,7 +14,7 @@ impl Model {
     /// In terms of the type parameters of the member and its type.
     pub fn signature(&self, id: MemberId) -> &Signature {
         let member = self.member(id);
-        racing(&member.signature, || {
+        let compute = || {
             if let Some(home) = self.home_member(id) {
                 return self.signature(home).map(|ty| self.retarget(self.world_of(member.owner), ty));
             }
@@ -24,7 +24,8 @@ impl Model {
                 Origin::Source(place) => self.bind_signature(id, *place),
                 Origin::LocalFunction { .. } => unreachable!("a local function is declared with its signature"),
             }
-        })
+        };
+        racing::<Box<_>>(&member.signature, || Box::new(compute()))
     }
 
     /// The same source member in its own compilation's world, if `id` is not that one.
