@@ -144,7 +144,7 @@ fn identifier(name: &str) -> String {
 
 /// Whether a name is among some that spaces separate. There, `*` stands for any start or any ending.
 fn is_listed(name: &str, list: &str) -> bool {
-    list.split_whitespace().any(|pattern| match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
+    list.split_ascii_whitespace().any(|pattern| match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
         (Some(ending), _) => name.ends_with(ending),
         (_, Some(start)) => name.starts_with(start),
         _ => pattern == name,

@@ -1,6 +1,6 @@
 //! One view of an assembly, whether it comes from a DLL or from the embedded API.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 use ustr::Ustr;
@@ -32,7 +32,7 @@ pub struct Forwarder {
     pub assembly: Ustr,
 }
 
-/// A compiled assembly. Details are decoded at each call and not kept, so callers cache what they use.
+/// A compiled assembly. Details are decoded at each call, and only [`Assembly::shared_members`] keeps them.
 ///
 /// Damage that [`Assembly::read`] does not notice costs only the member or type in which it lies.
 pub struct Assembly {
@@ -40,6 +40,7 @@ pub struct Assembly {
     source: Box<dyn Source>,
     forwarders: OnceLock<FxHashMap<(Ustr, TypeName), Ustr>>,
     nested: OnceLock<FxHashMap<TypeIndex, Vec<TypeIndex>>>,
+    members: Mutex<FxHashMap<TypeIndex, Vec<Arc<MemberInfo>>>>,
 }
 
 impl Assembly {
@@ -56,7 +57,7 @@ impl Assembly {
     }
 
     pub(crate) fn new(identity: Identity, source: Box<dyn Source>) -> Self {
-        Self { identity, source, forwarders: OnceLock::new(), nested: OnceLock::new() }
+        Self { identity, source, forwarders: OnceLock::new(), nested: OnceLock::new(), members: Mutex::default() }
     }
 
     /// The simple name, like `System.Runtime`.
@@ -122,6 +123,16 @@ impl Assembly {
     /// If `index` is not a position in [`Self::types`].
     pub fn members(&self, index: TypeIndex) -> Vec<MemberInfo> {
         self.source.members(index)
+    }
+
+    /// [`Self::members`], decoded once for all who ask.
+    pub fn shared_members(&self, index: TypeIndex) -> Vec<Arc<MemberInfo>> {
+        let known = || self.members.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(members) = known().get(&index) {
+            return members.clone();
+        }
+        let members = self.members(index).into_iter().map(Arc::new).collect();
+        known().entry(index).or_insert(members).clone()
     }
 
     /// A static class's `extension` blocks. The static methods that implement their members are among

@@ -186,7 +186,7 @@ pub struct Place {
 }
 
 pub(crate) enum Origin {
-    Imported(Box<metadata::MemberInfo>),
+    Imported(std::sync::Arc<metadata::MemberInfo>),
     Source(Place),
     Synthesized(Synthesized, Option<Place>),
     LocalFunction { at: u32 },

@@ -10,29 +10,38 @@ use sharpsight_syntax::Tree;
 use crate::assemblies::Assemblies;
 use crate::sources::parse_options;
 
-/// `previous` if it still holds, or else a new model.
+/// `previous` if it still holds, or else a new model; and for each compilation, whether what it sees has changed.
 pub(crate) fn current(
     solution: &Solution,
     outlines: &[Vec<Arc<Tree>>],
     assemblies: &Assemblies,
     previous: Option<&Arc<Model>>,
-) -> Arc<Model> {
+) -> (Arc<Model>, Vec<bool>) {
     let compilations = solution.compilations.par_iter().zip(outlines);
     let inputs: Vec<_> = compilations.map(|(compilation, outlines)| input(compilation, outlines, assemblies)).collect();
-    let still_holds = |model: &&Arc<Model>| {
-        model.compilation_ids().count() == inputs.len()
-            && model.compilation_ids().zip(&inputs).all(|(id, new)| declare_the_same(model.input(id), new))
-    };
-    previous.filter(still_holds).cloned().unwrap_or_else(|| {
-        let model = Model::new(inputs);
-        let is_unchanged = |earlier: &&Arc<Model>, id| {
-            earlier.compilation_ids().count() == outlines.len() && declare_the_same(earlier.input(id), model.input(id))
-        };
-        model.compilation_ids().collect::<Vec<_>>().into_par_iter().for_each(|id| {
-            model.prepare(id, previous.filter(|earlier| is_unchanged(earlier, id)).map(|earlier| &**earlier));
-        });
-        Arc::new(model)
-    })
+    let previous = previous.filter(|model| model.compilation_ids().count() == inputs.len());
+    let has_changed = |(id, new)| previous.is_none_or(|model| !declare_the_same(model.input(CompilationId(id)), new));
+    let changed: Vec<_> = (0..).zip(&inputs).map(has_changed).collect();
+    if let Some(model) = previous.filter(|_| !changed.contains(&true)) {
+        return (model.clone(), changed);
+    }
+    let model = Model::new(inputs);
+    changed.par_iter().enumerate().for_each(|(id, has_changed)| {
+        model.prepare(CompilationId(id as u32), previous.filter(|_| !has_changed).map(Arc::as_ref));
+    });
+    (Arc::new(model), with_dependents(solution, changed))
+}
+
+fn with_dependents(solution: &Solution, mut marks: Vec<bool>) -> Vec<bool> {
+    let mut is_settled = false;
+    while !std::mem::replace(&mut is_settled, true) {
+        for (id, compilation) in solution.compilations.iter().enumerate() {
+            if !marks[id] && compilation.project_references.iter().any(|to| marks[to.compilation.0]) {
+                (marks[id], is_settled) = (true, false);
+            }
+        }
+    }
+    marks
 }
 
 fn input(compilation: &Compilation, outlines: &[Arc<Tree>], assemblies: &Assemblies) -> CompilationInput {

@@ -37,10 +37,15 @@ pub(crate) struct Derived {
 }
 
 /// One document for all the compilations in which a file comes out the same. Without a model it has only declarations.
-pub(crate) fn derive(solution: &Solution, markup: &[SourceFile], model: Option<&Model>) -> Vec<Derived> {
+pub(crate) fn derive(
+    solution: &Solution,
+    markup: &[SourceFile],
+    model: Option<&Model>,
+    is_wanted: impl Fn(&CompilationId) -> bool,
+) -> Vec<Derived> {
     let mut members = vec![Vec::new(); solution.compilations.len()];
     for (position, file) in markup.iter().enumerate() {
-        file.compilations.iter().for_each(|id| members[id.0 as usize].push(position));
+        file.compilations.iter().filter(|id| is_wanted(id)).for_each(|id| members[id.0 as usize].push(position));
     }
     let of_compilation = |(index, (compilation, members)): (usize, (_, &Vec<_>))| {
         let types = model.map(|model| ModelTypes::new(model, CompilationId(index as u32)));

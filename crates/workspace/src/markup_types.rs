@@ -7,8 +7,8 @@ use sharpsight_markup::{
     BoundAttribute, Component, Member, Property, Spelling, TagHelper, Takes, Target, Types, type_parameter,
 };
 use sharpsight_semantic::{
-    Access, CompilationId, Constant, Known, MemberId, MemberKind, MemberRef, Model, Qualify, Symbol, Ty, TypeFlags,
-    TypeId,
+    Access, CompilationId, Constant, Known, MemberId, MemberKind, MemberRef, Model, Qualify, ReferenceTarget, Symbol,
+    Ty, TypeFlags, TypeId,
 };
 
 use crate::lock;
@@ -202,9 +202,13 @@ impl Types for ModelTypes<'_> {
 
     fn tag_helpers(&self, assembly: &str) -> Option<Arc<[TagHelper]>> {
         let declared = || {
-            let id = self
-                .model
-                .compilation_ids()
+            let referenced = self.model.input(self.compilation).references.iter().filter_map(|to| match to.target {
+                ReferenceTarget::Compilation(id) => Some(id),
+                ReferenceTarget::Assembly { .. } => None,
+            });
+            let id = [self.compilation]
+                .into_iter()
+                .chain(referenced)
                 .find(|&id| self.model.input(id).assembly_name.eq_ignore_ascii_case(assembly))?;
             Some(self.model.source_types(id, |_| true).filter_map(|id| self.tag_helper(id)).collect())
         };

@@ -113,14 +113,10 @@ impl Snapshot {
         for (id, outline) in sources.files.iter().flat_map(|file| file.ids.iter().zip(&file.outlines)) {
             outlines[id.compilation.0 as usize].push(outline.clone());
         }
-        let model = generation::current(solution, &outlines, &assemblies, previous.map(|previous| &previous.model));
+        let (model, affected) =
+            generation::current(solution, &outlines, &assemblies, previous.map(|previous| &previous.model));
         let same_generation = previous.filter(|previous| Arc::ptr_eq(&previous.model, &model));
-        sources.add_markup_uses(
-            solution,
-            &model,
-            previous.map(|previous| &previous.sources),
-            same_generation.is_some(),
-        );
+        sources.add_markup_uses(solution, &model, previous.map(|previous| &previous.sources), &affected);
         let mut documents = vec![Vec::new(); outlines.len()];
         for (position, file) in sources.files.iter().enumerate() {
             for (&id, outline) in file.ids.iter().zip(&file.outlines) {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_project::{Compilation, Diagnostic, DiagnosticKind, MarkupKind, Solution};
 use sharpsight_semantic::{CompilationId, FileId, Model};
 use sharpsight_syntax::{LanguageVersion, LineIndex, ParseOptions, Tree};
@@ -150,7 +150,7 @@ impl Sources {
         };
         let results: Vec<Result<_, sharpsight_vfs::Error>> = wanted.par_iter().map(read).collect();
 
-        let mut sources = Self::default();
+        let mut sources = Self { files: Vec::with_capacity(wanted.len()), ..Self::default() };
         for (wanted, result) in wanted.into_iter().zip(results) {
             match result {
                 Ok(file) if wanted.content == Content::Markup => sources.markup.push(file),
@@ -195,31 +195,32 @@ impl Sources {
                 lines: OnceLock::new(),
             }
         };
-        markup::derive(solution, &self.markup, None).into_par_iter().map(file).collect()
+        markup::derive(solution, &self.markup, None, |_| true).into_par_iter().map(file).collect()
     }
 
     /// Gives the documents of markup their bodies, which depend on what the model declares. One whose declarations
     /// would come out otherwise, as when a brace is missing, stays as it is.
-    pub fn add_markup_uses(
-        &mut self,
-        solution: &Solution,
-        model: &Model,
-        previous: Option<&Self>,
-        is_same_model: bool,
-    ) {
-        if self.markup.is_empty() {
+    /// `affected` tells the compilations that see other declarations than they did in `previous`.
+    pub fn add_markup_uses(&mut self, solution: &Solution, model: &Model, previous: Option<&Self>, affected: &[bool]) {
+        let earlier = previous.iter().flat_map(|sources| &sources.files).filter(|file| file.origin.is_some());
+        let has_same_markup = previous.is_some_and(|it| Arc::ptr_eq(&it.declared_by_markup, &self.declared_by_markup));
+        let (mut in_order, mut outdated) = (earlier.clone(), Vec::new());
+        for file in self.files.iter_mut().filter(|file| file.origin.is_some()) {
+            let is_unaffected = has_same_markup && !file.compilations.iter().any(|id| affected[id.0 as usize]);
+            match in_order.next().filter(|_| is_unaffected) {
+                Some(earlier) => file.clone_from(earlier),
+                None => outdated.push(file),
+            }
+        }
+        if outdated.is_empty() {
             return;
         }
-        let earlier = previous.iter().flat_map(|sources| &sources.files).filter(|file| file.origin.is_some());
-        if is_same_model && previous.is_some_and(|it| Arc::ptr_eq(&it.declared_by_markup, &self.declared_by_markup)) {
-            let derived = self.files.iter_mut().filter(|file| file.origin.is_some());
-            return derived.zip(earlier).for_each(|(file, earlier)| file.clone_from(earlier));
-        }
         let earlier: FxHashMap<_, _> = earlier.map(|file| (file.hash, &file.outlines[..])).collect();
-        let derived = markup::derive(solution, &self.markup, Some(model));
+        let wanted: FxHashSet<_> = outdated.iter().map(|file| file.compilations[0]).collect();
+        let derived = markup::derive(solution, &self.markup, Some(model), |id| wanted.contains(id));
         let by_first = derived.iter().flat_map(|it| it.compilations.iter().map(move |&id| ((it.origin.file, id), it)));
         let derived: FxHashMap<_, _> = by_first.collect();
-        self.files.par_iter_mut().for_each(|file| {
+        outdated.into_par_iter().for_each(|file| {
             let Some(full) = file.origin.as_ref().and_then(|origin| derived.get(&(origin.file, file.compilations[0])))
             else {
                 return;
@@ -239,7 +240,8 @@ impl Sources {
     }
 
     fn sort_and_number(&mut self, compilation_count: usize) {
-        self.files.par_sort_by(|a, b| a.relative_path.cmp(&b.relative_path));
+        // Files are large, and this sort moves each once.
+        self.files.sort_by_cached_key(|file| file.relative_path.clone());
         self.unread.sort_by(|a, b| a.error.path.cmp(&b.error.path));
         let mut counts = vec![0; compilation_count];
         for file in &mut self.files {

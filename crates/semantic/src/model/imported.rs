@@ -1,6 +1,6 @@
 //! Symbols from compiled assemblies.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use sharpsight_metadata::{self as metadata, ParameterFlags, Primitive, TypeInfo, TypeReference, TypeSig};
 
@@ -55,13 +55,13 @@ impl Model {
         } else {
             Vec::new()
         };
-        for mut info in assembly.members(def.row) {
+        for mut info in assembly.shared_members(def.row) {
             // The method behind a block's member is no second extension method.
             let implements = |block: &metadata::ExtensionBlock| {
                 block.members.iter().any(|member| member.name == info.name && is_implementation(&info, block, member))
             };
             if blocks.iter().any(implements) {
-                info.flags -= MemberFlags::EXTENSION;
+                Arc::make_mut(&mut info).flags -= MemberFlags::EXTENSION;
             }
             self.import_member(id, &mut table, info);
         }
@@ -85,13 +85,13 @@ impl Model {
             ..self.new_type_def(outer.unit, outer.row, Some(class), TypeKind::Extension, TypeFlags::empty(), own)
         });
         let mut table = MemberTable::default();
-        block.members.into_iter().for_each(|info| self.import_member(id, &mut table, info));
+        block.members.into_iter().for_each(|info| self.import_member(id, &mut table, Arc::new(info)));
         self.type_def(id).members.get_or_init(|| table);
         self.type_def(id).receiver.get_or_init(|| self.importer(id, &[]).parameter(&block.receiver));
         id
     }
 
-    fn import_member(&self, owner: TypeId, table: &mut MemberTable, info: metadata::MemberInfo) {
+    fn import_member(&self, owner: TypeId, table: &mut MemberTable, info: Arc<metadata::MemberInfo>) {
         let explicit_name =
             info.name.rsplit_once('.').map(|(_, name)| name).filter(|_| info.kind != MemberKind::Constructor);
         let own = info.type_parameters.iter().map(|p| (p.name, p.variance));
@@ -104,7 +104,7 @@ impl Model {
             type_params: self.add_type_params(self.type_def(owner).unit, 0, own).collect(),
             is_explicit_implementation: explicit_name.is_some(),
             row: 0,
-            origin: Origin::Imported(Box::new(info)),
+            origin: Origin::Imported(info),
             signature: OnceLock::new(),
             constant: OnceLock::new(),
             overridden: OnceLock::new(),

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::{Checkout, assert_has, project};
+use crate::harness::{Checkout, assert_has, project, reference, solution};
 
 const COUNTER: &str = "@inject Clock Time
 <button @onclick=\"Tick\">
@@ -134,5 +134,26 @@ fn a_name_that_a_build_may_generate_is_explained() {
         checkout.write("All.slnx", r#"<Solution><Project Path="App.csproj" /></Solution>"#);
         let answer = checkout.call_json("find_references", json!({"symbol": "Cart.Add"}));
         assert_eq!(answer["unresolved"][0]["cause"], cause, "{item}{more}: {answer}");
+    }
+}
+
+#[test]
+fn unchanged_markup_follows_the_declarations_of_a_referenced_project() {
+    let checkout = Checkout::empty();
+    let web = |body: &str| project(body).replace("NET.Sdk", "NET.Sdk.Web");
+    let badge = |members: &str| {
+        format!("using Microsoft.AspNetCore.Components; public class Badge : ComponentBase {{ {members} }}")
+    };
+    checkout.write("All.slnx", solution(&["Parts", "Site"]));
+    checkout.write("Parts/Parts.csproj", web(""));
+    checkout.write("Parts/Badge.cs", badge(""));
+    checkout.write("Site/Site.csproj", web(&reference("Parts")));
+    checkout.write("Site/Home.razor", "<Badge Count=\"1\" />");
+    let mut client = checkout.serve(&[]);
+    assert_has(&client.call("find_references", json!({"symbol": "Badge"})), &["Home.razor"]);
+    for getter in ["get => 1;", "get => 1 + 1;"] {
+        checkout.write("Parts/Badge.cs", badge(&format!("[Parameter] public int Count {{ {getter} set {{ }} }}")));
+        let answer = client.call("find_references", json!({"symbol": "Badge.Count"}));
+        assert_has(&answer, &["1 reference in 1 file, complete", "Home.razor"]);
     }
 }
