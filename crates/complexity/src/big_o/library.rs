@@ -49,7 +49,7 @@ const SCALARS: &str = "Math MathF Char Boolean Byte SByte Int16 UInt16 Int32 UIn
 const ROWS: &[Row] = &[
     ("* String StringBuilder", "Count Length LongLength GetLength GetUpperBound", One, Count, None),
     (
-        "* String",
+        "* String MemoryExtensions CollectionsMarshal",
         "GetEnumerator GetAsyncEnumerator Keys Values AsSpan AsMemory Span AsReadOnly op_Implicit",
         One,
         Same,

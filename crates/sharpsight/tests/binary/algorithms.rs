@@ -5,7 +5,7 @@ use sharpsight_syntax::{Kind, ParseOptions, Shape, parse};
 
 use crate::harness::Checkout;
 
-/// Between the two sizes, a missing logarithm changes the ratio by more than this.
+/// A missing logarithm changes the ratio by more than this, which the test checks too.
 const TOLERANCE: f64 = 1.25;
 
 /// The source with a tick in each loop and function.
@@ -41,11 +41,43 @@ fn counting(text: &str) -> String {
 }
 
 fn value(factor: Factor, size: f64) -> f64 {
-    let factorial: f64 = (1..=size as u32).map(f64::from).product();
+    let factorial: f64 = (1..=size.min(170.0) as u32).map(f64::from).product();
     factorial.powi(factor.factorial as i32)
         * (size * f64::from(factor.rate) / 1000.0).exp2()
         * size.powf(f64::from(factor.degree) / 1000.0)
         * size.log2().powi(factor.logs as i32)
+}
+
+/// How much faster than a bound the counts grow, from the square root of the largest size up to it. Each end is the
+/// mean of neighbouring sizes, since a table that doubles makes counts jump.
+fn excess(counts: &[(f64, f64)], bound: Factor) -> f64 {
+    let largest = counts[counts.len() - 1].0;
+    let (smaller, neighbours) = if largest > 32.0 { (largest.sqrt().max(32.0), 3) } else { (largest - 4.0, 1) };
+    let up_to = |size: f64| {
+        let nearest = counts.iter().rev().filter(|it| it.0 <= size).take(neighbours);
+        nearest.map(|it| it.1 / value(bound, it.0)).sum::<f64>()
+    };
+    up_to(largest) / up_to(smaller)
+}
+
+/// Whether counts are a multiple of a bound with a logarithm, less a smaller term, as a sort's `2n log n - 9n` is. Such
+/// counts outgrow the bound at any size that can be run, yet each doubling adds the same to their logarithmic factor.
+fn lacks_only_a_smaller_term(counts: &[(f64, f64)], bound: Factor) -> bool {
+    let (last, log) = (counts.len() - 1, |at: usize| counts[at].0.log2());
+    let factor = |at: usize| counts[at].1 / value(Factor { logs: 0, ..bound }, counts[at].0);
+    // Sizes are half an octave apart.
+    let slope =
+        |at| (factor(at) - factor(at - 2)) / (log(at).powi(bound.logs as i32) - log(at - 2).powi(bound.logs as i32));
+    // One more logarithm would raise the slope by the square of this.
+    bound.logs > 0 && slope(last) / slope(last - 4) < (log(last) / log(last - 4)).sqrt()
+}
+
+fn judge(counts: &[(f64, f64)], bound: Factor) -> &'static str {
+    match excess(counts, bound) {
+        ratio if ratio > TOLERANCE && !lacks_only_a_smaller_term(counts, bound) => "below",
+        ratio if ratio < 1.0 / TOLERANCE => "loose",
+        _ => "tight",
+    }
 }
 
 #[test]
@@ -68,29 +100,15 @@ fn no_bound_is_below_the_counted_growth_and_most_are_tight() {
         counts.truncate(
             counts.windows(2).position(|pair| pair[1].1 * 1000.0 < pair[0].1).map_or(usize::MAX, |at| at + 1),
         );
-        let large = *counts.last().unwrap();
-        let small = *counts
-            .iter()
-            .rfind(|it| it.0 <= if large.0 > 32.0 { (large.0 / 32.0).max(32.0) } else { large.0 - 4.0 })
-            .unwrap();
         let member =
             snapshot.members().find(|it| it.display_name == name && it.stable_id.starts_with("M:Algorithms.")).unwrap();
-        let ratio = member
-            .big_o
-            .value
-            .as_deref()
-            .and_then(Factor::parse)
-            .map(|bound| large.1 / small.1 / (value(bound, large.0) / value(bound, small.0)));
-        let verdict = ratio.map_or("unknown", |ratio| {
-            if ratio > TOLERANCE {
-                "below"
-            } else if ratio < 1.0 / TOLERANCE {
-                "loose"
-            } else {
-                "tight"
-            }
-        });
-        println!("{verdict} {name} {} {ratio:.2?} {small:?} {large:?}", member.verdict());
+        let bound = member.big_o.value.as_deref().and_then(Factor::parse);
+        let verdict = bound.map_or("unknown", |bound| judge(&counts, bound));
+        println!("{verdict} {name} {} {:.2?}", member.verdict(), bound.map(|bound| excess(&counts, bound)));
+        if let Some(bound) = bound.filter(|bound| verdict == "tight" && bound.logs > 0) {
+            let too_low = Factor { logs: bound.logs - 1, ..bound };
+            assert_eq!(judge(&counts, too_low), "below", "a missing logarithm would go unseen in {name}");
+        }
         verdicts.push(verdict);
     }
     let count = |verdict| verdicts.iter().filter(|&&it| it == verdict).count();
