@@ -28,7 +28,7 @@ const LIMITS: [(&str, Layout, usize, usize, &str); 5] = [
         |root, size| code(root, "class Large { }".to_owned() + &" ".repeat(size - 15)),
         64 << 20,
         (64 << 20) + 1,
-        "MiB",
+        "source_too_large",
     ),
     (
         "nesting",

@@ -38,12 +38,15 @@ pub fn check(call: &Call, scope: &Scope, file: Option<&SourceFile>, is_auto: boo
     }
     let is_output =
         |file: &std::path::Path| solution.compilations.iter().any(|it| file.starts_with(&it.intermediate_directory));
+    // Only the compiler reads these, so an edit to one leaves the command lines as they are.
+    let is_source =
+        |file: &std::path::Path| ["cs", "razor", "cshtml"].iter().any(|kind| path::has_extension(file, kind));
     let lists_infos =
         ["minSeverity", "severity"].iter().any(|name| matches!(call.arguments.text(name), Some("info" | "hidden")));
     let request = CompilerRequest {
         solution: solution.clone(),
         properties: toolchain::properties(snapshot),
-        evaluation: snapshot.evaluation().1.digest(|file| !is_output(file)),
+        evaluation: snapshot.evaluation().1.digest(|file| !is_output(file) && !is_source(file)),
         sources: sources.iter().map(Hasher::finish).collect(),
         wanted,
         lists_infos,

@@ -33,7 +33,10 @@ fn with_no_sdk_they_say_what_to_install_and_auto_is_quick() {
 #[test]
 #[ignore = "needs the .NET SDK"]
 fn with_sdk_the_compiler_equals_the_build_and_generated_code_is_source() {
-    let checkout = Checkout::fixture("toolchain").with_sdk();
+    let (checkout, aside) = (Checkout::fixture("toolchain").with_sdk(), Checkout::empty());
+    let tally = format!(r#"<WriteLinesToFile File="{}" Lines="run" />"#, aside.path("runs"));
+    let target = format!(r#"<Project><Target Name="Tally" BeforeTargets="CoreCompile">{tally}</Target></Project>"#);
+    checkout.write("Lib/Directory.Build.targets", target);
     let mut client = checkout.serve(&[]);
     let patient = json!({"waitSeconds": 110});
     assert_has(&client.error("get_diagnostics", json!({"mode": "compiler"})), &["not_restored"]);
@@ -60,7 +63,9 @@ fn with_sdk_the_compiler_equals_the_build_and_generated_code_is_source() {
     let output = std::fs::read(checkout.path("Lib/obj/Debug/net10.0/Lib.dll")).unwrap();
     checkout.write("Lib/Clock.cs", checkout.read("Lib/Clock.cs").replace("int Year()", "int Year(int age)"));
     assert_has(&client.call("find_references", json!({"symbol": "Stamp.Year"})), &["1 reference", "stale"]);
+    let runs = aside.read("runs");
     let compiled = client.call_json("get_diagnostics", json!({}));
+    assert_eq!(aside.read("runs"), runs, "an edit to a source needs no MSBuild");
     assert_eq!(output, std::fs::read(checkout.path("Lib/obj/Debug/net10.0/Lib.dll")).unwrap());
     let built = client.call_json("run_dotnet_build", patient.clone());
     assert_eq!(
