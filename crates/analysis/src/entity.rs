@@ -141,6 +141,11 @@ impl<'s> Entity<'s> {
         }
     }
 
+    /// `None` for anything but a member.
+    pub fn declaring_type(&self) -> Option<Self> {
+        Some(self.related(Symbol::Type(self.model().member(self.member()?).owner)))
+    }
+
     pub fn is_type(&self) -> bool {
         matches!(self.symbol, Symbol::Type(_))
     }

@@ -6,7 +6,7 @@ use sharpsight_workspace::{Sharer, Snapshot, SourceFile};
 
 /// Longer source lines are cut around the place in question.
 const SNIPPET_BYTES: usize = 120;
-const SNIPPET_LEAD_BYTES: usize = 50;
+const BRIEF_SNIPPET_BYTES: usize = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Location<'s> {
@@ -82,13 +82,21 @@ impl<'s> Location<'s> {
 
     /// The source line, without indentation and of bounded length.
     pub fn snippet(&self) -> String {
+        self.snippet_within(SNIPPET_BYTES)
+    }
+
+    /// For lists that run to hundreds of rows.
+    pub fn brief_snippet(&self) -> String {
+        self.snippet_within(BRIEF_SNIPPET_BYTES)
+    }
+
+    fn snippet_within(&self, bytes: usize) -> String {
         let text = self.line_text.trim_start();
         let offset = self.offset_in_line.saturating_sub(self.line_text.len() - text.len());
         let text = text.trim_end();
-        let start = text.ceil_char_boundary(
-            offset.saturating_sub(SNIPPET_LEAD_BYTES).min(text.len().saturating_sub(SNIPPET_BYTES)),
-        );
-        let end = text.floor_char_boundary(start + SNIPPET_BYTES);
+        let start =
+            text.ceil_char_boundary(offset.saturating_sub(bytes * 5 / 12).min(text.len().saturating_sub(bytes)));
+        let end = text.floor_char_boundary(start + bytes);
         let mark = |is_cut: bool| if is_cut { "…" } else { "" };
         format!("{}{}{}", mark(start > 0), &text[start..end], mark(end < text.len()))
     }

@@ -35,8 +35,11 @@ const TYPES: [&str; 4] = [
 
 fn classes(tree: &Tree) -> Vec<(Span, bool)> {
     let class = |node: sharpsight_syntax::Node| match node.shape() {
-        Shape::TypeDecl { kind: TypeDeclKind::Class, modifiers, .. }
-            if node.text().ends_with('}') && !modifiers.contains(Modifiers::FILE) =>
+        // A planted class is reported as a whole, and is none of the solution's own code.
+        Shape::TypeDecl { kind: TypeDeclKind::Class, modifiers, name, .. }
+            if node.text().ends_with('}')
+                && !name.text().starts_with("Planted")
+                && !modifiers.contains(Modifiers::FILE) =>
         {
             Some((node.span(), node.parent().is_some_and(|parent| parent.kind() != Kind::TypeDecl)))
         }

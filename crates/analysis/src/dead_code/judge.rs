@@ -225,7 +225,11 @@ impl<'s> Judge<'_, 's> {
             {
                 "a serializer may use it"
             }
-            () if self.reflection.enumerated.contains(&owner_node) => "reflection lists its type's members",
+            () if self.reflection.enumerated_whole.contains(&owner_node)
+                || is_public && self.reflection.enumerated.contains(&owner_node) =>
+            {
+                "reflection lists its type's members"
+            }
             () if self.words.in_markup.contains(name) && (!entity.is_private() || model.is_partial(owner)) => {
                 "named in markup"
             }

@@ -5,7 +5,7 @@ use sharpsight_semantic::{Access, MemberKind, Symbol};
 use sharpsight_workspace::{Control, Snapshot};
 
 use super::tables::MEMBER_ENUMERATIONS;
-use crate::candidates::Filter;
+use crate::candidates::{Filter, occurrences};
 use crate::error::AnalysisError;
 use crate::graph::{AsideKind, EdgeKind, Graph, NodeId};
 use crate::reflection::scan_sites;
@@ -22,6 +22,8 @@ pub(super) struct Reflection {
     pub handled: FxHashSet<NodeId>,
     /// Those that are handled by code that lists a type's members.
     pub enumerated: FxHashSet<NodeId>,
+    /// Those of them whose members may be listed whatever their access.
+    pub enumerated_whole: FxHashSet<NodeId>,
 }
 
 impl Reflection {
@@ -36,7 +38,11 @@ impl Reflection {
         let node = |owner: Option<Symbol>| graph.node_of(snapshot.model(), owner?);
         let scanners: Vec<_> = scan_sites(&scope, control)?.into_iter().filter_map(|(owner, _)| node(owner)).collect();
         let filter = Filter::of_words(MEMBER_ENUMERATIONS.map(str::to_owned));
-        let listers = filter.scan(snapshot, &scope.files(), control, |site, _| Vec::from_iter(node(site.owner)))?;
+        let listers = filter.scan(snapshot, &scope.files(), control, |site, _| {
+            let code = &snapshot.outline(site.place.file).text()[site.span.range()];
+            Vec::from_iter(node(site.owner).map(|lister| (lister, lists_only_public(code))))
+        })?;
+        let prying = listers.iter().filter(|(_, is_public_only)| !is_public_only).map(|&(lister, _)| lister);
 
         let mut handles = FxHashMap::<NodeId, Vec<NodeId>>::default();
         for aside in graph.asides.iter().filter(|aside| aside.kind == AsideKind::Handle) {
@@ -48,12 +54,29 @@ impl Reflection {
         let bases = handed_by(with_callers_of_helpers(graph, classes));
         Ok(Self {
             has_scans: scanners.iter().any(|&scanner| !graph.nodes[scanner].in_test),
-            lists_members: listers.iter().any(|&lister| !graph.nodes[lister].in_test),
+            lists_members: listers.iter().any(|&(lister, _)| !graph.nodes[lister].in_test),
             scanned: bases.flat_map(|&base| graph.subtypes(base)).map(|edge| edge.source).collect(),
-            enumerated: handed_by(with_callers_of_helpers(graph, listers.into_iter())).copied().collect(),
+            enumerated: handed_by(with_callers_of_helpers(graph, listers.iter().map(|it| it.0))).copied().collect(),
+            enumerated_whole: handed_by(with_callers_of_helpers(graph, prying)).copied().collect(),
             handled: with_held_data(graph, handles.values().flatten().copied().chain(models)),
         })
     }
+}
+
+/// Whether each listing in some code has no flags, or spells out flags that lack `NonPublic`.
+fn lists_only_public(code: &str) -> bool {
+    let is_public_only = |word: &str, at: usize| {
+        let flags = code[at + word.len()..].strip_prefix('(').and_then(|rest| Some(rest.split_once(')')?.0.trim()));
+        let is_harmless = |flag: &str| {
+            flag.trim().rsplit_once("BindingFlags.").is_some_and(|(before, name)| {
+                ["", "System.Reflection."].contains(&before)
+                    && name != "NonPublic"
+                    && name.chars().all(char::is_alphabetic)
+            })
+        };
+        !word.contains("Runtime") && flags.is_some_and(|flags| flags.is_empty() || flags.split('|').all(is_harmless))
+    };
+    MEMBER_ENUMERATIONS.iter().all(|word| occurrences(code, word).all(|at| is_public_only(word, at)))
 }
 
 /// Whether a member can pass on a type that its caller names.

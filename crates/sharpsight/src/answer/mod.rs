@@ -163,6 +163,9 @@ impl<'a> Entry<'a> {
     }
 }
 
+/// In a row's text, stands for the enclosing member of the row above. A page that starts with it says which that is.
+pub const DITTO: &str = "\"";
+
 /// An entry as it reads.
 pub struct Row {
     /// The headings that it stands under, outermost first. Each is printed when it changes, and atop a page.

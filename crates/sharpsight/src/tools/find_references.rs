@@ -14,7 +14,7 @@ const MAX_NAMED_SCANS: usize = 3;
 pub const TOOL: Tool = Tool {
     name: "find_references",
     title: "Find references",
-    description: "Every use of a symbol, with its kind and enclosing member, and whether the list is complete. Unlike grep it \
+    description: "Every use of a symbol, with its kind and enclosing member (\" repeats the one above), and whether the list is complete. Unlike grep it \
         tells overloads and same-named members apart, and finds uses through interfaces and overrides (marked via) and \
         unspelled ones such as foreach or new().",
     core: true,
@@ -59,7 +59,8 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         report.notes.push(format!("a reflection scan may load it: {}", parts::some_of(&scans, MAX_NAMED_SCANS)));
         report.set("reflectionScans", &scans[..scans.len().min(MAX_NAMED_SCANS)]);
     }
-    let entries = wanted.iter().map(|&found| Entry::new(parts::origin(Some(found.location)), move || row(found)));
+    let entries = parts::with_previous(wanted.iter().copied())
+        .map(|(found, above)| Entry::new(parts::origin(Some(found.location)), move || row_below(above, found)));
     let list = List::new("references", ("reference", "references"), entries);
     report.lists.push(list.counting_files().after_hiding("kinds", references.found.len() - wanted.len()));
     parts::add_blindness(&mut report, &references.blindness);
@@ -67,6 +68,21 @@ fn run(call: &Call) -> Result<Output, ToolError> {
 }
 
 pub(super) fn row(reference: &Reference) -> Row {
+    row_below(None, reference)
+}
+
+/// The enclosing member; just its type where the line declares the member, and so shows its name.
+fn label(reference: &Reference) -> Option<String> {
+    let enclosing = reference.enclosing?;
+    let is_declared_here = reference.kind == ReferenceKind::Type
+        && enclosing
+            .location()
+            .is_some_and(|at| (at.file, at.line) == (reference.location.file, reference.location.line));
+    Some(enclosing.declaring_type().filter(|_| is_declared_here).unwrap_or(enclosing).selector())
+}
+
+fn row_below(above: Option<&Reference>, reference: &Reference) -> Row {
+    let above = above.filter(|above| above.location.file == reference.location.file);
     let (enclosing, source) = (reference.enclosing.map(|entity| entity.selector()), reference.location.snippet());
     let fields = json!({
         "kind": reference.kind.name(),
@@ -77,7 +93,11 @@ pub(super) fn row(reference: &Reference) -> Row {
     });
     Row {
         headings: vec![reference.location.file.to_owned()],
-        text: parts::columns([Some(parts::reference_marks(reference)), enclosing, Some(source)]),
+        text: parts::columns([
+            Some(parts::reference_marks(reference)),
+            parts::or_ditto(reference, above, label),
+            Some(reference.location.brief_snippet()),
+        ]),
         json: parts::placed(Some(reference.location), fields),
     }
 }

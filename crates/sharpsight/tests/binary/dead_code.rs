@@ -58,7 +58,7 @@ fn what_is_reached_unseen_is_spared() {
         #endif
             }
         }
-        public class App { public object Run(Host host) => (host.Exports<IJob>(), System.Text.Json.JsonSerializer.Deserialize<Outer>(\"\"), typeof(Table).GetMethods()); }
+        public class App { public object Run(Host host) => (host.Exports<IJob>(), System.Text.Json.JsonSerializer.Deserialize<Outer>(\"\"), typeof(Table).GetMethods(BindingFlags.Static | BindingFlags.NonPublic)); }
         interface IJob; class Nightly : IJob;
         class Outer { public Inner Part { get; set; } } class Inner { public int Size { get; set; } }
         static class Table { static void Row() { } }
@@ -92,4 +92,21 @@ fn listing_members_by_reflection_lowers_the_confidence_in_public_ones() {
  class Helper { public void Unwrap() { } }",
  );
     assert_eq!(candidates(&checkout, json!({})), ["Helper.Unwrap() medium"]);
+}
+
+#[test]
+fn a_listing_spares_private_members_only_if_its_flags_may_ask_for_them() {
+    for (listing, expected) in [
+        ("GetMethods()", &["Table.Hidden() high"][..]),
+        ("GetMethods(BindingFlags.Static | BindingFlags.Public)", &["Table.Hidden() high"]),
+        ("GetMethods(BindingFlags.Static | flags)", &[]),
+        ("GetRuntimeMethods()", &[]),
+        ("GetTypeInfo().DeclaredMethods", &[]),
+    ] {
+        let checkout = Checkout::of(&format!(
+            "using System.Reflection; public class Api {{ public object Go(BindingFlags flags) => typeof(Table).{listing}; }}
+            static class Table {{ public static void Row() {{ }} static void Hidden() {{ }} }}"
+        ));
+        assert_eq!(candidates(&checkout, json!({})), expected, "{listing}");
+    }
 }

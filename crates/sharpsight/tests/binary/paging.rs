@@ -142,3 +142,15 @@ fn a_summary_has_only_totals_and_counts() {
         "Shop.Cart.Add(int)  Shop/Cart.cs:14:17\n4 references in 3 files, complete\nby project: Api 2, Shop 1, Tests 1"
     );
 }
+
+#[test]
+fn a_member_is_named_once_for_its_rows_and_again_atop_a_page() {
+    let checkout = Checkout::of("class A { }\nclass B { A a;\nvoid M() {\nA x;\nA y; } }");
+    let whole = checkout.call("find_references", json!({"symbol": "A"}));
+    assert!(
+        whole.ends_with("2:11 type  B  class B { A a;\n  4:1 type  B.M  A x;\n  5:1 type  \"  A y; } }"),
+        "{whole}"
+    );
+    let last = checkout.call("find_references", json!({"symbol": "A", "offset": 2}));
+    assert!(last.contains("\n\" is B.M\n"), "{last}");
+}
