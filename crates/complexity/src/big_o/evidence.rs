@@ -20,6 +20,7 @@ pub enum Assumption {
     Acyclic,
     OwnRange,
     Memoized,
+    Scanning,
     OneEnumeration,
 }
 
@@ -51,6 +52,9 @@ impl Assumption {
             Self::Acyclic => ("inputDistribution", "linked data has no cycle and no shared node"),
             Self::OwnRange => ("inputDistribution", "a recursive call works only on its own range"),
             Self::Memoized => ("operationSequence", "the table lets each state be computed once"),
+            Self::Scanning => {
+                ("operationSequence", "a call that is handed a loop's position in a sequence moves it forward")
+            }
             Self::OneEnumeration => ("operationSequence", "the lazy result is enumerated once, which is included"),
         }
     }

@@ -187,6 +187,13 @@ impl Walker<'_> {
                     (Move::Up, 0) | (Move::Down, 1) => steps[index].push((write.node, false)),
                     (Move::FastUp, 0) | (Move::FastDown, 1) => steps[index].push((write.node, true)),
                     (Move::MaybeUp, 0) | (Move::MaybeDown, 1) => {}
+                    (Move::Any, 0)
+                        if matches!(code.access(high), Some(("Count" | "Length", _)))
+                            && code.hands_on(write.node, &write.key) =>
+                    {
+                        self.estimate.assumptions.insert(Assumption::Scanning);
+                        steps[0].push((write.node, false));
+                    }
                     _ if is_halving => steps[index].push((write.node, true)),
                     _ => return Vec::new(),
                 }

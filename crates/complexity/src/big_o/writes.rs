@@ -92,6 +92,14 @@ impl Code<'_> {
             .collect()
     }
 
+    /// Whether a call of a source member both reads and sets a variable: by `ref`, or by value and then as `out`.
+    pub fn hands_on(self, node: BoundId, key: &str) -> bool {
+        let BoundKind::Call(call) = self.kind(node) else { return false };
+        let arguments = call.arguments.iter().zip(&self.children(node)[usize::from(call.has_receiver)..]);
+        self.model.is_source(self.model.member(call.target.id).owner)
+            && arguments.filter(|(_, it)| self.is_key(**it, key)).any(|(it, _)| it.ref_kind != RefKind::Out)
+    }
+
     pub fn is_own(self, id: BoundId, key: &str) -> bool {
         matches!(self.kind(self.bare(id)), BoundKind::Placeholder) || self.is_key(id, key)
     }

@@ -188,3 +188,21 @@ fn the_preset_has_the_documented_fields_and_its_errors_show_no_absolute_path() {
         assert!(error.contains(code) && !error.contains(&checkout.path("")), "{error}");
     }
 }
+
+#[test]
+fn a_scanner_that_hands_its_position_on_is_bounded_under_a_stated_assumption() {
+    let checkout = Checkout::of(
+        "class A {
+            void ByRef(string text) { var at = 0; while (at < text.Length) Skip(ref at); }
+            void ByOut(string text) { var at = 0; while (true) { Next(at, out at); if (at == text.Length) break; } }
+            void Anywhere(string text) { var at = 0; while (at < text.Length) Next(0, out at); }
+            void Skip(ref int at) => at++;
+            void Next(int at, out int next) => next = at + 1;
+        }",
+    );
+    let evidence = |name: &str| checkout.call("query_member_evidence", json!({"stableId": name}));
+    for name in ["A.ByRef", "A.ByOut"] {
+        assert_has(&evidence(name), &["O(n)", "n = text.Length", "moves it forward"]);
+    }
+    assert_has(&evidence("A.Anywhere"), &["Unknown"]);
+}
