@@ -6,7 +6,7 @@ use sharpsight_workspace::{Sharer, Snapshot, SourceFile};
 
 /// Longer source lines are cut around the place in question.
 const SNIPPET_BYTES: usize = 120;
-const BRIEF_SNIPPET_BYTES: usize = 80;
+const BRIEF_SNIPPET_BYTES: usize = 72;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Location<'s> {

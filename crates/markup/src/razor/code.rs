@@ -30,7 +30,7 @@ impl<'a> Statements<'a> {
         }
         match byte {
             b'(' | b'[' => self.brackets.push(false),
-            b'{' => self.brackets.push(!matches!(self.last_word, "switch" | "is")),
+            b'{' => self.brackets.push(!matches!(self.last_word, "switch" | "is" | "new" | "with")),
             b')' | b']' | b'}' => _ = self.brackets.pop(),
             _ => {}
         }
@@ -48,7 +48,7 @@ impl<'a> Parser<'a> {
         let mut statements = Statements { is_at_start: true, first_word: "", last_word: "", brackets: Vec::new() };
         while let Some(&byte) = self.rest().first() {
             let start = self.at;
-            if let Some(island) = self.island(statements.is_at_start) {
+            if let Some(island) = self.island(statements.is_at_start && until != Until::Group) {
                 events.push(Event::Code(self.file.slice(from, start)));
                 events.extend(island);
                 from = self.at;

@@ -13,6 +13,11 @@ pub struct InScope {
     pub statics: Vec<Ty>,
 }
 
+/// The framework's attributes that speak to tools and the runtime, and ask nothing of a generator.
+const INERT_ATTRIBUTES: &str = "GeneratedCode CompilerGenerated SuppressMessage UnconditionalSuppressMessage Obsolete \
+    Serializable CLSCompliant StructLayout EditorBrowsable ExcludeFromCodeCoverage DebuggerDisplay DebuggerTypeProxy \
+    DebuggerNonUserCode DebuggerStepThrough";
+
 impl Model {
     pub fn in_scope_of(&self, fault: &Fault) -> InScope {
         let (names, mut found) = (self.names_at(fault.place, fault.within), InScope::default());
@@ -60,9 +65,15 @@ impl Model {
         members.filter(|&id| cx.can_access_member(id, None)).map(|id| self.member(id).name).collect()
     }
 
-    /// Whether a source type has an attribute, which is what most source generators look for.
+    /// Whether a type has an attribute that may mark it for a generator.
     pub fn has_attributes(&self, id: crate::TypeId) -> bool {
-        let has = |&part| crate::declared::Header::of(self.node(part)).attributes.is_some_and(|list| !list.is_empty());
+        let may_mark = |attribute: sharpsight_syntax::Node| match attribute.shape() {
+            sharpsight_syntax::Shape::Attribute { name, .. } => crate::declared::last_ident(name).is_none_or(|name| {
+                !INERT_ATTRIBUTES.split(' ').any(|it| it == name.text().trim_end_matches("Attribute"))
+            }),
+            _ => true,
+        };
+        let has = |&part| crate::declared::each(crate::declared::Header::of(self.node(part)).attributes).any(may_mark);
         self.parts(id).iter().any(has)
     }
 }

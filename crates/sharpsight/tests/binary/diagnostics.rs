@@ -143,3 +143,24 @@ fn a_class_with_a_missing_base_does_not_stand_in_for_a_missing_attribute() {
     );
     assert_eq!(codes(&checkout), [""; 0]);
 }
+
+#[test]
+fn an_attribute_that_no_generator_reads_leaves_a_partial_types_errors_certain() {
+    let marked = |attribute: &str| {
+        let code =
+            format!("class Mark : System.Attribute {{ }} [{attribute}] partial class A {{ int F() => absent; }}");
+        codes(&Checkout::of(&code))
+    };
+    assert_eq!(marked("System.Serializable"), ["CS0103"]);
+    assert!(marked("Mark").is_empty());
+}
+
+#[test]
+fn an_escaped_keyword_in_a_razor_expression_is_no_transition() {
+    let checkout = Checkout::empty();
+    checkout.write("Site.csproj", project("").replace("NET.Sdk", "NET.Sdk.Web"));
+    checkout.write("Program.cs", "return;");
+    let page = "@{ var style = new { @class = 1 }; }\n@Html.Raw(new { @class = style.@class, @for = 2 })\n";
+    checkout.write("Pages/Index.cshtml", page);
+    assert_has(&quick(&checkout, json!({})), &["0 errors"]);
+}
