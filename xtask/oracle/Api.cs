@@ -3,7 +3,7 @@ using Microsoft.CodeAnalysis.CSharp;
 
 namespace Oracle;
 
-/// <summary>The public and protected types and members of assemblies, as Roslyn imports them.</summary>
+/// <summary>The public and protected types and members of assemblies that C# can name, as Roslyn imports them.</summary>
 static class Api
 {
     public static void Write(string[] files, TextWriter output)
@@ -30,7 +30,14 @@ static class Api
 
     static bool IsListed(ISymbol symbol) =>
         symbol.DeclaredAccessibility is Accessibility.Public or Accessibility.Protected or Accessibility.ProtectedOrInternal
-        && symbol is not (IMethodSymbol { AssociatedSymbol: not null } or IMethodSymbol { IsImplicitlyDeclared: true } or INamedTypeSymbol { CanBeReferencedByName: false });
+        && symbol is not (IMethodSymbol { AssociatedSymbol: not null } or IMethodSymbol { IsImplicitlyDeclared: true } or INamedTypeSymbol { CanBeReferencedByName: false })
+        && symbol.Name is not ("value__" or "<Clone>$")
+        && !IsEventAccessor(symbol);
+
+    // With no references an event's type can be unknown, and Roslyn then lists its accessors apart from it.
+    static bool IsEventAccessor(ISymbol symbol) =>
+        symbol is IMethodSymbol && symbol.Name.Split('_', 2) is ["add" or "remove", var name]
+        && symbol.ContainingType.GetMembers(name).Any(member => member is IEventSymbol);
 
     static string Parameters(ISymbol symbol) => symbol switch
     {

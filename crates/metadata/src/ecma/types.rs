@@ -94,6 +94,12 @@ impl TypeTable {
         if access == Access::Internal && has("Microsoft.CodeAnalysis", "EmbeddedAttribute") {
             return None;
         }
+        // So are the parts of COM types that it embeds, which stand for those of the interop assembly.
+        if has("System.Runtime.CompilerServices", "CompilerGeneratedAttribute")
+            && has("System.Runtime.InteropServices", "TypeIdentifierAttribute")
+        {
+            return None;
+        }
         let TypeName { name, arity } = self.name_of(tables, row);
         let could_extend = enclosing.is_none() && arity == 0 && flags & SEALED != 0;
         let namespace = match enclosing {

@@ -255,8 +255,13 @@ impl Checker<'_> {
         let member = self.m.member(misfit.member);
         let is_delegate_call = failure.name == "Invoke" && failure.role == Role::Implicit;
         let code = match (misfit.code, failure.container) {
-            (1061, Some(Meaning::Type(receiver))) => return self.member(failure, receiver, MemberAccess::Call),
-            (_, Some(Meaning::Type(receiver))) if self.other_sort(receiver, failure.name) == Some(1955) => 1955,
+            // Where an extension method has the name, the compiler does not say that a property has it too.
+            (code, Some(Meaning::Type(receiver)))
+                if code == 1061 || code == 411 && self.other_sort(receiver, failure.name) == Some(1955) =>
+            {
+                let fault = self.member(failure, receiver, MemberAccess::Call)?;
+                return Some(Fault { code: if matches!(fault.code, 411 | 1955) { 1061 } else { fault.code }, ..fault });
+            }
             (1501, _) if member.kind == MemberKind::Constructor => 1729,
             (1501, _) if is_delegate_call => 1593,
             (120, None) if self.site.kind == BodyKind::Initializer => 236,
