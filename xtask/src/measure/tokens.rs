@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use serde_json::json;
 
-use super::median;
+use crate::bench::median;
 use crate::client::{self, Client, items, text};
 use crate::scratch::Scratch;
 use crate::{files, process};
