@@ -1,6 +1,7 @@
 //! The binary: one registry of tools, served over MCP and as a command line.
 
 mod answer;
+mod atomic_file;
 mod cli;
 mod error;
 mod mcp;

@@ -27,7 +27,7 @@ pub fn build() -> Command {
         .subcommands([call, dump::command(), setup::command(), doctor, completions])
 }
 
-fn global_flags() -> impl Iterator<Item = Arg> {
+pub fn global_flags() -> impl Iterator<Item = Arg> {
     let valued = |name: &'static str, value: &'static str, help: &'static str| {
         Arg::new(name).long(name).value_name(value).help(help)
     };

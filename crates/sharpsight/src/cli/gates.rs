@@ -9,8 +9,9 @@ use sharpsight_complexity::{Gate, METRIC_GATES, Options, analyze, apply_gates, c
 use sharpsight_workspace::{Control, Workspaces};
 
 use super::terminal;
+use crate::atomic_file;
 use crate::error::ToolError;
-use crate::tools::{analyses, analyze_project, compare_snapshots, outputs};
+use crate::tools::{analyses, analyze_project, compare_snapshots};
 
 pub const NAMES: [&str; 2] = ["analyze", "compare"];
 const EXIT_GATE_FAILED: i32 = 2;
@@ -77,7 +78,7 @@ pub fn run(name: &str, matches: &ArgMatches, workspaces: &Workspaces, control: &
     terminal::erase_progress();
     let written = matches
         .get_one::<PathBuf>("output")
-        .map_or_else(|| std::io::stdout().write_all(text.as_bytes()), |file| outputs::replace(file, &text));
+        .map_or_else(|| std::io::stdout().write_all(text.as_bytes()), |file| atomic_file::replace(file, &text));
     Some(terminal::exit_code(written)).filter(|&code| code != 0 || has_passed).unwrap_or(EXIT_GATE_FAILED)
 }
 

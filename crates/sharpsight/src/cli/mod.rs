@@ -50,7 +50,9 @@ pub fn run() -> i32 {
 
 fn dispatch(matches: &ArgMatches) -> Result<i32, String> {
     let text = |name: &str| matches.get_one::<String>(name);
-    logging::start(text("log-level").map(String::as_str), matches.get_one::<PathBuf>("log-file"))?;
+    // The file that `setup` is given is for the server that it configures.
+    let log_file = matches.get_one::<PathBuf>("log-file").filter(|_| matches.subcommand_name() != Some("setup"));
+    logging::start(text("log-level").map(String::as_str), log_file)?;
     let registry = Registry::select(text("tools").map_or("all", String::as_str), matches.get_flag("read-only"))?;
     let is_confined = registry.preset() == Some(Preset::Complexity);
     let timeout = limit(matches, &TIMEOUT, is_confined)?.map(Duration::from_secs);

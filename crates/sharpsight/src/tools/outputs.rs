@@ -1,10 +1,10 @@
 //! Writes a report that a call asks for, without harming any other kind of file.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use sharpsight_vfs::path;
 
+use crate::atomic_file::replace;
 use crate::error::ToolError;
 use crate::server::Call;
 
@@ -33,17 +33,4 @@ pub fn write(
     }
     replace(&file, text).map_err(|error| failed(error.kind().to_string()))?;
     Ok(file)
-}
-
-/// A reader sees the old file or the new one, never a part.
-pub fn replace(file: &Path, text: &str) -> std::io::Result<()> {
-    let file = &std::fs::canonicalize(file).unwrap_or_else(|_| file.to_owned());
-    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    draft.write_all(text.as_bytes())?;
-    if let Ok(old) = std::fs::metadata(file) {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.persist(file).map(drop).map_err(|error| error.error)
 }

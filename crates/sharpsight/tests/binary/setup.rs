@@ -2,7 +2,51 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Checkout, assert_has, project};
+use crate::harness::{Checkout, Finished, assert_has, project};
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_sharpsight");
+
+/// Runs `setup` in a folder of the checkout, whose root stands for each of the user's own folders.
+fn setup_in(checkout: &Checkout, folder: &str, line: &str) -> Finished {
+    let mut command = checkout.command(&line.split(' ').collect::<Vec<_>>());
+    std::fs::create_dir_all(checkout.path(folder)).unwrap();
+    command.current_dir(checkout.path(folder));
+    command.envs(["HOME", "USERPROFILE", "APPDATA", "CODEX_HOME"].map(|name| (name, checkout.root())));
+    let output = command.output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Finished { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+/// The command line in the text of any client's file, with `<binary>` and `<checkout>` for those paths.
+fn command_line(checkout: &Checkout, text: &str) -> String {
+    let words: Vec<String> = if let Ok(file) = serde_json::from_str::<Value>(text) {
+        let entry = &file.as_object().unwrap().values().next().unwrap()["sharpsight"];
+        let fields = [&entry["command"], &entry["args"]].into_iter();
+        let words = fields.flat_map(|field| field.as_array().cloned().unwrap_or(vec![field.clone()]));
+        words.filter_map(|word| word.as_str().map(str::to_owned)).collect()
+    } else {
+        let entry = &text.parse::<toml_edit::DocumentMut>().unwrap()["mcp_servers"]["sharpsight"];
+        let words = entry["command"].as_value().into_iter().chain(entry["args"].as_array().unwrap());
+        words.map(|word| word.as_str().unwrap().to_owned()).collect()
+    };
+    // On macOS the temporary folder is reached through a link.
+    let root = if cfg!(unix) { checkout.root().canonicalize().unwrap() } else { checkout.root().to_owned() };
+    words.join(" ").replace(PROGRAM, "<binary>").replace(root.to_str().unwrap(), "<checkout>").replace('\\', "/")
+}
+
+/// Claude Code's command line after `setup --write` with `flags` over `entry`, or else why that was refused.
+fn over(entry: &str, flags: &str) -> Result<String, String> {
+    let (checkout, words) = (Checkout::empty(), shlex::split(entry).unwrap());
+    let old = json!({"mcpServers": {"sharpsight": {"command": words[0], "args": words[1..]}}}).to_string();
+    checkout.write(".mcp.json", &old);
+    let finished = setup_in(&checkout, "", format!("setup claude-code --write {flags}").trim());
+    let new = checkout.read(".mcp.json");
+    if finished.code == 0 {
+        return Ok(command_line(&checkout, &new));
+    }
+    assert_eq!(new, old);
+    Err(finished.stderr)
+}
 
 #[test]
 fn each_client_gets_its_own_shape() {
@@ -52,6 +96,122 @@ fn writing_keeps_the_rest_of_the_file_and_leaves_a_broken_one_alone() {
         checkout.write(".mcp.json", broken);
         assert_eq!((write("claude-code"), checkout.read(".mcp.json").as_str()), (Some(1), broken));
     }
+}
+
+#[test]
+fn flags_reach_every_client_with_paths_that_keep_their_meaning() {
+    let checkout = Checkout::empty();
+    let in_project = "sharpsight --read-only --root . --solution src/App.sln --log-file ../log";
+    let in_editor = "sharpsight --read-only --root ${workspaceFolder} --solution ${workspaceFolder}/src/App.sln \
+        --log-file ${workspaceFolder}/../log";
+    let user_wide =
+        "<binary> --read-only --root <checkout>/app --solution <checkout>/app/src/App.sln --log-file <checkout>/log";
+    let clients = [
+        ("claude-code", Some("app/.mcp.json"), in_project),
+        ("opencode", Some("app/opencode.json"), in_project),
+        ("vscode", Some("app/.vscode/mcp.json"), in_editor),
+        ("cursor", Some("app/.cursor/mcp.json"), in_editor),
+        ("codex", Some("config.toml"), user_wide),
+        ("windsurf", Some(".codeium/windsurf/mcp_config.json"), user_wide),
+        ("claude-desktop", None, user_wide),
+    ];
+    for (client, file, expected) in clients {
+        let line = format!("--read-only setup {client} --root=. -s src/App.sln --log-file ../log");
+        assert_eq!(command_line(&checkout, &setup_in(&checkout, "app", &line).stdout), expected);
+        if let Some(file) = file {
+            assert_has(&setup_in(&checkout, "app", &format!("{line} --write")).stdout, &["Wrote", "--read-only"]);
+            assert_eq!(command_line(&checkout, &checkout.read(file)), expected);
+        }
+    }
+    assert!(!checkout.root().join("log").exists());
+    let printed = |line| command_line(&checkout, &setup_in(&checkout, "app", line).stdout);
+    assert_eq!(
+        printed("--property A=1 setup claude-code --property B=2 --tools core"),
+        "sharpsight --property A=1 --property B=2 --tools core"
+    );
+    assert_eq!(
+        printed("setup vscode --root src"),
+        "sharpsight --root ${workspaceFolder}/src --solution ${workspaceFolder}/src"
+    );
+}
+
+#[test]
+fn the_flags_of_an_entry_stay_unless_they_are_given_again() {
+    let entry = "sharpsight --read-only --root=. -s Old.sln --property A=1 --property=B=2";
+    assert_eq!(
+        over(entry, "--solution New.sln --property a=3 --structured").unwrap(),
+        "sharpsight --read-only --root . --solution New.sln --property a=3 --property B=2 --structured"
+    );
+    assert_eq!(over("tools/sharpsight -sOld.sln", "").unwrap(), "tools/sharpsight --solution Old.sln");
+    assert_has(&over("sharpsight --root src", "-s App.sln").unwrap_err(), &["--root", "does not hold"]);
+    assert_has(&over("sharpsight tool run sharpsight", "").unwrap_err(), &["`tool`", "no flag of the server"]);
+    assert_has(&over("sharpsight --root", "--read-only").unwrap_err(), &["`--root` has no value"]);
+}
+
+#[test]
+fn a_launcher_passes_the_flags_on_or_is_refused() {
+    for (entry, expected) in [
+        ("dnx sharpsight --yes", "dnx sharpsight --yes -- --read-only"),
+        ("dnx -y sharpsight@1.0.0 -- --tools core", "dnx -y sharpsight@1.0.0 -- --tools core --read-only"),
+        ("dotnet tool run sharpsight --tools core", "dotnet tool run sharpsight -- --tools core --read-only"),
+        ("dotnet sharpsight", "dotnet sharpsight --read-only"),
+        ("cmd /c dnx.cmd sharpsight --yes", "cmd /c dnx.cmd sharpsight --yes -- --read-only"),
+    ] {
+        assert_eq!(over(entry, "--read-only").unwrap(), expected);
+        assert_eq!(over(expected, "--read-only").unwrap(), expected);
+    }
+    assert_eq!(over("dnx sharpsight --yes", "").unwrap(), "dnx sharpsight --yes");
+    assert_has(&over("sh -c sharpsight", "--read-only").unwrap_err(), &["starts through `sh`"]);
+    assert_has(&over("docker run -i sharpsight", "--root .").unwrap_err(), &["starts through `docker`"]);
+}
+
+#[test]
+fn a_user_wide_entry_follows_the_folder_but_its_root_moves_only_when_given() {
+    let checkout = Checkout::empty();
+    let write = |folder, flags: &str| setup_in(&checkout, folder, format!("setup windsurf --write {flags}").trim());
+    let entry = || command_line(&checkout, &checkout.read(".codeium/windsurf/mcp_config.json"));
+    write("first", "-s App.sln");
+    write("first", "--read-only");
+    assert_eq!(entry(), "<binary> --solution <checkout>/first/App.sln --read-only");
+    assert_has(&write("second", "").stdout, &["It starts:", "second", "--read-only"]);
+    assert_eq!(entry(), "<binary> --solution <checkout>/second --read-only");
+    assert_has(&write("second", "").stdout, &["needs no change"]);
+
+    write("second", "--root .");
+    assert_has(&write("first", "").stderr, &["was left as it is", "--root", "does not hold"]);
+    assert_eq!(entry(), "<binary> --solution <checkout>/second --read-only --root <checkout>/second");
+    write("first", "--root .");
+    assert_eq!(entry(), "<binary> --solution <checkout>/first --read-only --root <checkout>/first");
+}
+
+#[test]
+fn escapes_and_comments_among_the_arguments_stay() {
+    let checkout = Checkout::empty();
+    let entry = "\"sharpsight\": {\"command\": \"sharpsight\", \"args\": [\n  \"--read-only\" // Mine.\n]}";
+    checkout.write(".mcp.json", format!(r#"{{"icon": "\ud83d\udcdd", "mcpServers": {{{entry}}}}}"#));
+    assert_eq!(setup_in(&checkout, "", "setup claude-code --write --structured").code, 0);
+    assert_has(&checkout.read(".mcp.json"), &[r"\ud83d\udcdd", "\"--read-only\", // Mine.\n", "\"--structured\""]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_read_only_file_is_refused_and_a_link_stays_a_link() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let checkout = Checkout::empty();
+    checkout.write(".mcp.json", "{}");
+    std::fs::set_permissions(checkout.path(".mcp.json"), PermissionsExt::from_mode(0o444)).unwrap();
+    assert_has(&setup_in(&checkout, "", "setup claude-code --write").stderr, &["it is read-only"]);
+    assert_eq!(checkout.read(".mcp.json"), "{}");
+
+    std::fs::create_dir(checkout.path(".cursor")).unwrap();
+    symlink("../second", checkout.path(".cursor/mcp.json")).unwrap();
+    symlink("dotfiles/cursor.json", checkout.path("second")).unwrap();
+    for line in ["setup cursor --write", "setup cursor --write --read-only"] {
+        assert_eq!(setup_in(&checkout, "", line).code, 0);
+    }
+    assert!(checkout.root().join(".cursor/mcp.json").is_symlink() && checkout.root().join("second").is_symlink());
+    assert_has(&checkout.read("dotfiles/cursor.json"), &["--read-only"]);
 }
 
 #[test]
