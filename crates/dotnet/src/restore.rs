@@ -6,8 +6,8 @@ use tempfile::TempDir;
 
 use crate::{DotnetError, Ending, Sdk, Supervisor, escaped, messages, process, property};
 
-/// Gives a folder whose `packages` is laid out as NuGet's cache. Nothing of the package is run. With no version, the
-/// newest stable one is taken.
+/// Gives a folder whose `packages` is laid out as NuGet's cache. Nothing of the package or the repository is run. With
+/// no version, the newest stable one is taken.
 pub fn restore_package(
     sdk: &Sdk,
     solution_folder: &Path,
@@ -15,7 +15,10 @@ pub fn restore_package(
     version: Option<&str>,
     supervisor: &Supervisor,
 ) -> Result<TempDir, DotnetError> {
-    let (folder, sdk_version) = (process::scratch()?, sdk.version(supervisor)?);
+    let folder = process::scratch()?;
+    // In the solution's folder, `paths` in a `global.json` could make `dotnet` run an SDK that the repository holds.
+    let sdk = sdk.in_folder(folder.path());
+    let sdk_version = sdk.version(supervisor)?;
     let item = match version {
         Some(version) => format!(r#"<PackageDownload Include="{}" Version="[{}]" />"#, escaped(name), escaped(version)),
         None => format!(r#"<PackageReference Include="{}" Version="*" ExcludeAssets="all" />"#, escaped(name)),

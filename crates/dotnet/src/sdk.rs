@@ -35,6 +35,11 @@ impl Sdk {
         })
     }
 
+    /// The SDK that the same `dotnet` would use in another folder.
+    pub(crate) fn in_folder(&self, folder: &Path) -> Self {
+        Self { program: self.program.clone(), folder: folder.to_owned() }
+    }
+
     /// With its messages in English, though no result is read from their words.
     pub(crate) fn command(&self) -> Command {
         let mut command = Command::new(&self.program);

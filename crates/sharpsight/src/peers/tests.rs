@@ -66,3 +66,16 @@ fn the_arguments_decide_between_two_rows_of_one_name() {
     let at_place = json!({"symbolName": "Add", "filePath": "B.cs", "line": 4});
     assert_eq!(translated(None, "find_symbol_definition", at_place).0, "get_symbol_detail");
 }
+
+#[test]
+fn diagnostics_default_to_the_compiler_only_under_a_preset_that_says_so() {
+    let mode = |preset, name, written| translated(preset, name, written).1["mode"].clone();
+    for preset in Preset::ALL {
+        for alias in preset.aliases().iter().filter(|alias| alias.tool == "get_diagnostics") {
+            assert_eq!(mode(Some(preset), alias.name, json!({})), "auto", "{}", alias.name);
+            assert_eq!(mode(Some(preset), alias.name, json!({"mode": "quick"})), "quick", "{}", alias.name);
+            assert_eq!(mode(None, alias.name, json!({})), Value::Null, "{}", alias.name);
+            assert!(alias.description.is_some_and(|text| text.contains("runs the repository's code")));
+        }
+    }
+}

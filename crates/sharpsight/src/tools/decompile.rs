@@ -12,7 +12,8 @@ use crate::server::Call;
 pub const TOOL: Tool = Tool {
     name: "decompile",
     title: "Decompile",
-    description: "The code of a compiled type or member, where grep has no source: the original if a PDB embeds it, else C# declarations with IL.",
+    description: "The code of a compiled type or member, where grep has no source: the original if a PDB embeds it, else C# declarations with IL. \
+        May download a package from the solution's feeds.",
     core: false,
     effects: inspect_package::EFFECTS,
     arguments: &[

@@ -3,7 +3,7 @@
 use serde_json::json;
 use sharpsight_analysis::{Diagnostic, Diagnostics, Scope, Severity, find_checked_file, quick_errors_in};
 
-use super::{compiler, diagnostics};
+use super::{compiler, diagnostics, toolchain};
 use crate::answer::{Output, Report};
 use crate::error::ToolError;
 use crate::registry::{Argument, Arguments, Effects, Kind, Tool, shared};
@@ -16,13 +16,14 @@ pub const TOOL: Tool = Tool {
     name: "get_diagnostics",
     title: "Errors and warnings",
     description: "Compile errors of a file, a project or the solution, under the compiler's codes, with the using that \
-        would fix an unknown name. Run it after an edit, in place of grep over a build log: quick mode needs no build and reports only what is certain.",
+        would fix an unknown name. Run it after an edit, in place of grep over a build log. The default mode, quick, \
+        runs nothing and reports only what is certain; the others run the repository's code, which may use the network.",
     core: true,
-    effects: Effects { read_only: false, ..Effects::READS },
+    effects: Effects { idempotent: true, ..toolchain::EFFECTS },
     arguments: &[
         &[
             Argument::new("file", Kind::Place, "Only this file"),
-            Argument::new("mode", Kind::OneOf(&["auto", "quick", "compiler"]), "Default auto: compiler if restored")
+            Argument::new("mode", Kind::OneOf(&["quick", "compiler", "auto"]), "auto: compiler if restored")
                 .writes_when("compiler"),
             Argument::new("minSeverity", Kind::OneOf(&Severity::NAMES), "Default warning"),
             Argument::new("severity", Kind::OneOf(&Severity::NAMES), "Only this severity").unlisted(),
@@ -42,7 +43,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let opened = call.open()?;
     let scope = Scope::of_project(&opened.snapshot, call.arguments.text("project"))?;
     let file = call.arguments.text("file").map(|written| find_checked_file(&scope, written.trim())).transpose()?;
-    let mode = call.arguments.text("mode").unwrap_or("auto");
+    let mode = call.arguments.text("mode").unwrap_or("quick");
     let compiled =
         (mode != "quick" && !call.is_read_only()).then(|| compiler::check(call, &scope, file, mode == "auto"));
     let obstacle = match compiled {

@@ -20,7 +20,8 @@ pub const EFFECTS: Effects = Effects { read_only: false, destructive: false, ide
 pub const TOOL: Tool = Tool {
     name: "inspect_package",
     title: "Inspect a package",
-    description: "The exact API of a NuGet package or assembly in the version that the solution uses, which grep cannot read. Lists types; a filter adds members.",
+    description: "The exact API of a NuGet package or assembly in the version that the solution uses, which grep cannot read. Lists types; a filter adds members. \
+        May download it from the solution's feeds.",
     core: false,
     effects: EFFECTS,
     arguments: &[

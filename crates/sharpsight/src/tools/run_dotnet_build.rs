@@ -17,7 +17,8 @@ static JOBS: Jobs<Run<Build>> = Jobs::new();
 pub const TOOL: Tool = Tool {
     name: "run_dotnet_build",
     title: "Build",
-    description: "Runs dotnet build in full, and lists each error and warning once, so there is no log to grep. A long run gives a job.",
+    description: "Runs dotnet build in full, and lists each error and warning once, with no log to grep. \
+        A long run gives a job. It runs the repository's code, and may use the network.",
     core: false,
     effects: toolchain::EFFECTS,
     arguments: &[

@@ -24,7 +24,8 @@ pub const TOOL: Tool = Tool {
     name: "run_dotnet_test",
     title: "Run tests",
     description: "Builds and runs all tests, a project's, or those that reach a symbol. Gives counts, and each failure's message and \
-        place, with no log to grep. Zero tests or a crash is never a pass.",
+        place, with no log to grep. Zero tests or a crash is never a pass. \
+        It runs the repository's code, and may use the network.",
     core: false,
     effects: toolchain::EFFECTS,
     arguments: &[

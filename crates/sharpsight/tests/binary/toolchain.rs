@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Checkout, assert_has};
+use crate::harness::{Checkout, assert_has, project};
 
 fn places(answer: &Value, lists: &[&str]) -> Vec<String> {
     let all = lists.iter().flat_map(|list| answer[list].as_array().unwrap_or_else(|| panic!("{answer}")));
@@ -23,11 +23,67 @@ fn with_no_sdk_they_say_what_to_install_and_auto_is_quick() {
     ] {
         assert_has(&client.error(tool, arguments), &["sdk_not_found", "Install the .NET SDK"]);
     }
-    assert_eq!(client.call_json("get_diagnostics", json!({}))["mode"], "quick");
+    assert_eq!(client.call_json("get_diagnostics", json!({"mode": "auto"}))["mode"], "quick");
     assert_has(&client.error("run_dotnet_build", json!({"job": "7"})), &["job_not_found"]);
     let mut client = checkout.serve(&["--read-only"]);
     assert_has(&client.error("run_dotnet_build", json!({})), &["--read-only"]);
     assert_has(&client.error("get_diagnostics", json!({"mode": "compiler"})), &["read_only"]);
+}
+
+#[test]
+fn each_tool_that_can_run_code_or_use_the_network_says_so_under_every_preset() {
+    let checkout = Checkout::empty();
+    let open_world = |flags: &[&str]| {
+        let listed = checkout.serve(flags).request("tools/list", json!({}));
+        let mut names = Vec::new();
+        for tool in listed["tools"].as_array().unwrap() {
+            let (hints, description) = (&tool["annotations"], tool["description"].as_str().unwrap());
+            let says_so = description.contains("the repository's code") || description.contains("May download");
+            assert_eq!(
+                (hints["openWorldHint"] == true, says_so && hints["readOnlyHint"] == true),
+                (says_so, false),
+                "{tool}"
+            );
+            names.extend(says_so.then(|| tool["name"].as_str().unwrap().to_owned()));
+        }
+        names.join(" ")
+    };
+    assert_eq!(open_world(&[]), "get_diagnostics run_dotnet_build run_dotnet_test inspect_package decompile");
+    assert_eq!(open_world(&["--tools", "dotsight"]), "get_diagnostics inspect_package");
+    assert_eq!(open_world(&["--tools", "mcproslyn"]), "get_compilation_errors get_document_diagnostics");
+    assert_eq!(
+        open_world(&["--tools", "roslyn-mcp"]),
+        "get_diagnostics_for_file explore_assembly decompile_type get_decompiled_class_skeleton \
+         get_decompiled_method_body run_dotnet_build run_dotnet_test run_specific_test run_test_by_filter"
+    );
+    assert_eq!(open_world(&["--tools", "context-manager"]) + &open_world(&["--tools", "complexity"]), "");
+}
+
+#[test]
+#[ignore = "needs the .NET SDK"]
+fn with_sdk_diagnostics_run_a_target_only_when_the_mode_or_a_preset_asks() {
+    let (checkout, aside) = (Checkout::empty().with_sdk(), Checkout::empty());
+    let marker = aside.root().join("marker");
+    let mark = format!(r#"<WriteLinesToFile File="{}" Lines="ran" />"#, marker.display());
+    let target = format!(r#"<Target Name="Mark" BeforeTargets="CoreCompile">{mark}</Target>"#);
+    checkout.write("App.csproj", project(&target).replace("net8.0", "net10.0"));
+    checkout.write("Code.cs", "class A { }");
+    checkout.dotnet(&["restore"]);
+    let runs_it = |line: &[&str]| {
+        assert_eq!(checkout.run(line).code, 0, "{line:?}");
+        std::fs::remove_file(&marker).is_ok()
+    };
+    let auto = r#"{"mode": "auto"}"#;
+    assert!(!runs_it(&["call", "get_diagnostics"]));
+    assert!(!runs_it(&["call", "get_compilation_errors"]));
+    assert!(!runs_it(&["--read-only", "call", "get_diagnostics", auto]));
+    assert!(!runs_it(&["--read-only", "--tools", "dotsight", "call", "get_diagnostics"]));
+    assert!(runs_it(&["call", "get_diagnostics", auto]));
+    assert!(runs_it(&["--tools", "dotsight", "call", "get_diagnostics"]));
+
+    // The restore of a package gets as far as the feeds, of which there are none, whatever SDK the repository names.
+    checkout.write("global.json", r#"{"sdk": {"version": "99.0.100", "paths": [".dotnet"]}}"#);
+    assert_has(&checkout.call("inspect_package", json!({"packageName": "Absent"})), &["a restore failed: NU1"]);
 }
 
 #[test]
@@ -64,7 +120,7 @@ fn with_sdk_the_compiler_equals_the_build_and_generated_code_is_source() {
     checkout.write("Lib/Clock.cs", checkout.read("Lib/Clock.cs").replace("int Year()", "int Year(int age)"));
     assert_has(&client.call("find_references", json!({"symbol": "Stamp.Year"})), &["1 reference", "stale"]);
     let runs = aside.read("runs");
-    let compiled = client.call_json("get_diagnostics", json!({}));
+    let compiled = client.call_json("get_diagnostics", json!({"mode": "auto"}));
     assert_eq!(aside.read("runs"), runs, "an edit to a source needs no MSBuild");
     assert_eq!(output, std::fs::read(checkout.path("Lib/obj/Debug/net10.0/Lib.dll")).unwrap());
     let built = client.call_json("run_dotnet_build", patient.clone());

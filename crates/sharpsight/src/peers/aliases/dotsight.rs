@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{COUNT, OFF, ON, set, texts};
+use super::{COMPILER_DIAGNOSTICS, COMPILER_FIRST, COUNT, OFF, ON, set, texts};
 use crate::peers::alias::{Alias, Parameter, Part, converted, cosmetic, renamed, same, selects};
 use crate::peers::shapes::dotsight as shape;
 use crate::registry::Kind;
@@ -121,7 +121,7 @@ pub const TOOLS: &[Alias] = &[
     )
     .reshaped(shape::test_targets),
     Alias::namesake("preview_rename", &[NAME, PLACE, RENAME, SOLUTION]).reshaped(shape::rename_preview),
-    Alias::namesake("get_diagnostics", &[DIAGNOSTICS, SOLUTION]),
+    Alias::namesake("get_diagnostics", &[DIAGNOSTICS, COMPILER_FIRST, SOLUTION]).described(COMPILER_DIAGNOSTICS),
     Alias::namesake("inspect_package", &[PACKAGE, SOLUTION]),
 ];
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{COUNT, OFF, ON, set};
+use super::{COMPILER_DIAGNOSTICS, COMPILER_FIRST, COUNT, OFF, ON, set};
 use crate::peers::alias::{Alias, Parameter, Part, converted, cosmetic, renamed, same, selects};
 use crate::peers::shapes::mcproslyn::results as shape;
 use crate::registry::Kind;
@@ -83,10 +83,12 @@ pub const TOOLS: &[Alias] = &[
     Alias::new(
         "get_compilation_errors",
         "get_diagnostics",
-        &[&[renamed("projectName", "project"), cosmetic("includeAnalyzers", OFF)], DIAGNOSTICS, FORMAT],
+        &[&[renamed("projectName", "project"), cosmetic("includeAnalyzers", OFF)], DIAGNOSTICS, COMPILER_FIRST, FORMAT],
     )
+    .described(COMPILER_DIAGNOSTICS)
     .reshaped(shape::diagnostics),
-    Alias::new("get_document_diagnostics", "get_diagnostics", &[FILE, DIAGNOSTICS, FORMAT])
+    Alias::new("get_document_diagnostics", "get_diagnostics", &[FILE, DIAGNOSTICS, COMPILER_FIRST, FORMAT])
+        .described(COMPILER_DIAGNOSTICS)
         .reshaped(shape::diagnostics),
     Alias::namesake("analyze_symbol", &[PLACE, ID, ANALYZE, FORMAT]).reshaped(shape::analysis),
     Alias::namesake("project_overview", &[OVERVIEW, FORMAT]).reshaped(shape::overview),

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{COUNT, OFF, ON, set};
+use super::{COMPILER_DIAGNOSTICS, COMPILER_FIRST, COUNT, OFF, ON, set};
 use crate::peers::alias::{Alias, Parameter, Part, converted, cosmetic, renamed, same, selects};
 use crate::registry::Kind;
 
@@ -67,7 +67,8 @@ pub const TOOLS: &[Alias] = &[
     Alias::new("get_class_skeleton", "inspect_file", &[FILE, PAGE]).implying(&[("includeNonPublic", "true")]),
     Alias::new("get_code_skeleton", "inspect_file", &[&[renamed("path", "file")], PAGE])
         .implying(&[("includeNonPublic", "true")]),
-    Alias::new("get_diagnostics_for_file", "get_diagnostics", &[FILE, PAGE]),
+    Alias::new("get_diagnostics_for_file", "get_diagnostics", &[FILE, COMPILER_FIRST, PAGE])
+        .described(COMPILER_DIAGNOSTICS),
     Alias::new("find_symbol_definition", "find_symbols", &[&[renamed("symbolName", "pattern")], LIST, PAGE]),
     Alias::new(
         "find_symbol_definition",
