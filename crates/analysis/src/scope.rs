@@ -104,8 +104,8 @@ impl<'s> Scope<'s> {
         written.flat_map(|file| &file.ids).copied().filter(|id| self.contains(id.compilation)).collect()
     }
 
-    /// One sentence for each project and file that was not read, and so may hide anything.
-    pub(crate) fn gaps(&self) -> Vec<String> {
+    /// One sentence for each C# project and source file that did not load.
+    pub fn load_failures(&self) -> Vec<String> {
         let mut gaps = self.unread_files();
         let solution = self.snapshot.solution();
         for failure in
@@ -121,6 +121,13 @@ impl<'s> Scope<'s> {
                 None => gaps.push(self.snapshot.shorten_paths(&failure.message)),
             }
         }
+        gaps
+    }
+
+    /// One sentence for each project and file that was not read, and so may hide anything.
+    pub(crate) fn gaps(&self) -> Vec<String> {
+        let mut gaps = self.load_failures();
+        let solution = self.snapshot.solution();
         // Projects in other .NET languages can use C# symbols; those for scripts or databases cannot.
         let is_foreign = |project: &&Project| {
             project

@@ -26,13 +26,15 @@ pub struct Options<'a> {
     /// Only these projects, by their files; all if empty.
     pub projects: Vec<&'a Path>,
     pub keeps: &'a (dyn Fn(&SourceFile) -> bool + Sync),
+    /// What in those projects did not load, for the snapshot to record.
+    pub not_loaded: Vec<String>,
 }
 
 impl<'a> Options<'a> {
     pub fn new(base: &'a Path) -> Self {
         let configuration =
             Configuration { include_evidence: true, minimum_duplicate_tokens: 40, ..Configuration::default() };
-        Self { configuration, base, projects: Vec::new(), keeps: &|_| true }
+        Self { configuration, base, projects: Vec::new(), keeps: &|_| true, not_loaded: Vec::new() }
     }
 
     fn includes(&self, file: &SourceFile) -> bool {
@@ -154,6 +156,7 @@ pub fn analyze(
         projects: projects.collect(),
         duplicates,
         quality_gates: Vec::new(),
+        not_loaded: options.not_loaded.clone(),
     })
 }
 

@@ -15,6 +15,9 @@ pub struct Comparison<'a> {
     pub current_schema_version: &'a str,
     /// In order of id.
     pub findings: Vec<Finding<'a>>,
+    /// What did not load when either snapshot was made. Its members seem added or removed, and are not compared.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub not_loaded: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -90,11 +93,14 @@ pub fn compare<'a>(baseline: &'a Snapshot, current: &'a Snapshot) -> Comparison<
         })
     };
     let findings = sides.into_iter().filter_map(finding).collect();
+    let in_current = current.not_loaded.iter().map(|cause| format!("in the current snapshot, {cause}"));
+    let in_baseline = baseline.not_loaded.iter().map(|cause| format!("in the baseline, {cause}"));
     Comparison {
         schema_version: "complexity-comparison/1.0",
         baseline_schema_version: &baseline.schema_version,
         current_schema_version: &current.schema_version,
         findings,
+        not_loaded: in_current.chain(in_baseline).collect(),
     }
 }
 

@@ -41,7 +41,10 @@ impl Gate {
     }
 }
 
-/// Records each failure, or one pass for a gate that has none.
+/// What a gate's result has for its actual value when no member is over the limit, but some were never seen.
+pub(crate) const NOT_ALL_SEEN: &str = "code that did not load";
+
+/// Records each failure, or else one result for the whole, which is a pass only if everything loaded.
 pub fn apply_gates(snapshot: &mut Snapshot, gates: &[Gate]) {
     for gate in gates {
         let of_members = |excess: &dyn Fn(&Member) -> Option<String>| {
@@ -77,11 +80,13 @@ pub fn apply_gates(snapshot: &mut Snapshot, gates: &[Gate]) {
                 of_whole(snapshot.duplicates.duplicate_token_count as f64, *most),
             ),
         };
-        let passed = failures.is_empty();
-        let results = failures
-            .into_iter()
-            .chain(passed.then(|| (snapshot.entry_point.clone(), "within the limit".to_owned(), None)));
-        snapshot.quality_gates.extend(results.map(|(subject, actual, location)| GateResult {
+        let passed = failures.is_empty() && snapshot.not_loaded.is_empty();
+        let mut results = failures;
+        if results.is_empty() {
+            let actual = if passed { "within the limit" } else { NOT_ALL_SEEN };
+            results.push((snapshot.entry_point.clone(), actual.to_owned(), None));
+        }
+        snapshot.quality_gates.extend(results.into_iter().map(|(subject, actual, location)| GateResult {
             metric: metric.to_owned(),
             subject,
             threshold: threshold.clone(),

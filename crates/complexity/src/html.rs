@@ -80,12 +80,14 @@ pub fn html(snapshot: &Snapshot) -> String {
         .map(|(class, (_, name))| format!(r#" <span class="s{class}">{name}</span>"#))
         .collect();
     let (title, bounded) = (escaped(&snapshot.entry_point), ranking.iter().filter(|it| !it.1.big_o.is_unknown).count());
+    let not_loaded: String =
+        snapshot.not_loaded.iter().map(|cause| format!("<p><strong>{}</strong></p>\n", escaped(cause))).collect();
     format!(
         r#"<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="generator" content="sharpsight"><meta name="viewport" content="width=device-width">
 <title>Complexity of {title}</title><style>{}</style>
 <h1>Complexity of {title}</h1>
-<p>{} members, {bounded} with a bound. A tile is a file: its area is its lines, its colour its worst bound:{legend}</p>
+{not_loaded}<p>{} members, {bounded} with a bound. A tile is a file: its area is its lines, its colour its worst bound:{legend}</p>
 <div id="map">{map}</div>
 <p><label>Filter the worst {} <input id="filter" type="search"></label></p>
 <table><thead><tr>{heads}</tr></thead><tbody>

@@ -22,6 +22,10 @@ pub struct Snapshot {
     pub projects: Vec<Project>,
     pub duplicates: Duplicates,
     pub quality_gates: Vec<GateResult>,
+    /// One sentence for each project and source file that did not load, and whose members are therefore missing.
+    /// The key is our addition to the format, so it is written only when there is something to say.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub not_loaded: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use sharpsight_complexity::snapshot::{Configuration, Snapshot};
 use sharpsight_complexity::{Gate, METRIC_GATES, Options, analyze, apply_gates, compare, html, sarif, to_json};
 use sharpsight_workspace::{Control, Workspaces};
 
-use super::terminal;
+use super::{EXIT_FAILURE, terminal};
 use crate::atomic_file;
 use crate::error::ToolError;
 use crate::tools::{analyses, analyze_project, compare_snapshots};
@@ -68,10 +68,25 @@ pub fn commands() -> [Command; 2] {
     [analyze, compare]
 }
 
+struct Outcome {
+    report: String,
+    verdict: Verdict,
+    /// The report names these too, but it may go to a file, or to a program that does not show them.
+    not_loaded: Vec<String>,
+}
+
+enum Verdict {
+    /// Also when no gate was asked for.
+    Passed,
+    Failed,
+    /// Some of the code that a gate is about did not load.
+    Unknown,
+}
+
 pub fn run(name: &str, matches: &ArgMatches, workspaces: &Workspaces, control: &Control) -> i32 {
     let outcome =
         if name == "analyze" { run_analyze(matches, workspaces, control) } else { run_compare(matches, workspaces) };
-    let (text, has_passed) = match outcome.map_err(analyses::without_paths) {
+    let Outcome { report: text, verdict, not_loaded } = match outcome.map_err(analyses::without_paths) {
         Ok(outcome) => outcome,
         Err(error) => return terminal::fail(&error.render(crate::answer::Format::Text).text),
     };
@@ -79,14 +94,30 @@ pub fn run(name: &str, matches: &ArgMatches, workspaces: &Workspaces, control: &
     let written = matches
         .get_one::<PathBuf>("output")
         .map_or_else(|| std::io::stdout().write_all(text.as_bytes()), |file| atomic_file::replace(file, &text));
-    Some(terminal::exit_code(written)).filter(|&code| code != 0 || has_passed).unwrap_or(EXIT_GATE_FAILED)
+    if !prints_for_people(matches) {
+        for cause in not_loaded {
+            eprintln!("warning: {cause}");
+        }
+    }
+    match (terminal::exit_code(written), verdict) {
+        (0, Verdict::Passed) => 0,
+        (0, Verdict::Failed) => EXIT_GATE_FAILED,
+        (0, Verdict::Unknown) => terminal::fail(&"error: the gate cannot pass, because not all of the code loaded"),
+        _ => EXIT_FAILURE,
+    }
+}
+
+/// Whether the report goes to stdout as plain text.
+fn prints_for_people(matches: &ArgMatches) -> bool {
+    let is_snapshot = matches!(matches.try_get_one("snapshot"), Ok(Some(true)));
+    text(matches, "format") == Some("console") && !is_snapshot && !matches.contains_id("output")
 }
 
 fn text<'a>(matches: &'a ArgMatches, name: &str) -> Option<&'a str> {
     matches.get_one::<String>(name).map(String::as_str)
 }
 
-fn run_analyze(matches: &ArgMatches, workspaces: &Workspaces, control: &Control) -> Result<(String, bool), ToolError> {
+fn run_analyze(matches: &ArgMatches, workspaces: &Workspaces, control: &Control) -> Result<Outcome, ToolError> {
     let (limit, count) =
         (|name| matches.get_one::<f64>(name).copied(), |name| matches.get_one::<u32>(name).map(|&it| it as usize));
     let mut gates: Vec<_> = limit("duplicate-rate")
@@ -108,6 +139,7 @@ fn run_analyze(matches: &ArgMatches, workspaces: &Workspaces, control: &Control)
     let options = Options {
         configuration,
         projects: project.as_deref().into_iter().collect(),
+        not_loaded: analyses::not_loaded(&opened, project.as_deref())?,
         ..Options::new(workspaces.start())
     };
     let mut snapshot = std::mem::ManuallyDrop::new(analyze(&opened.snapshot, &options, control)?);
@@ -118,11 +150,19 @@ fn run_analyze(matches: &ArgMatches, workspaces: &Workspaces, control: &Control)
         Some("console") if !matches.get_flag("snapshot") => console(&snapshot),
         _ => to_json(&*snapshot),
     };
-    Ok((report, snapshot.quality_gates.iter().all(|it| it.passed)))
+    let verdict = if snapshot.quality_gates.iter().all(|it| it.passed) {
+        Verdict::Passed
+    } else if snapshot.not_loaded.is_empty() {
+        Verdict::Failed
+    } else {
+        Verdict::Unknown
+    };
+    Ok(Outcome { report, verdict, not_loaded: options.not_loaded })
 }
 
 fn console(snapshot: &Snapshot) -> String {
     let mut lines = vec![analyze_project::coverage(snapshot)];
+    lines.extend(snapshot.not_loaded.iter().cloned());
     lines.extend(snapshot.ranking().iter().take(RANKED).map(|(_, member)| analyze_project::row(member).text));
     let duplicates = &snapshot.duplicates;
     lines.extend(duplicates.enabled.then(|| {
@@ -152,18 +192,29 @@ fn console(snapshot: &Snapshot) -> String {
     lines.join("\n") + "\n"
 }
 
-fn run_compare(matches: &ArgMatches, workspaces: &Workspaces) -> Result<(String, bool), ToolError> {
+fn run_compare(matches: &ArgMatches, workspaces: &Workspaces) -> Result<Outcome, ToolError> {
     let read = |name| analyses::read(workspaces, workspaces.start(), text(matches, name).unwrap_or_default(), name);
     let (baseline, current) = (read("baseline")?, read("current")?);
     let comparison = compare(&baseline, &current);
     let report = match text(matches, "format") {
         Some("json") => to_json(&comparison),
         Some("sarif") => sarif::of_comparison(&comparison),
-        _ => compare_snapshots::changes(&comparison)
-            .into_iter()
-            .fold(compare_snapshots::counts_line(&comparison) + "\n", |all, it| {
-                all + &compare_snapshots::row(it).text + "\n"
-            }),
+        _ => {
+            let mut lines = vec![compare_snapshots::counts_line(&comparison)];
+            lines.extend(comparison.not_loaded.iter().cloned());
+            lines.extend(compare_snapshots::changes(&comparison).into_iter().map(|it| compare_snapshots::row(it).text));
+            lines.join("\n") + "\n"
+        }
     };
-    Ok((report, !matches.get_flag("fail-on-regression") || comparison.regressions().next().is_none()))
+    // A gap in the baseline alone is only named: otherwise the change that mends the project could never pass.
+    let verdict = if !matches.get_flag("fail-on-regression") {
+        Verdict::Passed
+    } else if !current.not_loaded.is_empty() {
+        Verdict::Unknown
+    } else if comparison.regressions().next().is_some() {
+        Verdict::Failed
+    } else {
+        Verdict::Passed
+    };
+    Ok(Outcome { report, verdict, not_loaded: comparison.not_loaded })
 }

@@ -5,11 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use sha2::{Digest, Sha256};
+use sharpsight_analysis::Scope;
 use sharpsight_complexity::snapshot::Snapshot;
 use sharpsight_complexity::{Options, analyze, to_json};
 use sharpsight_vfs::path;
 use sharpsight_workspace::{Control, Opened, Workspaces};
 
+use super::parts;
+use crate::answer::Report;
 use crate::error::ToolError;
 use crate::peers::Preset;
 use crate::server::Call;
@@ -33,19 +36,38 @@ fn outside(name: &str) -> ToolError {
 
 /// The error with each absolute path cut down to its last part.
 pub fn without_paths(error: ToolError) -> ToolError {
-    let shorten = |text: &str| {
-        let is_absolute =
-            |word: &str| word.trim_start_matches(['`', '"', '(']).starts_with(['/', '\\']) || path::has_drive(word);
-        let word = |word: &str| {
-            if is_absolute(word) {
-                format!("…/{}", word.rsplit(['/', '\\']).next().unwrap_or_default())
-            } else {
-                word.to_owned()
-            }
-        };
-        text.split(' ').map(word).collect::<Vec<_>>().join(" ")
+    ToolError { message: shorten_paths(&error.message), hint: shorten_paths(&error.hint), ..error }
+}
+
+fn shorten_paths(text: &str) -> String {
+    let is_absolute =
+        |word: &str| word.trim_start_matches(['`', '"', '(']).starts_with(['/', '\\']) || path::has_drive(word);
+    let word = |word: &str| {
+        if is_absolute(word) {
+            format!("…/{}", word.rsplit(['/', '\\']).next().unwrap_or_default())
+        } else {
+            word.to_owned()
+        }
     };
-    ToolError { message: shorten(&error.message), hint: shorten(&error.hint), ..error }
+    text.split(' ').map(word).collect::<Vec<_>>().join(" ")
+}
+
+/// One sentence for each project and source file that did not load, in `project` or else in the whole solution. They
+/// are stored in snapshots, and so hold no absolute path.
+pub fn not_loaded(opened: &Opened, project: Option<&Path>) -> Result<Vec<String>, ToolError> {
+    let scope = Scope::of_project(&opened.snapshot, project.map(path::to_slashes).as_deref())?;
+    let mut failures: Vec<_> = scope.load_failures().iter().map(|failure| shorten_paths(failure)).collect();
+    if failures.is_empty() && scope.compilations().is_empty() {
+        failures.push("there is no C# project to analyze".to_owned());
+    }
+    Ok(failures)
+}
+
+/// Says nothing when everything loaded, since an analysis makes no claim to be complete.
+pub fn note_not_loaded(report: &mut Report, not_loaded: &[String]) {
+    if !not_loaded.is_empty() {
+        parts::add_gaps(report, not_loaded);
+    }
 }
 
 /// A project of the default solution is analyzed there, where its references are known. Also gives that project.
@@ -70,7 +92,11 @@ pub fn fresh(call: &Call) -> Result<(PathBuf, Snapshot), ToolError> {
     let (opened, project) =
         open(call.workspaces(), call.arguments.text("path"), call.arguments.text("solution"), call.control)?;
     let base = call.path_base().unwrap_or(&opened.snapshot.solution().directory);
-    let options = Options { projects: project.as_deref().into_iter().collect(), ..Options::new(base) };
+    let options = Options {
+        projects: project.as_deref().into_iter().collect(),
+        not_loaded: not_loaded(&opened, project.as_deref())?,
+        ..Options::new(base)
+    };
     Ok((base.to_owned(), analyze(&opened.snapshot, &options, call.control)?))
 }
 

@@ -68,11 +68,15 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         return call.answer_without_solution(report, &analysis.id["sha256:".len()..][..12]);
     }
     let returned = if mode == "full" { total } else { total.min(most.unwrap_or(SUMMARY_MEMBERS)) };
-    let answer = Output::of_json(json!({
+    let mut answer = json!({
         "schemaVersion": "complexity-mcp-analysis/1.0", "analysisId": analysis.id, "responseMode": mode, "reusable": is_kept, "isTruncated": returned < total,
         "totalMemberCount": total, "returnedMemberCount": returned,
         "report": (mode == "full").then_some(snapshot), "summary": (mode != "full").then(|| summary(snapshot, returned)),
-    }));
+    });
+    if mode == "summary" && !snapshot.not_loaded.is_empty() {
+        answer["summary"]["notLoaded"] = json!(snapshot.not_loaded);
+    }
+    let answer = Output::of_json(answer);
     if call.paging().fits(&answer) {
         Ok(answer)
     } else {
@@ -116,6 +120,7 @@ fn ranking(snapshot: &Snapshot, most: usize) -> Report<'_> {
     let members = snapshot.ranking();
     let mut report = Report { head: vec![coverage(snapshot)], ..Report::default() };
     report.set("totalMemberCount", members.len());
+    analyses::note_not_loaded(&mut report, &snapshot.not_loaded);
     let entries = members.into_iter().map(|(project, it)| {
         Entry::new(
             Origin {

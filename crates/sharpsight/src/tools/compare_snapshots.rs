@@ -64,6 +64,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     report
         .set("counts", counts.into_iter().map(|(name, count)| (name, json!(count))).collect::<serde_json::Map<_, _>>());
     report.lists.push(List::new("findings", ("changed bound", "changed bounds"), changed.iter().map(|it| entry(it))));
+    analyses::note_not_loaded(&mut report, &comparison.not_loaded);
     call.answer_without_solution(report, &files::version(changed.iter().map(|it| it.stable_id)))
 }
 

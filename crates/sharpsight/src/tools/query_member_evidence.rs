@@ -54,6 +54,9 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let mut report =
         describe(member.or_else(|| analysis.snapshot.members().find(|it| it.account.name == written)), written, source);
     report.set("analysisId", analysis.id.as_str());
+    if report.fields["found"] == false {
+        analyses::note_not_loaded(&mut report, &analysis.snapshot.not_loaded);
+    }
     call.answer_without_solution(report, &analysis.id["sha256:".len()..][..12])
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Checkout, assert_has};
+use crate::harness::{Checkout, assert_has, project, solution};
 
 const LINEAR: &str = "using System.Collections.Generic;
 public class Café {
@@ -133,6 +133,71 @@ fn gates_and_comparison_set_the_exit_code() {
         &checkout.run(&["compare", "old.json", "new.json", "--format", "sarif"]).stdout,
         &[r#""ruleId": "regression""#, r#""startLine": 3"#],
     );
+}
+
+/// A solution whose project `Slow` has the quadratic method.
+fn fine_and_slow() -> Checkout {
+    let checkout = Checkout::empty();
+    checkout.write("All.slnx", solution(&["Fine", "Slow"]));
+    checkout.write("Fine/Fine.csproj", project(""));
+    checkout.write("Fine/One.cs", "class One { int Get() => 1; }");
+    checkout.write("Slow/Slow.csproj", project(""));
+    checkout.write("Slow/Code.cs", quadratic());
+    checkout
+}
+
+#[test]
+fn a_gate_does_not_pass_while_a_project_did_not_load() {
+    let checkout = fine_and_slow();
+    let run = |line: &str| checkout.run(&line.split(' ').collect::<Vec<_>>());
+    assert_eq!(run("analyze --snapshot --output whole.json").code, 0);
+    assert!(!checkout.read("whole.json").contains("NotLoaded"), "a whole snapshot has only the format's own keys");
+    checkout.write("Slow/Slow.csproj", "<Project>");
+
+    let gated = run("analyze --max-complexity n");
+    assert_has(&gated.stdout, &["Slow did not load", "--max-complexity n failed: All.slnx has code that did not load"]);
+    assert_eq!((gated.code, gated.stdout.contains("passed")), (1, false));
+    assert_eq!(run("analyze --max-duplicate-rate 50").code, 1);
+    assert_eq!(run("analyze Slow/Slow.csproj --max-complexity n").code, 1);
+    assert_eq!(run("analyze Fine/Fine.csproj --max-complexity n").code, 0);
+    for format in ["console", "json", "sarif", "html"] {
+        let ungated = run(&format!("analyze --format {format} --output part.{format}"));
+        assert_eq!(ungated.code, 0);
+        assert_has(&ungated.stderr, &["warning: Slow did not load"]);
+        let report = checkout.read(&format!("part.{format}"));
+        assert!(report.contains("Slow did not load") && !report.contains(&checkout.path("")), "{report}");
+    }
+    for mode in ["ranking", "summary", "full"] {
+        assert_has(&checkout.call("analyze_project", json!({"responseMode": mode})), &["Slow did not load"]);
+    }
+
+    let compared = run("compare whole.json part.json --fail-on-regression");
+    assert_has(&compared.stdout, &["in the current snapshot, Slow did not load"]);
+    let mended = run("compare part.json whole.json --fail-on-regression");
+    assert_has(&mended.stdout, &["in the baseline, Slow did not load"]);
+    assert_eq!([compared.code, mended.code, run("compare whole.json part.json").code], [1, 0, 0]);
+    let sides = json!({"baselinePath": "whole.json", "currentPath": "part.json"});
+    assert_has(&checkout.call("compare_snapshots", sides), &["Slow did not load"]);
+
+    checkout.write("Fine/Fine.csproj", "<Project>");
+    assert_eq!(run("analyze --max-complexity n").code, 1);
+}
+
+#[test]
+fn a_gate_needs_every_source_file_but_no_project_in_another_language() {
+    let checkout = fine_and_slow();
+    let gate = |flags: &[&str]| checkout.run(&[&["analyze", "--max-complexity", "n2"], flags].concat());
+    checkout.write("Other/Other.fsproj", project(""));
+    let other = r#"<Project Path="Other/Other.fsproj" /></Solution>"#;
+    checkout.write("All.slnx", solution(&["Fine", "Slow"]).replace("</Solution>", other));
+    assert_eq!(gate(&[]).code, 0);
+    checkout.write("All.slnx", solution(&[]).replace("</Solution>", other));
+    assert_eq!(gate(&["All.slnx"]).code, 1, "no code was checked");
+
+    checkout.write("Fine/Fine.csproj", project(r#"<ItemGroup><Compile Include="../Slow/Code.cs" /></ItemGroup>"#));
+    let confined = gate(&["--root", "Fine"]);
+    assert_has(&confined.stdout, &["Code.cs", "outside the root"]);
+    assert_eq!(confined.code, 1);
 }
 
 #[test]
