@@ -23,6 +23,8 @@ pub enum ErrorKind {
     InvalidPattern,
     InvalidName,
     CannotRename,
+    /// A declaration cannot be replaced without harm to what is around it.
+    CannotReplace,
     Workspace(WorkspaceError),
 }
 
@@ -40,6 +42,7 @@ impl ErrorKind {
             Self::InvalidPattern => "invalid_pattern",
             Self::InvalidName => "invalid_name",
             Self::CannotRename => "cannot_rename",
+            Self::CannotReplace => "cannot_replace",
             Self::Workspace(error) => error.code(),
         }
     }
@@ -72,6 +75,7 @@ impl AnalysisError {
             (ErrorKind::ProjectNotFound, _) => "project_overview lists the projects.",
             (ErrorKind::InvalidName, _) => "Give letters, digits and underscores, starting with no digit.",
             (ErrorKind::CannotRename, _) => "Only what the solution's source declares and names can be renamed.",
+            (ErrorKind::CannotReplace, _) => "Nothing was written. To change a part, give `file` and `oldString`.",
             (ErrorKind::InvalidPattern, _) => "Give a name, a glob such as *Service, or a regex between slashes.",
         }
     }

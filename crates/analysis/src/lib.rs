@@ -41,6 +41,7 @@ pub mod testing;
 mod text_search;
 mod unresolved;
 mod variables;
+mod written;
 
 pub use callees::{Callee, Callees, Reach, find_callees};
 pub use callers::{Caller, Callers, find_callers};
@@ -68,6 +69,6 @@ pub use references::{Reference, ReferenceKind, References, find_references};
 pub use reflection::reflection_scans;
 pub use scope::Scope;
 pub use search::{SymbolQuery, Symbols, find_symbols};
-pub use select::{find_file, select};
+pub use select::{find_file, select, select_to_edit};
 pub use text_search::{TextMatch, TextMatches, TextPattern, search_text};
 pub use unresolved::{Blindness, Cause, Unresolved};

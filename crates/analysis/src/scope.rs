@@ -3,7 +3,7 @@
 use sharpsight_project::{DiagnosticKind, Project};
 use sharpsight_semantic::{CompilationId, FileId};
 use sharpsight_vfs::path;
-use sharpsight_workspace::Snapshot;
+use sharpsight_workspace::{Snapshot, SourceFile};
 
 use crate::entity::Entity;
 use crate::error::{AnalysisError, ErrorKind, nearest};
@@ -107,36 +107,29 @@ impl<'s> Scope<'s> {
     /// One sentence for each C# project and source file that did not load.
     pub fn load_failures(&self) -> Vec<String> {
         let mut gaps = self.unread_files();
-        let solution = self.snapshot.solution();
-        for failure in
-            self.snapshot.diagnostics().iter().filter(|diagnostic| diagnostic.kind == DiagnosticKind::Failure)
-        {
-            match failure.project.map(|id| solution.project(id)) {
-                Some(project) if !self.contains_project(project) => {}
-                Some(project) => gaps.push(format!(
-                    "{} did not load: {}",
-                    project.name,
-                    self.snapshot.shorten_paths(&failure.message)
-                )),
-                None => gaps.push(self.snapshot.shorten_paths(&failure.message)),
-            }
-        }
+        gaps.extend(self.failed_projects());
         gaps
     }
 
     /// One sentence for each project and file that was not read, and so may hide anything.
     pub(crate) fn gaps(&self) -> Vec<String> {
         let mut gaps = self.load_failures();
-        let solution = self.snapshot.solution();
-        // Projects in other .NET languages can use C# symbols; those for scripts or databases cannot.
-        let is_foreign = |project: &&Project| {
-            project
-                .path
-                .extension()
-                .is_some_and(|kind| kind.eq_ignore_ascii_case("vbproj") || kind.eq_ignore_ascii_case("fsproj"))
-        };
-        let foreign = solution.projects.iter().filter(is_foreign).filter(|project| self.contains_project(project));
+        let projects = self.snapshot.solution().projects.iter();
+        let foreign = projects.filter(|project| is_in_other_dotnet_language(project) && self.contains_project(project));
         gaps.extend(foreign.map(|project| format!("{} is not C#, and was not searched", project.name)));
+        gaps
+    }
+
+    pub(crate) fn failed_projects(&self) -> Vec<String> {
+        let mut gaps = Vec::new();
+        for failure in self.snapshot.diagnostics().iter().filter(|it| it.kind == DiagnosticKind::Failure) {
+            let message = self.snapshot.shorten_paths(&failure.message);
+            match failure.project.map(|id| self.snapshot.solution().project(id)) {
+                Some(project) if !self.contains_project(project) => {}
+                Some(project) => gaps.push(format!("{} did not load: {message}", project.name)),
+                None => gaps.push(message),
+            }
+        }
         gaps
     }
 
@@ -146,17 +139,30 @@ impl<'s> Scope<'s> {
         sites.first().map(|site| format!("{name} is spelled in inactive #if code, first at {}", site.location))
     }
 
+    /// The files that were not read, or not in the encoding that they were saved in.
     pub(crate) fn unread_files(&self) -> Vec<String> {
+        let own = self.snapshot.files().iter().filter(|file| file.compilations.iter().any(|&id| self.contains(id)));
+        self.absent_files().into_iter().chain(own.filter_map(SourceFile::misreading)).collect()
+    }
+
+    /// The files that projects list, and of which the snapshot has no text.
+    pub(crate) fn absent_files(&self) -> Vec<String> {
         let unread =
             self.snapshot.unread_files().iter().filter(|file| file.compilations.iter().any(|&id| self.contains(id)));
         let fenced_off = self.snapshot.diagnostics().iter().filter(|warning| {
             let project = warning.project.map(|id| self.snapshot.solution().project(id));
-            warning.code == "outside_root" && project.into_iter().flat_map(compilations_of).any(|id| self.contains(id))
+            let is_in_scope = project.is_none_or(|project| compilations_of(project).any(|id| self.contains(id)));
+            warning.code == "outside_root" && is_in_scope
         });
         let messages =
             unread.map(|file| file.error.to_string()).chain(fenced_off.map(|warning| warning.message.clone()));
         messages.map(|message| self.snapshot.shorten_paths(&message)).collect()
     }
+}
+
+/// Projects in other .NET languages can use C# symbols; those for scripts or databases cannot.
+pub(crate) fn is_in_other_dotnet_language(project: &Project) -> bool {
+    ["vbproj", "fsproj"].iter().any(|extension| path::has_extension(&project.path, extension))
 }
 
 fn projects_named<'s>(snapshot: &'s Snapshot, written: &str) -> Vec<&'s Project> {

@@ -49,6 +49,18 @@ pub enum Classification {
     Equivalent,
 }
 
+impl Classification {
+    pub const ALL: [Self; 7] = [
+        Self::Regression,
+        Self::Improvement,
+        Self::Incomparable,
+        Self::Ambiguous,
+        Self::Added,
+        Self::Removed,
+        Self::Equivalent,
+    ];
+}
+
 impl Comparison<'_> {
     pub fn regressions(&self) -> impl Iterator<Item = &Finding<'_>> {
         self.findings.iter().filter(|it| it.classification == Classification::Regression)

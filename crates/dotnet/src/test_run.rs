@@ -153,7 +153,7 @@ fn collect(run: &mut TestRun, project: &TestProject, folder: &Path, ending: Endi
         |_| true,
         |inside, name| {
             let text =
-                || disk.read(&inside.join(name)).map(|bytes| sharpsight_vfs::decode(bytes).text).unwrap_or_default();
+                || disk.read(&inside.join(name)).map(|bytes| sharpsight_vfs::decode(&bytes).text).unwrap_or_default();
             if name.ends_with(".trx") {
                 reports.push(trx::parse(&text()));
             } else if name.starts_with("Sequence") {

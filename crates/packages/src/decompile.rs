@@ -160,7 +160,7 @@ fn source(
     let places: Vec<_> = methods.iter().filter_map(|method| pdb.lines(method.row)).collect();
     let mut shown = Vec::new();
     for document in places.iter().map(|(document, _)| *document).collect::<BTreeSet<_>>() {
-        let text = sharpsight_vfs::decode(pdb.source(document)?).text;
+        let text = sharpsight_vfs::decode(&pdb.source(document)?).text;
         let lines: Vec<_> = text.lines().collect();
         let extent = |(_, range): &(u32, std::ops::RangeInclusive<u32>)| {
             let (first, last) =

@@ -32,6 +32,16 @@ impl Locator<'_> {
         Ok(lone(Part::read(&self.files, file, None)?, origin))
     }
 
+    /// Whether a file is in the package cache or the installed .NET, or is one that a project refers to.
+    pub fn knows(&self, file: &Path) -> bool {
+        let real = self.files.resolve(file);
+        let packages = self.compilations.iter().flat_map(|it| &it.packages).filter_map(|it| it.directory.as_deref());
+        let mut folders = self.cache.as_deref().into_iter().chain(self.installation).chain(packages);
+        let mut references = self.compilations.iter().flat_map(|it| &it.assembly_references);
+        folders.any(|folder| real.starts_with(self.files.resolve(folder)))
+            || references.any(|it| matches!(it, AssemblyReference::File { path, .. } if path == file))
+    }
+
     /// None if only a restore could find it.
     pub fn find(&self, request: Request) -> Result<Option<Library>, PackageError> {
         let is_name = |text: &str| {

@@ -11,6 +11,23 @@ use crate::model::LoadOptions;
 use crate::msbuild::Document;
 use crate::sdk::Installation;
 
+/// What is said of a file that was found through a link, and not read.
+pub const LINK_LEAVES: &str = "is behind a link that leaves the repository; a --root that holds both would read it";
+
+/// Why a solution or project file is not valid. Text in the wrong encoding fails in ways that would not say so.
+pub fn cause_of_invalid(text: &str, cause: String) -> String {
+    if text.contains('\0') { "it is binary, or is UTF-16 without a byte order mark".to_owned() } else { cause }
+}
+
+/// What is said of a file that a solution or a project names, and that is not there.
+pub fn absence_of(file: &Path) -> &'static str {
+    if file.to_string_lossy().contains('\u{fffd}') {
+        "does not exist: the file that names it is not saved as UTF-8"
+    } else {
+        "does not exist"
+    }
+}
+
 /// Something in a project that could not be evaluated or found.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Problem {
@@ -79,7 +96,9 @@ impl<'a> Context<'a> {
         self.documents.get(path.to_owned(), || {
             let file = self.vfs.read_text(path).map_err(|error| Problem::new("unreadable_file", error.to_string()))?;
             let invalid = |cause| Problem::new("invalid_xml", format!("{} is not valid: {cause}", self.show(path)));
-            Document::parse(path, &file.text).map(Arc::new).map_err(invalid)
+            Document::parse(path, &file.text)
+                .map(Arc::new)
+                .map_err(|cause| invalid(cause_of_invalid(&file.text, cause)))
         })
     }
 
@@ -99,6 +118,21 @@ impl<'a> Context<'a> {
                 alike.min_by_key(|entry| entry.name != name).map(|entry| folder.join(&entry.name))
             })
         })
+    }
+
+    /// Whether a link takes a file of the project in `folder` out of the boundary.
+    ///
+    /// A project may name a file anywhere, as `../../Shared/Version.cs`. So only the links count that lie below the
+    /// folder which the two paths share.
+    pub fn leaves_by_link(&self, folder: &Path, file: &Path) -> bool {
+        let Some(boundary) = &self.options.boundary else { return false };
+        let Some(shared) = folder.ancestors().find(|shared| file.starts_with(shared)) else { return false };
+        let real = self.vfs.resolve(file);
+        let is_plain = real.strip_prefix(self.vfs.resolve(shared)).is_ok_and(|below| {
+            let written = file.strip_prefix(shared).unwrap_or(file);
+            sharpsight_vfs::path::same_name(&below.to_string_lossy(), &written.to_string_lossy())
+        });
+        !is_plain && !real.starts_with(self.vfs.resolve(folder)) && !boundary.holds(self.vfs, &real)
     }
 
     /// Finds a file that a project names, and reports a match that differs in letter case.

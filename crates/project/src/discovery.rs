@@ -49,7 +49,7 @@ pub fn is_searched(folder: &Path) -> bool {
 }
 
 /// Whether it is a home folder, the folder of all homes, or a drive's root.
-fn is_too_wide(vfs: &Vfs, folder: &Path, options: &LoadOptions) -> bool {
+pub fn is_too_wide(vfs: &Vfs, folder: &Path, options: &LoadOptions) -> bool {
     let real = |folder: &Path| vfs.real_path(folder).unwrap_or_else(|| folder.to_owned());
     let mut homes = ["HOME", "USERPROFILE"].iter().filter_map(|name| options.environment.get(*name));
     let folder = real(folder);

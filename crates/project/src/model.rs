@@ -1,7 +1,9 @@
 //! What loading gives: a solution's projects, and the compiler's inputs for each of their frameworks.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use sharpsight_vfs::{Boundary, CodePage};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Solution {
@@ -9,6 +11,8 @@ pub struct Solution {
     pub path: PathBuf,
     /// What paths in answers are relative to. For a filter, it is its solution's folder.
     pub directory: PathBuf,
+    /// For a filter or a lone project, the solution file of which it is a part.
+    pub enclosing: Option<PathBuf>,
     /// The configuration that was evaluated, such as `Debug`.
     pub configuration: String,
     /// The listed projects in their order, then those that are only referenced.
@@ -35,6 +39,12 @@ impl Solution {
 
     pub fn compilation(&self, id: CompilationId) -> &Compilation {
         &self.compilations[id.0]
+    }
+
+    /// How the compiler reads a file that has no byte order mark.
+    pub fn code_page_of(&self, file: &Path) -> CodePage {
+        let mut with_code_page = self.compilations.iter().filter(|it| it.code_page != CodePage::UTF8);
+        with_code_page.find(|it| it.decodes(file)).map_or(CodePage::UTF8, |it| it.code_page)
     }
 
     /// The compilation to run when only one can be: that for the newest .NET, before any for one platform.
@@ -81,6 +91,7 @@ pub struct Compilation {
     pub generated_files: Vec<PathBuf>,
     /// What generators wrote only into the last build's PDB. Whoever reads assemblies fills it in.
     pub built_sources: Vec<GeneratedSource>,
+    pub code_page: CodePage,
     /// Sorted, each once.
     pub defines: Vec<String>,
     pub language_version: LanguageVersion,
@@ -115,6 +126,15 @@ pub struct Compilation {
     pub output_assembly: PathBuf,
     /// Where a build puts generated files, such as `obj/Debug/net8.0`.
     pub intermediate_directory: PathBuf,
+}
+
+impl Compilation {
+    /// Whether the compiler reads the file, in its code page. Other programs read XAML and Web Forms.
+    fn decodes(&self, file: &Path) -> bool {
+        let is_razor = |kind| matches!(kind, MarkupKind::RazorComponent | MarkupKind::RazorView);
+        self.files.iter().any(|own| own == file)
+            || self.markup_files.iter().any(|markup| is_razor(markup.kind) && markup.path == file)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -295,6 +315,8 @@ pub struct LoadOptions {
     pub environment: BTreeMap<String, String>,
     /// Ignores installed SDKs and reference packs.
     pub no_sdk: bool,
+    /// Where links may lead. Without it they are followed anywhere inside the root of the file system's view.
+    pub boundary: Option<Boundary>,
 }
 
 impl LoadOptions {

@@ -8,24 +8,19 @@ mod mcp;
 mod peers;
 mod registry;
 mod server;
+mod shutdown;
 mod tools;
 
 use server::STACK_BYTES;
-
-const EXIT_INTERRUPTED: i32 = 130;
+use shutdown::EXIT_INTERRUPTED;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::io::Result<()> {
     rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global().map_err(std::io::Error::other)?;
-    drop(ctrlc::set_handler(|| exit(EXIT_INTERRUPTED)));
+    drop(ctrlc::set_handler(|| shutdown::exit_after_writes(EXIT_INTERRUPTED)));
     let finished = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(cli::run)?.join();
-    exit(finished.unwrap_or(cli::EXIT_FAILURE))
-}
-
-/// Children run in groups of their own, so nothing else would end them.
-fn exit(code: i32) -> ! {
-    sharpsight_dotnet::shut_down();
-    std::process::exit(code)
+    let code = finished.unwrap_or(cli::EXIT_FAILURE);
+    shutdown::exit(if code != 0 && shutdown::is_stopping() { EXIT_INTERRUPTED } else { code })
 }

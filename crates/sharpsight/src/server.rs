@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Instant;
 
 use serde_json::{Map, Value};
@@ -13,6 +14,7 @@ use crate::answer::{self, Budget, Filters, Format, Output, Paging, Report};
 use crate::error::ToolError;
 use crate::peers::{Answer, Preset, Shaping, Translated};
 use crate::registry::{Arguments, Registry};
+use crate::shutdown::{self, Pledge};
 
 /// Address space, not memory: only what deeply nested code uses is ever touched.
 pub const STACK_BYTES: usize = 256 << 20;
@@ -31,22 +33,41 @@ pub struct Server {
     pub stored_graph: Option<PathBuf>,
 }
 
+/// What a call gives back.
+pub struct Reply {
+    pub output: Output,
+    /// Set if the call began to write. Keep it until the output has been delivered.
+    pub pledge: Option<Pledge>,
+}
+
+/// What one call has done to the disk, which has to be told however the call ends.
+#[derive(Default)]
+struct Ledger {
+    pledge: OnceLock<Pledge>,
+    /// How it settled an earlier write that a kill had interrupted.
+    recovery: OnceLock<String>,
+}
+
 impl Server {
     /// Blocks until the answer is ready. Call it on a thread with a stack of [`STACK_BYTES`] that is not one of
     /// rayon's: a pool thread that waits for a solution's lock may have been the one to hold it.
-    pub fn call(&self, name: &str, raw: &Map<String, Value>, control: &Control) -> Output {
-        let started = Instant::now();
-        let result = contain_panic(|| self.run(self.registry.resolve(name, raw)?, control));
+    pub fn call(&self, name: &str, raw: &Map<String, Value>, control: &Control) -> Reply {
+        let (started, ledger) = (Instant::now(), Ledger::default());
+        let result = contain_panic(|| self.run(self.registry.resolve(name, raw)?, &ledger, control));
         let outcome = result.as_ref().map_or_else(|error| error.code, |_| "answered");
         tracing::info!("{name}: {outcome} in {} ms", started.elapsed().as_millis());
-        result.unwrap_or_else(|error| {
+        let output = result.unwrap_or_else(|mut error| {
+            if let Some(recovery) = ledger.recovery.get() {
+                error.message = format!("before this call, {recovery}. Then: {}", error.message);
+            }
             let format = raw.get("format").and_then(Value::as_str);
             let output = error.render(Format::named(format));
             match self.json_preset(format) {
                 Some(preset) => Output { is_error: true, ..Output::of_json(preset.failure(output.json, raw)) },
                 None => output,
             }
-        })
+        });
+        Reply { output, pledge: ledger.pledge.into_inner() }
     }
 
     /// The preset, if it answers in JSON of its own and the call has not asked for our text.
@@ -55,11 +76,12 @@ impl Server {
         self.registry.preset().filter(|preset| preset.answers_in_json() && !wants_text)
     }
 
-    fn run(&self, translated: Translated, control: &Control) -> Result<Output, ToolError> {
+    fn run(&self, translated: Translated, ledger: &Ledger, control: &Control) -> Result<Output, ToolError> {
         let Translated { tool, listed_as, arguments, cosmetic } = translated;
         let arguments = Arguments::check(tool, &arguments)?;
         let shape = self.json_preset(arguments.text("format")).zip(listed_as.map(|alias| alias.answer));
-        let call = Call { server: self, filters: Filters::parse(&arguments)?, arguments, cosmetic, control, shape };
+        let call =
+            Call { server: self, filters: Filters::parse(&arguments)?, arguments, cosmetic, control, shape, ledger };
         if call.is_read_only() {
             call.arguments.check_read_only()?;
         }
@@ -95,6 +117,7 @@ pub struct Call<'a> {
     pub control: &'a Control,
     /// Set when the answer is to be in a preset's JSON.
     shape: Option<(Preset, Answer)>,
+    ledger: &'a Ledger,
 }
 
 impl Call<'_> {
@@ -105,6 +128,17 @@ impl Call<'_> {
     /// Whether nothing may be written, and none of the repository's code run.
     pub fn is_read_only(&self) -> bool {
         self.server.registry.is_read_only()
+    }
+
+    /// Keeps the process alive until this call is answered. Gives the test for whether the write should stop.
+    pub fn begin_write(&self) -> impl Fn() -> bool {
+        self.ledger.pledge.get_or_init(Pledge::take);
+        || shutdown::is_stopping() || self.control.check().is_err()
+    }
+
+    /// Records how an interrupted write was settled. The answer then says so, and so does an error.
+    pub fn record_recovery(&self, account: String) {
+        drop(self.ledger.recovery.set(account));
     }
 
     /// What paths in calls and answers are relative to, where a preset makes that another folder than the solution's.
@@ -141,7 +175,8 @@ impl Call<'_> {
         self.render(report, other_solution, opened.snapshot.version(), Some(&opened.snapshot))
     }
 
-    /// The same for a call that must not be made again: what does not fit is left out, with no `next`.
+    /// The same for a call that must not be made again: what does not fit is left out, with no `next`. Make the answer
+    /// before the write, since paging has arguments of its own that can fail the call.
     pub fn answer_once(&self, opened: &Opened, report: Report) -> Result<Output, ToolError> {
         self.answer(opened, Report { is_final: true, ..report })
     }
@@ -179,7 +214,7 @@ impl Call<'_> {
             report.set("solution", solution);
         }
         let interruption = snapshot.and_then(|snapshot| write::interruption(&snapshot.solution().directory));
-        if let Some(account) = interruption.map(|interruption| interruption.as_pending()) {
+        if let Some(account) = self.ledger.recovery.get().cloned().or_else(|| Some(interruption?.as_pending())) {
             report.notes.push(account.clone());
             report.set("interruptedWrite", account);
         }

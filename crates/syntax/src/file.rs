@@ -44,6 +44,18 @@ fn parse_file(text: Arc<str>, options: &ParseOptions, bodies: Bodies) -> Tree {
 }
 
 impl Tree {
+    /// Options under which this tree's text parses as it did.
+    pub fn options(&self) -> ParseOptions {
+        let defined = self.consulted_symbols().iter().filter(|(_, is_defined)| *is_defined);
+        let defines = defined.map(|(symbol, _)| symbol.clone()).collect();
+        ParseOptions { defines, language_version: self.language_version() }
+    }
+
+    /// Whether each `{` of the active code has its `}`. Each call reads the file again.
+    pub fn has_paired_braces(&self) -> bool {
+        !self.lex_again(Span::new(0, self.text().len() as u32)).has_unpaired_brace
+    }
+
     pub(crate) fn lex_again(&self, span: Span) -> Lexed {
         lex(self.text(), span, Conditions::Replay(self.inactive_spans()))
     }

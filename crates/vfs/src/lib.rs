@@ -4,6 +4,7 @@
 //! whether anything computed from it is still true. Paths are absolute and normal (see [`path`]).
 //! No file stays open after a call returns.
 
+mod boundary;
 mod error;
 mod git;
 mod overlay;
@@ -13,10 +14,11 @@ mod source;
 mod text;
 mod view;
 
+pub use boundary::{Boundary, git_store, repository_root};
 pub use error::{Cause, Error};
 pub use git::{GitError, Revision};
 pub use overlay::Overlay;
 pub use record::{Change, ChangeKind};
 pub use source::{Disk, Entry, Kind, Source, Stamp};
-pub use text::{Encoding, Text, content_hash, decode};
+pub use text::{CodePage, Encoding, Text, content_hash, decode};
 pub use view::{MAX_TEXT_BYTES, Vfs};

@@ -1,14 +1,51 @@
-//! Bytes to text and back: byte order marks, UTF-16 and legacy code pages.
+//! Bytes to text and back, by the compiler's rule: the byte order mark, else the project's code page, else UTF-8.
 
 /// A decoded file. The text has no byte order mark, and keeps its line ends.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Text {
     pub text: String,
     pub encoding: Encoding,
+    /// Whether some bytes are not valid in the encoding. The text has U+FFFD in their place.
+    pub has_bad_bytes: bool,
     /// The [`content_hash`] of the file's bytes.
     pub hash: u64,
 }
 
+/// How a file without a byte order mark is read: MSBuild's `CodePage`. The default is UTF-8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CodePage(&'static encoding_rs::Encoding);
+
+impl CodePage {
+    pub const UTF8: Self = Self(encoding_rs::UTF_8);
+
+    /// The code page with a Windows number, such as 1252, if it is supported.
+    pub fn numbered(number: u16) -> Option<Self> {
+        codepage::to_encoding_no_replacement(number).map(Self)
+    }
+
+    pub fn name(self) -> &'static str {
+        self.0.name()
+    }
+
+    pub fn decode(self, bytes: &[u8]) -> Text {
+        let (text, charset, has_bad_bytes) = self.0.decode(bytes);
+        let encoding = Encoding { charset, has_bom: encoding_rs::Encoding::for_bom(bytes).is_some() };
+        Text { text: text.into_owned(), encoding, has_bad_bytes, hash: content_hash(bytes) }
+    }
+}
+
+impl Default for CodePage {
+    fn default() -> Self {
+        Self::UTF8
+    }
+}
+
+/// Decodes a file to which no project's code page applies.
+pub fn decode(bytes: &[u8]) -> Text {
+    CodePage::UTF8.decode(bytes)
+}
+
+/// How one file is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding {
     charset: &'static encoding_rs::Encoding,
@@ -16,15 +53,9 @@ pub struct Encoding {
 }
 
 impl Encoding {
-    pub const UTF8: Encoding = Encoding { charset: encoding_rs::UTF_8, has_bom: false };
-
     /// The standard name, such as `UTF-16LE` or `Shift_JIS`.
     pub fn name(self) -> &'static str {
         self.charset.name()
-    }
-
-    pub fn has_bom(self) -> bool {
-        self.has_bom
     }
 
     /// The bytes of a file that holds `text`, or `None` if the code page lacks one of its characters.
@@ -44,38 +75,4 @@ impl Encoding {
 /// A hash that is the same in every process and on every platform.
 pub fn content_hash(bytes: &[u8]) -> u64 {
     xxhash_rust::xxh3::xxh3_64(bytes)
-}
-
-/// Decodes by the byte order mark; without one as UTF-16 if it looks so, as UTF-8 if it is valid,
-/// and otherwise in the likeliest legacy code page. Malformed bytes become U+FFFD.
-pub fn decode(mut bytes: Vec<u8>) -> Text {
-    let hash = content_hash(&bytes);
-    let bom = encoding_rs::Encoding::for_bom(&bytes);
-    bytes.drain(..bom.map_or(0, |(_, length)| length));
-    let declared = bom.map(|(charset, _)| charset).or_else(|| unmarked_utf16(&bytes));
-    let has_bom = bom.is_some();
-    if declared.is_none_or(|charset| charset == encoding_rs::UTF_8) {
-        match String::from_utf8(bytes) {
-            Ok(text) => return Text { text, encoding: Encoding { has_bom, ..Encoding::UTF8 }, hash },
-            Err(error) => bytes = error.into_bytes(),
-        }
-    }
-    let charset = declared.unwrap_or_else(|| likeliest_code_page(&bytes));
-    let text = charset.decode_without_bom_handling(&bytes).0.into_owned();
-    Text { text, encoding: Encoding { charset, has_bom }, hash }
-}
-
-/// Source and project files start with ASCII, so in UTF-16 every other byte of the start is zero.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
-    match *bytes {
-        [1..=127, 0, 1..=127, 0, ..] => Some(encoding_rs::UTF_16LE),
-        [0, 1..=127, 0, 1..=127, ..] => Some(encoding_rs::UTF_16BE),
-        _ => None,
-    }
-}
-
-fn likeliest_code_page(bytes: &[u8]) -> &'static encoding_rs::Encoding {
-    let mut detector = chardetng::EncodingDetector::new();
-    detector.feed(bytes, true);
-    detector.guess(None, false)
 }

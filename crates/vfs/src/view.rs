@@ -8,7 +8,7 @@ use crate::error::{Cause, Error};
 use crate::overlay::{Layered, Overlay};
 use crate::record::{Change, Read, Record, Seen, look_at_folder};
 use crate::source::{Disk, Entry, Kind, Source, Stamp};
-use crate::text::{Text, content_hash, decode};
+use crate::text::{CodePage, Text, content_hash};
 
 /// The largest file that is read as text.
 pub const MAX_TEXT_BYTES: u64 = 64 << 20;
@@ -79,24 +79,27 @@ impl Vfs {
     /// Fails if `path` lies outside the root once links are resolved. The path need not exist.
     pub fn check_root(&self, path: &Path) -> Result<(), Error> {
         let Some(root) = self.root() else { return Ok(()) };
-        let resolve = |ancestor: &Path| Some(self.real_path(ancestor)?.join(path.strip_prefix(ancestor).ok()?));
-        let real = path.ancestors().find_map(resolve).unwrap_or_else(|| path.to_owned());
-        if crate::path::normalize(&real).starts_with(root) {
+        if self.resolve(path).starts_with(root) {
             Ok(())
         } else {
             Err(Error { path: path.to_owned(), cause: Cause::OutsideRoot(root.to_owned()) })
         }
     }
 
-    /// Reads the user's source, solution or project, which must lie inside the root.
+    /// Reads the user's solution, project or other text, which must lie inside the root.
     pub fn read_source(&self, path: &Path) -> Result<Text, Error> {
+        self.read_source_in(path, CodePage::UTF8)
+    }
+
+    /// Reads a file that a project compiles, which must lie inside the root.
+    pub fn read_source_in(&self, path: &Path, code_page: CodePage) -> Result<Text, Error> {
         self.check_root(path)?;
-        self.read_text(path)
+        self.read_recorded(path, MAX_TEXT_BYTES, |bytes| code_page.decode(&bytes), |text| text.hash)
     }
 
     /// Reads text that may lie anywhere, such as a package's manifest.
     pub fn read_text(&self, path: &Path) -> Result<Text, Error> {
-        self.read_recorded(path, MAX_TEXT_BYTES, decode, |text| text.hash)
+        self.read_recorded(path, MAX_TEXT_BYTES, |bytes| crate::decode(&bytes), |text| text.hash)
     }
 
     /// Reads bytes that may lie anywhere, such as an assembly.
@@ -108,7 +111,7 @@ impl Vfs {
         &self,
         path: &Path,
         limit: u64,
-        convert: fn(Vec<u8>) -> T,
+        convert: impl FnOnce(Vec<u8>) -> T,
         hash: fn(&T) -> u64,
     ) -> Result<T, Error> {
         let started = SystemTime::now();
@@ -148,6 +151,12 @@ impl Vfs {
         self.source.real_path(path)
     }
 
+    /// The path with its links resolved, as far as it exists. This is not recorded.
+    pub fn resolve(&self, path: &Path) -> PathBuf {
+        let through = |ancestor: &Path| Some(self.real_path(ancestor)?.join(path.strip_prefix(ancestor).ok()?));
+        crate::path::normalize(&path.ancestors().find_map(through).unwrap_or_else(|| path.to_owned()))
+    }
+
     /// `path` if it exists, or else the only existing path that differs from it in letter case.
     pub fn find(&self, path: &Path) -> Option<PathBuf> {
         if self.kind(path).is_some() {
@@ -167,8 +176,16 @@ impl Vfs {
 
     /// Visits the files below `directory` in order of name, as their folder and their name.
     /// `enter` says whether to descend into a folder. Links are followed last, and only to folders that
-    /// are inside the root and not yet covered, so that each folder is visited once and loops end.
-    pub fn walk(&self, directory: &Path, mut enter: impl FnMut(&Path) -> bool, mut visit: impl FnMut(&Path, &str)) {
+    /// are not yet covered, so that each folder is visited once and loops end.
+    ///
+    /// Gives the links that it met. A file behind one may lie outside the root.
+    pub fn walk(
+        &self,
+        directory: &Path,
+        mut enter: impl FnMut(&Path) -> bool,
+        mut visit: impl FnMut(&Path, &str),
+    ) -> Vec<PathBuf> {
+        let mut met = Vec::new();
         let mut links = std::collections::VecDeque::from([directory.to_owned()]);
         let mut covered: Vec<PathBuf> = Vec::new();
         while let Some(start) = links.pop_front() {
@@ -178,7 +195,7 @@ impl Vfs {
                 }
                 let Some(real) = self.real_path(&start) else { continue };
                 let overlaps = covered.iter().any(|seen| real.starts_with(seen) || seen.starts_with(&real));
-                if overlaps || self.check_root(&start).is_err() {
+                if overlaps {
                     continue;
                 }
                 covered.push(real);
@@ -187,6 +204,9 @@ impl Vfs {
             while let Some(folder) = pending.pop() {
                 let first_child = pending.len();
                 for entry in self.list(&folder).iter().flat_map(|entries| entries.iter()) {
+                    if entry.is_link {
+                        met.push(folder.join(&entry.name));
+                    }
                     if entry.kind == Kind::File {
                         visit(&folder, &entry.name);
                         continue;
@@ -201,6 +221,7 @@ impl Vfs {
                 pending[first_child..].reverse();
             }
         }
+        met
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use sharpsight_vfs::{Cause, ChangeKind, Overlay, Vfs, decode, path};
+use sharpsight_vfs::{Cause, ChangeKind, CodePage, Overlay, Vfs, decode, path};
 
 fn root() -> PathBuf {
     std::path::absolute("/repo").unwrap()
@@ -23,28 +23,37 @@ fn walk(vfs: &Vfs, base: &Path) -> Vec<String> {
 fn every_encoding_decodes_and_encodes_back() {
     let text = "class Größe { } // 😀\r\n";
     let marked = format!("\u{feff}{text}");
-    let legacy =
-        |charset: &'static encoding_rs::Encoding, text| (charset.encode(text).0.into_owned(), text, charset.name());
+    let page = |number| CodePage::numbered(number).unwrap();
+    let legacy = |number, charset: &'static encoding_rs::Encoding, text| {
+        (page(number), charset.encode(text).0.into_owned(), text, charset.name())
+    };
     let cases = [
-        (text.into(), text, "UTF-8"),
-        (marked.clone().into(), text, "UTF-8"),
-        (marked.encode_utf16().flat_map(u16::to_le_bytes).collect(), text, "UTF-16LE"),
-        (marked.encode_utf16().flat_map(u16::to_be_bytes).collect(), text, "UTF-16BE"),
-        (text.encode_utf16().flat_map(u16::to_le_bytes).collect(), text, "UTF-16LE"),
-        legacy(encoding_rs::WINDOWS_1252, "class Größe { } // für später"),
-        legacy(encoding_rs::WINDOWS_1251, "class Заказ { } // список товаров"),
-        legacy(encoding_rs::SHIFT_JIS, "class 注文 { string s = \"表示する\"; } // ソースの説明"),
+        (CodePage::UTF8, text.into(), text, "UTF-8"),
+        // A byte order mark wins over the code page.
+        (page(1252), marked.clone().into(), text, "UTF-8"),
+        (page(1252), marked.encode_utf16().flat_map(u16::to_le_bytes).collect(), text, "UTF-16LE"),
+        (CodePage::UTF8, marked.encode_utf16().flat_map(u16::to_be_bytes).collect(), text, "UTF-16BE"),
+        (page(1200), text.encode_utf16().flat_map(u16::to_le_bytes).collect(), text, "UTF-16LE"),
+        legacy(1252, encoding_rs::WINDOWS_1252, "class Größe { } // für später"),
+        legacy(1251, encoding_rs::WINDOWS_1251, "class Заказ { } // список товаров"),
+        legacy(932, encoding_rs::SHIFT_JIS, "class 注文 { string s = \"表示する\"; } // ソースの説明"),
     ];
-    for (bytes, text, name) in cases {
-        let decoded = decode(bytes.clone());
-        assert_eq!((&*decoded.text, decoded.encoding.name()), (text, name));
+    for (code_page, bytes, text, name) in cases {
+        let decoded = code_page.decode(&bytes);
+        assert_eq!((&*decoded.text, decoded.encoding.name(), decoded.has_bad_bytes), (text, name, false));
         assert_eq!(decoded.encoding.encode(text), Some(bytes));
     }
 }
 
 #[test]
+fn one_bad_byte_leaves_the_rest_as_utf8() {
+    let decoded = decode(&[b"// \xA9\n", "Größe".as_bytes()].concat());
+    assert_eq!((&*decoded.text, decoded.has_bad_bytes), ("// \u{fffd}\nGröße", true));
+}
+
+#[test]
 fn a_code_page_refuses_what_it_cannot_hold() {
-    assert_eq!(decode(b"// f\xfcr sp\xe4ter".into()).encoding.encode("注文"), None);
+    assert_eq!(CodePage::numbered(1252).unwrap().decode(b"// plain").encoding.encode("注文"), None);
 }
 
 #[test]
@@ -145,7 +154,7 @@ fn a_huge_file_is_refused_unread() {
 
 #[cfg(unix)]
 #[test]
-fn links_are_followed_once_and_never_out_of_the_root() {
+fn links_are_followed_once_and_nothing_outside_the_root_is_read() {
     let folder = tempfile::tempdir().unwrap();
     let (inside, outside) = (folder.path().join("in"), folder.path().join("out"));
     for file in [inside.join("real/A.cs"), outside.join("B.cs")] {
@@ -163,7 +172,6 @@ fn links_are_followed_once_and_never_out_of_the_root() {
     }
     assert_eq!(walk(&Vfs::disk(), &inside), ["real/A.cs", "shared/B.cs"]);
     let bounded = Vfs::disk().with_root(&inside);
-    assert_eq!(walk(&bounded, &inside), ["real/A.cs"]);
     assert!(matches!(bounded.read_source(&inside.join("shared/B.cs")).unwrap_err().cause, Cause::OutsideRoot(_)));
     assert!(
         bounded.check_root(&inside.join("shared/New.cs")).is_err()

@@ -42,7 +42,7 @@ fn sources(files: &Vfs, compilation: &Compilation) -> Option<Vec<GeneratedSource
         }
         Some(GeneratedSource {
             path: path::join(folder, name),
-            text: sharpsight_vfs::decode(pdb.source(document)?).text,
+            text: sharpsight_vfs::decode(&pdb.source(document)?).text,
         })
     };
     Some(pdb.documents().filter_map(source).collect())

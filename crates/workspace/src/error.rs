@@ -5,10 +5,12 @@ use std::time::Duration;
 
 use sharpsight_project::LoadError;
 
+pub(crate) const OUTSIDE_HINT: &str = "Use a path inside it, or start sharpsight with a --root that holds both.";
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum WorkspaceError {
     Load(LoadError),
-    /// The message names the path and the root.
+    /// The message names the path, and what it lies outside of.
     OutsideRoot(String),
     TooManyFiles {
         count: usize,
@@ -41,7 +43,7 @@ impl WorkspaceError {
             Self::Load(_) => {
                 "Mend it and call again, or pass `solution`: a .sln, .slnx, .slnf, .csproj, folder or .cs file."
             }
-            Self::OutsideRoot(_) => "Use a path inside the root, or start the server with another --root.",
+            Self::OutsideRoot(_) => OUTSIDE_HINT,
             Self::TooManyFiles { .. } => {
                 "Pass a solution filter (.slnf) or one project as `solution`, or raise --max-files."
             }

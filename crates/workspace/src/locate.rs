@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use sharpsight_project::{Discovery, LoadOptions};
-use sharpsight_vfs::{Vfs, path};
+use sharpsight_vfs::{Vfs, path, repository_root};
 
 use crate::{WorkspaceError, lock};
 
@@ -27,11 +27,6 @@ impl Searches {
         searches.insert(0, (start.to_owned(), view, found.clone()));
         Ok(found)
     }
-}
-
-/// The root of the git repository or worktree that holds `path`.
-pub(crate) fn repository_root<'a>(files: &Vfs, path: &'a Path) -> Option<&'a Path> {
-    path.ancestors().find(|folder| files.stamp(&folder.join(".git")).is_some())
 }
 
 /// What a written path may mean, best first: it is relative to `folder`, then to that folder's repository.

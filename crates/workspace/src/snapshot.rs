@@ -9,19 +9,39 @@ use sharpsight_metadata::Assembly;
 use sharpsight_project::{Diagnostic, Solution};
 use sharpsight_semantic::{BodySite, CompilationId, FileId, Model};
 use sharpsight_syntax::Tree;
-use sharpsight_vfs::{Overlay, Vfs, path};
+use sharpsight_vfs::{CodePage, Overlay, Vfs, path};
 
 use crate::assemblies::Assemblies;
 use crate::document::{BodyFacts, Document};
 use crate::projects::Projects;
 use crate::sources::{SourceFile, Sources, UnreadFile};
-use crate::{Control, WorkspaceError, generation, locate};
+use crate::{Control, Fence, WorkspaceError, generation, locate, misread};
 
 /// A change that exists only in a snapshot.
 pub struct Edit {
-    pub path: PathBuf,
-    /// `None` deletes the file.
-    pub text: Option<String>,
+    path: PathBuf,
+    content: Content,
+}
+
+enum Content {
+    /// It reads back as this text, whatever the project's code page.
+    Text(String),
+    Bytes(Vec<u8>),
+    Deleted,
+}
+
+impl Edit {
+    pub fn text(path: &Path, text: &str) -> Self {
+        Self { path: path.to_owned(), content: Content::Text(text.to_owned()) }
+    }
+
+    pub fn bytes(path: &Path, bytes: Vec<u8>) -> Self {
+        Self { path: path.to_owned(), content: Content::Bytes(bytes) }
+    }
+
+    pub fn deletion(path: &Path) -> Self {
+        Self { path: path.to_owned(), content: Content::Deleted }
+    }
 }
 
 /// Where a new snapshot reads from, and what it may not take from the one before.
@@ -75,10 +95,13 @@ impl Snapshot {
     /// This snapshot as it would be after some edits, which the disk never sees.
     pub fn with_edits(&self, edits: &[Edit], control: &Control) -> Result<Arc<Self>, WorkspaceError> {
         let mut overlay = Overlay::default();
+        let has_code_page = self.solution().compilations.iter().any(|it| it.code_page != CodePage::UTF8);
         for edit in edits {
-            match &edit.text {
-                Some(text) => overlay.write(&edit.path, text),
-                None => overlay.delete(&edit.path),
+            match &edit.content {
+                Content::Text(text) if has_code_page => overlay.write(&edit.path, format!("\u{feff}{text}")),
+                Content::Text(text) => overlay.write(&edit.path, text),
+                Content::Bytes(bytes) => overlay.write(&edit.path, bytes),
+                Content::Deleted => overlay.delete(&edit.path),
             }
         }
         let view = self.view.with_overlay(overlay);
@@ -106,6 +129,7 @@ impl Snapshot {
         let mut diagnostics = solution.diagnostics.clone();
         diagnostics
             .extend(sources.unread.iter().map(|file| file.diagnostic(solution)).chain(assemblies.failures(solution)));
+        diagnostics.extend(sources.files.iter().filter_map(|file| misread::diagnostic(file, solution)));
         diagnostics.sort();
 
         control.report("Declaring symbols");
@@ -227,7 +251,13 @@ impl Snapshot {
 
     /// A file that is no input of the compiler, such as a host's settings, as it is now.
     pub fn read_beside(&self, path: &Path) -> Option<String> {
-        Some(self.view.fresh().read_text(path).ok()?.text.to_string())
+        self.fence().check(path).ok()?;
+        Some(self.view.fresh().read_text(path).ok()?.text)
+    }
+
+    /// What may be read as source, or written.
+    pub fn fence(&self) -> Fence<'_> {
+        Fence { files: &self.view, options: &self.projects.options, solution: self.solution() }
     }
 
     /// All that did not load, in projects, sources and assemblies; failures first.
@@ -271,7 +301,7 @@ impl Snapshot {
         self.version.get_or_init(|| {
             let mut hasher = DefaultHasher::new();
             for file in self.files().iter().chain(self.markup()) {
-                (&file.relative_path, file.hash, &file.compilations).hash(&mut hasher);
+                (&file.relative_path, file.hash, file.code_page.name(), &file.compilations).hash(&mut hasher);
             }
             for project in &self.solution().projects {
                 (self.relative(&project.path), &project.name, &project.compilations).hash(&mut hasher);

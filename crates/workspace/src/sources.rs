@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_project::{Compilation, Diagnostic, DiagnosticKind, MarkupKind, Solution};
 use sharpsight_semantic::{CompilationId, FileId, Model};
 use sharpsight_syntax::{LanguageVersion, LineIndex, ParseOptions, Tree};
-use sharpsight_vfs::{Cause, content_hash, path};
+use sharpsight_vfs::{Cause, CodePage, content_hash, path};
 
 use crate::WorkspaceError;
 use crate::markup::{self, Derived, Origin};
@@ -24,6 +24,8 @@ pub struct SourceFile {
     pub relative_path: String,
     pub text: Arc<str>,
     pub hash: u64,
+    /// How it was read, unless it has a byte order mark.
+    pub code_page: CodePage,
     /// Whether it stands for what a build would generate, and need not exist.
     pub is_synthetic: bool,
     /// Whether a build generated it and left it on disk.
@@ -98,6 +100,7 @@ enum Content<'a> {
 struct Wanted<'a> {
     path: &'a Path,
     content: Content<'a>,
+    code_page: CodePage,
     compilations: Vec<CompilationId>,
 }
 
@@ -118,11 +121,15 @@ impl Sources {
         let earlier: FxHashMap<_, _> = earlier.map(|file| ((file.path.as_os_str(), file.is_synthetic), file)).collect();
         let read = |wanted: &Wanted| {
             let is_synthetic = matches!(wanted.content, Content::Synthetic(_));
-            let earlier = earlier.get(&(wanted.path.as_os_str(), is_synthetic));
+            let code_page = wanted.code_page;
+            let earlier = earlier.get(&(wanted.path.as_os_str(), is_synthetic)).filter(|it| it.code_page == code_page);
             let (text, hash) = match (wanted.content, earlier.filter(|_| reader.is_unchanged(wanted.path))) {
                 (Content::Synthetic(text) | Content::Built(text), _) => (text.into(), content_hash(text.as_bytes())),
                 (_, Some(file)) => (file.text.clone(), file.hash),
-                (_, None) => reader.view.read_source(wanted.path).map(|read| (read.text.into(), read.hash))?,
+                (_, None) => {
+                    let read = reader.view.read_source_in(wanted.path, code_page)?;
+                    (read.text.into(), read.hash)
+                }
             };
             let known = earlier.filter(|file| file.hash == hash).map_or(&[][..], |file| &file.outlines);
             let options = wanted
@@ -139,6 +146,7 @@ impl Sources {
                 outlines: outlines(&text, options, known),
                 text,
                 hash,
+                code_page,
                 is_synthetic,
                 is_generated: matches!(wanted.content, Content::Generated | Content::Built(_)),
                 origin: None,
@@ -186,6 +194,7 @@ impl Sources {
                 outlines: outlines(&text, options, &[]),
                 text,
                 hash,
+                code_page: CodePage::UTF8,
                 is_synthetic: false,
                 is_generated: false,
                 origin: Some(origin),
@@ -280,10 +289,16 @@ fn wanted_files(solution: &Solution) -> Vec<Wanted<'_>> {
         let markup = compilation.markup_files.iter().filter(|file| file.kind != MarkupKind::Protobuf);
         for (path, content) in code.chain(usings).chain(markup.map(|file| (&file.path, Content::Markup))) {
             let position = *positions.entry((path.as_os_str(), content)).or_insert_with(|| {
-                wanted.push(Wanted { path, content, compilations: Vec::new() });
+                wanted.push(Wanted { path, content, code_page: CodePage::UTF8, compilations: Vec::new() });
                 wanted.len() - 1
             });
-            wanted[position].compilations.push(CompilationId(index));
+            let file = &mut wanted[position];
+            file.compilations.push(CompilationId(index));
+            if compilation.code_page != CodePage::UTF8 && file.code_page == CodePage::UTF8 {
+                // Which kinds of markup the code page applies to is the solution's to say.
+                file.code_page =
+                    if content == Content::Markup { solution.code_page_of(path) } else { compilation.code_page };
+            }
         }
     }
     wanted

@@ -5,8 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use sharpsight_project::{LoadOptions, Solution};
-use sharpsight_vfs::{Kind, Vfs, path};
+use sharpsight_vfs::{Boundary, Kind, Vfs, path};
 
+use crate::fence::{self, Fence};
 use crate::locate::{self, Searches};
 use crate::projects::Projects;
 use crate::{Control, Limits, Snapshot, WorkspaceError, lock};
@@ -20,7 +21,7 @@ const MAX_SOURCE_BYTES: usize = 256 << 20;
 pub struct Options {
     /// The default solution, if it is not to be discovered.
     pub solution: Option<PathBuf>,
-    /// Nothing outside it is read as source.
+    /// Nothing outside it is read as source or written. Without it, the default boundary applies.
     pub root: Option<PathBuf>,
     /// What `solution` and `root` are relative to, and where discovery starts if nothing says otherwise.
     pub working_directory: PathBuf,
@@ -40,7 +41,22 @@ pub struct Opened {
 struct Choices {
     solution: Option<PathBuf>,
     load: LoadOptions,
-    client_roots: Vec<PathBuf>,
+    /// `None` until the client has listed them.
+    client_roots: Option<Vec<PathBuf>>,
+}
+
+impl Choices {
+    fn client_roots(&self) -> &[PathBuf] {
+        self.client_roots.as_deref().unwrap_or_default()
+    }
+}
+
+/// The solution that a call means.
+struct Chosen {
+    path: PathBuf,
+    is_default: bool,
+    /// What to load it with, the boundary included.
+    load: LoadOptions,
 }
 
 /// One solution under one set of options.
@@ -61,6 +77,8 @@ struct Loaded {
 pub struct Workspaces {
     files: Vfs,
     start: PathBuf,
+    /// The solution that the process was started with. The boundary stays around it when a client switches.
+    first_solution: Option<PathBuf>,
     limits: Limits,
     choices: Mutex<Choices>,
     searches: Searches,
@@ -74,10 +92,11 @@ impl Workspaces {
         let absolute = |written: &PathBuf| path::join(&options.working_directory, &written.to_string_lossy());
         let root = options.root.as_ref().map(absolute);
         let choices =
-            Choices { solution: options.solution.as_ref().map(absolute), load: options.load, client_roots: Vec::new() };
+            Choices { solution: options.solution.as_ref().map(absolute), load: options.load, client_roots: None };
         Self {
             files: root.iter().fold(files, |files, root| files.with_root(root)),
             start: root.unwrap_or_else(|| path::normalize(&options.working_directory)),
+            first_solution: choices.solution.clone(),
             limits: options.limits,
             choices: Mutex::new(choices),
             searches: Searches::default(),
@@ -85,14 +104,19 @@ impl Workspaces {
         }
     }
 
-    /// Whether the client's roots would have a say in the default solution.
+    /// Whether the client should be asked for its roots. They choose the default solution unless one is set, and they
+    /// are part of the boundary unless there is a root.
     pub fn needs_client_roots(&self) -> bool {
-        lock(&self.choices).solution.is_none()
+        let choices = lock(&self.choices);
+        choices.solution.is_none() || self.files.root().is_none() && choices.client_roots.is_none()
     }
 
-    pub fn set_client_roots(&self, roots: Vec<PathBuf>) {
-        let inside = roots.iter().map(|root| path::normalize(root)).filter(|root| self.files.check_root(root).is_ok());
-        lock(&self.choices).client_roots = inside.collect();
+    /// `None` says that they have changed, and are not known.
+    pub fn set_client_roots(&self, roots: Option<Vec<PathBuf>>) {
+        let inside = |roots: Vec<PathBuf>| {
+            roots.iter().map(|root| path::normalize(root)).filter(|root| self.files.check_root(root).is_ok()).collect()
+        };
+        lock(&self.choices).client_roots = roots.map(inside);
     }
 
     /// Evaluates the default solution's projects ahead of the first call.
@@ -118,23 +142,43 @@ impl Workspaces {
 
     /// The default solution's evaluated projects, without reading any source.
     pub fn projects(&self, control: &Control) -> Result<Arc<Solution>, WorkspaceError> {
-        let choices = lock(&self.choices).clone();
-        let (path, _) = self.choose(&choices, None, &[], control)?;
-        self.evaluate(&path, &choices.load, control)
+        self.projects_of(None, &[], control)
+    }
+
+    /// The same for the solution that a call means.
+    pub fn projects_of(
+        &self,
+        solution: Option<&str>,
+        places: &[&str],
+        control: &Control,
+    ) -> Result<Arc<Solution>, WorkspaceError> {
+        let chosen = self.choose(solution, places, control)?;
+        self.evaluate(&chosen.path, &chosen.load, control)
     }
 
     /// The solution that a call means, as it is now. `places` are its arguments that may hold an absolute path.
     pub fn open(&self, solution: Option<&str>, places: &[&str], control: &Control) -> Result<Opened, WorkspaceError> {
-        let choices = lock(&self.choices).clone();
-        let (path, is_default) = self.choose(&choices, solution, places, control)?;
-        Ok(Opened { snapshot: self.snapshot(&path, &choices.load, control)?, is_default })
+        let Chosen { path, is_default, load } = self.choose(solution, places, control)?;
+        Ok(Opened { snapshot: self.snapshot(&path, &load, control)?, is_default })
     }
 
     /// The solution that a call names, unless it is the default one. Nothing is loaded.
     pub fn other_solution(&self, named: &str, control: &Control) -> Result<Option<PathBuf>, WorkspaceError> {
-        let choices = lock(&self.choices).clone();
-        let (path, is_default) = self.choose(&choices, Some(named), &[], control)?;
-        Ok((!is_default).then_some(path))
+        let chosen = self.choose(Some(named), &[], control)?;
+        Ok((!chosen.is_default).then_some(chosen.path))
+    }
+
+    /// Fails unless a call that names this `solution`, or none, may read a path. Projects are evaluated only if the
+    /// path is outside the boundary, since one of them may name it.
+    pub fn check_inside(&self, solution: Option<&str>, path: &Path, control: &Control) -> Result<(), WorkspaceError> {
+        match self.choose(solution, &[], control) {
+            Ok(chosen) => self.check_against(Some(&chosen.path), &chosen.load, path, control),
+            Err(_) if solution.is_none() => {
+                let choices = lock(&self.choices).clone();
+                self.check_against(None, &self.load_options(&choices, None), path, control)
+            }
+            Err(error) => Err(error),
+        }
     }
 
     /// The folder that paths are relative to, and what a written one may mean, best first. Nothing is loaded, and
@@ -145,10 +189,9 @@ impl Workspaces {
         written: &str,
         control: &Control,
     ) -> Result<(PathBuf, Vec<PathBuf>), WorkspaceError> {
-        let choices = lock(&self.choices).clone();
-        let folder = match self.choose(&choices, solution, &[], control) {
-            Ok((path, _)) => self.folder_of(&path).to_owned(),
-            Err(_) if solution.is_none() => choices.client_roots.first().unwrap_or(&self.start).clone(),
+        let folder = match self.choose(solution, &[], control) {
+            Ok(chosen) => self.folder_of(&chosen.path).to_owned(),
+            Err(_) if solution.is_none() => lock(&self.choices).client_roots().first().unwrap_or(&self.start).clone(),
             Err(error) => return Err(error),
         };
         let readings = locate::readings(&self.files, &folder, written);
@@ -164,43 +207,46 @@ impl Workspaces {
         framework: Option<&str>,
         control: &Control,
     ) -> Result<Opened, WorkspaceError> {
-        let choices = lock(&self.choices).clone();
-        let (path, _) = self.choose(&choices, solution, &[], control)?;
+        let chosen = self.choose(solution, &[], control)?;
         let load = LoadOptions {
             configuration: configuration.map(str::to_owned),
             target_framework: framework.map(str::to_owned),
-            ..choices.load
+            ..chosen.load
         };
-        let snapshot = self.snapshot(&path, &load, control)?;
+        let snapshot = self.snapshot(&chosen.path, &load, control)?;
         let mut choices = lock(&self.choices);
-        choices.solution = solution.map(|_| path).or(choices.solution.take());
+        if solution.is_some() {
+            choices.solution = Some(chosen.path);
+        }
         choices.load = load;
         Ok(Opened { snapshot, is_default: true })
     }
 
-    /// The other solutions near a snapshot's.
+    /// The other solutions near a snapshot's that a call may name.
     pub fn neighbours(&self, snapshot: &Snapshot) -> Vec<PathBuf> {
         let choices = lock(&self.choices).clone();
         let solution = snapshot.solution();
-        let enclosing = choices.client_roots.iter().chain([&self.start]).find(|start| solution.path.starts_with(start));
+        let mut starts = choices.client_roots().iter().chain([&self.start]);
+        let enclosing = starts.find(|start| solution.path.starts_with(start));
         let starts = [&solution.directory].into_iter().chain(enclosing);
         let found = starts.filter_map(|start| self.searches.discover(&self.files, start, &choices.load).ok());
         let is_solution = |path: &PathBuf| ["sln", "slnx", "slnf"].iter().any(|kind| path::has_extension(path, kind));
         let mut paths: Vec<_> = found.flat_map(|found| found.others.into_iter().chain([found.path])).collect();
-        paths.retain(|path| is_solution(path) && *path != solution.path);
+        paths.retain(|path| is_solution(path) && *path != solution.path && snapshot.fence().check(path).is_ok());
         paths.sort();
         paths.dedup();
         paths
     }
 
-    fn default_solution(&self, choices: &Choices) -> Result<PathBuf, WorkspaceError> {
-        if let Some(solution) = &choices.solution {
+    /// The solution that the process was started with, or else the one that is found from where it runs.
+    fn home_solution(&self, choices: &Choices) -> Result<PathBuf, WorkspaceError> {
+        if let Some(solution) = &self.first_solution {
             return Ok(solution.clone());
         }
         let discover =
             |start: &PathBuf| self.searches.discover(&self.files, start, &choices.load).map(|found| found.path);
         let mut first_failure = None;
-        for start in choices.client_roots.iter().chain([&self.start]) {
+        for start in choices.client_roots().iter().chain([&self.start]) {
             match discover(start) {
                 Ok(path) => return Ok(path),
                 Err(error) => first_failure = first_failure.or(Some(error)),
@@ -209,30 +255,82 @@ impl Workspaces {
         Err(first_failure.expect("there is always a folder to start from"))
     }
 
-    /// Gives the solution's path, and whether it is the default one.
-    fn choose(
-        &self,
-        choices: &Choices,
-        named: Option<&str>,
-        places: &[&str],
-        control: &Control,
-    ) -> Result<(PathBuf, bool), WorkspaceError> {
-        let default = self.default_solution(choices);
+    /// The options to load with, whose boundary lies around a solution, or around the start if there is none.
+    fn load_options(&self, choices: &Choices, around: Option<&Path>) -> LoadOptions {
+        if self.files.root().is_some() {
+            return choices.load.clone();
+        }
+        let mut boundary = Boundary::default();
+        let folder = around.map_or(self.start.as_path(), |solution| self.folder_of(solution));
+        fence::add_surroundings(&mut boundary, &self.files, &choices.load, folder);
+        for root in choices.client_roots() {
+            boundary.add_folder(&self.files, root);
+        }
+        LoadOptions { boundary: Some(boundary), ..choices.load.clone() }
+    }
+
+    fn choose(&self, named: Option<&str>, places: &[&str], control: &Control) -> Result<Chosen, WorkspaceError> {
+        let choices = lock(&self.choices).clone();
+        let home = self.home_solution(&choices);
+        let default = choices.solution.clone().map_or_else(|| home.clone(), Ok);
+        let named = named.map(|written| self.solution_at(written, default.as_deref().ok(), &choices));
+        // A call cannot move the boundary, unless the process has no solution of its own to put it around.
+        let around = match &home {
+            Ok(home) => Some(home.as_path()),
+            Err(_) => named.as_deref().or(default.as_deref().ok()).filter(|path| self.is_loadable(path, &choices)),
+        };
+        let load = self.load_options(&choices, around);
+        let check = |path: &Path| self.check_against(around, &load, path, control);
+
         let mentioned = places.iter().find_map(|place| locate::absolute_path_in(&self.files, place));
-        let chosen = match (named, mentioned) {
-            (Some(written), _) => {
-                let fallback = choices.client_roots.first().unwrap_or(&self.start);
-                let folder = default.as_ref().map_or(fallback.as_path(), |solution| self.folder_of(solution));
-                let mut readings = locate::readings(&self.files, folder, written);
-                let existing = readings.iter().position(|reading| self.files.stamp(reading).is_some());
-                readings.swap_remove(existing.unwrap_or(0))
+        let path = match (&named, mentioned) {
+            (Some(named), _) => named.clone(),
+            (None, Some(mentioned)) => {
+                self.check_against(default.as_deref().ok(), &load, &mentioned, control)?;
+                self.solution_holding(&mentioned, default.as_deref().ok(), &load, control)?
             }
-            (None, Some(path)) => self.solution_holding(&path, default.as_deref().ok(), &choices.load, control)?,
             (None, None) => default.clone()?,
         };
-        self.check_root(&chosen)?;
-        let is_default = default.is_ok_and(|default| default == chosen);
-        Ok((chosen, is_default))
+        let is_default = default.as_ref().is_ok_and(|default| *default == path);
+        if is_default || around == Some(&path) {
+            self.files.check_root(&path).map_err(|error| WorkspaceError::OutsideRoot(error.to_string()))?;
+        } else {
+            check(&path)?;
+        }
+        Ok(Chosen { path, is_default, load })
+    }
+
+    /// Checks a path against the boundary, and then against what `solution` names.
+    fn check_against(
+        &self,
+        solution: Option<&Path>,
+        options: &LoadOptions,
+        path: &Path,
+        control: &Control,
+    ) -> Result<(), WorkspaceError> {
+        let Err(outside) = fence::check_boundary(&self.files, options, path) else { return Ok(()) };
+        match solution.map(|solution| self.evaluate(solution, options, control)) {
+            Some(Ok(solution)) => Fence { files: &self.files, options, solution: &solution }.check(path),
+            _ => Err(outside),
+        }
+    }
+
+    /// Whether a path is a solution, a project or a C# file, or a folder that holds one.
+    fn is_loadable(&self, path: &Path, choices: &Choices) -> bool {
+        let is_file = self.files.stamp(path).is_some_and(|stamp| stamp.kind == Kind::File);
+        if is_file {
+            return ["sln", "slnx", "slnf", "csproj", "cs"].iter().any(|kind| path::has_extension(path, kind));
+        }
+        self.searches.discover(&self.files, path, &choices.load).is_ok()
+    }
+
+    /// The path that a call's `solution` stands for.
+    fn solution_at(&self, written: &str, default: Option<&Path>, choices: &Choices) -> PathBuf {
+        let fallback = choices.client_roots().first().unwrap_or(&self.start);
+        let folder = default.map_or(fallback.as_path(), |solution| self.folder_of(solution));
+        let mut readings = locate::readings(&self.files, folder, written);
+        let existing = readings.iter().position(|reading| self.files.stamp(reading).is_some());
+        readings.swap_remove(existing.unwrap_or(0))
     }
 
     fn solution_holding(
@@ -242,7 +340,6 @@ impl Workspaces {
         options: &LoadOptions,
         control: &Control,
     ) -> Result<PathBuf, WorkspaceError> {
-        self.check_root(path)?;
         let counterpart = default.and_then(|default| locate::counterpart(&self.files, default, path));
         let holds_path = |solution: &PathBuf| {
             self.evaluate(solution, options, control).is_ok_and(|solution| {
@@ -259,10 +356,6 @@ impl Workspaces {
     fn folder_of<'a>(&self, path: &'a Path) -> &'a Path {
         let is_folder = self.files.stamp(path).is_some_and(|stamp| stamp.kind == Kind::Directory);
         path.parent().filter(|_| !is_folder).unwrap_or(path)
-    }
-
-    fn check_root(&self, path: &Path) -> Result<(), WorkspaceError> {
-        self.files.check_root(path).map_err(|error| WorkspaceError::OutsideRoot(error.to_string()))
     }
 
     fn evaluate(&self, path: &Path, options: &LoadOptions, control: &Control) -> Result<Arc<Solution>, WorkspaceError> {

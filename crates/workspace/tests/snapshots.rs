@@ -68,8 +68,7 @@ fn an_edit_costs_only_what_it_can_affect() {
 fn an_overlay_equals_the_same_edits_on_disk() {
     let (folder, workspaces) = checkout();
     let (added, deleted) = (folder.path().join("New/C.cs"), folder.path().join("B.cs"));
-    let edits =
-        [Edit { path: added.clone(), text: Some("class C {}".into()) }, Edit { path: deleted.clone(), text: None }];
+    let edits = [Edit::text(&added, "class C {}"), Edit::deletion(&deleted)];
     let base = open(&workspaces);
     let overlaid = base.with_edits(&edits, &Control::default()).unwrap();
     assert!(!added.exists() && Arc::ptr_eq(&base, &open(&workspaces)));
@@ -82,9 +81,12 @@ fn an_overlay_equals_the_same_edits_on_disk() {
 
 #[test]
 fn only_the_most_recent_solutions_are_kept() {
-    let (_folder, workspaces) = checkout();
+    let (folder, workspaces) = checkout();
+    let others: Vec<_> = (0..4).map(|_| tempfile::tempdir_in(folder.path()).unwrap()).collect();
+    for other in &others {
+        fs::write(other.path().join("Other.csproj"), PROJECT).unwrap();
+    }
     let first = Arc::downgrade(&open(&workspaces));
-    let others: Vec<_> = (0..4).map(|_| checkout().0).collect();
     let visit =
         |folder: &Path| workspaces.open(folder.to_str(), &[], &Control::default()).map(|opened| opened.is_default);
     assert!(others[..3].iter().all(|other| visit(other.path()) == Ok(false)));

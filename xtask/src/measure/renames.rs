@@ -75,7 +75,7 @@ pub fn check(scratch: &Scratch, count: usize, seed: u64) -> Result<bool> {
         let answer = client.json("rename_symbol", json!({"symbol": place, "newName": new, "applyEdits": true}))?;
         ensure!(answer["applied"] == true, "{place} was not renamed: {answer}");
         let texts: BTreeMap<_, _> =
-            read()?.into_iter().map(|(file, bytes)| (file, sharpsight_vfs::decode(bytes).text)).collect();
+            read()?.into_iter().map(|(file, bytes)| (file, sharpsight_vfs::decode(&bytes).text)).collect();
         let is_local = kinds.contains(&Kind::LocalDeclaration) || kinds == [Kind::TypeParameter];
         questions += &format!("{}\n", json!({"old": old, "suffix": SUFFIX, "isLocal": is_local, "files": texts}));
         let back = client.call(

@@ -79,7 +79,7 @@ fn trial(snapshot: &Snapshot, sources: &[&SourceFile], kind: Breakage, random: &
     text.replace_range(splice.span.range(), &splice.text);
 
     let control = Control::default();
-    let edited = snapshot.with_edits(&[Edit { path: file.path.clone(), text: Some(text.clone()) }], &control);
+    let edited = snapshot.with_edits(&[Edit::text(&file.path, &text)], &control);
     let ours = new_errors(snapshot, &*edited.map_err(|error| anyhow!("{error}"))?, &control);
     let ours = ours.map_err(|error| anyhow!(error.message))?;
 

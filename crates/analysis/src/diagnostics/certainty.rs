@@ -253,7 +253,15 @@ impl<'s> Judge<'s> {
                 model.is_source(owner)
                     && model.self_and_supertypes(receiver).any(|ty| model.definition(ty) == Some(owner))
             });
-        let may_be_extension = access == MemberAccess::Call && !is_declared;
+        // Packages overload the methods of the platform's interfaces, as System.Reactive does `IObservable.Subscribe`.
+        let mut compiled = model
+            .self_and_supertypes(receiver)
+            .filter_map(|ty| model.definition(ty))
+            .filter(|&id| !model.is_source(id));
+        let name = fault.members.first().map_or(fault.name, |&id| model.member(id).name);
+        let is_inherited = compiled
+            .any(|id| model.type_def(id).kind == TypeKind::Interface && !model.members_named(id, name).is_empty());
+        let may_be_extension = access == MemberAccess::Call && (!is_declared || is_inherited && fault.code == 1660);
         let assemblies = self.other_assemblies(fault).filter(|&doubt| match doubt {
             _ if !is_own => true,
             _ if access == MemberAccess::Constructor => false,

@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use memchr::memmem;
 use rustc_hash::FxHashMap;
-use sharpsight_project::{MarkupKind, Package};
+use sharpsight_project::{AssemblyReference, MarkupKind, Package};
 use sharpsight_semantic::CompilationId;
 use sharpsight_vfs::path;
 use sharpsight_workspace::Snapshot;
@@ -36,7 +36,7 @@ const GENERATOR_MARKS: [&str; 2] = ["IIncrementalGenerator", "ISourceGenerator"]
 /// How a package's build files add a source file.
 const COMPILE_MARKS: [&str; 2] = ["<Compile ", "ItemName=\"Compile\""];
 
-pub(super) struct Generators<'s> {
+pub(crate) struct Generators<'s> {
     snapshot: &'s Snapshot,
     by_compilation: Vec<OnceLock<bool>>,
     by_package: Mutex<FxHashMap<&'s Path, bool>>,
@@ -55,6 +55,23 @@ impl<'s> Generators<'s> {
                 || self.declares_freely(id)
                 || inputs.packages.iter().any(|package| self.may_generate(package))
         })
+    }
+
+    /// Whether an assembly is that of a package which has a generator, and so may hold the attributes that it reads.
+    pub fn may_read_attributes_of(&self, id: CompilationId, assembly: &str) -> bool {
+        let family = |name: &str| name.split('.').next().unwrap_or_default().to_lowercase();
+        let inputs = inputs_of(self.snapshot, id);
+        let file_name = format!("{assembly}.dll");
+        let file = inputs.assembly_references.iter().find_map(|reference| match reference {
+            AssemblyReference::File { path, .. } if path.ends_with(&file_name) => Some(path),
+            _ => None,
+        });
+        let holds_it = |package: &&Package| {
+            file.zip(package.directory.as_ref()).is_some_and(|(file, folder)| file.starts_with(folder))
+        };
+        // The attributes and the generator are often two packages, such as `Acme.Abstractions` and `Acme.Generator`.
+        let Some(home) = inputs.packages.iter().find(holds_it) else { return false };
+        inputs.packages.iter().any(|package| family(&package.name) == family(&home.name) && self.may_generate(package))
     }
 
     /// Whether a build adds types whose names and namespaces the user chose.

@@ -5,7 +5,7 @@
 
 mod certainty;
 mod changes;
-mod generators;
+pub(crate) mod generators;
 mod wording;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -98,8 +98,9 @@ pub fn quick_errors_in(
     let mut files = scope.files();
     files.retain(|&id| file.is_none_or(|file| scope.snapshot.source(id).path == file.path));
     let mut diagnostics = Checked::run(scope.snapshot, &files, control)?.into_diagnostics();
-    if file.is_none() {
-        diagnostics.unchecked.extend(scope.gaps());
+    match file {
+        Some(file) => diagnostics.unchecked.extend(file.misreading()),
+        None => diagnostics.unchecked.extend(scope.gaps()),
     }
     Ok(diagnostics)
 }

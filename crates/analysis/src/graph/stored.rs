@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{Edge, EdgeKind, Graph, Node, NodeId, Runs, Subject};
 use crate::error::{AnalysisError, ErrorKind, nearest};
@@ -9,6 +10,7 @@ use crate::error::{AnalysisError, ErrorKind, nearest};
 /// A file without one is ContextManager's own.
 const FORMAT_VERSION: u32 = 1;
 const CONTAINS: &str = "CONTAINS";
+const TYPE_KINDS: [&str; 6] = ["Class", "Record", "Interface", "Enum", "Delegate", "Namespace"];
 const MEMBER_KINDS: [&str; 4] = ["Method", "Property", "Field", "Event"];
 
 #[derive(Serialize, Deserialize)]
@@ -74,6 +76,24 @@ impl Graph<'_> {
         edges.sort();
         let count = edges.len();
         (serde_json::to_string(&File { format_version: FORMAT_VERSION, nodes, edges }).unwrap_or_default(), count)
+    }
+
+    /// Whether a text is a graph that we or ContextManager wrote, and nothing else, so that a new one may replace it.
+    pub fn is_export(text: &str) -> bool {
+        let Ok(json) = serde_json::from_str::<Value>(text) else { return false };
+        let Ok(file) = File::deserialize(&json) else { return false };
+        let has_only = |object: &Value, keys: &[&str]| {
+            object.as_object().is_some_and(|fields| fields.keys().all(|key| keys.contains(&key.as_str())))
+        };
+        let all_have_only =
+            |list: &Value, keys: &[&str]| list.as_array().into_iter().flatten().all(|it| has_only(it, keys));
+        let is_known = |node: &FileNode| TYPE_KINDS.iter().chain(&MEMBER_KINDS).any(|kind| *kind == node.kind);
+        has_only(&json, &["formatVersion", "nodes", "edges", "revision", "documents", "baseline"])
+            && all_have_only(&json["nodes"], &["id", "kind", "file", "test"])
+            && all_have_only(&json["edges"], &["source", "target", "type"])
+            && file.format_version <= FORMAT_VERSION
+            && !file.nodes.is_empty()
+            && file.nodes.iter().all(is_known)
     }
 
     pub fn from_json(text: &str) -> Result<Graph<'static>, StoredGraphError> {

@@ -4,7 +4,7 @@ mod generated;
 mod target;
 #[cfg(test)]
 mod tests;
-mod unlinked;
+pub(crate) mod unlinked;
 mod unspelled;
 
 use rayon::prelude::*;

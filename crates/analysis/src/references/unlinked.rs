@@ -12,7 +12,7 @@ const CUTS_REFERENCES: [&str; 5] =
     ["unsupported_condition", "unsupported_expression", "import_not_found", "reference_not_found", "target_not_run"];
 
 /// One sentence for each such project outside `searched`.
-pub(super) fn unlinked_users(entity: Entity, searched: &Scope) -> Vec<String> {
+pub(crate) fn unlinked_users(entity: Entity, searched: &Scope) -> Vec<String> {
     let (snapshot, model) = (entity.snapshot, entity.model());
     let Some(assembly) = entity.compilation().map(|id| model.input(id).assembly_name.as_str()) else {
         return Vec::new();

@@ -138,16 +138,15 @@ pub(super) fn in_text<'s>(
     Ok(leftovers)
 }
 
-/// Adds the sites that could not be proved either way, and the data that goes by the name. Gives the gaps.
+/// Adds the sites that could not be proved either way, and the data that goes by the name.
 pub(super) fn add_unproved(
     group: &Group,
     sites: &Sites,
     leftovers: &mut Vec<Leftover>,
     control: &Control,
-) -> Result<Vec<String>, AnalysisError> {
+) -> Result<(), AnalysisError> {
     let (snapshot, subject) = (group.snapshot, group.members[0].entity);
     let edited: std::collections::BTreeSet<_> = sites.edits.0.values().map(|edit| edit.location.key()).collect();
-    let mut gaps = Vec::new();
     for member in &group.members {
         let references = find_references(member.entity, true, control)?;
         for site in references.blindness.sites.iter().filter(|site| !edited.contains(&site.location.key())) {
@@ -162,7 +161,6 @@ pub(super) fn add_unproved(
             };
             leftovers.push(Leftover::at(cause, found.location));
         }
-        gaps.extend(references.blindness.gaps);
     }
     let is_projected = |file: FileId, at: u32| {
         let lends_name = |node: sharpsight_syntax::Node| match node.shape() {
@@ -209,9 +207,7 @@ pub(super) fn add_unproved(
     leftovers.extend(stored_names(subject, &group.old));
     leftovers.sort();
     leftovers.dedup();
-    gaps.sort();
-    gaps.dedup();
-    Ok(gaps)
+    Ok(())
 }
 
 fn may_implement_unknown(subject: Entity) -> bool {
@@ -279,7 +275,7 @@ fn stored_names(subject: Entity, old: &str) -> Vec<Leftover> {
             } else {
                 old
             };
-            let text = disk.read_source(path).ok()?.text;
+            let text = snapshot.read_beside(path)?;
             let (line, source) = (1..).zip(text.lines()).find(|(_, line)| occurrences(line, word).next().is_some())?;
             let source = source.trim().chars().take(120).collect();
             Some(Leftover {

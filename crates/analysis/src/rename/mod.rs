@@ -5,12 +5,14 @@ mod group;
 mod leftovers;
 mod proof;
 mod sites;
+mod unread;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use sharpsight_semantic::{MemberKind, Symbol};
 use sharpsight_syntax::Span;
+use sharpsight_vfs::CodePage;
 use sharpsight_workspace::write::{FileEdit, Replacement};
 use sharpsight_workspace::{Control, Snapshot, SourceFile};
 
@@ -74,7 +76,7 @@ pub struct Rename<'s> {
     pub moves: Vec<(PathBuf, PathBuf)>,
     pub conflicts: Vec<Conflict>,
     pub leftovers: Vec<Leftover>,
-    /// One sentence for each project or file that was not read.
+    /// One sentence for each project or file that could hold a use, and was not read. Any of them forbids the write.
     pub gaps: Vec<String>,
 }
 
@@ -106,7 +108,8 @@ pub fn plan_rename<'s>(
     conflicts.append(&mut found.conflicts);
     conflicts.sort();
     conflicts.dedup_by(|a, b| (&a.file, a.line, a.column) == (&b.file, b.line, b.column));
-    let gaps = leftovers::add_unproved(&group, &found, &mut leftovers, control)?;
+    leftovers::add_unproved(&group, &found, &mut leftovers, control)?;
+    let gaps = unread::find(&group);
     let relatives = group.members.iter().skip(1).map(|member| member.entity).collect();
     Ok(Rename { subject, relatives, edits: found.edits.0.into_values().collect(), moves, conflicts, leftovers, gaps })
 }
@@ -118,6 +121,7 @@ impl Rename<'_> {
         let edited = self.edits.chunk_by(|a, b| a.source.path == b.source.path).map(|edits| FileEdit {
             path: edits[0].source.path.clone(),
             hash: edits[0].source.hash,
+            code_page: edits[0].source.code_page,
             replacements: edits.iter().map(|edit| Replacement { span: edit.span, text: edit.text.clone() }).collect(),
             moved_to: target(&edits[0].source.path),
         });
@@ -125,6 +129,7 @@ impl Rename<'_> {
         let moved = only_moved.map(|(from, to)| FileEdit {
             path: from.clone(),
             hash: self.subject.snapshot.disk().read(from).map_or(0, |bytes| sharpsight_vfs::content_hash(&bytes)),
+            code_page: CodePage::UTF8,
             replacements: Vec::new(),
             moved_to: Some(to.clone()),
         });

@@ -106,10 +106,11 @@ fn overlay(snapshot: &Snapshot, sites: &Sites, moves: &[(PathBuf, PathBuf)]) -> 
     }
     let mut overlay = Vec::new();
     for (from, to) in moves {
-        let text = texts.remove(from.as_path()).or_else(|| Some(snapshot.disk().read_text(from).ok()?.text));
-        overlay.extend([Edit { path: from.clone(), text: None }, Edit { path: to.clone(), text }]);
+        let edited = texts.remove(from.as_path()).map(|text| Edit::text(to, &text));
+        overlay.push(Edit::deletion(from));
+        overlay.extend(edited.or_else(|| Some(Edit::bytes(to, snapshot.disk().read(from).ok()?))));
     }
-    overlay.extend(texts.into_iter().map(|(path, text)| Edit { path: path.to_owned(), text: Some(text) }));
+    overlay.extend(texts.into_iter().map(|(path, text)| Edit::text(path, &text)));
     overlay
 }
 

@@ -7,7 +7,7 @@ mod tokens;
 
 use std::collections::BTreeMap;
 
-use sharpsight_vfs::{Revision, decode, path};
+use sharpsight_vfs::{Revision, path};
 use sharpsight_workspace::{Control, Edit, Snapshot, SourceFile};
 
 pub use self::api::ApiBreak;
@@ -47,14 +47,13 @@ struct FilePair<'s> {
 pub fn edits_back_to(snapshot: &Snapshot, revision: &Revision) -> Vec<Edit> {
     let edit = |(path, bytes): (&std::path::PathBuf, &Option<Vec<u8>>)| {
         let is_source = path::has_extension(path, "cs");
-        let text = match bytes {
-            Some(bytes) if !is_source && is_binary(bytes) => return None,
-            Some(bytes) => Some(decode(bytes.clone()).text),
+        match bytes {
+            Some(bytes) if !is_source && is_binary(bytes) => None,
+            Some(bytes) => Some(Edit::bytes(path, bytes.clone())),
             // Without it there would be nothing to compare with.
-            None if *path == snapshot.solution().path => Some(is_source.then(String::new)?),
-            None => None,
-        };
-        Some(Edit { path: path.clone(), text })
+            None if *path == snapshot.solution().path => is_source.then(|| Edit::text(path, "")),
+            None => Some(Edit::deletion(path)),
+        }
     };
     revision.files.iter().filter_map(edit).collect()
 }

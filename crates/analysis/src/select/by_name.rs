@@ -65,6 +65,18 @@ impl Selector {
         searches.iter().map(|search| search()).find(|found| !found.is_empty()).unwrap_or_default()
     }
 
+    /// Every type and member in source that it may name. Nothing is preferred for its arity or for having the whole
+    /// name, and nothing is inherited: `Parse` names both `Parse` and `Parse<T>`.
+    pub fn declarations<'s>(&self, snapshot: &'s Snapshot) -> Vec<Entity<'s>> {
+        let fitting = |candidates: Vec<Symbol>| {
+            let entities = candidates.into_iter().map(|symbol| Entity::new(snapshot, symbol));
+            let scored = entities.filter_map(|entity| Some((self.score(&entity)?.0.loose_parameters, entity)));
+            distinct(best(scored.collect()))
+        };
+        let found = fitting(self.declared(snapshot));
+        if found.is_empty() && self.qualifier().is_some() { fitting(self.members_anywhere(snapshot)) } else { found }
+    }
+
     fn best_of<'s>(&self, snapshot: &'s Snapshot, candidates: Vec<Symbol>) -> Vec<Entity<'s>> {
         let scored = candidates
             .into_iter()

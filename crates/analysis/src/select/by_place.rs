@@ -35,7 +35,7 @@ pub(super) struct Located<'s> {
     text: &'s str,
     pub file: FileId,
     /// Of the line's first code.
-    start: u32,
+    pub start: u32,
     /// Of its column, or of each occurrence of its name.
     pub offsets: Vec<u32>,
 }
@@ -61,6 +61,11 @@ impl<'a> Place<'a> {
         let within =
             if last.is_empty() { Within::Line } else { number(last).map_or(Within::Name(last), Within::Column) };
         Some(Self { written, file, line, within })
+    }
+
+    /// Whether it gives neither a column nor a name.
+    pub fn is_whole_line(&self) -> bool {
+        matches!(self.within, Within::Line)
     }
 
     pub fn locate<'s>(&self, scope: &Scope<'s>) -> Result<Located<'s>, AnalysisError> {
@@ -104,7 +109,7 @@ impl<'a> Place<'a> {
 
     pub fn resolve<'s>(&self, scope: &Scope<'s>, control: &Control) -> Result<Entity<'s>, AnalysisError> {
         let (snapshot, Located { source, text, file, start, offsets }) = (scope.snapshot, self.locate(scope)?);
-        if matches!(self.within, Within::Line) {
+        if self.is_whole_line() {
             return self.declaration_at(snapshot, file, start);
         }
         let invalid = |message: String| AnalysisError::new(ErrorKind::PositionInvalid, message);
@@ -197,7 +202,7 @@ impl<'a> Place<'a> {
         })
     }
 
-    fn symbol_at<'s>(
+    pub fn symbol_at<'s>(
         &self,
         snapshot: &'s Snapshot,
         file: FileId,

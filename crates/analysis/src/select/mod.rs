@@ -3,6 +3,7 @@
 mod by_name;
 mod by_place;
 pub(crate) mod spelling;
+mod to_edit;
 
 use sharpsight_semantic::{FileId, Qualify, Symbol};
 use sharpsight_workspace::{Control, Snapshot};
@@ -13,6 +14,8 @@ use crate::location::inputs_of;
 use crate::scope::Scope;
 use by_name::Selector;
 pub use by_place::find_file;
+pub use to_edit::select_to_edit;
+pub(crate) use to_edit::{Spot, spot_of};
 
 /// Working out a shortest selector costs several searches, so only the candidates that are shown get one.
 const SHORTENED_CANDIDATES: usize = 20;
@@ -162,16 +165,23 @@ fn best<S: Ord + Copy, T>(scored: Vec<(S, T)>) -> Vec<T> {
 
 /// Types come first, then what is not a test.
 fn selectors(entities: &[Entity]) -> Vec<String> {
+    selectors_under(Selector::matches, entities)
+}
+
+/// How a selector is matched: forgivingly for a question, or strictly for an edit.
+type Matching = for<'s> fn(&Selector, &'s Snapshot) -> Vec<Entity<'s>>;
+
+fn selectors_under(matching: Matching, entities: &[Entity]) -> Vec<String> {
     let mut entities = entities.to_vec();
     entities.sort_by_cached_key(|entity| (!entity.is_type(), entity.location().is_some_and(|at| at.in_test)));
     let selector = |(index, entity): (usize, &Entity)| {
-        if index < SHORTENED_CANDIDATES { shortest_selector(entity) } else { entity.full_name() }
+        if index < SHORTENED_CANDIDATES { shortest_selector(matching, entity) } else { entity.full_name() }
     };
     entities.iter().enumerate().map(selector).collect()
 }
 
 /// The shortest spelling that selects this entity alone; a member's always names its type.
-fn shortest_selector(entity: &Entity) -> String {
+fn shortest_selector(matching: Matching, entity: &Entity) -> String {
     let segments = entity.segments(Qualify::Types);
     let fewest = if entity.member().is_some() { 2 } else { 1 };
     let endings = (fewest..=segments.len()).map(|count| segments[segments.len() - count..].join("."));
@@ -181,7 +191,7 @@ fn shortest_selector(entity: &Entity) -> String {
     spellings.sort_by_key(String::len);
     spellings.dedup();
     let selects_it = |written: &String| match Selector::parse(written)
-        .map(|selector| selector.matches(entity.snapshot))
+        .map(|selector| matching(&selector, entity.snapshot))
         .as_deref()
     {
         Some([only]) => {

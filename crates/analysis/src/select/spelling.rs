@@ -24,7 +24,7 @@ pub(crate) struct Looseness {
     /// Generic segments that were written without their type parameters.
     unwritten_arities: usize,
     /// Parameters that match only if `ref`, `out`, `in` and `?` are ignored.
-    loose_parameters: usize,
+    pub loose_parameters: usize,
 }
 
 const KEYWORD_TYPES: [(&str, &str); 17] = [

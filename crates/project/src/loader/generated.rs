@@ -24,7 +24,9 @@ pub fn files(evaluation: &Evaluation, items: &Items, compiled: &[PathBuf]) -> Ve
     for file in compiled {
         found.remove(file);
     }
-    found.into_iter().filter(|file| evaluation.context.vfs.check_root(file).is_ok()).collect()
+    let context = evaluation.context;
+    found.retain(|file| context.vfs.check_root(file).is_ok() && !context.leaves_by_link(evaluation.directory(), file));
+    found.into_iter().collect()
 }
 
 /// The first of the values that is set, as a path from the project's folder.

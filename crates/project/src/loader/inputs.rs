@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
-use sharpsight_vfs::path;
+use sharpsight_vfs::{CodePage, path};
 
 use super::projects::Target;
-use crate::context::Problem;
+use crate::context::{LINK_LEAVES, Problem, absence_of};
 use crate::model::{Compilation, GeneratedSource, MarkupFile, MarkupKind, Nullable, OutputKind, Package};
 use crate::msbuild::{Evaluation, Item, Items};
 use crate::nuget::Resolved;
@@ -51,6 +51,7 @@ pub fn gather(
         generated_files: super::generated::files(evaluation, items, &files),
         files,
         missing_files,
+        code_page: code_page(evaluation, problems),
         defines: sdk::defines(evaluation, &target.framework),
         language_version: sdk::language_version(evaluation),
         nullable: match evaluation.get("Nullable").to_ascii_lowercase().as_str() {
@@ -78,6 +79,18 @@ pub fn gather(
     }
 }
 
+fn code_page(evaluation: &Evaluation, problems: &mut Vec<Problem>) -> CodePage {
+    let written = evaluation.get("CodePage");
+    if matches!(written.trim(), "" | "0") {
+        return CodePage::UTF8;
+    }
+    written.trim().parse().ok().and_then(CodePage::numbered).unwrap_or_else(|| {
+        let message = format!("the CodePage {written} is not supported, so the sources are read as UTF-8");
+        problems.push(Problem::new("unknown_code_page", message));
+        CodePage::UTF8
+    })
+}
+
 /// Whether a file of a MAUI project lies under `Platforms`, and outside the folder of the target's platform.
 fn is_for_other_platform(evaluation: &Evaluation, target: &Target, file: &Path) -> bool {
     if !evaluation.is_true("SingleProject") {
@@ -101,25 +114,30 @@ fn existing_files<'a>(
     problems: &mut Vec<Problem>,
 ) -> (Vec<PathBuf>, Vec<PathBuf>) {
     let context = evaluation.context;
-    let (mut files, mut absent, mut outside) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut files, mut absent, mut outside, mut linked) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let mut seen = FxHashSet::default();
     let generated = evaluation.get_path("BaseIntermediateOutputPath");
     for item in items {
         let written = item.path();
-        let found = if item.is_from_glob {
+        let found = if item.is_plain_file {
             Some(written.clone())
         } else {
             context.locate(&written, problems).filter(|file| context.vfs.is_file(file))
         };
         match found {
             Some(file) if context.vfs.check_root(&file).is_err() => outside.push(file),
+            Some(file) if !item.is_plain_file && context.leaves_by_link(evaluation.directory(), &file) => {
+                linked.push(file)
+            }
             Some(file) => files.extend(seen.insert(file.clone().into_os_string()).then_some(file)),
             None => absent.extend((!written.starts_with(&generated)).then_some(written)),
         }
     }
-    for (code, cause, list) in
-        [("file_not_found", "does not exist", &absent), ("outside_root", "is outside the root", &outside)]
-    {
+    for (code, cause, list) in [
+        ("file_not_found", absent.first().map_or("", |file| absence_of(file)), &absent),
+        ("outside_root", "is outside the root", &outside),
+        ("outside_root", LINK_LEAVES, &linked),
+    ] {
         let more = if list.len() > 1 { format!("; the same holds for {} more", list.len() - 1) } else { String::new() };
         problems.extend(list.first().map(|first| Problem::new(code, format!("{} {cause}{more}", context.show(first)))));
     }

@@ -46,6 +46,7 @@ pub fn load(vfs: &Vfs, path: &Path, options: &LoadOptions) -> Result<Solution, L
     let mut solution = Solution {
         path: plan.path.clone(),
         directory: plan.directory.clone(),
+        enclosing: plan.enclosing.clone(),
         configuration: plan.configuration.clone(),
         packs_folder: context.installation.root.as_ref().map(|root| root.join("packs")),
         ..Solution::default()

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use sharpsight_vfs::path;
 
 use super::needs::Needs;
-use crate::context::{Context, Problem};
+use crate::context::{Context, Problem, absence_of};
 use crate::framework::{Family, Framework};
 use crate::model::ProjectStatus;
 use crate::msbuild::{Document, Evaluation, PackageImports, escape, split_list};
@@ -85,7 +85,7 @@ fn evaluate<'a>(context: &'a Context<'a>, plan: &Plan, written: &Path) -> Draft<
 fn read_project(context: &Context, path: &Path) -> Result<Arc<Document>, Problem> {
     context.vfs.check_root(path).map_err(|error| Problem::new("outside_root", error.to_string()))?;
     if !context.vfs.is_file(path) {
-        return Err(Problem::new("project_not_found", format!("{} does not exist", context.show(path))));
+        return Err(Problem::new("project_not_found", format!("{} {}", context.show(path), absence_of(path))));
     }
     context.document(path)
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
 use sharpsight_vfs::{Vfs, path};
 
 use super::functions::with_trailing_slash;
@@ -22,6 +23,8 @@ pub struct Found {
     pub full_path: String,
     /// The folders that the wildcards matched, with a trailing slash.
     pub recursive_directory: String,
+    /// Whether it is a link, or lies in a folder that a wildcard reached through one.
+    pub is_linked: bool,
 }
 
 impl Glob {
@@ -94,7 +97,7 @@ impl Glob {
             return found;
         }
         let file_patterns: Vec<_> = excluded.iter().filter(|glob| !glob.takes_whole_folders()).collect();
-        vfs.walk(&base, enter, |folder, name| {
+        let links = vfs.walk(&base, enter, |folder, name| {
             if !name_matches(last, name) {
                 return;
             }
@@ -102,9 +105,16 @@ impl Glob {
             let relative = &full_path[base_length..];
             if levels_match(&self.levels, relative) && !file_patterns.iter().any(|glob| glob.matches(&full_path)) {
                 let recursive_directory = relative[..relative.len() - name.len()].to_owned();
-                found.push(Found { identity: [&self.written, relative].concat(), recursive_directory, full_path });
+                let identity = [&self.written, relative].concat();
+                found.push(Found { identity, recursive_directory, full_path, is_linked: false });
             }
         });
+        if !links.is_empty() {
+            let links: FxHashSet<_> = links.iter().map(|link| link.as_path()).collect();
+            for file in &mut found {
+                file.is_linked = Path::new(&file.full_path).ancestors().any(|path| links.contains(path));
+            }
+        }
         found
     }
 }

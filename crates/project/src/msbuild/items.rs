@@ -40,8 +40,8 @@ pub struct Item {
     /// Stands for `full_path` in any letter case, so that hundreds of updates to thousands of items stay cheap.
     key: OnceCell<u128>,
     recursive_directory: String,
-    /// Whether a wildcard found it, which proves that the file exists.
-    pub is_from_glob: bool,
+    /// Whether a wildcard found it and no link leads to it, so that the file exists just where its path says.
+    pub is_plain_file: bool,
     /// Escaped values.
     metadata: Vec<(String, String)>,
 }
@@ -54,13 +54,18 @@ impl Item {
             full_path: OnceCell::new(),
             key: OnceCell::new(),
             recursive_directory: String::new(),
-            is_from_glob: false,
+            is_plain_file: false,
             metadata: Vec::new(),
         }
     }
 
-    fn found(scope: &Scope, Found { identity, full_path, recursive_directory }: Found) -> Item {
-        Item { full_path: full_path.into(), recursive_directory, is_from_glob: true, ..Item::new(scope, identity) }
+    fn found(scope: &Scope, Found { identity, full_path, recursive_directory, is_linked }: Found) -> Item {
+        Item {
+            full_path: full_path.into(),
+            recursive_directory,
+            is_plain_file: !is_linked,
+            ..Item::new(scope, identity)
+        }
     }
 
     /// An item with this one's metadata.

@@ -6,9 +6,9 @@ use sharpsight_vfs::{Vfs, path};
 
 use super::synthetic::Builder;
 use super::{Plan, unity};
-use crate::context::Problem;
+use crate::context::{LINK_LEAVES, Problem};
 use crate::discovery;
-use crate::model::LoadError;
+use crate::model::{LoadError, LoadOptions};
 
 /// The settings of a new console project, which a file-based program also gets.
 fn new_project() -> Builder {
@@ -21,7 +21,7 @@ fn new_project() -> Builder {
     project
 }
 
-pub fn plan_folder(vfs: &Vfs, plan: &mut Plan) {
+pub fn plan_folder(vfs: &Vfs, plan: &mut Plan, options: &LoadOptions) {
     let directory = plan.directory.clone();
     if unity::is_unity_project(vfs, &directory) {
         return;
@@ -30,7 +30,13 @@ pub fn plan_folder(vfs: &Vfs, plan: &mut Plan) {
     vfs.walk(&directory, discovery::is_searched, |folder, name| {
         let file = folder.join(name);
         if discovery::is_project(&file) {
-            plan.projects.push(file);
+            // No solution names this project, so a link does not bring it in from elsewhere.
+            if options.boundary.as_ref().is_none_or(|boundary| boundary.holds(vfs, &file)) {
+                plan.projects.push(file);
+            } else {
+                let message = format!("{} {LINK_LEAVES}", path::relative(&directory, &file));
+                plan.problems.push(Problem::new("outside_root", message));
+            }
         } else if path::has_extension(&file, "cs") {
             sources.push(file);
         }

@@ -23,6 +23,8 @@ pub type Properties = Vec<(String, String)>;
 pub struct Plan {
     pub path: PathBuf,
     pub directory: PathBuf,
+    /// For a filter or a lone project, the solution file of which it is a part.
+    pub enclosing: Option<PathBuf>,
     pub configuration: String,
     /// Whether a solution file declares `configuration`.
     pub solution_has_configuration: bool,
@@ -64,7 +66,7 @@ impl Plan {
         plan.properties.extend(options.properties.iter().cloned());
         plan.properties.extend(configuration.map(|name| ("Configuration".to_owned(), escape(name).into_owned())));
         if is_folder {
-            loose::plan_folder(vfs, &mut plan);
+            loose::plan_folder(vfs, &mut plan, options);
         } else if discovery::is_solution(&path) {
             plan.add_solution(vfs, configuration.map(String::as_str))?;
         } else if path::has_extension(&path, "cs") {
@@ -72,7 +74,10 @@ impl Plan {
         } else if discovery::is_project(&path) {
             // Projects often name files from `$(SolutionDir)`, which a build of one project leaves undefined.
             let solution = discovery::search_up(vfs, &plan.directory, options).map(|found| found.path);
-            solution.iter().for_each(|solution| plan.define_solution(solution));
+            if let Some(solution) = &solution {
+                plan.define_solution(solution);
+            }
+            plan.enclosing = solution;
             plan.projects.push(path);
         } else {
             let message = format!("{} is not a .sln, .slnx, .slnf, .csproj or .cs file, nor a folder", path.display());
@@ -88,6 +93,7 @@ impl Plan {
         let solution = SolutionFile::read(vfs, &self.path)?;
         self.directory = solution.path.parent().unwrap_or(&solution.path).to_owned();
         self.define_solution(&solution.path);
+        self.enclosing = Some(solution.path.clone()).filter(|whole| *whole != self.path);
         let platform = self.properties.iter().rfind(|(name, _)| name.eq_ignore_ascii_case("Platform"));
         let chosen = solution.choose(configuration, platform.map(|(_, value)| value.as_str()));
         for project in &solution.projects {

@@ -66,8 +66,10 @@ impl SolutionFile {
     pub fn read(vfs: &Vfs, file: &Path) -> Result<SolutionFile, LoadError> {
         let text = vfs.read_source(file)?.text;
         let directory = file.parent().unwrap_or(file);
-        let invalid =
-            |cause: String| LoadError::new("invalid_solution", format!("{} is not valid: {cause}", file.display()));
+        let invalid = |cause: String| {
+            let cause = crate::context::cause_of_invalid(&text, cause);
+            LoadError::new("invalid_solution", format!("{} is not valid: {cause}", file.display()))
+        };
         if !path::has_extension(file, "slnf") {
             let parsed = if path::has_extension(file, "slnx") {
                 parse_xml(&text, directory)

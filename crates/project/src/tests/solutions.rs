@@ -52,19 +52,35 @@ fn solution_dir_is_defined_even_for_a_project_loaded_alone() {
 
 #[test]
 fn encodings_and_line_ends_change_nothing() {
-    let forms: [fn(&str) -> Vec<u8>; 7] = [
+    let forms: [fn(&str) -> Vec<u8>; 5] = [
         |text| format!("\u{feff}{text}").into(),
         |text| text.replace('\n', "\r\n").into(),
         |text| text.replace('\n', "\r").into(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| text.chars().map(|latin| latin as u8).collect(),
     ];
     for (index, form) in forms.iter().enumerate() {
         let saved = files_of(MAPPED).into_iter().map(|(name, text)| (path::join(&root(), &name), form(&text)));
         assert_eq!(load_from(saved.collect(), "All.sln", &options()), load(MAPPED), "form {index}");
     }
+}
+
+#[test]
+fn a_path_in_a_legacy_encoding_is_named_as_the_cause() {
+    let latin = |text: &str| text.chars().map(|latin| latin as u8).collect::<Vec<_>>();
+    let saved = files_of(MAPPED).into_iter().map(|(name, text)| (path::join(&root(), &name), latin(&text)));
+    let solution = load_from(saved.collect(), "All.sln", &options());
+    let expected = "src/Caf\u{fffd} App/App.csproj does not exist: the file that names it is not saved as UTF-8";
+    assert_eq!(solution.diagnostics[0].message, expected);
+}
+
+#[test]
+fn utf16_without_a_byte_order_mark_is_named_as_the_cause() {
+    let unmarked = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let saved = files_of(MAPPED).into_iter().map(|(name, text)| (path::join(&root(), &name), unmarked(&text)));
+    let files = sharpsight_vfs::Vfs::in_memory(saved.collect());
+    let error = crate::load(&files, &root().join("All.sln"), &options()).unwrap_err();
+    assert!(error.message.ends_with("is UTF-16 without a byte order mark"), "{error}");
 }
 
 #[test]

@@ -78,6 +78,10 @@ impl<'a> Pager<'a> {
         if parts.next() == Some(self.version) {
             return Ok(());
         }
+        if self.report.is_final {
+            let message = "the code has changed since that version; nothing was written";
+            return Err(ToolError::new("content_changed", message, "Look at the code again before you edit it."));
+        }
         let place = parts.next().and_then(|list| list.parse().ok()).zip(parts.next());
         let (offset, hint) = match place {
             Some((list, file)) => (self.resume_at(list, file), format!("Call again with `next` to resume at {file}.")),

@@ -1,16 +1,17 @@
 //! `analyze` and `compare`: the complexity gates for CI. Here alone, 2 is a failed gate and 1 is bad usage.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use serde_json::Value;
 use sharpsight_complexity::snapshot::{Configuration, Snapshot};
 use sharpsight_complexity::{Gate, METRIC_GATES, Options, analyze, apply_gates, compare, html, sarif, to_json};
 use sharpsight_workspace::{Control, Workspaces};
 
 use super::{EXIT_FAILURE, terminal};
-use crate::atomic_file;
 use crate::error::ToolError;
+use crate::tools::outputs::Destination;
 use crate::tools::{analyses, analyze_project, compare_snapshots};
 
 pub const NAMES: [&str; 2] = ["analyze", "compare"];
@@ -68,6 +69,12 @@ pub fn commands() -> [Command; 2] {
     [analyze, compare]
 }
 
+/// The PATH of `analyze`. Whoever types it chooses the solution, as with `--solution`.
+pub fn solution(matches: &ArgMatches) -> Option<PathBuf> {
+    let path = PathBuf::from(text(matches.subcommand_matches("analyze")?, "path")?.trim());
+    (path.exists() && !matches.contains_id("solution")).then_some(path)
+}
+
 struct Outcome {
     report: String,
     verdict: Verdict,
@@ -91,9 +98,10 @@ pub fn run(name: &str, matches: &ArgMatches, workspaces: &Workspaces, control: &
         Err(error) => return terminal::fail(&error.render(crate::answer::Format::Text).text),
     };
     terminal::erase_progress();
-    let written = matches
-        .get_one::<PathBuf>("output")
-        .map_or_else(|| std::io::stdout().write_all(text.as_bytes()), |file| atomic_file::replace(file, &text));
+    let written = match matches.get_one::<PathBuf>("output") {
+        Some(file) => write_report(file, &text).map_err(|error| std::io::Error::other(error.message)),
+        None => std::io::stdout().write_all(text.as_bytes()),
+    };
     if !prints_for_people(matches) {
         for cause in not_loaded {
             eprintln!("warning: {cause}");
@@ -105,6 +113,25 @@ pub fn run(name: &str, matches: &ArgMatches, workspaces: &Workspaces, control: &
         (0, Verdict::Unknown) => terminal::fail(&"error: the gate cannot pass, because not all of the code loaded"),
         _ => EXIT_FAILURE,
     }
+}
+
+/// Whoever types the path may send a report anywhere, as with `>`, but not over another kind of file.
+fn write_report(file: &Path, text: &str) -> Result<(), ToolError> {
+    let absolute = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
+    Destination::anywhere(absolute, file.display().to_string(), is_report)?.replace(text)
+}
+
+/// Whether `analyze` or `compare` wrote a text, in any format.
+fn is_report(text: &str) -> bool {
+    if let Ok(json) = serde_json::from_str::<Value>(text) {
+        return analyses::is_snapshot(text)
+            || json["schemaVersion"].as_str().is_some_and(|schema| schema.starts_with("complexity-comparison/"))
+            || json["runs"][0]["tool"]["driver"]["name"] == "sharpsight";
+    }
+    let first_line = text.lines().next().unwrap_or_default();
+    text.starts_with("<!doctype html>") && text.contains(r#"<meta name="generator" content="sharpsight">"#)
+        || first_line.contains(" methods have a bound (")
+        || compare_snapshots::is_counts_line(first_line)
 }
 
 /// Whether the report goes to stdout as plain text.

@@ -18,10 +18,11 @@ use sharpsight_project::LoadOptions;
 use sharpsight_vfs::Vfs;
 use sharpsight_workspace::{Control, Limits, Options, Workspaces};
 
+use crate::answer::Output;
 use crate::peers::Preset;
 use crate::registry::Registry;
-use crate::server::Server;
-use crate::{mcp, tools};
+use crate::server::{Reply, Server};
+use crate::{mcp, shutdown, tools};
 
 pub const EXIT_FAILURE: i32 = 1;
 const EXIT_USAGE: i32 = 2;
@@ -68,7 +69,8 @@ fn dispatch(matches: &ArgMatches) -> Result<i32, String> {
             .or_else(|| path_variable("CONTEXT_MANAGER_GRAPH_PATH")),
     };
     let Some((name, own)) = matches.subcommand() else {
-        return Ok(mcp::serve(server, timeout).map_or_else(|error| terminal::fail(&error), |()| 0));
+        let code = mcp::serve(server, timeout).map_or_else(|error| terminal::fail(&error), |()| 0);
+        shutdown::exit_after_writes(code);
     };
     // The process is about to end, and freeing a large solution takes longer than many a question.
     let server = ManuallyDrop::new(server);
@@ -94,7 +96,7 @@ fn dispatch(matches: &ArgMatches) -> Result<i32, String> {
         _ => {}
     }
     if let Some(tool) = tools::ALL.iter().find(|tool| tool.command_name() == name) {
-        let output = server.call(tool.name, &command::tool_arguments(tool, own), &control);
+        let output = call(&server, tool.name, &command::tool_arguments(tool, own), &control);
         let is_usage =
             output.is_error && matches!(output.json["code"].as_str(), Some("invalid_argument" | "missing_argument"));
         let code = terminal::print_for_people(&output);
@@ -104,7 +106,14 @@ fn dispatch(matches: &ArgMatches) -> Result<i32, String> {
     let arguments: Map<String, Value> =
         serde_json::from_str(arguments).map_err(|error| format!("the arguments are not a JSON object: {error}"))?;
     let tool = own.get_one::<String>("tool").map_or("", String::as_str);
-    Ok(terminal::print_exactly(&server.call(tool, &arguments, &control)))
+    Ok(terminal::print_exactly(&call(&server, tool, &arguments, &control)))
+}
+
+/// The exit code reports a write too, so its pledge is never given back: a signal cannot end the process first.
+fn call(server: &Server, tool: &str, arguments: &Map<String, Value>, control: &Control) -> Output {
+    let Reply { output, pledge } = server.call(tool, arguments, control);
+    std::mem::forget(pledge);
+    output
 }
 
 /// A flag that sets a limit, with the default and the largest value that it has under the `complexity` preset.
@@ -139,6 +148,7 @@ fn workspace_options(matches: &ArgMatches, is_confined: bool) -> Result<Options,
     let solution = dump::solution(matches)
         .or(matches.get_one::<PathBuf>("solution"))
         .cloned()
+        .or_else(|| gates::solution(matches))
         .or_else(|| path_variable("ROSLYN_MCP_WORKSPACE"));
     let properties =
         matches.get_many::<String>("property").into_iter().flatten().map(property).collect::<Result<_, _>>()?;

@@ -17,9 +17,8 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use sharpsight_workspace::Control;
 use tokio::sync::{mpsc, oneshot};
 
-use crate::answer::Output;
 use crate::registry::schema;
-use crate::server::{STACK_BYTES, Server};
+use crate::server::{Reply, STACK_BYTES, Server};
 
 const INSTRUCTIONS: &str = "sharpsight answers questions about C# code as the compiler would, about as fast as grep. \
 Prefer it to text search for who uses, calls, implements or declares something: it tells overloads and same-named \
@@ -39,9 +38,10 @@ summary (counts alone). `maxOutputBytes` is 4096 to 65536 (8000; above 16384 it 
 pub fn serve(server: Server, timeout: Option<Duration>) -> std::io::Result<()> {
     parent::exit_with_parent();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
-    let adapter = Adapter { server: Arc::new(server), roots: roots::Roots::default(), timeout };
+    let stdio = transport::Stdio::start();
+    let adapter = Adapter { server: Arc::new(server), roots: roots::Roots::default(), outbox: stdio.outbox(), timeout };
     runtime.block_on(async {
-        match adapter.serve(transport::Stdio::start()).await {
+        match adapter.serve(stdio).await {
             Ok(service) => drop(service.waiting().await),
             Err(error) => tracing::info!("no MCP session began: {error}"),
         }
@@ -52,6 +52,7 @@ pub fn serve(server: Server, timeout: Option<Duration>) -> std::io::Result<()> {
 struct Adapter {
     server: Arc<Server>,
     roots: roots::Roots,
+    outbox: Arc<transport::Outbox>,
     timeout: Option<Duration>,
 }
 
@@ -73,7 +74,7 @@ impl Adapter {
         &self,
         request: CallToolRequestParams,
         context: &RequestContext<RoleServer>,
-    ) -> Result<Output, ErrorData> {
+    ) -> Result<Reply, ErrorData> {
         let (report_stage, mut stages) = mpsc::unbounded_channel();
         let control = Arc::new(Control::new(self.timeout, move |stage| drop(report_stage.send(stage.to_owned()))));
         let (send_output, mut output) = oneshot::channel();
@@ -113,7 +114,7 @@ impl ServerHandler for Adapter {
     }
 
     async fn on_roots_list_changed(&self, context: NotificationContext<RoleServer>) {
-        self.roots.forget().await;
+        self.roots.forget(&self.server.workspaces).await;
         self.on_initialized(context).await;
     }
 
@@ -134,7 +135,10 @@ impl ServerHandler for Adapter {
         if let Some(question) = self.roots.before_call(&request, &context, &self.server.workspaces).await {
             return Ok(question);
         }
-        let output = self.run(request, &context).await?;
+        let Reply { output, pledge } = self.run(request, &context).await?;
+        if let Some(pledge) = pledge {
+            self.outbox.hold_until_sent(context.id.clone().into_json_value(), pledge);
+        }
         let content = vec![ContentBlock::text(output.text)];
         let mut result =
             if output.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) };

@@ -11,7 +11,7 @@ pub fn exit_with_parent() {
             std::thread::sleep(INTERVAL);
         }
         tracing::info!("the parent process has ended");
-        crate::exit(0);
+        crate::shutdown::exit_after_writes(0);
     });
 }
 

@@ -1,4 +1,4 @@
-//! The client's roots: the folders that it has open, where a solution is looked for.
+//! The client's roots: the folders that it has open, where a solution is looked for and files may be read.
 #![expect(deprecated, reason = "the newest revision deprecates roots, but clients still rely on them")]
 
 use std::path::PathBuf;
@@ -30,14 +30,16 @@ impl Roots {
         let has_roots = peer.peer_info().is_some_and(|client| client.capabilities.roots.is_some());
         if !std::mem::replace(&mut *asked, true) && has_roots && workspaces.needs_client_roots() {
             match tokio::time::timeout(PATIENCE, peer.list_roots()).await {
-                Ok(Ok(listed)) => workspaces.set_client_roots(folders(&listed)),
+                Ok(Ok(listed)) => workspaces.set_client_roots(Some(folders(&listed))),
                 _ => tracing::warn!("the client did not list its roots"),
             }
         }
     }
 
-    pub async fn forget(&self) {
-        *self.asked.lock().await = false;
+    pub async fn forget(&self, workspaces: &Workspaces) {
+        let mut asked = self.asked.lock().await;
+        *asked = false;
+        workspaces.set_client_roots(None);
     }
 
     /// Brings the roots up to date. A revision with no `initialize` lets a server ask only by answering a call with
@@ -54,7 +56,7 @@ impl Roots {
         }
         if let Some(responses) = &request.input_responses {
             let listed = serde_json::from_value(responses.get(INPUT_KEY)?.clone()).ok()?;
-            workspaces.set_client_roots(folders(&listed));
+            workspaces.set_client_roots(Some(folders(&listed)));
             return None;
         }
         let has_roots = context.client_capabilities().is_some_and(|capabilities| capabilities.roots.is_some());

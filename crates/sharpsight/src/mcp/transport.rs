@@ -9,6 +9,8 @@ use rmcp::transport::Transport;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
+use crate::shutdown::Pledge;
+
 const MAX_REQUEST_BYTES: usize = 16 << 20;
 const PARSE_ERROR: i32 = -32700;
 const INVALID_REQUEST: i32 = -32600;
@@ -20,11 +22,14 @@ type Message = RxJsonRpcMessage<RoleServer>;
 struct Batch {
     waiting: Vec<Value>,
     responses: Vec<Value>,
+    pledges: Vec<Pledge>,
 }
 
 #[derive(Default)]
-struct Outbox {
+pub struct Outbox {
     batches: Mutex<Vec<Batch>>,
+    /// Those of the calls that wrote, by request id.
+    pledges: Mutex<Vec<(Value, Pledge)>>,
 }
 
 impl Outbox {
@@ -32,14 +37,25 @@ impl Outbox {
         self.batches.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn pledges(&self) -> std::sync::MutexGuard<'_, Vec<(Value, Pledge)>> {
+        self.pledges.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Keeps a pledge until the response to a request is on stdout.
+    pub fn hold_until_sent(&self, id: Value, pledge: Pledge) {
+        self.pledges().push((id, pledge));
+    }
+
     /// Ends a request, with its response or as cancelled. A batch goes out with its last.
     fn settle(&self, id: &Value, response: Option<Value>) -> std::io::Result<()> {
+        let pledges: Vec<_> = self.pledges().extract_if(.., |(held_for, _)| held_for == id).collect();
         let mut batches = self.batches();
         let Some(position) = batches.iter().position(|batch| batch.waiting.contains(id)) else {
             return response.as_ref().map_or(Ok(()), write_line);
         };
         batches[position].waiting.retain(|waiting| waiting != id);
         batches[position].responses.extend(response);
+        batches[position].pledges.extend(pledges.into_iter().map(|(_, pledge)| pledge));
         if batches[position].waiting.is_empty() { batches.remove(position).write() } else { Ok(()) }
     }
 
@@ -134,6 +150,10 @@ impl Stdio {
             reader.read_all(&messages).unwrap_or_else(|error| tracing::info!("stdio failed: {error}"))
         });
         Self { outbox, incoming }
+    }
+
+    pub fn outbox(&self) -> Arc<Outbox> {
+        self.outbox.clone()
     }
 }
 

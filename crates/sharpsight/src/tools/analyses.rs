@@ -30,8 +30,12 @@ pub struct Analysis {
 
 static KEPT: Mutex<VecDeque<Arc<Analysis>>> = Mutex::new(VecDeque::new());
 
-fn outside(name: &str) -> ToolError {
-    ToolError::new("outside_root", format!("`{name}` lies outside the root"), "Give a path inside it.")
+pub fn outside(name: &str) -> ToolError {
+    ToolError::new(
+        "outside_root",
+        format!("`{name}` lies outside the root"),
+        "Give a path inside it, or start sharpsight with a --root that holds it.",
+    )
 }
 
 /// The error with each absolute path cut down to its last part.
@@ -150,9 +154,9 @@ pub fn read(workspaces: &Workspaces, base: &Path, written: &str, name: &str) -> 
         return Err(invalid("snapshot_too_large", format!("it has {size} bytes, and --max-input-bytes is {most}")));
     }
     let bytes = std::fs::read(&file).map_err(|error| invalid("file_unreadable", error.kind().to_string()))?;
-    Snapshot::parse(&sharpsight_vfs::decode(bytes).text).map_err(|why| invalid("invalid_snapshot", why))
+    Snapshot::parse(&sharpsight_vfs::decode(&bytes).text).map_err(|why| invalid("invalid_snapshot", why))
 }
 
 pub fn is_snapshot(text: &str) -> bool {
-    text.lines().take(3).any(|line| line.contains("\"complexity-snapshot/"))
+    Snapshot::parse(text).is_ok()
 }

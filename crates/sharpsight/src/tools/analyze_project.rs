@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 use sharpsight_complexity::snapshot::{Member, Snapshot};
 
-use super::{analyses, outputs, parts};
+use super::analyses::{self, Analysis};
+use super::outputs::Destination;
+use super::parts;
 use crate::answer::{Entry, List, Origin, Output, Report, Row, clip};
 use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
@@ -45,7 +47,7 @@ pub const TOOL: Tool = Tool {
 };
 
 fn run(call: &Call) -> Result<Output, ToolError> {
-    let (mode, most) = (call.arguments.text("responseMode").unwrap_or("ranking"), call.arguments.integer("maxMembers"));
+    let (mode, most) = mode_and_most(call);
     if mode == "full" && most.is_some() {
         return Err(ToolError::invalid_argument(
             "`maxMembers` does not go with responseMode full",
@@ -54,16 +56,26 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     }
     let (base, snapshot) = analyses::fresh(call)?;
     let (analysis, text, is_kept) = analyses::keep(call, snapshot);
-    let written = call
-        .arguments
-        .text("output")
-        .map(|output| outputs::write(call, &base, output, &text, analyses::is_snapshot))
-        .transpose()?;
+    let destination = |output| Destination::of(call, &base, output, analyses::is_snapshot);
+    let destination = call.arguments.text("output").map(destination).transpose()?;
+    let answer = answer(call, &analysis, is_kept, destination.as_ref())?;
+    if let Some(destination) = destination {
+        destination.write(call, &text)?;
+    }
+    Ok(answer)
+}
+
+fn mode_and_most<'c>(call: &'c Call) -> (&'c str, Option<usize>) {
+    (call.arguments.text("responseMode").unwrap_or("ranking"), call.arguments.integer("maxMembers"))
+}
+
+fn answer(call: &Call, analysis: &Analysis, is_kept: bool, written: Option<&Destination>) -> Result<Output, ToolError> {
+    let (mode, most) = mode_and_most(call);
     let (snapshot, total) = (&analysis.snapshot, analysis.snapshot.members().count());
     if mode == "ranking" {
         let mut report = ranking(snapshot, most.unwrap_or(RANKED));
         report.notes.push(format!("analysisId {}", analysis.id));
-        report.notes.extend(written.map(|file| format!("wrote {}", sharpsight_vfs::path::relative(&base, &file))));
+        report.notes.extend(written.map(|file| format!("wrote {}", file.name)));
         report.set("analysisId", analysis.id.as_str());
         return call.answer_without_solution(report, &analysis.id["sha256:".len()..][..12]);
     }
@@ -83,7 +95,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         Err(ToolError::new(
             "answer_too_large",
             format!("that answer has {} bytes", answer.text.len()),
-            "Use the default ranking, fewer `maxMembers`, or `output`.",
+            "Use fewer `maxMembers`, or the default ranking with `output`.",
         ))
     }
 }

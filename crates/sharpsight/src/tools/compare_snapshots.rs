@@ -42,13 +42,11 @@ fn run(call: &Call) -> Result<Output, ToolError> {
             let folder = call.path_base().map(std::path::Path::to_owned).or_else(|| {
                 Some(call.workspaces().readings(call.arguments.text("solution"), written, call.control).ok()?.0)
             });
-            return analyses::read(
-                call.workspaces(),
-                folder.as_deref().unwrap_or(call.workspaces().start()),
-                written,
-                name,
-            )
-            .map(Cow::Owned);
+            let folder = folder.as_deref().unwrap_or(call.workspaces().start());
+            let file = sharpsight_vfs::path::join(folder, written.trim());
+            let inside = call.workspaces().check_inside(call.arguments.text("solution"), &file, call.control);
+            inside.map_err(|_| analyses::outside(name))?;
+            return analyses::read(call.workspaces(), folder, written, name).map(Cow::Owned);
         };
         Ok(Cow::Borrowed(&analysis.snapshot))
     };
@@ -81,6 +79,16 @@ fn counts(comparison: &Comparison) -> Vec<(String, usize)> {
 pub fn counts_line(comparison: &Comparison) -> String {
     let counts: Vec<_> = counts(comparison).iter().map(|(name, count)| format!("{name} {count}")).collect();
     if counts.is_empty() { "no members".to_owned() } else { counts.join(", ") }
+}
+
+/// Whether [`counts_line`] could have made a line.
+pub fn is_counts_line(line: &str) -> bool {
+    let is_count = |part: &str| {
+        part.split_once(' ').is_some_and(|(word, count)| {
+            Classification::ALL.into_iter().any(|known| name(known) == word) && count.parse::<usize>().is_ok()
+        })
+    };
+    line == "no members" || line.split(", ").all(is_count)
 }
 
 /// Regressions first.

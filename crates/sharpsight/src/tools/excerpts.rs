@@ -13,6 +13,8 @@ use crate::server::Call;
 const MAX_REQUESTS: usize = 20;
 /// The shortest start of a checksum that stands for it.
 const LEAST_CHECKSUM_DIGITS: usize = 8;
+/// As much of a checksum as text gives, which is enough to tell a change.
+const SHOWN_CHECKSUM_DIGITS: usize = 16;
 
 const ONE_BASED: Kind = Kind::Integer { min: 1, max: u64::MAX, default: None };
 
@@ -95,6 +97,16 @@ impl Excerpt {
     }
 }
 
+pub fn short_checksum(checksum: &str) -> &str {
+    &checksum[..SHOWN_CHECKSUM_DIGITS]
+}
+
+/// Whether what a caller wrote is a checksum, or enough of its start.
+pub fn is_same_checksum(written: &str, checksum: &str) -> bool {
+    let written = written.trim().to_lowercase();
+    written.len() >= LEAST_CHECKSUM_DIGITS && checksum.starts_with(&written)
+}
+
 /// None past the end of the line, and inside a surrogate pair.
 fn offset_of(line: &str, column: usize) -> Option<usize> {
     let mut next = 1;
@@ -151,8 +163,8 @@ pub fn select(call: &Call, request: &Arguments) -> Result<Vec<Excerpt>, ToolErro
         (Some(_), _) => return Err(ToolError::invalid_argument("`symbol` takes no file or lines", hint)),
     };
     // A range that an edit has made invalid is reported as the edit.
-    if let Some(expected) = request.text("expectedChecksum").map(|written| written.trim().to_lowercase())
-        && !excerpts.iter().any(|it| expected.len() >= LEAST_CHECKSUM_DIGITS && it.checksum.starts_with(&expected))
+    if let Some(expected) = request.text("expectedChecksum")
+        && !excerpts.iter().any(|it| is_same_checksum(expected, &it.checksum))
     {
         let message = format!("{} has checksum {}, not {expected}", excerpts[0].file, excerpts[0].checksum);
         return Err(ToolError::new("content_changed", message, "Read it again without `expectedChecksum`."));

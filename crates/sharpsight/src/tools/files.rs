@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use sharpsight_analysis::Scope;
-use sharpsight_vfs::{Cause, content_hash, path};
+use sharpsight_vfs::{CodePage, content_hash, path};
+use sharpsight_workspace::SourceFile;
 
 use crate::error::ToolError;
 use crate::server::Call;
@@ -16,6 +17,14 @@ pub struct TextFile {
     pub text: Arc<str>,
     /// Of its bytes.
     pub hash: u64,
+    pub code_page: CodePage,
+}
+
+impl TextFile {
+    pub fn of(source: &SourceFile) -> Self {
+        let (path, name, text) = (source.path.clone(), source.relative_path.clone(), source.text.clone());
+        Self { path, name, text, hash: source.hash, code_page: source.code_page }
+    }
 }
 
 /// What identifies some texts in a continuation.
@@ -31,7 +40,8 @@ pub fn read(call: &Call, written: &str) -> Result<TextFile, ToolError> {
 /// A relative path is looked for in the project's folder first.
 pub fn read_in(call: &Call, written: &str, project: Option<&str>) -> Result<TextFile, ToolError> {
     let (written, view) = (written.trim(), call.workspaces().files().fresh());
-    let (folder, mut readings) = call.workspaces().readings(call.arguments.text("solution"), written, call.control)?;
+    let solution = call.arguments.text("solution");
+    let (folder, mut readings) = call.workspaces().readings(solution, written, call.control)?;
     if project.is_some() {
         let opened = call.open()?;
         let scope = Scope::of_project(&opened.snapshot, project)?;
@@ -42,20 +52,27 @@ pub fn read_in(call: &Call, written: &str, project: Option<&str>) -> Result<Text
         Some(path) => path,
         None => return in_solution(call, written),
     };
+    call.workspaces().check_inside(solution, &path, call.control)?;
     let is_elsewhere = Path::new(written).is_absolute() && !path.starts_with(&folder);
     let name = if is_elsewhere { path::to_slashes(&path) } else { path::relative(&folder, &path) };
     let unreadable = |message: String| ToolError::new("file_unreadable", message, "Name a text file.");
     if view.is_dir(&path) {
         return Err(unreadable(format!("{name} is a folder")));
     }
-    let read = view.read_source(&path).map_err(|error| match error.cause {
-        Cause::OutsideRoot(_) => sharpsight_workspace::WorkspaceError::OutsideRoot(error.to_string()).into(),
-        _ => unreadable(error.to_string()),
-    })?;
-    if read.text.contains('\0') && !path::has_extension(&path, "cs") {
-        return Err(unreadable(format!("{name} is binary")));
+    let decode = |code_page| view.read_source_in(&path, code_page).map_err(|error| unreadable(error.to_string()));
+    let (mut code_page, mut read) = (CodePage::UTF8, decode(CodePage::UTF8)?);
+    // Plain ASCII reads the same in every code page, and so needs no project.
+    if !read.text.is_ascii() || read.text.contains('\0') {
+        let projects = call.workspaces().projects_of(solution, &[written], call.control);
+        code_page = projects.map_or(code_page, |projects| projects.code_page_of(&path));
     }
-    Ok(TextFile { path, name, text: read.text.into(), hash: read.hash })
+    if code_page != CodePage::UTF8 {
+        read = decode(code_page)?;
+    }
+    if read.text.contains('\0') && !path::has_extension(&path, "cs") {
+        return Err(unreadable(format!("{name} is binary, or is UTF-16 without a byte order mark")));
+    }
+    Ok(TextFile { path, name, text: read.text.into(), hash: read.hash, code_page })
 }
 
 /// The solution's file whose path ends so, or an error with the nearest names.
@@ -67,13 +84,7 @@ fn in_solution(call: &Call, written: &str) -> Result<TextFile, ToolError> {
     let opened = call.open().map_err(|_| absent())?;
     match sharpsight_analysis::find_file(&opened.snapshot, written) {
         Ok(file) => {
-            let file = opened.snapshot.markup().iter().find(|markup| markup.path == file.path).unwrap_or(file);
-            Ok(TextFile {
-                path: file.path.clone(),
-                name: file.relative_path.clone(),
-                text: file.text.clone(),
-                hash: file.hash,
-            })
+            Ok(TextFile::of(opened.snapshot.markup().iter().find(|markup| markup.path == file.path).unwrap_or(file)))
         }
         Err(error) if error.candidates.is_empty() => Err(absent()),
         Err(error) => Err(error.into()),

@@ -12,9 +12,6 @@ use crate::server::Call;
 /// A longer line is split, so that a page can end inside it. Even if JSON escapes every byte, a piece fits any budget.
 const PIECE_BYTES: usize = 400;
 
-/// As much of a checksum as text gives, which is enough to tell a change.
-const CHECKSUM_DIGITS: usize = 16;
-
 pub const TOOL: Tool = Tool {
     name: "get_source_text",
     title: "Read source",
@@ -78,7 +75,7 @@ fn heading(excerpt: &Excerpt) -> String {
         )),
         declares.map(|it| it.symbol.clone()),
         declares.filter(|it| it.count > 1).map(|it| format!("part {} of {}", it.index + 1, it.count)),
-        Some(format!("checksum {}", &excerpt.checksum[..CHECKSUM_DIGITS])),
+        Some(format!("checksum {}", excerpts::short_checksum(&excerpt.checksum))),
     ])
 }
 

@@ -44,9 +44,10 @@ pub fn find(
     let file = path::join(solution.map_or(call.workspaces().start(), |it| &it.directory), request.name);
     let is_file_name = path::has_extension(&file, "dll") || path::has_extension(&file, "exe");
     if is_file_name && (locator.files.is_file(&file) || request.name.contains(['/', '\\'])) {
-        locator.files.check_root(&file).map_err(|_| {
-            ToolError::new("outside_root", "that file lies outside the root", "Name the package instead.")
-        })?;
+        let inside = call.workspaces().check_inside(call.arguments.text("solution"), &file, call.control);
+        if call.workspaces().files().root().is_some() || !locator.knows(&file) {
+            inside?;
+        }
         return Ok(locator.file(&file, "file")?);
     }
     let request = Request {

@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 use sharpsight_analysis::graph::{Cycle, Graph, Level, Notation};
 
-use super::{graphs, outputs, parts};
+use super::outputs::Destination;
+use super::{graphs, parts};
 use crate::answer::{Entry, List, Origin, Output, Report, Row};
 use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
@@ -69,22 +70,15 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     };
     let (cycles, project_cycles) = (graph.namespace_cycles(), graph.project_cycles());
     let mut report = Report::default();
-    let outcome = if call.is_read_only() {
-        "not written: the server is read-only".to_owned()
-    } else {
-        let text =
-            notation.map_or(json, |notation| graph.diagram(notation, level, call.arguments.switch("includeTests")));
-        let is_ours =
-            |old: &str| notation.map_or_else(|| Graph::from_json(old).is_ok(), |it| old.starts_with(it.first_line()));
-        let file = opened.snapshot.relative(&outputs::write(
-            call,
-            &opened.snapshot.solution().directory,
-            output,
-            &text,
-            is_ours,
-        )?);
-        report.set("output", file.as_str());
-        format!("written to {file}")
+    let is_ours = |old: &str| notation.map_or_else(|| Graph::is_export(old), |it| old.starts_with(it.first_line()));
+    let destination = || Destination::of(call, &opened.snapshot.solution().directory, output, is_ours);
+    let destination = (!call.is_read_only()).then(destination).transpose()?;
+    let outcome = match &destination {
+        Some(destination) => {
+            report.set("output", destination.name.as_str());
+            format!("written to {}", destination.name)
+        }
+        None => "not written: the server is read-only".to_owned(),
     };
     report.head.push(format!("{} nodes, {edges} edges, {outcome}", graph.nodes.len()));
     report.set("nodes", graph.nodes.len());
@@ -94,7 +88,12 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let entries = cycles.iter().map(|cycle| Entry::new(Origin::default(), move || row(graph, cycle)));
     report.lists.push(List::new("cycles", ("namespace cycle", "namespace cycles"), entries));
     parts::add_gaps(&mut report, &graph.gaps);
-    call.answer(&opened, report)
+    let answer = call.answer(&opened, report)?;
+    if let Some(destination) = destination {
+        let diagram = |notation| graph.diagram(notation, level, call.arguments.switch("includeTests"));
+        destination.write(call, &notation.map_or(json, diagram))?;
+    }
+    Ok(answer)
 }
 
 fn row(graph: &Graph, cycle: &Cycle) -> Row {

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 use sharpsight_analysis::rename::{Conflict, Leftover, NameEdit, Rename, RenameOptions, plan_rename};
-use sharpsight_workspace::write::{self, Writer};
+use sharpsight_analysis::select_to_edit;
+use sharpsight_workspace::write;
 
 use super::{parts, writing};
 use crate::answer::{Entry, List, Origin, Output, Report, Row, counted};
@@ -59,7 +60,7 @@ pub const PREVIEW: Tool = Tool {
 fn run(call: &Call) -> Result<Output, ToolError> {
     let (arguments, applies) = (&call.arguments, call.arguments.switch("applyEdits"));
     let _turn = applies.then(write::take_turn);
-    let (opened, recovery) = if applies { writing::open_settled(call)? } else { (call.open()?, None) };
+    let opened = if applies { writing::open_settled(call)? } else { call.open()? };
     let snapshot = &*opened.snapshot;
     let options = RenameOptions {
         overloads: arguments.switch("renameOverloads"),
@@ -68,25 +69,27 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         file: arguments.switch("renameFile"),
     };
     let new_name = arguments.text("newName").unwrap_or_default();
-    let rename = plan_rename(parts::selected(call, &opened)?, new_name, options, call.control)?;
-    let (writer, edits) =
-        (Writer::new(call.workspaces().files(), &snapshot.solution().directory, Some(snapshot)), rename.file_edits());
-    let is_safe = rename.conflicts.is_empty();
-    if applies && !is_safe {
+    let symbol = arguments.text("symbol").unwrap_or_default();
+    let subject = select_to_edit(snapshot, symbol, arguments.text("project"), call.control)?;
+    let rename = plan_rename(subject, new_name, options, call.control)?;
+    if applies && !rename.conflicts.is_empty() {
         return Err(conflicting(&rename));
     }
-    call.control.check()?;
-    let action = format!("renaming {} to {new_name}", rename.subject.short_name());
-    let written = if applies { writer.write(&action, &edits) } else { writer.check(&edits) };
-    written.map_err(|error| writing::failure(snapshot, &error))?;
+    if applies && !rename.gaps.is_empty() {
+        return Err(not_all_read(&rename));
+    }
+    let (edits, is_safe) = (rename.file_edits(), rename.conflicts.is_empty() && rename.gaps.is_empty());
+    writing::check(snapshot, &edits)?;
 
     let mut report = parts::report_on(rename.subject);
-    report.notes.extend(recovery);
     let size =
         format!("{} in {}", counted(rename.edits.len(), ("edit", "edits")), counted(edits.len(), ("file", "files")));
     report.head.push(match (applies, is_safe) {
         (true, _) => format!("renamed to {new_name}: {size} written"),
         (false, true) => format!("can be renamed to {new_name}: {size}, not written"),
+        (false, false) if rename.conflicts.is_empty() => {
+            format!("cannot be renamed to {new_name} until all that could use it is read")
+        }
         (false, false) => format!("cannot be renamed to {new_name}"),
     });
     for (field, value) in [
@@ -98,7 +101,17 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         report.set(field, value);
     }
     describe(&mut report, &rename, snapshot, applies);
-    if applies { call.answer_once(&opened, report) } else { call.answer(&opened, report) }
+    if !applies {
+        return call.answer(&opened, report);
+    }
+    let action = format!("renaming {} to {new_name}", rename.subject.short_name());
+    writing::commit(call, &opened, &action, &edits, report)
+}
+
+fn not_all_read(rename: &Rename) -> ToolError {
+    let message = "nothing was written: a use of the name may lie in what was not read";
+    let hint = "Mend these, and call again. preview_rename lists the edits that are known:";
+    ToolError { candidates: rename.gaps.clone(), ..ToolError::new("rename_incomplete", message, hint) }
 }
 
 fn conflicting(rename: &Rename) -> ToolError {

@@ -164,3 +164,17 @@ fn an_escaped_keyword_in_a_razor_expression_is_no_transition() {
     checkout.write("Pages/Index.cshtml", page);
     assert_has(&quick(&checkout, json!({})), &["0 errors"]);
 }
+
+#[test]
+fn a_missing_package_may_overload_an_interfaces_method_for_lambdas() {
+    let checkout = Checkout::of(
+        "using System;
+        class Feed : IObservable<int> { public IDisposable Subscribe(IObserver<int> observer) => null; }
+        class Reader { void Watch(Feed feed) => feed.Subscribe(value => { }); }",
+    );
+    let errors = || checkout.call_json("get_diagnostics", json!({}))["total"].clone();
+    assert_eq!(errors(), 1);
+    let reactive = r#"<ItemGroup><PackageReference Include="System.Reactive" Version="6.0.0" /></ItemGroup>"#;
+    checkout.write("App.csproj", crate::harness::project(reactive));
+    assert_eq!(errors(), 0);
+}

@@ -1,8 +1,8 @@
-//! `rename_symbol` and `apply_patch`.
+//! `rename_symbol`.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::harness::{Checkout, assert_has, project};
+use crate::harness::{Checkout, assert_has, project, reference, solution};
 
 fn rename(checkout: &Checkout, symbol: &str, new_name: &str) -> String {
     checkout.call("rename_symbol", json!({"symbol": symbol, "newName": new_name, "applyEdits": true}))
@@ -113,7 +113,7 @@ fn every_framework_is_renamed_and_a_file_keeps_its_bytes() {
     let checkout = Checkout::of("class U { void M(Cart c) {\n#if NET9_0\nc.Add();\n#endif\n} }");
     checkout.write(
         "App.csproj",
-        project("")
+        project("<PropertyGroup><CodePage>1251</CodePage></PropertyGroup>")
             .replace("TargetFramework>net8.0</TargetFramework", "TargetFrameworks>net8.0;net9.0</TargetFrameworks"),
     );
     let encode = |text: &str| encoding_rs::WINDOWS_1251.encode(text).0.into_owned();
@@ -197,50 +197,6 @@ fn xaml_is_renamed_where_it_binds_and_listed_where_it_cannot() {
     assert_has(&checkout.read("Main.xaml"), &expected);
 }
 
-fn patch(checkout: &Checkout, mut arguments: Value) -> String {
-    arguments["file"] = json!("Code.cs");
-    checkout.call("apply_patch", arguments)
-}
-
-#[test]
-fn a_patch_matches_exactly_or_apart_from_white_space_and_never_guesses() {
-    let checkout = Checkout::of(
-        "\u{feff}class A\r\n{\r\n\tint Foo()\r\n\t{\r\n\t\treturn 1;\r\n\t}\r\n\tint Bar() => Foo();\r\n}\r\n",
-    );
-    assert_has(
-        &patch(&checkout, json!({"oldString": "Foo", "newString": "X"})),
-        &["ambiguous_match", "3:\tint Foo()", "7:"],
-    );
-    assert_has(
-        &patch(&checkout, json!({"oldString": "int Barr() => Fooo();", "newString": ""})),
-        &["no_match", "7:\tint Bar()"],
-    );
-    assert_has(
-        &patch(&checkout, json!({"oldString": "Foo", "newString": "Foos", "replaceAll": true})),
-        &["2 replacements", "0 new errors"],
-    );
-    let loose = json!({"oldString": "  {\n    return 1;\n  }", "newString": "  {\n  \treturn 2;\n  }"});
-    assert_has(&patch(&checkout, loose), &["apart from white space", "-\t\treturn 1;\n+\t\treturn 2;"]);
-    assert_eq!(
-        checkout.read("Code.cs"),
-        "\u{feff}class A\r\n{\r\n\tint Foos()\r\n\t{\r\n\t\treturn 2;\r\n\t}\r\n\tint Bar() => Foos();\r\n}\r\n"
-    );
-}
-
-#[test]
-fn a_declaration_is_replaced_whole_and_the_errors_elsewhere_are_reported() {
-    let checkout = Checkout::shop();
-    let new = "public void Add(string code, int times)\n{\n    Add(times);\n}";
-    let answer = checkout.call("apply_patch", json!({"symbol": "Cart.Add(string)", "newString": new}));
-    assert_has(&answer, &["1 new error", "Api/CartController.cs", "CS1503"]);
-    assert_has(
-        &checkout.read("Shop/Cart.cs"),
-        &["\n    public void Add(string code, int times)\n    {\n        Add(times);\n    }\n}"],
-    );
-    checkout.call("apply_patch", json!({"symbol": "Cart.Add(int)", "newString": ""}));
-    assert!(!checkout.read("Shop/Cart.cs").contains("Adds one item"));
-}
-
 #[test]
 fn a_parameter_is_renamed_in_each_header_that_shares_its_body() {
     let checkout = Checkout::empty();
@@ -256,4 +212,79 @@ fn a_parameter_is_renamed_in_each_header_that_shares_its_body() {
     );
     checkout.call("rename_symbol", json!({"symbol": "A.cs:3:value", "newName": "amount", "applyEdits": true}));
     assert_eq!(checkout.read("A.cs").matches("amount").count(), 3);
+}
+
+#[test]
+fn a_rename_names_exactly_one_declaration() {
+    let code = "class Base { public void Go() { } }
+class Derived : Base
+{
+    int Parse(string text) => 1;
+    T Parse<T>(byte[] bytes) => default;
+    int Price()
+    {
+        var rebate = Half(2);
+        return rebate;
+        int Half(int value) => value / 2;
+    }
+}";
+    let checkout = Checkout::of(code);
+    for (symbol, refusal) in [
+        ("Derived.Go", "symbol_not_found: `Derived.Go` is not declared there, but inherited: it is Base.Go()"),
+        ("Derived.Parse", "ambiguous_symbol: `Derived.Parse` matches 2 symbols"),
+        ("Code.cs:8", "position_invalid: Code.cs:8 declares no type or member"),
+    ] {
+        assert_eq!(rename(&checkout, symbol, "Other").lines().next(), Some(refusal));
+        assert_eq!(checkout.read("Code.cs"), code);
+    }
+    rename(&checkout, "Code.cs:10", "Other");
+    assert_eq!(checkout.read("Code.cs"), code.replace("Half", "Other"));
+}
+
+/// A library whose `Api.Go` is public and whose `Api.secret` is private, in a solution with one more project.
+fn library_beside(other: &str) -> Checkout {
+    let checkout = Checkout::empty();
+    checkout.write(".git/HEAD", "");
+    checkout.write("All.slnx", solution(&["Lib"]).replace("</", &format!(r#"<Project Path="{other}" /></"#)));
+    checkout.write("Lib/Lib.csproj", project(""));
+    checkout.write("Lib/Api.cs", "public class Api { int secret; public static void Go() { } public void Idle() { } }");
+    checkout
+}
+
+#[test]
+fn a_rename_does_not_write_while_a_project_did_not_load() {
+    let checkout = library_beside("App/App.csproj");
+    checkout.write("App/App.csproj", "<Project>");
+    assert_has(&rename(&checkout, "Api.Go", "Leave"), &["rename_incomplete", "App did not load"]);
+    let preview = checkout.call_json("preview_rename", json!({"symbol": "Api.Go", "newName": "Leave"}));
+    assert_eq!((&preview["safe"], &preview["editCount"]), (&json!(false), &json!(1)));
+    rename(&checkout, "Api.secret", "hidden");
+    assert_has(&checkout.read("Lib/Api.cs"), &["int hidden;", "void Go()"]);
+}
+
+#[test]
+fn a_project_in_another_language_stops_only_the_renames_of_what_it_spells() {
+    let checkout = library_beside("App/App.vbproj");
+    checkout.write("App/App.vbproj", project(&reference("Lib")));
+    checkout.write("App/Main.vb", "Module M\n  Sub Main()\n    api.go()\n  End Sub\nEnd Module\n");
+    assert_has(&rename(&checkout, "Api.Go", "Leave"), &["rename_incomplete", "App/Main.vb may use the name"]);
+    rename(&checkout, "Api.Idle", "Rest");
+    assert_has(&checkout.read("Lib/Api.cs"), &["void Go()", "void Rest()"]);
+}
+
+#[test]
+fn a_rename_in_a_part_of_a_solution_minds_the_rest() {
+    let checkout = library_beside("App/App.csproj");
+    checkout.write("App/App.csproj", project(&reference("Lib")));
+    checkout.write("App/Use.cs", "class Use { void M() => Api.Go(); }");
+    checkout.write("Part.slnf", r#"{"solution": {"path": "All.slnx", "projects": ["Lib/Lib.csproj"]}}"#);
+    let rename_in = |solution: &str, symbol: &str, new_name: &str| {
+        let arguments = json!({"symbol": symbol, "newName": new_name, "applyEdits": true, "solution": solution});
+        checkout.call("rename_symbol", arguments)
+    };
+    for part in ["Part.slnf", "Lib/Lib.csproj"] {
+        assert_has(&rename_in(part, "Api.Go", "Leave"), &["rename_incomplete", "App is not loaded", "All.slnx"]);
+    }
+    rename_in("Part.slnf", "Api.Idle", "Rest");
+    assert_has(&checkout.read("Lib/Api.cs"), &["void Go()", "void Rest()"]);
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, Stdio};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -232,8 +232,16 @@ impl Client {
 
     /// The next response. Every line on stdout must be protocol.
     pub fn response(&mut self) -> Value {
+        self.response_unless_ended().expect("the server has ended")
+    }
+
+    pub fn response_unless_ended(&mut self) -> Option<Value> {
         loop {
-            let message: Value = serde_json::from_str(&self.lines.recv_timeout(PATIENCE).unwrap()).unwrap();
+            let line = match self.lines.recv_timeout(PATIENCE) {
+                Err(RecvTimeoutError::Disconnected) => return None,
+                line => line.unwrap(),
+            };
+            let message: Value = serde_json::from_str(&line).unwrap();
             assert_eq!(message.get(0).unwrap_or(&message)["jsonrpc"], "2.0");
             match message["method"].as_str() {
                 Some("roots/list") => {
@@ -243,7 +251,7 @@ impl Client {
                     );
                 }
                 Some(_) => self.notifications.push(message),
-                None => return message,
+                None => return Some(message),
             }
         }
     }
@@ -292,7 +300,7 @@ impl Client {
 
     /// Whether stdout closed, as it does when the server ends.
     pub fn has_ended(&self) -> bool {
-        self.lines.recv_timeout(PATIENCE) == Err(std::sync::mpsc::RecvTimeoutError::Disconnected)
+        self.lines.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Disconnected)
     }
 }
 

@@ -18,36 +18,40 @@ fn targeting(frameworks: &str, items: &str) -> String {
 
 #[test]
 fn every_way_to_save_a_source_gives_the_same_references() {
-    for (field, comment, code_page) in [
-        ("größe", "Die Größe wird für jede Lieferung geprüft", encoding_rs::WINDOWS_1252),
-        ("размер", "Размер проверяется для каждой поставки", encoding_rs::WINDOWS_1251),
-        ("大きさ", "配送のたびに大きさを確認します。表示もできます", encoding_rs::SHIFT_JIS),
+    for (field, comment, number, code_page) in [
+        ("größe", "Die Größe wird für jede Lieferung geprüft", 1252, encoding_rs::WINDOWS_1252),
+        ("размер", "Размер проверяется для каждой поставки", 1251, encoding_rs::WINDOWS_1251),
+        ("大きさ", "配送のたびに大きさを確認します。表示もできます", 932, encoding_rs::SHIFT_JIS),
     ] {
         // The declaration stays in UTF-8, so a name that is decoded wrongly is not found.
-        let checkout = Checkout::of(&format!("class Crate {{ public int {field}; }}"));
+        let checkout = Checkout::of(&format!("\u{feff}class Crate {{ public int {field}; }}"));
         let code = format!(
             "// {comment}\nclass User\n{{\n#if DEBUG\n    int Get(Crate c) => \"{comment}\".Length + c.{field};\n#endif\n}}\n"
         );
-        let answer = |bytes: &[u8]| {
+        let answer = |code_page: u16, bytes: &[u8]| {
+            checkout.write(
+                "App.csproj",
+                project(&format!("<PropertyGroup><CodePage>{code_page}</CodePage></PropertyGroup>")),
+            );
             checkout.write("User.cs", bytes);
             references(&checkout, &format!("Crate.{field}"))
         };
-        let clean = answer(code.as_bytes());
+        let clean = answer(0, code.as_bytes());
         assert_has(&clean, &["1 reference in 1 file, complete", &format!("5:{} read", 39 + comment.chars().count())]);
         let mixed = code.replacen('\n', "\r", 2).replacen('\n', "\r\n", 2);
         for text in [code.replace('\n', "\r\n"), code.replace('\n', "\r"), mixed, code.trim_end().to_owned()] {
             let marked = format!("\u{feff}{text}");
             let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
-            let saved: [Vec<u8>; 6] = [
-                utf16(&marked, u16::to_le_bytes),
-                utf16(&marked, u16::to_be_bytes),
-                utf16(&text, u16::to_le_bytes),
-                code_page.encode(&text).0.into(),
-                marked.into(),
-                text.clone().into(),
+            let saved: [(u16, Vec<u8>); 6] = [
+                (0, utf16(&marked, u16::to_le_bytes)),
+                (number, utf16(&marked, u16::to_be_bytes)),
+                (1200, utf16(&text, u16::to_le_bytes)),
+                (number, code_page.encode(&text).0.into()),
+                (number, marked.into()),
+                (0, text.clone().into()),
             ];
-            for (index, bytes) in saved.iter().enumerate() {
-                assert_eq!(answer(bytes), clean, "encoding {index} of {text:?}");
+            for (index, (code_page, bytes)) in saved.iter().enumerate() {
+                assert_eq!(answer(*code_page, bytes), clean, "encoding {index} of {text:?}");
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod algorithms;
 mod answers;
+mod boundary;
 mod build_inputs;
 mod command_line;
 mod complexity;
@@ -10,13 +11,17 @@ mod context;
 mod dead_code;
 mod diagnostics;
 mod editing;
+mod encodings;
 mod failures;
 mod freshness;
 mod harness;
+mod interruptions;
 mod loading;
 mod markup;
 mod packages;
 mod paging;
+mod patch_property;
+mod patching;
 mod presets;
 mod protocol;
 mod reading;

@@ -14,14 +14,18 @@ pub enum Refusal {
     Stale,
     ReadOnly,
     Locked,
-    /// It lies outside this folder.
-    Outside(PathBuf),
+    /// The call was cancelled, ran out of time, or its process was told to end.
+    Stopped,
+    /// It lies outside this root, or with none outside the default boundary.
+    Outside(Option<PathBuf>),
     /// It belongs to git or to a restored package.
     NotTheUsers(&'static str),
     /// It lies in this worktree, and the solution in another.
     OtherWorktree(PathBuf),
     /// The encoding of this name cannot hold this text.
     Encoding(&'static str, String),
+    /// The new text repeats the U+FFFD that stands for bytes which could not be decoded, and would overwrite them.
+    BadBytes,
     /// Two paths lead to it, and their edits differ.
     Linked,
     Exists,
@@ -41,6 +45,8 @@ impl WriteError {
             cfg!(windows) && error.raw_os_error().is_some_and(|code| SHARING_OR_LOCK_VIOLATION.contains(&code));
         let refusal = match error.kind() {
             _ if is_locked => Refusal::Locked,
+            io::ErrorKind::WouldBlock => Refusal::Locked,
+            io::ErrorKind::Interrupted => Refusal::Stopped,
             io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => Refusal::ReadOnly,
             _ => Refusal::Failed(error.to_string()),
         };
@@ -53,10 +59,16 @@ impl WriteError {
             Refusal::Stale => ("stale_file", "Call again."),
             Refusal::ReadOnly => ("file_read_only", "Make it and its folder writable, or check it out."),
             Refusal::Locked => ("file_locked", "Close the program that holds it, and call again."),
-            Refusal::Outside(_) => ("outside_root", "Use a path inside it, or start the server with another --root."),
+            Refusal::Stopped => ("cancelled", "Call again."),
+            Refusal::Outside(_) => ("outside_root", crate::error::OUTSIDE_HINT),
             Refusal::NotTheUsers(_) => ("outside_root", "Only the solution's own files are written."),
             Refusal::OtherWorktree(_) => ("other_worktree", "To edit that tree, pass its solution as `solution`."),
-            Refusal::Encoding(..) => ("unsupported_encoding", "Use other characters, or save the file as UTF-8."),
+            Refusal::Encoding(..) => {
+                ("unsupported_encoding", "Use other characters, or save the file as UTF-8 with a byte order mark.")
+            }
+            Refusal::BadBytes => {
+                ("unsupported_encoding", "Leave that text out of the edit, or set CodePage in the project.")
+            }
             Refusal::Linked => ("linked_file_conflict", "Have the projects include it by one path."),
             Refusal::Exists => ("file_exists", "Move that file away, or leave the file's name as it is."),
             Refusal::Failed(_) => ("write_failed", "Mend the cause, and call again."),
@@ -72,7 +84,12 @@ impl fmt::Display for WriteError {
             Refusal::Stale => write!(f, "has changed since it was read"),
             Refusal::ReadOnly => write!(f, "is read-only, or its folder is"),
             Refusal::Locked => write!(f, "is locked by another program"),
-            Refusal::Outside(root) => write!(f, "is outside the root {}", root.display()),
+            Refusal::Stopped => write!(f, "was about to be written when the call was stopped"),
+            Refusal::Outside(Some(root)) => write!(f, "is outside the root {}", root.display()),
+            Refusal::Outside(None) => write!(f, "is outside the solution and its repository, or leads there"),
+            Refusal::BadBytes => {
+                write!(f, "has bytes that are not text in its encoding, and the edit would turn them into U+FFFD")
+            }
             Refusal::NotTheUsers(owner) => write!(f, "belongs to {owner}"),
             Refusal::OtherWorktree(tree) => {
                 write!(f, "is in another git worktree than the solution: {}", tree.display())

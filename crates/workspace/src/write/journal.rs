@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use same_file::Handle;
 use serde::{Deserialize, Serialize};
 use sharpsight_vfs::{Disk, MAX_TEXT_BYTES, Source, content_hash, path};
+
+use super::lock::{GoOn, LockedFile};
 
 const FILE_NAME: &str = ".sharpsight-journal";
 const MAX_NAMED_FILES: usize = 5;
@@ -24,6 +25,9 @@ pub(super) struct Entry {
     pub new_name: Option<String>,
     pub old_hash: u64,
     pub new_hash: u64,
+    /// Whether it has hard links, which only a write into the file itself keeps.
+    #[serde(default)]
+    pub is_in_place: bool,
 }
 
 /// How far a file has come, as the disk shows it.
@@ -79,58 +83,45 @@ impl Entry {
 }
 
 /// An open journal, locked until it is dropped.
-pub(super) struct Journal {
-    file: File,
-    path: PathBuf,
-}
+pub(super) struct Journal(LockedFile);
 
 impl Journal {
     pub fn path(folder: &Path) -> PathBuf {
         folder.join(FILE_NAME)
     }
 
-    /// Waits for any other process's write. None if there is no journal and `create` is off.
-    fn open(folder: &Path, create: bool) -> io::Result<Option<Self>> {
-        let path = Self::path(folder);
-        loop {
-            if fs::symlink_metadata(&path).is_ok_and(|found| !found.is_file()) {
-                return Err(io::Error::other("it is not a regular file"));
-            }
-            let file = match File::options().read(true).append(true).create(create).open(&path) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound && !create => return Ok(None),
-                opened => opened?,
-            };
-            file.lock()
-                .or_else(|error| if error.kind() == io::ErrorKind::Unsupported { Ok(()) } else { Err(error) })?;
-            // The process that held it may have removed it.
-            if Handle::from_path(&path).ok() == Some(Handle::from_file(file.try_clone()?)?) {
-                return Ok(Some(Self { file, path }));
-            }
-        }
+    pub fn exists(folder: &Path) -> bool {
+        fs::symlink_metadata(Self::path(folder)).is_ok()
     }
 
-    pub fn begin(folder: &Path) -> io::Result<Self> {
-        let journal = Self::open(folder, true)?.ok_or(io::ErrorKind::NotFound)?;
-        match journal.file.metadata()?.len() {
-            0 => Ok(journal),
+    pub fn begin(folder: &Path, go_on: GoOn) -> io::Result<Self> {
+        let locked = LockedFile::acquire(&Self::path(folder), go_on)?;
+        match locked.file.metadata()?.len() {
+            0 => Ok(Self(locked)),
             _ => Err(io::Error::other("another write was interrupted just now")),
         }
     }
 
-    pub fn abandoned(folder: &Path) -> io::Result<Option<(Self, Record)>> {
-        Ok(Self::open(folder, false)?.map(|journal| {
-            let record = read(&journal.file);
-            (journal, record)
-        }))
+    /// The journal that a kill left, if there is one. It waits for a write that is still in progress.
+    pub fn abandoned(folder: &Path, go_on: GoOn) -> io::Result<Option<(Self, Record)>> {
+        if !Self::exists(folder) {
+            return Ok(None);
+        }
+        let locked = LockedFile::acquire(&Self::path(folder), go_on)?;
+        let record = read(&locked.file);
+        if record.entries.is_empty() {
+            return locked.remove().map(|()| None);
+        }
+        Ok(Some((Self(locked), record)))
     }
 
     pub fn record(&mut self, record: &Record) -> io::Result<()> {
-        self.file.write_all(&serde_json::to_vec(record)?)?;
-        self.file.sync_all()
+        self.0.file.write_all(&serde_json::to_vec(record)?)?;
+        self.0.file.sync_all()
     }
 
     pub fn remove(self) -> io::Result<()> {
-        fs::remove_file(&self.path)
+        self.0.remove()
     }
 }
 

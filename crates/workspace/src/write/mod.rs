@@ -1,11 +1,14 @@
 //! The one way in which source is written: all files or none, and every byte outside the edits kept.
 //!
-//! New contents are staged beside their files and then moved into place, so no file is ever half-written. A journal
-//! in the solution's folder lasts as long as the write, and tells a later process what a kill interrupted.
+//! New contents are staged beside their files and then moved into place, so no file is ever half-written. Locks beside
+//! the files keep other processes out meanwhile. A journal in the solution's folder lasts as long as the write, and
+//! tells a later process what a kill interrupted.
 
-mod boundary;
 mod error;
+mod identity;
 mod journal;
+mod lock;
+mod permission;
 mod splice;
 #[cfg(test)]
 mod tests;
@@ -17,21 +20,25 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
 
 use rustc_hash::FxHashMap;
-use sharpsight_vfs::{Vfs, content_hash, path};
+use sharpsight_vfs::{CodePage, content_hash, path};
 
-use crate::{Snapshot, lock};
-use boundary::Boundary;
+use crate::Fence;
 pub use error::{Refusal, WriteError};
+use identity::Identity;
 use journal::{Entry, Journal};
 pub use journal::{Interruption, interruption};
+use lock::GoOn;
+pub use permission::is_in_git_folder;
 pub use splice::{Replacement, replaced};
-use transaction::{Change, Step};
+use transaction::Change;
 
 /// The changes to one file.
 pub struct FileEdit {
     pub path: PathBuf,
     /// The hash of the bytes that the replacements were worked out from.
     pub hash: u64,
+    /// How those bytes were read.
+    pub code_page: CodePage,
     /// In order, and apart from one another.
     pub replacements: Vec<Replacement>,
     /// Another name in the same folder.
@@ -41,17 +48,25 @@ pub struct FileEdit {
 /// Held from reading to writing, so that two calls of one process never edit from the same old text.
 pub fn take_turn() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
-    lock(&TURN)
+    crate::lock(&TURN)
+}
+
+/// What tells that two paths lead to one file.
+#[derive(PartialEq, Eq, Hash)]
+enum FileKey {
+    RealPath(String),
+    HardLinked(Identity),
 }
 
 pub struct Writer<'a> {
-    boundary: Boundary<'a>,
+    fence: Fence<'a>,
+    /// The solution's, with its links resolved.
+    folder: PathBuf,
 }
 
 impl<'a> Writer<'a> {
-    /// `folder` is the solution's. The sources of `snapshot` may be written even if they lie outside its repository.
-    pub fn new(files: &'a Vfs, folder: &'a Path, snapshot: Option<&'a Snapshot>) -> Self {
-        Self { boundary: Boundary::new(files, folder, snapshot) }
+    pub fn new(fence: Fence<'a>) -> Self {
+        Self { fence, folder: fence.real_folder() }
     }
 
     /// Fails as [`Self::write`] would, without writing.
@@ -59,64 +74,70 @@ impl<'a> Writer<'a> {
         self.changes(edits).map(drop)
     }
 
-    /// `action` says what the edits do, for whoever finds them interrupted.
-    pub fn write(&self, action: &str, edits: &[FileEdit]) -> Result<(), WriteError> {
-        self.write_observed(action, edits, &mut |_| Ok(()))
+    /// `action` says what the edits do, for whoever finds them interrupted. Once `should_stop` is true, the write
+    /// is undone and fails, unless it is already whole.
+    pub fn write(&self, action: &str, edits: &[FileEdit], should_stop: &dyn Fn() -> bool) -> Result<(), WriteError> {
+        self.write_while(action, edits, &|| unless(should_stop))
     }
 
-    fn write_observed(
-        &self,
-        action: &str,
-        edits: &[FileEdit],
-        before: &mut dyn FnMut(Step) -> io::Result<()>,
-    ) -> Result<(), WriteError> {
-        let changes = self.changes(edits)?;
-        transaction::run(self.boundary.folder(), action, &changes, before)
+    fn write_while(&self, action: &str, edits: &[FileEdit], go_on: GoOn) -> Result<(), WriteError> {
+        transaction::run(&self.folder, action, &self.changes(edits)?, go_on)
+    }
+
+    /// Whether a write is in progress, or was interrupted.
+    pub fn has_journal(&self) -> bool {
+        Journal::exists(&self.folder)
     }
 
     /// Settles a write that a kill interrupted, and says how.
-    pub fn recover(&self) -> Result<Option<String>, WriteError> {
-        let folder = self.boundary.folder();
+    pub fn recover(&self, should_stop: &dyn Fn() -> bool) -> Result<Option<String>, WriteError> {
+        let (folder, go_on) = (&self.folder, || unless(should_stop));
         let failed = |error| WriteError::from_io(&Journal::path(folder), &error);
-        let Some((journal, record)) = Journal::abandoned(folder).map_err(failed)? else { return Ok(None) };
+        let Some((journal, record)) = Journal::abandoned(folder, &go_on).map_err(failed)? else { return Ok(None) };
         // A journal may have come with the checkout, and name any file.
         for entry in &record.entries {
-            self.boundary.check(&entry.path(folder))?;
-            self.boundary.check(&entry.target(folder))?;
+            self.fence.check_writable(&entry.path(folder))?;
+            self.fence.check_writable(&entry.target(folder))?;
         }
+        let locks = transaction::lock_files(folder, &record.entries, &go_on)?;
         let interruption = Interruption::of(folder, &record);
         if interruption.can_be_undone() {
             transaction::undo(folder, &record.entries)?;
         }
-        transaction::finish(folder, journal, &record.entries).map_err(failed)?;
+        // The files are settled, and that has to be said even if their spares stay behind.
+        if let Err(error) = transaction::finish(folder, journal, locks, &record.entries) {
+            tracing::warn!("the journal of a write could not be cleared: {error}");
+        }
         Ok(Some(interruption.as_settled()))
     }
 
+    /// One change for each file, however many paths lead to it.
     fn changes(&self, edits: &[FileEdit]) -> Result<Vec<Change>, WriteError> {
         let mut changes: Vec<Change> = Vec::new();
         let mut positions = FxHashMap::default();
         for edit in edits {
-            let change = self.change(edit)?;
-            match positions.get(&change.entry.file).map(|&position: &usize| &changes[position]) {
-                Some(earlier) if earlier.entry == change.entry => {}
-                Some(_) => return Err(WriteError::new(Refusal::Linked, &edit.path)),
-                None => {
-                    positions.insert(change.entry.file.clone(), changes.len());
-                    changes.push(change);
-                }
+            let (key, change) = self.change(edit)?;
+            let Some(&position) = positions.get(&key) else {
+                positions.insert(key, changes.len());
+                changes.push(change);
+                continue;
+            };
+            let earlier: &Change = &changes[position];
+            if earlier.bytes != change.bytes || earlier.entry.new_name.is_some() || change.entry.new_name.is_some() {
+                return Err(WriteError::new(Refusal::Linked, &edit.path));
             }
         }
         Ok(changes)
     }
 
-    fn change(&self, edit: &FileEdit) -> Result<Change, WriteError> {
+    fn change(&self, edit: &FileEdit) -> Result<(FileKey, Change), WriteError> {
         let refused = |refusal| WriteError::new(refusal, &edit.path);
         let failed = |error: io::Error| match error.kind() {
             ErrorKind::NotFound => refused(Refusal::Stale),
             _ => WriteError::from_io(&edit.path, &error),
         };
         // A link stays a link: what is replaced is the file behind it.
-        let real = self.boundary.check(&edit.path)?;
+        let real = self.fence.check_writable(&edit.path)?;
         let old = fs::read(&real).map_err(failed)?;
         if content_hash(&old) != edit.hash {
             return Err(refused(Refusal::Stale));
@@ -125,13 +146,23 @@ impl<'a> Writer<'a> {
         if metadata.permissions().readonly() {
             return Err(refused(Refusal::ReadOnly));
         }
-        fs::OpenOptions::new().write(true).open(&real).map_err(failed)?;
-        let bytes = splice::splice(&old, &edit.replacements).map_err(refused)?;
-        let new_name = edit.moved_to.as_deref().map(|target| new_name(&edit.path, target)).transpose()?;
-        let file = path::relative(self.boundary.folder(), &real);
-        let entry = Entry { file, new_name, old_hash: edit.hash, new_hash: content_hash(&bytes) };
-        Ok(Change { entry, bytes, metadata })
+        let opened = fs::OpenOptions::new().write(true).open(&real).map_err(failed)?;
+        let identity = identity::of_hard_linked(&opened).map_err(failed)?;
+        let bytes = splice::splice(&old, edit.code_page, &edit.replacements).map_err(refused)?;
+        let entry = Entry {
+            file: path::relative(&self.folder, &real),
+            new_name: edit.moved_to.as_deref().map(|target| new_name(&edit.path, target)).transpose()?,
+            old_hash: edit.hash,
+            new_hash: content_hash(&bytes),
+            is_in_place: identity.is_some(),
+        };
+        let key = identity.map_or_else(|| FileKey::RealPath(entry.file.clone()), FileKey::HardLinked);
+        Ok((key, Change { entry, bytes, metadata }))
     }
+}
+
+fn unless(should_stop: &dyn Fn() -> bool) -> io::Result<()> {
+    if should_stop() { Err(ErrorKind::Interrupted.into()) } else { Ok(()) }
 }
 
 fn new_name(file: &Path, target: &Path) -> Result<String, WriteError> {

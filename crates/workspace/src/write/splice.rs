@@ -2,7 +2,7 @@
 
 use encoding_rs::Encoding;
 use sharpsight_syntax::Span;
-use sharpsight_vfs::decode;
+use sharpsight_vfs::CodePage;
 
 use super::Refusal;
 
@@ -23,11 +23,14 @@ pub fn replaced(text: &str, replacements: &[Replacement]) -> String {
     result + &text[from..]
 }
 
-pub(super) fn splice(bytes: &[u8], replacements: &[Replacement]) -> Result<Vec<u8>, Refusal> {
-    let old = decode(bytes.to_vec());
+pub(super) fn splice(bytes: &[u8], code_page: CodePage, replacements: &[Replacement]) -> Result<Vec<u8>, Refusal> {
+    let old = code_page.decode(bytes);
     let (encoding, wanted) = (old.encoding, replaced(&old.text, replacements));
     let cannot_hold = |text: &str| Refusal::Encoding(encoding.name(), text.to_owned());
     let mut new_characters = replacements.iter().flat_map(|new| new.text.matches(|c: char| !c.is_ascii()));
+    if old.has_bad_bytes && new_characters.clone().any(|character| character == "\u{fffd}") {
+        return Err(Refusal::BadBytes);
+    }
     if let Some(character) = new_characters.clone().find(|character| encoding.encode(character).is_none()) {
         return Err(cannot_hold(character));
     }
@@ -39,12 +42,8 @@ pub(super) fn splice(bytes: &[u8], replacements: &[Replacement]) -> Result<Vec<u
         let encode = |text: &str| Some(encoding.encode(text)?.split_off(mark));
         piecewise(&bytes[mark..], charset, replacements, encode).map(|body| [&bytes[..mark], &body].concat())
     };
-    // A code page is a guess, and the next reader must make one that gives the same new text.
-    let reads_back = |result: &Vec<u8>| {
-        charset.decode_without_bom_handling(&result[mark..]).0 == wanted
-            && (new_characters.clone().next().is_none() || decode(result.clone()).text == wanted)
-    };
-    let result = result.filter(reads_back);
+    // A malformed byte can join the new bytes after it, and make another character of them.
+    let result = result.filter(|result| code_page.decode(result).text == wanted);
     result.ok_or_else(|| cannot_hold(new_characters.next().unwrap_or("the new text")))
 }
 

@@ -1,8 +1,10 @@
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::process::{Command, Stdio};
 
+use sharpsight_project::{LoadOptions, Solution};
 use sharpsight_syntax::Span;
-use sharpsight_vfs::decode;
+use sharpsight_vfs::{Boundary, Vfs};
 use tempfile::TempDir;
 
 use super::*;
@@ -10,6 +12,7 @@ use super::*;
 const FILES: [&str; 3] = ["A.cs", "src/B.cs", "src/Old.cs"];
 /// The journal, then four steps for the file that moves and three for each other, then the commit.
 const STEPS: usize = 12;
+const UTF8: u16 = 65001;
 
 fn tree() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
@@ -32,16 +35,43 @@ fn contents(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     files
 }
 
-fn replacing(bytes: &[u8], old: &str, new: &str) -> Vec<Replacement> {
+/// Runs `work` with the writer of a solution in `folder` that has no projects.
+fn with_writer<T>(files: &Vfs, folder: &Path, work: impl FnOnce(&Writer) -> T) -> T {
+    let mut boundary = Boundary::default();
+    crate::fence::add_surroundings(&mut boundary, files, &LoadOptions::default(), folder);
+    let options = LoadOptions { boundary: Some(boundary), ..LoadOptions::default() };
+    let solution = Solution { directory: folder.to_owned(), ..Solution::default() };
+    work(&Writer::new(Fence { files, options: &options, solution: &solution }))
+}
+
+fn write(files: &Vfs, folder: &Path, edits: &[FileEdit]) -> Result<(), WriteError> {
+    with_writer(files, folder, |writer| writer.write("", edits, &|| false))
+}
+
+fn recover(folder: &Path) -> Result<Option<String>, WriteError> {
+    with_writer(&Vfs::disk(), folder, |writer| writer.recover(&|| false))
+}
+
+fn replacing(text: &str, old: &str, new: &str) -> Vec<Replacement> {
     let span = |at: usize| Span::new(at as u32, (at + old.len()) as u32);
-    let text = decode(bytes.to_vec()).text;
     text.match_indices(old).map(|(at, _)| Replacement { span: span(at), text: new.to_owned() }).collect()
 }
 
+fn spliced(bytes: &[u8], code_page: u16, old: &str, new: &str) -> Result<Vec<u8>, Refusal> {
+    let code_page = CodePage::numbered(code_page).unwrap();
+    splice::splice(bytes, code_page, &replacing(&code_page.decode(bytes).text, old, new))
+}
+
 fn edit(path: PathBuf) -> FileEdit {
-    let bytes = fs::read(&path).unwrap();
+    let read = Vfs::disk().read_text(&path).unwrap();
     let moved_to = path.ends_with("Old.cs").then(|| path.with_file_name("New.cs"));
-    FileEdit { hash: content_hash(&bytes), replacements: replacing(&bytes, "class Old", "class New"), moved_to, path }
+    FileEdit {
+        hash: read.hash,
+        code_page: CodePage::UTF8,
+        replacements: replacing(&read.text, "class Old", "class New"),
+        moved_to,
+        path,
+    }
 }
 
 fn edits(folder: &Path) -> Vec<FileEdit> {
@@ -50,13 +80,13 @@ fn edits(folder: &Path) -> Vec<FileEdit> {
 
 /// Writes the edits, and calls `interfere` before the step of that number.
 fn write_with(folder: &Path, step: usize, interfere: impl Fn() -> io::Result<()>) -> Result<(), WriteError> {
-    let mut steps = 0..;
-    let mut before = |_| if steps.next() == Some(step) { interfere() } else { Ok(()) };
-    Writer::new(&Vfs::disk(), folder, None).write_observed("renaming Old to New", &edits(folder), &mut before)
+    let steps = Cell::new(0);
+    let go_on = || if steps.replace(steps.get() + 1) == step { interfere() } else { Ok(()) };
+    with_writer(&Vfs::disk(), folder, |writer| writer.write_while("renaming Old to New", &edits(folder), &go_on))
 }
 
 fn refusal(files: &Vfs, folder: &Path, edits: &[FileEdit]) -> Refusal {
-    Writer::new(files, folder, None).write("", edits).unwrap_err().refusal
+    write(files, folder, edits).unwrap_err().refusal
 }
 
 #[test]
@@ -114,7 +144,7 @@ fn a_kill_at_each_step_is_reported_and_then_settled() {
         assert!(step == 0 || notice.starts_with(&account), "at step {step}: {notice}");
         assert_eq!(contents(folder.path()), killed);
 
-        assert!(Writer::new(&Vfs::disk(), folder.path(), None).recover().unwrap().is_some());
+        assert_eq!(recover(folder.path()).unwrap().is_some(), step > 0);
         assert_eq!(&contents(folder.path()), if step + 1 == STEPS { &finished } else { &original }, "at step {step}");
     }
 }
@@ -124,7 +154,7 @@ fn work_done_after_a_kill_is_not_undone() {
     let folder = tree();
     kill_at(folder.path(), 8);
     fs::write(folder.path().join("src/B.cs"), "by hand").unwrap();
-    let notice = Writer::new(&Vfs::disk(), folder.path(), None).recover().unwrap().unwrap();
+    let notice = recover(folder.path()).unwrap().unwrap();
     assert!(notice.ends_with("(A.cs) and 1 changed since (src/B.cs); all are left as they are"), "{notice}");
     let left = contents(folder.path());
     assert!(left.len() == 3 && left["A.cs"].starts_with(b"class New") && left["src/B.cs"] == b"by hand");
@@ -141,30 +171,64 @@ fn a_write_in_progress_is_no_interruption() {
 fn only_the_replaced_bytes_change() {
     let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     let japanese = encoding_rs::SHIFT_JIS.encode("// 日本語のコメントです。これはテストです。\r\n").0;
-    let surroundings: [(&[u8], &[u8]); 4] = [
-        (b"\xEF\xBB\xBF// \xF0\x9F\x98\x80\r\n", b"\n\r"),
-        (b"\xEF\xBB\xBF// \xFF \xE2\x82", b"\xC3"),
-        (b"// caf\xE9 cr\xE8me\n", b" "),
+    let surroundings: [(u16, &[u8], &[u8]); 5] = [
+        (UTF8, b"\xEF\xBB\xBF// \xF0\x9F\x98\x80\r\n", b"\n\r"),
+        (UTF8, b"\xEF\xBB\xBF// \xFF \xE2\x82", b"\xC3"),
+        (UTF8, b"// caf\xE9 cr\xE8me\n", b" "),
+        (1252, b"// caf\xE9 cr\xE8me\n", b" "),
         // The second of two codes for one character.
-        (&[&japanese[..], b"// \x87\x90\r\n"].concat(), b"\r\n"),
+        (932, &[&japanese[..], b"// \x87\x90\r\n"].concat(), b"\r\n"),
     ];
-    for (before, after) in surroundings {
+    for (code_page, before, after) in surroundings {
         let [old, new] = ["Old", "Newer"].map(|name| [before, name.as_bytes(), after, name.as_bytes()].concat());
-        assert_eq!(splice::splice(&old, &replacing(&old, "Old", "Newer")).unwrap(), new);
+        assert_eq!(spliced(&old, code_page, "Old", "Newer").unwrap(), new);
     }
     let lone_surrogate = [0x00, 0xD8];
     let [old, new] = ["Old", "Größe"].map(|name| [&utf16("\u{feff}// ")[..], &lone_surrogate, &utf16(name)].concat());
-    assert_eq!(splice::splice(&old, &replacing(&old, "Old", "Größe")).unwrap(), new);
+    assert_eq!(spliced(&old, UTF8, "Old", "Größe").unwrap(), new);
 }
 
 #[test]
 fn a_code_page_refuses_what_it_lacks() {
     let old = b"class Old { } // caf\xE9 cr\xE8me";
-    assert_eq!(
-        splice::splice(old, &replacing(old, "Old", "日本")),
-        Err(Refusal::Encoding("windows-1252", "日".to_owned()))
-    );
-    assert_eq!(splice::splice(old, &replacing(old, "Old", "Thé")).unwrap(), b"class Th\xE9 { } // caf\xE9 cr\xE8me");
+    assert_eq!(spliced(old, 1252, "Old", "日本"), Err(Refusal::Encoding("windows-1252", "日".to_owned())));
+    assert_eq!(spliced(old, 1252, "Old", "Thé").unwrap(), b"class Th\xE9 { } // caf\xE9 cr\xE8me");
+}
+
+#[test]
+fn a_bad_byte_is_not_overwritten_by_its_stand_in() {
+    assert_eq!(spliced(b"// caf\xE9 one", UTF8, "caf\u{fffd} one", "caf\u{fffd} two"), Err(Refusal::BadBytes));
+}
+
+#[test]
+fn a_write_waits_for_one_that_reaches_its_files_through_another_solution() {
+    let folder = tree();
+    let src = folder.path().join("src");
+    let theirs = [FileEdit { replacements: replacing("class Old", "Old", "Theirs"), ..edit(src.join("B.cs")) }];
+    let second_write = || {
+        // A write that did not have to wait would be done after fewer questions.
+        let questions = Cell::new(0);
+        let is_tired = || questions.replace(questions.get() + 1) > STEPS;
+        let outcome = with_writer(&Vfs::disk(), &src, |writer| writer.write("", &theirs, &is_tired));
+        assert_eq!(outcome.unwrap_err().refusal, Refusal::Stopped);
+        Ok(())
+    };
+    write_with(folder.path(), 1, second_write).unwrap();
+    assert_eq!(contents(folder.path()).keys().collect::<Vec<_>>(), ["A.cs", "src/B.cs", "src/New.cs"]);
+}
+
+#[test]
+fn the_names_of_a_hard_linked_file_stay_one_file() {
+    let folder = tree();
+    let (file, twin) = (folder.path().join("A.cs"), folder.path().join("src/Twin.cs"));
+    fs::hard_link(&file, &twin).unwrap();
+    let original = contents(folder.path());
+    write_with(folder.path(), STEPS - 1, || Err(io::Error::other("too late"))).unwrap_err();
+    assert_eq!(contents(folder.path()), original);
+
+    write(&Vfs::disk(), folder.path(), &[edit(file.clone()), edit(twin.clone())]).unwrap();
+    assert!(same_file::is_same_file(&file, &twin).unwrap());
+    assert_eq!(fs::read(&twin).unwrap(), b"class New { } // A.cs\r\n");
 }
 
 #[test]
@@ -199,17 +263,25 @@ fn nothing_outside_the_root_or_in_another_worktree_is_written() {
     assert_eq!(refusal(&disk, &root, &edits(&root)), Refusal::OtherWorktree(root.join("src")));
 
     fs::write(src.join(".git"), "gitdir: ../.git/modules/src\n").unwrap();
-    Writer::new(&disk, &root, None).write("", &edits(&root)).unwrap();
+    write(&disk, &root, &edits(&root)).unwrap();
 }
 
 #[test]
 fn a_journal_that_names_a_file_elsewhere_is_not_followed() {
     let folder = tree();
     let (src, hash) = (folder.path().join("src"), content_hash(&fs::read(folder.path().join("A.cs")).unwrap()));
-    let entry =
-        Entry { file: "Taken.cs".to_owned(), new_name: Some("../A.cs".to_owned()), old_hash: 0, new_hash: hash };
-    Journal::begin(&src).unwrap().record(&journal::Record { action: String::new(), entries: vec![entry] }).unwrap();
-    assert!(matches!(Writer::new(&Vfs::disk(), &src, None).recover().unwrap_err().refusal, Refusal::Outside(_)));
+    let entry = Entry {
+        file: "Taken.cs".to_owned(),
+        new_name: Some("../A.cs".to_owned()),
+        old_hash: 0,
+        new_hash: hash,
+        is_in_place: false,
+    };
+    Journal::begin(&src, &|| Ok(()))
+        .unwrap()
+        .record(&journal::Record { action: String::new(), entries: vec![entry] })
+        .unwrap();
+    assert!(matches!(recover(&src).unwrap_err().refusal, Refusal::Outside(_)));
 }
 
 #[cfg(unix)]
@@ -224,7 +296,7 @@ fn permissions_and_links_are_kept() {
     let other = FileEdit { replacements: Vec::new(), ..edit(link.clone()) };
     assert_eq!(refusal(&disk, folder.path(), &[edit(file.clone()), other]), Refusal::Linked);
 
-    Writer::new(&disk, folder.path(), None).write("", &[edit(link.clone()), edit(file.clone())]).unwrap();
+    write(&disk, folder.path(), &[edit(link.clone()), edit(file.clone())]).unwrap();
     assert!(link.is_symlink() && fs::read(&file).unwrap().starts_with(b"class New"));
     assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o750);
 }

@@ -1,11 +1,14 @@
 //! The steps of a write, and how they are undone. Undoing goes by what the disk shows, so it works after a kill too.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::time::SystemTime;
 
+use sharpsight_vfs::content_hash;
+
 use super::journal::{Entry, Journal, Record, hash_of};
+use super::lock::{self, FileLocks, GoOn};
 use super::{Refusal, WriteError};
 
 /// One file's new content, checked and ready.
@@ -16,74 +19,103 @@ pub(super) struct Change {
     pub metadata: Metadata,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Step {
-    Record,
-    Stage,
-    KeepOld,
-    Replace,
-    Move,
-    Commit,
-}
-
-/// `before` sees each step coming, and may fail it.
-pub(super) fn run(
-    folder: &Path,
-    action: &str,
-    changes: &[Change],
-    before: &mut dyn FnMut(Step) -> io::Result<()>,
-) -> Result<(), WriteError> {
+/// `go_on` is asked before each step. If it fails, or a step does, the files are put back.
+pub(super) fn run(folder: &Path, action: &str, changes: &[Change], go_on: GoOn) -> Result<(), WriteError> {
     let entries = changes.iter().map(|change| change.entry.clone()).collect();
     let record = Record { action: action.to_owned(), entries };
-    let mut journal = Journal::begin(folder).map_err(|error| WriteError::from_io(&Journal::path(folder), &error))?;
-    let mut replaced = 0;
-    let result = steps(folder, &mut journal, &record, changes, &mut replaced, before);
+    let on_journal = |error| WriteError::from_io(&Journal::path(folder), &error);
+    let mut journal = Journal::begin(folder, go_on).map_err(on_journal)?;
+    let recorded = go_on().and_then(|()| journal.record(&record)).map_err(on_journal);
+    let locks = match recorded.and_then(|()| lock_files(folder, &record.entries, go_on)) {
+        Ok(locks) => locks,
+        Err(error) => {
+            drop(journal.remove());
+            return Err(error);
+        }
+    };
+    let mut touched = 0;
+    let result = stage_all(folder, changes, go_on).and_then(|()| replace_all(folder, changes, &mut touched, go_on));
     if result.is_err() {
-        undo(folder, &record.entries[..replaced])?;
+        undo(folder, &record.entries[..touched])?;
     }
     // The files are all written or all as they were. What cannot be tidied now is left to the next write.
-    if let Err(error) = finish(folder, journal, &record.entries) {
+    if let Err(error) = finish(folder, journal, locks, &record.entries) {
         tracing::warn!("the journal of a write could not be cleared: {error}");
     }
     result
 }
 
-fn steps(
-    folder: &Path,
-    journal: &mut Journal,
-    record: &Record,
-    changes: &[Change],
-    replaced: &mut usize,
-    before: &mut dyn FnMut(Step) -> io::Result<()>,
-) -> Result<(), WriteError> {
-    let mut announce = |step, file: &Path| before(step).map_err(|error| WriteError::from_io(file, &error));
-    let on = |file: &Path, result: io::Result<()>| result.map_err(|error| WriteError::from_io(file, &error));
-    announce(Step::Record, &Journal::path(folder))?;
-    on(&Journal::path(folder), journal.record(record))?;
+pub(super) fn lock_files(folder: &Path, entries: &[Entry], go_on: GoOn) -> Result<FileLocks, WriteError> {
+    FileLocks::acquire(entries.iter().map(|entry| entry.path(folder)), go_on)
+}
+
+/// Puts each file's new content and a copy of its old content beside it.
+fn stage_all(folder: &Path, changes: &[Change], go_on: GoOn) -> Result<(), WriteError> {
     for change in changes {
         let (file, [new, old]) = (change.entry.path(folder), change.entry.spares(folder));
-        announce(Step::Stage, &file)?;
-        on(&file, stage(&new, change))?;
-        announce(Step::KeepOld, &file)?;
-        on(&file, remove(&old).and_then(|()| fs::hard_link(&file, &old).or_else(|_| fs::copy(&file, &old).map(drop))))?;
+        let failed = |error| WriteError::from_io(&file, &error);
+        go_on().and_then(|()| stage(&new, change)).map_err(failed)?;
+        go_on().and_then(|()| keep_old(&file, &old, change.entry.is_in_place)).map_err(failed)?;
     }
-    for Change { entry, .. } in changes {
+    Ok(())
+}
+
+fn keep_old(file: &Path, spare: &Path, is_in_place: bool) -> io::Result<()> {
+    remove(spare)?;
+    if is_in_place || fs::hard_link(file, spare).is_err() {
+        fs::copy(file, spare)?;
+    }
+    Ok(())
+}
+
+/// `touched` counts the files that an undo has to look at.
+fn replace_all(folder: &Path, changes: &[Change], touched: &mut usize, go_on: GoOn) -> Result<(), WriteError> {
+    for Change { entry, bytes, .. } in changes {
         let (file, target, [new, _]) = (entry.path(folder), entry.target(folder), entry.spares(folder));
-        announce(Step::Replace, &file)?;
-        if hash_of(&file) != Some(entry.old_hash) {
+        let failed = |error| WriteError::from_io(&file, &error);
+        go_on().map_err(failed)?;
+        let is_current = if entry.is_in_place {
+            overwrite(&file, entry.old_hash, bytes, go_on).map_err(failed)?
+        } else if hash_of(&file) == Some(entry.old_hash) {
+            fs::rename(new, &file).map_err(failed)?;
+            true
+        } else {
+            false
+        };
+        if !is_current {
             return Err(WriteError::new(Refusal::Stale, &file));
         }
-        on(&file, fs::rename(new, &file))?;
-        *replaced += 1;
+        *touched += 1;
         if entry.new_name.is_some() {
-            announce(Step::Move, &file)?;
+            go_on().map_err(failed)?;
             if target.exists() && !same_file::is_same_file(&file, &target).unwrap_or(false) {
                 return Err(WriteError::new(Refusal::Exists, &target));
             }
-            on(&file, fs::rename(&file, &target))?;
+            fs::rename(&file, &target).map_err(failed)?;
         }
     }
-    announce(Step::Commit, &Journal::path(folder))
+    go_on().map_err(|error| WriteError::from_io(&Journal::path(folder), &error))
+}
+
+/// Writes into a file itself if it still has the expected content, and tells whether it had.
+fn overwrite(path: &Path, expected_hash: u64, bytes: &[u8], go_on: GoOn) -> io::Result<bool> {
+    let mut file = File::options().read(true).write(true).open(path)?;
+    // Its other names may lie in folders that are not locked.
+    lock::wait_for(&file, go_on)?;
+    let mut old = Vec::new();
+    file.read_to_end(&mut old)?;
+    if content_hash(&old) != expected_hash {
+        return Ok(false);
+    }
+    let mut fill = |bytes: &[u8]| {
+        file.rewind()?;
+        file.write_all(bytes)?;
+        file.set_len(bytes.len() as u64)?;
+        file.sync_all()
+    };
+    // The old content needs no new space, so it goes back even on a full disk.
+    fill(bytes).inspect_err(|_| drop(fill(&old)))?;
+    Ok(true)
 }
 
 fn stage(spare: &Path, change: &Change) -> io::Result<()> {
@@ -114,6 +146,9 @@ pub(super) fn undo(folder: &Path, entries: &[Entry]) -> Result<(), WriteError> {
         if old.is_symlink() || hash_of(&old) != Some(entry.old_hash) {
             return Err(io::Error::other("the copy of its old content is gone"));
         }
+        if entry.is_in_place {
+            return overwrite(&file, entry.new_hash, &fs::read(old)?, &|| Ok(())).map(drop);
+        }
         fs::rename(old, &file)?;
         // A build may have seen the new content, and must not take its output for current.
         drop(File::options().write(true).open(&file).and_then(|file| file.set_modified(SystemTime::now())));
@@ -125,9 +160,10 @@ pub(super) fn undo(folder: &Path, entries: &[Entry]) -> Result<(), WriteError> {
     results.fold(Ok(()), Result::and)
 }
 
-/// Removes the spare files, then the journal.
-pub(super) fn finish(folder: &Path, journal: Journal, entries: &[Entry]) -> io::Result<()> {
+/// Removes the spare files, the locks and then the journal.
+pub(super) fn finish(folder: &Path, journal: Journal, locks: FileLocks, entries: &[Entry]) -> io::Result<()> {
     entries.iter().flat_map(|entry| entry.spares(folder)).try_for_each(|spare| remove(&spare))?;
+    drop(locks);
     journal.remove()
 }
 

@@ -1,0 +1,269 @@
+//! `apply_patch`: what it selects, and what it leaves alone.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Checkout, assert_has};
+
+fn patch(checkout: &Checkout, mut arguments: Value) -> String {
+    arguments["file"] = json!("Code.cs");
+    checkout.call("apply_patch", arguments)
+}
+
+#[test]
+fn a_patch_matches_exactly_or_apart_from_white_space_and_never_guesses() {
+    let checkout = Checkout::of(
+        "\u{feff}class A\r\n{\r\n\tint Foo()\r\n\t{\r\n\t\treturn 1;\r\n\t}\r\n\tint Bar() => Foo();\r\n}\r\n",
+    );
+    assert_has(
+        &patch(&checkout, json!({"oldString": "Foo", "newString": "X"})),
+        &["ambiguous_match", "3:\tint Foo()", "7:"],
+    );
+    assert_has(
+        &patch(&checkout, json!({"oldString": "int Barr() => Fooo();", "newString": ""})),
+        &["no_match", "7:\tint Bar()"],
+    );
+    assert_has(
+        &patch(&checkout, json!({"oldString": "Foo", "newString": "Foos", "replaceAll": true})),
+        &["2 replacements", "0 new errors"],
+    );
+    let loose = json!({"oldString": "  {\n    return 1;\n  }", "newString": "  {\n  \treturn 2;\n  }"});
+    assert_has(&patch(&checkout, loose), &["apart from white space", "-\t\treturn 1;\n+\t\treturn 2;"]);
+    assert_eq!(
+        checkout.read("Code.cs"),
+        "\u{feff}class A\r\n{\r\n\tint Foos()\r\n\t{\r\n\t\treturn 2;\r\n\t}\r\n\tint Bar() => Foos();\r\n}\r\n"
+    );
+}
+
+#[test]
+fn a_declaration_is_replaced_whole_and_the_errors_elsewhere_are_reported() {
+    let checkout = Checkout::shop();
+    let new = "public void Add(string code, int times)\n{\n    Add(times);\n}";
+    let answer = checkout.call("apply_patch", json!({"symbol": "Cart.Add(string)", "newString": new}));
+    assert_has(&answer, &["1 new error", "Api/CartController.cs", "CS1503"]);
+    assert_has(
+        &checkout.read("Shop/Cart.cs"),
+        &["\n    public void Add(string code, int times)\n    {\n        Add(times);\n    }\n}"],
+    );
+    checkout.call("apply_patch", json!({"symbol": "Cart.Add(int)", "newString": ""}));
+    assert!(!checkout.read("Shop/Cart.cs").contains("Adds one item"));
+}
+
+/// The file after a patch, or the error's code if the patch was refused and left the file as it was.
+#[track_caller]
+fn outcome(file: &str, text: &str, arguments: Value) -> Result<String, String> {
+    let checkout = Checkout::of("");
+    checkout.write(file, text);
+    let answer = checkout.call_json("apply_patch", arguments);
+    let Some(code) = answer["code"].as_str() else { return Ok(checkout.read(file)) };
+    assert_eq!(checkout.read(file), text, "{answer}");
+    Err(code.to_owned())
+}
+
+#[track_caller]
+fn by_text(file: &str, text: &str, old: &str, new: &str) -> Result<String, String> {
+    outcome(file, text, json!({"file": file, "oldString": old, "newString": new}))
+}
+
+#[track_caller]
+fn by_symbol(text: &str, symbol: &str, new: &str) -> Result<String, String> {
+    outcome("Code.cs", text, json!({"symbol": symbol, "newString": new}))
+}
+
+fn written(text: &str) -> Result<String, String> {
+    Ok(text.to_owned())
+}
+
+fn refused(code: &str) -> Result<String, String> {
+    Err(code.to_owned())
+}
+
+#[test]
+fn a_text_matches_whole_tokens() {
+    for (code, old) in [
+        ("int discount=100;", "count = 10"),
+        ("int discount = 100;", "count = 10"),
+        ("double rate = 1.5;", "rate = 1"),
+        ("bool b = n >= 1;", "= 1;"),
+        ("int n = a + +b;", "a ++b"),
+        ("// a discount", "count"),
+    ] {
+        assert_eq!(by_text("Code.cs", code, old, "x"), refused("no_match"), "{old}");
+    }
+    assert_eq!(by_text("Code.cs", "int count, discount;", "count", "n"), written("int n, discount;"));
+    assert_eq!(by_text("Code.cs", r#"var s = "one\ntwo";"#, "two", "2"), written(r#"var s = "one\n2";"#));
+    assert_eq!(by_text("Code.cs", "var s = \"注文する\";", "注文", "購入"), written("var s = \"購入する\";"));
+    assert_eq!(by_text("Code.cs", "F(a, a, a);", "a, a", "b"), refused("ambiguous_match"));
+}
+
+#[test]
+fn white_space_counts_in_strings_in_comments_ends_and_in_other_files() {
+    for (file, text, old) in [
+        ("Code.cs", r#"line.Split(" ");"#, r#"line.Split("")"#),
+        ("Code.cs", r#"line.Split("");"#, r#"line.Split(" ")"#),
+        ("Code.cs", "Trim(' ');", "Trim( '')"),
+        ("Code.cs", r#"Log($"{a}{b}");"#, r#"Log($"{a} {b}")"#),
+        ("Code.cs", "#if NEVER\nLog(\"a  b\");\n#endif\n", r#"Log("a b")"#),
+        ("Code.cs", "// Stop();\nGo();", "// Stop(); Go();"),
+        ("build.yml", "steps:\n  - run: a\n", "steps:\n    - run: a"),
+    ] {
+        assert_eq!(by_text(file, text, old, "x"), refused("no_match"), "{old}");
+    }
+    let loose = by_text("Code.cs", "A( 1 ); B();", "A(1);\n", "A(2); // Twice.\n");
+    assert_eq!(loose, written("A(2); // Twice.\n B();"));
+}
+
+#[test]
+fn each_match_is_found_and_written_in_the_line_ends_of_its_place() {
+    let arguments = json!({"file": "Code.cs", "oldString": "=\n 1;", "newString": "=\n 2;", "replaceAll": true});
+    let mixed = "int low =\r\n 1;\r\nint high =\n 1;\r\n";
+    assert_eq!(outcome("Code.cs", mixed, arguments), Ok(mixed.replace('1', "2")));
+    assert_eq!(by_text("Code.cs", mixed, "=\n 1;", "= 2;"), refused("ambiguous_match"));
+    assert_eq!(by_text("Code.cs", "A();\r\nB();\r\n", "\nB();", ""), written("A();\r\n"));
+}
+
+const GUARDED: &str = "class A
+{
+    /// <summary>Old.</summary>
+    // Reviewed.
+    [Authorize] [Get(new[] { 1 })]
+    public int M() => 1;
+}
+";
+
+#[test]
+fn attributes_and_comments_stay_unless_the_new_text_has_its_own() {
+    let kept = GUARDED.replace("=> 1", "=> 2");
+    assert_eq!(by_symbol(GUARDED, "A.M", "public int M() => 2;"), Ok(kept.clone()));
+    assert_eq!(
+        by_symbol(GUARDED, "A.M", "/// <summary>New.</summary>\npublic int M() => 2;"),
+        Ok(kept.replace("Old", "New"))
+    );
+    let with_helper = kept.replace("    /// <s", "    int Helper() => 0; // Small.\n\n    /// <s");
+    assert_eq!(by_symbol(GUARDED, "A.M", "int Helper() => 0; // Small.\n\npublic int M() => 2;"), Ok(with_helper));
+    assert_eq!(by_symbol(GUARDED, "A.M", "int X() => 0;\nint Y() => 0;"), refused("cannot_replace"));
+    assert_eq!(by_symbol(GUARDED, "A.M", ""), written("class A\n{\n    // Reviewed.\n}\n"));
+
+    let checkout = Checkout::of(GUARDED);
+    let answer =
+        checkout.call_json("apply_patch", json!({"symbol": "A.M", "newString": "[Get]\npublic int M() => 2;"}));
+    assert_eq!(checkout.read("Code.cs"), kept.replace("[Authorize] [Get(new[] { 1 })]", "[Get]"));
+    assert_eq!(answer["notes"], json!(["the attribute Authorize is gone, since `newString` does not have it"]));
+}
+
+#[test]
+fn directives_stay_paired() {
+    for symbol in ["NET", "NEVER"] {
+        let code = format!("class A\n{{\n#if {symbol}\n    [Hidden]\n#endif\n    int M() => 1;\n    int N;\n}}\n");
+        assert_eq!(by_symbol(&code, "A.M", "int M() => 2;"), Ok(code.replace("=> 1", "=> 2")));
+        assert_eq!(by_symbol(&code, "A.M", ""), refused("cannot_replace"));
+    }
+    let two_headers = "class A {\n#if NET\nint M(long n)\n#else\nint M(int n)\n#endif\n{ return 1; } }";
+    assert_eq!(by_symbol(two_headers, "A.M", "int M(long n) => 2;"), refused("cannot_replace"));
+}
+
+#[test]
+fn a_symbol_names_exactly_one_declaration() {
+    let code = "class Base { public int Own() => 0; }
+class A(int seed) : Base, System.IDisposable
+{
+    int Parse(string text) => 1;
+    T Parse<T>(byte[] bytes) => default;
+    public void Dispose() { }
+    void System.IDisposable.Dispose() { }
+    int Price()
+    {
+        return Half(Own());
+        int Half(int value) => value / 2;
+    }
+}
+record R(int Size);";
+    for (symbol, new, expected) in [
+        ("A.Own", "public int Own() => 1;", "symbol_not_found"),
+        ("A.Parse", "T Parse<T>(int n) => default;", "ambiguous_symbol"),
+        ("A.Dispose", "public void Dispose() { ; }", "ambiguous_symbol"),
+        ("A(int)", "public A(int seed) { }", "wrong_symbol_kind"),
+        ("R.Size", "public int Size { get; }", "wrong_symbol_kind"),
+        ("A", "public A() { }", "cannot_replace"),
+        ("A.Price", "{ return 3; }", "cannot_replace"),
+        ("Code.cs:10", "return 3;", "cannot_replace"),
+        ("Code.cs:10", "", "cannot_replace"),
+        ("Code.cs:10:Own", "Own();", "cannot_replace"),
+    ] {
+        assert_eq!(by_symbol(code, symbol, new), refused(expected), "{symbol}");
+    }
+    let halved = code.replace("value / 2", "value >> 1");
+    for symbol in ["Code.cs:11", "Code.cs:11:Half", "Code.cs:10:Half"] {
+        assert_eq!(by_symbol(code, symbol, "int Half(int value) => value >> 1;"), Ok(halved.clone()), "{symbol}");
+    }
+    let checkout = Checkout::of(code);
+    let ambiguous = checkout.call_json("apply_patch", json!({"symbol": "A.Parse", "newString": ""}));
+    assert_eq!(ambiguous["candidates"], json!(["A.Parse(string)", "A.Parse<T>"]));
+}
+
+#[test]
+fn a_broken_declaration_takes_no_neighbour_with_it() {
+    let class = |members: &str| format!("class A\n{{\n{members}\n    int Tip() {{ return 7; }}\n}}\n");
+    let mended = Ok(class("    int M() => 2;"));
+    for (broken, expected) in [
+        ("    int M()\n    {\n        if (true) {\n        return 1;\n    }", mended.clone()),
+        ("    int M()\n    {\n        return F(1\n    }", mended.clone()),
+        ("    int M() => 1", mended),
+        ("    int M()\n    {\n        return 1;\n", refused("cannot_replace")),
+        ("    int M() { if (true) { return 1; }", refused("cannot_replace")),
+    ] {
+        assert_eq!(by_symbol(&class(broken), "A.M", "int M() => 2;"), expected, "{broken}");
+    }
+    let on_one_line = "class A { int M() { if (true) { return 1; } int Tip() { return 7; } }";
+    assert_eq!(by_symbol(on_one_line, "A.M", "int M() => 2;"), refused("cannot_replace"));
+
+    // The brace that one member lacks, the other has too many, so the file parses.
+    let balanced = "class A\n{\n    void M()\n    {\n        {\n    }\n    void Tip() { } }\n}\n";
+    assert_eq!(
+        by_symbol(balanced, "A.M", "void M() { }"),
+        written("class A\n{\n    void M() { }\n    void Tip() { } }\n}\n")
+    );
+}
+
+#[test]
+fn new_text_cannot_swallow_what_follows_it() {
+    let code = "class A { int M() => 1; int N() => 2; }";
+    assert_eq!(
+        by_symbol(code, "A.M", "int M() => 3; // Three."),
+        written("class A { int M() => 3; // Three.\n int N() => 2; }")
+    );
+    for open in ["int M() => 3; /* Three.", "string M() => @\"3;", "int M() => 3;\n#if NEVER"] {
+        assert_eq!(by_symbol(code, "A.M", open), refused("cannot_replace"), "{open}");
+    }
+}
+
+#[test]
+fn a_member_of_an_enum_has_one_comma() {
+    let code = "enum E\n{\n    A,\n    B = 1,\n    C,\n}\n";
+    assert_eq!(by_symbol(code, "E.B", "B = 2,"), Ok(code.replace('1', "2")));
+    assert_eq!(by_symbol(code, "E.B", ""), written("enum E\n{\n    A,\n    C,\n}\n"));
+}
+
+#[test]
+fn a_member_of_a_razor_component_is_replaced_in_its_markup() {
+    let checkout = Checkout::fixture("blazor");
+    let page = "<p>@Size</p>\n@code {\n    [Parameter]\n    public int Size { get; set; }\n    int Other;\n}\n";
+    checkout.write("Gauge.razor", page);
+    checkout.call("apply_patch", json!({"symbol": "Gauge.Size", "newString": "public long Size { get; set; }"}));
+    assert_eq!(checkout.read("Gauge.razor"), page.replace("int Size", "long Size"));
+}
+
+#[test]
+fn a_checksum_guards_a_patch_and_the_answer_gives_the_next() {
+    let checkout = Checkout::of("class A { int M() => 1; }");
+    let read = checkout.call_json("get_source_text", json!({"symbol": "A.M"}));
+    let first = &read["lines"][0]["selection"]["checksum"];
+    let patch = |checksum: &Value, value: u32| {
+        let new = format!("int M() => {value};");
+        checkout.call_json("apply_patch", json!({"symbol": "A.M", "newString": new, "expectedChecksum": checksum}))
+    };
+    let second = &patch(first, 2)["checksum"];
+    assert_eq!(patch(first, 3)["code"], "content_changed");
+    assert_eq!(checkout.read("Code.cs"), "class A { int M() => 2; }");
+    patch(second, 4);
+    assert_eq!(checkout.read("Code.cs"), "class A { int M() => 4; }");
+}
