@@ -20,15 +20,22 @@ pub fn discover(vfs: &Vfs, start: &Path, options: &LoadOptions) -> Result<Discov
     }
     let below = search_down(vfs, &start, options);
     // Inside a project that has no solution, the project says more than the folder's loose files.
-    let has_project = |folder: &&Path| {
-        unity::is_unity_project(vfs, folder) || files_in(vfs, folder).any(|file| path::has_extension(&file, "csproj"))
-    };
-    match enclosing_folders(vfs, &start, options).find(has_project) {
+    match enclosing_folders(vfs, &start, options).find(|folder| has_project(vfs, folder)) {
         Some(folder) if !below.as_ref().is_ok_and(|found| is_solution(&found.path)) => {
             Ok(Discovery { path: folder.to_owned(), others: Vec::new() })
         }
         _ => below,
     }
+}
+
+/// The closest solution at or above a folder, or else the closest folder of a project.
+pub fn enclosing(vfs: &Vfs, folder: &Path, options: &LoadOptions) -> Option<PathBuf> {
+    let project_folder = || enclosing_folders(vfs, folder, options).find(|folder| has_project(vfs, folder));
+    search_up(vfs, folder, options).map(|found| found.path).or_else(|| project_folder().map(Path::to_owned))
+}
+
+pub fn has_project(vfs: &Vfs, folder: &Path) -> bool {
+    unity::is_unity_project(vfs, folder) || files_in(vfs, folder).any(|file| path::has_extension(&file, "csproj"))
 }
 
 pub fn is_solution(file: &Path) -> bool {

@@ -21,7 +21,7 @@ mod test_runner;
 mod tests;
 mod xml;
 
-pub use discovery::{discover, is_project, is_searched, is_too_wide};
+pub use discovery::{discover, has_project, is_project, is_searched, is_too_wide};
 pub use dump::{dump_framework, dump_projects};
 pub use framework::is_framework_name;
 pub use loader::{is_markup_generator, load};

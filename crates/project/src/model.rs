@@ -11,7 +11,7 @@ pub struct Solution {
     pub path: PathBuf,
     /// What paths in answers are relative to. For a filter, it is its solution's folder.
     pub directory: PathBuf,
-    /// For a filter or a lone project, the solution file of which it is a part.
+    /// The solution or the project's folder of which what is loaded is only a part.
     pub enclosing: Option<PathBuf>,
     /// The configuration that was evaluated, such as `Debug`.
     pub configuration: String,

@@ -2,18 +2,25 @@
 
 use sharpsight_project::{Diagnostic, DiagnosticKind, Solution};
 
+use sharpsight_syntax::SyntaxError;
+use sharpsight_vfs::Text;
+
 use crate::SourceFile;
 
 /// The compiler's error for a character that starts no token.
 const UNEXPECTED_CHARACTER: u16 = 1056;
 
 impl SourceFile {
-    /// The line of the first byte that is not text and lies in code. In a comment or a string it hides no name.
+    /// The line of the first byte that is not text and harms the code. In a comment or a string one seldom does, but
+    /// in Shift-JIS the second byte of a character may be a backslash, which then escapes the string's closing quote.
     fn first_misread_line(&self) -> Option<u32> {
+        let is_from_bad_byte = |error: &&SyntaxError| {
+            let text = self.text.get(error.span.range()).unwrap_or_default();
+            // UTF-16 that has no byte order mark is valid UTF-8, in which every other character is NUL.
+            text.contains('\u{fffd}') || error.code == UNEXPECTED_CHARACTER && text.starts_with('\0')
+        };
         let errors = self.outlines.iter().flat_map(|outline| outline.errors());
-        let strays = errors.filter(|error| error.code == UNEXPECTED_CHARACTER).map(|error| error.span.start);
-        // UTF-16 that has no byte order mark is valid UTF-8, in which every other character is NUL.
-        let first = strays.filter(|&at| self.text[at as usize..].starts_with(['\u{fffd}', '\0'])).min()?;
+        let first = errors.filter(is_from_bad_byte).map(|error| error.span.start).chain(self.escaped_quote).min()?;
         Some(self.lines().line(first))
     }
 
@@ -28,6 +35,11 @@ impl SourceFile {
             self.relative_path
         ))
     }
+}
+
+/// Where a bad byte is followed by an escaped quote. Two of them on a line hide the code between, with no error.
+pub(crate) fn escaped_quote(read: &Text) -> Option<u32> {
+    read.has_bad_bytes.then(|| read.text.find("\u{fffd}\\\""))?.map(|at| at as u32)
 }
 
 pub(crate) fn diagnostic(file: &SourceFile, solution: &Solution) -> Option<Diagnostic> {

@@ -10,9 +10,9 @@ use sharpsight_semantic::{CompilationId, FileId, Model};
 use sharpsight_syntax::{LanguageVersion, LineIndex, ParseOptions, Tree};
 use sharpsight_vfs::{Cause, CodePage, content_hash, path};
 
-use crate::WorkspaceError;
 use crate::markup::{self, Derived, Origin};
 use crate::snapshot::Reader;
+use crate::{WorkspaceError, misread};
 
 const MAX_FILES: usize = 200_000;
 
@@ -26,6 +26,8 @@ pub struct SourceFile {
     pub hash: u64,
     /// How it was read, unless it has a byte order mark.
     pub code_page: CodePage,
+    /// See [`misread::escaped_quote`].
+    pub(crate) escaped_quote: Option<u32>,
     /// Whether it stands for what a build would generate, and need not exist.
     pub is_synthetic: bool,
     /// Whether a build generated it and left it on disk.
@@ -123,14 +125,17 @@ impl Sources {
             let is_synthetic = matches!(wanted.content, Content::Synthetic(_));
             let code_page = wanted.code_page;
             let earlier = earlier.get(&(wanted.path.as_os_str(), is_synthetic)).filter(|it| it.code_page == code_page);
-            let (text, hash) = match (wanted.content, earlier.filter(|_| reader.is_unchanged(wanted.path))) {
-                (Content::Synthetic(text) | Content::Built(text), _) => (text.into(), content_hash(text.as_bytes())),
-                (_, Some(file)) => (file.text.clone(), file.hash),
-                (_, None) => {
-                    let read = reader.view.read_source_in(wanted.path, code_page)?;
-                    (read.text.into(), read.hash)
-                }
-            };
+            let (text, hash, escaped_quote) =
+                match (wanted.content, earlier.filter(|_| reader.is_unchanged(wanted.path))) {
+                    (Content::Synthetic(text) | Content::Built(text), _) => {
+                        (text.into(), content_hash(text.as_bytes()), None)
+                    }
+                    (_, Some(file)) => (file.text.clone(), file.hash, file.escaped_quote),
+                    (_, None) => {
+                        let read = reader.view.read_source_in(wanted.path, code_page)?;
+                        (read.text.as_str().into(), read.hash, misread::escaped_quote(&read))
+                    }
+                };
             let known = earlier.filter(|file| file.hash == hash).map_or(&[][..], |file| &file.outlines);
             let options = wanted
                 .compilations
@@ -147,6 +152,7 @@ impl Sources {
                 text,
                 hash,
                 code_page,
+                escaped_quote,
                 is_synthetic,
                 is_generated: matches!(wanted.content, Content::Generated | Content::Built(_)),
                 origin: None,
@@ -195,6 +201,7 @@ impl Sources {
                 text,
                 hash,
                 code_page: CodePage::UTF8,
+                escaped_quote: None,
                 is_synthetic: false,
                 is_generated: false,
                 origin: Some(origin),

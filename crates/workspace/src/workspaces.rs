@@ -277,7 +277,9 @@ impl Workspaces {
         // A call cannot move the boundary, unless the process has no solution of its own to put it around.
         let around = match &home {
             Ok(home) => Some(home.as_path()),
-            Err(_) => named.as_deref().or(default.as_deref().ok()).filter(|path| self.is_loadable(path, &choices)),
+            Err(_) => {
+                named.as_deref().or(default.as_deref().ok()).filter(|path| self.is_solution_or_project(path, &choices))
+            }
         };
         let load = self.load_options(&choices, around);
         let check = |path: &Path| self.check_against(around, &load, path, control);
@@ -315,13 +317,14 @@ impl Workspaces {
         }
     }
 
-    /// Whether a path is a solution, a project or a C# file, or a folder that holds one.
-    fn is_loadable(&self, path: &Path, choices: &Choices) -> bool {
-        let is_file = self.files.stamp(path).is_some_and(|stamp| stamp.kind == Kind::File);
-        if is_file {
-            return ["sln", "slnx", "slnf", "csproj", "cs"].iter().any(|kind| path::has_extension(path, kind));
+    /// Whether a path is a solution or a project, or a folder in which one is found. Loose C# files are neither.
+    fn is_solution_or_project(&self, path: &Path, choices: &Choices) -> bool {
+        let is_file = |path: &Path| self.files.stamp(path).is_some_and(|stamp| stamp.kind == Kind::File);
+        if is_file(path) {
+            return ["sln", "slnx", "slnf", "csproj"].iter().any(|kind| path::has_extension(path, kind));
         }
-        self.searches.discover(&self.files, path, &choices.load).is_ok()
+        let Ok(found) = self.searches.discover(&self.files, path, &choices.load) else { return false };
+        is_file(&found.path) || sharpsight_project::has_project(&self.files.fresh(), &found.path)
     }
 
     /// The path that a call's `solution` stands for.

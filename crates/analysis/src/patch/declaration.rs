@@ -2,19 +2,21 @@
 //!
 //! ```text
 //!     /// <summary>All salaries.</summary>     stays, unless the new text has a doc comment
+//!     // Audited.                              stays, and is not doubled if the new text repeats it
 //!     [Authorize]                              stays, unless the new text has attributes
 //!     public int Salaries() => 1;              is replaced
 //! ```
 
 use std::collections::BTreeSet;
 
-use sharpsight_syntax::{Kind, Lexeme, Node, Shape, Span, lexemes};
-use sharpsight_workspace::write::Replacement;
+use sharpsight_syntax::{Kind, Node, Shape, Span, lexemes};
+use sharpsight_workspace::write::{Replacement, replaced};
 use sharpsight_workspace::{Control, Snapshot, SourceFile};
 
 use super::draft::Draft;
 use super::extent;
-use super::layout::{self, first_indentation, indentation, lexeme_around, line_before, lines_of};
+use super::layout::{self, indentation, line_after, line_before, starts_line};
+use super::prelude::{Item, ItemKind, Prelude, unpaired_directives};
 use super::target::{Request, Target};
 use crate::error::{AnalysisError, ErrorKind};
 use crate::written::Written;
@@ -41,202 +43,234 @@ pub fn replace_declaration<'s>(
     }
     let end =
         extent::end_of(&declaration).ok_or_else(|| refused("has no certain end, since the file does not parse"))?;
-    let is_written = |at| snapshot.is_written(target.file, at);
-    if !is_written(declaration.top()) || !is_written(end - 1) {
+    let top = top_of(&declaration);
+    if !snapshot.is_written(target.file, top) || !snapshot.is_written(target.file, end - 1) {
         return Err(refused("is declared by markup"));
     }
     let (source, start) = snapshot.written_at(target.file, declaration.node.span().start);
     let in_source = |at| snapshot.written_at(target.file, at).1;
-    let span = Span::new(start, in_source(end - 1) + 1);
-    let old = Old {
-        declaration,
-        text: &source.text,
-        span,
-        doc: target
-            .tree
-            .doc_comment(declaration.node)
-            .map(|doc| Span::new(in_source(doc.span.start), in_source(doc.span.end - 1) + 1)),
-        name_at: in_source(declaration.name.start),
-        follows_bracket: follows_bracket(&declaration),
-    };
+    let old = Old { declaration, text: &source.text, top: in_source(top), start, end: in_source(end - 1) + 1 };
     let (mut replacements, dropped_attributes) = old.replace_with(request.new_text).map_err(refused)?;
-    replacements.retain(|it| !it.span.is_empty() || !it.text.is_empty());
     for replacement in &mut replacements {
-        replacement.text = layout::with_line_ends(&replacement.text, layout::line_end_at(&source.text, span.start));
+        replacement.text = layout::with_line_ends(&replacement.text, layout::line_end_at(&source.text, start));
     }
     Ok(DeclarationPatch { source, replacements, dropped_attributes })
+}
+
+/// Where a declaration starts: at its doc comment, or at an attribute of its own that `#if` keeps from the parser.
+fn top_of(declaration: &Written) -> u32 {
+    let (tree, start) = (declaration.node.tree(), declaration.node.span().start);
+    let mut top = declaration.top();
+    let mut depth = 0;
+    for lexeme in lexemes(&tree.text()[..start as usize]).into_iter().rev() {
+        if !tree.inactive_spans().iter().any(|inactive| inactive.covers(lexeme.span)) {
+            break;
+        }
+        match &tree.text()[lexeme.span.range()] {
+            "]" => depth += 1,
+            "[" if depth > 0 => {
+                depth -= 1;
+                top = top.min(lexeme.span.start);
+            }
+            _ if depth == 0 => break,
+            _ => {}
+        }
+    }
+    top
 }
 
 /// Why a declaration is not replaced, as the end of a sentence about it.
 type Refusal = &'static str;
 
-const CUTS_DIRECTIVE: Refusal = "lies partly inside an #if or a #region, and the edit would leave that unpaired";
+const UNCLOSED_ATTRIBUTE: Refusal = "has an attribute that is not closed, in its old text or in the new";
+const UNCLEAR_HEIR: Refusal =
+    "has attributes or a doc comment, and it is not clear which new declaration they go to: give them in `newString`";
 
 /// The declaration as it stands. The offsets are those of `text`, which for Razor is not the text that was parsed.
+#[derive(Clone, Copy)]
 struct Old<'a> {
     declaration: Written<'a>,
     text: &'a str,
-    /// With its attributes, and without its doc comment.
-    span: Span,
-    doc: Option<Span>,
-    name_at: u32,
-    /// Whether an attribute of its own comes before `span`, in a branch of an `#if` that is not compiled.
-    follows_bracket: bool,
-}
-
-/// The new text, cut around the declaration that takes the old one's place.
-struct Parts<'a> {
-    /// The declarations before that one, which go above all that is kept.
-    earlier: &'a str,
-    comments: &'a str,
-    has_doc_comment: bool,
-    /// From its first token on.
-    code: &'a str,
+    /// The start of its prelude.
+    top: u32,
+    /// Its first compiled token.
+    start: u32,
+    end: u32,
 }
 
 impl Old<'_> {
     /// Gives the replacements, and the attributes that they drop.
-    fn replace_with(&self, new: &str) -> Result<(Vec<Replacement>, Vec<String>), Refusal> {
-        let here = indentation(line_before(self.text, self.span.start));
-        let mut new = layout::reindented(new, own_indentation(new), here);
+    fn replace_with(mut self, given: &str) -> Result<(Vec<Replacement>, Vec<String>), Refusal> {
+        let here = indentation(line_before(self.text, self.start));
+        let mut new = layout::reindented(given, layout::own_indentation(given), here);
         if !layout::lets_code_follow(&new, "\n}\n") {
             return Err("would be followed by a comment or a string that `newString` does not close");
         }
-        if lexemes(&new).is_empty() {
-            return Ok((self.delete(new, here)?, Vec::new()));
-        }
-        if self.comma_after().is_some() && lexemes(&new).last().is_some_and(|last| &new[last.span.range()] == ",") {
-            new.remove(lexemes(&new).last().map_or(0, |comma| comma.span.start as usize));
-        }
-        layout::keep_following_code(&mut new, self.text, self.span.end, here);
+        self.take_in_repeated_lines_above(&new);
+        self.take_in_comma(&mut new);
+        self.take_in_repeated_comment_after(&new);
+        layout::keep_following_code(&mut new, self.text, self.end, here);
 
-        let draft = Draft::parse(&new, self.declaration.node.kind(), &self.declaration.node.tree().options());
-        let parts = self.cut(&new, &draft)?;
-        let kept = if parts.code.starts_with('[') { Span::empty(self.span.start) } else { self.attributes()? };
-        let replaced = Span::new(kept.end, self.span.end);
-        let top = self.doc.map_or(self.span.start, |doc| doc.start);
-        let is_tangled =
-            self.follows_bracket || !unpaired_directives(&self.text[top as usize..kept.end as usize]).is_empty();
-        if unpaired_directives(&self.text[replaced.range()]) != unpaired_directives(&new)
-            || is_tangled && !parts.earlier.is_empty()
-        {
-            return Err(CUTS_DIRECTIVE);
+        let prelude = Prelude::scan(self.text, Span::new(self.top, self.end), self.start).ok_or(UNCLOSED_ATTRIBUTE)?;
+        let draft = Draft::parse(&new, &self.declaration);
+        let is_deletion = lexemes(&new).is_empty();
+        let mut replacements =
+            if is_deletion { self.delete(&prelude, &new) } else { self.merge(&prelude, &new, &draft)? };
+        replacements.retain(|it| !it.span.is_empty() || !it.text.is_empty());
+        let keeps_directives_at_margin = layout::first_indentation(given).is_empty();
+        for replacement in replacements.iter_mut().filter(|it| it.text.starts_with('#')) {
+            self.put_at_line_start(replacement, keeps_directives_at_margin);
         }
+        let result = replaced(self.text, &replacements);
+        if unpaired_directives(&result) != unpaired_directives(self.text) {
+            return Err("lies partly inside an #if or a #region, and the edit would leave that unpaired");
+        }
+        let dropped = if is_deletion { Vec::new() } else { self.dropped_attributes(&replacements, &draft) };
+        Ok((replacements, dropped))
+    }
 
-        let replacement = |span, text: &str| Replacement { span, text: text.to_owned() };
-        let comments = match self.doc.filter(|_| parts.has_doc_comment) {
-            Some(doc) => self.in_place_of_doc(doc, parts.comments),
-            None => replacement(Span::empty(self.span.start), parts.comments),
+    /// A caller who read some lines above the declaration may send them back.
+    fn take_in_repeated_lines_above(&mut self, new: &str) {
+        if !starts_line(self.text, self.top) {
+            return;
+        }
+        let first_token = lexemes(new).first().map_or(new.len(), |first| first.span.start as usize);
+        let given: Vec<_> = new[..first_token].lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        let above = layout::lines_of(&self.text[..self.top as usize]).filter(|(_, line)| !line.trim().is_empty());
+        let above: Vec<_> = above.collect();
+        for count in (1..=given.len().min(above.len())).rev() {
+            let lines = &above[above.len() - count..];
+            if lines.iter().map(|(_, line)| line.trim()).eq(given[..count].iter().copied()) {
+                self.top = lines[0].0 + indentation(lines[0].1).len() as u32;
+                return;
+            }
+        }
+    }
+
+    /// The comma after a member of an enum goes with it, so the new text needs exactly one.
+    fn take_in_comma(&mut self, new: &mut String) {
+        let after_comma = self.text[self.end as usize..].trim_start().strip_prefix(',');
+        let Some(rest) = after_comma.filter(|_| self.declaration.node.kind() == Kind::EnumMember) else { return };
+        self.end = (self.text.len() - rest.len()) as u32;
+        if let Some(last) = lexemes(new).last().filter(|last| &new[last.span.range()] != ",") {
+            new.insert(last.span.end as usize, ',');
+        }
+    }
+
+    fn take_in_repeated_comment_after(&mut self, new: &str) {
+        let rest = line_after(self.text, self.end).trim_end();
+        if lexemes(rest).is_empty() && !rest.is_empty() && new.ends_with(rest.trim_start()) {
+            self.end += rest.len() as u32;
+        }
+    }
+
+    /// Its attributes and doc comment go with it, since they would otherwise pass to the next member. `comment` takes
+    /// its place, and is usually empty.
+    fn delete(&self, prelude: &Prelude, comment: &str) -> Vec<Replacement> {
+        let is_its_own = |item: &&Item| matches!(item.kind, ItemKind::Doc | ItemKind::Attributes);
+        let spans = prelude.items.iter().filter(is_its_own).map(|item| item.span);
+        if comment.is_empty() {
+            return self.removals(spans.chain([Span::new(prelude.header, self.end)]));
+        }
+        let mut replacements = self.removals(spans);
+        replacements.push(replacement(Span::new(prelude.header, self.end), comment));
+        replacements
+    }
+
+    /// Lays the new text over the old, in this order: the new text's earlier declarations, the doc comment, what is
+    /// kept of the old prelude, and the rest of the new text.
+    fn merge(&self, old: &Prelude, new: &str, draft: &Draft) -> Result<Vec<Replacement>, Refusal> {
+        let successors = draft.successors_of(&self.declaration);
+        let Some(successor) = successors.first() else {
+            return Err(if self.declaration.is_type() {
+                "is a type, and `newString` declares none"
+            } else {
+                "is a member, and `newString` declares none that parses: give its whole declaration"
+            });
         };
-        let replacements =
-            vec![replacement(Span::empty(top), parts.earlier), comments, replacement(replaced, parts.code)];
-        Ok((replacements, self.dropped_attributes(kept, &draft)))
-    }
-
-    fn in_place_of_doc(&self, doc: Span, comments: &str) -> Replacement {
-        // A `/** */` comment may have the declaration after it on its line, and a `///` comment must not.
-        let ends_line = layout::line_after(self.text, doc.end).trim().is_empty();
-        Replacement { span: doc, text: if ends_line { comments.trim_end() } else { comments }.to_owned() }
-    }
-
-    /// `comment` is what takes its place, and is usually empty.
-    fn delete(&self, mut comment: String, here: &str) -> Result<Vec<Replacement>, Refusal> {
-        let mut span = Span::new(self.span.start, self.comma_after().unwrap_or(self.span.end));
-        // An attribute that was left behind would pass to the next member.
-        if self.follows_bracket || unpaired_directives(&self.text[span.range()]) != unpaired_directives(&comment) {
-            return Err(CUTS_DIRECTIVE);
+        let first_token = draft.offset_in_text(successor.node.span().start);
+        let own_start = start_after_earlier_code(new, first_token);
+        let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let old_prelude = words(&self.text[self.top as usize..old.header as usize]);
+        if old_prelude.is_empty() || words(&new[own_start as usize..]).starts_with(&old_prelude) {
+            return Ok(vec![replacement(Span::new(self.top, self.end), new)]);
         }
-        let deletion = |span| Replacement { span: layout::with_own_lines(self.text, span), text: String::new() };
-        let mut replacements = Vec::new();
-        match self.doc {
-            Some(doc) if self.text[doc.end as usize..span.start as usize].trim().is_empty() => span.start = doc.start,
-            Some(doc) => replacements.push(deletion(doc)),
-            None => {}
+
+        let given =
+            Prelude::scan(new, Span::new(own_start, new.len() as u32), first_token).ok_or(UNCLOSED_ATTRIBUTE)?;
+        let is_given = |item: &Item| match item.kind {
+            ItemKind::Doc | ItemKind::Attributes => given.has(item.kind),
+            _ => given.items.iter().any(|theirs| new[theirs.span.range()] == self.text[item.span.range()]),
+        };
+        let (superseded, kept): (Vec<Item>, Vec<Item>) = old.items.iter().partition(|item| is_given(item));
+        let kept_attribute = kept.iter().find(|item| item.kind == ItemKind::Attributes);
+        let is_conditional = unpaired_directives(&new[..given.header as usize]).contains(&"if");
+        let starts_inside_if = !unpaired_directives(&self.text[self.top as usize..old.header as usize]).is_empty();
+        if kept_attribute.is_some() && (is_conditional || successors.len() > 1)
+            || kept.iter().any(|item| item.kind == ItemKind::Doc)
+                && !successor.is_namesake_of(&self.declaration)
+                && successors.len() > 1
+            || starts_inside_if && own_start > 0
+        {
+            return Err(UNCLEAR_HEIR);
         }
-        layout::keep_following_code(&mut comment, self.text, span.end, here);
-        replacements.push(if comment.is_empty() { deletion(span) } else { Replacement { span, text: comment } });
+
+        // The new text's leading comments go above what is kept: to the top if they are the doc comment.
+        let is_comment = |item: &&Item| matches!(item.kind, ItemKind::Doc | ItemKind::Comment);
+        let mut comments: Vec<_> = given.items.iter().take_while(is_comment).collect();
+        let doc_count = comments.iter().rposition(|item| item.kind == ItemKind::Doc).map(|last| last + 1);
+        let comments_at = match (doc_count, kept_attribute) {
+            (Some(_), _) => self.top,
+            (None, Some(attribute)) => attribute.span.start,
+            (None, None) => old.header,
+        };
+        comments.truncate(doc_count.unwrap_or(comments.len()));
+        let rest_start = given.items.get(comments.len()).map_or(given.header, |next| next.span.start) as usize;
+
+        let mut replacements = vec![replacement(Span::empty(self.top), &new[..own_start as usize])];
+        replacements.push(replacement(Span::empty(comments_at), &new[own_start as usize..rest_start]));
+        replacements.extend(superseded.iter().map(|item| self.removal_up_to_next(item.span)));
+        replacements.push(replacement(Span::new(old.header, self.end), &new[rest_start..]));
+        replacements.sort_by_key(|it| it.span);
         Ok(replacements)
     }
 
-    /// The end of the comma after a member of an enum.
-    fn comma_after(&self) -> Option<u32> {
-        let rest = &self.text[self.span.end as usize..];
-        let after = rest.trim_start().strip_prefix(',').filter(|_| self.declaration.node.kind() == Kind::EnumMember)?;
-        Some((self.text.len() - after.len()) as u32)
+    /// Removes an item of the prelude with the white space after it, so that the next one moves into its place.
+    fn removal_up_to_next(&self, span: Span) -> Replacement {
+        let rest = self.text[span.end as usize..].trim_start();
+        replacement(Span::new(span.start, (self.text.len() - rest.len()) as u32), "")
     }
 
-    /// Its attribute lists, with all that lies between them and its first other token.
-    fn attributes(&self) -> Result<Span, Refusal> {
-        let text = &self.text[self.span.range()];
-        let mut depth = 0;
-        for Lexeme { span, .. } in lexemes(text) {
-            match &text[span.range()] {
-                "[" => depth += 1,
-                "]" if depth > 0 => depth -= 1,
-                _ if depth > 0 => {}
-                _ if self.span.start + span.start > self.name_at => break,
-                _ => return Ok(Span::new(self.span.start, self.span.start + span.start)),
+    /// Removes some spans, and the lines that they leave empty.
+    fn removals(&self, spans: impl Iterator<Item = Span>) -> Vec<Replacement> {
+        let mut joined: Vec<Span> = Vec::new();
+        for span in spans {
+            match joined.last_mut() {
+                Some(last) if self.text[last.end as usize..span.start as usize].trim().is_empty() => {
+                    last.end = span.end
+                }
+                _ => joined.push(span),
             }
         }
-        Err("has an attribute that is not closed")
+        joined.into_iter().map(|span| replacement(layout::with_own_lines(self.text, span), "")).collect()
     }
 
-    fn cut<'n>(&self, new: &'n str, draft: &Draft) -> Result<Parts<'n>, Refusal> {
-        let declarations = draft.declarations();
-        let index = self.successor_among(&declarations)?;
-        let successor = declarations[index];
-        let start = match index {
-            // The parser does not see an attribute in a branch that is not compiled.
-            0 => lexemes(new).first().map_or(0, |first| first.span.start as usize),
-            _ => draft.offset_in_text(successor.node.span().start),
-        };
-        let comments_start = match index.checked_sub(1) {
-            Some(previous) => {
-                // A comment on the last line of the previous declaration is that one's.
-                let end = draft.offset_in_text(declarations[previous].node.span().end).min(start);
-                new[end..start].find('\n').map_or(start, |at| start - new[end + at..start].trim_start().len())
-            }
-            None => 0,
-        };
-        Ok(Parts {
-            earlier: &new[..comments_start],
-            comments: &new[comments_start..start],
-            has_doc_comment: draft.offset_in_text(successor.top()) < start,
-            code: &new[start..],
-        })
-    }
-
-    /// The position of the new declaration that takes over the old one's attributes and doc comment.
-    fn successor_among(&self, declarations: &[Written]) -> Result<usize, Refusal> {
-        let old = &self.declaration;
-        let positions = |test: &dyn Fn(&Written) -> bool| -> Vec<usize> {
-            (0..declarations.len()).filter(|&index| test(&declarations[index])).collect()
-        };
-        let alike = positions(&|new| new.is_type() == old.is_type());
-        let namesakes = positions(&|new| new.is_namesake_of(old));
-        let same = positions(&|new| new.is_namesake_of(old) && new.parameter_types() == old.parameter_types());
-        let candidates = [same, namesakes, alike].into_iter().find(|found| !found.is_empty()).unwrap_or_default();
-        let has_attributes = self.text[self.span.range()].starts_with('[') || self.follows_bracket;
-        match candidates[..] {
-            [] if old.is_type() => Err("is a type, and `newString` declares none"),
-            [] => Err("is a member, and `newString` declares none: give its whole declaration"),
-            [_, _, ..]
-                if has_attributes
-                    && !candidates.iter().all(|&index| declarations[index].node.text().starts_with('[')) =>
-            {
-                Err("has attributes, and it is not clear which of the new declarations they belong to")
-            }
-            [first, ..] => Ok(first),
+    /// A directive must be first on its line.
+    fn put_at_line_start(&self, replacement: &mut Replacement, at_margin: bool) {
+        if !starts_line(self.text, replacement.span.start) {
+            replacement.text.insert(0, '\n');
+        } else if at_margin && replacement.span.start == self.top && !replacement.span.is_empty() {
+            replacement.span.start -= line_before(self.text, self.top).len() as u32;
         }
     }
 
-    fn dropped_attributes(&self, kept: Span, draft: &Draft) -> Vec<String> {
+    fn dropped_attributes(&self, replacements: &[Replacement], draft: &Draft) -> Vec<String> {
         let node = self.declaration.node;
         // In the parsed text, the declaration starts elsewhere than in Razor's markup.
-        let replaced = Span::new(node.span().start + kept.len(), node.span().start + self.span.len());
+        let is_replaced = |at: u32| replacements.iter().any(|it| it.span.contains(at - node.span().start + self.start));
         let mut given: Vec<_> = attribute_names(draft.root()).map(|(name, _)| name).collect();
         let mut dropped = BTreeSet::new();
-        for (name, _) in attribute_names(node).filter(|&(_, span)| replaced.covers(span)) {
+        for (name, _) in attribute_names(node).filter(|&(_, span)| is_replaced(span.start)) {
             match given.iter().position(|&other| other == name) {
                 Some(position) => drop(given.swap_remove(position)),
                 None => drop(dropped.insert(name.to_owned())),
@@ -244,6 +278,19 @@ impl Old<'_> {
         }
         dropped.into_iter().collect()
     }
+}
+
+fn replacement(span: Span, text: &str) -> Replacement {
+    Replacement { span, text: text.to_owned() }
+}
+
+/// Where the prelude starts of the declaration whose first token is given. A comment on the last line of the code
+/// before it belongs to that code.
+fn start_after_earlier_code(new: &str, first_token: u32) -> u32 {
+    let before = &new[..first_token as usize];
+    let Some(end) = lexemes(before).last().map(|last| last.span.end as usize) else { return 0 };
+    let own = before[end..].split_once('\n').map_or("", |(_, later)| later.trim_start());
+    first_token - own.len() as u32
 }
 
 /// Each attribute in a node, by its short name.
@@ -254,42 +301,4 @@ fn attribute_names(node: Node<'_>) -> impl Iterator<Item = (&str, Span)> {
         }
         _ => None,
     })
-}
-
-fn follows_bracket(declaration: &Written) -> bool {
-    let (tree, start) = (declaration.node.tree(), declaration.node.span().start);
-    let all = lexemes(tree.text());
-    let previous = all[..all.partition_point(|lexeme| lexeme.span.start < start)].last();
-    previous.is_some_and(|previous| {
-        &tree.text()[previous.span.range()] == "]"
-            && tree.inactive_spans().iter().any(|span| span.covers(previous.span))
-    })
-}
-
-/// How deep the first line of a new text is meant to be. A caller often leaves out that line's own indentation.
-fn own_indentation(new: &str) -> &str {
-    let code = new.trim();
-    let closing = code.lines().last().filter(|line| line.trim() == "}");
-    // The line after a comment or an attribute is as deep as that.
-    let first = code.lines().next().unwrap_or_default().trim_end();
-    let is_prelude = first.starts_with("//") || first.starts_with('[') && first.ends_with(']');
-    let second = code.lines().nth(1).filter(|line| is_prelude && !line.starts_with('#'));
-    closing.or(second).map_or(first_indentation(new), indentation)
-}
-
-/// The directives of some C# whose counterparts lie outside it, such as `["else", "endif"]`.
-fn unpaired_directives(code: &str) -> Vec<&str> {
-    let lexemes = lexemes(code);
-    let mut open: Vec<&str> = Vec::new();
-    for (_, line) in lines_of(code).filter(|&(start, _)| lexeme_around(&lexemes, start).is_none()) {
-        let Some(directive) = line.trim_start().strip_prefix('#') else { continue };
-        let word = directive.trim_start().split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
-        match (open.last().copied(), word) {
-            (Some("if"), "endif") | (Some("region"), "endregion") => drop(open.pop()),
-            (Some("if"), "else" | "elif") => {}
-            (_, "if" | "elif" | "else" | "endif" | "region" | "endregion") => open.push(word),
-            _ => {}
-        }
-    }
-    open
 }

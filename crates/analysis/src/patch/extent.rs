@@ -12,7 +12,7 @@
 //!     int Tip() => 7;          <- and not after this, which parses as a local function
 //! ```
 
-use sharpsight_syntax::{Node, Shape};
+use sharpsight_syntax::{Kind, Node, Shape, lexemes};
 
 use super::layout::{indentation, line_after, line_before, lines_of, starts_line};
 use crate::written::Written;
@@ -21,15 +21,29 @@ use crate::written::Written;
 pub(super) fn end_of(declaration: &Written) -> Option<u32> {
     let (node, tree) = (declaration.node, declaration.node.tree());
     let (text, span) = (&**tree.text(), node.span());
-    let has_error = tree.errors().iter().any(|error| (span.start..=span.end).contains(&error.span.start));
-    let has_paired_braces = tree.errors().is_empty() || tree.has_paired_braces();
-    if !has_error && has_paired_braces && !holds_its_neighbours(declaration) {
+    let errors = tree.errors().iter().map(|error| error.span.start).filter(|at| (span.start..=span.end).contains(at));
+    let errors: Vec<_> = errors.collect();
+    let (has_error, has_paired_braces) = (!errors.is_empty(), tree.errors().is_empty() || tree.has_paired_braces());
+    let (depth, lexemes) = (indentation(line_before(text, span.start)), lexemes(text));
+    let shallow = shallow_lines(declaration, depth);
+    let is_token = |at: u32| lexemes.binary_search_by_key(&at, |lexeme| lexeme.span.start).is_ok();
+    let closing_brace = |&(start, line): &(u32, &str)| {
+        line.strip_prefix(depth).is_some_and(|rest| rest.starts_with('}')).then_some(start + depth.len() as u32)
+    };
+    // A comment or a string that was left open runs over the closing brace, and on into the next members.
+    let has_hidden_brace = has_error && shallow.iter().filter_map(closing_brace).any(|at| !is_token(at));
+    if has_hidden_brace {
+        return None;
+    }
+    let is_in_block = |&at: &u32| node.descendants().any(|it| it.kind() == Kind::Block && it.span().contains(at));
+    if has_paired_braces && errors.iter().all(is_in_block) && !holds_its_neighbours(declaration) {
         return Some(span.end);
     }
-    let depth = indentation(line_before(text, span.start));
-    if let Some((start, line)) = first_shallow_line(declaration, depth) {
-        let is_closing_brace = line.strip_prefix(depth).is_some_and(|rest| rest.trim_end() == "}");
-        return (is_closing_brace && starts_line(text, span.start)).then(|| start + depth.len() as u32 + 1);
+    if let Some(first) = shallow.first() {
+        let brace = closing_brace(first).filter(|_| starts_line(text, span.start))?;
+        let rest = line_after(text, brace + 1);
+        let code = rest.split("//").next().unwrap_or_default().trim_end();
+        return matches!(code, "" | ";").then_some(brace + 1 + code.len() as u32);
     }
     // It is one line, or its later lines all hang below the first.
     let (ends_with_brace, is_one_line) = (node.text().ends_with('}'), !node.text().contains('\n'));
@@ -43,17 +57,14 @@ pub(super) fn end_of(declaration: &Written) -> Option<u32> {
     (is_certain && !is_cut_short).then_some(span.end)
 }
 
-/// The first line after that of its name that is no deeper than `depth`, apart from its own opening brace.
-fn first_shallow_line<'t>(declaration: &Written<'t>, depth: &str) -> Option<(u32, &'t str)> {
+/// Its lines after that of its name that are no deeper than `depth`, apart from those that go on with its header.
+fn shallow_lines<'t>(declaration: &Written<'t>, depth: &str) -> Vec<(u32, &'t str)> {
     let (name, end) = (declaration.name.start, declaration.node.span().end);
     let later = lines_of(&declaration.node.tree().text()[name as usize..]).skip(1);
     let inside = later.map(|(start, line)| (name + start, line)).take_while(|&(start, _)| start < end);
-    let is_code = |line: &str| {
-        !line.trim().is_empty() && !line.trim_start().starts_with('#') && !line.trim_start().starts_with("//")
-    };
-    let mut shallow = inside.filter(|(_, line)| is_code(line) && indentation(line).len() <= depth.len()).peekable();
-    shallow.next_if(|(_, line)| line.trim_start().starts_with('{'));
-    shallow.next()
+    let is_code = |line: &str| !line.is_empty() && !line.starts_with('#') && !line.starts_with("//");
+    let shallow = inside.filter(|(_, line)| is_code(line.trim()) && indentation(line).len() <= depth.len());
+    shallow.skip_while(|(_, line)| line.trim_start().starts_with([')', '{'])).collect()
 }
 
 /// Whether something is declared in it at its own depth, though its body is indented. That is how it looks when one

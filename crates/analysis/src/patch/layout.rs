@@ -11,6 +11,16 @@ pub(super) fn first_indentation(text: &str) -> &str {
     indentation(text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default())
 }
 
+/// How deep the first line of a new declaration is meant to be. A caller often leaves out that line's own indentation.
+pub(super) fn own_indentation(new: &str) -> &str {
+    let mut lines = new.lines().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+    let (first, second) = (lines.next().unwrap_or_default(), lines.clone().next());
+    let closing = lines.next_back().filter(|line| line.trim() == "}");
+    // The line after a comment or an attribute is as deep as that.
+    let is_prelude = first.trim().starts_with("//") || first.trim().starts_with('[') && first.trim().ends_with(']');
+    indentation(closing.or(second.filter(|_| is_prelude)).unwrap_or(first))
+}
+
 /// The part of a line that comes before an offset.
 pub(super) fn line_before(text: &str, at: u32) -> &str {
     text[..at as usize].rsplit(['\n', '\r']).next().unwrap_or_default()
@@ -93,7 +103,8 @@ pub(super) fn lets_code_follow(code: &str, separator: &str) -> bool {
 
 /// Ends the line after new C# whose last `//` comment or directive would otherwise take in the code at `at`.
 pub(super) fn keep_following_code(new: &mut String, text: &str, at: u32, indentation: &str) {
-    if !line_after(text, at).trim().is_empty() && !lets_code_follow(new, " ") {
+    let rest = line_after(text, at).trim();
+    if !rest.is_empty() && !rest.starts_with("//") && !lets_code_follow(new, " ") {
         new.extend(["\n", indentation]);
     }
 }

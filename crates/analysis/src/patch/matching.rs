@@ -89,7 +89,12 @@ impl File<'_> {
         }
         let (before, after) = self.text.split_at(at as usize);
         // In `"one\ntwo"` the `n` is no part of the word after it.
-        let ends_escape = before.chars().rev().nth(1) == Some('\\') && before.ends_with(['n', 'r', 't', '0']);
+        let takes_escapes = |string: Lexeme| {
+            let opening = self.text[string.span.range()].trim_start_matches('$');
+            !opening.starts_with('@') && !opening.starts_with("\"\"\"")
+        };
+        let backslashes = before.chars().rev().skip(1).take_while(|&character| character == '\\').count();
+        let ends_escape = backslashes % 2 == 1 && self.lexeme_around(at).is_some_and(takes_escapes);
         before.ends_with(is_word_character) && after.starts_with(is_word_character) && !ends_escape
     }
 

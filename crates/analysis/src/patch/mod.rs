@@ -1,13 +1,15 @@
 //! Where in a file a patch applies, and what it puts there.
 //!
-//! A patch selects either a text (`matching`) or a declaration (`target`, `extent` and `declaration`). Both are strict:
-//! what a patch was not given stays as it is, and where that is in doubt the patch is refused.
+//! A patch selects either a text (`matching`) or a declaration (`target`, `extent`, `prelude` and `declaration`). Both
+//! are strict: what a patch was not given stays as it is, and where that is in doubt the patch is
+//! refused.
 
 mod declaration;
 mod draft;
 mod extent;
 mod layout;
 mod matching;
+mod prelude;
 mod target;
 
 pub use declaration::{DeclarationPatch, replace_declaration};

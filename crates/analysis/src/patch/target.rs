@@ -135,7 +135,7 @@ fn named_at(tree: &Tree, name_at: u32) -> Option<Written<'_>> {
 }
 
 fn is_redeclared(old: &Written, request: Request) -> bool {
-    Draft::parse(request.new_text, old.node.kind(), &old.node.tree().options()).redeclares(old)
+    Draft::parse(request.new_text, old).redeclares(old)
 }
 
 /// A line inside a declaration stands for it only if the new text declares it again. Gives the offset of its name.

@@ -23,7 +23,7 @@ pub type Properties = Vec<(String, String)>;
 pub struct Plan {
     pub path: PathBuf,
     pub directory: PathBuf,
-    /// For a filter or a lone project, the solution file of which it is a part.
+    /// The solution or the project's folder of which what is loaded is only a part.
     pub enclosing: Option<PathBuf>,
     pub configuration: String,
     /// Whether a solution file declares `configuration`.
@@ -82,6 +82,9 @@ impl Plan {
         } else {
             let message = format!("{} is not a .sln, .slnx, .slnf, .csproj or .cs file, nor a folder", path.display());
             return Err(LoadError::new("not_a_solution", message));
+        }
+        if is_folder || path::has_extension(&plan.path, "cs") {
+            plan.enclosing = discovery::enclosing(vfs, &plan.directory, options).filter(|whole| *whole != plan.path);
         }
         if is_folder || discovery::is_solution(&plan.path) {
             unity::complete(vfs, &mut plan, options);

@@ -99,15 +99,15 @@ pub fn run(name: &str, matches: &ArgMatches, workspaces: &Workspaces, control: &
     };
     terminal::erase_progress();
     let written = match matches.get_one::<PathBuf>("output") {
-        Some(file) => write_report(file, &text).map_err(|error| std::io::Error::other(error.message)),
-        None => std::io::stdout().write_all(text.as_bytes()),
+        Some(file) => write_report(file, &text).map_or_else(|error| terminal::fail(&error.message), |()| 0),
+        None => terminal::exit_code(std::io::stdout().write_all(text.as_bytes())),
     };
     if !prints_for_people(matches) {
         for cause in not_loaded {
             eprintln!("warning: {cause}");
         }
     }
-    match (terminal::exit_code(written), verdict) {
+    match (written, verdict) {
         (0, Verdict::Passed) => 0,
         (0, Verdict::Failed) => EXIT_GATE_FAILED,
         (0, Verdict::Unknown) => terminal::fail(&"error: the gate cannot pass, because not all of the code loaded"),

@@ -100,7 +100,9 @@ fn a_server_with_no_solution_of_its_own_keeps_to_the_one_that_a_call_names() {
     assert_has(&server.call("get_source_text", json!({"file": "Mine.cs", "solution": solution})), &["class Mine"]);
     assert_outside(&mut server, "get_source_text", json!({"file": checkout.path("keys/id"), "solution": solution}));
     assert_outside(&mut server, "get_source_text", json!({"file": "id", "solution": checkout.path("keys")}));
-    assert_outside(&mut server, "get_source_text", json!({"file": checkout.path("private/Secret.cs")}));
+    let secret = checkout.path("private/Secret.cs");
+    assert_outside(&mut server, "get_source_text", json!({"file": secret}));
+    assert_outside(&mut server, "get_source_text", json!({"file": secret, "solution": secret}));
 }
 
 #[cfg(unix)]

@@ -282,7 +282,7 @@ fn a_rename_in_a_part_of_a_solution_minds_the_rest() {
         let arguments = json!({"symbol": symbol, "newName": new_name, "applyEdits": true, "solution": solution});
         checkout.call("rename_symbol", arguments)
     };
-    for part in ["Part.slnf", "Lib/Lib.csproj"] {
+    for part in ["Part.slnf", "Lib/Lib.csproj", "Lib", "Lib/Api.cs"] {
         assert_has(&rename_in(part, "Api.Go", "Leave"), &["rename_incomplete", "App is not loaded", "All.slnx"]);
     }
     rename_in("Part.slnf", "Api.Idle", "Rest");

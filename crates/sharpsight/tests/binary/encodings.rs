@@ -61,3 +61,15 @@ fn utf16_without_a_byte_order_mark_is_named_as_misread() {
     let answer = checkout.call("rename_symbol", json!({"symbol": "A.Go", "newName": "Leave", "applyEdits": true}));
     assert_has(&answer, &["rename_incomplete", "Use.cs:1 has a byte in its code"]);
 }
+
+#[test]
+fn a_bad_byte_that_escapes_a_quote_is_named_as_misread() {
+    let checkout = Checkout::of("public class A { public static void Go() { } }");
+    for code in
+        ["class B { void M() { var s = \"表\"; A.Go(); } }", "class B { void M() { F(\"表\"); A.Go(); F(\"表\"); } }"]
+    {
+        checkout.write("Use.cs", encoding_rs::SHIFT_JIS.encode(code).0);
+        let answer = checkout.call("rename_symbol", json!({"symbol": "A.Go", "newName": "Leave", "applyEdits": true}));
+        assert_has(&answer, &["rename_incomplete", "Use.cs:1 has a byte in its code"]);
+    }
+}

@@ -146,7 +146,8 @@ fn no_token_outside_the_named_declaration_changes() {
         }
         broken_written += usize::from(breaks_old || breaks_new);
         let kept = if has_own_attribute { before } else { &sample[..code_start] };
-        assert!(result.starts_with(kept) && result.ends_with(after), "{context}");
+        // An enum's comma moves before a comment that ends the new text.
+        assert!(result.starts_with(kept) && result.ends_with(after.trim_start_matches(',')), "{context}");
         // The same characters are not enough: a comment or a string that is left open would take them in.
         assert!(tokens(&result).ends_with(&tokens(after)), "{context}");
         if !breaks_old && !breaks_new {

@@ -91,6 +91,7 @@ fn a_text_matches_whole_tokens() {
     }
     assert_eq!(by_text("Code.cs", "int count, discount;", "count", "n"), written("int n, discount;"));
     assert_eq!(by_text("Code.cs", r#"var s = "one\ntwo";"#, "two", "2"), written(r#"var s = "one\n2";"#));
+    assert_eq!(by_text("Code.cs", r#"var s = @"C:\temp";"#, "emp", "x"), refused("no_match"));
     assert_eq!(by_text("Code.cs", "var s = \"注文する\";", "注文", "購入"), written("var s = \"購入する\";"));
     assert_eq!(by_text("Code.cs", "F(a, a, a);", "a, a", "b"), refused("ambiguous_match"));
 }
@@ -155,7 +156,8 @@ fn directives_stay_paired() {
     for symbol in ["NET", "NEVER"] {
         let code = format!("class A\n{{\n#if {symbol}\n    [Hidden]\n#endif\n    int M() => 1;\n    int N;\n}}\n");
         assert_eq!(by_symbol(&code, "A.M", "int M() => 2;"), Ok(code.replace("=> 1", "=> 2")));
-        assert_eq!(by_symbol(&code, "A.M", ""), refused("cannot_replace"));
+        let deleted = format!("class A\n{{\n#if {symbol}\n#endif\n    int N;\n}}\n");
+        assert_eq!(by_symbol(&code, "A.M", ""), Ok(deleted));
     }
     let two_headers = "class A {\n#if NET\nint M(long n)\n#else\nint M(int n)\n#endif\n{ return 1; } }";
     assert_eq!(by_symbol(two_headers, "A.M", "int M(long n) => 2;"), refused("cannot_replace"));
@@ -185,6 +187,8 @@ record R(int Size);";
         ("R.Size", "public int Size { get; }", "wrong_symbol_kind"),
         ("A", "public A() { }", "cannot_replace"),
         ("A.Price", "{ return 3; }", "cannot_replace"),
+        ("A.Price", "return Own(2);", "cannot_replace"),
+        ("A.Price", "Own();", "cannot_replace"),
         ("Code.cs:10", "return 3;", "cannot_replace"),
         ("Code.cs:10", "", "cannot_replace"),
         ("Code.cs:10:Own", "Own();", "cannot_replace"),
@@ -207,7 +211,10 @@ fn a_broken_declaration_takes_no_neighbour_with_it() {
     for (broken, expected) in [
         ("    int M()\n    {\n        if (true) {\n        return 1;\n    }", mended.clone()),
         ("    int M()\n    {\n        return F(1\n    }", mended.clone()),
+        ("    int M(\n    )\n    {\n\tvar sql = @\"\nSELECT\";\n        return 1\n    }", mended.clone()),
+        ("    int[] M = new[]\n    {\n        1 2\n    };", mended.clone()),
         ("    int M() => 1", mended),
+        ("    int M()\n    {\n        if (true) {\n        F(@\"\n    }\n\");\n    }", refused("cannot_replace")),
         ("    int M()\n    {\n        return 1;\n", refused("cannot_replace")),
         ("    int M() { if (true) { return 1; }", refused("cannot_replace")),
     ] {
@@ -240,6 +247,7 @@ fn new_text_cannot_swallow_what_follows_it() {
 fn a_member_of_an_enum_has_one_comma() {
     let code = "enum E\n{\n    A,\n    B = 1,\n    C,\n}\n";
     assert_eq!(by_symbol(code, "E.B", "B = 2,"), Ok(code.replace('1', "2")));
+    assert_eq!(by_symbol(code, "E.B", "B = 2 // Two."), Ok(code.replace("1,", "2, // Two.")));
     assert_eq!(by_symbol(code, "E.B", ""), written("enum E\n{\n    A,\n    C,\n}\n"));
 }
 
@@ -266,4 +274,42 @@ fn a_checksum_guards_a_patch_and_the_answer_gives_the_next() {
     assert_eq!(checkout.read("Code.cs"), "class A { int M() => 2; }");
     patch(second, 4);
     assert_eq!(checkout.read("Code.cs"), "class A { int M() => 4; }");
+}
+
+#[test]
+fn what_is_sent_back_as_it_was_read_is_not_doubled() {
+    for prelude in [
+        "    /// Doc.\n    // ReSharper disable once Unused\n",
+        "    /// Doc.\n#if NET\n    [A]\n#endif\n",
+        "    /// Doc.\n#if NEVER\n    [A]\n#endif\n",
+        "#if NEVER\n    [A]\n#endif\n",
+        "    // Why.\n    [A]\n#pragma warning disable X\n",
+    ] {
+        let member = format!("{prelude}    int M() => 1; // One.\n");
+        let code = format!("class A\n{{\n{member}}}\n");
+        for (old, new) in [("=> 1", "=> 2"), ("Doc.", "Other doc."), ("[A]", "[B]")] {
+            assert_eq!(by_symbol(&code, "A.M", &member.replace(old, new)), Ok(code.replace(old, new)), "{prelude}");
+        }
+    }
+}
+
+#[test]
+fn what_is_kept_stays_with_its_declaration() {
+    let class = |members: &str| format!("class A\n{{\n{members}\n}}\n");
+    let branches = "#if !NET\nint M() => 2;\n#else\nint M() => 3;\n#endif";
+    assert_eq!(by_symbol(&class("    [Authorize]\n    int M() => 1;"), "A.M", branches), refused("cannot_replace"));
+    assert_eq!(by_symbol(&class("    int M() => 1;"), "A.M", branches), Ok(class(&branches.replace("int", "    int"))));
+    assert_eq!(
+        by_symbol(&class("    /// Doc.\n    int M() => 1;"), "A.M", "int X() => 2;\nint Y() => 3;"),
+        refused("cannot_replace")
+    );
+
+    let old = class("    [A]\n    // Why.\n    /// Old.\n    int M() => 1;");
+    let new = class("    /// New.\n    // Why.\n    [B]\n    int M() => 2;");
+    assert_eq!(by_symbol(&old, "A.M", "/// New.\n[B]\nint M() => 2;"), Ok(new));
+    let with_using = by_symbol("[Serializable]\nclass C { }\n", "C", "using System;\nclass C { int x; }");
+    assert_eq!(with_using, written("using System;\n[Serializable]\nclass C { int x; }\n"));
+
+    let overloads = "class A {\nint M(int n) => 1;\nint M(string s) => 2;\nint N() => M(0); }";
+    assert_eq!(by_symbol(overloads, "Code.cs:4:M", "int M(string s) => 3;"), refused("cannot_replace"));
 }

@@ -91,7 +91,8 @@ fn own_path() -> Result<String, String> {
 }
 
 fn is_server(program: &str) -> bool {
-    program_name(program) == NAME || own_path().is_ok_and(|own| own == program)
+    // A release may carry its version or platform, as in `sharpsight-1.2`.
+    program_name(program).split(['-', '_']).next() == Some(NAME) || own_path().is_ok_and(|own| own == program)
 }
 
 /// Whether the word is `sharpsight`, perhaps with a version as in `sharpsight@1.2.0`.

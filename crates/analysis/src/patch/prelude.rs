@@ -1,0 +1,111 @@
+//! What stands above a declaration's header: doc comments, other comments, directives and attributes.
+
+use sharpsight_syntax::{Lexeme, Span, lexemes};
+
+use super::layout::{lexeme_around, line_after, lines_of};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ItemKind {
+    Doc,
+    Comment,
+    Directive,
+    /// One pair of brackets, in any branch of an `#if`.
+    Attributes,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Item {
+    pub kind: ItemKind,
+    pub span: Span,
+}
+
+pub(super) struct Prelude {
+    pub items: Vec<Item>,
+    /// The offset of the first token that is not in an attribute.
+    pub header: u32,
+}
+
+impl Prelude {
+    /// Reads `part` of a text, in which the declaration's first compiled token is at `first_token`. `None` if an
+    /// attribute is not closed.
+    pub fn scan(text: &str, part: Span, first_token: u32) -> Option<Self> {
+        let (mut items, mut from, mut depth) = (Vec::new(), part.start, 0);
+        for Lexeme { span, .. } in lexemes(&text[part.range()]) {
+            let span = Span::new(part.start + span.start, part.start + span.end);
+            if depth == 0 {
+                items.extend(trivia(text, Span::new(from, span.start)));
+                from = span.start;
+            }
+            match &text[span.range()] {
+                "[" => depth += 1,
+                "]" if depth == 1 => {
+                    items.push(Item { kind: ItemKind::Attributes, span: Span::new(from, span.end) });
+                    (from, depth) = (span.end, 0);
+                }
+                "]" if depth > 1 => depth -= 1,
+                _ if depth > 0 => {}
+                _ if span.start >= first_token => return Some(Self { items, header: span.start }),
+                // This is another declaration, in a branch that is not compiled. What came before is that one's.
+                _ => {
+                    items.clear();
+                    from = span.end;
+                }
+            }
+        }
+        None
+    }
+
+    pub fn has(&self, kind: ItemKind) -> bool {
+        self.items.iter().any(|item| item.kind == kind)
+    }
+}
+
+/// The comments and directives between two tokens. A run of `///` lines is one item.
+fn trivia(text: &str, gap: Span) -> Vec<Item> {
+    let mut items: Vec<Item> = Vec::new();
+    let mut rest = text[gap.range()].trim_start();
+    while !rest.is_empty() {
+        let start = gap.end - rest.len() as u32;
+        let length = match rest.strip_prefix("/*") {
+            Some(inside) => inside.find("*/").map_or(rest.len(), |end| end + 4),
+            None => line_after(rest, 0).trim_end().len(),
+        };
+        let kind = match rest.as_bytes() {
+            [b'/', b'/', b'/', b'/', ..] | [b'/', b'*', b'*', b'*' | b'/', ..] => ItemKind::Comment,
+            [b'/', b'/', b'/', ..] | [b'/', b'*', b'*', ..] => ItemKind::Doc,
+            [b'#', ..] => ItemKind::Directive,
+            _ => ItemKind::Comment,
+        };
+        let span = Span::new(start, start + length as u32);
+        match items.last_mut() {
+            Some(last) if last.kind == ItemKind::Doc && kind == ItemKind::Doc => last.span.end = span.end,
+            _ => items.push(Item { kind, span }),
+        }
+        rest = rest[length..].trim_start();
+    }
+    items
+}
+
+/// Each line of some C# that is a directive, with the offset of its start.
+pub(super) fn directive_lines(code: &str) -> Vec<(u32, &str)> {
+    let lexemes = lexemes(code);
+    let is_directive =
+        |&(start, line): &(u32, &str)| line.trim_start().starts_with('#') && lexeme_around(&lexemes, start).is_none();
+    lines_of(code).filter(is_directive).collect()
+}
+
+/// The directives of some C# whose counterparts lie outside it, such as `["else", "endif"]`.
+pub(super) fn unpaired_directives(code: &str) -> Vec<&str> {
+    let mut open: Vec<&str> = Vec::new();
+    for (_, line) in directive_lines(code) {
+        let directive = line.trim_start_matches(|c: char| c == '#' || c.is_whitespace());
+        let word = directive.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+        match (open.last().copied(), word) {
+            (Some("if"), "endif") | (Some("region"), "endregion") => drop(open.pop()),
+            (Some("if"), "else" | "elif") => {}
+            (_, "if" | "elif" | "else" | "endif" | "region" | "endregion") => open.push(word),
+            _ => {}
+        }
+    }
+    open
+}
