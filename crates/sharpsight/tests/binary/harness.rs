@@ -11,6 +11,8 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use xtask::sdk::Sdk;
 
+use crate::feed::Feed;
+
 /// Only a hung server reaches this.
 pub const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -18,6 +20,14 @@ pub fn project(body: &str) -> String {
     format!(
         r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup>{body}</Project>"#
     )
+}
+
+/// A `net10.0` project with some packages, each a name and a version.
+pub fn project_with_packages(packages: &[(&str, &str)], body: &str) -> String {
+    let item = |(name, version): &(&str, &str)| format!(r#"<PackageReference Include="{name}" Version="{version}" />"#);
+    let items: String = packages.iter().map(item).collect();
+    let properties = "<PropertyGroup><NuGetAudit>false</NuGetAudit></PropertyGroup>";
+    project(&format!("{properties}<ItemGroup>{items}</ItemGroup>{body}")).replacen("net8.0", "net10.0", 1)
 }
 
 pub fn reference(name: &str) -> String {
@@ -69,12 +79,14 @@ pub struct Checkout {
     _folder: TempDir,
     root: PathBuf,
     sdk: Option<Sdk>,
+    /// Whether it restores into the machine's package cache, and not into one of its own.
+    has_feed: bool,
 }
 
 impl Checkout {
     pub fn empty() -> Self {
         let folder = tempfile::Builder::new().prefix("checkout").tempdir().unwrap();
-        Self { root: folder.path().to_owned(), _folder: folder, sdk: None }
+        Self { root: folder.path().to_owned(), _folder: folder, sdk: None, has_feed: false }
     }
 
     /// A library, an application and tests.
@@ -113,10 +125,26 @@ impl Checkout {
         Self { sdk: Some(Sdk::get().unwrap()), ..self }
     }
 
+    /// An empty checkout that restores real packages. `None` means that the test is skipped.
+    pub fn with_packages() -> Option<Self> {
+        let feed = Feed::get()?;
+        let checkout = Self { sdk: Some(feed.sdk()), has_feed: true, ..Self::empty() };
+        if let Some(config) = &feed.config {
+            checkout.write("nuget.config", config);
+        }
+        Some(checkout)
+    }
+
+    fn choose_package_cache(&self, command: &mut Command) {
+        if !self.has_feed {
+            command.env("NUGET_PACKAGES", self.root.join(".packages"));
+        }
+    }
+
     /// The output of a `dotnet` command that must succeed.
     pub fn dotnet(&self, arguments: &[&str]) -> String {
-        let mut command = Sdk::get().unwrap().dotnet().unwrap();
-        command.args(arguments).current_dir(&self.root).env("NUGET_PACKAGES", self.root.join(".packages"));
+        let mut command = self.sdk.as_ref().map_or_else(|| Sdk::get()?.dotnet(), Sdk::dotnet).unwrap();
+        self.choose_package_cache(command.args(arguments).current_dir(&self.root));
         xtask::process::output("dotnet", &mut command).unwrap()
     }
 
@@ -161,8 +189,8 @@ impl Checkout {
         command.args(arguments).current_dir(&self.root).env_remove("ROSLYN_MCP_WORKSPACE");
         command
             .env_remove("CONTEXT_MANAGER_GRAPH_PATH")
-            .env("SHARPSIGHT_NO_SDK", if self.sdk.is_some() { "0" } else { "1" })
-            .env("NUGET_PACKAGES", self.root.join(".packages"));
+            .env("SHARPSIGHT_NO_SDK", if self.sdk.is_some() { "0" } else { "1" });
+        self.choose_package_cache(&mut command);
         command
     }
 

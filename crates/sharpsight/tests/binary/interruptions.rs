@@ -148,7 +148,7 @@ mod signals {
     }
 
     #[test]
-    #[ignore = "takes a minute"]
+    #[ignore = "takes some minutes"]
     fn three_processes_write_exactly_what_they_report_of_2000_patches() {
         assert_reports_equal_the_disk(2_000);
     }
