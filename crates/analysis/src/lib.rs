@@ -63,9 +63,9 @@ pub use frameworks::{
 };
 pub use implementations::{Implementation, Implementations, Relation, find_implementations};
 pub use links::{Link, Links, links_among};
-pub use location::Location;
+pub use location::{Location, WHOLE_LINE_BYTES, cut_before};
 pub use naming::KINDS;
-pub use references::{Reference, ReferenceKind, References, find_references};
+pub use references::{Reference, ReferenceKind, References, find_references, used_extensions};
 pub use reflection::reflection_scans;
 pub use scope::Scope;
 pub use search::{SymbolQuery, Symbols, find_symbols};

@@ -4,9 +4,14 @@ use sharpsight_project::{self as project, Project};
 use sharpsight_semantic::{CompilationId, FileId};
 use sharpsight_workspace::{Sharer, Snapshot, SourceFile};
 
-/// Longer source lines are cut around the place in question.
-const SNIPPET_BYTES: usize = 120;
-const BRIEF_SNIPPET_BYTES: usize = 72;
+use crate::select::spelling::is_name_char;
+
+/// A source line of up to this length is given whole.
+pub const WHOLE_LINE_BYTES: usize = 240;
+/// How much of a longer one is given, around the place in question.
+const EXCERPT_BYTES: usize = 160;
+/// A word that is longer is data, and may be cut anywhere.
+const LONGEST_WORD_BYTES: usize = 60;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Location<'s> {
@@ -76,30 +81,33 @@ impl<'s> Location<'s> {
     /// The column after the name that starts here; after one character if no name does.
     pub fn end_column(&self) -> u32 {
         let rest = self.line_text.get(self.offset_in_line..).unwrap_or_default();
-        let name = rest.chars().take_while(|&c| c == '@' || crate::select::spelling::is_name_char(c));
+        let name = rest.chars().take_while(|&c| c == '@' || is_name_char(c));
         self.column + name.map(char::len_utf16).sum::<usize>().max(1) as u32
     }
 
-    /// The source line, without indentation and of bounded length.
+    /// The source line without its indentation. A very long one is cut around the place, between words.
     pub fn snippet(&self) -> String {
-        self.snippet_within(SNIPPET_BYTES)
-    }
-
-    /// For lists that run to hundreds of rows.
-    pub fn brief_snippet(&self) -> String {
-        self.snippet_within(BRIEF_SNIPPET_BYTES)
-    }
-
-    fn snippet_within(&self, bytes: usize) -> String {
         let text = self.line_text.trim_start();
         let offset = self.offset_in_line.saturating_sub(self.line_text.len() - text.len());
         let text = text.trim_end();
-        let start =
-            text.ceil_char_boundary(offset.saturating_sub(bytes * 5 / 12).min(text.len().saturating_sub(bytes)));
-        let end = text.floor_char_boundary(start + bytes);
+        if text.len() <= WHOLE_LINE_BYTES {
+            return text.to_owned();
+        }
+        let start = cut_before(text, offset.saturating_sub(EXCERPT_BYTES / 3).min(text.len() - EXCERPT_BYTES));
+        let end = cut_before(text, (start + EXCERPT_BYTES).max(offset + LONGEST_WORD_BYTES));
         let mark = |is_cut: bool| if is_cut { "…" } else { "" };
         format!("{}{}{}", mark(start > 0), &text[start..end], mark(end < text.len()))
     }
+}
+
+/// The last offset up to `limit` at which a text can be cut without splitting a name or a number.
+pub fn cut_before(text: &str, limit: usize) -> usize {
+    let at = text.floor_char_boundary(limit);
+    if !text[at..].starts_with(is_name_char) {
+        return at;
+    }
+    let word_start = text[..at].trim_end_matches(is_name_char).len();
+    if at - word_start < LONGEST_WORD_BYTES && word_start > 0 { word_start } else { at }
 }
 
 impl std::fmt::Display for Location<'_> {

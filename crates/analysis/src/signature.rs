@@ -96,8 +96,7 @@ pub(crate) fn constructed_signature(model: &Model, used: &MemberRef) -> String {
     let (member, signature) = (model.member(used.id), model.signature_of(used));
     let display = |ty: Ty| model.display(ty, Qualify::Types);
     let list = |items: Vec<String>| items.join(", ");
-    let written =
-        signature.parameters.iter().enumerate().map(|(index, it)| parameter_text(model, used.id, index == 0, it));
+    let written = signature.parameters.iter().enumerate().map(|(index, it)| parameter_text(model, used.id, index, it));
     let parameters = match member.kind {
         MemberKind::Field | MemberKind::Property | MemberKind::Event => String::new(),
         MemberKind::Indexer => format!("[{}]", list(written.collect())),
@@ -116,14 +115,16 @@ pub(crate) fn constructed_signature(model: &Model, used: &MemberRef) -> String {
     }
 }
 
-fn parameter_text(model: &Model, owner: MemberId, is_first: bool, parameter: &Parameter) -> String {
+fn parameter_text(model: &Model, owner: MemberId, position: usize, parameter: &Parameter) -> String {
     let prefix = match () {
-        () if is_first && model.member(owner).flags.contains(MemberFlags::EXTENSION) => "this ",
+        () if position == 0 && model.member(owner).flags.contains(MemberFlags::EXTENSION) => "this ",
         () if parameter.is_params => "params ",
         () => "",
     };
     let (by_reference, ty) = (Model::ref_prefix(parameter.ref_kind), model.display(parameter.ty, Qualify::Types));
-    format!("{prefix}{by_reference}{ty} {}{}", parameter.name, if parameter.optional { " = …" } else { "" })
+    let value = || model.compiled_default(owner, position).unwrap_or_else(|| "…".to_owned());
+    let default = if parameter.optional { format!(" = {}", value()) } else { String::new() };
+    format!("{prefix}{by_reference}{ty} {}{default}", parameter.name)
 }
 
 /// The text from after a node's attributes up to an offset, without comments or line breaks.
@@ -267,8 +268,10 @@ fn member_signature(model: &Model, id: MemberId) -> String {
     if !matches!(member.kind, MemberKind::Constructor | MemberKind::Conversion) {
         words.push(Model::ref_prefix(signature.ref_kind).to_owned() + &model.display(signature.ty, Qualify::Types));
     }
-    let write =
-        |parameter: &Parameter| parameter_text(model, id, std::ptr::eq(parameter, &signature.parameters[0]), parameter);
+    let write = |parameter: &Parameter| {
+        let position = signature.parameters.iter().position(|own| std::ptr::eq(own, parameter));
+        parameter_text(model, id, position.unwrap_or(usize::MAX), parameter)
+    };
     let value = match flags.contains(MemberFlags::CONST).then(|| model.constant(id)).flatten() {
         Some(Constant::Integer(value)) => format!(" = {value}"),
         Some(Constant::String(value)) if value.len() <= MAX_VALUE_BYTES => format!(" = {value:?}"),

@@ -29,6 +29,7 @@ pub enum Cause {
     Markup,
     MissingPackage,
     TooComplex,
+    TooDeep,
 }
 
 impl Cause {
@@ -59,6 +60,7 @@ impl Cause {
             Self::Markup => ("markup", "in markup, matched by name only", "read the site"),
             Self::MissingPackage => ("missing-package", "missing package or reference", "run dotnet restore"),
             Self::TooComplex => ("too-complex", "circular or too complex to bind", "give lambdas explicit types"),
+            Self::TooDeep => ("too-complex", "nested past the limit of 2,000", "flatten the code, or read the site"),
         }
     }
 

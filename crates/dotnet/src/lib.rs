@@ -5,6 +5,7 @@
 
 mod build;
 mod compiler;
+mod ilspy;
 mod messages;
 mod process;
 mod restore;
@@ -14,6 +15,7 @@ mod trx;
 
 pub use build::{Build, BuildOptions, build};
 pub use compiler::{Compiled, CompilerRequest, compile};
+pub use ilspy::Ilspy;
 pub use messages::Message;
 pub use process::{Ending, Supervisor, shut_down};
 pub use restore::restore_package;

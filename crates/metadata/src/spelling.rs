@@ -208,16 +208,8 @@ impl Generics {
 
     pub fn spell_parameter(&self, parameter: &Parameter) -> String {
         let params = if parameter.flags.contains(ParameterFlags::PARAMS) { "params " } else { "" };
-        let default = parameter.flags.contains(ParameterFlags::OPTIONAL).then(|| {
-            format!(
-                " = {}",
-                parameter
-                    .default
-                    .as_ref()
-                    .filter(|&it| *it != Constant::Null || self.spell(&parameter.ty).ends_with('?'))
-                    .map_or("default".to_owned(), spell_constant)
-            )
-        });
+        let is_nullable = self.spell(&parameter.ty).ends_with('?');
+        let default = parameter.spell_default(is_nullable).map(|value| format!(" = {value}"));
         format!(
             "{params}{}{} {}{}",
             prefix(parameter.ref_kind),
@@ -269,6 +261,14 @@ impl Generics {
         let obsolete =
             if member.attributes.iter().any(|it| it.name == "System.ObsoleteAttribute") { "[Obsolete] " } else { "" };
         format!("{obsolete}{} {modifiers}{rest}", member.access.keywords())
+    }
+}
+
+impl Parameter {
+    /// `None` unless it is optional. Metadata does not tell `null` from `default`, so `takes_null` decides.
+    pub fn spell_default(&self, takes_null: bool) -> Option<String> {
+        let constant = self.default.as_ref().filter(|&it| *it != Constant::Null || takes_null);
+        self.flags.contains(ParameterFlags::OPTIONAL).then(|| constant.map_or("default".to_owned(), spell_constant))
     }
 }
 

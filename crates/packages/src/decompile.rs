@@ -1,14 +1,16 @@
-//! The code of a compiled type or member: its source where a PDB embeds it, or else declarations with IL.
+//! The code of a compiled type or member: its source where a PDB embeds it, else a decompiler's C#, else IL.
 
 use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
-use sharpsight_metadata::{Assembly, Code, MemberInfo, MemberKind, Method, TypeIndex};
+use sharpsight_metadata::{Access, Assembly, Code, MemberInfo, MemberKind, Method, TypeIndex};
 
 use crate::{Library, Locator, PackageError, Part};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
     Source,
+    CSharp,
     Il,
     /// All that a reference assembly has.
     Declarations,
@@ -18,7 +20,16 @@ pub struct Decompiled {
     pub assembly: String,
     pub form: Form,
     pub lines: Vec<String>,
+    /// Why it is IL and not C#.
+    pub obstacle: Option<String>,
 }
+
+/// Gives the C# of the type or member that has a metadata token in an assembly, or says why it cannot. The last
+/// argument is the folders of the assemblies that this one refers to.
+pub type Decompiler<'a> = &'a dyn Fn(&Path, u32, &[PathBuf]) -> Result<String, String>;
+
+/// Each overload takes a run of the decompiler, so those after this many are only declared.
+const MOST_DECOMPILED_OVERLOADS: usize = 8;
 
 /// A symbol without its prefix, type arguments and arities, and its parameter types if it has a list of them.
 fn parse(symbol: &str) -> (String, Option<Vec<String>>) {
@@ -48,7 +59,12 @@ fn types_named(assembly: &Assembly, name: &str) -> Vec<TypeIndex> {
     if exact.is_empty() { others } else { exact }
 }
 
-pub fn decompile(locator: &Locator, library: &Library, symbol: &str) -> Result<Decompiled, PackageError> {
+pub fn decompile(
+    locator: &Locator,
+    library: &Library,
+    symbol: &str,
+    decompiler: Decompiler,
+) -> Result<Decompiled, PackageError> {
     let (name, parameters) = parse(symbol);
     let readings =
         [(name.as_str(), None)].into_iter().chain(name.rsplit_once('.').map(|(owner, member)| (owner, Some(member))));
@@ -72,7 +88,9 @@ pub fn decompile(locator: &Locator, library: &Library, symbol: &str) -> Result<D
                 )
                 .among(names));
             }
-            let shown = types.into_iter().filter_map(|index| show(locator, part, index, member, parameters.as_deref()));
+            let shown = types.into_iter().filter_map(|index| {
+                Shown::of(locator, part, index, member, parameters.as_deref()).map(|shown| shown.render(decompiler))
+            });
             if let Some(all) =
                 shown.reduce(|first, next| Decompiled { lines: [first.lines, next.lines].concat(), ..first })
             {
@@ -112,39 +130,103 @@ fn is_part_of(method: &Method, member: &MemberInfo) -> bool {
     is_accessor || member.name == name && (method.moved_from.is_some() || types(&method.info) == types(member))
 }
 
-fn show(
-    locator: &Locator,
-    part: &Part,
+/// A type, or some overloads of one of its members.
+struct Shown<'a> {
+    locator: &'a Locator<'a>,
+    part: &'a Part,
     index: TypeIndex,
-    member: Option<&str>,
-    parameters: Option<&[String]>,
-) -> Option<Decompiled> {
-    let assembly = &*part.assembly;
-    let members = member.map_or_else(|| assembly.members(index), |name| overloads(assembly, index, name, parameters));
-    if member.is_some() && members.is_empty() {
-        return None;
+    /// `None` for the whole type.
+    member: Option<&'a str>,
+    members: Vec<MemberInfo>,
+}
+
+impl<'a> Shown<'a> {
+    /// `None` if the type has no such member.
+    fn of(
+        locator: &'a Locator<'a>,
+        part: &'a Part,
+        index: TypeIndex,
+        member: Option<&'a str>,
+        parameters: Option<&[String]>,
+    ) -> Option<Self> {
+        let members = match member {
+            Some(name) => Some(overloads(&part.assembly, index, name, parameters)).filter(|found| !found.is_empty())?,
+            None => part.assembly.members(index),
+        };
+        Some(Self { locator, part, index, member, members })
     }
-    let code = part.code.as_ref().filter(|_| !part.is_reference());
-    let mut methods = code.map(|code| code.methods(index)).unwrap_or_default();
-    methods.retain(|method| members.iter().any(|member| is_part_of(method, member)));
-    let named =
-        |form, lines| Some(Decompiled { assembly: format!("{} {}", assembly.name(), assembly.version()), form, lines });
-    if let Some(lines) = code.and_then(|code| source(locator, part, code, &methods, member)) {
-        return named(Form::Source, lines);
-    }
-    let (generics, owner) = (assembly.generics(index), assembly.types()[index as usize].name);
-    let mut lines = vec![assembly.spell_type(index)];
-    for member in &members {
-        lines.push(format!("  {}", generics.spell_member(&owner, member)));
-        let (own, others): (Vec<_>, _) =
-            std::mem::take(&mut methods).into_iter().partition(|method| is_part_of(method, member));
-        methods = others;
-        for method in &own {
-            lines.extend((method.info.name != member.name).then(|| format!("    // {}", method.info.name)));
-            lines.extend(code.into_iter().flat_map(|code| code.instructions(method)).map(|line| format!("    {line}")));
+
+    fn render(&self, decompiler: Decompiler) -> Decompiled {
+        let assembly = format!("{} {}", self.part.assembly.name(), self.part.assembly.version());
+        let Some(code) = self.part.code.as_ref().filter(|_| !self.part.is_reference()) else {
+            let lines = self.declarations(|_| true);
+            return Decompiled { assembly, form: Form::Declarations, lines, obstacle: None };
+        };
+        let mut methods = code.methods(self.index);
+        methods.retain(|method| self.members.iter().any(|member| is_part_of(method, member)));
+        let (form, body, obstacle) = match source(self.locator, self.part, code, &methods, self.member) {
+            Some(lines) => (Form::Source, lines, None),
+            None => match self.csharp(code, decompiler) {
+                Ok(lines) => (Form::CSharp, lines, None),
+                Err(obstacle) => (Form::Il, self.il(code, methods), Some(obstacle)),
+            },
+        };
+        // A type's code runs to many pages, and the first should show all that it offers.
+        let mut lines = Vec::new();
+        if self.member.is_none() {
+            lines = self.declarations(|member| member.access != Access::Private);
+            lines.push("// Its code:".to_owned());
         }
+        lines.extend(body);
+        Decompiled { assembly, form, lines, obstacle }
     }
-    named(if code.is_some() { Form::Il } else { Form::Declarations }, lines)
+
+    fn declaration(&self, member: &MemberInfo) -> String {
+        let assembly = &self.part.assembly;
+        assembly.generics(self.index).spell_member(&assembly.types()[self.index as usize].name, member)
+    }
+
+    fn declarations(&self, is_listed: impl Fn(&MemberInfo) -> bool) -> Vec<String> {
+        let members = self.members.iter().filter(|member| is_listed(member));
+        let header = self.part.assembly.spell_type(self.index);
+        [header].into_iter().chain(members.map(|member| format!("  {}", self.declaration(member)))).collect()
+    }
+
+    fn csharp(&self, code: &Code, decompiler: Decompiler) -> Result<Vec<String>, String> {
+        let file = self.part.path.as_deref().ok_or("the assembly has no file")?;
+        let references = self.locator.folders_of_references(&self.part.assembly);
+        if self.member.is_none() {
+            // The documentation of every member would double the pages. get_symbol_detail has it.
+            let text = decompiler(file, code.token_of_type(self.index), &references)?;
+            return Ok(text.lines().filter(|line| !line.trim_start().starts_with("///")).map(str::to_owned).collect());
+        }
+        let (mut usings, mut lines) = (BTreeSet::new(), Vec::new());
+        for (position, member) in self.members.iter().enumerate() {
+            match code.token_of_member(self.index, member).filter(|_| position < MOST_DECOMPILED_OVERLOADS) {
+                Some(token) => {
+                    let text = decompiler(file, token, &references)?;
+                    let is_preamble = |line: &&str| line.starts_with("using ") || line.is_empty();
+                    usings.extend(text.lines().take_while(is_preamble).filter(|it| !it.is_empty()).map(str::to_owned));
+                    lines.extend(text.lines().skip_while(is_preamble).map(str::to_owned));
+                }
+                None => lines.push(format!("{}; // Give its parameters for its code.", self.declaration(member))),
+            }
+        }
+        let owner = format!("// In {}", self.part.assembly.dotted_name(self.index));
+        Ok([owner].into_iter().chain(usings).chain(lines).collect())
+    }
+
+    fn il(&self, code: &Code, mut methods: Vec<Method>) -> Vec<String> {
+        let mut lines = vec![self.part.assembly.spell_type(self.index)];
+        for member in &self.members {
+            lines.push(format!("  {}", self.declaration(member)));
+            for method in methods.extract_if(.., |method| is_part_of(method, member)) {
+                lines.extend((method.info.name != member.name).then(|| format!("    // {}", method.info.name)));
+                lines.extend(code.instructions(&method).iter().map(|line| format!("    {line}")));
+            }
+        }
+        lines
+    }
 }
 
 /// Whole documents for a type. For a member, from the line that names it to its last statement.

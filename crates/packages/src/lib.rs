@@ -5,8 +5,9 @@ mod decompile;
 mod library;
 mod listing;
 mod locate;
+mod runtimes;
 
-pub use decompile::{Decompiled, Form, decompile};
+pub use decompile::{Decompiled, Decompiler, Form, decompile};
 pub use library::{Library, Part};
 pub use listing::{ApiFilter, ListedMember, ListedType, list};
 pub use locate::{Locator, Request};

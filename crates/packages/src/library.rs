@@ -20,6 +20,10 @@ pub struct Library {
     pub framework: Option<String>,
     pub frameworks: Vec<String>,
     pub parts: Vec<Part>,
+    /// The folder under `runtimes`, such as `unix`, that was read in place of `lib`.
+    pub runtime: Option<String>,
+    /// The other folders there, whose code runs on other systems.
+    pub other_runtimes: Vec<String>,
 }
 
 pub struct Part {

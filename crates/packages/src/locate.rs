@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use sharpsight_metadata::Assembly;
 use sharpsight_metadata::embedded::{self, Framework, Pack};
 use sharpsight_project::{AssemblyReference, Compilation, EmbeddedPack, asset_groups, nearest_framework, versions_in};
 use sharpsight_vfs::{Vfs, path};
 
-use crate::{Library, PackageError, Part};
+use crate::{Library, PackageError, Part, runtimes};
 
 #[derive(Clone, Copy, Default)]
 pub struct Request<'a> {
@@ -77,7 +78,11 @@ impl Locator<'_> {
                 ..request
             };
             return match &package.directory {
-                Some(folder) => self.package(folder, request, "solution").map(Some),
+                Some(folder) => {
+                    let is_users = request.framework.is_some_and(|it| it.eq_ignore_ascii_case(&user.framework));
+                    let restored = group_in_use(user, folder).filter(|_| is_users);
+                    self.package(folder, request, restored, "solution").map(Some)
+                }
                 None => self.cached(request),
             };
         }
@@ -105,10 +110,17 @@ impl Locator<'_> {
             return Ok(None);
         };
         let Some(version) = versions_in(&self.files, &folder, request.version).pop() else { return Ok(None) };
-        self.package(&folder.join(&version), Request { version: Some(&version), ..request }, "cache").map(Some)
+        self.package(&folder.join(&version), Request { version: Some(&version), ..request }, None, "cache").map(Some)
     }
 
-    fn package(&self, folder: &Path, request: Request, origin: &'static str) -> Result<Library, PackageError> {
+    /// `in_use` is the group that the solution compiles against, which is not always the nearest by its name.
+    fn package(
+        &self,
+        folder: &Path,
+        request: Request,
+        in_use: Option<&str>,
+        origin: &'static str,
+    ) -> Result<Library, PackageError> {
         let groups = asset_groups(&self.files, folder, request.needs_code);
         let frameworks: Vec<_> = groups.iter().map(|(name, _)| name.clone()).collect();
         let version = request.version.unwrap_or_default().to_owned();
@@ -116,7 +128,8 @@ impl Locator<'_> {
         if groups.is_empty() {
             return Ok(library);
         }
-        let Some(chosen) = nearest_framework(request.framework, &library.frameworks) else {
+        let in_use = library.frameworks.iter().position(|name| Some(name.as_str()) == in_use);
+        let Some(chosen) = in_use.or_else(|| nearest_framework(request.framework, &library.frameworks)) else {
             let message = format!(
                 "{} has no assemblies for {}",
                 request.name,
@@ -125,12 +138,45 @@ impl Locator<'_> {
             return Err(PackageError::new("framework_not_found", message, "Give one of these as `targetFramework`.")
                 .among(library.frameworks));
         };
-        let parts = groups[chosen]
-            .1
-            .iter()
-            .map(|file| Part::read(&self.files, file, Some(folder)))
-            .collect::<Result<_, _>>()?;
-        Ok(Library { framework: Some(groups[chosen].0.clone()), parts, ..library })
+        let (mut group, mut runtime, mut other_runtimes) = (groups[chosen].clone(), None, Vec::new());
+        if request.needs_code {
+            let mut runtimes = runtimes::in_package(&self.files, folder);
+            let mut own = runtimes::of_this_machine().into_iter().filter(|runtime| runtimes.contains(runtime));
+            let framework = request.framework.unwrap_or(&group.0);
+            if let Some((name, found)) =
+                own.find_map(|it| Some((it.clone(), self.for_runtime(folder, &it, framework)?)))
+            {
+                runtimes.retain(|other| *other != name);
+                (runtime, group) = (Some(name), found);
+            }
+            other_runtimes = runtimes;
+        }
+        let parts = group.1.iter().map(|file| Part::read(&self.files, file, Some(folder))).collect::<Result<_, _>>()?;
+        Ok(Library { framework: Some(group.0), parts, runtime, other_runtimes, ..library })
+    }
+
+    /// The name and the assemblies of the nearest group in one of a package's `runtimes` folders.
+    fn for_runtime(&self, package: &Path, runtime: &str, framework: &str) -> Option<(String, Vec<PathBuf>)> {
+        let mut groups = asset_groups(&self.files, &package.join("runtimes").join(runtime), true);
+        let names: Vec<_> = groups.iter().map(|(name, _)| name.clone()).collect();
+        Some(groups.swap_remove(nearest_framework(Some(framework), &names)?))
+    }
+
+    /// Where the assemblies lie that one refers to, as far as the solution and the installed runtime have them.
+    pub(crate) fn folders_of_references(&self, assembly: &Assembly) -> Vec<PathBuf> {
+        let used = || self.compilations.iter().flat_map(|it| &it.assembly_references);
+        let file_of = |name: &str| {
+            let in_solution = used().find_map(|reference| match reference {
+                AssemblyReference::File { path, .. } if path.file_stem()?.eq_ignore_ascii_case(name) => {
+                    Some(path.clone())
+                }
+                _ => None,
+            });
+            in_solution.or_else(|| self.runtime(name, None))
+        };
+        let files = assembly.references().iter().filter_map(|name| file_of(name));
+        let folders: BTreeSet<_> = files.filter_map(|file| file.parent().map(Path::to_owned)).collect();
+        folders.into_iter().collect()
     }
 
     fn reference(&self, users: &[&Compilation], request: Request) -> Result<Option<Library>, PackageError> {
@@ -188,6 +234,14 @@ impl Locator<'_> {
             },
         )
     }
+}
+
+/// The name of the folder in a package, such as `net8.0`, whose assemblies a compilation refers to.
+fn group_in_use<'c>(user: &'c Compilation, package: &Path) -> Option<&'c str> {
+    user.assembly_references.iter().find_map(|reference| match reference {
+        AssemblyReference::File { path, .. } if path.starts_with(package) => path.parent()?.file_name()?.to_str(),
+        _ => None,
+    })
 }
 
 fn lone(part: Part, origin: &'static str) -> Library {

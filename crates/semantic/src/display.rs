@@ -1,5 +1,8 @@
 //! Types as C# spells them.
 
+use sharpsight_metadata as metadata;
+
+use crate::symbols::{MemberId, Origin};
 use crate::{Known, Model, Nullability, RefKind, Spelling, Ty, TyKind, TypeId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +14,23 @@ pub enum Qualify {
 }
 
 impl Model {
+    /// The default value of a compiled member's parameter, as C#.
+    pub fn compiled_default(&self, id: MemberId, position: usize) -> Option<String> {
+        let Origin::Imported(info) = &self.member(id).origin else { return None };
+        let (parameter, ty) = (info.parameters.get(position)?, self.signature(id).parameters.get(position)?.ty);
+        if let Some(metadata::Constant::Integer(value)) = parameter.default
+            && let Some(enumeration) = self.definition(ty).filter(|_| self.is_enum(ty))
+        {
+            let has_value = |&case: &MemberId| self.constant(case).and_then(|it| it.integer()) == Some(value);
+            let name = self.type_def(enumeration).name;
+            return Some(match self.members(enumeration).find(has_value) {
+                Some(case) => format!("{name}.{}", self.member(case).name),
+                None => format!("({name}){value}"),
+            });
+        }
+        parameter.spell_default(self.is_reference_type(ty) || self.display(ty, Qualify::Types).ends_with('?'))
+    }
+
     pub fn display(&self, ty: Ty, qualify: Qualify) -> String {
         let list = |types: &[Ty]| types.iter().map(|&t| self.display(t, qualify)).collect::<Vec<_>>().join(", ");
         let text = match self.kind(ty) {

@@ -1,6 +1,6 @@
 //! A revision of a git repository, as its differences from the working tree. Only git's read-only plumbing is run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -50,13 +50,19 @@ impl Revision {
                 [old, new, ..] if old == SUBMODULE_MODE || new == SUBMODULE_MODE => submodules.push(path),
                 [LINK_MODE, ..] => {}
                 [.., "A"] => drop(files.insert(path, None)),
-                [_, _, blob, ..] => blobs.push((path, blob)),
+                [_, _, id, ..] => blobs.push(Blob { path, name, id }),
                 _ => {}
             }
         }
-        blobs.retain(|(path, _)| view.check_root(path).is_ok());
+        blobs.retain(|blob| view.check_root(&blob.path).is_ok());
+        if blobs.iter().any(|blob| !view.is_file(&blob.path)) {
+            let left_out = repository.left_out_of_sparse_checkout()?;
+            blobs.retain(|blob| view.is_file(&blob.path) || !left_out.contains(blob.name));
+        }
+        let filtered = repository.filtered_among(&blobs)?;
+        let (filtered, plain): (Vec<_>, Vec<_>) = blobs.into_iter().partition(|blob| filtered.contains(blob.name));
         // Git also lists the files that were only touched.
-        let keep_if_different = |path: PathBuf, then: Option<Vec<u8>>| {
+        let mut keep_if_different = |path: PathBuf, then: Option<Vec<u8>>| {
             let differs = |then: &Vec<u8>| {
                 !then.starts_with(LFS_POINTER) && !view.read(&path).is_ok_and(|now| same_but_for_line_ends(then, &now))
             };
@@ -65,10 +71,38 @@ impl Revision {
                 None => files.remove(&path),
             };
         };
-        repository.read_blobs(blobs, keep_if_different).map_err(|error| GitError::Failed(error.to_string()))?;
+        for Blob { path, name, id } in filtered {
+            let as_checked_out = repository.ask_for_bytes(&["cat-file", "--filters", &format!("--path={name}"), id])?;
+            keep_if_different(path, Some(as_checked_out));
+        }
+        repository.read_blobs(plain, keep_if_different).map_err(|error| GitError::Failed(error.to_string()))?;
         files.retain(|path, then| view.check_root(path).is_ok() && (then.is_some() || view.is_file(path)));
         Ok(Self { commit, files, submodules })
     }
+
+    /// Git names a changed file by its own path. This lists it under those of `used` that are links to it instead.
+    pub fn follow_links<'p>(&mut self, view: &Vfs, used: impl Iterator<Item = &'p Path>) {
+        if self.files.is_empty() {
+            return;
+        }
+        let changed: BTreeMap<_, _> = self.files.keys().map(|path| (view.resolve(path), path.clone())).collect();
+        let (used, mut targets) = (BTreeSet::from_iter(used), BTreeSet::new());
+        for &path in &used {
+            if let Some(target) = changed.get(&view.resolve(path)).filter(|target| *target != path) {
+                self.files.insert(path.to_owned(), self.files[target].clone());
+                targets.insert(target);
+            }
+        }
+        self.files.retain(|path, _| !targets.contains(path) || used.contains(&**path));
+    }
+}
+
+/// A file as the revision has it.
+struct Blob<'a> {
+    path: PathBuf,
+    /// Its path from the top of the repository.
+    name: &'a str,
+    id: &'a str,
 }
 
 fn same_but_for_line_ends(a: &[u8], b: &[u8]) -> bool {
@@ -118,6 +152,32 @@ impl<'a> Repository<'a> {
         Ok(found.trim().to_owned())
     }
 
+    /// The files that a sparse checkout does not put on disk. They have not been deleted.
+    fn left_out_of_sparse_checkout(&self) -> Result<BTreeSet<String>, GitError> {
+        let tagged = self.ask(&["ls-files", "-z", "-t"])?;
+        Ok(tagged.split('\0').filter_map(|entry| entry.strip_prefix("S ")).map(str::to_owned).collect())
+    }
+
+    /// The files that a `filter` attribute stores in another form, as one that encrypts does. Git LFS is left out,
+    /// since its filter would download.
+    fn filtered_among(&self, blobs: &[Blob]) -> Result<BTreeSet<String>, GitError> {
+        const NAMES_PER_COMMAND: usize = 100;
+        let mut filtered = BTreeSet::new();
+        for blobs in blobs.chunks(NAMES_PER_COMMAND) {
+            let mut arguments = vec!["check-attr", "-z", "filter", "--"];
+            arguments.extend(blobs.iter().map(|blob| blob.name));
+            let answer = self.ask(&arguments)?;
+            for fields in Vec::from_iter(answer.split('\0')).chunks_exact(3) {
+                if let [name, _, filter] = *fields
+                    && !["unspecified", "unset", "lfs"].contains(&filter)
+                {
+                    filtered.insert(name.to_owned());
+                }
+            }
+        }
+        Ok(filtered)
+    }
+
     /// Git that writes nothing, fetches nothing, starts no monitor and speaks English.
     fn git(&self) -> Command {
         let mut git = Command::new("git");
@@ -131,6 +191,10 @@ impl<'a> Repository<'a> {
     }
 
     fn ask(&self, arguments: &[&str]) -> Result<String, GitError> {
+        Ok(String::from_utf8_lossy(&self.ask_for_bytes(arguments)?).into_owned())
+    }
+
+    fn ask_for_bytes(&self, arguments: &[&str]) -> Result<Vec<u8>, GitError> {
         let output = self.git().args(arguments).output().map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => GitError::NotInstalled,
             _ => GitError::Failed(error.to_string()),
@@ -138,21 +202,17 @@ impl<'a> Repository<'a> {
         if !output.status.success() {
             return Err(GitError::Failed(String::from_utf8_lossy(&output.stderr).trim().to_owned()));
         }
-        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+        Ok(output.stdout)
     }
 
     /// A blob that is too large to be source is given as none.
-    fn read_blobs(
-        &self,
-        blobs: Vec<(PathBuf, &str)>,
-        mut visit: impl FnMut(PathBuf, Option<Vec<u8>>),
-    ) -> io::Result<()> {
+    fn read_blobs(&self, blobs: Vec<Blob>, mut visit: impl FnMut(PathBuf, Option<Vec<u8>>)) -> io::Result<()> {
         let mut git = self.git();
         git.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut git = git.spawn()?;
         let (mut questions, answers) = git.stdin.take().zip(git.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         let mut answers = BufReader::new(answers);
-        let result = blobs.into_iter().try_for_each(move |(path, id)| {
+        let result = blobs.into_iter().try_for_each(move |Blob { path, id, .. }| {
             questions.write_all(format!("{id}\n").as_bytes())?;
             let mut head = String::new();
             answers.read_line(&mut head)?;

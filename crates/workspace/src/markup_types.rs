@@ -80,6 +80,7 @@ impl<'m> ModelTypes<'m> {
             "EventCallback" => Takes::Callback(argument.map(|&ty| self.spell(ty, owner))),
             "RenderFragment" => Takes::Fragment { has_context: argument.is_some() },
             "ModelExpression" => Takes::ModelExpression,
+            "Expression" if argument.is_some_and(|&ty| model.is_delegate(ty)) => Takes::Function,
             _ if model.is_delegate(ty) => Takes::Function,
             _ if model.is_enum(ty) => {
                 let cases = model.definition(ty).into_iter().flat_map(|id| model.members(id));

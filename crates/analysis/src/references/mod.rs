@@ -1,5 +1,6 @@
 //! Every use of a symbol, and of the members through which it can be reached.
 
+mod extensions;
 mod generated;
 mod target;
 #[cfg(test)]
@@ -12,6 +13,7 @@ use sharpsight_semantic::{BodySite, FileId, Role, Symbol, Usage, Use};
 use sharpsight_syntax::{Span, SyntaxError, Tree};
 use sharpsight_workspace::{BodyFacts, Control, Snapshot};
 
+pub use self::extensions::used_extensions;
 use crate::candidates::Filter;
 use crate::detail::Extent;
 use crate::entity::{Entity, EntitySet};
@@ -101,6 +103,9 @@ pub fn find_references<'s>(
     filter.is_focused = entity.kind() != "constructor";
     search(&Target::new(entity, direct_only), &filter, control)
 }
+
+/// The compiler's error for code that is past the parser's limit.
+const NESTED_TOO_DEEP: u16 = 8078;
 
 enum Finding<'s> {
     Reference(Reference<'s>),
@@ -237,6 +242,15 @@ fn lost_to_syntax_errors<'s>(
             };
             if !is_used && snapshot.is_written(file, at) && !is_declared() {
                 lost.push(Unresolved::new(snapshot, Cause::SyntaxError, file, at));
+            }
+        }
+        let is_too_deep = || {
+            let whole = sharpsight_syntax::parse(tree.text().clone(), &tree.options());
+            whole.errors().iter().any(|error| error.code == NESTED_TOO_DEEP)
+        };
+        if !lost.is_empty() && is_too_deep() {
+            for site in &mut lost {
+                site.cause = Cause::TooDeep;
             }
         }
         Ok(lost)

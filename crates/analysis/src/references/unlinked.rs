@@ -1,15 +1,18 @@
 //! Projects that may use a symbol, though no reference to its project could be followed.
 
-use sharpsight_semantic::{CompilationId, FileId};
+use sharpsight_semantic::CompilationId;
+use sharpsight_syntax::Tree;
 use sharpsight_workspace::Snapshot;
 
+use crate::candidates::occurrences;
 use crate::entity::{Entity, name_of};
 use crate::location::{inputs_of, project_of};
 use crate::scope::Scope;
 
-/// The load warnings after which a project's references may be incomplete.
-const CUTS_REFERENCES: [&str; 5] =
-    ["unsupported_condition", "unsupported_expression", "import_not_found", "reference_not_found", "target_not_run"];
+/// The load warnings after which a project's references to other projects may be incomplete. An assembly or a
+/// platform API that is absent is no such cause, since it brings no project along.
+const CUTS_REFERENCES: [&str; 4] =
+    ["unsupported_condition", "unsupported_expression", "import_not_found", "target_not_run"];
 
 /// One sentence for each such project outside `searched`.
 pub(crate) fn unlinked_users(entity: Entity, searched: &Scope) -> Vec<String> {
@@ -35,8 +38,9 @@ pub(crate) fn unlinked_users(entity: Entity, searched: &Scope) -> Vec<String> {
                 .any(|to| snapshot.solution().compilations[to.compilation.0].project == inputs_of(snapshot, id).project)
         });
         let warning = cutting_warning(snapshot, id).filter(|_| !is_below)?;
-        let spells_it = (0..model.input(id).files.len() as u32)
-            .any(|index| snapshot.outline(FileId { compilation: id, index }).may_mention(&name));
+        // A file's filter of names lets some through that the file does not have.
+        let spells = |tree: &Tree| tree.may_mention(&name) && occurrences(tree.text(), &name).next().is_some();
+        let spells_it = snapshot.files_of(id).any(|file| spells(snapshot.outline(file)));
         spells_it
             .then(|| format!("{project} spells {name}, and may lack a reference: {}", snapshot.shorten_paths(warning)))
     };

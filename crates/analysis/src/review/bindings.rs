@@ -186,7 +186,16 @@ impl<'s> Comparer<'_, 's> {
             // It moved with its type, or its type's parameters changed.
             Some((_, change)) if change.kind == ChangeKind::Removed && (change.is_implied || was.is_type()) => None,
             _ if name_of(then, was.symbol) != name_of(now, symbol) => None,
+            _ if is_same_declaration(was, Entity::new(self.after, symbol)) => None,
             _ => Some(Finding::Rebound(Rebinding { location, enclosing, was, now: Entity::new(self.after, symbol) })),
         }
     }
+}
+
+/// Whether two members of different snapshots are one declaration. Its id changes when a parameter's type moves.
+fn is_same_declaration(was: Entity, now: Entity) -> bool {
+    let written = |entity: Entity| {
+        Some((entity.location()?.file.to_owned(), entity.declaring_type()?.full_name(), entity.signature()))
+    };
+    written(was).is_some() && written(was) == written(now)
 }

@@ -29,6 +29,22 @@ impl Code {
         Ok(Self { module: Module::new(Tables::open(file.clone())?, true), file })
     }
 
+    /// The number by which other tools know a type: its table in the high byte, and its row below.
+    pub fn token_of_type(&self, index: TypeIndex) -> u32 {
+        (Table::TypeDef as u32) << 24 | self.module.types.row_of(index)
+    }
+
+    /// The same for one of a type's members.
+    pub fn token_of_member(&self, index: TypeIndex, wanted: &MemberInfo) -> Option<u32> {
+        let mut found = None;
+        super::members::for_each(&self.module, self.module.types.row_of(index), |Token(table, row), member| {
+            if member == *wanted {
+                found.get_or_insert((table as u32) << 24 | row);
+            }
+        });
+        found
+    }
+
     /// A type's methods, accessors included, then those of the types that the compiler has nested in it.
     pub fn methods(&self, index: TypeIndex) -> Vec<Method> {
         let (tables, own) = (&self.module.tables, self.module.types.row_of(index));

@@ -51,20 +51,39 @@ mod accessor {
 
 /// Fields, then properties, events and methods, each in the order of their declarations.
 pub(super) fn read(module: &Module, type_row: u32) -> Vec<MemberInfo> {
+    let mut members = Vec::new();
+    for_each(module, type_row, |_, member| members.push(member));
+    members
+}
+
+/// Visits what [`read`] gives, each with its row.
+pub(super) fn for_each(module: &Module, type_row: u32, mut visit: impl FnMut(Token, MemberInfo)) {
     let tables = &module.tables;
     let mut reader = Reader::new(module, type_row);
-    let mut members: Vec<_> = tables.run(column::TYPE_FIELDS, type_row).filter_map(|row| reader.field(row)).collect();
+    let mut offer = |table, row, member: Option<MemberInfo>| {
+        if let Some(member) = member {
+            visit(Token(table, row), member);
+        }
+    };
+    for row in tables.run(column::TYPE_FIELDS, type_row) {
+        offer(Table::Field, row, reader.field(row));
+    }
     let properties = [column::PROPERTY_MAP_OWNER, column::PROPERTY_MAP_PROPERTIES];
-    members.extend(mapped(tables, &module.property_maps, properties, type_row).filter_map(|row| reader.property(row)));
+    for row in mapped(tables, &module.property_maps, properties, type_row) {
+        offer(Table::Property, row, reader.property(row));
+    }
     let events = [column::EVENT_MAP_OWNER, column::EVENT_MAP_EVENTS];
-    members.extend(mapped(tables, &module.event_maps, events, type_row).filter_map(|row| reader.event(row)));
+    for row in mapped(tables, &module.event_maps, events, type_row) {
+        offer(Table::Event, row, reader.event(row));
+    }
     let is_listed = |row: &u32| {
         !reader.accessors.contains(row)
             && reader.is_wanted(*row)
             && !tables.text(column::METHOD_NAME, *row).starts_with(b"<")
     };
-    members.extend(tables.run(column::TYPE_METHODS, type_row).filter(is_listed).filter_map(|row| reader.method(row)));
-    members
+    for row in tables.run(column::TYPE_METHODS, type_row).filter(is_listed) {
+        offer(Table::MethodDef, row, reader.method(row));
+    }
 }
 
 fn mapped(

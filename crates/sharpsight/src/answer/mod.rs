@@ -163,9 +163,6 @@ impl<'a> Entry<'a> {
     }
 }
 
-/// In a row's text, stands for the enclosing member of the row above. A page that starts with it says which that is.
-pub const DITTO: &str = "\"";
-
 /// An entry as it reads.
 pub struct Row {
     /// The headings that it stands under, outermost first. Each is printed when it changes, and atop a page.
@@ -179,10 +176,10 @@ pub fn counted(count: usize, (one, several): (&str, &str)) -> String {
     format!("{count} {}", if count == 1 { one } else { several })
 }
 
-/// The text, cut to at most `max_bytes` with a mark where it was cut.
+/// The text, cut between words to at most `max_bytes`, with a mark where it was cut.
 pub fn clip(text: &str, max_bytes: usize) -> Cow<'_, str> {
     if text.len() <= max_bytes {
         return text.into();
     }
-    format!("{}…", &text[..text.floor_char_boundary(max_bytes.saturating_sub('…'.len_utf8()))]).into()
+    format!("{}…", &text[..sharpsight_analysis::cut_before(text, max_bytes.saturating_sub('…'.len_utf8()))]).into()
 }

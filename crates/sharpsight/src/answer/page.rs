@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Map, Value, json};
 
 use super::paging::LARGEST_INLINE_BUDGET;
-use super::{DITTO, Entry, Filters, Format, List, Output, Paging, Report, Row, clip, counted};
+use super::{Entry, Filters, Format, List, Output, Paging, Report, Row, clip, counted};
 use crate::error::ToolError;
 
 const MAX_PROJECTS_IN_HEAD: usize = 12;
@@ -185,10 +185,6 @@ impl<'a> Pager<'a> {
                 self.entries.len()
             ));
         }
-        let continued = page.rows.first().filter(|(_, row)| row.text.split("  ").nth(1) == Some(DITTO));
-        lines.extend(
-            continued.and_then(|(_, row)| row.json["enclosing"].as_str()).map(|name| format!("{DITTO} is {name}")),
-        );
         let mut open: &[String] = &[];
         for (_, row) in page.rows {
             let kept = open.iter().zip(&row.headings).take_while(|(old, new)| old == new).count();

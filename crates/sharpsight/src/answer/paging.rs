@@ -58,6 +58,11 @@ impl<'a> Paging<'a> {
         self.format == Format::Json || self.reshape.is_some()
     }
 
+    /// Whether the caller gets JSON, alone or beside the text.
+    pub fn has_json(&self) -> bool {
+        self.is_json() || self.structured
+    }
+
     pub fn fits(&self, output: &Output) -> bool {
         let json_fits = !self.structured || output.json.to_string().len() <= self.budget.bytes;
         json_fits && output.text.len() <= self.budget.bytes && output.text.lines().count() <= self.budget.lines

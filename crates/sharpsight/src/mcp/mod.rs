@@ -132,6 +132,12 @@ impl ServerHandler for Adapter {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
+        // The protocol keeps `isError` for a tool that ran.
+        if let Err(error) = self.server.registry.resolve(&request.name, &request.arguments.clone().unwrap_or_default())
+            && error.code == "unknown_tool"
+        {
+            return Err(ErrorData::invalid_params(format!("{}: {}. {}", error.code, error.message, error.hint), None));
+        }
         if let Some(question) = self.roots.before_call(&request, &context, &self.server.workspaces).await {
             return Ok(question);
         }

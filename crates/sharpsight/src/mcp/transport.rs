@@ -1,11 +1,12 @@
 //! JSON-RPC over stdio, a message a line. rmcp's own transport takes no batch, and leaves a bad line unanswered.
 
-use std::io::{BufRead, Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rmcp::RoleServer;
 use rmcp::service::{RxJsonRpcMessage, TxJsonRpcMessage};
 use rmcp::transport::Transport;
+use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
@@ -65,8 +66,8 @@ impl Outbox {
             Ok(Value::Array(items)) if !items.is_empty() => (items, true),
             Ok(single) => (vec![single], false),
             Err(error) => {
-                return write_line(&failure(&Value::Null, PARSE_ERROR, &format!("not JSON: {error}")))
-                    .map(|()| Vec::new());
+                let id = id_of(line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(line));
+                return write_line(&failure(&id, PARSE_ERROR, &format!("not JSON: {error}"))).map(|()| Vec::new());
             }
         };
         let (mut batch, mut messages) = (Batch::default(), Vec::new());
@@ -100,12 +101,10 @@ impl Outbox {
                 return Ok(());
             }
             if line.len() > MAX_REQUEST_BYTES && !line.ends_with(b"\n") {
-                input.skip_until(b'\n')?;
-                write_line(&failure(
-                    &leading_id(&line),
-                    INVALID_REQUEST,
-                    "the request is larger than the limit of 16 MiB",
-                ))?;
+                let mut rest = RestOfLine { input: &mut input, has_ended: false };
+                let id = id_of(BufReader::new(line.as_slice().chain(&mut rest)));
+                std::io::copy(&mut rest, &mut std::io::sink())?;
+                write_line(&failure(&id, INVALID_REQUEST, "the request is larger than the limit of 16 MiB"))?;
             } else if !line.trim_ascii().is_empty() {
                 self.admit(&line)?.into_iter().try_for_each(|message| {
                     messages.blocking_send(message).map_err(|_| std::io::ErrorKind::BrokenPipe)
@@ -121,11 +120,53 @@ impl Batch {
     }
 }
 
-/// The id of a message that was not read to its end, if it comes before the parameters.
-fn leading_id(start: &[u8]) -> Value {
-    let text = String::from_utf8_lossy(&start[..start.len().min(200)]);
-    let head = text.split("\"params\"").next().unwrap_or_default().trim_end().trim_end_matches(',');
-    serde_json::from_str::<Value>(&format!("{head}}}")).map(|head| head["id"].clone()).unwrap_or_default()
+/// The id of a message that cannot be taken, so that its client does not wait for an answer. The other fields are
+/// skipped unread, and may be of any size or hold half of a surrogate pair.
+fn id_of(message: impl Read) -> Value {
+    struct FindId<'a>(&'a mut Value);
+
+    impl<'de> Visitor<'de> for FindId<'_> {
+        type Value = ();
+
+        fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+            formatter.write_str("a request")
+        }
+
+        fn visit_map<M: MapAccess<'de>>(self, mut fields: M) -> Result<(), M::Error> {
+            while let Some(name) = fields.next_key::<String>()? {
+                if name == "id" {
+                    *self.0 = fields.next_value()?;
+                    break;
+                }
+                fields.next_value::<IgnoredAny>()?;
+            }
+            Ok(())
+        }
+    }
+
+    // What is wrong after the id does not matter here.
+    let mut id = Value::Null;
+    drop(serde_json::Deserializer::from_reader(message).deserialize_map(FindId(&mut id)));
+    id
+}
+
+/// Reads up to and with the next line end.
+struct RestOfLine<R> {
+    input: R,
+    has_ended: bool,
+}
+
+impl<R: BufRead> Read for RestOfLine<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        if self.has_ended {
+            return Ok(0);
+        }
+        let mut part = Vec::new();
+        let length = self.input.by_ref().take(buffer.len() as u64).read_until(b'\n', &mut part)?;
+        buffer[..length].copy_from_slice(&part);
+        self.has_ended = part.ends_with(b"\n");
+        Ok(length)
+    }
 }
 
 fn failure(id: &Value, code: i32, message: &str) -> Value {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use sharpsight_analysis::patch::{Request, diff_hunks, find_matches, nearest_lines, replace_declaration};
-use sharpsight_analysis::{Lines, new_errors};
+use sharpsight_analysis::{Lines, WHOLE_LINE_BYTES, new_errors};
 use sharpsight_syntax::{LineIndex, Span};
 use sharpsight_vfs::path;
 use sharpsight_workspace::write::{self, FileEdit, Replacement, replaced};
@@ -15,7 +15,6 @@ use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
 use crate::server::Call;
 
-const MAX_LINE_BYTES: usize = 200;
 /// How often a patch is worked out again when another process has changed its file in the meantime.
 const MAX_ATTEMPTS: usize = 4;
 
@@ -102,7 +101,7 @@ fn attempt(call: &Call) -> Result<Output, ToolError> {
     report.lists.push(diagnostics::list("newErrors", ("new error", "new errors"), errors.found.iter()));
     diagnostics::add_doubts(&mut report, &errors);
     let hunks = diff_hunks(&file.text, &new_text).into_iter().map(|hunk| {
-        let text = hunk.lines().map(|line| clip(line, MAX_LINE_BYTES)).collect::<Vec<_>>().join("\n");
+        let text = hunk.lines().map(|line| clip(line, WHOLE_LINE_BYTES)).collect::<Vec<_>>().join("\n");
         Entry::new(Origin::default(), move || Row { headings: Vec::new(), text: text.clone(), json: json!(text) })
     });
     report.lists.push(List::new("diff", ("hunk", "hunks"), hunks));
@@ -169,7 +168,7 @@ fn no_match(file: &TextFile, old: &str) -> ToolError {
         return ToolError::new("no_match", message, "Read the file again.");
     };
     let candidates =
-        (first..).zip(lines).map(|(number, line)| format!("{number}:{}", clip(line, MAX_LINE_BYTES))).collect();
+        (first..).zip(lines).map(|(number, line)| format!("{number}:{}", clip(line, WHOLE_LINE_BYTES))).collect();
     ToolError { candidates, ..ToolError::new("no_match", message, "The nearest text is:") }
 }
 
@@ -189,7 +188,7 @@ fn lines_at(file: &TextFile, spans: &[Span]) -> Vec<String> {
     let lines = LineIndex::new(file.text.clone());
     let describe = |span: &Span| {
         let line = lines.line(span.start);
-        format!("{line}:{}", clip(&file.text[lines.line_span(line).unwrap_or_default().range()], MAX_LINE_BYTES))
+        format!("{line}:{}", clip(&file.text[lines.line_span(line).unwrap_or_default().range()], WHOLE_LINE_BYTES))
     };
     spans.iter().map(describe).collect()
 }

@@ -1,27 +1,39 @@
 //! `decompile`: the code of a compiled type or member.
 
-use sharpsight_analysis::select;
-use sharpsight_packages::{Form, Request, decompile};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
 
+use sharpsight_analysis::select;
+use sharpsight_dotnet::Ilspy;
+use sharpsight_packages::{Form, Library, Request, decompile};
+
+use super::jobs::Job;
 use super::{files, inspect_package, libraries, parts};
 use crate::answer::{Output, Report};
 use crate::error::ToolError;
 use crate::registry::{Argument, Kind, Tool, Writes, shared};
 use crate::server::Call;
 
+const DECOMPILER_TIMEOUT: Duration = Duration::from_secs(40);
+
 pub const TOOL: Tool = Tool {
     name: "decompile",
     title: "Decompile",
-    description: "The code of a compiled type or member, where grep has no source: the original if a PDB embeds it, else C# declarations with IL. \
+    description: "The code of a compiled type or member, where grep has no source: the original if a PDB embeds it, else C# from ilspycmd, else IL. \
         May download a package from the solution's feeds.",
     core: false,
     effects: inspect_package::EFFECTS,
     arguments: &[
         shared::SYMBOL,
-        &[Argument {
-            writes: Writes::IfAllowed,
-            ..Argument::new("assembly", Kind::Text, "Exact name or path, if the solution does not use it")
-        }],
+        &[
+            Argument {
+                writes: Writes::IfAllowed,
+                ..Argument::new("assembly", Kind::Text, "Exact name or path, if the solution does not use it")
+            },
+            Argument::new("version", Kind::Text, "Default: the solution's").unlisted(),
+            Argument::new("targetFramework", Kind::Text, "Default: the solution's").unlisted(),
+        ],
         shared::ANSWER,
     ],
     fields: &[("assembly", "string"), ("form", "string"), ("lines", "array")],
@@ -47,11 +59,23 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         None => (named.unwrap_or_default().trim(), written.to_owned()),
     };
     let locator = libraries::locator(call, snapshot)?;
-    let library = libraries::find(call, snapshot, &locator, Request { name, needs_code: true, ..Request::default() })?;
-    let code = decompile(&locator, &library, &symbol)?;
+    let text = |name| call.arguments.text(name).map(str::trim);
+    let request = Request { name, version: text("version"), framework: text("targetFramework"), needs_code: true };
+    let found = libraries::find(call, snapshot, &locator, request)?;
+    let ilspy = Ilspy::find(locator.installation).map(Arc::new);
+    let run_ilspy = |file: &Path, token, references: &[PathBuf]| {
+        let (ilspy, file, references) = (ilspy.clone()?, file.to_owned(), references.to_vec());
+        let job = Job::start(DECOMPILER_TIMEOUT, move |supervisor| {
+            Ok(ilspy.decompile(&file, token, &references, supervisor))
+        });
+        job.finish(call.control).map_err(|error| error.message)?.clone()
+    };
+    let code = decompile(&locator, &found.library, &symbol, &run_ilspy)?;
+    call.control.check()?;
     let (form, meaning) = match code.form {
         Form::Source => ("source", "original source, from its PDB"),
-        Form::Il => ("il", "declarations with IL; no PDB embeds its source"),
+        Form::CSharp => ("csharp", "decompiled by ILSpy"),
+        Form::Il => ("il", "declarations with IL"),
         Form::Declarations => ("declarations", "declarations alone: only a reference assembly was found"),
     };
     let mut report = Report {
@@ -61,5 +85,12 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     };
     report.set("assembly", code.assembly.as_str());
     report.set("form", form);
+    report.notes.extend(code.obstacle.clone());
+    let Library { runtime, other_runtimes, .. } = &found.library;
+    report.notes.extend(runtime.as_ref().map(|own| format!("this is the code in runtimes/{own}, which runs here")));
+    if !other_runtimes.is_empty() {
+        report.notes.push(format!("other systems run other code, from runtimes/: {}", other_runtimes.join(", ")));
+    }
+    report.set("notes", report.notes.clone());
     call.answer_without_solution(report, &files::version(code.lines.iter().map(String::as_str)))
 }

@@ -1,20 +1,21 @@
 //! `find_references`: every use of a symbol.
 
 use serde_json::json;
-use sharpsight_analysis::{Reference, ReferenceKind, find_references, reflection_scans};
+use sharpsight_analysis::{Entity, Reference, ReferenceKind, find_references, reflection_scans, used_extensions};
 
 use super::parts;
-use crate::answer::{Entry, List, Output, Row};
+use crate::answer::{Entry, List, Output, Report, Row};
 use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
 use crate::server::Call;
 
 const MAX_NAMED_SCANS: usize = 3;
+const MAX_NAMED_EXTENSIONS: usize = 2;
 
 pub const TOOL: Tool = Tool {
     name: "find_references",
     title: "Find references",
-    description: "Every use of a symbol, with its kind and enclosing member (\" repeats the one above), and whether the list is complete. Unlike grep it \
+    description: "Every use of a symbol, with its kind and enclosing member, and whether the list is complete. Unlike grep it \
         tells overloads and same-named members apart, and finds uses through interfaces and overrides (marked via) and \
         unspelled ones such as foreach or new().",
     core: true,
@@ -59,16 +60,23 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         report.notes.push(format!("a reflection scan may load it: {}", parts::some_of(&scans, MAX_NAMED_SCANS)));
         report.set("reflectionScans", &scans[..scans.len().min(MAX_NAMED_SCANS)]);
     }
-    let entries = parts::with_previous(wanted.iter().copied())
-        .map(|(found, above)| Entry::new(parts::origin(Some(found.location)), move || row_below(above, found)));
+    note_extension_uses(&mut report, entity, call)?;
+    let entries = wanted.iter().map(|&found| Entry::new(parts::origin(Some(found.location)), move || row(found)));
     let list = List::new("references", ("reference", "references"), entries);
     report.lists.push(list.counting_files().after_hiding("kinds", references.found.len() - wanted.len()));
     parts::add_blindness(&mut report, &references.blindness);
     call.answer(&opened, report)
 }
 
-pub(super) fn row(reference: &Reference) -> Row {
-    row_below(None, reference)
+/// Without this, a class whose extension methods are called everywhere would seem safe to delete.
+fn note_extension_uses(report: &mut Report, entity: Entity, call: &Call) -> Result<(), ToolError> {
+    let used = used_extensions(entity, MAX_NAMED_EXTENSIONS, call.control)?;
+    if !used.is_empty() {
+        let names: Vec<_> = used.iter().map(|(member, at)| format!("{} at {at}", member.selector())).collect();
+        report.notes.push(format!("not listed: uses of its extension members, such as {}", names.join(", ")));
+        report.set("usedExtensions", used.iter().map(|(member, _)| member.selector()).collect::<Vec<_>>());
+    }
+    Ok(())
 }
 
 /// The enclosing member; just its type where the line declares the member, and so shows its name.
@@ -81,8 +89,7 @@ fn label(reference: &Reference) -> Option<String> {
     Some(enclosing.declaring_type().filter(|_| is_declared_here).unwrap_or(enclosing).selector())
 }
 
-fn row_below(above: Option<&Reference>, reference: &Reference) -> Row {
-    let above = above.filter(|above| above.location.file == reference.location.file);
+pub(super) fn row(reference: &Reference) -> Row {
     let (enclosing, source) = (reference.enclosing.map(|entity| entity.selector()), reference.location.snippet());
     let fields = json!({
         "kind": reference.kind.name(),
@@ -93,11 +100,7 @@ fn row_below(above: Option<&Reference>, reference: &Reference) -> Row {
     });
     Row {
         headings: vec![reference.location.file.to_owned()],
-        text: parts::columns([
-            Some(parts::reference_marks(reference)),
-            parts::or_ditto(reference, above, label),
-            Some(reference.location.brief_snippet()),
-        ]),
+        text: parts::columns([Some(parts::reference_marks(reference)), label(reference), Some(source)]),
         json: parts::placed(Some(reference.location), fields),
     }
 }

@@ -92,7 +92,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     };
     let opened = libraries::open(call)?;
     let snapshot = opened.as_ref().map(|it| &*it.snapshot);
-    let library = libraries::find(call, snapshot, &libraries::locator(call, snapshot)?, request)?;
+    let library = libraries::find(call, snapshot, &libraries::locator(call, snapshot)?, request)?.library;
     let types: Vec<_> = library.parts.iter().flat_map(|part| list(&part.assembly, &filter)).collect();
     let mut report = describe(&library, needs_code);
     report.set("typeCount", types.len());

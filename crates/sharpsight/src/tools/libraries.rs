@@ -1,5 +1,6 @@
 //! Finds the package or assembly that a call names, with or without a solution.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use sharpsight_analysis::Scope;
@@ -8,6 +9,7 @@ use sharpsight_packages::{Library, Locator, Request};
 use sharpsight_project::{LoadOptions, package_cache};
 use sharpsight_vfs::path;
 use sharpsight_workspace::{Opened, Snapshot};
+use tempfile::TempDir;
 
 use super::jobs::Job;
 use crate::error::ToolError;
@@ -34,12 +36,20 @@ pub fn locator<'s>(call: &Call, snapshot: Option<&'s Snapshot>) -> Result<Locato
     Ok(Locator { files, compilations, cache, installation: solution.and_then(|it| it.packs_folder.as_ref()?.parent()) })
 }
 
-pub fn find(
-    call: &Call,
-    snapshot: Option<&Snapshot>,
-    locator: &Locator,
-    request: Request,
-) -> Result<Library, ToolError> {
+/// A library, whose files last as long as this does.
+pub struct Found {
+    pub library: Library,
+    /// The restore that fetched it into a temporary folder, if one did.
+    _restore: Option<Arc<Job<TempDir>>>,
+}
+
+impl From<Library> for Found {
+    fn from(library: Library) -> Self {
+        Self { library, _restore: None }
+    }
+}
+
+pub fn find(call: &Call, snapshot: Option<&Snapshot>, locator: &Locator, request: Request) -> Result<Found, ToolError> {
     let solution = snapshot.map(Snapshot::solution);
     let file = path::join(solution.map_or(call.workspaces().start(), |it| &it.directory), request.name);
     let is_file_name = path::has_extension(&file, "dll") || path::has_extension(&file, "exe");
@@ -48,7 +58,7 @@ pub fn find(
         if call.workspaces().files().root().is_some() || !locator.knows(&file) {
             inside?;
         }
-        return Ok(locator.file(&file, "file")?);
+        return Ok(locator.file(&file, "file")?.into());
     }
     let request = Request {
         name: if is_file_name { &request.name[..request.name.len() - ".dll".len()] } else { request.name },
@@ -64,7 +74,7 @@ pub fn find(
         ));
     }
     if let Some(library) = locator.find(request)? {
-        return Ok(library);
+        return Ok(library.into());
     }
     let absent = |hint| {
         ToolError::new(
@@ -88,6 +98,6 @@ pub fn find(
     let restored =
         Locator { files: locator.files.fresh(), compilations: Vec::new(), cache, installation: None }.find(request)?;
     restored
-        .map(|library| Library { origin: "temporary restore", ..library })
+        .map(|library| Found { library: Library { origin: "temporary restore", ..library }, _restore: Some(job) })
         .ok_or_else(|| absent("The restore gave another version."))
 }

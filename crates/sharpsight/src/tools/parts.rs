@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use sharpsight_analysis::{Blindness, Cause, Entity, Implementation, Location, Reference, Unresolved};
 use sharpsight_workspace::Opened;
 
-use crate::answer::{DITTO, Entry, Format, List, Origin, Report, Row};
+use crate::answer::{Entry, Format, List, Origin, Report, Row};
 use crate::error::ToolError;
 use crate::server::Call;
 
@@ -94,16 +94,6 @@ pub fn reference_marks(reference: &Reference) -> String {
     format!("{}:{} {}{implicit}{via}", reference.location.line, reference.location.column, reference.kind.name())
 }
 
-pub fn with_previous<T: Copy>(items: impl Iterator<Item = T>) -> impl Iterator<Item = (T, Option<T>)> {
-    items.scan(None, |previous, item| Some((item, previous.replace(item))))
-}
-
-/// A row's label, unless the row above has the same.
-pub fn or_ditto<T>(row: T, above: Option<T>, label: impl Fn(T) -> Option<String>) -> Option<String> {
-    let own = label(row)?;
-    Some(if above.and_then(label).is_some_and(|above| above == own) { DITTO.to_owned() } else { own })
-}
-
 /// Parts of a line, with two spaces between.
 pub fn columns(parts: impl IntoIterator<Item = Option<String>>) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join("  ")
@@ -157,23 +147,20 @@ pub fn add_blindness<'s>(report: &mut Report<'s>, blindness: &'s Blindness) {
         report.digest.extend(groups.clone().map(line));
         report.set("unresolvedCauses", groups.map(json).collect::<Value>());
     }
-    let entry = move |(site, above): (&'s Unresolved, Option<&'s Unresolved>)| {
+    let entry = move |site: &'s Unresolved| {
         Entry::new(origin(Some(site.location)), move || {
             let (at, (code, cause, _)) = (site.location, site.cause.describe());
             let (enclosing, source) = (site.enclosing.map(|entity| entity.selector()), at.snippet());
-            let above = above.filter(|above| (above.cause, above.location.file) == (site.cause, at.file));
-            let label = or_ditto(site, above, |site| site.enclosing.map(|entity| entity.selector()));
             Row {
                 headings: vec![format!("unresolved, {cause}: {}", fix_of(site.cause)), at.file.to_owned()],
                 json: placed(Some(at), json!({"cause": code, "enclosing": enclosing, "source": source})),
-                text: columns([Some(format!("{}:{}", at.line, at.column)), label, Some(at.brief_snippet())]),
+                text: columns([Some(format!("{}:{}", at.line, at.column)), enclosing, Some(source)]),
             }
         })
     };
-    report.lists.push(
-        List::new("unresolved", ("unresolved", "unresolved"), with_previous(blindness.sites.iter()).map(entry))
-            .of_doubts(),
-    );
+    report
+        .lists
+        .push(List::new("unresolved", ("unresolved", "unresolved"), blindness.sites.iter().map(entry)).of_doubts());
 }
 
 /// Marks a result that was told without its framework's package.

@@ -52,8 +52,9 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let after = &*opened.snapshot;
     let base = call.arguments.text("base").map_or("HEAD", str::trim);
     call.control.report("Reading the revision");
-    let revision =
+    let mut revision =
         Revision::read(&after.disk(), &after.solution().directory, base).map_err(|error| failure(error, base))?;
+    revision.follow_links(&after.disk(), after.files().iter().chain(after.markup()).map(|file| &*file.path));
     let edits = review::edits_back_to(after, &revision);
     let before = if edits.is_empty() { opened.snapshot.clone() } else { after.with_edits(&edits, call.control)? };
     let review = review::review(&before, after, call.control)?;
@@ -66,10 +67,14 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let mut report = Report { head: vec![format!("working tree against {base} ({commit})")], ..Report::default() };
     report.set("base", base);
     report.set("commit", revision.commit.as_str());
-    let errors = diagnostics::list("newErrors", ("new error", "new errors"), review.errors.found.iter());
+    let (errors, mut left_behind) = errors_with_old_targets(&review);
+    // In JSON each list is whole by itself. Text gives a site once.
+    if call.paging().has_json() {
+        left_behind = review.left_behind.iter().collect();
+    }
     report.lists.push(errors.under("new errors"));
     diagnostics::add_doubts(&mut report, &review.errors);
-    add_findings(&mut report, &review);
+    add_findings(&mut report, &review, left_behind);
     let regressions = comparison.regressions().map(compare_snapshots::entry);
     report.lists.push(
         List::new("complexityRegressions", ("complexity regression", "complexity regressions"), regressions)
@@ -118,8 +123,27 @@ fn failure(error: GitError, base: &str) -> ToolError {
     }
 }
 
-fn add_findings<'s>(report: &mut Report<'s>, review: &'s Review) {
-    let left_behind = review.left_behind.iter().map(|site| entry(Some(site.location), move || straggler(site)));
+/// The new errors, each with what its line was bound to before. Also gives the uses left behind that have no error.
+fn errors_with_old_targets<'s>(review: &'s Review) -> (List<'s>, Vec<&'s Straggler<'s>>) {
+    let (mut entries, mut left_behind) = (Vec::new(), Vec::from_iter(&review.left_behind));
+    for error in &review.errors.found {
+        let is_on_line = |site: &&Straggler| (site.location.file, site.location.line) == (&error.file, error.line);
+        let site = left_behind.iter().position(is_on_line).map(|position| left_behind.remove(position));
+        entries.push(Entry::new(diagnostics::origin(error), move || {
+            let mut row = diagnostics::row(error);
+            if let Some(site) = site {
+                let was = format!("{}; was {}", row.text, site.was.listed_name());
+                row.text = parts::columns([Some(was), Some(site.location.snippet())]);
+                row.json["was"] = json!(site.was.id());
+            }
+            row
+        }));
+    }
+    (List::new("newErrors", ("new error", "new errors"), entries.into_iter()).counting_files(), left_behind)
+}
+
+fn add_findings<'s>(report: &mut Report<'s>, review: &'s Review, left_behind: Vec<&'s Straggler>) {
+    let left_behind = left_behind.into_iter().map(|site| entry(Some(site.location), move || straggler(site)));
     let rebound = review.rebound.iter().map(|site| entry(Some(site.location), move || rebinding(site)));
     let breaks = review.api_breaks.iter().map(|found| entry(found.location, move || api_break(found)));
     let members = review.changes.iter().map(|it| (it.location, entry(Some(it.location), move || change(it))));

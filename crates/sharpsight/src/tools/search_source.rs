@@ -1,15 +1,13 @@
 //! `search_source`: text and regex matches, each with its enclosing symbol.
 
 use serde_json::{Value, json};
-use sharpsight_analysis::{Scope, TextMatch, TextPattern, search_text};
+use sharpsight_analysis::{Scope, TextMatch, TextPattern, WHOLE_LINE_BYTES, search_text};
 
 use super::parts;
-use crate::answer::{Entry, List, Output, Report, Row, clip};
+use crate::answer::{Entry, List, Origin, Output, Report, Row, clip};
 use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
 use crate::server::Call;
-
-const MAX_CONTEXT_BYTES: usize = 120;
 
 pub const TOOL: Tool = Tool {
     name: "search_source",
@@ -54,13 +52,21 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let list = List::new("matches", ("matching line", "matching lines"), entries).counting_files();
     let mut report = Report { lists: vec![list.after_hiding("includeGenerated", hidden)], ..Report::default() };
     parts::add_gaps(&mut report, &matches.gaps);
+    let mut searched = opened.snapshot.files().iter().chain(opened.snapshot.markup());
+    if !searched.any(|file| call.filters.keeps(Origin { file: &file.relative_path, ..Origin::default() })) {
+        report.notes.push("`fileFilter` keeps no C# or markup file, and other files are not searched".to_owned());
+        report.set("notSearched", true);
+        report.complete = Some(false);
+    } else if shown.is_empty() {
+        report.notes.push("only C# and markup files are searched".to_owned());
+    }
     call.answer(&opened, report)
 }
 
 fn row(found: &TextMatch) -> Row {
     let (at, source) = (found.location, found.location.snippet());
     let enclosing = found.enclosing().map(|entity| entity.selector());
-    let context = || found.context.iter().map(|&(line, text)| (line, clip(text.trim(), MAX_CONTEXT_BYTES)));
+    let context = || found.context.iter().map(|&(line, text)| (line, clip(text.trim(), WHOLE_LINE_BYTES)));
     let context_json: Value = context().map(|(line, text)| json!({"line": line, "source": text})).collect();
     let fields = json!({
         "endLine": found.end.line,

@@ -34,4 +34,5 @@ mod system;
 mod test_targets;
 mod toolchain;
 mod unspelled;
+mod verdicts;
 mod with_sdk;

@@ -87,3 +87,20 @@ fn with_sdk_a_package_is_read_from_a_temporary_restore_and_from_the_cache() {
         &["package_not_found", "NU1102"],
     );
 }
+
+#[test]
+#[ignore = "needs the .NET SDK"]
+fn with_sdk_the_code_that_runs_on_this_system_is_shown() {
+    let checkout = Checkout::empty().with_sdk();
+    let package = ".packages/ports/1.0.0";
+    checkout.write("Ports/Ports.csproj", project("").replace("net8.0", "net10.0"));
+    let system = if cfg!(windows) { "win" } else { "unix" };
+    for (folder, text) in [("lib".to_owned(), "a stub"), (format!("runtimes/{system}/lib"), "opened")] {
+        checkout.write("Ports/Port.cs", format!("public class Port {{ public string Open() => \"{text}\"; }}"));
+        checkout.dotnet(&["build", "Ports", "--output", &format!("{package}/{folder}/net10.0")]);
+    }
+    checkout.write(&format!("{package}/runtimes/browser/lib/net10.0/_._"), "");
+    let answer =
+        checkout.call_json("decompile", json!({"assembly": "Ports", "version": "1.0.0", "symbol": "Port.Open"}));
+    assert_has(&answer.to_string(), &["opened", &format!("runtimes/{system}"), "runtimes/: browser"]);
+}

@@ -144,13 +144,9 @@ fn a_summary_has_only_totals_and_counts() {
 }
 
 #[test]
-fn a_member_is_named_once_for_its_rows_and_again_atop_a_page() {
+fn each_row_names_its_member_or_the_type_that_declares_it() {
     let checkout = Checkout::of("class A { }\nclass B { A a;\nvoid M() {\nA x;\nA y; } }");
-    let whole = checkout.call("find_references", json!({"symbol": "A"}));
-    assert!(
-        whole.ends_with("2:11 type  B  class B { A a;\n  4:1 type  B.M  A x;\n  5:1 type  \"  A y; } }"),
-        "{whole}"
-    );
-    let last = checkout.call("find_references", json!({"symbol": "A", "offset": 2}));
-    assert!(last.contains("\n\" is B.M\n"), "{last}");
+    let answer = checkout.call("find_references", json!({"symbol": "A"}));
+    let rows: Vec<_> = answer.lines().skip(3).collect();
+    assert_eq!(rows, ["  2:11 type  B  class B { A a;", "  4:1 type  B.M  A x;", "  5:1 type  B.M  A y; } }"]);
 }

@@ -101,8 +101,12 @@ fn the_set_of_tools_can_be_chosen() {
     assert!(!tool_names(&mut checkout.serve(&["--tools", "core"])).contains(&"reload_workspace".to_owned()));
     let mut client = checkout.serve(&["--tools", "find_callers,find_symbols", "--read-only"]);
     assert_eq!(tool_names(&mut client), ["find_symbols", "find_callers"]);
-    assert_has(&client.error("find_references", add()), &["unknown_tool", "--tools"]);
-    assert_has(&client.error("find_caller", add()), &["unknown_tool", "`find_callers`"]);
+    for (tool, hint) in [("find_references", "--tools"), ("find_caller", "`find_callers`")] {
+        client.send("tools/call", json!({"name": tool, "arguments": add()}));
+        let error = &client.response()["error"];
+        assert_eq!(error["code"], -32602);
+        assert_has(error["message"].as_str().unwrap(), &["unknown_tool", hint]);
+    }
 }
 
 #[test]
@@ -267,4 +271,17 @@ fn a_request_is_taken_up_to_its_limit_and_refused_past_it() {
         let response = client.response();
         assert_eq!((&response["id"], response["error"].is_object()), (&json!("big"), is_refused));
     }
+}
+
+#[test]
+fn a_request_that_cannot_be_read_is_answered_under_its_id() {
+    let checkout = Checkout::shop();
+    let mut client = checkout.serve(&[]);
+    for (id, pattern, code) in [(71, "x".repeat(17 << 20), -32600), (72, r"x\ud83d".to_owned(), -32700)] {
+        let params = format!(r#"{{"name": "search_source", "arguments": {{"id": 1, "pattern": "{pattern}"}}}}"#);
+        client.send_line(&format!(r#"{{"method": "tools/call", "params": {params}, "jsonrpc": "2.0", "id": {id}}}"#));
+        let response = client.response();
+        assert_eq!((&response["id"], &response["error"]["code"]), (&json!(id), &json!(code)));
+    }
+    assert_eq!(client.call_json("find_references", add())["total"], 4);
 }

@@ -265,3 +265,54 @@ fn a_loop_inside_a_loop_is_a_complexity_regression() {
     let checkout = changed(before, &before.replace("it == 1", "System.Array.IndexOf(other, it) > 0"));
     assert_eq!(rows(&checkout, "complexityRegressions", ["before", "after"]), ["O(n) O(n · m)"]);
 }
+
+#[test]
+fn a_broken_call_has_one_row_with_its_code_its_old_target_and_its_line() {
+    let checkout = Checkout::of("public class Store { public void Load(int id) { } }");
+    checkout.write("Page.cs", "class Page { void Show(Store store) => store.Load(1); }");
+    let checkout = committed(checkout);
+    replace(&checkout, "Code.cs", "int id", "int id, bool deep");
+    let answer = review(&checkout);
+    let rows: Vec<_> = answer.lines().filter(|line| line.contains("1:46")).collect();
+    assert_eq!(rows.len(), 1, "{answer}");
+    assert_has(rows[0], &["CS7036", "was Store.Load(int)", "=> store.Load(1); }"]);
+}
+
+#[test]
+fn a_call_is_not_rebound_when_only_a_parameters_type_has_moved() {
+    let checkout = Checkout::of("global using Old;\nnamespace Old { public class Label { } }");
+    checkout.write("Printer.cs", "public static class Printer { public static void Print(Label label) { } }");
+    checkout.write("Shop.cs", "class Shop { void Run() => Printer.Print(null); }");
+    let checkout = committed(checkout);
+    replace(&checkout, "Code.cs", "Old", "Fresh");
+    assert_eq!(checkout.call_json("review_changes", json!({}))["rebound"], json!([]));
+}
+
+#[test]
+fn a_file_that_a_sparse_checkout_leaves_out_is_not_removed() {
+    let checkout = Checkout::of("public class A { }");
+    checkout.write("Far/Report.cs", "public class Report { }");
+    let checkout = committed(checkout);
+    checkout.write("Far/Report.cs", "public class Report { public void Save() { } }");
+    git(&checkout, &["commit", "--all", "--message", "Second"]);
+    git(&checkout, &["sparse-checkout", "set", "Near"]);
+    assert_eq!(checkout.call_json("review_changes", json!({"base": "HEAD~1"}))["changes"], json!([]));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_is_compared_as_it_is_checked_out_and_through_its_link() {
+    let checkout = Checkout::empty();
+    checkout.write("App/App.csproj", crate::harness::project(""));
+    checkout.write("Shared/Tax.cs", "public class Tax { public void Add() { } public void Keep() { } }");
+    checkout.write(".gitattributes", "Shared/Tax.cs filter=turn\n");
+    std::os::unix::fs::symlink("../Shared/Tax.cs", checkout.path("App/Tax.cs")).unwrap();
+    git(&checkout, &["init"]);
+    for direction in ["filter.turn.clean", "filter.turn.smudge"] {
+        git(&checkout, &["config", direction, "tr a-z n-za-m"]);
+    }
+    let checkout = committed(checkout);
+    replace(&checkout, "Shared/Tax.cs", "public void Add() { } ", "");
+    let changes = &checkout.call_json("review_changes", json!({}))["changes"];
+    assert_eq!((changes.as_array().unwrap().len(), &changes[0]["id"]), (1, &json!("M:Tax.Add")));
+}

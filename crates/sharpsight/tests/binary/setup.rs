@@ -228,3 +228,14 @@ fn the_doctor_says_what_is_missing_and_how_to_mend_it() {
     );
     assert_eq!((found.code, Checkout::empty().run(&["doctor"]).code), (0, 1));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_user_wide_entry_names_the_link_that_outlasts_an_update() {
+    let checkout = Checkout::of("");
+    std::os::unix::fs::symlink(PROGRAM, checkout.path("sharpsight")).unwrap();
+    let mut command = std::process::Command::new("sharpsight");
+    command.args(["setup", "codex"]).envs(["PATH", "HOME", "CODEX_HOME"].map(|name| (name, checkout.root())));
+    let printed = String::from_utf8(command.output().unwrap().stdout).unwrap();
+    assert_eq!(command_line(&checkout, &printed), "<checkout>/sharpsight");
+}

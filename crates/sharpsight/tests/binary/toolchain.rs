@@ -26,7 +26,8 @@ fn with_no_sdk_they_say_what_to_install_and_auto_is_quick() {
     assert_eq!(client.call_json("get_diagnostics", json!({"mode": "auto"}))["mode"], "quick");
     assert_has(&client.error("run_dotnet_build", json!({"job": "7"})), &["job_not_found"]);
     let mut client = checkout.serve(&["--read-only"]);
-    assert_has(&client.error("run_dotnet_build", json!({})), &["--read-only"]);
+    client.send("tools/call", json!({"name": "run_dotnet_build"}));
+    assert_has(&client.response()["error"].to_string(), &["unknown_tool", "--read-only"]);
     assert_has(&client.error("get_diagnostics", json!({"mode": "compiler"})), &["read_only"]);
 }
 

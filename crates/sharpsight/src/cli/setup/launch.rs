@@ -1,5 +1,7 @@
 //! An entry's command line, as the words that start the server and the flags that it gets.
 
+use std::path::PathBuf;
+
 use super::NAME;
 use super::client::Client;
 use super::flags::Flags;
@@ -86,8 +88,18 @@ impl Start {
     }
 }
 
+/// The path by which this program was started. Installers link a lasting name to a folder that is named for the
+/// version, and that the next update removes.
 fn own_path() -> Result<String, String> {
-    std::env::current_exe().map(|path| path.display().to_string()).map_err(|error| error.to_string())
+    let running = std::env::current_exe().map_err(|error| error.to_string())?;
+    let started_as = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    let on_path = std::env::split_paths(&folders).map(|folder| folder.join(&started_as));
+    let mut names = on_path.chain(std::path::absolute(&started_as));
+    let is_this_program =
+        |name: &PathBuf| name.is_absolute() && name.canonicalize().ok() == running.canonicalize().ok();
+    let link = names.find(is_this_program).filter(|name| name.is_symlink());
+    Ok(link.unwrap_or(running).display().to_string())
 }
 
 fn is_server(program: &str) -> bool {
