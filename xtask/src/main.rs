@@ -35,6 +35,8 @@ cargo xtask quick time SOLUTION    time them against `dotnet build`, after an ed
 cargo xtask measure TASK SOLUTION  measure a tool, through the binary that SHARPSIGHT_BINARY names or a release build
     references [COUNT]             find_references against Roslyn's, on symbols of every kind
     renames [COUNT [SEED]]         random renames, judged by Roslyn and undone
+    compiler [PROJECT...]          compiler mode's diagnostics against those of `dotnet build`. It builds in place:
+                                   give it a restored copy, and projects by name or by the path of their file
     tokens [SYMBOL...]             the size of inspect_file's and find_references' answers
     seeded-dead-code [COUNT [SEED]]
                                    how much planted dead code is found

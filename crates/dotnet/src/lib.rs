@@ -12,7 +12,7 @@ mod sdk;
 mod test_run;
 mod trx;
 
-pub use build::{Build, BuildOptions, build};
+pub use build::{Build, BuildOptions, build, solution_properties};
 pub use compiler::{Compiled, CompilerRequest, compile};
 pub use messages::Message;
 pub use process::{Ending, Supervisor, shut_down};
@@ -44,6 +44,11 @@ fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
 fn escaped(text: &str) -> String {
     let escape = |c: char| if "%$@';,?*\"&<>".contains(c) { format!("%{:02X}", u32::from(c)) } else { c.to_string() };
     text.chars().map(escape).collect()
+}
+
+/// What MSBuild takes escaped text to mean: `A%3BB` is `A;B`.
+pub fn unescaped(text: &str) -> String {
+    percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned()
 }
 
 fn property(name: &str, value: &str) -> String {

@@ -16,8 +16,7 @@ pub fn restore_package(
     supervisor: &Supervisor,
 ) -> Result<TempDir, DotnetError> {
     let folder = process::scratch()?;
-    // In the solution's folder, `paths` in a `global.json` could make `dotnet` run an SDK that the repository holds.
-    let sdk = sdk.in_folder(folder.path());
+    let sdk = sdk.in_folder(folder.path(), "{}")?;
     let sdk_version = sdk.version(supervisor)?;
     let item = match version {
         Some(version) => format!(r#"<PackageDownload Include="{}" Version="[{}]" />"#, escaped(name), escaped(version)),

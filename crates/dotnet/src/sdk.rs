@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use sharpsight_project::Solution;
+use sharpsight_vfs::{Vfs, path};
 
-use crate::{DotnetError, Ending, Supervisor};
+use crate::{DotnetError, Ending, Supervisor, process};
 
 /// What NuGet needs on Windows, and some clients leave out of a server's environment; each with its usual value.
 const WINDOWS_FOLDERS: [(&str, &str, &str); 5] = [
@@ -25,9 +26,7 @@ pub struct Sdk {
 
 impl Sdk {
     pub fn of(solution: &Solution) -> Result<Self, DotnetError> {
-        let root = solution.packs_folder.as_deref().and_then(Path::parent);
-        let program =
-            root.map(|root| root.join(format!("dotnet{}", std::env::consts::EXE_SUFFIX))).filter(|file| file.is_file());
+        let program = solution.toolchain.program.clone();
         program.map(|program| Self { program, folder: solution.directory.clone() }).ok_or_else(|| DotnetError {
             code: "sdk_not_found",
             message: "no .NET SDK is installed, in DOTNET_ROOT, on PATH or in the usual folders".to_owned(),
@@ -35,15 +34,46 @@ impl Sdk {
         })
     }
 
-    /// The SDK that the same `dotnet` would use in another folder.
-    pub(crate) fn in_folder(&self, folder: &Path) -> Self {
-        Self { program: self.program.clone(), folder: folder.to_owned() }
+    /// The same `dotnet` in an empty folder, where it runs no SDK that the repository holds, as `sdk.paths` in the
+    /// solution's `global.json` could make it. The folder gets a `global.json` with this text, which ends the search.
+    pub(crate) fn in_folder(&self, folder: &Path, global_json: &str) -> std::io::Result<Self> {
+        std::fs::write(folder.join("global.json"), global_json)?;
+        Ok(Self { program: self.program.clone(), folder: folder.to_owned() })
+    }
+
+    /// The `dotnet` that an SDK's folder was installed with, which has the runtime for that SDK's programs.
+    pub(crate) fn hosting(&self, sdk_folder: &Path) -> Self {
+        let host = path::join(sdk_folder, &format!("../../dotnet{}", std::env::consts::EXE_SUFFIX));
+        Self { program: if host.is_file() { host } else { self.program.clone() }, folder: self.folder.clone() }
+    }
+
+    /// A file of the solution as a shell in its folder would name it, without the links that lead to that folder.
+    /// Given a path through a link, the compiler would not match its sources with their `.editorconfig`.
+    pub(crate) fn real_path(&self, file: &Path) -> PathBuf {
+        let real = path::join(&Vfs::disk().resolve(&self.folder), &path::relative(&self.folder, file));
+        if real.exists() { real } else { file.to_owned() }
+    }
+
+    /// The version that a build would use, found without running anything that the repository holds.
+    pub fn installed_version(solution: &Solution, supervisor: &Supervisor) -> Result<String, DotnetError> {
+        let (sdk, toolchain) = (Self::of(solution)?, &solution.toolchain);
+        if let Some(version) = &toolchain.local_version {
+            return Ok(format!("{version}, from the paths in global.json"));
+        }
+        let folder = process::scratch()?;
+        let version = sdk.in_folder(folder.path(), toolchain.pin.as_deref().unwrap_or("{}"))?.version(supervisor);
+        let copy = Vfs::disk().resolve(folder.path()).join("global.json").display().to_string();
+        version.map_err(|error| DotnetError { message: error.message.replace(&copy, "the solution's"), ..error })
     }
 
     /// With its messages in English, though no result is read from their words.
     pub(crate) fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
-        command.current_dir(&self.folder).env("DOTNET_HOST_PATH", &self.program);
+        // A wrapper script is no host, and the host that it starts sets the variable itself.
+        if self.program.with_file_name("host").is_dir() {
+            command.env("DOTNET_HOST_PATH", &self.program);
+        }
+        command.current_dir(&self.folder);
         command.envs([
             ("DOTNET_CLI_UI_LANGUAGE", "en"),
             ("DOTNET_NOLOGO", "1"),

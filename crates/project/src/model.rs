@@ -22,6 +22,7 @@ pub struct Solution {
     pub diagnostics: Vec<Diagnostic>,
     /// The folder of the installed SDK's reference packs.
     pub packs_folder: Option<PathBuf>,
+    pub toolchain: crate::Toolchain,
 }
 
 /// An index into [`Solution::projects`].

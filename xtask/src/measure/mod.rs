@@ -1,5 +1,6 @@
 //! Measures the tools on real solutions, through the binary. Each task gives whether its limit was met.
 
+mod compiler;
 mod dead_code;
 mod references;
 mod renames;
@@ -16,6 +17,9 @@ pub fn run(arguments: &[OsString]) -> Result<bool> {
     let arguments = arguments.context("an argument is not UTF-8")?;
     let [task, solution, rest @ ..] = &arguments[..] else { bail!("`measure` takes a task and a solution") };
     let number = |at: usize, default| rest.get(at).map_or(Ok(default), |text| text.parse::<usize>());
+    if *task == "compiler" {
+        return compiler::compare(solution.as_ref(), rest);
+    }
     let scratch = Scratch::of(solution.as_ref())?;
     match *task {
         "references" => references::compare(&scratch, number(0, 200)?),

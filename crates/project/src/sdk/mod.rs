@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 pub use defaults::{framework_of, set_toolset_properties};
 pub use defines::{defines, language_version};
-pub use installation::{Installation, check_pin, selects_testing_platform};
+pub use installation::{Installation, Toolchain, check_pin, selects_testing_platform};
 pub use packs::{FrameworkApi, Packs};
 use sharpsight_vfs::path;
 

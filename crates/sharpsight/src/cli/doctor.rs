@@ -42,7 +42,7 @@ pub fn run(workspaces: &Workspaces, control: &Control) -> (String, bool) {
         counted(loaded, ("project", "projects")),
         counted(files, ("file", "files"))
     )));
-    let sdk = Sdk::of(solution).and_then(|sdk| sdk.version(&Supervisor::new(Duration::from_secs(30))));
+    let sdk = Sdk::installed_version(solution, &Supervisor::new(Duration::from_secs(30)));
     add(sdk.map(|version| format!(".NET SDK {version}")).map_err(|error| (error.message, error.hint)));
     let absent: BTreeSet<_> = solution
         .compilations

@@ -3,14 +3,15 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
-use sharpsight_analysis::{Diagnostics, Scope};
+use sharpsight_analysis::{Diagnostic, Diagnostics, Scope, Severity};
 use sharpsight_dotnet::{CompilerRequest, Sdk, compile};
-use sharpsight_project::CompilationId;
+use sharpsight_project::{CompilationId, Project, ProjectStatus};
 use sharpsight_vfs::path;
 use sharpsight_workspace::SourceFile;
 
 use super::jobs::{Job, USUAL_WAIT_SECONDS};
-use super::toolchain;
+use super::{build_messages, toolchain};
+use crate::answer::counted;
 use crate::error::ToolError;
 use crate::server::Call;
 
@@ -59,10 +60,48 @@ pub fn check(call: &Call, scope: &Scope, file: Option<&SourceFile>, is_auto: boo
     else {
         return Err(ToolError::new("timeout", "the compiler is still running; ask again for its answer", ""));
     };
-    let mut found = toolchain::diagnostics(snapshot, &compiled.messages);
-    // A project's own failure is one of each of its files.
-    found.retain(|it| {
-        file.is_none_or(|file| it.file == file.relative_path || it.line == 0 || !compiled.skipped.is_empty())
+    let mut found = build_messages::diagnostics(snapshot, &compiled.messages);
+    let mut unchecked = compiled.skipped.clone();
+    match file {
+        // What kept the file's project from being compiled is an error of the file too.
+        Some(_) if !unchecked.is_empty() => {}
+        Some(file) => unchecked.extend(keep_those_of(file, &mut found)),
+        None => unchecked.extend(unread_projects(scope)),
+    }
+    Ok(Diagnostics { found, unchecked, ..Diagnostics::default() })
+}
+
+/// Keeps those of the file and of its whole project. Gives a warning if the others could be hiding some of the file's.
+fn keep_those_of(file: &SourceFile, found: &mut Vec<Diagnostic>) -> Option<String> {
+    let is_kept = |it: &Diagnostic| it.file == file.relative_path || it.line == 0;
+    let errors: Vec<_> = found.iter().filter(|it| !is_kept(it) && it.severity == Severity::Error).collect();
+    let note = errors.first().map(|first| {
+        format!(
+            "the project has {} in other files, first at {}:{}; \
+             after an error in syntax or a declaration the compiler checks no bodies",
+            counted(errors.len(), ("error", "errors")),
+            first.file,
+            first.line
+        )
     });
-    Ok(Diagnostics { found, unchecked: compiled.skipped.clone(), ..Diagnostics::default() })
+    found.retain(is_kept);
+    note
+}
+
+/// One sentence for each project in the scope that has no C# compilation to check.
+fn unread_projects(scope: &Scope) -> Vec<String> {
+    let projects = match scope.named_projects() {
+        [] => scope.snapshot.solution().projects.iter().collect(),
+        named => named.to_vec(),
+    };
+    let sentence = |project: &Project| match project.status {
+        ProjectStatus::Failed => {
+            Some(format!("{} was not compiled: it did not load; see project_overview", project.name))
+        }
+        ProjectStatus::Skipped if ["vbproj", "fsproj"].iter().any(|kind| path::has_extension(&project.path, kind)) => {
+            Some(format!("{} is not C#: only run_dotnet_build lists all of its diagnostics", project.name))
+        }
+        _ => None,
+    };
+    projects.into_iter().filter_map(sentence).collect()
 }

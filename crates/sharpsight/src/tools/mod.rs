@@ -4,6 +4,7 @@ pub mod analyses;
 pub mod analyze_project;
 mod analyze_symbol;
 mod apply_patch;
+mod build_messages;
 pub mod compare_snapshots;
 mod compiler;
 mod decompile;

@@ -4,9 +4,9 @@ use sharpsight_analysis::{Diagnostic, Severity};
 use sharpsight_dotnet::{Build, Ending, build};
 use sharpsight_workspace::Snapshot;
 
-use super::diagnostics;
 use super::jobs::Jobs;
 use super::toolchain::{self, Run, Work};
+use super::{build_messages, diagnostics};
 use crate::answer::{Output, Report};
 use crate::error::ToolError;
 use crate::registry::{Argument, Kind, Tool, shared};
@@ -64,7 +64,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
 
 /// Errors come first, so that warnings never push them off a page. Also gives whether they explain how it ended.
 pub fn describe<'a>(built: &Build, snapshot: &Snapshot, found: &'a mut Vec<Diagnostic>) -> (bool, Report<'a>) {
-    *found = toolchain::diagnostics(snapshot, &built.messages);
+    *found = build_messages::diagnostics(snapshot, &built.messages);
     let found = &*found;
     let of = |severity| found.iter().filter(move |it| it.severity == severity);
     let lists = vec![

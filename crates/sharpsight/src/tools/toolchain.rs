@@ -1,13 +1,12 @@
-//! What the tools that run `dotnet` share: arguments, waiting, and how MSBuild's messages read.
+//! What the tools that run `dotnet` share: arguments and waiting.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use serde_json::json;
-use sharpsight_analysis::{Diagnostic, Scope, Severity};
-use sharpsight_dotnet::{BuildOptions, DotnetError, Message, Sdk, Supervisor};
-use sharpsight_vfs::path;
+use sharpsight_analysis::{Diagnostic, Scope};
+use sharpsight_dotnet::{BuildOptions, DotnetError, Sdk, Supervisor, solution_properties, unescaped};
 use sharpsight_workspace::{Opened, Snapshot};
 
 use super::jobs::{Job, Jobs, USUAL_WAIT_SECONDS};
@@ -59,15 +58,13 @@ impl<T> Run<T> {
     }
 }
 
-/// The properties that the solution was loaded with.
+/// The properties that the solution was loaded with, as literal values. Of two with one name, the later holds.
 pub fn properties(snapshot: &Snapshot) -> Vec<(String, String)> {
     let options = snapshot.evaluation().0;
-    options
-        .properties
-        .iter()
-        .cloned()
-        .chain(options.configuration.clone().map(|name| ("Configuration".to_owned(), name)))
-        .collect()
+    let mut all = solution_properties(snapshot.solution());
+    all.extend(options.properties.iter().map(|(name, value)| (name.clone(), unescaped(value))));
+    all.extend(options.configuration.clone().map(|name| ("Configuration".to_owned(), name)));
+    all
 }
 
 pub fn build_options(call: &Call, snapshot: &Snapshot, is_incremental: bool) -> BuildOptions {
@@ -168,39 +165,4 @@ fn start<T: Send + Sync + 'static>(
         let sdk_version = sdk.version(supervisor)?;
         Ok(Run { found: work(&sdk, supervisor)?, opened, sdk_version, configuration })
     }))
-}
-
-/// By place.
-pub fn diagnostics(snapshot: &Snapshot, messages: &[Message]) -> Vec<Diagnostic> {
-    let solution = snapshot.solution();
-    let convert = |message: &Message| {
-        let project = solution.projects.iter().find(|project| project.path == Path::new(&message.project));
-        let origin = if message.origin.contains(['.', '/', '\\']) { &message.origin } else { &message.project };
-        let file = path::join(project.and_then(|it| it.path.parent()).unwrap_or(&solution.directory), origin);
-        let name = if origin.is_empty() { snapshot.relative(&solution.path) } else { snapshot.relative(&file) };
-        let source = snapshot
-            .files()
-            .binary_search_by(|it| it.relative_path.cmp(&name))
-            .ok()
-            .map(|index| &snapshot.files()[index]);
-        let is_everywhere = project.is_none_or(|project| message.frameworks.len() >= project.compilations.len());
-        Diagnostic {
-            line: message.line,
-            column: message.column,
-            end: message.end,
-            code: message.code.clone(),
-            message: snapshot.shorten_paths(&message.text),
-            severity: Severity::named(message.severity).unwrap_or_default(),
-            project: project.map(|it| it.name.clone()).unwrap_or_default(),
-            frameworks: if is_everywhere { Vec::new() } else { message.frameworks.clone() },
-            in_test: project
-                .is_some_and(|it| it.compilations.iter().any(|&id| solution.compilation(id).is_test_project)),
-            is_generated: source.map_or(name.ends_with(".g.cs"), |file| file.looks_generated()),
-            file: name,
-            ..Diagnostic::default()
-        }
-    };
-    let mut found: Vec<_> = messages.iter().map(convert).collect();
-    found.sort();
-    found
 }

@@ -5,6 +5,7 @@ mod answers;
 mod boundary;
 mod build_inputs;
 mod command_line;
+mod compiler_mode;
 mod complexity;
 mod conformance;
 mod context;

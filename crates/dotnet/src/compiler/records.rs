@@ -1,0 +1,175 @@
+//! What MSBuild writes down of one project for one framework. `record.targets` is the other half.
+
+use std::path::{Path, PathBuf};
+
+use sharpsight_vfs::path;
+
+/// Lines of `name=value`, in which a name may repeat.
+struct Lines(String);
+
+impl Lines {
+    fn read(file: &Path) -> Option<Self> {
+        std::fs::read_to_string(file).ok().map(Self)
+    }
+
+    fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        self.0.lines().filter_map(move |line| line.strip_prefix(name)?.strip_prefix('='))
+    }
+
+    fn texts(&self, name: &str) -> Vec<String> {
+        self.all(name).map(str::to_owned).collect()
+    }
+
+    fn text(&self, name: &str) -> String {
+        self.all(name).next().unwrap_or_default().to_owned()
+    }
+
+    fn is_true(&self, name: &str) -> bool {
+        self.text(name).eq_ignore_ascii_case("true")
+    }
+
+    fn paths(&self, name: &str, base: &Path) -> Vec<PathBuf> {
+        self.all(name).filter(|written| !written.is_empty()).map(|written| path::join(base, written)).collect()
+    }
+
+    fn path(&self, name: &str, base: &Path) -> Option<PathBuf> {
+        self.paths(name, base).pop()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Language {
+    CSharp,
+    VisualBasic,
+    FSharp,
+}
+
+pub(super) struct Record {
+    /// Holds the record, and the `obj` and `bin` that stand in for the project's own.
+    pub folder: PathBuf,
+    pub project: PathBuf,
+    /// Empty for an old-style project.
+    pub framework: String,
+    pub language: Language,
+    /// The folders of the projects that a build makes first.
+    pub references: Vec<PathBuf>,
+    /// Where other projects look for the assembly.
+    pub assembly: PathBuf,
+    /// The files from which a step before the compiler may make sources, such as a `.resx`.
+    pub inputs: Vec<PathBuf>,
+    /// Whether a step before the compiler opens the referenced assemblies, as WPF's markup compiler does.
+    pub reads_references: bool,
+    /// Each temporary folder with the one that a build would use, the innermost first.
+    pub stand_ins: Vec<(PathBuf, PathBuf)>,
+    pub warnings: WarningRules,
+    /// `None` if the build failed before the compiler.
+    pub call: Option<CompilerCall>,
+}
+
+/// What MSBuild itself makes of a warning, after the compiler has applied its own options.
+pub(super) struct WarningRules {
+    all_are_errors: bool,
+    errors: Vec<String>,
+    not_errors: Vec<String>,
+    silenced: Vec<String>,
+}
+
+impl WarningRules {
+    /// `None` if it is not shown. `has_switch` says that MSBuild runs with `-warnAsError`.
+    pub fn severity_of(&self, code: &str, has_switch: bool) -> Option<&'static str> {
+        let is_in = |lists: &[String]| {
+            lists.iter().flat_map(|list| list.split(',')).any(|listed| listed.trim().eq_ignore_ascii_case(code))
+        };
+        if is_in(&self.silenced) {
+            return None;
+        }
+        let is_error = is_in(&self.errors) || (self.all_are_errors || has_switch) && !is_in(&self.not_errors);
+        Some(if is_error { "error" } else { "warning" })
+    }
+}
+
+pub(super) struct CompilerCall {
+    /// Empty for a project that compiles nothing.
+    pub arguments: Vec<String>,
+    /// The files whose content decides the diagnostics.
+    pub reads: Vec<PathBuf>,
+    /// Each file that the compiler writes, with the place to which a build copies it.
+    pub copies: Vec<(PathBuf, PathBuf)>,
+    /// The folder of the SDK that MSBuild belongs to.
+    pub sdk: PathBuf,
+    pub compiler: PathBuf,
+    /// Whether XAML names the project's own types, which only a second pass over it can check.
+    pub has_local_markup: bool,
+}
+
+impl Record {
+    pub fn file_in(folder: &Path) -> PathBuf {
+        folder.join("project.txt")
+    }
+
+    pub fn read(folder: &Path) -> Option<Self> {
+        let lines = Lines::read(&Self::file_in(folder))?;
+        let project = lines.path("project", folder)?;
+        let directory = project.parent()?;
+        let language = match lines.text("language").as_str() {
+            "VB" => Language::VisualBasic,
+            "F#" => Language::FSharp,
+            _ => Language::CSharp,
+        };
+        let assembly = lines.path("assembly", directory)?;
+        let moved = [("obj/generated", "generated"), ("obj", "intermediate")];
+        let stand_in = |(ours, name)| Some((path::join(folder, ours), lines.path(name, directory)?));
+        // Only the compiler reads Razor, so an edit to it needs no MSBuild.
+        let is_razor = |file: &PathBuf| ["razor", "cshtml"].iter().any(|kind| path::has_extension(file, kind));
+        Some(Self {
+            folder: folder.to_owned(),
+            framework: lines.text("framework"),
+            language,
+            references: lines.paths("reference", directory),
+            inputs: lines.paths("input", directory).into_iter().filter(|file| !is_razor(file)).collect(),
+            reads_references: lines.is_true("readsReferences"),
+            stand_ins: moved.into_iter().filter_map(stand_in).filter(|(_, own)| !own.starts_with(folder)).collect(),
+            warnings: WarningRules {
+                all_are_errors: lines.is_true("warningsAreErrors"),
+                errors: lines.texts("asError"),
+                not_errors: lines.texts("notAsError"),
+                silenced: lines.texts("asMessage"),
+            },
+            call: CompilerCall::read(folder, directory, language, &assembly),
+            assembly,
+            project,
+        })
+    }
+
+    pub fn name(&self) -> String {
+        self.project.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+}
+
+impl CompilerCall {
+    fn read(folder: &Path, directory: &Path, language: Language, assembly: &Path) -> Option<Self> {
+        let lines = Lines::read(&folder.join("compiler.txt"))?;
+        let sdk = lines.path("sdk", directory)?;
+        let compiler = match language {
+            Language::FSharp => path::join(&sdk, "FSharp/fsc.dll"),
+            Language::VisualBasic => path::join(&sdk, "Roslyn/bincore/vbc.dll"),
+            Language::CSharp => {
+                // A package may bring a compiler of its own, which lies beside its targets.
+                let chosen = lines.path("compilerTargets", &sdk).map(|file| path::join(&file, "../bincore/csc.dll"));
+                chosen.filter(|file| file.is_file()).unwrap_or_else(|| path::join(&sdk, "Roslyn/bincore/csc.dll"))
+            }
+        };
+        let copies = [
+            lines.path("output", directory).zip(Some(assembly.to_owned())),
+            lines.path("referenceOutput", directory).zip(lines.path("referenceAssembly", directory)),
+        ];
+        Some(Self {
+            arguments: lines.texts("argument"),
+            reads: lines.paths("read", directory),
+            copies: copies.into_iter().flatten().collect(),
+            sdk,
+            compiler,
+            has_local_markup: lines.is_true("hasLocalMarkup"),
+        })
+    }
+}
