@@ -12,7 +12,7 @@ use sharpsight_vfs::{Vfs, content_hash, path};
 use tempfile::TempDir;
 
 use super::CompilerRequest;
-use super::ask::{Question, Reply};
+use super::ask::Question;
 use super::records::Record;
 use crate::{Message, process};
 
@@ -59,7 +59,6 @@ pub(super) struct Cache {
     pub units: BTreeMap<PathBuf, Unit>,
     /// The compiler's messages for each folder, with a hash of all that it read. They outlast the units.
     pub results: FxHashMap<PathBuf, (u64, Vec<Message>)>,
-    pub warnings_are_errors: bool,
 }
 
 /// MSBuild finds `.editorconfig` files in the folders above each source, so a new one changes the command line.
@@ -82,7 +81,7 @@ impl Cache {
             let root = Vfs::disk().resolve(folder.path());
             std::fs::create_dir(root.join("units"))?;
             let (units, results) = Default::default();
-            return Ok(Self { key, evaluation, _folder: folder, root, units, results, warnings_are_errors: false });
+            return Ok(Self { key, evaluation, _folder: folder, root, units, results });
         };
         if cache.evaluation != evaluation {
             cache.evaluation = evaluation;
@@ -126,8 +125,7 @@ impl Cache {
     }
 
     /// Reads the new records, each with its messages. Gives the messages that belong to none.
-    pub fn take_in(&mut self, reply: Reply) -> io::Result<Vec<Message>> {
-        self.warnings_are_errors = reply.warnings_are_errors;
+    pub fn take_in(&mut self, messages: Vec<Message>) -> io::Result<Vec<Message>> {
         let mut records = Vec::new();
         for entry in std::fs::read_dir(self.root.join("units"))? {
             let folder = entry?.path();
@@ -142,7 +140,7 @@ impl Cache {
         for record in &records {
             let unit = Unit {
                 record: record.clone(),
-                messages: reply.messages.iter().filter(|message| is_of(message, record)).cloned().collect(),
+                messages: messages.iter().filter(|message| is_of(message, record)).cloned().collect(),
                 inputs: stamps_of(&record.inputs),
                 references: 0,
                 checked_markup: None,
@@ -154,7 +152,7 @@ impl Cache {
             self.units.entry(record.folder.clone()).and_modify(|unit| unit.references = references);
         }
         let is_loose = |message: &Message| !records.iter().any(|record| is_of(message, record));
-        Ok(reply.messages.into_iter().filter(is_loose).collect())
+        Ok(messages.into_iter().filter(is_loose).collect())
     }
 
     fn stamps_of_references(&self, record: &Record) -> u64 {

@@ -10,6 +10,7 @@ mod ask;
 mod cache;
 mod records;
 mod replay;
+mod switches;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -21,6 +22,7 @@ use sharpsight_vfs::path;
 use self::ask::Question;
 use self::cache::{Cache, Unit, hash_of};
 use self::records::Record;
+use self::switches::{Switches, severity_of_warning};
 use crate::{DotnetError, Ending, Message, Sdk, Supervisor, lock, messages};
 
 pub struct CompilerRequest {
@@ -48,7 +50,8 @@ pub fn compile(sdk: &Sdk, request: &CompilerRequest, supervisor: &Supervisor) ->
     let mut kept = lock(&CACHE);
     // A run that is cut short may leave half a record, so the cache is put back only at the end.
     let cache = Cache::for_request(kept.take(), request)?;
-    let mut run = Run { sdk, request, supervisor, cache, outcomes: FxHashMap::default(), loose: Vec::new() };
+    let switches = Switches::of_builds_in(&sdk.real_path(&request.solution.directory));
+    let mut run = Run { sdk, request, supervisor, switches, cache, outcomes: FxHashMap::default(), loose: Vec::new() };
     run.ask_what_is_unknown()?;
     let compiled = run.compile_wanted()?;
     *kept = Some(run.cache);
@@ -83,6 +86,7 @@ struct Run<'a> {
     sdk: &'a Sdk,
     request: &'a CompilerRequest,
     supervisor: &'a Supervisor,
+    switches: Switches,
     cache: Cache,
     /// By the unit's folder.
     outcomes: FxHashMap<PathBuf, Outcome>,
@@ -122,8 +126,8 @@ impl Run<'_> {
     }
 
     fn ask(&mut self, questions: &[Question]) -> Result<(), DotnetError> {
-        let reply = ask::ask(self.sdk, self.request, &self.cache.root, questions, self.supervisor)?;
-        let loose = self.cache.take_in(reply)?;
+        let messages = ask::ask(self.sdk, self.request, &self.switches, &self.cache.root, questions, self.supervisor)?;
+        let loose = self.cache.take_in(messages)?;
         if self.cache.units.is_empty() {
             // The cause may be that `global.json` asks for an SDK that is not installed.
             self.sdk.version(self.supervisor)?;
@@ -177,7 +181,7 @@ impl Run<'_> {
             Outcome::Compiled | Outcome::Failed => {
                 for mut message in self.cache.results.get(folder).map(|(_, found)| found.clone()).unwrap_or_default() {
                     if message.severity == "warning" {
-                        let severity = record.warnings.severity_of(&message.code, self.cache.warnings_are_errors);
+                        let severity = severity_of_warning(&message.code, [&self.switches.warnings, &record.warnings]);
                         let Some(severity) = severity else { continue };
                         message.severity = severity;
                     }

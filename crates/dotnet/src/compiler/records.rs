@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use sharpsight_vfs::path;
 
+use super::switches::WarningRules;
+
 /// Lines of `name=value`, in which a name may repeat.
 struct Lines(String);
 
@@ -64,28 +66,6 @@ pub(super) struct Record {
     pub warnings: WarningRules,
     /// `None` if the build failed before the compiler.
     pub call: Option<CompilerCall>,
-}
-
-/// What MSBuild itself makes of a warning, after the compiler has applied its own options.
-pub(super) struct WarningRules {
-    all_are_errors: bool,
-    errors: Vec<String>,
-    not_errors: Vec<String>,
-    silenced: Vec<String>,
-}
-
-impl WarningRules {
-    /// `None` if it is not shown. `has_switch` says that MSBuild runs with `-warnAsError`.
-    pub fn severity_of(&self, code: &str, has_switch: bool) -> Option<&'static str> {
-        let is_in = |lists: &[String]| {
-            lists.iter().flat_map(|list| list.split(',')).any(|listed| listed.trim().eq_ignore_ascii_case(code))
-        };
-        if is_in(&self.silenced) {
-            return None;
-        }
-        let is_error = is_in(&self.errors) || (self.all_are_errors || has_switch) && !is_in(&self.not_errors);
-        Some(if is_error { "error" } else { "warning" })
-    }
 }
 
 pub(super) struct CompilerCall {
@@ -163,8 +143,12 @@ impl CompilerCall {
             lines.path("output", directory).zip(Some(assembly.to_owned())),
             lines.path("referenceOutput", directory).zip(lines.path("referenceAssembly", directory)),
         ];
+        // On Unix MSBuild turns each backslash into a slash, also in Visual Basic's `/define:"CONFIG=\"Debug\""`.
+        let mend = |argument: &str| {
+            if argument.starts_with("/define:") { argument.replace("/\"", "\\\"") } else { argument.to_owned() }
+        };
         Some(Self {
-            arguments: lines.texts("argument"),
+            arguments: lines.all("argument").map(mend).collect(),
             reads: lines.paths("read", directory),
             copies: copies.into_iter().flatten().collect(),
             sdk,

@@ -29,7 +29,7 @@ pub fn compiled(checkout: &Checkout, client: &mut Client) -> Vec<String> {
 #[ignore = "needs the .NET SDK"]
 fn with_sdk_compiler_mode_runs_the_steps_before_the_compiler_and_none_after() {
     let checkout = Checkout::empty().with_sdk();
-    let steps = r#"
+    let steps = r##"
         <PropertyGroup>
           <DocumentationFile>docs/App.xml</DocumentationFile><ErrorLog>log.sarif</ErrorLog>
           <EmitCompilerGeneratedFiles>true</EmitCompilerGeneratedFiles>
@@ -46,7 +46,7 @@ fn with_sdk_compiler_mode_runs_the_steps_before_the_compiler_and_none_after() {
         </Target>
         <Target Name="Keep" AfterTargets="CoreCompile">
           <Copy SourceFiles="@(IntermediateAssembly)" DestinationFolder="kept" />
-        </Target>"#;
+        </Target>"##;
     let texts = |name: &str| format!(r#"<root><data name="{name}"><value>text</value></data></root>"#);
     checkout.write("App.csproj", project(steps));
     checkout.write("Texts.resx", texts("Hello"));

@@ -7,7 +7,8 @@ use crate::harness::{Checkout, project_with_packages, reference, solution};
 fn wpf_markup_is_checked_against_its_own_project_and_those_below() {
     let Some(checkout) = Checkout::with_packages() else { return };
     let project = |body: &str| {
-        let wpf = "<PropertyGroup><UseWPF>true</UseWPF><EnableWindowsTargeting>true</EnableWindowsTargeting></PropertyGroup>";
+        let wpf =
+            "<PropertyGroup><UseWPF>true</UseWPF><EnableWindowsTargeting>true</EnableWindowsTargeting></PropertyGroup>";
         project_with_packages(&[], &format!("{wpf}{body}")).replace("net10.0", "net10.0-windows")
     };
     let window = |more: &str| {
