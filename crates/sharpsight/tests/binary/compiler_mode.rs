@@ -42,6 +42,7 @@ fn with_sdk_compiler_mode_runs_the_steps_before_the_compiler_and_none_after() {
         </ItemGroup>
         <Target Name="Stamp" BeforeTargets="BeforeBuild" Condition="'$(DesignTimeBuild)' != 'true'">
           <WriteLinesToFile File="$(IntermediateOutputPath)Stamp.g.cs" Lines="#warning old;class Stamp { }" />
+          <WriteLinesToFile File="$(OutputPath)stamp.txt" Lines="made" />
           <ItemGroup><Compile Include="$(IntermediateOutputPath)Stamp.g.cs" /></ItemGroup>
         </Target>
         <Target Name="Keep" AfterTargets="CoreCompile">
