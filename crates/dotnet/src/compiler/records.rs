@@ -139,16 +139,17 @@ impl CompilerCall {
                 chosen.filter(|file| file.is_file()).unwrap_or_else(|| path::join(&sdk, "Roslyn/bincore/csc.dll"))
             }
         };
-        let copies = [
-            lines.path("output", directory).zip(Some(assembly.to_owned())),
-            lines.path("referenceOutput", directory).zip(lines.path("referenceAssembly", directory)),
-        ];
+        let (arguments, output) = (lines.texts("argument"), lines.path("output", directory));
+        // F#'s command line may ask for no reference assembly, though the projects above expect one.
+        let has_reference = arguments.iter().any(|it| it.trim_start_matches(['/', '-']).starts_with("refout:"));
+        let reference = if has_reference { lines.path("referenceOutput", directory) } else { output.clone() };
+        let copies = [output.zip(Some(assembly.to_owned())), reference.zip(lines.path("referenceAssembly", directory))];
         // On Unix MSBuild turns each backslash into a slash, also in Visual Basic's `/define:"CONFIG=\"Debug\""`.
         let mend = |argument: &str| {
             if argument.starts_with("/define:") { argument.replace("/\"", "\\\"") } else { argument.to_owned() }
         };
         Some(Self {
-            arguments: lines.all("argument").map(mend).collect(),
+            arguments: arguments.iter().map(|argument| mend(argument)).collect(),
             reads: lines.paths("read", directory),
             copies: copies.into_iter().flatten().collect(),
             sdk,

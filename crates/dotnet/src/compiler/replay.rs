@@ -42,7 +42,7 @@ pub(super) fn run_compiler(
     // It rejects our choice of language where .NET runs without culture data.
     messages.retain(|message| !["CS2038", "BC2038"].contains(&message.code.as_str()));
     if ending == Ending::Exited(0) {
-        for (written, copy) in call.copies.iter().filter(|(written, _)| written.is_file()) {
+        for (written, copy) in &call.copies {
             std::fs::create_dir_all(copy.parent().unwrap_or(&record.folder))?;
             std::fs::copy(written, copy)?;
         }
