@@ -115,8 +115,13 @@ impl<'s> Scope<'s> {
     pub(crate) fn gaps(&self) -> Vec<String> {
         let mut gaps = self.load_failures();
         let projects = self.snapshot.solution().projects.iter();
-        let foreign = projects.filter(|project| is_in_other_dotnet_language(project) && self.contains_project(project));
-        gaps.extend(foreign.map(|project| format!("{} is not C#, and was not searched", project.name)));
+        for project in projects.filter(|project| self.contains_project(project)) {
+            if is_in_other_dotnet_language(project) {
+                gaps.push(format!("{} is not C#, and was not searched", project.name));
+            } else if project.is_web_site {
+                gaps.push(format!("{} is a Web Site, and was not searched", project.name));
+            }
+        }
         gaps
     }
 

@@ -9,6 +9,7 @@ use sharpsight_vfs::{Kind, Vfs};
 use crate::memo::Memo;
 use crate::model::LoadOptions;
 use crate::msbuild::Document;
+use crate::nuget::ConfiguredFolders;
 use crate::sdk::Installation;
 
 /// What is said of a file that was found through a link, and not read.
@@ -26,6 +27,15 @@ pub fn absence_of(file: &Path) -> &'static str {
     } else {
         "does not exist"
     }
+}
+
+/// What all spellings of one project's path have in common, whether they differ in letter case or by a linked
+/// folder. A link to the file alone makes another project, since a project takes its sources from its folder.
+pub fn project_identity(vfs: &Vfs, written: &Path) -> PathBuf {
+    let found = vfs.find(written).unwrap_or_else(|| written.to_owned());
+    let (Some(folder), Some(name)) = (found.parent(), found.file_name()) else { return found };
+    let (folder, name) = (vfs.resolve(folder), name.to_string_lossy());
+    if cfg!(any(windows, target_os = "macos")) { folder.join(name.to_lowercase()) } else { folder.join(&*name) }
 }
 
 /// Something in a project that could not be evaluated or found.
@@ -47,8 +57,9 @@ pub struct Context<'a> {
     /// The solution's folder.
     pub directory: PathBuf,
     pub installation: Installation,
-    /// The package cache that each `nuget.config` names.
-    pub configured_caches: Memo<PathBuf, Option<PathBuf>>,
+    /// The folders that each `nuget.config` names.
+    pub configured_folders: Memo<PathBuf, Arc<ConfiguredFolders>>,
+    identities: Memo<PathBuf, PathBuf>,
     /// The environment, by lower-case name.
     variables: FxHashMap<String, &'a str>,
     documents: Memo<PathBuf, Result<Arc<Document>, Problem>>,
@@ -65,7 +76,8 @@ impl<'a> Context<'a> {
             installation: Installation::default(),
             variables: variables.map(|(name, value)| (name.to_ascii_lowercase(), value.as_str())).collect(),
             documents: Memo::default(),
-            configured_caches: Memo::default(),
+            configured_folders: Memo::default(),
+            identities: Memo::default(),
             files_above: Memo::default(),
         };
         context.installation = Installation::find(&context);
@@ -89,6 +101,11 @@ impl<'a> Context<'a> {
         } else {
             sharpsight_vfs::path::to_slashes(path)
         }
+    }
+
+    /// See [`project_identity`].
+    pub fn identity(&self, project: &Path) -> PathBuf {
+        self.identities.get(project.to_owned(), || project_identity(self.vfs, project))
     }
 
     /// The parsed MSBuild file. Each is read once in a load.

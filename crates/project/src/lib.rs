@@ -15,6 +15,7 @@ mod model;
 mod msbuild;
 mod nuget;
 mod plan;
+mod response_file;
 mod sdk;
 mod test_runner;
 #[cfg(test)]

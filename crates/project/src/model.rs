@@ -64,6 +64,8 @@ pub struct Project {
     /// assemblies it is the file that Unity would write.
     pub path: PathBuf,
     pub status: ProjectStatus,
+    /// Whether it is an ASP.NET Web Site, which is skipped. Its `path` is its folder.
+    pub is_web_site: bool,
     /// One for each target framework, in the project's order. Empty unless it loaded.
     pub compilations: Vec<CompilationId>,
 }
@@ -71,7 +73,7 @@ pub struct Project {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ProjectStatus {
     Loaded,
-    /// It is not a C# project.
+    /// It is not a C# project, or is a Web Site.
     Skipped,
     Failed,
 }
@@ -102,6 +104,8 @@ pub struct Compilation {
     pub root_namespace: String,
     /// The `global using` directives that the build would generate, if there are any.
     pub global_usings: Option<GeneratedSource>,
+    /// Other C# that the SDK would write: packages' `.pp` sources, and the Razor SDK's attributes.
+    pub sdk_sources: Vec<GeneratedSource>,
     /// Simple names of the friend assemblies that the project file declares.
     pub internals_visible_to: Vec<String>,
     /// Every project that the compiler sees, direct or transitive.
@@ -113,7 +117,7 @@ pub struct Compilation {
     pub missing_references: Vec<String>,
     /// Sorted by name.
     pub packages: Vec<Package>,
-    /// Whether a restore's `project.assets.json` supplied the packages.
+    /// Whether a restore's `project.assets.json` supplied the packages. It is false once the project has outdated it.
     pub is_restored: bool,
     pub markup_files: Vec<MarkupFile>,
     /// Whether it references a project as an analyzer, which is how a solution's own source generators run.
@@ -320,6 +324,12 @@ pub struct LoadOptions {
 }
 
 impl LoadOptions {
+    /// An environment variable that is not empty. As in MSBuild, the name's letter case does not matter.
+    pub(crate) fn variable(&self, name: &str) -> Option<&str> {
+        let found = self.environment.iter().find(|(own, value)| own.eq_ignore_ascii_case(name) && !value.is_empty());
+        found.map(|(_, value)| value.as_str())
+    }
+
     /// The options for this process's environment. The default options have none, as suits a test.
     pub fn from_environment() -> Self {
         let variables =

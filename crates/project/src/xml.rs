@@ -18,8 +18,12 @@ impl Element {
             return Err(format!("elements are nested more than {MAX_DEPTH} deep"));
         }
         let text = if text.trim_start().starts_with("<?xml") { text.trim_start() } else { text };
-        let document = roxmltree::Document::parse(text).map_err(|error| error.to_string())?;
-        Ok(Element::from_node(document.root_element()))
+        let root = |text: &str| roxmltree::Document::parse(text).map(|it| Element::from_node(it.root_element()));
+        let parsed = match root(text) {
+            Err(roxmltree::Error::DtdDetected) => root(&without_doctype(text)),
+            parsed => parsed,
+        };
+        parsed.map_err(|error| error.to_string())
     }
 
     fn from_node(node: roxmltree::Node) -> Element {
@@ -46,6 +50,17 @@ impl Element {
     pub fn select<'a>(&'a self, path: &[&'a str]) -> Vec<&'a Element> {
         path.iter().fold(vec![self], |found, name| found.iter().flat_map(|each| each.children_named(name)).collect())
     }
+}
+
+/// MSBuild passes over a DOCTYPE, and so over any entities that it declares. Its lines stay, for the places of faults.
+fn without_doctype(text: &str) -> String {
+    let (before, rest) = text.split_at(text.find("<!DOCTYPE").unwrap_or(text.len()));
+    let subset_end = match rest.find(['[', '>']) {
+        Some(at) if rest[at..].starts_with('[') => rest.find(']').unwrap_or(0),
+        _ => 0,
+    };
+    let end = rest[subset_end..].find('>').map_or(0, |at| subset_end + at + 1);
+    [before, &"\n".repeat(rest[..end].matches('\n').count()), &rest[end..]].concat()
 }
 
 /// The parser recurses on nesting, so depth is measured first.

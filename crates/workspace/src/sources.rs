@@ -30,7 +30,7 @@ pub struct SourceFile {
     pub(crate) escaped_quote: Option<u32>,
     /// Whether it stands for what a build would generate, and need not exist.
     pub is_synthetic: bool,
-    /// Whether a build generated it and left it on disk.
+    /// Whether it is code that a build generates.
     pub is_generated: bool,
     /// Set if the text is C# that was derived from the markup file at this path.
     pub origin: Option<Origin>,
@@ -95,6 +95,8 @@ enum Content<'a> {
     Generated,
     Built(&'a str),
     Synthetic(&'a str),
+    /// It is synthetic, and declares symbols, which no edit may touch.
+    FromSdk(&'a str),
     Markup,
 }
 
@@ -122,12 +124,12 @@ impl Sources {
         let earlier = earlier.filter(|file| file.origin.is_none());
         let earlier: FxHashMap<_, _> = earlier.map(|file| ((file.path.as_os_str(), file.is_synthetic), file)).collect();
         let read = |wanted: &Wanted| {
-            let is_synthetic = matches!(wanted.content, Content::Synthetic(_));
+            let is_synthetic = matches!(wanted.content, Content::Synthetic(_) | Content::FromSdk(_));
             let code_page = wanted.code_page;
             let earlier = earlier.get(&(wanted.path.as_os_str(), is_synthetic)).filter(|it| it.code_page == code_page);
             let (text, hash, escaped_quote) =
                 match (wanted.content, earlier.filter(|_| reader.is_unchanged(wanted.path))) {
-                    (Content::Synthetic(text) | Content::Built(text), _) => {
+                    (Content::Synthetic(text) | Content::FromSdk(text) | Content::Built(text), _) => {
                         (text.into(), content_hash(text.as_bytes()), None)
                     }
                     (_, Some(file)) => (file.text.clone(), file.hash, file.escaped_quote),
@@ -154,7 +156,7 @@ impl Sources {
                 code_page,
                 escaped_quote,
                 is_synthetic,
-                is_generated: matches!(wanted.content, Content::Generated | Content::Built(_)),
+                is_generated: matches!(wanted.content, Content::Generated | Content::Built(_) | Content::FromSdk(_)),
                 origin: None,
                 sharers: sharers(solution, &wanted.compilations),
                 compilations: wanted.compilations.clone(),
@@ -291,6 +293,8 @@ fn wanted_files(solution: &Solution) -> Vec<Wanted<'_>> {
         let code = code.chain(compilation.generated_files.iter().map(|path| (path, Content::Generated)));
         let code =
             code.chain(compilation.built_sources.iter().map(|source| (&source.path, Content::Built(&source.text))));
+        let code =
+            code.chain(compilation.sdk_sources.iter().map(|source| (&source.path, Content::FromSdk(&source.text))));
         let usings = compilation.global_usings.iter().map(|source| (&source.path, Content::Synthetic(&source.text)));
         // A .proto file declares C# but cannot use any.
         let markup = compilation.markup_files.iter().filter(|file| file.kind != MarkupKind::Protobuf);

@@ -84,7 +84,8 @@ impl Search<'_> {
     /// The first file of these kinds in a project's folder that may hold a use.
     fn in_folder_of(&self, project: &Project, extensions: &[&str]) -> Option<PathBuf> {
         let mut sources = Vec::new();
-        self.snapshot.disk().walk(project.path.parent()?, is_searched, |folder, name| {
+        let top = if project.is_web_site { &project.path } else { project.path.parent()? };
+        self.snapshot.disk().walk(top, is_searched, |folder, name| {
             if extensions.iter().any(|extension| path::has_extension(Path::new(name), extension)) {
                 sources.push(folder.join(name));
             }
@@ -93,6 +94,11 @@ impl Search<'_> {
     }
 
     fn in_other_language(&self, project: &Project) -> Option<String> {
+        if project.is_web_site {
+            let extensions = ["cs", "vb", "aspx", "ascx", "master", "ashx", "asmx", "asax", "cshtml", "vbhtml"];
+            let file = self.snapshot.relative(&self.in_folder_of(project, &extensions)?);
+            return Some(format!("{} is a Web Site, and {file} may use the name", project.name));
+        }
         if !is_in_other_dotnet_language(project) {
             return None;
         }

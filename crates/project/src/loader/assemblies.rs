@@ -1,16 +1,16 @@
 //! A compilation's assemblies: the framework's, its packages', and those that it names itself.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use sharpsight_vfs::path;
 
-use super::Linker;
 use super::graph::Reach;
-use super::needs::aliases_of;
 use super::packages::Packages;
+use super::{Linker, inputs};
 use crate::context::Problem;
 use crate::model::{AssemblyReference, Compilation, Package};
-use crate::msbuild::{Evaluation, Item, Items, split_list};
+use crate::msbuild::{Evaluation, Item, Items, ResolvedReference, split_list};
 use crate::nuget;
 use crate::sdk::{self, FrameworkApi};
 use crate::xml::Element;
@@ -30,15 +30,18 @@ impl Linker<'_> {
     ) {
         let framework = sdk::framework_of(evaluation);
         let from_packages = packages.resolved.iter().flat_map(|each| &each.contents.shared_frameworks);
-        let mut shared: Vec<_> = reach.shared_frameworks.iter().chain(from_packages).cloned().collect();
+        let own = items.of("FrameworkReference").iter().map(|item| &item.identity);
+        let mut shared: Vec<_> = reach.shared_frameworks.iter().chain(own).chain(from_packages).cloned().collect();
         shared.sort();
         shared.dedup();
         let mut configured = configured_packages(evaluation, &packages.caches, problems);
         let (mut files, mut names) = (reach.built.clone(), Vec::new());
         for item in items.of("Reference") {
             match locate_reference(evaluation, item, &mut configured, problems) {
-                Located::File(file) => files.push((file, aliases_of(item))),
-                Located::Name(name) => names.push((name, !item.is("IsImplicitlyDefined", "true"))),
+                Located::File(file) => files.push((file, item.aliases())),
+                Located::Name(name) => {
+                    names.push((name, Some(item).filter(|it| !it.is("IsImplicitlyDefined", "true"))))
+                }
                 Located::InMissingPackage => {}
             }
         }
@@ -46,7 +49,7 @@ impl Linker<'_> {
             let aliases = packages.aliases.iter().find(|(name, _)| name.eq_ignore_ascii_case(&each.package.name));
             let aliases = aliases.map(|(_, aliases)| aliases.clone()).unwrap_or_default();
             files.extend(each.contents.assemblies.iter().map(|file| (file.clone(), aliases.clone())));
-            names.extend(each.contents.framework_assemblies.iter().map(|name| (name.clone(), false)));
+            names.extend(each.contents.framework_assemblies.iter().map(|name| (name.clone(), None)));
         }
         // Unity's projects name every assembly of their framework themselves.
         let is_core_library = |(file, _): &Aliased| ["mscorlib", "netstandard"].iter().any(|name| stem(file) == *name);
@@ -57,10 +60,15 @@ impl Linker<'_> {
             self.packs.api(&framework, &shared, &packages.caches)
         };
         let mut missing = std::mem::take(&mut api.missing);
-        for (name, is_reported) in names {
-            let is_found = files.iter().any(|(file, _)| stem(file) == name.to_lowercase())
-                || self.packs.add_by_name(&mut api, &name);
-            missing.extend((!is_found && is_reported).then_some(name));
+        let own_files = LazyCell::new(|| assemblies_among_own_files(evaluation));
+        for (name, written) in names {
+            let is_named = |file: &Path| stem(file) == name.to_lowercase();
+            let is_found = files.iter().any(|(file, _)| is_named(file)) || self.packs.add_by_name(&mut api, &name);
+            let Some(item) = written.filter(|_| !is_found) else { continue };
+            match own_files.iter().find(|file| is_named(file)) {
+                Some(file) => files.push((file.clone(), item.aliases())),
+                None => missing.push(name),
+            }
         }
         if !missing.is_empty() {
             problems.push(Problem::new(
@@ -75,6 +83,25 @@ impl Linker<'_> {
         compilation.missing_references = [&reach.missing[..], &missing].concat();
         compilation.borrowed_framework = api.borrowed.clone();
         compilation.assembly_references = self.merge(api, files, &reach.projects);
+    }
+
+    /// Follows a target that sets `Aliases` on `ReferencePath`, which reaches transitive references too.
+    pub(super) fn apply_aliases_of_targets(&self, compilation: &mut Compilation, evaluation: &Evaluation) {
+        if !evaluation.sets_aliases() {
+            return;
+        }
+        let mut references = Vec::new();
+        for project in &mut compilation.project_references {
+            let file = inputs::output_assembly(&self.graph.target(self.graph.order[project.compilation.0]).evaluation);
+            references.push(ResolvedReference { file, package: "", aliases: &mut project.aliases });
+        }
+        for assembly in &mut compilation.assembly_references {
+            let AssemblyReference::File { path, aliases, .. } = assembly else { continue };
+            let holds = |package: &&Package| package.directory.as_ref().is_some_and(|folder| path.starts_with(folder));
+            let package = compilation.packages.iter().find(holds).map_or("", |package| &package.name);
+            references.push(ResolvedReference { file: path.clone(), package, aliases });
+        }
+        evaluation.apply_aliases(&mut references);
     }
 
     /// Whether the framework has the package's assembly, at least as new.
@@ -95,7 +122,7 @@ impl Linker<'_> {
             .filter(|_| !files.is_empty())
             .map(|project| self.graph.target(self.graph.order[project.compilation.0]));
         let mut seen: rustc_hash::FxHashSet<_> =
-            outputs.map(|target| (target.evaluation.get("AssemblyName").to_lowercase(), Vec::new())).collect();
+            outputs.map(|target| (inputs::assembly_name(&target.evaluation).to_lowercase(), Vec::new())).collect();
         files.retain(|(file, aliases)| {
             seen.insert((stem(file), aliases.clone())) && (!aliases.is_empty() || self.packs.admit(&mut api, file))
         });
@@ -107,6 +134,16 @@ impl Linker<'_> {
 
 fn stem(file: &Path) -> String {
     file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// MSBuild's `{CandidateAssemblyFiles}`: a reference with no path finds an assembly among these.
+fn assemblies_among_own_files(evaluation: &Evaluation) -> Vec<PathBuf> {
+    if evaluation.is("AssemblySearchPath_UseCandidateAssemblyFiles", "false") {
+        return Vec::new();
+    }
+    let items = evaluation.items(&["Content", "None"]);
+    let files = items.of("Content").iter().chain(items.of("None")).map(Item::path);
+    files.filter(|file| nuget::is_assembly(file)).filter_map(|file| evaluation.context.vfs.find(&file)).collect()
 }
 
 fn summary(names: &[String]) -> String {

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::needs::{Flow, ProjectNeed};
+use super::needs::{ProjectNeed, SeenBy};
 use super::projects::{Draft, Target};
 use crate::context::{Context, Problem};
 use crate::framework::Framework;
 use crate::model::{CompilationId, ProjectReference, ProjectStatus};
-use crate::nuget::{Assets, Declarer, Request};
+use crate::nuget::{Assets, Declarer, Flow, Request};
 
 /// The indices of a project and of one of its targets.
 pub type Node = (usize, usize);
@@ -36,8 +36,8 @@ pub struct Reach {
     pub missing: Vec<String>,
     pub declarers: Vec<Declarer>,
     pub shared_frameworks: Vec<String>,
-    /// Whether any of the projects lacks an SDK.
-    pub is_incomplete: bool,
+    /// The other projects that a restore reaches, each for the framework that it takes.
+    pub restored_with: Vec<Node>,
 }
 
 /// A project that the walk came to.
@@ -49,13 +49,15 @@ struct Visit<'a> {
     assets: Assets,
     /// The reference, if it is the first project's own.
     direct: Option<&'a ProjectNeed>,
+    /// False if only a build comes to it. Nothing flows through it then.
+    is_restored: bool,
 }
 
 impl<'a> Graph<'a> {
     pub fn new(context: &'a Context<'a>, drafts: &'a [Draft<'a>]) -> Self {
-        let by_path: FxHashMap<&Path, _> =
-            drafts.iter().enumerate().map(|(index, draft)| (&*draft.path, index)).collect();
-        let project_at = |path: &Path| by_path.get(path).or_else(|| by_path.get(&*context.vfs.find(path)?)).copied();
+        let by_identity: FxHashMap<&Path, _> =
+            drafts.iter().enumerate().map(|(index, draft)| (&*draft.identity, index)).collect();
+        let project_at = |path: &Path| by_identity.get(&*context.identity(path)).copied();
         let links_of = |target: &'a Target<'a>| {
             let needs = target.needs.projects.iter().filter(|need| need.is_compiled_against);
             needs.filter_map(|need| Some((need, project_at(&need.path)?))).collect()
@@ -88,7 +90,13 @@ impl<'a> Graph<'a> {
         &self.drafts[project].targets[target]
     }
 
-    pub fn id_of(&self, node: Node) -> Option<CompilationId> {
+    /// The target's references that a restore records: those to .NET projects that it is compiled against.
+    pub fn restored_references(&self, (project, target): Node) -> impl Iterator<Item = &'a ProjectNeed> {
+        let links = self.links[project][target].iter().filter(|(_, to)| !self.drafts[*to].targets.is_empty());
+        links.map(|(need, _)| *need).filter(|need| need.seen_by != SeenBy::Build)
+    }
+
+    fn id_of(&self, node: Node) -> Option<CompilationId> {
         self.ids.get(&node).copied()
     }
 
@@ -102,14 +110,20 @@ impl<'a> Graph<'a> {
     /// each is taken for the framework nearest to that of `start`.
     fn walk(&self, start: Node) -> Vec<Visit<'a>> {
         let framework = &self.target(start).framework;
-        let mut visits =
-            vec![Visit { project: start.0, target: Some(start.1), parent: None, assets: Assets::ALL, direct: None }];
+        let mut visits = vec![Visit {
+            project: start.0,
+            target: Some(start.1),
+            parent: None,
+            assets: Assets::ALL,
+            direct: None,
+            is_restored: true,
+        }];
         let mut places = vec![None; self.drafts.len()];
         places[start.0] = Some(0);
         let mut pending = std::collections::VecDeque::from([0]);
         while let Some(index) = pending.pop_front() {
             let Visit { project, target: Some(target), assets, .. } = visits[index] else { continue };
-            for &(need, project) in &self.links[project][target] {
+            for &(need, project) in self.links[project][target].iter().filter(|(it, _)| it.seen_by != SeenBy::Build) {
                 let Some(assets) = flowing(need.flow, index, assets) else { continue };
                 let place = *places[project].get_or_insert(visits.len());
                 if let Some(known) = visits.get_mut(place) {
@@ -117,24 +131,45 @@ impl<'a> Graph<'a> {
                     known.assets = known.assets.with(assets);
                     continue;
                 }
-                let (targets, direct) = (&self.drafts[project].targets, (index == 0).then_some(need));
-                let insisted = direct.and_then(|need| need.framework.as_ref());
-                let insisted = insisted
-                    .and_then(|alias| targets.iter().position(|target| target.alias.eq_ignore_ascii_case(alias)));
-                let target =
-                    insisted.or_else(|| self.nearest(project, framework)).or((!targets.is_empty()).then_some(0));
-                visits.push(Visit { project, target, parent: Some(index), assets, direct });
+                let direct = (index == 0).then_some(need);
+                let target = self.choose_target(project, framework, direct);
+                visits.push(Visit { project, target, parent: Some(index), assets, direct, is_restored: true });
                 pending.push_back(place);
             }
         }
+        for &(need, project) in self.links[start.0][start.1].iter().filter(|(it, _)| it.seen_by == SeenBy::Build) {
+            let (place, direct) = (*places[project].get_or_insert(visits.len()), Some(need));
+            if place == visits.len() {
+                let target = self.choose_target(project, framework, direct);
+                visits.push(Visit {
+                    project,
+                    target,
+                    parent: Some(0),
+                    assets: Assets::NONE,
+                    direct,
+                    is_restored: false,
+                });
+            } else if place > 0 {
+                visits[place].direct = direct;
+            }
+        }
         visits
+    }
+
+    /// The target that a direct reference insists on; or else the nearest, or else the first.
+    fn choose_target(&self, project: usize, framework: &Framework, direct: Option<&ProjectNeed>) -> Option<usize> {
+        let targets = &self.drafts[project].targets;
+        let insisted = direct.and_then(|need| need.framework.as_ref());
+        let insisted = insisted.and_then(|alias| targets.iter().position(|it| it.alias.eq_ignore_ascii_case(alias)));
+        insisted.or_else(|| self.nearest(project, framework)).or((!targets.is_empty()).then_some(0))
     }
 
     pub fn reach(&self, start: Node, problems: &mut Vec<Problem>) -> Reach {
         let (own, mut reach) = (self.target(start), Reach::default());
         for (index, visit) in self.walk(start).iter().enumerate() {
             let target = visit.target.map(|target| self.target((visit.project, target)));
-            let needs = target.map(|target| &target.needs).filter(|_| own.needs.uses_package_graph);
+            let needs =
+                target.map(|target| &target.needs).filter(|_| own.needs.uses_package_graph && visit.is_restored);
             let requests = needs.iter().flat_map(|needs| &needs.packages).filter_map(|need| {
                 Some(Request {
                     name: need.name.clone(),
@@ -146,10 +181,14 @@ impl<'a> Graph<'a> {
             let shared =
                 needs.iter().flat_map(|needs| &needs.shared_frameworks).filter(|(_, flows)| index == 0 || *flows);
             reach.shared_frameworks.extend(shared.map(|(name, _)| name.clone()));
-            reach.is_incomplete |= target.is_some_and(|target| target.evaluation.sdk.is_incomplete);
-            if visit.direct.is_some()
-                || index > 0 && own.needs.sees_transitive_projects && visit.assets.has(Assets::COMPILE)
-            {
+            if let Some(target) = visit.target.filter(|_| index > 0 && visit.is_restored) {
+                reach.restored_with.push((visit.project, target));
+            }
+            let is_compiled_against = match visit.direct {
+                Some(need) => need.seen_by != SeenBy::Restore,
+                None => index > 0 && own.needs.sees_transitive_projects && visit.assets.has(Assets::COMPILE),
+            };
+            if is_compiled_against {
                 self.add_project(start, visit, &mut reach, problems);
             }
         }

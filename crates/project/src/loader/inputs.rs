@@ -6,11 +6,14 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 use sharpsight_vfs::{CodePage, path};
 
+use super::packages::Packages;
 use super::projects::Target;
+use super::sdk_sources;
 use crate::context::{LINK_LEAVES, Problem, absence_of};
+use crate::framework::Version;
 use crate::model::{Compilation, GeneratedSource, MarkupFile, MarkupKind, Nullable, OutputKind, Package};
-use crate::msbuild::{Evaluation, Item, Items};
-use crate::nuget::Resolved;
+use crate::msbuild::{Evaluation, Item, Items, split_list};
+use crate::response_file::CompilerSwitches;
 use crate::sdk;
 
 const MARKUP_ITEMS: [&str; 7] =
@@ -18,10 +21,46 @@ const MARKUP_ITEMS: [&str; 7] =
 
 /// The item types that a compilation is made from.
 pub fn item_types(evaluation: &Evaluation) -> Vec<&'static str> {
-    let types = ["Compile", "Using", "InternalsVisibleTo", "AssemblyAttribute", "Reference"].into_iter();
+    let sources = ["Compile", "Using", "InternalsVisibleTo", "AssemblyAttribute", "PreprocessorValue"];
+    let references = ["Reference", "ProjectReference", "FrameworkReference"];
     // Content matters only where it can hold Razor or Web Forms, and its globs are often the widest of a project.
-    let has_razor = evaluation.is_true("UsingMicrosoftNETSdkRazor") || !evaluation.sdk.has_props;
-    types.chain(MARKUP_ITEMS.into_iter().filter(|name| has_razor || *name != "Content")).collect()
+    let has_pages = evaluation.is_true("UsingMicrosoftNETSdkRazor")
+        || !evaluation.sdk.has_props
+        || evaluation.is("TargetFrameworkIdentifier", ".NETFramework");
+    let markup = MARKUP_ITEMS.into_iter().filter(|name| has_pages || *name != "Content");
+    sources.into_iter().chain(references).chain(markup).collect()
+}
+
+/// The compiler names an assembly after the file that it writes.
+pub fn assembly_name(evaluation: &Evaluation) -> String {
+    evaluation.get(if evaluation.is("TargetName", "") { "AssemblyName" } else { "TargetName" })
+}
+
+/// The evaluation with the switches of `CompilerResponseFile` applied, if it names any file.
+pub fn with_response_files<'a>(evaluation: &Evaluation<'a>, problems: &mut Vec<Problem>) -> Option<Evaluation<'a>> {
+    let (context, listed) = (evaluation.context, evaluation.get("CompilerResponseFile"));
+    let mut switched = None;
+    for written in split_list(&listed) {
+        let file = path::join(evaluation.directory(), written);
+        let file = context.locate(&file, problems).unwrap_or(file);
+        let mut warn =
+            |code, cause: &str| problems.push(Problem::new(code, format!("{} {cause}", context.show(&file))));
+        let Ok(read) = context.vfs.read_text(&file) else {
+            warn("file_not_found", absence_of(&file));
+            continue;
+        };
+        let switches = CompilerSwitches::parse(&read.text);
+        if switches.names_files {
+            warn("unknown_directive", "gives the compiler more files, which are not read");
+        }
+        let switched = switched.get_or_insert_with(|| evaluation.clone());
+        let defines = crate::msbuild::escape(&switched.get("DefineConstants")).into_owned() + &switches.defines;
+        switched.set_in_target("DefineConstants", defines);
+        for (name, value) in switches.properties {
+            switched.set_in_target(name, value);
+        }
+    }
+    switched
 }
 
 pub fn output_assembly(evaluation: &Evaluation) -> PathBuf {
@@ -32,27 +71,40 @@ pub fn gather(
     target: &Target,
     evaluation: &Evaluation,
     items: &Items,
-    packages: &[Resolved],
+    packages: &Packages,
     problems: &mut Vec<Problem>,
 ) -> Compilation {
     let intermediate_directory = evaluation.get_path("IntermediateOutputPath");
     let compiled = items.of("Compile").iter().filter(|item| !is_for_other_platform(evaluation, target, &item.path()));
     let (mut files, missing_files) = existing_files(evaluation, compiled, problems);
-    let package_sources = packages.iter().flat_map(|package| &package.contents.sources);
-    files.extend(package_sources.filter(|file| evaluation.context.vfs.check_root(file).is_ok()).cloned());
+    let mut sdk_sources = Vec::new();
+    for each in &packages.resolved {
+        for file in each.contents.sources.iter().filter(|file| evaluation.context.vfs.check_root(file).is_ok()) {
+            if path::has_extension(file, "pp") {
+                sdk_sources.extend(sdk_sources::preprocessed(evaluation, items, &each.package, file));
+            } else {
+                files.push(file.clone());
+            }
+        }
+    }
+    sdk_sources.extend(sdk_sources::validation_attribute(evaluation, items));
+    let mut framework = target.framework.clone();
+    if framework.platform_version == Version::default() {
+        framework.platform_version = packages.platform_version;
+    }
     let markup = MARKUP_ITEMS.iter().flat_map(|item_type| items.of(item_type));
     let markup = markup
         .filter(|item| markup_kind(&item.path()).is_some() && !is_for_other_platform(evaluation, target, &item.path()));
     let markup = existing_files(evaluation, markup, problems).0.into_iter();
     Compilation {
-        assembly_name: evaluation.get("AssemblyName"),
+        assembly_name: assembly_name(evaluation),
         framework: target.alias.clone(),
         built_sources: Vec::new(),
         generated_files: super::generated::files(evaluation, items, &files),
         files,
         missing_files,
         code_page: code_page(evaluation, problems),
-        defines: sdk::defines(evaluation, &target.framework),
+        defines: sdk::defines(evaluation, &framework),
         language_version: sdk::language_version(evaluation),
         nullable: match evaluation.get("Nullable").to_ascii_lowercase().as_str() {
             "enable" => Nullable::Enable,
@@ -70,6 +122,7 @@ pub fn gather(
         },
         root_namespace: evaluation.get("RootNamespace"),
         global_usings: global_usings(evaluation, items, &intermediate_directory),
+        sdk_sources,
         internals_visible_to: friends(evaluation, items),
         markup_files: markup.filter_map(|path| Some(MarkupFile { kind: markup_kind(&path)?, path })).collect(),
         sdks: evaluation.sdk.names.clone(),
@@ -161,8 +214,9 @@ fn global_usings(evaluation: &Evaluation, items: &Items, directory: &Path) -> Op
         let modifier = if item.is("Static", "true") { "static " } else { "" };
         format!("global using {modifier}{}{};\n", alias.unwrap_or_default(), item.identity)
     };
-    let directives: BTreeSet<_> =
+    let mut directives: BTreeSet<_> =
         items.of("Using").iter().filter(|_| evaluation.sdk.has_props).map(directive).collect();
+    directives.extend(sdk_sources::validation_using(evaluation, items));
     let path = directory.join(evaluation.get("MSBuildProjectName") + ".GlobalUsings.g.cs");
     (!directives.is_empty()).then(|| GeneratedSource { path, text: directives.into_iter().collect() })
 }

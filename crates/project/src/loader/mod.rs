@@ -5,16 +5,19 @@ mod generated;
 mod graph;
 mod inputs;
 mod needs;
+mod outdated;
 mod packages;
 mod projects;
+mod sdk_sources;
 
 use std::path::Path;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_vfs::Vfs;
 
 use self::graph::{Graph, Reach};
+use self::needs::ProjectNeed;
 use self::projects::{Draft, Target};
 use crate::context::{Context, Problem};
 use crate::model::{
@@ -22,10 +25,12 @@ use crate::model::{
     Solution,
 };
 use crate::msbuild::{Evaluation, split_list};
-use crate::nuget::{AssetsFiles, Cache};
+use crate::nuget::{AssetsFile, Cache, JsonFiles, RestoreGraph};
 use crate::plan::{Plan, unity};
 use crate::sdk::{self, Packs};
 pub use generated::is_markup_generator;
+
+const MAX_ROUNDS: usize = 16;
 
 /// Loads a `.sln`, `.slnx`, `.slnf`, `.csproj`, a folder or a lone `.cs` file. `path` is absolute.
 ///
@@ -33,15 +38,22 @@ pub use generated::is_markup_generator;
 pub fn load(vfs: &Vfs, path: &Path, options: &LoadOptions) -> Result<Solution, LoadError> {
     let plan = Plan::new(vfs, path, options)?;
     let context = Context::new(vfs, options, &plan.directory);
-    let drafts = projects::evaluate_all(&context, &plan);
-    let graph = Graph::new(&context, &drafts);
-    let linker = Linker {
-        graph: &graph,
-        cache: Cache::new(&context),
-        packs: Packs::new(&context),
-        assets: AssetsFiles::default(),
-    };
-    let linked: Vec<_> = graph.order.par_iter().map(|&node| linker.link(node)).collect();
+    let mut drafts = projects::evaluate_all(&context, &plan);
+    let mut linked = link_all(&context, &drafts);
+    // Packages' build files can change a project's references, and which packages there are is known only now.
+    // That never changes the packages, so each further round is for projects that were not loaded before.
+    for _ in 0..MAX_ROUNDS {
+        if linked.iter().all(|it| it.corrected_references.is_none()) {
+            break;
+        }
+        for Linked { node: (project, target), corrected_references, .. } in linked {
+            if let Some(references) = corrected_references {
+                drafts[project].targets[target].needs.projects = references;
+            }
+        }
+        projects::add_referenced(&context, &plan, &mut drafts);
+        linked = link_all(&context, &drafts);
+    }
 
     let mut solution = Solution {
         path: plan.path.clone(),
@@ -53,14 +65,12 @@ pub fn load(vfs: &Vfs, path: &Path, options: &LoadOptions) -> Result<Solution, L
     };
     report(&mut solution, DiagnosticKind::Warning, None, plan.problems.iter().cloned().chain(sdk::check_pin(&context)));
     report(&mut solution, DiagnosticKind::Warning, None, check_configuration(&plan, &drafts));
+    let ids: FxHashMap<_, _> = linked.iter().enumerate().map(|(id, it)| (it.node, CompilationId(id))).collect();
     for (index, draft) in drafts.iter().enumerate() {
-        add_project(
-            &mut solution,
-            draft,
-            (0..draft.targets.len()).filter_map(|target| graph.id_of((index, target))).collect(),
-        );
+        let compilations = (0..draft.targets.len()).filter_map(|target| ids.get(&(index, target)).copied());
+        add_project(&mut solution, draft, compilations.collect());
     }
-    for (compilation, problems) in linked {
+    for Linked { compilation, problems, .. } in linked {
         report(&mut solution, DiagnosticKind::Warning, Some(compilation.project), problems);
         solution.compilations.push(compilation);
     }
@@ -96,8 +106,14 @@ fn add_project(solution: &mut Solution, draft: &Draft, compilations: Vec<Compila
         ProjectStatus::Failed => DiagnosticKind::Failure,
     };
     report(solution, kind, Some(ProjectId(solution.projects.len())), draft.problems.iter().cloned());
-    let name = draft.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    solution.projects.push(Project { name, path: draft.origin.clone(), status: draft.status, compilations });
+    let name = if draft.is_web_site { draft.path.file_name() } else { draft.path.file_stem() };
+    solution.projects.push(Project {
+        name: name.unwrap_or_default().to_string_lossy().into_owned(),
+        path: draft.origin.clone(),
+        status: draft.status,
+        is_web_site: draft.is_web_site,
+        compilations,
+    });
 }
 
 fn report(
@@ -128,30 +144,56 @@ struct Linker<'a> {
     graph: &'a Graph<'a>,
     cache: Cache<'a>,
     packs: Packs<'a>,
-    assets: AssetsFiles,
+    assets: JsonFiles<AssetsFile>,
+    restore_graphs: JsonFiles<RestoreGraph>,
+}
+
+struct Linked {
+    node: graph::Node,
+    compilation: Compilation,
+    problems: Vec<Problem>,
+    /// The project references as the build sees them, if it was linked with others.
+    corrected_references: Option<Vec<ProjectNeed>>,
+}
+
+/// The compilations, each after those that it references.
+fn link_all(context: &Context, drafts: &[Draft]) -> Vec<Linked> {
+    let graph = Graph::new(context, drafts);
+    let linker = Linker {
+        graph: &graph,
+        cache: Cache::new(context),
+        packs: Packs::new(context),
+        assets: JsonFiles::default(),
+        restore_graphs: JsonFiles::default(),
+    };
+    graph.order.par_iter().map(|&node| linker.link(node)).collect()
 }
 
 impl Linker<'_> {
-    fn link(&self, node: graph::Node) -> (Compilation, Vec<Problem>) {
+    fn link(&self, node: graph::Node) -> Linked {
         let (target, mut problems) = (self.graph.target(node), Vec::new());
         let reach: Reach = self.graph.reach(node, &mut problems);
-        let packages = self.packages(target, &reach, &mut problems);
+        let packages = self.packages(node, &reach, &mut problems);
         let again = with_package_imports(target, &packages);
-        let evaluation = again.as_ref().unwrap_or(&target.evaluation);
-        let (changed, items) = evaluation.before_compile(&inputs::item_types(evaluation));
-        let evaluation = changed.as_ref().unwrap_or(evaluation);
-        let mut compilation = inputs::gather(target, evaluation, &items, &packages.resolved, &mut problems);
+        let evaluated = again.as_ref().unwrap_or(&target.evaluation);
+        let (changed, items) = evaluated.before_compile(&inputs::item_types(evaluated));
+        let corrected_references = again.as_ref().and_then(|again| target.needs.projects_with_build(again, &items));
+        let evaluation = changed.as_ref().unwrap_or(evaluated);
+        let switched = inputs::with_response_files(evaluation, &mut problems);
+        let evaluation = switched.as_ref().unwrap_or(evaluation);
+        let mut compilation = inputs::gather(target, evaluation, &items, &packages, &mut problems);
         compilation.project = ProjectId(node.0);
         compilation.has_analyzer_projects = target.needs.projects.iter().any(|need| need.is_analyzer);
         compilation.is_restored = packages.is_restored;
         self.add_references(&mut compilation, evaluation, &items, &reach, packages, &mut problems);
+        self.apply_aliases_of_targets(&mut compilation, evaluated);
         compilation.is_test_project = inputs::is_test_project(evaluation, &items, &compilation.packages);
         if compilation.is_test_project {
             let projects = target.needs.projects.iter().filter_map(|need| need.path.file_stem()?.to_str());
             compilation.test_runner = crate::TestRunner::of(evaluation, &compilation.packages, projects);
         }
         problems.extend(evaluation.problems());
-        (compilation, problems)
+        Linked { node, compilation, problems, corrected_references }
     }
 }
 

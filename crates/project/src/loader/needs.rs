@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use crate::discovery;
 use crate::msbuild::{Evaluation, Item, Items};
-use crate::nuget::{Assets, Range, Request};
+use crate::nuget::{Assets, Flow, Range, Request};
 
 pub struct Needs {
     pub projects: Vec<ProjectNeed>,
@@ -16,10 +17,23 @@ pub struct Needs {
     pub sees_transitive_projects: bool,
     /// Whether NuGet's graph applies at all, as it does not with `packages.config`.
     pub uses_package_graph: bool,
+    /// Whether a restore may see references that are not among these, or see them otherwise.
+    pub is_incomplete: bool,
 }
 
+/// A restore evaluates a project without its packages' build files, and a build with them. So a reference whose
+/// condition reads a package's property may count for only one of the two.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SeenBy {
+    Both,
+    Restore,
+    Build,
+}
+
+#[derive(Clone, PartialEq)]
 pub struct ProjectNeed {
     pub path: PathBuf,
+    pub seen_by: SeenBy,
     pub aliases: Vec<String>,
     /// False for a project that is only built first, or run as an analyzer.
     pub is_compiled_against: bool,
@@ -34,45 +48,29 @@ pub struct PackageNeed {
     pub range: Option<Range>,
     pub aliases: Vec<String>,
     pub wants_path_property: bool,
+    /// Whether an SDK adds it.
+    pub is_implicit: bool,
     pub flow: Flow,
 }
 
-/// What a reference brings to its own project, and what of that it passes on.
-#[derive(Clone, Copy)]
-pub struct Flow {
-    pub own: Assets,
-    /// `None` if consumers do not learn of the reference at all.
-    pub passed_on: Option<Assets>,
-}
-
-impl Flow {
-    fn of(item: &Item) -> Flow {
-        let own = Assets::parse(&item.get("IncludeAssets"), Assets::ALL)
-            .without(Assets::parse(&item.get("ExcludeAssets"), Assets::NONE));
-        let private = Assets::parse(&item.get("PrivateAssets"), Assets::BUILD.with(Assets::CONTENT));
-        Flow { own, passed_on: (private != Assets::ALL).then(|| own.without(private)) }
-    }
-}
-
-pub fn aliases_of(item: &Item) -> Vec<String> {
-    let written = item.get("Aliases");
-    let aliases: Vec<_> =
-        written.split([',', ';']).map(str::trim).filter(|alias| !alias.is_empty()).map(str::to_owned).collect();
-    if aliases == ["global"] { Vec::new() } else { aliases }
+fn flow_of(item: &Item) -> Flow {
+    Flow::written(&item.get("IncludeAssets"), &item.get("ExcludeAssets"), &item.get("PrivateAssets"))
 }
 
 impl Needs {
     pub fn of(evaluation: &Evaluation) -> Needs {
-        let items = evaluation.items(&[
+        let items = evaluation.for_restore(&[
             "ProjectReference",
             "PackageReference",
             "PackageVersion",
             "GlobalPackageReference",
             "FrameworkReference",
         ]);
-        let packages = package_needs(&items);
-        let pins =
-            items.of("PackageVersion").iter().filter(|_| evaluation.is_true("CentralPackageTransitivePinningEnabled"));
+        let is_central = evaluation.is_true("ManagePackageVersionsCentrally");
+        let takes_global = is_central && !evaluation.is("RestoreEnableGlobalPackageReference", "false");
+        let packages = package_needs(&items, takes_global);
+        let is_pinning = is_central && evaluation.is_true("CentralPackageTransitivePinningEnabled");
+        let pins = items.of("PackageVersion").iter().filter(|_| is_pinning);
         let pins = pins.map(|item| Request {
             name: item.identity.clone(),
             range: Range::parse(&item.get("Version")),
@@ -81,15 +79,11 @@ impl Needs {
         let shared = items
             .of("FrameworkReference")
             .iter()
-            .map(|item| (item.identity.clone(), Flow::of(item).passed_on.is_some()));
+            .map(|item| (item.identity.clone(), flow_of(item).passed_on.is_some()));
         let is_sdk_style = evaluation.sdk.has_props;
         let is_unity = is_generated_by_unity(evaluation);
         Needs {
-            projects: items
-                .of("ProjectReference")
-                .iter()
-                .map(|item| project_need(evaluation, item, is_unity))
-                .collect(),
+            projects: project_needs(evaluation, &items),
             pins: pins.collect(),
             shared_frameworks: shared.collect(),
             sees_transitive_projects: is_sdk_style
@@ -98,13 +92,49 @@ impl Needs {
             uses_package_graph: is_sdk_style
                 || !packages.is_empty()
                 || evaluation.is("RestoreProjectStyle", "PackageReference"),
+            // The SDKs of other languages add packages of their own, such as FSharp.Core.
+            is_incomplete: evaluation.sdk.is_incomplete
+                || evaluation.hides_references()
+                || !evaluation.is("Language", "C#"),
             packages,
         }
+    }
+
+    /// The project references with those of the build merged in, if that changes them. `evaluation` and `items` are
+    /// the build's.
+    pub fn projects_with_build(&self, evaluation: &Evaluation, items: &Items) -> Option<Vec<ProjectNeed>> {
+        let mut of_build = project_needs(evaluation, items);
+        let mut merged = Vec::new();
+        for own in self.projects.iter().filter(|own| own.seen_by != SeenBy::Build) {
+            let is_same = |it: &ProjectNeed| it.path == own.path && it.is_compiled_against == own.is_compiled_against;
+            merged.push(match of_build.iter().position(is_same) {
+                Some(at) => ProjectNeed { flow: own.flow, ..of_build.remove(at) },
+                None => ProjectNeed { seen_by: SeenBy::Restore, ..own.clone() },
+            });
+        }
+        merged.extend(of_build.into_iter().map(|need| ProjectNeed { seen_by: SeenBy::Build, ..need }));
+        (merged != self.projects).then_some(merged)
     }
 }
 
 fn is_generated_by_unity(evaluation: &Evaluation) -> bool {
     !evaluation.is("UnityProjectGenerator", "") || evaluation.get("DefineConstants").contains("UNITY_5_3_OR_NEWER")
+}
+
+fn project_needs(evaluation: &Evaluation, items: &Items) -> Vec<ProjectNeed> {
+    let is_unity = is_generated_by_unity(evaluation);
+    items.of("ProjectReference").iter().map(|item| project_need(evaluation, item, is_unity)).collect()
+}
+
+/// The referenced file. A file-based app may name the folder that holds it.
+fn referenced_file(evaluation: &Evaluation, item: &Item) -> PathBuf {
+    let place = item.path();
+    if !evaluation.is_true("FileBasedProgram") {
+        return place;
+    }
+    let entries = evaluation.context.vfs.list(&place).unwrap_or_default();
+    let inside = entries.iter().map(|entry| place.join(&entry.name)).find(|file| discovery::is_project(file));
+    inside.unwrap_or(place)
 }
 
 fn project_need(evaluation: &Evaluation, item: &Item, is_unity: bool) -> ProjectNeed {
@@ -115,34 +145,36 @@ fn project_need(evaluation: &Evaluation, item: &Item, is_unity: bool) -> Project
     let output = Some(item.get("ReferenceOutputAssembly")).filter(|value| !value.is_empty());
     let framework = item.get("SetTargetFramework").split_once('=').map(|(_, alias)| alias.trim().to_owned());
     ProjectNeed {
-        path: item.path(),
-        aliases: aliases_of(item),
+        path: referenced_file(evaluation, item),
+        seen_by: SeenBy::Both,
+        aliases: item.aliases(),
         is_compiled_against: is_unity || output.as_deref().unwrap_or(default).eq_ignore_ascii_case("true"),
         is_analyzer: item.is("OutputItemType", "Analyzer"),
         framework,
-        flow: Flow::of(item),
+        flow: flow_of(item),
     }
 }
 
-fn package_needs(items: &Items) -> Vec<PackageNeed> {
-    let central = |name: &str| items.of("PackageVersion").iter().rfind(|item| item.identity.eq_ignore_ascii_case(name));
+fn package_needs(items: &Items, takes_global: bool) -> Vec<PackageNeed> {
+    let central = |name: &str| items.of("PackageVersion").iter().find(|item| item.identity.eq_ignore_ascii_case(name));
     let need = |item: &Item, flow| {
         let own = ["VersionOverride", "Version"].iter().find_map(|name| Range::parse(&item.get(name)));
         PackageNeed {
             name: item.identity.clone(),
             range: own.or_else(|| Range::parse(&central(&item.identity)?.get("Version"))),
-            aliases: aliases_of(item),
+            aliases: item.aliases(),
             wants_path_property: item.is("GeneratePathProperty", "true"),
+            is_implicit: item.is("IsImplicitlyDefined", "true"),
             flow,
         }
     };
-    let tools_only = Flow { own: Assets::ALL.without(Assets::COMPILE), passed_on: None };
+    let tools_only = Flow::written("runtime;build;native;contentFiles;analyzers", "", "all");
+    let global = items.of("GlobalPackageReference").iter().filter(|_| takes_global);
     // A reference that an SDK adds gives way to the project's own.
     let (implicit, written): (Vec<_>, Vec<_>) =
         items.of("PackageReference").iter().partition(|item| item.is("IsImplicitlyDefined", "true"));
-    let own = written.into_iter().chain(implicit).map(|item| need(item, Flow::of(item)));
-    let mut needs: Vec<_> =
-        own.chain(items.of("GlobalPackageReference").iter().map(|item| need(item, tools_only))).collect();
+    let own = written.into_iter().chain(implicit).map(|item| need(item, flow_of(item)));
+    let mut needs: Vec<_> = own.chain(global.map(|item| need(item, tools_only))).collect();
     let mut seen = rustc_hash::FxHashSet::default();
     needs.retain(|need| seen.insert(need.name.to_lowercase()));
     needs

@@ -1,7 +1,8 @@
 //! Evaluates the planned projects and all that they reference, in parallel, once for each framework.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::time::SystemTime;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -20,9 +21,12 @@ const MAX_FRAMEWORKS: usize = 100;
 /// A project that is evaluated, but not yet linked to others.
 pub struct Draft<'a> {
     pub path: PathBuf,
+    /// The same for every spelling of `path`.
+    pub identity: PathBuf,
     /// `path`, or what a project without a file was made from.
     pub origin: PathBuf,
     pub status: ProjectStatus,
+    pub is_web_site: bool,
     /// F# and Visual Basic projects have them too, to say where their assemblies are built.
     pub targets: Vec<Target<'a>>,
     pub problems: Vec<Problem>,
@@ -36,26 +40,44 @@ pub struct Target<'a> {
     pub properties: Properties,
     pub evaluation: Evaluation<'a>,
     pub needs: Needs,
+    last_written: OnceLock<Option<SystemTime>>,
 }
 
 pub fn evaluate_all<'a>(context: &'a Context<'a>, plan: &Plan) -> Vec<Draft<'a>> {
-    let mut seen = FxHashSet::default();
-    let mut drafts = Vec::new();
-    let mut wave = plan.projects.clone();
-    while !wave.is_empty() {
-        wave.retain(|written| {
-            let is_shared_project = path::has_extension(written, "shproj");
-            !is_shared_project && seen.insert(context.vfs.find(written).unwrap_or_else(|| written.clone()))
-        });
-        let evaluated: Vec<_> = wave.par_iter().map(|written| evaluate(context, plan, written)).collect();
-        let needs = evaluated.iter().flat_map(|draft| &draft.targets).flat_map(|target| &target.needs.projects);
-        wave = needs.map(|need| need.path.clone()).collect();
-        drafts.extend(evaluated);
-    }
+    let planned = plan.projects.iter().map(|project| (&**project, None));
+    let mut drafts = evaluate_new(context, plan, &[], planned);
+    add_referenced(context, plan, &mut drafts);
     drafts
 }
 
-fn evaluate<'a>(context: &'a Context<'a>, plan: &Plan, written: &Path) -> Draft<'a> {
+/// Adds the projects that the drafts reference, and those that they reference in turn.
+pub fn add_referenced<'a>(context: &'a Context<'a>, plan: &Plan, drafts: &mut Vec<Draft<'a>>) {
+    let mut followed = 0;
+    while followed < drafts.len() {
+        let targets = drafts[followed..].iter().flat_map(|draft| &draft.targets);
+        let referenced =
+            targets.flat_map(|target| target.needs.projects.iter().map(|need| (&*need.path, Some(&target.evaluation))));
+        let evaluated = evaluate_new(context, plan, drafts, referenced);
+        followed = drafts.len();
+        drafts.extend(evaluated);
+    }
+}
+
+/// Evaluates those of the `wanted` projects that are not `known`. Each comes with the project that references it.
+fn evaluate_new<'a, 'w>(
+    context: &'a Context<'a>,
+    plan: &Plan,
+    known: &[Draft],
+    wanted: impl Iterator<Item = (&'w Path, Option<&'w Evaluation<'w>>)>,
+) -> Vec<Draft<'a>> {
+    let mut seen: FxHashSet<_> = known.iter().map(|draft| draft.identity.clone()).collect();
+    let mut is_new = |written: &Path| !path::has_extension(written, "shproj") && seen.insert(context.identity(written));
+    let wave: Vec<_> = wanted.filter(|(written, _)| is_new(written)).collect();
+    wave.into_par_iter().map(|(written, referrer)| evaluate(context, plan, written, referrer)).collect()
+}
+
+fn evaluate<'a>(context: &'a Context<'a>, plan: &Plan, written: &Path, referrer: Option<&Evaluation>) -> Draft<'a> {
+    let identity = context.identity(written);
     let mut problems = Vec::new();
     let synthetic = plan.synthetic.get(written);
     let path = context.locate(written, &mut problems).unwrap_or_else(|| written.to_owned());
@@ -64,11 +86,18 @@ fn evaluate<'a>(context: &'a Context<'a>, plan: &Plan, written: &Path) -> Draft<
     let is_managed = is_csharp || ["fsproj", "vbproj"].iter().any(|extension| path::has_extension(&path, extension));
     let read = || synthetic.map_or_else(|| read_project(context, &path), |synthetic| Ok(synthetic.document.clone()));
     let targets = if is_managed {
-        read().map(|document| targets(context, &document, plan.properties_of(&path)))
+        read().map(|document| targets(context, &document, plan.properties_of(&identity, referrer)))
     } else {
         Ok(Vec::new())
     };
+    // The only kind of project that a solution lists by its folder.
+    let is_web_site = !is_managed && referrer.is_none() && context.vfs.is_dir(&path);
     let (status, targets) = match targets {
+        _ if is_web_site => {
+            let message = format!("{} is a Web Site, which has no project file", context.show(&path));
+            problems = vec![Problem::new("web_site", message)];
+            (ProjectStatus::Skipped, Vec::new())
+        }
         targets if !is_csharp => {
             problems = vec![Problem::new("not_csharp", format!("{} is not a C# project", context.show(&path)))];
             (ProjectStatus::Skipped, targets.unwrap_or_default())
@@ -79,7 +108,7 @@ fn evaluate<'a>(context: &'a Context<'a>, plan: &Plan, written: &Path) -> Draft<
             (ProjectStatus::Failed, Vec::new())
         }
     };
-    Draft { path, origin, status, targets, problems }
+    Draft { path, identity, origin, status, is_web_site, targets, problems }
 }
 
 fn read_project(context: &Context, path: &Path) -> Result<Arc<Document>, Problem> {
@@ -129,6 +158,18 @@ impl<'a> Target<'a> {
         if evaluation.sdk.has_props && matches!(framework.family, Family::Any | Family::Other(_)) {
             evaluation.warn(Problem::new("unknown_framework", format!("the target framework {alias} is unknown")));
         }
-        Target { alias, framework, properties, needs: Needs::of(&evaluation), evaluation }
+        Target {
+            alias,
+            framework,
+            properties,
+            needs: Needs::of(&evaluation),
+            evaluation,
+            last_written: OnceLock::new(),
+        }
+    }
+
+    /// When the project's file, or one that it imports, was last written.
+    pub fn last_written(&self) -> Option<SystemTime> {
+        *self.last_written.get_or_init(|| self.evaluation.last_written())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_vfs::path;
@@ -111,6 +112,11 @@ impl<'a> Evaluation<'a> {
         &self.directory
     }
 
+    /// When the project's file, or one that it imports, was last written.
+    pub fn last_written(&self) -> Option<SystemTime> {
+        self.imported.iter().filter_map(|file| Some(self.context.vfs.stamp(file)?.modified)).max()
+    }
+
     /// The escaped value, by lower-case name.
     pub(super) fn raw(&self, name: &str) -> &str {
         self.properties.get(name).map(String::as_str).or_else(|| self.context.variable(name)).unwrap_or_default()
@@ -144,7 +150,7 @@ impl<'a> Evaluation<'a> {
     }
 
     /// A target can change even a global property.
-    pub(super) fn set_in_target(&mut self, name: &str, value: String) {
+    pub fn set_in_target(&mut self, name: &str, value: String) {
         self.properties.insert(name.to_ascii_lowercase(), value);
     }
 
@@ -214,6 +220,7 @@ impl<'a> Evaluation<'a> {
                 "Target" if !self.is_from_package(file) => {
                     self.targets.push(Deferred { file: file.clone(), route: route() })
                 }
+                "Target" => self.sdk.is_incomplete |= !element.select(&["ItemGroup", "PackageReference"]).is_empty(),
                 "PropertyGroup" | "Import" | "ImportGroup" if !self.applies(file, element) => {}
                 "PropertyGroup" => {
                     for property in &element.children {

@@ -4,11 +4,12 @@ use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 
 use regex_lite::{Regex, RegexBuilder};
-use sharpsight_vfs::path;
+use sharpsight_vfs::{Kind, path};
 
 use super::expand::{MAX_VALUE_BYTES, Scope};
+use super::glob::name_matches;
 use super::methods::{self, Value};
-use super::text::escape;
+use super::text::{escape, split_list};
 use crate::framework::{Framework, Version};
 
 /// Names are in lower case. `None` means unknown, or arguments that do not fit.
@@ -19,10 +20,15 @@ pub fn call(scope: &Scope, type_name: &str, name: &str, arguments: &[String]) ->
     Some(match (type_name.strip_prefix("system.").unwrap_or(type_name), name, arguments) {
         ("msbuild", ..) => msbuild(scope, name, arguments)?,
         ("io.path", "getfullpath", [_] | [_, _]) => full_path(scope, arguments.iter().rev()).into(),
+        ("io.path", "getrelativepath", [base, target]) => {
+            path::relative(&scope.full_path(base), &scope.full_path(target)).into()
+        }
         ("io.path", ..) => path_function(name, arguments)?,
         ("io.file", "exists", [file]) => existing(file).is_some_and(|file| vfs.is_file(&file)).into(),
         ("io.directory", "exists", [folder]) => existing(folder).is_some_and(|folder| vfs.is_dir(&folder)).into(),
         ("io.file", "readalltext", [file]) => vfs.read_source(&existing(file)?).ok()?.text.into(),
+        ("io.directory", "getfiles", [folder, rest @ ..]) => entries_of(scope, Kind::File, folder, rest)?,
+        ("io.directory", "getdirectories", [folder, rest @ ..]) => entries_of(scope, Kind::Directory, folder, rest)?,
         ("io.directory", "getcurrentdirectory", []) => path::to_slashes(scope.evaluation.directory()).into(),
         ("io.directory", "getparent", [folder]) => {
             Value::Directory(scope.full_path(split_path(&full_path(scope, [folder])).0))
@@ -64,6 +70,27 @@ pub fn call(scope: &Scope, type_name: &str, name: &str, arguments: &[String]) ->
     })
 }
 
+/// `Directory.GetFiles` and `GetDirectories`. A pattern and a `SearchOption` may follow the folder.
+fn entries_of(scope: &Scope, kind: Kind, written: &str, arguments: &[&str]) -> Option<Value> {
+    let vfs = scope.evaluation.context.vfs;
+    let folder = vfs.find(&scope.full_path(written))?;
+    let pattern = arguments.first().copied().filter(|pattern| *pattern != "*.*").unwrap_or("*");
+    let is_recursive = arguments.get(1).is_some_and(|option| option.contains("AllDirectories"));
+    if is_recursive && folder.parent().is_none() {
+        return None;
+    }
+    let (mut files, mut folders) = (Vec::new(), Vec::new());
+    let enter = |below: &Path| {
+        folders.push(below.to_owned());
+        is_recursive
+    };
+    vfs.walk(&folder, enter, |parent, name| files.push(parent.join(name)));
+    let mut found = if kind == Kind::File { files } else { folders };
+    found.retain(|entry| name_matches(pattern, &entry.file_name().unwrap_or_default().to_string_lossy()));
+    let spelled = |entry: &PathBuf| with_trailing_slash(written.to_owned()) + &path::relative(&folder, entry);
+    Some(Value::List(found.iter().map(spelled).collect()))
+}
+
 fn number(text: &str) -> Option<f64> {
     text.trim().parse().ok()
 }
@@ -87,6 +114,18 @@ fn combine<'a>(parts: impl IntoIterator<Item = &'a &'a str>) -> String {
         String::new(),
         |base, part| if is_rooted(part) { part.to_string() } else { with_trailing_slash(base) + part },
     )
+}
+
+/// Unlike [`combine`], it keeps what comes before a rooted part.
+fn join(parts: &[&str]) -> String {
+    let mut joined = String::new();
+    for part in parts.iter().filter(|part| !part.is_empty()) {
+        if !part.starts_with(['/', '\\']) {
+            joined = with_trailing_slash(joined);
+        }
+        joined += part;
+    }
+    joined
 }
 
 /// Joins and resolves the parts, and keeps a trailing slash.
@@ -139,7 +178,16 @@ fn msbuild(scope: &Scope, name: &str, arguments: &[&str]) -> Option<Value> {
         ("gettargetplatformversion", [moniker, count @ ..]) => {
             Framework::parse(moniker).platform_version.display(parts(count)?).into()
         }
-        ("istargetframeworkcompatible", [own, other]) => Framework::parse(own).can_use(&Framework::parse(other)).into(),
+        ("istargetframeworkcompatible", [own, other]) => {
+            // Here a platform with no version has the lowest, where in a project it has its default.
+            let (own, other) = (Framework::parse(own), Framework::parse(other));
+            (own.can_use(&other) && other.platform_version <= own.platform_version).into()
+        }
+        ("filtertargetframeworks", [offered, wanted]) => {
+            let release = |moniker: &str| Framework::parse(moniker).moniker();
+            let is_wanted = |moniker: &&str| split_list(wanted).any(|each| release(each) == release(moniker));
+            Value::List(split_list(offered).filter(is_wanted).map(str::to_owned).collect())
+        }
         ("bitwisenot", [a]) => Value::number(!a.trim().parse::<i32>().ok()?),
         (_, [a, b]) => match name.strip_prefix("version") {
             Some(test) => holds(test, Version::parse(a)?.cmp(&Version::parse(b)?))?.into(),
@@ -200,6 +248,11 @@ fn path_function(name: &str, arguments: &[&str]) -> Option<Value> {
     let (folder, stem, extension) = split_path(first);
     Some(match (name, arguments) {
         ("combine", _) => combine(arguments).into(),
+        ("join", _) => join(arguments).into(),
+        ("endsindirectoryseparator", [_]) => first.ends_with(['/', '\\']).into(),
+        ("trimendingdirectoryseparator", [_]) => {
+            first.strip_suffix(['/', '\\']).filter(|rest| !rest.is_empty()).unwrap_or(first).into()
+        }
         ("directoryseparatorchar" | "altdirectoryseparatorchar", []) => "/".into(),
         ("getfilename", _) => first[folder.len()..].into(),
         ("getfilenamewithoutextension", _) => stem.into(),
@@ -207,7 +260,7 @@ fn path_function(name: &str, arguments: &[&str]) -> Option<Value> {
         ("hasextension", _) => (extension.len() > 1).into(),
         ("getdirectoryname", _) => if folder.len() > 1 { &folder[..folder.len() - 1] } else { folder }.into(),
         ("changeextension", [_, new]) => format!("{folder}{stem}.{}", new.trim_start_matches('.')).into(),
-        ("ispathrooted", _) => is_rooted(first).into(),
+        ("ispathrooted" | "ispathfullyqualified", _) => is_rooted(first).into(),
         _ => return None,
     })
 }

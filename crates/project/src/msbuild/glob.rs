@@ -1,6 +1,6 @@
 //! MSBuild's file patterns: `?`, `*` and `**`. Letter case is ignored, as it is on Windows.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 use sharpsight_vfs::{Vfs, path};
@@ -124,7 +124,7 @@ fn levels_match(levels: &[String], relative: &str) -> bool {
     sequence_matches(levels, relative.split('/'), |level| level == "**", name_matches)
 }
 
-fn name_matches(pattern: &str, name: &str) -> bool {
+pub(super) fn name_matches(pattern: &str, name: &str) -> bool {
     if let Some(ending) =
         pattern.strip_prefix('*').filter(|rest| rest.bytes().all(|b| b.is_ascii() && b != b'*' && b != b'?'))
     {
@@ -172,4 +172,13 @@ pub fn pattern_matches(directory: &Path, pattern: &str, file: &Path) -> bool {
     let file = path::to_slashes(file);
     let is_same = || path::same_name(&path::to_slashes(&path::join(directory, pattern)), &file);
     Glob::parse(directory, pattern).map_or_else(is_same, |glob| glob.matches(&file))
+}
+
+/// The files that the escaped `pattern`, with or without wildcards, names from `directory`.
+pub fn files_matching(vfs: &Vfs, directory: &Path, pattern: &str) -> Vec<PathBuf> {
+    match Glob::parse(directory, pattern) {
+        Some(glob) if glob.scans_a_drive() => Vec::new(),
+        Some(glob) => glob.find(vfs, &[]).iter().map(|file| path::normalize(Path::new(&file.full_path))).collect(),
+        None => vfs.find(&path::join(directory, &unescape(pattern))).into_iter().collect(),
+    }
 }

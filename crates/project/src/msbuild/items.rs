@@ -11,12 +11,12 @@ use sharpsight_vfs::path;
 use super::expand::Scope;
 use super::functions::split_path;
 use super::glob::{Found, Glob};
-use super::text::{escape, name_length, split_outside, unescape};
+use super::text::{escape, name_length, split_list, split_outside, unescape};
 use super::{Evaluation, condition, transforms};
 use crate::xml::Element;
 
 const MAX_ITEMS: usize = 400_000;
-const OPERATION_ATTRIBUTES: [&str; 10] = [
+const OPERATION_ATTRIBUTES: [&str; 11] = [
     "Include",
     "Exclude",
     "Remove",
@@ -27,6 +27,7 @@ const OPERATION_ATTRIBUTES: [&str; 10] = [
     "KeepMetadata",
     "RemoveMetadata",
     "MatchOnMetadata",
+    "MatchOnMetadataOptions",
 ];
 
 #[derive(Clone, Debug)]
@@ -40,6 +41,8 @@ pub struct Item {
     /// Stands for `full_path` in any letter case, so that hundreds of updates to thousands of items stay cheap.
     key: OnceCell<u128>,
     recursive_directory: String,
+    /// The file whose element included it, with `/`.
+    defined_in: Option<Arc<str>>,
     /// Whether a wildcard found it and no link leads to it, so that the file exists just where its path says.
     pub is_plain_file: bool,
     /// Escaped values.
@@ -54,6 +57,7 @@ impl Item {
             full_path: OnceCell::new(),
             key: OnceCell::new(),
             recursive_directory: String::new(),
+            defined_in: None,
             is_plain_file: false,
             metadata: Vec::new(),
         }
@@ -70,8 +74,12 @@ impl Item {
 
     /// An item with this one's metadata.
     pub(super) fn renamed(&self, scope: &Scope, identity: &str) -> Item {
-        let recursive_directory = self.recursive_directory.clone();
-        Item { metadata: self.metadata.clone(), recursive_directory, ..Item::new(scope, identity) }
+        Item {
+            metadata: self.metadata.clone(),
+            recursive_directory: self.recursive_directory.clone(),
+            defined_in: self.defined_in.clone(),
+            ..Item::new(scope, identity)
+        }
     }
 
     fn full_path(&self) -> &str {
@@ -95,6 +103,11 @@ impl Item {
         self.get(name).eq_ignore_ascii_case(value)
     }
 
+    /// A reference's extern aliases. None means `global` alone.
+    pub fn aliases(&self) -> Vec<String> {
+        split_aliases(&self.get("Aliases"))
+    }
+
     /// The escaped value of custom or well-known metadata.
     pub(super) fn raw(&self, name: &str) -> String {
         if let Some((_, value)) = self.metadata.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)) {
@@ -105,6 +118,7 @@ impl Item {
             let folder = split_path(self.full_path()).0;
             folder.split_at(folder.find('/').map_or(0, |slash| slash + 1))
         };
+        let defined_in = self.defined_in.as_deref().unwrap_or_default();
         let value = match name.to_ascii_lowercase().as_str() {
             "identity" => &self.identity,
             "fullpath" => self.full_path(),
@@ -114,15 +128,25 @@ impl Item {
             "rootdir" => full_folder().0,
             "directory" => full_folder().1,
             "recursivedir" => &self.recursive_directory,
+            "definingprojectfullpath" => defined_in,
+            "definingprojectdirectory" => split_path(defined_in).0,
+            "definingprojectname" => split_path(defined_in).1,
+            "definingprojectextension" => split_path(defined_in).2,
             _ => "",
         };
         escape(value).into_owned()
     }
 
-    fn set(&mut self, name: &str, value: String) {
+    pub(super) fn set(&mut self, name: &str, value: String) {
         self.metadata.retain(|(own, _)| !own.eq_ignore_ascii_case(name));
         self.metadata.push((name.to_owned(), value));
     }
+}
+
+pub fn split_aliases(written: &str) -> Vec<String> {
+    let aliases: Vec<_> =
+        written.split([',', ';']).map(str::trim).filter(|alias| !alias.is_empty()).map(str::to_owned).collect();
+    if aliases == ["global"] { Vec::new() } else { aliases }
 }
 
 /// Item lists, by lower-case type.
@@ -261,8 +285,30 @@ impl Pass {
     }
 
     pub fn remove(&mut self, scope: &Scope, element: &Element, item_type: &str) {
+        if !element.attribute("MatchOnMetadata").is_empty() {
+            return self.remove_by_metadata(scope, element, item_type);
+        }
         let removed = self.matcher(scope, element.attribute("Remove"));
         self.items.list_mut(item_type).retain(|item| !removed.matches(item));
+    }
+
+    /// Removes the items that agree with one of the `Remove` list in all the metadata that `MatchOnMetadata` names.
+    fn remove_by_metadata(&mut self, scope: &Scope, element: &Element, item_type: &str) {
+        let names = self.expand(scope, element.attribute("MatchOnMetadata"), None);
+        let options = scope.expand(element.attribute("MatchOnMetadataOptions")).trim().to_ascii_lowercase();
+        let comparable = |value: String| match options.as_str() {
+            "caseinsensitive" => value.to_lowercase(),
+            "pathlike" => path::to_slashes(&scope.full_path(&value)).to_lowercase(),
+            _ => value,
+        };
+        let key = |item: &Item| split_list(&names).map(|name| comparable(item.get(name))).collect::<Vec<_>>();
+        let mut removed = FxHashSet::default();
+        for part in self.parts(scope, element.attribute("Remove")) {
+            if let Part::Items(items) = part {
+                removed.extend(items.iter().map(key));
+            }
+        }
+        self.items.list_mut(item_type).retain(|item| !removed.contains(&key(item)));
     }
 
     pub fn update(&mut self, scope: &Scope, element: &Element, item_type: &str, is_meant: impl Fn(&Item) -> bool) {
@@ -295,7 +341,9 @@ impl Pass {
             }
         }
         let defaults = self.definitions.get(item_type).map_or(&[][..], |definition| &definition.metadata);
+        let defined_in: Arc<str> = path::to_slashes(&scope.file.path).into();
         for item in &mut added {
+            item.defined_in = Some(defined_in.clone());
             let own = std::mem::replace(&mut item.metadata, defaults.to_vec());
             own.into_iter().for_each(|(name, value)| item.set(&name, value));
             self.assign_metadata(scope, element, item);

@@ -19,10 +19,11 @@ use std::path::{Path, PathBuf};
 
 pub use evaluation::{Evaluation, PackageImports};
 pub use functions::split_path;
-pub use glob::pattern_matches;
-pub use items::{Item, Items};
+pub use glob::{files_matching, pattern_matches};
+pub use items::{Item, Items, split_aliases};
 pub use schedule::BUILT_IN_TARGETS;
-pub use text::{escape, split_list, split_outside};
+pub use targets::ResolvedReference;
+pub use text::{escape, split_list, split_outside, unescape};
 
 use crate::xml::Element;
 

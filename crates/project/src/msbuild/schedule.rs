@@ -15,6 +15,9 @@ const STAGES: &str = "$(BuildDependsOn) BeforeBuild $(PrepareForBuildDependsOn) 
     GetAssemblyAttributes CreateGeneratedAssemblyInfoInputsCacheFile CoreGenerateAssemblyInfo GenerateAssemblyInfo \
     GenerateMSBuildEditorConfigFileShouldRun GenerateMSBuildEditorConfigFile BeforeCompile $(CoreCompileDependsOn) \
     AddImplicitDefineConstants";
+/// The targets of a restore that are hooked to change what it collects.
+const RESTORE_STAGES: &str = "_GetRestoreProjectStyle;CollectPackageReferences;CollectCentralPackageVersions;\
+    CollectFrameworkReferences;_GenerateRestoreProjectSpec;_GenerateProjectRestoreGraphPerFramework";
 /// Marks where the SDK's own entries stand in a list of targets. What follows them comes after the compiler.
 pub const BUILT_IN_TARGETS: &str = "CoreCompile";
 const MAX_DEPTH: usize = 100;
@@ -67,9 +70,21 @@ impl Schedule {
         names(&evaluation.initial_targets).into_iter().chain(stages).collect()
     }
 
+    /// The names that a restore asks for.
+    pub fn restore_roots(evaluation: &Evaluation) -> Vec<String> {
+        [names(&evaluation.initial_targets), names(RESTORE_STAGES)].concat()
+    }
+
+    /// Visits the roots, and then what comes just before the compiler.
     pub fn visit_all(mut self, roots: &[String], visitor: &mut impl Visitor) {
         let last = self.before.remove("corecompile").unwrap_or_default();
-        roots.iter().chain(&last).for_each(|name| self.visit(name, visitor, 0));
+        self.visit_each(&[roots, &last].concat(), visitor);
+    }
+
+    pub fn visit_each(mut self, roots: &[String], visitor: &mut impl Visitor) {
+        for name in roots {
+            self.visit(name, visitor, 0);
+        }
     }
 
     fn visit(&mut self, name: &str, visitor: &mut impl Visitor, depth: usize) {

@@ -1,11 +1,15 @@
-//! The property and item groups of the targets that come before the compiler. No task is run.
+//! The property and item groups of the targets that come before the compiler, or before a restore. No task is run.
+
+use std::path::PathBuf;
+
+use sharpsight_vfs::path;
 
 use super::batching::{Batch, Batching, names_after, texts_of};
 use super::evaluation::Deferred;
 use super::expand::Scope;
-use super::items::{Items, Pass};
+use super::items::{Item, Items, Pass};
 use super::schedule::{Schedule, Visitor};
-use super::{Document, Evaluation};
+use super::{Document, Evaluation, escape};
 use crate::xml::Element;
 
 /// Batches nest, so their number has a limit of its own.
@@ -14,6 +18,18 @@ const INPUT_PROPERTIES: [&str; 4] = ["DefineConstants", "LangVersion", "Nullable
 const INPUT_ITEMS: [&str; 3] = ["Compile", "Using", "InternalsVisibleTo"];
 /// These are resolved before targets are looked at.
 const REFERENCE_ITEMS: [&str; 2] = ["Reference", "ProjectReference"];
+/// What a restore's targets collect, after those that hook them have run.
+const RESTORE_ITEMS: [&str; 3] = ["PackageReference", "PackageVersion", "FrameworkReference"];
+/// The lists that hold the references once they are resolved. The compiler gets the last.
+const RESOLVED_ITEMS: [&str; 2] = ["referencepath", "referencepathwithrefassemblies"];
+
+/// An assembly that the compiler is given, as a target sees it.
+pub struct ResolvedReference<'r> {
+    pub file: PathBuf,
+    /// The package that it comes from, or else empty.
+    pub package: &'r str,
+    pub aliases: &'r mut Vec<String>,
+}
 
 fn is_among(element: &Element, names: &[&str]) -> bool {
     names.iter().any(|name| name.eq_ignore_ascii_case(&element.name))
@@ -55,16 +71,76 @@ impl<'a> Evaluation<'a> {
         if !targets().any(|target| changed_input(target).is_some() || task_output(target).is_some()) {
             return (None, self.items(wanted));
         }
-        let mentioned =
-            targets().flat_map(texts_of).flat_map(|text| names_after(text, "@(").chain(names_after(text, "%(")));
-        let changed = targets().flat_map(|target| target.children_named("ItemGroup")).flat_map(|group| &group.children);
-        let mut types: Vec<_> = mentioned.chain(changed.map(|item| item.name.to_ascii_lowercase())).collect();
+        let mut run = self.start_run(wanted);
+        Schedule::new(self).visit_all(&Schedule::roots(self), &mut run);
+        (Some(run.evaluation), run.pass.items)
+    }
+
+    /// The items as a restore collects them.
+    pub fn for_restore(&self, wanted: &[&str]) -> Items {
+        if !self.items_in_targets().any(|item| is_among(item, &RESTORE_ITEMS)) {
+            return self.items(wanted);
+        }
+        let mut run = self.start_run(wanted);
+        Schedule::new(self).visit_each(&Schedule::restore_roots(self), &mut run);
+        run.pass.items
+    }
+
+    /// Whether a target may change what a restore collects in a way that [`Self::for_restore`] does not follow.
+    pub fn hides_references(&self) -> bool {
+        self.targets.iter().map(Deferred::element).any(|target| {
+            let mut outputs = target.children.iter().flat_map(|task| task.children_named("Output"));
+            let changes = |item_type| target.select(&["ItemGroup", item_type]).into_iter().any(adds_or_removes);
+            changes("ProjectReference")
+                || changes("PackageReference") && target.children.iter().any(is_task)
+                || outputs.any(|output| output.attribute("ItemName").eq_ignore_ascii_case("PackageReference"))
+        })
+    }
+
+    /// Whether a target gives aliases to resolved references, which [`Self::apply_aliases`] follows.
+    pub fn sets_aliases(&self) -> bool {
+        let sets = |item: &Element| !item.attribute("Aliases").is_empty() || !item.select(&["Aliases"]).is_empty();
+        self.items_in_targets().any(|item| is_among(item, &RESOLVED_ITEMS) && sets(item))
+    }
+
+    /// Gives the references the aliases that the targets before the compiler set.
+    pub fn apply_aliases(&self, references: &mut [ResolvedReference]) {
+        let scope = Scope::new(self, &self.project);
+        let as_item = |reference: &ResolvedReference| {
+            let mut item = Item::new(&scope, path::to_slashes(&reference.file));
+            item.set("NuGetPackageId", escape(reference.package).into_owned());
+            item.set("Aliases", reference.aliases.join(","));
+            item
+        };
+        let before: Vec<_> = references.iter().map(as_item).collect();
+        let mut run = self.start_run(&[]);
+        for item_type in RESOLVED_ITEMS {
+            run.pass.items.replace(item_type, before.clone());
+        }
+        Schedule::new(self).visit_all(&Schedule::roots(self), &mut run);
+        for (reference, old) in references.iter_mut().zip(&before) {
+            let mut after = RESOLVED_ITEMS.iter().flat_map(|item_type| run.pass.items.of(item_type));
+            if let Some(changed) = after.rfind(|new| new.identity == old.identity && new.aliases() != old.aliases()) {
+                *reference.aliases = changed.aliases();
+            }
+        }
+    }
+
+    fn items_in_targets(&self) -> impl Iterator<Item = &Element> {
+        let groups = self.targets.iter().flat_map(|target| target.element().children_named("ItemGroup"));
+        groups.flat_map(|group| &group.children)
+    }
+
+    /// Evaluates the `wanted` items, and all that a target reads or changes.
+    fn start_run(&self, wanted: &[&str]) -> Run<'a> {
+        let texts = self.targets.iter().map(Deferred::element).flat_map(texts_of);
+        let mentioned = texts.flat_map(|text| names_after(text, "@(").chain(names_after(text, "%(")));
+        let changed = self.items_in_targets().map(|item| item.name.to_ascii_lowercase());
+        let mut types: Vec<_> = mentioned.chain(changed).collect();
         types.sort();
         types.dedup();
         let pass = self.item_pass(&types.iter().map(String::as_str).chain(wanted.iter().copied()).collect::<Vec<_>>());
-        let mut run = Run { evaluation: self.clone(), pass, batches: 0 };
-        Schedule::new(self).visit_all(&Schedule::roots(self), &mut run);
-        (Some(run.evaluation), run.pass.items)
+        Run { evaluation: self.clone(), pass, batches: 0 }
     }
 }
 

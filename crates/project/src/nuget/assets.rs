@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use sharpsight_vfs::path;
 
-use super::version::{PackageVersion, Range};
-use super::{Contents, Declarer, Resolved, cache, folders, is_platform_package};
+use super::spec::{FrameworkSpec, ProjectSpec, entry_for};
+use super::version::PackageVersion;
+use super::{Contents, Declarer, Request, Resolved, cache, folders, is_platform_package};
 use crate::context::{Context, Problem};
 use crate::framework::Framework;
 use crate::memo::Memo;
@@ -22,8 +23,15 @@ type Keys = BTreeMap<String, IgnoredAny>;
 pub struct AssetsFile {
     /// Each framework's libraries, by `name/version`.
     targets: BTreeMap<String, BTreeMap<String, Library>>,
+    libraries: BTreeMap<String, LibraryFiles>,
     package_folders: Keys,
-    project: RestoredProject,
+    project: ProjectSpec,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct LibraryFiles {
+    has_tools: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -45,32 +53,18 @@ struct ContentFile {
     code_language: String,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct RestoredProject {
-    frameworks: BTreeMap<String, RestoredFramework>,
+/// A restore's files of one kind, each parsed once for all of its project's frameworks.
+pub struct JsonFiles<T>(Memo<PathBuf, Option<Result<Arc<T>, Problem>>>);
+
+impl<T> Default for JsonFiles<T> {
+    fn default() -> Self {
+        JsonFiles(Memo::default())
+    }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct RestoredFramework {
-    dependencies: BTreeMap<String, Dependency>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Dependency {
-    version: String,
-    auto_referenced: bool,
-}
-
-/// Assets files, each parsed once for all of its project's frameworks.
-#[derive(Default)]
-pub struct AssetsFiles(Memo<PathBuf, Option<Result<Arc<AssetsFile>, Problem>>>);
-
-impl AssetsFiles {
-    /// `None` if the project was never restored.
-    pub fn get(&self, context: &Context, file: &Path) -> Option<Result<Arc<AssetsFile>, Problem>> {
+impl<T: DeserializeOwned> JsonFiles<T> {
+    /// `None` if the file is absent.
+    pub fn get(&self, context: &Context, file: &Path) -> Option<Result<Arc<T>, Problem>> {
         self.0.get(file.to_owned(), || {
             let parsed = serde_json::from_str(&context.vfs.read_text(file).ok()?.text).map(Arc::new);
             Some(
@@ -82,26 +76,19 @@ impl AssetsFiles {
     }
 }
 
-fn for_framework<'a, T>(map: &'a BTreeMap<String, T>, alias: &str, framework: &Framework) -> Option<&'a T> {
-    let is_same = |key: &str| {
-        let own = Framework::parse(key);
-        let same_platform = own.platform.eq_ignore_ascii_case(&framework.platform);
-        !key.contains('/') && own.family == framework.family && own.version == framework.version && same_platform
-    };
-    map.get(alias).or_else(|| map.iter().find(|(key, _)| is_same(key)).map(|(_, value)| value))
-}
-
 /// What a restore gave to one framework.
 pub struct Restore<'a> {
     file: &'a AssetsFile,
     libraries: &'a BTreeMap<String, Library>,
-    declared: &'a BTreeMap<String, Dependency>,
+    pub spec: FrameworkSpec<'a>,
 }
 
 impl AssetsFile {
+    /// `alias` is `TargetFramework`, which an old-style project does not have.
     pub fn restore_of(&self, alias: &str, framework: &Framework) -> Option<Restore<'_>> {
-        let declared = &for_framework(&self.project.frameworks, alias, framework)?.dependencies;
-        Some(Restore { file: self, libraries: for_framework(&self.targets, alias, framework)?, declared })
+        let spec = self.project.of(alias, framework)?;
+        let libraries = entry_for(&self.targets, spec.key).or_else(|| self.targets.get(alias))?;
+        Some(Restore { file: self, libraries, spec })
     }
 }
 
@@ -111,9 +98,15 @@ impl Restore<'_> {
         packages.filter_map(|(key, library)| key.split_once('/').map(|(name, version)| (name, version, library)))
     }
 
-    /// Whether the project itself asked for the package.
-    pub fn declares(&self, name: &str) -> bool {
-        self.declared.keys().any(|own| own.eq_ignore_ascii_case(name))
+    /// The runtime identifiers that it was made for.
+    pub fn runtimes(&self) -> impl Iterator<Item = &str> {
+        self.file.targets.keys().filter_map(|key| Some(key.split_once('/')?.1))
+    }
+
+    /// Whether a project has the name. NuGet then takes it in place of the package.
+    fn has_project(&self, name: &str) -> bool {
+        let mut projects = self.libraries.iter().filter(|(_, library)| library.r#type == "project");
+        projects.any(|(key, _)| key.split_once('/').is_some_and(|(own, _)| own.eq_ignore_ascii_case(name)))
     }
 
     fn version_of(&self, name: &str) -> Option<PackageVersion> {
@@ -121,32 +114,34 @@ impl Restore<'_> {
     }
 
     /// A package that the projects now ask for, and that the restore lacks or has at another version.
-    /// A restore leaves out those that `is_pruned`.
-    pub fn lacks<'p>(&self, projects: &'p [Declarer], is_pruned: impl Fn(&str) -> bool) -> Option<&'p str> {
-        let mut requests =
-            projects.iter().flat_map(|project| project.requests.iter().map(move |request| (project, request)));
-        let (_, request) = requests.find(|(project, request)| {
-            let Some(range) = request.range.as_ref().filter(|_| !project.is_overruled(projects, &request.name)) else {
-                return false;
-            };
-            let declared = self
-                .declared
-                .iter()
-                .find(|(name, _)| project.parent.is_none() && name.eq_ignore_ascii_case(&request.name));
-            let is_redeclared =
-                declared.is_some_and(|(_, declared)| Range::parse(&declared.version).as_ref() != Some(range));
-            is_redeclared
-                || self.version_of(&request.name).map_or_else(|| !is_pruned(&request.name), |own| !range.contains(&own))
-        })?;
-        Some(&request.name)
+    pub fn lacks<'p>(&self, projects: &'p [Declarer]) -> Option<&'p str> {
+        let is_met = |Request { name, range, .. }: &Request| match (range, self.version_of(name)) {
+            (None, _) => true,
+            (Some(range), Some(restored)) => range.contains(&restored),
+            (Some(_), None) => is_platform_package(name) || self.spec.prunes(name) || self.has_project(name),
+        };
+        let unmet = |project: &'p Declarer| {
+            project.requests.iter().find(|request| !is_met(request) && !project.is_overruled(projects, &request.name))
+        };
+        projects.iter().find_map(unmet).map(|request| request.name.as_str())
     }
 
-    /// A package that a project asked for at the restore, and that none `is_wanted` by now.
+    /// A package that a referenced project passed on at the restore, and that none `is_wanted` by now.
     pub fn surplus(&self, is_wanted: impl Fn(&str) -> bool) -> Option<&str> {
-        let own = self.declared.iter().filter(|(_, dependency)| !dependency.auto_referenced).map(|(name, _)| name);
         let projects = self.libraries.values().filter(|library| library.r#type == "project");
-        let mut names = own.chain(projects.flat_map(|project| project.dependencies.keys())).map(String::as_str);
+        let mut names = projects.flat_map(|project| project.dependencies.keys()).map(String::as_str);
         names.find(|name| !is_wanted(name) && !is_platform_package(name) && self.version_of(name).is_some())
+    }
+
+    /// A transitive package that the central versions now pin otherwise than they did.
+    pub fn repinned(&self, pins: &[Request]) -> Option<&str> {
+        let mut transitive = self.packages().filter(|(name, ..)| self.spec.package(name).is_none());
+        let (name, ..) = transitive.find(|(name, version, _)| {
+            let pin = pins.iter().find(|pin| pin.name.eq_ignore_ascii_case(name)).and_then(|pin| pin.range.as_ref());
+            let pins_the_same = || pin.is_some_and(|pin| pin.minimum() == PackageVersion::parse(version).as_ref());
+            pin != self.spec.pin(name).as_ref() && !pins_the_same()
+        })?;
+        Some(name)
     }
 
     /// The packages, looked for where the restore put them and then in this machine's `caches`.
@@ -156,15 +151,16 @@ impl Restore<'_> {
             recorded.chain(caches.iter().cloned()).filter(|folder| context.vfs.is_dir(folder)).collect();
         let resolved = self.packages().map(|(name, version, library)| {
             let directory = caches.iter().find_map(|folder| cache::installed(context, folder, name, version));
-            let declared = self.declared.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
+            let files = self.file.libraries.get(&format!("{name}/{version}"));
             let package = Package {
                 name: name.to_owned(),
                 version: version.to_owned(),
-                is_direct: declared.is_some_and(|(_, dependency)| !dependency.auto_referenced),
+                is_direct: self.spec.package(name).is_some_and(|dependency| !dependency.auto_referenced),
                 is_compiled_against: library.compile.keys().any(|file| cache::is_assembly(Path::new(file))),
                 directory,
             };
-            Resolved { contents: library.contents(package.directory.as_deref()), package }
+            let has_tools = files.is_some_and(|files| files.has_tools);
+            Resolved { contents: Contents { has_tools, ..library.contents(package.directory.as_deref()) }, package }
         });
         resolved.collect()
     }
@@ -178,11 +174,12 @@ impl Library {
         let language = if self.content_files.values().any(|file| file.code_language == "cs") { "cs" } else { "any" };
         let is_source =
             |file: &ContentFile| file.build_action.eq_ignore_ascii_case("Compile") && file.code_language == language;
-        let sources = self.content_files.iter().filter(|(name, file)| is_source(file) && name.ends_with(".cs"));
+        let sources = self.content_files.iter().filter(|(name, file)| is_source(file) && super::is_source(name));
         Contents {
             assemblies: self.compile.keys().filter_map(locate).collect(),
             imports: self.build.keys().filter_map(locate).collect(),
             sources: sources.filter_map(|(name, _)| locate(name)).collect(),
+            has_tools: false,
             shared_frameworks: self.framework_references.clone(),
             framework_assemblies: self.framework_assemblies.clone(),
         }

@@ -52,7 +52,8 @@ pub struct Unpacked {
 impl Unpacked {
     pub fn contents(&self, assets: Assets) -> Contents {
         let allowed = |kind, files: &[PathBuf]| if assets.has(kind) { files.to_vec() } else { Vec::new() };
-        let mut imports = allowed(Assets::BUILD_TRANSITIVE, &self.build_transitive);
+        let takes_transitive = assets.has(Assets::BUILD) || assets.has(Assets::BUILD_TRANSITIVE);
+        let mut imports = if takes_transitive { self.build_transitive.clone() } else { Vec::new() };
         let is_replaced =
             |file: &PathBuf| self.build_transitive.iter().any(|other| other.file_name() == file.file_name());
         let replaces = !imports.is_empty();
@@ -124,6 +125,7 @@ impl<'a> Reader<'a> {
             assemblies,
             imports: Vec::new(),
             sources: self.sources(),
+            has_tools: self.context.vfs.find(&self.folder.join("tools")).is_some(),
             shared_frameworks: shared.iter().map(|each| each.attribute("name").to_owned()).collect(),
             framework_assemblies: self.framework_assemblies(),
         };
@@ -189,7 +191,7 @@ impl<'a> Reader<'a> {
             let rule = rules.rfind(|rule| crate::msbuild::pattern_matches(&base, rule.attribute("include"), file));
             rule.is_none_or(|rule| rule.attribute("buildAction").eq_ignore_ascii_case("Compile"))
         };
-        sources.retain(|file| path::has_extension(file, "cs") && is_compiled(file));
+        sources.retain(|file| super::is_source(&file.to_string_lossy()) && is_compiled(file));
         sources
     }
 }

@@ -58,18 +58,27 @@ struct Resolver<'a> {
     framework: &'a Framework,
     projects: &'a [Declarer],
     pins: &'a [Request],
+    replaced: &'a [String],
 }
 
-/// `pins` are central versions that also hold for transitive packages.
+/// What the projects ask for.
+pub struct Wanted<'a> {
+    pub projects: &'a [Declarer],
+    /// Central versions that also hold for transitive packages.
+    pub pins: &'a [Request],
+    /// The names for which a project stands, so that no package is taken.
+    pub replaced: &'a [String],
+}
+
+/// The packages, in the order in which their build files are imported.
 pub fn resolve(
     cache: &Cache,
     folders: &[PathBuf],
     framework: &Framework,
-    projects: &[Declarer],
-    pins: &[Request],
+    Wanted { projects, pins, replaced }: Wanted,
     problems: &mut Vec<Problem>,
 ) -> Vec<Resolved> {
-    let resolver = Resolver { cache, folders, framework, projects, pins };
+    let resolver = Resolver { cache, folders, framework, projects, pins, replaced };
     let mut choices = Choices::new();
     for _ in 0..MAX_ROUNDS {
         let (next, is_settled) = resolver.round(&choices);
@@ -79,7 +88,7 @@ pub fn resolve(
         }
     }
     let assets = resolver.flow_assets(&choices);
-    let resolved = choices.iter().map(|(key, choice)| {
+    let resolved = resolver.dependencies_first(&choices).into_iter().map(|(key, choice)| {
         let (unpacked, assets) = (resolver.unpack(choice), assets.get(key).copied().unwrap_or_default());
         let asked = choice.asked.as_ref();
         if let Some(((found, _), wanted)) =
@@ -141,6 +150,7 @@ impl Resolver<'_> {
                 let key = request.name.to_lowercase();
                 if choices.get(&key).is_some_and(|chosen| chosen.asked == request.range)
                     || declarer.is_overruled(&declarers, &key)
+                    || self.replaced.iter().any(|name| name.eq_ignore_ascii_case(&key))
                 {
                     continue;
                 }
@@ -159,6 +169,35 @@ impl Resolver<'_> {
         }
         let is_settled = choices.iter().all(|(key, choice)| walked[key].found == choice.found);
         (choices, is_settled)
+    }
+
+    /// Puts each package after those that it depends on. As in NuGet, the last place goes to the package that the
+    /// fewest of the rest depend on, and among those to the last name.
+    fn dependencies_first<'c>(&self, choices: &'c Choices) -> Vec<(&'c String, &'c Choice)> {
+        let packages: Vec<_> = choices.iter().collect();
+        let place = |request: &Request| {
+            let wanted = request.name.to_lowercase();
+            packages.binary_search_by_key(&&wanted, |(key, _)| key).ok()
+        };
+        let dependencies_of = |(_, choice): &(&String, &Choice)| -> Vec<usize> {
+            self.unpack(choice).iter().flat_map(|unpacked| &unpacked.dependencies).filter_map(place).collect()
+        };
+        let dependencies: Vec<_> = packages.iter().map(dependencies_of).collect();
+        let mut dependants = vec![0_usize; packages.len()];
+        for &dependency in dependencies.iter().flatten() {
+            dependants[dependency] += 1;
+        }
+        let mut unplaced: Vec<_> = (0..packages.len()).rev().collect();
+        let mut order = Vec::new();
+        while let Some(at) = (0..unplaced.len()).min_by_key(|&at| dependants[unplaced[at]]) {
+            let package = unplaced.remove(at);
+            for &dependency in &dependencies[package] {
+                dependants[dependency] -= 1;
+            }
+            order.push(packages[package]);
+        }
+        order.reverse();
+        order
     }
 
     /// What each package may give: all that reaches it by any way, unless the project names it directly.

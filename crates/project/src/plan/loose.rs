@@ -1,17 +1,19 @@
-//! Code without a solution: a folder of projects, a folder of sources, or a lone file with `#:` directives.
+//! Code without a solution: a folder of projects, or a folder of sources and file-based apps.
 
-use std::path::Path;
+use std::path::PathBuf;
 
+use rayon::prelude::*;
 use sharpsight_vfs::{Vfs, path};
 
+use super::file_app::{self, FileApp};
 use super::synthetic::Builder;
 use super::{Plan, unity};
 use crate::context::{LINK_LEAVES, Problem};
 use crate::discovery;
-use crate::model::{LoadError, LoadOptions};
+use crate::model::LoadOptions;
 
 /// The settings of a new console project, which a file-based program also gets.
-fn new_project() -> Builder {
+pub fn new_project() -> Builder {
     let mut project = Builder::default();
     for (name, value) in
         [("TargetFramework", "net10.0"), ("ImplicitUsings", "enable"), ("Nullable", "enable"), ("OutputType", "Exe")]
@@ -44,6 +46,10 @@ pub fn plan_folder(vfs: &Vfs, plan: &mut Plan, options: &LoadOptions) {
     if plan.projects.iter().any(|project| path::has_extension(project, "csproj")) {
         return;
     }
+    plan_file_apps(vfs, plan, options, &mut sources);
+    if sources.is_empty() && !plan.synthetic.is_empty() {
+        return;
+    }
     let mut project = new_project();
     project.sdks.push("Microsoft.NET.Sdk".into());
     project.property("AllowUnsafeBlocks", "true");
@@ -57,59 +63,20 @@ pub fn plan_folder(vfs: &Vfs, plan: &mut Plan, options: &LoadOptions) {
     plan.problems.push(Problem::new("no_project", message));
 }
 
-pub fn plan_lone_file(vfs: &Vfs, plan: &mut Plan) -> Result<(), LoadError> {
-    let file = plan.path.clone();
-    let text = vfs.read_source(&file)?.text;
-    let mut project = new_project();
-    project.property("EnableDefaultCompileItems", "false");
-    project.file("Compile", &file);
-    for directive in directives(&text) {
-        let (kind, value) =
-            directive.split_once(char::is_whitespace).map_or((directive, ""), |(kind, value)| (kind, value.trim()));
-        let split =
-            |separator| value.split_once(separator).map(|(name, value): (&str, &str)| (name.trim(), value.trim()));
-        match (kind, split('=')) {
-            ("sdk", _) if !value.is_empty() => project.sdks.push(value.replace('@', "/")),
-            ("property", Some((name, value))) => project.property(name, value),
-            ("package", _) if !value.is_empty() => {
-                let (name, version) = split('@').unwrap_or((value, ""));
-                project.item("PackageReference", &[("Include", name), ("Version", version)]);
-            }
-            ("project", _) if !value.is_empty() => {
-                project.file("ProjectReference", &project_at(vfs, &path::join(&plan.directory, value)))
-            }
-            _ => plan
-                .problems
-                .push(Problem::new("unknown_directive", format!("the directive #:{directive} is not understood"))),
+/// Adds a project for each of the sources that is a file-based app, and takes the apps' files out of `sources`.
+fn plan_file_apps(vfs: &Vfs, plan: &mut Plan, options: &LoadOptions, sources: &mut Vec<PathBuf>) {
+    let marked = sources.par_iter().filter(|file| file_app::is_marked(vfs, file, options));
+    let apps: Vec<_> = marked.filter_map(|file| FileApp::read(vfs, file, options).ok()).collect();
+    // An included file may have directives too. Of two that include each other, the first is the app.
+    let includes = |app: &FileApp, other: &FileApp| app.files[1..].contains(&other.files[0]);
+    let is_part = |part: &FileApp| {
+        apps.iter().any(|app| includes(app, part) && (!includes(part, app) || app.files[0] < part.files[0]))
+    };
+    let are_parts: Vec<_> = apps.iter().map(is_part).collect();
+    for (app, is_part) in apps.into_iter().zip(are_parts) {
+        if !is_part {
+            sources.retain(|file| !app.files.contains(file));
+            app.add_to(plan);
         }
     }
-    if project.sdks.is_empty() {
-        project.sdks.push("Microsoft.NET.Sdk".into());
-    }
-    // Its own name keeps it apart from a real project beside it, and from that project's restore.
-    project.property("ProjectAssetsFile", "obj/$(MSBuildProjectFile).assets.json");
-    project.add_to(plan, file.clone(), file);
-    Ok(())
-}
-
-/// The text after each `#:` that comes before the file's first token.
-fn directives(text: &str) -> Vec<&str> {
-    let (mut found, mut rest) = (Vec::new(), text.trim_start());
-    while rest.starts_with('#') || rest.starts_with("//") || rest.starts_with("/*") {
-        let split = if rest.starts_with("/*") { rest.split_once("*/") } else { rest.split_once(['\n', '\r']) };
-        let (line, after) = split.unwrap_or((rest, ""));
-        found.extend(line.strip_prefix("#:").map(str::trim));
-        rest = after.trim_start();
-    }
-    found
-}
-
-/// A project file, or the one in a folder.
-fn project_at(vfs: &Vfs, place: &Path) -> std::path::PathBuf {
-    let entries = vfs.list(place).unwrap_or_default();
-    entries
-        .iter()
-        .map(|entry| place.join(&entry.name))
-        .find(|file| discovery::is_project(file))
-        .unwrap_or_else(|| place.to_owned())
 }

@@ -1,5 +1,6 @@
 //! What the path that a user gives stands for: the projects to load, and the properties to load them with.
 
+mod file_app;
 mod loose;
 mod solution_file;
 mod synthetic;
@@ -12,12 +13,16 @@ use rustc_hash::FxHashMap;
 use sharpsight_vfs::{Vfs, path};
 pub use solution_file::SolutionFile;
 
-use crate::context::Problem;
+use crate::context::{Problem, project_identity};
 use crate::discovery;
 use crate::model::{LoadError, LoadOptions};
-use crate::msbuild::{Document, escape};
+use crate::msbuild::{Document, Evaluation, escape, unescape};
+use crate::response_file;
 
 pub type Properties = Vec<(String, String)>;
+
+/// The properties that a solution sets for each of its projects.
+const SOLUTION_DIMENSIONS: [&str; 2] = ["Configuration", "Platform"];
 
 #[derive(Debug, Default)]
 pub struct Plan {
@@ -32,7 +37,7 @@ pub struct Plan {
     pub projects: Vec<PathBuf>,
     /// The global properties of every project.
     properties: Properties,
-    /// The configuration and platform that the solution maps each project to.
+    /// The configuration and platform that the solution maps each project to, by the project's identity.
     mappings: FxHashMap<PathBuf, Properties>,
     /// Projects that have no file, by the path that such a file would have.
     pub synthetic: FxHashMap<PathBuf, Synthetic>,
@@ -58,19 +63,20 @@ impl Plan {
         }
         let is_folder = vfs.is_dir(&path);
         let directory = if is_folder { &path } else { path.parent().unwrap_or(&path) }.to_owned();
-        let configuration = options.properties.iter().rfind(|(name, _)| name.eq_ignore_ascii_case("Configuration"));
-        let configuration = options.configuration.as_ref().or(configuration.map(|(_, value)| value));
         let mut plan = Plan { path: path.clone(), directory, ..Plan::default() };
-        plan.configuration = configuration.map_or("Debug", String::as_str).to_owned();
-        plan.properties = response_file_properties(vfs, &plan.directory);
+        plan.properties = response_file::build_properties(vfs, &plan.directory, options);
         plan.properties.extend(options.properties.iter().cloned());
-        plan.properties.extend(configuration.map(|name| ("Configuration".to_owned(), escape(name).into_owned())));
+        if let Some(name) = &options.configuration {
+            plan.properties.push(("Configuration".to_owned(), escape(name).into_owned()));
+        }
+        plan.configuration = plan.setting("Configuration", options).unwrap_or_else(|| "Debug".to_owned());
+        let is_file_app = !is_folder && file_app::is_file_app(vfs, &path);
         if is_folder {
             loose::plan_folder(vfs, &mut plan, options);
         } else if discovery::is_solution(&path) {
-            plan.add_solution(vfs, configuration.map(String::as_str))?;
-        } else if path::has_extension(&path, "cs") {
-            loose::plan_lone_file(vfs, &mut plan)?;
+            plan.add_solution(vfs, options)?;
+        } else if is_file_app {
+            file_app::FileApp::read(vfs, &path, options)?.add_to(&mut plan);
         } else if discovery::is_project(&path) {
             // Projects often name files from `$(SolutionDir)`, which a build of one project leaves undefined.
             let solution = discovery::search_up(vfs, &plan.directory, options).map(|found| found.path);
@@ -83,7 +89,7 @@ impl Plan {
             let message = format!("{} is not a .sln, .slnx, .slnf, .csproj or .cs file, nor a folder", path.display());
             return Err(LoadError::new("not_a_solution", message));
         }
-        if is_folder || path::has_extension(&plan.path, "cs") {
+        if is_folder || is_file_app {
             plan.enclosing = discovery::enclosing(vfs, &plan.directory, options).filter(|whole| *whole != plan.path);
         }
         if is_folder || discovery::is_solution(&plan.path) {
@@ -92,18 +98,24 @@ impl Plan {
         Ok(plan)
     }
 
-    fn add_solution(&mut self, vfs: &Vfs, configuration: Option<&str>) -> Result<(), LoadError> {
+    /// What a build starts with for a property: its last switch, or else the environment's value.
+    fn setting(&self, name: &str, options: &LoadOptions) -> Option<String> {
+        let switch = self.properties.iter().rfind(|(own, _)| own.eq_ignore_ascii_case(name));
+        switch.map(|(_, value)| unescape(value).into_owned()).or_else(|| options.variable(name).map(str::to_owned))
+    }
+
+    fn add_solution(&mut self, vfs: &Vfs, options: &LoadOptions) -> Result<(), LoadError> {
         let solution = SolutionFile::read(vfs, &self.path)?;
         self.directory = solution.path.parent().unwrap_or(&solution.path).to_owned();
         self.define_solution(&solution.path);
         self.enclosing = Some(solution.path.clone()).filter(|whole| *whole != self.path);
-        let platform = self.properties.iter().rfind(|(name, _)| name.eq_ignore_ascii_case("Platform"));
-        let chosen = solution.choose(configuration, platform.map(|(_, value)| value.as_str()));
+        let [configuration, platform] = SOLUTION_DIMENSIONS.map(|name| self.setting(name, options));
+        let chosen = solution.choose(configuration.as_deref(), platform.as_deref());
         for project in &solution.projects {
             let (configuration, platform) = project.mapped(&chosen);
             let mapping = [("Configuration", configuration), ("Platform", platform)];
             let mapping = mapping.map(|(name, value)| (name.to_owned(), escape(&value).into_owned()));
-            self.mappings.insert(vfs.find(&project.path).unwrap_or_else(|| project.path.clone()), mapping.into());
+            self.mappings.insert(project_identity(vfs, &project.path), mapping.into());
             self.projects.extend(project.is_selected.then(|| project.path.clone()));
         }
         self.solution_has_configuration = solution.has_configuration(&chosen.0);
@@ -122,24 +134,20 @@ impl Plan {
     }
 
     /// A project's global properties, with escaped values. Of two with one name, the later holds.
-    pub fn properties_of(&self, project: &Path) -> Properties {
-        self.properties.iter().chain(self.mappings.get(project).into_iter().flatten()).cloned().collect()
+    ///
+    /// `referrer` is the project whose reference led to this one. A solution's build gives no configuration and no
+    /// platform to a project that it does not list, unless the referrer asks to pass on its own.
+    pub fn properties_of(&self, identity: &Path, referrer: Option<&Evaluation>) -> Properties {
+        let mut properties = self.properties.clone();
+        if let Some(mapping) = self.mappings.get(identity) {
+            properties.extend_from_slice(mapping);
+        } else if let Some(referrer) = referrer.filter(|_| !self.mappings.is_empty()) {
+            properties.retain(|(name, _)| !SOLUTION_DIMENSIONS.iter().any(|own| own.eq_ignore_ascii_case(name)));
+            if referrer.is("ShouldUnsetParentConfigurationAndPlatform", "false") {
+                let own = |name: &str| (name.to_owned(), escape(&referrer.get(name)).into_owned());
+                properties.extend(SOLUTION_DIMENSIONS.map(own));
+            }
+        }
+        properties
     }
-}
-
-/// The `-p:Name=Value` switches of `Directory.Build.rsp`, which every command-line build gets.
-fn response_file_properties(vfs: &Vfs, directory: &Path) -> Properties {
-    let mut files = directory.ancestors().map(|folder| folder.join("Directory.Build.rsp"));
-    let Some(file) = files.find(|file| vfs.is_file(file)).and_then(|file| vfs.read_text(&file).ok()) else {
-        return Vec::new();
-    };
-    let lines = file.text.lines().filter(|line| !line.trim_start().starts_with('#'));
-    let switches = lines.flat_map(|line| crate::msbuild::split_outside(line, b' ', b"\"")).filter_map(|word| {
-        let (switch, value) = word.trim_start_matches(['-', '/']).split_once(':')?;
-        ["p", "property"].iter().any(|name| switch.eq_ignore_ascii_case(name)).then_some(value)
-    });
-    let pairs = switches
-        .flat_map(|value| crate::msbuild::split_outside(value, b';', b"\""))
-        .filter_map(|pair| pair.split_once('='));
-    pairs.map(|(name, value)| (name.replace('"', ""), value.replace('"', ""))).collect()
 }

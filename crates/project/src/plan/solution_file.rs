@@ -128,6 +128,11 @@ fn parse_text(text: &str, directory: &Path) -> Result<SolutionFile, String> {
                 by_id.insert(id.to_ascii_uppercase(), solution.projects.len());
                 solution.projects.push(ListedProject::new(directory, written));
             }
+        } else if key == "SlnRelativePath"
+            && let Some(web_site) = solution.projects.last_mut()
+        {
+            // A Web Site that IIS serves is listed by its address, and this is its folder.
+            web_site.path = path::join(directory, value.trim_matches('"'));
         } else if key.contains("GlobalSection") {
             section = ["SolutionConfigurationPlatforms", "ProjectConfigurationPlatforms"]
                 .into_iter()

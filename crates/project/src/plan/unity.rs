@@ -14,6 +14,7 @@ use super::synthetic::Builder;
 use crate::context::Problem;
 use crate::model::LoadOptions;
 use crate::msbuild::escape;
+use crate::response_file::CompilerSwitches;
 
 /// The assemblies of scripts under no definition, each of which sees those before it that it may.
 const PREDEFINED: [&str; 4] =
@@ -315,16 +316,10 @@ fn set_properties(project: &mut Builder, definition: &Definition, editor: &Edito
 fn apply_compiler_switches(vfs: &Vfs, project: &mut Builder, definition: &Definition, root: &Path) {
     let files = [definition.path.with_file_name("csc.rsp"), path::join(root, "Assets/csc.rsp")];
     let text = files.iter().find_map(|file| vfs.read_source(file).ok()).map(|file| file.text).unwrap_or_default();
-    for switch in text.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace) {
-        let (name, value) = switch.split_once(':').unwrap_or((switch, ""));
-        let value = escape(value.trim_matches('"'));
-        match name.trim_start_matches(['-', '/']).trim_end_matches('+').to_ascii_lowercase().as_str() {
-            "define" | "d" => project.property("DefineConstants", &format!("$(DefineConstants);{value}")),
-            "langversion" => project.property("LangVersion", &value),
-            "nullable" => project.property("Nullable", if value.is_empty() { "enable" } else { &value }),
-            "unsafe" => project.property("AllowUnsafeBlocks", "true"),
-            _ => {}
-        }
+    let switches = CompilerSwitches::parse(&text);
+    project.property("DefineConstants", &format!("$(DefineConstants){}", switches.defines));
+    for (name, value) in &switches.properties {
+        project.property(name, value);
     }
 }
 

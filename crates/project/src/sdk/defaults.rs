@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock};
 
 use sharpsight_vfs::path;
 
+use super::platforms;
 use crate::framework::{Family, Framework, Version};
 use crate::msbuild::{BUILT_IN_TARGETS, Document, Evaluation, escape};
 
@@ -78,7 +79,9 @@ pub fn common_props(evaluation: &mut Evaluation) {
     let extensions = path::to_slashes(&evaluation.get_path("MSBuildProjectExtensionsPath"));
     evaluation.set("MSBuildProjectExtensionsPath", &escape(&format!("{extensions}/")));
     let packages = evaluation.packages.clone();
-    packages.properties.iter().for_each(|(name, value)| evaluation.set(name, &escape(value)));
+    for (name, value) in &packages.properties {
+        evaluation.default_to(name, &escape(value));
+    }
     evaluation.sdk.package_folders.extend(packages.folders);
     packages.props.iter().for_each(|file| evaluation.import_file(file));
     import_extensions(evaluation, "props");
@@ -137,8 +140,21 @@ pub fn sdk_props(evaluation: &mut Evaluation, flavour: &str) {
             ("RootNamespace", "$(MSBuildProjectName.Replace(' ', '_'))"),
             ("BundledNETCoreAppTargetFrameworkVersion", "10.0"),
             ("NETCoreAppMaximumVersion", "10.0"),
+            ("BundledNETCoreAppTargetFramework", "net10.0"),
+            ("NETCoreSdkRuntimeIdentifier", &platforms::host_runtime()),
+            ("NETCoreSdkPortableRuntimeIdentifier", &platforms::host_runtime()),
+            ("Configurations", "Debug;Release"),
+            ("Platforms", "AnyCPU"),
+            ("Deterministic", "true"),
+            ("AllowUnsafeBlocks", "false"),
+            ("CheckForOverflowUnderflow", "false"),
+            ("TreatWarningsAsErrors", "false"),
+            ("SignAssembly", "false"),
+            ("Prefer32Bit", "false"),
+            ("GeneratePackageOnBuild", "false"),
         ];
-        defaults.into_iter().for_each(|(name, value)| evaluation.default_to(name, value));
+        default_all(evaluation, &defaults);
+        set_configuration_defaults(evaluation);
         evaluation.default_to("NETCoreSdkVersion", evaluation.context.installation.sdk_version());
         evaluation.assign(
             "DefineConstants",
@@ -157,6 +173,52 @@ pub fn sdk_props(evaluation: &mut Evaluation, flavour: &str) {
     }
 }
 
+fn default_all(evaluation: &mut Evaluation, defaults: &[(&str, &str)]) {
+    for (name, expression) in defaults {
+        evaluation.default_to(name, expression);
+    }
+}
+
+/// What follows from the configuration and the platform.
+fn set_configuration_defaults(evaluation: &mut Evaluation) {
+    if evaluation.is("Configuration", "Debug") {
+        default_all(evaluation, &[("DebugSymbols", "true"), ("Optimize", "false")]);
+    } else if evaluation.is("Configuration", "Release") {
+        evaluation.default_to("Optimize", "true");
+    }
+    if evaluation.is("DebugSymbols", "false") {
+        evaluation.set("DebugType", "None");
+    }
+    default_all(evaluation, &[("DebugType", "portable"), ("DebugSymbols", "false")]);
+    if let Some(processor) = ["x64", "x86", "ARM", "arm64"].into_iter().find(|name| evaluation.is("Platform", name)) {
+        evaluation.default_to("PlatformTarget", processor);
+    }
+}
+
+/// A self-contained program that names no runtime is built for this machine's.
+fn infer_runtime(evaluation: &mut Evaluation) {
+    let is_program = is_program(evaluation);
+    if is_program {
+        default_all(evaluation, &[("_IsExecutable", "true"), ("HasRuntimeOutput", "true")]);
+    }
+    let needs_runtime = is_program && evaluation.is_true("SelfContained") && !evaluation.is_true("IsRidAgnostic");
+    if needs_runtime && evaluation.is("RuntimeIdentifier", "") {
+        evaluation.default_to("UseCurrentRuntimeIdentifier", "true");
+    }
+    if evaluation.is_true("UseCurrentRuntimeIdentifier") {
+        evaluation.assign("RuntimeIdentifier", "$(NETCoreSdkPortableRuntimeIdentifier)");
+    }
+    let runtime = evaluation.get("RuntimeIdentifier");
+    if !runtime.is_empty() {
+        let processor = runtime.split('-').find(|part| ["x86", "x64", "arm", "arm64"].contains(part));
+        evaluation.default_to("PlatformTarget", processor.unwrap_or("AnyCPU"));
+    }
+}
+
+fn is_program(evaluation: &Evaluation) -> bool {
+    evaluation.is("OutputType", "exe") || evaluation.is("OutputType", "winexe")
+}
+
 pub fn sdk_targets(evaluation: &mut Evaluation) {
     if replace(&mut evaluation.sdk.has_targets, true) {
         return;
@@ -170,8 +232,14 @@ pub fn sdk_targets(evaluation: &mut Evaluation) {
     );
     import_named_by(evaluation, "BeforeTargetFrameworkInferenceTargets");
     infer_framework(evaluation);
+    infer_runtime(evaluation);
     set_output_paths(evaluation);
+    let has_documentation = !evaluation.is("DocumentationFile", "");
+    evaluation.default_to("GenerateDocumentationFile", if has_documentation { "true" } else { "false" });
     common_targets(evaluation);
+    let holds_tests = evaluation.is_true("IsTestProject") || evaluation.is_true("IsTestingPlatformApplication");
+    evaluation.default_to("IsPackable", if holds_tests { "false" } else { "true" });
+    default_all(evaluation, &[("PackageId", "$(AssemblyName)"), ("PackageVersion", "$(Version)")]);
     for switch in ["Items", "CompileItems", "NoneItems", "ContentItems", "EmbeddedResourceItems"] {
         evaluation.default_to(&format!("EnableDefault{switch}"), "true");
     }
@@ -195,10 +263,12 @@ fn infer_framework(evaluation: &mut Evaluation) {
         evaluation.set("TargetFrameworkIdentifier", framework.identifier());
         evaluation.set("TargetFrameworkVersion", &format!("v{}", framework.version.display(2)));
     }
+    evaluation.assign("_TargetFrameworkVersionWithoutV", "$(TargetFrameworkVersion.TrimStart('vV'))");
     let is_windows = framework.platform.eq_ignore_ascii_case("windows");
     evaluation.default_to("TargetPlatformIdentifier", if is_windows { "Windows" } else { &framework.platform });
     let version = match framework.platform_version {
         Version([0, ..]) if is_windows => "7.0".to_owned(),
+        Version([0, ..]) if matches!(framework.platform.as_str(), "browser" | "wasi") => "1.0".to_owned(),
         Version([0, ..]) => String::new(),
         version => version.display(if is_windows && version.major() >= 10 { 4 } else { 2 }),
     };
@@ -276,6 +346,11 @@ pub fn common_targets(evaluation: &mut Evaluation) {
 }
 
 fn set_compiler_defaults(evaluation: &mut Evaluation) {
+    let (language, source_extension) = match evaluation.get("MSBuildProjectExtension").to_ascii_lowercase().as_str() {
+        ".fsproj" => ("F#", ".fs"),
+        ".vbproj" => ("VB", ".vb"),
+        _ => ("C#", ".cs"),
+    };
     let defaults = [
         ("TargetFrameworkIdentifier", ".NETFramework"),
         ("TargetFrameworkVersion", "v4.0"),
@@ -287,15 +362,25 @@ fn set_compiler_defaults(evaluation: &mut Evaluation) {
         ("TargetName", "$(AssemblyName)"),
         ("ProjectName", "$(MSBuildProjectName)"),
         ("ProjectDir", "$(MSBuildProjectDirectory)/"),
-        ("Language", "C#"),
+        ("ProjectFileName", "$(MSBuildProjectFile)"),
+        ("ProjectPath", "$(MSBuildProjectFullPath)"),
+        ("ProjectExt", "$(MSBuildProjectExtension)"),
+        ("ConfigurationName", "$(Configuration)"),
+        ("PlatformName", "$(Platform)"),
+        ("Language", language),
+        ("DefaultLanguageSourceExtension", source_extension),
+        ("TargetRuntime", "Managed"),
         ("BaseOutputPath", "bin/"),
     ];
-    defaults.into_iter().for_each(|(name, value)| evaluation.default_to(name, value));
+    default_all(evaluation, &defaults);
     default_to_configuration_folder(evaluation, "OutputPath");
     default_to_configuration_folder(evaluation, "IntermediateOutputPath");
     evaluation.default_to("OutDir", "$(OutputPath)");
     let framework = framework_of(evaluation);
-    let is_program = evaluation.is("OutputType", "exe") || evaluation.is("OutputType", "winexe");
-    evaluation.default_to("TargetExt", if is_program && framework.family != Family::Core { ".exe" } else { ".dll" });
+    let is_exe = is_program(evaluation) && framework.family != Family::Core;
+    evaluation.default_to("TargetExt", if is_exe { ".exe" } else { ".dll" });
+    evaluation.default_to("TargetFileName", "$(TargetName)$(TargetExt)");
+    evaluation.set("TargetDir", &escape(&(path::to_slashes(&evaluation.get_path("OutDir")) + "/")));
+    evaluation.default_to("TargetPath", "$(TargetDir)$(TargetFileName)");
     evaluation.default_to("LangVersion", &super::defines::default_language_version(&framework).to_string());
 }

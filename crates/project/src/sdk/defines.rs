@@ -10,8 +10,6 @@ use crate::msbuild::Evaluation;
 const CORE_BEFORE_5: &str = "1.0 1.1 2.0 2.1 2.2 3.0 3.1";
 const STANDARD: &str = "1.0 1.1 1.2 1.3 1.4 1.5 1.6 2.0 2.1";
 const DESKTOP: &str = "2.0 3.0 3.5 4.0 4.5 4.5.1 4.5.2 4.6 4.6.1 4.6.2 4.7 4.7.1 4.7.2 4.8 4.8.1";
-const WINDOWS: &str =
-    "7.0 8.0 10.0.17763.0 10.0.18362.0 10.0.19041.0 10.0.20348.0 10.0.22000.0 10.0.22621.0 10.0.26100.0";
 
 pub fn defines(evaluation: &Evaluation, framework: &Framework) -> Vec<String> {
     let written = evaluation.get("DefineConstants");
@@ -22,7 +20,7 @@ pub fn defines(evaluation: &Evaluation, framework: &Framework) -> Vec<String> {
     let mut symbols: BTreeSet<_> = symbols.map(str::to_owned).collect();
     if evaluation.sdk.has_props && !evaluation.is_true("DisableImplicitFrameworkDefines") {
         symbols.extend(framework_symbols(framework));
-        symbols.extend(platform_symbols(framework, &evaluation.get("TargetPlatformVersion")));
+        symbols.extend(super::platforms::symbols(framework, &evaluation.get("TargetPlatformVersion")));
         // The SDK's desktop part drops the releases that had no WPF or Windows Forms.
         if evaluation.is_true("UseWPF") || evaluation.is_true("UseWindowsForms") {
             symbols.retain(|symbol| !symbol.starts_with("NETCOREAPP1_") && !symbol.starts_with("NETCOREAPP2_"));
@@ -34,7 +32,7 @@ pub fn defines(evaluation: &Evaluation, framework: &Framework) -> Vec<String> {
     symbols.into_iter().collect()
 }
 
-fn or_greater(prefix: &str, versions: &str, newest: Version, dot: &str) -> Vec<String> {
+pub(super) fn or_greater(prefix: &str, versions: &str, newest: Version, dot: &str) -> Vec<String> {
     let reached =
         versions.split(' ').filter(|version| Version::parse(version).is_some_and(|version| version <= newest));
     reached.map(|version| format!("{prefix}{}_OR_GREATER", version.replace('.', dot))).collect()
@@ -56,22 +54,6 @@ fn framework_symbols(framework: &Framework) -> Vec<String> {
         symbols.push(prefix.to_owned());
         symbols.extend((5..=version.major().min(99)).map(|major| format!("NET{major}_0_OR_GREATER")));
     }
-    symbols
-}
-
-fn platform_symbols(framework: &Framework, version: &str) -> Vec<String> {
-    let platform = framework.platform.to_uppercase();
-    let (versions, legacy): (_, &[&str]) = match platform.as_str() {
-        "" => return Vec::new(),
-        "WINDOWS" => (WINDOWS, &[]),
-        "ANDROID" => (version, &["__ANDROID__", "__MOBILE__"]),
-        "IOS" => (version, &["__IOS__", "__MOBILE__", "__UNIFIED__"]),
-        "MACCATALYST" => (version, &["__MACCATALYST__", "__IOS__", "IOS", "__MOBILE__", "__UNIFIED__"]),
-        _ => (version, &[]),
-    };
-    let mut symbols = or_greater(&platform, versions, framework.platform_version, "_");
-    symbols.extend(legacy.iter().map(|symbol| (*symbol).to_owned()));
-    symbols.extend([format!("{platform}{}", version.replace('.', "_")), platform]);
     symbols
 }
 

@@ -5,6 +5,7 @@ mod defaults;
 mod defines;
 mod installation;
 mod packs;
+mod platforms;
 mod stand_ins;
 
 use std::path::{Path, PathBuf};
@@ -29,7 +30,7 @@ pub struct State {
     has_targets: bool,
     has_common_props: bool,
     has_common_targets: bool,
-    /// Whether an SDK is missing, and with it any packages that it would add.
+    /// Whether an SDK may add packages that are not seen: it is missing, or does so in a target.
     pub is_incomplete: bool,
     /// Folders of packages whose build files are imported.
     pub package_folders: Vec<PathBuf>,
@@ -131,13 +132,23 @@ fn toolset_file(context: &Context, path: &Path) -> Option<String> {
 pub fn is_built_in(context: &Context, path: &Path) -> bool {
     let prefixes = ["microsoft.common.", "microsoft.csharp.", "microsoft.codesharing.", "microsoft.portable."];
     toolset_file(context, path).is_some_and(|name| prefixes.iter().any(|prefix| name.starts_with(prefix)))
+        || sdk_at(context, path).is_some()
+}
+
+/// The built-in SDK whose entry file a path such as `$(MSBuildSDKsPath)/Microsoft.NET.Sdk/Sdk/Sdk.props` names.
+fn sdk_at(context: &Context, path: &Path) -> Option<Reference> {
+    toolset_file(context, path).filter(|name| matches!(name.as_str(), "sdk.props" | "sdk.targets"))?;
+    let reference = Reference::new(path.parent()?.parent()?.file_name()?.to_str()?, "");
+    reference.flavour().is_some().then_some(reference)
 }
 
 /// Stands in for the import of a file of the toolset. It is false for any other path.
 pub fn import_built_in(evaluation: &mut Evaluation, path: &Path) -> bool {
     let Some(name) = toolset_file(evaluation.context, path) else { return false };
     let languages = ["common.targets", "csharp.targets", "visualbasic.targets", "fsharp.targets"];
-    if name == "microsoft.common.props" {
+    if let Some(reference) = sdk_at(evaluation.context, path) {
+        import(evaluation, &reference, &[], &name);
+    } else if name == "microsoft.common.props" {
         defaults::common_props(evaluation);
     } else if languages.iter().any(|ending| name.ends_with(ending)) {
         defaults::common_targets(evaluation);

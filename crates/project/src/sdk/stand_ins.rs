@@ -73,6 +73,13 @@ pub fn after_base(evaluation: &mut Evaluation, name: &str, version: &str) {
                         Condition="'$(ImplicitUsings)' == 'enable' or '$(ImplicitUsings)' == 'true'" />
                </ItemGroup>"#
         }
+        "msbuild.sdk.systemweb" => {
+            r#"<ItemGroup>
+                 <Reference Include="System.Web" />
+                 <Content Include="**/*.aspx;**/*.ascx;**/*.master"
+                          Exclude="$(DefaultItemExcludes);$(DefaultExcludesInProjectFolder)" />
+               </ItemGroup>"#
+        }
         "microsoft.build.notargets" | "microsoft.build.traversal" => {
             "<PropertyGroup><EnableDefaultItems>false</EnableDefaultItems></PropertyGroup>"
         }

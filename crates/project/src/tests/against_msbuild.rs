@@ -13,7 +13,7 @@ use crate::context::Context;
 use crate::msbuild::{Evaluation, PackageImports, split_list};
 use crate::{LoadOptions, sdk};
 
-const FIXTURES: [&str; 5] = ["passes", "expressions", "items", "frameworks", "layouts"];
+const FIXTURES: [&str; 7] = ["defaults", "choices", "passes", "expressions", "items", "frameworks", "layouts"];
 
 fn fixture_file(name: &str, extension: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name).with_extension(extension)

@@ -3,9 +3,14 @@
 mod against_msbuild;
 mod bad_input;
 mod discovery;
+mod file_apps;
+mod inputs;
 mod kinds;
+mod package_imports;
 mod packages;
+mod restores;
 mod solutions;
+mod switches;
 mod targets;
 mod with_sdk;
 

@@ -3,7 +3,7 @@
 use super::*;
 
 /// A cached package with one assembly for .NET Standard, and dependencies as `Name@range`.
-fn package(name: &str, version: &str, dependencies: &[&str]) -> String {
+pub fn package(name: &str, version: &str, dependencies: &[&str]) -> String {
     let folder = format!("cache/{}/{version}", name.to_lowercase());
     let dependencies = dependencies.iter().filter_map(|each| each.split_once('@'));
     let dependencies: String =
@@ -48,6 +48,7 @@ fn versions_follow_nugets_rules() {
 fn central_versions_apply_and_can_pin_transitive_packages() {
     let central = r#"//- Directory.Packages.props
 <Project>
+  <PropertyGroup><ManagePackageVersionsCentrally>true</ManagePackageVersionsCentrally></PropertyGroup>
   <PropertyGroup><CentralPackageTransitivePinningEnabled>true</CentralPackageTransitivePinningEnabled></PropertyGroup>
   <ItemGroup><PackageVersion Include="Pen" Version="1.0.0" /><PackageVersion Include="Ink" Version="3.0.0" /></ItemGroup>
 </Project>"#;

@@ -7,7 +7,7 @@ use sharpsight_vfs::Vfs;
 use super::*;
 use crate::ProjectStatus;
 
-fn dotnet(directory: &Path, arguments: &str) -> String {
+pub fn dotnet(directory: &Path, arguments: &str) -> String {
     let mut command = xtask::sdk::Sdk::get().unwrap().dotnet().unwrap();
     let output =
         command.current_dir(directory).args(arguments.split(' ')).env_remove("NUGET_PACKAGES").output().unwrap();
@@ -16,7 +16,7 @@ fn dotnet(directory: &Path, arguments: &str) -> String {
     text
 }
 
-fn load_from_disk(entry: &Path) -> Solution {
+pub fn load_from_disk(entry: &Path) -> Solution {
     crate::load(&Vfs::disk(), entry, &LoadOptions::default()).unwrap()
 }
 
@@ -60,6 +60,9 @@ fn every_template_loads_with_the_sdks_files_and_usings() {
             .lines()
             .map(|line| line.trim_start_matches("global using ").trim_end_matches(';').to_owned());
         let mut expected = real("Using");
+        // The Razor SDK adds this one in a target.
+        expected.extend(compilation.sdk_sources.first().map(|_| "Microsoft.Extensions.Validation.Embedded".to_owned()));
+        expected.sort();
         expected.dedup();
         assert_eq!(sorted(names), expected, "{template}");
     }
