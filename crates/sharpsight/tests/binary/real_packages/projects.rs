@@ -12,7 +12,7 @@ fn an_alias_that_is_newer_than_the_restore_binds() {
     checkout.dotnet(&["restore"]);
     checkout.write("App.csproj", project.replace("Include=", r#"Aliases="logs" Include="#));
     checkout.write("Use.cs", r#"extern alias logs; class Use { void Run() => logs::Serilog.Log.Information("ran"); }"#);
-    let answer = checkout.call_json("find_references", json!({"symbol": "Serilog.Log.Information(string)"}));
+    let answer = checkout.call_json("find_references", json!({"symbol": "Use.cs:1:Information"}));
     assert_eq!((&answer["total"], &answer["complete"]), (&json!(1), &json!(true)));
 }
 
