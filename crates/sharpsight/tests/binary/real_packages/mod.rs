@@ -2,3 +2,4 @@
 
 mod compiler_mode;
 mod libraries;
+mod projects;
