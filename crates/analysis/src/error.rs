@@ -75,7 +75,9 @@ impl AnalysisError {
             (ErrorKind::ProjectNotFound, _) => "project_overview lists the projects.",
             (ErrorKind::InvalidName, _) => "Give letters, digits and underscores, starting with no digit.",
             (ErrorKind::CannotRename, _) => "Only what the solution's source declares and names can be renamed.",
-            (ErrorKind::CannotReplace, _) => "Nothing was written. To change a part, give `file` and `oldString`.",
+            (ErrorKind::CannotReplace, _) => {
+                "Nothing was written. To change a part of a file, give `file` and `oldString`."
+            }
             (ErrorKind::InvalidPattern, _) => "Give a name, a glob such as *Service, or a regex between slashes.",
         }
     }

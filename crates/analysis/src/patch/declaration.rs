@@ -41,6 +41,9 @@ pub fn replace_declaration<'s>(
     if declaration.node.children().filter(|child| child.kind() == Kind::Declarator).count() > 1 {
         return Err(refused("shares its declaration with others"));
     }
+    if snapshot.source(target.file).is_generated {
+        return Err(refused("is generated, and the next build would undo the edit: change what it is generated from"));
+    }
     let end =
         extent::end_of(&declaration).ok_or_else(|| refused("has no certain end, since the file does not parse"))?;
     let top = top_of(&declaration);

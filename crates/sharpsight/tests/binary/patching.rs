@@ -313,3 +313,13 @@ fn what_is_kept_stays_with_its_declaration() {
     let overloads = "class A {\nint M(int n) => 1;\nint M(string s) => 2;\nint N() => M(0); }";
     assert_eq!(by_symbol(overloads, "Code.cs:4:M", "int M(string s) => 3;"), refused("cannot_replace"));
 }
+
+#[test]
+fn generated_code_is_not_replaced() {
+    let checkout = Checkout::of("");
+    let emits = "<PropertyGroup><EmitCompilerGeneratedFiles>true</EmitCompilerGeneratedFiles></PropertyGroup>";
+    checkout.write("App.csproj", crate::harness::project(emits));
+    checkout.write("obj/Debug/net8.0/generated/Maker/Maker.Generator/Made.g.cs", "class Made { int M() => 1; }");
+    let answer = checkout.call_json("apply_patch", json!({"symbol": "Made.M", "newString": "int M() => 2;"}));
+    assert_eq!(answer["code"], "cannot_replace");
+}
