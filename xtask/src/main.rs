@@ -39,6 +39,9 @@ cargo xtask measure TASK SOLUTION  measure a tool, through the binary that SHARP
     seeded-dead-code [COUNT [SEED]]
                                    how much planted dead code is found
     deleted-dead-code              Roslyn's new errors after deleting the candidates of high confidence
+    test-counts [PROJECT...]       run_dotnet_test's counts against dotnet test's; builds a restored solution in place
+    test-commands [COUNT [SEED [PROJECT...]]]
+                                   whether get_test_targets' command for a random test runs just it; also in place
 cargo xtask bench SOLUTION ID ID...
                                    time find_references beside Roslyn and rg; the first symbol is asked cold
 cargo xtask scale                  time and memory at ten times the size, and CPU when idle

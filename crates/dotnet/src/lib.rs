@@ -10,7 +10,6 @@ mod process;
 mod restore;
 mod sdk;
 mod test_run;
-mod trx;
 
 pub use build::{Build, BuildOptions, build};
 pub use compiler::{Compiled, CompilerRequest, compile};
@@ -18,8 +17,10 @@ pub use messages::Message;
 pub use process::{Ending, Supervisor, shut_down};
 pub use restore::restore_package;
 pub use sdk::Sdk;
-pub use test_run::{TestOptions, TestProject, TestRun, Verdict, run_tests};
-pub use trx::{Outcome, TestResult};
+pub use test_run::{
+    Expectation, Frame, Omission, Outcome, Problem, TestFilter, TestOptions, TestProject, TestResult, TestRun, Verdict,
+    run_tests,
+};
 
 /// Why a tool could not be run at all.
 #[derive(Clone, Debug)]

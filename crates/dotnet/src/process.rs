@@ -13,6 +13,8 @@ use tempfile::TempDir;
 use crate::lock;
 
 const POLL: Duration = Duration::from_millis(10);
+/// For a child that is winding down to write its report.
+const GRACE: Duration = Duration::from_secs(20);
 /// Of a longer output, the start and the end are kept.
 const MAX_OUTPUT_BYTES: u64 = 8 << 20;
 
@@ -50,7 +52,7 @@ pub enum Ending {
 /// Watches over the children of one job.
 pub struct Supervisor {
     cancelled: AtomicBool,
-    pub(crate) deadline: Instant,
+    deadline: Instant,
     stage: Mutex<String>,
     log: Mutex<String>,
 }
@@ -79,21 +81,23 @@ impl Supervisor {
     }
 
     pub(crate) fn run(&self, stage: &str, command: Command) -> std::io::Result<(Ending, String)> {
-        self.run_until(self.deadline, stage, command)
+        self.run_winding_down(stage, command, |_| false)
     }
 
+    /// When the time is up, `wind_down` gets the child's id, and gives whether it has made the child end soon by itself.
+    ///
     /// A pipe would stay open in the servers that a build leaves behind, so the output goes to a file.
-    pub(crate) fn run_until(
+    pub(crate) fn run_winding_down(
         &self,
-        deadline: Instant,
         stage: &str,
         mut command: Command,
+        wind_down: fn(u32) -> bool,
     ) -> std::io::Result<(Ending, String)> {
         let interruption = || {
             self.cancelled
                 .load(Ordering::Relaxed)
                 .then_some(Ending::Cancelled)
-                .or((Instant::now() > deadline).then_some(Ending::TimedOut))
+                .or((Instant::now() > self.deadline).then_some(Ending::TimedOut))
         };
         if let Some(ending) = interruption() {
             return Ok((ending, String::new()));
@@ -119,6 +123,11 @@ impl Supervisor {
             if let Some(status) = lock(&child).inner_mut().try_wait()? {
                 break Ending::Exited(status.code().unwrap_or(-1));
             } else if let Some(ending) = interruption() {
+                let id = lock(&child).id();
+                if ending == Ending::TimedOut && wind_down(id) {
+                    self.await_exit(&child);
+                }
+                // Even a child that has ended may have left processes of its own.
                 drop(lock(&child).kill());
                 break ending;
             }
@@ -130,6 +139,14 @@ impl Supervisor {
             *log += &format!("> dotnet {}\n{text}", line.join(" "));
         }
         Ok((ending, text))
+    }
+
+    fn await_exit(&self, child: &Child) {
+        let started = Instant::now();
+        let is_running = || matches!(lock(child).inner_mut().try_wait(), Ok(None));
+        while is_running() && started.elapsed() < GRACE && !self.cancelled.load(Ordering::Relaxed) {
+            std::thread::sleep(POLL);
+        }
     }
 }
 

@@ -60,6 +60,17 @@ impl Sdk {
         command
     }
 
+    /// In the user's own language, since the runners give the SDK's language to the tests as their UI culture.
+    pub(crate) fn command_for_tests(&self) -> Command {
+        const LANGUAGE: &str = "DOTNET_CLI_UI_LANGUAGE";
+        let mut command = self.command();
+        match std::env::var_os(LANGUAGE) {
+            Some(own) => command.env(LANGUAGE, own),
+            None => command.env_remove(LANGUAGE),
+        };
+        command
+    }
+
     /// Fails if `global.json` asks for one that is not installed.
     pub fn version(&self, supervisor: &Supervisor) -> Result<String, DotnetError> {
         let mut command = self.command();

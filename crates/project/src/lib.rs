@@ -27,4 +27,4 @@ pub use framework::is_framework_name;
 pub use loader::{is_markup_generator, load};
 pub use model::*;
 pub use nuget::{asset_groups, nearest_framework, package_cache, versions_in};
-pub use test_runner::TestRunner;
+pub use test_runner::{FilterSyntax, TestRunner};

@@ -22,6 +22,8 @@ pub struct Solution {
     pub diagnostics: Vec<Diagnostic>,
     /// The folder of the installed SDK's reference packs.
     pub packs_folder: Option<PathBuf>,
+    /// Whether `global.json` puts `dotnet test` in the mode of Microsoft.Testing.Platform.
+    pub selects_testing_platform: bool,
 }
 
 /// An index into [`Solution::projects`].

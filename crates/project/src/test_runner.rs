@@ -2,7 +2,7 @@
 
 use sharpsight_vfs::path;
 
-use crate::model::Package;
+use crate::model::{Compilation, Package};
 use crate::msbuild::Evaluation;
 use crate::sdk;
 
@@ -22,6 +22,35 @@ pub enum TestRunner {
     Unknown,
     /// `global.json` selects the platform, and the project does not support it.
     Unsupported,
+}
+
+/// How a runner is told which tests to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FilterSyntax {
+    /// VSTest's `--filter`, which MSTest and NUnit keep on the platform.
+    Expression,
+    /// xUnit v3 on the platform: `--filter-method`.
+    XunitPlatform,
+    /// xUnit v3's own command line: `-method`.
+    XunitConsole,
+    /// TUnit's `--treenode-filter`.
+    Tree,
+}
+
+impl FilterSyntax {
+    pub const ALL: [Self; 4] = [Self::Expression, Self::XunitPlatform, Self::XunitConsole, Self::Tree];
+
+    pub fn of(compilation: &Compilation) -> Self {
+        let is_tunit =
+            |package: &Package| ["TUnit", "TUnit.Engine"].iter().any(|it| path::same_name(it, &package.name));
+        match compilation.test_runner {
+            TestRunner::VsTest | TestRunner::Unknown => Self::Expression,
+            TestRunner::XunitProgram => Self::XunitConsole,
+            _ if XunitV3::among(&compilation.packages).is_some() => Self::XunitPlatform,
+            _ if compilation.packages.iter().any(is_tunit) => Self::Tree,
+            _ => Self::Expression,
+        }
+    }
 }
 
 impl TestRunner {
@@ -90,11 +119,24 @@ impl TestRunner {
             || has(&["xunit.runner.visualstudio", "MSTest"])
             || is_mstest_sdk;
         let leaves_vstest = is_on(&["TestingPlatformDotnetTestSupport"]) || xunit == Some(XunitV3::Platform2);
-        match () {
-            () if is_platform_program => Self::PlatformProgram,
-            () if xunit.is_some() && (leaves_vstest || !has_adapter) => Self::XunitProgram,
-            () if has_adapter => Self::VsTest,
-            () => Self::Unknown,
+        // Only the first version of the platform lets VSTest run its programs.
+        let has_first_platform = xunit.is_some()
+            || packages
+                .iter()
+                .any(|it| path::same_name(&it.name, "Microsoft.Testing.Platform") && it.version.starts_with("1."));
+        let stays_with_vstest = has_adapter && !leaves_vstest && has_first_platform && has(&["Microsoft.NET.Test.Sdk"]);
+        if stays_with_vstest {
+            Self::VsTest
+        } else if is_platform_program {
+            Self::PlatformProgram
+        } else if xunit.is_some() && (leaves_vstest || !has_adapter) {
+            Self::XunitProgram
+        } else if has_adapter {
+            Self::VsTest
+        } else if is_on(&["IsTestingPlatformApplication"]) {
+            Self::PlatformProgram
+        } else {
+            Self::Unknown
         }
     }
 }

@@ -156,6 +156,11 @@ impl Call<'_> {
         Ok(Self { filters: Filters::parse(&arguments)?, arguments, cosmetic: self.cosmetic.clone(), ..*self })
     }
 
+    pub fn without_arguments(&self, names: &[&str]) -> Result<Self, ToolError> {
+        let arguments = self.arguments.without(names);
+        Ok(Self { filters: Filters::parse(&arguments)?, arguments, cosmetic: self.cosmetic.clone(), ..*self })
+    }
+
     pub fn stored_graph(&self) -> Option<&Path> {
         self.server.stored_graph.as_deref()
     }

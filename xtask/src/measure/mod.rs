@@ -3,12 +3,14 @@
 mod dead_code;
 mod references;
 mod renames;
+mod test_runs;
 mod tokens;
 
 use std::ffi::OsString;
 
 use anyhow::{Context, Result, bail};
 
+use self::test_runs::Restored;
 use crate::scratch::Scratch;
 
 pub fn run(arguments: &[OsString]) -> Result<bool> {
@@ -16,6 +18,14 @@ pub fn run(arguments: &[OsString]) -> Result<bool> {
     let arguments = arguments.context("an argument is not UTF-8")?;
     let [task, solution, rest @ ..] = &arguments[..] else { bail!("`measure` takes a task and a solution") };
     let number = |at: usize, default| rest.get(at).map_or(Ok(default), |text| text.parse::<usize>());
+    match *task {
+        "test-counts" => return test_runs::counts::compare(&Restored::at(solution.as_ref())?, rest),
+        "test-commands" => {
+            let (restored, projects) = (Restored::at(solution.as_ref())?, rest.get(2..).unwrap_or_default());
+            return test_runs::commands::check(&restored, number(0, 200)?, number(1, 0)? as u64, projects);
+        }
+        _ => {}
+    }
     let scratch = Scratch::of(solution.as_ref())?;
     match *task {
         "references" => references::compare(&scratch, number(0, 200)?),

@@ -2,23 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use sharpsight_project::TestRunner;
+use sharpsight_project::FilterSyntax;
 
-use super::frameworks::Framework;
-
-/// Some tests of one class.
-pub(super) struct Selection {
-    pub framework: Framework,
-    /// Empty for the global namespace.
-    pub namespace: String,
-    /// The class's name and those of the classes around it, outermost first, each with whether it is generic.
-    pub nesting: Vec<(String, bool)>,
-    /// Whether its tests' names hold arguments that only the runner knows.
-    pub is_parameterized: bool,
-    pub methods: BTreeSet<String>,
-    /// Whether `methods` are all its tests, and the class's name is part of no other's.
-    pub is_whole: bool,
-}
+use super::fixtures::Naming;
+use super::selection::ClassTests;
 
 pub(super) struct Filter {
     pub arguments: Vec<String>,
@@ -26,74 +13,108 @@ pub(super) struct Filter {
     pub is_wider: bool,
 }
 
-impl Selection {
-    /// `Shop.Outer+Inner`, cut where type arguments would follow.
-    pub fn class_name(&self) -> String {
-        let end = self.nesting.iter().position(|&(_, is_generic)| is_generic).map_or(self.nesting.len(), |at| at + 1);
-        let names: Vec<_> = self.nesting[..end].iter().map(|(name, _)| name.as_str()).collect();
-        format!("{}{}{}", self.namespace, if self.namespace.is_empty() { "" } else { "." }, names.join("+"))
-    }
-}
-
 /// With `by_class`, every test of each class is selected. C# names hold no character that a runner treats specially.
-pub(super) fn filter(runner: TestRunner, selections: &[Selection], by_class: bool) -> Filter {
-    let is_for = |framework| selections.iter().all(|selection| selection.framework == framework);
-    match runner {
-        TestRunner::XunitProgram => xunit("-method", selections, by_class),
-        TestRunner::VsTest => expression(selections, by_class),
-        _ if is_for(Framework::XUnit) => xunit("--filter-method", selections, by_class),
-        _ if is_for(Framework::TUnit) => tree(selections, by_class),
-        _ => expression(selections, by_class),
+pub(super) fn of_classes(syntax: FilterSyntax, classes: &[ClassTests], by_class: bool) -> Filter {
+    match syntax {
+        FilterSyntax::Expression => expression(classes, by_class),
+        FilterSyntax::XunitPlatform => xunit("--filter-method", classes, by_class),
+        FilterSyntax::XunitConsole => xunit("-method", classes, by_class),
+        FilterSyntax::Tree => tree(classes, by_class),
     }
 }
 
-/// VSTest's syntax, which MSTest and NUnit keep on the platform. `=` on a method selects all its cases. No term has
-/// a parenthesis: NUnit's adapter reads on to the matching one, escaped or not.
-fn expression(selections: &[Selection], by_class: bool) -> Filter {
-    let terms_of = |selection: &Selection| {
-        let class = selection.class_name();
-        let methods = selection.methods.iter();
-        match (by_class || selection.is_whole && methods.len() > 1, selection.is_parameterized) {
-            (true, true) => vec![format!("FullyQualifiedName~{class}")],
-            (true, false) => vec![format!("FullyQualifiedName~{class}.")],
-            (false, true) => {
-                methods.map(|name| format!("FullyQualifiedName~{class}&FullyQualifiedName~.{name}")).collect()
-            }
-            (false, false) => methods.map(|name| format!("FullyQualifiedName={class}.{name}")).collect(),
+/// The arguments that select a category such as `Slow`, or a trait such as `Owner=Ann`.
+pub fn category_filter(syntax: FilterSyntax, written: &str) -> Vec<String> {
+    let (name, value) = written.split_once('=').unwrap_or(("Category", written));
+    let (name, value) = (name.trim(), value.trim());
+    let escaped = |text: &str, special: &str| -> String {
+        text.chars().map(|it| if special.contains(it) { format!("\\{it}") } else { it.to_string() }).collect()
+    };
+    let (option, selector) = match syntax {
+        FilterSyntax::Expression => {
+            let [name, value] = [name, value].map(|text| escaped(text, r"\()&|=!~"));
+            // MSTest knows a category only by the second name, and xUnit only by the first.
+            let is_category = matches!(&*name, "Category" | "TestCategory");
+            (
+                "--filter",
+                if is_category { format!("Category={value}|TestCategory={value}") } else { format!("{name}={value}") },
+            )
+        }
+        FilterSyntax::XunitPlatform => ("--filter-trait", format!("{name}={value}")),
+        FilterSyntax::XunitConsole => ("-trait", format!("{name}={value}")),
+        FilterSyntax::Tree => {
+            let [name, value] = [name, value].map(|text| escaped(text, r"\()[]&|=!*/"));
+            ("--treenode-filter", format!("/*/*/*/*[{name}={value}]"))
         }
     };
-    let terms: Vec<_> = selections.iter().flat_map(terms_of).collect();
-    let is_wider = selections.iter().any(|selection| selection.is_parameterized);
+    vec![option.to_owned(), selector]
+}
+
+/// `=` on a method selects all its cases. No term has a parenthesis or a space, which NUnit's adapter misreads.
+fn expression(classes: &[ClassTests], by_class: bool) -> Filter {
+    let (mut terms, mut is_wider) = (Vec::new(), false);
+    for class in classes {
+        let name = class.name.full();
+        match class.naming {
+            Naming::Plain if by_class || class.is_whole && class.methods.len() > 1 => {
+                terms.push(format!("FullyQualifiedName~{name}."));
+            }
+            Naming::Plain => terms.extend(class.methods.iter().map(|it| format!("FullyQualifiedName={name}.{it}"))),
+            Naming::WithArguments if by_class => terms.push(format!("FullyQualifiedName~{name}")),
+            // `Shop.Sized(3).Adds` is the `Adds` whose name has `Shop.Sized`, and not `Shop.SizedList.`.
+            Naming::WithArguments | Naming::Own => {
+                let start = if class.naming == Naming::Own { class.name.namespace_prefix() } else { name.clone() };
+                let mut conditions =
+                    if start.is_empty() { String::new() } else { format!("&FullyQualifiedName~{start}") };
+                for rival in &class.rivals {
+                    if name.contains(rival.as_str()) {
+                        is_wider = true;
+                    } else {
+                        conditions += &format!("&FullyQualifiedName!~{rival}");
+                    }
+                }
+                is_wider |= class.naming == Naming::Own && !class.rivals.is_empty();
+                terms.extend(class.methods.iter().map(|method| format!("Name={method}{conditions}")));
+            }
+        }
+    }
     Filter { arguments: vec!["--filter".to_owned(), terms.join("|")], is_wider }
 }
 
 /// Filters of one kind are alternatives, and those of two kinds must both match; so a class is a wildcard method.
-fn xunit(option: &str, selections: &[Selection], by_class: bool) -> Filter {
-    let patterns_of = |selection: &Selection| match selection.class_name() {
-        class if by_class || selection.is_whole && selection.methods.len() > 1 => vec![format!("{class}.*")],
-        class => selection.methods.iter().map(|name| format!("{class}.{name}")).collect(),
+fn xunit(option: &str, classes: &[ClassTests], by_class: bool) -> Filter {
+    let patterns_of = |class: &ClassTests| match class.name.full() {
+        name if by_class || class.is_whole && class.methods.len() > 1 => vec![format!("{name}.*")],
+        name => class.methods.iter().map(|method| format!("{name}.{method}")).collect(),
     };
-    let arguments = selections.iter().flat_map(patterns_of).flat_map(|pattern| [option.to_owned(), pattern]);
+    let arguments = classes.iter().flat_map(patterns_of).flat_map(|pattern| [option.to_owned(), pattern]);
     Filter { arguments: arguments.collect(), is_wider: false }
 }
 
-/// TUnit's `/assembly/namespace/class/method`, which has alternatives only within a segment. Some releases take a
-/// segment without a wildcard literally, parentheses and all, and name a nested class without those around it.
-fn tree(selections: &[Selection], by_class: bool) -> Filter {
-    let segment = |names: BTreeSet<String>| match names.len() {
-        1 => names.into_iter().collect(),
-        _ => names.iter().map(|name| format!("({}*)", name.trim_end_matches('*'))).collect::<Vec<_>>().join("|"),
+/// TUnit's `/assembly/namespace/class/method`. It has alternatives only within a segment, so each of the methods is
+/// selected in each of the classes. A generic method's name has its type arguments, and a generic class's does not.
+fn tree(classes: &[ClassTests], by_class: bool) -> Filter {
+    let segment = |names: &BTreeSet<String>| match names.len() {
+        1 => names.iter().cloned().collect(),
+        _ => names.iter().map(|name| format!("({name})")).collect::<Vec<_>>().join("|"),
     };
-    let class_of = |selection: &Selection| {
-        let (name, is_generic) = selection.nesting.last().cloned().unwrap_or_default();
-        format!("{}{name}{}", if selection.nesting.len() > 1 { "*" } else { "" }, if is_generic { "*" } else { "" })
-    };
-    let shared = |namespace: &&str| !namespace.is_empty() && selections.iter().all(|it| it.namespace == *namespace);
-    let namespace = selections.first().map(|first| first.namespace.as_str()).filter(shared).unwrap_or("*");
-    let classes = segment(selections.iter().map(class_of).collect());
-    let is_whole = by_class || selections.iter().all(|selection| selection.is_whole);
-    let methods = (!is_whole).then(|| segment(selections.iter().flat_map(|it| it.methods.clone()).collect()));
-    let is_wider = classes.contains('*') || methods.as_ref().is_some_and(|methods| methods.contains('*'));
-    let path = format!("/*/{namespace}/{classes}/{}", methods.as_deref().unwrap_or("*"));
-    Filter { arguments: vec!["--treenode-filter".to_owned(), path], is_wider: is_wider || namespace == "*" }
+    let class_name =
+        |class: &ClassTests| class.name.nesting.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join("+");
+    let namespaces: BTreeSet<_> = classes.iter().map(|class| class.name.namespace.clone()).collect();
+    let has_global = namespaces.contains("");
+    let namespace = if has_global { "*".to_owned() } else { segment(&namespaces) };
+    let mut methods = BTreeSet::new();
+    for class in classes {
+        let pattern =
+            |name: &String| if class.generic_methods.contains(name) { format!("{name}<*") } else { name.clone() };
+        methods.extend(class.methods.iter().map(pattern));
+    }
+    let is_whole = by_class || classes.iter().all(|class| class.is_whole && class.methods.len() > 1);
+    let has_crossings = classes.iter().any(|class| !class.others.is_disjoint(&methods));
+    let method = if is_whole { "*".to_owned() } else { segment(&methods) };
+    let path = format!("/*/{namespace}/{}/{method}", segment(&classes.iter().map(class_name).collect()));
+    Filter {
+        arguments: vec!["--treenode-filter".to_owned(), path],
+        is_wider: has_global || namespaces.len() > 1 || has_crossings,
+    }
 }

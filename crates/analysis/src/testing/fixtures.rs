@@ -2,19 +2,36 @@
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use sharpsight_project::ProjectId;
 use sharpsight_semantic::{MemberKind, Model, Symbol, TypeFlags, TypeId, TypeKind};
 use sharpsight_workspace::{Control, Snapshot};
 
 use super::frameworks::{Framework, TestRole};
-use super::recognition::{Recognition, by_attribute, marks};
+use super::recognition::{Recognition, attributes_at, by_attribute, marks};
 use crate::entity::{Entity, distinct};
 use crate::error::AnalysisError;
-use crate::location::inputs_of;
+use crate::location::{compilations_of, inputs_of};
 
 /// A type and its base classes, as far as they are source.
 pub(super) fn lineage(model: &Model, id: TypeId) -> impl Iterator<Item = TypeId> {
     let chain = model.class_chain(model.instance_type(id)).filter_map(|ty| model.definition(ty));
     chain.filter(|&id| model.is_source(id))
+}
+
+/// The interfaces of a class whose tests it runs, as it does under xUnit v3 alone.
+fn tested_interfaces(snapshot: &Snapshot, id: TypeId) -> Vec<TypeId> {
+    let model = snapshot.model();
+    let supertypes = model.self_and_supertypes(model.instance_type(id)).skip(1).filter_map(|ty| model.definition(ty));
+    let has_marked_member = |id: TypeId| {
+        let mut places = model.members(id).filter_map(|member| model.place(member));
+        places.any(|place| attributes_at(snapshot, place).next().is_some())
+    };
+    let has_xunit_v3 = || {
+        let packages = model.declaring_compilation(id).into_iter().flat_map(|it| &inputs_of(snapshot, it).packages);
+        packages.into_iter().any(|package| package.name.to_ascii_lowercase().starts_with("xunit.v3"))
+    };
+    let interfaces = supertypes.filter(|&it| model.type_def(it).kind == TypeKind::Interface && model.is_source(it));
+    interfaces.filter(|&it| has_marked_member(it) && has_xunit_v3()).collect()
 }
 
 /// The tests that a class declares or inherits, without those that it overrides.
@@ -24,7 +41,8 @@ pub(super) fn tests_of<'s>(
 ) -> Result<Vec<(Entity<'s>, Recognition)>, AnalysisError> {
     let (model, Symbol::Type(id)) = (class.model(), class.symbol) else { return Ok(Vec::new()) };
     let (mut tests, mut overridden) = (Vec::new(), FxHashSet::default());
-    let members = lineage(model, id).flat_map(|owner| model.members(owner));
+    let owners = lineage(model, id).chain(tested_interfaces(class.snapshot, id));
+    let members = owners.flat_map(|owner| model.members(owner));
     for method in members.filter(|&id| model.member(id).kind == MemberKind::Method) {
         overridden.extend(model.overridden(method).map(|base| base.id));
         let test = class.related(Symbol::Member(method));
@@ -44,7 +62,8 @@ pub(super) fn tests_run_by<'s>(
 ) -> Result<Vec<(Entity<'s>, Recognition)>, AnalysisError> {
     let (model, Symbol::Type(id)) = (class.model(), class.symbol) else { return Ok(Vec::new()) };
     let flags = model.type_def(id).flags;
-    if flags.contains(TypeFlags::ABSTRACT) && !flags.contains(TypeFlags::STATIC) {
+    let is_abstract = flags.contains(TypeFlags::ABSTRACT) && !flags.contains(TypeFlags::STATIC);
+    if is_abstract || model.type_def(id).kind == TypeKind::Interface {
         return Ok(Vec::new());
     }
     let mut tests = tests_of(class, control)?;
@@ -59,21 +78,64 @@ pub(super) fn tests_run_by<'s>(
     Ok(tests)
 }
 
-/// Whether NUnit puts arguments or type arguments in the names of the class's tests.
-pub(super) fn is_parameterized(class: Entity, control: &Control) -> Result<bool, AnalysisError> {
-    let (model, Symbol::Type(id)) = (class.model(), class.symbol) else { return Ok(false) };
+/// The frameworks under which a test project has a class that runs a test.
+pub fn frameworks_with_tests(
+    snapshot: &Snapshot,
+    project: ProjectId,
+    control: &Control,
+) -> Result<Vec<String>, AnalysisError> {
+    let mut frameworks = Vec::new();
+    let compilations = compilations_of(snapshot.solution().project(project));
+    for id in compilations.filter(|&id| inputs_of(snapshot, id).is_test_project) {
+        for class in snapshot.model().source_types(id, |name| !name.is_empty()) {
+            let class = Entity::new(snapshot, Symbol::Type(class));
+            if tests_run_by(class, control)?.iter().any(|&(test, _)| !is_explicit(test)) {
+                frameworks.push(inputs_of(snapshot, id).framework.clone());
+                break;
+            }
+        }
+    }
+    Ok(frameworks)
+}
+
+/// Whether NUnit or TUnit runs a test only for a filter that names it or its class.
+pub(super) fn is_explicit(test: Entity) -> bool {
+    has_explicit_attribute(test) || test.declaring_type().is_some_and(has_explicit_attribute)
+}
+
+pub(super) fn has_explicit_attribute(entity: Entity) -> bool {
+    !entity.model().written_attributes(entity.symbol, "Explicit").is_empty()
+}
+
+/// What stands for a class in the names of its tests.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Naming {
+    Plain,
+    /// `Sized(3)` or `Of<Int32>`, with arguments that only the runner knows.
+    WithArguments,
+    /// Any text, which `TestName` or a source of fixtures gives.
+    Own,
+}
+
+/// How NUnit names a class.
+pub(super) fn naming(class: Entity, control: &Control) -> Result<Naming, AnalysisError> {
+    let (model, Symbol::Type(id)) = (class.model(), class.symbol) else { return Ok(Naming::Plain) };
+    for owner in lineage(model, id) {
+        let fixtures = model.written_attributes(Symbol::Type(owner), "TestFixture");
+        if fixtures.iter().flatten().any(|(name, _)| name.is_some_and(|name| name == "TestName")) {
+            return Ok(Naming::Own);
+        }
+        for &place in model.parts(owner) {
+            if marks(class.snapshot, place, control)?.iter().any(|mark| mark.attribute == "TestFixtureSource") {
+                return Ok(Naming::Own);
+            }
+        }
+    }
     let takes_arguments = model.members(id).any(|member| {
         model.member(member).kind == MemberKind::Constructor && !model.signature(member).parameters.is_empty()
     });
-    if takes_arguments || !model.type_def(id).type_params.is_empty() {
-        return Ok(true);
-    }
-    for place in class.places() {
-        if marks(class.snapshot, place, control)?.iter().any(|mark| mark.attribute == "TestFixtureSource") {
-            return Ok(true);
-        }
-    }
-    Ok(false)
+    let is_generic = !model.type_def(id).type_params.is_empty();
+    Ok(if takes_arguments || is_generic { Naming::WithArguments } else { Naming::Plain })
 }
 
 /// The classes of the test projects, by each of their base classes.
@@ -87,10 +149,15 @@ impl<'s> Classes<'s> {
         let model = snapshot.model();
         let tested = model.compilation_ids().filter(|&id| inputs_of(snapshot, id).is_test_project);
         let classes: Vec<_> = tested.flat_map(|id| model.source_types(id, |name| !name.is_empty())).collect();
-        let bases_of = |class| lineage(model, class).skip(1).map(move |base| (model.home(Symbol::Type(base)), class));
+        let bases_of = |class| {
+            let bases = lineage(model, class).skip(1).chain(tested_interfaces(snapshot, class));
+            bases.map(move |base| (model.home(Symbol::Type(base)), class))
+        };
         let pairs: Vec<_> = classes.into_par_iter().flat_map_iter(bases_of).collect();
         let mut heirs: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        pairs.into_iter().for_each(|(base, class)| heirs.entry(base).or_default().push(class));
+        for (base, class) in pairs {
+            heirs.entry(base).or_default().push(class);
+        }
         Self { snapshot, heirs }
     }
 

@@ -43,7 +43,7 @@ pub(super) const VOCABULARIES: [Vocabulary; 4] = [
         framework: Framework::NUnit,
         namespace: "NUnit.Framework",
         packages: &["nunit"],
-        tests: &["Test", "TestCase", "TestCaseSource", "Theory"],
+        tests: &["Test", "TestCase", "TestCaseSource", "Theory", "Combinatorial", "Pairwise", "Sequential"],
         test_endings: &["UnityTest"],
         fixtures: &["TestFixture", "TestFixtureSource", "SetUpFixture"],
         hooks: &["SetUp", "TearDown", "OneTimeSetUp", "OneTimeTearDown", "TestFixtureSetUp", "TestFixtureTearDown"],
@@ -77,8 +77,16 @@ pub(super) const VOCABULARIES: [Vocabulary; 4] = [
     },
 ];
 
+/// NUnit takes a method for a test if one of its attributes implements one of these.
+pub(super) const NUNIT_TEST_BUILDERS: (&str, [&str; 2]) =
+    ("NUnit.Framework.Interfaces", ["ITestBuilder", "ISimpleTestBuilder"]);
+
 /// Methods that the frameworks call on a fixture, or on an object that fixtures share, through an interface.
 pub(super) const LIFECYCLE_METHODS: [&str; 3] = ["Dispose", "DisposeAsync", "InitializeAsync"];
+
+/// Methods that a host calls by their names alone. The second stands for top-level statements.
+pub(super) const CONVENTIONAL_METHODS: [&str; 6] =
+    ["Main", "<Main>$", "Invoke", "InvokeAsync", "Configure", "ConfigureServices"];
 
 /// Hooks that run for every test of their assembly, whichever class declares them.
 pub(super) const ASSEMBLY_HOOKS: [&str; 6] =

@@ -7,7 +7,7 @@ use sharpsight_syntax::{Kind, List, Node, Shape};
 use sharpsight_workspace::{Control, Snapshot};
 
 use super::fixtures::tests_of;
-use super::frameworks::{Framework, LIFECYCLE_METHODS, TestRole, VOCABULARIES, Vocabulary};
+use super::frameworks::{Framework, LIFECYCLE_METHODS, NUNIT_TEST_BUILDERS, TestRole, VOCABULARIES, Vocabulary};
 use crate::entity::Entity;
 use crate::error::AnalysisError;
 use crate::location::inputs_of;
@@ -67,6 +67,13 @@ pub(super) fn attributes_at(snapshot: &Snapshot, place: Place) -> impl Iterator<
     snapshot.outline(place.file).node(place.node).children().filter(|child| child.kind() == Kind::Attribute)
 }
 
+/// A declaration's attributes, and those of its parameters.
+pub(super) fn attributes_within(snapshot: &Snapshot, place: Place) -> impl Iterator<Item = Node<'_>> {
+    let parts = snapshot.outline(place.file).node(place.node).children();
+    let of_parameters = parts.filter(|part| part.kind() == Kind::Parameter).flat_map(|parameter| parameter.children());
+    attributes_at(snapshot, place).chain(of_parameters.filter(|child| child.kind() == Kind::Attribute))
+}
+
 /// What each of a declaration's attributes makes it.
 pub(super) fn marks(snapshot: &Snapshot, place: Place, control: &Control) -> Result<Vec<Recognition>, AnalysisError> {
     let name_of = |attribute| match Node::shape(attribute) {
@@ -121,7 +128,13 @@ fn of_class(snapshot: &Snapshot, class: TypeId) -> Option<Recognition> {
             return by_name(snapshot, model.parts(id).first()?.file, "", name.as_str()).map(derived);
         }
     }
-    None
+    let (namespace, builders) = NUNIT_TEST_BUILDERS;
+    let supertypes = model.self_and_supertypes(model.instance_type(class)).filter_map(|ty| model.definition(ty));
+    let mut supertypes = supertypes.map(|id| model.type_def(id));
+    let builder = supertypes.find(|def| def.namespace == namespace && builders.contains(&def.name.as_str()))?;
+    let attribute = short(model.type_def(class).name.as_str()).to_owned();
+    let evidence = format!("[{attribute}], an {}", builder.name);
+    Some(Recognition { role: TestRole::Test, framework: Framework::NUnit, evidence, is_proved: true, attribute })
 }
 
 /// An attribute whose class is missing belongs to the framework that has the name and the most in its favour.

@@ -8,10 +8,11 @@ use sharpsight_semantic::{Access, MemberKind, Symbol};
 use sharpsight_workspace::{Control, Snapshot};
 
 use super::commands::{TestCommand, test_commands};
-use super::fixtures::{Classes, classes_beside, lineage, tests_of, tests_run_by};
-use super::frameworks::{ASSEMBLY_HOOKS, Framework, TestRole};
-use super::recognition::{Recognition, attributes_at, by_attribute, is_lifecycle};
-use crate::entity::{Entity, EntitySet, distinct, owner_of};
+use super::data_sources::DataSources;
+use super::fixtures::{Classes, classes_beside, has_explicit_attribute, is_explicit, lineage, tests_of, tests_run_by};
+use super::frameworks::{ASSEMBLY_HOOKS, CONVENTIONAL_METHODS, Framework, TestRole};
+use super::recognition::{Recognition, attributes_at, attributes_within, by_attribute, is_lifecycle};
+use crate::entity::{Entity, EntitySet, distinct, name_of, owner_of};
 use crate::error::{AnalysisError, ErrorKind};
 use crate::location::{Location, inputs_of};
 use crate::references::{Reference, ReferenceKind, find_references};
@@ -20,6 +21,10 @@ use crate::unresolved::Blindness;
 
 /// What the filters of [`TestTargets::commands`] may take together, so that they fit in an answer.
 pub const FILTER_BYTES: usize = 3_000;
+
+/// A depth at which the search goes on until it has followed [`MAX_FOLLOWED`] members.
+pub const ANY_DEPTH: usize = usize::MAX;
+const MAX_FOLLOWED: usize = 1_000;
 
 /// How a test comes to be a target, closest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,18 +57,28 @@ pub struct TestTarget<'s> {
     pub through: Option<Entity<'s>>,
     /// The classes in which it runs. None does if it is abstract and nothing inherits it.
     pub fixtures: Vec<Entity<'s>>,
+    /// Whether it was asked for by its own name, or by that of a class that is itself explicit.
+    pub(super) is_named: bool,
 }
 
+#[derive(Default)]
 pub struct TestTargets<'s> {
     /// By position.
     pub found: Vec<TestTarget<'s>>,
     pub commands: Vec<TestCommand>,
     /// How many members reach the targets from beyond the depth, and may lead to more tests.
     pub unfollowed: usize,
+    /// The members on the way that something other than the solution's code may call, so that any test may reach them.
+    pub called_unseen: Vec<Entity<'s>>,
     pub blindness: Blindness<'s>,
 }
 
 impl<'s> TestTarget<'s> {
+    /// Whether it is an explicit test that nobody asked for, which no command may run.
+    pub fn is_held_back(&self) -> bool {
+        !self.is_named && is_explicit(self.test)
+    }
+
     /// What runs around the tests of its fixtures.
     pub fn hooks(&self, control: &Control) -> Result<Vec<Entity<'s>>, AnalysisError> {
         let model = self.test.model();
@@ -91,20 +106,20 @@ pub fn find_test_targets<'s>(
         return Err(AnalysisError::new(ErrorKind::WrongKind, message));
     }
     let Some(snapshot) = entities.first().map(|entity| entity.snapshot) else {
-        return Ok(TestTargets {
-            found: Vec::new(),
-            commands: Vec::new(),
-            unfollowed: 0,
-            blindness: Blindness::default(),
-        });
+        return Ok(TestTargets::default());
     };
     let mut walk = Walk::new(snapshot, entities, control);
     let mut level = Vec::new();
     for &entity in entities {
         level.extend(walk.start_at(entity)?);
     }
-    let (mut sites, mut gaps) = (Vec::new(), Vec::new());
+    let data_sources = DataSources::new(snapshot);
+    let (mut sites, mut gaps, mut called_unseen, mut followed) = (Vec::new(), Vec::new(), Vec::new(), 0);
     for depth in 0..=helper_depth {
+        followed += level.len();
+        if level.is_empty() || helper_depth == ANY_DEPTH && depth > 0 && followed > MAX_FOLLOWED {
+            break;
+        }
         control.report(&format!("Finding tests at depth {depth}"));
         let searches: Result<Vec<_>, _> =
             level.par_iter().map(|step| find_references(step.callee, step.direct_only, control)).collect();
@@ -114,14 +129,26 @@ pub fn find_test_targets<'s>(
             gaps.extend(references.blindness.gaps);
             // Uses of `Dispose` or `ToString` on anything would tie every test to every helper that has one.
             let is_lead = |site: &&Reference| depth == 0 || site.via.is_none_or(|via| via.assembly().is_none());
-            for site in references.found.iter().filter(is_lead).filter(|site| runs(site)) {
+            let named_in_strings = data_sources.naming(step.callee);
+            let uses = references.found.iter().chain(&named_in_strings).filter(is_lead).filter(|site| runs(site));
+            let uses: Vec<_> = uses.collect();
+            if may_be_called_unseen(step.callee) || uses.is_empty() && may_be_an_entrance(step.callee) {
+                called_unseen.push(step.callee);
+            }
+            for site in uses {
                 level.extend(walk.follow(step.callee, site, depth, is_last)?);
             }
         }
     }
     gaps.sort();
     gaps.dedup();
-    let found = walk.into_targets();
+    let mut found = walk.into_targets();
+    let named = entities.iter().copied().filter(|&entity| !entity.is_type() || has_explicit_attribute(entity));
+    let named: EntitySet = named.collect();
+    for target in &mut found {
+        let is_in_named_class = target.test.is_within(&named) && !has_explicit_attribute(target.test);
+        target.is_named = is_in_named_class || named.contains(snapshot.model(), target.test.symbol);
+    }
     let is_in_a_target = |site: &crate::Unresolved| {
         let at = site.enclosing.and_then(|member| member.location()).map(|at| at.key());
         found.binary_search_by_key(&at, |target| target.test.location().map(|at| at.key())).is_ok()
@@ -131,6 +158,7 @@ pub fn find_test_targets<'s>(
         commands: test_commands(&found, FILTER_BYTES, control)?,
         found,
         unfollowed: level.len(),
+        called_unseen,
         blindness: Blindness::new(snapshot, sites, gaps, |_| false),
     })
 }
@@ -144,7 +172,29 @@ pub fn list_tests<'s>(scope: &Scope<'s>, control: &Control) -> Result<TestTarget
     let mut walk = Walk::new(snapshot, &[], control);
     walk.add_fixtures(&classes, Route::SELECTED)?;
     let blindness = Blindness::new(snapshot, Vec::new(), scope.gaps(), |_| false);
-    Ok(TestTargets { found: walk.into_targets(), commands: Vec::new(), unfollowed: 0, blindness })
+    Ok(TestTargets { found: walk.into_targets(), blindness, ..TestTargets::default() })
+}
+
+/// Whether it overrides or implements a member of a compiled type, or has an attribute, as a route's handler does.
+pub(super) fn may_be_called_unseen(entity: Entity) -> bool {
+    let (model, Some(id)) = (entity.model(), entity.member()) else { return false };
+    let bases = crate::hierarchy::direct_bases(model, id);
+    bases.iter().any(|&base| !model.is_source(model.member(base).owner))
+        || model.place(id).is_some_and(|place| attributes_at(entity.snapshot, place).next().is_some())
+}
+
+/// Whether something that nothing uses is of a kind that a host, a container or a serializer finds by convention.
+fn may_be_an_entrance(entity: Entity) -> bool {
+    let model = entity.model();
+    let Some(owner) = owner_of(model, entity.symbol) else { return false };
+    let is_framework_type = |ty| {
+        let def = model.definition(ty);
+        def.is_none_or(|def| !model.is_source(def) && model.type_def(def).namespace != "System")
+    };
+    let is_marked = model.parts(owner).iter().any(|&place| attributes_at(entity.snapshot, place).next().is_some());
+    let is_plain_method =
+        entity.kind() == "method" && !CONVENTIONAL_METHODS.contains(&name_of(model, entity.symbol).as_str());
+    !is_plain_method || is_marked || model.self_and_supertypes(model.instance_type(owner)).any(is_framework_type)
 }
 
 /// A `nameof` counts only in an attribute of a test project, where it names a source of test cases.
@@ -161,7 +211,8 @@ fn runs(site: &Reference) -> bool {
 fn is_in_attribute(user: Entity, site: Location) -> bool {
     user.places().into_iter().any(|place| {
         let key = |offset| Location::new(user.snapshot, place.file, offset).key();
-        attributes_at(user.snapshot, place).any(|it| (key(it.span().start)..key(it.span().end)).contains(&site.key()))
+        attributes_within(user.snapshot, place)
+            .any(|it| (key(it.span().start)..key(it.span().end)).contains(&site.key()))
     })
 }
 
@@ -227,7 +278,7 @@ impl<'s, 'c> Walk<'s, 'c> {
         classes.extend(classes_beside(entity).into_iter().filter(|class| {
             owner_of(model, class.symbol).is_some_and(|inner| model.nesting(inner).skip(1).any(|outer| outer == id))
         }));
-        if self.add_fixtures(&classes, route)? {
+        if self.add_fixtures(&classes, route)? && entity.location().is_some_and(|at| at.in_test) {
             return Ok(Vec::new());
         }
         let is_visible = |&id: &_| model.member(id).access != Access::Private && !model.member(id).is_synthesized();
@@ -326,9 +377,9 @@ impl<'s, 'c> Walk<'s, 'c> {
         let at = test.location().map(|at| at.key());
         let mut fixtures = Vec::new();
         for class in holder.or(owner(test)).map(|class| self.classes.family(class)).unwrap_or_default() {
-            let name = crate::entity::name_of(test.model(), test.symbol);
+            let name = name_of(test.model(), test.symbol);
             let is_it = |(other, _): &(Entity, _)| {
-                crate::entity::name_of(test.model(), other.symbol) == name && other.location().map(|at| at.key()) == at
+                name_of(test.model(), other.symbol) == name && other.location().map(|at| at.key()) == at
             };
             fixtures.extend(self.tests_run_by(class)?.iter().any(is_it).then_some(class));
         }
@@ -340,9 +391,12 @@ impl<'s, 'c> Walk<'s, 'c> {
     fn add_fixtures(&mut self, classes: &[Entity<'s>], route: Route<'s>) -> Result<bool, AnalysisError> {
         let mut has_tests = false;
         for &class in classes {
-            for (test, recognition) in self.tests_run_by(class)?.clone() {
-                has_tests = true;
-                self.record(test, recognition, vec![class], route);
+            // Under another framework, `#if` may give the class other tests.
+            for variant in class.variants().into_iter().map(|symbol| class.related(symbol)) {
+                for (test, recognition) in self.tests_run_by(variant)?.clone() {
+                    has_tests = true;
+                    self.record(test, recognition, vec![class], route);
+                }
             }
         }
         Ok(has_tests)
@@ -352,7 +406,7 @@ impl<'s, 'c> Walk<'s, 'c> {
     fn record(&mut self, test: Entity<'s>, recognition: Recognition, fixtures: Vec<Entity<'s>>, route: Route<'s>) {
         let Some(at) = test.location() else { return };
         let Route { relation, depth, site, via, through } = route;
-        let new = TestTarget { test, recognition, relation, depth, site, via, through, fixtures };
+        let new = TestTarget { test, recognition, relation, depth, site, via, through, fixtures, is_named: false };
         let merged = match self.found.remove(&at.key()) {
             Some(old) => {
                 let (mut closer, other) =

@@ -187,11 +187,17 @@ fn friends(evaluation: &Evaluation, items: &Items) -> Vec<String> {
 pub fn is_test_project(evaluation: &Evaluation, items: &Items, packages: &[Package]) -> bool {
     const FRAMEWORKS: &str = "microsoft.net.test.sdk xunit xunit.core xunit.v3 xunit.v3.core xunit.v3.mtp-v1 xunit.v3.mtp-v2 \
         xunit.v3.mtp-off nunit nunit.framework mstest mstest.testframework tunit tunit.engine microsoft.visualstudio.qualitytools.unittestframework";
-    let packages = packages.iter().filter(|package| package.is_direct).map(|package| &*package.name);
+    // These make a test program of any program that gets them, through a project reference too.
+    const ENGINES: [&str; 2] = ["xunit.v3.runner.inproc.console", "TUnit.Engine"];
+    let is_engine = |package: &Package| ENGINES.iter().any(|engine| path::same_name(engine, &package.name));
+    let is_program = evaluation.is("OutputType", "Exe");
+    let packages = packages.iter().filter(|it| it.is_direct || is_program && is_engine(it)).map(|it| &*it.name);
     let references = items.of("Reference").iter().map(|item| item.identity.split(',').next().unwrap_or_default());
     // Unity gives NUnit to its predefined assemblies whether or not they hold tests.
     let references = references.filter(|_| !evaluation.get("AssemblyName").starts_with("Assembly-CSharp"));
-    let has_framework =
-        packages.chain(references).any(|name| FRAMEWORKS.split(' ').any(|known| path::same_name(known, name)));
-    evaluation.is_true("IsTestProject") || has_framework && !evaluation.is("IsTestProject", "false")
+    let is_known = |name| FRAMEWORKS.split(' ').chain(ENGINES).any(|known| path::same_name(known, name));
+    let has_framework = packages.chain(references).any(is_known);
+    evaluation.is_true("IsTestProject")
+        || is_program && evaluation.is_true("IsTestingPlatformApplication")
+        || has_framework && !evaluation.is("IsTestProject", "false")
 }

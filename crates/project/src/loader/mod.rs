@@ -49,6 +49,7 @@ pub fn load(vfs: &Vfs, path: &Path, options: &LoadOptions) -> Result<Solution, L
         enclosing: plan.enclosing.clone(),
         configuration: plan.configuration.clone(),
         packs_folder: context.installation.root.as_ref().map(|root| root.join("packs")),
+        selects_testing_platform: sdk::selects_testing_platform(&context),
         ..Solution::default()
     };
     report(&mut solution, DiagnosticKind::Warning, None, plan.problems.iter().cloned().chain(sdk::check_pin(&context)));

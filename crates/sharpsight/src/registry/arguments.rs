@@ -217,6 +217,12 @@ impl Arguments {
         Self { tool: self.tool, given }
     }
 
+    pub fn without(&self, names: &[&str]) -> Self {
+        let mut given = self.given.clone();
+        given.retain(|name, _| !names.contains(&name.as_str()));
+        Self { tool: self.tool, given }
+    }
+
     /// The arguments as they were given, without defaults.
     pub fn given(&self) -> &Map<String, Value> {
         &self.given

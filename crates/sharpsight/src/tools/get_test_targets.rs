@@ -166,12 +166,14 @@ fn row(target: &TestTarget) -> Row {
         format!("{}{}: {}", if is_here { String::new() } else { format!("{}:", site.file) }, site.line, site.snippet())
     });
     let relation = format!("{}{through}{via}", target.relation.name());
-    let text = parts::columns([Some(test.short_name()), runs_in, Some(relation), site]);
+    let explicit = target.is_held_back().then(|| "(explicit, so in no command)".to_owned());
+    let text = parts::columns([Some(test.short_name()), runs_in, explicit, Some(relation), site]);
     let fields = json!({
         "framework": recognition.framework.name(),
         "evidence": recognition.evidence,
         "relation": target.relation.name(),
         "depth": target.depth,
+        "explicit": target.is_held_back().then_some(true),
         "through": target.through.and_then(|member| member.id()),
         "via": target.via.and_then(|member| member.id()),
         "reference": target.site.map(|at| json!({"file": at.file, "line": at.line, "column": at.column, "source": at.snippet()})),

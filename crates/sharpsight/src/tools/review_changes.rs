@@ -97,7 +97,7 @@ fn costs(
     Ok(analyze(own, &Options { keeps: &keeps, ..Options::new(&own.solution().directory) }, call.control)?)
 }
 
-fn failure(error: GitError, base: &str) -> ToolError {
+pub fn failure(error: GitError, base: &str) -> ToolError {
     match error {
         GitError::NotInstalled => {
             ToolError::new("git_not_found", "git is not on PATH", "Install git, or use get_diagnostics.")

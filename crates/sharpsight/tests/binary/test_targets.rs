@@ -105,11 +105,46 @@ fn a_base_test_reaches_an_override_only_in_its_class() {
 }
 
 #[test]
-fn a_parameterized_fixture_gets_a_wider_filter_and_says_so() {
-    let code = "[TestFixture(typeof(int))] public class A<X> { [TestCase(1)] public void M(int n) => new Cart().Add(n); [Test] public void N() { } }";
+fn a_parameterized_fixture_is_told_from_classes_with_like_names() {
+    let code = "[TestFixture(typeof(int))] public class A<X> { [TestCase(1)] public void M(int n) => new Cart().Add(n); [Test] public void N() { } }
+        public class Also { [Test] public void M() { } }";
     let answer = targets(&checkout(NUNIT, "", code), 0);
-    assert!(argv(&answer).ends_with("--filter FullyQualifiedName~T.A&FullyQualifiedName~.M"), "{answer}");
-    assert_eq!(answer["commands"][0]["note"], "may also run tests with like names");
+    let filter = "Name=M&FullyQualifiedName~T.A&FullyQualifiedName!~T.Also.";
+    assert_eq!(argv(&answer), format!("dotnet test Tests/Tests.csproj --filter {filter}"));
+}
+
+#[test]
+fn an_explicit_test_is_in_a_command_only_when_it_is_named() {
+    let code = "public class A { [Test, Explicit] public void M() => new Cart().Add(1); [Test] public void N() { } }";
+    let checkout = checkout(NUNIT, "", code);
+    let reaching = targets(&checkout, 0);
+    assert_eq!((&reaching["tests"][0]["explicit"], &reaching["commands"]), (&json!(true), &json!([])));
+    for (symbol, method) in [("A.M", "M"), ("T.A", "N")] {
+        let answer = checkout.call_json("get_test_targets", json!({"symbol": symbol}));
+        assert_eq!(argv(&answer), format!("dotnet test Tests/Tests.csproj --filter FullyQualifiedName=T.A.{method}"));
+    }
+}
+
+#[test]
+fn a_source_of_cases_may_be_named_by_a_string() {
+    let code = r#"public class A {
+            public static object Carts() { new Cart().Add(3); return null; }
+            [Theory, MemberData("Carts")] public void Fed(Cart cart) { }
+            [Theory, InlineData("Carts")] public void Spelled(string word) { }
+        }
+        public class B { [Theory, MemberData("Carts", MemberType = typeof(A))] public void Lent(Cart cart) { } }
+        public class C { [Theory, MemberData("Carts")] public void Other(Cart cart) { } }"#;
+    assert_eq!(routes(&targets(&checkout(XUNIT, "", code), 1)), ["A.Fed(Cart) helper", "B.Lent(Cart) helper"]);
+}
+
+#[test]
+fn a_program_gets_a_command_for_each_framework_that_has_the_test() {
+    let code = "public class A {\n#if NET9_0\n[Test] public void M<X>() => new Cart().Add(1);\n#endif\n}";
+    let frameworks = "<TargetFramework></TargetFramework><TargetFrameworks>net9.0;net10.0</TargetFrameworks>";
+    assert_eq!(
+        argv(&targets(&checkout(&["TUnit"], frameworks, code), 0)),
+        "dotnet run --project Tests/Tests.csproj --framework net9.0 -- --treenode-filter /*/T/A/M<*"
+    );
 }
 
 #[test]

@@ -1,3 +1,4 @@
 //! Tests that restore real packages. Each is skipped, with a line that says so, where there is no SDK or no feed.
 
 mod libraries;
+mod runners;

@@ -1,0 +1,83 @@
+//! The members that give tests their cases, where an attribute names one with a string: `[TestCaseSource("Rows")]`.
+
+use rustc_hash::FxHashMap;
+use sharpsight_semantic::{Place, Symbol};
+use sharpsight_syntax::{Kind, Node, Shape};
+use sharpsight_workspace::Snapshot;
+
+use super::fixtures::lineage;
+use super::recognition::attributes_within;
+use crate::entity::{Entity, name_of, owner_of};
+use crate::location::{Location, inputs_of};
+use crate::references::{Reference, ReferenceKind};
+
+/// How the names of such attributes end, in all four frameworks.
+const ENDINGS: [&str; 3] = ["Source", "MemberData", "DynamicData"];
+
+struct Mention<'s> {
+    user: Entity<'s>,
+    location: Location<'s>,
+    /// All of the attribute, which may name the member's type.
+    attribute: &'s str,
+}
+
+/// By the name in the string.
+pub(super) struct DataSources<'s>(FxHashMap<&'s str, Vec<Mention<'s>>>);
+
+impl<'s> DataSources<'s> {
+    pub fn new(snapshot: &'s Snapshot) -> Self {
+        let (model, mut sources) = (snapshot.model(), Self(FxHashMap::default()));
+        let tested = model.compilation_ids().filter(|&id| inputs_of(snapshot, id).is_test_project);
+        for class in tested.flat_map(|id| model.source_types(id, |name| !name.is_empty())) {
+            for &place in model.parts(class) {
+                sources.add(snapshot, Symbol::Type(class), place);
+            }
+            for (member, place) in model.members(class).filter_map(|id| Some((id, model.place(id)?))) {
+                sources.add(snapshot, Symbol::Member(member), place);
+            }
+        }
+        sources
+    }
+
+    fn add(&mut self, snapshot: &'s Snapshot, user: Symbol, place: Place) {
+        for attribute in attributes_within(snapshot, place) {
+            let Shape::Attribute { name, args, .. } = attribute.shape() else { continue };
+            let name = name.text().split('<').next().unwrap_or_default().trim_end_matches("Attribute");
+            if !ENDINGS.iter().any(|ending| name.ends_with(ending)) {
+                continue;
+            }
+            let values = args.iter().filter_map(|argument| argument.children().last());
+            for literal in values.filter(|value: &Node| value.kind() == Kind::Literal) {
+                self.0.entry(literal.text().trim_matches(['@', '"'])).or_default().push(Mention {
+                    user: Entity::new(snapshot, user),
+                    location: Location::new(snapshot, place.file, literal.span().start),
+                    attribute: attribute.text(),
+                });
+            }
+        }
+    }
+
+    /// The strings that name a member, as the `nameof`s that they stand for.
+    pub fn naming(&self, member: Entity) -> Vec<Reference<'s>> {
+        let model = member.model();
+        let Some(owner) = member.member().map(|id| model.member(id).owner) else { return Vec::new() };
+        let owner_name = model.type_def(owner).name;
+        let is_related =
+            |class, base| lineage(model, class).any(|id| model.type_def(id).name == model.type_def(base).name);
+        let means_it = |mention: &&Mention| {
+            let class = owner_of(model, mention.user.symbol);
+            mention.attribute.contains(owner_name.as_str())
+                || class.is_some_and(|class| is_related(class, owner) || is_related(owner, class))
+        };
+        let mentions = self.0.get(name_of(model, member.symbol).as_str()).into_iter().flatten();
+        let reference = |mention: &Mention<'s>| Reference {
+            location: mention.location,
+            kind: ReferenceKind::NameOf,
+            is_implicit: false,
+            via: None,
+            enclosing: Some(mention.user),
+            is_inside_itself: false,
+        };
+        mentions.filter(means_it).map(reference).collect()
+    }
+}
