@@ -3,17 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use sharpsight_project::{ProjectId, Solution};
+use sharpsight_project::{CompilationId, OutputKind, ProjectId, Solution};
 use sharpsight_vfs::{Revision, path};
 use sharpsight_workspace::{Control, Snapshot};
 
 use super::frameworks::TestRole;
 use super::recognition::by_attribute;
-use super::targets::{ANY_DEPTH, TestTarget, find_test_targets};
+use super::targets::{ANY_DEPTH, TestTarget, find_test_targets, may_be_called_unseen};
 use crate::entity::Entity;
 use crate::error::AnalysisError;
 use crate::location::{Location, inputs_of};
 use crate::review::{Change, Review};
+use crate::scope::Scope;
 
 /// For more changes than this, finding the tests takes longer than running them all.
 const MAX_TRACED: usize = 200;
@@ -45,7 +46,7 @@ pub fn affected_tests<'s>(
     for submodule in &revision.submodules {
         whole.add_all(&format!("the submodule {} changed", snapshot.relative(submodule)));
     }
-    if let Some(gap) = review.gaps.first().filter(|_| !review.changes.is_empty()) {
+    if let Some(gap) = Scope::everything(snapshot).load_failures().first().filter(|_| !review.changes.is_empty()) {
         whole.add_all(gap);
     }
     for change in &review.file_changes {
@@ -117,9 +118,7 @@ fn is_accounted_for(snapshot: &Snapshot, review: &Review, file: &Path) -> bool {
 fn is_harmless_removal(change: &Change, control: &Control) -> Result<bool, AnalysisError> {
     let removed = change.entity;
     let is_test = by_attribute(removed, control)?.map(|found| found.role == TestRole::Test);
-    Ok(is_test.unwrap_or(
-        removed.kind() == "method" && removed.is_private() && !super::targets::may_be_called_unseen(removed),
-    ))
+    Ok(is_test.unwrap_or(removed.kind() == "method" && removed.is_private() && !may_be_called_unseen(removed)))
 }
 
 struct Whole<'s> {
@@ -136,9 +135,9 @@ impl Whole<'_> {
     fn add(&mut self, project: ProjectId, reason: &str) {
         let users = with_dependants(self.solution, project);
         let compilations = &self.solution.compilations;
-        let is_program = |id: &sharpsight_project::CompilationId| {
+        let is_program = |id: &CompilationId| {
             let inputs = self.solution.compilation(*id);
-            !inputs.is_test_project && inputs.output_kind != sharpsight_project::OutputKind::Library
+            !inputs.is_test_project && inputs.output_kind != OutputKind::Library
         };
         // A generator, or a program that tests start, is used without a reference that the compiler sees.
         let is_unreferenced = users.len() == 1;

@@ -27,8 +27,8 @@ fn tested_interfaces(snapshot: &Snapshot, id: TypeId) -> Vec<TypeId> {
         places.any(|place| attributes_at(snapshot, place).next().is_some())
     };
     let has_xunit_v3 = || {
-        let packages = model.declaring_compilation(id).into_iter().flat_map(|it| &inputs_of(snapshot, it).packages);
-        packages.into_iter().any(|package| package.name.to_ascii_lowercase().starts_with("xunit.v3"))
+        let mut packages = model.declaring_compilation(id).into_iter().flat_map(|it| &inputs_of(snapshot, it).packages);
+        packages.any(|package| package.name.to_ascii_lowercase().starts_with("xunit.v3"))
     };
     let interfaces = supertypes.filter(|&it| model.type_def(it).kind == TypeKind::Interface && model.is_source(it));
     interfaces.filter(|&it| has_marked_member(it) && has_xunit_v3()).collect()

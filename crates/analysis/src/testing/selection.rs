@@ -140,13 +140,12 @@ impl Selection {
 
     /// Just the tests that some cases are of. None if a case is of no test that is known.
     pub fn narrowed_to(&self, cases: &[Reported]) -> Option<Self> {
-        let is_of = |case: &Reported, class: &ClassTests| case.may_be_of(class);
         let mut classes = Vec::new();
         for class in &self.classes {
-            let names: BTreeSet<_> = cases.iter().filter(|it| is_of(it, class)).map(|it| it.bare_method()).collect();
+            let names: BTreeSet<_> = cases.iter().filter(|it| it.may_be_of(class)).map(|it| it.bare_method()).collect();
             // A case with a name of its own brings its whole class, if the runner told which that is.
             let is_nameless = |case: &Reported| {
-                !case.class.is_empty() && is_of(case, class) && !class.methods.contains(case.bare_method())
+                !case.class.is_empty() && case.may_be_of(class) && !class.methods.contains(case.bare_method())
             };
             let mut kept = class.clone();
             if class.naming == Naming::Own || !cases.iter().any(is_nameless) {
@@ -162,7 +161,7 @@ impl Selection {
         let is_covered = |case: &Reported| {
             classes.iter().any(|class| {
                 let is_class_told = !case.class.is_empty() && class.naming != Naming::Own;
-                is_of(case, class) && (is_class_told || class.methods.contains(case.bare_method()))
+                case.may_be_of(class) && (is_class_told || class.methods.contains(case.bare_method()))
             })
         };
         let tests = classes.iter().map(|class| class.methods.len()).sum();

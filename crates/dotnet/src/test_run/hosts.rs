@@ -172,7 +172,7 @@ struct Facts<'a> {
 
 impl<'a> Facts<'a> {
     fn new(text: &'a str) -> Self {
-        let pairs = text.split(" ##").filter_map(|fact| fact.split_once('='));
+        let pairs = text.split("##sharpsight.").filter_map(|fact| fact.split_once('='));
         let properties: FxHashMap<_, _> = pairs.map(|(name, value)| (name, value.trim())).collect();
         let folder = properties.get("TargetPath").and_then(|assembly| Path::new(assembly).parent());
         let entries = folder.and_then(|folder| std::fs::read_dir(folder).ok()).into_iter().flatten().flatten();

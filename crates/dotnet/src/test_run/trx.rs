@@ -3,7 +3,6 @@
 use roxmltree::{Document, Node};
 use rustc_hash::FxHashMap;
 
-use super::console;
 use super::results::{Frame, Outcome, Report, TestResult};
 
 /// The platform repeats its exit code as an error, with this link.
@@ -31,10 +30,11 @@ pub(super) fn parse(text: &str) -> Option<Report> {
     let method_of = |case: Node| case.ancestors().find_map(|node| methods.get(node.attribute("testId")?).copied());
     let summary = child(document.root_element(), "ResultSummary");
     let outcome = summary.and_then(|node| node.attribute("outcome"));
+    let results: Vec<_> = cases.map(|case| result(case, method_of(case))).collect();
     Some(Report {
-        results: cases.map(|case| result(case, method_of(case))).collect(),
         is_whole: matches!(outcome, Some("Completed" | "Passed" | "Failed" | "Warning")),
-        errors: summary.map(errors).unwrap_or_default(),
+        errors: summary.map(|summary| errors(summary, &results)).unwrap_or_default(),
+        results,
         unfinished: Vec::new(),
     })
 }
@@ -80,31 +80,42 @@ fn written_by(case: Node) -> String {
 }
 
 /// What went wrong outside the tests.
-fn errors(summary: Node) -> Vec<String> {
-    // xUnit's adapter logs an error's first line as an error, and all of it to the run's output.
+fn errors(summary: Node, results: &[TestResult]) -> Vec<String> {
     let log = text_at(summary, &["Output", "StdOut"]).unwrap_or_default();
-    let log: Vec<_> = log.lines().filter_map(without_xunit_stamp).collect();
-    let mut errors = console::of_xunit(&log.join("\n")).errors;
-    let infos = summary.descendants().filter(|node| node.has_tag_name("RunInfo"));
-    for info in infos {
+    let mut errors = Vec::new();
+    for info in summary.descendants().filter(|node| node.has_tag_name("RunInfo")) {
         let Some(text) = text_at(info, &["Text"]) else { continue };
-        let text = without_xunit_stamp(text).map_or(text, str::trim);
         // MSTest and NUnit give a failed clean-up as a warning, in some versions.
         let is_error = info.attribute("outcome") == Some("Error")
             || ["Cleanup method", "TearDown failed"].iter().any(|sign| text.contains(sign));
-        let is_repeated = text.ends_with("[FAIL]")
-            || text.contains(EXIT_CODES_LINK)
-            || errors.iter().any(|known| known.starts_with(text));
+        let is_repeated = text.ends_with("[FAIL]") || text.contains(EXIT_CODES_LINK);
         if is_error && !is_repeated {
-            errors.push(text.to_owned());
+            errors.push(match xunit_line(text) {
+                Some((time, heading)) => [heading.trim(), &xunit_details(log, time, results)].join("\n"),
+                None => text.to_owned(),
+            });
         }
     }
     errors
 }
 
-/// What follows `[xUnit.net 00:00:01.05]`.
-fn without_xunit_stamp(line: &str) -> Option<&str> {
-    Some(line.strip_prefix("[xUnit.net ")?.split_once(']')?.1)
+/// The time and the text of `[xUnit.net 00:00:01.05] text`.
+fn xunit_line(line: &str) -> Option<(&str, &str)> {
+    line.strip_prefix("[xUnit.net ")?.split_once("] ")
+}
+
+/// xUnit's adapter reports only the heading of an error, and writes its message to the run's log, among those of the
+/// tests. It is the first from the heading's time on that is no test's.
+fn xunit_details(log: &str, since: &str, results: &[TestResult]) -> String {
+    const INDENT: &str = "      ";
+    let later = log.lines().filter_map(xunit_line).filter(|&(time, _)| time >= since).map(|(_, text)| text);
+    let is_message = |line: &&str| {
+        line.strip_prefix(INDENT)
+            .is_some_and(|rest| !rest.starts_with(' ') && !matches!(rest, "Stack Trace:" | "Output:"))
+    };
+    let is_a_tests = |line: &str| results.iter().any(|result| result.message.lines().any(|own| own == line.trim()));
+    let message = later.skip_while(|line| !is_message(line) || is_a_tests(line)).take_while(is_message);
+    message.map(str::trim).collect::<Vec<_>>().join("\n")
 }
 
 /// The tests that VSTest's blame collector saw start and not end.

@@ -1,6 +1,7 @@
 //! Which tests a call asks for.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use sharpsight_analysis::testing::{
     ANY_DEPTH, Selection, TestTarget, affected_tests, category_filter, dependants, find_test_targets,
@@ -8,8 +9,8 @@ use sharpsight_analysis::testing::{
 };
 use sharpsight_analysis::{Scope, review, select};
 use sharpsight_dotnet::{Expectation, Outcome, TestFilter, TestOptions, TestProject};
-use sharpsight_project::{FilterSyntax, ProjectId};
-use sharpsight_vfs::Revision;
+use sharpsight_project::{FilterSyntax, Project, ProjectId};
+use sharpsight_vfs::{Revision, path};
 use sharpsight_workspace::Snapshot;
 
 use super::{Tested, reported};
@@ -117,6 +118,12 @@ impl Plan {
     }
 }
 
+/// Whether a project is in a .NET language, and its code was not read.
+fn may_hold_unread_tests(project: &Project) -> bool {
+    project.compilations.is_empty()
+        && ["csproj", "fsproj", "vbproj"].iter().any(|it| path::has_extension(&project.path, it))
+}
+
 struct Planner<'a> {
     call: &'a Call<'a>,
     snapshot: &'a Snapshot,
@@ -135,7 +142,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Without `targets`, just the selected projects are built.
-    fn into_plan(self, targets: Option<Vec<std::path::PathBuf>>) -> Plan {
+    fn into_plan(self, targets: Option<Vec<PathBuf>>) -> Plan {
         let (call, parts) = (self.call, Vec::from_iter(self.parts.into_values()));
         let options = TestOptions {
             build: toolchain::build_options(call, self.snapshot, true),
@@ -155,7 +162,8 @@ impl<'a> Planner<'a> {
     fn expectation(&self, id: ProjectId) -> Expectation {
         let solution = self.snapshot.solution();
         match solution.runnable_compilation(id) {
-            None => Expectation::Unknown,
+            None if may_hold_unread_tests(solution.project(id)) => Expectation::Unknown,
+            None => Expectation::NoTests,
             Some(inputs) if !inputs.is_test_project => Expectation::NoTests,
             Some(inputs) => Expectation::Tests {
                 runner: inputs.test_runner,
@@ -275,7 +283,7 @@ impl<'a> Planner<'a> {
             self.doubts
                 .push(format!("tests behind {uses} that could not be bound: {}", parts::some_of(&places, MAX_NAMED)));
         }
-        let unread = snapshot.solution().projects.iter().filter(|project| project.compilations.is_empty());
+        let unread = snapshot.solution().projects.iter().filter(|project| may_hold_unread_tests(project));
         let unread: Vec<_> = unread.map(|project| &project.name).collect();
         if !unread.is_empty() && entity.location().is_none_or(|at| !at.in_test) {
             self.doubts
