@@ -85,9 +85,9 @@ fn errors(summary: Node, results: &[TestResult]) -> Vec<String> {
     let mut errors = Vec::new();
     for info in summary.descendants().filter(|node| node.has_tag_name("RunInfo")) {
         let Some(text) = text_at(info, &["Text"]) else { continue };
-        // MSTest and NUnit give a failed clean-up as a warning, in some versions.
+        // MSTest and NUnit give a failed clean-up as a warning. NUnit gives its exception as a second one.
         let is_error = info.attribute("outcome") == Some("Error")
-            || ["Cleanup method", "TearDown failed"].iter().any(|sign| text.contains(sign));
+            || ["Cleanup method", "TearDown failed", "TearDown : "].iter().any(|sign| text.contains(sign));
         let is_repeated = text.ends_with("[FAIL]") || text.contains(EXIT_CODES_LINK);
         if is_error && !is_repeated {
             errors.push(match xunit_line(text) {
