@@ -27,11 +27,32 @@ fn details<'a>(lines: &'a [&'a str], start: usize) -> &'a [&'a str] {
     &rest[..rest.iter().take_while(belongs).count()]
 }
 
+/// `from /a/T.dll (net10.0|x64)`, which `dotnet test` prints after a result's message.
+fn is_origin(line: &str) -> bool {
+    line.trim_start().starts_with("from ") && line.contains('|')
+}
+
+/// As [`details`], but `dotnet test` indents only the first line of a message, which goes on to the result's origin.
+fn platform_details<'a>(lines: &'a [&'a str], start: usize) -> &'a [&'a str] {
+    let rest = &lines[start + 1..];
+    let Some(origin) = rest.iter().take_while(|line| !PLATFORM_RESULT.is_match(line)).position(|line| is_origin(line))
+    else {
+        return details(lines, start);
+    };
+    let is_indented = |line: &&&str| line.is_empty() || line.starts_with(' ');
+    &rest[..origin + rest[origin..].iter().take_while(is_indented).count()]
+}
+
 /// The lines as one text, without the indentation that they share.
 fn text_of(lines: &[&str]) -> String {
     let written = || lines.iter().filter(|line| !line.trim().is_empty());
     let shared = written().map(|line| indentation(line)).min().unwrap_or(0);
-    written().map(|line| line.get(shared..).unwrap_or(line).trim_end()).collect::<Vec<_>>().join("\n")
+    written()
+        .map(|line| line.get(shared..).unwrap_or(line).trim_end())
+        .collect::<Vec<_>>()
+        .join("\n")
+        .trim_start()
+        .to_owned()
 }
 
 /// `headings` are the lines that start what the test wrote.
@@ -40,9 +61,7 @@ fn result(outcome: Outcome, name: &str, details: &[&str], headings: &[&str]) -> 
     let (account, written) = details.split_at(details.iter().position(is_heading).unwrap_or(details.len()));
     let ends_message = |line: &&str| {
         let line = line.trim_start();
-        line == "Stack Trace:"
-            || line.starts_with("at ") && line.contains('(')
-            || line.starts_with("from ") && line.contains('|')
+        line == "Stack Trace:" || line.starts_with("at ") && line.contains('(') || is_origin(line)
     };
     let message = text_of(&account[..account.iter().position(ends_message).unwrap_or(account.len())]);
     let output = text_of(&written.iter().copied().filter(|line| !is_heading(line)).collect::<Vec<_>>());
@@ -67,7 +86,12 @@ pub(super) fn of_platform(output: &str) -> Report {
                 "skipped" => Outcome::Skipped,
                 _ => Outcome::Failed,
             };
-            report.results.push(result(outcome, &found[2], details(&lines, at), &["Standard output", "Error output"]));
+            report.results.push(result(
+                outcome,
+                &found[2],
+                platform_details(&lines, at),
+                &["Standard output", "Error output"],
+            ));
         } else if line.trim_start().starts_with("TearDown failed for test fixture") {
             // NUnit gives the exception on the next line.
             report.errors.push(text_of(&lines[at..lines.len().min(at + 2)]));
