@@ -100,6 +100,8 @@ pub(super) fn of_platform(output: &str) -> Report {
     let summarized = |name| lines.iter().rev().find_map(|line| line.trim().strip_prefix(name)?.parse::<usize>().ok());
     let failures = report.results.iter().filter(|result| result.outcome == Outcome::Failed).count();
     report.is_whole = (summarized("total: "), summarized("failed: ")) == (Some(report.results.len()), Some(failures));
+    // This counts the test programs that did not end well.
+    report.is_whole &= summarized("error: ").unwrap_or(0) == 0;
     report
 }
 

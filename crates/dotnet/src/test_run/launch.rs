@@ -48,7 +48,7 @@ pub(super) fn run(
         let stage = format!("Testing {}", host.label(&project.name));
         let (ending, output) = supervisor.run_winding_down(&stage, command, end_test_hosts)?;
         let report = read_reports(folder.path());
-        let printed = match (launch.way, host.syntax(launch.way)) {
+        let mut printed = match (launch.way, host.syntax(launch.way)) {
             (Way::VsTest, _) => Report::default(),
             (_, FilterSyntax::XunitConsole) => console::of_xunit(&output),
             _ => console::of_platform(&output),
@@ -60,7 +60,10 @@ pub(super) fn run(
             // A program with its own `Main` may carry the extension and not register it.
             launch.asks_for_trx = false;
         } else {
-            return Ok(Some(Launched { ending, report, printed, crash: console::crash(&output) }));
+            // `dotnet test` outlives a test program that dies, and prints a summary that adds up all the same.
+            let crash = console::crash(&output).filter(|_| ending != Ending::Exited(0));
+            printed.is_whole &= crash.is_none() && (!launch.asks_for_trx || printed.results.is_empty());
+            return Ok(Some(Launched { ending, report, printed, crash }));
         }
     }
 }
