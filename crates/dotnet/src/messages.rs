@@ -69,6 +69,8 @@ fn parse_line(line: &str) -> Option<Message> {
     let found = CANONICAL.captures(of_suffix(1).unwrap_or(line))?;
     let text = |index| found.get(index).map_or("", |part| part.as_str()).to_owned();
     let number = |index| text(index).parse::<u32>().ok();
+    // MSBuild leaves the project out when it is the origin itself, as in the warnings of a restore.
+    let own_project = Some(text(1)).filter(|origin| origin.ends_with("proj"));
     Some(Message {
         origin: text(1),
         line: number(2).unwrap_or(0),
@@ -77,7 +79,7 @@ fn parse_line(line: &str) -> Option<Message> {
         severity: if text(6) == "error" { "error" } else { "warning" },
         code: text(7),
         text: text(8),
-        project: of_suffix(2).unwrap_or_default().to_owned(),
+        project: of_suffix(2).map(str::to_owned).or(own_project).unwrap_or_default(),
         frameworks: of_suffix(3).map(str::to_owned).into_iter().collect(),
     })
 }
@@ -144,6 +146,7 @@ mod tests {
             r"C:\a (1)\B.cs(3,9): error CS0103: No 'x' [sic] [C:\a (1)\A.csproj::TargetFramework=net8.0]",
             r"  2>C:\a (1)\B.cs(3,9): error CS0103: No 'x' [sic] [C:\a (1)\A.csproj::TargetFramework=net9.0]",
             "/a/A.csproj : error NU1903: Warning As Error: Package 'P' has a vulnerability [/a/All.slnx]",
+            "/a/B.csproj : warning NU1603: Another version was resolved",
             "CSC : warning CS8032: No analyzer",
             "error CS5001: No Main: error CS1: quoted",
             "/sdk/X.targets(1,5): error : Stop [/a/A.csproj]",
@@ -154,6 +157,7 @@ mod tests {
         let expected = [
             "~0~CS5001~No Main: error CS1: quoted~~",
             "/a/A.csproj~0~NU1903~Warning As Error: Package 'P' has a vulnerability~/a/All.slnx~",
+            "/a/B.csproj~0~NU1603~Another version was resolved~/a/B.csproj~",
             "/b [old]/U.cs~1~Old-Api~gone [soon]~/b [old]/P.csproj~",
             "/sdk/X.targets~1~~Stop~/a/A.csproj~",
             r"C:\a (1)\B.cs~3~CS0103~No 'x' [sic]~C:\a (1)\A.csproj~net8.0+net9.0",

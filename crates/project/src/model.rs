@@ -23,6 +23,8 @@ pub struct Solution {
     /// The folder of the installed SDK's reference packs.
     pub packs_folder: Option<PathBuf>,
     pub toolchain: crate::Toolchain,
+    /// Whether `global.json` puts `dotnet test` in the mode of Microsoft.Testing.Platform.
+    pub selects_testing_platform: bool,
 }
 
 /// An index into [`Solution::projects`].

@@ -24,7 +24,8 @@ struct Finding {
     code: String,
 }
 
-/// The solution must be restored. It is built where it lies, since a copy would lose the restore.
+/// The solution must be restored and not yet built: a build does not repeat the warnings of what is up to date.
+/// It is built where it lies, since a copy would lose the restore.
 pub fn compare(solution: &Path, projects: &[&str]) -> Result<bool> {
     let solution = solution.canonicalize().with_context(|| format!("cannot find {}", solution.display()))?;
     let directory = solution.parent().context("the solution has no folder")?;
@@ -117,7 +118,7 @@ fn finding_of_answer(diagnostic: &Value) -> Finding {
 fn build(directory: &Path, target: &Path) -> Result<BTreeSet<Finding>> {
     let mut command = Sdk::get()?.dotnet()?;
     command.env_remove("UseSharedCompilation").env("MSBUILDTERMINALLOGGER", "off").current_dir(directory);
-    command.arg("build").arg(target).args(["--no-restore", "--no-incremental", "-verbosity:quiet", "-clp:NoSummary"]);
+    command.arg("build").arg(target).args(["--no-restore", "-verbosity:quiet", "-clp:NoSummary"]);
     let is_project = files::extension(target).ends_with("proj");
     if is_project {
         command.arg(format!("-p:SolutionDir={}/", directory.display()));

@@ -51,10 +51,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let opened = call.open()?;
     let after = &*opened.snapshot;
     let base = call.arguments.text("base").map_or("HEAD", str::trim);
-    call.control.report("Reading the revision");
-    let mut revision =
-        Revision::read(&after.disk(), &after.solution().directory, base).map_err(|error| failure(error, base))?;
-    revision.follow_links(&after.disk(), after.files().iter().chain(after.markup()).map(|file| &*file.path));
+    let revision = read_revision(call, after, base)?;
     let edits = review::edits_back_to(after, &revision);
     let before = if edits.is_empty() { opened.snapshot.clone() } else { after.with_edits(&edits, call.control)? };
     let review = review::review(&before, after, call.control)?;
@@ -100,6 +97,16 @@ fn costs(
             .is_ok_and(|at| other.files()[at].hash != file.hash)
     };
     Ok(analyze(own, &Options { keeps: &keeps, ..Options::new(&own.solution().directory) }, call.control)?)
+}
+
+/// How the working tree differs from `base`, also in the files that the solution reaches through links.
+pub fn read_revision(call: &Call, snapshot: &Snapshot, base: &str) -> Result<Revision, ToolError> {
+    call.control.report("Reading the revision");
+    let disk = snapshot.disk();
+    let mut revision =
+        Revision::read(&disk, &snapshot.solution().directory, base).map_err(|error| failure(error, base))?;
+    revision.follow_links(&disk, snapshot.files().iter().chain(snapshot.markup()).map(|file| &*file.path));
+    Ok(revision)
 }
 
 fn failure(error: GitError, base: &str) -> ToolError {

@@ -37,3 +37,15 @@ fn wpf_markup_is_checked_against_its_own_project_and_those_below() {
     checkout.write("Desk/Shell.xaml", window("<own:Absent />"));
     assert_eq!(compiled(&checkout, &mut client), ["error MC3074 Desk/Shell.xaml:4"]);
 }
+
+#[test]
+fn a_warning_of_the_restore_is_listed_as_in_a_build() {
+    let Some(checkout) = Checkout::with_packages() else { return };
+    // No such version was ever published, so the restore takes a later one and says so.
+    let package = r#"<ItemGroup><PackageReference Include="Newtonsoft.Json" Version="13.0.0.1" /></ItemGroup>"#;
+    checkout.write("All.slnx", solution(&["App"]));
+    checkout.write("App/App.csproj", project_with_packages(&[], package));
+    checkout.write("App/A.cs", "class A;");
+    checkout.dotnet(&["restore"]);
+    assert_eq!(compiled(&checkout, &mut checkout.serve(&[])), ["warning NU1603 App/App.csproj:0"]);
+}

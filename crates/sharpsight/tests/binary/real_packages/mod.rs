@@ -3,3 +3,4 @@
 mod compiler_mode;
 mod libraries;
 mod projects;
+mod runners;
