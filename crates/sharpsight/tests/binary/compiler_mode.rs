@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::harness::{Checkout, Client, project_with_packages, reference, solution};
 
+#[cfg(unix)]
 const UNUSED: &str = "class Use { void M() { int unused = 1; } }";
 
 fn project(body: &str) -> String {
