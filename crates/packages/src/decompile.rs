@@ -70,11 +70,12 @@ pub fn decompile(
         [(name.as_str(), None)].into_iter().chain(name.rsplit_once('.').map(|(owner, member)| (owner, Some(member))));
     for (owner, member) in readings {
         for part in &library.parts {
-            let moved = part
-                .assembly
-                .forwarders()
-                .into_iter()
-                .find(|it| ends_with(&format!("{}.{}", it.namespace, it.name.name), owner));
+            // A nested type moves with the outermost type around it.
+            let mut around = std::iter::successors(Some(owner), |name| Some(name.rsplit_once('.')?.0));
+            let forwarders = part.assembly.forwarders();
+            let moved = around.find_map(|outer| {
+                forwarders.iter().find(|it| ends_with(&format!("{}.{}", it.namespace, it.name.name), outer))
+            });
             let moved = moved.and_then(|it| locator.runtime(&it.assembly, Some(part.assembly.version().major)));
             let moved = moved.map(|file| Part::read(&locator.files, &file, None)).transpose()?;
             let part = moved.as_ref().unwrap_or(part);

@@ -123,6 +123,8 @@ pub struct Compilation {
     /// Whether a restore's `project.assets.json` supplied the packages. It is false once the project has outdated it.
     pub is_restored: bool,
     pub markup_files: Vec<MarkupFile>,
+    /// The files that are embedded, given to generators or copied to the output. See [`LoadOptions::lists_data_files`].
+    pub data_files: Vec<PathBuf>,
     /// Whether it references a project as an analyzer, which is how a solution's own source generators run.
     pub has_analyzer_projects: bool,
     pub is_test_project: bool,
@@ -320,6 +322,8 @@ pub struct LoadOptions {
     pub properties: Vec<(String, String)>,
     /// The environment: MSBuild reads it as properties, and it locates the package cache and the SDK.
     pub environment: BTreeMap<String, String>,
+    /// Fills in [`Compilation::data_files`], whose wildcards are too wide to expand on every load.
+    pub lists_data_files: bool,
     /// Ignores installed SDKs and reference packs.
     pub no_sdk: bool,
     /// Where links may lead. Without it they are followed anywhere inside the root of the file system's view.

@@ -1,12 +1,13 @@
 //! [`Snapshot`]: one solution at one moment, with its files, assemblies and symbols.
 
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use sharpsight_markup::Provenance;
 use sharpsight_metadata::Assembly;
-use sharpsight_project::{Diagnostic, Solution};
+use sharpsight_project::{Diagnostic, LoadOptions, ProjectId, Solution};
 use sharpsight_semantic::{BodySite, CompilationId, FileId, Model};
 use sharpsight_syntax::Tree;
 use sharpsight_vfs::{CodePage, Overlay, Vfs, path};
@@ -110,6 +111,27 @@ impl Snapshot {
         let mut changed: Vec<_> = edits.iter().map(|edit| edit.path.clone()).collect();
         changed.sort();
         Self::build(projects, Reader { view, changed }, Some(self), control)
+    }
+
+    /// The same files, with the projects evaluated under other options, such as another configuration.
+    pub fn under(&self, options: &LoadOptions, control: &Control) -> Result<Arc<Self>, WorkspaceError> {
+        let projects = Projects::load(&self.view, &self.solution().path, options)?.sharing(Some(&self.projects));
+        Self::build(projects, Reader { view: self.view.fresh(), changed: Vec::new() }, Some(self), control)
+    }
+
+    /// Each file that is embedded, given to generators or copied to an output, with the projects that name it.
+    pub fn data_files(&self) -> Result<BTreeMap<PathBuf, Vec<ProjectId>>, WorkspaceError> {
+        let options = LoadOptions { lists_data_files: true, ..self.projects.options.clone() };
+        let listed = sharpsight_project::load(&self.view.fresh(), &self.solution().path, &options)?;
+        let mut users: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for compilation in listed.compilations {
+            let path = &listed.projects[compilation.project.0].path;
+            let id = self.solution().projects.iter().position(|project| project.path == *path).map(ProjectId);
+            for file in compilation.data_files {
+                users.entry(file).or_default().extend(id);
+            }
+        }
+        Ok(users)
     }
 
     fn build(
@@ -275,7 +297,7 @@ impl Snapshot {
     }
 
     /// What the projects were evaluated with, and the record of the files that this took.
-    pub fn evaluation(&self) -> (&sharpsight_project::LoadOptions, &Vfs) {
+    pub fn evaluation(&self) -> (&LoadOptions, &Vfs) {
         (&self.projects.options, &self.projects.view)
     }
 

@@ -43,7 +43,7 @@ pub(crate) fn attribute_names<'s>(entity: Entity<'s>) -> Vec<&'s str> {
         .collect()
 }
 
-pub(super) fn has_telling_attribute(entity: Entity) -> bool {
+pub(crate) fn has_telling_attribute(entity: Entity) -> bool {
     attribute_names(entity).iter().any(|name| !tables::is_inert(name))
 }
 

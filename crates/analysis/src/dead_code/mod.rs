@@ -5,6 +5,8 @@ mod reflection;
 mod tables;
 mod words;
 
+pub(crate) use judge::has_telling_attribute;
+
 use std::collections::VecDeque;
 
 use rayon::prelude::*;

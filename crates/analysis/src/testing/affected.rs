@@ -9,7 +9,7 @@ use sharpsight_workspace::{Control, Snapshot};
 
 use super::frameworks::TestRole;
 use super::recognition::by_attribute;
-use super::targets::{ANY_DEPTH, TestTarget, find_test_targets, may_be_called_unseen};
+use super::targets::{ANY_DEPTH, Occasion, TestTarget, may_be_called_unseen, trace};
 use crate::entity::Entity;
 use crate::error::AnalysisError;
 use crate::location::{Location, inputs_of};
@@ -18,9 +18,9 @@ use crate::scope::Scope;
 
 /// For more changes than this, finding the tests takes longer than running them all.
 const MAX_TRACED: usize = 200;
-/// What builds and test runs write.
+/// A new file in one of these is taken to come from a build or a test run.
 const OUTPUT_FOLDERS: [&str; 3] = ["bin", "obj", "TestResults"];
-/// Outside every project's folder, no build or test is taken to read these.
+/// Outside every project's folder, no build or test is taken to read these, unless a project names them.
 const INERT_EXTENSIONS: [&str; 1] = ["md"];
 const INERT_NAMES: [&str; 5] = [".github", ".gitignore", ".vscode", "LICENSE", "LICENSE.txt"];
 
@@ -38,10 +38,16 @@ pub fn affected_tests<'s>(
     control: &Control,
 ) -> Result<AffectedTests<'s>, AnalysisError> {
     let mut whole = Whole { solution: snapshot.solution(), reasons: BTreeMap::new() };
-    for (file, before) in &revision.files {
-        if !is_accounted_for(snapshot, review, file) {
-            whole.add_readers_of(snapshot, file, before.as_deref());
+    let others: Vec<_> = revision.files.iter().filter(|(file, _)| !is_accounted_for(snapshot, review, file)).collect();
+    let data_files = if others.is_empty() { BTreeMap::new() } else { snapshot.data_files()? };
+    for (file, before) in others {
+        for &id in data_files.get(file).into_iter().flatten() {
+            whole.add(id, &format!("{} changed", snapshot.relative(file)));
         }
+        whole.add_readers_of(snapshot, file, before.as_deref());
+    }
+    if let Some(error) = review.errors.found.first() {
+        whole.add_all(&format!("the changes bring an error at {}:{}", error.file, error.line));
     }
     for submodule in &revision.submodules {
         whole.add_all(&format!("the submodule {} changed", snapshot.relative(submodule)));
@@ -56,6 +62,12 @@ pub fn affected_tests<'s>(
     let mut starts = Vec::new();
     for change in &review.changes {
         match change.after {
+            Some(entity) if change.before.is_none() && !entity.is_type() && entity.is_abstract() => {
+                whole.add_holders_of(
+                    change.location,
+                    &format!("{} is new, and must be implemented", entity.short_name()),
+                );
+            }
             Some(entity) => starts.push((entity, change.location)),
             None if is_harmless_removal(change, control)? => {}
             None => whole.add_holders_of(change.location, &format!("{} was removed", change.entity.short_name())),
@@ -66,7 +78,8 @@ pub fn affected_tests<'s>(
     starts.extend(rebound.chain(left_behind).filter_map(|(user, at)| Some((user?, at))));
 
     let entities: Vec<_> = starts.iter().map(|&(entity, _)| entity).collect();
-    let traced = find_test_targets(if entities.len() > MAX_TRACED { &[] } else { &entities }, ANY_DEPTH, control)?;
+    let traceable = if entities.len() > MAX_TRACED { &[] } else { &entities[..] };
+    let traced = trace(traceable, Occasion::Changed, ANY_DEPTH, control)?;
     if entities.len() > MAX_TRACED || traced.unfollowed > 0 {
         for &(_, at) in &starts {
             whole.add_holders_of(at, "the changes reach too much code to trace");
@@ -99,11 +112,17 @@ pub fn dependants(entities: &[Entity]) -> BTreeSet<ProjectId> {
     entities.iter().flat_map(of).collect()
 }
 
-fn with_dependants(solution: &Solution, project: ProjectId) -> Vec<ProjectId> {
-    let users = solution.compilations.iter().filter(|compilation| {
-        compilation.project_references.iter().any(|to| solution.compilation(to.compilation).project == project)
-    });
-    users.map(|compilation| compilation.project).chain([project]).collect()
+/// A project and all above it, also those whose compiler does not see it.
+fn with_dependants(solution: &Solution, project: ProjectId) -> BTreeSet<ProjectId> {
+    let mut found = BTreeSet::from([project]);
+    // A compilation comes after those that it references.
+    for compilation in &solution.compilations {
+        let mut references = compilation.project_references.iter();
+        if references.any(|to| found.contains(&solution.compilation(to.compilation).project)) {
+            found.insert(compilation.project);
+        }
+    }
+    found
 }
 
 /// Whether the review has compared the file as C#.
@@ -177,10 +196,10 @@ impl Whole<'_> {
         }
     }
 
-    /// Adds the projects whose build or tests may read a file that is no C#.
+    /// Adds the projects whose build or tests may read a file that is no C#, going by where it lies.
     fn add_readers_of(&mut self, snapshot: &Snapshot, file: &Path, before: Option<&[u8]>) {
         let (solution, name) = (self.solution, snapshot.relative(file));
-        if name.split('/').any(|part| OUTPUT_FOLDERS.contains(&part)) {
+        if before.is_none() && name.split('/').any(|part| OUTPUT_FOLDERS.contains(&part)) {
             return;
         }
         let folder_of = |id: &ProjectId| solution.project(*id).path.parent().unwrap_or(&solution.directory);
@@ -195,6 +214,9 @@ impl Whole<'_> {
             self.ids().filter(|id| file.parent().is_some_and(|folder| folder_of(id).starts_with(folder))).collect()
         } else if let Some(owner) = self.ids().find(|&id| solution.project(id).path == file) {
             vec![owner]
+        } else if !snapshot.disk().is_file(file) && !path::has_extension(file, "cs") {
+            // No project names a file that is gone, though the wildcard of any may have matched it.
+            self.ids().collect()
         } else if let Some(folder) = innermost.filter(|&folder| folder != solution.directory) {
             self.ids().filter(|id| folder_of(id) == folder).collect()
         } else if is_inert {

@@ -103,8 +103,11 @@ impl<'a> Reported<'a> {
     fn may_be_of(self, class: &ClassTests) -> bool {
         let name = class.name.full();
         let rest = self.class.trim_start_matches('.').strip_prefix(&name);
+        // Under Microsoft.Testing.Platform, NUnit gives just the namespace of a class that takes arguments.
+        let is_namespace = class.naming == Naming::WithArguments && self.class == class.name.namespace;
         self.class.is_empty()
             || class.naming == Naming::Own
+            || is_namespace
             || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['(', '<', '`', '.']))
     }
 }

@@ -12,6 +12,7 @@ use super::data_sources::DataSources;
 use super::fixtures::{Classes, classes_beside, has_explicit_attribute, is_explicit, lineage, tests_of, tests_run_by};
 use super::frameworks::{ASSEMBLY_HOOKS, CONVENTIONAL_METHODS, Framework, TestRole};
 use super::recognition::{Recognition, attributes_at, attributes_within, by_attribute, is_lifecycle};
+use crate::dead_code::has_telling_attribute;
 use crate::entity::{Entity, EntitySet, distinct, name_of, owner_of};
 use crate::error::{AnalysisError, ErrorKind};
 use crate::location::{Location, inputs_of};
@@ -101,6 +102,24 @@ pub fn find_test_targets<'s>(
     helper_depth: usize,
     control: &Control,
 ) -> Result<TestTargets<'s>, AnalysisError> {
+    trace(entities, Occasion::Asked, helper_depth, control)
+}
+
+/// Why the tests of some entities are wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Occasion {
+    /// They were named, so a test stands for itself alone.
+    Asked,
+    /// They were edited. That also bears on the callers of a test, and on all who create the holder of a stored value.
+    Changed,
+}
+
+pub(super) fn trace<'s>(
+    entities: &[Entity<'s>],
+    occasion: Occasion,
+    helper_depth: usize,
+    control: &Control,
+) -> Result<TestTargets<'s>, AnalysisError> {
     if let Some(other) = entities.iter().find(|entity| !entity.is_type() && entity.member().is_none()) {
         let message = format!("{} is a {}, which no test runs", other.full_name(), other.kind());
         return Err(AnalysisError::new(ErrorKind::WrongKind, message));
@@ -111,12 +130,12 @@ pub fn find_test_targets<'s>(
     let mut walk = Walk::new(snapshot, entities, control);
     let mut level = Vec::new();
     for &entity in entities {
-        level.extend(walk.start_at(entity)?);
+        level.extend(walk.start_at(entity, occasion)?);
     }
     let data_sources = DataSources::new(snapshot);
     let (mut sites, mut gaps, mut called_unseen, mut followed) = (Vec::new(), Vec::new(), Vec::new(), 0);
     for depth in 0..=helper_depth {
-        followed += level.len();
+        followed += count_helpers(&level);
         if level.is_empty() || helper_depth == ANY_DEPTH && depth > 0 && followed > MAX_FOLLOWED {
             break;
         }
@@ -125,14 +144,21 @@ pub fn find_test_targets<'s>(
             level.par_iter().map(|step| find_references(step.callee, step.direct_only, control)).collect();
         let is_last = depth == helper_depth;
         for (step, references) in std::mem::take(&mut level).into_iter().zip(searches?) {
-            sites.extend(references.blindness.sites.into_iter().filter(|site| site.location.in_test || !is_last));
+            if step.role != Role::Test {
+                sites.extend(references.blindness.sites.into_iter().filter(|site| site.location.in_test || !is_last));
+            }
             gaps.extend(references.blindness.gaps);
             // Uses of `Dispose` or `ToString` on anything would tie every test to every helper that has one.
             let is_lead = |site: &&Reference| depth == 0 || site.via.is_none_or(|via| via.assembly().is_none());
             let named_in_strings = data_sources.naming(step.callee);
             let uses = references.found.iter().chain(&named_in_strings).filter(is_lead).filter(|site| runs(site));
             let uses: Vec<_> = uses.collect();
-            if may_be_called_unseen(step.callee) || uses.is_empty() && may_be_an_entrance(step.callee) {
+            let is_unseen = match step.role {
+                Role::Helper => may_be_called_unseen(step.callee) || uses.is_empty() && may_be_an_entrance(step.callee),
+                Role::MemberOfStart => may_be_called_unseen(step.callee),
+                Role::Test => false,
+            };
+            if is_unseen {
                 called_unseen.push(step.callee);
             }
             for site in uses {
@@ -157,7 +183,7 @@ pub fn find_test_targets<'s>(
     Ok(TestTargets {
         commands: test_commands(&found, FILTER_BYTES, control)?,
         found,
-        unfollowed: level.len(),
+        unfollowed: count_helpers(&level),
         called_unseen,
         blindness: Blindness::new(snapshot, sites, gaps, |_| false),
     })
@@ -179,8 +205,7 @@ pub fn list_tests<'s>(scope: &Scope<'s>, control: &Control) -> Result<TestTarget
 pub(super) fn may_be_called_unseen(entity: Entity) -> bool {
     let (model, Some(id)) = (entity.model(), entity.member()) else { return false };
     let bases = crate::hierarchy::direct_bases(model, id);
-    bases.iter().any(|&base| !model.is_source(model.member(base).owner))
-        || model.place(id).is_some_and(|place| attributes_at(entity.snapshot, place).next().is_some())
+    bases.iter().any(|&base| !model.is_source(model.member(base).owner)) || has_telling_attribute(entity)
 }
 
 /// Whether something that nothing uses is of a kind that a host, a container or a serializer finds by convention.
@@ -220,12 +245,30 @@ fn is_in_attribute(user: Entity, site: Location) -> bool {
 struct Step<'s> {
     callee: Entity<'s>,
     direct_only: bool,
+    role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Helper,
+    /// A member of a type that the search started at. The uses of that type are followed too.
+    MemberOfStart,
+    /// A test that has been found, and that another may call.
+    Test,
 }
 
 impl<'s> Step<'s> {
     fn of(callee: Entity<'s>) -> Self {
-        Self { callee, direct_only: false }
+        Self { callee, direct_only: false, role: Role::Helper }
     }
+
+    fn of_test(callee: Entity<'s>) -> Self {
+        Self { role: Role::Test, ..Self::of(callee) }
+    }
+}
+
+fn count_helpers(steps: &[Step]) -> usize {
+    steps.iter().filter(|step| step.role != Role::Test).count()
 }
 
 /// What the tests of one finding have in common.
@@ -262,16 +305,21 @@ impl<'s, 'c> Walk<'s, 'c> {
         self.found.into_values().map(|it| TestTarget { fixtures: distinct(it.fixtures), ..it }).collect()
     }
 
-    fn start_at(&mut self, entity: Entity<'s>) -> Result<Vec<Step<'s>>, AnalysisError> {
+    fn start_at(&mut self, entity: Entity<'s>, occasion: Occasion) -> Result<Vec<Step<'s>>, AnalysisError> {
         let route = Route::SELECTED;
         if let Some(test) = self.as_test(entity)? {
             self.add_test(entity, test, None, route)?;
-            return Ok(Vec::new());
+            return Ok(Vec::from_iter((occasion == Occasion::Changed).then(|| Step::of_test(entity))));
         }
         let Symbol::Type(id) = entity.symbol else {
             let fixtures = self.fixtures_around(entity)?;
-            self.add_fixtures(&fixtures, Route { relation: TestRelation::Setup, through: Some(entity), ..route })?;
-            return Ok(self.shared_object(entity).into_iter().chain([entity]).map(Step::of).collect());
+            let route = Route { relation: TestRelation::Setup, through: Some(entity), ..route };
+            let is_set_up = self.add_fixtures(&fixtures, route)?;
+            let mut steps: Vec<_> = self.shared_object(entity).into_iter().chain([entity]).map(Step::of).collect();
+            if occasion == Occasion::Changed && is_stored_in_instance(entity) && !is_set_up {
+                steps.extend(self.new_steps(constructors(entity)));
+            }
+            return Ok(steps);
         };
         let model = entity.model();
         let mut classes = self.classes.family(entity);
@@ -287,7 +335,7 @@ impl<'s, 'c> Walk<'s, 'c> {
         for callee in members.filter(|&member| self.seen.insert(member)) {
             let bases = callee.member().map(|id| crate::hierarchy::direct_bases(model, id)).unwrap_or_default();
             let direct_only = bases.iter().any(|&base| !model.is_source(model.member(base).owner));
-            steps.push(Step { callee, direct_only });
+            steps.push(Step { callee, direct_only, role: Role::MemberOfStart });
         }
         Ok(steps)
     }
@@ -308,7 +356,7 @@ impl<'s, 'c> Walk<'s, 'c> {
             // A base fixture's test reaches an override only in the classes that have that override.
             let holder = site.via.and(owner(callee)).filter(|&holder| derives_from(holder, user));
             self.add_test(user, test, holder, route)?;
-            return Ok(Vec::new());
+            return Ok(Vec::from_iter(self.seen.insert(user).then(|| Step::of_test(user))));
         }
         // A type in a signature runs nothing, but one in a fixture's header names a shared fixture or a data source.
         let is_mention = site.kind == ReferenceKind::Type && !user.is_type();
@@ -321,8 +369,21 @@ impl<'s, 'c> Walk<'s, 'c> {
                 return Ok(Vec::new());
             }
         }
-        let helpers = self.shared_object(user).into_iter().chain((!user.is_type()).then_some(user));
-        Ok(helpers.filter(|&helper| self.seen.insert(helper)).map(Step::of).collect())
+        let mut helpers = Vec::from_iter(self.shared_object(user));
+        if !user.is_type() {
+            helpers.push(user);
+        }
+        // Creating an object runs its initializers, and the call of a base constructor that its header stands for.
+        let is_code = !callee.is_type() && site.kind != ReferenceKind::Attribute;
+        if is_code && (user.is_type() || is_stored_in_instance(user)) {
+            helpers.extend(constructors(user));
+        }
+        Ok(self.new_steps(helpers))
+    }
+
+    /// Steps for those of some helpers that have had none.
+    fn new_steps(&mut self, helpers: Vec<Entity<'s>>) -> Vec<Step<'s>> {
+        helpers.into_iter().filter(|&helper| self.seen.insert(helper)).map(Step::of).collect()
     }
 
     fn as_test(&self, entity: Entity<'s>) -> Result<Option<Recognition>, AnalysisError> {
@@ -433,10 +494,20 @@ fn derives_from(class: Entity, member: Entity) -> bool {
 
 /// Whether creating and disposing of its class runs it.
 fn runs_unasked(entity: Entity) -> bool {
+    entity.member().is_none_or(|id| is_lifecycle(entity.model(), id)) || is_stored_in_instance(entity)
+}
+
+/// Whether it is a field or an automatic property, and not static.
+fn is_stored_in_instance(entity: Entity) -> bool {
+    let (model, Some(id)) = (entity.model(), entity.member()) else { return false };
+    let member = model.member(id);
+    matches!(member.kind, MemberKind::Field | MemberKind::Property) && model.has_storage(id) && !member.is_static()
+}
+
+/// The instance constructors, written or not, of a type or of the type that declares a member.
+fn constructors(entity: Entity<'_>) -> Vec<Entity<'_>> {
     let model = entity.model();
-    entity.member().is_none_or(|id| {
-        let is_stored =
-            matches!(model.member(id).kind, MemberKind::Field | MemberKind::Property) && model.has_storage(id);
-        is_lifecycle(model, id) || is_stored && !model.member(id).is_static()
-    })
+    let members = owner_of(model, entity.symbol).into_iter().flat_map(|id| model.members(id));
+    let is_constructor = |&id: &_| model.member(id).kind == MemberKind::Constructor && !model.member(id).is_static();
+    members.filter(is_constructor).map(|id| entity.related(Symbol::Member(id))).collect()
 }

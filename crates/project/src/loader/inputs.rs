@@ -31,6 +31,15 @@ pub fn item_types(evaluation: &Evaluation) -> Vec<&'static str> {
     sources.into_iter().chain(references).chain(markup).collect()
 }
 
+pub fn data_files(evaluation: &Evaluation) -> Vec<std::path::PathBuf> {
+    let items = evaluation.items(&["EmbeddedResource", "AdditionalFiles", "Content", "None"]);
+    let compiled = items.of("EmbeddedResource").iter().chain(items.of("AdditionalFiles"));
+    let copied = items.of("Content").iter().chain(items.of("None"));
+    let copied =
+        copied.filter(|item| !item.is("CopyToOutputDirectory", "") && !item.is("CopyToOutputDirectory", "Never"));
+    compiled.chain(copied).map(|item| item.path()).collect()
+}
+
 /// The compiler names an assembly after the file that it writes.
 pub fn assembly_name(evaluation: &Evaluation) -> String {
     evaluation.get(if evaluation.is("TargetName", "") { "AssemblyName" } else { "TargetName" })

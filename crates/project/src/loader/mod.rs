@@ -187,6 +187,9 @@ impl Linker<'_> {
         compilation.project = ProjectId(node.0);
         compilation.has_analyzer_projects = target.needs.projects.iter().any(|need| need.is_analyzer);
         compilation.is_restored = packages.is_restored;
+        if evaluation.context.options.lists_data_files {
+            compilation.data_files = inputs::data_files(evaluation);
+        }
         self.add_references(&mut compilation, evaluation, &items, &reach, packages, &mut problems);
         self.apply_aliases_of_targets(&mut compilation, evaluated);
         compilation.is_test_project = inputs::is_test_project(evaluation, &items, &compilation.packages);

@@ -137,7 +137,9 @@ fn changed_setting(target: &Target, restore: &Restore) -> Option<String> {
 fn changed_package(needs: &Needs, spec: FrameworkSpec, role: Role) -> Option<String> {
     let is_changed = |need: &&PackageNeed| {
         let Some(before) = spec.package(&need.name) else {
-            return role.gift(need.flow).is_some() && need.range.is_some() && !is_platform_package(&need.name);
+            // An SDK may give a version that was not evaluated here. Otherwise a restore would now fail for want of one.
+            let is_certain = need.range.is_some() || !need.is_implicit && !needs.is_incomplete;
+            return role.gift(need.flow).is_some() && is_certain && !is_platform_package(&need.name);
         };
         let has_other_version = need.range.is_some() && Range::parse(&before.version) != need.range;
         if has_other_version && role.gift(need.flow).is_some() {

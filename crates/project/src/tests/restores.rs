@@ -24,6 +24,7 @@ const EDITS: &[(&str, &str, &str)] = &[
     (r#"Include="Ink" Aliases"#, r#"Include="ink" Aliases"#, ""),
     (r#"Include="Ink" Aliases"#, r#"Condition="false" Include="Ink" Aliases"#, "the reference to Ink"),
     (r#"Include="Ink" Aliases"#, r#"Include="Ink;Dye" Aliases"#, "the reference to Dye"),
+    (r#"Include="Ink" Aliases"#, r#"Include="Ink;Versionless" Aliases"#, "the reference to Versionless"),
     ("CollectPackageReferences", "Pack", "the reference to Hooked"),
     (r#""Dye" Version="2.0.0""#, r#""Dye" Version="1.0.0""#, "the central version of Dye"),
     (r#""Unused" Version="1.0.0""#, r#""Unused" Version="2.0.0""#, ""),

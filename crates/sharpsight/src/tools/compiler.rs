@@ -26,12 +26,14 @@ pub fn check(call: &Call, scope: &Scope, file: Option<&SourceFile>, is_auto: boo
         path::has_extension(&project.path, "csproj") && (inputs.is_restored || inputs.sdks.is_empty() && !is_auto)
     };
     if let Some(&id) = wanted.iter().find(|&&id| !is_ready(id)) {
-        let message = format!("{} is not restored", solution.project(solution.compilation(id).project).name);
-        return Err(ToolError::new(
-            "not_restored",
-            message,
-            "Run run_dotnet_build or `dotnet restore` once, or use mode quick.",
-        ));
+        let project = solution.compilation(id).project;
+        let mut message = format!("{} is not restored", solution.project(project).name);
+        let mut problems = solution.diagnostics.iter().filter(|it| it.project == Some(project));
+        if let Some(outdated) = problems.find(|it| it.code == "restore_outdated") {
+            message += &format!(": {}", outdated.message);
+        }
+        let hint = "Call run_dotnet_build, which restores and lists the errors if that fails, or use mode quick.";
+        return Err(ToolError::new("not_restored", message, hint));
     }
     let mut sources = vec![DefaultHasher::new(); solution.compilations.len()];
     for file in snapshot.files().iter().chain(snapshot.markup()).filter(|file| !file.is_generated) {

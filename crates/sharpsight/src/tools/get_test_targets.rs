@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 use sharpsight_analysis::testing::{
-    FILTER_BYTES, TestCommand, TestTarget, find_test_targets, list_tests, test_commands,
+    FILTER_BYTES, TestCommand, TestTarget, TestTargets, find_test_targets, list_tests, test_commands,
 };
 use sharpsight_analysis::{Entity, Scope, select};
 use sharpsight_workspace::Opened;
@@ -85,7 +85,19 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     }
     report.lists.push(List::new("tests", ("test", "tests"), targets.found.iter().map(entry)).counting_files());
     parts::add_blindness(&mut report, &targets.blindness);
+    if let Some(unseen) = behind_unseen_calls(&targets) {
+        report.notes.push(format!("not listed: {unseen}"));
+        report.set("calledUnseen", targets.called_unseen.iter().map(Entity::selector).collect::<Value>());
+        report.complete = Some(false);
+    }
     call.answer(&opened, report)
+}
+
+/// Describes the tests that the search cannot have found, if there may be any.
+pub fn behind_unseen_calls(targets: &TestTargets) -> Option<String> {
+    let names: BTreeSet<_> = targets.called_unseen.iter().map(Entity::short_name).collect();
+    let some = parts::some_of(&Vec::from_iter(&names), MAX_NAMED);
+    (!names.is_empty()).then(|| format!("any tests for which a framework or reflection calls {some}"))
 }
 
 /// What `symbol` and `symbols` name.

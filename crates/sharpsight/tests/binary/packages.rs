@@ -104,3 +104,11 @@ fn with_sdk_the_code_that_runs_on_this_system_is_shown() {
         checkout.call_json("decompile", json!({"assembly": "Ports", "version": "1.0.0", "symbol": "Port.Open"}));
     assert_has(&answer.to_string(), &["opened", &format!("runtimes/{system}"), "runtimes/: browser"]);
 }
+
+#[test]
+#[ignore = "needs the .NET SDK"]
+fn with_sdk_a_nested_type_is_found_where_its_outer_type_has_moved() {
+    let checkout = Checkout::of("class A;").with_sdk();
+    let arguments = json!({"assembly": "System.Runtime", "symbol": "System.Environment.SpecialFolder"});
+    assert_has(&checkout.call("decompile", arguments), &["SpecialFolder", "MyDocuments"]);
+}

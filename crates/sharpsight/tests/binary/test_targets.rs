@@ -224,3 +224,39 @@ fn with_no_symbol_every_test_is_listed() {
     let named = checkout.call_json("get_test_list", json!({"nameContains": "drop"}));
     assert_eq!(argv(&named), "dotnet test Tests/Tests.csproj --filter FullyQualifiedName=T.A.Drops");
 }
+
+#[test]
+fn code_that_runs_without_being_named_is_followed() {
+    let tests = "using Xunit;
+    class Base { public Base() { new Cart().Add(1); } }
+    class Derived : Base { }
+    class Holder { public int Made { get; } = Make(); static int Make() { new Cart().Add(1); return 1; } }
+    public class Checks {
+        [Fact] public void Derives() => new Derived();
+        [Fact] public void Holds() => new Holder();
+        [Fact] public void Adds() => new Cart().Add(1);
+        [Fact] public void Repeats() => Adds();
+        [Fact] public void Idles() { }
+    }";
+    let answer = targets(&checkout(XUNIT, "", tests), 4);
+    let expected =
+        ["Checks.Derives() helper", "Checks.Holds() helper", "Checks.Adds() direct", "Checks.Repeats() helper"];
+    assert_eq!(routes(&answer), expected);
+}
+
+#[test]
+fn a_way_through_what_a_framework_calls_is_no_complete_answer() {
+    let tests = r#"using Xunit;
+    class Label { public override string ToString() { new Cart().Add(1); return ""; } }
+    public class Checks { [Fact] public void Prints() => _ = $"{new Label()}"; }"#;
+    let answer = targets(&checkout(XUNIT, "", tests), 4);
+    assert_eq!((&answer["complete"], &answer["calledUnseen"]), (&json!(false), &json!(["Label.ToString"])));
+}
+
+#[test]
+fn a_generic_fixture_may_inherit_its_type_arguments() {
+    let tests = "using NUnit.Framework;
+    [TestFixture(typeof(int))] public abstract class Base<T> { [Test] public void Adds() => new Cart().Add(1); }
+    public class Heir<T> : Base<T> { }";
+    assert_eq!(targets(&checkout(NUNIT, "", tests), 1)["tests"][0]["fixtures"], json!(["T.Heir<T>"]));
+}

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use sharpsight_analysis::testing::{
     ANY_DEPTH, Selection, TestTarget, affected_tests, category_filter, dependants, find_test_targets,
@@ -17,7 +18,7 @@ use super::{Tested, reported};
 use crate::answer::counted;
 use crate::error::ToolError;
 use crate::server::Call;
-use crate::tools::{parts, review_changes, toolchain};
+use crate::tools::{get_test_targets, parts, review_changes, toolchain};
 
 const SELECTORS: [&str; 4] = ["symbol", "since", "category", "filter"];
 /// The arguments that a rerun of failures takes from the first run.
@@ -61,6 +62,8 @@ pub fn check_arguments(call: &Call) -> Result<(), ToolError> {
 
 impl Plan {
     pub fn new(call: &Call, snapshot: &Snapshot) -> Result<Self, ToolError> {
+        let configured = as_configured(call, snapshot)?;
+        let snapshot = configured.as_deref().unwrap_or(snapshot);
         let mut planner = Planner::new(call, snapshot)?;
         let argument = |name| call.arguments.text(name).map(str::trim);
         if let Some(symbol) = argument("symbol") {
@@ -77,6 +80,8 @@ impl Plan {
 
     /// Where a run's failures cannot be told apart, or it did not come to its end, that part of it is repeated.
     pub fn of_failures(call: &Call, snapshot: &Snapshot, earlier: &Tested) -> Result<Self, ToolError> {
+        let configured = as_configured(call, snapshot)?;
+        let snapshot = configured.as_deref().unwrap_or(snapshot);
         let (mut planner, run) = (Planner::new(call, snapshot)?, &earlier.run);
         for part in &earlier.plan.parts {
             let name = &part.project.name;
@@ -116,6 +121,25 @@ impl Plan {
         // The same targets give each project the configuration and platform that it failed under.
         Ok(planner.into_plan(Some(earlier.plan.options.targets.clone())))
     }
+}
+
+/// The code as the call's `configuration` and `platform` compile it, if it gives either: `#if` may choose other tests.
+fn as_configured(call: &Call, snapshot: &Snapshot) -> Result<Option<Arc<Snapshot>>, ToolError> {
+    let given = |name| call.arguments.text(name).map(|text| text.trim().to_owned());
+    let mut options = snapshot.evaluation().0.clone();
+    for (name, value) in [("Configuration", given("configuration")), ("Platform", given("platform"))] {
+        let Some(value) = value else { continue };
+        options.properties.retain(|(other, _)| !other.eq_ignore_ascii_case(name));
+        if name == "Configuration" {
+            options.configuration = Some(value);
+        } else {
+            options.properties.push((name.to_owned(), value));
+        }
+    }
+    if options == *snapshot.evaluation().0 {
+        return Ok(None);
+    }
+    Ok(Some(snapshot.under(&options, call.control)?))
 }
 
 /// Whether a project is in a .NET language, and its code was not read.
@@ -282,6 +306,9 @@ impl<'a> Planner<'a> {
             let (uses, places) = (counted(unbound.len(), ("use", "uses")), Vec::from_iter(unbound));
             self.doubts
                 .push(format!("tests behind {uses} that could not be bound: {}", parts::some_of(&places, MAX_NAMED)));
+        }
+        if let Some(unseen) = get_test_targets::behind_unseen_calls(&targets) {
+            self.doubts.push(format!("{unseen}; leave `symbol` out to run them too"));
         }
         let unread = snapshot.solution().projects.iter().filter(|project| may_hold_unread_tests(project));
         let unread: Vec<_> = unread.map(|project| &project.name).collect();

@@ -267,6 +267,13 @@ fn a_crash_gives_its_cause_and_a_fixture_its_exception() {
     }
 }
 
+fn commit_all(checkout: &Checkout) {
+    for line in ["init -q", "add -A", "-c user.name=t -c user.email=t@example.com commit -qm first"] {
+        let status = std::process::Command::new("git").args(line.split(' ')).current_dir(checkout.root()).status();
+        assert!(status.unwrap().success());
+    }
+}
+
 #[test]
 fn since_runs_what_the_changes_affect() {
     let Some(checkout) = Checkout::with_packages() else { return };
@@ -285,10 +292,7 @@ fn since_runs_what_the_changes_affect() {
         "Others/Checks.cs",
         "public class Apart { [Xunit.Fact] public void Breaks() => throw new Exception(); }",
     );
-    for line in ["init -q", "add -A", "-c user.name=t -c user.email=t@example.com commit -qm first"] {
-        let status = std::process::Command::new("git").args(line.split(' ')).current_dir(checkout.root()).status();
-        assert!(status.unwrap().success());
-    }
+    commit_all(&checkout);
     checkout.dotnet(&["restore"]);
     let mut client = checkout.serve(&[]);
     let mut since = || run(&mut client, json!({"since": "HEAD", "noRestore": true}));
@@ -299,6 +303,52 @@ fn since_runs_what_the_changes_affect() {
     let whole = since();
     assert_outcome(&whole, "passed", [2, 0, 0]);
     assert_eq!(whole["selection"], json!(["all tests of Tests: Shop/Shop.csproj changed"]));
+}
+
+#[test]
+fn since_sees_what_no_test_names() {
+    let Some(checkout) = Checkout::with_packages() else { return };
+    let items = r#"<ItemGroup><EmbeddedResource Include="../docs/terms.md" /></ItemGroup>"#;
+    let shop = "public interface IClock { } public class Order { public int Id { get; } = 1; }";
+    checkout.write("All.slnx", solution(&["Shop", "Tests"]));
+    checkout.write("docs/terms.md", "Terms");
+    checkout.write("docs/notes.md", "Notes");
+    checkout.write("Shop/Shop.csproj", project_with_packages(&[], items));
+    checkout.write("Shop/Shop.cs", shop);
+    checkout.write("Tests/Tests.csproj", test_project(XUNIT_2, &[], &reference("Shop")));
+    checkout.write(
+        "Tests/Checks.cs",
+        "using Xunit;
+        class Clock : IClock;
+        public class Checks { [Fact] public void Creates() => new Order(); [Fact] public void Idles() { } }",
+    );
+    commit_all(&checkout);
+    checkout.dotnet(&["restore"]);
+    let mut client = checkout.serve(&[]);
+    let mut since = || run(&mut client, json!({"since": "HEAD", "noRestore": true}));
+    checkout.write("docs/notes.md", "Other notes");
+    checkout.write("Shop/Shop.cs", shop.replace("= 1", "= 2"));
+    assert_outcome(&since(), "passed", [1, 0, 0]);
+    checkout.write("docs/terms.md", "Other terms");
+    assert_outcome(&since(), "passed", [2, 0, 0]);
+    checkout.write("docs/terms.md", "Terms");
+    checkout.write("Shop/Shop.cs", shop.replace("IClock { }", "IClock { int Now(); }"));
+    assert_eq!(since()["status"], "build_failed");
+}
+
+#[test]
+fn a_selection_is_made_under_the_configuration_that_runs() {
+    let tests = "[NUnit.Framework.TestFixture(1)] public class Sized(int size) {
+        [NUnit.Framework.Test] public void Always() => _ = size;
+    #if !DEBUG
+        [NUnit.Framework.Test] public void InRelease() { }
+    #endif
+    }";
+    let packages = [NUNIT_5_2, &[("Microsoft.Testing.Extensions.TrxReport", "1.9.1")]].concat();
+    let tests = format!("namespace Shop;\n{tests}");
+    let Some(checkout) = restored(&packages, &["EnableNUnitRunner"], Mode::Platform, &tests) else { return };
+    let arguments = json!({"symbol": "T:Shop.Sized", "configuration": "Release", "noRestore": true});
+    assert_outcome(&run(&mut checkout.serve(&[]), arguments), "passed", [2, 0, 0]);
 }
 
 #[test]
