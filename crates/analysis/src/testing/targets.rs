@@ -150,9 +150,11 @@ pub(super) fn trace<'s>(
             gaps.extend(references.blindness.gaps);
             // Uses of `Dispose` or `ToString` on anything would tie every test to every helper that has one.
             let is_lead = |site: &&Reference| depth == 0 || site.via.is_none_or(|via| via.assembly().is_none());
+            // TUnit generates the code with which its runner calls each test.
+            let is_runner = |site: &&Reference| step.role == Role::Test && site.location.is_generated;
             let named_in_strings = data_sources.naming(step.callee);
             let uses = references.found.iter().chain(&named_in_strings).filter(is_lead).filter(|site| runs(site));
-            let uses: Vec<_> = uses.collect();
+            let uses: Vec<_> = uses.filter(|site| !is_runner(site)).collect();
             let is_unseen = match step.role {
                 Role::Helper => may_be_called_unseen(step.callee) || uses.is_empty() && may_be_an_entrance(step.callee),
                 Role::MemberOfStart => may_be_called_unseen(step.callee),

@@ -47,5 +47,5 @@ fn a_warning_of_the_restore_is_listed_as_in_a_build() {
     checkout.write("App/App.csproj", project_with_packages(&[], package));
     checkout.write("App/A.cs", "class A;");
     checkout.dotnet(&["restore"]);
-    assert_eq!(compiled(&checkout, &mut checkout.serve(&[])), ["warning NU1603 App/App.csproj:0"]);
+    assert_eq!(compiled(&checkout, &mut checkout.serve(&[])), ["warning NU1603 App/App.csproj:null"]);
 }

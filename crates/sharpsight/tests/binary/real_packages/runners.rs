@@ -320,7 +320,11 @@ fn since_sees_what_no_test_names() {
         "Tests/Checks.cs",
         "using Xunit;
         class Clock : IClock;
-        public class Checks { [Fact] public void Creates() => new Order(); [Fact] public void Idles() { } }",
+        public class Checks {
+            [Fact] public void Creates() => new Order();
+            [Fact] public void Reads() => _ = default(Order)?.Id;
+            [Fact] public void Idles() { }
+        }",
     );
     commit_all(&checkout);
     checkout.dotnet(&["restore"]);
@@ -328,9 +332,9 @@ fn since_sees_what_no_test_names() {
     let mut since = || run(&mut client, json!({"since": "HEAD", "noRestore": true}));
     checkout.write("docs/notes.md", "Other notes");
     checkout.write("Shop/Shop.cs", shop.replace("= 1", "= 2"));
-    assert_outcome(&since(), "passed", [1, 0, 0]);
-    checkout.write("docs/terms.md", "Other terms");
     assert_outcome(&since(), "passed", [2, 0, 0]);
+    checkout.write("docs/terms.md", "Other terms");
+    assert_outcome(&since(), "passed", [3, 0, 0]);
     checkout.write("docs/terms.md", "Terms");
     checkout.write("Shop/Shop.cs", shop.replace("IClock { }", "IClock { int Now(); }"));
     assert_eq!(since()["status"], "build_failed");
