@@ -12,6 +12,7 @@ mod records;
 mod replay;
 mod switches;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -40,7 +41,7 @@ pub struct CompilerRequest {
 #[derive(Default)]
 pub struct Compiled {
     pub messages: Vec<Message>,
-    /// One sentence for each wanted project that was not compiled.
+    /// One sentence for each reason why wanted projects were not compiled.
     pub skipped: Vec<String>,
 }
 
@@ -71,7 +72,7 @@ fn finished(ending: Ending) -> Result<(), DotnetError> {
 
 const FAILED_BEFORE_COMPILER: &str = "MSBuild failed before the compiler";
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Outcome {
     Compiled,
     /// The compiler found errors.
@@ -80,6 +81,19 @@ enum Outcome {
     Stopped(&'static str),
     /// It needs this project, which does not compile.
     Blocked(String),
+}
+
+impl Outcome {
+    /// Why the projects with this outcome were not compiled, unless they were.
+    fn excuse(self, names: BTreeSet<&str>) -> Option<String> {
+        let (verb, subject) = if names.len() == 1 { ("was", "it") } else { ("were", "each") };
+        let reason = match self {
+            Outcome::Compiled | Outcome::Failed => return None,
+            Outcome::Stopped(reason) => reason.to_owned(),
+            Outcome::Blocked(name) => format!("{subject} needs {name}, which does not compile"),
+        };
+        Some(format!("{} {verb} not compiled: {reason}", Vec::from_iter(names).join(", ")))
+    }
 }
 
 struct Run<'a> {
@@ -143,7 +157,7 @@ impl Run<'_> {
 
     fn compile_wanted(&mut self) -> Result<Compiled, DotnetError> {
         let solution = &self.request.solution;
-        let (mut wanted, mut skipped) = (Vec::new(), Vec::new());
+        let (mut wanted, mut by_outcome) = (Vec::new(), BTreeMap::<Outcome, BTreeSet<&str>>::new());
         for &id in &self.request.wanted {
             let folder = self.unit_of(id).map(|unit| unit.record.folder.clone());
             let outcome = match &folder {
@@ -151,17 +165,9 @@ impl Run<'_> {
                 None => Outcome::Stopped(FAILED_BEFORE_COMPILER),
             };
             wanted.extend(folder);
-            let reason = match outcome {
-                Outcome::Compiled | Outcome::Failed => continue,
-                Outcome::Stopped(reason) => reason.to_owned(),
-                Outcome::Blocked(name) => format!("it needs {name}, which does not compile"),
-            };
-            skipped.push(format!(
-                "{} was not compiled: {reason}",
-                solution.project(solution.compilation(id).project).name
-            ));
+            by_outcome.entry(outcome).or_default().insert(&solution.project(solution.compilation(id).project).name);
         }
-        skipped.dedup();
+        let skipped = by_outcome.into_iter().filter_map(|(outcome, names)| outcome.excuse(names)).collect();
         let mut all = std::mem::take(&mut self.loose);
         for (folder, outcome) in &self.outcomes {
             let is_listed = |message: &Message| message.severity == "error" || wanted.contains(folder);
@@ -272,5 +278,14 @@ impl Run<'_> {
         }
         let has_error = self.cache.results[folder].1.iter().any(|message| message.severity == "error");
         Ok(if has_error { Outcome::Failed } else { Outcome::Compiled })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_projects_behind_one_failure_share_a_sentence() {
+        let excuse = super::Outcome::Blocked("Core".to_owned()).excuse(["Web", "Api"].into());
+        assert_eq!(excuse.unwrap(), "Api, Web were not compiled: each needs Core, which does not compile");
     }
 }
