@@ -76,12 +76,14 @@ impl Sdk {
         for switch in [
             "DOTNET_CLI_TELEMETRY_OPTOUT",
             "DOTNET_NOLOGO",
-            "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT",
             "MSBUILDDISABLENODEREUSE",
             "MSBUILDDISABLENUGETSDKRESOLVER",
         ] {
             command.env(switch, "1");
         }
+        // Without cultures the SDK needs no ICU library. Real solutions need them, so the caller may say otherwise.
+        let invariant = "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT";
+        command.env(invariant, std::env::var_os(invariant).unwrap_or_else(|| "1".into()));
         Ok(command)
     }
 }
