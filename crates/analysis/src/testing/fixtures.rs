@@ -70,13 +70,13 @@ pub(super) fn tests_run_by<'s>(
     let is_marked = !tests.is_empty() && by_attribute(class, control)?.is_some();
     let is_generic = !model.type_def(id).type_params.is_empty();
     // NUnit's attributes are inherited, with the type arguments that they give.
-    let mut has_marked_base = false;
+    let mut is_marked_in_lineage = false;
     for base in lineage(model, id).filter(|_| is_generic && !tests.is_empty()) {
-        has_marked_base |= by_attribute(class.related(Symbol::Type(base)), control)?.is_some();
+        is_marked_in_lineage |= by_attribute(class.related(Symbol::Type(base)), control)?.is_some();
     }
     tests.retain(|(test, found)| match found.framework {
         Framework::XUnit => !is_generic,
-        Framework::NUnit => is_marked || has_marked_base || !is_generic,
+        Framework::NUnit => is_marked_in_lineage || !is_generic,
         Framework::MSTest => is_marked && !is_generic,
         Framework::TUnit => is_marked || test.member().is_some_and(|test| model.member(test).owner == id),
     });

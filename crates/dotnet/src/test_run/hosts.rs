@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 use sharpsight_project::{FilterSyntax, TestRunner};
+use sharpsight_vfs::Vfs;
 
 use super::TestOptions;
 use crate::{DotnetError, Ending, Sdk, Supervisor, process, property};
@@ -123,7 +124,7 @@ pub(super) struct Hosts {
 
 impl Hosts {
     pub fn of(&self, project: &Path) -> Vec<Host> {
-        let project = real_path(project);
+        let project = Vfs::disk().resolve(project);
         self.found.iter().filter(|(path, _)| *path == project).map(|(_, host)| host.clone()).collect()
     }
 }
@@ -151,16 +152,12 @@ pub(super) fn ask(sdk: &Sdk, options: &TestOptions, supervisor: &Supervisor) -> 
         if file != targets_file {
             let text = sharpsight_vfs::decode(&std::fs::read(file)?).text;
             let facts = Facts::new(&text);
-            found.push((real_path(facts.get("Project").as_ref()), facts.host(options.is_platform_mode)));
+            found.push((Vfs::disk().resolve(facts.get("Project").as_ref()), facts.host(options.is_platform_mode)));
         }
     }
     found.sort_by(|(a, first), (b, second)| (a, &first.framework).cmp(&(b, &second.framework)));
     found.dedup_by(|(a, first), (b, second)| a == b && first.framework == second.framework);
     Ok(Hosts { is_whole: worst == Ending::Exited(0) && !found.is_empty(), found, ending: worst })
-}
-
-fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 /// A project's properties, and what its build put beside its assembly.

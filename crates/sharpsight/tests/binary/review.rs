@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::harness::{Checkout, assert_has};
 
-fn git(checkout: &Checkout, arguments: &[&str]) {
+pub fn git(checkout: &Checkout, arguments: &[&str]) {
     let mut git = Command::new("git");
     git.current_dir(checkout.root()).env("GIT_CONFIG_GLOBAL", checkout.path("absent"));
     for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {

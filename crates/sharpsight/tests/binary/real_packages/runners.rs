@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::harness::{Checkout, Client, project_with_packages, reference, solution};
+use crate::review::git;
 
 const TEST_SDK: (&str, &str) = ("Microsoft.NET.Test.Sdk", "17.14.1");
 const XUNIT_ADAPTER: (&str, &str) = ("xunit.runner.visualstudio", "3.1.4");
@@ -268,10 +269,9 @@ fn a_crash_gives_its_cause_and_a_fixture_its_exception() {
 }
 
 fn commit_all(checkout: &Checkout) {
-    for line in ["init -q", "add -A", "-c user.name=t -c user.email=t@example.com commit -qm first"] {
-        let status = std::process::Command::new("git").args(line.split(' ')).current_dir(checkout.root()).status();
-        assert!(status.unwrap().success());
-    }
+    git(checkout, &["init"]);
+    git(checkout, &["add", "--all"]);
+    git(checkout, &["commit", "--message", "First"]);
 }
 
 #[test]
