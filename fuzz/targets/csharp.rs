@@ -3,7 +3,10 @@
 use sharpsight_syntax::{Kind, ParseOptions, outline, parse};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    parse(text, &ParseOptions::default()).root().descendants().for_each(|node| _ = (node.shape(), node.text()));
+    parse(text, &ParseOptions::default())
+        .root()
+        .descendants()
+        .for_each(|node| _ = (node.shape(), node.text()));
     let outline = outline(text, &ParseOptions::default());
     outline
         .root()

@@ -7,6 +7,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for path in ["/app/All.sln", "/app/All.slnx", "/app/All.slnf"] {
         let mut files = Overlay::default();
         files.write(path, bytes);
-        _ = load(&Vfs::in_memory(files), path.as_ref(), &LoadOptions { no_sdk: true, ..LoadOptions::default() });
+        _ = load(
+            &Vfs::in_memory(files),
+            path.as_ref(),
+            &LoadOptions { no_sdk: true, ..LoadOptions::default() },
+        );
     }
 });

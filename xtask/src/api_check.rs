@@ -1,4 +1,5 @@
-//! Compares what `inspect_package` lists with what Roslyn imports: each type, and each member by name and arity.
+//! Compares what `inspect_package` lists with what Roslyn imports: each type, and each member by
+//! name and arity.
 
 use std::path::Path;
 
@@ -10,7 +11,8 @@ use crate::files;
 use crate::oracle::Oracle;
 
 pub fn run(folder: &Path) -> Result<bool> {
-    let (oracle, mut ours, mut read, mut faults) = (Oracle::get()?, Vec::new(), vec!["api".to_owned()], 0);
+    let (oracle, mut ours, mut read, mut faults) =
+        (Oracle::get()?, Vec::new(), vec!["api".to_owned()], 0);
     for file in files::walk(folder, &[])?
         .into_iter()
         .filter(|file| files::extension(file) == "dll")
@@ -23,11 +25,9 @@ pub fn run(folder: &Path) -> Result<bool> {
         };
         for ty in list(&assembly, &ApiFilter { includes_members: true, ..ApiFilter::default() }) {
             ours.push(format!("{name}\t{}\ttype", ty.name));
-            ours.extend(
-                ty.members
-                    .iter()
-                    .map(|it| format!("{name}\t{}.{}\t{}", ty.name, it.info.name, it.info.parameters.len())),
-            );
+            ours.extend(ty.members.iter().map(|it| {
+                format!("{name}\t{}.{}\t{}", ty.name, it.info.name, it.info.parameters.len())
+            }));
             faults += code
                 .methods(ty.index)
                 .iter()
@@ -46,7 +46,9 @@ pub fn run(folder: &Path) -> Result<bool> {
     let rows = ours.len();
     ours.into_iter().for_each(|row| *balance.entry(row).or_default() += 1);
     balance.retain(|_, count| *count != 0);
-    balance.iter().for_each(|(row, count)| println!("only {}: {row}", if *count > 0 { "ours" } else { "Roslyn's" }));
+    balance.iter().for_each(|(row, count)| {
+        println!("only {}: {row}", if *count > 0 { "ours" } else { "Roslyn's" })
+    });
     println!(
         "{} assemblies, {rows} rows, {} differ; {faults} bodies have unreadable IL",
         read.len() - 1,

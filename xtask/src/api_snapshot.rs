@@ -13,7 +13,11 @@ const SIZE_LIMIT: usize = 6_000_000;
 
 pub fn run() -> Result<()> {
     let snapshot = embedded::encode(&read_packs(&Sdk::get()?)?);
-    ensure!(snapshot.len() <= SIZE_LIMIT, "the snapshot has {} bytes; the limit is {SIZE_LIMIT}", snapshot.len());
+    ensure!(
+        snapshot.len() <= SIZE_LIMIT,
+        "the snapshot has {} bytes; the limit is {SIZE_LIMIT}",
+        snapshot.len()
+    );
     let path = files::repository().join("crates/metadata/data/api.bin");
     files::write(&path, &snapshot)?;
     println!("Wrote {} bytes to {}", snapshot.len(), path.display());
@@ -31,8 +35,16 @@ pub fn read_packs(sdk: &Sdk) -> Result<Vec<PackContents>> {
         packs.push((framework, Pack::NetCore, dlls(NETCORE_PACK, major, framework)?));
         packs.push((framework, Pack::AspNetCore, dlls(ASPNETCORE_PACK, major, framework)?));
     }
-    packs.push((Framework::NetStandard21, Pack::NetCore, dlls(NETSTANDARD_PACK, 2, Framework::NetStandard21)?));
-    packs.push((Framework::NetStandard20, Pack::NetCore, vec![sdk.tools()?.join("ref/netstandard.dll")]));
+    packs.push((
+        Framework::NetStandard21,
+        Pack::NetCore,
+        dlls(NETSTANDARD_PACK, 2, Framework::NetStandard21)?,
+    ));
+    packs.push((
+        Framework::NetStandard20,
+        Pack::NetCore,
+        vec![sdk.tools()?.join("ref/netstandard.dll")],
+    ));
     let contents = |(framework, pack, paths): (_, _, Vec<PathBuf>)| {
         let assemblies = paths.iter().map(|path| read_assembly(path)).collect::<Result<_>>()?;
         Ok(PackContents { framework, pack, assemblies })

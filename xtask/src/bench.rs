@@ -48,17 +48,26 @@ pub fn run(solution: &Path, symbols: &[String]) -> Result<bool> {
         .collect::<Result<Vec<_>>>()?;
     let mut has_passed = true;
     for (index, (name, field, least)) in FIGURES.into_iter().enumerate() {
-        let theirs = roslyn[field].as_f64().unwrap_or_else(|| items(&roslyn[field]).filter_map(Value::as_f64).sum());
+        let theirs = roslyn[field]
+            .as_f64()
+            .unwrap_or_else(|| items(&roslyn[field]).filter_map(Value::as_f64).sum());
         let ours = median(rounds.iter().map(|round| round[index]).collect());
         has_passed &= theirs / ours >= least;
-        println!("{name:36} Roslyn {theirs:7.0}  sharpsight {ours:7.1}  ratio {:6.1}  (least {least})", theirs / ours);
+        println!(
+            "{name:36} Roslyn {theirs:7.0}  sharpsight {ours:7.1}  ratio {:6.1}  (least {least})",
+            theirs / ours
+        );
     }
     let time = |command: &mut Command| {
-        Ok(milliseconds(|| command.output()?.status.success().then_some(()).context("it failed"))?.0)
+        Ok(milliseconds(|| command.output()?.status.success().then_some(()).context("it failed"))?
+            .0)
     };
-    let word = symbols[0].split('(').next().and_then(|name| name.rsplit('.').next()).unwrap_or_default();
+    let word =
+        symbols[0].split('(').next().and_then(|name| name.rsplit('.').next()).unwrap_or_default();
     let grep: Result<Vec<_>> = (0..ROUNDS)
-        .map(|_| time(Command::new("rg").args(["-n", "-w", "-t", "cs", "-e", word]).arg(scratch.root())))
+        .map(|_| {
+            time(Command::new("rg").args(["-n", "-w", "-t", "cs", "-e", word]).arg(scratch.root()))
+        })
         .collect();
     println!(
         "{}",
@@ -67,9 +76,11 @@ pub fn run(solution: &Path, symbols: &[String]) -> Result<bool> {
             |times| format!("rg -w {word}: {:.1} ms", median(times))
         )
     );
-    for arguments in
-        [&["graph-get-dependencies", &symbols[0]][..], &["find-dead-code-candidates"], &["analyze-project"]]
-    {
+    for arguments in [
+        &["graph-get-dependencies", &symbols[0]][..],
+        &["find-dead-code-candidates"],
+        &["analyze-project"],
+    ] {
         let ours = time(client::command(&binary, &scratch)?.args(arguments))?;
         println!(
             "{} from a cold process: {ours:.0} ms, {:.3} of Roslyn's first answer",
@@ -84,14 +95,21 @@ pub fn run(solution: &Path, symbols: &[String]) -> Result<bool> {
 fn round(command: Command, edited: &Path, roslyn: &Value, symbols: &[String]) -> Result<[f64; 5]> {
     let ask = |client: &mut Client, symbol: &str| {
         let answer = client.call("find_references", json!({"symbol": symbol}))?;
-        Ok(answer.lines().find(|line| line.starts_with(char::is_numeric)).with_context(|| answer.clone())?.to_owned())
+        Ok(answer
+            .lines()
+            .find(|line| line.starts_with(char::is_numeric))
+            .with_context(|| answer.clone())?
+            .to_owned())
     };
     let (cold, (mut client, totals)) = milliseconds(|| {
         let mut client = Client::start(command)?;
         let totals = ask(&mut client, &symbols[0])?;
         Ok((client, totals))
     })?;
-    let further = milliseconds(|| symbols[1..].iter().try_for_each(|symbol| ask(&mut client, symbol).map(drop)))?.0;
+    let further = milliseconds(|| {
+        symbols[1..].iter().try_for_each(|symbol| ask(&mut client, symbol).map(drop))
+    })?
+    .0;
     let original = files::read(edited)?;
     let mut after = |field: &str| {
         files::write(edited, text(&roslyn[field]))?;

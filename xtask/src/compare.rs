@@ -51,7 +51,8 @@ pub struct Row<'a> {
 pub fn parse_rows<'a>(source: &str, text: &'a str) -> Result<Vec<Row<'a>>> {
     let row = |(index, line): (usize, &'a str)| {
         let sixth_tab = line.match_indices('\t').nth(5);
-        let (end, _) = sixth_tab.with_context(|| format!("{source}:{}: a row has seven fields", index + 1))?;
+        let (end, _) =
+            sixth_tab.with_context(|| format!("{source}:{}: a row has seven fields", index + 1))?;
         let (value, state) = line[end + 1..].split_once('\t').unwrap_or((&line[end + 1..], ""));
         Ok(Row { place: Place(&line[..end]), value, damaged: state == "damaged" })
     };
@@ -112,7 +113,11 @@ impl fmt::Display for Difference<'_> {
             Verdict::Extra => "extra",
         };
         let ours = if self.ours.is_empty() { "-".to_owned() } else { self.ours.join(" ") };
-        write!(f, "{file}:{line}:{column} [{framework}] {role} {verdict}\n  roslyn {}\n  ours   {ours}", self.roslyn)
+        write!(
+            f,
+            "{file}:{line}:{column} [{framework}] {role} {verdict}\n  roslyn {}\n  ours   {ours}",
+            self.roslyn
+        )
     }
 }
 
@@ -128,8 +133,14 @@ pub struct Figures {
 }
 
 impl Figures {
-    pub const NO_LIMITS: Self =
-        Self { agree: 0.0, methods: 0.0, worst_group: 0.0, damaged: 0.0, wrong: 100.0, extra: 100.0 };
+    pub const NO_LIMITS: Self = Self {
+        agree: 0.0,
+        methods: 0.0,
+        worst_group: 0.0,
+        damaged: 0.0,
+        wrong: 100.0,
+        extra: 100.0,
+    };
 }
 
 /// Displays as the table of scores.
@@ -146,14 +157,18 @@ pub struct Comparison<'a> {
 impl<'a> Comparison<'a> {
     pub fn new(roslyn: &[Row<'a>], ours: &[Row<'a>]) -> Self {
         let (expected, got) = (by_place(roslyn), by_place(ours));
-        let damaged: FxHashSet<_> = roslyn.iter().filter(|row| row.damaged).map(|row| row.place).collect();
+        let damaged: FxHashSet<_> =
+            roslyn.iter().filter(|row| row.damaged).map(|row| row.place).collect();
         let mut result = Self::default();
         for (&place, values) in &expected {
             let ours = got.get(&place).map_or(&[][..], Vec::as_slice);
             let is_wrong = ours.iter().any(|value| *value == UNSCORED || !values.contains(value));
             for &value in values.iter().filter(|value| **value != UNSCORED) {
-                let verdict =
-                    if is_wrong { Some(Verdict::Wrong) } else { (!ours.contains(&value)).then_some(Verdict::Missing) };
+                let verdict = if is_wrong {
+                    Some(Verdict::Wrong)
+                } else {
+                    (!ours.contains(&value)).then_some(Verdict::Missing)
+                };
                 if damaged.contains(&place) {
                     result.damaged.add(verdict);
                     continue;
@@ -161,7 +176,13 @@ impl<'a> Comparison<'a> {
                 let group = group(place.fields()[5], value);
                 result.groups.entry(group).or_default().add(verdict);
                 result.sound.add(verdict);
-                let difference = |verdict| Difference { place, verdict, group, roslyn: value, ours: ours.to_vec() };
+                let difference = |verdict| Difference {
+                    place,
+                    verdict,
+                    group,
+                    roslyn: value,
+                    ours: ours.to_vec(),
+                };
                 result.differences.extend(verdict.map(difference));
             }
         }
@@ -183,13 +204,19 @@ impl<'a> Comparison<'a> {
                 });
             }
         }
-        result.differences.sort_by_cached_key(|difference| (difference.place.order(), difference.roslyn));
+        result
+            .differences
+            .sort_by_cached_key(|difference| (difference.place.order(), difference.roslyn));
         result
     }
 
     /// At most `count` differences, spread evenly over those whose group starts with `only`.
     pub fn sample(&self, only: &str, count: usize) -> Vec<&Difference<'a>> {
-        let chosen: Vec<_> = self.differences.iter().filter(|difference| difference.group.starts_with(only)).collect();
+        let chosen: Vec<_> = self
+            .differences
+            .iter()
+            .filter(|difference| difference.group.starts_with(only))
+            .collect();
         let count = count.min(chosen.len());
         (0..count).map(|step| chosen[step * chosen.len() / count]).collect()
     }
@@ -223,10 +250,21 @@ impl fmt::Display for Comparison<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{:16}{:>9}{:>9}{:>9}{:>7}", "", "rows", "agree %", "missing", "wrong")?;
         for (name, tally) in self.groups.iter().chain([(&"(damaged code)", &self.damaged)]) {
-            writeln!(f, "{name:16}{:9}{:9.2}{:9}{:7}", tally.rows(), tally.agreement(), tally.missing, tally.wrong)?;
+            writeln!(
+                f,
+                "{name:16}{:9}{:9.2}{:9}{:7}",
+                tally.rows(),
+                tally.agreement(),
+                tally.missing,
+                tally.wrong
+            )?;
         }
         let Figures { agree, methods, worst_group, damaged, wrong, extra } = self.figures();
-        write!(f, "agree {agree:.3}%, methods {methods:.3}%, worst group {worst_group:.2}%, damaged {damaged:.2}%, ")?;
+        write!(
+            f,
+            "agree {agree:.3}%, methods {methods:.3}%, worst group {worst_group:.2}%, damaged \
+             {damaged:.2}%, "
+        )?;
         write!(f, "wrong {wrong:.3}%, extra {extra:.3}%, of {} sound rows", self.sound.rows())
     }
 }
@@ -283,16 +321,29 @@ mod tests {
             "p - a.cs 10 1 name T:Extra",
             "p net48 a.cs 1 1 name T:NotCompiledByRoslyn",
         ]);
-        let comparison = Comparison::new(&parse_rows("roslyn", &roslyn).unwrap(), &parse_rows("ours", &ours).unwrap());
-        let figures =
-            Figures { agree: 50.0, methods: 50.0, worst_group: 100.0, damaged: 0.0, wrong: 25.0, extra: 25.0 };
+        let comparison = Comparison::new(
+            &parse_rows("roslyn", &roslyn).unwrap(),
+            &parse_rows("ours", &ours).unwrap(),
+        );
+        let figures = Figures {
+            agree: 50.0,
+            methods: 50.0,
+            worst_group: 100.0,
+            damaged: 0.0,
+            wrong: 25.0,
+            extra: 25.0,
+        };
         assert_eq!(comparison.figures(), figures);
         assert!(comparison.passes(figures));
         assert!(!comparison.passes(Figures { extra: 24.9, ..figures }));
         assert!(!comparison.passes(Figures { damaged: 0.1, ..figures }));
 
-        let shown = |only| comparison.sample(only, 9).iter().map(ToString::to_string).collect::<Vec<_>>();
-        assert_eq!(shown("name"), ["a.cs:2:1 [-] name wrong\n  roslyn M:Wanted\n  ours   M:Other M:Wanted"]);
+        let shown =
+            |only| comparison.sample(only, 9).iter().map(ToString::to_string).collect::<Vec<_>>();
+        assert_eq!(
+            shown("name"),
+            ["a.cs:2:1 [-] name wrong\n  roslyn M:Wanted\n  ours   M:Other M:Wanted"]
+        );
         assert_eq!(shown("")[2], "a.cs:10:1 [-] name extra\n  roslyn -\n  ours   T:Extra");
     }
 
@@ -304,6 +355,9 @@ mod tests {
     #[test]
     fn a_short_row_is_refused_with_its_line() {
         let text = rows(&["p - a.cs 1 1 name T:A", "p - a.cs 1 1 name"]);
-        assert_eq!(parse_rows("ours.tsv", &text).err().unwrap().to_string(), "ours.tsv:2: a row has seven fields");
+        assert_eq!(
+            parse_rows("ours.tsv", &text).err().unwrap().to_string(),
+            "ours.tsv:2: a row has seven fields"
+        );
     }
 }

@@ -44,14 +44,20 @@ pub fn run(solution: &Path, options: &Options) -> Result<[PathBuf; 2]> {
 
     // Ours goes first, while the copy is unrestored.
     let mut sharpsight = options.binary.as_ref().map_or_else(cargo_run, Command::new);
-    sharpsight.env("DOTNET_ROOT", &oracle.sdk.root).env("NUGET_PACKAGES", scratch.spare_folder("packages")?);
+    sharpsight
+        .env("DOTNET_ROOT", &oracle.sdk.root)
+        .env("NUGET_PACKAGES", scratch.spare_folder("packages")?);
     sharpsight.env("SHARPSIGHT_NO_SDK", if options.without_sdk { "1" } else { "0" });
-    let ours = process::output("sharpsight", sharpsight.args(["dump", options.dump.name()]).arg(&scratch.solution))?;
+    let ours = process::output(
+        "sharpsight",
+        sharpsight.args(["dump", options.dump.name()]).arg(&scratch.solution),
+    )?;
     oracle.restore(&scratch)?;
     let roslyn = oracle.ask(options.dump.name(), &scratch)?;
 
     let folder = files::repository().join("target/conformance").join(files::name(solution));
-    let paths = ["roslyn", "ours"].map(|side| folder.join(format!("{}.{side}.tsv", options.dump.name())));
+    let paths =
+        ["roslyn", "ours"].map(|side| folder.join(format!("{}.{side}.tsv", options.dump.name())));
     files::write(&paths[0], roslyn)?;
     files::write(&paths[1], ours)?;
     eprintln!("The rows are in {}", folder.display());

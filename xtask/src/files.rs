@@ -12,8 +12,11 @@ pub fn repository() -> &'static Path {
 
 /// A folder for what is slow to make and can be made again.
 pub fn cache() -> Result<PathBuf> {
-    let configured = std::env::var_os("XDG_CACHE_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    configured.or_else(|| Some(std::env::home_dir()?.join(".cache"))).context("set XDG_CACHE_HOME or HOME")
+    let configured =
+        std::env::var_os("XDG_CACHE_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    configured
+        .or_else(|| Some(std::env::home_dir()?.join(".cache")))
+        .context("set XDG_CACHE_HOME or HOME")
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -33,8 +36,10 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 
 /// A folder's entries, sorted.
 pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = entries.with_context(|| format!("cannot list {}", folder.display()))?;
+    let entries =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> =
+        entries.with_context(|| format!("cannot list {}", folder.display()))?;
     paths.sort();
     Ok(paths)
 }
@@ -47,8 +52,8 @@ pub fn extension(path: &Path) -> &str {
     path.extension().and_then(|extension| extension.to_str()).unwrap_or_default()
 }
 
-/// The files under a folder, relative to it and sorted, leaving out folders with the `skipped` names. Links to
-/// folders are not followed, nor are caches such as Cargo's `target` entered.
+/// The files under a folder, relative to it and sorted, leaving out folders with the `skipped`
+/// names. Links to folders are not followed, nor are caches such as Cargo's `target` entered.
 pub fn walk(root: &Path, skipped: &[&str]) -> Result<Vec<PathBuf>> {
     let (mut found, mut pending) = (Vec::new(), vec![root.to_owned()]);
     while let Some(folder) = pending.pop() {

@@ -1,4 +1,5 @@
-//! Tries each documented limit just below and just above, under caps on memory and time. It needs Linux's `prlimit`.
+//! Tries each documented limit just below and just above, under caps on memory and time. It needs
+//! Linux's `prlimit`.
 
 use std::path::Path;
 use std::process::Command;
@@ -32,7 +33,12 @@ const LIMITS: [(&str, Layout, usize, usize, &str); 5] = [
     ),
     (
         "nesting",
-        |root, size| code(root, format!("class Large {{ int F() => {}1{}; }}", "(".repeat(size), ")".repeat(size))),
+        |root, size| {
+            code(
+                root,
+                format!("class Large {{ int F() => {}1{}; }}", "(".repeat(size), ")".repeat(size)),
+            )
+        },
         2_000,
         2_100,
         "CS8078",
@@ -44,18 +50,29 @@ const LIMITS: [(&str, Layout, usize, usize, &str); 5] = [
 
 fn imports(root: &Path, depth: usize) -> Result<String> {
     let import = |level: usize| {
-        if level < depth { format!(r#"<Import Project="{}.props" />"#, level + 1) } else { String::new() }
+        if level < depth {
+            format!(r#"<Import Project="{}.props" />"#, level + 1)
+        } else {
+            String::new()
+        }
     };
-    files::write(&root.join("App.csproj"), PROJECT.replace("</Project>", &(import(0) + "</Project>")))?;
+    files::write(
+        &root.join("App.csproj"),
+        PROJECT.replace("</Project>", &(import(0) + "</Project>")),
+    )?;
     (1..=depth).try_for_each(|level| {
-        files::write(&root.join(format!("{level}.props")), format!("<Project>{}</Project>", import(level)))
+        files::write(
+            &root.join(format!("{level}.props")),
+            format!("<Project>{}</Project>", import(level)),
+        )
     })?;
     Ok(String::new())
 }
 
 fn many_files(root: &Path, count: usize) -> Result<String> {
-    (0..count)
-        .try_for_each(|at| files::write(&root.join(format!("{}/{at}.cs", at % 500)), format!("class C{at} {{ }}")))?;
+    (0..count).try_for_each(|at| {
+        files::write(&root.join(format!("{}/{at}.cs", at % 500)), format!("class C{at} {{ }}"))
+    })?;
     Ok(String::new())
 }
 

@@ -13,7 +13,8 @@ use xtask::sdk::Sdk;
 use xtask::{api_snapshot, files, recording, syntax_conformance};
 
 const USAGE: &str = "\
-cargo xtask conformance SOLUTION   score sharpsight against Roslyn; takes the options of `compare` too
+cargo xtask conformance SOLUTION   score sharpsight against Roslyn; takes the options of `compare` \
+                     too
     --expressions                  score `dump expressions`, not `dump bindings`
     --no-sdk                       hide the SDK from sharpsight, so that it uses its embedded API
     --binary PATH                  run this sharpsight instead of building one
@@ -21,41 +22,54 @@ cargo xtask compare ROSLYN OURS    score two files of rows
     --show N                       print N disagreements
     --only GROUP                   ...of this group alone, such as 'name: method' or 'extra'
     --agree, --methods, --each, --damaged PERCENT
-                                   fail below this agreement: overall, on 'name: method', in each group of 100 rows
+                                   fail below this agreement: overall, on 'name: method', in each \
+                     group of 100 rows
                                    or more, in damaged code
     --wrong, --extra PERCENT       fail above this share of such rows
 cargo xtask syntax-conformance FOLDER
-                                   compare syntax errors with Roslyn's, as written and with a token deleted
+                                   compare syntax errors with Roslyn's, as written and with a \
+                     token deleted
     --seed N                       delete other tokens
-cargo xtask quick errors SOLUTION  check that quick diagnostics report no error that Roslyn does not
+cargo xtask quick errors SOLUTION  check that quick diagnostics report no error that Roslyn does \
+                     not
 cargo xtask quick templates        the same for every C# project that `dotnet new` makes
 cargo xtask quick edits SOLUTION [COUNT [SEED]]
                                    score quick diagnostics on seeded breaking edits
 cargo xtask quick time SOLUTION    time them against `dotnet build`, after an edit to one file
-cargo xtask measure TASK SOLUTION  measure a tool, through the binary that SHARPSIGHT_BINARY names or a release build
+cargo xtask measure TASK SOLUTION  measure a tool, through the binary that SHARPSIGHT_BINARY names \
+                     or a release build
     references [COUNT]             find_references against Roslyn's, on symbols of every kind
     renames [COUNT [SEED]]         random renames, judged by Roslyn and undone
-    compiler [PROJECT...]          compiler mode's diagnostics against those of `dotnet build`. It builds in place:
-                                   give it a restored copy, and projects by name or by the path of their file
+    compiler [PROJECT...]          compiler mode's diagnostics against those of `dotnet build`. It \
+                     builds in place:
+                                   give it a restored copy, and projects by name or by the path of \
+                     their file
     tokens [SYMBOL...]             the size of inspect_file's and find_references' answers
     seeded-dead-code [COUNT [SEED]]
                                    how much planted dead code is found
-    deleted-dead-code              Roslyn's new errors after deleting the candidates of high confidence
-    test-counts [PROJECT...]       run_dotnet_test's counts against dotnet test's; builds a restored solution in place
+    deleted-dead-code              Roslyn's new errors after deleting the candidates of high \
+                     confidence
+    test-counts [PROJECT...]       run_dotnet_test's counts against dotnet test's; builds a \
+                     restored solution in place
     test-commands [COUNT [SEED [PROJECT...]]]
-                                   whether get_test_targets' command for a random test runs just it; also in place
+                                   whether get_test_targets' command for a random test runs just \
+                     it; also in place
 cargo xtask bench SOLUTION ID ID...
-                                   time find_references beside Roslyn and rg; the first symbol is asked cold
+                                   time find_references beside Roslyn and rg; the first symbol is \
+                     asked cold
 cargo xtask scale                  time and memory at ten times the size, and CPU when idle
-cargo xtask limits                 try each limit just below and above, under caps on memory and time
+cargo xtask limits                 try each limit just below and above, under caps on memory and \
+                     time
 cargo xtask soak [CALLS]           concurrent calls and cancellations while files change
 cargo xtask package PLATFORM FOLDER
-                                   pack the binary as a .NET tool, for linux-x64, osx-arm64, win-x64 and so on
+                                   pack the binary as a .NET tool, for linux-x64, osx-arm64, \
+                     win-x64 and so on
 cargo xtask api-check FOLDER       compare the listed API of every assembly below it with Roslyn's
 cargo xtask oracle ARGUMENTS       print Roslyn's answers; with no arguments, its commands
 cargo xtask record                 record Roslyn's answers for the suite in conformance/
 cargo xtask api-snapshot           regenerate the embedded API
-cargo xtask with-sdk COMMAND       run a command, such as `dotnet build`, with the SDK that these tasks install
+cargo xtask with-sdk COMMAND       run a command, such as `dotnet build`, with the SDK that these \
+                     tasks install
 ";
 
 /// 1 is a missed limit or a failed `with-sdk` command; 2 is any other failure.
@@ -80,12 +94,17 @@ fn run(mut parser: lexopt::Parser) -> Result<bool> {
         "quick" => return xtask::quick::run(&parser.raw_args()?.collect::<Vec<_>>()),
         "measure" => return xtask::measure::run(&parser.raw_args()?.collect::<Vec<_>>()),
         "api-check" | "limits" | "bench" | "scale" | "soak" | "package" => {
-            return with_words(&task, parser.raw_args()?.map(|it| it.to_string_lossy().into_owned()).collect());
+            return with_words(
+                &task,
+                parser.raw_args()?.map(|it| it.to_string_lossy().into_owned()).collect(),
+            );
         }
         "with-sdk" => return with_sdk(parser.raw_args()?),
         "syntax-conformance" => return score_syntax(parser),
         "oracle" => print(&Oracle::get()?.run_on_copy(parser.raw_args()?.collect())?)?,
-        "record" | "api-snapshot" if parser.next()?.is_some() => bail!("`{task}` takes no arguments"),
+        "record" | "api-snapshot" if parser.next()?.is_some() => {
+            bail!("`{task}` takes no arguments")
+        }
         "record" => recording::record()?,
         "api-snapshot" => api_snapshot::run()?,
         _ => bail!("there is no task `{task}`\n\n{USAGE}"),
@@ -99,9 +118,12 @@ fn with_words(task: &str, words: Vec<String>) -> Result<bool> {
         ("api-check", [folder]) => xtask::api_check::run(folder.as_ref()),
         ("limits", []) => xtask::limits::run(),
         ("scale", []) => xtask::stress::scale(),
-        ("soak", [] | [_]) => xtask::stress::soak(words.first().map_or(Ok(10_000), |count| count.parse())?),
+        ("soak", [] | [_]) => {
+            xtask::stress::soak(words.first().map_or(Ok(10_000), |count| count.parse())?)
+        }
         ("package", [platform, folder]) => {
-            xtask::package::pack(&xtask::client::binary()?, platform, folder.as_ref()).map(|()| true)
+            xtask::package::pack(&xtask::client::binary()?, platform, folder.as_ref())
+                .map(|()| true)
         }
         _ => bail!("`{task}` takes other arguments\n\n{USAGE}"),
     }
@@ -143,7 +165,8 @@ fn score(task: &str, mut parser: lexopt::Parser) -> Result<bool> {
     let texts = [files::read_text(&roslyn)?, files::read_text(&ours)?];
     let rows = |path: &Path, text| parse_rows(&path.to_string_lossy(), text);
     let comparison = Comparison::new(&rows(&roslyn, &texts[0])?, &rows(&ours, &texts[1])?);
-    let shown: String = comparison.sample(&only, show).iter().map(|difference| format!("{difference}\n")).collect();
+    let shown: String =
+        comparison.sample(&only, show).iter().map(|difference| format!("{difference}\n")).collect();
     print(&format!("{shown}{comparison}\n"))?;
     Ok(comparison.passes(limits))
 }

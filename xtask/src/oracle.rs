@@ -22,7 +22,8 @@ impl Oracle {
         let sdk = Sdk::get()?;
         let folder = files::repository().join("xtask/oracle");
         let read = |file: PathBuf| Ok((files::read(&folder.join(&file))?, file));
-        let sources: Vec<_> = files::walk(&folder, &["bin", "obj"])?.into_iter().map(read).collect::<Result<_>>()?;
+        let sources: Vec<_> =
+            files::walk(&folder, &["bin", "obj"])?.into_iter().map(read).collect::<Result<_>>()?;
         let mut hasher = DefaultHasher::new();
         sources.hash(&mut hasher);
         let build = files::cache()?.join(format!("sharpsight-oracle/{:016x}", hasher.finish()));
@@ -31,8 +32,12 @@ impl Oracle {
         if !build.join("ready").exists() {
             eprintln!("Building the oracle");
             sources.iter().try_for_each(|(bytes, file)| files::write(&build.join(file), bytes))?;
-            let arguments = ["build", "--configuration", "Release", "--output", "out", "--verbosity", "quiet"];
-            process::output("the oracle's build", sdk.dotnet()?.current_dir(&build).args(arguments))?;
+            let arguments =
+                ["build", "--configuration", "Release", "--output", "out", "--verbosity", "quiet"];
+            process::output(
+                "the oracle's build",
+                sdk.dotnet()?.current_dir(&build).args(arguments),
+            )?;
             files::write(&build.join("ready"), "")?;
         }
         Ok(Self { sdk, build })
@@ -40,13 +45,19 @@ impl Oracle {
 
     pub fn restore(&self, scratch: &Scratch) -> Result<()> {
         for project in restore::without_feed(&self.sdk, scratch)? {
-            eprintln!("{} could not be restored, so Roslyn sees only its direct references", files::name(&project));
+            eprintln!(
+                "{} could not be restored, so Roslyn sees only its direct references",
+                files::name(&project)
+            );
         }
         Ok(())
     }
 
     pub fn run(&self, arguments: &[impl AsRef<OsStr>]) -> Result<String> {
-        process::output("the oracle", self.sdk.dotnet()?.arg(self.build.join("out/Oracle.dll")).args(arguments))
+        process::output(
+            "the oracle",
+            self.sdk.dotnet()?.arg(self.build.join("out/Oracle.dll")).args(arguments),
+        )
     }
 
     /// Runs a command whose only argument is a solution, which has been restored.

@@ -1,4 +1,5 @@
-//! Packs a binary as a .NET tool: one package for its platform, and one that points the SDK at each platform's.
+//! Packs a binary as a .NET tool: one package for its platform, and one that points the SDK at each
+//! platform's.
 
 use std::io::Write;
 use std::path::Path;
@@ -33,7 +34,11 @@ fn write(folder: &Path, id: &str, kind: &str, contents: &[(String, Vec<u8>)]) ->
 }
 
 pub fn pack(binary: &Path, platform: &str, folder: &Path) -> Result<()> {
-    anyhow::ensure!(PLATFORMS.contains(&platform), "the platform is one of {}", PLATFORMS.join(", "));
+    anyhow::ensure!(
+        PLATFORMS.contains(&platform),
+        "the platform is one of {}",
+        PLATFORMS.join(", ")
+    );
     let settings = |platform: &str, command: &str, rest: &str| {
         let text = format!(
             r#"<DotNetCliTool Version="2"><Commands><Command Name="sharpsight" {command}/></Commands>{rest}</DotNetCliTool>"#
@@ -47,12 +52,18 @@ pub fn pack(binary: &Path, platform: &str, folder: &Path) -> Result<()> {
     ];
     write(folder, &format!("sharpsight.{platform}"), "DotnetToolRidPackage", &own)?;
     let pointers = PLATFORMS
-        .map(|it| format!(r#"<RuntimeIdentifierPackage RuntimeIdentifier="{it}" Id="sharpsight.{it}" />"#))
+        .map(|it| {
+            format!(r#"<RuntimeIdentifierPackage RuntimeIdentifier="{it}" Id="sharpsight.{it}" />"#)
+        })
         .concat();
     write(
         folder,
         "sharpsight",
         "DotnetTool",
-        &[settings("any", "", &format!("<RuntimeIdentifierPackages>{pointers}</RuntimeIdentifierPackages>"))],
+        &[settings(
+            "any",
+            "",
+            &format!("<RuntimeIdentifierPackages>{pointers}</RuntimeIdentifierPackages>"),
+        )],
     )
 }

@@ -1,8 +1,8 @@
 //! Roslyn's rows for the suite in `conformance/`, committed so that tests need no SDK.
 //!
-//! Each source file has a recording for each dump. A line `# PROJECT FRAMEWORK` starts a compilation. Every other
-//! line is a source line's number, then a tab and `COLUMN ROLE VALUE` for each of its rows, followed by
-//! ` damaged` where the oracle says so.
+//! Each source file has a recording for each dump. A line `# PROJECT FRAMEWORK` starts a
+//! compilation. Every other line is a source line's number, then a tab and `COLUMN ROLE VALUE` for
+//! each of its rows, followed by ` damaged` where the oracle says so.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -46,7 +46,11 @@ pub fn live() -> Result<Recording> {
     oracle.restore(&scratch)?;
     let errors = oracle.ask("errors", &scratch)?;
     let unexpected: Vec<_> = errors.lines().filter(|error| !error.starts_with(BROKEN)).collect();
-    ensure!(unexpected.is_empty(), "outside {BROKEN} the suite must compile:\n{}", unexpected.join("\n"));
+    ensure!(
+        unexpected.is_empty(),
+        "outside {BROKEN} the suite must compile:\n{}",
+        unexpected.join("\n")
+    );
     let mut recording = Recording::new();
     for dump in Dump::ALL {
         recording.extend(compact(dump, &oracle.ask(dump.name(), &scratch)?)?);
@@ -80,7 +84,12 @@ fn compact(dump: Dump, rows: &str) -> Result<Recording> {
         if previous != [project, framework, file, line] {
             write!(text, "\n{line}")?;
         }
-        write!(text, "\t{column} {role} {}{}", row.value, if row.damaged { " damaged" } else { "" })?;
+        write!(
+            text,
+            "\t{column} {role} {}{}",
+            row.value,
+            if row.damaged { " damaged" } else { "" }
+        )?;
         previous = [project, framework, file, line];
     }
     recording.values_mut().for_each(|text| text.push('\n'));
@@ -91,7 +100,9 @@ fn compact(dump: Dump, rows: &str) -> Result<Recording> {
 pub fn expand(recording: &Recording, dump: Dump) -> Result<String> {
     let mut rows = String::new();
     for (path, text) in recording {
-        let Some((file, _)) = path.rsplit_once('.').filter(|(_, extension)| *extension == dump.name()) else {
+        let Some((file, _)) =
+            path.rsplit_once('.').filter(|(_, extension)| *extension == dump.name())
+        else {
             continue;
         };
         let mut compilation = None;
@@ -104,7 +115,11 @@ pub fn expand(recording: &Recording, dump: Dump) -> Result<String> {
             let ((project, framework), (number, places)) =
                 compilation.zip(line.split_once('\t')).with_context(malformed)?;
             for place in places.split('\t') {
-                writeln!(rows, "{project}\t{framework}\t{file}\t{number}\t{}", place.replace(' ', "\t"))?;
+                writeln!(
+                    rows,
+                    "{project}\t{framework}\t{file}\t{number}\t{}",
+                    place.replace(' ', "\t")
+                )?;
             }
         }
     }
@@ -117,13 +132,14 @@ mod tests {
 
     #[test]
     fn a_recording_expands_to_the_rows_that_it_was_made_from() {
-        let rows = "A.csproj\tnet8.0\tA.cs\t9\t1\tname\tT:A\nA.csproj\tnet8.0\tA.cs\t9\t10\tnew\tM:A.#ctor\n\
-                    A.csproj\tnet8.0\tA.cs\t10\t1\tvar\tT:A\nA.csproj\tnet9.0\tA.cs\t10\t1\tvar\tT:B\n\
-                    B.csproj\t-\tBroken/B.cs\t1\t1\tname\t?\tdamaged\n";
+        let rows = "A.csproj\tnet8.0\tA.cs\t9\t1\tname\tT:A\nA.csproj\tnet8.0\tA.cs\t9\t10\tnew\\
+                    tM:A.#ctor\nA.csproj\tnet8.0\tA.cs\t10\t1\tvar\tT:A\nA.csproj\tnet9.0\tA.cs\\
+                    t10\t1\tvar\tT:B\nB.csproj\t-\tBroken/B.cs\t1\t1\tname\t?\tdamaged\n";
         let recording = compact(Dump::Bindings, rows).unwrap();
         assert_eq!(
             recording["A.cs.bindings"],
-            "# A.csproj net8.0\n9\t1 name T:A\t10 new M:A.#ctor\n10\t1 var T:A\n# A.csproj net9.0\n10\t1 var T:B\n"
+            "# A.csproj net8.0\n9\t1 name T:A\t10 new M:A.#ctor\n10\t1 var T:A\n# A.csproj \
+             net9.0\n10\t1 var T:B\n"
         );
         assert_eq!(expand(&recording, Dump::Bindings).unwrap(), rows);
         assert_eq!(expand(&recording, Dump::Expressions).unwrap(), "");

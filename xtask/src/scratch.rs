@@ -21,22 +21,31 @@ impl Scratch {
         ensure!(solution.is_file(), "{} is not a solution or project file", solution.display());
         let solution = solution.canonicalize()?;
         let mut folders = solution.ancestors().skip(1);
-        let root = folders.find(|folder| folder.join(".git").exists()).or(solution.parent()).context("no folder")?;
+        let root = folders
+            .find(|folder| folder.join(".git").exists())
+            .or(solution.parent())
+            .context("no folder")?;
         Self::of_folder(root, &solution)
     }
 
-    /// `global.json` is left out so that our SDK is used, and `Exec` tasks are cut from the build files.
+    /// `global.json` is left out so that our SDK is used, and `Exec` tasks are cut from the build
+    /// files.
     pub fn of_folder(root: &Path, solution: &Path) -> Result<Self> {
         // MSBuild's globs would skip a folder whose name starts with a dot, as the default does.
         let folder = TempDir::with_prefix("sharpsight-")?;
         let copy = folder.path().join("copy");
-        for file in
-            files::walk(root, LEFT_OUT)?.iter().filter(|file| !matches!(files::name(file), "global.json" | ".git"))
+        for file in files::walk(root, LEFT_OUT)?
+            .iter()
+            .filter(|file| !matches!(files::name(file), "global.json" | ".git"))
         {
             let bytes = files::read(&root.join(file))?;
             let extension = files::extension(file).to_ascii_lowercase();
-            let is_build_file = extension.ends_with("proj") || matches!(&*extension, "props" | "targets" | "projitems");
-            files::write(&copy.join(file), if is_build_file { without_exec_tasks(&bytes) } else { bytes })?;
+            let is_build_file = extension.ends_with("proj")
+                || matches!(&*extension, "props" | "targets" | "projitems");
+            files::write(
+                &copy.join(file),
+                if is_build_file { without_exec_tasks(&bytes) } else { bytes },
+            )?;
         }
         Ok(Self { solution: copy.join(solution.strip_prefix(root)?), folder })
     }
@@ -67,7 +76,9 @@ fn without_exec_tasks(file: &[u8]) -> Vec<u8> {
         _ => (1, 0),
     };
     let letter = |unit: &[u8]| match unit.get(low_byte) {
-        Some(byte) if byte.is_ascii() && (width == 1 || unit.contains(&0)) => char::from(byte.to_ascii_lowercase()),
+        Some(byte) if byte.is_ascii() && (width == 1 || unit.contains(&0)) => {
+            char::from(byte.to_ascii_lowercase())
+        }
         _ => '_',
     };
     let text: String = file.chunks(width).map(letter).collect();
@@ -98,7 +109,11 @@ fn rest_of_task(text: &str) -> Option<usize> {
         }
         quote.is_none() && letter == '>'
     })?;
-    let last_tag = if text[..tag_end].ends_with('/') { tag_end } else { tag_end + text[tag_end..].find("</exec")? };
+    let last_tag = if text[..tag_end].ends_with('/') {
+        tag_end
+    } else {
+        tag_end + text[tag_end..].find("</exec")?
+    };
     Some(last_tag + text[last_tag..].find('>')? + 1)
 }
 
@@ -107,14 +122,17 @@ mod tests {
     use super::{Scratch, without_exec_tasks};
     use crate::files;
 
-    const PROJECT: &str = r#"<T>é<Exec Command="a > b" /><exec C='"/>'><Output/></Exec ><ExecuteMe/></T>"#;
+    const PROJECT: &str =
+        r#"<T>é<Exec Command="a > b" /><exec C='"/>'><Output/></Exec ><ExecuteMe/></T>"#;
     const CUT: &str = "<T>é<ExecuteMe/></T>";
 
     #[test]
     fn exec_tasks_are_cut_in_any_encoding() {
         assert_eq!(without_exec_tasks(PROJECT.as_bytes()), CUT.as_bytes());
         for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-            let encode = |text: &str| format!("\u{FEFF}{text}").encode_utf16().flat_map(to_bytes).collect::<Vec<_>>();
+            let encode = |text: &str| {
+                format!("\u{FEFF}{text}").encode_utf16().flat_map(to_bytes).collect::<Vec<_>>()
+            };
             assert_eq!(without_exec_tasks(&encode(PROJECT)), encode(CUT));
         }
     }
@@ -122,12 +140,21 @@ mod tests {
     #[test]
     fn the_copy_is_of_the_repository_without_its_output() {
         let root = tempfile::tempdir().unwrap();
-        for file in [".git/HEAD", "global.json", "Directory.Build.props", "src/A.sln", "src/obj/project.assets.json"] {
+        for file in [
+            ".git/HEAD",
+            "global.json",
+            "Directory.Build.props",
+            "src/A.sln",
+            "src/obj/project.assets.json",
+        ] {
             files::write(&root.path().join(file), PROJECT).unwrap();
         }
         let scratch = Scratch::of(&root.path().join("src/A.sln")).unwrap();
         let copy = scratch.solution.ancestors().nth(2).unwrap();
-        assert_eq!(files::walk(copy, &[]).unwrap(), ["Directory.Build.props", "src/A.sln"].map(std::path::Path::new));
+        assert_eq!(
+            files::walk(copy, &[]).unwrap(),
+            ["Directory.Build.props", "src/A.sln"].map(std::path::Path::new)
+        );
         assert_eq!(files::read_text(&copy.join("Directory.Build.props")).unwrap(), CUT);
     }
 }

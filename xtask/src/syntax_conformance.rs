@@ -1,4 +1,5 @@
-//! Compares the parser's verdict on each file with Roslyn's, as written and with one random token deleted.
+//! Compares the parser's verdict on each file with Roslyn's, as written and with one random token
+//! deleted.
 
 use std::fmt;
 use std::path::Path;
@@ -42,13 +43,23 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (title, tally) in [("as written", &self.written), ("one token deleted", &self.damaged)] {
+        for (title, tally) in [("as written", &self.written), ("one token deleted", &self.damaged)]
+        {
             tally.false_errors.iter().try_for_each(|place| writeln!(f, "false error: {place}"))?;
             tally.missed.iter().try_for_each(|place| writeln!(f, "missed: {place}"))?;
             let Tally { accepted, rejected, false_errors, missed } = tally;
-            let (false_errors, found, percent) = (false_errors.len(), rejected - missed.len(), tally.percent_found());
-            writeln!(f, "{title}: Roslyn accepts {accepted} files, and we find an error in {false_errors} of them")?;
-            writeln!(f, "{title}: Roslyn rejects {rejected} files, and we find an error in {found} ({percent:.2}%)")?;
+            let (false_errors, found, percent) =
+                (false_errors.len(), rejected - missed.len(), tally.percent_found());
+            writeln!(
+                f,
+                "{title}: Roslyn accepts {accepted} files, and we find an error in {false_errors} \
+                 of them"
+            )?;
+            writeln!(
+                f,
+                "{title}: Roslyn rejects {rejected} files, and we find an error in {found} \
+                 ({percent:.2}%)"
+            )?;
         }
         Ok(())
     }
@@ -63,12 +74,16 @@ struct Case {
 
 pub fn run(folder: &Path, seed: u64) -> Result<Report> {
     let (mut random, mut cases) = (fastrand::Rng::with_seed(seed), Vec::new());
-    for file in files::walk(folder, &[".git", "bin", "obj"])?.iter().filter(|file| files::extension(file) == "cs") {
+    for file in files::walk(folder, &[".git", "bin", "obj"])?
+        .iter()
+        .filter(|file| files::extension(file) == "cs")
+    {
         let text = String::from_utf8_lossy(&files::read(&folder.join(file))?).into_owned();
         let tree = parse(text.as_str(), &ParseOptions::default());
         if let Some(token) = random.choice(tree.token_spans()) {
             let (at, deleted) = (tree.line_index().line_column(token.start), &text[token.range()]);
-            let description = format!("{}:{}:{} without {deleted:.40}", file.display(), at.line, at.column);
+            let description =
+                format!("{}:{}:{} without {deleted:.40}", file.display(), at.line, at.column);
             // A space keeps the neighbours from joining into one token.
             let text = [&text[..token.start as usize], &text[token.end as usize..]].join(" ");
             cases.push(Case { text, description, is_damaged: true });
@@ -86,7 +101,9 @@ pub fn run(folder: &Path, seed: u64) -> Result<Report> {
             None if is_rejected => tally.missed.push(case.description.clone()),
             Some(error) if !is_rejected => {
                 let line = tree.line_index().line(error.span.start);
-                tally.false_errors.push(format!("{} (line {line}: {})", case.description, error.message));
+                tally
+                    .false_errors
+                    .push(format!("{} (line {line}: {})", case.description, error.message));
             }
             _ => {}
         }
@@ -100,8 +117,15 @@ fn roslyn_rejects(cases: &[Case]) -> Result<Vec<bool>> {
         files::write(&folder.path().join(format!("{index:09}.cs")), &case.text)?;
     }
     let rows = Oracle::get()?.run(&["syntax".as_ref(), folder.path().as_os_str()])?;
-    let verdict = |row: &str| Ok(row.rsplit_once('\t').context("the oracle printed a row without a count")?.1 != "0");
+    let verdict = |row: &str| {
+        Ok(row.rsplit_once('\t').context("the oracle printed a row without a count")?.1 != "0")
+    };
     let verdicts: Vec<bool> = rows.lines().map(verdict).collect::<Result<_>>()?;
-    ensure!(verdicts.len() == cases.len(), "the oracle judged {} of {} files", verdicts.len(), cases.len());
+    ensure!(
+        verdicts.len() == cases.len(),
+        "the oracle judged {} of {} files",
+        verdicts.len(),
+        cases.len()
+    );
     Ok(verdicts)
 }

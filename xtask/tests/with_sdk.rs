@@ -1,4 +1,5 @@
-//! Checks what is committed, and the assembly reader, against a real SDK, which the first run installs.
+//! Checks what is committed, and the assembly reader, against a real SDK, which the first run
+//! installs.
 
 use std::path::Path;
 
@@ -16,8 +17,11 @@ fn indices(assembly: &Assembly) -> std::ops::Range<TypeIndex> {
 #[ignore = "needs the .NET SDK"]
 fn the_recording_is_what_roslyn_answers() {
     let (live, committed) = (recording::live().unwrap(), recording::committed().unwrap());
-    let stale: Vec<_> =
-        live.keys().chain(committed.keys()).filter(|file| live.get(*file) != committed.get(*file)).collect();
+    let stale: Vec<_> = live
+        .keys()
+        .chain(committed.keys())
+        .filter(|file| live.get(*file) != committed.get(*file))
+        .collect();
     assert!(stale.is_empty(), "run `cargo xtask record`; these differ: {stale:?}");
 }
 
@@ -26,8 +30,11 @@ fn the_recording_is_what_roslyn_answers() {
 fn the_embedded_api_is_the_visible_api_of_the_packs() {
     let visible_types = |assembly: &Assembly| {
         let entries = assembly.types();
-        let outwards = |index| std::iter::successors(Some(index), |index| entries[*index as usize].enclosing);
-        let is_visible = |index: &_| outwards(*index).all(|index| entries[index as usize].access >= Access::Protected);
+        let outwards =
+            |index| std::iter::successors(Some(index), |index| entries[*index as usize].enclosing);
+        let is_visible = |index: &_| {
+            outwards(*index).all(|index| entries[index as usize].access >= Access::Protected)
+        };
         indices(assembly).filter(is_visible).collect::<Vec<_>>()
     };
     // As text, because a constant may be NaN.
@@ -35,21 +42,36 @@ fn the_embedded_api_is_the_visible_api_of_the_packs() {
         let entry = assembly.types()[index as usize];
         let outer = entry.enclosing.map(|outer| assembly.types()[outer as usize].name);
         let mut members = assembly.members(index);
-        members.retain(|member| member.access >= Access::Protected || !member.explicit_implementations.is_empty());
-        let name = (entry.namespace, outer, entry.name, entry.arity, entry.access, entry.has_extensions);
-        format!("{:?}", (name, assembly.type_info(index), members, assembly.extension_blocks(index)))
+        members.retain(|member| {
+            member.access >= Access::Protected || !member.explicit_implementations.is_empty()
+        });
+        let name =
+            (entry.namespace, outer, entry.name, entry.arity, entry.access, entry.has_extensions);
+        format!(
+            "{:?}",
+            (name, assembly.type_info(index), members, assembly.extension_blocks(index))
+        )
     };
 
-    for PackContents { framework, pack, assemblies } in api_snapshot::read_packs(&Sdk::get().unwrap()).unwrap() {
+    for PackContents { framework, pack, assemblies } in
+        api_snapshot::read_packs(&Sdk::get().unwrap()).unwrap()
+    {
         let stored = embedded::assemblies(framework, pack);
         assert_eq!(stored.len(), assemblies.len(), "{framework:?} {pack:?}");
         for real in &assemblies {
             let stored = stored.iter().find(|stored| stored.name() == real.name()).unwrap();
-            assert_eq!((stored.version(), stored.forwarders()), (real.version(), real.forwarders()));
+            assert_eq!(
+                (stored.version(), stored.forwarders()),
+                (real.version(), real.forwarders())
+            );
             let (stored_types, real_types) = (visible_types(stored), visible_types(real));
             assert_eq!(stored_types.len(), real_types.len(), "{real:?}");
             for (ours, theirs) in stored_types.into_iter().zip(real_types) {
-                assert_eq!(describe(stored, ours), describe(real, theirs), "{real:?}; run `cargo xtask api-snapshot`");
+                assert_eq!(
+                    describe(stored, ours),
+                    describe(real, theirs),
+                    "{real:?}; run `cargo xtask api-snapshot`"
+                );
             }
         }
     }
@@ -58,15 +80,22 @@ fn the_embedded_api_is_the_visible_api_of_the_packs() {
 #[test]
 #[ignore = "needs the .NET SDK"]
 fn the_readers_fixture_is_built_from_its_source() {
-    let (source, copy) = (files::repository().join("crates/metadata/tests/fixture"), tempfile::tempdir().unwrap());
+    let (source, copy) =
+        (files::repository().join("crates/metadata/tests/fixture"), tempfile::tempdir().unwrap());
     let project = copy.path().join("fixture");
     files::copy_tree(&source, &project).unwrap();
     let mut dotnet = Sdk::get().unwrap().dotnet().unwrap();
-    process::output("the build", dotnet.current_dir(&project).args(["build", "-c", "Release", "-o", "out"])).unwrap();
+    process::output(
+        "the build",
+        dotnet.current_dir(&project).args(["build", "-c", "Release", "-o", "out"]),
+    )
+    .unwrap();
 
     let contents = |path: &Path| {
         let assembly = api_snapshot::read_assembly(path).unwrap();
-        let details = |index| (assembly.type_info(index), assembly.members(index), assembly.extension_blocks(index));
+        let details = |index| {
+            (assembly.type_info(index), assembly.members(index), assembly.extension_blocks(index))
+        };
         (assembly.types().to_vec(), indices(&assembly).map(details).collect::<Vec<_>>())
     };
     assert_eq!(contents(&source.join("Fixture.dll")), contents(&project.join("out/Fixture.dll")));
@@ -77,7 +106,9 @@ fn the_readers_fixture_is_built_from_its_source() {
 fn every_assembly_in_the_sdk_is_understood() {
     let root = Sdk::get().unwrap().root;
     let (mut assemblies, mut members) = (0, 0);
-    for file in files::walk(&root, &[]).unwrap().iter().filter(|file| files::extension(file) == "dll") {
+    for file in
+        files::walk(&root, &[]).unwrap().iter().filter(|file| files::extension(file) == "dll")
+    {
         let assembly = match Assembly::read(files::read(&root.join(file)).unwrap()) {
             Err(ReadError::NotManaged) => continue,
             result => result.unwrap_or_else(|error| panic!("{}: {error}", file.display())),
@@ -85,7 +116,8 @@ fn every_assembly_in_the_sdk_is_understood() {
         assemblies += 1;
         for index in indices(&assembly) {
             let (info, declared) = (assembly.type_info(index), assembly.members(index));
-            let types = info.base.iter().chain(&info.interfaces).chain(declared.iter().flat_map(signature));
+            let types =
+                info.base.iter().chain(&info.interfaces).chain(declared.iter().flat_map(signature));
             assert!(
                 types.into_iter().all(|ty| *ty != TypeSig::Unsupported),
                 "{assembly:?} {:?}",
@@ -106,7 +138,8 @@ fn signature(member: &MemberInfo) -> impl Iterator<Item = &TypeSig> {
 #[test]
 #[ignore = "needs the .NET SDK"]
 fn random_damage_to_a_large_assembly_is_survived() {
-    let intact = files::read(&Sdk::get().unwrap().tools().unwrap().join("ref/netstandard.dll")).unwrap();
+    let intact =
+        files::read(&Sdk::get().unwrap().tools().unwrap().join("ref/netstandard.dll")).unwrap();
     let mut random = fastrand::Rng::with_seed(335);
     let mut members = 0;
     for _ in 0..30 {
@@ -116,11 +149,16 @@ fn random_damage_to_a_large_assembly_is_survived() {
         }
         if let Ok(assembly) = Assembly::read(bytes) {
             members += indices(&assembly)
-                .map(|index| assembly.type_info(index).interfaces.len() + assembly.members(index).len())
+                .map(|index| {
+                    assembly.type_info(index).interfaces.len() + assembly.members(index).len()
+                })
                 .sum::<usize>();
         }
     }
-    assert!(members > 100_000, "damage cost more than the members in which it lay: {members} are left");
+    assert!(
+        members > 100_000,
+        "damage cost more than the members in which it lay: {members} are left"
+    );
 }
 
 #[test]
@@ -130,7 +168,10 @@ fn a_project_that_cannot_be_restored_costs_only_itself() {
     let write = |name: &str, text: &str| files::write(&folder.path().join(name), text).unwrap();
     let mut listed = String::new();
     for (name, body) in [
-        ("Stuck", r#"<Target Name="Stop" BeforeTargets="CollectPackageReferences"><Error Text="No" /></Target>"#),
+        (
+            "Stuck",
+            r#"<Target Name="Stop" BeforeTargets="CollectPackageReferences"><Error Text="No" /></Target>"#,
+        ),
         ("Top", r#"<ItemGroup><ProjectReference Include="../Middle/Middle.csproj" /></ItemGroup>"#),
         ("Middle", r#"<ItemGroup><ProjectReference Include="../Base/Base.csproj" /></ItemGroup>"#),
         ("Base", r#"<ItemGroup><PackageReference Include="Absent" Version="1.0.0" /></ItemGroup>"#),
@@ -145,8 +186,12 @@ fn a_project_that_cannot_be_restored_costs_only_itself() {
     write("All.slnx", &format!("<Solution>{listed}</Solution>"));
     let scratch = Scratch::of_folder(folder.path(), &folder.path().join("All.slnx")).unwrap();
     let left = restore::without_feed(&Sdk::get().unwrap(), &scratch).unwrap();
-    assert_eq!(left.iter().map(|project| files::name(project)).collect::<Vec<_>>(), ["Stuck.csproj"]);
-    let assets = files::read_text(&scratch.solution.with_file_name("Top/obj/project.assets.json")).unwrap();
+    assert_eq!(
+        left.iter().map(|project| files::name(project)).collect::<Vec<_>>(),
+        ["Stuck.csproj"]
+    );
+    let assets =
+        files::read_text(&scratch.solution.with_file_name("Top/obj/project.assets.json")).unwrap();
     assert!(assets.contains("Base/Base.csproj"), "{assets}");
 }
 
@@ -154,9 +199,13 @@ fn a_project_that_cannot_be_restored_costs_only_itself() {
 #[ignore = "needs the .NET SDK"]
 fn the_marked_errors_are_roslyns() {
     let folder = xtask::files::repository().join("xtask/fixtures/errors");
-    let scratch = xtask::scratch::Scratch::of_folder(&folder, &folder.join("Errors.csproj")).unwrap();
+    let scratch =
+        xtask::scratch::Scratch::of_folder(&folder, &folder.join("Errors.csproj")).unwrap();
     let code = xtask::files::read_text(&folder.join("Errors.cs")).unwrap();
-    let marks = (1..).zip(code.lines()).filter_map(|(line, text)| Some((line, text.split_once("// CS")?.1)));
-    let marked: Vec<_> = marks.map(|(line, code)| ("Errors.cs".to_owned(), line, format!("CS{code}"))).collect();
+    let marks = (1..)
+        .zip(code.lines())
+        .filter_map(|(line, text)| Some((line, text.split_once("// CS")?.1)));
+    let marked: Vec<_> =
+        marks.map(|(line, code)| ("Errors.cs".to_owned(), line, format!("CS{code}"))).collect();
     assert_eq!(Vec::from_iter(xtask::quick::roslyn_errors(&scratch).unwrap()), marked);
 }

@@ -23,7 +23,8 @@ pub enum Reach<'s> {
     Direct(ReferenceKind),
     /// It implements, overrides or subscribes to this member, which the caller uses.
     Via(Entity<'s>),
-    /// It subscribes a lambda or a delegate to this event, at this place. Its own calls are not followed.
+    /// It subscribes a lambda or a delegate to this event, at this place. Its own calls are not
+    /// followed.
     HandlerIn(Entity<'s>, Location<'s>),
 }
 
@@ -47,7 +48,11 @@ pub struct Callees<'s> {
 }
 
 /// A property or an event is a callee if using it can run code; a field never is.
-pub fn find_callees<'s>(entity: Entity<'s>, max_depth: usize, control: &Control) -> Result<Callees<'s>, AnalysisError> {
+pub fn find_callees<'s>(
+    entity: Entity<'s>,
+    max_depth: usize,
+    control: &Control,
+) -> Result<Callees<'s>, AnalysisError> {
     require_code(entity, "callees")?;
     let mut walk = Walk {
         control,
@@ -65,12 +70,20 @@ pub fn find_callees<'s>(entity: Entity<'s>, max_depth: usize, control: &Control)
         for caller in callers {
             walk.visit(caller, depth)?;
         }
-        let followed = walk.found[level..].iter().filter(|callee| !matches!(callee.reach, Reach::HandlerIn(..)));
-        callers =
-            followed.map(|callee| callee.member).filter(|next| !itself.contains(next.model(), next.symbol)).collect();
+        let followed = walk.found[level..]
+            .iter()
+            .filter(|callee| !matches!(callee.reach, Reach::HandlerIn(..)));
+        callers = followed
+            .map(|callee| callee.member)
+            .filter(|next| !itself.contains(next.model(), next.symbol))
+            .collect();
     }
     // A project that did not load can hide only an override or a subscriber.
-    let gaps = if walk.dispatched.is_empty() { Vec::new() } else { Scope::everything(entity.snapshot).gaps() };
+    let gaps = if walk.dispatched.is_empty() {
+        Vec::new()
+    } else {
+        Scope::everything(entity.snapshot).gaps()
+    };
     // An unresolved site is shown with its whole line.
     walk.unresolved.sort_by_key(|site| site.location.key());
     walk.unresolved.dedup_by_key(|site| (site.location.file, site.location.line));
@@ -90,33 +103,43 @@ pub(crate) fn require_code(entity: Entity, wanted: &str) -> Result<(), AnalysisE
     Err(AnalysisError::new(ErrorKind::WrongKind, format!("{} {why}", entity.full_name())))
 }
 
-/// The bodies that run as part of an entity in any compilation, each with its position in its file. A constructor has
-/// the initializers of its type, and a primary one the base arguments.
+/// The bodies that run as part of an entity in any compilation, each with its position in its file.
+/// A constructor has the initializers of its type, and a primary one the base arguments.
 pub(crate) fn code_of<'s>(entity: Entity<'s>) -> Vec<(usize, &'s BodySite)> {
     let (snapshot, model) = (entity.snapshot, entity.model());
     let mut code = Vec::new();
     for symbol in entity.variants() {
         let variant = entity.related(symbol);
-        let constructor = variant.member().map(|id| model.member(id)).filter(|it| it.kind == MemberKind::Constructor);
+        let constructor = variant
+            .member()
+            .map(|id| model.member(id))
+            .filter(|it| it.kind == MemberKind::Constructor);
         let runs = |site: &BodySite| match (site.kind, site.owner) {
             (BodyKind::Code { .. } | BodyKind::Initializer | BodyKind::TopLevel, Some(owner))
                 if entity.related(owner).symbol == variant.symbol =>
             {
                 true
             }
-            (BodyKind::Initializer, Some(Symbol::Member(id))) => constructor
-                .is_some_and(|it| it.owner == model.member(id).owner && it.is_static() == model.member(id).is_static()),
+            (BodyKind::Initializer, Some(Symbol::Member(id))) => constructor.is_some_and(|it| {
+                it.owner == model.member(id).owner && it.is_static() == model.member(id).is_static()
+            }),
             (BodyKind::Header, Some(Symbol::Type(_))) => {
-                let is_here =
-                    |at: &sharpsight_semantic::Place| (at.file, at.node) == (site.place.file, site.place.node);
+                let is_here = |at: &sharpsight_semantic::Place| {
+                    (at.file, at.node) == (site.place.file, site.place.node)
+                };
                 constructor.is_some() && variant.places().iter().any(is_here)
             }
             _ => false,
         };
-        let parts = owner_of(model, variant.symbol).into_iter().flat_map(|owner| model.parts(owner));
+        let parts =
+            owner_of(model, variant.symbol).into_iter().flat_map(|owner| model.parts(owner));
         // Top-level statements are no part of the class that they belong to.
-        let program = variant.compilation().filter(|_| variant.is_type() && name_of(model, symbol) == "Program");
-        let files = parts.map(|part| part.file).chain(program.into_iter().flat_map(|id| snapshot.files_of(id)));
+        let program = variant
+            .compilation()
+            .filter(|_| variant.is_type() && name_of(model, symbol) == "Program");
+        let files = parts
+            .map(|part| part.file)
+            .chain(program.into_iter().flat_map(|id| snapshot.files_of(id)));
         let mut seen = FxHashSet::default();
         for file in files.filter(|&file| seen.insert(file)) {
             code.extend(snapshot.bodies(file).iter().enumerate().filter(|(_, site)| runs(site)));
@@ -128,7 +151,8 @@ pub(crate) fn code_of<'s>(entity: Entity<'s>) -> Vec<(usize, &'s BodySite)> {
 struct Walk<'s, 'c> {
     control: &'c Control,
     listed: EntitySet,
-    /// The virtual members and events that have been followed, each with the type that it was used on.
+    /// The virtual members and events that have been followed, each with the type that it was used
+    /// on.
     dispatched: FxHashSet<(Symbol, Option<Ty>)>,
     found: Vec<Callee<'s>>,
     compiled: BTreeMap<String, BTreeSet<String>>,
@@ -149,36 +173,61 @@ impl<'s> Walk<'s, '_> {
             let file = body.place.file;
             let facts = snapshot.facts(file, index, self.control)?;
             let is_in_attribute = |found: &Use| {
-                snapshot.outline(file).node_at(found.at).ancestors().any(|node| node.kind() == Kind::Attribute)
+                snapshot
+                    .outline(file)
+                    .node_at(found.at)
+                    .ancestors()
+                    .any(|node| node.kind() == Kind::Attribute)
             };
-            for found in facts.uses.iter().filter(|found| body.kind != BodyKind::Header || !is_in_attribute(found)) {
+            for found in facts
+                .uses
+                .iter()
+                .filter(|found| body.kind != BodyKind::Header || !is_in_attribute(found))
+            {
                 if let Some(callee) = self.callee_of(caller, depth, file, found) {
-                    let receiver = facts.receiver(found.site, name_of(caller.model(), callee.member.symbol));
+                    let receiver =
+                        facts.receiver(found.site, name_of(caller.model(), callee.member.symbol));
                     calls.push((callee, receiver));
                 }
             }
             let broken = facts.syntax_errors.iter().map(|error| (Cause::SyntaxError, error.start));
-            let unread = broken.chain(inactive_in(caller, body).map(|at| (Cause::InactiveCode, at)));
-            self.unresolved.extend(unread.map(|(cause, at)| Unresolved::new(snapshot, cause, file, at)));
+            let unread =
+                broken.chain(inactive_in(caller, body).map(|at| (Cause::InactiveCode, at)));
+            self.unresolved
+                .extend(unread.map(|(cause, at)| Unresolved::new(snapshot, cause, file, at)));
         }
         // What is certainly called is not listed as what may run.
-        calls.iter().filter(|(callee, _)| can_run_code(callee.member)).for_each(|&(callee, _)| self.list(callee));
+        calls
+            .iter()
+            .filter(|(callee, _)| can_run_code(callee.member))
+            .for_each(|&(callee, _)| self.list(callee));
         for (callee, receiver) in calls {
-            if callee.member.kind() == "event" && matches!(callee.reach, Reach::Direct(ReferenceKind::Read)) {
+            if callee.member.kind() == "event"
+                && matches!(callee.reach, Reach::Direct(ReferenceKind::Read))
+            {
                 self.list_subscribers(callee)?;
             } else {
                 self.list_overrides(callee, receiver)?;
             }
         }
         if let Some(site) = caller.location().filter(|_| depth == 1 && caller.is_abstract()) {
-            self.list_overrides(Callee { member: caller, caller, depth, site, reach: Reach::Via(caller) }, None)?;
+            self.list_overrides(
+                Callee { member: caller, caller, depth, site, reach: Reach::Via(caller) },
+                None,
+            )?;
         }
         self.found[first..].sort_by_key(|callee| callee.site.key());
         Ok(())
     }
 
     /// The member with source that a use names. A compiled one or a failure is recorded instead.
-    fn callee_of(&mut self, caller: Entity<'s>, depth: usize, file: FileId, found: &Use) -> Option<Callee<'s>> {
+    fn callee_of(
+        &mut self,
+        caller: Entity<'s>,
+        depth: usize,
+        file: FileId,
+        found: &Use,
+    ) -> Option<Callee<'s>> {
         let kind = match found.usage {
             Usage::Call => ReferenceKind::Call,
             Usage::MethodGroup => ReferenceKind::MethodGroup,
@@ -210,7 +259,11 @@ impl<'s> Walk<'s, '_> {
         None
     }
 
-    fn list_overrides(&mut self, call: Callee<'s>, receiver: Option<Receiver>) -> Result<(), AnalysisError> {
+    fn list_overrides(
+        &mut self,
+        call: Callee<'s>,
+        receiver: Option<Receiver>,
+    ) -> Result<(), AnalysisError> {
         let (used, model) = (call.member, call.member.model());
         let ty = match receiver {
             Some(Receiver::Base) => return Ok(()),
@@ -226,14 +279,24 @@ impl<'s> Walk<'s, '_> {
         let possible = ty.and_then(|ty| model.definition(ty)).map(|id| {
             let receiver = EntitySet::of(used.related(Symbol::Type(id)));
             let lineage = |&holder| model.self_and_supertypes(model.instance_type(holder));
-            let holders = family.holders.iter().filter(|it| lineage(*it).any(|ty| is_type_in(model, &receiver, ty)));
+            let holders = family
+                .holders
+                .iter()
+                .filter(|it| lineage(*it).any(|ty| is_type_in(model, &receiver, ty)));
             let types = holders.flat_map(lineage).filter_map(|ty| model.definition(ty));
             types.map(|id| used.related(Symbol::Type(id))).collect::<EntitySet>()
         });
         for &(member, _) in &family.below {
             let owner = owner_of(model, member.symbol).map(Symbol::Type);
-            let is_possible = possible.as_ref().zip(owner).is_none_or(|(types, owner)| types.contains(model, owner));
-            if is_possible && member.assembly().is_none() && !member.is_abstract() && can_run_code(member) {
+            let is_possible = possible
+                .as_ref()
+                .zip(owner)
+                .is_none_or(|(types, owner)| types.contains(model, owner));
+            if is_possible
+                && member.assembly().is_none()
+                && !member.is_abstract()
+                && can_run_code(member)
+            {
                 self.list(Callee { member, reach: Reach::Via(used), ..call });
             }
         }
@@ -247,12 +310,19 @@ impl<'s> Walk<'s, '_> {
         }
         let references = find_references(event, false, self.control)?;
         self.unresolved.extend(references.blindness.sites);
-        for reference in references.found.iter().filter(|found| found.kind == ReferenceKind::Write) {
+        for reference in references.found.iter().filter(|found| found.kind == ReferenceKind::Write)
+        {
             match self.handler_at(event, reference)? {
-                Some(Handler::Method(member)) => self.list(Callee { member, reach: Reach::Via(event), ..raise }),
+                Some(Handler::Method(member)) => {
+                    self.list(Callee { member, reach: Reach::Via(event), ..raise })
+                }
                 Some(Handler::Other) => {
                     let reach = Reach::HandlerIn(event, reference.location);
-                    self.found.extend(reference.enclosing.map(|member| Callee { member, reach, ..raise }));
+                    self.found.extend(reference.enclosing.map(|member| Callee {
+                        member,
+                        reach,
+                        ..raise
+                    }));
                 }
                 None => {}
             }
@@ -261,7 +331,11 @@ impl<'s> Walk<'s, '_> {
     }
 
     /// What a write of an event subscribes, if anything.
-    fn handler_at(&self, event: Entity<'s>, write: &Reference<'s>) -> Result<Option<Handler<'s>>, AnalysisError> {
+    fn handler_at(
+        &self,
+        event: Entity<'s>,
+        write: &Reference<'s>,
+    ) -> Result<Option<Handler<'s>>, AnalysisError> {
         let (snapshot, at) = (event.snapshot, write.location);
         let subscription = written_file(snapshot, at.file).and_then(|source| {
             let offset = source.lines().offset(LineColumn { line: at.line, column: at.column })?;
@@ -270,7 +344,8 @@ impl<'s> Walk<'s, '_> {
                 Shape::Assignment { left, op: None | Some(BinaryOp::Add), right, .. }
                     if left.span().contains(offset) =>
                 {
-                    let is_method_group = right.descendants().all(|part| part.kind() != Kind::Lambda);
+                    let is_method_group =
+                        right.descendants().all(|part| part.kind() != Kind::Lambda);
                     (right.text() != "null").then_some((right.span(), is_method_group))
                 }
                 _ => None,
@@ -281,9 +356,11 @@ impl<'s> Walk<'s, '_> {
         let bodies = snapshot.bodies(file).iter().enumerate();
         for (index, _) in bodies.filter(|(_, body)| is_method_group && body.span.covers(value)) {
             let uses = snapshot.facts(file, index, self.control)?.uses.iter();
-            let groups = uses.filter(|found| found.usage == Usage::MethodGroup && value.covers(found.site));
-            let methods: Vec<_> =
-                groups.filter_map(|found| Some(event.related(*found.target.as_ref().ok()?))).collect();
+            let groups =
+                uses.filter(|found| found.usage == Usage::MethodGroup && value.covers(found.site));
+            let methods: Vec<_> = groups
+                .filter_map(|found| Some(event.related(*found.target.as_ref().ok()?)))
+                .collect();
             if let [method] = methods[..]
                 && method.compilation().is_some()
             {
@@ -307,14 +384,21 @@ fn can_run_code(member: Entity) -> bool {
 }
 
 /// Where each stretch of a body starts that `#if` excludes from every compilation.
-pub(crate) fn inactive_in<'s>(caller: Entity<'s>, body: &'s BodySite) -> impl Iterator<Item = u32> + 's {
+pub(crate) fn inactive_in<'s>(
+    caller: Entity<'s>,
+    body: &'s BodySite,
+) -> impl Iterator<Item = u32> + 's {
     let (snapshot, file) = (caller.snapshot, body.place.file);
     let tree = snapshot.outline(file);
-    let starts = tree.inactive_spans().iter().filter(|&&span| body.span.covers(span)).filter_map(move |span| {
-        Some(span.start + tree.text()[span.range()].find(|c: char| !c.is_whitespace())? as u32)
-    });
+    let starts = tree.inactive_spans().iter().filter(|&&span| body.span.covers(span)).filter_map(
+        move |span| {
+            Some(span.start + tree.text()[span.range()].find(|c: char| !c.is_whitespace())? as u32)
+        },
+    );
     starts.filter(move |&at| {
-        let is_inactive = |&id: &FileId| snapshot.outline(id).inactive_spans().iter().any(|span| span.contains(at));
+        let is_inactive = |&id: &FileId| {
+            snapshot.outline(id).inactive_spans().iter().any(|span| span.contains(at))
+        };
         snapshot.source(file).ids.iter().all(is_inactive)
     })
 }

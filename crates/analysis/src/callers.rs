@@ -10,7 +10,8 @@ use crate::references::{Reference, ReferenceKind, find_references};
 use crate::unresolved::Blindness;
 
 pub struct Caller<'s> {
-    /// A type stands for its top-level statements and its base arguments. None for the assembly's attributes.
+    /// A type stands for its top-level statements and its base arguments. None for the assembly's
+    /// attributes.
     pub member: Option<Entity<'s>>,
     pub callee: Entity<'s>,
     /// One for a direct caller.
@@ -26,7 +27,11 @@ pub struct Callers<'s> {
 }
 
 /// For a property, field or event, a read or a write is a call; for a type, a creation is.
-pub fn find_callers<'s>(entity: Entity<'s>, max_depth: usize, control: &Control) -> Result<Callers<'s>, AnalysisError> {
+pub fn find_callers<'s>(
+    entity: Entity<'s>,
+    max_depth: usize,
+    control: &Control,
+) -> Result<Callers<'s>, AnalysisError> {
     if entity.member().is_none() && !entity.is_type() && entity.kind() != "local" {
         return Err(AnalysisError::new(
             ErrorKind::WrongKind,
@@ -36,7 +41,8 @@ pub fn find_callers<'s>(entity: Entity<'s>, max_depth: usize, control: &Control)
     let itself = EntitySet::of(entity);
     let mut found: Vec<Caller> = Vec::new();
     let (mut sites, mut gaps) = (Vec::new(), Vec::new());
-    // Each caller's position in `found`. Top-level statements and the assembly's attributes go by their file.
+    // Each caller's position in `found`. Top-level statements and the assembly's attributes go by
+    // their file.
     let mut positions = FxHashMap::default();
     let mut callees = vec![entity];
     for depth in 1..=max_depth {
@@ -51,7 +57,8 @@ pub fn find_callers<'s>(entity: Entity<'s>, max_depth: usize, control: &Control)
             for site in references.found.into_iter().filter(|site| is_call(site.kind)) {
                 let member = site.enclosing;
                 let key = member.and_then(|member| member.location());
-                let key = key.map_or((site.location.file, 0, u32::from(member.is_none())), |at| at.key());
+                let key =
+                    key.map_or((site.location.file, 0, u32::from(member.is_none())), |at| at.key());
                 let position = *positions.entry(key).or_insert_with(|| {
                     found.push(Caller { member, callee, depth, sites: Vec::new() });
                     found.len() - 1
@@ -62,7 +69,12 @@ pub fn find_callers<'s>(entity: Entity<'s>, max_depth: usize, control: &Control)
         // Nothing calls the initializer of a field, or top-level statements.
         let is_callable = |member: &Entity| member.member().is_some() && member.kind() != "field";
         let is_new = |member: &Entity| !itself.contains(member.model(), member.symbol);
-        callees = found[level..].iter().filter_map(|caller| caller.member).filter(is_callable).filter(is_new).collect();
+        callees = found[level..]
+            .iter()
+            .filter_map(|caller| caller.member)
+            .filter(is_callable)
+            .filter(is_new)
+            .collect();
     }
     gaps.sort();
     gaps.dedup();

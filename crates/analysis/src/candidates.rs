@@ -1,9 +1,12 @@
-//! Which bodies could hold a use of a symbol, judged without binding them; and the scan that binds just those.
+//! Which bodies could hold a use of a symbol, judged without binding them; and the scan that binds
+//! just those.
 
 use memchr::memmem;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use sharpsight_semantic::{BodyKind, BodySite, FileId, Known, MemberId, MemberKind, Model, Symbol, TypeId, TypeKind};
+use sharpsight_semantic::{
+    BodyKind, BodySite, FileId, Known, MemberId, MemberKind, Model, Symbol, TypeId, TypeKind,
+};
 use sharpsight_syntax::{Features, Kind, Modifiers, Node, Shape, Tree, may_disguise};
 use sharpsight_workspace::{BodyFacts, Control, Snapshot};
 
@@ -25,7 +28,8 @@ pub(crate) struct Filter {
     constructing: FxHashSet<FileId>,
     /// Set where no sound filter exists.
     pub accepts_all: bool,
-    /// Set where only the uses themselves are read, so that the rest of their bodies need not be bound.
+    /// Set where only the uses themselves are read, so that the rest of their bodies need not be
+    /// bound.
     pub is_focused: bool,
 }
 
@@ -40,7 +44,9 @@ impl Filter {
         match entity.symbol {
             Symbol::Type(id) => filter.add_type(entity, id),
             Symbol::Member(id) => filter.add_member(entity, id),
-            Symbol::Namespace(name) => filter.words.extend(name.as_str().rsplit('.').next().map(str::to_owned)),
+            Symbol::Namespace(name) => {
+                filter.words.extend(name.as_str().rsplit('.').next().map(str::to_owned))
+            }
             other => filter.words.push(name_of(model, other).to_string()),
         }
         if entity.is_type() || entity.kind() == "constructor" || entity.kind() == "namespace" {
@@ -55,17 +61,24 @@ impl Filter {
     fn add_type(&mut self, entity: Entity, id: TypeId) {
         let model = entity.model();
         let def = model.type_def(id);
-        let keyword =
-            keyword_of_type(&def.name).or((def.name == "Void").then_some("void")).filter(|_| def.namespace == "System");
+        let keyword = keyword_of_type(&def.name)
+            .or((def.name == "Void").then_some("void"))
+            .filter(|_| def.namespace == "System");
         let short = def.name.strip_suffix("Attribute").filter(|short| !short.is_empty());
-        self.words.extend([def.name.as_str()].into_iter().chain(keyword).chain(short).map(str::to_owned));
+        self.words
+            .extend([def.name.as_str()].into_iter().chain(keyword).chain(short).map(str::to_owned));
         let entity = entity.related(Symbol::Type(id));
         if !entity.is_abstract() && !model.members_named(id, ".ctor".into()).is_empty() {
             self.features |= Features::TARGET_TYPED_NEW;
         }
         if def.kind != TypeKind::Interface {
-            let types = entity.variants().into_iter().chain(descendants(entity).into_iter().map(Symbol::Type));
-            self.constructing.extend(types.flat_map(|symbol| entity.related(symbol).places()).map(|place| place.file));
+            let types = entity
+                .variants()
+                .into_iter()
+                .chain(descendants(entity).into_iter().map(Symbol::Type));
+            self.constructing.extend(
+                types.flat_map(|symbol| entity.related(symbol).places()).map(|place| place.file),
+            );
         }
     }
 
@@ -75,7 +88,9 @@ impl Filter {
         match member.kind {
             MemberKind::Constructor => {
                 self.add_type(entity, member.owner);
-                self.features |= Features::COLLECTION_EXPRESSION | Features::WITH | Features::INTERPOLATED_STRING;
+                self.features |= Features::COLLECTION_EXPRESSION
+                    | Features::WITH
+                    | Features::INTERPOLATED_STRING;
             }
             MemberKind::Operator => {
                 let features = operator_token(&member.name).and_then(operator_features);
@@ -88,23 +103,29 @@ impl Filter {
                 self.words.push(member.name.to_string());
                 self.words.extend(model.generated_names(id, &member.name));
                 if member.kind == MemberKind::Property && model.is_in_extension_block(id) {
-                    self.words.extend(["get_", "set_"].map(|accessor| format!("{accessor}{}", member.name)));
+                    self.words.extend(
+                        ["get_", "set_"].map(|accessor| format!("{accessor}{}", member.name)),
+                    );
                 }
                 self.features |= unspelled_uses(model, id, &member.name);
-                self.accepts_all = member.name == "Invoke" && model.type_def(member.owner).kind == TypeKind::Delegate;
+                self.accepts_all = member.name == "Invoke"
+                    && model.type_def(member.owner).kind == TypeKind::Delegate;
             }
         }
     }
 
-    /// A call makes and fills its `params` collection, and creates the type arguments that have a `new()` constraint.
+    /// A call makes and fills its `params` collection, and creates the type arguments that have a
+    /// `new()` constraint.
     fn add_carriers(&mut self, entity: Entity, id: MemberId) {
-        let (snapshot, model, member) = (entity.snapshot, entity.model(), entity.model().member(id));
+        let (snapshot, model, member) =
+            (entity.snapshot, entity.model(), entity.model().member(id));
         let is_constructor = member.kind == MemberKind::Constructor;
         let may_collect = if is_constructor {
             let interfaces = &model.supertypes(model.instance_type(member.owner)).interfaces;
             interfaces.iter().any(|&ty| model.known(ty) == Some(Known::IEnumerable))
         } else {
-            member.name == "Add" || member.is_static() && self.features.contains(Features::COLLECTION_EXPRESSION)
+            member.name == "Add"
+                || member.is_static() && self.features.contains(Features::COLLECTION_EXPRESSION)
         };
         let may_be_created = is_constructor && model.signature(id).parameters.is_empty();
         if !may_collect && !may_be_created {
@@ -112,14 +133,16 @@ impl Filter {
         }
         let carries = |node: &Node| match node.shape() {
             Shape::Parameter { modifiers, ty: Some(ty), .. } => {
-                let is_built_in = ["Span<", "IEnumerable<"].iter().any(|name| ty.text().contains(name));
+                let is_built_in =
+                    ["Span<", "IEnumerable<"].iter().any(|name| ty.text().contains(name));
                 let is_array = ty.text().trim_end_matches('?').ends_with(']');
                 may_collect && modifiers.contains(Modifiers::PARAMS) && !is_array && !is_built_in
             }
             Shape::Constraint { .. } => may_be_created && node.text().starts_with("new"),
             _ => false,
         };
-        // `None` stands for a constructor, an indexer or a delegate, whose uses need not spell anything.
+        // `None` stands for a constructor, an indexer or a delegate, whose uses need not spell
+        // anything.
         let name_of_carrier = |node: Node| {
             let holder = node.ancestors().find(|it| it.kind() != Kind::ConstraintClause)?;
             match holder.shape() {
@@ -127,9 +150,16 @@ impl Filter {
                 _ => (node.kind() == Kind::Parameter).then_some(None),
             }
         };
-        let trees = snapshot.files().par_iter().flat_map_iter(|file| &file.ids).map(|&file| snapshot.outline(file));
-        let carriers: FxHashSet<_> =
-            trees.flat_map_iter(|tree| tree.root().descendants().filter(carries).filter_map(name_of_carrier)).collect();
+        let trees = snapshot
+            .files()
+            .par_iter()
+            .flat_map_iter(|file| &file.ids)
+            .map(|&file| snapshot.outline(file));
+        let carriers: FxHashSet<_> = trees
+            .flat_map_iter(|tree| {
+                tree.root().descendants().filter(carries).filter_map(name_of_carrier)
+            })
+            .collect();
         self.accepts_all |= carriers.contains(&None);
         self.carriers.extend(carriers.into_iter().flatten());
     }
@@ -138,9 +168,15 @@ impl Filter {
     pub fn add_aliases(&mut self, snapshot: &Snapshot) {
         let mut next = 0;
         while let Some(word) = self.words.get(next) {
-            let files = snapshot.files().iter().flat_map(|file| &file.ids).map(|&file| snapshot.outline(file));
-            let aliases: Vec<_> =
-                files.filter(|tree| tree.may_mention(word)).flat_map(|tree| aliases_in(tree, word)).collect();
+            let files = snapshot
+                .files()
+                .iter()
+                .flat_map(|file| &file.ids)
+                .map(|&file| snapshot.outline(file));
+            let aliases: Vec<_> = files
+                .filter(|tree| tree.may_mention(word))
+                .flat_map(|tree| aliases_in(tree, word))
+                .collect();
             for alias in aliases {
                 if !self.words.contains(&alias) {
                     self.words.push(alias);
@@ -164,11 +200,10 @@ impl Filter {
             _ => site.kind == BodyKind::Header,
         };
         self.accepts_all
-            || self
-                .words
-                .iter()
-                .chain(&self.carriers)
-                .any(|word| occurrences(text, word).next().is_some() || tree.may_mention(word) && may_disguise(text))
+            || self.words.iter().chain(&self.carriers).any(|word| {
+                occurrences(text, word).next().is_some()
+                    || tree.may_mention(word) && may_disguise(text)
+            })
             || self.constructing.contains(&site.place.file) && constructs()
             || tree.features().intersects(self.features & Features::TARGET_TYPED_NEW)
                 && untyped_creations(text).next().is_some()
@@ -194,8 +229,12 @@ impl Filter {
         {
             return None;
         }
-        let mut offsets: Vec<_> =
-            self.words.iter().chain(&self.carriers).flat_map(|word| occurrences(text, word)).collect();
+        let mut offsets: Vec<_> = self
+            .words
+            .iter()
+            .chain(&self.carriers)
+            .flat_map(|word| occurrences(text, word))
+            .collect();
         if self.features.contains(Features::TARGET_TYPED_NEW) {
             offsets.extend(untyped_creations(text));
         }
@@ -212,10 +251,16 @@ impl Filter {
         control: &Control,
     ) -> Result<&'s BodyFacts, AnalysisError> {
         let file = site.place.file;
-        Ok(snapshot.facts_around(file, index, self.focus(snapshot.outline(file), site).as_deref(), control)?)
+        Ok(snapshot.facts_around(
+            file,
+            index,
+            self.focus(snapshot.outline(file), site).as_deref(),
+            control,
+        )?)
     }
 
-    /// Binds, in parallel, the accepted bodies of some files, and joins what `visit` makes of each in order.
+    /// Binds, in parallel, the accepted bodies of some files, and joins what `visit` makes of each
+    /// in order.
     pub fn scan<'s, T: Send>(
         &self,
         snapshot: &'s Snapshot,
@@ -223,42 +268,57 @@ impl Filter {
         control: &Control,
         visit: impl Fn(&'s BodySite, &'s BodyFacts) -> Vec<T> + Sync,
     ) -> Result<Vec<T>, AnalysisError> {
-        let files = files.par_iter().copied().filter(|&file| self.accepts_file(file, snapshot.outline(file)));
+        let files = files
+            .par_iter()
+            .copied()
+            .filter(|&file| self.accepts_file(file, snapshot.outline(file)));
         let accepted = |file: FileId| {
             let bodies = snapshot.bodies(file).iter().enumerate();
-            bodies.filter(move |(_, site)| self.accepts_body(snapshot.model(), snapshot.outline(file), site))
+            bodies.filter(move |(_, site)| {
+                self.accepts_body(snapshot.model(), snapshot.outline(file), site)
+            })
         };
         let bodies: Vec<_> = files.flat_map_iter(accepted).collect();
-        let bind = |(index, site): (usize, &'s BodySite)| Ok(visit(site, self.facts(snapshot, index, site, control)?));
+        let bind = |(index, site): (usize, &'s BodySite)| {
+            Ok(visit(site, self.facts(snapshot, index, site, control)?))
+        };
         let found: Result<Vec<_>, AnalysisError> = bodies.into_par_iter().map(bind).collect();
         Ok(found?.into_iter().flatten().collect())
     }
 }
 
-/// The offsets of each `new` that a parenthesis follows, or a comment or directive that may stand before one.
+/// The offsets of each `new` that a parenthesis follows, or a comment or directive that may stand
+/// before one.
 fn untyped_creations(text: &str) -> impl Iterator<Item = usize> {
     let may_open = |c: char| matches!(c, '(' | '/' | '#') || !c.is_ascii_graphic();
-    occurrences(text, "new").filter(move |at| text[at + "new".len()..].trim_start().starts_with(may_open))
+    occurrences(text, "new")
+        .filter(move |at| text[at + "new".len()..].trim_start().starts_with(may_open))
 }
 
 /// The offsets at which `word` stands as a whole word.
 pub(crate) fn occurrences<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let is_whole =
-        move |&at: &usize| !text[..at].ends_with(is_name_char) && !text[at + word.len()..].starts_with(is_name_char);
-    // Most texts are short and lack the word, which `contains` finds out without building a searcher.
-    let finder = (!word.is_empty() && text.contains(word)).then(|| memmem::find_iter(text.as_bytes(), word));
+    let is_whole = move |&at: &usize| {
+        !text[..at].ends_with(is_name_char) && !text[at + word.len()..].starts_with(is_name_char)
+    };
+    // Most texts are short and lack the word, which `contains` finds out without building a
+    // searcher.
+    let finder =
+        (!word.is_empty() && text.contains(word)).then(|| memmem::find_iter(text.as_bytes(), word));
     finder.into_iter().flatten().filter(is_whole)
 }
 
 fn aliases_in(tree: &Tree, word: &str) -> Vec<String> {
-    let directives =
-        tree.root().descendants_where(|node| matches!(node.kind(), Kind::CompilationUnit | Kind::Namespace));
-    let names_word =
-        |node: Node| matches!(node.shape(), Shape::Name { ident, .. } if ident.name() == word) || node.text() == word;
+    let directives = tree
+        .root()
+        .descendants_where(|node| matches!(node.kind(), Kind::CompilationUnit | Kind::Namespace));
+    let names_word = |node: Node| {
+        matches!(node.shape(), Shape::Name { ident, .. } if ident.name() == word)
+            || node.text() == word
+    };
     let alias = |node: Node| match node.shape() {
-        Shape::UsingDirective { alias, target, .. } => {
-            alias.filter(|_| target.descendants().any(names_word)).map(|alias| alias.name().to_string())
-        }
+        Shape::UsingDirective { alias, target, .. } => alias
+            .filter(|_| target.descendants().any(names_word))
+            .map(|alias| alias.name().to_string()),
         _ => None,
     };
     directives.filter_map(alias).collect()
@@ -269,21 +329,31 @@ pub(crate) fn unspelled_uses(model: &Model, id: MemberId, name: &str) -> Feature
     let member = model.member(id);
     let enumeration = Features::FOREACH | Features::COLLECTION_EXPRESSION;
     let by_name = match name {
-        "GetEnumerator" | "GetAsyncEnumerator" | "MoveNext" | "MoveNextAsync" | "Current" => enumeration,
+        "GetEnumerator" | "GetAsyncEnumerator" | "MoveNext" | "MoveNextAsync" | "Current" => {
+            enumeration
+        }
         "Dispose" | "DisposeAsync" => enumeration | Features::USING | Features::LOCK,
-        "GetAwaiter" | "GetResult" | "IsCompleted" | "OnCompleted" | "UnsafeOnCompleted" => Features::AWAIT,
+        "GetAwaiter" | "GetResult" | "IsCompleted" | "OnCompleted" | "UnsafeOnCompleted" => {
+            Features::AWAIT
+        }
         "Add" => Features::COLLECTION_INITIALIZER | Features::COLLECTION_EXPRESSION,
         "Deconstruct" => Features::DECONSTRUCTION,
-        "Length" | "Count" | "Slice" | "Substring" => Features::INDEX | Features::COLLECTION_EXPRESSION,
-        "Select" | "SelectMany" | "Where" | "Join" | "GroupJoin" | "GroupBy" | "Cast" => Features::QUERY,
+        "Length" | "Count" | "Slice" | "Substring" => {
+            Features::INDEX | Features::COLLECTION_EXPRESSION
+        }
+        "Select" | "SelectMany" | "Where" | "Join" | "GroupJoin" | "GroupBy" | "Cast" => {
+            Features::QUERY
+        }
         "OrderBy" | "OrderByDescending" | "ThenBy" | "ThenByDescending" => Features::QUERY,
         "GetPinnableReference" => Features::FIXED,
         "AppendLiteral" | "AppendFormatted" => Features::INTERPOLATED_STRING,
         "EnterScope" => Features::LOCK,
         _ => Features::empty(),
     };
-    let takes_span = || matches!(&model.signature(id).parameters[..], [only] if model.is_ref_struct(only.ty));
-    let may_build_collections = member.kind == MemberKind::Method && member.is_static() && takes_span();
+    let takes_span =
+        || matches!(&model.signature(id).parameters[..], [only] if model.is_ref_struct(only.ty));
+    let may_build_collections =
+        member.kind == MemberKind::Method && member.is_static() && takes_span();
     if may_build_collections { by_name | Features::COLLECTION_EXPRESSION } else { by_name }
 }
 

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_semantic::{
-    Body, BodyKind, BodySite, BoundId, BoundKind, MemberId, MemberKind, RefKind, Role, Symbol, TypeKind, Usage, Use,
+    Body, BodyKind, BodySite, BoundId, BoundKind, MemberId, MemberKind, RefKind, Role, Symbol,
+    TypeKind, Usage, Use,
 };
 use sharpsight_syntax::{AccessorKind, Kind, Shape, Span};
 use sharpsight_workspace::Control;
@@ -39,11 +40,13 @@ pub struct Context<'s> {
     /// Within the depth, but past the count.
     pub omitted: Vec<Entity<'s>>,
     pub beyond_depth: usize,
-    /// How many lambdas, local functions and method groups are stored or declared, but neither called nor passed.
+    /// How many lambdas, local functions and method groups are stored or declared, but neither
+    /// called nor passed.
     pub idle_functions: usize,
     /// The calls of delegates and function pointers.
     pub runtime_targets: Vec<Location<'s>>,
-    /// The names of the compiled members that the member itself uses, by the full name of their type.
+    /// The names of the compiled members that the member itself uses, by the full name of their
+    /// type.
     pub compiled: BTreeMap<String, BTreeSet<String>>,
     pub blindness: Blindness<'s>,
 }
@@ -94,12 +97,18 @@ impl<'s> Entity<'s> {
     /// The members with source and a body that may run in its place.
     pub fn overriders(&self) -> Vec<Entity<'s>> {
         let below = if self.can_be_extended() { Family::of(*self).below } else { Vec::new() };
-        below.into_iter().map(|(member, _)| member).filter(|it| it.assembly().is_none() && !it.is_abstract()).collect()
+        below
+            .into_iter()
+            .map(|(member, _)| member)
+            .filter(|it| it.assembly().is_none() && !it.is_abstract())
+            .collect()
     }
 
     /// Whether it is a property or an event whose field the compiler makes.
     pub fn has_generated_storage(&self) -> bool {
-        self.kind() != "field" && !self.is_abstract() && self.member().is_some_and(|id| self.model().has_storage(id))
+        self.kind() != "field"
+            && !self.is_abstract()
+            && self.member().is_some_and(|id| self.model().has_storage(id))
     }
 
     /// Whether the compiler declares it, as it does a primary constructor or a record's `Equals`.
@@ -133,12 +142,18 @@ struct Walk<'s, 'c> {
 }
 
 impl<'s> Walk<'s, '_> {
-    /// A listed member of which more has been found to run; or else, if there is room, the best that is not listed.
+    /// A listed member of which more has been found to run; or else, if there is room, the best
+    /// that is not listed.
     fn next(&self, has_room: bool) -> Option<usize> {
-        let changed = self.seen.iter().position(|seen| seen.followed.is_some_and(|state| state != seen.state()));
+        let changed = self
+            .seen
+            .iter()
+            .position(|seen| seen.followed.is_some_and(|state| state != seen.state()));
         let waiting = self.seen.iter().enumerate().filter(|(_, seen)| seen.followed.is_none());
         let near = waiting.filter(|(_, seen)| has_room && seen.dependency.depth <= self.max_depth);
-        changed.or_else(|| Some(near.min_by_key(|(_, seen)| 2 * seen.dependency.depth + seen.handicap)?.0))
+        changed.or_else(|| {
+            Some(near.min_by_key(|(_, seen)| 2 * seen.dependency.depth + seen.handicap)?.0)
+        })
     }
 
     /// Notes what a member uses, in some of its accessors or in all.
@@ -152,29 +167,46 @@ impl<'s> Walk<'s, '_> {
         let (snapshot, model) = (user.snapshot, user.model());
         let (is_root, is_within_depth) = (accessors.is_none(), depth <= self.max_depth.max(1));
         let mut idle = FxHashSet::default();
-        for (_, site) in code_of(user).into_iter().filter(|(_, site)| accessors.is_none_or(|it| runs(user, site, it))) {
+        for (_, site) in code_of(user)
+            .into_iter()
+            .filter(|(_, site)| accessors.is_none_or(|it| runs(user, site, it)))
+        {
             let (file, tree) = (site.place.file, snapshot.outline(site.place.file));
             let body = model.bind(tree, site, Some(self.control.cancellation()));
             self.control.check()?;
             let uses = body.uses(model);
             let functions = Functions::of(&body, &uses, model);
             idle.extend(functions.idle().map(|at| Location::new(snapshot, file, at).key()));
-            let mut doubts: Vec<_> = body.syntax_errors.iter().map(|error| (Cause::SyntaxError, error.start)).collect();
+            let mut doubts: Vec<_> =
+                body.syntax_errors.iter().map(|error| (Cause::SyntaxError, error.start)).collect();
             doubts.extend(inactive_in(user, site).map(|at| (Cause::InactiveCode, at)));
             for found in &uses {
-                let (Some(relation), runs) = (relation_of(found), functions.runs_at(found.site)) else { continue };
+                let (Some(relation), runs) = (relation_of(found), functions.runs_at(found.site))
+                else {
+                    continue;
+                };
                 match &found.target {
                     _ if runs == Runs::Never => {}
-                    Ok(Symbol::Member(id)) if user.related(Symbol::Member(*id)).assembly().is_some() => {
-                        if is_root && !matches!(found.role, Role::Implicit | Role::Await | Role::Foreach) {
-                            let owner = user.related(Symbol::Type(model.member(*id).owner)).full_name();
-                            let name = crate::naming::member_name(model, *id, sharpsight_semantic::Qualify::Types);
+                    Ok(Symbol::Member(id))
+                        if user.related(Symbol::Member(*id)).assembly().is_some() =>
+                    {
+                        if is_root
+                            && !matches!(found.role, Role::Implicit | Role::Await | Role::Foreach)
+                        {
+                            let owner =
+                                user.related(Symbol::Type(model.member(*id).owner)).full_name();
+                            let name = crate::naming::member_name(
+                                model,
+                                *id,
+                                sharpsight_semantic::Qualify::Types,
+                            );
                             self.context.compiled.entry(owner).or_default().insert(name);
                         }
                     }
                     Ok(Symbol::Member(id)) => {
                         let after = &tree.text()[tree.skip_trivia(found.site.end) as usize..];
-                        let (relation, accessors) = accessors_used(user, *id, found.usage, after, relation);
+                        let (relation, accessors) =
+                            accessors_used(user, *id, found.usage, after, relation);
                         self.note(Dependency {
                             member: user.related(Symbol::Member(*id)),
                             depth,
@@ -189,10 +221,18 @@ impl<'s> Walk<'s, '_> {
                 }
             }
             if is_within_depth {
-                self.unresolved
-                    .extend(doubts.into_iter().map(|(cause, at)| Unresolved::new(snapshot, cause, file, at)));
-                let invoked = functions.invocations.iter().filter(|&&span| functions.runs_at(span) != Runs::Never);
-                self.context.runtime_targets.extend(invoked.map(|span| Location::new(snapshot, file, span.start)));
+                self.unresolved.extend(
+                    doubts
+                        .into_iter()
+                        .map(|(cause, at)| Unresolved::new(snapshot, cause, file, at)),
+                );
+                let invoked = functions
+                    .invocations
+                    .iter()
+                    .filter(|&&span| functions.runs_at(span) != Runs::Never);
+                self.context
+                    .runtime_targets
+                    .extend(invoked.map(|span| Location::new(snapshot, file, span.start)));
             }
         }
         self.context.idle_functions += if is_root { idle.len() } else { 0 };
@@ -201,7 +241,9 @@ impl<'s> Walk<'s, '_> {
 
     fn note(&mut self, used: Dependency<'s>) {
         let (member, model) = (used.member, used.member.model());
-        if let Some(seen) = self.seen.iter_mut().find(|seen| seen.identity.contains(model, member.symbol)) {
+        if let Some(seen) =
+            self.seen.iter_mut().find(|seen| seen.identity.contains(model, member.symbol))
+        {
             let known = &mut seen.dependency;
             if used.depth < known.depth {
                 (known.depth, known.used_by) = (used.depth, used.used_by);
@@ -214,7 +256,8 @@ impl<'s> Walk<'s, '_> {
         let has_code = code_of(member).iter().any(|(_, site)| site.kind != BodyKind::Header);
         let owner = owner_of(model, member.symbol);
         let is_of_delegate = owner.is_some_and(|id| model.type_def(id).kind == TypeKind::Delegate);
-        let is_empty_constructor = member.is_synthesized() && member.parameter_types() == "()" && !has_code;
+        let is_empty_constructor =
+            member.is_synthesized() && member.parameter_types() == "()" && !has_code;
         let identity = EntitySet::of(member);
         if is_of_delegate || is_empty_constructor || identity.contains(model, self.root.symbol) {
             return;
@@ -284,7 +327,8 @@ enum Runs {
     Surely,
 }
 
-/// The lambdas, method groups and local functions of a body, and whether each runs when the code around it does.
+/// The lambdas, method groups and local functions of a body, and whether each runs when the code
+/// around it does.
 struct Functions {
     /// Outermost first. A method group's span is its name's.
     spans: Vec<(Span, Runs)>,
@@ -303,16 +347,22 @@ impl Functions {
                 BoundKind::Lambda => functions.spans.push((node.span, is_passed)),
                 BoundKind::MethodReference { site, .. } => functions.spans.push((*site, is_passed)),
                 BoundKind::LocalFunction(function) => {
-                    locals.extend(model.member(*function).local_at().map(|at| (at, functions.spans.len())));
+                    locals.extend(
+                        model.member(*function).local_at().map(|at| (at, functions.spans.len())),
+                    );
                     functions.spans.push((node.span, Runs::Never));
                 }
                 BoundKind::Call(call) if model.is_delegate(call.target.container) => {
-                    functions.invocations.extend((model.member(call.target.id).name == "Invoke").then_some(call.site));
+                    functions.invocations.extend(
+                        (model.member(call.target.id).name == "Invoke").then_some(call.site),
+                    );
                     passed.extend(&node.children);
                 }
                 BoundKind::Syntax(Kind::Invocation) => functions.invocations.push(node.span),
                 BoundKind::Call(_) | BoundKind::Unresolved(_) => passed.extend(&node.children),
-                BoundKind::Convert { .. } | BoundKind::Syntax(Kind::ObjectCreation) if is_passed == Runs::Maybe => {
+                BoundKind::Convert { .. } | BoundKind::Syntax(Kind::ObjectCreation)
+                    if is_passed == Runs::Maybe =>
+                {
                     passed.extend(&node.children)
                 }
                 _ => {}
@@ -336,7 +386,12 @@ impl Functions {
     }
 
     fn runs_at(&self, site: Span) -> Runs {
-        self.spans.iter().filter(|(span, _)| span.covers(site)).map(|&(_, runs)| runs).min().unwrap_or(Runs::Surely)
+        self.spans
+            .iter()
+            .filter(|(span, _)| span.covers(site))
+            .map(|&(_, runs)| runs)
+            .min()
+            .unwrap_or(Runs::Surely)
     }
 
     fn idle(&self) -> impl Iterator<Item = u32> {

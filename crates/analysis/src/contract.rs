@@ -1,9 +1,12 @@
-//! A file's contract: its declarations as written, without bodies. It needs the file's syntax alone.
+//! A file's contract: its declarations as written, without bodies. It needs the file's syntax
+//! alone.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use sharpsight_syntax::{Kind, LineColumn, List, Modifiers, Node, ParseOptions, Shape, Span, Tree, TypeDeclKind};
+use sharpsight_syntax::{
+    Kind, LineColumn, List, Modifiers, Node, ParseOptions, Shape, Span, Tree, TypeDeclKind,
+};
 use sharpsight_workspace::Snapshot;
 
 use crate::select::find_file;
@@ -21,7 +24,8 @@ pub struct Declared {
     pub end_line: u32,
     /// Where its name is.
     pub position: LineColumn,
-    /// True of top-level types, and of what they make public, protected or reachable through an interface.
+    /// True of top-level types, and of what they make public, protected or reachable through an
+    /// interface.
     pub is_exposed: bool,
     pub header: Header,
 }
@@ -82,7 +86,9 @@ impl Contract {
     /// As the compilation that leaves out the least of it sees the file, if the solution has it.
     pub fn in_solution(snapshot: &Snapshot, file: &str) -> Option<Self> {
         let trees = find_file(snapshot, file).ok()?.ids.iter().map(|&id| snapshot.outline(id));
-        trees.min_by_key(|tree| tree.inactive_spans().iter().map(|span| span.len()).sum::<u32>()).map(Self::of)
+        trees
+            .min_by_key(|tree| tree.inactive_spans().iter().map(|span| span.len()).sum::<u32>())
+            .map(Self::of)
     }
 
     fn of(tree: &Tree) -> Self {
@@ -94,18 +100,30 @@ impl Contract {
             found: Vec::new(),
         };
         if let Shape::CompilationUnit { members, .. } = tree.root().shape() {
-            reader.read(members, Container { depth: 0, is_exposed: true, is_public_by_default: true });
+            reader.read(
+                members,
+                Container { depth: 0, is_exposed: true, is_public_by_default: true },
+            );
         }
         let lines = tree.line_index();
         let bodies: Vec<_> = of_kind(Kind::Deferred).map(Node::span).collect();
         let is_outside_bodies = |span: &&Span| !bodies.iter().any(|body| body.covers(**span));
-        let inactive = tree.inactive_spans().iter().filter(|span| !span.is_empty()).filter(is_outside_bodies);
+        let inactive =
+            tree.inactive_spans().iter().filter(|span| !span.is_empty()).filter(is_outside_bodies);
         Self {
             line_count: crate::excerpt::line_count(tree.text(), lines),
-            usings: of_kind(Kind::UsingDirective).map(|node| reader.spell(node.span(), &[";"])).collect(),
+            usings: of_kind(Kind::UsingDirective)
+                .map(|node| reader.spell(node.span(), &[";"]))
+                .collect(),
             declarations: reader.found,
-            inactive_lines: inactive.map(|span| (lines.line(span.start), lines.line(span.end - 1))).collect(),
-            syntax_errors: tree.errors().iter().map(|at| (lines.line(at.span.start), at.message.clone())).collect(),
+            inactive_lines: inactive
+                .map(|span| (lines.line(span.start), lines.line(span.end - 1)))
+                .collect(),
+            syntax_errors: tree
+                .errors()
+                .iter()
+                .map(|at| (lines.line(at.span.start), at.message.clone()))
+                .collect(),
             is_conditional: !tree.consulted_symbols().is_empty(),
         }
     }
@@ -133,12 +151,15 @@ impl Container {
             Self { is_public_by_default: true, .. } => "public",
             _ => "private",
         };
-        words.into_iter().find(|&(flags, _)| modifiers.contains(flags)).map_or(implied, |(_, word)| word)
+        words
+            .into_iter()
+            .find(|&(flags, _)| modifiers.contains(flags))
+            .map_or(implied, |(_, word)| word)
     }
 
     fn exposes(self, modifiers: Modifiers) -> bool {
-        let is_open =
-            modifiers.intersects(Modifiers::PUBLIC | Modifiers::PROTECTED) && !modifiers.contains(Modifiers::PRIVATE);
+        let is_open = modifiers.intersects(Modifiers::PUBLIC | Modifiers::PROTECTED)
+            && !modifiers.contains(Modifiers::PRIVATE);
         let is_unmarked = !modifiers.intersects(Modifiers::PRIVATE | Modifiers::INTERNAL);
         self.depth == 0 || self.is_exposed && (is_open || is_unmarked && self.is_public_by_default)
     }
@@ -159,31 +180,59 @@ impl Reader<'_> {
             match node.shape() {
                 Shape::Namespace { name, members, .. } => {
                     let name = self.spell(name.span(), &[]);
-                    self.add(node, container, "namespace", &name, format!("namespace {name}"), Modifiers::PUBLIC);
+                    self.add(
+                        node,
+                        container,
+                        "namespace",
+                        &name,
+                        format!("namespace {name}"),
+                        Modifiers::PUBLIC,
+                    );
                     self.read(members, container);
                 }
-                Shape::GlobalStatement { .. } => match self.found.last_mut().filter(|last| last.kind == "statements") {
-                    Some(last) => last.end_line = self.tree.line_index().line(node.span().end),
-                    None => {
-                        let signature = "top-level statements".to_owned();
-                        self.add(node, container, "statements", "Program", signature, Modifiers::PUBLIC);
+                Shape::GlobalStatement { .. } => {
+                    match self.found.last_mut().filter(|last| last.kind == "statements") {
+                        Some(last) => last.end_line = self.tree.line_index().line(node.span().end),
+                        None => {
+                            let signature = "top-level statements".to_owned();
+                            self.add(
+                                node,
+                                container,
+                                "statements",
+                                "Program",
+                                signature,
+                                Modifiers::PUBLIC,
+                            );
+                        }
                     }
-                },
+                }
                 Shape::TypeDecl { modifiers, kind, name, members, .. } => {
                     let signature = self.spell(node.span(), BODY_STARTS);
                     self.add(node, container, type_kind(kind), name.text(), signature, modifiers);
-                    let is_public_by_default = matches!(kind, TypeDeclKind::Interface | TypeDeclKind::Enum);
+                    let is_public_by_default =
+                        matches!(kind, TypeDeclKind::Interface | TypeDeclKind::Enum);
                     let is_exposed = container.exposes(modifiers);
-                    self.read(members, Container { depth: container.depth + 1, is_exposed, is_public_by_default });
+                    self.read(
+                        members,
+                        Container { depth: container.depth + 1, is_exposed, is_public_by_default },
+                    );
                 }
                 Shape::Extension { members, .. } => {
                     let signature = self.spell(node.span(), BODY_STARTS);
-                    self.add(node, container, "extension", "extension", signature, Modifiers::PUBLIC);
+                    self.add(
+                        node,
+                        container,
+                        "extension",
+                        "extension",
+                        signature,
+                        Modifiers::PUBLIC,
+                    );
                     self.read(members, Container { depth: container.depth + 1, ..container });
                 }
                 Shape::Field { modifiers, is_event, ty, declarators, .. } => {
                     let start = self.spell(Span::new(node.span().start, ty.span().end), &[]);
-                    let stops: &[&str] = if modifiers.contains(Modifiers::CONST) { &[] } else { &["="] };
+                    let stops: &[&str] =
+                        if modifiers.contains(Modifiers::CONST) { &[] } else { &["="] };
                     for declarator in declarators {
                         let Shape::Declarator { name, .. } = declarator.shape() else { continue };
                         let signature = format!("{start} {}", self.spell(declarator.span(), stops));
@@ -199,28 +248,51 @@ impl Reader<'_> {
     fn read_member(&mut self, node: Node, container: Container) {
         let header = || self.spell(node.span(), BODY_STARTS);
         // An explicit implementation is as reachable as its interface.
-        let access = |modifiers, interface: Option<Node>| interface.map_or(modifiers, |_| Modifiers::PUBLIC);
+        let access =
+            |modifiers, interface: Option<Node>| interface.map_or(modifiers, |_| Modifiers::PUBLIC);
         let (kind, name, signature, modifiers) = match node.shape() {
-            Shape::EnumMember { name, .. } => ("field", name.text(), self.spell(node.span(), &[]), Modifiers::PUBLIC),
-            Shape::Delegate { modifiers, name, .. } => ("delegate", name.text(), header(), modifiers),
+            Shape::EnumMember { name, .. } => {
+                ("field", name.text(), self.spell(node.span(), &[]), Modifiers::PUBLIC)
+            }
+            Shape::Delegate { modifiers, name, .. } => {
+                ("delegate", name.text(), header(), modifiers)
+            }
             Shape::Method { modifiers, interface, name, .. } => {
                 ("method", name.text(), header(), access(modifiers, interface))
             }
-            Shape::Constructor { modifiers, name, .. } => {
-                ("constructor", name.text(), self.spell(node.span(), &["{", ";", "=>", ":"]), modifiers)
-            }
+            Shape::Constructor { modifiers, name, .. } => (
+                "constructor",
+                name.text(),
+                self.spell(node.span(), &["{", ";", "=>", ":"]),
+                modifiers,
+            ),
             Shape::Destructor { modifiers, .. } => ("method", "Finalize", header(), modifiers),
-            Shape::Operator { modifiers, interface, .. } | Shape::Conversion { modifiers, interface, .. } => {
+            Shape::Operator { modifiers, interface, .. }
+            | Shape::Conversion { modifiers, interface, .. } => {
                 ("operator", "operator", header(), access(modifiers, interface))
             }
-            Shape::Property { modifiers, is_event, interface, name, params, accessors, body, .. } => {
+            Shape::Property {
+                modifiers,
+                is_event,
+                interface,
+                name,
+                params,
+                accessors,
+                body,
+                ..
+            } => {
                 let accessors = self.accessors(accessors, body);
                 let kind = match params {
                     _ if is_event => "event",
                     Some(_) => "indexer",
                     None => "property",
                 };
-                (kind, name.text(), format!("{} {{ {accessors} }}", header()), access(modifiers, interface))
+                (
+                    kind,
+                    name.text(),
+                    format!("{} {{ {accessors} }}", header()),
+                    access(modifiers, interface),
+                )
             }
             _ => return,
         };
@@ -240,7 +312,9 @@ impl Reader<'_> {
         let attributes = node.children().filter(|child| child.kind() == Kind::Attribute);
         // A name is a part of the file's text, unless it is made up.
         let written_at = name.as_ptr().addr().checked_sub(self.tree.text().as_ptr().addr());
-        let offset = written_at.filter(|&at| at < self.tree.text().len()).map_or(node.span().start, |at| at as u32);
+        let offset = written_at
+            .filter(|&at| at < self.tree.text().len())
+            .map_or(node.span().start, |at| at as u32);
         self.found.push(Declared {
             position: lines.line_column(offset),
             kind,
@@ -248,7 +322,8 @@ impl Reader<'_> {
             signature,
             attributes: attributes.map(|attribute| self.spell(attribute.span(), &[])).collect(),
             depth: container.depth,
-            start_line: lines.line(self.tree.doc_comment(node).map_or(node.span(), |doc| doc.span).start),
+            start_line: lines
+                .line(self.tree.doc_comment(node).map_or(node.span(), |doc| doc.span).start),
             end_line: lines.line(node.span().end),
             is_exposed: container.exposes(modifiers),
             header: Header {
@@ -261,7 +336,8 @@ impl Reader<'_> {
     }
 
     fn accessors(&self, accessors: List, body: Option<Node>) -> String {
-        let written = accessors.iter().map(|accessor| self.spell(accessor.span(), BODY_STARTS) + ";");
+        let written =
+            accessors.iter().map(|accessor| self.spell(accessor.span(), BODY_STARTS) + ";");
         written.chain(body.map(|_| "get;".to_owned())).collect::<Vec<_>>().join(" ")
     }
 
@@ -271,7 +347,9 @@ impl Reader<'_> {
             Shape::Parameter { ty: Some(ty), name, .. } => Some((text(ty), name.text().to_owned())),
             _ => None,
         };
-        let base = |part: Node| if let Shape::PrimaryBase { ty, .. } = part.shape() { text(ty) } else { text(part) };
+        let base = |part: Node| {
+            if let Shape::PrimaryBase { ty, .. } = part.shape() { text(ty) } else { text(part) }
+        };
         let mut header = Header::default();
         let (ty, interface, parameters) = match node.shape() {
             Shape::TypeDecl { params, bases, .. } => {
@@ -284,7 +362,9 @@ impl Reader<'_> {
             }
             Shape::Method { return_type: ty, interface, params, .. }
             | Shape::Operator { return_type: ty, interface, params, .. }
-            | Shape::Conversion { ty, interface, params, .. } => (Some(ty), interface, Some(params)),
+            | Shape::Conversion { ty, interface, params, .. } => {
+                (Some(ty), interface, Some(params))
+            }
             Shape::Delegate { return_type, params, .. } => (Some(return_type), None, Some(params)),
             Shape::Constructor { params, .. } => (None, None, Some(params)),
             Shape::Field { ty, .. } => (Some(ty), None, None),
@@ -294,23 +374,30 @@ impl Reader<'_> {
             ty: ty.map(text),
             interface: interface.map(text),
             parameters: parameters.map(|list| list.iter().filter_map(parameter).collect()),
-            constraints: node.children().filter(|child| child.kind() == Kind::ConstraintClause).map(text).collect(),
+            constraints: node
+                .children()
+                .filter(|child| child.kind() == Kind::ConstraintClause)
+                .map(text)
+                .collect(),
             ..header
         }
     }
 
-    /// The tokens of a span on one line, without attribute lists, up to the first of `stops` outside brackets.
+    /// The tokens of a span on one line, without attribute lists, up to the first of `stops`
+    /// outside brackets.
     fn spell(&self, span: Span, stops: &[&str]) -> String {
         let text_of = |token: &Span| &self.tree.text()[token.range()];
         let from = |offset| self.tokens.partition_point(|token| token.start < offset);
         let tokens = &self.tokens[from(span.start)..from(span.end)];
         // The attribute comes at once, or after a target such as `return:`.
         let opens_attributes = |index: usize| {
-            let is_attribute =
-                |at: usize| tokens.get(at).is_some_and(|next| self.attribute_starts.contains(&next.start));
+            let is_attribute = |at: usize| {
+                tokens.get(at).is_some_and(|next| self.attribute_starts.contains(&next.start))
+            };
             is_attribute(index + 1) || is_attribute(index + 3) && text_of(&tokens[index + 2]) == ":"
         };
-        let (mut spelled, mut depth, mut skipped_from, mut last_end) = (String::new(), 0_usize, None, span.start);
+        let (mut spelled, mut depth, mut skipped_from, mut last_end) =
+            (String::new(), 0_usize, None, span.start);
         for (index, token) in tokens.iter().enumerate() {
             let text = text_of(token);
             if depth == 0 && stops.contains(&text) {
@@ -328,7 +415,9 @@ impl Reader<'_> {
                 skipped_from = skipped_from.filter(|&outer| depth > outer);
                 continue;
             }
-            let is_tight = spelled.is_empty() || spelled.ends_with(['(', '[']) || matches!(text, ")" | "]" | ",");
+            let is_tight = spelled.is_empty()
+                || spelled.ends_with(['(', '['])
+                || matches!(text, ")" | "]" | ",");
             if token.start > last_end && !is_tight {
                 spelled.push(' ');
             }

@@ -28,13 +28,16 @@ pub(crate) fn sections(xml: &str) -> Vec<DocSection> {
         text: text.split_whitespace().collect::<Vec<_>>().join(" "),
     };
     let wrapped = format!("<doc>{xml}</doc>");
-    let Ok(document) = Document::parse(&wrapped) else { return vec![section("summary", None, xml)] };
+    let Ok(document) = Document::parse(&wrapped) else {
+        return vec![section("summary", None, xml)];
+    };
     let top_level = document.root_element().children().map(|node| {
         let tag = if node.is_element() { node.tag_name().name() } else { "summary" };
         section(tag, reference(node), &plain_text(node))
     });
     let inherited = document.descendants().filter(|node| node.has_tag_name("inheritdoc"));
-    let inherited = inherited.map(|node| section("inheritdoc", node.attribute("cref").map(str::to_owned), ""));
+    let inherited =
+        inherited.map(|node| section("inheritdoc", node.attribute("cref").map(str::to_owned), ""));
     top_level.filter(|section| !section.text.is_empty()).chain(inherited).collect()
 }
 
@@ -51,7 +54,9 @@ fn plain_text(top: Node) -> String {
 
 /// What an element such as `<see cref="T:Shop.Cart"/>` points at.
 fn reference(node: Node) -> Option<String> {
-    let target = ["cref", "name", "langword", "href"].into_iter().find_map(|attribute| node.attribute(attribute))?;
+    let target = ["cref", "name", "langword", "href"]
+        .into_iter()
+        .find_map(|attribute| node.attribute(attribute))?;
     let without_prefix = target.get(1..).and_then(|rest| rest.strip_prefix(':'));
     Some(without_prefix.unwrap_or(target).to_owned())
 }
@@ -61,14 +66,19 @@ mod tests {
     use super::*;
 
     fn read(comment: &str) -> Vec<String> {
-        let line = |section: DocSection| format!("{} {:?} {}", section.tag, section.subject, section.text);
+        let line =
+            |section: DocSection| format!("{} {:?} {}", section.tag, section.subject, section.text);
         sections(&comment_xml(comment)).into_iter().map(line).collect()
     }
 
     #[test]
     fn markup_becomes_text() {
-        let comment = "/// <summary>\r\n  /// Adds to a <see cref=\"T:Shop.Cart\"/> &amp; <b>saves</b>.</summary>\r\n/// <param name=\"id\">Which.</param>";
-        assert_eq!(read(comment), ["summary None Adds to a Shop.Cart & saves.", "param Some(\"id\") Which."]);
+        let comment = "/// <summary>\r\n  /// Adds to a <see cref=\"T:Shop.Cart\"/> &amp; \
+                       <b>saves</b>.</summary>\r\n/// <param name=\"id\">Which.</param>";
+        assert_eq!(
+            read(comment),
+            ["summary None Adds to a Shop.Cart & saves.", "param Some(\"id\") Which."]
+        );
         assert_eq!(read("/** Plain\n * words. */"), ["summary None Plain words."]);
         assert_eq!(read("/// a < b"), ["summary None a < b"]);
     }

@@ -1,7 +1,10 @@
-//! [`Entity`]: a symbol as a user thinks of it, one thing however many frameworks and projects compile it.
+//! [`Entity`]: a symbol as a user thinks of it, one thing however many frameworks and projects
+//! compile it.
 
 use rustc_hash::FxHashSet;
-use sharpsight_semantic::{Access, BodySite, CompilationId, FileId, MemberId, Model, Name, Place, Symbol, TypeId};
+use sharpsight_semantic::{
+    Access, BodySite, CompilationId, FileId, MemberId, Model, Name, Place, Symbol, TypeId,
+};
 use sharpsight_workspace::Snapshot;
 
 use crate::location::{Location, compilations_of, project_of};
@@ -10,11 +13,13 @@ use crate::location::{Location, compilations_of, project_of};
 pub struct Entity<'s> {
     pub(crate) snapshot: &'s Snapshot,
     pub(crate) symbol: Symbol,
-    /// Where a local, a parameter or a type parameter is declared, which the symbol itself does not say.
+    /// Where a local, a parameter or a type parameter is declared, which the symbol itself does not
+    /// say.
     pub(crate) declared_at: Option<(FileId, u32)>,
 }
 
-/// Equal for two symbols exactly if they are the same declaration in the same compilation, or the same compiled API.
+/// Equal for two symbols exactly if they are the same declaration in the same compilation, or the
+/// same compiled API.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Key {
     Source(Symbol),
@@ -113,16 +118,22 @@ impl<'s> Entity<'s> {
     pub(crate) fn around(snapshot: &'s Snapshot, file: FileId, offset: u32) -> Option<Self> {
         let tree = snapshot.outline(file);
         let extent = |site: &BodySite| tree.node(site.place.node).span();
-        let sites = snapshot.bodies(file).iter().filter(|site| site.owner.is_some() && extent(site).contains(offset));
-        let innermost = sites.min_by_key(|site| (extent(site).len(), !site.span.contains(offset), site.span.len()))?;
+        let sites = snapshot
+            .bodies(file)
+            .iter()
+            .filter(|site| site.owner.is_some() && extent(site).contains(offset));
+        let innermost = sites.min_by_key(|site| {
+            (extent(site).len(), !site.span.contains(offset), site.span.len())
+        })?;
         Some(Self::new(snapshot, innermost.owner?))
     }
 
     /// Whether it is one of some types, or is declared in one at any depth.
     pub(crate) fn is_within(&self, types: &EntitySet) -> bool {
         let model = self.model();
-        owner_of(model, self.symbol)
-            .is_some_and(|owner| model.nesting(owner).any(|id| types.contains(model, Symbol::Type(id))))
+        owner_of(model, self.symbol).is_some_and(|owner| {
+            model.nesting(owner).any(|id| types.contains(model, Symbol::Type(id)))
+        })
     }
 
     /// Another symbol of the same snapshot.
@@ -158,25 +169,30 @@ impl<'s> Entity<'s> {
     /// The compilation that declares it; none for what is compiled, and for a namespace.
     pub(crate) fn compilation(&self) -> Option<CompilationId> {
         let declared = self.declared_at.map(|(file, _)| file.compilation);
-        declared.or_else(|| self.model().declaring_compilation(owner_of(self.model(), self.symbol)?))
+        declared
+            .or_else(|| self.model().declaring_compilation(owner_of(self.model(), self.symbol)?))
     }
 
     /// The assembly that a compiled symbol comes from.
     pub fn assembly(&self) -> Option<&'static str> {
-        let owner = owner_of(self.model(), self.symbol).filter(|&owner| !self.model().is_source(owner))?;
+        let owner =
+            owner_of(self.model(), self.symbol).filter(|&owner| !self.model().is_source(owner))?;
         Some(self.model().assembly_name(owner).as_str())
     }
 
     /// Whether no other project can name it.
     pub(crate) fn is_private(&self) -> bool {
         let model = self.model();
-        let mut types = owner_of(model, self.symbol).into_iter().flat_map(|owner| model.nesting(owner));
+        let mut types =
+            owner_of(model, self.symbol).into_iter().flat_map(|owner| model.nesting(owner));
         self.member().is_some_and(|id| {
-            model.member(id).access == Access::Private && !model.member(id).is_explicit_implementation
+            model.member(id).access == Access::Private
+                && !model.member(id).is_explicit_implementation
         }) || types.any(|id| model.type_def(id).access == Access::Private)
     }
 
-    /// Where this compilation declares it, code before markup. A default constructor is declared by its type.
+    /// Where this compilation declares it, code before markup. A default constructor is declared by
+    /// its type.
     pub(crate) fn places(&self) -> Vec<Place> {
         let model = self.model();
         match self.symbol {
@@ -185,9 +201,11 @@ impl<'s> Entity<'s> {
                 parts.sort_by_key(|part| self.snapshot.source(part.file).origin.is_some());
                 parts
             }
-            Symbol::Member(id) => {
-                model.place(id).or_else(|| model.parts(model.member(id).owner).first().copied()).into_iter().collect()
-            }
+            Symbol::Member(id) => model
+                .place(id)
+                .or_else(|| model.parts(model.member(id).owner).first().copied())
+                .into_iter()
+                .collect(),
             _ => Vec::new(),
         }
     }
@@ -199,17 +217,24 @@ impl<'s> Entity<'s> {
     /// Where its name is, in its first declaration.
     pub fn location(&self) -> Option<Location<'s>> {
         let first = || self.places().first().map(|&place| (place.file, self.name_offset(place)));
-        self.declared_at.or_else(first).map(|(file, offset)| Location::new(self.snapshot, file, offset))
+        self.declared_at
+            .or_else(first)
+            .map(|(file, offset)| Location::new(self.snapshot, file, offset))
     }
 
     /// Where its name is in each declaration.
     pub fn locations(&self) -> Vec<Location<'s>> {
-        let places = self.all_places().into_iter().map(|place| (place.file, self.name_offset(place)));
-        self.declared_at.into_iter().chain(places).map(|(file, at)| Location::new(self.snapshot, file, at)).collect()
+        let places =
+            self.all_places().into_iter().map(|place| (place.file, self.name_offset(place)));
+        self.declared_at
+            .into_iter()
+            .chain(places)
+            .map(|(file, at)| Location::new(self.snapshot, file, at))
+            .collect()
     }
 
-    /// The symbols that stand for it: in its project's other frameworks, by documentation id, and in every
-    /// compilation that shares one of its declarations, by position.
+    /// The symbols that stand for it: in its project's other frameworks, by documentation id, and
+    /// in every compilation that shares one of its declarations, by position.
     pub(crate) fn variants(&self) -> Vec<Symbol> {
         let mut found = vec![self.symbol];
         let mut next = 0;
@@ -244,9 +269,11 @@ impl<'s> Entity<'s> {
     fn lookalikes_in(&self, owner: TypeId) -> Vec<Symbol> {
         let model = self.model();
         match self.member().map(|id| model.member(id).name) {
-            Some(name) => {
-                model.members(owner).filter(|&id| model.member(id).name == name).map(Symbol::Member).collect()
-            }
+            Some(name) => model
+                .members(owner)
+                .filter(|&id| model.member(id).name == name)
+                .map(Symbol::Member)
+                .collect(),
             None => vec![Symbol::Type(owner)],
         }
     }
@@ -257,9 +284,13 @@ impl<'s> Entity<'s> {
         let owners = model.types_in(file).filter(|&(id, _)| model.type_def(id).name == owner_name);
         let is_twin = |&symbol: &Symbol| {
             let other = Self { symbol, ..*self };
-            other.places().into_iter().any(|at| at.file == file && other.name_offset(at) == self.name_offset(place))
+            other
+                .places()
+                .into_iter()
+                .any(|at| at.file == file && other.name_offset(at) == self.name_offset(place))
         };
-        let twins: Vec<_> = owners.flat_map(|(owner, _)| self.lookalikes_in(owner)).filter(is_twin).collect();
+        let twins: Vec<_> =
+            owners.flat_map(|(owner, _)| self.lookalikes_in(owner)).filter(is_twin).collect();
         // The members that the compiler declares for a record share its position.
         twins.iter().copied().find(|&twin| twins.len() == 1 || model.doc_id(twin) == self.id())
     }
@@ -268,7 +299,9 @@ impl<'s> Entity<'s> {
         let (model, id) = (self.model(), self.id());
         let owner_name = model.type_def(owner_of(model, self.symbol)?).name;
         let owners = model.source_types(compilation, |name| name == owner_name);
-        owners.flat_map(|owner| self.lookalikes_in(owner)).find(|&symbol| model.doc_id(symbol) == id)
+        owners
+            .flat_map(|owner| self.lookalikes_in(owner))
+            .find(|&symbol| model.doc_id(symbol) == id)
     }
 
     /// An order that depends on no interned id: source by position, then compiled symbols by id.
@@ -281,7 +314,8 @@ impl<'s> Entity<'s> {
 /// Each entity once, in a stable order.
 pub(crate) fn distinct<'s>(entities: impl IntoIterator<Item = Entity<'s>>) -> Vec<Entity<'s>> {
     let mut entities: Vec<_> = entities.into_iter().collect();
-    entities.sort_by_cached_key(|entity| (entity.sort_key(), entity.compilation(), entity.assembly()));
+    entities
+        .sort_by_cached_key(|entity| (entity.sort_key(), entity.compilation(), entity.assembly()));
     let mut seen = EntitySet::default();
     entities.retain(|&entity| seen.insert(entity));
     entities

@@ -66,26 +66,42 @@ impl AnalysisError {
             (ErrorKind::InvalidSymbol, _) => {
                 "Write Cart.Add, Cart.Add(int), M:Shop.Cart.Add(System.Int32) or src/Cart.cs:42."
             }
-            (ErrorKind::SymbolNotFound, _) => "Search with find_symbols, or see what loaded with project_overview.",
-            (ErrorKind::WrongKind, _) => "Name a type or a member, or look for one with find_symbols.",
-            (ErrorKind::FileNotFound, _) => "Give a path relative to the solution's folder, or an absolute one.",
+            (ErrorKind::SymbolNotFound, _) => {
+                "Search with find_symbols, or see what loaded with project_overview."
+            }
+            (ErrorKind::WrongKind, _) => {
+                "Name a type or a member, or look for one with find_symbols."
+            }
+            (ErrorKind::FileNotFound, _) => {
+                "Give a path relative to the solution's folder, or an absolute one."
+            }
             (ErrorKind::PositionInvalid, _) => {
                 "Give file:line, file:line:column or file:line:name; lines and columns start at 1."
             }
             (ErrorKind::ProjectNotFound, _) => "project_overview lists the projects.",
-            (ErrorKind::InvalidName, _) => "Give letters, digits and underscores, starting with no digit.",
-            (ErrorKind::CannotRename, _) => "Only what the solution's source declares and names can be renamed.",
+            (ErrorKind::InvalidName, _) => {
+                "Give letters, digits and underscores, starting with no digit."
+            }
+            (ErrorKind::CannotRename, _) => {
+                "Only what the solution's source declares and names can be renamed."
+            }
             (ErrorKind::CannotReplace, _) => {
                 "Nothing was written. To change a part of a file, give `file` and `oldString`."
             }
-            (ErrorKind::InvalidPattern, _) => "Give a name, a glob such as *Service, or a regex between slashes.",
+            (ErrorKind::InvalidPattern, _) => {
+                "Give a name, a glob such as *Service, or a regex between slashes."
+            }
         }
     }
 }
 
 impl From<WorkspaceError> for AnalysisError {
     fn from(error: WorkspaceError) -> Self {
-        Self { message: error.to_string(), kind: ErrorKind::Workspace(error), candidates: Vec::new() }
+        Self {
+            message: error.to_string(),
+            kind: ErrorKind::Workspace(error),
+            candidates: Vec::new(),
+        }
     }
 }
 
@@ -94,10 +110,16 @@ pub(crate) fn nearest<'a>(written: &str, known: impl Iterator<Item = &'a str>) -
     const MOST: usize = 5;
     const LEAST_LIKENESS: f64 = 0.6;
     let written = written.to_lowercase();
-    let is_comparable = |name: &&str| name.len().abs_diff(written.len()) * 2 <= name.len().max(written.len());
-    let likeness = |name: &'a str| (strsim::normalized_damerau_levenshtein(&written, &name.to_lowercase()), name);
-    let mut alike: Vec<_> =
-        known.filter(is_comparable).map(likeness).filter(|&(score, _)| score >= LEAST_LIKENESS).collect();
+    let is_comparable =
+        |name: &&str| name.len().abs_diff(written.len()) * 2 <= name.len().max(written.len());
+    let likeness = |name: &'a str| {
+        (strsim::normalized_damerau_levenshtein(&written, &name.to_lowercase()), name)
+    };
+    let mut alike: Vec<_> = known
+        .filter(is_comparable)
+        .map(likeness)
+        .filter(|&(score, _)| score >= LEAST_LIKENESS)
+        .collect();
     alike.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
     alike.dedup();
     alike.into_iter().take(MOST).map(|(_, name)| name).collect()

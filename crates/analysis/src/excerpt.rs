@@ -56,12 +56,19 @@ pub(crate) fn written_file<'s>(snapshot: &'s Snapshot, path: &str) -> Option<&'s
 }
 
 /// Where a compilation has what is written at an offset; if possible, one whose `#if`s keep it.
-pub(crate) fn compiled_at(snapshot: &Snapshot, written: &SourceFile, offset: u32) -> Option<(FileId, u32)> {
+pub(crate) fn compiled_at(
+    snapshot: &Snapshot,
+    written: &SourceFile,
+    offset: u32,
+) -> Option<(FileId, u32)> {
     let places = at_path(snapshot.files(), &written.relative_path).iter().flat_map(|document| {
-        let offset = document.origin.as_ref().map_or(Some(offset), |origin| origin.generated_offset(offset));
+        let offset =
+            document.origin.as_ref().map_or(Some(offset), |origin| origin.generated_offset(offset));
         document.ids.iter().filter_map(move |&id| Some((id, offset?)))
     });
-    places.min_by_key(|&(id, at)| snapshot.outline(id).inactive_spans().iter().any(|span| span.contains(at)))
+    places.min_by_key(|&(id, at)| {
+        snapshot.outline(id).inactive_spans().iter().any(|span| span.contains(at))
+    })
 }
 
 type Run<'s> = (&'s SourceFile, RangeInclusive<u32>);
@@ -78,18 +85,27 @@ impl<'s> Entity<'s> {
     /// None for a member that the compiler declares, whose place is its type's.
     pub fn passages(&self, with_doc_comment: bool, max_lines: usize) -> Vec<Passage<'s>> {
         let passage = |(file, range): Run<'s>| {
-            let numbered = range
-                .clone()
-                .filter_map(|line| Some((line, file.text[file.lines().line_span(line)?.range()].trim_end())));
-            let lines = numbered.skip_while(|(_, text)| !with_doc_comment && text.trim_start().starts_with("///"));
+            let numbered = range.clone().filter_map(|line| {
+                Some((line, file.text[file.lines().line_span(line)?.range()].trim_end()))
+            });
+            let lines = numbered
+                .skip_while(|(_, text)| !with_doc_comment && text.trim_start().starts_with("///"));
             let mut lines: Vec<_> = lines.filter(|(_, text)| !text.is_empty()).collect();
             let rest = lines.get(max_lines).map(|&(line, _)| line..=*range.end());
             lines.truncate(max_lines);
-            let indent = lines.first().map_or("", |&(_, text)| &text[..text.len() - text.trim_start().len()]);
-            lines.iter_mut().for_each(|(_, text)| *text = text.strip_prefix(indent).unwrap_or(text));
+            let indent = lines
+                .first()
+                .map_or("", |&(_, text)| &text[..text.len() - text.trim_start().len()]);
+            lines
+                .iter_mut()
+                .for_each(|(_, text)| *text = text.strip_prefix(indent).unwrap_or(text));
             Passage { file: &file.relative_path, lines, rest }
         };
-        if self.is_synthesized() { Vec::new() } else { self.source_lines().into_iter().map(passage).collect() }
+        if self.is_synthesized() {
+            Vec::new()
+        } else {
+            self.source_lines().into_iter().map(passage).collect()
+        }
     }
 
     /// The lines of each of its declarations; none for a namespace or what is compiled.
@@ -102,15 +118,24 @@ impl<'s> Entity<'s> {
             let file = written_file(self.snapshot, at.file)?;
             // All of a markup file declares its class.
             let is_whole = is_outermost && file.ids.is_empty();
-            Some((file, if is_whole { 1..=line_count(&file.text, file.lines()) } else { at.start_line..=at.end_line }))
+            Some((
+                file,
+                if is_whole {
+                    1..=line_count(&file.text, file.lines())
+                } else {
+                    at.start_line..=at.end_line
+                },
+            ))
         });
         self.top_level_statements().into_iter().chain(declared).collect()
     }
 
     fn top_level_statements(&self) -> Option<Run<'s>> {
-        let (_, body) = code_of(*self).into_iter().find(|(_, body)| body.kind == BodyKind::TopLevel)?;
+        let (_, body) =
+            code_of(*self).into_iter().find(|(_, body)| body.kind == BodyKind::TopLevel)?;
         let members = self.snapshot.outline(body.place.file).root().children();
-        let spans: Vec<_> = members.filter(|node| node.kind() == Kind::GlobalStatement).map(Node::span).collect();
+        let spans: Vec<_> =
+            members.filter(|node| node.kind() == Kind::GlobalStatement).map(Node::span).collect();
         Some(self.run_of(body.place.file, Span::new(spans.first()?.start, spans.last()?.end)))
     }
 
@@ -121,10 +146,13 @@ impl<'s> Entity<'s> {
     }
 }
 
-/// All of the local function or declarator whose name is at an offset; for another variable, that place alone.
+/// All of the local function or declarator whose name is at an offset; for another variable, that
+/// place alone.
 fn variable_span(outline: &Tree, offset: u32) -> Span {
     let whole = variables::find_around(outline, offset, |node| match node.shape() {
-        Shape::LocalFunction { name, .. } | Shape::Declarator { name, .. } if name.span().start == offset => {
+        Shape::LocalFunction { name, .. } | Shape::Declarator { name, .. }
+            if name.span().start == offset =>
+        {
             Some(node.span())
         }
         _ => None,

@@ -1,22 +1,24 @@
-//! What is known about the expression at a syntax node: its types, its null state, and how a call takes it.
+//! What is known about the expression at a syntax node: its types, its null state, and how a call
+//! takes it.
 //!
-//! The bound form holds no syntax, so the two are matched by span. Implicit nodes share the span of the expression
-//! that they wrap, and the kind of the syntax tells them apart.
+//! The bound form holds no syntax, so the two are matched by span. Implicit nodes share the span of
+//! the expression that they wrap, and the kind of the syntax tells them apart.
 
 use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 use sharpsight_semantic::{
-    Body, BodyKind, BodySite, BoundId, BoundKind, BoundNode, Call, ConversionKind, Known, MemberKind, MemberRef, Model,
-    Name, NullFlow, NullState, Role, Symbol, Ty, TyKind, TyList, TypeKind, Usage,
+    Body, BodyKind, BodySite, BoundId, BoundKind, BoundNode, Call, ConversionKind, Known,
+    MemberKind, MemberRef, Model, Name, NullFlow, NullState, Role, Symbol, Ty, TyKind, TyList,
+    TypeKind, Usage,
 };
 use sharpsight_syntax::{BinaryOp, Kind, Node, Shape, Span, Tree, UnaryOp};
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug)]
 pub struct ExpressionFacts {
-    /// Before any conversion; none for `null`, a lambda and the like. Where `null_state` is known, the annotations
-    /// inside it are those that flow analysis inferred.
+    /// Before any conversion; none for `null`, a lambda and the like. Where `null_state` is known,
+    /// the annotations inside it are those that flow analysis inferred.
     pub ty: Option<Ty>,
     /// After the implicit conversion, if there is one.
     pub converted: Option<Ty>,
@@ -84,8 +86,13 @@ impl<'b> Found<'b> {
 }
 
 impl<'a> Expressions<'a> {
-    pub fn new(model: &'a Model, tree: &'a Tree, sites: impl IntoIterator<Item = BodySite>) -> Self {
-        let mut all = Expressions { model, tree, bodies: Vec::new(), by_span: FxHashMap::default() };
+    pub fn new(
+        model: &'a Model,
+        tree: &'a Tree,
+        sites: impl IntoIterator<Item = BodySite>,
+    ) -> Self {
+        let mut all =
+            Expressions { model, tree, bodies: Vec::new(), by_span: FxHashMap::default() };
         for site in sites.into_iter().filter(|site| !matches!(site.kind, BodyKind::Doc { .. })) {
             let (body, mut parents) = (model.bind(tree, &site, None), FxHashMap::default());
             for id in body.descendants() {
@@ -97,22 +104,32 @@ impl<'a> Expressions<'a> {
         all
     }
 
-    /// None for what is no value, such as a type, a namespace or the name of a method that is called.
+    /// None for what is no value, such as a type, a namespace or the name of a method that is
+    /// called.
     pub fn facts(&self, node: Node<'_>) -> Option<ExpressionFacts> {
         let (model, found) = (self.model, self.find(node)?);
-        let has_nullable_warnings = model.has_nullable_warnings(self.tree, &found.bound.site, node.span().start);
-        let flow = has_nullable_warnings
-            .then(|| found.bound.flow.get_or_init(|| model.null_flow(self.tree, &found.bound.site, &found.bound.body)));
+        let has_nullable_warnings =
+            model.has_nullable_warnings(self.tree, &found.bound.site, node.span().start);
+        let flow = has_nullable_warnings.then(|| {
+            found
+                .bound
+                .flow
+                .get_or_init(|| model.null_flow(self.tree, &found.bound.site, &found.bound.body))
+        });
         let ty = self.natural_type(found).map(|ty| {
-            flow.and_then(|flow| flow.ty(found.id)).filter(|&inferred| model.same_type(inferred, ty)).unwrap_or(ty)
+            flow.and_then(|flow| flow.ty(found.id))
+                .filter(|&inferred| model.same_type(inferred, ty))
+                .unwrap_or(ty)
         });
         let can_be_null = ty.is_some_and(|ty| {
-            !(model.is_value_type(ty) || model.is_pointer(ty)) || model.nullable_underlying(ty).is_some()
+            !(model.is_value_type(ty) || model.is_pointer(ty))
+                || model.nullable_underlying(ty).is_some()
         });
         let converted = self.converted_type(found);
         Some(ExpressionFacts {
             ty,
-            converted: converted.filter(|&converted| ty.is_none_or(|ty| !self.is_identical(ty, converted))),
+            converted: converted
+                .filter(|&converted| ty.is_none_or(|ty| !self.is_identical(ty, converted))),
             null_state: flow
                 .filter(|_| can_be_null && !self.is_subscribed_to(found))
                 .and_then(|flow| flow.state(found.id)),
@@ -127,7 +144,8 @@ impl<'a> Expressions<'a> {
     /// How a value is converted implicitly, if it is.
     pub(crate) fn conversion(&self, node: Node<'_>) -> Option<ConversionKind> {
         let found = self.find(node)?;
-        let steps = std::iter::successors(found.parent(), |step| step.parent()).take_while(|&step| self.converts(step));
+        let steps = std::iter::successors(found.parent(), |step| step.parent())
+            .take_while(|&step| self.converts(step));
         let kinds = steps.map(|step| match step.node().kind {
             BoundKind::Convert { kind, .. } => kind,
             _ => ConversionKind::UserDefined,
@@ -142,15 +160,18 @@ impl<'a> Expressions<'a> {
     fn converted_type(&self, found: Found<'_>) -> Option<Ty> {
         let model = self.model;
         let is_wrapper = |outer: &Found<'_>| {
-            self.converts(*outer) || matches!(outer.node().kind, BoundKind::Unary(UnaryOp::SuppressNullable))
+            self.converts(*outer)
+                || matches!(outer.node().kind, BoundKind::Unary(UnaryOp::SuppressNullable))
         };
-        let outermost = std::iter::successors(Some(found), |inner| inner.parent().filter(is_wrapper)).last()?;
+        let outermost =
+            std::iter::successors(Some(found), |inner| inner.parent().filter(is_wrapper)).last()?;
         let (own, parent) = (outermost.node().ty, outermost.parent()?);
 
         match parent.node().kind {
-            BoundKind::Syntax(Kind::ConstantPattern) if found.is_null_literal() => {
-                parent.node().ty.filter(|&ty| model.is_reference_type(ty) || model.is_value_type(ty))
-            }
+            BoundKind::Syntax(Kind::ConstantPattern) if found.is_null_literal() => parent
+                .node()
+                .ty
+                .filter(|&ty| model.is_reference_type(ty) || model.is_value_type(ty)),
             // Comparing a nullable value with `null` only asks whether it has a value.
             BoundKind::Binary(BinaryOp::Equal | BinaryOp::NotEqual)
                 if parent.children().any(|operand| self.unconverted(operand).is_null_literal()) =>
@@ -165,22 +186,39 @@ impl<'a> Expressions<'a> {
                 None
             }
             BoundKind::Unary(UnaryOp::AddressOf) => None,
-            _ if outermost.id == found.id && matches!(found.node().kind, BoundKind::Assign { .. }) => None,
-            BoundKind::Call(ref call) if call.role == Role::Query && parent.node().children[0] == outermost.id => None,
-            _ if self.is_enum_member_in_enum(found) => own.map(|ty| self.underlying(ty, found).unwrap_or(ty)),
+            _ if outermost.id == found.id
+                && matches!(found.node().kind, BoundKind::Assign { .. }) =>
+            {
+                None
+            }
+            BoundKind::Call(ref call)
+                if call.role == Role::Query && parent.node().children[0] == outermost.id =>
+            {
+                None
+            }
+            _ if self.is_enum_member_in_enum(found) => {
+                own.map(|ty| self.underlying(ty, found).unwrap_or(ty))
+            }
             _ => own,
         }
     }
 
-    /// In the value of an enum's member, the members of any enum are converted to their underlying type.
+    /// In the value of an enum's member, the members of any enum are converted to their underlying
+    /// type.
     fn is_enum_member_in_enum(&self, found: Found<'_>) -> bool {
-        let is_of_enum = |id| self.model.type_def(self.model.member(id).owner).kind == TypeKind::Enum;
+        let is_of_enum =
+            |id| self.model.type_def(self.model.member(id).owner).kind == TypeKind::Enum;
         matches!((&found.node().kind, found.bound.site.owner), (BoundKind::Member { member, .. }, Some(Symbol::Member(owner))) if is_of_enum(member.id) && is_of_enum(owner))
             && found.bound.site.kind == BodyKind::Initializer
     }
 
     fn underlying(&self, ty: Ty, found: Found<'_>) -> Option<Ty> {
-        Some(self.model.known_type(found.bound.site.place.file.compilation, self.model.enum_underlying(ty)?))
+        Some(
+            self.model.known_type(
+                found.bound.site.place.file.compilation,
+                self.model.enum_underlying(ty)?,
+            ),
+        )
     }
 
     fn is_identical(&self, a: Ty, b: Ty) -> bool {
@@ -189,37 +227,42 @@ impl<'a> Expressions<'a> {
 
     /// The type arguments of the method that a `Name` stands for; an extension block's come first.
     pub fn type_arguments(&self, name: Node<'_>) -> Option<TyList> {
-        let is_last_part =
-            |parent: &Node<'_>| matches!(parent.shape(), Shape::MemberAccess { name: own, .. } if own == name);
+        let is_last_part = |parent: &Node<'_>| matches!(parent.shape(), Shape::MemberAccess { name: own, .. } if own == name);
         let whole = name.parent().filter(is_last_part).unwrap_or(name);
-        let call = whole
-            .parent()
-            .filter(|parent| matches!(parent.shape(), Shape::Invocation { target, .. } if target == whole));
+        let call = whole.parent().filter(
+            |parent| matches!(parent.shape(), Shape::Invocation { target, .. } if target == whole),
+        );
         let method: &MemberRef = match &self.find(call.unwrap_or(whole))?.node().kind {
             BoundKind::Call(call) if call.role == Role::Name => &call.target,
             BoundKind::MethodReference { method, .. } => method,
             _ => return None,
         };
-        let of_block =
-            self.model.type_args(method.container).iter().filter(|_| self.model.is_in_extension_block(method.id));
+        let of_block = self
+            .model
+            .type_args(method.container)
+            .iter()
+            .filter(|_| self.model.is_in_extension_block(method.id));
         Some(of_block.chain(&method.type_args).copied().collect())
     }
 
-    /// The parameters that the written arguments of a call, a creation, an indexer or an attribute go to.
+    /// The parameters that the written arguments of a call, a creation, an indexer or an attribute
+    /// go to.
     pub fn arguments(&self, node: Node<'_>) -> Vec<ArgumentFacts> {
         let written = node.children().filter(|child| child.kind() == Kind::Argument);
         let Some(call) = self.call_at(node) else { return Vec::new() };
         let parameters = &self.model.signature(call.target.id).parameters;
-        let skipped = usize::from(call.is_extension && self.model.is_in_extension_block(call.target.id));
-        let facts =
-            written.zip(call.arguments.iter().skip(call.is_extension.into())).filter_map(|(argument, binding)| {
+        let skipped =
+            usize::from(call.is_extension && self.model.is_in_extension_block(call.target.id));
+        let facts = written.zip(call.arguments.iter().skip(call.is_extension.into())).filter_map(
+            |(argument, binding)| {
                 let position = usize::from(binding.parameter).checked_sub(skipped)?;
                 Some(ArgumentFacts {
                     at: argument.span().start,
                     parameter: parameters.get(position)?.name,
                     is_expanded: call.is_expanded && position + 1 == parameters.len(),
                 })
-            });
+            },
+        );
         facts.collect()
     }
 
@@ -230,21 +273,26 @@ impl<'a> Expressions<'a> {
         }
     }
 
-    /// Parentheses, `checked` and sometimes `!` have no bound node, and widen the span of their operand's.
+    /// Parentheses, `checked` and sometimes `!` have no bound node, and widen the span of their
+    /// operand's.
     fn find(&self, node: Node<'_>) -> Option<Found<'_>> {
         let is_transparent = |outer: &Node<'_>| {
-            matches!(outer.kind(), Kind::Parenthesized | Kind::Checked) || operand_of_suppression(*outer).is_some()
+            matches!(outer.kind(), Kind::Parenthesized | Kind::Checked)
+                || operand_of_suppression(*outer).is_some()
         };
         let with_span = |span: Span, node: Node<'_>| {
             let candidates = self.by_span.get(&span)?.iter();
-            let found = candidates.map(|&(body, id)| Found { bound: &self.bodies[body as usize], id });
+            let found =
+                candidates.map(|&(body, id)| Found { bound: &self.bodies[body as usize], id });
             found.into_iter().find(|&found| self.stands_for(found, node))
         };
         let own = std::iter::once(node).chain(node.ancestors().take_while(is_transparent));
-        own.into_iter().find_map(|outer| with_span(outer.span(), node)).or_else(|| match node.shape() {
-            Shape::Parenthesized { expr } | Shape::Checked { expr, .. } => self.find(expr),
-            Shape::Declaration { designation, .. } => with_span(designation.span(), node),
-            _ => self.find(operand_of_suppression(node)?),
+        own.into_iter().find_map(|outer| with_span(outer.span(), node)).or_else(|| {
+            match node.shape() {
+                Shape::Parenthesized { expr } | Shape::Checked { expr, .. } => self.find(expr),
+                Shape::Declaration { designation, .. } => with_span(designation.span(), node),
+                _ => self.find(operand_of_suppression(node)?),
+            }
         })
     }
 
@@ -254,13 +302,21 @@ impl<'a> Expressions<'a> {
         match &bound.kind {
             BoundKind::Syntax(Kind::Default) => matches!(kind, Kind::Default | Kind::Literal),
             BoundKind::Syntax(Kind::Tuple) => matches!(kind, Kind::Tuple | Kind::Declaration),
-            BoundKind::Syntax(Kind::ElementAccess) => matches!(kind, Kind::ElementAccess | Kind::ImplicitElementAccess),
+            BoundKind::Syntax(Kind::ElementAccess) => {
+                matches!(kind, Kind::ElementAccess | Kind::ImplicitElementAccess)
+            }
             BoundKind::Syntax(Kind::Assignment) => matches!(kind, Kind::Assignment | Kind::Unary),
-            BoundKind::Syntax(Kind::ArrayCreation | Kind::ImplicitArrayCreation) if kind == Kind::StackAlloc => true,
+            BoundKind::Syntax(Kind::ArrayCreation | Kind::ImplicitArrayCreation)
+                if kind == Kind::StackAlloc =>
+            {
+                true
+            }
             BoundKind::Syntax(Kind::Declaration | Kind::Attribute) => false,
             BoundKind::Syntax(Kind::AnonymousObject) if self.is_query_lambda_result(found) => false,
             BoundKind::Syntax(own) => *own == kind,
-            BoundKind::Variable { .. } | BoundKind::Element { .. } | BoundKind::MethodReference { .. } => is_name,
+            BoundKind::Variable { .. }
+            | BoundKind::Element { .. }
+            | BoundKind::MethodReference { .. } => is_name,
             BoundKind::Member { role, .. } => is_name && *role == Role::Name,
             BoundKind::Declare(_) => kind == Kind::Declaration,
             BoundKind::Discard => matches!(kind, Kind::Declaration | Kind::Name),
@@ -268,7 +324,9 @@ impl<'a> Expressions<'a> {
             BoundKind::Unary(UnaryOp::SuppressNullable) => operand_of_suppression(node).is_some(),
             BoundKind::Unary(_) => kind == Kind::Unary && operand_of_suppression(node).is_none(),
             BoundKind::Binary(_) => kind == Kind::Binary,
-            BoundKind::Assign { compound } => kind == Kind::Assignment || (*compound && kind == Kind::Unary),
+            BoundKind::Assign { compound } => {
+                kind == Kind::Assignment || (*compound && kind == Kind::Unary)
+            }
             BoundKind::NameOf => kind == Kind::Invocation,
             BoundKind::Lambda => kind == Kind::Lambda && !self.is_query_lambda(found),
             BoundKind::Call(call) => match call.role {
@@ -276,13 +334,18 @@ impl<'a> Expressions<'a> {
                 Role::New => {
                     matches!(
                         kind,
-                        Kind::ObjectCreation | Kind::Attribute | Kind::ConstructorInitializer | Kind::PrimaryBase
+                        Kind::ObjectCreation
+                            | Kind::Attribute
+                            | Kind::ConstructorInitializer
+                            | Kind::PrimaryBase
                     )
                 }
                 Role::Index => matches!(kind, Kind::ElementAccess | Kind::ImplicitElementAccess),
                 Role::Operator => matches!(kind, Kind::Unary | Kind::Binary),
                 Role::Convert => kind == Kind::Cast && found.is_written_cast(),
-                Role::Implicit => kind == Kind::Invocation && self.model.is_delegate(call.target.container),
+                Role::Implicit => {
+                    kind == Kind::Invocation && self.model.is_delegate(call.target.container)
+                }
                 _ => false,
             },
             BoundKind::Unresolved(_) => {
@@ -294,9 +357,9 @@ impl<'a> Expressions<'a> {
     }
 
     fn is_query_lambda(&self, lambda: Found<'_>) -> bool {
-        lambda
-            .parent()
-            .is_some_and(|call| matches!(&call.node().kind, BoundKind::Call(call) if call.role == Role::Query))
+        lambda.parent().is_some_and(
+            |call| matches!(&call.node().kind, BoundKind::Call(call) if call.role == Role::Query),
+        )
     }
 
     fn is_query_lambda_result(&self, pair: Found<'_>) -> bool {
@@ -306,7 +369,9 @@ impl<'a> Expressions<'a> {
     /// Whether it is an implicit conversion of its operand.
     fn converts(&self, found: Found<'_>) -> bool {
         let is_conversion = match &found.node().kind {
-            BoundKind::Call(call) => self.model.member(call.target.id).kind == MemberKind::Conversion,
+            BoundKind::Call(call) => {
+                self.model.member(call.target.id).kind == MemberKind::Conversion
+            }
             kind => matches!(kind, BoundKind::Convert { .. }),
         };
         is_conversion
@@ -321,42 +386,56 @@ impl<'a> Expressions<'a> {
         found
     }
 
-    /// The bound node of a target-typed expression has its target's type; this is the one that it had before.
+    /// The bound node of a target-typed expression has its target's type; this is the one that it
+    /// had before.
     fn natural_type(&self, found: Found<'_>) -> Option<Ty> {
         let (model, ty) = (self.model, found.node().ty?);
         match found.node().kind {
             BoundKind::Lambda => found
                 .parent()
                 .filter(|outer| {
-                    matches!(outer.node().kind, BoundKind::Convert { kind: ConversionKind::FunctionType, .. })
+                    matches!(
+                        outer.node().kind,
+                        BoundKind::Convert { kind: ConversionKind::FunctionType, .. }
+                    )
                 })
                 .map(|_| ty),
             BoundKind::MethodReference { .. } | BoundKind::Syntax(Kind::Collection) => None,
-            BoundKind::Unary(UnaryOp::AddressOf) if matches!(model.kind(ty), TyKind::FunctionPointer(_)) => None,
+            BoundKind::Unary(UnaryOp::AddressOf)
+                if matches!(model.kind(ty), TyKind::FunctionPointer(_)) =>
+            {
+                None
+            }
             BoundKind::Syntax(Kind::Conditional | Kind::SwitchExpression) => {
                 let values = found.children().skip(1).filter_map(|branch| {
-                    if branch.is(Kind::SwitchArm) { branch.children().next_back() } else { Some(branch) }
+                    if branch.is(Kind::SwitchArm) {
+                        branch.children().next_back()
+                    } else {
+                        Some(branch)
+                    }
                 });
                 let types: Vec<_> = values
                     .filter(|value| !self.unconverted(*value).is(Kind::Throw))
                     .map(|value| self.type_before_target(self.unconverted(value)))
                     .collect();
-                let shared = types
-                    .first()
-                    .copied()
-                    .flatten()
-                    .filter(|&first| types.iter().all(|own| own.is_some_and(|own| model.same_type(own, first))));
+                let shared = types.first().copied().flatten().filter(|&first| {
+                    types.iter().all(|own| own.is_some_and(|own| model.same_type(own, first)))
+                });
                 let has_target = types.iter().flatten().any(|&own| model.same_type(own, ty));
                 if has_target { Some(ty) } else { shared }
             }
-            BoundKind::Member { ref member, .. } if self.is_enum_member_in_enum(found) => Some(member.container),
+            BoundKind::Member { ref member, .. } if self.is_enum_member_in_enum(found) => {
+                Some(member.container)
+            }
             BoundKind::Assign { compound: true }
                 if found.children().next().is_some_and(|target| self.is_event(target)) =>
             {
                 Some(model.known_type(found.bound.site.place.file.compilation, Known::Void))
             }
             BoundKind::Syntax(Kind::Tuple) => {
-                let elements = found.children().map(|element| self.type_before_target(self.unconverted(element)));
+                let elements = found
+                    .children()
+                    .map(|element| self.type_before_target(self.unconverted(element)));
                 self.with_elements(ty, &elements.collect::<Option<TyList>>()?)
             }
             _ => Some(ty),
@@ -365,7 +444,8 @@ impl<'a> Expressions<'a> {
 
     fn is_subscribed_to(&self, found: Found<'_>) -> bool {
         let is_compound = |outer: Found<'_>| {
-            matches!(outer.node().kind, BoundKind::Assign { compound: true }) && outer.node().children[0] == found.id
+            matches!(outer.node().kind, BoundKind::Assign { compound: true })
+                && outer.node().children[0] == found.id
         };
         self.is_event(found) && found.parent().is_some_and(is_compound)
     }
@@ -374,7 +454,8 @@ impl<'a> Expressions<'a> {
         matches!(&found.node().kind, BoundKind::Member { member, .. } if self.model.member(member.id).kind == MemberKind::Event)
     }
 
-    /// `default` and `new()` are said to have their target's type, but lend none to the expression around them.
+    /// `default` and `new()` are said to have their target's type, but lend none to the expression
+    /// around them.
     fn type_before_target(&self, found: Found<'_>) -> Option<Ty> {
         let node = found.node();
         let is_bare = match &node.kind {
@@ -394,5 +475,9 @@ impl<'a> Expressions<'a> {
 }
 
 fn operand_of_suppression(node: Node<'_>) -> Option<Node<'_>> {
-    if let Shape::Unary { op: UnaryOp::SuppressNullable, operand, .. } = node.shape() { Some(operand) } else { None }
+    if let Shape::Unary { op: UnaryOp::SuppressNullable, operand, .. } = node.shape() {
+        Some(operand)
+    } else {
+        None
+    }
 }

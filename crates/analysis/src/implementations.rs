@@ -4,7 +4,9 @@ use sharpsight_semantic::{MemberId, Symbol, TypeId, TypeKind};
 
 use crate::entity::{Entity, EntitySet, distinct, name_of};
 use crate::error::{AnalysisError, ErrorKind};
-use crate::hierarchy::{Family, descendants, direct_bases, direct_supertypes, is_type_in, source_types};
+use crate::hierarchy::{
+    Family, descendants, direct_bases, direct_supertypes, is_type_in, source_types,
+};
 use crate::scope::Scope;
 use crate::unresolved::{self, Blindness, Cause, Unresolved};
 
@@ -53,7 +55,8 @@ pub struct Implementations<'s> {
 }
 
 impl<'s> Entity<'s> {
-    /// What its own declaration derives from, implements or overrides, without the roots that every such type has.
+    /// What its own declaration derives from, implements or overrides, without the roots that every
+    /// such type has.
     pub fn bases(&self) -> Vec<Implementation<'s>> {
         let model = self.model();
         let symbols: Vec<_> = match self.symbol {
@@ -68,44 +71,72 @@ impl<'s> Entity<'s> {
         let is_root = |base: &Entity| {
             matches!(
                 base.id().as_deref(),
-                Some("T:System.Object" | "T:System.ValueType" | "T:System.Enum" | "T:System.MulticastDelegate")
+                Some(
+                    "T:System.Object"
+                        | "T:System.ValueType"
+                        | "T:System.Enum"
+                        | "T:System.MulticastDelegate"
+                )
             )
         };
         let mut seen = EntitySet::default();
-        let bases =
-            symbols.into_iter().map(|symbol| self.related(symbol)).filter(|base| !is_root(base) && seen.insert(*base));
+        let bases = symbols
+            .into_iter()
+            .map(|symbol| self.related(symbol))
+            .filter(|base| !is_root(base) && seen.insert(*base));
         bases
-            .map(|base| Implementation { entity: base, relation: Relation::between(*self, base), is_direct: true })
+            .map(|base| Implementation {
+                entity: base,
+                relation: Relation::between(*self, base),
+                is_direct: true,
+            })
             .collect()
     }
 }
 
-pub fn find_implementations(entity: Entity<'_>, transitive: bool) -> Result<Implementations<'_>, AnalysisError> {
+pub fn find_implementations(
+    entity: Entity<'_>,
+    transitive: bool,
+) -> Result<Implementations<'_>, AnalysisError> {
     let model = entity.model();
     let (below, owner) = match entity.symbol {
         Symbol::Type(id) => {
             let itself = EntitySet::of(entity);
-            let lists_it =
-                |id: TypeId| direct_supertypes(model, id).into_iter().any(|ty| is_type_in(model, &itself, ty));
+            let lists_it = |id: TypeId| {
+                direct_supertypes(model, id).into_iter().any(|ty| is_type_in(model, &itself, ty))
+            };
             let descendants = descendants(entity);
-            let direct: EntitySet =
-                descendants.iter().filter(|&&id| lists_it(id)).map(|&id| entity.related(Symbol::Type(id))).collect();
-            let types = distinct(descendants.into_iter().map(|id| entity.related(Symbol::Type(id))));
-            (types.into_iter().map(|derived| (derived, direct.contains(model, derived.symbol))).collect(), id)
+            let direct: EntitySet = descendants
+                .iter()
+                .filter(|&&id| lists_it(id))
+                .map(|&id| entity.related(Symbol::Type(id)))
+                .collect();
+            let types =
+                distinct(descendants.into_iter().map(|id| entity.related(Symbol::Type(id))));
+            (
+                types
+                    .into_iter()
+                    .map(|derived| (derived, direct.contains(model, derived.symbol)))
+                    .collect(),
+                id,
+            )
         }
         Symbol::Member(id) => (Family::of(entity).below, model.member(id).owner),
         _ => {
-            let message = format!("{} is a {}, which nothing implements", entity.full_name(), entity.kind());
+            let message =
+                format!("{} is a {}, which nothing implements", entity.full_name(), entity.kind());
             return Err(AnalysisError::new(ErrorKind::WrongKind, message));
         }
     };
     let is_written = |member: Option<MemberId>| {
         member.is_none_or(|id| {
-            !model.member(id).is_synthesized() || model.place(id).is_some_and(|at| at.declarator.is_some())
+            !model.member(id).is_synthesized()
+                || model.place(id).is_some_and(|at| at.declarator.is_some())
         })
     };
-    let wanted =
-        below.into_iter().filter(|&(found, is_direct)| (transitive || is_direct) && is_written(found.member()));
+    let wanted = below
+        .into_iter()
+        .filter(|&(found, is_direct)| (transitive || is_direct) && is_written(found.member()));
     let found = wanted
         .map(|(found, is_direct)| Implementation {
             entity: found,
@@ -115,11 +146,16 @@ pub fn find_implementations(entity: Entity<'_>, transitive: bool) -> Result<Impl
         .collect();
     Ok(Implementations {
         found,
-        blindness: if entity.can_be_extended() { blindness(entity, owner) } else { Blindness::default() },
+        blindness: if entity.can_be_extended() {
+            blindness(entity, owner)
+        } else {
+            Blindness::default()
+        },
     })
 }
 
-/// An implementation could hide in a type with an unknown base, in inactive code, in markup or in an unread project.
+/// An implementation could hide in a type with an unknown base, in inactive code, in markup or in
+/// an unread project.
 fn blindness(entity: Entity<'_>, owner: TypeId) -> Blindness<'_> {
     let (snapshot, model) = (entity.snapshot, entity.model());
     let scope = Scope::seeing(snapshot, [entity]);
@@ -139,23 +175,27 @@ fn blindness(entity: Entity<'_>, owner: TypeId) -> Blindness<'_> {
             sharpsight_semantic::TyKind::Unknown { name, cause, .. } => {
                 let is_namesake = name.as_str().rsplit('.').next() == Some(owner_name.as_str());
                 let cause = Cause::from(*cause);
-                (if cause == Cause::MissingPackage { !model.is_source(owner) } else { is_namesake }).then_some(cause)
+                (if cause == Cause::MissingPackage { !model.is_source(owner) } else { is_namesake })
+                    .then_some(cause)
             }
             _ => None,
         };
-        let Some(cause) = direct_supertypes(model, id).into_iter().find_map(could_be_it) else { continue };
+        let Some(cause) = direct_supertypes(model, id).into_iter().find_map(could_be_it) else {
+            continue;
+        };
         let suspects = match entity.symbol {
             _ if known.contains(model, Symbol::Type(id)) => Vec::new(),
             Symbol::Type(_) => vec![Symbol::Type(id)],
-            _ => model.members(id).filter(|&member| model.member(member).name == name).map(Symbol::Member).collect(),
+            _ => model
+                .members(id)
+                .filter(|&member| model.member(member).name == name)
+                .map(Symbol::Member)
+                .collect(),
         };
         for suspect in suspects.into_iter().map(|symbol| entity.related(symbol)) {
-            sites.extend(
-                suspect
-                    .places()
-                    .first()
-                    .map(|&place| Unresolved::new(snapshot, cause, place.file, suspect.name_offset(place))),
-            );
+            sites.extend(suspect.places().first().map(|&place| {
+                Unresolved::new(snapshot, cause, place.file, suspect.name_offset(place))
+            }));
         }
     }
     Blindness::new(snapshot, sites, scope.gaps(), |_| false)

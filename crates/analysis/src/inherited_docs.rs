@@ -13,17 +13,27 @@ impl<'s> Entity<'s> {
     }
 
     pub fn summary(&self) -> Option<String> {
-        self.documentation().into_iter().find(|section| section.tag == "summary").map(|section| section.text)
+        self.documentation()
+            .into_iter()
+            .find(|section| section.tag == "summary")
+            .map(|section| section.text)
     }
 
-    /// What the declaration around a parameter, a type parameter or a record's positional property says of it.
+    /// What the declaration around a parameter, a type parameter or a record's positional property
+    /// says of it.
     fn as_parameter(&self) -> Option<DocSection> {
         let owner = match self.declared_at {
-            Some((file, at)) if !matches!(self.symbol, Symbol::Local { .. }) => Entity::around(self.snapshot, file, at),
-            _ => self.containing_type().filter(|_| self.kind() == "property" && self.is_synthesized()),
+            Some((file, at)) if !matches!(self.symbol, Symbol::Local { .. }) => {
+                Entity::around(self.snapshot, file, at)
+            }
+            _ => self
+                .containing_type()
+                .filter(|_| self.kind() == "property" && self.is_synthesized()),
         };
         let name = name_of(self.model(), self.symbol);
-        let is_its = |it: &DocSection| it.tag.ends_with("param") && it.subject.as_deref() == Some(name.as_str());
+        let is_its = |it: &DocSection| {
+            it.tag.ends_with("param") && it.subject.as_deref() == Some(name.as_str())
+        };
         let section = owner?.documentation().into_iter().find(is_its)?;
         Some(DocSection { tag: "summary".to_owned(), subject: None, ..section })
     }
@@ -34,11 +44,15 @@ impl<'s> Entity<'s> {
         }
         let comment = self.comment();
         let xml = comment.as_ref().map(|(_, xml)| xml.clone()).or_else(|| self.compiled_xml());
-        let (inherits, mut found): (Vec<_>, Vec<_>) =
-            xml.iter().flat_map(|xml| sections(xml)).partition(|section| section.tag == "inheritdoc");
+        let (inherits, mut found): (Vec<_>, Vec<_>) = xml
+            .iter()
+            .flat_map(|xml| sections(xml))
+            .partition(|section| section.tag == "inheritdoc");
         let inherit = inherits.into_iter().next();
         let donors = match inherit.as_ref().map(|section| section.subject.as_deref()) {
-            Some(Some(cref)) => self.named_by(cref, comment.map(|(place, _)| place)).into_iter().collect(),
+            Some(Some(cref)) => {
+                self.named_by(cref, comment.map(|(place, _)| place)).into_iter().collect()
+            }
             Some(None) => self.donors(),
             // An undocumented override means what its base in the solution does.
             None if xml.is_none() && !self.is_type() && self.kind() != "constructor" => {
@@ -46,13 +60,16 @@ impl<'s> Entity<'s> {
             }
             None => Vec::new(),
         };
-        let inherited = donors.iter().map(|donor| donor.with_inherited(visited)).find(|all| !all.is_empty());
+        let inherited =
+            donors.iter().map(|donor| donor.with_inherited(visited)).find(|all| !all.is_empty());
         let Some(mut inherited) = inherited else {
             // A `cref` that leads nowhere is still worth knowing.
             found.extend(inherit.filter(|section| section.subject.is_some()));
             return found;
         };
-        inherited.retain(|new| !found.iter().any(|own| (&own.tag, &own.subject) == (&new.tag, &new.subject)));
+        inherited.retain(|new| {
+            !found.iter().any(|own| (&own.tag, &own.subject) == (&new.tag, &new.subject))
+        });
         found.extend(inherited);
         found.sort_by_key(|section| section.tag != "summary");
         found
@@ -76,7 +93,10 @@ impl<'s> Entity<'s> {
     /// What a plain `inheritdoc` may take from, in order.
     fn donors(&self) -> Vec<Self> {
         let model = self.model();
-        let Some(member) = self.member().map(|id| model.member(id)).filter(|it| it.kind == MemberKind::Constructor)
+        let Some(member) = self
+            .member()
+            .map(|id| model.member(id))
+            .filter(|it| it.kind == MemberKind::Constructor)
         else {
             return self.bases().into_iter().map(|base| base.entity).collect();
         };
@@ -86,7 +106,8 @@ impl<'s> Entity<'s> {
         constructors.filter(|other| other.parameter_types() == self.parameter_types()).collect()
     }
 
-    /// What the `cref` of an `inheritdoc` means: an id, or in source a name that binds where it is written.
+    /// What the `cref` of an `inheritdoc` means: an id, or in source a name that binds where it is
+    /// written.
     fn named_by(&self, cref: &str, place: Option<Place>) -> Option<Self> {
         let Some(place) = place.filter(|_| cref.as_bytes().get(1) != Some(&b':')) else {
             return crate::select::matching(self.snapshot, cref)?.into_iter().next();
@@ -98,8 +119,13 @@ impl<'s> Entity<'s> {
         let name = Span::new(comment.span.start + tag as u32, comment.span.start + end as u32);
         let is_its = |site: &&_| matches!(site, sharpsight_semantic::BodySite { kind: BodyKind::Doc { .. }, place: at, .. } if at.node == place.node);
         let site = self.snapshot.bodies(place.file).iter().find(is_its)?;
-        let uses = model.bind(tree, site, None).uses(model).into_iter().filter(|found| name.covers(found.site));
-        let is_variable = |found: &sharpsight_semantic::Use| matches!(found.target, Ok(Symbol::TypeParameter(_)));
+        let uses = model
+            .bind(tree, site, None)
+            .uses(model)
+            .into_iter()
+            .filter(|found| name.covers(found.site));
+        let is_variable =
+            |found: &sharpsight_semantic::Use| matches!(found.target, Ok(Symbol::TypeParameter(_)));
         Some(self.related(uses.rev().find(|found| !is_variable(found))?.target.ok()?))
     }
 }

@@ -1,7 +1,7 @@
 //! Answers about a snapshot, as plain data: symbols, references, hierarchy and callers.
 //!
-//! [`select`] turns what a caller writes into an [`Entity`]; each question is a function of one. Nothing here knows a
-//! protocol or prints.
+//! [`select`] turns what a caller writes into an [`Entity`]; each question is a function of one.
+//! Nothing here knows a protocol or prints.
 
 mod callees;
 mod callers;
@@ -50,7 +50,8 @@ pub use contract::{Contract, Declared, Header};
 pub use dead_code::{Candidate, DeadCodeQuery, Keeper, Liveness};
 pub use detail::{Detail, Extent};
 pub use diagnostics::{
-    Diagnostic, Diagnostics, Doubt, Severity, find_checked_file, new_errors, quick_errors, quick_errors_in,
+    Diagnostic, Diagnostics, Doubt, Severity, find_checked_file, new_errors, quick_errors,
+    quick_errors_in,
 };
 pub use documentation::DocSection;
 pub use entity::Entity;
@@ -58,8 +59,8 @@ pub use error::{AnalysisError, ErrorKind};
 pub use excerpt::{Lines, Passage};
 pub use expressions::{ArgumentFacts, ExpressionFacts, Expressions};
 pub use frameworks::{
-    Capture, Consumer, EntryKind, EntryPoint, EntryPoints, Lifetime, Registration, Registrations, Request, Section,
-    Unclassified, find_entrypoints, find_registrations,
+    Capture, Consumer, EntryKind, EntryPoint, EntryPoints, Lifetime, Registration, Registrations,
+    Request, Section, Unclassified, find_entrypoints, find_registrations,
 };
 pub use implementations::{Implementation, Implementations, Relation, find_implementations};
 pub use links::{Link, Links, links_among};

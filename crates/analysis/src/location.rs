@@ -62,8 +62,8 @@ impl<'s> Location<'s> {
         (self.file, self.line, self.column)
     }
 
-    /// Whether the line, which was never parsed, looks like a base list, or like the declaration of a member that can
-    /// implement or override.
+    /// Whether the line, which was never parsed, looks like a base list, or like the declaration of
+    /// a member that can implement or override.
     pub(crate) fn may_declare_a_subtype(&self, is_type: bool) -> bool {
         let before = self.line_text[..self.offset_in_line].trim_start();
         let has_word = |words: &[&str]| before.split_whitespace().any(|word| words.contains(&word));
@@ -72,8 +72,9 @@ impl<'s> Location<'s> {
                 || before.is_empty()
                 || before.starts_with([':', ','])
         } else {
-            let is_explicit =
-                before.ends_with('.') && before.split_whitespace().count() > 1 && !has_word(&["return", "await"]);
+            let is_explicit = before.ends_with('.')
+                && before.split_whitespace().count() > 1
+                && !has_word(&["return", "await"]);
             (has_word(&["public", "override"]) || is_explicit) && !before.contains(['=', '{'])
         }
     }
@@ -85,7 +86,8 @@ impl<'s> Location<'s> {
         self.column + name.map(char::len_utf16).sum::<usize>().max(1) as u32
     }
 
-    /// The source line without its indentation. A very long one is cut around the place, between words.
+    /// The source line without its indentation. A very long one is cut around the place, between
+    /// words.
     pub fn snippet(&self) -> String {
         let text = self.line_text.trim_start();
         let offset = self.offset_in_line.saturating_sub(self.line_text.len() - text.len());
@@ -93,7 +95,10 @@ impl<'s> Location<'s> {
         if text.len() <= WHOLE_LINE_BYTES {
             return text.to_owned();
         }
-        let start = cut_before(text, offset.saturating_sub(EXCERPT_BYTES / 3).min(text.len() - EXCERPT_BYTES));
+        let start = cut_before(
+            text,
+            offset.saturating_sub(EXCERPT_BYTES / 3).min(text.len() - EXCERPT_BYTES),
+        );
         let end = cut_before(text, (start + EXCERPT_BYTES).max(offset + LONGEST_WORD_BYTES));
         let mark = |is_cut: bool| if is_cut { "…" } else { "" };
         format!("{}{}{}", mark(start > 0), &text[start..end], mark(end < text.len()))

@@ -1,12 +1,15 @@
-//! How an entity reads: its kind, and its name as C# spells it. Every spelling is accepted back as a selector.
+//! How an entity reads: its kind, and its name as C# spells it. Every spelling is accepted back as
+//! a selector.
 
 use sharpsight_semantic::{
-    MemberFlags, MemberId, MemberKind, Model, Parameter, Qualify, Symbol, TypeFlags, TypeId, TypeKind, TypeParamId,
+    MemberFlags, MemberId, MemberKind, Model, Parameter, Qualify, Symbol, TypeFlags, TypeId,
+    TypeKind, TypeParamId,
 };
 
 use crate::entity::{Entity, name_of};
 
-/// The kinds that [`Entity::kind`] gives for declarations that can be searched for; `type` is any type.
+/// The kinds that [`Entity::kind`] gives for declarations that can be searched for; `type` is any
+/// type.
 pub const KINDS: [&str; 15] = [
     "namespace",
     "type",
@@ -57,7 +60,10 @@ const OPERATORS: [(&str, &str); 26] = [
 
 /// The token of an operator, without the `=` of a compound assignment.
 pub(crate) fn operator_token(metadata_name: &str) -> Option<&'static str> {
-    let stem = metadata_name.strip_prefix("op_")?.trim_start_matches("Checked").trim_end_matches("Assignment");
+    let stem = metadata_name
+        .strip_prefix("op_")?
+        .trim_start_matches("Checked")
+        .trim_end_matches("Assignment");
     OPERATORS.iter().find(|(name, _)| *name == stem).map(|&(_, token)| token)
 }
 
@@ -74,10 +80,18 @@ fn named_owner(model: &Model, id: TypeId) -> TypeId {
 
 fn type_segments(model: &Model, id: TypeId) -> Vec<String> {
     let nesting = model.nesting(named_owner(model, id)).map(|id| model.type_def(id));
-    let mut segments: Vec<_> =
-        nesting.map(|def| format!("{}{}", def.name, type_parameter_list(model, def.own_type_params()))).collect();
-    segments
-        .extend(model.type_def(id).namespace.as_str().rsplit('.').filter(|part| !part.is_empty()).map(str::to_owned));
+    let mut segments: Vec<_> = nesting
+        .map(|def| format!("{}{}", def.name, type_parameter_list(model, def.own_type_params())))
+        .collect();
+    segments.extend(
+        model
+            .type_def(id)
+            .namespace
+            .as_str()
+            .rsplit('.')
+            .filter(|part| !part.is_empty())
+            .map(str::to_owned),
+    );
     segments.reverse();
     segments
 }
@@ -106,8 +120,13 @@ pub(crate) fn member_name(model: &Model, id: MemberId, qualify: Qualify) -> Stri
     }
 }
 
-/// A member's parameters in their brackets, each written by `write`; nothing for a member that has no list.
-pub(crate) fn parameter_list(model: &Model, id: MemberId, write: impl Fn(&Parameter) -> String) -> String {
+/// A member's parameters in their brackets, each written by `write`; nothing for a member that has
+/// no list.
+pub(crate) fn parameter_list(
+    model: &Model,
+    id: MemberId,
+    write: impl Fn(&Parameter) -> String,
+) -> String {
     let list = || model.signature(id).parameters.iter().map(write).collect::<Vec<_>>().join(", ");
     match model.member(id).kind {
         MemberKind::Field | MemberKind::Property | MemberKind::Event => String::new(),
@@ -162,13 +181,19 @@ impl Entity<'_> {
     /// Whether anything could derive from it, implement it or override it.
     pub(crate) fn can_be_extended(&self) -> bool {
         let model = self.model();
-        let is_open = |id: TypeId| !model.type_def(id).flags.intersects(TypeFlags::SEALED | TypeFlags::STATIC);
+        let is_open = |id: TypeId| {
+            !model.type_def(id).flags.intersects(TypeFlags::SEALED | TypeFlags::STATIC)
+        };
         match self.symbol {
-            Symbol::Type(id) => is_open(id) && matches!(model.type_def(id).kind, TypeKind::Class | TypeKind::Interface),
+            Symbol::Type(id) => {
+                is_open(id)
+                    && matches!(model.type_def(id).kind, TypeKind::Class | TypeKind::Interface)
+            }
             Symbol::Member(id) => {
                 let flags = model.member(id).flags;
-                flags.intersects(MemberFlags::VIRTUAL | MemberFlags::ABSTRACT | MemberFlags::OVERRIDE)
-                    && !flags.contains(MemberFlags::SEALED)
+                flags.intersects(
+                    MemberFlags::VIRTUAL | MemberFlags::ABSTRACT | MemberFlags::OVERRIDE,
+                ) && !flags.contains(MemberFlags::SEALED)
                     && is_open(model.member(id).owner)
             }
             _ => false,
@@ -217,11 +242,16 @@ impl Entity<'_> {
     /// `Cart.Add`, or `Cart` for the type.
     pub fn short_name(&self) -> String {
         let segments = self.segments(Qualify::Types);
-        segments[segments.len().saturating_sub(if self.member().is_some() { 2 } else { 1 })..].join(".")
+        segments[segments.len().saturating_sub(if self.member().is_some() { 2 } else { 1 })..]
+            .join(".")
     }
 
     /// `Cart.Add(int)` for a member, and the full name of anything else.
     pub fn listed_name(&self) -> String {
-        if self.member().is_some() { self.short_name() + &self.parameters(Qualify::Types) } else { self.full_name() }
+        if self.member().is_some() {
+            self.short_name() + &self.parameters(Qualify::Types)
+        } else {
+            self.full_name()
+        }
     }
 }

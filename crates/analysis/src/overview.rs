@@ -42,7 +42,8 @@ pub struct LoadProblem<'s> {
 }
 
 pub fn projects<'s>(scope: &Scope<'s>) -> Vec<ProjectSummary<'s>> {
-    let in_scope = scope.snapshot.solution().projects.iter().filter(|project| scope.contains_project(project));
+    let in_scope =
+        scope.snapshot.solution().projects.iter().filter(|project| scope.contains_project(project));
     in_scope.map(|project| summarize(scope, project)).collect()
 }
 
@@ -50,10 +51,14 @@ fn summarize<'s>(scope: &Scope<'s>, project: &'s Project) -> ProjectSummary<'s> 
     let snapshot: &'s Snapshot = scope.snapshot;
     let ids = || compilations_of(project).filter(|&id| scope.contains(id));
     let compilations: Vec<&'s Compilation> = ids().map(|id| inputs_of(snapshot, id)).collect();
-    let references =
-        compilations.iter().flat_map(|compilation| &compilation.project_references).filter(|to| to.is_direct);
-    let packages =
-        compilations.iter().flat_map(|compilation| &compilation.packages).filter(|package| package.is_direct);
+    let references = compilations
+        .iter()
+        .flat_map(|compilation| &compilation.project_references)
+        .filter(|to| to.is_direct);
+    let packages = compilations
+        .iter()
+        .flat_map(|compilation| &compilation.packages)
+        .filter(|package| package.is_direct);
     let files = ids()
         .flat_map(|id| snapshot.files_of(id))
         .map(|id| snapshot.source(id))
@@ -63,16 +68,20 @@ fn summarize<'s>(scope: &Scope<'s>, project: &'s Project) -> ProjectSummary<'s> 
         path: snapshot.relative(&project.path),
         status: project.status,
         is_test: compilations.iter().any(|compilation| compilation.is_test_project),
-        is_executable: compilations
-            .iter()
-            .any(|compilation| matches!(compilation.output_kind, OutputKind::Exe | OutputKind::WinExe)),
+        is_executable: compilations.iter().any(|compilation| {
+            matches!(compilation.output_kind, OutputKind::Exe | OutputKind::WinExe)
+        }),
         frameworks: compilations.iter().map(|compilation| compilation.framework.as_str()).collect(),
         borrowed_frameworks: compilations
             .iter()
             .filter_map(|own| Some((own.framework.as_str(), own.borrowed_framework.as_deref()?)))
             .collect(),
         references: references
-            .map(|to| project_of(snapshot, sharpsight_semantic::CompilationId(to.compilation.0 as u32)).name.as_str())
+            .map(|to| {
+                project_of(snapshot, sharpsight_semantic::CompilationId(to.compilation.0 as u32))
+                    .name
+                    .as_str()
+            })
             .collect(),
         packages: packages
             .map(|package| PackageSummary {
@@ -99,9 +108,14 @@ pub fn problems<'s>(scope: &Scope<'s>) -> Vec<LoadProblem<'s>> {
         if project.is_some_and(|project| !scope.contains_project(project)) {
             continue;
         }
-        let (message, name) =
-            (snapshot.shorten_paths(&diagnostic.message), project.map(|project| project.name.as_str()));
-        match problems.iter_mut().find(|problem| problem.code == diagnostic.code && problem.message == message) {
+        let (message, name) = (
+            snapshot.shorten_paths(&diagnostic.message),
+            project.map(|project| project.name.as_str()),
+        );
+        match problems
+            .iter_mut()
+            .find(|problem| problem.code == diagnostic.code && problem.message == message)
+        {
             Some(problem) => problem.projects.extend(name),
             None => problems.push(LoadProblem {
                 kind: diagnostic.kind,

@@ -1,4 +1,5 @@
-//! How a search pattern matches a name: exactly, by prefix, by camel humps, as a glob or as a regex.
+//! How a search pattern matches a name: exactly, by prefix, by camel humps, as a glob or as a
+//! regex.
 
 use regex::{Regex, RegexBuilder};
 
@@ -23,7 +24,10 @@ impl NamePattern {
     /// Plain text, or a glob if it has `*` or `?`.
     pub fn new(text: &str) -> Result<Self, AnalysisError> {
         if text.contains(['*', '?']) {
-            return Self::regex(&format!("^{}$", regex::escape(text).replace("\\*", ".*").replace("\\?", ".")));
+            return Self::regex(&format!(
+                "^{}$",
+                regex::escape(text).replace("\\*", ".*").replace("\\?", ".")
+            ));
         }
         Ok(Self::Plain { text: text.to_owned(), lowercase: text.to_lowercase() })
     }
@@ -54,13 +58,19 @@ impl NamePattern {
 pub(crate) fn invalid_regex(source: &str, error: &regex::Error) -> AnalysisError {
     let error = error.to_string();
     let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-    AnalysisError::new(ErrorKind::InvalidPattern, format!("`{source}` is not a valid regex: {cause}"))
+    AnalysisError::new(
+        ErrorKind::InvalidPattern,
+        format!("`{source}` is not a valid regex: {cause}"),
+    )
 }
 
-/// Whether each hump of the pattern starts a hump of the name, in order: `CaCo` and `CC` match `CartController`.
+/// Whether each hump of the pattern starts a hump of the name, in order: `CaCo` and `CC` match
+/// `CartController`.
 fn matches_humps(pattern: &str, name: &str) -> bool {
     let mut remaining = humps(name);
-    let starts = |hump: &str, part: &str| hump.get(..part.len()).is_some_and(|start| start.eq_ignore_ascii_case(part));
+    let starts = |hump: &str, part: &str| {
+        hump.get(..part.len()).is_some_and(|start| start.eq_ignore_ascii_case(part))
+    };
     humps(pattern).all(|part| remaining.any(|hump| starts(hump, part)))
 }
 
@@ -68,7 +78,9 @@ fn humps(name: &str) -> impl Iterator<Item = &str> {
     let mut rest = name.trim_start_matches('_');
     std::iter::from_fn(move || {
         let first = rest.chars().next()?.len_utf8();
-        let end = rest[first..].find(|c: char| c.is_uppercase() || c == '_').map_or(rest.len(), |at| first + at);
+        let end = rest[first..]
+            .find(|c: char| c.is_uppercase() || c == '_')
+            .map_or(rest.len(), |at| first + at);
         let (hump, later) = rest.split_at(end);
         rest = later.trim_start_matches('_');
         Some(hump)

@@ -36,16 +36,20 @@ pub fn reflection_scans<'s>(
     references: &References<'s>,
     control: &Control,
 ) -> Result<Vec<Location<'s>>, AnalysisError> {
-    let is_used = references
-        .found
-        .iter()
-        .any(|found| !found.is_inside_itself && !found.location.in_test && found.kind != ReferenceKind::Doc);
-    if is_used || !matches!(entity.kind(), "class" | "record") || entity.is_abstract() || entity.assembly().is_some() {
+    let is_used = references.found.iter().any(|found| {
+        !found.is_inside_itself && !found.location.in_test && found.kind != ReferenceKind::Doc
+    });
+    if is_used
+        || !matches!(entity.kind(), "class" | "record")
+        || entity.is_abstract()
+        || entity.assembly().is_some()
+    {
         return Ok(Vec::new());
     }
     let sites = scan_sites(&Scope::seeing(entity.snapshot, [entity]), control)?;
     let is_test_type = entity.location().is_some_and(|at| at.in_test);
-    let mut scans: Vec<_> = sites.into_iter().map(|(_, at)| at).filter(|at| is_test_type || !at.in_test).collect();
+    let mut scans: Vec<_> =
+        sites.into_iter().map(|(_, at)| at).filter(|at| is_test_type || !at.in_test).collect();
     scans.sort();
     scans.dedup_by_key(|at| at.key());
     Ok(scans)
@@ -70,6 +74,8 @@ pub(crate) fn scan_sites<'s>(
             Err(unresolved) => LIBRARY_SCANS.contains(&unresolved.name.as_str()),
         };
         let scans = facts.uses.iter().filter(|found| found.role == Role::Name).filter(is_scan);
-        scans.map(|found| (site.owner, Location::new(snapshot, site.place.file, found.site.start))).collect()
+        scans
+            .map(|found| (site.owner, Location::new(snapshot, site.place.file, found.site.start)))
+            .collect()
     })
 }

@@ -2,7 +2,9 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use sharpsight_semantic::{Access, FileId, MemberId, MemberKind, Model, Name, Qualify, Symbol, Ty, Usage};
+use sharpsight_semantic::{
+    Access, FileId, MemberId, MemberKind, Model, Name, Qualify, Symbol, Ty, Usage,
+};
 use sharpsight_syntax::{Kind, Node, Shape};
 use sharpsight_workspace::Control;
 
@@ -40,8 +42,13 @@ pub fn find_symbols<'s>(
     let pattern = query.pattern.trim();
     let by_name = |container, pattern| Search { scope, query }.by_name(container, &pattern);
     let between_slashes = pattern.strip_prefix('/').and_then(|rest| rest.strip_suffix('/'));
-    let matches = match pattern.split_once(':').filter(|(relation, _)| relation.len() > 1 && !pattern.contains("::")) {
-        _ if between_slashes.is_some() || pattern.contains(['^', '$', '|', '\\']) && !pattern.contains("operator") => {
+    let matches = match pattern
+        .split_once(':')
+        .filter(|(relation, _)| relation.len() > 1 && !pattern.contains("::"))
+    {
+        _ if between_slashes.is_some()
+            || pattern.contains(['^', '$', '|', '\\']) && !pattern.contains("operator") =>
+        {
             by_name(None, NamePattern::regex(between_slashes.unwrap_or(pattern))?)
         }
         Some((relation, ty)) => Search { scope, query }
@@ -53,19 +60,21 @@ pub fn find_symbols<'s>(
             let found = select::matching(scope.snapshot, pattern)
                 .ok_or_else(|| invalid(format!("`{pattern}` is not a name")))?;
             let in_scope = |entity: &Entity| {
-                entity
-                    .variants()
-                    .into_iter()
-                    .any(|symbol| entity.related(symbol).compilation().is_none_or(|id| scope.contains(id)))
+                entity.variants().into_iter().any(|symbol| {
+                    entity.related(symbol).compilation().is_none_or(|id| scope.contains(id))
+                })
             };
             found.into_iter().filter(in_scope).map(|entity| (Rank::Exact, entity.symbol)).collect()
         }
         None => {
-            let (container, name) =
-                pattern.rsplit_once('.').map_or((None, pattern), |(container, name)| (Some(container), name));
+            let (container, name) = pattern
+                .rsplit_once('.')
+                .map_or((None, pattern), |(container, name)| (Some(container), name));
             match by_name(container, NamePattern::new(name)?) {
                 // `I.*Service` is a glob too, but was hardly meant as one.
-                found if found.is_empty() && pattern.contains(".*") => by_name(None, NamePattern::regex(pattern)?),
+                found if found.is_empty() && pattern.contains(".*") => {
+                    by_name(None, NamePattern::regex(pattern)?)
+                }
                 found => found,
             }
         }
@@ -98,25 +107,33 @@ impl<'s> Search<'_, 's> {
     fn declared<T: Send>(&self, keep: impl Fn(Symbol) -> Option<T> + Sync) -> Vec<T> {
         let model = self.model();
         let is_written = |&id: &MemberId| {
-            model.place(id).is_some_and(|at| !model.member(id).is_synthesized() || at.declarator.is_some())
+            model
+                .place(id)
+                .is_some_and(|at| !model.member(id).is_synthesized() || at.declarator.is_some())
         };
         let in_file = |file: FileId| {
-            let first_parts = model.types_in(file).filter(|&(id, place)| model.parts(id).first() == Some(&place));
+            let first_parts =
+                model.types_in(file).filter(|&(id, place)| model.parts(id).first() == Some(&place));
             let symbols = first_parts.flat_map(|(id, _)| {
-                [Symbol::Type(id)].into_iter().chain(model.members(id).filter(is_written).map(Symbol::Member))
+                [Symbol::Type(id)]
+                    .into_iter()
+                    .chain(model.members(id).filter(is_written).map(Symbol::Member))
             });
             symbols.filter(|&symbol| !name_of(model, symbol).is_empty()).filter_map(&keep)
         };
         self.scope.files().into_par_iter().flat_map_iter(in_file).collect()
     }
 
-    /// The name that a search goes by. A constructor has its type's only when constructors are asked for.
+    /// The name that a search goes by. A constructor has its type's only when constructors are
+    /// asked for.
     fn searched_name(&self, symbol: Symbol) -> Option<&'static str> {
         let model = self.model();
         match symbol {
-            Symbol::Member(id) if model.member(id).kind == MemberKind::Constructor => {
-                self.query.kinds.contains(&"constructor").then(|| model.type_def(model.member(id).owner).name.as_str())
-            }
+            Symbol::Member(id) if model.member(id).kind == MemberKind::Constructor => self
+                .query
+                .kinds
+                .contains(&"constructor")
+                .then(|| model.type_def(model.member(id).owner).name.as_str()),
             Symbol::Namespace(name) => name.as_str().rsplit('.').next(),
             _ => Some(name_of(model, symbol).as_str()),
         }
@@ -124,7 +141,8 @@ impl<'s> Search<'_, 's> {
 
     fn by_name(&self, container: Option<&str>, pattern: &NamePattern) -> Vec<(Rank, Symbol)> {
         let model = self.model();
-        let container = container.and_then(|written| NamePattern::new(&format!("*.{written}")).ok());
+        let container =
+            container.and_then(|written| NamePattern::new(&format!("*.{written}")).ok());
         let is_in_container = |symbol| {
             container.as_ref().is_none_or(|container| {
                 let segments = Entity::new(self.scope.snapshot, symbol).segments(Qualify::Types);
@@ -134,22 +152,34 @@ impl<'s> Search<'_, 's> {
                 container.rank(&path.collect::<String>()).is_some()
             })
         };
-        let ranked =
-            |symbol| Some((pattern.rank(self.searched_name(symbol)?).filter(|_| is_in_container(symbol))?, symbol));
+        let ranked = |symbol| {
+            Some((
+                pattern.rank(self.searched_name(symbol)?).filter(|_| is_in_container(symbol))?,
+                symbol,
+            ))
+        };
         let mut found = self.declared(ranked);
         if self.query.kinds.contains(&"namespace") {
-            let names: FxHashSet<_> =
-                self.scope.compilations().into_iter().flat_map(|id| model.source_namespaces(id)).collect();
+            let names: FxHashSet<_> = self
+                .scope
+                .compilations()
+                .into_iter()
+                .flat_map(|id| model.source_namespaces(id))
+                .collect();
             found.extend(names.into_iter().map(Symbol::Namespace).filter_map(ranked));
         }
         if self.query.include_metadata {
             // Members are read only from the types that a pattern names as their container.
-            let holds_members =
-                |name: Name| container.as_ref().is_some_and(|container| container.rank(&format!(".{name}")).is_some());
+            let holds_members = |name: Name| {
+                container
+                    .as_ref()
+                    .is_some_and(|container| container.rank(&format!(".{name}")).is_some())
+            };
             let accept = |namespace: Name, name: Name| {
                 pattern.rank(&name).is_some()
                     || holds_members(name)
-                    || container.is_some() && holds_members(format!("{namespace}.{name}").as_str().into())
+                    || container.is_some()
+                        && holds_members(format!("{namespace}.{name}").as_str().into())
             };
             let types: FxHashSet<_> = self
                 .scope
@@ -162,13 +192,23 @@ impl<'s> Search<'_, 's> {
                     .iter()
                     .flat_map(|_| model.members(id))
                     .filter(|&member| model.member(member).access == Access::Public);
-                found.extend([Symbol::Type(id)].into_iter().chain(members.map(Symbol::Member)).filter_map(ranked));
+                found.extend(
+                    [Symbol::Type(id)]
+                        .into_iter()
+                        .chain(members.map(Symbol::Member))
+                        .filter_map(ranked),
+                );
             }
         }
         found
     }
 
-    fn by_relation(&self, relation: &str, written: &str, control: &Control) -> Result<Vec<Symbol>, AnalysisError> {
+    fn by_relation(
+        &self,
+        relation: &str,
+        written: &str,
+        control: &Control,
+    ) -> Result<Vec<Symbol>, AnalysisError> {
         let model = self.model();
         let wanted = spelling::type_tokens(written);
         if wanted.is_empty() {
@@ -189,19 +229,32 @@ impl<'s> Search<'_, 's> {
         };
         let member = |symbol: Symbol| if let Symbol::Member(id) = symbol { Some(id) } else { None };
         let returns = |id: MemberId| {
-            !matches!(model.member(id).kind, MemberKind::Constructor | MemberKind::Field | MemberKind::Event)
-                && is_wanted(model.signature(id).ty)
+            !matches!(
+                model.member(id).kind,
+                MemberKind::Constructor | MemberKind::Field | MemberKind::Event
+            ) && is_wanted(model.signature(id).ty)
         };
-        let takes = |id: MemberId| model.signature(id).parameters.iter().any(|parameter| is_wanted(parameter.ty));
+        let takes = |id: MemberId| {
+            model.signature(id).parameters.iter().any(|parameter| is_wanted(parameter.ty))
+        };
         Ok(match relation {
-            "derives-from" | "implements" => self.declared(|symbol| has_supertype(symbol).then_some(symbol)),
-            "returns" => self.declared(|symbol| member(symbol).is_some_and(returns).then_some(symbol)),
-            "parameter-type" => self.declared(|symbol| member(symbol).is_some_and(takes).then_some(symbol)),
+            "derives-from" | "implements" => {
+                self.declared(|symbol| has_supertype(symbol).then_some(symbol))
+            }
+            "returns" => {
+                self.declared(|symbol| member(symbol).is_some_and(returns).then_some(symbol))
+            }
+            "parameter-type" => {
+                self.declared(|symbol| member(symbol).is_some_and(takes).then_some(symbol))
+            }
             "has-attribute" => self.by_attribute(written, control)?,
             _ => {
-                let relations = ["derives-from", "implements", "has-attribute", "returns", "parameter-type"];
-                let candidates = relations.iter().map(|relation| format!("{relation}:{written}")).collect();
-                return Err(invalid(format!("`{relation}:` is not a known relation")).with_candidates(candidates));
+                let relations =
+                    ["derives-from", "implements", "has-attribute", "returns", "parameter-type"];
+                let candidates =
+                    relations.iter().map(|relation| format!("{relation}:{written}")).collect();
+                return Err(invalid(format!("`{relation}:` is not a known relation"))
+                    .with_candidates(candidates));
             }
         })
     }
@@ -210,9 +263,12 @@ impl<'s> Search<'_, 's> {
     fn by_attribute(&self, written: &str, control: &Control) -> Result<Vec<Symbol>, AnalysisError> {
         let (snapshot, model) = (self.scope.snapshot, self.model());
         let short = written.trim_matches(['[', ']']);
-        let short = short.strip_suffix("Attribute").filter(|rest| !rest.is_empty()).unwrap_or(short);
+        let short =
+            short.strip_suffix("Attribute").filter(|rest| !rest.is_empty()).unwrap_or(short);
         let spellings = [short.to_owned(), format!("{short}Attribute")];
-        let mut words = Vec::from(spellings.clone().map(|it| it.rsplit('.').next().unwrap_or_default().to_owned()));
+        let mut words = Vec::from(
+            spellings.clone().map(|it| it.rsplit('.').next().unwrap_or_default().to_owned()),
+        );
         let wanted = spellings.map(|spelling| spelling::type_tokens(&spelling));
         // An unknown base is known by the name that it was given.
         let is_wanted = |id| {
@@ -227,10 +283,16 @@ impl<'s> Search<'_, 's> {
         let compiled = |id| model.referenced_types(id, |_, name| name.ends_with("Attribute"));
         let mut classes = source_types(&Scope::everything(snapshot));
         classes.par_extend(self.scope.compilations().into_par_iter().flat_map_iter(compiled));
-        let names: FxHashSet<_> =
-            classes.into_par_iter().filter(|&id| is_wanted(id)).map(|id| model.type_def(id).name).collect();
+        let names: FxHashSet<_> = classes
+            .into_par_iter()
+            .filter(|&id| is_wanted(id))
+            .map(|id| model.type_def(id).name)
+            .collect();
         words.extend(
-            names.iter().flat_map(|name| [name.as_str(), name.trim_end_matches("Attribute")]).map(str::to_owned),
+            names
+                .iter()
+                .flat_map(|name| [name.as_str(), name.trim_end_matches("Attribute")])
+                .map(str::to_owned),
         );
         let mut filter = Filter::of_words(words);
         filter.add_aliases(snapshot);
@@ -240,18 +302,24 @@ impl<'s> Search<'_, 's> {
             let matching = attributes.filter(|found| match &found.target {
                 Ok(Symbol::Type(id)) => is_wanted(*id),
                 Ok(_) => false,
-                Err(unresolved) => written_words.iter().any(|word| unresolved.name == word.as_str()),
+                Err(unresolved) => {
+                    written_words.iter().any(|word| unresolved.name == word.as_str())
+                }
             });
-            matching.flat_map(|found| marked_by(model, file, tree.node_at(found.site.start))).collect()
+            matching
+                .flat_map(|found| marked_by(model, file, tree.node_at(found.site.start)))
+                .collect()
         })
     }
 
-    /// Each entity of the wanted kinds once: exact names, parts of names, then humps; among those, source before tests
-    /// and assemblies, types before members, and the names that have the least besides the pattern.
+    /// Each entity of the wanted kinds once: exact names, parts of names, then humps; among those,
+    /// source before tests and assemblies, types before members, and the names that have the least
+    /// besides the pattern.
     fn best_first(&self, matches: Vec<(Rank, Symbol)>) -> Vec<(Rank, Entity<'s>)> {
         let snapshot = self.scope.snapshot;
-        let is_wanted =
-            |entity: &Entity| self.query.kinds.is_empty() || self.query.kinds.iter().any(|kind| entity.is_a(kind));
+        let is_wanted = |entity: &Entity| {
+            self.query.kinds.is_empty() || self.query.kinds.iter().any(|kind| entity.is_a(kind))
+        };
         let is_plain = self.query.pattern.trim().chars().all(spelling::is_name_char);
         let keyed = matches.into_par_iter().filter_map(|(rank, symbol)| {
             let entity = Some(Entity::new(snapshot, symbol)).filter(is_wanted)?;
@@ -272,7 +340,8 @@ impl<'s> Search<'_, 's> {
         });
         let mut keyed: Vec<_> = keyed.collect();
         keyed.sort_by(|(a, _), (b, _)| a.cmp(b));
-        let (mut positions, mut keys, mut types) = (FxHashSet::default(), FxHashSet::default(), FxHashSet::default());
+        let (mut positions, mut keys, mut types) =
+            (FxHashSet::default(), FxHashSet::default(), FxHashSet::default());
         keyed.retain(|((.., location, _, compilation), entity)| match (location, compilation) {
             (Some(at), Some(id)) => {
                 // A partial type may begin in different files for different frameworks.
@@ -288,21 +357,29 @@ impl<'s> Search<'_, 's> {
 
 /// The declarations that an attribute, given by a part of its name, stands on.
 fn marked_by(model: &Model, file: FileId, name: Node) -> Vec<Symbol> {
-    let Some(attribute) = name.ancestors().find(|node| node.kind() == Kind::Attribute) else { return Vec::new() };
-    let Some(holder) = attribute.ancestors().find(|node| node.kind() != Kind::Accessor) else { return Vec::new() };
+    let Some(attribute) = name.ancestors().find(|node| node.kind() == Kind::Attribute) else {
+        return Vec::new();
+    };
+    let Some(holder) = attribute.ancestors().find(|node| node.kind() != Kind::Accessor) else {
+        return Vec::new();
+    };
     if holder.kind() != Kind::Parameter {
         let declarations = model.declarations(file).into_iter();
-        return declarations.filter(|found| found.place.node == holder.id()).map(|found| found.symbol).collect();
+        return declarations
+            .filter(|found| found.place.node == holder.id())
+            .map(|found| found.symbol)
+            .collect();
     }
-    let is_for_property =
-        matches!(attribute.shape(), Shape::Attribute { target: Some(it), .. } if it.is("property") || it.is("field"));
-    let is_its =
-        |&id: &MemberId| model.place(id).is_some_and(|at| (at.file, at.declarator) == (file, Some(holder.id())));
+    let is_for_property = matches!(attribute.shape(), Shape::Attribute { target: Some(it), .. } if it.is("property") || it.is("field"));
+    let is_its = |&id: &MemberId| {
+        model.place(id).is_some_and(|at| (at.file, at.declarator) == (file, Some(holder.id())))
+    };
     let members = model.types_in(file).flat_map(|(id, _)| model.members(id));
     members.filter(|_| is_for_property).filter(is_its).map(Symbol::Member).collect()
 }
 
-/// Whether a type is the written one. Annotations never matter, nor do type arguments where none are written.
+/// Whether a type is the written one. Annotations never matter, nor do type arguments where none
+/// are written.
 fn is_spelled(model: &Model, ty: Ty, wanted: &[String]) -> bool {
     let plain = ty.with_nullability(sharpsight_semantic::Nullability::Oblivious);
     if let ([name], Some(id)) = (wanted, model.definition(ty)) {
@@ -313,7 +390,10 @@ fn is_spelled(model: &Model, ty: Ty, wanted: &[String]) -> bool {
     if wanted.len() == 1 && model.is_unknown(ty) {
         actual.truncate(1);
     }
-    let without_marks = |tokens: &[String]| tokens.iter().filter(|&token| token != "?").cloned().collect::<Vec<_>>();
+    let without_marks = |tokens: &[String]| {
+        tokens.iter().filter(|&token| token != "?").cloned().collect::<Vec<_>>()
+    };
     spelling::types_match(wanted, &actual)
-        || !wanted.contains(&"?".to_owned()) && spelling::types_match(wanted, &without_marks(&actual))
+        || !wanted.contains(&"?".to_owned())
+            && spelling::types_match(wanted, &without_marks(&actual))
 }

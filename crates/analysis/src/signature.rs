@@ -1,9 +1,10 @@
-//! A declaration's header on one line: as it is written in source, or else as its signature implies.
+//! A declaration's header on one line: as it is written in source, or else as its signature
+//! implies.
 
 use serde_json::{Value, json};
 use sharpsight_semantic::{
-    Access, BoundKind, Constant, Known, MemberFlags, MemberId, MemberKind, MemberRef, Model, Parameter, Place, Qualify,
-    Symbol, Ty, TypeFlags, TypeId, TypeKind,
+    Access, BoundKind, Constant, Known, MemberFlags, MemberId, MemberKind, MemberRef, Model,
+    Parameter, Place, Qualify, Symbol, Ty, TypeFlags, TypeId, TypeKind,
 };
 use sharpsight_syntax::{Kind, Node, Shape};
 
@@ -17,14 +18,20 @@ const MAX_VALUE_BYTES: usize = 80;
 impl Entity<'_> {
     pub fn signature(&self) -> String {
         let model = self.model();
-        let written = |place: &Place| written(self.snapshot.outline(place.file).node(place.node), place);
+        let written =
+            |place: &Place| written(self.snapshot.outline(place.file).node(place.node), place);
         match self.symbol {
-            Symbol::Member(id) if model.member(id).is_synthesized() || self.assembly().is_some() => {
+            Symbol::Member(id)
+                if model.member(id).is_synthesized() || self.assembly().is_some() =>
+            {
                 member_signature(model, id)
             }
-            Symbol::Type(id) if model.parts(id).len() != 1 => type_signature(model, id, self.kind()),
+            Symbol::Type(id) if model.parts(id).len() != 1 => {
+                type_signature(model, id, self.kind())
+            }
             _ => {
-                let declared = self.places().first().map(written).or_else(|| self.variable_signature());
+                let declared =
+                    self.places().first().map(written).or_else(|| self.variable_signature());
                 declared.unwrap_or_else(|| format!("{} {}", self.kind(), self.full_name()))
             }
         }
@@ -33,7 +40,8 @@ impl Entity<'_> {
     /// `local List<int> ids`, with the type that `var` stands for.
     fn variable_signature(&self) -> Option<String> {
         let (file, at) = self.declared_at?;
-        let (model, tree, name) = (self.model(), self.snapshot.outline(file), name_of(self.model(), self.symbol));
+        let (model, tree, name) =
+            (self.model(), self.snapshot.outline(file), name_of(self.model(), self.symbol));
         let written = crate::variables::find_around(tree, at, |node| match node.shape() {
             Shape::Parameter { name, ty: Some(_), .. } if name.span().start == at => {
                 Some(text_until(node, node.span().end))
@@ -66,7 +74,8 @@ impl Entity<'_> {
     /// The value of a constant or of an enum's member.
     pub fn constant(&self) -> Option<Value> {
         let (model, id) = (self.model(), self.member()?);
-        let value = model.member(id).flags.contains(MemberFlags::CONST).then(|| model.constant(id))??;
+        let value =
+            model.member(id).flags.contains(MemberFlags::CONST).then(|| model.constant(id))??;
         constant_json(model, &value, Some(model.signature(id).ty))
     }
 }
@@ -82,9 +91,13 @@ pub(crate) fn constant_json(model: &Model, constant: &Constant, ty: Option<Ty>) 
             _ => i64::try_from(value).map_or_else(|_| json!(value as u64), Value::from),
         },
         Constant::Real(value) if value.is_nan() => json!("NaN"),
-        Constant::Real(value) if value.is_infinite() => json!(if value > 0.0 { "Infinity" } else { "-Infinity" }),
+        Constant::Real(value) if value.is_infinite() => {
+            json!(if value > 0.0 { "Infinity" } else { "-Infinity" })
+        }
         // The shortest digits that give the same `float`.
-        Constant::Real(value) if known == Some(Known::Float) => json!((value as f32).to_string().parse::<f64>().ok()?),
+        Constant::Real(value) if known == Some(Known::Float) => {
+            json!((value as f32).to_string().parse::<f64>().ok()?)
+        }
         Constant::Real(value) => json!(value),
         Constant::String(ref text) => json!(**text),
         Constant::LongString => return None,
@@ -96,7 +109,11 @@ pub(crate) fn constructed_signature(model: &Model, used: &MemberRef) -> String {
     let (member, signature) = (model.member(used.id), model.signature_of(used));
     let display = |ty: Ty| model.display(ty, Qualify::Types);
     let list = |items: Vec<String>| items.join(", ");
-    let written = signature.parameters.iter().enumerate().map(|(index, it)| parameter_text(model, used.id, index, it));
+    let written = signature
+        .parameters
+        .iter()
+        .enumerate()
+        .map(|(index, it)| parameter_text(model, used.id, index, it));
     let parameters = match member.kind {
         MemberKind::Field | MemberKind::Property | MemberKind::Event => String::new(),
         MemberKind::Indexer => format!("[{}]", list(written.collect())),
@@ -104,10 +121,14 @@ pub(crate) fn constructed_signature(model: &Model, used: &MemberRef) -> String {
     };
     let name = match &used.type_args[..] {
         [] => member_name(model, used.id, Qualify::Types),
-        arguments => format!("{}<{}>", member.name, list(arguments.iter().map(|&ty| display(ty)).collect())),
+        arguments => {
+            format!("{}<{}>", member.name, list(arguments.iter().map(|&ty| display(ty)).collect()))
+        }
     };
-    let (result, container) =
-        (Model::ref_prefix(signature.ref_kind).to_owned() + &display(signature.ty), display(used.container));
+    let (result, container) = (
+        Model::ref_prefix(signature.ref_kind).to_owned() + &display(signature.ty),
+        display(used.container),
+    );
     match member.kind {
         MemberKind::Constructor => format!("new {container}{parameters}"),
         _ if member.local_at().is_some() => format!("{result} {name}{parameters}"),
@@ -115,13 +136,21 @@ pub(crate) fn constructed_signature(model: &Model, used: &MemberRef) -> String {
     }
 }
 
-fn parameter_text(model: &Model, owner: MemberId, position: usize, parameter: &Parameter) -> String {
+fn parameter_text(
+    model: &Model,
+    owner: MemberId,
+    position: usize,
+    parameter: &Parameter,
+) -> String {
     let prefix = match () {
-        () if position == 0 && model.member(owner).flags.contains(MemberFlags::EXTENSION) => "this ",
+        () if position == 0 && model.member(owner).flags.contains(MemberFlags::EXTENSION) => {
+            "this "
+        }
         () if parameter.is_params => "params ",
         () => "",
     };
-    let (by_reference, ty) = (Model::ref_prefix(parameter.ref_kind), model.display(parameter.ty, Qualify::Types));
+    let (by_reference, ty) =
+        (Model::ref_prefix(parameter.ref_kind), model.display(parameter.ty, Qualify::Types));
     let value = || model.compiled_default(owner, position).unwrap_or_else(|| "…".to_owned());
     let default = if parameter.optional { format!(" = {}", value()) } else { String::new() };
     format!("{prefix}{by_reference}{ty} {}{default}", parameter.name)
@@ -132,12 +161,14 @@ fn text_until(node: Node, end: u32) -> String {
     let text = node.tree().text();
     let last_attribute = node.children().rfind(|child| child.kind() == Kind::Attribute);
     let after = |attribute: Node| {
-        attribute.span().end as usize + text[attribute.span().end as usize..].find(']').map_or(0, |at| at + 1)
+        attribute.span().end as usize
+            + text[attribute.span().end as usize..].find(']').map_or(0, |at| at + 1)
     };
     let start = last_attribute.map_or(node.span().start as usize, after).min(end as usize);
     let is_active = |line: &str| {
         let at = (line.trim_start().as_ptr().addr() - text.as_ptr().addr()) as u32;
-        !line.trim_start().starts_with('#') && !node.tree().inactive_spans().iter().any(|span| span.contains(at))
+        !line.trim_start().starts_with('#')
+            && !node.tree().inactive_spans().iter().any(|span| span.contains(at))
     };
     let lines = text[start..end as usize].split(['\n', '\r']).filter(|line| is_active(line));
     let code = lines.map(|line| {
@@ -150,7 +181,9 @@ fn text_until(node: Node, end: u32) -> String {
 }
 
 fn written(node: Node, place: &Place) -> String {
-    let until = |next: Option<Node>| text_until(node, next.map_or(node.span().end, |next| next.span().start));
+    let until = |next: Option<Node>| {
+        text_until(node, next.map_or(node.span().end, |next| next.span().start))
+    };
     match node.shape() {
         Shape::TypeDecl { .. } => {
             let header = node
@@ -165,17 +198,26 @@ fn written(node: Node, place: &Place) -> String {
             let declarator = place.declarator.map_or(node, |id| node.tree().node(id));
             let is_short_constant = declarator.text().len() <= MAX_VALUE_BYTES
                 && declarator.children().all(|value| value.kind() != Kind::Deferred);
-            let end = if is_short_constant { declarator.span().end } else { place.name_span(node.tree()).end };
+            let end = if is_short_constant {
+                declarator.span().end
+            } else {
+                place.name_span(node.tree()).end
+            };
             format!("{} {}", until(declarators.first()), text_until(declarator, end))
         }
         Shape::Property { accessors, body: None, .. } => {
             let accessor = |accessor: Node| match accessor.shape() {
                 Shape::Accessor { body, .. } => {
-                    text_until(accessor, body.map_or(accessor.span().end, |body| body.span().start)) + "; "
+                    text_until(accessor, body.map_or(accessor.span().end, |body| body.span().start))
+                        + "; "
                 }
                 _ => String::new(),
             };
-            format!("{} {{ {}}}", until(accessors.first()), accessors.iter().map(accessor).collect::<String>())
+            format!(
+                "{} {{ {}}}",
+                until(accessors.first()),
+                accessors.iter().map(accessor).collect::<String>()
+            )
         }
         Shape::Property { body, .. } => until(body) + " { get; }",
         Shape::Constructor { initializer, body, .. } => {
@@ -221,16 +263,23 @@ fn access_words(access: Access) -> &'static str {
 
 fn type_signature(model: &Model, id: TypeId, kind: &str) -> String {
     let def = model.type_def(id);
-    let modifiers =
-        [(TypeFlags::STATIC, "static "), (TypeFlags::ABSTRACT, "abstract "), (TypeFlags::SEALED, "sealed ")];
+    let modifiers = [
+        (TypeFlags::STATIC, "static "),
+        (TypeFlags::ABSTRACT, "abstract "),
+        (TypeFlags::SEALED, "sealed "),
+    ];
     let modifier = modifiers
         .iter()
         .find(|(flag, _)| def.kind == TypeKind::Class && def.flags.contains(*flag))
         .map_or("", |&(_, word)| word);
     let partial = if model.parts(id).len() > 1 { "partial " } else { "" };
-    let bases = direct_supertypes(model, id).into_iter().map(|ty| model.display(ty, Qualify::Types));
-    let bases: Vec<_> =
-        bases.filter(|base| !matches!(base.as_str(), "object" | "ValueType" | "Enum" | "MulticastDelegate")).collect();
+    let bases =
+        direct_supertypes(model, id).into_iter().map(|ty| model.display(ty, Qualify::Types));
+    let bases: Vec<_> = bases
+        .filter(|base| {
+            !matches!(base.as_str(), "object" | "ValueType" | "Enum" | "MulticastDelegate")
+        })
+        .collect();
     let bases = if bases.is_empty() { String::new() } else { format!(" : {}", bases.join(", ")) };
     format!(
         "{} {modifier}{partial}{kind} {}{}{bases}",
@@ -246,11 +295,13 @@ fn member_signature(model: &Model, id: MemberId) -> String {
     flags.set(MemberFlags::STATIC, member.is_static() && !flags.contains(MemberFlags::CONST));
     flags.set(
         MemberFlags::VIRTUAL,
-        flags.contains(MemberFlags::VIRTUAL) && !flags.intersects(MemberFlags::OVERRIDE | MemberFlags::ABSTRACT),
+        flags.contains(MemberFlags::VIRTUAL)
+            && !flags.intersects(MemberFlags::OVERRIDE | MemberFlags::ABSTRACT),
     );
     flags.set(
         MemberFlags::ABSTRACT,
-        flags.contains(MemberFlags::ABSTRACT) && model.type_def(member.owner).kind != TypeKind::Interface,
+        flags.contains(MemberFlags::ABSTRACT)
+            && model.type_def(member.owner).kind != TypeKind::Interface,
     );
     let modifiers = [
         (MemberFlags::CONST, "const"),
@@ -263,10 +314,18 @@ fn member_signature(model: &Model, id: MemberId) -> String {
         (MemberFlags::REQUIRED, "required"),
     ];
     let mut words = vec![access_words(member.access).to_owned()];
-    words.extend(modifiers.iter().filter(|(flag, _)| flags.contains(*flag)).map(|&(_, word)| word.to_owned()));
+    words.extend(
+        modifiers
+            .iter()
+            .filter(|(flag, _)| flags.contains(*flag))
+            .map(|&(_, word)| word.to_owned()),
+    );
     words.extend((member.kind == MemberKind::Event).then(|| "event".to_owned()));
     if !matches!(member.kind, MemberKind::Constructor | MemberKind::Conversion) {
-        words.push(Model::ref_prefix(signature.ref_kind).to_owned() + &model.display(signature.ty, Qualify::Types));
+        words.push(
+            Model::ref_prefix(signature.ref_kind).to_owned()
+                + &model.display(signature.ty, Qualify::Types),
+        );
     }
     let write = |parameter: &Parameter| {
         let position = signature.parameters.iter().position(|own| std::ptr::eq(own, parameter));
@@ -277,5 +336,10 @@ fn member_signature(model: &Model, id: MemberId) -> String {
         Some(Constant::String(value)) if value.len() <= MAX_VALUE_BYTES => format!(" = {value:?}"),
         _ => String::new(),
     };
-    format!("{} {}{}{value}", words.join(" "), member_name(model, id, Qualify::Types), parameter_list(model, id, write))
+    format!(
+        "{} {}{}{value}",
+        words.join(" "),
+        member_name(model, id, Qualify::Types),
+        parameter_list(model, id, write)
+    )
 }

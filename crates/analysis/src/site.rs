@@ -1,9 +1,10 @@
-//! What the code at a place means: the overload that it calls, its types and its arguments, or why it does not bind.
+//! What the code at a place means: the overload that it calls, its types and its arguments, or why
+//! it does not bind.
 
 use serde_json::Value as Json;
 use sharpsight_semantic::{
-    BoundKind, Call, ConversionKind, FileId, MemberKind, MemberRef, Model, NullState, Nullability, Qualify, RefKind,
-    Symbol, Ty, Use,
+    BoundKind, Call, ConversionKind, FileId, MemberKind, MemberRef, Model, NullState, Nullability,
+    Qualify, RefKind, Symbol, Ty, Use,
 };
 use sharpsight_syntax::{Kind, Node, Shape, Span};
 use sharpsight_workspace::{Control, Snapshot};
@@ -60,7 +61,8 @@ pub struct Target<'s> {
 }
 
 pub struct Argument<'s> {
-    /// `explicit`, `receiver`, `params` for one element of such a collection, or `default` for one that is left out.
+    /// `explicit`, `receiver`, `params` for one element of such a collection, or `default` for one
+    /// that is left out.
     pub kind: &'static str,
     /// Its name and type; none if the call does not bind.
     pub parameter: Option<(&'s str, String)>,
@@ -91,11 +93,14 @@ pub fn examine<'s>(
     project: Option<&str>,
     control: &Control,
 ) -> Result<Option<Site<'s>>, AnalysisError> {
-    let Some((file, offset)) = select::offset_of(snapshot, written, project)? else { return Ok(None) };
+    let Some((file, offset)) = select::offset_of(snapshot, written, project)? else {
+        return Ok(None);
+    };
     let Some(mut site) = site_at(snapshot, file, offset, control)? else { return Ok(None) };
     for &other in snapshot.source(file).ids.iter().filter(|&&other| other != file) {
-        let differs =
-            |there: &Site| there.meaning() != site.meaning() && (there.target.is_some() || there.failure.is_some());
+        let differs = |there: &Site| {
+            there.meaning() != site.meaning() && (there.target.is_some() || there.failure.is_some())
+        };
         let there = site_at(snapshot, other, offset, control)?.filter(differs);
         site.elsewhere.extend(there);
     }
@@ -109,7 +114,12 @@ fn site_at<'s>(
     control: &Control,
 ) -> Result<Option<Site<'s>>, AnalysisError> {
     let (tree, mut uses) = (snapshot.outline(file), Vec::new());
-    let sites: Vec<_> = snapshot.bodies(file).iter().enumerate().filter(|(_, it)| it.span.contains(offset)).collect();
+    let sites: Vec<_> = snapshot
+        .bodies(file)
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.span.contains(offset))
+        .collect();
     for &(index, _) in &sites {
         uses.extend(&snapshot.facts(file, index, control)?.uses);
     }
@@ -132,10 +142,12 @@ impl<'s> Reader<'s> {
     fn site(&self, innermost: Node, offset: u32) -> Option<Site<'s>> {
         let node = self.expression_at(innermost);
         let failed = self.uses.iter().filter_map(|found| found.target.as_ref().err());
-        let mut failed: Vec<_> = failed.filter(|failure| node.span().covers(failure.site)).collect();
+        let mut failed: Vec<_> =
+            failed.filter(|failure| node.span().covers(failure.site)).collect();
         let own_name = name_of_callee(node).map_or(Span::new(offset, offset + 1), Node::span);
-        let own =
-            failed.iter().position(|failure| own_name.contains(failure.site.start) || failure.site.contains(offset));
+        let own = failed.iter().position(|failure| {
+            own_name.contains(failure.site.start) || failure.site.contains(offset)
+        });
         let failure = own.map(|own| self.failure(failed.remove(own)));
         // A name that is looked for twice, as a type and as a constructor, fails once.
         failed.retain(|other| !own_name.contains(other.site.start));
@@ -147,14 +159,19 @@ impl<'s> Reader<'s> {
             Some(BoundKind::Call(call)) => {
                 (Some(self.target(&call.target, call.is_extension)), self.arguments(node, call))
             }
-            Some(BoundKind::Member { member, .. } | BoundKind::MethodReference { method: member, .. }) => {
-                (Some(self.target(member, false)), Vec::new())
-            }
+            Some(
+                BoundKind::Member { member, .. }
+                | BoundKind::MethodReference { method: member, .. },
+            ) => (Some(self.target(member, false)), Vec::new()),
             _ if node.kind() == Kind::Tuple => (None, Vec::new()),
-            _ => (None, written_arguments(node).map(|argument| self.unbound_argument(argument)).collect()),
+            _ => (
+                None,
+                written_arguments(node).map(|argument| self.unbound_argument(argument)).collect(),
+            ),
         };
         let compilation = self.file.compilation;
-        let (project, inputs) = (project_of(self.snapshot, compilation), inputs_of(self.snapshot, compilation));
+        let (project, inputs) =
+            (project_of(self.snapshot, compilation), inputs_of(self.snapshot, compilation));
         Some(Site {
             location: Location::new(self.snapshot, self.file, offset),
             context: format!("{}({})", project.name, inputs.framework),
@@ -167,15 +184,20 @@ impl<'s> Reader<'s> {
         })
     }
 
-    /// A name stands for the access that it ends, a method's for its call, and a type's for its creation.
+    /// A name stands for the access that it ends, a method's for its call, and a type's for its
+    /// creation.
     fn expression_at<'t>(&self, mut node: Node<'t>) -> Node<'t> {
         if let Shape::Argument { expr, .. } = node.shape() {
             return expr;
         }
         while let Some(parent) = node.parent() {
             let is_its_name = match parent.shape() {
-                Shape::MemberAccess { name, .. } | Shape::PointerAccess { name, .. } => name == node,
-                Shape::Invocation { target, .. } => target == node && self.known.bound(node).is_none(),
+                Shape::MemberAccess { name, .. } | Shape::PointerAccess { name, .. } => {
+                    name == node
+                }
+                Shape::Invocation { target, .. } => {
+                    target == node && self.known.bound(node).is_none()
+                }
                 Shape::ObjectCreation { ty: Some(ty), .. }
                 | Shape::PrimaryBase { ty, .. }
                 | Shape::Attribute { name: ty, .. } => ty == node,
@@ -200,8 +222,11 @@ impl<'s> Reader<'s> {
         };
         let variable = match bound.kind {
             BoundKind::Variable { symbol, site } => {
-                let declared_at = variables::declaration_of(self.snapshot, symbol, self.file, site.start);
-                bound.ty.map(|ty| (Entity { declared_at, ..Entity::new(self.snapshot, symbol) }, self.display(ty)))
+                let declared_at =
+                    variables::declaration_of(self.snapshot, symbol, self.file, site.start);
+                bound.ty.map(|ty| {
+                    (Entity { declared_at, ..Entity::new(self.snapshot, symbol) }, self.display(ty))
+                })
             }
             _ => None,
         };
@@ -210,26 +235,45 @@ impl<'s> Reader<'s> {
             Nullability::NotAnnotated => "not-annotated",
             Nullability::Oblivious => "oblivious",
         };
-        let can_be_annotated = |&ty: &Ty| !self.model.is_value_type(ty) && !self.model.is_unknown(ty);
+        let can_be_annotated =
+            |&ty: &Ty| !self.model.is_value_type(ty) && !self.model.is_unknown(ty);
         Value {
             text,
             ty: facts.ty.map(|ty| self.display(ty)),
             converted_type: facts.converted.map(|ty| self.display(ty)),
-            conversion: self.known.conversion(node).filter(|_| facts.converted.is_some()).map(conversion_name),
-            annotation: bound.ty.filter(|_| facts.ty.is_some()).filter(can_be_annotated).map(annotation),
-            null_state: facts.null_state.map(|it| if it == NullState::MaybeNull { "maybe-null" } else { "not-null" }),
-            constant: bound.constant.as_ref().and_then(|constant| constant_json(self.model, constant, bound.ty)),
+            conversion: self
+                .known
+                .conversion(node)
+                .filter(|_| facts.converted.is_some())
+                .map(conversion_name),
+            annotation: bound
+                .ty
+                .filter(|_| facts.ty.is_some())
+                .filter(can_be_annotated)
+                .map(annotation),
+            null_state: facts
+                .null_state
+                .map(|it| if it == NullState::MaybeNull { "maybe-null" } else { "not-null" }),
+            constant: bound
+                .constant
+                .as_ref()
+                .and_then(|constant| constant_json(self.model, constant, bound.ty)),
             variable,
         }
     }
 
     fn target(&self, used: &MemberRef, is_reduced_extension: bool) -> Target<'s> {
         let (model, member) = (self.model, self.model.member(used.id));
-        let of_type = model.type_def(member.owner).type_params.iter().zip(model.type_args(used.container));
+        let of_type =
+            model.type_def(member.owner).type_params.iter().zip(model.type_args(used.container));
         let substituted = of_type.chain(member.type_params.iter().zip(&used.type_args));
         let type_arguments = substituted
-            .filter(|&(&parameter, &argument)| !model.same_type(model.param_type(parameter), argument))
-            .map(|(&parameter, &argument)| (model.type_param(parameter).name.as_str(), self.display(argument)));
+            .filter(|&(&parameter, &argument)| {
+                !model.same_type(model.param_type(parameter), argument)
+            })
+            .map(|(&parameter, &argument)| {
+                (model.type_param(parameter).name.as_str(), self.display(argument))
+            });
         let entity = match member.local_at() {
             Some(at) => {
                 let symbol = Symbol::Local { name: member.name, at };
@@ -248,10 +292,12 @@ impl<'s> Reader<'s> {
     fn arguments(&self, node: Node, call: &Call) -> Vec<Argument<'s>> {
         let (model, signature) = (self.model, self.model.signature_of(&call.target));
         let member = model.member(call.target.id);
-        // The receiver of an extension block's member is numbered before the member's own parameters.
+        // The receiver of an extension block's member is numbered before the member's own
+        // parameters.
         let in_block = call.is_extension && model.is_in_extension_block(call.target.id);
         let receiver = in_block.then(|| *model.receiver(member.owner));
-        let parameters: Vec<_> = receiver.into_iter().chain(signature.parameters.iter().copied()).collect();
+        let parameters: Vec<_> =
+            receiver.into_iter().chain(signature.parameters.iter().copied()).collect();
         let mut written: Vec<_> = match member.kind {
             MemberKind::Operator => node.children().map(Some).collect(),
             MemberKind::Conversion => vec![node.children().next_back()],
@@ -260,18 +306,26 @@ impl<'s> Reader<'s> {
         if call.is_extension {
             written.insert(0, receiver_of(node));
         }
-        let described = |index: usize| parameters.get(index).map(|it| (it.name.as_str(), self.display(it.ty)));
-        let given = call.arguments.iter().zip(written).enumerate().map(|(position, (binding, value))| {
-            let index = usize::from(binding.parameter);
-            let kind = match () {
-                () if call.is_extension && position == 0 => "receiver",
-                () if call.is_expanded && index + 1 == parameters.len() => "params",
-                () => "explicit",
-            };
-            let value = value.map(|value| self.value(value)).unwrap_or_default();
-            Argument { kind, parameter: described(index), passing: Model::ref_prefix(binding.ref_kind).trim(), value }
-        });
-        let is_left_out = |&index: &usize| call.arguments.iter().all(|it| usize::from(it.parameter) != index);
+        let described =
+            |index: usize| parameters.get(index).map(|it| (it.name.as_str(), self.display(it.ty)));
+        let given =
+            call.arguments.iter().zip(written).enumerate().map(|(position, (binding, value))| {
+                let index = usize::from(binding.parameter);
+                let kind = match () {
+                    () if call.is_extension && position == 0 => "receiver",
+                    () if call.is_expanded && index + 1 == parameters.len() => "params",
+                    () => "explicit",
+                };
+                let value = value.map(|value| self.value(value)).unwrap_or_default();
+                Argument {
+                    kind,
+                    parameter: described(index),
+                    passing: Model::ref_prefix(binding.ref_kind).trim(),
+                    value,
+                }
+            });
+        let is_left_out =
+            |&index: &usize| call.arguments.iter().all(|it| usize::from(it.parameter) != index);
         let left_out = (0..parameters.len()).filter(is_left_out).map(|index| Argument {
             kind: "default",
             parameter: described(index),
@@ -282,19 +336,23 @@ impl<'s> Reader<'s> {
     }
 
     fn unbound_argument(&self, argument: Node) -> Argument<'s> {
-        let mut value = argument.children().next_back().map(|value| self.value(value)).unwrap_or_default();
+        let mut value =
+            argument.children().next_back().map(|value| self.value(value)).unwrap_or_default();
         value.text = argument.text().split_whitespace().collect::<Vec<_>>().join(" ");
         Argument { kind: "explicit", parameter: None, passing: "", value }
     }
 
     fn failure(&self, failed: &sharpsight_semantic::Unresolved) -> Failure<'s> {
-        let candidates = failed.candidates.iter().filter(|&&id| self.model.member(id).local_at().is_none());
+        let candidates =
+            failed.candidates.iter().filter(|&&id| self.model.member(id).local_at().is_none());
         Failure {
             location: Location::new(self.snapshot, self.file, failed.site.start),
             name: failed.name.as_str(),
             cause: Cause::from(failed.cause).within(self.snapshot, self.file.compilation),
             code: (failed.code != 0).then(|| format!("CS{:04}", failed.code)),
-            candidates: distinct(candidates.map(|&id| Entity::new(self.snapshot, Symbol::Member(id)))),
+            candidates: distinct(
+                candidates.map(|&id| Entity::new(self.snapshot, Symbol::Member(id))),
+            ),
         }
     }
 }
@@ -318,8 +376,13 @@ fn receiver_of(call: Node<'_>) -> Option<Node<'_>> {
     if target.kind() != Kind::ConditionalReceiver {
         return Some(target);
     }
-    let before = |outer: Node<'_>| outer.children().next().is_some_and(|it| it.span().end <= target.span().start);
-    call.ancestors().find(|&outer| outer.kind() == Kind::ConditionalAccess && before(outer))?.children().next()
+    let before = |outer: Node<'_>| {
+        outer.children().next().is_some_and(|it| it.span().end <= target.span().start)
+    };
+    call.ancestors()
+        .find(|&outer| outer.kind() == Kind::ConditionalAccess && before(outer))?
+        .children()
+        .next()
 }
 
 fn conversion_name(kind: ConversionKind) -> &'static str {

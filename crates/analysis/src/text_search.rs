@@ -15,9 +15,17 @@ use crate::scope::Scope;
 pub struct TextPattern(Regex);
 
 impl TextPattern {
-    pub fn new(written: &str, is_regex: bool, is_case_sensitive: bool) -> Result<Self, AnalysisError> {
+    pub fn new(
+        written: &str,
+        is_regex: bool,
+        is_case_sensitive: bool,
+    ) -> Result<Self, AnalysisError> {
         let source = if is_regex { written.to_owned() } else { regex::escape(written) };
-        let built = RegexBuilder::new(&source).case_insensitive(!is_case_sensitive).multi_line(true).crlf(true).build();
+        let built = RegexBuilder::new(&source)
+            .case_insensitive(!is_case_sensitive)
+            .multi_line(true)
+            .crlf(true)
+            .build();
         built.map(Self).map_err(|error| invalid_regex(written, &error))
     }
 }
@@ -39,14 +47,15 @@ pub struct TextMatch<'s> {
 }
 
 impl<'s> TextMatch<'s> {
-    /// The innermost type or member whose declaration or doc comment holds it. Markup has one only in its code.
+    /// The innermost type or member whose declaration or doc comment holds it. Markup has one only
+    /// in its code.
     pub fn enclosing(&self) -> Option<Entity<'s>> {
         let (file, offset) = compiled_at(self.snapshot, self.source, self.offset)?;
         let tree = self.snapshot.outline(file);
-        let documented =
-            self.snapshot.model().declarations(file).into_iter().find(|found| {
-                tree.doc_comment(tree.node(found.place.node)).is_some_and(|doc| doc.span.contains(offset))
-            });
+        let documented = self.snapshot.model().declarations(file).into_iter().find(|found| {
+            tree.doc_comment(tree.node(found.place.node))
+                .is_some_and(|doc| doc.span.contains(offset))
+        });
         let documented = documented.map(|found| Entity::new(self.snapshot, found.symbol));
         documented.or_else(|| Entity::around(self.snapshot, file, offset))
     }
@@ -95,14 +104,16 @@ fn matches_in<'s>(
     while let Some(found) = next {
         let line = lines.line(found.start() as u32);
         starts.extend((line <= last_line).then_some((line, found)));
-        next = lines.line_span(line + 1).and_then(|below| regex.find_at(text, below.start as usize));
+        next =
+            lines.line_span(line + 1).and_then(|below| regex.find_at(text, below.start as usize));
     }
 
     let (is_generated, mut shown) = (source.looks_generated(), 0);
     let describe = |(index, &(line, found)): (usize, &(u32, regex::Match<'s>))| {
         let offset = found.start() as u32;
         let limit = starts.get(index + 1).map_or(last_line, |&(next, _)| next - 1);
-        let around = line.saturating_sub(context_lines).max(shown + 1)..=(line + context_lines).min(limit);
+        let around =
+            line.saturating_sub(context_lines).max(shown + 1)..=(line + context_lines).min(limit);
         shown = *around.end();
         let numbered = |number| Some((number, &text[lines.line_span(number)?.range()]));
         TextMatch {

@@ -36,37 +36,57 @@ impl Cause {
     /// A stable name, how it reads, and what mends it.
     pub fn describe(self) -> (&'static str, &'static str, &'static str) {
         match self {
-            Self::NoMatchingOverload => {
-                ("no-matching-overload", "no matching overload", "make the arguments fit a signature")
-            }
+            Self::NoMatchingOverload => (
+                "no-matching-overload",
+                "no matching overload",
+                "make the arguments fit a signature",
+            ),
             Self::Ambiguous => ("ambiguous", "ambiguous", "qualify the name or cast an argument"),
             Self::Inaccessible => ("inaccessible", "inaccessible", "widen the accessibility"),
             Self::SyntaxError => ("syntax-error", "syntax error", "finish the code"),
             Self::Dynamic => ("dynamic", "dynamic", "bound only at run time, so read the site"),
-            Self::InactiveCode => {
-                ("inactive-if", "inactive #if", "read the site, or pick a configuration with reload_workspace")
-            }
-            Self::NotFound => {
-                ("not-found", "undeclared name or generated code not built", "declare it, or read the site")
-            }
-            Self::NotBuilt => {
-                ("not-built", "generated, not built", "a build of the project may declare the name, so read the site")
-            }
+            Self::InactiveCode => (
+                "inactive-if",
+                "inactive #if",
+                "read the site, or pick a configuration with reload_workspace",
+            ),
+            Self::NotFound => (
+                "not-found",
+                "undeclared name or generated code not built",
+                "declare it, or read the site",
+            ),
+            Self::NotBuilt => (
+                "not-built",
+                "generated, not built",
+                "a build of the project may declare the name, so read the site",
+            ),
             Self::GeneratedUse => (
                 "generated-use",
                 "may be used by generated code",
                 "restore, and build with EmitCompilerGeneratedFiles set in the project",
             ),
             Self::Markup => ("markup", "in markup, matched by name only", "read the site"),
-            Self::MissingPackage => ("missing-package", "missing package or reference", "run dotnet restore"),
-            Self::TooComplex => ("too-complex", "circular or too complex to bind", "give lambdas explicit types"),
-            Self::TooDeep => ("too-complex", "nested past the limit of 2,000", "flatten the code, or read the site"),
+            Self::MissingPackage => {
+                ("missing-package", "missing package or reference", "run dotnet restore")
+            }
+            Self::TooComplex => {
+                ("too-complex", "circular or too complex to bind", "give lambdas explicit types")
+            }
+            Self::TooDeep => (
+                "too-complex",
+                "nested past the limit of 2,000",
+                "flatten the code, or read the site",
+            ),
         }
     }
 
     /// A name that is not found may be one that a build would generate.
     pub(crate) fn within(self, snapshot: &Snapshot, compilation: semantic::CompilationId) -> Self {
-        if self == Self::NotFound && lacks_generated_code(snapshot, compilation) { Self::NotBuilt } else { self }
+        if self == Self::NotFound && lacks_generated_code(snapshot, compilation) {
+            Self::NotBuilt
+        } else {
+            self
+        }
     }
 }
 
@@ -97,7 +117,12 @@ pub struct Unresolved<'s> {
 impl<'s> Unresolved<'s> {
     pub(crate) fn new(snapshot: &'s Snapshot, cause: Cause, file: FileId, offset: u32) -> Self {
         let location = Location::new(snapshot, file, offset);
-        Self { cause, location, enclosing: Entity::around(snapshot, file, offset), compilation: file.compilation }
+        Self {
+            cause,
+            location,
+            enclosing: Entity::around(snapshot, file, offset),
+            compilation: file.compilation,
+        }
     }
 }
 
@@ -139,19 +164,31 @@ impl<'s> Blindness<'s> {
         sites.sort_by_key(|site| (site.location.key(), site.cause, site.compilation));
         sites.dedup_by_key(|site| site.location.key());
         sites.sort_by_key(|site| site.cause);
-        let lacking: BTreeSet<_> =
-            sites.iter().filter(|site| site.cause == Cause::MissingPackage).map(|site| site.compilation).collect();
+        let lacking: BTreeSet<_> = sites
+            .iter()
+            .filter(|site| site.cause == Cause::MissingPackage)
+            .map(|site| site.compilation)
+            .collect();
         let mut seen = BTreeSet::new();
-        let missing =
-            lacking.into_iter().flat_map(|id| snapshot.missing_references(id)).filter(|&name| seen.insert(name));
+        let missing = lacking
+            .into_iter()
+            .flat_map(|id| snapshot.missing_references(id))
+            .filter(|&name| seen.insert(name));
         Self { sites, gaps, missing_references: missing.collect() }
     }
 }
 
-/// The offsets of the words in a part of a text, outside comments and directives that fill their line.
-pub(crate) fn mentions<'a>(text: &'a str, part: Span, words: &'a [String]) -> impl Iterator<Item = u32> + 'a {
-    let offsets =
-        words.iter().flat_map(move |word| occurrences(&text[part.range()], word)).map(move |at| part.start + at as u32);
+/// The offsets of the words in a part of a text, outside comments and directives that fill their
+/// line.
+pub(crate) fn mentions<'a>(
+    text: &'a str,
+    part: Span,
+    words: &'a [String],
+) -> impl Iterator<Item = u32> + 'a {
+    let offsets = words
+        .iter()
+        .flat_map(move |word| occurrences(&text[part.range()], word))
+        .map(move |at| part.start + at as u32);
     offsets.filter(|&at| {
         let line = text[..at as usize].rsplit(['\n', '\r']).next().unwrap_or_default().trim_start();
         !line.starts_with("//") && !line.starts_with('#')
@@ -159,14 +196,23 @@ pub(crate) fn mentions<'a>(text: &'a str, part: Span, words: &'a [String]) -> im
 }
 
 /// The words in code that `#if` excludes from every compilation of its file.
-pub(crate) fn in_inactive_code<'s>(snapshot: &'s Snapshot, files: &[FileId], words: &[String]) -> Vec<Unresolved<'s>> {
+pub(crate) fn in_inactive_code<'s>(
+    snapshot: &'s Snapshot,
+    files: &[FileId],
+    words: &[String],
+) -> Vec<Unresolved<'s>> {
     let in_file = |&file: &FileId| {
         let (tree, source) = (snapshot.outline(file), snapshot.source(file));
         let is_inactive = move |&at: &u32| {
-            source.ids.iter().all(|&id| snapshot.outline(id).inactive_spans().iter().any(|span| span.contains(at)))
+            source.ids.iter().all(|&id| {
+                snapshot.outline(id).inactive_spans().iter().any(|span| span.contains(at))
+            })
         };
-        let offsets = tree.inactive_spans().iter().flat_map(|&span| mentions(tree.text(), span, words));
-        offsets.filter(is_inactive).map(move |at| Unresolved::new(snapshot, Cause::InactiveCode, file, at))
+        let offsets =
+            tree.inactive_spans().iter().flat_map(|&span| mentions(tree.text(), span, words));
+        offsets
+            .filter(is_inactive)
+            .map(move |at| Unresolved::new(snapshot, Cause::InactiveCode, file, at))
     };
     files.par_iter().flat_map_iter(in_file).collect()
 }
@@ -178,8 +224,10 @@ pub(crate) fn in_markup<'s>(scope: &Scope<'s>, words: &[String]) -> Vec<Unresolv
     let origins: FxHashMap<_, _> = origins.map(|origin| (origin.file, origin)).collect();
     let in_file = |(position, file): (usize, &'s SourceFile)| {
         let compilation = file.compilations.iter().copied().find(|&id| scope.contains(id))?;
-        let is_in_doubt = |at: u32| origins.get(&position).is_none_or(|origin| origin.is_in_doubt(at));
-        let offsets = words.iter().flat_map(|word| occurrences(&file.text, word)).map(|at| at as u32);
+        let is_in_doubt =
+            |at: u32| origins.get(&position).is_none_or(|origin| origin.is_in_doubt(at));
+        let offsets =
+            words.iter().flat_map(|word| occurrences(&file.text, word)).map(|at| at as u32);
         let site = |at| {
             let location = Location::in_file(snapshot, compilation, file, at);
             Unresolved { cause: Cause::Markup, location, enclosing: None, compilation }
@@ -189,7 +237,8 @@ pub(crate) fn in_markup<'s>(scope: &Scope<'s>, words: &[String]) -> Vec<Unresolv
     snapshot.markup().par_iter().enumerate().filter_map(in_file).flatten_iter().collect()
 }
 
-/// Whether a build would add code that is not derived here, to a compilation or to one that it references.
+/// Whether a build would add code that is not derived here, to a compilation or to one that it
+/// references.
 fn lacks_generated_code(snapshot: &Snapshot, compilation: semantic::CompilationId) -> bool {
     const JSON_CONTEXT: &str = "JsonSerializerContext";
     let generates = |id: semantic::CompilationId| {
@@ -197,8 +246,10 @@ fn lacks_generated_code(snapshot: &Snapshot, compilation: semantic::CompilationI
         let mut outlines = snapshot.files_of(id).map(|file| snapshot.outline(file));
         inputs.has_analyzer_projects
             || inputs.markup_files.iter().any(|file| file.kind == MarkupKind::Protobuf)
-            || outlines.any(|tree| tree.may_mention(JSON_CONTEXT) && tree.text().contains(JSON_CONTEXT))
+            || outlines
+                .any(|tree| tree.may_mention(JSON_CONTEXT) && tree.text().contains(JSON_CONTEXT))
     };
     let referenced = inputs_of(snapshot, compilation).project_references.iter();
-    generates(compilation) || referenced.map(|to| semantic::CompilationId(to.compilation.0 as u32)).any(generates)
+    generates(compilation)
+        || referenced.map(|to| semantic::CompilationId(to.compilation.0 as u32)).any(generates)
 }

@@ -11,10 +11,16 @@ pub(crate) fn is_variable(symbol: Symbol) -> bool {
 }
 
 /// Looks at the nodes around an offset, innermost first, in the full syntax of its body.
-pub(crate) fn find_around<T>(outline: &Tree, offset: u32, look: impl Fn(Node) -> Option<T>) -> Option<T> {
-    let search = |innermost: Node| [innermost].into_iter().chain(innermost.ancestors()).find_map(&look);
+pub(crate) fn find_around<T>(
+    outline: &Tree,
+    offset: u32,
+    look: impl Fn(Node) -> Option<T>,
+) -> Option<T> {
+    let search =
+        |innermost: Node| [innermost].into_iter().chain(innermost.ancestors()).find_map(&look);
     let node = outline.node_at(offset);
-    let in_body = (node.kind() == Kind::Deferred).then(|| search(outline.parse_deferred(node).node_at(offset)));
+    let in_body = (node.kind() == Kind::Deferred)
+        .then(|| search(outline.parse_deferred(node).node_at(offset)));
     in_body.flatten().or_else(|| search(node))
 }
 
@@ -29,7 +35,12 @@ fn declared_by<'t>(node: Node<'t>, wanted: Name) -> Option<Ident<'t>> {
 }
 
 /// Where the variable that is used at an offset is declared.
-pub(crate) fn declaration_of(snapshot: &Snapshot, symbol: Symbol, file: FileId, offset: u32) -> Option<(FileId, u32)> {
+pub(crate) fn declaration_of(
+    snapshot: &Snapshot,
+    symbol: Symbol,
+    file: FileId,
+    offset: u32,
+) -> Option<(FileId, u32)> {
     let (model, name) = (snapshot.model(), name_of(snapshot.model(), symbol));
     let owner = match symbol {
         Symbol::Local { at, .. } => return Some((file, at)),
@@ -39,12 +50,21 @@ pub(crate) fn declaration_of(snapshot: &Snapshot, symbol: Symbol, file: FileId, 
         Symbol::TypeParameter(id) => model.type_param(id).owner.symbol(),
         _ => return None,
     };
-    let in_owner = owner.into_iter().flat_map(|owner| Entity::new(snapshot, owner).places()).find_map(|place| {
-        Some((place.file, declared_by(snapshot.outline(place.file).node(place.node), name)?.span().start))
-    });
+    let in_owner = owner
+        .into_iter()
+        .flat_map(|owner| Entity::new(snapshot, owner).places())
+        .find_map(|place| {
+            Some((
+                place.file,
+                declared_by(snapshot.outline(place.file).node(place.node), name)?.span().start,
+            ))
+        });
     let is_compiled = owner.is_some_and(|owner| Entity::new(snapshot, owner).assembly().is_some());
-    let around =
-        || find_around(snapshot.outline(file), offset, |node| Some((file, declared_by(node, name)?.span().start)));
+    let around = || {
+        find_around(snapshot.outline(file), offset, |node| {
+            Some((file, declared_by(node, name)?.span().start))
+        })
+    };
     in_owner.or_else(|| if is_compiled { None } else { around() })
 }
 
@@ -65,8 +85,11 @@ pub(crate) fn declared_at(snapshot: &Snapshot, file: FileId, offset: u32) -> Opt
             _ => return None,
         };
         let (span, name) = (name.span(), name.name());
-        let symbol =
-            if is_parameter { Symbol::Parameter { name, owner: None } } else { Symbol::Local { name, at: span.start } };
+        let symbol = if is_parameter {
+            Symbol::Parameter { name, owner: None }
+        } else {
+            Symbol::Local { name, at: span.start }
+        };
         span.contains(offset).then_some((symbol, span.start))
     })?;
     Some(Entity { snapshot, symbol, declared_at: Some((file, at)) })

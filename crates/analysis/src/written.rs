@@ -1,4 +1,5 @@
-//! Declarations as the syntax has them, local functions included, for edits that must name exactly one.
+//! Declarations as the syntax has them, local functions included, for edits that must name exactly
+//! one.
 
 use sharpsight_syntax::{Kind, Node, Shape, Span, Tree};
 
@@ -6,8 +7,8 @@ use sharpsight_syntax::{Kind, Node, Shape, Span, Tree};
 #[derive(Clone, Copy)]
 pub(crate) struct Written<'t> {
     pub node: Node<'t>,
-    /// Its name, or what stands for one: an operator's sign, a conversion's type. A field's is that of its first
-    /// variable.
+    /// Its name, or what stands for one: an operator's sign, a conversion's type. A field's is that
+    /// of its first variable.
     pub name: Span,
 }
 
@@ -42,14 +43,18 @@ impl<'t> Written<'t> {
         tree.root().descendants().filter_map(Self::of)
     }
 
-    /// Those that a line names. Failing that, the one whose doc comment, attributes or modifiers are on the line.
+    /// Those that a line names. Failing that, the one whose doc comment, attributes or modifiers
+    /// are on the line.
     pub fn on_line(tree: &'t Tree, line: u32) -> Vec<Self> {
         let line_of = |offset| tree.line_index().line(offset);
-        let named: Vec<_> = Self::all_in(tree).filter(|it| line_of(it.name.start) == line).collect();
+        let named: Vec<_> =
+            Self::all_in(tree).filter(|it| line_of(it.name.start) == line).collect();
         if !named.is_empty() {
             return named;
         }
-        Self::all_in(tree).filter(|it| (line_of(it.top())..line_of(it.name.start)).contains(&line)).collect()
+        Self::all_in(tree)
+            .filter(|it| (line_of(it.top())..line_of(it.name.start)).contains(&line))
+            .collect()
     }
 
     /// Where it starts, with its doc comment.
@@ -65,8 +70,8 @@ impl<'t> Written<'t> {
         matches!(self.node.kind(), Kind::TypeDecl | Kind::Delegate)
     }
 
-    /// Whether two declare the same name as the same sort of thing. `Foo(1);` reads as a constructor, and so is no
-    /// namesake of a method.
+    /// Whether two declare the same name as the same sort of thing. `Foo(1);` reads as a
+    /// constructor, and so is no namesake of a method.
     pub fn is_namesake_of(&self, other: &Written) -> bool {
         let sort = |it: &Written| (it.is_type(), it.node.kind() == Kind::Constructor);
         self.name() == other.name() && sort(self) == sort(other)

@@ -12,7 +12,8 @@ use crate::big_o::Program;
 use crate::duplicates::{self, Token};
 use crate::members::{self, Naming};
 use crate::snapshot::{
-    self, Account, BigO, CloneGroup, Configuration, Halstead, Location, Member, Metric, Occurrence, Snapshot, status,
+    self, Account, BigO, CloneGroup, Configuration, Halstead, Location, Member, Metric, Occurrence,
+    Snapshot, status,
 };
 use crate::{metrics, steps};
 
@@ -32,19 +33,28 @@ pub struct Options<'a> {
 
 impl<'a> Options<'a> {
     pub fn new(base: &'a Path) -> Self {
-        let configuration =
-            Configuration { include_evidence: true, minimum_duplicate_tokens: 40, ..Configuration::default() };
+        let configuration = Configuration {
+            include_evidence: true,
+            minimum_duplicate_tokens: 40,
+            ..Configuration::default()
+        };
         Self { configuration, base, projects: Vec::new(), keeps: &|_| true, not_loaded: Vec::new() }
     }
 
     fn includes(&self, file: &SourceFile) -> bool {
-        let is_in = |folders: &[&str]| file.relative_path.split('/').any(|folder| folders.contains(&folder));
+        let is_in = |folders: &[&str]| {
+            file.relative_path.split('/').any(|folder| folders.contains(&folder))
+        };
         let is_wanted = if is_in(&BUILD_FOLDERS) {
             self.configuration.include_build_output
         } else {
             self.configuration.include_generated || !file.looks_generated()
         };
-        is_wanted && !file.is_synthetic && file.origin.is_none() && !is_in(&FOREIGN_FOLDERS) && (self.keeps)(file)
+        is_wanted
+            && !file.is_synthetic
+            && file.origin.is_none()
+            && !is_in(&FOREIGN_FOLDERS)
+            && (self.keeps)(file)
     }
 }
 
@@ -52,7 +62,8 @@ impl<'a> Options<'a> {
 pub(crate) struct Placer<'t> {
     pub tree: &'t Tree,
     path: String,
-    /// After each character that is not ASCII: its end, and how many more bytes than UTF-16 units there are so far.
+    /// After each character that is not ASCII: its end, and how many more bytes than UTF-16 units
+    /// there are so far.
     excess: Vec<(u32, usize)>,
 }
 
@@ -67,11 +78,15 @@ impl<'t> Placer<'t> {
     }
 
     pub fn units(&self, offset: u32) -> usize {
-        offset as usize - self.excess[..self.excess.partition_point(|it| it.0 <= offset)].last().map_or(0, |it| it.1)
+        offset as usize
+            - self.excess[..self.excess.partition_point(|it| it.0 <= offset)]
+                .last()
+                .map_or(0, |it| it.1)
     }
 
     fn location(&self, span: Span) -> Location {
-        let [from, to] = [span.start, span.end].map(|offset| self.tree.line_index().line_column(offset));
+        let [from, to] =
+            [span.start, span.end].map(|offset| self.tree.line_index().line_column(offset));
         let (start, file_path) = (self.units(span.start), self.path.clone());
         Location {
             file_path,
@@ -104,7 +119,9 @@ pub fn analyze(
         .projects
         .iter()
         .enumerate()
-        .filter(|(_, it)| options.projects.is_empty() || options.projects.contains(&it.path.as_path()))
+        .filter(|(_, it)| {
+            options.projects.is_empty() || options.projects.contains(&it.path.as_path())
+        })
         .collect();
     projects.sort_by_cached_key(|(_, it)| relative(&it.path));
     let mut files = Vec::new();
@@ -114,18 +131,29 @@ pub fn analyze(
             .compilations
             .iter()
             .find(|&&id| newest.is_some_and(|it| std::ptr::eq(it, solution.compilation(id))));
-        let own = id.into_iter().flat_map(|id| code.files_of(sharpsight_semantic::CompilationId(id.0 as u32)));
-        files.extend(own.filter(|&file| options.includes(code.source(file))).map(|file| (position, file)));
+        let own = id
+            .into_iter()
+            .flat_map(|id| code.files_of(sharpsight_semantic::CompilationId(id.0 as u32)));
+        files.extend(
+            own.filter(|&file| options.includes(code.source(file))).map(|file| (position, file)),
+        );
     }
     control.report("Costing members");
     let roots = files.par_iter().flat_map_iter(|&(_, file)| {
         code.bodies(file).iter().filter(move |site| {
-            matches!(site.kind, BodyKind::Code { .. }) && members::declaration(code.outline(file), site).is_some()
+            matches!(site.kind, BodyKind::Code { .. })
+                && members::declaration(code.outline(file), site).is_some()
         })
     });
     let program = Program::new(code, roots.copied().collect(), control)?;
     let measure = |&(project, file): &(usize, FileId)| {
-        let reader = Reader::new(code, &program, &options.configuration, file, relative(&code.source(file).path));
+        let reader = Reader::new(
+            code,
+            &program,
+            &options.configuration,
+            file,
+            relative(&code.source(file).path),
+        );
         control.check().map(|()| reader.read(project, file))
     };
     let mut measured = files.par_iter().map(measure).collect::<Result<Vec<_>, _>>()?;
@@ -137,20 +165,32 @@ pub fn analyze(
     let paths: Vec<_> = projects.iter().map(|(_, it)| relative(&it.path)).collect();
     let duplicates = find_duplicates(&mut measured, &options.configuration, &paths);
     let mut measured = measured.into_iter().peekable();
-    let projects = projects.iter().zip(paths).enumerate().map(|(position, ((_, project), path))| {
-        let files: Vec<_> =
-            std::iter::from_fn(|| measured.next_if(|it| it.project == position)).map(|it| it.file).collect();
-        let duplicate_rate = Metric::percentage(
-            files.iter().map(|it| it.duplicate_token_count).sum(),
-            files.iter().map(|it| it.normalized_token_count).sum(),
-        );
-        snapshot::Project { name: project.name.clone(), path, language: "C#".into(), files, duplicate_rate }
-    });
+    let projects =
+        projects.iter().zip(paths).enumerate().map(|(position, ((_, project), path))| {
+            let files: Vec<_> =
+                std::iter::from_fn(|| measured.next_if(|it| it.project == position))
+                    .map(|it| it.file)
+                    .collect();
+            let duplicate_rate = Metric::percentage(
+                files.iter().map(|it| it.duplicate_token_count).sum(),
+                files.iter().map(|it| it.normalized_token_count).sum(),
+            );
+            snapshot::Project {
+                name: project.name.clone(),
+                path,
+                language: "C#".into(),
+                files,
+                duplicate_rate,
+            }
+        });
     let entry_point = relative(options.projects.first().copied().unwrap_or(&solution.path));
     Ok(Snapshot {
         schema_version: snapshot::SCHEMA.into(),
         deterministic: true,
-        origin: snapshot::Origin { kind: "projectAnalysis".into(), entry_point: entry_point.clone() },
+        origin: snapshot::Origin {
+            kind: "projectAnalysis".into(),
+            entry_point: entry_point.clone(),
+        },
         configuration: options.configuration.clone(),
         entry_point,
         projects: projects.collect(),
@@ -160,7 +200,11 @@ pub fn analyze(
     })
 }
 
-fn find_duplicates(files: &mut [Measured], configuration: &Configuration, projects: &[String]) -> snapshot::Duplicates {
+fn find_duplicates(
+    files: &mut [Measured],
+    configuration: &Configuration,
+    projects: &[String],
+) -> snapshot::Duplicates {
     if !configuration.detect_duplicates {
         return snapshot::Duplicates { duplicate_rate: Metric::of(None), ..Default::default() };
     }
@@ -171,13 +215,20 @@ fn find_duplicates(files: &mut [Measured], configuration: &Configuration, projec
         .unzip();
     let (total, mut counts, mut clone_groups) =
         (bodies.iter().map(|body| body.len()).sum(), vec![0; files.len()], Vec::new());
-    for (length, places) in duplicates::groups(&bodies, configuration.minimum_duplicate_tokens.max(1)) {
+    for (length, places) in
+        duplicates::groups(&bodies, configuration.minimum_duplicate_tokens.max(1))
+    {
         let occurrence = |&(body, start): &(usize, usize)| {
             let file = &files[owners[body]];
-            let location = file
-                .placer
-                .location(Span::new(bodies[body][start].span.start, bodies[body][start + length - 1].span.end));
-            Occurrence { project_path: projects[file.project].clone(), file_path: file.file.path.clone(), location }
+            let location = file.placer.location(Span::new(
+                bodies[body][start].span.start,
+                bodies[body][start + length - 1].span.end,
+            ));
+            Occurrence {
+                project_path: projects[file.project].clone(),
+                file_path: file.file.path.clone(),
+                location,
+            }
         };
         let occurrences: Vec<_> = places.iter().map(occurrence).collect();
         if occurrences.iter().all(|it| {
@@ -185,7 +236,8 @@ fn find_duplicates(files: &mut [Measured], configuration: &Configuration, projec
                 >= configuration.minimum_duplicate_lines.unwrap_or(0)
         }) {
             places.iter().for_each(|(body, _)| counts[owners[*body]] += length);
-            let (id, tokens) = (format!("clone-{:04}", clone_groups.len() + 1), length * places.len());
+            let (id, tokens) =
+                (format!("clone-{:04}", clone_groups.len() + 1), length * places.len());
             clone_groups.push(CloneGroup {
                 id,
                 normalized_token_count: length,
@@ -197,11 +249,15 @@ fn find_duplicates(files: &mut [Measured], configuration: &Configuration, projec
         }
     }
     for (Measured { file, bodies, .. }, &count) in files.iter_mut().zip(&counts) {
-        (file.normalized_token_count, file.duplicate_token_count) = (bodies.iter().map(Vec::len).sum(), count);
+        (file.normalized_token_count, file.duplicate_token_count) =
+            (bodies.iter().map(Vec::len).sum(), count);
         file.duplicate_rate = Metric::percentage(count, file.normalized_token_count);
     }
-    let (duplicate_token_count, minimum_tokens, minimum_lines) =
-        (counts.iter().sum(), configuration.minimum_duplicate_tokens, configuration.minimum_duplicate_lines);
+    let (duplicate_token_count, minimum_tokens, minimum_lines) = (
+        counts.iter().sum(),
+        configuration.minimum_duplicate_tokens,
+        configuration.minimum_duplicate_lines,
+    );
     snapshot::Duplicates {
         enabled: true,
         minimum_tokens,
@@ -243,15 +299,26 @@ impl<'a, 't> Reader<'a, 't> {
         let (tree, mut members, mut bodies) = (self.placer.tree, Vec::new(), Vec::new());
         for site in self.code.bodies(file) {
             let Some(declaration) = members::declaration(tree, site) else { continue };
-            let Some(naming) = members::name(self.code.model(), site, declaration) else { continue };
+            let Some(naming) = members::name(self.code.model(), site, declaration) else {
+                continue;
+            };
             let written = members::body_of(declaration);
-            let parsed = written.filter(|it| it.kind() == Kind::Deferred).map(|it| tree.parse_deferred(it));
+            let parsed =
+                written.filter(|it| it.kind() == Kind::Deferred).map(|it| tree.parse_deferred(it));
             let body = parsed.as_ref().map(Tree::root).or(written);
             members.push(self.member(site, &naming, declaration, body));
-            let nested =
-                body.into_iter().flat_map(Node::descendants).filter(|&it| members::is_function(it)).enumerate();
+            let nested = body
+                .into_iter()
+                .flat_map(Node::descendants)
+                .filter(|&it| members::is_function(it))
+                .enumerate();
             members.extend(nested.map(|(index, it)| {
-                self.member(site, &members::name_nested(&naming, it, index), it, members::body_of(it))
+                self.member(
+                    site,
+                    &members::name_nested(&naming, it, index),
+                    it,
+                    members::body_of(it),
+                )
             }));
             bodies.extend(
                 body.filter(|_| self.configuration.detect_duplicates)
@@ -268,14 +335,30 @@ impl<'a, 't> Reader<'a, 't> {
         Measured { project, placer: self.placer, file, bodies }
     }
 
-    fn member(&self, site: &BodySite, naming: &Naming, declaration: Node, body: Option<Node>) -> Member {
-        let found =
-            body.map(|body| metrics::measure(body, &self.tokens, self.placer.tree.line_index(), &naming.display_name));
+    fn member(
+        &self,
+        site: &BodySite,
+        naming: &Naming,
+        declaration: Node,
+        body: Option<Node>,
+    ) -> Member {
+        let found = body.map(|body| {
+            metrics::measure(
+                body,
+                &self.tokens,
+                self.placer.tree.line_index(),
+                &naming.display_name,
+            )
+        });
         let metric = |part: fn(&metrics::Metrics) -> usize| Metric::of(found.as_ref().map(part));
-        let estimate =
-            body.and_then(|body| self.program.estimate(site, members::is_function(declaration).then(|| body.span())));
-        let (bound, evidence) = steps::evidence(estimate.as_ref(), &self.placer, declaration.span());
-        let obstacle = estimate.as_ref().map_or(Some("no body"), |it| it.obstacle.as_ref().map(|it| it.what.as_str()));
+        let estimate = body.and_then(|body| {
+            self.program.estimate(site, members::is_function(declaration).then(|| body.span()))
+        });
+        let (bound, evidence) =
+            steps::evidence(estimate.as_ref(), &self.placer, declaration.span());
+        let obstacle = estimate
+            .as_ref()
+            .map_or(Some("no body"), |it| it.obstacle.as_ref().map(|it| it.what.as_str()));
         Member {
             stable_id: naming.stable_id.clone(),
             display_name: naming.display_name.clone(),
@@ -297,14 +380,18 @@ impl<'a, 't> Reader<'a, 't> {
             cognitive_complexity: metric(|it| it.cognitive),
             account: Account {
                 name: naming.short.clone(),
-                cause: obstacle
-                    .map(|what| format!("not costed: {what}"))
-                    .or_else(|| estimate.as_ref().filter(|it| !it.cost.is_constant())?.cause.clone()),
+                cause: obstacle.map(|what| format!("not costed: {what}")).or_else(|| {
+                    estimate.as_ref().filter(|it| !it.cost.is_constant())?.cause.clone()
+                }),
                 known_part: Some(bound).filter(|bound| obstacle.is_some() && bound != "O(1)"),
                 has_loop: found.as_ref().is_some_and(|it| it.has_loop),
-                in_test: self.code.solution().compilations[site.place.file.compilation.0 as usize].is_test_project,
+                in_test: self.code.solution().compilations[site.place.file.compilation.0 as usize]
+                    .is_test_project,
             },
-            halstead: found.map_or(Halstead { status: status(false), ..Halstead::default() }, |it| it.halstead),
+            halstead: found
+                .map_or(Halstead { status: status(false), ..Halstead::default() }, |it| {
+                    it.halstead
+                }),
         }
     }
 }

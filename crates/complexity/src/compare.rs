@@ -15,7 +15,8 @@ pub struct Comparison<'a> {
     pub current_schema_version: &'a str,
     /// In order of id.
     pub findings: Vec<Finding<'a>>,
-    /// What did not load when either snapshot was made. Its members seem added or removed, and are not compared.
+    /// What did not load when either snapshot was made. Its members seem added or removed, and are
+    /// not compared.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub not_loaded: Vec<String>,
 }
@@ -77,11 +78,15 @@ impl Finding<'_> {
 pub fn compare<'a>(baseline: &'a Snapshot, current: &'a Snapshot) -> Comparison<'a> {
     let mut sides = BTreeMap::<_, [Vec<&Member>; 2]>::new();
     for (side, snapshot) in [baseline, current].into_iter().enumerate() {
-        snapshot.members().for_each(|member| sides.entry(member.stable_id.as_str()).or_default()[side].push(member));
+        snapshot.members().for_each(|member| {
+            sides.entry(member.stable_id.as_str()).or_default()[side].push(member)
+        });
     }
     let finding = |(stable_id, [old, new]): (&'a str, [Vec<&'a Member>; 2])| {
         let (classification, reason) = match (&old[..], &new[..]) {
-            ([_, _, ..], _) | (_, [_, _, ..]) => (Classification::Ambiguous, "several members have this id"),
+            ([_, _, ..], _) | (_, [_, _, ..]) => {
+                (Classification::Ambiguous, "several members have this id")
+            }
             ([], _) => (Classification::Added, "it is not in the baseline"),
             (_, []) => (Classification::Removed, "it is only in the baseline"),
             _ if baseline.configuration != current.configuration => {
@@ -91,7 +96,8 @@ pub fn compare<'a>(baseline: &'a Snapshot, current: &'a Snapshot) -> Comparison<
         };
         let bound = |side: &[&'a Member]| side.first().and_then(|it| it.big_o.value.as_deref());
         let member = new.first().or(old.first()).copied()?;
-        let severity = if classification == Classification::Regression { "warning" } else { "note" };
+        let severity =
+            if classification == Classification::Regression { "warning" } else { "note" };
         Some(Finding {
             stable_id,
             classification,
@@ -105,7 +111,8 @@ pub fn compare<'a>(baseline: &'a Snapshot, current: &'a Snapshot) -> Comparison<
         })
     };
     let findings = sides.into_iter().filter_map(finding).collect();
-    let in_current = current.not_loaded.iter().map(|cause| format!("in the current snapshot, {cause}"));
+    let in_current =
+        current.not_loaded.iter().map(|cause| format!("in the current snapshot, {cause}"));
     let in_baseline = baseline.not_loaded.iter().map(|cause| format!("in the baseline, {cause}"));
     Comparison {
         schema_version: "complexity-comparison/1.0",
@@ -120,12 +127,18 @@ fn classify(old: &Member, new: &Member) -> (Classification, &'static str) {
     let guarantee = |member: &Member| member.whole().map(|step| step.estimate.guarantee.clone());
     match old.growth().zip(new.growth()).map(|(old, new)| new.cmp(&old)) {
         None => (Classification::Incomparable, "a bound is unknown"),
-        Some(Ordering::Greater) => (Classification::Regression, "it grows faster when all sizes grow together"),
-        Some(Ordering::Less) => (Classification::Improvement, "it grows slower when all sizes grow together"),
+        Some(Ordering::Greater) => {
+            (Classification::Regression, "it grows faster when all sizes grow together")
+        }
+        Some(Ordering::Less) => {
+            (Classification::Improvement, "it grows slower when all sizes grow together")
+        }
         _ if old.big_o.value != new.big_o.value => {
             (Classification::Incomparable, "the bounds depend on different sizes")
         }
-        _ if guarantee(old) != guarantee(new) => (Classification::Incomparable, "the guarantees differ"),
+        _ if guarantee(old) != guarantee(new) => {
+            (Classification::Incomparable, "the guarantees differ")
+        }
         _ => (Classification::Equivalent, "the bound is the same"),
     }
 }

@@ -41,20 +41,26 @@ impl Gate {
     }
 }
 
-/// What a gate's result has for its actual value when no member is over the limit, but some were never seen.
+/// What a gate's result has for its actual value when no member is over the limit, but some were
+/// never seen.
 pub(crate) const NOT_ALL_SEEN: &str = "code that did not load";
 
-/// Records each failure, or else one result for the whole, which is a pass only if everything loaded.
+/// Records each failure, or else one result for the whole, which is a pass only if everything
+/// loaded.
 pub fn apply_gates(snapshot: &mut Snapshot, gates: &[Gate]) {
     for gate in gates {
         let of_members = |excess: &dyn Fn(&Member) -> Option<String>| {
             snapshot
                 .members()
-                .filter_map(|it| Some((it.stable_id.clone(), excess(it)?, Some(it.location.clone()))))
+                .filter_map(|it| {
+                    Some((it.stable_id.clone(), excess(it)?, Some(it.location.clone())))
+                })
                 .collect()
         };
         let of_whole = |value: f64, most: f64| {
-            Vec::from_iter((value > most).then(|| (snapshot.entry_point.clone(), value.to_string(), None)))
+            Vec::from_iter(
+                (value > most).then(|| (snapshot.entry_point.clone(), value.to_string(), None)),
+            )
         };
         let (metric, threshold, failures): (_, _, Vec<_>) = match gate {
             Gate::Complexity(class) => {
@@ -62,12 +68,18 @@ pub fn apply_gates(snapshot: &mut Snapshot, gates: &[Gate]) {
                     .iter()
                     .find(|(names, _)| names.split(' ').any(|it| it == class))
                     .and_then(|it| Factor::parse(it.1));
-                ("complexity", class.clone(), of_members(&|it| it.big_o.value.clone().filter(|_| it.growth() > most)))
+                (
+                    "complexity",
+                    class.clone(),
+                    of_members(&|it| it.big_o.value.clone().filter(|_| it.growth() > most)),
+                )
             }
             Gate::Member(name, read, most) => (
                 *name,
                 most.to_string(),
-                of_members(&|it| read(it).value.filter(|value| value > most).map(|it| it.to_string())),
+                of_members(&|it| {
+                    read(it).value.filter(|value| value > most).map(|it| it.to_string())
+                }),
             ),
             Gate::DuplicateRate(most) => (
                 "duplicate-rate",
@@ -86,13 +98,15 @@ pub fn apply_gates(snapshot: &mut Snapshot, gates: &[Gate]) {
             let actual = if passed { "within the limit" } else { NOT_ALL_SEEN };
             results.push((snapshot.entry_point.clone(), actual.to_owned(), None));
         }
-        snapshot.quality_gates.extend(results.into_iter().map(|(subject, actual, location)| GateResult {
-            metric: metric.to_owned(),
-            subject,
-            threshold: threshold.clone(),
-            actual,
-            passed,
-            location,
+        snapshot.quality_gates.extend(results.into_iter().map(|(subject, actual, location)| {
+            GateResult {
+                metric: metric.to_owned(),
+                subject,
+                threshold: threshold.clone(),
+                actual,
+                passed,
+                location,
+            }
         }));
     }
 }

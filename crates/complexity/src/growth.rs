@@ -62,9 +62,13 @@ impl Factor {
             [self.logs.min(2) as usize]
             .clone();
         let exponential = (self.rate > 0).then(|| {
-            format!("{}^{name}", number(if (base - base.round()).abs() < 0.005 { base.round() } else { base }))
+            format!(
+                "{}^{name}",
+                number(if (base - base.round()).abs() < 0.005 { base.round() } else { base })
+            )
         });
-        let slow = Some(format!("{polynomial} {logs}").trim().to_owned()).filter(|text| !text.is_empty());
+        let slow =
+            Some(format!("{polynomial} {logs}").trim().to_owned()).filter(|text| !text.is_empty());
         slow.into_iter()
             .chain(exponential)
             .chain((0..self.factorial.min(9)).map(|_| format!("{name}!")))
@@ -74,23 +78,33 @@ impl Factor {
 
     /// The growth of a bound's text when all its variables grow together.
     pub fn parse(text: &str) -> Option<Self> {
-        let inner = text.trim().strip_prefix("O(")?.strip_suffix(')')?.replace("max(", "").replace(['(', ')'], "");
+        let inner = text
+            .trim()
+            .strip_prefix("O(")?
+            .strip_suffix(')')?
+            .replace("max(", "")
+            .replace(['(', ')'], "");
         let term = |term: &str| {
-            let (mut words, mut product) = (term.split([' ', '·', '*']).filter(|word| !word.is_empty()), Self::ONE);
+            let (mut words, mut product) =
+                (term.split([' ', '·', '*']).filter(|word| !word.is_empty()), Self::ONE);
             while let Some(word) = words.next() {
                 let (base, exponent) = word.split_once('^').unwrap_or((word, "1"));
                 product = product.times(match base.parse::<f64>() {
-                    _ if base == "log" => {
-                        words.next().and(exponent.parse().ok()).map(|logs| Self { logs, ..Self::ONE })?
-                    }
+                    _ if base == "log" => words
+                        .next()
+                        .and(exponent.parse().ok())
+                        .map(|logs| Self { logs, ..Self::ONE })?,
                     Ok(_) if exponent == "1" => Self::ONE,
                     Ok(base) => Self::exponential(base),
                     Err(_) if word.ends_with('!') => Self::FACTORIAL,
                     Err(_) if word.ends_with('²') => Self::power(2.0),
                     Err(_) if word.ends_with('³') => Self::power(3.0),
-                    Err(_) => {
-                        Self::power(exponent.parse().ok().filter(|_| base.chars().all(|c| c.is_ascii_alphanumeric()))?)
-                    }
+                    Err(_) => Self::power(
+                        exponent
+                            .parse()
+                            .ok()
+                            .filter(|_| base.chars().all(|c| c.is_ascii_alphanumeric()))?,
+                    ),
                 });
             }
             Some(product)
@@ -112,7 +126,9 @@ pub type Term = Vec<(Var, Factor)>;
 pub struct Bound(Vec<Term>);
 
 fn absorbs(large: &Term, small: &Term) -> bool {
-    small.iter().all(|(var, factor)| large.iter().any(|(own, larger)| own == var && larger >= factor))
+    small
+        .iter()
+        .all(|(var, factor)| large.iter().any(|(own, larger)| own == var && larger >= factor))
 }
 
 fn product(first: &Term, second: &Term) -> Term {
@@ -155,21 +171,36 @@ impl Bound {
     }
 
     pub fn plus(&self, other: &Self) -> Self {
-        if other.is_constant() { self.clone() } else { Self::sum(self.0.iter().chain(&other.0).cloned()) }
+        if other.is_constant() {
+            self.clone()
+        } else {
+            Self::sum(self.0.iter().chain(&other.0).cloned())
+        }
     }
 
     pub fn times(&self, other: &Self) -> Self {
         if self.is_constant() || other.is_constant() {
             return self.plus(other);
         }
-        Self::sum(self.0.iter().flat_map(|first| other.0.iter().map(move |second| product(first, second)))).bounded()
+        Self::sum(
+            self.0
+                .iter()
+                .flat_map(|first| other.0.iter().map(move |second| product(first, second))),
+        )
+        .bounded()
     }
 
     /// How many times `size` fits in the terms that depend on it.
     pub fn per(&self, size: &Self) -> Self {
         let vars = size.vars();
         let reduced = |(var, it): &(Var, Factor)| {
-            (var.clone(), Factor { degree: it.degree.saturating_sub(if vars.contains(var) { 1000 } else { 0 }), ..*it })
+            (
+                var.clone(),
+                Factor {
+                    degree: it.degree.saturating_sub(if vars.contains(var) { 1000 } else { 0 }),
+                    ..*it
+                },
+            )
         };
         Self::sum(
             self.0
@@ -193,8 +224,10 @@ impl Bound {
         if factor == Factor::LINEAR || self.is_constant() {
             return Some(self.clone());
         }
-        let scale =
-            |part: u32| u32::try_from((u64::from(part) * u64::from(factor.degree)).div_ceil(1000)).unwrap_or(u32::MAX);
+        let scale = |part: u32| {
+            u32::try_from((u64::from(part) * u64::from(factor.degree)).div_ceil(1000))
+                .unwrap_or(u32::MAX)
+        };
         let raised = |(var, it): &(Var, Factor)| {
             (
                 var.clone(),
@@ -220,9 +253,9 @@ impl Bound {
 
     pub fn substitute(&self, mut size: impl FnMut(&Var) -> Self) -> Option<Self> {
         self.0.iter().try_fold(Self::ONE, |sum, term| {
-            let product = term
-                .iter()
-                .try_fold(Self::ONE, |product, (var, factor)| Some(product.times(&size(var).apply(*factor)?)))?;
+            let product = term.iter().try_fold(Self::ONE, |product, (var, factor)| {
+                Some(product.times(&size(var).apply(*factor)?))
+            })?;
             Some(sum.plus(&product))
         })
     }
@@ -231,19 +264,22 @@ impl Bound {
         self.0.iter().flatten().map(|(var, _)| var).collect()
     }
 
-    /// With too many variables to read, those that are no plain parameter become one, their largest; and then all do.
+    /// With too many variables to read, those that are no plain parameter become one, their
+    /// largest; and then all do.
     pub fn bounded(self) -> Self {
         const MOST_VARS: usize = 6;
-        if self.0.iter().map(Vec::len).sum::<usize>() <= MOST_VARS || self.vars().len() <= MOST_VARS {
+        if self.0.iter().map(Vec::len).sum::<usize>() <= MOST_VARS || self.vars().len() <= MOST_VARS
+        {
             return self;
         }
         let largest = Var { path: "~the largest other size that it reaches".into(), measure: "" };
         let merged = |keeps: fn(&Var) -> bool| {
-            let renamed =
-                |(var, factor): &(Var, Factor)| vec![(if keeps(var) { var.clone() } else { largest.clone() }, *factor)];
-            Self::sum(
-                self.0.iter().map(|term| term.iter().map(renamed).fold(Vec::new(), |all, next| product(&all, &next))),
-            )
+            let renamed = |(var, factor): &(Var, Factor)| {
+                vec![(if keeps(var) { var.clone() } else { largest.clone() }, *factor)]
+            };
+            Self::sum(self.0.iter().map(|term| {
+                term.iter().map(renamed).fold(Vec::new(), |all, next| product(&all, &next))
+            }))
         };
         Some(merged(|var| !var.path.contains(['~', '.', '['])))
             .filter(|it| it.vars().len() <= MOST_VARS)
@@ -262,22 +298,34 @@ impl Bound {
     /// `order` gives the variables their letters.
     pub fn text(&self, order: &[Var]) -> String {
         let position = |var: &Var| order.iter().position(|it| it == var).unwrap_or(order.len());
-        let mut terms: Vec<Vec<_>> =
-            self.0.iter().map(|term| term.iter().map(|(var, factor)| (position(var), *factor)).collect()).collect();
+        let mut terms: Vec<Vec<_>> = self
+            .0
+            .iter()
+            .map(|term| term.iter().map(|(var, factor)| (position(var), *factor)).collect())
+            .collect();
         terms.iter_mut().for_each(|term| term.sort());
         terms.sort();
         let term = |term: &Vec<(usize, Factor)>| {
-            term.iter().map(|(at, factor)| factor.text(&letter(*at))).collect::<Vec<_>>().join(" · ")
+            term.iter()
+                .map(|(at, factor)| factor.text(&letter(*at)))
+                .collect::<Vec<_>>()
+                .join(" · ")
         };
         format!(
             "O({})",
-            if terms.is_empty() { "1".to_owned() } else { terms.iter().map(term).collect::<Vec<_>>().join(" + ") }
+            if terms.is_empty() {
+                "1".to_owned()
+            } else {
+                terms.iter().map(term).collect::<Vec<_>>().join(" + ")
+            }
         )
     }
 }
 
 pub fn letter(position: usize) -> String {
-    ["n", "m", "k", "p"].get(position).map_or_else(|| format!("v{}", position + 1), |&letter| letter.to_owned())
+    ["n", "m", "k", "p"]
+        .get(position)
+        .map_or_else(|| format!("v{}", position + 1), |&letter| letter.to_owned())
 }
 
 #[cfg(test)]
@@ -298,8 +346,14 @@ mod tests {
             (n.apply(Factor::FACTORIAL).unwrap(), "O(n!)"),
         ];
         for (bound, text) in cases {
-            assert_eq!((bound.text(&order).as_str(), Factor::parse(text)), (text, Some(bound.overall())));
+            assert_eq!(
+                (bound.text(&order).as_str(), Factor::parse(text)),
+                (text, Some(bound.overall()))
+            );
         }
-        assert_eq!((Factor::parse("O(max(n, m))"), Factor::parse("fast")), (Some(Factor::LINEAR), None));
+        assert_eq!(
+            (Factor::parse("O(max(n, m))"), Factor::parse("fast")),
+            (Some(Factor::LINEAR), None)
+        );
     }
 }

@@ -7,7 +7,8 @@ use crate::snapshot::{File, Metric, Snapshot};
 
 const MAX_ROWS: usize = 5_000;
 /// Each with the least growth that it stands for, and its name.
-const SHADES: [(f64, &str); 4] = [(0.0, "below linear"), (1.0, "linear"), (2.0, "quadratic"), (3.0, "cubic or worse")];
+const SHADES: [(f64, &str); 4] =
+    [(0.0, "below linear"), (1.0, "linear"), (2.0, "quadratic"), (3.0, "cubic or worse")];
 const PAGE: (f64, f64) = (1200.0, 420.0);
 
 fn escaped(text: &str) -> String {
@@ -24,11 +25,23 @@ fn tile(files: &[(&File, f64)], [x, y, width, height]: [f64; 4], out: &mut Strin
     if let [(file, lines)] = files {
         let worst = file.members.iter().max_by_key(|it| it.growth());
         let title = worst
-            .map(|it| format!("{}: {lines} lines; worst is {}, {}", file.path, it.display_name, it.verdict()))
+            .map(|it| {
+                format!(
+                    "{}: {lines} lines; worst is {}, {}",
+                    file.path,
+                    it.display_name,
+                    it.verdict()
+                )
+            })
             .unwrap_or_default();
         let [left, top, width, height] =
             [x / PAGE.0, y / PAGE.1, width / PAGE.0, height / PAGE.1].map(|part| part * 100.0);
-        let name = file.path.rsplit('/').next().filter(|_| width > 4.0 && height > 4.0).unwrap_or_default();
+        let name = file
+            .path
+            .rsplit('/')
+            .next()
+            .filter(|_| width > 4.0 && height > 4.0)
+            .unwrap_or_default();
         let class = shade(worst.and_then(|it| it.growth()));
         _ = write!(
             out,
@@ -38,12 +51,23 @@ fn tile(files: &[(&File, f64)], [x, y, width, height]: [f64; 4], out: &mut Strin
             escaped(name)
         );
     } else if !files.is_empty() {
-        let sums = files.iter().scan(0.0, |sum, it| Some(std::mem::replace(sum, *sum + it.1) + it.1));
-        let (first, second) =
-            files.split_at(sums.take_while(|&sum| sum <= total / 2.0).count().clamp(1, files.len() - 1));
+        let sums =
+            files.iter().scan(0.0, |sum, it| Some(std::mem::replace(sum, *sum + it.1) + it.1));
+        let (first, second) = files
+            .split_at(sums.take_while(|&sum| sum <= total / 2.0).count().clamp(1, files.len() - 1));
         let share = first.iter().map(|it| it.1).sum::<f64>() / total;
-        let (across, down) = if width > height { (width * share, 0.0) } else { (0.0, height * share) };
-        tile(first, [x, y, if down == 0.0 { across } else { width }, if down == 0.0 { height } else { down }], out);
+        let (across, down) =
+            if width > height { (width * share, 0.0) } else { (0.0, height * share) };
+        tile(
+            first,
+            [
+                x,
+                y,
+                if down == 0.0 { across } else { width },
+                if down == 0.0 { height } else { down },
+            ],
+            out,
+        );
         tile(second, [x + across, y + down, width - across, height - down], out);
     }
 }
@@ -58,12 +82,20 @@ pub fn html(snapshot: &Snapshot) -> String {
     let (ranking, mut map, mut rows) = (snapshot.ranking(), String::new(), String::new());
     tile(&files, [0.0, 0.0, PAGE.0, PAGE.1], &mut map);
     for (rank, (_, it)) in ranking.iter().take(MAX_ROWS).enumerate() {
-        let number = |metric: &Metric| format!(r#"<td data-key="{0}">{0}</td>"#, metric.value.unwrap_or(0.0));
-        let numbers = [&it.cognitive_complexity, &it.cyclomatic_complexity, &it.maximum_nesting_depth, &it.nloc]
-            .map(number)
-            .concat();
+        let number = |metric: &Metric| {
+            format!(r#"<td data-key="{0}">{0}</td>"#, metric.value.unwrap_or(0.0))
+        };
+        let numbers = [
+            &it.cognitive_complexity,
+            &it.cyclomatic_complexity,
+            &it.maximum_nesting_depth,
+            &it.nloc,
+        ]
+        .map(number)
+        .concat();
         let [name, verdict, cause, file] =
-            [&it.account.name, &it.verdict(), &it.explanation(), &it.location.file_path].map(|text| escaped(text));
+            [&it.account.name, &it.verdict(), &it.explanation(), &it.location.file_path]
+                .map(|text| escaped(text));
         _ = writeln!(
             rows,
             r#"<tr><td>{name}</td><td data-key="-{rank}" class="s{}">{verdict}</td><td>{cause}</td>{numbers}<td>{file}:{}</td></tr>"#,
@@ -71,17 +103,24 @@ pub fn html(snapshot: &Snapshot) -> String {
             it.location.start_line
         );
     }
-    let heads = ["Member", "Bound", "Cause", "Cognitive", "Cyclomatic", "Nesting", "Lines", "Place"]
-        .map(|name| format!("<th><button>{name}</button></th>"))
-        .concat();
+    let heads =
+        ["Member", "Bound", "Cause", "Cognitive", "Cyclomatic", "Nesting", "Lines", "Place"]
+            .map(|name| format!("<th><button>{name}</button></th>"))
+            .concat();
     let legend: String = SHADES
         .iter()
         .enumerate()
         .map(|(class, (_, name))| format!(r#" <span class="s{class}">{name}</span>"#))
         .collect();
-    let (title, bounded) = (escaped(&snapshot.entry_point), ranking.iter().filter(|it| !it.1.big_o.is_unknown).count());
-    let not_loaded: String =
-        snapshot.not_loaded.iter().map(|cause| format!("<p><strong>{}</strong></p>\n", escaped(cause))).collect();
+    let (title, bounded) = (
+        escaped(&snapshot.entry_point),
+        ranking.iter().filter(|it| !it.1.big_o.is_unknown).count(),
+    );
+    let not_loaded: String = snapshot
+        .not_loaded
+        .iter()
+        .map(|cause| format!("<p><strong>{}</strong></p>\n", escaped(cause)))
+        .collect();
     format!(
         r#"<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="generator" content="sharpsight"><meta name="viewport" content="width=device-width">

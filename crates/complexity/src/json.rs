@@ -1,4 +1,5 @@
-//! JSON as the snapshot format has it: two-space indent, a final newline, and nothing but plain ASCII.
+//! JSON as the snapshot format has it: two-space indent, a final newline, and nothing but plain
+//! ASCII.
 
 use std::fmt::Write;
 
@@ -10,8 +11,9 @@ pub fn to_json(value: &impl Serialize) -> String {
     for part in text.split_inclusive(|c: char| !c.is_ascii() || c == '<' || c == '>') {
         let last = part.chars().next_back().filter(|&c| !c.is_ascii() || c == '<' || c == '>');
         escaped += &part[..part.len() - last.map_or(0, char::len_utf8)];
-        last.into_iter()
-            .for_each(|c| c.encode_utf16(&mut [0; 2]).iter().for_each(|unit| _ = write!(escaped, "\\u{unit:04X}")));
+        last.into_iter().for_each(|c| {
+            c.encode_utf16(&mut [0; 2]).iter().for_each(|unit| _ = write!(escaped, "\\u{unit:04X}"))
+        });
     }
     escaped + "\n"
 }
@@ -19,7 +21,9 @@ pub fn to_json(value: &impl Serialize) -> String {
 /// A whole number has no `.0`.
 pub(crate) fn number<S: Serializer>(value: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
     match value {
-        Some(value) if value.fract() == 0.0 && value.abs() < 1e15 => serializer.serialize_i64(*value as i64),
+        Some(value) if value.fract() == 0.0 && value.abs() < 1e15 => {
+            serializer.serialize_i64(*value as i64)
+        }
         value => value.serialize(serializer),
     }
 }

@@ -1,5 +1,5 @@
-//! How costly code is to run and to read: Big-O with evidence, structural metrics and duplicates, as a snapshot that can
-//! be stored, compared and reported.
+//! How costly code is to run and to read: Big-O with evidence, structural metrics and duplicates,
+//! as a snapshot that can be stored, compared and reported.
 
 mod analysis;
 mod big_o;

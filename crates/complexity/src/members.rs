@@ -33,13 +33,16 @@ pub fn is_function(node: Node) -> bool {
     matches!(node.kind(), Kind::Lambda | Kind::LocalFunction)
 }
 
-/// The declaration that a site is the code of. Only a method counts without a body, and is then known by its header.
+/// The declaration that a site is the code of. Only a method counts without a body, and is then
+/// known by its header.
 pub fn declaration<'t>(tree: &'t Tree, site: &BodySite) -> Option<Node<'t>> {
     let own = tree.node(site.place.node);
     match site.kind {
         BodyKind::Code { accessor } => Some(accessor.map_or(own, |id| tree.node(id)))
             .filter(|&it| body_of(it).is_some() && it.kind() != Kind::Destructor),
-        BodyKind::Header => Some(own).filter(|&it| it.kind() == Kind::Method && body_of(it).is_none()),
+        BodyKind::Header => {
+            Some(own).filter(|&it| it.kind() == Kind::Method && body_of(it).is_none())
+        }
         _ => None,
     }
 }
@@ -47,16 +50,27 @@ pub fn declaration<'t>(tree: &'t Tree, site: &BodySite) -> Option<Node<'t>> {
 pub fn name(model: &Model, site: &BodySite, declaration: Node) -> Option<Naming> {
     let Some(Symbol::Member(id)) = site.owner else { return None };
     let (member, signature) = (model.member(id), model.signature(id));
-    let (owner, mut stable_id) = (model.type_def(member.owner).name, model.doc_id(Symbol::Member(id))?);
-    let types =
-        |qualify| signature.parameters.iter().map(|it| model.display(it.ty, qualify)).collect::<Vec<_>>().join(", ");
+    let (owner, mut stable_id) =
+        (model.type_def(member.owner).name, model.doc_id(Symbol::Member(id))?);
+    let types = |qualify| {
+        signature
+            .parameters
+            .iter()
+            .map(|it| model.display(it.ty, qualify))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
     let mut accessor = |word: &str| {
         let (head, list) = stable_id[2..]
             .split_once('(')
             .map_or((&stable_id[2..], ""), |(head, list)| (head, list.trim_end_matches(')')));
         let value = (word != "get").then(|| model.type_id_text(signature.ty));
-        let list =
-            Some(list.to_owned()).filter(|it| !it.is_empty()).into_iter().chain(value).collect::<Vec<_>>().join(",");
+        let list = Some(list.to_owned())
+            .filter(|it| !it.is_empty())
+            .into_iter()
+            .chain(value)
+            .collect::<Vec<_>>()
+            .join(",");
         let at = head.rfind(['.', '#']).map_or(0, |at| at + 1);
         stable_id = format!(
             "M:{}{}_{}{}",
@@ -68,9 +82,10 @@ pub fn name(model: &Model, site: &BodySite, declaration: Node) -> Option<Naming>
         format!("{}.{word}", member.name)
     };
     let (kind, display_name) = match declaration.shape() {
-        Shape::Constructor { .. } => {
-            ("Constructor", format!("{owner}.{}", if member.is_static() { "cctor" } else { "ctor" }))
-        }
+        Shape::Constructor { .. } => (
+            "Constructor",
+            format!("{owner}.{}", if member.is_static() { "cctor" } else { "ctor" }),
+        ),
         Shape::Accessor { kind, .. } => (
             "Accessor",
             accessor(match kind {
@@ -86,7 +101,11 @@ pub fn name(model: &Model, site: &BodySite, declaration: Node) -> Option<Naming>
             "Operator",
             format!(
                 "operator {}",
-                declaration.tree().text()[op_at as usize..].split('(').next().unwrap_or_default().trim()
+                declaration.tree().text()[op_at as usize..]
+                    .split('(')
+                    .next()
+                    .unwrap_or_default()
+                    .trim()
             ),
         ),
         Shape::Conversion { is_implicit, ty, .. } => (
@@ -95,14 +114,25 @@ pub fn name(model: &Model, site: &BodySite, declaration: Node) -> Option<Naming>
         ),
         _ => ("OrdinaryMethod", member.name.to_string()),
     };
-    let short = if kind == "Constructor" { display_name.clone() } else { format!("{owner}.{display_name}") };
+    let short = if kind == "Constructor" {
+        display_name.clone()
+    } else {
+        format!("{owner}.{display_name}")
+    };
     let symbol = format!(
         "{}.{}({})",
         model.dotted_name(member.owner),
         if kind == "Constructor" { owner.as_str() } else { &display_name },
         types(Qualify::Namespaces)
     );
-    Some(Naming { stable_id, display_name, kind, symbol, short, parameters: signature.parameters.len() })
+    Some(Naming {
+        stable_id,
+        display_name,
+        kind,
+        symbol,
+        short,
+        parameters: signature.parameters.len(),
+    })
 }
 
 /// `index` counts the functions in the container, in source order.

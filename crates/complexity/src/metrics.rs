@@ -72,12 +72,14 @@ pub fn measure(body: Node, tokens: &[Span], lines: &LineIndex, name: &str) -> Me
         statements: usize::from(!matches!(body.kind(), Kind::Block | Kind::Arrow)),
         ..Metrics::default()
     };
-    let (mut operators, mut operands, mut holes, mut is_recursive) = (Vec::new(), Vec::new(), Vec::new(), false);
+    let (mut operators, mut operands, mut holes, mut is_recursive) =
+        (Vec::new(), Vec::new(), Vec::new(), false);
     // Each node with its cognitive level, its depth, and its parent.
     let mut stack = vec![(body, 0, 0, None::<Node>)];
     while let Some((node, level, depth, parent)) = stack.pop() {
         let (kind, shape) = (node.kind(), node.shape());
-        let is_branch = LOOPS.contains(&kind) || matches!(kind, Kind::If | Kind::Conditional | Kind::Catch);
+        let is_branch =
+            LOOPS.contains(&kind) || matches!(kind, Kind::If | Kind::Conditional | Kind::Catch);
         let is_header = kind == Kind::LocalDeclaration
             && parent.is_some_and(|it| matches!(it.kind(), Kind::For | Kind::Using | Kind::Fixed));
         let (guard, is_case) = match shape {
@@ -90,21 +92,29 @@ pub fn measure(body: Node, tokens: &[Span], lines: &LineIndex, name: &str) -> Me
         };
         let is_switch = matches!(kind, Kind::Switch | Kind::SwitchExpression);
         found.has_loop |= LOOPS.contains(&kind);
-        found.statements += usize::from(!is_header && (LOOPS.contains(&kind) || OTHER_STATEMENTS.contains(&kind)));
-        found.cyclomatic += [is_branch, is_case, guard.is_some(), matches!(logical(node), Some(0 | 1 | 3))]
-            .into_iter()
-            .filter(|&it| it)
-            .count();
-        found.cognitive += (usize::from(is_branch || is_switch) + usize::from(guard.is_some())) * (1 + level);
-        let has_else = matches!(shape, Shape::If { otherwise: Some(it), .. } if it.kind() != Kind::If);
-        let starts_run = logical(node).is_some() && logical(node) != parent.and_then(logical);
+        found.statements +=
+            usize::from(!is_header && (LOOPS.contains(&kind) || OTHER_STATEMENTS.contains(&kind)));
+        found.cyclomatic +=
+            [is_branch, is_case, guard.is_some(), matches!(logical(node), Some(0 | 1 | 3))]
+                .into_iter()
+                .filter(|&it| it)
+                .count();
         found.cognitive +=
-            usize::from(has_else || starts_run || matches!(kind, Kind::Break | Kind::Continue | Kind::Goto));
-        found.nesting =
-            found.nesting.max(depth + usize::from(is_branch && kind != Kind::Catch || is_switch || kind == Kind::Try));
+            (usize::from(is_branch || is_switch) + usize::from(guard.is_some())) * (1 + level);
+        let has_else =
+            matches!(shape, Shape::If { otherwise: Some(it), .. } if it.kind() != Kind::If);
+        let starts_run = logical(node).is_some() && logical(node) != parent.and_then(logical);
+        found.cognitive += usize::from(
+            has_else || starts_run || matches!(kind, Kind::Break | Kind::Continue | Kind::Goto),
+        );
+        found.nesting = found.nesting.max(
+            depth + usize::from(is_branch && kind != Kind::Catch || is_switch || kind == Kind::Try),
+        );
         is_recursive |= matches!(shape, Shape::Invocation { target, .. } if target.text().strip_prefix("this.").unwrap_or(target.text()) == name);
         match shape {
-            Shape::Name { ident, .. } | Shape::SingleDesignation { name: ident } => operands.push(ident.text()),
+            Shape::Name { ident, .. } | Shape::SingleDesignation { name: ident } => {
+                operands.push(ident.text())
+            }
             Shape::Literal { .. }
             | Shape::Predefined { .. }
             | Shape::This { .. }
@@ -114,7 +124,9 @@ pub fn measure(body: Node, tokens: &[Span], lines: &LineIndex, name: &str) -> Me
                 operands.push(name.text());
                 operators.extend(value.map(|_| (Kind::Assignment, 0)));
             }
-            Shape::Binary { op, .. } | Shape::Assignment { op: Some(op), .. } => operators.push((kind, 1 + op as u8)),
+            Shape::Binary { op, .. } | Shape::Assignment { op: Some(op), .. } => {
+                operators.push((kind, 1 + op as u8))
+            }
             Shape::Unary { op, .. } => operators.push((kind, op as u8)),
             _ => operators.extend((!NEUTRAL.contains(&kind)).then_some((kind, 0))),
         }
@@ -148,16 +160,26 @@ pub fn measure(body: Node, tokens: &[Span], lines: &LineIndex, name: &str) -> Me
     }
     found.cognitive += usize::from(is_recursive);
     let span = if let Shape::Arrow { expr } = body.shape() { expr.span() } else { body.span() };
-    let own =
-        &tokens[tokens.partition_point(|it| it.start < span.start)..tokens.partition_point(|it| it.start < span.end)];
-    let own: Vec<_> = own.iter().filter(|token| !holes.iter().any(|hole| hole.covers(**token))).collect();
+    let own = &tokens[tokens.partition_point(|it| it.start < span.start)
+        ..tokens.partition_point(|it| it.start < span.end)];
+    let own: Vec<_> =
+        own.iter().filter(|token| !holes.iter().any(|hole| hole.covers(**token))).collect();
     let text = body.tree().text();
     let telling = own.iter().filter(|token| {
-        !matches!(&text[token.range()], "{" | "}" | "(" | ")" | "[" | "]" | ";" | "," | "." | ":" | "?")
+        !matches!(
+            &text[token.range()],
+            "{" | "}" | "(" | ")" | "[" | "]" | ";" | "," | "." | ":" | "?"
+        )
     });
-    let mut touched: Vec<_> = telling.flat_map(|token| lines.line(token.start)..=lines.line(token.end)).collect();
+    let mut touched: Vec<_> =
+        telling.flat_map(|token| lines.line(token.start)..=lines.line(token.end)).collect();
     touched.dedup();
-    Metrics { tokens: own.len(), lines: touched.len(), halstead: halstead(&operators, &operands), ..found }
+    Metrics {
+        tokens: own.len(),
+        lines: touched.len(),
+        halstead: halstead(&operators, &operands),
+        ..found
+    }
 }
 
 fn halstead(operators: &[(Kind, u8)], operands: &[&str]) -> Halstead {

@@ -29,12 +29,19 @@ fn result(rule: &str, level: &str, message: &str, at: Option<&Location>) -> Valu
 fn log(results: Vec<Value>, not_loaded: &[String]) -> String {
     let rules: BTreeSet<_> = results.iter().filter_map(|it| it["ruleId"].as_str()).collect();
     let driver = json!({"name": "sharpsight", "version": env!("CARGO_PKG_VERSION"), "rules": rules.iter().map(|id| json!({"id": id})).collect::<Value>()});
-    let mut run = json!({"tool": {"driver": driver}, "columnKind": "utf16CodeUnits", "results": results});
+    let mut run =
+        json!({"tool": {"driver": driver}, "columnKind": "utf16CodeUnits", "results": results});
     if !not_loaded.is_empty() {
-        let faults: Value = not_loaded.iter().map(|cause| json!({"level": "error", "message": plain(cause)})).collect();
-        run["invocations"] = json!([{"executionSuccessful": false, "toolExecutionNotifications": faults}]);
+        let faults: Value = not_loaded
+            .iter()
+            .map(|cause| json!({"level": "error", "message": plain(cause)}))
+            .collect();
+        run["invocations"] =
+            json!([{"executionSuccessful": false, "toolExecutionNotifications": faults}]);
     }
-    to_json(&json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}))
+    to_json(
+        &json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}),
+    )
 }
 
 /// Failed gates, members that are quadratic or worse, and duplicates.
@@ -62,7 +69,10 @@ pub fn of_snapshot(snapshot: &Snapshot) -> String {
             result(
                 "duplicate",
                 "note",
-                &format!("{}: {} tokens, {} times", group.id, group.normalized_token_count, group.occurrence_count),
+                &format!(
+                    "{}: {} tokens, {} times",
+                    group.id, group.normalized_token_count, group.occurrence_count
+                ),
                 Some(&it.location),
             )
         })
@@ -71,10 +81,16 @@ pub fn of_snapshot(snapshot: &Snapshot) -> String {
 }
 
 pub fn of_comparison(comparison: &Comparison) -> String {
-    let changed = comparison.findings.iter().filter(|it| it.classification <= Classification::Improvement);
+    let changed =
+        comparison.findings.iter().filter(|it| it.classification <= Classification::Improvement);
     let rule = |it| if it == Classification::Regression { "regression" } else { "improvement" };
     let results = changed.map(|it| {
-        result(rule(it.classification), it.severity, &format!("{}: {}", it.stable_id, it.change()), Some(it.location))
+        result(
+            rule(it.classification),
+            it.severity,
+            &format!("{}: {}", it.stable_id, it.change()),
+            Some(it.location),
+        )
     });
     log(results.collect(), &comparison.not_loaded)
 }

@@ -22,8 +22,9 @@ pub struct Snapshot {
     pub projects: Vec<Project>,
     pub duplicates: Duplicates,
     pub quality_gates: Vec<GateResult>,
-    /// One sentence for each project and source file that did not load, and whose members are therefore missing.
-    /// The key is our addition to the format, so it is written only when there is something to say.
+    /// One sentence for each project and source file that did not load, and whose members are
+    /// therefore missing. The key is our addition to the format, so it is written only when there
+    /// is something to say.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub not_loaded: Vec<String>,
 }
@@ -269,12 +270,19 @@ impl Metric {
 impl Snapshot {
     /// The error says what is wrong, and names no path.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let snapshot: Self = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
-            let fault = if error.is_data() { "has a value of the wrong type" } else { "is not valid JSON" };
-            format!("it {fault} at line {}, column {}", error.line(), error.column())
-        })?;
+        let snapshot: Self =
+            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+                let fault = if error.is_data() {
+                    "has a value of the wrong type"
+                } else {
+                    "is not valid JSON"
+                };
+                format!("it {fault} at line {}, column {}", error.line(), error.column())
+            })?;
         match snapshot {
-            _ if snapshot.schema_version != SCHEMA => Err(format!("its SchemaVersion is not {SCHEMA}")),
+            _ if snapshot.schema_version != SCHEMA => {
+                Err(format!("its SchemaVersion is not {SCHEMA}"))
+            }
             _ if snapshot.members().any(|member| member.stable_id.is_empty()) => {
                 Err("a member has no StableId".to_owned())
             }
@@ -286,20 +294,22 @@ impl Snapshot {
         self.projects.iter().flat_map(|project| &project.files).flat_map(|file| &file.members)
     }
 
-    /// Each with its project: by growth, and then by cognitive complexity. Among the steep ones, tests and members that
-    /// only call a steep one come later. Those with no bound go by their known part.
+    /// Each with its project: by growth, and then by cognitive complexity. Among the steep ones,
+    /// tests and members that only call a steep one come later. Those with no bound go by their
+    /// known part.
     pub fn ranking(&self) -> Vec<(&Project, &Member)> {
         let members = self.projects.iter().flat_map(|project| {
             project.files.iter().flat_map(|file| &file.members).map(move |member| (project, member))
         });
         let mut members: Vec<_> = members.collect();
         members.sort_by_cached_key(|(_, it)| {
-            let is_own = it
-                .account
-                .cause
-                .as_ref()
-                .is_some_and(|cause| cause.contains("a loop over") || cause.contains("recursive calls"));
-            let growth = it.growth().or_else(|| Factor::parse(it.account.known_part.as_ref()?)).unwrap_or_default();
+            let is_own = it.account.cause.as_ref().is_some_and(|cause| {
+                cause.contains("a loop over") || cause.contains("recursive calls")
+            });
+            let growth = it
+                .growth()
+                .or_else(|| Factor::parse(it.account.known_part.as_ref()?))
+                .unwrap_or_default();
             let is_steep = growth > Factor::LINEAR.times(Factor::LOG);
             std::cmp::Reverse((
                 is_steep && !it.account.in_test,
@@ -324,13 +334,17 @@ impl Member {
     /// `O(n · m)`, `Unknown`, or `Unknown, beside O(n)`.
     pub fn verdict(&self) -> String {
         self.big_o.value.clone().unwrap_or_else(|| {
-            self.account.known_part.as_ref().map_or("Unknown".to_owned(), |part| format!("Unknown, beside {part}"))
+            self.account
+                .known_part
+                .as_ref()
+                .map_or("Unknown".to_owned(), |part| format!("Unknown, beside {part}"))
         })
     }
 
     /// The cause, and what the variables are.
     pub fn explanation(&self) -> String {
-        let variables = self.whole().map(|step| step.dimensions.join(", ")).filter(|it| !it.is_empty());
+        let variables =
+            self.whole().map(|step| step.dimensions.join(", ")).filter(|it| !it.is_empty());
         self.account.cause.iter().cloned().chain(variables).collect::<Vec<_>>().join("; ")
     }
 }

@@ -21,14 +21,24 @@ fn variables(estimate: &Estimate) -> Vec<Var> {
     };
     let mut order: Vec<Var> = estimate.cost.vars().into_iter().cloned().collect();
     order.sort_by_key(position);
-    for var in estimate.steps.iter().take(MAX_STEPS).filter_map(|step| step.cost.as_ref().ok()).flat_map(Bound::vars) {
+    for var in estimate
+        .steps
+        .iter()
+        .take(MAX_STEPS)
+        .filter_map(|step| step.cost.as_ref().ok())
+        .flat_map(Bound::vars)
+    {
         order.extend((!order.contains(var)).then(|| var.clone()));
     }
     order
 }
 
 /// Also gives the text of what could be costed.
-pub(crate) fn evidence(estimate: Option<&Estimate>, placer: &Placer, member: Span) -> (String, Evidence) {
+pub(crate) fn evidence(
+    estimate: Option<&Estimate>,
+    placer: &Placer,
+    member: Span,
+) -> (String, Evidence) {
     let absent = Estimate {
         obstacle: Some(big_o::Obstacle { reason: "unsupportedOperation", what: String::new() }),
         ..Estimate::default()
@@ -36,22 +46,30 @@ pub(crate) fn evidence(estimate: Option<&Estimate>, placer: &Placer, member: Spa
     let estimate = estimate.unwrap_or(&absent);
     let (order, reason) = (variables(estimate), estimate.obstacle.as_ref().map(|it| it.reason));
     let guarantees = [(Assumption::Hashing, "expected"), (Assumption::Amortized, "amortized")];
-    let guarantee =
-        guarantees.into_iter().find(|it| estimate.assumptions.contains(&it.0)).map_or("worstCaseUpperBound", |it| it.1);
+    let guarantee = guarantees
+        .into_iter()
+        .find(|it| estimate.assumptions.contains(&it.0))
+        .map_or("worstCaseUpperBound", |it| it.1);
     let step = |index: usize, depth: usize, step: &big_o::Step| {
         let start = placer.units(step.span.start);
         let extent = Extent {
             relative_start: start.saturating_sub(placer.units(member.start)),
             length: placer.units(step.span.end) - start,
         };
-        let used =
-            step.cost.as_ref().ok().or((index == 0).then_some(&estimate.cost)).map(Bound::vars).unwrap_or_default();
+        let used = step
+            .cost
+            .as_ref()
+            .ok()
+            .or((index == 0).then_some(&estimate.cost))
+            .map(Bound::vars)
+            .unwrap_or_default();
         let named = order
             .iter()
             .enumerate()
             .filter(|(_, var)| used.contains(var))
             .map(|(at, var)| format!("{} = {}{}", letter(at), spelled(&var.path), var.measure));
-        let assumptions = estimate.assumptions.iter().filter(|_| index == 0).map(|it| it.describe());
+        let assumptions =
+            estimate.assumptions.iter().filter(|_| index == 0).map(|it| it.describe());
         Step {
             identity: format!(
                 "{index:04}:{}{}:{depth}:{}:{}:{}",
@@ -77,7 +95,10 @@ pub(crate) fn evidence(estimate: Option<&Estimate>, placer: &Placer, member: Spa
                 value: step.cost.as_ref().ok().map(|cost| cost.text(&order)),
                 guarantee: if step.cost.is_ok() { guarantee } else { "unknown" }.into(),
                 assumptions: assumptions
-                    .map(|(kind, words)| snapshot::Assumption { kind: kind.into(), description: words.into() })
+                    .map(|(kind, words)| snapshot::Assumption {
+                        kind: kind.into(),
+                        description: words.into(),
+                    })
                     .collect(),
             },
             composition: Some(if step.kind == "loop" { "nested" } else { "sequential" }.into()),

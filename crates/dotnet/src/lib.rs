@@ -1,7 +1,7 @@
 //! The real toolchain as child processes: the compiler, builds, test runs and restores.
 //!
-//! No argument passes through a shell. Every child has a null stdin, writes to a file rather than a pipe, and is ended
-//! with all that it started.
+//! No argument passes through a shell. Every child has a null stdin, writes to a file rather than a
+//! pipe, and is ended with all that it started.
 
 mod build;
 mod compiler;
@@ -20,8 +20,8 @@ pub use process::{Ending, Supervisor, shut_down};
 pub use restore::restore_package;
 pub use sdk::Sdk;
 pub use test_run::{
-    Expectation, Frame, Omission, Outcome, Problem, TestFilter, TestOptions, TestProject, TestResult, TestRun, Verdict,
-    run_tests,
+    Expectation, Frame, Omission, Outcome, Problem, TestFilter, TestOptions, TestProject,
+    TestResult, TestRun, Verdict, run_tests,
 };
 
 /// Why a tool could not be run at all.
@@ -45,7 +45,9 @@ fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
 
 /// Text as MSBuild must be given it, in a property or a project file, to take it literally.
 fn escaped(text: &str) -> String {
-    let escape = |c: char| if "%$@';,?*\"&<>".contains(c) { format!("%{:02X}", u32::from(c)) } else { c.to_string() };
+    let escape = |c: char| {
+        if "%$@';,?*\"&<>".contains(c) { format!("%{:02X}", u32::from(c)) } else { c.to_string() }
+    };
     text.chars().map(escape).collect()
 }
 

@@ -25,26 +25,34 @@ pub struct Message {
 }
 
 impl Message {
-    /// Whether its place is in a `.targets` or `.props` file, which says nothing of the project that it is about.
+    /// Whether its place is in a `.targets` or `.props` file, which says nothing of the project
+    /// that it is about.
     pub fn is_from_import(&self) -> bool {
         ["targets", "props"].iter().any(|kind| path::has_extension(Path::new(&self.origin), kind))
     }
 
     /// A compiler's message is one line, though several may have one place and code.
     fn is_from_compiler(&self) -> bool {
-        let is_in_source = self.line > 0 && !self.is_from_import() && !self.origin.ends_with("proj");
-        is_in_source || self.project.is_empty() && self.origin.is_empty() || self.origin.eq_ignore_ascii_case("csc")
+        let is_in_source =
+            self.line > 0 && !self.is_from_import() && !self.origin.ends_with("proj");
+        is_in_source
+            || self.project.is_empty() && self.origin.is_empty()
+            || self.origin.eq_ignore_ascii_case("csc")
     }
 
-    /// Whether `line` is more of this message. MSBuild repeats the whole prefix on each line, so only the text tells
-    /// them from two messages with one code, which come from one template and start with the same word.
+    /// Whether `line` is more of this message. MSBuild repeats the whole prefix on each line, so
+    /// only the text tells them from two messages with one code, which come from one template and
+    /// start with the same word.
     fn goes_on_with(&self, line: &Message) -> bool {
         let has_same_prefix = Message { text: self.text.clone(), ..line.clone() } == *self;
-        has_same_prefix && !self.is_from_compiler() && self.text.split(' ').next() != line.text.split(' ').next()
+        has_same_prefix
+            && !self.is_from_compiler()
+            && self.text.split(' ').next() != line.text.split(' ').next()
     }
 }
 
-/// Of a longer message, such as the tree of a conflict between assemblies, the rest is only in the log.
+/// Of a longer message, such as the tree of a conflict between assemblies, the rest is only in the
+/// log.
 const MAX_LINES: usize = 8;
 
 /// `origin(line,column): subcategory error CODE: text`. What a tool merely prints, MSBuild indents.
@@ -56,7 +64,8 @@ static CANONICAL: LazyLock<Regex> = LazyLock::new(|| {
     .expect("the pattern is valid")
 });
 
-/// `text [/a/A.csproj::TargetFramework=net8.0]`. Both the text and the path may hold brackets, but the path is absolute.
+/// `text [/a/A.csproj::TargetFramework=net8.0]`. Both the text and the path may hold brackets, but
+/// the path is absolute.
 static PROJECT: LazyLock<Regex> = LazyLock::new(|| {
     let project = r"(?:/|\\\\|[A-Za-z]:[\\/]).*?(?:proj|\.slnx?|\.slnf)";
     Regex::new(&format!(r"^(.*) \[({project})(?:::(?:.*?TargetFramework=([^\] ;,]+))?[^\]]*)?\]$"))
@@ -65,7 +74,8 @@ static PROJECT: LazyLock<Regex> = LazyLock::new(|| {
 
 fn parse_line(line: &str) -> Option<Message> {
     let suffix = PROJECT.captures(line);
-    let of_suffix = |index| suffix.as_ref().and_then(|found| found.get(index)).map(|part| part.as_str());
+    let of_suffix =
+        |index| suffix.as_ref().and_then(|found| found.get(index)).map(|part| part.as_str());
     let found = CANONICAL.captures(of_suffix(1).unwrap_or(line))?;
     let text = |index| found.get(index).map_or("", |part| part.as_str()).to_owned();
     let number = |index| text(index).parse::<u32>().ok();
@@ -91,7 +101,8 @@ pub(crate) fn parse(output: &str) -> Vec<Message> {
 /// In the order of the output, with repeats. The lines of one message are joined by ` | `.
 pub(crate) fn parse_each(output: &str) -> Vec<Message> {
     let mut found: Vec<(Message, Vec<String>)> = Vec::new();
-    let candidates = output.lines().filter(|line| line.contains("error") || line.contains("warning"));
+    let candidates =
+        output.lines().filter(|line| line.contains("error") || line.contains("warning"));
     for line in candidates.filter_map(|line| parse_line(line.trim_end())) {
         match found.last_mut() {
             Some((first, more)) if first.goes_on_with(&line) => more.push(line.text),
@@ -110,13 +121,21 @@ pub(crate) fn parse_each(output: &str) -> Vec<Message> {
     found.into_iter().map(join).collect()
 }
 
-/// Each once, however many frameworks and summaries repeat it. One in a source file is also merged across the projects
-/// that share the file; any other is about its project.
+/// Each once, however many frameworks and summaries repeat it. One in a source file is also merged
+/// across the projects that share the file; any other is about its project.
 pub(crate) fn merged(mut messages: Vec<Message>) -> Vec<Message> {
     let key = |it: &Message| {
         let has_own_file = it.origin.contains(['/', '\\', '.']) && !it.is_from_import();
         let project = if has_own_file { String::new() } else { it.project.clone() };
-        (it.origin.clone(), it.line, it.column, it.code.clone(), it.text.clone(), it.severity, project)
+        (
+            it.origin.clone(),
+            it.line,
+            it.column,
+            it.code.clone(),
+            it.text.clone(),
+            it.severity,
+            project,
+        )
     };
     messages.sort();
     messages.sort_by_cached_key(key);
@@ -135,7 +154,15 @@ pub(crate) fn merged(mut messages: Vec<Message>) -> Vec<Message> {
 mod tests {
     fn read(lines: &[&str]) -> Vec<String> {
         let show = |it: &super::Message| {
-            format!("{}~{}~{}~{}~{}~{}", it.origin, it.line, it.code, it.text, it.project, it.frameworks.join("+"))
+            format!(
+                "{}~{}~{}~{}~{}~{}",
+                it.origin,
+                it.line,
+                it.code,
+                it.text,
+                it.project,
+                it.frameworks.join("+")
+            )
         };
         super::parse(&lines.join("\n")).iter().map(show).collect()
     }
@@ -145,7 +172,8 @@ mod tests {
         let found = read(&[
             r"C:\a (1)\B.cs(3,9): error CS0103: No 'x' [sic] [C:\a (1)\A.csproj::TargetFramework=net8.0]",
             r"  2>C:\a (1)\B.cs(3,9): error CS0103: No 'x' [sic] [C:\a (1)\A.csproj::TargetFramework=net9.0]",
-            "/a/A.csproj : error NU1903: Warning As Error: Package 'P' has a vulnerability [/a/All.slnx]",
+            "/a/A.csproj : error NU1903: Warning As Error: Package 'P' has a vulnerability \
+             [/a/All.slnx]",
             "/a/B.csproj : warning NU1603: Another version was resolved",
             "CSC : warning CS8032: No analyzer",
             "error CS5001: No Main: error CS1: quoted",

@@ -84,9 +84,11 @@ impl Supervisor {
         self.run_winding_down(stage, command, |_| false)
     }
 
-    /// When the time is up, `wind_down` gets the child's id, and gives whether it has made the child end soon by itself.
+    /// When the time is up, `wind_down` gets the child's id, and gives whether it has made the
+    /// child end soon by itself.
     ///
-    /// A pipe would stay open in the servers that a build leaves behind, so the output goes to a file.
+    /// A pipe would stay open in the servers that a build leaves behind, so the output goes to a
+    /// file.
     pub(crate) fn run_winding_down(
         &self,
         stage: &str,
@@ -103,7 +105,8 @@ impl Supervisor {
             return Ok((ending, String::new()));
         }
         stage.clone_into(&mut lock(&self.stage));
-        let line: Vec<_> = command.get_args().map(|argument| argument.to_string_lossy().into_owned()).collect();
+        let line: Vec<_> =
+            command.get_args().map(|argument| argument.to_string_lossy().into_owned()).collect();
         let mut output = tempfile::tempfile()?;
         command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output.try_clone()?);
         let mut command = CommandWrap::from(command);

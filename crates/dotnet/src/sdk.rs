@@ -8,7 +8,8 @@ use sharpsight_vfs::{Vfs, path};
 
 use crate::{DotnetError, Ending, Supervisor, process};
 
-/// What NuGet needs on Windows, and some clients leave out of a server's environment; each with its usual value.
+/// What NuGet needs on Windows, and some clients leave out of a server's environment; each with its
+/// usual value.
 const WINDOWS_FOLDERS: [(&str, &str, &str); 5] = [
     ("APPDATA", "USERPROFILE", r"\AppData\Roaming"),
     ("LOCALAPPDATA", "USERPROFILE", r"\AppData\Local"),
@@ -27,43 +28,64 @@ pub struct Sdk {
 impl Sdk {
     pub fn of(solution: &Solution) -> Result<Self, DotnetError> {
         let program = solution.toolchain.program.clone();
-        program.map(|program| Self { program, folder: solution.directory.clone() }).ok_or_else(|| DotnetError {
-            code: "sdk_not_found",
-            message: "no .NET SDK is installed, in DOTNET_ROOT, on PATH or in the usual folders".to_owned(),
-            hint: "Install the .NET SDK from https://dot.net/download. Quick diagnostics and all reading tools work without it.",
-        })
+        program.map(|program| Self { program, folder: solution.directory.clone() }).ok_or_else(
+            || DotnetError {
+                code: "sdk_not_found",
+                message: "no .NET SDK is installed, in DOTNET_ROOT, on PATH or in the usual \
+                          folders"
+                    .to_owned(),
+                hint: "Install the .NET SDK from https://dot.net/download. Quick diagnostics and \
+                       all reading tools work without it.",
+            },
+        )
     }
 
-    /// The same `dotnet` in an empty folder, where it runs no SDK that the repository holds, as `sdk.paths` in the
-    /// solution's `global.json` could make it. The folder gets a `global.json` with this text, which ends the search.
+    /// The same `dotnet` in an empty folder, where it runs no SDK that the repository holds, as
+    /// `sdk.paths` in the solution's `global.json` could make it. The folder gets a `global.json`
+    /// with this text, which ends the search.
     pub(crate) fn in_folder(&self, folder: &Path, global_json: &str) -> std::io::Result<Self> {
         std::fs::write(folder.join("global.json"), global_json)?;
         Ok(Self { program: self.program.clone(), folder: folder.to_owned() })
     }
 
-    /// The `dotnet` that an SDK's folder was installed with, which has the runtime for that SDK's programs.
+    /// The `dotnet` that an SDK's folder was installed with, which has the runtime for that SDK's
+    /// programs.
     pub(crate) fn hosting(&self, sdk_folder: &Path) -> Self {
         let host = path::join(sdk_folder, &format!("../../dotnet{}", std::env::consts::EXE_SUFFIX));
-        Self { program: if host.is_file() { host } else { self.program.clone() }, folder: self.folder.clone() }
+        Self {
+            program: if host.is_file() { host } else { self.program.clone() },
+            folder: self.folder.clone(),
+        }
     }
 
-    /// A file of the solution as a shell in its folder would name it, without the links that lead to that folder.
-    /// Given a path through a link, the compiler would not match its sources with their `.editorconfig`.
+    /// A file of the solution as a shell in its folder would name it, without the links that lead
+    /// to that folder. Given a path through a link, the compiler would not match its sources with
+    /// their `.editorconfig`.
     pub(crate) fn real_path(&self, file: &Path) -> PathBuf {
-        let real = path::join(&Vfs::disk().resolve(&self.folder), &path::relative(&self.folder, file));
+        let real =
+            path::join(&Vfs::disk().resolve(&self.folder), &path::relative(&self.folder, file));
         if real.exists() { real } else { file.to_owned() }
     }
 
-    /// The version that a build would use, found without running anything that the repository holds.
-    pub fn installed_version(solution: &Solution, supervisor: &Supervisor) -> Result<String, DotnetError> {
+    /// The version that a build would use, found without running anything that the repository
+    /// holds.
+    pub fn installed_version(
+        solution: &Solution,
+        supervisor: &Supervisor,
+    ) -> Result<String, DotnetError> {
         let (sdk, toolchain) = (Self::of(solution)?, &solution.toolchain);
         if let Some(version) = &toolchain.local_version {
             return Ok(format!("{version}, from the paths in global.json"));
         }
         let folder = process::scratch()?;
-        let version = sdk.in_folder(folder.path(), toolchain.pin.as_deref().unwrap_or("{}"))?.version(supervisor);
+        let version = sdk
+            .in_folder(folder.path(), toolchain.pin.as_deref().unwrap_or("{}"))?
+            .version(supervisor);
         let copy = Vfs::disk().resolve(folder.path()).join("global.json").display().to_string();
-        version.map_err(|error| DotnetError { message: error.message.replace(&copy, "the solution's"), ..error })
+        version.map_err(|error| DotnetError {
+            message: error.message.replace(&copy, "the solution's"),
+            ..error
+        })
     }
 
     /// With its messages in English, though no result is read from their words.
@@ -90,7 +112,8 @@ impl Sdk {
         command
     }
 
-    /// In the user's own language, since the runners give the SDK's language to the tests as their UI culture.
+    /// In the user's own language, since the runners give the SDK's language to the tests as their
+    /// UI culture.
     pub(crate) fn command_for_tests(&self) -> Command {
         const LANGUAGE: &str = "DOTNET_CLI_UI_LANGUAGE";
         let mut command = self.command();
@@ -108,12 +131,17 @@ impl Sdk {
         match supervisor.run("Finding the SDK", command)? {
             (Ending::Exited(code), output) if code != 0 => {
                 let telling = output.lines().map(str::trim).filter(|line| {
-                    line.starts_with(char::is_numeric) || line.contains("global.json") || line.starts_with("Requested")
+                    line.starts_with(char::is_numeric)
+                        || line.contains("global.json")
+                        || line.starts_with("Requested")
                 });
                 let hint = "Install that SDK, or change the version or rollForward in global.json.";
                 Err(DotnetError {
                     code: "sdk_mismatch",
-                    message: format!("dotnet has no SDK for this folder: {}", telling.collect::<Vec<_>>().join("; ")),
+                    message: format!(
+                        "dotnet has no SDK for this folder: {}",
+                        telling.collect::<Vec<_>>().join("; ")
+                    ),
                     hint,
                 })
             }
@@ -126,7 +154,10 @@ fn missing_folders(variable: impl Fn(&str) -> Option<String>) -> Vec<(&'static s
     let missing = WINDOWS_FOLDERS.into_iter().filter(|(name, ..)| variable(name).is_none());
     missing
         .filter_map(|(name, base, rest)| {
-            Some((name, variable(base).or((base == "SystemDrive").then(|| "C:".to_owned()))? + rest))
+            Some((
+                name,
+                variable(base).or((base == "SystemDrive").then(|| "C:".to_owned()))? + rest,
+            ))
         })
         .collect()
 }
@@ -135,8 +166,9 @@ fn missing_folders(variable: impl Fn(&str) -> Option<String>) -> Vec<(&'static s
 mod tests {
     #[test]
     fn folders_that_a_client_stripped_are_filled_in() {
-        let filled =
-            super::missing_folders(|name| ["USERPROFILE", "ProgramData"].contains(&name).then(|| r"D:\me".to_owned()));
+        let filled = super::missing_folders(|name| {
+            ["USERPROFILE", "ProgramData"].contains(&name).then(|| r"D:\me".to_owned())
+        });
         assert_eq!(filled[0], ("APPDATA", r"D:\me\AppData\Roaming".to_owned()));
         assert_eq!((filled.len(), filled[2].1.as_str()), (4, r"C:\Program Files"));
     }

@@ -1,9 +1,10 @@
 //! The C# that a build would generate from Razor and XAML, as far as it declares or uses anything.
 //!
-//! [`Project::document`] turns one markup file into a [`Document`]: C# text, and a [`SpanMap`] that says where in the
-//! markup each part of it comes from. What a tag means depends on [`Types`] that other markup declares, so a document
-//! is made twice: first without them, for its declarations, and then with the same declarations and all its uses.
-//! Nothing here opens a file or binds a name, and broken markup still gives what it can.
+//! [`Project::document`] turns one markup file into a [`Document`]: C# text, and a [`SpanMap`] that
+//! says where in the markup each part of it comes from. What a tag means depends on [`Types`] that
+//! other markup declares, so a document is made twice: first without them, for its declarations,
+//! and then with the same declarations and all its uses. Nothing here opens a file or binds a name,
+//! and broken markup still gives what it can.
 
 mod map;
 mod razor;
@@ -15,7 +16,9 @@ mod xaml;
 use rustc_hash::FxHashMap;
 
 pub use map::{Document, Position, Provenance, SpanMap, Spelling};
-pub use types::{BoundAttribute, Component, Member, Property, TagHelper, Takes, Target, Types, type_parameter};
+pub use types::{
+    BoundAttribute, Component, Member, Property, TagHelper, Takes, Target, Types, type_parameter,
+};
 pub use xaml::Presentation;
 
 #[derive(Clone, Copy)]
@@ -43,12 +46,15 @@ impl<'a> Project<'a> {
         Self { root_namespace, presentation, imports: imports.collect(), files }
     }
 
-    /// `None` if the file declares no class. Without `types`, all but its declarations is left in doubt.
+    /// `None` if the file declares no class. Without `types`, all but its declarations is left in
+    /// doubt.
     pub fn document(&self, index: usize, types: Option<&dyn Types>) -> Option<Document> {
         let file = &self.files[index];
         match razor::Flavour::of(file) {
             Some(flavour) => Some(razor::document(self, index, flavour, types)),
-            None if file.has_extension("xaml") => xaml::document(index, file, self.presentation, types),
+            None if file.has_extension("xaml") => {
+                xaml::document(index, file, self.presentation, types)
+            }
             None => None,
         }
     }
@@ -70,7 +76,9 @@ impl<'a> File<'a> {
     }
 
     fn has_extension(&self, wanted: &str) -> bool {
-        self.path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case(wanted))
+        self.path
+            .rsplit_once('.')
+            .is_some_and(|(_, extension)| extension.eq_ignore_ascii_case(wanted))
     }
 }
 
@@ -87,7 +95,10 @@ impl<'a> Piece<'a> {
     }
 
     fn slice(self, from: usize, to: usize) -> Self {
-        Self { text: &self.text[from..to], start: Position { offset: self.start.offset + from as u32, ..self.start } }
+        Self {
+            text: &self.text[from..to],
+            start: Position { offset: self.start.offset + from as u32, ..self.start },
+        }
     }
 
     fn after(self, from: usize) -> Self {
@@ -114,7 +125,10 @@ impl<'a> Piece<'a> {
 
     /// What stands before its last separator, if it has one, and what follows.
     fn split_last(self, separator: char) -> (Option<Self>, Self) {
-        self.text.rfind(separator).map(|at| self.around(at)).map_or((None, self), |(head, last)| (Some(head), last))
+        self.text
+            .rfind(separator)
+            .map(|at| self.around(at))
+            .map_or((None, self), |(head, last)| (Some(head), last))
     }
 
     fn strip_prefix(self, prefix: &str) -> Option<Self> {
@@ -142,12 +156,15 @@ fn identifier(name: &str) -> String {
     lead.into_iter().chain(name.chars().map(|c| if is_name_char(c) { c } else { '_' })).collect()
 }
 
-/// Whether a name is among some that spaces separate. There, `*` stands for any start or any ending.
+/// Whether a name is among some that spaces separate. There, `*` stands for any start or any
+/// ending.
 fn is_listed(name: &str, list: &str) -> bool {
-    list.split_ascii_whitespace().any(|pattern| match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
-        (Some(ending), _) => name.ends_with(ending),
-        (_, Some(start)) => name.starts_with(start),
-        _ => pattern == name,
+    list.split_ascii_whitespace().any(|pattern| {
+        match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
+            (Some(ending), _) => name.ends_with(ending),
+            (_, Some(start)) => name.starts_with(start),
+            _ => pattern == name,
+        }
     })
 }
 

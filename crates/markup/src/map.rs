@@ -21,7 +21,8 @@ pub struct Position {
 pub enum Provenance {
     /// The same bytes, as C#.
     Code,
-    /// The same bytes, as a name in the markup's own syntax: a tag, a parameter, a step of a binding's path.
+    /// The same bytes, as a name in the markup's own syntax: a tag, a parameter, a step of a
+    /// binding's path.
     Name,
     /// A declaration or a use that the markup means without spelling it.
     Implied,
@@ -46,7 +47,8 @@ pub enum Spelling {
 
 impl Spelling {
     pub fn of(self, name: &str) -> String {
-        let without = |suffix| name.strip_suffix(suffix).filter(|rest| !rest.is_empty()).unwrap_or(name);
+        let without =
+            |suffix| name.strip_suffix(suffix).filter(|rest| !rest.is_empty()).unwrap_or(name);
         match self {
             Self::AnyCase => name.to_owned(),
             Self::Kebab => kebab(name),
@@ -57,27 +59,33 @@ impl Spelling {
     }
 }
 
-/// A capital starts a word after a small letter, and before one: `HTMLSafe2Url` is `html-safe2-url`.
+/// A capital starts a word after a small letter, and before one: `HTMLSafe2Url` is
+/// `html-safe2-url`.
 fn kebab(name: &str) -> String {
     let letters: Vec<_> = name.chars().collect();
     let mut text = String::new();
     for (at, letter) in letters.iter().enumerate() {
         let before = at.checked_sub(1).map(|at| letters[at]);
         let is_before_small = letters.get(at + 1).is_some_and(char::is_ascii_lowercase);
-        let starts_word =
-            |before: char| before.is_ascii_lowercase() || before.is_ascii_alphanumeric() && is_before_small;
-        text.extend((letter.is_ascii_uppercase() && before.is_some_and(starts_word)).then_some('-'));
+        let starts_word = |before: char| {
+            before.is_ascii_lowercase() || before.is_ascii_alphanumeric() && is_before_small
+        };
+        text.extend(
+            (letter.is_ascii_uppercase() && before.is_some_and(starts_word)).then_some('-'),
+        );
         text.extend(letter.to_lowercase());
     }
     text
 }
 
-/// Gives every offset of a document a position in markup: in the document's own file, or in one that it imports.
+/// Gives every offset of a document a position in markup: in the document's own file, or in one
+/// that it imports.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SpanMap {
     /// In order and without gaps, from offset 0.
     segments: Vec<Segment>,
-    /// The parts of the document's own file in which a word may name a symbol, though nothing binds it.
+    /// The parts of the document's own file in which a word may name a symbol, though nothing binds
+    /// it.
     doubts: Vec<Range<u32>>,
 }
 
@@ -139,7 +147,8 @@ impl SpanMap {
         self.provenance(offset) <= Provenance::Name
     }
 
-    /// If the markup has its own spelling of the name at an offset: which, and the length of its text.
+    /// If the markup has its own spelling of the name at an offset: which, and the length of its
+    /// text.
     pub fn respelling(&self, offset: u32) -> Option<(Spelling, u32)> {
         match self.segment(offset).kind {
             Kind::Respelled { spelling, written_len } => Some((spelling, written_len)),
@@ -147,7 +156,8 @@ impl SpanMap {
         }
     }
 
-    /// Where the document has the markup's text at a position, or else the name that is implied there.
+    /// Where the document has the markup's text at a position, or else the name that is implied
+    /// there.
     pub fn to_generated(&self, position: Position) -> Option<u32> {
         let in_file = self.segments.iter().filter(|segment| segment.origin.file == position.file);
         let matching = in_file.filter_map(|segment| {
@@ -163,7 +173,8 @@ impl SpanMap {
         matching.min().map(|(_, offset)| offset)
     }
 
-    /// Whether a word at a position of the document's own file may name a symbol, though nothing binds it.
+    /// Whether a word at a position of the document's own file may name a symbol, though nothing
+    /// binds it.
     pub fn is_in_doubt(&self, position: Position) -> bool {
         self.doubts.iter().any(|range| range.contains(&position.offset))
             && self.to_generated(position).is_none_or(|offset| !self.is_written(offset))
@@ -171,7 +182,9 @@ impl SpanMap {
 
     /// The same map, with its files known by other numbers.
     pub fn renumbered(mut self, number: impl Fn(usize) -> usize) -> Self {
-        self.segments.iter_mut().for_each(|segment| segment.origin.file = number(segment.origin.file));
+        self.segments
+            .iter_mut()
+            .for_each(|segment| segment.origin.file = number(segment.origin.file));
         self
     }
 }
@@ -225,7 +238,8 @@ impl Writer {
         if written.text == name && spelling == Spelling::AnyCase {
             return self.name(written);
         }
-        self.at(written.start).push(name, Kind::Respelled { spelling, written_len: written.text.len() as u32 })
+        self.at(written.start)
+            .push(name, Kind::Respelled { spelling, written_len: written.text.len() as u32 })
     }
 
     pub fn doubt(&mut self, part: Piece) {
@@ -242,7 +256,11 @@ impl Writer {
         let (start, len, origin) = (self.text.len() as u32, text.len() as u32, self.anchor);
         match self.map.segments.last_mut() {
             _ if text.is_empty() => {}
-            Some(last) if kind == Kind::Scaffolding && (last.kind, last.origin) == (kind, origin) => last.len += len,
+            Some(last)
+                if kind == Kind::Scaffolding && (last.kind, last.origin) == (kind, origin) =>
+            {
+                last.len += len
+            }
             _ => self.map.segments.push(Segment { start, len, origin, kind }),
         }
         self.text.push_str(text);
@@ -254,8 +272,9 @@ impl Writer {
     }
 }
 
-const KEYWORDS: &str = "abstract as base bool break byte case catch char checked class const continue decimal default \
-    delegate do double else enum event explicit extern false finally fixed float for foreach goto if implicit in int \
-    interface internal is lock long namespace new null object operator out override params private protected public \
-    readonly ref return sbyte sealed short sizeof stackalloc static string struct switch this throw true try typeof \
-    uint ulong unchecked unsafe ushort using virtual void volatile while";
+const KEYWORDS: &str = "abstract as base bool break byte case catch char checked class const continue decimal \
+     default delegate do double else enum event explicit extern false finally fixed float for \
+     foreach goto if implicit in int interface internal is lock long namespace new null object \
+     operator out override params private protected public readonly ref return sbyte sealed short \
+     sizeof stackalloc static string struct switch this throw true try typeof uint ulong \
+     unchecked unsafe ushort using virtual void volatile while";

@@ -18,7 +18,10 @@ fn document(files: &[(&str, &str)]) -> Option<Document> {
 #[track_caller]
 fn check(files: &[(&str, &str)], parts: &[&str]) -> String {
     let text = document(files).unwrap().text;
-    assert!(sharpsight_syntax::parse(text.clone(), &ParseOptions::default()).errors().is_empty(), "{text}");
+    assert!(
+        sharpsight_syntax::parse(text.clone(), &ParseOptions::default()).errors().is_empty(),
+        "{text}"
+    );
     let text = text.replace("global::", "").split_whitespace().collect::<Vec<_>>().join(" ");
     for part in parts {
         assert!(text.contains(part), "no `{part}` in: {text}");
@@ -29,7 +32,10 @@ fn check(files: &[(&str, &str)], parts: &[&str]) -> String {
 #[test]
 fn a_component_is_named_after_its_path() {
     let class = "public partial class A_b_c : Microsoft.AspNetCore.Components.ComponentBase";
-    check(&[("My-Pages/1 sub/A-b.c.razor", "<p/>")], &["namespace My.Shop.My_Pages._1_sub {", class]);
+    check(
+        &[("My-Pages/1 sub/A-b.c.razor", "<p/>")],
+        &["namespace My.Shop.My_Pages._1_sub {", class],
+    );
     check(&[("Pages/A.razor", "@namespace Own")], &["namespace Own {"]);
     check(&[("_Imports.razor", "")], &["namespace My.Shop {", "class _Imports : object"]);
 }
@@ -38,13 +44,22 @@ fn a_component_is_named_after_its_path() {
 fn imports_apply_to_their_folder_and_below_and_the_nearest_wins() {
     let text = check(
         &[
-            ("_Imports.razor", "@using Outer\n@inherits Far\n@inject Old Clock\n@inject Log Log\n@implements IAny"),
+            (
+                "_Imports.razor",
+                "@using Outer\n@inherits Far\n@inject Old Clock\n@inject Log Log\n@implements IAny",
+            ),
             ("Ui/_Imports.razor", "@namespace Space\n@inherits Near"),
             ("Other/_Imports.razor", "@using Unrelated"),
             ("Ui/_ViewImports.cshtml", "@using Unrelated"),
             ("Ui/Deep/Card.razor", "@inject Map<int, string> Clock;"),
         ],
-        &["namespace Space.Deep {", "using Outer;", "Card : Near, IAny {", "Map<int, string> Clock {", "Log Log {"],
+        &[
+            "namespace Space.Deep {",
+            "using Outer;",
+            "Card : Near, IAny {",
+            "Map<int, string> Clock {",
+            "Log Log {",
+        ],
     );
     assert!(!text.contains("Unrelated") && !text.contains("Old"), "{text}");
 }
@@ -76,7 +91,8 @@ fn a_code_block_ends_at_its_own_brace() {
         "bool F(List<int> a) { if (a is { Count: <Max }) { } return a.Count <b; }",
     ];
     for members in members {
-        let text = document(&[("A.razor", &format!("@code\n{{{members}}}<p>after}}</p>"))]).unwrap().text;
+        let text =
+            document(&[("A.razor", &format!("@code\n{{{members}}}<p>after}}</p>"))]).unwrap().text;
         assert!(text.contains(&format!("{{\n{members}\nprotected override")), "{text}");
     }
 }
@@ -85,7 +101,10 @@ fn a_code_block_ends_at_its_own_brace() {
 fn markup_inside_members_becomes_code() {
     let source = "@functions { @* } *@ Part A => @<p class=\"a>b\">it's <p>}</p></p>;\n\
         void B() { <br> <Row Of=\"() => 1\" /> @:don't }\n int kept; } }\n@code { int last; }";
-    check(&[("A.razor", source)], &["{ Part A => __builder => { }; void B() {", "int kept; } int last; protected"]);
+    check(
+        &[("A.razor", source)],
+        &["{ Part A => __builder => { }; void B() {", "int kept; } int last; protected"],
+    );
 }
 
 #[test]
@@ -98,13 +117,21 @@ fn blocks_in_comments_and_strings_declare_nothing() {
 #[test]
 fn views_and_pages_are_internal_classes() {
     let view = "namespace AspNetCoreGeneratedDocument {";
-    check(&[("Views/Cart.cshtml", "@model Cart")], &[view, "internal sealed class Views_Cart :", "RazorPage<Cart>"]);
+    check(
+        &[("Views/Cart.cshtml", "@model Cart")],
+        &[view, "internal sealed class Views_Cart :", "RazorPage<Cart>"],
+    );
     check(
         &[
             ("Pages/_ViewImports.cshtml", "@namespace Site.Pages\n@inject Clock Clock"),
             ("Pages/Admin/Index.cshtml", "@page\n@model IndexModel"),
         ],
-        &["Site.Pages.Admin {", "Pages_Admin_Index :", "Page { public IndexModel Model {", "public Clock Clock {"],
+        &[
+            "Site.Pages.Admin {",
+            "Pages_Admin_Index :",
+            "Page { public IndexModel Model {",
+            "public Clock Clock {",
+        ],
     );
 }
 
@@ -138,20 +165,39 @@ fn maui_and_win_ui_keep_their_fields_private() {
     let maui = r#"<b:Base xmlns="http://schemas.microsoft.com/dotnet/2021/maui" xmlns:b="clr-namespace:Ui"
         xmlns:y="http://schemas.microsoft.com/winfx/2009/xaml" y:Class="Home" y:TypeArguments="b:Box(y:String), b:Cart">
         <Label y:Name="title" /><Label Name="no" /></b:Base>"#;
-    let members = "private Microsoft.Maui.Controls.Label title; private void InitializeComponent() { } }";
-    check(&[("Home.xaml", maui)], &["> partial class Home : Ui.Base<Ui.Box<System.String>, Ui.Cart> {", members]);
-    let win_ui = format!(r#"<Page x:Class="Ui.Home" {WPF} xmlns:l="using:Ui"><l:Dial x:Name="dial"/></Page>"#);
-    check(&[("Home.xaml", &win_ui)], &["Home : Microsoft.UI.Xaml.Controls.Page", "private Ui.Dial dial;"]);
+    let members =
+        "private Microsoft.Maui.Controls.Label title; private void InitializeComponent() { } }";
+    check(
+        &[("Home.xaml", maui)],
+        &["> partial class Home : Ui.Base<Ui.Box<System.String>, Ui.Cart> {", members],
+    );
+    let win_ui = format!(
+        r#"<Page x:Class="Ui.Home" {WPF} xmlns:l="using:Ui"><l:Dial x:Name="dial"/></Page>"#
+    );
+    check(
+        &[("Home.xaml", &win_ui)],
+        &["Home : Microsoft.UI.Xaml.Controls.Page", "private Ui.Dial dial;"],
+    );
 }
 
 #[test]
 fn the_map_leads_both_ways() {
     let source = "<p>é</p>\n@code { int count; }";
-    let Document { text, map } = document(&[("_Imports.razor", "@inject Log log"), ("Tally.razor", source)]).unwrap();
-    let places = [("count", 1, source.find("count").unwrap(), true), ("log ", 0, 12, true), ("Tally", 1, 0, false)];
+    let Document { text, map } =
+        document(&[("_Imports.razor", "@inject Log log"), ("Tally.razor", source)]).unwrap();
+    let places = [
+        ("count", 1, source.find("count").unwrap(), true),
+        ("log ", 0, 12, true),
+        ("Tally", 1, 0, false),
+    ];
     for (word, file, offset, is_written) in places {
-        let (generated, position) = (text.find(word).unwrap() as u32, Position { file, offset: offset as u32 });
-        assert_eq!((map.to_markup(generated), map.is_written(generated)), (position, is_written), "{word}");
+        let (generated, position) =
+            (text.find(word).unwrap() as u32, Position { file, offset: offset as u32 });
+        assert_eq!(
+            (map.to_markup(generated), map.is_written(generated)),
+            (position, is_written),
+            "{word}"
+        );
         assert_eq!(map.to_generated(position), Some(generated), "{word}");
     }
     assert_eq!(map.to_generated(Position { file: 1, offset: 1 }), None);
@@ -165,9 +211,12 @@ fn any_text_gives_a_map_that_is_true_to_it() {
     let pieces: Vec<_> = pieces.split('|').collect();
     let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..3000 {
-        let garbage: String = (0..random.usize(..40)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        let garbage: String =
+            (0..random.usize(..40)).map(|_| pieces[random.usize(..pieces.len())]).collect();
         let xaml = format!("<Window x:Class=\"A.B\" {WPF} {garbage}");
-        for (path, source) in [("A.razor", &garbage), ("A.cshtml", &garbage), ("A.xaml", &garbage), ("A.xaml", &xaml)] {
+        for (path, source) in
+            [("A.razor", &garbage), ("A.cshtml", &garbage), ("A.xaml", &garbage), ("A.xaml", &xaml)]
+        {
             let Some(Document { text, map }) = document(&[(path, source)]) else { continue };
             for (at, c) in text.char_indices() {
                 let there = &source[map.to_markup(at as u32).offset as usize..];
@@ -183,5 +232,8 @@ fn deep_nesting_needs_no_stack() {
         assert!(document(&[("A.razor", &format!("@code {{{}", opening.repeat(50_000)))]).is_some());
         assert!(document(&[("A.razor", &opening.repeat(50_000))]).is_some());
     }
-    assert!(document(&[("A.xaml", &format!("<A x:Class=\"A\" {WPF}>{}", "<B></C>".repeat(50_000)))]).is_some());
+    assert!(
+        document(&[("A.xaml", &format!("<A x:Class=\"A\" {WPF}>{}", "<B></C>".repeat(50_000)))])
+            .is_some()
+    );
 }

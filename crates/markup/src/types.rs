@@ -18,7 +18,8 @@ pub trait Types: Sync {
     fn member(&self, namespace: &str, ty: &str, name: &str) -> Option<Member>;
 }
 
-/// What stands for a component's type parameter in the types of its parameters. None is a prefix of another.
+/// What stands for a component's type parameter in the types of its parameters. None is a prefix of
+/// another.
 pub fn type_parameter(position: usize) -> String {
     format!("__T{position}_")
 }

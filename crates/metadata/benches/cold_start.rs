@@ -1,4 +1,5 @@
-//! What the embedded API costs a new process. Each step can be timed only once, since its result is kept.
+//! What the embedded API costs a new process. Each step can be timed only once, since its result is
+//! kept.
 
 use std::time::Instant;
 
@@ -11,14 +12,18 @@ fn timed(what: &str, step: impl FnOnce() -> usize) {
 }
 
 fn main() {
-    let count_types = |pack| assemblies(Framework::Net10, pack).iter().map(|assembly| assembly.types().len()).sum();
+    let count_types = |pack| {
+        assemblies(Framework::Net10, pack).iter().map(|assembly| assembly.types().len()).sum()
+    };
     timed("name, which starts the interner", || ustr::ustr("x").len());
     timed("types of .NET 10", || count_types(Pack::NetCore));
     timed("types of ASP.NET Core 10", || count_types(Pack::AspNetCore));
     for name in ["List", "String", "Enumerable"] {
         let pack = assemblies(Framework::Net10, Pack::NetCore);
         let (assembly, index) = (pack.iter())
-            .find_map(|assembly| Some((assembly, assembly.types().iter().position(|entry| entry.name == name)?)))
+            .find_map(|assembly| {
+                Some((assembly, assembly.types().iter().position(|entry| entry.name == name)?))
+            })
             .expect("a well-known type");
         timed(&format!("members of {name}"), || assembly.members(index as u32).len());
     }

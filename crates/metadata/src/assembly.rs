@@ -5,7 +5,9 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 use ustr::Ustr;
 
-use crate::{ExtensionBlock, MemberInfo, ReadError, TypeEntry, TypeIndex, TypeInfo, TypeName, Version};
+use crate::{
+    ExtensionBlock, MemberInfo, ReadError, TypeEntry, TypeIndex, TypeInfo, TypeName, Version,
+};
 
 /// Where an [`Assembly`] decodes its contents from. Indices are in range.
 pub(crate) trait Source: Send + Sync {
@@ -32,7 +34,8 @@ pub struct Forwarder {
     pub assembly: Ustr,
 }
 
-/// A compiled assembly. Details are decoded at each call, and only [`Assembly::shared_members`] keeps them.
+/// A compiled assembly. Details are decoded at each call, and only [`Assembly::shared_members`]
+/// keeps them.
 ///
 /// Damage that [`Assembly::read`] does not notice costs only the member or type in which it lies.
 pub struct Assembly {
@@ -57,7 +60,13 @@ impl Assembly {
     }
 
     pub(crate) fn new(identity: Identity, source: Box<dyn Source>) -> Self {
-        Self { identity, source, forwarders: OnceLock::new(), nested: OnceLock::new(), members: Mutex::default() }
+        Self {
+            identity,
+            source,
+            forwarders: OnceLock::new(),
+            nested: OnceLock::new(),
+            members: Mutex::default(),
+        }
     }
 
     /// The simple name, like `System.Runtime`.
@@ -82,7 +91,10 @@ impl Assembly {
     /// The assembly to which a top-level type, and all types nested in it, have moved.
     pub fn forwarded_to(&self, namespace: Ustr, name: Ustr, arity: u16) -> Option<Ustr> {
         let forwarders = self.forwarders.get_or_init(|| {
-            self.forwarders().into_iter().map(|moved| ((moved.namespace, moved.name), moved.assembly)).collect()
+            self.forwarders()
+                .into_iter()
+                .map(|moved| ((moved.namespace, moved.name), moved.assembly))
+                .collect()
         });
         forwarders.get(&(namespace, TypeName { name, arity })).copied()
     }
@@ -91,7 +103,8 @@ impl Assembly {
         self.source.forwarders()
     }
 
-    /// Every type that C# could name, nested ones included: not `<Module>`, closures or `file` types.
+    /// Every type that C# could name, nested ones included: not `<Module>`, closures or `file`
+    /// types.
     pub fn types(&self) -> &[TypeEntry] {
         self.source.types()
     }
@@ -116,8 +129,9 @@ impl Assembly {
         self.source.type_info(index)
     }
 
-    /// The members that a type declares. Of the private ones, only explicit interface implementations and a
-    /// struct's instance fields are listed. A struct's implicit parameterless constructor is not.
+    /// The members that a type declares. Of the private ones, only explicit interface
+    /// implementations and a struct's instance fields are listed. A struct's implicit parameterless
+    /// constructor is not.
     ///
     /// # Panics
     /// If `index` is not a position in [`Self::types`].
@@ -135,8 +149,9 @@ impl Assembly {
         known().entry(index).or_insert(members).clone()
     }
 
-    /// A static class's `extension` blocks. The static methods that implement their members are among
-    /// [`Self::members`], where those of instance methods are marked as classic extension methods.
+    /// A static class's `extension` blocks. The static methods that implement their members are
+    /// among [`Self::members`], where those of instance methods are marked as classic extension
+    /// methods.
     ///
     /// # Panics
     /// If `index` is not a position in [`Self::types`].

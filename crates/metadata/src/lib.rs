@@ -1,5 +1,6 @@
-//! Compiled .NET assemblies as C# sees them: a lazy reader of ECMA-335 metadata and IL, portable PDBs, XML documentation files, and
-//! an embedded snapshot of the frameworks' API. It takes bytes, never paths, and knows no C# source.
+//! Compiled .NET assemblies as C# sees them: a lazy reader of ECMA-335 metadata and IL, portable
+//! PDBs, XML documentation files, and an embedded snapshot of the frameworks' API. It takes bytes,
+//! never paths, and knows no C# source.
 
 mod assembly;
 mod ecma;
@@ -34,8 +35,12 @@ impl std::fmt::Display for ReadError {
         match self {
             Self::NotAnImage => f.write_str("not an assembly: the file has no PE header"),
             Self::NotManaged => f.write_str("not a .NET assembly: the file is a native library"),
-            Self::NoManifest => f.write_str("not an assembly: the file is a module without a manifest"),
-            Self::Truncated(part) => write!(f, "truncated assembly: the file ends before the end of its {part}"),
+            Self::NoManifest => {
+                f.write_str("not an assembly: the file is a module without a manifest")
+            }
+            Self::Truncated(part) => {
+                write!(f, "truncated assembly: the file ends before the end of its {part}")
+            }
             Self::Corrupt(part) => write!(f, "corrupt assembly: invalid {part}"),
         }
     }

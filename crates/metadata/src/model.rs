@@ -8,7 +8,9 @@ use ustr::Ustr;
 /// A position in [`crate::Assembly::types`].
 pub type TypeIndex = u32;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Version {
     pub major: u16,
     pub minor: u16,
@@ -139,8 +141,8 @@ pub enum MemberKind {
 }
 
 bitflags! {
-    /// Modifiers as C# would spell them: `ABSTRACT` and `OVERRIDE` members are not also `VIRTUAL`, and a plain
-    /// method that implements an interface has none.
+    /// Modifiers as C# would spell them: `ABSTRACT` and `OVERRIDE` members are not also `VIRTUAL`,
+    /// and a plain method that implements an interface has none.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
     pub struct MemberFlags: u16 {
         const STATIC = 1;
@@ -166,7 +168,8 @@ bitflags! {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MemberInfo {
     pub kind: MemberKind,
-    /// The metadata name; an explicit implementation's is dotted, like `System.IDisposable.Dispose`.
+    /// The metadata name; an explicit implementation's is dotted, like
+    /// `System.IDisposable.Dispose`.
     pub name: Ustr,
     pub access: Access,
     pub flags: MemberFlags,
@@ -226,7 +229,8 @@ pub struct Parameter {
     pub attributes: Vec<Attribute>,
 }
 
-/// A C# 14 `extension` block. Its type parameters are [`TypeSig::TypeParameter`]s in the receiver and members.
+/// A C# 14 `extension` block. Its type parameters are [`TypeSig::TypeParameter`]s in the receiver
+/// and members.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ExtensionBlock {
     pub type_parameters: Vec<TypeParameter>,
@@ -258,7 +262,8 @@ impl Constant {
     }
 }
 
-/// One of the attributes that matter to a compiler or a reader, and are not already a flag or an annotation.
+/// One of the attributes that matter to a compiler or a reader, and are not already a flag or an
+/// annotation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Attribute {
     /// The type's full name, like `System.ObsoleteAttribute`.
@@ -270,14 +275,19 @@ pub struct Attribute {
 impl Attribute {
     /// The first argument, if it is a string.
     pub fn text(&self) -> Option<&str> {
-        if let AttributeValue::Constant(constant) = self.arguments.first()? { constant.as_str() } else { None }
+        if let AttributeValue::Constant(constant) = self.arguments.first()? {
+            constant.as_str()
+        } else {
+            None
+        }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum AttributeValue {
     Constant(Constant),
-    /// The definition that a `typeof` names. With no assembly, it is in this one or else in the core library.
+    /// The definition that a `typeof` names. With no assembly, it is in this one or else in the
+    /// core library.
     Type(TypeReference),
     Array(Vec<AttributeValue>),
 }

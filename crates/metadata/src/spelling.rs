@@ -1,8 +1,9 @@
 //! Compiled declarations as C# would spell them, with types by their simple names.
 
 use crate::{
-    Access, Assembly, Constant, Constraints, MemberFlags, MemberInfo, MemberKind, Nullability, Parameter,
-    ParameterFlags, Primitive, RefKind, TypeFlags, TypeIndex, TypeInfo, TypeKind, TypeParameter, TypeSig, Variance,
+    Access, Assembly, Constant, Constraints, MemberFlags, MemberInfo, MemberKind, Nullability,
+    Parameter, ParameterFlags, Primitive, RefKind, TypeFlags, TypeIndex, TypeInfo, TypeKind,
+    TypeParameter, TypeSig, Variance,
 };
 
 const KEYWORDS: [(&str, &str); 16] = [
@@ -56,7 +57,8 @@ fn parameter_list(parameters: &[TypeParameter]) -> String {
 
 impl Access {
     pub fn keywords(self) -> &'static str {
-        ["private", "private protected", "internal", "protected", "protected internal", "public"][self as usize]
+        ["private", "private protected", "internal", "protected", "protected internal", "public"]
+            [self as usize]
     }
 }
 
@@ -71,7 +73,8 @@ impl TypeInfo {
 
 impl MemberKind {
     pub fn name(self) -> &'static str {
-        ["field", "method", "constructor", "operator", "operator", "property", "indexer", "event"][self as usize]
+        ["field", "method", "constructor", "operator", "operator", "property", "indexer", "event"]
+            [self as usize]
     }
 }
 
@@ -79,7 +82,8 @@ impl Assembly {
     /// The type, after those around it.
     pub fn nesting(&self, index: TypeIndex) -> Vec<TypeIndex> {
         let mut outwards: Vec<_> =
-            std::iter::successors(Some(index), |&index| self.types()[index as usize].enclosing).collect();
+            std::iter::successors(Some(index), |&index| self.types()[index as usize].enclosing)
+                .collect();
         outwards.reverse();
         outwards
     }
@@ -87,39 +91,56 @@ impl Assembly {
     /// `Shop.Cart.Line`, without type parameters.
     pub fn dotted_name(&self, index: TypeIndex) -> String {
         let names = self.nesting(index).into_iter().map(|index| self.types()[index as usize].name);
-        let parts = [self.types()[index as usize].namespace].into_iter().filter(|it| !it.is_empty()).chain(names);
+        let parts = [self.types()[index as usize].namespace]
+            .into_iter()
+            .filter(|it| !it.is_empty())
+            .chain(names);
         parts.map(|part| part.as_str()).collect::<Vec<_>>().join(".")
     }
 
     pub fn generics(&self, index: TypeIndex) -> Generics {
-        let parameters = self.nesting(index).into_iter().flat_map(|index| self.type_info(index).type_parameters);
-        Generics { of_type: parameters.map(|it| it.name.to_string()).collect(), of_method: Vec::new() }
+        let parameters =
+            self.nesting(index).into_iter().flat_map(|index| self.type_info(index).type_parameters);
+        Generics {
+            of_type: parameters.map(|it| it.name.to_string()).collect(),
+            of_method: Vec::new(),
+        }
     }
 
     /// `public sealed class Shop.Cart<T> : IBasket where T : class`
     pub fn spell_type(&self, index: TypeIndex) -> String {
         let (info, generics) = (self.type_info(index), self.generics(index));
-        let of_class =
-            [(TypeFlags::STATIC, "static "), (TypeFlags::ABSTRACT, "abstract "), (TypeFlags::SEALED, "sealed ")];
+        let of_class = [
+            (TypeFlags::STATIC, "static "),
+            (TypeFlags::ABSTRACT, "abstract "),
+            (TypeFlags::SEALED, "sealed "),
+        ];
         let words = of_class
             .into_iter()
             .filter(|_| info.kind == TypeKind::Class)
             .chain([(TypeFlags::READONLY, "readonly "), (TypeFlags::REF_STRUCT, "ref ")]);
-        let modifiers: String = words.filter(|&(flag, _)| info.flags.contains(flag)).map(|(_, word)| word).collect();
+        let modifiers: String =
+            words.filter(|&(flag, _)| info.flags.contains(flag)).map(|(_, word)| word).collect();
         let base = info
             .base
             .iter()
             .filter(|_| info.kind == TypeKind::Class)
             .chain(&info.interfaces)
             .map(|ty| generics.spell(ty));
-        let underlying =
-            info.enum_underlying.filter(|&it| it != Primitive::Int32).map(|it| keyword(it.name()).to_owned());
+        let underlying = info
+            .enum_underlying
+            .filter(|&it| it != Primitive::Int32)
+            .map(|it| keyword(it.name()).to_owned());
         let (access, name) = (
             self.types()[index as usize].access.keywords(),
             self.dotted_name(index) + &parameter_list(&info.type_parameters),
         );
         let bases = list(" : ", base.filter(|name| name != "object").chain(underlying), "");
-        format!("{access} {modifiers}{} {name}{bases}{}", info.keyword(), generics.constraints(&info.type_parameters))
+        format!(
+            "{access} {modifiers}{} {name}{bases}{}",
+            info.keyword(),
+            generics.constraints(&info.type_parameters)
+        )
     }
 }
 
@@ -150,32 +171,61 @@ impl Generics {
                 let convention = if function.unmanaged { " unmanaged" } else { "" };
                 return format!(
                     "delegate*{convention}{}",
-                    list("<", parts.map(|(kind, ty)| prefix(kind).to_owned() + &self.spell(ty)), ">")
+                    list(
+                        "<",
+                        parts.map(|(kind, ty)| prefix(kind).to_owned() + &self.spell(ty)),
+                        ">"
+                    )
                 );
             }
-            TypeSig::Primitive(primitive, nullability) => (keyword(primitive.name()).to_owned(), nullability),
-            TypeSig::Dynamic(nullability) => ("dynamic".to_owned(), nullability),
-            TypeSig::TypeParameter { index, nullability } => (named(&self.of_type, *index, "!"), nullability),
-            TypeSig::MethodTypeParameter { index, nullability } => (named(&self.of_method, *index, "!!"), nullability),
-            TypeSig::Array { element, rank, nullability } => {
-                (format!("{}[{}]", self.spell(element), ",".repeat(usize::from(rank.saturating_sub(1)))), nullability)
+            TypeSig::Primitive(primitive, nullability) => {
+                (keyword(primitive.name()).to_owned(), nullability)
             }
+            TypeSig::Dynamic(nullability) => ("dynamic".to_owned(), nullability),
+            TypeSig::TypeParameter { index, nullability } => {
+                (named(&self.of_type, *index, "!"), nullability)
+            }
+            TypeSig::MethodTypeParameter { index, nullability } => {
+                (named(&self.of_method, *index, "!!"), nullability)
+            }
+            TypeSig::Array { element, rank, nullability } => (
+                format!(
+                    "{}[{}]",
+                    self.spell(element),
+                    ",".repeat(usize::from(rank.saturating_sub(1)))
+                ),
+                nullability,
+            ),
             TypeSig::Named(named) => {
                 let mut arguments = named.args.iter().map(|ty| self.spell(ty));
                 let element = |(position, ty): (usize, String)| {
-                    named.tuple_names.get(position).copied().flatten().map_or(ty.clone(), |name| format!("{ty} {name}"))
+                    named
+                        .tuple_names
+                        .get(position)
+                        .copied()
+                        .flatten()
+                        .map_or(ty.clone(), |name| format!("{ty} {name}"))
                 };
                 let text = match &named.reference {
-                    it if it.is("System", "Nullable") && named.args.len() == 1 => return list("", arguments, "?"),
+                    it if it.is("System", "Nullable") && named.args.len() == 1 => {
+                        return list("", arguments, "?");
+                    }
                     it if it.is("System", "ValueTuple") && (2..8).contains(&named.args.len()) => {
                         list("(", arguments.enumerate().map(element), ")")
                     }
-                    it if it.namespace == "System" && it.path.len() == 1 && named.args.is_empty() => {
+                    it if it.namespace == "System"
+                        && it.path.len() == 1
+                        && named.args.is_empty() =>
+                    {
                         keyword(&it.path[0].name).to_owned()
                     }
                     it => {
                         let part = |part: &crate::TypeName| {
-                            format!("{}{}", part.name, list("<", arguments.by_ref().take(part.arity.into()), ">"))
+                            format!(
+                                "{}{}",
+                                part.name,
+                                list("<", arguments.by_ref().take(part.arity.into()), ">")
+                            )
                         };
                         it.path.iter().map(part).collect::<Vec<_>>().join(".")
                     }
@@ -194,12 +244,22 @@ impl Generics {
                 (Constraints::CLASS, "class"),
                 (Constraints::NOT_NULL, "notnull"),
             ];
-            let last = [(Constraints::NEW, "new()"), (Constraints::ALLOWS_REF_STRUCT, "allows ref struct")];
-            let word = |(flag, word): (Constraints, &str)| it.constraints.contains(flag).then(|| word.to_owned());
+            let last = [
+                (Constraints::NEW, "new()"),
+                (Constraints::ALLOWS_REF_STRUCT, "allows ref struct"),
+            ];
+            let word = |(flag, word): (Constraints, &str)| {
+                it.constraints.contains(flag).then(|| word.to_owned())
+            };
             let types = it.constraint_types.iter().map(|ty| self.spell(ty));
             list(
                 &format!(" where {} : ", it.name),
-                first.into_iter().find_map(word).into_iter().chain(types).chain(last.into_iter().filter_map(word)),
+                first
+                    .into_iter()
+                    .find_map(word)
+                    .into_iter()
+                    .chain(types)
+                    .chain(last.into_iter().filter_map(word)),
                 "",
             )
         };
@@ -222,7 +282,11 @@ impl Generics {
     /// `owner` is its type's simple name. An operator keeps the name that it has in metadata.
     pub fn spell_member(&self, owner: &str, member: &MemberInfo) -> String {
         let generics = self.with_method(member);
-        let flags = if member.flags.contains(MemberFlags::CONST) { MemberFlags::CONST } else { member.flags };
+        let flags = if member.flags.contains(MemberFlags::CONST) {
+            MemberFlags::CONST
+        } else {
+            member.flags
+        };
         let words = [
             (MemberFlags::CONST, "const "),
             (MemberFlags::STATIC, "static "),
@@ -233,21 +297,39 @@ impl Generics {
             (MemberFlags::READONLY, "readonly "),
             (MemberFlags::REQUIRED, "required "),
         ];
-        let modifiers: String =
-            words.into_iter().filter(|&(flag, _)| flags.contains(flag)).map(|(_, word)| word).collect();
-        let parameters: Vec<_> = member.parameters.iter().map(|it| generics.spell_parameter(it)).collect();
-        let parameters =
-            format!("{}{}", if flags.contains(MemberFlags::EXTENSION) { "this " } else { "" }, parameters.join(", "));
-        let (ty, name) = (prefix(member.ref_kind).to_owned() + &generics.spell(&member.ty), member.name);
+        let modifiers: String = words
+            .into_iter()
+            .filter(|&(flag, _)| flags.contains(flag))
+            .map(|(_, word)| word)
+            .collect();
+        let parameters: Vec<_> =
+            member.parameters.iter().map(|it| generics.spell_parameter(it)).collect();
+        let parameters = format!(
+            "{}{}",
+            if flags.contains(MemberFlags::EXTENSION) { "this " } else { "" },
+            parameters.join(", ")
+        );
+        let (ty, name) =
+            (prefix(member.ref_kind).to_owned() + &generics.spell(&member.ty), member.name);
         let accessor = |(word, access): (&str, Option<Access>)| {
-            access
-                .map(|it| if it == member.access { format!("{word}; ") } else { format!("{} {word}; ", it.keywords()) })
+            access.map(|it| {
+                if it == member.access {
+                    format!("{word}; ")
+                } else {
+                    format!("{} {word}; ", it.keywords())
+                }
+            })
         };
         let setter = if flags.contains(MemberFlags::INIT_ONLY) { "init" } else { "set" };
-        let accessors: String =
-            [("get", member.getter), (setter, member.setter)].into_iter().filter_map(accessor).collect();
+        let accessors: String = [("get", member.getter), (setter, member.setter)]
+            .into_iter()
+            .filter_map(accessor)
+            .collect();
         let rest = match member.kind {
-            MemberKind::Field => format!("{ty} {name}{}", list(" = ", member.constant.iter().map(spell_constant), "")),
+            MemberKind::Field => format!(
+                "{ty} {name}{}",
+                list(" = ", member.constant.iter().map(spell_constant), "")
+            ),
             MemberKind::Event => format!("event {ty} {name}"),
             MemberKind::Property => format!("{ty} {name} {{ {accessors}}}"),
             MemberKind::Indexer => format!("{ty} this[{parameters}] {{ {accessors}}}"),
@@ -258,17 +340,23 @@ impl Generics {
                 generics.constraints(&member.type_parameters)
             ),
         };
-        let obsolete =
-            if member.attributes.iter().any(|it| it.name == "System.ObsoleteAttribute") { "[Obsolete] " } else { "" };
+        let obsolete = if member.attributes.iter().any(|it| it.name == "System.ObsoleteAttribute") {
+            "[Obsolete] "
+        } else {
+            ""
+        };
         format!("{obsolete}{} {modifiers}{rest}", member.access.keywords())
     }
 }
 
 impl Parameter {
-    /// `None` unless it is optional. Metadata does not tell `null` from `default`, so `takes_null` decides.
+    /// `None` unless it is optional. Metadata does not tell `null` from `default`, so `takes_null`
+    /// decides.
     pub fn spell_default(&self, takes_null: bool) -> Option<String> {
         let constant = self.default.as_ref().filter(|&it| *it != Constant::Null || takes_null);
-        self.flags.contains(ParameterFlags::OPTIONAL).then(|| constant.map_or("default".to_owned(), spell_constant))
+        self.flags
+            .contains(ParameterFlags::OPTIONAL)
+            .then(|| constant.map_or("default".to_owned(), spell_constant))
     }
 }
 
@@ -276,9 +364,8 @@ fn spell_constant(constant: &Constant) -> String {
     match constant {
         Constant::Null => "null".to_owned(),
         Constant::Bool(value) => value.to_string(),
-        Constant::Char(unit) => {
-            char::from_u32((*unit).into()).map_or_else(|| format!("'\\u{unit:04X}'"), |c| format!("{c:?}"))
-        }
+        Constant::Char(unit) => char::from_u32((*unit).into())
+            .map_or_else(|| format!("'\\u{unit:04X}'"), |c| format!("{c:?}")),
         Constant::Integer(value) => value.to_string(),
         Constant::Float(value) => format!("{value:?}"),
         Constant::Decimal { mantissa, scale: 0 } => format!("{mantissa}m"),

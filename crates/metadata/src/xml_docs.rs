@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 /// An index of the `<member>` elements of a documentation file.
 ///
-/// The file is scanned, not parsed: it runs to megabytes of which a question needs one element, and an element
-/// that is malformed should cost no other.
+/// The file is scanned, not parsed: it runs to megabytes of which a question needs one element, and
+/// an element that is malformed should cost no other.
 pub struct XmlDocs {
     text: String,
     members: FxHashMap<Box<str>, Range<usize>>,
@@ -18,7 +18,8 @@ impl XmlDocs {
     pub fn parse(text: String) -> Self {
         let mut starts = Finder::new("<member ").find_iter(text.as_bytes()).collect::<Vec<_>>();
         starts.push(text.len());
-        let members = starts.windows(2).filter_map(|pair| member(&text, pair[0]..pair[1])).collect();
+        let members =
+            starts.windows(2).filter_map(|pair| member(&text, pair[0]..pair[1])).collect();
         Self { text, members }
     }
 

@@ -1,5 +1,5 @@
-//! Compiled code: finds a package or an assembly by its exact name, lists its API, and shows its code. Nothing in it is
-//! ever run.
+//! Compiled code: finds a package or an assembly by its exact name, lists its API, and shows its
+//! code. Nothing in it is ever run.
 
 mod decompile;
 mod library;

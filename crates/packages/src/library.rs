@@ -41,15 +41,24 @@ impl Part {
         Self { assembly, path: None, code: None, sha256: None, matches_archive: None }
     }
 
-    pub(crate) fn read(files: &Vfs, file: &Path, package: Option<&Path>) -> Result<Self, PackageError> {
-        let unreadable = |cause: String| PackageError::new("assembly_unreadable", cause, "Name a .NET assembly.");
-        let damaged = |error| unreadable(format!("{}: {error}", file.file_name().unwrap_or_default().display()));
+    pub(crate) fn read(
+        files: &Vfs,
+        file: &Path,
+        package: Option<&Path>,
+    ) -> Result<Self, PackageError> {
+        let unreadable = |cause: String| {
+            PackageError::new("assembly_unreadable", cause, "Name a .NET assembly.")
+        };
+        let damaged = |error| {
+            unreadable(format!("{}: {error}", file.file_name().unwrap_or_default().display()))
+        };
         let bytes = files.read(file).map_err(|error| unreadable(error.to_string()))?;
         Ok(Self {
             assembly: Arc::new(Assembly::read_with_private(bytes.clone()).map_err(damaged)?),
             path: Some(file.to_owned()),
             sha256: Some(Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect()),
-            matches_archive: package.and_then(|package| is_in_archive(files, package, file, &bytes)),
+            matches_archive: package
+                .and_then(|package| is_in_archive(files, package, file, &bytes)),
             code: Some(Code::read(bytes).map_err(damaged)?),
         })
     }
@@ -61,9 +70,15 @@ impl Part {
 }
 
 fn is_in_archive(files: &Vfs, package: &Path, file: &Path, bytes: &[u8]) -> Option<bool> {
-    let name = files.list(package)?.iter().find(|entry| entry.name.ends_with(".nupkg"))?.name.clone();
+    let name =
+        files.list(package)?.iter().find(|entry| entry.name.ends_with(".nupkg"))?.name.clone();
     let mut archive = zip::ZipArchive::new(std::fs::File::open(package.join(name)).ok()?).ok()?;
     let mut packed = Vec::new();
-    archive.by_name(&path::relative(package, file)).ok()?.take(bytes.len() as u64 + 1).read_to_end(&mut packed).ok()?;
+    archive
+        .by_name(&path::relative(package, file))
+        .ok()?
+        .take(bytes.len() as u64 + 1)
+        .read_to_end(&mut packed)
+        .ok()?;
     Some(packed == bytes)
 }

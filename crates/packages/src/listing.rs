@@ -46,19 +46,27 @@ fn is(text: &str, wanted: Option<&str>) -> bool {
 
 /// In order of name. A type that a filter on members leaves empty is dropped.
 pub fn list<'a>(assembly: &'a Assembly, filter: &ApiFilter) -> Vec<ListedType<'a>> {
-    let is_visible =
-        |access: Access| filter.includes_non_public || filter.accessibility.is_some() || access >= Access::Protected;
+    let is_visible = |access: Access| {
+        filter.includes_non_public || filter.accessibility.is_some() || access >= Access::Protected
+    };
     let listed = |index: TypeIndex| {
         let (entry, name) = (assembly.types()[index as usize], assembly.dotted_name(index));
-        let is_reachable =
-            assembly.nesting(index).iter().all(|&outer| is_visible(assembly.types()[outer as usize].access));
-        if !is_reachable || !holds(&entry.namespace, filter.namespace) || !holds(&name, filter.type_name) {
+        let is_reachable = assembly
+            .nesting(index)
+            .iter()
+            .all(|&outer| is_visible(assembly.types()[outer as usize].access));
+        if !is_reachable
+            || !holds(&entry.namespace, filter.namespace)
+            || !holds(&name, filter.type_name)
+        {
             return None;
         }
-        let kind = Some(assembly.type_info(index).keyword()).filter(|kind| is(kind, filter.type_kind))?;
+        let kind =
+            Some(assembly.type_info(index).keyword()).filter(|kind| is(kind, filter.type_kind))?;
         let is_queried = holds(&name, filter.query);
         let is_kept = |member: &MemberInfo| {
-            let is_named = holds(&member.name, filter.member_name) && (is_queried || holds(&member.name, filter.query));
+            let is_named = holds(&member.name, filter.member_name)
+                && (is_queried || holds(&member.name, filter.query));
             is_named
                 && is_visible(member.access)
                 && is(member.kind.name(), filter.member_kind)

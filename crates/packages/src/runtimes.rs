@@ -1,4 +1,5 @@
-//! A package's `runtimes/RID/lib` folders. Where one fits the system, its code runs, and `lib` often only throws.
+//! A package's `runtimes/RID/lib` folders. Where one fits the system, its code runs, and `lib`
+//! often only throws.
 
 use std::path::Path;
 
@@ -20,6 +21,7 @@ pub(crate) fn of_this_machine() -> Vec<String> {
         _ => &["linux", "unix"],
     };
     let processor = if std::env::consts::ARCH == "aarch64" { "arm64" } else { "x64" };
-    let both = systems.iter().flat_map(|system| [format!("{system}-{processor}"), (*system).to_owned()]);
+    let both =
+        systems.iter().flat_map(|system| [format!("{system}-{processor}"), (*system).to_owned()]);
     both.chain(["any".to_owned()]).collect()
 }

@@ -19,6 +19,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let project = diagnostic.project.map_or("solution", |id| &solution.project(id).name);
         eprintln!("{:?} {} {project}: {}", diagnostic.kind, diagnostic.code, diagnostic.message);
     }
-    eprintln!("{} compilations in {loaded:.1?}; {changes} changes found in {checked:.1?}", solution.compilations.len());
+    eprintln!(
+        "{} compilations in {loaded:.1?}; {changes} changes found in {checked:.1?}",
+        solution.compilations.len()
+    );
     Ok(())
 }

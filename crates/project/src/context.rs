@@ -13,11 +13,17 @@ use crate::nuget::ConfiguredFolders;
 use crate::sdk::Installation;
 
 /// What is said of a file that was found through a link, and not read.
-pub const LINK_LEAVES: &str = "is behind a link that leaves the repository; a --root that holds both would read it";
+pub const LINK_LEAVES: &str =
+    "is behind a link that leaves the repository; a --root that holds both would read it";
 
-/// Why a solution or project file is not valid. Text in the wrong encoding fails in ways that would not say so.
+/// Why a solution or project file is not valid. Text in the wrong encoding fails in ways that would
+/// not say so.
 pub fn cause_of_invalid(text: &str, cause: String) -> String {
-    if text.contains('\0') { "it is binary, or is UTF-16 without a byte order mark".to_owned() } else { cause }
+    if text.contains('\0') {
+        "it is binary, or is UTF-16 without a byte order mark".to_owned()
+    } else {
+        cause
+    }
 }
 
 /// What is said of a file that a solution or a project names, and that is not there.
@@ -29,13 +35,18 @@ pub fn absence_of(file: &Path) -> &'static str {
     }
 }
 
-/// What all spellings of one project's path have in common, whether they differ in letter case or by a linked
-/// folder. A link to the file alone makes another project, since a project takes its sources from its folder.
+/// What all spellings of one project's path have in common, whether they differ in letter case or
+/// by a linked folder. A link to the file alone makes another project, since a project takes its
+/// sources from its folder.
 pub fn project_identity(vfs: &Vfs, written: &Path) -> PathBuf {
     let found = vfs.find(written).unwrap_or_else(|| written.to_owned());
     let (Some(folder), Some(name)) = (found.parent(), found.file_name()) else { return found };
     let (folder, name) = (vfs.resolve(folder), name.to_string_lossy());
-    if cfg!(any(windows, target_os = "macos")) { folder.join(name.to_lowercase()) } else { folder.join(&*name) }
+    if cfg!(any(windows, target_os = "macos")) {
+        folder.join(name.to_lowercase())
+    } else {
+        folder.join(&*name)
+    }
 }
 
 /// Something in a project that could not be evaluated or found.
@@ -74,7 +85,9 @@ impl<'a> Context<'a> {
             options,
             directory: directory.to_owned(),
             installation: Installation::default(),
-            variables: variables.map(|(name, value)| (name.to_ascii_lowercase(), value.as_str())).collect(),
+            variables: variables
+                .map(|(name, value)| (name.to_ascii_lowercase(), value.as_str()))
+                .collect(),
             documents: Memo::default(),
             configured_folders: Memo::default(),
             identities: Memo::default(),
@@ -111,16 +124,22 @@ impl<'a> Context<'a> {
     /// The parsed MSBuild file. Each is read once in a load.
     pub fn document(&self, path: &Path) -> Result<Arc<Document>, Problem> {
         self.documents.get(path.to_owned(), || {
-            let file = self.vfs.read_text(path).map_err(|error| Problem::new("unreadable_file", error.to_string()))?;
-            let invalid = |cause| Problem::new("invalid_xml", format!("{} is not valid: {cause}", self.show(path)));
+            let file = self
+                .vfs
+                .read_text(path)
+                .map_err(|error| Problem::new("unreadable_file", error.to_string()))?;
+            let invalid = |cause| {
+                Problem::new("invalid_xml", format!("{} is not valid: {cause}", self.show(path)))
+            };
             Document::parse(path, &file.text)
                 .map(Arc::new)
                 .map_err(|cause| invalid(cause_of_invalid(&file.text, cause)))
         })
     }
 
-    /// The nearest file of this name in `start` or above it. Above the solution's folder the only other
-    /// spelling tried is lower case: more would take a listing, and folders such as home change all the time.
+    /// The nearest file of this name in `start` or above it. Above the solution's folder the only
+    /// other spelling tried is lower case: more would take a listing, and folders such as home
+    /// change all the time.
     pub fn file_above(&self, start: &Path, name: &'static str) -> Option<PathBuf> {
         start.ancestors().find_map(|folder| {
             self.files_above.get((folder.to_owned(), name), || {
@@ -130,8 +149,9 @@ impl<'a> Context<'a> {
                         .find(|file| self.vfs.is_file(file));
                 }
                 let entries = self.vfs.list(folder)?;
-                let alike =
-                    entries.iter().filter(|entry| entry.kind == Kind::File && entry.name.eq_ignore_ascii_case(name));
+                let alike = entries.iter().filter(|entry| {
+                    entry.kind == Kind::File && entry.name.eq_ignore_ascii_case(name)
+                });
                 alike.min_by_key(|entry| entry.name != name).map(|entry| folder.join(&entry.name))
             })
         })
@@ -139,11 +159,13 @@ impl<'a> Context<'a> {
 
     /// Whether a link takes a file of the project in `folder` out of the boundary.
     ///
-    /// A project may name a file anywhere, as `../../Shared/Version.cs`. So only the links count that lie below the
-    /// folder which the two paths share.
+    /// A project may name a file anywhere, as `../../Shared/Version.cs`. So only the links count
+    /// that lie below the folder which the two paths share.
     pub fn leaves_by_link(&self, folder: &Path, file: &Path) -> bool {
         let Some(boundary) = &self.options.boundary else { return false };
-        let Some(shared) = folder.ancestors().find(|shared| file.starts_with(shared)) else { return false };
+        let Some(shared) = folder.ancestors().find(|shared| file.starts_with(shared)) else {
+            return false;
+        };
         let real = self.vfs.resolve(file);
         let is_plain = real.strip_prefix(self.vfs.resolve(shared)).is_ok_and(|below| {
             let written = file.strip_prefix(shared).unwrap_or(file);

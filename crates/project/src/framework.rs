@@ -62,7 +62,9 @@ pub fn is_framework_name(text: &str) -> bool {
     match &framework.family {
         Family::Core | Family::Standard | Family::Desktop => framework.version.major() > 0,
         Family::Portable(_) => true,
-        Family::Other(name) => ["mono", "xamarin", "uap", "tizen"].iter().any(|known| name.starts_with(known)),
+        Family::Other(name) => {
+            ["mono", "xamarin", "uap", "tizen"].iter().any(|known| name.starts_with(known))
+        }
         Family::Any => false,
     }
 }
@@ -78,20 +80,26 @@ impl Framework {
 
     /// Reads `net8.0-windows`, `net472`, `.NETStandard2.0` and `.NETFramework,Version=v4.8` alike.
     pub fn parse(text: &str) -> Framework {
-        let text = text.trim().split(",Profile").next().unwrap_or_default().replace(",Version=v", "");
+        let text =
+            text.trim().split(",Profile").next().unwrap_or_default().replace(",Version=v", "");
         let (name, suffix) = text.split_once('-').unwrap_or((&text, ""));
         let (identifier, digits) = split_at_digit(name);
         let dotted = || digits.chars().map(String::from).collect::<Vec<_>>().join(".");
-        let version = if digits.contains('.') { Version::parse(digits) } else { Version::parse(&dotted()) };
+        let version =
+            if digits.contains('.') { Version::parse(digits) } else { Version::parse(&dotted()) };
         let version = version.unwrap_or_default();
         let family = match identifier.trim_start_matches('.').to_ascii_lowercase().as_str() {
             "net" if version.major() >= 5 => Family::Core,
             "net" | "netframework" => Family::Desktop,
             "netcoreapp" => Family::Core,
             "netstandard" => Family::Standard,
-            "portable" | "netportable" => {
-                Family::Portable(suffix.split('+').filter(|each| !each.contains('-')).map(Framework::parse).collect())
-            }
+            "portable" | "netportable" => Family::Portable(
+                suffix
+                    .split('+')
+                    .filter(|each| !each.contains('-'))
+                    .map(Framework::parse)
+                    .collect(),
+            ),
             "" | "any" => Family::Any,
             other => Family::Other(other.to_owned()),
         };
@@ -119,7 +127,10 @@ impl Framework {
         match &self.family {
             Family::Core if self.version.major() >= 5 => format!("net{version}"),
             Family::Desktop => format!("net{}", version.replace('.', "")),
-            _ => format!("{}{version}", self.identifier().trim_start_matches('.').to_ascii_lowercase()),
+            _ => format!(
+                "{}{version}",
+                self.identifier().trim_start_matches('.').to_ascii_lowercase()
+            ),
         }
     }
 
@@ -128,12 +139,16 @@ impl Framework {
         let (major, minor) = match (&self.family, self.version.0) {
             (Family::Standard, _) => return Some(self.version),
             (Family::Core, [(3..), ..]) => (2, 1),
-            (Family::Core, [2, ..]) | (Family::Desktop, [4, (7..), ..] | [4, 6, (1..), _]) => (2, 0),
+            (Family::Core, [2, ..]) | (Family::Desktop, [4, (7..), ..] | [4, 6, (1..), _]) => {
+                (2, 0)
+            }
             (Family::Core, _) => (1, 6),
             (Family::Desktop, [4, 6, ..]) => (1, 3),
             (Family::Desktop, [4, 5, (1..), _]) => (1, 2),
             (Family::Desktop, [4, 5, ..]) => (1, 1),
-            (Family::Other(name), _) if name.starts_with("mono") || name.starts_with("xamarin") => (2, 1),
+            (Family::Other(name), _) if name.starts_with("mono") || name.starts_with("xamarin") => {
+                (2, 1)
+            }
             (Family::Other(_), _) => (2, 0),
             (Family::Portable(_), _) => (1, 1),
             _ => return None,
@@ -145,33 +160,41 @@ impl Framework {
         let platform_fits = || {
             let is_unversioned = self.platform_version == Version::default();
             let version_fits = is_unversioned || other.platform_version <= self.platform_version;
-            other.platform.is_empty() || other.platform.eq_ignore_ascii_case(&self.platform) && version_fits
+            other.platform.is_empty()
+                || other.platform.eq_ignore_ascii_case(&self.platform) && version_fits
         };
         match &other.family {
             Family::Any => true,
             Family::Standard => self.standard().is_some_and(|newest| other.version <= newest),
-            Family::Portable(members) => self.family == other.family || members.iter().any(|each| self.can_use(each)),
+            Family::Portable(members) => {
+                self.family == other.family || members.iter().any(|each| self.can_use(each))
+            }
             family => *family == self.family && other.version <= self.version && platform_fits(),
         }
     }
 
     /// The candidate that suits this framework best; among equals, the first.
-    pub fn nearest<'a, T>(&self, candidates: impl IntoIterator<Item = (&'a Framework, T)>) -> Option<T> {
+    pub fn nearest<'a, T>(
+        &self,
+        candidates: impl IntoIterator<Item = (&'a Framework, T)>,
+    ) -> Option<T> {
         let closeness = |other: &Framework| match &other.family {
             family if *family == self.family => 3,
             Family::Standard => 2,
             Family::Portable(_) => 1,
             _ => 0,
         };
-        let rank =
-            |other: &Framework| (closeness(other), other.version, !other.platform.is_empty(), other.platform_version);
+        let rank = |other: &Framework| {
+            (closeness(other), other.version, !other.platform.is_empty(), other.platform_version)
+        };
         let usable = candidates.into_iter().filter(|(other, _)| self.can_use(other));
         usable.min_by_key(|(other, _)| Reverse(rank(other))).map(|(_, value)| value)
     }
 
     /// What the SDK lets this framework use when nothing else fits: libraries for .NET Framework.
     pub fn fallback(&self) -> Option<Framework> {
-        let applies = matches!(self.family, Family::Core | Family::Standard) && self.version.major() >= 2;
+        let applies =
+            matches!(self.family, Family::Core | Family::Standard) && self.version.major() >= 2;
         applies.then(|| Framework::new(Family::Desktop, Version([4, 8, 1, 0])))
     }
 
@@ -188,8 +211,10 @@ mod tests {
     use super::*;
 
     fn nearest<'a>(consumer: &str, offered: &'a str) -> Option<&'a str> {
-        let parsed: Vec<_> = offered.split(' ').map(|name| (Framework::parse(name), name)).collect();
-        Framework::parse(consumer).nearest_or_fallback(parsed.iter().map(|(framework, name)| (framework, *name)))
+        let parsed: Vec<_> =
+            offered.split(' ').map(|name| (Framework::parse(name), name)).collect();
+        Framework::parse(consumer)
+            .nearest_or_fallback(parsed.iter().map(|(framework, name)| (framework, *name)))
     }
 
     #[test]
@@ -197,10 +222,16 @@ mod tests {
         assert_eq!(nearest("net9.0", "netstandard2.1 net6.0 net8.0 net10.0"), Some("net8.0"));
         assert_eq!(nearest("net48", "netstandard2.0 net45 net8.0"), Some("net45"));
         assert_eq!(nearest("net48", "netstandard2.1 .NETStandard2.0"), Some(".NETStandard2.0"));
-        assert_eq!(nearest("net8.0-windows", "net8.0 net8.0-windows7.0"), Some("net8.0-windows7.0"));
+        assert_eq!(
+            nearest("net8.0-windows", "net8.0 net8.0-windows7.0"),
+            Some("net8.0-windows7.0")
+        );
         assert_eq!(nearest("net8.0-windows", "net6.0-windows net8.0"), Some("net8.0"));
         assert_eq!(nearest("net8.0", "net8.0-android net472"), Some("net472"));
-        assert_eq!(nearest("net45", "netstandard2.0 portable-net40+sl5"), Some("portable-net40+sl5"));
+        assert_eq!(
+            nearest("net45", "netstandard2.0 portable-net40+sl5"),
+            Some("portable-net40+sl5")
+        );
         assert_eq!(nearest("netstandard2.0", "net8.0"), None);
     }
 

@@ -3,7 +3,9 @@
 use serde::de::DeserializeOwned;
 
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    serde_json::from_str(text).or_else(|_| serde_json::from_slice(&strict(text))).map_err(|error| error.to_string())
+    serde_json::from_str(text)
+        .or_else(|_| serde_json::from_slice(&strict(text)))
+        .map_err(|error| error.to_string())
 }
 
 /// Blanks out what strict JSON forbids, and keeps every position.
@@ -14,8 +16,13 @@ fn strict(text: &str) -> Vec<u8> {
         match (bytes[at], bytes.get(at + 1)) {
             (b'/', Some(&second @ (b'/' | b'*'))) => {
                 let close = if second == b'/' { "\n" } else { "*/" };
-                let end = text[at + 2..].find(close).map_or(text.len(), |length| at + 2 + length + close.len());
-                bytes[at..end].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+                let end = text[at + 2..]
+                    .find(close)
+                    .map_or(text.len(), |length| at + 2 + length + close.len());
+                bytes[at..end]
+                    .iter_mut()
+                    .filter(|byte| **byte != b'\n')
+                    .for_each(|byte| *byte = b' ');
                 at = end - 1;
             }
             (b'"', _) => {

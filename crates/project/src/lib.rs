@@ -1,8 +1,9 @@
-//! Solutions, MSBuild evaluation, restore assets and framework packs: each project's compiler inputs.
+//! Solutions, MSBuild evaluation, restore assets and framework packs: each project's compiler
+//! inputs.
 //!
-//! [`discover`] finds what to load, and [`load`] turns it into a [`Solution`]. Every file is read through
-//! the caller's [`Vfs`](sharpsight_vfs::Vfs), whose record then tells when to load again. No target, task or
-//! process is ever run.
+//! [`discover`] finds what to load, and [`load`] turns it into a [`Solution`]. Every file is read
+//! through the caller's [`Vfs`](sharpsight_vfs::Vfs), whose record then tells when to load again.
+//! No target, task or process is ever run.
 
 mod context;
 mod discovery;

@@ -14,9 +14,11 @@ impl<K, V> Default for Memo<K, V> {
 }
 
 impl<K: Hash + Eq, V: Clone> Memo<K, V> {
-    /// `compute` must not ask for its own key, nor start parallel work: others may be waiting for it.
+    /// `compute` must not ask for its own key, nor start parallel work: others may be waiting for
+    /// it.
     pub fn get(&self, key: K, compute: impl FnOnce() -> V) -> V {
-        let cell = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        let cell =
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
         cell.get_or_init(compute).clone()
     }
 }

@@ -1,4 +1,5 @@
-//! What loading gives: a solution's projects, and the compiler's inputs for each of their frameworks.
+//! What loading gives: a solution's projects, and the compiler's inputs for each of their
+//! frameworks.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -46,15 +47,21 @@ impl Solution {
 
     /// How the compiler reads a file that has no byte order mark.
     pub fn code_page_of(&self, file: &Path) -> CodePage {
-        let mut with_code_page = self.compilations.iter().filter(|it| it.code_page != CodePage::UTF8);
+        let mut with_code_page =
+            self.compilations.iter().filter(|it| it.code_page != CodePage::UTF8);
         with_code_page.find(|it| it.decodes(file)).map_or(CodePage::UTF8, |it| it.code_page)
     }
 
-    /// The compilation to run when only one can be: that for the newest .NET, before any for one platform.
+    /// The compilation to run when only one can be: that for the newest .NET, before any for one
+    /// platform.
     pub fn runnable_compilation(&self, project: ProjectId) -> Option<&Compilation> {
         let rank = |compilation: &&Compilation| {
-            let major = compilation.framework.strip_prefix("net").and_then(|rest| rest.split_once('.'));
-            (!compilation.framework.contains('-'), major.and_then(|(major, _)| major.parse::<u32>().ok()))
+            let major =
+                compilation.framework.strip_prefix("net").and_then(|rest| rest.split_once('.'));
+            (
+                !compilation.framework.contains('-'),
+                major.and_then(|(major, _)| major.parse::<u32>().ok()),
+            )
         };
         self.project(project).compilations.iter().map(|&id| self.compilation(id)).max_by_key(rank)
     }
@@ -63,8 +70,8 @@ impl Solution {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Project {
     pub name: String,
-    /// The project file; or the `.asmdef`, folder or lone file that stands for one. For Unity's predefined
-    /// assemblies it is the file that Unity would write.
+    /// The project file; or the `.asmdef`, folder or lone file that stands for one. For Unity's
+    /// predefined assemblies it is the file that Unity would write.
     pub path: PathBuf,
     pub status: ProjectStatus,
     /// Whether it is an ASP.NET Web Site, which is skipped. Its `path` is its folder.
@@ -86,13 +93,15 @@ pub enum ProjectStatus {
 pub struct Compilation {
     pub project: ProjectId,
     pub assembly_name: String,
-    /// As the project spells it, such as `net8.0-windows`; for an old-style project, such as `net472`.
+    /// As the project spells it, such as `net8.0-windows`; for an old-style project, such as
+    /// `net472`.
     pub framework: String,
     /// The C# files, each once. Those that a build would generate are not among them.
     pub files: Vec<PathBuf>,
     /// Files that the project names and that do not exist; often a build step writes them.
     pub missing_files: Vec<PathBuf>,
-    /// The output of `protoc` and of source generators that a build has left on disk, apart from `files`.
+    /// The output of `protoc` and of source generators that a build has left on disk, apart from
+    /// `files`.
     pub generated_files: Vec<PathBuf>,
     /// What generators wrote only into the last build's PDB. Whoever reads assemblies fills it in.
     pub built_sources: Vec<GeneratedSource>,
@@ -116,16 +125,20 @@ pub struct Compilation {
     pub assembly_references: Vec<AssemblyReference>,
     /// Set when the framework's own API is not at hand: the framework whose API stands in for it.
     pub borrowed_framework: Option<String>,
-    /// References that were not found and are not packages: assemblies, unbuilt projects, frameworks.
+    /// References that were not found and are not packages: assemblies, unbuilt projects,
+    /// frameworks.
     pub missing_references: Vec<String>,
     /// Sorted by name.
     pub packages: Vec<Package>,
-    /// Whether a restore's `project.assets.json` supplied the packages. It is false once the project has outdated it.
+    /// Whether a restore's `project.assets.json` supplied the packages. It is false once the
+    /// project has outdated it.
     pub is_restored: bool,
     pub markup_files: Vec<MarkupFile>,
-    /// The files that are embedded, given to generators or copied to the output. See [`LoadOptions::lists_data_files`].
+    /// The files that are embedded, given to generators or copied to the output. See
+    /// [`LoadOptions::lists_data_files`].
     pub data_files: Vec<PathBuf>,
-    /// Whether it references a project as an analyzer, which is how a solution's own source generators run.
+    /// Whether it references a project as an analyzer, which is how a solution's own source
+    /// generators run.
     pub has_analyzer_projects: bool,
     pub is_test_project: bool,
     pub test_runner: crate::TestRunner,
@@ -138,7 +151,8 @@ pub struct Compilation {
 }
 
 impl Compilation {
-    /// Whether the compiler reads the file, in its code page. Other programs read XAML and Web Forms.
+    /// Whether the compiler reads the file, in its code page. Other programs read XAML and Web
+    /// Forms.
     fn decodes(&self, file: &Path) -> bool {
         let is_razor = |kind| matches!(kind, MarkupKind::RazorComponent | MarkupKind::RazorView);
         self.files.iter().any(|own| own == file)
@@ -220,7 +234,8 @@ pub enum AssemblyReference {
     Embedded {
         framework: EmbeddedFramework,
         pack: EmbeddedPack,
-        /// Simple names of the pack's assemblies to leave out, since another reference replaces them.
+        /// Simple names of the pack's assemblies to leave out, since another reference replaces
+        /// them.
         superseded: Vec<String>,
     },
 }
@@ -261,7 +276,8 @@ pub struct Package {
     pub is_direct: bool,
     /// Its folder in the package cache, or `None` if it is missing.
     pub directory: Option<PathBuf>,
-    /// False when its assemblies would not reach the compiler, as for an analyzer: its absence hides no name.
+    /// False when its assemblies would not reach the compiler, as for an analyzer: its absence
+    /// hides no name.
     pub is_compiled_against: bool,
 }
 
@@ -320,29 +336,37 @@ pub struct LoadOptions {
     pub target_framework: Option<String>,
     /// Global properties, as from `--property`.
     pub properties: Vec<(String, String)>,
-    /// The environment: MSBuild reads it as properties, and it locates the package cache and the SDK.
+    /// The environment: MSBuild reads it as properties, and it locates the package cache and the
+    /// SDK.
     pub environment: BTreeMap<String, String>,
     /// Fills in [`Compilation::data_files`], whose wildcards are too wide to expand on every load.
     pub lists_data_files: bool,
     /// Ignores installed SDKs and reference packs.
     pub no_sdk: bool,
-    /// Where links may lead. Without it they are followed anywhere inside the root of the file system's view.
+    /// Where links may lead. Without it they are followed anywhere inside the root of the file
+    /// system's view.
     pub boundary: Option<Boundary>,
 }
 
 impl LoadOptions {
-    /// An environment variable that is not empty. As in MSBuild, the name's letter case does not matter.
+    /// An environment variable that is not empty. As in MSBuild, the name's letter case does not
+    /// matter.
     pub(crate) fn variable(&self, name: &str) -> Option<&str> {
-        let found = self.environment.iter().find(|(own, value)| own.eq_ignore_ascii_case(name) && !value.is_empty());
+        let found = self
+            .environment
+            .iter()
+            .find(|(own, value)| own.eq_ignore_ascii_case(name) && !value.is_empty());
         found.map(|(_, value)| value.as_str())
     }
 
     /// The options for this process's environment. The default options have none, as suits a test.
     pub fn from_environment() -> Self {
-        let variables =
-            std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        let variables = std::env::vars_os()
+            .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
         let environment: BTreeMap<_, _> = variables.collect();
-        let no_sdk = environment.get("SHARPSIGHT_NO_SDK").is_some_and(|value| !matches!(value.as_str(), "" | "0"));
+        let no_sdk = environment
+            .get("SHARPSIGHT_NO_SDK")
+            .is_some_and(|value| !matches!(value.as_str(), "" | "0"));
         LoadOptions { environment, no_sdk, ..LoadOptions::default() }
     }
 }

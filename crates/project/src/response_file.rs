@@ -15,7 +15,12 @@ fn arguments(text: &str) -> Vec<String> {
     let mut found = Vec::new();
     for line in text.lines().filter(|line| !line.trim_start().starts_with('#')) {
         let line = line.replace('\t', " ");
-        found.extend(split_outside(&line, b' ', b"\"").into_iter().filter(|word| !word.is_empty()).map(str::to_owned));
+        found.extend(
+            split_outside(&line, b' ', b"\"")
+                .into_iter()
+                .filter(|word| !word.is_empty())
+                .map(str::to_owned),
+        );
     }
     found
 }
@@ -54,10 +59,15 @@ impl BuildSwitches<'_> {
             if is_own_folder { Some(&own_folder) } else { self.options.variable(name) }
         });
         for argument in arguments(&text) {
-            if let Some(nested) = argument.strip_prefix('@').filter(|_| self.files_read < MAX_FILES) {
+            if let Some(nested) = argument.strip_prefix('@').filter(|_| self.files_read < MAX_FILES)
+            {
                 self.read(&path::join(folder, nested.trim_matches('"')));
-            } else if let Some((_, list)) = switch(&argument).filter(|(name, _)| name == "p" || name == "property") {
-                let pairs = split_outside(list, b';', b"\"").into_iter().flat_map(|it| split_outside(it, b',', b"\""));
+            } else if let Some((_, list)) =
+                switch(&argument).filter(|(name, _)| name == "p" || name == "property")
+            {
+                let pairs = split_outside(list, b';', b"\"")
+                    .into_iter()
+                    .flat_map(|it| split_outside(it, b',', b"\""));
                 for (name, value) in pairs.filter_map(|pair| pair.split_once('=')) {
                     self.properties.push((name.replace('"', ""), value.replace('"', "")));
                 }
@@ -103,13 +113,19 @@ impl CompilerSwitches {
                 "define" | "d" => found.defines += &format!(";{value}"),
                 "langversion" => found.properties.push(("LangVersion", value)),
                 "nullable" if value.is_empty() => {
-                    found.properties.push(("Nullable", if is_on { "enable" } else { "disable" }.to_owned()));
+                    found
+                        .properties
+                        .push(("Nullable", if is_on { "enable" } else { "disable" }.to_owned()));
                 }
                 "nullable" => found.properties.push(("Nullable", value)),
                 "unsafe" => found.properties.push(("AllowUnsafeBlocks", is_on.to_string())),
-                "checked" => found.properties.push(("CheckForOverflowUnderflow", is_on.to_string())),
+                "checked" => {
+                    found.properties.push(("CheckForOverflowUnderflow", is_on.to_string()))
+                }
                 "codepage" => found.properties.push(("CodePage", value)),
-                "reference" | "r" | "link" | "l" | "addmodule" | "recurse" => found.names_files = true,
+                "reference" | "r" | "link" | "l" | "addmodule" | "recurse" => {
+                    found.names_files = true
+                }
                 _ => {}
             }
         }

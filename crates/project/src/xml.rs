@@ -18,7 +18,9 @@ impl Element {
             return Err(format!("elements are nested more than {MAX_DEPTH} deep"));
         }
         let text = if text.trim_start().starts_with("<?xml") { text.trim_start() } else { text };
-        let root = |text: &str| roxmltree::Document::parse(text).map(|it| Element::from_node(it.root_element()));
+        let root = |text: &str| {
+            roxmltree::Document::parse(text).map(|it| Element::from_node(it.root_element()))
+        };
         let parsed = match root(text) {
             Err(roxmltree::Error::DtdDetected) => root(&without_doctype(text)),
             parsed => parsed,
@@ -27,19 +29,29 @@ impl Element {
     }
 
     fn from_node(node: roxmltree::Node) -> Element {
-        let children: Vec<_> = node.children().filter(roxmltree::Node::is_element).map(Element::from_node).collect();
+        let children: Vec<_> =
+            node.children().filter(roxmltree::Node::is_element).map(Element::from_node).collect();
         let texts = node.children().filter(|child| children.is_empty() && child.is_text());
         Element {
             name: node.tag_name().name().to_owned(),
-            attributes: node.attributes().map(|each| (each.name().to_owned(), each.value().to_owned())).collect(),
-            text: texts.filter_map(|child| child.text()).filter(|text| !text.trim().is_empty()).collect(),
+            attributes: node
+                .attributes()
+                .map(|each| (each.name().to_owned(), each.value().to_owned()))
+                .collect(),
+            text: texts
+                .filter_map(|child| child.text())
+                .filter(|text| !text.trim().is_empty())
+                .collect(),
             children,
         }
     }
 
     /// The attribute's value, which is empty if it is absent.
     pub fn attribute(&self, name: &str) -> &str {
-        self.attributes.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map_or("", |(_, value)| value)
+        self.attributes
+            .iter()
+            .find(|(own, _)| own.eq_ignore_ascii_case(name))
+            .map_or("", |(_, value)| value)
     }
 
     pub fn children_named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Element> {
@@ -48,11 +60,14 @@ impl Element {
 
     /// The elements at the end of a path of child names.
     pub fn select<'a>(&'a self, path: &[&'a str]) -> Vec<&'a Element> {
-        path.iter().fold(vec![self], |found, name| found.iter().flat_map(|each| each.children_named(name)).collect())
+        path.iter().fold(vec![self], |found, name| {
+            found.iter().flat_map(|each| each.children_named(name)).collect()
+        })
     }
 }
 
-/// MSBuild passes over a DOCTYPE, and so over any entities that it declares. Its lines stay, for the places of faults.
+/// MSBuild passes over a DOCTYPE, and so over any entities that it declares. Its lines stay, for
+/// the places of faults.
 fn without_doctype(text: &str) -> String {
     let (before, rest) = text.split_at(text.find("<!DOCTYPE").unwrap_or(text.len()));
     let subset_end = match rest.find(['[', '>']) {

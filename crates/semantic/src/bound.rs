@@ -1,9 +1,13 @@
-//! The bound form: one typed tree for each body, shaped like the source, with everything implicit made explicit.
+//! The bound form: one typed tree for each body, shaped like the source, with everything implicit
+//! made explicit.
 
 use sharpsight_syntax::{BinaryOp, Kind, Span, UnaryOp};
 use smallvec::SmallVec;
 
-use crate::{Cause, Constant, ConversionKind, MemberId, MemberRef, Name, NamespaceRef, RefKind, Symbol, Ty, Use};
+use crate::{
+    Cause, Constant, ConversionKind, MemberId, MemberRef, Name, NamespaceRef, RefKind, Symbol, Ty,
+    Use,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BoundId(pub(crate) u32);
@@ -29,7 +33,8 @@ impl std::ops::Index<BoundId> for Body {
 }
 
 impl Body {
-    /// The root and all below it, parents first. Chains can be of any length, so walk them with this, or by a loop.
+    /// The root and all below it, parents first. Chains can be of any length, so walk them with
+    /// this, or by a loop.
     pub fn descendants(&self) -> impl Iterator<Item = BoundId> {
         let mut stack = vec![self.root];
         std::iter::from_fn(move || {
@@ -50,7 +55,8 @@ pub struct BoundNode {
     pub constant: Option<Constant>,
     /// In source order.
     pub children: Children,
-    /// The names in its own syntax that are no nodes: types, namespaces, labels and the names of arguments.
+    /// The names in its own syntax that are no nodes: types, namespaces, labels and the names of
+    /// arguments.
     pub mentions: Vec<Use>,
     /// Whether it, or a node below it, has an error.
     pub broken: bool,
@@ -58,11 +64,12 @@ pub struct BoundNode {
 
 #[derive(Clone, Debug)]
 pub enum BoundKind {
-    /// A construct that means no more than its syntax says. Its children are those of the syntax, without types;
-    /// where an optional one before the last is missing, `Absent` keeps its place.
+    /// A construct that means no more than its syntax says. Its children are those of the syntax,
+    /// without types; where an optional one before the last is missing, `Absent` keeps its place.
     Syntax(Kind),
     Absent,
-    /// A value that an implicit call gets from the construct around it, such as the collection of a `foreach`.
+    /// A value that an implicit call gets from the construct around it, such as the collection of a
+    /// `foreach`.
     Placeholder,
     /// A type where an expression could stand.
     Type,
@@ -87,7 +94,8 @@ pub enum BoundKind {
         site: Span,
     },
     Call(Box<Call>),
-    /// A method group that became a delegate or a function pointer; the child, if any, is the receiver.
+    /// A method group that became a delegate or a function pointer; the child, if any, is the
+    /// receiver.
     MethodReference {
         method: MemberRef,
         site: Span,
@@ -100,25 +108,27 @@ pub enum BoundKind {
     /// Operators that the language defines. User-defined ones are `Call`s.
     Unary(UnaryOp),
     Binary(BinaryOp),
-    /// Target and value. For a compound assignment the value is the operation, on a `Placeholder` and the right
-    /// operand; so it is for a user-defined `++` or `--`.
+    /// Target and value. For a compound assignment the value is the operation, on a `Placeholder`
+    /// and the right operand; so it is for a user-defined `++` or `--`.
     Assign {
         compound: bool,
     },
     NameOf,
-    /// The written attributes and types, the parameters' `Declare`s, then the body. An expression body is wrapped in a `Return` unless it is a statement.
+    /// The written attributes and types, the parameters' `Declare`s, then the body. An expression
+    /// body is wrapped in a `Return` unless it is a statement.
     Lambda,
     /// The attributes and types of its signature, then the body.
     LocalFunction(MemberId),
     /// What could not be bound; the children are the operands that could.
     Unresolved(Box<Unresolved>),
-    /// An expression whose meaning depends on the type that it is converted to. Never in a finished body.
+    /// An expression whose meaning depends on the type that it is converted to. Never in a finished
+    /// body.
     Pending(u32),
 }
 
-/// A use of a method, constructor, indexer or operator, spelled or not. Its children are the receiver if
-/// `has_receiver`, one for each of `arguments`, and then an object's initializer. An extension's receiver is its
-/// first argument.
+/// A use of a method, constructor, indexer or operator, spelled or not. Its children are the
+/// receiver if `has_receiver`, one for each of `arguments`, and then an object's initializer. An
+/// extension's receiver is its first argument.
 #[derive(Clone, Debug)]
 pub struct Call {
     pub target: MemberRef,
@@ -128,8 +138,8 @@ pub struct Call {
     /// The text that stands for the member.
     pub site: Span,
     pub has_receiver: bool,
-    /// Whether the first argument is written as a receiver. The receiver of an extension block's member comes before
-    /// the member's own parameters.
+    /// Whether the first argument is written as a receiver. The receiver of an extension block's
+    /// member comes before the member's own parameters.
     pub is_extension: bool,
     /// Whether arguments fill a `params` parameter one by one.
     pub is_expanded: bool,
@@ -150,7 +160,8 @@ pub enum Role {
     Var,
     /// A name in a doc comment.
     Doc,
-    /// A constructor, by a creation, an attribute, a constructor's initializer or a primary base call.
+    /// A constructor, by a creation, an attribute, a constructor's initializer or a primary base
+    /// call.
     New,
     Index,
     Operator,
@@ -163,19 +174,22 @@ pub enum Role {
     /// An element of a collection initializer.
     Add,
     Query,
-    /// Any other member that a construct calls: `MoveNext`, `Current`, `Dispose`, `GetResult`, `Length`, `Slice`,
-    /// `Invoke`, `operator true`, a base constructor, a collection expression's `Add` or builder.
+    /// Any other member that a construct calls: `MoveNext`, `Current`, `Dispose`, `GetResult`,
+    /// `Length`, `Slice`, `Invoke`, `operator true`, a base constructor, a collection expression's
+    /// `Add` or builder.
     Implicit,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unresolved {
-    /// What was looked for: a written name, `.ctor`, `this[]`, `GetEnumerator`, `op_Addition`. Empty if nothing was.
+    /// What was looked for: a written name, `.ctor`, `this[]`, `GetEnumerator`, `op_Addition`.
+    /// Empty if nothing was.
     pub name: Name,
     pub site: Span,
     pub role: Role,
     pub cause: Cause,
-    /// The compiler's error number; zero where the fault lies elsewhere, as with an operand of unknown type.
+    /// The compiler's error number; zero where the fault lies elsewhere, as with an operand of
+    /// unknown type.
     pub code: u16,
     /// When not empty, the only members that it can mean.
     pub candidates: Vec<MemberId>,

@@ -17,7 +17,8 @@ pub enum Constant {
     /// A `float`, a `double`, or the nearest to a `decimal`.
     Real(f64),
     String(Arc<str>),
-    /// A concatenation too long to keep: folding every step of a long chain would take quadratic time.
+    /// A concatenation too long to keep: folding every step of a long chain would take quadratic
+    /// time.
     LongString,
 }
 
@@ -31,7 +32,9 @@ impl Constant {
             metadata::Constant::Char(value) => Constant::Integer((*value).into()),
             metadata::Constant::Integer(value) => Constant::Integer(*value),
             metadata::Constant::Float(value) => Constant::Real(*value),
-            metadata::Constant::Decimal { mantissa, scale } => Constant::decimal(*mantissa as f64, *scale),
+            metadata::Constant::Decimal { mantissa, scale } => {
+                Constant::decimal(*mantissa as f64, *scale)
+            }
             metadata::Constant::String(text) => Constant::String(text.as_str().into()),
         }
     }
@@ -56,7 +59,8 @@ impl Constant {
         };
         Some(match to.range() {
             Some(range) => Constant::Integer(
-                whole.wrapping_sub(*range.start()).rem_euclid(range.end() - range.start() + 1) + range.start(),
+                whole.wrapping_sub(*range.start()).rem_euclid(range.end() - range.start() + 1)
+                    + range.start(),
             ),
             None if to == Known::Float => Constant::Real((real as f32).into()),
             None => Constant::Real(real),

@@ -17,22 +17,28 @@ impl Model {
     /// The default value of a compiled member's parameter, as C#.
     pub fn compiled_default(&self, id: MemberId, position: usize) -> Option<String> {
         let Origin::Imported(info) = &self.member(id).origin else { return None };
-        let (parameter, ty) = (info.parameters.get(position)?, self.signature(id).parameters.get(position)?.ty);
+        let (parameter, ty) =
+            (info.parameters.get(position)?, self.signature(id).parameters.get(position)?.ty);
         if let Some(metadata::Constant::Integer(value)) = parameter.default
             && let Some(enumeration) = self.definition(ty).filter(|_| self.is_enum(ty))
         {
-            let has_value = |&case: &MemberId| self.constant(case).and_then(|it| it.integer()) == Some(value);
+            let has_value =
+                |&case: &MemberId| self.constant(case).and_then(|it| it.integer()) == Some(value);
             let name = self.type_def(enumeration).name;
             return Some(match self.members(enumeration).find(has_value) {
                 Some(case) => format!("{name}.{}", self.member(case).name),
                 None => format!("({name}){value}"),
             });
         }
-        parameter.spell_default(self.is_reference_type(ty) || self.display(ty, Qualify::Types).ends_with('?'))
+        parameter.spell_default(
+            self.is_reference_type(ty) || self.display(ty, Qualify::Types).ends_with('?'),
+        )
     }
 
     pub fn display(&self, ty: Ty, qualify: Qualify) -> String {
-        let list = |types: &[Ty]| types.iter().map(|&t| self.display(t, qualify)).collect::<Vec<_>>().join(", ");
+        let list = |types: &[Ty]| {
+            types.iter().map(|&t| self.display(t, qualify)).collect::<Vec<_>>().join(", ")
+        };
         let text = match self.kind(ty) {
             TyKind::Named { def, args, alias } => match (self.known(ty), self.tuple_elements(ty)) {
                 (Some(Known::Nullable), _) => return format!("{}?", list(args)),
@@ -40,10 +46,19 @@ impl Model {
                 (Some(Known::NUInt), _) if *alias == Spelling::Native => "nuint".to_owned(),
                 (_, Some(elements)) if elements.len() > 1 => {
                     let name = |position: usize| {
-                        self.tuple_names(ty).get(position).copied().flatten().map(|name| format!(" {name}"))
+                        self.tuple_names(ty)
+                            .get(position)
+                            .copied()
+                            .flatten()
+                            .map(|name| format!(" {name}"))
                     };
-                    let element = |(position, &t)| self.display(t, qualify) + &name(position).unwrap_or_default();
-                    format!("({})", elements.iter().enumerate().map(element).collect::<Vec<_>>().join(", "))
+                    let element = |(position, &t)| {
+                        self.display(t, qualify) + &name(position).unwrap_or_default()
+                    };
+                    format!(
+                        "({})",
+                        elements.iter().enumerate().map(element).collect::<Vec<_>>().join(", ")
+                    )
                 }
                 (known, _) => known
                     .and_then(Known::keyword)
@@ -51,7 +66,8 @@ impl Model {
             },
             TyKind::Array { .. } => {
                 // The outermost rank is written first.
-                let (mut element, mut ranks) = (ty.with_nullability(Nullability::Oblivious), String::new());
+                let (mut element, mut ranks) =
+                    (ty.with_nullability(Nullability::Oblivious), String::new());
                 while let (TyKind::Array { element: inner, rank }, false) =
                     (self.kind(element), element.nullability() == Nullability::Annotated)
                 {
@@ -62,23 +78,35 @@ impl Model {
             }
             TyKind::Pointer(element) => self.display(*element, qualify) + "*",
             TyKind::FunctionPointer(function) | TyKind::AnonymousDelegate(function) => {
-                let part =
-                    |&(ref_kind, t): &(RefKind, Ty)| Self::ref_prefix(ref_kind).to_owned() + &self.display(t, qualify);
-                let parts: Vec<_> = function.parameters.iter().chain([&function.returns]).map(part).collect();
-                format!("delegate{}<{}>", if self.is_pointer(ty) { "*" } else { "" }, parts.join(", "))
+                let part = |&(ref_kind, t): &(RefKind, Ty)| {
+                    Self::ref_prefix(ref_kind).to_owned() + &self.display(t, qualify)
+                };
+                let parts: Vec<_> =
+                    function.parameters.iter().chain([&function.returns]).map(part).collect();
+                format!(
+                    "delegate{}<{}>",
+                    if self.is_pointer(ty) { "*" } else { "" },
+                    parts.join(", ")
+                )
             }
             TyKind::Parameter(id) => self.type_param(*id).name.to_string(),
             TyKind::Dynamic { .. } => "dynamic".to_owned(),
             TyKind::Anonymous(members) => {
-                let members: Vec<_> =
-                    members.iter().map(|(name, t)| format!("{} {name}", self.display(*t, qualify))).collect();
+                let members: Vec<_> = members
+                    .iter()
+                    .map(|(name, t)| format!("{} {name}", self.display(*t, qualify)))
+                    .collect();
                 format!("{{ {} }}", members.join(", "))
             }
             TyKind::Unknown { name, .. } if name.is_empty() => return "?".to_owned(),
             TyKind::Unknown { name, args, .. } if args.is_empty() => name.to_string(),
             TyKind::Unknown { name, args, .. } => format!("{name}<{}>", list(args)),
         };
-        if ty.nullability() == Nullability::Annotated && !self.is_value_type(ty) { text + "?" } else { text }
+        if ty.nullability() == Nullability::Annotated && !self.is_value_type(ty) {
+            text + "?"
+        } else {
+            text
+        }
     }
 
     /// The keyword and a space; nothing for a value.
@@ -100,7 +128,9 @@ impl Model {
                 return self.display_named(outer, outer_args, qualify);
             }
             Some(outer) => self.display_named(outer, outer_args, qualify) + ".",
-            None if qualify == Qualify::Namespaces && !def.namespace.is_empty() => format!("{}.", def.namespace),
+            None if qualify == Qualify::Namespaces && !def.namespace.is_empty() => {
+                format!("{}.", def.namespace)
+            }
             None => String::new(),
         };
         let own: Vec<_> = own_args.iter().map(|&arg| self.display(arg, qualify)).collect();

@@ -1,12 +1,15 @@
-//! Documentation ids (the standard's "ID string format"), which name a symbol across frameworks and processes.
+//! Documentation ids (the standard's "ID string format"), which name a symbol across frameworks and
+//! processes.
 
 use std::fmt::Write;
 
-use crate::{MemberId, MemberKind, Model, RefKind, Symbol, Ty, TyKind, TypeId, TypeKind, TypeParamId};
+use crate::{
+    MemberId, MemberKind, Model, RefKind, Symbol, Ty, TyKind, TypeId, TypeKind, TypeParamId,
+};
 
 impl Model {
-    /// None for all but namespaces, types and members. A member of an extension block has the id that it would
-    /// have in the static class, with the receiver as its first parameter.
+    /// None for all but namespaces, types and members. A member of an extension block has the id
+    /// that it would have in the static class, with the receiver as its first parameter.
     pub fn doc_id(&self, symbol: Symbol) -> Option<String> {
         match symbol {
             Symbol::Namespace(name) => (!name.is_empty()).then(|| format!("N:{name}")),
@@ -20,7 +23,8 @@ impl Model {
         }
     }
 
-    /// A type as ids spell it, without annotations, tuple names or the names of a type's type parameters.
+    /// A type as ids spell it, without annotations, tuple names or the names of a type's type
+    /// parameters.
     pub fn type_id_text(&self, ty: Ty) -> String {
         let mut text = String::new();
         self.write_type(&mut text, ty, Some(&[]));
@@ -41,7 +45,9 @@ impl Model {
     fn write_definition(&self, text: &mut String, id: TypeId) {
         let def = self.type_def(id);
         match def.enclosing {
-            Some(outer) if def.kind == TypeKind::Extension => return self.write_definition(text, outer),
+            Some(outer) if def.kind == TypeKind::Extension => {
+                return self.write_definition(text, outer);
+            }
             Some(outer) => self.write_definition(text, outer),
             None => text.push_str(&def.namespace),
         }
@@ -72,13 +78,19 @@ impl Model {
         }
         text.push_str(&member.name.replace('.', "#"));
         let block = Some(self.type_def(member.owner)).filter(|def| def.kind == TypeKind::Extension);
-        let own: Vec<TypeParamId> =
-            block.iter().flat_map(|def| &def.type_params).chain(&member.type_params).copied().collect();
+        let own: Vec<TypeParamId> = block
+            .iter()
+            .flat_map(|def| &def.type_params)
+            .chain(&member.type_params)
+            .copied()
+            .collect();
         if !own.is_empty() {
             let _ = write!(text, "``{}", own.len());
         }
         let mut separator = '(';
-        for parameter in block.map(|_| self.receiver(member.owner)).into_iter().chain(&signature.parameters) {
+        for parameter in
+            block.map(|_| self.receiver(member.owner)).into_iter().chain(&signature.parameters)
+        {
             text.push(std::mem::replace(&mut separator, ','));
             self.write_type(&mut text, parameter.ty, Some(&own));
             if parameter.ref_kind != RefKind::None {
@@ -127,7 +139,13 @@ impl Model {
         }
     }
 
-    fn write_constructed(&self, text: &mut String, id: TypeId, args: &[Ty], method: Option<&[TypeParamId]>) {
+    fn write_constructed(
+        &self,
+        text: &mut String,
+        id: TypeId,
+        args: &[Ty],
+        method: Option<&[TypeParamId]>,
+    ) {
         let def = self.type_def(id);
         let (outer_args, own_args) = args.split_at(args.len() - usize::from(def.arity));
         match def.enclosing {

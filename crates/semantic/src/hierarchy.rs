@@ -1,4 +1,5 @@
-//! Which member overrides or implements which (the standard's "Override methods" and "Interface mapping").
+//! Which member overrides or implements which (the standard's "Override methods" and "Interface
+//! mapping").
 
 use crate::declared::lookup_name;
 use crate::lazy::racing;
@@ -15,7 +16,9 @@ impl Model {
         let find = || {
             let own = MemberRef::new(id, self.instance_type(member.owner));
             let is_visible = |other: &MemberRef| self.member(other.id).access != Access::Private;
-            self.class_chain(own.container).skip(1).find_map(|base| self.matching_in(base, &own).find(is_visible))
+            self.class_chain(own.container)
+                .skip(1)
+                .find_map(|base| self.matching_in(base, &own).find(is_visible))
         };
         racing(&member.overridden, || find().map(Box::new)).as_deref()
     }
@@ -32,7 +35,9 @@ impl Model {
 
     /// The members of `ty` itself with the name, kind and signature of `like`.
     pub(crate) fn matching_in(&self, ty: Ty, like: &MemberRef) -> impl Iterator<Item = MemberRef> {
-        let candidates = self.definition(ty).map(|def| self.members_named(def, lookup_name(self.member(like.id))));
+        let candidates = self
+            .definition(ty)
+            .map(|def| self.members_named(def, lookup_name(self.member(like.id))));
         candidates
             .into_iter()
             .flatten()
@@ -44,45 +49,64 @@ impl Model {
         let (first, second) = (self.member(a.id), self.member(b.id));
         first.kind == second.kind
             && first.is_static() == second.is_static()
-            && self.signature_matches(a.id, &self.substitution(a.container), b.id, &self.substitution(b.container))
+            && self.signature_matches(
+                a.id,
+                &self.substitution(a.container),
+                b.id,
+                &self.substitution(b.container),
+            )
             && (first.kind != MemberKind::Conversion || self.same_result(a, b))
     }
 
     fn same_result(&self, a: &MemberRef, b: &MemberRef) -> bool {
-        let type_args: TyList = self.member(a.id).type_params.iter().map(|&p| self.param_type(p)).collect();
+        let type_args: TyList =
+            self.member(a.id).type_params.iter().map(|&p| self.param_type(p)).collect();
         self.same_type(self.type_of(a), self.type_of(&MemberRef { type_args, ..b.clone() }))
     }
 
     /// The interface member that an explicit implementation names.
     pub fn explicitly_implemented(&self, id: MemberId) -> Option<MemberRef> {
         let member = self.member(id);
-        let interface = member.is_explicit_implementation.then(|| self.signature(id).interface)??;
+        let interface =
+            member.is_explicit_implementation.then(|| self.signature(id).interface)??;
         self.matching_in(interface, &MemberRef::new(id, self.instance_type(member.owner))).next()
     }
 
-    /// The member that runs when `wanted`, an interface's member, is used on `ty`, before virtual dispatch.
+    /// The member that runs when `wanted`, an interface's member, is used on `ty`, before virtual
+    /// dispatch.
     pub fn implementation(&self, ty: Ty, wanted: &MemberRef) -> Option<MemberRef> {
         let lists_interface = |class: Ty| {
             let substitution = self.substitution(class);
-            let listed = self.definition(class).map(|def| self.bases(def).interfaces.clone()).unwrap_or_default();
-            listed
-                .into_iter()
-                .map(|i| substitution.apply(self, i))
-                .any(|i| self.same_type(i, wanted.container) || self.derives_from(i, wanted.container))
+            let listed = self
+                .definition(class)
+                .map(|def| self.bases(def).interfaces.clone())
+                .unwrap_or_default();
+            listed.into_iter().map(|i| substitution.apply(self, i)).any(|i| {
+                self.same_type(i, wanted.container) || self.derives_from(i, wanted.container)
+            })
         };
         // A class that does not list the interface again keeps its base's mapping.
-        let in_class = self.class_chain(ty).skip_while(|&class| !lists_interface(class)).find_map(|class| {
-            let is_implicit =
-                |found: &MemberRef| self.member(found.id).access == Access::Public && self.same_result(found, wanted);
-            self.explicit_in(class, wanted)
-                .or_else(|| self.matching_in(class, wanted).find(is_implicit).filter(|_| !self.is_interface(class)))
-        });
+        let in_class =
+            self.class_chain(ty).skip_while(|&class| !lists_interface(class)).find_map(|class| {
+                let is_implicit = |found: &MemberRef| {
+                    self.member(found.id).access == Access::Public
+                        && self.same_result(found, wanted)
+                };
+                self.explicit_in(class, wanted).or_else(|| {
+                    self.matching_in(class, wanted)
+                        .find(is_implicit)
+                        .filter(|_| !self.is_interface(class))
+                })
+            });
         let interfaces = &self.supertypes(ty).interfaces;
         in_class
-            .or_else(|| interfaces.iter().find_map(|&interface| self.explicit_in(interface, wanted)))
+            .or_else(|| {
+                interfaces.iter().find_map(|&interface| self.explicit_in(interface, wanted))
+            })
             .or_else(|| Some(wanted.clone()))
             .filter(|found| {
-                !self.is_interface(found.container) || !self.member(found.id).flags.contains(MemberFlags::ABSTRACT)
+                !self.is_interface(found.container)
+                    || !self.member(found.id).flags.contains(MemberFlags::ABSTRACT)
             })
     }
 
@@ -93,19 +117,27 @@ impl Model {
             self.member(id).is_explicit_implementation
                 && lookup_name(self.member(id)) == name
                 && self.explicitly_implemented(id).is_some_and(|named| {
-                    named.id == wanted.id && self.same_type(substitution.apply(self, named.container), wanted.container)
+                    named.id == wanted.id
+                        && self
+                            .same_type(substitution.apply(self, named.container), wanted.container)
                 })
         };
-        self.member_table(self.definition(ty)?).all.iter().find(implements).map(|&id| MemberRef::new(id, ty))
+        self.member_table(self.definition(ty)?)
+            .all
+            .iter()
+            .find(implements)
+            .map(|&id| MemberRef::new(id, ty))
     }
 
-    /// Whether a value that is a `actual` may be held as a `view`, for two constructions of one generic type, in any
-    /// frameworks. Type parameters and unknown types leave it open.
+    /// Whether a value that is a `actual` may be held as a `view`, for two constructions of one
+    /// generic type, in any frameworks. Type parameters and unknown types leave it open.
     pub fn may_be_viewed_as(&self, actual: Ty, view: Ty) -> bool {
         let Some(def) = self.definition(view) else { return true };
         let actual = self.retarget(self.world_of(def), actual);
         let is_open = |ty| self.has_type_parameters(ty) || self.unknown_within(ty).is_some();
-        is_open(actual) || is_open(view) || self.home_of(self.type_def(def).unit).is_subtype_of(actual, view)
+        is_open(actual)
+            || is_open(view)
+            || self.home_of(self.type_def(def).unit).is_subtype_of(actual, view)
     }
 
     /// The interface members that a member implements for the type that declares it.
@@ -113,11 +145,19 @@ impl Model {
         let member = self.member(id);
         let ty = self.instance_type(member.owner);
         let own = MemberRef::new(id, ty);
-        let is_open =
-            |other: &MemberRef| self.member(other.id).flags.intersects(MemberFlags::ABSTRACT | MemberFlags::VIRTUAL);
-        let candidates = self.supertypes(ty).interfaces.iter().flat_map(|&interface| self.matching_in(interface, &own));
+        let is_open = |other: &MemberRef| {
+            self.member(other.id).flags.intersects(MemberFlags::ABSTRACT | MemberFlags::VIRTUAL)
+        };
+        let candidates = self
+            .supertypes(ty)
+            .interfaces
+            .iter()
+            .flat_map(|&interface| self.matching_in(interface, &own));
         candidates
-            .filter(|wanted| is_open(wanted) && self.implementation(ty, wanted).is_some_and(|found| found.id == id))
+            .filter(|wanted| {
+                is_open(wanted)
+                    && self.implementation(ty, wanted).is_some_and(|found| found.id == id)
+            })
             .collect()
     }
 }

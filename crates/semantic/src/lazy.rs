@@ -1,7 +1,8 @@
 //! Lazy values that may depend on themselves in broken code.
 //!
-//! Threads never wait for one another: two may compute the same value. A value that meets itself sees a stated
-//! default, and what was computed from that default is not kept, so no result depends on who asked first.
+//! Threads never wait for one another: two may compute the same value. A value that meets itself
+//! sees a stated default, and what was computed from that default is not kept, so no result depends
+//! on who asked first.
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
@@ -26,7 +27,10 @@ impl Drop for Opened {
     }
 }
 
-pub(crate) fn cyclic<T: Clone + Default>(cell: &OnceLock<T>, compute: impl FnOnce() -> T) -> Cow<'_, T> {
+pub(crate) fn cyclic<T: Clone + Default>(
+    cell: &OnceLock<T>,
+    compute: impl FnOnce() -> T,
+) -> Cow<'_, T> {
     if let Some(value) = cell.get() {
         return Cow::Borrowed(value);
     }
@@ -40,7 +44,11 @@ pub(crate) fn cyclic<T: Clone + Default>(cell: &OnceLock<T>, compute: impl FnOnc
         open.len() - 1
     }));
     let value = compute();
-    if CYCLE_HEAD.get() < opened.0 { Cow::Owned(value) } else { Cow::Borrowed(cell.get_or_init(|| value)) }
+    if CYCLE_HEAD.get() < opened.0 {
+        Cow::Owned(value)
+    } else {
+        Cow::Borrowed(cell.get_or_init(|| value))
+    }
 }
 
 /// For values that cannot depend on themselves.

@@ -1,9 +1,10 @@
-//! What C# means: symbols, types, lookup, conversions, overloads, inference and the binding of bodies.
+//! What C# means: symbols, types, lookup, conversions, overloads, inference and the binding of
+//! bodies.
 //!
-//! A [`Model`] is one generation of symbols over some compilations. It is built from outlines and assemblies,
-//! opens no file, and works everything out on demand. [`Model::declarations`] lists what a file declares,
-//! [`Model::bodies`] what there is to bind in it, and [`Model::bind`] gives a [`Body`], whose
-//! [`Body::uses`] say what each name and each unspelled call refers to.
+//! A [`Model`] is one generation of symbols over some compilations. It is built from outlines and
+//! assemblies, opens no file, and works everything out on demand. [`Model::declarations`] lists
+//! what a file declares, [`Model::bodies`] what there is to bind in it, and [`Model::bind`] gives a
+//! [`Body`], whose [`Body::uses`] say what each name and each unspelled call refers to.
 
 mod bind;
 mod bound;

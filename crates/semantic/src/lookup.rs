@@ -58,12 +58,17 @@ impl Cx<'_> {
                 let is_written = |&interface: &Ty| {
                     written.iter().any(|&it| {
                         m.same_type(it, interface)
-                            || m.supertypes(it).interfaces.iter().any(|&base| m.same_type(base, interface))
+                            || m.supertypes(it)
+                                .interfaces
+                                .iter()
+                                .any(|&base| m.same_type(base, interface))
                     })
                 };
                 m.class_chain(ty).skip(1).chain(interfaces().filter(is_written)).collect()
             }
-            _ => self.implied_base(ty).map(|base| m.class_chain(base).collect()).unwrap_or_default(),
+            _ => {
+                self.implied_base(ty).map(|base| m.class_chain(base).collect()).unwrap_or_default()
+            }
         }
     }
 
@@ -146,13 +151,21 @@ impl Cx<'_> {
 
     pub fn is_invocable(self, ty: Ty) -> bool {
         self.m.is_delegate(ty)
-            || matches!(self.m.kind(ty), TyKind::Dynamic { .. } | TyKind::FunctionPointer(_) | TyKind::Unknown { .. })
+            || matches!(
+                self.m.kind(ty),
+                TyKind::Dynamic { .. } | TyKind::FunctionPointer(_) | TyKind::Unknown { .. }
+            )
     }
 
     /// The accessible members of a name that `ty` itself declares.
     pub fn declared_in(self, ty: Ty, name: Name) -> Members {
-        let members = self.m.definition(ty).map(|def| self.m.members_named(def, name)).unwrap_or_default();
-        members.into_iter().filter(|&id| self.can_access_member(id, None)).map(|id| MemberRef::new(id, ty)).collect()
+        let members =
+            self.m.definition(ty).map(|def| self.m.members_named(def, name)).unwrap_or_default();
+        members
+            .into_iter()
+            .filter(|&id| self.can_access_member(id, None))
+            .map(|id| MemberRef::new(id, ty))
+            .collect()
     }
 
     /// Why a member that lookup did not find in `ty` is missing.

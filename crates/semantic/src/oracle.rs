@@ -1,13 +1,14 @@
 //! Declarations and uses as the rows that Roslyn's semantic model gives, for comparing the two.
 //!
-//! Where that model hides a use or reports one twice, so do the rows. Tools read [`Body::uses`] instead.
+//! Where that model hides a use or reports one twice, so do the rows. Tools read [`Body::uses`]
+//! instead.
 
 use rustc_hash::FxHashSet;
 use sharpsight_syntax::{Kind, Tree};
 
 use crate::{
-    Body, BoundId, BoundKind, ConversionKind, FileId, Known, MemberKind, Model, Role, Symbol, TyKind, TypeKind, Usage,
-    Use,
+    Body, BoundId, BoundKind, ConversionKind, FileId, Known, MemberKind, Model, Role, Symbol,
+    TyKind, TypeKind, Usage, Use,
 };
 
 /// An offset, a role and an id.
@@ -17,21 +18,31 @@ impl Model {
     /// The rows of `dump bindings` for a file, in order.
     pub fn oracle_rows(&self, file: FileId, tree: &Tree) -> Vec<OracleRow> {
         let mut rows = Vec::new();
-        let mut add = |at, role, symbol| rows.extend(self.oracle_id(symbol, tree).map(|id| (at, role, id)));
+        let mut add =
+            |at, role, symbol| rows.extend(self.oracle_id(symbol, tree).map(|id| (at, role, id)));
         for declaration in self.declarations(file) {
             let at = declaration.place.name_span(tree).start;
             add(at, "declares", declaration.symbol);
             if let Symbol::Member(id) = declaration.symbol
                 && tree.node(declaration.place.node).kind() != Kind::Destructor
             {
-                self.overridden(id).into_iter().for_each(|base| add(at, "overrides", Symbol::Member(base.id)));
-                self.implemented(id).into_iter().for_each(|base| add(at, "implements", Symbol::Member(base.id)));
+                self.overridden(id)
+                    .into_iter()
+                    .for_each(|base| add(at, "overrides", Symbol::Member(base.id)));
+                self.implemented(id)
+                    .into_iter()
+                    .for_each(|base| add(at, "implements", Symbol::Member(base.id)));
             }
         }
         for site in self.bodies(file, tree) {
             let body = self.bind(tree, &site, None);
-            let hidden: FxHashSet<_> = body.descendants().filter_map(|id| hidden_below(&body, id)).collect();
-            for found in body.uses(self).into_iter().filter(|found| !hidden.contains(&(found.at, found.role))) {
+            let hidden: FxHashSet<_> =
+                body.descendants().filter_map(|id| hidden_below(&body, id)).collect();
+            for found in body
+                .uses(self)
+                .into_iter()
+                .filter(|found| !hidden.contains(&(found.at, found.role)))
+            {
                 if let (Some(role), Ok(symbol)) = (self.oracle_role(&found), found.target) {
                     add(found.at, role, symbol);
                 }
@@ -52,7 +63,13 @@ impl Model {
             let known = self.type_def(self.member(id).owner).known;
             known.is_some_and(|k| {
                 k.is_numeric()
-                    || matches!(k, Known::String | Known::DateTime | Known::Delegate | Known::MulticastDelegate)
+                    || matches!(
+                        k,
+                        Known::String
+                            | Known::DateTime
+                            | Known::Delegate
+                            | Known::MulticastDelegate
+                    )
             })
         };
         let is_group = || matches!(found.target, Ok(Symbol::Member(id)) if self.member(id).kind == MemberKind::Method);
@@ -104,7 +121,9 @@ impl Model {
                     Some(class) if owner.kind == TypeKind::Extension => {
                         format!("extension:{}.{}", self.type_def(class).name, member.name)
                     }
-                    _ if owner.known == Some(Known::ValueTuple) && member.kind == MemberKind::Field => {
+                    _ if owner.known == Some(Known::ValueTuple)
+                        && member.kind == MemberKind::Field =>
+                    {
                         format!("element:{}", member.name)
                     }
                     // The member is known, but not the full name of a missing type in its id.
@@ -117,19 +136,25 @@ impl Model {
     }
 }
 
-/// Roslyn describes only the last step of a cast, and no method for a group that converts through its natural type.
+/// Roslyn describes only the last step of a cast, and no method for a group that converts through
+/// its natural type.
 fn hidden_below(body: &Body, id: BoundId) -> Option<(u32, Role)> {
     let BoundKind::Convert { kind, is_cast } = body[id].kind else { return None };
     let mut operand = &body[*body[id].children.first()?];
-    let is_address = matches!(operand.kind, BoundKind::Unary(sharpsight_syntax::UnaryOp::AddressOf));
+    let is_address =
+        matches!(operand.kind, BoundKind::Unary(sharpsight_syntax::UnaryOp::AddressOf));
     if is_address {
         operand = &body[*operand.children.first()?];
     }
     match &operand.kind {
-        BoundKind::Call(call) if is_cast && call.role == Role::Convert && call.site == body[id].span => {
+        BoundKind::Call(call)
+            if is_cast && call.role == Role::Convert && call.site == body[id].span =>
+        {
             Some((call.at, call.role))
         }
-        BoundKind::MethodReference { site, .. } if kind == ConversionKind::FunctionType || is_address => {
+        BoundKind::MethodReference { site, .. }
+            if kind == ConversionKind::FunctionType || is_address =>
+        {
             Some((site.start, Role::Name))
         }
         _ => None,
@@ -145,7 +170,11 @@ fn repeated_conversion(body: &Body, id: BoundId) -> Option<(u32, Symbol)> {
     }
     let at = match operand.kind {
         _ if operand.span.start != call.at => return None,
-        BoundKind::Member { site, .. } | BoundKind::Element { site, .. } if site.end == operand.span.end => site.start,
+        BoundKind::Member { site, .. } | BoundKind::Element { site, .. }
+            if site.end == operand.span.end =>
+        {
+            site.start
+        }
         BoundKind::Syntax(Kind::ArrayCreation | Kind::StackAlloc) => {
             operand.mentions.iter().map(|mention| mention.at).min()?
         }

@@ -9,7 +9,8 @@ use smallvec::SmallVec;
 
 use crate::model::UnitId;
 use crate::{
-    Access, Constant, Constraints, Known, MemberFlags, MemberKind, Name, RefKind, Ty, TyList, TypeFlags, Variance,
+    Access, Constant, Constraints, Known, MemberFlags, MemberKind, Name, RefKind, Ty, TyList,
+    TypeFlags, Variance,
 };
 
 /// A position in the list given to [`crate::Model::new`].
@@ -47,14 +48,16 @@ pub enum Symbol {
         name: Name,
         owner: Option<MemberId>,
     },
-    /// A local variable or function, a label or a range variable, declared at an offset in the same file.
+    /// A local variable or function, a label or a range variable, declared at an offset in the same
+    /// file.
     Local {
         name: Name,
         at: u32,
     },
     /// Of a tuple or an anonymous type.
     Element(Name),
-    /// A type without a definition: an array, a pointer, `dynamic`, an anonymous or an unknown type.
+    /// A type without a definition: an array, a pointer, `dynamic`, an anonymous or an unknown
+    /// type.
     Structural(Ty),
 }
 
@@ -133,7 +136,8 @@ pub(crate) struct MemberTable {
 }
 
 pub struct Member {
-    /// As in metadata (`.ctor`, `op_Addition`, `Item`), but without an explicit implementation's interface.
+    /// As in metadata (`.ctor`, `op_Addition`, `Item`), but without an explicit implementation's
+    /// interface.
     pub name: Name,
     pub kind: MemberKind,
     pub owner: TypeId,
@@ -238,8 +242,14 @@ impl Signature {
     }
 
     pub(crate) fn map(&self, map: impl Fn(Ty) -> Ty) -> Self {
-        let parameters = self.parameters.iter().map(|p| Parameter { ty: map(p.ty), ..*p }).collect();
-        Self { ty: map(self.ty), ref_kind: self.ref_kind, parameters, interface: self.interface.map(&map) }
+        let parameters =
+            self.parameters.iter().map(|p| Parameter { ty: map(p.ty), ..*p }).collect();
+        Self {
+            ty: map(self.ty),
+            ref_kind: self.ref_kind,
+            parameters,
+            interface: self.interface.map(&map),
+        }
     }
 }
 

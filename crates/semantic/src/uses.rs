@@ -2,7 +2,10 @@
 
 use sharpsight_syntax::{Span, UnaryOp};
 
-use crate::{Body, BoundId, BoundKind, Call, MemberId, MemberKind, Model, RefKind, Role, Symbol, TyKind, Unresolved};
+use crate::{
+    Body, BoundId, BoundKind, Call, MemberId, MemberKind, Model, RefKind, Role, Symbol, TyKind,
+    Unresolved,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Use {
@@ -64,7 +67,9 @@ impl Body {
             let node = &self[id];
             let in_context = |own: Usage| if usage == Usage::NameOf { usage } else { own };
             uses.extend(
-                node.mentions.iter().map(|mention| Use { usage: in_context(mention.usage), ..mention.clone() }),
+                node.mentions
+                    .iter()
+                    .map(|mention| Use { usage: in_context(mention.usage), ..mention.clone() }),
             );
             let named = |site, usage, symbol| Some(Use::new(site, Role::Name, usage, symbol));
             uses.extend(match &node.kind {
@@ -83,7 +88,10 @@ impl Body {
                         MemberKind::Indexer | MemberKind::Property => usage,
                         _ => Usage::Call,
                     };
-                    Some(Use { at: call.at, ..Use::new(call.site, call.role, usage, model.symbol_of(call.target.id)) })
+                    Some(Use {
+                        at: call.at,
+                        ..Use::new(call.site, call.role, usage, model.symbol_of(call.target.id))
+                    })
                 }
                 BoundKind::Unresolved(unresolved) if !unresolved.name.is_empty() => {
                     Some(Use::unresolved((**unresolved).clone(), usage))
@@ -99,7 +107,8 @@ impl Body {
             );
         }
         uses.sort_by_key(|found| found.at);
-        // A node that two constructs share, such as a value that is deconstructed, is reached twice.
+        // A node that two constructs share, such as a value that is deconstructed, is reached
+        // twice.
         uses.dedup();
         uses
     }
@@ -114,7 +123,10 @@ impl Body {
             BoundKind::Assign { .. } if position == 0 => Usage::Write,
             BoundKind::Syntax(Kind::Tuple) | BoundKind::Unary(UnaryOp::SuppressNullable) => usage,
             BoundKind::Unary(
-                UnaryOp::PreIncrement | UnaryOp::PreDecrement | UnaryOp::PostIncrement | UnaryOp::PostDecrement,
+                UnaryOp::PreIncrement
+                | UnaryOp::PreDecrement
+                | UnaryOp::PostIncrement
+                | UnaryOp::PostDecrement,
             ) => Usage::ReadWrite,
             BoundKind::Call(call) => match argument_ref_kind(call, position) {
                 Some(RefKind::Out) => Usage::Write,

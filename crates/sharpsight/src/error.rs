@@ -25,7 +25,13 @@ pub struct ToolError {
 
 impl ToolError {
     pub fn new(code: &'static str, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { code, message: message.into(), hint: hint.into(), candidates: Vec::new(), next: None }
+        Self {
+            code,
+            message: message.into(),
+            hint: hint.into(),
+            candidates: Vec::new(),
+            next: None,
+        }
     }
 
     pub fn invalid_argument(message: impl Into<String>, hint: impl Into<String>) -> Self {

@@ -18,7 +18,10 @@ use shutdown::EXIT_INTERRUPTED;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::io::Result<()> {
-    rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global().map_err(std::io::Error::other)?;
+    rayon::ThreadPoolBuilder::new()
+        .stack_size(STACK_BYTES)
+        .build_global()
+        .map_err(std::io::Error::other)?;
     drop(ctrlc::set_handler(|| shutdown::exit_after_writes(EXIT_INTERRUPTED)));
     let finished = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(cli::run)?.join();
     let code = finished.unwrap_or(cli::EXIT_FAILURE);

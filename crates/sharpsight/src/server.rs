@@ -1,4 +1,5 @@
-//! Runs one call of a tool, whoever asks: checks its arguments, gives it a snapshot, and contains its panics.
+//! Runs one call of a tool, whoever asks: checks its arguments, gives it a snapshot, and contains
+//! its panics.
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -49,11 +50,13 @@ struct Ledger {
 }
 
 impl Server {
-    /// Blocks until the answer is ready. Call it on a thread with a stack of [`STACK_BYTES`] that is not one of
-    /// rayon's: a pool thread that waits for a solution's lock may have been the one to hold it.
+    /// Blocks until the answer is ready. Call it on a thread with a stack of [`STACK_BYTES`] that
+    /// is not one of rayon's: a pool thread that waits for a solution's lock may have been the one
+    /// to hold it.
     pub fn call(&self, name: &str, raw: &Map<String, Value>, control: &Control) -> Reply {
         let (started, ledger) = (Instant::now(), Ledger::default());
-        let result = contain_panic(|| self.run(self.registry.resolve(name, raw)?, &ledger, control));
+        let result =
+            contain_panic(|| self.run(self.registry.resolve(name, raw)?, &ledger, control));
         let outcome = result.as_ref().map_or_else(|error| error.code, |_| "answered");
         tracing::info!("{name}: {outcome} in {} ms", started.elapsed().as_millis());
         let output = result.unwrap_or_else(|mut error| {
@@ -63,7 +66,9 @@ impl Server {
             let format = raw.get("format").and_then(Value::as_str);
             let output = error.render(Format::named(format));
             match self.json_preset(format) {
-                Some(preset) => Output { is_error: true, ..Output::of_json(preset.failure(output.json, raw)) },
+                Some(preset) => {
+                    Output { is_error: true, ..Output::of_json(preset.failure(output.json, raw)) }
+                }
                 None => output,
             }
         });
@@ -76,12 +81,25 @@ impl Server {
         self.registry.preset().filter(|preset| preset.answers_in_json() && !wants_text)
     }
 
-    fn run(&self, translated: Translated, ledger: &Ledger, control: &Control) -> Result<Output, ToolError> {
+    fn run(
+        &self,
+        translated: Translated,
+        ledger: &Ledger,
+        control: &Control,
+    ) -> Result<Output, ToolError> {
         let Translated { tool, listed_as, arguments, cosmetic } = translated;
         let arguments = Arguments::check(tool, &arguments)?;
-        let shape = self.json_preset(arguments.text("format")).zip(listed_as.map(|alias| alias.answer));
-        let call =
-            Call { server: self, filters: Filters::parse(&arguments)?, arguments, cosmetic, control, shape, ledger };
+        let shape =
+            self.json_preset(arguments.text("format")).zip(listed_as.map(|alias| alias.answer));
+        let call = Call {
+            server: self,
+            filters: Filters::parse(&arguments)?,
+            arguments,
+            cosmetic,
+            control,
+            shape,
+            ledger,
+        };
         if call.is_read_only() {
             call.arguments.check_read_only()?;
         }
@@ -98,7 +116,11 @@ impl Server {
 fn contain_panic(run: impl FnOnce() -> Result<Output, ToolError>) -> Result<Output, ToolError> {
     catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
         let message = format!("sharpsight failed on this request: {}", panic_message(&*panic));
-        Err(ToolError::new("internal_error", message, "This is a bug in sharpsight. Other requests are not affected."))
+        Err(ToolError::new(
+            "internal_error",
+            message,
+            "This is a bug in sharpsight. Other requests are not affected.",
+        ))
     })
 }
 
@@ -130,7 +152,8 @@ impl Call<'_> {
         self.server.registry.is_read_only()
     }
 
-    /// Keeps the process alive until this call is answered. Gives the test for whether the write should stop.
+    /// Keeps the process alive until this call is answered. Gives the test for whether the write
+    /// should stop.
     pub fn begin_write(&self) -> impl Fn() -> bool {
         self.ledger.pledge.get_or_init(Pledge::take);
         || shutdown::is_stopping() || self.control.check().is_err()
@@ -141,7 +164,8 @@ impl Call<'_> {
         drop(self.ledger.recovery.set(account));
     }
 
-    /// What paths in calls and answers are relative to, where a preset makes that another folder than the solution's.
+    /// What paths in calls and answers are relative to, where a preset makes that another folder
+    /// than the solution's.
     pub fn path_base(&self) -> Option<&Path> {
         (self.preset() == Some(Preset::Complexity)).then(|| self.workspaces().start())
     }
@@ -153,12 +177,22 @@ impl Call<'_> {
     /// The same call with one more argument, which its `next` then carries.
     pub fn with_argument(&self, name: &str, value: &str) -> Result<Self, ToolError> {
         let arguments = self.arguments.with(name, value);
-        Ok(Self { filters: Filters::parse(&arguments)?, arguments, cosmetic: self.cosmetic.clone(), ..*self })
+        Ok(Self {
+            filters: Filters::parse(&arguments)?,
+            arguments,
+            cosmetic: self.cosmetic.clone(),
+            ..*self
+        })
     }
 
     pub fn without_arguments(&self, names: &[&str]) -> Result<Self, ToolError> {
         let arguments = self.arguments.without(names);
-        Ok(Self { filters: Filters::parse(&arguments)?, arguments, cosmetic: self.cosmetic.clone(), ..*self })
+        Ok(Self {
+            filters: Filters::parse(&arguments)?,
+            arguments,
+            cosmetic: self.cosmetic.clone(),
+            ..*self
+        })
     }
 
     pub fn stored_graph(&self) -> Option<&Path> {
@@ -171,29 +205,42 @@ impl Call<'_> {
 
     /// The solution that the call means, as the disk has it now.
     pub fn open(&self) -> Result<Opened, ToolError> {
-        Ok(self.workspaces().open(self.arguments.text("solution"), &self.arguments.places(), self.control)?)
+        Ok(self.workspaces().open(
+            self.arguments.text("solution"),
+            &self.arguments.places(),
+            self.control,
+        )?)
     }
 
     /// Narrows, pages and formats what the tool found in `opened`.
     pub fn answer(&self, opened: &Opened, report: Report) -> Result<Output, ToolError> {
-        let other_solution = (!opened.is_default).then_some(opened.snapshot.solution().path.as_path());
+        let other_solution =
+            (!opened.is_default).then_some(opened.snapshot.solution().path.as_path());
         self.render(report, other_solution, opened.snapshot.version(), Some(&opened.snapshot))
     }
 
-    /// The same for a call that must not be made again: what does not fit is left out, with no `next`. Make the answer
-    /// before the write, since paging has arguments of its own that can fail the call.
+    /// The same for a call that must not be made again: what does not fit is left out, with no
+    /// `next`. Make the answer before the write, since paging has arguments of its own that can
+    /// fail the call.
     pub fn answer_once(&self, opened: &Opened, report: Report) -> Result<Output, ToolError> {
         self.answer(opened, Report { is_final: true, ..report })
     }
 
     /// The same for what needed no snapshot. `version` identifies the text that it was made from.
     pub fn answer_from_files(&self, report: Report, version: &str) -> Result<Output, ToolError> {
-        let other = self.arguments.text("solution").map(|named| self.workspaces().other_solution(named, self.control));
+        let other = self
+            .arguments
+            .text("solution")
+            .map(|named| self.workspaces().other_solution(named, self.control));
         self.render(report, other.transpose()?.flatten().as_deref(), version, None)
     }
 
     /// The same for what no solution bears on.
-    pub fn answer_without_solution(&self, report: Report, version: &str) -> Result<Output, ToolError> {
+    pub fn answer_without_solution(
+        &self,
+        report: Report,
+        version: &str,
+    ) -> Result<Output, ToolError> {
         self.render(report, None, version, None)
     }
 
@@ -203,7 +250,11 @@ impl Call<'_> {
     }
 
     fn default_budget(&self) -> Budget {
-        if self.server.budgeted { self.preset().map_or(Budget::DEFAULT, Preset::budget) } else { Budget::UNLIMITED }
+        if self.server.budgeted {
+            self.preset().map_or(Budget::DEFAULT, Preset::budget)
+        } else {
+            Budget::UNLIMITED
+        }
     }
 
     fn render(
@@ -218,8 +269,11 @@ impl Call<'_> {
             report.head.insert(0, format!("solution: {solution}"));
             report.set("solution", solution);
         }
-        let interruption = snapshot.and_then(|snapshot| write::interruption(&snapshot.solution().directory));
-        if let Some(account) = self.ledger.recovery.get().cloned().or_else(|| Some(interruption?.as_pending())) {
+        let interruption =
+            snapshot.and_then(|snapshot| write::interruption(&snapshot.solution().directory));
+        if let Some(account) =
+            self.ledger.recovery.get().cloned().or_else(|| Some(interruption?.as_pending()))
+        {
             report.notes.push(account.clone());
             report.set("interruptedWrite", account);
         }
@@ -228,11 +282,20 @@ impl Call<'_> {
         let reshape = self.shape.map(|(preset, answer)| {
             move |page: Value, summary: &str| {
                 let shaping = Shaping { call: self, snapshot, summary };
-                let result = if let Answer::Reshaped(reshape) = answer { reshape(&shaping, page) } else { page };
+                let result = if let Answer::Reshaped(reshape) = answer {
+                    reshape(&shaping, page)
+                } else {
+                    page
+                };
                 preset.envelope(&shaping, result)
             }
         });
-        let paging = Paging::new(&self.arguments, budget, self.server.structured, reshape.as_ref().map(|it| it as _));
+        let paging = Paging::new(
+            &self.arguments,
+            budget,
+            self.server.structured,
+            reshape.as_ref().map(|it| it as _),
+        );
         answer::render(report, &self.filters, &paging, version)
     }
 }

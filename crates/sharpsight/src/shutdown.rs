@@ -1,7 +1,7 @@
 //! Ends the process, but never between a write and the answer that reports it.
 //!
-//! A call takes a [`Pledge`] before it writes, and keeps it until its answer is out. A signal asks every write to
-//! stop, which undoes one that is not yet whole, and then waits for the pledges.
+//! A call takes a [`Pledge`] before it writes, and keeps it until its answer is out. A signal asks
+//! every write to stop, which undoes one that is not yet whole, and then waits for the pledges.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};

@@ -6,8 +6,10 @@ use std::time::{Duration, Instant};
 use sharpsight_syntax::{ParseOptions, Tree, outline, parse};
 
 fn main() -> std::io::Result<()> {
-    let read = |path: std::io::Result<String>| Ok(String::from_utf8_lossy(&std::fs::read(path?)?).into());
-    let texts: Vec<Arc<str>> = std::io::stdin().lines().map(read).collect::<std::io::Result<_>>()?;
+    let read =
+        |path: std::io::Result<String>| Ok(String::from_utf8_lossy(&std::fs::read(path?)?).into());
+    let texts: Vec<Arc<str>> =
+        std::io::stdin().lines().map(read).collect::<std::io::Result<_>>()?;
     let megabytes = texts.iter().map(|text| text.len()).sum::<usize>() as f64 / 1e6;
     println!("{} files, {megabytes:.1} MB", texts.len());
     println!("outline: {:.0} MB/s", megabytes / time(&texts, outline).as_secs_f64());

@@ -26,7 +26,8 @@ impl Tree {
         &self.source.directives.inactive
     }
 
-    /// The project's preprocessor symbols that conditions asked about, and whether each was defined.
+    /// The project's preprocessor symbols that conditions asked about, and whether each was
+    /// defined.
     pub fn consulted_symbols(&self) -> &[(String, bool)] {
         &self.source.directives.consulted
     }
@@ -41,8 +42,13 @@ impl Tree {
             ("field", LanguageVersion::CSharp14),
             ("extension", LanguageVersion::CSharp14),
         ];
-        keywords.iter().all(|&(word, since)| (ours >= since) == (theirs >= since) || !self.may_mention(word))
-            && self.consulted_symbols().iter().all(|(symbol, defined)| options.defines.contains(symbol) == *defined)
+        keywords
+            .iter()
+            .all(|&(word, since)| (ours >= since) == (theirs >= since) || !self.may_mention(word))
+            && self
+                .consulted_symbols()
+                .iter()
+                .all(|(symbol, defined)| options.defines.contains(symbol) == *defined)
     }
 
     pub fn nullable_context(&self, offset: u32) -> NullableContext {

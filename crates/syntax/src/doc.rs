@@ -33,7 +33,8 @@ pub struct DocComment<'t> {
 
 #[derive(Clone, Copy, Debug)]
 pub struct DocReference<'t> {
-    /// The start of the token after the comment, which is the start of the declaration that it documents.
+    /// The start of the token after the comment, which is the start of the declaration that it
+    /// documents.
     pub owner_at: u32,
     pub target: DocTarget<'t>,
 }
@@ -54,13 +55,15 @@ impl Tree {
     /// The doc comment before a declaration (for a field, the `Field`).
     pub fn doc_comment(&self, declaration: Node<'_>) -> Option<DocComment<'_>> {
         let (comments, start) = (&self.source.doc_comments, declaration.span().start);
-        let &(span, owner_at) = comments[..comments.partition_point(|&(_, owner_at)| owner_at <= start)].last()?;
+        let &(span, owner_at) =
+            comments[..comments.partition_point(|&(_, owner_at)| owner_at <= start)].last()?;
         (owner_at == start).then(|| DocComment { span, text: &self.text()[span.range()] })
     }
 
     /// Every reference in the file's doc comments, in order; parsed on first use.
     pub fn doc_references(&self) -> impl Iterator<Item = DocReference<'_>> {
-        let DocIndex { tree, references } = self.source.docs.get_or_init(|| DocIndex::new(&self.source));
+        let DocIndex { tree, references } =
+            self.source.docs.get_or_init(|| DocIndex::new(&self.source));
         references.iter().map(move |&(owner_at, target)| {
             let target = match target {
                 Target::Cref(id) => DocTarget::Cref(tree.node(id)),
@@ -79,19 +82,21 @@ impl DocIndex {
         for &(span, owner_at) in &source.doc_comments {
             let comment = &source.text[span.range()];
             for (element, attribute, value) in attributes(comment) {
-                let tokens = || value_tokens(&comment[value.clone()], span.start + value.start as u32);
+                let tokens =
+                    || value_tokens(&comment[value.clone()], span.start + value.start as u32);
                 let name = || {
                     tokens()
                         .first()
                         .filter(|token| token.kind == T::Ident || token.kind.is_keyword())
                         .map(|token| token.span)
                 };
-                let is_id =
-                    matches!(comment[value.clone()].as_bytes(), [_, b':', rest @ ..] if !rest.starts_with(b":"));
+                let is_id = matches!(comment[value.clone()].as_bytes(), [_, b':', rest @ ..] if !rest.starts_with(b":"));
                 let target = match (element.to_ascii_lowercase().as_str(), attribute) {
-                    (_, "cref") if !is_id => {
-                        Some(Target::Cref(parse_cref(tokens(), source.language_version, &mut arena)))
-                    }
+                    (_, "cref") if !is_id => Some(Target::Cref(parse_cref(
+                        tokens(),
+                        source.language_version,
+                        &mut arena,
+                    ))),
                     ("param" | "paramref", "name") => name().map(Target::Parameter),
                     ("typeparam", "name") => name().map(Target::TypeParameter),
                     ("typeparamref", "name") => name().map(Target::TypeParameterRef),
@@ -111,7 +116,10 @@ impl DocIndex {
             lines: OnceLock::new(),
         };
         let root = arena.add(Span::default(), New::Missing {});
-        DocIndex { tree: Box::new(Tree::new(Arc::new(source), arena, root, Vec::new())), references }
+        DocIndex {
+            tree: Box::new(Tree::new(Arc::new(source), arena, root, Vec::new())),
+            references,
+        }
     }
 }
 
@@ -119,7 +127,8 @@ impl DocIndex {
 pub(crate) fn attribute_values(comment: &str) -> impl Iterator<Item = (usize, Range<usize>)> {
     let bytes = comment.as_bytes();
     memchr::memchr_iter(b'=', bytes).filter_map(move |equals| {
-        let open = equals + 1 + bytes[equals + 1..].iter().position(|&byte| !is_padding(byte.into()))?;
+        let open =
+            equals + 1 + bytes[equals + 1..].iter().position(|&byte| !is_padding(byte.into()))?;
         let quote = Some(bytes[open]).filter(|quote| matches!(quote, b'"' | b'\''))?;
         Some((equals, open + 1..open + 1 + memchr::memchr(quote, &bytes[open + 1..])?))
     })
@@ -137,12 +146,15 @@ fn attributes(comment: &str) -> Vec<(&str, &str, Range<usize>)> {
     while let Some(open) = comment[at..].find('<') {
         at += open + 1;
         let rest = &comment[at..];
-        if let Some((_, end)) = [("!--", "-->"), ("![CDATA[", "]]>")].iter().find(|(start, _)| rest.starts_with(start))
+        if let Some((_, end)) =
+            [("!--", "-->"), ("![CDATA[", "]]>")].iter().find(|(start, _)| rest.starts_with(start))
         {
             at += rest.find(end).unwrap_or(rest.len());
             continue;
         }
-        let element = &rest[..rest.find(|c: char| !c.is_alphanumeric() && !"_-:.".contains(c)).unwrap_or(rest.len())];
+        let element = &rest[..rest
+            .find(|c: char| !c.is_alphanumeric() && !"_-:.".contains(c))
+            .unwrap_or(rest.len())];
         at += element.len();
         while values.next_if(|&(equals, _)| equals < at).is_some() {}
         while !element.is_empty()
@@ -188,7 +200,12 @@ fn entity(text: &str) -> Option<(char, usize)> {
         "amp" => '&',
         name => {
             let number = name.strip_prefix('#')?;
-            char::from_u32(number.strip_prefix('x').map_or(number.parse(), |hex| u32::from_str_radix(hex, 16)).ok()?)?
+            char::from_u32(
+                number
+                    .strip_prefix('x')
+                    .map_or(number.parse(), |hex| u32::from_str_radix(hex, 16))
+                    .ok()?,
+            )?
         }
     };
     Some((c, end + 2))
@@ -199,7 +216,8 @@ pub(crate) fn value_tokens(value: &str, offset: u32) -> Vec<Token> {
     let (text, offsets) = decode(value);
     let mut tokens = lex(&text, Span::new(0, text.len() as u32), Conditions::Replay(&[])).tokens;
     for Token { span, .. } in &mut tokens {
-        *span = Span::new(offset + offsets[span.start as usize], offset + offsets[span.end as usize]);
+        *span =
+            Span::new(offset + offsets[span.start as usize], offset + offsets[span.end as usize]);
     }
     tokens
 }

@@ -1,4 +1,5 @@
-//! How a node's fields are packed into `u32` slots, and the macros that derive the typed views from the grammar.
+//! How a node's fields are packed into `u32` slots, and the macros that derive the typed views from
+//! the grammar.
 
 use crate::text::Span;
 use crate::tree::{Children, Ident, List, Node, NodeId, Tree};

@@ -18,7 +18,8 @@ pub fn parse(text: impl Into<Arc<str>>, options: &ParseOptions) -> Tree {
     parse_file(text.into(), options, Bodies::Parse)
 }
 
-/// Parses a file's declarations, leaving members' bodies and non-constant initializers as `Deferred` nodes.
+/// Parses a file's declarations, leaving members' bodies and non-constant initializers as
+/// `Deferred` nodes.
 ///
 /// A body whose end is in doubt, as in a file whose braces do not pair, is parsed at once instead.
 pub fn outline(text: impl Into<Arc<str>>, options: &ParseOptions) -> Tree {
@@ -69,8 +70,8 @@ impl Tree {
         self.all_tokens().iter().map(|token| token.span).filter(|span| !span.is_empty()).collect()
     }
 
-    /// Parses a `Deferred` node of this outline. The root is a `Block`, an `Arrow` or the initializer's expression.
-    /// Its errors are those that the outline lacks.
+    /// Parses a `Deferred` node of this outline. The root is a `Block`, an `Arrow` or the
+    /// initializer's expression. Its errors are those that the outline lacks.
     ///
     /// # Panics
     /// If the node is of another kind.
@@ -78,12 +79,16 @@ impl Tree {
         let Shape::Deferred { kind, is_async, in_property } = deferred.shape() else {
             panic!("{deferred:?} is not deferred");
         };
-        let (tokens, context) = (self.lex_again(deferred.span()).tokens, Context::of_body(is_async, in_property));
-        let parsed = parser::run(tokens, self.language_version(), Bodies::Parse, |p| p.deferred(kind, context));
+        let (tokens, context) =
+            (self.lex_again(deferred.span()).tokens, Context::of_body(is_async, in_property));
+        let parsed = parser::run(tokens, self.language_version(), Bodies::Parse, |p| {
+            p.deferred(kind, context)
+        });
         Tree::new(self.source.clone(), parsed.arena, parsed.root, parsed.errors)
     }
 
-    /// Equal for two outlines that differ only in layout, plain comments and deferred bodies; their node ids agree.
+    /// Equal for two outlines that differ only in layout, plain comments and deferred bodies; their
+    /// node ids agree.
     pub fn outline_fingerprint(&self) -> u64 {
         *self.fingerprint.get_or_init(|| self.hash_outline())
     }
@@ -94,14 +99,19 @@ impl Tree {
         let deferred = self.arena.nodes.iter().filter(|node| node.kind == Kind::Deferred);
         let deferred: Vec<Span> = deferred.map(|node| node.span).collect();
         let is_deferred = |at: u32| {
-            deferred.get(deferred.partition_point(|body| body.end <= at)).is_some_and(|body| body.contains(at))
+            deferred
+                .get(deferred.partition_point(|body| body.end <= at))
+                .is_some_and(|body| body.contains(at))
         };
         for token in self.all_tokens() {
             if !is_deferred(token.span.start) {
-                (&self.text()[token.span.range()], self.nullable_context(token.span.start)).hash(&mut hasher);
+                (&self.text()[token.span.range()], self.nullable_context(token.span.start))
+                    .hash(&mut hasher);
             }
         }
-        for (span, _) in self.source.doc_comments.iter().filter(|(span, _)| !is_deferred(span.start)) {
+        for (span, _) in
+            self.source.doc_comments.iter().filter(|(span, _)| !is_deferred(span.start))
+        {
             self.text()[span.range()].lines().for_each(|line| line.trim().hash(&mut hasher));
         }
         hasher.finish()

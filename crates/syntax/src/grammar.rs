@@ -1,17 +1,17 @@
 //! The grammar table: every kind of node with its fields, in source order.
 //!
-//! Nodes start where Roslyn's do. Types are expressions' equals: `A.B<C>` is the same `MemberAccess` in both
-//! roles. Fields named `at` or `..._at` are file offsets of tokens.
+//! Nodes start where Roslyn's do. Types are expressions' equals: `A.B<C>` is the same
+//! `MemberAccess` in both roles. Fields named `at` or `..._at` are file offsets of tokens.
 //!
-//! Left operands, targets of accesses and calls, and `else` branches form chains of any length: walk
-//! those by loops. All other nesting is at most [`crate::MAX_NESTING`] deep.
+//! Left operands, targets of accesses and calls, and `else` branches form chains of any length:
+//! walk those by loops. All other nesting is at most [`crate::MAX_NESTING`] deep.
 
 use crate::field::grammar;
 use crate::operators::{BinaryOp, OverloadedOp, UnaryOp};
 use crate::tree::{Ident, List, Node};
 use crate::words::{
-    AccessorKind, ConstraintKind, DeferredKind, GotoKind, InitializerKind, LambdaKind, LiteralKind, Modifiers,
-    PredefinedType, RefKind, TypeDeclKind, Variance,
+    AccessorKind, ConstraintKind, DeferredKind, GotoKind, InitializerKind, LambdaKind, LiteralKind,
+    Modifiers, PredefinedType, RefKind, TypeDeclKind, Variance,
 };
 
 grammar! {
@@ -22,7 +22,8 @@ grammar! {
 
     // Files and namespaces
 
-    /// `usings` also holds extern aliases. Top-level statements are `GlobalStatement`s among the members.
+    /// `usings` also holds extern aliases. Top-level statements are `GlobalStatement`s among the
+    /// members.
     CompilationUnit { usings: List<'t>, attributes: List<'t>, members: List<'t> }
     ExternAlias { name: Ident<'t> }
     UsingDirective { is_global: bool, is_static: bool, alias: Option<Ident<'t>>, target: Node<'t> }
@@ -46,7 +47,8 @@ grammar! {
         attributes: List<'t>, modifiers: Modifiers, return_type: Node<'t>, name: Ident<'t>, type_params: List<'t>,
         params: List<'t>, constraints: List<'t>,
     }
-    /// `extension<T>(Receiver r) { members }`. The receiver is a `Parameter`, whose name may be missing.
+    /// `extension<T>(Receiver r) { members }`. The receiver is a `Parameter`, whose name may be
+    /// missing.
     Extension {
         attributes: List<'t>, modifiers: Modifiers, keyword_at: u32, type_params: List<'t>, receiver: Node<'t>,
         constraints: List<'t>, members: List<'t>,
@@ -76,8 +78,8 @@ grammar! {
         attributes: List<'t>, modifiers: Modifiers, is_implicit: bool, interface: Option<Node<'t>>,
         is_checked: bool, ty: Node<'t>, params: List<'t>, body: Option<Node<'t>>,
     }
-    /// Properties, events with accessors, and indexers: those have `params`, and `name` is the `this` token.
-    /// `body` is the `=> value` of a getter-only one; `value` is the initializer.
+    /// Properties, events with accessors, and indexers: those have `params`, and `name` is the
+    /// `this` token. `body` is the `=> value` of a getter-only one; `value` is the initializer.
     Property {
         attributes: List<'t>, modifiers: Modifiers, is_event: bool, ty: Node<'t>, interface: Option<Node<'t>>,
         name: Ident<'t>, params: Option<List<'t>>, accessors: List<'t>, body: Option<Node<'t>>,
@@ -86,14 +88,15 @@ grammar! {
     Accessor { attributes: List<'t>, modifiers: Modifiers, kind: AccessorKind, keyword_at: u32, body: Option<Node<'t>> }
     /// A member of which only attributes, modifiers or a type have been typed.
     IncompleteMember { attributes: List<'t>, modifiers: Modifiers, ty: Option<Node<'t>> }
-    /// `modifiers` holds `this`, `params` and `scoped`. `ty` is absent in implicitly typed lambdas and for
-    /// `__arglist`. `name` is missing in function pointers and `cref`s.
+    /// `modifiers` holds `this`, `params` and `scoped`. `ty` is absent in implicitly typed lambdas
+    /// and for `__arglist`. `name` is missing in function pointers and `cref`s.
     Parameter {
         attributes: List<'t>, modifiers: Modifiers, ref_kind: RefKind, ty: Option<Node<'t>>, name: Ident<'t>,
         default: Option<Node<'t>>,
     }
     TypeParameter { attributes: List<'t>, variance: Variance, name: Ident<'t> }
-    /// `where name : constraints`; each is a type (`unmanaged` and `notnull` are `Name`s) or a `Constraint`.
+    /// `where name : constraints`; each is a type (`unmanaged` and `notnull` are `Name`s) or a
+    /// `Constraint`.
     ConstraintClause { name: Ident<'t>, constraints: List<'t> }
     Constraint { kind: ConstraintKind }
     /// `=> expr` as the body of a member or local function.
@@ -105,7 +108,8 @@ grammar! {
     Name { ident: Ident<'t>, type_args: List<'t> }
     /// `alias::name`.
     AliasQualified { alias: Ident<'t>, name: Node<'t> }
-    /// `target.name`, as a qualified name or an access. `name` is always a `Name`, whose `ident` may be missing.
+    /// `target.name`, as a qualified name or an access. `name` is always a `Name`, whose `ident`
+    /// may be missing.
     MemberAccess { target: Node<'t>, name: Node<'t> }
     Predefined { ty: PredefinedType }
     /// The gap in `List<>`.
@@ -128,7 +132,8 @@ grammar! {
     Block { statements: List<'t> }
     Empty {}
     ExpressionStatement { expr: Node<'t> }
-    /// Also the declaration in `for`, `using` and `fixed`. `modifiers` holds `const`, `scoped`, `using`, `await`.
+    /// Also the declaration in `for`, `using` and `fixed`. `modifiers` holds `const`, `scoped`,
+    /// `using`, `await`.
     LocalDeclaration { modifiers: Modifiers, ty: Node<'t>, declarators: List<'t> }
     /// The fields of `Method`; `interface` is always absent.
     LocalFunction {
@@ -138,7 +143,8 @@ grammar! {
     If { condition: Node<'t>, then: Node<'t>, otherwise: Option<Node<'t>> }
     Switch { expr: Node<'t>, sections: List<'t> }
     SwitchSection { labels: List<'t>, statements: List<'t> }
-    /// `case pattern when guard:`, or `default:` without a pattern. `case 1:` holds a `ConstantPattern`.
+    /// `case pattern when guard:`, or `default:` without a pattern. `case 1:` holds a
+    /// `ConstantPattern`.
     SwitchLabel { pattern: Option<Node<'t>>, guard: Option<Node<'t>> }
     While { condition: Node<'t>, body: Node<'t> }
     Do { body: Node<'t>, condition: Node<'t> }
@@ -185,7 +191,8 @@ grammar! {
     Declaration { ty: Node<'t>, designation: Node<'t> }
     /// `target->name`.
     PointerAccess { target: Node<'t>, name: Node<'t> }
-    /// `target?.rest`: `access` is the whole rest (C# 14's assignment too), built on a `ConditionalReceiver`.
+    /// `target?.rest`: `access` is the whole rest (C# 14's assignment too), built on a
+    /// `ConditionalReceiver`.
     ConditionalAccess { target: Node<'t>, access: Node<'t> }
     /// The non-null value of the nearest enclosing `ConditionalAccess`'s target; has no width.
     ConditionalReceiver {}
@@ -288,8 +295,9 @@ grammar! {
 
     // Doc comments
 
-    /// `container.member(params)`. `member` is a `Name`, `Predefined`, `AliasQualified` or one of the `Cref` kinds
-    /// below. Type arguments outside `params` declare type parameters. `params` are `Parameter`s.
+    /// `container.member(params)`. `member` is a `Name`, `Predefined`, `AliasQualified` or one of
+    /// the `Cref` kinds below. Type arguments outside `params` declare type parameters. `params`
+    /// are `Parameter`s.
     Cref { container: Option<Node<'t>>, member: Node<'t>, params: Option<List<'t>> }
     CrefIndexer {}
     CrefOperator { is_checked: bool, op: OverloadedOp }

@@ -14,7 +14,12 @@ pub(crate) fn is_start(c: char) -> bool {
     c == '_'
         || matches!(
             get_general_category(c),
-            UppercaseLetter | LowercaseLetter | TitlecaseLetter | ModifierLetter | OtherLetter | LetterNumber
+            UppercaseLetter
+                | LowercaseLetter
+                | TitlecaseLetter
+                | ModifierLetter
+                | OtherLetter
+                | LetterNumber
         )
 }
 
@@ -27,25 +32,31 @@ pub(crate) fn is_part(c: char) -> bool {
         )
 }
 
-/// The first character of `text`, which may be written `\uXXXX` or `\UXXXXXXXX`, and its length in bytes.
+/// The first character of `text`, which may be written `\uXXXX` or `\UXXXXXXXX`, and its length in
+/// bytes.
 pub(crate) fn first_char(text: &str) -> Option<(char, usize)> {
     let len = match text.as_bytes() {
         [b'\\', b'u', ..] => 6,
         [b'\\', b'U', ..] => 10,
         _ => return text.chars().next().map(|c| (c, c.len_utf8())),
     };
-    let code = text.get(2..len)?.chars().try_fold(0, |code, digit| Some(code << 4 | digit.to_digit(16)?))?;
+    let code = text
+        .get(2..len)?
+        .chars()
+        .try_fold(0, |code, digit| Some(code << 4 | digit.to_digit(16)?))?;
     Some((char::from_u32(code)?, len))
 }
 
-/// Whether code or a doc comment may spell a name with other bytes than its own: by an escape, or with a formatting
-/// character inside it.
+/// Whether code or a doc comment may spell a name with other bytes than its own: by an escape, or
+/// with a formatting character inside it.
 pub fn may_disguise(text: &str) -> bool {
     ["\\u", "\\U", "&#"].iter().any(|escape| text.contains(escape))
-        || !text.is_ascii() && text.chars().any(|c| !c.is_ascii() && get_general_category(c) == Category::Format)
+        || !text.is_ascii()
+            && text.chars().any(|c| !c.is_ascii() && get_general_category(c) == Category::Format)
 }
 
-/// [`value`], interned. The interner takes a lock, so each thread remembers the names that it saw last.
+/// [`value`], interned. The interner takes a lock, so each thread remembers the names that it saw
+/// last.
 pub(crate) fn name(spelling: &str) -> Name {
     const SLOTS: usize = 4096;
     thread_local! {
@@ -53,7 +64,10 @@ pub(crate) fn name(spelling: &str) -> Name {
     }
     RECENT.with(|recent| {
         let slot = &recent[(hash_name(spelling.as_bytes()) >> 1) as usize % SLOTS];
-        let name = slot.get().filter(|name| *name == spelling).unwrap_or_else(|| Name::from(&value(spelling)));
+        let name = slot
+            .get()
+            .filter(|name| *name == spelling)
+            .unwrap_or_else(|| Name::from(&value(spelling)));
         slot.set(Some(name));
         name
     })

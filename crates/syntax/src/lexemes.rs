@@ -1,4 +1,5 @@
-//! The tokens of any text, for edits that must know where white space is layout and where it is a value.
+//! The tokens of any text, for edits that must know where white space is layout and where it is a
+//! value.
 
 use crate::lexer::{Conditions, lex};
 use crate::text::Span;
@@ -12,7 +13,8 @@ pub struct Lexeme {
     pub is_quoted: bool,
 }
 
-/// The lexemes of every branch of every `#if`, in order. Between them lie white space, comments and directives.
+/// The lexemes of every branch of every `#if`, in order. Between them lie white space, comments and
+/// directives.
 pub fn lexemes(text: &str) -> Vec<Lexeme> {
     let tokens = lex(text, Span::new(0, text.len() as u32), Conditions::Replay(&[])).tokens;
     let mut found = Vec::with_capacity(tokens.len());
@@ -23,7 +25,10 @@ pub fn lexemes(text: &str) -> Vec<Lexeme> {
         }
         let span = Span::new(first.span.start, tokens[index].span.end);
         if !span.is_empty() {
-            found.push(Lexeme { span, is_quoted: (T::CharLiteral..=T::HoleClose).contains(&first.kind) });
+            found.push(Lexeme {
+                span,
+                is_quoted: (T::CharLiteral..=T::HoleClose).contains(&first.kind),
+            });
         }
         index += 1;
     }

@@ -1,8 +1,8 @@
 //! C# text as typed trees: positions, lexer, preprocessor, parser and doc comments.
 //!
 //! [`parse`] gives a whole file's tree. [`outline`] gives its declarations and leaves bodies for
-//! [`Tree::parse_deferred`]. Both always return a tree. Read one by matching on [`Node::shape`]; `grammar.rs`
-//! lists the shapes.
+//! [`Tree::parse_deferred`]. Both always return a tree. Read one by matching on [`Node::shape`];
+//! `grammar.rs` lists the shapes.
 
 mod directives;
 mod doc;
@@ -36,8 +36,8 @@ pub use options::{LanguageVersion, ParseOptions};
 pub use text::{LineColumn, LineIndex, Span};
 pub use tree::{Ident, List, ListIter, Node, NodeId, SyntaxError, Tree};
 pub use words::{
-    AccessorKind, ConstraintKind, DeferredKind, GotoKind, InitializerKind, LambdaKind, LiteralKind, Modifiers,
-    PredefinedType, RefKind, TypeDeclKind, Variance,
+    AccessorKind, ConstraintKind, DeferredKind, GotoKind, InitializerKind, LambdaKind, LiteralKind,
+    Modifiers, PredefinedType, RefKind, TypeDeclKind, Variance,
 };
 
 /// An interned identifier.

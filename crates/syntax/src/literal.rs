@@ -30,7 +30,8 @@ pub enum LiteralValue {
 
 /// The value of a `Literal`; none for other nodes, `__arglist` and malformed numbers.
 ///
-/// `2147483648` is a `UInt` even after a minus sign: the rule for `int.MinValue` and `long.MinValue` is the binder's.
+/// `2147483648` is a `UInt` even after a minus sign: the rule for `int.MinValue` and
+/// `long.MinValue` is the binder's.
 pub fn literal_value(node: Node<'_>) -> Option<LiteralValue> {
     let Shape::Literal { kind } = node.shape() else { return None };
     let text = node.text();
@@ -42,7 +43,9 @@ pub fn literal_value(node: Node<'_>) -> Option<LiteralValue> {
         LiteralKind::Number => number_value(text).ok()?,
         LiteralKind::Char => LiteralValue::Char(*unescape(unquote(text, '\'')).first()?),
         LiteralKind::String => LiteralValue::String(string_value(text)?),
-        LiteralKind::Utf8String => LiteralValue::Utf8String(string_value(&text[..text.len() - "u8".len()])?),
+        LiteralKind::Utf8String => {
+            LiteralValue::Utf8String(string_value(&text[..text.len() - "u8".len()])?)
+        }
         LiteralKind::ArgList => return None,
     })
 }

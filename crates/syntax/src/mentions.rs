@@ -7,7 +7,8 @@ use crate::token::{T, Token, Word};
 use crate::tree::Tree;
 
 bitflags::bitflags! {
-    /// Uses that spell no name. Judged from tokens: a set bit means "may", a clear bit means "does not".
+    /// Uses that spell no name. Judged from tokens: a set bit means "may", a clear bit means "does
+    /// not".
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Features: u64 {
         const FOREACH = 1;
@@ -31,7 +32,8 @@ bitflags::bitflags! {
         const INTERPOLATED_STRING = 1 << 12;
         const FIXED = 1 << 13;
         const LOCK = 1 << 14;
-        /// Each operator's bit also stands for its compound assignment; `AMPERSAND` and `BAR` for `&&` and `||`.
+        /// Each operator's bit also stands for its compound assignment; `AMPERSAND` and `BAR` for
+        /// `&&` and `||`.
         const PLUS = 1 << 15;
         const MINUS = 1 << 16;
         const STAR = 1 << 17;
@@ -110,15 +112,18 @@ impl NameSet {
     pub(crate) fn insert_from_doc_comment(&mut self, comment: &str) {
         for (_, value) in attribute_values(comment) {
             let value = &comment[value];
-            let words = value.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+            let words = value
+                .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+                .filter(|word| !word.is_empty());
             let is_plain = value.is_ascii()
                 && !value.contains(['&', '\\', '"'])
                 && !words.clone().any(|word| word.as_bytes()[0].is_ascii_digit());
             if is_plain {
                 words.for_each(|word| self.insert(hash_name(word.as_bytes())));
             } else {
-                for token in
-                    value_tokens(value, 0).iter().filter(|token| token.kind == T::Ident || token.kind.is_keyword())
+                for token in value_tokens(value, 0)
+                    .iter()
+                    .filter(|token| token.kind == T::Ident || token.kind.is_keyword())
                 {
                     let written = &value[token.span.range()];
                     self.insert(hash_name(identifier::value(written).as_bytes()));
@@ -136,11 +141,13 @@ pub struct Mentions {
 
 impl Mentions {
     pub(crate) fn new(names: NameSet, tokens: &[Token]) -> Mentions {
-        let features = (0..tokens.len() - 1).fold(Features::empty(), |all, index| all | features_at(tokens, index));
+        let features = (0..tokens.len() - 1)
+            .fold(Features::empty(), |all, index| all | features_at(tokens, index));
         Mentions { names, features }
     }
 
-    /// Whether an identifier or keyword of this name may occur in active code, or in a doc comment's attributes.
+    /// Whether an identifier or keyword of this name may occur in active code, or in a doc
+    /// comment's attributes.
     pub fn may_mention(&self, name: &str) -> bool {
         let (word, bits) = self.names.place(hash_name(name.as_bytes()));
         self.names.0[word] & bits == bits
@@ -162,7 +169,8 @@ fn features_at(tokens: &[Token], index: usize) -> Features {
             Word::Await => F::AWAIT,
             Word::From => F::QUERY,
             Word::With => when(next.kind == T::LBrace, F::WITH),
-            // Positional patterns stand only after `is`, or in a `switch`; `var (a, b)` also elsewhere.
+            // Positional patterns stand only after `is`, or in a `switch`; `var (a, b)` also
+            // elsewhere.
             Word::Var => when(next.kind == T::LParen, F::DECONSTRUCTION),
             _ => F::empty(),
         },
@@ -175,7 +183,9 @@ fn features_at(tokens: &[Token], index: usize) -> Features {
         }
         T::LBracket => {
             let before = tokens[index.saturating_sub(1)];
-            if before.kind == T::Ident && before.word == Word::None || before.kind.predefined_type().is_some() {
+            if before.kind == T::Ident && before.word == Word::None
+                || before.kind.predefined_type().is_some()
+            {
                 when(next.kind != T::RBracket, F::INDEX)
             } else {
                 F::INDEX | F::COLLECTION_EXPRESSION
@@ -204,13 +214,16 @@ fn features_at(tokens: &[Token], index: usize) -> Features {
         T::BangEq => F::NOT_EQUAL,
         T::Less => F::LESS,
         T::LessEq => F::LESS_OR_EQUAL,
-        T::Greater => F::GREATER | when(matches!(kind(index + 1), T::Greater | T::GreaterEq), F::SHIFT_RIGHT),
+        T::Greater => {
+            F::GREATER | when(matches!(kind(index + 1), T::Greater | T::GreaterEq), F::SHIFT_RIGHT)
+        }
         T::GreaterEq => F::GREATER_OR_EQUAL,
         _ => F::empty(),
     }
 }
 
-/// Whether a `{` comes after this `new` before its statement ends, or before another `new` takes over the question.
+/// Whether a `{` comes after this `new` before its statement ends, or before another `new` takes
+/// over the question.
 fn has_initializer(tokens: &[Token], new: usize) -> bool {
     let mut index = new + 1;
     loop {

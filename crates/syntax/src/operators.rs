@@ -17,7 +17,8 @@ field_enums! {
         /// `x!`
         SuppressNullable,
     }
-    /// The token after `operator`. `Plus` and `Minus` are unary or binary by the number of parameters.
+    /// The token after `operator`. `Plus` and `Minus` are unary or binary by the number of
+    /// parameters.
     OverloadedOp {
         Plus, Minus, Not, Complement, Increment, Decrement, True, False, Multiply, Divide, Remainder, ShiftLeft,
         ShiftRight, UnsignedShiftRight, And, Or, Xor, Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual,

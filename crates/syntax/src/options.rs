@@ -8,8 +8,8 @@ pub struct ParseOptions {
     pub language_version: LanguageVersion,
 }
 
-/// Newer syntax parses under any version, as in Roslyn; the version only decides whether `record`, `required`,
-/// `file`, `field` and `extension` are keywords.
+/// Newer syntax parses under any version, as in Roslyn; the version only decides whether `record`,
+/// `required`, `file`, `field` and `extension` are keywords.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum LanguageVersion {
     CSharp1,
@@ -65,7 +65,10 @@ impl LanguageVersion {
             "iso-2" => Some(Self::CSharp2),
             number => {
                 let number = number.strip_suffix(".0").unwrap_or(number);
-                SPELLINGS.iter().find(|(_, known)| known.trim_end_matches(".0") == number).map(|&(version, _)| version)
+                SPELLINGS
+                    .iter()
+                    .find(|(_, known)| known.trim_end_matches(".0") == number)
+                    .map(|&(version, _)| version)
             }
         }
     }

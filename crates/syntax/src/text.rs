@@ -54,7 +54,8 @@ pub struct LineColumn {
     pub column: u32,
 }
 
-/// The length of the line end at `at`: CR, LF, CRLF, U+0085, U+2028 or U+2029. Zero if there is none.
+/// The length of the line end at `at`: CR, LF, CRLF, U+0085, U+2028 or U+2029. Zero if there is
+/// none.
 #[inline]
 pub(crate) fn line_end_len(bytes: &[u8], at: usize) -> usize {
     match bytes.get(at..).unwrap_or_default() {
@@ -68,7 +69,8 @@ pub(crate) fn line_end_len(bytes: &[u8], at: usize) -> usize {
 /// The offset of the first line end at or after `from`, or the end of `bytes`.
 #[inline]
 pub(crate) fn find_line_end(bytes: &[u8], mut from: usize) -> usize {
-    // In windows, so that a file with only the rare line ends is not searched to its end for each line.
+    // In windows, so that a file with only the rare line ends is not searched to its end for each
+    // line.
     loop {
         let window = &bytes[from..bytes.len().min(from + 256)];
         let found = memchr::memchr2(b'\n', b'\r', window);

@@ -104,7 +104,12 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub(crate) fn new(source: Arc<Source>, mut arena: Arena, root: NodeId, mut errors: Vec<SyntaxError>) -> Tree {
+    pub(crate) fn new(
+        source: Arc<Source>,
+        mut arena: Arena,
+        root: NodeId,
+        mut errors: Vec<SyntaxError>,
+    ) -> Tree {
         arena.nodes.shrink_to_fit();
         arena.slots.shrink_to_fit();
         errors.sort_by_key(|error| error.span.start);
@@ -229,8 +234,12 @@ impl<'t> Node<'t> {
         self.descendants_where(|_| true)
     }
 
-    /// Like [`Node::descendants`], but enters only the nodes that `enter` accepts. The others are still listed.
-    pub fn descendants_where(self, mut enter: impl FnMut(Node<'t>) -> bool) -> impl Iterator<Item = Node<'t>> {
+    /// Like [`Node::descendants`], but enters only the nodes that `enter` accepts. The others are
+    /// still listed.
+    pub fn descendants_where(
+        self,
+        mut enter: impl FnMut(Node<'t>) -> bool,
+    ) -> impl Iterator<Item = Node<'t>> {
         let mut pending = Children::from_slice(&[self]);
         std::iter::from_fn(move || {
             let node = pending.pop()?;
@@ -305,7 +314,10 @@ impl<'t> List<'t> {
 
     #[inline]
     pub fn iter(self) -> ListIter<'t> {
-        ListIter { tree: self.tree, ids: self.tree.arena.slots[self.id.0 as usize + 1..][..self.len()].iter() }
+        ListIter {
+            tree: self.tree,
+            ids: self.tree.arena.slots[self.id.0 as usize + 1..][..self.len()].iter(),
+        }
     }
 }
 

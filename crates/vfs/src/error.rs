@@ -37,7 +37,9 @@ impl fmt::Display for Error {
         match &self.cause {
             Cause::NotFound => write!(f, "{path} does not exist"),
             Cause::OutsideRoot(root) => write!(f, "{path} is outside the root {}", root.display()),
-            Cause::TooLarge { limit } => write!(f, "{path} is larger than the limit of {limit} bytes"),
+            Cause::TooLarge { limit } => {
+                write!(f, "{path} is larger than the limit of {limit} bytes")
+            }
             Cause::Io(message) => write!(f, "{path} cannot be read: {message}"),
         }
     }

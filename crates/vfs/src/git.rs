@@ -1,4 +1,5 @@
-//! A revision of a git repository, as its differences from the working tree. Only git's read-only plumbing is run.
+//! A revision of a git repository, as its differences from the working tree. Only git's read-only
+//! plumbing is run.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -22,15 +23,16 @@ pub enum GitError {
 
 pub struct Revision {
     pub commit: String,
-    /// Each file that differs in more than its line ends, with its bytes in the revision if it had the file.
+    /// Each file that differs in more than its line ends, with its bytes in the revision if it had
+    /// the file.
     pub files: BTreeMap<PathBuf, Option<Vec<u8>>>,
     /// The submodules that differ, whose files are not compared.
     pub submodules: Vec<PathBuf>,
 }
 
 impl Revision {
-    /// Of the repository that holds `folder`. `NAME...` is where `HEAD` branched off `NAME`. Untracked files count as
-    /// new, and ignored ones as unchanged.
+    /// Of the repository that holds `folder`. `NAME...` is where `HEAD` branched off `NAME`.
+    /// Untracked files count as new, and ignored ones as unchanged.
     pub fn read(view: &Vfs, folder: &Path, name: &str) -> Result<Self, GitError> {
         let repository = Repository::around(folder)?;
         let commit = match name.strip_suffix("...HEAD").or(name.strip_suffix("...")) {
@@ -41,13 +43,22 @@ impl Revision {
         let untracked = repository.ask(&["ls-files", "-z", "--others", "--exclude-standard"])?;
         files.extend(untracked.split_terminator('\0').map(|name| (repository.path_of(name), None)));
 
-        let differences =
-            repository.ask(&["diff-index", "-z", "--raw", "--no-abbrev", "--no-renames", &commit, "--"])?;
+        let differences = repository.ask(&[
+            "diff-index",
+            "-z",
+            "--raw",
+            "--no-abbrev",
+            "--no-renames",
+            &commit,
+            "--",
+        ])?;
         let mut fields = differences.split('\0');
         while let Some((record, name)) = fields.next().zip(fields.next()) {
             let path = repository.path_of(name);
             match record.trim_start_matches(':').split(' ').collect::<Vec<_>>()[..] {
-                [old, new, ..] if old == SUBMODULE_MODE || new == SUBMODULE_MODE => submodules.push(path),
+                [old, new, ..] if old == SUBMODULE_MODE || new == SUBMODULE_MODE => {
+                    submodules.push(path)
+                }
                 [LINK_MODE, ..] => {}
                 [.., "A"] => drop(files.insert(path, None)),
                 [_, _, id, ..] => blobs.push(Blob { path, name, id }),
@@ -60,11 +71,13 @@ impl Revision {
             blobs.retain(|blob| view.is_file(&blob.path) || !left_out.contains(blob.name));
         }
         let filtered = repository.filtered_among(&blobs)?;
-        let (filtered, plain): (Vec<_>, Vec<_>) = blobs.into_iter().partition(|blob| filtered.contains(blob.name));
+        let (filtered, plain): (Vec<_>, Vec<_>) =
+            blobs.into_iter().partition(|blob| filtered.contains(blob.name));
         // Git also lists the files that were only touched.
         let mut keep_if_different = |path: PathBuf, then: Option<Vec<u8>>| {
             let differs = |then: &Vec<u8>| {
-                !then.starts_with(LFS_POINTER) && !view.read(&path).is_ok_and(|now| same_but_for_line_ends(then, &now))
+                !then.starts_with(LFS_POINTER)
+                    && !view.read(&path).is_ok_and(|now| same_but_for_line_ends(then, &now))
             };
             match then.filter(differs) {
                 Some(then) => files.insert(path, Some(then)),
@@ -72,23 +85,35 @@ impl Revision {
             };
         };
         for Blob { path, name, id } in filtered {
-            let as_checked_out = repository.ask_for_bytes(&["cat-file", "--filters", &format!("--path={name}"), id])?;
+            let as_checked_out = repository.ask_for_bytes(&[
+                "cat-file",
+                "--filters",
+                &format!("--path={name}"),
+                id,
+            ])?;
             keep_if_different(path, Some(as_checked_out));
         }
-        repository.read_blobs(plain, keep_if_different).map_err(|error| GitError::Failed(error.to_string()))?;
-        files.retain(|path, then| view.check_root(path).is_ok() && (then.is_some() || view.is_file(path)));
+        repository
+            .read_blobs(plain, keep_if_different)
+            .map_err(|error| GitError::Failed(error.to_string()))?;
+        files.retain(|path, then| {
+            view.check_root(path).is_ok() && (then.is_some() || view.is_file(path))
+        });
         Ok(Self { commit, files, submodules })
     }
 
-    /// Git names a changed file by its own path. This lists it under those of `used` that are links to it instead.
+    /// Git names a changed file by its own path. This lists it under those of `used` that are links
+    /// to it instead.
     pub fn follow_links<'p>(&mut self, view: &Vfs, used: impl Iterator<Item = &'p Path>) {
         if self.files.is_empty() {
             return;
         }
-        let changed: BTreeMap<_, _> = self.files.keys().map(|path| (view.resolve(path), path.clone())).collect();
+        let changed: BTreeMap<_, _> =
+            self.files.keys().map(|path| (view.resolve(path), path.clone())).collect();
         let (used, mut targets) = (BTreeSet::from_iter(used), BTreeSet::new());
         for &path in &used {
-            if let Some(target) = changed.get(&view.resolve(path)).filter(|target| *target != path) {
+            if let Some(target) = changed.get(&view.resolve(path)).filter(|target| *target != path)
+            {
                 self.files.insert(path.to_owned(), self.files[target].clone());
                 targets.insert(target);
             }
@@ -121,11 +146,14 @@ struct Repository<'a> {
 impl<'a> Repository<'a> {
     fn around(folder: &'a Path) -> Result<Self, GitError> {
         let mut repository = Self { top: folder.to_owned(), folder, prefix: PathBuf::new() };
-        let answer =
-            repository.ask(&["rev-parse", "--show-toplevel", "--show-prefix"]).map_err(|error| match error {
-                GitError::Failed(message) if message.contains("not a git repository") => GitError::NoRepository,
+        let answer = repository.ask(&["rev-parse", "--show-toplevel", "--show-prefix"]).map_err(
+            |error| match error {
+                GitError::Failed(message) if message.contains("not a git repository") => {
+                    GitError::NoRepository
+                }
                 other => other,
-            })?;
+            },
+        )?;
         let mut lines = answer.lines().map(PathBuf::from);
         repository.top = lines.next().ok_or(GitError::NoRepository)?;
         repository.prefix = lines.next().unwrap_or_default();
@@ -143,8 +171,12 @@ impl<'a> Repository<'a> {
             return Err(GitError::UnknownRevision);
         }
         // In two steps, since a suffix would become part of a name such as `:/message`.
-        let verify = |name: &str| self.ask(&["rev-parse", "--verify", "--quiet", name]).map(|id| id.trim().to_owned());
-        verify(name).and_then(|object| verify(&format!("{object}^{{commit}}"))).or(Err(GitError::UnknownRevision))
+        let verify = |name: &str| {
+            self.ask(&["rev-parse", "--verify", "--quiet", name]).map(|id| id.trim().to_owned())
+        };
+        verify(name)
+            .and_then(|object| verify(&format!("{object}^{{commit}}")))
+            .or(Err(GitError::UnknownRevision))
     }
 
     fn branch_point(&self, commit: &str) -> Result<String, GitError> {
@@ -155,11 +187,15 @@ impl<'a> Repository<'a> {
     /// The files that a sparse checkout does not put on disk. They have not been deleted.
     fn left_out_of_sparse_checkout(&self) -> Result<BTreeSet<String>, GitError> {
         let tagged = self.ask(&["ls-files", "-z", "-t"])?;
-        Ok(tagged.split('\0').filter_map(|entry| entry.strip_prefix("S ")).map(str::to_owned).collect())
+        Ok(tagged
+            .split('\0')
+            .filter_map(|entry| entry.strip_prefix("S "))
+            .map(str::to_owned)
+            .collect())
     }
 
-    /// The files that a `filter` attribute stores in another form, as one that encrypts does. Git LFS is left out,
-    /// since its filter would download.
+    /// The files that a `filter` attribute stores in another form, as one that encrypts does. Git
+    /// LFS is left out, since its filter would download.
     fn filtered_among(&self, blobs: &[Blob]) -> Result<BTreeSet<String>, GitError> {
         const NAMES_PER_COMMAND: usize = 100;
         let mut filtered = BTreeSet::new();
@@ -200,24 +236,36 @@ impl<'a> Repository<'a> {
             _ => GitError::Failed(error.to_string()),
         })?;
         if !output.status.success() {
-            return Err(GitError::Failed(String::from_utf8_lossy(&output.stderr).trim().to_owned()));
+            return Err(GitError::Failed(
+                String::from_utf8_lossy(&output.stderr).trim().to_owned(),
+            ));
         }
         Ok(output.stdout)
     }
 
     /// A blob that is too large to be source is given as none.
-    fn read_blobs(&self, blobs: Vec<Blob>, mut visit: impl FnMut(PathBuf, Option<Vec<u8>>)) -> io::Result<()> {
+    fn read_blobs(
+        &self,
+        blobs: Vec<Blob>,
+        mut visit: impl FnMut(PathBuf, Option<Vec<u8>>),
+    ) -> io::Result<()> {
         let mut git = self.git();
-        git.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        git.args(["cat-file", "--batch"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
         let mut git = git.spawn()?;
-        let (mut questions, answers) = git.stdin.take().zip(git.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        let (mut questions, answers) =
+            git.stdin.take().zip(git.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         let mut answers = BufReader::new(answers);
         let result = blobs.into_iter().try_for_each(move |Blob { path, id, .. }| {
             questions.write_all(format!("{id}\n").as_bytes())?;
             let mut head = String::new();
             answers.read_line(&mut head)?;
             let size = head.split_whitespace().nth(2).and_then(|size| size.parse::<u64>().ok());
-            let size = size.ok_or_else(|| io::Error::other(format!("the old {} is not fetched", path.display())))?;
+            let size = size.ok_or_else(|| {
+                io::Error::other(format!("the old {} is not fetched", path.display()))
+            })?;
             let mut bytes = Vec::new();
             let kept = if size <= MAX_TEXT_BYTES { size } else { 0 };
             answers.by_ref().take(kept).read_to_end(&mut bytes)?;

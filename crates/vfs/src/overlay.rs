@@ -28,7 +28,9 @@ impl Overlay {
     /// The files below `directory`, relative to it, each with whether it exists.
     fn below<'a>(&'a self, directory: &'a Path) -> impl Iterator<Item = (&'a Path, bool)> {
         let later = self.files.range::<Path, _>((Bound::Excluded(directory), Bound::Unbounded));
-        later.map_while(move |(path, bytes)| Some((path.strip_prefix(directory).ok()?, bytes.is_some())))
+        later.map_while(move |(path, bytes)| {
+            Some((path.strip_prefix(directory).ok()?, bytes.is_some()))
+        })
     }
 
     fn implies_directory(&self, path: &Path) -> bool {
@@ -38,7 +40,12 @@ impl Overlay {
 
 impl<P: Into<PathBuf>, B: AsRef<[u8]>> FromIterator<(P, B)> for Overlay {
     fn from_iter<I: IntoIterator<Item = (P, B)>>(files: I) -> Self {
-        Overlay { files: files.into_iter().map(|(path, bytes)| (path.into(), Some(bytes.as_ref().into()))).collect() }
+        Overlay {
+            files: files
+                .into_iter()
+                .map(|(path, bytes)| (path.into(), Some(bytes.as_ref().into())))
+                .collect(),
+        }
     }
 }
 
@@ -49,7 +56,13 @@ pub(crate) struct Layered {
 
 fn memory_stamp(kind: Kind, bytes: &[u8]) -> Stamp {
     let time = SystemTime::UNIX_EPOCH;
-    Stamp { kind, size: bytes.len() as u64, modified: time, changed: time, identity: content_hash(bytes) }
+    Stamp {
+        kind,
+        size: bytes.len() as u64,
+        modified: time,
+        changed: time,
+        identity: content_hash(bytes),
+    }
 }
 
 impl Source for Layered {
@@ -57,13 +70,16 @@ impl Source for Layered {
         if let Some(file) = self.overlay.files.get(path) {
             return file.as_ref().map(|bytes| memory_stamp(Kind::File, bytes));
         }
-        let implied = || self.overlay.implies_directory(path).then(|| memory_stamp(Kind::Directory, &[]));
+        let implied =
+            || self.overlay.implies_directory(path).then(|| memory_stamp(Kind::Directory, &[]));
         self.base.as_ref().and_then(|base| base.stamp(path)).or_else(implied)
     }
 
     fn read(&self, path: &Path, limit: u64) -> io::Result<(Vec<u8>, Stamp)> {
         match (self.overlay.files.get(path), &self.base) {
-            (Some(Some(bytes)), _) if bytes.len() as u64 > limit => Err(io::ErrorKind::FileTooLarge.into()),
+            (Some(Some(bytes)), _) if bytes.len() as u64 > limit => {
+                Err(io::ErrorKind::FileTooLarge.into())
+            }
             (Some(Some(bytes)), _) => Ok((bytes.to_vec(), memory_stamp(Kind::File, bytes))),
             (None, Some(base)) => base.read(path, limit),
             _ => Err(io::ErrorKind::NotFound.into()),
@@ -71,9 +87,12 @@ impl Source for Layered {
     }
 
     fn list(&self, path: &Path) -> io::Result<Vec<Entry>> {
-        let listed = self.base.as_ref().map_or(Err(io::ErrorKind::NotFound.into()), |base| base.list(path));
-        let listed = if self.overlay.implies_directory(path) { listed.unwrap_or_default() } else { listed? };
-        let mut entries: BTreeMap<_, _> = listed.into_iter().map(|entry| (entry.name.clone(), entry)).collect();
+        let listed =
+            self.base.as_ref().map_or(Err(io::ErrorKind::NotFound.into()), |base| base.list(path));
+        let listed =
+            if self.overlay.implies_directory(path) { listed.unwrap_or_default() } else { listed? };
+        let mut entries: BTreeMap<_, _> =
+            listed.into_iter().map(|entry| (entry.name.clone(), entry)).collect();
         for (relative, exists) in self.overlay.below(path) {
             let mut parts = relative.iter();
             let name = parts.next().unwrap_or_default().to_string_lossy().into_owned();
@@ -91,7 +110,13 @@ impl Source for Layered {
         self.stamp(path)?;
         let Some(base) = &self.base else { return Some(path.to_owned()) };
         // A new file may lie in a linked folder: resolve the part of its path that the base has.
-        let resolve = |ancestor: &Path| Some(base.real_path(ancestor)?.join(path.strip_prefix(ancestor).ok()?));
-        Some(path.ancestors().find_map(resolve).map_or_else(|| path.to_owned(), |real| crate::path::normalize(&real)))
+        let resolve = |ancestor: &Path| {
+            Some(base.real_path(ancestor)?.join(path.strip_prefix(ancestor).ok()?))
+        };
+        Some(
+            path.ancestors()
+                .find_map(resolve)
+                .map_or_else(|| path.to_owned(), |real| crate::path::normalize(&real)),
+        )
     }
 }

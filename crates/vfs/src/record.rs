@@ -43,8 +43,11 @@ pub(crate) struct Seen<T> {
 impl<T: PartialEq> Seen<T> {
     /// `started` is a time from before the stamp was taken.
     pub fn new(value: Option<T>, stamp: Option<Stamp>, started: SystemTime) -> Self {
-        let is_settled =
-            |stamp: Stamp| started.duration_since(stamp.modified.max(stamp.changed)).is_ok_and(|age| age >= CLOCK_TICK);
+        let is_settled = |stamp: Stamp| {
+            started
+                .duration_since(stamp.modified.max(stamp.changed))
+                .is_ok_and(|age| age >= CLOCK_TICK)
+        };
         // A failure with a stamp may be a passing one, such as another program's lock.
         let trusted = stamp.map_or(value.is_none(), |stamp| value.is_some() && is_settled(stamp));
         Seen { value, stamp, trusted }
@@ -127,11 +130,19 @@ impl<T: Clone + Send + Sync> Table<T> {
         Table(Mutex::new(copy))
     }
 
-    /// The lock is not held during the checks: a worker that waits for it could be running one of them.
-    fn changes(&self, kind: ChangeKind, check: impl Fn(&Path, &T) -> Option<Drift<T>> + Sync) -> Vec<Change> {
-        let rows: Vec<_> = self.lock().iter().map(|(path, value)| (path.clone(), value.clone())).collect();
+    /// The lock is not held during the checks: a worker that waits for it could be running one of
+    /// them.
+    fn changes(
+        &self,
+        kind: ChangeKind,
+        check: impl Fn(&Path, &T) -> Option<Drift<T>> + Sync,
+    ) -> Vec<Change> {
+        let rows: Vec<_> =
+            self.lock().iter().map(|(path, value)| (path.clone(), value.clone())).collect();
         let rows = rows.into_par_iter().with_min_len(64);
-        let drifts: Vec<_> = rows.filter_map(|(path, value)| Some((check(Path::new(&path), &value)?, path))).collect();
+        let drifts: Vec<_> = rows
+            .filter_map(|(path, value)| Some((check(Path::new(&path), &value)?, path)))
+            .collect();
         let mut changes = Vec::new();
         for (drift, path) in drifts {
             match drift {
@@ -157,7 +168,11 @@ pub(crate) struct Record {
 impl Record {
     pub fn changes(&self, source: &dyn Source) -> Vec<Change> {
         let mut changes = self.reads.changes(ChangeKind::Content, |path, Read { seen, limit }| {
-            seen.check(source.stamp(path), || look_at_file(source, path, *limit), |seen| Read { seen, limit: *limit })
+            seen.check(
+                source.stamp(path),
+                || look_at_file(source, path, *limit),
+                |seen| Read { seen, limit: *limit },
+            )
         });
         changes.extend(self.listings.changes(ChangeKind::Listing, |path, seen| {
             seen.check(source.stamp(path), || look_at_folder(source, path), |seen| seen)
@@ -174,10 +189,17 @@ impl Record {
         facts.extend(self.reads.lock().iter().map(|(path, read)| hash_of((path, read.seen.value))));
         facts.extend(self.probes.lock().iter().map(|(path, kind)| hash_of((path, kind.is_some()))));
         for (folder, seen) in self.listings.lock().clone() {
-            for path in seen.value.iter().flat_map(|entries| entries.iter()).map(|it| Path::new(&folder).join(&it.name))
+            for path in seen
+                .value
+                .iter()
+                .flat_map(|entries| entries.iter())
+                .map(|it| Path::new(&folder).join(&it.name))
             {
                 let stamp = is_input(&path).then(|| source.stamp(&path)).flatten();
-                facts.push(hash_of((path, stamp.map(|stamp| (stamp.size, stamp.modified, stamp.changed)))));
+                facts.push(hash_of((
+                    path,
+                    stamp.map(|stamp| (stamp.size, stamp.modified, stamp.changed)),
+                )));
             }
         }
         facts.sort_unstable();

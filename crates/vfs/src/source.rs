@@ -34,7 +34,8 @@ pub struct Entry {
 /// A tree of files: the disk, an overlay, or a revision of a repository.
 pub trait Source: Send + Sync {
     fn stamp(&self, path: &Path) -> Option<Stamp>;
-    /// The file's bytes, with its stamp from before the read. Past `limit` the error is `FileTooLarge`.
+    /// The file's bytes, with its stamp from before the read. Past `limit` the error is
+    /// `FileTooLarge`.
     fn read(&self, path: &Path, limit: u64) -> io::Result<(Vec<u8>, Stamp)>;
     /// The folder's entries, in any order.
     fn list(&self, path: &Path) -> io::Result<Vec<Entry>>;
@@ -42,7 +43,8 @@ pub trait Source: Send + Sync {
     fn real_path(&self, path: &Path) -> Option<PathBuf>;
 }
 
-/// The machine's file system. Devices, pipes and sockets do not exist for it: reading one could block.
+/// The machine's file system. Devices, pipes and sockets do not exist for it: reading one could
+/// block.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Disk;
 
@@ -77,24 +79,36 @@ impl Source for Disk {
 fn entry_of(entry: &fs::DirEntry) -> Option<Entry> {
     let file_type = entry.file_type().ok()?;
     let is_link = file_type.is_symlink();
-    let kind = kind_of(if is_link { fs::metadata(entry.path()).ok()?.file_type() } else { file_type })?;
+    let kind =
+        kind_of(if is_link { fs::metadata(entry.path()).ok()?.file_type() } else { file_type })?;
     Some(Entry { name: entry.file_name().into_string().ok()?, kind, is_link })
 }
 
 fn kind_of(file_type: fs::FileType) -> Option<Kind> {
-    if file_type.is_dir() { Some(Kind::Directory) } else { file_type.is_file().then_some(Kind::File) }
+    if file_type.is_dir() {
+        Some(Kind::Directory)
+    } else {
+        file_type.is_file().then_some(Kind::File)
+    }
 }
 
 fn stamp_of(metadata: &fs::Metadata) -> Option<Stamp> {
     let modified = metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH);
     let (changed, identity) = change_time_and_identity(metadata);
-    Some(Stamp { kind: kind_of(metadata.file_type())?, size: metadata.len(), modified, changed, identity })
+    Some(Stamp {
+        kind: kind_of(metadata.file_type())?,
+        size: metadata.len(),
+        modified,
+        changed,
+        identity,
+    })
 }
 
 #[cfg(unix)]
 fn change_time_and_identity(metadata: &fs::Metadata) -> (SystemTime, u64) {
     use std::os::unix::fs::MetadataExt;
-    let since_epoch = std::time::Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32);
+    let since_epoch =
+        std::time::Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32);
     (SystemTime::UNIX_EPOCH + since_epoch, metadata.ino())
 }
 

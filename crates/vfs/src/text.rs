@@ -1,4 +1,5 @@
-//! Bytes to text and back, by the compiler's rule: the byte order mark, else the project's code page, else UTF-8.
+//! Bytes to text and back, by the compiler's rule: the byte order mark, else the project's code
+//! page, else UTF-8.
 
 /// A decoded file. The text has no byte order mark, and keeps its line ends.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,7 +30,8 @@ impl CodePage {
 
     pub fn decode(self, bytes: &[u8]) -> Text {
         let (text, charset, has_bad_bytes) = self.0.decode(bytes);
-        let encoding = Encoding { charset, has_bom: encoding_rs::Encoding::for_bom(bytes).is_some() };
+        let encoding =
+            Encoding { charset, has_bom: encoding_rs::Encoding::for_bom(bytes).is_some() };
         Text { text: text.into_owned(), encoding, has_bad_bytes, hash: content_hash(bytes) }
     }
 }
@@ -58,7 +60,8 @@ impl Encoding {
         self.charset.name()
     }
 
-    /// The bytes of a file that holds `text`, or `None` if the code page lacks one of its characters.
+    /// The bytes of a file that holds `text`, or `None` if the code page lacks one of its
+    /// characters.
     pub fn encode(self, text: &str) -> Option<Vec<u8>> {
         let text = if self.has_bom { format!("\u{feff}{text}") } else { text.to_owned() };
         if self.charset == encoding_rs::UTF_16LE {

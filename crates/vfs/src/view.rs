@@ -41,7 +41,10 @@ impl Vfs {
 
     /// A view with an empty record, in which `overlay` hides this view's files.
     pub fn with_overlay(&self, overlay: Overlay) -> Self {
-        Vfs { source: Arc::new(Layered { overlay, base: Some(self.source.clone()) }), ..self.fresh() }
+        Vfs {
+            source: Arc::new(Layered { overlay, base: Some(self.source.clone()) }),
+            ..self.fresh()
+        }
     }
 
     /// Sets the boundary of [`Vfs::read_source`].
@@ -67,7 +70,8 @@ impl Vfs {
         self.record.changes(&*self.source)
     }
 
-    /// Identifies all that was seen, across processes. Listed files that `is_input` accepts count by their stamps too.
+    /// Identifies all that was seen, across processes. Listed files that `is_input` accepts count
+    /// by their stamps too.
     pub fn digest(&self, is_input: impl Fn(&Path) -> bool) -> u64 {
         self.record.digest(&*self.source, is_input)
     }
@@ -130,7 +134,9 @@ impl Vfs {
     }
 
     pub fn kind(&self, path: &Path) -> Option<Kind> {
-        self.record.probes.get_or_insert_with(path, || self.source.stamp(path).map(|stamp| stamp.kind))
+        self.record
+            .probes
+            .get_or_insert_with(path, || self.source.stamp(path).map(|stamp| stamp.kind))
     }
 
     pub fn is_file(&self, path: &Path) -> bool {
@@ -153,8 +159,12 @@ impl Vfs {
 
     /// The path with its links resolved, as far as it exists. This is not recorded.
     pub fn resolve(&self, path: &Path) -> PathBuf {
-        let through = |ancestor: &Path| Some(self.real_path(ancestor)?.join(path.strip_prefix(ancestor).ok()?));
-        crate::path::normalize(&path.ancestors().find_map(through).unwrap_or_else(|| path.to_owned()))
+        let through = |ancestor: &Path| {
+            Some(self.real_path(ancestor)?.join(path.strip_prefix(ancestor).ok()?))
+        };
+        crate::path::normalize(
+            &path.ancestors().find_map(through).unwrap_or_else(|| path.to_owned()),
+        )
     }
 
     /// `path` if it exists, or else the only existing path that differs from it in letter case.
@@ -167,16 +177,21 @@ impl Vfs {
         for component in path.strip_prefix(existing).ok()?.components() {
             let Component::Normal(name) = component else { return None };
             let (name, entries) = (name.to_str()?, self.list(&found)?);
-            let alike: Vec<_> = entries.iter().filter(|entry| crate::path::same_name(&entry.name, name)).collect();
-            let entry = if let [only] = alike[..] { only } else { alike.iter().find(|entry| entry.name == name)? };
+            let alike: Vec<_> =
+                entries.iter().filter(|entry| crate::path::same_name(&entry.name, name)).collect();
+            let entry = if let [only] = alike[..] {
+                only
+            } else {
+                alike.iter().find(|entry| entry.name == name)?
+            };
             found.push(&entry.name);
         }
         Some(found)
     }
 
-    /// Visits the files below `directory` in order of name, as their folder and their name.
-    /// `enter` says whether to descend into a folder. Links are followed last, and only to folders that
-    /// are not yet covered, so that each folder is visited once and loops end.
+    /// Visits the files below `directory` in order of name, as their folder and their name. `enter`
+    /// says whether to descend into a folder. Links are followed last, and only to folders that are
+    /// not yet covered, so that each folder is visited once and loops end.
     ///
     /// Gives the links that it met. A file behind one may lie outside the root.
     pub fn walk(
@@ -194,7 +209,8 @@ impl Vfs {
                     covered.extend(self.real_path(directory));
                 }
                 let Some(real) = self.real_path(&start) else { continue };
-                let overlaps = covered.iter().any(|seen| real.starts_with(seen) || seen.starts_with(&real));
+                let overlaps =
+                    covered.iter().any(|seen| real.starts_with(seen) || seen.starts_with(&real));
                 if overlaps {
                     continue;
                 }

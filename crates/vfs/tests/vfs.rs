@@ -32,15 +32,27 @@ fn every_encoding_decodes_and_encodes_back() {
         // A byte order mark wins over the code page.
         (page(1252), marked.clone().into(), text, "UTF-8"),
         (page(1252), marked.encode_utf16().flat_map(u16::to_le_bytes).collect(), text, "UTF-16LE"),
-        (CodePage::UTF8, marked.encode_utf16().flat_map(u16::to_be_bytes).collect(), text, "UTF-16BE"),
+        (
+            CodePage::UTF8,
+            marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            text,
+            "UTF-16BE",
+        ),
         (page(1200), text.encode_utf16().flat_map(u16::to_le_bytes).collect(), text, "UTF-16LE"),
         legacy(1252, encoding_rs::WINDOWS_1252, "class Größe { } // für später"),
         legacy(1251, encoding_rs::WINDOWS_1251, "class Заказ { } // список товаров"),
-        legacy(932, encoding_rs::SHIFT_JIS, "class 注文 { string s = \"表示する\"; } // ソースの説明"),
+        legacy(
+            932,
+            encoding_rs::SHIFT_JIS,
+            "class 注文 { string s = \"表示する\"; } // ソースの説明",
+        ),
     ];
     for (code_page, bytes, text, name) in cases {
         let decoded = code_page.decode(&bytes);
-        assert_eq!((&*decoded.text, decoded.encoding.name(), decoded.has_bad_bytes), (text, name, false));
+        assert_eq!(
+            (&*decoded.text, decoded.encoding.name(), decoded.has_bad_bytes),
+            (text, name, false)
+        );
         assert_eq!(decoded.encoding.encode(text), Some(bytes));
     }
 }
@@ -67,9 +79,13 @@ fn paths_take_either_separator() {
 #[test]
 fn only_a_unique_case_blind_match_is_found() {
     let vfs = Vfs::in_memory(
-        ["été/A.cs", "été/b.cs", "été/B.cs"].map(|name| (path::join(&root(), name), "")).into_iter().collect(),
+        ["été/A.cs", "été/b.cs", "été/B.cs"]
+            .map(|name| (path::join(&root(), name), ""))
+            .into_iter()
+            .collect(),
     );
-    let find = |name| vfs.find(&path::join(&root(), name)).map(|file| path::relative(&root(), &file));
+    let find =
+        |name| vfs.find(&path::join(&root(), name)).map(|file| path::relative(&root(), &file));
     assert_eq!(
         ["ÉTÉ/a.CS", "Été/b.cs", "été/b.CS"].map(find),
         [Some("été/A.cs".into()), Some("été/b.cs".into()), None]
@@ -82,7 +98,9 @@ fn an_overlay_hides_the_disk_and_leaves_it_alone() {
     let base = folder.path();
     ["Gone.cs", "Kept.cs"].iter().for_each(|name| fs::write(base.join(name), "disk").unwrap());
     let mut overlay: Overlay =
-        [(base.join("Kept.cs"), "memory"), (base.join("New").join("A.cs"), "")].into_iter().collect();
+        [(base.join("Kept.cs"), "memory"), (base.join("New").join("A.cs"), "")]
+            .into_iter()
+            .collect();
     overlay.delete(base.join("Gone.cs"));
     let vfs = Vfs::disk().with_overlay(overlay);
     assert_eq!(walk(&vfs, base), ["Kept.cs", "New/A.cs"]);
@@ -96,11 +114,19 @@ fn reads_listings_and_failed_probes_are_checked() {
     let folder = tempfile::tempdir().unwrap();
     let (base, vfs) = (folder.path(), Vfs::disk());
     fs::write(base.join("A.cs"), "one").unwrap();
-    assert!(vfs.read(&base.join("A.cs")).is_ok() && vfs.list(base).is_some() && !vfs.is_file(&base.join("B.cs")));
+    assert!(
+        vfs.read(&base.join("A.cs")).is_ok()
+            && vfs.list(base).is_some()
+            && !vfs.is_file(&base.join("B.cs"))
+    );
     fs::write(base.join("A.cs"), "one").unwrap();
     assert_eq!(changes(&vfs, base), []);
     fs::rename(base.join("A.cs"), base.join("B.cs")).unwrap();
-    let expected = [(".", ChangeKind::Listing), ("A.cs", ChangeKind::Content), ("B.cs", ChangeKind::Existence)];
+    let expected = [
+        (".", ChangeKind::Listing),
+        ("A.cs", ChangeKind::Content),
+        ("B.cs", ChangeKind::Existence),
+    ];
     assert_eq!(changes(&vfs, base), expected.map(|(name, kind)| (name.to_owned(), kind)));
     assert_eq!(changes(&vfs.without(&vfs.changes()), base), []);
 }
@@ -149,7 +175,10 @@ fn a_recent_file_is_read_again_and_an_old_one_is_trusted() {
 fn a_huge_file_is_refused_unread() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(sharpsight_vfs::MAX_TEXT_BYTES + 1).unwrap();
-    assert!(matches!(Vfs::disk().read_source(file.path()).unwrap_err().cause, Cause::TooLarge { .. }));
+    assert!(matches!(
+        Vfs::disk().read_source(file.path()).unwrap_err().cause,
+        Cause::TooLarge { .. }
+    ));
 }
 
 #[cfg(unix)]
@@ -172,7 +201,10 @@ fn links_are_followed_once_and_nothing_outside_the_root_is_read() {
     }
     assert_eq!(walk(&Vfs::disk(), &inside), ["real/A.cs", "shared/B.cs"]);
     let bounded = Vfs::disk().with_root(&inside);
-    assert!(matches!(bounded.read_source(&inside.join("shared/B.cs")).unwrap_err().cause, Cause::OutsideRoot(_)));
+    assert!(matches!(
+        bounded.read_source(&inside.join("shared/B.cs")).unwrap_err().cause,
+        Cause::OutsideRoot(_)
+    ));
     assert!(
         bounded.check_root(&inside.join("shared/New.cs")).is_err()
             && bounded.check_root(&inside.join("New.cs")).is_ok()

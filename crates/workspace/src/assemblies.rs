@@ -1,4 +1,5 @@
-//! The compiled assemblies that a solution refers to: read once each, and kept while their files are unchanged.
+//! The compiled assemblies that a solution refers to: read once each, and kept while their files
+//! are unchanged.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -9,7 +10,9 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_metadata::embedded::{self, Framework, Pack};
 use sharpsight_metadata::{Assembly, XmlDocs};
-use sharpsight_project::{AssemblyReference, Compilation, Diagnostic, DiagnosticKind, EmbeddedPack, Solution};
+use sharpsight_project::{
+    AssemblyReference, Compilation, Diagnostic, DiagnosticKind, EmbeddedPack, Solution,
+};
 use sharpsight_semantic::{Reference, ReferenceTarget};
 use sharpsight_vfs::{Vfs, content_hash};
 
@@ -32,19 +35,26 @@ pub(crate) struct Assemblies {
 
 impl Assemblies {
     pub fn read(solution: &Solution, reader: &Reader, previous: Option<&Self>) -> Self {
-        let paths: FxHashSet<_> = solution.compilations.iter().flat_map(files_of).map(Path::as_os_str).collect();
+        let paths: FxHashSet<_> =
+            solution.compilations.iter().flat_map(files_of).map(Path::as_os_str).collect();
         let read = |path: &Path| {
-            let earlier = previous.and_then(|previous| previous.files.get(path.as_os_str())?.as_ref().ok());
+            let earlier =
+                previous.and_then(|previous| previous.files.get(path.as_os_str())?.as_ref().ok());
             if let Some(loaded) = earlier.filter(|_| reader.is_unchanged(path)) {
                 return Ok(loaded.clone());
             }
             let bytes = reader.view.read(path).map_err(|error| error.to_string())?;
             let hash = content_hash(&bytes);
-            let assembly = Assembly::read(bytes).map_err(|error| format!("{}: {error}", path.display()))?;
+            let assembly =
+                Assembly::read(bytes).map_err(|error| format!("{}: {error}", path.display()))?;
             Ok(Loaded { assembly: Arc::new(assembly), hash, documentation: Arc::default() })
         };
-        let files = paths.into_par_iter().map(|path| (path.to_owned(), read(path.as_ref()))).collect();
-        Self { files, pack_docs: previous.map(|previous| previous.pack_docs.clone()).unwrap_or_default() }
+        let files =
+            paths.into_par_iter().map(|path| (path.to_owned(), read(path.as_ref()))).collect();
+        Self {
+            files,
+            pack_docs: previous.map(|previous| previous.pack_docs.clone()).unwrap_or_default(),
+        }
     }
 
     /// Those of a compilation's assemblies that could be read.
@@ -64,9 +74,13 @@ impl Assemblies {
                     }
                 }
                 AssemblyReference::Embedded { framework, pack, superseded } => {
-                    let pack = if *pack == EmbeddedPack::AspNetCore { Pack::AspNetCore } else { Pack::NetCore };
-                    let framework =
-                        Framework::from_moniker(framework.moniker()).expect("both crates name the same frameworks");
+                    let pack = if *pack == EmbeddedPack::AspNetCore {
+                        Pack::AspNetCore
+                    } else {
+                        Pack::NetCore
+                    };
+                    let framework = Framework::from_moniker(framework.moniker())
+                        .expect("both crates name the same frameworks");
                     let is_kept = |assembly: &Arc<Assembly>| {
                         !superseded.iter().any(|name| name.eq_ignore_ascii_case(&assembly.name()))
                     };
@@ -82,9 +96,12 @@ impl Assemblies {
 
     /// The XML file beside an assembly.
     pub fn documentation(&self, files: &Vfs, assembly: &Arc<Assembly>) -> Option<&XmlDocs> {
-        let mut readable =
-            self.files.iter().filter_map(|(path, loaded)| Some((Path::new(path), loaded.as_ref().ok()?)));
-        let (path, loaded) = readable.find(|(_, loaded)| Arc::ptr_eq(&loaded.assembly, assembly))?;
+        let mut readable = self
+            .files
+            .iter()
+            .filter_map(|(path, loaded)| Some((Path::new(path), loaded.as_ref().ok()?)));
+        let (path, loaded) =
+            readable.find(|(_, loaded)| Arc::ptr_eq(&loaded.assembly, assembly))?;
         let read = || Some(XmlDocs::parse(files.read_text(&path.with_extension("xml")).ok()?.text));
         loaded.documentation.get_or_init(read).as_ref()
     }
@@ -97,14 +114,19 @@ impl Assemblies {
     }
 
     /// The content of each of a compilation's files; `None` for one that is of no use.
-    pub fn hashes<'a>(&'a self, compilation: &'a Compilation) -> impl Iterator<Item = Option<u64>> + 'a {
-        files_of(compilation).map(|path| self.files[path.as_os_str()].as_ref().ok().map(|loaded| loaded.hash))
+    pub fn hashes<'a>(
+        &'a self,
+        compilation: &'a Compilation,
+    ) -> impl Iterator<Item = Option<u64>> + 'a {
+        files_of(compilation)
+            .map(|path| self.files[path.as_os_str()].as_ref().ok().map(|loaded| loaded.hash))
     }
 
     /// One warning for each project and unusable file.
     pub fn failures(&self, solution: &Solution) -> BTreeSet<Diagnostic> {
         let of_compilation = |compilation: &Compilation| {
-            let messages = files_of(compilation).filter_map(|path| self.files[path.as_os_str()].as_ref().err());
+            let messages = files_of(compilation)
+                .filter_map(|path| self.files[path.as_os_str()].as_ref().err());
             let warning = |message: &String| Diagnostic {
                 kind: DiagnosticKind::Warning,
                 code: "assembly_unreadable",

@@ -25,9 +25,10 @@ fn sources(files: &Vfs, project: &Path, compilation: &Compilation) -> Option<Vec
             .and_then(|file| files.read(&file).ok())
     };
     let pdb = read("pdb").and_then(Pdb::read).or_else(|| embedded_pdb(&read("dll")?))?;
-    // The build may have had the checkout elsewhere, or mapped its path. What stays is the part of the folder that it
-    // does not share with the project, such as `/obj/debug/net8.0/`.
-    let shared = project.ancestors().find(|above| folder.starts_with(above)).unwrap_or(folder.parent()?);
+    // The build may have had the checkout elsewhere, or mapped its path. What stays is the part of
+    // the folder that it does not share with the project, such as `/obj/debug/net8.0/`.
+    let shared =
+        project.ancestors().find(|above| folder.starts_with(above)).unwrap_or(folder.parent()?);
     let own_folder = format!("/{}/", path::relative(shared, folder).to_ascii_lowercase());
     let source = |document| {
         // The compiler names them `ASSEMBLY/GENERATOR/HINT`, alone or in the folder of its output.
@@ -39,8 +40,13 @@ fn sources(files: &Vfs, project: &Path, compilation: &Compilation) -> Option<Vec
             None => &written,
         };
         let parts: Vec<_> = name.split('/').collect();
-        let is_on_disk =
-            || compilation.generated_files.iter().chain(&compilation.files).any(|file| file.ends_with(name));
+        let is_on_disk = || {
+            compilation
+                .generated_files
+                .iter()
+                .chain(&compilation.files)
+                .any(|file| file.ends_with(name))
+        };
         // The `NuGet` folder holds packages' `.pp` sources, which the compilation has already.
         if parts.len() < 3
             || parts[0] == "NuGet"
@@ -68,8 +74,10 @@ impl Snapshot {
             && !file.is_synthetic
             && file.compilations.iter().any(|id| {
                 let inputs = &self.solution().compilations[id.0 as usize];
-                let built = modified(&inputs.intermediate_directory.join(format!("{}.dll", inputs.assembly_name)))
-                    .or_else(|| modified(&file.path));
+                let built = modified(
+                    &inputs.intermediate_directory.join(format!("{}.dll", inputs.assembly_name)),
+                )
+                .or_else(|| modified(&file.path));
                 inputs.files.iter().any(|source| modified(source) > built)
             })
     }

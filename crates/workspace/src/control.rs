@@ -14,7 +14,12 @@ pub struct Control {
 
 impl Control {
     pub fn new(timeout: Option<Duration>, progress: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        Self { cancelled: AtomicBool::new(false), started: Instant::now(), timeout, progress: Box::new(progress) }
+        Self {
+            cancelled: AtomicBool::new(false),
+            started: Instant::now(),
+            timeout,
+            progress: Box::new(progress),
+        }
     }
 
     pub fn cancel(&self) {

@@ -34,13 +34,15 @@ struct Learned {
 pub struct BodyFacts {
     /// In order of position.
     pub uses: Vec<Use>,
-    /// For each use of a virtual member and each failed call, by the start of its site and the member's name.
+    /// For each use of a virtual member and each failed call, by the start of its site and the
+    /// member's name.
     receivers: Vec<(u32, Name, Receiver)>,
     pub syntax_errors: Vec<Span>,
 }
 
 impl BodyFacts {
-    /// What the member of a name is used on at a site, if it is virtual or the call failed, and that is known.
+    /// What the member of a name is used on at a site, if it is virtual or the call failed, and
+    /// that is known.
     pub fn receiver(&self, site: Span, name: Name) -> Option<Receiver> {
         let from = self.receivers.partition_point(|&(at, ..)| at < site.start);
         let here = self.receivers[from..].iter().take_while(|&&(at, ..)| at == site.start);
@@ -72,19 +74,26 @@ impl Document {
         &self.bodies(model, file).sites
     }
 
-    pub fn faults(&self, model: &Model, file: FileId, control: &Control) -> Result<&[Fault], WorkspaceError> {
+    pub fn faults(
+        &self,
+        model: &Model,
+        file: FileId,
+        control: &Control,
+    ) -> Result<&[Fault], WorkspaceError> {
         if let Some(faults) = self.faults.get() {
             return Ok(faults);
         }
         control.check()?;
         let in_body = |site| model.body_faults(&self.outline, site, Some(control.cancellation()));
-        let mut faults: Vec<_> = self.sites(model, file).par_iter().flat_map_iter(in_body).collect();
+        let mut faults: Vec<_> =
+            self.sites(model, file).par_iter().flat_map_iter(in_body).collect();
         faults.extend(model.declaration_faults(file, &self.outline));
         control.check()?;
         Ok(self.faults.get_or_init(|| faults))
     }
 
-    /// Two threads may bind the same body, since neither should wait. What a cancelled call bound is not kept.
+    /// Two threads may bind the same body, since neither should wait. What a cancelled call bound
+    /// is not kept.
     pub fn facts(
         &self,
         model: &Model,
@@ -99,7 +108,12 @@ impl Document {
             return Ok(facts);
         }
         let bind = |focus| {
-            let body = model.bind_around(&self.outline, &bodies.sites[site], focus, Some(control.cancellation()));
+            let body = model.bind_around(
+                &self.outline,
+                &bodies.sites[site],
+                focus,
+                Some(control.cancellation()),
+            );
             control.check()?;
             let mut uses = body.uses(model);
             uses.shrink_to_fit();
@@ -114,8 +128,11 @@ impl Document {
                 let facts = bind(Some(focus))?;
                 focused.get_or_init(|| Box::new((focus.into(), facts)));
             }
-            // A second search that asks about other places binds all, so no body is bound a third time.
-            if let Some(known) = focused.get().filter(|known| focus.iter().all(|at| known.0.binary_search(at).is_ok()))
+            // A second search that asks about other places binds all, so no body is bound a third
+            // time.
+            if let Some(known) = focused
+                .get()
+                .filter(|known| focus.iter().all(|at| known.0.binary_search(at).is_ok()))
             {
                 return Ok(&known.1);
             }
@@ -133,18 +150,20 @@ fn receivers(model: &Model, body: &Body) -> Vec<(u32, Name, Receiver)> {
             .intersects(MemberFlags::VIRTUAL | MemberFlags::ABSTRACT | MemberFlags::OVERRIDE)
             .then_some(member.name)
     };
-    let is_known = |ty: Ty| model.unknown_within(ty).is_none() && model.supertypes(ty).unknown.is_none();
+    let is_known =
+        |ty: Ty| model.unknown_within(ty).is_none() && model.supertypes(ty).unknown.is_none();
     let receiver_of = |id| {
         let node = &body[id];
         let (receiver, arguments) = node.children.split_first()?;
         let receiver = &body[*receiver];
         let (site, name) = match &node.kind {
-            BoundKind::Member { member, site, .. } | BoundKind::MethodReference { method: member, site } => {
-                (site, virtual_name(member)?)
-            }
+            BoundKind::Member { member, site, .. }
+            | BoundKind::MethodReference { method: member, site } => (site, virtual_name(member)?),
             BoundKind::Call(call) if call.has_receiver => (&call.site, virtual_name(&call.target)?),
             // A first operand that stands before the name is no argument.
-            BoundKind::Unresolved(failed) if failed.role == Role::Name && receiver.span.end <= failed.site.start => {
+            BoundKind::Unresolved(failed)
+                if failed.role == Role::Name && receiver.span.end <= failed.site.start =>
+            {
                 (&failed.site, failed.name)
             }
             _ => return None,
@@ -152,9 +171,12 @@ fn receivers(model: &Model, body: &Body) -> Vec<(u32, Name, Receiver)> {
         if matches!(receiver.kind, BoundKind::Syntax(Kind::Base)) {
             return Some((site.start, name, Receiver::Base));
         }
-        let ty = receiver.ty.filter(|&ty| model.definition(ty).is_some() && model.supertypes(ty).unknown.is_none())?;
-        let has_known_arguments =
-            arguments.iter().all(|&argument| !body[argument].broken && body[argument].ty.is_none_or(is_known));
+        let ty = receiver.ty.filter(|&ty| {
+            model.definition(ty).is_some() && model.supertypes(ty).unknown.is_none()
+        })?;
+        let has_known_arguments = arguments
+            .iter()
+            .all(|&argument| !body[argument].broken && body[argument].ty.is_none_or(is_known));
         Some((site.start, name, Receiver::Typed { ty, has_known_arguments }))
     };
     let mut receivers: Vec<_> = body.descendants().filter_map(receiver_of).collect();

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use sharpsight_project::LoadError;
 
-pub(crate) const OUTSIDE_HINT: &str = "Use a path inside it, or start sharpsight with a --root that holds both.";
+pub(crate) const OUTSIDE_HINT: &str =
+    "Use a path inside it, or start sharpsight with a --root that holds both.";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum WorkspaceError {
@@ -41,17 +42,21 @@ impl WorkspaceError {
     pub fn hint(&self) -> &'static str {
         match self {
             Self::Load(_) => {
-                "Mend it and call again, or pass `solution`: a .sln, .slnx, .slnf, .csproj, folder or .cs file."
+                "Mend it and call again, or pass `solution`: a .sln, .slnx, .slnf, .csproj, folder \
+                 or .cs file."
             }
             Self::OutsideRoot(_) => OUTSIDE_HINT,
             Self::TooManyFiles { .. } => {
                 "Pass a solution filter (.slnf) or one project as `solution`, or raise --max-files."
             }
             Self::TooManyBytes { .. } => {
-                "Pass a solution filter (.slnf) or one project as `solution`, or raise --max-input-bytes."
+                "Pass a solution filter (.slnf) or one project as `solution`, or raise \
+                 --max-input-bytes."
             }
             Self::Cancelled => "Call again.",
-            Self::TimedOut(_) => "Call again, since what has loaded is kept, or raise --timeout-seconds.",
+            Self::TimedOut(_) => {
+                "Call again, since what has loaded is kept, or raise --timeout-seconds."
+            }
         }
     }
 }

@@ -10,7 +10,8 @@ use sharpsight_syntax::Tree;
 use crate::assemblies::Assemblies;
 use crate::sources::parse_options;
 
-/// `previous` if it still holds, or else a new model; and for each compilation, whether what it sees has changed.
+/// `previous` if it still holds, or else a new model; and for each compilation, whether what it
+/// sees has changed.
 pub(crate) fn current(
     solution: &Solution,
     outlines: &[Vec<Arc<Tree>>],
@@ -18,9 +19,13 @@ pub(crate) fn current(
     previous: Option<&Arc<Model>>,
 ) -> (Arc<Model>, Vec<bool>) {
     let compilations = solution.compilations.par_iter().zip(outlines);
-    let inputs: Vec<_> = compilations.map(|(compilation, outlines)| input(compilation, outlines, assemblies)).collect();
+    let inputs: Vec<_> = compilations
+        .map(|(compilation, outlines)| input(compilation, outlines, assemblies))
+        .collect();
     let previous = previous.filter(|model| model.compilation_ids().count() == inputs.len());
-    let has_changed = |(id, new)| previous.is_none_or(|model| !declare_the_same(model.input(CompilationId(id)), new));
+    let has_changed = |(id, new)| {
+        previous.is_none_or(|model| !declare_the_same(model.input(CompilationId(id)), new))
+    };
     let changed: Vec<_> = (0..).zip(&inputs).map(has_changed).collect();
     if let Some(model) = previous.filter(|_| !changed.contains(&true)) {
         return (model.clone(), changed);
@@ -36,7 +41,8 @@ fn with_dependents(solution: &Solution, mut marks: Vec<bool>) -> Vec<bool> {
     let mut is_settled = false;
     while !std::mem::replace(&mut is_settled, true) {
         for (id, compilation) in solution.compilations.iter().enumerate() {
-            if !marks[id] && compilation.project_references.iter().any(|to| marks[to.compilation.0]) {
+            if !marks[id] && compilation.project_references.iter().any(|to| marks[to.compilation.0])
+            {
                 (marks[id], is_settled) = (true, false);
             }
         }
@@ -44,7 +50,11 @@ fn with_dependents(solution: &Solution, mut marks: Vec<bool>) -> Vec<bool> {
     marks
 }
 
-fn input(compilation: &Compilation, outlines: &[Arc<Tree>], assemblies: &Assemblies) -> CompilationInput {
+fn input(
+    compilation: &Compilation,
+    outlines: &[Arc<Tree>],
+    assemblies: &Assemblies,
+) -> CompilationInput {
     let projects = compilation.project_references.iter().map(|to| Reference {
         target: ReferenceTarget::Compilation(CompilationId(to.compilation.0 as u32)),
         aliases: to.aliases.clone(),
@@ -52,7 +62,10 @@ fn input(compilation: &Compilation, outlines: &[Arc<Tree>], assemblies: &Assembl
     CompilationInput {
         assembly_name: compilation.assembly_name.clone(),
         language_version: parse_options(compilation).language_version,
-        nullable_annotations: matches!(compilation.nullable, Nullable::Enable | Nullable::Annotations),
+        nullable_annotations: matches!(
+            compilation.nullable,
+            Nullable::Enable | Nullable::Annotations
+        ),
         nullable_warnings: matches!(compilation.nullable, Nullable::Enable | Nullable::Warnings),
         checked_arithmetic: compilation.check_overflow,
         files: outlines.to_vec(),
@@ -62,14 +75,20 @@ fn input(compilation: &Compilation, outlines: &[Arc<Tree>], assemblies: &Assembl
     }
 }
 
-/// The packages, projects and assemblies that a compilation needs and lacks; those that it names itself first.
+/// The packages, projects and assemblies that a compilation needs and lacks; those that it names
+/// itself first.
 pub(crate) fn missing_references<'a>(
     compilation: &'a Compilation,
     assemblies: &'a Assemblies,
 ) -> impl Iterator<Item = &'a str> {
     let packages = |is_direct: bool| {
-        let missing = compilation.packages.iter().filter(|package| package.is_missing() && package.is_compiled_against);
-        missing.filter(move |package| package.is_direct == is_direct).map(|package| package.name.as_str())
+        let missing = compilation
+            .packages
+            .iter()
+            .filter(|package| package.is_missing() && package.is_compiled_against);
+        missing
+            .filter(move |package| package.is_direct == is_direct)
+            .map(|package| package.name.as_str())
     };
     let others = compilation.missing_references.iter().map(String::as_str);
     assemblies.unusable(compilation).chain(others).chain(packages(true)).chain(packages(false))
@@ -88,7 +107,9 @@ fn declare_the_same(old: &CompilationInput, new: &CompilationInput) -> bool {
     let same_reference = |(old, new): (&Reference, &Reference)| {
         old.aliases == new.aliases
             && match (&old.target, &new.target) {
-                (ReferenceTarget::Compilation(old), ReferenceTarget::Compilation(new)) => old == new,
+                (ReferenceTarget::Compilation(old), ReferenceTarget::Compilation(new)) => {
+                    old == new
+                }
                 (
                     ReferenceTarget::Assembly { assembly: old, is_framework: was },
                     ReferenceTarget::Assembly { assembly: new, is_framework: is },
@@ -97,11 +118,10 @@ fn declare_the_same(old: &CompilationInput, new: &CompilationInput) -> bool {
             }
     };
     settings(old) == settings(new)
-        && (&old.assembly_name, &old.internals_visible_to) == (&new.assembly_name, &new.internals_visible_to)
+        && (&old.assembly_name, &old.internals_visible_to)
+            == (&new.assembly_name, &new.internals_visible_to)
         && old.references.iter().zip(&new.references).all(same_reference)
-        && old
-            .files
-            .iter()
-            .zip(&new.files)
-            .all(|(old, new)| Arc::ptr_eq(old, new) || old.outline_fingerprint() == new.outline_fingerprint())
+        && old.files.iter().zip(&new.files).all(|(old, new)| {
+            Arc::ptr_eq(old, new) || old.outline_fingerprint() == new.outline_fingerprint()
+        })
 }

@@ -1,7 +1,8 @@
 //! Immutable snapshots of solutions, kept true to the disk.
 //!
-//! [`Workspaces::open`] picks the solution that a call means and gives its [`Snapshot`] as the disk has it at that
-//! moment. A snapshot shares all that is unchanged with the one before it, and never changes itself.
+//! [`Workspaces::open`] picks the solution that a call means and gives its [`Snapshot`] as the disk
+//! has it at that moment. A snapshot shares all that is unchanged with the one before it, and never
+//! changes itself.
 
 mod assemblies;
 mod authorship;
@@ -33,7 +34,8 @@ pub use snapshot::{Edit, Snapshot};
 pub use sources::{Sharer, SourceFile, UnreadFile};
 pub use workspaces::{Opened, Options, Workspaces};
 
-/// Locks a mutex that a panic may have poisoned. Each guarded value is replaced whole, so it is still sound.
+/// Locks a mutex that a panic may have poisoned. Each guarded value is replaced whole, so it is
+/// still sound.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

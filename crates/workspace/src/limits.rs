@@ -19,7 +19,8 @@ impl Limits {
         if self.max_files.is_none() && self.max_bytes.is_none() {
             return Ok(());
         }
-        let paths: FxHashSet<_> = solution.compilations.iter().flat_map(|compilation| &compilation.files).collect();
+        let paths: FxHashSet<_> =
+            solution.compilations.iter().flat_map(|compilation| &compilation.files).collect();
         if let Some(limit) = self.max_files.filter(|&limit| paths.len() > limit) {
             return Err(WorkspaceError::TooManyFiles { count: paths.len(), limit });
         }

@@ -15,7 +15,12 @@ const REMEMBERED_SEARCHES: usize = 16;
 pub(crate) struct Searches(Mutex<Vec<(PathBuf, Vfs, Discovery)>>);
 
 impl Searches {
-    pub fn discover(&self, files: &Vfs, start: &Path, options: &LoadOptions) -> Result<Discovery, WorkspaceError> {
+    pub fn discover(
+        &self,
+        files: &Vfs,
+        start: &Path,
+        options: &LoadOptions,
+    ) -> Result<Discovery, WorkspaceError> {
         let mut searches = lock(&self.0);
         searches.retain(|(folder, view, _)| folder != start || view.changes().is_empty());
         if let Some((_, _, found)) = searches.iter().find(|(folder, ..)| folder == start) {
@@ -29,16 +34,24 @@ impl Searches {
     }
 }
 
-/// What a written path may mean, best first: it is relative to `folder`, then to that folder's repository.
+/// What a written path may mean, best first: it is relative to `folder`, then to that folder's
+/// repository.
 pub(crate) fn readings(files: &Vfs, folder: &Path, written: &str) -> Vec<PathBuf> {
-    [folder].into_iter().chain(repository_root(files, folder)).map(|base| path::join(base, written)).collect()
+    [folder]
+        .into_iter()
+        .chain(repository_root(files, folder))
+        .map(|base| path::join(base, written))
+        .collect()
 }
 
-/// The existing file or folder that a place such as `/src/Cart.cs:42:Add` names by its absolute path.
+/// The existing file or folder that a place such as `/src/Cart.cs:42:Add` names by its absolute
+/// path.
 pub(crate) fn absolute_path_in(files: &Vfs, place: &str) -> Option<PathBuf> {
     let place = place.trim().replace('\\', "/");
-    let mut prefixes = std::iter::successors(Some(place.as_str()), |text| Some(text.rsplit_once(':')?.0));
-    let path = prefixes.find(|text| Path::new(text).is_absolute() && files.stamp(Path::new(text)).is_some())?;
+    let mut prefixes =
+        std::iter::successors(Some(place.as_str()), |text| Some(text.rsplit_once(':')?.0));
+    let path = prefixes
+        .find(|text| Path::new(text).is_absolute() && files.stamp(Path::new(text)).is_some())?;
     Some(path::normalize(Path::new(path)))
 }
 

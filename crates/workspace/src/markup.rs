@@ -10,7 +10,8 @@ use sharpsight_vfs::path;
 use crate::SourceFile;
 use crate::markup_types::ModelTypes;
 
-/// What a generated document was derived from. Files are known by their positions in [`crate::Snapshot::markup`].
+/// What a generated document was derived from. Files are known by their positions in
+/// [`crate::Snapshot::markup`].
 #[derive(Clone, PartialEq)]
 pub struct Origin {
     /// Its own markup file. Some of its text may come from others, which that one imports.
@@ -19,7 +20,8 @@ pub struct Origin {
 }
 
 impl Origin {
-    /// Whether a word at an offset of its own markup file may name a symbol, though nothing binds it.
+    /// Whether a word at an offset of its own markup file may name a symbol, though nothing binds
+    /// it.
     pub fn is_in_doubt(&self, offset: u32) -> bool {
         self.map.is_in_doubt(Position { file: self.file, offset })
     }
@@ -36,7 +38,8 @@ pub(crate) struct Derived {
     pub compilations: Vec<CompilationId>,
 }
 
-/// One document for all the compilations in which a file comes out the same. Without a model it has only declarations.
+/// One document for all the compilations in which a file comes out the same. Without a model it has
+/// only declarations.
 pub(crate) fn derive(
     solution: &Solution,
     markup: &[SourceFile],
@@ -45,13 +48,17 @@ pub(crate) fn derive(
 ) -> Vec<Derived> {
     let mut members = vec![Vec::new(); solution.compilations.len()];
     for (position, file) in markup.iter().enumerate() {
-        file.compilations.iter().filter(|id| is_wanted(id)).for_each(|id| members[id.0 as usize].push(position));
+        file.compilations
+            .iter()
+            .filter(|id| is_wanted(id))
+            .for_each(|id| members[id.0 as usize].push(position));
     }
     let of_compilation = |(index, (compilation, members)): (usize, (_, &Vec<_>))| {
         let types = model.map(|model| ModelTypes::new(model, CompilationId(index as u32)));
         documents(solution, compilation, markup, members, types.as_ref().map(|types| types as _))
     };
-    let documents: Vec<_> = solution.compilations.par_iter().zip(&members).enumerate().map(of_compilation).collect();
+    let documents: Vec<_> =
+        solution.compilations.par_iter().zip(&members).enumerate().map(of_compilation).collect();
 
     let mut by_file: FxHashMap<usize, Vec<Derived>> = FxHashMap::default();
     for (index, documents) in (0..).zip(documents) {
@@ -59,7 +66,11 @@ pub(crate) fn derive(
             let versions = by_file.entry(origin.file).or_default();
             match versions.iter_mut().find(|known| known.text == text && known.origin == origin) {
                 Some(known) => known.compilations.push(CompilationId(index)),
-                None => versions.push(Derived { text, origin, compilations: vec![CompilationId(index)] }),
+                None => versions.push(Derived {
+                    text,
+                    origin,
+                    compilations: vec![CompilationId(index)],
+                }),
             }
         }
     }
@@ -74,15 +85,19 @@ fn documents(
     types: Option<&dyn Types>,
 ) -> Vec<(String, Origin)> {
     let folder = solution.project(compilation.project).path.parent().unwrap_or(&solution.directory);
-    let paths: Vec<_> = members.iter().map(|&position| path::relative(folder, &markup[position].path)).collect();
+    let paths: Vec<_> =
+        members.iter().map(|&position| path::relative(folder, &markup[position].path)).collect();
     let files = members.iter().zip(&paths).map(|(&position, path)| {
         // A file from outside the project counts as if it lay in the project's folder.
-        let path = if path.starts_with("../") { path.rsplit('/').next().unwrap_or(path) } else { path };
+        let path =
+            if path.starts_with("../") { path.rsplit('/').next().unwrap_or(path) } else { path };
         File { path, text: &markup[position].text }
     });
-    let project = Project::new(&compilation.root_namespace, presentation(compilation), files.collect());
+    let project =
+        Project::new(&compilation.root_namespace, presentation(compilation), files.collect());
     // Without an SDK, views are compiled only when the site runs.
-    let is_compiled = |&index: &usize| !compilation.sdks.is_empty() || !paths[index].ends_with(".cshtml");
+    let is_compiled =
+        |&index: &usize| !compilation.sdks.is_empty() || !paths[index].ends_with(".cshtml");
     let document = |index: usize| {
         let Document { text, map } = project.document(index, types)?;
         Some((text, Origin { file: members[index], map: map.renumbered(|file| members[file]) }))
@@ -91,7 +106,9 @@ fn documents(
 }
 
 fn presentation(compilation: &Compilation) -> Presentation {
-    let has = |name: &str| compilation.packages.iter().any(|package| package.name.eq_ignore_ascii_case(name));
+    let has = |name: &str| {
+        compilation.packages.iter().any(|package| package.name.eq_ignore_ascii_case(name))
+    };
     if has("Microsoft.NETCore.UniversalWindowsPlatform") {
         Presentation::Uwp
     } else if has("Microsoft.WindowsAppSDK") || has("Uno.WinUI") {

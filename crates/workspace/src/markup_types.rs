@@ -4,11 +4,12 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 use sharpsight_markup::{
-    BoundAttribute, Component, Member, Property, Spelling, TagHelper, Takes, Target, Types, type_parameter,
+    BoundAttribute, Component, Member, Property, Spelling, TagHelper, Takes, Target, Types,
+    type_parameter,
 };
 use sharpsight_semantic::{
-    Access, CompilationId, Constant, Known, MemberId, MemberKind, MemberRef, Model, Qualify, ReferenceTarget, Symbol,
-    Ty, TypeFlags, TypeId,
+    Access, CompilationId, Constant, Known, MemberId, MemberKind, MemberRef, Model, Qualify,
+    ReferenceTarget, Symbol, Ty, TypeFlags, TypeId,
 };
 
 use crate::lock;
@@ -27,7 +28,8 @@ impl<'m> ModelTypes<'m> {
     }
 
     fn find(&self, namespace: &str, name: &str) -> Option<TypeId> {
-        (0..=MAX_ARITY).find_map(|arity| self.model.find_type(self.compilation, namespace, name, arity))
+        (0..=MAX_ARITY)
+            .find_map(|arity| self.model.find_type(self.compilation, namespace, name, arity))
     }
 
     fn name_of(&self, ty: Ty) -> &'static str {
@@ -35,14 +37,20 @@ impl<'m> ModelTypes<'m> {
     }
 
     fn has_supertype(&self, id: TypeId, name: &str) -> bool {
-        self.model.self_and_supertypes(self.model.instance_type(id)).any(|ty| self.name_of(ty) == name)
+        self.model
+            .self_and_supertypes(self.model.instance_type(id))
+            .any(|ty| self.name_of(ty) == name)
     }
 
     /// A type's members and those that it inherits, nearest first.
     fn members(&self, id: TypeId) -> impl Iterator<Item = MemberRef> {
         let model = self.model;
         let own = move |ty| {
-            model.definition(ty).into_iter().flat_map(move |id| model.members(id)).map(move |id| MemberRef::new(id, ty))
+            model
+                .definition(ty)
+                .into_iter()
+                .flat_map(move |id| model.members(id))
+                .map(move |id| MemberRef::new(id, ty))
         };
         model.class_chain(model.instance_type(id)).flat_map(own)
     }
@@ -50,7 +58,9 @@ impl<'m> ModelTypes<'m> {
     fn properties(&self, id: TypeId) -> impl Iterator<Item = MemberRef> {
         self.members(id).filter(|found| {
             let member = self.model.member(found.id);
-            member.kind == MemberKind::Property && member.access == Access::Public && !member.is_static()
+            member.kind == MemberKind::Property
+                && member.access == Access::Public
+                && !member.is_static()
         })
     }
 
@@ -59,7 +69,8 @@ impl<'m> ModelTypes<'m> {
         if self.model.unknown_within(ty).is_some() {
             return "global::__Unknown".to_owned();
         }
-        let (text, parameters) = (self.model.display(ty, Qualify::Namespaces), &self.model.type_def(owner).type_params);
+        let (text, parameters) =
+            (self.model.display(ty, Qualify::Namespaces), &self.model.type_def(owner).type_params);
         let is_name_part = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.');
         let part = |part: &str| {
             let word = part.trim_end_matches(|c| !is_name_part(c));
@@ -96,10 +107,17 @@ impl<'m> ModelTypes<'m> {
     }
 
     /// For each such attribute, its text argument of a name, or else its first.
-    fn attribute_texts(&self, symbol: Symbol, attribute: &str, argument: Option<&str>) -> Vec<Option<String>> {
+    fn attribute_texts(
+        &self,
+        symbol: Symbol,
+        attribute: &str,
+        argument: Option<&str>,
+    ) -> Vec<Option<String>> {
         let text = |arguments: Vec<(Option<sharpsight_semantic::Name>, Option<Constant>)>| {
             arguments.into_iter().find_map(|(name, value)| match value {
-                Some(Constant::String(text)) if name.map(|name| name.as_str()) == argument => Some(text.to_string()),
+                Some(Constant::String(text)) if name.map(|name| name.as_str()) == argument => {
+                    Some(text.to_string())
+                }
                 _ => None,
             })
         };
@@ -119,7 +137,8 @@ impl<'m> ModelTypes<'m> {
         {
             return None;
         }
-        let is_view_component = def.name.ends_with("ViewComponent") || self.has_supertype(id, "ViewComponent");
+        let is_view_component =
+            def.name.ends_with("ViewComponent") || self.has_supertype(id, "ViewComponent");
         let by_name = |prefix: &str, suffix| {
             let spelling = Spelling::KebabWithout(suffix);
             vec![Target {
@@ -129,32 +148,36 @@ impl<'m> ModelTypes<'m> {
             }]
         };
         let (targets, attributes) = if is_view_component {
-            let invoke =
-                self.members(id).find(|it| matches!(model.member(it.id).name.as_str(), "Invoke" | "InvokeAsync"))?;
+            let invoke = self
+                .members(id)
+                .find(|it| matches!(model.member(it.id).name.as_str(), "Invoke" | "InvokeAsync"))?;
             let parameters = model.signature(invoke.id).parameters.iter();
             (
                 by_name("vc:", "ViewComponent"),
                 parameters
-                    .map(|it| BoundAttribute { given_name: None, property: self.property(&it.name, it.ty, id) })
+                    .map(|it| BoundAttribute {
+                        given_name: None,
+                        property: self.property(&it.name, it.ty, id),
+                    })
                     .collect(),
             )
         } else if self.has_supertype(id, "ITagHelper") {
-            let [tags, required] =
-                [None, Some("Attributes")].map(|argument| self.attribute_texts(symbol, "HtmlTargetElement", argument));
+            let [tags, required] = [None, Some("Attributes")]
+                .map(|argument| self.attribute_texts(symbol, "HtmlTargetElement", argument));
             let target = |(tag, attributes): (Option<String>, Option<String>)| Target {
                 tag: tag.unwrap_or("*".to_owned()),
                 spelling: None,
                 attributes: attributes.unwrap_or_default(),
             };
-            let bound =
-                self.properties(id).filter(|it| !self.has_attribute(it.id, "HtmlAttributeNotBound")).map(|it| {
-                    BoundAttribute {
-                        given_name: self
-                            .attribute_texts(Symbol::Member(it.id), "HtmlAttributeName", None)
-                            .pop()
-                            .flatten(),
-                        property: self.property_of(&it, id),
-                    }
+            let bound = self
+                .properties(id)
+                .filter(|it| !self.has_attribute(it.id, "HtmlAttributeNotBound"))
+                .map(|it| BoundAttribute {
+                    given_name: self
+                        .attribute_texts(Symbol::Member(it.id), "HtmlAttributeName", None)
+                        .pop()
+                        .flatten(),
+                    property: self.property_of(&it, id),
                 });
             (
                 if tags.is_empty() {
@@ -181,7 +204,8 @@ impl Types for ModelTypes<'_> {
     fn component(&self, namespace: &str, name: &str) -> Option<Arc<Component>> {
         let (model, id) = (self.model, self.find(namespace, name)?);
         let has_unknown_base = model.supertypes(model.instance_type(id)).unknown.is_some();
-        // Assemblies are read without this attribute, so any public property of theirs may be a parameter.
+        // Assemblies are read without this attribute, so any public property of theirs may be a
+        // parameter.
         let is_parameter = |it: &MemberRef| {
             !model.is_source(model.member(it.id).owner)
                 || model.member(it.id).is_override()
@@ -195,7 +219,11 @@ impl Types for ModelTypes<'_> {
                     .iter()
                     .map(|&id| model.type_param(id).name.to_string())
                     .collect(),
-                parameters: self.properties(id).filter(is_parameter).map(|it| self.property_of(&it, id)).collect(),
+                parameters: self
+                    .properties(id)
+                    .filter(is_parameter)
+                    .map(|it| self.property_of(&it, id))
+                    .collect(),
                 has_unknown_base,
             })
         })
@@ -203,15 +231,23 @@ impl Types for ModelTypes<'_> {
 
     fn tag_helpers(&self, assembly: &str) -> Option<Arc<[TagHelper]>> {
         let declared = || {
-            let referenced = self.model.input(self.compilation).references.iter().filter_map(|to| match to.target {
-                ReferenceTarget::Compilation(id) => Some(id),
-                ReferenceTarget::Assembly { .. } => None,
-            });
+            let referenced =
+                self.model.input(self.compilation).references.iter().filter_map(|to| {
+                    match to.target {
+                        ReferenceTarget::Compilation(id) => Some(id),
+                        ReferenceTarget::Assembly { .. } => None,
+                    }
+                });
             let id = [self.compilation]
                 .into_iter()
                 .chain(referenced)
                 .find(|&id| self.model.input(id).assembly_name.eq_ignore_ascii_case(assembly))?;
-            Some(self.model.source_types(id, |_| true).filter_map(|id| self.tag_helper(id)).collect())
+            Some(
+                self.model
+                    .source_types(id, |_| true)
+                    .filter_map(|id| self.tag_helper(id))
+                    .collect(),
+            )
         };
         lock(&self.helpers).entry(assembly.to_owned()).or_insert_with(declared).clone()
     }
@@ -221,11 +257,15 @@ impl Types for ModelTypes<'_> {
     }
 
     fn member(&self, namespace: &str, ty: &str, name: &str) -> Option<Member> {
-        let found = self.members(self.find(namespace, ty)?).find(|it| self.model.member(it.id).name == name)?;
+        let found = self
+            .members(self.find(namespace, ty)?)
+            .find(|it| self.model.member(it.id).name == name)?;
         let member = self.model.member(found.id);
         Some(match member.kind {
             MemberKind::Event => Member::Event,
-            MemberKind::Method => Member::Method { parameters: self.model.signature(found.id).parameters.len() },
+            MemberKind::Method => {
+                Member::Method { parameters: self.model.signature(found.id).parameters.len() }
+            }
             _ => Member::Value { is_static: member.is_static() },
         })
     }

@@ -1,4 +1,5 @@
-//! Documentation for the embedded API, which has none of its own, from the reference packs of an installed SDK.
+//! Documentation for the embedded API, which has none of its own, from the reference packs of an
+//! installed SDK.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -9,7 +10,8 @@ use sharpsight_vfs::Vfs;
 
 use crate::lock;
 
-const PACKS: [&str; 3] = ["Microsoft.NETCore.App.Ref", "Microsoft.AspNetCore.App.Ref", "NETStandard.Library.Ref"];
+const PACKS: [&str; 3] =
+    ["Microsoft.NETCore.App.Ref", "Microsoft.AspNetCore.App.Ref", "NETStandard.Library.Ref"];
 
 /// Each file is read when it is first asked for.
 #[derive(Default)]
@@ -19,15 +21,23 @@ impl PackDocs {
     /// From the pack of the assembly's own release if it is installed, or else from the newest.
     pub fn get(&self, files: &Vfs, packs: &Path, assembly: &Assembly, id: &str) -> Option<String> {
         let inside = |folder: PathBuf| {
-            let names: Vec<_> =
-                files.list(&folder).unwrap_or_default().iter().map(|entry| entry.name.clone()).collect();
+            let names: Vec<_> = files
+                .list(&folder)
+                .unwrap_or_default()
+                .iter()
+                .map(|entry| entry.name.clone())
+                .collect();
             names.into_iter().map(move |name| folder.join(name))
         };
-        let major = |release: &PathBuf| release.file_name()?.to_str()?.split('.').next()?.parse::<u16>().ok();
+        let major = |release: &PathBuf| {
+            release.file_name()?.to_str()?.split('.').next()?.parse::<u16>().ok()
+        };
         let path = PACKS.iter().find_map(|pack| {
             let is_own = |release: &PathBuf| major(release) == Some(assembly.version().major);
-            let release = inside(packs.join(pack)).max_by_key(|release| (is_own(release), major(release)))?;
-            let mut paths = inside(release.join("ref")).map(|folder| folder.join(format!("{}.xml", assembly.name())));
+            let release =
+                inside(packs.join(pack)).max_by_key(|release| (is_own(release), major(release)))?;
+            let mut paths = inside(release.join("ref"))
+                .map(|folder| folder.join(format!("{}.xml", assembly.name())));
             paths.find(|path| files.is_file(path))
         })?;
         let read = || Some(Arc::new(XmlDocs::parse(files.read_text(&path).ok()?.text)));

@@ -27,7 +27,8 @@ impl Projects {
         self.view.changes().is_empty()
     }
 
-    /// Shares `previous`'s solution if this one is equal to it, as after a change to a file that is no input.
+    /// Shares `previous`'s solution if this one is equal to it, as after a change to a file that is
+    /// no input.
     pub fn sharing(self, previous: Option<&Self>) -> Self {
         match previous.filter(|previous| previous.solution == self.solution) {
             Some(previous) => Self { solution: previous.solution.clone(), ..self },

@@ -80,7 +80,12 @@ impl Snapshot {
         control: &Control,
     ) -> Result<Arc<Self>, WorkspaceError> {
         let Some(previous) = previous else {
-            return Self::build(projects, Reader { view: files.fresh(), changed: Vec::new() }, None, control);
+            return Self::build(
+                projects,
+                Reader { view: files.fresh(), changed: Vec::new() },
+                None,
+                control,
+            );
         };
         let changes = previous.view.changes();
         if changes.is_empty() && Arc::ptr_eq(&projects.solution, &previous.projects.solution) {
@@ -94,39 +99,63 @@ impl Snapshot {
     }
 
     /// This snapshot as it would be after some edits, which the disk never sees.
-    pub fn with_edits(&self, edits: &[Edit], control: &Control) -> Result<Arc<Self>, WorkspaceError> {
+    pub fn with_edits(
+        &self,
+        edits: &[Edit],
+        control: &Control,
+    ) -> Result<Arc<Self>, WorkspaceError> {
         let mut overlay = Overlay::default();
-        let has_code_page = self.solution().compilations.iter().any(|it| it.code_page != CodePage::UTF8);
+        let has_code_page =
+            self.solution().compilations.iter().any(|it| it.code_page != CodePage::UTF8);
         for edit in edits {
             match &edit.content {
-                Content::Text(text) if has_code_page => overlay.write(&edit.path, format!("\u{feff}{text}")),
+                Content::Text(text) if has_code_page => {
+                    overlay.write(&edit.path, format!("\u{feff}{text}"))
+                }
                 Content::Text(text) => overlay.write(&edit.path, text),
                 Content::Bytes(bytes) => overlay.write(&edit.path, bytes),
                 Content::Deleted => overlay.delete(&edit.path),
             }
         }
         let view = self.view.with_overlay(overlay);
-        let projects =
-            Projects::load(&view, &self.solution().path, &self.projects.options)?.sharing(Some(&self.projects));
+        let projects = Projects::load(&view, &self.solution().path, &self.projects.options)?
+            .sharing(Some(&self.projects));
         let mut changed: Vec<_> = edits.iter().map(|edit| edit.path.clone()).collect();
         changed.sort();
         Self::build(projects, Reader { view, changed }, Some(self), control)
     }
 
-    /// The same files, with the projects evaluated under other options, such as another configuration.
-    pub fn under(&self, options: &LoadOptions, control: &Control) -> Result<Arc<Self>, WorkspaceError> {
-        let projects = Projects::load(&self.view, &self.solution().path, options)?.sharing(Some(&self.projects));
-        Self::build(projects, Reader { view: self.view.fresh(), changed: Vec::new() }, Some(self), control)
+    /// The same files, with the projects evaluated under other options, such as another
+    /// configuration.
+    pub fn under(
+        &self,
+        options: &LoadOptions,
+        control: &Control,
+    ) -> Result<Arc<Self>, WorkspaceError> {
+        let projects = Projects::load(&self.view, &self.solution().path, options)?
+            .sharing(Some(&self.projects));
+        Self::build(
+            projects,
+            Reader { view: self.view.fresh(), changed: Vec::new() },
+            Some(self),
+            control,
+        )
     }
 
-    /// Each file that is embedded, given to generators or copied to an output, with the projects that name it.
+    /// Each file that is embedded, given to generators or copied to an output, with the projects
+    /// that name it.
     pub fn data_files(&self) -> Result<BTreeMap<PathBuf, Vec<ProjectId>>, WorkspaceError> {
         let options = LoadOptions { lists_data_files: true, ..self.projects.options.clone() };
         let listed = sharpsight_project::load(&self.view.fresh(), &self.solution().path, &options)?;
         let mut users: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for compilation in listed.compilations {
             let path = &listed.projects[compilation.project.0].path;
-            let id = self.solution().projects.iter().position(|project| project.path == *path).map(ProjectId);
+            let id = self
+                .solution()
+                .projects
+                .iter()
+                .position(|project| project.path == *path)
+                .map(ProjectId);
             for file in compilation.data_files {
                 users.entry(file).or_default().extend(id);
             }
@@ -141,40 +170,75 @@ impl Snapshot {
         control: &Control,
     ) -> Result<Arc<Self>, WorkspaceError> {
         let solution = &*projects.solution;
-        let has_same_projects = previous.is_some_and(|it| Arc::ptr_eq(&it.projects.solution, &projects.solution));
+        let has_same_projects =
+            previous.is_some_and(|it| Arc::ptr_eq(&it.projects.solution, &projects.solution));
         control.report("Reading sources");
         let (sources, assemblies) = rayon::join(
-            || Sources::read(solution, &reader, previous.map(|previous| &previous.sources), has_same_projects),
+            || {
+                Sources::read(
+                    solution,
+                    &reader,
+                    previous.map(|previous| &previous.sources),
+                    has_same_projects,
+                )
+            },
             || Assemblies::read(solution, &reader, previous.map(|previous| &previous.assemblies)),
         );
         let mut sources = sources?;
         let mut diagnostics = solution.diagnostics.clone();
+        diagnostics.extend(
+            sources
+                .unread
+                .iter()
+                .map(|file| file.diagnostic(solution))
+                .chain(assemblies.failures(solution)),
+        );
         diagnostics
-            .extend(sources.unread.iter().map(|file| file.diagnostic(solution)).chain(assemblies.failures(solution)));
-        diagnostics.extend(sources.files.iter().filter_map(|file| misread::diagnostic(file, solution)));
+            .extend(sources.files.iter().filter_map(|file| misread::diagnostic(file, solution)));
         diagnostics.sort();
 
         control.report("Declaring symbols");
         let mut outlines = vec![Vec::new(); solution.compilations.len()];
-        for (id, outline) in sources.files.iter().flat_map(|file| file.ids.iter().zip(&file.outlines)) {
+        for (id, outline) in
+            sources.files.iter().flat_map(|file| file.ids.iter().zip(&file.outlines))
+        {
             outlines[id.compilation.0 as usize].push(outline.clone());
         }
-        let (model, affected) =
-            generation::current(solution, &outlines, &assemblies, previous.map(|previous| &previous.model));
+        let (model, affected) = generation::current(
+            solution,
+            &outlines,
+            &assemblies,
+            previous.map(|previous| &previous.model),
+        );
         let same_generation = previous.filter(|previous| Arc::ptr_eq(&previous.model, &model));
-        sources.add_markup_uses(solution, &model, previous.map(|previous| &previous.sources), &affected);
+        sources.add_markup_uses(
+            solution,
+            &model,
+            previous.map(|previous| &previous.sources),
+            &affected,
+        );
         let mut documents = vec![Vec::new(); outlines.len()];
         for (position, file) in sources.files.iter().enumerate() {
             for (&id, outline) in file.ids.iter().zip(&file.outlines) {
                 let kept = same_generation
                     .map(|previous| previous.document(id))
                     .filter(|kept| Arc::ptr_eq(&kept.outline, outline));
-                let document = kept.cloned().unwrap_or_else(|| Arc::new(Document::new(outline.clone())));
+                let document =
+                    kept.cloned().unwrap_or_else(|| Arc::new(Document::new(outline.clone())));
                 documents[id.compilation.0 as usize].push((position, document));
             }
         }
         let (view, version) = (reader.view, OnceLock::new());
-        Ok(Arc::new(Self { projects, view, sources, assemblies, documents, diagnostics, model, version }))
+        Ok(Arc::new(Self {
+            projects,
+            view,
+            sources,
+            assemblies,
+            documents,
+            diagnostics,
+            model,
+            version,
+        }))
     }
 
     pub fn solution(&self) -> &Solution {
@@ -197,19 +261,21 @@ impl Snapshot {
     }
 
     pub fn files_of(&self, compilation: CompilationId) -> impl Iterator<Item = FileId> + use<> {
-        (0..self.documents[compilation.0 as usize].len() as u32).map(move |index| FileId { compilation, index })
+        (0..self.documents[compilation.0 as usize].len() as u32)
+            .map(move |index| FileId { compilation, index })
     }
 
     pub fn source(&self, file: FileId) -> &SourceFile {
         &self.sources.files[self.documents[file.compilation.0 as usize][file.index as usize].0]
     }
 
-    /// The file and offset at which someone wrote what a document has at an offset: for a document that was derived
-    /// from markup, a place in the markup.
+    /// The file and offset at which someone wrote what a document has at an offset: for a document
+    /// that was derived from markup, a place in the markup.
     pub fn written_at(&self, file: FileId, offset: u32) -> (&SourceFile, u32) {
         let source = self.source(file);
         let position = source.origin.as_ref().map(|origin| origin.map.to_markup(offset));
-        position.map_or((source, offset), |position| (&self.markup()[position.file], position.offset))
+        position
+            .map_or((source, offset), |position| (&self.markup()[position.file], position.offset))
     }
 
     /// False for what a document that was derived from markup adds to the markup's own text.
@@ -217,9 +283,13 @@ impl Snapshot {
         self.source(file).origin.as_ref().is_none_or(|origin| origin.map.is_written(offset))
     }
 
-    /// Whether the markup means what a document has at an offset, though it may spell it otherwise or not at all.
+    /// Whether the markup means what a document has at an offset, though it may spell it otherwise
+    /// or not at all.
     pub fn is_meant(&self, file: FileId, offset: u32) -> bool {
-        self.source(file).origin.as_ref().is_none_or(|origin| origin.map.provenance(offset) != Provenance::Scaffolding)
+        self.source(file)
+            .origin
+            .as_ref()
+            .is_none_or(|origin| origin.map.provenance(offset) != Provenance::Scaffolding)
     }
 
     fn document(&self, file: FileId) -> &Arc<Document> {
@@ -236,12 +306,19 @@ impl Snapshot {
         self.document(file).sites(&self.model, file)
     }
 
-    /// Binds one of a file's [`Self::bodies`], by its position, unless this or an earlier snapshot has.
-    pub fn facts(&self, file: FileId, body: usize, control: &Control) -> Result<&BodyFacts, WorkspaceError> {
+    /// Binds one of a file's [`Self::bodies`], by its position, unless this or an earlier snapshot
+    /// has.
+    pub fn facts(
+        &self,
+        file: FileId,
+        body: usize,
+        control: &Control,
+    ) -> Result<&BodyFacts, WorkspaceError> {
         self.facts_around(file, body, None, control)
     }
 
-    /// With `focus`, which holds sorted offsets, the facts may be only those of the statements that hold one.
+    /// With `focus`, which holds sorted offsets, the facts may be only those of the statements that
+    /// hold one.
     pub fn facts_around(
         &self,
         file: FileId,
@@ -253,21 +330,34 @@ impl Snapshot {
     }
 
     /// The faults of a file's bodies and declarations, beside the syntax errors of its outline.
-    pub fn faults(&self, file: FileId, control: &Control) -> Result<&[sharpsight_semantic::Fault], WorkspaceError> {
+    pub fn faults(
+        &self,
+        file: FileId,
+        control: &Control,
+    ) -> Result<&[sharpsight_semantic::Fault], WorkspaceError> {
         self.document(file).faults(&self.model, file, control)
     }
 
     /// The packages, projects and assemblies that a compilation needs and lacks.
     pub fn missing_references(&self, compilation: CompilationId) -> impl Iterator<Item = &str> {
-        generation::missing_references(&self.solution().compilations[compilation.0 as usize], &self.assemblies)
+        generation::missing_references(
+            &self.solution().compilations[compilation.0 as usize],
+            &self.assemblies,
+        )
     }
 
-    /// The XML that documents a compiled symbol, from the file beside its assembly or from a reference pack.
+    /// The XML that documents a compiled symbol, from the file beside its assembly or from a
+    /// reference pack.
     pub fn compiled_documentation(&self, assembly: &Arc<Assembly>, id: &str) -> Option<String> {
         let files = self.view.fresh();
         match self.assemblies.documentation(&files, assembly) {
             Some(beside) => beside.get(id).map(str::to_owned),
-            None => self.assemblies.pack_docs.get(&files, self.solution().packs_folder.as_ref()?, assembly, id),
+            None => self.assemblies.pack_docs.get(
+                &files,
+                self.solution().packs_folder.as_ref()?,
+                assembly,
+                id,
+            ),
         }
     }
 
@@ -323,22 +413,36 @@ impl Snapshot {
         self.version.get_or_init(|| {
             let mut hasher = DefaultHasher::new();
             for file in self.files().iter().chain(self.markup()) {
-                (&file.relative_path, file.hash, file.code_page.name(), &file.compilations).hash(&mut hasher);
+                (&file.relative_path, file.hash, file.code_page.name(), &file.compilations)
+                    .hash(&mut hasher);
             }
             for project in &self.solution().projects {
-                (self.relative(&project.path), &project.name, &project.compilations).hash(&mut hasher);
+                (self.relative(&project.path), &project.name, &project.compilations)
+                    .hash(&mut hasher);
             }
             for c in &self.solution().compilations {
-                (&c.assembly_name, &c.framework, &c.defines, c.language_version, c.nullable, c.output_kind)
+                (
+                    &c.assembly_name,
+                    &c.framework,
+                    &c.defines,
+                    c.language_version,
+                    c.nullable,
+                    c.output_kind,
+                )
                     .hash(&mut hasher);
-                (&c.internals_visible_to, &c.missing_references, c.is_test_project).hash(&mut hasher);
-                c.project_references.iter().for_each(|to| (to.compilation, &to.aliases).hash(&mut hasher));
-                c.packages
+                (&c.internals_visible_to, &c.missing_references, c.is_test_project)
+                    .hash(&mut hasher);
+                c.project_references
                     .iter()
-                    .for_each(|package| (&package.name, &package.version, package.is_missing()).hash(&mut hasher));
+                    .for_each(|to| (to.compilation, &to.aliases).hash(&mut hasher));
+                c.packages.iter().for_each(|package| {
+                    (&package.name, &package.version, package.is_missing()).hash(&mut hasher)
+                });
                 self.assemblies.hashes(c).for_each(|hash| hash.hash(&mut hasher));
             }
-            self.diagnostics.iter().for_each(|diagnostic| (diagnostic.code, diagnostic.project).hash(&mut hasher));
+            self.diagnostics
+                .iter()
+                .for_each(|diagnostic| (diagnostic.code, diagnostic.project).hash(&mut hasher));
             format!("{:012x}", hasher.finish() >> 16)
         })
     }

@@ -1,4 +1,5 @@
-//! Reads and outlines a solution's files, in parallel and each as few times as its compilations allow.
+//! Reads and outlines a solution's files, in parallel and each as few times as its compilations
+//! allow.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -54,7 +55,8 @@ pub struct Sharer {
 }
 
 fn sharers(solution: &Solution, ids: &[CompilationId]) -> Vec<Sharer> {
-    let mut compilations: Vec<_> = ids.iter().map(|id| &solution.compilations[id.0 as usize]).collect();
+    let mut compilations: Vec<_> =
+        ids.iter().map(|id| &solution.compilations[id.0 as usize]).collect();
     compilations.sort_by_key(|compilation| compilation.project);
     compilations.dedup_by_key(|compilation| compilation.project);
     let sharer = |compilation: &Compilation| Sharer {
@@ -85,7 +87,8 @@ pub(crate) struct Sources {
     pub files: Vec<SourceFile>,
     pub markup: Vec<SourceFile>,
     pub unread: Vec<UnreadFile>,
-    /// What the markup declares, before it gets its bodies. Snapshots share it while markup and projects are unchanged.
+    /// What the markup declares, before it gets its bodies. Snapshots share it while markup and
+    /// projects are unchanged.
     declared_by_markup: Arc<[SourceFile]>,
 }
 
@@ -120,25 +123,32 @@ impl Sources {
             return Err(WorkspaceError::TooManyFiles { count: wanted.len(), limit: MAX_FILES });
         }
         let options: Vec<_> = solution.compilations.iter().map(parse_options).collect();
-        let earlier = previous.iter().flat_map(|sources| sources.files.iter().chain(&sources.markup));
+        let earlier =
+            previous.iter().flat_map(|sources| sources.files.iter().chain(&sources.markup));
         let earlier = earlier.filter(|file| file.origin.is_none());
-        let earlier: FxHashMap<_, _> = earlier.map(|file| ((file.path.as_os_str(), file.is_synthetic), file)).collect();
+        let earlier: FxHashMap<_, _> =
+            earlier.map(|file| ((file.path.as_os_str(), file.is_synthetic), file)).collect();
         let read = |wanted: &Wanted| {
-            let is_synthetic = matches!(wanted.content, Content::Synthetic(_) | Content::FromSdk(_));
+            let is_synthetic =
+                matches!(wanted.content, Content::Synthetic(_) | Content::FromSdk(_));
             let code_page = wanted.code_page;
-            let earlier = earlier.get(&(wanted.path.as_os_str(), is_synthetic)).filter(|it| it.code_page == code_page);
+            let earlier = earlier
+                .get(&(wanted.path.as_os_str(), is_synthetic))
+                .filter(|it| it.code_page == code_page);
             let (text, hash, escaped_quote) =
                 match (wanted.content, earlier.filter(|_| reader.is_unchanged(wanted.path))) {
-                    (Content::Synthetic(text) | Content::FromSdk(text) | Content::Built(text), _) => {
-                        (text.into(), content_hash(text.as_bytes()), None)
-                    }
+                    (
+                        Content::Synthetic(text) | Content::FromSdk(text) | Content::Built(text),
+                        _,
+                    ) => (text.into(), content_hash(text.as_bytes()), None),
                     (_, Some(file)) => (file.text.clone(), file.hash, file.escaped_quote),
                     (_, None) => {
                         let read = reader.view.read_source_in(wanted.path, code_page)?;
                         (read.text.as_str().into(), read.hash, misread::escaped_quote(&read))
                     }
                 };
-            let known = earlier.filter(|file| file.hash == hash).map_or(&[][..], |file| &file.outlines);
+            let known =
+                earlier.filter(|file| file.hash == hash).map_or(&[][..], |file| &file.outlines);
             let options = wanted
                 .compilations
                 .iter()
@@ -156,7 +166,10 @@ impl Sources {
                 code_page,
                 escaped_quote,
                 is_synthetic,
-                is_generated: matches!(wanted.content, Content::Generated | Content::Built(_) | Content::FromSdk(_)),
+                is_generated: matches!(
+                    wanted.content,
+                    Content::Generated | Content::Built(_) | Content::FromSdk(_)
+                ),
                 origin: None,
                 sharers: sharers(solution, &wanted.compilations),
                 compilations: wanted.compilations.clone(),
@@ -171,7 +184,9 @@ impl Sources {
             match result {
                 Ok(file) if wanted.content == Content::Markup => sources.markup.push(file),
                 Ok(file) => sources.files.push(file),
-                Err(error) => sources.unread.push(UnreadFile { error, compilations: wanted.compilations }),
+                Err(error) => {
+                    sources.unread.push(UnreadFile { error, compilations: wanted.compilations })
+                }
             }
         }
         sources.markup.sort_by(|a, b| a.relative_path.cmp(&b.relative_path));
@@ -192,7 +207,11 @@ impl Sources {
         Ok(sources)
     }
 
-    fn derive_declarations(&self, solution: &Solution, options: &[ParseOptions]) -> Vec<SourceFile> {
+    fn derive_declarations(
+        &self,
+        solution: &Solution,
+        options: &[ParseOptions],
+    ) -> Vec<SourceFile> {
         let file = |Derived { text, origin, compilations }| {
             let (hash, text) = (content_hash(text.as_bytes()), text.into());
             let options = compilations.iter().map(|id| &options[id.0 as usize]);
@@ -216,15 +235,24 @@ impl Sources {
         markup::derive(solution, &self.markup, None, |_| true).into_par_iter().map(file).collect()
     }
 
-    /// Gives the documents of markup their bodies, which depend on what the model declares. One whose declarations
-    /// would come out otherwise, as when a brace is missing, stays as it is.
+    /// Gives the documents of markup their bodies, which depend on what the model declares. One
+    /// whose declarations would come out otherwise, as when a brace is missing, stays as it is.
     /// `affected` tells the compilations that see other declarations than they did in `previous`.
-    pub fn add_markup_uses(&mut self, solution: &Solution, model: &Model, previous: Option<&Self>, affected: &[bool]) {
-        let earlier = previous.iter().flat_map(|sources| &sources.files).filter(|file| file.origin.is_some());
-        let has_same_markup = previous.is_some_and(|it| Arc::ptr_eq(&it.declared_by_markup, &self.declared_by_markup));
+    pub fn add_markup_uses(
+        &mut self,
+        solution: &Solution,
+        model: &Model,
+        previous: Option<&Self>,
+        affected: &[bool],
+    ) {
+        let earlier =
+            previous.iter().flat_map(|sources| &sources.files).filter(|file| file.origin.is_some());
+        let has_same_markup = previous
+            .is_some_and(|it| Arc::ptr_eq(&it.declared_by_markup, &self.declared_by_markup));
         let (mut in_order, mut outdated) = (earlier.clone(), Vec::new());
         for file in self.files.iter_mut().filter(|file| file.origin.is_some()) {
-            let is_unaffected = has_same_markup && !file.compilations.iter().any(|id| affected[id.0 as usize]);
+            let is_unaffected =
+                has_same_markup && !file.compilations.iter().any(|id| affected[id.0 as usize]);
             match in_order.next().filter(|_| is_unaffected) {
                 Some(earlier) => file.clone_from(earlier),
                 None => outdated.push(file),
@@ -233,26 +261,37 @@ impl Sources {
         if outdated.is_empty() {
             return;
         }
-        let earlier: FxHashMap<_, _> = earlier.map(|file| (file.hash, &file.outlines[..])).collect();
+        let earlier: FxHashMap<_, _> =
+            earlier.map(|file| (file.hash, &file.outlines[..])).collect();
         let wanted: FxHashSet<_> = outdated.iter().map(|file| file.compilations[0]).collect();
         let derived = markup::derive(solution, &self.markup, Some(model), |id| wanted.contains(id));
-        let by_first = derived.iter().flat_map(|it| it.compilations.iter().map(move |&id| ((it.origin.file, id), it)));
+        let by_first = derived
+            .iter()
+            .flat_map(|it| it.compilations.iter().map(move |&id| ((it.origin.file, id), it)));
         let derived: FxHashMap<_, _> = by_first.collect();
         outdated.into_par_iter().for_each(|file| {
-            let Some(full) = file.origin.as_ref().and_then(|origin| derived.get(&(origin.file, file.compilations[0])))
+            let Some(full) = file
+                .origin
+                .as_ref()
+                .and_then(|origin| derived.get(&(origin.file, file.compilations[0])))
             else {
                 return;
             };
             let (hash, text) = (content_hash(full.text.as_bytes()), full.text.as_str().into());
-            let options: Vec<_> =
-                file.compilations.iter().map(|id| parse_options(&solution.compilations[id.0 as usize])).collect();
-            let outlines = outlines(&text, options.iter(), earlier.get(&hash).copied().unwrap_or_default());
+            let options: Vec<_> = file
+                .compilations
+                .iter()
+                .map(|id| parse_options(&solution.compilations[id.0 as usize]))
+                .collect();
+            let outlines =
+                outlines(&text, options.iter(), earlier.get(&hash).copied().unwrap_or_default());
             if outlines
                 .iter()
                 .zip(&file.outlines)
                 .all(|(new, old)| new.outline_fingerprint() == old.outline_fingerprint())
             {
-                (file.text, file.hash, file.outlines, file.origin) = (text, hash, outlines, Some(full.origin.clone()));
+                (file.text, file.hash, file.outlines, file.origin) =
+                    (text, hash, outlines, Some(full.origin.clone()));
             }
         });
     }
@@ -280,7 +319,8 @@ impl UnreadFile {
             Cause::TooLarge { .. } => "source_too_large",
             Cause::Io(_) => "source_unreadable",
         };
-        let project = self.compilations.first().map(|id| solution.compilations[id.0 as usize].project);
+        let project =
+            self.compilations.first().map(|id| solution.compilations[id.0 as usize].project);
         Diagnostic { kind: DiagnosticKind::Warning, code, project, message: self.error.to_string() }
     }
 }
@@ -290,25 +330,48 @@ fn wanted_files(solution: &Solution) -> Vec<Wanted<'_>> {
     let mut positions = FxHashMap::default();
     for (index, compilation) in (0..).zip(&solution.compilations) {
         let code = compilation.files.iter().map(|path| (path, Content::Code));
-        let code = code.chain(compilation.generated_files.iter().map(|path| (path, Content::Generated)));
         let code =
-            code.chain(compilation.built_sources.iter().map(|source| (&source.path, Content::Built(&source.text))));
-        let code =
-            code.chain(compilation.sdk_sources.iter().map(|source| (&source.path, Content::FromSdk(&source.text))));
-        let usings = compilation.global_usings.iter().map(|source| (&source.path, Content::Synthetic(&source.text)));
+            code.chain(compilation.generated_files.iter().map(|path| (path, Content::Generated)));
+        let code = code.chain(
+            compilation
+                .built_sources
+                .iter()
+                .map(|source| (&source.path, Content::Built(&source.text))),
+        );
+        let code = code.chain(
+            compilation
+                .sdk_sources
+                .iter()
+                .map(|source| (&source.path, Content::FromSdk(&source.text))),
+        );
+        let usings = compilation
+            .global_usings
+            .iter()
+            .map(|source| (&source.path, Content::Synthetic(&source.text)));
         // A .proto file declares C# but cannot use any.
-        let markup = compilation.markup_files.iter().filter(|file| file.kind != MarkupKind::Protobuf);
-        for (path, content) in code.chain(usings).chain(markup.map(|file| (&file.path, Content::Markup))) {
+        let markup =
+            compilation.markup_files.iter().filter(|file| file.kind != MarkupKind::Protobuf);
+        for (path, content) in
+            code.chain(usings).chain(markup.map(|file| (&file.path, Content::Markup)))
+        {
             let position = *positions.entry((path.as_os_str(), content)).or_insert_with(|| {
-                wanted.push(Wanted { path, content, code_page: CodePage::UTF8, compilations: Vec::new() });
+                wanted.push(Wanted {
+                    path,
+                    content,
+                    code_page: CodePage::UTF8,
+                    compilations: Vec::new(),
+                });
                 wanted.len() - 1
             });
             let file = &mut wanted[position];
             file.compilations.push(CompilationId(index));
             if compilation.code_page != CodePage::UTF8 && file.code_page == CodePage::UTF8 {
                 // Which kinds of markup the code page applies to is the solution's to say.
-                file.code_page =
-                    if content == Content::Markup { solution.code_page_of(path) } else { compilation.code_page };
+                file.code_page = if content == Content::Markup {
+                    solution.code_page_of(path)
+                } else {
+                    compilation.code_page
+                };
             }
         }
     }
@@ -316,7 +379,8 @@ fn wanted_files(solution: &Solution) -> Vec<Wanted<'_>> {
 }
 
 pub(crate) fn parse_options(compilation: &Compilation) -> ParseOptions {
-    let language_version = LanguageVersion::parse(&compilation.language_version.to_string()).unwrap_or_default();
+    let language_version =
+        LanguageVersion::parse(&compilation.language_version.to_string()).unwrap_or_default();
     ParseOptions { defines: compilation.defines.clone(), language_version }
 }
 
@@ -328,7 +392,9 @@ fn outlines<'a>(
     let mut outlines: Vec<Arc<Tree>> = Vec::new();
     for options in options {
         let shared = outlines.iter().chain(known).find(|tree| tree.is_valid_for(options)).cloned();
-        outlines.push(shared.unwrap_or_else(|| Arc::new(sharpsight_syntax::outline(text.clone(), options))));
+        outlines.push(
+            shared.unwrap_or_else(|| Arc::new(sharpsight_syntax::outline(text.clone(), options))),
+        );
     }
     outlines
 }

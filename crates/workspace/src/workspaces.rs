@@ -23,7 +23,8 @@ pub struct Options {
     pub solution: Option<PathBuf>,
     /// Nothing outside it is read as source or written. Without it, the default boundary applies.
     pub root: Option<PathBuf>,
-    /// What `solution` and `root` are relative to, and where discovery starts if nothing says otherwise.
+    /// What `solution` and `root` are relative to, and where discovery starts if nothing says
+    /// otherwise.
     pub working_directory: PathBuf,
     pub load: LoadOptions,
     pub limits: Limits,
@@ -77,7 +78,8 @@ struct Loaded {
 pub struct Workspaces {
     files: Vfs,
     start: PathBuf,
-    /// The solution that the process was started with. The boundary stays around it when a client switches.
+    /// The solution that the process was started with. The boundary stays around it when a client
+    /// switches.
     first_solution: Option<PathBuf>,
     limits: Limits,
     choices: Mutex<Choices>,
@@ -89,10 +91,14 @@ pub struct Workspaces {
 impl Workspaces {
     /// Reads nothing yet, and so cannot fail.
     pub fn new(files: Vfs, options: Options) -> Self {
-        let absolute = |written: &PathBuf| path::join(&options.working_directory, &written.to_string_lossy());
+        let absolute =
+            |written: &PathBuf| path::join(&options.working_directory, &written.to_string_lossy());
         let root = options.root.as_ref().map(absolute);
-        let choices =
-            Choices { solution: options.solution.as_ref().map(absolute), load: options.load, client_roots: None };
+        let choices = Choices {
+            solution: options.solution.as_ref().map(absolute),
+            load: options.load,
+            client_roots: None,
+        };
         Self {
             files: root.iter().fold(files, |files, root| files.with_root(root)),
             start: root.unwrap_or_else(|| path::normalize(&options.working_directory)),
@@ -104,8 +110,8 @@ impl Workspaces {
         }
     }
 
-    /// Whether the client should be asked for its roots. They choose the default solution unless one is set, and they
-    /// are part of the boundary unless there is a root.
+    /// Whether the client should be asked for its roots. They choose the default solution unless
+    /// one is set, and they are part of the boundary unless there is a root.
     pub fn needs_client_roots(&self) -> bool {
         let choices = lock(&self.choices);
         choices.solution.is_none() || self.files.root().is_none() && choices.client_roots.is_none()
@@ -114,7 +120,11 @@ impl Workspaces {
     /// `None` says that they have changed, and are not known.
     pub fn set_client_roots(&self, roots: Option<Vec<PathBuf>>) {
         let inside = |roots: Vec<PathBuf>| {
-            roots.iter().map(|root| path::normalize(root)).filter(|root| self.files.check_root(root).is_ok()).collect()
+            roots
+                .iter()
+                .map(|root| path::normalize(root))
+                .filter(|root| self.files.check_root(root).is_ok())
+                .collect()
         };
         lock(&self.choices).client_roots = roots.map(inside);
     }
@@ -156,21 +166,36 @@ impl Workspaces {
         self.evaluate(&chosen.path, &chosen.load, control)
     }
 
-    /// The solution that a call means, as it is now. `places` are its arguments that may hold an absolute path.
-    pub fn open(&self, solution: Option<&str>, places: &[&str], control: &Control) -> Result<Opened, WorkspaceError> {
+    /// The solution that a call means, as it is now. `places` are its arguments that may hold an
+    /// absolute path.
+    pub fn open(
+        &self,
+        solution: Option<&str>,
+        places: &[&str],
+        control: &Control,
+    ) -> Result<Opened, WorkspaceError> {
         let Chosen { path, is_default, load } = self.choose(solution, places, control)?;
         Ok(Opened { snapshot: self.snapshot(&path, &load, control)?, is_default })
     }
 
     /// The solution that a call names, unless it is the default one. Nothing is loaded.
-    pub fn other_solution(&self, named: &str, control: &Control) -> Result<Option<PathBuf>, WorkspaceError> {
+    pub fn other_solution(
+        &self,
+        named: &str,
+        control: &Control,
+    ) -> Result<Option<PathBuf>, WorkspaceError> {
         let chosen = self.choose(Some(named), &[], control)?;
         Ok((!chosen.is_default).then_some(chosen.path))
     }
 
-    /// Fails unless a call that names this `solution`, or none, may read a path. Projects are evaluated only if the
-    /// path is outside the boundary, since one of them may name it.
-    pub fn check_inside(&self, solution: Option<&str>, path: &Path, control: &Control) -> Result<(), WorkspaceError> {
+    /// Fails unless a call that names this `solution`, or none, may read a path. Projects are
+    /// evaluated only if the path is outside the boundary, since one of them may name it.
+    pub fn check_inside(
+        &self,
+        solution: Option<&str>,
+        path: &Path,
+        control: &Control,
+    ) -> Result<(), WorkspaceError> {
         match self.choose(solution, &[], control) {
             Ok(chosen) => self.check_against(Some(&chosen.path), &chosen.load, path, control),
             Err(_) if solution.is_none() => {
@@ -181,8 +206,8 @@ impl Workspaces {
         }
     }
 
-    /// The folder that paths are relative to, and what a written one may mean, best first. Nothing is loaded, and
-    /// without a solution the folder is where the search for one starts.
+    /// The folder that paths are relative to, and what a written one may mean, best first. Nothing
+    /// is loaded, and without a solution the folder is where the search for one starts.
     pub fn readings(
         &self,
         solution: Option<&str>,
@@ -191,15 +216,17 @@ impl Workspaces {
     ) -> Result<(PathBuf, Vec<PathBuf>), WorkspaceError> {
         let folder = match self.choose(solution, &[], control) {
             Ok(chosen) => self.folder_of(&chosen.path).to_owned(),
-            Err(_) if solution.is_none() => lock(&self.choices).client_roots().first().unwrap_or(&self.start).clone(),
+            Err(_) if solution.is_none() => {
+                lock(&self.choices).client_roots().first().unwrap_or(&self.start).clone()
+            }
             Err(error) => return Err(error),
         };
         let readings = locate::readings(&self.files, &folder, written);
         Ok((folder, readings))
     }
 
-    /// Makes a solution, configuration and framework the defaults, if they load. Without `solution` the current one
-    /// stays; without the others, the projects' own settings apply.
+    /// Makes a solution, configuration and framework the defaults, if they load. Without `solution`
+    /// the current one stays; without the others, the projects' own settings apply.
     pub fn switch(
         &self,
         solution: Option<&str>,
@@ -229,22 +256,30 @@ impl Workspaces {
         let mut starts = choices.client_roots().iter().chain([&self.start]);
         let enclosing = starts.find(|start| solution.path.starts_with(start));
         let starts = [&solution.directory].into_iter().chain(enclosing);
-        let found = starts.filter_map(|start| self.searches.discover(&self.files, start, &choices.load).ok());
-        let is_solution = |path: &PathBuf| ["sln", "slnx", "slnf"].iter().any(|kind| path::has_extension(path, kind));
-        let mut paths: Vec<_> = found.flat_map(|found| found.others.into_iter().chain([found.path])).collect();
-        paths.retain(|path| is_solution(path) && *path != solution.path && snapshot.fence().check(path).is_ok());
+        let found = starts
+            .filter_map(|start| self.searches.discover(&self.files, start, &choices.load).ok());
+        let is_solution = |path: &PathBuf| {
+            ["sln", "slnx", "slnf"].iter().any(|kind| path::has_extension(path, kind))
+        };
+        let mut paths: Vec<_> =
+            found.flat_map(|found| found.others.into_iter().chain([found.path])).collect();
+        paths.retain(|path| {
+            is_solution(path) && *path != solution.path && snapshot.fence().check(path).is_ok()
+        });
         paths.sort();
         paths.dedup();
         paths
     }
 
-    /// The solution that the process was started with, or else the one that is found from where it runs.
+    /// The solution that the process was started with, or else the one that is found from where it
+    /// runs.
     fn home_solution(&self, choices: &Choices) -> Result<PathBuf, WorkspaceError> {
         if let Some(solution) = &self.first_solution {
             return Ok(solution.clone());
         }
-        let discover =
-            |start: &PathBuf| self.searches.discover(&self.files, start, &choices.load).map(|found| found.path);
+        let discover = |start: &PathBuf| {
+            self.searches.discover(&self.files, start, &choices.load).map(|found| found.path)
+        };
         let mut first_failure = None;
         for start in choices.client_roots().iter().chain([&self.start]) {
             match discover(start) {
@@ -255,7 +290,8 @@ impl Workspaces {
         Err(first_failure.expect("there is always a folder to start from"))
     }
 
-    /// The options to load with, whose boundary lies around a solution, or around the start if there is none.
+    /// The options to load with, whose boundary lies around a solution, or around the start if
+    /// there is none.
     fn load_options(&self, choices: &Choices, around: Option<&Path>) -> LoadOptions {
         if self.files.root().is_some() {
             return choices.load.clone();
@@ -269,22 +305,31 @@ impl Workspaces {
         LoadOptions { boundary: Some(boundary), ..choices.load.clone() }
     }
 
-    fn choose(&self, named: Option<&str>, places: &[&str], control: &Control) -> Result<Chosen, WorkspaceError> {
+    fn choose(
+        &self,
+        named: Option<&str>,
+        places: &[&str],
+        control: &Control,
+    ) -> Result<Chosen, WorkspaceError> {
         let choices = lock(&self.choices).clone();
         let home = self.home_solution(&choices);
         let default = choices.solution.clone().map_or_else(|| home.clone(), Ok);
-        let named = named.map(|written| self.solution_at(written, default.as_deref().ok(), &choices));
-        // A call cannot move the boundary, unless the process has no solution of its own to put it around.
+        let named =
+            named.map(|written| self.solution_at(written, default.as_deref().ok(), &choices));
+        // A call cannot move the boundary, unless the process has no solution of its own to put it
+        // around.
         let around = match &home {
             Ok(home) => Some(home.as_path()),
-            Err(_) => {
-                named.as_deref().or(default.as_deref().ok()).filter(|path| self.is_solution_or_project(path, &choices))
-            }
+            Err(_) => named
+                .as_deref()
+                .or(default.as_deref().ok())
+                .filter(|path| self.is_solution_or_project(path, &choices)),
         };
         let load = self.load_options(&choices, around);
         let check = |path: &Path| self.check_against(around, &load, path, control);
 
-        let mentioned = places.iter().find_map(|place| locate::absolute_path_in(&self.files, place));
+        let mentioned =
+            places.iter().find_map(|place| locate::absolute_path_in(&self.files, place));
         let path = match (&named, mentioned) {
             (Some(named), _) => named.clone(),
             (None, Some(mentioned)) => {
@@ -295,7 +340,9 @@ impl Workspaces {
         };
         let is_default = default.as_ref().is_ok_and(|default| *default == path);
         if is_default || around == Some(&path) {
-            self.files.check_root(&path).map_err(|error| WorkspaceError::OutsideRoot(error.to_string()))?;
+            self.files
+                .check_root(&path)
+                .map_err(|error| WorkspaceError::OutsideRoot(error.to_string()))?;
         } else {
             check(&path)?;
         }
@@ -312,18 +359,26 @@ impl Workspaces {
     ) -> Result<(), WorkspaceError> {
         let Err(outside) = fence::check_boundary(&self.files, options, path) else { return Ok(()) };
         match solution.map(|solution| self.evaluate(solution, options, control)) {
-            Some(Ok(solution)) => Fence { files: &self.files, options, solution: &solution }.check(path),
+            Some(Ok(solution)) => {
+                Fence { files: &self.files, options, solution: &solution }.check(path)
+            }
             _ => Err(outside),
         }
     }
 
-    /// Whether a path is a solution or a project, or a folder in which one is found. Loose C# files are neither.
+    /// Whether a path is a solution or a project, or a folder in which one is found. Loose C# files
+    /// are neither.
     fn is_solution_or_project(&self, path: &Path, choices: &Choices) -> bool {
-        let is_file = |path: &Path| self.files.stamp(path).is_some_and(|stamp| stamp.kind == Kind::File);
+        let is_file =
+            |path: &Path| self.files.stamp(path).is_some_and(|stamp| stamp.kind == Kind::File);
         if is_file(path) {
-            return ["sln", "slnx", "slnf", "csproj"].iter().any(|kind| path::has_extension(path, kind));
+            return ["sln", "slnx", "slnf", "csproj"]
+                .iter()
+                .any(|kind| path::has_extension(path, kind));
         }
-        let Ok(found) = self.searches.discover(&self.files, path, &choices.load) else { return false };
+        let Ok(found) = self.searches.discover(&self.files, path, &choices.load) else {
+            return false;
+        };
         is_file(&found.path) || sharpsight_project::has_project(&self.files.fresh(), &found.path)
     }
 
@@ -343,11 +398,15 @@ impl Workspaces {
         options: &LoadOptions,
         control: &Control,
     ) -> Result<PathBuf, WorkspaceError> {
-        let counterpart = default.and_then(|default| locate::counterpart(&self.files, default, path));
+        let counterpart =
+            default.and_then(|default| locate::counterpart(&self.files, default, path));
         let holds_path = |solution: &PathBuf| {
             self.evaluate(solution, options, control).is_ok_and(|solution| {
                 solution.projects.iter().any(|project| project.path == path)
-                    || solution.compilations.iter().any(|compilation| compilation.files.iter().any(|file| file == path))
+                    || solution
+                        .compilations
+                        .iter()
+                        .any(|compilation| compilation.files.iter().any(|file| file == path))
             })
         };
         match counterpart.into_iter().chain(default.map(Path::to_owned)).find(holds_path) {
@@ -361,12 +420,22 @@ impl Workspaces {
         path.parent().filter(|_| !is_folder).unwrap_or(path)
     }
 
-    fn evaluate(&self, path: &Path, options: &LoadOptions, control: &Control) -> Result<Arc<Solution>, WorkspaceError> {
+    fn evaluate(
+        &self,
+        path: &Path,
+        options: &LoadOptions,
+        control: &Control,
+    ) -> Result<Arc<Solution>, WorkspaceError> {
         let slot = self.slot(path, options);
         Ok(self.current_projects(&slot, &mut lock(&slot.loaded), control)?.solution)
     }
 
-    fn snapshot(&self, path: &Path, options: &LoadOptions, control: &Control) -> Result<Arc<Snapshot>, WorkspaceError> {
+    fn snapshot(
+        &self,
+        path: &Path,
+        options: &LoadOptions,
+        control: &Control,
+    ) -> Result<Arc<Snapshot>, WorkspaceError> {
         let slot = self.slot(path, options);
         let mut loaded = lock(&slot.loaded);
         control.check()?;
@@ -394,7 +463,9 @@ impl Workspaces {
         }
         control.report("Evaluating projects");
         match Projects::load(&self.files, &slot.path, &slot.options) {
-            Ok(projects) => Ok(loaded.projects.insert(projects.sharing(loaded.projects.as_ref())).clone()),
+            Ok(projects) => {
+                Ok(loaded.projects.insert(projects.sharing(loaded.projects.as_ref())).clone())
+            }
             Err(error) => {
                 // A mistyped path must not push a real solution out.
                 if loaded.snapshot.is_none() {
@@ -407,7 +478,8 @@ impl Workspaces {
 
     fn slot(&self, path: &Path, options: &LoadOptions) -> Arc<Slot> {
         let mut slots = lock(&self.slots);
-        let slot = match slots.iter().position(|slot| slot.path == path && slot.options == *options) {
+        let slot = match slots.iter().position(|slot| slot.path == path && slot.options == *options)
+        {
             Some(position) => slots.remove(position),
             None => Arc::new(Slot {
                 path: path.to_owned(),

@@ -16,7 +16,11 @@ fn checkout() -> (TempDir, Workspaces) {
     let folder = tempfile::Builder::new().prefix("checkout").tempdir().unwrap();
     fs::write(folder.path().join("App.csproj"), PROJECT).unwrap();
     fs::write(folder.path().join("A.cs"), "class A { int One() { return 1; } }").unwrap();
-    fs::write(folder.path().join("B.cs"), "class B {\n#if NET9_0\nint nine;\n#endif\nA Make() => new A(); }").unwrap();
+    fs::write(
+        folder.path().join("B.cs"),
+        "class B {\n#if NET9_0\nint nine;\n#endif\nA Make() => new A(); }",
+    )
+    .unwrap();
     let options = Options { working_directory: folder.path().to_owned(), ..Options::default() };
     (folder, Workspaces::new(Vfs::disk(), options))
 }
@@ -40,8 +44,12 @@ fn shares_facts(a: &Snapshot, b: &Snapshot, name: &str) -> bool {
 fn a_file_is_outlined_once_unless_its_conditions_differ() {
     let (_folder, workspaces) = checkout();
     let snapshot = open(&workspaces);
-    let is_shared =
-        |name| std::ptr::eq(snapshot.outline(ids(&snapshot, name)[0]), snapshot.outline(ids(&snapshot, name)[1]));
+    let is_shared = |name| {
+        std::ptr::eq(
+            snapshot.outline(ids(&snapshot, name)[0]),
+            snapshot.outline(ids(&snapshot, name)[1]),
+        )
+    };
     assert!(is_shared("A.cs") && !is_shared("B.cs"));
 }
 
@@ -56,12 +64,18 @@ fn an_edit_costs_only_what_it_can_affect() {
     let second = open(&workspaces);
     assert!(std::ptr::eq(first.model(), second.model()));
     assert!(shares_facts(&first, &second, "B.cs") && !shares_facts(&first, &second, "A.cs"));
-    assert!(first.source(ids(&first, "A.cs")[0]).text.starts_with("class") && first.version() != second.version());
+    assert!(
+        first.source(ids(&first, "A.cs")[0]).text.starts_with("class")
+            && first.version() != second.version()
+    );
 
     fs::write(folder.path().join("A.cs"), "class A { long One() { return 1; } }").unwrap();
     let third = open(&workspaces);
     assert!(!std::ptr::eq(second.model(), third.model()) && !shares_facts(&second, &third, "B.cs"));
-    assert!(std::ptr::eq(first.outline(ids(&first, "B.cs")[0]), third.outline(ids(&third, "B.cs")[0])));
+    assert!(std::ptr::eq(
+        first.outline(ids(&first, "B.cs")[0]),
+        third.outline(ids(&third, "B.cs")[0])
+    ));
 }
 
 #[test]
@@ -76,7 +90,9 @@ fn an_overlay_equals_the_same_edits_on_disk() {
     fs::create_dir(added.parent().unwrap()).unwrap();
     fs::write(added, "class C {}").unwrap();
     fs::remove_file(deleted).unwrap();
-    assert!(overlaid.version() == open(&workspaces).version() && overlaid.version() != base.version());
+    assert!(
+        overlaid.version() == open(&workspaces).version() && overlaid.version() != base.version()
+    );
 }
 
 #[test]
@@ -87,8 +103,9 @@ fn only_the_most_recent_solutions_are_kept() {
         fs::write(other.path().join("Other.csproj"), PROJECT).unwrap();
     }
     let first = Arc::downgrade(&open(&workspaces));
-    let visit =
-        |folder: &Path| workspaces.open(folder.to_str(), &[], &Control::default()).map(|opened| opened.is_default);
+    let visit = |folder: &Path| {
+        workspaces.open(folder.to_str(), &[], &Control::default()).map(|opened| opened.is_default)
+    };
     assert!(others[..3].iter().all(|other| visit(other.path()) == Ok(false)));
     assert!(visit(Path::new("absent.sln")).is_err() && first.upgrade().is_some());
     assert!(visit(others[3].path()).is_ok() && first.upgrade().is_none());
@@ -100,23 +117,39 @@ fn a_cancelled_or_late_call_stops() {
     let (cancelled, late) = (Control::default(), Control::new(Some(Duration::ZERO), |_| {}));
     cancelled.cancel();
     assert_eq!(workspaces.open(None, &[], &cancelled).err(), Some(WorkspaceError::Cancelled));
-    assert_eq!(workspaces.open(None, &[], &late).err(), Some(WorkspaceError::TimedOut(Duration::ZERO)));
+    assert_eq!(
+        workspaces.open(None, &[], &late).err(),
+        Some(WorkspaceError::TimedOut(Duration::ZERO))
+    );
     let snapshot = open(&workspaces);
     assert!(snapshot.facts(ids(&snapshot, "A.cs")[0], 0, &cancelled).is_err());
 }
 
-/// The number of names that were compared, and of those for which less than the whole body was bound.
+/// The number of names that were compared, and of those for which less than the whole body was
+/// bound.
 fn compare_focused_binding(solution: &Path) -> (usize, usize) {
     let options = Options { solution: Some(solution.to_owned()), ..Options::default() };
     let snapshot = open(&Workspaces::new(Vfs::disk(), options));
     let (model, mut names, mut narrowed) = (snapshot.model(), 0, 0);
-    for site in snapshot.files().iter().filter_map(|file| file.ids.first()).flat_map(|&file| snapshot.bodies(file)) {
+    for site in snapshot
+        .files()
+        .iter()
+        .filter_map(|file| file.ids.first())
+        .flat_map(|&file| snapshot.bodies(file))
+    {
         let tree = snapshot.outline(site.place.file);
         let whole = model.bind(tree, site, None).uses(model);
         for at in whole.iter().map(|found| found.site.start) {
             let focused = model.bind_around(tree, site, Some(&[at]), None).uses(model);
-            let here = |uses: &[Use]| Vec::from_iter(uses.iter().filter(|found| found.site.start == at).cloned());
-            assert_eq!(here(&focused), here(&whole), "at {at} in {}", snapshot.source(site.place.file).relative_path);
+            let here = |uses: &[Use]| {
+                Vec::from_iter(uses.iter().filter(|found| found.site.start == at).cloned())
+            };
+            assert_eq!(
+                here(&focused),
+                here(&whole),
+                "at {at} in {}",
+                snapshot.source(site.place.file).relative_path
+            );
             names += 1;
             narrowed += usize::from(focused.len() < whole.len());
         }
@@ -137,7 +170,10 @@ fn a_name_binds_the_same_when_only_the_statements_that_it_needs_are_bound() {
         const int Two = 2; do { void L() { var z = Two; z.ToString(); } } while (g > Two);
         void G(int n) => a.Trim(); } }";
     fs::write(folder.path().join("C.cs"), scopes).unwrap();
-    for solution in [folder.path(), &Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/shop/Shop.slnx")] {
+    for solution in [
+        folder.path(),
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/shop/Shop.slnx"),
+    ] {
         let (names, narrowed) = compare_focused_binding(solution);
         assert!(narrowed > 50, "{narrowed} of {names}");
     }

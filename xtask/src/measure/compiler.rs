@@ -1,4 +1,5 @@
-//! The diagnostics of `compiler` mode against those of a real build, and whether that mode leaves the tree as it was.
+//! The diagnostics of `compiler` mode against those of a real build, and whether that mode leaves
+//! the tree as it was.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -24,10 +25,11 @@ struct Finding {
     code: String,
 }
 
-/// The solution must be restored and not yet built: a build does not repeat the warnings of what is up to date.
-/// It is built where it lies, since a copy would lose the restore.
+/// The solution must be restored and not yet built: a build does not repeat the warnings of what is
+/// up to date. It is built where it lies, since a copy would lose the restore.
 pub fn compare(solution: &Path, projects: &[&str]) -> Result<bool> {
-    let solution = solution.canonicalize().with_context(|| format!("cannot find {}", solution.display()))?;
+    let solution =
+        solution.canonicalize().with_context(|| format!("cannot find {}", solution.display()))?;
     let directory = solution.parent().context("the solution has no folder")?;
     let mut command = Sdk::get()?.command(client::binary()?)?;
     command.env_remove("UseSharedCompilation").arg("--solution").arg(&solution);
@@ -39,7 +41,12 @@ pub fn compare(solution: &Path, projects: &[&str]) -> Result<bool> {
     for project in projects {
         let file = find_project(directory, project)?;
         let name = file.file_stem().and_then(|name| name.to_str());
-        all_agree &= compare_one(&mut server, directory, &file, json!({"mode": "compiler", "project": name}))?;
+        all_agree &= compare_one(
+            &mut server,
+            directory,
+            &file,
+            json!({"mode": "compiler", "project": name}),
+        )?;
     }
     Ok(all_agree)
 }
@@ -49,11 +56,18 @@ fn find_project(directory: &Path, given: &str) -> Result<PathBuf> {
         return Ok(directory.join(given));
     }
     let name = format!("{given}.csproj");
-    let found = files::walk(directory, &[".git", "bin", "obj"])?.into_iter().find(|file| files::name(file) == name);
+    let found = files::walk(directory, &[".git", "bin", "obj"])?
+        .into_iter()
+        .find(|file| files::name(file) == name);
     Ok(directory.join(found.with_context(|| format!("there is no {name}"))?))
 }
 
-fn compare_one(server: &mut Client, directory: &Path, target: &Path, arguments: Value) -> Result<bool> {
+fn compare_one(
+    server: &mut Client,
+    directory: &Path,
+    target: &Path,
+    arguments: Value,
+) -> Result<bool> {
     let before = tree(directory)?;
     let started = Instant::now();
     let answer = server.json("get_diagnostics", arguments)?;
@@ -67,7 +81,8 @@ fn compare_one(server: &mut Client, directory: &Path, target: &Path, arguments: 
     let started = Instant::now();
     let theirs = build(directory, target)?;
     println!(
-        "{}: the build has {} diagnostics in {:.1} s, compiler mode {} in {our_seconds:.1} s; {} agree; {} paths written",
+        "{}: the build has {} diagnostics in {:.1} s, compiler mode {} in {our_seconds:.1} s; {} \
+         agree; {} paths written",
         files::name(target),
         theirs.len(),
         started.elapsed().as_secs_f64(),
@@ -76,7 +91,8 @@ fn compare_one(server: &mut Client, directory: &Path, target: &Path, arguments: 
         written.len()
     );
     for (label, all, others) in [("missed", &theirs, &ours), ("extra", &ours, &theirs)] {
-        for Finding { file, line, column, severity, code } in all.difference(others).take(MAX_SHOWN) {
+        for Finding { file, line, column, severity, code } in all.difference(others).take(MAX_SHOWN)
+        {
             println!("  {label} {file}({line},{column}): {severity} {code}");
         }
     }
@@ -89,7 +105,8 @@ fn compare_one(server: &mut Client, directory: &Path, target: &Path, arguments: 
     Ok(ours == theirs && written.is_empty())
 }
 
-/// When each file and folder was last written. A file that came and went shows in its folder's time.
+/// When each file and folder was last written. A file that came and went shows in its folder's
+/// time.
 fn tree(directory: &Path) -> Result<BTreeMap<PathBuf, SystemTime>> {
     let (mut times, mut pending) = (BTreeMap::new(), vec![directory.to_owned()]);
     while let Some(path) = pending.pop() {
@@ -117,7 +134,10 @@ fn finding_of_answer(diagnostic: &Value) -> Finding {
 /// Of a project, compiler mode lists its own warnings, and the errors of all that it needs.
 fn build(directory: &Path, target: &Path) -> Result<BTreeSet<Finding>> {
     let mut command = Sdk::get()?.dotnet()?;
-    command.env_remove("UseSharedCompilation").env("MSBUILDTERMINALLOGGER", "off").current_dir(directory);
+    command
+        .env_remove("UseSharedCompilation")
+        .env("MSBUILDTERMINALLOGGER", "off")
+        .current_dir(directory);
     command.arg("build").arg(target).args(["--no-restore", "-verbosity:quiet", "-clp:NoSummary"]);
     let is_project = files::extension(target).ends_with("proj");
     if is_project {
@@ -130,22 +150,34 @@ fn build(directory: &Path, target: &Path) -> Result<BTreeSet<Finding>> {
     };
     let found = log.lines().filter_map(|line| finding_of_line(directory, line)).filter(is_listed);
     let found: BTreeSet<_> = found.map(|(finding, _)| finding).collect();
-    ensure!(output.status.success() || !found.is_empty(), "the build failed without an error:\n{log}");
+    ensure!(
+        output.status.success() || !found.is_empty(),
+        "the build failed without an error:\n{log}"
+    );
     Ok(found)
 }
 
-/// Reads `origin(line,column): error CODE: text [project]`, apart from the reader that is being measured.
+/// Reads `origin(line,column): error CODE: text [project]`, apart from the reader that is being
+/// measured.
 fn finding_of_line<'a>(directory: &Path, line: &'a str) -> Option<(Finding, &'a str)> {
-    let marks = ["error", "warning"].map(|severity| Some((line.find(&format!(": {severity} "))?, severity)));
+    let marks = ["error", "warning"]
+        .map(|severity| Some((line.find(&format!(": {severity} "))?, severity)));
     let (at, severity) = marks.into_iter().flatten().min()?;
     let (origin, rest) = (line[..at].trim(), &line[at + severity.len() + 3..]);
-    let project = rest.strip_suffix(']').and_then(|rest| rest.rsplit_once(" [")).map_or("", |(_, project)| project);
+    let project = rest
+        .strip_suffix(']')
+        .and_then(|rest| rest.rsplit_once(" ["))
+        .map_or("", |(_, project)| project);
     let project = project.split("::").next()?;
-    let (file, place) = origin.strip_suffix(')').and_then(|it| it.rsplit_once('(')).unwrap_or((origin, ""));
+    let (file, place) =
+        origin.strip_suffix(')').and_then(|it| it.rsplit_once('(')).unwrap_or((origin, ""));
     let mut numbers = place.split(',').map(|number| number.parse().unwrap_or(0));
     let file = if file.contains(['.', '/', '\\']) { file } else { project };
     let finding = Finding {
-        file: path::relative(directory, &path::join(Path::new(project).parent().unwrap_or(directory), file)),
+        file: path::relative(
+            directory,
+            &path::join(Path::new(project).parent().unwrap_or(directory), file),
+        ),
         line: numbers.next().unwrap_or(0),
         column: numbers.next().unwrap_or(0),
         severity: severity.to_owned(),

@@ -1,10 +1,13 @@
-//! Whether dead code that was planted is found, and whether what is found with high confidence can be deleted.
+//! Whether dead code that was planted is found, and whether what is found with high confidence can
+//! be deleted.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
 use serde_json::json;
-use sharpsight_syntax::{Kind, LineColumn, Modifiers, ParseOptions, Shape, Span, Tree, TypeDeclKind};
+use sharpsight_syntax::{
+    Kind, LineColumn, Modifiers, ParseOptions, Shape, Span, Tree, TypeDeclKind,
+};
 
 use super::percent;
 use crate::client::{Client, items, text};
@@ -12,7 +15,8 @@ use crate::files;
 use crate::quick::roslyn_errors;
 use crate::scratch::Scratch;
 
-/// `@` stands for a fresh name, which is what must be found. The last of a pair is used by dead code alone.
+/// `@` stands for a fresh name, which is what must be found. The last of a pair is used by dead
+/// code alone.
 const MEMBERS: [&str; 11] = [
     "private static int @(int value) => value + 1;",
     "private static void @(int depth) { if (depth > 0) @(depth - 1); }",
@@ -29,7 +33,8 @@ const MEMBERS: [&str; 11] = [
 const TYPES: [&str; 4] = [
     "internal sealed class @ { private int _count; public void Add() => _count++; }",
     "internal interface @ { void Run(); }",
-    "internal static class @User { internal static object Make() => new @(); } internal struct @ { }",
+    "internal static class @User { internal static object Make() => new @(); } internal struct @ \
+     { }",
     "internal delegate void @(int value);",
 ];
 
@@ -50,19 +55,22 @@ fn classes(tree: &Tree) -> Vec<(Span, bool)> {
 
 pub fn seeded(scratch: &Scratch, count: usize, seed: u64) -> Result<bool> {
     let (mut client, mut random) = (Client::of(scratch)?, fastrand::Rng::with_seed(seed));
-    let overview = client.json("project_overview", json!({"fileFilter": ".cs", "includeTests": false}))?;
+    let overview =
+        client.json("project_overview", json!({"fileFilter": ".cs", "includeTests": false}))?;
     let sources: Vec<_> = items(&overview["files"]).map(|row| text(&row["file"])).collect();
     let mut planted = Vec::new();
     while planted.len() < count {
         let file = *random.choice(&sources).context("the solution has no source")?;
         let path = scratch.directory().join(file);
         let mut source = files::read_text(&path)?;
-        let Some((span, is_outermost)) =
-            random.choice(classes(&sharpsight_syntax::outline(source.as_str(), &ParseOptions::default())))
-        else {
+        let Some((span, is_outermost)) = random.choice(classes(&sharpsight_syntax::outline(
+            source.as_str(),
+            &ParseOptions::default(),
+        ))) else {
             continue;
         };
-        let (name, kind) = (format!("Planted{}x", planted.len()), planted.len() % (MEMBERS.len() + TYPES.len()));
+        let (name, kind) =
+            (format!("Planted{}x", planted.len()), planted.len() % (MEMBERS.len() + TYPES.len()));
         let (at, code) = match MEMBERS.get(kind) {
             Some(member) => (span.end - 1, member),
             None if is_outermost => (span.end, &TYPES[kind - MEMBERS.len()]),
@@ -77,18 +85,27 @@ pub fn seeded(scratch: &Scratch, count: usize, seed: u64) -> Result<bool> {
     for (name, file) in &planted {
         let is_it = |id: &str| id.split(['(', '`']).any(|part| part.ends_with(name.as_str()));
         match items(&answer["candidates"]).find(|row| is_it(text(&row["id"]))) {
-            Some(row) => (found, high) = (found + 1, high + usize::from(row["confidence"] == "high")),
+            Some(row) => {
+                (found, high) = (found + 1, high + usize::from(row["confidence"] == "high"))
+            }
             None => {
-                println!("missed in {file}: {}", client.call("find_dead_code_candidates", json!({"symbol": name}))?)
+                println!(
+                    "missed in {file}: {}",
+                    client.call("find_dead_code_candidates", json!({"symbol": name}))?
+                )
             }
         }
     }
-    println!("{found} of {count} found ({:.1}%), {high} with high confidence", percent(found, count));
+    println!(
+        "{found} of {count} found ({:.1}%), {high} with high confidence",
+        percent(found, count)
+    );
     Ok(percent(found, count) >= 95.0)
 }
 
 pub fn deleted(scratch: &Scratch) -> Result<bool> {
-    let answer = Client::of(scratch)?.json("find_dead_code_candidates", json!({"includePublicMembers": true}))?;
+    let answer = Client::of(scratch)?
+        .json("find_dead_code_candidates", json!({"includePublicMembers": true}))?;
     let before = roslyn_errors(scratch)?;
     let mut by_file = BTreeMap::<_, Vec<_>>::new();
     for row in items(&answer["candidates"]).filter(|row| row["confidence"] == "high") {
@@ -102,13 +119,16 @@ pub fn deleted(scratch: &Scratch) -> Result<bool> {
     for (file, places) in &by_file {
         let path = scratch.directory().join(file);
         let mut source = files::read_text(&path)?.trim_start_matches('\u{feff}').to_owned();
-        let spans: Option<Vec<_>> = places.iter().map(|&place| declaration(&source, place)).collect();
+        let spans: Option<Vec<_>> =
+            places.iter().map(|&place| declaration(&source, place)).collect();
         // Blanks keep every other error in its line.
-        for span in
-            spans.with_context(|| format!("a candidate of {file} is no declaration, in {}", overview["solution"]))?
-        {
-            let blank: String =
-                source[span.range()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+        for span in spans.with_context(|| {
+            format!("a candidate of {file} is no declaration, in {}", overview["solution"])
+        })? {
+            let blank: String = source[span.range()]
+                .bytes()
+                .map(|byte| if byte == b'\n' { '\n' } else { ' ' })
+                .collect();
             source.replace_range(span.range(), &blank);
         }
         files::write(&path, source)?;
@@ -130,13 +150,18 @@ fn declaration(source: &str, place: LineColumn) -> Option<Span> {
     let plain = sharpsight_syntax::outline(source, &ParseOptions::default());
     let offset = plain.line_index().offset(place)?;
     let symbols: Vec<_> = plain.consulted_symbols().iter().map(|(name, _)| name.clone()).collect();
-    let choices = [Vec::new(), symbols.clone()].into_iter().chain(symbols.iter().map(|symbol| vec![symbol.clone()]));
-    let mut trees =
-        choices.map(|defines| sharpsight_syntax::outline(source, &ParseOptions { defines, ..ParseOptions::default() }));
-    let tree = trees.find(|tree| !tree.inactive_spans().iter().any(|span| span.contains(offset)))?;
+    let choices = [Vec::new(), symbols.clone()]
+        .into_iter()
+        .chain(symbols.iter().map(|symbol| vec![symbol.clone()]));
+    let mut trees = choices.map(|defines| {
+        sharpsight_syntax::outline(source, &ParseOptions { defines, ..ParseOptions::default() })
+    });
+    let tree =
+        trees.find(|tree| !tree.inactive_spans().iter().any(|span| span.contains(offset)))?;
     let node = tree.node_at(offset);
-    let is_container =
-        |kind| matches!(kind, Kind::TypeDecl | Kind::Namespace | Kind::CompilationUnit | Kind::Extension);
+    let is_container = |kind| {
+        matches!(kind, Kind::TypeDecl | Kind::Namespace | Kind::CompilationUnit | Kind::Extension)
+    };
     [node]
         .into_iter()
         .chain(node.ancestors())

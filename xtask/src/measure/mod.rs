@@ -1,4 +1,5 @@
-//! Measures the tools on real solutions, through the binary. Each task gives whether its limit was met.
+//! Measures the tools on real solutions, through the binary. Each task gives whether its limit was
+//! met.
 
 mod compiler;
 mod dead_code;
@@ -17,14 +18,25 @@ use crate::scratch::Scratch;
 pub fn run(arguments: &[OsString]) -> Result<bool> {
     let arguments: Option<Vec<_>> = arguments.iter().map(|argument| argument.to_str()).collect();
     let arguments = arguments.context("an argument is not UTF-8")?;
-    let [task, solution, rest @ ..] = &arguments[..] else { bail!("`measure` takes a task and a solution") };
-    let number = |at: usize, default| rest.get(at).map_or(Ok(default), |text| text.parse::<usize>());
+    let [task, solution, rest @ ..] = &arguments[..] else {
+        bail!("`measure` takes a task and a solution")
+    };
+    let number =
+        |at: usize, default| rest.get(at).map_or(Ok(default), |text| text.parse::<usize>());
     match *task {
         "compiler" => return compiler::compare(solution.as_ref(), rest),
-        "test-counts" => return test_runs::counts::compare(&Restored::at(solution.as_ref())?, rest),
+        "test-counts" => {
+            return test_runs::counts::compare(&Restored::at(solution.as_ref())?, rest);
+        }
         "test-commands" => {
-            let (restored, projects) = (Restored::at(solution.as_ref())?, rest.get(2..).unwrap_or_default());
-            return test_runs::commands::check(&restored, number(0, 200)?, number(1, 0)? as u64, projects);
+            let (restored, projects) =
+                (Restored::at(solution.as_ref())?, rest.get(2..).unwrap_or_default());
+            return test_runs::commands::check(
+                &restored,
+                number(0, 200)?,
+                number(1, 0)? as u64,
+                projects,
+            );
         }
         _ => {}
     }

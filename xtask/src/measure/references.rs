@@ -21,20 +21,28 @@ fn place(row: &Value) -> String {
 pub fn compare(scratch: &Scratch, count: usize) -> Result<bool> {
     let oracle = Oracle::get()?;
     oracle.restore(scratch)?;
-    let sample = oracle.run(&["sample".as_ref(), scratch.solution.as_os_str(), count.to_string().as_ref()])?;
+    let sample = oracle.run(&[
+        "sample".as_ref(),
+        scratch.solution.as_os_str(),
+        count.to_string().as_ref(),
+    ])?;
     let mut client = Client::of(scratch)?;
     let (mut symbols, mut equal, mut shared) = (0, 0, 0);
     let mut differences = BTreeMap::<&str, usize>::new();
     for block in sample.split("symbol\t").skip(1) {
         let mut rows = block.lines().map(|line| line.split('\t').collect::<Vec<_>>());
-        let Some([id, _, project, declared]) = rows.next().and_then(|row| <[_; 4]>::try_from(row).ok()) else {
+        let Some([id, _, project, declared]) =
+            rows.next().and_then(|row| <[_; 4]>::try_from(row).ok())
+        else {
             continue;
         };
         let mut theirs = BTreeMap::<&str, Vec<Use>>::new();
         rows.for_each(|row| theirs.entry(row[1]).or_default().push((row[2], row[3])));
         // A documentation id cannot spell a missing type.
-        let answer = client.json("find_references", json!({"symbol": declared, "project": project}))?;
-        let ours: BTreeMap<_, _> = items(&answer["references"]).map(|row| (place(row), row)).collect();
+        let answer =
+            client.json("find_references", json!({"symbol": declared, "project": project}))?;
+        let ours: BTreeMap<_, _> =
+            items(&answer["references"]).map(|row| (place(row), row)).collect();
         let unresolved: BTreeSet<_> = items(&answer["unresolved"]).map(place).collect();
         let missed = theirs.iter().filter(|(at, _)| !ours.contains_key(**at));
         let mut found = Vec::new();
@@ -80,7 +88,9 @@ fn why_only_roslyn(
     ours: &BTreeMap<String, &Value>,
     unresolved: &BTreeSet<String>,
 ) -> Result<&'static str> {
-    let is_unnamed = uses.iter().all(|&(mark, _)| mark == "implicit") || id.contains(".Item(") || id.contains("op_");
+    let is_unnamed = uses.iter().all(|&(mark, _)| mark == "implicit")
+        || id.contains(".Item(")
+        || id.contains("op_");
     Ok(match () {
         () if unresolved.contains(at) => "only Roslyn: we list it as unresolved",
         () if uses.iter().all(|&(mark, _)| mark == "candidate") => {
@@ -110,7 +120,9 @@ fn why_only_roslyn(
 
 fn why_only_ours(at: &str, row: &Value, theirs: &BTreeMap<&str, Vec<Use>>) -> &'static str {
     match () {
-        () if theirs.keys().any(|other| line_of(other) == line_of(at)) && row["implicit"] == true => {
+        () if theirs.keys().any(|other| line_of(other) == line_of(at))
+            && row["implicit"] == true =>
+        {
             "both, at another column of an unnamed use"
         }
         () if row["implicit"] == true => "only ours: an unspelled use",

@@ -40,7 +40,9 @@ fn declared(node: Node<'_>) -> Option<Ident<'_>> {
         | Shape::SingleDesignation { name }
         | Shape::LocalFunction { name, .. }
         | Shape::FromClause { name, .. }
-        | Shape::TypeParameter { name, .. } => Some(name).filter(|name| !name.is_missing() && name.text() != "_"),
+        | Shape::TypeParameter { name, .. } => {
+            Some(name).filter(|name| !name.is_missing() && name.text() != "_")
+        }
         _ => None,
     }
 }
@@ -49,35 +51,57 @@ pub fn check(scratch: &Scratch, count: usize, seed: u64) -> Result<bool> {
     let (mut client, mut random) = (Client::of(scratch)?, fastrand::Rng::with_seed(seed));
     let overview = client.json("project_overview", json!({"fileFilter": ".cs"}))?;
     let sources: Vec<_> = items(&overview["files"]).map(|row| text(&row["file"])).collect();
-    let (mut questions, mut places, mut refused, mut unrestored) = (String::new(), Vec::new(), 0, 0);
+    let (mut questions, mut places, mut refused, mut unrestored) =
+        (String::new(), Vec::new(), 0, 0);
     while places.len() + refused < count {
         let file = *random.choice(&sources).context("the solution has no source")?;
         let source = files::read_text(&scratch.directory().join(file))?;
-        let tree = sharpsight_syntax::parse(source.trim_start_matches('\u{feff}'), &ParseOptions::default());
+        let tree = sharpsight_syntax::parse(
+            source.trim_start_matches('\u{feff}'),
+            &ParseOptions::default(),
+        );
         let kinds = KINDS[(places.len() + refused) % KINDS.len()];
-        let names: Vec<_> =
-            tree.root().descendants().filter(|node| kinds.contains(&node.kind())).filter_map(declared).collect();
+        let names: Vec<_> = tree
+            .root()
+            .descendants()
+            .filter(|node| kinds.contains(&node.kind()))
+            .filter_map(declared)
+            .collect();
         let Some(name) = random.choice(names) else { continue };
         let (at, old) = (tree.line_index().line_column(name.span().start), name.name().as_str());
         let (place, new) = (format!("{file}:{}:{}", at.line, at.column), format!("{old}{SUFFIX}"));
         let preview = client.json("preview_rename", json!({"symbol": place, "newName": new}))?;
         if preview["safe"] != true {
-            println!("refused {old} at {place}: {}", preview.get("message").unwrap_or(&preview["conflicts"][0]));
+            println!(
+                "refused {old} at {place}: {}",
+                preview.get("message").unwrap_or(&preview["conflicts"][0])
+            );
             refused += 1;
             continue;
         }
         let read = || {
             items(&preview["edits"])
-                .map(|edit| Ok((text(&edit["file"]), files::read(&scratch.directory().join(text(&edit["file"])))?)))
+                .map(|edit| {
+                    Ok((
+                        text(&edit["file"]),
+                        files::read(&scratch.directory().join(text(&edit["file"])))?,
+                    ))
+                })
                 .collect::<Result<BTreeMap<_, _>>>()
         };
         let before = read()?;
-        let answer = client.json("rename_symbol", json!({"symbol": place, "newName": new, "applyEdits": true}))?;
+        let answer = client
+            .json("rename_symbol", json!({"symbol": place, "newName": new, "applyEdits": true}))?;
         ensure!(answer["applied"] == true, "{place} was not renamed: {answer}");
-        let texts: BTreeMap<_, _> =
-            read()?.into_iter().map(|(file, bytes)| (file, sharpsight_vfs::decode(&bytes).text)).collect();
+        let texts: BTreeMap<_, _> = read()?
+            .into_iter()
+            .map(|(file, bytes)| (file, sharpsight_vfs::decode(&bytes).text))
+            .collect();
         let is_local = kinds.contains(&Kind::LocalDeclaration) || kinds == [Kind::TypeParameter];
-        questions += &format!("{}\n", json!({"old": old, "suffix": SUFFIX, "isLocal": is_local, "files": texts}));
+        questions += &format!(
+            "{}\n",
+            json!({"old": old, "suffix": SUFFIX, "isLocal": is_local, "files": texts})
+        );
         let back = client.call(
             "rename_symbol",
             json!({"symbol": format!("{file}:{}:{new}", at.line), "newName": old, "applyEdits": true}),
@@ -85,14 +109,17 @@ pub fn check(scratch: &Scratch, count: usize, seed: u64) -> Result<bool> {
         if read()? != before {
             println!("not restored, {old} at {place}: {back}");
             unrestored += 1;
-            before.iter().try_for_each(|(file, bytes)| files::write(&scratch.directory().join(file), bytes))?;
+            before.iter().try_for_each(|(file, bytes)| {
+                files::write(&scratch.directory().join(file), bytes)
+            })?;
         }
         places.push((format!("{old} at {place}"), items(&preview["leftBehind"]).count()));
     }
     let (oracle, path) = (Oracle::get()?, scratch.root().join("renames.jsonl"));
     files::write(&path, questions)?;
     oracle.restore(scratch)?;
-    let answers = oracle.run(&["renames".as_ref(), scratch.solution.as_os_str(), path.as_os_str()])?;
+    let answers =
+        oracle.run(&["renames".as_ref(), scratch.solution.as_os_str(), path.as_os_str()])?;
     ensure!(answers.lines().count() == places.len(), "the oracle did not answer for every rename");
     let mut broken = 0;
     for ((place, left), answer) in places.iter().zip(answers.lines()) {
@@ -103,7 +130,8 @@ pub fn check(scratch: &Scratch, count: usize, seed: u64) -> Result<bool> {
         }
     }
     println!(
-        "{count} renames: {refused} refused, {} written, {broken} changed errors or bindings, {unrestored} not restored",
+        "{count} renames: {refused} refused, {} written, {broken} changed errors or bindings, \
+         {unrestored} not restored",
         places.len()
     );
     Ok(percent(places.len(), count) >= 95.0 && broken + unrestored == 0)

@@ -15,14 +15,21 @@ const LONG_FILE_LINES: usize = 300;
 pub fn compare(scratch: &Scratch, symbols: &[&str]) -> Result<bool> {
     let (binary, mut client) = (client::binary()?, Client::of(scratch)?);
     let unpaged = |arguments: [&str; 2]| {
-        anyhow::Ok(process::output("sharpsight", client::command(&binary, scratch)?.args(arguments))?.len())
+        anyhow::Ok(
+            process::output("sharpsight", client::command(&binary, scratch)?.args(arguments))?
+                .len(),
+        )
     };
     let mut shares = Vec::new();
-    for file in files::walk(scratch.directory(), &[])?.iter().filter(|file| files::extension(file) == "cs") {
+    for file in
+        files::walk(scratch.directory(), &[])?.iter().filter(|file| files::extension(file) == "cs")
+    {
         let source = files::read(&scratch.directory().join(file))?;
         if source.iter().filter(|&&byte| byte == b'\n').count() > LONG_FILE_LINES {
-            let outline = client
-                .call("inspect_file", json!({"file": file, "maxOutputBytes": 65_536, "allowLargeOutput": true}))?;
+            let outline = client.call(
+                "inspect_file",
+                json!({"file": file, "maxOutputBytes": 65_536, "allowLargeOutput": true}),
+            )?;
             shares.push(outline.len() as f64 / source.len() as f64);
         }
     }
@@ -32,12 +39,15 @@ pub fn compare(scratch: &Scratch, symbols: &[&str]) -> Result<bool> {
     for symbol in symbols {
         let answer = client.json("find_references", json!({"symbol": symbol}))?;
         let rows = items(&answer["references"]).chain(items(&answer["unresolved"]));
-        let lines: BTreeSet<_> =
-            rows.map(|row| (text(&row["file"]), row["line"].as_u64().unwrap_or(1) as usize)).collect();
+        let lines: BTreeSet<_> = rows
+            .map(|row| (text(&row["file"]), row["line"].as_u64().unwrap_or(1) as usize))
+            .collect();
         let mut grepped = 0;
         for &(file, line) in &lines {
             let source = files::read_text(&scratch.directory().join(file))?;
-            grepped += format!("{file}:{line}:{}\n", source.lines().nth(line - 1).unwrap_or_default()).len();
+            grepped +=
+                format!("{file}:{line}:{}\n", source.lines().nth(line - 1).unwrap_or_default())
+                    .len();
         }
         let ours = unpaged(["find-references", symbol])?;
         println!(

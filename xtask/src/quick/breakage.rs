@@ -19,8 +19,13 @@ pub struct Splice {
 }
 
 impl Breakage {
-    pub const ALL: [Self; 5] =
-        [Self::MemberDeleted, Self::MemberMisspelt, Self::UseMisspelt, Self::ArgumentDropped, Self::TypeChanged];
+    pub const ALL: [Self; 5] = [
+        Self::MemberDeleted,
+        Self::MemberMisspelt,
+        Self::UseMisspelt,
+        Self::ArgumentDropped,
+        Self::TypeChanged,
+    ];
 
     /// Every way to do this to a file.
     pub fn splices(self, tree: &Tree) -> Vec<Splice> {
@@ -29,18 +34,24 @@ impl Breakage {
 
     fn splice(self, node: Node) -> Option<Splice> {
         let misspelt = |span: Span| (span, format!("{}x", &node.tree().text()[span.range()]));
-        let declared = |node| member_name(node).map(|span| node.tree().text()[span.range()].to_owned());
+        let declared =
+            |node| member_name(node).map(|span| node.tree().text()[span.range()].to_owned());
         let ((span, text), declared) = match (self, node.shape()) {
             (Self::MemberDeleted, _) => ((node.span(), String::new()), Some(declared(node)?)),
             (Self::MemberMisspelt, _) => (misspelt(member_name(node)?), declared(node)),
-            (Self::UseMisspelt, Shape::MemberAccess { name, .. }) if is_in_code(node) => match name.shape() {
-                Shape::Name { ident, .. } => (misspelt(ident.span()), None),
-                _ => return None,
-            },
+            (Self::UseMisspelt, Shape::MemberAccess { name, .. }) if is_in_code(node) => {
+                match name.shape() {
+                    Shape::Name { ident, .. } => (misspelt(ident.span()), None),
+                    _ => return None,
+                }
+            }
             (Self::ArgumentDropped, Shape::Invocation { args, .. }) => {
                 let last = args.last()?.span();
-                let start =
-                    args.len().checked_sub(2).and_then(|at| args.get(at)).map_or(last.start, |it| it.span().end);
+                let start = args
+                    .len()
+                    .checked_sub(2)
+                    .and_then(|at| args.get(at))
+                    .map_or(last.start, |it| it.span().end);
                 ((Span::new(start, last.end), String::new()), None)
             }
             (
@@ -51,7 +62,13 @@ impl Breakage {
                 | Shape::Parameter { ty: Some(ty), .. },
             ) => {
                 let member = std::iter::once(node).chain(node.parent()).find_map(declared)?;
-                ((ty.span(), if ty.text().starts_with("string") { "int" } else { "string" }.to_owned()), Some(member))
+                (
+                    (
+                        ty.span(),
+                        if ty.text().starts_with("string") { "int" } else { "string" }.to_owned(),
+                    ),
+                    Some(member),
+                )
             }
             _ => return None,
         };
@@ -61,7 +78,9 @@ impl Breakage {
 
 fn member_name(node: Node) -> Option<Span> {
     match node.shape() {
-        Shape::Method { name, .. } | Shape::Property { name, params: None, .. } => Some(name.span()),
+        Shape::Method { name, .. } | Shape::Property { name, params: None, .. } => {
+            Some(name.span())
+        }
         Shape::Field { declarators, .. } => match declarators.first()?.shape() {
             Shape::Declarator { name, .. } => Some(name.span()),
             _ => None,

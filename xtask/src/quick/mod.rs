@@ -26,11 +26,15 @@ const STACK_BYTES: usize = 256 << 20;
 pub fn run(arguments: &[OsString]) -> Result<bool> {
     let arguments: Option<Vec<_>> = arguments.iter().map(|argument| argument.to_str()).collect();
     let arguments = arguments.context("an argument is not UTF-8")?;
-    let number = |at: usize, default| arguments.get(at).map_or(Ok(default), |text| text.parse::<u64>());
-    rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?.install(|| match arguments[..] {
+    let number =
+        |at: usize, default| arguments.get(at).map_or(Ok(default), |text| text.parse::<u64>());
+    rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?.install(|| match arguments[..]
+    {
         ["errors", solution] => has_no_false_error(&Scratch::of(solution.as_ref())?),
         ["templates"] => templates(),
-        ["edits", solution, ..] => edits::score(solution.as_ref(), number(2, 100)? as usize, number(3, 0)?),
+        ["edits", solution, ..] => {
+            edits::score(solution.as_ref(), number(2, 100)? as usize, number(3, 0)?)
+        }
         ["time", solution] => timing::compare(solution.as_ref()),
         _ => bail!("`quick` takes errors, templates, edits or time; see `cargo xtask --help`"),
     })
@@ -38,8 +42,10 @@ pub fn run(arguments: &[OsString]) -> Result<bool> {
 
 /// With the SDK's reference packs and no packages, as the oracle has it.
 fn open(scratch: &Scratch) -> Result<Arc<Snapshot>> {
-    let variables = [("DOTNET_ROOT", Sdk::get()?.root), ("NUGET_PACKAGES", scratch.spare_folder("packages")?)];
-    let environment = variables.map(|(name, path)| (name.to_owned(), path.display().to_string())).into();
+    let variables =
+        [("DOTNET_ROOT", Sdk::get()?.root), ("NUGET_PACKAGES", scratch.spare_folder("packages")?)];
+    let environment =
+        variables.map(|(name, path)| (name.to_owned(), path.display().to_string())).into();
     let options = Options {
         solution: Some(scratch.solution.clone()),
         working_directory: scratch.root().to_owned(),
@@ -54,7 +60,8 @@ fn describe(error: &Diagnostic) -> String {
     format!("{}:{}:{} {} {}", error.file, error.line, error.column, error.code, error.message)
 }
 
-/// Whether Roslyn has each of our errors, in file, line and code. It is asked only if there are any.
+/// Whether Roslyn has each of our errors, in file, line and code. It is asked only if there are
+/// any.
 pub fn has_no_false_error(scratch: &Scratch) -> Result<bool> {
     let snapshot = open(scratch)?;
     let ours = quick_errors_in(&Scope::everything(&snapshot), None, &Control::default());
@@ -67,7 +74,10 @@ pub fn has_no_false_error(scratch: &Scratch) -> Result<bool> {
         println!("{} {}", if is_true { "both:" } else { "false:" }, describe(error));
     }
     let (name, count) = (files::name(&scratch.solution), snapshot.files().len());
-    println!("{name}: {count} files, {} errors, {false_errors} that Roslyn does not report", ours.len());
+    println!(
+        "{name}: {count} files, {} errors, {false_errors} that Roslyn does not report",
+        ours.len()
+    );
     Ok(false_errors == 0)
 }
 
@@ -93,14 +103,22 @@ fn templates() -> Result<bool> {
     for name in names {
         let folder = tempfile::TempDir::with_prefix("template-")?;
         let mut new = sdk.dotnet()?;
-        new.args(["new", name, "--name", &format!("New_{}", name.replace('-', "_")), "--no-update-check"]);
+        new.args([
+            "new",
+            name,
+            "--name",
+            &format!("New_{}", name.replace('-', "_")),
+            "--no-update-check",
+        ]);
         let help = process::output("dotnet new", sdk.dotnet()?.args(["new", name, "--help"]))?;
         new.args(help.contains("--no-restore").then_some("--no-restore"));
         process::output("dotnet new", new.arg("--output").arg(folder.path()))?;
         let made = files::walk(folder.path(), &[])?;
         let first = |extension| made.iter().find(|file| files::extension(file) == extension);
-        let entry: &Path = first("sln").or(first("csproj")).with_context(|| format!("{name} makes no project"))?;
-        passed &= has_no_false_error(&Scratch::of_folder(folder.path(), &folder.path().join(entry))?)?;
+        let entry: &Path =
+            first("sln").or(first("csproj")).with_context(|| format!("{name} makes no project"))?;
+        passed &=
+            has_no_false_error(&Scratch::of_folder(folder.path(), &folder.path().join(entry))?)?;
         count += 1;
     }
     println!("{count} templates");

@@ -1,4 +1,5 @@
-//! The time from an edit to its error: a running server's quick check of the whole solution, against `dotnet build`.
+//! The time from an edit to its error: a running server's quick check of the whole solution,
+//! against `dotnet build`.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -18,10 +19,20 @@ const LEAST_RATIO: f64 = 20.0;
 pub fn compare(solution: &Path) -> Result<bool> {
     let (scratch, sdk) = (Scratch::of(solution)?, Sdk::get()?);
     let snapshot = super::open(&scratch)?;
-    let file = snapshot.solution().compilations.iter().find_map(|c| c.files.first()).context("there is no source")?;
+    let file = snapshot
+        .solution()
+        .compilations
+        .iter()
+        .find_map(|c| c.files.first())
+        .context("there is no source")?;
     let original = files::read_text(file)?;
     let sources = files::repository().join("xtask/oracle/nuget.config");
-    let restore = ["restore".as_ref(), scratch.solution.as_os_str(), "--configfile".as_ref(), sources.as_os_str()];
+    let restore = [
+        "restore".as_ref(),
+        scratch.solution.as_os_str(),
+        "--configfile".as_ref(),
+        sources.as_os_str(),
+    ];
     process::output("dotnet restore", sdk.dotnet()?.args(restore))?;
 
     // With the compiler server and MSBuild's nodes, as a user has them.
@@ -46,7 +57,9 @@ pub fn compare(solution: &Path) -> Result<bool> {
         };
         time(0, &mut || server.call("get_diagnostics", json!({"mode": "quick"})))?;
         let cold = ["get-diagnostics", "--mode", "quick"];
-        time(1, &mut || process::output("sharpsight", client::command(&binary, &scratch)?.args(cold)))?;
+        time(1, &mut || {
+            process::output("sharpsight", client::command(&binary, &scratch)?.args(cold))
+        })?;
         time(3, &mut || server.call("get_diagnostics", json!({"mode": "compiler"})))?;
         time(2, &mut || Ok(String::from_utf8_lossy(&build.output()?.stdout).into_owned()))?;
     }

@@ -79,14 +79,25 @@ const CONVENTIONAL_MEMBERS: [&str; 24] = [
 const CONVENTIONAL_PREFIXES: [&str; 4] = ["ShouldSerialize", "Application_", "Session_", "Page_"];
 
 pub(super) fn is_conventional_member(name: &str) -> bool {
-    CONVENTIONAL_MEMBERS.contains(&name) || CONVENTIONAL_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+    CONVENTIONAL_MEMBERS.contains(&name)
+        || CONVENTIONAL_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
 }
 
 /// How the names of classes end that a framework finds by name.
-pub(super) const CONVENTIONAL_ENDINGS: [&str; 9] =
-    ["Controller", "Hub", "Middleware", "Migration", "Startup", "StartupHook", "Program", "ViewComponent", "TagHelper"];
+pub(super) const CONVENTIONAL_ENDINGS: [&str; 9] = [
+    "Controller",
+    "Hub",
+    "Middleware",
+    "Migration",
+    "Startup",
+    "StartupHook",
+    "Program",
+    "ViewComponent",
+    "TagHelper",
+];
 
-/// Bases and interfaces whose subtypes a framework or its tools discover, and whose public members it calls.
+/// Bases and interfaces whose subtypes a framework or its tools discover, and whose public members
+/// it calls.
 pub(super) const DISCOVERED_BASES: [&str; 30] = [
     "AbstractValidator",
     "ApiController",
@@ -123,8 +134,16 @@ pub(super) const DISCOVERED_BASES: [&str; 30] = [
 /// The namespaces of game engines, whose scenes and messages name scripts, fields and methods.
 pub(super) const ENGINES: [&str; 3] = ["UnityEngine", "UnityEditor", "Godot"];
 
-const ENGINE_MESSAGES: [&str; 8] =
-    ["Awake", "Start", "Update", "FixedUpdate", "LateUpdate", "Reset", "CreateGUI", "ModifierKeysChanged"];
+const ENGINE_MESSAGES: [&str; 8] = [
+    "Awake",
+    "Start",
+    "Update",
+    "FixedUpdate",
+    "LateUpdate",
+    "Reset",
+    "CreateGUI",
+    "ModifierKeysChanged",
+];
 
 pub(super) fn is_engine_message(name: &str) -> bool {
     ENGINE_MESSAGES.contains(&name) || name.starts_with("On") || name.starts_with('_')

@@ -3,7 +3,9 @@
 use std::sync::OnceLock;
 
 use sharpsight_project::{DiagnosticKind, MarkupKind};
-use sharpsight_semantic::{CompilationId, Fault, FileId, MemberAccess, Model, Name, Premise, Ty, TypeId, TypeKind};
+use sharpsight_semantic::{
+    CompilationId, Fault, FileId, MemberAccess, Model, Name, Premise, Ty, TypeId, TypeKind,
+};
 use sharpsight_workspace::Snapshot;
 
 use super::generators::Generators;
@@ -23,11 +25,19 @@ impl Doubt {
     /// A stable name, and how it reads.
     pub fn describe(self) -> (&'static str, &'static str) {
         match self {
-            Self::MissingPackage => ("missing-package", "a missing package may declare the name; run dotnet restore"),
-            Self::BorrowedFramework => ("borrowed-framework", "the target framework's own API is not installed"),
+            Self::MissingPackage => {
+                ("missing-package", "a missing package may declare the name; run dotnet restore")
+            }
+            Self::BorrowedFramework => {
+                ("borrowed-framework", "the target framework's own API is not installed")
+            }
             Self::Generated => ("not-built", "a source generator or markup may declare the name"),
-            Self::NotLoaded => ("not-loaded", "the project did not load in full; see project_overview"),
-            Self::SyntaxError => ("syntax-error", "a file that does not parse may declare the name"),
+            Self::NotLoaded => {
+                ("not-loaded", "the project did not load in full; see project_overview")
+            }
+            Self::SyntaxError => {
+                ("syntax-error", "a file that does not parse may declare the name")
+            }
         }
     }
 }
@@ -51,15 +61,23 @@ const PARTLY_LOADED: [&str; 11] = [
 const PLATFORM_ROOTS: [&str; 2] = ["System", "Microsoft"];
 
 /// The supertypes in `System` for which the platform's packages have no extensions.
-const PLAIN_SUPERTYPES: [&str; 7] =
-    ["Object", "ValueType", "IEquatable", "IComparable", "ICloneable", "IDisposable", "IAsyncDisposable"];
+const PLAIN_SUPERTYPES: [&str; 7] = [
+    "Object",
+    "ValueType",
+    "IEquatable",
+    "IComparable",
+    "ICloneable",
+    "IDisposable",
+    "IAsyncDisposable",
+];
 
 /// What the model of one compilation lacks.
 struct Lacks<'s> {
     references: Vec<&'s str>,
     /// Anything at all may be absent from it, or from a project that it references.
     is_partly_loaded: bool,
-    /// Its files, and those of the projects that it references, whose declarations have syntax errors.
+    /// Its files, and those of the projects that it references, whose declarations have syntax
+    /// errors.
     garbled: Vec<FileId>,
     /// Itself and the projects that it references.
     visible: Vec<CompilationId>,
@@ -82,18 +100,26 @@ impl<'s> Judge<'s> {
         let snapshot = self.snapshot;
         self.lacks[id.0 as usize].get_or_init(|| {
             let referenced = inputs_of(snapshot, id).project_references.iter();
-            let visible: Vec<_> = referenced.map(|to| CompilationId(to.compilation.0 as u32)).chain([id]).collect();
+            let visible: Vec<_> =
+                referenced.map(|to| CompilationId(to.compilation.0 as u32)).chain([id]).collect();
             let is_partly_loaded = |&id: &CompilationId| {
-                let warnings = snapshot.diagnostics().iter().filter(|found| found.kind == DiagnosticKind::Warning);
+                let warnings = snapshot
+                    .diagnostics()
+                    .iter()
+                    .filter(|found| found.kind == DiagnosticKind::Warning);
                 let project = inputs_of(snapshot, id).project;
-                warnings.filter(|w| w.project.is_none_or(|of| of == project)).any(|w| PARTLY_LOADED.contains(&w.code))
+                warnings
+                    .filter(|w| w.project.is_none_or(|of| of == project))
+                    .any(|w| PARTLY_LOADED.contains(&w.code))
                     || snapshot.unread_files().iter().any(|file| file.compilations.contains(&id))
             };
             let files = visible.iter().flat_map(|&id| snapshot.files_of(id));
             Lacks {
                 references: snapshot.missing_references(id).collect(),
                 is_partly_loaded: visible.iter().any(is_partly_loaded),
-                garbled: files.filter(|&file| !snapshot.outline(file).errors().is_empty()).collect(),
+                garbled: files
+                    .filter(|&file| !snapshot.outline(file).errors().is_empty())
+                    .collect(),
                 visible,
             }
         })
@@ -109,26 +135,38 @@ impl<'s> Judge<'s> {
             Premise::Syntax => return None,
             Premise::Types => self.other_framework(fault),
             Premise::NoValue => around().or_else(|| self.other_value(fault)),
-            Premise::NoType { is_attribute } => self.other_type(fault, is_attribute).or_else(around),
+            Premise::NoType { is_attribute } => {
+                self.other_type(fault, is_attribute).or_else(around)
+            }
             Premise::NotIn(_) => self.other_declaration(fault),
             Premise::NoMember { receiver, access } => (self.hidden_part(receiver))
                 .or_else(|| self.other_member(fault, receiver, access))
                 .or_else(|| (access == MemberAccess::Static).then(around)?),
         };
         // A generator may write the constructor that the compiler would otherwise supply.
-        let is_of_type =
-            self.snapshot.outline(fault.place.file).node(fault.place.node).kind() == sharpsight_syntax::Kind::TypeDecl;
-        let by_premise = by_premise.or_else(|| (is_of_type && matches!(fault.code, 1729 | 7036)).then(around)?);
-        let parameters = || fault.members.iter().flat_map(|&id| &model.signature(id).parameters).map(|p| p.ty);
+        let is_of_type = self.snapshot.outline(fault.place.file).node(fault.place.node).kind()
+            == sharpsight_syntax::Kind::TypeDecl;
+        let by_premise = by_premise
+            .or_else(|| (is_of_type && matches!(fault.code, 1729 | 7036)).then(around)?);
+        let parameters =
+            || fault.members.iter().flat_map(|&id| &model.signature(id).parameters).map(|p| p.ty);
         let is_choice = matches!(fault.code, 121 | 311 | 411);
         let mut types = fault.types.iter().copied().chain(parameters().filter(|_| is_choice));
-        by_premise.or_else(|| types.find_map(|ty| self.hidden_part(ty))).or_else(|| self.garbled_mention(fault))
+        by_premise
+            .or_else(|| types.find_map(|ty| self.hidden_part(ty)))
+            .or_else(|| self.garbled_mention(fault))
     }
 
     fn garbled_mention(&self, fault: &Fault) -> Option<Doubt> {
-        let names = || fault.members.iter().map(|&id| self.model.member(id).name).chain([fault.name]);
-        let mentions = |&file: &FileId| names().any(|name| self.snapshot.outline(file).may_mention(&name));
-        self.lacks(fault.place.file.compilation).garbled.iter().any(mentions).then_some(Doubt::SyntaxError)
+        let names =
+            || fault.members.iter().map(|&id| self.model.member(id).name).chain([fault.name]);
+        let mentions =
+            |&file: &FileId| names().any(|name| self.snapshot.outline(file).may_mention(&name));
+        self.lacks(fault.place.file.compilation)
+            .garbled
+            .iter()
+            .any(mentions)
+            .then_some(Doubt::SyntaxError)
     }
 
     /// Why a type, a type in it or one of its supertypes may have a part that is not in sight.
@@ -145,13 +183,18 @@ impl<'s> Judge<'s> {
         let files = || model.parts(id).iter().map(|part| part.file);
         // Top-level statements alone declare a partial `Program`.
         let is_partial = model.is_partial(id) || model.parts(id).is_empty();
-        if files().any(|file| snapshot.source(file).is_generated || snapshot.source(file).origin.is_some()) {
+        if files().any(|file| {
+            snapshot.source(file).is_generated || snapshot.source(file).origin.is_some()
+        }) {
             Some(Doubt::Generated)
         } else if files().any(|file| !snapshot.outline(file).errors().is_empty()) {
             Some(Doubt::SyntaxError)
         } else if !is_partial {
             None
-        } else if model.has_attributes(id) || self.generators.run_in(home) || self.has_code_behind(home) {
+        } else if model.has_attributes(id)
+            || self.generators.run_in(home)
+            || self.has_code_behind(home)
+        {
             Some(Doubt::Generated)
         } else {
             self.lacks(home).is_partly_loaded.then_some(Doubt::NotLoaded)
@@ -165,7 +208,10 @@ impl<'s> Judge<'s> {
     }
 
     fn may_generate(&self, fault: &Fault) -> bool {
-        self.lacks(fault.place.file.compilation).visible.iter().any(|&id| self.generators.run_in(id))
+        self.lacks(fault.place.file.compilation)
+            .visible
+            .iter()
+            .any(|&id| self.generators.run_in(id))
     }
 
     /// Why the assemblies in sight may not be those that a build would use.
@@ -179,7 +225,8 @@ impl<'s> Judge<'s> {
         reasons.into_iter().find_map(|(holds, doubt)| holds.then_some(doubt))
     }
 
-    /// Compiled types other than the primitives differ between frameworks in their interfaces and operators.
+    /// Compiled types other than the primitives differ between frameworks in their interfaces and
+    /// operators.
     fn other_framework(&self, fault: &Fault) -> Option<Doubt> {
         let model = self.model;
         inputs_of(self.snapshot, fault.place.file.compilation).borrowed_framework.as_ref()?;
@@ -188,28 +235,35 @@ impl<'s> Judge<'s> {
                 && model.known(ty).and_then(|known| known.keyword()).is_none()
         };
         let owners = fault.members.iter().map(|&id| model.member(id).owner);
-        let bases = fault.types.iter().filter(|_| fault.code == 115).flat_map(|&ty| model.class_chain(ty));
+        let bases =
+            fault.types.iter().filter(|_| fault.code == 115).flat_map(|&ty| model.class_chain(ty));
         let differs = fault.types.iter().copied().chain(bases).any(|ty| is_compiled(&ty))
             || owners.into_iter().any(|id| !model.is_source(id));
         differs.then_some(Doubt::BorrowedFramework)
     }
 
-    /// A simple name that is no type's comes from a base class or a `using static`, which a build can add.
+    /// A simple name that is no type's comes from a base class or a `using static`, which a build
+    /// can add.
     fn other_value(&self, fault: &Fault) -> Option<Doubt> {
         let model = self.model;
         let inputs = inputs_of(self.snapshot, fault.place.file.compilation);
         let around = fault.within.into_iter().flat_map(|inner| model.nesting(inner));
         let bases = around.flat_map(|id| model.class_chain(model.instance_type(id)));
-        let mut sources = bases.filter(|&base| model.known(base).is_none()).chain(model.in_scope_of(fault).statics);
+        let mut sources = bases
+            .filter(|&base| model.known(base).is_none())
+            .chain(model.in_scope_of(fault).statics);
         let is_compiled = |ty| model.definition(ty).is_some_and(|id| !model.is_source(id));
-        let hidden = model.in_scope_of(fault).statics.into_iter().find_map(|ty| self.hidden_part(ty));
+        let hidden =
+            model.in_scope_of(fault).statics.into_iter().find_map(|ty| self.hidden_part(ty));
         let is_borrowed = inputs.borrowed_framework.is_some() && sources.any(is_compiled);
-        (hidden.or(is_borrowed.then_some(Doubt::BorrowedFramework)))
-            .or_else(|| self.lacks(fault.place.file.compilation).is_partly_loaded.then_some(Doubt::NotLoaded))
+        (hidden.or(is_borrowed.then_some(Doubt::BorrowedFramework))).or_else(|| {
+            self.lacks(fault.place.file.compilation).is_partly_loaded.then_some(Doubt::NotLoaded)
+        })
     }
 
     fn other_declaration(&self, fault: &Fault) -> Option<Doubt> {
-        self.other_assemblies(fault).or_else(|| self.may_generate(fault).then_some(Doubt::Generated))
+        self.other_assemblies(fault)
+            .or_else(|| self.may_generate(fault).then_some(Doubt::Generated))
     }
 
     fn other_type(&self, fault: &Fault, is_attribute: bool) -> Option<Doubt> {
@@ -221,8 +275,10 @@ impl<'s> Judge<'s> {
         let is_closed = || self.foreign_namespaces(fault).is_empty();
         // No library names its types or namespaces so.
         let is_variable = fault.code == 103
-            && (fault.name.starts_with('_') || fault.name.starts_with(char::is_lowercase) && !self.may_be_root(fault))
-            && (fault.name.starts_with('_') || self.foreign_namespaces(fault).iter().all(|name| is_platform(name)));
+            && (fault.name.starts_with('_')
+                || fault.name.starts_with(char::is_lowercase) && !self.may_be_root(fault))
+            && (fault.name.starts_with('_')
+                || self.foreign_namespaces(fault).iter().all(|name| is_platform(name)));
         let lacks_using = || {
             !self.generators.declares_freely(fault.place.file.compilation)
                 && doubt != Doubt::BorrowedFramework
@@ -242,26 +298,36 @@ impl<'s> Judge<'s> {
         let model = self.model;
         let is_source = |ty| model.definition(ty).is_some_and(|id| model.is_source(id));
         let is_own = is_source(receiver)
-            || model.is_type_parameter(receiver) && model.self_and_supertypes(receiver).any(is_source);
+            || model.is_type_parameter(receiver)
+                && model.self_and_supertypes(receiver).any(is_source);
         let has_plain_supertypes = || {
-            let mut supertypes = model.self_and_supertypes(receiver).filter_map(|ty| model.definition(ty));
-            supertypes.all(|id| model.is_source(id) || PLAIN_SUPERTYPES.contains(&model.type_def(id).name.as_str()))
+            let mut supertypes =
+                model.self_and_supertypes(receiver).filter_map(|ty| model.definition(ty));
+            supertypes.all(|id| {
+                model.is_source(id) || PLAIN_SUPERTYPES.contains(&model.type_def(id).name.as_str())
+            })
         };
         let is_declared = fault.code == 122
             || fault.members.iter().any(|&id| {
                 let owner = model.member(id).owner;
                 model.is_source(owner)
-                    && model.self_and_supertypes(receiver).any(|ty| model.definition(ty) == Some(owner))
+                    && model
+                        .self_and_supertypes(receiver)
+                        .any(|ty| model.definition(ty) == Some(owner))
             });
-        // Packages overload the methods of the platform's interfaces, as System.Reactive does `IObservable.Subscribe`.
+        // Packages overload the methods of the platform's interfaces, as System.Reactive does
+        // `IObservable.Subscribe`.
         let mut compiled = model
             .self_and_supertypes(receiver)
             .filter_map(|ty| model.definition(ty))
             .filter(|&id| !model.is_source(id));
         let name = fault.members.first().map_or(fault.name, |&id| model.member(id).name);
-        let is_inherited = compiled
-            .any(|id| model.type_def(id).kind == TypeKind::Interface && !model.members_named(id, name).is_empty());
-        let may_be_extension = access == MemberAccess::Call && (!is_declared || is_inherited && fault.code == 1660);
+        let is_inherited = compiled.any(|id| {
+            model.type_def(id).kind == TypeKind::Interface
+                && !model.members_named(id, name).is_empty()
+        });
+        let may_be_extension =
+            access == MemberAccess::Call && (!is_declared || is_inherited && fault.code == 1660);
         let assemblies = self.other_assemblies(fault).filter(|&doubt| match doubt {
             _ if !is_own => true,
             _ if access == MemberAccess::Constructor => false,
@@ -269,7 +335,8 @@ impl<'s> Judge<'s> {
             Doubt::NotLoaded => may_be_extension,
             _ => {
                 may_be_extension
-                    && !(has_plain_supertypes() && self.foreign_namespaces(fault).iter().all(|name| is_platform(name)))
+                    && !(has_plain_supertypes()
+                        && self.foreign_namespaces(fault).iter().all(|name| is_platform(name)))
             }
         });
         // Generators extend the framework's types, and those that are marked for them.
@@ -282,10 +349,12 @@ impl<'s> Judge<'s> {
 
     /// The namespaces in scope that nothing declares, or that a missing package's name points to.
     fn foreign_namespaces(&self, fault: &Fault) -> Vec<Name> {
-        let (scope, missing) = (self.model.in_scope_of(fault), &self.lacks(fault.place.file.compilation).references);
+        let (scope, missing) =
+            (self.model.in_scope_of(fault), &self.lacks(fault.place.file.compilation).references);
         let is_shared = |namespace: &Name| {
             let depth = if is_platform(namespace) { 2 } else { 1 };
-            let start = |name: &str| name.split('.').take(depth).map(str::to_lowercase).collect::<Vec<_>>();
+            let start =
+                |name: &str| name.split('.').take(depth).map(str::to_lowercase).collect::<Vec<_>>();
             missing.iter().any(|package| start(package) == start(namespace))
         };
         scope.namespaces.into_iter().filter(is_shared).chain(scope.unknown).collect()

@@ -12,8 +12,8 @@ use sharpsight_workspace::Snapshot;
 
 use crate::location::inputs_of;
 
-/// The starts of the names of packages that generate nothing, or only complete partial types that have an attribute
-/// and partial members.
+/// The starts of the names of packages that generate nothing, or only complete partial types that
+/// have an attribute and partial members.
 const HARMLESS: [&str; 14] = [
     "system.",
     "microsoft.extensions.",
@@ -44,7 +44,8 @@ pub(crate) struct Generators<'s> {
 
 impl<'s> Generators<'s> {
     pub fn new(snapshot: &'s Snapshot) -> Self {
-        let by_compilation = snapshot.solution().compilations.iter().map(|_| OnceLock::new()).collect();
+        let by_compilation =
+            snapshot.solution().compilations.iter().map(|_| OnceLock::new()).collect();
         Self { snapshot, by_compilation, by_package: Mutex::default() }
     }
 
@@ -57,7 +58,8 @@ impl<'s> Generators<'s> {
         })
     }
 
-    /// Whether an assembly is that of a package which has a generator, and so may hold the attributes that it reads.
+    /// Whether an assembly is that of a package which has a generator, and so may hold the
+    /// attributes that it reads.
     pub fn may_read_attributes_of(&self, id: CompilationId, assembly: &str) -> bool {
         let family = |name: &str| name.split('.').next().unwrap_or_default().to_lowercase();
         let inputs = inputs_of(self.snapshot, id);
@@ -67,17 +69,22 @@ impl<'s> Generators<'s> {
             _ => None,
         });
         let holds_it = |package: &&Package| {
-            file.zip(package.directory.as_ref()).is_some_and(|(file, folder)| file.starts_with(folder))
+            file.zip(package.directory.as_ref())
+                .is_some_and(|(file, folder)| file.starts_with(folder))
         };
-        // The attributes and the generator are often two packages, such as `Acme.Abstractions` and `Acme.Generator`.
+        // The attributes and the generator are often two packages, such as `Acme.Abstractions` and
+        // `Acme.Generator`.
         let Some(home) = inputs.packages.iter().find(holds_it) else { return false };
-        inputs.packages.iter().any(|package| family(&package.name) == family(&home.name) && self.may_generate(package))
+        inputs.packages.iter().any(|package| {
+            family(&package.name) == family(&home.name) && self.may_generate(package)
+        })
     }
 
     /// Whether a build adds types whose names and namespaces the user chose.
     pub fn declares_freely(&self, id: CompilationId) -> bool {
         let inputs = inputs_of(self.snapshot, id);
-        !inputs.missing_files.is_empty() || inputs.markup_files.iter().any(|file| file.kind == MarkupKind::Protobuf)
+        !inputs.missing_files.is_empty()
+            || inputs.markup_files.iter().any(|file| file.kind == MarkupKind::Protobuf)
     }
 
     fn may_generate(&self, package: &'s Package) -> bool {
@@ -94,7 +101,11 @@ impl<'s> Generators<'s> {
         let view = self.snapshot.disk();
         let mut files = Vec::new();
         for folder in ["analyzers", "build", "buildTransitive"] {
-            view.walk(&package.join(folder), |_| true, |inside, name| files.push((folder, inside.join(name))));
+            view.walk(
+                &package.join(folder),
+                |_| true,
+                |inside, name| files.push((folder, inside.join(name))),
+            );
         }
         files.into_iter().any(|(folder, file)| {
             let marks = match folder {
@@ -102,8 +113,9 @@ impl<'s> Generators<'s> {
                 _ if path::has_extension(&file, "targets") => COMPILE_MARKS,
                 _ => return false,
             };
-            view.read(&file)
-                .map_or(true, |bytes| marks.iter().any(|mark| memmem::find(&bytes, mark.as_bytes()).is_some()))
+            view.read(&file).map_or(true, |bytes| {
+                marks.iter().any(|mark| memmem::find(&bytes, mark.as_bytes()).is_some())
+            })
         })
     }
 }

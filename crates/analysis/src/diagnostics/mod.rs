@@ -1,7 +1,7 @@
 //! Errors and warnings as plain data, and the quick check, which finds errors without the compiler.
 //!
-//! `semantic` finds the faults of the code as it stands, `certainty` drops those that something unseen could explain,
-//! and `wording` says the rest.
+//! `semantic` finds the faults of the code as it stands, `certainty` drops those that something
+//! unseen could explain, and `wording` says the rest.
 
 mod certainty;
 mod changes;
@@ -106,15 +106,22 @@ pub fn quick_errors_in(
 }
 
 /// A file of the scope's projects. One that they lack must not pass for free of errors.
-pub fn find_checked_file<'s>(scope: &Scope<'s>, written: &str) -> Result<&'s SourceFile, AnalysisError> {
+pub fn find_checked_file<'s>(
+    scope: &Scope<'s>,
+    written: &str,
+) -> Result<&'s SourceFile, AnalysisError> {
     let snapshot = scope.snapshot;
     let readings = snapshot.readings(written);
-    let markup = snapshot.files().iter().find(|file| file.origin.is_some() && readings.contains(&file.path));
+    let markup =
+        snapshot.files().iter().find(|file| file.origin.is_some() && readings.contains(&file.path));
     let file = markup.map_or_else(|| crate::find_file(snapshot, written), Ok)?;
     if file.compilations.iter().any(|&id| scope.contains(id)) {
         return Ok(file);
     }
-    Err(AnalysisError::new(ErrorKind::FileNotFound, format!("{} is not in that project", file.relative_path)))
+    Err(AnalysisError::new(
+        ErrorKind::FileNotFound,
+        format!("{} is not in that project", file.relative_path),
+    ))
 }
 
 /// What checking some files found.
@@ -126,7 +133,11 @@ struct Checked<'s> {
 }
 
 impl<'s> Checked<'s> {
-    fn run(snapshot: &'s Snapshot, files: &[FileId], control: &Control) -> Result<Self, AnalysisError> {
+    fn run(
+        snapshot: &'s Snapshot,
+        files: &[FileId],
+        control: &Control,
+    ) -> Result<Self, AnalysisError> {
         control.report("Checking the code");
         let judge = Judge::new(snapshot);
         let in_file = |&file: &FileId| {
@@ -134,10 +145,18 @@ impl<'s> Checked<'s> {
             // Code that does not parse may declare anything.
             let syntax_errors = snapshot.outline(file).errors();
             for error in syntax_errors.iter().filter(|error| is_users(snapshot, file, error.span)) {
-                errors.push((file, placed(snapshot, file, error.span, error.code, error.message.clone())));
+                errors.push((
+                    file,
+                    placed(snapshot, file, error.span, error.code, error.message.clone()),
+                ));
             }
-            let faults = snapshot.faults(file, control)?.iter().filter(|fault| is_users(snapshot, file, fault.span));
-            for fault in faults.filter(|fault| syntax_errors.is_empty() || wording::is_syntax(fault)) {
+            let faults = snapshot
+                .faults(file, control)?
+                .iter()
+                .filter(|fault| is_users(snapshot, file, fault.span));
+            for fault in
+                faults.filter(|fault| syntax_errors.is_empty() || wording::is_syntax(fault))
+            {
                 match judge.doubt_about(fault) {
                     Some(Doubt::SyntaxError) => {}
                     Some(doubt) => doubts.push((doubt, file, fault)),
@@ -147,11 +166,13 @@ impl<'s> Checked<'s> {
             Ok((errors, doubts))
         };
         let written = files.par_iter().filter(|&&file| !snapshot.source(file).is_generated);
-        let (errors, doubts): (Vec<_>, Vec<_>) = written.map(in_file).collect::<Result<_, AnalysisError>>()?;
+        let (errors, doubts): (Vec<_>, Vec<_>) =
+            written.map(in_file).collect::<Result<_, AnalysisError>>()?;
         let errors = merged(snapshot, errors.into_iter().flatten());
         let mut doubts = doubts.concat();
-        let place =
-            |&(_, file, fault): &(Doubt, FileId, &Fault)| (&snapshot.source(file).relative_path, fault.span.start);
+        let place = |&(_, file, fault): &(Doubt, FileId, &Fault)| {
+            (&snapshot.source(file).relative_path, fault.span.start)
+        };
         doubts.sort_by_key(|doubt| (place(doubt), doubt.0, doubt.1));
         doubts.dedup_by_key(|doubt| place(doubt));
         Ok(Self { snapshot, errors, doubts })
@@ -172,7 +193,11 @@ impl<'s> Checked<'s> {
             let uses = if count == 1 { "use" } else { "uses" };
             format!("{count} unresolved {uses} in {projects} not judged: {}", doubt.describe().1)
         };
-        Diagnostics { found: self.errors, doubtful: Vec::new(), unchecked: counts.into_iter().map(sentence).collect() }
+        Diagnostics {
+            found: self.errors,
+            doubtful: Vec::new(),
+            unchecked: counts.into_iter().map(sentence).collect(),
+        }
     }
 }
 
@@ -187,7 +212,8 @@ fn is_users(snapshot: &Snapshot, file: FileId, span: Span) -> bool {
 }
 
 fn placed(snapshot: &Snapshot, file: FileId, span: Span, code: u16, message: String) -> Diagnostic {
-    let (at, end) = (Location::new(snapshot, file, span.start), Location::new(snapshot, file, span.end));
+    let (at, end) =
+        (Location::new(snapshot, file, span.start), Location::new(snapshot, file, span.end));
     Diagnostic {
         file: at.file.to_owned(),
         line: at.line,
@@ -203,16 +229,23 @@ fn placed(snapshot: &Snapshot, file: FileId, span: Span, code: u16, message: Str
 }
 
 /// Makes one of the same error in several compilations.
-fn merged(snapshot: &Snapshot, errors: impl Iterator<Item = (FileId, Diagnostic)>) -> Vec<Diagnostic> {
+fn merged(
+    snapshot: &Snapshot,
+    errors: impl Iterator<Item = (FileId, Diagnostic)>,
+) -> Vec<Diagnostic> {
     let mut errors: Vec<_> = errors.collect();
-    let key = |d: &Diagnostic| (d.file.clone(), d.line, d.column, d.code.clone(), d.message.clone());
+    let key =
+        |d: &Diagnostic| (d.file.clone(), d.line, d.column, d.code.clone(), d.message.clone());
     errors.sort_by_cached_key(|(file, error)| (key(error), *file));
     let one = |same: &[(FileId, Diagnostic)]| {
         let (file, first) = &same[0];
         let project = inputs_of(snapshot, file.compilation).project;
-        let ids =
-            same.iter().map(|(file, _)| file.compilation).filter(|&id| inputs_of(snapshot, id).project == project);
-        let mut frameworks: Vec<_> = ids.map(|id| inputs_of(snapshot, id).framework.clone()).collect();
+        let ids = same
+            .iter()
+            .map(|(file, _)| file.compilation)
+            .filter(|&id| inputs_of(snapshot, id).project == project);
+        let mut frameworks: Vec<_> =
+            ids.map(|id| inputs_of(snapshot, id).framework.clone()).collect();
         frameworks.dedup();
         if frameworks.len() == snapshot.solution().project(project).compilations.len() {
             frameworks.clear();

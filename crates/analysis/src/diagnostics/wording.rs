@@ -1,6 +1,8 @@
 //! How a fault reads, and what would mend it.
 
-use sharpsight_semantic::{Fault, MemberAccess, MemberId, MemberKind, Model, Name, Premise, Qualify, Ty};
+use sharpsight_semantic::{
+    Fault, MemberAccess, MemberId, MemberKind, Model, Name, Premise, Qualify, Ty,
+};
 use sharpsight_workspace::Snapshot;
 
 use super::{Diagnostic, placed};
@@ -16,13 +18,18 @@ pub(super) fn is_syntax(fault: &Fault) -> bool {
 pub(super) fn diagnostic(snapshot: &Snapshot, fault: &Fault) -> Diagnostic {
     let model = snapshot.model();
     let message = if is_syntax(fault) { fault.name.to_string() } else { message(model, fault) };
-    Diagnostic { fix: fix(model, fault), ..placed(snapshot, fault.place.file, fault.span, fault.code, message) }
+    Diagnostic {
+        fix: fix(model, fault),
+        ..placed(snapshot, fault.place.file, fault.span, fault.code, message)
+    }
 }
 
 fn message(model: &Model, fault: &Fault) -> String {
     let (name, types) = (fault.name, type_names(model, &fault.types));
     let ty = |position: usize| types.get(position).map_or("the value", String::as_str);
-    let member = |position: usize| fault.members.get(position).map(|&id| spelled(model, id)).unwrap_or_default();
+    let member = |position: usize| {
+        fault.members.get(position).map(|&id| spelled(model, id)).unwrap_or_default()
+    };
     let members = || listed(fault.members.iter().map(|&id| spelled(model, id)), ", ");
     let (first, second) = (member(0), member(1));
     let operator = operator_token(&name).unwrap_or(&name);
@@ -52,7 +59,9 @@ fn message(model: &Model, fault: &Fault) -> String {
         (159, _) => "there is no such label".to_owned(),
         (176, _) => format!("{first} is static: name its type, not an instance"),
         (191 | 198 | 200, _) => format!("{first} is read-only"),
-        (234, Premise::NotIn(namespace)) if !namespace.is_empty() => format!("namespace {namespace} has no {name}"),
+        (234, Premise::NotIn(namespace)) if !namespace.is_empty() => {
+            format!("namespace {namespace} has no {name}")
+        }
         (234 | 246, _) => format!("no type or namespace named {name} is in scope"),
         (239, _) => format!("{second} is sealed"),
         (260, _) => format!("another declaration of {name} is partial, and this one is not"),
@@ -66,7 +75,10 @@ fn message(model: &Model, fault: &Fault) -> String {
         (428, _) => format!("{name} is a method, not a {}", ty(0)),
         (506, _) => format!("{second} is not virtual, abstract or an override"),
         (508 | 1715, _) => {
-            let wanted = fault.members.get(1).map(|&id| model.display(model.signature(id).ty, Qualify::Types));
+            let wanted = fault
+                .members
+                .get(1)
+                .map(|&id| model.display(model.signature(id).ty, Qualify::Types));
             format!("{first} must have the type of {second}, {}", wanted.unwrap_or_default())
         }
         (534 | 535, _) => format!("{} does not implement {first}", ty(0)),
@@ -95,7 +107,9 @@ fn message(model: &Model, fault: &Fault) -> String {
 fn type_names(model: &Model, types: &[Ty]) -> Vec<String> {
     let names = |qualify| types.iter().map(|&ty| model.display(ty, qualify)).collect::<Vec<_>>();
     match (&names(Qualify::Types)[..], types) {
-        ([a, b], &[first, second]) if a == b && !model.same_type(first, second) => names(Qualify::Namespaces),
+        ([a, b], &[first, second]) if a == b && !model.same_type(first, second) => {
+            names(Qualify::Namespaces)
+        }
         (short, _) => short.to_vec(),
     }
 }
@@ -103,8 +117,9 @@ fn type_names(model: &Model, types: &[Ty]) -> Vec<String> {
 /// `Cart.Add(int)`
 fn spelled(model: &Model, id: MemberId) -> String {
     let member = model.member(id);
-    let parameters =
-        parameter_list(model, id, |p| Model::ref_prefix(p.ref_kind).to_owned() + &model.display(p.ty, Qualify::Types));
+    let parameters = parameter_list(model, id, |p| {
+        Model::ref_prefix(p.ref_kind).to_owned() + &model.display(p.ty, Qualify::Types)
+    });
     let name = member_name(model, id, Qualify::Types) + &parameters;
     if member.kind == MemberKind::Constructor || member.local_at().is_some() {
         return name;
@@ -113,24 +128,34 @@ fn spelled(model: &Model, id: MemberId) -> String {
 }
 
 fn listed(items: impl ExactSizeIterator<Item = String>, separator: &str) -> String {
-    let more = if items.len() > MOST_NAMED { format!(" and {} more", items.len() - MOST_NAMED) } else { String::new() };
+    let more = if items.len() > MOST_NAMED {
+        format!(" and {} more", items.len() - MOST_NAMED)
+    } else {
+        String::new()
+    };
     items.take(MOST_NAMED).collect::<Vec<_>>().join(separator) + &more
 }
 
 /// The namespaces that declare a type of the fault's name.
 pub(super) fn namespaces_for(model: &Model, fault: &Fault, is_attribute: bool) -> Vec<Name> {
     let long = is_attribute.then(|| Name::from(&format!("{}Attribute", fault.name)));
-    [fault.name].into_iter().chain(long).flat_map(|name| model.namespaces_declaring(fault, name)).collect()
+    [fault.name]
+        .into_iter()
+        .chain(long)
+        .flat_map(|name| model.namespaces_declaring(fault, name))
+        .collect()
 }
 
 fn fix(model: &Model, fault: &Fault) -> Option<String> {
     let (mut namespaces, holders): (_, Vec<Ty>) = match (fault.premise, fault.code) {
-        (Premise::NoType { is_attribute }, 103 | 246 | 305 | 308) => {
-            (namespaces_for(model, fault, is_attribute), around(model, fault).filter(|_| fault.code == 103).collect())
-        }
+        (Premise::NoType { is_attribute }, 103 | 246 | 305 | 308) => (
+            namespaces_for(model, fault, is_attribute),
+            around(model, fault).filter(|_| fault.code == 103).collect(),
+        ),
         (Premise::NoValue, 103) => (Vec::new(), around(model, fault).collect()),
         (Premise::NoMember { receiver, access }, 117 | 1061 | 1936) => {
-            let extending = (access != MemberAccess::Static).then(|| model.namespaces_extending(fault, receiver));
+            let extending = (access != MemberAccess::Static)
+                .then(|| model.namespaces_extending(fault, receiver));
             (extending.unwrap_or_default(), vec![receiver])
         }
         _ => return None,
@@ -145,11 +170,16 @@ fn fix(model: &Model, fault: &Fault) -> Option<String> {
             listed(namespaces.iter().map(|namespace| format!("using {namespace};")), " or ")
         ));
     }
-    let names = holders.into_iter().flat_map(|ty| model.member_names(fault, ty)).map(|name| name.as_str());
+    let names =
+        holders.into_iter().flat_map(|ty| model.member_names(fault, ty)).map(|name| name.as_str());
     let alike = nearest(&fault.name, names.filter(|&name| name != fault.name.as_str()));
     alike.first().map(|name| format!("the nearest is {name}"))
 }
 
 fn around<'m>(model: &'m Model, fault: &Fault) -> impl Iterator<Item = Ty> + use<'m> {
-    fault.within.into_iter().flat_map(|inner| model.nesting(inner)).map(|id| model.instance_type(id))
+    fault
+        .within
+        .into_iter()
+        .flat_map(|inner| model.nesting(inner))
+        .map(|id| model.instance_type(id))
 }

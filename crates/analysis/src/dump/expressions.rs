@@ -1,4 +1,5 @@
-//! `dump expressions`: types, type arguments, argument maps and null states. docs/conformance.md defines the rows.
+//! `dump expressions`: types, type arguments, argument maps and null states. docs/conformance.md
+//! defines the rows.
 
 use sharpsight_semantic::{Model, NullState, Nullability, Ty, TyKind, TypeId};
 use sharpsight_syntax::{Kind, LambdaKind, Node, Shape, Span, Tree};
@@ -78,14 +79,17 @@ struct Rows<'a> {
 
 impl Rows<'_> {
     fn add_tree(&mut self, tree: &Tree) {
-        let is_name_of =
-            |node: Node<'_>| matches!(node.shape(), Shape::Invocation { target, .. } if target.text() == "nameof");
+        let is_name_of = |node: Node<'_>| matches!(node.shape(), Shape::Invocation { target, .. } if target.text() == "nameof");
         for node in tree.root().descendants_where(|node| !is_name_of(node)) {
             match node.shape() {
                 Shape::Deferred { .. } => self.add_tree(&tree.parse_deferred(node)),
-                Shape::Name { type_args, .. } if type_args.is_empty() => self.add_type_arguments(node),
+                Shape::Name { type_args, .. } if type_args.is_empty() => {
+                    self.add_type_arguments(node)
+                }
                 _ if self.is_unrecorded(node) => {}
-                Shape::Assignment { left, .. } if matches!(left.kind(), Kind::Tuple | Kind::Declaration) => {
+                Shape::Assignment { left, .. }
+                    if matches!(left.kind(), Kind::Tuple | Kind::Declaration) =>
+                {
                     self.unrecorded = node.span()
                 }
                 Shape::Subpattern { member: Some(path), .. } => self.unrecorded = path.span(),
@@ -99,7 +103,11 @@ impl Rows<'_> {
             if node.children().any(|child| child.kind() == Kind::Argument) {
                 for argument in self.known.arguments(node) {
                     let prefix = if argument.is_expanded { "params:" } else { "" };
-                    self.rows.push((argument.at, "argument", format!("{prefix}{}", argument.parameter)));
+                    self.rows.push((
+                        argument.at,
+                        "argument",
+                        format!("{prefix}{}", argument.parameter),
+                    ));
                 }
             }
             if has_rows(node) {
@@ -111,18 +119,28 @@ impl Rows<'_> {
     fn add_type_arguments(&mut self, name: Node<'_>) {
         let types = self.known.type_arguments(name).unwrap_or_default();
         if !types.is_empty() && types.iter().all(|&ty| self.model.unknown_within(ty).is_none()) {
-            self.rows.push((name.span().start, "typeargs", TypeText::plain(self.model).list(&types)));
+            self.rows.push((
+                name.span().start,
+                "typeargs",
+                TypeText::plain(self.model).list(&types),
+            ));
         }
     }
 
-    /// Roslyn analyses these but keeps no state for them: a deconstruction, a subpattern's path and the constant of a plain `case`.
+    /// Roslyn analyses these but keeps no state for them: a deconstruction, a subpattern's path and
+    /// the constant of a plain `case`.
     fn is_unrecorded(&self, node: Node<'_>) -> bool {
         self.unrecorded.covers(node.span())
     }
 
     fn add_types(&mut self, node: Node<'_>) {
         let Some(facts) = self.known.facts(node) else { return };
-        if facts.ty.into_iter().chain(facts.converted).any(|ty| self.model.unknown_within(ty).is_some()) {
+        if facts
+            .ty
+            .into_iter()
+            .chain(facts.converted)
+            .any(|ty| self.model.unknown_within(ty).is_some())
+        {
             return;
         }
         let plain = TypeText::plain(self.model);
@@ -130,7 +148,8 @@ impl Rows<'_> {
         let is_enumerated = node.parent().is_some_and(|parent| parent.kind() == Kind::ForEach);
         let converted = facts.converted.filter(|_| !is_enumerated).map(|ty| plain.of(ty));
         let annotated = TypeText { has_annotations: true, ..plain };
-        let annotations = facts.ty.filter(|_| facts.has_nullable_warnings).map(|ty| annotated.of(ty));
+        let annotations =
+            facts.ty.filter(|_| facts.has_nullable_warnings).map(|ty| annotated.of(ty));
         let flow = facts
             .null_state
             .filter(|_| !self.is_unrecorded(node))
@@ -142,12 +161,19 @@ impl Rows<'_> {
             ("flow", flow.map(str::to_owned)),
             ("type", natural),
         ];
-        // Roslyn takes the type of an array creation for an expression, with the creation's own facts.
-        let array_type =
-            node.children().next().filter(|_| matches!(node.kind(), Kind::ArrayCreation | Kind::StackAlloc));
-        let last_rank = array_type.filter(|ty| ty.kind() == Kind::ArrayType).and_then(|ty| ty.children().next_back());
+        // Roslyn takes the type of an array creation for an expression, with the creation's own
+        // facts.
+        let array_type = node
+            .children()
+            .next()
+            .filter(|_| matches!(node.kind(), Kind::ArrayCreation | Kind::StackAlloc));
+        let last_rank = array_type
+            .filter(|ty| ty.kind() == Kind::ArrayType)
+            .and_then(|ty| ty.children().next_back());
         for at in last_rank.map(|rank| rank.span().start).into_iter().chain([anchor(node)]) {
-            self.rows.extend(values.iter().filter_map(|(role, value)| Some((at, *role, value.clone()?))));
+            self.rows.extend(
+                values.iter().filter_map(|(role, value)| Some((at, *role, value.clone()?))),
+            );
         }
     }
 }
@@ -155,7 +181,9 @@ impl Rows<'_> {
 /// Leaves out what is no expression to Roslyn, or only repeats another.
 fn has_rows(node: Node<'_>) -> bool {
     let is_label = match (node.parent().map(Node::shape), node.shape()) {
-        (Some(Shape::MemberAccess { name, .. } | Shape::PointerAccess { name, .. }), _) => name == node,
+        (Some(Shape::MemberAccess { name, .. } | Shape::PointerAccess { name, .. }), _) => {
+            name == node
+        }
         (Some(Shape::Subpattern { .. } | Shape::TypePattern { .. }), _) => true,
         (Some(Shape::ForEach { .. }), Shape::Declaration { designation, .. }) => {
             designation.kind() != Kind::ParenthesizedDesignation
@@ -165,7 +193,8 @@ fn has_rows(node: Node<'_>) -> bool {
     !is_label && EXPRESSIONS.contains(&node.kind())
 }
 
-/// The first token that is not part of a child node in Roslyn's tree, or else the first of the last child.
+/// The first token that is not part of a child node in Roslyn's tree, or else the first of the last
+/// child.
 fn anchor(node: Node<'_>) -> u32 {
     let tree = node.tree();
     match node.shape() {
@@ -180,7 +209,8 @@ fn anchor(node: Node<'_>) -> u32 {
             skip_tokens(tree, at, |rest| !rest.starts_with("=>"))
         }
         _ => {
-            let leading = node.children().next().filter(|first| first.span().start == node.span().start);
+            let leading =
+                node.children().next().filter(|first| first.span().start == node.span().start);
             leading.map_or(node.span().start, |first| tree.skip_trivia(first.span().end))
         }
     }
@@ -222,7 +252,10 @@ impl<'a> TypeText<'a> {
             TyKind::Parameter(id) => self.model.type_param(*id).name.to_string(),
             TyKind::Dynamic { .. } => "dynamic".to_owned(),
             TyKind::Anonymous(members) => {
-                let members: Vec<_> = members.iter().map(|&(name, ty)| format!("{name}:{}", self.inner(ty))).collect();
+                let members: Vec<_> = members
+                    .iter()
+                    .map(|&(name, ty)| format!("{name}:{}", self.inner(ty)))
+                    .collect();
                 format!("{{{}}}", members.join(","))
             }
             TyKind::Unknown { name, .. } => name.to_string(),

@@ -1,4 +1,5 @@
-//! The engine's view of a solution, in the formats that the conformance harness compares with Roslyn's.
+//! The engine's view of a solution, in the formats that the conformance harness compares with
+//! Roslyn's.
 
 mod expressions;
 
@@ -20,7 +21,8 @@ use crate::scope::Scope;
 /// An offset, a role and a value.
 type Row = (u32, &'static str, String);
 
-/// Binds every body of each file that people wrote, and writes that file's rows. Nothing bound is kept.
+/// Binds every body of each file that people wrote, and writes that file's rows. Nothing bound is
+/// kept.
 fn for_each_file(
     snapshot: &Snapshot,
     control: &Control,
@@ -28,8 +30,12 @@ fn for_each_file(
 ) -> Result<Vec<String>, AnalysisError> {
     control.report("Binding every body");
     let mut files = Scope::everything(snapshot).files();
-    files.retain(|&file| !snapshot.source(file).relative_path.split('/').any(|part| part == ".." || part == "obj"));
-    files.retain(|&file| snapshot.source(file).origin.is_none() && !snapshot.source(file).is_generated);
+    files.retain(|&file| {
+        !snapshot.source(file).relative_path.split('/').any(|part| part == ".." || part == "obj")
+    });
+    files.retain(|&file| {
+        snapshot.source(file).origin.is_none() && !snapshot.source(file).is_generated
+    });
     let of_file = |file: FileId| {
         control.check()?;
         Ok(rows(file))
@@ -37,10 +43,13 @@ fn for_each_file(
     files.into_par_iter().map(of_file).collect()
 }
 
-/// What every name binds to: project, framework, file, line, column, role and id. One chunk of text for each file.
+/// What every name binds to: project, framework, file, line, column, role and id. One chunk of text
+/// for each file.
 pub fn bindings(snapshot: &Snapshot, control: &Control) -> Result<Vec<String>, AnalysisError> {
     let model = snapshot.model();
-    for_each_file(snapshot, control, |file| rows_text(snapshot, file, model.oracle_rows(file, snapshot.outline(file))))
+    for_each_file(snapshot, control, |file| {
+        rows_text(snapshot, file, model.oracle_rows(file, snapshot.outline(file)))
+    })
 }
 
 fn rows_text(snapshot: &Snapshot, file: FileId, rows: Vec<Row>) -> String {
@@ -59,11 +68,16 @@ fn rows_text(snapshot: &Snapshot, file: FileId, rows: Vec<Row>) -> String {
 pub fn unresolved(snapshot: &Snapshot, control: &Control) -> Result<Vec<String>, AnalysisError> {
     for_each_file(snapshot, control, |file| {
         let (model, tree) = (snapshot.model(), snapshot.outline(file));
-        let uses = model.bodies(file, tree).into_iter().flat_map(|site| model.bind(tree, &site, None).uses(model));
+        let uses = model
+            .bodies(file, tree)
+            .into_iter()
+            .flat_map(|site| model.bind(tree, &site, None).uses(model));
         let mut uses: Vec<Use> = uses.collect();
         uses.sort_by_key(|found| found.at);
-        let (path, framework) =
-            (&snapshot.source(file).relative_path, &inputs_of(snapshot, file.compilation).framework);
+        let (path, framework) = (
+            &snapshot.source(file).relative_path,
+            &inputs_of(snapshot, file.compilation).framework,
+        );
         let row = |unresolved: Box<sharpsight_semantic::Unresolved>| {
             let at = snapshot.outline(file).line_index().line_column(unresolved.site.start);
             format!(
@@ -94,8 +108,9 @@ pub fn syntax(files: &Vfs, folder: &Path) -> Result<Vec<String>, AnalysisError> 
     );
     paths.sort();
     let row = |(relative, file): (String, PathBuf)| {
-        let count =
-            |text: sharpsight_vfs::Text| sharpsight_syntax::parse(text.text, &ParseOptions::default()).errors().len();
+        let count = |text: sharpsight_vfs::Text| {
+            sharpsight_syntax::parse(text.text, &ParseOptions::default()).errors().len()
+        };
         // A file that cannot be read is one error, as it is to the compiler.
         format!("{relative}\t{}\n", files.read_source(&file).map_or(1, count))
     };

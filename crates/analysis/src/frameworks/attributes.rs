@@ -9,7 +9,8 @@ use super::startup::{Evaluator, Invocation, Operand};
 pub(super) struct Attribute<'s> {
     /// Its class, then that one's supertypes.
     ancestry: Vec<Ancestor>,
-    /// Those that reach the first constructor that is not source: a derived attribute passes on what it likes.
+    /// Those that reach the first constructor that is not source: a derived attribute passes on
+    /// what it likes.
     pub arguments: Vec<Operand<'s>>,
     named: Vec<(&'s str, Operand<'s>)>,
     pub source: &'s str,
@@ -45,7 +46,11 @@ pub(super) fn parameter_attributes<'s>(cx: &Context<'s>, symbol: Symbol) -> Vec<
     })
 }
 
-fn in_headers<'s>(cx: &Context<'s>, symbol: Symbol, holders: impl Fn(&Body) -> Vec<BoundId>) -> Vec<Attribute<'s>> {
+fn in_headers<'s>(
+    cx: &Context<'s>,
+    symbol: Symbol,
+    holders: impl Fn(&Body) -> Vec<BoundId>,
+) -> Vec<Attribute<'s>> {
     let mut found = Vec::new();
     for site in cx.sites_of(symbol) {
         if site.kind == BodyKind::Header && cx.text(site.place.file, site.span).contains('[') {
@@ -78,7 +83,9 @@ pub(super) fn attributes_in<'s>(
             call = inner;
         }
         let named = assignments.iter().filter_map(|&id| match body[id].children[..] {
-            [target, value] => Some((cx.text(file, body[target].span), evaluator.operand(frame, value))),
+            [target, value] => {
+                Some((cx.text(file, body[target].span), evaluator.operand(frame, value)))
+            }
             _ => None,
         });
         let (named, source) = (named.collect(), cx.text(file, node.span));
@@ -91,14 +98,21 @@ pub(super) fn attributes_in<'s>(
             at: node.span.start,
         })
     };
-    nodes.filter(|node| matches!(node.kind, BoundKind::Syntax(Kind::Attribute))).filter_map(read).collect()
+    nodes
+        .filter(|node| matches!(node.kind, BoundKind::Syntax(Kind::Attribute)))
+        .filter_map(read)
+        .collect()
 }
 
 /// The call of `base` or `this` that a constructor of the source makes, given a call of it.
-fn base_call<'s>(evaluator: &mut Evaluator<'_, 's>, call: &Invocation<'s>) -> Option<Invocation<'s>> {
+fn base_call<'s>(
+    evaluator: &mut Evaluator<'_, 's>,
+    call: &Invocation<'s>,
+) -> Option<Invocation<'s>> {
     let cx = evaluator.context();
     let constructor = cx.entity(Symbol::Member(call.target.as_ref()?.id)).member()?;
-    let header_of_class = || cx.sites_of(Symbol::Type(cx.model.member(constructor).owner)).first().copied();
+    let header_of_class =
+        || cx.sites_of(Symbol::Type(cx.model.member(constructor).owner)).first().copied();
     let site = cx.code_of(constructor).or_else(header_of_class)?;
     let body = cx.body(site);
     let constructs = |id: &BoundId| match &body[*id].kind {
@@ -120,7 +134,11 @@ pub(super) mod authorization {
     pub const ANONYMOUS: &str = "anonymous";
 
     pub fn of(policies: &[String]) -> String {
-        if policies.is_empty() { "authorize".to_owned() } else { format!("authorize({})", policies.join(", ")) }
+        if policies.is_empty() {
+            "authorize".to_owned()
+        } else {
+            format!("authorize({})", policies.join(", "))
+        }
     }
 
     pub fn among(cx: &Context, attributes: &[Attribute]) -> Vec<String> {
@@ -132,9 +150,16 @@ pub(super) mod authorization {
             if cx.is(attribute.class(), AUTHORIZE, attribute.file).is_none() {
                 return Some(one_line(attribute.source));
             }
-            let policy = attribute.arguments.first().or(attribute.named("Policy")).map(|policy| policy.text());
-            let labelled = |(name, label)| Some(format!("{label}: {}", attribute.named(name)?.text()));
-            let others = [("Roles", "roles"), ("AuthenticationSchemes", "schemes")].into_iter().filter_map(labelled);
+            let policy = attribute
+                .arguments
+                .first()
+                .or(attribute.named("Policy"))
+                .map(|policy| policy.text());
+            let labelled =
+                |(name, label)| Some(format!("{label}: {}", attribute.named(name)?.text()));
+            let others = [("Roles", "roles"), ("AuthenticationSchemes", "schemes")]
+                .into_iter()
+                .filter_map(labelled);
             Some(of(&policy.into_iter().chain(others).collect::<Vec<_>>()))
         };
         attributes.iter().filter_map(demand).collect()

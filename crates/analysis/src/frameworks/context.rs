@@ -1,11 +1,13 @@
-//! Tells a framework's types, whether or not its package is there, and binds bodies once for all who ask.
+//! Tells a framework's types, whether or not its package is there, and binds bodies once for all
+//! who ask.
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sharpsight_semantic::{
-    Body, BodyKind, BodySite, Cause, CompilationId, FileId, MemberId, Model, Symbol, Ty, TyKind, TypeId, TypeParamId,
+    Body, BodyKind, BodySite, Cause, CompilationId, FileId, MemberId, Model, Symbol, Ty, TyKind,
+    TypeId, TypeParamId,
 };
 use sharpsight_syntax::{Kind, Shape, Span, Tree};
 use sharpsight_workspace::{Control, Snapshot};
@@ -21,7 +23,8 @@ use crate::scope::Scope;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Evidence {
     Bound,
-    /// A reference is missing, the file imports the framework's namespace, and the name is the framework's.
+    /// A reference is missing, the file imports the framework's namespace, and the name is the
+    /// framework's.
     Named,
 }
 
@@ -38,7 +41,9 @@ pub(crate) struct Context<'s> {
 
 /// The namespaces that a file imports or lies in, each with whether a `global using` names it.
 fn namespaces_in(tree: &Tree) -> impl Iterator<Item = (&str, bool)> {
-    let nodes = tree.root().descendants_where(|node| matches!(node.kind(), Kind::CompilationUnit | Kind::Namespace));
+    let nodes = tree
+        .root()
+        .descendants_where(|node| matches!(node.kind(), Kind::CompilationUnit | Kind::Namespace));
     nodes.filter_map(|node| match node.shape() {
         Shape::UsingDirective { is_global, target, .. } => {
             Some((target.text().trim_start_matches("global::"), is_global))
@@ -50,7 +55,8 @@ fn namespaces_in(tree: &Tree) -> impl Iterator<Item = (&str, bool)> {
 
 impl<'s> Context<'s> {
     pub fn new(snapshot: &'s Snapshot, control: &'s Control) -> Self {
-        let global_usings = snapshot.solution().compilations.iter().map(|_| OnceLock::new()).collect();
+        let global_usings =
+            snapshot.solution().compilations.iter().map(|_| OnceLock::new()).collect();
         Self { snapshot, model: snapshot.model(), control, global_usings, bodies: Mutex::default() }
     }
 
@@ -75,12 +81,20 @@ impl<'s> Context<'s> {
     /// Whether a file imports, or lies in, a namespace or one below it.
     pub fn imports(&self, file: FileId, namespace: &str) -> bool {
         let global = self.global_usings[file.compilation.0 as usize].get_or_init(|| {
-            let trees = self.snapshot.files_of(file.compilation).map(|file| self.snapshot.outline(file));
-            trees.flat_map(namespaces_in).filter(|&(_, is_global)| is_global).map(|(name, _)| name).collect()
+            let trees =
+                self.snapshot.files_of(file.compilation).map(|file| self.snapshot.outline(file));
+            trees
+                .flat_map(namespaces_in)
+                .filter(|&(_, is_global)| is_global)
+                .map(|(name, _)| name)
+                .collect()
         });
         let own = namespaces_in(self.snapshot.outline(file)).map(|(name, _)| name);
         let mut all = global.iter().copied().chain(own);
-        all.any(|name| name.strip_prefix(namespace).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')))
+        all.any(|name| {
+            name.strip_prefix(namespace)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        })
     }
 
     /// A type's name, without its namespace and type arguments.
@@ -102,8 +116,10 @@ impl<'s> Context<'s> {
             }
             TyKind::Unknown { name, cause: Cause::MissingReference, .. } => {
                 let written = self.name_of(ty);
-                let is_named = written == wanted || wanted.strip_suffix("Attribute") == Some(written);
-                (is_named && (name.contains(namespace) || self.imports(file, namespace))).then_some(Evidence::Named)
+                let is_named =
+                    written == wanted || wanted.strip_suffix("Attribute") == Some(written);
+                (is_named && (name.contains(namespace) || self.imports(file, namespace)))
+                    .then_some(Evidence::Named)
             }
             _ => None,
         }
@@ -111,11 +127,15 @@ impl<'s> Context<'s> {
 
     pub fn configured_by(&self, ty: Ty, file: FileId) -> Option<Configures> {
         let name = self.name_of(ty);
-        let mut rows = tables::BUILDERS.iter().filter(|(dotted, _)| !name.is_empty() && dotted.ends_with(name));
-        rows.find(|(dotted, _)| self.is(ty, dotted, file).is_some()).map(|&(_, configures)| configures)
+        let mut rows = tables::BUILDERS
+            .iter()
+            .filter(|(dotted, _)| !name.is_empty() && dotted.ends_with(name));
+        rows.find(|(dotted, _)| self.is(ty, dotted, file).is_some())
+            .map(|&(_, configures)| configures)
     }
 
-    /// The type, then its supertypes, nearest first. Unlike the model's list it has the unknown ones.
+    /// The type, then its supertypes, nearest first. Unlike the model's list it has the unknown
+    /// ones.
     pub fn ancestry(&self, ty: Ty, file: FileId) -> Vec<Ancestor> {
         /// Only bases that expand without end come near this.
         const MOST: usize = 500;
@@ -126,8 +146,12 @@ impl<'s> Context<'s> {
             let Some(def) = self.model.definition(ty) else { continue };
             let parameters = self.model.type_def(def).type_params.iter().copied();
             let types: Vec<_> = parameters.zip(self.model.type_args(ty).iter().copied()).collect();
-            let file = self.entity(Symbol::Type(def)).places().first().map_or(file, |part| part.file);
-            for base in direct_supertypes(self.model, def).into_iter().map(|base| self.substitute(base, &types)) {
+            let file =
+                self.entity(Symbol::Type(def)).places().first().map_or(file, |part| part.file);
+            for base in direct_supertypes(self.model, def)
+                .into_iter()
+                .map(|base| self.substitute(base, &types))
+            {
                 if found.iter().all(|&(seen, _)| seen != base) {
                     found.push((base, file));
                 }
@@ -147,8 +171,12 @@ impl<'s> Context<'s> {
 
     /// A class and its bases, as far as they are source.
     pub fn source_chain(&self, class: TypeId) -> Vec<TypeId> {
-        let chain = self.model.class_chain(self.model.instance_type(class)).filter_map(|ty| self.model.definition(ty));
-        let at_home = |id| if let Symbol::Type(home) = self.model.home(Symbol::Type(id)) { home } else { id };
+        let chain = self
+            .model
+            .class_chain(self.model.instance_type(class))
+            .filter_map(|ty| self.model.definition(ty));
+        let at_home =
+            |id| if let Symbol::Type(home) = self.model.home(Symbol::Type(id)) { home } else { id };
         chain.take_while(|&id| self.model.is_source(id)).map(at_home).collect()
     }
 
@@ -164,11 +192,15 @@ impl<'s> Context<'s> {
     /// The sites of a type or member in each of its declarations.
     pub fn sites_of(&self, symbol: Symbol) -> Vec<&'s BodySite> {
         let entity = self.entity(symbol);
-        let holder = entity.member().map_or(entity, |id| entity.related(Symbol::Type(self.model.member(id).owner)));
+        let holder = entity
+            .member()
+            .map_or(entity, |id| entity.related(Symbol::Type(self.model.member(id).owner)));
         let mut files: Vec<_> = holder.places().iter().map(|part| part.file).collect();
         files.dedup();
         let is_own = |site: &&BodySite| match site.owner {
-            Some(Symbol::Member(id)) => Symbol::Member(self.model.defining_part(id)) == entity.symbol,
+            Some(Symbol::Member(id)) => {
+                Symbol::Member(self.model.defining_part(id)) == entity.symbol
+            }
             owner => owner == Some(entity.symbol),
         };
         files.into_iter().flat_map(|file| self.snapshot.bodies(file)).filter(is_own).collect()
@@ -177,23 +209,36 @@ impl<'s> Context<'s> {
     /// A method's body, a property's getter, or an initializer.
     pub fn code_of(&self, member: MemberId) -> Option<&'s BodySite> {
         let sites = self.sites_of(Symbol::Member(member));
-        sites.into_iter().find(|site| matches!(site.kind, BodyKind::Code { .. } | BodyKind::Initializer))
+        sites
+            .into_iter()
+            .find(|site| matches!(site.kind, BodyKind::Code { .. } | BodyKind::Initializer))
     }
 
-    /// The code that spells one of the words, itself or in its signature, in order of path. It is bound on return.
+    /// The code that spells one of the words, itself or in its signature, in order of path. It is
+    /// bound on return.
     pub fn code_spelling(&self, words: &[&str]) -> Vec<&'s BodySite> {
         let in_file = |file: FileId| {
             let tree = self.snapshot.outline(file);
             let words: Vec<_> = words.iter().filter(|word| tree.may_mention(word)).collect();
             let sites = if words.is_empty() { &[] } else { self.snapshot.bodies(file) };
             sites.iter().filter(move |site| {
-                let is_code = matches!(site.kind, BodyKind::Code { .. } | BodyKind::Initializer | BodyKind::TopLevel);
+                let is_code = matches!(
+                    site.kind,
+                    BodyKind::Code { .. } | BodyKind::Initializer | BodyKind::TopLevel
+                );
                 let text = tree.node(site.place.node).text();
                 is_code && words.iter().any(|word| occurrences(text, word).next().is_some())
             })
         };
-        let sites: Vec<_> = Scope::everything(self.snapshot).files().into_par_iter().flat_map_iter(in_file).collect();
-        sites.par_iter().filter(|_| self.control.check().is_ok()).for_each(|site| drop(self.body(site)));
+        let sites: Vec<_> = Scope::everything(self.snapshot)
+            .files()
+            .into_par_iter()
+            .flat_map_iter(in_file)
+            .collect();
+        sites
+            .par_iter()
+            .filter(|_| self.control.check().is_ok())
+            .for_each(|site| drop(self.body(site)));
         sites
     }
 }

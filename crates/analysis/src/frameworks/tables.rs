@@ -32,8 +32,13 @@ pub(super) const BUILDERS: [(&str, Configures); 14] = [
 ];
 
 /// Calls that give a builder whose type the code need not spell.
-pub(super) const BUILDER_SOURCES: [&str; 5] =
-    ["CreateApplicationBuilder", "CreateBuilder", "CreateDefault", "CreateDefaultBuilder", "ConfigureServices"];
+pub(super) const BUILDER_SOURCES: [&str; 5] = [
+    "CreateApplicationBuilder",
+    "CreateBuilder",
+    "CreateDefault",
+    "CreateDefaultBuilder",
+    "ConfigureServices",
+];
 
 /// The namespaces of the extension methods that register services.
 pub(super) const SERVICE_NAMESPACES: [&str; 2] =
@@ -53,7 +58,8 @@ pub(super) enum Mapping {
     Hub,
     Grpc,
     Controllers,
-    /// Controllers, and a template for those without routes of their own, in the argument at this position.
+    /// Controllers, and a template for those without routes of their own, in the argument at this
+    /// position.
     Conventional(Option<usize>),
     Pages,
     Components,
@@ -87,7 +93,8 @@ pub(super) const MAPPINGS: [(&str, Mapping); 22] = [
 pub(super) const DEFAULT_CONTROLLER_ROUTE: &str = "{controller=Home}/{action=Index}/{id?}";
 pub(super) const FALLBACK_ROUTE: &str = "{*path:nonfile}";
 
-/// How the calls of libraries start that describe a group or an endpoint, and leave its prefix as it is.
+/// How the calls of libraries start that describe a group or an endpoint, and leave its prefix as
+/// it is.
 pub(super) const CONVENTION_PREFIXES: [&str; 15] = [
     "Accepts",
     "Add",
@@ -107,12 +114,16 @@ pub(super) const CONVENTION_PREFIXES: [&str; 15] = [
 ];
 
 pub(super) const AUTHORIZE: &str = "Microsoft.AspNetCore.Authorization.AuthorizeAttribute";
-pub(super) const ALLOW_ANONYMOUS: &str = "Microsoft.AspNetCore.Authorization.AllowAnonymousAttribute";
+pub(super) const ALLOW_ANONYMOUS: &str =
+    "Microsoft.AspNetCore.Authorization.AllowAnonymousAttribute";
 
 pub(super) mod mvc {
-    pub const BASES: [&str; 2] = ["Microsoft.AspNetCore.Mvc.ControllerBase", "Microsoft.AspNetCore.Mvc.Controller"];
-    pub const CONTROLLER: [&str; 2] =
-        ["Microsoft.AspNetCore.Mvc.ControllerAttribute", "Microsoft.AspNetCore.Mvc.ApiControllerAttribute"];
+    pub const BASES: [&str; 2] =
+        ["Microsoft.AspNetCore.Mvc.ControllerBase", "Microsoft.AspNetCore.Mvc.Controller"];
+    pub const CONTROLLER: [&str; 2] = [
+        "Microsoft.AspNetCore.Mvc.ControllerAttribute",
+        "Microsoft.AspNetCore.Mvc.ApiControllerAttribute",
+    ];
     pub const NON_CONTROLLER: &str = "Microsoft.AspNetCore.Mvc.NonControllerAttribute";
     pub const NON_ACTION: &str = "Microsoft.AspNetCore.Mvc.NonActionAttribute";
     pub const ACTION_NAME: &str = "Microsoft.AspNetCore.Mvc.ActionNameAttribute";
@@ -144,12 +155,16 @@ pub(super) mod mvc {
 pub(super) const COMPONENT_ROUTE: &str = "Microsoft.AspNetCore.Components.RouteAttribute";
 pub(super) const COMPONENT: &str = "Microsoft.AspNetCore.Components.IComponent";
 
-/// A base or an interface that makes a framework call a class, and the methods that it may call, best first. With
-/// none, it calls all the public ones.
+/// A base or an interface that makes a framework call a class, and the methods that it may call,
+/// best first. With none, it calls all the public ones.
 pub(super) const CALLED_TYPES: [(&str, EntryKind, &[&str]); 17] = [
     ("Microsoft.Extensions.Hosting.BackgroundService", EntryKind::HostedService, &["ExecuteAsync"]),
     ("Microsoft.Extensions.Hosting.IHostedService", EntryKind::HostedService, &["StartAsync"]),
-    ("Microsoft.Extensions.Hosting.IHostedLifecycleService", EntryKind::HostedService, &["StartAsync"]),
+    (
+        "Microsoft.Extensions.Hosting.IHostedLifecycleService",
+        EntryKind::HostedService,
+        &["StartAsync"],
+    ),
     ("Microsoft.AspNetCore.SignalR.Hub", EntryKind::HubMethod, &[]),
     ("MediatR.IRequestHandler", EntryKind::Message, &["Handle"]),
     ("MediatR.IStreamRequestHandler", EntryKind::Message, &["Handle"]),
@@ -166,7 +181,8 @@ pub(super) const CALLED_TYPES: [(&str, EntryKind, &[&str]); 17] = [
     ("Quartz.IJob", EntryKind::Job, &["Execute"]),
 ];
 
-/// An attribute that makes a framework call a method. Its first argument is the method's name there.
+/// An attribute that makes a framework call a method. Its first argument is the method's name
+/// there.
 pub(super) const CALLED_METHODS: [(&str, EntryKind); 3] = [
     ("Microsoft.Azure.Functions.Worker.FunctionAttribute", EntryKind::Function),
     ("Microsoft.Azure.WebJobs.FunctionNameAttribute", EntryKind::Function),
@@ -191,7 +207,11 @@ impl Lifetime {
 
     /// The lifetime that a name such as `AddKeyedScoped` or `WithSingletonLifetime` holds.
     pub(super) fn within(name: &str) -> Option<Self> {
-        let all = [("Singleton", Self::Singleton), ("Scoped", Self::Scoped), ("Transient", Self::Transient)];
+        let all = [
+            ("Singleton", Self::Singleton),
+            ("Scoped", Self::Scoped),
+            ("Transient", Self::Transient),
+        ];
         all.into_iter().find(|(word, _)| name.contains(word)).map(|(_, lifetime)| lifetime)
     }
 }
@@ -199,11 +219,13 @@ impl Lifetime {
 /// What a call on a service collection registers.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Registers {
-    /// A service and an implementation, a factory or an instance. The name tells the lifetime, and whether it has a key.
+    /// A service and an implementation, a factory or an instance. The name tells the lifetime, and
+    /// whether it has a key.
     Service,
     /// The same, from a `ServiceDescriptor`.
     Descriptor,
-    /// Its type arguments, a service and perhaps an implementation; what the answer calls that; and the lifetime.
+    /// Its type arguments, a service and perhaps an implementation; what the answer calls that; and
+    /// the lifetime.
     Typed(&'static str, Option<Lifetime>),
     /// This generic type of its type argument.
     Wrapped(&'static str, &'static str, Option<Lifetime>),
@@ -212,7 +234,8 @@ pub(super) enum Registers {
 }
 
 const DB_CONTEXT: Registers = Registers::Typed("DbContext", Some(Lifetime::Scoped));
-const DB_FACTORY: Registers = Registers::Wrapped("IDbContextFactory", "DbContext", Some(Lifetime::Singleton));
+const DB_FACTORY: Registers =
+    Registers::Wrapped("IDbContextFactory", "DbContext", Some(Lifetime::Singleton));
 const CLIENT: Registers = Registers::Typed("HTTP client", Some(Lifetime::Transient));
 const OPTIONS: Registers = Registers::Wrapped("IOptions", "options", None);
 
@@ -272,7 +295,8 @@ pub(super) const UNCLASSIFIED_PREFIXES: [&str; 7] =
 
 pub(super) const DESCRIPTOR: &str = "Microsoft.Extensions.DependencyInjection.ServiceDescriptor";
 
-/// The calls that ask a provider for the service in their type argument; those with `Keyed` take a key.
+/// The calls that ask a provider for the service in their type argument; those with `Keyed` take a
+/// key.
 pub(super) const RESOLVERS: [&str; 6] = [
     "GetService",
     "GetRequiredService",

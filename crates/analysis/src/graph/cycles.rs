@@ -24,7 +24,8 @@ pub struct Cycle {
     pub round: Vec<(String, Edge)>,
 }
 
-/// The groups, sorted; and for each pair of their positions, how many edges join them, and the first.
+/// The groups, sorted; and for each pair of their positions, how many edges join them, and the
+/// first.
 pub(super) struct Rollup {
     pub groups: Vec<String>,
     pub links: BTreeMap<(usize, usize), (usize, Edge)>,
@@ -35,27 +36,35 @@ impl Graph<'_> {
         let entity = self.nodes[node].entity()?;
         Some(match (level, entity.symbol) {
             (Level::Project, _) => entity.location()?.project.to_owned(),
-            (Level::Namespace, Symbol::Type(id)) => match entity.model().type_def(id).namespace.as_str() {
-                "" => "(global)".to_owned(),
-                namespace => namespace.to_owned(),
-            },
+            (Level::Namespace, Symbol::Type(id)) => {
+                match entity.model().type_def(id).namespace.as_str() {
+                    "" => "(global)".to_owned(),
+                    namespace => namespace.to_owned(),
+                }
+            }
             _ => entity.full_name(),
         })
     }
 
     pub(super) fn rolled_up(&self, level: Level, includes_tests: bool) -> Rollup {
-        let types = (0..self.nodes.len())
-            .filter(|&node| self.nodes[node].is_type && (includes_tests || !self.nodes[node].in_test));
-        let named: Vec<_> = types.filter_map(|node| Some((node, self.group_of(node, level)?))).collect();
+        let types = (0..self.nodes.len()).filter(|&node| {
+            self.nodes[node].is_type && (includes_tests || !self.nodes[node].in_test)
+        });
+        let named: Vec<_> =
+            types.filter_map(|node| Some((node, self.group_of(node, level)?))).collect();
         let mut groups: Vec<_> = named.iter().map(|(_, group)| group.clone()).collect();
         groups.sort();
         groups.dedup();
-        let positions: FxHashMap<_, _> =
-            named.iter().map(|(node, name)| (*node, groups.partition_point(|group| group < name))).collect();
+        let positions: FxHashMap<_, _> = named
+            .iter()
+            .map(|(node, name)| (*node, groups.partition_point(|group| group < name)))
+            .collect();
         let mut links = BTreeMap::new();
         for edge in &self.edges {
             let group = |node| positions.get(&self.type_of(node)).copied();
-            if let Some(pair) = group(edge.source).zip(group(edge.target)).filter(|(from, to)| from != to) {
+            if let Some(pair) =
+                group(edge.source).zip(group(edge.target)).filter(|(from, to)| from != to)
+            {
                 links.entry(pair).or_insert((0, *edge)).0 += 1;
             }
         }
@@ -67,8 +76,12 @@ impl Graph<'_> {
         let rollup = self.rolled_up(Level::Namespace, false);
         let mut linked = DiGraph::<(), (), usize>::default();
         rollup.groups.iter().for_each(|_| _ = linked.add_node(()));
-        rollup.links.keys().for_each(|&(from, to)| _ = linked.add_edge(NodeIndex::new(from), NodeIndex::new(to), ()));
-        let components = petgraph::algo::kosaraju_scc(&linked).into_iter().filter(|component| component.len() > 1);
+        rollup.links.keys().for_each(|&(from, to)| {
+            _ = linked.add_edge(NodeIndex::new(from), NodeIndex::new(to), ())
+        });
+        let components = petgraph::algo::kosaraju_scc(&linked)
+            .into_iter()
+            .filter(|component| component.len() > 1);
         let cycle = |component: Vec<NodeIndex<usize>>| {
             let mut members: Vec<_> = component.into_iter().map(NodeIndex::index).collect();
             members.sort_unstable();
@@ -78,11 +91,14 @@ impl Graph<'_> {
             }
         };
         let mut cycles: Vec<_> = components.map(cycle).collect();
-        cycles.sort_by(|a, b| b.groups.len().cmp(&a.groups.len()).then_with(|| a.groups.cmp(&b.groups)));
+        cycles.sort_by(|a, b| {
+            b.groups.len().cmp(&a.groups.len()).then_with(|| a.groups.cmp(&b.groups))
+        });
         cycles
     }
 
-    /// One sentence for each ring of project references. The loader has cut them, as no compiler could follow one.
+    /// One sentence for each ring of project references. The loader has cut them, as no compiler
+    /// could follow one.
     pub fn project_cycles(&self) -> Vec<String> {
         let Some(snapshot) = self.snapshot else { return Vec::new() };
         let is_cycle = |diagnostic: &&Diagnostic| diagnostic.code == "reference_cycle";
@@ -90,7 +106,8 @@ impl Graph<'_> {
             let project = cycle.project.map_or("", |id| &snapshot.solution().project(id).name);
             format!("in {project}, {}", snapshot.shorten_paths(&cycle.message))
         };
-        let mut found: Vec<_> = snapshot.diagnostics().iter().filter(is_cycle).map(describe).collect();
+        let mut found: Vec<_> =
+            snapshot.diagnostics().iter().filter(is_cycle).map(describe).collect();
         found.dedup();
         found
     }
@@ -107,8 +124,11 @@ impl Rollup {
                 });
             }
         }
-        let steps = std::iter::successors(before.get(&start), |(from, _)| before.get(from).filter(|_| *from != start));
-        let mut round: Vec<_> = steps.map(|&(from, edge)| (self.groups[from].clone(), edge)).collect();
+        let steps = std::iter::successors(before.get(&start), |(from, _)| {
+            before.get(from).filter(|_| *from != start)
+        });
+        let mut round: Vec<_> =
+            steps.map(|&(from, edge)| (self.groups[from].clone(), edge)).collect();
         round.reverse();
         round
     }

@@ -37,7 +37,8 @@ impl Graph<'_> {
     pub fn diagram(&self, notation: Notation, level: Level, includes_tests: bool) -> String {
         let rollup = self.rolled_up(level, includes_tests);
         let is_dot = notation == Notation::Dot;
-        let opening = if is_dot { "digraph {\n  rankdir=LR;\n  node [shape=box];" } else { "flowchart LR" };
+        let opening =
+            if is_dot { "digraph {\n  rankdir=LR;\n  node [shape=box];" } else { "flowchart LR" };
         let mut text = format!("{}\n{opening}\n", notation.first_line());
         for (position, label) in rollup.groups.iter().map(|name| notation.label(name)).enumerate() {
             _ = if is_dot {
@@ -64,7 +65,10 @@ mod tests {
     #[test]
     fn a_name_cannot_end_its_label() {
         let name = "Map<K, V>\"] --> x\\\n&`";
-        assert_eq!(Notation::Mermaid.label(name), "Map#60;K, V#62;#34;#93; #45;#45;#62; x#92;#10;#38;#96;");
+        assert_eq!(
+            Notation::Mermaid.label(name),
+            "Map#60;K, V#62;#34;#93; #45;#45;#62; x#92;#10;#38;#96;"
+        );
         assert_eq!(Notation::Dot.label(name), "Map<K, V>\\\"] --> x\\\\&#10;&#38;`");
     }
 }

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use sharpsight_semantic::{
-    BodyKind, BodySite, Cause, FileId, MemberFlags, MemberId, MemberKind, MemberRef, Model, Name, Role, Symbol, Ty,
-    TypeFlags, TypeId, TypeKind, Unresolved, Usage, Use,
+    BodyKind, BodySite, Cause, FileId, MemberFlags, MemberId, MemberKind, MemberRef, Model, Name,
+    Role, Symbol, Ty, TypeFlags, TypeId, TypeKind, Unresolved, Usage, Use,
 };
 use sharpsight_workspace::{BodyFacts, Control, Receiver, Snapshot};
 
@@ -39,12 +39,21 @@ pub(super) fn add<'s>(
     snapshot: &'s Snapshot,
     control: &'s Control,
 ) -> Result<(), AnalysisError> {
-    let entities = graph.nodes.iter().filter_map(|node| node.entity()).filter(|entity| entity.kind() != "constructor");
-    let reader =
-        Reader { graph, snapshot, model: snapshot.model(), doubted: entities.flat_map(Doubt::keys_of).collect() };
+    let entities = graph
+        .nodes
+        .iter()
+        .filter_map(|node| node.entity())
+        .filter(|entity| entity.kind() != "constructor");
+    let reader = Reader {
+        graph,
+        snapshot,
+        model: snapshot.model(),
+        doubted: entities.flat_map(Doubt::keys_of).collect(),
+    };
     let scope = Scope::everything(snapshot);
     let files: Vec<_> = snapshot.files().iter().flat_map(|file| &file.ids).copied().collect();
-    let mut parts = files.par_iter().map(|&file| reader.file(file, control)).collect::<Result<Vec<_>, _>>()?;
+    let mut parts =
+        files.par_iter().map(|&file| reader.file(file, control)).collect::<Result<Vec<_>, _>>()?;
     let cx = Context::new(snapshot, control);
     parts.par_extend(source_types(&scope).into_par_iter().map(|id| reader.hierarchy(&cx, id)));
     control.check()?;
@@ -53,9 +62,11 @@ pub(super) fn add<'s>(
     for part in parts {
         let is_new = |edge: &Edge| edges.insert((edge.source, edge.target, edge.kind, edge.runs));
         graph.edges.extend(part.edges.into_iter().filter(is_new));
-        graph
-            .doubts
-            .extend(part.doubts.into_iter().filter(|doubt| doubts.insert((doubt.source, doubt.name, doubt.at.1))));
+        graph.doubts.extend(
+            part.doubts
+                .into_iter()
+                .filter(|doubt| doubts.insert((doubt.source, doubt.name, doubt.at.1))),
+        );
         graph.asides.extend(part.asides);
     }
     Ok(())
@@ -96,7 +107,8 @@ impl Reader<'_, '_> {
         let Some(target) = self.node(symbol).filter(|_| used.role != Role::Var) else { return };
         let at = (site.place.file, used.site.start);
         let mut aside = |kind| found.asides.push(Aside { kind, source, target, at });
-        if matches!(symbol, Symbol::Type(_)) && is_handle(self.snapshot.outline(at.0).text(), used) {
+        if matches!(symbol, Symbol::Type(_)) && is_handle(self.snapshot.outline(at.0).text(), used)
+        {
             aside(AsideKind::Handle);
         }
         if site.kind == BodyKind::Initializer && used.usage == Usage::Call {
@@ -125,13 +137,20 @@ impl Reader<'_, '_> {
             _ => (EdgeKind::References, Runs::AnyOverride),
         };
         let source = if kind == EdgeKind::Injects { self.graph.type_of(source) } else { source };
-        found.edges.extend((source != target).then_some(Edge { source, target, kind, runs, at: Some(at) }));
+        found.edges.extend((source != target).then_some(Edge {
+            source,
+            target,
+            kind,
+            runs,
+            at: Some(at),
+        }));
     }
 
     fn is_in_using(&self, site: &BodySite, used: &Use) -> bool {
         let mut children = self.snapshot.outline(site.place.file).node(site.place.node).children();
         children.any(|child| {
-            child.kind() == sharpsight_syntax::Kind::UsingDirective && child.span().contains(used.site.start)
+            child.kind() == sharpsight_syntax::Kind::UsingDirective
+                && child.span().contains(used.site.start)
         })
     }
 
@@ -139,19 +158,29 @@ impl Reader<'_, '_> {
         let model = self.model;
         let is_named = |ty: Ty| model.definition(ty) == Some(named);
         let holds_it = |ty: Ty| is_named(ty) || model.type_args(ty).iter().copied().any(is_named);
-        let is_service =
-            matches!(model.type_def(named).kind, TypeKind::Class | TypeKind::Interface | TypeKind::Delegate);
-        let takes_it =
-            |id: MemberId| is_service && model.signature(id).parameters.iter().any(|parameter| holds_it(parameter.ty));
+        let is_service = matches!(
+            model.type_def(named).kind,
+            TypeKind::Class | TypeKind::Interface | TypeKind::Delegate
+        );
+        let takes_it = |id: MemberId| {
+            is_service
+                && model.signature(id).parameters.iter().any(|parameter| holds_it(parameter.ty))
+        };
         match site.owner {
             Some(Symbol::Type(id))
-                if used.usage == Usage::Base && direct_supertypes(model, id).into_iter().any(is_named) =>
+                if used.usage == Usage::Base
+                    && direct_supertypes(model, id).into_iter().any(is_named) =>
             {
                 let is_interface = |id| model.type_def(id).kind == TypeKind::Interface;
-                if is_interface(named) && !is_interface(id) { EdgeKind::Implements } else { EdgeKind::Inherits }
+                if is_interface(named) && !is_interface(id) {
+                    EdgeKind::Implements
+                } else {
+                    EdgeKind::Inherits
+                }
             }
             Some(Symbol::Type(id))
-                if used.usage == Usage::Type && model.primary_constructor(id).is_some_and(takes_it) =>
+                if used.usage == Usage::Type
+                    && model.primary_constructor(id).is_some_and(takes_it) =>
             {
                 if injected_constructor(model, id).is_some() {
                     EdgeKind::Injects
@@ -161,12 +190,14 @@ impl Reader<'_, '_> {
             }
             Some(Symbol::Member(id)) if used.usage == Usage::Type => match model.member(id).kind {
                 MemberKind::Constructor
-                    if injected_constructor(model, model.member(id).owner) == Some(id) && takes_it(id) =>
+                    if injected_constructor(model, model.member(id).owner) == Some(id)
+                        && takes_it(id) =>
                 {
                     EdgeKind::Injects
                 }
                 MemberKind::Method
-                    if used.site.start < site.place.name_span(self.snapshot.outline(site.place.file)).start
+                    if used.site.start
+                        < site.place.name_span(self.snapshot.outline(site.place.file)).start
                         && holds_it(model.signature(id).ty) =>
                 {
                     EdgeKind::Returns
@@ -180,17 +211,26 @@ impl Reader<'_, '_> {
     fn failed(&self, found: &mut Found, source: Option<NodeId>, failure: &Unresolved, at: At) {
         let candidates = failure.candidates.iter().filter_map(|&id| self.node(Symbol::Member(id)));
         let before = found.asides.len();
-        found.asides.extend(candidates.map(|target| Aside { kind: AsideKind::Candidate, source, target, at }));
-        // With an error of its own the lookup ran to its end, and what it missed lies in the missing reference.
+        found.asides.extend(candidates.map(|target| Aside {
+            kind: AsideKind::Candidate,
+            source,
+            target,
+            at,
+        }));
+        // With an error of its own the lookup ran to its end, and what it missed lies in the
+        // missing reference.
         let is_extension_only = failure.cause == Cause::MissingReference && failure.code != 0
             || failure.code == NO_SUCH_INSTANCE_MEMBER && failure.cause != Cause::NotFound;
         let is_open = failure.candidates.is_empty() || found.asides.len() > before;
-        if let Some(source) = source.filter(|_| is_open && self.doubted.contains(&(failure.name, is_extension_only))) {
+        if let Some(source) =
+            source.filter(|_| is_open && self.doubted.contains(&(failure.name, is_extension_only)))
+        {
             found.doubts.push(Doubt { source, name: failure.name, is_extension_only, at });
         }
     }
 
-    /// The edges between members that override or implement one another, and from handlers to their messages.
+    /// The edges between members that override or implement one another, and from handlers to their
+    /// messages.
     fn hierarchy(&self, cx: &Context, id: TypeId) -> Found {
         let (model, mut found) = (self.model, Found::default());
         let declared = |member: MemberId| {
@@ -198,7 +238,9 @@ impl Reader<'_, '_> {
             entity.places().first().map(|&place| (place.file, entity.name_offset(place)))
         };
         let mut relate = |member: MemberId, above: Symbol, kind| {
-            let Some(source) = self.node(Symbol::Member(member)).filter(|&node| !self.graph.nodes[node].is_type) else {
+            let Some(source) =
+                self.node(Symbol::Member(member)).filter(|&node| !self.graph.nodes[node].is_type)
+            else {
                 return;
             };
             match (self.node(above), declared(member)) {
@@ -223,11 +265,13 @@ impl Reader<'_, '_> {
         let ty = model.instance_type(id);
         for &interface in &model.supertypes(ty).interfaces {
             let members = model.definition(interface).into_iter().flat_map(|id| model.members(id));
-            for wanted in
-                members.filter(|&id| model.member(id).flags.intersects(MemberFlags::ABSTRACT | MemberFlags::VIRTUAL))
-            {
+            for wanted in members.filter(|&id| {
+                model.member(id).flags.intersects(MemberFlags::ABSTRACT | MemberFlags::VIRTUAL)
+            }) {
                 let implementation = model.implementation(ty, &MemberRef::new(wanted, interface));
-                implementation.into_iter().for_each(|own| relate(own.id, Symbol::Member(wanted), EdgeKind::Implements));
+                implementation
+                    .into_iter()
+                    .for_each(|own| relate(own.id, Symbol::Member(wanted), EdgeKind::Implements));
             }
         }
         for (handler, message) in message_handlers(cx, id) {
@@ -243,7 +287,11 @@ impl Reader<'_, '_> {
 fn injected_constructor(model: &Model, id: TypeId) -> Option<MemberId> {
     let def = model.type_def(id);
     let widest = || {
-        model.members_named(id, ".ctor".into()).into_iter().rev().max_by_key(|&id| model.signature(id).parameters.len())
+        model
+            .members_named(id, ".ctor".into())
+            .into_iter()
+            .rev()
+            .max_by_key(|&id| model.signature(id).parameters.len())
     };
     (def.kind == TypeKind::Class && !def.flags.contains(TypeFlags::RECORD))
         .then(|| model.primary_constructor(id).or_else(widest))?
@@ -251,10 +299,11 @@ fn injected_constructor(model: &Model, id: TypeId) -> Option<MemberId> {
 
 /// Whether a type's name stands in `typeof` or among type arguments. It errs towards yes.
 fn is_handle(text: &str, used: &Use) -> bool {
-    let before =
-        text[..used.site.start as usize].trim_end_matches(|c| is_name_char(c) || matches!(c, '.' | ':')).trim_end();
-    let after =
-        text[used.site.end as usize..].trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '?' | '[' | ']'));
+    let before = text[..used.site.start as usize]
+        .trim_end_matches(|c| is_name_char(c) || matches!(c, '.' | ':'))
+        .trim_end();
+    let after = text[used.site.end as usize..]
+        .trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '?' | '[' | ']'));
     match before.strip_suffix('(') {
         Some(before) => before.trim_end().ends_with("typeof"),
         None => before.ends_with(['<', ',']) && after.starts_with(['>', ',', '<']),

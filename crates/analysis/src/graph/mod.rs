@@ -1,4 +1,5 @@
-//! Which types and members of the source depend on which, from one pass over every body; and questions about that.
+//! Which types and members of the source depend on which, from one pass over every body; and
+//! questions about that.
 //!
 //! The questions read nodes and edges alone, so they answer for a stored graph as well.
 
@@ -157,7 +158,11 @@ pub struct Graph<'s> {
 impl<'s> Graph<'s> {
     pub fn of(snapshot: &'s Snapshot, control: &'s Control) -> Result<Self, AnalysisError> {
         control.report("Binding every body");
-        let mut graph = Self { snapshot: Some(snapshot), gaps: Scope::everything(snapshot).gaps(), ..Self::default() };
+        let mut graph = Self {
+            snapshot: Some(snapshot),
+            gaps: Scope::everything(snapshot).gaps(),
+            ..Self::default()
+        };
         nodes::add(&mut graph, snapshot);
         edges::add(&mut graph, snapshot, control)?;
         Ok(graph.indexed())
@@ -177,13 +182,17 @@ impl<'s> Graph<'s> {
         self
     }
 
-    /// What the compiler declares stands for what it was made from: a default constructor for its type.
+    /// What the compiler declares stands for what it was made from: a default constructor for its
+    /// type.
     pub(crate) fn node_of(&self, model: &Model, symbol: Symbol) -> Option<NodeId> {
-        let owner = crate::entity::owner_of(model, symbol).filter(|&owner| model.is_source(owner))?;
+        let owner =
+            crate::entity::owner_of(model, symbol).filter(|&owner| model.is_source(owner))?;
         let find = |symbol| self.by_symbol.get(&symbol).copied();
         find(symbol).or_else(|| {
             let home = match model.written_form(model.home(symbol)) {
-                Symbol::Member(id) => Symbol::Member(model.generated_from(id).unwrap_or(model.defining_part(id))),
+                Symbol::Member(id) => {
+                    Symbol::Member(model.generated_from(id).unwrap_or(model.defining_part(id)))
+                }
                 other => other,
             };
             find(home).or_else(|| find(model.home(Symbol::Type(owner))))
@@ -193,10 +202,13 @@ impl<'s> Graph<'s> {
     pub fn find(&self, entity: Entity) -> Result<NodeId, AnalysisError> {
         self.node_of(entity.model(), entity.symbol).ok_or_else(|| {
             let (name, kind) = (entity.full_name(), entity.kind());
-            let what =
-                entity.assembly().map_or_else(|| format!("a {kind}"), |assembly| format!("compiled, in {assembly}"));
-            let message =
-                format!("`{name}` is {what}; the nodes are the source's types and members: use find_references");
+            let what = entity
+                .assembly()
+                .map_or_else(|| format!("a {kind}"), |assembly| format!("compiled, in {assembly}"));
+            let message = format!(
+                "`{name}` is {what}; the nodes are the source's types and members: use \
+                 find_references"
+            );
             AnalysisError::new(ErrorKind::WrongKind, message)
         })
     }
@@ -216,7 +228,9 @@ impl<'s> Graph<'s> {
 
     /// A type with its members, or a member alone.
     pub(crate) fn with_members(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
-        [node].into_iter().chain(self.children[node].iter().copied().filter(|&child| !self.nodes[child].is_type))
+        [node]
+            .into_iter()
+            .chain(self.children[node].iter().copied().filter(|&child| !self.nodes[child].is_type))
     }
 
     /// The node, then the types around it.
@@ -232,7 +246,8 @@ impl<'s> Graph<'s> {
         Some(Location::new(self.snapshot?, file, offset))
     }
 
-    /// The edges by which nodes derive from, implement or override one, at any distance; nearest first.
+    /// The edges by which nodes derive from, implement or override one, at any distance; nearest
+    /// first.
     pub(crate) fn subtypes(&self, node: NodeId) -> Vec<&Edge> {
         self.subtyping(node, |node| self.edges_to(node).collect(), |edge| edge.source)
     }
@@ -252,7 +267,9 @@ impl<'s> Graph<'s> {
         let (mut node, mut next) = (Some(start), 0);
         while let Some(near) = node {
             found.extend(
-                edges_at(near).into_iter().filter(|edge| edge.kind.is_subtyping() && seen.insert(far_end(edge))),
+                edges_at(near)
+                    .into_iter()
+                    .filter(|edge| edge.kind.is_subtyping() && seen.insert(far_end(edge))),
             );
             node = found.get(next).map(|edge| far_end(edge));
             next += 1;
@@ -272,20 +289,28 @@ impl<'s> Graph<'s> {
         let node = |ty: Ty| self.node_of(model, Symbol::Type(model.definition(ty)?));
         let Symbol::Type(holder) = holder.symbol else { return true };
         let name = |ty| model.definition(ty).map(|id| model.type_def(id).name);
-        let mut views =
-            model.self_and_supertypes(model.instance_type(holder)).filter(|&ty| name(ty) == name(view)).peekable();
+        let mut views = model
+            .self_and_supertypes(model.instance_type(holder))
+            .filter(|&ty| name(ty) == name(view))
+            .peekable();
         if views.peek().is_some() {
-            return views.any(|actual| model.type_args(view).is_empty() || model.may_be_viewed_as(actual, view));
+            return views.any(|actual| {
+                model.type_args(view).is_empty() || model.may_be_viewed_as(actual, view)
+            });
         }
         // A descendant of the holder may add the interface.
-        model.is_interface(view) || model.self_and_supertypes(view).any(|base| node(base) == Some(owner))
+        model.is_interface(view)
+            || model.self_and_supertypes(view).any(|base| node(base) == Some(owner))
     }
 
     /// How many unresolved sites could be uses of one of some nodes.
     pub fn doubts_about(&self, nodes: impl Iterator<Item = NodeId>) -> usize {
         let entities = nodes.filter_map(|node| self.nodes[node].entity());
         let names: FxHashSet<_> = entities.flat_map(|entity| Doubt::keys_of(entity)).collect();
-        self.doubts.iter().filter(|doubt| names.contains(&(doubt.name, doubt.is_extension_only))).count()
+        self.doubts
+            .iter()
+            .filter(|doubt| names.contains(&(doubt.name, doubt.is_extension_only)))
+            .count()
     }
 
     /// How many unresolved sites could be uses of a type or its members, or of a member.

@@ -23,7 +23,8 @@ pub struct Neighbour {
 }
 
 impl Graph<'_> {
-    /// Outgoing ones first, then tests last, then the most connected first. A type is not its own neighbour.
+    /// Outgoing ones first, then tests last, then the most connected first. A type is not its own
+    /// neighbour.
     pub fn neighbours(&self, node: NodeId) -> Vec<Neighbour> {
         let (mut found, mut seen) = (BTreeMap::new(), FxHashSet::default());
         let own = self.type_of(node);
@@ -41,7 +42,8 @@ impl Graph<'_> {
                 {
                     continue;
                 }
-                let new = || Neighbour { node: far, direction, counts: BTreeMap::new(), example: *edge };
+                let new =
+                    || Neighbour { node: far, direction, counts: BTreeMap::new(), example: *edge };
                 let neighbour = found.entry((direction, far)).or_insert_with(new);
                 *neighbour.counts.entry(edge.kind).or_default() += 1;
                 if edge.kind < neighbour.example.kind {

@@ -35,10 +35,16 @@ pub(super) fn add<'s>(graph: &mut Graph<'s>, snapshot: &'s Snapshot) {
         for Declared { symbol, owner, keys } in declared {
             let owner = owner.and_then(|owner| graph.by_symbol.get(&Symbol::Type(owner)).copied());
             let is_block = matches!(symbol, Symbol::Type(id) if model.type_def(id).kind == TypeKind::Extension);
-            let known = if is_block { owner } else { keys.iter().find_map(|key| by_key.get(key).copied()) };
+            let known =
+                if is_block { owner } else { keys.iter().find_map(|key| by_key.get(key).copied()) };
             let node = known.unwrap_or_else(|| {
                 let subject = Subject::Live(Entity::new(snapshot, symbol));
-                graph.nodes.push(Node { subject, owner, is_type: matches!(symbol, Symbol::Type(_)), in_test });
+                graph.nodes.push(Node {
+                    subject,
+                    owner,
+                    is_type: matches!(symbol, Symbol::Type(_)),
+                    in_test,
+                });
                 graph.nodes.len() - 1
             });
             graph.nodes[node].in_test &= in_test;
@@ -55,9 +61,14 @@ fn declared_in(snapshot: &Snapshot, compilation: CompilationId) -> Vec<Declared<
     let has_other_frameworks = project_of(snapshot, compilation).compilations.len() > 1;
     let declare = |symbol, owner| {
         let entity = Entity::new(snapshot, symbol);
-        let shared = entity.places().into_iter().filter(|place| snapshot.source(place.file).ids.len() > 1);
+        let shared =
+            entity.places().into_iter().filter(|place| snapshot.source(place.file).ids.len() > 1);
         let at = |place: sharpsight_semantic::Place| {
-            Key::Place(&snapshot.source(place.file).relative_path, entity.name_offset(place), name_of(model, symbol))
+            Key::Place(
+                &snapshot.source(place.file).relative_path,
+                entity.name_offset(place),
+                name_of(model, symbol),
+            )
         };
         let id = has_other_frameworks.then(|| entity.id()).flatten().map(|id| Key::Id(project, id));
         Declared { symbol, owner, keys: shared.map(at).chain(id).collect() }
@@ -67,12 +78,18 @@ fn declared_in(snapshot: &Snapshot, compilation: CompilationId) -> Vec<Declared<
     let in_type = |id: TypeId| {
         let is_written = move |&member: &_| {
             let found = model.member(member);
-            let is_positional =
-                found.kind == MemberKind::Property && model.place(member).is_some_and(|at| at.declarator.is_some());
+            let is_positional = found.kind == MemberKind::Property
+                && model.place(member).is_some_and(|at| at.declarator.is_some());
             !found.is_synthesized() || is_positional && model.generated_from(member).is_none()
         };
-        let members = model.members(id).filter(is_written).map(|member| declare(Symbol::Member(member), Some(id)));
-        [declare(Symbol::Type(id), model.type_def(id).enclosing)].into_iter().chain(members).collect::<Vec<_>>()
+        let members = model
+            .members(id)
+            .filter(is_written)
+            .map(|member| declare(Symbol::Member(member), Some(id)));
+        [declare(Symbol::Type(id), model.type_def(id).enclosing)]
+            .into_iter()
+            .chain(members)
+            .collect::<Vec<_>>()
     };
     types.into_par_iter().flat_map_iter(in_type).collect()
 }

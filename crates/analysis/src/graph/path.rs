@@ -46,8 +46,8 @@ struct Search<'g, 's> {
 }
 
 impl Graph<'_> {
-    /// Between two types any dependency is a hop; otherwise only what runs code is. A call counts as one hop,
-    /// whichever implementation it runs.
+    /// Between two types any dependency is a hop; otherwise only what runs code is. A call counts
+    /// as one hop, whichever implementation it runs.
     pub fn path(&self, from: NodeId, to: NodeId) -> Result<Vec<Hop>, NoPath> {
         let mut search = Search {
             graph: self,
@@ -57,11 +57,14 @@ impl Graph<'_> {
             queue: VecDeque::new(),
             subtypes: FxHashMap::default(),
         };
-        let starts: Vec<_> = if search.is_by_type { vec![from] } else { self.with_members(from).collect() };
+        let starts: Vec<_> =
+            if search.is_by_type { vec![from] } else { self.with_members(from).collect() };
         search.arrivals.extend(starts.iter().map(|&start| (start, None)));
         search.queue.extend(&starts);
         for &start in &starts {
-            self.subtypes(start).into_iter().for_each(|edge| search.arrive(start, &[search.hop(edge, true)]));
+            self.subtypes(start)
+                .into_iter()
+                .for_each(|edge| search.arrive(start, &[search.hop(edge, true)]));
         }
         while let Some(stop) = search.queue.pop_front() {
             if stop == to || self.type_of(stop) == to {
@@ -79,12 +82,18 @@ impl<'g> Search<'g, '_> {
     }
 
     fn hop(&self, edge: &Edge, is_dispatch: bool) -> Hop {
-        Hop { node: self.stop_at(if is_dispatch { edge.source } else { edge.target }), edge: *edge, is_dispatch }
+        Hop {
+            node: self.stop_at(if is_dispatch { edge.source } else { edge.target }),
+            edge: *edge,
+            is_dispatch,
+        }
     }
 
     fn arrive(&mut self, from: NodeId, hops: &[Hop]) {
         let Some(&Hop { node, .. }) = hops.last() else { return };
-        if !self.arrivals.contains_key(&node) && (self.allows_tests || !self.graph.nodes[node].in_test) {
+        if !self.arrivals.contains_key(&node)
+            && (self.allows_tests || !self.graph.nodes[node].in_test)
+        {
             let moving = hops.iter().filter(|hop| hop.node != from);
             self.arrivals.insert(node, Some((from, moving.copied().collect())));
             self.queue.push_back(node);
@@ -93,22 +102,33 @@ impl<'g> Search<'g, '_> {
 
     fn leave(&mut self, stop: NodeId) {
         let graph = self.graph;
-        let parts: Vec<_> = if self.is_by_type { graph.with_members(stop).collect() } else { vec![stop] };
+        let parts: Vec<_> =
+            if self.is_by_type { graph.with_members(stop).collect() } else { vec![stop] };
         let runs_code = |edge: &Edge| {
             edge.kind == EdgeKind::Calls
-                || edge.kind == EdgeKind::References && edge.runs != Runs::Nothing && !graph.nodes[edge.target].is_type
+                || edge.kind == EdgeKind::References
+                    && edge.runs != Runs::Nothing
+                    && !graph.nodes[edge.target].is_type
         };
         let mut edges: Vec<_> = parts.into_iter().flat_map(|part| graph.edges_from(part)).collect();
-        edges.retain(|edge| if self.is_by_type { edge.kind != EdgeKind::Handles } else { runs_code(edge) });
+        edges.retain(|edge| {
+            if self.is_by_type { edge.kind != EdgeKind::Handles } else { runs_code(edge) }
+        });
         edges.sort_by_key(|edge| edge.kind);
         for edge in edges {
             let hop = self.hop(edge, false);
             self.arrive(stop, &[hop]);
             let (owner, target) = (graph.type_of(edge.target), &graph.nodes[edge.target]);
             if edge.kind == EdgeKind::Injects || runs_code(edge) && !target.is_type {
-                let below = self.subtypes.entry(edge.target).or_insert_with(|| graph.subtypes(edge.target)).clone();
+                let below = self
+                    .subtypes
+                    .entry(edge.target)
+                    .or_insert_with(|| graph.subtypes(edge.target))
+                    .clone();
                 for below in below {
-                    if !self.arrivals.contains_key(&self.stop_at(below.source)) && graph.can_run(edge, below.source) {
+                    if !self.arrivals.contains_key(&self.stop_at(below.source))
+                        && graph.can_run(edge, below.source)
+                    {
                         self.arrive(stop, &[hop, self.hop(below, true)]);
                     }
                 }
@@ -139,13 +159,13 @@ impl<'g> Search<'g, '_> {
     fn failure(&self) -> NoPath {
         let graph = self.graph;
         let is_reached = |node: NodeId| self.arrivals.contains_key(&self.stop_at(node));
-        let others =
-            (0..graph.nodes.len()).filter(|&node| !is_reached(node)).filter_map(|node| graph.nodes[node].entity());
+        let others = (0..graph.nodes.len())
+            .filter(|&node| !is_reached(node))
+            .filter_map(|node| graph.nodes[node].entity());
         let names: FxHashSet<_> = others.flat_map(super::Doubt::keys_of).collect();
-        let doubts = graph
-            .doubts
-            .iter()
-            .filter(|doubt| is_reached(doubt.source) && names.contains(&(doubt.name, doubt.is_extension_only)));
+        let doubts = graph.doubts.iter().filter(|doubt| {
+            is_reached(doubt.source) && names.contains(&(doubt.name, doubt.is_extension_only))
+        });
         NoPath { reached: self.arrivals.values().flatten().count(), doubts: doubts.count() }
     }
 }

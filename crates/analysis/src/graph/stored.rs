@@ -65,8 +65,12 @@ impl Graph<'_> {
         nodes.sort_by(|a, b| a.id.cmp(&b.id));
         let members = self.nodes.iter().enumerate().filter(|(_, node)| !node.is_type);
         let containing = members.filter_map(|(member, node)| Some((node.owner?, member, CONTAINS)));
-        let all: FxHashSet<_> =
-            self.edges.iter().map(|edge| (edge.source, edge.target, edge.kind.name())).chain(containing).collect();
+        let all: FxHashSet<_> = self
+            .edges
+            .iter()
+            .map(|edge| (edge.source, edge.target, edge.kind.name()))
+            .chain(containing)
+            .collect();
         let edge = |(source, target, kind): (NodeId, NodeId, &str)| FileEdge {
             source: ids[source].clone(),
             target: ids[target].clone(),
@@ -75,19 +79,28 @@ impl Graph<'_> {
         let mut edges: Vec<_> = all.into_iter().map(edge).collect();
         edges.sort();
         let count = edges.len();
-        (serde_json::to_string(&File { format_version: FORMAT_VERSION, nodes, edges }).unwrap_or_default(), count)
+        (
+            serde_json::to_string(&File { format_version: FORMAT_VERSION, nodes, edges })
+                .unwrap_or_default(),
+            count,
+        )
     }
 
-    /// Whether a text is a graph that we or ContextManager wrote, and nothing else, so that a new one may replace it.
+    /// Whether a text is a graph that we or ContextManager wrote, and nothing else, so that a new
+    /// one may replace it.
     pub fn is_export(text: &str) -> bool {
         let Ok(json) = serde_json::from_str::<Value>(text) else { return false };
         let Ok(file) = File::deserialize(&json) else { return false };
         let has_only = |object: &Value, keys: &[&str]| {
-            object.as_object().is_some_and(|fields| fields.keys().all(|key| keys.contains(&key.as_str())))
+            object
+                .as_object()
+                .is_some_and(|fields| fields.keys().all(|key| keys.contains(&key.as_str())))
         };
-        let all_have_only =
-            |list: &Value, keys: &[&str]| list.as_array().into_iter().flatten().all(|it| has_only(it, keys));
-        let is_known = |node: &FileNode| TYPE_KINDS.iter().chain(&MEMBER_KINDS).any(|kind| *kind == node.kind);
+        let all_have_only = |list: &Value, keys: &[&str]| {
+            list.as_array().into_iter().flatten().all(|it| has_only(it, keys))
+        };
+        let is_known =
+            |node: &FileNode| TYPE_KINDS.iter().chain(&MEMBER_KINDS).any(|kind| *kind == node.kind);
         has_only(&json, &["formatVersion", "nodes", "edges", "revision", "documents", "baseline"])
             && all_have_only(&json["nodes"], &["id", "kind", "file", "test"])
             && all_have_only(&json["edges"], &["source", "target", "type"])
@@ -97,29 +110,33 @@ impl Graph<'_> {
     }
 
     pub fn from_json(text: &str) -> Result<Graph<'static>, StoredGraphError> {
-        let file: File =
-            serde_json::from_str(text).map_err(|error| StoredGraphError(format!("it is no graph: {error}")))?;
+        let file: File = serde_json::from_str(text)
+            .map_err(|error| StoredGraphError(format!("it is no graph: {error}")))?;
         if file.format_version > FORMAT_VERSION {
             return Err(StoredGraphError(format!(
                 "its format is version {}, and this release reads up to {FORMAT_VERSION}",
                 file.format_version
             )));
         }
-        let positions: FxHashMap<_, _> =
-            file.nodes.iter().enumerate().map(|(position, node)| (node.id.clone(), position)).collect();
+        let positions: FxHashMap<_, _> = file
+            .nodes
+            .iter()
+            .enumerate()
+            .map(|(position, node)| (node.id.clone(), position))
+            .collect();
         let node = |FileNode { id, kind, file, test }| Node {
             is_type: !MEMBER_KINDS.contains(&kind.as_str()),
             subject: Subject::Stored { id, kind, file },
             owner: None,
             in_test: test,
         };
-        let mut graph = Graph { nodes: file.nodes.into_iter().map(node).collect(), ..Graph::default() };
+        let mut graph =
+            Graph { nodes: file.nodes.into_iter().map(node).collect(), ..Graph::default() };
         for edge in &file.edges {
             let find = |id: &String| {
-                positions
-                    .get(id)
-                    .copied()
-                    .ok_or_else(|| StoredGraphError(format!("an edge names `{id}`, which is no node")))
+                positions.get(id).copied().ok_or_else(|| {
+                    StoredGraphError(format!("an edge names `{id}`, which is no node"))
+                })
             };
             let (source, target) = (find(&edge.source)?, find(&edge.target)?);
             if edge.kind != CONTAINS {
@@ -135,15 +152,20 @@ impl Graph<'_> {
         Ok(graph.indexed())
     }
 
-    /// The node with an id, or else the only one with that dotted ending, with or without its parameters.
+    /// The node with an id, or else the only one with that dotted ending, with or without its
+    /// parameters.
     pub fn find_by_id(&self, written: &str) -> Result<NodeId, AnalysisError> {
         let ids: Vec<_> = self.nodes.iter().map(Node::id).collect();
         let written = written.trim();
         if let Some(exact) = ids.iter().position(|id| id == written) {
             return Ok(exact);
         }
-        let ends = |id: &str| id.strip_suffix(written).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
-        let fits = |&node: &NodeId| ends(&ids[node]) || ends(ids[node].split('(').next().unwrap_or_default());
+        let ends = |id: &str| {
+            id.strip_suffix(written).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+        };
+        let fits = |&node: &NodeId| {
+            ends(&ids[node]) || ends(ids[node].split('(').next().unwrap_or_default())
+        };
         let mut found: Vec<_> = (0..ids.len()).filter(fits).collect();
         if found.iter().any(|&node| self.nodes[node].is_type) {
             found.retain(|&node| self.nodes[node].is_type);
@@ -161,6 +183,7 @@ impl Graph<'_> {
                 found.iter().map(|&node| ids[node].as_str()).collect(),
             ),
         };
-        Err(AnalysisError::new(kind, message).with_candidates(candidates.into_iter().map(str::to_owned).collect()))
+        Err(AnalysisError::new(kind, message)
+            .with_candidates(candidates.into_iter().map(str::to_owned).collect()))
     }
 }

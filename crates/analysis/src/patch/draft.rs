@@ -21,30 +21,37 @@ impl Draft {
             let length = line.trim_end().len();
             code.replace_range(start as usize..start as usize + length, &" ".repeat(length));
         }
-        let opening = if old.node.kind() == Kind::EnumMember { "enum _ {\n" } else { "class _ {\n" };
-        let tree = sharpsight_syntax::parse(format!("{opening}{code}\n}}"), &old.node.tree().options());
+        let opening =
+            if old.node.kind() == Kind::EnumMember { "enum _ {\n" } else { "class _ {\n" };
+        let tree =
+            sharpsight_syntax::parse(format!("{opening}{code}\n}}"), &old.node.tree().options());
         Self { tree, start: opening.len() as u32, length: text.len() as u32 }
     }
 
     pub fn declarations(&self) -> Vec<Written<'_>> {
         match self.tree.root().children().next().map(Node::shape) {
-            Some(Shape::TypeDecl { members, .. }) => members.iter().filter_map(Written::of).collect(),
+            Some(Shape::TypeDecl { members, .. }) => {
+                members.iter().filter_map(Written::of).collect()
+            }
             _ => Vec::new(),
         }
     }
 
-    /// Whether it declares `old` again. Its parameters may change, but not to those of another overload.
+    /// Whether it declares `old` again. Its parameters may change, but not to those of another
+    /// overload.
     pub fn redeclares(&self, old: &Written) -> bool {
-        let siblings = old.node.parent().into_iter().flat_map(Node::children).filter_map(Written::of);
-        let overloads: Vec<_> = siblings.filter(|it| it.is_namesake_of(old)).map(|it| it.parameter_types()).collect();
-        self.declarations()
-            .iter()
-            .filter(|new| new.is_namesake_of(old))
-            .any(|new| new.parameter_types() == old.parameter_types() || !overloads.contains(&new.parameter_types()))
+        let siblings =
+            old.node.parent().into_iter().flat_map(Node::children).filter_map(Written::of);
+        let overloads: Vec<_> =
+            siblings.filter(|it| it.is_namesake_of(old)).map(|it| it.parameter_types()).collect();
+        self.declarations().iter().filter(|new| new.is_namesake_of(old)).any(|new| {
+            new.parameter_types() == old.parameter_types()
+                || !overloads.contains(&new.parameter_types())
+        })
     }
 
-    /// The declarations that could take the place of `old`, by the best evidence that there is: its signature, else
-    /// its name, else being the same sort of thing.
+    /// The declarations that could take the place of `old`, by the best evidence that there is: its
+    /// signature, else its name, else being the same sort of thing.
     pub fn successors_of(&self, old: &Written) -> Vec<Written<'_>> {
         let mut found = self.declarations();
         if found.iter().any(|new| new.is_namesake_of(old)) {
@@ -54,9 +61,11 @@ impl Draft {
             }
             return found;
         }
-        // A statement is no declaration, though the parser makes a constructor of `Foo();` and of `return Foo(2);`.
+        // A statement is no declaration, though the parser makes a constructor of `Foo();` and of
+        // `return Foo(2);`.
         let owner = old.node.parent().and_then(Written::of).map(|owner| owner.name());
-        let is_plausible = |new: &Written| new.node.kind() != Kind::Constructor || Some(new.name()) == owner;
+        let is_plausible =
+            |new: &Written| new.node.kind() != Kind::Constructor || Some(new.name()) == owner;
         let is_sound = self.tree.errors().is_empty();
         found.retain(|new| new.is_type() == old.is_type() && is_plausible(new) && is_sound);
         found

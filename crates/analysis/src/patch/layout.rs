@@ -11,13 +11,16 @@ pub(super) fn first_indentation(text: &str) -> &str {
     indentation(text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default())
 }
 
-/// How deep the first line of a new declaration is meant to be. A caller often leaves out that line's own indentation.
+/// How deep the first line of a new declaration is meant to be. A caller often leaves out that
+/// line's own indentation.
 pub(super) fn own_indentation(new: &str) -> &str {
-    let mut lines = new.lines().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+    let mut lines =
+        new.lines().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
     let (first, second) = (lines.next().unwrap_or_default(), lines.clone().next());
     let closing = lines.next_back().filter(|line| line.trim() == "}");
     // The line after a comment or an attribute is as deep as that.
-    let is_prelude = first.trim().starts_with("//") || first.trim().starts_with('[') && first.trim().ends_with(']');
+    let is_prelude = first.trim().starts_with("//")
+        || first.trim().starts_with('[') && first.trim().ends_with(']');
     indentation(closing.or(second.filter(|_| is_prelude)).unwrap_or(first))
 }
 
@@ -35,7 +38,8 @@ pub(super) fn starts_line(text: &str, at: u32) -> bool {
     line_before(text, at).trim().is_empty()
 }
 
-/// The end of the line that holds an offset, or for the last line that of the one before. A file may mix them.
+/// The end of the line that holds an offset, or for the last line that of the one before. A file
+/// may mix them.
 pub(super) fn line_end_at(text: &str, at: u32) -> &'static str {
     let (before, after) = text.split_at(at as usize);
     let next = after.find('\n').map(|found| before.len() + found);
@@ -76,16 +80,18 @@ pub(super) fn lines_of(text: &str) -> impl Iterator<Item = (u32, &str)> {
     })
 }
 
-/// Trims some C#, and moves its later lines from one indentation to another. A line that starts inside a string stays
-/// as it is, since its white space is the string's value.
+/// Trims some C#, and moves its later lines from one indentation to another. A line that starts
+/// inside a string stays as it is, since its white space is the string's value.
 pub(super) fn reindented(code: &str, from: &str, to: &str) -> String {
     let code = code.trim();
     let lexemes = lexemes(code);
     let mut result = String::new();
     for (start, line) in lines_of(code) {
         let is_margin_directive = line.starts_with('#');
-        let moves =
-            start > 0 && !line.trim().is_empty() && !is_margin_directive && lexeme_around(&lexemes, start).is_none();
+        let moves = start > 0
+            && !line.trim().is_empty()
+            && !is_margin_directive
+            && lexeme_around(&lexemes, start).is_none();
         match line.strip_prefix(from).filter(|_| moves) {
             Some(rest) => result.extend([to, rest]),
             None => result.push_str(line),
@@ -94,14 +100,16 @@ pub(super) fn reindented(code: &str, from: &str, to: &str) -> String {
     result
 }
 
-/// Whether a name that is put after some C# and a separator would be a token, and no part of a comment or a string.
+/// Whether a name that is put after some C# and a separator would be a token, and no part of a
+/// comment or a string.
 pub(super) fn lets_code_follow(code: &str, separator: &str) -> bool {
     let probe = format!("{code}{separator}x");
     let name = Span::new(probe.len() as u32 - 1, probe.len() as u32);
     lexemes(&probe).last().is_some_and(|last| last.span == name && !last.is_quoted)
 }
 
-/// Ends the line after new C# whose last `//` comment or directive would otherwise take in the code at `at`.
+/// Ends the line after new C# whose last `//` comment or directive would otherwise take in the code
+/// at `at`.
 pub(super) fn keep_following_code(new: &mut String, text: &str, at: u32, indentation: &str) {
     let rest = line_after(text, at).trim();
     if !rest.is_empty() && !rest.starts_with("//") && !lets_code_follow(new, " ") {

@@ -1,7 +1,7 @@
 //! Finds the text that a patch replaces: as it is written, or in C# with another layout.
 //!
-//! Line ends never matter. A match starts and ends between tokens, or between the words of a string, a comment or
-//! a file that is not C#: `count = 10` is not in `discount = 100`.
+//! Line ends never matter. A match starts and ends between tokens, or between the words of a
+//! string, a comment or a file that is not C#: `count = 10` is not in `discount = 100`.
 
 use sharpsight_syntax::{Lexeme, Span, lexemes};
 use sharpsight_workspace::write::Replacement;
@@ -22,7 +22,8 @@ pub fn find_matches(text: &str, wanted: &str, is_csharp: bool) -> Matches {
     let file = File { text, lexemes: is_csharp.then(|| lexemes(text)) };
     let is_crlf_half = |text: &str, at: usize| text[at..].starts_with("\r\n");
     let exact = Thinned::of(text, is_crlf_half).find(&Thinned::of(wanted, is_crlf_half).text);
-    let (spans, partial): (Vec<_>, Vec<_>) = exact.into_iter().partition(|&span| file.is_whole(span));
+    let (spans, partial): (Vec<_>, Vec<_>) =
+        exact.into_iter().partition(|&span| file.is_whole(span));
     if !spans.is_empty() || !is_csharp {
         return Matches { spans, is_loose: false, partial };
     }
@@ -60,7 +61,8 @@ impl Thinned {
         let (mut spans, mut from) = (Vec::new(), 0);
         while let Some(found) = self.text[from..].find(needle) {
             let at = from + found;
-            let start = self.offsets[at] - u32::from(self.halves.binary_search(&self.offsets[at]).is_ok());
+            let start =
+                self.offsets[at] - u32::from(self.halves.binary_search(&self.offsets[at]).is_ok());
             spans.push(Span::new(start, self.offsets[at + needle.len() - 1] + 1));
             from = at + first.len_utf8();
         }
@@ -93,12 +95,14 @@ impl File<'_> {
             let opening = self.text[string.span.range()].trim_start_matches('$');
             !opening.starts_with('@') && !opening.starts_with("\"\"\"")
         };
-        let backslashes = before.chars().rev().skip(1).take_while(|&character| character == '\\').count();
+        let backslashes =
+            before.chars().rev().skip(1).take_while(|&character| character == '\\').count();
         let ends_escape = backslashes % 2 == 1 && self.lexeme_around(at).is_some_and(takes_escapes);
         before.ends_with(is_word_character) && after.starts_with(is_word_character) && !ends_escape
     }
 
-    /// Compares the white space of a span with that of `wanted`, which has the same other characters.
+    /// Compares the white space of a span with that of `wanted`, which has the same other
+    /// characters.
     fn differs_only_in_layout(&self, span: Span, wanted: &str) -> bool {
         let is_in_string = |at| self.lexeme_around(at).is_some();
         if wanted.starts_with(char::is_whitespace) && is_in_string(span.start)
@@ -107,10 +111,13 @@ impl File<'_> {
             return false;
         }
         let mut pairs = gaps(&self.text[span.range()]).zip(gaps(wanted.trim()));
-        pairs.all(|((offset, theirs), (_, ours))| self.may_stand_for(span.start + offset, theirs, ours))
+        pairs.all(|((offset, theirs), (_, ours))| {
+            self.may_stand_for(span.start + offset, theirs, ours)
+        })
     }
 
-    /// Whether the white space `written` means the same as `actual`, which the file has at an offset.
+    /// Whether the white space `written` means the same as `actual`, which the file has at an
+    /// offset.
     fn may_stand_for(&self, at: u32, actual: &str, written: &str) -> bool {
         if actual.replace('\r', "") == written.replace('\r', "") {
             return true;
@@ -139,12 +146,15 @@ impl File<'_> {
     }
 }
 
-/// The white space after each character of a trimmed text that is not white space itself, with its offset.
+/// The white space after each character of a trimmed text that is not white space itself, with its
+/// offset.
 fn gaps(text: &str) -> impl Iterator<Item = (u32, &str)> {
-    text.char_indices().filter(|(_, character)| !character.is_whitespace()).map(|(at, character)| {
-        let rest = &text[at + character.len_utf8()..];
-        ((text.len() - rest.len()) as u32, &rest[..rest.len() - rest.trim_start().len()])
-    })
+    text.char_indices().filter(|(_, character)| !character.is_whitespace()).map(
+        |(at, character)| {
+            let rest = &text[at + character.len_utf8()..];
+            ((text.len() - rest.len()) as u32, &rest[..rest.len() - rest.trim_start().len()])
+        },
+    )
 }
 
 /// Scripts that are written without spaces have no words that a match could split.
@@ -154,8 +164,8 @@ fn is_word_character(character: char) -> bool {
 }
 
 impl Matches {
-    /// One for each match that does not overlap an earlier one. The new text takes the line ends of its place, and
-    /// after a loose match its indentation too.
+    /// One for each match that does not overlap an earlier one. The new text takes the line ends of
+    /// its place, and after a loose match its indentation too.
     pub fn replacements(&self, text: &str, old: &str, new: &str) -> Vec<Replacement> {
         let mut replacements: Vec<Replacement> = Vec::new();
         for &span in &self.spans {
@@ -163,7 +173,8 @@ impl Matches {
                 continue;
             }
             let new = if self.is_loose { laid_out(text, span, old, new) } else { new.to_owned() };
-            let line_end = if new.contains('\n') { layout::line_end_at(text, span.start) } else { "\n" };
+            let line_end =
+                if new.contains('\n') { layout::line_end_at(text, span.start) } else { "\n" };
             replacements.push(Replacement { span, text: layout::with_line_ends(&new, line_end) });
         }
         replacements
@@ -174,8 +185,8 @@ impl Matches {
 fn laid_out(text: &str, span: Span, old: &str, new: &str) -> String {
     let here = indentation(line_before(text, span.start));
     // Only a first line that was given whole tells how the others are indented.
-    let is_indented_as_here =
-        first_indentation(old).is_empty() && old.trim().lines().skip(1).all(|line| line.starts_with(here));
+    let is_indented_as_here = first_indentation(old).is_empty()
+        && old.trim().lines().skip(1).all(|line| line.starts_with(here));
     let from = if is_indented_as_here { here } else { first_indentation(old) };
     let mut new = layout::reindented(new, from, here);
     if layout::lets_code_follow(old.trim(), " ") {

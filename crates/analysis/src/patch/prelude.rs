@@ -1,4 +1,5 @@
-//! What stands above a declaration's header: doc comments, other comments, directives and attributes.
+//! What stands above a declaration's header: doc comments, other comments, directives and
+//! attributes.
 
 use sharpsight_syntax::{Lexeme, Span, lexemes};
 
@@ -26,8 +27,8 @@ pub(super) struct Prelude {
 }
 
 impl Prelude {
-    /// Reads `part` of a text, in which the declaration's first compiled token is at `first_token`. `None` if an
-    /// attribute is not closed.
+    /// Reads `part` of a text, in which the declaration's first compiled token is at `first_token`.
+    /// `None` if an attribute is not closed.
     pub fn scan(text: &str, part: Span, first_token: u32) -> Option<Self> {
         let (mut items, mut from, mut depth) = (Vec::new(), part.start, 0);
         for Lexeme { span, .. } in lexemes(&text[part.range()]) {
@@ -39,13 +40,15 @@ impl Prelude {
             match &text[span.range()] {
                 "[" => depth += 1,
                 "]" if depth == 1 => {
-                    items.push(Item { kind: ItemKind::Attributes, span: Span::new(from, span.end) });
+                    items
+                        .push(Item { kind: ItemKind::Attributes, span: Span::new(from, span.end) });
                     (from, depth) = (span.end, 0);
                 }
                 "]" if depth > 1 => depth -= 1,
                 _ if depth > 0 => {}
                 _ if span.start >= first_token => return Some(Self { items, header: span.start }),
-                // This is another declaration, in a branch that is not compiled. What came before is that one's.
+                // This is another declaration, in a branch that is not compiled. What came before
+                // is that one's.
                 _ => {
                     items.clear();
                     from = span.end;
@@ -78,7 +81,9 @@ fn trivia(text: &str, gap: Span) -> Vec<Item> {
         };
         let span = Span::new(start, start + length as u32);
         match items.last_mut() {
-            Some(last) if last.kind == ItemKind::Doc && kind == ItemKind::Doc => last.span.end = span.end,
+            Some(last) if last.kind == ItemKind::Doc && kind == ItemKind::Doc => {
+                last.span.end = span.end
+            }
             _ => items.push(Item { kind, span }),
         }
         rest = rest[length..].trim_start();
@@ -89,8 +94,9 @@ fn trivia(text: &str, gap: Span) -> Vec<Item> {
 /// Each line of some C# that is a directive, with the offset of its start.
 pub(super) fn directive_lines(code: &str) -> Vec<(u32, &str)> {
     let lexemes = lexemes(code);
-    let is_directive =
-        |&(start, line): &(u32, &str)| line.trim_start().starts_with('#') && lexeme_around(&lexemes, start).is_none();
+    let is_directive = |&(start, line): &(u32, &str)| {
+        line.trim_start().starts_with('#') && lexeme_around(&lexemes, start).is_none()
+    };
     lines_of(code).filter(is_directive).collect()
 }
 

@@ -32,7 +32,11 @@ pub(super) struct Target {
 }
 
 impl Target {
-    pub fn find(snapshot: &Snapshot, request: Request, control: &Control) -> Result<Self, AnalysisError> {
+    pub fn find(
+        snapshot: &Snapshot,
+        request: Request,
+        control: &Control,
+    ) -> Result<Self, AnalysisError> {
         let scope = Scope::of_project(snapshot, request.project)?;
         let spot = spot_of(&scope, request.symbol)?;
         if let Some(spot) = &spot
@@ -46,15 +50,23 @@ impl Target {
             return Err(AnalysisError::new(ErrorKind::SymbolNotFound, message));
         }
         let target = Self::of(entity, request)?;
-        // The place is a use. Text for that spot, or none, must not take the place of the declaration.
+        // The place is a use. Text for that spot, or none, must not take the place of the
+        // declaration.
         if spot.is_some() && !is_redeclared(&target.declaration(), request) {
-            return Err(only_near(snapshot, target.file, &target.declaration(), request, "is a use of"));
+            return Err(only_near(
+                snapshot,
+                target.file,
+                &target.declaration(),
+                request,
+                "is a use of",
+            ));
         }
         Ok(target)
     }
 
     pub fn declaration(&self) -> Written<'_> {
-        named_at(&self.tree, self.name_at).expect("a target is only made from a declaration of its tree")
+        named_at(&self.tree, self.name_at)
+            .expect("a target is only made from a declaration of its tree")
     }
 
     fn in_file(self, snapshot: &Snapshot, request: Request) -> Result<Self, AnalysisError> {
@@ -67,13 +79,20 @@ impl Target {
         Ok(self)
     }
 
-    /// The declaration that a place is on. `None` if its column or name is something else, such as a use.
-    fn at(snapshot: &Snapshot, spot: &Spot, request: Request) -> Result<Option<Self>, AnalysisError> {
+    /// The declaration that a place is on. `None` if its column or name is something else, such as
+    /// a use.
+    fn at(
+        snapshot: &Snapshot,
+        spot: &Spot,
+        request: Request,
+    ) -> Result<Option<Self>, AnalysisError> {
         let tree = parsed_whole(snapshot, spot.file);
         let mut found = match &spot.offsets {
             None => Written::on_line(&tree, tree.line_index().line(spot.line_start)),
             Some(offsets) => {
-                let is_on_name = |it: &Written| offsets.iter().any(|at| (it.name.start..=it.name.end).contains(at));
+                let is_on_name = |it: &Written| {
+                    offsets.iter().any(|at| (it.name.start..=it.name.end).contains(at))
+                };
                 Written::all_in(&tree).filter(is_on_name).collect()
             }
         };
@@ -85,9 +104,12 @@ impl Target {
             [] if spot.offsets.is_some() => return Ok(None),
             [] => around(snapshot, &tree, spot, request)?,
             ref several => {
-                let places = several.iter().map(|it| Location::new(snapshot, spot.file, it.name.start).to_string());
+                let places = several
+                    .iter()
+                    .map(|it| Location::new(snapshot, spot.file, it.name.start).to_string());
                 let message = format!("{} has {} declarations", request.symbol, several.len());
-                return Err(AnalysisError::new(ErrorKind::AmbiguousSymbol, message).with_candidates(places.collect()));
+                return Err(AnalysisError::new(ErrorKind::AmbiguousSymbol, message)
+                    .with_candidates(places.collect()));
             }
         };
         Ok(Some(Self { file: spot.file, tree, name_at }))
@@ -100,21 +122,33 @@ impl Target {
             AnalysisError::new(ErrorKind::WrongKind, message)
         };
         let mut places = Vec::from_iter(entity.declared_at);
-        if !entity.is_synthesized() && matches!(entity.symbol, Symbol::Type(_) | Symbol::Member(_)) {
-            places.extend(entity.all_places().into_iter().map(|place| (place.file, entity.name_offset(place))));
+        if !entity.is_synthesized() && matches!(entity.symbol, Symbol::Type(_) | Symbol::Member(_))
+        {
+            places.extend(
+                entity
+                    .all_places()
+                    .into_iter()
+                    .map(|place| (place.file, entity.name_offset(place))),
+            );
         }
-        places.retain(|&(file, _)| request.file.is_none_or(|wanted| snapshot.source(file).path == wanted));
+        places.retain(|&(file, _)| {
+            request.file.is_none_or(|wanted| snapshot.source(file).path == wanted)
+        });
         let (file, name_at) = match places[..] {
             [only] => only,
             [] => return Err(no_declaration()),
             ref several => {
-                let places = several.iter().map(|&(file, at)| Location::new(snapshot, file, at).to_string());
-                let message = format!("{} is declared in {} parts", entity.full_name(), several.len());
-                return Err(AnalysisError::new(ErrorKind::AmbiguousSymbol, message).with_candidates(places.collect()));
+                let places =
+                    several.iter().map(|&(file, at)| Location::new(snapshot, file, at).to_string());
+                let message =
+                    format!("{} is declared in {} parts", entity.full_name(), several.len());
+                return Err(AnalysisError::new(ErrorKind::AmbiguousSymbol, message)
+                    .with_candidates(places.collect()));
             }
         };
         let tree = parsed_whole(snapshot, file);
-        // A primary constructor and a record's properties are declared by parts of their type's declaration.
+        // A primary constructor and a record's properties are declared by parts of their type's
+        // declaration.
         if named_at(&tree, name_at).is_none_or(|it| it.is_type() != entity.is_type()) {
             return Err(no_declaration());
         }
@@ -129,7 +163,9 @@ fn parsed_whole(snapshot: &Snapshot, file: FileId) -> Tree {
 
 fn named_at(tree: &Tree, name_at: u32) -> Option<Written<'_>> {
     let has_variable = |it: &Written| {
-        it.node.children().any(|child| child.kind() == Kind::Declarator && child.span().start == name_at)
+        it.node
+            .children()
+            .any(|child| child.kind() == Kind::Declarator && child.span().start == name_at)
     };
     Written::all_in(tree).find(|it| it.name.start == name_at || has_variable(it))
 }
@@ -138,24 +174,39 @@ fn is_redeclared(old: &Written, request: Request) -> bool {
     Draft::parse(request.new_text, old).redeclares(old)
 }
 
-/// A line inside a declaration stands for it only if the new text declares it again. Gives the offset of its name.
-fn around(snapshot: &Snapshot, tree: &Tree, spot: &Spot, request: Request) -> Result<u32, AnalysisError> {
-    let enclosing: Vec<_> = Written::all_in(tree).filter(|it| it.node.span().contains(spot.line_start)).collect();
+/// A line inside a declaration stands for it only if the new text declares it again. Gives the
+/// offset of its name.
+fn around(
+    snapshot: &Snapshot,
+    tree: &Tree,
+    spot: &Spot,
+    request: Request,
+) -> Result<u32, AnalysisError> {
+    let enclosing: Vec<_> =
+        Written::all_in(tree).filter(|it| it.node.span().contains(spot.line_start)).collect();
     if let Some(redeclared) = enclosing.iter().rfind(|it| is_redeclared(it, request)) {
         return Ok(redeclared.name.start);
     }
     Err(match enclosing.last() {
         Some(innermost) => only_near(snapshot, spot.file, innermost, request, "is inside"),
-        None => {
-            AnalysisError::new(ErrorKind::PositionInvalid, format!("no declaration is at or around {}", request.symbol))
-        }
+        None => AnalysisError::new(
+            ErrorKind::PositionInvalid,
+            format!("no declaration is at or around {}", request.symbol),
+        ),
     })
 }
 
-fn only_near(snapshot: &Snapshot, file: FileId, near: &Written, request: Request, relation: &str) -> AnalysisError {
+fn only_near(
+    snapshot: &Snapshot,
+    file: FileId,
+    near: &Written,
+    request: Request,
+    relation: &str,
+) -> AnalysisError {
     let (name, place) = (near.name(), Location::new(snapshot, file, near.name.start));
     let message = format!(
-        "{} {relation} `{name}`, which `newString` does not declare; to replace all of `{name}`, give {place}",
+        "{} {relation} `{name}`, which `newString` does not declare; to replace all of `{name}`, \
+         give {place}",
         request.symbol
     );
     AnalysisError::new(ErrorKind::CannotReplace, message)

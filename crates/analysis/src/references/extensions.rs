@@ -17,12 +17,16 @@ pub fn used_extensions<'s>(
     let (model, mut used) = (entity.model(), Vec::new());
     let Symbol::Type(id) = entity.symbol else { return Ok(used) };
     let own = model.members(id).filter(|&member| !model.member(member).is_synthesized());
-    let classic = own.map(|member| entity.related(Symbol::Member(member))).filter(Entity::is_extension);
+    let classic =
+        own.map(|member| entity.related(Symbol::Member(member))).filter(Entity::is_extension);
     let in_blocks = model.extension_blocks(id).iter().flat_map(|&block| model.members(block));
     let itself = crate::entity::EntitySet::of(entity);
     for member in classic.chain(in_blocks.map(|member| entity.related(Symbol::Member(member)))) {
         let references = find_references(member, true, control)?;
-        let outside = references.found.iter().find(|it| it.enclosing.is_none_or(|around| !around.is_within(&itself)));
+        let outside = references
+            .found
+            .iter()
+            .find(|it| it.enclosing.is_none_or(|around| !around.is_within(&itself)));
         used.extend(outside.map(|reference| (member, reference.location)));
         if used.len() == most {
             break;

@@ -39,8 +39,19 @@ pub enum ReferenceKind {
 
 impl ReferenceKind {
     /// In the order of the variants.
-    pub const NAMES: [&str; 11] =
-        ["call", "method-group", "write", "read", "attribute", "base", "new", "type", "using", "nameof", "doc"];
+    pub const NAMES: [&str; 11] = [
+        "call",
+        "method-group",
+        "write",
+        "read",
+        "attribute",
+        "base",
+        "new",
+        "type",
+        "using",
+        "nameof",
+        "doc",
+    ];
 
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
@@ -48,7 +59,8 @@ impl ReferenceKind {
 
     /// None for a declaration, which is no reference.
     fn of(usage: Usage, symbol: Symbol) -> Option<Self> {
-        let is_type = matches!(symbol, Symbol::Type(_) | Symbol::TypeParameter(_) | Symbol::Namespace(_));
+        let is_type =
+            matches!(symbol, Symbol::Type(_) | Symbol::TypeParameter(_) | Symbol::Namespace(_));
         Some(match usage {
             Usage::Declaration => return None,
             Usage::Type => Self::Type,
@@ -86,20 +98,26 @@ pub struct References<'s> {
     pub blindness: Blindness<'s>,
 }
 
-/// Unless `direct_only`, also the uses of the members that can reach it, and of its implementations and overrides.
+/// Unless `direct_only`, also the uses of the members that can reach it, and of its implementations
+/// and overrides.
 pub fn find_references<'s>(
     entity: Entity<'s>,
     direct_only: bool,
     control: &Control,
 ) -> Result<References<'s>, AnalysisError> {
-    let has_no_declaration = crate::variables::is_variable(entity.symbol) && entity.declared_at.is_none();
+    let has_no_declaration =
+        crate::variables::is_variable(entity.symbol) && entity.declared_at.is_none();
     if has_no_declaration || matches!(entity.symbol, Symbol::Element(_) | Symbol::Structural(_)) {
-        let message =
-            format!("the {} `{}` has no declaration whose uses could be found", entity.kind(), entity.full_name());
+        let message = format!(
+            "the {} `{}` has no declaration whose uses could be found",
+            entity.kind(),
+            entity.full_name()
+        );
         return Err(AnalysisError::new(ErrorKind::WrongKind, message));
     }
     let mut filter = Filter::of(entity);
-    // A call of a local function may create its `params` collection or a type argument, and spell nothing of it.
+    // A call of a local function may create its `params` collection or a type argument, and spell
+    // nothing of it.
     filter.is_focused = entity.kind() != "constructor";
     search(&Target::new(entity, direct_only), &filter, control)
 }
@@ -112,7 +130,11 @@ enum Finding<'s> {
     Unresolved(Unresolved<'s>),
 }
 
-fn search<'s>(target: &Target<'s>, filter: &Filter, control: &Control) -> Result<References<'s>, AnalysisError> {
+fn search<'s>(
+    target: &Target<'s>,
+    filter: &Filter,
+    control: &Control,
+) -> Result<References<'s>, AnalysisError> {
     let (snapshot, scope, files) = (target.entity.snapshot, target.scope(), target.files());
     let itself = EntitySet::of(target.entity);
     let findings = filter.scan(snapshot, &files, control, |site, facts| {
@@ -140,16 +162,19 @@ fn search<'s>(target: &Target<'s>, filter: &Filter, control: &Control) -> Result
     sites.extend(generated::sign_of_use(target.entity, control)?);
     let reach = target.reach();
     let is_in_reach = |at: &Location| {
-        let holds =
-            |extent: &Extent| extent.file == at.file && (extent.start_line..=extent.end_line).contains(&at.line);
+        let holds = |extent: &Extent| {
+            extent.file == at.file && (extent.start_line..=extent.end_line).contains(&at.line)
+        };
         reach.as_ref().is_none_or(|extents| extents.iter().any(holds))
     };
     sites.extend(
-        unresolved::in_markup(&scope, &words)
-            .into_iter()
-            .filter(|site| is_in_reach(&site.location) || target.is_code_behind(site.location.file)),
+        unresolved::in_markup(&scope, &words).into_iter().filter(|site| {
+            is_in_reach(&site.location) || target.is_code_behind(site.location.file)
+        }),
     );
-    let is_result = |at: &Location| found.binary_search_by_key(&at.key(), |reference| reference.location.key()).is_ok();
+    let is_result = |at: &Location| {
+        found.binary_search_by_key(&at.key(), |reference| reference.location.key()).is_ok()
+    };
     Ok(References { blindness: Blindness::new(snapshot, sites, target.gaps(), is_result), found })
 }
 
@@ -169,10 +194,12 @@ fn finding<'s>(
     match &found.target {
         Ok(symbol) => {
             let via = target.judge(*symbol, file, found, facts)?;
-            let is_unnamed_creation =
-                found.role == Role::New && matches!(&tree.text()[found.site.range()], "new" | "this" | "base");
+            let is_unnamed_creation = found.role == Role::New
+                && matches!(&tree.text()[found.site.range()], "new" | "this" | "base");
             let is_spelled = match found.role {
-                Role::Name | Role::Doc | Role::Operator | Role::Index | Role::New => !is_unnamed_creation,
+                Role::Name | Role::Doc | Role::Operator | Role::Index | Role::New => {
+                    !is_unnamed_creation
+                }
                 Role::Convert => crate::entity::name_of(snapshot.model(), *symbol) != "op_Implicit",
                 _ => matches!(symbol, Symbol::Type(_)),
             };
@@ -189,9 +216,17 @@ fn finding<'s>(
         Err(unresolved) => target.doubt(unresolved, tree, facts, enclosing()).map(|cause| {
             let location = Location::new(snapshot, file, unresolved.site.start);
             let line = |offset| tree.line_index().line(offset);
-            let is_broken = facts.syntax_errors.iter().any(|error| line(error.start) == line(unresolved.site.start));
+            let is_broken = facts
+                .syntax_errors
+                .iter()
+                .any(|error| line(error.start) == line(unresolved.site.start));
             let cause = if is_broken { Cause::SyntaxError } else { cause };
-            Finding::Unresolved(Unresolved { cause, location, enclosing: enclosing(), compilation: file.compilation })
+            Finding::Unresolved(Unresolved {
+                cause,
+                location,
+                enclosing: enclosing(),
+                compilation: file.compilation,
+            })
         }),
     }
 }
@@ -201,7 +236,8 @@ fn swallows_the_rest(error: &SyntaxError) -> bool {
     matches!(error.code, 1035 | 1039 | 8997)
 }
 
-/// The words on lines with syntax errors that are neither bound nor declared: the parser's recovery skipped them.
+/// The words on lines with syntax errors that are neither bound nor declared: the parser's recovery
+/// skipped them.
 fn lost_to_syntax_errors<'s>(
     snapshot: &'s Snapshot,
     filter: &Filter,
@@ -212,10 +248,12 @@ fn lost_to_syntax_errors<'s>(
     let in_file = |&file: &FileId| {
         let mut lost = Vec::new();
         let tree = snapshot.outline(file);
-        let spells = |site: &BodySite| unresolved::mentions(tree.text(), site.span, words).next().is_some();
+        let spells =
+            |site: &BodySite| unresolved::mentions(tree.text(), site.span, words).next().is_some();
         let spelling = snapshot.bodies(file).iter().enumerate().filter(|(_, site)| spells(site));
-        let bound: Vec<_> =
-            spelling.map(|(index, site)| filter.facts(snapshot, index, site, control)).collect::<Result<_, _>>()?;
+        let bound: Vec<_> = spelling
+            .map(|(index, site)| filter.facts(snapshot, index, site, control))
+            .collect::<Result<_, _>>()?;
         let errors = tree
             .errors()
             .iter()
@@ -227,11 +265,15 @@ fn lost_to_syntax_errors<'s>(
                 }
             })
             .chain(bound.iter().flat_map(|facts| facts.syntax_errors.iter().copied()));
-        let line_of = |offset| tree.line_index().line_span(tree.line_index().line(offset)).unwrap_or_default();
-        let damaged = errors.map(|error| Span::new(line_of(error.start).start, line_of(error.end).end));
+        let line_of = |offset| {
+            tree.line_index().line_span(tree.line_index().line(offset)).unwrap_or_default()
+        };
+        let damaged =
+            errors.map(|error| Span::new(line_of(error.start).start, line_of(error.end).end));
         for at in damaged.flat_map(|part| unresolved::mentions(tree.text(), part, words)) {
             control.check()?;
-            let is_used = bound.iter().flat_map(|facts| &facts.uses).any(|found| found.site.start == at);
+            let is_used =
+                bound.iter().flat_map(|facts| &facts.uses).any(|found| found.site.start == at);
             let is_declared = || {
                 snapshot
                     .model()
@@ -255,8 +297,10 @@ fn lost_to_syntax_errors<'s>(
         }
         Ok(lost)
     };
-    let may_spell =
-        |tree: &Tree| words.iter().any(|word| tree.may_mention(word)) || tree.errors().iter().any(swallows_the_rest);
+    let may_spell = |tree: &Tree| {
+        words.iter().any(|word| tree.may_mention(word))
+            || tree.errors().iter().any(swallows_the_rest)
+    };
     let spelling = files.par_iter().filter(|&&file| may_spell(snapshot.outline(file)));
     Ok(spelling.map(in_file).collect::<Result<Vec<_>, AnalysisError>>()?.concat())
 }

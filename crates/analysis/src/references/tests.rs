@@ -105,7 +105,10 @@ const MEMBERS: [&str; 7] = [
 fn random_file(random: &mut fastrand::Rng, number: usize) -> String {
     let mut member = |index: usize| match random.u8(0..4) {
         0 => format!("class Inner{index} {{\n{}\n}}", MEMBERS[random.usize(..MEMBERS.len())]),
-        _ => format!("async void Run{index}() {{ {} }}", STATEMENTS[random.usize(..STATEMENTS.len())]),
+        _ => format!(
+            "async void Run{index}() {{ {} }}",
+            STATEMENTS[random.usize(..STATEMENTS.len())]
+        ),
     };
     let members: Vec<_> = (0..1 + number % 3).map(&mut member).collect();
     format!("unsafe class File{number} {{\n{}\n}}", members.join("\n"))
@@ -121,11 +124,14 @@ fn a_filtered_search_equals_binding_everything() {
         .map(|(name, text)| (root.join(name), text.to_owned()));
     let files: Overlay = fixed
         .into_iter()
-        .chain((0..150).map(|number| (root.join(format!("File{number}.cs")), random_file(&mut random, number))))
+        .chain((0..150).map(|number| {
+            (root.join(format!("File{number}.cs")), random_file(&mut random, number))
+        }))
         .collect();
     let control = Control::default();
     let options = Options { solution: Some(root.join("App.csproj")), ..Options::default() };
-    let snapshot = Workspaces::new(Vfs::in_memory(files), options).open(None, &[], &control).unwrap().snapshot;
+    let snapshot =
+        Workspaces::new(Vfs::in_memory(files), options).open(None, &[], &control).unwrap().snapshot;
 
     let model = snapshot.model();
     let library = Scope::everything(&snapshot)
@@ -133,9 +139,15 @@ fn a_filtered_search_equals_binding_everything() {
         .into_iter()
         .filter(|&file| snapshot.source(file).relative_path == "Library.cs");
     let types: Vec<_> = library.flat_map(|file| model.types_in(file)).map(|(id, _)| id).collect();
-    let symbols = types.iter().flat_map(|&id| model.members(id).map(Symbol::Member).chain([Symbol::Type(id)]));
+    let symbols = types
+        .iter()
+        .flat_map(|&id| model.members(id).map(Symbol::Member).chain([Symbol::Type(id)]));
     let sites = |references: References| {
-        let unresolved = references.blindness.sites.iter().map(|site| format!("{} {:?}", site.location, site.cause));
+        let unresolved = references
+            .blindness
+            .sites
+            .iter()
+            .map(|site| format!("{} {:?}", site.location, site.cause));
         references
             .found
             .iter()
@@ -145,7 +157,8 @@ fn a_filtered_search_equals_binding_everything() {
     };
     // These come first, while no body has been bound whole.
     let entities = distinct(symbols.map(|symbol| Entity::new(&snapshot, symbol)));
-    let filtered: Vec<_> = entities.iter().map(|&it| sites(find_references(it, false, &control).unwrap())).collect();
+    let filtered: Vec<_> =
+        entities.iter().map(|&it| sites(find_references(it, false, &control).unwrap())).collect();
     let mut implicit = 0;
     for (entity, filtered) in entities.into_iter().zip(filtered) {
         let mut everything = Filter::of(entity);

@@ -51,14 +51,23 @@ pub(super) struct Group<'s> {
 }
 
 impl<'s> Group<'s> {
-    pub fn of(subject: Entity<'s>, new: String, with_overloads: bool) -> Result<Self, AnalysisError> {
+    pub fn of(
+        subject: Entity<'s>,
+        new: String,
+        with_overloads: bool,
+    ) -> Result<Self, AnalysisError> {
         let (snapshot, model) = (subject.snapshot, subject.model());
         let old = subject.name().rsplit('.').next().unwrap_or_default().to_owned();
         let member = |entity| Member { entity, old: old.clone(), new: new.clone() };
         let mut members: Vec<_> =
-            family(positional_property(subject).unwrap_or(subject), with_overloads)?.into_iter().map(member).collect();
-        let mut declarations: Vec<_> = members.iter().flat_map(|member| declarations_of(member.entity)).collect();
-        declarations.retain(|&(file, at)| name_at(snapshot, (file, at)).is_some_and(|name| name == old));
+            family(positional_property(subject).unwrap_or(subject), with_overloads)?
+                .into_iter()
+                .map(member)
+                .collect();
+        let mut declarations: Vec<_> =
+            members.iter().flat_map(|member| declarations_of(member.entity)).collect();
+        declarations
+            .retain(|&(file, at)| name_at(snapshot, (file, at)).is_some_and(|name| name == old));
         if let Some(id) = subject.member() {
             let owner = model.member(id).owner;
             for (old, new) in model
@@ -67,7 +76,8 @@ impl<'s> Group<'s> {
                 .zip(model.generated_names(id, &new))
                 .filter(|(old, new)| old != new)
             {
-                let hooks = ["Changing", "Changed"].map(|event| (format!("On{old}{event}"), format!("On{new}{event}")));
+                let hooks = ["Changing", "Changed"]
+                    .map(|event| (format!("On{old}{event}"), format!("On{new}{event}")));
                 for (old, new) in hooks.into_iter().chain([(old, new)]) {
                     for entity in model
                         .members(owner)
@@ -75,9 +85,9 @@ impl<'s> Group<'s> {
                         .map(|id| subject.related(Symbol::Member(id)))
                     {
                         declarations.extend(
-                            declarations_of(entity)
-                                .into_iter()
-                                .filter(|&at| name_at(snapshot, at).is_some_and(|name| name == old)),
+                            declarations_of(entity).into_iter().filter(|&at| {
+                                name_at(snapshot, at).is_some_and(|name| name == old)
+                            }),
                         );
                         members.push(Member { entity, old: old.clone(), new: new.clone() });
                     }
@@ -86,9 +96,18 @@ impl<'s> Group<'s> {
         }
         let key = |member: &Member<'s>| {
             let (old, new) = (member.old.clone(), member.new.clone());
-            declarations_of(member.entity).into_iter().map(move |at| ((spot(snapshot, at), old.clone()), new.clone()))
+            declarations_of(member.entity)
+                .into_iter()
+                .map(move |at| ((spot(snapshot, at), old.clone()), new.clone()))
         };
-        Ok(Self { snapshot, renamed: members.iter().flat_map(key).collect(), old, new, members, declarations })
+        Ok(Self {
+            snapshot,
+            renamed: members.iter().flat_map(key).collect(),
+            old,
+            new,
+            members,
+            declarations,
+        })
     }
 
     /// The new name of what is declared at a place under a name.
@@ -96,11 +115,14 @@ impl<'s> Group<'s> {
         self.renamed.get(&(spot(self.snapshot, at), name.to_owned())).map(String::as_str)
     }
 
-    /// The old and new name of a symbol that is used at a place, if it is renamed. A constructor has its type's.
+    /// The old and new name of a symbol that is used at a place, if it is renamed. A constructor
+    /// has its type's.
     pub fn names_of(&self, symbol: Symbol, used_at: At) -> Option<(&str, &str)> {
         let model = self.snapshot.model();
         let symbol = match symbol {
-            Symbol::Namespace(_) => return (symbol == self.members[0].entity.symbol).then_some((&self.old, &self.new)),
+            Symbol::Namespace(_) => {
+                return (symbol == self.members[0].entity.symbol).then_some((&self.old, &self.new));
+            }
             Symbol::Member(id) if model.member(id).kind == MemberKind::Constructor => {
                 Symbol::Type(model.member(id).owner)
             }
@@ -131,13 +153,17 @@ pub(super) fn name_at(snapshot: &Snapshot, (file, offset): At) -> Option<String>
 fn positional_property(parameter: Entity) -> Option<Entity> {
     let (file, at) = parameter.declared_at?;
     let model = parameter.model();
-    let named = model.types_in(file).flat_map(|(id, _)| model.members_named(id, parameter.name().into()));
+    let named =
+        model.types_in(file).flat_map(|(id, _)| model.members_named(id, parameter.name().into()));
     let properties = named
         .filter(|&id| model.member(id).kind == MemberKind::Property)
         .map(|id| parameter.related(Symbol::Member(id)));
-    properties
-        .into_iter()
-        .find(|property| property.places().iter().any(|&place| (place.file, property.name_offset(place)) == (file, at)))
+    properties.into_iter().find(|property| {
+        property
+            .places()
+            .iter()
+            .any(|&place| (place.file, property.name_offset(place)) == (file, at))
+    })
 }
 
 /// All that overrides or implements it, or is so related to one of those.
@@ -161,10 +187,14 @@ fn family(subject: Entity, with_overloads: bool) -> Result<Vec<Entity>, Analysis
                 entity.short_name()
             )));
         }
-        let overloads = model.members_named(member.owner, member.name).into_iter().filter(|_| with_overloads);
-        let relatives = family.above.into_iter().chain(family.below.into_iter().map(|(below, _)| below));
+        let overloads =
+            model.members_named(member.owner, member.name).into_iter().filter(|_| with_overloads);
+        let relatives =
+            family.above.into_iter().chain(family.below.into_iter().map(|(below, _)| below));
         found.extend(
-            relatives.chain(overloads.map(|id| entity.related(Symbol::Member(id)))).filter(|&it| seen.insert(it)),
+            relatives
+                .chain(overloads.map(|id| entity.related(Symbol::Member(id))))
+                .filter(|&it| seen.insert(it)),
         );
     }
     Ok(found)
@@ -179,7 +209,11 @@ fn declarations_of(entity: Entity) -> Vec<At> {
     for variant in entity.variants().into_iter().map(|symbol| entity.related(symbol)) {
         for place in variant.all_places() {
             found.push((place.file, variant.name_offset(place)));
-            let children = snapshot.outline(place.file).node(place.node).children().filter(|_| entity.is_type());
+            let children = snapshot
+                .outline(place.file)
+                .node(place.node)
+                .children()
+                .filter(|_| entity.is_type());
             found.extend(children.filter_map(|child| match child.shape() {
                 Shape::Constructor { name, .. } | Shape::Destructor { name, .. } => {
                     Some((place.file, name.span().start))
@@ -191,27 +225,35 @@ fn declarations_of(entity: Entity) -> Vec<At> {
     found
 }
 
-/// A parameter or type parameter is declared again by each part of a partial type or member, and by each `#if` branch
-/// of its owner's header.
+/// A parameter or type parameter is declared again by each part of a partial type or member, and by
+/// each `#if` branch of its owner's header.
 fn with_other_parts(snapshot: &Snapshot, (file, at): At, name: &str) -> Vec<At> {
     let node = snapshot.outline(file).node_at(at);
     let is_in_header = matches!(node.kind(), Kind::Parameter | Kind::TypeParameter)
         && node.ancestors().all(|it| it.kind() != Kind::Lambda);
-    let holds =
-        |it: &sharpsight_semantic::Declaration| node.parent().is_some_and(|parent| parent.id() == it.place.node);
+    let holds = |it: &sharpsight_semantic::Declaration| {
+        node.parent().is_some_and(|parent| parent.id() == it.place.node)
+    };
     let owner = is_in_header
         .then(|| snapshot.model().declarations(file).into_iter().find(holds))
         .flatten()
         .map(|it| Entity::new(snapshot, it.symbol));
     // Headers with different parameters are different members, which share the text of one body.
     let span = node.parent().map(Node::span).filter(|_| is_in_header);
-    let sharers = snapshot.source(file).ids.iter().flat_map(|&id| snapshot.model().declarations(id)).map(|it| it.place);
+    let sharers = snapshot
+        .source(file)
+        .ids
+        .iter()
+        .flat_map(|&id| snapshot.model().declarations(id))
+        .map(|it| it.place);
     let sharers: Vec<_> = sharers
-        .filter(|it| span.is_some_and(|span| snapshot.outline(it.file).node(it.node).span().end == span.end))
+        .filter(|it| {
+            span.is_some_and(|span| snapshot.outline(it.file).node(it.node).span().end == span.end)
+        })
         .collect();
-    let places = owner
-        .into_iter()
-        .flat_map(|owner| owner.variants().into_iter().flat_map(move |it| owner.related(it).all_places()));
+    let places = owner.into_iter().flat_map(|owner| {
+        owner.variants().into_iter().flat_map(move |it| owner.related(it).all_places())
+    });
     let namesake = |child: Node| match child.shape() {
         Shape::Parameter { name: own, .. } | Shape::TypeParameter { name: own, .. }
             if own.name() == name && child.kind() == node.kind() =>
@@ -221,7 +263,10 @@ fn with_other_parts(snapshot: &Snapshot, (file, at): At, name: &str) -> Vec<At> 
         _ => None,
     };
     let others = places.chain(sharers).filter_map(|place| {
-        Some((place.file, snapshot.outline(place.file).node(place.node).children().find_map(namesake)?))
+        Some((
+            place.file,
+            snapshot.outline(place.file).node(place.node).children().find_map(namesake)?,
+        ))
     });
     [(file, at)].into_iter().chain(others).collect()
 }

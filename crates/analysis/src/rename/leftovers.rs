@@ -20,7 +20,8 @@ use crate::select::spelling::is_name_char;
 use crate::variables;
 
 /// Files that store data under the names of types and members.
-const DATA_EXTENSIONS: [&str; 9] = ["tscn", "tres", "unity", "prefab", "asset", "config", "settings", "resx", "csproj"];
+const DATA_EXTENSIONS: [&str; 9] =
+    ["tscn", "tres", "unity", "prefab", "asset", "config", "settings", "resx", "csproj"];
 const SKIPPED_FOLDERS: [&str; 6] = ["bin", "obj", "node_modules", "Library", "packages", "target"];
 const STORING_ATTRIBUTES: [&str; 14] = [
     "BindProperty",
@@ -38,7 +39,8 @@ const STORING_ATTRIBUTES: [&str; 14] = [
     "Table",
     "XmlElement",
 ];
-/// A line that has one of these beside a type's name hands the type to something that goes by its members' names.
+/// A line that has one of these beside a type's name hands the type to something that goes by its
+/// members' names.
 const STORING_WORDS: [&str; 10] = [
     "erialize",
     "Json",
@@ -67,7 +69,8 @@ impl Leftover {
     }
 }
 
-/// Replaces the old name in comments and strings as asked, and gives the strings that name it and stay.
+/// Replaces the old name in comments and strings as asked, and gives the strings that name it and
+/// stay.
 pub(super) fn in_text<'s>(
     group: &Group<'s>,
     options: RenameOptions,
@@ -76,7 +79,9 @@ pub(super) fn in_text<'s>(
 ) -> Result<Vec<Leftover>, AnalysisError> {
     let (snapshot, subject, old) = (group.snapshot, group.members[0].entity, group.old.as_str());
     let around = subject.declared_at.and_then(|(file, at)| Entity::around(snapshot, file, at));
-    let extents = around.or(subject.containing_type().filter(|_| subject.is_private())).map(|it| it.extents());
+    let extents = around
+        .or(subject.containing_type().filter(|_| subject.is_private()))
+        .map(|it| it.extents());
     let (scope, extents) = (crate::scope::Scope::seeing(snapshot, [subject]), &extents);
     let in_file = |file: FileId| {
         let (tree, text) = (snapshot.outline(file), &**snapshot.outline(file).text());
@@ -87,32 +92,39 @@ pub(super) fn in_text<'s>(
             );
             before.ends_with(['"', '{', ':']) && after.starts_with(['"', ',', '}', ':'])
         };
-        let words: Vec<_> =
-            occurrences(text, old).filter(|&at| options.comments || options.strings || is_name(at)).collect();
+        let words: Vec<_> = occurrences(text, old)
+            .filter(|&at| options.comments || options.strings || is_name(at))
+            .collect();
         let tokens = if words.is_empty() { Vec::new() } else { tree.token_spans() };
         let classify = move |at: usize| {
-            let (span, location) =
-                (Span::new(at as u32, (at + old.len()) as u32), Location::new(snapshot, file, at as u32));
+            let (span, location) = (
+                Span::new(at as u32, (at + old.len()) as u32),
+                Location::new(snapshot, file, at as u32),
+            );
             let is_near = extents.as_ref().is_none_or(|all| {
-                all.iter().any(|it| it.file == location.file && (it.start_line..=it.end_line).contains(&location.line))
+                all.iter().any(|it| {
+                    it.file == location.file
+                        && (it.start_line..=it.end_line).contains(&location.line)
+                })
             });
-            let token =
-                tokens.get(tokens.partition_point(|token| token.end <= span.start)).filter(|token| token.covers(span));
-            let is_string = token.is_some_and(|token| token.len() > span.len() && &text[token.range()][1..] != old);
+            let token = tokens
+                .get(tokens.partition_point(|token| token.end <= span.start))
+                .filter(|token| token.covers(span));
+            let is_string = token
+                .is_some_and(|token| token.len() > span.len() && &text[token.range()][1..] != old);
             let line = text[..at].rsplit('\n').next().unwrap_or_default().trim_start();
-            let is_comment =
-                token.is_none() && !line.starts_with('#') && !tree.inactive_spans().iter().any(|it| it.covers(span));
-            (is_near && snapshot.is_written(file, span.start) && (is_string || is_comment)).then_some((
-                file,
-                span.start,
-                is_string,
-                is_name(at),
-            ))
+            let is_comment = token.is_none()
+                && !line.starts_with('#')
+                && !tree.inactive_spans().iter().any(|it| it.covers(span));
+            (is_near && snapshot.is_written(file, span.start) && (is_string || is_comment))
+                .then_some((file, span.start, is_string, is_name(at)))
         };
         words.into_iter().filter_map(classify).collect::<Vec<_>>()
     };
-    let sources =
-        snapshot.files().par_iter().filter(|file| !file.is_synthetic && !file.is_generated && file.text.contains(old));
+    let sources = snapshot
+        .files()
+        .par_iter()
+        .filter(|file| !file.is_synthetic && !file.is_generated && file.text.contains(old));
     let found: Vec<_> = sources
         .filter_map(|file| file.ids.iter().copied().find(|id| scope.contains(id.compilation)))
         .flat_map_iter(in_file)
@@ -120,17 +132,23 @@ pub(super) fn in_text<'s>(
     control.check()?;
     let mut leftovers = Vec::new();
     for (file, at, is_string, is_name) in found {
-        let (location, (source, offset)) = (Location::new(snapshot, file, at), snapshot.written_at(file, at));
+        let (location, (source, offset)) =
+            (Location::new(snapshot, file, at), snapshot.written_at(file, at));
         let is_bound = || {
             snapshot.outline(file).doc_references().any(|it| match it.target {
                 DocTarget::Cref(node) => node.span().contains(at),
-                DocTarget::Parameter(name) | DocTarget::TypeParameter(name) | DocTarget::TypeParameterRef(name) => {
-                    name.span().contains(at)
-                }
+                DocTarget::Parameter(name)
+                | DocTarget::TypeParameter(name)
+                | DocTarget::TypeParameterRef(name) => name.span().contains(at),
             })
         };
         if if is_string { options.strings } else { options.comments && !is_bound() } {
-            edits.put(location, source, Span::new(offset, offset + old.len() as u32), group.new.clone());
+            edits.put(
+                location,
+                source,
+                Span::new(offset, offset + old.len() as u32),
+                group.new.clone(),
+            );
         } else if is_string && is_name {
             leftovers.push(Leftover::at(("string", "strings that spell the name"), location));
         }
@@ -146,17 +164,24 @@ pub(super) fn add_unproved(
     control: &Control,
 ) -> Result<(), AnalysisError> {
     let (snapshot, subject) = (group.snapshot, group.members[0].entity);
-    let edited: std::collections::BTreeSet<_> = sites.edits.0.values().map(|edit| edit.location.key()).collect();
+    let edited: std::collections::BTreeSet<_> =
+        sites.edits.0.values().map(|edit| edit.location.key()).collect();
     for member in &group.members {
         let references = find_references(member.entity, true, control)?;
-        for site in references.blindness.sites.iter().filter(|site| !edited.contains(&site.location.key())) {
+        for site in
+            references.blindness.sites.iter().filter(|site| !edited.contains(&site.location.key()))
+        {
             let (code, cause, _) = site.cause.describe();
             leftovers.push(Leftover::at((code, cause), site.location));
         }
         for found in references.found.iter().filter(|it| !edited.contains(&it.location.key())) {
             let cause = match found.kind {
-                _ if found.location.is_generated => ("generated", "a build's output, which the next build renews"),
-                crate::ReferenceKind::NameOf => ("nameof", "nameof, which other overloads keep alive"),
+                _ if found.location.is_generated => {
+                    ("generated", "a build's output, which the next build renews")
+                }
+                crate::ReferenceKind::NameOf => {
+                    ("nameof", "nameof, which other overloads keep alive")
+                }
                 _ => continue,
             };
             leftovers.push(Leftover::at(cause, found.location));
@@ -171,38 +196,42 @@ pub(super) fn add_unproved(
         };
         variables::find_around(snapshot.outline(file), at - 1, lends_name) == Some(true)
     };
-    for edit in sites
-        .edits
-        .0
-        .values()
-        .filter(|edit| edit.source.text[edit.span.end as usize..].trim_start().starts_with([',', '}']))
-    {
+    for edit in sites.edits.0.values().filter(|edit| {
+        edit.source.text[edit.span.end as usize..].trim_start().starts_with([',', '}'])
+    }) {
         if edit.source.ids.first().is_some_and(|&file| is_projected(file, edit.span.end)) {
             leftovers.push(Leftover::at(
-                ("serialized", "renames an anonymous type's member, which may be JSON or a route value"),
+                (
+                    "serialized",
+                    "renames an anonymous type's member, which may be JSON or a route value",
+                ),
                 edit.location,
             ));
         }
     }
     let borrows = |symbol| {
-        subject.related(symbol).compilation().is_some_and(|id| inputs_of(snapshot, id).borrowed_framework.is_some())
+        subject
+            .related(symbol)
+            .compilation()
+            .is_some_and(|id| inputs_of(snapshot, id).borrowed_framework.is_some())
     };
     if (subject.is_extension() || subject.full_name().starts_with("System."))
         && subject.variants().into_iter().any(borrows)
     {
         leftovers.extend(subject.location().map(|at| {
             Leftover::at(
-                ("borrowed-framework", "may be a polyfill, whose uses cannot be seen without its framework's pack"),
+                (
+                    "borrowed-framework",
+                    "may be a polyfill, whose uses cannot be seen without its framework's pack",
+                ),
                 at,
             )
         }));
     }
     if may_implement_unknown(subject) {
-        leftovers.extend(
-            subject
-                .location()
-                .map(|at| Leftover::at(("missing-package", "may implement an interface of a missing package"), at)),
-        );
+        leftovers.extend(subject.location().map(|at| {
+            Leftover::at(("missing-package", "may implement an interface of a missing package"), at)
+        }));
     }
     leftovers.extend(stored_names(subject, &group.old));
     leftovers.sort();
@@ -214,9 +243,9 @@ fn may_implement_unknown(subject: Entity) -> bool {
     let model = subject.model();
     subject.accessibility() == Some("public")
         && !subject.is_static()
-        && subject
-            .member()
-            .is_some_and(|id| model.supertypes(model.instance_type(model.member(id).owner)).unknown.is_some())
+        && subject.member().is_some_and(|id| {
+            model.supertypes(model.instance_type(model.member(id).owner)).unknown.is_some()
+        })
 }
 
 fn stored_names(subject: Entity, old: &str) -> Vec<Leftover> {
@@ -227,25 +256,32 @@ fn stored_names(subject: Entity, old: &str) -> Vec<Leftover> {
         .declared_at
         .and_then(|(file, at)| Entity::around(snapshot, file, at))
         .filter(|_| matches!(subject.symbol, Symbol::Parameter { .. }));
-    let is_marked =
-        [subject].into_iter().chain(owner).flat_map(attribute_names).any(|name| STORING_ATTRIBUTES.contains(&name));
+    let is_marked = [subject]
+        .into_iter()
+        .chain(owner)
+        .flat_map(attribute_names)
+        .any(|name| STORING_ATTRIBUTES.contains(&name));
     let is_bound_by_name = holder.is_some_and(|method| {
-        attribute_names(method).iter().any(|name| name.starts_with("Http") || *name == "JsonConstructor")
+        attribute_names(method)
+            .iter()
+            .any(|name| name.starts_with("Http") || *name == "JsonConstructor")
     });
     let is_public = subject.accessibility() == Some("public");
     let is_handed_over = |owner: Entity| {
         let stores = |line: &str| {
-            occurrences(line, owner.name()).next().is_some() && STORING_WORDS.iter().any(|word| line.contains(word))
+            occurrences(line, owner.name()).next().is_some()
+                && STORING_WORDS.iter().any(|word| line.contains(word))
         };
-        snapshot.files().par_iter().any(|file| file.text.contains(owner.name()) && file.text.lines().any(stores))
+        snapshot
+            .files()
+            .par_iter()
+            .any(|file| file.text.contains(owner.name()) && file.text.lines().any(stores))
     };
     let mut found = Vec::new();
     if is_marked || is_bound_by_name || is_public && owner.is_some_and(is_handed_over) {
-        found.extend(
-            subject
-                .location()
-                .map(|at| Leftover::at(("serialized", "stored data or requests may go by this name"), at)),
-        );
+        found.extend(subject.location().map(|at| {
+            Leftover::at(("serialized", "stored data or requests may go by this name"), at)
+        }));
     }
     if subject.declared_at.is_none() && (is_public || is_marked || !is_data) {
         let (disk, mut paths) = (snapshot.disk(), Vec::new());
@@ -270,13 +306,18 @@ fn stored_names(subject: Entity, old: &str) -> Vec<Leftover> {
         // A project or resource file holds many words, and names a type in full.
         let full_name = subject.full_name();
         found.par_extend(paths.par_iter().filter_map(|path| {
-            let word = if ["csproj", "resx", "config"].iter().any(|it| sharpsight_vfs::path::has_extension(path, it)) {
+            let word = if ["csproj", "resx", "config"]
+                .iter()
+                .any(|it| sharpsight_vfs::path::has_extension(path, it))
+            {
                 &full_name
             } else {
                 old
             };
             let text = snapshot.read_beside(path)?;
-            let (line, source) = (1..).zip(text.lines()).find(|(_, line)| occurrences(line, word).next().is_some())?;
+            let (line, source) = (1..)
+                .zip(text.lines())
+                .find(|(_, line)| occurrences(line, word).next().is_some())?;
             let source = source.trim().chars().take(120).collect();
             Some(Leftover {
                 cause: ("data", "scenes, settings and project files that spell the name"),

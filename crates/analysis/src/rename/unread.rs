@@ -1,7 +1,7 @@
 //! The projects and files that could hold a use of the old name, and were not read.
 //!
-//! A rename writes nothing while there is one, so each is ruled out where that can be done without binding it: a file
-//! that does not spell the name holds no use of it.
+//! A rename writes nothing while there is one, so each is ruled out where that can be done without
+//! binding it: a file that does not spell the name holds no use of it.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -22,33 +22,46 @@ use crate::scope::{Scope, is_in_other_dotnet_language};
 pub(super) fn find(group: &Group) -> Vec<String> {
     let snapshot = group.snapshot;
     let search = Search { snapshot, names: spellings(group) };
-    let owners: Vec<_> = group.members.iter().filter_map(|member| seen_through(member.entity)).collect();
+    let owners: Vec<_> =
+        group.members.iter().filter_map(|member| seen_through(member.entity)).collect();
     let scope = Scope::seeing(snapshot, owners.iter().copied());
 
     let mut gaps = BTreeSet::from_iter(scope.absent_files());
-    // A bad byte can turn a name that is not ASCII into another, and keep any use near it from being bound.
-    let misread = snapshot.files().iter().filter(|file| file.compilations.iter().any(|&id| scope.contains(id)));
+    // A bad byte can turn a name that is not ASCII into another, and keep any use near it from
+    // being bound.
+    let misread = snapshot
+        .files()
+        .iter()
+        .filter(|file| file.compilations.iter().any(|&id| scope.contains(id)));
     let misread = misread.filter_map(|file| Some((file, file.misreading()?)));
-    let hides_use = |text: &str| !group.old.is_ascii() || search.is_spelled_in(&text.replace('\0', ""));
+    let hides_use =
+        |text: &str| !group.old.is_ascii() || search.is_spelled_in(&text.replace('\0', ""));
     gaps.extend(misread.filter(|(file, _)| hides_use(&file.text)).map(|(_, message)| message));
 
     if owners.iter().any(|owner| !owner.is_private()) {
         gaps.extend(scope.failed_projects());
         gaps.extend(owners.iter().flat_map(|&owner| unlinked_users(owner, &scope)));
-        gaps.extend(snapshot.solution().projects.iter().filter_map(|project| search.in_other_language(project)));
+        gaps.extend(
+            snapshot
+                .solution()
+                .projects
+                .iter()
+                .filter_map(|project| search.in_other_language(project)),
+        );
     }
     gaps.extend(search.in_enclosing_solution(group, &owners));
     gaps.into_iter().collect()
 }
 
-/// The type or member through which other files can reach a symbol. Any caller can name a parameter, and nothing
-/// outside its declaration can name a local or a type parameter.
+/// The type or member through which other files can reach a symbol. Any caller can name a
+/// parameter, and nothing outside its declaration can name a local or a type parameter.
 fn seen_through(entity: Entity) -> Option<Entity> {
     match (entity.symbol, entity.declared_at) {
-        (Symbol::Parameter { .. }, Some((file, at))) => Entity::around(entity.snapshot, file, at).filter(|owner| {
-            let outline = entity.snapshot.outline(file);
-            outline.node_at(at).kind() == sharpsight_syntax::Kind::Parameter || owner.is_type()
-        }),
+        (Symbol::Parameter { .. }, Some((file, at))) => Entity::around(entity.snapshot, file, at)
+            .filter(|owner| {
+                let outline = entity.snapshot.outline(file);
+                outline.node_at(at).kind() == sharpsight_syntax::Kind::Parameter || owner.is_type()
+            }),
         (_, Some(_)) => None,
         (_, None) => Some(entity),
     }
@@ -56,7 +69,10 @@ fn seen_through(entity: Entity) -> Option<Entity> {
 
 /// The old names, with the short form of an attribute's.
 fn spellings(group: &Group) -> Vec<String> {
-    let names = group.members.iter().flat_map(|member| [Some(&*member.old), member.old.strip_suffix("Attribute")]);
+    let names = group
+        .members
+        .iter()
+        .flat_map(|member| [Some(&*member.old), member.old.strip_suffix("Attribute")]);
     let names: BTreeSet<_> = names.flatten().filter(|name| !name.is_empty()).collect();
     names.into_iter().map(str::to_owned).collect()
 }
@@ -76,9 +92,13 @@ impl Search<'_> {
         let Some(text) = self.snapshot.read_beside(file) else { return true };
         if path::has_extension(file, "vb") {
             let text = text.to_lowercase();
-            return self.names.iter().any(|name| occurrences(&text, &name.to_lowercase()).next().is_some());
+            return self
+                .names
+                .iter()
+                .any(|name| occurrences(&text, &name.to_lowercase()).next().is_some());
         }
-        self.is_spelled_in(&text) || text.contains('\u{fffd}') && self.names.iter().any(|name| !name.is_ascii())
+        self.is_spelled_in(&text)
+            || text.contains('\u{fffd}') && self.names.iter().any(|name| !name.is_ascii())
     }
 
     /// The first file of these kinds in a project's folder that may hold a use.
@@ -95,7 +115,8 @@ impl Search<'_> {
 
     fn in_other_language(&self, project: &Project) -> Option<String> {
         if project.is_web_site {
-            let extensions = ["cs", "vb", "aspx", "ascx", "master", "ashx", "asmx", "asax", "cshtml", "vbhtml"];
+            let extensions =
+                ["cs", "vb", "aspx", "ascx", "master", "ashx", "asmx", "asax", "cshtml", "vbhtml"];
             let file = self.snapshot.relative(&self.in_folder_of(project, &extensions)?);
             return Some(format!("{} is a Web Site, and {file} may use the name", project.name));
         }
@@ -103,18 +124,26 @@ impl Search<'_> {
             return None;
         }
         let file = self.in_folder_of(project, &["vb", "fs", "fsi", "xaml"])?;
-        Some(format!("{} is not C#, and {} may use the name", project.name, self.snapshot.relative(&file)))
+        Some(format!(
+            "{} is not C#, and {} may use the name",
+            project.name,
+            self.snapshot.relative(&file)
+        ))
     }
 
-    /// When only a project or a filter is open, the other projects of its solution may use what it declares.
+    /// When only a project or a filter is open, the other projects of its solution may use what it
+    /// declares.
     fn in_enclosing_solution(&self, group: &Group, owners: &[Entity]) -> Vec<String> {
         let (snapshot, open) = (self.snapshot, self.snapshot.solution());
-        let Some(enclosing) = open.enclosing.as_ref().filter(|_| !owners.is_empty()) else { return Vec::new() };
-        let remedy = format!("pass {} as `solution`", snapshot.relative(enclosing));
-        let whole = match sharpsight_project::load(&snapshot.disk(), enclosing, snapshot.evaluation().0) {
-            Ok(whole) => whole,
-            Err(error) => return vec![snapshot.shorten_paths(&error.message)],
+        let Some(enclosing) = open.enclosing.as_ref().filter(|_| !owners.is_empty()) else {
+            return Vec::new();
         };
+        let remedy = format!("pass {} as `solution`", snapshot.relative(enclosing));
+        let whole =
+            match sharpsight_project::load(&snapshot.disk(), enclosing, snapshot.evaluation().0) {
+                Ok(whole) => whole,
+                Err(error) => return vec![snapshot.shorten_paths(&error.message)],
+            };
         let is_exported = owners.iter().any(|owner| !owner.is_private());
         let declaring = Declaring {
             projects: group
@@ -122,25 +151,40 @@ impl Search<'_> {
                 .iter()
                 .map(|&(file, _)| &*project_of(snapshot, file.compilation).path)
                 .collect(),
-            files: group.declarations.iter().map(|&(file, _)| &*snapshot.source(file).path).collect(),
+            files: group
+                .declarations
+                .iter()
+                .map(|&(file, _)| &*snapshot.source(file).path)
+                .collect(),
             is_exported,
         };
-        let is_open = |file: &Path| snapshot.files().iter().chain(snapshot.markup()).any(|own| own.path == file);
+        let is_open = |file: &Path| {
+            snapshot.files().iter().chain(snapshot.markup()).any(|own| own.path == file)
+        };
         let mut gaps = Vec::new();
-        for project in whole.projects.iter().filter(|project| open.projects.iter().all(|own| own.path != project.path))
+        for project in whole
+            .projects
+            .iter()
+            .filter(|project| open.projects.iter().all(|own| own.path != project.path))
         {
             let user = match project.status {
                 ProjectStatus::Loaded => {
                     let compilations = project.compilations.iter().map(|&id| whole.compilation(id));
-                    let mut sources = compilations.filter(|it| declaring.is_seen_by(&whole, it)).flat_map(sources_of);
+                    let mut sources = compilations
+                        .filter(|it| declaring.is_seen_by(&whole, it))
+                        .flat_map(sources_of);
                     sources.find(|file| self.may_spell(file) && !is_open(file)).cloned()
                 }
-                _ if is_exported => self.in_folder_of(project, &["cs", "razor", "cshtml", "vb", "fs", "fsi", "xaml"]),
+                _ if is_exported => self
+                    .in_folder_of(project, &["cs", "razor", "cshtml", "vb", "fs", "fsi", "xaml"]),
                 _ => None,
             };
             if let Some(file) = user {
                 let file = snapshot.relative(&file);
-                gaps.push(format!("{} is not loaded, and {file} may use the name: {remedy}", project.name));
+                gaps.push(format!(
+                    "{} is not loaded, and {file} may use the name: {remedy}",
+                    project.name
+                ));
             }
         }
         gaps
@@ -162,7 +206,8 @@ impl Declaring<'_> {
             self.projects.contains(&*solution.project(it.project).path)
                 || it.files.iter().any(|file| self.files.contains(&**file))
         };
-        let mut referenced = compilation.project_references.iter().map(|to| solution.compilation(to.compilation));
+        let mut referenced =
+            compilation.project_references.iter().map(|to| solution.compilation(to.compilation));
         declares(compilation) || self.is_exported && referenced.any(declares)
     }
 }

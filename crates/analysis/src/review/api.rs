@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use sharpsight_project::OutputKind;
 use sharpsight_semantic::{
-    Access, CompilationId, MemberFlags, MemberId, Model, Qualify, Symbol, TypeFlags, TypeId, TypeKind,
+    Access, CompilationId, MemberFlags, MemberId, Model, Qualify, Symbol, TypeFlags, TypeId,
+    TypeKind,
 };
 use sharpsight_workspace::{Snapshot, SourceFile};
 
@@ -12,7 +13,8 @@ use super::FilePair;
 use crate::entity::Entity;
 use crate::location::{Location, inputs_of, project_of};
 
-const OVERRIDABLE: MemberFlags = MemberFlags::VIRTUAL.union(MemberFlags::ABSTRACT).union(MemberFlags::OVERRIDE);
+const OVERRIDABLE: MemberFlags =
+    MemberFlags::VIRTUAL.union(MemberFlags::ABSTRACT).union(MemberFlags::OVERRIDE);
 
 pub struct ApiBreak<'s> {
     /// As it is now, or as it was if it is gone.
@@ -21,7 +23,11 @@ pub struct ApiBreak<'s> {
     pub reason: String,
 }
 
-pub(super) fn breaks<'s>(before: &'s Snapshot, after: &'s Snapshot, files: &[FilePair]) -> Vec<ApiBreak<'s>> {
+pub(super) fn breaks<'s>(
+    before: &'s Snapshot,
+    after: &'s Snapshot,
+    files: &[FilePair],
+) -> Vec<ApiBreak<'s>> {
     let types_in = |snapshot: &'s Snapshot, file: Option<&SourceFile>| {
         let ids = file.map(|file| file.ids.clone()).unwrap_or_default();
         let is_library = |id| {
@@ -29,32 +35,43 @@ pub(super) fn breaks<'s>(before: &'s Snapshot, after: &'s Snapshot, files: &[Fil
             inputs.output_kind == OutputKind::Library && !inputs.is_test_project
         };
         let ids = ids.into_iter().filter(|file| is_library(file.compilation));
-        ids.flat_map(|file| snapshot.model().types_in(file).map(move |(id, _)| (file.compilation, id)))
-            .collect::<Vec<_>>()
+        ids.flat_map(|file| {
+            snapshot.model().types_in(file).map(move |(id, _)| (file.compilation, id))
+        })
+        .collect::<Vec<_>>()
     };
     // A new file may add a part to an old type.
     let extended = files.iter().flat_map(|pair| types_in(after, pair.after));
-    let extended = extended.filter_map(|(compilation, id)| counterpart(after, compilation, id, before));
-    let mut old: Vec<_> = files.iter().flat_map(|pair| types_in(before, pair.before)).chain(extended).collect();
+    let extended =
+        extended.filter_map(|(compilation, id)| counterpart(after, compilation, id, before));
+    let mut old: Vec<_> =
+        files.iter().flat_map(|pair| types_in(before, pair.before)).chain(extended).collect();
     let mut seen = rustc_hash::FxHashSet::default();
     old.retain(|&(_, id)| seen.insert(id) && is_exported(before.model(), id));
 
     let mut found = Vec::new();
     for (compilation, id) in old {
         let outer = before.model().type_def(id).enclosing;
-        let is_kept =
-            |id| counterpart(before, compilation, id, after).filter(|&(_, id)| is_exported(after.model(), id));
+        let is_kept = |id| {
+            counterpart(before, compilation, id, after)
+                .filter(|&(_, id)| is_exported(after.model(), id))
+        };
         match counterpart(before, compilation, id, after) {
             _ if outer.is_some_and(|outer| is_kept(outer).is_none()) => {}
             Some((_, now)) => Types { before, after, old: id, new: now }.compare(&mut found),
             None if before.model().type_def(id).kind == TypeKind::Extension => {
-                found
-                    .extend(before.model().members(id).map(|member| broken(before, Symbol::Member(member), "removed")));
+                found.extend(
+                    before
+                        .model()
+                        .members(id)
+                        .map(|member| broken(before, Symbol::Member(member), "removed")),
+                );
             }
             None => found.push(broken(before, Symbol::Type(id), "removed")),
         }
     }
-    let key = |it: &ApiBreak<'s>| (it.location.map(|at| at.key()), it.entity.id(), it.reason.clone());
+    let key =
+        |it: &ApiBreak<'s>| (it.location.map(|at| at.key()), it.entity.id(), it.reason.clone());
     found.sort_by_cached_key(key);
     found.dedup_by_key(|it| key(it));
     found
@@ -65,12 +82,22 @@ fn broken<'s>(snapshot: &'s Snapshot, symbol: Symbol, reason: impl Into<String>)
     ApiBreak { entity, location: entity.location(), reason: reason.into() }
 }
 
-/// The same type of the same project in another snapshot, for the same framework if the project still has it.
-fn counterpart(own: &Snapshot, home: CompilationId, id: TypeId, other: &Snapshot) -> Option<(CompilationId, TypeId)> {
+/// The same type of the same project in another snapshot, for the same framework if the project
+/// still has it.
+fn counterpart(
+    own: &Snapshot,
+    home: CompilationId,
+    id: TypeId,
+    other: &Snapshot,
+) -> Option<(CompilationId, TypeId)> {
     let (model, wanted) = (other.model(), own.model().doc_id(Symbol::Type(id)));
-    let of_project = model.compilation_ids().filter(|&it| project_of(other, it).name == project_of(own, home).name);
-    let compilation = of_project.min_by_key(|&it| inputs_of(other, it).framework != inputs_of(own, home).framework)?;
-    let mut namesakes = model.source_types(compilation, |name| name == own.model().type_def(id).name);
+    let of_project = model
+        .compilation_ids()
+        .filter(|&it| project_of(other, it).name == project_of(own, home).name);
+    let compilation = of_project
+        .min_by_key(|&it| inputs_of(other, it).framework != inputs_of(own, home).framework)?;
+    let mut namesakes =
+        model.source_types(compilation, |name| name == own.model().type_def(id).name);
     namesakes.find(|&it| model.doc_id(Symbol::Type(it)) == wanted).map(|it| (compilation, it))
 }
 
@@ -118,51 +145,85 @@ struct Types<'s> {
 impl<'s> Types<'s> {
     fn compare(&self, found: &mut Vec<ApiBreak<'s>>) {
         let (then, now) = (self.before.model(), self.after.model());
-        found.extend(self.of_type().into_iter().map(|reason| broken(self.after, Symbol::Type(self.new), reason)));
+        found.extend(
+            self.of_type()
+                .into_iter()
+                .map(|reason| broken(self.after, Symbol::Type(self.new), reason)),
+        );
         if !is_exported(now, self.new) {
             return;
         }
-        let by_id =
-            |model: &Model, id| model.members(id).map(|it| (local_id(model, it), it)).collect::<BTreeMap<_, _>>();
-        let (old, new, was_open) = (by_id(then, self.old), by_id(now, self.new), is_open(then, self.old));
+        let by_id = |model: &Model, id| {
+            model.members(id).map(|it| (local_id(model, it), it)).collect::<BTreeMap<_, _>>()
+        };
+        let (old, new, was_open) =
+            (by_id(then, self.old), by_id(now, self.new), is_open(then, self.old));
         for (key, &id) in &old {
             let member = then.member(id);
-            if exposure(member.access) + u8::from(was_open) < 2 || member.is_explicit_implementation {
+            if exposure(member.access) + u8::from(was_open) < 2 || member.is_explicit_implementation
+            {
                 continue;
             }
             let inherited = || {
-                let bases = now.class_chain(now.instance_type(self.new)).skip(1).filter_map(|ty| now.definition(ty));
+                let bases = now
+                    .class_chain(now.instance_type(self.new))
+                    .skip(1)
+                    .filter_map(|ty| now.definition(ty));
                 let mut namesakes = bases.flat_map(|base| now.members_named(base, member.name));
-                member.is_override() || member.name != ".ctor" && namesakes.any(|it| local_id(now, it) == *key)
+                member.is_override()
+                    || member.name != ".ctor" && namesakes.any(|it| local_id(now, it) == *key)
             };
-            let is_new_namesake =
-                |&(key, &it): &(&String, &MemberId)| !old.contains_key(key) && now.member(it).name == member.name;
-            let reasons = match (new.get(key), &new.iter().filter(is_new_namesake).collect::<Vec<_>>()[..]) {
-                (Some(&kept), _) => self.of_member(id, kept).into_iter().map(|reason| (kept, reason)).collect(),
-                _ if inherited() => Vec::new(),
-                (None, &[(_, &successor)]) => {
-                    let was = Entity::new(self.before, Symbol::Member(id)).parameters(Qualify::Types);
-                    let only =
-                        if self.only_gained_defaults(id, successor) { "; breaks compiled callers only" } else { "" };
-                    vec![(successor, format!("parameters were {was}{only}"))]
-                }
-                (None, _) => {
-                    found.push(broken(self.before, Symbol::Member(id), "removed"));
-                    continue;
-                }
+            let is_new_namesake = |&(key, &it): &(&String, &MemberId)| {
+                !old.contains_key(key) && now.member(it).name == member.name
             };
-            found.extend(reasons.into_iter().map(|(id, reason)| broken(self.after, Symbol::Member(id), reason)));
+            let reasons =
+                match (new.get(key), &new.iter().filter(is_new_namesake).collect::<Vec<_>>()[..]) {
+                    (Some(&kept), _) => {
+                        self.of_member(id, kept).into_iter().map(|reason| (kept, reason)).collect()
+                    }
+                    _ if inherited() => Vec::new(),
+                    (None, &[(_, &successor)]) => {
+                        let was =
+                            Entity::new(self.before, Symbol::Member(id)).parameters(Qualify::Types);
+                        let only = if self.only_gained_defaults(id, successor) {
+                            "; breaks compiled callers only"
+                        } else {
+                            ""
+                        };
+                        vec![(successor, format!("parameters were {was}{only}"))]
+                    }
+                    (None, _) => {
+                        found.push(broken(self.before, Symbol::Member(id), "removed"));
+                        continue;
+                    }
+                };
+            found.extend(
+                reasons
+                    .into_iter()
+                    .map(|(id, reason)| broken(self.after, Symbol::Member(id), reason)),
+            );
         }
-        let is_replacement =
-            |id| old.iter().any(|(key, &it)| !new.contains_key(key) && then.member(it).name == now.member(id).name);
-        for (_, &id) in new.iter().filter(|&(key, &id)| !old.contains_key(key) && !is_replacement(id)) {
+        let is_replacement = |id| {
+            old.iter().any(|(key, &it)| {
+                !new.contains_key(key) && then.member(it).name == now.member(id).name
+            })
+        };
+        for (_, &id) in
+            new.iter().filter(|&(key, &id)| !old.contains_key(key) && !is_replacement(id))
+        {
             let flags = now.member(id).flags;
             let duties = [
-                (flags.contains(MemberFlags::ABSTRACT) && was_open, "new, and every subtype must implement it"),
+                (
+                    flags.contains(MemberFlags::ABSTRACT) && was_open,
+                    "new, and every subtype must implement it",
+                ),
                 (flags.contains(MemberFlags::REQUIRED), "new, and every creation must set it"),
             ];
             found.extend(
-                duties.into_iter().filter(|duty| duty.0).map(|duty| broken(self.after, Symbol::Member(id), duty.1)),
+                duties
+                    .into_iter()
+                    .filter(|duty| duty.0)
+                    .map(|duty| broken(self.after, Symbol::Member(id), duty.1)),
             );
         }
     }
@@ -171,7 +232,10 @@ impl<'s> Types<'s> {
         let (then, now) = (self.before.model(), self.after.model());
         let (old, new) = (then.type_def(self.old), now.type_def(self.new));
         if old.kind != new.kind {
-            return vec![format!("was a {}", Entity::new(self.before, Symbol::Type(self.old)).kind())];
+            return vec![format!(
+                "was a {}",
+                Entity::new(self.before, Symbol::Type(self.old)).kind()
+            )];
         }
         let gained = |flag| new.flags.contains(flag) && !old.flags.contains(flag);
         let rules = [
@@ -183,7 +247,8 @@ impl<'s> Types<'s> {
         ];
         let supertypes = |model: &Model, id| {
             let all = model.self_and_supertypes(model.instance_type(id)).skip(1);
-            let exported = all.filter(|&ty| model.definition(ty).is_some_and(|def| is_exported(model, def)));
+            let exported =
+                all.filter(|&ty| model.definition(ty).is_some_and(|def| is_exported(model, def)));
             let listed = model.bases(id).base.into_iter().chain(model.bases(id).interfaces.clone());
             let unknown: Vec<_> = listed.filter(|&ty| model.is_unknown(ty)).collect();
             exported
@@ -206,10 +271,13 @@ impl<'s> Types<'s> {
         let (old, new) = (then.member(old_id), now.member(new_id));
         let (was, is) = (then.signature(old_id), now.signature(new_id));
         let gained = |flag| new.flags.contains(flag) && !old.flags.contains(flag);
-        let is_overridable = |flags: MemberFlags| flags.intersects(OVERRIDABLE) && !flags.contains(MemberFlags::SEALED);
+        let is_overridable = |flags: MemberFlags| {
+            flags.intersects(OVERRIDABLE) && !flags.contains(MemberFlags::SEALED)
+        };
         let setter = |model: &Model, id| model.setter(id).map_or(0, exposure);
         let is_narrower = exposure(new.access) < exposure(old.access);
-        let are_constants = old.flags.contains(MemberFlags::CONST) && new.flags.contains(MemberFlags::CONST);
+        let are_constants =
+            old.flags.contains(MemberFlags::CONST) && new.flags.contains(MemberFlags::CONST);
         let rules = [
             (is_narrower, "less accessible"),
             (old.kind != new.kind, "now another kind of member"),
@@ -221,10 +289,14 @@ impl<'s> Types<'s> {
                 "can no longer be overridden",
             ),
             (gained(MemberFlags::REQUIRED), "now required"),
-            (gained(MemberFlags::READONLY) && old.kind == sharpsight_semantic::MemberKind::Field, "now readonly"),
+            (
+                gained(MemberFlags::READONLY) && old.kind == sharpsight_semantic::MemberKind::Field,
+                "now readonly",
+            ),
             (!is_narrower && setter(now, new_id) < setter(then, old_id), "lost its setter"),
             (
-                old.flags.contains(MemberFlags::EXTENSION) && !new.flags.contains(MemberFlags::EXTENSION),
+                old.flags.contains(MemberFlags::EXTENSION)
+                    && !new.flags.contains(MemberFlags::EXTENSION),
                 "no longer an extension",
             ),
             (
@@ -232,7 +304,8 @@ impl<'s> Types<'s> {
                 "another value; compiled callers keep the old one",
             ),
         ];
-        let mut reasons: Vec<_> = rules.into_iter().filter(|rule| rule.0).map(|rule| rule.1.to_owned()).collect();
+        let mut reasons: Vec<_> =
+            rules.into_iter().filter(|rule| rule.0).map(|rule| rule.1.to_owned()).collect();
         if then.type_id_text(was.ty) != now.type_id_text(is.ty) || was.ref_kind != is.ref_kind {
             reasons.push(format!("type was {}", then.display(was.ty, Qualify::Types)));
         }
@@ -244,7 +317,10 @@ impl<'s> Types<'s> {
                 (old.is_params && !new.is_params, "is no longer params"),
             ];
             reasons.extend(
-                rules.into_iter().filter(|rule| rule.0).map(|rule| format!("parameter {} {}", old.name, rule.1)),
+                rules
+                    .into_iter()
+                    .filter(|rule| rule.0)
+                    .map(|rule| format!("parameter {} {}", old.name, rule.1)),
             );
         }
         reasons

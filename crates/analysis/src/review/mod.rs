@@ -1,4 +1,5 @@
-//! What changed between two snapshots of a solution, and what that did to the code that did not change.
+//! What changed between two snapshots of a solution, and what that did to the code that did not
+//! change.
 
 mod api;
 mod bindings;
@@ -63,7 +64,11 @@ fn is_binary(bytes: &[u8]) -> bool {
         && bytes.iter().take(BINARY_PROBE_BYTES).any(|&byte| byte == 0)
 }
 
-pub fn review<'s>(before: &'s Snapshot, after: &'s Snapshot, control: &Control) -> Result<Review<'s>, AnalysisError> {
+pub fn review<'s>(
+    before: &'s Snapshot,
+    after: &'s Snapshot,
+    control: &Control,
+) -> Result<Review<'s>, AnalysisError> {
     control.report("Comparing declarations");
     let files = differing_files(before, after);
     let declarations::Comparison { mut changes, file_changes, reformatted } =
@@ -75,7 +80,9 @@ pub fn review<'s>(before: &'s Snapshot, after: &'s Snapshot, control: &Control) 
 
     let mut errors = new_errors(before, after, control)?;
     errors.doubtful.retain(|(_, doubt)| {
-        left_behind.iter().all(|site| (site.location.file, site.location.line) != (&doubt.file, doubt.line))
+        left_behind
+            .iter()
+            .all(|site| (site.location.file, site.location.line) != (&doubt.file, doubt.line))
     });
     Ok(Review {
         changes,
@@ -97,8 +104,9 @@ impl<'s> Review<'s> {
 }
 
 fn differing_files<'s>(before: &'s Snapshot, after: &'s Snapshot) -> Vec<FilePair<'s>> {
-    let written =
-        |snapshot: &'s Snapshot| snapshot.files().iter().filter(|file| !file.is_synthetic && !file.is_generated);
+    let written = |snapshot: &'s Snapshot| {
+        snapshot.files().iter().filter(|file| !file.is_synthetic && !file.is_generated)
+    };
     // Markup may give several documents.
     let numbered = |snapshot| {
         let files: Vec<_> = written(snapshot).collect();
@@ -111,6 +119,9 @@ fn differing_files<'s>(before: &'s Snapshot, after: &'s Snapshot) -> Vec<FilePai
             pairs.entry((file.relative_path.as_str(), number)).or_default()[side] = Some(file);
         }
     }
-    let pairs = pairs.into_iter().map(|((path, _), [before, after])| FilePair { path, before, after });
-    pairs.filter(|pair| pair.before.map(|file| &file.text) != pair.after.map(|file| &file.text)).collect()
+    let pairs =
+        pairs.into_iter().map(|((path, _), [before, after])| FilePair { path, before, after });
+    pairs
+        .filter(|pair| pair.before.map(|file| &file.text) != pair.after.map(|file| &file.text))
+        .collect()
 }

@@ -39,11 +39,15 @@ impl<'t> Tokens<'t> {
     }
 }
 
-/// Line ends in a string are the checkout's, and the indentation of a raw string is no part of its value.
+/// Line ends in a string are the checkout's, and the indentation of a raw string is no part of its
+/// value.
 pub(super) fn digest<'a>(tokens: impl IntoIterator<Item = &'a str>) -> u64 {
     let mut hasher = DefaultHasher::new();
     for token in tokens {
-        let closing = token.rsplit_once('\n').filter(|_| token.starts_with("\"\"\"")).map_or("", |(_, last)| last);
+        let closing = token
+            .rsplit_once('\n')
+            .filter(|_| token.starts_with("\"\"\""))
+            .map_or("", |(_, last)| last);
         let indentation = &closing[..closing.len() - closing.trim_start().len()];
         token.split('\n').for_each(|line| {
             line.strip_prefix(indentation).unwrap_or(line).trim_end_matches('\r').hash(&mut hasher);
@@ -66,15 +70,27 @@ impl Survivors {
         let deadline = Some(Instant::now() + DIFF_PATIENCE);
         let (mut earlier, mut edited_lines) = (FxHashMap::default(), Vec::new());
         let line = |token: &Span| after.line_index().line(token.start);
-        for step in similar::capture_diff_slices_deadline(Algorithm::Patience, &old.all(), &new.all(), deadline) {
+        for step in similar::capture_diff_slices_deadline(
+            Algorithm::Patience,
+            &old.all(),
+            &new.all(),
+            deadline,
+        ) {
             let tokens = &new.spans[step.new_range()];
             match step {
                 DiffOp::Equal { .. } => {
-                    earlier.extend(tokens.iter().zip(&old.spans[step.old_range()]).map(|(a, b)| (a.start, b.start)));
+                    earlier.extend(
+                        tokens
+                            .iter()
+                            .zip(&old.spans[step.old_range()])
+                            .map(|(a, b)| (a.start, b.start)),
+                    );
                 }
                 DiffOp::Delete { new_index, .. } => {
-                    let around = new.spans.get(new_index.saturating_sub(1)..=new_index).unwrap_or_default();
-                    edited_lines.extend(around.last().map(line).filter(|&last| line(&around[0]) == last));
+                    let around =
+                        new.spans.get(new_index.saturating_sub(1)..=new_index).unwrap_or_default();
+                    edited_lines
+                        .extend(around.last().map(line).filter(|&last| line(&around[0]) == last));
                 }
                 _ => edited_lines.extend(tokens.iter().map(line)),
             }

@@ -17,7 +17,8 @@ pub use by_place::find_file;
 pub use to_edit::select_to_edit;
 pub(crate) use to_edit::{Spot, spot_of};
 
-/// Working out a shortest selector costs several searches, so only the candidates that are shown get one.
+/// Working out a shortest selector costs several searches, so only the candidates that are shown
+/// get one.
 const SHORTENED_CANDIDATES: usize = 20;
 
 /// Resolves a documentation id, a C# spelling, a dotted ending of one, or a place.
@@ -33,19 +34,30 @@ pub fn select<'s>(
         return place.resolve(&scope, control);
     }
     let selector = Selector::parse(written).ok_or_else(|| {
-        AnalysisError::new(ErrorKind::InvalidSymbol, format!("`{written}` is not a name, an id or a place"))
+        AnalysisError::new(
+            ErrorKind::InvalidSymbol,
+            format!("`{written}` is not a name, an id or a place"),
+        )
     })?;
     match preferring(&scope, selector.matches(snapshot))[..] {
         [only] => Ok(only),
         [] => {
-            let gaps: String =
-                hiding_places(snapshot, selector.name()).iter().take(2).map(|gap| format!("; {gap}")).collect();
-            let error = AnalysisError::new(ErrorKind::SymbolNotFound, format!("no symbol matches `{written}`{gaps}"));
+            let gaps: String = hiding_places(snapshot, selector.name())
+                .iter()
+                .take(2)
+                .map(|gap| format!("; {gap}"))
+                .collect();
+            let error = AnalysisError::new(
+                ErrorKind::SymbolNotFound,
+                format!("no symbol matches `{written}`{gaps}"),
+            );
             Err(error.with_candidates(selectors(&selector.near_misses(snapshot))))
         }
         ref several => {
-            let generic =
-                several.iter().flat_map(Entity::generic_overloads).filter(|_| !written.contains(['(', '<', '`']));
+            let generic = several
+                .iter()
+                .flat_map(Entity::generic_overloads)
+                .filter(|_| !written.contains(['(', '<', '`']));
             Err(ambiguity(written, &distinct(several.iter().copied().chain(generic))))
         }
     }
@@ -59,7 +71,9 @@ pub(crate) fn offset_of(
 ) -> Result<Option<(FileId, u32)>, AnalysisError> {
     let Some(place) = by_place::Place::parse(written.trim()) else { return Ok(None) };
     let located = place.locate(&Scope::of_project(snapshot, project)?)?;
-    let on_name = |&offset: &u32| (located.file, by_place::on_name(snapshot.outline(located.file).text(), offset));
+    let on_name = |&offset: &u32| {
+        (located.file, by_place::on_name(snapshot.outline(located.file).text(), offset))
+    };
     Ok(located.offsets.first().map(on_name))
 }
 
@@ -67,7 +81,8 @@ pub(crate) fn offset_of(
 fn hiding_places(snapshot: &Snapshot, name: &str) -> Vec<String> {
     let scope = Scope::everything(snapshot);
     let lacks_and_spells = |&file: &FileId| {
-        snapshot.missing_references(file.compilation).next().is_some() && snapshot.outline(file).may_mention(name)
+        snapshot.missing_references(file.compilation).next().is_some()
+            && snapshot.outline(file).may_mention(name)
     };
     let in_package = scope
         .files()
@@ -83,7 +98,8 @@ impl<'s> Entity<'s> {
         self.parameters(Qualify::Types)
     }
 
-    /// `Cart.Add`, with what it takes to tell it from its namesakes: outer names, and its parameters.
+    /// `Cart.Add`, with what it takes to tell it from its namesakes: outer names, and its
+    /// parameters.
     pub fn selector(&self) -> String {
         let model = self.model();
         let Some(owner) = owner_of(model, self.symbol) else { return self.short_name() };
@@ -101,14 +117,21 @@ impl<'s> Entity<'s> {
         };
         let (segments, own) = (self.segments(Qualify::Types), usize::from(member.is_some()));
         let (path, name) = (&segments[..segments.len() - own], model.type_def(owner).name);
-        let types = model.compilation_ids().flat_map(|id| model.source_types(id, move |other| other == name));
-        let rivals = types.filter(|&ty| ty != owner && !name.is_empty() && (member.is_none() || namesakes_in(ty) > 0));
+        let types = model
+            .compilation_ids()
+            .flat_map(|id| model.source_types(id, move |other| other == name));
+        let rivals = types.filter(|&ty| {
+            ty != owner && !name.is_empty() && (member.is_none() || namesakes_in(ty) > 0)
+        });
         let shared_ending = |ty| {
             let other = self.related(Symbol::Type(ty)).segments(Qualify::Types);
-            (other != path).then(|| other.iter().rev().zip(path.iter().rev()).take_while(|(a, b)| a == b).count())
+            (other != path).then(|| {
+                other.iter().rev().zip(path.iter().rev()).take_while(|(a, b)| a == b).count()
+            })
         };
         let count = rivals.filter_map(shared_ending).max().unwrap_or(0) + 1 + own;
-        let parameters = if namesakes_in(owner) > 1 { self.parameter_types() } else { String::new() };
+        let parameters =
+            if namesakes_in(owner) > 1 { self.parameter_types() } else { String::new() };
         segments[segments.len().saturating_sub(count)..].join(".") + &parameters
     }
 
@@ -116,13 +139,18 @@ impl<'s> Entity<'s> {
     pub fn containing_type(&self) -> Option<Self> {
         let model = self.model();
         let around = model.nesting(owner_of(model, self.symbol)?).skip(usize::from(self.is_type()));
-        around.into_iter().find(|&id| !model.type_def(id).name.is_empty()).map(|id| self.related(Symbol::Type(id)))
+        around
+            .into_iter()
+            .find(|&id| !model.type_def(id).name.is_empty())
+            .map(|id| self.related(Symbol::Type(id)))
     }
 
-    /// A method's overloads that have type parameters when it has none. Its bare name does not select them.
+    /// A method's overloads that have type parameters when it has none. Its bare name does not
+    /// select them.
     pub fn generic_overloads(&self) -> Vec<Entity<'s>> {
         let model = self.model();
-        let Some(member) = self.member().map(|id| model.member(id)).filter(|member| member.type_params.is_empty())
+        let Some(member) =
+            self.member().map(|id| model.member(id)).filter(|member| member.type_params.is_empty())
         else {
             return Vec::new();
         };
@@ -135,21 +163,28 @@ impl<'s> Entity<'s> {
 }
 
 fn ambiguity(written: &str, entities: &[Entity]) -> AnalysisError {
-    let error =
-        AnalysisError::new(ErrorKind::AmbiguousSymbol, format!("`{written}` matches {} symbols", entities.len()));
+    let error = AnalysisError::new(
+        ErrorKind::AmbiguousSymbol,
+        format!("`{written}` matches {} symbols", entities.len()),
+    );
     error.with_candidates(selectors(entities))
 }
 
 /// The matches that the scope declares; failing that, those that it can see; failing that, all.
 fn preferring<'s>(scope: &Scope, matches: Vec<Entity<'s>>) -> Vec<Entity<'s>> {
     let snapshot = scope.snapshot;
-    let references: Vec<_> =
-        scope.compilations().into_iter().flat_map(|id| &inputs_of(snapshot, id).project_references).collect();
+    let references: Vec<_> = scope
+        .compilations()
+        .into_iter()
+        .flat_map(|id| &inputs_of(snapshot, id).project_references)
+        .collect();
     let distance = |entity: Entity<'s>| {
         let variants = entity.variants().into_iter().map(|symbol| Entity { symbol, ..entity });
         let measured = variants.map(|variant| match variant.compilation() {
             Some(id) if scope.contains(id) => (0, variant),
-            Some(id) if references.iter().any(|to| to.compilation.0 == id.0 as usize) => (1, variant),
+            Some(id) if references.iter().any(|to| to.compilation.0 == id.0 as usize) => {
+                (1, variant)
+            }
             _ => (2, variant),
         });
         measured.min_by_key(|&(distance, _)| distance).unwrap_or((2, entity))
@@ -173,9 +208,15 @@ type Matching = for<'s> fn(&Selector, &'s Snapshot) -> Vec<Entity<'s>>;
 
 fn selectors_under(matching: Matching, entities: &[Entity]) -> Vec<String> {
     let mut entities = entities.to_vec();
-    entities.sort_by_cached_key(|entity| (!entity.is_type(), entity.location().is_some_and(|at| at.in_test)));
+    entities.sort_by_cached_key(|entity| {
+        (!entity.is_type(), entity.location().is_some_and(|at| at.in_test))
+    });
     let selector = |(index, entity): (usize, &Entity)| {
-        if index < SHORTENED_CANDIDATES { shortest_selector(matching, entity) } else { entity.full_name() }
+        if index < SHORTENED_CANDIDATES {
+            shortest_selector(matching, entity)
+        } else {
+            entity.full_name()
+        }
     };
     entities.iter().enumerate().map(selector).collect()
 }
@@ -184,10 +225,13 @@ fn selectors_under(matching: Matching, entities: &[Entity]) -> Vec<String> {
 fn shortest_selector(matching: Matching, entity: &Entity) -> String {
     let segments = entity.segments(Qualify::Types);
     let fewest = if entity.member().is_some() { 2 } else { 1 };
-    let endings = (fewest..=segments.len()).map(|count| segments[segments.len() - count..].join("."));
-    let lists = [String::new(), entity.parameters(Qualify::Types), entity.parameters(Qualify::Namespaces)];
-    let mut spellings: Vec<_> =
-        endings.flat_map(|ending| lists.iter().map(move |list| format!("{ending}{list}"))).collect();
+    let endings =
+        (fewest..=segments.len()).map(|count| segments[segments.len() - count..].join("."));
+    let lists =
+        [String::new(), entity.parameters(Qualify::Types), entity.parameters(Qualify::Namespaces)];
+    let mut spellings: Vec<_> = endings
+        .flat_map(|ending| lists.iter().map(move |list| format!("{ending}{list}")))
+        .collect();
     spellings.sort_by_key(String::len);
     spellings.dedup();
     let selects_it = |written: &String| match Selector::parse(written)
@@ -195,7 +239,8 @@ fn shortest_selector(matching: Matching, entity: &Entity) -> String {
         .as_deref()
     {
         Some([only]) => {
-            only.variants().contains(&entity.symbol) || only.assembly().is_some() && only.id() == entity.id()
+            only.variants().contains(&entity.symbol)
+                || only.assembly().is_some() && only.id() == entity.id()
         }
         _ => false,
     };

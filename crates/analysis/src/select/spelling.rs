@@ -1,4 +1,5 @@
-//! A symbol as C# spells it, such as `Shop.Cart<T>.Add(int)`, and how well one spelling matches another.
+//! A symbol as C# spells it, such as `Shop.Cart<T>.Add(int)`, and how well one spelling matches
+//! another.
 
 /// One dotted part of a name.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,22 +65,34 @@ pub(crate) fn is_name_char(c: char) -> bool {
 impl Spelling {
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
-        let (is_rooted, text) = text.strip_prefix("global::").map_or((false, text), |rest| (true, rest));
+        let (is_rooted, text) =
+            text.strip_prefix("global::").map_or((false, text), |rest| (true, rest));
         let (name, parameters) = split_parameters(text)?;
         let (path, operator) = split_operator(name);
         let mut segments = Vec::new();
         if !path.is_empty() {
-            let path = path.replace("..ctor", ".#ctor").replace("..cctor", ".#cctor").replace('+', ".");
-            segments = split_outside_brackets(&path, '.')?.into_iter().map(segment).collect::<Option<_>>()?;
+            let path =
+                path.replace("..ctor", ".#ctor").replace("..cctor", ".#cctor").replace('+', ".");
+            segments = split_outside_brackets(&path, '.')?
+                .into_iter()
+                .map(segment)
+                .collect::<Option<_>>()?;
         }
         segments.extend(operator.map(|name| Segment { name, arity: None }));
-        if let Some(name) = type_of_keyword(&segments.first()?.name).filter(|_| !text.starts_with('@')) {
-            segments.splice(..1, ["System", name].map(|name| Segment { name: name.into(), arity: None }));
+        if let Some(name) =
+            type_of_keyword(&segments.first()?.name).filter(|_| !text.starts_with('@'))
+        {
+            segments.splice(
+                ..1,
+                ["System", name].map(|name| Segment { name: name.into(), arity: None }),
+            );
         }
         let parameters = match parameters.map(str::trim) {
             None => None,
             Some("") => Some(Vec::new()),
-            Some(list) => Some(split_outside_brackets(list, ',')?.into_iter().map(type_tokens).collect()),
+            Some(list) => {
+                Some(split_outside_brackets(list, ',')?.into_iter().map(type_tokens).collect())
+            }
         };
         Some(Self { is_rooted, segments, parameters })
     }
@@ -90,7 +103,11 @@ impl Spelling {
 
     /// Matches this, as written by a caller, against a symbol's full spelling.
     pub fn looseness(&self, full: &Self) -> Option<Looseness> {
-        let skipped = full.segments.len().checked_sub(self.segments.len()).filter(|&n| n == 0 || !self.is_rooted)?;
+        let skipped = full
+            .segments
+            .len()
+            .checked_sub(self.segments.len())
+            .filter(|&n| n == 0 || !self.is_rooted)?;
         let mut looseness = Looseness::default();
         for (written, actual) in self.segments.iter().zip(&full.segments[skipped..]) {
             if !names_match(&written.name, &actual.name)
@@ -98,13 +115,20 @@ impl Spelling {
             {
                 return None;
             }
-            looseness.unwritten_arities += usize::from(written.arity.is_none() && actual.arity.is_some());
+            looseness.unwritten_arities +=
+                usize::from(written.arity.is_none() && actual.arity.is_some());
         }
         let Some(written) = &self.parameters else { return Some(looseness) };
         let actual = full.parameters.as_ref().filter(|actual| actual.len() == written.len())?;
-        for (written, actual) in written.iter().zip(actual).filter(|(written, actual)| !types_match(written, actual)) {
+        for (written, actual) in
+            written.iter().zip(actual).filter(|(written, actual)| !types_match(written, actual))
+        {
             let bare = |tokens: &[String]| -> Vec<String> {
-                tokens.iter().filter(|token| !matches!(token.as_str(), "ref" | "out" | "in" | "?")).cloned().collect()
+                tokens
+                    .iter()
+                    .filter(|token| !matches!(token.as_str(), "ref" | "out" | "in" | "?"))
+                    .cloned()
+                    .collect()
             };
             types_match(&bare(written), &bare(actual)).then_some(())?;
             looseness.loose_parameters += 1;
@@ -125,7 +149,9 @@ fn names_match(written: &str, actual: &str) -> bool {
 
 pub(crate) fn types_match(written: &[String], actual: &[String]) -> bool {
     let is_ending = |(written, actual): (&String, &String)| {
-        actual.strip_suffix(written.as_str()).is_some_and(|start| start.is_empty() || start.ends_with('.'))
+        actual
+            .strip_suffix(written.as_str())
+            .is_some_and(|start| start.is_empty() || start.ends_with('.'))
     };
     written.len() == actual.len() && written.iter().zip(actual).all(is_ending)
 }
@@ -151,8 +177,9 @@ fn split_operator(name: &str) -> (&str, Option<String>) {
     let starts = [0].into_iter().chain(name.match_indices('.').map(|(at, _)| at + 1));
     for start in starts {
         for keyword in ["operator", "implicit operator", "explicit operator"] {
-            if let Some(rest) =
-                name[start..].strip_prefix(keyword).filter(|rest| rest.starts_with(|c| !is_name_char(c) && c != '.'))
+            if let Some(rest) = name[start..]
+                .strip_prefix(keyword)
+                .filter(|rest| rest.starts_with(|c| !is_name_char(c) && c != '.'))
             {
                 let words: Vec<_> = [keyword].into_iter().chain(rest.split_whitespace()).collect();
                 return (&name[..start.saturating_sub(1)], Some(words.join(" ")));
@@ -185,29 +212,47 @@ fn segment(text: &str) -> Option<Segment> {
         Some(at) if text[at..].starts_with('`') => {
             (&text[..at], Some(text[at..].trim_start_matches('`').parse().ok()?))
         }
-        Some(at) => (&text[..at], Some(split_outside_brackets(text[at + 1..].strip_suffix(['>', '}'])?, ',')?.len())),
+        Some(at) => (
+            &text[..at],
+            Some(split_outside_brackets(text[at + 1..].strip_suffix(['>', '}'])?, ',')?.len()),
+        ),
         None => (text, None),
     };
     let identifier = name.trim_start_matches(['~', '#']);
-    (!identifier.is_empty() && identifier.chars().all(is_name_char)).then(|| Segment { name: name.to_owned(), arity })
+    (!identifier.is_empty() && identifier.chars().all(is_name_char))
+        .then(|| Segment { name: name.to_owned(), arity })
 }
 
-/// A type as dotted names and punctuation, with keywords expanded, and without the names of a parameter or of tuple
-/// elements.
+/// A type as dotted names and punctuation, with keywords expanded, and without the names of a
+/// parameter or of tuple elements.
 pub(crate) fn type_tokens(text: &str) -> Vec<String> {
-    let text = text.split('=').next().unwrap_or_default().replace("global::", "").replace('{', "<").replace('}', ">");
+    let text = text
+        .split('=')
+        .next()
+        .unwrap_or_default()
+        .replace("global::", "")
+        .replace('{', "<")
+        .replace('}', ">");
     let mut tokens: Vec<String> = Vec::new();
     let mut rest = text.trim();
     while let Some(first) = rest.chars().next() {
         let is_word = |c: char| is_name_char(c) || c == '.' || c == '@';
-        let length = if is_word(first) { rest.find(|c| !is_word(c)).unwrap_or(rest.len()) } else { first.len_utf8() };
+        let length = if is_word(first) {
+            rest.find(|c| !is_word(c)).unwrap_or(rest.len())
+        } else {
+            first.len_utf8()
+        };
         let token = rest[..length].trim_start_matches('@');
         rest = rest[length..].trim_start();
-        let follows_type =
-            tokens.last().is_some_and(|last| !matches!(last.as_str(), "ref" | "out" | "in" | "<" | "(" | "," | "["));
+        let follows_type = tokens.last().is_some_and(|last| {
+            !matches!(last.as_str(), "ref" | "out" | "in" | "<" | "(" | "," | "[")
+        });
         let is_label = is_word(first) && first != '.' && follows_type;
         if !is_label && !matches!(token, "this" | "params" | "scoped" | "readonly") {
-            tokens.push(type_of_keyword(token).map_or_else(|| token.to_owned(), |name| format!("System.{name}")));
+            tokens.push(
+                type_of_keyword(token)
+                    .map_or_else(|| token.to_owned(), |name| format!("System.{name}")),
+            );
         }
     }
     tokens
@@ -218,24 +263,40 @@ mod tests {
     use super::*;
 
     fn looseness(written: &str, full: &str) -> Option<(usize, usize)> {
-        let looseness = Spelling::parse(written).unwrap().looseness(&Spelling::parse(full).unwrap())?;
+        let looseness =
+            Spelling::parse(written).unwrap().looseness(&Spelling::parse(full).unwrap())?;
         Some((looseness.unwritten_arities, looseness.loose_parameters))
     }
 
     #[test]
     fn any_dotted_ending_matches() {
-        for written in ["Add", "Cart.Add", "global::Shop.Cart.@Add", "Add(Int32)", "Add( int id = 1 )", "Cart+Add"] {
+        for written in [
+            "Add",
+            "Cart.Add",
+            "global::Shop.Cart.@Add",
+            "Add(Int32)",
+            "Add( int id = 1 )",
+            "Cart+Add",
+        ] {
             assert_eq!(looseness(written, "Shop.Cart.Add(int)"), Some((0, 0)), "{written}");
         }
-        for written in ["art.Add", "global::Cart.Add", "Add()", "Add(long)", "Add(t32)", "Add<T>", "Big.Shop.Cart.Add"]
-        {
+        for written in [
+            "art.Add",
+            "global::Cart.Add",
+            "Add()",
+            "Add(long)",
+            "Add(t32)",
+            "Add<T>",
+            "Big.Shop.Cart.Add",
+        ] {
             assert_eq!(looseness(written, "Shop.Cart.Add(int)"), None, "{written}");
         }
     }
 
     #[test]
     fn arities_and_modifiers_may_be_left_out_at_a_cost() {
-        let full = "A.Map<K, V>.Get<T>(System.Collections.Generic.List<(int a, A.B b)>, out string?)";
+        let full =
+            "A.Map<K, V>.Get<T>(System.Collections.Generic.List<(int a, A.B b)>, out string?)";
         assert_eq!(looseness("Map`2.Get{T}(List<(int, B)>, out string?)", full), Some((0, 0)));
         assert_eq!(looseness("Map<,>.Get(List<(int, B)> items, string)", full), Some((1, 1)));
         assert_eq!(looseness("Map<K>.Get", full), None);
@@ -243,8 +304,14 @@ mod tests {
 
     #[test]
     fn members_without_a_name_have_a_spelling() {
-        assert_eq!(looseness("Money.operator<(Money, Money)", "A.Money.operator <(A.Money, A.Money)"), Some((0, 0)));
-        assert_eq!(looseness("implicit operator Cash[]", "A.Money.implicit operator A.Cash[](A.Money)"), Some((0, 0)));
+        assert_eq!(
+            looseness("Money.operator<(Money, Money)", "A.Money.operator <(A.Money, A.Money)"),
+            Some((0, 0))
+        );
+        assert_eq!(
+            looseness("implicit operator Cash[]", "A.Money.implicit operator A.Cash[](A.Money)"),
+            Some((0, 0))
+        );
         assert_eq!(looseness("Grid.this[int, int]", "Grid.this[int, int]"), Some((0, 0)));
         assert_eq!(looseness("string.Join", "System.String.Join(char)"), Some((0, 0)));
         assert_eq!(Spelling::parse("Cart..ctor").unwrap().name(), "#ctor");
@@ -252,12 +319,18 @@ mod tests {
 
     #[test]
     fn no_text_makes_the_parser_panic() {
-        let parts =
-            ["a", "é", ".", "<", ">", "(", ")", "[", "]", ",", " ", "`", "1", "operator", "@", "{", "}", "#", "="];
+        let parts = [
+            "a", "é", ".", "<", ">", "(", ")", "[", "]", ",", " ", "`", "1", "operator", "@", "{",
+            "}", "#", "=",
+        ];
         let mut random = fastrand::Rng::with_seed(1);
-        let texts = (0..20_000)
-            .map(|_| (0..random.usize(0..8)).map(|_| parts[random.usize(..parts.len())]).collect::<String>());
+        let texts = (0..20_000).map(|_| {
+            (0..random.usize(0..8)).map(|_| parts[random.usize(..parts.len())]).collect::<String>()
+        });
         let parsed: Vec<_> = texts.filter_map(|text| Spelling::parse(&text)).collect();
-        assert!(parsed.len() > 100 && parsed.iter().all(|spelling| spelling.looseness(spelling).is_some()));
+        assert!(
+            parsed.len() > 100
+                && parsed.iter().all(|spelling| spelling.looseness(spelling).is_some())
+        );
     }
 }

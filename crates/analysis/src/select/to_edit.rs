@@ -1,4 +1,5 @@
-//! Selectors for a write. A question may settle for the likeliest symbol; a write names exactly one, or is refused.
+//! Selectors for a write. A question may settle for the likeliest symbol; a write names exactly
+//! one, or is refused.
 
 use sharpsight_semantic::FileId;
 use sharpsight_syntax::Kind;
@@ -12,8 +13,8 @@ use crate::error::{AnalysisError, ErrorKind};
 use crate::scope::Scope;
 use crate::written::Written;
 
-/// Like [`select`], but it takes no inherited member, prefers none of several, and takes no line inside a body for
-/// the member around it.
+/// Like [`select`], but it takes no inherited member, prefers none of several, and takes no line
+/// inside a body for the member around it.
 pub fn select_to_edit<'s>(
     snapshot: &'s Snapshot,
     written: &str,
@@ -37,7 +38,8 @@ fn by_name<'s>(
     control: &Control,
 ) -> Result<Entity<'s>, AnalysisError> {
     let refused = |kind, message: String, candidates: &[Entity]| {
-        Err(AnalysisError::new(kind, message).with_candidates(selectors_under(Selector::declarations, candidates)))
+        Err(AnalysisError::new(kind, message)
+            .with_candidates(selectors_under(Selector::declarations, candidates)))
     };
     match preferring(scope, selector.declarations(scope.snapshot))[..] {
         [only] => Ok(only),
@@ -47,12 +49,17 @@ fn by_name<'s>(
             if other.member().is_none() || other.assembly().is_some() {
                 return Ok(other);
             }
-            let message = format!("`{written}` is not declared there, but inherited: it is {}", other.full_name());
+            let message = format!(
+                "`{written}` is not declared there, but inherited: it is {}",
+                other.full_name()
+            );
             refused(ErrorKind::SymbolNotFound, message, &[other])
         }
-        ref several => {
-            refused(ErrorKind::AmbiguousSymbol, format!("`{written}` matches {} symbols", several.len()), several)
-        }
+        ref several => refused(
+            ErrorKind::AmbiguousSymbol,
+            format!("`{written}` matches {} symbols", several.len()),
+            several,
+        ),
     }
 }
 
@@ -66,7 +73,10 @@ fn on_line<'s>(
     let outline = scope.snapshot.outline(located.file);
     let tree = sharpsight_syntax::parse(outline.text().clone(), &outline.options());
     match Written::on_line(&tree, tree.line_index().line(located.start))[..] {
-        [] => Err(AnalysisError::new(ErrorKind::PositionInvalid, format!("{written} declares no type or member"))),
+        [] => Err(AnalysisError::new(
+            ErrorKind::PositionInvalid,
+            format!("{written} declares no type or member"),
+        )),
         [first, ..] if first.node.kind() == Kind::LocalFunction => {
             place.symbol_at(scope.snapshot, located.file, first.name.start, control)
         }

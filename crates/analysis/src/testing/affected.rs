@@ -1,4 +1,5 @@
-//! The tests that the changes since a revision can affect. Where that is in doubt, it takes whole projects.
+//! The tests that the changes since a revision can affect. Where that is in doubt, it takes whole
+//! projects.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -20,14 +21,16 @@ use crate::scope::Scope;
 const MAX_TRACED: usize = 200;
 /// A new file in one of these is taken to come from a build or a test run.
 const OUTPUT_FOLDERS: [&str; 3] = ["bin", "obj", "TestResults"];
-/// Outside every project's folder, no build or test is taken to read these, unless a project names them.
+/// Outside every project's folder, no build or test is taken to read these, unless a project names
+/// them.
 const INERT_EXTENSIONS: [&str; 1] = ["md"];
 const INERT_NAMES: [&str; 5] = [".github", ".gitignore", ".vscode", "LICENSE", "LICENSE.txt"];
 
 #[derive(Default)]
 pub struct AffectedTests<'s> {
     pub targets: Vec<TestTarget<'s>>,
-    /// The projects all of whose tests are to run, if they have any, each with the first reason that was found.
+    /// The projects all of whose tests are to run, if they have any, each with the first reason
+    /// that was found.
     pub whole: BTreeMap<ProjectId, String>,
 }
 
@@ -38,7 +41,11 @@ pub fn affected_tests<'s>(
     control: &Control,
 ) -> Result<AffectedTests<'s>, AnalysisError> {
     let mut whole = Whole { solution: snapshot.solution(), reasons: BTreeMap::new() };
-    let others: Vec<_> = revision.files.iter().filter(|(file, _)| !is_accounted_for(snapshot, review, file)).collect();
+    let others: Vec<_> = revision
+        .files
+        .iter()
+        .filter(|(file, _)| !is_accounted_for(snapshot, review, file))
+        .collect();
     let data_files = if others.is_empty() { BTreeMap::new() } else { snapshot.data_files()? };
     for (file, before) in others {
         for &id in data_files.get(file).into_iter().flatten() {
@@ -52,17 +59,24 @@ pub fn affected_tests<'s>(
     for submodule in &revision.submodules {
         whole.add_all(&format!("the submodule {} changed", snapshot.relative(submodule)));
     }
-    if let Some(gap) = Scope::everything(snapshot).load_failures().first().filter(|_| !review.changes.is_empty()) {
+    if let Some(gap) =
+        Scope::everything(snapshot).load_failures().first().filter(|_| !review.changes.is_empty())
+    {
         whole.add_all(gap);
     }
     for change in &review.file_changes {
-        whole.add_holders_of(change.location, &format!("{} changed in {}", change.what, change.location.file));
+        whole.add_holders_of(
+            change.location,
+            &format!("{} changed in {}", change.what, change.location.file),
+        );
     }
 
     let mut starts = Vec::new();
     for change in &review.changes {
         match change.after {
-            Some(entity) if change.before.is_none() && !entity.is_type() && entity.is_abstract() => {
+            Some(entity)
+                if change.before.is_none() && !entity.is_type() && entity.is_abstract() =>
+            {
                 whole.add_holders_of(
                     change.location,
                     &format!("{} is new, and must be implemented", entity.short_name()),
@@ -70,7 +84,10 @@ pub fn affected_tests<'s>(
             }
             Some(entity) => starts.push((entity, change.location)),
             None if is_harmless_removal(change, control)? => {}
-            None => whole.add_holders_of(change.location, &format!("{} was removed", change.entity.short_name())),
+            None => whole.add_holders_of(
+                change.location,
+                &format!("{} was removed", change.entity.short_name()),
+            ),
         }
     }
     let rebound = review.rebound.iter().map(|site| (site.enclosing, site.location));
@@ -89,14 +106,20 @@ pub fn affected_tests<'s>(
         let at = site.location;
         whole.add_holders_of(at, &format!("a use at {}:{} could not be bound", at.file, at.line));
     }
-    for (member, at) in traced.called_unseen.iter().filter_map(|member| Some((member, member.location()?))) {
-        whole.add_holders_of(at, &format!("a framework or reflection may call {}", member.short_name()));
+    for (member, at) in
+        traced.called_unseen.iter().filter_map(|member| Some((member, member.location()?)))
+    {
+        whole.add_holders_of(
+            at,
+            &format!("a framework or reflection may call {}", member.short_name()),
+        );
     }
     if !starts.is_empty() || !whole.reasons.is_empty() {
         whole.add_unread("its code is not searched");
     }
     // To edit an explicit test is not to ask for it.
-    let targets = traced.found.into_iter().map(|target| TestTarget { is_named: false, ..target }).collect();
+    let targets =
+        traced.found.into_iter().map(|target| TestTarget { is_named: false, ..target }).collect();
     Ok(AffectedTests { targets, whole: whole.reasons })
 }
 
@@ -128,16 +151,22 @@ fn with_dependants(solution: &Solution, project: ProjectId) -> BTreeSet<ProjectI
 /// Whether the review has compared the file as C#.
 fn is_accounted_for(snapshot: &Snapshot, review: &Review, file: &Path) -> bool {
     let name = snapshot.relative(file);
-    let mut places =
-        review.changes.iter().map(|it| it.location).chain(review.file_changes.iter().map(|it| it.location));
-    path::has_extension(file, "cs") && (review.reformatted.contains(&name.as_str()) || places.any(|at| at.file == name))
+    let mut places = review
+        .changes
+        .iter()
+        .map(|it| it.location)
+        .chain(review.file_changes.iter().map(|it| it.location));
+    path::has_extension(file, "cs")
+        && (review.reformatted.contains(&name.as_str()) || places.any(|at| at.file == name))
 }
 
 /// The callers of a private method have changed with it, and a test has none.
 fn is_harmless_removal(change: &Change, control: &Control) -> Result<bool, AnalysisError> {
     let removed = change.entity;
     let is_test = by_attribute(removed, control)?.map(|found| found.role == TestRole::Test);
-    Ok(is_test.unwrap_or(removed.kind() == "method" && removed.is_private() && !may_be_called_unseen(removed)))
+    Ok(is_test.unwrap_or(
+        removed.kind() == "method" && removed.is_private() && !may_be_called_unseen(removed),
+    ))
 }
 
 struct Whole<'s> {
@@ -158,11 +187,13 @@ impl Whole<'_> {
             let inputs = self.solution.compilation(*id);
             !inputs.is_test_project && inputs.output_kind != OutputKind::Library
         };
-        // A generator, or a program that tests start, is used without a reference that the compiler sees.
+        // A generator, or a program that tests start, is used without a reference that the compiler
+        // sees.
         let is_unreferenced = users.len() == 1;
         let own = &self.solution.project(project).compilations;
-        let may_be_generator = own.iter().any(|&id| self.solution.compilation(id).framework == "netstandard2.0")
-            && compilations.iter().any(|compilation| compilation.has_analyzer_projects);
+        let may_be_generator =
+            own.iter().any(|&id| self.solution.compilation(id).framework == "netstandard2.0")
+                && compilations.iter().any(|compilation| compilation.has_analyzer_projects);
         if own.is_empty() || may_be_generator || is_unreferenced && own.iter().any(is_program) {
             return self.add_all(reason);
         }
@@ -184,7 +215,8 @@ impl Whole<'_> {
         }
     }
 
-    /// Adds the projects that compile a file. They are found by name, since the place may be in the old snapshot.
+    /// Adds the projects that compile a file. They are found by name, since the place may be in the
+    /// old snapshot.
     fn add_holders_of(&mut self, at: Location, reason: &str) {
         let solution = self.solution;
         let holds = |id: &ProjectId| {
@@ -196,22 +228,32 @@ impl Whole<'_> {
         }
     }
 
-    /// Adds the projects whose build or tests may read a file that is no C#, going by where it lies.
+    /// Adds the projects whose build or tests may read a file that is no C#, going by where it
+    /// lies.
     fn add_readers_of(&mut self, snapshot: &Snapshot, file: &Path, before: Option<&[u8]>) {
         let (solution, name) = (self.solution, snapshot.relative(file));
         if before.is_none() && name.split('/').any(|part| OUTPUT_FOLDERS.contains(&part)) {
             return;
         }
-        let folder_of = |id: &ProjectId| solution.project(*id).path.parent().unwrap_or(&solution.directory);
-        let innermost =
-            self.ids().map(|id| folder_of(&id)).filter(|it| file.starts_with(it)).max_by_key(|it| it.as_os_str().len());
+        let folder_of =
+            |id: &ProjectId| solution.project(*id).path.parent().unwrap_or(&solution.directory);
+        let innermost = self
+            .ids()
+            .map(|id| folder_of(&id))
+            .filter(|it| file.starts_with(it))
+            .max_by_key(|it| it.as_os_str().len());
         let file_name = file.file_name().unwrap_or_default().to_string_lossy();
-        let is_inert = INERT_EXTENSIONS.iter().any(|extension| path::has_extension(file, extension))
-            || name.split('/').any(|part| INERT_NAMES.contains(&part));
-        let readers: Vec<_> = if let Some(users) = self.users_of_changed_versions(snapshot, file, before) {
+        let is_inert =
+            INERT_EXTENSIONS.iter().any(|extension| path::has_extension(file, extension))
+                || name.split('/').any(|part| INERT_NAMES.contains(&part));
+        let readers: Vec<_> = if let Some(users) =
+            self.users_of_changed_versions(snapshot, file, before)
+        {
             users
         } else if file_name.starts_with("Directory.") {
-            self.ids().filter(|id| file.parent().is_some_and(|folder| folder_of(id).starts_with(folder))).collect()
+            self.ids()
+                .filter(|id| file.parent().is_some_and(|folder| folder_of(id).starts_with(folder)))
+                .collect()
         } else if let Some(owner) = self.ids().find(|&id| solution.project(id).path == file) {
             vec![owner]
         } else if !snapshot.disk().is_file(file) && !path::has_extension(file, "cs") {
@@ -241,18 +283,27 @@ impl Whole<'_> {
         {
             return None;
         }
-        let texts = [before?, &snapshot.disk().read(file).ok()?].map(|bytes| sharpsight_vfs::decode(bytes).text);
-        let [old, new] = texts.each_ref().map(|text| text.lines().map(str::trim).collect::<Vec<_>>());
+        let texts = [before?, &snapshot.disk().read(file).ok()?]
+            .map(|bytes| sharpsight_vfs::decode(bytes).text);
+        let [old, new] =
+            texts.each_ref().map(|text| text.lines().map(str::trim).collect::<Vec<_>>());
         if old.len() != new.len() {
             return None;
         }
         let mut packages = Vec::new();
-        for line in old.iter().zip(&new).filter(|(old, new)| old != new).flat_map(|(old, new)| [old, new]) {
-            let rest = line.strip_prefix("<PackageVersion Include=\"").filter(|rest| !rest.contains('<'))?;
+        for line in
+            old.iter().zip(&new).filter(|(old, new)| old != new).flat_map(|(old, new)| [old, new])
+        {
+            let rest = line
+                .strip_prefix("<PackageVersion Include=\"")
+                .filter(|rest| !rest.contains('<'))?;
             packages.push(rest.split('"').next()?);
         }
         let users = self.solution.compilations.iter().filter(|compilation| {
-            compilation.packages.iter().any(|package| packages.iter().any(|name| path::same_name(name, &package.name)))
+            compilation
+                .packages
+                .iter()
+                .any(|package| packages.iter().any(|name| path::same_name(name, &package.name)))
         });
         let unread = self.ids().filter(|&id| self.solution.project(id).compilations.is_empty());
         Some(users.map(|compilation| compilation.project).chain(unread).collect())

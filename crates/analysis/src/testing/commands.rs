@@ -1,4 +1,5 @@
-//! The commands that run some tests: one for each project, or for each of its frameworks where the runner needs that.
+//! The commands that run some tests: one for each project, or for each of its frameworks where the
+//! runner needs that.
 
 use sharpsight_project::{Compilation, FilterSyntax, TestRunner};
 use sharpsight_workspace::{Control, Snapshot};
@@ -18,14 +19,18 @@ pub struct TestCommand {
     pub note: Option<String>,
 }
 
-/// Filters that would take more than `max_bytes` together are widened to whole classes, then to whole projects.
+/// Filters that would take more than `max_bytes` together are widened to whole classes, then to
+/// whole projects.
 pub fn test_commands(
     targets: &[TestTarget],
     max_bytes: usize,
     control: &Control,
 ) -> Result<Vec<TestCommand>, AnalysisError> {
-    let Some(snapshot) = targets.first().map(|target| target.test.snapshot) else { return Ok(Vec::new()) };
-    let mut plans: Vec<_> = select_tests(targets, control)?.into_iter().map(|it| Plan::new(snapshot, it)).collect();
+    let Some(snapshot) = targets.first().map(|target| target.test.snapshot) else {
+        return Ok(Vec::new());
+    };
+    let mut plans: Vec<_> =
+        select_tests(targets, control)?.into_iter().map(|it| Plan::new(snapshot, it)).collect();
     while plans.iter().map(Plan::bytes).sum::<usize>() > max_bytes
         && let Some(longest) = plans.iter_mut().max_by_key(|plan| plan.bytes())
     {
@@ -44,14 +49,18 @@ struct Plan<'s> {
 impl<'s> Plan<'s> {
     fn new(snapshot: &'s Snapshot, selection: Selection) -> Self {
         let solution = snapshot.solution();
-        let inputs = solution.runnable_compilation(selection.project).expect("a project with tests has loaded");
+        let inputs = solution
+            .runnable_compilation(selection.project)
+            .expect("a project with tests has loaded");
         let count = solution.project(selection.project).compilations.len();
-        // `dotnet run` takes one framework at a time, and the platform fails under one that has none of the tests.
+        // `dotnet run` takes one framework at a time, and the platform fails under one that has
+        // none of the tests.
         let is_one_at_a_time = match inputs.test_runner {
             TestRunner::PlatformMode => selection.frameworks.len() < count,
             runner => runner.is_program() && count > 1,
         };
-        let named = selection.frameworks.iter().map(|name| vec!["--framework".to_owned(), name.clone()]);
+        let named =
+            selection.frameworks.iter().map(|name| vec!["--framework".to_owned(), name.clone()]);
         let frameworks = if is_one_at_a_time { named.collect() } else { vec![Vec::new()] };
         Self { inputs, selection, frameworks }
     }
@@ -59,7 +68,12 @@ impl<'s> Plan<'s> {
     fn obstacle(&self) -> Option<&'static str> {
         if !self.inputs.is_test_project {
             Some("it is not a test project")
-        } else if self.inputs.packages.iter().any(|package| package.name.eq_ignore_ascii_case("MSTest.Engine")) {
+        } else if self
+            .inputs
+            .packages
+            .iter()
+            .any(|package| package.name.eq_ignore_ascii_case("MSTest.Engine"))
+        {
             Some("the filter syntax of MSTest.Engine is not supported")
         } else {
             self.inputs.test_runner.obstacle()
@@ -74,7 +88,8 @@ impl<'s> Plan<'s> {
     }
 
     fn commands(&self, snapshot: &Snapshot) -> Vec<TestCommand> {
-        let (project, runner) = (snapshot.solution().project(self.inputs.project), self.inputs.test_runner);
+        let (project, runner) =
+            (snapshot.solution().project(self.inputs.project), self.inputs.test_runner);
         let command = |argv, note: Option<&str>| TestCommand {
             project: project.name.clone(),
             runner,
@@ -89,11 +104,14 @@ impl<'s> Plan<'s> {
         let note = match self.selection.grain {
             Grain::Project => Some("runs the whole project, since a filter would be too long"),
             Grain::Classes => Some("runs whole classes, since an exact filter would be too long"),
-            Grain::Methods if self.selection.has_namesakes => Some("also runs overloads of these tests"),
+            Grain::Methods if self.selection.has_namesakes => {
+                Some("also runs overloads of these tests")
+            }
             Grain::Methods => filter.is_wider.then_some("may also run tests with like names"),
         };
         let argv = |framework: &Vec<String>| {
-            let arguments = runner.arguments(&snapshot.relative(&project.path), framework, &filter.arguments);
+            let arguments =
+                runner.arguments(&snapshot.relative(&project.path), framework, &filter.arguments);
             ["dotnet".to_owned()].into_iter().chain(arguments).collect()
         };
         self.frameworks.iter().map(|framework| command(Some(argv(framework)), note)).collect()

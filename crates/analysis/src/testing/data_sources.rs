@@ -1,4 +1,5 @@
-//! The members that give tests their cases, where an attribute names one with a string: `[TestCaseSource("Rows")]`.
+//! The members that give tests their cases, where an attribute names one with a string:
+//! `[TestCaseSource("Rows")]`.
 
 use rustc_hash::FxHashMap;
 use sharpsight_semantic::{Place, Symbol};
@@ -32,7 +33,9 @@ impl<'s> DataSources<'s> {
             for &place in model.parts(class) {
                 sources.add(snapshot, Symbol::Type(class), place);
             }
-            for (member, place) in model.members(class).filter_map(|id| Some((id, model.place(id)?))) {
+            for (member, place) in
+                model.members(class).filter_map(|id| Some((id, model.place(id)?)))
+            {
                 sources.add(snapshot, Symbol::Member(member), place);
             }
         }
@@ -42,7 +45,8 @@ impl<'s> DataSources<'s> {
     fn add(&mut self, snapshot: &'s Snapshot, user: Symbol, place: Place) {
         for attribute in attributes_within(snapshot, place) {
             let Shape::Attribute { name, args, .. } = attribute.shape() else { continue };
-            let name = name.text().split('<').next().unwrap_or_default().trim_end_matches("Attribute");
+            let name =
+                name.text().split('<').next().unwrap_or_default().trim_end_matches("Attribute");
             if !ENDINGS.iter().any(|ending| name.ends_with(ending)) {
                 continue;
             }
@@ -60,10 +64,13 @@ impl<'s> DataSources<'s> {
     /// The strings that name a member, as the `nameof`s that they stand for.
     pub fn naming(&self, member: Entity) -> Vec<Reference<'s>> {
         let model = member.model();
-        let Some(owner) = member.member().map(|id| model.member(id).owner) else { return Vec::new() };
+        let Some(owner) = member.member().map(|id| model.member(id).owner) else {
+            return Vec::new();
+        };
         let owner_name = model.type_def(owner).name;
-        let is_related =
-            |class, base| lineage(model, class).any(|id| model.type_def(id).name == model.type_def(base).name);
+        let is_related = |class, base| {
+            lineage(model, class).any(|id| model.type_def(id).name == model.type_def(base).name)
+        };
         let means_it = |mention: &&Mention| {
             let class = owner_of(model, mention.user.symbol);
             mention.attribute.contains(owner_name.as_str())

@@ -21,16 +21,23 @@ pub(super) fn lineage(model: &Model, id: TypeId) -> impl Iterator<Item = TypeId>
 /// The interfaces of a class whose tests it runs, as it does under xUnit v3 alone.
 fn tested_interfaces(snapshot: &Snapshot, id: TypeId) -> Vec<TypeId> {
     let model = snapshot.model();
-    let supertypes = model.self_and_supertypes(model.instance_type(id)).skip(1).filter_map(|ty| model.definition(ty));
+    let supertypes = model
+        .self_and_supertypes(model.instance_type(id))
+        .skip(1)
+        .filter_map(|ty| model.definition(ty));
     let has_marked_member = |id: TypeId| {
         let mut places = model.members(id).filter_map(|member| model.place(member));
         places.any(|place| attributes_at(snapshot, place).next().is_some())
     };
     let has_xunit_v3 = || {
-        let mut packages = model.declaring_compilation(id).into_iter().flat_map(|it| &inputs_of(snapshot, it).packages);
+        let mut packages = model
+            .declaring_compilation(id)
+            .into_iter()
+            .flat_map(|it| &inputs_of(snapshot, it).packages);
         packages.any(|package| package.name.to_ascii_lowercase().starts_with("xunit.v3"))
     };
-    let interfaces = supertypes.filter(|&it| model.type_def(it).kind == TypeKind::Interface && model.is_source(it));
+    let interfaces = supertypes
+        .filter(|&it| model.type_def(it).kind == TypeKind::Interface && model.is_source(it));
     interfaces.filter(|&it| has_marked_member(it) && has_xunit_v3()).collect()
 }
 
@@ -47,7 +54,8 @@ pub(super) fn tests_of<'s>(
         overridden.extend(model.overridden(method).map(|base| base.id));
         let test = class.related(Symbol::Member(method));
         if !overridden.contains(&method)
-            && let Some(found) = by_attribute(test, control)?.filter(|found| found.role == TestRole::Test)
+            && let Some(found) =
+                by_attribute(test, control)?.filter(|found| found.role == TestRole::Test)
         {
             tests.push((test, found));
         }
@@ -55,7 +63,8 @@ pub(super) fn tests_of<'s>(
     Ok(tests)
 }
 
-/// The tests that a runner finds in a class. MSTest wants its attribute on the class, and TUnit one for inheritance.
+/// The tests that a runner finds in a class. MSTest wants its attribute on the class, and TUnit one
+/// for inheritance.
 pub(super) fn tests_run_by<'s>(
     class: Entity<'s>,
     control: &Control,
@@ -78,7 +87,9 @@ pub(super) fn tests_run_by<'s>(
         Framework::XUnit => !is_generic,
         Framework::NUnit => is_marked_in_lineage || !is_generic,
         Framework::MSTest => is_marked && !is_generic,
-        Framework::TUnit => is_marked || test.member().is_some_and(|test| model.member(test).owner == id),
+        Framework::TUnit => {
+            is_marked || test.member().is_some_and(|test| model.member(test).owner == id)
+        }
     });
     Ok(tests)
 }
@@ -131,13 +142,17 @@ pub(super) fn naming(class: Entity, control: &Control) -> Result<Naming, Analysi
             return Ok(Naming::Own);
         }
         for &place in model.parts(owner) {
-            if marks(class.snapshot, place, control)?.iter().any(|mark| mark.attribute == "TestFixtureSource") {
+            if marks(class.snapshot, place, control)?
+                .iter()
+                .any(|mark| mark.attribute == "TestFixtureSource")
+            {
                 return Ok(Naming::Own);
             }
         }
     }
     let takes_arguments = model.members(id).any(|member| {
-        model.member(member).kind == MemberKind::Constructor && !model.signature(member).parameters.is_empty()
+        model.member(member).kind == MemberKind::Constructor
+            && !model.signature(member).parameters.is_empty()
     });
     let is_generic = !model.type_def(id).type_params.is_empty();
     Ok(if takes_arguments || is_generic { Naming::WithArguments } else { Naming::Plain })
@@ -153,7 +168,8 @@ impl<'s> Classes<'s> {
     pub fn new(snapshot: &'s Snapshot) -> Self {
         let model = snapshot.model();
         let tested = model.compilation_ids().filter(|&id| inputs_of(snapshot, id).is_test_project);
-        let classes: Vec<_> = tested.flat_map(|id| model.source_types(id, |name| !name.is_empty())).collect();
+        let classes: Vec<_> =
+            tested.flat_map(|id| model.source_types(id, |name| !name.is_empty())).collect();
         let bases_of = |class| {
             let bases = lineage(model, class).skip(1).chain(tested_interfaces(snapshot, class));
             bases.map(move |base| (model.home(Symbol::Type(base)), class))
@@ -168,14 +184,25 @@ impl<'s> Classes<'s> {
 
     /// A class, and those that derive from it.
     pub fn family(&self, class: Entity<'s>) -> Vec<Entity<'s>> {
-        let heirs = class.variants().into_iter().filter_map(|variant| self.heirs.get(&variant)).flatten();
-        distinct([class].into_iter().chain(heirs.map(|&id| Entity::new(self.snapshot, Symbol::Type(id)))))
+        let heirs =
+            class.variants().into_iter().filter_map(|variant| self.heirs.get(&variant)).flatten();
+        distinct(
+            [class]
+                .into_iter()
+                .chain(heirs.map(|&id| Entity::new(self.snapshot, Symbol::Type(id)))),
+        )
     }
 }
 
 /// Every class of the compilation that declares an entity.
 pub(super) fn classes_beside(entity: Entity<'_>) -> Vec<Entity<'_>> {
     let model = entity.model();
-    let types = entity.compilation().into_iter().flat_map(|id| model.source_types(id, |name| !name.is_empty()));
-    types.filter(|&id| model.type_def(id).kind == TypeKind::Class).map(|id| entity.related(Symbol::Type(id))).collect()
+    let types = entity
+        .compilation()
+        .into_iter()
+        .flat_map(|id| model.source_types(id, |name| !name.is_empty()));
+    types
+        .filter(|&id| model.type_def(id).kind == TypeKind::Class)
+        .map(|id| entity.related(Symbol::Type(id)))
+        .collect()
 }

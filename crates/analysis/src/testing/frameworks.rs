@@ -23,7 +23,8 @@ pub(super) struct Vocabulary {
     /// How the names of its packages and assemblies start, in lower case.
     pub packages: &'static [&'static str],
     tests: &'static [&'static str],
-    /// How other packages' subclasses of its test attributes end by convention, as `SkippableFact` does.
+    /// How other packages' subclasses of its test attributes end by convention, as `SkippableFact`
+    /// does.
     test_endings: &'static [&'static str],
     fixtures: &'static [&'static str],
     hooks: &'static [&'static str],
@@ -43,10 +44,25 @@ pub(super) const VOCABULARIES: [Vocabulary; 4] = [
         framework: Framework::NUnit,
         namespace: "NUnit.Framework",
         packages: &["nunit"],
-        tests: &["Test", "TestCase", "TestCaseSource", "Theory", "Combinatorial", "Pairwise", "Sequential"],
+        tests: &[
+            "Test",
+            "TestCase",
+            "TestCaseSource",
+            "Theory",
+            "Combinatorial",
+            "Pairwise",
+            "Sequential",
+        ],
         test_endings: &["UnityTest"],
         fixtures: &["TestFixture", "TestFixtureSource", "SetUpFixture"],
-        hooks: &["SetUp", "TearDown", "OneTimeSetUp", "OneTimeTearDown", "TestFixtureSetUp", "TestFixtureTearDown"],
+        hooks: &[
+            "SetUp",
+            "TearDown",
+            "OneTimeSetUp",
+            "OneTimeTearDown",
+            "TestFixtureSetUp",
+            "TestFixtureTearDown",
+        ],
     },
     Vocabulary {
         framework: Framework::MSTest,
@@ -81,7 +97,8 @@ pub(super) const VOCABULARIES: [Vocabulary; 4] = [
 pub(super) const NUNIT_TEST_BUILDERS: (&str, [&str; 2]) =
     ("NUnit.Framework.Interfaces", ["ITestBuilder", "ISimpleTestBuilder"]);
 
-/// Methods that the frameworks call on a fixture, or on an object that fixtures share, through an interface.
+/// Methods that the frameworks call on a fixture, or on an object that fixtures share, through an
+/// interface.
 pub(super) const LIFECYCLE_METHODS: [&str; 3] = ["Dispose", "DisposeAsync", "InitializeAsync"];
 
 /// Methods that a host calls by their names alone. The second stands for top-level statements.
@@ -89,13 +106,23 @@ pub(super) const CONVENTIONAL_METHODS: [&str; 6] =
     ["Main", "<Main>$", "Invoke", "InvokeAsync", "Configure", "ConfigureServices"];
 
 /// Hooks that run for every test of their assembly, whichever class declares them.
-pub(super) const ASSEMBLY_HOOKS: [&str; 6] =
-    ["AssemblyInitialize", "AssemblyCleanup", "GlobalTestInitialize", "GlobalTestCleanup", "BeforeEvery", "AfterEvery"];
+pub(super) const ASSEMBLY_HOOKS: [&str; 6] = [
+    "AssemblyInitialize",
+    "AssemblyCleanup",
+    "GlobalTestInitialize",
+    "GlobalTestCleanup",
+    "BeforeEvery",
+    "AfterEvery",
+];
 
 impl Vocabulary {
     /// The role that one of the framework's own attributes gives.
     pub fn role_of(&self, attribute: &str) -> Option<TestRole> {
-        let roles = [(self.tests, TestRole::Test), (self.fixtures, TestRole::Fixture), (self.hooks, TestRole::Hook)];
+        let roles = [
+            (self.tests, TestRole::Test),
+            (self.fixtures, TestRole::Fixture),
+            (self.hooks, TestRole::Hook),
+        ];
         roles.into_iter().find(|(names, _)| names.contains(&attribute)).map(|(_, role)| role)
     }
 

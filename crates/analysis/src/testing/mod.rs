@@ -1,4 +1,5 @@
-//! Tests: which methods are tests, which of them reach a member or a change, and the commands that run those.
+//! Tests: which methods are tests, which of them reach a member or a change, and the commands that
+//! run those.
 
 mod affected;
 mod commands;
@@ -17,4 +18,6 @@ pub use fixtures::frameworks_with_tests;
 pub use frameworks::{Framework, TestRole};
 pub use recognition::{Recognition, recognize};
 pub use selection::{Reported, Selection, select_tests};
-pub use targets::{ANY_DEPTH, FILTER_BYTES, TestRelation, TestTarget, TestTargets, find_test_targets, list_tests};
+pub use targets::{
+    ANY_DEPTH, FILTER_BYTES, TestRelation, TestTarget, TestTargets, find_test_targets, list_tests,
+};

@@ -1,13 +1,16 @@
 //! Whether a declaration is a test, a fixture or a hook, and on what evidence.
 
 use sharpsight_semantic::{
-    BodyKind, CompilationId, FileId, MemberId, MemberKind, Model, Place, Symbol, TyKind, TypeId, Usage,
+    BodyKind, CompilationId, FileId, MemberId, MemberKind, Model, Place, Symbol, TyKind, TypeId,
+    Usage,
 };
 use sharpsight_syntax::{Kind, List, Node, Shape};
 use sharpsight_workspace::{Control, Snapshot};
 
 use super::fixtures::tests_of;
-use super::frameworks::{Framework, LIFECYCLE_METHODS, NUNIT_TEST_BUILDERS, TestRole, VOCABULARIES, Vocabulary};
+use super::frameworks::{
+    Framework, LIFECYCLE_METHODS, NUNIT_TEST_BUILDERS, TestRole, VOCABULARIES, Vocabulary,
+};
 use crate::entity::Entity;
 use crate::error::AnalysisError;
 use crate::location::inputs_of;
@@ -31,7 +34,9 @@ pub fn recognize(entity: Entity, control: &Control) -> Result<Option<Recognition
     }
     let (owner, role) = match entity.symbol {
         Symbol::Type(id) => (id, TestRole::Fixture),
-        Symbol::Member(id) if is_lifecycle(entity.model(), id) => (entity.model().member(id).owner, TestRole::Hook),
+        Symbol::Member(id) if is_lifecycle(entity.model(), id) => {
+            (entity.model().member(id).owner, TestRole::Hook)
+        }
         _ => return Ok(None),
     };
     let tests = tests_of(entity.related(Symbol::Type(owner)), control)?;
@@ -44,13 +49,18 @@ pub(super) fn is_lifecycle(model: &Model, id: MemberId) -> bool {
 }
 
 /// By its own attributes, or those of a method that it overrides.
-pub(super) fn by_attribute(entity: Entity, control: &Control) -> Result<Option<Recognition>, AnalysisError> {
+pub(super) fn by_attribute(
+    entity: Entity,
+    control: &Control,
+) -> Result<Option<Recognition>, AnalysisError> {
     let model = entity.model();
     let declarations: Vec<_> = match entity.symbol {
         Symbol::Type(_) => entity.places(),
         Symbol::Member(id) if model.member(id).kind == MemberKind::Method => {
             let chain = std::iter::successors(Some(id), |&id| Some(model.overridden(id)?.id));
-            chain.filter_map(|id| model.place(entity.related(Symbol::Member(id)).member()?)).collect()
+            chain
+                .filter_map(|id| model.place(entity.related(Symbol::Member(id)).member()?))
+                .collect()
         }
         _ => Vec::new(),
     };
@@ -64,18 +74,32 @@ pub(super) fn by_attribute(entity: Entity, control: &Control) -> Result<Option<R
 }
 
 pub(super) fn attributes_at(snapshot: &Snapshot, place: Place) -> impl Iterator<Item = Node<'_>> {
-    snapshot.outline(place.file).node(place.node).children().filter(|child| child.kind() == Kind::Attribute)
+    snapshot
+        .outline(place.file)
+        .node(place.node)
+        .children()
+        .filter(|child| child.kind() == Kind::Attribute)
 }
 
 /// A declaration's attributes, and those of its parameters.
-pub(super) fn attributes_within(snapshot: &Snapshot, place: Place) -> impl Iterator<Item = Node<'_>> {
+pub(super) fn attributes_within(
+    snapshot: &Snapshot,
+    place: Place,
+) -> impl Iterator<Item = Node<'_>> {
     let parts = snapshot.outline(place.file).node(place.node).children();
-    let of_parameters = parts.filter(|part| part.kind() == Kind::Parameter).flat_map(|parameter| parameter.children());
-    attributes_at(snapshot, place).chain(of_parameters.filter(|child| child.kind() == Kind::Attribute))
+    let of_parameters = parts
+        .filter(|part| part.kind() == Kind::Parameter)
+        .flat_map(|parameter| parameter.children());
+    attributes_at(snapshot, place)
+        .chain(of_parameters.filter(|child| child.kind() == Kind::Attribute))
 }
 
 /// What each of a declaration's attributes makes it.
-pub(super) fn marks(snapshot: &Snapshot, place: Place, control: &Control) -> Result<Vec<Recognition>, AnalysisError> {
+pub(super) fn marks(
+    snapshot: &Snapshot,
+    place: Place,
+    control: &Control,
+) -> Result<Vec<Recognition>, AnalysisError> {
     let name_of = |attribute| match Node::shape(attribute) {
         Shape::Attribute { name, .. } => Some(name),
         _ => None,
@@ -88,12 +112,15 @@ pub(super) fn marks(snapshot: &Snapshot, place: Place, control: &Control) -> Res
     let Some(header) = (!names.is_empty()).then(header).flatten() else { return Ok(Vec::new()) };
     let uses = &snapshot.facts(place.file, header, control)?.uses;
     let mark = |name: Node| {
-        let mut inside = uses.iter().filter(|it| it.usage == Usage::Attribute && name.span().contains(it.site.start));
+        let mut inside = uses
+            .iter()
+            .filter(|it| it.usage == Usage::Attribute && name.span().contains(it.site.start));
         let class = inside.find_map(|found| match found.target {
             Ok(Symbol::Type(id)) => Some(id),
             _ => None,
         });
-        let written = name.text().split('<').next().unwrap_or_default().trim_start_matches("global::");
+        let written =
+            name.text().split('<').next().unwrap_or_default().trim_start_matches("global::");
         match class {
             Some(class) => of_class(snapshot, class),
             None => {
@@ -118,34 +145,51 @@ fn of_class(snapshot: &Snapshot, class: TypeId) -> Option<Recognition> {
     for id in model.class_chain(model.instance_type(class)).filter_map(|ty| model.definition(ty)) {
         let def = model.type_def(id);
         let attribute = short(def.name.as_str());
-        let vocabulary = VOCABULARIES.iter().find(|vocabulary| def.namespace == vocabulary.namespace);
-        if let Some((framework, role)) = vocabulary.and_then(|it| Some((it.framework, it.role_of(attribute)?))) {
+        let vocabulary =
+            VOCABULARIES.iter().find(|vocabulary| def.namespace == vocabulary.namespace);
+        if let Some((framework, role)) =
+            vocabulary.and_then(|it| Some((it.framework, it.role_of(attribute)?)))
+        {
             let (evidence, attribute) = (format!("[{attribute}]"), attribute.to_owned());
             let found = Recognition { role, framework, evidence, is_proved: true, attribute };
             return Some(if id == class { found } else { derived(found) });
         }
-        if let Some(TyKind::Unknown { name, .. }) = model.bases(id).base.map(|base| model.kind(base)) {
-            return by_name(snapshot, model.parts(id).first()?.file, "", name.as_str()).map(derived);
+        if let Some(TyKind::Unknown { name, .. }) =
+            model.bases(id).base.map(|base| model.kind(base))
+        {
+            return by_name(snapshot, model.parts(id).first()?.file, "", name.as_str())
+                .map(derived);
         }
     }
     let (namespace, builders) = NUNIT_TEST_BUILDERS;
-    let supertypes = model.self_and_supertypes(model.instance_type(class)).filter_map(|ty| model.definition(ty));
+    let supertypes =
+        model.self_and_supertypes(model.instance_type(class)).filter_map(|ty| model.definition(ty));
     let mut supertypes = supertypes.map(|id| model.type_def(id));
-    let builder = supertypes.find(|def| def.namespace == namespace && builders.contains(&def.name.as_str()))?;
+    let builder = supertypes
+        .find(|def| def.namespace == namespace && builders.contains(&def.name.as_str()))?;
     let attribute = short(model.type_def(class).name.as_str()).to_owned();
     let evidence = format!("[{attribute}], an {}", builder.name);
-    Some(Recognition { role: TestRole::Test, framework: Framework::NUnit, evidence, is_proved: true, attribute })
+    Some(Recognition {
+        role: TestRole::Test,
+        framework: Framework::NUnit,
+        evidence,
+        is_proved: true,
+        attribute,
+    })
 }
 
-/// An attribute whose class is missing belongs to the framework that has the name and the most in its favour.
+/// An attribute whose class is missing belongs to the framework that has the name and the most in
+/// its favour.
 fn by_name(snapshot: &Snapshot, file: FileId, qualifier: &str, name: &str) -> Option<Recognition> {
     let attribute = short(name);
     let candidate = |vocabulary: &Vocabulary| {
         let role = vocabulary.likely_role_of(attribute)?;
-        let is_imported = qualifier == vocabulary.namespace || imports(snapshot, file, vocabulary.namespace);
+        let is_imported =
+            qualifier == vocabulary.namespace || imports(snapshot, file, vocabulary.namespace);
         let package = missing_package(snapshot, file.compilation, vocabulary);
         let using = is_imported.then(|| format!("using {}", vocabulary.namespace));
-        let signs: Vec<_> = using.into_iter().chain(package.map(|name| format!("a reference to {name}"))).collect();
+        let signs: Vec<_> =
+            using.into_iter().chain(package.map(|name| format!("a reference to {name}"))).collect();
         let found = Recognition {
             role,
             framework: vocabulary.framework,
@@ -155,14 +199,28 @@ fn by_name(snapshot: &Snapshot, file: FileId, qualifier: &str, name: &str) -> Op
         };
         (!signs.is_empty()).then_some(((is_imported, package.is_some()), found))
     };
-    VOCABULARIES.iter().rev().filter_map(candidate).max_by_key(|&(weight, _)| weight).map(|(_, found)| found)
+    VOCABULARIES
+        .iter()
+        .rev()
+        .filter_map(candidate)
+        .max_by_key(|&(weight, _)| weight)
+        .map(|(_, found)| found)
 }
 
-fn missing_package<'s>(snapshot: &'s Snapshot, compilation: CompilationId, vocabulary: &Vocabulary) -> Option<&'s str> {
-    let belongs = |name: &&str| vocabulary.packages.iter().any(|start| name.to_ascii_lowercase().starts_with(start));
+fn missing_package<'s>(
+    snapshot: &'s Snapshot,
+    compilation: CompilationId,
+    vocabulary: &Vocabulary,
+) -> Option<&'s str> {
+    let belongs = |name: &&str| {
+        vocabulary.packages.iter().any(|start| name.to_ascii_lowercase().starts_with(start))
+    };
     let inputs = inputs_of(snapshot, compilation);
     let packages = inputs.packages.iter().map(|package| package.name.as_str());
-    packages.chain(inputs.missing_references.iter().map(String::as_str)).filter(belongs).min_by_key(|name| name.len())
+    packages
+        .chain(inputs.missing_references.iter().map(String::as_str))
+        .filter(belongs)
+        .min_by_key(|name| name.len())
 }
 
 /// Whether the file has a `using` of the namespace, or its compilation a global one.
@@ -174,10 +232,14 @@ fn imports(snapshot: &Snapshot, file: FileId, namespace: &str) -> bool {
         })
     };
     let declares = |scope: Node, must_be_global| match scope.shape() {
-        Shape::CompilationUnit { usings, .. } | Shape::Namespace { usings, .. } => has_using(usings, must_be_global),
+        Shape::CompilationUnit { usings, .. } | Shape::Namespace { usings, .. } => {
+            has_using(usings, must_be_global)
+        }
         _ => false,
     };
     let is_scope = |node: Node| matches!(node.kind(), Kind::CompilationUnit | Kind::Namespace);
     snapshot.outline(file).root().descendants_where(is_scope).any(|scope| declares(scope, false))
-        || snapshot.files_of(file.compilation).any(|other| declares(snapshot.outline(other).root(), true))
+        || snapshot
+            .files_of(file.compilation)
+            .any(|other| declares(snapshot.outline(other).root(), true))
 }

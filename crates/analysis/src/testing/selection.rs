@@ -47,7 +47,8 @@ pub(super) struct ClassTests {
     pub others: BTreeSet<String>,
     /// Whether `methods` are all its tests, and the class's name is part of no other's.
     pub is_whole: bool,
-    /// For a class whose `naming` is not plain: how the names start in other classes that have one of `methods`.
+    /// For a class whose `naming` is not plain: how the names start in other classes that have one
+    /// of `methods`.
     pub rivals: BTreeSet<String>,
 }
 
@@ -55,7 +56,8 @@ pub(super) struct ClassTests {
 pub(super) struct ClassName {
     /// Empty for the global namespace.
     pub namespace: String,
-    /// The class's name and those of the classes around it, outermost first, each with whether it is generic.
+    /// The class's name and those of the classes around it, outermost first, each with whether it
+    /// is generic.
     pub nesting: Vec<(String, bool)>,
 }
 
@@ -63,8 +65,10 @@ impl ClassName {
     fn of(class: Entity) -> Self {
         let model = class.model();
         let around = owner_of(model, class.symbol).into_iter().flat_map(|id| model.nesting(id));
-        let mut nesting: Vec<_> =
-            around.map(|id| model.type_def(id)).map(|def| (def.name.to_string(), def.arity > 0)).collect();
+        let mut nesting: Vec<_> = around
+            .map(|id| model.type_def(id))
+            .map(|def| (def.name.to_string(), def.arity > 0))
+            .collect();
         nesting.reverse();
         let namespace = match class.symbol {
             Symbol::Type(id) => model.type_def(id).namespace.to_string(),
@@ -75,7 +79,11 @@ impl ClassName {
 
     /// `Shop.Outer+Inner`, cut where type arguments would follow.
     pub fn full(&self) -> String {
-        let end = self.nesting.iter().position(|&(_, is_generic)| is_generic).map_or(self.nesting.len(), |at| at + 1);
+        let end = self
+            .nesting
+            .iter()
+            .position(|&(_, is_generic)| is_generic)
+            .map_or(self.nesting.len(), |at| at + 1);
         let names: Vec<_> = self.nesting[..end].iter().map(|(name, _)| name.as_str()).collect();
         format!("{}{}", self.namespace_prefix(), names.join("+"))
     }
@@ -103,8 +111,10 @@ impl<'a> Reported<'a> {
     fn may_be_of(self, class: &ClassTests) -> bool {
         let name = class.name.full();
         let rest = self.class.trim_start_matches('.').strip_prefix(&name);
-        // Under Microsoft.Testing.Platform, NUnit gives just the namespace of a class that takes arguments.
-        let is_namespace = class.naming == Naming::WithArguments && self.class == class.name.namespace;
+        // Under Microsoft.Testing.Platform, NUnit gives just the namespace of a class that takes
+        // arguments.
+        let is_namespace =
+            class.naming == Naming::WithArguments && self.class == class.name.namespace;
         self.class.is_empty()
             || class.naming == Naming::Own
             || is_namespace
@@ -113,7 +123,8 @@ impl<'a> Reported<'a> {
 }
 
 impl Selection {
-    /// The runner's arguments that select the tests. There are none once it has been widened to the whole project.
+    /// The runner's arguments that select the tests. There are none once it has been widened to the
+    /// whole project.
     pub fn arguments(&self, syntax: FilterSyntax) -> Vec<String> {
         self.filter(syntax).arguments
     }
@@ -125,17 +136,22 @@ impl Selection {
         }
     }
 
-    /// The tests of which no case was reported. A case with a name of its own may be of any test of its class.
+    /// The tests of which no case was reported. A case with a name of its own may be of any test of
+    /// its class.
     pub fn unreported(&self, cases: &[Reported]) -> Vec<String> {
         let mut missing = Vec::new();
         for class in &self.classes {
-            let seen: BTreeSet<_> = cases.iter().filter(|it| it.may_be_of(class)).map(|it| it.bare_method()).collect();
+            let seen: BTreeSet<_> =
+                cases.iter().filter(|it| it.may_be_of(class)).map(|it| it.bare_method()).collect();
             let is_known = |name: &&str| {
-                class.others.contains(*name) || self.classes.iter().any(|other| other.methods.contains(*name))
+                class.others.contains(*name)
+                    || self.classes.iter().any(|other| other.methods.contains(*name))
             };
             if seen.iter().all(is_known) {
                 let unseen = class.methods.iter().filter(|name| !seen.contains(name.as_str()));
-                missing.extend(unseen.map(|name| format!("{}.{name}", class.name.full().replace('+', "."))));
+                missing.extend(
+                    unseen.map(|name| format!("{}.{name}", class.name.full().replace('+', "."))),
+                );
             }
         }
         missing
@@ -145,14 +161,19 @@ impl Selection {
     pub fn narrowed_to(&self, cases: &[Reported]) -> Option<Self> {
         let mut classes = Vec::new();
         for class in &self.classes {
-            let names: BTreeSet<_> = cases.iter().filter(|it| it.may_be_of(class)).map(|it| it.bare_method()).collect();
-            // A case with a name of its own brings its whole class, if the runner told which that is.
+            let names: BTreeSet<_> =
+                cases.iter().filter(|it| it.may_be_of(class)).map(|it| it.bare_method()).collect();
+            // A case with a name of its own brings its whole class, if the runner told which that
+            // is.
             let is_nameless = |case: &Reported| {
-                !case.class.is_empty() && case.may_be_of(class) && !class.methods.contains(case.bare_method())
+                !case.class.is_empty()
+                    && case.may_be_of(class)
+                    && !class.methods.contains(case.bare_method())
             };
             let mut kept = class.clone();
             if class.naming == Naming::Own || !cases.iter().any(is_nameless) {
-                let (methods, others) = class.methods.iter().cloned().partition(|name| names.contains(name.as_str()));
+                let (methods, others) =
+                    class.methods.iter().cloned().partition(|name| names.contains(name.as_str()));
                 kept.methods = methods;
                 kept.others.extend::<BTreeSet<_>>(others);
                 kept.is_whole &= kept.methods.len() == class.methods.len();
@@ -164,11 +185,17 @@ impl Selection {
         let is_covered = |case: &Reported| {
             classes.iter().any(|class| {
                 let is_class_told = !case.class.is_empty() && class.naming != Naming::Own;
-                case.may_be_of(class) && (is_class_told || class.methods.contains(case.bare_method()))
+                case.may_be_of(class)
+                    && (is_class_told || class.methods.contains(case.bare_method()))
             })
         };
         let tests = classes.iter().map(|class| class.methods.len()).sum();
-        cases.iter().all(is_covered).then(|| Self { classes, tests, grain: Grain::Methods, ..self.clone() })
+        cases.iter().all(is_covered).then(|| Self {
+            classes,
+            tests,
+            grain: Grain::Methods,
+            ..self.clone()
+        })
     }
 
     pub(super) fn bytes(&self, syntax: FilterSyntax) -> usize {
@@ -179,7 +206,8 @@ impl Selection {
         self.grain = if self.grain == Grain::Methods { Grain::Classes } else { Grain::Project };
     }
 
-    /// Widens it to whole classes, and then to the whole project, until its filter fits in every syntax.
+    /// Widens it to whole classes, and then to the whole project, until its filter fits in every
+    /// syntax.
     pub fn within(mut self, max_bytes: usize) -> Self {
         while FilterSyntax::ALL.into_iter().any(|syntax| self.bytes(syntax) > max_bytes) {
             self.widen();
@@ -195,15 +223,26 @@ struct Wanted<'s> {
     tests: Vec<Entity<'s>>,
 }
 
-/// One for each project that runs any of the targets. An explicit test is left out unless it was asked for by name.
-pub fn select_tests(targets: &[TestTarget], control: &Control) -> Result<Vec<Selection>, AnalysisError> {
+/// One for each project that runs any of the targets. An explicit test is left out unless it was
+/// asked for by name.
+pub fn select_tests(
+    targets: &[TestTarget],
+    control: &Control,
+) -> Result<Vec<Selection>, AnalysisError> {
     let mut projects: BTreeMap<ProjectId, BTreeMap<String, Wanted>> = BTreeMap::new();
     for target in targets.iter().filter(|target| !target.is_held_back()) {
         for fixture in &target.fixtures {
             let mut covered = BTreeSet::new();
             for class in fixture.variants().into_iter().map(|symbol| fixture.related(symbol)) {
-                let Some(inputs) = class.compilation().map(|id| inputs_of(class.snapshot, id)) else { continue };
-                let wanted = projects.entry(inputs.project).or_default().entry(class.full_name()).or_default();
+                let Some(inputs) = class.compilation().map(|id| inputs_of(class.snapshot, id))
+                else {
+                    continue;
+                };
+                let wanted = projects
+                    .entry(inputs.project)
+                    .or_default()
+                    .entry(class.full_name())
+                    .or_default();
                 wanted.variants.insert(&inputs.framework, class);
                 if covered.insert(inputs.project) {
                     wanted.tests.push(target.test);
@@ -257,13 +296,21 @@ fn selection(
         }
         let Some((class, framework)) = found else { continue };
         let name = ClassName::of(class);
-        let naming = if framework == Framework::NUnit { naming(class, control)? } else { Naming::Plain };
+        let naming =
+            if framework == Framework::NUnit { naming(class, control)? } else { Naming::Plain };
         let needle = name.full().to_lowercase() + ".";
-        let is_generic =
-            |test: &&Entity| test.member().is_some_and(|id| !test.model().member(id).type_params.is_empty());
+        let is_generic = |test: &&Entity| {
+            test.member().is_some_and(|id| !test.model().member(id).type_params.is_empty())
+        };
         selection.classes.push(ClassTests {
-            is_whole: !runs_others && folded_names.iter().filter(|other| other.contains(&needle)).count() <= 1,
-            generic_methods: wanted.tests.iter().filter(is_generic).map(|&test| method_name(test)).collect(),
+            is_whole: !runs_others
+                && folded_names.iter().filter(|other| other.contains(&needle)).count() <= 1,
+            generic_methods: wanted
+                .tests
+                .iter()
+                .filter(is_generic)
+                .map(|&test| method_name(test))
+                .collect(),
             rivals: if naming == Naming::Plain {
                 BTreeSet::new()
             } else {
@@ -278,7 +325,8 @@ fn selection(
     Ok(selection)
 }
 
-/// See [`ClassTests::rivals`]. Only those matter that the start of the class's own names would match too.
+/// See [`ClassTests::rivals`]. Only those matter that the start of the class's own names would
+/// match too.
 fn rivals(
     own: &ClassName,
     own_naming: Naming,
@@ -292,7 +340,9 @@ fn rivals(
         let name = ClassName::of(class).full();
         if name != own.full()
             && name.contains(&own_start)
-            && tests_run_by(class, control)?.iter().any(|&(test, _)| methods.contains(&method_name(test)))
+            && tests_run_by(class, control)?
+                .iter()
+                .any(|&(test, _)| methods.contains(&method_name(test)))
         {
             found.insert(if naming(class, control)? == Naming::Plain { name + "." } else { name });
         }

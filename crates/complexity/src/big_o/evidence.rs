@@ -29,33 +29,44 @@ impl Assumption {
     pub fn describe(self) -> (&'static str, &'static str) {
         match self {
             Self::Hashing => ("hashDistribution", "hash codes are well spread"),
-            Self::Amortized => ("operationSequence", "a collection's growth is spread over its additions"),
-            Self::Elements => {
-                ("elementOperationCost", "comparing, hashing or printing one element or string is one step")
+            Self::Amortized => {
+                ("operationSequence", "a collection's growth is spread over its additions")
             }
+            Self::Elements => (
+                "elementOperationCost",
+                "comparing, hashing or printing one element or string is one step",
+            ),
             Self::Callbacks => (
                 "elementOperationCost",
-                "a call through a delegate, reflection or a member with no single implementation is one step",
+                "a call through a delegate, reflection or a member with no single implementation \
+                 is one step",
             ),
-            Self::SoleImplementation => {
-                ("elementOperationCost", "an abstract member has only the implementation in this solution")
-            }
-            Self::Library => {
-                ("elementOperationCost", "a framework call outside the table is at most linear in its arguments")
-            }
+            Self::SoleImplementation => (
+                "elementOperationCost",
+                "an abstract member has only the implementation in this solution",
+            ),
+            Self::Library => (
+                "elementOperationCost",
+                "a framework call outside the table is at most linear in its arguments",
+            ),
             Self::Package => (
                 "elementOperationCost",
                 "a call into a package, whose code is not read, is at most linear in its arguments",
             ),
             Self::Regex => ("inputDistribution", "a regular expression matches in linear time"),
-            Self::Query => ("inputDistribution", "a query provider is linear in the rows that it reads"),
+            Self::Query => {
+                ("inputDistribution", "a query provider is linear in the rows that it reads")
+            }
             Self::Acyclic => ("inputDistribution", "linked data has no cycle and no shared node"),
             Self::OwnRange => ("inputDistribution", "a recursive call works only on its own range"),
             Self::Memoized => ("operationSequence", "the table lets each state be computed once"),
-            Self::Scanning => {
-                ("operationSequence", "a call that is handed a loop's position in a sequence moves it forward")
+            Self::Scanning => (
+                "operationSequence",
+                "a call that is handed a loop's position in a sequence moves it forward",
+            ),
+            Self::OneEnumeration => {
+                ("operationSequence", "the lazy result is enumerated once, which is included")
             }
-            Self::OneEnumeration => ("operationSequence", "the lazy result is enumerated once, which is included"),
         }
     }
 }

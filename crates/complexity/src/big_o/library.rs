@@ -36,14 +36,22 @@ pub enum Effect {
 
 pub type Row = (&'static str, &'static str, Cost, Effect, Option<Assumption>);
 
-const LISTS: &str = "List IList ICollection Collection ArrayList ObservableCollection ReadOnlyCollection Queue Stack LinkedList ConcurrentQueue ConcurrentStack ConcurrentBag BlockingCollection Builder";
-const HASHED: &str = "Dictionary IDictionary IReadOnlyDictionary ReadOnlyDictionary ConcurrentDictionary FrozenDictionary HashSet ISet IReadOnlySet FrozenSet Hashtable Lookup ILookup ConditionalWeakTable";
-const TREES: &str = "SortedDictionary SortedSet PriorityQueue ImmutableDictionary ImmutableHashSet ImmutableSortedSet ImmutableSortedDictionary";
+const LISTS: &str = "List IList ICollection Collection ArrayList ObservableCollection \
+                     ReadOnlyCollection Queue Stack LinkedList ConcurrentQueue ConcurrentStack \
+                     ConcurrentBag BlockingCollection Builder";
+const HASHED: &str = "Dictionary IDictionary IReadOnlyDictionary ReadOnlyDictionary \
+                      ConcurrentDictionary FrozenDictionary HashSet ISet IReadOnlySet FrozenSet \
+                      Hashtable Lookup ILookup ConditionalWeakTable";
+const TREES: &str = "SortedDictionary SortedSet PriorityQueue ImmutableDictionary \
+                     ImmutableHashSet ImmutableSortedSet ImmutableSortedDictionary";
 const TEXT: &str = "String MemoryExtensions";
-const VIEWS: &str =
-    "Span ReadOnlySpan Memory ReadOnlyMemory ArraySegment MemoryExtensions MemoryMarshal CollectionsMarshal";
-const SCALARS: &str = "Math MathF Char Boolean Byte SByte Int16 UInt16 Int32 UInt32 Int64 UInt64 Single Double Decimal Nullable Interlocked Volatile BitOperations \
-    DateTime DateTimeOffset TimeSpan Guid Random Stopwatch ArgumentNullException ArgumentOutOfRangeException ObjectDisposedException CancellationToken KeyValuePair ValueTuple Tuple Index Range Unsafe Debug";
+const VIEWS: &str = "Span ReadOnlySpan Memory ReadOnlyMemory ArraySegment MemoryExtensions \
+                     MemoryMarshal CollectionsMarshal";
+const SCALARS: &str = "Math MathF Char Boolean Byte SByte Int16 UInt16 Int32 UInt32 Int64 UInt64 \
+                       Single Double Decimal Nullable Interlocked Volatile BitOperations DateTime \
+                       DateTimeOffset TimeSpan Guid Random Stopwatch ArgumentNullException \
+                       ArgumentOutOfRangeException ObjectDisposedException CancellationToken \
+                       KeyValuePair ValueTuple Tuple Index Range Unsafe Debug";
 
 /// The first row that has a type and a member counts. `*` is any collection, or any member.
 const ROWS: &[Row] = &[
@@ -58,7 +66,13 @@ const ROWS: &[Row] = &[
     ("*", "MoveNext MoveNextAsync Dispose DisposeAsync IsEmpty Reset Capacity", One, Nothing, None),
     (VIEWS, "Slice", One, Same, None),
     (HASHED, "Add TryAdd GetOrAdd AddOrUpdate set_Item", One, AddsOne, Some(Hashing)),
-    (HASHED, "Item Contains ContainsKey TryGetValue Remove TryRemove TryUpdate", One, Element, Some(Hashing)),
+    (
+        HASHED,
+        "Item Contains ContainsKey TryGetValue Remove TryRemove TryUpdate",
+        One,
+        Element,
+        Some(Hashing),
+    ),
     ("CollectionExtensions", "GetValueOrDefault", One, Element, Some(Hashing)),
     ("CollectionExtensions", "TryAdd", One, AddsOne, Some(Hashing)),
     (TREES, "Add TryAdd Enqueue set_Item SetItem", Log, AddsOne, Some(Elements)),
@@ -70,13 +84,26 @@ const ROWS: &[Row] = &[
         Some(Elements),
     ),
     (TREES, ".ctor UnionWith EnqueueRange", Sort, Joined, Some(Elements)),
-    ("SortedList ImmutableList", "Item ContainsKey TryGetValue IndexOfKey", Log, Element, Some(Elements)),
+    (
+        "SortedList ImmutableList",
+        "Item ContainsKey TryGetValue IndexOfKey",
+        Log,
+        Element,
+        Some(Elements),
+    ),
     ("SortedList", "Add set_Item", Receiver, AddsOne, Some(Elements)),
-    ("ImmutableArray ImmutableList", "Add AddRange Insert SetItem Remove RemoveAt", Both, Joined, None),
+    (
+        "ImmutableArray ImmutableList",
+        "Add AddRange Insert SetItem Remove RemoveAt",
+        Both,
+        Joined,
+        None,
+    ),
     (LISTS, "Add Push Enqueue AddFirst AddLast AddBefore AddAfter", One, AddsOne, Some(Amortized)),
     (
         "* String StringBuilder",
-        "Item set_Item Chars set_Chars Current Peek TryPeek Pop TryPop Dequeue TryDequeue TryTake First Last RemoveFirst RemoveLast GetValue SetValue",
+        "Item set_Item Chars set_Chars Current Peek TryPeek Pop TryPop Dequeue TryDequeue TryTake \
+         First Last RemoveFirst RemoveLast GetValue SetValue",
         One,
         Element,
         None,
@@ -87,21 +114,40 @@ const ROWS: &[Row] = &[
     ("* MemoryExtensions", "Sort", Sort, Nothing, Some(Elements)),
     ("* MemoryExtensions", "BinarySearch", Log, Count, Some(Elements)),
     ("String", "IsNullOrEmpty", One, Nothing, None),
-    (TEXT, "IndexOf LastIndexOf IndexOfAny LastIndexOfAny Contains Replace Split", Product, Same, None),
+    (
+        TEXT,
+        "IndexOf LastIndexOf IndexOfAny LastIndexOfAny Contains Replace Split",
+        Product,
+        Same,
+        None,
+    ),
     (TEXT, "StartsWith EndsWith", Arguments, Nothing, None),
     ("String", "Concat Join Format Insert PadLeft PadRight .ctor", Both, Joined, None),
     ("String", "op_Equality op_Inequality Equals GetHashCode", One, Nothing, Some(Elements)),
-    ("*", "Contains ContainsValue IndexOf LastIndexOf FindIndex FindLastIndex Remove", Receiver, Count, Some(Elements)),
+    (
+        "*",
+        "Contains ContainsValue IndexOf LastIndexOf FindIndex FindLastIndex Remove",
+        Receiver,
+        Count,
+        Some(Elements),
+    ),
     ("*", "Find FindLast", Receiver, Element, None),
     (
         "*",
-        ".ctor Create CreateRange Copy CopyTo ExceptWith IntersectWith IsSubsetOf IsSupersetOf Overlaps SetEquals",
+        ".ctor Create CreateRange Copy CopyTo ExceptWith IntersectWith IsSubsetOf IsSupersetOf \
+         Overlaps SetEquals",
         Both,
         Joined,
         None,
     ),
     ("Array", "Resize", Both, AddsAll, None),
-    ("StringBuilder", "Append AppendLine AppendFormat AppendJoin", Arguments, AddsAll, Some(Amortized)),
+    (
+        "StringBuilder",
+        "Append AppendLine AppendFormat AppendJoin",
+        Arguments,
+        AddsAll,
+        Some(Amortized),
+    ),
     ("StringBuilder", "Insert Replace", Both, AddsAll, None),
     ("StringBuilder", ".ctor", Both, Joined, None),
     ("* String StringBuilder MemoryExtensions", "*", Receiver, Same, None),
@@ -111,7 +157,8 @@ const ROWS: &[Row] = &[
     (SCALARS, "*", One, Nothing, None),
     ("Object", ".ctor GetType ReferenceEquals", One, Nothing, None),
     (
-        "Object ValueType Enum IEquatable IComparable IComparer Comparer IEqualityComparer EqualityComparer StringComparer HashCode",
+        "Object ValueType Enum IEquatable IComparable IComparer Comparer IEqualityComparer \
+         EqualityComparer StringComparer HashCode",
         "*",
         One,
         Nothing,
@@ -119,7 +166,8 @@ const ROWS: &[Row] = &[
     ),
 ];
 
-/// These read or write more than their arguments show: by a part of their namespace, and the start of their name.
+/// These read or write more than their arguments show: by a part of their namespace, and the start
+/// of their name.
 const TRANSFERS: [(&str, &str); 4] = [
     ("System.IO", "ReadAll ReadToEnd GetFiles GetDirectories GetFileSystem CopyTo"),
     ("System.Net.Http", "ReadAs GetString GetByteArray GetFromJson CopyTo"),
@@ -140,7 +188,8 @@ pub fn has(list: &str, word: &str) -> bool {
 
 pub fn row(ty: &str, is_collection: bool, member: &str) -> Option<&'static Row> {
     let has_type = |types| has(types, ty) || is_collection && has(types, "*");
-    ROWS.iter().find(|(types, members, ..)| (*members == "*" || has(members, member)) && has_type(types))
+    ROWS.iter()
+        .find(|(types, members, ..)| (*members == "*" || has(members, member)) && has_type(types))
 }
 
 /// Whether a member outside the table cannot even be assumed to be linear.
@@ -149,23 +198,34 @@ pub fn is_unbounded(namespace: &str, ty: &str, member: &str) -> bool {
 }
 
 pub fn transfers(namespace: &str, member: &str) -> bool {
-    TRANSFERS
-        .iter()
-        .any(|(part, starts)| namespace.contains(part) && starts.split(' ').any(|start| member.starts_with(start)))
+    TRANSFERS.iter().any(|(part, starts)| {
+        namespace.contains(part) && starts.split(' ').any(|start| member.starts_with(start))
+    })
 }
 
 /// LINQ's operators that do their work when they are enumerated.
-pub const LAZY: &str = "Where Select SelectMany Cast OfType Skip SkipWhile SkipLast Take TakeWhile TakeLast Reverse Distinct DistinctBy GroupBy Chunk DefaultIfEmpty AsEnumerable \
-    Concat Append Prepend Zip Union UnionBy Intersect IntersectBy Except ExceptBy Join GroupJoin LeftJoin RightJoin Index CountBy AggregateBy Shuffle Range Repeat Empty \
-    Order OrderDescending OrderBy OrderByDescending ThenBy ThenByDescending";
-pub const HASHING: &str = "Distinct DistinctBy GroupBy Union UnionBy Intersect IntersectBy Except ExceptBy Join GroupJoin LeftJoin RightJoin CountBy AggregateBy ToDictionary ToHashSet ToLookup";
+pub const LAZY: &str = "Where Select SelectMany Cast OfType Skip SkipWhile SkipLast Take \
+                        TakeWhile TakeLast Reverse Distinct DistinctBy GroupBy Chunk \
+                        DefaultIfEmpty AsEnumerable Concat Append Prepend Zip Union UnionBy \
+                        Intersect IntersectBy Except ExceptBy Join GroupJoin LeftJoin RightJoin \
+                        Index CountBy AggregateBy Shuffle Range Repeat Empty Order \
+                        OrderDescending OrderBy OrderByDescending ThenBy ThenByDescending";
+pub const HASHING: &str = "Distinct DistinctBy GroupBy Union UnionBy Intersect IntersectBy Except \
+                           ExceptBy Join GroupJoin LeftJoin RightJoin CountBy AggregateBy \
+                           ToDictionary ToHashSet ToLookup";
 /// Those that change the elements.
-pub const PROJECTING: &str = "Select SelectMany GroupBy Chunk Zip Join GroupJoin LeftJoin RightJoin Index CountBy AggregateBy ToDictionary ToLookup Concat Append Prepend Union UnionBy";
-pub const PICKING: &str =
-    "First FirstOrDefault Last LastOrDefault Single SingleOrDefault ElementAt ElementAtOrDefault Min Max MinBy MaxBy";
-/// Without a predicate, these read one element of any sequence; and those, one or the count of a collection.
-pub const PEEKING: &str = "Any First FirstOrDefault Single SingleOrDefault TryGetNonEnumeratedCount";
+pub const PROJECTING: &str = "Select SelectMany GroupBy Chunk Zip Join GroupJoin LeftJoin \
+                              RightJoin Index CountBy AggregateBy ToDictionary ToLookup Concat \
+                              Append Prepend Union UnionBy";
+pub const PICKING: &str = "First FirstOrDefault Last LastOrDefault Single SingleOrDefault \
+                           ElementAt ElementAtOrDefault Min Max MinBy MaxBy";
+/// Without a predicate, these read one element of any sequence; and those, one or the count of a
+/// collection.
+pub const PEEKING: &str =
+    "Any First FirstOrDefault Single SingleOrDefault TryGetNonEnumeratedCount";
 pub const INDEXING: &str = "Last LastOrDefault ElementAt ElementAtOrDefault";
 
-pub const GROWING: &str = "Add TryAdd GetOrAdd AddOrUpdate Push Enqueue AddFirst AddLast AddBefore AddAfter Insert AddRange InsertRange UnionWith EnqueueRange Append AppendLine AppendFormat";
+pub const GROWING: &str = "Add TryAdd GetOrAdd AddOrUpdate Push Enqueue AddFirst AddLast \
+                           AddBefore AddAfter Insert AddRange InsertRange UnionWith EnqueueRange \
+                           Append AppendLine AppendFormat";
 pub const SHRINKING: &str = "Pop TryPop Dequeue TryDequeue TryTake RemoveAt RemoveFirst RemoveLast";

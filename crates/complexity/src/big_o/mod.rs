@@ -1,4 +1,5 @@
-//! Big-O over the bound form. Callees are summarized before their callers, so that no result depends on an order.
+//! Big-O over the bound form. Callees are summarized before their callers, so that no result
+//! depends on an order.
 
 mod calls;
 mod evidence;
@@ -16,7 +17,9 @@ use std::sync::OnceLock;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use sharpsight_semantic::{Body, BodyKind, BodySite, BoundKind, MemberFlags, MemberId, MemberKind, Model, Symbol};
+use sharpsight_semantic::{
+    Body, BodyKind, BodySite, BoundKind, MemberFlags, MemberId, MemberKind, Model, Symbol,
+};
 use sharpsight_syntax::{AccessorKind, Shape, Span};
 use sharpsight_workspace::{Control, Snapshot, WorkspaceError};
 
@@ -94,24 +97,31 @@ fn parameter_names(model: &Model, member: MemberId) -> Vec<String> {
 /// Those of the newest framework of each project.
 fn implementations(snapshot: &Snapshot) -> FxHashMap<String, Vec<MemberId>> {
     let model = snapshot.model();
-    let is_product =
-        |id: &sharpsight_semantic::FileId| !snapshot.solution().compilations[id.compilation.0 as usize].is_test_project;
-    let files = snapshot.files().par_iter().filter_map(|file| file.ids.last().copied()).filter(is_product);
+    let is_product = |id: &sharpsight_semantic::FileId| {
+        !snapshot.solution().compilations[id.compilation.0 as usize].is_test_project
+    };
+    let files =
+        snapshot.files().par_iter().filter_map(|file| file.ids.last().copied()).filter(is_product);
     let of_file = |file| {
         let members = model
             .declarations(file)
             .into_iter()
             .filter_map(|it| if let Symbol::Member(id) = it.symbol { Some(id) } else { None });
         let bases = |id: MemberId| {
-            let overridden =
-                std::iter::successors(model.overridden(id).map(|it| it.id), |&it| Some(model.overridden(it)?.id));
+            let overridden = std::iter::successors(model.overridden(id).map(|it| it.id), |&it| {
+                Some(model.overridden(it)?.id)
+            });
             let all = overridden
                 .take(64)
                 .chain(model.implemented(id).into_iter().map(|it| it.id))
                 .filter(|&it| model.is_source(model.member(it).owner));
-            all.filter_map(|base| Some((model.doc_id(Symbol::Member(base))?, id))).collect::<Vec<_>>()
+            all.filter_map(|base| Some((model.doc_id(Symbol::Member(base))?, id)))
+                .collect::<Vec<_>>()
         };
-        members.filter(|&id| model.member(id).kind != MemberKind::Field).flat_map(bases).collect::<Vec<_>>()
+        members
+            .filter(|&id| model.member(id).kind != MemberKind::Field)
+            .flat_map(bases)
+            .collect::<Vec<_>>()
     };
     let mut found = FxHashMap::<_, Vec<_>>::default();
     files
@@ -123,9 +133,15 @@ fn implementations(snapshot: &Snapshot) -> FxHashMap<String, Vec<MemberId>> {
 }
 
 impl<'s> Program<'s> {
-    pub fn new(snapshot: &'s Snapshot, roots: Vec<BodySite>, control: &Control) -> Result<Self, WorkspaceError> {
-        let implementations = if roots.is_empty() { FxHashMap::default() } else { implementations(snapshot) };
-        let mut program = Self { snapshot, implementations, units: Vec::new(), positions: FxHashMap::default() };
+    pub fn new(
+        snapshot: &'s Snapshot,
+        roots: Vec<BodySite>,
+        control: &Control,
+    ) -> Result<Self, WorkspaceError> {
+        let implementations =
+            if roots.is_empty() { FxHashMap::default() } else { implementations(snapshot) };
+        let mut program =
+            Self { snapshot, implementations, units: Vec::new(), positions: FxHashMap::default() };
         let (mut wave, mut calls) = (roots, Vec::new());
         while !wave.is_empty() {
             wave.retain(|&site| {
@@ -133,9 +149,14 @@ impl<'s> Program<'s> {
                 *program.positions.entry(site).or_insert(next) == next
             });
             let bind = |&site: &BodySite| {
-                let body =
-                    snapshot.model().bind(snapshot.outline(site.place.file), &site, Some(control.cancellation()));
-                control.check().map(|()| (program.called(&body), Unit { site, body, summary: OnceLock::new() }))
+                let body = snapshot.model().bind(
+                    snapshot.outline(site.place.file),
+                    &site,
+                    Some(control.cancellation()),
+                );
+                control.check().map(|()| {
+                    (program.called(&body), Unit { site, body, summary: OnceLock::new() })
+                })
             };
             let (called, units): (Vec<_>, Vec<_>) =
                 wave.par_iter().map(bind).collect::<Result<Vec<_>, _>>()?.into_iter().unzip();
@@ -159,8 +180,12 @@ impl<'s> Program<'s> {
         }));
         let (mut level_of, mut levels) = (vec![0; calls.len()], Vec::<Vec<_>>::new());
         for cycle in petgraph::algo::kosaraju_scc(&graph) {
-            let level =
-                cycle.iter().flat_map(|&it| graph.neighbors(it)).map(|it| level_of[it.index()]).max().unwrap_or(0);
+            let level = cycle
+                .iter()
+                .flat_map(|&it| graph.neighbors(it))
+                .map(|it| level_of[it.index()])
+                .max()
+                .unwrap_or(0);
             cycle.iter().for_each(|it| level_of[it.index()] = level + 1);
             levels.resize(levels.len().max(level + 1), Vec::new());
             levels[level].push(cycle.into_iter().map(NodeIndex::index).collect());
@@ -176,7 +201,8 @@ impl<'s> Program<'s> {
         }
     }
 
-    /// Members that call each other are solved as one that calls itself, which needs like parameters.
+    /// Members that call each other are solved as one that calls itself, which needs like
+    /// parameters.
     fn summarize(&self, cycle: &[usize]) {
         let callees = Callees(self);
         let summarize = |&at: &usize| {
@@ -190,16 +216,19 @@ impl<'s> Program<'s> {
         };
         let mut summaries: Vec<_> = cycle.par_iter().map(summarize).collect();
         if cycle.len() > 1 {
-            let is_solved = summaries
+            let is_solved = summaries.iter().all(|it| {
+                it.estimate.obstacle.is_none()
+                    && it.estimate.parameters == summaries[0].estimate.parameters
+            });
+            let cost = summaries
                 .iter()
-                .all(|it| it.estimate.obstacle.is_none() && it.estimate.parameters == summaries[0].estimate.parameters);
-            let cost =
-                summaries.iter().fold(Bound::ONE, |sum, it| sum.plus(&it.estimate.cost).plus(&it.result.deferred));
+                .fold(Bound::ONE, |sum, it| sum.plus(&it.estimate.cost).plus(&it.result.deferred));
             let assumptions: std::collections::BTreeSet<_> =
                 summaries.iter().flat_map(|it| it.estimate.assumptions.clone()).collect();
             for Summary { estimate, .. } in &mut summaries {
                 if is_solved {
-                    (estimate.cost, estimate.assumptions) = (cost.clone().bounded(), assumptions.clone());
+                    (estimate.cost, estimate.assumptions) =
+                        (cost.clone().bounded(), assumptions.clone());
                 } else {
                     estimate.obstacle.get_or_insert(Obstacle {
                         reason: "cycleBoundary",
@@ -208,7 +237,10 @@ impl<'s> Program<'s> {
                 }
             }
         }
-        cycle.iter().zip(summaries).for_each(|(&at, summary)| _ = self.units[at].summary.set(summary));
+        cycle
+            .iter()
+            .zip(summaries)
+            .for_each(|(&at, summary)| _ = self.units[at].summary.set(summary));
     }
 
     fn called(&self, body: &Body) -> Vec<BodySite> {
@@ -224,12 +256,15 @@ impl<'s> Program<'s> {
         for id in body.descendants() {
             let member = match &body[id].kind {
                 BoundKind::Call(call) => call.target.id,
-                BoundKind::Member { member, .. } | BoundKind::MethodReference { method: member, .. } => member.id,
+                BoundKind::Member { member, .. }
+                | BoundKind::MethodReference { method: member, .. } => member.id,
                 _ => continue,
             };
             let code = Code { model: self.snapshot.model(), body, text: "" };
-            let is_base =
-                body[id].children.first().is_some_and(|&it| code.is(code.bare(it), sharpsight_syntax::Kind::Base));
+            let is_base = body[id]
+                .children
+                .first()
+                .is_some_and(|&it| code.is(code.bare(it), sharpsight_syntax::Kind::Base));
             if let Target::Code(site, _) = self.target(member, targets.contains(&id), is_base) {
                 found.push(site);
             }
@@ -245,10 +280,20 @@ impl<'s> Program<'s> {
             return Target::Trivial;
         }
         let is_abstract = member.flags.contains(MemberFlags::ABSTRACT);
-        if !is_base && member.flags.intersects(MemberFlags::ABSTRACT | MemberFlags::VIRTUAL | MemberFlags::OVERRIDE) {
-            let all =
-                model.doc_id(Symbol::Member(id)).and_then(|id| self.implementations.get(&id)).into_iter().flatten();
-            match all.filter(|&&it| !model.member(it).flags.contains(MemberFlags::ABSTRACT)).collect::<Vec<_>>()[..] {
+        if !is_base
+            && member
+                .flags
+                .intersects(MemberFlags::ABSTRACT | MemberFlags::VIRTUAL | MemberFlags::OVERRIDE)
+        {
+            let all = model
+                .doc_id(Symbol::Member(id))
+                .and_then(|id| self.implementations.get(&id))
+                .into_iter()
+                .flatten();
+            match all
+                .filter(|&&it| !model.member(it).flags.contains(MemberFlags::ABSTRACT))
+                .collect::<Vec<_>>()[..]
+            {
                 [] if !is_abstract => {}
                 [&only] if is_abstract => return self.body_of(only, is_write, true),
                 _ => return Target::Open,
@@ -266,21 +311,27 @@ impl<'s> Program<'s> {
         let is_wanted = |site: &&BodySite| {
             let BodyKind::Code { accessor } = site.kind else { return false };
             let tree = self.snapshot.outline(site.place.file);
-            let writes = accessor
-                .is_some_and(|it| !matches!(tree.node(it).shape(), Shape::Accessor { kind: AccessorKind::Get, .. }));
+            let writes = accessor.is_some_and(|it| {
+                !matches!(tree.node(it).shape(), Shape::Accessor { kind: AccessorKind::Get, .. })
+            });
             writes == is_write
                 && matches!(site.owner, Some(Symbol::Member(own)) if [own, model.defining_part(own)].iter().any(|&it| model.place(it) == Some(place)))
                 && crate::members::body_of(tree.node(accessor.unwrap_or(site.place.node))).is_some()
         };
-        let files = [place.file].into_iter().chain(model.parts(model.member(id).owner).iter().map(|part| part.file));
+        let files = [place.file]
+            .into_iter()
+            .chain(model.parts(model.member(id).owner).iter().map(|part| part.file));
         let is_bodiless = model.member(id).kind == MemberKind::Method
             && !model.is(model.signature(id).ty, sharpsight_semantic::Known::Void)
             || matches!(tree.node(place.node).shape(), Shape::Method { modifiers, .. } if modifiers.contains(sharpsight_syntax::Modifiers::EXTERN));
-        let is_bodiless = is_bodiless && model.written_attributes(Symbol::Member(id), "GeneratedRegex").is_empty();
+        let is_bodiless = is_bodiless
+            && model.written_attributes(Symbol::Member(id), "GeneratedRegex").is_empty();
         let found = files
             .take(if model.member(id).kind == MemberKind::Method { usize::MAX } else { 1 })
             .find_map(|file| self.snapshot.bodies(file).iter().find(is_wanted));
-        found.map_or(if is_bodiless { Target::Missing } else { Target::Trivial }, |site| Target::Code(*site, is_sole))
+        found.map_or(if is_bodiless { Target::Missing } else { Target::Trivial }, |site| {
+            Target::Code(*site, is_sole)
+        })
     }
 
     pub fn into_bodies(self) -> Vec<Body> {
@@ -306,7 +357,9 @@ impl<'s> Program<'s> {
                 Walker::new(code, &Callees(self), function).summarize(names)
             }
         };
-        estimate.assumptions.extend((!result.deferred.is_constant()).then_some(Assumption::OneEnumeration));
+        estimate
+            .assumptions
+            .extend((!result.deferred.is_constant()).then_some(Assumption::OneEnumeration));
         estimate.cost = estimate.cost.plus(&result.deferred).bounded();
         Some(estimate)
     }

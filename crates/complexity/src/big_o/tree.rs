@@ -1,6 +1,8 @@
 //! Questions about the shape of a bound body that need no sizes.
 
-use sharpsight_semantic::{Body, BoundId, BoundKind, Constant, Known, MemberKind, Model, Role, Symbol, Ty, TyKind};
+use sharpsight_semantic::{
+    Body, BoundId, BoundKind, Constant, Known, MemberKind, Model, Role, Symbol, Ty, TyKind,
+};
 use sharpsight_syntax::{BinaryOp, Kind, UnaryOp};
 
 const MAX_LABEL_CHARS: usize = 40;
@@ -27,13 +29,17 @@ impl<'a> Code<'a> {
 
     pub fn below(self, id: BoundId) -> impl Iterator<Item = BoundId> + use<'a> {
         let mut stack = vec![id];
-        std::iter::from_fn(move || stack.pop().inspect(|&id| stack.extend(self.children(id).iter().rev())))
+        std::iter::from_fn(move || {
+            stack.pop().inspect(|&id| stack.extend(self.children(id).iter().rev()))
+        })
     }
 
     /// Its source on one line, shortened.
     pub fn label(self, id: BoundId) -> String {
-        let words = self.text.get(self.body[id].span.range()).unwrap_or_default().split_whitespace();
-        let text: String = words.flat_map(|word| word.chars().chain([' '])).take(MAX_LABEL_CHARS + 2).collect();
+        let words =
+            self.text.get(self.body[id].span.range()).unwrap_or_default().split_whitespace();
+        let text: String =
+            words.flat_map(|word| word.chars().chain([' '])).take(MAX_LABEL_CHARS + 2).collect();
         if text.chars().count() > MAX_LABEL_CHARS + 1 {
             text.trim_end().to_owned() + "…"
         } else {
@@ -98,14 +104,17 @@ impl<'a> Code<'a> {
                 let member = self.model.member(member.id);
                 let owner = match first.filter(|_| !member.is_static()) {
                     Some(receiver) => self.key(receiver)?,
-                    None if member.is_static() => self.model.type_def(member.owner).name.to_string(),
+                    None if member.is_static() => {
+                        self.model.type_def(member.owner).name.to_string()
+                    }
                     None => "this".to_owned(),
                 };
                 Some(format!("{owner}.{}", member.name))
             }
             BoundKind::Syntax(Kind::ElementAccess) => Some(self.key(first?)? + "[]"),
             BoundKind::Call(call)
-                if call.role == Role::Index && self.model.member(call.target.id).kind == MemberKind::Indexer =>
+                if call.role == Role::Index
+                    && self.model.member(call.target.id).kind == MemberKind::Indexer =>
             {
                 Some(self.key(first?)? + "[]")
             }
@@ -124,7 +133,12 @@ impl<'a> Code<'a> {
     /// Whether control never goes on after it. `continue` counts as it is told.
     pub fn leaves(self, id: BoundId, continues: bool) -> bool {
         match (self.kind(id), self.children(id)) {
-            (BoundKind::Syntax(Kind::Return | Kind::ThrowStatement | Kind::Break | Kind::YieldBreak), _) => true,
+            (
+                BoundKind::Syntax(
+                    Kind::Return | Kind::ThrowStatement | Kind::Break | Kind::YieldBreak,
+                ),
+                _,
+            ) => true,
             (BoundKind::Syntax(Kind::Continue), _) => continues,
             (BoundKind::Syntax(Kind::Block), [.., last]) => self.leaves(*last, continues),
             (BoundKind::Syntax(Kind::If), &[_, then, otherwise]) => {
@@ -144,9 +158,11 @@ impl<'a> Code<'a> {
         match (self.model.kind(ty), self.model.known(ty)) {
             (_, Some(Known::Char | Known::Byte | Known::SByte)) => None,
             (_, Some(known)) if known.is_numeric() => Some(""),
-            (TyKind::Array { .. }, _) | (_, Some(Known::String | Known::Span | Known::ReadOnlySpan)) => Some(".Length"),
+            (TyKind::Array { .. }, _)
+            | (_, Some(Known::String | Known::Span | Known::ReadOnlySpan)) => Some(".Length"),
             (TyKind::Named { def, .. }, _)
-                if ["StringBuilder", "Memory", "ReadOnlyMemory"].contains(&self.model.type_def(*def).name.as_str()) =>
+                if ["StringBuilder", "Memory", "ReadOnlyMemory"]
+                    .contains(&self.model.type_def(*def).name.as_str()) =>
             {
                 Some(".Length")
             }
@@ -170,8 +186,13 @@ impl<'a> Code<'a> {
                 .contains(&self.model.type_def(def).name.as_str())
             })
         };
-        let is_heap = self.model.definition(ty).is_some_and(|def| self.model.type_def(def).name == "PriorityQueue");
-        is_heap || !self.model.is(ty, Known::String) && self.model.self_and_supertypes(ty).any(is_sequence)
+        let is_heap = self
+            .model
+            .definition(ty)
+            .is_some_and(|def| self.model.type_def(def).name == "PriorityQueue");
+        is_heap
+            || !self.model.is(ty, Known::String)
+                && self.model.self_and_supertypes(ty).any(is_sequence)
     }
 }
 
@@ -183,5 +204,9 @@ pub fn is_within(inner: &str, outer: &str) -> bool {
 /// A key as the source spells it.
 pub fn spelled(key: &str) -> String {
     let (name, rest) = key.split_once('@').unwrap_or((key, ""));
-    format!("{}{}", name.trim_start_matches('~').trim_start_matches("this."), rest.trim_start_matches(char::is_numeric))
+    format!(
+        "{}{}",
+        name.trim_start_matches('~').trim_start_matches("this."),
+        rest.trim_start_matches(char::is_numeric)
+    )
 }

@@ -36,8 +36,10 @@ impl Value {
         if path.len() > MAX_PATH_BYTES {
             return Self::default();
         }
-        let (items, path) =
-            (measure.filter(|it| !it.is_empty()).map(|_| format!("{path}[]").into()), Arc::<str>::from(path));
+        let (items, path) = (
+            measure.filter(|it| !it.is_empty()).map(|_| format!("{path}[]").into()),
+            Arc::<str>::from(path),
+        );
         Self {
             size: measure.map(|measure| Bound::of(path.clone(), measure)),
             path: Some(path),
@@ -69,13 +71,15 @@ impl Walker<'_> {
     pub fn size(&self, id: BoundId, value: &Value) -> Bound {
         let named = || {
             value.path.as_deref().map(str::to_owned).unwrap_or_else(|| {
-                format!("~{}", self.code.key(id).map_or_else(|| self.code.label(id), |key| spelled(&key)))
+                format!(
+                    "~{}",
+                    self.code.key(id).map_or_else(|| self.code.label(id), |key| spelled(&key))
+                )
             })
         };
-        value
-            .size
-            .clone()
-            .unwrap_or_else(|| Bound::of(named(), self.code.measure(self.code.body[id].ty).unwrap_or(".Count")))
+        value.size.clone().unwrap_or_else(|| {
+            Bound::of(named(), self.code.measure(self.code.body[id].ty).unwrap_or(".Count"))
+        })
     }
 
     pub fn size_of(&mut self, id: BoundId) -> Bound {
@@ -85,7 +89,8 @@ impl Walker<'_> {
         self.size(id, &value)
     }
 
-    /// The work of copying it. A string that is part of an element, or that a call gave, counts as one step.
+    /// The work of copying it. A string that is part of an element, or that a call gave, counts as
+    /// one step.
     pub fn length(&mut self, id: BoundId, value: &Value) -> Bound {
         let bare = self.code.bare(id);
         if self.code.measure(self.code.body[bare].ty).is_none_or(str::is_empty) {
@@ -95,9 +100,17 @@ impl Walker<'_> {
         if !self.code.is_string(bare) {
             return size;
         }
-        let is_short = |var: &crate::growth::Var| var.measure == ".Length" && var.path.contains(['~', '.', '[']);
-        self.estimate.assumptions.extend(size.vars().into_iter().any(is_short).then_some(Assumption::Elements));
-        Bound::sum(size.terms().iter().map(|term| term.iter().filter(|(var, _)| !is_short(var)).cloned().collect()))
+        let is_short = |var: &crate::growth::Var| {
+            var.measure == ".Length" && var.path.contains(['~', '.', '['])
+        };
+        self.estimate
+            .assumptions
+            .extend(size.vars().into_iter().any(is_short).then_some(Assumption::Elements));
+        Bound::sum(
+            size.terms()
+                .iter()
+                .map(|term| term.iter().filter(|(var, _)| !is_short(var)).cloned().collect()),
+        )
     }
 
     pub fn element(&self, collection: BoundId, value: &Value, ty: Option<Ty>) -> Value {
@@ -112,8 +125,12 @@ impl Walker<'_> {
         let Some(key) = self.code.key(id) else { return };
         self.depths.insert(key.clone(), self.loops.len());
         let is_unknown = value.size.is_none() && value.path.is_none() && value.function.is_none();
-        let named = Value::at(format!("~{}", spelled(&key)), self.code.measure(self.code.body[id].ty));
-        self.store(&key, if is_unknown { Value { deferred: value.deferred, ..named } } else { value });
+        let named =
+            Value::at(format!("~{}", spelled(&key)), self.code.measure(self.code.body[id].ty));
+        self.store(
+            &key,
+            if is_unknown { Value { deferred: value.deferred, ..named } } else { value },
+        );
     }
 
     /// A variable holds the larger of all that it is given.
@@ -121,7 +138,10 @@ impl Walker<'_> {
         match self.values.get_mut(key) {
             _ if self.is_quiet => {}
             Some(old)
-                if old.path.as_deref().is_some_and(|path| path.starts_with('~') && spelled(path) == spelled(key)) =>
+                if old
+                    .path
+                    .as_deref()
+                    .is_some_and(|path| path.starts_with('~') && spelled(path) == spelled(key)) =>
             {
                 old.deferred = old.deferred.plus(&value.deferred)
             }
@@ -140,7 +160,11 @@ impl Walker<'_> {
         let path: Arc<str> = format!("~{}", spelled(key)).into();
         let old = self.values.entry(key.to_owned()).or_default();
         if old.path.as_ref() != Some(&path) {
-            *old = Value { path: Some(path), deferred: std::mem::take(&mut old.deferred), ..Value::default() };
+            *old = Value {
+                path: Some(path),
+                deferred: std::mem::take(&mut old.deferred),
+                ..Value::default()
+            };
             self.changed.insert(key.to_owned());
         }
     }
@@ -156,7 +180,11 @@ impl Walker<'_> {
             return;
         }
         self.growth.extend((!key.contains('@')).then(|| (key.to_owned(), total.clone())));
-        let current = if current.size.is_none() && current.path.is_none() && key.contains('@') && key.contains('[') {
+        let current = if current.size.is_none()
+            && current.path.is_none()
+            && key.contains('@')
+            && key.contains('[')
+        {
             Value::sized(Bound::ONE)
         } else {
             current
@@ -193,21 +221,42 @@ impl Walker<'_> {
             _ if counter.is_some() && code.measure(code.body[target].ty) == Some("") => {
                 self.store(&key, Value::sized(counter.unwrap_or_default()))
             }
-            1 if summands.len() > 1 && !summands.iter().any(|&it| !is_own(it) && code.mentions(it, &key)) => {
+            1 if summands.len() > 1
+                && !summands.iter().any(|&it| !is_own(it) && code.mentions(it, &key)) =>
+            {
                 let added = summands
                     .iter()
                     .filter(|&&it| !is_own(it))
-                    .map(|&it| if code.is_string(target) { self.quiet_length(it) } else { self.size_of(it) })
+                    .map(|&it| {
+                        if code.is_string(target) {
+                            self.quiet_length(it)
+                        } else {
+                            self.size_of(it)
+                        }
+                    })
                     .collect::<Vec<_>>();
                 self.grow(&key, current, &added.iter().fold(Bound::ONE, |sum, it| sum.plus(it)));
             }
             _ if is_repeated && self.feeds_on_itself(&key, source, &summands) => self.forget(&key),
             _ => {
                 let is_fresh = current == Value::default();
-                self.values.entry(key.clone()).or_insert(if is_fresh { value.clone() } else { current });
-                let drift =
-                    if is_repeated && summands.len() > 1 { self.times(self.depth_of(&key)) } else { Bound::ONE };
-                self.store(&key, Value { size: value.size.as_ref().map(|size| size.plus(&drift)), ..value.clone() });
+                self.values.entry(key.clone()).or_insert(if is_fresh {
+                    value.clone()
+                } else {
+                    current
+                });
+                let drift = if is_repeated && summands.len() > 1 {
+                    self.times(self.depth_of(&key))
+                } else {
+                    Bound::ONE
+                };
+                self.store(
+                    &key,
+                    Value {
+                        size: value.size.as_ref().map(|size| size.plus(&drift)),
+                        ..value.clone()
+                    },
+                );
             }
         }
         value
@@ -228,7 +277,8 @@ impl Walker<'_> {
         found
     }
 
-    /// Whether repeating the assignment may multiply the size: `x *= 2`, `s += s`, `b = a + b` beside `a = b`.
+    /// Whether repeating the assignment may multiply the size: `x *= 2`, `s += s`, `b = a + b`
+    /// beside `a = b`.
     fn feeds_on_itself(&self, key: &str, source: BoundId, summands: &[BoundId]) -> bool {
         let code = self.code;
         let value = code.resolved(source, &self.writes);
@@ -236,14 +286,17 @@ impl Walker<'_> {
             code.is_own(id, key)
                 || code.key(id).is_some_and(|own| {
                     self.writes.iter().any(|it| {
-                        it.key == own && it.value.is_some() && !matches!(code.kind(it.node), BoundKind::Declare(_))
+                        it.key == own
+                            && it.value.is_some()
+                            && !matches!(code.kind(it.node), BoundKind::Declare(_))
                     })
                 })
         };
         let parts = if value == source { summands.to_vec() } else { self.summands(value) };
         let multiplies = matches!(code.binary(value), Some((a, BinaryOp::Multiply | BinaryOp::ShiftLeft, b)) if is_changing(a) || is_changing(b));
         let is_rebuilt = code.access(value).is_some_and(|(name, _)| {
-            ["Concat", "Append", "Prepend", "Add", "AddRange", "Insert", "Replace", "Union"].contains(&name)
+            ["Concat", "Append", "Prepend", "Add", "AddRange", "Insert", "Replace", "Union"]
+                .contains(&name)
         }) || code.is(code.bare(value), Kind::InterpolatedString)
             || code.is(code.bare(value), Kind::Collection);
         multiplies
@@ -254,18 +307,23 @@ impl Walker<'_> {
     pub fn evaluate(&mut self, id: BoundId) -> Value {
         let (code, node) = (self.code, &self.code.body[id]);
         match &node.constant {
-            Some(Constant::Integer(value)) if value.abs() > LARGEST_CONSTANT => return Value::default(),
+            Some(Constant::Integer(value)) if value.abs() > LARGEST_CONSTANT => {
+                return Value::default();
+            }
             Some(_) => return Value::sized(Bound::ONE),
             None => {}
         }
         match (&node.kind, &node.children[..]) {
             (BoundKind::Variable { .. } | BoundKind::Syntax(Kind::This | Kind::Base), _) => {
                 let key = code.key(id).unwrap_or_default();
-                self.values.get(&key).cloned().unwrap_or_else(|| Value::at(key, code.measure(node.ty)))
+                self.values
+                    .get(&key)
+                    .cloned()
+                    .unwrap_or_else(|| Value::at(key, code.measure(node.ty)))
             }
             (BoundKind::Declare(_), value) => {
-                let is_assigned_later =
-                    value.is_empty() && self.writes.iter().any(|it| it.value.is_some() && code.is_key(id, &it.key));
+                let is_assigned_later = value.is_empty()
+                    && self.writes.iter().any(|it| it.value.is_some() && code.is_key(id, &it.key));
                 let value = value.first().map_or_else(
                     || if is_assigned_later { Value::sized(Bound::ONE) } else { Value::default() },
                     |&it| self.visit(it),
@@ -287,7 +345,9 @@ impl Walker<'_> {
             }
             (BoundKind::Unary(op), &[operand]) => {
                 let value = self.visit(operand);
-                if let (UnaryOp::PreIncrement | UnaryOp::PostIncrement, Some(key)) = (op, code.key(operand)) {
+                if let (UnaryOp::PreIncrement | UnaryOp::PostIncrement, Some(key)) =
+                    (op, code.key(operand))
+                {
                     self.grow(&key, value.clone(), &Bound::ONE);
                 }
                 value
@@ -303,7 +363,10 @@ impl Walker<'_> {
             }
             (BoundKind::Unresolved(failed), operands)
                 if failed.cause == Cause::MissingReference
-                    && failed.candidates.iter().all(|&it| !code.model.is_source(code.model.member(it).owner)) =>
+                    && failed
+                        .candidates
+                        .iter()
+                        .all(|&it| !code.model.is_source(code.model.member(it).owner)) =>
             {
                 let values: Vec<_> = operands.iter().map(|&it| self.visit(it)).collect();
                 self.package_call(id, &values);
@@ -316,7 +379,11 @@ impl Walker<'_> {
                     "unresolvedSymbol",
                     format!(
                         "`{}`, which does not bind",
-                        if failed.name.is_empty() { code.label(id) } else { failed.name.to_string() }
+                        if failed.name.is_empty() {
+                            code.label(id)
+                        } else {
+                            failed.name.to_string()
+                        }
                     ),
                 );
                 Value::default()
@@ -336,7 +403,11 @@ impl Walker<'_> {
                 let own = matches!(
                     node.kind,
                     BoundKind::Syntax(
-                        Kind::Initializer | Kind::Using | Kind::Is | Kind::Switch | Kind::SwitchExpression
+                        Kind::Initializer
+                            | Kind::Using
+                            | Kind::Is
+                            | Kind::Switch
+                            | Kind::SwitchExpression
                     )
                 );
                 let outer = if own { None } else { self.receivers.pop() };
@@ -354,19 +425,31 @@ impl Walker<'_> {
             Value::sized(size)
         };
         match code.kind(id) {
-            BoundKind::Syntax(Kind::ArrayCreation | Kind::StackAlloc | Kind::ImplicitArrayCreation) => {
+            BoundKind::Syntax(
+                Kind::ArrayCreation | Kind::StackAlloc | Kind::ImplicitArrayCreation,
+            ) => {
                 let sizes = operands.iter().zip(&values).filter(|(it, _)| {
-                    !code.is(**it, Kind::Initializer) && code.measure(code.body[**it].ty) == Some("")
+                    !code.is(**it, Kind::Initializer)
+                        && code.measure(code.body[**it].ty) == Some("")
                 });
-                built(self, sizes.fold(Bound::ONE, |all, (&it, value)| all.times(&self.size(it, value))))
+                built(
+                    self,
+                    sizes.fold(Bound::ONE, |all, (&it, value)| all.times(&self.size(it, value))),
+                )
             }
-            BoundKind::Syntax(Kind::Initializer | Kind::Literal | Kind::Default) => Value::sized(Bound::ONE),
+            BoundKind::Syntax(Kind::Initializer | Kind::Literal | Kind::Default) => {
+                Value::sized(Bound::ONE)
+            }
             BoundKind::Syntax(Kind::Collection | Kind::InterpolatedString) => {
-                let parts = operands
-                    .iter()
-                    .zip(&values)
-                    .filter(|(it, _)| code.is(**it, Kind::Spread) || code.is(**it, Kind::Interpolation));
-                built(self, parts.fold(Bound::ONE, |all, (_, value)| all.plus(&value.size.clone().unwrap_or_default())))
+                let parts = operands.iter().zip(&values).filter(|(it, _)| {
+                    code.is(**it, Kind::Spread) || code.is(**it, Kind::Interpolation)
+                });
+                built(
+                    self,
+                    parts.fold(Bound::ONE, |all, (_, value)| {
+                        all.plus(&value.size.clone().unwrap_or_default())
+                    }),
+                )
             }
             BoundKind::Syntax(Kind::Interpolation) if !operands.is_empty() => {
                 Value::sized(if code.is_string(code.bare(operands[0])) {
@@ -379,7 +462,8 @@ impl Walker<'_> {
                 let source = code
                     .below(operands[0])
                     .find(|&it| {
-                        !code.is(it, Kind::ForEach) && code.access(it).is_none_or(|(name, _)| name != "GetEnumerator")
+                        !code.is(it, Kind::ForEach)
+                            && code.access(it).is_none_or(|(name, _)| name != "GetEnumerator")
                     })
                     .unwrap_or(operands[0]);
                 Value::sized(self.size_of(source))
@@ -389,7 +473,10 @@ impl Walker<'_> {
             {
                 let size = self.length(operands[0], &values[0]);
                 let is_view = code.body[id].ty.is_some_and(|ty| code.model.is_ref_struct(ty));
-                Value { items: values[0].items.clone(), ..if is_view { Value::sized(size) } else { built(self, size) } }
+                Value {
+                    items: values[0].items.clone(),
+                    ..if is_view { Value::sized(size) } else { built(self, size) }
+                }
             }
             BoundKind::Syntax(Kind::ElementAccess) if !operands.is_empty() => {
                 self.element(operands[0], &values[0], code.body[id].ty)
@@ -426,9 +513,14 @@ impl Walker<'_> {
         let size = match op {
             BinaryOp::Add | BinaryOp::Or | BinaryOp::Xor => both.map(|(a, b)| a.plus(b)),
             BinaryOp::Multiply => both.map(|(a, b)| a.times(b)),
-            BinaryOp::ShiftLeft => both.and_then(|(a, b)| Some(a.times(&b.apply(Factor::exponential(2.0))?))),
+            BinaryOp::ShiftLeft => {
+                both.and_then(|(a, b)| Some(a.times(&b.apply(Factor::exponential(2.0))?)))
+            }
             BinaryOp::Subtract if self.code.integer(left).is_some() => second.size,
-            BinaryOp::Subtract | BinaryOp::Divide | BinaryOp::ShiftRight | BinaryOp::UnsignedShiftRight => first.size,
+            BinaryOp::Subtract
+            | BinaryOp::Divide
+            | BinaryOp::ShiftRight
+            | BinaryOp::UnsignedShiftRight => first.size,
             BinaryOp::Remainder | BinaryOp::And => second.size.or(first.size),
             _ => None,
         };

@@ -1,7 +1,7 @@
 //! Walks a function, charging each operation as often as the loops around it run.
 //!
-//! Sizes are not tracked in order: each variable has one, the largest that it ever has, and the walk is repeated until
-//! these stay as they are.
+//! Sizes are not tracked in order: each variable has one, the largest that it ever has, and the
+//! walk is repeated until these stay as they are.
 
 use std::rc::Rc;
 
@@ -73,9 +73,19 @@ pub struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     pub fn new(code: Code<'a>, callees: &'a Callees<'a>, root: BoundId) -> Self {
-        let (values, depths, changed, loops, loop_test, floor, function_floor, estimate, worst) = Default::default();
-        let (result, yields, growth, self_calls, entered, outer_functions, receivers, is_quiet, visits) =
+        let (values, depths, changed, loops, loop_test, floor, function_floor, estimate, worst) =
             Default::default();
+        let (
+            result,
+            yields,
+            growth,
+            self_calls,
+            entered,
+            outer_functions,
+            receivers,
+            is_quiet,
+            visits,
+        ) = Default::default();
         let writes = code.writes(code.body.root).into();
         Self {
             code,
@@ -105,7 +115,8 @@ impl<'a> Walker<'a> {
 
     pub fn summarize(mut self, parameters: Vec<String>) -> Summary {
         for pass in 1..=MAX_PASSES {
-            (self.estimate, self.worst, self.result, self.yields, self.growth, self.self_calls) = Default::default();
+            (self.estimate, self.worst, self.result, self.yields, self.growth, self.self_calls) =
+                Default::default();
             self.code
                 .children(self.root)
                 .iter()
@@ -117,7 +128,11 @@ impl<'a> Walker<'a> {
             if changed.is_empty() {
                 break;
             } else if pass == MAX_PASSES {
-                self.give_up(self.root, "unresolvedInputDimension", "sizes that depend on each other".to_owned());
+                self.give_up(
+                    self.root,
+                    "unresolvedInputDimension",
+                    "sizes that depend on each other".to_owned(),
+                );
             }
             changed.iter().filter(|_| pass >= EXACT_PASSES).for_each(|key| self.forget(key));
         }
@@ -136,7 +151,11 @@ impl<'a> Walker<'a> {
                 ..Value::default()
             };
         }
-        Summary { estimate: self.estimate, result: Value { function: None, ..result }, growth: self.growth }
+        Summary {
+            estimate: self.estimate,
+            result: Value { function: None, ..result },
+            growth: self.growth,
+        }
     }
 
     /// How often the current place runs for one run of the loop at that level.
@@ -152,7 +171,13 @@ impl<'a> Walker<'a> {
         counts.pop().unwrap_or_default()
     }
 
-    pub fn charge(&mut self, id: BoundId, kind: &'static str, operation: impl FnOnce() -> String, cost: &Bound) {
+    pub fn charge(
+        &mut self,
+        id: BoundId,
+        kind: &'static str,
+        operation: impl FnOnce() -> String,
+        cost: &Bound,
+    ) {
         if cost.is_constant() || self.is_quiet {
             return;
         }
@@ -164,7 +189,8 @@ impl<'a> Walker<'a> {
     /// Charges work whose steps have been noted already.
     pub fn spend(&mut self, cost: &Bound, what: String) {
         if !self.is_quiet {
-            self.estimate.cost = self.estimate.cost.plus(&self.times(self.floor).times(cost)).bounded();
+            self.estimate.cost =
+                self.estimate.cost.plus(&self.times(self.floor).times(cost)).bounded();
             self.blame(self.times(0).times(cost).overall(), what);
         }
     }
@@ -177,12 +203,19 @@ impl<'a> Walker<'a> {
                 .rev()
                 .filter(|it| !it.trips.is_constant())
                 .map(|it| format!("a loop over `{}`", it.label));
-            let parts: Vec<_> = Some(what).filter(|it| !it.is_empty()).into_iter().chain(around).collect();
+            let parts: Vec<_> =
+                Some(what).filter(|it| !it.is_empty()).into_iter().chain(around).collect();
             (self.worst, self.estimate.cause) = (overall, Some(parts.join(" inside ")));
         }
     }
 
-    fn note(&mut self, id: BoundId, kind: &'static str, operation: String, cost: Result<Bound, &'static str>) {
+    fn note(
+        &mut self,
+        id: BoundId,
+        kind: &'static str,
+        operation: String,
+        cost: Result<Bound, &'static str>,
+    ) {
         self.estimate.steps.push(Step {
             kind,
             operation,
@@ -208,7 +241,10 @@ impl<'a> Walker<'a> {
 
     /// What some work costs each time, which is not charged.
     pub fn measured<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (Bound, T) {
-        let outer = (std::mem::take(&mut self.estimate.cost), std::mem::replace(&mut self.floor, self.loops.len()));
+        let outer = (
+            std::mem::take(&mut self.estimate.cost),
+            std::mem::replace(&mut self.floor, self.loops.len()),
+        );
         let result = work(self);
         self.floor = outer.1;
         (std::mem::replace(&mut self.estimate.cost, outer.0), result)
@@ -217,7 +253,12 @@ impl<'a> Walker<'a> {
     pub fn repeating<T>(&mut self, rounds: Loop, work: impl FnOnce(&mut Self) -> T) -> T {
         let is_counted = !self.is_quiet && !rounds.trips.is_constant();
         if is_counted && !rounds.is_call {
-            self.note(rounds.node, "loop", format!("loop over {}", rounds.label), Ok(rounds.trips.clone()));
+            self.note(
+                rounds.node,
+                "loop",
+                format!("loop over {}", rounds.label),
+                Ok(rounds.trips.clone()),
+            );
         }
         self.loops.push(rounds);
         if is_counted {
@@ -233,7 +274,8 @@ impl<'a> Walker<'a> {
         let code = self.code;
         self.visits += 1;
         if self.visits > MAX_VISITS {
-            self.estimate.obstacle = Some(Obstacle { reason: "budgetExceeded", what: "too much code".to_owned() });
+            self.estimate.obstacle =
+                Some(Obstacle { reason: "budgetExceeded", what: "too much code".to_owned() });
             return Value::default();
         }
         let BoundKind::Syntax(kind) = code.kind(id) else { return self.evaluate(id) };
@@ -276,11 +318,16 @@ impl<'a> Walker<'a> {
             self.give_up(
                 id,
                 "unprovenLoopBound",
-                format!("the loop `{}`", self.code.label(id).split(['{', '\n']).next().unwrap_or_default().trim()),
+                format!(
+                    "the loop `{}`",
+                    self.code.label(id).split(['{', '\n']).next().unwrap_or_default().trim()
+                ),
             );
             Loop::new(id, Bound::ONE, String::new())
         });
-        self.repeating(rounds, |walker| [test].iter().chain(parts).for_each(|&part| drop(walker.visit(part))));
+        self.repeating(rounds, |walker| {
+            [test].iter().chain(parts).for_each(|&part| drop(walker.visit(part)))
+        });
     }
 
     fn for_each(&mut self, id: BoundId, steps: BoundId, variable: BoundId, body: BoundId) {
@@ -298,13 +345,26 @@ impl<'a> Walker<'a> {
             steps
         };
         let value = self.visit(collection);
-        let label = code.key(collection).map_or_else(|| code.label(collection), |key| spelled(&key));
-        self.charge(collection, "knownOperation", || format!("enumerating {label}"), &value.deferred);
-        let (trips, element) =
-            (self.size(collection, &value), self.element(collection, &value, code.body[variable].ty));
+        let label =
+            code.key(collection).map_or_else(|| code.label(collection), |key| spelled(&key));
+        self.charge(
+            collection,
+            "knownOperation",
+            || format!("enumerating {label}"),
+            &value.deferred,
+        );
+        let (trips, element) = (
+            self.size(collection, &value),
+            self.element(collection, &value, code.body[variable].ty),
+        );
         self.repeating(Loop::new(id, trips, label), |walker| {
-            for declared in code.below(variable).filter(|&it| matches!(code.kind(it), BoundKind::Declare(_))) {
-                walker.declare(declared, if declared == variable { element.clone() } else { Value::default() });
+            for declared in
+                code.below(variable).filter(|&it| matches!(code.kind(it), BoundKind::Declare(_)))
+            {
+                walker.declare(
+                    declared,
+                    if declared == variable { element.clone() } else { Value::default() },
+                );
             }
             walker.visit(body);
         });

@@ -34,8 +34,9 @@ impl Code<'_> {
     pub fn writes(self, root: BoundId) -> Vec<Write> {
         let mut found = Vec::new();
         for node in self.below(root) {
-            let mut add =
-                |target: BoundId, how, value| found.extend(self.key(target).map(|key| Write { key, how, node, value }));
+            let mut add = |target: BoundId, how, value| {
+                found.extend(self.key(target).map(|key| Write { key, how, node, value }))
+            };
             match (self.kind(node), self.children(node)) {
                 (BoundKind::Unary(UnaryOp::PreIncrement | UnaryOp::PostIncrement), &[target]) => {
                     add(target, Move::Up, None)
@@ -44,15 +45,21 @@ impl Code<'_> {
                     add(target, Move::Down, None)
                 }
                 (BoundKind::Declare(_), value) => add(node, Move::Any, value.first().copied()),
-                (BoundKind::Assign { .. }, &[target, value]) => {
-                    self.assigned(target, value).into_iter().for_each(|(target, value)| add(target, Move::Any, value))
-                }
+                (BoundKind::Assign { .. }, &[target, value]) => self
+                    .assigned(target, value)
+                    .into_iter()
+                    .for_each(|(target, value)| add(target, Move::Any, value)),
                 (BoundKind::Call(call), operands @ [first, ..]) => {
                     let name = self.model.member(call.target.id).name;
                     if !self.is_string(*first) && (has(GROWING, &name) || has(SHRINKING, &name)) {
-                        add(*first, if has(GROWING, &name) { Move::Grown } else { Move::Shrunk }, None);
+                        add(
+                            *first,
+                            if has(GROWING, &name) { Move::Grown } else { Move::Shrunk },
+                            None,
+                        );
                     }
-                    let arguments = call.arguments.iter().zip(&operands[usize::from(call.has_receiver)..]);
+                    let arguments =
+                        call.arguments.iter().zip(&operands[usize::from(call.has_receiver)..]);
                     arguments
                         .filter(|(it, _)| matches!(it.ref_kind, RefKind::Ref | RefKind::Out))
                         .for_each(|(_, &it)| add(it, Move::Any, None));
@@ -78,7 +85,11 @@ impl Code<'_> {
         if !self.is(target, Kind::Tuple) {
             return vec![(target, Some(value))];
         }
-        let values = if self.is(self.bare(value), Kind::Tuple) { self.children(self.bare(value)) } else { &[] };
+        let values = if self.is(self.bare(value), Kind::Tuple) {
+            self.children(self.bare(value))
+        } else {
+            &[]
+        };
         let pairs = self.children(target).iter().enumerate();
         pairs
             .flat_map(|(at, &inner)| match values.get(at) {
@@ -92,12 +103,16 @@ impl Code<'_> {
             .collect()
     }
 
-    /// Whether a call of a source member both reads and sets a variable: by `ref`, or by value and then as `out`.
+    /// Whether a call of a source member both reads and sets a variable: by `ref`, or by value and
+    /// then as `out`.
     pub fn hands_on(self, node: BoundId, key: &str) -> bool {
         let BoundKind::Call(call) = self.kind(node) else { return false };
-        let arguments = call.arguments.iter().zip(&self.children(node)[usize::from(call.has_receiver)..]);
+        let arguments =
+            call.arguments.iter().zip(&self.children(node)[usize::from(call.has_receiver)..]);
         self.model.is_source(self.model.member(call.target.id).owner)
-            && arguments.filter(|(_, it)| self.is_key(**it, key)).any(|(it, _)| it.ref_kind != RefKind::Out)
+            && arguments
+                .filter(|(_, it)| self.is_key(**it, key))
+                .any(|(it, _)| it.ref_kind != RefKind::Out)
     }
 
     pub fn is_own(self, id: BoundId, key: &str) -> bool {
@@ -111,7 +126,8 @@ impl Code<'_> {
             .iter()
             .filter(|write| {
                 Some(&write.key) == key.as_ref()
-                    && (write.value.is_some() || !matches!(self.kind(write.node), BoundKind::Declare(_)))
+                    && (write.value.is_some()
+                        || !matches!(self.kind(write.node), BoundKind::Declare(_)))
             })
             .collect();
         if let [Write { value: Some(value), .. }] = own[..] { *value } else { id }
@@ -131,7 +147,11 @@ impl Code<'_> {
     /// Whether it is a fraction of the way from `key` to something else, give or take a constant.
     pub fn is_midpoint(self, id: BoundId, key: &str, writes: &[Write]) -> bool {
         let core = match self.binary(id) {
-            Some((left, BinaryOp::Add | BinaryOp::Subtract, right)) if self.integer(right).is_some() => left,
+            Some((left, BinaryOp::Add | BinaryOp::Subtract, right))
+                if self.integer(right).is_some() =>
+            {
+                left
+            }
             _ => id,
         };
         let value = self.resolved(core, writes);
@@ -143,13 +163,19 @@ impl Code<'_> {
         let value = self.bare(value);
         let is_positive = |id| {
             self.integer(id)
-                .or_else(|| self.binary(id).filter(|it| it.1 == BinaryOp::Add).and_then(|it| self.integer(it.2)))
+                .or_else(|| {
+                    self.binary(id)
+                        .filter(|it| it.1 == BinaryOp::Add)
+                        .and_then(|it| self.integer(it.2))
+                })
                 .is_some_and(|it| it > 0)
         };
         match (self.children(value), self.access(value).map(|it| it.0)) {
-            (&[_, then, otherwise], _) if self.is(value, Kind::Conditional) => [then, otherwise]
-                .iter()
-                .all(|&arm| self.is_shorter(arm, key) || self.access(arm).is_some_and(|it| it.0 == "Empty")),
+            (&[_, then, otherwise], _) if self.is(value, Kind::Conditional) => {
+                [then, otherwise].iter().all(|&arm| {
+                    self.is_shorter(arm, key) || self.access(arm).is_some_and(|it| it.0 == "Empty")
+                })
+            }
             (&[own, range], _) if self.is(self.bare(range), Kind::Range) => {
                 self.is_key(own, key)
                     && self
@@ -157,7 +183,9 @@ impl Code<'_> {
                         .first()
                         .is_some_and(|&from| self.below(from).take(3).any(is_positive))
             }
-            (&[own, from], Some("Slice" | "Substring")) => self.is_key(own, key) && is_positive(from),
+            (&[own, from], Some("Slice" | "Substring")) => {
+                self.is_key(own, key) && is_positive(from)
+            }
             _ => false,
         }
     }
@@ -197,9 +225,9 @@ impl Code<'_> {
             Some((left, ..))
                 if self.divisor(value).is_some()
                     && (self.is_own(left, key)
-                        || self
-                            .binary(left)
-                            .is_some_and(|(own, _, by)| self.is_own(own, key) && self.integer(by).is_some())) =>
+                        || self.binary(left).is_some_and(|(own, _, by)| {
+                            self.is_own(own, key) && self.integer(by).is_some()
+                        })) =>
             {
                 Move::FastDown
             }
@@ -207,7 +235,9 @@ impl Code<'_> {
             Some((left, BinaryOp::And, by))
                 if self.is_own(left, key)
                     && self.binary(by).is_some_and(|(own, op, one)| {
-                        op == BinaryOp::Subtract && self.is_key(own, key) && self.integer(one) == Some(1)
+                        op == BinaryOp::Subtract
+                            && self.is_key(own, key)
+                            && self.integer(one) == Some(1)
                     }) =>
             {
                 Move::FastDown
@@ -218,7 +248,10 @@ impl Code<'_> {
             Some((left, BinaryOp::Subtract, by)) if self.is_own(left, key) => {
                 by_sign(by, (Move::Down, Move::Up, Move::MaybeDown))
             }
-            _ if self.key(self.resolved(value, writes)).is_some_and(|next| next != key && is_within(&next, key)) => {
+            _ if self
+                .key(self.resolved(value, writes))
+                .is_some_and(|next| next != key && is_within(&next, key)) =>
+            {
                 Move::Along
             }
             _ if self.is(self.bare(value), Kind::Conditional)

@@ -1,6 +1,7 @@
 //! Runs MSBuild so that it leaves a record of each project, and of all that those reference.
 //!
-//! It is a real build as far as the compiler, and no design-time build, in which targets may leave sources out.
+//! It is a real build as far as the compiler, and no design-time build, in which targets may leave
+//! sources out.
 
 use std::path::{Path, PathBuf};
 
@@ -61,7 +62,8 @@ pub(super) fn ask(
     ] {
         command.arg(property(hook, &root.join(file).display().to_string()));
     }
-    let (ending, output) = supervisor.run("Asking MSBuild for the compiler's arguments", command)?;
+    let (ending, output) =
+        supervisor.run("Asking MSBuild for the compiler's arguments", command)?;
     finished(ending)?;
 
     let mut messages = messages::parse_each(&output);
@@ -73,11 +75,15 @@ fn asked_props(solution: Option<&Path>, questions: &[Question]) -> String {
     let text = |path: &Path| escaped(&path.display().to_string());
     let item = |Question { project, framework }: &Question| {
         let setting = framework.as_ref().map(|name| format!("TargetFramework={}", escaped(name)));
-        format!(r#"<Asked Include="{}" SetTargetFramework="{}" />"#, text(project), setting.unwrap_or_default())
+        format!(
+            r#"<Asked Include="{}" SetTargetFramework="{}" />"#,
+            text(project),
+            setting.unwrap_or_default()
+        )
     };
     format!(
-        "<Project><PropertyGroup><SharpsightSolution>{}</SharpsightSolution></PropertyGroup>\
-         <ItemGroup>{}</ItemGroup></Project>",
+        "<Project><PropertyGroup><SharpsightSolution>{}</SharpsightSolution></\
+         PropertyGroup><ItemGroup>{}</ItemGroup></Project>",
         solution.map(text).unwrap_or_default(),
         questions.iter().map(item).collect::<String>()
     )

@@ -24,7 +24,8 @@ pub(super) fn hash_of(value: impl Hash) -> u64 {
 
 fn stamps_of<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> u64 {
     let disk = Vfs::disk();
-    let stamp = |file: &PathBuf| disk.stamp(file).map(|stamp| (stamp.size, stamp.modified, stamp.changed));
+    let stamp =
+        |file: &PathBuf| disk.stamp(file).map(|stamp| (stamp.size, stamp.modified, stamp.changed));
     hash_of(files.into_iter().map(stamp).collect::<Vec<_>>())
 }
 
@@ -33,7 +34,8 @@ pub(super) struct Unit {
     pub record: Arc<Record>,
     /// What MSBuild said on the way to the compiler.
     pub messages: Vec<Message>,
-    /// The stamps of the record's inputs, and those of the referenced assemblies, when it was written.
+    /// The stamps of the record's inputs, and those of the referenced assemblies, when it was
+    /// written.
     inputs: u64,
     references: u64,
     /// The stamp of the assembly that the markup was last checked against.
@@ -57,14 +59,20 @@ pub(super) struct Cache {
     pub root: PathBuf,
     /// By their folders.
     pub units: BTreeMap<PathBuf, Unit>,
-    /// The compiler's messages for each folder, with a hash of all that it read. They outlast the units.
+    /// The compiler's messages for each folder, with a hash of all that it read. They outlast the
+    /// units.
     pub results: FxHashMap<PathBuf, (u64, Vec<Message>)>,
 }
 
-/// MSBuild finds `.editorconfig` files in the folders above each source, so a new one changes the command line.
+/// MSBuild finds `.editorconfig` files in the folders above each source, so a new one changes the
+/// command line.
 fn configuration_files(solution: &Solution) -> Vec<PathBuf> {
-    let folders: BTreeSet<_> =
-        solution.compilations.iter().flat_map(|it| &it.files).flat_map(|file| file.ancestors().skip(1)).collect();
+    let folders: BTreeSet<_> = solution
+        .compilations
+        .iter()
+        .flat_map(|it| &it.files)
+        .flat_map(|file| file.ancestors().skip(1))
+        .collect();
     folders
         .into_iter()
         .flat_map(|folder| [folder.join(".editorconfig"), folder.join(".globalconfig")])
@@ -140,7 +148,11 @@ impl Cache {
         for record in &records {
             let unit = Unit {
                 record: record.clone(),
-                messages: messages.iter().filter(|message| is_of(message, record)).cloned().collect(),
+                messages: messages
+                    .iter()
+                    .filter(|message| is_of(message, record))
+                    .cloned()
+                    .collect(),
                 inputs: stamps_of(&record.inputs),
                 references: 0,
                 checked_markup: None,
@@ -156,13 +168,20 @@ impl Cache {
     }
 
     fn stamps_of_references(&self, record: &Record) -> u64 {
-        stamps_of(record.references.iter().filter_map(|folder| Some(&self.units.get(folder)?.record.assembly)))
+        stamps_of(
+            record
+                .references
+                .iter()
+                .filter_map(|folder| Some(&self.units.get(folder)?.record.assembly)),
+        )
     }
 
-    /// Whether MSBuild may now say something else, since assemblies that it could need have been compiled.
+    /// Whether MSBuild may now say something else, since assemblies that it could need have been
+    /// compiled.
     pub fn awaited_references(&self, folder: &Path) -> bool {
         self.units.get(folder).is_some_and(|Unit { record, references, .. }| {
-            (record.call.is_none() || record.reads_references) && *references != self.stamps_of_references(record)
+            (record.call.is_none() || record.reads_references)
+                && *references != self.stamps_of_references(record)
         })
     }
 
@@ -179,9 +198,11 @@ impl Cache {
         }
     }
 
-    /// Changes with any of the files. Temporary ones count by content, since they are often written again unchanged.
+    /// Changes with any of the files. Temporary ones count by content, since they are often written
+    /// again unchanged.
     pub fn fingerprint(&self, files: &[PathBuf]) -> u64 {
-        let (temporary, lasting): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.starts_with(&self.root));
+        let (temporary, lasting): (Vec<_>, Vec<_>) =
+            files.iter().partition(|file| file.starts_with(&self.root));
         let content = |file| std::fs::read(file).ok().map(|bytes| content_hash(&bytes));
         hash_of((temporary.into_iter().map(content).collect::<Vec<_>>(), stamps_of(lasting)))
     }
@@ -189,5 +210,7 @@ impl Cache {
 
 /// A reference may spell a project in another letter case than the solution does.
 fn is_same_file(a: &Path, b: &Path) -> bool {
-    a == b || cfg!(not(target_os = "linux")) && path::same_name(&path::to_slashes(a), &path::to_slashes(b))
+    a == b
+        || cfg!(not(target_os = "linux"))
+            && path::same_name(&path::to_slashes(a), &path::to_slashes(b))
 }

@@ -1,10 +1,11 @@
-//! The real compiler, with a project's generators and analyzers, writing only to a temporary folder.
+//! The real compiler, with a project's generators and analyzers, writing only to a temporary
+//! folder.
 //!
-//! MSBuild is asked for each command line once. After that an edit costs one call of the compiler server for its
-//! project, and for those above it only if the assembly that they read has changed.
+//! MSBuild is asked for each command line once. After that an edit costs one call of the compiler
+//! server for its project, and for those above it only if the assembly that they read has changed.
 //!
-//! A *unit* is one project for one framework. MSBuild says which units there are and what each needs, so those of other
-//! languages and those that are only analyzers are among them.
+//! A *unit* is one project for one framework. MSBuild says which units there are and what each
+//! needs, so those of other languages and those that are only analyzers are among them.
 
 mod ask;
 mod cache;
@@ -47,12 +48,24 @@ pub struct Compiled {
 
 static CACHE: Mutex<Option<Cache>> = Mutex::new(None);
 
-pub fn compile(sdk: &Sdk, request: &CompilerRequest, supervisor: &Supervisor) -> Result<Compiled, DotnetError> {
+pub fn compile(
+    sdk: &Sdk,
+    request: &CompilerRequest,
+    supervisor: &Supervisor,
+) -> Result<Compiled, DotnetError> {
     let mut kept = lock(&CACHE);
     // A run that is cut short may leave half a record, so the cache is put back only at the end.
     let cache = Cache::for_request(kept.take(), request)?;
     let switches = Switches::of_builds_in(&sdk.real_path(&request.solution.directory));
-    let mut run = Run { sdk, request, supervisor, switches, cache, outcomes: FxHashMap::default(), loose: Vec::new() };
+    let mut run = Run {
+        sdk,
+        request,
+        supervisor,
+        switches,
+        cache,
+        outcomes: FxHashMap::default(),
+        loose: Vec::new(),
+    };
     run.ask_what_is_unknown()?;
     let compiled = run.compile_wanted()?;
     *kept = Some(run.cache);
@@ -61,7 +74,11 @@ pub fn compile(sdk: &Sdk, request: &CompilerRequest, supervisor: &Supervisor) ->
 
 fn finished(ending: Ending) -> Result<(), DotnetError> {
     let error = |code, message: &str| {
-        Err(DotnetError { code, message: message.to_owned(), hint: "Ask for one project or file, or use mode quick." })
+        Err(DotnetError {
+            code,
+            message: message.to_owned(),
+            hint: "Ask for one project or file, or use mode quick.",
+        })
     };
     match ending {
         Ending::Exited(_) => Ok(()),
@@ -104,7 +121,8 @@ struct Run<'a> {
     cache: Cache,
     /// By the unit's folder.
     outcomes: FxHashMap<PathBuf, Outcome>,
-    /// MSBuild's errors that belong to no unit, such as that of a project file which cannot be read.
+    /// MSBuild's errors that belong to no unit, such as that of a project file which cannot be
+    /// read.
     loose: Vec<Message>,
 }
 
@@ -118,7 +136,8 @@ impl Run<'_> {
         self.cache.find(&self.project_of(id), &self.request.solution.compilation(id).framework)
     }
 
-    /// Asks for the wanted projects that have no record, and for all that they need whose record is out of date.
+    /// Asks for the wanted projects that have no record, and for all that they need whose record is
+    /// out of date.
     fn ask_what_is_unknown(&mut self) -> Result<(), DotnetError> {
         let (mut questions, mut known) = (Vec::new(), Vec::new());
         for &id in &self.request.wanted {
@@ -128,7 +147,11 @@ impl Run<'_> {
             }
         }
         // What a new project needs is not known yet, so it may be any unit.
-        let needed = if questions.is_empty() { self.cache.with_references(known) } else { self.cache.folders() };
+        let needed = if questions.is_empty() {
+            self.cache.with_references(known)
+        } else {
+            self.cache.folders()
+        };
         for folder in needed {
             if self.cache.units[&folder].is_outdated() {
                 questions.push(self.cache.forget(&folder)?);
@@ -140,7 +163,14 @@ impl Run<'_> {
     }
 
     fn ask(&mut self, questions: &[Question]) -> Result<(), DotnetError> {
-        let messages = ask::ask(self.sdk, self.request, &self.switches, &self.cache.root, questions, self.supervisor)?;
+        let messages = ask::ask(
+            self.sdk,
+            self.request,
+            &self.switches,
+            &self.cache.root,
+            questions,
+            self.supervisor,
+        )?;
         let loose = self.cache.take_in(messages)?;
         if self.cache.units.is_empty() {
             // The cause may be that `global.json` asks for an SDK that is not installed.
@@ -165,12 +195,17 @@ impl Run<'_> {
                 None => Outcome::Stopped(FAILED_BEFORE_COMPILER),
             };
             wanted.extend(folder);
-            by_outcome.entry(outcome).or_default().insert(&solution.project(solution.compilation(id).project).name);
+            by_outcome
+                .entry(outcome)
+                .or_default()
+                .insert(&solution.project(solution.compilation(id).project).name);
         }
-        let skipped = by_outcome.into_iter().filter_map(|(outcome, names)| outcome.excuse(names)).collect();
+        let skipped =
+            by_outcome.into_iter().filter_map(|(outcome, names)| outcome.excuse(names)).collect();
         let mut all = std::mem::take(&mut self.loose);
         for (folder, outcome) in &self.outcomes {
-            let is_listed = |message: &Message| message.severity == "error" || wanted.contains(folder);
+            let is_listed =
+                |message: &Message| message.severity == "error" || wanted.contains(folder);
             all.extend(self.messages_of(folder, outcome).into_iter().filter(is_listed));
         }
         Ok(Compiled { messages: messages::merged(all), skipped })
@@ -178,16 +213,27 @@ impl Run<'_> {
 
     /// Those of MSBuild and of the compiler, as a build would print them.
     fn messages_of(&self, folder: &Path, outcome: &Outcome) -> Vec<Message> {
-        let Some(Unit { record, messages, .. }) = self.cache.units.get(folder) else { return Vec::new() };
+        let Some(Unit { record, messages, .. }) = self.cache.units.get(folder) else {
+            return Vec::new();
+        };
         let mut all = messages.clone();
         match outcome {
             // Of a project whose references fail, a build has only what the restore said.
             Outcome::Blocked(_) => all.retain(|message| message.code.starts_with("NU")),
             Outcome::Stopped(_) => {}
             Outcome::Compiled | Outcome::Failed => {
-                for mut message in self.cache.results.get(folder).map(|(_, found)| found.clone()).unwrap_or_default() {
+                for mut message in self
+                    .cache
+                    .results
+                    .get(folder)
+                    .map(|(_, found)| found.clone())
+                    .unwrap_or_default()
+                {
                     if message.severity == "warning" {
-                        let severity = severity_of_warning(&message.code, [&self.switches.warnings, &record.warnings]);
+                        let severity = severity_of_warning(
+                            &message.code,
+                            [&self.switches.warnings, &record.warnings],
+                        );
                         let Some(severity) = severity else { continue };
                         message.severity = severity;
                     }
@@ -197,9 +243,11 @@ impl Run<'_> {
         }
         for message in &mut all {
             message.project = record.project.display().to_string();
-            message.frameworks = Vec::from_iter(Some(record.framework.clone()).filter(|name| !name.is_empty()));
+            message.frameworks =
+                Vec::from_iter(Some(record.framework.clone()).filter(|name| !name.is_empty()));
             let origin = path::normalize(Path::new(&message.origin));
-            let as_built = |(ours, own): &(PathBuf, PathBuf)| Some(own.join(origin.strip_prefix(ours).ok()?));
+            let as_built =
+                |(ours, own): &(PathBuf, PathBuf)| Some(own.join(origin.strip_prefix(ours).ok()?));
             if let Some(file) = record.stand_ins.iter().find_map(as_built) {
                 message.origin = file.display().to_string();
             }
@@ -223,14 +271,19 @@ impl Run<'_> {
 
     /// Compiles a unit after all that it references.
     fn build(&mut self, folder: &Path) -> Result<Outcome, DotnetError> {
-        let Some(record) = self.record(folder) else { return Ok(Outcome::Stopped(FAILED_BEFORE_COMPILER)) };
+        let Some(record) = self.record(folder) else {
+            return Ok(Outcome::Stopped(FAILED_BEFORE_COMPILER));
+        };
         let mut blocker = None;
-        let references: Vec<_> = record.references.iter().filter_map(|folder| self.record(folder)).collect();
+        let references: Vec<_> =
+            record.references.iter().filter_map(|folder| self.record(folder)).collect();
         for reference in references {
             match self.ensure(&reference.folder)? {
                 Outcome::Compiled => {}
                 Outcome::Blocked(cause) => blocker = blocker.or(Some(cause)),
-                Outcome::Failed | Outcome::Stopped(_) => blocker = blocker.or(Some(reference.name())),
+                Outcome::Failed | Outcome::Stopped(_) => {
+                    blocker = blocker.or(Some(reference.name()))
+                }
             }
         }
         if let Some(name) = blocker {
@@ -246,7 +299,8 @@ impl Run<'_> {
         Ok(outcome)
     }
 
-    /// Runs WPF's second pass over the assembly that was just compiled, and compiles what that pass generates.
+    /// Runs WPF's second pass over the assembly that was just compiled, and compiles what that pass
+    /// generates.
     fn check_local_markup(&mut self, folder: &Path) -> Result<Outcome, DotnetError> {
         let marker = folder.join("compiled");
         std::fs::write(&marker, "")?;
@@ -259,24 +313,48 @@ impl Run<'_> {
 
     /// Unless nothing that the compiler reads has changed.
     fn run_compiler(&mut self, folder: &Path) -> Result<Outcome, DotnetError> {
-        let Some(record) = self.record(folder) else { return Ok(Outcome::Stopped(FAILED_BEFORE_COMPILER)) };
+        let Some(record) = self.record(folder) else {
+            return Ok(Outcome::Stopped(FAILED_BEFORE_COMPILER));
+        };
         let Some(call) = &record.call else { return Ok(Outcome::Stopped(FAILED_BEFORE_COMPILER)) };
         if call.arguments.is_empty() {
             return Ok(Outcome::Compiled);
         }
-        if call.copies.iter().any(|(written, copy)| !written.starts_with(folder) || !copy.starts_with(folder)) {
-            return Ok(Outcome::Stopped("it fixes the path of its assembly, so only run_dotnet_build can compile it"));
+        if call
+            .copies
+            .iter()
+            .any(|(written, copy)| !written.starts_with(folder) || !copy.starts_with(folder))
+        {
+            return Ok(Outcome::Stopped(
+                "it fixes the path of its assembly, so only run_dotnet_build can compile it",
+            ));
         }
         let solution = &self.request.solution;
-        let project = solution.projects.iter().find(|it| it.path.file_name() == record.project.file_name());
-        let sources: Vec<_> =
-            project.iter().flat_map(|it| &it.compilations).map(|id| self.request.sources[id.0]).collect();
-        let key = hash_of((&call.arguments, self.cache.fingerprint(&call.reads), sources, self.request.lists_infos));
+        let project =
+            solution.projects.iter().find(|it| it.path.file_name() == record.project.file_name());
+        let sources: Vec<_> = project
+            .iter()
+            .flat_map(|it| &it.compilations)
+            .map(|id| self.request.sources[id.0])
+            .collect();
+        let key = hash_of((
+            &call.arguments,
+            self.cache.fingerprint(&call.reads),
+            sources,
+            self.request.lists_infos,
+        ));
         if self.cache.results.get(folder).is_none_or(|(known, _)| *known != key) {
-            let messages = replay::run_compiler(self.sdk, &record, call, self.request.lists_infos, self.supervisor)?;
+            let messages = replay::run_compiler(
+                self.sdk,
+                &record,
+                call,
+                self.request.lists_infos,
+                self.supervisor,
+            )?;
             self.cache.results.insert(folder.to_owned(), (key, messages));
         }
-        let has_error = self.cache.results[folder].1.iter().any(|message| message.severity == "error");
+        let has_error =
+            self.cache.results[folder].1.iter().any(|message| message.severity == "error");
         Ok(if has_error { Outcome::Failed } else { Outcome::Compiled })
     }
 }
@@ -286,6 +364,9 @@ mod tests {
     #[test]
     fn the_projects_behind_one_failure_share_a_sentence() {
         let excuse = super::Outcome::Blocked("Core".to_owned()).excuse(["Web", "Api"].into());
-        assert_eq!(excuse.unwrap(), "Api, Web were not compiled: each needs Core, which does not compile");
+        assert_eq!(
+            excuse.unwrap(),
+            "Api, Web were not compiled: each needs Core, which does not compile"
+        );
     }
 }

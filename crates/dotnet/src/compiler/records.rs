@@ -31,7 +31,10 @@ impl Lines {
     }
 
     fn paths(&self, name: &str, base: &Path) -> Vec<PathBuf> {
-        self.all(name).filter(|written| !written.is_empty()).map(|written| path::join(base, written)).collect()
+        self.all(name)
+            .filter(|written| !written.is_empty())
+            .map(|written| path::join(base, written))
+            .collect()
     }
 
     fn path(&self, name: &str, base: &Path) -> Option<PathBuf> {
@@ -59,7 +62,8 @@ pub(super) struct Record {
     pub assembly: PathBuf,
     /// The files from which a step before the compiler may make sources, such as a `.resx`.
     pub inputs: Vec<PathBuf>,
-    /// Whether a step before the compiler opens the referenced assemblies, as WPF's markup compiler does.
+    /// Whether a step before the compiler opens the referenced assemblies, as WPF's markup compiler
+    /// does.
     pub reads_references: bool,
     /// Each temporary folder with the one that a build would use, the innermost first.
     pub stand_ins: Vec<(PathBuf, PathBuf)>,
@@ -98,17 +102,27 @@ impl Record {
         };
         let assembly = lines.path("assembly", directory)?;
         let moved = [("obj/generated", "generated"), ("obj", "intermediate")];
-        let stand_in = |(ours, name)| Some((path::join(folder, ours), lines.path(name, directory)?));
+        let stand_in =
+            |(ours, name)| Some((path::join(folder, ours), lines.path(name, directory)?));
         // Only the compiler reads Razor, so an edit to it needs no MSBuild.
-        let is_razor = |file: &PathBuf| ["razor", "cshtml"].iter().any(|kind| path::has_extension(file, kind));
+        let is_razor =
+            |file: &PathBuf| ["razor", "cshtml"].iter().any(|kind| path::has_extension(file, kind));
         Some(Self {
             folder: folder.to_owned(),
             framework: lines.text("framework"),
             language,
             references: lines.paths("reference", directory),
-            inputs: lines.paths("input", directory).into_iter().filter(|file| !is_razor(file)).collect(),
+            inputs: lines
+                .paths("input", directory)
+                .into_iter()
+                .filter(|file| !is_razor(file))
+                .collect(),
             reads_references: lines.is_true("readsReferences"),
-            stand_ins: moved.into_iter().filter_map(stand_in).filter(|(_, own)| !own.starts_with(folder)).collect(),
+            stand_ins: moved
+                .into_iter()
+                .filter_map(stand_in)
+                .filter(|(_, own)| !own.starts_with(folder))
+                .collect(),
             warnings: WarningRules {
                 all_are_errors: lines.is_true("warningsAreErrors"),
                 errors: lines.texts("asError"),
@@ -135,18 +149,33 @@ impl CompilerCall {
             Language::VisualBasic => path::join(&sdk, "Roslyn/bincore/vbc.dll"),
             Language::CSharp => {
                 // A package may bring a compiler of its own, which lies beside its targets.
-                let chosen = lines.path("compilerTargets", &sdk).map(|file| path::join(&file, "../bincore/csc.dll"));
-                chosen.filter(|file| file.is_file()).unwrap_or_else(|| path::join(&sdk, "Roslyn/bincore/csc.dll"))
+                let chosen = lines
+                    .path("compilerTargets", &sdk)
+                    .map(|file| path::join(&file, "../bincore/csc.dll"));
+                chosen
+                    .filter(|file| file.is_file())
+                    .unwrap_or_else(|| path::join(&sdk, "Roslyn/bincore/csc.dll"))
             }
         };
         let (arguments, output) = (lines.texts("argument"), lines.path("output", directory));
-        // F#'s command line may ask for no reference assembly, though the projects above expect one.
-        let has_reference = arguments.iter().any(|it| it.trim_start_matches(['/', '-']).starts_with("refout:"));
-        let reference = if has_reference { lines.path("referenceOutput", directory) } else { output.clone() };
-        let copies = [output.zip(Some(assembly.to_owned())), reference.zip(lines.path("referenceAssembly", directory))];
-        // On Unix MSBuild turns each backslash into a slash, also in Visual Basic's `/define:"CONFIG=\"Debug\""`.
+        // F#'s command line may ask for no reference assembly, though the projects above expect
+        // one.
+        let has_reference =
+            arguments.iter().any(|it| it.trim_start_matches(['/', '-']).starts_with("refout:"));
+        let reference =
+            if has_reference { lines.path("referenceOutput", directory) } else { output.clone() };
+        let copies = [
+            output.zip(Some(assembly.to_owned())),
+            reference.zip(lines.path("referenceAssembly", directory)),
+        ];
+        // On Unix MSBuild turns each backslash into a slash, also in Visual Basic's
+        // `/define:"CONFIG=\"Debug\""`.
         let mend = |argument: &str| {
-            if argument.starts_with("/define:") { argument.replace("/\"", "\\\"") } else { argument.to_owned() }
+            if argument.starts_with("/define:") {
+                argument.replace("/\"", "\\\"")
+            } else {
+                argument.to_owned()
+            }
         };
         Some(Self {
             arguments: arguments.iter().map(|argument| mend(argument)).collect(),

@@ -19,13 +19,17 @@ pub(super) fn run_compiler(
     let (response, log) = (record.folder.join("arguments.rsp"), record.folder.join("log.sarif"));
     let lists_infos = lists_infos && record.language == Language::CSharp;
     let mut command = sdk.hosting(&call.sdk).command();
-    command.current_dir(record.project.parent().unwrap_or(&record.folder)).arg("exec").arg(&call.compiler);
+    command
+        .current_dir(record.project.parent().unwrap_or(&record.folder))
+        .arg("exec")
+        .arg(&call.compiler);
     let lines = if record.language == Language::FSharp {
         // Its response file has one argument on each line, without quotes.
         call.arguments.clone()
     } else {
         command.args(["/noconfig", "/shared"]);
-        let mut lines: Vec<_> = call.arguments.iter().filter(|it| *it != "/noconfig").map(|it| quoted(it)).collect();
+        let mut lines: Vec<_> =
+            call.arguments.iter().filter(|it| *it != "/noconfig").map(|it| quoted(it)).collect();
         lines.extend(["/utf8output", "/preferreduilang:en", "/nologo"].map(str::to_owned));
         if record.language == Language::CSharp {
             lines.extend(["/fullpaths", "/errorendlocation"].map(str::to_owned));
@@ -49,7 +53,11 @@ pub(super) fn run_compiler(
     } else if messages.iter().all(|message| message.severity != "error") {
         let cause = output.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
         let message = format!("the compiler failed on {} without an error: {cause}", record.name());
-        return Err(DotnetError { code: "dotnet_failed", message, hint: "run_dotnet_build shows the whole log." });
+        return Err(DotnetError {
+            code: "dotnet_failed",
+            message,
+            hint: "run_dotnet_build shows the whole log.",
+        });
     }
     if lists_infos {
         messages.extend(suggestions(&log).unwrap_or_default());
@@ -57,7 +65,8 @@ pub(super) fn run_compiler(
     Ok(messages)
 }
 
-/// MSBuild keeps the quotes inside an argument, as in `/out:"a b.dll"`, and drops those around a whole one.
+/// MSBuild keeps the quotes inside an argument, as in `/out:"a b.dll"`, and drops those around a
+/// whole one.
 fn quoted(argument: &str) -> String {
     let needs_quotes = argument.contains(char::is_whitespace) || argument.starts_with('#');
     match argument.strip_prefix('@') {
@@ -73,11 +82,16 @@ fn suggestions(log: &Path) -> Option<Vec<Message>> {
     let message = |result: &serde_json::Value| {
         let place = &result["locations"][0]["physicalLocation"];
         let number = |name: &str| Some(place["region"][name].as_u64()? as u32);
-        let file =
-            percent_encoding::percent_decode_str(place["artifactLocation"]["uri"].as_str()?.strip_prefix("file://")?)
-                .decode_utf8_lossy();
+        let file = percent_encoding::percent_decode_str(
+            place["artifactLocation"]["uri"].as_str()?.strip_prefix("file://")?,
+        )
+        .decode_utf8_lossy();
         Some(Message {
-            origin: file.strip_prefix('/').filter(|rest| path::has_drive(rest)).unwrap_or(&file).to_owned(),
+            origin: file
+                .strip_prefix('/')
+                .filter(|rest| path::has_drive(rest))
+                .unwrap_or(&file)
+                .to_owned(),
             line: number("startLine")?,
             column: number("startColumn")?,
             end: number("endLine").zip(number("endColumn")),
@@ -88,5 +102,10 @@ fn suggestions(log: &Path) -> Option<Vec<Message>> {
         })
     };
     let results = log["runs"][0]["results"].as_array()?.iter();
-    Some(results.filter(|it| it["level"] == "note" && it["suppressions"].is_null()).filter_map(message).collect())
+    Some(
+        results
+            .filter(|it| it["level"] == "note" && it["suppressions"].is_null())
+            .filter_map(message)
+            .collect(),
+    )
 }

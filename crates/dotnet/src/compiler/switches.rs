@@ -1,4 +1,5 @@
-//! The switches of `Directory.Build.rsp` that bear on diagnostics, and what MSBuild makes of a warning.
+//! The switches of `Directory.Build.rsp` that bear on diagnostics, and what MSBuild makes of a
+//! warning.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -19,7 +20,10 @@ pub(super) struct WarningRules {
 /// The severity of a warning under all of these rules, or `None` if it is not shown.
 pub(super) fn severity_of_warning(code: &str, rules: [&WarningRules; 2]) -> Option<&'static str> {
     let is_in = |lists: &[String]| {
-        lists.iter().flat_map(|list| list.split([',', ';'])).any(|listed| listed.trim().eq_ignore_ascii_case(code))
+        lists
+            .iter()
+            .flat_map(|list| list.split([',', ';']))
+            .any(|listed| listed.trim().eq_ignore_ascii_case(code))
     };
     if rules.iter().any(|it| is_in(&it.silenced)) {
         return None;
@@ -31,7 +35,8 @@ pub(super) fn severity_of_warning(code: &str, rules: [&WarningRules; 2]) -> Opti
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Switches {
-    /// Those for properties and warnings. Others would run targets, or write logs into the source tree.
+    /// Those for properties and warnings. Others would run targets, or write logs into the source
+    /// tree.
     pub kept: Vec<String>,
     pub warnings: WarningRules,
 }
@@ -75,7 +80,8 @@ mod tests {
 
     #[test]
     fn only_properties_and_rules_for_warnings_are_taken_from_a_response_file() {
-        let text = "# -p:No=1\n-bl /p:A=\"b c\" -restore\n-warnAsError --property:Root=%MSBuildThisFileDirectory%x";
+        let text = "# -p:No=1\n-bl /p:A=\"b c\" -restore\n-warnAsError \
+                    --property:Root=%MSBuildThisFileDirectory%x";
         let kept = Switches::parse(text, "/my repo".as_ref()).kept;
         assert_eq!(kept, ["/p:A=\"b c\"", "-warnAsError", "--property:Root=/my%20repo/x"]);
     }
@@ -84,7 +90,8 @@ mod tests {
     fn a_warning_follows_the_switches_and_the_project() {
         let switches = Switches::parse("-err -noerr:A1,A2 -nowarn:B1", "/".as_ref());
         let project = WarningRules { errors: vec!["A2".to_owned()], ..WarningRules::default() };
-        let severities = ["A1", "A2", "B1", "C1"].map(|code| severity_of_warning(code, [&switches.warnings, &project]));
+        let severities = ["A1", "A2", "B1", "C1"]
+            .map(|code| severity_of_warning(code, [&switches.warnings, &project]));
         assert_eq!(severities, [Some("warning"), Some("error"), None, Some("error")]);
     }
 }

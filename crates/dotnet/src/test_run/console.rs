@@ -7,13 +7,16 @@ use regex::Regex;
 use super::results::{Frame, Outcome, Report, TestResult};
 
 /// How the runtime starts its last words. It does not translate them.
-const CRASHES: [&str; 4] = ["Stack overflow.", "Unhandled exception.", "Process terminated.", "Fatal error."];
+const CRASHES: [&str; 4] =
+    ["Stack overflow.", "Unhandled exception.", "Process terminated.", "Fatal error."];
 const MAX_CRASH_LINES: usize = 12;
 
 /// `failed Rows(2) (1s 8ms)`. A test that was cancelled is `failed (canceled) Name`.
 static PLATFORM_RESULT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^\s*(passed|failed|skipped) (?:\(canceled\) )?(.+) \((?:\d+(?:ms|[dhms]) ?)+\)\s*$")
-        .expect("the pattern is valid")
+    Regex::new(
+        r"^\s*(passed|failed|skipped) (?:\(canceled\) )?(.+) \((?:\d+(?:ms|[dhms]) ?)+\)\s*$",
+    )
+    .expect("the pattern is valid")
 });
 
 fn indentation(line: &str) -> usize {
@@ -22,7 +25,8 @@ fn indentation(line: &str) -> usize {
 
 /// The lines after the one at `start` that are indented further than it is.
 fn details<'a>(lines: &'a [&'a str], start: usize) -> &'a [&'a str] {
-    let belongs = |line: &&&str| line.trim().is_empty() || indentation(line) > indentation(lines[start]);
+    let belongs =
+        |line: &&&str| line.trim().is_empty() || indentation(line) > indentation(lines[start]);
     let rest = &lines[start + 1..];
     &rest[..rest.iter().take_while(belongs).count()]
 }
@@ -32,10 +36,14 @@ fn is_origin(line: &str) -> bool {
     line.trim_start().starts_with("from ") && line.contains('|')
 }
 
-/// As [`details`], but `dotnet test` indents only the first line of a message, which goes on to the result's origin.
+/// As [`details`], but `dotnet test` indents only the first line of a message, which goes on to the
+/// result's origin.
 fn platform_details<'a>(lines: &'a [&'a str], start: usize) -> &'a [&'a str] {
     let rest = &lines[start + 1..];
-    let Some(origin) = rest.iter().take_while(|line| !PLATFORM_RESULT.is_match(line)).position(|line| is_origin(line))
+    let Some(origin) = rest
+        .iter()
+        .take_while(|line| !PLATFORM_RESULT.is_match(line))
+        .position(|line| is_origin(line))
     else {
         return details(lines, start);
     };
@@ -58,24 +66,38 @@ fn text_of(lines: &[&str]) -> String {
 /// `headings` are the lines that start what the test wrote.
 fn result(outcome: Outcome, name: &str, details: &[&str], headings: &[&str]) -> TestResult {
     let is_heading = |line: &&str| headings.contains(&line.trim());
-    let (account, written) = details.split_at(details.iter().position(is_heading).unwrap_or(details.len()));
+    let (account, written) =
+        details.split_at(details.iter().position(is_heading).unwrap_or(details.len()));
     let ends_message = |line: &&str| {
         let line = line.trim_start();
         line == "Stack Trace:" || line.starts_with("at ") && line.contains('(') || is_origin(line)
     };
-    let message = text_of(&account[..account.iter().position(ends_message).unwrap_or(account.len())]);
-    let output = text_of(&written.iter().copied().filter(|line| !is_heading(line)).collect::<Vec<_>>());
-    let case = TestResult { outcome, name: name.to_owned(), method: name.to_owned(), ..TestResult::default() };
+    let message =
+        text_of(&account[..account.iter().position(ends_message).unwrap_or(account.len())]);
+    let output =
+        text_of(&written.iter().copied().filter(|line| !is_heading(line)).collect::<Vec<_>>());
+    let case = TestResult {
+        outcome,
+        name: name.to_owned(),
+        method: name.to_owned(),
+        ..TestResult::default()
+    };
     match outcome {
         Outcome::Passed => case,
-        Outcome::Skipped => TestResult { message: if message.is_empty() { output } else { message }, ..case },
-        Outcome::Failed => {
-            TestResult { message, output, frames: account.iter().copied().filter_map(Frame::parse).collect(), ..case }
+        Outcome::Skipped => {
+            TestResult { message: if message.is_empty() { output } else { message }, ..case }
         }
+        Outcome::Failed => TestResult {
+            message,
+            output,
+            frames: account.iter().copied().filter_map(Frame::parse).collect(),
+            ..case
+        },
     }
 }
 
-/// Microsoft.Testing.Platform's `--output Detailed`, in English. It is whole if its summary agrees with its lines.
+/// Microsoft.Testing.Platform's `--output Detailed`, in English. It is whole if its summary agrees
+/// with its lines.
 pub(super) fn of_platform(output: &str) -> Report {
     let lines: Vec<_> = output.lines().collect();
     let mut report = Report::default();
@@ -97,9 +119,12 @@ pub(super) fn of_platform(output: &str) -> Report {
             report.errors.push(text_of(&lines[at..lines.len().min(at + 2)]));
         }
     }
-    let summarized = |name| lines.iter().rev().find_map(|line| line.trim().strip_prefix(name)?.parse::<usize>().ok());
+    let summarized = |name| {
+        lines.iter().rev().find_map(|line| line.trim().strip_prefix(name)?.parse::<usize>().ok())
+    };
     let failures = report.results.iter().filter(|result| result.outcome == Outcome::Failed).count();
-    report.is_whole = (summarized("total: "), summarized("failed: ")) == (Some(report.results.len()), Some(failures));
+    report.is_whole = (summarized("total: "), summarized("failed: "))
+        == (Some(report.results.len()), Some(failures));
     // This counts the test programs that did not end well.
     report.is_whole &= summarized("error: ").unwrap_or(0) == 0;
     report
@@ -111,7 +136,9 @@ pub(super) fn of_xunit(output: &str) -> Report {
     let mut report = Report::default();
     for (at, line) in lines.iter().enumerate() {
         let line = line.trim();
-        if line.starts_with('[') && (line.contains(" Cleanup Failure") || line.starts_with("[FATAL ERROR]")) {
+        if line.starts_with('[')
+            && (line.contains(" Cleanup Failure") || line.starts_with("[FATAL ERROR]"))
+        {
             let cause = result(Outcome::Failed, line, details(&lines, at), &[]).message;
             report.errors.push(format!("{line}\n{cause}"));
             continue;
@@ -158,13 +185,18 @@ mod tests {
 
     #[test]
     fn the_platforms_lines_are_whole_only_if_its_summary_agrees() {
-        let output = "passed Rows(1) (1s 3ms)\nfailed Orders (52ms)\n  no\n  way\n    at T.Orders() in /a/T.cs:5\n  \
-            Standard output\n    said 503\n  Error output\nskipped Later (0ms)\n  Standard output\n    not yet\n\
-            Test run summary: Failed!\n  total: 3\n  failed: 1\n";
+        let output = "passed Rows(1) (1s 3ms)\nfailed Orders (52ms)\n  no\n  way\n    at \
+                      T.Orders() in /a/T.cs:5\n  Standard output\n    said 503\n  Error \
+                      output\nskipped Later (0ms)\n  Standard output\n    not yet\nTest run \
+                      summary: Failed!\n  total: 3\n  failed: 1\n";
         let report = of_platform(output);
         assert_eq!(
             rows(&report),
-            ["Passed|Rows(1)|||[]", "Failed|Orders|no\nway|said 503|[5]", "Skipped|Later|not yet||[]"]
+            [
+                "Passed|Rows(1)|||[]",
+                "Failed|Orders|no\nway|said 503|[5]",
+                "Skipped|Later|not yet||[]"
+            ]
         );
         assert!(report.is_whole);
         assert!(!of_platform(&output.replace("total: 3", "total: 4")).is_whole);
@@ -172,8 +204,9 @@ mod tests {
 
     #[test]
     fn xunits_lines_give_the_results_so_far_and_the_running_test() {
-        let output = "  T.A [STARTING]\n  T.A [FINISHED] Time: 0s\n  T.B [STARTING]\n  T.Hangs [STARTING]\n  T.B [FAIL]\n    \
-            no\n    Stack Trace:\n      T.cs(8,0): at T.B()\n  T.B [FINISHED] Time: 0s\n";
+        let output = "  T.A [STARTING]\n  T.A [FINISHED] Time: 0s\n  T.B [STARTING]\n  T.Hangs \
+                      [STARTING]\n  T.B [FAIL]\n    no\n    Stack Trace:\n      T.cs(8,0): at \
+                      T.B()\n  T.B [FINISHED] Time: 0s\n";
         let report = of_xunit(output);
         assert_eq!(rows(&report), ["Passed|T.A|||[]", "Failed|T.B|no||[8]"]);
         assert_eq!(report.unfinished, ["T.Hangs"]);

@@ -11,7 +11,8 @@ use crate::{DotnetError, Ending, Sdk, Supervisor, process, property};
 
 const TARGETS: &str = include_str!("describe.targets");
 /// The properties that import a file into a project with one framework, and into one with several.
-const IMPORTS: [&str; 2] = ["CustomBeforeMicrosoftCommonTargets", "CustomBeforeMicrosoftCommonCrossTargetingTargets"];
+const IMPORTS: [&str; 2] =
+    ["CustomBeforeMicrosoftCommonTargets", "CustomBeforeMicrosoftCommonCrossTargetingTargets"];
 
 /// How a project's tests are started.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +20,8 @@ pub(super) enum Way {
     VsTest,
     /// `dotnet test` in the mode of Microsoft.Testing.Platform.
     PlatformMode,
-    /// `dotnet test` in VSTest's mode, which `TestingPlatformDotnetTestSupport` hands over to the platform.
+    /// `dotnet test` in VSTest's mode, which `TestingPlatformDotnetTestSupport` hands over to the
+    /// platform.
     PlatformBridge,
     /// `dotnet run`, for a test program that `dotnet test` cannot run.
     Program,
@@ -35,8 +37,12 @@ pub(super) enum Obstacle {
 impl Obstacle {
     pub fn describe(self) -> &'static str {
         match self {
-            Self::NoTestProject => "MSBuild does not take it for a test project; it needs a restored test runner",
-            Self::NeedsVsTest => "global.json selects Microsoft.Testing.Platform, which it does not enable",
+            Self::NoTestProject => {
+                "MSBuild does not take it for a test project; it needs a restored test runner"
+            }
+            Self::NeedsVsTest => {
+                "global.json selects Microsoft.Testing.Platform, which it does not enable"
+            }
             Self::NotBuilt => "it has not been built; leave `noBuild` out",
         }
     }
@@ -49,7 +55,8 @@ impl Obstacle {
 /// Whose options a test program takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Engine {
-    /// xUnit v3, which under `dotnet run` has a command line of its own unless it is told to use the platform's.
+    /// xUnit v3, which under `dotnet run` has a command line of its own unless it is told to use
+    /// the platform's.
     Xunit {
         runs_on_platform: bool,
     },
@@ -74,7 +81,12 @@ pub(super) struct Host {
 }
 
 impl Host {
-    pub fn assumed(runner: TestRunner, syntax: FilterSyntax, framework: &str, is_one_of_several: bool) -> Self {
+    pub fn assumed(
+        runner: TestRunner,
+        syntax: FilterSyntax,
+        framework: &str,
+        is_one_of_several: bool,
+    ) -> Self {
         let way = match runner {
             TestRunner::VsTest | TestRunner::Unknown => Ok(Way::VsTest),
             TestRunner::PlatformMode => Ok(Way::PlatformMode),
@@ -101,7 +113,11 @@ impl Host {
 
     /// `Tests`, or `Tests(net8.0)` if the project has other frameworks.
     pub fn label(&self, project: &str) -> String {
-        if self.is_one_of_several { format!("{project}({})", self.framework) } else { project.to_owned() }
+        if self.is_one_of_several {
+            format!("{project}({})", self.framework)
+        } else {
+            project.to_owned()
+        }
     }
 
     pub fn syntax(&self, way: Way) -> FilterSyntax {
@@ -125,12 +141,21 @@ pub(super) struct Hosts {
 impl Hosts {
     pub fn of(&self, project: &Path) -> Vec<Host> {
         let project = Vfs::disk().resolve(project);
-        self.found.iter().filter(|(path, _)| *path == project).map(|(_, host)| host.clone()).collect()
+        self.found
+            .iter()
+            .filter(|(path, _)| *path == project)
+            .map(|(_, host)| host.clone())
+            .collect()
     }
 }
 
-/// A solution passes the question on to just the projects that it builds, each with its own configuration and platform.
-pub(super) fn ask(sdk: &Sdk, options: &TestOptions, supervisor: &Supervisor) -> Result<Hosts, DotnetError> {
+/// A solution passes the question on to just the projects that it builds, each with its own
+/// configuration and platform.
+pub(super) fn ask(
+    sdk: &Sdk,
+    options: &TestOptions,
+    supervisor: &Supervisor,
+) -> Result<Hosts, DotnetError> {
     let folder = process::scratch()?;
     let targets_file = folder.path().join("describe.targets");
     std::fs::write(&targets_file, TARGETS)?;
@@ -152,7 +177,10 @@ pub(super) fn ask(sdk: &Sdk, options: &TestOptions, supervisor: &Supervisor) -> 
         if file != targets_file {
             let text = sharpsight_vfs::decode(&std::fs::read(file)?).text;
             let facts = Facts::new(&text);
-            found.push((Vfs::disk().resolve(facts.get("Project").as_ref()), facts.host(options.is_platform_mode)));
+            found.push((
+                Vfs::disk().resolve(facts.get("Project").as_ref()),
+                facts.host(options.is_platform_mode),
+            ));
         }
     }
     found.sort_by(|(a, first), (b, second)| (a, &first.framework).cmp(&(b, &second.framework)));
@@ -172,8 +200,13 @@ impl<'a> Facts<'a> {
         let pairs = text.split("##sharpsight.").filter_map(|fact| fact.split_once('='));
         let properties: FxHashMap<_, _> = pairs.map(|(name, value)| (name, value.trim())).collect();
         let folder = properties.get("TargetPath").and_then(|assembly| Path::new(assembly).parent());
-        let entries = folder.and_then(|folder| std::fs::read_dir(folder).ok()).into_iter().flatten().flatten();
-        let output_files = entries.map(|entry| entry.file_name().to_string_lossy().to_lowercase()).collect();
+        let entries = folder
+            .and_then(|folder| std::fs::read_dir(folder).ok())
+            .into_iter()
+            .flatten()
+            .flatten();
+        let output_files =
+            entries.map(|entry| entry.file_name().to_string_lossy().to_lowercase()).collect();
         Self { properties, output_files }
     }
 
@@ -198,15 +231,22 @@ impl<'a> Facts<'a> {
             Engine::Other
         };
         let is_built = Path::new(self.get("TargetPath")).is_file();
-        let given = ["Configuration", "Platform", "SolutionDir"].map(|name| (name, self.get(name).to_owned()));
+        let given = ["Configuration", "Platform", "SolutionDir"]
+            .map(|name| (name, self.get(name).to_owned()));
         Host {
             framework: self.get("TargetFramework").to_owned(),
-            is_one_of_several: !self.get("TargetFrameworks").is_empty() && !self.get("TargetFramework").is_empty(),
-            way: self.way(is_platform_mode).and_then(|way| if is_built { Ok(way) } else { Err(Obstacle::NotBuilt) }),
+            is_one_of_several: !self.get("TargetFrameworks").is_empty()
+                && !self.get("TargetFramework").is_empty(),
+            way: self
+                .way(is_platform_mode)
+                .and_then(|way| if is_built { Ok(way) } else { Err(Obstacle::NotBuilt) }),
             engine,
             can_write_trx: matches!(engine, Engine::Xunit { .. })
                 || self.has_file("microsoft.testing.extensions.trxreport.dll"),
-            properties: given.into_iter().filter(|(_, value)| !matches!(&**value, "" | "*Undefined*")).collect(),
+            properties: given
+                .into_iter()
+                .filter(|(_, value)| !matches!(&**value, "" | "*Undefined*"))
+                .collect(),
             platform_arguments: self.get("TestingPlatformCommandLineArguments").to_owned(),
             vstest_filter: self.get("VSTestTestCaseFilter").to_owned(),
         }
@@ -224,12 +264,13 @@ impl<'a> Facts<'a> {
         // NUnit's adapter 5.0 makes a platform application and does not say so.
         let is_application = self.is_true("IsTestingPlatformApplication")
             || self.is_true("EnableNUnitRunner") && self.has_file("nunit3.testadapter.dll");
-        let is_xunit_program =
-            self.get("OutputType").eq_ignore_ascii_case("exe") && self.has_file("xunit.v3.runner.inproc.console.dll");
+        let is_xunit_program = self.get("OutputType").eq_ignore_ascii_case("exe")
+            && self.has_file("xunit.v3.runner.inproc.console.dll");
         let is_program = is_application || is_xunit_program;
-        // VSTest brings a host for .NET Framework, whose programs end in `.exe`. Other projects carry their own.
-        let has_host =
-            self.get("TargetPath").ends_with(".exe") || self.has_file("microsoft.testplatform.crossplatengine.dll");
+        // VSTest brings a host for .NET Framework, whose programs end in `.exe`. Other projects
+        // carry their own.
+        let has_host = self.get("TargetPath").ends_with(".exe")
+            || self.has_file("microsoft.testplatform.crossplatengine.dll");
         let suits_vstest = has_host && self.has_file("testadapter.dll");
         if is_application && self.is_true("TestingPlatformDotnetTestSupport") {
             Ok(Way::PlatformBridge)

@@ -11,7 +11,8 @@ use super::results::Report;
 use super::{TestProject, console, trx};
 use crate::{BuildOptions, DotnetError, Ending, Sdk, Supervisor, process, property};
 
-/// Part of the link in the error with which version 2 of the platform refuses `dotnet test` in VSTest's mode.
+/// Part of the link in the error with which version 2 of the platform refuses `dotnet test` in
+/// VSTest's mode.
 const PLATFORM_REFUSAL: &str = "dotnet-test-mtp-error";
 const PLATFORM_ARGUMENTS: &str = "TestingPlatformCommandLineArguments";
 /// Options that name a report, which would not be looked for under that name.
@@ -41,9 +42,12 @@ pub(super) fn run(
     loop {
         // Each run has a folder of its own, so that no report replaces another.
         let folder = process::scratch()?;
-        let Some(arguments) = launch.arguments(&sdk.real_path(&project.path), folder.path()) else { return Ok(None) };
+        let Some(arguments) = launch.arguments(&sdk.real_path(&project.path), folder.path()) else {
+            return Ok(None);
+        };
         let reads_words = launch.way != Way::VsTest && !launch.asks_for_trx;
-        let mut command = if reads_words && !speaks_english() { sdk.command() } else { sdk.command_for_tests() };
+        let mut command =
+            if reads_words && !speaks_english() { sdk.command() } else { sdk.command_for_tests() };
         command.args(arguments);
         let stage = format!("Testing {}", host.label(&project.name));
         let (ending, output) = supervisor.run_winding_down(&stage, command, end_test_hosts)?;
@@ -53,16 +57,19 @@ pub(super) fn run(
             (_, FilterSyntax::XunitConsole) => console::of_xunit(&output),
             _ => console::of_platform(&output),
         };
-        let has_not_started = report.is_none() && printed.results.is_empty() && ending != Ending::Exited(0);
+        let has_not_started =
+            report.is_none() && printed.results.is_empty() && ending != Ending::Exited(0);
         if has_not_started && launch.way != Way::Program && output.contains(PLATFORM_REFUSAL) {
             launch.way = Way::Program;
         } else if has_not_started && launch.asks_for_trx && output.contains("'--report-trx'") {
             // A program with its own `Main` may carry the extension and not register it.
             launch.asks_for_trx = false;
         } else {
-            // `dotnet test` outlives a test program that dies, and prints a summary that adds up all the same.
+            // `dotnet test` outlives a test program that dies, and prints a summary that adds up
+            // all the same.
             let crash = console::crash(&output).filter(|_| ending != Ending::Exited(0));
-            printed.is_whole &= crash.is_none() && (!launch.asks_for_trx || printed.results.is_empty());
+            printed.is_whole &=
+                crash.is_none() && (!launch.asks_for_trx || printed.results.is_empty());
             return Ok(Some(Launched { ending, report, printed, crash }));
         }
     }
@@ -71,14 +78,20 @@ pub(super) fn run(
 /// Whether .NET takes English for the user's language. On Windows the environment does not tell.
 fn speaks_english() -> bool {
     let settings = ["DOTNET_CLI_UI_LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"];
-    match settings.iter().filter_map(|name| std::env::var(name).ok()).find(|value| !value.is_empty()) {
-        Some(language) => matches!(language.split(['_', '-', '.']).next(), Some("en" | "C" | "POSIX")),
+    match settings
+        .iter()
+        .filter_map(|name| std::env::var(name).ok())
+        .find(|value| !value.is_empty())
+    {
+        Some(language) => {
+            matches!(language.split(['_', '-', '.']).next(), Some("en" | "C" | "POSIX"))
+        }
         None => cfg!(target_os = "linux"),
     }
 }
 
-/// Ends VSTest's hosts below a process, and gives whether there were any. VSTest then writes the results so far, and
-/// names the tests that were running.
+/// Ends VSTest's hosts below a process, and gives whether there were any. VSTest then writes the
+/// results so far, and names the tests that were running.
 fn end_test_hosts(root: u32) -> bool {
     let mut system = System::new();
     let wanted = ProcessRefreshKind::nothing().without_tasks().with_cmd(UpdateKind::Always);
@@ -89,11 +102,16 @@ fn end_test_hosts(root: u32) -> bool {
         ancestors.take(system.processes().len()).any(|id| id == Pid::from_u32(root))
     };
     let is_host = |process: &sysinfo::Process| {
-        let mut files = process.cmd().iter().filter_map(|word| Path::new(word).file_name()?.to_str());
-        files.any(|file| file.starts_with("testhost.") && (file.ends_with(".dll") || file.ends_with(".exe")))
+        let mut files =
+            process.cmd().iter().filter_map(|word| Path::new(word).file_name()?.to_str());
+        files.any(|file| {
+            file.starts_with("testhost.") && (file.ends_with(".dll") || file.ends_with(".exe"))
+        })
     };
     let mut has_ended_one = false;
-    for host in system.processes().values().filter(|process| is_host(process) && is_below_root(process)) {
+    for host in
+        system.processes().values().filter(|process| is_host(process) && is_below_root(process))
+    {
         has_ended_one |= host.kill();
     }
     has_ended_one
@@ -105,8 +123,11 @@ fn read_reports(folder: &Path) -> Option<Report> {
         folder,
         |_| true,
         |inside, name| {
-            let text =
-                || disk.read(&inside.join(name)).map(|bytes| sharpsight_vfs::decode(&bytes).text).unwrap_or_default();
+            let text = || {
+                disk.read(&inside.join(name))
+                    .map(|bytes| sharpsight_vfs::decode(&bytes).text)
+                    .unwrap_or_default()
+            };
             if name.ends_with(".trx") {
                 reports.push(trx::parse(&text()));
             } else if name.starts_with("Sequence") {
@@ -156,11 +177,14 @@ impl Launch<'_> {
             own.extend(for_runner.drain(..).map(|word| quoted(&word)));
             properties.push(property("TestingPlatformCaptureOutput", "false"));
         }
-        if self.way == Way::PlatformBridge || self.way != Way::VsTest && own.len() < own_options.len() {
+        if self.way == Way::PlatformBridge
+            || self.way != Way::VsTest && own.len() < own_options.len()
+        {
             properties.push(property(PLATFORM_ARGUMENTS, &own.join(" ")));
         }
         // To `dotnet run`, `-p` can also mean `--project`.
-        for_sdk.extend(properties.iter().map(|argument| argument.replacen("-p:", "--property:", 1)));
+        for_sdk
+            .extend(properties.iter().map(|argument| argument.replacen("-p:", "--property:", 1)));
 
         let runner = match self.way {
             Way::VsTest | Way::PlatformBridge => TestRunner::VsTest,
@@ -172,9 +196,18 @@ impl Launch<'_> {
 
     fn reporting(&self, folder: &str) -> Vec<String> {
         let report = format!("{folder}/results.trx");
-        let mut words = vec!["--output", "Detailed", "--no-ansi", "--no-progress", "--results-directory", folder];
+        let mut words = vec![
+            "--output",
+            "Detailed",
+            "--no-ansi",
+            "--no-progress",
+            "--results-directory",
+            folder,
+        ];
         match self.host.syntax(self.way) {
-            _ if self.way == Way::VsTest => words = vec!["--logger", "trx", "--results-directory", folder, "--blame"],
+            _ if self.way == Way::VsTest => {
+                words = vec!["--logger", "trx", "--results-directory", folder, "--blame"]
+            }
             FilterSyntax::XunitConsole => words = vec!["-verbose", "-noColor", "-trx", &report],
             FilterSyntax::XunitPlatform => words.push("--report-xunit-trx"),
             _ if self.asks_for_trx => words.push("--report-trx"),
@@ -185,13 +218,20 @@ impl Launch<'_> {
 
     fn filter(&self, own_options: &[OwnOption]) -> Option<Vec<String>> {
         let Some(filter) = &self.project.filter else { return Some(Vec::new()) };
-        let (_, words) = filter.spellings.iter().find(|(syntax, _)| *syntax == self.host.syntax(self.way))?;
+        let (_, words) =
+            filter.spellings.iter().find(|(syntax, _)| *syntax == self.host.syntax(self.way))?;
         let own = match self.way {
             Way::VsTest => self.host.vstest_filter.clone(),
-            _ => own_options.iter().find(|option| option.name == "--filter").map(OwnOption::value).unwrap_or_default(),
+            _ => own_options
+                .iter()
+                .find(|option| option.name == "--filter")
+                .map(OwnOption::value)
+                .unwrap_or_default(),
         };
         Some(match &words[..] {
-            [option, expression] if option == "--filter" && !own.is_empty() && !filter.replaces_own => {
+            [option, expression]
+                if option == "--filter" && !own.is_empty() && !filter.replaces_own =>
+            {
                 vec![option.clone(), format!("({own})&({expression})")]
             }
             _ => words.clone(),
@@ -234,7 +274,8 @@ fn options_in(line: &str) -> Vec<OwnOption> {
 
 /// One word of a command line, as .NET splits it: backslashes are doubled only before a quote.
 fn quoted(word: &str) -> String {
-    let parts = word.split('"').map(|part| format!("{part}{}", &part[part.trim_end_matches('\\').len()..]));
+    let parts =
+        word.split('"').map(|part| format!("{part}{}", &part[part.trim_end_matches('\\').len()..]));
     format!("\"{}\"", parts.collect::<Vec<_>>().join("\\\""))
 }
 
@@ -258,8 +299,13 @@ mod tests {
             vstest_filter: "Own".into(),
             ..Host::assumed(TestRunner::VsTest, FilterSyntax::Expression, "net10.0", false)
         };
-        let launch =
-            Launch { project: &project, host: &host, build: &BuildOptions::default(), way, asks_for_trx: true };
+        let launch = Launch {
+            project: &project,
+            host: &host,
+            build: &BuildOptions::default(),
+            way,
+            asks_for_trx: true,
+        };
         launch.arguments(&launch.project.path, Path::new("/r")).unwrap().join(" ")
     }
 
@@ -273,9 +319,14 @@ mod tests {
     #[test]
     fn no_option_reaches_the_platform_twice() {
         assert_eq!(
-            line(Way::PlatformMode, r#"--results-directory "a --b" --seed 1 --filter "A=b c""#, false),
-            "test --project /T.csproj --no-build --property:TestingPlatformCommandLineArguments=--seed 1 --output \
-             Detailed --no-ansi --no-progress --results-directory /r --report-trx --filter (A=b c)&(F)"
+            line(
+                Way::PlatformMode,
+                r#"--results-directory "a --b" --seed 1 --filter "A=b c""#,
+                false
+            ),
+            "test --project /T.csproj --no-build \
+             --property:TestingPlatformCommandLineArguments=--seed 1 --output Detailed --no-ansi \
+             --no-progress --results-directory /r --report-trx --filter (A=b c)&(F)"
         );
     }
 

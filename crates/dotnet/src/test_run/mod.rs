@@ -1,4 +1,5 @@
-//! Builds test projects, asks MSBuild how `dotnet test` would run each, and runs them one framework at a time.
+//! Builds test projects, asks MSBuild how `dotnet test` would run each, and runs them one framework
+//! at a time.
 
 mod console;
 mod hosts;
@@ -43,11 +44,13 @@ pub enum Expectation {
     },
 }
 
-/// Which tests to run. The runner is known only after the build, so it is spelled in each syntax that can say it.
+/// Which tests to run. The runner is known only after the build, so it is spelled in each syntax
+/// that can say it.
 #[derive(Clone)]
 pub struct TestFilter {
     pub spellings: Vec<(FilterSyntax, Vec<String>)>,
-    /// Whether it takes the place of a filter that the project sets, as `dotnet test --filter` does, or narrows it.
+    /// Whether it takes the place of a filter that the project sets, as `dotnet test --filter`
+    /// does, or narrows it.
     pub replaces_own: bool,
 }
 
@@ -106,26 +109,38 @@ impl Session<'_> {
         if own.is_empty() {
             own = self.assume_hosts(project, hosts.is_whole)?;
         }
-        for host in own.iter().filter(|host| !project.unwanted_frameworks.contains(&host.framework)) {
+        for host in own.iter().filter(|host| !project.unwanted_frameworks.contains(&host.framework))
+        {
             self.test_framework(project, host)?;
         }
         Ok(())
     }
 
     /// For a project of which MSBuild said nothing.
-    fn assume_hosts(&mut self, project: &TestProject, has_msbuild_answered: bool) -> Result<Vec<Host>, DotnetError> {
+    fn assume_hosts(
+        &mut self,
+        project: &TestProject,
+        has_msbuild_answered: bool,
+    ) -> Result<Vec<Host>, DotnetError> {
         match &project.expectation {
             Expectation::NoTests => {}
             Expectation::Unknown if has_msbuild_answered => {}
-            Expectation::Tests { .. } if has_msbuild_answered => self.run.left_out.push(project.name.clone()),
-            Expectation::Unknown => {
-                self.run.skip(&project.name, &project.name, "MSBuild did not say whether it holds tests")
+            Expectation::Tests { .. } if has_msbuild_answered => {
+                self.run.left_out.push(project.name.clone())
             }
+            Expectation::Unknown => self.run.skip(
+                &project.name,
+                &project.name,
+                "MSBuild did not say whether it holds tests",
+            ),
             Expectation::Tests { runner, syntax, frameworks } => {
                 // The solution may not have built it, and an old binary must not report a pass.
-                let is_built = self.options.targets.contains(&project.path) || self.run.is_interrupted();
+                let is_built =
+                    self.options.targets.contains(&project.path) || self.run.is_interrupted();
                 if is_built || self.build(std::slice::from_ref(&project.path))? {
-                    let host = |framework: &String| Host::assumed(*runner, *syntax, framework, frameworks.len() > 1);
+                    let host = |framework: &String| {
+                        Host::assumed(*runner, *syntax, framework, frameworks.len() > 1)
+                    };
                     return Ok(frameworks.iter().map(host).collect());
                 }
             }
@@ -149,8 +164,14 @@ impl Session<'_> {
             self.run.skip(&project.name, &label, "the run ended before its turn");
             return Ok(());
         }
-        let Some(launched) = launch::run(self.sdk, project, host, way, &self.options.build, self.supervisor)? else {
-            self.run.skip(&project.name, &label, "its runner has no --filter; select its tests with `category`");
+        let Some(launched) =
+            launch::run(self.sdk, project, host, way, &self.options.build, self.supervisor)?
+        else {
+            self.run.skip(
+                &project.name,
+                &label,
+                "its runner has no --filter; select its tests with `category`",
+            );
             return Ok(());
         };
         let (results, problems) = (self.run.results.len(), self.run.problems.len());

@@ -22,7 +22,8 @@ pub struct TestResult {
     pub framework: String,
     /// The class that ran it, as the runner spells it. Empty if the runner does not say.
     pub class: String,
-    /// What the runner displays. It may hold the class and arguments, or be any text that the test chose.
+    /// What the runner displays. It may hold the class and arguments, or be any text that the test
+    /// chose.
     pub name: String,
     /// The method's name, where the runner tells it from `name`; else `name`.
     pub method: String,
@@ -42,20 +43,26 @@ pub struct Frame {
     pub line: u32,
 }
 
-/// The words of a frame are translated: `at T.M() in A.cs:line 7`, `bei T.M() in A.cs:Zeile 7`, `在 T.M() 位置 A.cs:行号 7`.
+/// The words of a frame are translated: `at T.M() in A.cs:line 7`, `bei T.M() in A.cs:Zeile 7`,
+/// `在 T.M() 位置 A.cs:行号 7`.
 static FRAME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?<method>[^\s(]+)\(.*?\)\S* \S+ (?<file>.+\.\w+):\D{0,12}(?<line>\d+)\.?\s*$")
         .expect("the pattern is valid")
 });
 /// xUnit's console puts the place first: `A.cs(7,0): at T.M()`.
 static XUNIT_FRAME: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^\s*(?<file>.+\.\w+)\((?<line>\d+),\d+\): \S+ (?<method>[^\s(]+)\(").expect("the pattern is valid")
+    Regex::new(r"^\s*(?<file>.+\.\w+)\((?<line>\d+),\d+\): \S+ (?<method>[^\s(]+)\(")
+        .expect("the pattern is valid")
 });
 
 impl Frame {
     pub(super) fn parse(line: &str) -> Option<Self> {
         let found = XUNIT_FRAME.captures(line).or_else(|| FRAME.captures(line))?;
-        Some(Self { method: found["method"].into(), file: found["file"].into(), line: found["line"].parse().ok()? })
+        Some(Self {
+            method: found["method"].into(),
+            file: found["file"].into(),
+            line: found["line"].parse().ok()?,
+        })
     }
 }
 

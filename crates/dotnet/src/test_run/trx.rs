@@ -20,14 +20,18 @@ fn text_at<'a>(node: Node<'a, '_>, path: &[&str]) -> Option<&'a str> {
 
 /// None if it is no report.
 pub(super) fn parse(text: &str) -> Option<Report> {
-    let document = Document::parse(text).ok().filter(|it| it.root_element().has_tag_name("TestRun"))?;
+    let document =
+        Document::parse(text).ok().filter(|it| it.root_element().has_tag_name("TestRun"))?;
     let definitions = document.descendants().filter(|node| node.has_tag_name("UnitTest"));
-    let methods: FxHashMap<_, _> =
-        definitions.filter_map(|test| Some((test.attribute("id")?, child(test, "TestMethod")?))).collect();
-    let cases = document
-        .descendants()
-        .filter(|node| node.has_tag_name("UnitTestResult") && child(*node, "InnerResults").is_none());
-    let method_of = |case: Node| case.ancestors().find_map(|node| methods.get(node.attribute("testId")?).copied());
+    let methods: FxHashMap<_, _> = definitions
+        .filter_map(|test| Some((test.attribute("id")?, child(test, "TestMethod")?)))
+        .collect();
+    let cases = document.descendants().filter(|node| {
+        node.has_tag_name("UnitTestResult") && child(*node, "InnerResults").is_none()
+    });
+    let method_of = |case: Node| {
+        case.ancestors().find_map(|node| methods.get(node.attribute("testId")?).copied())
+    };
     let summary = child(document.root_element(), "ResultSummary");
     let outcome = summary.and_then(|node| node.attribute("outcome"));
     let results: Vec<_> = cases.map(|case| result(case, method_of(case))).collect();
@@ -58,7 +62,8 @@ fn result(case: Node, method: Option<Node>) -> TestResult {
         Outcome::Passed => {}
         Outcome::Skipped => {
             // xUnit v3 gives the reason as output, and TUnit as a trace.
-            let traced = text_at(case, &["Output", "DebugTrace"]).map(|text| text.trim_start_matches("Skipped: "));
+            let traced = text_at(case, &["Output", "DebugTrace"])
+                .map(|text| text.trim_start_matches("Skipped: "));
             let reason = message.or(traced).or(text_at(case, &["Output", "StdOut"]));
             reason.unwrap_or_default().clone_into(&mut result.message);
         }
@@ -73,7 +78,9 @@ fn result(case: Node, method: Option<Node>) -> TestResult {
 }
 
 fn written_by(case: Node) -> String {
-    let streams = ["StdOut", "StdErr", "DebugTrace"].into_iter().filter_map(|name| text_at(case, &["Output", name]));
+    let streams = ["StdOut", "StdErr", "DebugTrace"]
+        .into_iter()
+        .filter_map(|name| text_at(case, &["Output", name]));
     let messages = child(case, "Output").and_then(|output| child(output, "TextMessages"));
     let messages = messages.into_iter().flat_map(|list| list.children().filter(Node::is_element));
     streams.chain(messages.filter_map(|message| message.text())).collect::<Vec<_>>().join("\n")
@@ -85,13 +92,18 @@ fn errors(summary: Node, results: &[TestResult]) -> Vec<String> {
     let mut errors = Vec::new();
     for info in summary.descendants().filter(|node| node.has_tag_name("RunInfo")) {
         let Some(text) = text_at(info, &["Text"]) else { continue };
-        // MSTest and NUnit give a failed clean-up as a warning. NUnit gives its exception as a second one.
+        // MSTest and NUnit give a failed clean-up as a warning. NUnit gives its exception as a
+        // second one.
         let is_error = info.attribute("outcome") == Some("Error")
-            || ["Cleanup method", "TearDown failed", "TearDown : "].iter().any(|sign| text.contains(sign));
+            || ["Cleanup method", "TearDown failed", "TearDown : "]
+                .iter()
+                .any(|sign| text.contains(sign));
         let is_repeated = text.ends_with("[FAIL]") || text.contains(EXIT_CODES_LINK);
         if is_error && !is_repeated {
             errors.push(match xunit_line(text) {
-                Some((time, heading)) => [heading.trim(), &xunit_details(log, time, results)].join("\n"),
+                Some((time, heading)) => {
+                    [heading.trim(), &xunit_details(log, time, results)].join("\n")
+                }
                 None => text.to_owned(),
             });
         }
@@ -104,26 +116,31 @@ fn xunit_line(line: &str) -> Option<(&str, &str)> {
     line.strip_prefix("[xUnit.net ")?.split_once("] ")
 }
 
-/// xUnit's adapter reports only the heading of an error, and writes its message to the run's log, among those of the
-/// tests. It is the first from the heading's time on that is no test's.
+/// xUnit's adapter reports only the heading of an error, and writes its message to the run's log,
+/// among those of the tests. It is the first from the heading's time on that is no test's.
 fn xunit_details(log: &str, since: &str, results: &[TestResult]) -> String {
     const INDENT: &str = "      ";
-    let later = log.lines().filter_map(xunit_line).filter(|&(time, _)| time >= since).map(|(_, text)| text);
+    let later =
+        log.lines().filter_map(xunit_line).filter(|&(time, _)| time >= since).map(|(_, text)| text);
     let is_message = |line: &&str| {
-        line.strip_prefix(INDENT)
-            .is_some_and(|rest| !rest.starts_with(' ') && !matches!(rest, "Stack Trace:" | "Output:"))
+        line.strip_prefix(INDENT).is_some_and(|rest| {
+            !rest.starts_with(' ') && !matches!(rest, "Stack Trace:" | "Output:")
+        })
     };
-    let is_a_tests = |line: &str| results.iter().any(|result| result.message.lines().any(|own| own == line.trim()));
-    let message = later.skip_while(|line| !is_message(line) || is_a_tests(line)).take_while(is_message);
+    let is_a_tests = |line: &str| {
+        results.iter().any(|result| result.message.lines().any(|own| own == line.trim()))
+    };
+    let message =
+        later.skip_while(|line| !is_message(line) || is_a_tests(line)).take_while(is_message);
     message.map(str::trim).collect::<Vec<_>>().join("\n")
 }
 
 /// The tests that VSTest's blame collector saw start and not end.
 pub(super) fn unfinished(sequence: &str) -> Vec<String> {
     let Ok(document) = Document::parse(sequence) else { return Vec::new() };
-    let tests = document
-        .descendants()
-        .filter(|node| node.attribute("Completed").is_some_and(|it| it.eq_ignore_ascii_case("false")));
+    let tests = document.descendants().filter(|node| {
+        node.attribute("Completed").is_some_and(|it| it.eq_ignore_ascii_case("false"))
+    });
     tests.filter_map(|node| node.attribute("Name")).map(str::to_owned).collect()
 }
 
@@ -143,12 +160,18 @@ mod tests {
             <TestDefinitions><UnitTest id="1"><TestMethod className="T" name="Rows" /></UnitTest></TestDefinitions>
             <ResultSummary outcome="Aborted" /></TestRun>"#;
         let report = super::parse(report).unwrap();
-        let cases: Vec<_> = report.results.iter().map(|it| (it.outcome, &*it.class, &*it.method)).collect();
+        let cases: Vec<_> =
+            report.results.iter().map(|it| (it.outcome, &*it.class, &*it.method)).collect();
         assert_eq!(
             cases,
-            [(Outcome::Passed, "T", "Rows"), (Outcome::Failed, "T", "Rows"), (Outcome::Skipped, "", "OnDemand")]
+            [
+                (Outcome::Passed, "T", "Rows"),
+                (Outcome::Failed, "T", "Rows"),
+                (Outcome::Skipped, "", "OnDemand")
+            ]
         );
-        let frames: Vec<_> = report.results[1].frames.iter().map(|it| (&*it.method, &*it.file, it.line)).collect();
+        let frames: Vec<_> =
+            report.results[1].frames.iter().map(|it| (&*it.method, &*it.file, it.line)).collect();
         assert_eq!(frames, [("T.Rows", r"C:\a (b) c\T.cs", 7), ("T.Run", "/a/U.cs", 9)]);
         assert!(!report.is_whole);
     }

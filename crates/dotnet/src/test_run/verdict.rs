@@ -5,11 +5,13 @@ use super::launch::Launched;
 use super::results::{Outcome, Report, TestResult};
 use crate::{Build, Ending};
 
-/// Microsoft.Testing.Platform's exit codes for a run in which a test failed, and for one without tests.
+/// Microsoft.Testing.Platform's exit codes for a run in which a test failed, and for one without
+/// tests.
 const PLATFORM_FAILED: i32 = 2;
 const PLATFORM_NO_TESTS: i32 = 8;
 /// How VSTest, in English, and xUnit's adapter say that the process with the tests is gone.
-const HOST_DEATHS: [&str; 3] = ["test run was aborted", "Aborting test run", "Catastrophic failure"];
+const HOST_DEATHS: [&str; 3] =
+    ["test run was aborted", "Aborting test run", "Catastrophic failure"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -31,7 +33,8 @@ pub struct Problem {
     pub summary: String,
     /// The runner's own words, if it had any.
     pub causes: Vec<String>,
-    /// What it makes of the run: `Aborted` if its counts are partial, and `Passed` if the runner lets it go.
+    /// What it makes of the run: `Aborted` if its counts are partial, and `Passed` if the runner
+    /// lets it go.
     verdict: Verdict,
 }
 
@@ -98,7 +101,10 @@ impl TestRun {
     /// Whether anything but failed tests kept a project from passing.
     pub fn has_fallen_short(&self, project: &str) -> bool {
         self.not_run.iter().any(|omission| omission.project == project)
-            || self.problems.iter().any(|problem| problem.project == project && problem.verdict != Verdict::Passed)
+            || self
+                .problems
+                .iter()
+                .any(|problem| problem.project == project && problem.verdict != Verdict::Passed)
     }
 
     pub(super) fn add(&mut self, project: &str, host: &Host, launched: Launched) {
@@ -123,14 +129,16 @@ impl TestRun {
     }
 }
 
-/// A report is preferred to the console, which adds what xUnit's reports lack: the failures of a fixture's clean-up.
+/// A report is preferred to the console, which adds what xUnit's reports lack: the failures of a
+/// fixture's clean-up.
 fn combine(report: Option<Report>, printed: Report) -> Report {
     let Some(mut report) = report else { return printed };
     if !report.is_whole && report.results.len() < printed.results.len() {
         return Report { is_whole: false, errors: report.errors, ..printed };
     }
-    let is_clean_up =
-        |result: &TestResult| result.name.starts_with("[Test ") && result.name.contains("Cleanup Failure");
+    let is_clean_up = |result: &TestResult| {
+        result.name.starts_with("[Test ") && result.name.contains("Cleanup Failure")
+    };
     report.results.extend(printed.results.into_iter().filter(is_clean_up));
     report.errors.extend(printed.errors);
     report
@@ -154,14 +162,22 @@ fn judge(label: &str, ending: Ending, report: &Report) -> Option<(Verdict, Strin
         }
         _ => false,
     };
-    let has_died = !report.unfinished.is_empty() || report.errors.iter().any(|error| is_host_death(error));
+    let has_died =
+        !report.unfinished.is_empty() || report.errors.iter().any(|error| is_host_death(error));
     if is_explained && report.is_whole && !has_died {
         let verdict = if ending == Ending::Exited(0) { Verdict::Passed } else { Verdict::Failed };
         return has_errors.then(|| (verdict, format!("{label} had errors outside its tests")));
     }
-    let how = if let Ending::Exited(code) = ending { format!("exited with {code}") } else { "was ended".to_owned() };
-    let during =
-        if report.unfinished.is_empty() { String::new() } else { format!(" during {}", report.unfinished.join(", ")) };
+    let how = if let Ending::Exited(code) = ending {
+        format!("exited with {code}")
+    } else {
+        "was ended".to_owned()
+    };
+    let during = if report.unfinished.is_empty() {
+        String::new()
+    } else {
+        format!(" during {}", report.unfinished.join(", "))
+    };
     let counts = if has_results { "so its counts are partial" } else { "and reported no test" };
     Some((Verdict::Aborted, format!("the run of {label} {how}{during}, {counts}")))
 }

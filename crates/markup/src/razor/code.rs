@@ -34,8 +34,8 @@ impl<'a> Statements<'a> {
             b')' | b']' | b'}' => _ = self.brackets.pop(),
             _ => {}
         }
-        let ends_one =
-            matches!(byte, b'{' | b'}' | b';') || byte == b':' && matches!(self.first_word, "case" | "default");
+        let ends_one = matches!(byte, b'{' | b'}' | b';')
+            || byte == b':' && matches!(self.first_word, "case" | "default");
         self.is_at_start = ends_one && self.brackets.last() != Some(&false);
         self.last_word = word;
     }
@@ -45,7 +45,8 @@ impl<'a> Parser<'a> {
     /// False if the file ends first.
     pub(super) fn code(&mut self, until: Until, events: &mut Vec<Event<'a>>) -> bool {
         let (mut from, mut keyword) = (self.at, self.word(self.at));
-        let mut statements = Statements { is_at_start: true, first_word: "", last_word: "", brackets: Vec::new() };
+        let mut statements =
+            Statements { is_at_start: true, first_word: "", last_word: "", brackets: Vec::new() };
         while let Some(&byte) = self.rest().first() {
             let start = self.at;
             if let Some(island) = self.island(statements.is_at_start && until != Until::Group) {
@@ -67,7 +68,9 @@ impl<'a> Parser<'a> {
                 Until::Block if closes_block => start,
                 _ if !statements.brackets.is_empty() => continue,
                 Until::Group => self.at,
-                Until::Statement if matches!(byte, b'}' | b';') && !self.goes_on(&mut keyword) => self.at,
+                Until::Statement if matches!(byte, b'}' | b';') && !self.goes_on(&mut keyword) => {
+                    self.at
+                }
                 _ => continue,
             };
             events.push(Event::Code(self.file.slice(from, end)));
@@ -113,7 +116,9 @@ impl<'a> Parser<'a> {
             [b'@', b':', ..] => return self.attempt(start + 2, Self::line),
             [b'@', b'"' | b'$', ..] => return None,
             [b'@', ..] if starts_statement => self.transition(&mut events),
-            [b'<', next, ..] if starts_statement && (next.is_ascii_alphabetic() || b"/!".contains(next)) => {
+            [b'<', next, ..]
+                if starts_statement && (next.is_ascii_alphabetic() || b"/!".contains(next)) =>
+            {
                 let element = self.attempt(start, Self::element);
                 if element.is_none() {
                     // Most likely a tag whose end tag is still to be written.

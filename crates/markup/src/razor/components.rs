@@ -1,4 +1,5 @@
-//! The tags of a `.razor` file that are components, their parameters, and the inference of their type arguments.
+//! The tags of a `.razor` file that are components, their parameters, and the inference of their
+//! type arguments.
 
 use std::sync::Arc;
 
@@ -6,7 +7,9 @@ use super::directives::Keyword;
 use super::parse::{Attribute, Event, Tag};
 use super::render::{Meaning, Open, Renderer};
 use super::{COMPONENTS, Class};
-use crate::{Component, Piece, Property, Spelling, Takes, is_identifier, qualifier, type_parameter};
+use crate::{
+    Component, Piece, Property, Spelling, Takes, is_identifier, qualifier, type_parameter,
+};
 
 const CHILD_CONTENT: &str = "ChildContent";
 /// The type of a value about which nothing is known.
@@ -18,7 +21,8 @@ pub(super) struct Parent {
     component: Arc<Component>,
     namespace: String,
     name: String,
-    /// A variable of its type, with `object` for the type arguments that are inferred. It binds even if they cannot be.
+    /// A variable of its type, with `object` for the type arguments that are inferred. It binds
+    /// even if they cannot be.
     plain: String,
     /// A variable of its type.
     typed: String,
@@ -29,7 +33,11 @@ pub(super) struct Parent {
 impl Parent {
     fn fragment(&self, name: &str) -> Option<&Property> {
         let is_fragment = |parameter: &&Property| matches!(parameter.takes, Takes::Fragment { .. });
-        self.component.parameters.iter().filter(is_fragment).find(|parameter| parameter.name == name)
+        self.component
+            .parameters
+            .iter()
+            .filter(is_fragment)
+            .find(|parameter| parameter.name == name)
     }
 }
 
@@ -56,10 +64,18 @@ impl Class<'_> {
     pub(super) fn component_namespaces(&self) -> Vec<String> {
         let (given, rest) = self.namespace();
         let own = format!("{}{rest}", given.map_or("", |name| name.text));
-        let around = std::iter::successors(Some(own.as_str()), |name| Some(name.rsplit_once('.')?.0)).chain([""]);
-        let used = self.all(Keyword::Using).map(|directive| directive.operand.text.trim_start_matches("global::"));
+        let around =
+            std::iter::successors(Some(own.as_str()), |name| Some(name.rsplit_once('.')?.0))
+                .chain([""]);
+        let used = self
+            .all(Keyword::Using)
+            .map(|directive| directive.operand.text.trim_start_matches("global::"));
         let used = used.filter(|name| !name.contains([' ', '=']));
-        around.chain(used).chain([COMPONENTS.trim_start_matches("global::")]).map(str::to_owned).collect()
+        around
+            .chain(used)
+            .chain([COMPONENTS.trim_start_matches("global::")])
+            .map(str::to_owned)
+            .collect()
     }
 }
 
@@ -72,14 +88,19 @@ impl Renderer<'_> {
             let (parent, takes) = (parent.clone(), parameter.takes.clone());
             self.out.write(&format!("{}.", parent.typed)).name(tag.name);
             self.fragment_head(&takes, tag, &parent);
-            return Open { closer: "};\n", meaning: Meaning::Fragment(parent.plain, tag.name.text.to_owned()) };
+            return Open {
+                closer: "};\n",
+                meaning: Meaning::Fragment(parent.plain, tag.name.text.to_owned()),
+            };
         }
         let (written_namespace, name) = tag.name.split_last('.');
         if !is_identifier(name.text) || name.text.starts_with(char::is_lowercase) {
             tag.attributes.iter().for_each(|attribute| self.element_attribute(attribute, tag));
             return Open::default();
         }
-        let find = |namespace: &str| Some((namespace.to_owned(), self.types?.component(namespace, name.text)?));
+        let find = |namespace: &str| {
+            Some((namespace.to_owned(), self.types?.component(namespace, name.text)?))
+        };
         let found = match written_namespace {
             Some(namespace) => find(namespace.text),
             None => self.namespaces.iter().find_map(|namespace| find(namespace)),
@@ -87,13 +108,21 @@ impl Renderer<'_> {
         let Some((namespace, component)) = found else { return self.unknown_component(tag) };
         let context = attribute(tag, "Context").map(|context| context.written.text.to_owned());
         let (plain, typed) = (self.out.variable(), self.out.variable());
-        let parent = Parent { component, namespace, name: name.text.to_owned(), plain, typed, context };
+        let parent =
+            Parent { component, namespace, name: name.text.to_owned(), plain, typed, context };
         self.instantiate(tag, &parent);
 
-        let has_named_content = first_child.is_some_and(|child| parent.fragment(child.name.text).is_some());
-        let closer = match parent.fragment(CHILD_CONTENT).filter(|_| tag.has_content && !has_named_content) {
+        let has_named_content =
+            first_child.is_some_and(|child| parent.fragment(child.name.text).is_some());
+        let closer = match parent
+            .fragment(CHILD_CONTENT)
+            .filter(|_| tag.has_content && !has_named_content)
+        {
             Some(parameter) => {
-                self.out.write(&format!("{}.", parent.typed)).at(tag.name.start).implied_name(CHILD_CONTENT);
+                self.out
+                    .write(&format!("{}.", parent.typed))
+                    .at(tag.name.start)
+                    .implied_name(CHILD_CONTENT);
                 self.fragment_head(&parameter.takes, tag, &parent);
                 "}; }\n"
             }
@@ -109,7 +138,8 @@ impl Renderer<'_> {
     /// Any attribute may be a parameter, whose value is C# even without an `@`.
     fn unknown_component(&mut self, tag: &Tag) -> Open {
         self.out.doubt(tag.name);
-        for attribute in tag.attributes.iter().filter(|attribute| attribute.name.text != "Context") {
+        for attribute in tag.attributes.iter().filter(|attribute| attribute.name.text != "Context")
+        {
             self.unknown_parameter(attribute, tag);
         }
         self.unknown_content(tag);
@@ -142,7 +172,10 @@ impl Renderer<'_> {
     }
 
     fn context_name(&mut self, tag: &Tag, inherited: Option<&str>) {
-        match attribute(tag, "Context").map(|context| context.written).filter(|name| is_identifier(name.text)) {
+        match attribute(tag, "Context")
+            .map(|context| context.written)
+            .filter(|name| is_identifier(name.text))
+        {
             Some(name) => self.out.name(name),
             None => self
                 .out
@@ -163,12 +196,18 @@ impl Renderer<'_> {
     pub(super) fn component_end_tag(&mut self, name: Piece, parent: &Parent) {
         self.out.write(" _ = typeof(");
         self.component_name(name, parent);
-        let commas = parent.component.type_parameters.len().checked_sub(1).map(|count| ",".repeat(count));
-        self.out.write(&commas.map(|commas| format!("<{commas}>")).unwrap_or_default()).write(");\n");
+        let commas =
+            parent.component.type_parameters.len().checked_sub(1).map(|count| ",".repeat(count));
+        self.out
+            .write(&commas.map(|commas| format!("<{commas}>")).unwrap_or_default())
+            .write(");\n");
     }
 
     pub(super) fn fragment_end_tag(&mut self, name: Piece, owner: &str, property: &str) {
-        self.out.write(&format!(" {owner}.")).respelled(name, property, Spelling::AnyCase).write(" = default;\n");
+        self.out
+            .write(&format!(" {owner}."))
+            .respelled(name, property, Spelling::AnyCase)
+            .write(" = default;\n");
     }
 
     fn component_name(&mut self, written: Piece, parent: &Parent) {
@@ -200,14 +239,22 @@ impl Renderer<'_> {
         self.out.write(if given.is_empty() { "();\n" } else { ">();\n" });
 
         let substituted = |ty: &str| {
-            let given =
-                given.iter().enumerate().filter_map(|(position, given)| Some((position, type_argument((*given)?))));
-            given.fold(ty.to_owned(), |ty, (position, given)| ty.replace(&type_parameter(position), given.text))
+            let given = given
+                .iter()
+                .enumerate()
+                .filter_map(|(position, given)| Some((position, type_argument((*given)?))));
+            given.fold(ty.to_owned(), |ty, (position, given)| {
+                ty.replace(&type_parameter(position), given.text)
+            })
         };
         let mut arguments = Vec::new();
-        for attribute in tag.attributes.iter().filter(|it| !names.iter().any(|name| name == it.name.text)) {
-            arguments
-                .extend(self.argument(attribute, tag, parent).map(|it| Argument { ty: substituted(&it.ty), ..it }));
+        for attribute in
+            tag.attributes.iter().filter(|it| !names.iter().any(|name| name == it.name.text))
+        {
+            arguments.extend(
+                self.argument(attribute, tag, parent)
+                    .map(|it| Argument { ty: substituted(&it.ty), ..it }),
+            );
         }
         for argument in &arguments {
             self.assign(argument, parent, &substituted);
@@ -215,7 +262,8 @@ impl Renderer<'_> {
         if given.iter().all(Option::is_some) {
             self.out.write(&format!("var {} = {};\n", parent.typed, parent.plain));
         } else {
-            let open: Vec<_> = (0..given.len()).filter(|&position| given[position].is_none()).collect();
+            let open: Vec<_> =
+                (0..given.len()).filter(|&position| given[position].is_none()).collect();
             let ty = substituted(&constructed(parent, (0..given.len()).map(type_parameter)));
             arguments.retain(Argument::is_open);
             self.infer(parent, &ty, &open, &arguments);
@@ -223,7 +271,12 @@ impl Renderer<'_> {
     }
 
     /// The parameter that an attribute sets. One that sets none is dealt with here.
-    fn argument<'t>(&mut self, attribute: &'t Attribute, tag: &Tag, parent: &'t Parent) -> Option<Argument<'t>> {
+    fn argument<'t>(
+        &mut self,
+        attribute: &'t Attribute,
+        tag: &Tag,
+        parent: &'t Parent,
+    ) -> Option<Argument<'t>> {
         let find = |name: &str| {
             let parameters = || parent.component.parameters.iter();
             parameters()
@@ -249,34 +302,56 @@ impl Renderer<'_> {
             }
             return None;
         };
-        let argument = Argument { attribute, name, parameter, ty: parameter.ty.clone(), is_echo: false };
+        let argument =
+            Argument { attribute, name, parameter, ty: parameter.ty.clone(), is_echo: false };
         if bound.is_none() {
             return Some(argument);
         }
         match modifier {
             Some("event") if is_identifier(attribute.written.text) => {
-                self.out.write(&format!("{}.", parent.plain)).name(attribute.written).write(" = default;\n");
+                self.out
+                    .write(&format!("{}.", parent.plain))
+                    .name(attribute.written)
+                    .write(" = default;\n");
             }
             Some("get") => {}
             _ => self.element_attribute(attribute, tag),
         }
         if !matches!(modifier, None | Some("get")) {
-            self.out.write(&format!("{}.", parent.plain)).respelled(name, &parameter.name, Spelling::AnyCase);
+            self.out.write(&format!("{}.", parent.plain)).respelled(
+                name,
+                &parameter.name,
+                Spelling::AnyCase,
+            );
             self.out.write(" = default;\n");
             return None;
         }
-        for companion in ["Changed", "Expression"].iter().filter_map(|suffix| find(&format!("{}{suffix}", name.text))) {
-            self.out.write(&format!("{}.", parent.plain)).at(name.start).implied_name(&companion.name);
+        for companion in ["Changed", "Expression"]
+            .iter()
+            .filter_map(|suffix| find(&format!("{}{suffix}", name.text)))
+        {
+            self.out
+                .write(&format!("{}.", parent.plain))
+                .at(name.start)
+                .implied_name(&companion.name);
             self.out.write(" = default;\n");
         }
         Some(Argument { is_echo: modifier.is_none(), ..argument })
     }
 
     /// The value of a parameter whose type is open goes to [`Self::infer`] instead.
-    fn assign(&mut self, argument: &Argument, parent: &Parent, substituted: &dyn Fn(&str) -> String) {
+    fn assign(
+        &mut self,
+        argument: &Argument,
+        parent: &Parent,
+        substituted: &dyn Fn(&str) -> String,
+    ) {
         let Argument { attribute, name, parameter, .. } = *argument;
         let is_text = parameter.takes == Takes::Text && !attribute.name.text.starts_with('@');
-        self.out.write(&format!("{}.", parent.plain)).respelled(name, &parameter.name, Spelling::AnyCase).write(" = ");
+        self.out
+            .write(&format!("{}.", parent.plain))
+            .respelled(name, &parameter.name, Spelling::AnyCase)
+            .write(" = ");
         if is_text || argument.is_open() {
             self.out.write("default");
         } else {
@@ -307,13 +382,18 @@ impl Renderer<'_> {
         let mut parameters: Vec<_> = arguments.iter().map(|argument| argument.ty.clone()).collect();
         let mut cascaded = Vec::new();
         let is_settled_by = |argument: &Argument, position| {
-            argument.ty.contains(&type_parameter(position)) && matches!(argument.parameter.takes, Takes::Code)
+            argument.ty.contains(&type_parameter(position))
+                && matches!(argument.parameter.takes, Takes::Code)
         };
-        for &position in open.iter().filter(|&&position| !arguments.iter().any(|it| is_settled_by(it, position))) {
+        for &position in
+            open.iter().filter(|&&position| !arguments.iter().any(|it| is_settled_by(it, position)))
+        {
             // A component around it may cascade its type argument of the same name.
             let name = &parent.component.type_parameters[position];
             let Some(outer) = self.open.iter().rev().find_map(|open| match &open.meaning {
-                Meaning::Component(outer) if outer.component.type_parameters.contains(name) => Some(outer),
+                Meaning::Component(outer) if outer.component.type_parameters.contains(name) => {
+                    Some(outer)
+                }
                 _ => None,
             }) else {
                 continue;
@@ -329,7 +409,8 @@ impl Renderer<'_> {
             cascaded.push(outer.typed.clone());
         }
         let function = self.out.variable();
-        let parameters: Vec<_> = parameters.iter().enumerate().map(|(at, ty)| format!("{ty} __p{at}")).collect();
+        let parameters: Vec<_> =
+            parameters.iter().enumerate().map(|(at, ty)| format!("{ty} __p{at}")).collect();
         let (type_parameters, parameters) = (type_parameters.join(", "), parameters.join(", "));
         self.out.write(&format!("{ty} {function}<{type_parameters}>({parameters}) => default;\n"));
         self.out.write(&format!("var {} = {function}(", parent.typed));
@@ -343,14 +424,20 @@ impl Renderer<'_> {
 }
 
 fn constructed(parent: &Parent, arguments: impl Iterator<Item = String>) -> String {
-    format!("{}{}<{}>", qualifier(&parent.namespace), parent.name, arguments.collect::<Vec<_>>().join(", "))
+    format!(
+        "{}{}<{}>",
+        qualifier(&parent.namespace),
+        parent.name,
+        arguments.collect::<Vec<_>>().join(", ")
+    )
 }
 
 /// The type in `T="int"`, `T="@int"` or `T="@(int?)"`.
 fn type_argument<'t>(attribute: &Attribute<'t>) -> Piece<'t> {
     let written = attribute.written.trim();
     // A comma outside any type arguments makes the parentheses a tuple's.
-    let is_tuple = |rest: &Piece| rest.text.split(['<', '(']).next().is_some_and(|head| head.contains(','));
+    let is_tuple =
+        |rest: &Piece| rest.text.split(['<', '(']).next().is_some_and(|head| head.contains(','));
     match written.strip_prefix("@(").filter(|rest| rest.text.ends_with(')') && !is_tuple(rest)) {
         Some(rest) => rest.slice(0, rest.text.len() - 1),
         None => written.strip_prefix("@").unwrap_or(written),

@@ -1,4 +1,5 @@
-//! The attributes of a `.razor` file that start with `@`: event handlers, `@bind`, `@ref` and the like.
+//! The attributes of a `.razor` file that start with `@`: event handlers, `@bind`, `@ref` and the
+//! like.
 
 use super::COMPONENTS;
 use super::components::{UNKNOWN, attribute};
@@ -11,7 +12,8 @@ const EVENTS: [(&str, &str); 12] = [
     ("ChangeEventArgs", "change input"),
     (
         "Web.MouseEventArgs",
-        "click dblclick contextmenu mouseover mouseout mousemove mousedown mouseup mouseenter mouseleave",
+        "click dblclick contextmenu mouseover mouseout mousemove mousedown mouseup mouseenter \
+         mouseleave",
     ),
     ("Web.WheelEventArgs", "wheel mousewheel"),
     ("Web.KeyboardEventArgs", "keydown keyup keypress"),
@@ -21,17 +23,18 @@ const EVENTS: [(&str, &str); 12] = [
     ("Web.TouchEventArgs", "touchcancel touchend touchmove touchstart touchenter touchleave"),
     (
         "Web.PointerEventArgs",
-        "gotpointercapture lostpointercapture pointercancel pointerdown pointerenter pointerleave pointermove pointerout \
-         pointerover pointerup",
+        "gotpointercapture lostpointercapture pointercancel pointerdown pointerenter pointerleave \
+         pointermove pointerout pointerover pointerup",
     ),
     ("Web.ProgressEventArgs", "loadstart timeout abort load loadend progress"),
     ("Web.ErrorEventArgs", "error"),
     ("", PLAIN_EVENTS),
 ];
 const PLAIN_EVENTS: &str = "invalid reset select selectstart selectionchange submit beforecopy beforecut beforepaste \
-    canplay canplaythrough cuechange durationchange emptied pause play playing ratechange seeked seeking stalled stop \
-    suspend timeupdate volumechange waiting activate beforeactivate beforedeactivate deactivate ended fullscreenchange \
-    fullscreenerror loadeddata loadedmetadata pointerlockchange pointerlockerror readystatechange scroll toggle cancel close";
+     canplay canplaythrough cuechange durationchange emptied pause play playing ratechange seeked \
+     seeking stalled stop suspend timeupdate volumechange waiting activate beforeactivate \
+     beforedeactivate deactivate ended fullscreenchange fullscreenerror loadeddata loadedmetadata \
+     pointerlockchange pointerlockerror readystatechange scroll toggle cancel close";
 
 fn event_arguments(event: &str) -> String {
     match EVENTS.iter().find(|(_, events)| is_listed(event, events)) {
@@ -44,7 +47,9 @@ fn event_arguments(event: &str) -> String {
 impl Renderer<'_> {
     /// An attribute of an HTML element, or one of a component that is no parameter.
     pub(super) fn element_attribute(&mut self, written: &Attribute, tag: &Tag) {
-        let Some(directive) = written.name.text.strip_prefix('@') else { return self.statements(&written.value) };
+        let Some(directive) = written.name.text.strip_prefix('@') else {
+            return self.statements(&written.value);
+        };
         let (name, modifier) = directive.split_once(':').unwrap_or((directive, ""));
         let is_bind = name == "bind" || name.starts_with("bind-");
         match (name, modifier) {
@@ -57,7 +62,8 @@ impl Renderer<'_> {
             }
             (_, "set") if let Some(get) = attribute(tag, &format!("@{name}:get")) => {
                 self.out.write(&format!(
-                    "_ = {COMPONENTS}.CompilerServices.RuntimeHelpers.CreateInferredEventCallback(this, "
+                    "_ = {COMPONENTS}.CompilerServices.RuntimeHelpers.\
+                     CreateInferredEventCallback(this, "
                 ));
                 self.code(written);
                 self.out.write(", ");

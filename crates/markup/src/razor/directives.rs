@@ -57,8 +57,8 @@ pub struct Directive<'a> {
 pub fn directive(file: Piece<'_>, at: usize, flavour: Flavour) -> Option<(Directive<'_>, usize)> {
     let bytes = file.text.as_bytes();
     let (word, rest) = file.after(at + 1).split_name();
-    let keyword =
-        Keyword::of(word.text, flavour).filter(|_| rest.text.chars().next().is_none_or(char::is_whitespace))?;
+    let keyword = Keyword::of(word.text, flavour)
+        .filter(|_| rest.text.chars().next().is_none_or(char::is_whitespace))?;
     let before = file.text[..at].trim_end_matches([' ', '\t']);
     let starts_line = before.is_empty() || before.ends_with(['\n', '\r']) || before.ends_with("*@");
     if !starts_line && keyword != Keyword::Using {
@@ -71,21 +71,30 @@ pub fn directive(file: Piece<'_>, at: usize, flavour: Flavour) -> Option<(Direct
     }
     let line = &file.text[after_word..end];
     let is_quoted = |at: &usize| line[..*at].matches('"').count() % 2 == 1;
-    let comments = ["@*", "//", ";"].into_iter().filter_map(|mark| line.find(mark)).filter(|at| !is_quoted(at));
+    let comments = ["@*", "//", ";"]
+        .into_iter()
+        .filter_map(|mark| line.find(mark))
+        .filter(|at| !is_quoted(at));
     let end = comments.min().map_or(end, |at| after_word + at);
     let operand = file.slice(after_word, end).trim();
     let is_valid = match keyword {
-        Keyword::Page | Keyword::AddTagHelper | Keyword::RemoveTagHelper | Keyword::TagHelperPrefix => true,
+        Keyword::Page
+        | Keyword::AddTagHelper
+        | Keyword::RemoveTagHelper
+        | Keyword::TagHelperPrefix => true,
         Keyword::Attribute => operand.text.starts_with('['),
         Keyword::RenderMode => !operand.text.is_empty(),
         // Not the statement of the same name.
-        Keyword::Using => operand.text.starts_with(is_name_char) && !operand.text.starts_with("var "),
+        Keyword::Using => {
+            operand.text.starts_with(is_name_char) && !operand.text.starts_with("var ")
+        }
         _ => operand.text.starts_with(|c| is_name_char(c) || c == '('),
     };
     is_valid.then_some((Directive { keyword, start: file.after(at).start, operand }, end))
 }
 
-/// An attribute list goes on to the line on which its brackets balance, unless another directive comes first.
+/// An attribute list goes on to the line on which its brackets balance, unless another directive
+/// comes first.
 fn attribute_end(bytes: &[u8], from: usize, first_line_end: usize) -> usize {
     let mut depth = 0_isize;
     for at in from..bytes.len() {
@@ -94,7 +103,8 @@ fn attribute_end(bytes: &[u8], from: usize, first_line_end: usize) -> usize {
             [b']', ..] => depth -= 1,
             [b'\n' | b'\r', ..] if depth <= 0 => return at,
             [b'\n' | b'\r', ..]
-                if bytes.get(first_from(bytes, at + 1, |byte| !b" \t".contains(&byte))) == Some(&b'@') =>
+                if bytes.get(first_from(bytes, at + 1, |byte| !b" \t".contains(&byte)))
+                    == Some(&b'@') =>
             {
                 return first_line_end;
             }

@@ -4,7 +4,8 @@ use super::Flavour;
 use super::parse::{Attribute, Event, Parser, Tag};
 use crate::{Piece, end_of, first_from, is_listed, is_name_char};
 
-const VOID_ELEMENTS: &str = "area base br col command embed hr img input keygen link meta param source track wbr";
+const VOID_ELEMENTS: &str =
+    "area base br col command embed hr img input keygen link meta param source track wbr";
 /// An element that lies deeper counts as empty.
 const MAX_NESTING: usize = 256;
 
@@ -26,7 +27,9 @@ impl<'a> Parser<'a> {
     /// The element at hand. False if the file ends first.
     pub(super) fn element(&mut self, events: &mut Vec<Event<'a>>) -> bool {
         let start = self.at;
-        self.markup(events, |parser, run| parser.at > start && run.open.is_empty() && run.raw_until.is_none())
+        self.markup(events, |parser, run| {
+            parser.at > start && run.open.is_empty() && run.raw_until.is_none()
+        })
     }
 
     pub(super) fn line(&mut self, events: &mut Vec<Event<'a>>) -> bool {
@@ -46,14 +49,20 @@ impl<'a> Parser<'a> {
     }
 
     /// `is_end` is asked once before each tag, transition and byte of text.
-    fn markup(&mut self, events: &mut Vec<Event<'a>>, mut is_end: impl FnMut(&Self, &Run) -> bool) -> bool {
+    fn markup(
+        &mut self,
+        events: &mut Vec<Event<'a>>,
+        mut is_end: impl FnMut(&Self, &Run) -> bool,
+    ) -> bool {
         let mut run = Run::default();
         let has_ended = loop {
             if is_end(self, &run) {
                 break true;
             }
             let rest = self.rest();
-            let ends_raw = |end: &&[u8]| rest.get(..end.len()).is_some_and(|text| text.eq_ignore_ascii_case(end));
+            let ends_raw = |end: &&[u8]| {
+                rest.get(..end.len()).is_some_and(|text| text.eq_ignore_ascii_case(end))
+            };
             run.raw_until = run.raw_until.filter(|end| !ends_raw(end));
             match rest {
                 [] => break false,
@@ -66,7 +75,9 @@ impl<'a> Parser<'a> {
                 }
                 [b'<', b'!', b'-', b'-', ..] => self.comment(),
                 [b'<', b'/', ..] => self.end_tag(&mut run, events),
-                [b'<', next, ..] if next.is_ascii_alphabetic() || *next == b'!' || !next.is_ascii() => {
+                [b'<', next, ..]
+                    if next.is_ascii_alphabetic() || *next == b'!' || !next.is_ascii() =>
+                {
                     self.start_tag(&mut run, events);
                 }
                 _ => self.at += 1,
@@ -77,8 +88,9 @@ impl<'a> Parser<'a> {
     }
 
     fn comment(&mut self) {
-        let pass =
-            |parser: &mut Self, _: &mut _| end_of(parser.bytes, parser.at, b"-->").map(|end| parser.at = end).is_some();
+        let pass = |parser: &mut Self, _: &mut _| {
+            end_of(parser.bytes, parser.at, b"-->").map(|end| parser.at = end).is_some()
+        };
         if self.attempt(self.at, pass).is_none() {
             self.at += 1;
         }
@@ -91,7 +103,9 @@ impl<'a> Parser<'a> {
     }
 
     fn name(&mut self, from: usize) -> Piece<'a> {
-        self.at = first_from(self.bytes, from, |byte| byte.is_ascii_whitespace() || b"<>/=\"'@".contains(&byte));
+        self.at = first_from(self.bytes, from, |byte| {
+            byte.is_ascii_whitespace() || b"<>/=\"'@".contains(&byte)
+        });
         self.file.slice(from, self.at)
     }
 
@@ -102,7 +116,8 @@ impl<'a> Parser<'a> {
             self.at = close + 1;
         }
         let exactly = run.open.iter().rposition(|&open| open == name.text);
-        if let Some(found) = exactly.or_else(|| run.open.iter().rposition(|open| open.eq_ignore_ascii_case(name.text)))
+        if let Some(found) = exactly
+            .or_else(|| run.open.iter().rposition(|open| open.eq_ignore_ascii_case(name.text)))
         {
             events.extend(run.open.drain(found..).skip(1).map(|_| Event::Close(None)));
             events.push(Event::Close(Some(name)));
@@ -126,9 +141,13 @@ impl<'a> Parser<'a> {
             }
         };
         // In a component, `<Input>` and `<Link>` are other components.
-        let html_name =
-            if self.flavour == Flavour::View { name.text.to_ascii_lowercase() } else { name.text.to_owned() };
-        let is_void = is_listed(&html_name, VOID_ELEMENTS) || name.text.eq_ignore_ascii_case("!doctype");
+        let html_name = if self.flavour == Flavour::View {
+            name.text.to_ascii_lowercase()
+        } else {
+            name.text.to_owned()
+        };
+        let is_void =
+            is_listed(&html_name, VOID_ELEMENTS) || name.text.eq_ignore_ascii_case("!doctype");
         let is_empty = closes_itself || is_void || run.open.len() == MAX_NESTING;
         let has_content = !is_empty && !self.bytes[self.after_space(self.at)..].starts_with(b"</");
         events.push(Event::Open(Tag { name, attributes, has_content }));
@@ -145,7 +164,11 @@ impl<'a> Parser<'a> {
         let mut value = Vec::new();
         if self.rest()[0] == b'@' && !is_directive {
             self.transition(&mut value);
-            return Attribute { name: self.file.slice(start, start), written: self.file.slice(start, self.at), value };
+            return Attribute {
+                name: self.file.slice(start, start),
+                written: self.file.slice(start, self.at),
+                value,
+            };
         }
         self.name(start + usize::from(self.rest()[0] == b'@'));
         let (name, equals) = (self.file.slice(start, self.at), self.after_space(self.at));
@@ -170,7 +193,9 @@ impl<'a> Parser<'a> {
             // `@name` and `@(…)` are code; `@"` is the end of a value such as `title="@"`.
             let is_code = || match self.rest() {
                 [b'@', b'(' | b'{' | b'*' | b'@', ..] => true,
-                [b'@', ..] => self.file.text[self.at + 1..].starts_with(is_name_char) && !self.is_in_address(),
+                [b'@', ..] => {
+                    self.file.text[self.at + 1..].starts_with(is_name_char) && !self.is_in_address()
+                }
                 _ => false,
             };
             if !is_end && !is_code() {

@@ -17,12 +17,16 @@ pub fn trivia_end(bytes: &[u8], at: usize) -> Option<usize> {
     }
 }
 
-/// The end of the string or character that starts at an offset. One that is not closed ends with its line.
+/// The end of the string or character that starts at an offset. One that is not closed ends with
+/// its line.
 pub fn literal_end(bytes: &[u8], start: usize, depth: usize) -> Option<usize> {
-    let prefix_len = bytes[start..].iter().take(2).take_while(|byte| matches!(byte, b'$' | b'@')).count();
+    let prefix_len =
+        bytes[start..].iter().take(2).take_while(|byte| matches!(byte, b'$' | b'@')).count();
     let (prefix, mut at) = (&bytes[start..start + prefix_len], start + prefix_len);
-    let quote = *bytes.get(at).filter(|&&byte| byte == b'"' || (byte == b'\'' && prefix.is_empty()))?;
-    let (is_verbatim, is_interpolated) = (prefix.contains(&b'@'), prefix.contains(&b'$') && depth < MAX_STRING_DEPTH);
+    let quote =
+        *bytes.get(at).filter(|&&byte| byte == b'"' || (byte == b'\'' && prefix.is_empty()))?;
+    let (is_verbatim, is_interpolated) =
+        (prefix.contains(&b'@'), prefix.contains(&b'$') && depth < MAX_STRING_DEPTH);
     if !is_verbatim && bytes[at..].starts_with(b"\"\"\"") {
         return Some(raw_string_end(bytes, at));
     }
@@ -61,7 +65,9 @@ fn interpolation_end(bytes: &[u8], mut at: usize, depth: usize) -> usize {
         match bytes[at..] {
             [b':', b':', ..] => at += 1,
             // What follows is a format, not code.
-            [b':' | b'}', ..] if nesting == 0 => return first_from(bytes, at, |byte| matches!(byte, b'}' | b'"')),
+            [b':' | b'}', ..] if nesting == 0 => {
+                return first_from(bytes, at, |byte| matches!(byte, b'}' | b'"'));
+            }
             [b'(' | b'[' | b'{', ..] => nesting += 1,
             [b')' | b']' | b'}', ..] => nesting = nesting.saturating_sub(1),
             _ => {}

@@ -56,15 +56,24 @@ struct Class<'a> {
     directives: Vec<Directive<'a>>,
 }
 
-pub(crate) fn document(project: &Project, index: usize, flavour: Flavour, types: Option<&dyn Types>) -> Document {
+pub(crate) fn document(
+    project: &Project,
+    index: usize,
+    flavour: Flavour,
+    types: Option<&dyn Types>,
+) -> Document {
     let whole = |index: usize| Piece::whole(index, project.files[index].text);
     let path = project.files[index].path;
     let folders = [""].into_iter().chain(path.match_indices('/').map(|(at, _)| &path[..at]));
-    let imports = folders.filter_map(|folder| project.imports.get(&(flavour, folder))).filter(|&&found| found != index);
+    let imports = folders
+        .filter_map(|folder| project.imports.get(&(flavour, folder)))
+        .filter(|&&found| found != index);
     let imported = imports.flat_map(|&found| parse::parse(whole(found), flavour).directives);
     let own = parse::parse(whole(index), flavour);
-    let imported = imported.filter(|directive| !matches!(directive.keyword, Keyword::Page | Keyword::TypeParam));
-    let class = Class { project, index, flavour, directives: imported.chain(own.directives).collect() };
+    let imported = imported
+        .filter(|directive| !matches!(directive.keyword, Keyword::Page | Keyword::TypeParam));
+    let class =
+        Class { project, index, flavour, directives: imported.chain(own.directives).collect() };
 
     let (start, end) = (whole(index).start, whole(index).trim().end());
     let mut out = Writer::new(start);
@@ -113,9 +122,13 @@ impl<'a> Class<'a> {
     fn namespace(&self) -> (Option<Piece<'a>>, String) {
         let (file, given) = (self.file(), self.operand(Keyword::Namespace));
         let (root, folders) = match (given, self.flavour) {
-            (Some(name), _) => (String::new(), &file.folder()[self.project.files[name.start.file].folder().len()..]),
+            (Some(name), _) => (
+                String::new(),
+                &file.folder()[self.project.files[name.start.file].folder().len()..],
+            ),
             (None, Flavour::Component) => {
-                let parts: Vec<_> = self.project.root_namespace.split('.').map(identifier).collect();
+                let parts: Vec<_> =
+                    self.project.root_namespace.split('.').map(identifier).collect();
                 (parts.join("."), file.folder())
             }
             (None, Flavour::View) => ("AspNetCoreGeneratedDocument".to_owned(), ""),
@@ -138,7 +151,8 @@ impl<'a> Class<'a> {
             Flavour::Component => (COMPONENTS, &[""]),
             Flavour::View => (MVC, &["", ".Rendering", ".ViewFeatures"]),
         };
-        let system = ["", ".Collections.Generic", ".Linq", ".Threading.Tasks"].map(|part| ("global::System", part));
+        let system = ["", ".Collections.Generic", ".Linq", ".Threading.Tasks"]
+            .map(|part| ("global::System", part));
         for (root, part) in system.into_iter().chain(parts.iter().map(|&part| (root, part))) {
             out.write(&format!("using {root}{part};\n"));
         }
@@ -157,7 +171,10 @@ impl<'a> Class<'a> {
                 out.copy(layout.operand).write("))]\n");
             }
             for page in self.all(Keyword::Page) {
-                out.at(page.start).write(&format!("[{COMPONENTS}.RouteAttribute(")).copy(page.operand).write(")]\n");
+                out.at(page.start)
+                    .write(&format!("[{COMPONENTS}.RouteAttribute("))
+                    .copy(page.operand)
+                    .write(")]\n");
             }
         }
     }
@@ -165,10 +182,13 @@ impl<'a> Class<'a> {
     fn header(&self, out: &mut Writer) {
         let file = self.file();
         match self.flavour {
-            Flavour::Component => out.write("public partial class ").implied_name(&identifier(file.stem())),
+            Flavour::Component => {
+                out.write("public partial class ").implied_name(&identifier(file.stem()))
+            }
             Flavour::View => out.write("internal sealed class ").implied_name(&file.class_name()),
         };
-        let parameters: Vec<_> = self.all(Keyword::TypeParam).map(|directive| directive.operand.split_name()).collect();
+        let parameters: Vec<_> =
+            self.all(Keyword::TypeParam).map(|directive| directive.operand.split_name()).collect();
         for (position, &(name, _)) in parameters.iter().enumerate() {
             out.write(if position == 0 { "<" } else { ", " }).copy(name);
         }
@@ -188,10 +208,14 @@ impl<'a> Class<'a> {
                 self.model(out.copy(base.slice(0, base.text.len() - "TModel>".len()))).write(">")
             }
             (Some(base), _) => out.copy(base),
-            (None, Flavour::Component) if self.flavour.is_imports(self.file()) => out.write("object"),
+            (None, Flavour::Component) if self.flavour.is_imports(self.file()) => {
+                out.write("object")
+            }
             (None, Flavour::Component) => out.write(&format!("{COMPONENTS}.ComponentBase")),
             (None, Flavour::View) if self.is_page() => out.write(&format!("{MVC}.RazorPages.Page")),
-            (None, Flavour::View) => self.model(out.write(&format!("{MVC}.Razor.RazorPage<"))).write(">"),
+            (None, Flavour::View) => {
+                self.model(out.write(&format!("{MVC}.Razor.RazorPage<"))).write(">")
+            }
         };
     }
 
@@ -206,14 +230,19 @@ impl<'a> Class<'a> {
     /// A view inherits its `Model`, but a page declares it.
     fn page_model(&self, out: &mut Writer) {
         if self.flavour == Flavour::View && self.is_page() {
-            let start = self.all(Keyword::Model).next_back().or(self.all(Keyword::Page).next()).map(|it| it.start);
+            let start = self
+                .all(Keyword::Model)
+                .next_back()
+                .or(self.all(Keyword::Page).next())
+                .map(|it| it.start);
             self.model(out.write("public ")).write(" ");
             start.into_iter().for_each(|start| _ = out.at(start));
             out.implied_name("Model").write(" { get; }\n");
         }
     }
 
-    /// The properties that MVC gives every view, as far as this one may use them and does not inject its own.
+    /// The properties that MVC gives every view, as far as this one may use them and does not
+    /// inject its own.
     fn helpers(&self, injected: &FxHashSet<&str>, out: &mut Writer) {
         let text = Piece::whole(self.index, self.file().text);
         let view_data = self.is_page().then_some(("ViewData", "ViewFeatures.ViewDataDictionary<"));

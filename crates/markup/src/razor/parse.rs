@@ -1,6 +1,7 @@
 //! Reads a Razor file into its directives, its blocks of members, and the events of its body.
 //!
-//! This module follows the `@`s; `html` reads the markup between them, and `code` the C# behind them.
+//! This module follows the `@`s; `html` reads the markup between them, and `code` the C# behind
+//! them.
 
 use super::Flavour;
 use super::code::Until;
@@ -65,7 +66,8 @@ pub(super) struct Parser<'a> {
 
 pub fn parse(file: Piece<'_>, flavour: Flavour) -> Parsed<'_> {
     let bytes = file.text.as_bytes();
-    let mut parser = Parser { file, bytes, at: 0, flavour, parsed: Parsed::default(), depth: 0, failures: 0 };
+    let mut parser =
+        Parser { file, bytes, at: 0, flavour, parsed: Parsed::default(), depth: 0, failures: 0 };
     parser.parsed.body = parser.whole_file();
     parser.parsed
 }
@@ -81,20 +83,27 @@ impl<'a> Parser<'a> {
 
     /// Empty unless a name starts at the offset.
     pub fn word(&self, at: usize) -> &'a str {
-        let word = self.file.text.get(at..).map_or("", |rest| rest.split(|c| !is_name_char(c)).next().unwrap_or(rest));
+        let word = self
+            .file
+            .text
+            .get(at..)
+            .map_or("", |rest| rest.split(|c| !is_name_char(c)).next().unwrap_or(rest));
         if word.starts_with(char::is_numeric) { "" } else { word }
     }
 
-    /// Reads a construct from an offset. If it never ends, nothing is read, and the rest of the file is in doubt.
+    /// Reads a construct from an offset. If it never ends, nothing is read, and the rest of the
+    /// file is in doubt.
     pub fn attempt(
         &mut self,
         from: usize,
         read: impl FnOnce(&mut Self, &mut Vec<Event<'a>>) -> bool,
     ) -> Option<Vec<Event<'a>>> {
-        let (start, directives, blocks) = (self.at, self.parsed.directives.len(), self.parsed.blocks.len());
+        let (start, directives, blocks) =
+            (self.at, self.parsed.directives.len(), self.parsed.blocks.len());
         let mut events = Vec::new();
         (self.at, self.depth) = (from, self.depth + 1);
-        let has_ended = self.depth <= MAX_DEPTH && self.failures < MAX_FAILURES && read(self, &mut events);
+        let has_ended =
+            self.depth <= MAX_DEPTH && self.failures < MAX_FAILURES && read(self, &mut events);
         self.depth -= 1;
         if !has_ended {
             (self.at, self.failures) = (start, self.failures + 1);
@@ -115,7 +124,9 @@ impl<'a> Parser<'a> {
             [_, b'@', ..] => self.at += 2,
             [_, b'*', ..] => self.at = razor_comment_end(self.bytes, start),
             [_, b'{', ..] => events.extend(self.block(start + 1).into_iter().flatten()),
-            [_, b'(', ..] => events.extend(self.attempt(start + 1, Self::group).map(Event::Expression)),
+            [_, b'(', ..] => {
+                events.extend(self.attempt(start + 1, Self::group).map(Event::Expression))
+            }
             _ if word.is_empty() => {}
             _ => self.keyword_or_expression(word, events),
         }
@@ -136,19 +147,29 @@ impl<'a> Parser<'a> {
             self.parsed.directives.push(directive);
             self.at = end;
         } else if self.depth == 0 && matches!(word, "code" | "functions") && opens(next) {
-            // One that is still being written runs to the end of the file, and declares what it has so far.
+            // One that is still being written runs to the end of the file, and declares what it has
+            // so far.
             let mut members = Vec::new();
             (self.at, self.depth) = (next + 1, 1);
             self.code(Until::Block, &mut members);
             self.depth = 0;
             self.parsed.blocks.push(members);
-        } else if self.flavour == Flavour::View && word == "section" && after_name > next && opens(after_name) {
+        } else if self.flavour == Flavour::View
+            && word == "section"
+            && after_name > next
+            && opens(after_name)
+        {
             events.extend(self.attempt(after_name + 1, Self::section).map(Event::Section));
-        } else if matches!(word, "if" | "for" | "foreach" | "while" | "do" | "switch" | "try" | "lock" | "using") {
-            let statement = self.attempt(start + 1, |parser, events| parser.code(Until::Statement, events));
+        } else if matches!(
+            word,
+            "if" | "for" | "foreach" | "while" | "do" | "switch" | "try" | "lock" | "using"
+        ) {
+            let statement =
+                self.attempt(start + 1, |parser, events| parser.code(Until::Statement, events));
             events.extend(statement.into_iter().flatten());
         } else {
-            events.extend(self.attempt(start + 1, Self::implicit_expression).map(Event::Expression));
+            events
+                .extend(self.attempt(start + 1, Self::implicit_expression).map(Event::Expression));
         }
     }
 
@@ -174,7 +195,9 @@ impl<'a> Parser<'a> {
             let (next, member) = (self.at + marks, self.word(self.at + marks + 1));
             match self.bytes.get(next) {
                 Some(b'.') if !member.is_empty() => self.at = next + 1 + member.len(),
-                Some(&bracket @ (b'(' | b'[')) if bracket == b'[' || self.bytes[next - 1] != b'?' => {
+                Some(&bracket @ (b'(' | b'['))
+                    if bracket == b'[' || self.bytes[next - 1] != b'?' =>
+                {
                     events.push(Event::Code(self.file.slice(from, next)));
                     self.at = next;
                     if !self.group(events) {

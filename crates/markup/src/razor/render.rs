@@ -1,4 +1,5 @@
-//! Turns the events of a Razor file into statements that use what its markup uses, and render nothing.
+//! Turns the events of a Razor file into statements that use what its markup uses, and render
+//! nothing.
 
 use super::components::Parent;
 use super::directives::Keyword;
@@ -34,7 +35,8 @@ pub(super) enum Meaning {
     /// It is named like a component, but none is known.
     Unknown,
     Component(Parent),
-    /// The content for a parameter of the component around it: the variable that has the property, and its name.
+    /// The content for a parameter of the component around it: the variable that has the property,
+    /// and its name.
     Fragment(String, String),
     Helper(HelperTag),
 }
@@ -42,7 +44,14 @@ pub(super) enum Meaning {
 impl<'a> Renderer<'a> {
     pub fn new(class: &'a Class<'a>, types: Option<&'a dyn Types>, mut out: Writer) -> Self {
         let helpers = Helpers::new(class, types, &mut out);
-        Self { class, types, out, namespaces: class.component_namespaces(), helpers, open: Vec::new() }
+        Self {
+            class,
+            types,
+            out,
+            namespaces: class.component_namespaces(),
+            helpers,
+            open: Vec::new(),
+        }
     }
 
     pub fn method(&mut self, start: Position, body: Option<&[Event]>) {
@@ -52,21 +61,30 @@ impl<'a> Renderer<'a> {
                 "BuildRenderTree",
                 format!("{COMPONENTS}.Rendering.RenderTreeBuilder __builder"),
             ),
-            Flavour::View => {
-                ("public override async global::System.Threading.Tasks.Task ", "ExecuteAsync", String::new())
-            }
+            Flavour::View => (
+                "public override async global::System.Threading.Tasks.Task ",
+                "ExecuteAsync",
+                String::new(),
+            ),
         };
-        self.out.at(start).write(modifiers).implied_name(name).write(&format!("({parameters})\n{{\n"));
+        self.out
+            .at(start)
+            .write(modifiers)
+            .implied_name(name)
+            .write(&format!("({parameters})\n{{\n"));
         if let Some(body) = body {
             if let Some(mode) = self.class.operand(Keyword::RenderMode) {
                 self.out.write("_ = (").copy(mode.strip_prefix("@").unwrap_or(mode)).write(");\n");
             }
             self.statements(body);
         }
-        self.out.at(Piece::whole(self.class.index, self.class.file().text).trim().end()).write("\n}\n");
+        self.out
+            .at(Piece::whole(self.class.index, self.class.file().text).trim().end())
+            .write("\n}\n");
     }
 
-    /// Code is copied as it stands, so the events may as well be members or the parts of an expression.
+    /// Code is copied as it stands, so the events may as well be members or the parts of an
+    /// expression.
     pub fn statements(&mut self, events: &[Event]) {
         for (position, event) in events.iter().enumerate() {
             match event {
@@ -84,8 +102,11 @@ impl<'a> Renderer<'a> {
                 }
                 Event::Text(_) => {}
                 Event::Open(tag) => {
-                    let first_child =
-                        if let Some(Event::Open(child)) = events.get(position + 1) { Some(child) } else { None };
+                    let first_child = if let Some(Event::Open(child)) = events.get(position + 1) {
+                        Some(child)
+                    } else {
+                        None
+                    };
                     let open = self.start_tag(tag, first_child);
                     self.open.push(open);
                 }
@@ -118,7 +139,9 @@ impl<'a> Renderer<'a> {
     fn template(&mut self, content: &[Event]) {
         let (head, tail) = match self.class.flavour {
             Flavour::Component => ("__builder => {\n".to_owned(), "}"),
-            Flavour::View => (format!("item => new {MVC}.Razor.HelperResult(async __writer => {{\n"), "})"),
+            Flavour::View => {
+                (format!("item => new {MVC}.Razor.HelperResult(async __writer => {{\n"), "})")
+            }
         };
         self.out.write(&head);
         self.open.push(Open::default());
@@ -141,7 +164,9 @@ impl<'a> Renderer<'a> {
             (None, _) | (_, Meaning::Html) => {}
             (Some(name), Meaning::Unknown) => self.out.doubt(name),
             (Some(name), Meaning::Component(component)) => self.component_end_tag(name, &component),
-            (Some(name), Meaning::Fragment(owner, property)) => self.fragment_end_tag(name, &owner, &property),
+            (Some(name), Meaning::Fragment(owner, property)) => {
+                self.fragment_end_tag(name, &owner, &property)
+            }
             (Some(name), Meaning::Helper(helper)) => self.helper_end_tag(name, &helper),
         }
         self.out.write(closer);

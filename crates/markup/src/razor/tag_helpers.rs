@@ -7,11 +7,13 @@ use super::parse::{Attribute, Event, Tag};
 use super::render::{Meaning, Open, Renderer};
 use super::{Class, Flavour};
 use crate::map::Writer;
-use crate::{BoundAttribute, Piece, Spelling, TagHelper, Takes, Target, Types, is_listed, qualifier};
+use crate::{
+    BoundAttribute, Piece, Spelling, TagHelper, Takes, Target, Types, is_listed, qualifier,
+};
 
 const MVC_HELPERS: &str = "Microsoft.AspNetCore.Mvc.TagHelpers";
-/// The attributes of MVC's own helpers whose values are not strings: tags, attributes, and whether the value is a path
-/// from the model. Assemblies are read without the attributes that say so.
+/// The attributes of MVC's own helpers whose values are not strings: tags, attributes, and whether
+/// the value is a path from the model. Assemblies are read without the attributes that say so.
 const MVC_ATTRIBUTES: [(&str, &str, bool); 10] = [
     ("input label select textarea", "asp-for", true),
     ("span", "asp-validation-for", true),
@@ -27,11 +29,12 @@ const MVC_ATTRIBUTES: [(&str, &str, bool); 10] = [
 /// Strings by which MVC finds a method when the site runs.
 const NAMING_ATTRIBUTES: &str = "asp-action";
 const HTML_ELEMENTS: &str = "a abbr address area article aside audio b base bdi bdo blockquote body br button canvas \
-    caption cite code col colgroup data datalist dd del details dfn dialog div dl dt em embed fieldset figcaption figure \
-    footer form h1 h2 h3 h4 h5 h6 head header hr html i iframe img input ins kbd label legend li link main map mark menu \
-    meta meter nav noscript object ol optgroup option output p path picture pre progress q s samp script section select \
-    small source span strong style sub summary sup svg table tbody td template text textarea tfoot th thead time title tr \
-    track u ul var video wbr cache component environment partial";
+     caption cite code col colgroup data datalist dd del details dfn dialog div dl dt em embed \
+     fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr html i iframe img \
+     input ins kbd label legend li link main map mark menu meta meter nav noscript object ol \
+     optgroup option output p path picture pre progress q s samp script section select small \
+     source span strong style sub summary sup svg table tbody td template text textarea tfoot th \
+     thead time title tr track u ul var video wbr cache component environment partial";
 
 /// The tag helpers that a view's directives add.
 #[derive(Default)]
@@ -57,19 +60,26 @@ impl<'a> Helpers<'a> {
     pub fn new(class: &Class<'a>, types: Option<&dyn Types>, out: &mut Writer) -> Self {
         let mut helpers = Self::default();
         let Some(types) = types.filter(|_| class.flavour == Flavour::View) else { return helpers };
-        helpers.prefix = class.operand(Keyword::TagHelperPrefix).map_or("", |prefix| prefix.text.trim_matches('"'));
-        for directive in
-            class.directives.iter().filter(|it| matches!(it.keyword, Keyword::AddTagHelper | Keyword::RemoveTagHelper))
+        helpers.prefix = class
+            .operand(Keyword::TagHelperPrefix)
+            .map_or("", |prefix| prefix.text.trim_matches('"'));
+        for directive in class
+            .directives
+            .iter()
+            .filter(|it| matches!(it.keyword, Keyword::AddTagHelper | Keyword::RemoveTagHelper))
         {
             let Some((pattern, assembly)) = directive.operand.split_once(',') else { continue };
             if pattern.start.file == class.index {
                 out.doubt(pattern);
             }
-            let (pattern, assembly) = (pattern.text.trim_matches([' ', '"']), assembly.text.trim_matches([' ', '"']));
+            let (pattern, assembly) =
+                (pattern.text.trim_matches([' ', '"']), assembly.text.trim_matches([' ', '"']));
             let adds = directive.keyword == Keyword::AddTagHelper;
             match types.tag_helpers(assembly) {
                 Some(declared) => helpers.change(declared, pattern, adds),
-                None if assembly == MVC_HELPERS => helpers.has_mvc = adds || helpers.has_mvc && pattern != "*",
+                None if assembly == MVC_HELPERS => {
+                    helpers.has_mvc = adds || helpers.has_mvc && pattern != "*"
+                }
                 None => helpers.has_unknown |= adds,
             }
         }
@@ -84,7 +94,10 @@ impl<'a> Helpers<'a> {
         });
         let (declared, added) = &mut self.declared[known];
         let fits = |&at: &usize| {
-            is_listed(format!("{}.{}", declared[at].namespace, declared[at].name).trim_start_matches('.'), pattern)
+            is_listed(
+                format!("{}.{}", declared[at].namespace, declared[at].name).trim_start_matches('.'),
+                pattern,
+            )
         };
         added.retain(|at| !fits(at));
         added.extend((0..declared.len()).filter(|at| adds && fits(at)));
@@ -95,9 +108,12 @@ fn is_met(target: &Target, name: &str, tag: &Tag) -> bool {
     // An attribute is `name`, `prefix-*` or `[name=value]`.
     let is_present = |required: &str| {
         let required = required.trim_matches([' ', '[', ']']).to_ascii_lowercase();
-        let (name, value) = required.split_once('=').map_or((&*required, None), |(name, value)| (name, Some(value)));
+        let (name, value) = required
+            .split_once('=')
+            .map_or((&*required, None), |(name, value)| (name, Some(value)));
         let has_value = |attribute: &Attribute, value: &str| {
-            let (actual, value) = (attribute.written.text.to_ascii_lowercase(), value.trim_matches([' ', '\'', '"']));
+            let (actual, value) =
+                (attribute.written.text.to_ascii_lowercase(), value.trim_matches([' ', '\'', '"']));
             match name.chars().last() {
                 Some('^') => actual.starts_with(value),
                 Some('$') => actual.ends_with(value),
@@ -106,11 +122,14 @@ fn is_met(target: &Target, name: &str, tag: &Tag) -> bool {
         };
         name.is_empty()
             || tag.attributes.iter().any(|attribute| {
-                is_listed(&attribute.name.text.to_ascii_lowercase(), name.trim_end_matches(['^', '$']))
-                    && value.is_none_or(|value| has_value(attribute, value))
+                is_listed(
+                    &attribute.name.text.to_ascii_lowercase(),
+                    name.trim_end_matches(['^', '$']),
+                ) && value.is_none_or(|value| has_value(attribute, value))
             })
     };
-    (target.tag == "*" || target.tag.eq_ignore_ascii_case(name)) && target.attributes.split(',').all(is_present)
+    (target.tag == "*" || target.tag.eq_ignore_ascii_case(name))
+        && target.attributes.split(',').all(is_present)
 }
 
 fn html_name(attribute: &BoundAttribute) -> String {
@@ -121,11 +140,16 @@ impl Renderer<'_> {
     pub(super) fn view_tag(&mut self, tag: &Tag) -> Open {
         let mut left: Vec<_> = tag.attributes.iter().collect();
         let mut open = Open::default();
-        let name = tag.name.text.strip_prefix(self.helpers.prefix).filter(|name| !name.starts_with('!'));
+        let name =
+            tag.name.text.strip_prefix(self.helpers.prefix).filter(|name| !name.starts_with('!'));
         let name = name.map(str::to_ascii_lowercase).unwrap_or_default();
-        for (declared, added) in self.helpers.declared.clone().into_iter().filter(|_| !name.is_empty()) {
+        for (declared, added) in
+            self.helpers.declared.clone().into_iter().filter(|_| !name.is_empty())
+        {
             for helper in added.into_iter().map(|at| &declared[at]) {
-                if let Some(target) = helper.targets.iter().find(|target| is_met(target, &name, tag)) {
+                if let Some(target) =
+                    helper.targets.iter().find(|target| is_met(target, &name, tag))
+                {
                     let named = self.apply(helper, target, tag, &mut left);
                     open.meaning = named.map_or(open.meaning, Meaning::Helper);
                 }
@@ -147,18 +171,23 @@ impl Renderer<'_> {
             namespace: helper.namespace.clone(),
             name: helper.name.clone(),
             spelling,
-            skip: self.helpers.prefix.len() + if helper.is_view_component { "vc:".len() } else { 0 },
+            skip: self.helpers.prefix.len()
+                + if helper.is_view_component { "vc:".len() } else { 0 },
         });
         let variable = self.out.variable();
         self.out.write(&format!("var {variable} = default({}", qualifier(&helper.namespace)));
         match &named {
-            Some(named) => self.out.respelled(tag.name.after(named.skip), &named.name, named.spelling),
+            Some(named) => {
+                self.out.respelled(tag.name.after(named.skip), &named.name, named.spelling)
+            }
             None => self.out.at(tag.name.start).implied_name(&helper.name),
         };
         self.out.write(");\n");
         for bound in &helper.attributes {
             let name = html_name(bound);
-            let Some(attribute) = tag.attributes.iter().find(|it| it.name.text.eq_ignore_ascii_case(&name)) else {
+            let Some(attribute) =
+                tag.attributes.iter().find(|it| it.name.text.eq_ignore_ascii_case(&name))
+            else {
                 continue;
             };
             let property = &bound.property;
@@ -166,9 +195,16 @@ impl Renderer<'_> {
                 let argument = self.out.variable();
                 self.out.write(&format!("{} {argument}", property.ty));
             } else if bound.given_name.is_some() {
-                self.out.write(&format!("{variable}.")).at(attribute.name.start).implied_name(&property.name);
+                self.out
+                    .write(&format!("{variable}."))
+                    .at(attribute.name.start)
+                    .implied_name(&property.name);
             } else {
-                self.out.write(&format!("{variable}.")).respelled(attribute.name, &property.name, Spelling::Kebab);
+                self.out.write(&format!("{variable}.")).respelled(
+                    attribute.name,
+                    &property.name,
+                    Spelling::Kebab,
+                );
             }
             self.out.write(" = ");
             // Another helper may have taken the same value.
@@ -184,7 +220,9 @@ impl Renderer<'_> {
                     self.model_expression(attribute);
                     continue;
                 }
-                Some((_, Takes::Enum(members))) if members.iter().any(|member| member == attribute.written.text) => {
+                Some((_, Takes::Enum(members)))
+                    if members.iter().any(|member| member == attribute.written.text) =>
+                {
                     self.out.write(&format!("{}.", property.ty)).name(attribute.written);
                 }
                 Some(_) => self.code(attribute),
@@ -203,14 +241,19 @@ impl Renderer<'_> {
     /// An attribute that no helper in source takes. `tag` is empty if no helper can apply.
     fn view_attribute(&mut self, attribute: &Attribute, tag: &str) {
         let name = attribute.name.text.to_ascii_lowercase();
-        let listed = MVC_ATTRIBUTES.iter().find(|(tags, names, _)| is_listed(tag, tags) && is_listed(&name, names));
+        let listed = MVC_ATTRIBUTES
+            .iter()
+            .find(|(tags, names, _)| is_listed(tag, tags) && is_listed(&name, names));
         match listed.filter(|_| self.helpers.has_mvc && !attribute.value.is_empty()) {
             Some((.., true)) => self.model_expression(attribute),
             Some(_) => self.evaluate(attribute),
             None => {
-                let is_custom =
-                    !is_listed(tag, HTML_ELEMENTS) || name.contains('-') && !is_listed(&name, "data-* aria-*");
-                if listed.is_some() || is_listed(&name, NAMING_ATTRIBUTES) || self.helpers.has_unknown && is_custom {
+                let is_custom = !is_listed(tag, HTML_ELEMENTS)
+                    || name.contains('-') && !is_listed(&name, "data-* aria-*");
+                if listed.is_some()
+                    || is_listed(&name, NAMING_ATTRIBUTES)
+                    || self.helpers.has_unknown && is_custom
+                {
                     self.out.doubt(attribute.written);
                 }
                 self.statements(&attribute.value);

@@ -11,16 +11,20 @@ pub(super) struct Extension<'a> {
 impl<'a> Extension<'a> {
     /// None for plain text, which `{}` may introduce.
     pub fn parse(value: Piece<'a>) -> Option<Self> {
-        let inner =
-            value.trim().strip_prefix("{").filter(|inner| !inner.text.starts_with('}') && inner.text.ends_with('}'))?;
+        let inner = value
+            .trim()
+            .strip_prefix("{")
+            .filter(|inner| !inner.text.starts_with('}') && inner.text.ends_with('}'))?;
         let inner = inner.slice(0, inner.text.len() - 1).trim();
         let end = inner.text.find(char::is_whitespace).unwrap_or(inner.text.len());
         let (mut rest, mut arguments) = (inner.after(end), Vec::new());
         while !rest.text.trim().is_empty() {
-            let (argument, later) = split_outside(rest, ',').unwrap_or((rest, rest.after(rest.text.len())));
+            let (argument, later) =
+                split_outside(rest, ',').unwrap_or((rest, rest.after(rest.text.len())));
             arguments.push(
-                split_outside(argument, '=')
-                    .map_or((None, argument.trim()), |(name, value)| (Some(name.trim()), value.trim())),
+                split_outside(argument, '=').map_or((None, argument.trim()), |(name, value)| {
+                    (Some(name.trim()), value.trim())
+                }),
             );
             rest = later;
         }
@@ -28,12 +32,19 @@ impl<'a> Extension<'a> {
     }
 
     pub fn named(&self, wanted: &str) -> Option<Piece<'a>> {
-        self.arguments.iter().find(|(name, _)| name.is_some_and(|name| name.text == wanted)).map(|&(_, value)| value)
+        self.arguments
+            .iter()
+            .find(|(name, _)| name.is_some_and(|name| name.text == wanted))
+            .map(|&(_, value)| value)
     }
 
     /// The argument that may be given without its name.
     pub fn first(&self, name: &str) -> Option<Piece<'a>> {
-        self.arguments.iter().find(|(name, _)| name.is_none()).map(|&(_, value)| value).or_else(|| self.named(name))
+        self.arguments
+            .iter()
+            .find(|(name, _)| name.is_none())
+            .map(|&(_, value)| value)
+            .or_else(|| self.named(name))
     }
 }
 

@@ -1,4 +1,5 @@
-//! The class of a XAML file: the partial one of its `x:Class`, or else one that only holds its uses.
+//! The class of a XAML file: the partial one of its `x:Class`, or else one that only holds its
+//! uses.
 
 mod extension;
 mod frameworks;
@@ -13,8 +14,10 @@ use frameworks::Framework;
 pub use frameworks::Presentation;
 use tags::{Element, Tag};
 
-const LANGUAGE: [&str; 2] =
-    ["http://schemas.microsoft.com/winfx/2006/xaml", "http://schemas.microsoft.com/winfx/2009/xaml"];
+const LANGUAGE: [&str; 2] = [
+    "http://schemas.microsoft.com/winfx/2006/xaml",
+    "http://schemas.microsoft.com/winfx/2009/xaml",
+];
 /// An end tag closes an element no further out than this.
 const MAX_REACH: usize = 32;
 
@@ -47,7 +50,9 @@ impl<'a> Namespaces<'a> {
     /// The value of an attribute of the XAML language, such as `x:Name`, whatever its prefix.
     fn directive(&self, element: &Element<'a>, wanted: &str) -> Option<Piece<'a>> {
         let is_wanted = |name: &str| {
-            name.split_once(':').is_some_and(|(prefix, name)| name == wanted && LANGUAGE.contains(&self.uri(prefix)))
+            name.split_once(':').is_some_and(|(prefix, name)| {
+                name == wanted && LANGUAGE.contains(&self.uri(prefix))
+            })
         };
         element.attributes.iter().find(|(name, _)| is_wanted(name.text)).map(|&(_, value)| value)
     }
@@ -77,15 +82,25 @@ pub(crate) fn document(
     let Tag::Start { element: root, .. } = tags.next()? else { return None };
     let mut namespaces = Namespaces::default();
     namespaces.enter(&root);
-    let full_name = namespaces.directive(&root, "Class").filter(|name| name.text.split('.').all(is_identifier));
-    full_name.map(drop).or_else(|| declarations(&root).find_map(|(_, uri)| clr_namespace(uri)).map(drop))?;
+    let full_name =
+        namespaces.directive(&root, "Class").filter(|name| name.text.split('.').all(is_identifier));
+    full_name
+        .map(drop)
+        .or_else(|| declarations(&root).find_map(|(_, uri)| clr_namespace(uri)).map(drop))?;
     // WPF does not know `using:`.
-    let is_win_ui = presentation == Presentation::Wpf && declarations(&root).any(|(_, uri)| uri.starts_with("using:"));
+    let is_win_ui = presentation == Presentation::Wpf
+        && declarations(&root).any(|(_, uri)| uri.starts_with("using:"));
     let presentation = if is_win_ui { Presentation::WinUi } else { presentation };
     let uris = [namespaces.uri("")].into_iter().chain(declarations(&root).map(|(_, uri)| uri));
     let framework = uris.filter_map(|uri| Framework::of(uri, presentation)).next()?;
 
-    let mut class = Class { out: Writer::new(file.start), namespaces, framework, presentation, fields: <_>::default() };
+    let mut class = Class {
+        out: Writer::new(file.start),
+        namespaces,
+        framework,
+        presentation,
+        fields: <_>::default(),
+    };
     let parts = full_name.map(|name| name.split_last('.'));
     let namespace = parts.and_then(|(namespace, _)| namespace);
     if let Some(namespace) = namespace {
@@ -101,10 +116,17 @@ pub(crate) fn document(
     let access = if framework.is_presentation() { "public" } else { "private" };
     // On the `<`, since the name after it stands for the base type.
     let opening = crate::Position { offset: root.name.start.offset - 1, ..root.name.start };
-    class.out.at(opening).write(access).write(" void ").implied_name("InitializeComponent").write("()\n{\n");
+    class
+        .out
+        .at(opening)
+        .write(access)
+        .write(" void ")
+        .implied_name("InitializeComponent")
+        .write("()\n{\n");
     match types {
         Some(types) => {
-            let owner = parts.map(|(namespace, name)| (namespace.map_or("", |it| it.text), name.text));
+            let owner =
+                parts.map(|(namespace, name)| (namespace.map_or("", |it| it.text), name.text));
             uses::Uses { class: &mut class, types, owner }.write(file);
         }
         None => class.out.doubt(file),
@@ -139,8 +161,11 @@ impl<'a> Class<'a> {
                     open.len() - usize::from(is_empty)
                 }
                 Tag::End { name } => {
-                    let found =
-                        open.iter().rev().take(MAX_REACH).position(|(element, _)| element.name.text == name.text);
+                    let found = open
+                        .iter()
+                        .rev()
+                        .take(MAX_REACH)
+                        .position(|(element, _)| element.name.text == name.text);
                     open.len() - found.map_or(0, |inner| inner + 1)
                 }
             };
@@ -150,10 +175,16 @@ impl<'a> Class<'a> {
 
     /// The field of an element that has a name. Its type is the element's unless another is given.
     fn field(&mut self, element: &Element<'a>, ty: Option<&str>) {
-        let plain =
-            element.attributes.iter().find(|&&(name, _)| name.text == "Name" && self.framework.is_presentation());
+        let plain = element
+            .attributes
+            .iter()
+            .find(|&&(name, _)| name.text == "Name" && self.framework.is_presentation());
         let name = self.namespaces.directive(element, "Name").or(plain.map(|&(_, value)| value));
-        let Some(name) = name.filter(|name| is_identifier(name.text) && self.fields.insert(name.text)) else { return };
+        let Some(name) =
+            name.filter(|name| is_identifier(name.text) && self.fields.insert(name.text))
+        else {
+            return;
+        };
         let usual = if self.framework.is_wpf() { "internal " } else { "private " };
         let access = self.access(element, "FieldModifier").unwrap_or(usual);
         self.out.at(element.name.start).write(access);
@@ -165,13 +196,16 @@ impl<'a> Class<'a> {
     }
 
     fn access(&self, element: &Element<'a>, directive: &str) -> Option<&'static str> {
-        Some(match self.namespaces.directive(element, directive)?.text.to_ascii_lowercase().as_str() {
-            "public" => "public ",
-            "protected" => "protected ",
-            "private" => "private ",
-            "internal" | "notpublic" | "friend" => "internal ",
-            _ => return None,
-        })
+        Some(
+            match self.namespaces.directive(element, directive)?.text.to_ascii_lowercase().as_str()
+            {
+                "public" => "public ",
+                "protected" => "protected ",
+                "private" => "private ",
+                "internal" | "notpublic" | "friend" => "internal ",
+                _ => return None,
+            },
+        )
     }
 
     fn element_type(&mut self, element: &Element<'a>) {
@@ -197,18 +231,21 @@ impl<'a> Class<'a> {
         if written.text.is_empty() {
             return;
         }
-        let (prefix, name) = written.text.find(':').map_or((written.slice(0, 0), written), |at| written.around(at));
+        let (prefix, name) =
+            written.text.find(':').map_or((written.slice(0, 0), written), |at| written.around(at));
         let uri = self.namespaces.uri(prefix.text);
         let namespace = match clr_namespace(uri) {
             Some(named) => Some(named.to_owned()),
             None if LANGUAGE.contains(&uri) => Some("System".to_owned()),
-            None => Framework::of(uri, self.presentation).map(|framework| framework.namespace_of(name.text)),
+            None => Framework::of(uri, self.presentation)
+                .map(|framework| framework.namespace_of(name.text)),
         };
         self.out.at(written.start).write("global::");
         match namespace {
             Some(namespace) if namespace.is_empty() => self.out.copy(name),
             Some(namespace) => self.out.write(&namespace).write(".").copy(name),
-            // Only an assembly can say what the URI means. The type stays unknown, and its name a mention in markup.
+            // Only an assembly can say what the URI means. The type stays unknown, and its name a
+            // mention in markup.
             None => self.out.write("UnknownXmlNamespace.").write(name.text),
         };
     }

@@ -1,4 +1,5 @@
-//! The tags of an XML file, with their positions. Unlike an XML parser, it reads on past a half-written tag.
+//! The tags of an XML file, with their positions. Unlike an XML parser, it reads on past a
+//! half-written tag.
 
 use crate::{Piece, end_of, first_from};
 
@@ -23,7 +24,9 @@ pub fn tags(file: Piece<'_>) -> impl Iterator<Item = Tag<'_>> {
                 [b'!', b'-', b'-', ..] => end_of(bytes, at, b"-->")?,
                 [b'!', b'[', ..] => end_of(bytes, at, b"]]>")?,
                 [b'!' | b'?', ..] => end_of(bytes, at, b">")?,
-                [b'/', ..] => return Some(Tag::End { name: file.slice(at + 1, name_end(bytes, at + 1)) }),
+                [b'/', ..] => {
+                    return Some(Tag::End { name: file.slice(at + 1, name_end(bytes, at + 1)) });
+                }
                 _ => return Some(start_tag(file, &mut at)),
             };
         }
@@ -36,7 +39,8 @@ fn name_end(bytes: &[u8], from: usize) -> usize {
 
 fn start_tag<'a>(file: Piece<'a>, at: &mut usize) -> Tag<'a> {
     let bytes = file.text.as_bytes();
-    let mut element = Element { name: file.slice(*at, name_end(bytes, *at)), attributes: Vec::new() };
+    let mut element =
+        Element { name: file.slice(*at, name_end(bytes, *at)), attributes: Vec::new() };
     let mut attribute = file.slice(0, 0);
     *at += element.name.text.len();
     loop {
@@ -46,9 +50,10 @@ fn start_tag<'a>(file: Piece<'a>, at: &mut usize) -> Tag<'a> {
             [quote @ (b'"' | b'\''), ..] => {
                 // No value may hold a `<`, so one ends a value whose quote is missing.
                 let end = first_from(bytes, *at + 1, |byte| byte == quote || byte == b'<');
-                element
-                    .attributes
-                    .push((std::mem::replace(&mut attribute, file.slice(0, 0)), file.slice(*at + 1, end).trim()));
+                element.attributes.push((
+                    std::mem::replace(&mut attribute, file.slice(0, 0)),
+                    file.slice(*at + 1, end).trim(),
+                ));
                 *at = end + usize::from(bytes.get(end) == Some(&quote));
             }
             _ => match name_end(bytes, *at) {

@@ -1,4 +1,5 @@
-//! Statements that use what a XAML file uses: types, their properties, handlers, and the paths of bindings.
+//! Statements that use what a XAML file uses: types, their properties, handlers, and the paths of
+//! bindings.
 
 use super::extension::Extension;
 use super::frameworks::Framework;
@@ -7,10 +8,12 @@ use super::{Class, LANGUAGE, MAX_REACH, clr_namespace};
 use crate::{Member, Piece, Spelling, Types, is_identifier, is_listed, qualifier};
 
 /// The frameworks' own events, for when their assemblies are not at hand.
-const EVENTS: &str = "*Click *Clicked *Changed *Changing *Tapped *Loaded Unloaded *Pressed *Released *Completed *Started \
-    *Selected *Focus Focused Unfocused Checked Unchecked Toggled Opened Opening Closed Closing Activated Deactivated \
-    Appearing Disappearing Navigated Navigating Refreshing Scrolled Expanded Collapsed Startup Exit Handler Executed \
-    CanExecute Invoked Drop Drag* Mouse* Key* Pointer* Preview* Touch* *Requested *Updated *Reached";
+const EVENTS: &str = "*Click *Clicked *Changed *Changing *Tapped *Loaded Unloaded *Pressed \
+                      *Released *Completed *Started *Selected *Focus Focused Unfocused Checked \
+                      Unchecked Toggled Opened Opening Closed Closing Activated Deactivated \
+                      Appearing Disappearing Navigated Navigating Refreshing Scrolled Expanded \
+                      Collapsed Startup Exit Handler Executed CanExecute Invoked Drop Drag* \
+                      Mouse* Key* Pointer* Preview* Touch* *Requested *Updated *Reached";
 /// Deeper extensions are left in doubt.
 const MAX_DEPTH: usize = 16;
 
@@ -54,15 +57,22 @@ impl<'a> Uses<'_, 'a> {
                 Tag::Start { element, is_empty } => {
                     self.class.namespaces.enter(element);
                     let inherited = open.last().map_or(&outermost, |(_, context)| context);
-                    let context = self.context(element, inherited, if *is_empty { &[] } else { &all[position + 1..] });
+                    let context = self.context(
+                        element,
+                        inherited,
+                        if *is_empty { &[] } else { &all[position + 1..] },
+                    );
                     self.element(element, &context, inherited);
                     open.push((element, context));
                     open.len() - usize::from(*is_empty)
                 }
                 Tag::End { name } => {
                     self.tag_name(*name);
-                    let found =
-                        open.iter().rev().take(MAX_REACH).position(|(element, _)| element.name.text == name.text);
+                    let found = open
+                        .iter()
+                        .rev()
+                        .take(MAX_REACH)
+                        .position(|(element, _)| element.name.text == name.text);
                     open.len() - found.map_or(0, |inner| inner + 1)
                 }
             };
@@ -72,9 +82,11 @@ impl<'a> Uses<'_, 'a> {
 
     /// `local:Cart`, or the `Cart` of `{x:Type local:Cart}`.
     fn find(&self, written: Piece<'a>) -> Option<Named<'a>> {
-        let written =
-            Extension::parse(written).and_then(|it| it.first("TypeName").or(it.named("Type"))).unwrap_or(written);
-        let (prefix, name) = written.split_once(':').map_or(("", written), |(prefix, name)| (prefix.text, name));
+        let written = Extension::parse(written)
+            .and_then(|it| it.first("TypeName").or(it.named("Type")))
+            .unwrap_or(written);
+        let (prefix, name) =
+            written.split_once(':').map_or(("", written), |(prefix, name)| (prefix.text, name));
         let namespace = clr_namespace(self.class.namespaces.uri(prefix))?;
         let mut names = [name.text.to_owned(), format!("{}Extension", name.text)].into_iter();
         let found = names.find(|it| is_identifier(it) && self.types.is_declared(namespace, it))?;
@@ -82,8 +94,16 @@ impl<'a> Uses<'_, 'a> {
     }
 
     fn spell(&mut self, ty: &Named) {
-        let spelling = if ty.name == ty.written.text { Spelling::AnyCase } else { Spelling::Without("Extension") };
-        self.class.out.at(ty.written.start).write(&qualifier(&ty.namespace)).respelled(ty.written, &ty.name, spelling);
+        let spelling = if ty.name == ty.written.text {
+            Spelling::AnyCase
+        } else {
+            Spelling::Without("Extension")
+        };
+        self.class
+            .out
+            .at(ty.written.start)
+            .write(&qualifier(&ty.namespace))
+            .respelled(ty.written, &ty.name, spelling);
     }
 
     fn mention(&mut self, written: Piece<'a>) -> Option<Named<'a>> {
@@ -95,12 +115,20 @@ impl<'a> Uses<'_, 'a> {
     }
 
     /// `following` starts with the element's content.
-    fn context(&self, element: &Element<'a>, inherited: &Context, following: &[Tag<'a>]) -> Context {
-        let attribute =
-            |wanted| element.attributes.iter().find(|(name, _)| name.text == wanted).map(|&(_, value)| value);
+    fn context(
+        &self,
+        element: &Element<'a>,
+        inherited: &Context,
+        following: &[Tag<'a>],
+    ) -> Context {
+        let attribute = |wanted| {
+            element.attributes.iter().find(|(name, _)| name.text == wanted).map(|&(_, value)| value)
+        };
         let value_of = |ty: Piece<'a>| self.find(ty).map(|ty| format!("default({})", ty.code()));
-        let is_template = element.name.text.ends_with("Template") && !element.name.text.contains('.');
-        let is_context = |name: &str| matches!(name.rsplit('.').next(), Some("DataContext" | "BindingContext"));
+        let is_template =
+            element.name.text.ends_with("Template") && !element.name.text.contains('.');
+        let is_context =
+            |name: &str| matches!(name.rsplit('.').next(), Some("DataContext" | "BindingContext"));
         let assigned = match following {
             [Tag::Start { element: property, .. }, Tag::Start { element: value, .. }, ..]
                 if is_context(property.name.text) =>
@@ -109,23 +137,43 @@ impl<'a> Uses<'_, 'a> {
             }
             _ => None,
         };
-        let declared =
-            self.class.namespaces.directive(element, "DataType").or(attribute("DataType").filter(|_| is_template));
-        // A style's setters and a column's bindings apply to other elements than the one around them.
-        let is_detached =
-            is_template || is_listed(element.name.text, "Style *Column *.ItemContainerStyle ContextMenu *.Resources");
+        let declared = self
+            .class
+            .namespaces
+            .directive(element, "DataType")
+            .or(attribute("DataType").filter(|_| is_template));
+        // A style's setters and a column's bindings apply to other elements than the one around
+        // them.
+        let is_detached = is_template
+            || is_listed(
+                element.name.text,
+                "Style *Column *.ItemContainerStyle ContextMenu *.Resources",
+            );
         let data = match declared.or(assigned) {
             Some(ty) => value_of(ty),
-            None if is_detached || element.attributes.iter().any(|(name, _)| is_context(name.text)) => None,
+            None if is_detached
+                || element.attributes.iter().any(|(name, _)| is_context(name.text)) =>
+            {
+                None
+            }
             None => inherited.data.clone(),
         };
-        Context { compiled: if is_template { declared.and_then(value_of) } else { inherited.compiled.clone() }, data }
+        Context {
+            compiled: if is_template {
+                declared.and_then(value_of)
+            } else {
+                inherited.compiled.clone()
+            },
+            data,
+        }
     }
 
     /// `local:Badge`, or `local:Badge.Count`. Gives the type of an object's tag.
     fn tag_name(&mut self, name: Piece<'a>) -> Option<Named<'a>> {
-        let (owner, property) = name.split_once('.').map_or((name, None), |(owner, property)| (owner, Some(property)));
-        let (ty, prefix) = (self.mention(owner), owner.text.split_once(':').map_or("", |(prefix, _)| prefix));
+        let (owner, property) =
+            name.split_once('.').map_or((name, None), |(owner, property)| (owner, Some(property)));
+        let (ty, prefix) =
+            (self.mention(owner), owner.text.split_once(':').map_or("", |(prefix, _)| prefix));
         let uri = self.class.namespaces.uri(prefix);
         if Framework::of(uri, self.class.presentation).is_none() && !LANGUAGE.contains(&uri) {
             self.class.out.doubt(name);
@@ -144,7 +192,11 @@ impl<'a> Uses<'_, 'a> {
             Some(Member::Value { is_static: false }) => " = default;\n",
             Some(Member::Event) => " += null;\n",
             // An attached property is a pair of methods.
-            _ if self.types.member(&ty.namespace, &ty.name, &format!("Set{}", name.text)).is_some() => {
+            _ if self
+                .types
+                .member(&ty.namespace, &ty.name, &format!("Set{}", name.text))
+                .is_some() =>
+            {
                 let out = self.class.out.write(&format!("{}.", ty.code()));
                 out.respelled(name, &format!("Set{}", name.text), Spelling::After("Set"))
                     .write("(default, default);\n");
@@ -158,7 +210,9 @@ impl<'a> Uses<'_, 'a> {
 
     fn element(&mut self, element: &Element<'a>, context: &Context, inherited: &Context) {
         let ty = self.tag_name(element.name);
-        for &(name, value) in element.attributes.iter().filter(|(name, _)| !name.text.starts_with("xmlns")) {
+        for &(name, value) in
+            element.attributes.iter().filter(|(name, _)| !name.text.starts_with("xmlns"))
+        {
             self.class.out.doubt(value);
             let member = if name.text.contains('.') {
                 self.tag_name(name).and(None)
@@ -166,8 +220,10 @@ impl<'a> Uses<'_, 'a> {
                 ty.as_ref().and_then(|ty| self.assign(ty, name))
             };
             let local_name = name.text.rsplit([':', '.']).next().unwrap_or_default();
-            let is_event =
-                member.map_or_else(|| is_listed(local_name, EVENTS), |member| matches!(member, Member::Event));
+            let is_event = member.map_or_else(
+                || is_listed(local_name, EVENTS),
+                |member| matches!(member, Member::Event),
+            );
             let handler = self
                 .owner
                 .filter(|_| is_event)
@@ -180,41 +236,62 @@ impl<'a> Uses<'_, 'a> {
                         .name(value)
                         .write(&format!("({});\n", vec!["default"; parameters].join(", ")));
                 }
-                _ if local_name.ends_with("Type") && Extension::parse(value).is_none() => _ = self.mention(value),
+                _ if local_name.ends_with("Type") && Extension::parse(value).is_none() => {
+                    _ = self.mention(value)
+                }
                 _ => self.value(
                     value,
-                    if matches!(local_name, "DataContext" | "BindingContext") { inherited } else { context },
+                    if matches!(local_name, "DataContext" | "BindingContext") {
+                        inherited
+                    } else {
+                        context
+                    },
                     0,
                 ),
             }
         }
-        for &(name, uri) in element.attributes.iter().filter(|(name, _)| name.text.starts_with("xmlns")) {
-            let written =
-                uri.split_once(':').map(|(_, rest)| rest.split_once(';').map_or(rest, |(namespace, _)| namespace));
-            if let Some(namespace) =
-                written.filter(|it| clr_namespace(uri.text).is_some() && it.text.split('.').all(is_identifier))
-            {
-                self.class.out.at(name.start).write("_ = nameof(global::").name(namespace).write(");\n");
+        for &(name, uri) in
+            element.attributes.iter().filter(|(name, _)| name.text.starts_with("xmlns"))
+        {
+            let written = uri
+                .split_once(':')
+                .map(|(_, rest)| rest.split_once(';').map_or(rest, |(namespace, _)| namespace));
+            if let Some(namespace) = written.filter(|it| {
+                clr_namespace(uri.text).is_some() && it.text.split('.').all(is_identifier)
+            }) {
+                self.class
+                    .out
+                    .at(name.start)
+                    .write("_ = nameof(global::")
+                    .name(namespace)
+                    .write(");\n");
             }
         }
     }
 
     fn value(&mut self, value: Piece<'a>, context: &Context, depth: usize) {
         let Some(extension) = Extension::parse(value).filter(|_| depth < MAX_DEPTH) else { return };
-        let (prefix, name) = extension.name.text.split_once(':').unwrap_or(("", extension.name.text));
+        let (prefix, name) =
+            extension.name.text.split_once(':').unwrap_or(("", extension.name.text));
         let is_language = LANGUAGE.contains(&self.class.namespaces.uri(prefix));
         match name {
             "Static" if is_language => {
-                if let Some((Some(owner), member)) = extension.first("Member").map(|it| it.split_last('.'))
+                if let Some((Some(owner), member)) =
+                    extension.first("Member").map(|it| it.split_last('.'))
                     && let Some(ty) = self.mention(owner).filter(|_| is_identifier(member.text))
                 {
                     self.class.out.write(&format!("_ = {}.", ty.code())).name(member).write(";\n");
                 }
             }
-            "Reference" if is_language => _ = extension.first("Name").and_then(|name| self.named_element(name)),
-            "Bind" if is_language => self.path(context.compiled.as_deref(), extension.first("Path"), true),
+            "Reference" if is_language => {
+                _ = extension.first("Name").and_then(|name| self.named_element(name))
+            }
+            "Bind" if is_language => {
+                self.path(context.compiled.as_deref(), extension.first("Path"), true)
+            }
             "Binding" => {
-                let is_elsewhere = ["Source", "RelativeSource"].iter().any(|name| extension.named(name).is_some());
+                let is_elsewhere =
+                    ["Source", "RelativeSource"].iter().any(|name| extension.named(name).is_some());
                 let start = match extension.named("ElementName") {
                     Some(name) => self.named_element(name),
                     None => context.data.clone().filter(|_| !is_elsewhere),
@@ -225,12 +302,18 @@ impl<'a> Uses<'_, 'a> {
             _ => {
                 let ty = self.mention(extension.name);
                 ty.iter().for_each(|ty| {
-                    extension.arguments.iter().filter_map(|&(name, _)| name).for_each(|name| _ = self.assign(ty, name))
+                    extension
+                        .arguments
+                        .iter()
+                        .filter_map(|&(name, _)| name)
+                        .for_each(|name| _ = self.assign(ty, name))
                 });
             }
         }
         for &(name, value) in &extension.arguments {
-            if name.is_some_and(|name| name.text == "AncestorType") && Extension::parse(value).is_none() {
+            if name.is_some_and(|name| name.text == "AncestorType")
+                && Extension::parse(value).is_none()
+            {
                 self.mention(value);
             }
             self.value(value, context, depth + 1);
@@ -247,8 +330,13 @@ impl<'a> Uses<'_, 'a> {
     /// Binds a path's leading names; a cast, an indexer or a call leaves the rest in doubt.
     fn path(&mut self, start: Option<&str>, path: Option<Piece<'a>>, may_be_method: bool) {
         let (Some(start), Some(path)) = (start, path) else { return };
-        let names = path.slice(0, path.text.find(|c| !crate::is_name_char(c) && c != '.').unwrap_or(path.text.len()));
-        if !names.text.split('.').all(is_identifier) || path.text[names.text.len()..].starts_with(':') {
+        let names = path.slice(
+            0,
+            path.text.find(|c| !crate::is_name_char(c) && c != '.').unwrap_or(path.text.len()),
+        );
+        if !names.text.split('.').all(is_identifier)
+            || path.text[names.text.len()..].starts_with(':')
+        {
             return;
         }
         let method = self

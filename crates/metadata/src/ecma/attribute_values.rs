@@ -9,8 +9,8 @@ use super::tables::{Tables, Token, intern};
 use super::types::unmangle;
 use crate::{AttributeValue, Constant, Primitive, TypeReference};
 
-/// The type of an argument. An enum is read as `int`: its definition may be in another assembly, and the enums of
-/// all the attributes that are decoded have that size.
+/// The type of an argument. An enum is read as `int`: its definition may be in another assembly,
+/// and the enums of all the attributes that are decoded have that size.
 #[derive(Clone, Copy)]
 struct ArgumentType {
     item: Item,
@@ -26,12 +26,17 @@ enum Item {
 const ENUM: Item = Item::Primitive(Primitive::Int32);
 const NULL_STRING: u8 = 0xFF;
 
-pub(super) fn positional(mut signature: Cursor<'_>, blob: &mut Cursor<'_>) -> Option<Vec<AttributeValue>> {
+pub(super) fn positional(
+    mut signature: Cursor<'_>,
+    blob: &mut Cursor<'_>,
+) -> Option<Vec<AttributeValue>> {
     let header = Header::read(&mut signature)?;
     if !signature.eat(element::VOID) || blob.u16()? != 1 {
         return None;
     }
-    (0..header.parameter_count).map(|_| value(parameter_type(&mut signature)?, blob, false)).collect()
+    (0..header.parameter_count)
+        .map(|_| value(parameter_type(&mut signature)?, blob, false))
+        .collect()
 }
 
 /// What follows the positional arguments.
@@ -73,15 +78,20 @@ fn value(ty: ArgumentType, blob: &mut Cursor<'_>, is_boxed: bool) -> Option<Attr
         let item = ArgumentType { is_array: false, ..ty };
         return match blob.u32()? {
             u32::MAX => Some(null),
-            count => (0..count).map(|_| value(item, blob, is_boxed)).collect::<Option<_>>().map(AttributeValue::Array),
+            count => (0..count)
+                .map(|_| value(item, blob, is_boxed))
+                .collect::<Option<_>>()
+                .map(AttributeValue::Array),
         };
     }
     Some(match ty.item {
         Item::Type | Item::Primitive(Primitive::String) if blob.eat(NULL_STRING) => null,
-        Item::Type => AttributeValue::Type(type_from_name(&String::from_utf8_lossy(blob.counted()?))),
-        Item::Primitive(Primitive::String) => {
-            AttributeValue::Constant(Constant::String(String::from_utf8_lossy(blob.counted()?).into_owned()))
+        Item::Type => {
+            AttributeValue::Type(type_from_name(&String::from_utf8_lossy(blob.counted()?)))
         }
+        Item::Primitive(Primitive::String) => AttributeValue::Constant(Constant::String(
+            String::from_utf8_lossy(blob.counted()?).into_owned(),
+        )),
         Item::Primitive(Primitive::Object) if !is_boxed => value(tagged_type(blob)?, blob, true)?,
         Item::Primitive(primitive) => AttributeValue::Constant(scalar(primitive, blob)?),
     })
@@ -137,10 +147,13 @@ mod tests {
 
     #[test]
     fn a_reflection_name_gives_its_definition_and_assembly() {
-        let reference = type_from_name("A.B.Outer+Inner`1[[System.Int32, Core, Version=1.0]], Lib, Version=2.0");
+        let reference = type_from_name(
+            "A.B.Outer+Inner`1[[System.Int32, Core, Version=1.0]], Lib, Version=2.0",
+        );
         assert_eq!(reference.assembly.unwrap(), "Lib");
         assert_eq!(reference.namespace, "A.B");
-        let path: Vec<_> = reference.path.iter().map(|part| (part.name.as_str(), part.arity)).collect();
+        let path: Vec<_> =
+            reference.path.iter().map(|part| (part.name.as_str(), part.arity)).collect();
         assert_eq!(path, [("Outer", 0), ("Inner", 1)]);
         assert_eq!(type_from_name("Plain").assembly, None);
     }

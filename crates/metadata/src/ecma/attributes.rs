@@ -1,4 +1,5 @@
-//! Sorts an entity's custom attributes into those that encode C# syntax, those worth keeping, and the rest.
+//! Sorts an entity's custom attributes into those that encode C# syntax, those worth keeping, and
+//! the rest.
 
 use smallvec::SmallVec;
 use ustr::Ustr;
@@ -40,7 +41,9 @@ impl Marks {
         for raw in attributes_of(tables, owner) {
             match (raw.namespace, raw.name) {
                 (b"System", b"ParamArrayAttribute") => marks.is_params = true,
-                (COMPILER_SERVICES, b"CompilerFeatureRequiredAttribute") => needs_new_compiler = true,
+                (COMPILER_SERVICES, b"CompilerFeatureRequiredAttribute") => {
+                    needs_new_compiler = true
+                }
                 (namespace, name) if is_kept(namespace, name) => marks.kept.push(raw.decode()),
                 (COMPILER_SERVICES, _) => marks.note(&raw),
                 _ => {}
@@ -54,18 +57,24 @@ impl Marks {
 
     fn note(&mut self, raw: &RawAttribute<'_>) {
         match raw.name {
-            b"NullableAttribute" => self.nullable = raw.constants().iter().map(nullability).collect(),
-            b"NullableContextAttribute" => self.nullable_context = raw.constants().first().map(nullability),
+            b"NullableAttribute" => {
+                self.nullable = raw.constants().iter().map(nullability).collect()
+            }
+            b"NullableContextAttribute" => {
+                self.nullable_context = raw.constants().first().map(nullability)
+            }
             b"DynamicAttribute" => self.dynamic = raw.switches(),
             b"NativeIntegerAttribute" => self.native = raw.switches(),
             b"TupleElementNamesAttribute" => {
-                self.tuple_names = raw.constants().iter().map(|name| name.as_str().map(Ustr::from)).collect();
+                self.tuple_names =
+                    raw.constants().iter().map(|name| name.as_str().map(Ustr::from)).collect();
             }
             b"DecimalConstantAttribute" => self.decimal = decimal(&raw.constants()),
             b"FixedBufferAttribute" => {
                 if let [AttributeValue::Type(item), _] = raw.decode().arguments.as_slice() {
                     let mut primitives = PRIMITIVES.iter().map(|(_, primitive)| *primitive);
-                    self.fixed_buffer_of = primitives.find(|primitive| item.is("System", primitive.name()));
+                    self.fixed_buffer_of =
+                        primitives.find(|primitive| item.is("System", primitive.name()));
                 }
             }
             b"IsReadOnlyAttribute" => self.is_read_only = true,
@@ -102,22 +111,29 @@ fn is_kept(namespace: &[u8], name: &[u8]) -> bool {
                 )
         }
         b"System.Diagnostics.CodeAnalysis" => {
-            let families: [&[u8]; 4] = [b"NotNull", b"MaybeNull", b"MemberNotNull", b"DoesNotReturn"];
+            let families: [&[u8]; 4] =
+                [b"NotNull", b"MaybeNull", b"MemberNotNull", b"DoesNotReturn"];
             families.iter().any(|family| name.starts_with(family))
                 || matches!(
                     name,
-                    b"AllowNull" | b"DisallowNull" | b"SetsRequiredMembers" | b"UnscopedRef" | b"Experimental"
+                    b"AllowNull"
+                        | b"DisallowNull"
+                        | b"SetsRequiredMembers"
+                        | b"UnscopedRef"
+                        | b"Experimental"
                 )
         }
         _ => false,
     }
 }
 
-/// The compiler marks ref structs and constructors of types with required members obsolete, to stop compilers
-/// that do not know those features.
+/// The compiler marks ref structs and constructors of types with required members obsolete, to stop
+/// compilers that do not know those features.
 fn is_for_old_compilers(attribute: &Attribute) -> bool {
     attribute.name == "System.ObsoleteAttribute"
-        && attribute.text().is_some_and(|message| message.ends_with("not supported in this version of your compiler."))
+        && attribute.text().is_some_and(|message| {
+            message.ends_with("not supported in this version of your compiler.")
+        })
 }
 
 fn nullability(flag: &Constant) -> Nullability {
@@ -130,10 +146,16 @@ fn nullability(flag: &Constant) -> Nullability {
 
 fn decimal(parts: &[Constant]) -> Option<Constant> {
     use Constant::Integer;
-    let [Integer(scale), Integer(sign), Integer(high), Integer(middle), Integer(low)] = *parts else { return None };
+    let [Integer(scale), Integer(sign), Integer(high), Integer(middle), Integer(low)] = *parts
+    else {
+        return None;
+    };
     // One of the attribute's constructors takes the three words signed.
     let magnitude = [high, middle, low].iter().fold(0, |sum, word| sum << 32 | word & 0xFFFF_FFFF);
-    Some(Constant::Decimal { mantissa: if sign == 0 { magnitude } else { -magnitude }, scale: scale.try_into().ok()? })
+    Some(Constant::Decimal {
+        mantissa: if sign == 0 { magnitude } else { -magnitude },
+        scale: scale.try_into().ok()?,
+    })
 }
 
 /// An attribute whose arguments have not been read.
@@ -150,7 +172,8 @@ impl RawAttribute<'_> {
         self.name == name.as_bytes() && self.namespace == namespace.as_bytes()
     }
 
-    /// The positional arguments, and a cursor at the named ones. Unreadable arguments count as none.
+    /// The positional arguments, and a cursor at the named ones. Unreadable arguments count as
+    /// none.
     fn arguments(&self) -> Option<(Vec<AttributeValue>, super::cursor::Cursor<'_>)> {
         let signature = match self.constructor {
             Token(Table::MethodDef, row) => self.tables.blob(column::METHOD_SIGNATURE, row),
@@ -163,7 +186,8 @@ impl RawAttribute<'_> {
     fn decode(&self) -> Attribute {
         let name = super::tables::intern(&[self.namespace, b".", self.name].concat());
         let (arguments, named) = self.arguments().unzip();
-        let named_arguments = named.and_then(|mut blob| attribute_values::named(&mut blob)).unwrap_or_default();
+        let named_arguments =
+            named.and_then(|mut blob| attribute_values::named(&mut blob)).unwrap_or_default();
         Attribute { name, arguments: arguments.unwrap_or_default(), named_arguments }
     }
 
@@ -173,7 +197,9 @@ impl RawAttribute<'_> {
         if let [AttributeValue::Array(items)] = values.as_mut_slice() {
             values = std::mem::take(items);
         }
-        let constant = |value| if let AttributeValue::Constant(constant) = value { Some(constant) } else { None };
+        let constant = |value| {
+            if let AttributeValue::Constant(constant) = value { Some(constant) } else { None }
+        };
         values.into_iter().filter_map(constant).collect()
     }
 

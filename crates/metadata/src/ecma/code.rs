@@ -37,15 +37,20 @@ impl Code {
     /// The same for one of a type's members.
     pub fn token_of_member(&self, index: TypeIndex, wanted: &MemberInfo) -> Option<u32> {
         let mut found = None;
-        super::members::for_each(&self.module, self.module.types.row_of(index), |Token(table, row), member| {
-            if member == *wanted {
-                found.get_or_insert((table as u32) << 24 | row);
-            }
-        });
+        super::members::for_each(
+            &self.module,
+            self.module.types.row_of(index),
+            |Token(table, row), member| {
+                if member == *wanted {
+                    found.get_or_insert((table as u32) << 24 | row);
+                }
+            },
+        );
         found
     }
 
-    /// A type's methods, accessors included, then those of the types that the compiler has nested in it.
+    /// A type's methods, accessors included, then those of the types that the compiler has nested
+    /// in it.
     pub fn methods(&self, index: TypeIndex) -> Vec<Method> {
         let (tables, own) = (&self.module.tables, self.module.types.row_of(index));
         let text = |column, row| String::from_utf8_lossy(tables.text(column, row)).into_owned();
@@ -59,18 +64,25 @@ impl Code {
         let mut types = vec![own];
         // A closure's class may hold the state machine of an async lambda.
         for _ in 0..2 {
-            let nested =
-                tables.rows(Table::NestedClass).filter(|&row| types.contains(&tables.cell(column::NESTED_OUTER, row)));
-            let made: Vec<_> =
-                nested.map(|row| tables.cell(column::NESTED_INNER, row)).filter(|row| !types.contains(row)).collect();
-            types.extend(made.into_iter().filter(|&row| tables.text(column::TYPE_NAME, row).starts_with(b"<")));
+            let nested = tables
+                .rows(Table::NestedClass)
+                .filter(|&row| types.contains(&tables.cell(column::NESTED_OUTER, row)));
+            let made: Vec<_> = nested
+                .map(|row| tables.cell(column::NESTED_INNER, row))
+                .filter(|row| !types.contains(row))
+                .collect();
+            types.extend(
+                made.into_iter()
+                    .filter(|&row| tables.text(column::TYPE_NAME, row).starts_with(b"<")),
+            );
         }
         let of_type = |ty: u32| {
             let reader = Reader::new(&self.module, ty);
             tables.run(column::TYPE_METHODS, ty).filter_map(move |row| {
                 let name = text(column::METHOD_NAME, row);
-                let moved_from =
-                    origin(&name).or_else(|| origin(&text(column::TYPE_NAME, ty)).filter(|_| name == "MoveNext"));
+                let moved_from = origin(&name).or_else(|| {
+                    origin(&text(column::TYPE_NAME, ty)).filter(|_| name == "MoveNext")
+                });
                 (ty == own || moved_from.is_some())
                     .then(|| Some(Method { info: reader.method(row)?, row, moved_from }))?
             })
@@ -87,12 +99,17 @@ impl Code {
                 .map(|row| tables.name(column::GENERIC_NAME, row).to_string())
                 .collect()
         };
-        let owner = Token(Table::TypeDef, tables.first_at_least(column::TYPE_METHODS, method.row + 1) - 1);
-        let generics = Generics { of_type: names(owner), of_method: names(Token(Table::MethodDef, method.row)) };
+        let owner =
+            Token(Table::TypeDef, tables.first_at_least(column::TYPE_METHODS, method.row + 1) - 1);
+        let generics = Generics {
+            of_type: names(owner),
+            of_method: names(Token(Table::MethodDef, method.row)),
+        };
         Disassembler { module: &self.module, generics: &generics }.body(&self.file, method.row)
     }
 
-    /// Whether it is only for compiling against, and so has no real bodies and may lack private members.
+    /// Whether it is only for compiling against, and so has no real bodies and may lack private
+    /// members.
     pub fn is_reference_assembly(&self) -> bool {
         super::attributes::has_attribute(
             &self.module.tables,
@@ -104,8 +121,9 @@ impl Code {
 
     /// The PDB inside the file, or else the one in `beside` if it is of this build.
     pub fn symbols(&self, beside: Option<Vec<u8>>) -> Option<Pdb> {
-        let is_ours =
-            |pdb: &Pdb| debug_entry(&self.file, CODE_VIEW).and_then(|entry| entry.get(4..20)) == Some(pdb.id());
+        let is_ours = |pdb: &Pdb| {
+            debug_entry(&self.file, CODE_VIEW).and_then(|entry| entry.get(4..20)) == Some(pdb.id())
+        };
         embedded_pdb(&self.file).or_else(|| Pdb::read(beside?).filter(is_ours))
     }
 }
@@ -117,11 +135,13 @@ fn debug_entry(file: &[u8], wanted: u32) -> Option<&[u8]> {
     const DEBUG_DIRECTORY: usize = 6;
     let sections = Sections::of(file).ok()?;
     let (address, size) = sections.directory(DEBUG_DIRECTORY).ok()?;
-    Cursor::at(file, sections.offset_of(address).ok()?).take(size)?.chunks_exact(28).find_map(|entry| {
-        let mut entry = Cursor::at(entry, 12);
-        let (kind, size, _, offset) = (entry.u32()?, entry.u32()?, entry.u32()?, entry.u32()?);
-        Cursor::at(file, offset as usize).take(size as usize).filter(|_| kind == wanted)
-    })
+    Cursor::at(file, sections.offset_of(address).ok()?).take(size)?.chunks_exact(28).find_map(
+        |entry| {
+            let mut entry = Cursor::at(entry, 12);
+            let (kind, size, _, offset) = (entry.u32()?, entry.u32()?, entry.u32()?, entry.u32()?);
+            Cursor::at(file, offset as usize).take(size as usize).filter(|_| kind == wanted)
+        },
+    )
 }
 
 /// The portable PDB that an assembly's file holds, if it does.

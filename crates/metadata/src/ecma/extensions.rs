@@ -1,6 +1,7 @@
-//! C# 14 extension blocks. Blocks that look alike to the runtime share a nested *grouping* type, which declares
-//! their members. In it, a *marker* type for each distinct block holds the block's type parameters, and a method
-//! whose parameter is the receiver. An attribute on each member names its marker.
+//! C# 14 extension blocks. Blocks that look alike to the runtime share a nested *grouping* type,
+//! which declares their members. In it, a *marker* type for each distinct block holds the block's
+//! type parameters, and a method whose parameter is the receiver. An attribute on each member names
+//! its marker.
 
 use super::schema::{Table, column};
 use super::tables::Token;
@@ -14,7 +15,12 @@ pub(super) fn read(module: &Module, class: u32) -> Vec<ExtensionBlock> {
     let mut blocks = Vec::new();
     for grouping in module.types.special_types_in(class) {
         let mut members = members::read(module, grouping);
-        blocks.extend(module.types.special_types_in(grouping).filter_map(|marker| block(module, marker, &mut members)));
+        blocks.extend(
+            module
+                .types
+                .special_types_in(grouping)
+                .filter_map(|marker| block(module, marker, &mut members)),
+        );
     }
     blocks
 }
@@ -27,11 +33,15 @@ fn block(module: &Module, marker: u32, grouped: &mut Vec<MemberInfo>) -> Option<
     let receiver = members::Reader::new(module, marker).method(method)?.parameters.pop()?;
 
     let name = tables.name(column::TYPE_NAME, marker);
-    let is_mark = |attribute: &Attribute| attribute.name == MARKER_ATTRIBUTE && attribute.text() == Some(name.as_str());
-    let mut members: Vec<_> = grouped.extract_if(.., |member| member.attributes.iter().any(is_mark)).collect();
+    let is_mark = |attribute: &Attribute| {
+        attribute.name == MARKER_ATTRIBUTE && attribute.text() == Some(name.as_str())
+    };
+    let mut members: Vec<_> =
+        grouped.extract_if(.., |member| member.attributes.iter().any(is_mark)).collect();
     for member in &mut members {
         member.attributes.retain(|attribute| !is_mark(attribute));
     }
-    let type_parameters = module.type_parameters(Token(Table::TypeDef, marker), 0, module.nullable_context(marker));
+    let type_parameters =
+        module.type_parameters(Token(Table::TypeDef, marker), 0, module.nullable_context(marker));
     Some(ExtensionBlock { type_parameters, receiver, members })
 }

@@ -49,7 +49,11 @@ impl<'a> Sections<'a> {
             0x20B => optional_header + 112,
             _ => return Err(ReadError::Corrupt("PE header")),
         };
-        Ok(Self { file, directories, table: (optional_header + u16_at(signature + 20)?, u16_at(signature + 6)?) })
+        Ok(Self {
+            file,
+            directories,
+            table: (optional_header + u16_at(signature + 20)?, u16_at(signature + 6)?),
+        })
     }
 
     /// The address and size of a data directory; zeros if there is none.
@@ -57,7 +61,10 @@ impl<'a> Sections<'a> {
         if u32_at(self.file, self.directories - 4)? <= index {
             return Ok((0, 0));
         }
-        Ok((u32_at(self.file, self.directories + index * 8)?, u32_at(self.file, self.directories + index * 8 + 4)?))
+        Ok((
+            u32_at(self.file, self.directories + index * 8)?,
+            u32_at(self.file, self.directories + index * 8 + 4)?,
+        ))
     }
 
     pub fn offset_of(&self, address: usize) -> Result<usize, ReadError> {
@@ -80,8 +87,10 @@ pub(super) fn metadata_range(file: &[u8]) -> Result<Range<usize>, ReadError> {
         return Err(ReadError::NotManaged);
     }
     let mut cli_header = Cursor::at(file, sections.offset_of(cli_address)?.saturating_add(8));
-    let (address, size) = cli_header.u32().zip(cli_header.u32()).ok_or(ReadError::Truncated("CLI header"))?;
-    within(file, sections.offset_of(address as usize)?, size as usize).ok_or(ReadError::Truncated("metadata"))
+    let (address, size) =
+        cli_header.u32().zip(cli_header.u32()).ok_or(ReadError::Truncated("CLI header"))?;
+    within(file, sections.offset_of(address as usize)?, size as usize)
+        .ok_or(ReadError::Truncated("metadata"))
 }
 
 pub(super) fn streams(metadata: &[u8]) -> Option<Streams> {

@@ -15,8 +15,8 @@ use super::signature::{Decoder, Header, Slot};
 use super::tables::{Tables, Token};
 use super::types::declaring_type;
 use crate::{
-    Access, Attribute, ExplicitImplementation, MemberFlags, MemberInfo, MemberKind, Nullability, Parameter,
-    ParameterFlags, RefKind, TypeKind, TypeSig,
+    Access, Attribute, ExplicitImplementation, MemberFlags, MemberInfo, MemberKind, Nullability,
+    Parameter, ParameterFlags, RefKind, TypeKind, TypeSig,
 };
 
 const STATIC: u32 = 0x10;
@@ -92,7 +92,8 @@ fn mapped(
     [owner, list]: [Column; 2],
     type_row: u32,
 ) -> Range<u32> {
-    let map = map.get_or_init(|| tables.rows(owner.0).map(|row| (tables.cell(owner, row), row)).collect());
+    let map = map
+        .get_or_init(|| tables.rows(owner.0).map(|row| (tables.cell(owner, row), row)).collect());
     map.get(&type_row).map_or(0..0, |row| tables.run(list, *row))
 }
 
@@ -113,12 +114,24 @@ impl<'a> Reader<'a> {
         let tables = &module.tables;
         let mut implemented = FxHashMap::<_, SmallVec<_>>::default();
         for row in tables.owned_by(column::METHOD_IMPL_OWNER, Token(Table::TypeDef, type_row)) {
-            if let Some(Token(Table::MethodDef, body)) = tables.token(column::METHOD_IMPL_BODY, row) {
-                implemented.entry(body).or_default().extend(tables.token(column::METHOD_IMPL_DECLARATION, row));
+            if let Some(Token(Table::MethodDef, body)) = tables.token(column::METHOD_IMPL_BODY, row)
+            {
+                implemented
+                    .entry(body)
+                    .or_default()
+                    .extend(tables.token(column::METHOD_IMPL_DECLARATION, row));
             }
         }
         let (type_kind, context) = (module.kind_of(type_row), module.nullable_context(type_row));
-        Self { module, tables, type_row, type_kind, context, implemented, accessors: FxHashSet::default() }
+        Self {
+            module,
+            tables,
+            type_row,
+            type_kind,
+            context,
+            implemented,
+            accessors: FxHashSet::default(),
+        }
     }
 
     fn is_wanted(&self, method: u32) -> bool {
@@ -139,9 +152,10 @@ impl<'a> Reader<'a> {
         }
         let token = Token(Table::Field, row);
         let marks = Marks::of(self.tables, token);
-        let slot =
-            Decoder::new(self.module, &marks, self.context).field(self.tables.blob(column::FIELD_SIGNATURE, row));
-        let constant = if raw & field::LITERAL != 0 { constant(self.tables, token) } else { marks.decimal };
+        let slot = Decoder::new(self.module, &marks, self.context)
+            .field(self.tables.blob(column::FIELD_SIGNATURE, row));
+        let constant =
+            if raw & field::LITERAL != 0 { constant(self.tables, token) } else { marks.decimal };
 
         let mut flags = MemberFlags::empty();
         flags.set(MemberFlags::STATIC, raw & STATIC != 0);
@@ -151,7 +165,9 @@ impl<'a> Reader<'a> {
         flags.set(MemberFlags::VOLATILE, slot.modifiers.is_volatile);
         let ref_kind = slot.result_ref_kind(marks.is_read_only);
         let ty = match marks.fixed_buffer_of {
-            Some(item) => TypeSig::Pointer(Box::new(TypeSig::Primitive(item, Nullability::Oblivious))),
+            Some(item) => {
+                TypeSig::Pointer(Box::new(TypeSig::Primitive(item, Nullability::Oblivious)))
+            }
             None => slot.ty,
         };
         let name = self.tables.name(column::FIELD_NAME, row);
@@ -176,22 +192,32 @@ impl<'a> Reader<'a> {
         // The result is at 0. A parameter with nothing to say about it may have no row.
         let mut param_rows = vec![0; header.parameter_count + 1];
         for param in tables.run(column::METHOD_PARAMS, row).take(param_rows.len()) {
-            if let Some(place) = param_rows.get_mut(tables.cell(column::PARAM_SEQUENCE, param) as usize) {
+            if let Some(place) =
+                param_rows.get_mut(tables.cell(column::PARAM_SEQUENCE, param) as usize)
+            {
                 *place = param;
             }
         }
         let mut slots = param_rows.into_iter().map(|param| {
-            let marks = if param == 0 { Marks::default() } else { Marks::of(tables, Token(Table::Param, param)) };
+            let marks = if param == 0 {
+                Marks::default()
+            } else {
+                Marks::of(tables, Token(Table::Param, param))
+            };
             (param, Decoder::new(self.module, &marks, context).slot(&mut blob), marks)
         });
         let (_, result, result_marks) = slots.next()?;
-        let parameters: Vec<_> = slots.map(|(param, slot, marks)| self.parameter(param, slot, marks)).collect();
+        let parameters: Vec<_> =
+            slots.map(|(param, slot, marks)| self.parameter(param, slot, marks)).collect();
 
         let name = tables.name(column::METHOD_NAME, row);
         let (explicit_implementations, overrides_explicitly) = self.implementations(row, name);
         let mut flags = self.inheritance_flags(raw, overrides_explicitly);
         flags.set(MemberFlags::READONLY, marks.is_read_only);
-        flags.set(MemberFlags::EXTENSION, marks.is_extension && raw & STATIC != 0 && !parameters.is_empty());
+        flags.set(
+            MemberFlags::EXTENSION,
+            marks.is_extension && raw & STATIC != 0 && !parameters.is_empty(),
+        );
         flags.set(MemberFlags::VARARG, header.convention == Header::VARARG);
         flags.set(MemberFlags::INIT_ONLY, result.modifiers.is_init);
 
@@ -232,14 +258,18 @@ impl<'a> Reader<'a> {
         flags.set(ParameterFlags::OPTIONAL, raw & param::OPTIONAL != 0);
         flags.set(ParameterFlags::PARAMS, marks.is_params);
         flags.set(ParameterFlags::SCOPED, marks.is_scoped);
-        let default =
-            if raw & param::HAS_DEFAULT != 0 { constant(self.tables, Token(Table::Param, row)) } else { marks.decimal };
-        let name = if row == 0 { Ustr::default() } else { self.tables.name(column::PARAM_NAME, row) };
+        let default = if raw & param::HAS_DEFAULT != 0 {
+            constant(self.tables, Token(Table::Param, row))
+        } else {
+            marks.decimal
+        };
+        let name =
+            if row == 0 { Ustr::default() } else { self.tables.name(column::PARAM_NAME, row) };
         Parameter { name, ty: slot.ty, ref_kind, flags, default, attributes: marks.kept }
     }
 
-    /// The interface members that a method implements explicitly, and whether it names a class's method instead,
-    /// as an override with a covariant result does.
+    /// The interface members that a method implements explicitly, and whether it names a class's
+    /// method instead, as an override with a covariant result does.
     fn implementations(&self, row: u32, own_name: Ustr) -> (Vec<ExplicitImplementation>, bool) {
         let tables = self.tables;
         let (mut explicit, mut overrides) = (Vec::new(), false);
@@ -254,9 +284,11 @@ impl<'a> Reader<'a> {
                 explicit.push(ExplicitImplementation { interface, name });
             } else if raw & STATIC == 0 {
                 // A static member that implements implicitly has such a row too, and is neither.
-                let mut interfaces = tables.owned_by(column::INTERFACE_OWNER, Token(Table::TypeDef, self.type_row));
-                overrides |=
-                    !interfaces.any(|row| self.unannotated(tables.token(column::INTERFACE_TYPE, row)) == interface);
+                let mut interfaces =
+                    tables.owned_by(column::INTERFACE_OWNER, Token(Table::TypeDef, self.type_row));
+                overrides |= !interfaces.any(|row| {
+                    self.unannotated(tables.token(column::INTERFACE_TYPE, row)) == interface
+                });
             }
         }
         (explicit, overrides)
@@ -268,7 +300,8 @@ impl<'a> Reader<'a> {
 
     fn inheritance_flags(&self, raw: u32, overrides_explicitly: bool) -> MemberFlags {
         let [is_virtual, is_abstract, is_final, is_new_slot] =
-            [method::VIRTUAL, method::ABSTRACT, method::FINAL, method::NEW_SLOT].map(|flag| raw & flag != 0);
+            [method::VIRTUAL, method::ABSTRACT, method::FINAL, method::NEW_SLOT]
+                .map(|flag| raw & flag != 0);
         let has_base = self.tables.token(column::TYPE_BASE, self.type_row).is_some();
         let is_override = is_virtual && has_base && (!is_new_slot || overrides_explicitly);
         let mut flags = MemberFlags::empty();
@@ -284,7 +317,9 @@ impl<'a> Reader<'a> {
     fn accessor_rows(&self, owner: Token, roles: [u32; 2]) -> [Option<u32>; 2] {
         let rows = self.tables.owned_by(column::ACCESSOR_OWNER, owner);
         roles.map(|role| {
-            let row = rows.clone().find(|row| self.tables.cell(column::ACCESSOR_ROLE, *row) & role != 0)?;
+            let row = rows
+                .clone()
+                .find(|row| self.tables.cell(column::ACCESSOR_ROLE, *row) & role != 0)?;
             Some(self.tables.cell(column::ACCESSOR_METHOD, row))
         })
     }
@@ -292,7 +327,10 @@ impl<'a> Reader<'a> {
     /// Takes accessors out of the methods, and reads them unless all are private.
     fn claim(&mut self, rows: [Option<u32>; 2]) -> Option<[Option<MemberInfo>; 2]> {
         self.accessors.extend(rows.iter().flatten());
-        rows.iter().flatten().any(|row| self.is_wanted(*row)).then(|| rows.map(|row| self.method(row?)))
+        rows.iter()
+            .flatten()
+            .any(|row| self.is_wanted(*row))
+            .then(|| rows.map(|row| self.method(row?)))
     }
 
     fn property(&mut self, row: u32) -> Option<MemberInfo> {
@@ -300,17 +338,24 @@ impl<'a> Reader<'a> {
         let name = self.tables.name(column::PROPERTY_NAME, row);
         let mut blob = self.tables.blob(column::PROPERTY_SIGNATURE, row);
         let parameter_count = Header::read(&mut blob)?.parameter_count;
-        // Other languages have named properties with parameters; C# calls their accessors as methods.
+        // Other languages have named properties with parameters; C# calls their accessors as
+        // methods.
         if parameter_count > 0 && !name.contains('.') && !self.is_default_member(name) {
             return None;
         }
-        let [getter, setter] = self.claim(self.accessor_rows(token, [accessor::GETTER, accessor::SETTER]))?;
+        let [getter, setter] =
+            self.claim(self.accessor_rows(token, [accessor::GETTER, accessor::SETTER]))?;
         let marks = Marks::of(self.tables, token);
         let slot = Decoder::new(self.module, &marks, self.context).slot(&mut blob);
 
         let mut attributes = marks.kept;
-        let of_getter = getter.iter().flat_map(|getter| getter.return_attributes.iter().chain(&getter.attributes));
-        let of_value = setter.iter().filter_map(|setter| setter.parameters.last()).flat_map(|value| &value.attributes);
+        let of_getter = getter
+            .iter()
+            .flat_map(|getter| getter.return_attributes.iter().chain(&getter.attributes));
+        let of_value = setter
+            .iter()
+            .filter_map(|setter| setter.parameters.last())
+            .flat_map(|value| &value.attributes);
         let of_setter = setter.iter().flat_map(|setter| &setter.attributes);
         for attribute in of_getter.chain(of_value).chain(of_setter) {
             if is_null_analysis(attribute) && !attributes.contains(attribute) {
@@ -320,32 +365,51 @@ impl<'a> Reader<'a> {
 
         let (getter_access, setter_access) =
             (getter.as_ref().map(|get| get.access), setter.as_ref().map(|set| set.access));
-        let is_init = setter.as_ref().is_some_and(|setter| setter.flags.contains(MemberFlags::INIT_ONLY));
-        let all_readonly = getter.iter().chain(&setter).all(|accessor| accessor.flags.contains(MemberFlags::READONLY));
+        let is_init =
+            setter.as_ref().is_some_and(|setter| setter.flags.contains(MemberFlags::INIT_ONLY));
+        let all_readonly = getter
+            .iter()
+            .chain(&setter)
+            .all(|accessor| accessor.flags.contains(MemberFlags::READONLY));
         // The wider accessor has the property's own accessibility and modifiers.
-        let mut property = from_accessor(if setter_access > getter_access { setter } else { getter }?, name);
-        property.kind = if parameter_count > 0 { MemberKind::Indexer } else { MemberKind::Property };
+        let mut property =
+            from_accessor(if setter_access > getter_access { setter } else { getter }?, name);
+        property.kind =
+            if parameter_count > 0 { MemberKind::Indexer } else { MemberKind::Property };
         property.parameters.truncate(parameter_count);
         property.flags.set(MemberFlags::INIT_ONLY, is_init);
         property.flags.set(MemberFlags::READONLY, all_readonly);
         property.flags.set(MemberFlags::REQUIRED, marks.is_required);
         let ref_kind = slot.result_ref_kind(marks.is_read_only);
-        Some(MemberInfo { ty: slot.ty, ref_kind, getter: getter_access, setter: setter_access, attributes, ..property })
+        Some(MemberInfo {
+            ty: slot.ty,
+            ref_kind,
+            getter: getter_access,
+            setter: setter_access,
+            attributes,
+            ..property
+        })
     }
 
     fn is_default_member(&self, name: Ustr) -> bool {
         let marks = Marks::of(self.tables, Token(Table::TypeDef, self.type_row));
         let names_it = |attribute: &Attribute| attribute.text() == Some(name.as_str());
-        marks.kept.iter().filter(|attribute| attribute.name == "System.Reflection.DefaultMemberAttribute").any(names_it)
+        marks
+            .kept
+            .iter()
+            .filter(|attribute| attribute.name == "System.Reflection.DefaultMemberAttribute")
+            .any(names_it)
     }
 
     fn event(&mut self, row: u32) -> Option<MemberInfo> {
         let token = Token(Table::Event, row);
-        let [adder, remover] = self.claim(self.accessor_rows(token, [accessor::ADDER, accessor::REMOVER]))?;
+        let [adder, remover] =
+            self.claim(self.accessor_rows(token, [accessor::ADDER, accessor::REMOVER]))?;
         let marks = Marks::of(self.tables, token);
         Some(MemberInfo {
             kind: MemberKind::Event,
-            ty: Decoder::new(self.module, &marks, self.context).token(self.tables.token(column::EVENT_TYPE, row)),
+            ty: Decoder::new(self.module, &marks, self.context)
+                .token(self.tables.token(column::EVENT_TYPE, row)),
             parameters: Vec::new(),
             attributes: marks.kept,
             ..from_accessor(adder.or(remover)?, self.tables.name(column::EVENT_NAME, row))

@@ -1,5 +1,6 @@
-//! The reader of ECMA-335 metadata. `image` and `tables` reach the rows, `signature` and `attributes` decode
-//! blobs, and `types`, `members` and `extensions` turn both into the model. `code`, `il` and `pdb` read bodies and symbols.
+//! The reader of ECMA-335 metadata. `image` and `tables` reach the rows, `signature` and
+//! `attributes` decode blobs, and `types`, `members` and `extensions` turn both into the model.
+//! `code`, `il` and `pdb` read bodies and symbols.
 
 mod attribute_values;
 mod attributes;
@@ -26,7 +27,9 @@ use self::schema::{Table, column};
 use self::tables::{Tables, Token};
 use self::types::TypeTable;
 use crate::assembly::{Identity, Source};
-use crate::{ExtensionBlock, Forwarder, MemberInfo, ReadError, TypeEntry, TypeIndex, TypeInfo, Version};
+use crate::{
+    ExtensionBlock, Forwarder, MemberInfo, ReadError, TypeEntry, TypeIndex, TypeInfo, Version,
+};
 
 struct Module {
     tables: Tables,
@@ -40,21 +43,34 @@ struct Module {
 impl Module {
     fn new(tables: Tables, lists_private: bool) -> Self {
         let types = TypeTable::read(&tables);
-        Self { tables, types, lists_private, property_maps: OnceLock::new(), event_maps: OnceLock::new() }
+        Self {
+            tables,
+            types,
+            lists_private,
+            property_maps: OnceLock::new(),
+            event_maps: OnceLock::new(),
+        }
     }
 }
 
-pub(crate) fn open(bytes: Vec<u8>, lists_private: bool) -> Result<(Identity, Box<dyn Source>), ReadError> {
+pub(crate) fn open(
+    bytes: Vec<u8>,
+    lists_private: bool,
+) -> Result<(Identity, Box<dyn Source>), ReadError> {
     let tables = Tables::open(bytes)?;
     if tables.count(Table::Assembly) == 0 {
         return Err(ReadError::NoManifest);
     }
-    let [major, minor, build, revision] = column::ASSEMBLY_VERSION.map(|part| tables.cell(part, 1) as u16);
+    let [major, minor, build, revision] =
+        column::ASSEMBLY_VERSION.map(|part| tables.cell(part, 1) as u16);
     let identity = Identity {
         name: tables.name(column::ASSEMBLY_NAME, 1),
         version: Version { major, minor, build, revision },
         internals_visible_to: attributes::friends(&tables),
-        references: tables.rows(Table::AssemblyRef).map(|row| tables.name(column::ASSEMBLY_REF_NAME, row)).collect(),
+        references: tables
+            .rows(Table::AssemblyRef)
+            .map(|row| tables.name(column::ASSEMBLY_REF_NAME, row))
+            .collect(),
     };
     Ok((identity, Box::new(Module::new(tables, lists_private))))
 }

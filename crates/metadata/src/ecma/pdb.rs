@@ -6,7 +6,8 @@ use super::schema::{Table, column};
 use super::tables::{Tables, Token};
 
 /// 0E8A571B-6926-466E-B4AD-8AB04611F5FE
-const EMBEDDED_SOURCE: [u8; 16] = *b"\x1B\x57\x8A\x0E\x26\x69\x6E\x46\xB4\xAD\x8A\xB0\x46\x11\xF5\xFE";
+const EMBEDDED_SOURCE: [u8; 16] =
+    *b"\x1B\x57\x8A\x0E\x26\x69\x6E\x46\xB4\xAD\x8A\xB0\x46\x11\xF5\xFE";
 const MAX_INFLATED_BYTES: usize = 64 << 20;
 const MAX_PATH_PARTS: usize = 256;
 
@@ -29,7 +30,10 @@ pub(super) fn inflate(sized: &[u8]) -> Option<Vec<u8>> {
 impl Pdb {
     /// None for a Windows PDB, or a damaged one.
     pub fn read(bytes: Vec<u8>) -> Option<Self> {
-        Tables::of_metadata(bytes).ok().filter(|tables| tables.pdb_id().is_some()).map(|tables| Self { tables })
+        Tables::of_metadata(bytes)
+            .ok()
+            .filter(|tables| tables.pdb_id().is_some())
+            .map(|tables| Self { tables })
     }
 
     pub(super) fn id(&self) -> &[u8] {
@@ -43,8 +47,11 @@ impl Pdb {
     /// As the compiler had it.
     pub fn path(&self, document: u32) -> String {
         let mut name = self.tables.blob(column::DOCUMENT_NAME, document);
-        let separator =
-            name.u8().filter(|&byte| byte != 0).map(|byte| char::from(byte).to_string()).unwrap_or_default();
+        let separator = name
+            .u8()
+            .filter(|&byte| byte != 0)
+            .map(|byte| char::from(byte).to_string())
+            .unwrap_or_default();
         let parts = std::iter::from_fn(|| {
             self.tables
                 .blob_at(name.compressed()?)
@@ -56,7 +63,8 @@ impl Pdb {
 
     pub fn source(&self, document: u32) -> Option<Vec<u8>> {
         let mut rows = self.tables.owned_by(column::DEBUG_OWNER, Token(Table::Document, document));
-        let row = rows.find(|&row| self.tables.guid(column::DEBUG_KIND, row) == Some(&EMBEDDED_SOURCE[..]))?;
+        let row = rows
+            .find(|&row| self.tables.guid(column::DEBUG_KIND, row) == Some(&EMBEDDED_SOURCE[..]))?;
         inflate(self.tables.blob_at(self.tables.cell(column::DEBUG_VALUE, row)))
     }
 
@@ -80,7 +88,12 @@ impl Pdb {
                 points.compressed()?;
                 let end = start.saturating_add(height);
                 (line, range) =
-                    (Some(start), Some(range.map_or((start, end), |(first, last)| (first.min(start), last.max(end)))));
+                    (
+                        Some(start),
+                        Some(range.map_or((start, end), |(first, last)| {
+                            (first.min(start), last.max(end))
+                        })),
+                    );
             }
         }
         range.map(|(first, last)| (document, first..=last))

@@ -1,4 +1,5 @@
-//! The layout of the metadata tables (ECMA-335 II.22 and II.24.2.6, and the portable PDB format), and names for the columns that are read.
+//! The layout of the metadata tables (ECMA-335 II.22 and II.24.2.6, and the portable PDB format),
+//! and names for the columns that are read.
 
 /// In the order of their numbers, without gaps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +14,8 @@ pub(super) enum Table {
     LocalConstant, ImportScope, StateMachineMethod, CustomDebugInformation,
 }
 
-/// The tables that a coded index chooses among, by tag. `Module` fills the unused tags of an attribute's type.
+/// The tables that a coded index chooses among, by tag. `Module` fills the unused tags of an
+/// attribute's type.
 pub(super) type Choices = &'static [Table];
 
 #[derive(Clone, Copy)]
@@ -102,7 +104,17 @@ pub(super) const SCHEMA: [(Table, &[Kind]); 56] = [
     (Unused47, &[]),
     (Document, &[Blob, Guid, Blob, Guid]),
     (MethodDebugInformation, &[Index(Document), Blob]),
-    (LocalScope, &[Index(MethodDef), Index(ImportScope), Index(LocalVariable), Index(LocalConstant), Long, Long]),
+    (
+        LocalScope,
+        &[
+            Index(MethodDef),
+            Index(ImportScope),
+            Index(LocalVariable),
+            Index(LocalConstant),
+            Long,
+            Long,
+        ],
+    ),
     (LocalVariable, &[Short, Short, Text]),
     (LocalConstant, &[Text, Blob]),
     (ImportScope, &[Index(ImportScope), Blob]),
@@ -199,6 +211,8 @@ pub(super) mod column {
 mod tests {
     #[test]
     fn the_schema_is_in_table_order() {
-        assert!(super::SCHEMA.iter().enumerate().all(|(number, (table, _))| *table as usize == number));
+        assert!(
+            super::SCHEMA.iter().enumerate().all(|(number, (table, _))| *table as usize == number)
+        );
     }
 }

@@ -1,5 +1,6 @@
-//! Types in signature blobs (ECMA-335 II.23.2), with the attributes applied by which C# says what the runtime
-//! has no word for. Each of those attributes lists one value a position, in a pre-order walk of the type.
+//! Types in signature blobs (ECMA-335 II.23.2), with the attributes applied by which C# says what
+//! the runtime has no word for. Each of those attributes lists one value a position, in a pre-order
+//! walk of the type.
 
 use ustr::Ustr;
 
@@ -70,7 +71,8 @@ impl Header {
             blob.compressed()?;
         }
         let parameter_count = blob.compressed()? as usize;
-        (parameter_count < blob.remaining()).then_some(Self { convention: first & 0x0F, parameter_count })
+        (parameter_count < blob.remaining())
+            .then_some(Self { convention: first & 0x0F, parameter_count })
     }
 }
 
@@ -119,7 +121,15 @@ pub(super) struct Decoder<'a> {
 
 impl<'a> Decoder<'a> {
     pub fn new(module: &'a Module, marks: &'a Marks, context: Nullability) -> Self {
-        Self { module, marks, context, nullable_position: 0, dynamic_position: 0, native_position: 0, depth: 0 }
+        Self {
+            module,
+            marks,
+            context,
+            nullable_position: 0,
+            dynamic_position: 0,
+            native_position: 0,
+            depth: 0,
+        }
     }
 
     /// A base type, interface, constraint or event type.
@@ -140,7 +150,8 @@ impl<'a> Decoder<'a> {
         if blob.eat(FIELD) { self.slot(&mut blob) } else { Slot::unsupported() }
     }
 
-    /// After a failure nothing more can be read from `blob`, since the position of the next type is unknown.
+    /// After a failure nothing more can be read from `blob`, since the position of the next type is
+    /// unknown.
     pub fn slot(mut self, blob: &mut Cursor<'_>) -> Slot {
         let Some(mut slot) = self.try_slot(blob) else {
             *blob = Cursor::new(&[]);
@@ -163,7 +174,9 @@ impl<'a> Decoder<'a> {
     fn modifiers(&mut self, blob: &mut Cursor<'_>, found: &mut Modifiers) -> Option<()> {
         while blob.eat(element::REQUIRED_MODIFIER) || blob.eat(element::OPTIONAL_MODIFIER) {
             self.dynamic_position += 1;
-            match full_name(&self.module.tables, Token::decode(TYPE_DEF_OR_REF, blob.compressed()?)).1 {
+            match full_name(&self.module.tables, Token::decode(TYPE_DEF_OR_REF, blob.compressed()?))
+                .1
+            {
                 b"InAttribute" => found.is_in = true,
                 b"OutAttribute" => found.is_out = true,
                 b"RequiresLocationAttribute" => found.requires_location = true,
@@ -200,10 +213,13 @@ impl<'a> Decoder<'a> {
                 let is_value_type = blob.u8()? == element::VALUE_TYPE;
                 self.named(token(blob)?, is_value_type, blob.compressed()?, blob)?
             }
-            element::TYPE_PARAMETER => TypeSig::TypeParameter { index: index(blob)?, nullability: self.nullability() },
-            element::METHOD_TYPE_PARAMETER => {
-                TypeSig::MethodTypeParameter { index: index(blob)?, nullability: self.nullability() }
+            element::TYPE_PARAMETER => {
+                TypeSig::TypeParameter { index: index(blob)?, nullability: self.nullability() }
             }
+            element::METHOD_TYPE_PARAMETER => TypeSig::MethodTypeParameter {
+                index: index(blob)?,
+                nullability: self.nullability(),
+            },
             code @ (element::VECTOR | element::ARRAY) => {
                 let nullability = self.nullability();
                 let element = Box::new(self.ty(blob)?);
@@ -220,7 +236,9 @@ impl<'a> Decoder<'a> {
             }
             code => match primitive(code)? {
                 Primitive::Object if is_dynamic => TypeSig::Dynamic(self.nullability()),
-                class @ (Primitive::Object | Primitive::String) => TypeSig::Primitive(class, self.nullability()),
+                class @ (Primitive::Object | Primitive::String) => {
+                    TypeSig::Primitive(class, self.nullability())
+                }
                 Primitive::IntPtr if self.is_native() => TypeSig::NativeInt,
                 Primitive::UIntPtr if self.is_native() => TypeSig::NativeUInt,
                 value => TypeSig::Primitive(value, Nullability::Oblivious),
@@ -228,13 +246,25 @@ impl<'a> Decoder<'a> {
         })
     }
 
-    fn named(&mut self, token: Token, is_value_type: bool, arg_count: u32, blob: &mut Cursor<'_>) -> Option<TypeSig> {
+    fn named(
+        &mut self,
+        token: Token,
+        is_value_type: bool,
+        arg_count: u32,
+        blob: &mut Cursor<'_>,
+    ) -> Option<TypeSig> {
         let reference = self.module.reference(token)?;
         // A generic struct other than `Nullable<T>` takes a position, though it is never annotated.
         let has_position = !is_value_type || arg_count > 0 && !reference.is("System", "Nullable");
-        let nullability = has_position.then(|| self.nullability()).filter(|_| !is_value_type).unwrap_or_default();
+        let nullability =
+            has_position.then(|| self.nullability()).filter(|_| !is_value_type).unwrap_or_default();
         let args = (0..arg_count).map(|_| self.ty(blob)).collect::<Option<_>>()?;
-        Some(TypeSig::Named(Box::new(NamedSig { reference, args, tuple_names: Vec::new(), nullability })))
+        Some(TypeSig::Named(Box::new(NamedSig {
+            reference,
+            args,
+            tuple_names: Vec::new(),
+            nullability,
+        })))
     }
 
     fn function_pointer(&mut self, blob: &mut Cursor<'_>) -> Option<FunctionPointerSig> {
@@ -254,11 +284,19 @@ impl<'a> Decoder<'a> {
         let parameters = (0..header.parameter_count).map(|_| parameter()).collect::<Option<_>>()?;
         let return_ref_kind = result.result_ref_kind(false);
         let conventions = match header.convention {
-            code @ 1..=4 => vec![["Cdecl", "Stdcall", "Thiscall", "Fastcall"][usize::from(code) - 1].into()],
+            code @ 1..=4 => {
+                vec![["Cdecl", "Stdcall", "Thiscall", "Fastcall"][usize::from(code) - 1].into()]
+            }
             _ => result.modifiers.conventions,
         };
         let unmanaged = !matches!(header.convention, 0 | Header::VARARG);
-        Some(FunctionPointerSig { unmanaged, conventions, return_type: result.ty, return_ref_kind, parameters })
+        Some(FunctionPointerSig {
+            unmanaged,
+            conventions,
+            return_type: result.ty,
+            return_ref_kind,
+            parameters,
+        })
     }
 
     fn nullability(&mut self) -> Nullability {

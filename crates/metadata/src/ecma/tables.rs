@@ -57,7 +57,13 @@ impl Tables {
         let streams = image::streams(&file).ok_or(ReadError::Corrupt("metadata header"))?;
         let layouts = lay_out(&file, &streams).ok_or(ReadError::Corrupt("table sizes"))?;
         let tables = Self { metadata: file, streams, layouts };
-        let indirections = [Table::FieldPtr, Table::MethodPtr, Table::ParamPtr, Table::EventPtr, Table::PropertyPtr];
+        let indirections = [
+            Table::FieldPtr,
+            Table::MethodPtr,
+            Table::ParamPtr,
+            Table::EventPtr,
+            Table::PropertyPtr,
+        ];
         if indirections.iter().any(|table| tables.count(*table) > 0) {
             return Err(ReadError::Corrupt("tables (an edit-and-continue image)"));
         }
@@ -78,7 +84,8 @@ impl Tables {
             return 0;
         }
         let start = layout.start + (row as usize - 1) * usize::from(layout.row_size);
-        let cell = start + usize::from(layout.offsets[column])..start + usize::from(layout.offsets[column + 1]);
+        let cell = start + usize::from(layout.offsets[column])
+            ..start + usize::from(layout.offsets[column + 1]);
         match self.metadata[cell] {
             [a, b] => u32::from_le_bytes([a, b, 0, 0]),
             [a, b, c, d] => u32::from_le_bytes([a, b, c, d]),
@@ -93,7 +100,9 @@ impl Tables {
 
     pub fn text(&self, column: Column, row: u32) -> &[u8] {
         let heap = &self.metadata[self.streams.strings.clone()];
-        Cursor::at(heap, self.cell(column, row) as usize).terminated(MAX_NAME_LENGTH).unwrap_or_default()
+        Cursor::at(heap, self.cell(column, row) as usize)
+            .terminated(MAX_NAME_LENGTH)
+            .unwrap_or_default()
     }
 
     pub fn name(&self, column: Column, row: u32) -> Ustr {
@@ -105,7 +114,9 @@ impl Tables {
     }
 
     pub fn blob_at(&self, offset: u32) -> &[u8] {
-        Cursor::at(&self.metadata[self.streams.blobs.clone()], offset as usize).counted().unwrap_or_default()
+        Cursor::at(&self.metadata[self.streams.blobs.clone()], offset as usize)
+            .counted()
+            .unwrap_or_default()
     }
 
     pub fn user_string(&self, offset: u32) -> String {
@@ -113,7 +124,10 @@ impl Tables {
             .counted()
             .unwrap_or_default();
         String::from_utf16_lossy(
-            &bytes.chunks_exact(2).map(|unit| u16::from_le_bytes([unit[0], unit[1]])).collect::<Vec<_>>(),
+            &bytes
+                .chunks_exact(2)
+                .map(|unit| u16::from_le_bytes([unit[0], unit[1]]))
+                .collect::<Vec<_>>(),
         )
     }
 
@@ -134,7 +148,8 @@ impl Tables {
             return 0..0;
         }
         let limit = self.count(target) + 1;
-        let end = if row < self.count(column.0) { self.cell(column, row + 1).min(limit) } else { limit };
+        let end =
+            if row < self.count(column.0) { self.cell(column, row + 1).min(limit) } else { limit };
         self.cell(column, row).max(1)..end
     }
 
@@ -148,7 +163,8 @@ impl Tables {
             _ => row,
         };
         let start = self.first_at_least(column, key);
-        let length = (start..=self.count(column.0)).take_while(|row| self.cell(column, *row) == key).count();
+        let length =
+            (start..=self.count(column.0)).take_while(|row| self.cell(column, *row) == key).count();
         start..start + length as u32
     }
 
@@ -190,7 +206,8 @@ fn lay_out(metadata: &[u8], streams: &Streams) -> Option<[Layout; SCHEMA.len()]>
         header.u32()?;
     }
 
-    // A PDB's indices are as wide as the assembly's tables need, whose sizes follow its id and entry point.
+    // A PDB's indices are as wide as the assembly's tables need, whose sizes follow its id and
+    // entry point.
     let (mut sizes, mut assembly) = (counts, Cursor::at(&metadata[streams.pdb.clone()], 24));
     let referenced = assembly.u64().unwrap_or(0);
     for number in (0..64).filter(|number| referenced >> number & 1 != 0) {
@@ -203,7 +220,9 @@ fn lay_out(metadata: &[u8], streams: &Streams) -> Option<[Layout; SCHEMA.len()]>
         Kind::Guid => heaps & WIDE_GUIDS != 0,
         Kind::Blob => heaps & WIDE_BLOBS != 0,
         Kind::Index(table) => sizes[table as usize] >= 1 << 16,
-        Kind::Coded(choices) => choices.iter().any(|table| sizes[*table as usize] >= 1 << (16 - tag_bits(choices))),
+        Kind::Coded(choices) => {
+            choices.iter().any(|table| sizes[*table as usize] >= 1 << (16 - tag_bits(choices)))
+        }
     };
     let mut layouts = [Layout::default(); SCHEMA.len()];
     for ((layout, (_, columns)), rows) in layouts.iter_mut().zip(SCHEMA).zip(counts) {

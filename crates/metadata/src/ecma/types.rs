@@ -9,8 +9,8 @@ use super::schema::{Table, column};
 use super::signature::Decoder;
 use super::tables::{Tables, Token, intern};
 use crate::{
-    Access, Constraints, Nullability, Primitive, TypeEntry, TypeFlags, TypeIndex, TypeInfo, TypeKind, TypeName,
-    TypeParameter, TypeReference, TypeSig, Variance,
+    Access, Constraints, Nullability, Primitive, TypeEntry, TypeFlags, TypeIndex, TypeInfo,
+    TypeKind, TypeName, TypeParameter, TypeReference, TypeSig, Variance,
 };
 
 const INTERFACE: u32 = 0x20;
@@ -39,16 +39,21 @@ pub(super) struct TypeTable {
     rows: Vec<u32>,
     /// By row; the first stands for "none".
     definitions: Vec<Definition>,
-    /// Nested types with the special-name flag, which is how extension blocks are encoded, by their outer type.
+    /// Nested types with the special-name flag, which is how extension blocks are encoded, by their
+    /// outer type.
     special_rows: FxHashMap<u32, Vec<u32>>,
 }
 
 impl TypeTable {
     pub fn read(tables: &Tables) -> Self {
-        let mut definitions = vec![Definition::default(); tables.count(Table::TypeDef) as usize + 1];
+        let mut definitions =
+            vec![Definition::default(); tables.count(Table::TypeDef) as usize + 1];
         for row in tables.rows(Table::NestedClass) {
-            let (inner, outer) = (tables.cell(column::NESTED_INNER, row), tables.cell(column::NESTED_OUTER, row));
-            if tables.rows(Table::TypeDef).contains(&inner) && tables.rows(Table::TypeDef).contains(&outer) {
+            let (inner, outer) =
+                (tables.cell(column::NESTED_INNER, row), tables.cell(column::NESTED_OUTER, row));
+            if tables.rows(Table::TypeDef).contains(&inner)
+                && tables.rows(Table::TypeDef).contains(&outer)
+            {
                 definitions[inner as usize].outer = outer;
             }
         }
@@ -80,7 +85,8 @@ impl TypeTable {
         if tables.text(column::TYPE_NAME, row).starts_with(b"<") {
             return None;
         }
-        let enclosing = if outer == 0 { None } else { Some(self.list(tables, outer, depth + 1)?) };
+        let enclosing =
+            if outer == 0 { None } else { Some(self.list(tables, outer, depth + 1)?) };
         let access = match flags & 7 {
             1 | 2 => Access::Public,
             3 => Access::Private,
@@ -89,12 +95,14 @@ impl TypeTable {
             7 => Access::ProtectedInternal,
             _ => Access::Internal,
         };
-        let has = |namespace, name| has_attribute(tables, Token(Table::TypeDef, row), namespace, name);
+        let has =
+            |namespace, name| has_attribute(tables, Token(Table::TypeDef, row), namespace, name);
         // The compiler's private copies of attribute types are hidden even from friend assemblies.
         if access == Access::Internal && has("Microsoft.CodeAnalysis", "EmbeddedAttribute") {
             return None;
         }
-        // So are the parts of COM types that it embeds, which stand for those of the interop assembly.
+        // So are the parts of COM types that it embeds, which stand for those of the interop
+        // assembly.
         if has("System.Runtime.CompilerServices", "CompilerGeneratedAttribute")
             && has("System.Runtime.InteropServices", "TypeIdentifierAttribute")
         {
@@ -106,7 +114,8 @@ impl TypeTable {
             Some(enclosing) => self.entries[enclosing as usize].namespace,
             None => tables.name(column::TYPE_NAMESPACE, row),
         };
-        let has_extensions = could_extend && has("System.Runtime.CompilerServices", "ExtensionAttribute");
+        let has_extensions =
+            could_extend && has("System.Runtime.CompilerServices", "ExtensionAttribute");
         let index = Some(self.entries.len() as TypeIndex);
         self.entries.push(TypeEntry { namespace, name, arity, enclosing, access, has_extensions });
         self.rows.push(row);
@@ -120,7 +129,9 @@ impl TypeTable {
 
     fn name_of(&self, tables: &Tables, row: u32) -> TypeName {
         let definition = self.definition(row);
-        let arity = definition.generic_count.saturating_sub(self.definition(definition.outer).generic_count);
+        let arity = definition
+            .generic_count
+            .saturating_sub(self.definition(definition.outer).generic_count);
         let text = tables.text(column::TYPE_NAME, row);
         let unmangled = unmangle(text);
         if unmangled.arity == arity { unmangled } else { TypeName { name: intern(text), arity } }
@@ -136,15 +147,18 @@ impl TypeTable {
 
     /// A type, then each type around it.
     fn outwards(&self, row: u32) -> impl Iterator<Item = u32> {
-        std::iter::successors(Some(row), |row| Some(self.definition(*row).outer).filter(|outer| *outer != 0))
-            .take(MAX_NESTING)
+        std::iter::successors(Some(row), |row| {
+            Some(self.definition(*row).outer).filter(|outer| *outer != 0)
+        })
+        .take(MAX_NESTING)
     }
 }
 
 /// Splits ``List`1``.
 pub(super) fn unmangle(text: &[u8]) -> TypeName {
     let split = memchr::memrchr(b'`', text).and_then(|backtick| {
-        let arity = str::from_utf8(&text[backtick + 1..]).ok()?.parse().ok().filter(|arity| *arity > 0)?;
+        let arity =
+            str::from_utf8(&text[backtick + 1..]).ok()?.parse().ok().filter(|arity| *arity > 0)?;
         Some((&text[..backtick], arity))
     });
     let (name, arity) = split.unwrap_or((text, 0));
@@ -218,7 +232,8 @@ impl Module {
         if tables.cell(column::TYPE_FLAGS, row) & INTERFACE != 0 {
             return TypeKind::Interface;
         }
-        let is_system_enum = || matches!(full_name(tables, Some(Token(Table::TypeDef, row))), (b"System", b"Enum"));
+        let is_system_enum =
+            || matches!(full_name(tables, Some(Token(Table::TypeDef, row))), (b"System", b"Enum"));
         match full_name(tables, tables.token(column::TYPE_BASE, row)) {
             (b"System", b"Enum") => TypeKind::Enum,
             (b"System", b"MulticastDelegate") => TypeKind::Delegate,
@@ -245,7 +260,10 @@ impl Module {
         flags.set(TypeFlags::REF_STRUCT, marks.is_by_ref_like);
         flags.set(TypeFlags::READONLY, marks.is_read_only);
         flags.set(TypeFlags::COM_IMPORT, raw & IMPORT != 0);
-        flags.set(TypeFlags::RECORD, kind == TypeKind::Class && tables.run(column::TYPE_METHODS, row).any(is_clone));
+        flags.set(
+            TypeFlags::RECORD,
+            kind == TypeKind::Class && tables.run(column::TYPE_METHODS, row).any(is_clone),
+        );
 
         let interface = |row| {
             let marks = Marks::of(tables, Token(Table::InterfaceImpl, row));
@@ -266,15 +284,23 @@ impl Module {
 
     fn enum_underlying(&self, row: u32) -> Primitive {
         let mut fields = self.tables.run(column::TYPE_FIELDS, row);
-        let value = fields.find(|field| self.tables.cell(column::FIELD_FLAGS, *field) & STATIC_FIELD == 0);
+        let value =
+            fields.find(|field| self.tables.cell(column::FIELD_FLAGS, *field) & STATIC_FIELD == 0);
         let signature = value.map(|field| self.tables.blob(column::FIELD_SIGNATURE, field));
-        match signature.map(|blob| Decoder::new(self, &Marks::default(), Nullability::Oblivious).field(blob).ty) {
+        match signature.map(|blob| {
+            Decoder::new(self, &Marks::default(), Nullability::Oblivious).field(blob).ty
+        }) {
             Some(TypeSig::Primitive(primitive, _)) => primitive,
             _ => Primitive::Int32,
         }
     }
 
-    pub(super) fn type_parameters(&self, owner: Token, skip: usize, context: Nullability) -> Vec<TypeParameter> {
+    pub(super) fn type_parameters(
+        &self,
+        owner: Token,
+        skip: usize,
+        context: Nullability,
+    ) -> Vec<TypeParameter> {
         let rows = self.tables.owned_by(column::GENERIC_OWNER, owner);
         rows.skip(skip).map(|row| self.type_parameter(row, context)).collect()
     }
@@ -293,14 +319,18 @@ impl Module {
         constraints.set(Constraints::NEW, raw & 0x10 != 0 && !is_struct);
         constraints.set(Constraints::ALLOWS_REF_STRUCT, raw & 0x20 != 0);
         constraints.set(Constraints::UNMANAGED, marks.is_unmanaged);
-        constraints.set(Constraints::NOT_NULL, !is_class && !is_struct && nullability == Nullability::NotAnnotated);
+        constraints.set(
+            Constraints::NOT_NULL,
+            !is_class && !is_struct && nullability == Nullability::NotAnnotated,
+        );
 
         let constraint = |row| {
             let marks = Marks::of(tables, Token(Table::GenericParamConstraint, row));
             Decoder::new(self, &marks, context).token(tables.token(column::CONSTRAINT_TYPE, row))
         };
         let is_implied = |ty: &TypeSig| {
-            is_struct && matches!(ty, TypeSig::Named(named) if named.reference.is("System", "ValueType"))
+            is_struct
+                && matches!(ty, TypeSig::Named(named) if named.reference.is("System", "ValueType"))
         };
         let constraint_rows = tables.owned_by(column::CONSTRAINT_OWNER, token);
         TypeParameter {
@@ -311,7 +341,10 @@ impl Module {
                 _ => Variance::Invariant,
             },
             constraints,
-            constraint_types: constraint_rows.map(constraint).filter(|ty| !is_implied(ty)).collect(),
+            constraint_types: constraint_rows
+                .map(constraint)
+                .filter(|ty| !is_implied(ty))
+                .collect(),
             nullability: if is_struct { Nullability::Oblivious } else { nullability },
         }
     }

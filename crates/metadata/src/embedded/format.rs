@@ -1,8 +1,8 @@
-//! The layout of `api.bin`: these types, and those of the model, in postcard's encoding. Any change to either
-//! needs a new snapshot.
+//! The layout of `api.bin`: these types, and those of the model, in postcard's encoding. Any change
+//! to either needs a new snapshot.
 //!
-//! Lists of types are not compressed, since every process reads them. All else lies in small deflated chunks,
-//! where equal values, such as a type that two releases share, are stored once.
+//! Lists of types are not compressed, since every process reads them. All else lies in small
+//! deflated chunks, where equal values, such as a type that two releases share, are stored once.
 
 use serde::{Deserialize, Serialize};
 

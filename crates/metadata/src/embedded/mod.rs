@@ -24,7 +24,8 @@ pub enum Framework {
 }
 
 impl Framework {
-    pub const ALL: [Self; 5] = [Self::NetStandard20, Self::NetStandard21, Self::Net8, Self::Net9, Self::Net10];
+    pub const ALL: [Self; 5] =
+        [Self::NetStandard20, Self::NetStandard21, Self::Net8, Self::Net9, Self::Net10];
 
     /// The short name, as in `TargetFramework`.
     pub fn moniker(self) -> &'static str {
@@ -50,9 +51,11 @@ pub enum Pack {
     AspNetCore,
 }
 
-/// The assemblies of a reference pack, facades included, by name. Every call returns the same `Arc`s.
+/// The assemblies of a reference pack, facades included, by name. Every call returns the same
+/// `Arc`s.
 ///
-/// They hold what code outside the framework can see. .NET Standard 2.0 is `netstandard` alone, without facades.
+/// They hold what code outside the framework can see. .NET Standard 2.0 is `netstandard` alone,
+/// without facades.
 pub fn assemblies(framework: Framework, pack: Pack) -> Vec<Arc<Assembly>> {
     static SNAPSHOT: LazyLock<reader::Snapshot> =
         LazyLock::new(|| reader::Snapshot::open(include_bytes!("../../data/api.bin")));

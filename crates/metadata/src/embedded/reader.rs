@@ -1,4 +1,5 @@
-//! Decodes the snapshot, only as far as it is asked about. It is part of the program, so damage is a bug.
+//! Decodes the snapshot, only as far as it is asked about. It is part of the program, so damage is
+//! a bug.
 
 use std::sync::{Arc, OnceLock};
 
@@ -40,13 +41,18 @@ impl Snapshot {
         let Directory { packs, chunk_lengths, mut chunks } = decode(bytes);
         let next_chunk = |length| Lazy::new(chunks.split_off(..length as usize).expect(STALE));
         Self {
-            packs: packs.into_iter().map(|(framework, pack, stored)| (framework, pack, Lazy::new(stored))).collect(),
+            packs: packs
+                .into_iter()
+                .map(|(framework, pack, stored)| (framework, pack, Lazy::new(stored)))
+                .collect(),
             chunks: chunk_lengths.into_iter().map(next_chunk).collect(),
         }
     }
 
     pub fn assemblies(&'static self, framework: Framework, pack: Pack) -> Vec<Arc<Assembly>> {
-        let Some((.., found)) = self.packs.iter().find(|stored| (stored.0, stored.1) == (framework, pack)) else {
+        let Some((.., found)) =
+            self.packs.iter().find(|stored| (stored.0, stored.1) == (framework, pack))
+        else {
             return Vec::new();
         };
         let assembly = |StoredAssembly { identity, forwarders, types }| {
@@ -76,9 +82,27 @@ impl Embedded {
     fn table(&self) -> &(Vec<TypeEntry>, Vec<Details>) {
         self.types.get(|stored| {
             let mut current = Ustr::default();
-            let entry = |StoredType { namespace, name, arity, enclosing, access, has_extensions, details }| {
+            let entry = |StoredType {
+                             namespace,
+                             name,
+                             arity,
+                             enclosing,
+                             access,
+                             has_extensions,
+                             details,
+                         }| {
                 current = namespace.map_or(current, Ustr::from);
-                (TypeEntry { namespace: current, name: name.into(), arity, enclosing, access, has_extensions }, details)
+                (
+                    TypeEntry {
+                        namespace: current,
+                        name: name.into(),
+                        arity,
+                        enclosing,
+                        access,
+                        has_extensions,
+                    },
+                    details,
+                )
             };
             decode::<Vec<_>>(stored).into_iter().map(entry).unzip()
         })
@@ -107,6 +131,9 @@ impl Source for Embedded {
     }
 
     fn extension_blocks(&self, index: TypeIndex) -> Vec<ExtensionBlock> {
-        self.details(index).extension_blocks.map(|blocks| self.snapshot.load(blocks)).unwrap_or_default()
+        self.details(index)
+            .extension_blocks
+            .map(|blocks| self.snapshot.load(blocks))
+            .unwrap_or_default()
     }
 }

@@ -1,26 +1,33 @@
-//! Chooses what of a reference pack goes into the snapshot. ASP.NET Core's reference assemblies keep their
-//! internals for their friends, and no user's assembly is one.
+//! Chooses what of a reference pack goes into the snapshot. ASP.NET Core's reference assemblies
+//! keep their internals for their friends, and no user's assembly is one.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use ustr::Ustr;
 
-use crate::{Access, Assembly, MemberFlags, MemberInfo, MemberKind, TypeIndex, TypeKind, TypeName, TypeSig};
+use crate::{
+    Access, Assembly, MemberFlags, MemberInfo, MemberKind, TypeIndex, TypeKind, TypeName, TypeSig,
+};
 
 /// A position in the pack, and one in that assembly.
 pub(super) type PackType = (usize, TypeIndex);
 
-/// The visible types, and the hidden ones that they mention, such as an internal interface or a field's struct.
+/// The visible types, and the hidden ones that they mention, such as an internal interface or a
+/// field's struct.
 pub(super) fn types(pack: &[Assembly]) -> FxHashSet<PackType> {
     let mut pending = Vec::new();
     let mut hidden = FxHashMap::<(Ustr, Vec<TypeName>), Vec<PackType>>::default();
     for (position, assembly) in pack.iter().enumerate() {
         let entries = assembly.types();
         for (index, entry) in (0..).zip(entries) {
-            let outwards = std::iter::successors(Some(entry), |entry| Some(&entries[entry.enclosing? as usize]));
+            let outwards = std::iter::successors(Some(entry), |entry| {
+                Some(&entries[entry.enclosing? as usize])
+            });
             if outwards.clone().all(|entry| entry.access >= Access::Protected) {
                 pending.push((position, index));
             } else {
-                let path = outwards.map(|entry| TypeName { name: entry.name, arity: entry.arity }).collect();
+                let path = outwards
+                    .map(|entry| TypeName { name: entry.name, arity: entry.arity })
+                    .collect();
                 hidden.entry((entry.namespace, path)).or_default().push((position, index));
             }
         }
@@ -42,11 +49,16 @@ pub(super) fn types(pack: &[Assembly]) -> FxHashSet<PackType> {
         while let Some(ty) = mentioned.pop() {
             match ty {
                 TypeSig::Named(named) => {
-                    let key = (named.reference.namespace, named.reference.path.into_iter().rev().collect());
+                    let key = (
+                        named.reference.namespace,
+                        named.reference.path.into_iter().rev().collect(),
+                    );
                     pending.extend(hidden.remove(&key).unwrap_or_default());
                     mentioned.extend(named.args);
                 }
-                TypeSig::Array { element, .. } | TypeSig::Pointer(element) => mentioned.push(*element),
+                TypeSig::Array { element, .. } | TypeSig::Pointer(element) => {
+                    mentioned.push(*element)
+                }
                 _ => {}
             }
         }
@@ -54,14 +66,17 @@ pub(super) fn types(pack: &[Assembly]) -> FxHashSet<PackType> {
     kept
 }
 
-/// The visible members, explicit implementations, and the fields that decide whether a struct is unmanaged.
+/// The visible members, explicit implementations, and the fields that decide whether a struct is
+/// unmanaged.
 pub(super) fn members(assembly: &Assembly, index: TypeIndex) -> Vec<MemberInfo> {
     let is_struct = assembly.type_info(index).kind == TypeKind::Struct;
     let mut members = assembly.members(index);
     members.retain(|member| {
         member.access >= Access::Protected
             || !member.explicit_implementations.is_empty()
-            || is_struct && member.kind == MemberKind::Field && !member.flags.contains(MemberFlags::STATIC)
+            || is_struct
+                && member.kind == MemberKind::Field
+                && !member.flags.contains(MemberFlags::STATIC)
     });
     members
 }

@@ -18,14 +18,20 @@ pub struct PackContents {
     pub assemblies: Vec<Assembly>,
 }
 
-/// The contents of `api.bin`. What several packs share is placed with the first, so list the most used one first.
+/// The contents of `api.bin`. What several packs share is placed with the first, so list the most
+/// used one first.
 pub fn encode(packs: &[PackContents]) -> Vec<u8> {
     let mut store = Store::default();
-    let encoded: Vec<_> = packs.iter().map(|contents| encode_pack(&contents.assemblies, &mut store)).collect();
+    let encoded: Vec<_> =
+        packs.iter().map(|contents| encode_pack(&contents.assemblies, &mut store)).collect();
     let deflate = |chunk: &Vec<u8>| miniz_oxide::deflate::compress_to_vec(chunk, BEST_COMPRESSION);
     let chunks: Vec<_> = store.chunks.iter().map(deflate).collect();
     to_bytes(&Directory {
-        packs: packs.iter().zip(&encoded).map(|(source, bytes)| (source.framework, source.pack, &bytes[..])).collect(),
+        packs: packs
+            .iter()
+            .zip(&encoded)
+            .map(|(source, bytes)| (source.framework, source.pack, &bytes[..]))
+            .collect(),
         chunk_lengths: chunks.iter().map(|chunk| chunk.len() as u32).collect(),
         chunks: &chunks.concat(),
     })
@@ -36,7 +42,11 @@ fn encode_pack(pack: &[Assembly], store: &mut Store) -> Vec<u8> {
     let tables: Vec<_> = (pack.iter().enumerate())
         .map(|(position, assembly)| {
             let all = 0..assembly.types().len() as TypeIndex;
-            encode_types(assembly, &all.filter(|index| kept.contains(&(position, *index))).collect::<Vec<_>>(), store)
+            encode_types(
+                assembly,
+                &all.filter(|index| kept.contains(&(position, *index))).collect::<Vec<_>>(),
+                store,
+            )
         })
         .collect();
     let mut assemblies: Vec<_> = (pack.iter().zip(&tables))
@@ -63,10 +73,13 @@ fn encode_types(assembly: &Assembly, indices: &[TypeIndex], store: &mut Store) -
         let namespace = entry.namespace.as_str();
         let blocks = assembly.extension_blocks(index);
         StoredType {
-            namespace: (std::mem::replace(&mut previous_namespace, namespace) != namespace).then_some(namespace),
+            namespace: (std::mem::replace(&mut previous_namespace, namespace) != namespace)
+                .then_some(namespace),
             name: entry.name.as_str(),
             arity: entry.arity,
-            enclosing: entry.enclosing.map(|outer| indices.partition_point(|kept| *kept < outer) as TypeIndex),
+            enclosing: entry
+                .enclosing
+                .map(|outer| indices.partition_point(|kept| *kept < outer) as TypeIndex),
             access: entry.access,
             has_extensions: entry.has_extensions,
             details: Details {

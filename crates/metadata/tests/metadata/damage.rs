@@ -27,7 +27,10 @@ fn errors_name_their_cause() {
     let message = |bytes: &[u8]| Assembly::read(bytes.to_vec()).unwrap_err().to_string();
     assert_eq!(message(b""), "not an assembly: the file has no PE header");
     assert_eq!(message(b"version https://git-lfs"), "not an assembly: the file has no PE header");
-    assert_eq!(message(&FIXTURE[..100]), "truncated assembly: the file ends before the end of its PE header");
+    assert_eq!(
+        message(&FIXTURE[..100]),
+        "truncated assembly: the file ends before the end of its PE header"
+    );
     assert_eq!(
         message(&FIXTURE[..metadata_start() + 500]),
         "truncated assembly: the file ends before the end of its metadata"
@@ -46,8 +49,9 @@ fn errors_name_their_cause() {
 #[test]
 fn every_truncation_is_refused_until_the_metadata_is_whole() {
     let mut lengths = 2..=FIXTURE.len();
-    let is_refused =
-        |length: &usize| matches!(Assembly::read(FIXTURE[..*length].to_vec()), Err(ReadError::Truncated(_)));
+    let is_refused = |length: &usize| {
+        matches!(Assembly::read(FIXTURE[..*length].to_vec()), Err(ReadError::Truncated(_)))
+    };
     let shortest = lengths.find(|length| !is_refused(length)).unwrap();
     assert!(shortest > metadata_start() && read_everything(FIXTURE[..shortest].to_vec()));
 }

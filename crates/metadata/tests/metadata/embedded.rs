@@ -24,7 +24,12 @@ fn assert_has(assembly: &Assembly, name: &str, arity: u16, expected: &str) {
 #[test]
 fn signatures_keep_their_annotations() {
     let runtime = runtime(Framework::Net10);
-    assert_has(&runtime, "String", 0, "Public static Method Boolean IsNullOrEmpty([NotNullWhen(false)] String? value)");
+    assert_has(
+        &runtime,
+        "String",
+        0,
+        "Public static Method Boolean IsNullOrEmpty([NotNullWhen(false)] String? value)",
+    );
     assert_has(&runtime, "String", 0, "Public Indexer Char Chars(Int32 index) { Public get }");
     assert_has(&runtime, "String", 0, "Public override Method String ToString");
     assert_has(&runtime, "Object", 0, "Public virtual Method String? ToString");
@@ -35,7 +40,12 @@ fn signatures_keep_their_annotations() {
         0,
         "Public static Method ValueTuple<Int32, Int32>(Quotient, Remainder) DivRem(Int32 left, Int32 right)",
     );
-    assert_has(&runtime, "ReadOnlySpan", 1, "Public Indexer RefReadonly !0 Item(Int32 index) { Public get }");
+    assert_has(
+        &runtime,
+        "ReadOnlySpan",
+        1,
+        "Public Indexer RefReadonly !0 Item(Int32 index) { Public get }",
+    );
     assert_eq!(
         declaration(&runtime, find(&runtime, "IEnumerable", 1)),
         "Public abstract Interface IEnumerable<out allows_ref_struct T?> : IEnumerable"
@@ -45,9 +55,16 @@ fn signatures_keep_their_annotations() {
 #[test]
 fn each_release_has_its_own_api() {
     let has_lock = |framework| runtime(framework).types().iter().any(|entry| entry.name == "Lock");
-    assert_eq!([Framework::Net8, Framework::Net9, Framework::Net10].map(has_lock), [false, true, true]);
-    let has_span =
-        |framework| assembly(framework, Pack::NetCore, "netstandard").types().iter().any(|entry| entry.name == "Span");
+    assert_eq!(
+        [Framework::Net8, Framework::Net9, Framework::Net10].map(has_lock),
+        [false, true, true]
+    );
+    let has_span = |framework| {
+        assembly(framework, Pack::NetCore, "netstandard")
+            .types()
+            .iter()
+            .any(|entry| entry.name == "Span")
+    };
     assert_eq!([Framework::NetStandard20, Framework::NetStandard21].map(has_span), [false, true]);
     assert!(assemblies(Framework::NetStandard21, Pack::AspNetCore).is_empty());
 }
@@ -55,7 +72,9 @@ fn each_release_has_its_own_api() {
 #[test]
 fn facades_forward_to_the_real_assemblies() {
     let facade = assembly(Framework::Net8, Pack::NetCore, "netstandard");
-    let home = |name: &str, arity| facade.forwarded_to("System.Collections.Generic".into(), name.into(), arity);
+    let home = |name: &str, arity| {
+        facade.forwarded_to("System.Collections.Generic".into(), name.into(), arity)
+    };
     assert_eq!(home("List", 1).unwrap(), "System.Collections");
     assert_eq!(home("List", 2), None);
 }
@@ -63,10 +82,16 @@ fn facades_forward_to_the_real_assemblies() {
 #[test]
 fn aspnetcore_has_extension_classes_and_nested_types() {
     let routing = assembly(Framework::Net9, Pack::AspNetCore, "Microsoft.AspNetCore.Routing");
-    assert!(routing.types()[find(&routing, "EndpointRouteBuilderExtensions", 0) as usize].has_extensions);
+    assert!(
+        routing.types()[find(&routing, "EndpointRouteBuilderExtensions", 0) as usize]
+            .has_extensions
+    );
     let http = assembly(Framework::Net9, Pack::AspNetCore, "Microsoft.AspNetCore.Http");
     let nested = http.nested(find(&http, "HeaderDictionary", 0));
-    assert_eq!(nested.iter().map(|index| http.types()[*index as usize].name).collect::<Vec<_>>(), ["Enumerator"]);
+    assert_eq!(
+        nested.iter().map(|index| http.types()[*index as usize].name).collect::<Vec<_>>(),
+        ["Enumerator"]
+    );
 }
 
 /// Fails when the model has changed and the snapshot has not.

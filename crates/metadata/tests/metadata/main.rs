@@ -1,4 +1,5 @@
-//! The reader and the embedded API, checked without an SDK. `xtask`'s tests check both against a real one.
+//! The reader and the embedded API, checked without an SDK. `xtask`'s tests check both against a
+//! real one.
 
 mod damage;
 mod embedded;

@@ -54,5 +54,8 @@ fn references_name_their_assembly_unless_it_is_this_one() {
         Some(TypeSig::Named(base)) => base.reference.assembly,
         other => panic!("{other:?}"),
     };
-    assert_eq!([home_of_base("Square"), home_of_base("Shape")], [None, Some("System.Runtime".into())]);
+    assert_eq!(
+        [home_of_base("Square"), home_of_base("Shape")],
+        [None, Some("System.Runtime".into())]
+    );
 }

@@ -5,7 +5,8 @@ use bitflags::Flags;
 use sharpsight_metadata::*;
 
 pub fn find(assembly: &Assembly, name: &str, arity: u16) -> TypeIndex {
-    let position = assembly.types().iter().position(|entry| entry.name == name && entry.arity == arity);
+    let position =
+        assembly.types().iter().position(|entry| entry.name == name && entry.arity == arity);
     position.unwrap_or_else(|| panic!("{assembly:?} has no {name}`{arity}")) as TypeIndex
 }
 
@@ -31,13 +32,22 @@ pub fn declaration(assembly: &Assembly, index: TypeIndex) -> String {
 
 pub fn block(block: &ExtensionBlock) -> String {
     let members: Vec<_> = block.members.iter().map(member).collect();
-    format!("{}({}) {{ {} }}", type_parameters(&block.type_parameters), parameter(&block.receiver), members.join("; "))
+    format!(
+        "{}({}) {{ {} }}",
+        type_parameters(&block.type_parameters),
+        parameter(&block.receiver),
+        members.join("; ")
+    )
 }
 
 fn member(member: &MemberInfo) -> String {
     let accessors = [("get", member.getter), ("set", member.setter)];
-    let accessors = accessors.iter().filter_map(|(word, access)| Some(format!("{:?} {word}", (*access)?)));
-    let implemented = member.explicit_implementations.iter().map(|of| format!("{}.{}", ty(&of.interface), of.name));
+    let accessors =
+        accessors.iter().filter_map(|(word, access)| Some(format!("{:?} {word}", (*access)?)));
+    let implemented = member
+        .explicit_implementations
+        .iter()
+        .map(|of| format!("{}.{}", ty(&of.interface), of.name));
     [
         attributes(&member.attributes, ""),
         attributes(&member.return_attributes, "return: "),
@@ -55,7 +65,12 @@ fn member(member: &MemberInfo) -> String {
 fn parameter(parameter: &Parameter) -> String {
     let Parameter { name, ty, ref_kind, flags, .. } = parameter;
     let default = list(" = ", parameter.default.iter().map(constant), "");
-    format!("{}{}{} {name}{default}", attributes(&parameter.attributes, ""), words(*flags), passed(*ref_kind, ty))
+    format!(
+        "{}{}{} {name}{default}",
+        attributes(&parameter.attributes, ""),
+        words(*flags),
+        passed(*ref_kind, ty)
+    )
 }
 
 fn type_parameters(parameters: &[TypeParameter]) -> String {
@@ -66,7 +81,12 @@ fn type_parameters(parameters: &[TypeParameter]) -> String {
             Variance::In => "in ",
         };
         let types = list(": ", parameter.constraint_types.iter().map(ty), "");
-        format!("{variance}{}{}{}{types}", words(parameter.constraints), parameter.name, mark(parameter.nullability))
+        format!(
+            "{variance}{}{}{}{types}",
+            words(parameter.constraints),
+            parameter.name,
+            mark(parameter.nullability)
+        )
     };
     list("<", parameters.iter().map(one), ">")
 }
@@ -87,24 +107,39 @@ fn ty(sig: &TypeSig) -> String {
         TypeSig::NativeInt => "nint".into(),
         TypeSig::NativeUInt => "nuint".into(),
         TypeSig::Named(named) => {
-            let names = named.tuple_names.iter().map(|name| name.map_or("_".into(), |name| name.to_string()));
+            let names = named
+                .tuple_names
+                .iter()
+                .map(|name| name.map_or("_".into(), |name| name.to_string()));
             let annotation = mark(named.nullability).trim_matches('~');
-            [&path(&named.reference), &list("<", named.args.iter().map(ty), ">"), &list("(", names, ")"), annotation]
-                .concat()
+            [
+                &path(&named.reference),
+                &list("<", named.args.iter().map(ty), ">"),
+                &list("(", names, ")"),
+                annotation,
+            ]
+            .concat()
         }
         TypeSig::TypeParameter { index, nullability } => format!("!{index}{}", mark(*nullability)),
-        TypeSig::MethodTypeParameter { index, nullability } => format!("!!{index}{}", mark(*nullability)),
+        TypeSig::MethodTypeParameter { index, nullability } => {
+            format!("!!{index}{}", mark(*nullability))
+        }
         TypeSig::Array { element, rank, nullability } => {
             format!("{}[{}]{}", ty(element), ",".repeat(usize::from(*rank) - 1), mark(*nullability))
         }
         TypeSig::Pointer(target) => format!("{}*", ty(target)),
         TypeSig::FunctionPointer(function) => {
-            let parameters = function.parameters.iter().map(|(ref_kind, sig)| passed(*ref_kind, sig));
+            let parameters =
+                function.parameters.iter().map(|(ref_kind, sig)| passed(*ref_kind, sig));
             format!(
                 "delegate*{}{}{}",
                 if function.unmanaged { " unmanaged" } else { "" },
                 list("[", function.conventions.iter().map(ToString::to_string), "]"),
-                list("<", parameters.chain([passed(function.return_ref_kind, &function.return_type)]), ">")
+                list(
+                    "<",
+                    parameters.chain([passed(function.return_ref_kind, &function.return_type)]),
+                    ">"
+                )
             )
         }
         TypeSig::Unsupported => "unsupported".into(),
@@ -126,8 +161,14 @@ fn mark(nullability: Nullability) -> &'static str {
 fn attributes(attributes: &[Attribute], target: &str) -> String {
     let one = |attribute: &Attribute| {
         let name = attribute.name.rsplit('.').next().unwrap().trim_end_matches("Attribute");
-        let named = attribute.named_arguments.iter().map(|(name, argument)| format!("{name} = {}", value(argument)));
-        format!("[{target}{name}{}] ", list("(", attribute.arguments.iter().map(value).chain(named), ")"))
+        let named = attribute
+            .named_arguments
+            .iter()
+            .map(|(name, argument)| format!("{name} = {}", value(argument)));
+        format!(
+            "[{target}{name}{}] ",
+            list("(", attribute.arguments.iter().map(value).chain(named), ")")
+        )
     };
     attributes.iter().map(one).collect()
 }

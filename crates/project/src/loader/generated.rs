@@ -18,28 +18,40 @@ pub fn is_markup_generator(folder: &str) -> bool {
 /// The generated files that exist inside the root and are not `compiled` already.
 pub fn files(evaluation: &Evaluation, items: &Items, compiled: &[PathBuf]) -> Vec<PathBuf> {
     let protos = items.of("Protobuf").iter();
-    let protos = protos.filter(|item| !item.is("ProtoCompile", "false") && !item.is("CompileOutputs", "false"));
-    let mut found: BTreeSet<_> = protos.flat_map(|item| protobuf_outputs(evaluation, item)).collect();
+    let protos = protos
+        .filter(|item| !item.is("ProtoCompile", "false") && !item.is("CompileOutputs", "false"));
+    let mut found: BTreeSet<_> =
+        protos.flat_map(|item| protobuf_outputs(evaluation, item)).collect();
     found.extend(generator_outputs(evaluation));
     for file in compiled {
         found.remove(file);
     }
     let context = evaluation.context;
-    found.retain(|file| context.vfs.check_root(file).is_ok() && !context.leaves_by_link(evaluation.directory(), file));
+    found.retain(|file| {
+        context.vfs.check_root(file).is_ok()
+            && !context.leaves_by_link(evaluation.directory(), file)
+    });
     found.into_iter().collect()
 }
 
 /// The first of the values that is set, as a path from the project's folder.
 fn first_path<const N: usize>(evaluation: &Evaluation, values: [String; N]) -> Option<PathBuf> {
-    values.iter().find(|value| !value.is_empty()).map(|value| path::join(evaluation.directory(), value))
+    values
+        .iter()
+        .find(|value| !value.is_empty())
+        .map(|value| path::join(evaluation.directory(), value))
 }
 
-/// Grpc.Tools writes messages and services to a file each, in the folder that the `.proto` has below its root.
+/// Grpc.Tools writes messages and services to a file each, in the folder that the `.proto` has
+/// below its root.
 fn protobuf_outputs(evaluation: &Evaluation, item: &Item) -> Vec<PathBuf> {
     let proto = item.path();
     let (Some(folder), Some(stem)) = (proto.parent(), proto.file_stem()) else { return Vec::new() };
-    let usual_root =
-        if proto.starts_with(evaluation.directory()) { ".".to_owned() } else { evaluation.get("Protobuf_ProtoRoot") };
+    let usual_root = if proto.starts_with(evaluation.directory()) {
+        ".".to_owned()
+    } else {
+        evaluation.get("Protobuf_ProtoRoot")
+    };
     let root = first_path(evaluation, [item.get("ProtoRoot"), usual_root]);
     let below = root.and_then(|root| folder.strip_prefix(root).ok()).unwrap_or(Path::new(""));
     let usual = ["Protobuf_OutputPath", "Protobuf_IntermediatePath", "IntermediateOutputPath"];
@@ -51,8 +63,9 @@ fn protobuf_outputs(evaluation: &Evaluation, item: &Item) -> Vec<PathBuf> {
         let folder = vfs.find(&path::normalize(&folder?.join(below)))?;
         let wanted = letters_and_digits(&format!("{}{ending}", stem.to_string_lossy()));
         let entries = vfs.list(&folder)?;
-        let entry =
-            entries.iter().find(|entry| entry.name.ends_with(".cs") && letters_and_digits(&entry.name) == wanted);
+        let entry = entries
+            .iter()
+            .find(|entry| entry.name.ends_with(".cs") && letters_and_digits(&entry.name) == wanted);
         Some(folder.join(&entry?.name))
     };
     let services = services.filter(|_| !item.is("GrpcServices", "none"));
@@ -77,7 +90,8 @@ fn generator_outputs(evaluation: &Evaluation) -> Vec<PathBuf> {
         &top,
         |folder| !is_for_markup(folder),
         |folder, name| {
-            let is_output = name.ends_with(".cs") && folder.components().count() >= top.components().count() + 2;
+            let is_output = name.ends_with(".cs")
+                && folder.components().count() >= top.components().count() + 2;
             found.extend(is_output.then(|| folder.join(name)));
         },
     );

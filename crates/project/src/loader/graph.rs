@@ -19,7 +19,8 @@ pub type Node = (usize, usize);
 pub struct Graph<'a> {
     context: &'a Context<'a>,
     drafts: &'a [Draft<'a>],
-    /// For each project and target, the references that it is compiled against, with their projects.
+    /// For each project and target, the references that it is compiled against, with their
+    /// projects.
     links: Vec<Vec<Vec<(&'a ProjectNeed, usize)>>>,
     /// The targets of C# projects, each after those that it references.
     pub order: Vec<Node>,
@@ -62,13 +63,27 @@ impl<'a> Graph<'a> {
             let needs = target.needs.projects.iter().filter(|need| need.is_compiled_against);
             needs.filter_map(|need| Some((need, project_at(&need.path)?))).collect()
         };
-        let links = drafts.iter().map(|draft| draft.targets.iter().map(links_of).collect()).collect();
-        let mut graph = Graph { context, drafts, links, order: Vec::new(), ids: FxHashMap::default() };
-        let loaded = drafts.iter().enumerate().filter(|(_, draft)| draft.status == ProjectStatus::Loaded);
-        let nodes: Vec<Node> =
-            loaded.flat_map(|(project, draft)| (0..draft.targets.len()).map(move |target| (project, target))).collect();
+        let links =
+            drafts.iter().map(|draft| draft.targets.iter().map(links_of).collect()).collect();
+        let mut graph =
+            Graph { context, drafts, links, order: Vec::new(), ids: FxHashMap::default() };
+        let loaded =
+            drafts.iter().enumerate().filter(|(_, draft)| draft.status == ProjectStatus::Loaded);
+        let nodes: Vec<Node> = loaded
+            .flat_map(|(project, draft)| {
+                (0..draft.targets.len()).map(move |target| (project, target))
+            })
+            .collect();
         let edges = |&node: &Node| {
-            (node, graph.walk(node).iter().rev().filter_map(|visit| Some((visit.project, visit.target?))).collect())
+            (
+                node,
+                graph
+                    .walk(node)
+                    .iter()
+                    .rev()
+                    .filter_map(|visit| Some((visit.project, visit.target?)))
+                    .collect(),
+            )
         };
         let mut unvisited: FxHashMap<Node, Vec<Node>> = nodes.par_iter().map(edges).collect();
         for node in nodes {
@@ -90,9 +105,15 @@ impl<'a> Graph<'a> {
         &self.drafts[project].targets[target]
     }
 
-    /// The target's references that a restore records: those to .NET projects that it is compiled against.
-    pub fn restored_references(&self, (project, target): Node) -> impl Iterator<Item = &'a ProjectNeed> {
-        let links = self.links[project][target].iter().filter(|(_, to)| !self.drafts[*to].targets.is_empty());
+    /// The target's references that a restore records: those to .NET projects that it is compiled
+    /// against.
+    pub fn restored_references(
+        &self,
+        (project, target): Node,
+    ) -> impl Iterator<Item = &'a ProjectNeed> {
+        let links = self.links[project][target]
+            .iter()
+            .filter(|(_, to)| !self.drafts[*to].targets.is_empty());
         links.map(|(need, _)| *need).filter(|need| need.seen_by != SeenBy::Build)
     }
 
@@ -102,12 +123,17 @@ impl<'a> Graph<'a> {
 
     fn nearest(&self, project: usize, framework: &Framework) -> Option<usize> {
         let targets = self.drafts[project].targets.iter().enumerate();
-        let same = targets.clone().find(|(_, target)| target.framework == *framework).map(|(index, _)| index);
-        same.or_else(|| framework.nearest_or_fallback(targets.map(|(index, target)| (&target.framework, index))))
+        let same = targets
+            .clone()
+            .find(|(_, target)| target.framework == *framework)
+            .map(|(index, _)| index);
+        same.or_else(|| {
+            framework.nearest_or_fallback(targets.map(|(index, target)| (&target.framework, index)))
+        })
     }
 
-    /// The projects that `start` reaches, itself first, nearer ones before farther. As in a restore,
-    /// each is taken for the framework nearest to that of `start`.
+    /// The projects that `start` reaches, itself first, nearer ones before farther. As in a
+    /// restore, each is taken for the framework nearest to that of `start`.
     fn walk(&self, start: Node) -> Vec<Visit<'a>> {
         let framework = &self.target(start).framework;
         let mut visits = vec![Visit {
@@ -122,8 +148,12 @@ impl<'a> Graph<'a> {
         places[start.0] = Some(0);
         let mut pending = std::collections::VecDeque::from([0]);
         while let Some(index) = pending.pop_front() {
-            let Visit { project, target: Some(target), assets, .. } = visits[index] else { continue };
-            for &(need, project) in self.links[project][target].iter().filter(|(it, _)| it.seen_by != SeenBy::Build) {
+            let Visit { project, target: Some(target), assets, .. } = visits[index] else {
+                continue;
+            };
+            for &(need, project) in
+                self.links[project][target].iter().filter(|(it, _)| it.seen_by != SeenBy::Build)
+            {
                 let Some(assets) = flowing(need.flow, index, assets) else { continue };
                 let place = *places[project].get_or_insert(visits.len());
                 if let Some(known) = visits.get_mut(place) {
@@ -133,11 +163,20 @@ impl<'a> Graph<'a> {
                 }
                 let direct = (index == 0).then_some(need);
                 let target = self.choose_target(project, framework, direct);
-                visits.push(Visit { project, target, parent: Some(index), assets, direct, is_restored: true });
+                visits.push(Visit {
+                    project,
+                    target,
+                    parent: Some(index),
+                    assets,
+                    direct,
+                    is_restored: true,
+                });
                 pending.push_back(place);
             }
         }
-        for &(need, project) in self.links[start.0][start.1].iter().filter(|(it, _)| it.seen_by == SeenBy::Build) {
+        for &(need, project) in
+            self.links[start.0][start.1].iter().filter(|(it, _)| it.seen_by == SeenBy::Build)
+        {
             let (place, direct) = (*places[project].get_or_insert(visits.len()), Some(need));
             if place == visits.len() {
                 let target = self.choose_target(project, framework, direct);
@@ -157,10 +196,16 @@ impl<'a> Graph<'a> {
     }
 
     /// The target that a direct reference insists on; or else the nearest, or else the first.
-    fn choose_target(&self, project: usize, framework: &Framework, direct: Option<&ProjectNeed>) -> Option<usize> {
+    fn choose_target(
+        &self,
+        project: usize,
+        framework: &Framework,
+        direct: Option<&ProjectNeed>,
+    ) -> Option<usize> {
         let targets = &self.drafts[project].targets;
         let insisted = direct.and_then(|need| need.framework.as_ref());
-        let insisted = insisted.and_then(|alias| targets.iter().position(|it| it.alias.eq_ignore_ascii_case(alias)));
+        let insisted = insisted
+            .and_then(|alias| targets.iter().position(|it| it.alias.eq_ignore_ascii_case(alias)));
         insisted.or_else(|| self.nearest(project, framework)).or((!targets.is_empty()).then_some(0))
     }
 
@@ -168,8 +213,9 @@ impl<'a> Graph<'a> {
         let (own, mut reach) = (self.target(start), Reach::default());
         for (index, visit) in self.walk(start).iter().enumerate() {
             let target = visit.target.map(|target| self.target((visit.project, target)));
-            let needs =
-                target.map(|target| &target.needs).filter(|_| own.needs.uses_package_graph && visit.is_restored);
+            let needs = target
+                .map(|target| &target.needs)
+                .filter(|_| own.needs.uses_package_graph && visit.is_restored);
             let requests = needs.iter().flat_map(|needs| &needs.packages).filter_map(|need| {
                 Some(Request {
                     name: need.name.clone(),
@@ -178,15 +224,21 @@ impl<'a> Graph<'a> {
                 })
             });
             reach.declarers.push(Declarer { parent: visit.parent, requests: requests.collect() });
-            let shared =
-                needs.iter().flat_map(|needs| &needs.shared_frameworks).filter(|(_, flows)| index == 0 || *flows);
+            let shared = needs
+                .iter()
+                .flat_map(|needs| &needs.shared_frameworks)
+                .filter(|(_, flows)| index == 0 || *flows);
             reach.shared_frameworks.extend(shared.map(|(name, _)| name.clone()));
             if let Some(target) = visit.target.filter(|_| index > 0 && visit.is_restored) {
                 reach.restored_with.push((visit.project, target));
             }
             let is_compiled_against = match visit.direct {
                 Some(need) => need.seen_by != SeenBy::Restore,
-                None => index > 0 && own.needs.sees_transitive_projects && visit.assets.has(Assets::COMPILE),
+                None => {
+                    index > 0
+                        && own.needs.sees_transitive_projects
+                        && visit.assets.has(Assets::COMPILE)
+                }
             };
             if is_compiled_against {
                 self.add_project(start, visit, &mut reach, problems);
@@ -195,13 +247,23 @@ impl<'a> Graph<'a> {
         reach
     }
 
-    fn add_project(&self, start: Node, visit: &Visit, reach: &mut Reach, problems: &mut Vec<Problem>) {
+    fn add_project(
+        &self,
+        start: Node,
+        visit: &Visit,
+        reach: &mut Reach,
+        problems: &mut Vec<Problem>,
+    ) {
         let (own, draft) = (self.target(start), &self.drafts[visit.project]);
         let name = || self.context.show(&draft.origin);
         let aliases = visit.direct.map(|need| need.aliases.clone()).unwrap_or_default();
         let node = visit.target.map(|target| (visit.project, target));
         let built = || {
-            node.and_then(|node| self.context.vfs.find(&super::inputs::output_assembly(&self.target(node).evaluation)))
+            node.and_then(|node| {
+                self.context
+                    .vfs
+                    .find(&super::inputs::output_assembly(&self.target(node).evaluation))
+            })
         };
         if let Some(compilation) = node.and_then(|node| self.id_of(node)) {
             if Some(compilation) > self.id_of(start) {
@@ -213,19 +275,32 @@ impl<'a> Graph<'a> {
             if visit.direct.is_some_and(|need| need.framework.is_none())
                 && self.nearest(visit.project, &own.framework).is_none()
             {
-                let message = format!("{} has no framework that {} can use, so its first is taken", name(), own.alias);
+                let message = format!(
+                    "{} has no framework that {} can use, so its first is taken",
+                    name(),
+                    own.alias
+                );
                 problems.push(Problem::new("incompatible_reference", message));
             }
-            reach.projects.push(ProjectReference { compilation, aliases, is_direct: visit.direct.is_some() });
+            reach.projects.push(ProjectReference {
+                compilation,
+                aliases,
+                is_direct: visit.direct.is_some(),
+            });
         } else if let Some(assembly) = built() {
             reach.built.push((assembly, aliases));
         } else {
             let (code, cause) = match draft.status {
-                ProjectStatus::Skipped => ("reference_not_built", "is not a C# project, and has not been built"),
+                ProjectStatus::Skipped => {
+                    ("reference_not_built", "is not a C# project, and has not been built")
+                }
                 _ => ("reference_not_loaded", "did not load"),
             };
-            problems
-                .extend(visit.direct.map(|_| Problem::new(code, format!("the referenced project {} {cause}", name()))));
+            problems.extend(
+                visit.direct.map(|_| {
+                    Problem::new(code, format!("the referenced project {} {cause}", name()))
+                }),
+            );
             reach.missing.push(name());
         }
     }

@@ -11,19 +11,30 @@ use super::projects::Target;
 use super::sdk_sources;
 use crate::context::{LINK_LEAVES, Problem, absence_of};
 use crate::framework::Version;
-use crate::model::{Compilation, GeneratedSource, MarkupFile, MarkupKind, Nullable, OutputKind, Package};
+use crate::model::{
+    Compilation, GeneratedSource, MarkupFile, MarkupKind, Nullable, OutputKind, Package,
+};
 use crate::msbuild::{Evaluation, Item, Items, split_list};
 use crate::response_file::CompilerSwitches;
 use crate::sdk;
 
-const MARKUP_ITEMS: [&str; 7] =
-    ["Page", "ApplicationDefinition", "MauiXaml", "AvaloniaXaml", "Protobuf", "RazorComponent", "Content"];
+const MARKUP_ITEMS: [&str; 7] = [
+    "Page",
+    "ApplicationDefinition",
+    "MauiXaml",
+    "AvaloniaXaml",
+    "Protobuf",
+    "RazorComponent",
+    "Content",
+];
 
 /// The item types that a compilation is made from.
 pub fn item_types(evaluation: &Evaluation) -> Vec<&'static str> {
-    let sources = ["Compile", "Using", "InternalsVisibleTo", "AssemblyAttribute", "PreprocessorValue"];
+    let sources =
+        ["Compile", "Using", "InternalsVisibleTo", "AssemblyAttribute", "PreprocessorValue"];
     let references = ["Reference", "ProjectReference", "FrameworkReference"];
-    // Content matters only where it can hold Razor or Web Forms, and its globs are often the widest of a project.
+    // Content matters only where it can hold Razor or Web Forms, and its globs are often the widest
+    // of a project.
     let has_pages = evaluation.is_true("UsingMicrosoftNETSdkRazor")
         || !evaluation.sdk.has_props
         || evaluation.is("TargetFrameworkIdentifier", ".NETFramework");
@@ -35,8 +46,9 @@ pub fn data_files(evaluation: &Evaluation) -> Vec<std::path::PathBuf> {
     let items = evaluation.items(&["EmbeddedResource", "AdditionalFiles", "Content", "None"]);
     let compiled = items.of("EmbeddedResource").iter().chain(items.of("AdditionalFiles"));
     let copied = items.of("Content").iter().chain(items.of("None"));
-    let copied =
-        copied.filter(|item| !item.is("CopyToOutputDirectory", "") && !item.is("CopyToOutputDirectory", "Never"));
+    let copied = copied.filter(|item| {
+        !item.is("CopyToOutputDirectory", "") && !item.is("CopyToOutputDirectory", "Never")
+    });
     compiled.chain(copied).map(|item| item.path()).collect()
 }
 
@@ -46,14 +58,18 @@ pub fn assembly_name(evaluation: &Evaluation) -> String {
 }
 
 /// The evaluation with the switches of `CompilerResponseFile` applied, if it names any file.
-pub fn with_response_files<'a>(evaluation: &Evaluation<'a>, problems: &mut Vec<Problem>) -> Option<Evaluation<'a>> {
+pub fn with_response_files<'a>(
+    evaluation: &Evaluation<'a>,
+    problems: &mut Vec<Problem>,
+) -> Option<Evaluation<'a>> {
     let (context, listed) = (evaluation.context, evaluation.get("CompilerResponseFile"));
     let mut switched = None;
     for written in split_list(&listed) {
         let file = path::join(evaluation.directory(), written);
         let file = context.locate(&file, problems).unwrap_or(file);
-        let mut warn =
-            |code, cause: &str| problems.push(Problem::new(code, format!("{} {cause}", context.show(&file))));
+        let mut warn = |code, cause: &str| {
+            problems.push(Problem::new(code, format!("{} {cause}", context.show(&file))))
+        };
         let Ok(read) = context.vfs.read_text(&file) else {
             warn("file_not_found", absence_of(&file));
             continue;
@@ -63,7 +79,8 @@ pub fn with_response_files<'a>(evaluation: &Evaluation<'a>, problems: &mut Vec<P
             warn("unknown_directive", "gives the compiler more files, which are not read");
         }
         let switched = switched.get_or_insert_with(|| evaluation.clone());
-        let defines = crate::msbuild::escape(&switched.get("DefineConstants")).into_owned() + &switches.defines;
+        let defines = crate::msbuild::escape(&switched.get("DefineConstants")).into_owned()
+            + &switches.defines;
         switched.set_in_target("DefineConstants", defines);
         for (name, value) in switches.properties {
             switched.set_in_target(name, value);
@@ -84,13 +101,26 @@ pub fn gather(
     problems: &mut Vec<Problem>,
 ) -> Compilation {
     let intermediate_directory = evaluation.get_path("IntermediateOutputPath");
-    let compiled = items.of("Compile").iter().filter(|item| !is_for_other_platform(evaluation, target, &item.path()));
+    let compiled = items
+        .of("Compile")
+        .iter()
+        .filter(|item| !is_for_other_platform(evaluation, target, &item.path()));
     let (mut files, missing_files) = existing_files(evaluation, compiled, problems);
     let mut sdk_sources = Vec::new();
     for each in &packages.resolved {
-        for file in each.contents.sources.iter().filter(|file| evaluation.context.vfs.check_root(file).is_ok()) {
+        for file in each
+            .contents
+            .sources
+            .iter()
+            .filter(|file| evaluation.context.vfs.check_root(file).is_ok())
+        {
             if path::has_extension(file, "pp") {
-                sdk_sources.extend(sdk_sources::preprocessed(evaluation, items, &each.package, file));
+                sdk_sources.extend(sdk_sources::preprocessed(
+                    evaluation,
+                    items,
+                    &each.package,
+                    file,
+                ));
             } else {
                 files.push(file.clone());
             }
@@ -102,8 +132,10 @@ pub fn gather(
         framework.platform_version = packages.platform_version;
     }
     let markup = MARKUP_ITEMS.iter().flat_map(|item_type| items.of(item_type));
-    let markup = markup
-        .filter(|item| markup_kind(&item.path()).is_some() && !is_for_other_platform(evaluation, target, &item.path()));
+    let markup = markup.filter(|item| {
+        markup_kind(&item.path()).is_some()
+            && !is_for_other_platform(evaluation, target, &item.path())
+    });
     let markup = existing_files(evaluation, markup, problems).0.into_iter();
     Compilation {
         assembly_name: assembly_name(evaluation),
@@ -133,7 +165,9 @@ pub fn gather(
         global_usings: global_usings(evaluation, items, &intermediate_directory),
         sdk_sources,
         internals_visible_to: friends(evaluation, items),
-        markup_files: markup.filter_map(|path| Some(MarkupFile { kind: markup_kind(&path)?, path })).collect(),
+        markup_files: markup
+            .filter_map(|path| Some(MarkupFile { kind: markup_kind(&path)?, path }))
+            .collect(),
         sdks: evaluation.sdk.names.clone(),
         output_assembly: output_assembly(evaluation),
         intermediate_directory,
@@ -147,13 +181,15 @@ fn code_page(evaluation: &Evaluation, problems: &mut Vec<Problem>) -> CodePage {
         return CodePage::UTF8;
     }
     written.trim().parse().ok().and_then(CodePage::numbered).unwrap_or_else(|| {
-        let message = format!("the CodePage {written} is not supported, so the sources are read as UTF-8");
+        let message =
+            format!("the CodePage {written} is not supported, so the sources are read as UTF-8");
         problems.push(Problem::new("unknown_code_page", message));
         CodePage::UTF8
     })
 }
 
-/// Whether a file of a MAUI project lies under `Platforms`, and outside the folder of the target's platform.
+/// Whether a file of a MAUI project lies under `Platforms`, and outside the folder of the target's
+/// platform.
 fn is_for_other_platform(evaluation: &Evaluation, target: &Target, file: &Path) -> bool {
     if !evaluation.is_true("SingleProject") {
         return false;
@@ -163,10 +199,13 @@ fn is_for_other_platform(evaluation: &Evaluation, target: &Target, file: &Path) 
     };
     let lower = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
     let holds_file = |folder: &Path| lower(file).starts_with(lower(folder));
-    let (all, platform) =
-        (folder("PlatformsProjectFolder", evaluation.directory().join("Platforms")), &target.framework.platform);
+    let (all, platform) = (
+        folder("PlatformsProjectFolder", evaluation.directory().join("Platforms")),
+        &target.framework.platform,
+    );
     holds_file(&all)
-        && (platform.is_empty() || !holds_file(&folder(&format!("{platform}ProjectFolder"), all.join(platform))))
+        && (platform.is_empty()
+            || !holds_file(&folder(&format!("{platform}ProjectFolder"), all.join(platform))))
 }
 
 /// The items' files that exist inside the root, each once; and those that do not exist.
@@ -176,7 +215,8 @@ fn existing_files<'a>(
     problems: &mut Vec<Problem>,
 ) -> (Vec<PathBuf>, Vec<PathBuf>) {
     let context = evaluation.context;
-    let (mut files, mut absent, mut outside, mut linked) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut files, mut absent, mut outside, mut linked) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let mut seen = FxHashSet::default();
     let generated = evaluation.get_path("BaseIntermediateOutputPath");
     for item in items {
@@ -188,7 +228,9 @@ fn existing_files<'a>(
         };
         match found {
             Some(file) if context.vfs.check_root(&file).is_err() => outside.push(file),
-            Some(file) if !item.is_plain_file && context.leaves_by_link(evaluation.directory(), &file) => {
+            Some(file)
+                if !item.is_plain_file && context.leaves_by_link(evaluation.directory(), &file) =>
+            {
                 linked.push(file)
             }
             Some(file) => files.extend(seen.insert(file.clone().into_os_string()).then_some(file)),
@@ -200,8 +242,15 @@ fn existing_files<'a>(
         ("outside_root", "is outside the root", &outside),
         ("outside_root", LINK_LEAVES, &linked),
     ] {
-        let more = if list.len() > 1 { format!("; the same holds for {} more", list.len() - 1) } else { String::new() };
-        problems.extend(list.first().map(|first| Problem::new(code, format!("{} {cause}{more}", context.show(first)))));
+        let more = if list.len() > 1 {
+            format!("; the same holds for {} more", list.len() - 1)
+        } else {
+            String::new()
+        };
+        problems.extend(
+            list.first()
+                .map(|first| Problem::new(code, format!("{} {cause}{more}", context.show(first)))),
+        );
     }
     (files, absent)
 }
@@ -217,9 +266,14 @@ fn markup_kind(file: &Path) -> Option<MarkupKind> {
     })
 }
 
-fn global_usings(evaluation: &Evaluation, items: &Items, directory: &Path) -> Option<GeneratedSource> {
+fn global_usings(
+    evaluation: &Evaluation,
+    items: &Items,
+    directory: &Path,
+) -> Option<GeneratedSource> {
     let directive = |item: &Item| {
-        let alias = Some(item.get("Alias")).filter(|alias| !alias.is_empty()).map(|alias| alias + " = ");
+        let alias =
+            Some(item.get("Alias")).filter(|alias| !alias.is_empty()).map(|alias| alias + " = ");
         let modifier = if item.is("Static", "true") { "static " } else { "" };
         format!("global using {modifier}{}{};\n", alias.unwrap_or_default(), item.identity)
     };
@@ -227,7 +281,8 @@ fn global_usings(evaluation: &Evaluation, items: &Items, directory: &Path) -> Op
         items.of("Using").iter().filter(|_| evaluation.sdk.has_props).map(directive).collect();
     directives.extend(sdk_sources::validation_using(evaluation, items));
     let path = directory.join(evaluation.get("MSBuildProjectName") + ".GlobalUsings.g.cs");
-    (!directives.is_empty()).then(|| GeneratedSource { path, text: directives.into_iter().collect() })
+    (!directives.is_empty())
+        .then(|| GeneratedSource { path, text: directives.into_iter().collect() })
 }
 
 fn friends(evaluation: &Evaluation, items: &Items) -> Vec<String> {
@@ -242,23 +297,37 @@ fn friends(evaluation: &Evaluation, items: &Items) -> Vec<String> {
         .of("InternalsVisibleTo")
         .iter()
         .filter(|_| !evaluation.is("GenerateInternalsVisibleToAttributes", "false"));
-    let names = listed.map(|item| item.identity.clone()).chain(attributes.map(|item| item.get("_Parameter1")));
-    let names: BTreeSet<_> = names.map(|name| name.split(',').next().unwrap_or_default().trim().to_owned()).collect();
+    let names = listed
+        .map(|item| item.identity.clone())
+        .chain(attributes.map(|item| item.get("_Parameter1")));
+    let names: BTreeSet<_> =
+        names.map(|name| name.split(',').next().unwrap_or_default().trim().to_owned()).collect();
     names.into_iter().filter(|name| !name.is_empty()).collect()
 }
 
 pub fn is_test_project(evaluation: &Evaluation, items: &Items, packages: &[Package]) -> bool {
-    const FRAMEWORKS: &str = "microsoft.net.test.sdk xunit xunit.core xunit.v3 xunit.v3.core xunit.v3.mtp-v1 xunit.v3.mtp-v2 \
-        xunit.v3.mtp-off nunit nunit.framework mstest mstest.testframework tunit tunit.engine microsoft.visualstudio.qualitytools.unittestframework";
+    const FRAMEWORKS: &str = "microsoft.net.test.sdk xunit xunit.core xunit.v3 xunit.v3.core \
+                              xunit.v3.mtp-v1 xunit.v3.mtp-v2 xunit.v3.mtp-off nunit \
+                              nunit.framework mstest mstest.testframework tunit tunit.engine \
+                              microsoft.visualstudio.qualitytools.unittestframework";
     // These make a test program of any program that gets them, through a project reference too.
     const ENGINES: [&str; 2] = ["xunit.v3.runner.inproc.console", "TUnit.Engine"];
-    let is_engine = |package: &Package| ENGINES.iter().any(|engine| path::same_name(engine, &package.name));
+    let is_engine =
+        |package: &Package| ENGINES.iter().any(|engine| path::same_name(engine, &package.name));
     let is_program = evaluation.is("OutputType", "Exe");
-    let packages = packages.iter().filter(|it| it.is_direct || is_program && is_engine(it)).map(|it| &*it.name);
-    let references = items.of("Reference").iter().map(|item| item.identity.split(',').next().unwrap_or_default());
+    let packages = packages
+        .iter()
+        .filter(|it| it.is_direct || is_program && is_engine(it))
+        .map(|it| &*it.name);
+    let references = items
+        .of("Reference")
+        .iter()
+        .map(|item| item.identity.split(',').next().unwrap_or_default());
     // Unity gives NUnit to its predefined assemblies whether or not they hold tests.
-    let references = references.filter(|_| !evaluation.get("AssemblyName").starts_with("Assembly-CSharp"));
-    let is_known = |name| FRAMEWORKS.split(' ').chain(ENGINES).any(|known| path::same_name(known, name));
+    let references =
+        references.filter(|_| !evaluation.get("AssemblyName").starts_with("Assembly-CSharp"));
+    let is_known =
+        |name| FRAMEWORKS.split(' ').chain(ENGINES).any(|known| path::same_name(known, name));
     let has_framework = packages.chain(references).any(is_known);
     evaluation.is_true("IsTestProject")
         || is_program && evaluation.is_true("IsTestingPlatformApplication")

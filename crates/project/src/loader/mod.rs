@@ -1,4 +1,5 @@
-//! Loading: evaluate every project, follow the references among them, then gather each compilation's inputs.
+//! Loading: evaluate every project, follow the references among them, then gather each
+//! compilation's inputs.
 
 mod assemblies;
 mod generated;
@@ -21,8 +22,8 @@ use self::needs::ProjectNeed;
 use self::projects::{Draft, Target};
 use crate::context::{Context, Problem};
 use crate::model::{
-    Compilation, CompilationId, Diagnostic, DiagnosticKind, LoadError, LoadOptions, Project, ProjectId, ProjectStatus,
-    Solution,
+    Compilation, CompilationId, Diagnostic, DiagnosticKind, LoadError, LoadOptions, Project,
+    ProjectId, ProjectStatus, Solution,
 };
 use crate::msbuild::{Evaluation, split_list};
 use crate::nuget::{AssetsFile, Cache, JsonFiles, RestoreGraph};
@@ -40,8 +41,9 @@ pub fn load(vfs: &Vfs, path: &Path, options: &LoadOptions) -> Result<Solution, L
     let context = Context::new(vfs, options, &plan.directory);
     let mut drafts = projects::evaluate_all(&context, &plan);
     let mut linked = link_all(&context, &drafts);
-    // Packages' build files can change a project's references, and which packages there are is known only now.
-    // That never changes the packages, so each further round is for projects that were not loaded before.
+    // Packages' build files can change a project's references, and which packages there are is
+    // known only now. That never changes the packages, so each further round is for projects that
+    // were not loaded before.
     for _ in 0..MAX_ROUNDS {
         if linked.iter().all(|it| it.corrected_references.is_none()) {
             break;
@@ -65,11 +67,18 @@ pub fn load(vfs: &Vfs, path: &Path, options: &LoadOptions) -> Result<Solution, L
         selects_testing_platform: sdk::selects_testing_platform(&context),
         ..Solution::default()
     };
-    report(&mut solution, DiagnosticKind::Warning, None, plan.problems.iter().cloned().chain(sdk::check_pin(&context)));
+    report(
+        &mut solution,
+        DiagnosticKind::Warning,
+        None,
+        plan.problems.iter().cloned().chain(sdk::check_pin(&context)),
+    );
     report(&mut solution, DiagnosticKind::Warning, None, check_configuration(&plan, &drafts));
-    let ids: FxHashMap<_, _> = linked.iter().enumerate().map(|(id, it)| (it.node, CompilationId(id))).collect();
+    let ids: FxHashMap<_, _> =
+        linked.iter().enumerate().map(|(id, it)| (it.node, CompilationId(id))).collect();
     for (index, draft) in drafts.iter().enumerate() {
-        let compilations = (0..draft.targets.len()).filter_map(|target| ids.get(&(index, target)).copied());
+        let compilations =
+            (0..draft.targets.len()).filter_map(|target| ids.get(&(index, target)).copied());
         add_project(&mut solution, draft, compilations.collect());
     }
     for Linked { compilation, problems, .. } in linked {
@@ -84,19 +93,32 @@ pub fn load(vfs: &Vfs, path: &Path, options: &LoadOptions) -> Result<Solution, L
     Ok(solution)
 }
 
-/// MSBuild takes any name for a configuration, so a misspelled one would silently change what `#if` sees.
+/// MSBuild takes any name for a configuration, so a misspelled one would silently change what `#if`
+/// sees.
 fn check_configuration(plan: &Plan, drafts: &[Draft]) -> Option<Problem> {
     let name = plan.configuration.to_lowercase();
     let declares = |target: &Target| {
-        let mut conditions = target.evaluation.project.root.children.iter().map(|group| group.attribute("Condition"));
-        split_list(&target.evaluation.get("Configurations")).any(|listed| listed.to_lowercase() == name)
-            || conditions.any(|condition| condition.to_lowercase().split(['\'', '|']).any(|part| part.trim() == name))
+        let mut conditions = target
+            .evaluation
+            .project
+            .root
+            .children
+            .iter()
+            .map(|group| group.attribute("Condition"));
+        split_list(&target.evaluation.get("Configurations"))
+            .any(|listed| listed.to_lowercase() == name)
+            || conditions.any(|condition| {
+                condition.to_lowercase().split(['\'', '|']).any(|part| part.trim() == name)
+            })
     };
     let is_declared = matches!(name.as_str(), "debug" | "release")
         || plan.solution_has_configuration
         || drafts.iter().flat_map(|draft| &draft.targets).any(declares);
     (!is_declared).then(|| {
-        let message = format!("neither the solution nor a project declares the configuration {}", plan.configuration);
+        let message = format!(
+            "neither the solution nor a project declares the configuration {}",
+            plan.configuration
+        );
         Problem::new("unknown_configuration", message)
     })
 }
@@ -107,7 +129,12 @@ fn add_project(solution: &mut Solution, draft: &Draft, compilations: Vec<Compila
         ProjectStatus::Skipped => DiagnosticKind::Skipped,
         ProjectStatus::Failed => DiagnosticKind::Failure,
     };
-    report(solution, kind, Some(ProjectId(solution.projects.len())), draft.problems.iter().cloned());
+    report(
+        solution,
+        kind,
+        Some(ProjectId(solution.projects.len())),
+        draft.problems.iter().cloned(),
+    );
     let name = if draft.is_web_site { draft.path.file_name() } else { draft.path.file_stem() };
     solution.projects.push(Project {
         name: name.unwrap_or_default().to_string_lossy().into_owned(),
@@ -134,7 +161,8 @@ fn report(
 
 /// Gives each script that Unity has not yet written into a project to the assembly that it lies in.
 fn adopt_new_scripts(solution: &mut Solution, layout: &unity::Layout) {
-    let known: FxHashSet<_> = solution.compilations.iter().flat_map(|compilation| compilation.files.clone()).collect();
+    let known: FxHashSet<_> =
+        solution.compilations.iter().flat_map(|compilation| compilation.files.clone()).collect();
     for compilation in &mut solution.compilations {
         let scripts = layout.scripts.get(&compilation.assembly_name).into_iter().flatten();
         compilation.files.extend(scripts.filter(|script| !known.contains(*script)).cloned());
@@ -179,31 +207,45 @@ impl Linker<'_> {
         let again = with_package_imports(target, &packages);
         let evaluated = again.as_ref().unwrap_or(&target.evaluation);
         let (changed, items) = evaluated.before_compile(&inputs::item_types(evaluated));
-        let corrected_references = again.as_ref().and_then(|again| target.needs.projects_with_build(again, &items));
+        let corrected_references =
+            again.as_ref().and_then(|again| target.needs.projects_with_build(again, &items));
         let evaluation = changed.as_ref().unwrap_or(evaluated);
         let switched = inputs::with_response_files(evaluation, &mut problems);
         let evaluation = switched.as_ref().unwrap_or(evaluation);
         let mut compilation = inputs::gather(target, evaluation, &items, &packages, &mut problems);
         compilation.project = ProjectId(node.0);
-        compilation.has_analyzer_projects = target.needs.projects.iter().any(|need| need.is_analyzer);
+        compilation.has_analyzer_projects =
+            target.needs.projects.iter().any(|need| need.is_analyzer);
         compilation.is_restored = packages.is_restored;
         if evaluation.context.options.lists_data_files {
             compilation.data_files = inputs::data_files(evaluation);
         }
         self.add_references(&mut compilation, evaluation, &items, &reach, packages, &mut problems);
         self.apply_aliases_of_targets(&mut compilation, evaluated);
-        compilation.is_test_project = inputs::is_test_project(evaluation, &items, &compilation.packages);
+        compilation.is_test_project =
+            inputs::is_test_project(evaluation, &items, &compilation.packages);
         if compilation.is_test_project {
-            let projects = target.needs.projects.iter().filter_map(|need| need.path.file_stem()?.to_str());
-            compilation.test_runner = crate::TestRunner::of(evaluation, &compilation.packages, projects);
+            let projects =
+                target.needs.projects.iter().filter_map(|need| need.path.file_stem()?.to_str());
+            compilation.test_runner =
+                crate::TestRunner::of(evaluation, &compilation.packages, projects);
         }
         problems.extend(evaluation.problems());
         Linked { node, compilation, problems, corrected_references }
     }
 }
 
-/// Packages can add properties and items, and which packages there are is known only from a first evaluation.
-fn with_package_imports<'a>(target: &Target<'a>, packages: &packages::Packages) -> Option<Evaluation<'a>> {
+/// Packages can add properties and items, and which packages there are is known only from a first
+/// evaluation.
+fn with_package_imports<'a>(
+    target: &Target<'a>,
+    packages: &packages::Packages,
+) -> Option<Evaluation<'a>> {
     let imports = packages.imports(target)?;
-    Some(Evaluation::new(target.evaluation.context, target.evaluation.project.clone(), &target.properties, imports))
+    Some(Evaluation::new(
+        target.evaluation.context,
+        target.evaluation.project.clone(),
+        &target.properties,
+        imports,
+    ))
 }

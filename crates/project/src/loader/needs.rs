@@ -1,4 +1,5 @@
-//! What a project asks for: other projects, packages and shared frameworks, and how far each flows to its consumers.
+//! What a project asks for: other projects, packages and shared frameworks, and how far each flows
+//! to its consumers.
 
 use std::path::PathBuf;
 
@@ -21,8 +22,8 @@ pub struct Needs {
     pub is_incomplete: bool,
 }
 
-/// A restore evaluates a project without its packages' build files, and a build with them. So a reference whose
-/// condition reads a package's property may count for only one of the two.
+/// A restore evaluates a project without its packages' build files, and a build with them. So a
+/// reference whose condition reads a package's property may count for only one of the two.
 #[derive(Clone, Copy, PartialEq)]
 pub enum SeenBy {
     Both,
@@ -54,7 +55,11 @@ pub struct PackageNeed {
 }
 
 fn flow_of(item: &Item) -> Flow {
-    Flow::written(&item.get("IncludeAssets"), &item.get("ExcludeAssets"), &item.get("PrivateAssets"))
+    Flow::written(
+        &item.get("IncludeAssets"),
+        &item.get("ExcludeAssets"),
+        &item.get("PrivateAssets"),
+    )
 }
 
 impl Needs {
@@ -67,7 +72,8 @@ impl Needs {
             "FrameworkReference",
         ]);
         let is_central = evaluation.is_true("ManagePackageVersionsCentrally");
-        let takes_global = is_central && !evaluation.is("RestoreEnableGlobalPackageReference", "false");
+        let takes_global =
+            is_central && !evaluation.is("RestoreEnableGlobalPackageReference", "false");
         let packages = package_needs(&items, takes_global);
         let is_pinning = is_central && evaluation.is_true("CentralPackageTransitivePinningEnabled");
         let pins = items.of("PackageVersion").iter().filter(|_| is_pinning);
@@ -100,30 +106,43 @@ impl Needs {
         }
     }
 
-    /// The project references with those of the build merged in, if that changes them. `evaluation` and `items` are
-    /// the build's.
-    pub fn projects_with_build(&self, evaluation: &Evaluation, items: &Items) -> Option<Vec<ProjectNeed>> {
+    /// The project references with those of the build merged in, if that changes them. `evaluation`
+    /// and `items` are the build's.
+    pub fn projects_with_build(
+        &self,
+        evaluation: &Evaluation,
+        items: &Items,
+    ) -> Option<Vec<ProjectNeed>> {
         let mut of_build = project_needs(evaluation, items);
         let mut merged = Vec::new();
         for own in self.projects.iter().filter(|own| own.seen_by != SeenBy::Build) {
-            let is_same = |it: &ProjectNeed| it.path == own.path && it.is_compiled_against == own.is_compiled_against;
+            let is_same = |it: &ProjectNeed| {
+                it.path == own.path && it.is_compiled_against == own.is_compiled_against
+            };
             merged.push(match of_build.iter().position(is_same) {
                 Some(at) => ProjectNeed { flow: own.flow, ..of_build.remove(at) },
                 None => ProjectNeed { seen_by: SeenBy::Restore, ..own.clone() },
             });
         }
-        merged.extend(of_build.into_iter().map(|need| ProjectNeed { seen_by: SeenBy::Build, ..need }));
+        merged.extend(
+            of_build.into_iter().map(|need| ProjectNeed { seen_by: SeenBy::Build, ..need }),
+        );
         (merged != self.projects).then_some(merged)
     }
 }
 
 fn is_generated_by_unity(evaluation: &Evaluation) -> bool {
-    !evaluation.is("UnityProjectGenerator", "") || evaluation.get("DefineConstants").contains("UNITY_5_3_OR_NEWER")
+    !evaluation.is("UnityProjectGenerator", "")
+        || evaluation.get("DefineConstants").contains("UNITY_5_3_OR_NEWER")
 }
 
 fn project_needs(evaluation: &Evaluation, items: &Items) -> Vec<ProjectNeed> {
     let is_unity = is_generated_by_unity(evaluation);
-    items.of("ProjectReference").iter().map(|item| project_need(evaluation, item, is_unity)).collect()
+    items
+        .of("ProjectReference")
+        .iter()
+        .map(|item| project_need(evaluation, item, is_unity))
+        .collect()
 }
 
 /// The referenced file. A file-based app may name the folder that holds it.
@@ -133,22 +152,28 @@ fn referenced_file(evaluation: &Evaluation, item: &Item) -> PathBuf {
         return place;
     }
     let entries = evaluation.context.vfs.list(&place).unwrap_or_default();
-    let inside = entries.iter().map(|entry| place.join(&entry.name)).find(|file| discovery::is_project(file));
+    let inside = entries
+        .iter()
+        .map(|entry| place.join(&entry.name))
+        .find(|file| discovery::is_project(file));
     inside.unwrap_or(place)
 }
 
 fn project_need(evaluation: &Evaluation, item: &Item, is_unity: bool) -> ProjectNeed {
-    // An Aspire host starts the projects that it references. Unity's projects are for editors alone,
-    // and turn the output off only to keep those from building.
-    let is_resource = evaluation.is_true("IsAspireHost") && !item.is("IsAspireProjectResource", "false");
+    // An Aspire host starts the projects that it references. Unity's projects are for editors
+    // alone, and turn the output off only to keep those from building.
+    let is_resource =
+        evaluation.is_true("IsAspireHost") && !item.is("IsAspireProjectResource", "false");
     let default = if is_resource { "false" } else { "true" };
     let output = Some(item.get("ReferenceOutputAssembly")).filter(|value| !value.is_empty());
-    let framework = item.get("SetTargetFramework").split_once('=').map(|(_, alias)| alias.trim().to_owned());
+    let framework =
+        item.get("SetTargetFramework").split_once('=').map(|(_, alias)| alias.trim().to_owned());
     ProjectNeed {
         path: referenced_file(evaluation, item),
         seen_by: SeenBy::Both,
         aliases: item.aliases(),
-        is_compiled_against: is_unity || output.as_deref().unwrap_or(default).eq_ignore_ascii_case("true"),
+        is_compiled_against: is_unity
+            || output.as_deref().unwrap_or(default).eq_ignore_ascii_case("true"),
         is_analyzer: item.is("OutputItemType", "Analyzer"),
         framework,
         flow: flow_of(item),
@@ -156,9 +181,12 @@ fn project_need(evaluation: &Evaluation, item: &Item, is_unity: bool) -> Project
 }
 
 fn package_needs(items: &Items, takes_global: bool) -> Vec<PackageNeed> {
-    let central = |name: &str| items.of("PackageVersion").iter().find(|item| item.identity.eq_ignore_ascii_case(name));
+    let central = |name: &str| {
+        items.of("PackageVersion").iter().find(|item| item.identity.eq_ignore_ascii_case(name))
+    };
     let need = |item: &Item, flow| {
-        let own = ["VersionOverride", "Version"].iter().find_map(|name| Range::parse(&item.get(name)));
+        let own =
+            ["VersionOverride", "Version"].iter().find_map(|name| Range::parse(&item.get(name)));
         PackageNeed {
             name: item.identity.clone(),
             range: own.or_else(|| Range::parse(&central(&item.identity)?.get("Version"))),
@@ -171,8 +199,10 @@ fn package_needs(items: &Items, takes_global: bool) -> Vec<PackageNeed> {
     let tools_only = Flow::written("runtime;build;native;contentFiles;analyzers", "", "all");
     let global = items.of("GlobalPackageReference").iter().filter(|_| takes_global);
     // A reference that an SDK adds gives way to the project's own.
-    let (implicit, written): (Vec<_>, Vec<_>) =
-        items.of("PackageReference").iter().partition(|item| item.is("IsImplicitlyDefined", "true"));
+    let (implicit, written): (Vec<_>, Vec<_>) = items
+        .of("PackageReference")
+        .iter()
+        .partition(|item| item.is("IsImplicitlyDefined", "true"));
     let own = written.into_iter().chain(implicit).map(|item| need(item, flow_of(item)));
     let mut needs: Vec<_> = own.chain(global.map(|item| need(item, tools_only))).collect();
     let mut seen = rustc_hash::FxHashSet::default();

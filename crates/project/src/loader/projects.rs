@@ -1,4 +1,5 @@
-//! Evaluates the planned projects and all that they reference, in parallel, once for each framework.
+//! Evaluates the planned projects and all that they reference, in parallel, once for each
+//! framework.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -55,15 +56,17 @@ pub fn add_referenced<'a>(context: &'a Context<'a>, plan: &Plan, drafts: &mut Ve
     let mut followed = 0;
     while followed < drafts.len() {
         let targets = drafts[followed..].iter().flat_map(|draft| &draft.targets);
-        let referenced =
-            targets.flat_map(|target| target.needs.projects.iter().map(|need| (&*need.path, Some(&target.evaluation))));
+        let referenced = targets.flat_map(|target| {
+            target.needs.projects.iter().map(|need| (&*need.path, Some(&target.evaluation)))
+        });
         let evaluated = evaluate_new(context, plan, drafts, referenced);
         followed = drafts.len();
         drafts.extend(evaluated);
     }
 }
 
-/// Evaluates those of the `wanted` projects that are not `known`. Each comes with the project that references it.
+/// Evaluates those of the `wanted` projects that are not `known`. Each comes with the project that
+/// references it.
 fn evaluate_new<'a, 'w>(
     context: &'a Context<'a>,
     plan: &Plan,
@@ -71,20 +74,35 @@ fn evaluate_new<'a, 'w>(
     wanted: impl Iterator<Item = (&'w Path, Option<&'w Evaluation<'w>>)>,
 ) -> Vec<Draft<'a>> {
     let mut seen: FxHashSet<_> = known.iter().map(|draft| draft.identity.clone()).collect();
-    let mut is_new = |written: &Path| !path::has_extension(written, "shproj") && seen.insert(context.identity(written));
+    let mut is_new = |written: &Path| {
+        !path::has_extension(written, "shproj") && seen.insert(context.identity(written))
+    };
     let wave: Vec<_> = wanted.filter(|(written, _)| is_new(written)).collect();
-    wave.into_par_iter().map(|(written, referrer)| evaluate(context, plan, written, referrer)).collect()
+    wave.into_par_iter()
+        .map(|(written, referrer)| evaluate(context, plan, written, referrer))
+        .collect()
 }
 
-fn evaluate<'a>(context: &'a Context<'a>, plan: &Plan, written: &Path, referrer: Option<&Evaluation>) -> Draft<'a> {
+fn evaluate<'a>(
+    context: &'a Context<'a>,
+    plan: &Plan,
+    written: &Path,
+    referrer: Option<&Evaluation>,
+) -> Draft<'a> {
     let identity = context.identity(written);
     let mut problems = Vec::new();
     let synthetic = plan.synthetic.get(written);
     let path = context.locate(written, &mut problems).unwrap_or_else(|| written.to_owned());
     let origin = synthetic.map_or(&path, |synthetic| &synthetic.origin).clone();
     let is_csharp = synthetic.is_some() || path::has_extension(&path, "csproj");
-    let is_managed = is_csharp || ["fsproj", "vbproj"].iter().any(|extension| path::has_extension(&path, extension));
-    let read = || synthetic.map_or_else(|| read_project(context, &path), |synthetic| Ok(synthetic.document.clone()));
+    let is_managed = is_csharp
+        || ["fsproj", "vbproj"].iter().any(|extension| path::has_extension(&path, extension));
+    let read = || {
+        synthetic.map_or_else(
+            || read_project(context, &path),
+            |synthetic| Ok(synthetic.document.clone()),
+        )
+    };
     let targets = if is_managed {
         read().map(|document| targets(context, &document, plan.properties_of(&identity, referrer)))
     } else {
@@ -94,12 +112,16 @@ fn evaluate<'a>(context: &'a Context<'a>, plan: &Plan, written: &Path, referrer:
     let is_web_site = !is_managed && referrer.is_none() && context.vfs.is_dir(&path);
     let (status, targets) = match targets {
         _ if is_web_site => {
-            let message = format!("{} is a Web Site, which has no project file", context.show(&path));
+            let message =
+                format!("{} is a Web Site, which has no project file", context.show(&path));
             problems = vec![Problem::new("web_site", message)];
             (ProjectStatus::Skipped, Vec::new())
         }
         targets if !is_csharp => {
-            problems = vec![Problem::new("not_csharp", format!("{} is not a C# project", context.show(&path)))];
+            problems = vec![Problem::new(
+                "not_csharp",
+                format!("{} is not a C# project", context.show(&path)),
+            )];
             (ProjectStatus::Skipped, targets.unwrap_or_default())
         }
         Ok(targets) => (ProjectStatus::Loaded, targets),
@@ -112,18 +134,31 @@ fn evaluate<'a>(context: &'a Context<'a>, plan: &Plan, written: &Path, referrer:
 }
 
 fn read_project(context: &Context, path: &Path) -> Result<Arc<Document>, Problem> {
-    context.vfs.check_root(path).map_err(|error| Problem::new("outside_root", error.to_string()))?;
+    context
+        .vfs
+        .check_root(path)
+        .map_err(|error| Problem::new("outside_root", error.to_string()))?;
     if !context.vfs.is_file(path) {
-        return Err(Problem::new("project_not_found", format!("{} {}", context.show(path), absence_of(path))));
+        return Err(Problem::new(
+            "project_not_found",
+            format!("{} {}", context.show(path), absence_of(path)),
+        ));
     }
     context.document(path)
 }
 
-fn targets<'a>(context: &'a Context<'a>, document: &Arc<Document>, properties: Properties) -> Vec<Target<'a>> {
-    let evaluate =
-        |properties: &Properties| Evaluation::new(context, document.clone(), properties, PackageImports::default());
+fn targets<'a>(
+    context: &'a Context<'a>,
+    document: &Arc<Document>,
+    properties: Properties,
+) -> Vec<Target<'a>> {
+    let evaluate = |properties: &Properties| {
+        Evaluation::new(context, document.clone(), properties, PackageImports::default())
+    };
     let for_framework = |alias: &str| {
-        let properties = [&properties[..], &[("TargetFramework".to_owned(), escape(alias).into_owned())]].concat();
+        let properties =
+            [&properties[..], &[("TargetFramework".to_owned(), escape(alias).into_owned())]]
+                .concat();
         Target::new(evaluate(&properties), properties)
     };
     let outer = evaluate(&properties);
@@ -132,18 +167,23 @@ fn targets<'a>(context: &'a Context<'a>, document: &Arc<Document>, properties: P
     }
     let listed = outer.get("TargetFrameworks");
     let mut seen = FxHashSet::default();
-    let mut aliases: Vec<_> =
-        split_list(&listed).filter(|alias| seen.insert(alias.to_lowercase())).take(MAX_FRAMEWORKS).collect();
+    let mut aliases: Vec<_> = split_list(&listed)
+        .filter(|alias| seen.insert(alias.to_lowercase()))
+        .take(MAX_FRAMEWORKS)
+        .collect();
     if let Some(wanted) = &context.options.target_framework {
-        let parsed: Vec<_> = aliases.iter().map(|alias| (Framework::parse(alias), *alias)).collect();
-        let nearest = Framework::parse(wanted).nearest(parsed.iter().map(|(framework, alias)| (framework, *alias)));
+        let parsed: Vec<_> =
+            aliases.iter().map(|alias| (Framework::parse(alias), *alias)).collect();
+        let nearest = Framework::parse(wanted)
+            .nearest(parsed.iter().map(|(framework, alias)| (framework, *alias)));
         aliases = nearest.map_or(aliases, |nearest| vec![nearest]);
     }
     if aliases.is_empty() {
         let target = for_framework("net10.0");
-        target
-            .evaluation
-            .warn(Problem::new("no_target_framework", "the project names no target framework, so net10.0 is assumed"));
+        target.evaluation.warn(Problem::new(
+            "no_target_framework",
+            "the project names no target framework, so net10.0 is assumed",
+        ));
         return vec![target];
     }
     aliases.into_par_iter().map(for_framework).collect()
@@ -156,7 +196,10 @@ impl<'a> Target<'a> {
             .filter(|alias| !alias.is_empty())
             .unwrap_or_else(|| framework.moniker());
         if evaluation.sdk.has_props && matches!(framework.family, Family::Any | Family::Other(_)) {
-            evaluation.warn(Problem::new("unknown_framework", format!("the target framework {alias} is unknown")));
+            evaluation.warn(Problem::new(
+                "unknown_framework",
+                format!("the target framework {alias} is unknown"),
+            ));
         }
         Target {
             alias,

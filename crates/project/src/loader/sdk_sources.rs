@@ -22,17 +22,27 @@ const TOKENS: [(&str, &str); 6] = [
 ];
 
 /// A package's `.cs.pp` file, with tokens such as `$rootnamespace$` replaced.
-pub fn preprocessed(evaluation: &Evaluation, items: &Items, package: &Package, file: &Path) -> Option<GeneratedSource> {
+pub fn preprocessed(
+    evaluation: &Evaluation,
+    items: &Items,
+    package: &Package,
+    file: &Path,
+) -> Option<GeneratedSource> {
     let value_of = |token: &str| {
-        let own = items.of("PreprocessorValue").iter().rfind(|item| item.identity.eq_ignore_ascii_case(token));
+        let own = items
+            .of("PreprocessorValue")
+            .iter()
+            .rfind(|item| item.identity.eq_ignore_ascii_case(token));
         let usual = TOKENS.iter().find(|(name, _)| name.eq_ignore_ascii_case(token));
-        own.map(|item| item.get("Value")).or_else(|| usual.map(|(_, property)| evaluation.get(property)))
+        own.map(|item| item.get("Value"))
+            .or_else(|| usual.map(|(_, property)| evaluation.get(property)))
     };
     let template = evaluation.context.vfs.read_text(file).ok()?.text;
     let (mut text, mut rest) = (String::new(), template.as_str());
     while let Some((before, after)) = rest.split_once('$') {
         text += before;
-        // `$$` is one dollar sign. One that starts no token stays, as that of an interpolated string does.
+        // `$$` is one dollar sign. One that starts no token stays, as that of an interpolated
+        // string does.
         let token = after.split_once('$').and_then(|(token, after)| match token {
             "" => Some(("$".to_owned(), after)),
             token => Some((value_of(token)?, after)),
@@ -42,12 +52,18 @@ pub fn preprocessed(evaluation: &Evaluation, items: &Items, package: &Package, f
         rest = after;
     }
     // What follows `contentFiles/LANGUAGE/FRAMEWORK`.
-    let inside: std::path::PathBuf = file.strip_prefix(package.directory.as_ref()?).ok()?.iter().skip(3).collect();
-    let folder = evaluation.get_path("IntermediateOutputPath").join("NuGet").join(&package.name).join(&package.version);
+    let inside: std::path::PathBuf =
+        file.strip_prefix(package.directory.as_ref()?).ok()?.iter().skip(3).collect();
+    let folder = evaluation
+        .get_path("IntermediateOutputPath")
+        .join("NuGet")
+        .join(&package.name)
+        .join(&package.version);
     Some(GeneratedSource { path: folder.join(inside.with_extension("")), text: text + rest })
 }
 
-/// Whether a switch of the Razor SDK for .NET 10 is on. `default` is what it is when the project does not set it.
+/// Whether a switch of the Razor SDK for .NET 10 is on. `default` is what it is when the project
+/// does not set it.
 fn is_on(evaluation: &Evaluation, switch: &str, default: impl FnOnce() -> bool) -> bool {
     if !evaluation.is_true("UsingMicrosoftNETSdkRazor") {
         return false;
@@ -59,7 +75,8 @@ fn is_on(evaluation: &Evaluation, switch: &str, default: impl FnOnce() -> bool) 
 
 fn has_validation_attribute(evaluation: &Evaluation, items: &Items) -> bool {
     let mut markup = items.of("RazorComponent").iter().chain(items.of("Content"));
-    let has_component = || markup.any(|item| path::has_extension(Path::new(&item.identity), "razor"));
+    let has_component =
+        || markup.any(|item| path::has_extension(Path::new(&item.identity), "razor"));
     is_on(evaluation, "GenerateEmbeddedValidatableTypeAttribute", has_component)
 }
 
@@ -68,12 +85,15 @@ pub fn validation_attribute(evaluation: &Evaluation, items: &Items) -> Option<Ge
     has_validation_attribute(evaluation, items).then(|| GeneratedSource {
         path: evaluation.get_path("IntermediateOutputPath").join("ValidatableTypeAttribute.cs"),
         text: format!(
-            "namespace {VALIDATION_NAMESPACE} {{ class ValidatableTypeAttribute : global::System.Attribute {{ }} }}\n"
+            "namespace {VALIDATION_NAMESPACE} {{ class ValidatableTypeAttribute : \
+             global::System.Attribute {{ }} }}\n"
         ),
     })
 }
 
 pub fn validation_using(evaluation: &Evaluation, items: &Items) -> Option<String> {
-    is_on(evaluation, "IncludeEmbeddedValidationGlobalUsing", || has_validation_attribute(evaluation, items))
-        .then(|| format!("global using {VALIDATION_NAMESPACE};\n"))
+    is_on(evaluation, "IncludeEmbeddedValidationGlobalUsing", || {
+        has_validation_attribute(evaluation, items)
+    })
+    .then(|| format!("global using {VALIDATION_NAMESPACE};\n"))
 }

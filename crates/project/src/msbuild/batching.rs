@@ -19,13 +19,19 @@ impl MetadataReference {
     fn parse(body: &str) -> Self {
         let clean = |text: &str| text.trim().to_ascii_lowercase();
         match body.split_once('.') {
-            Some((item_type, name)) => MetadataReference { item_type: Some(clean(item_type)), name: clean(name) },
+            Some((item_type, name)) => {
+                MetadataReference { item_type: Some(clean(item_type)), name: clean(name) }
+            }
             None => MetadataReference { item_type: None, name: clean(body) },
         }
     }
 
     fn value(&self, item_type: &str, item: &Item) -> String {
-        if self.item_type.as_deref().is_none_or(|own| own == item_type) { item.raw(&self.name) } else { String::new() }
+        if self.item_type.as_deref().is_none_or(|own| own == item_type) {
+            item.raw(&self.name)
+        } else {
+            String::new()
+        }
     }
 }
 
@@ -46,13 +52,17 @@ pub struct Batching {
 
 /// The attribute values and texts of an element and its descendants.
 pub fn texts_of(element: &Element) -> Vec<&str> {
-    let own = element.attributes.iter().map(|(_, value)| value.as_str()).chain([element.text.as_str()]);
+    let own =
+        element.attributes.iter().map(|(_, value)| value.as_str()).chain([element.text.as_str()]);
     own.chain(element.children.iter().flat_map(texts_of)).collect()
 }
 
 /// The lower-case names that follow `opener`, such as `@(`.
 pub fn names_after<'t>(text: &'t str, opener: &'t str) -> impl Iterator<Item = String> + 't {
-    text.split(opener).skip(1).map(str::trim_start).map(|rest| rest[..name_length(rest)].to_ascii_lowercase())
+    text.split(opener)
+        .skip(1)
+        .map(str::trim_start)
+        .map(|rest| rest[..name_length(rest)].to_ascii_lowercase())
 }
 
 impl Batching {
@@ -68,7 +78,8 @@ impl Batching {
                 String::new()
             });
         }
-        let mut types: Vec<_> = references.iter().filter_map(|reference| reference.item_type.clone()).collect();
+        let mut types: Vec<_> =
+            references.iter().filter_map(|reference| reference.item_type.clone()).collect();
         if types.len() < references.len() {
             types.extend(texts.iter().flat_map(|text| names_after(text, "@(")));
             types.extend(own_type.map(str::to_ascii_lowercase));
@@ -78,19 +89,23 @@ impl Batching {
         Batching { references, finished: vec![Vec::new(); types.len()], types }
     }
 
-    /// Takes the batched lists out of `items`, until [`Self::finish`]. With no items there is one empty batch.
+    /// Takes the batched lists out of `items`, until [`Self::finish`]. With no items there is one
+    /// empty batch.
     pub fn divide(&self, items: &mut Items) -> Vec<Batch> {
         let empty = |values| Batch { values, lists: vec![Vec::new(); self.types.len()] };
         let (mut batches, mut places) = (Vec::new(), FxHashMap::default());
         for (index, item_type) in self.types.iter().enumerate() {
             for item in items.replace(item_type, Vec::new()) {
-                let values: Vec<_> = self.references.iter().map(|each| each.value(item_type, &item)).collect();
-                let place = *places.entry(values.join("\0").to_lowercase()).or_insert(batches.len());
+                let values: Vec<_> =
+                    self.references.iter().map(|each| each.value(item_type, &item)).collect();
+                let place =
+                    *places.entry(values.join("\0").to_lowercase()).or_insert(batches.len());
                 batches.extend((place == batches.len()).then(|| empty(values)));
                 batches[place].lists[index].push(item);
             }
         }
-        batches.extend(batches.is_empty().then(|| empty(vec![String::new(); self.references.len()])));
+        batches
+            .extend(batches.is_empty().then(|| empty(vec![String::new(); self.references.len()])));
         batches
     }
 
@@ -124,9 +139,17 @@ impl Batching {
         };
         Element {
             name: element.name.clone(),
-            attributes: element.attributes.iter().map(|(name, value)| (name.clone(), fill(value))).collect(),
+            attributes: element
+                .attributes
+                .iter()
+                .map(|(name, value)| (name.clone(), fill(value)))
+                .collect(),
             text: fill(&element.text),
-            children: element.children.iter().map(|child| self.instance(scope, batch, child)).collect(),
+            children: element
+                .children
+                .iter()
+                .map(|child| self.instance(scope, batch, child))
+                .collect(),
         }
     }
 }

@@ -11,8 +11,14 @@ use crate::framework::Version;
 
 const MAX_NESTING: usize = 64;
 
-/// Evaluates a condition; one that is malformed is false, with a warning. `Exists` looks from `directory`.
-pub fn holds(scope: &Scope, condition: &str, directory: &Path, expand: &dyn Fn(&str) -> String) -> bool {
+/// Evaluates a condition; one that is malformed is false, with a warning. `Exists` looks from
+/// `directory`.
+pub fn holds(
+    scope: &Scope,
+    condition: &str,
+    directory: &Path,
+    expand: &dyn Fn(&str) -> String,
+) -> bool {
     if condition.trim().is_empty() {
         return true;
     }
@@ -27,7 +33,8 @@ pub fn holds(scope: &Scope, condition: &str, directory: &Path, expand: &dyn Fn(&
     })
 }
 
-/// Parses and evaluates at once. Where `live` is false the outcome is already known, and text is only passed over.
+/// Parses and evaluates at once. Where `live` is false the outcome is already known, and text is
+/// only passed over.
 struct Parser<'a> {
     scope: &'a Scope<'a>,
     directory: &'a Path,
@@ -40,7 +47,8 @@ impl<'a> Parser<'a> {
     fn eat(&mut self, token: &str) -> bool {
         let rest = self.rest.trim_start();
         let Some((start, after)) = rest.split_at_checked(token.len()) else { return false };
-        let is_word = |text: &str| text.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        let is_word =
+            |text: &str| text.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_');
         let found = start.eq_ignore_ascii_case(token) && !(is_word(token) && is_word(after));
         if found {
             self.rest = after;
@@ -66,7 +74,9 @@ impl<'a> Parser<'a> {
 
     fn comparison(&mut self, live: bool) -> Option<bool> {
         let left = self.operand(live)?;
-        let Some(operator) = ["==", "!=", "<=", ">=", "<", ">"].into_iter().find(|operator| self.eat(operator)) else {
+        let Some(operator) =
+            ["==", "!=", "<=", ">=", "<", ">"].into_iter().find(|operator| self.eat(operator))
+        else {
             return if live { truth(&left) } else { Some(false) };
         };
         let right = self.operand(live)?;
@@ -111,8 +121,12 @@ impl<'a> Parser<'a> {
             let end = find_outside(quoted, b'\'', &[])?;
             (&quoted[..end], &quoted[end + 1..])
         } else {
-            let word = || rest.find(|c: char| !(c.is_alphanumeric() || "_.-+".contains(c))).unwrap_or(rest.len());
-            Some(rest.split_at(expression_length(rest).unwrap_or_else(word))).filter(|(text, _)| !text.is_empty())?
+            let word = || {
+                rest.find(|c: char| !(c.is_alphanumeric() || "_.-+".contains(c)))
+                    .unwrap_or(rest.len())
+            };
+            Some(rest.split_at(expression_length(rest).unwrap_or_else(word)))
+                .filter(|(text, _)| !text.is_empty())?
         };
         self.rest = after;
         Some(if live { (self.expand)(text) } else { String::new() })
@@ -140,7 +154,10 @@ fn truth(text: &str) -> Option<bool> {
 fn number(text: &str) -> Option<f64> {
     match text.strip_prefix("0x") {
         Some(digits) => u32::from_str_radix(digits, 16).ok().map(f64::from),
-        None => text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.".contains(&byte)).then(|| text.parse().ok())?,
+        None => text
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || b"+-.".contains(&byte))
+            .then(|| text.parse().ok())?,
     }
 }
 
@@ -149,7 +166,8 @@ fn equal(left: &str, right: &str) -> bool {
         return left == right;
     }
     let same_path = || path::same_name(&left.replace('\\', "/"), &right.replace('\\', "/"));
-    left.len() == right.len() && same_path() || truth(left).is_some_and(|left| truth(right) == Some(left))
+    left.len() == right.len() && same_path()
+        || truth(left).is_some_and(|left| truth(right) == Some(left))
 }
 
 fn order(left: &str, right: &str) -> Option<Ordering> {

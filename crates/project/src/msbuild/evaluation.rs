@@ -1,4 +1,5 @@
-//! The first pass: properties, in the order of the project and its imports. Item groups are only collected.
+//! The first pass: properties, in the order of the project and its imports. Item groups are only
+//! collected.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -95,14 +96,18 @@ impl<'a> Evaluation<'a> {
     fn set_reserved_properties(&mut self) {
         let file = path::to_slashes(&self.project.path);
         let (folder, name, extension) = super::functions::split_path(&file);
-        let directory = folder.strip_suffix('/').filter(|rest| rest.contains('/')).unwrap_or(folder);
+        let directory =
+            folder.strip_suffix('/').filter(|rest| rest.contains('/')).unwrap_or(folder);
         let reserved = [
             ("MSBuildProjectFullPath", &*file),
             ("MSBuildProjectFile", &file[folder.len()..]),
             ("MSBuildProjectName", name),
             ("MSBuildProjectExtension", extension),
             ("MSBuildProjectDirectory", directory),
-            ("MSBuildProjectDirectoryNoRoot", directory.split_once('/').map_or("", |(_, rest)| rest)),
+            (
+                "MSBuildProjectDirectoryNoRoot",
+                directory.split_once('/').map_or("", |(_, rest)| rest),
+            ),
             ("MSBuildStartupDirectory", directory),
         ];
         reserved.into_iter().for_each(|(name, value)| self.set(name, &escape(value)));
@@ -119,7 +124,11 @@ impl<'a> Evaluation<'a> {
 
     /// The escaped value, by lower-case name.
     pub(super) fn raw(&self, name: &str) -> &str {
-        self.properties.get(name).map(String::as_str).or_else(|| self.context.variable(name)).unwrap_or_default()
+        self.properties
+            .get(name)
+            .map(String::as_str)
+            .or_else(|| self.context.variable(name))
+            .unwrap_or_default()
     }
 
     /// The property's value, unescaped and trimmed.
@@ -191,7 +200,9 @@ impl<'a> Evaluation<'a> {
     }
 
     pub fn evaluate_file(&mut self, file: &Arc<Document>) {
-        for name in split_list(&Scope::new(self, file).expand(file.root.attribute("TreatAsLocalProperty"))) {
+        for name in
+            split_list(&Scope::new(self, file).expand(file.root.attribute("TreatAsLocalProperty")))
+        {
             self.globals.remove(&name.to_ascii_lowercase());
         }
         let initial = Scope::new(self, file).expand(file.root.attribute("InitialTargets"));
@@ -202,12 +213,15 @@ impl<'a> Evaluation<'a> {
         sdks.iter().for_each(|reference| sdk::import(self, reference, &sdks, "Sdk.targets"));
     }
 
-    /// `Exists` looks from the file's own folder on property groups and imports, and from the project's elsewhere.
+    /// `Exists` looks from the file's own folder on property groups and imports, and from the
+    /// project's elsewhere.
     pub(super) fn applies(&self, file: &Document, element: &Element) -> bool {
         let is_local = matches!(element.name.as_str(), "PropertyGroup" | "Import" | "ImportGroup");
         let scope = Scope::new(self, file);
         let directory = if is_local { file.directory() } else { self.directory() };
-        condition::holds(&scope, element.attribute("Condition"), directory, &|text| scope.expand(text))
+        condition::holds(&scope, element.attribute("Condition"), directory, &|text| {
+            scope.expand(text)
+        })
     }
 
     fn evaluate_children(&mut self, file: &Arc<Document>, parent: &Element, route: &[usize]) {
@@ -220,7 +234,10 @@ impl<'a> Evaluation<'a> {
                 "Target" if !self.is_from_package(file) => {
                     self.targets.push(Deferred { file: file.clone(), route: route() })
                 }
-                "Target" => self.sdk.is_incomplete |= !element.select(&["ItemGroup", "PackageReference"]).is_empty(),
+                "Target" => {
+                    self.sdk.is_incomplete |=
+                        !element.select(&["ItemGroup", "PackageReference"]).is_empty()
+                }
                 "PropertyGroup" | "Import" | "ImportGroup" if !self.applies(file, element) => {}
                 "PropertyGroup" => {
                     for property in &element.children {
@@ -233,8 +250,14 @@ impl<'a> Evaluation<'a> {
                 "Import" => self.evaluate_import(file, element),
                 "ImportGroup" => self.evaluate_children(file, element, &route()),
                 "Choose" => {
-                    if let Some(chosen) = element.children.iter().position(|branch| self.applies(file, branch)) {
-                        self.evaluate_children(file, &element.children[chosen], &[&route()[..], &[chosen]].concat());
+                    if let Some(chosen) =
+                        element.children.iter().position(|branch| self.applies(file, branch))
+                    {
+                        self.evaluate_children(
+                            file,
+                            &element.children[chosen],
+                            &[&route()[..], &[chosen]].concat(),
+                        );
                     }
                 }
                 _ => {}

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use sharpsight_vfs::path;
 
 use super::methods::{self, Value};
-use super::text::{closing_parenthesis, escape, expression_length, is_name, name_length, split_arguments, unescape};
+use super::text::{
+    closing_parenthesis, escape, expression_length, is_name, name_length, split_arguments, unescape,
+};
 use super::{Document, Evaluation, functions};
 
 /// Limits that stop a property that doubles itself, and calls nested without end.
@@ -23,7 +25,11 @@ pub struct Scope<'a> {
 
 /// Replaces each expression that starts with `opener`, such as `$(`. `replace` gets what is between
 /// the parentheses. The result is `None` if it outgrows [`MAX_VALUE_BYTES`].
-pub fn substitute(mut text: &str, opener: &str, mut replace: impl FnMut(&str, &mut String)) -> Option<String> {
+pub fn substitute(
+    mut text: &str,
+    opener: &str,
+    mut replace: impl FnMut(&str, &mut String),
+) -> Option<String> {
     let mut result = String::new();
     while let Some(start) = text.find(opener) {
         let Some(length) = expression_length(&text[start..]) else { break };
@@ -60,7 +66,10 @@ impl<'a> Scope<'a> {
 
     pub fn within_limit(&self, value: Option<String>) -> String {
         value.unwrap_or_else(|| {
-            self.warn("limit_exceeded", &format!("a value grows past {MAX_VALUE_BYTES} bytes, and is taken as empty"));
+            self.warn(
+                "limit_exceeded",
+                &format!("a value grows past {MAX_VALUE_BYTES} bytes, and is taken as empty"),
+            );
             String::new()
         })
     }
@@ -76,7 +85,8 @@ impl<'a> Scope<'a> {
             }
             match self.call_chain(body) {
                 Some(value) => result.push_str(&value.into_escaped()),
-                // What Windows' registry holds is a matter of the machine, and MSBuild has none elsewhere.
+                // What Windows' registry holds is a matter of the machine, and MSBuild has none
+                // elsewhere.
                 None if body.is_empty() || body.starts_with("Registry:") => {}
                 None => {
                     let shown: String = body.chars().take(200).collect();
@@ -91,7 +101,8 @@ impl<'a> Scope<'a> {
 
     fn push_property(&self, name: &str, result: &mut String) {
         let name = name.to_ascii_lowercase();
-        match name.strip_prefix("msbuildthisfile").and_then(|part| file_part(&self.file.path, part)) {
+        match name.strip_prefix("msbuildthisfile").and_then(|part| file_part(&self.file.path, part))
+        {
             Some(part) => result.push_str(&escape(&part)),
             None => result.push_str(self.evaluation.raw(&name)),
         }
@@ -106,7 +117,10 @@ impl<'a> Scope<'a> {
         let (mut value, mut rest) = if let Some(after_bracket) = body.strip_prefix('[') {
             let (type_name, member) = after_bracket.split_once("]::")?;
             let (name, arguments, rest) = inner.member(member)?;
-            (functions::call(self, &type_name.trim().to_ascii_lowercase(), &name, &arguments)?, rest)
+            (
+                functions::call(self, &type_name.trim().to_ascii_lowercase(), &name, &arguments)?,
+                rest,
+            )
         } else {
             let (name, rest) = body.split_at(name_length(body));
             let mut raw = String::new();
@@ -118,14 +132,16 @@ impl<'a> Scope<'a> {
                 let (index, after) = indexer.split_once(']')?;
                 (value, rest) = (methods::index(value, &inner.expand(index))?, after);
             } else {
-                let (name, arguments, after) = inner.member(rest.trim_start().strip_prefix('.')?)?;
+                let (name, arguments, after) =
+                    inner.member(rest.trim_start().strip_prefix('.')?)?;
                 (value, rest) = (methods::call(value, &name, &arguments)?, after);
             }
         }
         Some(value)
     }
 
-    /// Reads `Name` or `Name(arguments)`: the name in lower case, the arguments' values, and what follows.
+    /// Reads `Name` or `Name(arguments)`: the name in lower case, the arguments' values, and what
+    /// follows.
     pub fn member<'t>(&self, text: &'t str) -> Option<(String, Vec<String>, &'t str)> {
         let text = text.trim_start();
         let (name, rest) = text.split_at(name_length(text));
@@ -134,15 +150,19 @@ impl<'a> Scope<'a> {
             return Some((name, Vec::new(), rest));
         }
         let end = closing_parenthesis(rest)?;
-        let values = split_arguments(&rest[1..end]).into_iter().map(|each| unescape(&self.expand(each)).into_owned());
+        let values = split_arguments(&rest[1..end])
+            .into_iter()
+            .map(|each| unescape(&self.expand(each)).into_owned());
         Some((name, values.collect(), &rest[end + 1..]))
     }
 }
 
 /// The value of `MSBuildThisFile…` for a lower-case ending such as `directory`.
 fn file_part(file: &Path, part: &str) -> Option<String> {
-    let directory = || functions::with_trailing_slash(path::to_slashes(file.parent().unwrap_or(file)));
-    let text = |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().into_owned();
+    let directory =
+        || functions::with_trailing_slash(path::to_slashes(file.parent().unwrap_or(file)));
+    let text =
+        |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().into_owned();
     Some(match part {
         "" => text(file.file_name()),
         "name" => text(file.file_stem()),

@@ -24,35 +24,58 @@ pub fn call(scope: &Scope, type_name: &str, name: &str, arguments: &[String]) ->
             path::relative(&scope.full_path(base), &scope.full_path(target)).into()
         }
         ("io.path", ..) => path_function(name, arguments)?,
-        ("io.file", "exists", [file]) => existing(file).is_some_and(|file| vfs.is_file(&file)).into(),
-        ("io.directory", "exists", [folder]) => existing(folder).is_some_and(|folder| vfs.is_dir(&folder)).into(),
+        ("io.file", "exists", [file]) => {
+            existing(file).is_some_and(|file| vfs.is_file(&file)).into()
+        }
+        ("io.directory", "exists", [folder]) => {
+            existing(folder).is_some_and(|folder| vfs.is_dir(&folder)).into()
+        }
         ("io.file", "readalltext", [file]) => vfs.read_source(&existing(file)?).ok()?.text.into(),
-        ("io.directory", "getfiles", [folder, rest @ ..]) => entries_of(scope, Kind::File, folder, rest)?,
-        ("io.directory", "getdirectories", [folder, rest @ ..]) => entries_of(scope, Kind::Directory, folder, rest)?,
-        ("io.directory", "getcurrentdirectory", []) => path::to_slashes(scope.evaluation.directory()).into(),
+        ("io.directory", "getfiles", [folder, rest @ ..]) => {
+            entries_of(scope, Kind::File, folder, rest)?
+        }
+        ("io.directory", "getdirectories", [folder, rest @ ..]) => {
+            entries_of(scope, Kind::Directory, folder, rest)?
+        }
+        ("io.directory", "getcurrentdirectory", []) => {
+            path::to_slashes(scope.evaluation.directory()).into()
+        }
         ("io.directory", "getparent", [folder]) => {
             Value::Directory(scope.full_path(split_path(&full_path(scope, [folder])).0))
         }
         ("string", ..) => string_function(name, arguments)?,
         ("text.regularexpressions.regex", ..) => regex_function(name, arguments)?,
-        ("version", "parse" | "new", [_, ..]) => {
-            Value::Version(arguments.join(".").split('.').map(|part| part.trim().parse().ok()).collect::<Option<_>>()?)
-        }
+        ("version", "parse" | "new", [_, ..]) => Value::Version(
+            arguments
+                .join(".")
+                .split('.')
+                .map(|part| part.trim().parse().ok())
+                .collect::<Option<_>>()?,
+        ),
         ("datetime" | "datetimeoffset", "now" | "utcnow" | "today", []) => Value::now(),
         ("environment", "newline", []) => "\n".into(),
-        ("environment", "is64bitoperatingsystem" | "is64bitprocess", []) => cfg!(target_pointer_width = "64").into(),
-        ("environment", "getenvironmentvariable", [variable]) => {
-            scope.evaluation.context.variable(&variable.to_ascii_lowercase()).unwrap_or_default().into()
+        ("environment", "is64bitoperatingsystem" | "is64bitprocess", []) => {
+            cfg!(target_pointer_width = "64").into()
         }
+        ("environment", "getenvironmentvariable", [variable]) => scope
+            .evaluation
+            .context
+            .variable(&variable.to_ascii_lowercase())
+            .unwrap_or_default()
+            .into(),
         ("environment", "getfolderpath", [folder]) if folder.ends_with("UserProfile") => {
             scope.evaluation.context.home().map(path::to_slashes).unwrap_or_default().into()
         }
         ("runtime.interopservices.osplatform", "create", [platform]) => (*platform).into(),
         ("runtime.interopservices.osplatform", platform, []) => platform.into(),
-        ("runtime.interopservices.runtimeinformation", "isosplatform", [platform]) => is_os(platform).into(),
-        ("runtime.interopservices.runtimeinformation", "osarchitecture" | "processarchitecture", []) => {
-            if cfg!(target_arch = "aarch64") { "Arm64" } else { "X64" }.into()
+        ("runtime.interopservices.runtimeinformation", "isosplatform", [platform]) => {
+            is_os(platform).into()
         }
+        (
+            "runtime.interopservices.runtimeinformation",
+            "osarchitecture" | "processarchitecture",
+            [],
+        ) => if cfg!(target_arch = "aarch64") { "Arm64" } else { "X64" }.into(),
         ("operatingsystem", _, []) => is_os(name.strip_prefix("is")?).into(),
         ("math", "max", [a, b]) => Value::number(number(a)?.max(number(b)?)),
         ("math", "min", [a, b]) => Value::number(number(a)?.min(number(b)?)),
@@ -86,8 +109,11 @@ fn entries_of(scope: &Scope, kind: Kind, written: &str, arguments: &[&str]) -> O
     };
     vfs.walk(&folder, enter, |parent, name| files.push(parent.join(name)));
     let mut found = if kind == Kind::File { files } else { folders };
-    found.retain(|entry| name_matches(pattern, &entry.file_name().unwrap_or_default().to_string_lossy()));
-    let spelled = |entry: &PathBuf| with_trailing_slash(written.to_owned()) + &path::relative(&folder, entry);
+    found.retain(|entry| {
+        name_matches(pattern, &entry.file_name().unwrap_or_default().to_string_lossy())
+    });
+    let spelled =
+        |entry: &PathBuf| with_trailing_slash(written.to_owned()) + &path::relative(&folder, entry);
     Some(Value::List(found.iter().map(spelled).collect()))
 }
 
@@ -110,10 +136,9 @@ fn is_rooted(path: &str) -> bool {
 
 fn combine<'a>(parts: impl IntoIterator<Item = &'a &'a str>) -> String {
     let parts = parts.into_iter().filter(|part| !part.is_empty());
-    parts.fold(
-        String::new(),
-        |base, part| if is_rooted(part) { part.to_string() } else { with_trailing_slash(base) + part },
-    )
+    parts.fold(String::new(), |base, part| {
+        if is_rooted(part) { part.to_string() } else { with_trailing_slash(base) + part }
+    })
 }
 
 /// Unlike [`combine`], it keeps what comes before a rooted part.
@@ -142,10 +167,14 @@ fn msbuild(scope: &Scope, name: &str, arguments: &[&str]) -> Option<Value> {
             .find(|folder| scope.evaluation.context.vfs.is_file(&path::join(folder, file)))
             .map(Path::to_owned)
     };
-    let shown = |found: Option<PathBuf>| Value::from(found.map(|path| path::to_slashes(&path)).unwrap_or_default());
+    let shown = |found: Option<PathBuf>| {
+        Value::from(found.map(|path| path::to_slashes(&path)).unwrap_or_default())
+    };
     let parts = |count: &[&str]| count.first().map_or(Some(2), |count| count.trim().parse().ok());
     Some(match (name, arguments) {
-        ("valueordefault", [value, default]) => (*if value.is_empty() { default } else { value }).into(),
+        ("valueordefault", [value, default]) => {
+            (*if value.is_empty() { default } else { value }).into()
+        }
         ("escape", [text]) => Value::Escaped(escape(text).into_owned()),
         ("unescape", [text]) => Value::Escaped((*text).to_owned()),
         ("ensuretrailingslash", [text]) => with_trailing_slash((*text).to_owned()).into(),
@@ -155,12 +184,20 @@ fn msbuild(scope: &Scope, name: &str, arguments: &[&str]) -> Option<Value> {
         ("makerelative", [base, target]) => {
             let base = scope.full_path(base);
             let relative = path::relative(&base, &path::join(&base, target));
-            if target.ends_with(['/', '\\']) && relative != "." { with_trailing_slash(relative) } else { relative }
-                .into()
+            if target.ends_with(['/', '\\']) && relative != "." {
+                with_trailing_slash(relative)
+            } else {
+                relative
+            }
+            .into()
         }
-        ("getdirectorynameoffileabove", [start, file]) => shown(above(&scope.full_path(start), file)),
+        ("getdirectorynameoffileabove", [start, file]) => {
+            shown(above(&scope.full_path(start), file))
+        }
         ("getpathoffileabove", [file, start @ ..]) => {
-            let start = start.first().map_or_else(|| scope.file.directory().to_owned(), |start| scope.full_path(start));
+            let start = start
+                .first()
+                .map_or_else(|| scope.file.directory().to_owned(), |start| scope.full_path(start));
             shown(above(&start, file).map(|folder| folder.join(file)))
         }
         ("isosplatform", [platform]) => is_os(platform).into(),
@@ -170,7 +207,9 @@ fn msbuild(scope: &Scope, name: &str, arguments: &[&str]) -> Option<Value> {
         ("getregistryvalue" | "getregistryvaluefromview", [_, _, default @ ..]) => {
             default.first().copied().filter(|default| *default != "null").unwrap_or_default().into()
         }
-        ("gettargetframeworkidentifier", [moniker]) => Framework::parse(moniker).identifier().into(),
+        ("gettargetframeworkidentifier", [moniker]) => {
+            Framework::parse(moniker).identifier().into()
+        }
         ("gettargetframeworkversion", [moniker, count @ ..]) => {
             Framework::parse(moniker).version.display(parts(count)?).into()
         }
@@ -179,13 +218,15 @@ fn msbuild(scope: &Scope, name: &str, arguments: &[&str]) -> Option<Value> {
             Framework::parse(moniker).platform_version.display(parts(count)?).into()
         }
         ("istargetframeworkcompatible", [own, other]) => {
-            // Here a platform with no version has the lowest, where in a project it has its default.
+            // Here a platform with no version has the lowest, where in a project it has its
+            // default.
             let (own, other) = (Framework::parse(own), Framework::parse(other));
             (own.can_use(&other) && other.platform_version <= own.platform_version).into()
         }
         ("filtertargetframeworks", [offered, wanted]) => {
             let release = |moniker: &str| Framework::parse(moniker).moniker();
-            let is_wanted = |moniker: &&str| split_list(wanted).any(|each| release(each) == release(moniker));
+            let is_wanted =
+                |moniker: &&str| split_list(wanted).any(|each| release(each) == release(moniker));
             Value::List(split_list(offered).filter(is_wanted).map(str::to_owned).collect())
         }
         ("bitwisenot", [a]) => Value::number(!a.trim().parse::<i32>().ok()?),
@@ -236,7 +277,8 @@ fn arithmetic(name: &str, a: &str, b: &str) -> Option<Value> {
     }))
 }
 
-/// A path's folder with its trailing slash, its file's name without the extension, and that extension.
+/// A path's folder with its trailing slash, its file's name without the extension, and that
+/// extension.
 pub fn split_path(path: &str) -> (&str, &str, &str) {
     let (folder, file) = path.split_at(path.rfind(['/', '\\']).map_or(0, |slash| slash + 1));
     let (stem, extension) = file.split_at(file.rfind('.').unwrap_or(file.len()));
@@ -258,8 +300,12 @@ fn path_function(name: &str, arguments: &[&str]) -> Option<Value> {
         ("getfilenamewithoutextension", _) => stem.into(),
         ("getextension", _) => extension.into(),
         ("hasextension", _) => (extension.len() > 1).into(),
-        ("getdirectoryname", _) => if folder.len() > 1 { &folder[..folder.len() - 1] } else { folder }.into(),
-        ("changeextension", [_, new]) => format!("{folder}{stem}.{}", new.trim_start_matches('.')).into(),
+        ("getdirectoryname", _) => {
+            if folder.len() > 1 { &folder[..folder.len() - 1] } else { folder }.into()
+        }
+        ("changeextension", [_, new]) => {
+            format!("{folder}{stem}.{}", new.trim_start_matches('.')).into()
+        }
         ("ispathrooted" | "ispathfullyqualified", _) => is_rooted(first).into(),
         _ => return None,
     })
@@ -276,9 +322,11 @@ fn string_function(name: &str, arguments: &[&str]) -> Option<Value> {
                 methods::call(text, "replace", &[format!("{{{at}}}"), (*value).to_owned()])
             })?
         }
-        ("equals", [text, rest @ ..]) => {
-            methods::call((*text).into(), name, &rest.iter().map(|each| (*each).to_owned()).collect::<Vec<_>>())?
-        }
+        ("equals", [text, rest @ ..]) => methods::call(
+            (*text).into(),
+            name,
+            &rest.iter().map(|each| (*each).to_owned()).collect::<Vec<_>>(),
+        )?,
         _ => return None,
     })
 }
@@ -295,23 +343,32 @@ fn regex_function(name: &str, arguments: &[&str]) -> Option<Value> {
     };
     Some(match (name, arguments) {
         ("escape", [text]) => regex_lite::escape(text).into(),
-        ("ismatch", [text, pattern, options @ ..]) => build(pattern, options)?.is_match(text).into(),
+        ("ismatch", [text, pattern, options @ ..]) => {
+            build(pattern, options)?.is_match(text).into()
+        }
         ("split", [text, pattern, options @ ..]) => {
             Value::List(build(pattern, options)?.split(text).map(str::to_owned).collect())
         }
         ("match", [text, pattern, options @ ..]) => {
             let regex = build(pattern, options)?;
-            let Some(captures) = regex.captures(text) else { return Some(Value::Match(Vec::new())) };
-            let texts = captures.iter().map(|group| group.map_or("", |group| group.as_str()).to_owned());
-            Value::Match(regex.capture_names().map(|name| name.map(str::to_owned)).zip(texts).collect())
+            let Some(captures) = regex.captures(text) else {
+                return Some(Value::Match(Vec::new()));
+            };
+            let texts =
+                captures.iter().map(|group| group.map_or("", |group| group.as_str()).to_owned());
+            Value::Match(
+                regex.capture_names().map(|name| name.map(str::to_owned)).zip(texts).collect(),
+            )
         }
         ("replace", [text, pattern, replacement, options @ ..]) => {
             // .NET ends a group's number at the first letter; this engine would read on.
             let replacement = Regex::new(r"\$(\d+)").ok()?.replace_all(replacement, "$${$1}");
             let regex = build(pattern, options)?;
-            let most =
-                regex.find_iter(text).count() * replacement.len() + text.len() * replacement.matches('$').count();
-            (most <= MAX_VALUE_BYTES).then(|| regex.replace_all(text, &*replacement).into_owned())?.into()
+            let most = regex.find_iter(text).count() * replacement.len()
+                + text.len() * replacement.matches('$').count();
+            (most <= MAX_VALUE_BYTES)
+                .then(|| regex.replace_all(text, &*replacement).into_owned())?
+                .into()
         }
         _ => return None,
     })

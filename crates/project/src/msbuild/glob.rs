@@ -31,12 +31,14 @@ impl Glob {
     /// `None` if the escaped `pattern` has no wildcard.
     pub fn parse(directory: &Path, pattern: &str) -> Option<Glob> {
         let wildcard = pattern.find(['*', '?'])?;
-        let (fixed, rest) = pattern.split_at(pattern[..wildcard].rfind(['/', '\\']).map_or(0, |slash| slash + 1));
+        let (fixed, rest) =
+            pattern.split_at(pattern[..wildcard].rfind(['/', '\\']).map_or(0, |slash| slash + 1));
         let written = unescape(fixed).into_owned();
         let base = with_trailing_slash(path::to_slashes(&path::join(directory, &written)));
         let levels = rest.split(['/', '\\']).filter(|level| !matches!(*level, "" | "."));
-        let mut levels: Vec<_> =
-            levels.map(|level| if level == "*.*" { "*".into() } else { unescape(level).into_owned() }).collect();
+        let mut levels: Vec<_> = levels
+            .map(|level| if level == "*.*" { "*".into() } else { unescape(level).into_owned() })
+            .collect();
         if levels.last().is_some_and(|last| last == "**") {
             levels.push("*".to_owned());
         }
@@ -49,7 +51,8 @@ impl Glob {
     }
 
     pub fn matches(&self, full_path: &str) -> bool {
-        let name = &full_path[full_path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..];
+        let name = &full_path
+            [full_path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..];
         self.levels.last().is_some_and(|last| name_matches(last, name))
             && self.below_base(full_path).is_some_and(|rest| levels_match(&self.levels, rest))
     }
@@ -60,7 +63,8 @@ impl Glob {
 
     /// Whether every file below the folder matches. Its path has a trailing slash.
     fn covers(&self, folder: &str) -> bool {
-        self.takes_whole_folders() && self.below_base(folder).is_some_and(|rest| levels_match(&self.levels, rest))
+        self.takes_whole_folders()
+            && self.below_base(folder).is_some_and(|rest| levels_match(&self.levels, rest))
     }
 
     /// Whether a file below the folder, given relative to the base, could match.
@@ -76,34 +80,42 @@ impl Glob {
         true
     }
 
-    /// Whether the search would go through all of a drive, as when a property before `/**` is empty.
+    /// Whether the search would go through all of a drive, as when a property before `/**` is
+    /// empty.
     pub fn scans_a_drive(&self) -> bool {
         Path::new(&self.base).parent().is_none() && self.levels.iter().any(|level| level == "**")
     }
 
-    /// The matching files, less the `excluded`. Folders that one of those covers are not listed at all.
+    /// The matching files, less the `excluded`. Folders that one of those covers are not listed at
+    /// all.
     pub fn find(&self, vfs: &Vfs, excluded: &[Glob]) -> Vec<Found> {
-        let (Some(base), Some(last)) = (vfs.find(&path::normalize(Path::new(&self.base))), self.levels.last()) else {
+        let (Some(base), Some(last)) =
+            (vfs.find(&path::normalize(Path::new(&self.base))), self.levels.last())
+        else {
             return Vec::new();
         };
         let spelled = |folder: &Path| with_trailing_slash(path::to_slashes(folder));
         let base_length = spelled(&base).len();
         let enter = |folder: &Path| {
             let folder = spelled(folder);
-            self.may_enter(&folder[base_length..]) && !excluded.iter().any(|glob| glob.covers(&folder))
+            self.may_enter(&folder[base_length..])
+                && !excluded.iter().any(|glob| glob.covers(&folder))
         };
         let mut found = Vec::new();
         if !enter(&base) {
             return found;
         }
-        let file_patterns: Vec<_> = excluded.iter().filter(|glob| !glob.takes_whole_folders()).collect();
+        let file_patterns: Vec<_> =
+            excluded.iter().filter(|glob| !glob.takes_whole_folders()).collect();
         let links = vfs.walk(&base, enter, |folder, name| {
             if !name_matches(last, name) {
                 return;
             }
             let full_path = spelled(folder) + name;
             let relative = &full_path[base_length..];
-            if levels_match(&self.levels, relative) && !file_patterns.iter().any(|glob| glob.matches(&full_path)) {
+            if levels_match(&self.levels, relative)
+                && !file_patterns.iter().any(|glob| glob.matches(&full_path))
+            {
                 let recursive_directory = relative[..relative.len() - name.len()].to_owned();
                 let identity = [&self.written, relative].concat();
                 found.push(Found { identity, recursive_directory, full_path, is_linked: false });
@@ -112,7 +124,8 @@ impl Glob {
         if !links.is_empty() {
             let links: FxHashSet<_> = links.iter().map(|link| link.as_path()).collect();
             for file in &mut found {
-                file.is_linked = Path::new(&file.full_path).ancestors().any(|path| links.contains(path));
+                file.is_linked =
+                    Path::new(&file.full_path).ancestors().any(|path| links.contains(path));
             }
         }
         found
@@ -125,13 +138,17 @@ fn levels_match(levels: &[String], relative: &str) -> bool {
 }
 
 pub(super) fn name_matches(pattern: &str, name: &str) -> bool {
-    if let Some(ending) =
-        pattern.strip_prefix('*').filter(|rest| rest.bytes().all(|b| b.is_ascii() && b != b'*' && b != b'?'))
+    if let Some(ending) = pattern
+        .strip_prefix('*')
+        .filter(|rest| rest.bytes().all(|b| b.is_ascii() && b != b'*' && b != b'?'))
     {
         let start = name.len().checked_sub(ending.len());
-        return start.is_some_and(|start| name.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes()));
+        return start
+            .is_some_and(|start| name.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes()));
     }
-    let same = |wanted: char, own: char| wanted == '?' || wanted == own || wanted.to_lowercase().eq(own.to_lowercase());
+    let same = |wanted: char, own: char| {
+        wanted == '?' || wanted == own || wanted.to_lowercase().eq(own.to_lowercase())
+    };
     sequence_matches(pattern.chars(), name.chars(), |c| c == '*', same)
 }
 
@@ -178,7 +195,11 @@ pub fn pattern_matches(directory: &Path, pattern: &str, file: &Path) -> bool {
 pub fn files_matching(vfs: &Vfs, directory: &Path, pattern: &str) -> Vec<PathBuf> {
     match Glob::parse(directory, pattern) {
         Some(glob) if glob.scans_a_drive() => Vec::new(),
-        Some(glob) => glob.find(vfs, &[]).iter().map(|file| path::normalize(Path::new(&file.full_path))).collect(),
+        Some(glob) => glob
+            .find(vfs, &[])
+            .iter()
+            .map(|file| path::normalize(Path::new(&file.full_path)))
+            .collect(),
         None => vfs.find(&path::join(directory, &unescape(pattern))).into_iter().collect(),
     }
 }

@@ -27,21 +27,33 @@ impl Evaluation<'_> {
             return sdk::import(self, &reference, &[], &projects);
         }
         if projects.trim().is_empty() {
-            self.warn_in(file, "import_not_found", &format!("the import \"{written}\" names no file"));
+            self.warn_in(
+                file,
+                "import_not_found",
+                &format!("the import \"{written}\" names no file"),
+            );
         }
         for project in split_list(&projects) {
             if !self.import_pattern(file.directory(), project) {
-                self.warn_in(file, "import_not_found", &format!("the import \"{written}\" was not found"));
+                self.warn_in(
+                    file,
+                    "import_not_found",
+                    &format!("the import \"{written}\" was not found"),
+                );
             }
         }
     }
 
-    /// Imports what the escaped `pattern` names. It is false if that is one file, and the file is absent.
+    /// Imports what the escaped `pattern` names. It is false if that is one file, and the file is
+    /// absent.
     pub fn import_pattern(&mut self, directory: &Path, pattern: &str) -> bool {
         if let Some(glob) = Glob::parse(directory, pattern) {
-            let mut files = if glob.scans_a_drive() { Vec::new() } else { glob.find(self.context.vfs, &[]) };
+            let mut files =
+                if glob.scans_a_drive() { Vec::new() } else { glob.find(self.context.vfs, &[]) };
             files.sort_by_cached_key(|file| file.full_path.to_lowercase());
-            files.iter().for_each(|file| self.import_file(&path::normalize(Path::new(&file.full_path))));
+            files
+                .iter()
+                .for_each(|file| self.import_file(&path::normalize(Path::new(&file.full_path))));
             return true;
         }
         let path = path::join(directory, &unescape(pattern));
@@ -58,12 +70,16 @@ impl Evaluation<'_> {
     pub fn import_file(&mut self, path: &Path) {
         // A restore's own files name another machine's folders, and a fresh clone has none:
         // `PackageImports` stands for them in both cases.
-        let is_from_restore = path.file_stem().is_some_and(|stem| stem.to_string_lossy().ends_with(".nuget.g"));
+        let is_from_restore =
+            path.file_stem().is_some_and(|stem| stem.to_string_lossy().ends_with(".nuget.g"));
         if is_from_restore || !self.imported.insert(path.to_owned()) {
             return;
         }
         if self.import_depth >= MAX_IMPORT_DEPTH {
-            let message = format!("{} is imported more than {MAX_IMPORT_DEPTH} deep", self.context.show(path));
+            let message = format!(
+                "{} is imported more than {MAX_IMPORT_DEPTH} deep",
+                self.context.show(path)
+            );
             return self.warn(Problem::new("limit_exceeded", message));
         }
         match self.context.document(path) {

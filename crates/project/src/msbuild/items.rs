@@ -1,5 +1,6 @@
-//! The passes for item definitions and items. Only the item types that are asked for, and those that
-//! they mention, are evaluated: most globs in a project are about content that no compiler sees.
+//! The passes for item definitions and items. Only the item types that are asked for, and those
+//! that they mention, are evaluated: most globs in a project are about content that no compiler
+//! sees.
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -38,12 +39,14 @@ pub struct Item {
     directory: Arc<Path>,
     /// The identity as a path from there, with `/`. Most items are no files, and never need it.
     full_path: OnceCell<String>,
-    /// Stands for `full_path` in any letter case, so that hundreds of updates to thousands of items stay cheap.
+    /// Stands for `full_path` in any letter case, so that hundreds of updates to thousands of items
+    /// stay cheap.
     key: OnceCell<u128>,
     recursive_directory: String,
     /// The file whose element included it, with `/`.
     defined_in: Option<Arc<str>>,
-    /// Whether a wildcard found it and no link leads to it, so that the file exists just where its path says.
+    /// Whether a wildcard found it and no link leads to it, so that the file exists just where its
+    /// path says.
     pub is_plain_file: bool,
     /// Escaped values.
     metadata: Vec<(String, String)>,
@@ -63,7 +66,10 @@ impl Item {
         }
     }
 
-    fn found(scope: &Scope, Found { identity, full_path, recursive_directory, is_linked }: Found) -> Item {
+    fn found(
+        scope: &Scope,
+        Found { identity, full_path, recursive_directory, is_linked }: Found,
+    ) -> Item {
         Item {
             full_path: full_path.into(),
             recursive_directory,
@@ -83,15 +89,22 @@ impl Item {
     }
 
     fn full_path(&self) -> &str {
-        self.full_path.get_or_init(|| path::to_slashes(&path::join(&self.directory, self.identity.trim())))
+        self.full_path
+            .get_or_init(|| path::to_slashes(&path::join(&self.directory, self.identity.trim())))
     }
 
     fn key(&self) -> u128 {
-        *self.key.get_or_init(|| xxhash_rust::xxh3::xxh3_128(self.full_path().to_lowercase().as_bytes()))
+        *self
+            .key
+            .get_or_init(|| xxhash_rust::xxh3::xxh3_128(self.full_path().to_lowercase().as_bytes()))
     }
 
     pub fn path(&self) -> PathBuf {
-        if cfg!(windows) { path::normalize(Path::new(self.full_path())) } else { PathBuf::from(self.full_path()) }
+        if cfg!(windows) {
+            path::normalize(Path::new(self.full_path()))
+        } else {
+            PathBuf::from(self.full_path())
+        }
     }
 
     /// The metadata's value, unescaped and trimmed.
@@ -110,7 +123,9 @@ impl Item {
 
     /// The escaped value of custom or well-known metadata.
     pub(super) fn raw(&self, name: &str) -> String {
-        if let Some((_, value)) = self.metadata.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)) {
+        if let Some((_, value)) =
+            self.metadata.iter().find(|(own, _)| own.eq_ignore_ascii_case(name))
+        {
             return value.clone();
         }
         let (folder, stem, extension) = split_path(&self.identity);
@@ -144,8 +159,12 @@ impl Item {
 }
 
 pub fn split_aliases(written: &str) -> Vec<String> {
-    let aliases: Vec<_> =
-        written.split([',', ';']).map(str::trim).filter(|alias| !alias.is_empty()).map(str::to_owned).collect();
+    let aliases: Vec<_> = written
+        .split([',', ';'])
+        .map(str::trim)
+        .filter(|alias| !alias.is_empty())
+        .map(str::to_owned)
+        .collect();
     if aliases == ["global"] { Vec::new() } else { aliases }
 }
 
@@ -174,17 +193,25 @@ impl Evaluation<'_> {
 
     pub(super) fn item_pass(&self, wanted: &[&str]) -> Pass {
         let needed = self.needed_types(wanted);
-        let is_needed = |element: &&Element| needed.iter().any(|name| name.eq_ignore_ascii_case(&element.name));
+        let is_needed =
+            |element: &&Element| needed.iter().any(|name| name.eq_ignore_ascii_case(&element.name));
         let mut pass = Pass::default();
         for kind in ["ItemDefinitionGroup", "ItemGroup"] {
             for deferred in &self.deferred {
                 let (group, scope) = (deferred.element(), Scope::new(self, &deferred.file));
                 let mut elements = group.children.iter().filter(is_needed).peekable();
-                if group.name != kind || elements.peek().is_none() || !pass.applies(&scope, group, None) {
+                if group.name != kind
+                    || elements.peek().is_none()
+                    || !pass.applies(&scope, group, None)
+                {
                     continue;
                 }
                 for element in elements {
-                    if kind == "ItemGroup" { pass.operate(&scope, element) } else { pass.define(&scope, element) }
+                    if kind == "ItemGroup" {
+                        pass.operate(&scope, element)
+                    } else {
+                        pass.define(&scope, element)
+                    }
                 }
             }
         }
@@ -199,7 +226,8 @@ impl Evaluation<'_> {
             for deferred in &self.deferred {
                 let group = deferred.element();
                 for element in group.children_named(&item_type) {
-                    let attributes = group.attributes.iter().chain(&element.attributes).map(|(_, value)| value);
+                    let attributes =
+                        group.attributes.iter().chain(&element.attributes).map(|(_, value)| value);
                     for text in attributes.chain(element.children.iter().map(|child| &child.text)) {
                         self.mentioned_types(text, &mut needed);
                     }
@@ -212,9 +240,15 @@ impl Evaluation<'_> {
     /// A property can hold an item list, so the properties that `text` names are searched too.
     fn mentioned_types<'t>(&'t self, text: &'t str, types: &mut Vec<String>) {
         let name = |after: &str| after[..name_length(after)].to_ascii_lowercase();
-        let after = |text: &'t str, sign: char| text.split(sign).skip(1).filter_map(|rest| rest.strip_prefix('('));
+        let after = |text: &'t str, sign: char| {
+            text.split(sign).skip(1).filter_map(|rest| rest.strip_prefix('('))
+        };
         let values = after(text, '$').map(|rest| self.raw(&name(rest)));
-        for mentioned in values.chain([text]).flat_map(|text| after(text, '@')).map(|rest| name(rest.trim_start())) {
+        for mentioned in values
+            .chain([text])
+            .flat_map(|text| after(text, '@'))
+            .map(|rest| name(rest.trim_start()))
+        {
             if !types.contains(&mentioned) {
                 types.push(mentioned);
             }
@@ -243,12 +277,18 @@ impl Pass {
 
     pub fn applies(&self, scope: &Scope, element: &Element, item: Option<&Item>) -> bool {
         let expand = |text: &str| self.expand(scope, text, item);
-        condition::holds(scope, element.attribute("Condition"), scope.evaluation.directory(), &expand)
+        condition::holds(
+            scope,
+            element.attribute("Condition"),
+            scope.evaluation.directory(),
+            &expand,
+        )
     }
 
     fn define(&mut self, scope: &Scope, element: &Element) {
         let item_type = element.name.to_ascii_lowercase();
-        let mut defaults = self.definitions.remove(&item_type).unwrap_or_else(|| Item::new(scope, ""));
+        let mut defaults =
+            self.definitions.remove(&item_type).unwrap_or_else(|| Item::new(scope, ""));
         if self.applies(scope, element, Some(&defaults)) {
             self.assign_metadata(scope, element, &mut defaults);
         }
@@ -256,8 +296,10 @@ impl Pass {
     }
 
     fn assign_metadata(&self, scope: &Scope, element: &Element, item: &mut Item) {
-        for (name, value) in
-            element.attributes.iter().filter(|(name, _)| !OPERATION_ATTRIBUTES.contains(&name.as_str()))
+        for (name, value) in element
+            .attributes
+            .iter()
+            .filter(|(name, _)| !OPERATION_ATTRIBUTES.contains(&name.as_str()))
         {
             item.set(name, self.expand(scope, value, Some(item)));
         }
@@ -292,16 +334,20 @@ impl Pass {
         self.items.list_mut(item_type).retain(|item| !removed.matches(item));
     }
 
-    /// Removes the items that agree with one of the `Remove` list in all the metadata that `MatchOnMetadata` names.
+    /// Removes the items that agree with one of the `Remove` list in all the metadata that
+    /// `MatchOnMetadata` names.
     fn remove_by_metadata(&mut self, scope: &Scope, element: &Element, item_type: &str) {
         let names = self.expand(scope, element.attribute("MatchOnMetadata"), None);
-        let options = scope.expand(element.attribute("MatchOnMetadataOptions")).trim().to_ascii_lowercase();
+        let options =
+            scope.expand(element.attribute("MatchOnMetadataOptions")).trim().to_ascii_lowercase();
         let comparable = |value: String| match options.as_str() {
             "caseinsensitive" => value.to_lowercase(),
             "pathlike" => path::to_slashes(&scope.full_path(&value)).to_lowercase(),
             _ => value,
         };
-        let key = |item: &Item| split_list(&names).map(|name| comparable(item.get(name))).collect::<Vec<_>>();
+        let key = |item: &Item| {
+            split_list(&names).map(|name| comparable(item.get(name))).collect::<Vec<_>>()
+        };
         let mut removed = FxHashSet::default();
         for part in self.parts(scope, element.attribute("Remove")) {
             if let Part::Items(items) = part {
@@ -311,8 +357,15 @@ impl Pass {
         self.items.list_mut(item_type).retain(|item| !removed.contains(&key(item)));
     }
 
-    pub fn update(&mut self, scope: &Scope, element: &Element, item_type: &str, is_meant: impl Fn(&Item) -> bool) {
-        let matching = self.items.of(item_type).iter().enumerate().filter(|(_, item)| is_meant(item));
+    pub fn update(
+        &mut self,
+        scope: &Scope,
+        element: &Element,
+        item_type: &str,
+        is_meant: impl Fn(&Item) -> bool,
+    ) {
+        let matching =
+            self.items.of(item_type).iter().enumerate().filter(|(_, item)| is_meant(item));
         let mut changed: Vec<_> = matching.map(|(index, item)| (index, item.clone())).collect();
         changed.iter_mut().for_each(|(_, item)| self.assign_metadata(scope, element, item));
         let list = self.items.list_mut(item_type);
@@ -321,26 +374,40 @@ impl Pass {
 
     pub fn include(&self, scope: &Scope, element: &Element, item_type: &str) -> Vec<Item> {
         let excluded = self.matcher(scope, element.attribute("Exclude"));
-        let (mut added, room) = (Vec::new(), MAX_ITEMS.saturating_sub(self.items.of(item_type).len()));
+        let (mut added, room) =
+            (Vec::new(), MAX_ITEMS.saturating_sub(self.items.of(item_type).len()));
         for part in self.parts(scope, element.attribute("Include")) {
             match part {
-                Part::Items(items) => added.extend(items.into_iter().filter(|item| !excluded.matches(item))),
+                Part::Items(items) => {
+                    added.extend(items.into_iter().filter(|item| !excluded.matches(item)))
+                }
                 Part::Glob(glob) if glob.scans_a_drive() => {
-                    let message =
-                        format!("\"{}\" would search a whole drive, and is ignored", element.attribute("Include"));
+                    let message = format!(
+                        "\"{}\" would search a whole drive, and is ignored",
+                        element.attribute("Include")
+                    );
                     scope.warn("limit_exceeded", &message);
                 }
                 Part::Glob(glob) => {
-                    let found = glob.find(scope.evaluation.context.vfs, &excluded.globs).into_iter();
-                    added.extend(found.map(|found| Item::found(scope, found)).filter(|item| !excluded.names(item)));
+                    let found =
+                        glob.find(scope.evaluation.context.vfs, &excluded.globs).into_iter();
+                    added.extend(
+                        found
+                            .map(|found| Item::found(scope, found))
+                            .filter(|item| !excluded.names(item)),
+                    );
                 }
             }
             if added.len() > room {
-                scope.warn("limit_exceeded", &format!("there are more than {MAX_ITEMS} {} items", element.name));
+                scope.warn(
+                    "limit_exceeded",
+                    &format!("there are more than {MAX_ITEMS} {} items", element.name),
+                );
                 return Vec::new();
             }
         }
-        let defaults = self.definitions.get(item_type).map_or(&[][..], |definition| &definition.metadata);
+        let defaults =
+            self.definitions.get(item_type).map_or(&[][..], |definition| &definition.metadata);
         let defined_in: Arc<str> = path::to_slashes(&scope.file.path).into();
         for item in &mut added {
             item.defined_in = Some(defined_in.clone());
@@ -352,7 +419,11 @@ impl Pass {
     }
 
     /// The parts of an `Include`, `Exclude`, `Remove` or `Update`.
-    fn parts<'a>(&'a self, scope: &'a Scope, written: &str) -> impl Iterator<Item = Part> + use<'a> {
+    fn parts<'a>(
+        &'a self,
+        scope: &'a Scope,
+        written: &str,
+    ) -> impl Iterator<Item = Part> + use<'a> {
         let expanded = scope.expand(written);
         let texts: Vec<_> = split_outside(&expanded, b';', &[])
             .into_iter()
@@ -362,7 +433,8 @@ impl Pass {
         texts.into_iter().map(move |text| {
             let list = transforms::item_list(scope, &self.items, &text).map(Part::Items);
             let glob = || Glob::parse(scope.evaluation.directory(), &text).map(Part::Glob);
-            list.or_else(glob).unwrap_or_else(|| Part::Items(vec![Item::new(scope, unescape(&text))]))
+            list.or_else(glob)
+                .unwrap_or_else(|| Part::Items(vec![Item::new(scope, unescape(&text))]))
         })
     }
 

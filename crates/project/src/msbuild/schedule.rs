@@ -1,4 +1,5 @@
-//! Which of a repository's own targets a build would reach before it calls the compiler, and in what order.
+//! Which of a repository's own targets a build would reach before it calls the compiler, and in
+//! what order.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -7,18 +8,24 @@ use super::evaluation::Deferred;
 use super::expand::Scope;
 use super::text::split_list;
 
-/// The SDK's targets that are commonly hooked, in the order of a build, and its lists of targets to run.
-const STAGES: &str = "$(BuildDependsOn) BeforeBuild $(PrepareForBuildDependsOn) PrepareForBuild PreBuildEvent \
-    $(ResolveReferencesDependsOn) BeforeResolveReferences AssignProjectConfiguration ResolveProjectReferences \
-    ResolvePackageAssets ResolveAssemblyReferences AfterResolveReferences ResolveReferences PrepareResources \
-    $(CompileDependsOn) FindReferenceAssembliesForReferences GenerateGlobalUsings GetAssemblyVersion \
-    GetAssemblyAttributes CreateGeneratedAssemblyInfoInputsCacheFile CoreGenerateAssemblyInfo GenerateAssemblyInfo \
-    GenerateMSBuildEditorConfigFileShouldRun GenerateMSBuildEditorConfigFile BeforeCompile $(CoreCompileDependsOn) \
-    AddImplicitDefineConstants";
+/// The SDK's targets that are commonly hooked, in the order of a build, and its lists of targets to
+/// run.
+const STAGES: &str = "$(BuildDependsOn) BeforeBuild $(PrepareForBuildDependsOn) PrepareForBuild \
+                      PreBuildEvent $(ResolveReferencesDependsOn) BeforeResolveReferences \
+                      AssignProjectConfiguration ResolveProjectReferences ResolvePackageAssets \
+                      ResolveAssemblyReferences AfterResolveReferences ResolveReferences \
+                      PrepareResources $(CompileDependsOn) FindReferenceAssembliesForReferences \
+                      GenerateGlobalUsings GetAssemblyVersion GetAssemblyAttributes \
+                      CreateGeneratedAssemblyInfoInputsCacheFile CoreGenerateAssemblyInfo \
+                      GenerateAssemblyInfo GenerateMSBuildEditorConfigFileShouldRun \
+                      GenerateMSBuildEditorConfigFile BeforeCompile $(CoreCompileDependsOn) \
+                      AddImplicitDefineConstants";
 /// The targets of a restore that are hooked to change what it collects.
-const RESTORE_STAGES: &str = "_GetRestoreProjectStyle;CollectPackageReferences;CollectCentralPackageVersions;\
-    CollectFrameworkReferences;_GenerateRestoreProjectSpec;_GenerateProjectRestoreGraphPerFramework";
-/// Marks where the SDK's own entries stand in a list of targets. What follows them comes after the compiler.
+const RESTORE_STAGES: &str = "_GetRestoreProjectStyle;CollectPackageReferences;\
+                              CollectCentralPackageVersions;CollectFrameworkReferences;\
+                              _GenerateRestoreProjectSpec;_GenerateProjectRestoreGraphPerFramework";
+/// Marks where the SDK's own entries stand in a list of targets. What follows them comes after the
+/// compiler.
 pub const BUILT_IN_TARGETS: &str = "CoreCompile";
 const MAX_DEPTH: usize = 100;
 
@@ -43,15 +50,20 @@ fn names(list: &str) -> Vec<String> {
 
 impl Schedule {
     pub fn new(evaluation: &Evaluation) -> Self {
-        let name = |target: &Deferred| target.element().attribute("Name").trim().to_ascii_lowercase();
+        let name =
+            |target: &Deferred| target.element().attribute("Name").trim().to_ascii_lowercase();
         // The last definition of a name replaces the others, with their hooks.
-        let definitions: FxHashMap<_, _> = evaluation.targets.iter().map(|each| (name(each), each.clone())).collect();
+        let definitions: FxHashMap<_, _> =
+            evaluation.targets.iter().map(|each| (name(each), each.clone())).collect();
         let hooks = |attribute: &str| {
             let mut hooks: FxHashMap<String, Vec<String>> = FxHashMap::default();
             for target in &evaluation.targets {
                 if std::ptr::eq(definitions[&name(target)].element(), target.element()) {
-                    let hooked = Scope::new(evaluation, &target.file).expand(target.element().attribute(attribute));
-                    names(&hooked).into_iter().for_each(|hooked| hooks.entry(hooked).or_default().push(name(target)));
+                    let hooked = Scope::new(evaluation, &target.file)
+                        .expand(target.element().attribute(attribute));
+                    names(&hooked)
+                        .into_iter()
+                        .for_each(|hooked| hooks.entry(hooked).or_default().push(name(target)));
                 }
             }
             hooks
@@ -94,7 +106,9 @@ impl Schedule {
         }
         // A false condition skips a target and what it depends on, but not its hooks.
         let target = self.definitions.remove(name).filter(|target| visitor.applies(target));
-        let depends_on = target.as_ref().map(|each| visitor.expand(each, each.element().attribute("DependsOnTargets")));
+        let depends_on = target
+            .as_ref()
+            .map(|each| visitor.expand(each, each.element().attribute("DependsOnTargets")));
         let before = self.before.remove(name).unwrap_or_default();
         for earlier in names(&depends_on.unwrap_or_default()).iter().chain(&before) {
             self.visit(earlier, visitor, depth + 1);

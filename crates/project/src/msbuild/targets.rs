@@ -1,4 +1,5 @@
-//! The property and item groups of the targets that come before the compiler, or before a restore. No task is run.
+//! The property and item groups of the targets that come before the compiler, or before a restore.
+//! No task is run.
 
 use std::path::PathBuf;
 
@@ -14,7 +15,8 @@ use crate::xml::Element;
 
 /// Batches nest, so their number has a limit of its own.
 const MAX_BATCHES: usize = 200_000;
-const INPUT_PROPERTIES: [&str; 4] = ["DefineConstants", "LangVersion", "Nullable", "AllowUnsafeBlocks"];
+const INPUT_PROPERTIES: [&str; 4] =
+    ["DefineConstants", "LangVersion", "Nullable", "AllowUnsafeBlocks"];
 const INPUT_ITEMS: [&str; 3] = ["Compile", "Using", "InternalsVisibleTo"];
 /// These are resolved before targets are looked at.
 const REFERENCE_ITEMS: [&str; 2] = ["Reference", "ProjectReference"];
@@ -41,14 +43,20 @@ fn adds_or_removes(element: &Element) -> bool {
 
 /// The first element by which the target changes what the compiler is given.
 fn changed_input(target: &Element) -> Option<&Element> {
-    let properties = target.select(&["PropertyGroup"]).into_iter().flat_map(|group| &group.children);
+    let properties =
+        target.select(&["PropertyGroup"]).into_iter().flat_map(|group| &group.children);
     let items = target.select(&["ItemGroup"]).into_iter().flat_map(|group| &group.children);
     let is_input = |item: &&Element| {
-        let is_friend =
-            is_among(item, &["AssemblyAttribute"]) && item.attribute("Include").contains("InternalsVisible");
-        is_friend || adds_or_removes(item) && (is_among(item, &INPUT_ITEMS) || is_among(item, &REFERENCE_ITEMS))
+        let is_friend = is_among(item, &["AssemblyAttribute"])
+            && item.attribute("Include").contains("InternalsVisible");
+        is_friend
+            || adds_or_removes(item)
+                && (is_among(item, &INPUT_ITEMS) || is_among(item, &REFERENCE_ITEMS))
     };
-    properties.filter(|property| is_among(property, &INPUT_PROPERTIES)).chain(items.filter(is_input)).next()
+    properties
+        .filter(|property| is_among(property, &INPUT_PROPERTIES))
+        .chain(items.filter(is_input))
+        .next()
 }
 
 /// Whether the step is a task that does more than report.
@@ -59,16 +67,19 @@ fn is_task(step: &Element) -> bool {
 /// The input that one of the target's tasks writes to.
 fn task_output(target: &Element) -> Option<&str> {
     let outputs = target.children.iter().flat_map(|task| task.children_named("Output"));
-    let mut names = outputs.flat_map(|output| [output.attribute("ItemName"), output.attribute("PropertyName")]);
+    let mut names =
+        outputs.flat_map(|output| [output.attribute("ItemName"), output.attribute("PropertyName")]);
     let inputs = || INPUT_PROPERTIES.iter().chain(&INPUT_ITEMS).chain(&REFERENCE_ITEMS);
     names.find(|name| inputs().any(|input| input.eq_ignore_ascii_case(name)))
 }
 
 impl<'a> Evaluation<'a> {
-    /// The items as the compiler gets them; and the evaluation at that point, if targets have a part in it.
+    /// The items as the compiler gets them; and the evaluation at that point, if targets have a
+    /// part in it.
     pub fn before_compile(&self, wanted: &[&str]) -> (Option<Evaluation<'a>>, Items) {
         let targets = || self.targets.iter().map(Deferred::element);
-        if !targets().any(|target| changed_input(target).is_some() || task_output(target).is_some()) {
+        if !targets().any(|target| changed_input(target).is_some() || task_output(target).is_some())
+        {
             return (None, self.items(wanted));
         }
         let mut run = self.start_run(wanted);
@@ -86,20 +97,28 @@ impl<'a> Evaluation<'a> {
         run.pass.items
     }
 
-    /// Whether a target may change what a restore collects in a way that [`Self::for_restore`] does not follow.
+    /// Whether a target may change what a restore collects in a way that [`Self::for_restore`] does
+    /// not follow.
     pub fn hides_references(&self) -> bool {
         self.targets.iter().map(Deferred::element).any(|target| {
             let mut outputs = target.children.iter().flat_map(|task| task.children_named("Output"));
-            let changes = |item_type| target.select(&["ItemGroup", item_type]).into_iter().any(adds_or_removes);
+            let changes = |item_type| {
+                target.select(&["ItemGroup", item_type]).into_iter().any(adds_or_removes)
+            };
             changes("ProjectReference")
                 || changes("PackageReference") && target.children.iter().any(is_task)
-                || outputs.any(|output| output.attribute("ItemName").eq_ignore_ascii_case("PackageReference"))
+                || outputs.any(|output| {
+                    output.attribute("ItemName").eq_ignore_ascii_case("PackageReference")
+                })
         })
     }
 
-    /// Whether a target gives aliases to resolved references, which [`Self::apply_aliases`] follows.
+    /// Whether a target gives aliases to resolved references, which [`Self::apply_aliases`]
+    /// follows.
     pub fn sets_aliases(&self) -> bool {
-        let sets = |item: &Element| !item.attribute("Aliases").is_empty() || !item.select(&["Aliases"]).is_empty();
+        let sets = |item: &Element| {
+            !item.attribute("Aliases").is_empty() || !item.select(&["Aliases"]).is_empty()
+        };
         self.items_in_targets().any(|item| is_among(item, &RESOLVED_ITEMS) && sets(item))
     }
 
@@ -119,27 +138,34 @@ impl<'a> Evaluation<'a> {
         }
         Schedule::new(self).visit_all(&Schedule::roots(self), &mut run);
         for (reference, old) in references.iter_mut().zip(&before) {
-            let mut after = RESOLVED_ITEMS.iter().flat_map(|item_type| run.pass.items.of(item_type));
-            if let Some(changed) = after.rfind(|new| new.identity == old.identity && new.aliases() != old.aliases()) {
+            let mut after =
+                RESOLVED_ITEMS.iter().flat_map(|item_type| run.pass.items.of(item_type));
+            if let Some(changed) =
+                after.rfind(|new| new.identity == old.identity && new.aliases() != old.aliases())
+            {
                 *reference.aliases = changed.aliases();
             }
         }
     }
 
     fn items_in_targets(&self) -> impl Iterator<Item = &Element> {
-        let groups = self.targets.iter().flat_map(|target| target.element().children_named("ItemGroup"));
+        let groups =
+            self.targets.iter().flat_map(|target| target.element().children_named("ItemGroup"));
         groups.flat_map(|group| &group.children)
     }
 
     /// Evaluates the `wanted` items, and all that a target reads or changes.
     fn start_run(&self, wanted: &[&str]) -> Run<'a> {
         let texts = self.targets.iter().map(Deferred::element).flat_map(texts_of);
-        let mentioned = texts.flat_map(|text| names_after(text, "@(").chain(names_after(text, "%(")));
+        let mentioned =
+            texts.flat_map(|text| names_after(text, "@(").chain(names_after(text, "%(")));
         let changed = self.items_in_targets().map(|item| item.name.to_ascii_lowercase());
         let mut types: Vec<_> = mentioned.chain(changed).collect();
         types.sort();
         types.dedup();
-        let pass = self.item_pass(&types.iter().map(String::as_str).chain(wanted.iter().copied()).collect::<Vec<_>>());
+        let pass = self.item_pass(
+            &types.iter().map(String::as_str).chain(wanted.iter().copied()).collect::<Vec<_>>(),
+        );
         Run { evaluation: self.clone(), pass, batches: 0 }
     }
 }
@@ -161,11 +187,18 @@ impl Visitor for Run<'_> {
 
     fn run(&mut self, target: &Deferred) {
         let element = target.element();
-        let texts = [element.attribute("Inputs"), element.attribute("Outputs"), element.attribute("Returns")];
+        let texts = [
+            element.attribute("Inputs"),
+            element.attribute("Outputs"),
+            element.attribute("Returns"),
+        ];
         self.in_batches(&target.file, &texts, None, |run, _, _| run.run_steps(target));
         let changed = changed_input(element).filter(|_| element.children.iter().any(is_task));
         if let Some(input) = task_output(element).or(changed.map(|input| input.name.as_str())) {
-            self.warn(target, &format!("changes {input} with the help of tasks, which are not run"));
+            self.warn(
+                target,
+                &format!("changes {input} with the help of tasks, which are not run"),
+            );
         }
     }
 }
@@ -173,7 +206,8 @@ impl Visitor for Run<'_> {
 impl Run<'_> {
     /// What cannot be evaluated is worth a warning only in a target that changes an input.
     fn scope<'s>(&'s self, target: &'s Deferred) -> Scope<'s> {
-        Scope::new(&self.evaluation, &target.file).quiet_if(changed_input(target.element()).is_none())
+        Scope::new(&self.evaluation, &target.file)
+            .quiet_if(changed_input(target.element()).is_none())
     }
 
     fn warn(&self, target: &Deferred, predicate: &str) {
@@ -195,7 +229,11 @@ impl Run<'_> {
             if self.batches <= MAX_BATCHES {
                 action(self, &batching, &batch);
             } else {
-                self.evaluation.warn_in(file, "limit_exceeded", &format!("targets have over {MAX_BATCHES} batches"));
+                self.evaluation.warn_in(
+                    file,
+                    "limit_exceeded",
+                    &format!("targets have over {MAX_BATCHES} batches"),
+                );
             }
             batching.leave(&mut self.pass.items);
         }
@@ -203,39 +241,54 @@ impl Run<'_> {
     }
 
     fn run_steps(&mut self, target: &Deferred) {
-        for group in target.element().children.iter().filter(|step| is_among(step, &["PropertyGroup", "ItemGroup"])) {
+        for group in target
+            .element()
+            .children
+            .iter()
+            .filter(|step| is_among(step, &["PropertyGroup", "ItemGroup"]))
+        {
             if !self.pass.applies(&self.scope(target), group, None) {
                 continue;
             }
             for element in &group.children {
                 let own_type = is_among(group, &["ItemGroup"]).then_some(element.name.as_str());
-                self.in_batches(&target.file, &texts_of(element), own_type, |run, batching, batch| {
-                    let instance = batching.instance(&run.scope(target), batch, element);
-                    if !run.pass.applies(&run.scope(target), &instance, None) {
-                        return;
-                    }
-                    if own_type.is_some() {
-                        run.change_items(target, element, &instance);
-                    } else {
-                        let value = run.expand(target, &instance.text);
-                        run.evaluation.set_in_target(&instance.name, value);
-                    }
-                });
+                self.in_batches(
+                    &target.file,
+                    &texts_of(element),
+                    own_type,
+                    |run, batching, batch| {
+                        let instance = batching.instance(&run.scope(target), batch, element);
+                        if !run.pass.applies(&run.scope(target), &instance, None) {
+                            return;
+                        }
+                        if own_type.is_some() {
+                            run.change_items(target, element, &instance);
+                        } else {
+                            let value = run.expand(target, &instance.text);
+                            run.evaluation.set_in_target(&instance.name, value);
+                        }
+                    },
+                );
             }
         }
     }
 
-    /// `written` tells the operation, because a batch can leave the `Include` of its `instance` empty.
+    /// `written` tells the operation, because a batch can leave the `Include` of its `instance`
+    /// empty.
     fn change_items(&mut self, target: &Deferred, written: &Element, instance: &Element) {
         if is_among(written, &REFERENCE_ITEMS) && adds_or_removes(written) {
             return self.warn(target, &format!("changes {}, which is not followed", written.name));
         }
-        let scope = Scope::new(&self.evaluation, &target.file).quiet_if(changed_input(target.element()).is_none());
-        let (item_type, is_source) = (written.name.to_ascii_lowercase(), is_among(written, &["Compile"]));
+        let scope = Scope::new(&self.evaluation, &target.file)
+            .quiet_if(changed_input(target.element()).is_none());
+        let (item_type, is_source) =
+            (written.name.to_ascii_lowercase(), is_among(written, &["Compile"]));
         if !written.attribute("Include").is_empty() {
             let mut added = self.pass.include(&scope, instance, &item_type);
             let count = added.len();
-            added.retain(|item| !is_source || self.evaluation.context.vfs.find(&item.path()).is_some());
+            added.retain(|item| {
+                !is_source || self.evaluation.context.vfs.find(&item.path()).is_some()
+            });
             if added.len() < count && !target.element().children.iter().any(is_task) {
                 self.warn(target, "compiles a file that does not exist before a build");
             }

@@ -29,7 +29,8 @@ pub fn unescape(text: &str) -> Cow<'_, str> {
     let mut parts = text.split('%');
     let mut plain = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        let digits = part.get(..2).filter(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()));
+        let digits =
+            part.get(..2).filter(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()));
         let code = digits.and_then(|digits| u8::from_str_radix(digits, 16).ok());
         plain.push(code.map_or('%', char::from));
         plain.push_str(if code.is_some() { &part[2..] } else { part });
@@ -48,7 +49,9 @@ pub fn is_name(text: &str) -> bool {
 
 /// The length of the property, item or member name at the start.
 pub fn name_length(text: &str) -> usize {
-    let end = text.find(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '-')).unwrap_or(text.len());
+    let end = text
+        .find(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '-'))
+        .unwrap_or(text.len());
     if text[..end].ends_with('-') && text[end..].starts_with('>') { end - 1 } else { end }
 }
 
@@ -113,5 +116,8 @@ pub fn split_arguments(text: &str) -> Vec<&str> {
 }
 
 pub fn unquote(text: &str) -> &str {
-    ['\'', '"', '`'].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text)
+    ['\'', '"', '`']
+        .iter()
+        .find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote))
+        .unwrap_or(text)
 }

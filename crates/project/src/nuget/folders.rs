@@ -14,7 +14,9 @@ use crate::xml::Element;
 pub fn package_folders(evaluation: &Evaluation) -> Vec<PathBuf> {
     let (context, directory) = (evaluation.context, evaluation.directory());
     let named = |property: &str| {
-        split_list(&evaluation.get(property)).map(|each| path::join(directory, each)).collect::<Vec<_>>()
+        split_list(&evaluation.get(property))
+            .map(|each| path::join(directory, each))
+            .collect::<Vec<_>>()
     };
     let cache = ["RestorePackagesPath", "NUGET_PACKAGES"].into_iter().flat_map(named).next();
     let configurations = configurations(context, directory);
@@ -31,20 +33,33 @@ pub fn package_folders(evaluation: &Evaluation) -> Vec<PathBuf> {
             }
         }
     }
-    cache.into_iter().chain(fallbacks).chain(named("RestoreAdditionalProjectFallbackFolders")).collect()
+    cache
+        .into_iter()
+        .chain(fallbacks)
+        .chain(named("RestoreAdditionalProjectFallbackFolders"))
+        .collect()
 }
 
 pub fn usual_cache(context: &Context, directory: &Path) -> Option<PathBuf> {
     configured_cache(context, &configurations(context, directory))
 }
 
-fn configured_cache(context: &Context, configurations: &[Arc<ConfiguredFolders>]) -> Option<PathBuf> {
+fn configured_cache(
+    context: &Context,
+    configurations: &[Arc<ConfiguredFolders>],
+) -> Option<PathBuf> {
     let configured = configurations.iter().find_map(|configuration| configuration.cache.clone());
     configured.or_else(|| Some(user_folder(context)?.join("packages")))
 }
 
 fn user_folder(context: &Context) -> Option<PathBuf> {
-    Some(context.variable("dotnet_cli_home").map(Path::new).or_else(|| context.home())?.join(".nuget"))
+    Some(
+        context
+            .variable("dotnet_cli_home")
+            .map(Path::new)
+            .or_else(|| context.home())?
+            .join(".nuget"),
+    )
 }
 
 /// What one `nuget.config` says of folders.
@@ -59,7 +74,8 @@ pub struct ConfiguredFolders {
 /// Each `nuget.config` that applies, nearest first, and the user's last.
 fn configurations(context: &Context, directory: &Path) -> Vec<Arc<ConfiguredFolders>> {
     let above = |start: &Path| {
-        let found = ["nuget.config", "NuGet.config", "NuGet.Config"].map(|name| context.file_above(start, name));
+        let found = ["nuget.config", "NuGet.config", "NuGet.Config"]
+            .map(|name| context.file_above(start, name));
         found.into_iter().flatten().max_by_key(|file| file.components().count())
     };
     let nearest = std::iter::successors(above(directory), |file| above(file.parent()?.parent()?));
@@ -70,14 +86,20 @@ fn configurations(context: &Context, directory: &Path) -> Vec<Arc<ConfiguredFold
 }
 
 fn read_configuration(context: &Context, file: &Path) -> Option<ConfiguredFolders> {
-    let (root, base) = (Element::parse(&context.vfs.read_text(file).ok()?.text).ok()?, file.parent()?);
+    let (root, base) =
+        (Element::parse(&context.vfs.read_text(file).ok()?.text).ok()?, file.parent()?);
     let folder = |setting: &Element| {
-        path::join(base, &expand_variables(setting.attribute("value"), |name| context.options.variable(name)))
+        path::join(
+            base,
+            &expand_variables(setting.attribute("value"), |name| context.options.variable(name)),
+        )
     };
     let mut settings = root.select(&["config", "add"]).into_iter();
-    let cache = settings.rfind(|setting| setting.attribute("key").eq_ignore_ascii_case("globalPackagesFolder"));
+    let cache = settings
+        .rfind(|setting| setting.attribute("key").eq_ignore_ascii_case("globalPackagesFolder"));
     let mut found = ConfiguredFolders { cache: cache.map(folder), ..ConfiguredFolders::default() };
-    for entry in root.children_named("fallbackPackageFolders").flat_map(|section| &section.children) {
+    for entry in root.children_named("fallbackPackageFolders").flat_map(|section| &section.children)
+    {
         if entry.name.eq_ignore_ascii_case("clear") {
             found.fallbacks.clear();
             found.clears_fallbacks = true;

@@ -53,13 +53,15 @@ impl Assets {
         kinds.reduce(Assets::with).unwrap_or(default)
     }
 
-    /// Reads a list in a project. There a comma separates nothing, and `buildTransitive` means `build` too.
+    /// Reads a list in a project. There a comma separates nothing, and `buildTransitive` means
+    /// `build` too.
     fn parse_written(list: &str, default: Assets) -> Assets {
-        let kinds = crate::msbuild::split_list(list).map(|kind| match Assets::parse(kind, Assets::NONE) {
-            _ if kind.contains(',') => Assets::NONE,
-            Assets::BUILD_TRANSITIVE => Assets::BUILD_TRANSITIVE.with(Assets::BUILD),
-            other => other,
-        });
+        let kinds =
+            crate::msbuild::split_list(list).map(|kind| match Assets::parse(kind, Assets::NONE) {
+                _ if kind.contains(',') => Assets::NONE,
+                Assets::BUILD_TRANSITIVE => Assets::BUILD_TRANSITIVE.with(Assets::BUILD),
+                other => other,
+            });
         kinds.reduce(Assets::with).unwrap_or(default)
     }
 
@@ -89,7 +91,8 @@ pub struct Flow {
 }
 
 impl Flow {
-    /// From a reference's `IncludeAssets`, `ExcludeAssets` and `PrivateAssets`, as a project has them.
+    /// From a reference's `IncludeAssets`, `ExcludeAssets` and `PrivateAssets`, as a project has
+    /// them.
     pub fn written(included: &str, excluded: &str, private: &str) -> Flow {
         Flow::read([included, excluded, private], Assets::parse_written)
     }
@@ -142,7 +145,11 @@ fn is_source(name: &str) -> bool {
 /// Whether the package only stands for the framework, or for a part of its runtime.
 pub fn is_platform_package(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
-    let prefixes =
-        ["netstandard.library", "microsoft.netcore.", "microsoft.netframework.referenceassemblies", "runtime."];
+    let prefixes = [
+        "netstandard.library",
+        "microsoft.netcore.",
+        "microsoft.netframework.referenceassemblies",
+        "runtime.",
+    ];
     prefixes.iter().any(|prefix| name.starts_with(prefix))
 }

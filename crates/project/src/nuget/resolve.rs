@@ -13,7 +13,8 @@ use crate::context::Problem;
 use crate::framework::Framework;
 use crate::model::Package;
 
-/// Choices settle in about as many rounds as the graph is deep; the bound is for those that would oscillate.
+/// Choices settle in about as many rounds as the graph is deep; the bound is for those that would
+/// oscillate.
 const MAX_ROUNDS: usize = 24;
 
 /// A project or package that asks for packages. The first is the project that is being compiled.
@@ -32,7 +33,8 @@ impl Declarer {
     /// Whether a declarer on the way here asks for the package itself, and so decides its version.
     pub fn is_overruled(&self, all: &[impl Borrow<Declarer>], name: &str) -> bool {
         let at = |index: usize| -> &Declarer { all[index].borrow() };
-        std::iter::successors(self.parent, |&index| at(index).parent).any(|index| at(index).request(name).is_some())
+        std::iter::successors(self.parent, |&index| at(index).parent)
+            .any(|index| at(index).request(name).is_some())
     }
 }
 
@@ -89,10 +91,14 @@ pub fn resolve(
     }
     let assets = resolver.flow_assets(&choices);
     let resolved = resolver.dependencies_first(&choices).into_iter().map(|(key, choice)| {
-        let (unpacked, assets) = (resolver.unpack(choice), assets.get(key).copied().unwrap_or_default());
+        let (unpacked, assets) =
+            (resolver.unpack(choice), assets.get(key).copied().unwrap_or_default());
         let asked = choice.asked.as_ref();
-        if let Some(((found, _), wanted)) =
-            choice.found.as_ref().zip(asked.and_then(Range::minimum)).filter(|((found, _), wanted)| found != *wanted)
+        if let Some(((found, _), wanted)) = choice
+            .found
+            .as_ref()
+            .zip(asked.and_then(Range::minimum))
+            .filter(|((found, _), wanted)| found != *wanted)
         {
             let message = format!(
                 "{} {wanted} is not in the package cache, so {found} is used; a restore fetches it",
@@ -111,7 +117,10 @@ pub fn resolve(
             directory: choice.found.as_ref().map(|(_, folder)| folder.clone()),
             is_compiled_against: assets.has(Assets::COMPILE),
         };
-        Resolved { package, contents: unpacked.map(|unpacked| unpacked.contents(assets)).unwrap_or_default() }
+        Resolved {
+            package,
+            contents: unpacked.map(|unpacked| unpacked.contents(assets)).unwrap_or_default(),
+        }
     });
     resolved.collect()
 }
@@ -121,13 +130,13 @@ impl Resolver<'_> {
         let pin = self.pins.iter().find(|pin| !is_direct && pin.name.eq_ignore_ascii_case(key));
         let asked = pin.unwrap_or(request).range.clone();
         let range = asked.clone().or_else(|| Range::parse("0.0.0"));
-        let found = self
-            .folders
-            .iter()
-            .filter_map(|folder| best_version(self.cache.context, &folder.join(key), range.as_ref()?));
+        let found = self.folders.iter().filter_map(|folder| {
+            best_version(self.cache.context, &folder.join(key), range.as_ref()?)
+        });
         let found: Vec<_> = found.collect();
-        let best =
-            range.and_then(|range| range.best(&found.iter().map(|(version, _)| version.clone()).collect::<Vec<_>>()));
+        let best = range.and_then(|range| {
+            range.best(&found.iter().map(|(version, _)| version.clone()).collect::<Vec<_>>())
+        });
         Choice {
             name: request.name.clone(),
             asked,
@@ -136,7 +145,10 @@ impl Resolver<'_> {
     }
 
     fn unpack(&self, choice: &Choice) -> Option<Arc<Unpacked>> {
-        choice.found.as_ref().map(|(_, folder)| self.cache.unpack(folder, &choice.name, self.framework))
+        choice
+            .found
+            .as_ref()
+            .map(|(_, folder)| self.cache.unpack(folder, &choice.name, self.framework))
     }
 
     /// Walks the graph with the versions of the last round, and chooses again. It is settled when
@@ -157,8 +169,12 @@ impl Resolver<'_> {
                 let choice = self.choose(request, &key, index == 0);
                 if !walked.contains_key(&key) {
                     let followed = previous.get(&key).unwrap_or(&choice);
-                    let requests = self.unpack(followed).map(|unpacked| unpacked.dependencies.clone());
-                    declarers.extend(requests.map(|requests| Cow::Owned(Declarer { parent: Some(index), requests })));
+                    let requests =
+                        self.unpack(followed).map(|unpacked| unpacked.dependencies.clone());
+                    declarers
+                        .extend(requests.map(|requests| {
+                            Cow::Owned(Declarer { parent: Some(index), requests })
+                        }));
                     walked.insert(key.clone(), followed.clone());
                 }
                 if choices.get(&key).is_none_or(|chosen| chosen.version() < choice.version()) {
@@ -171,8 +187,8 @@ impl Resolver<'_> {
         (choices, is_settled)
     }
 
-    /// Puts each package after those that it depends on. As in NuGet, the last place goes to the package that the
-    /// fewest of the rest depend on, and among those to the last name.
+    /// Puts each package after those that it depends on. As in NuGet, the last place goes to the
+    /// package that the fewest of the rest depend on, and among those to the last name.
     fn dependencies_first<'c>(&self, choices: &'c Choices) -> Vec<(&'c String, &'c Choice)> {
         let packages: Vec<_> = choices.iter().collect();
         let place = |request: &Request| {
@@ -180,7 +196,11 @@ impl Resolver<'_> {
             packages.binary_search_by_key(&&wanted, |(key, _)| key).ok()
         };
         let dependencies_of = |(_, choice): &(&String, &Choice)| -> Vec<usize> {
-            self.unpack(choice).iter().flat_map(|unpacked| &unpacked.dependencies).filter_map(place).collect()
+            self.unpack(choice)
+                .iter()
+                .flat_map(|unpacked| &unpacked.dependencies)
+                .filter_map(place)
+                .collect()
         };
         let dependencies: Vec<_> = packages.iter().map(dependencies_of).collect();
         let mut dependants = vec![0_usize; packages.len()];
@@ -200,11 +220,13 @@ impl Resolver<'_> {
         order
     }
 
-    /// What each package may give: all that reaches it by any way, unless the project names it directly.
+    /// What each package may give: all that reaches it by any way, unless the project names it
+    /// directly.
     fn flow_assets(&self, choices: &Choices) -> BTreeMap<String, Assets> {
         let mut reached = BTreeMap::<String, Assets>::new();
         let requests = self.projects.iter().flat_map(|project| &project.requests);
-        let mut pending: Vec<_> = requests.map(|request| (request.name.to_lowercase(), request.assets)).collect();
+        let mut pending: Vec<_> =
+            requests.map(|request| (request.name.to_lowercase(), request.assets)).collect();
         while let Some((key, assets)) = pending.pop() {
             let known = reached.get(&key).copied();
             if known.is_some_and(|known| known.has(assets)) {
@@ -212,12 +234,20 @@ impl Resolver<'_> {
             }
             if let Some(unpacked) = choices.get(&key).and_then(|choice| self.unpack(choice)) {
                 pending.extend(
-                    unpacked.dependencies.iter().map(|each| (each.name.to_lowercase(), each.assets.within(assets))),
+                    unpacked
+                        .dependencies
+                        .iter()
+                        .map(|each| (each.name.to_lowercase(), each.assets.within(assets))),
                 );
             }
             reached.insert(key, known.unwrap_or_default().with(assets));
         }
-        reached.extend(self.projects[0].requests.iter().map(|request| (request.name.to_lowercase(), request.assets)));
+        reached.extend(
+            self.projects[0]
+                .requests
+                .iter()
+                .map(|request| (request.name.to_lowercase(), request.assets)),
+        );
         reached
     }
 }

@@ -95,21 +95,26 @@ impl RestoreGraph {
         start: FrameworkSpec<'a>,
         directory: &'a Path,
     ) -> impl Iterator<Item = (PathBuf, &'a ProjectSpec)> {
-        self.projects.values().map(move |spec| (start.place_now(&spec.restore.project_path, directory), spec))
+        self.projects
+            .values()
+            .map(move |spec| (start.place_now(&spec.restore.project_path, directory), spec))
     }
 }
 
 impl ProjectSpec {
-    /// The part for one framework. `alias` is `TargetFramework`, which an old-style project does not have.
+    /// The part for one framework. `alias` is `TargetFramework`, which an old-style project does
+    /// not have.
     pub fn of(&self, alias: &str, framework: &Framework) -> Option<FrameworkSpec<'_>> {
         let is_meant = |key: &str, section: &PackageSection| {
             if !alias.is_empty() && !section.target_alias.is_empty() {
                 return section.target_alias.eq_ignore_ascii_case(alias);
             }
             let own = Framework::parse(key);
-            own.moniker() == framework.moniker() && own.platform.eq_ignore_ascii_case(&framework.platform)
+            own.moniker() == framework.moniker()
+                && own.platform.eq_ignore_ascii_case(&framework.platform)
         };
-        let (key, packages) = self.frameworks.iter().find(|(key, section)| is_meant(key, section))?;
+        let (key, packages) =
+            self.frameworks.iter().find(|(key, section)| is_meant(key, section))?;
         Some(FrameworkSpec { key, settings: &self.restore, packages })
     }
 }
@@ -124,7 +129,9 @@ pub struct FrameworkSpec<'a> {
 }
 
 fn named<'a, T>(map: &'a BTreeMap<String, T>, name: &str) -> Option<&'a T> {
-    map.get(name).or_else(|| map.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value))
+    map.get(name).or_else(|| {
+        map.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+    })
 }
 
 impl<'a> FrameworkSpec<'a> {
@@ -152,18 +159,26 @@ impl<'a> FrameworkSpec<'a> {
     /// The shared frameworks that flowed to the project's consumers.
     pub fn public_frameworks(self) -> impl Iterator<Item = &'a str> {
         let references = self.packages.framework_references.iter();
-        references.filter(|(_, filters)| filters.flow().passed_on.is_some()).map(|(name, _)| name.as_str())
+        references
+            .filter(|(_, filters)| filters.flow().passed_on.is_some())
+            .map(|(name, _)| name.as_str())
     }
 
-    /// The project references, as paths from where the project is now. `None` if they were not recorded.
+    /// The project references, as paths from where the project is now. `None` if they were not
+    /// recorded.
     pub fn projects(self, directory: &Path) -> Option<Vec<(PathBuf, Flow)>> {
         let references = entry_for(&self.settings.frameworks, self.key)?.project_references.iter();
-        Some(references.map(|(path, filters)| (self.place_now(path, directory), filters.flow())).collect())
+        Some(
+            references
+                .map(|(path, filters)| (self.place_now(path, directory), filters.flow()))
+                .collect(),
+        )
     }
 
     /// The package cache that the restore used.
     pub fn cache(self) -> Option<PathBuf> {
-        (!self.settings.packages_path.is_empty()).then(|| on_this_machine(&self.settings.packages_path))
+        (!self.settings.packages_path.is_empty())
+            .then(|| on_this_machine(&self.settings.packages_path))
     }
 
     /// The name that the project's file had.
@@ -171,9 +186,13 @@ impl<'a> FrameworkSpec<'a> {
         self.settings.project_path.rsplit(['/', '\\']).next().unwrap_or_default()
     }
 
-    /// A restore records absolute paths, and the checkout may have been moved or mounted elsewhere since.
+    /// A restore records absolute paths, and the checkout may have been moved or mounted elsewhere
+    /// since.
     fn place_now(self, recorded: &str, directory: &Path) -> PathBuf {
         let project = on_this_machine(&self.settings.project_path);
-        path::join(directory, &path::relative(project.parent().unwrap_or(&project), &on_this_machine(recorded)))
+        path::join(
+            directory,
+            &path::relative(project.parent().unwrap_or(&project), &on_this_machine(recorded)),
+        )
     }
 }

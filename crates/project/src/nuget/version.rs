@@ -24,7 +24,13 @@ impl PackageVersion {
 /// The normal form, which is also the name of the version's folder in the cache.
 impl fmt::Display for PackageVersion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}{}", self.numbers.display(3), if self.prerelease.is_empty() { "" } else { "-" }, self.prerelease)
+        write!(
+            f,
+            "{}{}{}",
+            self.numbers.display(3),
+            if self.prerelease.is_empty() { "" } else { "-" },
+            self.prerelease
+        )
     }
 }
 
@@ -60,7 +66,8 @@ impl Range {
     pub fn parse(text: &str) -> Option<Range> {
         let text = text.trim();
         let inner = text.strip_prefix(['[', '(']).and_then(|rest| rest.strip_suffix([']', ')']));
-        let (low, high) = inner.map_or((text, ""), |inner| inner.split_once(',').unwrap_or((inner, inner)));
+        let (low, high) =
+            inner.map_or((text, ""), |inner| inner.split_once(',').unwrap_or((inner, inner)));
         let bound = |written: &str, is_open: bool| match written.trim() {
             "" => Some(Bound::Unbounded),
             written => PackageVersion::parse(&written.replace('*', "0")).map(if is_open {
@@ -69,7 +76,8 @@ impl Range {
                 Bound::Included
             }),
         };
-        let (lower, upper) = (bound(low, text.starts_with('('))?, bound(high, text.ends_with(')'))?);
+        let (lower, upper) =
+            (bound(low, text.starts_with('('))?, bound(high, text.ends_with(')'))?);
         (!text.is_empty()).then(|| Range {
             lower,
             upper,
@@ -88,7 +96,11 @@ impl Range {
 
     /// The one version that a restore would fetch, if the range names it.
     pub fn minimum(&self) -> Option<&PackageVersion> {
-        if let (Bound::Included(version), None) = (&self.lower, &self.pattern) { Some(version) } else { None }
+        if let (Bound::Included(version), None) = (&self.lower, &self.pattern) {
+            Some(version)
+        } else {
+            None
+        }
     }
 
     /// The highest version that a floating range matches, and otherwise the lowest in the range.
@@ -97,11 +109,12 @@ impl Range {
             Bound::Included(lower) | Bound::Excluded(lower) => !lower.prerelease.is_empty(),
             Bound::Unbounded => false,
         };
-        let usable = versions
-            .iter()
-            .filter(|version| self.contains(version) && (allows_prerelease || version.prerelease.is_empty()));
-        let floats =
-            |version: &&PackageVersion| self.pattern.as_ref().is_some_and(|pattern| pattern_matches(pattern, version));
+        let usable = versions.iter().filter(|version| {
+            self.contains(version) && (allows_prerelease || version.prerelease.is_empty())
+        });
+        let floats = |version: &&PackageVersion| {
+            self.pattern.as_ref().is_some_and(|pattern| pattern_matches(pattern, version))
+        };
         usable.clone().filter(floats).max().or_else(|| usable.min()).cloned()
     }
 }
@@ -112,7 +125,9 @@ fn pattern_matches(pattern: &str, version: &PackageVersion) -> bool {
         Some(start) => version.numbers.display(4).starts_with(start),
         None => Version::parse(numbers) == Some(version.numbers),
     };
-    numbers_match && (version.prerelease.is_empty() || version.prerelease.starts_with(label.trim_end_matches('*')))
+    numbers_match
+        && (version.prerelease.is_empty()
+            || version.prerelease.starts_with(label.trim_end_matches('*')))
 }
 
 /// The version that was asked for, as messages name it.
@@ -134,7 +149,11 @@ mod tests {
     fn best(range: &str) -> String {
         let versions = "1.0.0 1.2.0 1.10.0 2.0.0-beta.2 2.0.0-beta.10 2.1.0 3.0.0-rc.1".split(' ');
         let versions: Vec<_> = versions.filter_map(PackageVersion::parse).collect();
-        Range::parse(range).unwrap().best(&versions).map(|version| version.to_string()).unwrap_or_default()
+        Range::parse(range)
+            .unwrap()
+            .best(&versions)
+            .map(|version| version.to_string())
+            .unwrap_or_default()
     }
 
     #[test]

@@ -1,4 +1,5 @@
-//! File-based apps: a C# file that is a program of its own, with `#:` directives in place of a project file.
+//! File-based apps: a C# file that is a program of its own, with `#:` directives in place of a
+//! project file.
 
 use std::path::{Path, PathBuf};
 
@@ -12,19 +13,26 @@ use crate::model::{LoadError, LoadOptions};
 use crate::msbuild::{escape, files_matching};
 
 /// The item type that `#:include` gives to a file, by its extension.
-const ITEM_TYPES: [(&str, &str); 5] =
-    [("cs", "Compile"), ("razor", "Content"), ("dll", "Reference"), ("resx", "EmbeddedResource"), ("json", "None")];
+const ITEM_TYPES: [(&str, &str); 5] = [
+    ("cs", "Compile"),
+    ("razor", "Content"),
+    ("dll", "Reference"),
+    ("resx", "EmbeddedResource"),
+    ("json", "None"),
+];
 
 /// Whether `dotnet run` would take the file as an app.
 pub fn is_file_app(vfs: &Vfs, file: &Path) -> bool {
-    let is_solution_or_project = crate::discovery::is_solution(file) || crate::discovery::is_project(file);
+    let is_solution_or_project =
+        crate::discovery::is_solution(file) || crate::discovery::is_project(file);
     let has_shebang = || vfs.read_source(file).is_ok_and(|read| read.text.starts_with("#!"));
     path::has_extension(file, "cs") || !is_solution_or_project && has_shebang()
 }
 
 /// Whether a source that a search came upon has a line that only a file-based app can have.
 pub fn is_marked(vfs: &Vfs, file: &Path, options: &LoadOptions) -> bool {
-    text_inside_boundary(vfs, file, options).is_some_and(|text| text.starts_with("#!") || !directives(&text).is_empty())
+    text_inside_boundary(vfs, file, options)
+        .is_some_and(|text| text.starts_with("#!") || !directives(&text).is_empty())
 }
 
 fn text_inside_boundary(vfs: &Vfs, file: &Path, options: &LoadOptions) -> Option<String> {
@@ -44,7 +52,8 @@ pub struct FileApp {
 impl FileApp {
     /// Reads the directives of the entry file, and those of the files that it includes.
     pub fn read(vfs: &Vfs, entry: &Path, options: &LoadOptions) -> Result<FileApp, LoadError> {
-        let mut app = FileApp { files: vec![entry.to_owned()], project: new_project(), problems: Vec::new() };
+        let mut app =
+            FileApp { files: vec![entry.to_owned()], project: new_project(), problems: Vec::new() };
         app.project.property("FileBasedProgram", "true");
         app.project.property("EnableDefaultCompileItems", "false");
         app.project.file("Compile", entry);
@@ -65,8 +74,12 @@ impl FileApp {
     fn apply(&mut self, vfs: &Vfs, folder: &Path, directive: &str) {
         let (kind, value) = directive.split_once(char::is_whitespace).unwrap_or((directive, ""));
         let value = value.trim();
-        let split = |separator| value.split_once(separator).map(|(name, value)| (name.trim(), value.trim()));
-        let item_type = ITEM_TYPES.iter().find(|(extension, _)| path::has_extension(Path::new(value), extension));
+        let split = |separator| {
+            value.split_once(separator).map(|(name, value)| (name.trim(), value.trim()))
+        };
+        let item_type = ITEM_TYPES
+            .iter()
+            .find(|(extension, _)| path::has_extension(Path::new(value), extension));
         match (kind, split('='), item_type) {
             ("sdk", ..) if !value.is_empty() => self.project.sdks.push(value.replace('@', "/")),
             ("property", Some((name, value)), _) => self.project.property(name, value),
@@ -101,14 +114,16 @@ impl FileApp {
         if self.project.sdks.is_empty() {
             self.project.sdks.push("Microsoft.NET.Sdk".into());
         }
-        // Its own name keeps it apart from a real project beside it, and from that project's restore.
+        // Its own name keeps it apart from a real project beside it, and from that project's
+        // restore.
         self.project.property("ProjectAssetsFile", "obj/$(MSBuildProjectFile).assets.json");
         plan.problems.extend(self.problems);
         self.project.add_to(plan, self.files[0].clone(), self.files[0].clone());
     }
 }
 
-/// A directive's path as MSBuild text. It is relative to its own file's folder, unless a property starts it.
+/// A directive's path as MSBuild text. It is relative to its own file's folder, unless a property
+/// starts it.
 fn from_folder(folder: &Path, written: &str) -> String {
     if written.starts_with(['$', '/', '\\']) || path::has_drive(written) {
         return written.to_owned();
@@ -120,7 +135,11 @@ fn from_folder(folder: &Path, written: &str) -> String {
 fn directives(text: &str) -> Vec<&str> {
     let (mut found, mut rest) = (Vec::new(), text.trim_start());
     while rest.starts_with('#') || rest.starts_with("//") || rest.starts_with("/*") {
-        let split = if rest.starts_with("/*") { rest.split_once("*/") } else { rest.split_once(['\n', '\r']) };
+        let split = if rest.starts_with("/*") {
+            rest.split_once("*/")
+        } else {
+            rest.split_once(['\n', '\r'])
+        };
         let (line, after) = split.unwrap_or((rest, ""));
         found.extend(line.strip_prefix("#:").map(str::trim));
         rest = after.trim_start();

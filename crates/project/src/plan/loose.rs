@@ -15,9 +15,12 @@ use crate::model::LoadOptions;
 /// The settings of a new console project, which a file-based program also gets.
 pub fn new_project() -> Builder {
     let mut project = Builder::default();
-    for (name, value) in
-        [("TargetFramework", "net10.0"), ("ImplicitUsings", "enable"), ("Nullable", "enable"), ("OutputType", "Exe")]
-    {
+    for (name, value) in [
+        ("TargetFramework", "net10.0"),
+        ("ImplicitUsings", "enable"),
+        ("Nullable", "enable"),
+        ("OutputType", "Exe"),
+    ] {
         project.property(name, value);
     }
     project
@@ -58,19 +61,23 @@ pub fn plan_folder(vfs: &Vfs, plan: &mut Plan, options: &LoadOptions) {
     sources.iter().for_each(|source| project.file("Compile", source));
     let name = directory.file_name().unwrap_or_default().to_string_lossy();
     project.add_to(plan, directory.join(format!("{name}.csproj")), directory.clone());
-    let message =
-        "there is no project file, so the folder's C# files are taken as one net10.0 project with no packages";
+    let message = "there is no project file, so the folder's C# files are taken as one net10.0 \
+                   project with no packages";
     plan.problems.push(Problem::new("no_project", message));
 }
 
-/// Adds a project for each of the sources that is a file-based app, and takes the apps' files out of `sources`.
+/// Adds a project for each of the sources that is a file-based app, and takes the apps' files out
+/// of `sources`.
 fn plan_file_apps(vfs: &Vfs, plan: &mut Plan, options: &LoadOptions, sources: &mut Vec<PathBuf>) {
     let marked = sources.par_iter().filter(|file| file_app::is_marked(vfs, file, options));
     let apps: Vec<_> = marked.filter_map(|file| FileApp::read(vfs, file, options).ok()).collect();
-    // An included file may have directives too. Of two that include each other, the first is the app.
+    // An included file may have directives too. Of two that include each other, the first is the
+    // app.
     let includes = |app: &FileApp, other: &FileApp| app.files[1..].contains(&other.files[0]);
     let is_part = |part: &FileApp| {
-        apps.iter().any(|app| includes(app, part) && (!includes(part, app) || app.files[0] < part.files[0]))
+        apps.iter().any(|app| {
+            includes(app, part) && (!includes(part, app) || app.files[0] < part.files[0])
+        })
     };
     let are_parts: Vec<_> = apps.iter().map(is_part).collect();
     for (app, is_part) in apps.into_iter().zip(are_parts) {

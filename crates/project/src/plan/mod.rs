@@ -1,4 +1,5 @@
-//! What the path that a user gives stands for: the projects to load, and the properties to load them with.
+//! What the path that a user gives stands for: the projects to load, and the properties to load
+//! them with.
 
 mod file_app;
 mod loose;
@@ -37,7 +38,8 @@ pub struct Plan {
     pub projects: Vec<PathBuf>,
     /// The global properties of every project.
     properties: Properties,
-    /// The configuration and platform that the solution maps each project to, by the project's identity.
+    /// The configuration and platform that the solution maps each project to, by the project's
+    /// identity.
     mappings: FxHashMap<PathBuf, Properties>,
     /// Projects that have no file, by the path that such a file would have.
     pub synthetic: FxHashMap<PathBuf, Synthetic>,
@@ -54,7 +56,8 @@ pub struct Synthetic {
 
 impl Plan {
     pub fn new(vfs: &Vfs, given: &Path, options: &LoadOptions) -> Result<Plan, LoadError> {
-        let not_found = || LoadError::new("solution_not_found", format!("{} does not exist", given.display()));
+        let not_found =
+            || LoadError::new("solution_not_found", format!("{} does not exist", given.display()));
         let given = path::normalize(given);
         vfs.check_root(&given)?;
         let mut path = vfs.find(&given).ok_or_else(not_found)?;
@@ -69,7 +72,8 @@ impl Plan {
         if let Some(name) = &options.configuration {
             plan.properties.push(("Configuration".to_owned(), escape(name).into_owned()));
         }
-        plan.configuration = plan.setting("Configuration", options).unwrap_or_else(|| "Debug".to_owned());
+        plan.configuration =
+            plan.setting("Configuration", options).unwrap_or_else(|| "Debug".to_owned());
         let is_file_app = !is_folder && file_app::is_file_app(vfs, &path);
         if is_folder {
             loose::plan_folder(vfs, &mut plan, options);
@@ -78,19 +82,25 @@ impl Plan {
         } else if is_file_app {
             file_app::FileApp::read(vfs, &path, options)?.add_to(&mut plan);
         } else if discovery::is_project(&path) {
-            // Projects often name files from `$(SolutionDir)`, which a build of one project leaves undefined.
-            let solution = discovery::search_up(vfs, &plan.directory, options).map(|found| found.path);
+            // Projects often name files from `$(SolutionDir)`, which a build of one project leaves
+            // undefined.
+            let solution =
+                discovery::search_up(vfs, &plan.directory, options).map(|found| found.path);
             if let Some(solution) = &solution {
                 plan.define_solution(solution);
             }
             plan.enclosing = solution;
             plan.projects.push(path);
         } else {
-            let message = format!("{} is not a .sln, .slnx, .slnf, .csproj or .cs file, nor a folder", path.display());
+            let message = format!(
+                "{} is not a .sln, .slnx, .slnf, .csproj or .cs file, nor a folder",
+                path.display()
+            );
             return Err(LoadError::new("not_a_solution", message));
         }
         if is_folder || is_file_app {
-            plan.enclosing = discovery::enclosing(vfs, &plan.directory, options).filter(|whole| *whole != plan.path);
+            plan.enclosing = discovery::enclosing(vfs, &plan.directory, options)
+                .filter(|whole| *whole != plan.path);
         }
         if is_folder || discovery::is_solution(&plan.path) {
             unity::complete(vfs, &mut plan, options);
@@ -101,7 +111,9 @@ impl Plan {
     /// What a build starts with for a property: its last switch, or else the environment's value.
     fn setting(&self, name: &str, options: &LoadOptions) -> Option<String> {
         let switch = self.properties.iter().rfind(|(own, _)| own.eq_ignore_ascii_case(name));
-        switch.map(|(_, value)| unescape(value).into_owned()).or_else(|| options.variable(name).map(str::to_owned))
+        switch
+            .map(|(_, value)| unescape(value).into_owned())
+            .or_else(|| options.variable(name).map(str::to_owned))
     }
 
     fn add_solution(&mut self, vfs: &Vfs, options: &LoadOptions) -> Result<(), LoadError> {
@@ -114,7 +126,8 @@ impl Plan {
         for project in &solution.projects {
             let (configuration, platform) = project.mapped(&chosen);
             let mapping = [("Configuration", configuration), ("Platform", platform)];
-            let mapping = mapping.map(|(name, value)| (name.to_owned(), escape(&value).into_owned()));
+            let mapping =
+                mapping.map(|(name, value)| (name.to_owned(), escape(&value).into_owned()));
             self.mappings.insert(project_identity(vfs, &project.path), mapping.into());
             self.projects.extend(project.is_selected.then(|| project.path.clone()));
         }
@@ -126,23 +139,33 @@ impl Plan {
     fn define_solution(&mut self, solution: &Path) {
         let full = path::to_slashes(solution);
         let (folder, name, extension) = crate::msbuild::split_path(&full);
-        let values =
-            [("Dir", folder), ("Path", &full), ("Name", name), ("FileName", &full[folder.len()..]), ("Ext", extension)];
+        let values = [
+            ("Dir", folder),
+            ("Path", &full),
+            ("Name", name),
+            ("FileName", &full[folder.len()..]),
+            ("Ext", extension),
+        ];
         // They come first, so that the user's own values win.
-        self.properties
-            .splice(..0, values.map(|(part, value)| (format!("Solution{part}"), escape(value).into_owned())));
+        self.properties.splice(
+            ..0,
+            values.map(|(part, value)| (format!("Solution{part}"), escape(value).into_owned())),
+        );
     }
 
     /// A project's global properties, with escaped values. Of two with one name, the later holds.
     ///
-    /// `referrer` is the project whose reference led to this one. A solution's build gives no configuration and no
-    /// platform to a project that it does not list, unless the referrer asks to pass on its own.
+    /// `referrer` is the project whose reference led to this one. A solution's build gives no
+    /// configuration and no platform to a project that it does not list, unless the referrer asks
+    /// to pass on its own.
     pub fn properties_of(&self, identity: &Path, referrer: Option<&Evaluation>) -> Properties {
         let mut properties = self.properties.clone();
         if let Some(mapping) = self.mappings.get(identity) {
             properties.extend_from_slice(mapping);
         } else if let Some(referrer) = referrer.filter(|_| !self.mappings.is_empty()) {
-            properties.retain(|(name, _)| !SOLUTION_DIMENSIONS.iter().any(|own| own.eq_ignore_ascii_case(name)));
+            properties.retain(|(name, _)| {
+                !SOLUTION_DIMENSIONS.iter().any(|own| own.eq_ignore_ascii_case(name))
+            });
             if referrer.is("ShouldUnsetParentConfigurationAndPlatform", "false") {
                 let own = |name: &str| (name.to_owned(), escape(&referrer.get(name)).into_owned());
                 properties.extend(SOLUTION_DIMENSIONS.map(own));

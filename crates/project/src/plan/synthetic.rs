@@ -17,7 +17,8 @@ pub struct Builder {
 }
 
 fn element(name: &str, attributes: &[(&str, &str)], children: Vec<Element>) -> Element {
-    let attributes = attributes.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned())).collect();
+    let attributes =
+        attributes.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned())).collect();
     Element { name: name.to_owned(), attributes, text: String::new(), children }
 }
 
@@ -37,9 +38,15 @@ impl Builder {
 
     /// Adds the project to the plan as if it were the file `path`.
     pub fn add_to(self, plan: &mut Plan, path: PathBuf, origin: PathBuf) {
-        let groups = vec![element("PropertyGroup", &[], self.properties), element("ItemGroup", &[], self.items)];
+        let groups = vec![
+            element("PropertyGroup", &[], self.properties),
+            element("ItemGroup", &[], self.items),
+        ];
         let root = element("Project", &[("Sdk", &self.sdks.join(";"))], groups);
         plan.projects.push(path.clone());
-        plan.synthetic.insert(path.clone(), Synthetic { document: Arc::new(Document { path, root }), origin });
+        plan.synthetic.insert(
+            path.clone(),
+            Synthetic { document: Arc::new(Document { path, root }), origin },
+        );
     }
 }

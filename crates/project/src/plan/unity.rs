@@ -17,8 +17,12 @@ use crate::msbuild::escape;
 use crate::response_file::CompilerSwitches;
 
 /// The assemblies of scripts under no definition, each of which sees those before it that it may.
-const PREDEFINED: [&str; 4] =
-    ["Assembly-CSharp-firstpass", "Assembly-CSharp-Editor-firstpass", "Assembly-CSharp", "Assembly-CSharp-Editor"];
+const PREDEFINED: [&str; 4] = [
+    "Assembly-CSharp-firstpass",
+    "Assembly-CSharp-Editor-firstpass",
+    "Assembly-CSharp",
+    "Assembly-CSharp-Editor",
+];
 
 #[derive(Debug, Default)]
 pub struct Layout {
@@ -63,7 +67,8 @@ pub fn is_unity_project(vfs: &Vfs, directory: &Path) -> bool {
 /// The value of a `key: value` line in one of Unity's YAML files.
 fn setting(vfs: &Vfs, file: &Path, key: &str) -> Option<String> {
     let text = vfs.read_text(file).ok()?.text;
-    text.lines().find_map(|line| Some(line.trim().strip_prefix(key)?.strip_prefix(':')?.trim().to_owned()))
+    text.lines()
+        .find_map(|line| Some(line.trim().strip_prefix(key)?.strip_prefix(':')?.trim().to_owned()))
 }
 
 impl Layout {
@@ -76,15 +81,20 @@ impl Layout {
                 .is_some_and(|name| !name.starts_with('.') && !name.ends_with('~'))
         };
         for top in ["Assets", "Packages"] {
-            vfs.walk(&root.join(top), is_imported, |folder, name| match name.rsplit_once('.').unwrap_or_default().1 {
-                _ if name.starts_with('.') => {}
-                "cs" => scripts.push(folder.join(name)),
-                "dll" => layout.plugins.push(folder.join(name)),
-                "asmdef" | "asmref" => match Definition::read(vfs, &folder.join(name)) {
-                    Ok(definition) => layout.definitions.push(definition),
-                    Err(cause) => problems.push(Problem::new("invalid_json", format!("{name} is not valid: {cause}"))),
-                },
-                _ => {}
+            vfs.walk(&root.join(top), is_imported, |folder, name| {
+                match name.rsplit_once('.').unwrap_or_default().1 {
+                    _ if name.starts_with('.') => {}
+                    "cs" => scripts.push(folder.join(name)),
+                    "dll" => layout.plugins.push(folder.join(name)),
+                    "asmdef" | "asmref" => match Definition::read(vfs, &folder.join(name)) {
+                        Ok(definition) => layout.definitions.push(definition),
+                        Err(cause) => problems.push(Problem::new(
+                            "invalid_json",
+                            format!("{name} is not valid: {cause}"),
+                        )),
+                    },
+                    _ => {}
+                }
             });
         }
         let owners: BTreeMap<_, _> = layout
@@ -100,8 +110,11 @@ impl Layout {
             })
             .collect();
         for script in scripts {
-            let defined = script.ancestors().find_map(|folder| owners.get(folder).map(String::as_str));
-            if let Some(owner) = defined.or_else(|| predefined_owner(script.strip_prefix(root.join("Assets")).ok()?)) {
+            let defined =
+                script.ancestors().find_map(|folder| owners.get(folder).map(String::as_str));
+            if let Some(owner) =
+                defined.or_else(|| predefined_owner(script.strip_prefix(root.join("Assets")).ok()?))
+            {
                 layout.scripts.entry(owner.to_owned()).or_default().push(script);
             }
         }
@@ -112,7 +125,9 @@ impl Layout {
     fn find(&self, reference: &str) -> Option<&Definition> {
         let mut named = self.definitions.iter().filter(|definition| !definition.name.is_empty());
         named.find(|definition| {
-            reference.strip_prefix("GUID:").map_or(definition.name == reference, |guid| guid == definition.guid)
+            reference
+                .strip_prefix("GUID:")
+                .map_or(definition.name == reference, |guid| guid == definition.guid)
         })
     }
 
@@ -121,10 +136,14 @@ impl Layout {
             .iter()
             .take_while(|other| **other != name)
             .filter(|other| name.contains("Editor") || !other.contains("Editor"));
-        let defined =
-            self.definitions.iter().filter(|each| each.auto_referenced != Some(false) && !each.name.is_empty());
-        let references =
-            earlier.copied().chain(defined.map(|each| &*each.name)).filter(|other| self.scripts.contains_key(*other));
+        let defined = self
+            .definitions
+            .iter()
+            .filter(|each| each.auto_referenced != Some(false) && !each.name.is_empty());
+        let references = earlier
+            .copied()
+            .chain(defined.map(|each| &*each.name))
+            .filter(|other| self.scripts.contains_key(*other));
         Definition {
             name: name.to_owned(),
             references: references.map(str::to_owned).collect(),
@@ -135,15 +154,17 @@ impl Layout {
 }
 
 fn predefined_owner(in_assets: &Path) -> Option<&'static str> {
-    let is_early =
-        ["Plugins", "Standard Assets", "Pro Standard Assets"].iter().any(|folder| in_assets.starts_with(folder));
+    let is_early = ["Plugins", "Standard Assets", "Pro Standard Assets"]
+        .iter()
+        .any(|folder| in_assets.starts_with(folder));
     let is_editor = in_assets.parent()?.iter().any(|folder| folder.eq_ignore_ascii_case("Editor"));
     Some(PREDEFINED[2 * usize::from(!is_early) + usize::from(is_editor)])
 }
 
 impl Definition {
     fn read(vfs: &Vfs, file: &Path) -> Result<Definition, String> {
-        let parsed: Definition = crate::json::parse(&vfs.read_source(file).map_err(|error| error.to_string())?.text)?;
+        let parsed: Definition =
+            crate::json::parse(&vfs.read_source(file).map_err(|error| error.to_string())?.text)?;
         let guid = setting(vfs, &file.with_added_extension("meta"), "guid").unwrap_or_default();
         Ok(Definition { path: file.to_owned(), guid, ..parsed })
     }
@@ -162,11 +183,19 @@ struct Editor {
 
 impl Editor {
     fn find(vfs: &Vfs, root: &Path, options: &LoadOptions) -> Editor {
-        let version = setting(vfs, &path::join(root, "ProjectSettings/ProjectVersion.txt"), "m_EditorVersion")
-            .unwrap_or_default();
-        let numbers: Vec<u32> =
-            version.split(|c: char| !c.is_ascii_digit()).map_while(|part| part.parse().ok()).take(3).collect();
-        let (year, minor) = (numbers.first().copied().unwrap_or(2022), numbers.get(1).copied().unwrap_or(3));
+        let version = setting(
+            vfs,
+            &path::join(root, "ProjectSettings/ProjectVersion.txt"),
+            "m_EditorVersion",
+        )
+        .unwrap_or_default();
+        let numbers: Vec<u32> = version
+            .split(|c: char| !c.is_ascii_digit())
+            .map_while(|part| part.parse().ok())
+            .take(3)
+            .collect();
+        let (year, minor) =
+            (numbers.first().copied().unwrap_or(2022), numbers.get(1).copied().unwrap_or(3));
         let host = if cfg!(windows) {
             "WIN"
         } else if cfg!(target_os = "macos") {
@@ -174,7 +203,8 @@ impl Editor {
         } else {
             "LINUX"
         };
-        let fixed = "DEBUG TRACE UNITY_EDITOR UNITY_STANDALONE UNITY_ASSERTIONS UNITY_INCLUDE_TESTS ENABLE_MONO CSHARP_7_3_OR_NEWER";
+        let fixed = "DEBUG TRACE UNITY_EDITOR UNITY_STANDALONE UNITY_ASSERTIONS \
+                     UNITY_INCLUDE_TESTS ENABLE_MONO CSHARP_7_3_OR_NEWER";
         let mut defines: Vec<_> = fixed.split(' ').map(str::to_owned).collect();
         defines.extend([
             format!("UNITY_EDITOR_{host}"),
@@ -193,7 +223,8 @@ impl Editor {
             (2023, 1..=3),
             (6000, 0..=9),
         ];
-        let releases = releases.into_iter().flat_map(|(year, minors)| minors.map(move |minor| (year, minor)));
+        let releases =
+            releases.into_iter().flat_map(|(year, minors)| minors.map(move |minor| (year, minor)));
         defines.extend(
             releases
                 .filter(|release| *release <= (year, minor))
@@ -205,9 +236,9 @@ impl Editor {
             ("HOME", "Unity/Hub/Editor"),
             ("HOME", "/Applications/Unity/Hub/Editor"),
         ];
-        let hubs = hubs
-            .iter()
-            .filter_map(|(variable, hub)| Some(path::join(Path::new(options.environment.get(*variable)?), hub)));
+        let hubs = hubs.iter().filter_map(|(variable, hub)| {
+            Some(path::join(Path::new(options.environment.get(*variable)?), hub))
+        });
         let managed = hubs.flat_map(|hub| {
             ["Editor/Data", "Unity.app/Contents"]
                 .map(|data| path::join(&hub, &format!("{version}/{data}/Managed/UnityEngine")))
@@ -225,9 +256,18 @@ impl Editor {
             manifest.and_then(|file| crate::json::parse(&file.text).ok()).unwrap_or_default();
         let mut versions: BTreeMap<String, String> =
             serde_json::from_value(manifest["dependencies"].clone()).unwrap_or_default();
-        versions.insert("Unity".into(), numbers.iter().map(u32::to_string).collect::<Vec<_>>().join("."));
+        versions.insert(
+            "Unity".into(),
+            numbers.iter().map(u32::to_string).collect::<Vec<_>>().join("."),
+        );
         let engine = managed.map(assemblies).find(|files| !files.is_empty()).unwrap_or_default();
-        Editor { defines, engine, compiled: assemblies(path::join(root, "Library/ScriptAssemblies")), versions, year }
+        Editor {
+            defines,
+            engine,
+            compiled: assemblies(path::join(root, "Library/ScriptAssemblies")),
+            versions,
+            year,
+        }
     }
 
     fn holds(&self, rule: &VersionDefine) -> bool {
@@ -236,7 +276,8 @@ impl Editor {
     }
 }
 
-/// The symbols that the player settings give to desktop builds, and those of the input system in use.
+/// The symbols that the player settings give to desktop builds, and those of the input system in
+/// use.
 fn player_defines(vfs: &Vfs, root: &Path) -> Vec<String> {
     let file = path::join(root, "ProjectSettings/ProjectSettings.asset");
     let text = vfs.read_text(&file).map(|file| file.text).unwrap_or_default();
@@ -245,8 +286,9 @@ fn player_defines(vfs: &Vfs, root: &Path) -> Vec<String> {
         .skip_while(|line| line.trim() != "scriptingDefineSymbols:")
         .skip(1)
         .take_while(|line| line.starts_with("    "));
-    let own =
-        section.filter_map(|line| line.trim().strip_prefix("Standalone:").or_else(|| line.trim().strip_prefix("1:")));
+    let own = section.filter_map(|line| {
+        line.trim().strip_prefix("Standalone:").or_else(|| line.trim().strip_prefix("1:"))
+    });
     let input = match setting(vfs, &file, "activeInputHandler").as_deref() {
         Some("1") => "ENABLE_INPUT_SYSTEM",
         Some("2") => "ENABLE_INPUT_SYSTEM;ENABLE_LEGACY_INPUT_MANAGER",
@@ -265,13 +307,16 @@ pub fn complete(vfs: &Vfs, plan: &mut Plan, options: &LoadOptions) {
     let editor = Editor::find(vfs, &root, options);
     // A committed solution often lists projects that were not committed with it.
     plan.projects.retain(|project| project.parent() != Some(&root) || vfs.find(project).is_some());
-    layout.plugins.retain(|file| vfs.read(file).is_ok_and(|bytes| sharpsight_metadata::Assembly::read(bytes).is_ok()));
+    layout.plugins.retain(|file| {
+        vfs.read(file).is_ok_and(|bytes| sharpsight_metadata::Assembly::read(bytes).is_ok())
+    });
     let project_path = |name: &str| root.join(format!("{}.csproj", name.replace(['/', '\\'], "_")));
     for (name, scripts) in &layout.scripts {
         if plan.projects.contains(&project_path(name)) {
             continue;
         }
-        let definition = layout.find(name).cloned().unwrap_or_else(|| layout.predefined(name, &root));
+        let definition =
+            layout.find(name).cloned().unwrap_or_else(|| layout.predefined(name, &root));
         let mut project = Builder::default();
         set_properties(&mut project, &definition, &editor);
         apply_compiler_switches(vfs, &mut project, &definition, &root);
@@ -291,7 +336,11 @@ pub fn complete(vfs: &Vfs, plan: &mut Plan, options: &LoadOptions) {
 }
 
 fn set_properties(project: &mut Builder, definition: &Definition, editor: &Editor) {
-    let conditional = definition.version_defines.iter().filter(|rule| editor.holds(rule)).map(|rule| &*rule.define);
+    let conditional = definition
+        .version_defines
+        .iter()
+        .filter(|rule| editor.holds(rule))
+        .map(|rule| &*rule.define);
     let defines: Vec<_> = editor.defines.iter().map(String::as_str).chain(conditional).collect();
     let (standard, language) = match editor.year {
         2021.. => ("2.1", "9.0"),
@@ -305,7 +354,14 @@ fn set_properties(project: &mut Builder, definition: &Definition, editor: &Edito
         ("TargetFrameworkIdentifier", ".NETStandard"),
         ("TargetFrameworkVersion", standard),
         ("LangVersion", language),
-        ("DefineConstants", &format!("{};NET_STANDARD;NET_STANDARD_{}", defines.join(";"), standard.replace('.', "_"))),
+        (
+            "DefineConstants",
+            &format!(
+                "{};NET_STANDARD;NET_STANDARD_{}",
+                defines.join(";"),
+                standard.replace('.', "_")
+            ),
+        ),
         ("AllowUnsafeBlocks", &definition.allow_unsafe_code.to_string()),
         ("OutputPath", "Library/ScriptAssemblies/"),
     ];
@@ -315,7 +371,11 @@ fn set_properties(project: &mut Builder, definition: &Definition, editor: &Edito
 /// Applies the `csc.rsp` beside the definition, or else the project's own.
 fn apply_compiler_switches(vfs: &Vfs, project: &mut Builder, definition: &Definition, root: &Path) {
     let files = [definition.path.with_file_name("csc.rsp"), path::join(root, "Assets/csc.rsp")];
-    let text = files.iter().find_map(|file| vfs.read_source(file).ok()).map(|file| file.text).unwrap_or_default();
+    let text = files
+        .iter()
+        .find_map(|file| vfs.read_source(file).ok())
+        .map(|file| file.text)
+        .unwrap_or_default();
     let switches = CompilerSwitches::parse(&text);
     project.property("DefineConstants", &format!("$(DefineConstants){}", switches.defines));
     for (name, value) in &switches.properties {
@@ -323,21 +383,36 @@ fn apply_compiler_switches(vfs: &Vfs, project: &mut Builder, definition: &Defini
     }
 }
 
-fn add_assemblies(project: &mut Builder, definition: &Definition, layout: &Layout, editor: &Editor) {
-    let file_name = |file: &Path| file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+fn add_assemblies(
+    project: &mut Builder,
+    definition: &Definition,
+    layout: &Layout,
+    editor: &Editor,
+) {
+    let file_name =
+        |file: &Path| file.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let is_wanted = |file: &&PathBuf| {
-        !definition.override_references || definition.precompiled_references.contains(&file_name(file))
+        !definition.override_references
+            || definition.precompiled_references.contains(&file_name(file))
     };
-    let is_package = |file: &&PathBuf| !layout.scripts.contains_key(file_name(file).trim_end_matches(".dll"));
+    let is_package =
+        |file: &&PathBuf| !layout.scripts.contains_key(file_name(file).trim_end_matches(".dll"));
     let engine = editor.engine.iter().filter(|_| !definition.no_engine_references);
-    for file in layout.plugins.iter().filter(is_wanted).chain(editor.compiled.iter().filter(is_package)).chain(engine) {
+    for file in layout
+        .plugins
+        .iter()
+        .filter(is_wanted)
+        .chain(editor.compiled.iter().filter(is_package))
+        .chain(engine)
+    {
         project.file("Reference", file);
     }
     let absent = definition
         .precompiled_references
         .iter()
         .filter(|name| layout.plugins.iter().all(|file| file_name(file) != **name));
-    let absent = absent.filter(|_| definition.override_references).map(|name| name.trim_end_matches(".dll"));
+    let absent =
+        absent.filter(|_| definition.override_references).map(|name| name.trim_end_matches(".dll"));
     let lacks_engine = editor.engine.is_empty() && !definition.no_engine_references;
     for name in absent.chain(["UnityEngine", "UnityEditor"].into_iter().filter(|_| lacks_engine)) {
         project.item("Reference", &[("Include", &escape(name))]);

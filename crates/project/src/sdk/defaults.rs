@@ -11,7 +11,8 @@ use super::platforms;
 use crate::framework::{Family, Framework, Version};
 use crate::msbuild::{BUILT_IN_TARGETS, Document, Evaluation, escape};
 
-static DEFAULT_ITEMS: LazyLock<Arc<Document>> = LazyLock::new(|| built_in(include_str!("default_items.xml")));
+static DEFAULT_ITEMS: LazyLock<Arc<Document>> =
+    LazyLock::new(|| built_in(include_str!("default_items.xml")));
 
 pub fn built_in(text: &str) -> Arc<Document> {
     Arc::new(Document::parse(Path::new("SDK defaults"), text).expect("a built-in project is valid"))
@@ -20,7 +21,9 @@ pub fn built_in(text: &str) -> Arc<Document> {
 pub fn set_toolset_properties(evaluation: &mut Evaluation) {
     let installation = &evaluation.context.installation;
     let toolset = escape(&path::to_slashes(&installation.toolset)).into_owned();
-    for name in ["MSBuildToolsPath", "MSBuildBinPath", "MSBuildExtensionsPath32", "MSBuildExtensionsPath64"] {
+    for name in
+        ["MSBuildToolsPath", "MSBuildBinPath", "MSBuildExtensionsPath32", "MSBuildExtensionsPath64"]
+    {
         evaluation.set(name, &toolset);
     }
     evaluation.set("MSBuildExtensionsPath", &format!("{toolset}/"));
@@ -44,7 +47,9 @@ fn import_from_above(evaluation: &mut Evaluation, stem: &str, name: &'static str
         return;
     }
     if evaluation.is(&property, "") {
-        let Some(file) = evaluation.context.file_above(evaluation.directory(), name) else { return };
+        let Some(file) = evaluation.context.file_above(evaluation.directory(), name) else {
+            return;
+        };
         evaluation.set(&property, &escape(&path::to_slashes(&file)));
     }
     import_named_by(evaluation, &property);
@@ -108,15 +113,20 @@ fn choose_artifacts_path(evaluation: &mut Evaluation) -> bool {
         evaluation.default_to("IncludeProjectNameInArtifactsPaths", "false");
         evaluation.assign("ArtifactsPath", "$(MSBuildProjectDirectory)/artifacts");
     }
-    evaluation
-        .default_to("ArtifactsPath", "$([System.IO.Path]::GetDirectoryName($(DirectoryBuildPropsPath)))/artifacts");
+    evaluation.default_to(
+        "ArtifactsPath",
+        "$([System.IO.Path]::GetDirectoryName($(DirectoryBuildPropsPath)))/artifacts",
+    );
     evaluation.default_to("ArtifactsProjectName", "$(MSBuildProjectName)");
     true
 }
 
 fn artifacts_folder(evaluation: &Evaluation, kind: &str) -> String {
-    let project =
-        if evaluation.is("IncludeProjectNameInArtifactsPaths", "false") { "" } else { "$(ArtifactsProjectName)/" };
+    let project = if evaluation.is("IncludeProjectNameInArtifactsPaths", "false") {
+        ""
+    } else {
+        "$(ArtifactsProjectName)/"
+    };
     format!("$(ArtifactsPath)/{kind}/{project}")
 }
 
@@ -129,7 +139,10 @@ pub fn sdk_props(evaluation: &mut Evaluation, flavour: &str) {
         ".worker" => &["Worker"],
         _ => &[],
     };
-    marks.iter().chain(&[""]).for_each(|mark| evaluation.set(&format!("UsingMicrosoftNETSdk{mark}"), "true"));
+    marks
+        .iter()
+        .chain(&[""])
+        .for_each(|mark| evaluation.set(&format!("UsingMicrosoftNETSdk{mark}"), "true"));
     if !replace(&mut evaluation.sdk.has_props, true) {
         common_props(evaluation);
         let defaults = [
@@ -190,7 +203,9 @@ fn set_configuration_defaults(evaluation: &mut Evaluation) {
         evaluation.set("DebugType", "None");
     }
     default_all(evaluation, &[("DebugType", "portable"), ("DebugSymbols", "false")]);
-    if let Some(processor) = ["x64", "x86", "ARM", "arm64"].into_iter().find(|name| evaluation.is("Platform", name)) {
+    if let Some(processor) =
+        ["x64", "x86", "ARM", "arm64"].into_iter().find(|name| evaluation.is("Platform", name))
+    {
         evaluation.default_to("PlatformTarget", processor);
     }
 }
@@ -201,7 +216,8 @@ fn infer_runtime(evaluation: &mut Evaluation) {
     if is_program {
         default_all(evaluation, &[("_IsExecutable", "true"), ("HasRuntimeOutput", "true")]);
     }
-    let needs_runtime = is_program && evaluation.is_true("SelfContained") && !evaluation.is_true("IsRidAgnostic");
+    let needs_runtime =
+        is_program && evaluation.is_true("SelfContained") && !evaluation.is_true("IsRidAgnostic");
     if needs_runtime && evaluation.is("RuntimeIdentifier", "") {
         evaluation.default_to("UseCurrentRuntimeIdentifier", "true");
     }
@@ -210,7 +226,8 @@ fn infer_runtime(evaluation: &mut Evaluation) {
     }
     let runtime = evaluation.get("RuntimeIdentifier");
     if !runtime.is_empty() {
-        let processor = runtime.split('-').find(|part| ["x86", "x64", "arm", "arm64"].contains(part));
+        let processor =
+            runtime.split('-').find(|part| ["x86", "x64", "arm", "arm64"].contains(part));
         evaluation.default_to("PlatformTarget", processor.unwrap_or("AnyCPU"));
     }
 }
@@ -228,22 +245,32 @@ pub fn sdk_targets(evaluation: &mut Evaluation) {
     evaluation.default_to("VersionPrefix", "1.0.0");
     evaluation.default_to(
         "Version",
-        if evaluation.is("VersionSuffix", "") { "$(VersionPrefix)" } else { "$(VersionPrefix)-$(VersionSuffix)" },
+        if evaluation.is("VersionSuffix", "") {
+            "$(VersionPrefix)"
+        } else {
+            "$(VersionPrefix)-$(VersionSuffix)"
+        },
     );
     import_named_by(evaluation, "BeforeTargetFrameworkInferenceTargets");
     infer_framework(evaluation);
     infer_runtime(evaluation);
     set_output_paths(evaluation);
     let has_documentation = !evaluation.is("DocumentationFile", "");
-    evaluation.default_to("GenerateDocumentationFile", if has_documentation { "true" } else { "false" });
+    evaluation
+        .default_to("GenerateDocumentationFile", if has_documentation { "true" } else { "false" });
     common_targets(evaluation);
-    let holds_tests = evaluation.is_true("IsTestProject") || evaluation.is_true("IsTestingPlatformApplication");
+    let holds_tests =
+        evaluation.is_true("IsTestProject") || evaluation.is_true("IsTestingPlatformApplication");
     evaluation.default_to("IsPackable", if holds_tests { "false" } else { "true" });
     default_all(evaluation, &[("PackageId", "$(AssemblyName)"), ("PackageVersion", "$(Version)")]);
     for switch in ["Items", "CompileItems", "NoneItems", "ContentItems", "EmbeddedResourceItems"] {
         evaluation.default_to(&format!("EnableDefault{switch}"), "true");
     }
-    evaluation.assign("DefaultItemExcludes", "$(DefaultItemExcludes);$(BaseOutputPath)/**;$(BaseIntermediateOutputPath)/**;**/*.user;**/*.*proj;**/*.sln;**/*.slnx");
+    evaluation.assign(
+        "DefaultItemExcludes",
+        "$(DefaultItemExcludes);$(BaseOutputPath)/**;$(BaseIntermediateOutputPath)/**;**/*.user;**\
+         /*.*proj;**/*.sln;**/*.slnx",
+    );
     evaluation.assign(
         "DefaultExcludesInProjectFolder",
         "$(DefaultExcludesInProjectFolder);$(DefaultItemExcludesInProjectFolder);**/.*/**",
@@ -259,16 +286,23 @@ fn infer_framework(evaluation: &mut Evaluation) {
         return;
     }
     let framework = Framework::parse(&evaluation.get("TargetFramework"));
-    if evaluation.is("TargetFrameworkIdentifier", "") || evaluation.is("TargetFrameworkVersion", "") {
+    if evaluation.is("TargetFrameworkIdentifier", "") || evaluation.is("TargetFrameworkVersion", "")
+    {
         evaluation.set("TargetFrameworkIdentifier", framework.identifier());
         evaluation.set("TargetFrameworkVersion", &format!("v{}", framework.version.display(2)));
     }
-    evaluation.assign("_TargetFrameworkVersionWithoutV", "$(TargetFrameworkVersion.TrimStart('vV'))");
+    evaluation
+        .assign("_TargetFrameworkVersionWithoutV", "$(TargetFrameworkVersion.TrimStart('vV'))");
     let is_windows = framework.platform.eq_ignore_ascii_case("windows");
-    evaluation.default_to("TargetPlatformIdentifier", if is_windows { "Windows" } else { &framework.platform });
+    evaluation.default_to(
+        "TargetPlatformIdentifier",
+        if is_windows { "Windows" } else { &framework.platform },
+    );
     let version = match framework.platform_version {
         Version([0, ..]) if is_windows => "7.0".to_owned(),
-        Version([0, ..]) if matches!(framework.platform.as_str(), "browser" | "wasi") => "1.0".to_owned(),
+        Version([0, ..]) if matches!(framework.platform.as_str(), "browser" | "wasi") => {
+            "1.0".to_owned()
+        }
         Version([0, ..]) => String::new(),
         version => version.display(if is_windows && version.major() >= 10 { 4 } else { 2 }),
     };
@@ -279,8 +313,13 @@ fn infer_framework(evaluation: &mut Evaluation) {
 pub fn framework_of(evaluation: &Evaluation) -> Framework {
     let version = |name| Version::parse(&evaluation.get(name)).unwrap_or_default();
     let family = Framework::parse(&evaluation.get("TargetFrameworkIdentifier")).family;
-    let platform = if family == Family::Core { evaluation.get("TargetPlatformIdentifier") } else { String::new() };
-    let platform_version = if platform.is_empty() { Version::default() } else { version("TargetPlatformVersion") };
+    let platform = if family == Family::Core {
+        evaluation.get("TargetPlatformIdentifier")
+    } else {
+        String::new()
+    };
+    let platform_version =
+        if platform.is_empty() { Version::default() } else { version("TargetPlatformVersion") };
     Framework { family, version: version("TargetFrameworkVersion"), platform, platform_version }
 }
 
@@ -292,11 +331,20 @@ fn set_output_paths(evaluation: &mut Evaluation) {
         if !evaluation.is("TargetFrameworks", "") && !framework.is_empty() {
             pivots += &format!("_{framework}");
         }
-        evaluation.default_to("ArtifactsPivots", &(pivots + if has_runtime { "_$(RuntimeIdentifier)" } else { "" }));
+        evaluation.default_to(
+            "ArtifactsPivots",
+            &(pivots + if has_runtime { "_$(RuntimeIdentifier)" } else { "" }),
+        );
         evaluation.default_to("BaseOutputPath", &artifacts_folder(evaluation, "bin"));
         evaluation.default_to("OutputPath", "$(BaseOutputPath)$(ArtifactsPivots)/");
-        evaluation.default_to("IntermediateOutputPath", "$(BaseIntermediateOutputPath)$(ArtifactsPivots)/");
-        return evaluation.assign("DefaultItemExcludes", "$(DefaultItemExcludes);$(ArtifactsPath)/**;bin/**;obj/**");
+        evaluation.default_to(
+            "IntermediateOutputPath",
+            "$(BaseIntermediateOutputPath)$(ArtifactsPivots)/",
+        );
+        return evaluation.assign(
+            "DefaultItemExcludes",
+            "$(DefaultItemExcludes);$(ArtifactsPath)/**;bin/**;obj/**",
+        );
     }
     evaluation.default_to("BaseOutputPath", "bin/");
     for name in ["OutputPath", "IntermediateOutputPath"] {
@@ -312,11 +360,15 @@ fn set_output_paths(evaluation: &mut Evaluation) {
 }
 
 fn default_to_configuration_folder(evaluation: &mut Evaluation, name: &str) {
-    let omits_platform = evaluation.is("Platform", "AnyCPU") || evaluation.is("AppendPlatformToOutputPath", "false");
+    let omits_platform =
+        evaluation.is("Platform", "AnyCPU") || evaluation.is("AppendPlatformToOutputPath", "false");
     end_with_slash(evaluation, &format!("Base{name}"));
     evaluation.default_to(
         name,
-        &format!("$(Base{name}){}$(Configuration)/", if omits_platform { "" } else { "$(Platform)/" }),
+        &format!(
+            "$(Base{name}){}$(Configuration)/",
+            if omits_platform { "" } else { "$(Platform)/" }
+        ),
     );
     end_with_slash(evaluation, name);
 }
@@ -331,7 +383,8 @@ pub fn common_targets(evaluation: &mut Evaluation) {
         evaluation.import_file(&evaluation.directory().join(user_file));
     }
     import_named_by(evaluation, "CustomBeforeMicrosoftCommonTargets");
-    let is_outer_build = evaluation.is("TargetFramework", "") && !evaluation.is("TargetFrameworks", "");
+    let is_outer_build =
+        evaluation.is("TargetFramework", "") && !evaluation.is("TargetFrameworks", "");
     if !is_outer_build {
         set_compiler_defaults(evaluation);
     }
@@ -346,15 +399,19 @@ pub fn common_targets(evaluation: &mut Evaluation) {
 }
 
 fn set_compiler_defaults(evaluation: &mut Evaluation) {
-    let (language, source_extension) = match evaluation.get("MSBuildProjectExtension").to_ascii_lowercase().as_str() {
-        ".fsproj" => ("F#", ".fs"),
-        ".vbproj" => ("VB", ".vb"),
-        _ => ("C#", ".cs"),
-    };
+    let (language, source_extension) =
+        match evaluation.get("MSBuildProjectExtension").to_ascii_lowercase().as_str() {
+            ".fsproj" => ("F#", ".fs"),
+            ".vbproj" => ("VB", ".vb"),
+            _ => ("C#", ".cs"),
+        };
     let defaults = [
         ("TargetFrameworkIdentifier", ".NETFramework"),
         ("TargetFrameworkVersion", "v4.0"),
-        ("TargetFrameworkMoniker", "$(TargetFrameworkIdentifier),Version=$(TargetFrameworkVersion)"),
+        (
+            "TargetFrameworkMoniker",
+            "$(TargetFrameworkIdentifier),Version=$(TargetFrameworkVersion)",
+        ),
         ("Configuration", "Debug"),
         ("Platform", "AnyCPU"),
         ("OutputType", "exe"),
@@ -382,5 +439,8 @@ fn set_compiler_defaults(evaluation: &mut Evaluation) {
     evaluation.default_to("TargetFileName", "$(TargetName)$(TargetExt)");
     evaluation.set("TargetDir", &escape(&(path::to_slashes(&evaluation.get_path("OutDir")) + "/")));
     evaluation.default_to("TargetPath", "$(TargetDir)$(TargetFileName)");
-    evaluation.default_to("LangVersion", &super::defines::default_language_version(&framework).to_string());
+    evaluation.default_to(
+        "LangVersion",
+        &super::defines::default_language_version(&framework).to_string(),
+    );
 }

@@ -14,16 +14,20 @@ const DESKTOP: &str = "2.0 3.0 3.5 4.0 4.5 4.5.1 4.5.2 4.6 4.6.1 4.6.2 4.7 4.7.1
 pub fn defines(evaluation: &Evaluation, framework: &Framework) -> Vec<String> {
     let written = evaluation.get("DefineConstants");
     let is_identifier = |symbol: &&str| {
-        symbol.starts_with(|c: char| !c.is_ascii_digit()) && symbol.chars().all(|c| c.is_alphanumeric() || c == '_')
+        symbol.starts_with(|c: char| !c.is_ascii_digit())
+            && symbol.chars().all(|c| c.is_alphanumeric() || c == '_')
     };
     let symbols = written.split([';', ',', ' ']).map(str::trim).filter(is_identifier);
     let mut symbols: BTreeSet<_> = symbols.map(str::to_owned).collect();
     if evaluation.sdk.has_props && !evaluation.is_true("DisableImplicitFrameworkDefines") {
         symbols.extend(framework_symbols(framework));
-        symbols.extend(super::platforms::symbols(framework, &evaluation.get("TargetPlatformVersion")));
+        symbols
+            .extend(super::platforms::symbols(framework, &evaluation.get("TargetPlatformVersion")));
         // The SDK's desktop part drops the releases that had no WPF or Windows Forms.
         if evaluation.is_true("UseWPF") || evaluation.is_true("UseWindowsForms") {
-            symbols.retain(|symbol| !symbol.starts_with("NETCOREAPP1_") && !symbol.starts_with("NETCOREAPP2_"));
+            symbols.retain(|symbol| {
+                !symbol.starts_with("NETCOREAPP1_") && !symbol.starts_with("NETCOREAPP2_")
+            });
         }
         if evaluation.is_true("DisableDiagnosticTracing") {
             symbols.remove("TRACE");
@@ -33,8 +37,9 @@ pub fn defines(evaluation: &Evaluation, framework: &Framework) -> Vec<String> {
 }
 
 pub(super) fn or_greater(prefix: &str, versions: &str, newest: Version, dot: &str) -> Vec<String> {
-    let reached =
-        versions.split(' ').filter(|version| Version::parse(version).is_some_and(|version| version <= newest));
+    let reached = versions
+        .split(' ')
+        .filter(|version| Version::parse(version).is_some_and(|version| version <= newest));
     reached.map(|version| format!("{prefix}{}_OR_GREATER", version.replace('.', dot))).collect()
 }
 
@@ -48,11 +53,17 @@ fn framework_symbols(framework: &Framework) -> Vec<String> {
         Family::Other(_) => (&*name, "", "_"),
         Family::Portable(_) | Family::Any => return Vec::new(),
     };
-    let mut symbols = or_greater(if framework.family == Family::Core { &name } else { prefix }, versions, version, dot);
+    let mut symbols = or_greater(
+        if framework.family == Family::Core { &name } else { prefix },
+        versions,
+        version,
+        dot,
+    );
     symbols.extend([format!("{prefix}{}", version.display(2).replace('.', dot)), name.clone()]);
     if framework.family == Family::Core {
         symbols.push(prefix.to_owned());
-        symbols.extend((5..=version.major().min(99)).map(|major| format!("NET{major}_0_OR_GREATER")));
+        symbols
+            .extend((5..=version.major().min(99)).map(|major| format!("NET{major}_0_OR_GREATER")));
     }
     symbols
 }
@@ -76,7 +87,8 @@ pub fn language_version(evaluation: &Evaluation) -> LanguageVersion {
             LanguageVersion { major: major as u8, minor: minor as u8 }
         }
         _ => {
-            let message = format!("the language version {written} is unknown, so the newest is used");
+            let message =
+                format!("the language version {written} is unknown, so the newest is used");
             evaluation.warn(Problem::new("unknown_language_version", message));
             LanguageVersion::PREVIEW
         }

@@ -45,14 +45,21 @@ pub struct Reference {
 impl Reference {
     pub fn new(name: &str, version: &str) -> Reference {
         let (name, version) = name.split_once('/').unwrap_or((name, version));
-        Reference { name: name.trim().to_owned(), version: version.trim().trim_start_matches("min=").to_owned() }
+        Reference {
+            name: name.trim().to_owned(),
+            version: version.trim().trim_start_matches("min=").to_owned(),
+        }
     }
 
     /// The SDKs that a file names in its `Sdk` attribute and elements.
     pub fn all_in(root: &Element) -> Vec<Reference> {
-        let elements =
-            root.children_named("Sdk").map(|sdk| Reference::new(sdk.attribute("Name"), sdk.attribute("Version")));
-        split_list(root.attribute("Sdk")).map(|name| Reference::new(name, "")).chain(elements).collect()
+        let elements = root
+            .children_named("Sdk")
+            .map(|sdk| Reference::new(sdk.attribute("Name"), sdk.attribute("Version")));
+        split_list(root.attribute("Sdk"))
+            .map(|name| Reference::new(name, ""))
+            .chain(elements)
+            .collect()
     }
 
     /// What follows `Microsoft.NET.Sdk` in the name of a built-in SDK, in lower case.
@@ -75,7 +82,12 @@ impl Reference {
 }
 
 /// Imports `file` of an SDK. `siblings` are the SDKs that the same project names.
-pub fn import(evaluation: &mut Evaluation, reference: &Reference, siblings: &[Reference], file: &str) {
+pub fn import(
+    evaluation: &mut Evaluation,
+    reference: &Reference,
+    siblings: &[Reference],
+    file: &str,
+) {
     let is_first_mention = !evaluation.sdk.names.contains(&reference.name);
     evaluation.sdk.names.extend(is_first_mention.then(|| reference.name.clone()));
     let is_props = file.eq_ignore_ascii_case("Sdk.props");
@@ -90,13 +102,18 @@ pub fn import(evaluation: &mut Evaluation, reference: &Reference, siblings: &[Re
         return import_base(evaluation, &flavour);
     }
     let context = evaluation.context;
-    let pinned = || installation::pinned_sdk_version(context, evaluation.directory(), &reference.name);
-    let version =
-        Some(reference.version.clone()).filter(|version| !version.is_empty()).or_else(pinned).unwrap_or_default();
+    let pinned =
+        || installation::pinned_sdk_version(context, evaluation.directory(), &reference.name);
+    let version = Some(reference.version.clone())
+        .filter(|version| !version.is_empty())
+        .or_else(pinned)
+        .unwrap_or_default();
     let package = nuget::package_folders(evaluation)
         .iter()
         .find_map(|cache| nuget::installed(context, cache, &reference.name, &version));
-    let found = package.as_ref().and_then(|package| context.vfs.find(&path::join(&package.join("Sdk"), file)));
+    let found = package
+        .as_ref()
+        .and_then(|package| context.vfs.find(&path::join(&package.join("Sdk"), file)));
     if let Some(found) = &found {
         evaluation.sdk.package_folders.extend(package);
         evaluation.import_file(found);
@@ -104,7 +121,8 @@ pub fn import(evaluation: &mut Evaluation, reference: &Reference, siblings: &[Re
         evaluation.sdk.is_incomplete = true;
         let name = format!("{} {version}", reference.name);
         let message = format!(
-            "the MSBuild SDK {} is not installed, so what it adds may be absent; a restore fetches it",
+            "the MSBuild SDK {} is not installed, so what it adds may be absent; a restore \
+             fetches it",
             name.trim()
         );
         evaluation.warn(Problem::new("sdk_not_found", message));
@@ -130,14 +148,18 @@ fn toolset_file(context: &Context, path: &Path) -> Option<String> {
 
 /// Whether the path is one of MSBuild's own files that evaluation stands in for.
 pub fn is_built_in(context: &Context, path: &Path) -> bool {
-    let prefixes = ["microsoft.common.", "microsoft.csharp.", "microsoft.codesharing.", "microsoft.portable."];
-    toolset_file(context, path).is_some_and(|name| prefixes.iter().any(|prefix| name.starts_with(prefix)))
+    let prefixes =
+        ["microsoft.common.", "microsoft.csharp.", "microsoft.codesharing.", "microsoft.portable."];
+    toolset_file(context, path)
+        .is_some_and(|name| prefixes.iter().any(|prefix| name.starts_with(prefix)))
         || sdk_at(context, path).is_some()
 }
 
-/// The built-in SDK whose entry file a path such as `$(MSBuildSDKsPath)/Microsoft.NET.Sdk/Sdk/Sdk.props` names.
+/// The built-in SDK whose entry file a path such as
+/// `$(MSBuildSDKsPath)/Microsoft.NET.Sdk/Sdk/Sdk.props` names.
 fn sdk_at(context: &Context, path: &Path) -> Option<Reference> {
-    toolset_file(context, path).filter(|name| matches!(name.as_str(), "sdk.props" | "sdk.targets"))?;
+    toolset_file(context, path)
+        .filter(|name| matches!(name.as_str(), "sdk.props" | "sdk.targets"))?;
     let reference = Reference::new(path.parent()?.parent()?.file_name()?.to_str()?, "");
     reference.flavour().is_some().then_some(reference)
 }
@@ -164,5 +186,9 @@ pub fn import_built_in(evaluation: &mut Evaluation, path: &Path) -> bool {
 
 /// Completes a project whose own last import was absent or unknown.
 pub fn finish(evaluation: &mut Evaluation) {
-    if evaluation.sdk.has_props { defaults::sdk_targets(evaluation) } else { defaults::common_targets(evaluation) }
+    if evaluation.sdk.has_props {
+        defaults::sdk_targets(evaluation)
+    } else {
+        defaults::common_targets(evaluation)
+    }
 }

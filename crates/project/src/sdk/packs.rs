@@ -1,4 +1,5 @@
-//! A framework's API: embedded, from an installed reference pack, or borrowed from the nearest embedded one.
+//! A framework's API: embedded, from an installed reference pack, or borrowed from the nearest
+//! embedded one.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,9 +16,11 @@ use crate::nuget;
 use crate::xml::Element;
 
 /// The assemblies of .NET Framework whose API .NET Standard 2.0 stands in for.
-const COVERED_BY_STANDARD: &str = "mscorlib netstandard System System.Core System.Data System.IO.Compression \
-    System.IO.Compression.FileSystem System.Net System.Net.Http System.Numerics System.Runtime System.Runtime.Serialization \
-    System.Transactions System.ValueTuple System.Xml System.Xml.Linq Microsoft.CSharp";
+const COVERED_BY_STANDARD: &str = "mscorlib netstandard System System.Core System.Data \
+                                   System.IO.Compression System.IO.Compression.FileSystem \
+                                   System.Net System.Net.Http System.Numerics System.Runtime \
+                                   System.Runtime.Serialization System.Transactions \
+                                   System.ValueTuple System.Xml System.Xml.Linq Microsoft.CSharp";
 
 /// The framework's part of one compilation's references.
 #[derive(Debug, Default)]
@@ -58,7 +61,11 @@ fn nearest_embedded(framework: &Framework) -> EmbeddedFramework {
 }
 
 fn embedded_assemblies(framework: EmbeddedFramework, pack: EmbeddedPack) -> Vec<Arc<Assembly>> {
-    let pack = if pack == EmbeddedPack::Base { embedded::Pack::NetCore } else { embedded::Pack::AspNetCore };
+    let pack = if pack == EmbeddedPack::Base {
+        embedded::Pack::NetCore
+    } else {
+        embedded::Pack::AspNetCore
+    };
     embedded::Framework::from_moniker(framework.moniker())
         .map_or_else(Vec::new, |framework| embedded::assemblies(framework, pack))
 }
@@ -69,11 +76,21 @@ fn is_named(file: &Path, name: &str) -> bool {
 
 impl<'a> Packs<'a> {
     pub fn new(context: &'a Context<'a>) -> Self {
-        Packs { context, versions: Memo::default(), absorbed: Memo::default(), embedded: Memo::default() }
+        Packs {
+            context,
+            versions: Memo::default(),
+            absorbed: Memo::default(),
+            embedded: Memo::default(),
+        }
     }
 
     /// The API of `framework` and of its `shared` frameworks, such as `Microsoft.AspNetCore.App`.
-    pub fn api(&self, framework: &Framework, shared: &[String], caches: &[PathBuf]) -> FrameworkApi {
+    pub fn api(
+        &self,
+        framework: &Framework,
+        shared: &[String],
+        caches: &[PathBuf],
+    ) -> FrameworkApi {
         let mut api = FrameworkApi::default();
         if framework.family == Family::Desktop {
             api.desktop_folder = self.desktop_folder(framework, caches);
@@ -102,11 +119,25 @@ impl<'a> Packs<'a> {
         api
     }
 
-    fn add_pack(&self, api: &mut FrameworkApi, framework: &Framework, name: &str, profile: &str, caches: &[PathBuf]) {
+    fn add_pack(
+        &self,
+        api: &mut FrameworkApi,
+        framework: &Framework,
+        name: &str,
+        profile: &str,
+        caches: &[PathBuf],
+    ) {
+        let pack = [
+            ("Microsoft.NETCore.App", EmbeddedPack::Base),
+            ("Microsoft.AspNetCore.App", EmbeddedPack::AspNetCore),
+        ];
         let pack =
-            [("Microsoft.NETCore.App", EmbeddedPack::Base), ("Microsoft.AspNetCore.App", EmbeddedPack::AspNetCore)];
-        let pack = pack.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, pack)| *pack);
-        let embedded = |framework, pack| AssemblyReference::Embedded { framework, pack, superseded: Vec::new() };
+            pack.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, pack)| *pack);
+        let embedded = |framework, pack| AssemblyReference::Embedded {
+            framework,
+            pack,
+            superseded: Vec::new(),
+        };
         if let (Some(framework), Some(pack)) = (exactly_embedded(framework), pack) {
             api.references.push(embedded(framework, pack));
         } else if let Some(files) = self.installed_pack(framework, name, profile, caches) {
@@ -133,16 +164,30 @@ impl<'a> Packs<'a> {
         if context.options.no_sdk || framework.family != Family::Core {
             return None;
         }
-        let bundled = context.installation.root.iter().map(|root| root.join("packs").join(format!("{name}.Ref")));
-        let restored = caches.iter().map(|cache| cache.join(format!("{name}.ref").to_ascii_lowercase()));
+        let bundled = context
+            .installation
+            .root
+            .iter()
+            .map(|root| root.join("packs").join(format!("{name}.Ref")));
+        let restored =
+            caches.iter().map(|cache| cache.join(format!("{name}.ref").to_ascii_lowercase()));
         let release = nuget::Range::parse(&format!("{}.*-*", framework.version.display(2)))?;
-        let pack = bundled.chain(restored).find_map(|folder| nuget::best_version(context, &folder, &release))?.1;
+        let pack = bundled
+            .chain(restored)
+            .find_map(|folder| nuget::best_version(context, &folder, &release))?
+            .1;
         let mut files = nuget::assemblies_in(context, &pack.join("ref").join(framework.moniker()));
-        let list =
-            || Element::parse(&context.vfs.read_text(&pack.join("data").join("FrameworkList.xml")).ok()?.text).ok();
+        let list = || {
+            Element::parse(
+                &context.vfs.read_text(&pack.join("data").join("FrameworkList.xml")).ok()?.text,
+            )
+            .ok()
+        };
         if let Some(list) = (!profile.is_empty()).then(list).flatten() {
-            let listed =
-                list.children.iter().filter(|file| file.attribute("Profile").split(';').any(|own| own == profile));
+            let listed = list
+                .children
+                .iter()
+                .filter(|file| file.attribute("Profile").split(';').any(|own| own == profile));
             let names: Vec<_> = listed.map(|file| file.attribute("AssemblyName")).collect();
             files.retain(|file| names.iter().any(|name| is_named(file, name)));
         }
@@ -155,21 +200,34 @@ impl<'a> Packs<'a> {
             return None;
         }
         let version = framework.version.display(2);
-        let programs = context.variable("programfiles(x86)").or_else(|| context.variable("programfiles"));
+        let programs =
+            context.variable("programfiles(x86)").or_else(|| context.variable("programfiles"));
         let windows = programs.map(|folder| {
-            path::join(Path::new(folder), &format!("Reference Assemblies/Microsoft/Framework/.NETFramework/v{version}"))
+            path::join(
+                Path::new(folder),
+                &format!("Reference Assemblies/Microsoft/Framework/.NETFramework/v{version}"),
+            )
         });
         let restored = caches.iter().filter_map(|cache| {
-            let package = cache.join(format!("microsoft.netframework.referenceassemblies.{}", framework.moniker()));
+            let package = cache.join(format!(
+                "microsoft.netframework.referenceassemblies.{}",
+                framework.moniker()
+            ));
             let (_, newest) = nuget::best_version(context, &package, &nuget::Range::parse("*-*")?)?;
             Some(path::join(&newest, &format!("build/.NETFramework/v{version}")))
         });
         let mono = context.home().map(|_| PathBuf::from(format!("/usr/lib/mono/{version}-api")));
-        windows.into_iter().chain(restored).chain(mono).find(|folder| context.vfs.is_file(&folder.join("mscorlib.dll")))
+        windows
+            .into_iter()
+            .chain(restored)
+            .chain(mono)
+            .find(|folder| context.vfs.is_file(&folder.join("mscorlib.dll")))
     }
 
     fn version_of(&self, file: &Path) -> Option<AssemblyVersion> {
-        self.versions.get(file.to_owned(), || Some(Assembly::read(self.context.vfs.read(file).ok()?).ok()?.version()))
+        self.versions.get(file.to_owned(), || {
+            Some(Assembly::read(self.context.vfs.read(file).ok()?).ok()?.version())
+        })
     }
 
     fn embedded_version(
@@ -184,7 +242,12 @@ impl<'a> Packs<'a> {
             .find(|start| name.starts_with(**start))?;
         let versions = self.embedded.get((framework, pack), || {
             let assemblies = embedded_assemblies(framework, pack);
-            Arc::new(assemblies.iter().map(|own| (own.name().to_ascii_lowercase(), own.version())).collect())
+            Arc::new(
+                assemblies
+                    .iter()
+                    .map(|own| (own.name().to_ascii_lowercase(), own.version()))
+                    .collect(),
+            )
         });
         versions.get(&name.to_ascii_lowercase()).copied()
     }
@@ -192,16 +255,22 @@ impl<'a> Packs<'a> {
     /// The version of the framework's own assembly of this name.
     pub fn provided(&self, api: &FrameworkApi, name: &str) -> Option<AssemblyVersion> {
         api.references.iter().find_map(|reference| match reference {
-            AssemblyReference::File { path, .. } => is_named(path, name).then(|| self.version_of(path))?,
-            AssemblyReference::Embedded { framework, pack, .. } => self.embedded_version(*framework, *pack, name),
+            AssemblyReference::File { path, .. } => {
+                is_named(path, name).then(|| self.version_of(path))?
+            }
+            AssemblyReference::Embedded { framework, pack, .. } => {
+                self.embedded_version(*framework, *pack, name)
+            }
         })
     }
 
-    /// Settles a clash of `file` with the framework's assembly of its name: the higher version stays,
-    /// and the framework's on a tie. It is true if `file` stays.
+    /// Settles a clash of `file` with the framework's assembly of its name: the higher version
+    /// stays, and the framework's on a tie. It is true if `file` stays.
     pub fn admit(&self, api: &mut FrameworkApi, file: &Path) -> bool {
         let name = file.file_stem().unwrap_or_default().to_string_lossy();
-        let Some(provided) = self.provided(api, &name) else { return !self.is_inside_standard(api, file, &name) };
+        let Some(provided) = self.provided(api, &name) else {
+            return !self.is_inside_standard(api, file, &name);
+        };
         let wins = self.version_of(file).is_some_and(|own| own > provided);
         if wins {
             api.supersede(&name);
@@ -209,22 +278,33 @@ impl<'a> Packs<'a> {
         wins
     }
 
-    /// Whether a package's assembly is one that .NET Standard 2.0 absorbed, such as `System.Runtime`. A build
-    /// replaces those with facades; the embedded API has none, so they are known by the types that they repeat.
+    /// Whether a package's assembly is one that .NET Standard 2.0 absorbed, such as
+    /// `System.Runtime`. A build replaces those with facades; the embedded API has none, so they
+    /// are known by the types that they repeat.
     fn is_inside_standard(&self, api: &FrameworkApi, file: &Path, name: &str) -> bool {
-        let Some(AssemblyReference::Embedded { framework: framework @ EmbeddedFramework::NetStandard20, pack, .. }) =
-            api.references.first()
+        let Some(AssemblyReference::Embedded {
+            framework: framework @ EmbeddedFramework::NetStandard20,
+            pack,
+            ..
+        }) = api.references.first()
         else {
             return false;
         };
         let repeats_standard = || {
             let assembly = Assembly::read(self.context.vfs.read(file).ok()?).ok()?;
-            let public = assembly.types().iter().filter(|own| own.enclosing.is_none() && own.access == Access::Public);
-            let own: FxHashSet<_> = public.map(|own| (own.namespace, own.name, own.arity)).collect();
+            let public = assembly
+                .types()
+                .iter()
+                .filter(|own| own.enclosing.is_none() && own.access == Access::Public);
+            let own: FxHashSet<_> =
+                public.map(|own| (own.namespace, own.name, own.arity)).collect();
             let standard = embedded_assemblies(*framework, *pack);
             let types = standard.iter().flat_map(|assembly| assembly.types());
             Some(
-                2 * types.filter(|other| own.contains(&(other.namespace, other.name, other.arity))).count() > own.len(),
+                2 * types
+                    .filter(|other| own.contains(&(other.namespace, other.name, other.arity)))
+                    .count()
+                    > own.len(),
             )
         };
         let is_candidate = name.starts_with("System.") || name.starts_with("Microsoft.Win32.");
@@ -260,7 +340,9 @@ impl FrameworkApi {
                 let own = embedded_assemblies(*framework, *pack)
                     .into_iter()
                     .find(|own| own.name().eq_ignore_ascii_case(name));
-                superseded.extend(own.map(|own| own.name().to_string()).filter(|name| !superseded.contains(name)));
+                superseded.extend(
+                    own.map(|own| own.name().to_string()).filter(|name| !superseded.contains(name)),
+                );
                 true
             }
         });

@@ -12,7 +12,8 @@ pub fn before_base(evaluation: &mut Evaluation, name: &str) {
     }
 }
 
-/// Whether the real SDK adds its packages in a target, so that its stand-in is needed even beside it.
+/// Whether the real SDK adds its packages in a target, so that its stand-in is needed even beside
+/// it.
 pub fn is_always_needed(name: &str) -> bool {
     name.eq_ignore_ascii_case("Aspire.AppHost.Sdk")
 }
@@ -44,7 +45,10 @@ pub fn after_base(evaluation: &mut Evaluation, name: &str, version: &str) {
                 "GodotTargetPlatform",
                 if cfg!(target_os = "linux") { "linuxbsd" } else { std::env::consts::OS },
             );
-            evaluation.set("_GodotSymbols", &godot_symbols(&evaluation.get("GodotTargetPlatform"), version));
+            evaluation.set(
+                "_GodotSymbols",
+                &godot_symbols(&evaluation.get("GodotTargetPlatform"), version),
+            );
             r#"<PropertyGroup>
                  <DefineConstants>$(DefineConstants);$(_GodotSymbols)</DefineConstants>
                  <DefineConstants Condition="'$(Configuration)' == 'Debug'">$(DefineConstants);TOOLS</DefineConstants>

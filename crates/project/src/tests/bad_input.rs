@@ -21,10 +21,14 @@ fn what_is_no_solution_is_an_error() {
 #[test]
 fn a_broken_project_fails_alone() {
     let deep = format!("<Project>{}", "<Choose>".repeat(100_000));
-    let solution =
-        load_folder(&format!("//- A/A.csproj\n<Project>\n<a></b>\n//- B/B.csproj\n<Net8/>\n//- C/C.csproj\n{deep}"));
+    let solution = load_folder(&format!(
+        "//- A/A.csproj\n<Project>\n<a></b>\n//- B/B.csproj\n<Net8/>\n//- C/C.csproj\n{deep}"
+    ));
     assert_eq!((codes(&solution), solution.compilations.len()), (vec!["invalid_xml"; 2], 1));
-    assert!(solution.diagnostics[0].message.contains("A/A.csproj") && solution.diagnostics[0].message.contains("2:4"));
+    assert!(
+        solution.diagnostics[0].message.contains("A/A.csproj")
+            && solution.diagnostics[0].message.contains("2:4")
+    );
 }
 
 #[test]
@@ -34,14 +38,21 @@ fn what_cannot_be_evaluated_is_a_warning() {
     assert_eq!(property("<A Condition=\"'a' = 'b\" />"), ["unsupported_condition"]);
     assert_eq!(property("<LangVersion>banana</LangVersion>"), ["unknown_language_version"]);
     assert_eq!(codes_for("<Import Project='absent.props' />"), ["import_not_found"]);
-    assert_eq!(codes_for("<ItemGroup><Compile Include='$(Unset)/**/*.cs' /></ItemGroup>"), ["limit_exceeded"]);
+    assert_eq!(
+        codes_for("<ItemGroup><Compile Include='$(Unset)/**/*.cs' /></ItemGroup>"),
+        ["limit_exceeded"]
+    );
 }
 
 #[test]
 fn growth_and_nesting_are_bounded() {
-    let property = |value: &str| codes_for(&format!("<PropertyGroup><A>x</A>{value}</PropertyGroup>"));
+    let property =
+        |value: &str| codes_for(&format!("<PropertyGroup><A>x</A>{value}</PropertyGroup>"));
     assert_eq!(property(&"<A>$(A)$(A)</A>".repeat(64)), ["limit_exceeded"]);
-    assert_eq!(property(&format!("<A Condition='{}' />", "(!".repeat(50_000))), ["unsupported_condition"]);
+    assert_eq!(
+        property(&format!("<A Condition='{}' />", "(!".repeat(50_000))),
+        ["unsupported_condition"]
+    );
     assert!(
         property(&format!("<A>{}{}</A>", "$(A.Trim(".repeat(2_000), "))".repeat(2_000)))
             .contains(&"unsupported_expression")
@@ -54,7 +65,9 @@ fn growth_and_nesting_are_bounded() {
     };
     let chain: String = (0..300).map(link).collect();
     assert_eq!(
-        codes(&load(&format!("//- App.csproj\n<Net8><Import Project='0.props' /></Net8>\n{chain}"))),
+        codes(&load(&format!(
+            "//- App.csproj\n<Net8><Import Project='0.props' /></Net8>\n{chain}"
+        ))),
         ["limit_exceeded"]
     );
 }
@@ -67,7 +80,10 @@ fn a_cycle_of_references_is_cut() {
         )
     };
     let solution = load(&(project("A", "B") + &project("B", "A")));
-    assert_eq!((references(&solution, "A"), references(&solution, "B")), (vec!["B".to_owned()], vec![]));
+    assert_eq!(
+        (references(&solution, "A"), references(&solution, "B")),
+        (vec!["B".to_owned()], vec![])
+    );
     assert_eq!(codes(&solution), ["reference_cycle"]);
 }
 
@@ -108,14 +124,21 @@ fn damaged_projects_never_panic() {
         let mut damaged = files_of(fixtures[round % fixtures.len()]);
         for (_, text) in damaged.iter_mut().filter(|(_, text)| text.contains("<Project")) {
             for _ in 0..8 {
-                let spots: Vec<_> = text.match_indices(['(', ')', '\'', '.', ',', '*']).map(|(at, _)| at).collect();
+                let spots: Vec<_> =
+                    text.match_indices(['(', ')', '\'', '.', ',', '*']).map(|(at, _)| at).collect();
                 if let Some(&at) = random.choice(&spots) {
-                    text.replace_range(at..at + random.usize(..2), pieces[random.usize(..pieces.len())]);
+                    text.replace_range(
+                        at..at + random.usize(..2),
+                        pieces[random.usize(..pieces.len())],
+                    );
                 }
             }
         }
         let files = damaged.into_iter().map(|(name, text)| (path::join(&root(), &name), text));
         let solution = load_from(files.collect(), "App/App.csproj", &options());
-        assert!(!solution.compilations.is_empty() || codes(&solution) == ["invalid_xml"], "round {round}");
+        assert!(
+            !solution.compilations.is_empty() || codes(&solution) == ["invalid_xml"],
+            "round {round}"
+        );
     }
 }

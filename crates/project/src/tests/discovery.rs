@@ -8,8 +8,13 @@ fn discover(fixture: &str, start: &str) -> Vec<String> {
         environment: [("HOME".to_owned(), path::to_slashes(&root().join("home/me")))].into(),
         ..options()
     };
-    match crate::discover(&Vfs::in_memory(overlay(fixture)), &path::join(&root(), start), &options) {
-        Ok(found) => [found.path].iter().chain(&found.others).map(|file| path::relative(&root(), file)).collect(),
+    match crate::discover(&Vfs::in_memory(overlay(fixture)), &path::join(&root(), start), &options)
+    {
+        Ok(found) => [found.path]
+            .iter()
+            .chain(&found.others)
+            .map(|file| path::relative(&root(), file))
+            .collect(),
         Err(error) => vec![error.code.to_owned()],
     }
 }
@@ -24,14 +29,16 @@ fn the_solution_with_the_most_projects_wins_and_the_rest_are_named() {
 //- a/A.slnf
 //- a/src/App/Main.cs"#;
     assert_eq!(discover(fixture, "a/src/App"), ["a/Main.slnx", "a/A.Tests.slnx", "a/A.slnf"]);
-    assert_eq!(discover("//- a/B.slnx\n//- a/D.sln\n//- a/C.sln", "a"), ["a/C.sln", "a/D.sln", "a/B.slnx"]);
+    assert_eq!(
+        discover("//- a/B.slnx\n//- a/D.sln\n//- a/C.sln", "a"),
+        ["a/C.sln", "a/D.sln", "a/B.slnx"]
+    );
 }
 
 #[test]
 fn the_search_goes_up_first_and_then_breadth_first_down() {
     assert_eq!(discover("//- a/Up.sln\n//- a/b/c/Down.sln", "a/b"), ["a/Up.sln"]);
-    let fixture =
-        "//- a/b/c/Deep.sln\n//- a/src/Only.slnx\n//- a/bin/X.sln\n//- a/.git/X.sln\n//- a/node_modules/X.sln";
+    let fixture = "//- a/b/c/Deep.sln\n//- a/src/Only.slnx\n//- a/bin/X.sln\n//- a/.git/X.sln\n//- a/node_modules/X.sln";
     assert_eq!(discover(fixture, "a"), ["a/src/Only.slnx"]);
 }
 

@@ -33,7 +33,12 @@ fn a_shebang_makes_an_app_of_any_file() {
 fn each_app_in_a_folder_is_a_program_of_its_own() {
     let apps = "//- one.cs\n#!/usr/bin/env dotnet\n#:include part.cs\n//- part.cs\n#:property A=b\n\
         //- two.cs\n// Two.\n#:property A=b\n";
-    let programs = |solution: Solution| solution.compilations.iter().map(|it| files(it).join(" ")).collect::<Vec<_>>();
+    let programs = |solution: Solution| {
+        solution.compilations.iter().map(|it| files(it).join(" ")).collect::<Vec<_>>()
+    };
     assert_eq!(programs(load_folder(apps)), ["one.cs part.cs", "two.cs"]);
-    assert_eq!(programs(load_folder(&format!("{apps}//- Loose.cs"))), ["one.cs part.cs", "two.cs", "Loose.cs"]);
+    assert_eq!(
+        programs(load_folder(&format!("{apps}//- Loose.cs"))),
+        ["one.cs part.cs", "two.cs", "Loose.cs"]
+    );
 }

@@ -9,7 +9,10 @@ fn with_properties(properties: &str) -> Solution {
 
 #[test]
 fn the_assembly_is_named_after_its_file() {
-    assert_eq!(get(&with_properties("<TargetName>Shop.Tool</TargetName>"), "App").assembly_name, "Shop.Tool");
+    assert_eq!(
+        get(&with_properties("<TargetName>Shop.Tool</TargetName>"), "App").assembly_name,
+        "Shop.Tool"
+    );
 }
 
 #[test]
@@ -27,7 +30,8 @@ fn a_self_contained_program_is_built_for_this_machine() {
 fn a_platform_has_the_symbols_of_its_earlier_versions() {
     let symbols = |framework: &str, start: &str| {
         let solution = with_properties(&format!("<TargetFramework>{framework}</TargetFramework>"));
-        let own = solution.compilations[0].defines.iter().filter(|symbol| symbol.starts_with(start));
+        let own =
+            solution.compilations[0].defines.iter().filter(|symbol| symbol.starts_with(start));
         own.cloned().collect::<Vec<_>>().join(" ")
     };
     assert_eq!(
@@ -48,8 +52,14 @@ fn razor_components_get_the_validation_attribute_from_net10() {
         ));
         (get(&solution, "App").sdk_sources.len(), usings(get(&solution, "App")).to_owned())
     };
-    assert_eq!(added("net10.0", "Form.razor"), (1, "global using Microsoft.Extensions.Validation.Embedded;\n".into()));
-    assert_eq!([added("net9.0", "Form.razor"), added("net10.0", "View.cshtml")], [(0, "".into()), (0, "".into())]);
+    assert_eq!(
+        added("net10.0", "Form.razor"),
+        (1, "global using Microsoft.Extensions.Validation.Embedded;\n".into())
+    );
+    assert_eq!(
+        [added("net9.0", "Form.razor"), added("net10.0", "View.cshtml")],
+        [(0, "".into()), (0, "".into())]
+    );
 }
 
 #[test]
@@ -81,7 +91,10 @@ fn a_target_gives_aliases_to_resolved_references() {
         packages::package("Ink", "1.0.0", &[])
     ));
     let app = get(&solution, "App");
-    assert_eq!(app.project_references.iter().map(|to| to.aliases.join(",")).collect::<Vec<_>>(), ["Former", ""]);
+    assert_eq!(
+        app.project_references.iter().map(|to| to.aliases.join(",")).collect::<Vec<_>>(),
+        ["Former", ""]
+    );
     assert!(
         matches!(&app.assembly_references[1], AssemblyReference::File { aliases, .. } if aliases == &["global", "ink"])
     );
@@ -109,7 +122,10 @@ EndProject
 //- my.portal/App_Code/Use.cs"#,
     );
     let site = &solution.projects[0];
-    assert_eq!((&*site.name, site.status, site.is_web_site), ("my.portal", ProjectStatus::Skipped, true));
+    assert_eq!(
+        (&*site.name, site.status, site.is_web_site),
+        ("my.portal", ProjectStatus::Skipped, true)
+    );
     assert_eq!(codes(&solution), ["web_site"]);
 }
 
@@ -125,5 +141,8 @@ fn a_project_that_is_spelled_in_two_ways_loads_once() {
     );
     std::os::unix::fs::symlink("Lib", folder.path().join("Link")).unwrap();
     let solution = with_sdk::load_from_disk(folder.path());
-    assert_eq!((solution.projects.len(), references(&solution, "App")), (2, vec!["Lib".to_owned()]));
+    assert_eq!(
+        (solution.projects.len(), references(&solution, "App")),
+        (2, vec!["Lib".to_owned()])
+    );
 }

@@ -50,21 +50,32 @@ fn an_old_web_project_loads_and_names_what_is_missing() {
     ];
     assert_eq!(assemblies(site), expected);
     assert_eq!(site.missing_references, ["System.Web"]);
-    assert_eq!(codes(&solution), ["import_not_found", "reference_not_found", "sdk_pin_not_installed"]);
+    assert_eq!(
+        codes(&solution),
+        ["import_not_found", "reference_not_found", "sdk_pin_not_installed"]
+    );
 }
 
 #[test]
 fn an_installed_pack_is_used_unless_the_sdk_is_to_be_ignored() {
-    let pack = "cache/microsoft.netframework.referenceassemblies.net472/1.0.3/build/.NETFramework/v4.7.2";
+    let pack =
+        "cache/microsoft.netframework.referenceassemblies.net472/1.0.3/build/.NETFramework/v4.7.2";
     let names = ["mscorlib", "System", "System.Web", "System.Unused", "Facades/System.Runtime"];
-    let fixture = OLD_WEB.to_owned() + &names.map(|name| format!("//- {pack}/{name}.dll\n")).concat();
+    let fixture =
+        OLD_WEB.to_owned() + &names.map(|name| format!("//- {pack}/{name}.dll\n")).concat();
     let solution = load(&fixture);
     let site = get(&solution, "Site");
-    let from_pack: Vec<_> =
-        assemblies(site).iter().filter_map(|file| file.strip_prefix(pack).map(str::to_owned)).collect();
-    assert_eq!(from_pack, ["/Facades/System.Runtime.dll", "/System.Web.dll", "/System.dll", "/mscorlib.dll"]);
+    let from_pack: Vec<_> = assemblies(site)
+        .iter()
+        .filter_map(|file| file.strip_prefix(pack).map(str::to_owned))
+        .collect();
+    assert_eq!(
+        from_pack,
+        ["/Facades/System.Runtime.dll", "/System.Web.dll", "/System.dll", "/mscorlib.dll"]
+    );
     assert_eq!((&site.borrowed_framework, site.missing_references.len()), (&None, 0));
-    let ignoring = load_from(overlay(&fixture), "Site.slnx", &LoadOptions { no_sdk: true, ..options() });
+    let ignoring =
+        load_from(overlay(&fixture), "Site.slnx", &LoadOptions { no_sdk: true, ..options() });
     assert!(get(&ignoring, "Site").borrowed_framework.is_some());
 }
 
@@ -129,7 +140,10 @@ fn maui_compiles_each_platforms_folder_for_that_platform_alone() {
     );
     let android = get(&solution, "App(net9.0-android)");
     assert_eq!(files(android), ["Platforms/Android/Activity.cs", "Shell.xaml.cs"]);
-    assert_eq!([files(get(&solution, "App(net9.0)")), markup(android)], [["Shell.xaml.cs"], ["Shell.xaml"]]);
+    assert_eq!(
+        [files(get(&solution, "App(net9.0)")), markup(android)],
+        [["Shell.xaml.cs"], ["Shell.xaml"]]
+    );
     assert!(defines(android, "ANDROID") && !defines(android, "IOS"));
 }
 
@@ -185,8 +199,11 @@ fn an_absent_sdk_is_a_warning_and_well_known_ones_have_stand_ins() {
     let game = get(&solution, "Game");
     assert_eq!([files(game), files(get(&solution, "Own"))], [["Game/Player.cs"], ["Own/Own.cs"]]);
     assert!(defines(game, "GODOT") && packages(game).contains(&"GodotSharp 4.3.0?".to_owned()));
-    let symbols = ["GODOT_PC", "TOOLS", "GODOT4", "GODOT4_3", "GODOT4_1_OR_GREATER", "GODOT4_3_0_OR_GREATER"];
-    assert!(symbols.iter().all(|symbol| defines(game, symbol)) && !defines(game, "GODOT4_4_OR_GREATER"));
+    let symbols =
+        ["GODOT_PC", "TOOLS", "GODOT4", "GODOT4_3", "GODOT4_1_OR_GREATER", "GODOT4_3_0_OR_GREATER"];
+    assert!(
+        symbols.iter().all(|symbol| defines(game, symbol)) && !defines(game, "GODOT4_4_OR_GREATER")
+    );
     assert_eq!(references(&solution, "Host"), ["Own"]);
     assert_eq!(codes(&solution), ["sdk_not_found"; 3]);
 }
@@ -206,7 +223,10 @@ fn an_sdk_in_the_package_cache_is_imported() {
 <Project><Import Project="Sdk.targets" Sdk="Microsoft.NET.Sdk.Web" /></Project>"#,
     );
     assert_eq!(assemblies(get(&solution, "App")), ["net9.0 AspNetCore", "net9.0 Base"]);
-    assert_eq!((files(get(&solution, "App")), codes(&solution)), (vec!["App/Main.cs".to_owned()], vec![]));
+    assert_eq!(
+        (files(get(&solution, "App")), codes(&solution)),
+        (vec!["App/Main.cs".to_owned()], vec![])
+    );
 }
 
 const GAME: &str = r#"
@@ -272,7 +292,10 @@ fn unitys_own_projects_see_game_code_and_new_scripts() {
         GAME,
     ].concat());
     assert_eq!(references(&solution, "Assembly-CSharp-Editor"), ["Game.Core"]);
-    assert_eq!(files(get(&solution, "Game.Core")), ["Assets/Core/Editor/Grid.cs", "Assets/Extra/Joined.cs"]);
+    assert_eq!(
+        files(get(&solution, "Game.Core")),
+        ["Assets/Core/Editor/Grid.cs", "Assets/Extra/Joined.cs"]
+    );
     assert_eq!(assemblies(get(&solution, "Game.Core")), ["editor/netstandard.dll"]);
     assert_eq!(references(&solution, "Checks"), ["Game.Core"]);
 }
@@ -303,6 +326,12 @@ Console.WriteLine("""
 <Net8/>"#,
     );
     let tool = get(&solution, "tool");
-    assert_eq!([files(tool), packages(tool), references(&solution, "tool")], [["tool.cs"], ["Paint 2.*?"], ["Lib"]]);
-    assert_eq!((tool.language_version.to_string(), assemblies(tool).len()), ("preview".to_owned(), 2));
+    assert_eq!(
+        [files(tool), packages(tool), references(&solution, "tool")],
+        [["tool.cs"], ["Paint 2.*?"], ["Lib"]]
+    );
+    assert_eq!(
+        (tool.language_version.to_string(), assemblies(tool).len()),
+        ("preview".to_owned(), 2)
+    );
 }

@@ -26,14 +26,14 @@ fn root() -> PathBuf {
 
 /// The files of a fixture. `<Net8>` opens an SDK-style project for .NET 8.
 fn files_of(fixture: &str) -> Vec<(String, String)> {
-    let opening =
-        r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup>"#;
+    let opening = r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup>"#;
     let fixture = fixture
         .replace("\r\n", "\n")
         .replace("<Net8/>", "<Net8></Net8>")
         .replace("<Net8>", opening)
         .replace("</Net8>", "</Project>");
-    let files = fixture.split("//- ").skip(1).map(|file| file.split_once('\n').unwrap_or((file, "")));
+    let files =
+        fixture.split("//- ").skip(1).map(|file| file.split_once('\n').unwrap_or((file, "")));
     files.map(|(name, text)| (name.trim().to_owned(), text.to_owned())).collect()
 }
 
@@ -51,7 +51,8 @@ fn write_files(directory: &Path, fixture: &str) {
 
 /// Options whose package cache is the fixture's folder `cache`.
 fn options() -> LoadOptions {
-    let environment = [("NUGET_PACKAGES".to_owned(), path::to_slashes(&root().join("cache")))].into();
+    let environment =
+        [("NUGET_PACKAGES".to_owned(), path::to_slashes(&root().join("cache")))].into();
     LoadOptions { environment, ..LoadOptions::default() }
 }
 
@@ -70,7 +71,8 @@ fn load_folder(fixture: &str) -> Solution {
 
 /// The compilation `Name`, or `Name(framework)` where the project has several.
 fn get<'a>(solution: &'a Solution, wanted: &str) -> &'a Compilation {
-    let found = solution.compilations.iter().find(|compilation| label(solution, compilation) == wanted);
+    let found =
+        solution.compilations.iter().find(|compilation| label(solution, compilation) == wanted);
     found.unwrap_or_else(|| panic!("there is no {wanted} in {solution:#?}"))
 }
 
@@ -98,21 +100,30 @@ fn markup(compilation: &Compilation) -> Vec<String> {
 
 fn references(solution: &Solution, name: &str) -> Vec<String> {
     sorted(
-        get(solution, name).project_references.iter().map(|to| label(solution, solution.compilation(to.compilation))),
+        get(solution, name)
+            .project_references
+            .iter()
+            .map(|to| label(solution, solution.compilation(to.compilation))),
     )
 }
 
 fn assemblies(compilation: &Compilation) -> Vec<String> {
     sorted(compilation.assembly_references.iter().map(|reference| match reference {
         AssemblyReference::File { path, .. } => path::relative(&root(), path),
-        AssemblyReference::Embedded { framework, pack, .. } => format!("{} {pack:?}", framework.moniker()),
+        AssemblyReference::Embedded { framework, pack, .. } => {
+            format!("{} {pack:?}", framework.moniker())
+        }
     }))
 }
 
 /// Each package as `name version`, with `?` after a missing one.
 fn packages(compilation: &Compilation) -> Vec<String> {
     let packages = compilation.packages.iter();
-    packages.map(|each| format!("{} {}{}", each.name, each.version, if each.is_missing() { "?" } else { "" })).collect()
+    packages
+        .map(|each| {
+            format!("{} {}{}", each.name, each.version, if each.is_missing() { "?" } else { "" })
+        })
+        .collect()
 }
 
 fn codes(solution: &Solution) -> Vec<&'static str> {

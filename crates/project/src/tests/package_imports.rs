@@ -47,10 +47,13 @@ fn props_come_in_the_order_that_a_restore_wrote() {
 
 #[test]
 fn properties_lead_into_the_cache() {
-    let body =
-        "<ItemGroup><Compile Include='$(NuGetPackageRoot)my.kit/1.0.0/src/*.cs;$(PkgMy_Kit)/tools/*.cs' /></ItemGroup>";
-    let solution = app("My.Kit", body, "//- cache/my.kit/1.0.0/src/A.cs\n//- cache/my.kit/1.0.0/tools/B.cs");
-    assert_eq!(files(get(&solution, "App")), ["cache/my.kit/1.0.0/src/A.cs", "cache/my.kit/1.0.0/tools/B.cs"]);
+    let body = "<ItemGroup><Compile Include='$(NuGetPackageRoot)my.kit/1.0.0/src/*.cs;$(PkgMy_Kit)/tools/*.cs' /></ItemGroup>";
+    let solution =
+        app("My.Kit", body, "//- cache/my.kit/1.0.0/src/A.cs\n//- cache/my.kit/1.0.0/tools/B.cs");
+    assert_eq!(
+        files(get(&solution, "App")),
+        ["cache/my.kit/1.0.0/src/A.cs", "cache/my.kit/1.0.0/tools/B.cs"]
+    );
 }
 
 #[test]
@@ -69,7 +72,10 @@ fn references_follow_a_packages_props() {
 <Net8/>"#;
     let solution = app("Kit", body, more);
     // A restore does not see the reference to Fakes, so nothing flows through it.
-    assert_eq!([references(&solution, "App"), packages(get(&solution, "App"))], [["Fakes"], ["Kit 1.0.0"]]);
+    assert_eq!(
+        [references(&solution, "App"), packages(get(&solution, "App"))],
+        [["Fakes"], ["Kit 1.0.0"]]
+    );
     assert_eq!(assemblies(get(&solution, "App")), ["net8.0 AspNetCore", "net8.0 Base"]);
 }
 
@@ -82,7 +88,10 @@ fn tokens_in_a_packages_source_are_replaced() {
     );
     let [source] = &get(&solution, "App").sdk_sources[..] else { panic!("{solution:?}") };
     assert_eq!(source.text, "namespace App; class G { string s = $\"\"; }");
-    assert_eq!(path::relative(&root(), &source.path), "App/obj/Debug/net8.0/NuGet/Guards/1.0.0/In/Guard.cs");
+    assert_eq!(
+        path::relative(&root(), &source.path),
+        "App/obj/Debug/net8.0/NuGet/Guards/1.0.0/In/Guard.cs"
+    );
 }
 
 #[test]
@@ -105,8 +114,12 @@ fn packages_are_found_in_fallback_folders_and_under_the_cli_home() {
 //- near/near/1.0.0/file
 //- far/cleared/1.0.0/file
 //- cli/.nuget/packages/home/1.0.0/file"#;
-    let environment = [("DOTNET_CLI_HOME".to_owned(), path::to_slashes(&root().join("cli")))].into();
-    let solution =
-        load_from(overlay(fixture), "src/App.csproj", &LoadOptions { environment, ..LoadOptions::default() });
+    let environment =
+        [("DOTNET_CLI_HOME".to_owned(), path::to_slashes(&root().join("cli")))].into();
+    let solution = load_from(
+        overlay(fixture),
+        "src/App.csproj",
+        &LoadOptions { environment, ..LoadOptions::default() },
+    );
     assert_eq!(packages(get(&solution, "App")), ["Cleared 1.0.0?", "Home 1.0.0", "Near 1.0.0"]);
 }

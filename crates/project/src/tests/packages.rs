@@ -6,8 +6,9 @@ use super::*;
 pub fn package(name: &str, version: &str, dependencies: &[&str]) -> String {
     let folder = format!("cache/{}/{version}", name.to_lowercase());
     let dependencies = dependencies.iter().filter_map(|each| each.split_once('@'));
-    let dependencies: String =
-        dependencies.map(|(id, range)| format!("<dependency id='{id}' version='{range}' />")).collect();
+    let dependencies: String = dependencies
+        .map(|(id, range)| format!("<dependency id='{id}' version='{range}' />"))
+        .collect();
     format!(
         "//- {folder}/lib/netstandard2.0/{name}.dll\n//- {folder}/{}.nuspec\n\
          <package><metadata><id>{name}</id><dependencies>{dependencies}</dependencies></metadata></package>\n",
@@ -16,7 +17,11 @@ pub fn package(name: &str, version: &str, dependencies: &[&str]) -> String {
 }
 
 fn cache() -> String {
-    let versions = [package("Ink", "1.0.0", &["Dye@1.0"]), package("Ink", "2.0.0", &[]), package("Ink", "3.0.0", &[])];
+    let versions = [
+        package("Ink", "1.0.0", &["Dye@1.0"]),
+        package("Ink", "2.0.0", &[]),
+        package("Ink", "3.0.0", &[]),
+    ];
     [
         versions.concat(),
         package("Dye", "1.0.0", &[]),
@@ -27,21 +32,37 @@ fn cache() -> String {
 }
 
 fn app(items: &str, more: &str) -> Solution {
-    load(&format!("//- App/App.csproj\n<Net8><ItemGroup>{items}</ItemGroup></Net8>\n{more}\n{}", cache()))
+    load(&format!(
+        "//- App/App.csproj\n<Net8><ItemGroup>{items}</ItemGroup></Net8>\n{more}\n{}",
+        cache()
+    ))
 }
 
 fn chosen(references: &[&str], more: &str) -> Vec<String> {
-    let items: String = references.iter().map(|each| format!("<PackageReference Include={each} />")).collect();
+    let items: String =
+        references.iter().map(|each| format!("<PackageReference Include={each} />")).collect();
     packages(get(&app(&items, more), "App"))
 }
 
 #[test]
 fn versions_follow_nugets_rules() {
     assert_eq!(chosen(&["'pen' Version='1'"], ""), ["Dye 1.0.0", "Ink 1.0.0", "Pen 1.0.0"]);
-    assert_eq!(chosen(&["'Pen' Version='1'", "'Quill' Version='1'"], ""), ["Ink 2.0.0", "Pen 1.0.0", "Quill 1.0.0"]);
-    assert_eq!(chosen(&["'Quill' Version='1'", "'Ink' Version='1'"], ""), ["Dye 1.0.0", "Ink 1.0.0", "Quill 1.0.0"]);
-    assert_eq!(chosen(&["'Ink' Version='*'", "'Nib' Version='4.1'"], ""), ["Ink 3.0.0", "Nib 4.1.0?"]);
-    assert_eq!(codes(&app("<PackageReference Include='Ink' Version='2.5' />", "")), ["package_version_differs"]);
+    assert_eq!(
+        chosen(&["'Pen' Version='1'", "'Quill' Version='1'"], ""),
+        ["Ink 2.0.0", "Pen 1.0.0", "Quill 1.0.0"]
+    );
+    assert_eq!(
+        chosen(&["'Quill' Version='1'", "'Ink' Version='1'"], ""),
+        ["Dye 1.0.0", "Ink 1.0.0", "Quill 1.0.0"]
+    );
+    assert_eq!(
+        chosen(&["'Ink' Version='*'", "'Nib' Version='4.1'"], ""),
+        ["Ink 3.0.0", "Nib 4.1.0?"]
+    );
+    assert_eq!(
+        codes(&app("<PackageReference Include='Ink' Version='2.5' />", "")),
+        ["package_version_differs"]
+    );
 }
 
 #[test]
@@ -85,9 +106,15 @@ fn the_nearest_folder_supplies_assemblies_and_build_files() {
     let app = get(&solution, "App");
     assert_eq!(
         assemblies(app),
-        ["cache/brush/1.0.0/ref/net6.0/Brush.dll", "cache/easel/1.0.0/lib/net45/Easel.dll", "net8.0 Base"]
+        [
+            "cache/brush/1.0.0/ref/net6.0/Brush.dll",
+            "cache/easel/1.0.0/lib/net45/Easel.dll",
+            "net8.0 Base"
+        ]
     );
-    assert!(matches!(&app.assembly_references[1], AssemblyReference::File { aliases, .. } if aliases == &["paint"]));
+    assert!(
+        matches!(&app.assembly_references[1], AssemblyReference::File { aliases, .. } if aliases == &["paint"])
+    );
     assert!(defines(app, "BRUSH") && solution.diagnostics.is_empty());
 }
 
@@ -131,8 +158,14 @@ fn a_restore_that_no_longer_fits_gives_way_to_the_cache() {
         &format!("{PEN}<PackageReference Include='Quill' Version='1' />"),
     ] {
         let solution = app(items, &assets);
-        assert!(!get(&solution, "App").is_restored && codes(&solution).contains(&"restore_outdated"), "{items}");
+        assert!(
+            !get(&solution, "App").is_restored && codes(&solution).contains(&"restore_outdated"),
+            "{items}"
+        );
     }
     let truncated = app(PEN, &assets[..100]);
-    assert_eq!((codes(&truncated), get(&truncated, "App").packages.len()), (vec!["invalid_json"], 3));
+    assert_eq!(
+        (codes(&truncated), get(&truncated, "App").packages.len()),
+        (vec!["invalid_json"], 3)
+    );
 }

@@ -20,16 +20,32 @@ const EDITS: &[(&str, &str, &str)] = &[
     (r#"Aliases="ink""#, r#"Aliases="ink" ExcludeAssets="analyzers""#, "the reference to Ink"),
     (r#"Aliases="ink""#, r#"Aliases="ink" GeneratePathProperty="true""#, "the reference to Ink"),
     (r#"Aliases="ink""#, r#"Aliases="ink" VersionOverride="0.5.0""#, "the reference to Ink"),
-    (r#"Aliases="ink""#, r#"Aliases="ink" PrivateAssets="all" ExcludeAssets="runtime" NoWarn="NU1701""#, ""),
+    (
+        r#"Aliases="ink""#,
+        r#"Aliases="ink" PrivateAssets="all" ExcludeAssets="runtime" NoWarn="NU1701""#,
+        "",
+    ),
     (r#"Include="Ink" Aliases"#, r#"Include="ink" Aliases"#, ""),
-    (r#"Include="Ink" Aliases"#, r#"Condition="false" Include="Ink" Aliases"#, "the reference to Ink"),
+    (
+        r#"Include="Ink" Aliases"#,
+        r#"Condition="false" Include="Ink" Aliases"#,
+        "the reference to Ink",
+    ),
     (r#"Include="Ink" Aliases"#, r#"Include="Ink;Dye" Aliases"#, "the reference to Dye"),
-    (r#"Include="Ink" Aliases"#, r#"Include="Ink;Versionless" Aliases"#, "the reference to Versionless"),
+    (
+        r#"Include="Ink" Aliases"#,
+        r#"Include="Ink;Versionless" Aliases"#,
+        "the reference to Versionless",
+    ),
     ("CollectPackageReferences", "Pack", "the reference to Hooked"),
     (r#""Dye" Version="2.0.0""#, r#""Dye" Version="1.0.0""#, "the central version of Dye"),
     (r#""Unused" Version="1.0.0""#, r#""Unused" Version="2.0.0""#, ""),
     // Its frameworks and projects.
-    ("<!--App-->", "<PropertyGroup><TargetFramework>net9.0</TargetFramework></PropertyGroup>", "the framework net9.0"),
+    (
+        "<!--App-->",
+        "<PropertyGroup><TargetFramework>net9.0</TargetFramework></PropertyGroup>",
+        "the framework net9.0",
+    ),
     (
         "<!--App-->",
         "<PropertyGroup><RuntimeIdentifier>win-x64</RuntimeIdentifier></PropertyGroup>",
@@ -45,8 +61,16 @@ const EDITS: &[(&str, &str, &str)] = &[
     ),
     (r#"<ProjectReference Include="../Lib/Lib.csproj" />"#, "", "the reference to Lib.csproj"),
     // What a referenced project passes on.
-    (r#"PrivateAssets="analyzers""#, r#"PrivateAssets="compile""#, "the reference to Pen in /repo/Lib/Lib.csproj"),
-    (r#"PrivateAssets="analyzers""#, r#"PrivateAssets="all""#, "the reference to Pen in /repo/Lib/Lib.csproj"),
+    (
+        r#"PrivateAssets="analyzers""#,
+        r#"PrivateAssets="compile""#,
+        "the reference to Pen in /repo/Lib/Lib.csproj",
+    ),
+    (
+        r#"PrivateAssets="analyzers""#,
+        r#"PrivateAssets="all""#,
+        "the reference to Pen in /repo/Lib/Lib.csproj",
+    ),
     (r#"PrivateAssets="analyzers""#, r#"PrivateAssets="analyzers" Aliases="pen""#, ""),
     (
         r#"PrivateAssets="analyzers""#,
@@ -69,8 +93,10 @@ const EDITS: &[(&str, &str, &str)] = &[
 /// The projects, and a cache that holds their packages as a restore leaves them.
 fn fixture() -> String {
     let mut fixture = PROJECTS.to_owned();
-    for (name, version) in
-        ["Ink", "Pen", "Hooked", "Global", "Core"].map(|it| (it, "1.0.0")).into_iter().chain([("Dye", "2.0.0")])
+    for (name, version) in ["Ink", "Pen", "Hooked", "Global", "Core"]
+        .map(|it| (it, "1.0.0"))
+        .into_iter()
+        .chain([("Dye", "2.0.0")])
     {
         let dependencies: &[_] = if name == "Pen" { &["Dye@1.0.0"] } else { &[] };
         fixture += &packages::package(name, version, dependencies)
@@ -87,7 +113,10 @@ fn assert_edits_are_noticed(restore: &str) {
         let solution = load(&(fixture().replacen(old, new, 1) + restore));
         let app = get(&solution, "App");
         let warnings = solution.diagnostics.iter().filter(|it| it.project == Some(app.project));
-        let warning = warnings.filter(|it| it.code == "restore_outdated").map(|it| &*it.message).collect::<String>();
+        let warning = warnings
+            .filter(|it| it.code == "restore_outdated")
+            .map(|it| &*it.message)
+            .collect::<String>();
         let warning = warning.replace(&path::to_slashes(&root()), "/repo");
         let change = warning
             .trim_start_matches("the last restore does not match ")
@@ -111,13 +140,19 @@ fn the_recorded_restore_is_what_nuget_writes() {
     assert_eq!(codes(&solution), [""; 0]);
     let mut restore = String::new();
     for file in ["App/obj/project.assets.json", "App/obj/App.csproj.nuget.dgspec.json"] {
-        let mut json = serde_json::from_str(&std::fs::read_to_string(folder.path().join(file)).unwrap()).unwrap();
+        let mut json =
+            serde_json::from_str(&std::fs::read_to_string(folder.path().join(file)).unwrap())
+                .unwrap();
         remove_machine(&mut json);
         let text = json.to_string().replace(&path::to_slashes(folder.path()), "/elsewhere");
         restore += &format!("//- {file}\n{text}\n");
     }
     if std::env::var_os("RECORD").is_some() {
-        std::fs::write(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/restore.recorded"), &restore).unwrap();
+        std::fs::write(
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/restore.recorded"),
+            &restore,
+        )
+        .unwrap();
     }
     assert_edits_are_noticed(&restore);
 }
@@ -125,7 +160,9 @@ fn the_recorded_restore_is_what_nuget_writes() {
 /// Leaves out what names the machine's own folders.
 fn remove_machine(json: &mut Value) {
     let Value::Object(fields) = json else { return };
-    fields.retain(|name, _| !["configFilePaths", "runtimeIdentifierGraphPath", "sources"].contains(&name.as_str()));
+    fields.retain(|name, _| {
+        !["configFilePaths", "runtimeIdentifierGraphPath", "sources"].contains(&name.as_str())
+    });
     for value in fields.values_mut() {
         remove_machine(value);
     }

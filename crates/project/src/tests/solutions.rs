@@ -39,14 +39,19 @@ fn a_solution_maps_its_configuration_to_each_project() {
         "All.sln",
         &LoadOptions { configuration: Some("Ship".into()), properties, ..options() },
     );
-    assert!(["ON_AnyCPU", "RELEASE", "PRO"].iter().all(|symbol| defines(get(&shipped, "App"), symbol)));
+    assert!(
+        ["ON_AnyCPU", "RELEASE", "PRO"].iter().all(|symbol| defines(get(&shipped, "App"), symbol))
+    );
     assert_eq!(shipped.configuration, "Ship");
 }
 
 #[test]
 fn solution_dir_is_defined_even_for_a_project_loaded_alone() {
     for entry in ["All.sln", "src/Café App/App.csproj"] {
-        assert_eq!(files(get(&load_from(overlay(MAPPED), entry, &options()), "App")), ["Común/Año.cs"]);
+        assert_eq!(
+            files(get(&load_from(overlay(MAPPED), entry, &options()), "App")),
+            ["Común/Año.cs"]
+        );
     }
 }
 
@@ -60,7 +65,9 @@ fn encodings_and_line_ends_change_nothing() {
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
     for (index, form) in forms.iter().enumerate() {
-        let saved = files_of(MAPPED).into_iter().map(|(name, text)| (path::join(&root(), &name), form(&text)));
+        let saved = files_of(MAPPED)
+            .into_iter()
+            .map(|(name, text)| (path::join(&root(), &name), form(&text)));
         assert_eq!(load_from(saved.collect(), "All.sln", &options()), load(MAPPED), "form {index}");
     }
 }
@@ -68,7 +75,8 @@ fn encodings_and_line_ends_change_nothing() {
 #[test]
 fn a_path_in_a_legacy_encoding_is_named_as_the_cause() {
     let latin = |text: &str| text.chars().map(|latin| latin as u8).collect::<Vec<_>>();
-    let saved = files_of(MAPPED).into_iter().map(|(name, text)| (path::join(&root(), &name), latin(&text)));
+    let saved =
+        files_of(MAPPED).into_iter().map(|(name, text)| (path::join(&root(), &name), latin(&text)));
     let solution = load_from(saved.collect(), "All.sln", &options());
     let expected = "src/Caf\u{fffd} App/App.csproj does not exist: the file that names it is not saved as UTF-8";
     assert_eq!(solution.diagnostics[0].message, expected);
@@ -77,7 +85,9 @@ fn a_path_in_a_legacy_encoding_is_named_as_the_cause() {
 #[test]
 fn utf16_without_a_byte_order_mark_is_named_as_the_cause() {
     let unmarked = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
-    let saved = files_of(MAPPED).into_iter().map(|(name, text)| (path::join(&root(), &name), unmarked(&text)));
+    let saved = files_of(MAPPED)
+        .into_iter()
+        .map(|(name, text)| (path::join(&root(), &name), unmarked(&text)));
     let files = sharpsight_vfs::Vfs::in_memory(saved.collect());
     let error = crate::load(&files, &root().join("All.sln"), &options()).unwrap_err();
     assert!(error.message.ends_with("is UTF-16 without a byte order mark"), "{error}");
@@ -100,7 +110,10 @@ fn a_filter_loads_its_projects_and_what_they_reference() {
 <Net8/>"#,
     );
     assert_eq!(solution.directory, root());
-    assert_eq!(solution.projects.iter().map(|project| &project.name).collect::<Vec<_>>(), ["Web", "Core"]);
+    assert_eq!(
+        solution.projects.iter().map(|project| &project.name).collect::<Vec<_>>(),
+        ["Web", "Core"]
+    );
     assert!(defines(get(&solution, "Web"), "RELEASE") && defines(get(&solution, "Core"), "DEBUG"));
 }
 
@@ -140,7 +153,9 @@ fn references_flow_to_the_framework_nearest_the_consumer() {
     assert_eq!(get(&solution, "Low(net48)").borrowed_framework.as_deref(), Some("netstandard2.0"));
     assert_eq!(codes(&solution), [""; 0]);
     for (index, compilation) in solution.compilations.iter().enumerate() {
-        assert!(compilation.project_references.iter().all(|reference| reference.compilation.0 < index));
+        assert!(
+            compilation.project_references.iter().all(|reference| reference.compilation.0 < index)
+        );
     }
 }
 
@@ -165,7 +180,10 @@ fn usings_and_friends_come_from_items() {
 </ItemGroup></Net8>"#,
     );
     let app = get(&solution, "App");
-    assert_eq!(usings(app), "global using P = System.IO.Path;\nglobal using Shop;\nglobal using static System.Math;\n");
+    assert_eq!(
+        usings(app),
+        "global using P = System.IO.Path;\nglobal using Shop;\nglobal using static System.Math;\n"
+    );
     assert_eq!(app.internals_visible_to, ["App.Tests", "Mocks"]);
 }
 
@@ -222,9 +240,17 @@ fn other_languages_are_skipped_and_used_through_their_assembly() {
     let statuses: Vec<_> = unbuilt.projects.iter().map(|project| project.status).collect();
     assert_eq!(
         statuses,
-        [ProjectStatus::Loaded, ProjectStatus::Skipped, ProjectStatus::Failed, ProjectStatus::Skipped]
+        [
+            ProjectStatus::Loaded,
+            ProjectStatus::Skipped,
+            ProjectStatus::Failed,
+            ProjectStatus::Skipped
+        ]
     );
-    assert_eq!(codes(&unbuilt), ["project_not_found", "reference_not_built", "not_csharp", "not_csharp"]);
+    assert_eq!(
+        codes(&unbuilt),
+        ["project_not_found", "reference_not_built", "not_csharp", "not_csharp"]
+    );
     assert_eq!(unbuilt.diagnostics[0].kind, DiagnosticKind::Failure);
     assert_eq!(get(&unbuilt, "App").missing_references, ["Maths/Maths.fsproj"]);
     let built = load(&format!("{fixture}//- Maths/bin/Debug/net8.0/Maths.dll"));
@@ -244,7 +270,10 @@ fn the_root_keeps_out_files_and_projects() {
     let solution = crate::load(&vfs, &root().join("in"), &options()).unwrap();
     assert_eq!(files(get(&solution, "App")), ["in/Main.cs"]);
     assert_eq!(codes(&solution), ["outside_root", "outside_root", "reference_not_loaded"]);
-    assert_eq!(crate::load(&vfs, &root().join("out/Lib.csproj"), &options()).unwrap_err().code, "outside_root");
+    assert_eq!(
+        crate::load(&vfs, &root().join("out/Lib.csproj"), &options()).unwrap_err().code,
+        "outside_root"
+    );
 }
 
 /// Whenever a fresh load differs from the last, the last one's record must have reported a change.
@@ -252,12 +281,20 @@ fn the_root_keeps_out_files_and_projects() {
 fn the_record_notices_every_change_that_matters() {
     let project = |extra: &str| format!("<Net8>{extra}</Net8>");
     let props = |symbol: &str| {
-        format!("<Project><PropertyGroup><DefineConstants>{symbol}</DefineConstants></PropertyGroup></Project>")
+        format!(
+            "<Project><PropertyGroup><DefineConstants>{symbol}</DefineConstants></PropertyGroup></Project>"
+        )
     };
     let edits = [
         ("A/A.csproj", project("")),
-        ("A/A.csproj", project("<ItemGroup><ProjectReference Include='../B/B.csproj' /></ItemGroup>")),
-        ("B/B.csproj", project("<Import Project='more.props' Condition=\"Exists('more.props')\" />")),
+        (
+            "A/A.csproj",
+            project("<ItemGroup><ProjectReference Include='../B/B.csproj' /></ItemGroup>"),
+        ),
+        (
+            "B/B.csproj",
+            project("<Import Project='more.props' Condition=\"Exists('more.props')\" />"),
+        ),
         ("B/more.props", props("MORE")),
         ("Directory.Build.props", props("ONE")),
         ("Directory.Build.props", props("TWO")),
@@ -278,6 +315,10 @@ fn the_record_notices_every_change_that_matters() {
             vfs = vfs.fresh();
             last = crate::load(&vfs, folder.path(), &LoadOptions::default());
         }
-        assert_eq!(last, crate::load(&Vfs::disk(), folder.path(), &LoadOptions::default()), "step {step}");
+        assert_eq!(
+            last,
+            crate::load(&Vfs::disk(), folder.path(), &LoadOptions::default()),
+            "step {step}"
+        );
     }
 }

@@ -6,7 +6,8 @@ const SOLUTION: &str = "//- All.slnx\n<Solution><Project Path='App/App.csproj' /
     //- App/App.csproj\n<Net8><ItemGroup><ProjectReference Include='../Lib/Lib.csproj' /></ItemGroup></Net8>\n\
     //- Lib/Lib.csproj\n<Net8/>\n";
 
-/// The solution's configuration, and whether the listed and the unlisted project are built for release.
+/// The solution's configuration, and whether the listed and the unlisted project are built for
+/// release.
 fn configured(more: &str, options: &LoadOptions) -> (String, bool, bool) {
     let solution = load_from(overlay(&format!("{SOLUTION}{more}")), "All.slnx", options);
     let is_release = |name| defines(get(&solution, name), "RELEASE");
@@ -39,9 +40,13 @@ fn a_response_file_has_commas_variables_and_other_files() {
 # -p:A=0
 //- more/other.rsp
 --property:C=%MSBuildThisFileDirectory%x /p:D=%WHO% -p:E=a%3Bb%3Bc @../Directory.Build.rsp"#;
-    let options = LoadOptions { environment: [("WHO".into(), "me".into())].into(), ..LoadOptions::default() };
+    let options =
+        LoadOptions { environment: [("WHO".into(), "me".into())].into(), ..LoadOptions::default() };
     let solution = load_from(overlay(fixture), "App.csproj", &options);
-    assert_eq!(get(&solution, "App").root_namespace, format!("1 2,3 {}/more/x me a;b;c", path::to_slashes(&root())));
+    assert_eq!(
+        get(&solution, "App").root_namespace,
+        format!("1 2,3 {}/more/x me a;b;c", path::to_slashes(&root()))
+    );
 }
 
 #[test]
@@ -55,6 +60,9 @@ fn the_compilers_response_file_applies() {
     let solution = with("-define:A;B /d:C /unsafe+ -langversion:9 -nullable -warnaserror");
     let app = get(&solution, "App");
     assert!(["A", "B", "C", "DEBUG"].iter().all(|symbol| defines(app, symbol)));
-    assert_eq!((app.allow_unsafe, app.language_version.major, app.nullable), (true, 9, crate::Nullable::Enable));
+    assert_eq!(
+        (app.allow_unsafe, app.language_version.major, app.nullable),
+        (true, 9, crate::Nullable::Enable)
+    );
     assert_eq!((codes(&solution), codes(&with("../More.cs"))), (vec![], vec!["unknown_directive"]));
 }

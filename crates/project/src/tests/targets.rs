@@ -3,7 +3,9 @@
 use super::*;
 
 fn app(body: &str) -> Solution {
-    load(&format!("//- App/App.csproj\n<Net8>{body}</Net8>\n//- App/A.cs\n//- App/B.Old.cs\n//- Extra/C.cs"))
+    load(&format!(
+        "//- App/App.csproj\n<Net8>{body}</Net8>\n//- App/A.cs\n//- App/B.Old.cs\n//- Extra/C.cs"
+    ))
 }
 
 /// A target that adds its own name to the one symbol that starts with `ORDER`.
@@ -57,7 +59,10 @@ fn sources_usings_and_symbols_change() {
         </Target>"#);
     let compilation = get(&solution, "App");
     assert_eq!(files(compilation), ["App/A.cs", "Extra/C.cs"]);
-    assert_eq!(usings(compilation), "global using System.Text;\nglobal using static System.Math;\n");
+    assert_eq!(
+        usings(compilation),
+        "global using System.Text;\nglobal using static System.Math;\n"
+    );
     assert!(["HAS_RED", "HAS_BLUE", "DEBUG"].iter().all(|symbol| defines(compilation, symbol)));
     assert_eq!(codes(&solution), [""; 0]);
 }
@@ -105,7 +110,8 @@ fn what_needs_a_task_is_a_warning() {
         "<ItemGroup><Compile Include='Absent.cs' /></ItemGroup>",
         "<ItemGroup><Reference Include='Other' /></ItemGroup>",
     ] {
-        let solution = app(&format!("<Target Name='T' BeforeTargets='CoreCompile'>{steps}</Target>"));
+        let solution =
+            app(&format!("<Target Name='T' BeforeTargets='CoreCompile'>{steps}</Target>"));
         assert_eq!(files(get(&solution, "App")), ["App/A.cs", "App/B.Old.cs"]);
         assert_eq!(codes(&solution), ["target_not_run"], "{steps}");
     }

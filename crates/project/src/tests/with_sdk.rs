@@ -9,10 +9,18 @@ use crate::ProjectStatus;
 
 pub fn dotnet(directory: &Path, arguments: &str) -> String {
     let mut command = xtask::sdk::Sdk::get().unwrap().dotnet().unwrap();
-    let output =
-        command.current_dir(directory).args(arguments.split(' ')).env_remove("NUGET_PACKAGES").output().unwrap();
+    let output = command
+        .current_dir(directory)
+        .args(arguments.split(' '))
+        .env_remove("NUGET_PACKAGES")
+        .output()
+        .unwrap();
     let text = String::from_utf8_lossy(&output.stdout).into_owned();
-    assert!(output.status.success(), "dotnet {arguments}: {text}{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "dotnet {arguments}: {text}{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     text
 }
 
@@ -26,20 +34,31 @@ fn every_template_loads_with_the_sdks_files_and_usings() {
     let folder = tempfile::tempdir().unwrap();
     let listing = dotnet(folder.path(), "new list --language C# --type project --columns type");
     let rows = listing.lines().skip_while(|line| !line.starts_with("---")).skip(1);
-    let templates: Vec<_> = rows.filter_map(|row| row.split_whitespace().nth_back(1)?.split(',').next()).collect();
+    let templates: Vec<_> =
+        rows.filter_map(|row| row.split_whitespace().nth_back(1)?.split(',').next()).collect();
     assert!(templates.len() >= 24, "{listing}");
     for template in templates {
         dotnet(
             folder.path(),
-            &format!("new {template} --no-restore --no-update-check --name Sample --output {template}"),
+            &format!(
+                "new {template} --no-restore --no-update-check --name Sample --output {template}"
+            ),
         );
         let directory = folder.path().join(template);
         let solution = load_from_disk(&directory);
         let compilation = get(&solution, "Sample");
         assert_eq!(solution.projects[0].status, ProjectStatus::Loaded);
         let is_desktop = template.starts_with("w") && compilation.framework.ends_with("-windows");
-        assert_eq!(codes(&solution), &["reference_not_found"][..usize::from(is_desktop)], "{template}");
-        assert_eq!(compilation.is_test_project, template.contains("unit") || template.contains("test"), "{template}");
+        assert_eq!(
+            codes(&solution),
+            &["reference_not_found"][..usize::from(is_desktop)],
+            "{template}"
+        );
+        assert_eq!(
+            compilation.is_test_project,
+            template.contains("unit") || template.contains("test"),
+            "{template}"
+        );
         let real: serde_json::Value =
             serde_json::from_str(&dotnet(&directory, "msbuild -getItem:Compile,Using")).unwrap();
         let real = |name: &str| {
@@ -61,7 +80,12 @@ fn every_template_loads_with_the_sdks_files_and_usings() {
             .map(|line| line.trim_start_matches("global using ").trim_end_matches(';').to_owned());
         let mut expected = real("Using");
         // The Razor SDK adds this one in a target.
-        expected.extend(compilation.sdk_sources.first().map(|_| "Microsoft.Extensions.Validation.Embedded".to_owned()));
+        expected.extend(
+            compilation
+                .sdk_sources
+                .first()
+                .map(|_| "Microsoft.Extensions.Validation.Embedded".to_owned()),
+        );
         expected.sort();
         expected.dedup();
         assert_eq!(sorted(names), expected, "{template}");
@@ -120,14 +144,30 @@ const FEED: &str = r#"
 fn a_restored_solution_has_the_same_inputs_with_obj_deleted() {
     let folder = tempfile::tempdir().unwrap();
     write_files(folder.path(), FEED);
-    for packed in ["Base -p:Version=1.0.0", "Base -p:Version=2.0.0", "Base -p:Version=3.0.0", "Hidden", "Upper.slnx"] {
+    for packed in [
+        "Base -p:Version=1.0.0",
+        "Base -p:Version=2.0.0",
+        "Base -p:Version=3.0.0",
+        "Hidden",
+        "Upper.slnx",
+    ] {
         dotnet(folder.path(), &format!("pack made/{packed} --disable-build-servers"));
     }
     dotnet(folder.path(), "restore use --disable-build-servers");
     let mut restored = load_from_disk(&folder.path().join("use"));
-    assert!(restored.compilations.iter().all(|compilation| compilation.is_restored), "{:?}", restored.diagnostics);
-    assert_eq!(packages(get(&restored, "Lib(net8.0)")), ["Base 1.0.0", "Hidden 1.0.0", "Left 1.0.0"]);
-    assert_eq!(packages(get(&restored, "App(net9.0)")), ["Base 2.0.0", "Hidden 1.0.0", "Left 1.0.0", "Right 1.0.0"]);
+    assert!(
+        restored.compilations.iter().all(|compilation| compilation.is_restored),
+        "{:?}",
+        restored.diagnostics
+    );
+    assert_eq!(
+        packages(get(&restored, "Lib(net8.0)")),
+        ["Base 1.0.0", "Hidden 1.0.0", "Left 1.0.0"]
+    );
+    assert_eq!(
+        packages(get(&restored, "App(net9.0)")),
+        ["Base 2.0.0", "Hidden 1.0.0", "Left 1.0.0", "Right 1.0.0"]
+    );
     assert_eq!(packages(get(&restored, "Newest")), ["Base 3.0.0", "Right 1.0.0"]);
     assert_eq!(usings(get(&restored, "App(net9.0)")), "global using Left.Things;\n");
     assert_eq!(get(&restored, "Lib(net8.0)").files.len(), 1);
@@ -143,16 +183,24 @@ fn a_restored_solution_has_the_same_inputs_with_obj_deleted() {
 #[test]
 #[ignore = "needs the .NET SDK"]
 fn a_package_replaces_a_framework_assembly_only_when_it_is_newer() {
-    let pack = |major| xtask::sdk::Sdk::get().unwrap().pack(xtask::sdk::NETCORE_PACK, major).unwrap();
+    let pack =
+        |major| xtask::sdk::Sdk::get().unwrap().pack(xtask::sdk::NETCORE_PACK, major).unwrap();
     let superseded_by = |major: u32| {
         let mut files = overlay(
             "//- App.csproj\n<Net8><ItemGroup><PackageReference Include='System.Text.Json' Version='1.0.0' /></ItemGroup></Net8>",
         );
-        let assembly = std::fs::read(pack(major).join(format!("ref/net{major}.0/System.Text.Json.dll"))).unwrap();
-        files.write(root().join("cache/system.text.json/1.0.0/lib/net8.0/System.Text.Json.dll"), assembly);
+        let assembly =
+            std::fs::read(pack(major).join(format!("ref/net{major}.0/System.Text.Json.dll")))
+                .unwrap();
+        files.write(
+            root().join("cache/system.text.json/1.0.0/lib/net8.0/System.Text.Json.dll"),
+            assembly,
+        );
         let solution = load_from(files, "App.csproj", &options());
         let references = &solution.compilations[0].assembly_references;
-        let AssemblyReference::Embedded { superseded, .. } = &references[0] else { panic!("{references:?}") };
+        let AssemblyReference::Embedded { superseded, .. } = &references[0] else {
+            panic!("{references:?}")
+        };
         (superseded.clone(), references.len())
     };
     assert_eq!(superseded_by(8), (vec![], 1));

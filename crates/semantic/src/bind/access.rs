@@ -10,35 +10,52 @@ use crate::types::TUPLE_REST;
 use crate::{BoundId, BoundKind, Cause, Known, MemberRef, Name, Role, Ty, TyKind, Unresolved};
 
 impl<'t> Binder<'_, 't> {
-    pub(super) fn member_access(&mut self, target: Node<'t>, name: Node<'t>, span: Span, invoked: bool) -> BoundId {
+    pub(super) fn member_access(
+        &mut self,
+        target: Node<'t>,
+        name: Node<'t>,
+        span: Span,
+        invoked: bool,
+    ) -> BoundId {
         let mut left = self.expression(target);
         if let Shape::Name { ident, .. } = target.shape()
             && let Some(cause) = self.doubt_about(left, ident, name)
         {
-            left = self.fail(unresolved(ident.name(), ident.span(), Role::Name, cause, 0), target.span(), []);
+            left = self.fail(
+                unresolved(ident.name(), ident.span(), Role::Name, cause, 0),
+                target.span(),
+                [],
+            );
         }
         let same_named_type = self.same_named_type(target, left);
         self.member_of(left, same_named_type, name, span, invoked)
     }
 
-    /// Why the `Color` of `Color.Red` may mean something else than what it found: a missing type of that name, or a
-    /// member of an unknown base.
+    /// Why the `Color` of `Color.Red` may mean something else than what it found: a missing type of
+    /// that name, or a member of an unknown base.
     fn doubt_about(&self, left: BoundId, ident: Ident<'t>, member: Node<'t>) -> Option<Cause> {
         let (m, ty) = (self.m, self.node(left).ty?);
         match (&self.node(left).kind, m.kind(ty)) {
-            (BoundKind::Variable { .. } | BoundKind::Member { .. }, TyKind::Unknown { name, cause, .. }) => {
-                (*name == ident.name()).then_some(*cause)
-            }
+            (
+                BoundKind::Variable { .. } | BoundKind::Member { .. },
+                TyKind::Unknown { name, cause, .. },
+            ) => (*name == ident.name()).then_some(*cause),
             (BoundKind::Type, _) => {
                 let cause = m.supertypes(self.own_type()?).unknown?;
                 let Shape::Name { ident: name, type_args } = member.shape() else { return None };
                 let wanted = Wanted { arity: type_args.len(), ..Wanted::named(name.name()) };
-                let is_static_extension =
-                    |&id: &crate::MemberId| self.m.is_in_extension_block(id) && m.member(id).is_static();
+                let is_static_extension = |&id: &crate::MemberId| {
+                    self.m.is_in_extension_block(id) && m.member(id).is_static()
+                };
                 let is_lost = matches!(self.cx.lookup_member(ty, wanted), MemberLookup::Nothing)
                     && m.supertypes(ty).unknown.is_none();
-                (is_lost && !self.extension_scopes(wanted.name).iter().flatten().any(is_static_extension))
-                    .then_some(cause)
+                (is_lost
+                    && !self
+                        .extension_scopes(wanted.name)
+                        .iter()
+                        .flatten()
+                        .any(is_static_extension))
+                .then_some(cause)
             }
             _ => None,
         }
@@ -86,7 +103,13 @@ impl<'t> Binder<'_, 't> {
                     None => self.unresolved_name(
                         Unresolved {
                             container: Some(Meaning::Namespace(namespace)),
-                            ..unresolved(ident.name(), ident.span(), Role::Name, self.cx.not_found(), 234)
+                            ..unresolved(
+                                ident.name(),
+                                ident.span(),
+                                Role::Name,
+                                self.cx.not_found(),
+                                234,
+                            )
                         },
                         type_args,
                         span,
@@ -115,9 +138,16 @@ impl<'t> Binder<'_, 't> {
         let left = receiver.node().expect("a member access has a left side");
         let ty = self.type_of(left);
         if let Some(cause) = self.cause_in(&[left]) {
-            return self.unresolved_name(unresolved(name, site, Role::Name, cause, 0), type_args, span, Some(left));
+            return self.unresolved_name(
+                unresolved(name, site, Role::Name, cause, 0),
+                type_args,
+                span,
+                Some(left),
+            );
         }
-        if let Some(element) = self.element_named(ty, name).filter(|&element| !invoked || self.cx.is_invocable(element))
+        if let Some(element) = self
+            .element_named(ty, name)
+            .filter(|&element| !invoked || self.cx.is_invocable(element))
         {
             return self.add(BoundKind::Element { name, site }, span, Some(element), [left]);
         }
@@ -133,9 +163,10 @@ impl<'t> Binder<'_, 't> {
                 self.cx.missing_member_cause(ty),
                 if through.is_some() { 1061 } else { 117 },
             ),
-            MemberLookup::Failed(Cause::Inaccessible, candidates) => {
-                Unresolved { candidates, ..unresolved(name, site, Role::Name, Cause::Inaccessible, 122) }
-            }
+            MemberLookup::Failed(Cause::Inaccessible, candidates) => Unresolved {
+                candidates,
+                ..unresolved(name, site, Role::Name, Cause::Inaccessible, 122)
+            },
             lookup => return self.found_member(lookup, receiver, ident, type_args, span),
         };
         if let Some(property) = self.extension_property(receiver, wanted, site, span) {
@@ -147,7 +178,8 @@ impl<'t> Binder<'_, 't> {
         self.group(Group::new(name, site, Members::new(), receiver), type_args, span)
     }
 
-    /// The type of a tuple's element by its own name or as `ItemN`, or of an anonymous type's member.
+    /// The type of a tuple's element by its own name or as `ItemN`, or of an anonymous type's
+    /// member.
     pub(super) fn element_named(&self, ty: Ty, name: Name) -> Option<Ty> {
         let m = self.m;
         if let TyKind::Anonymous(members) = m.kind(ty) {
@@ -158,9 +190,14 @@ impl<'t> Binder<'_, 't> {
         }
         // The first seven are real fields.
         let numbered = || {
-            name.strip_prefix("Item")?.parse::<usize>().ok()?.checked_sub(1).filter(|&position| position >= TUPLE_REST)
+            name.strip_prefix("Item")?
+                .parse::<usize>()
+                .ok()?
+                .checked_sub(1)
+                .filter(|&position| position >= TUPLE_REST)
         };
-        let position = m.tuple_names(ty).iter().position(|&other| other == Some(name)).or_else(numbered)?;
+        let position =
+            m.tuple_names(ty).iter().position(|&other| other == Some(name)).or_else(numbered)?;
         m.tuple_elements(ty)?.get(position).copied()
     }
 
@@ -196,8 +233,18 @@ impl<'t> Binder<'_, 't> {
                 return self.member_node(member, receiver, site, Role::Name, span);
             }
             MemberLookup::Type { def, outer } => {
-                let left = if let Receiver::Either { ty, .. } = receiver { Some(ty) } else { receiver.node() };
-                return self.qualified(left, Found::Definition { def, outer: Some(outer) }, ident, type_args, span);
+                let left = if let Receiver::Either { ty, .. } = receiver {
+                    Some(ty)
+                } else {
+                    receiver.node()
+                };
+                return self.qualified(
+                    left,
+                    Found::Definition { def, outer: Some(outer) },
+                    ident,
+                    type_args,
+                    span,
+                );
             }
             MemberLookup::Failed(cause, candidates) => (cause, candidates),
             MemberLookup::Nothing => (self.cx.not_found(), Vec::new()),
@@ -223,7 +270,8 @@ impl<'t> Binder<'_, 't> {
         self.with_constant(bound, constant)
     }
 
-    /// A member that an initializer, an attribute or a pattern names, on an implied instance of `ty`.
+    /// A member that an initializer, an attribute or a pattern names, on an implied instance of
+    /// `ty`.
     pub(super) fn initialized_member(&mut self, ty: Ty, ident: Ident<'t>) -> BoundId {
         let (name, site) = (ident.name(), ident.span());
         let instance = self.placeholder(Span::empty(site.start), ty);
@@ -235,8 +283,10 @@ impl<'t> Binder<'_, 't> {
             return self.member_node(member, Some(instance), site, Role::Name, site);
         }
         let cause = self.cause_in(&[instance]);
-        let extension =
-            cause.is_none().then(|| self.extension_property(Receiver::Value(instance), wanted, site, site)).flatten();
+        let extension = cause
+            .is_none()
+            .then(|| self.extension_property(Receiver::Value(instance), wanted, site, site))
+            .flatten();
         extension.unwrap_or_else(|| {
             self.fail(
                 unresolved(

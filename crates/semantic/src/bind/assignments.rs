@@ -39,10 +39,9 @@ impl<'t> Binder<'_, 't> {
             }
             (Some(ty), Some(op)) if !self.is_event(target) => {
                 let site = Self::operator_site(left, op_at, span);
-                if let Some(call) = op
-                    .overloaded_assignment()
-                    .and_then(|declared| self.in_place(target, declared, &[Argument::of(value)], site))
-                {
+                if let Some(call) = op.overloaded_assignment().and_then(|declared| {
+                    self.in_place(target, declared, &[Argument::of(value)], site)
+                }) {
                     return call;
                 }
                 let current = self.placeholder(self.span(target), ty);
@@ -80,7 +79,9 @@ impl<'t> Binder<'_, 't> {
         let ty = self.type_of(target);
         let is_variable = match &self.node(target).kind {
             BoundKind::Member { member, .. } => self.m.member(member.id).kind == MemberKind::Field,
-            BoundKind::Call(call) => self.m.signature(call.target.id).ref_kind == crate::RefKind::Ref,
+            BoundKind::Call(call) => {
+                self.m.signature(call.target.id).ref_kind == crate::RefKind::Ref
+            }
             _ => true,
         };
         if !is_variable
@@ -93,16 +94,27 @@ impl<'t> Binder<'_, 't> {
         let name = operator_name(op, arguments.len());
         let call = self.try_call(target, &name, arguments, site)?;
         if let (BoundKind::Call(bound), true) = (self.node(call).kind.clone(), self.is_checked) {
-            self.fresh(call).kind =
-                BoundKind::Call(Box::new(crate::Call { target: self.checked_form(bound.target.clone()), ..*bound }));
+            self.fresh(call).kind = BoundKind::Call(Box::new(crate::Call {
+                target: self.checked_form(bound.target.clone()),
+                ..*bound
+            }));
         }
         Some(self.add(BoundKind::Syntax(Kind::Assignment), site.span, Some(ty), [call]))
     }
 
-    pub(super) fn step(&mut self, op: UnaryOp, declared: OverloadedOp, operand: BoundId, site: CallSite) -> BoundId {
+    pub(super) fn step(
+        &mut self,
+        op: UnaryOp,
+        declared: OverloadedOp,
+        operand: BoundId,
+        site: CallSite,
+    ) -> BoundId {
         let target = self.settle(operand);
         let ty = self.type_of(target);
-        if self.cx.numeric(self.m.strip_nullable(ty)).is_some() || self.m.is_enum(ty) || self.m.is_pointer(ty) {
+        if self.cx.numeric(self.m.strip_nullable(ty)).is_some()
+            || self.m.is_enum(ty)
+            || self.m.is_pointer(ty)
+        {
             return self.add(BoundKind::Unary(op), site.span, Some(ty), [target]);
         }
         self.in_place(target, declared, &[], site).unwrap_or_else(|| {

@@ -9,8 +9,8 @@ use super::{Binder, Pending, unresolved};
 use crate::declared::{last_ident, ref_kind};
 use crate::lookup::{MemberLookup, Members, Wanted};
 use crate::{
-    ArgumentBinding, BoundId, BoundKind, Call, Cause, Constant, Known, MemberKind, Name, RefKind, Role, Symbol, Ty,
-    Unresolved, Usage, Use,
+    ArgumentBinding, BoundId, BoundKind, Call, Cause, Constant, Known, MemberKind, Name, RefKind,
+    Role, Symbol, Ty, Unresolved, Usage, Use,
 };
 
 /// How and where the source makes a call.
@@ -42,10 +42,21 @@ impl<'t> Binder<'_, 't> {
         let mut argument = |arg: Node<'t>| match arg.shape() {
             Shape::Argument { name, ref_kind: written, expr } => {
                 let mut value = self.value(expr);
-                if matches!(self.node(value).kind, BoundKind::Discard) && self.node(value).ty.is_none() {
-                    value = self.defer(Pending::OutVariable { variable: None, var: None }, expr.span(), None, []);
+                if matches!(self.node(value).kind, BoundKind::Discard)
+                    && self.node(value).ty.is_none()
+                {
+                    value = self.defer(
+                        Pending::OutVariable { variable: None, var: None },
+                        expr.span(),
+                        None,
+                        [],
+                    );
                 }
-                Argument { value, name: name.map(|name| (name.name(), name.span())), ref_kind: ref_kind(written) }
+                Argument {
+                    value,
+                    name: name.map(|name| (name.name(), name.span())),
+                    ref_kind: ref_kind(written),
+                }
             }
             _ => Argument::of(self.value(arg)),
         };
@@ -57,12 +68,24 @@ impl<'t> Binder<'_, 't> {
         let Shape::Declaration { ty, designation } = node.shape() else {
             return self.error(node.span(), Cause::SyntaxError, 0, []);
         };
-        let name = if let Shape::SingleDesignation { name } = designation.shape() { Some(name) } else { None };
+        let name = if let Shape::SingleDesignation { name } = designation.shape() {
+            Some(name)
+        } else {
+            None
+        };
         if let Some(var) = self.as_var(ty) {
             let variable = name.map(|name| {
-                self.scopes.declare(name.name(), Local::Value { symbol: local_symbol(name), ty: None, constant: None })
+                self.scopes.declare(
+                    name.name(),
+                    Local::Value { symbol: local_symbol(name), ty: None, constant: None },
+                )
             });
-            return self.defer(Pending::OutVariable { variable, var: Some(var) }, node.span(), None, []);
+            return self.defer(
+                Pending::OutVariable { variable, var: Some(var) },
+                node.span(),
+                None,
+                [],
+            );
         }
         let (ty, mentions) = self.bind_type(ty);
         let bound = match name {
@@ -72,23 +95,35 @@ impl<'t> Binder<'_, 't> {
         self.noting(bound, mentions)
     }
 
-    pub(super) fn invocation(&mut self, node: Node<'t>, target: Node<'t>, args: List<'t>) -> BoundId {
+    pub(super) fn invocation(
+        &mut self,
+        node: Node<'t>,
+        target: Node<'t>,
+        args: List<'t>,
+    ) -> BoundId {
         let span = node.span();
         let callee = match target.shape() {
             Shape::Name { ident, .. }
                 if ident.is("nameof")
                     && args.len() == 1
-                    && self.look_up(Wanted { invoked: true, ..Wanted::named("nameof") }).is_err() =>
+                    && self
+                        .look_up(Wanted { invoked: true, ..Wanted::named("nameof") })
+                        .is_err() =>
             {
                 return self.name_of(node, args);
             }
-            Shape::Name { ident, type_args } => self.simple_name(ident, type_args, target.span(), true),
-            Shape::MemberAccess { target: left, name } => self.member_access(left, name, target.span(), true),
+            Shape::Name { ident, type_args } => {
+                self.simple_name(ident, type_args, target.span(), true)
+            }
+            Shape::MemberAccess { target: left, name } => {
+                self.member_access(left, name, target.span(), true)
+            }
             _ => self.value(target),
         };
         let arguments = self.arguments(args);
         if let Some(Pending::Group(group)) = self.pending(callee).as_deref() {
-            let bound = self.call_group(group, arguments, CallSite::at(Role::Name, group.site, span));
+            let bound =
+                self.call_group(group, arguments, CallSite::at(Role::Name, group.site, span));
             return self.noting(bound, self.node(callee).mentions.clone());
         }
         let callee = self.require_value(callee);
@@ -105,10 +140,15 @@ impl<'t> Binder<'_, 't> {
             let methods = group
                 .methods
                 .iter()
-                .map(|method| Use::new(group.site, Role::Name, Usage::NameOf, self.m.symbol_of(method.id)))
+                .map(|method| {
+                    Use::new(group.site, Role::Name, Usage::NameOf, self.m.symbol_of(method.id))
+                })
                 .collect();
-            let receiver =
-                if let Receiver::Either { ty, .. } = group.receiver { Some(ty) } else { group.receiver.node() };
+            let receiver = if let Receiver::Either { ty, .. } = group.receiver {
+                Some(ty)
+            } else {
+                group.receiver.node()
+            };
             operand = self.rebuilt(operand, BoundKind::Syntax(expr.kind()), None, receiver);
             self.noting(operand, methods);
         }
@@ -116,22 +156,35 @@ impl<'t> Binder<'_, 't> {
         let bound = self.add(BoundKind::NameOf, node.span(), self.known(Known::String), [operand]);
         self.with_constant(
             bound,
-            Some(Constant::String(last_ident(expr).map_or("", |ident| ident.name().as_str()).into())),
+            Some(Constant::String(
+                last_ident(expr).map_or("", |ident| ident.name().as_str()).into(),
+            )),
         )
     }
 
-    pub(super) fn call_group(&mut self, group: &Group, arguments: Arguments, site: CallSite) -> BoundId {
+    pub(super) fn call_group(
+        &mut self,
+        group: &Group,
+        arguments: Arguments,
+        site: CallSite,
+    ) -> BoundId {
         match self.choose(group, Request::new(&arguments)) {
             Outcome::Chosen(chosen) => self.finish_call(*chosen, group.receiver, &arguments, site),
             outcome => {
                 let failure = self.failure(group, &outcome, site.role, &arguments);
-                self.undecided_call(failure, outcome.rivals(), group.receiver.node(), arguments, site.span)
+                self.undecided_call(
+                    failure,
+                    outcome.rivals(),
+                    group.receiver.node(),
+                    arguments,
+                    site.span,
+                )
             }
         }
     }
 
-    /// Whichever of the rivals is meant, the types on which they all agree are known: the result's, and those of
-    /// lambdas and `out var`s.
+    /// Whichever of the rivals is meant, the types on which they all agree are known: the result's,
+    /// and those of lambdas and `out var`s.
     pub(super) fn undecided_call(
         &mut self,
         failure: Unresolved,
@@ -143,13 +196,15 @@ impl<'t> Binder<'_, 't> {
         let m = self.m;
         let rivals = if failure.cause == Cause::Dynamic { &[] } else { rivals };
         let agreed = |of: &dyn Fn(&Chosen) -> Ty| {
-            rivals.first().map(of).filter(|&first| rivals.iter().all(|rival| m.same_type(of(rival), first)))
+            rivals
+                .first()
+                .map(of)
+                .filter(|&first| rivals.iter().all(|rival| m.same_type(of(rival), first)))
         };
         for (position, argument) in arguments.iter_mut().enumerate() {
-            if let Some(ty) = self
-                .pending(argument.value)
-                .and_then(|_| agreed(&|rival| rival.fits[position + usize::from(rival.is_extension)].ty))
-            {
+            if let Some(ty) = self.pending(argument.value).and_then(|_| {
+                agreed(&|rival| rival.fits[position + usize::from(rival.is_extension)].ty)
+            }) {
                 argument.value = self.convert(argument.value, ty);
             }
         }
@@ -167,17 +222,23 @@ impl<'t> Binder<'_, 't> {
     ) -> BoundId {
         let names = arguments.iter().filter_map(|argument| argument.name);
         let mentions = names
-            .map(|(name, site)| Use::unresolved(unresolved(name, site, Role::Name, failure.cause, 0), Usage::Write))
+            .map(|(name, site)| {
+                Use::unresolved(unresolved(name, site, Role::Name, failure.cause, 0), Usage::Write)
+            })
             .collect();
         let is_dynamic = failure.cause == Cause::Dynamic;
-        let bound =
-            self.fail(failure, span, receiver.into_iter().chain(arguments.iter().map(|argument| argument.value)));
+        let bound = self.fail(
+            failure,
+            span,
+            receiver.into_iter().chain(arguments.iter().map(|argument| argument.value)),
+        );
         self.noting(bound, mentions);
         self.fresh(bound).broken &= !is_dynamic;
         bound
     }
 
-    /// Converts the arguments and makes the node. `arguments` are the written ones, without an extension's receiver.
+    /// Converts the arguments and makes the node. `arguments` are the written ones, without an
+    /// extension's receiver.
     pub(super) fn finish_call(
         &mut self,
         chosen: Chosen,
@@ -188,20 +249,32 @@ impl<'t> Binder<'_, 't> {
         let m = self.m;
         let receiver = self.receiver_for(receiver, chosen.target.id, site.span);
         let as_argument = receiver.filter(|_| chosen.is_extension).map(Argument::of);
-        let mut children: crate::Children = receiver.filter(|_| !chosen.is_extension).into_iter().collect();
+        let mut children: crate::Children =
+            receiver.filter(|_| !chosen.is_extension).into_iter().collect();
         let has_receiver = !children.is_empty();
-        let (mut bindings, mut mentions) = (smallvec::SmallVec::<[ArgumentBinding; 4]>::new(), Vec::new());
+        let (mut bindings, mut mentions) =
+            (smallvec::SmallVec::<[ArgumentBinding; 4]>::new(), Vec::new());
         let mut is_late_bound = false;
         for (argument, fit) in as_argument.iter().chain(arguments).zip(chosen.fits) {
             is_late_bound |= self.node(argument.value).ty.is_some_and(|ty| m.is_dynamic(ty));
             let is_type = matches!(self.node(argument.value).kind, BoundKind::Type);
-            children.push(if is_type { argument.value } else { self.apply(argument.value, fit.ty, fit.conversion) });
-            bindings.push(ArgumentBinding { parameter: fit.parameter, ref_kind: argument.ref_kind });
+            children.push(if is_type {
+                argument.value
+            } else {
+                self.apply(argument.value, fit.ty, fit.conversion)
+            });
+            bindings
+                .push(ArgumentBinding { parameter: fit.parameter, ref_kind: argument.ref_kind });
             let symbol = |name| Symbol::Parameter { name, owner: Some(chosen.target.id) };
-            mentions.extend(argument.name.map(|(name, site)| Use::new(site, Role::Name, Usage::Write, symbol(name))));
+            mentions.extend(
+                argument
+                    .name
+                    .map(|(name, site)| Use::new(site, Role::Name, Usage::Write, symbol(name))),
+            );
         }
         mentions.extend(self.type_argument_uses(&chosen.target, site.site));
-        // A collection's own `Add` or constructor is not followed into the collections that it takes.
+        // A collection's own `Add` or constructor is not followed into the collections that it
+        // takes.
         if chosen.is_expanded && site.role != Role::Implicit {
             let last = m.signature(chosen.target.id).parameters.len().saturating_sub(1);
             let count = bindings.iter().filter(|it| usize::from(it.parameter) >= last).count();
@@ -210,7 +283,10 @@ impl<'t> Binder<'_, 't> {
         let member = m.member(chosen.target.id);
         let ty = match member.kind {
             MemberKind::Constructor => chosen.target.container,
-            _ if is_late_bound && member.local_at().is_none() && !m.is(chosen.returns, Known::Void) => {
+            _ if is_late_bound
+                && member.local_at().is_none()
+                && !m.is(chosen.returns, Known::Void) =>
+            {
                 self.cx.dynamic()
             }
             _ => chosen.returns,
@@ -234,7 +310,12 @@ impl<'t> Binder<'_, 't> {
         let site = CallSite::at(Role::Implicit, self.span(callee), span);
         if let Some(invoke) = self.m.invoke_method(ty) {
             return self.call_group(
-                &Group::new("Invoke".into(), site.site, Members::from_elem(invoke, 1), Receiver::Value(callee)),
+                &Group::new(
+                    "Invoke".into(),
+                    site.site,
+                    Members::from_elem(invoke, 1),
+                    Receiver::Value(callee),
+                ),
                 arguments,
                 site,
             );
@@ -248,7 +329,12 @@ impl<'t> Binder<'_, 't> {
                     None => self.settle(argument.value),
                 });
             }
-            return self.add(BoundKind::Syntax(Kind::Invocation), span, Some(signature.ty), children);
+            return self.add(
+                BoundKind::Syntax(Kind::Invocation),
+                span,
+                Some(signature.ty),
+                children,
+            );
         }
         let cause = self.cause_in(&[callee]);
         let failure = unresolved(
@@ -296,7 +382,8 @@ impl<'t> Binder<'_, 't> {
                 site.span,
             );
         }
-        let group = Group { type_args: type_args.into(), ..self.pattern_group(receiver, name, site.site) };
+        let group =
+            Group { type_args: type_args.into(), ..self.pattern_group(receiver, name, site.site) };
         self.call_group(&group, arguments, site)
     }
 
@@ -323,7 +410,10 @@ impl<'t> Binder<'_, 't> {
     ) -> Option<BoundId> {
         let group = self.pattern_group(receiver, name, site.site);
         let chosen = self
-            .resolve(&group.methods, Request { instances: group.receiver.instances(), ..Request::new(arguments) })
+            .resolve(
+                &group.methods,
+                Request { instances: group.receiver.instances(), ..Request::new(arguments) },
+            )
             .chosen()?;
         Some(self.finish_call(chosen, group.receiver, arguments, site))
     }
@@ -337,7 +427,12 @@ impl<'t> Binder<'_, 't> {
     pub(super) fn out_argument(&mut self, span: Span) -> Argument {
         Argument {
             ref_kind: RefKind::Out,
-            ..Argument::of(self.defer(Pending::OutVariable { variable: None, var: None }, span, None, []))
+            ..Argument::of(self.defer(
+                Pending::OutVariable { variable: None, var: None },
+                span,
+                None,
+                [],
+            ))
         }
     }
 }

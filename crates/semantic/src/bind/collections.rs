@@ -27,50 +27,73 @@ impl<'t> Binder<'_, 't> {
         self.node(id)
             .children
             .iter()
-            .map(|&child| if self.is_kind(child, Kind::Spread) { self.node(child).children[1] } else { child })
+            .map(|&child| {
+                if self.is_kind(child, Kind::Spread) { self.node(child).children[1] } else { child }
+            })
             .collect()
     }
 
     fn built_in_element(&self, ty: Ty) -> Option<Ty> {
         let m = self.m;
-        m.vector_element(ty).or(m.span_element(ty)).or(m.array_interface_element(ty)).or(m.is_unknown(ty).then_some(ty))
+        m.vector_element(ty)
+            .or(m.span_element(ty))
+            .or(m.array_interface_element(ty))
+            .or(m.is_unknown(ty).then_some(ty))
     }
 
     /// The element type, if a collection expression can make a `ty`.
     pub(super) fn collection_element(&mut self, ty: Ty) -> Option<Ty> {
         let m = self.m;
         self.built_in_element(ty).or_else(|| {
-            let has_builder = m.definition(ty).is_some_and(|def| m.collection_builder(def).is_some());
-            let is_enumerable =
-                m.supertypes(ty).interfaces.iter().any(|&interface| m.is(interface, Known::IEnumerable));
+            let has_builder =
+                m.definition(ty).is_some_and(|def| m.collection_builder(def).is_some());
+            let is_enumerable = m
+                .supertypes(ty)
+                .interfaces
+                .iter()
+                .any(|&interface| m.is(interface, Known::IEnumerable));
             let has_constructor = |b: &Self| {
-                let takes_nothing =
-                    |c: &MemberRef| m.signature(c.id).parameters.iter().all(|p| p.optional || p.is_params);
-                m.is_type_parameter(ty) || b.cx.declared_in(ty, ".ctor".into()).iter().any(takes_nothing)
+                let takes_nothing = |c: &MemberRef| {
+                    m.signature(c.id).parameters.iter().all(|p| p.optional || p.is_params)
+                };
+                m.is_type_parameter(ty)
+                    || b.cx.declared_in(ty, ".ctor".into()).iter().any(takes_nothing)
             };
-            let is_constructible =
-                is_enumerable && m.type_kind(ty) != Some(TypeKind::Interface) && has_constructor(self);
+            let is_constructible = is_enumerable
+                && m.type_kind(ty) != Some(TypeKind::Interface)
+                && has_constructor(self);
             (has_builder || is_constructible).then(|| self.iteration_type(ty))?
         })
     }
 
-    /// The elements, converted or as calls of `Add`, then the call that makes the collection if there is one.
+    /// The elements, converted or as calls of `Add`, then the call that makes the collection if
+    /// there is one.
     pub(super) fn finish_collection(&mut self, id: BoundId, ty: Ty) -> Option<BoundId> {
         let element = self.collection_element(ty)?;
         let site = CallSite::implicit(self.span(id));
         let builder = self.m.definition(ty).and_then(|def| self.m.collection_builder(def));
         let is_added = self.built_in_element(ty).is_none() && builder.is_none();
         let mut children = Vec::new();
-        for (child, value) in self.node(id).children.clone().into_iter().zip(self.collection_values(id)) {
+        for (child, value) in
+            self.node(id).children.clone().into_iter().zip(self.collection_values(id))
+        {
             let collection = self.placeholder(self.span(value), ty);
             let added = is_added.then(|| {
-                self.try_call(collection, "Add", &[Argument::of(value)], CallSite::implicit(self.span(value)))
+                self.try_call(
+                    collection,
+                    "Add",
+                    &[Argument::of(value)],
+                    CallSite::implicit(self.span(value)),
+                )
             });
             let value = added.flatten().unwrap_or_else(|| self.convert(value, element));
             children.push(match self.is_kind(child, Kind::Spread) {
-                true => {
-                    self.rebuilt(child, BoundKind::Syntax(Kind::Spread), None, [self.node(child).children[0], value])
-                }
+                true => self.rebuilt(
+                    child,
+                    BoundKind::Syntax(Kind::Spread),
+                    None,
+                    [self.node(child).children[0], value],
+                ),
                 false => value,
             });
         }

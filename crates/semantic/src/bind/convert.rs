@@ -8,14 +8,16 @@ use super::scopes::Local;
 use super::{Binder, Pending};
 use crate::conversions::{Conversion, Source};
 use crate::{
-    ArgumentBinding, BoundId, BoundKind, Call, Cause, ConversionKind, Known, MemberRef, RefKind, Role, Signature, Ty,
-    TyKind,
+    ArgumentBinding, BoundId, BoundKind, Call, Cause, ConversionKind, Known, MemberRef, RefKind,
+    Role, Signature, Ty, TyKind,
 };
 
 impl<'t> Binder<'_, 't> {
     fn source(&self, id: BoundId) -> Option<Source> {
         let node = self.node(id);
-        node.ty.map(|ty| Source::of(ty, node.constant.as_ref())).or(self.is_null(id).then_some(Source::Null))
+        node.ty
+            .map(|ty| Source::of(ty, node.constant.as_ref()))
+            .or(self.is_null(id).then_some(Source::Null))
     }
 
     /// The implicit conversion of a value to a type.
@@ -27,7 +29,9 @@ impl<'t> Binder<'_, 't> {
         let Some(source) = self.source(id) else { return Some(ConversionKind::TargetTyped.into()) };
         if !m.is(to, Known::String) && self.is_interpolated(id) {
             let is_handler = |def| m.type_has_attribute(def, "InterpolatedStringHandler");
-            if self.cx.at_least(LanguageVersion::CSharp10) && m.definition(to).is_some_and(is_handler) {
+            if self.cx.at_least(LanguageVersion::CSharp10)
+                && m.definition(to).is_some_and(is_handler)
+            {
                 return Some(ConversionKind::InterpolatedStringHandler.into());
             }
             if self.is_kind(id, Kind::InterpolatedString)
@@ -39,15 +43,24 @@ impl<'t> Binder<'_, 't> {
         if self.is_kind(id, Kind::StackAlloc) && m.is_pointer(to) {
             return Some(ConversionKind::TargetTyped.into());
         }
-        self.cx.implicit(source, to).filter(|_| !source.ty().is_some_and(|ty| m.is(ty, Known::Void)))
+        self.cx
+            .implicit(source, to)
+            .filter(|_| !source.ty().is_some_and(|ty| m.is(ty, Known::Void)))
     }
 
-    fn pending_conversion(&mut self, id: BoundId, pending: &Pending<'t>, to: Ty) -> Option<Conversion> {
+    fn pending_conversion(
+        &mut self,
+        id: BoundId,
+        pending: &Pending<'t>,
+        to: Ty,
+    ) -> Option<Conversion> {
         let m = self.m;
         let by_type = |b: &Self| b.source(id).and_then(|source| b.cx.implicit(source, to));
         match pending {
             Pending::Default => Some(ConversionKind::DefaultLiteral.into()),
-            Pending::New { .. } | Pending::OutVariable { .. } => Some(ConversionKind::TargetTyped.into()),
+            Pending::New { .. } | Pending::OutVariable { .. } => {
+                Some(ConversionKind::TargetTyped.into())
+            }
             _ if m.is_unknown(to) => Some(ConversionKind::Unknown.into()),
             Pending::Collection => {
                 let element = self.collection_element(m.strip_nullable(to))?;
@@ -58,10 +71,15 @@ impl<'t> Binder<'_, 't> {
             }
             Pending::Tuple { .. } => {
                 let elements = self.node(id).children.clone();
-                let types = m.tuple_elements(m.strip_nullable(to)).filter(|types| types.len() == elements.len());
+                let types = m
+                    .tuple_elements(m.strip_nullable(to))
+                    .filter(|types| types.len() == elements.len());
                 types
                     .and_then(|types| {
-                        self.all_convert(elements.into_iter().zip(types).collect(), ConversionKind::Tuple)
+                        self.all_convert(
+                            elements.into_iter().zip(types).collect(),
+                            ConversionKind::Tuple,
+                        )
                     })
                     .or_else(|| by_type(self))
             }
@@ -85,7 +103,11 @@ impl<'t> Binder<'_, 't> {
         }
     }
 
-    fn all_convert(&mut self, pairs: Vec<(BoundId, Ty)>, kind: ConversionKind) -> Option<Conversion> {
+    fn all_convert(
+        &mut self,
+        pairs: Vec<(BoundId, Ty)>,
+        kind: ConversionKind,
+    ) -> Option<Conversion> {
         let mut all = Conversion::from(kind);
         for (value, ty) in pairs {
             let conversion = self.conversion(value, ty)?;
@@ -132,12 +154,17 @@ impl<'t> Binder<'_, 't> {
 
     fn branch_values(&self, id: BoundId) -> Vec<BoundId> {
         let value = |&branch: &BoundId| {
-            if self.is_kind(branch, Kind::SwitchArm) { self.node(branch).children[2] } else { branch }
+            if self.is_kind(branch, Kind::SwitchArm) {
+                self.node(branch).children[2]
+            } else {
+                branch
+            }
         };
         self.node(id).children[1..].iter().map(value).collect()
     }
 
-    /// Converts implicitly. Where there is no conversion, the result is an error that still has the type.
+    /// Converts implicitly. Where there is no conversion, the result is an error that still has the
+    /// type.
     pub(super) fn convert(&mut self, id: BoundId, to: Ty) -> BoundId {
         match self.conversion(id, to) {
             Some(conversion) => self.apply(id, to, conversion),
@@ -148,7 +175,8 @@ impl<'t> Binder<'_, 't> {
     fn mismatch(&mut self, id: BoundId, to: Ty, code: u16) -> BoundId {
         let m = self.m;
         // The target still tells a lambda's parameters and a collection's elements their types.
-        let value = self.pending(id).and_then(|pending| self.finish(id, &pending, to)).unwrap_or(id);
+        let value =
+            self.pending(id).and_then(|pending| self.finish(id, &pending, to)).unwrap_or(id);
         let unknown = self.node(id).ty.into_iter().chain([to]).find_map(|ty| m.unknown_around(ty));
         let error = self.error(
             self.span(id),
@@ -164,26 +192,32 @@ impl<'t> Binder<'_, 't> {
         use ConversionKind::*;
         let mut value = id;
         if let Some(pending) = self.pending(id) {
-            let is_by_type = self.node(id).ty.is_some() && !matches!(conversion.kind, Tuple | Branches);
+            let is_by_type =
+                self.node(id).ty.is_some() && !matches!(conversion.kind, Tuple | Branches);
             let target = match self.function_type_for(id, to, conversion.kind) {
                 Some(natural) => natural,
                 None if is_by_type => self.type_of(id),
                 None => to,
             };
-            value = self
-                .finish(id, &pending, target)
-                .unwrap_or_else(|| self.recover(id, self.m.unknown_within(to).unwrap_or(Cause::NoMatchingOverload)));
+            value = self.finish(id, &pending, target).unwrap_or_else(|| {
+                self.recover(id, self.m.unknown_within(to).unwrap_or(Cause::NoMatchingOverload))
+            });
             if self.m.same_type(self.type_of(value), to) {
                 return value;
             }
         }
         match conversion.method {
             Some(method) => self.call_conversion(value, *method, to, None),
-            None if conversion.kind == Identity && self.m.is_dynamic(self.type_of(value)) == self.m.is_dynamic(to) => {
+            None if conversion.kind == Identity
+                && self.m.is_dynamic(self.type_of(value)) == self.m.is_dynamic(to) =>
+            {
                 value
             }
             None if conversion.kind == InterpolatedStringHandler => {
-                let (uses, bound) = (self.handler_uses(value, to), self.converted(value, to, conversion.kind, None));
+                let (uses, bound) = (
+                    self.handler_uses(value, to),
+                    self.converted(value, to, conversion.kind, None),
+                );
                 // An undecided constructor is no error of the code.
                 self.fresh(bound).mentions = uses;
                 bound
@@ -194,11 +228,21 @@ impl<'t> Binder<'_, 't> {
 
     fn function_type_for(&mut self, id: BoundId, to: Ty, kind: ConversionKind) -> Option<Ty> {
         let natural = (kind == ConversionKind::FunctionType).then(|| self.function_type(id))??;
-        Some(if self.is_expression_base(to) { self.cx.generic(Known::ExpressionOf, natural) } else { natural })
+        Some(if self.is_expression_base(to) {
+            self.cx.generic(Known::ExpressionOf, natural)
+        } else {
+            natural
+        })
     }
 
     /// `cast` is the span of the cast, if there is one.
-    fn converted(&mut self, value: BoundId, to: Ty, kind: ConversionKind, cast: Option<Span>) -> BoundId {
+    fn converted(
+        &mut self,
+        value: BoundId,
+        to: Ty,
+        kind: ConversionKind,
+        cast: Option<Span>,
+    ) -> BoundId {
         let constant = self.node(value).constant.as_ref().and_then(|constant| {
             match self.m.enum_underlying(to).or(self.cx.numeric(to)) {
                 Some(known) => constant.converted(known),
@@ -220,15 +264,26 @@ impl<'t> Binder<'_, 't> {
     }
 
     /// The operator's call, between the standard conversions to its parameter and from its result.
-    fn call_conversion(&mut self, value: BoundId, method: MemberRef, to: Ty, cast: Option<Span>) -> BoundId {
+    fn call_conversion(
+        &mut self,
+        value: BoundId,
+        method: MemberRef,
+        to: Ty,
+        cast: Option<Span>,
+    ) -> BoundId {
         let m = self.m;
         let method = if self.is_checked { self.checked_form(method) } else { method };
         let signature = m.signature_of(&method);
         let is_nullable = self.node(value).ty.is_some_and(|ty| m.is(ty, Known::Nullable));
-        let is_lifted = is_nullable && m.is_liftable(signature.parameters[0].ty) && !m.is_liftable(to);
+        let is_lifted =
+            is_nullable && m.is_liftable(signature.parameters[0].ty) && !m.is_liftable(to);
         let lift = |ty| if is_lifted && m.is_liftable(ty) { self.cx.nullable(ty) } else { ty };
         let (parameter, result) = (lift(signature.parameters[0].ty), lift(signature.ty));
-        let role = if matches!(self.node(value).kind, BoundKind::Placeholder) { Role::Implicit } else { Role::Convert };
+        let role = if matches!(self.node(value).kind, BoundKind::Placeholder) {
+            Role::Implicit
+        } else {
+            Role::Convert
+        };
         let span = cast.unwrap_or(self.span(value));
         let argument = self.standard_step(value, parameter, None);
         let call = self.operator_call(method, &[argument], result, CallSite::at(role, span, span));
@@ -247,7 +302,13 @@ impl<'t> Binder<'_, 't> {
     }
 
     /// The call of a static operator, on operands that have been converted.
-    pub(super) fn operator_call(&mut self, target: MemberRef, operands: &[BoundId], ty: Ty, site: CallSite) -> BoundId {
+    pub(super) fn operator_call(
+        &mut self,
+        target: MemberRef,
+        operands: &[BoundId],
+        ty: Ty,
+        site: CallSite,
+    ) -> BoundId {
         let arguments = (0..operands.len() as u16)
             .map(|parameter| ArgumentBinding { parameter, ref_kind: RefKind::None })
             .collect();
@@ -277,7 +338,9 @@ impl<'t> Binder<'_, 't> {
             .flatten()
             .filter(|conversion| conversion.method.is_none());
         let (value, conversion) = match by_form {
-            Some(conversion) => (self.apply(id, to, conversion), Some(ConversionKind::Identity.into())),
+            Some(conversion) => {
+                (self.apply(id, to, conversion), Some(ConversionKind::Identity.into()))
+            }
             None if self.node(id).ty.is_none() && !self.is_null(id) => {
                 (self.mismatch(id, to, 30), Some(ConversionKind::Unknown.into()))
             }
@@ -287,7 +350,9 @@ impl<'t> Binder<'_, 't> {
             }
         };
         match conversion {
-            Some(Conversion { method: Some(method), .. }) => self.call_conversion(value, *method, to, Some(span)),
+            Some(Conversion { method: Some(method), .. }) => {
+                self.call_conversion(value, *method, to, Some(span))
+            }
             Some(conversion) => self.converted(value, to, conversion.kind, Some(span)),
             None => {
                 let error = self.mismatch(value, to, 30);
@@ -316,15 +381,21 @@ impl<'t> Binder<'_, 't> {
                 self.finish_lambda(
                     id,
                     lambda,
-                    &Signature::new(unknown, vec![crate::Parameter::new(Default::default(), unknown); count]),
+                    &Signature::new(
+                        unknown,
+                        vec![crate::Parameter::new(Default::default(), unknown); count],
+                    ),
                     unknown,
                 )
             }
             Pending::Group(group) => self.unconverted_group(id, group, cause),
-            _ => self.finish(id, &pending, self.node(id).ty.unwrap_or(unknown)).unwrap_or_else(|| {
-                let failed = self.error(self.span(id), cause, 0, self.node(id).children.clone());
-                self.noting(failed, self.node(id).mentions.clone())
-            }),
+            _ => self.finish(id, &pending, self.node(id).ty.unwrap_or(unknown)).unwrap_or_else(
+                || {
+                    let failed =
+                        self.error(self.span(id), cause, 0, self.node(id).children.clone());
+                    self.noting(failed, self.node(id).mentions.clone())
+                },
+            ),
         }
     }
 
@@ -344,19 +415,36 @@ impl<'t> Binder<'_, 't> {
             }
             Pending::AddressOf(group) => {
                 let method = self.finish(*group, self.pending(*group)?.as_ref(), to)?;
-                self.rebuilt(id, BoundKind::Unary(sharpsight_syntax::UnaryOp::AddressOf), Some(to), [method])
+                self.rebuilt(
+                    id,
+                    BoundKind::Unary(sharpsight_syntax::UnaryOp::AddressOf),
+                    Some(to),
+                    [method],
+                )
             }
             Pending::New { arguments, initializer, scope, keyword } => {
                 let site = CallSite::at(Role::New, *keyword, self.span(id));
-                self.in_scope(*scope, |b| b.create(m.strip_nullable(to), arguments.clone(), *initializer, site))
+                self.in_scope(*scope, |b| {
+                    b.create(m.strip_nullable(to), arguments.clone(), *initializer, site)
+                })
             }
             Pending::Collection => self.finish_collection(id, m.strip_nullable(to))?,
             Pending::Tuple { names } => {
                 let elements = self.node(id).children.clone();
-                let types = m.tuple_elements(m.strip_nullable(to)).filter(|types| types.len() == elements.len())?;
-                let children: Vec<_> =
-                    elements.into_iter().zip(&types).map(|(element, &ty)| self.convert(element, ty)).collect();
-                self.rebuilt(id, BoundKind::Syntax(Kind::Tuple), Some(self.cx.tuple(&types, names)), children)
+                let types = m
+                    .tuple_elements(m.strip_nullable(to))
+                    .filter(|types| types.len() == elements.len())?;
+                let children: Vec<_> = elements
+                    .into_iter()
+                    .zip(&types)
+                    .map(|(element, &ty)| self.convert(element, ty))
+                    .collect();
+                self.rebuilt(
+                    id,
+                    BoundKind::Syntax(Kind::Tuple),
+                    Some(self.cx.tuple(&types, names)),
+                    children,
+                )
             }
             Pending::Branches(kind) => self.finish_branches(id, *kind, to),
             Pending::OutVariable { variable, var } => {
@@ -379,13 +467,22 @@ impl<'t> Binder<'_, 't> {
             *branch = match self.node(*branch).children[..] {
                 [pattern, guard, value] if self.is_kind(*branch, Kind::SwitchArm) => {
                     let value = self.convert(value, to);
-                    self.rebuilt(*branch, BoundKind::Syntax(Kind::SwitchArm), None, [pattern, guard, value])
+                    self.rebuilt(
+                        *branch,
+                        BoundKind::Syntax(Kind::SwitchArm),
+                        None,
+                        [pattern, guard, value],
+                    )
                 }
                 _ => self.convert(*branch, to),
             };
         }
         let bound = self.rebuilt(id, BoundKind::Syntax(kind), Some(to), children);
-        let constant = self.node(id).constant.clone().filter(|_| !matches!(self.m.kind(to), TyKind::Unknown { .. }));
+        let constant = self
+            .node(id)
+            .constant
+            .clone()
+            .filter(|_| !matches!(self.m.kind(to), TyKind::Unknown { .. }));
         self.with_constant(bound, constant)
     }
 }

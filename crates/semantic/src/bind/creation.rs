@@ -7,7 +7,9 @@ use super::groups::{Group, Receiver};
 use super::overloads::{Argument, Arguments, Misfit, Outcome, Request};
 use super::{Binder, Pending, name_site, unresolved, used_as};
 use crate::lookup::Members;
-use crate::{BoundId, BoundKind, Cause, Known, MemberRef, Name, Role, Symbol, Ty, TyKind, Usage, Use};
+use crate::{
+    BoundId, BoundKind, Cause, Known, MemberRef, Name, Role, Symbol, Ty, TyKind, Usage, Use,
+};
 
 impl<'t> Binder<'_, 't> {
     pub(super) fn object_creation(
@@ -30,8 +32,12 @@ impl<'t> Binder<'_, 't> {
         };
         let (ty, mentions) = self.bind_type(written);
         let arguments = self.arguments(args);
-        let bound =
-            self.create(ty, arguments, initializer, CallSite::new(Role::New, span.start, name_site(written), span));
+        let bound = self.create(
+            ty,
+            arguments,
+            initializer,
+            CallSite::new(Role::New, span.start, name_site(written), span),
+        );
         self.noting(bound, used_as(mentions, written, Usage::New))
     }
 
@@ -45,14 +51,21 @@ impl<'t> Binder<'_, 't> {
         let m = self.m;
         let bound = match arguments[..] {
             [only] if m.is_delegate(ty) => {
-                let function =
-                    if self.pending(only.value).is_some() { self.convert(only.value, ty) } else { only.value };
+                let function = if self.pending(only.value).is_some() {
+                    self.convert(only.value, ty)
+                } else {
+                    only.value
+                };
                 self.add(BoundKind::Syntax(Kind::ObjectCreation), site.span, Some(ty), [function])
             }
-            [] if m.is_type_parameter(ty) => self.add(BoundKind::Syntax(Kind::ObjectCreation), site.span, Some(ty), []),
+            [] if m.is_type_parameter(ty) => {
+                self.add(BoundKind::Syntax(Kind::ObjectCreation), site.span, Some(ty), [])
+            }
             _ => self.construct(ty, arguments, site, Some(ty)),
         };
-        if let Some(initializer) = initializer.map(|initializer| self.object_initializer(initializer, ty)) {
+        if let Some(initializer) =
+            initializer.map(|initializer| self.object_initializer(initializer, ty))
+        {
             let broken = self.node(initializer).broken;
             self.fresh(bound).children.push(initializer);
             self.fresh(bound).broken |= broken;
@@ -60,8 +73,15 @@ impl<'t> Binder<'_, 't> {
         bound
     }
 
-    /// Calls a constructor. `through` is the type whose instance is being made, for access to a protected one.
-    pub(super) fn construct(&mut self, ty: Ty, arguments: Arguments, site: CallSite, through: Option<Ty>) -> BoundId {
+    /// Calls a constructor. `through` is the type whose instance is being made, for access to a
+    /// protected one.
+    pub(super) fn construct(
+        &mut self,
+        ty: Ty,
+        arguments: Arguments,
+        site: CallSite,
+        through: Option<Ty>,
+    ) -> BoundId {
         let m = self.m;
         let name = Name::from(".ctor");
         let all = m.definition(ty).map(|def| m.members_named(def, name)).unwrap_or_default();
@@ -72,20 +92,27 @@ impl<'t> Binder<'_, 't> {
             .collect();
         let accessible_count = accessible.len();
         let outcome = match self.resolve(&accessible, Request::new(&arguments)) {
-            Outcome::Chosen(chosen) => return self.finish_call(*chosen, Receiver::None, &arguments, site),
+            Outcome::Chosen(chosen) => {
+                return self.finish_call(*chosen, Receiver::None, &arguments, site);
+            }
             outcome => outcome,
         };
         let mut failure = match m.unknown_cause(ty) {
             Some(cause) => unresolved(name, site.site, site.role, cause, 0),
-            None => {
-                self.failure(&Group::new(name, site.site, accessible, Receiver::None), &outcome, site.role, &arguments)
-            }
+            None => self.failure(
+                &Group::new(name, site.site, accessible, Receiver::None),
+                &outcome,
+                site.role,
+                &arguments,
+            ),
         };
         failure = failure.inside(Some(ty));
         if matches!(outcome, Outcome::Inapplicable) && accessible_count < all.len() {
             let all: Members = all.iter().map(|&id| MemberRef::new(id, ty)).collect();
             let hidden = self.resolve(&all, Request::new(&arguments)).chosen();
-            failure.misfit = hidden.map(|hidden| Box::new(Misfit::new(122, hidden.target.id))).or(failure.misfit);
+            failure.misfit = hidden
+                .map(|hidden| Box::new(Misfit::new(122, hidden.target.id)))
+                .or(failure.misfit);
         }
         if failure.candidates.is_empty() {
             failure.candidates = all.to_vec();
@@ -111,7 +138,8 @@ impl<'t> Binder<'_, 't> {
                 } else {
                     vec![element]
                 };
-                let arguments = values.into_iter().map(|value| Argument::of(self.value(value))).collect();
+                let arguments =
+                    values.into_iter().map(|value| Argument::of(self.value(value))).collect();
                 let collection = self.placeholder(Span::empty(element.span().start), ty);
                 self.call_named(
                     collection,
@@ -126,11 +154,18 @@ impl<'t> Binder<'_, 't> {
         self.plain(node, Some(ty), children)
     }
 
-    fn member_initializer_of(&mut self, ty: Ty, left: Node<'t>, right: Node<'t>, span: Span) -> BoundId {
+    fn member_initializer_of(
+        &mut self,
+        ty: Ty,
+        left: Node<'t>,
+        right: Node<'t>,
+        span: Span,
+    ) -> BoundId {
         let target = match left.shape() {
             Shape::Name { ident, .. } => self.initialized_member(ty, ident),
             Shape::ImplicitElementAccess { args } => {
-                let (instance, arguments) = (self.placeholder(Span::empty(span.start), ty), self.arguments(args));
+                let (instance, arguments) =
+                    (self.placeholder(Span::empty(span.start), ty), self.arguments(args));
                 self.element_access(instance, arguments, left.span().start, left.span())
             }
             _ => self.settled(left),
@@ -139,7 +174,12 @@ impl<'t> Binder<'_, 't> {
         // A nested initializer reads the member and fills what it holds.
         if right.kind() == Kind::Initializer {
             let nested = self.object_initializer(right, member_type);
-            return self.add(BoundKind::Syntax(Kind::Assignment), span, Some(member_type), [target, nested]);
+            return self.add(
+                BoundKind::Syntax(Kind::Assignment),
+                span,
+                Some(member_type),
+                [target, nested],
+            );
         }
         let value = self.value_as(right, member_type);
         self.add(BoundKind::Assign { compound: false }, span, Some(member_type), [target, value])
@@ -159,7 +199,11 @@ impl<'t> Binder<'_, 't> {
     fn initializer_values(&mut self, node: Node<'t>) -> Vec<BoundId> {
         node.children()
             .flat_map(|child| {
-                if child.kind() == Kind::Initializer { self.initializer_values(child) } else { vec![self.value(child)] }
+                if child.kind() == Kind::Initializer {
+                    self.initializer_values(child)
+                } else {
+                    vec![self.value(child)]
+                }
             })
             .collect()
     }
@@ -187,7 +231,10 @@ impl<'t> Binder<'_, 't> {
         initializer: Option<Node<'t>>,
     ) -> BoundId {
         let (ty, mentions) = self.bind_type(written);
-        let sizes = written.children().filter(|child| child.kind() == Kind::ArrayRank).flat_map(Node::children);
+        let sizes = written
+            .children()
+            .filter(|child| child.kind() == Kind::ArrayRank)
+            .flat_map(Node::children);
         let mut children: Vec<_> = sizes.map(|size| self.value(size)).collect();
         children.iter_mut().for_each(|size| *size = self.array_index(*size));
         children.extend(initializer.map(|initializer| self.array_initializer(initializer, ty)));
@@ -195,9 +242,15 @@ impl<'t> Binder<'_, 't> {
         self.noting(bound, mentions)
     }
 
-    pub(super) fn implicit_array(&mut self, node: Node<'t>, rank: u8, initializer: Node<'t>) -> BoundId {
+    pub(super) fn implicit_array(
+        &mut self,
+        node: Node<'t>,
+        rank: u8,
+        initializer: Node<'t>,
+    ) -> BoundId {
         let values = self.initializer_values(initializer);
-        let element = self.best_type_of(&values).unwrap_or_else(|| self.m.unknown(Cause::NoMatchingOverload));
+        let element =
+            self.best_type_of(&values).unwrap_or_else(|| self.m.unknown(Cause::NoMatchingOverload));
         let ty = self.m.array_of(element, rank);
         let filled = self.filled(initializer, ty, element, &mut values.into_iter());
         self.plain(node, Some(ty), [filled])
@@ -215,8 +268,11 @@ impl<'t> Binder<'_, 't> {
             (None, None) => return self.error(node.span(), Cause::SyntaxError, 0, []),
         };
         let array = self.type_of(bound);
-        self.fresh(bound).ty =
-            Some(self.m.vector_element(array).map_or(array, |element| self.cx.generic(Known::Span, element)));
+        self.fresh(bound).ty = Some(
+            self.m
+                .vector_element(array)
+                .map_or(array, |element| self.cx.generic(Known::Span, element)),
+        );
         bound
     }
 
@@ -225,7 +281,12 @@ impl<'t> Binder<'_, 't> {
         for member in members {
             let (name, value) = match member.shape() {
                 Shape::NamedValue { name, value } => {
-                    mentions.push(Use::new(name.span(), Role::Name, Usage::Write, Symbol::Element(name.name())));
+                    mentions.push(Use::new(
+                        name.span(),
+                        Role::Name,
+                        Usage::Write,
+                        Symbol::Element(name.name()),
+                    ));
                     (name.name(), self.settled(value))
                 }
                 _ => (Self::lent_name(member).unwrap_or_default(), self.settled(member)),

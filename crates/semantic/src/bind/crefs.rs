@@ -8,14 +8,17 @@ use super::{Binder, name_site, unresolved};
 use crate::declared::{Header, each, ref_kind};
 use crate::lookup::{MemberLookup, Members, Wanted};
 use crate::names::{Found, Meaning};
-use crate::{BoundId, BoundKind, MemberKind, MemberRef, Name, RefKind, Role, Symbol, Ty, TyList, Usage, Use, Variance};
+use crate::{
+    BoundId, BoundKind, MemberKind, MemberRef, Name, RefKind, Role, Symbol, Ty, TyList, Usage, Use,
+    Variance,
+};
 
 pub(super) fn span_of(target: DocTarget<'_>) -> Span {
     match target {
         DocTarget::Cref(node) => node.span(),
-        DocTarget::Parameter(ident) | DocTarget::TypeParameter(ident) | DocTarget::TypeParameterRef(ident) => {
-            ident.span()
-        }
+        DocTarget::Parameter(ident)
+        | DocTarget::TypeParameter(ident)
+        | DocTarget::TypeParameterRef(ident) => ident.span(),
     }
 }
 
@@ -30,7 +33,11 @@ struct Sought<'t> {
 
 impl<'t> Binder<'_, 't> {
     pub(super) fn doc_comment(&mut self, declaration: Node<'t>, owner_at: u32) -> Vec<BoundId> {
-        let header = if declaration.span().start == owner_at { Header::of(declaration) } else { Header::default() };
+        let header = if declaration.span().start == owner_at {
+            Header::of(declaration)
+        } else {
+            Header::default()
+        };
         // The documented method's own type parameters are not in scope of a `cref`.
         let method_params = std::mem::take(&mut self.names.type_params);
         let references = declaration
@@ -51,7 +58,9 @@ impl<'t> Binder<'_, 't> {
                         self.names.cx.ignores_access = false;
                     }
                 }
-                DocTarget::Parameter(ident) => self.documented_parameter(ident, &header, declaration),
+                DocTarget::Parameter(ident) => {
+                    self.documented_parameter(ident, &header, declaration)
+                }
                 DocTarget::TypeParameter(ident) | DocTarget::TypeParameterRef(ident) => {
                     self.names.type_params.clone_from(&method_params);
                     if let Ok(Found::Whole(meaning)) = self.names.lookup(ident.name(), 0) {
@@ -65,26 +74,39 @@ impl<'t> Binder<'_, 't> {
                 (mention.role, mention.usage) =
                     (if mention.role == Role::Name { Role::Doc } else { mention.role }, Usage::Doc);
             }
-            let bound = self.add(BoundKind::Syntax(Kind::Cref), span_of(reference.target), None, []);
+            let bound =
+                self.add(BoundKind::Syntax(Kind::Cref), span_of(reference.target), None, []);
             children.push(self.noting(bound, mentions));
         }
         children
     }
 
-    fn documented_parameter(&mut self, ident: Ident<'t>, header: &Header<'t>, declaration: Node<'t>) {
+    fn documented_parameter(
+        &mut self,
+        ident: Ident<'t>,
+        header: &Header<'t>,
+        declaration: Node<'t>,
+    ) {
         let name = ident.name();
         let is_declared = each(header.params).any(|parameter| Header::of(parameter).name() == name)
             || (name == "value" && declaration.kind() == Kind::Property)
             || self.scopes.find(name).is_some();
         let owner = self.member.or_else(|| self.m.primary_constructor(self.cx.within?));
-        self.names.mention(ident.span(), Role::Doc, is_declared.then_some(Symbol::Parameter { name, owner }));
+        self.names.mention(
+            ident.span(),
+            Role::Doc,
+            is_declared.then_some(Symbol::Parameter { name, owner }),
+        );
     }
 
     fn cref(&mut self, cref: Node<'t>) {
         let Shape::Cref { container, member, params } = cref.shape() else { return };
         // Type arguments outside the parameter list declare type parameters.
-        for list in
-            container.into_iter().chain([member]).flat_map(Node::descendants).filter(|node| node.kind() == Kind::Name)
+        for list in container
+            .into_iter()
+            .chain([member])
+            .flat_map(Node::descendants)
+            .filter(|node| node.kind() == Kind::Name)
         {
             list.children()
                 .filter_map(crate::declared::last_ident)
@@ -92,15 +114,20 @@ impl<'t> Binder<'_, 't> {
         }
         let container = container.map(|container| self.names.namespace_or_type(container));
         let mut parameter = |node: Node<'t>| match node.shape() {
-            Shape::Parameter { ref_kind: passing, ty: Some(ty), .. } => Some((ref_kind(passing), self.names.ty(ty))),
+            Shape::Parameter { ref_kind: passing, ty: Some(ty), .. } => {
+                Some((ref_kind(passing), self.names.ty(ty)))
+            }
             _ => None,
         };
-        let parameters: Option<Vec<_>> = params.map(|params| params.iter().filter_map(&mut parameter).collect());
+        let parameters: Option<Vec<_>> =
+            params.map(|params| params.iter().filter_map(&mut parameter).collect());
         let count = parameters.as_ref().map_or(2, Vec::len);
         let (name, type_args, result) = match member.shape() {
             Shape::Name { ident, type_args } => (ident.name(), Some(type_args), None),
             Shape::CrefIndexer {} => ("this[]".into(), None, None),
-            Shape::CrefOperator { is_checked, op } => (Name::from(&op.metadata_name(count, is_checked)), None, None),
+            Shape::CrefOperator { is_checked, op } => {
+                (Name::from(&op.metadata_name(count, is_checked)), None, None)
+            }
             Shape::CrefConversion { is_implicit, is_checked, ty } => {
                 let name = if is_implicit {
                     "op_Implicit"
@@ -117,11 +144,14 @@ impl<'t> Binder<'_, 't> {
             }
         };
         let sought = Sought { name, type_args, parameters, result };
-        let (site, role) = (name_site(member), if type_args.is_some() { Role::Doc } else { Role::Implicit });
+        let (site, role) =
+            (name_site(member), if type_args.is_some() { Role::Doc } else { Role::Implicit });
         let arguments: TyList = each(type_args).map(|argument| self.names.ty(argument)).collect();
         let found = match self.cref_target(container, &sought, &arguments) {
             Some(symbol) => Use::new(site, role, Usage::Doc, symbol),
-            None => Use::unresolved(unresolved(name, site, role, self.cx.not_found(), 0), Usage::Doc),
+            None => {
+                Use::unresolved(unresolved(name, site, role, self.cx.not_found(), 0), Usage::Doc)
+            }
         };
         self.names.mentions.get_or_insert_default().push(found);
     }
@@ -129,19 +159,32 @@ impl<'t> Binder<'_, 't> {
     fn declare_cref_type_param(&mut self, name: Name) {
         let (m, unit) = (self.m, self.cx.compilation.unit);
         let mut known = m.cref_type_params.lock().unwrap_or_else(PoisonError::into_inner);
-        let declare = || m.add_type_params(unit, 0, [(name, Variance::Invariant)]).next().expect("one was declared");
+        let declare = || {
+            m.add_type_params(unit, 0, [(name, Variance::Invariant)])
+                .next()
+                .expect("one was declared")
+        };
         self.names.type_params.push(*known.entry((unit, name)).or_insert_with(declare));
     }
 
     /// A `cref` sees only the members that a type declares itself, whatever their accessibility.
-    fn cref_target(&mut self, container: Option<Meaning>, sought: &Sought<'t>, arguments: &[Ty]) -> Option<Symbol> {
+    fn cref_target(
+        &mut self,
+        container: Option<Meaning>,
+        sought: &Sought<'t>,
+        arguments: &[Ty],
+    ) -> Option<Symbol> {
         let (m, arity) = (self.m, arguments.len());
         let types: TyList = match container {
             Some(Meaning::Type(ty)) => TyList::from_elem(ty, 1),
             Some(Meaning::Namespace(_)) => TyList::new(),
-            None => {
-                self.cx.within.into_iter().flat_map(|inner| m.nesting(inner)).map(|id| m.instance_type(id)).collect()
-            }
+            None => self
+                .cx
+                .within
+                .into_iter()
+                .flat_map(|inner| m.nesting(inner))
+                .map(|id| m.instance_type(id))
+                .collect(),
         };
         for &ty in &types {
             let members = self.declared_members(ty, sought.name, arity);
@@ -160,22 +203,35 @@ impl<'t> Binder<'_, 't> {
             return self.cref_overload(members, sought, arguments);
         }
         let own_name = types.first().copied().filter(|&ty| {
-            container.is_some() && m.definition(ty).is_some_and(|def| m.type_def(def).name == sought.name)
+            container.is_some()
+                && m.definition(ty).is_some_and(|def| m.type_def(def).name == sought.name)
         });
         let ty = match (found, own_name) {
-            (Some(Found::Whole(Meaning::Namespace(namespace))), _) => return Some(Symbol::Namespace(namespace.name)),
-            (Some(Found::Whole(Meaning::Type(ty))), _) => ty,
-            (Some(Found::Definition { def, outer }), _) => {
-                m.named(def, outer.iter().flat_map(|&outer| m.type_args(outer)).chain(arguments).copied())
+            (Some(Found::Whole(Meaning::Namespace(namespace))), _) => {
+                return Some(Symbol::Namespace(namespace.name));
             }
-            (None, Some(ty)) => return self.cref_overload(self.declared_members(ty, ".ctor".into(), 0), sought, &[]),
+            (Some(Found::Whole(Meaning::Type(ty))), _) => ty,
+            (Some(Found::Definition { def, outer }), _) => m.named(
+                def,
+                outer.iter().flat_map(|&outer| m.type_args(outer)).chain(arguments).copied(),
+            ),
+            (None, Some(ty)) => {
+                return self.cref_overload(
+                    self.declared_members(ty, ".ctor".into(), 0),
+                    sought,
+                    &[],
+                );
+            }
             // Inside `List<T>`, `List(int)` is its constructor.
             (None, None) => *types.iter().find(|&&ty| {
-                sought.parameters.is_some() && m.definition(ty).is_some_and(|def| m.type_def(def).name == sought.name)
+                sought.parameters.is_some()
+                    && m.definition(ty).is_some_and(|def| m.type_def(def).name == sought.name)
             })?,
         };
         match sought.parameters {
-            Some(_) => self.cref_overload(self.declared_members(ty, ".ctor".into(), 0), sought, &[]),
+            Some(_) => {
+                self.cref_overload(self.declared_members(ty, ".ctor".into(), 0), sought, &[])
+            }
             None => m.symbol_of_type(ty),
         }
     }
@@ -183,7 +239,10 @@ impl<'t> Binder<'_, 't> {
     /// The members of that name that `using static` brings in.
     fn cref_imports(&self, name: Name, arity: usize) -> Option<Members> {
         self.names.scopes().find_map(|(index, _)| {
-            match self.imported_member(&self.names.imports(index).statics, Wanted { arity, ..Wanted::named(name) })? {
+            match self.imported_member(
+                &self.names.imports(index).statics,
+                Wanted { arity, ..Wanted::named(name) },
+            )? {
                 MemberLookup::Methods(methods) => Some(methods),
                 MemberLookup::Value(member) => Some(Members::from_elem(member, 1)),
                 _ => None,
@@ -201,16 +260,24 @@ impl<'t> Binder<'_, 't> {
             .collect()
     }
 
-    fn cref_overload(&self, members: Members, sought: &Sought<'t>, arguments: &[Ty]) -> Option<Symbol> {
+    fn cref_overload(
+        &self,
+        members: Members,
+        sought: &Sought<'t>,
+        arguments: &[Ty],
+    ) -> Option<Symbol> {
         let m = self.m;
         let matches = |member: &&MemberRef| {
-            let signature = m.signature_of(&MemberRef { type_args: arguments.into(), ..(*member).clone() });
+            let signature =
+                m.signature_of(&MemberRef { type_args: arguments.into(), ..(*member).clone() });
             let is_same = |(&(passing, ty), declared): (&(RefKind, Ty), &crate::Parameter)| {
                 passing == declared.ref_kind && m.same_type(ty, declared.ty)
             };
             let takes = |wanted: &Vec<(RefKind, Ty)>| {
-                let has_parameters =
-                    !matches!(m.member(member.id).kind, MemberKind::Field | MemberKind::Property | MemberKind::Event);
+                let has_parameters = !matches!(
+                    m.member(member.id).kind,
+                    MemberKind::Field | MemberKind::Property | MemberKind::Event
+                );
                 has_parameters
                     && wanted.len() == signature.parameters.len()
                     && wanted.iter().zip(&signature.parameters).all(is_same)

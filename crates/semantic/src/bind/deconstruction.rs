@@ -28,11 +28,20 @@ enum Form<'t> {
 
 impl<'t> Binder<'_, 't> {
     /// An `Assign` of a `Tuple` of targets, and the value with the calls of `Deconstruct` on it.
-    pub(super) fn deconstruction(&mut self, left: Node<'t>, right: Node<'t>, op_at: u32, span: Span) -> BoundId {
+    pub(super) fn deconstruction(
+        &mut self,
+        left: Node<'t>,
+        right: Node<'t>,
+        op_at: u32,
+        span: Span,
+    ) -> BoundId {
         let (target, names) = (self.target(left), Self::target_names(left));
         let value = self.value(right);
-        let (target, value) =
-            self.distribute(target, value, CallSite::at(Role::Deconstruct, Span::new(op_at, op_at + 1), span));
+        let (target, value) = self.distribute(
+            target,
+            value,
+            CallSite::at(Role::Deconstruct, Span::new(op_at, op_at + 1), span),
+        );
         let ty = self.m.with_tuple_names(self.type_of(target), &names);
         self.add(BoundKind::Assign { compound: false }, span, Some(ty), [target, value])
     }
@@ -40,10 +49,18 @@ impl<'t> Binder<'_, 't> {
     /// The names that the targets lend to the elements of the assignment's own value.
     fn target_names(left: Node<'t>) -> Vec<Option<crate::Name>> {
         let Shape::Tuple { elements } = left.shape() else { return Vec::new() };
-        elements.iter().map(|element| Self::lent_name(element.children().last()?).filter(|name| *name != "_")).collect()
+        elements
+            .iter()
+            .map(|element| Self::lent_name(element.children().last()?).filter(|name| *name != "_"))
+            .collect()
     }
 
-    pub(super) fn iteration_variable(&mut self, variable: Node<'t>, item: BoundId, in_keyword: Span) -> BoundId {
+    pub(super) fn iteration_variable(
+        &mut self,
+        variable: Node<'t>,
+        item: BoundId,
+        in_keyword: Span,
+    ) -> BoundId {
         let target = self.target(variable);
         let item = match target.form {
             // The element is cast to the variable's type.
@@ -52,23 +69,41 @@ impl<'t> Binder<'_, 't> {
             }
             _ => item,
         };
-        let (target, value) =
-            self.distribute(target, item, CallSite::at(Role::Deconstruct, in_keyword, variable.span()));
-        self.add(BoundKind::Assign { compound: false }, variable.span(), self.node(target).ty, [target, value])
+        let (target, value) = self.distribute(
+            target,
+            item,
+            CallSite::at(Role::Deconstruct, in_keyword, variable.span()),
+        );
+        self.add(
+            BoundKind::Assign { compound: false },
+            variable.span(),
+            self.node(target).ty,
+            [target, value],
+        )
     }
 
     fn target(&mut self, node: Node<'t>) -> Target<'t> {
         let form = match node.shape() {
             Shape::Tuple { elements } => Form::Parts(
-                elements.iter().filter_map(|element| element.children().last()).map(|part| self.target(part)).collect(),
+                elements
+                    .iter()
+                    .filter_map(|element| element.children().last())
+                    .map(|part| self.target(part))
+                    .collect(),
             ),
             Shape::Declaration { ty, designation } => {
                 let var = self.as_var(ty);
                 let (ty, mentions) = var.is_none().then(|| self.bind_type(ty)).unzip();
-                return Target { var, mentions: mentions.unwrap_or_default(), ..Self::designated(designation, ty) };
+                return Target {
+                    var,
+                    mentions: mentions.unwrap_or_default(),
+                    ..Self::designated(designation, ty)
+                };
             }
             _ => match self.settled(node) {
-                bound if matches!(self.node(bound).kind, BoundKind::Discard) => Form::New { name: None, ty: None },
+                bound if matches!(self.node(bound).kind, BoundKind::Discard) => {
+                    Form::New { name: None, ty: None }
+                }
                 bound => Form::Existing(bound),
             },
         };
@@ -89,8 +124,11 @@ impl<'t> Binder<'_, 't> {
     /// Binds a `var (a, b)` or a single designation of a pattern.
     pub(super) fn designate(&mut self, designation: Node<'t>, ty: Ty) -> BoundId {
         let value = self.placeholder(designation.span(), ty);
-        let (target, value) =
-            self.distribute(Self::designated(designation, None), value, CallSite::implicit(designation.span()));
+        let (target, value) = self.distribute(
+            Self::designated(designation, None),
+            value,
+            CallSite::implicit(designation.span()),
+        );
         if designation.kind() == Kind::ParenthesizedDesignation {
             self.plain(designation, Some(ty), [target, value])
         } else {
@@ -99,7 +137,12 @@ impl<'t> Binder<'_, 't> {
     }
 
     /// The bound target, and the value converted for it.
-    fn distribute(&mut self, target: Target<'t>, value: BoundId, site: CallSite) -> (BoundId, BoundId) {
+    fn distribute(
+        &mut self,
+        target: Target<'t>,
+        value: BoundId,
+        site: CallSite,
+    ) -> (BoundId, BoundId) {
         let (bound, value) = match target.form {
             Form::Existing(bound) => return (bound, self.convert(value, self.type_of(bound))),
             Form::New { name, ty } => {
@@ -134,24 +177,44 @@ impl<'t> Binder<'_, 't> {
         } else {
             let whole = self.settle(value);
             let (source, types) = self.split(whole, parts.len(), site);
-            (Some(source), parts.iter().zip(types).map(|(part, ty)| self.placeholder(part.span, ty)).collect())
+            (
+                Some(source),
+                parts.iter().zip(types).map(|(part, ty)| self.placeholder(part.span, ty)).collect(),
+            )
         };
         let inner = CallSite { role: Role::Implicit, ..site };
-        let (targets, values): (Vec<_>, Vec<_>) =
-            parts.into_iter().zip(values).map(|(part, value)| self.distribute(part, value, inner)).unzip();
-        let ty = Some(self.cx.tuple(&targets.iter().map(|&target| self.type_of(target)).collect::<TyList>(), &[]));
+        let (targets, values): (Vec<_>, Vec<_>) = parts
+            .into_iter()
+            .zip(values)
+            .map(|(part, value)| self.distribute(part, value, inner))
+            .unzip();
+        let ty =
+            Some(self.cx.tuple(
+                &targets.iter().map(|&target| self.type_of(target)).collect::<TyList>(),
+                &[],
+            ));
         let value = match source {
             None => self.rebuilt(value, BoundKind::Syntax(Kind::Tuple), ty, values),
-            Some(source) => {
-                self.add(BoundKind::Syntax(Kind::Declaration), self.span(value), ty, [source].into_iter().chain(values))
-            }
+            Some(source) => self.add(
+                BoundKind::Syntax(Kind::Declaration),
+                self.span(value),
+                ty,
+                [source].into_iter().chain(values),
+            ),
         };
         (self.add(BoundKind::Syntax(Kind::Tuple), span, ty, targets), value)
     }
 
     /// The value or the call of `Deconstruct` on it, and the types of its parts.
-    pub(super) fn split(&mut self, whole: BoundId, count: usize, site: CallSite) -> (BoundId, TyList) {
-        if let Some(types) = self.m.tuple_elements(self.type_of(whole)).filter(|types| types.len() == count) {
+    pub(super) fn split(
+        &mut self,
+        whole: BoundId,
+        count: usize,
+        site: CallSite,
+    ) -> (BoundId, TyList) {
+        if let Some(types) =
+            self.m.tuple_elements(self.type_of(whole)).filter(|types| types.len() == count)
+        {
             return (whole, types);
         }
         let arguments: Arguments = (0..count).map(|_| self.out_argument(site.site)).collect();

@@ -17,15 +17,26 @@ impl Binder<'_, '_> {
         bracket_at: u32,
         span: Span,
     ) -> BoundId {
-        self.element_of(receiver, arguments, CallSite::at(Role::Index, Span::new(bracket_at, bracket_at + 1), span))
+        self.element_of(
+            receiver,
+            arguments,
+            CallSite::at(Role::Index, Span::new(bracket_at, bracket_at + 1), span),
+        )
     }
 
-    pub(super) fn element_of(&mut self, receiver: BoundId, arguments: Arguments, site: CallSite) -> BoundId {
+    pub(super) fn element_of(
+        &mut self,
+        receiver: BoundId,
+        arguments: Arguments,
+        site: CallSite,
+    ) -> BoundId {
         let (m, ty) = (self.m, self.type_of(receiver));
         let name = Name::from("this[]");
         // Where `System.Range` is missing, a range would otherwise pass for an index of any type.
         let range = arguments.iter().find(|argument| self.is_kind(argument.value, Kind::Range));
-        if let Some(cause) = self.cause_in(&[receiver]).or_else(|| m.unknown_cause(self.type_of(range?.value))) {
+        if let Some(cause) =
+            self.cause_in(&[receiver]).or_else(|| m.unknown_cause(self.type_of(range?.value)))
+        {
             return self.failed_call(
                 unresolved(name, site.site, site.role, cause, 0),
                 Some(receiver),
@@ -50,12 +61,25 @@ impl Binder<'_, '_> {
         }
         let indexers = self.indexers(receiver);
         match self.resolve(&indexers, Request::new(&arguments)) {
-            Outcome::Chosen(chosen) => self.finish_call(*chosen, Receiver::Value(receiver), &arguments, site),
+            Outcome::Chosen(chosen) => {
+                self.finish_call(*chosen, Receiver::Value(receiver), &arguments, site)
+            }
             outcome => self.counted_access(receiver, &arguments, site).unwrap_or_else(|| {
                 let failure = self
-                    .failure(&Group::new(name, site.site, indexers, Receiver::None), &outcome, site.role, &arguments)
+                    .failure(
+                        &Group::new(name, site.site, indexers, Receiver::None),
+                        &outcome,
+                        site.role,
+                        &arguments,
+                    )
                     .inside(Some(ty));
-                self.undecided_call(failure, outcome.rivals(), Some(receiver), arguments.clone(), site.span)
+                self.undecided_call(
+                    failure,
+                    outcome.rivals(),
+                    Some(receiver),
+                    arguments.clone(),
+                    site.span,
+                )
             }),
         }
     }
@@ -81,17 +105,24 @@ impl Binder<'_, '_> {
         slice: Ty,
         span: Span,
     ) -> BoundId {
-        let indices: Vec<_> = arguments.iter().map(|argument| self.array_index(argument.value)).collect();
+        let indices: Vec<_> =
+            arguments.iter().map(|argument| self.array_index(argument.value)).collect();
         let ty = match indices[..] {
             [only] if self.m.is(self.type_of(only), Known::Range) => slice,
             _ => element,
         };
-        self.add(BoundKind::Syntax(Kind::ElementAccess), span, Some(ty), [receiver].into_iter().chain(indices))
+        self.add(
+            BoundKind::Syntax(Kind::ElementAccess),
+            span,
+            Some(ty),
+            [receiver].into_iter().chain(indices),
+        )
     }
 
     pub(super) fn array_index(&mut self, value: BoundId) -> BoundId {
-        let types = [Known::Int, Known::UInt, Known::Long, Known::ULong, Known::Index, Known::Range]
-            .map(|known| self.cx.ty(known));
+        let types =
+            [Known::Int, Known::UInt, Known::Long, Known::ULong, Known::Index, Known::Range]
+                .map(|known| self.cx.ty(known));
         match types.into_iter().find_map(|ty| Some((ty, self.conversion(value, ty)?))) {
             Some((ty, conversion)) => self.apply(value, ty, conversion),
             None => self.convert(value, types[0]),
@@ -101,26 +132,40 @@ impl Binder<'_, '_> {
     /// The `Length` or `Count` that makes a type countable.
     pub(super) fn count_of(&mut self, ty: Ty, site: Span) -> Option<BoundId> {
         ["Length", "Count"].into_iter().find_map(|name| {
-            self.implicit_property(ty, name, site).filter(|&count| self.m.is(self.type_of(count), Known::Int))
+            self.implicit_property(ty, name, site)
+                .filter(|&count| self.m.is(self.type_of(count), Known::Int))
         })
     }
 
-    /// An `Index` through the indexer that takes an `int`, or a `Range` through `Slice` or `Substring`: the receiver,
-    /// the index or range, the count and the call.
-    fn counted_access(&mut self, receiver: BoundId, arguments: &[Argument], site: CallSite) -> Option<BoundId> {
+    /// An `Index` through the indexer that takes an `int`, or a `Range` through `Slice` or
+    /// `Substring`: the receiver, the index or range, the count and the call.
+    fn counted_access(
+        &mut self,
+        receiver: BoundId,
+        arguments: &[Argument],
+        site: CallSite,
+    ) -> Option<BoundId> {
         let ([argument], ty) = (arguments, self.type_of(receiver)) else { return None };
         let wanted = [Known::Index, Known::Range]
             .into_iter()
             .find(|&known| self.conversion(argument.value, self.cx.ty(known)).is_some())?;
         let count = self.count_of(ty, site.site)?;
-        let (instance, offset) =
-            (self.placeholder(site.site, ty), Argument::of(self.placeholder(site.site, self.cx.ty(Known::Int))));
+        let (instance, offset) = (
+            self.placeholder(site.site, ty),
+            Argument::of(self.placeholder(site.site, self.cx.ty(Known::Int))),
+        );
         let call = if wanted == Known::Index {
-            let chosen = self.resolve(&self.indexers(receiver), Request::new(&[offset])).chosen()?;
+            let chosen =
+                self.resolve(&self.indexers(receiver), Request::new(&[offset])).chosen()?;
             self.finish_call(chosen, Receiver::Value(instance), &[offset], site)
         } else {
             let name = if self.m.is(ty, Known::String) { "Substring" } else { "Slice" };
-            self.try_instance_call(instance, name, &[offset, offset], CallSite { role: Role::Implicit, ..site })?
+            self.try_instance_call(
+                instance,
+                name,
+                &[offset, offset],
+                CallSite { role: Role::Implicit, ..site },
+            )?
         };
         let position = self.convert(argument.value, self.cx.ty(wanted));
         Some(self.add(

@@ -9,7 +9,8 @@ use super::{Binder, BodyKind, BodySite, Function};
 use crate::declared::Header;
 use crate::names::Names;
 use crate::{
-    Body, BoundId, BoundKind, Constant, Known, MemberId, MemberKind, Model, Name, Place, Symbol, Ty, TypeId, TypeKind,
+    Body, BoundId, BoundKind, Constant, Known, MemberId, MemberKind, Model, Name, Place, Symbol,
+    Ty, TypeId, TypeKind,
 };
 
 /// Real code makes about one node for five bytes; the rest of the allowance is for trying lambdas.
@@ -17,12 +18,14 @@ const NODES_PER_BYTE: usize = 20;
 const NODES_FOR_FREE: usize = 400_000;
 
 impl Model {
-    /// Binds a site of a file, given the file's current tree. Once `cancel` is set, calls are left unresolved.
+    /// Binds a site of a file, given the file's current tree. Once `cancel` is set, calls are left
+    /// unresolved.
     pub fn bind(&self, tree: &Tree, site: &BodySite, cancel: Option<&AtomicBool>) -> Body {
         self.bind_around(tree, site, None, cancel)
     }
 
-    /// With `focus`, which holds sorted offsets, statements that bear on none of them come out empty.
+    /// With `focus`, which holds sorted offsets, statements that bear on none of them come out
+    /// empty.
     pub fn bind_around(
         &self,
         tree: &Tree,
@@ -31,22 +34,26 @@ impl Model {
         cancel: Option<&AtomicBool>,
     ) -> Body {
         let code = code_of(tree, site);
-        let parsed = code.filter(|node| node.kind() == Kind::Deferred).map(|node| tree.parse_deferred(node));
+        let parsed =
+            code.filter(|node| node.kind() == Kind::Deferred).map(|node| tree.parse_deferred(node));
         let code = parsed.as_ref().map(Tree::root).or(code);
         let (ty, member) = match site.owner {
             Some(Symbol::Member(id)) => (Some(self.member(id).owner), Some(id)),
             Some(Symbol::Type(id)) => (Some(id), None),
             _ => (None, None),
         };
-        let mut binder = Binder::new(self.names_at(site.place, ty), member, &tree.text()[site.span.range()]);
+        let mut binder =
+            Binder::new(self.names_at(site.place, ty), member, &tree.text()[site.span.range()]);
         binder.cancel = cancel;
         if let Some((body, focus)) = code.filter(|body| body.kind() == Kind::Block).zip(focus) {
             binder.needless = super::focus::needless_statements(body, focus);
         }
         let root = binder.site(tree.node(site.place.node), site, code);
         let errors = tree.errors().iter().chain(parsed.iter().flat_map(Tree::errors));
-        let syntax_errors =
-            errors.map(|error| error.span).filter(|span| site.span.covers(Span::empty(span.start))).collect();
+        let syntax_errors = errors
+            .map(|error| error.span)
+            .filter(|span| site.span.covers(Span::empty(span.start)))
+            .collect();
         Body { nodes: binder.nodes, root, syntax_errors }
     }
 
@@ -75,12 +82,16 @@ pub(crate) fn errors_of_code(tree: &Tree, site: &BodySite) -> Vec<sharpsight_syn
 /// The body or initializer of a site, which may still be deferred.
 fn code_of<'t>(tree: &'t Tree, site: &BodySite) -> Option<Node<'t>> {
     match site.kind {
-        BodyKind::Code { accessor } => Header::of(tree.node(accessor.unwrap_or(site.place.node))).body,
-        BodyKind::Initializer => match tree.node(site.place.declarator.unwrap_or(site.place.node)).shape() {
-            Shape::Declarator { value, size, .. } => value.or(size),
-            Shape::EnumMember { value, .. } | Shape::Property { value, .. } => value,
-            _ => None,
-        },
+        BodyKind::Code { accessor } => {
+            Header::of(tree.node(accessor.unwrap_or(site.place.node))).body
+        }
+        BodyKind::Initializer => {
+            match tree.node(site.place.declarator.unwrap_or(site.place.node)).shape() {
+                Shape::Declarator { value, size, .. } => value.or(size),
+                Shape::EnumMember { value, .. } | Shape::Property { value, .. } => value,
+                _ => None,
+            }
+        }
         _ => None,
     }
 }
@@ -116,7 +127,9 @@ impl<'m, 't> Binder<'m, 't> {
     }
 
     fn site(&mut self, declaration: Node<'t>, site: &BodySite, code: Option<Node<'t>>) -> BoundId {
-        if let Some(block) = self.cx.within.filter(|&id| self.m.type_def(id).kind == TypeKind::Extension) {
+        if let Some(block) =
+            self.cx.within.filter(|&id| self.m.type_def(id).kind == TypeKind::Extension)
+        {
             let receiver = self.m.receiver(block);
             self.scopes.declare_value(
                 receiver.name,
@@ -143,11 +156,16 @@ impl<'m, 't> Binder<'m, 't> {
     pub(super) fn declare_parameters(&mut self, member: MemberId) {
         let owner = Some(self.m.defining_part(member));
         for parameter in &self.m.signature(member).parameters {
-            self.scopes.declare_value(parameter.name, Symbol::Parameter { name: parameter.name, owner }, parameter.ty);
+            self.scopes.declare_value(
+                parameter.name,
+                Symbol::Parameter { name: parameter.name, owner },
+                parameter.ty,
+            );
         }
     }
 
-    /// In initializers and base arguments a primary constructor's parameters come before the type's members.
+    /// In initializers and base arguments a primary constructor's parameters come before the type's
+    /// members.
     pub(super) fn declare_primary_parameters(&mut self) {
         if let Some(constructor) = self.cx.within.and_then(|ty| self.m.primary_constructor(ty)) {
             self.declare_parameters(constructor);
@@ -164,9 +182,15 @@ impl<'m, 't> Binder<'m, 't> {
         let (definition, signature) = (self.m.member(member), self.m.signature(member));
         self.declare_parameters(member);
         let mut returns = signature.ty;
-        if accessor.is_some_and(|node| !matches!(node.shape(), Shape::Accessor { kind: AccessorKind::Get, .. })) {
+        if accessor.is_some_and(|node| {
+            !matches!(node.shape(), Shape::Accessor { kind: AccessorKind::Get, .. })
+        }) {
             let name = Name::from("value");
-            self.scopes.declare_value(name, Symbol::Parameter { name, owner: Some(member) }, signature.ty);
+            self.scopes.declare_value(
+                name,
+                Symbol::Parameter { name, owner: Some(member) },
+                signature.ty,
+            );
             returns = self.cx.ty(Known::Void);
         }
         let mut children = Vec::new();
@@ -174,7 +198,9 @@ impl<'m, 't> Binder<'m, 't> {
             children.extend(self.constructor_initializer(declaration));
         }
         self.has_this = !definition.is_static() && !self.m.is_in_extension_block(member);
-        children.extend(body.map(|body| self.function_body(body, returns, Header::of(declaration).modifiers)));
+        children.extend(
+            body.map(|body| self.function_body(body, returns, Header::of(declaration).modifiers)),
+        );
         children
     }
 
@@ -185,7 +211,10 @@ impl<'m, 't> Binder<'m, 't> {
         }
         let ty = m.signature(member).ty;
         self.in_enum_value = m.type_def(m.member(member).owner).kind == TypeKind::Enum;
-        let target = m.enum_underlying(ty).filter(|_| self.in_enum_value).map_or(ty, |known| self.cx.ty(known));
+        let target = m
+            .enum_underlying(ty)
+            .filter(|_| self.in_enum_value)
+            .map_or(ty, |known| self.cx.ty(known));
         self.initial_value(value, target)
     }
 
@@ -197,8 +226,11 @@ impl<'m, 't> Binder<'m, 't> {
             self.m.array_of(self.cx.ty(Known::String), 1),
         );
         self.function.returns = self.known(Known::Int);
-        let statements: Vec<_> =
-            unit.children().filter(|child| child.kind() == Kind::GlobalStatement).flat_map(Node::children).collect();
+        let statements: Vec<_> = unit
+            .children()
+            .filter(|child| child.kind() == Kind::GlobalStatement)
+            .flat_map(Node::children)
+            .collect();
         self.hoist(statements.iter().copied());
         statements.into_iter().map(|statement| self.statement(statement)).collect()
     }

@@ -6,7 +6,10 @@ use super::calls::CallSite;
 use super::{Binder, Pending, unresolved};
 use crate::conversions::Source;
 use crate::declared::last_ident;
-use crate::{BoundId, BoundKind, Cause, Constant, ConversionKind, Known, Name, Role, Symbol, Ty, TyKind, Usage, Use};
+use crate::{
+    BoundId, BoundKind, Cause, Constant, ConversionKind, Known, Name, Role, Symbol, Ty, TyKind,
+    Usage, Use,
+};
 
 /// Deeper than this, a chain of operators or calls is bound by a loop.
 const RECURSION_BUDGET: u32 = 48;
@@ -16,9 +19,9 @@ fn earlier_link(node: Node<'_>) -> Option<Node<'_>> {
     let target = match node.shape() {
         Shape::Binary { left, .. } => return Some(left),
         Shape::Unary { op: UnaryOp::SuppressNullable, operand, .. } => return Some(operand),
-        Shape::Invocation { target, .. } | Shape::ElementAccess { target, .. } | Shape::MemberAccess { target, .. } => {
-            target
-        }
+        Shape::Invocation { target, .. }
+        | Shape::ElementAccess { target, .. }
+        | Shape::MemberAccess { target, .. } => target,
         _ => return None,
     };
     match target.shape() {
@@ -36,7 +39,8 @@ impl<'t> Binder<'_, 't> {
         }
         self.depth += 1;
         if self.depth > RECURSION_BUDGET && self.prebound.is_none() {
-            let chain: Vec<_> = std::iter::successors(earlier_link(node), |&link| earlier_link(link)).collect();
+            let chain: Vec<_> =
+                std::iter::successors(earlier_link(node), |&link| earlier_link(link)).collect();
             for link in chain.into_iter().rev() {
                 self.prebound = Some((link, self.expression_by_kind(link)));
             }
@@ -56,11 +60,21 @@ impl<'t> Binder<'_, 't> {
         if !matches!(self.node(bound).kind, BoundKind::Type | BoundKind::Namespace(_)) {
             return bound;
         }
-        // The name may mean a member that an unknown base declares, so what it found instead is not reported.
+        // The name may mean a member that an unknown base declares, so what it found instead is not
+        // reported.
         let cause = self.own_type().and_then(|ty| self.m.supertypes(ty).unknown);
-        let hidden = self.node(bound).mentions.first().filter(|_| self.node(bound).mentions.len() == 1).zip(cause);
+        let hidden = self
+            .node(bound)
+            .mentions
+            .first()
+            .filter(|_| self.node(bound).mentions.len() == 1)
+            .zip(cause);
         if let Some((Use { site, target: Ok(Symbol::Type(ty)), .. }, cause)) = hidden {
-            return self.fail(unresolved(self.m.type_def(*ty).name, *site, Role::Name, cause, 119), *site, []);
+            return self.fail(
+                unresolved(self.m.type_def(*ty).name, *site, Role::Name, cause, 119),
+                *site,
+                [],
+            );
         }
         self.error(self.span(bound), self.cx.not_found(), 119, [bound])
     }
@@ -85,7 +99,9 @@ impl<'t> Binder<'_, 't> {
             Shape::Literal { .. } => self.literal(node),
             Shape::Binary { left, op, op_at, right } => self.binary(left, op, op_at, right, span),
             Shape::Unary { op, op_at, operand } => self.unary(op, op_at, operand, span),
-            Shape::Assignment { left, op, op_at, right } => self.assignment(left, op, op_at, right, span),
+            Shape::Assignment { left, op, op_at, right } => {
+                self.assignment(left, op, op_at, right, span)
+            }
             Shape::Parenthesized { expr } => {
                 let inner = self.expression(expr);
                 self.fresh(inner).span = span;
@@ -93,7 +109,9 @@ impl<'t> Binder<'_, 't> {
             }
             Shape::This {} => self.plain(node, self.own_type(), []),
             Shape::Base {} => self.plain(node, self.cx.within.and_then(|id| m.bases(id).base), []),
-            Shape::FieldKeyword {} => self.plain(node, self.member.map(|id| m.signature(id).ty), []),
+            Shape::FieldKeyword {} => {
+                self.plain(node, self.member.map(|id| m.signature(id).ty), [])
+            }
             Shape::ElementAccess { target, bracket_at, args } => {
                 let receiver = self.settled(target);
                 let arguments = self.arguments(args);
@@ -104,10 +122,13 @@ impl<'t> Binder<'_, 't> {
                 let receiver = self.dereference(pointer, target.span());
                 self.member_of(receiver, None, name, span, false)
             }
-            Shape::ConditionalAccess { target, access } => self.conditional_access(node, target, access),
-            Shape::ConditionalReceiver {} => {
-                self.placeholder(span, self.conditional_receiver.unwrap_or_else(|| m.unknown(Cause::SyntaxError)))
+            Shape::ConditionalAccess { target, access } => {
+                self.conditional_access(node, target, access)
             }
+            Shape::ConditionalReceiver {} => self.placeholder(
+                span,
+                self.conditional_receiver.unwrap_or_else(|| m.unknown(Cause::SyntaxError)),
+            ),
             Shape::Conditional { condition, then, otherwise } => {
                 let children = [self.condition(condition), self.value(then), self.value(otherwise)];
                 let ty = self.conditional_type(children[1], children[2]);
@@ -142,7 +163,11 @@ impl<'t> Binder<'_, 't> {
                 let value = self.settled(expr);
                 self.plain(
                     node,
-                    self.known(if node.kind() == Kind::MakeRef { Known::TypedReference } else { Known::Type }),
+                    self.known(if node.kind() == Kind::MakeRef {
+                        Known::TypedReference
+                    } else {
+                        Known::Type
+                    }),
                     [value],
                 )
             }
@@ -174,7 +199,8 @@ impl<'t> Binder<'_, 't> {
             Shape::Range { from, to, .. } => {
                 let index = self.cx.ty(Known::Index);
                 let ends = [from, to].map(|end| end.map(|end| self.value(end)));
-                let lifted = ends.iter().flatten().any(|&end| m.is(self.type_of(end), Known::Nullable));
+                let lifted =
+                    ends.iter().flatten().any(|&end| m.is(self.type_of(end), Known::Nullable));
                 let lift = |ty| if lifted { self.cx.nullable(ty) } else { ty };
                 let (index, range) = (lift(index), lift(self.cx.ty(Known::Range)));
                 let ends = ends.map(|end| end.map(|end| self.convert(end, index)));
@@ -187,7 +213,9 @@ impl<'t> Binder<'_, 't> {
             Shape::Lambda { .. } => self.lambda(node),
             Shape::Query { clauses } => self.query(node, clauses),
             Shape::Collection { elements } => self.collection(node, elements),
-            Shape::ObjectCreation { ty, args, initializer } => self.object_creation(node, ty, args, initializer),
+            Shape::ObjectCreation { ty, args, initializer } => {
+                self.object_creation(node, ty, args, initializer)
+            }
             Shape::ArrayCreation { ty, initializer } => self.array_creation(node, ty, initializer),
             Shape::ImplicitArrayCreation { rank, initializer } => {
                 self.implicit_array(node, rank.min(32) as u8, initializer)
@@ -212,7 +240,8 @@ impl<'t> Binder<'_, 't> {
             | Shape::TupleType { .. }
             | Shape::FunctionPointerType { .. } => self.type_node(node),
             _ => {
-                let operands: Vec<_> = node.children().map(|child| self.expression(child)).collect();
+                let operands: Vec<_> =
+                    node.children().map(|child| self.expression(child)).collect();
                 self.error(span, Cause::SyntaxError, 0, operands)
             }
         }
@@ -255,15 +284,23 @@ impl<'t> Binder<'_, 't> {
     fn literal(&mut self, node: Node<'t>) -> BoundId {
         let integer = |known, value: i128| (known, Constant::Integer(value));
         let (known, constant) = match literal_value(node) {
-            Some(LiteralValue::Default) => return self.defer(Pending::Default, node.span(), None, []),
+            Some(LiteralValue::Default) => {
+                return self.defer(Pending::Default, node.span(), None, []);
+            }
             Some(LiteralValue::Null) => {
                 let null = self.plain(node, None, []);
                 return self.with_constant(null, Some(Constant::Null));
             }
             Some(LiteralValue::Utf8String(_)) => {
-                return self.plain(node, Some(self.cx.generic(Known::ReadOnlySpan, self.cx.ty(Known::Byte))), []);
+                return self.plain(
+                    node,
+                    Some(self.cx.generic(Known::ReadOnlySpan, self.cx.ty(Known::Byte))),
+                    [],
+                );
             }
-            None if node.text() == "__arglist" => return self.plain(node, self.known(Known::ArgumentHandle), []),
+            None if node.text() == "__arglist" => {
+                return self.plain(node, self.known(Known::ArgumentHandle), []);
+            }
             None => return self.error(node.span(), Cause::SyntaxError, 0, []),
             Some(LiteralValue::Bool(value)) => (Known::Bool, Constant::Bool(value)),
             Some(LiteralValue::Int(value)) => integer(Known::Int, value.into()),
@@ -286,26 +323,34 @@ impl<'t> Binder<'_, 't> {
     pub(super) fn lent_name(node: Node<'t>) -> Option<Name> {
         match node.shape() {
             Shape::ConditionalAccess { access: inner, .. }
-            | Shape::Unary { op: UnaryOp::SuppressNullable, operand: inner, .. } => Self::lent_name(inner),
+            | Shape::Unary { op: UnaryOp::SuppressNullable, operand: inner, .. } => {
+                Self::lent_name(inner)
+            }
             Shape::PointerAccess { name, .. } => Self::lent_name(name),
             _ => last_ident(node).map(|ident| ident.name()),
         }
     }
 
     fn tuple(&mut self, node: Node<'t>, elements: List<'t>) -> BoundId {
-        let (mut values, mut names, mut lent, mut mentions) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut values, mut names, mut lent, mut mentions) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for element in elements {
             let Shape::Argument { name, expr, .. } = element.shape() else { continue };
             values.push(self.value(expr));
             names.push(name.map(|name| name.name()));
             lent.push(name.map(|name| name.name()).or_else(|| Self::lent_name(expr)));
-            mentions
-                .extend(name.map(|name| Use::new(name.span(), Role::Name, Usage::Write, Symbol::Element(name.name()))));
+            mentions.extend(name.map(|name| {
+                Use::new(name.span(), Role::Name, Usage::Write, Symbol::Element(name.name()))
+            }));
         }
         let is_reserved = |name: Name| {
-            let is_item = name.strip_prefix("Item").is_some_and(|number| number.parse::<u32>().is_ok());
+            let is_item =
+                name.strip_prefix("Item").is_some_and(|number| number.parse::<u32>().is_ok());
             is_item
-                || matches!(name.as_str(), "Rest" | "ToString" | "Equals" | "GetHashCode" | "CompareTo" | "Deconstruct")
+                || matches!(
+                    name.as_str(),
+                    "Rest" | "ToString" | "Equals" | "GetHashCode" | "CompareTo" | "Deconstruct"
+                )
         };
         for (name, candidate) in names.iter_mut().zip(&lent) {
             let is_unique = lent.iter().filter(|other| *other == candidate).count() == 1;
@@ -317,14 +362,23 @@ impl<'t> Binder<'_, 't> {
         self.noting(bound, mentions)
     }
 
-    fn conditional_access(&mut self, node: Node<'t>, target: Node<'t>, access: Node<'t>) -> BoundId {
+    fn conditional_access(
+        &mut self,
+        node: Node<'t>,
+        target: Node<'t>,
+        access: Node<'t>,
+    ) -> BoundId {
         let m = self.m;
         let tested = self.settled(target);
         let outer = self.conditional_receiver.replace(m.strip_nullable(self.type_of(tested)));
         let rest = self.settled(access);
         self.conditional_receiver = outer;
         let ty = self.type_of(rest);
-        self.plain(node, Some(if m.is_liftable(ty) { self.cx.nullable(ty) } else { ty }), [tested, rest])
+        self.plain(
+            node,
+            Some(if m.is_liftable(ty) { self.cx.nullable(ty) } else { ty }),
+            [tested, rest],
+        )
     }
 
     /// The type of the branch to which the other converts.
@@ -340,7 +394,9 @@ impl<'t> Binder<'_, 't> {
             [a, b] if self.m.same_type(a, b) => Some(self.m.merge_identical(a, b)),
             [a, b] => {
                 let to = |from, to| {
-                    self.cx.implicit(Source::Type(from), to).is_some_and(|c| c.kind != ConversionKind::Dynamic)
+                    self.cx
+                        .implicit(Source::Type(from), to)
+                        .is_some_and(|c| c.kind != ConversionKind::Dynamic)
                 };
                 (to(a, b) != to(b, a)).then(|| if to(a, b) { b } else { a })
             }
@@ -363,7 +419,9 @@ impl<'t> Binder<'_, 't> {
             children.push(self.plain(arm, None, parts));
         }
         let types: Vec<Ty> = values.iter().filter_map(|&value| self.node(value).ty).collect();
-        let ty = self.best_type(&types).filter(|&ty| values.iter().all(|&value| self.conversion(value, ty).is_some()));
+        let ty = self
+            .best_type(&types)
+            .filter(|&ty| values.iter().all(|&value| self.conversion(value, ty).is_some()));
         self.branches(node, ty, children)
     }
 
@@ -382,12 +440,21 @@ impl<'t> Binder<'_, 't> {
         self.with_constant(bound, chosen)
     }
 
-    pub(super) fn dereference(&mut self, pointer: BoundId, span: sharpsight_syntax::Span) -> BoundId {
+    pub(super) fn dereference(
+        &mut self,
+        pointer: BoundId,
+        span: sharpsight_syntax::Span,
+    ) -> BoundId {
         match *self.m.kind(self.type_of(pointer)) {
             TyKind::Pointer(element) => {
                 self.add(BoundKind::Unary(UnaryOp::Dereference), span, Some(element), [pointer])
             }
-            _ => self.error(span, self.cause_in(&[pointer]).unwrap_or(Cause::NoMatchingOverload), 193, [pointer]),
+            _ => self.error(
+                span,
+                self.cause_in(&[pointer]).unwrap_or(Cause::NoMatchingOverload),
+                193,
+                [pointer],
+            ),
         }
     }
 

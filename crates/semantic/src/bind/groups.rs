@@ -1,5 +1,5 @@
-//! Method groups: choosing among their methods, and turning them into delegates (the standard's "Method group
-//! conversions").
+//! Method groups: choosing among their methods, and turning them into delegates (the standard's
+//! "Method group conversions").
 
 use sharpsight_syntax::{Kind, LanguageVersion, List, Span};
 
@@ -7,8 +7,8 @@ use super::overloads::{Argument, Arguments, Chosen, Instances, Outcome, Request}
 use super::{Binder, Pending, unresolved};
 use crate::lookup::Members;
 use crate::{
-    BoundId, BoundKind, Cause, FunctionType, MemberId, MemberRef, Name, RefKind, Role, Signature, Ty, TyKind, TyList,
-    Unresolved,
+    BoundId, BoundKind, Cause, FunctionType, MemberId, MemberRef, Name, RefKind, Role, Signature,
+    Ty, TyKind, TyList, Unresolved,
 };
 
 /// What stands before the dot.
@@ -31,7 +31,9 @@ impl Receiver {
     pub fn node(self) -> Option<BoundId> {
         match self {
             Receiver::None | Receiver::This => None,
-            Receiver::Value(id) | Receiver::Type(id) | Receiver::Either { value: id, .. } => Some(id),
+            Receiver::Value(id) | Receiver::Type(id) | Receiver::Either { value: id, .. } => {
+                Some(id)
+            }
         }
     }
 
@@ -68,22 +70,34 @@ impl<'t> Binder<'_, 't> {
     }
 
     /// The node that is the receiver once the member is known.
-    pub(super) fn receiver_for(&mut self, receiver: Receiver, member: MemberId, span: Span) -> Option<BoundId> {
-        let is_static =
-            self.m.member(member).is_static() && !self.m.member(member).flags.contains(crate::MemberFlags::EXTENSION);
+    pub(super) fn receiver_for(
+        &mut self,
+        receiver: Receiver,
+        member: MemberId,
+        span: Span,
+    ) -> Option<BoundId> {
+        let is_static = self.m.member(member).is_static()
+            && !self.m.member(member).flags.contains(crate::MemberFlags::EXTENSION);
         match receiver {
-            Receiver::This if !self.m.member(member).is_static() => {
-                Some(self.add(BoundKind::Syntax(Kind::This), Span::empty(span.start), self.own_type(), []))
-            }
+            Receiver::This if !self.m.member(member).is_static() => Some(self.add(
+                BoundKind::Syntax(Kind::This),
+                Span::empty(span.start),
+                self.own_type(),
+                [],
+            )),
             Receiver::Either { ty, .. } if is_static => Some(ty),
             _ => receiver.node(),
         }
     }
 
-    /// The group's own methods first, then extension methods scope by scope. One that applies only if an unknown
-    /// type is kind to it gives way to any that surely does.
+    /// The group's own methods first, then extension methods scope by scope. One that applies only
+    /// if an unknown type is kind to it gives way to any that surely does.
     pub(super) fn choose(&mut self, group: &Group, request: Request<'_>) -> Outcome {
-        let request = Request { type_args: &group.type_args, instances: group.receiver.instances(), ..request };
+        let request = Request {
+            type_args: &group.type_args,
+            instances: group.receiver.instances(),
+            ..request
+        };
         let mut outcome = self.resolve(&group.methods, request);
         if outcome.is_final() || group.receiver.node().is_none() {
             return outcome;
@@ -109,7 +123,9 @@ impl<'t> Binder<'_, 't> {
         let receiver = group.receiver.node().map(|receiver| self.type_of(receiver));
         let types = || values.iter().filter_map(|&value| self.node(value).ty).chain(receiver);
         let unknown = types().find_map(|ty| self.m.unknown_around(ty)).or(self.cause_in(&values));
-        let is_usable = |method: &MemberRef| group.receiver.instances().admit(self.m.member(method.id).is_static());
+        let is_usable = |method: &MemberRef| {
+            group.receiver.instances().admit(self.m.member(method.id).is_static())
+        };
         let (cause, code, candidates) = match *outcome {
             Outcome::Undecided(cause, ref rivals) => (
                 cause,
@@ -127,7 +143,9 @@ impl<'t> Binder<'_, 't> {
                 self.in_sight(group),
             ),
         };
-        let misfit = matches!(outcome, Outcome::Inapplicable).then(|| self.misfit(group, arguments)).flatten();
+        let misfit = matches!(outcome, Outcome::Inapplicable)
+            .then(|| self.misfit(group, arguments))
+            .flatten();
         Unresolved {
             candidates,
             type_args: group.type_args.clone(),
@@ -138,16 +156,26 @@ impl<'t> Binder<'_, 't> {
 
     /// All that a group can mean; nothing where an unknown base leaves that open.
     fn in_sight(&self, group: &Group) -> Vec<MemberId> {
-        let container = group.receiver.node().map(|receiver| self.type_of(receiver)).or(self.own_type());
+        let container =
+            group.receiver.node().map(|receiver| self.type_of(receiver)).or(self.own_type());
         if container.is_some_and(|ty| self.m.supertypes(ty).unknown.is_some()) {
             return Vec::new();
         }
-        let extensions = group.receiver.node().map(|_| self.extension_scopes(group.name).concat()).unwrap_or_default();
+        let extensions = group
+            .receiver
+            .node()
+            .map(|_| self.extension_scopes(group.name).concat())
+            .unwrap_or_default();
         group.methods.iter().map(|method| method.id).chain(extensions).collect()
     }
 
     /// The method that a group becomes for a delegate's or function pointer's signature.
-    pub(super) fn method_for(&mut self, group: &Group, signature: &Signature, check_return: bool) -> Outcome {
+    pub(super) fn method_for(
+        &mut self,
+        group: &Group,
+        signature: &Signature,
+        check_return: bool,
+    ) -> Outcome {
         let argument = |parameter: &crate::Parameter| Argument {
             ref_kind: parameter.ref_kind,
             ..Argument::of(self.placeholder(group.site, parameter.ty))
@@ -157,7 +185,13 @@ impl<'t> Binder<'_, 't> {
         self.choose(group, Request { is_conversion: true, returns, ..Request::new(&arguments) })
     }
 
-    pub(super) fn method_reference(&mut self, id: BoundId, group: &Group, chosen: &Chosen, ty: Ty) -> BoundId {
+    pub(super) fn method_reference(
+        &mut self,
+        id: BoundId,
+        group: &Group,
+        chosen: &Chosen,
+        ty: Ty,
+    ) -> BoundId {
         let receiver = self.receiver_for(group.receiver, chosen.target.id, self.span(id));
         self.rebuilt(
             id,
@@ -167,14 +201,22 @@ impl<'t> Binder<'_, 't> {
         )
     }
 
-    pub(super) fn unconverted_group(&mut self, id: BoundId, group: &Group, cause: Cause) -> BoundId {
+    pub(super) fn unconverted_group(
+        &mut self,
+        id: BoundId,
+        group: &Group,
+        cause: Cause,
+    ) -> BoundId {
         let receiver = group.receiver.node();
-        let failure =
-            unresolved(group.name, group.site, Role::Name, cause, 0).inside(receiver.map(|r| self.type_of(r)));
+        let failure = unresolved(group.name, group.site, Role::Name, cause, 0)
+            .inside(receiver.map(|r| self.type_of(r)));
         // Without a value before it, the name can mean no extension.
-        let is_closed = matches!(group.receiver, Receiver::None | Receiver::This | Receiver::Type(_));
-        let candidates = group.methods.iter().filter(|_| is_closed).map(|method| method.id).collect();
-        let failed = self.fail(crate::Unresolved { candidates, ..failure }, self.span(id), receiver);
+        let is_closed =
+            matches!(group.receiver, Receiver::None | Receiver::This | Receiver::Type(_));
+        let candidates =
+            group.methods.iter().filter(|_| is_closed).map(|method| method.id).collect();
+        let failed =
+            self.fail(crate::Unresolved { candidates, ..failure }, self.span(id), receiver);
         self.noting(failed, self.node(id).mentions.clone())
     }
 
@@ -186,18 +228,22 @@ impl<'t> Binder<'_, 't> {
                 && group.receiver.instances().admit(m.member(method.id).is_static())
         };
         let signature = |method: &MemberRef| {
-            m.signature_of(&MemberRef { type_args: group.type_args.clone(), ..method.clone() }).into_owned()
+            m.signature_of(&MemberRef { type_args: group.type_args.clone(), ..method.clone() })
+                .into_owned()
         };
-        let mut signatures: Vec<Signature> = group.methods.iter().filter(fits).map(signature).collect();
+        let mut signatures: Vec<Signature> =
+            group.methods.iter().filter(fits).map(signature).collect();
         // Since C# 13 the first scope with a candidate decides.
         let by_scope = self.cx.at_least(LanguageVersion::CSharp13);
         for candidates in self.extension_scopes(group.name) {
             if by_scope && !signatures.is_empty() {
                 break;
             }
-            signatures.extend(candidates.iter().filter_map(|&id| self.reduced_signature(id, group)));
+            signatures
+                .extend(candidates.iter().filter_map(|&id| self.reduced_signature(id, group)));
         }
-        let types: TyList = signatures.iter().map(|signature| self.delegate_type_for(signature)).collect();
+        let types: TyList =
+            signatures.iter().map(|signature| self.delegate_type_for(signature)).collect();
         types.first().copied().filter(|&first| types.iter().all(|&other| m.same_type(first, other)))
     }
 
@@ -206,10 +252,14 @@ impl<'t> Binder<'_, 't> {
         let m = self.m;
         let parameters = &signature.parameters;
         let is_void = m.is(signature.ty, crate::Known::Void);
-        let args: TyList = parameters.iter().map(|p| p.ty).chain((!is_void).then_some(signature.ty)).collect();
-        let is_plain = parameters.iter().all(|p| p.ref_kind == RefKind::None && !p.optional && !p.is_params)
-            && signature.ref_kind == RefKind::None;
-        let fits = |&ty: &Ty| !m.is_pointer(ty) && (!m.is_ref_struct(ty) || self.func_allows_ref_structs());
+        let args: TyList =
+            parameters.iter().map(|p| p.ty).chain((!is_void).then_some(signature.ty)).collect();
+        let is_plain =
+            parameters.iter().all(|p| p.ref_kind == RefKind::None && !p.optional && !p.is_params)
+                && signature.ref_kind == RefKind::None;
+        let fits = |&ty: &Ty| {
+            !m.is_pointer(ty) && (!m.is_ref_struct(ty) || self.func_allows_ref_structs())
+        };
         if is_plain && parameters.len() <= 16 && args.iter().all(fits) {
             return self.cx.system_generic(if is_void { "Action" } else { "Func" }, args);
         }
@@ -223,6 +273,8 @@ impl<'t> Binder<'_, 't> {
 
     fn func_allows_ref_structs(&self) -> bool {
         let func = self.cx.find_type("System", "Func", 1);
-        func.is_some_and(|def| self.m.is_ref_struct(self.m.param_type(self.m.type_def(def).type_params[0])))
+        func.is_some_and(|def| {
+            self.m.is_ref_struct(self.m.param_type(self.m.type_def(def).type_params[0]))
+        })
     }
 }

@@ -1,4 +1,5 @@
-//! The names outside bodies: usings, attributes, base lists, signatures, constraints and default values.
+//! The names outside bodies: usings, attributes, base lists, signatures, constraints and default
+//! values.
 
 use sharpsight_syntax::{Kind, List, Node, Shape, Span};
 
@@ -10,7 +11,9 @@ use crate::{BoundId, BoundKind, Known, MemberId, Place, Role, Ty, TypeFlags, Typ
 impl<'t> Binder<'_, 't> {
     pub(super) fn directives(&mut self, declaration: Node<'t>) -> Vec<BoundId> {
         let (usings, mut children) = match declaration.shape() {
-            Shape::CompilationUnit { usings, attributes, .. } => (usings, self.attributes(Some(attributes))),
+            Shape::CompilationUnit { usings, attributes, .. } => {
+                (usings, self.attributes(Some(attributes)))
+            }
             Shape::Namespace { name, usings, .. } => (usings, vec![self.namespace_name(name)]),
             _ => return Vec::new(),
         };
@@ -34,7 +37,12 @@ impl<'t> Binder<'_, 't> {
             part.children().next().filter(|_| part.kind() == Kind::MemberAccess)
         });
         let mention = |(part, (_, scope)): (Node<'_>, (u32, &crate::declared::NamespaceScope))| {
-            crate::Use::new(name_site(part), Role::Name, Usage::Declaration, crate::Symbol::Namespace(scope.name))
+            crate::Use::new(
+                name_site(part),
+                Role::Name,
+                Usage::Declaration,
+                crate::Symbol::Namespace(scope.name),
+            )
         };
         let mentions = parts.zip(self.names.scopes()).map(mention).collect();
         let bound = self.plain(name, None, []);
@@ -54,9 +62,8 @@ impl<'t> Binder<'_, 't> {
         }
         let mut children = self.signature_parts(&header);
         match declaration.shape() {
-            Shape::Property { accessors, .. } => {
-                children.extend(accessors.iter().flat_map(|a| self.attributes(Header::of(a).attributes)))
-            }
+            Shape::Property { accessors, .. } => children
+                .extend(accessors.iter().flat_map(|a| self.attributes(Header::of(a).attributes))),
             Shape::Extension { receiver, .. } => children.push(self.parameter_parts(receiver)),
             Shape::TypeDecl { name, bases, .. } => {
                 children.extend(bases.iter().map(|base| self.base_type(base)));
@@ -71,8 +78,10 @@ impl<'t> Binder<'_, 't> {
     pub(super) fn signature_parts(&mut self, header: &Header<'t>) -> Vec<BoundId> {
         let mut children = self.attributes(header.attributes);
         children.extend(header.ty.into_iter().chain(header.interface).map(|ty| self.type_node(ty)));
-        children
-            .extend(each(header.type_params).flat_map(|parameter| self.attributes(Header::of(parameter).attributes)));
+        children.extend(
+            each(header.type_params)
+                .flat_map(|parameter| self.attributes(Header::of(parameter).attributes)),
+        );
         children.extend(each(header.params).map(|parameter| self.parameter_parts(parameter)));
         self.names.set_in_header(header.members.is_some());
         for clause in each(header.constraints) {
@@ -81,8 +90,11 @@ impl<'t> Binder<'_, 't> {
                 self.names.mention(name.span(), Role::Name, self.names.symbol_of(meaning));
             }
             let mentions = self.take_mentions();
-            let types: Vec<_> =
-                constraints.iter().filter(|&c| keywords_of(c).is_none()).map(|ty| self.type_node(ty)).collect();
+            let types: Vec<_> = constraints
+                .iter()
+                .filter(|&c| keywords_of(c).is_none())
+                .map(|ty| self.type_node(ty))
+                .collect();
             let bound = self.plain(clause, None, types);
             children.push(self.noting(bound, mentions));
         }
@@ -107,8 +119,11 @@ impl<'t> Binder<'_, 't> {
     }
 
     fn base_type(&mut self, base: Node<'t>) -> BoundId {
-        let (node, args) =
-            if let Shape::PrimaryBase { ty, args } = base.shape() { (ty, Some(args)) } else { (base, None) };
+        let (node, args) = if let Shape::PrimaryBase { ty, args } = base.shape() {
+            (ty, Some(args))
+        } else {
+            (base, None)
+        };
         self.names.set_in_header(true);
         let (ty, mentions) = self.bind_type(node);
         self.names.set_in_header(false);
@@ -127,29 +142,36 @@ impl<'t> Binder<'_, 't> {
         self.noting(bound, used_as(mentions, node, Usage::Base))
     }
 
-    /// The call of the base's constructor that a default constructor makes, or a primary one without base arguments.
+    /// The call of the base's constructor that a default constructor makes, or a primary one
+    /// without base arguments.
     fn unwritten_base_call(&mut self, part: Place, name: Span) -> Option<BoundId> {
         let (m, def) = (self.m, self.cx.within?);
         let base = m.bases(def).base.filter(|&base| {
-            m.type_def(def).kind == TypeKind::Class && !m.is_unknown(base) && !m.is(base, Known::Object)
+            m.type_def(def).kind == TypeKind::Class
+                && !m.is_unknown(base)
+                && !m.is(base, Known::Object)
         })?;
         let is_unwritten = |&id: &MemberId| {
             m.member(id).is_synthesized()
                 && (m.signature(id).parameters.is_empty() || m.primary_constructor(def) == Some(id))
         };
-        let has_arguments =
-            |&part: &Place| each(Header::of(m.node(part)).bases).any(|base| base.kind() == Kind::PrimaryBase);
+        let has_arguments = |&part: &Place| {
+            each(Header::of(m.node(part)).bases).any(|base| base.kind() == Kind::PrimaryBase)
+        };
         let calls = m.parts(def).first() == Some(&part)
             && m.members_named(def, ".ctor".into()).iter().any(is_unwritten)
             && !m.parts(def).iter().any(has_arguments);
-        calls.then(|| self.construct(base, Default::default(), CallSite::implicit(name), self.own_type()))
+        calls.then(|| {
+            self.construct(base, Default::default(), CallSite::implicit(name), self.own_type())
+        })
     }
 
     pub(super) fn own_type(&self) -> Option<Ty> {
         self.cx.within.map(|id| self.m.instance_type(id))
     }
 
-    /// `: this(...)`, `: base(...)`, or the call of the base's constructor that a class makes without saying so.
+    /// `: this(...)`, `: base(...)`, or the call of the base's constructor that a class makes
+    /// without saying so.
     pub(super) fn constructor_initializer(&mut self, constructor: Node<'t>) -> Option<BoundId> {
         let Shape::Constructor { name, initializer, .. } = constructor.shape() else { return None };
         let (own, def) = (self.own_type()?, self.cx.within?);
@@ -158,13 +180,25 @@ impl<'t> Binder<'_, 't> {
             initializer.map(|node| (node, node.shape()))
         {
             let arguments = self.arguments(args);
-            let site = CallSite::new(Role::New, keyword_at, Span::new(keyword_at, keyword_at + 4), node.span());
-            return Some(self.construct(if is_base { base } else { own }, arguments, site, Some(own)));
+            let site = CallSite::new(
+                Role::New,
+                keyword_at,
+                Span::new(keyword_at, keyword_at + 4),
+                node.span(),
+            );
+            return Some(self.construct(
+                if is_base { base } else { own },
+                arguments,
+                site,
+                Some(own),
+            ));
         }
         let is_plain_class = !self.m.is_value_type(own)
             && !self.m.type_def(def).flags.contains(TypeFlags::RECORD)
             && !self.m.is_unknown(base);
-        is_plain_class.then(|| self.construct(base, Default::default(), CallSite::implicit(name.span()), Some(own)))
+        is_plain_class.then(|| {
+            self.construct(base, Default::default(), CallSite::implicit(name.span()), Some(own))
+        })
     }
 
     pub(super) fn attributes(&mut self, attributes: Option<List<'t>>) -> Vec<BoundId> {

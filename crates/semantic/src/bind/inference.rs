@@ -47,7 +47,12 @@ impl Inference<'_, '_> {
             return 0;
         }
         let own = self.unfixed(ty).map_or(0, |position| 1 << (position % 128));
-        self.cx.m.kind(ty).components().into_iter().fold(own, |all, part| all | self.unfixed_in(part))
+        self.cx
+            .m
+            .kind(ty)
+            .components()
+            .into_iter()
+            .fold(own, |all, part| all | self.unfixed_in(part))
     }
 
     fn substitution(&self) -> Substitution {
@@ -70,25 +75,44 @@ impl Inference<'_, '_> {
             return self.variables[position].bounds.push((bound, from));
         }
         if m.is_unknown(from) {
-            return m.kind(to).components().into_iter().for_each(|part| self.infer(Bound::Exact, from, part));
+            return m
+                .kind(to)
+                .components()
+                .into_iter()
+                .for_each(|part| self.infer(Bound::Exact, from, part));
         }
         // The side that is the subtype comes first.
         let (sub, sup) = if bound == Bound::Upper { (to, from) } else { (from, to) };
         let mut pair = |bound: Bound, sub_part: Ty, sup_part: Ty, flipped: bool| {
-            if flipped { self.infer(bound, sup_part, sub_part) } else { self.infer(bound, sub_part, sup_part) }
+            if flipped {
+                self.infer(bound, sup_part, sub_part)
+            } else {
+                self.infer(bound, sub_part, sup_part)
+            }
         };
         let flipped = bound == Bound::Upper;
         let if_reference = |sub_part: Ty, sup_part: Ty, bound| {
-            if m.is_reference_type(if flipped { sup_part } else { sub_part }) { bound } else { Bound::Exact }
+            if m.is_reference_type(if flipped { sup_part } else { sub_part }) {
+                bound
+            } else {
+                Bound::Exact
+            }
         };
         match (m.kind(sub), m.kind(sup)) {
-            (TyKind::Array { element: a, rank }, TyKind::Array { element: b, rank: other }) if rank == other => {
+            (TyKind::Array { element: a, rank }, TyKind::Array { element: b, rank: other })
+                if rank == other =>
+            {
                 pair(if_reference(*a, *b, bound), *a, *b, flipped)
             }
             (TyKind::Array { element, rank: 1 }, _)
                 if bound != Bound::Exact && m.array_interface_element(sup).is_some() =>
             {
-                pair(if_reference(*element, m.type_args(sup)[0], bound), *element, m.type_args(sup)[0], flipped);
+                pair(
+                    if_reference(*element, m.type_args(sup)[0], bound),
+                    *element,
+                    m.type_args(sup)[0],
+                    flipped,
+                );
             }
             (TyKind::Pointer(_), TyKind::Pointer(_))
             | (TyKind::FunctionPointer(_), TyKind::FunctionPointer(_))
@@ -100,22 +124,30 @@ impl Inference<'_, '_> {
                     .for_each(|(a, b)| pair(Bound::Exact, a, b, flipped));
             }
             (_, TyKind::Named { def, args, .. }) => {
-                let element =
-                    m.vector_element(sub).or(m.span_element(sub)).filter(|_| m.span_element(sup).is_some() && !flipped);
+                let element = m
+                    .vector_element(sub)
+                    .or(m.span_element(sub))
+                    .filter(|_| m.span_element(sup).is_some() && !flipped);
                 if let Some(element) = element.filter(|_| {
                     self.cx.has_first_class_spans()
                         && (m.is(sup, Known::ReadOnlySpan) || !m.is(sub, Known::ReadOnlySpan))
                 }) {
-                    let is_covariant = m.is(sup, Known::ReadOnlySpan) && m.is_reference_type(element);
-                    return self.infer(if is_covariant { bound } else { Bound::Exact }, element, args[0]);
+                    let is_covariant =
+                        m.is(sup, Known::ReadOnlySpan) && m.is_reference_type(element);
+                    return self.infer(
+                        if is_covariant { bound } else { Bound::Exact },
+                        element,
+                        args[0],
+                    );
                 }
                 let same = Some(sub).filter(|&sub| m.definition(sub) == Some(*def));
-                let Some(construction) =
-                    same.or_else(|| m.unique_construction(sub, *def).filter(|_| bound != Bound::Exact))
+                let Some(construction) = same
+                    .or_else(|| m.unique_construction(sub, *def).filter(|_| bound != Bound::Exact))
                 else {
                     return;
                 };
-                let is_transparent = matches!(m.type_def(*def).known, Some(Known::Nullable | Known::ValueTuple));
+                let is_transparent =
+                    matches!(m.type_def(*def).known, Some(Known::Nullable | Known::ValueTuple));
                 for ((&a, &b), &parameter) in
                     m.type_args(construction).iter().zip(args).zip(&m.type_def(*def).type_params)
                 {
@@ -135,8 +167,11 @@ impl Inference<'_, '_> {
 
     fn fix(&mut self, position: usize) -> Option<()> {
         let variable = &self.variables[position];
-        let fallback =
-            variable.function_types.iter().filter(|_| variable.bounds.is_empty()).map(|&ty| (Bound::Lower, ty));
+        let fallback = variable
+            .function_types
+            .iter()
+            .filter(|_| variable.bounds.is_empty())
+            .map(|&ty| (Bound::Lower, ty));
         let bounds: SmallVec<[_; 4]> = variable.bounds.iter().copied().chain(fallback).collect();
         self.variables[position].fixed = Some(fix(self.cx, &bounds)?);
         Some(())
@@ -147,10 +182,13 @@ impl Inference<'_, '_> {
 fn fix(cx: Cx<'_>, bounds: &[(Bound, Ty)]) -> Option<Ty> {
     let m = cx.m;
     let exact = |wanted: bool| {
-        bounds.iter().filter(move |(bound, ty)| (*bound == Bound::Exact) == wanted && !m.is_unknown(*ty))
+        bounds
+            .iter()
+            .filter(move |(bound, ty)| (*bound == Bound::Exact) == wanted && !m.is_unknown(*ty))
     };
     let is_open = exact(true).next().is_none();
-    if let Some(&(_, unknown)) = bounds.iter().find(|(_, ty)| m.is_unknown(*ty)).filter(|_| is_open) {
+    if let Some(&(_, unknown)) = bounds.iter().find(|(_, ty)| m.is_unknown(*ty)).filter(|_| is_open)
+    {
         return Some(unknown);
     }
     let mut candidates = TyList::new();
@@ -163,7 +201,8 @@ fn fix(cx: Cx<'_>, bounds: &[(Bound, Ty)]) -> Option<Ty> {
     // Unlike a value, the type `dynamic` converts to nothing else.
     let converts = |from: Ty, to: Ty| {
         m.same_type(from, to)
-            || (!m.is_dynamic(from) && cx.implicit(crate::conversions::Source::Type(from), to).is_some())
+            || (!m.is_dynamic(from)
+                && cx.implicit(crate::conversions::Source::Type(from), to).is_some())
     };
     candidates.retain(|&mut candidate| {
         bounds.iter().all(|&(bound, ty)| match bound {
@@ -172,8 +211,10 @@ fn fix(cx: Cx<'_>, bounds: &[(Bound, Ty)]) -> Option<Ty> {
             Bound::Upper => converts(candidate, ty),
         })
     });
-    let mut best =
-        candidates.iter().copied().filter(|&candidate| candidates.iter().all(|&other| converts(other, candidate)));
+    let mut best = candidates
+        .iter()
+        .copied()
+        .filter(|&candidate| candidates.iter().all(|&other| converts(other, candidate)));
     best.next().filter(|&first| best.next().is_none() || m.unknown_within(first).is_some())
 }
 
@@ -189,7 +230,8 @@ impl Binder<'_, '_> {
         fix(self.cx, &bounds)
     }
 
-    /// The best common type of values, where lambdas and method groups count only if no other has a type.
+    /// The best common type of values, where lambdas and method groups count only if no other has a
+    /// type.
     pub(super) fn best_type_of(&mut self, values: &[BoundId]) -> Option<Ty> {
         let mut types: Vec<Ty> = values.iter().filter_map(|&value| self.node(value).ty).collect();
         if types.is_empty() {
@@ -198,7 +240,11 @@ impl Binder<'_, '_> {
         self.best_type(&types)
     }
 
-    pub(super) fn infer(&mut self, parameters: &[TypeParamId], formals: &[Formal]) -> Option<TyList> {
+    pub(super) fn infer(
+        &mut self,
+        parameters: &[TypeParamId],
+        formals: &[Formal],
+    ) -> Option<TyList> {
         if parameters.is_empty() {
             return Some(TyList::new());
         }
@@ -209,7 +255,8 @@ impl Binder<'_, '_> {
         };
         let mut functions = Vec::new();
         for &(argument, ty, ref_kind) in formals {
-            let is_exact = matches!(ref_kind, RefKind::Ref | RefKind::Out) || argument.ref_kind != RefKind::None;
+            let is_exact = matches!(ref_kind, RefKind::Ref | RefKind::Out)
+                || argument.ref_kind != RefKind::None;
             self.infer_from(
                 &mut inference,
                 argument.value,
@@ -241,18 +288,25 @@ impl Binder<'_, '_> {
     /// Fixes the variables that wait for no other; failing that, those that others wait for.
     fn fix_next(inference: &mut Inference<'_, '_>, edges: &[(u128, u128)]) -> Option<()> {
         let (awaited, waiting) =
-            edges.iter().fold((0, 0), |(awaited, waiting), (inputs, outputs)| (awaited | inputs, waiting | outputs));
+            edges.iter().fold((0, 0), |(awaited, waiting), (inputs, outputs)| {
+                (awaited | inputs, waiting | outputs)
+            });
         let ready = |mask: u128| -> SmallVec<[usize; 4]> {
-            let is_ready = |v: &Variable| v.fixed.is_none() && !(v.bounds.is_empty() && v.function_types.is_empty());
+            let is_ready = |v: &Variable| {
+                v.fixed.is_none() && !(v.bounds.is_empty() && v.function_types.is_empty())
+            };
             (0..inference.variables.len())
                 .filter(|&p| mask & (1 << (p % 128)) != 0 && is_ready(&inference.variables[p]))
                 .collect()
         };
-        let next = [ready(!waiting), ready(awaited)].into_iter().find(|positions| !positions.is_empty())?;
+        let next = [ready(!waiting), ready(awaited)]
+            .into_iter()
+            .find(|positions| !positions.is_empty())?;
         next.into_iter().try_for_each(|position| inference.fix(position))
     }
 
-    /// The first phase for one value. Lambdas and method groups are put aside with the signature that they must fit.
+    /// The first phase for one value. Lambdas and method groups are put aside with the signature
+    /// that they must fit.
     fn infer_from(
         &mut self,
         inference: &mut Inference<'_, '_>,
@@ -292,10 +346,15 @@ impl Binder<'_, '_> {
                 }
             }
             Some(Pending::Tuple { .. })
-                if m.tuple_elements(ty).is_some_and(|types| types.len() == self.node(value).children.len()) =>
+                if m.tuple_elements(ty)
+                    .is_some_and(|types| types.len() == self.node(value).children.len()) =>
             {
-                for (element, ty) in
-                    self.node(value).children.clone().into_iter().zip(m.tuple_elements(ty).unwrap_or_default())
+                for (element, ty) in self
+                    .node(value)
+                    .children
+                    .clone()
+                    .into_iter()
+                    .zip(m.tuple_elements(ty).unwrap_or_default())
                 {
                     self.infer_from(inference, element, ty, bound, functions);
                 }
@@ -308,28 +367,47 @@ impl Binder<'_, '_> {
         }
     }
 
-    /// The unfixed variables that a function's parameters need, and those that its result tells about.
-    fn inputs_and_outputs(&self, inference: &Inference<'_, '_>, value: BoundId, signature: &Signature) -> (u128, u128) {
-        let is_explicit =
-            matches!(self.pending(value).as_deref(), Some(Pending::Lambda(lambda)) if !lambda.needs_parameter_types());
-        let inputs =
-            signature.parameters.iter().filter(|_| !is_explicit).fold(0, |all, p| all | inference.unfixed_in(p.ty));
+    /// The unfixed variables that a function's parameters need, and those that its result tells
+    /// about.
+    fn inputs_and_outputs(
+        &self,
+        inference: &Inference<'_, '_>,
+        value: BoundId,
+        signature: &Signature,
+    ) -> (u128, u128) {
+        let is_explicit = matches!(self.pending(value).as_deref(), Some(Pending::Lambda(lambda)) if !lambda.needs_parameter_types());
+        let inputs = signature
+            .parameters
+            .iter()
+            .filter(|_| !is_explicit)
+            .fold(0, |all, p| all | inference.unfixed_in(p.ty));
         (inputs, inference.unfixed_in(signature.ty))
     }
 
-    fn infer_output(&mut self, inference: &mut Inference<'_, '_>, value: BoundId, signature: &Signature) {
+    fn infer_output(
+        &mut self,
+        inference: &mut Inference<'_, '_>,
+        value: BoundId,
+        signature: &Signature,
+    ) {
         let m = self.m;
         let substitution = inference.substitution();
         let known = signature.map(|ty| substitution.apply(m, ty));
         let returns = match self.pending(value).as_deref() {
             Some(Pending::Lambda(lambda)) => match inference.unfixed(signature.ty) {
                 Some(_) => self.inferred_return(lambda, &known),
-                None => self.inferred_return(lambda, &known).filter(|_| !self.returns_only_functions(lambda, &known)),
+                None => self
+                    .inferred_return(lambda, &known)
+                    .filter(|_| !self.returns_only_functions(lambda, &known)),
             },
-            Some(Pending::AddressOf(group)) => return self.infer_output(inference, *group, signature),
+            Some(Pending::AddressOf(group)) => {
+                return self.infer_output(inference, *group, signature);
+            }
             Some(Pending::Group(group)) => match self.method_for(group, &known, false) {
                 super::overloads::Outcome::Chosen(chosen) => Some(chosen.returns),
-                super::overloads::Outcome::Undecided(cause, _) if cause != crate::Cause::Ambiguous => {
+                super::overloads::Outcome::Undecided(cause, _)
+                    if cause != crate::Cause::Ambiguous =>
+                {
                     Some(m.unknown(cause))
                 }
                 _ => None,

@@ -14,7 +14,8 @@ impl<'t> Binder<'_, 't> {
         let mut holes = Vec::new();
         for part in parts {
             let Shape::Interpolation { expr, alignment, format } = part.shape() else {
-                text = text.map(|so_far| so_far + &part.text().replace("{{", "{").replace("}}", "}"));
+                text =
+                    text.map(|so_far| so_far + &part.text().replace("{{", "{").replace("}}", "}"));
                 continue;
             };
             let value = self.value(expr);
@@ -27,7 +28,8 @@ impl<'t> Binder<'_, 't> {
                 (Some(Constant::String(inserted)), None) => text.map(|so_far| so_far + inserted),
                 _ => None,
             };
-            let alignment = alignment.map(|alignment| self.value_as(alignment, self.cx.ty(Known::Int)));
+            let alignment =
+                alignment.map(|alignment| self.value_as(alignment, self.cx.ty(Known::Int)));
             holes.push(self.plain(part, None, [value].into_iter().chain(alignment)));
         }
         let bound = self.plain(node, self.known(Known::String), holes);
@@ -54,7 +56,9 @@ impl<'t> Binder<'_, 't> {
         let mut stack = vec![id];
         while let Some(id) = stack.pop() {
             let mut children = self.node(id).children.clone().into_iter();
-            let Ok(position) = self.interpolated.binary_search_by_key(&id.0, |(string, _)| string.0) else {
+            let Ok(position) =
+                self.interpolated.binary_search_by_key(&id.0, |(string, _)| string.0)
+            else {
                 stack.extend(children);
                 continue;
             };
@@ -67,7 +71,8 @@ impl<'t> Binder<'_, 't> {
         uses
     }
 
-    /// Which of several it is depends on the other arguments of the call around, which is not worked out.
+    /// Which of several it is depends on the other arguments of the call around, which is not
+    /// worked out.
     fn handler_constructor(&self, handler: Ty, site: Span) -> Use {
         let constructors = self.cx.declared_in(handler, ".ctor".into());
         let candidates: Vec<_> = constructors
@@ -78,7 +83,10 @@ impl<'t> Binder<'_, 't> {
         match candidates[..] {
             [only] => Use::new(site, Role::Implicit, Usage::New, Symbol::Member(only)),
             _ => Use::unresolved(
-                Unresolved { candidates, ..unresolved(".ctor".into(), site, Role::Implicit, Cause::Ambiguous, 0) },
+                Unresolved {
+                    candidates,
+                    ..unresolved(".ctor".into(), site, Role::Implicit, Cause::Ambiguous, 0)
+                },
                 Usage::New,
             ),
         }
@@ -86,12 +94,17 @@ impl<'t> Binder<'_, 't> {
 
     fn append(&mut self, handler: Ty, part: Node<'t>, hole: Option<BoundId>) -> Option<BoundId> {
         let site = CallSite::implicit(part.span());
-        let (instance, text) =
-            (self.placeholder(site.span, handler), self.placeholder(site.span, self.cx.ty(Known::String)));
+        let (instance, text) = (
+            self.placeholder(site.span, handler),
+            self.placeholder(site.span, self.cx.ty(Known::String)),
+        );
         let (Some(hole), Shape::Interpolation { format, .. }) = (hole, part.shape()) else {
             return self.try_instance_call(instance, "AppendLiteral", &[Argument::of(text)], site);
         };
-        let named = |name: &str, value| Argument { name: Some((name.into(), site.span)), ..Argument::of(value) };
+        let named = |name: &str, value| Argument {
+            name: Some((name.into(), site.span)),
+            ..Argument::of(value)
+        };
         let values = self.node(hole).children.clone();
         let mut arguments = Arguments::from_elem(Argument::of(values[0]), 1);
         arguments.extend(values.get(1).map(|&alignment| named("alignment", alignment)));

@@ -1,8 +1,9 @@
 //! Lambdas and anonymous methods (the standard's "Anonymous function conversions").
 //!
-//! A body is bound once for each list of parameter types, with its returned values left unconverted, so that overloads
-//! which differ only in their result share the work. The key also has the types of the enclosing lambdas' variables that
-//! the body mentions, so a nested lambda is not bound again for each trial of those around it.
+//! A body is bound once for each list of parameter types, with its returned values left
+//! unconverted, so that overloads which differ only in their result share the work. The key also
+//! has the types of the enclosing lambdas' variables that the body mentions, so a nested lambda is
+//! not bound again for each trial of those around it.
 
 use std::rc::Rc;
 
@@ -15,7 +16,8 @@ use super::{Binder, Function, Pending};
 use crate::conversions::Conversion;
 use crate::declared::{each, ref_kind, unwrap_ref};
 use crate::{
-    BoundId, BoundKind, Cause, Children, ConversionKind, Known, Name, Parameter, RefKind, Signature, Symbol, Ty, TyList,
+    BoundId, BoundKind, Cause, Children, ConversionKind, Known, Name, Parameter, RefKind,
+    Signature, Symbol, Ty, TyList,
 };
 
 pub(super) struct Lambda<'t> {
@@ -78,13 +80,21 @@ pub(super) struct LambdaCache {
 fn is_statement_expression(node: Node<'_>) -> bool {
     use UnaryOp::*;
     match node.shape() {
-        Shape::ConditionalAccess { access, .. } | Shape::Unary { op: SuppressNullable, operand: access, .. } => {
+        Shape::ConditionalAccess { access, .. }
+        | Shape::Unary { op: SuppressNullable, operand: access, .. } => {
             is_statement_expression(access)
         }
-        Shape::Unary { op, .. } => matches!(op, PreIncrement | PreDecrement | PostIncrement | PostDecrement),
+        Shape::Unary { op, .. } => {
+            matches!(op, PreIncrement | PreDecrement | PostIncrement | PostDecrement)
+        }
         _ => matches!(
             node.kind(),
-            Kind::Invocation | Kind::Assignment | Kind::ObjectCreation | Kind::Await | Kind::Throw | Kind::Missing
+            Kind::Invocation
+                | Kind::Assignment
+                | Kind::ObjectCreation
+                | Kind::Await
+                | Kind::Throw
+                | Kind::Missing
         ),
     }
 }
@@ -92,7 +102,8 @@ fn is_statement_expression(node: Node<'_>) -> bool {
 impl<'t> Binder<'_, 't> {
     /// The node's children are the attributes and types that are written before the body.
     pub(super) fn lambda(&mut self, node: Node<'t>) -> BoundId {
-        let Shape::Lambda { attributes, modifiers, return_type, params, body, .. } = node.shape() else {
+        let Shape::Lambda { attributes, modifiers, return_type, params, body, .. } = node.shape()
+        else {
             return self.plain(node, None, []);
         };
         let mut header = self.attributes(Some(attributes));
@@ -100,10 +111,16 @@ impl<'t> Binder<'_, 't> {
         header.extend(return_type);
         let mut parameters = Vec::new();
         for parameter in each(params) {
-            let Shape::Parameter { ref_kind: passing, ty, name, attributes, .. } = parameter.shape() else { continue };
+            let Shape::Parameter { ref_kind: passing, ty, name, attributes, .. } =
+                parameter.shape()
+            else {
+                continue;
+            };
             let written = ty.map(|_| self.names.parameter(parameter));
             self.take_mentions();
-            header.extend((ty.is_some() || !attributes.is_empty()).then(|| self.parameter_parts(parameter)));
+            header.extend(
+                (ty.is_some() || !attributes.is_empty()).then(|| self.parameter_parts(parameter)),
+            );
             parameters.push(LambdaParameter {
                 name: name.name(),
                 span: name.span(),
@@ -131,12 +148,22 @@ impl<'t> Binder<'_, 't> {
         if let Some(outermost) = self.lambdas.outermost {
             let names = || {
                 node.descendants().filter_map(|inner| {
-                    if let Shape::Name { ident, .. } = inner.shape() { Some(ident.name()) } else { None }
+                    if let Shape::Name { ident, .. } = inner.shape() {
+                        Some(ident.name())
+                    } else {
+                        None
+                    }
                 })
             };
-            let mentioned =
-                Rc::clone(self.lambdas.mentioned.entry(node.span()).or_insert_with(|| Rc::new(names().collect())));
-            for (_, local) in self.scopes.visible(outermost).filter(|(name, _)| mentioned.contains(name)) {
+            let mentioned = Rc::clone(
+                self.lambdas
+                    .mentioned
+                    .entry(node.span())
+                    .or_insert_with(|| Rc::new(names().collect())),
+            );
+            for (_, local) in
+                self.scopes.visible(outermost).filter(|(name, _)| mentioned.contains(name))
+            {
                 surroundings.extend(if let Local::Value { ty, .. } = local { *ty } else { None });
             }
         }
@@ -162,14 +189,21 @@ impl<'t> Binder<'_, 't> {
         if let Some(trial) = self.lambdas.trials.get(&key) {
             return Rc::clone(trial);
         }
-        let outer_function = std::mem::replace(&mut self.function, Function { returns: None, in_lambda: true });
-        let (outer_returns, outermost) = (std::mem::take(&mut self.lambdas.returns), self.lambdas.outermost);
+        let outer_function =
+            std::mem::replace(&mut self.function, Function { returns: None, in_lambda: true });
+        let (outer_returns, outermost) =
+            (std::mem::take(&mut self.lambdas.returns), self.lambdas.outermost);
         self.lambdas.outermost.get_or_insert(lambda.scope);
-        let (parameters, body) =
-            self.in_scope(lambda.scope, |b| b.in_checked(lambda.is_checked, |b| b.lambda_body(lambda, &key.1)));
+        let (parameters, body) = self.in_scope(lambda.scope, |b| {
+            b.in_checked(lambda.is_checked, |b| b.lambda_body(lambda, &key.1))
+        });
         let returns = std::mem::replace(&mut self.lambdas.returns, outer_returns);
         (self.function, self.lambdas.outermost) = (outer_function, outermost);
-        let trial = Rc::new(Trial { parameters, body, returns: self.is_kind(body, Kind::Block).then_some(returns) });
+        let trial = Rc::new(Trial {
+            parameters,
+            body,
+            returns: self.is_kind(body, Kind::Block).then_some(returns),
+        });
         self.lambdas.trials.insert(key, Rc::clone(&trial));
         trial
     }
@@ -182,7 +216,9 @@ impl<'t> Binder<'_, 't> {
         let parameters = lambda.parameters.as_deref().unwrap_or_default();
         let discards = parameters.iter().filter(|parameter| parameter.name == "_").count() > 1;
         let declare =
-            |(&LambdaParameter { name, span, .. }, &ty): (&LambdaParameter, &Ty)| match discards && name == "_" {
+            |(&LambdaParameter { name, span, .. }, &ty): (&LambdaParameter, &Ty)| match discards
+                && name == "_"
+            {
                 true => self.add(BoundKind::Discard, span, Some(ty), []),
                 false => self.declare(name, Symbol::Parameter { name, owner: None }, span, ty),
             };
@@ -192,9 +228,10 @@ impl<'t> Binder<'_, 't> {
 
     fn values_of(&self, trial: &Trial) -> Vec<BoundId> {
         match &trial.returns {
-            Some(returns) => {
-                returns.iter().filter_map(|&statement| self.node(statement).children.first().copied()).collect()
-            }
+            Some(returns) => returns
+                .iter()
+                .filter_map(|&statement| self.node(statement).children.first().copied())
+                .collect(),
             None => vec![trial.body],
         }
     }
@@ -205,17 +242,24 @@ impl<'t> Binder<'_, 't> {
             return offered.iter().all(|parameter| parameter.ref_kind != RefKind::Out);
         };
         let fits = |(own, offered): (&LambdaParameter, &Parameter)| {
-            let is_same =
-                |ty| m.same_type(ty, offered.ty) || m.unknown_within(ty).or(m.unknown_within(offered.ty)).is_some();
+            let is_same = |ty| {
+                m.same_type(ty, offered.ty)
+                    || m.unknown_within(ty).or(m.unknown_within(offered.ty)).is_some()
+            };
             let is_read_only = |kind| matches!(kind, RefKind::In | RefKind::RefReadonly);
             let passes_alike = own.ref_kind == offered.ref_kind
-                || (is_read_only(own.ref_kind) && !matches!(offered.ref_kind, RefKind::None | RefKind::Out));
+                || (is_read_only(own.ref_kind)
+                    && !matches!(offered.ref_kind, RefKind::None | RefKind::Out));
             passes_alike && own.written.is_none_or(|written| is_same(written.ty))
         };
         own.len() == offered.len() && own.iter().zip(offered).all(fits)
     }
 
-    pub(super) fn returned_values(&mut self, lambda: &Lambda<'t>, signature: &Signature) -> Vec<BoundId> {
+    pub(super) fn returned_values(
+        &mut self,
+        lambda: &Lambda<'t>,
+        signature: &Signature,
+    ) -> Vec<BoundId> {
         if lambda.parameters.as_ref().is_some_and(|own| own.len() != signature.parameters.len()) {
             return Vec::new();
         }
@@ -223,7 +267,11 @@ impl<'t> Binder<'_, 't> {
         self.values_of(&trial)
     }
 
-    pub(super) fn returns_only_functions(&mut self, lambda: &Lambda<'t>, signature: &Signature) -> bool {
+    pub(super) fn returns_only_functions(
+        &mut self,
+        lambda: &Lambda<'t>,
+        signature: &Signature,
+    ) -> bool {
         let values = self.returned_values(lambda, signature);
         !values.is_empty()
             && lambda.return_type.is_none()
@@ -233,7 +281,9 @@ impl<'t> Binder<'_, 't> {
 
     pub(super) fn returns_unknown(&mut self, lambda: &Lambda<'t>, target: Ty) -> bool {
         let m = self.m;
-        let Some(signature) = m.delegate_within(target).and_then(|delegate| m.invoke_signature(delegate)) else {
+        let Some(signature) =
+            m.delegate_within(target).and_then(|delegate| m.invoke_signature(delegate))
+        else {
             return false;
         };
         self.returned_values(lambda, &signature)
@@ -241,8 +291,13 @@ impl<'t> Binder<'_, 't> {
             .any(|value| self.node(value).ty.is_some_and(|ty| m.is_unknown(ty)))
     }
 
-    /// The standard's "Inferred return type". An async lambda's is a task like the one that `signature` returns.
-    pub(super) fn inferred_return(&mut self, lambda: &Lambda<'t>, signature: &Signature) -> Option<Ty> {
+    /// The standard's "Inferred return type". An async lambda's is a task like the one that
+    /// `signature` returns.
+    pub(super) fn inferred_return(
+        &mut self,
+        lambda: &Lambda<'t>,
+        signature: &Signature,
+    ) -> Option<Ty> {
         let m = self.m;
         if lambda.return_type.is_some()
             || lambda.parameters.as_ref().is_some_and(|own| own.len() != signature.parameters.len())
@@ -251,7 +306,8 @@ impl<'t> Binder<'_, 't> {
         }
         let mut values = self.returned_values(lambda, signature);
         values.retain(|&value| !self.is_kind(value, Kind::Throw));
-        let result = if values.is_empty() { self.cx.ty(Known::Void) } else { self.best_type_of(&values)? };
+        let result =
+            if values.is_empty() { self.cx.ty(Known::Void) } else { self.best_type_of(&values)? };
         if !lambda.is_async {
             return Some(result);
         }
@@ -264,7 +320,9 @@ impl<'t> Binder<'_, 't> {
             ) {
                 (true, Some(true), _) => signature.ty,
                 (true, ..) => self.cx.ty(Known::Task),
-                (false, Some(false), Some(task)) if m.type_args(signature.ty).len() == 1 => m.named(task, [result]),
+                (false, Some(false), Some(task)) if m.type_args(signature.ty).len() == 1 => {
+                    m.named(task, [result])
+                }
                 (false, ..) => self.cx.generic(Known::TaskOf, result),
             },
         )
@@ -272,35 +330,60 @@ impl<'t> Binder<'_, 't> {
 
     /// What the returned values must convert to, for a delegate that returns `returns`.
     pub(super) fn lambda_result(&self, lambda: &Lambda<'t>, returns: Ty) -> Option<Ty> {
-        if lambda.is_async && !self.m.is_unknown(returns) { self.async_result(returns) } else { Some(returns) }
+        if lambda.is_async && !self.m.is_unknown(returns) {
+            self.async_result(returns)
+        } else {
+            Some(returns)
+        }
     }
 
     pub(super) fn natural_lambda_type(&mut self, lambda: &Lambda<'t>) -> Option<Ty> {
-        let parameters =
-            lambda.parameters.as_ref()?.iter().map(|parameter| parameter.written).collect::<Option<Vec<_>>>()?;
+        let parameters = lambda
+            .parameters
+            .as_ref()?
+            .iter()
+            .map(|parameter| parameter.written)
+            .collect::<Option<Vec<_>>>()?;
         let mut signature = Signature::new(self.cx.ty(Known::Void), parameters);
         signature.ty = self.inferred_return(lambda, &signature)?;
-        if self.returned_values(lambda, &signature).iter().any(|&value| self.is_kind(value, Kind::Ref)) {
+        if self
+            .returned_values(lambda, &signature)
+            .iter()
+            .any(|&value| self.is_kind(value, Kind::Ref))
+        {
             signature.ref_kind = RefKind::Ref;
         }
         Some(self.delegate_type_for(&signature))
     }
 
-    pub(super) fn lambda_conversion(&mut self, lambda: &Lambda<'t>, signature: &Signature) -> Option<Conversion> {
+    pub(super) fn lambda_conversion(
+        &mut self,
+        lambda: &Lambda<'t>,
+        signature: &Signature,
+    ) -> Option<Conversion> {
         let m = self.m;
         if !self.takes(lambda, &signature.parameters)
-            || lambda.return_type.is_some_and(|own| !m.same_type(own, signature.ty) && m.unknown_within(own).is_none())
+            || lambda.return_type.is_some_and(|own| {
+                !m.same_type(own, signature.ty) && m.unknown_within(own).is_none()
+            })
         {
             return None;
         }
         let result = self.lambda_result(lambda, signature.ty)?;
         let trial = self.trial(lambda, &signature.parameters);
         let values = self.values_of(&trial);
-        let mut conversion = Conversion { has_errors: self.node(trial.body).broken, ..ConversionKind::Function.into() };
+        let mut conversion = Conversion {
+            has_errors: self.node(trial.body).broken,
+            ..ConversionKind::Function.into()
+        };
         let fits = match (&trial.returns, &lambda.form, m.is(result, Known::Void)) {
-            (None, Form::Written(body), true) => return is_statement_expression(*body).then_some(conversion),
+            (None, Form::Written(body), true) => {
+                return is_statement_expression(*body).then_some(conversion);
+            }
             (_, _, true) => values.is_empty(),
-            (Some(returns), ..) => returns.len() == values.len() && !(values.is_empty() && self.completes(trial.body)),
+            (Some(returns), ..) => {
+                returns.len() == values.len() && !(values.is_empty() && self.completes(trial.body))
+            }
             (None, ..) => true,
         };
         if !fits && !m.is_unknown(result) {
@@ -317,7 +400,13 @@ impl<'t> Binder<'_, 't> {
     }
 
     /// The final node, of type `ty`. Where the signature has unknown types, so do the parameters.
-    pub(super) fn finish_lambda(&mut self, id: BoundId, lambda: &Lambda<'t>, signature: &Signature, ty: Ty) -> BoundId {
+    pub(super) fn finish_lambda(
+        &mut self,
+        id: BoundId,
+        lambda: &Lambda<'t>,
+        signature: &Signature,
+        ty: Ty,
+    ) -> BoundId {
         let trial = self.trial(lambda, &signature.parameters);
         let returns = lambda.return_type.unwrap_or(signature.ty);
         let result = self.lambda_result(lambda, returns).unwrap_or(returns);
@@ -329,15 +418,19 @@ impl<'t> Binder<'_, 't> {
                 self.add(BoundKind::Syntax(Kind::Return), self.span(value), None, [value])
             }
         };
-        let children: Vec<_> = self.node(id).children.iter().chain(&trial.parameters).copied().chain([body]).collect();
+        let children: Vec<_> =
+            self.node(id).children.iter().chain(&trial.parameters).copied().chain([body]).collect();
         self.rebuilt(id, BoundKind::Lambda, Some(ty), children)
     }
 
-    /// Copies the statements on the way to each `return`; the trial itself stays as it is, for other targets.
+    /// Copies the statements on the way to each `return`; the trial itself stays as it is, for
+    /// other targets.
     fn with_converted_returns(&mut self, id: BoundId, returns: &[BoundId], result: Ty) -> BoundId {
         let (kind, span) = (self.node(id).kind.clone(), self.span(id));
         let first = returns.partition_point(|&statement| self.span(statement).start < span.start);
-        let Some(&statement) = returns.get(first).filter(|&&statement| span.covers(self.span(statement))) else {
+        let Some(&statement) =
+            returns.get(first).filter(|&&statement| span.covers(self.span(statement)))
+        else {
             return id;
         };
         let old = self.node(id).children.clone();

@@ -23,22 +23,28 @@ impl<'t> Binder<'_, 't> {
 
     fn declare_local_function(&self, header: &Header<'t>) -> MemberId {
         let m = self.m;
-        let type_params: Box<[_]> =
-            m.add_type_params(self.cx.compilation.unit, 0, type_params_of(header.type_params)).collect();
+        let type_params: Box<[_]> = m
+            .add_type_params(self.cx.compilation.unit, 0, type_params_of(header.type_params))
+            .collect();
         let mut names = self.names.quiet();
         names.type_params.extend(&type_params);
         for parameter in type_params.iter().map(|&id| m.type_param(id)) {
-            parameter
-                .keywords
-                .get_or_init(|| clause_for(header, parameter.name).filter_map(keywords_of).collect::<Constraints>());
+            parameter.keywords.get_or_init(|| {
+                clause_for(header, parameter.name).filter_map(keywords_of).collect::<Constraints>()
+            });
         }
         for parameter in type_params.iter().map(|&id| m.type_param(id)) {
-            let types = clause_for(header, parameter.name).filter(|&node| keywords_of(node).is_none());
+            let types =
+                clause_for(header, parameter.name).filter(|&node| keywords_of(node).is_none());
             parameter.constraint_types.get_or_init(|| types.map(|node| names.ty(node)).collect());
         }
         let owner = self.cx.within.expect("a body is always in a type");
-        let function =
-            Member::new(owner, MemberKind::Method, header.name(), Origin::LocalFunction { at: header.name_span.start });
+        let function = Member::new(
+            owner,
+            MemberKind::Method,
+            header.name(),
+            Origin::LocalFunction { at: header.name_span.start },
+        );
         function.signature.get_or_init(|| Box::new(names.signature(header)));
         m.add_member(Member { type_params, flags: MemberFlags::STATIC, ..function })
     }
@@ -53,7 +59,11 @@ impl<'t> Binder<'_, 't> {
         let children = self.scoped(|b| {
             b.declare_parameters(id);
             let mut children = b.signature_parts(&header);
-            children.extend(header.body.map(|body| b.function_body(body, b.m.signature(id).ty, header.modifiers)));
+            children.extend(
+                header
+                    .body
+                    .map(|body| b.function_body(body, b.m.signature(id).ty, header.modifiers)),
+            );
             children
         });
         self.names.type_params.truncate(outer.0);

@@ -1,8 +1,9 @@
 //! Binding of bodies: from syntax to the bound form.
 //!
-//! An expression is bound bottom-up. One whose meaning depends on its target (a lambda, a method group, `new()`, a
-//! collection) becomes a `Pending` node, which overload resolution can try against any number of types; `convert` or
-//! `settle` then makes the final node. Nodes are never changed once another refers to them, so trials can be shared.
+//! An expression is bound bottom-up. One whose meaning depends on its target (a lambda, a method
+//! group, `new()`, a collection) becomes a `Pending` node, which overload resolution can try
+//! against any number of types; `convert` or `settle` then makes the final node. Nodes are never
+//! changed once another refers to them, so trials can be shared.
 
 mod access;
 mod assignments;
@@ -48,7 +49,8 @@ pub use sites::{BodyKind, BodySite};
 use crate::model::Cx;
 use crate::names::Names;
 use crate::{
-    BoundId, BoundKind, BoundNode, Cause, Constant, Known, MemberId, Model, Name, Role, Ty, Unresolved, Usage, Use,
+    BoundId, BoundKind, BoundNode, Cause, Constant, Known, MemberId, Model, Name, Role, Ty,
+    Unresolved, Usage, Use,
 };
 
 struct Binder<'m, 't> {
@@ -108,7 +110,8 @@ enum Pending<'t> {
     Tuple {
         names: Vec<Option<Name>>,
     },
-    /// A conditional or switch expression; the node's children are final but for the values of its branches.
+    /// A conditional or switch expression; the node's children are final but for the values of its
+    /// branches.
     Branches(Kind),
     /// `out var x`, `out var _` or `out _`.
     OutVariable {
@@ -135,13 +138,27 @@ impl<'t> Binder<'_, 't> {
         children: impl IntoIterator<Item = BoundId>,
     ) -> BoundId {
         let children: crate::Children = children.into_iter().collect();
-        let broken = matches!(kind, BoundKind::Unresolved(_)) || children.iter().any(|&child| self.node(child).broken);
-        self.nodes.push(BoundNode { kind, span, ty, constant: None, children, mentions: Vec::new(), broken });
+        let broken = matches!(kind, BoundKind::Unresolved(_))
+            || children.iter().any(|&child| self.node(child).broken);
+        self.nodes.push(BoundNode {
+            kind,
+            span,
+            ty,
+            constant: None,
+            children,
+            mentions: Vec::new(),
+            broken,
+        });
         BoundId(self.nodes.len() as u32 - 1)
     }
 
     /// A node that is what its syntax says.
-    fn plain(&mut self, node: Node<'_>, ty: Option<Ty>, children: impl IntoIterator<Item = BoundId>) -> BoundId {
+    fn plain(
+        &mut self,
+        node: Node<'_>,
+        ty: Option<Ty>,
+        children: impl IntoIterator<Item = BoundId>,
+    ) -> BoundId {
         self.add(BoundKind::Syntax(node.kind()), node.span(), ty, children)
     }
 
@@ -180,7 +197,9 @@ impl<'t> Binder<'_, 't> {
     }
 
     fn or_absent(&mut self, child: Option<BoundId>, parent: Node<'_>) -> BoundId {
-        child.unwrap_or_else(|| self.add(BoundKind::Absent, Span::empty(parent.span().start), None, []))
+        child.unwrap_or_else(|| {
+            self.add(BoundKind::Absent, Span::empty(parent.span().start), None, [])
+        })
     }
 
     fn with_constant(&mut self, id: BoundId, constant: Option<Constant>) -> BoundId {
@@ -231,9 +250,15 @@ impl<'t> Binder<'_, 't> {
     }
 
     /// An unresolved node of unknown type. Its operands are settled as well as they can be.
-    fn fail(&mut self, unresolved: Unresolved, span: Span, operands: impl IntoIterator<Item = BoundId>) -> BoundId {
+    fn fail(
+        &mut self,
+        unresolved: Unresolved,
+        span: Span,
+        operands: impl IntoIterator<Item = BoundId>,
+    ) -> BoundId {
         let cause = unresolved.cause;
-        let children: Vec<_> = operands.into_iter().map(|operand| self.recover(operand, cause)).collect();
+        let children: Vec<_> =
+            operands.into_iter().map(|operand| self.recover(operand, cause)).collect();
         let ty = if cause == Cause::Dynamic { self.cx.dynamic() } else { self.m.unknown(cause) };
         let id = self.add(BoundKind::Unresolved(Box::new(unresolved)), span, Some(ty), children);
         // Late binding is no error.
@@ -242,12 +267,19 @@ impl<'t> Binder<'_, 't> {
     }
 
     /// An error that involves no name.
-    fn error(&mut self, span: Span, cause: Cause, code: u16, operands: impl IntoIterator<Item = BoundId>) -> BoundId {
+    fn error(
+        &mut self,
+        span: Span,
+        cause: Cause,
+        code: u16,
+        operands: impl IntoIterator<Item = BoundId>,
+    ) -> BoundId {
         self.fail(unresolved(Name::default(), span, Role::Implicit, cause, code), span, operands)
     }
 
     fn is_exhausted(&self) -> bool {
-        self.nodes.len() > self.node_limit || self.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed))
+        self.nodes.len() > self.node_limit
+            || self.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 }
 
@@ -258,7 +290,10 @@ fn unresolved(name: Name, site: Span, role: Role, cause: Cause, code: u16) -> Un
 /// Gives the mention of the type that `node` names another usage.
 fn used_as(mut mentions: Vec<Use>, node: Node<'_>, usage: Usage) -> Vec<Use> {
     let site = name_site(node);
-    mentions.iter_mut().filter(|mention| mention.site == site).for_each(|mention| mention.usage = usage);
+    mentions
+        .iter_mut()
+        .filter(|mention| mention.site == site)
+        .for_each(|mention| mention.usage = usage);
     mentions
 }
 

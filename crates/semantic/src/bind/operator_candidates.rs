@@ -1,4 +1,5 @@
-//! Which operator applies to some operands (the standard's "Unary" and "Binary operator overload resolution").
+//! Which operator applies to some operands (the standard's "Unary" and "Binary operator overload
+//! resolution").
 
 use std::cmp::Ordering;
 
@@ -22,7 +23,8 @@ pub(super) struct Operator {
 
 type Applicable = (Operator, SmallVec<[Conversion; 2]>);
 
-const INTEGERS: [Known; 6] = [Known::Int, Known::UInt, Known::Long, Known::ULong, Known::NInt, Known::NUInt];
+const INTEGERS: [Known; 6] =
+    [Known::Int, Known::UInt, Known::Long, Known::ULong, Known::NInt, Known::NUInt];
 const REALS: [Known; 3] = [Known::Float, Known::Double, Known::Decimal];
 
 pub(super) fn is_comparison(op: BinaryOp) -> bool {
@@ -39,7 +41,11 @@ impl Binder<'_, '_> {
     fn lifted(&self, operator: &Operator, compares: bool) -> Option<Operator> {
         let (m, cx) = (self.m, self.cx);
         let lifts = operator.operands.iter().all(|&ty| m.is_liftable(ty))
-            && if compares { m.is(operator.result, Known::Bool) } else { m.is_liftable(operator.result) };
+            && if compares {
+                m.is(operator.result, Known::Bool)
+            } else {
+                m.is_liftable(operator.result)
+            };
         lifts.then(|| Operator {
             operands: operator.operands.iter().map(|&ty| cx.nullable(ty)).collect(),
             result: if compares { operator.result } else { cx.nullable(operator.result) },
@@ -56,40 +62,57 @@ impl Binder<'_, '_> {
     ) -> Vec<Applicable> {
         // A lifted form can only win where an operand is, or may become, nullable.
         let may_lift = operands.iter().any(|&operand| {
-            self.node(operand)
-                .ty
-                .is_none_or(|ty| self.cx.numeric(ty).is_none() && !self.m.is_enum(ty) && !self.m.is(ty, Known::Bool))
+            self.node(operand).ty.is_none_or(|ty| {
+                self.cx.numeric(ty).is_none() && !self.m.is_enum(ty) && !self.m.is(ty, Known::Bool)
+            })
         });
-        let lifted: Vec<_> =
-            operators.iter().filter(|_| may_lift).filter_map(|operator| self.lifted(operator, compares)).collect();
+        let lifted: Vec<_> = operators
+            .iter()
+            .filter(|_| may_lift)
+            .filter_map(|operator| self.lifted(operator, compares))
+            .collect();
         let mut applies = |operator: Operator| {
             let convert = |(&operand, &ty): (&BoundId, &Ty)| {
-                self.conversion(operand, ty).filter(|conversion| conversion.kind != ConversionKind::Unknown)
+                self.conversion(operand, ty)
+                    .filter(|conversion| conversion.kind != ConversionKind::Unknown)
             };
-            let conversions = operands.iter().zip(&operator.operands).map(convert).collect::<Option<_>>()?;
+            let conversions =
+                operands.iter().zip(&operator.operands).map(convert).collect::<Option<_>>()?;
             Some((operator, conversions))
         };
         operators.into_iter().chain(lifted).filter_map(&mut applies).collect()
     }
 
-    fn best_operator(&mut self, mut applicable: Vec<Applicable>, operands: &[BoundId]) -> Option<Operator> {
+    fn best_operator(
+        &mut self,
+        mut applicable: Vec<Applicable>,
+        operands: &[BoundId],
+    ) -> Option<Operator> {
         let m = self.m;
         let position = self.best_by(applicable.len(), |b, first, second| {
             let ((x, to_x), (y, to_y)) = (&applicable[first], &applicable[second]);
-            let priority =
-                |operator: &Operator| operator.method.as_ref().map_or(0, |method| m.overload_priority(method.id));
+            let priority = |operator: &Operator| {
+                operator.method.as_ref().map_or(0, |method| m.overload_priority(method.id))
+            };
             let votes = (0..operands.len()).map(|i| {
-                b.better_conversion(operands[i], (x.operands[i], to_x[i].kind), (y.operands[i], to_y[i].kind))
+                b.better_conversion(
+                    operands[i],
+                    (x.operands[i], to_x[i].kind),
+                    (y.operands[i], to_y[i].kind),
+                )
             });
             let Some(by_conversion) = unanimous(votes) else { return Ordering::Equal };
-            let declared =
-                |operator: &Operator| operator.method.as_ref().map(|method| &m.signature(method.id).parameters);
+            let declared = |operator: &Operator| {
+                operator.method.as_ref().map(|method| &m.signature(method.id).parameters)
+            };
             let by_declaration = || {
                 declared(x)
                     .into_iter()
                     .flatten()
                     .zip(declared(y).into_iter().flatten())
-                    .fold(Ordering::Equal, |so_far, (p, q)| so_far.then(b.more_specific(p.ty, q.ty)))
+                    .fold(Ordering::Equal, |so_far, (p, q)| {
+                        so_far.then(b.more_specific(p.ty, q.ty))
+                    })
             };
             priority(y)
                 .cmp(&priority(x))
@@ -105,13 +128,15 @@ impl Binder<'_, '_> {
         let m = self.m;
         let name = Name::from(&m.member(method.id).name.replacen("op_", "op_Checked", 1));
         let is_twin = |&id: &crate::MemberId| {
-            m.same_parameters(id, method.id) && m.same_type(m.signature(id).ty, m.signature(method.id).ty)
+            m.same_parameters(id, method.id)
+                && m.same_type(m.signature(id).ty, m.signature(method.id).ty)
         };
         let twin = m.members_named(m.member(method.id).owner, name).into_iter().find(is_twin);
         MemberRef { id: twin.unwrap_or(method.id), ..method }
     }
 
-    /// The best of the operators that the operands' types declare. The outer option is whether any applies.
+    /// The best of the operators that the operands' types declare. The outer option is whether any
+    /// applies.
     pub(super) fn user_operator(
         &mut self,
         name: Name,
@@ -120,16 +145,21 @@ impl Binder<'_, '_> {
     ) -> Option<Option<Operator>> {
         let (m, cx) = (self.m, self.cx);
         let mut applicable: Vec<Applicable> = Vec::new();
-        let types: TyList =
-            operands.iter().filter_map(|&operand| self.node(operand).ty).map(|ty| m.strip_nullable(ty)).collect();
-        for ty in
-            types.into_iter().filter(|&ty| cx.numeric(ty).is_none() && !m.is(ty, Known::String) && !m.is_delegate(ty))
-        {
+        let types: TyList = operands
+            .iter()
+            .filter_map(|&operand| self.node(operand).ty)
+            .map(|ty| m.strip_nullable(ty))
+            .collect();
+        for ty in types.into_iter().filter(|&ty| {
+            cx.numeric(ty).is_none() && !m.is(ty, Known::String) && !m.is_delegate(ty)
+        }) {
             for container in cx.containers(ty) {
                 if matches!(m.known(container), Some(Known::Delegate | Known::MulticastDelegate))
-                    || applicable
-                        .iter()
-                        .any(|(o, _)| o.method.as_ref().is_some_and(|method| m.same_type(method.container, container)))
+                    || applicable.iter().any(|(o, _)| {
+                        o.method
+                            .as_ref()
+                            .is_some_and(|method| m.same_type(method.container, container))
+                    })
                 {
                     break;
                 }
@@ -151,7 +181,8 @@ impl Binder<'_, '_> {
 
     fn declared_operator(&self, method: MemberRef, count: usize) -> Option<Operator> {
         let signature = self.m.signature_of(&method);
-        let operands: SmallVec<_> = signature.parameters.iter().map(|parameter| parameter.ty).collect();
+        let operands: SmallVec<_> =
+            signature.parameters.iter().map(|parameter| parameter.ty).collect();
         let method = if self.is_checked { self.checked_form(method) } else { method };
         (operands.len() == count).then(|| Operator {
             operands,
@@ -162,7 +193,12 @@ impl Binder<'_, '_> {
     }
 
     /// C# 14's operators in extension blocks, which count when no other applies.
-    pub(super) fn extension_operator(&mut self, name: Name, operands: &[BoundId], compares: bool) -> Option<Operator> {
+    pub(super) fn extension_operator(
+        &mut self,
+        name: Name,
+        operands: &[BoundId],
+        compares: bool,
+    ) -> Option<Operator> {
         if !self.cx.at_least(LanguageVersion::CSharp14) {
             return None;
         }
@@ -172,19 +208,22 @@ impl Binder<'_, '_> {
                 let stripped: Arguments = operands
                     .iter()
                     .map(|&operand| {
-                        self.node(operand)
-                            .ty
-                            .map_or(operand, |ty| self.placeholder(self.span(operand), self.m.strip_nullable(ty)))
+                        self.node(operand).ty.map_or(operand, |ty| {
+                            self.placeholder(self.span(operand), self.m.strip_nullable(ty))
+                        })
                     })
                     .map(Argument::of)
                     .collect();
                 let written: Arguments = operands.iter().copied().map(Argument::of).collect();
-                let candidate: Members = smallvec![MemberRef::new(id, self.m.instance_type(self.m.member(id).owner))];
+                let candidate: Members =
+                    smallvec![MemberRef::new(id, self.m.instance_type(self.m.member(id).owner))];
                 let chosen = self
                     .resolve(&candidate, Request::new(&written))
                     .chosen()
                     .or_else(|| self.resolve(&candidate, Request::new(&stripped)).chosen());
-                operators.extend(chosen.and_then(|chosen| self.declared_operator(chosen.target, operands.len())));
+                operators.extend(
+                    chosen.and_then(|chosen| self.declared_operator(chosen.target, operands.len())),
+                );
             }
             let applicable = self.applicable_operators(operators, operands, compares);
             self.best_operator(applicable, operands)
@@ -194,9 +233,9 @@ impl Binder<'_, '_> {
     /// The numeric types whose operators compete; the native integers only when an operand is one.
     fn numeric_types(&self, kinds: &[&[Known]], operands: &[BoundId]) -> TyList {
         let is_native = |known: Known| matches!(known, Known::NInt | Known::NUInt);
-        let has_native = operands
-            .iter()
-            .any(|&operand| self.cx.numeric(self.m.strip_nullable(self.type_of(operand))).is_some_and(is_native));
+        let has_native = operands.iter().any(|&operand| {
+            self.cx.numeric(self.m.strip_nullable(self.type_of(operand))).is_some_and(is_native)
+        });
         kinds
             .concat()
             .into_iter()
@@ -211,24 +250,39 @@ impl Binder<'_, '_> {
             UnaryOp::Not => smallvec![self.cx.ty(Known::Bool)],
             UnaryOp::Complement => self.numeric_types(&[&INTEGERS], &[operand]),
             UnaryOp::Plus => self.numeric_types(&[&INTEGERS, &REALS], &[operand]),
-            UnaryOp::Minus => self.numeric_types(&[&[Known::Int, Known::Long, Known::NInt], &REALS], &[operand]),
+            UnaryOp::Minus => {
+                self.numeric_types(&[&[Known::Int, Known::Long, Known::NInt], &REALS], &[operand])
+            }
             _ => self.numeric_types(
-                &[&[Known::SByte, Known::Byte, Known::Short, Known::UShort, Known::Char], &INTEGERS, &REALS],
+                &[
+                    &[Known::SByte, Known::Byte, Known::Short, Known::UShort, Known::Char],
+                    &INTEGERS,
+                    &REALS,
+                ],
                 &[operand],
             ),
         };
-        if (m.is_enum(own) || m.is_pointer(own)) && !matches!(op, UnaryOp::Not | UnaryOp::Plus | UnaryOp::Minus) {
+        if (m.is_enum(own) || m.is_pointer(own))
+            && !matches!(op, UnaryOp::Not | UnaryOp::Plus | UnaryOp::Minus)
+        {
             types.push(own);
         }
         if let Some(&exact) = types.iter().find(|&&ty| m.same_type(ty, self.type_of(operand))) {
             return Some(built_in(&[exact], exact));
         }
-        let applicable =
-            self.applicable_operators(types.into_iter().map(|ty| built_in(&[ty], ty)).collect(), &[operand], false);
+        let applicable = self.applicable_operators(
+            types.into_iter().map(|ty| built_in(&[ty], ty)).collect(),
+            &[operand],
+            false,
+        );
         self.best_operator(applicable, &[operand])
     }
 
-    pub(super) fn built_in_binary(&mut self, op: BinaryOp, operands: [BoundId; 2]) -> Option<Operator> {
+    pub(super) fn built_in_binary(
+        &mut self,
+        op: BinaryOp,
+        operands: [BoundId; 2],
+    ) -> Option<Operator> {
         let m = self.m;
         let types = operands.map(|operand| self.node(operand).ty);
         let mut operators = self.scalar_operators(op, &operands);
@@ -242,7 +296,8 @@ impl Binder<'_, '_> {
         if let Some(exact) = operators.iter().find(is_exact) {
             return Some(exact.clone());
         }
-        if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) && self.compares_references(operands) {
+        if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) && self.compares_references(operands)
+        {
             let object = self.cx.ty(Known::Object);
             return Some(built_in(&[object, object], self.cx.ty(Known::Bool)));
         }
@@ -284,19 +339,31 @@ impl Binder<'_, '_> {
         let (boolean, string) = (cx.ty(Known::Bool), cx.ty(Known::String));
         let mut types = match op {
             LogicalAnd | LogicalOr => TyList::new(),
-            And | Or | Xor | ShiftLeft | ShiftRight | UnsignedShiftRight => self.numeric_types(&[&INTEGERS], operands),
+            And | Or | Xor | ShiftLeft | ShiftRight | UnsignedShiftRight => {
+                self.numeric_types(&[&INTEGERS], operands)
+            }
             _ => self.numeric_types(&[&INTEGERS, &REALS], operands),
         };
-        types.extend(matches!(op, And | Or | Xor | LogicalAnd | LogicalOr | Equal | NotEqual).then_some(boolean));
+        types.extend(
+            matches!(op, And | Or | Xor | LogicalAnd | LogicalOr | Equal | NotEqual)
+                .then_some(boolean),
+        );
         types.extend(matches!(op, Add | Equal | NotEqual).then_some(string));
-        let right = |ty| if matches!(op, ShiftLeft | ShiftRight | UnsignedShiftRight) { cx.ty(Known::Int) } else { ty };
+        let right = |ty| {
+            if matches!(op, ShiftLeft | ShiftRight | UnsignedShiftRight) {
+                cx.ty(Known::Int)
+            } else {
+                ty
+            }
+        };
         let mut operators: Vec<_> = types
             .into_iter()
             .map(|ty| built_in(&[ty, right(ty)], if is_comparison(op) { boolean } else { ty }))
             .collect();
         if op == Add {
             let object = cx.ty(Known::Object);
-            operators.extend([built_in(&[string, object], string), built_in(&[object, string], string)]);
+            operators
+                .extend([built_in(&[string, object], string), built_in(&[object, string], string)]);
         }
         operators
     }
@@ -311,19 +378,28 @@ impl Binder<'_, '_> {
                 INTEGERS[..4].iter().map(|&known| cx.ty(known)).collect()
             }
             _ if m.is_delegate(ty)
-                || matches!(m.known(ty), Some(Known::Delegate | Known::MulticastDelegate | Known::ReadOnlySpan)) =>
+                || matches!(
+                    m.known(ty),
+                    Some(Known::Delegate | Known::MulticastDelegate | Known::ReadOnlySpan)
+                ) =>
             {
                 TyList::new()
             }
             _ => return Vec::new(),
         };
-        let compared = if m.is_pointer(ty) { m.intern(TyKind::Pointer(cx.ty(Known::Void))) } else { ty };
-        let difference = if m.is_pointer(ty) { cx.ty(Known::Long) } else { offsets.first().copied().unwrap_or(ty) };
+        let compared =
+            if m.is_pointer(ty) { m.intern(TyKind::Pointer(cx.ty(Known::Void))) } else { ty };
+        let difference = if m.is_pointer(ty) {
+            cx.ty(Known::Long)
+        } else {
+            offsets.first().copied().unwrap_or(ty)
+        };
         match op {
             _ if is_comparison(op) => vec![built_in(&[compared, compared], cx.ty(Known::Bool))],
-            Add if !offsets.is_empty() => {
-                offsets.iter().flat_map(|&offset| [built_in(&[ty, offset], ty), built_in(&[offset, ty], ty)]).collect()
-            }
+            Add if !offsets.is_empty() => offsets
+                .iter()
+                .flat_map(|&offset| [built_in(&[ty, offset], ty), built_in(&[offset, ty], ty)])
+                .collect(),
             Subtract => [built_in(&[ty, ty], difference)]
                 .into_iter()
                 .chain(offsets.iter().map(|&offset| built_in(&[ty, offset], ty)))

@@ -40,29 +40,45 @@ impl<'t> Binder<'_, 't> {
     }
 
     /// Converts the operands, and makes the call or the node of kind `built_in`.
-    fn operation(&mut self, operator: Operator, built_in: BoundKind, operands: &[BoundId], site: CallSite) -> BoundId {
-        let operands: crate::Children =
-            operands.iter().zip(&operator.operands).map(|(&operand, &ty)| self.convert(operand, ty)).collect();
+    fn operation(
+        &mut self,
+        operator: Operator,
+        built_in: BoundKind,
+        operands: &[BoundId],
+        site: CallSite,
+    ) -> BoundId {
+        let operands: crate::Children = operands
+            .iter()
+            .zip(&operator.operands)
+            .map(|(&operand, &ty)| self.convert(operand, ty))
+            .collect();
         if let Some(method) = operator.method {
             return self.operator_call(method, &operands, operator.result, site);
         }
         let scalar = |ty| self.m.enum_underlying(ty).or(self.cx.numeric(ty));
         let constants: Option<Vec<&Constant>> =
             operands.iter().map(|&operand| self.node(operand).constant.as_ref()).collect();
-        let bits = if matches!(scalar(operator.operands[0]), Some(Known::Long | Known::ULong)) { 64 } else { 32 };
+        let bits = if matches!(scalar(operator.operands[0]), Some(Known::Long | Known::ULong)) {
+            64
+        } else {
+            32
+        };
         let folded = match (&built_in, constants.as_deref()) {
             (BoundKind::Unary(op), Some([only])) => only.unary(*op),
             (BoundKind::Binary(op), Some([left, right])) => left.binary(*op, right, bits),
             _ => None,
         };
-        let constant = scalar(operator.result).map_or(folded.clone(), |known| folded?.converted(known));
+        let constant =
+            scalar(operator.result).map_or(folded.clone(), |known| folded?.converted(known));
         let bound = self.add(built_in, site.span, Some(operator.result), operands);
         self.with_constant(bound, constant)
     }
 
     fn no_operator(&mut self, name: Name, operands: &[BoundId], site: CallSite) -> BoundId {
         let types = operands.iter().filter_map(|&operand| self.node(operand).ty);
-        let cause = self.cause_in(operands).or_else(|| types.into_iter().find_map(|ty| self.m.unknown_around(ty)));
+        let cause = self
+            .cause_in(operands)
+            .or_else(|| types.into_iter().find_map(|ty| self.m.unknown_around(ty)));
         let failure = unresolved(
             name,
             site.site,
@@ -95,8 +111,9 @@ impl<'t> Binder<'_, 't> {
             }
             UnaryOp::IndexFromEnd => {
                 let is_lifted = m.is(self.type_of(operand), Known::Nullable);
-                let [offset, index] = [Known::Int, Known::Index]
-                    .map(|known| if is_lifted { self.cx.nullable(self.cx.ty(known)) } else { self.cx.ty(known) });
+                let [offset, index] = [Known::Int, Known::Index].map(|known| {
+                    if is_lifted { self.cx.nullable(self.cx.ty(known)) } else { self.cx.ty(known) }
+                });
                 let operand = self.convert(operand, offset);
                 return self.add(BoundKind::Unary(op), span, Some(index), [operand]);
             }
@@ -120,12 +137,24 @@ impl<'t> Binder<'_, 't> {
             self.fresh(operand).span = span;
             return operand;
         }
-        let bound = self.add(BoundKind::Unary(UnaryOp::SuppressNullable), span, self.node(operand).ty, [operand]);
+        let bound = self.add(
+            BoundKind::Unary(UnaryOp::SuppressNullable),
+            span,
+            self.node(operand).ty,
+            [operand],
+        );
         self.with_constant(bound, self.node(operand).constant.clone())
     }
 
-    /// `-2147483648` is an `int` and `-9223372036854775808` a `long`, though their digits alone are not.
-    fn smallest_literal(&mut self, op: UnaryOp, node: Node<'t>, operand: BoundId, span: Span) -> Option<BoundId> {
+    /// `-2147483648` is an `int` and `-9223372036854775808` a `long`, though their digits alone are
+    /// not.
+    fn smallest_literal(
+        &mut self,
+        op: UnaryOp,
+        node: Node<'t>,
+        operand: BoundId,
+        span: Span,
+    ) -> Option<BoundId> {
         let is_decimal = op == UnaryOp::Minus
             && node.kind() == Kind::Literal
             && node.text().bytes().all(|byte| byte.is_ascii_digit() || byte == b'_');
@@ -147,7 +176,8 @@ impl<'t> Binder<'_, 't> {
         let name = operator_name(declared, 1);
         let operator = self.cause_in(&[operand]).is_none().then(|| {
             self.user_operator(name, &[operand], false).unwrap_or_else(|| {
-                self.built_in_unary(op, operand).or_else(|| self.extension_operator(name, &[operand], false))
+                self.built_in_unary(op, operand)
+                    .or_else(|| self.extension_operator(name, &[operand], false))
             })
         });
         match operator.flatten() {
@@ -156,32 +186,50 @@ impl<'t> Binder<'_, 't> {
         }
     }
 
-    pub(super) fn binary(&mut self, left: Node<'t>, op: BinaryOp, op_at: u32, right: Node<'t>, span: Span) -> BoundId {
+    pub(super) fn binary(
+        &mut self,
+        left: Node<'t>,
+        op: BinaryOp,
+        op_at: u32,
+        right: Node<'t>,
+        span: Span,
+    ) -> BoundId {
         let operands = [self.value(left), self.value(right)];
         self.binary_operation(op, operands, Self::operator_site(left, op_at, span))
     }
 
-    pub(super) fn binary_operation(&mut self, op: BinaryOp, operands: [BoundId; 2], site: CallSite) -> BoundId {
+    pub(super) fn binary_operation(
+        &mut self,
+        op: BinaryOp,
+        operands: [BoundId; 2],
+        site: CallSite,
+    ) -> BoundId {
         let bitwise = match op {
             BinaryOp::LogicalAnd => BinaryOp::And,
             BinaryOp::LogicalOr => BinaryOp::Or,
             _ => op,
         };
-        let Some(declared) = bitwise.overloaded() else { return self.coalesce(operands, site.span) };
+        let Some(declared) = bitwise.overloaded() else {
+            return self.coalesce(operands, site.span);
+        };
         let (name, compares) = (operator_name(declared, 2), is_comparison(op));
         if self.cause_in(&operands).is_some() {
             return self.no_operator(name, &operands, site);
         }
         let is_equality = matches!(op, BinaryOp::Equal | BinaryOp::NotEqual);
-        if let Some(compared) = is_equality.then(|| self.tuple_equality(op, operands, site)).flatten() {
+        if let Some(compared) =
+            is_equality.then(|| self.tuple_equality(op, operands, site)).flatten()
+        {
             return compared;
         }
         let operator = self.user_operator(name, &operands, compares).unwrap_or_else(|| {
-            self.built_in_binary(op, operands).or_else(|| self.extension_operator(name, &operands, compares))
+            self.built_in_binary(op, operands)
+                .or_else(|| self.extension_operator(name, &operands, compares))
         });
         match operator {
             Some(operator) => {
-                // A user-defined `&&` first asks its left operand whether it is false, and `||` whether it is true.
+                // A user-defined `&&` first asks its left operand whether it is false, and `||`
+                // whether it is true.
                 let left = operator
                     .method
                     .as_ref()
@@ -190,7 +238,11 @@ impl<'t> Binder<'_, 't> {
                 let test = left.and_then(|left| {
                     self.truth_test(
                         left,
-                        if op == BinaryOp::LogicalAnd { OverloadedOp::False } else { OverloadedOp::True },
+                        if op == BinaryOp::LogicalAnd {
+                            OverloadedOp::False
+                        } else {
+                            OverloadedOp::True
+                        },
                         site.site,
                     )
                 });
@@ -207,7 +259,12 @@ impl<'t> Binder<'_, 't> {
     }
 
     /// The operands that are no literals, then the comparison of each pair of elements.
-    fn tuple_equality(&mut self, op: BinaryOp, operands: [BoundId; 2], site: CallSite) -> Option<BoundId> {
+    fn tuple_equality(
+        &mut self,
+        op: BinaryOp,
+        operands: [BoundId; 2],
+        site: CallSite,
+    ) -> Option<BoundId> {
         let mut children = Vec::new();
         let mut mentions = Vec::new();
         let [left, right] = operands.map(|operand| {
@@ -221,12 +278,11 @@ impl<'t> Binder<'_, 't> {
         });
         let (left, right) = left.zip(right).filter(|(left, right)| left.len() == right.len())?;
         children.iter_mut().for_each(|operand| *operand = self.settle(*operand));
-        children.extend(
-            left.into_iter()
-                .zip(right)
-                .map(|(a, b)| self.binary_operation(op, [a, b], CallSite { role: Role::Implicit, ..site })),
-        );
-        let bound = self.add(BoundKind::Syntax(Kind::Binary), site.span, self.known(Known::Bool), children);
+        children.extend(left.into_iter().zip(right).map(|(a, b)| {
+            self.binary_operation(op, [a, b], CallSite { role: Role::Implicit, ..site })
+        }));
+        let bound =
+            self.add(BoundKind::Syntax(Kind::Binary), site.span, self.known(Known::Bool), children);
         Some(self.noting(bound, mentions))
     }
 
@@ -239,11 +295,16 @@ impl<'t> Binder<'_, 't> {
 
     pub(super) fn coalesced_type(&mut self, left: BoundId, right: BoundId) -> Ty {
         let (own, other) = (self.node(left).ty, self.node(right).ty);
-        if let Some(open) = own.into_iter().chain(other).find(|&ty| self.m.is_unknown(ty) || self.m.is_dynamic(ty)) {
+        if let Some(open) =
+            own.into_iter().chain(other).find(|&ty| self.m.is_unknown(ty) || self.m.is_dynamic(ty))
+        {
             return open;
         }
-        let mut candidates =
-            own.into_iter().flat_map(|ty| [self.m.strip_nullable(ty), ty]).collect::<crate::TyList>().into_iter();
+        let mut candidates = own
+            .into_iter()
+            .flat_map(|ty| [self.m.strip_nullable(ty), ty])
+            .collect::<crate::TyList>()
+            .into_iter();
         candidates
             .find(|&ty| self.conversion(right, ty).is_some())
             .or(other)

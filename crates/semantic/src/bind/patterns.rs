@@ -21,7 +21,10 @@ impl<'t> Binder<'_, 't> {
             }
             Shape::DeclarationPattern { ty, designation } => {
                 let tested = self.type_node(ty);
-                (self.type_of(tested), vec![tested, self.designate(designation, self.type_of(tested))])
+                (
+                    self.type_of(tested),
+                    vec![tested, self.designate(designation, self.type_of(tested))],
+                )
             }
             Shape::VarPattern { designation } => (input, vec![self.designate(designation, input)]),
             Shape::ParenthesizedPattern { pattern } => return self.pattern(pattern, input),
@@ -29,19 +32,27 @@ impl<'t> Binder<'_, 't> {
             Shape::BinaryPattern { .. } => return self.pattern_chain(node, input),
             Shape::RecursivePattern { ty, positional, properties, designation } => {
                 let tested = ty.map(|ty| self.type_node(ty));
-                let narrowed = tested.map_or(m.strip_nullable(input), |tested| self.type_of(tested));
+                let narrowed =
+                    tested.map_or(m.strip_nullable(input), |tested| self.type_of(tested));
                 let mut children: Vec<_> = tested.into_iter().collect();
                 children.extend(
-                    positional.map(|subpatterns| self.positional(node, subpatterns, narrowed)).unwrap_or_default(),
+                    positional
+                        .map(|subpatterns| self.positional(node, subpatterns, narrowed))
+                        .unwrap_or_default(),
                 );
-                children.extend(each(properties).map(|subpattern| self.property_subpattern(subpattern, narrowed)));
-                children.extend(designation.map(|designation| self.designate(designation, narrowed)));
+                children.extend(
+                    each(properties)
+                        .map(|subpattern| self.property_subpattern(subpattern, narrowed)),
+                );
+                children
+                    .extend(designation.map(|designation| self.designate(designation, narrowed)));
                 (narrowed, children)
             }
             Shape::ListPattern { patterns, designation } => {
                 let narrowed = m.strip_nullable(input);
                 let mut children = self.list_pattern(node, patterns, narrowed);
-                children.extend(designation.map(|designation| self.designate(designation, narrowed)));
+                children
+                    .extend(designation.map(|designation| self.designate(designation, narrowed)));
                 (narrowed, children)
             }
             _ => (input, Vec::new()),
@@ -77,17 +88,26 @@ impl<'t> Binder<'_, 't> {
         left
     }
 
-    /// A name may be a type or a constant: straight after `is` a type comes first, elsewhere a constant.
+    /// A name may be a type or a constant: straight after `is` a type comes first, elsewhere a
+    /// constant.
     fn type_or_constant(&mut self, node: Node<'t>, operand: Node<'t>, input: Ty) -> BoundId {
-        let is_name = matches!(operand.kind(), Kind::Name | Kind::MemberAccess | Kind::AliasQualified);
-        let as_type = (is_name || node.kind() == Kind::TypePattern).then(|| self.type_node(operand));
-        let is_type = as_type.is_some_and(|tested| !is_name || !self.m.is_unknown(self.type_of(tested)));
-        let as_value = (!is_type || node.kind() == Kind::ConstantPattern).then(|| self.expression(operand));
+        let is_name =
+            matches!(operand.kind(), Kind::Name | Kind::MemberAccess | Kind::AliasQualified);
+        let as_type =
+            (is_name || node.kind() == Kind::TypePattern).then(|| self.type_node(operand));
+        let is_type =
+            as_type.is_some_and(|tested| !is_name || !self.m.is_unknown(self.type_of(tested)));
+        let as_value =
+            (!is_type || node.kind() == Kind::ConstantPattern).then(|| self.expression(operand));
         let is_constant = |value: BoundId| {
-            !matches!(self.node(value).kind, BoundKind::Type) && (!is_type || self.node(value).constant.is_some())
+            !matches!(self.node(value).kind, BoundKind::Type)
+                && (!is_type || self.node(value).constant.is_some())
         };
         let is_lost = |value: BoundId| node.kind() == Kind::TypePattern && self.node(value).broken;
-        match (as_value.filter(|&value| is_constant(value) && !is_lost(value)), as_type.or(as_value)) {
+        match (
+            as_value.filter(|&value| is_constant(value) && !is_lost(value)),
+            as_type.or(as_value),
+        ) {
             (Some(value), _) => {
                 let value = self.constant_value(value, input);
                 self.add(
@@ -107,7 +127,10 @@ impl<'t> Binder<'_, 't> {
     }
 
     fn narrowed_by(&self, constant: BoundId, input: Ty) -> Ty {
-        self.node(constant).ty.filter(|_| self.node(constant).constant != Some(crate::Constant::Null)).unwrap_or(input)
+        self.node(constant)
+            .ty
+            .filter(|_| self.node(constant).constant != Some(crate::Constant::Null))
+            .unwrap_or(input)
     }
 
     pub(super) fn constant_operand(&mut self, node: Node<'t>, input: Ty) -> BoundId {
@@ -118,7 +141,8 @@ impl<'t> Binder<'_, 't> {
     /// A number becomes one of the input's type; any other constant keeps its own.
     fn constant_value(&mut self, value: BoundId, input: Ty) -> BoundId {
         let target = self.m.strip_nullable(input);
-        let is_scalar = (self.cx.numeric(target).is_some() || self.m.is_enum(target)) && !self.is_null(value);
+        let is_scalar =
+            (self.cx.numeric(target).is_some() || self.m.is_enum(target)) && !self.is_null(value);
         if is_scalar || self.pending(value).is_some() { self.convert(value, target) } else { value }
     }
 
@@ -126,24 +150,36 @@ impl<'t> Binder<'_, 't> {
     fn positional(&mut self, node: Node<'t>, subpatterns: List<'t>, ty: Ty) -> Vec<BoundId> {
         let m = self.m;
         let whole = self.placeholder(node.span(), ty);
-        let is_tuple_interface =
-            |ty| m.definition(ty).is_some_and(|def| m.dotted_name(def) == "System.Runtime.CompilerServices.ITuple");
-        let (source, types) = match m.is(ty, Known::Object) || m.is_dynamic(ty) || is_tuple_interface(ty) {
-            true => (whole, TyList::from_elem(self.cx.ty(Known::Object), subpatterns.len())),
-            false => self.split(whole, subpatterns.len(), CallSite::implicit(node.span())),
+        let is_tuple_interface = |ty| {
+            m.definition(ty)
+                .is_some_and(|def| m.dotted_name(def) == "System.Runtime.CompilerServices.ITuple")
         };
-        let method = if let BoundKind::Call(call) = &self.node(source).kind { Some(call.target.id) } else { None };
+        let (source, types) =
+            match m.is(ty, Known::Object) || m.is_dynamic(ty) || is_tuple_interface(ty) {
+                true => (whole, TyList::from_elem(self.cx.ty(Known::Object), subpatterns.len())),
+                false => self.split(whole, subpatterns.len(), CallSite::implicit(node.span())),
+            };
+        let method = if let BoundKind::Call(call) = &self.node(source).kind {
+            Some(call.target.id)
+        } else {
+            None
+        };
         let mut children = vec![source];
         for (subpattern, ty) in subpatterns.iter().zip(types) {
             let Shape::Subpattern { member, pattern } = subpattern.shape() else { continue };
-            let mention =
-                member.and_then(crate::declared::last_ident).filter(|_| !self.node(source).broken).map(|ident| {
+            let mention = member
+                .and_then(crate::declared::last_ident)
+                .filter(|_| !self.node(source).broken)
+                .map(|ident| {
                     let name = ident.name();
                     Use::new(
                         ident.span(),
                         Role::Name,
                         Usage::Read,
-                        method.map_or(Symbol::Element(name), |owner| Symbol::Parameter { name, owner: Some(owner) }),
+                        method.map_or(Symbol::Element(name), |owner| Symbol::Parameter {
+                            name,
+                            owner: Some(owner),
+                        }),
                     )
                 });
             let pattern = self.pattern(pattern, ty);
@@ -170,14 +206,21 @@ impl<'t> Binder<'_, 't> {
         self.plain(node, Some(ty), children)
     }
 
-    /// The count and the indexer's use, then the patterns; a slice holds its access and its pattern.
+    /// The count and the indexer's use, then the patterns; a slice holds its access and its
+    /// pattern.
     fn list_pattern(&mut self, node: Node<'t>, patterns: List<'t>, ty: Ty) -> Vec<BoundId> {
         let access = |b: &mut Self, by: Known, at: Node<'t>| {
-            let (whole, position) = (b.placeholder(at.span(), ty), b.placeholder(at.span(), b.cx.ty(by)));
-            b.element_of(whole, Arguments::from_elem(Argument::of(position), 1), CallSite::implicit(at.span()))
+            let (whole, position) =
+                (b.placeholder(at.span(), ty), b.placeholder(at.span(), b.cx.ty(by)));
+            b.element_of(
+                whole,
+                Arguments::from_elem(Argument::of(position), 1),
+                CallSite::implicit(at.span()),
+            )
         };
         let element = access(self, Known::Index, node);
-        let mut children: Vec<_> = self.count_of(ty, node.span()).into_iter().chain([element]).collect();
+        let mut children: Vec<_> =
+            self.count_of(ty, node.span()).into_iter().chain([element]).collect();
         for pattern in patterns {
             children.push(match pattern.shape() {
                 Shape::SlicePattern { pattern: Some(inner) } => {

@@ -1,4 +1,5 @@
-//! Query expressions, as the calls that they stand for (the standard's "Query expression translation").
+//! Query expressions, as the calls that they stand for (the standard's "Query expression
+//! translation").
 
 use std::rc::Rc;
 
@@ -52,7 +53,9 @@ pub(super) struct QueryLambda<'t> {
 impl<'t> Binder<'_, 't> {
     pub(super) fn query(&mut self, node: Node<'t>, clauses: List<'t>) -> BoundId {
         let clauses: Vec<_> = clauses.iter().collect();
-        let Some(Shape::FromClause { ty, name, source }) = clauses.first().map(|first| first.shape()) else {
+        let Some(Shape::FromClause { ty, name, source }) =
+            clauses.first().map(|first| first.shape())
+        else {
             return self.error(node.span(), Cause::SyntaxError, 0, []);
         };
         let (mut source, mut range) = (self.query_source(ty, source), Range::of(name));
@@ -121,15 +124,22 @@ impl<'t> Binder<'_, 't> {
         let mut mentions = Vec::new();
         let (name, values, next) = match clause.shape() {
             Shape::IntoClause { name } => return (source, Range::of(name)),
-            Shape::WhereClause { condition } => ("Where", vec![over(self, &range, condition)], range),
+            Shape::WhereClause { condition } => {
+                ("Where", vec![over(self, &range, condition)], range)
+            }
             Shape::LetClause { name, value } => (
                 "Select",
                 vec![self.query_lambda(vec![range.clone()], Some(value), true, value, 1)],
                 range.and(Range::of(name)),
             ),
             Shape::FromClause { name, .. } => {
-                let collection = self.query_lambda(vec![range.clone()], Some(clause), false, clause, 1);
-                ("SelectMany", vec![collection, combining(self, &Range::of(name))], range.and(Range::of(name)))
+                let collection =
+                    self.query_lambda(vec![range.clone()], Some(clause), false, clause, 1);
+                (
+                    "SelectMany",
+                    vec![collection, combining(self, &Range::of(name))],
+                    range.and(Range::of(name)),
+                )
             }
             Shape::JoinClause { ty, name, source: inner, left, right, into } => {
                 let joined = Range::of(into.unwrap_or(name));
@@ -157,15 +167,22 @@ impl<'t> Binder<'_, 't> {
             }
             Shape::SelectClause { expr } => match range.as_itself(expr).filter(|_| !is_first) {
                 Some(itself) => {
-                    let unchanged =
-                        self.add(BoundKind::Syntax(Kind::SelectClause), span, self.node(source).ty, [source]);
+                    let unchanged = self.add(
+                        BoundKind::Syntax(Kind::SelectClause),
+                        span,
+                        self.node(source).ty,
+                        [source],
+                    );
                     return (self.noting(unchanged, vec![itself]), range);
                 }
                 None => ("Select", vec![over(self, &range, expr)], range),
             },
             Shape::GroupClause { element, key } => {
                 mentions.extend(range.as_itself(element));
-                let values = [Some(over(self, &range, key)), mentions.is_empty().then(|| over(self, &range, element))];
+                let values = [
+                    Some(over(self, &range, key)),
+                    mentions.is_empty().then(|| over(self, &range, element)),
+                ];
                 ("GroupBy", values.into_iter().flatten().collect(), range)
             }
             _ => return (source, range),
@@ -203,8 +220,9 @@ impl<'t> Binder<'_, 't> {
         }
         let value = value.map(|value| self.settle(value));
         let parts = types.iter().copied().chain(value.map(|value| self.type_of(value)));
-        let pair =
-            self.m.intern(TyKind::Anonymous(["<first>", "<second>"].into_iter().map(Name::from).zip(parts).collect()));
+        let pair = self.m.intern(TyKind::Anonymous(
+            ["<first>", "<second>"].into_iter().map(Name::from).zip(parts).collect(),
+        ));
         self.add(BoundKind::Syntax(Kind::AnonymousObject), lambda.span, Some(pair), value)
     }
 
@@ -215,7 +233,11 @@ impl<'t> Binder<'_, 't> {
             }
             (Range::Pair(pair), kind) => {
                 let part = |position: usize| {
-                    if let TyKind::Anonymous(parts) = kind { parts.get(position).map_or(ty, |part| part.1) } else { ty }
+                    if let TyKind::Anonymous(parts) = kind {
+                        parts.get(position).map_or(ty, |part| part.1)
+                    } else {
+                        ty
+                    }
                 };
                 self.declare_range(&pair.0, part(0));
                 self.declare_range(&pair.1, part(1));

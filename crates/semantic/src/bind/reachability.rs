@@ -9,13 +9,22 @@ impl Binder<'_, '_> {
     pub(super) fn completes(&self, id: BoundId) -> bool {
         let node = self.node(id);
         let BoundKind::Syntax(kind) = node.kind else { return true };
-        let is = |condition: BoundId, value| self.node(condition).constant == Some(Constant::Bool(value));
-        let is_endless =
-            |condition: BoundId| is(condition, true) || matches!(self.node(condition).kind, BoundKind::Absent);
+        let is = |condition: BoundId, value| {
+            self.node(condition).constant == Some(Constant::Bool(value))
+        };
+        let is_endless = |condition: BoundId| {
+            is(condition, true) || matches!(self.node(condition).kind, BoundKind::Absent)
+        };
         match (kind, node.children.as_slice()) {
-            (Kind::Return | Kind::ThrowStatement | Kind::Goto | Kind::Break | Kind::Continue | Kind::YieldBreak, _) => {
-                false
-            }
+            (
+                Kind::Return
+                | Kind::ThrowStatement
+                | Kind::Goto
+                | Kind::Break
+                | Kind::Continue
+                | Kind::YieldBreak,
+                _,
+            ) => false,
             (Kind::Block | Kind::SwitchSection, statements) => {
                 // A label is taken to be reachable.
                 statements.iter().fold(true, |reachable, &next| {
@@ -24,18 +33,21 @@ impl Binder<'_, '_> {
             }
             (Kind::If, &[condition, then]) => !is(condition, true) || self.completes(then),
             (Kind::If, &[condition, then, otherwise]) => {
-                (!is(condition, false) && self.completes(then)) || (!is(condition, true) && self.completes(otherwise))
+                (!is(condition, false) && self.completes(then))
+                    || (!is(condition, true) && self.completes(otherwise))
             }
             (Kind::While, &[condition, body]) | (Kind::For, &[_, condition, _, body]) => {
                 !is_endless(condition) || self.jumps(body, Kind::Break)
             }
             (Kind::Do, &[body, condition]) => {
                 self.jumps(body, Kind::Break)
-                    || (!is(condition, true) && (self.completes(body) || self.jumps(body, Kind::Continue)))
+                    || (!is(condition, true)
+                        && (self.completes(body) || self.jumps(body, Kind::Continue)))
             }
             (Kind::Switch, [_, sections @ ..]) => {
-                let is_default =
-                    |&label: &BoundId| self.is_kind(label, Kind::SwitchLabel) && self.node(label).children.is_empty();
+                let is_default = |&label: &BoundId| {
+                    self.is_kind(label, Kind::SwitchLabel) && self.node(label).children.is_empty()
+                };
                 !sections.iter().any(|&section| self.node(section).children.iter().any(is_default))
                     || sections.iter().any(|&section| self.jumps(section, Kind::Break))
             }
@@ -46,7 +58,12 @@ impl Binder<'_, '_> {
             }
             (Kind::Using, &[_, body, ..]) => self.completes(body),
             (
-                Kind::Catch | Kind::Lock | Kind::Fixed | Kind::Unsafe | Kind::CheckedStatement | Kind::Labeled,
+                Kind::Catch
+                | Kind::Lock
+                | Kind::Fixed
+                | Kind::Unsafe
+                | Kind::CheckedStatement
+                | Kind::Labeled,
                 &[.., last],
             ) => self.completes(last),
             _ => true,

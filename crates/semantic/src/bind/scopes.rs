@@ -1,5 +1,5 @@
-//! Local names. Each links to the one declared before it, so a scope is a position in that chain, and a lambda that
-//! is bound later needs to remember only that.
+//! Local names. Each links to the one declared before it, so a scope is a position in that chain,
+//! and a lambda that is bound later needs to remember only that.
 
 use sharpsight_syntax::{Ident, Span};
 
@@ -54,7 +54,9 @@ impl Scopes {
 
     /// What is in scope now but was not at `since`, innermost first.
     pub fn visible(&self, since: Mark) -> impl Iterator<Item = (Name, &Local)> {
-        let entry = move |mark: Mark| mark.0.filter(|_| mark != since).map(|id| &self.entries[id.0 as usize]);
+        let entry = move |mark: Mark| {
+            mark.0.filter(|_| mark != since).map(|id| &self.entries[id.0 as usize])
+        };
         std::iter::successors(entry(self.current), move |inner| entry(inner.earlier))
             .map(|entry| (entry.name, &entry.local))
     }

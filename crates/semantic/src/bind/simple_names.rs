@@ -8,7 +8,8 @@ use super::{Binder, unresolved};
 use crate::lookup::{MemberLookup, Members, Wanted};
 use crate::names::{Found, Meaning};
 use crate::{
-    BoundId, BoundKind, Cause, MemberFlags, MemberKind, MemberRef, Name, Role, Symbol, Ty, TypeId, Unresolved,
+    BoundId, BoundKind, Cause, MemberFlags, MemberKind, MemberRef, Name, Role, Symbol, Ty, TypeId,
+    Unresolved,
 };
 
 /// What a simple name means, before a node is made of it.
@@ -25,19 +26,23 @@ pub(super) enum Named {
 impl<'t> Binder<'_, 't> {
     pub(super) fn look_up(&self, wanted: Wanted) -> Result<Named, Cause> {
         let (m, name) = (self.m, wanted.name);
-        if let Some(local) =
-            self.scopes.find(name).filter(|local| wanted.arity == 0 || matches!(local, Local::Function(_)))
+        if let Some(local) = self
+            .scopes
+            .find(name)
+            .filter(|local| wanted.arity == 0 || matches!(local, Local::Function(_)))
         {
             return Ok(Named::Local(local.clone()));
         }
         let type_param = |ty: Option<Ty>| {
-            ty.filter(|_| wanted.arity == 0 && !wanted.invoked).map(|ty| Named::Found(Found::Whole(Meaning::Type(ty))))
+            ty.filter(|_| wanted.arity == 0 && !wanted.invoked)
+                .map(|ty| Named::Found(Found::Whole(Meaning::Type(ty))))
         };
         if let Some(found) = type_param(self.names.method_type_param(name)) {
             return Ok(found);
         }
         let mut failure = None;
-        for (depth, id) in self.cx.within.into_iter().flat_map(|inner| m.nesting(inner)).enumerate() {
+        for (depth, id) in self.cx.within.into_iter().flat_map(|inner| m.nesting(inner)).enumerate()
+        {
             if let Some(found) = type_param(self.names.own_type_param(id, name)) {
                 return Ok(found);
             }
@@ -51,34 +56,46 @@ impl<'t> Binder<'_, 't> {
             }
         }
         for (index, scope) in self.names.scopes() {
-            if let Some(found) = self.names.in_scope(index, name, wanted.arity).filter(|_| !wanted.invoked) {
+            if let Some(found) =
+                self.names.in_scope(index, name, wanted.arity).filter(|_| !wanted.invoked)
+            {
                 return found.map(Named::Found);
             }
-            if let Some(lookup) =
-                scope.node.and_then(|_| self.imported_member(&self.names.imports(index).statics, wanted))
+            if let Some(lookup) = scope
+                .node
+                .and_then(|_| self.imported_member(&self.names.imports(index).statics, wanted))
             {
                 return Ok(Named::Member { lookup, is_own: false });
             }
         }
-        self.names.in_no_scope(name, wanted.arity).map(Named::Found).map_err(|cause| failure.unwrap_or(cause))
+        self.names
+            .in_no_scope(name, wanted.arity)
+            .map(Named::Found)
+            .map_err(|cause| failure.unwrap_or(cause))
     }
 
     fn primary_parameter(&self, ty: TypeId, wanted: Wanted) -> Option<Named> {
         let constructor = self.m.primary_constructor(ty).filter(|_| wanted.arity == 0)?;
-        let parameter = self.m.signature(constructor).parameters.iter().find(|p| p.name == wanted.name)?;
+        let parameter =
+            self.m.signature(constructor).parameters.iter().find(|p| p.name == wanted.name)?;
         let symbol = Symbol::Parameter { name: parameter.name, owner: Some(constructor) };
         Some(Named::Local(Local::Value { symbol, ty: Some(parameter.ty), constant: None }))
     }
 
-    /// A static member that `using static` brings in. It brings no extension method in as a plain one.
+    /// A static member that `using static` brings in. It brings no extension method in as a plain
+    /// one.
     pub(super) fn imported_member(&self, statics: &[Ty], wanted: Wanted) -> Option<MemberLookup> {
         let m = self.m;
         let is_imported = |found: &MemberRef| {
             let member = m.member(found.id);
-            member.is_static() && !member.flags.contains(MemberFlags::EXTENSION) && self.cx.fits(found, wanted)
+            member.is_static()
+                && !member.flags.contains(MemberFlags::EXTENSION)
+                && self.cx.fits(found, wanted)
         };
-        let declared =
-            statics.iter().flat_map(|&ty| m.class_chain(ty)).flat_map(|ty| self.cx.declared_in(ty, wanted.name));
+        let declared = statics
+            .iter()
+            .flat_map(|&ty| m.class_chain(ty))
+            .flat_map(|ty| self.cx.declared_in(ty, wanted.name));
         let mut found = Members::new();
         for member in declared.filter(is_imported) {
             if !found.contains(&member) {
@@ -88,14 +105,27 @@ impl<'t> Binder<'_, 't> {
         let first = found.first()?.clone();
         Some(match found.iter().all(|member| m.member(member.id).kind == MemberKind::Method) {
             true => MemberLookup::Methods(found),
-            false if found[1..].iter().all(|other| m.derives_from(first.container, other.container)) => {
+            false
+                if found[1..]
+                    .iter()
+                    .all(|other| m.derives_from(first.container, other.container)) =>
+            {
                 MemberLookup::Value(first)
             }
-            false => MemberLookup::Failed(Cause::Ambiguous, found.iter().map(|member| member.id).collect()),
+            false => MemberLookup::Failed(
+                Cause::Ambiguous,
+                found.iter().map(|member| member.id).collect(),
+            ),
         })
     }
 
-    pub(super) fn simple_name(&mut self, ident: Ident<'t>, type_args: List<'t>, span: Span, invoked: bool) -> BoundId {
+    pub(super) fn simple_name(
+        &mut self,
+        ident: Ident<'t>,
+        type_args: List<'t>,
+        span: Span,
+        invoked: bool,
+    ) -> BoundId {
         let (name, site) = (ident.name(), ident.span());
         let wanted = Wanted { name, arity: type_args.len(), invoked, through: None };
         match self.look_up(wanted) {
@@ -105,11 +135,15 @@ impl<'t> Binder<'_, 't> {
                 self.with_constant(bound, constant)
             }
             Ok(Named::Local(Local::Function(id))) => {
-                let methods = Members::from_elem(MemberRef::new(id, self.m.instance_type(self.m.member(id).owner)), 1);
+                let methods = Members::from_elem(
+                    MemberRef::new(id, self.m.instance_type(self.m.member(id).owner)),
+                    1,
+                );
                 self.group(Group::new(name, site, methods, Receiver::None), type_args, span)
             }
             Ok(Named::Member { lookup, is_own }) => {
-                let receiver = if is_own && self.has_this { Receiver::This } else { Receiver::None };
+                let receiver =
+                    if is_own && self.has_this { Receiver::This } else { Receiver::None };
                 self.found_member(lookup, receiver, ident, type_args, span)
             }
             Ok(Named::Found(found)) => {
@@ -118,7 +152,12 @@ impl<'t> Binder<'_, 't> {
             }
             Err(_) if ident.is("_") => self.add(BoundKind::Discard, span, None, []),
             Err(_) if ident.is_missing() => self.error(span, Cause::SyntaxError, 0, []),
-            Err(cause) => self.unresolved_name(self.missing_simple_name(name, site, cause), type_args, span, None),
+            Err(cause) => self.unresolved_name(
+                self.missing_simple_name(name, site, cause),
+                type_args,
+                span,
+                None,
+            ),
             Ok(Named::Local(Local::Label(_))) => self.error(span, Cause::NotFound, 103, []),
         }
     }
@@ -144,7 +183,10 @@ impl<'t> Binder<'_, 't> {
         self.noting(bound, mentions)
     }
 
-    pub(super) fn type_arguments(&mut self, type_args: List<'t>) -> (crate::TyList, Vec<crate::Use>) {
+    pub(super) fn type_arguments(
+        &mut self,
+        type_args: List<'t>,
+    ) -> (crate::TyList, Vec<crate::Use>) {
         let types = type_args.iter().map(|arg| self.names.ty(arg)).collect();
         (types, self.take_mentions())
     }
@@ -153,7 +195,9 @@ impl<'t> Binder<'_, 't> {
     pub(super) fn meaning_node(&mut self, meaning: Meaning, span: Span) -> BoundId {
         let bound = match meaning {
             Meaning::Type(ty) => self.add(BoundKind::Type, span, Some(ty), []),
-            Meaning::Namespace(namespace) => self.add(BoundKind::Namespace(namespace), span, None, []),
+            Meaning::Namespace(namespace) => {
+                self.add(BoundKind::Namespace(namespace), span, None, [])
+            }
         };
         let mentions = self.take_mentions();
         self.noting(bound, mentions)

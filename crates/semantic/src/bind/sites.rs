@@ -18,7 +18,8 @@ pub struct BodySite {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BodyKind {
-    /// A namespace's name and usings; for the file itself, its usings and the assembly's attributes.
+    /// A namespace's name and usings; for the file itself, its usings and the assembly's
+    /// attributes.
     Directives,
     /// A type's or member's attributes, types, constraints, default values and base arguments.
     Header,
@@ -39,11 +40,17 @@ impl Model {
     /// All that there is to bind in a file, given its current tree.
     pub fn bodies(&self, file: FileId, tree: &Tree) -> Vec<BodySite> {
         let mut sites = self.file_sites(file, tree);
-        let blocks = self.types_in(file).filter(|&(id, _)| self.type_def(id).kind == TypeKind::Extension);
-        let declared = self.declarations(file).into_iter().map(|declaration| (declaration.symbol, declaration.place));
-        let owners: Vec<_> = declared.chain(blocks.map(|(id, place)| (Symbol::Type(id), place))).collect();
+        let blocks =
+            self.types_in(file).filter(|&(id, _)| self.type_def(id).kind == TypeKind::Extension);
+        let declared = self
+            .declarations(file)
+            .into_iter()
+            .map(|declaration| (declaration.symbol, declaration.place));
+        let owners: Vec<_> =
+            declared.chain(blocks.map(|(id, place)| (Symbol::Type(id), place))).collect();
         for &(owner, place) in &owners {
-            let mut add = |kind, span| sites.push(BodySite { kind, owner: Some(owner), span, place });
+            let mut add =
+                |kind, span| sites.push(BodySite { kind, owner: Some(owner), span, place });
             declaration_sites(tree, place, &mut add);
         }
         self.doc_sites(tree, &owners, &mut sites);
@@ -53,10 +60,14 @@ impl Model {
     fn file_sites(&self, file: FileId, tree: &Tree) -> Vec<BodySite> {
         let outline = self.file_outline(file);
         let mut sites = Vec::new();
-        for (scope, node) in (0..).zip(&outline.scopes).filter_map(|(index, scope)| Some((index, scope.node?))) {
+        for (scope, node) in
+            (0..).zip(&outline.scopes).filter_map(|(index, scope)| Some((index, scope.node?)))
+        {
             let place = Place { file, node, declarator: None, scope };
             let node = tree.node(node);
-            let (Shape::CompilationUnit { members, .. } | Shape::Namespace { members, .. }) = node.shape() else {
+            let (Shape::CompilationUnit { members, .. } | Shape::Namespace { members, .. }) =
+                node.shape()
+            else {
                 continue;
             };
             let end = members.first().map_or(node.span().end, |first| first.span().start);
@@ -80,8 +91,11 @@ impl Model {
     }
 
     fn doc_sites(&self, tree: &Tree, owners: &[(Symbol, Place)], sites: &mut Vec<BodySite>) {
-        let scopes: Vec<Place> =
-            sites.iter().filter(|site| site.kind == BodyKind::Directives).map(|site| site.place).collect();
+        let scopes: Vec<Place> = sites
+            .iter()
+            .filter(|site| site.kind == BodyKind::Directives)
+            .map(|site| site.place)
+            .collect();
         let mut by_start: Vec<(Span, Option<Symbol>, Place)> = owners
             .iter()
             .map(|&(owner, place)| (Some(owner), place))
@@ -97,8 +111,11 @@ impl Model {
                 continue;
             }
             let before = &by_start[..by_start.partition_point(|(span, ..)| span.start <= owner_at)];
-            let innermost =
-                before.iter().rev().find(|(span, ..)| span.contains(owner_at)).map(|&(_, owner, place)| (owner, place));
+            let innermost = before
+                .iter()
+                .rev()
+                .find(|(span, ..)| span.contains(owner_at))
+                .map(|&(_, owner, place)| (owner, place));
             if let Some((owner, place)) = innermost.or_else(|| Some((None, *scopes.first()?))) {
                 sites.push(BodySite { kind, owner, span, place });
             }
@@ -109,17 +126,19 @@ impl Model {
 fn declaration_sites(tree: &Tree, place: Place, add: &mut impl FnMut(BodyKind, Span)) {
     let node = tree.node(place.node);
     let header = Header::of(node);
-    let until =
-        |next: Option<Node<'_>>| Span::new(node.span().start, next.map_or(node.span().end, |next| next.span().start));
+    let until = |next: Option<Node<'_>>| {
+        Span::new(node.span().start, next.map_or(node.span().end, |next| next.span().start))
+    };
     // Fields that are declared together share one header.
     let shares_header = matches!(node.shape(), Shape::Field { declarators, .. } if declarators.first().map(Node::id) != place.declarator);
     if !shares_header {
         add(BodyKind::Header, until(each(header.members).next().or(header.body)));
     }
     match tree.node(place.declarator.unwrap_or(place.node)).shape() {
-        Shape::Constructor { .. } => {
-            add(BodyKind::Code { accessor: None }, Span::new(header.name_span.start, node.span().end))
-        }
+        Shape::Constructor { .. } => add(
+            BodyKind::Code { accessor: None },
+            Span::new(header.name_span.start, node.span().end),
+        ),
         Shape::Declarator { value, size, .. } => {
             value.or(size).into_iter().for_each(|value| add(BodyKind::Initializer, value.span()))
         }
@@ -129,8 +148,9 @@ fn declaration_sites(tree: &Tree, place: Place, add: &mut impl FnMut(BodyKind, S
                 add(BodyKind::Code { accessor: None }, body.span());
             }
             if let Shape::Property { accessors, value, .. } = shape {
-                for (accessor, body) in
-                    accessors.iter().filter_map(|accessor| Some((accessor.id(), Header::of(accessor).body?)))
+                for (accessor, body) in accessors
+                    .iter()
+                    .filter_map(|accessor| Some((accessor.id(), Header::of(accessor).body?)))
                 {
                     add(BodyKind::Code { accessor: Some(accessor) }, body.span());
                 }

@@ -10,10 +10,19 @@ use crate::{BoundId, BoundKind, Cause, Known, Role, Ty, TyKind, Usage, Use};
 
 impl<'t> Binder<'_, 't> {
     /// A `Block` or an `Arrow`, of a function that is declared to return `declared`.
-    pub(super) fn function_body(&mut self, body: Node<'t>, declared: Ty, modifiers: Modifiers) -> BoundId {
+    pub(super) fn function_body(
+        &mut self,
+        body: Node<'t>,
+        declared: Ty,
+        modifiers: Modifiers,
+    ) -> BoundId {
         let is_async = modifiers.contains(Modifiers::ASYNC);
-        let returns = if is_async { self.async_result(declared).unwrap_or(declared) } else { declared };
-        let outer = std::mem::replace(&mut self.function, Function { returns: Some(returns), in_lambda: false });
+        let returns =
+            if is_async { self.async_result(declared).unwrap_or(declared) } else { declared };
+        let outer = std::mem::replace(
+            &mut self.function,
+            Function { returns: Some(returns), in_lambda: false },
+        );
         let bound = match body.shape() {
             Shape::Arrow { expr } if self.m.is(returns, Known::Void) => {
                 let value = self.settled(expr);
@@ -36,12 +45,15 @@ impl<'t> Binder<'_, 't> {
             m.known(ty),
             Some(Known::Void | Known::Task | Known::TaskOf | Known::ValueTask | Known::ValueTaskOf)
         ) || m.type_has_attribute(m.definition(ty)?, "AsyncMethodBuilder");
-        let own_args =
-            m.type_args(ty).last().filter(|_| m.definition(ty).is_some_and(|def| m.type_def(def).arity == 1));
+        let own_args = m
+            .type_args(ty)
+            .last()
+            .filter(|_| m.definition(ty).is_some_and(|def| m.type_def(def).arity == 1));
         is_task.then(|| own_args.copied().unwrap_or_else(|| self.cx.ty(Known::Void)))
     }
 
-    /// Declares the local functions and labels of a block, which can be used before they are written.
+    /// Declares the local functions and labels of a block, which can be used before they are
+    /// written.
     pub(super) fn hoist(&mut self, statements: impl Iterator<Item = Node<'t>>) {
         for mut statement in statements {
             while let Shape::Labeled { label, statement: inner } = statement.shape() {
@@ -78,8 +90,12 @@ impl<'t> Binder<'_, 't> {
             Shape::LocalFunction { .. } => return self.local_function(node),
             Shape::If { .. } => return self.if_ladder(node),
             Shape::Switch { expr, sections } => self.switch_statement(expr, sections),
-            Shape::While { condition, body } => self.scoped(|b| vec![b.condition(condition), b.embedded(body)]),
-            Shape::Do { body, condition } => self.scoped(|b| vec![b.embedded(body), b.condition(condition)]),
+            Shape::While { condition, body } => {
+                self.scoped(|b| vec![b.condition(condition), b.embedded(body)])
+            }
+            Shape::Do { body, condition } => {
+                self.scoped(|b| vec![b.embedded(body), b.condition(condition)])
+            }
             Shape::For { initializers, condition, incrementors, body } => self.scoped(|b| {
                 let initializers = b.sequence(node, initializers);
                 let condition = condition.map(|condition| b.condition(condition));
@@ -92,9 +108,13 @@ impl<'t> Binder<'_, 't> {
             }),
             Shape::ForEach { .. } => return self.scoped(|b| b.for_each(node)),
             Shape::Goto { kind, target: Some(target) } => return self.goto(node, kind, target),
-            Shape::Labeled { statement, .. } | Shape::Unsafe { block: statement } => vec![self.statement(statement)],
+            Shape::Labeled { statement, .. } | Shape::Unsafe { block: statement } => {
+                vec![self.statement(statement)]
+            }
             Shape::Return { expr } => return self.return_statement(node, expr),
-            Shape::ThrowStatement { expr } => expr.map(|expr| self.thrown(expr)).into_iter().collect(),
+            Shape::ThrowStatement { expr } => {
+                expr.map(|expr| self.thrown(expr)).into_iter().collect()
+            }
             Shape::YieldReturn { expr } => vec![self.value_as(expr, self.yield_type())],
             Shape::Try { block, catches, finally } => {
                 let mut children = vec![self.statement(block)];
@@ -102,7 +122,9 @@ impl<'t> Binder<'_, 't> {
                 children.extend(finally.map(|block| self.statement(block)));
                 children
             }
-            Shape::CheckedStatement { is_checked, block } => vec![self.in_checked(is_checked, |b| b.statement(block))],
+            Shape::CheckedStatement { is_checked, block } => {
+                vec![self.in_checked(is_checked, |b| b.statement(block))]
+            }
             Shape::Lock { expr, body } => vec![self.settled(expr), self.embedded(body)],
             Shape::Using { is_await, resource, body } => {
                 return self.scoped(|b| {
@@ -114,15 +136,19 @@ impl<'t> Binder<'_, 't> {
                     b.disposed(node, resource, is_await, Some(body))
                 });
             }
-            Shape::Fixed { declaration, body } => {
-                self.scoped(|b| vec![b.local_declaration(declaration, Some(Self::pinned)), b.embedded(body)])
-            }
+            Shape::Fixed { declaration, body } => self.scoped(|b| {
+                vec![b.local_declaration(declaration, Some(Self::pinned)), b.embedded(body)]
+            }),
             _ => Vec::new(),
         };
         self.plain(node, None, children)
     }
 
-    pub(super) fn in_checked<T>(&mut self, is_checked: bool, bind: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn in_checked<T>(
+        &mut self,
+        is_checked: bool,
+        bind: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = std::mem::replace(&mut self.is_checked, is_checked);
         let result = bind(self);
         self.is_checked = outer;
@@ -132,13 +158,17 @@ impl<'t> Binder<'_, 't> {
     /// The initializers or incrementors of a `for`, as a block.
     fn sequence(&mut self, parent: Node<'t>, parts: List<'t>) -> BoundId {
         let bind = |part: Node<'t>| {
-            if part.kind() == Kind::LocalDeclaration { self.statement(part) } else { self.settled(part) }
+            if part.kind() == Kind::LocalDeclaration {
+                self.statement(part)
+            } else {
+                self.settled(part)
+            }
         };
         let children: Vec<_> = parts.iter().map(bind).collect();
-        let span = parts
-            .first()
-            .zip(parts.last())
-            .map_or(Span::empty(parent.span().start), |(a, b)| Span::new(a.span().start, b.span().end));
+        let span =
+            parts.first().zip(parts.last()).map_or(Span::empty(parent.span().start), |(a, b)| {
+                Span::new(a.span().start, b.span().end)
+            });
         self.add(BoundKind::Syntax(Kind::Block), span, None, children)
     }
 
@@ -147,7 +177,9 @@ impl<'t> Binder<'_, 't> {
         let mut next = Some(first);
         // Only the first condition's variables outlive the statement.
         let mut after = None;
-        while let Some((node, Shape::If { condition, then, otherwise })) = next.map(|node| (node, node.shape())) {
+        while let Some((node, Shape::If { condition, then, otherwise })) =
+            next.map(|node| (node, node.shape()))
+        {
             let condition = self.condition(condition);
             after.get_or_insert(self.scopes.current);
             rungs.push((node, condition, self.embedded(then)));
@@ -174,16 +206,22 @@ impl<'t> Binder<'_, 't> {
             let mut parts = Vec::new();
             for label in labels {
                 if let Shape::SwitchLabel { pattern, guard } = label.shape() {
-                    let tests =
-                        [pattern.map(|pattern| self.pattern(pattern, ty)), guard.map(|guard| self.condition(guard))];
+                    let tests = [
+                        pattern.map(|pattern| self.pattern(pattern, ty)),
+                        guard.map(|guard| self.condition(guard)),
+                    ];
                     parts.push(self.plain(label, None, tests.into_iter().flatten()));
                 }
             }
             let after_labels = self.scopes.current;
             parts.extend(statements.iter().map(|statement| self.statement(statement)));
-            // A label's variables end with the section; those of its statements belong to the whole switch.
-            let lasting: Vec<_> =
-                self.scopes.visible(after_labels).map(|(name, local)| (name, local.clone())).collect();
+            // A label's variables end with the section; those of its statements belong to the whole
+            // switch.
+            let lasting: Vec<_> = self
+                .scopes
+                .visible(after_labels)
+                .map(|(name, local)| (name, local.clone()))
+                .collect();
             self.scopes.current = before;
             for (name, local) in lasting.into_iter().rev() {
                 self.scopes.declare(name, local);
@@ -194,18 +232,21 @@ impl<'t> Binder<'_, 't> {
         children
     }
 
-    /// A value of another type is switched on through its one implicit conversion to an integer or a string.
+    /// A value of another type is switched on through its one implicit conversion to an integer or
+    /// a string.
     fn governing_value(&mut self, expr: Node<'t>) -> BoundId {
         let (m, value) = (self.m, self.settled(expr));
         let own = m.strip_nullable(self.type_of(value));
         let is_governing = |ty: Ty| {
-            m.known(m.strip_nullable(ty)).is_some_and(|known| known == Known::String || known.range().is_some())
+            m.known(m.strip_nullable(ty))
+                .is_some_and(|known| known == Known::String || known.range().is_some())
         };
         let operators = m
             .class_chain(own)
             .filter(|_| !is_governing(own))
             .flat_map(|ty| self.cx.declared_in(ty, "op_Implicit".into()));
-        let results: Vec<Ty> = operators.map(|operator| m.type_of(&operator)).filter(|&ty| is_governing(ty)).collect();
+        let results: Vec<Ty> =
+            operators.map(|operator| m.type_of(&operator)).filter(|&ty| is_governing(ty)).collect();
         match results[..] {
             [only] if self.conversion(value, only).is_some() => self.convert(value, only),
             _ => value,
@@ -218,10 +259,13 @@ impl<'t> Binder<'_, 't> {
                 return self.error(ident.span(), Cause::NotFound, 159, []);
             };
             let bound = self.plain(node, None, []);
-            return self.noting(bound, vec![Use::new(ident.span(), Role::Name, Usage::Read, label)]);
+            return self
+                .noting(bound, vec![Use::new(ident.span(), Role::Name, Usage::Read, label)]);
         }
-        let value =
-            self.constant_operand(target, self.switch_type.unwrap_or_else(|| self.m.unknown(Cause::SyntaxError)));
+        let value = self.constant_operand(
+            target,
+            self.switch_type.unwrap_or_else(|| self.m.unknown(Cause::SyntaxError)),
+        );
         self.plain(node, None, [value])
     }
 
@@ -257,11 +301,14 @@ impl<'t> Binder<'_, 't> {
 
     /// The type and variable, the filter, and the block.
     fn catch(&mut self, node: Node<'t>) -> BoundId {
-        let Shape::Catch { ty, name, filter, block } = node.shape() else { return self.statement(node) };
+        let Shape::Catch { ty, name, filter, block } = node.shape() else {
+            return self.statement(node);
+        };
         let (ty, mentions) = ty.map(|ty| self.bind_type(ty)).unzip();
         let variable = name.zip(ty).map(|(name, ty)| self.declare_local(name, ty));
         let filter = filter.map(|filter| self.condition(filter));
-        let children = [self.or_absent(variable, node), self.or_absent(filter, node), self.statement(block)];
+        let children =
+            [self.or_absent(variable, node), self.or_absent(filter, node), self.statement(block)];
         let bound = self.plain(node, None, children);
         self.noting(bound, mentions.unwrap_or_default())
     }
@@ -291,7 +338,9 @@ impl<'t> Binder<'_, 't> {
         for declarator in declarators {
             let Shape::Declarator { name, value, .. } = declarator.shape() else { continue };
             let symbol = local_symbol(name);
-            let variable = self.scopes.declare(name.name(), Local::Value { symbol, ty: declared, constant: None });
+            let variable = self
+                .scopes
+                .declare(name.name(), Local::Value { symbol, ty: declared, constant: None });
             let value = value.map(|value| match declared {
                 Some(ty) => initialize.unwrap_or(Self::initial_value)(self, value, ty),
                 None => self.inferred_value(value),
@@ -320,16 +369,25 @@ impl<'t> Binder<'_, 't> {
     }
 
     pub(super) fn initial_value(&mut self, node: Node<'t>, ty: Ty) -> BoundId {
-        if node.kind() == Kind::Initializer { self.array_initializer(node, ty) } else { self.value_as(node, ty) }
+        if node.kind() == Kind::Initializer {
+            self.array_initializer(node, ty)
+        } else {
+            self.value_as(node, ty)
+        }
     }
 
     fn pinned(&mut self, node: Node<'t>, pointer: Ty) -> BoundId {
         let value = self.settled(node);
         let ty = self.type_of(value);
-        let is_built_in =
-            self.m.is_pointer(ty) || self.m.is(ty, Known::String) || matches!(self.m.kind(ty), TyKind::Array { .. });
+        let is_built_in = self.m.is_pointer(ty)
+            || self.m.is(ty, Known::String)
+            || matches!(self.m.kind(ty), TyKind::Array { .. });
         let site = CallSite::implicit(node.span());
-        let reference = if is_built_in { None } else { self.try_call(value, "GetPinnableReference", &[], site) };
+        let reference = if is_built_in {
+            None
+        } else {
+            self.try_call(value, "GetPinnableReference", &[], site)
+        };
         self.add(
             BoundKind::Convert { kind: crate::ConversionKind::Pointer, is_cast: false },
             node.span(),
@@ -338,14 +396,26 @@ impl<'t> Binder<'_, 't> {
         )
     }
 
-    /// A `Using` of the resource, the body if there is one, and the call that disposes of each resource.
-    fn disposed(&mut self, node: Node<'t>, resource: BoundId, is_await: bool, body: Option<Node<'t>>) -> BoundId {
+    /// A `Using` of the resource, the body if there is one, and the call that disposes of each
+    /// resource.
+    fn disposed(
+        &mut self,
+        node: Node<'t>,
+        resource: BoundId,
+        is_await: bool,
+        body: Option<Node<'t>>,
+    ) -> BoundId {
         let is_declaration = self.node(resource).ty.is_none();
-        let resources = if is_declaration { self.node(resource).children.to_vec() } else { vec![resource] };
+        let resources =
+            if is_declaration { self.node(resource).children.to_vec() } else { vec![resource] };
         let body = body.map(|body| self.embedded(body));
         let mut children = vec![resource, self.or_absent(body, node)];
         let keyword = Span::new(node.span().start, node.span().start + "using".len() as u32);
-        children.extend(resources.into_iter().filter_map(|each| self.dispose(self.node(each).ty?, is_await, keyword)));
+        children.extend(
+            resources
+                .into_iter()
+                .filter_map(|each| self.dispose(self.node(each).ty?, is_await, keyword)),
+        );
         self.add(BoundKind::Syntax(Kind::Using), node.span(), None, children)
     }
 }

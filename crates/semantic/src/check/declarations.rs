@@ -1,4 +1,5 @@
-//! The faults of a file's declarations: duplicates, overrides of nothing, and members left unimplemented.
+//! The faults of a file's declarations: duplicates, overrides of nothing, and members left
+//! unimplemented.
 
 use rustc_hash::FxHashSet;
 use sharpsight_syntax::{Kind, Modifiers, Span, Tree};
@@ -6,11 +7,12 @@ use sharpsight_syntax::{Kind, Modifiers, Span, Tree};
 use super::Fault;
 use crate::declared::{Header, each, lookup_name};
 use crate::{
-    Access, FileId, Member, MemberFlags, MemberId, MemberKind, MemberRef, Model, Origin, Place, Symbol, Ty, TypeFlags,
-    TypeId, TypeKind,
+    Access, FileId, Member, MemberFlags, MemberId, MemberKind, MemberRef, Model, Origin, Place,
+    Symbol, Ty, TypeFlags, TypeId, TypeKind,
 };
 
-const OVERRIDABLE: MemberFlags = MemberFlags::VIRTUAL.union(MemberFlags::ABSTRACT).union(MemberFlags::OVERRIDE);
+const OVERRIDABLE: MemberFlags =
+    MemberFlags::VIRTUAL.union(MemberFlags::ABSTRACT).union(MemberFlags::OVERRIDE);
 
 impl Model {
     /// Given the file's current tree.
@@ -31,10 +33,16 @@ impl Model {
                 }
                 Symbol::Member(id) if !self.is_declared_twice(self.member(id).owner) => {
                     let owner = self.member(id).owner;
-                    let found = self.duplicate(id).or_else(|| self.bad_override(id)).or_else(|| self.bad_explicit(id));
+                    let found = self
+                        .duplicate(id)
+                        .or_else(|| self.bad_override(id))
+                        .or_else(|| self.bad_explicit(id));
                     faults.extend(found.map(|(code, other)| {
-                        let fault = Fault::new(span, code, place, Some(owner)).named(self.member(id).name);
-                        fault.of_members([id].into_iter().chain(other)).of_types([self.instance_type(owner)])
+                        let fault =
+                            Fault::new(span, code, place, Some(owner)).named(self.member(id).name);
+                        fault
+                            .of_members([id].into_iter().chain(other))
+                            .of_types([self.instance_type(owner)])
                     }));
                 }
                 _ => {}
@@ -46,11 +54,15 @@ impl Model {
     /// For an interface, whether those that it extends are known.
     pub(super) fn has_known_base_classes(&self, id: TypeId) -> bool {
         let ty = self.instance_type(id);
-        let base_is_known = |class| self.bases(class).base.is_none_or(|base| !self.is_unknown(base));
+        let base_is_known =
+            |class| self.bases(class).base.is_none_or(|base| !self.is_unknown(base));
         self.supertypes(ty).unknown.is_none_or(|cause| {
             cause != crate::Cause::Circular
                 && !self.is_interface(ty)
-                && self.class_chain(ty).filter_map(|class| self.definition(class)).all(base_is_known)
+                && self
+                    .class_chain(ty)
+                    .filter_map(|class| self.definition(class))
+                    .all(base_is_known)
         })
     }
 
@@ -79,19 +91,31 @@ impl Model {
     fn duplicate(&self, id: MemberId) -> Option<(u16, Option<MemberId>)> {
         let member = self.member(id);
         let is_plain = |id| matches!(self.member(id).origin, Origin::Source(place) if !self.is_partial_part(place));
-        let is_overloadable =
-            |id| !matches!(self.member(id).kind, MemberKind::Field | MemberKind::Property | MemberKind::Event);
+        let is_overloadable = |id| {
+            !matches!(
+                self.member(id).kind,
+                MemberKind::Field | MemberKind::Property | MemberKind::Event
+            )
+        };
         let passes = |id| self.signature(id).parameters.iter().map(|parameter| parameter.ref_kind);
         let clash = |other: MemberId| match is_overloadable(id) && is_overloadable(other) {
             true if !self.same_parameters(id, other) || !passes(id).eq(passes(other)) => None,
-            true if self.has_unknown_parts(id) && self.place(id)?.file != self.place(other)?.file => None,
+            true if self.has_unknown_parts(id)
+                && self.place(id)?.file != self.place(other)?.file =>
+            {
+                None
+            }
             true if member.kind != MemberKind::Conversion => Some(111),
             true => self.same_type(self.signature(id).ty, self.signature(other).ty).then_some(557),
             false => Some(102),
         };
         let namesakes = self.members_named(member.owner, lookup_name(member));
-        let earlier = &namesakes[..namesakes.iter().position(|&other| other == id).filter(|_| is_plain(id))?];
-        earlier.iter().filter(|&&other| is_plain(other)).find_map(|&other| Some((clash(other)?, Some(other))))
+        let earlier = &namesakes
+            [..namesakes.iter().position(|&other| other == id).filter(|_| is_plain(id))?];
+        earlier
+            .iter()
+            .filter(|&&other| is_plain(other))
+            .find_map(|&other| Some((clash(other)?, Some(other))))
     }
 
     fn bad_override(&self, id: MemberId) -> Option<(u16, Option<MemberId>)> {
@@ -102,12 +126,15 @@ impl Model {
         let own = MemberRef::new(id, self.instance_type(member.owner));
         let Some(base) = self.overridden(id) else {
             let mut bases = self.class_chain(own.container).skip(1);
-            let is_sure = self.has_known_base_classes(member.owner) && !bases.any(|base| self.may_match_in(base, id));
+            let is_sure = self.has_known_base_classes(member.owner)
+                && !bases.any(|base| self.may_match_in(base, id));
             return is_sure.then_some((115, None));
         };
         let other = self.member(base.id);
-        let type_args = member.type_params.iter().map(|&parameter| self.param_type(parameter)).collect();
-        let (result, wanted) = (self.type_of(&own), self.type_of(&MemberRef { type_args, ..base.clone() }));
+        let type_args =
+            member.type_params.iter().map(|&parameter| self.param_type(parameter)).collect();
+        let (result, wanted) =
+            (self.type_of(&own), self.type_of(&MemberRef { type_args, ..base.clone() }));
         let cx = self.home_of(self.type_def(member.owner).unit);
         let fits = cx.is_same_or_reference(result, wanted)
             || self.unknown_around(result).or(self.unknown_around(wanted)).is_some();
@@ -123,7 +150,8 @@ impl Model {
     }
 
     fn bad_explicit(&self, id: MemberId) -> Option<(u16, Option<MemberId>)> {
-        let interface = self.member(id).is_explicit_implementation.then(|| self.signature(id).interface)??;
+        let interface =
+            self.member(id).is_explicit_implementation.then(|| self.signature(id).interface)??;
         let is_sure = self.is_interface(interface) && !self.may_match_in(interface, id);
         (is_sure && self.explicitly_implemented(id).is_none()).then_some((539, None))
     }
@@ -131,10 +159,14 @@ impl Model {
     fn has_unknown_parts(&self, id: MemberId) -> bool {
         let signature = self.signature(id);
         let types = signature.parameters.iter().map(|parameter| parameter.ty);
-        types.chain([signature.ty]).chain(signature.interface).any(|ty| self.unknown_within(ty).is_some())
+        types
+            .chain([signature.ty])
+            .chain(signature.interface)
+            .any(|ty| self.unknown_within(ty).is_some())
     }
 
-    /// Whether a member of `ty` could have the signature of `like`, for all that is known of the two.
+    /// Whether a member of `ty` could have the signature of `like`, for all that is known of the
+    /// two.
     fn may_match_in(&self, ty: Ty, like: MemberId) -> bool {
         let (name, count) = (lookup_name(self.member(like)), self.signature(like).parameters.len());
         let is_open = |&other: &MemberId| {
@@ -152,19 +184,28 @@ impl Model {
     fn unimplemented(&self, id: TypeId, part: Place, tree: &Tree) -> Vec<Fault> {
         let own = self.instance_type(id);
         // A reference assembly need not list the explicit implementations of its classes.
-        let compiled_base =
-            self.class_chain(own).find(|&class| self.definition(class).is_some_and(|c| !self.is_source(c)));
+        let compiled_base = self
+            .class_chain(own)
+            .find(|&class| self.definition(class).is_some_and(|c| !self.is_source(c)));
         let (mut faults, mut seen) = (Vec::new(), FxHashSet::default());
-        for node in each(Header::of(tree.node(part.node)).bases).filter(|node| node.kind() != Kind::PrimaryBase) {
+        for node in each(Header::of(tree.node(part.node)).bases)
+            .filter(|node| node.kind() != Kind::PrimaryBase)
+        {
             let listed = self.names_in_header(part, id).ty(node);
-            for interface in self.self_and_supertypes(listed).filter(|_| self.is_interface(listed)) {
-                let is_inherited = compiled_base.is_some_and(|base| self.derives_from(base, interface));
-                let Some(def) = self.definition(interface).filter(|_| !is_inherited && seen.insert(interface)) else {
+            for interface in self.self_and_supertypes(listed).filter(|_| self.is_interface(listed))
+            {
+                let is_inherited =
+                    compiled_base.is_some_and(|base| self.derives_from(base, interface));
+                let Some(def) =
+                    self.definition(interface).filter(|_| !is_inherited && seen.insert(interface))
+                else {
                     continue;
                 };
                 for wanted in self.members(def) {
                     faults.extend(self.lack(own, &MemberRef::new(wanted, interface)).map(|code| {
-                        Fault::new(node.span(), code, part, Some(id)).of_types([own, interface]).of_members([wanted])
+                        Fault::new(node.span(), code, part, Some(id))
+                            .of_types([own, interface])
+                            .of_members([wanted])
                     }));
                 }
             }
@@ -181,7 +222,10 @@ impl Model {
             let lacks_setter = self.setter(wanted.id).is_some()
                 && !self.is_interface(found.container)
                 && self.overriding_chain(found.id).all(|id| self.setter(id).is_none())
-                && self.class_chain(own).skip(1).all(|base| self.matching_in(base, wanted).next().is_none());
+                && self
+                    .class_chain(own)
+                    .skip(1)
+                    .all(|base| self.matching_in(base, wanted).next().is_none());
             return lacks_setter.then_some(535);
         }
         let may_have = |class| self.may_match_in(class, wanted.id);
@@ -204,16 +248,24 @@ impl Model {
         }
         let classes: Vec<_> = self.class_chain(own).collect();
         let is_abstract = |class: &Ty| {
-            self.definition(*class).is_some_and(|def| self.type_def(def).flags.contains(TypeFlags::ABSTRACT))
+            self.definition(*class)
+                .is_some_and(|def| self.type_def(def).flags.contains(TypeFlags::ABSTRACT))
         };
         let depth = 1 + classes[1..].iter().copied().take_while(is_abstract).count();
         let (mut faults, mut seen) = (Vec::new(), FxHashSet::default());
-        for (level, def) in classes[..depth].iter().filter_map(|&class| self.definition(class)).enumerate() {
-            for member in self.members(def).filter(|&member| self.member(member).flags.intersects(OVERRIDABLE)) {
+        for (level, def) in
+            classes[..depth].iter().filter_map(|&class| self.definition(class)).enumerate()
+        {
+            for member in self
+                .members(def)
+                .filter(|&member| self.member(member).flags.intersects(OVERRIDABLE))
+            {
                 let Member { flags, access, name, .. } = self.member(member);
-                let is_last = self.overriding_chain(member).last().is_some_and(|root| seen.insert(root));
+                let is_last =
+                    self.overriding_chain(member).last().is_some_and(|root| seen.insert(root));
                 // Nor does it list internal overrides; and no source spells a record's `<Clone>$`.
-                let is_hidden = !self.is_source(def) && matches!(access, Access::Internal | Access::PrivateProtected)
+                let is_hidden = !self.is_source(def)
+                    && matches!(access, Access::Internal | Access::PrivateProtected)
                     || name.starts_with('<');
                 if is_last
                     && level > 0
@@ -221,7 +273,9 @@ impl Model {
                     && !is_hidden
                     && !classes[..level].iter().any(|&class| self.may_match_in(class, member))
                 {
-                    faults.push(Fault::new(span, 534, part, Some(id)).of_types([own]).of_members([member]));
+                    faults.push(
+                        Fault::new(span, 534, part, Some(id)).of_types([own]).of_members([member]),
+                    );
                 }
             }
         }

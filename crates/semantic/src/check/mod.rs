@@ -1,7 +1,8 @@
 //! The compiler's errors in a body or a declaration, as far as the model shows them.
 //!
-//! A fault holds if the model is all there is. Its [`Premise`] says what else, such as a missing package or a source
-//! generator, would undo it; whoever knows the project decides. What follows from an unknown type is no fault.
+//! A fault holds if the model is all there is. Its [`Premise`] says what else, such as a missing
+//! package or a source generator, would undo it; whoever knows the project decides. What follows
+//! from an unknown type is no fault.
 
 mod bodies;
 mod declarations;

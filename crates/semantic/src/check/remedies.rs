@@ -15,15 +15,17 @@ pub struct InScope {
 
 /// The framework's attributes that speak to tools and the runtime, and ask nothing of a generator.
 const INERT_ATTRIBUTES: &str = "GeneratedCode CompilerGenerated SuppressMessage UnconditionalSuppressMessage Obsolete \
-    Serializable CLSCompliant StructLayout EditorBrowsable ExcludeFromCodeCoverage DebuggerDisplay DebuggerTypeProxy \
-    DebuggerNonUserCode DebuggerStepThrough";
+     Serializable CLSCompliant StructLayout EditorBrowsable ExcludeFromCodeCoverage \
+     DebuggerDisplay DebuggerTypeProxy DebuggerNonUserCode DebuggerStepThrough";
 
 impl Model {
     pub fn in_scope_of(&self, fault: &Fault) -> InScope {
         let (names, mut found) = (self.names_at(fault.place, fault.within), InScope::default());
         for (index, scope) in names.scopes() {
             let imports = names.imports(index);
-            found.namespaces.extend(imports.namespaces.iter().map(|namespace| namespace.name).chain([scope.name]));
+            found.namespaces.extend(
+                imports.namespaces.iter().map(|namespace| namespace.name).chain([scope.name]),
+            );
             found.unknown.extend(&imports.unknown);
             found.statics.extend(&imports.statics);
         }
@@ -34,7 +36,9 @@ impl Model {
     pub fn namespaces_declaring(&self, fault: &Fault, name: Name) -> Vec<Name> {
         let names = self.names_at(fault.place, fault.within);
         let entries = self.index(names.cx.compilation.world).types_named(name).iter();
-        let usable = entries.filter(|e| names.cx.sees(e.unit, None) && names.is_usable(self.type_at(e.unit, e.row)));
+        let usable = entries.filter(|e| {
+            names.cx.sees(e.unit, None) && names.is_usable(self.type_at(e.unit, e.row))
+        });
         usable.map(|entry| entry.namespace).collect()
     }
 
@@ -54,39 +58,56 @@ impl Model {
                 && extended.is_some_and(|parameter| cx.resembles(receiver, parameter.ty))
         };
         let namespaces = self.index(world).extended_namespaces();
-        namespaces.filter(|&namespace| self.extensions_in(world, namespace, fault.name).iter().any(fits)).collect()
+        namespaces
+            .filter(|&namespace| self.extensions_in(world, namespace, fault.name).iter().any(fits))
+            .collect()
     }
 
     /// The names of the members that the fault's place could use on a type.
     pub fn member_names(&self, fault: &Fault, ty: Ty) -> Vec<Name> {
         let cx = self.names_at(fault.place, fault.within).cx;
-        let members =
-            cx.containers(ty).into_iter().filter_map(|ty| self.definition(ty)).flat_map(|id| self.members(id));
-        members.filter(|&id| cx.can_access_member(id, None)).map(|id| self.member(id).name).collect()
+        let members = cx
+            .containers(ty)
+            .into_iter()
+            .filter_map(|ty| self.definition(ty))
+            .flat_map(|id| self.members(id));
+        members
+            .filter(|&id| cx.can_access_member(id, None))
+            .map(|id| self.member(id).name)
+            .collect()
     }
 
     /// Whether a type has an attribute that may mark it for a generator.
     pub fn has_attributes(&self, id: crate::TypeId) -> bool {
         let may_mark = |attribute: sharpsight_syntax::Node| match attribute.shape() {
-            sharpsight_syntax::Shape::Attribute { name, .. } => crate::declared::last_ident(name).is_none_or(|name| {
-                !INERT_ATTRIBUTES.split(' ').any(|it| it == name.text().trim_end_matches("Attribute"))
-            }),
+            sharpsight_syntax::Shape::Attribute { name, .. } => crate::declared::last_ident(name)
+                .is_none_or(|name| {
+                    !INERT_ATTRIBUTES
+                        .split(' ')
+                        .any(|it| it == name.text().trim_end_matches("Attribute"))
+                }),
             _ => true,
         };
-        let has = |&part| crate::declared::each(crate::declared::Header::of(self.node(part)).attributes).any(may_mark);
+        let has = |&part| {
+            crate::declared::each(crate::declared::Header::of(self.node(part)).attributes)
+                .any(may_mark)
+        };
         self.parts(id).iter().any(has)
     }
 }
 
 impl Cx<'_> {
-    /// Whether a receiver converts to a parameter's type, if its type arguments can be chosen freely.
+    /// Whether a receiver converts to a parameter's type, if its type arguments can be chosen
+    /// freely.
     fn resembles(self, receiver: Ty, extended: Ty) -> bool {
         let m = self.m;
         match (m.kind(receiver), m.kind(extended)) {
             _ if !m.has_type_parameters(extended) => self.converts(receiver, extended),
             (_, TyKind::Parameter(id)) => m.constraint_types(*id).iter().all(|&bound| {
                 m.is_type_parameter(bound)
-                    || m.is_interface(bound) && m.has_type_parameters(bound) && self.has(receiver, bound)
+                    || m.is_interface(bound)
+                        && m.has_type_parameters(bound)
+                        && self.has(receiver, bound)
                     || self.converts(receiver, bound)
             }),
             (TyKind::Array { .. }, TyKind::Array { .. }) => true,
@@ -99,6 +120,7 @@ impl Cx<'_> {
 
     fn has(self, ty: Ty, generic: Ty) -> bool {
         let def = self.m.definition(generic);
-        def.is_some() && self.m.self_and_supertypes(ty).any(|supertype| self.m.definition(supertype) == def)
+        def.is_some()
+            && self.m.self_and_supertypes(ty).any(|supertype| self.m.definition(supertype) == def)
     }
 }

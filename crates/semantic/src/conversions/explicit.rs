@@ -8,10 +8,14 @@ impl Cx<'_> {
     /// The conversion that a cast makes.
     pub fn explicit(self, from: Source, to: Ty) -> Option<Conversion> {
         let implicit = self.implicit(from, to);
-        if implicit.as_ref().is_some_and(|conversion| conversion.kind != ConversionKind::UserDefined) {
+        if implicit
+            .as_ref()
+            .is_some_and(|conversion| conversion.kind != ConversionKind::UserDefined)
+        {
             return implicit;
         }
-        // A cast prefers what the language defines, and then may find a more specific operator among the explicit.
+        // A cast prefers what the language defines, and then may find a more specific operator
+        // among the explicit.
         let built_in = from.ty().and_then(|ty| self.built_in_explicit(ty, to));
         built_in.map(Conversion::from).or_else(|| self.user_defined(from, to, true)).or(implicit)
     }
@@ -19,7 +23,9 @@ impl Cx<'_> {
     fn built_in_explicit(self, from: Ty, to: Ty) -> Option<ConversionKind> {
         let m = self.m;
         let (source, target) = (m.strip_nullable(from), m.strip_nullable(to));
-        let lifted = |kind| Some(if source == from && target == to { kind } else { ConversionKind::Nullable });
+        let lifted = |kind| {
+            Some(if source == from && target == to { kind } else { ConversionKind::Nullable })
+        };
         let is_number = |ty| self.numeric(ty).is_some();
         let is_scalar = |ty| is_number(ty) || m.is_enum(ty);
         if m.same_type(source, target) || (is_number(source) && is_number(target)) {
@@ -28,13 +34,19 @@ impl Cx<'_> {
         if is_scalar(source) && is_scalar(target) {
             return lifted(ConversionKind::Enumeration);
         }
-        if self.lifted_tuple(source, target, &|a, b| self.explicit(Source::Type(a), b).is_some()).is_some() {
+        if self
+            .lifted_tuple(source, target, &|a, b| self.explicit(Source::Type(a), b).is_some())
+            .is_some()
+        {
             return lifted(ConversionKind::Tuple);
         }
-        if (m.is_pointer(source) || is_number(source)) && (m.is_pointer(target) || is_number(target)) {
+        if (m.is_pointer(source) || is_number(source))
+            && (m.is_pointer(target) || is_number(target))
+        {
             return Some(ConversionKind::Pointer);
         }
-        if self.is_boxing(target, from) || (m.is_interface(from) && m.is_type_parameter(to) && !m.is_reference_type(to))
+        if self.is_boxing(target, from)
+            || (m.is_interface(from) && m.is_type_parameter(to) && !m.is_reference_type(to))
         {
             return Some(ConversionKind::Unboxing);
         }
@@ -55,15 +67,19 @@ impl Cx<'_> {
             return false;
         }
         let element = |ty| m.vector_element(ty).or(m.array_interface_element(ty));
-        let is_sealed = |ty| m.definition(ty).is_some_and(|def| m.type_def(def).flags.contains(TypeFlags::SEALED));
+        let is_sealed = |ty| {
+            m.definition(ty).is_some_and(|def| m.type_def(def).flags.contains(TypeFlags::SEALED))
+        };
         match (m.kind(from), m.kind(to)) {
-            _ if self.is_same_or_reference(to, from) || self.is_reference_conversion(from, to) => true,
+            _ if self.is_same_or_reference(to, from) || self.is_reference_conversion(from, to) => {
+                true
+            }
             (TyKind::Array { element: a, rank }, TyKind::Array { element: b, rank: other }) => {
                 rank == other && self.is_explicit_reference(*a, *b)
             }
-            (TyKind::Array { .. }, _) | (_, TyKind::Array { .. }) => {
-                element(from).zip(element(to)).is_some_and(|(a, b)| self.is_explicit_reference(a, b))
-            }
+            (TyKind::Array { .. }, _) | (_, TyKind::Array { .. }) => element(from)
+                .zip(element(to))
+                .is_some_and(|(a, b)| self.is_explicit_reference(a, b)),
             _ if m.is_delegate(from) => m.definition(from) == m.definition(to),
             _ => {
                 (m.is_interface(from) && !is_sealed(to))

@@ -32,12 +32,15 @@ impl Cx<'_> {
     pub fn standard_implicit(self, from: Source, to: Ty) -> Option<ConversionKind> {
         let m = self.m;
         match from {
-            Source::Null => (m.is_reference_type(to) || m.is(to, Known::Nullable) || m.is_pointer(to))
-                .then_some(ConversionKind::NullLiteral),
+            Source::Null => {
+                (m.is_reference_type(to) || m.is(to, Known::Nullable) || m.is_pointer(to))
+                    .then_some(ConversionKind::NullLiteral)
+            }
             Source::Type(ty) => self.standard_between(ty, to),
             Source::Integer(ty, value) => self.standard_between(ty, to).or_else(|| {
                 let target = self.numeric(m.strip_nullable(to)).filter(|&k| k != Known::Char)?;
-                let narrows = m.is(ty, Known::Int) || (m.is(ty, Known::Long) && target == Known::ULong);
+                let narrows =
+                    m.is(ty, Known::Int) || (m.is(ty, Known::Long) && target == Known::ULong);
                 (narrows && target.range()?.contains(&value)).then_some(ConversionKind::Constant)
             }),
         }
@@ -51,7 +54,9 @@ impl Cx<'_> {
         if let (Some(a), Some(b)) = (self.numeric(from), self.numeric(to)) {
             return widens(a, b).then_some(ConversionKind::Numeric);
         }
-        if let Some(kind) = self.lifted_tuple(from, to, &|a, b| self.standard_between(a, b).is_some()) {
+        if let Some(kind) =
+            self.lifted_tuple(from, to, &|a, b| self.standard_between(a, b).is_some())
+        {
             return Some(kind);
         }
         if let Some(target) = m.nullable_underlying(to) {
@@ -109,10 +114,13 @@ impl Cx<'_> {
     pub fn inline_array_element(self, ty: Ty) -> Option<Ty> {
         let m = self.m;
         let def = m.definition(ty).filter(|&def| {
-            m.is_value_type(ty) && m.type_def(def).known.is_none() && m.type_has_attribute(def, "InlineArray")
+            m.is_value_type(ty)
+                && m.type_def(def).known.is_none()
+                && m.type_has_attribute(def, "InlineArray")
         })?;
-        let field =
-            m.members(def).find(|&id| m.member(id).kind == crate::MemberKind::Field && !m.member(id).is_static())?;
+        let field = m.members(def).find(|&id| {
+            m.member(id).kind == crate::MemberKind::Field && !m.member(id).is_static()
+        })?;
         Some(m.type_of(&crate::MemberRef::new(field, ty)))
     }
 
@@ -131,12 +139,17 @@ impl Cx<'_> {
     pub fn is_boxing(self, from: Ty, to: Ty) -> bool {
         let m = self.m;
         let from = m.strip_nullable(from);
-        let boxes =
-            (m.is_value_type(from) || m.is_type_parameter(from)) && !m.is_ref_struct(from) && !m.is(from, Known::Void);
-        boxes && !m.is_reference_type(from) && !m.same_type(from, to) && self.is_subtype(from, to, DEEPEST_VARIANCE)
+        let boxes = (m.is_value_type(from) || m.is_type_parameter(from))
+            && !m.is_ref_struct(from)
+            && !m.is(from, Known::Void);
+        boxes
+            && !m.is_reference_type(from)
+            && !m.same_type(from, to)
+            && self.is_subtype(from, to, DEEPEST_VARIANCE)
     }
 
-    /// Whether `from` derives from `to`, implements it or varies to it, whatever kind of type `from` is.
+    /// Whether `from` derives from `to`, implements it or varies to it, whatever kind of type
+    /// `from` is.
     pub fn is_subtype_of(self, from: Ty, to: Ty) -> bool {
         self.is_subtype(from, to, DEEPEST_VARIANCE)
     }
@@ -154,11 +167,14 @@ impl Cx<'_> {
             (TyKind::Array { element, rank: 1 }, _) if m.array_interface_element(to).is_some() => {
                 element_converts(*element, m.type_args(to)[0])
             }
-            (TyKind::Parameter(id), TyKind::Parameter(other)) => m.dependencies(*id).contains(other),
+            (TyKind::Parameter(id), TyKind::Parameter(other)) => {
+                m.dependencies(*id).contains(other)
+            }
             (_, TyKind::Named { def, .. }) => {
                 let start = self.implied_base(from).unwrap_or(from);
-                let matches =
-                    |candidate: Ty| m.definition(candidate) == Some(*def) && self.varies(candidate, to, depth);
+                let matches = |candidate: Ty| {
+                    m.definition(candidate) == Some(*def) && self.varies(candidate, to, depth)
+                };
                 if m.is_interface(to) {
                     matches(start) || m.supertypes(start).interfaces.iter().copied().any(matches)
                 } else {

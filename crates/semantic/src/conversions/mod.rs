@@ -1,5 +1,5 @@
-//! Conversions between types (the standard's "Conversions"). Those that depend on the form of an expression, such as
-//! a lambda's, are the binder's.
+//! Conversions between types (the standard's "Conversions"). Those that depend on the form of an
+//! expression, such as a lambda's, are the binder's.
 
 mod explicit;
 mod implicit;
@@ -98,18 +98,21 @@ impl Cx<'_> {
         if ty.is_some_and(|ty| m.is_dynamic(ty)) {
             return Some(ConversionKind::Dynamic.into());
         }
-        if let Some(kind) = ty.and_then(|ty| self.lifted_tuple(ty, to, &|a, b| self.converts(a, b))) {
+        if let Some(kind) = ty.and_then(|ty| self.lifted_tuple(ty, to, &|a, b| self.converts(a, b)))
+        {
             return Some(kind.into());
         }
         if let Some(conversion) = self.user_defined(from, to, false) {
             return Some(conversion);
         }
-        (m.is_unknown(to) || ty.is_some_and(|ty| self.may_convert(ty, to))).then(|| ConversionKind::Unknown.into())
+        (m.is_unknown(to) || ty.is_some_and(|ty| self.may_convert(ty, to)))
+            .then(|| ConversionKind::Unknown.into())
     }
 
     /// Whether an implicit conversion is known to exist.
     pub fn converts(self, from: Ty, to: Ty) -> bool {
-        self.implicit(Source::Type(from), to).is_some_and(|conversion| conversion.kind != ConversionKind::Unknown)
+        self.implicit(Source::Type(from), to)
+            .is_some_and(|conversion| conversion.kind != ConversionKind::Unknown)
     }
 
     /// Whether only the unknown types in `from` or `to` may stand in the way of a conversion.
@@ -128,7 +131,8 @@ impl Cx<'_> {
                 && m.vector_element(from).is_some() == m.vector_element(to).is_some();
             same_shape && pairs.into_iter().all(|(a, b)| self.may_vary(a, b))
         };
-        let elements = m.vector_element(from).zip(m.array_interface_element(to).or(m.span_element(to)));
+        let elements =
+            m.vector_element(from).zip(m.array_interface_element(to).or(m.span_element(to)));
         m.self_and_supertypes(from).any(alike) || elements.is_some_and(|(a, b)| self.may_vary(a, b))
     }
 
@@ -136,19 +140,27 @@ impl Cx<'_> {
     fn may_vary(self, from: Ty, to: Ty) -> bool {
         let m = self.m;
         let is_final = |ty| {
-            m.definition(ty).is_some_and(|def| m.type_def(def).flags.contains(crate::TypeFlags::SEALED))
+            m.definition(ty)
+                .is_some_and(|def| m.type_def(def).flags.contains(crate::TypeFlags::SEALED))
                 && !m.is_delegate(ty)
         };
-        m.may_be_same(from, to) || (!is_final(to) && (self.converts(from, to) || self.may_convert(from, to)))
+        m.may_be_same(from, to)
+            || (!is_final(to) && (self.converts(from, to) || self.may_convert(from, to)))
     }
 
     /// A conversion between tuples, either of which may be nullable, whose elements all convert.
-    fn lifted_tuple(self, from: Ty, to: Ty, converts: &dyn Fn(Ty, Ty) -> bool) -> Option<ConversionKind> {
+    fn lifted_tuple(
+        self,
+        from: Ty,
+        to: Ty,
+        converts: &dyn Fn(Ty, Ty) -> bool,
+    ) -> Option<ConversionKind> {
         let m = self.m;
         let is_lifted = m.nullable_underlying(to).is_some();
         let sources = m.tuple_elements(if is_lifted { m.strip_nullable(from) } else { from })?;
         let targets = m.tuple_elements(m.strip_nullable(to))?;
-        let fits = sources.len() == targets.len() && sources.iter().zip(&targets).all(|(&a, &b)| converts(a, b));
+        let fits = sources.len() == targets.len()
+            && sources.iter().zip(&targets).all(|(&a, &b)| converts(a, b));
         fits.then_some(if is_lifted { ConversionKind::Nullable } else { ConversionKind::Tuple })
     }
 }

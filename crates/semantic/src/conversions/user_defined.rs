@@ -1,4 +1,5 @@
-//! User-defined conversions (the standard's "User-defined implicit conversions" and "... explicit conversions").
+//! User-defined conversions (the standard's "User-defined implicit conversions" and "... explicit
+//! conversions").
 
 use smallvec::SmallVec;
 
@@ -26,18 +27,22 @@ impl Cx<'_> {
             wanted.filter(|&wanted| types.iter().any(|&ty| m.same_type(ty, wanted)))
         };
         let source = exact(&sources, from.ty()).or_else(|| {
-            let wider: TyList = sources.iter().copied().filter(|&ty| self.encompasses(ty, from)).collect();
+            let wider: TyList =
+                sources.iter().copied().filter(|&ty| self.encompasses(ty, from)).collect();
             if wider.is_empty() { self.widest(&sources) } else { self.narrowest(&wider) }
         })?;
         let target = exact(&targets, Some(to)).or_else(|| {
-            let narrower: TyList =
-                targets.iter().copied().filter(|&ty| self.encompasses(to, Source::Type(ty))).collect();
+            let narrower: TyList = targets
+                .iter()
+                .copied()
+                .filter(|&ty| self.encompasses(to, Source::Type(ty)))
+                .collect();
             if narrower.is_empty() { self.narrowest(&targets) } else { self.widest(&narrower) }
         })?;
         let specific = |lifted: bool| {
-            let mut found = operators
-                .iter()
-                .filter(|o| o.is_lifted == lifted && m.same_type(o.from, source) && m.same_type(o.to, target));
+            let mut found = operators.iter().filter(|o| {
+                o.is_lifted == lifted && m.same_type(o.from, source) && m.same_type(o.to, target)
+            });
             found.next().filter(|_| found.next().is_none())
         };
         let method = specific(false).or_else(|| specific(true))?.method.clone();
@@ -49,23 +54,34 @@ impl Cx<'_> {
     }
 
     fn narrowest(self, types: &[Ty]) -> Option<Ty> {
-        types.iter().copied().find(|&ty| types.iter().all(|&other| self.encompasses(other, Source::Type(ty))))
+        types
+            .iter()
+            .copied()
+            .find(|&ty| types.iter().all(|&other| self.encompasses(other, Source::Type(ty))))
     }
 
     fn widest(self, types: &[Ty]) -> Option<Ty> {
-        types.iter().copied().find(|&ty| types.iter().all(|&other| self.encompasses(ty, Source::Type(other))))
+        types
+            .iter()
+            .copied()
+            .find(|&ty| types.iter().all(|&other| self.encompasses(ty, Source::Type(other))))
     }
 
-    /// The types whose operators count: the source with its bases, and the target, with its bases for a cast.
+    /// The types whose operators count: the source with its bases, and the target, with its bases
+    /// for a cast.
     fn declaring_types(self, from: Option<Ty>, to: Ty, explicit: bool) -> TyList {
         let m = self.m;
         let mut types = TyList::new();
         for (ty, with_bases) in from.map(|ty| (ty, true)).into_iter().chain([(to, explicit)]) {
             let ty = m.strip_nullable(ty);
             let is_parameter = m.is_type_parameter(ty);
-            let classes =
-                m.class_chain(ty).skip(usize::from(is_parameter)).take(if with_bases { usize::MAX } else { 1 });
-            let interfaces = is_parameter.then(|| &m.supertypes(ty).interfaces).into_iter().flatten().copied();
+            let classes = m.class_chain(ty).skip(usize::from(is_parameter)).take(if with_bases {
+                usize::MAX
+            } else {
+                1
+            });
+            let interfaces =
+                is_parameter.then(|| &m.supertypes(ty).interfaces).into_iter().flatten().copied();
             for candidate in classes.chain(interfaces) {
                 // The conversions of numbers are the language's own.
                 let is_plain = self.numeric(candidate).is_some()
@@ -81,15 +97,19 @@ impl Cx<'_> {
     fn applicable_operators(self, from: Source, to: Ty, explicit: bool) -> SmallVec<[Operator; 2]> {
         let m = self.m;
         let mut found = SmallVec::new();
-        if m.is_interface(to) || from.ty().is_some_and(|ty| m.is_interface(ty) || self.is_left_to_spans(ty, to)) {
+        if m.is_interface(to)
+            || from.ty().is_some_and(|ty| m.is_interface(ty) || self.is_left_to_spans(ty, to))
+        {
             return found;
         }
         let accepts = |parameter: Ty| {
             self.encompasses(parameter, from)
-                || (explicit && from.ty().is_some_and(|ty| self.encompasses(ty, Source::Type(parameter))))
+                || (explicit
+                    && from.ty().is_some_and(|ty| self.encompasses(ty, Source::Type(parameter))))
         };
         let yields = |result: Ty| {
-            self.encompasses(to, Source::Type(result)) || (explicit && self.encompasses(result, Source::Type(to)))
+            self.encompasses(to, Source::Type(result))
+                || (explicit && self.encompasses(result, Source::Type(to)))
         };
         let takes_null = m.is(to, Known::Nullable) || m.is_reference_type(to) || m.is_pointer(to);
         for ty in self.declaring_types(from.ty(), to, explicit) {
@@ -98,14 +118,21 @@ impl Cx<'_> {
             for &id in names.iter().flatten().filter_map(|name| table.by_name.get(name)).flatten() {
                 let method = MemberRef::new(id, ty);
                 let signature = m.signature_of(&method);
-                let ([parameter], result) = (signature.parameters.as_slice(), signature.ty) else { continue };
+                let ([parameter], result) = (signature.parameters.as_slice(), signature.ty) else {
+                    continue;
+                };
                 let parameter = parameter.ty;
-                let lifted_result =
-                    if m.is_liftable(result) && m.is(to, Known::Nullable) { self.nullable(result) } else { result };
+                let lifted_result = if m.is_liftable(result) && m.is(to, Known::Nullable) {
+                    self.nullable(result)
+                } else {
+                    result
+                };
                 let source_is_nullable = from.ty().is_some_and(|ty| m.is(ty, Known::Nullable));
-                // Like Roslyn, lift an operator whose result can hold null even where the standard would not.
+                // Like Roslyn, lift an operator whose result can hold null even where the standard
+                // would not.
                 let lifts = source_is_nullable && m.is_liftable(parameter) && takes_null;
-                let result_or_null = if m.is_liftable(result) { self.nullable(result) } else { result };
+                let result_or_null =
+                    if m.is_liftable(result) { self.nullable(result) } else { result };
                 if lifts && accepts(self.nullable(parameter)) && yields(result_or_null) {
                     found.push(Operator {
                         method,
@@ -126,11 +153,15 @@ impl Cx<'_> {
         found
     }
 
-    /// Since C# 14 the operators between arrays, strings and spans give way to the language's conversions.
+    /// Since C# 14 the operators between arrays, strings and spans give way to the language's
+    /// conversions.
     fn is_left_to_spans(self, from: Ty, to: Ty) -> bool {
         let m = self.m;
-        let is_sequence =
-            |ty| m.vector_element(ty).is_some() || m.span_element(ty).is_some() || m.is(ty, Known::String);
+        let is_sequence = |ty| {
+            m.vector_element(ty).is_some()
+                || m.span_element(ty).is_some()
+                || m.is(ty, Known::String)
+        };
         self.has_first_class_spans() && m.span_element(to).is_some() && is_sequence(from)
     }
 }

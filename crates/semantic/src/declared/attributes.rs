@@ -1,5 +1,5 @@
-//! The attributes that change binding. In source they are told by their names, since binding them would need the
-//! very facts that they decide.
+//! The attributes that change binding. In source they are told by their names, since binding them
+//! would need the very facts that they decide.
 
 use sharpsight_metadata::{self as metadata, AttributeValue};
 use sharpsight_syntax::{List, LiteralValue, Node, Shape, literal_value};
@@ -9,7 +9,10 @@ use super::{Header, each};
 use crate::{Constant, MemberId, Model, Name, Origin, Place, TypeId};
 
 /// The arguments of each attribute in the list with a name, which is given without its `Attribute`.
-pub(crate) fn attribute_arguments<'t>(list: Option<List<'t>>, wanted: &str) -> impl Iterator<Item = List<'t>> {
+pub(crate) fn attribute_arguments<'t>(
+    list: Option<List<'t>>,
+    wanted: &str,
+) -> impl Iterator<Item = List<'t>> {
     each(list).filter_map(move |node| match node.shape() {
         Shape::Attribute { name, args, .. } => {
             let written = last_ident(name)?.text();
@@ -28,23 +31,36 @@ pub(crate) fn text_argument(argument: Node<'_>) -> Option<String> {
     argument.descendants().find_map(|node| match (node.shape(), literal_value(node)) {
         (_, Some(LiteralValue::String(text))) => Some(text),
         (Shape::InterpolatedText {}, _) => Some(node.text().to_owned()),
-        (Shape::Invocation { args, .. }, _) => Some(last_ident(args.first()?.children().last()?)?.name().to_string()),
+        (Shape::Invocation { args, .. }, _) => {
+            Some(last_ident(args.first()?.children().last()?)?.name().to_string())
+        }
         _ => None,
     })
 }
 
-fn imported<'a>(attributes: &'a [metadata::Attribute], wanted: &str) -> Option<&'a [AttributeValue]> {
+fn imported<'a>(
+    attributes: &'a [metadata::Attribute],
+    wanted: &str,
+) -> Option<&'a [AttributeValue]> {
     let is_wanted = |name: &str| {
-        name.strip_suffix("Attribute").and_then(|n| n.strip_suffix(wanted)).is_some_and(|n| n.ends_with('.'))
+        name.strip_suffix("Attribute")
+            .and_then(|n| n.strip_suffix(wanted))
+            .is_some_and(|n| n.ends_with('.'))
     };
-    attributes.iter().find(|attribute| is_wanted(&attribute.name)).map(|attribute| attribute.arguments.as_slice())
+    attributes
+        .iter()
+        .find(|attribute| is_wanted(&attribute.name))
+        .map(|attribute| attribute.arguments.as_slice())
 }
 
 impl Model {
     fn type_attribute(&self, id: TypeId, wanted: &str) -> Option<(Place, List<'_>)> {
-        self.parts(id)
-            .iter()
-            .find_map(|&part| Some((part, attribute_arguments(Header::of(self.node(part)).attributes, wanted).next()?)))
+        self.parts(id).iter().find_map(|&part| {
+            Some((
+                part,
+                attribute_arguments(Header::of(self.node(part)).attributes, wanted).next()?,
+            ))
+        })
     }
 
     pub(crate) fn type_has_attribute(&self, id: TypeId, wanted: &str) -> bool {
@@ -57,8 +73,10 @@ impl Model {
     /// The class and the name of the method that `[CollectionBuilder]` names.
     pub(crate) fn collection_builder(&self, id: TypeId) -> Option<(TypeId, Name)> {
         if let Some(info) = &self.type_def(id).imported {
-            let [AttributeValue::Type(class), AttributeValue::Constant(metadata::Constant::String(method))] =
-                imported(&info.attributes, "CollectionBuilder")?
+            let [
+                AttributeValue::Type(class),
+                AttributeValue::Constant(metadata::Constant::String(method)),
+            ] = imported(&info.attributes, "CollectionBuilder")?
             else {
                 return None;
             };
@@ -74,15 +92,20 @@ impl Model {
     pub(crate) fn overload_priority(&self, id: MemberId) -> i128 {
         let member = self.member(id);
         let value = match &member.origin {
-            Origin::Imported(info) => match imported(&info.attributes, "OverloadResolutionPriority") {
-                Some([AttributeValue::Constant(value)]) => Some(Constant::imported(value)),
-                _ => None,
-            },
-            Origin::Source(place) => {
-                attribute_arguments(Header::of(self.node(*place)).attributes, "OverloadResolutionPriority")
-                    .next()
-                    .and_then(|args| self.constant_at(*place, member.owner, args.first()?.children().last()?, None))
+            Origin::Imported(info) => {
+                match imported(&info.attributes, "OverloadResolutionPriority") {
+                    Some([AttributeValue::Constant(value)]) => Some(Constant::imported(value)),
+                    _ => None,
+                }
             }
+            Origin::Source(place) => attribute_arguments(
+                Header::of(self.node(*place)).attributes,
+                "OverloadResolutionPriority",
+            )
+            .next()
+            .and_then(|args| {
+                self.constant_at(*place, member.owner, args.first()?.children().last()?, None)
+            }),
             Origin::Synthesized(crate::Synthesized::Implementation { of, .. }, _) => {
                 return self.overload_priority(*of);
             }

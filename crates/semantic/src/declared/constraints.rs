@@ -9,9 +9,14 @@ use crate::names::Names;
 use crate::{Constraints, MemberRef, Model, Name, Origin, Symbol, Ty, TypeParamId};
 
 /// The constraints that a declaration's `where` clauses list for a type parameter.
-pub(crate) fn clause_for<'t>(header: &Header<'t>, parameter: Name) -> impl Iterator<Item = Node<'t>> + use<'t> {
+pub(crate) fn clause_for<'t>(
+    header: &Header<'t>,
+    parameter: Name,
+) -> impl Iterator<Item = Node<'t>> + use<'t> {
     each(header.constraints).flat_map(move |clause| match clause.shape() {
-        Shape::ConstraintClause { name, constraints } if name.name() == parameter => each(Some(constraints)),
+        Shape::ConstraintClause { name, constraints } if name.name() == parameter => {
+            each(Some(constraints))
+        }
         _ => each(None),
     })
 }
@@ -26,7 +31,9 @@ pub(crate) fn keywords_of(constraint: Node<'_>) -> Option<Constraints> {
             ConstraintKind::AllowsRefStruct => Constraints::ALLOWS_REF_STRUCT,
             ConstraintKind::Default => Constraints::empty(),
         }),
-        Shape::Name { ident, .. } if ident.is("unmanaged") => Some(Constraints::UNMANAGED | Constraints::STRUCT),
+        Shape::Name { ident, .. } if ident.is("unmanaged") => {
+            Some(Constraints::UNMANAGED | Constraints::STRUCT)
+        }
         Shape::Name { ident, .. } if ident.is("notnull") => Some(Constraints::NOT_NULL),
         _ => None,
     }
@@ -46,7 +53,9 @@ impl Model {
             Declared::Imported(parameter, _) => parameter.constraints,
             Declared::Elsewhere(home) => self.keyword_constraints(home),
             Declared::Inherited(method) => self.keyword_constraints(self.counterpart(id, &method)),
-            Declared::Source(written) => written.into_iter().filter_map(|(_, node)| keywords_of(node)).collect(),
+            Declared::Source(written) => {
+                written.into_iter().filter_map(|(_, node)| keywords_of(node)).collect()
+            }
         })
     }
 
@@ -88,7 +97,10 @@ impl Model {
                 let def = self.type_def(owner);
                 if let Some(info) = &def.imported {
                     let own = ordinal + usize::from(def.arity) - def.type_params.len();
-                    return Declared::Imported(&info.type_parameters[own], self.importer(owner, &[]));
+                    return Declared::Imported(
+                        &info.type_parameters[own],
+                        self.importer(owner, &[]),
+                    );
                 }
                 if let Some(home) = self.away_from_home(owner) {
                     return Declared::Elsewhere(self.type_def(home).type_params[ordinal]);
@@ -107,16 +119,23 @@ impl Model {
                         self.importer(member.owner, &member.type_params),
                     );
                 }
-                let Origin::Source(place) = member.origin else { return Declared::Source(Vec::new()) };
+                let Origin::Source(place) = member.origin else {
+                    return Declared::Source(Vec::new());
+                };
                 if let Some(home) = self.home_member(owner) {
                     return Declared::Elsewhere(self.member(home).type_params[ordinal]);
                 }
-                if let Some(method) = self.overridden(owner).cloned().or_else(|| self.explicitly_implemented(owner)) {
-                    let type_args = member.type_params.iter().map(|&p| self.param_type(p)).collect();
+                if let Some(method) =
+                    self.overridden(owner).cloned().or_else(|| self.explicitly_implemented(owner))
+                {
+                    let type_args =
+                        member.type_params.iter().map(|&p| self.param_type(p)).collect();
                     return Declared::Inherited(MemberRef { type_args, ..method });
                 }
                 let written = clause_for(&Header::of(self.node(place)), parameter.name);
-                Declared::Source(written.map(|node| (self.names_in_signature(owner, place), node)).collect())
+                Declared::Source(
+                    written.map(|node| (self.names_in_signature(owner, place), node)).collect(),
+                )
             }
             _ => Declared::Source(Vec::new()),
         }

@@ -5,8 +5,8 @@ use sharpsight_syntax::{Span, Tree};
 use super::Header;
 use crate::{CompilationId, FileId, Model, Origin, Place, Symbol, TypeId, TypeKind};
 
-/// A type or member as one file declares it. Each half of a partial member is a symbol of its own; see
-/// [`Model::defining_part`].
+/// A type or member as one file declares it. Each half of a partial member is a symbol of its own;
+/// see [`Model::defining_part`].
 #[derive(Clone, Copy, Debug)]
 pub struct Declaration {
     pub symbol: Symbol,
@@ -44,10 +44,14 @@ impl Model {
     /// The type declarations in a file, extension blocks included, outer ones first.
     pub fn types_in(&self, file: FileId) -> impl Iterator<Item = (TypeId, Place)> {
         let unit = self.compilation(file.compilation).unit;
-        self.file_outline(file).types.iter().map(move |&(row, part)| (self.type_at(unit, row), part))
+        self.file_outline(file)
+            .types
+            .iter()
+            .map(move |&(row, part)| (self.type_at(unit, row), part))
     }
 
-    /// A compilation's own types whose simple names are accepted, nested ones and extension blocks included.
+    /// A compilation's own types whose simple names are accepted, nested ones and extension blocks
+    /// included.
     pub fn source_types(
         &self,
         id: CompilationId,

@@ -1,4 +1,5 @@
-//! Finds the types that derive from a type, binding only the base lists that spell its name or a descendant's.
+//! Finds the types that derive from a type, binding only the base lists that spell its name or a
+//! descendant's.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -6,25 +7,33 @@ use crate::model::UnitSource;
 use crate::{CompilationId, Model, Name, TypeId};
 
 impl Model {
-    /// The descendants in some compilations, in order of declaration. `descends` is given candidates, and keeps those
-    /// with `ancestor`, or its twin in another compilation, among their supertypes. `None` if a type could descend
-    /// from it through an assembly or with no base list.
+    /// The descendants in some compilations, in order of declaration. `descends` is given
+    /// candidates, and keeps those with `ancestor`, or its twin in another compilation, among their
+    /// supertypes. `None` if a type could descend from it through an assembly or with no base list.
     pub fn descendants_by_name(
         &self,
         ancestor: TypeId,
         compilations: &[CompilationId],
         descends: impl Fn(Vec<TypeId>) -> Vec<TypeId>,
     ) -> Option<Vec<TypeId>> {
-        if !self.is_source(ancestor) || self.type_def(ancestor).known.is_some() || self.assemblies_use_source() {
+        if !self.is_source(ancestor)
+            || self.type_def(ancestor).known.is_some()
+            || self.assemblies_use_source()
+        {
             return None;
         }
-        // An alias may stand for anything, so it is filed under the empty name, which is always followed.
+        // An alias may stand for anything, so it is filed under the empty name, which is always
+        // followed.
         let mut by_base = FxHashMap::<Name, Vec<_>>::default();
         for &id in compilations {
             let outline = self.outline(id);
             for (row, ty) in (0..).zip(&outline.types) {
                 for name in &ty.base_names {
-                    let name = if outline.aliases.binary_search(name).is_ok() { Name::default() } else { *name };
+                    let name = if outline.aliases.binary_search(name).is_ok() {
+                        Name::default()
+                    } else {
+                        *name
+                    };
                     by_base.entry(name).or_default().push((self.compilation(id).unit, row));
                 }
             }
@@ -33,8 +42,11 @@ impl Model {
         let mut names = vec![self.type_def(ancestor).name, Name::default()];
         while !names.is_empty() {
             let rows = names.iter().filter_map(|name| by_base.remove(name)).flatten();
-            let next =
-                descends(rows.map(|(unit, row)| self.type_at(unit, row)).filter(|&id| tried.insert(id)).collect());
+            let next = descends(
+                rows.map(|(unit, row)| self.type_at(unit, row))
+                    .filter(|&id| tried.insert(id))
+                    .collect(),
+            );
             names = next.iter().map(|&id| self.type_def(id).name).collect();
             found.extend(next);
         }
@@ -46,7 +58,9 @@ impl Model {
         let names: FxHashSet<_> =
             self.compilations.iter().map(|compilation| self.unit(compilation.unit).name).collect();
         self.units.iter().any(|unit| match &unit.source {
-            UnitSource::Assembly { assembly, .. } => assembly.references().iter().any(|name| names.contains(name)),
+            UnitSource::Assembly { assembly, .. } => {
+                assembly.references().iter().any(|name| names.contains(name))
+            }
             UnitSource::Compilation(_) => false,
         })
     }

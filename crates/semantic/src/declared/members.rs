@@ -8,7 +8,8 @@ use super::attributes::{attribute_arguments, text_argument};
 use super::outline::is_extension;
 use super::{Header, each, type_params_of};
 use crate::{
-    Access, Member, MemberFlags, MemberId, MemberKind, MemberTable, Model, Name, Origin, Place, TypeId, TypeKind,
+    Access, Member, MemberFlags, MemberId, MemberKind, MemberTable, Model, Name, Origin, Place,
+    TypeId, TypeKind,
 };
 
 impl Member {
@@ -47,7 +48,8 @@ impl Model {
             .filter(|&member| self.exists(member) && self.defining_part(member) == member)
     }
 
-    /// What a name finds in the type itself. Indexers are under `this[]`, constructors under `.ctor`.
+    /// What a name finds in the type itself. Indexers are under `this[]`, constructors under
+    /// `.ctor`.
     pub fn members_named(&self, id: TypeId, name: Name) -> smallvec::SmallVec<[MemberId; 4]> {
         self.member_table(id)
             .by_name
@@ -67,7 +69,8 @@ impl Model {
         &self.member_table(class).extension_blocks
     }
 
-    /// For the implementing half of a partial member, the half that calls bind to; otherwise the member itself.
+    /// For the implementing half of a partial member, the half that calls bind to; otherwise the
+    /// member itself.
     pub fn defining_part(&self, id: MemberId) -> MemberId {
         let member = self.member(id);
         match member.origin {
@@ -87,10 +90,13 @@ impl Model {
 
     /// Whether a source type is declared `partial`.
     pub fn is_partial(&self, id: TypeId) -> bool {
-        self.parts(id).iter().any(|&part| Header::of(self.node(part)).modifiers.contains(Modifiers::PARTIAL))
+        self.parts(id)
+            .iter()
+            .any(|&part| Header::of(self.node(part)).modifiers.contains(Modifiers::PARTIAL))
     }
 
-    /// Where a source member is declared; for a synthesized one, the declaration that it comes from.
+    /// Where a source member is declared; for a synthesized one, the declaration that it comes
+    /// from.
     pub fn place(&self, id: MemberId) -> Option<Place> {
         match self.member(id).origin {
             Origin::Source(place) => Some(place),
@@ -104,7 +110,8 @@ impl Model {
         let member = self.member(id);
         let is_automatic = || {
             self.place(id).is_some_and(|place| {
-                (!member.is_synthesized() || place.declarator.is_some()) && !has_body(self.node(place))
+                (!member.is_synthesized() || place.declarator.is_some())
+                    && !has_body(self.node(place))
             })
         };
         member.kind == MemberKind::Field
@@ -113,7 +120,8 @@ impl Model {
 
     /// Adds a member to a table. Only a `findable` one is found by name.
     pub(crate) fn enter(&self, table: &mut MemberTable, member: Member, findable: bool) {
-        let (name, findable) = (lookup_name(&member), findable && !member.is_explicit_implementation);
+        let (name, findable) =
+            (lookup_name(&member), findable && !member.is_explicit_implementation);
         let id = self.add_member(Member { row: table.all.len() as u32, ..member });
         table.all.push(id);
         if findable {
@@ -140,22 +148,29 @@ impl Model {
                 } else if let Some((kind, name)) = kind_and_name(node) {
                     let is_second_half = is_implementing_part(node);
                     implementing.extend(is_second_half.then_some(table.all.len()));
-                    self.enter(&mut table, self.declare_member(id, place, kind, name), !is_second_half);
+                    self.enter(
+                        &mut table,
+                        self.declare_member(id, place, kind, name),
+                        !is_second_half,
+                    );
                 }
             }
         }
         // The defining half may be in generated code that is not here.
         for id in implementing.into_iter().map(|row| table.all[row]) {
             let found = table.by_name.entry(lookup_name(self.member(id))).or_default();
-            let is_defining =
-                |&other: &MemberId| self.place(other).is_some_and(|place| !is_implementing_part(self.node(place)));
+            let is_defining = |&other: &MemberId| {
+                self.place(other).is_some_and(|place| !is_implementing_part(self.node(place)))
+            };
             if !found.iter().any(is_defining) {
                 found.push(id);
             }
         }
         if self.rows(self.type_def(id).unit)[self.type_def(id).row as usize].has_extensions {
-            table.extension_blocks =
-                self.nested_types(id).filter(|&t| self.type_def(t).kind == TypeKind::Extension).collect();
+            table.extension_blocks = self
+                .nested_types(id)
+                .filter(|&t| self.type_def(t).kind == TypeKind::Extension)
+                .collect();
         }
         self.synthesize_members(id, &mut table);
         table
@@ -183,8 +198,10 @@ impl Model {
             .collect();
         flags.set(MemberFlags::EXTENSION, is_extension(node));
         let is_explicit_implementation = header.interface.is_some();
-        let is_open = matches!(def.kind, TypeKind::Interface | TypeKind::Enum) && !is_explicit_implementation;
-        let mut access = header.access().unwrap_or(if is_open { Access::Public } else { Access::Private });
+        let is_open =
+            matches!(def.kind, TypeKind::Interface | TypeKind::Enum) && !is_explicit_implementation;
+        let mut access =
+            header.access().unwrap_or(if is_open { Access::Public } else { Access::Private });
         match node.kind() {
             Kind::EnumMember => flags = MemberFlags::CONST | MemberFlags::STATIC,
             Kind::Destructor => (flags, access) = (MemberFlags::OVERRIDE, Access::Protected),
@@ -196,7 +213,8 @@ impl Model {
             }
             _ => {}
         }
-        let type_params = self.add_type_params(def.unit, 0, type_params_of(header.type_params)).collect();
+        let type_params =
+            self.add_type_params(def.unit, 0, type_params_of(header.type_params)).collect();
         Member {
             access,
             flags,
@@ -215,15 +233,20 @@ fn kind_and_name(node: Node<'_>) -> Option<(MemberKind, Name)> {
     Some(match node.shape() {
         Shape::Method { name, .. } => (MemberKind::Method, name.name()),
         Shape::EnumMember { name, .. } => (MemberKind::Field, name.name()),
-        Shape::Constructor { modifiers, .. } => {
-            (MemberKind::Constructor, if modifiers.contains(Modifiers::STATIC) { ".cctor" } else { ".ctor" }.into())
-        }
+        Shape::Constructor { modifiers, .. } => (
+            MemberKind::Constructor,
+            if modifiers.contains(Modifiers::STATIC) { ".cctor" } else { ".ctor" }.into(),
+        ),
         Shape::Destructor { .. } => (MemberKind::Method, "Finalize".into()),
         Shape::Operator { op, params, is_checked, .. } => {
             (MemberKind::Operator, Name::from(&op.metadata_name(params.len(), is_checked)))
         }
-        Shape::Conversion { is_implicit: true, .. } => (MemberKind::Conversion, "op_Implicit".into()),
-        Shape::Conversion { is_checked: true, .. } => (MemberKind::Conversion, "op_CheckedExplicit".into()),
+        Shape::Conversion { is_implicit: true, .. } => {
+            (MemberKind::Conversion, "op_Implicit".into())
+        }
+        Shape::Conversion { is_checked: true, .. } => {
+            (MemberKind::Conversion, "op_CheckedExplicit".into())
+        }
         Shape::Conversion { .. } => (MemberKind::Conversion, "op_Explicit".into()),
         Shape::Property { is_event: true, name, .. } => (MemberKind::Event, name.name()),
         Shape::Property { params: Some(_), attributes, .. } => {
@@ -244,5 +267,6 @@ fn has_body(node: Node<'_>) -> bool {
 
 fn is_implementing_part(node: Node<'_>) -> bool {
     let modifiers = Header::of(node).modifiers;
-    modifiers.contains(Modifiers::PARTIAL) && (has_body(node) || modifiers.contains(Modifiers::EXTERN))
+    modifiers.contains(Modifiers::PARTIAL)
+        && (has_body(node) || modifiers.contains(Modifiers::EXTERN))
 }

@@ -72,7 +72,9 @@ impl Model {
         let compilation = self.compilation(id);
         compilation.outline.get_or_init(|| {
             let mut builder = Builder { outline: Outline::default(), merged: FxHashMap::default() };
-            builder.outline.friends.extend(compilation.input.internals_visible_to.iter().map(|name| friend_name(name)));
+            builder.outline.friends.extend(
+                compilation.input.internals_visible_to.iter().map(|name| friend_name(name)),
+            );
             for (index, tree) in (0..).zip(&compilation.input.files) {
                 builder.file(FileId { compilation: id, index }, tree.root());
             }
@@ -138,7 +140,9 @@ impl Builder {
         for node in each(members) {
             match node.kind() {
                 Kind::Namespace => {
-                    let Shape::Namespace { name, usings, members, .. } = node.shape() else { continue };
+                    let Shape::Namespace { name, usings, members, .. } = node.shape() else {
+                        continue;
+                    };
                     self.note_aliases(usings);
                     let inner = open_namespace(outline, scope, name);
                     outline.scopes[inner as usize].node = Some(node.id());
@@ -146,14 +150,19 @@ impl Builder {
                 }
                 Kind::GlobalStatement if outline.program.is_none() => {
                     outline.program =
-                        Some(self.row((None, Name::default(), "Program".into(), 0, None), Access::Internal));
+                        Some(self.row(
+                            (None, Name::default(), "Program".into(), 0, None),
+                            Access::Internal,
+                        ));
                 }
                 Kind::TypeDecl | Kind::Delegate | Kind::Extension => {
                     let header = Header::of(node);
                     let place = Place { file, node: node.id(), declarator: None, scope };
                     let row = self.declare(place, &header, namespace, enclosing);
-                    self.outline.types[row as usize].is_interface =
-                        matches!(node.shape(), Shape::TypeDecl { kind: TypeDeclKind::Interface, .. });
+                    self.outline.types[row as usize].is_interface = matches!(
+                        node.shape(),
+                        Shape::TypeDecl { kind: TypeDeclKind::Interface, .. }
+                    );
                     outline.types.push((row, place));
                     self.members(file, outline, scope, Some(row), header.members);
                 }
@@ -171,7 +180,13 @@ impl Builder {
         }
     }
 
-    fn declare(&mut self, place: Place, header: &Header<'_>, namespace: Name, enclosing: Option<u32>) -> u32 {
+    fn declare(
+        &mut self,
+        place: Place,
+        header: &Header<'_>,
+        namespace: Name,
+        enclosing: Option<u32>,
+    ) -> u32 {
         let arity = header.type_params.map_or(0, List::len) as u16;
         let only_in = header.modifiers.contains(Modifiers::FILE).then_some(place.file.index);
         let key = (enclosing, namespace, header.name(), arity, only_in);
@@ -187,7 +202,8 @@ impl Builder {
         }
         self.outline.types[row as usize].parts.push(place);
         self.outline.types[row as usize].base_names.extend(each(header.bases).map(base_name));
-        let in_interface = enclosing.is_some_and(|outer| self.outline.types[outer as usize].is_interface);
+        let in_interface =
+            enclosing.is_some_and(|outer| self.outline.types[outer as usize].is_interface);
         if let Some(access) = header.access().or(in_interface.then_some(Access::Public)) {
             self.outline.rows[row as usize].access = access;
         }
@@ -198,7 +214,14 @@ impl Builder {
         let (enclosing, namespace, name, arity, only_in) = key;
         *self.merged.entry(key).or_insert_with(|| {
             let row = self.outline.rows.len() as u32;
-            self.outline.rows.push(TypeEntry { namespace, name, arity, enclosing, access, has_extensions: false });
+            self.outline.rows.push(TypeEntry {
+                namespace,
+                name,
+                arity,
+                enclosing,
+                access,
+                has_extensions: false,
+            });
             self.outline.types.push(SourceType { only_in, ..SourceType::default() });
             if let Some(outer) = enclosing {
                 self.outline.types[outer as usize].nested.push(row);
@@ -223,16 +246,21 @@ fn open_namespace(outline: &mut FileOutline, outer: u32, name: Node<'_>) -> u32 
     let simple = super::syntax::last_ident(name).map(|ident| ident.name()).unwrap_or_default();
     let prefix = outline.scopes[parent as usize].name;
     let name = if prefix.is_empty() { simple } else { Name::from(&format!("{prefix}.{simple}")) };
-    outline.scopes.push(NamespaceScope { parent: Some(parent), name, node: None, imports: OnceLock::new() });
+    outline.scopes.push(NamespaceScope {
+        parent: Some(parent),
+        name,
+        node: None,
+        imports: OnceLock::new(),
+    });
     outline.scopes.len() as u32 - 1
 }
 
 pub(super) fn is_extension(node: Node<'_>) -> bool {
     match node.shape() {
         Shape::Extension { .. } => true,
-        Shape::Method { params, .. } => {
-            params.first().is_some_and(|first| Header::of(first).modifiers.contains(Modifiers::THIS))
-        }
+        Shape::Method { params, .. } => params
+            .first()
+            .is_some_and(|first| Header::of(first).modifiers.contains(Modifiers::THIS)),
         _ => false,
     }
 }

@@ -7,7 +7,8 @@ use crate::lazy::{cyclic, racing};
 use crate::names::Names;
 use crate::types::Substitution;
 use crate::{
-    Cause, Constant, Known, MemberFlags, MemberId, Model, Origin, Parameter, Place, RefKind, Signature, TyKind, TyList,
+    Cause, Constant, Known, MemberFlags, MemberId, Model, Origin, Parameter, Place, RefKind,
+    Signature, TyKind, TyList,
 };
 
 impl Model {
@@ -16,13 +17,19 @@ impl Model {
         let member = self.member(id);
         let compute = || {
             if let Some(home) = self.home_member(id) {
-                return self.signature(home).map(|ty| self.retarget(self.world_of(member.owner), ty));
+                return self
+                    .signature(home)
+                    .map(|ty| self.retarget(self.world_of(member.owner), ty));
             }
             match &member.origin {
-                Origin::Imported(info) => self.importer(member.owner, &member.type_params).signature(info),
+                Origin::Imported(info) => {
+                    self.importer(member.owner, &member.type_params).signature(info)
+                }
                 Origin::Synthesized(what, place) => self.synthesized_signature(id, *what, *place),
                 Origin::Source(place) => self.bind_signature(id, *place),
-                Origin::LocalFunction { .. } => unreachable!("a local function is declared with its signature"),
+                Origin::LocalFunction { .. } => {
+                    unreachable!("a local function is declared with its signature")
+                }
             }
         };
         racing::<Box<_>>(&member.signature, || Box::new(compute()))
@@ -43,11 +50,18 @@ impl Model {
         if member.is_override() || member.is_explicit_implementation {
             let header = Header::of(self.node(place));
             let is_struct = |name| {
-                clause_for(&header, name)
-                    .all(|c| matches!(c.shape(), Shape::Constraint { kind: sharpsight_syntax::ConstraintKind::Struct }))
+                clause_for(&header, name).all(|c| {
+                    matches!(
+                        c.shape(),
+                        Shape::Constraint { kind: sharpsight_syntax::ConstraintKind::Struct }
+                    )
+                })
             };
-            names.assumed_struct =
-                member.type_params.iter().map(|&p| (p, is_struct(self.type_param(p).name))).collect();
+            names.assumed_struct = member
+                .type_params
+                .iter()
+                .map(|&p| (p, is_struct(self.type_param(p).name)))
+                .collect();
         }
         names
     }
@@ -72,13 +86,20 @@ impl Model {
     }
 
     /// Whether two members have the same type parameter count and parameters, once substituted.
-    pub(crate) fn signature_matches(&self, a: MemberId, in_a: &Substitution, b: MemberId, in_b: &Substitution) -> bool {
+    pub(crate) fn signature_matches(
+        &self,
+        a: MemberId,
+        in_a: &Substitution,
+        b: MemberId,
+        in_b: &Substitution,
+    ) -> bool {
         let (own, others) = (&self.member(a).type_params, &self.member(b).type_params);
         let (first, second) = (&self.signature(a).parameters, &self.signature(b).parameters);
         if own.len() != others.len() || first.len() != second.len() {
             return false;
         }
-        let in_b = in_b.clone().and(others, &own.iter().map(|&p| self.param_type(p)).collect::<TyList>());
+        let in_b =
+            in_b.clone().and(others, &own.iter().map(|&p| self.param_type(p)).collect::<TyList>());
         first.iter().zip(second).all(|(x, y)| {
             (x.ref_kind == RefKind::None) == (y.ref_kind == RefKind::None)
                 && self.same_type(in_a.apply(self, x.ty), in_b.apply(self, y.ty))
@@ -102,22 +123,31 @@ impl Model {
 
     fn bind_constant(&self, id: MemberId, place: Place) -> Option<Constant> {
         let member = self.member(id);
-        let value_of = |place: Place| match self.tree(place.file).node(place.declarator.unwrap_or(place.node)).shape() {
+        let value_of = |place: Place| match self
+            .tree(place.file)
+            .node(place.declarator.unwrap_or(place.node))
+            .shape()
+        {
             Shape::Declarator { value, .. } | Shape::EnumMember { value, .. } => value,
             _ => None,
         };
         if let Some(value) = value_of(place) {
             let ty = self.signature(id).ty;
-            let underlying = self.enum_underlying(ty).filter(|_| self.node(place).kind() == Kind::EnumMember);
+            let underlying =
+                self.enum_underlying(ty).filter(|_| self.node(place).kind() == Kind::EnumMember);
             let target = underlying.map_or(ty, |known| self.cx(place.file.compilation).ty(known));
             return self.constant_at(place, member.owner, value, Some(target));
         }
         // An enum member counts on from the last one with a value.
         let earlier = &self.member_table(member.owner).all[..member.row as usize];
-        let Some(anchor) = earlier.iter().rposition(|&other| self.place(other).and_then(value_of).is_some()) else {
+        let Some(anchor) =
+            earlier.iter().rposition(|&other| self.place(other).and_then(value_of).is_some())
+        else {
             return Some(Constant::Integer(member.row.into()));
         };
-        Some(Constant::Integer(self.constant(earlier[anchor])?.integer()? + (earlier.len() - anchor) as i128))
+        Some(Constant::Integer(
+            self.constant(earlier[anchor])?.integer()? + (earlier.len() - anchor) as i128,
+        ))
     }
 }
 
@@ -129,13 +159,21 @@ impl Names<'_> {
         };
         let interface = header.interface.map(|interface| self.ty(interface));
         let is_typed = |node: &Node<'_>| Header::of(*node).ty.is_some();
-        let parameters = each(header.params).filter(is_typed).map(|node| self.parameter(node)).collect();
+        let parameters =
+            each(header.params).filter(is_typed).map(|node| self.parameter(node)).collect();
         Signature { ty, ref_kind, parameters, interface }
     }
 
     pub fn parameter(&mut self, node: Node<'_>) -> Parameter {
         match node.shape() {
-            Shape::Parameter { attributes, modifiers, ref_kind: written, ty: Some(ty), name, default } => Parameter {
+            Shape::Parameter {
+                attributes,
+                modifiers,
+                ref_kind: written,
+                ty: Some(ty),
+                name,
+                default,
+            } => Parameter {
                 name: name.name(),
                 ty: self.ty(ty),
                 ref_kind: ref_kind(written),

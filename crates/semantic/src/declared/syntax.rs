@@ -39,7 +39,15 @@ impl<'t> Header<'t> {
         };
         match node.shape() {
             Shape::TypeDecl {
-                attributes, modifiers, name, type_params, params, bases, constraints, members, ..
+                attributes,
+                modifiers,
+                name,
+                type_params,
+                params,
+                bases,
+                constraints,
+                members,
+                ..
             } => Header {
                 type_params: Some(type_params),
                 params,
@@ -48,18 +56,38 @@ impl<'t> Header<'t> {
                 members: Some(members),
                 ..named(attributes, modifiers, name)
             },
-            Shape::Delegate { attributes, modifiers, return_type, name, type_params, params, constraints } => Header {
+            Shape::Delegate {
+                attributes,
+                modifiers,
+                return_type,
+                name,
+                type_params,
+                params,
+                constraints,
+            } => Header {
                 ty: Some(return_type),
                 type_params: Some(type_params),
                 params: Some(params),
                 constraints: Some(constraints),
                 ..named(attributes, modifiers, name)
             },
-            Shape::Extension { attributes, modifiers, keyword_at, type_params, constraints, members, .. } => Header {
+            Shape::Extension {
+                attributes,
+                modifiers,
+                keyword_at,
+                type_params,
+                constraints,
+                members,
+                ..
+            } => Header {
                 type_params: Some(type_params),
                 constraints: Some(constraints),
                 members: Some(members),
-                ..marked(attributes, modifiers, Span::new(keyword_at, keyword_at + "extension".len() as u32))
+                ..marked(
+                    attributes,
+                    modifiers,
+                    Span::new(keyword_at, keyword_at + "extension".len() as u32),
+                )
             },
             Shape::Method {
                 attributes,
@@ -97,30 +125,48 @@ impl<'t> Header<'t> {
             Shape::Destructor { attributes, modifiers, name, body } => {
                 Header { body, ..named(attributes, modifiers, name) }
             }
-            Shape::Operator { attributes, modifiers, return_type, interface, op_at, params, body, .. } => Header {
+            Shape::Operator {
+                attributes,
+                modifiers,
+                return_type,
+                interface,
+                op_at,
+                params,
+                body,
+                ..
+            } => Header {
                 ty: Some(return_type),
                 interface,
                 params: Some(params),
                 body,
                 ..marked(attributes, modifiers, Span::new(op_at, op_at + 1))
             },
-            Shape::Conversion { attributes, modifiers, interface, ty, params, body, .. } => Header {
+            Shape::Conversion { attributes, modifiers, interface, ty, params, body, .. } => {
+                Header {
+                    ty: Some(ty),
+                    interface,
+                    params: Some(params),
+                    body,
+                    ..marked(attributes, modifiers, ty.span())
+                }
+            }
+            Shape::Property {
+                attributes, modifiers, ty, interface, name, params, body, ..
+            } => Header {
                 ty: Some(ty),
                 interface,
-                params: Some(params),
+                params,
                 body,
-                ..marked(attributes, modifiers, ty.span())
+                ..named(attributes, modifiers, name)
             },
-            Shape::Property { attributes, modifiers, ty, interface, name, params, body, .. } => {
-                Header { ty: Some(ty), interface, params, body, ..named(attributes, modifiers, name) }
-            }
             Shape::Field { attributes, modifiers, ty, .. } => {
                 Header { ty: Some(ty), ..marked(attributes, modifiers, node.span()) }
             }
             Shape::IncompleteMember { attributes, modifiers, ty } => {
                 Header { ty, ..marked(attributes, modifiers, node.span()) }
             }
-            Shape::EnumMember { attributes, name, .. } | Shape::TypeParameter { attributes, name, .. } => {
+            Shape::EnumMember { attributes, name, .. }
+            | Shape::TypeParameter { attributes, name, .. } => {
                 named(attributes, Modifiers::empty(), name)
             }
             Shape::Parameter { attributes, modifiers, ty, name, .. } => {
@@ -129,7 +175,9 @@ impl<'t> Header<'t> {
             Shape::Accessor { attributes, modifiers, keyword_at, body, .. } => {
                 Header { body, ..marked(attributes, modifiers, Span::empty(keyword_at)) }
             }
-            Shape::Declarator { name, .. } => Header { ident: Some(name), name_span: name.span(), ..Header::default() },
+            Shape::Declarator { name, .. } => {
+                Header { ident: Some(name), name_span: name.span(), ..Header::default() }
+            }
             _ => Header::default(),
         }
     }

@@ -1,19 +1,26 @@
-//! The members that the compiler declares: default and primary constructors, a record's members, a delegate's
-//! methods, and the static methods behind extension blocks.
+//! The members that the compiler declares: default and primary constructors, a record's members, a
+//! delegate's methods, and the static methods behind extension blocks.
 
 use sharpsight_syntax::{AccessorKind, Shape};
 
 use super::{Header, each};
 use crate::{
-    Access, Cause, Known, Member, MemberFlags, MemberId, MemberKind, MemberTable, Model, Name, Nullability, Origin,
-    Parameter, Place, RefKind, Signature, Symbol, Synthesized, TypeFlags, TypeId, TypeKind,
+    Access, Cause, Known, Member, MemberFlags, MemberId, MemberKind, MemberTable, Model, Name,
+    Nullability, Origin, Parameter, Place, RefKind, Signature, Symbol, Synthesized, TypeFlags,
+    TypeId, TypeKind,
 };
 
 impl Model {
     pub(super) fn synthesize_members(&self, id: TypeId, table: &mut MemberTable) {
         let def = self.type_def(id);
-        let primary = self.parts(id).iter().copied().find(|&part| Header::of(self.node(part)).params.is_some());
-        let make = |kind, name: &str, what| Member::new(id, kind, name.into(), Origin::Synthesized(what, primary));
+        let primary = self
+            .parts(id)
+            .iter()
+            .copied()
+            .find(|&part| Header::of(self.node(part)).params.is_some());
+        let make = |kind, name: &str, what| {
+            Member::new(id, kind, name.into(), Origin::Synthesized(what, primary))
+        };
         if def.kind == TypeKind::Delegate {
             let methods = [
                 ("Invoke", Synthesized::Invoke),
@@ -21,12 +28,20 @@ impl Model {
                 ("EndInvoke", Synthesized::EndInvoke),
             ];
             for (name, what) in methods {
-                self.enter(table, Member { flags: MemberFlags::VIRTUAL, ..make(MemberKind::Method, name, what) }, true);
+                self.enter(
+                    table,
+                    Member { flags: MemberFlags::VIRTUAL, ..make(MemberKind::Method, name, what) },
+                    true,
+                );
             }
             return;
         }
         if primary.is_some() {
-            self.enter(table, make(MemberKind::Constructor, ".ctor", Synthesized::PrimaryConstructor), true);
+            self.enter(
+                table,
+                make(MemberKind::Constructor, ".ctor", Synthesized::PrimaryConstructor),
+                true,
+            );
         }
         self.add_default_constructor(id, table);
         self.add_toolkit_properties(id, table);
@@ -44,14 +59,24 @@ impl Model {
         let needed = match def.kind {
             TypeKind::Struct | TypeKind::Enum => true,
             TypeKind::Class => {
-                self.is_source(id) && !def.flags.contains(TypeFlags::STATIC) && !table.by_name.contains_key(&name)
+                self.is_source(id)
+                    && !def.flags.contains(TypeFlags::STATIC)
+                    && !table.by_name.contains_key(&name)
             }
             _ => false,
         };
         if needed {
-            let access = if def.flags.contains(TypeFlags::ABSTRACT) { Access::Protected } else { Access::Public };
+            let access = if def.flags.contains(TypeFlags::ABSTRACT) {
+                Access::Protected
+            } else {
+                Access::Public
+            };
             let origin = Origin::Synthesized(Synthesized::DefaultConstructor, None);
-            self.enter(table, Member { access, ..Member::new(id, MemberKind::Constructor, name, origin) }, true);
+            self.enter(
+                table,
+                Member { access, ..Member::new(id, MemberKind::Constructor, name, origin) },
+                true,
+            );
         }
     }
 
@@ -62,26 +87,55 @@ impl Model {
         for (position, &parameter) in parameters.iter().enumerate() {
             let place = primary.map(|part| Place { declarator: Some(parameter.id()), ..part });
             let origin = Origin::Synthesized(Synthesized::PositionalProperty(position), place);
-            self.enter(table, Member::new(id, Property, Header::of(parameter).name(), origin), true);
+            self.enter(
+                table,
+                Member::new(id, Property, Header::of(parameter).name(), origin),
+                true,
+            );
         }
         let is_class = self.type_def(id).kind == TypeKind::Class;
         let members = [
-            (!parameters.is_empty(), Method, "Deconstruct", Synthesized::Deconstruct, Public, F::empty()),
+            (
+                !parameters.is_empty(),
+                Method,
+                "Deconstruct",
+                Synthesized::Deconstruct,
+                Public,
+                F::empty(),
+            ),
             (true, Operator, "op_Equality", Synthesized::EqualityOperator, Public, F::STATIC),
             (true, Operator, "op_Inequality", Synthesized::EqualityOperator, Public, F::STATIC),
-            (true, Method, "Equals", Synthesized::EqualsSelf, Public, if is_class { F::VIRTUAL } else { F::empty() }),
+            (
+                true,
+                Method,
+                "Equals",
+                Synthesized::EqualsSelf,
+                Public,
+                if is_class { F::VIRTUAL } else { F::empty() },
+            ),
             (is_class, Method, "Equals", Synthesized::EqualsBase, Public, F::OVERRIDE | F::SEALED),
             (true, Method, "Equals", Synthesized::EqualsObject, Public, F::OVERRIDE),
             (true, Method, "GetHashCode", Synthesized::GetHashCode, Public, F::OVERRIDE),
             (true, Method, "ToString", Synthesized::ToString, Public, F::OVERRIDE),
             (true, Method, "PrintMembers", Synthesized::PrintMembers, Protected, F::VIRTUAL),
-            (is_class, Property, "EqualityContract", Synthesized::EqualityContract, Protected, F::VIRTUAL),
+            (
+                is_class,
+                Property,
+                "EqualityContract",
+                Synthesized::EqualityContract,
+                Protected,
+                F::VIRTUAL,
+            ),
             (is_class, Constructor, ".ctor", Synthesized::CopyConstructor, Protected, F::empty()),
         ];
         for (_, kind, name, what, access, flags) in members.into_iter().filter(|member| member.0) {
             self.enter(
                 table,
-                Member { access, flags, ..Member::new(id, kind, name.into(), Origin::Synthesized(what, primary)) },
+                Member {
+                    access,
+                    flags,
+                    ..Member::new(id, kind, name.into(), Origin::Synthesized(what, primary))
+                },
                 true,
             );
         }
@@ -93,27 +147,44 @@ impl Model {
             let place = self.place(of);
             let names = match place.map(|place| self.node(place).shape()) {
                 Some(Shape::Property { accessors, .. }) => {
-                    let has_setter =
-                        accessors.iter().any(|a| matches!(a.shape(), Shape::Accessor { kind: AccessorKind::Set, .. }));
-                    [("get_", false)].into_iter().chain(has_setter.then_some(("set_", true))).collect()
+                    let has_setter = accessors.iter().any(|a| {
+                        matches!(a.shape(), Shape::Accessor { kind: AccessorKind::Set, .. })
+                    });
+                    [("get_", false)]
+                        .into_iter()
+                        .chain(has_setter.then_some(("set_", true)))
+                        .collect()
                 }
                 _ => vec![("", false)],
             };
             for (prefix, is_setter) in names {
-                let origin = Origin::Synthesized(Synthesized::Implementation { of, is_setter }, place);
+                let origin =
+                    Origin::Synthesized(Synthesized::Implementation { of, is_setter }, place);
                 let implementation = Member {
                     access: member.access,
                     flags: MemberFlags::STATIC,
-                    type_params: self.type_def(block).type_params.iter().chain(&member.type_params).copied().collect(),
-                    ..Member::new(class, MemberKind::Method, Name::from(&format!("{prefix}{}", member.name)), origin)
+                    type_params: self
+                        .type_def(block)
+                        .type_params
+                        .iter()
+                        .chain(&member.type_params)
+                        .copied()
+                        .collect(),
+                    ..Member::new(
+                        class,
+                        MemberKind::Method,
+                        Name::from(&format!("{prefix}{}", member.name)),
+                        origin,
+                    )
                 };
                 self.enter(table, implementation, true);
             }
         }
     }
 
-    /// The member that a made-up symbol is another way to write: an extension block's member for its static method,
-    /// and a record's property for its positional parameter. Any other symbol stands for itself.
+    /// The member that a made-up symbol is another way to write: an extension block's member for
+    /// its static method, and a record's property for its positional parameter. Any other symbol
+    /// stands for itself.
     pub fn written_form(&self, symbol: Symbol) -> Symbol {
         let written = match symbol {
             Symbol::Member(id) => match self.member(id).origin {
@@ -121,7 +192,10 @@ impl Model {
                 _ => None,
             },
             Symbol::Parameter { name, owner: Some(id) }
-                if matches!(self.member(id).origin, Origin::Synthesized(Synthesized::PrimaryConstructor, _)) =>
+                if matches!(
+                    self.member(id).origin,
+                    Origin::Synthesized(Synthesized::PrimaryConstructor, _)
+                ) =>
             {
                 self.members_named(self.member(id).owner, name)
                     .into_iter()
@@ -134,21 +208,29 @@ impl Model {
 
     pub fn primary_constructor(&self, id: TypeId) -> Option<MemberId> {
         let constructors = self.member_table(id).by_name.get(&Name::from(".ctor"))?;
-        constructors
-            .iter()
-            .copied()
-            .find(|&c| matches!(self.member(c).origin, Origin::Synthesized(Synthesized::PrimaryConstructor, _)))
+        constructors.iter().copied().find(|&c| {
+            matches!(self.member(c).origin, Origin::Synthesized(Synthesized::PrimaryConstructor, _))
+        })
     }
 
-    /// False for a member that the compiler would only synthesize if the type did not already have it.
+    /// False for a member that the compiler would only synthesize if the type did not already have
+    /// it.
     pub(crate) fn exists(&self, id: MemberId) -> bool {
         let member = self.member(id);
         let Origin::Synthesized(what, _) = member.origin else { return true };
-        let rivals =
-            || self.member_table(member.owner).by_name[&member.name].iter().copied().filter(move |&other| other != id);
+        let rivals = || {
+            self.member_table(member.owner).by_name[&member.name]
+                .iter()
+                .copied()
+                .filter(move |&other| other != id)
+        };
         match what {
-            Synthesized::PrimaryConstructor | Synthesized::Implementation { .. } | Synthesized::Toolkit { .. } => true,
-            Synthesized::EqualsBase => self.bases(member.owner).base.is_some_and(|base| !self.is(base, Known::Object)),
+            Synthesized::PrimaryConstructor
+            | Synthesized::Implementation { .. }
+            | Synthesized::Toolkit { .. } => true,
+            Synthesized::EqualsBase => {
+                self.bases(member.owner).base.is_some_and(|base| !self.is(base, Known::Object))
+            }
             Synthesized::PositionalProperty(_) => {
                 let is_inherited = |base| {
                     self.definition(base)
@@ -162,21 +244,31 @@ impl Model {
                     .skip(1)
                     .filter_map(is_inherited)
                     .find(|m| m.access != Access::Private);
-                rivals().next().is_none() && inherited.is_none_or(|other| other.flags.contains(MemberFlags::ABSTRACT))
+                rivals().next().is_none()
+                    && inherited.is_none_or(|other| other.flags.contains(MemberFlags::ABSTRACT))
             }
             _ => !rivals().any(|other| {
-                !matches!(self.member(other).origin, Origin::Synthesized(Synthesized::EqualsBase, _))
-                    && self.same_parameters(id, other)
+                !matches!(
+                    self.member(other).origin,
+                    Origin::Synthesized(Synthesized::EqualsBase, _)
+                ) && self.same_parameters(id, other)
             }),
         }
     }
 
-    pub(super) fn synthesized_signature(&self, id: MemberId, what: Synthesized, place: Option<Place>) -> Signature {
+    pub(super) fn synthesized_signature(
+        &self,
+        id: MemberId,
+        what: Synthesized,
+        place: Option<Place>,
+    ) -> Signature {
         let owner = self.member(id).owner;
         let cx = self.home_of(self.type_def(owner).unit);
         let this = self.instance_type(owner);
         let declared = || match place {
-            Some(place) => self.names_at(place, Some(owner)).signature(&Header::of(self.node(place))),
+            Some(place) => {
+                self.names_at(place, Some(owner)).signature(&Header::of(self.node(place)))
+            }
             None => Signature::new(self.unknown(Cause::SyntaxError), Vec::new()),
         };
         let taking = |returns, parameters: &[(&str, crate::Ty)]| {
@@ -185,30 +277,44 @@ impl Model {
                 parameters.iter().map(|&(name, ty)| Parameter::new(name.into(), ty)).collect(),
             )
         };
-        let or_null =
-            |ty: crate::Ty| if self.is_value_type(ty) { ty } else { ty.with_nullability(Nullability::Annotated) };
+        let or_null = |ty: crate::Ty| {
+            if self.is_value_type(ty) { ty } else { ty.with_nullability(Nullability::Annotated) }
+        };
         match what {
             Synthesized::DefaultConstructor => taking(Known::Void, &[]),
             Synthesized::PrimaryConstructor | Synthesized::Invoke => declared(),
             Synthesized::CopyConstructor => taking(Known::Void, &[("original", this)]),
             Synthesized::PositionalProperty(position) => {
-                let parameter =
-                    self.primary_constructor(owner).and_then(|c| self.signature(c).parameters.get(position));
-                Signature::new(parameter.map_or_else(|| self.unknown(Cause::SyntaxError), |p| p.ty), Vec::new())
+                let parameter = self
+                    .primary_constructor(owner)
+                    .and_then(|c| self.signature(c).parameters.get(position));
+                Signature::new(
+                    parameter.map_or_else(|| self.unknown(Cause::SyntaxError), |p| p.ty),
+                    Vec::new(),
+                )
             }
             Synthesized::Deconstruct => {
-                let out = |p: &Parameter| Parameter { ref_kind: RefKind::Out, ..Parameter::new(p.name, p.ty) };
+                let out = |p: &Parameter| Parameter {
+                    ref_kind: RefKind::Out,
+                    ..Parameter::new(p.name, p.ty)
+                };
                 Signature::new(cx.ty(Known::Void), declared().parameters.iter().map(out).collect())
             }
-            Synthesized::EqualityOperator => taking(Known::Bool, &[("left", or_null(this)), ("right", or_null(this))]),
+            Synthesized::EqualityOperator => {
+                taking(Known::Bool, &[("left", or_null(this)), ("right", or_null(this))])
+            }
             Synthesized::EqualsSelf => taking(Known::Bool, &[("other", or_null(this))]),
             Synthesized::EqualsBase => {
                 taking(Known::Bool, &[("other", or_null(self.bases(owner).base.unwrap_or(this)))])
             }
-            Synthesized::EqualsObject => taking(Known::Bool, &[("obj", or_null(cx.ty(Known::Object)))]),
+            Synthesized::EqualsObject => {
+                taking(Known::Bool, &[("obj", or_null(cx.ty(Known::Object)))])
+            }
             Synthesized::GetHashCode => taking(Known::Int, &[]),
             Synthesized::ToString => taking(Known::String, &[]),
-            Synthesized::PrintMembers => taking(Known::Bool, &[("builder", cx.ty(Known::StringBuilder))]),
+            Synthesized::PrintMembers => {
+                taking(Known::Bool, &[("builder", cx.ty(Known::StringBuilder))])
+            }
             Synthesized::EqualityContract => taking(Known::Type, &[]),
             Synthesized::BeginInvoke => {
                 let mut begin = taking(

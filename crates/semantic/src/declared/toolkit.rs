@@ -1,12 +1,13 @@
-//! The properties that the MVVM toolkit's generators declare. Their attributes are told by name, since the package
-//! may be missing.
+//! The properties that the MVVM toolkit's generators declare. Their attributes are told by name,
+//! since the package may be missing.
 
 use sharpsight_syntax::{Node, Shape};
 
 use super::attributes::attribute_arguments;
 use super::{Header, last_ident};
 use crate::{
-    Cause, Member, MemberId, MemberKind, MemberTable, Model, Name, Origin, Signature, Synthesized, Ty, TyList, TypeId,
+    Cause, Member, MemberId, MemberKind, MemberTable, Model, Name, Origin, Signature, Synthesized,
+    Ty, TyList, TypeId,
 };
 
 const COMMANDS: &str = "CommunityToolkit.Mvvm.Input";
@@ -22,14 +23,16 @@ impl Model {
                 let name = Name::from(name);
                 // The generator's own output may be among the sources.
                 if !table.by_name.contains_key(&name) {
-                    let origin = Origin::Synthesized(Synthesized::Toolkit { of, is_cancel }, self.place(of));
+                    let origin =
+                        Origin::Synthesized(Synthesized::Toolkit { of, is_cancel }, self.place(of));
                     self.enter(table, Member::new(id, MemberKind::Property, name, origin), true);
                 }
             }
         }
     }
 
-    /// The names of the properties that the toolkit would generate for a field or method, if it were called `name`.
+    /// The names of the properties that the toolkit would generate for a field or method, if it
+    /// were called `name`.
     pub fn generated_names(&self, id: MemberId, name: &str) -> Vec<String> {
         let Origin::Source(place) = self.member(id).origin else { return Vec::new() };
         let node = self.node(place);
@@ -37,17 +40,26 @@ impl Model {
         let attribute = |wanted| attribute_arguments(header.attributes, wanted).next();
         match self.member(id).kind {
             MemberKind::Field if attribute("ObservableProperty").is_some() => {
-                let mut rest = name.strip_prefix("m_").unwrap_or(name.trim_start_matches('_')).chars();
-                rest.next().map(|first| first.to_uppercase().chain(rest).collect()).into_iter().collect()
+                let mut rest =
+                    name.strip_prefix("m_").unwrap_or(name.trim_start_matches('_')).chars();
+                rest.next()
+                    .map(|first| first.to_uppercase().chain(rest).collect())
+                    .into_iter()
+                    .collect()
             }
             MemberKind::Method if let Some(arguments) = attribute("RelayCommand") => {
                 let is_word = |rest: &&str| rest.starts_with(|c: char| !c.is_lowercase());
                 let name = name.strip_prefix("On").filter(is_word).unwrap_or(name);
-                let name = name.strip_suffix("Async").filter(|_| returns_task(node)).unwrap_or(name);
+                let name =
+                    name.strip_suffix("Async").filter(|_| returns_task(node)).unwrap_or(name);
                 let cancels = arguments.iter().any(|argument| {
-                    argument.text().starts_with("IncludeCancelCommand") && argument.text().ends_with("true")
+                    argument.text().starts_with("IncludeCancelCommand")
+                        && argument.text().ends_with("true")
                 });
-                [format!("{name}Command")].into_iter().chain(cancels.then(|| format!("{name}CancelCommand"))).collect()
+                [format!("{name}Command")]
+                    .into_iter()
+                    .chain(cancels.then(|| format!("{name}CancelCommand")))
+                    .collect()
             }
             _ => Vec::new(),
         }
@@ -73,7 +85,9 @@ impl Model {
         let Some(place) = self.place(of).filter(|_| member.kind == MemberKind::Method) else {
             return Signature::new(signature.ty, Vec::new());
         };
-        let is_token = |&ty: &Ty| self.definition(ty).is_some_and(|id| self.type_def(id).name == "CancellationToken");
+        let is_token = |&ty: &Ty| {
+            self.definition(ty).is_some_and(|id| self.type_def(id).name == "CancellationToken")
+        };
         let parameters = signature.parameters.iter().map(|parameter| parameter.ty);
         let arguments: TyList = parameters.filter(|ty| !is_cancel && !is_token(ty)).collect();
         let (namespace, name) = match returns_task(self.node(place)) {
@@ -81,10 +95,11 @@ impl Model {
             true => (COMMANDS, "IAsyncRelayCommand"),
             false => (COMMANDS, "IRelayCommand"),
         };
-        let ty = match self.find_type(place.file.compilation, namespace, name, arguments.len() as u16) {
-            Some(def) => self.named(def, arguments),
-            None => self.unknown_named(name.into(), arguments, Cause::MissingReference),
-        };
+        let ty =
+            match self.find_type(place.file.compilation, namespace, name, arguments.len() as u16) {
+                Some(def) => self.named(def, arguments),
+                None => self.unknown_named(name.into(), arguments, Cause::MissingReference),
+            };
         Signature::new(ty, Vec::new())
     }
 }

@@ -9,7 +9,8 @@ use super::{Header, each, type_params_of};
 use crate::lazy::{cyclic, racing};
 use crate::model::UnitId;
 use crate::{
-    Bases, Cause, CompilationId, Known, Model, Name, Parameter, Place, TypeDef, TypeFlags, TypeId, TypeKind, Variance,
+    Bases, Cause, CompilationId, Known, Model, Name, Parameter, Place, TypeDef, TypeFlags, TypeId,
+    TypeKind, Variance,
 };
 
 impl Model {
@@ -34,8 +35,11 @@ impl Model {
     ) -> TypeDef {
         let entry = &self.rows(unit)[row as usize];
         let outer = enclosing.map_or(&[][..], |outer| &self.type_def(outer).type_params);
-        let type_params: Box<[_]> =
-            outer.iter().copied().chain(self.add_type_params(unit, outer.len(), own_params)).collect();
+        let type_params: Box<[_]> = outer
+            .iter()
+            .copied()
+            .chain(self.add_type_params(unit, outer.len(), own_params))
+            .collect();
         let arity = (type_params.len() - outer.len()) as u16;
         TypeDef {
             name: entry.name,
@@ -71,7 +75,9 @@ impl Model {
                 TypeDeclKind::Class => (TypeKind::Class, TypeFlags::empty()),
                 TypeDeclKind::Record => (TypeKind::Class, TypeFlags::RECORD),
                 TypeDeclKind::Struct => (TypeKind::Struct, TypeFlags::SEALED),
-                TypeDeclKind::RecordStruct => (TypeKind::Struct, TypeFlags::SEALED | TypeFlags::RECORD),
+                TypeDeclKind::RecordStruct => {
+                    (TypeKind::Struct, TypeFlags::SEALED | TypeFlags::RECORD)
+                }
                 TypeDeclKind::Interface => (TypeKind::Interface, TypeFlags::ABSTRACT),
                 TypeDeclKind::Enum => (TypeKind::Enum, TypeFlags::SEALED),
             },
@@ -79,7 +85,9 @@ impl Model {
             Some(_) => (TypeKind::Extension, TypeFlags::empty()),
             None => (TypeKind::Class, TypeFlags::empty()),
         };
-        let modifiers = parts.iter().fold(Modifiers::empty(), |all, &part| all | Header::of(self.node(part)).modifiers);
+        let modifiers = parts
+            .iter()
+            .fold(Modifiers::empty(), |all, &part| all | Header::of(self.node(part)).modifiers);
         let meanings = [
             (Modifiers::STATIC, TypeFlags::STATIC),
             (Modifiers::ABSTRACT, TypeFlags::ABSTRACT),
@@ -87,7 +95,12 @@ impl Model {
             (Modifiers::REF, TypeFlags::REF_STRUCT),
             (Modifiers::READONLY, TypeFlags::READONLY),
         ];
-        flags.extend(meanings.into_iter().filter(|(modifier, _)| modifiers.contains(*modifier)).map(|(_, flag)| flag));
+        flags.extend(
+            meanings
+                .into_iter()
+                .filter(|(modifier, _)| modifiers.contains(*modifier))
+                .map(|(_, flag)| flag),
+        );
         let own = type_params_of(first.and_then(|node| Header::of(node).type_params));
         self.new_type_def(unit, row, enclosing, kind, flags, own)
     }
@@ -117,12 +130,18 @@ impl Model {
         for &part in self.parts(id) {
             let mut names = self.names_in_header(part, id);
             for (position, node) in each(Header::of(self.node(part)).bases).enumerate() {
-                let ty = names.ty(if let Shape::PrimaryBase { ty, .. } = node.shape() { ty } else { node });
+                let ty = names.ty(if let Shape::PrimaryBase { ty, .. } = node.shape() {
+                    ty
+                } else {
+                    node
+                });
                 let may_be_class = def.kind == TypeKind::Class && position == 0;
                 match self.type_kind(ty) {
                     _ if def.kind == TypeKind::Enum => bases.enum_underlying = self.known(ty),
                     Some(TypeKind::Class) if may_be_class => bases.base = Some(ty),
-                    None if may_be_class && self.is_unknown(ty) => bases.base = bases.base.or(Some(ty)),
+                    None if may_be_class && self.is_unknown(ty) => {
+                        bases.base = bases.base.or(Some(ty))
+                    }
                     Some(TypeKind::Interface) => bases.interfaces.push(ty),
                     _ if self.is_unknown(ty) => bases.interfaces.push(ty),
                     _ => {}
@@ -159,7 +178,9 @@ impl Model {
             }
             let declared = self.parts(block).first().map(|&part| (part, self.node(part).shape()));
             match declared {
-                Some((part, Shape::Extension { receiver, .. })) => self.names_at(part, Some(block)).parameter(receiver),
+                Some((part, Shape::Extension { receiver, .. })) => {
+                    self.names_at(part, Some(block)).parameter(receiver)
+                }
                 _ => Parameter::new(Name::default(), self.unknown(Cause::SyntaxError)),
             }
         })

@@ -1,4 +1,5 @@
-//! The attributes on declarations in source, for the compilers of markup, which read them before any body is bound.
+//! The attributes on declarations in source, for the compilers of markup, which read them before
+//! any body is bound.
 
 use sharpsight_syntax::{Node, Shape};
 
@@ -10,7 +11,8 @@ use crate::{Constant, Model, Name, Symbol};
 type AttributeArgument = (Option<Name>, Option<Constant>);
 
 impl Model {
-    /// The arguments of each attribute that is written with a name, which is given without its `Attribute`.
+    /// The arguments of each attribute that is written with a name, which is given without its
+    /// `Attribute`.
     pub fn written_attributes(&self, symbol: Symbol, wanted: &str) -> Vec<Vec<AttributeArgument>> {
         let (owner, places) = match symbol {
             Symbol::Type(id) if self.is_source(id) => (id, self.parts(id).to_vec()),
@@ -25,7 +27,12 @@ impl Model {
                     Shape::NamedValue { name, .. } => Some(name.name()),
                     _ => None,
                 };
-                (name, node.children().last().and_then(|value| self.constant_at(place, owner, value, None)))
+                (
+                    name,
+                    node.children()
+                        .last()
+                        .and_then(|value| self.constant_at(place, owner, value, None)),
+                )
             };
             attribute_arguments(Header::of(self.node(place)).attributes, wanted)
                 .map(move |arguments| arguments.iter().map(argument).collect())

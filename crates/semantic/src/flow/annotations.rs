@@ -22,7 +22,8 @@ impl Walker<'_> {
     fn excludes_null(&self, id: TypeParamId) -> bool {
         let m = self.m;
         let keywords = m.keyword_constraints(id);
-        let is_plain = |&ty: &Ty| !m.is_type_parameter(ty) && ty.nullability() != Nullability::Annotated;
+        let is_plain =
+            |&ty: &Ty| !m.is_type_parameter(ty) && ty.nullability() != Nullability::Annotated;
         keywords.intersects(Constraints::STRUCT | Constraints::NOT_NULL)
             || (keywords.contains(Constraints::CLASS) && !self.has_nullable_class_constraint(id))
             || m.constraint_types(id).iter().any(is_plain)
@@ -35,9 +36,12 @@ impl Walker<'_> {
             Some(Symbol::Member(owner)) => m.place(owner).into_iter().collect(),
             _ => Vec::new(),
         };
-        let mut constraints =
-            places.into_iter().flat_map(|place| clause_for(&Header::of(m.node(place)), parameter.name));
-        constraints.any(|node| matches!(node.shape(), Shape::Constraint { kind: ConstraintKind::NullableClass }))
+        let mut constraints = places
+            .into_iter()
+            .flat_map(|place| clause_for(&Header::of(m.node(place)), parameter.name));
+        constraints.any(|node| {
+            matches!(node.shape(), Shape::Constraint { kind: ConstraintKind::NullableClass })
+        })
     }
 
     /// A value in the nearest state that its type allows.
@@ -97,18 +101,22 @@ impl Walker<'_> {
         let m = self.m;
         let owner = m.member(member.id).owner;
         let container = match receiver.filter(|_| !m.type_args(member.container).is_empty()) {
-            Some(ty) if member.container == m.instance_type(owner) => m.unique_construction(ty, owner),
+            Some(ty) if member.container == m.instance_type(owner) => {
+                m.unique_construction(ty, owner)
+            }
             Some(_) => Some(self.viewed_as(receiver, member.container)),
             None => None,
         };
         MemberRef { container: container.unwrap_or(member.container), ..member.clone() }
     }
 
-    /// Leaves out the type parameters that stand for themselves, whose uses keep their own annotations.
+    /// Leaves out the type parameters that stand for themselves, whose uses keep their own
+    /// annotations.
     pub(super) fn substitution(&self, member: &MemberRef) -> Substitution {
         let m = self.m;
         let definition = m.member(member.id);
-        let outer = m.type_def(definition.owner).type_params.iter().zip(m.type_args(member.container));
+        let outer =
+            m.type_def(definition.owner).type_params.iter().zip(m.type_args(member.container));
         let (parameters, arguments): (Vec<_>, TyList) = outer
             .chain(definition.type_params.iter().zip(&member.type_args))
             .filter(|&(&parameter, &argument)| argument != m.param_type(parameter))
@@ -128,7 +136,8 @@ impl Walker<'_> {
     pub(super) fn common_type(&self, common: Option<Ty>, values: &[Value]) -> Value {
         let m = self.m;
         let ty = common.map(|common| {
-            let alike = values.iter().filter_map(|value| value.ty).filter(|&ty| m.same_type(ty, common));
+            let alike =
+                values.iter().filter_map(|value| value.ty).filter(|&ty| m.same_type(ty, common));
             alike.reduce(|a, b| m.merge_identical(a, b)).unwrap_or(common)
         });
         self.typed(ty, values.iter().map(|value| value.null).max().unwrap_or_default())

@@ -14,7 +14,13 @@ impl Walker<'_> {
         self.assign(id, value.unwrap_or_else(|| self.declared(self.node(id).ty)), is_inferred);
     }
 
-    pub(super) fn declare(&mut self, id: BoundId, symbol: Symbol, ty: Option<Ty>, value: Value) -> Value {
+    pub(super) fn declare(
+        &mut self,
+        id: BoundId,
+        symbol: Symbol,
+        ty: Option<Ty>,
+        value: Value,
+    ) -> Value {
         let slot = self.slots.root(Key::Node(id), ty, Null::Never);
         self.variables.insert(symbol, slot);
         self.store(slot, value);
@@ -34,15 +40,17 @@ impl Walker<'_> {
         }
     }
 
-    /// Stores into a target that has been visited, or declares it. `is_inferred` is set below a `var`.
+    /// Stores into a target that has been visited, or declares it. `is_inferred` is set below a
+    /// `var`.
     pub(super) fn assign(&mut self, target: BoundId, value: Value, is_inferred: bool) -> Value {
         let node = self.node(target);
         let is_inferred = is_inferred || self.has_var(target);
         match &node.kind {
             BoundKind::Absent => value,
             BoundKind::Declare(symbol) => {
-                let ty =
-                    node.ty.map(|ty| if is_inferred { self.nullable_form(self.viewed_as(value.ty, ty)) } else { ty });
+                let ty = node.ty.map(|ty| {
+                    if is_inferred { self.nullable_form(self.viewed_as(value.ty, ty)) } else { ty }
+                });
                 self.declare(target, *symbol, ty, value)
             }
             BoundKind::Discard => {
@@ -77,7 +85,12 @@ impl Walker<'_> {
             && self.declared_member(member).null == Null::Never
     }
 
-    pub(super) fn assignment(&mut self, target: BoundId, source: BoundId, is_compound: bool) -> Value {
+    pub(super) fn assignment(
+        &mut self,
+        target: BoundId,
+        source: BoundId,
+        is_compound: bool,
+    ) -> Value {
         if !is_compound {
             self.target(target);
             let value = self.value(source);
@@ -93,7 +106,8 @@ impl Walker<'_> {
             && let Some(op) = self.event_operator(target)
         {
             let handler = self.value(source);
-            let null = if op == BinaryOp::Add { current.null.min(handler.null) } else { Null::Maybe };
+            let null =
+                if op == BinaryOp::Add { current.null.min(handler.null) } else { Null::Maybe };
             current.slot.into_iter().for_each(|slot| self.set(slot, null));
             return Value::default();
         }
@@ -109,14 +123,21 @@ impl Walker<'_> {
     }
 
     fn operates_on_placeholder(&self, operation: BoundId, target: BoundId) -> bool {
-        let mut operands = std::iter::successors(Some(operation), |&outer| self.children(outer).first().copied());
+        let mut operands =
+            std::iter::successors(Some(operation), |&outer| self.children(outer).first().copied());
         operands.any(|id| {
-            matches!(self.node(id).kind, BoundKind::Placeholder) && self.node(id).span == self.node(target).span
+            matches!(self.node(id).kind, BoundKind::Placeholder)
+                && self.node(id).span == self.node(target).span
         })
     }
 
     fn event_operator(&self, event: BoundId) -> Option<BinaryOp> {
-        match self.tree.text().as_bytes().get(self.tree.skip_trivia(self.node(event).span.end) as usize)? {
+        match self
+            .tree
+            .text()
+            .as_bytes()
+            .get(self.tree.skip_trivia(self.node(event).span.end) as usize)?
+        {
             b'+' => Some(BinaryOp::Add),
             b'-' => Some(BinaryOp::Subtract),
             _ => None,
@@ -127,9 +148,13 @@ impl Walker<'_> {
     pub(super) fn split(&mut self, source: BoundId) -> Vec<Value> {
         let whole = self.value(source);
         match (whole.ty.and_then(|ty| self.m.tuple_elements(ty)), &self.node(source).kind) {
-            (Some(types), _) => (0..types.len()).map(|position| self.element_of(whole, position)).collect(),
+            (Some(types), _) => {
+                (0..types.len()).map(|position| self.element_of(whole, position)).collect()
+            }
             (None, BoundKind::Call(call)) => {
-                let arguments = self.children(source)[usize::from(call.has_receiver)..].iter().zip(&call.arguments);
+                let arguments = self.children(source)[usize::from(call.has_receiver)..]
+                    .iter()
+                    .zip(&call.arguments);
                 let outputs = arguments.filter(|(_, binding)| binding.ref_kind == RefKind::Out);
                 outputs.map(|(&output, _)| self.temporary(output, self.result(output))).collect()
             }
@@ -138,7 +163,12 @@ impl Walker<'_> {
     }
 
     /// The right side of a deconstruction, as a tuple of its converted parts.
-    pub(super) fn deconstructed(&mut self, id: BoundId, source: BoundId, parts: &[BoundId]) -> Value {
+    pub(super) fn deconstructed(
+        &mut self,
+        id: BoundId,
+        source: BoundId,
+        parts: &[BoundId],
+    ) -> Value {
         for (&part, value) in parts.iter().zip(self.split(source)) {
             self.supply(part, value);
         }

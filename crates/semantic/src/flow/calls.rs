@@ -7,15 +7,18 @@ use super::state::{Null, State};
 use super::statements::Target;
 use super::{Value, Walker};
 use crate::{
-    BoundId, BoundKind, Call, Known, MemberId, MemberKind, MemberRef, Nullability, Parameter, RefKind, Ty, TypeKind,
+    BoundId, BoundKind, Call, Known, MemberId, MemberKind, MemberRef, Nullability, Parameter,
+    RefKind, Ty, TypeKind,
 };
 
-/// An argument with its parameter, whose type is as declared: that of an element in an expanded call.
+/// An argument with its parameter, whose type is as declared: that of an element in an expanded
+/// call.
 pub(super) struct Passed<'a> {
     pub id: BoundId,
     pub parameter: Parameter,
     pub ref_kind: RefKind,
-    /// For a lambda, which is visited once its parameters' types are known: the state where it is written.
+    /// For a lambda, which is visited once its parameters' types are known: the state where it is
+    /// written.
     pub deferred: Option<State>,
     promises: Option<&'a Promises>,
 }
@@ -44,11 +47,16 @@ impl Walker<'_> {
         let member = m.member(call.target.id);
         let (receiver, rest) = node.children.split_at(usize::from(call.has_receiver));
         let (arguments, initializer) = rest.split_at(call.arguments.len().min(rest.len()));
-        if let (Some(op), &[left, right]) = (comparison_of(&member.name).filter(|_| !call.has_receiver), arguments) {
+        if let (Some(op), &[left, right]) =
+            (comparison_of(&member.name).filter(|_| !call.has_receiver), arguments)
+        {
             self.comparison(op, left, right);
             return self.declared(node.ty);
         }
-        let instance = receiver.first().map(|&receiver| self.receiver(receiver, &call.target)).unwrap_or_default();
+        let instance = receiver
+            .first()
+            .map(|&receiver| self.receiver(receiver, &call.target))
+            .unwrap_or_default();
         let contract = self.contract(call.target.id);
         let is_in_block = call.is_extension && m.type_def(member.owner).kind == TypeKind::Extension;
         let of_receiver = is_in_block.then(|| self.receiver_promises(call.target.id));
@@ -59,7 +67,9 @@ impl Walker<'_> {
 
         let mut result = match member.kind {
             MemberKind::Constructor
-                if member.is_synthesized() && arguments.is_empty() && m.is_value_type(call.target.container) =>
+                if member.is_synthesized()
+                    && arguments.is_empty()
+                    && m.is_value_type(call.target.container) =>
             {
                 self.zeroed(id)
             }
@@ -71,8 +81,15 @@ impl Walker<'_> {
         }
         // A lifted operator or a late-bound call does not have the member's own type.
         if result.ty.zip(node.ty).is_some_and(|(own, bound)| !m.same_type(own, bound)) {
-            let null = arguments.iter().map(|&argument| self.result(argument).null).max().unwrap_or_default();
-            result = self.typed(node.ty, if node.ty.is_some_and(|ty| m.is_dynamic(ty)) { Null::Never } else { null });
+            let null = arguments
+                .iter()
+                .map(|&argument| self.result(argument).null)
+                .max()
+                .unwrap_or_default();
+            result = self.typed(
+                node.ty,
+                if node.ty.is_some_and(|ty| m.is_dynamic(ty)) { Null::Never } else { null },
+            );
         }
         self.after_arguments(&target, &passed);
         self.learn_from_library(call, receiver, arguments);
@@ -98,7 +115,8 @@ impl Walker<'_> {
     ) -> Vec<Passed<'p>> {
         let m = self.m;
         let receiver = is_in_block.then(|| m.receiver(m.member(call.target.id).owner));
-        let parameters: Vec<_> = receiver.into_iter().chain(&m.signature(call.target.id).parameters).collect();
+        let parameters: Vec<_> =
+            receiver.into_iter().chain(&m.signature(call.target.id).parameters).collect();
         let mut passed = Vec::with_capacity(arguments.len());
         for (&id, binding) in arguments.iter().zip(&call.arguments) {
             let position = usize::from(binding.parameter);
@@ -108,11 +126,14 @@ impl Walker<'_> {
             };
             let mut promises = promises.get(position).copied();
             if call.is_expanded && position + 1 == parameters.len() {
-                (parameter.ty, promises) = (self.element_type(parameter.ty).unwrap_or(parameter.ty), None);
+                (parameter.ty, promises) =
+                    (self.element_type(parameter.ty).unwrap_or(parameter.ty), None);
             }
-            let mut argument = Passed { id, parameter, ref_kind: binding.ref_kind, deferred: None, promises };
-            let stops_if =
-                [true, false].into_iter().find(|&outcome| argument.marks().contains(Marks::stops_if(outcome)));
+            let mut argument =
+                Passed { id, parameter, ref_kind: binding.ref_kind, deferred: None, promises };
+            let stops_if = [true, false]
+                .into_iter()
+                .find(|&outcome| argument.marks().contains(Marks::stops_if(outcome)));
             if matches!(self.node(id).kind, BoundKind::Lambda) {
                 argument.deferred = Some(self.state.clone());
                 self.record(id, Value::not_null(self.node(id).ty));
@@ -133,9 +154,9 @@ impl Walker<'_> {
     /// Of a collection type that `params` or a collection expression fills.
     pub(super) fn element_type(&self, collection: Ty) -> Option<Ty> {
         let m = self.m;
-        m.vector_element(collection)
-            .or(m.span_element(collection))
-            .or_else(|| m.self_and_supertypes(collection).find_map(|ty| m.argument_of(ty, Known::IEnumerableOf)))
+        m.vector_element(collection).or(m.span_element(collection)).or_else(|| {
+            m.self_and_supertypes(collection).find_map(|ty| m.argument_of(ty, Known::IEnumerableOf))
+        })
     }
 
     /// A local function starts in the states of all its uses.
@@ -147,7 +168,8 @@ impl Walker<'_> {
 
     fn has_not_null_input(&self, promises: &Promises, passed: &[Passed<'_>]) -> bool {
         passed.iter().any(|argument| {
-            promises.not_null_if.contains(&argument.parameter.name) && self.result(argument.id).null == Null::Never
+            promises.not_null_if.contains(&argument.parameter.name)
+                && self.result(argument.id).null == Null::Never
         })
     }
 
@@ -155,7 +177,9 @@ impl Walker<'_> {
         let substitution = self.substitution(target);
         let outputs: Vec<_> = passed
             .iter()
-            .map(|argument| argument.promises.is_some_and(|promises| self.has_not_null_input(promises, passed)))
+            .map(|argument| {
+                argument.promises.is_some_and(|promises| self.has_not_null_input(promises, passed))
+            })
             .collect();
         for (argument, is_not_null) in passed.iter().zip(outputs) {
             let (id, marks) = (argument.id, argument.marks());
@@ -175,9 +199,11 @@ impl Walker<'_> {
                 if marks.contains(Marks::not_null_when(outcome)) {
                     self.when(outcome, |walker| walker.learn_not_null(id));
                 } else if marks.contains(Marks::maybe_null_when(outcome)) {
-                    self.when(outcome, |walker| match walker.result(id).slot.filter(|_| is_written) {
-                        Some(slot) => walker.set(slot, Null::MaybeDefault),
-                        None => walker.doubt(walker.result(id)),
+                    self.when(outcome, |walker| {
+                        match walker.result(id).slot.filter(|_| is_written) {
+                            Some(slot) => walker.set(slot, Null::MaybeDefault),
+                            None => walker.doubt(walker.result(id)),
+                        }
                     });
                 }
             }
@@ -185,14 +211,18 @@ impl Walker<'_> {
     }
 
     fn refuses_null(&self, ty: Ty, marks: Marks) -> bool {
-        let is_plain = ty.nullability() == Nullability::NotAnnotated && self.declared(Some(ty)).null == Null::Never;
+        let is_plain = ty.nullability() == Nullability::NotAnnotated
+            && self.declared(Some(ty)).null == Null::Never;
         marks.contains(Marks::DISALLOW_NULL) || (is_plain && !marks.contains(Marks::ALLOW_NULL))
     }
 
     /// `[MemberNotNull]` and `[MemberNotNullWhen]`.
     pub(super) fn keep_member_promises(&mut self, receiver: Value, member: MemberId) {
         for &(outcome, name) in &self.contract(member).result.members {
-            let Some(slot) = self.sibling(receiver, member, name).and_then(|value| value.slot) else { continue };
+            let Some(slot) = self.sibling(receiver, member, name).and_then(|value| value.slot)
+            else {
+                continue;
+            };
             match outcome {
                 Some(outcome) => self.when(outcome, |walker| walker.set(slot, Null::Never)),
                 None => self.always(|walker| walker.set(slot, Null::Never)),
@@ -200,7 +230,8 @@ impl Walker<'_> {
         }
     }
 
-    /// The methods whose meaning the compiler knows: those for equality, and `Interlocked.CompareExchange`.
+    /// The methods whose meaning the compiler knows: those for equality, and
+    /// `Interlocked.CompareExchange`.
     fn learn_from_library(&mut self, call: &Call, receiver: &[BoundId], arguments: &[BoundId]) {
         let m = self.m;
         let member = m.member(call.target.id);
@@ -213,9 +244,16 @@ impl Walker<'_> {
             ("CompareExchange", _, &[location, value, comparand])
                 if m.dotted_name(member.owner) == "System.Threading.Interlocked" =>
             {
-                let kept = if self.is_null_constant(comparand) { Null::Never } else { self.result(location).null };
+                let kept = if self.is_null_constant(comparand) {
+                    Null::Never
+                } else {
+                    self.result(location).null
+                };
                 let null = kept.max(self.result(value).null);
-                self.result(location).slot.into_iter().for_each(|slot| self.always(|walker| walker.set(slot, null)));
+                self.result(location)
+                    .slot
+                    .into_iter()
+                    .for_each(|slot| self.always(|walker| walker.set(slot, null)));
             }
             _ => {}
         }
@@ -227,8 +265,10 @@ impl Walker<'_> {
         let is_known = |id: MemberId| {
             let owner = m.type_def(m.member(id).owner);
             matches!(owner.known, Some(Known::Object | Known::IEquatable))
-                || (owner.name == "IEqualityComparer" && owner.namespace == "System.Collections.Generic")
+                || (owner.name == "IEqualityComparer"
+                    && owner.namespace == "System.Collections.Generic")
         };
-        is_known(root.id) || m.implemented(root.id).iter().any(|implemented| is_known(implemented.id))
+        is_known(root.id)
+            || m.implemented(root.id).iter().any(|implemented| is_known(implemented.id))
     }
 }

@@ -1,4 +1,5 @@
-//! Conditions and the operators that test for null, and what their outcomes tell about their operands.
+//! Conditions and the operators that test for null, and what their outcomes tell about their
+//! operands.
 
 use sharpsight_syntax::{BinaryOp, Kind, UnaryOp};
 
@@ -7,7 +8,8 @@ use super::{Value, Walker};
 use crate::{BoundId, BoundKind, Constant, ConversionKind, Known, MemberKind};
 
 impl Walker<'_> {
-    /// Goes on where a condition is true, and gives the state where it is false. An absent one is true.
+    /// Goes on where a condition is true, and gives the state where it is false. An absent one is
+    /// true.
     pub(super) fn assume(&mut self, condition: BoundId) -> State {
         if matches!(self.node(condition).kind, BoundKind::Absent) {
             return State::unreachable();
@@ -18,8 +20,10 @@ impl Walker<'_> {
 
     /// The expression under any conversions that the language defines.
     pub(super) fn without_conversions(&self, mut id: BoundId) -> BoundId {
-        while let (BoundKind::Convert { .. } | BoundKind::Unary(UnaryOp::SuppressNullable), &[operand]) =
-            (&self.node(id).kind, self.children(id))
+        while let (
+            BoundKind::Convert { .. } | BoundKind::Unary(UnaryOp::SuppressNullable),
+            &[operand],
+        ) = (&self.node(id).kind, self.children(id))
         {
             id = operand;
         }
@@ -30,7 +34,9 @@ impl Walker<'_> {
     pub(super) fn as_written(&self, mut id: BoundId) -> BoundId {
         while let &[operand] = self.children(id) {
             let is_conversion = match &self.node(id).kind {
-                BoundKind::Call(call) => self.m.member(call.target.id).kind == MemberKind::Conversion,
+                BoundKind::Call(call) => {
+                    self.m.member(call.target.id).kind == MemberKind::Conversion
+                }
                 kind => matches!(kind, BoundKind::Convert { .. }),
             };
             if !is_conversion || self.node(id).span != self.node(operand).span {
@@ -42,7 +48,9 @@ impl Walker<'_> {
     }
 
     pub(super) fn is_null_constant(&self, id: BoundId) -> bool {
-        [id, self.without_conversions(id)].iter().any(|&id| self.node(id).constant == Some(Constant::Null))
+        [id, self.without_conversions(id)]
+            .iter()
+            .any(|&id| self.node(id).constant == Some(Constant::Null))
     }
 
     /// An expression that has been visited is not null; so is each receiver of a `?.` in it.
@@ -79,7 +87,12 @@ impl Walker<'_> {
         self.completed_access.take_if(|(access, _)| *access == operand).map(|(_, fork)| fork)
     }
 
-    pub(super) fn conditional_access(&mut self, id: BoundId, receiver: BoundId, access: BoundId) -> Value {
+    pub(super) fn conditional_access(
+        &mut self,
+        id: BoundId,
+        receiver: BoundId,
+        access: BoundId,
+    ) -> Value {
         let tested = self.value(receiver);
         let before = self.state.clone();
         self.learn_null(receiver);
@@ -98,7 +111,13 @@ impl Walker<'_> {
         self.typed(ty, Null::MaybeDefault)
     }
 
-    pub(super) fn binary(&mut self, id: BoundId, op: BinaryOp, left: BoundId, right: BoundId) -> Value {
+    pub(super) fn binary(
+        &mut self,
+        id: BoundId,
+        op: BinaryOp,
+        left: BoundId,
+        right: BoundId,
+    ) -> Value {
         use BinaryOp::*;
         let (m, ty) = (self.m, self.node(id).ty);
         match op {
@@ -113,15 +132,22 @@ impl Walker<'_> {
                 self.set_fork(both.negated_if(is_or));
             }
             Coalesce => return self.coalesce(id, left, right),
-            Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual => self.comparison(op, left, right),
+            Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual => {
+                self.comparison(op, left, right)
+            }
             Add if ty.is_some_and(|ty| m.is_delegate(ty)) => {
                 let null = self.value(left).null.min(self.value(right).null);
                 return self.typed(ty, null);
             }
-            _ if ty.is_some_and(|ty| m.is(ty, Known::Nullable)) => return self.lifted(id, &[left, right]),
+            _ if ty.is_some_and(|ty| m.is(ty, Known::Nullable)) => {
+                return self.lifted(id, &[left, right]);
+            }
             _ => {
                 self.operands(id);
-                return self.typed(ty, if ty.is_some_and(|ty| m.is_delegate(ty)) { Null::Maybe } else { Null::Never });
+                return self.typed(
+                    ty,
+                    if ty.is_some_and(|ty| m.is_delegate(ty)) { Null::Maybe } else { Null::Never },
+                );
             }
         }
         Value::not_null(ty)
@@ -137,17 +163,21 @@ impl Walker<'_> {
     /// Visits the operands of a comparison, by any operator, and forks.
     pub(super) fn comparison(&mut self, op: BinaryOp, left: BoundId, right: BoundId) {
         let is_equality = matches!(op, BinaryOp::Equal | BinaryOp::NotEqual);
-        let constant = [(left, right), (right, left)]
-            .into_iter()
-            .find_map(|(operand, other)| Some((operand, other, self.bool_constant(other).filter(|_| is_equality)?)));
+        let constant = [(left, right), (right, left)].into_iter().find_map(|(operand, other)| {
+            Some((operand, other, self.bool_constant(other).filter(|_| is_equality)?))
+        });
         match constant {
             Some((operand, other, expected)) => {
                 self.visit(operand);
                 let own = self.take_fork().negated_if(!expected);
-                let completed = self.take_completed(operand).map(|fork| fork.negated_if(!expected).when_true);
+                let completed =
+                    self.take_completed(operand).map(|fork| fork.negated_if(!expected).when_true);
                 self.state = own.when_true.clone();
                 self.value(other);
-                let fork = Fork { when_true: completed.unwrap_or(own.when_true), when_false: own.when_false };
+                let fork = Fork {
+                    when_true: completed.unwrap_or(own.when_true),
+                    when_false: own.when_false,
+                };
                 self.set_fork(fork.negated_if(op == BinaryOp::NotEqual));
             }
             None => {
@@ -155,10 +185,13 @@ impl Walker<'_> {
                 let completed = self.take_completed(left);
                 self.value(right);
                 // Only a constant is sure to have left the state as it was.
-                if let Some(fork) = completed.filter(|_| self.node(self.without_conversions(right)).constant.is_some())
+                if let Some(fork) = completed
+                    .filter(|_| self.node(self.without_conversions(right)).constant.is_some())
                 {
                     let outcome = (op != BinaryOp::NotEqual) != self.is_null_constant(right);
-                    self.when(outcome, |walker| walker.state = walker.joined(fork.when_true, fork.when_false));
+                    self.when(outcome, |walker| {
+                        walker.state = walker.joined(fork.when_true, fork.when_false)
+                    });
                 }
             }
         }
@@ -182,7 +215,10 @@ impl Walker<'_> {
         let first = self.value(left);
         let completed = self.take_completed(left);
         let before = self.state.clone();
-        self.set_fork(completed.unwrap_or_else(|| Fork { when_true: before.clone(), when_false: before.clone() }));
+        self.set_fork(
+            completed
+                .unwrap_or_else(|| Fork { when_true: before.clone(), when_false: before.clone() }),
+        );
         self.always(|walker| walker.learn_not_null(left));
         let present = self.take_fork();
         self.state = before;
@@ -196,7 +232,12 @@ impl Walker<'_> {
         self.common_type(self.node(id).ty, &[Value::not_null(first.ty), second])
     }
 
-    pub(super) fn conditional(&mut self, id: BoundId, condition: BoundId, branches: [BoundId; 2]) -> Value {
+    pub(super) fn conditional(
+        &mut self,
+        id: BoundId,
+        condition: BoundId,
+        branches: [BoundId; 2],
+    ) -> Value {
         let when_false = self.assume(condition);
         let then = self.visit(branches[0]);
         let first = self.take_fork();

@@ -9,7 +9,9 @@ use sharpsight_syntax::{Kind, LiteralValue, Node, Shape, literal_value};
 use super::state::Null;
 use super::{Value, Walker};
 use crate::declared::{Header, each, last_ident};
-use crate::{BoundId, Constant, MemberId, MemberKind, Model, Name, Origin, Place, Synthesized, Ty, TypeId};
+use crate::{
+    BoundId, Constant, MemberId, MemberKind, Model, Name, Origin, Place, Synthesized, Ty, TypeId,
+};
 
 const NAMESPACE: &str = "System.Diagnostics.CodeAnalysis";
 
@@ -96,11 +98,19 @@ fn imported(attribute: &metadata::Attribute) -> Option<Written> {
     let name = attribute.name.as_str().strip_prefix(NAMESPACE)?.strip_prefix('.')?;
     let mut written = Written { name, flag: None, names: Vec::new() };
     for argument in &attribute.arguments {
-        let values = if let AttributeValue::Array(values) = argument { values } else { std::slice::from_ref(argument) };
+        let values = if let AttributeValue::Array(values) = argument {
+            values
+        } else {
+            std::slice::from_ref(argument)
+        };
         for value in values {
             match value {
-                AttributeValue::Constant(metadata::Constant::Bool(flag)) => written.flag = Some(*flag),
-                AttributeValue::Constant(metadata::Constant::String(text)) => written.names.push(Name::from(text)),
+                AttributeValue::Constant(metadata::Constant::Bool(flag)) => {
+                    written.flag = Some(*flag)
+                }
+                AttributeValue::Constant(metadata::Constant::String(text)) => {
+                    written.names.push(Name::from(text))
+                }
                 _ => {}
             }
         }
@@ -111,19 +121,27 @@ fn imported(attribute: &metadata::Attribute) -> Option<Written> {
 /// None for a class of another namespace, or one that is missing, as these are on old frameworks.
 fn of_class(m: &Model, class: Ty) -> Option<Written> {
     let def = m.type_def(m.definition(class)?);
-    (def.namespace == NAMESPACE).then(|| Written { name: def.name.as_str(), flag: None, names: Vec::new() })
+    (def.namespace == NAMESPACE).then(|| Written {
+        name: def.name.as_str(),
+        flag: None,
+        names: Vec::new(),
+    })
 }
 
 fn from_syntax(m: &Model, owner: TypeId, place: Place, attribute: Node<'_>) -> Option<Written> {
     let Shape::Attribute { name, args, .. } = attribute.shape() else { return None };
-    let mut written =
-        of_class(m, m.names_at(place, Some(m.away_from_home(owner).unwrap_or(owner))).attribute_class(name))?;
+    let mut written = of_class(
+        m,
+        m.names_at(place, Some(m.away_from_home(owner).unwrap_or(owner))).attribute_class(name),
+    )?;
     for node in args.iter().flat_map(Node::descendants) {
         match (node.shape(), literal_value(node)) {
             (_, Some(LiteralValue::Bool(flag))) => written.flag = Some(flag),
             (_, Some(LiteralValue::String(text))) => written.names.push(Name::from(&text)),
             (Shape::Invocation { args, .. }, _) => {
-                written.names.extend(args.first().and_then(|arg| Some(last_ident(arg.children().last()?)?.name())));
+                written.names.extend(
+                    args.first().and_then(|arg| Some(last_ident(arg.children().last()?)?.name())),
+                );
             }
             _ => {}
         }
@@ -145,7 +163,12 @@ impl Walker<'_> {
         let member = self.m.member(self.m.defining_part(id));
         match &member.origin {
             Origin::Imported(info) => Contract {
-                result: info.attributes.iter().chain(&info.return_attributes).filter_map(imported).collect(),
+                result: info
+                    .attributes
+                    .iter()
+                    .chain(&info.return_attributes)
+                    .filter_map(imported)
+                    .collect(),
                 parameters: info
                     .parameters
                     .iter()
@@ -153,19 +176,25 @@ impl Walker<'_> {
                     .collect(),
             },
             Origin::Source(place)
-            | Origin::Synthesized(Synthesized::PrimaryConstructor | Synthesized::Invoke, Some(place)) => {
-                self.source_contract(member.owner, *place)
-            }
+            | Origin::Synthesized(
+                Synthesized::PrimaryConstructor | Synthesized::Invoke,
+                Some(place),
+            ) => self.source_contract(member.owner, *place),
             Origin::Synthesized(Synthesized::PositionalProperty(_), Some(place)) => {
-                let parameter = self.m.tree(place.file).node(place.declarator.unwrap_or(place.node));
+                let parameter =
+                    self.m.tree(place.file).node(place.declarator.unwrap_or(place.node));
                 let is_for_property = |node: &Node<'_>| matches!(node.shape(), Shape::Attribute { target: Some(target), .. } if target.is("property"));
                 let attributes = each(Header::of(parameter).attributes).filter(is_for_property);
                 Contract {
-                    result: attributes.filter_map(|node| from_syntax(self.m, member.owner, *place, node)).collect(),
+                    result: attributes
+                        .filter_map(|node| from_syntax(self.m, member.owner, *place, node))
+                        .collect(),
                     parameters: Vec::new(),
                 }
             }
-            Origin::Synthesized(Synthesized::Implementation { of, .. }, _) if member.kind == MemberKind::Method => {
+            Origin::Synthesized(Synthesized::Implementation { of, .. }, _)
+                if member.kind == MemberKind::Method =>
+            {
                 let mut contract = self.read_contract(*of);
                 if !self.m.member(*of).is_static() {
                     contract.parameters.insert(0, self.receiver_promises(*of));
@@ -176,7 +205,12 @@ impl Walker<'_> {
         }
     }
 
-    fn in_source<'t>(&self, owner: TypeId, place: Place, declaration: Node<'t>) -> impl Iterator<Item = Written> {
+    fn in_source<'t>(
+        &self,
+        owner: TypeId,
+        place: Place,
+        declaration: Node<'t>,
+    ) -> impl Iterator<Item = Written> {
         each(Header::of(declaration).attributes)
             .filter_map(move |attribute| from_syntax(self.m, owner, place, attribute))
     }
@@ -188,7 +222,9 @@ impl Walker<'_> {
         let of_accessors = accessors.flat_map(|accessor| self.in_source(owner, place, accessor));
         Contract {
             result: self.in_source(owner, place, node).chain(of_accessors).collect(),
-            parameters: each(header.params).map(|node| self.in_source(owner, place, node).collect()).collect(),
+            parameters: each(header.params)
+                .map(|node| self.in_source(owner, place, node).collect())
+                .collect(),
         }
     }
 
@@ -196,23 +232,36 @@ impl Walker<'_> {
     pub(super) fn receiver_promises(&self, member: MemberId) -> Promises {
         let m = self.m;
         let block = m.member(member).owner;
-        match m.is_source(block).then(|| m.parts(block).first()).flatten().map(|&place| (place, m.node(place).shape()))
+        match m
+            .is_source(block)
+            .then(|| m.parts(block).first())
+            .flatten()
+            .map(|&place| (place, m.node(place).shape()))
         {
-            Some((place, Shape::Extension { receiver, .. })) => self.in_source(block, place, receiver).collect(),
+            Some((place, Shape::Extension { receiver, .. })) => {
+                self.in_source(block, place, receiver).collect()
+            }
             _ => Promises::default(),
         }
     }
 
     /// A local function is in no outline, so its attributes are read from the bound form.
     pub(super) fn note_local_contract(&mut self, function: MemberId, id: BoundId) {
-        let parameters = self.children(id).iter().filter(|&&child| self.syntax_kind(child) == Some(Kind::Parameter));
+        let parameters = self
+            .children(id)
+            .iter()
+            .filter(|&&child| self.syntax_kind(child) == Some(Kind::Parameter));
         let parameters = parameters.map(|&parameter| self.bound_promises(parameter)).collect();
-        self.contracts.insert(function, Rc::new(Contract { result: self.bound_promises(id), parameters }));
+        self.contracts
+            .insert(function, Rc::new(Contract { result: self.bound_promises(id), parameters }));
     }
 
     fn bound_promises(&self, owner: BoundId) -> Promises {
         let written = |&attribute: &BoundId| {
-            let class = self.node(attribute).ty.filter(|_| self.syntax_kind(attribute) == Some(Kind::Attribute))?;
+            let class = self
+                .node(attribute)
+                .ty
+                .filter(|_| self.syntax_kind(attribute) == Some(Kind::Attribute))?;
             let mut written = of_class(self.m, class)?;
             for &argument in self.children(*self.children(attribute).first()?) {
                 match &self.node(argument).constant {

@@ -1,4 +1,5 @@
-//! New objects, arrays, collections and tuples, whose members start in the states that they are given.
+//! New objects, arrays, collections and tuples, whose members start in the states that they are
+//! given.
 
 use sharpsight_syntax::Kind;
 
@@ -21,18 +22,25 @@ impl Walker<'_> {
                 });
                 self.with_elements(id, ty, &values)
             }
-            (Kind::ObjectCreation, &[initializer]) if self.syntax_kind(initializer) == Some(Kind::Initializer) => {
+            (Kind::ObjectCreation, &[initializer])
+                if self.syntax_kind(initializer) == Some(Kind::Initializer) =>
+            {
                 self.initialized(id, Value::not_null(node.ty), initializer)
             }
             (Kind::With, &[original, initializer]) => {
                 let original = self.dereference(original);
-                self.initialized(id, Value { slot: original.slot, ..Value::not_null(original.ty) }, initializer)
+                self.initialized(
+                    id,
+                    Value { slot: original.slot, ..Value::not_null(original.ty) },
+                    initializer,
+                )
             }
             (Kind::ImplicitArrayCreation, &[initializer]) => {
                 self.value(initializer);
                 let mut values = Vec::new();
                 self.array_values(initializer, &mut values);
-                let inferred = |own| self.annotated(self.common_type(Some(own), &values)).unwrap_or(own);
+                let inferred =
+                    |own| self.annotated(self.common_type(Some(own), &values)).unwrap_or(own);
                 Value::not_null(node.ty.map(|ty| m.intern(m.kind(ty).map(inferred))))
             }
             (Kind::Spread, &[steps, item]) => {
@@ -60,13 +68,19 @@ impl Walker<'_> {
 
     pub(super) fn tuple_type(&self, bound: Option<Ty>, values: &[Value]) -> Option<Ty> {
         let types: Option<TyList> = values.iter().map(|&value| self.annotated(value)).collect();
-        types.zip(bound).map(|(types, bound)| self.cx.tuple(&types, self.m.tuple_names(bound))).or(bound)
+        types
+            .zip(bound)
+            .map(|(types, bound)| self.cx.tuple(&types, self.m.tuple_names(bound)))
+            .or(bound)
     }
 
     fn with_elements(&mut self, id: BoundId, ty: Option<Ty>, values: &[Value]) -> Value {
         let whole = self.temporary(id, Value::not_null(ty));
         for (position, &value) in values.iter().enumerate() {
-            self.element_of(whole, position).slot.into_iter().for_each(|slot| self.store(slot, value));
+            self.element_of(whole, position)
+                .slot
+                .into_iter()
+                .for_each(|slot| self.store(slot, value));
         }
         whole
     }
@@ -79,7 +93,10 @@ impl Walker<'_> {
             return self.typed(ty, Null::MaybeDefault);
         };
         let whole = self.temporary(id, Value::not_null(ty));
-        for field in m.members(def).filter(|&id| m.member(id).kind == MemberKind::Field && !m.member(id).is_static()) {
+        for field in m
+            .members(def)
+            .filter(|&id| m.member(id).kind == MemberKind::Field && !m.member(id).is_static())
+        {
             let field = self.member_of(whole, &MemberRef::new(field, structure));
             field.slot.into_iter().for_each(|slot| self.set(slot, Null::MaybeDefault));
         }
@@ -100,7 +117,12 @@ impl Walker<'_> {
         whole
     }
 
-    pub(super) fn initialized(&mut self, id: BoundId, object: Value, initializer: BoundId) -> Value {
+    pub(super) fn initialized(
+        &mut self,
+        id: BoundId,
+        object: Value,
+        initializer: BoundId,
+    ) -> Value {
         let object = self.temporary(id, object);
         self.initialize(object, initializer);
         object
@@ -118,10 +140,14 @@ impl Walker<'_> {
                 _ => _ = self.value(element),
             }
             // Neither the member nor its assignment is a value that anything reads.
-            let is_assignment =
-                matches!(self.node(element).kind, BoundKind::Assign { .. } | BoundKind::Syntax(Kind::Assignment));
+            let is_assignment = matches!(
+                self.node(element).kind,
+                BoundKind::Assign { .. } | BoundKind::Syntax(Kind::Assignment)
+            );
             if let Some(&member) = self.children(element).first().filter(|_| is_assignment) {
-                [member, element].into_iter().for_each(|id| _ = self.record(id, Value::not_null(self.result(id).ty)));
+                [member, element]
+                    .into_iter()
+                    .for_each(|id| _ = self.record(id, Value::not_null(self.result(id).ty)));
             }
         }
     }

@@ -9,8 +9,8 @@ use super::state::Null;
 use super::{NullState, Value, Walker};
 use crate::declared::Header;
 use crate::{
-    BodyKind, BodySite, BoundKind, MemberFlags, MemberId, MemberKind, MemberRef, Name, Nullability, Origin, Place,
-    Symbol, Ty,
+    BodyKind, BodySite, BoundKind, MemberFlags, MemberId, MemberKind, MemberRef, Name, Nullability,
+    Origin, Place, Symbol, Ty,
 };
 
 impl Walker<'_> {
@@ -23,11 +23,15 @@ impl Walker<'_> {
                 _ => {}
             }
         }
-        let (Some(Symbol::Member(id)), BodyKind::Code { .. }) = (self.site.owner, self.site.kind) else { return };
+        let (Some(Symbol::Member(id)), BodyKind::Code { .. }) = (self.site.owner, self.site.kind)
+        else {
+            return;
+        };
         let member = self.m.member(id);
         if member.kind == MemberKind::Constructor && !self.calls_own_constructor() {
             let fields = used.into_iter().filter(|&field| {
-                self.m.member(field).owner == member.owner && self.m.member(field).is_static() == member.is_static()
+                self.m.member(field).owner == member.owner
+                    && self.m.member(field).is_static() == member.is_static()
             });
             fields.for_each(|field| self.start_uninitialized(field));
         }
@@ -57,8 +61,9 @@ impl Walker<'_> {
         let has_initializer = match node.shape() {
             Shape::Declarator { value, .. } => value.is_some(),
             Shape::Property { modifiers, accessors, value, .. } => {
-                let is_automatic = accessors.iter().any(|accessor| Header::of(accessor).body.is_none())
-                    && !modifiers.intersects(Modifiers::ABSTRACT | Modifiers::EXTERN);
+                let is_automatic =
+                    accessors.iter().any(|accessor| Header::of(accessor).body.is_none())
+                        && !modifiers.intersects(Modifiers::ABSTRACT | Modifiers::EXTERN);
                 if !is_automatic && value.is_none() {
                     return;
                 }
@@ -82,21 +87,34 @@ impl Walker<'_> {
         let m = self.m;
         let tree = if place.file == self.site.place.file { self.tree } else { m.tree(place.file) };
         let span = tree.node(place.declarator.unwrap_or(place.node)).span();
-        let site = BodySite { kind: BodyKind::Initializer, owner: Some(Symbol::Member(id)), span, place };
+        let site =
+            BodySite { kind: BodyKind::Initializer, owner: Some(Symbol::Member(id)), span, place };
         let body = m.bind(tree, &site, None);
-        let state = body[body.root].children.first().and_then(|&value| m.null_flow(tree, &site, &body).state(value));
+        let state = body[body.root]
+            .children
+            .first()
+            .and_then(|&value| m.null_flow(tree, &site, &body).state(value));
         if state == Some(NullState::MaybeNull) { Null::Maybe } else { Null::Never }
     }
 
     /// The field or property that an attribute of `member` names.
-    pub(super) fn sibling(&mut self, receiver: Value, member: MemberId, name: Name) -> Option<Value> {
+    pub(super) fn sibling(
+        &mut self,
+        receiver: Value,
+        member: MemberId,
+        name: Name,
+    ) -> Option<Value> {
         let m = self.m;
         let owner = m.member(member).owner;
-        let named = m.members_named(owner, name).into_iter().find(|&id| m.member(id).kind != MemberKind::Method)?;
+        let named = m
+            .members_named(owner, name)
+            .into_iter()
+            .find(|&id| m.member(id).kind != MemberKind::Method)?;
         Some(self.member_of(receiver, &MemberRef::new(named, m.instance_type(owner))))
     }
 
-    /// The current value of a variable. A parameter of a member gets its slot when it is first used.
+    /// The current value of a variable. A parameter of a member gets its slot when it is first
+    /// used.
     pub(super) fn variable(&mut self, symbol: Symbol, ty: Option<Ty>) -> Value {
         let slot = match (self.variables.get(&symbol), symbol) {
             (Some(&slot), _) => slot,
@@ -115,13 +133,17 @@ impl Walker<'_> {
         let m = self.m;
         let Some(owner) = owner else {
             return match self.site.owner {
-                Some(Symbol::Member(id)) if m.is_in_extension_block(id) => self.receiver_promises(id).marks,
+                Some(Symbol::Member(id)) if m.is_in_extension_block(id) => {
+                    self.receiver_promises(id).marks
+                }
                 _ => Marks::empty(),
             };
         };
         let contract = self.contract(owner);
         match m.signature(owner).parameters.iter().position(|parameter| parameter.name == name) {
-            Some(position) => contract.parameters.get(position).map_or(Marks::empty(), |promises| promises.marks),
+            Some(position) => {
+                contract.parameters.get(position).map_or(Marks::empty(), |promises| promises.marks)
+            }
             // The `value` of a setter.
             None => contract.result.marks,
         }

@@ -5,7 +5,10 @@ use sharpsight_syntax::{Kind, UnaryOp};
 use super::slots::Key;
 use super::state::{Null, State};
 use super::{Value, Walker};
-use crate::{BoundId, BoundKind, Constant, ConversionKind, Known, MemberRef, Name, Nullability, TyKind, TypeKind};
+use crate::{
+    BoundId, BoundKind, Constant, ConversionKind, Known, MemberRef, Name, Nullability, TyKind,
+    TypeKind,
+};
 
 /// Deeper than this, a chain of operators or calls is visited by a loop.
 const RECURSION_BUDGET: u32 = 48;
@@ -24,7 +27,9 @@ impl Walker<'_> {
         }
         self.depth += 1;
         if self.depth > RECURSION_BUDGET {
-            let chain: Vec<_> = std::iter::successors(self.earlier_link(id), |&link| self.earlier_link(link)).collect();
+            let chain: Vec<_> =
+                std::iter::successors(self.earlier_link(id), |&link| self.earlier_link(link))
+                    .collect();
             for link in chain.into_iter().rev() {
                 self.evaluate(link);
                 self.visited_ahead = Some(link);
@@ -41,11 +46,18 @@ impl Walker<'_> {
             use BoundKind::*;
             match self.node(id).kind {
                 Syntax(kind) => {
-                    matches!(kind, Kind::ElementAccess | Kind::Invocation | Kind::As | Kind::Is | Kind::With)
+                    matches!(
+                        kind,
+                        Kind::ElementAccess | Kind::Invocation | Kind::As | Kind::Is | Kind::With
+                    )
                 }
-                Binary(_) | Unary(_) | Call(_) | Member { .. } | Element { .. } | Convert { .. } | Unresolved(_) => {
-                    true
-                }
+                Binary(_)
+                | Unary(_)
+                | Call(_)
+                | Member { .. }
+                | Element { .. }
+                | Convert { .. }
+                | Unresolved(_) => true,
                 _ => false,
             }
         };
@@ -55,20 +67,30 @@ impl Walker<'_> {
     fn evaluate(&mut self, id: BoundId) -> Value {
         let node = self.node(id);
         let mut value = match (&node.kind, node.children.as_slice()) {
-            (BoundKind::Type | BoundKind::Namespace(_) | BoundKind::Absent, _) => return Value::not_null(node.ty),
-            (BoundKind::Placeholder, _) => return self.values[id.0 as usize].unwrap_or_else(|| self.declared(node.ty)),
+            (BoundKind::Type | BoundKind::Namespace(_) | BoundKind::Absent, _) => {
+                return Value::not_null(node.ty);
+            }
+            (BoundKind::Placeholder, _) => {
+                return self.values[id.0 as usize].unwrap_or_else(|| self.declared(node.ty));
+            }
             (BoundKind::NameOf, _) => Value::not_null(node.ty),
             (BoundKind::Variable { symbol, .. }, _) => self.variable(*symbol, node.ty),
             (BoundKind::Declare(_), _) => self.assign(id, Value::not_null(node.ty), false),
             (BoundKind::Discard, _) => self.declared(node.ty),
-            (BoundKind::Member { member, .. }, receiver) => self.member_access(member, receiver.first().copied()),
+            (BoundKind::Member { member, .. }, receiver) => {
+                self.member_access(member, receiver.first().copied())
+            }
             (BoundKind::Element { name, .. }, &[receiver]) => self.element_access(receiver, *name),
             (BoundKind::Call(call), _) => self.call(id, call),
             (BoundKind::MethodReference { method, .. }, _) => self.method_reference(id, method),
-            (BoundKind::Convert { kind, is_cast }, &[operand]) => self.conversion(id, operand, *kind, *is_cast),
+            (BoundKind::Convert { kind, is_cast }, &[operand]) => {
+                self.conversion(id, operand, *kind, *is_cast)
+            }
             (BoundKind::Unary(op), &[operand]) => self.unary(id, *op, operand),
             (BoundKind::Binary(op), &[left, right]) => self.binary(id, *op, left, right),
-            (BoundKind::Assign { compound }, &[target, value]) => self.assignment(target, value, *compound),
+            (BoundKind::Assign { compound }, &[target, value]) => {
+                self.assignment(target, value, *compound)
+            }
             (BoundKind::Lambda, _) => {
                 self.lambda(id, node.ty, self.state.clone());
                 Value::not_null(node.ty)
@@ -80,21 +102,27 @@ impl Walker<'_> {
             self.merge();
             self.when(!outcome, |walker| walker.state = State::unreachable());
         }
-        let is_reachable = self.state.is_reachable || self.when_false.as_ref().is_some_and(|state| state.is_reachable);
+        let is_reachable = self.state.is_reachable
+            || self.when_false.as_ref().is_some_and(|state| state.is_reachable);
         if !is_reachable || self.has_absorbed_suppression(id) {
             value.null = Null::Never;
         }
         self.record(id, value)
     }
 
-    /// A `!` after an expression that takes its type from its target has no node; it only widens the span.
+    /// A `!` after an expression that takes its type from its target has no node; it only widens
+    /// the span.
     fn has_absorbed_suppression(&self, id: BoundId) -> bool {
-        let Some(Kind::Default | Kind::Conditional | Kind::SwitchExpression) = self.syntax_kind(id) else {
+        let Some(Kind::Default | Kind::Conditional | Kind::SwitchExpression) = self.syntax_kind(id)
+        else {
             return false;
         };
         let span = self.node(id).span;
         let start = self.children(id).last().map_or(span.start, |&last| self.node(last).span.end);
-        self.tree.text().get(start as usize..span.end as usize).is_some_and(|rest| rest.contains('!'))
+        self.tree
+            .text()
+            .get(start as usize..span.end as usize)
+            .is_some_and(|rest| rest.contains('!'))
     }
 
     /// Visits the children of a node whose own result is never null.
@@ -106,14 +134,21 @@ impl Walker<'_> {
     fn construct(&mut self, id: BoundId, kind: Kind) -> Value {
         let (m, node) = (self.m, self.node(id));
         match (kind, node.children.as_slice()) {
-            (Kind::Literal, _) if node.constant == Some(Constant::Null) => self.typed(None, Null::MaybeDefault),
+            (Kind::Literal, _) if node.constant == Some(Constant::Null) => {
+                self.typed(None, Null::MaybeDefault)
+            }
             (Kind::Default, _) => self.zeroed(id),
             (Kind::This | Kind::Base, _) => self.this(node.ty),
             (Kind::FieldKeyword, _) => {
-                // The field may be null where the property may not, so that a getter can fill it on first use.
-                let ty = node
-                    .ty
-                    .map(|ty| if ty.nullability() == Nullability::Oblivious { ty } else { self.nullable_form(ty) });
+                // The field may be null where the property may not, so that a getter can fill it on
+                // first use.
+                let ty = node.ty.map(|ty| {
+                    if ty.nullability() == Nullability::Oblivious {
+                        ty
+                    } else {
+                        self.nullable_form(ty)
+                    }
+                });
                 let slot = self.slots.root(Key::BackingField, ty, self.declared(ty).null);
                 self.read(slot)
             }
@@ -128,10 +163,9 @@ impl Walker<'_> {
             }
             (Kind::As, &[operand, _]) => {
                 let value = self.value(operand);
-                let always_succeeds = value
-                    .ty
-                    .zip(node.ty)
-                    .is_some_and(|(from, to)| self.cx.standard_between(from, to).is_some() && !m.is_dynamic(from));
+                let always_succeeds = value.ty.zip(node.ty).is_some_and(|(from, to)| {
+                    self.cx.standard_between(from, to).is_some() && !m.is_dynamic(from)
+                });
                 self.typed(node.ty, if always_succeeds { value.null } else { Null::MaybeDefault })
             }
             (Kind::Is, &[tested, pattern]) => {
@@ -140,9 +174,15 @@ impl Walker<'_> {
                 self.set_fork(fork);
                 Value::not_null(node.ty)
             }
-            (Kind::Conditional, &[condition, then, otherwise]) => self.conditional(id, condition, [then, otherwise]),
-            (Kind::SwitchExpression, &[tested, ref arms @ ..]) => self.switch_expression(id, tested, arms),
-            (Kind::ConditionalAccess, &[receiver, access]) => self.conditional_access(id, receiver, access),
+            (Kind::Conditional, &[condition, then, otherwise]) => {
+                self.conditional(id, condition, [then, otherwise])
+            }
+            (Kind::SwitchExpression, &[tested, ref arms @ ..]) => {
+                self.switch_expression(id, tested, arms)
+            }
+            (Kind::ConditionalAccess, &[receiver, access]) => {
+                self.conditional_access(id, receiver, access)
+            }
             (Kind::ElementAccess, &[receiver, ref rest @ ..]) => self.indexing(id, receiver, rest),
             (Kind::Invocation, &[callee, ref arguments @ ..]) => {
                 self.dereference(callee);
@@ -163,8 +203,11 @@ impl Walker<'_> {
 
     /// Gives its value to the placeholder on which a node is built.
     pub(super) fn supply(&mut self, id: BoundId, value: Value) {
-        let innermost = std::iter::successors(Some(id), |&outer| self.children(outer).first().copied()).last();
-        if let Some(placeholder) = innermost.filter(|&id| matches!(self.node(id).kind, BoundKind::Placeholder)) {
+        let innermost =
+            std::iter::successors(Some(id), |&outer| self.children(outer).first().copied()).last();
+        if let Some(placeholder) =
+            innermost.filter(|&id| matches!(self.node(id).kind, BoundKind::Placeholder))
+        {
             let ty = self.node(placeholder).ty.map(|own| self.viewed_as(value.ty, own));
             self.record(placeholder, Value { ty, ..value });
         }
@@ -177,7 +220,8 @@ impl Walker<'_> {
         value
     }
 
-    /// Visits what stands before the dot. Only `Value` dereferences a `Nullable<T>`, and nothing an extension's receiver.
+    /// Visits what stands before the dot. Only `Value` dereferences a `Nullable<T>`, and nothing an
+    /// extension's receiver.
     pub(super) fn receiver(&mut self, id: BoundId, member: &MemberRef) -> Value {
         let (m, definition) = (self.m, self.m.member(member.id));
         let is_nullable = self.node(id).ty.is_some_and(|ty| m.is(ty, Known::Nullable));
@@ -214,12 +258,14 @@ impl Walker<'_> {
         position.map(|position| self.element_of(whole, position)).unwrap_or_default()
     }
 
-    /// Of an array or a pointer, or through an `Index` or a `Range` that the type has no indexer for.
+    /// Of an array or a pointer, or through an `Index` or a `Range` that the type has no indexer
+    /// for.
     fn indexing(&mut self, id: BoundId, receiver: BoundId, rest: &[BoundId]) -> Value {
         let (m, ty) = (self.m, self.node(id).ty);
         let whole = self.dereference(receiver);
-        let array =
-            whole.ty.and_then(|ty| if let TyKind::Array { element, .. } = m.kind(ty) { Some(*element) } else { None });
+        let array = whole.ty.and_then(|ty| {
+            if let TyKind::Array { element, .. } = m.kind(ty) { Some(*element) } else { None }
+        });
         if let (None, &[position, _, call]) = (array, rest) {
             self.value(position);
             self.supply(call, whole);
@@ -257,7 +303,13 @@ impl Walker<'_> {
         }
     }
 
-    fn conversion(&mut self, id: BoundId, operand: BoundId, kind: ConversionKind, is_cast: bool) -> Value {
+    fn conversion(
+        &mut self,
+        id: BoundId,
+        operand: BoundId,
+        kind: ConversionKind,
+        is_cast: bool,
+    ) -> Value {
         use ConversionKind::*;
         let (m, node) = (self.m, self.node(id));
         let value = if kind == Identity { self.visit(operand) } else { self.value(operand) };
@@ -268,16 +320,26 @@ impl Walker<'_> {
         let mut result = match kind {
             Unboxing | Nullable if !self.can_be_null(target) => {
                 self.learn_not_null(operand);
-                if kind == Nullable { Value { ty, ..self.unwrapped(value) } } else { Value::not_null(ty) }
+                if kind == Nullable {
+                    Value { ty, ..self.unwrapped(value) }
+                } else {
+                    Value::not_null(ty)
+                }
             }
-            Nullable if value.ty.is_some_and(|from| m.same_type(from, m.strip_nullable(target))) => {
+            Nullable
+                if value.ty.is_some_and(|from| m.same_type(from, m.strip_nullable(target))) =>
+            {
                 self.wrapped(id, value, target)
             }
-            Identity | Boxing | Reference | Unboxing | Dynamic | Nullable | NullLiteral | DefaultLiteral | Unknown => {
+            Identity | Boxing | Reference | Unboxing | Dynamic | Nullable | NullLiteral
+            | DefaultLiteral | Unknown => {
                 let is_widening = matches!(kind, Identity | Boxing)
                     || (kind == Reference
-                        && value.ty.is_some_and(|from| self.cx.is_reference_conversion(from, target)));
-                let keeps_meaning = value.null == Null::Never || value.ty.is_some_and(|from| m.is_type_parameter(from));
+                        && value
+                            .ty
+                            .is_some_and(|from| self.cx.is_reference_conversion(from, target)));
+                let keeps_meaning = value.null == Null::Never
+                    || value.ty.is_some_and(|from| m.is_type_parameter(from));
                 let null = if keeps_meaning { value.null } else { Null::MaybeDefault };
                 Value { slot: value.slot.filter(|_| is_widening), ..self.typed(ty, null) }
             }

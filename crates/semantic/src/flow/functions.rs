@@ -1,4 +1,5 @@
-//! Lambdas, local functions and method groups. What a function's body does never reaches the code around it.
+//! Lambdas, local functions and method groups. What a function's body does never reaches the code
+//! around it.
 
 use sharpsight_syntax::Kind;
 
@@ -12,7 +13,11 @@ impl Walker<'_> {
     /// Runs `walk` from a state of its own, and gives the operands of the `return`s that it met.
     fn in_function(&mut self, start: State, walk: impl FnOnce(&mut Self)) -> Vec<BoundId> {
         let state = std::mem::replace(&mut self.state, start);
-        let outer = (std::mem::take(&mut self.returns), std::mem::take(&mut self.jumps), self.null_stores.take());
+        let outer = (
+            std::mem::take(&mut self.returns),
+            std::mem::take(&mut self.jumps),
+            self.null_stores.take(),
+        );
         walk(self);
         let returns = std::mem::take(&mut self.returns);
         (self.returns, self.jumps, self.null_stores) = outer;
@@ -20,7 +25,8 @@ impl Walker<'_> {
         returns
     }
 
-    /// Visits a lambda as a `target`, from the state where it is written. Gives the types that it returns.
+    /// Visits a lambda as a `target`, from the state where it is written. Gives the types that it
+    /// returns.
     pub(super) fn lambda(&mut self, id: BoundId, target: Option<Ty>, start: State) -> Vec<Ty> {
         let m = self.m;
         let Some((&body, header)) = self.children(id).split_last() else { return Vec::new() };
@@ -29,7 +35,8 @@ impl Walker<'_> {
         let has_types = header.iter().any(|&part| self.syntax_kind(part) == Some(Kind::Parameter));
         let mut hidden = Vec::new();
         let returns = self.in_function(start, |walker| {
-            let mut offered = signature.iter().flat_map(|signature| &signature.parameters).map(|p| p.ty);
+            let mut offered =
+                signature.iter().flat_map(|signature| &signature.parameters).map(|p| p.ty);
             for &part in header {
                 let node = walker.node(part);
                 match node.kind {
@@ -50,7 +57,9 @@ impl Walker<'_> {
                 None => self.variables.remove(&symbol),
             };
         }
-        let Some(declared) = signature_of(self.node(id).ty).map(|signature| signature.ty) else { return Vec::new() };
+        let Some(declared) = signature_of(self.node(id).ty).map(|signature| signature.ty) else {
+            return Vec::new();
+        };
         returns.into_iter().filter_map(|operand| self.returned_type(operand, declared)).collect()
     }
 

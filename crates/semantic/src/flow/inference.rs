@@ -1,5 +1,5 @@
-//! Type inference, run again for annotations: the binder has chosen the type arguments, and the states of the
-//! arguments now decide which of them, and of the types in them, are nullable.
+//! Type inference, run again for annotations: the binder has chosen the type arguments, and the
+//! states of the arguments now decide which of them, and of the types in them, are nullable.
 
 use sharpsight_syntax::Kind;
 
@@ -7,7 +7,8 @@ use super::calls::Passed;
 use super::state::Null;
 use super::{Value, Walker};
 use crate::{
-    BoundId, BoundKind, Call, MemberRef, Nullability, RefKind, Ty, TyKind, TyList, TypeKind, TypeParamId, Variance,
+    BoundId, BoundKind, Call, MemberRef, Nullability, RefKind, Ty, TyKind, TyList, TypeKind,
+    TypeParamId, Variance,
 };
 
 /// One type parameter, and what the arguments have said about it.
@@ -21,22 +22,36 @@ struct Unknown {
 }
 
 impl Walker<'_> {
-    /// The callee with its type arguments annotated. Visits the lambdas among the arguments on the way.
-    pub(super) fn reinfer(&mut self, call: &Call, callee: MemberRef, passed: &mut [Passed<'_>]) -> MemberRef {
+    /// The callee with its type arguments annotated. Visits the lambdas among the arguments on the
+    /// way.
+    pub(super) fn reinfer(
+        &mut self,
+        call: &Call,
+        callee: MemberRef,
+        passed: &mut [Passed<'_>],
+    ) -> MemberRef {
         let m = self.m;
         let mut unknowns = self.unknowns(call, &callee);
-        for argument in
-            passed.iter().filter(|argument| argument.deferred.is_none() && !unknowns.is_empty()).collect::<Vec<_>>()
+        for argument in passed
+            .iter()
+            .filter(|argument| argument.deferred.is_none() && !unknowns.is_empty())
+            .collect::<Vec<_>>()
         {
             let (id, ty) = (argument.id, argument.parameter.ty);
             match (argument.ref_kind, &self.node(id).kind) {
                 (RefKind::None | RefKind::In, _) => self.infer_from(&mut unknowns, id, ty),
                 (_, BoundKind::Discard) => {}
                 (_, BoundKind::Declare(_)) if self.has_var(id) => {}
-                (_, BoundKind::Declare(_)) => {
-                    self.node(id).ty.into_iter().for_each(|own| self.infer(&mut unknowns, own, ty, true))
-                }
-                _ => self.result(id).ty.into_iter().for_each(|own| self.infer(&mut unknowns, own, ty, true)),
+                (_, BoundKind::Declare(_)) => self
+                    .node(id)
+                    .ty
+                    .into_iter()
+                    .for_each(|own| self.infer(&mut unknowns, own, ty, true)),
+                _ => self
+                    .result(id)
+                    .ty
+                    .into_iter()
+                    .for_each(|own| self.infer(&mut unknowns, own, ty, true)),
             }
         }
         for argument in passed {
@@ -44,8 +59,12 @@ impl Walker<'_> {
             let formal = argument.parameter.ty;
             let target = self.substitution(&self.solved(&callee, &unknowns)).apply(m, formal);
             let results = self.lambda(argument.id, Some(target), state);
-            if let Some(signature) = m.delegate_within(formal).and_then(|delegate| m.invoke_signature(delegate)) {
-                results.into_iter().for_each(|result| self.infer(&mut unknowns, result, signature.ty, true));
+            if let Some(signature) =
+                m.delegate_within(formal).and_then(|delegate| m.invoke_signature(delegate))
+            {
+                results
+                    .into_iter()
+                    .for_each(|result| self.infer(&mut unknowns, result, signature.ty, true));
             }
         }
         self.solved(&callee, &unknowns)
@@ -57,12 +76,20 @@ impl Walker<'_> {
         let owner = m.type_def(member.owner);
         let is_inferred = callee.type_args.is_empty()
             || !self.tree.text()[self.tree.skip_trivia(call.site.end) as usize..].starts_with('<');
-        let of_block =
-            owner.type_params.iter().zip(m.type_args(callee.container)).filter(|_| owner.kind == TypeKind::Extension);
+        let of_block = owner
+            .type_params
+            .iter()
+            .zip(m.type_args(callee.container))
+            .filter(|_| owner.kind == TypeKind::Extension);
         of_block
             .chain(member.type_params.iter().zip(&callee.type_args))
             .filter(|_| is_inferred)
-            .map(|(&parameter, &bound)| Unknown { parameter, bound, lower: Vec::new(), upper: Vec::new() })
+            .map(|(&parameter, &bound)| Unknown {
+                parameter,
+                bound,
+                lower: Vec::new(),
+                upper: Vec::new(),
+            })
             .collect()
     }
 
@@ -111,7 +138,9 @@ impl Walker<'_> {
                 let value = self.result(written);
                 // `null` has no type, but makes the one that it is converted to nullable.
                 let ty = value.ty.or(self.node(argument).ty.filter(|_| value.null != Null::Never));
-                self.annotated(Value { ty, ..value }).into_iter().for_each(|ty| self.infer(unknowns, ty, formal, true));
+                self.annotated(Value { ty, ..value })
+                    .into_iter()
+                    .for_each(|ty| self.infer(unknowns, ty, formal, true));
             }
         }
     }
@@ -124,10 +153,18 @@ impl Walker<'_> {
         }
         match m.kind(formal) {
             TyKind::Parameter(id) => {
-                let Some(unknown) = unknowns.iter_mut().find(|unknown| unknown.parameter == *id) else { return };
+                let Some(unknown) = unknowns.iter_mut().find(|unknown| unknown.parameter == *id)
+                else {
+                    return;
+                };
                 // The `?` of `T?` accounts for that of the argument.
-                let is_absorbed = [formal, actual].iter().all(|ty| ty.nullability() == Nullability::Annotated);
-                let actual = if is_absorbed { actual.with_nullability(Nullability::NotAnnotated) } else { actual };
+                let is_absorbed =
+                    [formal, actual].iter().all(|ty| ty.nullability() == Nullability::Annotated);
+                let actual = if is_absorbed {
+                    actual.with_nullability(Nullability::NotAnnotated)
+                } else {
+                    actual
+                };
                 if is_lower { &mut unknown.lower } else { &mut unknown.upper }.push(actual);
             }
             TyKind::Array { element, .. } => {
@@ -135,24 +172,31 @@ impl Walker<'_> {
                     self.infer(unknowns, *own, *element, is_lower);
                 }
             }
-            TyKind::Named { def, args, .. } => match (m.unique_construction(actual, *def), &args[..]) {
-                (Some(construction), _) => {
-                    let parts = m.type_args(construction).iter().zip(args).zip(&m.type_def(*def).type_params);
-                    for ((&own, &part), &parameter) in parts {
-                        let is_lower = match m.type_param(parameter).variance {
-                            Variance::Invariant => true,
-                            Variance::Out => is_lower,
-                            Variance::In => !is_lower,
-                        };
-                        self.infer(unknowns, own, part, is_lower);
+            TyKind::Named { def, args, .. } => {
+                match (m.unique_construction(actual, *def), &args[..]) {
+                    (Some(construction), _) => {
+                        let parts = m
+                            .type_args(construction)
+                            .iter()
+                            .zip(args)
+                            .zip(&m.type_def(*def).type_params);
+                        for ((&own, &part), &parameter) in parts {
+                            let is_lower = match m.type_param(parameter).variance {
+                                Variance::Invariant => true,
+                                Variance::Out => is_lower,
+                                Variance::In => !is_lower,
+                            };
+                            self.infer(unknowns, own, part, is_lower);
+                        }
                     }
+                    (None, &[element]) => {
+                        let own = m.vector_element(actual).or(m.span_element(actual));
+                        own.into_iter()
+                            .for_each(|own| self.infer(unknowns, own, element, is_lower));
+                    }
+                    _ => {}
                 }
-                (None, &[element]) => {
-                    let own = m.vector_element(actual).or(m.span_element(actual));
-                    own.into_iter().for_each(|own| self.infer(unknowns, own, element, is_lower));
-                }
-                _ => {}
-            },
+            }
             _ => {}
         }
     }

@@ -1,8 +1,9 @@
-//! Nullable flow analysis (the standard's "Nullabilities and null states"): whether each expression of a body may be
-//! null where it stands, and its type with the annotations that flow gives it.
+//! Nullable flow analysis (the standard's "Nullabilities and null states"): whether each expression
+//! of a body may be null where it stands, and its type with the annotations that flow gives it.
 //!
-//! The body is walked in the order of execution with one [`State`] for all tracked variables. Jumps backwards and calls
-//! of local functions leave their state at the target, and the whole walk is repeated until none of those grows.
+//! The body is walked in the order of execution with one [`State`] for all tracked variables. Jumps
+//! backwards and calls of local functions leave their state at the target, and the whole walk is
+//! repeated until none of those grows.
 
 mod annotations;
 mod assignments;
@@ -31,7 +32,8 @@ use self::statements::{Jump, Junction, Target};
 use crate::model::Cx;
 use crate::{Body, BodySite, BoundId, BoundKind, BoundNode, MemberId, Model, Symbol, Ty};
 
-/// Each pass carries a null one assignment further around a loop; real code settles in two or three.
+/// Each pass carries a null one assignment further around a loop; real code settles in two or
+/// three.
 const MAX_PASSES: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,10 +50,13 @@ pub struct NullFlow {
 impl NullFlow {
     /// None for a node that is no value, and throughout a body whose loops did not settle.
     pub fn state(&self, id: BoundId) -> Option<NullState> {
-        self.value(id).map(|value| if value.null == Null::Never { NullState::NotNull } else { NullState::MaybeNull })
+        self.value(id).map(|value| {
+            if value.null == Null::Never { NullState::NotNull } else { NullState::MaybeNull }
+        })
     }
 
-    /// The node's type, with the annotations inside it inferred again from the states of its operands.
+    /// The node's type, with the annotations inside it inferred again from the states of its
+    /// operands.
     pub fn ty(&self, id: BoundId) -> Option<Ty> {
         self.value(id)?.ty
     }
@@ -64,7 +69,9 @@ impl NullFlow {
 impl Model {
     /// Whether nullable warnings are on at an offset of a site's file.
     pub fn has_nullable_warnings(&self, tree: &Tree, site: &BodySite, offset: u32) -> bool {
-        tree.nullable_context(offset).warnings.unwrap_or(self.input(site.place.file.compilation).nullable_warnings)
+        tree.nullable_context(offset)
+            .warnings
+            .unwrap_or(self.input(site.place.file.compilation).nullable_warnings)
     }
 
     /// Analyses the body that [`Model::bind`] gave for this tree and site.

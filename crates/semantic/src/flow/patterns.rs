@@ -26,7 +26,10 @@ impl Walker<'_> {
     /// Visits the expression that these patterns will test.
     pub(super) fn subject(&mut self, tested: BoundId, patterns: &[BoundId]) -> Subject {
         let mut value = self.visit(tested);
-        let own = self.when_false.clone().map(|when_false| Fork { when_true: self.state.clone(), when_false });
+        let own = self
+            .when_false
+            .clone()
+            .map(|when_false| Fork { when_true: self.state.clone(), when_false });
         // The saved states know nothing of what an earlier pattern's guard did.
         let outcomes = self.take_completed(tested).or(own).filter(|_| patterns.len() == 1);
         self.merge();
@@ -44,7 +47,10 @@ impl Walker<'_> {
     }
 
     fn is_variable(&self, id: BoundId) -> bool {
-        matches!(self.node(id).kind, BoundKind::Variable { .. } | BoundKind::Member { .. } | BoundKind::Element { .. })
+        matches!(
+            self.node(id).kind,
+            BoundKind::Variable { .. } | BoundKind::Member { .. } | BoundKind::Element { .. }
+        )
     }
 
     /// Whether a pattern asks about null and nothing else, in any of its alternatives.
@@ -53,7 +59,9 @@ impl Walker<'_> {
         while let Some(pattern) = pending.pop() {
             match (self.syntax_kind(pattern), self.children(pattern)) {
                 (Some(Kind::NotPattern | Kind::BinaryPattern), parts) => pending.extend(parts),
-                (Some(Kind::ConstantPattern), &[constant]) if self.is_null_constant(constant) => return true,
+                (Some(Kind::ConstantPattern), &[constant]) if self.is_null_constant(constant) => {
+                    return true;
+                }
                 (Some(Kind::RecursivePattern), []) => return true,
                 (Some(Kind::TypePattern), _)
                     if self.node(pattern).ty.is_some_and(|ty| self.m.is(ty, Known::Object)) =>
@@ -67,15 +75,26 @@ impl Walker<'_> {
     }
 
     /// Goes on where a pattern and its guard hold, and gives the state for the next case.
-    pub(super) fn case(&mut self, subject: &Subject, pattern: BoundId, guard: Option<BoundId>) -> State {
+    pub(super) fn case(
+        &mut self,
+        subject: &Subject,
+        pattern: BoundId,
+        guard: Option<BoundId>,
+    ) -> State {
         let fork = self.pattern(pattern, subject);
         self.state = fork.when_true;
         let refused = guard.map(|guard| self.assume(guard)).unwrap_or_default();
         self.joined(fork.when_false, refused)
     }
 
-    pub(super) fn switch_expression(&mut self, id: BoundId, tested: BoundId, arms: &[BoundId]) -> Value {
-        let patterns: Vec<_> = arms.iter().filter_map(|&arm| self.children(arm).first().copied()).collect();
+    pub(super) fn switch_expression(
+        &mut self,
+        id: BoundId,
+        tested: BoundId,
+        arms: &[BoundId],
+    ) -> Value {
+        let patterns: Vec<_> =
+            arms.iter().filter_map(|&arm| self.children(arm).first().copied()).collect();
         let subject = self.subject(tested, &patterns);
         let (mut end, mut values) = (State::unreachable(), Vec::new());
         for &arm in arms {
@@ -111,10 +130,14 @@ impl Walker<'_> {
         let is_list = self.syntax_kind(id) == Some(Kind::ListPattern);
         let mut when_false = self.state.clone();
         self.has_value(subject, None);
-        let ty = self.node(id).ty.map(|ty| self.viewed_as(subject.value.ty.map(|ty| self.m.strip_nullable(ty)), ty));
+        let ty = self
+            .node(id)
+            .ty
+            .map(|ty| self.viewed_as(subject.value.ty.map(|ty| self.m.strip_nullable(ty)), ty));
         let narrowed = Value { ty, null: Null::Never, ..self.unwrapped(subject.value) };
         let refused = self.subpatterns(parts, narrowed, subject, is_list);
-        let is_type_test = parts.iter().any(|&part| matches!(self.node(part).kind, BoundKind::Type));
+        let is_type_test =
+            parts.iter().any(|&part| matches!(self.node(part).kind, BoundKind::Type));
         if let Some(slot) = subject.value.slot.filter(|_| !is_type_test) {
             std::mem::swap(&mut self.state, &mut when_false);
             self.ignore_members(slot);
@@ -132,7 +155,10 @@ impl Walker<'_> {
     }
 
     fn current(&self, subject: &Subject) -> Value {
-        Value { null: subject.value.slot.map_or(subject.value.null, |slot| self.get(slot)), ..subject.value }
+        Value {
+            null: subject.value.slot.map_or(subject.value.null, |slot| self.get(slot)),
+            ..subject.value
+        }
     }
 
     /// The subject is not null, and perhaps a known `bool`.
@@ -167,7 +193,9 @@ impl Walker<'_> {
 
     fn pattern_chain(&mut self, last: BoundId, subject: &Subject) -> Fork {
         let (mut first, mut links) = (last, Vec::new());
-        while let (Some(Kind::BinaryPattern), &[left, right]) = (self.syntax_kind(first), self.children(first)) {
+        while let (Some(Kind::BinaryPattern), &[left, right]) =
+            (self.syntax_kind(first), self.children(first))
+        {
             links.push((self.is_disjunction(left, right), right));
             first = left;
         }
@@ -195,7 +223,13 @@ impl Walker<'_> {
     }
 
     /// Goes on where all parts of a pattern match, and gives the state where one does not.
-    fn subpatterns(&mut self, parts: &[BoundId], whole: Value, subject: &Subject, is_list: bool) -> State {
+    fn subpatterns(
+        &mut self,
+        parts: &[BoundId],
+        whole: Value,
+        subject: &Subject,
+        is_list: bool,
+    ) -> State {
         let mut refused = State::unreachable();
         let (mut positions, mut element) = (Vec::new().into_iter(), Value::default());
         for &part in parts {
@@ -209,10 +243,13 @@ impl Walker<'_> {
                 (BoundKind::Syntax(Kind::Subpattern), &[pattern]) => {
                     (pattern, positions.next().unwrap_or_else(|| Subject::of(Value::default())))
                 }
-                (BoundKind::Syntax(Kind::Subpattern | Kind::SlicePattern), &[ref path @ .., pattern]) => {
-                    (pattern, self.follow(path, whole, &mut refused))
+                (
+                    BoundKind::Syntax(Kind::Subpattern | Kind::SlicePattern),
+                    &[ref path @ .., pattern],
+                ) => (pattern, self.follow(path, whole, &mut refused)),
+                (BoundKind::Syntax(kind), _) if is_list && *kind != Kind::ElementAccess => {
+                    (part, Subject::of(element))
                 }
-                (BoundKind::Syntax(kind), _) if is_list && *kind != Kind::ElementAccess => (part, Subject::of(element)),
                 _ => {
                     self.supply(part, whole);
                     if is_list {
@@ -232,13 +269,18 @@ impl Walker<'_> {
         refused
     }
 
-    /// The subjects of a positional pattern. Those of a tuple that is written in place are its own operands.
+    /// The subjects of a positional pattern. Those of a tuple that is written in place are its own
+    /// operands.
     fn positions(&mut self, source: BoundId, subject: &Subject) -> Vec<Subject> {
         let written = subject.source.filter(|&tuple| self.syntax_kind(tuple) == Some(Kind::Tuple));
         let operands = written.map_or(&[][..], |tuple| self.children(tuple));
         let parts = self.split(source).into_iter().enumerate();
         parts
-            .map(|(position, value)| Subject { value, source: operands.get(position).copied(), outcomes: None })
+            .map(|(position, value)| Subject {
+                value,
+                source: operands.get(position).copied(),
+                outcomes: None,
+            })
             .collect()
     }
 
@@ -253,7 +295,10 @@ impl Walker<'_> {
             let receiver = self.unwrapped(subject.value);
             self.supply(step, receiver);
             let value = self.visit(step);
-            let outcomes = self.when_false.clone().map(|when_false| Fork { when_true: self.state.clone(), when_false });
+            let outcomes = self
+                .when_false
+                .clone()
+                .map(|when_false| Fork { when_true: self.state.clone(), when_false });
             self.merge();
             subject = Subject { value, source: None, outcomes };
         }

@@ -8,7 +8,8 @@ use crate::{BoundId, Known, MemberId, MemberRef, Symbol, Ty, TyKind};
 
 /// The compiler tracks no longer path either.
 const MAX_DEPTH: u8 = 5;
-/// Objects that are stored in each other's fields multiply the paths. Past this, new ones are as declared.
+/// Objects that are stored in each other's fields multiply the paths. Past this, new ones are as
+/// declared.
 const MAX_SLOTS: usize = 1 << 14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,7 +55,9 @@ impl Slots {
             let depth = container.map_or(0, |container| self.entries[container.index()].depth) + 1;
             self.entries.push(Entry { key, ty, depth, members: Vec::new() });
             self.declared.push(declared);
-            container.into_iter().for_each(|container| self.entries[container.index()].members.push(slot));
+            container
+                .into_iter()
+                .for_each(|container| self.entries[container.index()].members.push(slot));
             slot
         });
         self.entries[slot.index()].ty = ty;
@@ -66,13 +69,18 @@ impl Slots {
     }
 
     fn member(&mut self, container: Slot, key: Key, declared: Value) -> Option<Slot> {
-        let has_room = self.entries.len() < MAX_SLOTS || self.by_key.contains_key(&(Some(container), key));
+        let has_room =
+            self.entries.len() < MAX_SLOTS || self.by_key.contains_key(&(Some(container), key));
         (has_room && self.entries[container.index()].depth < MAX_DEPTH)
             .then(|| self.slot(Some(container), key, declared.ty, declared.null))
     }
 
     fn members(&self, slot: Slot) -> Vec<(Slot, Key)> {
-        self.entries[slot.index()].members.iter().map(|&member| (member, self.entries[member.index()].key)).collect()
+        self.entries[slot.index()]
+            .members
+            .iter()
+            .map(|&member| (member, self.entries[member.index()].key))
+            .collect()
     }
 
     fn ty(&self, slot: Slot) -> Option<Ty> {
@@ -108,23 +116,35 @@ impl Walker<'_> {
     pub(super) fn member_of(&mut self, receiver: Value, member: &MemberRef) -> Value {
         let m = self.m;
         let definition = m.member(member.id);
-        let item = definition.name.strip_prefix("Item").filter(|_| m.is(member.container, Known::ValueTuple));
-        if let Some(position) = item.and_then(|number| number.parse::<usize>().ok()?.checked_sub(1)) {
+        let item = definition
+            .name
+            .strip_prefix("Item")
+            .filter(|_| m.is(member.container, Known::ValueTuple));
+        if let Some(position) = item.and_then(|number| number.parse::<usize>().ok()?.checked_sub(1))
+        {
             return self.element_of(receiver, position);
         }
         let declared = self.declared_member(&self.seen_through(receiver.ty, member));
-        let key = Key::Member(if definition.is_override() { m.least_overridden(member).id } else { member.id });
+        let key = Key::Member(if definition.is_override() {
+            m.least_overridden(member).id
+        } else {
+            member.id
+        });
         let slot = match receiver.slot {
             _ if declared.ty.is_some_and(|ty| self.is_scalar(ty)) => None,
             _ if definition.is_static() => Some(self.slots.root(key, declared.ty, declared.null)),
-            container => container.and_then(|container| self.slots.member(container, key, declared)),
+            container => {
+                container.and_then(|container| self.slots.member(container, key, declared))
+            }
         };
         slot.map_or(declared, |slot| self.read(slot))
     }
 
     pub(super) fn element_of(&mut self, whole: Value, position: usize) -> Value {
         let declared = self.declared_element(whole.ty, position);
-        let slot = whole.slot.and_then(|container| self.slots.member(container, Key::Element(position), declared));
+        let slot = whole
+            .slot
+            .and_then(|container| self.slots.member(container, Key::Element(position), declared));
         slot.map_or(declared, |slot| self.read(slot))
     }
 
@@ -139,14 +159,16 @@ impl Walker<'_> {
     pub(super) fn unwrapped(&mut self, value: Value) -> Value {
         let m = self.m;
         let nullable = value.ty.filter(|&ty| m.is(ty, Known::Nullable));
-        let property = nullable
-            .and_then(|ty| Some(MemberRef::new(*m.members_named(m.definition(ty)?, "Value".into()).first()?, ty)));
+        let property = nullable.and_then(|ty| {
+            Some(MemberRef::new(*m.members_named(m.definition(ty)?, "Value".into()).first()?, ty))
+        });
         property.map_or(value, |property| self.member_of(value, &property))
     }
 
     /// Whether there is nothing to track in it.
     pub(super) fn is_scalar(&self, ty: Ty) -> bool {
-        self.m.is_enum(ty) || self.m.known(ty).is_some_and(|known| known.is_numeric() || known == Known::Bool)
+        self.m.is_enum(ty)
+            || self.m.known(ty).is_some_and(|known| known.is_numeric() || known == Known::Bool)
     }
 
     /// Assigns: the members of the slot take the states of the value's.
@@ -160,7 +182,9 @@ impl Walker<'_> {
 
     fn overwrite(&mut self, slot: Slot, null: Null) {
         self.set(slot, null);
-        if let Some(stores) = self.null_stores.as_mut().filter(|_| null != Null::Never && self.state.is_reachable) {
+        if let Some(stores) =
+            self.null_stores.as_mut().filter(|_| null != Null::Never && self.state.is_reachable)
+        {
             stores.push((slot, null));
         }
     }
@@ -201,7 +225,8 @@ impl Walker<'_> {
     /// Whether a member, at any depth, is not as declared. Copying only those keeps the slots few.
     fn knows_about_members(&self, slot: Slot) -> bool {
         self.slots.entries[slot.index()].members.iter().any(|&member| {
-            self.get(member) != State::reachable().get(member, &self.slots.declared) || self.knows_about_members(member)
+            self.get(member) != State::reachable().get(member, &self.slots.declared)
+                || self.knows_about_members(member)
         })
     }
 
@@ -212,7 +237,8 @@ impl Walker<'_> {
         }
     }
 
-    /// The members of a null cannot be read, so on this path they must not spoil what other paths know.
+    /// The members of a null cannot be read, so on this path they must not spoil what other paths
+    /// know.
     pub(super) fn ignore_members(&mut self, slot: Slot) {
         for (member, _) in self.slots.members(slot) {
             self.set(member, Null::Never);

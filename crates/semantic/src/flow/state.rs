@@ -18,7 +18,8 @@ pub(super) enum Null {
 
 const PER_WORD: usize = 32;
 
-/// Slots are made as they are met, so a state may be shorter than the table; those past its end are as declared.
+/// Slots are made as they are met, so a state may be shorter than the table; those past its end are
+/// as declared.
 #[derive(Clone, Default)]
 pub(super) struct State {
     words: SmallVec<[u64; 2]>,
@@ -36,7 +37,11 @@ impl State {
     }
 
     pub fn without_nulls(declared: &State) -> State {
-        State { words: SmallVec::from_elem(0, declared.words.len()), len: declared.len, is_reachable: true }
+        State {
+            words: SmallVec::from_elem(0, declared.words.len()),
+            len: declared.len,
+            is_reachable: true,
+        }
     }
 
     pub fn push(&mut self, null: Null) {

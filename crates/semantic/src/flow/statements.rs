@@ -53,8 +53,10 @@ impl Walker<'_> {
 
     /// Local functions come last, when the states in which they are called are known.
     pub(super) fn block(&mut self, id: BoundId) {
-        let (functions, statements): (Vec<_>, Vec<_>) =
-            self.children(id).iter().partition(|&&child| matches!(self.node(child).kind, BoundKind::LocalFunction(_)));
+        let (functions, statements): (Vec<_>, Vec<_>) = self
+            .children(id)
+            .iter()
+            .partition(|&&child| matches!(self.node(child).kind, BoundKind::LocalFunction(_)));
         statements.into_iter().chain(functions).for_each(|child| self.statement(child));
     }
 
@@ -70,10 +72,14 @@ impl Walker<'_> {
         };
         match (kind, node.children.as_slice()) {
             (Kind::LocalDeclaration, declarators) => {
-                declarators.iter().for_each(|&declarator| self.declarator(declarator, self.has_var(id)));
+                declarators
+                    .iter()
+                    .for_each(|&declarator| self.declarator(declarator, self.has_var(id)));
             }
             (Kind::If, _) => self.if_ladder(id),
-            (Kind::Switch, &[tested, ref sections @ ..]) => self.switch_statement(id, tested, sections),
+            (Kind::Switch, &[tested, ref sections @ ..]) => {
+                self.switch_statement(id, tested, sections)
+            }
             (Kind::While, &[condition, body]) => self.repeat(id, condition, body, None),
             (Kind::For, &[initializers, condition, incrementors, body]) => {
                 self.statement(initializers);
@@ -83,7 +89,8 @@ impl Walker<'_> {
             (Kind::ForEach, &[steps, variable, body]) => self.for_each(id, steps, variable, body),
             (Kind::Break | Kind::Continue, _) => {
                 let state = self.take_state();
-                self.jumps.push((if kind == Kind::Break { Jump::Break } else { Jump::Continue }, state));
+                self.jumps
+                    .push((if kind == Kind::Break { Jump::Break } else { Jump::Continue }, state));
             }
             (Kind::Goto, _) => self.goto(id),
             (Kind::Labeled, _) => {
@@ -100,7 +107,9 @@ impl Walker<'_> {
                 self.dereference(monitor);
                 self.statement(body);
             }
-            (Kind::Using, &[resource, body, ..]) => [resource, body].into_iter().for_each(|part| self.statement(part)),
+            (Kind::Using, &[resource, body, ..]) => {
+                [resource, body].into_iter().for_each(|part| self.statement(part))
+            }
             (Kind::Throw | Kind::Literal, _) => _ = self.value(id),
             _ => self.block(id),
         }
@@ -184,10 +193,13 @@ impl Walker<'_> {
     fn switch_statement(&mut self, id: BoundId, tested: BoundId, sections: &[BoundId]) {
         let labels_of = |walker: &Self, section: BoundId| {
             let parts = walker.children(section);
-            parts.split_at(parts.partition_point(|&part| walker.syntax_kind(part) == Some(Kind::SwitchLabel)))
+            parts.split_at(
+                parts.partition_point(|&part| walker.syntax_kind(part) == Some(Kind::SwitchLabel)),
+            )
         };
         let labels = sections.iter().flat_map(|&section| labels_of(self, section).0);
-        let patterns: Vec<_> = labels.filter_map(|&label| self.children(label).first().copied()).collect();
+        let patterns: Vec<_> =
+            labels.filter_map(|&label| self.children(label).first().copied()).collect();
         let subject = self.subject(tested, &patterns);
         let mut default = None;
         for &section in sections {
@@ -224,7 +236,8 @@ impl Walker<'_> {
             _ => None,
         });
         let state = self.take_state();
-        if let Some(target) = label.or_else(|| self.section_for(self.children(id).first().copied())) {
+        if let Some(target) = label.or_else(|| self.section_for(self.children(id).first().copied()))
+        {
             self.jump_to(target, state);
         }
     }
@@ -233,13 +246,19 @@ impl Walker<'_> {
     fn section_for(&self, value: Option<BoundId>) -> Option<Target> {
         let is_wanted = |&label: &BoundId| match (value, self.children(label)) {
             (None, _) => self.is_default_label(label),
-            (Some(value), &[pattern]) if self.syntax_kind(pattern) == Some(Kind::ConstantPattern) => {
-                self.children(pattern).iter().any(|&own| self.node(own).constant == self.node(value).constant)
+            (Some(value), &[pattern])
+                if self.syntax_kind(pattern) == Some(Kind::ConstantPattern) =>
+            {
+                self.children(pattern)
+                    .iter()
+                    .any(|&own| self.node(own).constant == self.node(value).constant)
             }
             _ => false,
         };
         let mut sections = self.children(self.switch?).iter().skip(1);
-        sections.find(|&&section| self.children(section).iter().any(is_wanted)).map(|&found| Target::Statement(found))
+        sections
+            .find(|&&section| self.children(section).iter().any(is_wanted))
+            .map(|&found| Target::Statement(found))
     }
 
     /// A handler may start after any store of the code that it guards.
@@ -252,7 +271,8 @@ impl Walker<'_> {
         let mut end = self.take_state();
         for &handler in handlers {
             self.state = interrupted.clone();
-            if let (Some(Kind::Catch), &[variable, filter, block]) = (self.syntax_kind(handler), self.children(handler))
+            if let (Some(Kind::Catch), &[variable, filter, block]) =
+                (self.syntax_kind(handler), self.children(handler))
             {
                 self.assign(variable, Value::not_null(self.node(variable).ty), false);
                 self.assume(filter);
@@ -268,7 +288,8 @@ impl Walker<'_> {
         self.state = end;
     }
 
-    /// Adds its effects to each way out of the `try`, and gives the stores of the `catch` clauses before it.
+    /// Adds its effects to each way out of the `try`, and gives the stores of the `catch` clauses
+    /// before it.
     fn finally(&mut self, block: BoundId, end: &mut State, first_jump: usize) -> Vec<(Slot, Null)> {
         let in_catches = self.null_stores.replace(Vec::new()).unwrap_or_default();
         let mut start = self.take_state();
@@ -286,6 +307,8 @@ impl Walker<'_> {
 
     fn replay(&self, state: &mut State, stores: &[(Slot, Null)]) {
         let declared = &self.slots.declared;
-        stores.iter().for_each(|&(slot, null)| state.set(slot, state.get(slot, declared).max(null), declared));
+        stores.iter().for_each(|&(slot, null)| {
+            state.set(slot, state.get(slot, declared).max(null), declared)
+        });
     }
 }

@@ -4,7 +4,9 @@ use sharpsight_syntax::LanguageVersion;
 
 use super::{Compilation, NamespaceRef, UnitId, UnitSource};
 use crate::types::TUPLE_REST;
-use crate::{Access, Cause, CompilationId, Known, MemberId, Model, Name, Spelling, Ty, TyList, TypeId};
+use crate::{
+    Access, Cause, CompilationId, Known, MemberId, Model, Name, Spelling, Ty, TyList, TypeId,
+};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Cx<'m> {
@@ -31,18 +33,33 @@ impl Model {
     }
 
     /// The top-level type that a compilation can see under a name.
-    pub fn find_type(&self, from: CompilationId, namespace: &str, name: &str, arity: u16) -> Option<TypeId> {
+    pub fn find_type(
+        &self,
+        from: CompilationId,
+        namespace: &str,
+        name: &str,
+        arity: u16,
+    ) -> Option<TypeId> {
         self.cx(from).find_type(namespace, name, arity)
     }
 
-    /// The namespace and simple name of each top-level type that a compilation gets from assemblies and `accept`s.
-    pub fn referenced_types(&self, from: CompilationId, accept: impl Fn(Name, Name) -> bool) -> Vec<TypeId> {
+    /// The namespace and simple name of each top-level type that a compilation gets from assemblies
+    /// and `accept`s.
+    pub fn referenced_types(
+        &self,
+        from: CompilationId,
+        accept: impl Fn(Name, Name) -> bool,
+    ) -> Vec<TypeId> {
         let cx = self.cx(from);
         let units = self.worlds[cx.compilation.world as usize].units.iter().copied();
         units
-            .filter(|&unit| cx.sees(unit, None) && matches!(self.unit(unit).source, UnitSource::Assembly { .. }))
+            .filter(|&unit| {
+                cx.sees(unit, None) && matches!(self.unit(unit).source, UnitSource::Assembly { .. })
+            })
             .flat_map(|unit| (0..).zip(self.rows(unit)).map(move |(row, entry)| (unit, row, entry)))
-            .filter(|(_, _, entry)| entry.enclosing.is_none() && accept(entry.namespace, entry.name))
+            .filter(|(_, _, entry)| {
+                entry.enclosing.is_none() && accept(entry.namespace, entry.name)
+            })
             .map(|(unit, row, _)| self.type_at(unit, row))
             .filter(|&id| cx.can_access_type(id))
             .collect()
@@ -56,7 +73,11 @@ impl Cx<'_> {
 
     /// Why a name that no scope has is unresolved.
     pub fn not_found(self) -> Cause {
-        if self.compilation.input.has_missing_references { Cause::MissingReference } else { Cause::NotFound }
+        if self.compilation.input.has_missing_references {
+            Cause::MissingReference
+        } else {
+            Cause::NotFound
+        }
     }
 
     pub fn sees(self, unit: UnitId, alias: Option<Name>) -> bool {
@@ -68,16 +89,23 @@ impl Cx<'_> {
 
     pub fn inner_namespace(self, parent: NamespaceRef, name: Name) -> Option<NamespaceRef> {
         let (name, units) = self.m.index(self.compilation.world).child(parent.name, name)?;
-        units.iter().any(|&unit| self.sees(unit, parent.alias)).then_some(NamespaceRef { name, ..parent })
+        units
+            .iter()
+            .any(|&unit| self.sees(unit, parent.alias))
+            .then_some(NamespaceRef { name, ..parent })
     }
 
     pub fn find_type(self, namespace: &str, name: &str, arity: u16) -> Option<TypeId> {
         let entries = self.m.index(self.compilation.world).types_named(name.into()).iter();
         entries
-            .filter(|entry| entry.namespace == namespace && entry.arity == arity && self.sees(entry.unit, None))
+            .filter(|entry| {
+                entry.namespace == namespace && entry.arity == arity && self.sees(entry.unit, None)
+            })
             .map(|entry| (entry.unit, self.m.type_at(entry.unit, entry.row)))
             .filter(|&(_, id)| self.can_access_type(id))
-            .min_by_key(|&(unit, _)| (unit != self.compilation.unit, !self.m.unit(unit).source.is_framework()))
+            .min_by_key(|&(unit, _)| {
+                (unit != self.compilation.unit, !self.m.unit(unit).source.is_framework())
+            })
             .map(|(_, id)| id)
     }
 
@@ -91,7 +119,9 @@ impl Cx<'_> {
     pub fn ty(self, known: Known) -> Ty {
         match self.def(known) {
             Some(def) => self.m.instance_type(def),
-            None => self.m.unknown_named(known.path().1.into(), TyList::new(), Cause::MissingReference),
+            None => {
+                self.m.unknown_named(known.path().1.into(), TyList::new(), Cause::MissingReference)
+            }
         }
     }
 
@@ -123,12 +153,18 @@ impl Cx<'_> {
     /// The numeric type that `ty` is to the language.
     pub fn numeric(self, ty: Ty) -> Option<Known> {
         let known = self.m.known(ty).filter(|known| known.is_numeric())?;
-        let is_native = || matches!(self.m.kind(ty), crate::TyKind::Named { alias: Spelling::Native, .. });
-        (!matches!(known, Known::NInt | Known::NUInt) || is_native() || self.has_numeric_int_ptr()).then_some(known)
+        let is_native =
+            || matches!(self.m.kind(ty), crate::TyKind::Named { alias: Spelling::Native, .. });
+        (!matches!(known, Known::NInt | Known::NUInt) || is_native() || self.has_numeric_int_ptr())
+            .then_some(known)
     }
 
     pub fn numeric_type(self, known: Known) -> Ty {
-        if matches!(known, Known::NInt | Known::NUInt) { self.native(known) } else { self.ty(known) }
+        if matches!(known, Known::NInt | Known::NUInt) {
+            self.native(known)
+        } else {
+            self.ty(known)
+        }
     }
 
     pub fn nullable(self, ty: Ty) -> Ty {
@@ -167,7 +203,10 @@ impl Cx<'_> {
         let member = self.m.member(id);
         let def = self.m.type_def(member.owner);
         // A private member of an extension block is private to the class.
-        let owner = def.enclosing.filter(|_| def.kind == crate::TypeKind::Extension).unwrap_or(member.owner);
+        let owner = def
+            .enclosing
+            .filter(|_| def.kind == crate::TypeKind::Extension)
+            .unwrap_or(member.owner);
         self.can_access(owner, member.access, through.filter(|_| !member.is_static()))
     }
 
@@ -176,8 +215,11 @@ impl Cx<'_> {
         let around = || self.within.into_iter().flat_map(|inner| m.nesting(inner));
         let internal = || self.sees_internals_of(m.type_def(owner).unit);
         let protected = || {
-            let is_through =
-                |def| through.is_none_or(|ty| m.self_and_supertypes(ty).any(|t| m.definition(t) == Some(def)));
+            let is_through = |def| {
+                through.is_none_or(|ty| {
+                    m.self_and_supertypes(ty).any(|t| m.definition(t) == Some(def))
+                })
+            };
             around().any(|def| def == owner || (m.reaches(def, owner) && is_through(def)))
         };
         match access {

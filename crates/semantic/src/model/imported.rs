@@ -2,12 +2,15 @@
 
 use std::sync::{Arc, OnceLock};
 
-use sharpsight_metadata::{self as metadata, ParameterFlags, Primitive, TypeInfo, TypeReference, TypeSig};
+use sharpsight_metadata::{
+    self as metadata, ParameterFlags, Primitive, TypeInfo, TypeReference, TypeSig,
+};
 
 use super::{UnitId, UnitSource};
 use crate::{
-    Access, Bases, Cause, FunctionType, Known, Member, MemberFlags, MemberKind, MemberTable, Model, Name, Origin,
-    Parameter, Signature, Ty, TyKind, TypeDef, TypeFlags, TypeId, TypeKind, TypeParamId,
+    Access, Bases, Cause, FunctionType, Known, Member, MemberFlags, MemberKind, MemberTable, Model,
+    Name, Origin, Parameter, Signature, Ty, TyKind, TypeDef, TypeFlags, TypeId, TypeKind,
+    TypeParamId,
 };
 
 /// What the indices in a signature stand for.
@@ -20,12 +23,22 @@ pub(crate) struct Importer<'m> {
 }
 
 impl Model {
-    pub(crate) fn importer<'m>(&'m self, owner: TypeId, method_params: &'m [TypeParamId]) -> Importer<'m> {
+    pub(crate) fn importer<'m>(
+        &'m self,
+        owner: TypeId,
+        method_params: &'m [TypeParamId],
+    ) -> Importer<'m> {
         let def = self.type_def(owner);
         Importer { model: self, unit: def.unit, type_params: &def.type_params, method_params }
     }
 
-    pub(super) fn import_type(&self, unit: UnitId, row: u32, enclosing: Option<TypeId>, info: TypeInfo) -> TypeDef {
+    pub(super) fn import_type(
+        &self,
+        unit: UnitId,
+        row: u32,
+        enclosing: Option<TypeId>,
+        info: TypeInfo,
+    ) -> TypeDef {
         let kind = match info.kind {
             metadata::TypeKind::Class => TypeKind::Class,
             metadata::TypeKind::Struct => TypeKind::Struct,
@@ -58,14 +71,17 @@ impl Model {
         for mut info in assembly.shared_members(def.row) {
             // The method behind a block's member is no second extension method.
             let implements = |block: &metadata::ExtensionBlock| {
-                block.members.iter().any(|member| member.name == info.name && is_implementation(&info, block, member))
+                block.members.iter().any(|member| {
+                    member.name == info.name && is_implementation(&info, block, member)
+                })
             };
             if blocks.iter().any(implements) {
                 Arc::make_mut(&mut info).flags -= MemberFlags::EXTENSION;
             }
             self.import_member(id, &mut table, info);
         }
-        table.extension_blocks = (0..).zip(blocks).map(|(row, block)| self.import_block(id, row, block)).collect();
+        table.extension_blocks =
+            (0..).zip(blocks).map(|(row, block)| self.import_block(id, row, block)).collect();
         self.add_default_constructor(id, &mut table);
         table
     }
@@ -82,18 +98,38 @@ impl Model {
                 type_parameters: block.type_parameters.clone(),
                 ..TypeInfo::default()
             })),
-            ..self.new_type_def(outer.unit, outer.row, Some(class), TypeKind::Extension, TypeFlags::empty(), own)
+            ..self.new_type_def(
+                outer.unit,
+                outer.row,
+                Some(class),
+                TypeKind::Extension,
+                TypeFlags::empty(),
+                own,
+            )
         });
         let mut table = MemberTable::default();
-        block.members.into_iter().for_each(|info| self.import_member(id, &mut table, Arc::new(info)));
+        block
+            .members
+            .into_iter()
+            .for_each(|info| self.import_member(id, &mut table, Arc::new(info)));
         self.type_def(id).members.get_or_init(|| table);
-        self.type_def(id).receiver.get_or_init(|| self.importer(id, &[]).parameter(&block.receiver));
+        self.type_def(id)
+            .receiver
+            .get_or_init(|| self.importer(id, &[]).parameter(&block.receiver));
         id
     }
 
-    fn import_member(&self, owner: TypeId, table: &mut MemberTable, info: Arc<metadata::MemberInfo>) {
-        let explicit_name =
-            info.name.rsplit_once('.').map(|(_, name)| name).filter(|_| info.kind != MemberKind::Constructor);
+    fn import_member(
+        &self,
+        owner: TypeId,
+        table: &mut MemberTable,
+        info: Arc<metadata::MemberInfo>,
+    ) {
+        let explicit_name = info
+            .name
+            .rsplit_once('.')
+            .map(|(_, name)| name)
+            .filter(|_| info.kind != MemberKind::Constructor);
         let own = info.type_parameters.iter().map(|p| (p.name, p.variance));
         let member = Member {
             name: explicit_name.map_or(info.name, Name::from),
@@ -121,8 +157,12 @@ impl Model {
         name: Name,
         arity: u16,
     ) -> Option<TypeId> {
-        let entries =
-            || self.index(world).types_named(name).iter().filter(|e| e.namespace == namespace && e.arity == arity);
+        let entries = || {
+            self.index(world)
+                .types_named(name)
+                .iter()
+                .filter(|e| e.namespace == namespace && e.arity == arity)
+        };
         let mut current = from;
         // The bound stops at forwarders that go in a circle.
         for _ in 0..16 {
@@ -135,9 +175,14 @@ impl Model {
                 .forwarded_to(namespace, name, arity)
                 .and_then(|to| self.worlds[world as usize].by_name.get(&to).copied());
         }
-        // Facades such as `netstandard` and `mscorlib` forward to the framework, and need not be present.
-        let is_public = |entry: &&super::IndexEntry| self.rows(entry.unit)[entry.row as usize].access == Access::Public;
-        let entry = entries().filter(is_public).find(|entry| self.unit(entry.unit).source.is_framework())?;
+        // Facades such as `netstandard` and `mscorlib` forward to the framework, and need not be
+        // present.
+        let is_public = |entry: &&super::IndexEntry| {
+            self.rows(entry.unit)[entry.row as usize].access == Access::Public
+        };
+        let entry = entries()
+            .filter(is_public)
+            .find(|entry| self.unit(entry.unit).source.is_framework())?;
         Some(self.type_at(entry.unit, entry.row))
     }
 }
@@ -156,7 +201,8 @@ fn is_implementation(
         (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
     };
     method.parameters.len() == member.parameters.len() + 1
-        && method.type_parameters.len() == block.type_parameters.len() + member.type_parameters.len()
+        && method.type_parameters.len()
+            == block.type_parameters.len() + member.type_parameters.len()
         && method.parameters.iter().zip(declared).all(same)
 }
 
@@ -188,7 +234,10 @@ impl Importer<'_> {
             ty: self.ty(&info.ty),
             ref_kind: info.ref_kind,
             parameters: info.parameters.iter().map(|parameter| self.parameter(parameter)).collect(),
-            interface: info.explicit_implementations.first().map(|explicit| self.ty(&explicit.interface)),
+            interface: info
+                .explicit_implementations
+                .first()
+                .map(|explicit| self.ty(&explicit.interface)),
         }
     }
 
@@ -205,17 +254,21 @@ impl Importer<'_> {
     pub fn definition(self, reference: &TypeReference) -> Option<TypeId> {
         let m = self.model;
         let world = m.unit(self.unit).world;
-        let from =
-            reference.assembly.map_or(Some(self.unit), |name| m.worlds[world as usize].by_name.get(&name).copied());
+        let from = reference
+            .assembly
+            .map_or(Some(self.unit), |name| m.worlds[world as usize].by_name.get(&name).copied());
         let (top, nested) = reference.path.split_first()?;
         let top = m.resolve_top_level(world, from, reference.namespace, top.name, top.arity)?;
-        nested.iter().try_fold(top, |outer, inner| m.nested_named(outer, inner.name, inner.arity.into()))
+        nested
+            .iter()
+            .try_fold(top, |outer, inner| m.nested_named(outer, inner.name, inner.arity.into()))
     }
 
     pub fn ty(self, sig: &TypeSig) -> Ty {
         let (m, cx) = (self.model, self.model.home_of(self.unit));
         let parameter = |list: &[TypeParamId], index: u16| {
-            list.get(usize::from(index)).map_or_else(|| m.unknown(Cause::MissingReference), |&id| m.param_type(id))
+            list.get(usize::from(index))
+                .map_or_else(|| m.unknown(Cause::MissingReference), |&id| m.param_type(id))
         };
         match sig {
             TypeSig::Void => cx.ty(Known::Void),
@@ -231,9 +284,9 @@ impl Importer<'_> {
                     .definition(&named.reference)
                     .filter(|&def| m.type_def(def).type_params.len() == named.args.len())
                 {
-                    Some(def) => {
-                        m.with_tuple_names(m.named(def, args), &named.tuple_names).with_nullability(named.nullability)
-                    }
+                    Some(def) => m
+                        .with_tuple_names(m.named(def, args), &named.tuple_names)
+                        .with_nullability(named.nullability),
                     None => {
                         let path = named.reference.path.iter().map(|part| part.name.as_str());
                         let parts: Vec<&str> = [named.reference.namespace.as_str()]
@@ -241,7 +294,11 @@ impl Importer<'_> {
                             .filter(|n| !n.is_empty())
                             .chain(path)
                             .collect();
-                        m.unknown_named(Name::from(&parts.join(".")), args.collect(), Cause::MissingReference)
+                        m.unknown_named(
+                            Name::from(&parts.join(".")),
+                            args.collect(),
+                            Cause::MissingReference,
+                        )
                     }
                 }
             }
@@ -255,12 +312,18 @@ impl Importer<'_> {
                 m.array_of(self.ty(element), *rank).with_nullability(*nullability)
             }
             TypeSig::Pointer(element) => m.intern(TyKind::Pointer(self.ty(element))),
-            TypeSig::FunctionPointer(function) => m.intern(TyKind::FunctionPointer(Box::new(FunctionType {
-                parameters: function.parameters.iter().map(|(ref_kind, ty)| (*ref_kind, self.ty(ty))).collect(),
-                returns: (function.return_ref_kind, self.ty(&function.return_type)),
-                optional: 0,
-                has_params: false,
-            }))),
+            TypeSig::FunctionPointer(function) => {
+                m.intern(TyKind::FunctionPointer(Box::new(FunctionType {
+                    parameters: function
+                        .parameters
+                        .iter()
+                        .map(|(ref_kind, ty)| (*ref_kind, self.ty(ty)))
+                        .collect(),
+                    returns: (function.return_ref_kind, self.ty(&function.return_type)),
+                    optional: 0,
+                    has_params: false,
+                })))
+            }
             TypeSig::Unsupported => m.unknown(Cause::MissingReference),
         }
     }

@@ -67,7 +67,8 @@ impl Index {
     fn add_namespace(&mut self, unit: UnitId, mut namespace: Name) {
         while !namespace.is_empty() {
             let (units, parent) = self.namespaces.entry(namespace).or_insert_with(|| {
-                let (parent, name) = namespace.as_str().rsplit_once('.').unwrap_or(("", namespace.as_str()));
+                let (parent, name) =
+                    namespace.as_str().rsplit_once('.').unwrap_or(("", namespace.as_str()));
                 self.children.insert((parent.into(), name.into()), namespace);
                 (Vec::new(), parent.into())
             });
@@ -95,10 +96,14 @@ impl Model {
 
     fn index_unit(&self, index: &mut Index, unit: UnitId) {
         if let UnitSource::Compilation(id) = self.unit(unit).source {
-            self.outline(id).namespaces().for_each(|namespace| index.add_namespace(unit, namespace));
+            self.outline(id)
+                .namespaces()
+                .for_each(|namespace| index.add_namespace(unit, namespace));
         }
         let mut previous = Name::default();
-        for (row, entry) in (0..).zip(self.rows(unit)).filter(|(_, entry)| entry.enclosing.is_none()) {
+        for (row, entry) in
+            (0..).zip(self.rows(unit)).filter(|(_, entry)| entry.enclosing.is_none())
+        {
             let TypeEntry { namespace, name, arity, .. } = *entry;
             if std::mem::replace(&mut previous, namespace) != namespace {
                 index.add_namespace(unit, namespace);
@@ -125,7 +130,10 @@ impl Model {
     }
 
     pub(crate) fn type_at(&self, unit: UnitId, row: u32) -> TypeId {
-        let cells = self.unit(unit).types.get_or_init(|| self.rows(unit).iter().map(|_| OnceLock::new()).collect());
+        let cells = self
+            .unit(unit)
+            .types
+            .get_or_init(|| self.rows(unit).iter().map(|_| OnceLock::new()).collect());
         *cells[row as usize].get_or_init(|| {
             let entry = &self.rows(unit)[row as usize];
             let enclosing = entry.enclosing.map(|outer| self.type_at(unit, outer));
@@ -155,7 +163,11 @@ impl Model {
 
     fn nested_rows_of(&self, id: TypeId) -> &[u32] {
         let def = self.type_def(id);
-        if def.kind == crate::TypeKind::Extension { &[] } else { self.nested_rows(def.unit, def.row) }
+        if def.kind == crate::TypeKind::Extension {
+            &[]
+        } else {
+            self.nested_rows(def.unit, def.row)
+        }
     }
 
     /// The extension members with a name in a namespace, whoever can see them.
@@ -180,6 +192,8 @@ impl Model {
             self.member(id).flags.contains(MemberFlags::EXTENSION)
                 && self.members_named(class, self.member(id).name).contains(&id)
         });
-        classic.chain(table.extension_blocks.iter().flat_map(|&block| &self.member_table(block).all)).copied()
+        classic
+            .chain(table.extension_blocks.iter().flat_map(|&block| &self.member_table(block).all))
+            .copied()
     }
 }

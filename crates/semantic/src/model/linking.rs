@@ -1,8 +1,9 @@
 //! Groups compilations into worlds: sets in which each assembly name means one thing.
 //!
-//! Within a world every assembly has one set of symbols, so types compare by id and the binder never retargets.
-//! A project that is referenced from another world, as a `netstandard` library is from a `net10.0` application,
-//! gets a second unit there, whose signatures are those of its home, translated by name.
+//! Within a world every assembly has one set of symbols, so types compare by id and the binder
+//! never retargets. A project that is referenced from another world, as a `netstandard` library is
+//! from a `net10.0` application, gets a second unit there, whose signatures are those of its home,
+//! translated by name.
 
 use std::sync::{Arc, OnceLock};
 
@@ -35,7 +36,9 @@ impl UnitSource {
     fn is(&self, other: &UnitSource) -> bool {
         match (self, other) {
             (Self::Compilation(a), Self::Compilation(b)) => a == b,
-            (Self::Assembly { assembly: a, .. }, Self::Assembly { assembly: b, .. }) => Arc::ptr_eq(a, b),
+            (Self::Assembly { assembly: a, .. }, Self::Assembly { assembly: b, .. }) => {
+                Arc::ptr_eq(a, b)
+            }
             _ => false,
         }
     }
@@ -76,7 +79,8 @@ pub(super) fn link(inputs: Vec<CompilationInput>) -> Linked {
         let mut visible = vec![false; linked.units.len()];
         let mut aliased = Vec::new();
         for (need, &unit) in needs.iter().zip(&units) {
-            visible[unit.0 as usize] |= need.aliases.is_empty() || need.aliases.iter().any(|alias| *alias == "global");
+            visible[unit.0 as usize] |=
+                need.aliases.is_empty() || need.aliases.iter().any(|alias| *alias == "global");
             aliased.extend(need.aliases.iter().map(|&alias| (alias, unit)));
         }
         linked.compilations.push(Compilation {
@@ -95,15 +99,25 @@ pub(super) fn link(inputs: Vec<CompilationInput>) -> Linked {
 
 /// The compilation itself, then its references.
 fn needs_of(id: CompilationId, input: &CompilationInput, names: &[Name]) -> Vec<Need> {
-    let own = Need { name: names[id.0 as usize], source: UnitSource::Compilation(id), aliases: Vec::new() };
+    let own = Need {
+        name: names[id.0 as usize],
+        source: UnitSource::Compilation(id),
+        aliases: Vec::new(),
+    };
     let references = input.references.iter().map(|reference| {
         let (name, source) = match reference.target.clone() {
-            ReferenceTarget::Compilation(other) => (names[other.0 as usize], UnitSource::Compilation(other)),
+            ReferenceTarget::Compilation(other) => {
+                (names[other.0 as usize], UnitSource::Compilation(other))
+            }
             ReferenceTarget::Assembly { assembly, is_framework } => {
                 (assembly.name(), UnitSource::Assembly { assembly, is_framework })
             }
         };
-        Need { name, source, aliases: reference.aliases.iter().map(|alias| Name::from(alias)).collect() }
+        Need {
+            name,
+            source,
+            aliases: reference.aliases.iter().map(|alias| Name::from(alias)).collect(),
+        }
     });
     std::iter::once(own).chain(references).collect()
 }
@@ -117,7 +131,11 @@ fn core_of(needs: &[Need]) -> Option<Name> {
         UnitSource::Compilation(_) => false,
     };
     let usual = ["System.Runtime", "netstandard", "mscorlib", "System.Private.CoreLib"];
-    needs.iter().filter(|need| usual.contains(&need.name.as_str())).find(defines_object).map(|need| need.name)
+    needs
+        .iter()
+        .filter(|need| usual.contains(&need.name.as_str()))
+        .find(defines_object)
+        .map(|need| need.name)
 }
 
 impl Linked {
@@ -125,26 +143,43 @@ impl Linked {
         let core = core_of(needs);
         let fits = |world: &World| {
             let agrees = |need: &Need| {
-                world.by_name.get(&need.name).is_none_or(|u| self.units[u.0 as usize].source.is(&need.source))
+                world
+                    .by_name
+                    .get(&need.name)
+                    .is_none_or(|u| self.units[u.0 as usize].source.is(&need.source))
             };
             world.core == core && needs.iter().all(agrees)
         };
         let position = self.worlds.iter().position(fits).unwrap_or(self.worlds.len());
         if position == self.worlds.len() {
             let (units, by_name) = Default::default();
-            self.worlds.push(World { units, by_name, representative: id, core, index: OnceLock::new() });
+            self.worlds.push(World {
+                units,
+                by_name,
+                representative: id,
+                core,
+                index: OnceLock::new(),
+            });
         }
         position as u32
     }
 
     fn unit_for(&mut self, world_id: u32, need: &Need) -> UnitId {
         let world = &mut self.worlds[world_id as usize];
-        if let Some(&unit) = world.by_name.get(&need.name).filter(|u| self.units[u.0 as usize].source.is(&need.source))
+        if let Some(&unit) = world
+            .by_name
+            .get(&need.name)
+            .filter(|u| self.units[u.0 as usize].source.is(&need.source))
         {
             return unit;
         }
         let unit = UnitId(self.units.len() as u32);
-        self.units.push(Unit { name: need.name, world: world_id, source: need.source.clone(), types: OnceLock::new() });
+        self.units.push(Unit {
+            name: need.name,
+            world: world_id,
+            source: need.source.clone(),
+            types: OnceLock::new(),
+        });
         world.units.push(unit);
         world.by_name.entry(need.name).or_insert(unit);
         unit

@@ -21,8 +21,8 @@ use crate::declared::Outline;
 use crate::names::Imports;
 use crate::types::TypeTable;
 use crate::{
-    CompilationId, FileId, Known, Member, MemberId, Name, Symbol, Ty, TyKind, TypeDef, TypeId, TypeParam, TypeParamId,
-    TypeParamOwner, Variance,
+    CompilationId, FileId, Known, Member, MemberId, Name, Symbol, Ty, TyKind, TypeDef, TypeId,
+    TypeParam, TypeParamId, TypeParamOwner, Variance,
 };
 
 /// What the compiler would be given for one project and one target framework.
@@ -76,8 +76,8 @@ pub(crate) struct Compilation {
 
 /// Symbols and types, computed on demand and safe to share between threads.
 ///
-/// It stays valid while every file's outline keeps its fingerprint: functions that need positions or bodies take
-/// the file's current tree.
+/// It stays valid while every file's outline keeps its fingerprint: functions that need positions
+/// or bodies take the file's current tree.
 pub struct Model {
     pub(crate) compilations: Vec<Compilation>,
     pub(crate) worlds: Vec<World>,
@@ -86,7 +86,8 @@ pub struct Model {
     type_defs: boxcar::Vec<TypeDef>,
     members: boxcar::Vec<Member>,
     type_params: boxcar::Vec<TypeParam>,
-    /// By file, offset and a hash of the body's text, so that binding a body again allocates nothing.
+    /// By file, offset and a hash of the body's text, so that binding a body again allocates
+    /// nothing.
     pub(crate) local_functions: Mutex<FxHashMap<(FileId, u32, u64), MemberId>>,
     pub(crate) cref_type_params: Mutex<FxHashMap<(UnitId, Name), TypeParamId>>,
 }
@@ -115,11 +116,14 @@ impl Model {
         &self.compilation(id).input
     }
 
-    /// Indexes a compilation's declarations, which otherwise happens on first use. For warming up in parallel.
-    /// `earlier` lends its index, and must have had the same declarations in this compilation.
+    /// Indexes a compilation's declarations, which otherwise happens on first use. For warming up
+    /// in parallel. `earlier` lends its index, and must have had the same declarations in this
+    /// compilation.
     pub fn prepare(&self, id: CompilationId, earlier: Option<&Model>) {
         match earlier {
-            Some(earlier) => self.compilation(id).outline.get_or_init(|| earlier.outline(id).clone()),
+            Some(earlier) => {
+                self.compilation(id).outline.get_or_init(|| earlier.outline(id).clone())
+            }
             None => self.outline(id),
         };
     }
@@ -200,7 +204,8 @@ impl Model {
     /// The type as its own members see it: constructed with its type parameters.
     pub fn instance_type(&self, id: TypeId) -> Ty {
         let def = self.type_def(id);
-        *def.instance.get_or_init(|| self.named(id, def.type_params.iter().map(|&p| self.param_type(p))))
+        *def.instance
+            .get_or_init(|| self.named(id, def.type_params.iter().map(|&p| self.param_type(p))))
     }
 
     /// The type, then the types around it.

@@ -1,22 +1,27 @@
 //! Carrying symbols and types from one world to another.
 
 use super::UnitSource;
-use crate::{Cause, CompilationId, MemberId, Model, Symbol, Ty, TyKind, TypeId, TypeKind, TypeParamId};
+use crate::{
+    Cause, CompilationId, MemberId, Model, Symbol, Ty, TyKind, TypeId, TypeKind, TypeParamId,
+};
 
 impl Model {
-    /// A source type or member as its own compilation sees it. Two uses in compilations for different frameworks
-    /// refer to the same declaration in the same compilation exactly if their homes are equal.
+    /// A source type or member as its own compilation sees it. Two uses in compilations for
+    /// different frameworks refer to the same declaration in the same compilation exactly if their
+    /// homes are equal.
     pub fn home(&self, symbol: Symbol) -> Symbol {
         let owner = match symbol {
             Symbol::Type(id) => id,
             Symbol::Member(id) => self.member(id).owner,
             _ => return symbol,
         };
-        self.declaring_compilation(owner).and_then(|home| self.seen_from(home, symbol)).unwrap_or(symbol)
+        self.declaring_compilation(owner)
+            .and_then(|home| self.seen_from(home, symbol))
+            .unwrap_or(symbol)
     }
 
-    /// The type or member that stands for `symbol` in another compilation, if that can refer to it. It may be
-    /// declared by another framework's compilation of the same project.
+    /// The type or member that stands for `symbol` in another compilation, if that can refer to it.
+    /// It may be declared by another framework's compilation of the same project.
     pub fn seen_from(&self, from: CompilationId, symbol: Symbol) -> Option<Symbol> {
         let world = self.compilation(from).world;
         match symbol {
@@ -51,10 +56,19 @@ impl Model {
         }
         match def.enclosing {
             Some(outer) if def.kind == TypeKind::Extension => {
-                let position = self.member_table(outer).extension_blocks.iter().position(|&block| block == id)?;
-                self.member_table(self.type_in(world, outer)?).extension_blocks.get(position).copied()
+                let position = self
+                    .member_table(outer)
+                    .extension_blocks
+                    .iter()
+                    .position(|&block| block == id)?;
+                self.member_table(self.type_in(world, outer)?)
+                    .extension_blocks
+                    .get(position)
+                    .copied()
             }
-            Some(outer) => self.nested_named(self.type_in(world, outer)?, def.name, def.arity.into()),
+            Some(outer) => {
+                self.nested_named(self.type_in(world, outer)?, def.name, def.arity.into())
+            }
             None => self.resolve_top_level(world, unit, def.namespace, def.name, def.arity),
         }
     }
@@ -66,14 +80,15 @@ impl Model {
             return Some(id);
         }
         let table = &self.member_table(owner).all;
-        if self.is_source(owner) && self.declaring_compilation(owner) == self.declaring_compilation(member.owner) {
+        if self.is_source(owner)
+            && self.declaring_compilation(owner) == self.declaring_compilation(member.owner)
+        {
             return table.get(member.row as usize).copied().filter(|_| member.local_at().is_none());
         }
         let wanted = self.doc_id(Symbol::Member(id));
-        table
-            .iter()
-            .copied()
-            .find(|&other| self.member(other).name == member.name && self.doc_id(Symbol::Member(other)) == wanted)
+        table.iter().copied().find(|&other| {
+            self.member(other).name == member.name && self.doc_id(Symbol::Member(other)) == wanted
+        })
     }
 
     fn type_param_in(&self, world: u32, id: TypeParamId) -> Option<TypeParamId> {

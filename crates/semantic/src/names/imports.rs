@@ -31,9 +31,14 @@ impl<'m> Names<'m> {
         let m = self.cx.m;
         let scope = &m.file_outline(self.file).scopes[index as usize];
         cyclic(&scope.imports, || {
-            let mut imports = if index == 0 { self.global_imports().into_owned() } else { Imports::default() };
+            let mut imports =
+                if index == 0 { self.global_imports().into_owned() } else { Imports::default() };
             if let Some(node) = scope.node {
-                self.in_usings_of(self.file, index).import(m.tree(self.file).node(node), false, &mut imports);
+                self.in_usings_of(self.file, index).import(
+                    m.tree(self.file).node(node),
+                    false,
+                    &mut imports,
+                );
             }
             imports
         })
@@ -44,7 +49,11 @@ impl<'m> Names<'m> {
         cyclic(&compilation.global_imports, || {
             let mut imports = Imports::default();
             for (index, tree) in (0..).zip(&compilation.input.files) {
-                self.in_usings_of(FileId { index, ..self.file }, 0).import(tree.root(), true, &mut imports);
+                self.in_usings_of(FileId { index, ..self.file }, 0).import(
+                    tree.root(),
+                    true,
+                    &mut imports,
+                );
             }
             imports
         })
@@ -54,19 +63,35 @@ impl<'m> Names<'m> {
     pub fn in_usings_of(&self, file: FileId, scope: u32) -> Names<'m> {
         let (type_params, assumed_struct) = Default::default();
         let cx = Cx { within: None, ignores_access: false, ..self.cx };
-        Names { cx, file, scope, in_header: false, in_using: true, type_params, assumed_struct, mentions: None }
+        Names {
+            cx,
+            file,
+            scope,
+            in_header: false,
+            in_using: true,
+            type_params,
+            assumed_struct,
+            mentions: None,
+        }
     }
 
     fn import(&mut self, declaration: Node<'_>, global: bool, imports: &mut Imports) {
         for directive in usings_of(declaration).into_iter().flatten() {
-            let Shape::UsingDirective { is_global, is_static, alias, target } = directive.shape() else { continue };
+            let Shape::UsingDirective { is_global, is_static, alias, target } = directive.shape()
+            else {
+                continue;
+            };
             if is_global != global {
                 continue;
             }
             match (alias, self.namespace_or_type(target)) {
                 (Some(alias), meaning) => imports.aliases.push((alias.name(), meaning)),
-                (None, Meaning::Type(ty)) if is_static && !imports.statics.contains(&ty) => imports.statics.push(ty),
-                (None, Meaning::Namespace(namespace)) if !imports.namespaces.contains(&namespace) => {
+                (None, Meaning::Type(ty)) if is_static && !imports.statics.contains(&ty) => {
+                    imports.statics.push(ty)
+                }
+                (None, Meaning::Namespace(namespace))
+                    if !imports.namespaces.contains(&namespace) =>
+                {
                     imports.namespaces.push(namespace)
                 }
                 (None, Meaning::Type(ty)) if !is_static => {

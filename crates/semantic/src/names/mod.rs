@@ -9,8 +9,8 @@ use sharpsight_syntax::Span;
 use crate::declared::NamespaceScope;
 use crate::model::Cx;
 use crate::{
-    Cause, FileId, Model, Name, NamespaceRef, Place, Role, Symbol, Ty, TyList, TypeId, TypeParamId, Unresolved, Usage,
-    Use,
+    Cause, FileId, Model, Name, NamespaceRef, Place, Role, Symbol, Ty, TyList, TypeId, TypeParamId,
+    Unresolved, Usage, Use,
 };
 
 /// A place in the declarations, from which names are looked up.
@@ -19,13 +19,15 @@ pub(crate) struct Names<'m> {
     pub cx: Cx<'m>,
     pub file: FileId,
     pub scope: u32,
-    /// In a type's base list, constraints or parameters, where its type parameters are in scope but not its members.
+    /// In a type's base list, constraints or parameters, where its type parameters are in scope but
+    /// not its members.
     in_header: bool,
     /// In a `using` directive, which its siblings do not affect.
     in_using: bool,
     /// Of the method and local functions around, innermost last.
     pub type_params: Vec<TypeParamId>,
-    /// Type parameters whose constraints cannot be asked for yet, and whether `T?` is `Nullable<T>` for them.
+    /// Type parameters whose constraints cannot be asked for yet, and whether `T?` is `Nullable<T>`
+    /// for them.
     pub assumed_struct: Vec<(TypeParamId, bool)>,
     /// What each name has bound to, when that is wanted.
     pub mentions: Option<Vec<Use>>,
@@ -95,24 +97,36 @@ impl<'m> Names<'m> {
 
     pub fn method_type_param(&self, name: Name) -> Option<Ty> {
         let m = self.cx.m;
-        self.type_params.iter().rev().find(|&&id| m.type_param(id).name == name).map(|&id| m.param_type(id))
+        self.type_params
+            .iter()
+            .rev()
+            .find(|&&id| m.type_param(id).name == name)
+            .map(|&id| m.param_type(id))
     }
 
     pub fn own_type_param(&self, ty: TypeId, name: Name) -> Option<Ty> {
         let m = self.cx.m;
-        m.type_def(ty).own_type_params().iter().find(|&&id| m.type_param(id).name == name).map(|&id| m.param_type(id))
+        m.type_def(ty)
+            .own_type_params()
+            .iter()
+            .find(|&&id| m.type_param(id).name == name)
+            .map(|&id| m.param_type(id))
     }
 
     pub fn lookup(&self, name: Name, arity: usize) -> Result<Found, Cause> {
         let m = self.cx.m;
-        let whole = |ty: Option<Ty>| ty.filter(|_| arity == 0).map(|ty| Found::Whole(Meaning::Type(ty)));
+        let whole =
+            |ty: Option<Ty>| ty.filter(|_| arity == 0).map(|ty| Found::Whole(Meaning::Type(ty)));
         let in_type = |(depth, ty): (usize, TypeId)| {
             let members_in_scope = depth > 0 || !self.in_header;
-            whole(self.own_type_param(ty, name))
-                .or_else(|| members_in_scope.then(|| self.nested(m.instance_type(ty), name, arity))?)
+            whole(self.own_type_param(ty, name)).or_else(|| {
+                members_in_scope.then(|| self.nested(m.instance_type(ty), name, arity))?
+            })
         };
         let types = self.cx.within.into_iter().flat_map(|inner| m.nesting(inner));
-        if let Some(found) = whole(self.method_type_param(name)).or_else(|| types.enumerate().find_map(in_type)) {
+        if let Some(found) =
+            whole(self.method_type_param(name)).or_else(|| types.enumerate().find_map(in_type))
+        {
             return Ok(found);
         }
         self.scopes()
@@ -120,7 +134,8 @@ impl<'m> Names<'m> {
             .unwrap_or_else(|| self.in_no_scope(name, arity))
     }
 
-    /// What a name means that nothing declares: an `extern alias`, or a type that is spelled as a plain name.
+    /// What a name means that nothing declares: an `extern alias`, or a type that is spelled as a
+    /// plain name.
     pub fn in_no_scope(&self, name: Name, arity: usize) -> Result<Found, Cause> {
         let meaning = match name.as_str() {
             _ if arity > 0 => return Err(self.cx.not_found()),
@@ -147,13 +162,17 @@ impl<'m> Names<'m> {
             return None;
         }
         let imports = self.imports(index);
-        if let Some(&(_, meaning)) = imports.aliases.iter().find(|(alias, _)| *alias == name && arity == 0) {
+        if let Some(&(_, meaning)) =
+            imports.aliases.iter().find(|(alias, _)| *alias == name && arity == 0)
+        {
             return Some(Ok(Found::Whole(meaning)));
         }
         let exists = !self.cx.m.index(self.cx.compilation.world).types_named(name).is_empty();
         let namespaces = imports.namespaces.iter().filter(|_| exists);
-        let imported = namespaces.filter_map(|&namespace| self.type_in_namespace(namespace, name, arity));
-        let mut found = imported.chain(imports.statics.iter().filter_map(|&ty| self.nested(ty, name, arity)));
+        let imported =
+            namespaces.filter_map(|&namespace| self.type_in_namespace(namespace, name, arity));
+        let mut found =
+            imported.chain(imports.statics.iter().filter_map(|&ty| self.nested(ty, name, arity)));
         let first = found.next()?;
         let is_same = |other| matches!((first, other), (Found::Definition { def: a, .. }, Found::Definition { def: b, .. }) if a == b);
         Some(if found.all(is_same) { Ok(first) } else { Err(Cause::Ambiguous) })
@@ -161,10 +180,15 @@ impl<'m> Names<'m> {
 
     pub fn in_namespace(&self, namespace: NamespaceRef, name: Name, arity: usize) -> Option<Found> {
         let inner = || {
-            self.cx.inner_namespace(namespace, name).filter(|_| arity == 0).map(|n| Found::Whole(Meaning::Namespace(n)))
+            self.cx
+                .inner_namespace(namespace, name)
+                .filter(|_| arity == 0)
+                .map(|n| Found::Whole(Meaning::Namespace(n)))
         };
         match self.type_in_namespace(namespace, name, arity) {
-            Some(found @ Found::Definition { def, .. }) if self.cx.m.type_def(def).unit == self.cx.compilation.unit => {
+            Some(found @ Found::Definition { def, .. })
+                if self.cx.m.type_def(def).unit == self.cx.compilation.unit =>
+            {
                 Some(found)
             }
             imported => inner().or(imported),
@@ -172,15 +196,23 @@ impl<'m> Names<'m> {
     }
 
     /// A `file` type hides others, and the compilation's own type hides those of its references.
-    fn type_in_namespace(&self, namespace: NamespaceRef, name: Name, arity: usize) -> Option<Found> {
+    fn type_in_namespace(
+        &self,
+        namespace: NamespaceRef,
+        name: Name,
+        arity: usize,
+    ) -> Option<Found> {
         let (m, cx) = (self.cx.m, self.cx);
         let entries = m.index(cx.compilation.world).types_named(name).iter();
         let entries = entries.filter(|e| {
-            e.namespace == namespace.name && usize::from(e.arity) == arity && cx.sees(e.unit, namespace.alias)
+            e.namespace == namespace.name
+                && usize::from(e.arity) == arity
+                && cx.sees(e.unit, namespace.alias)
         });
         let ranked = entries.filter_map(|entry| {
             let def = m.type_at(entry.unit, entry.row);
-            self.is_usable(def).then(|| ((m.only_in(def).is_none(), entry.unit != cx.compilation.unit), def))
+            self.is_usable(def)
+                .then(|| ((m.only_in(def).is_none(), entry.unit != cx.compilation.unit), def))
         });
         ranked.min_by_key(|&(rank, _)| rank).map(|(_, def)| Found::Definition { def, outer: None })
     }
@@ -198,11 +230,17 @@ impl<'m> Names<'m> {
         while let Some(&container) = containers.get(next) {
             next += 1;
             let Some(owner) = m.definition(container) else { continue };
-            if let Some(def) = m.nested_named(owner, name, arity).filter(|&def| self.cx.can_access_type(def)) {
+            if let Some(def) =
+                m.nested_named(owner, name, arity).filter(|&def| self.cx.can_access_type(def))
+            {
                 return Some(Found::Definition { def, outer: Some(container) });
             }
             let bases = m.bases(owner);
-            for &base in bases.base.iter().chain(bases.interfaces.iter().filter(|_| m.is_interface(container))) {
+            for &base in bases
+                .base
+                .iter()
+                .chain(bases.interfaces.iter().filter(|_| m.is_interface(container)))
+            {
                 if !containers.iter().any(|&seen| m.definition(seen) == m.definition(base)) {
                     containers.push(m.substitution(container).apply(m, base));
                 }
@@ -217,16 +255,26 @@ impl<'m> Names<'m> {
         }
     }
 
-    pub fn mention_unresolved(&mut self, site: Span, name: Name, container: Option<Meaning>, cause: Cause, code: u16) {
+    pub fn mention_unresolved(
+        &mut self,
+        site: Span,
+        name: Name,
+        container: Option<Meaning>,
+        cause: Cause,
+        code: u16,
+    ) {
         if let Some(mentions) = self.mentions.as_mut().filter(|_| !name.is_empty()) {
-            let unresolved = Unresolved { container, ..Unresolved::new(name, site, Role::Name, cause, code) };
+            let unresolved =
+                Unresolved { container, ..Unresolved::new(name, site, Role::Name, cause, code) };
             mentions.push(Use::unresolved(unresolved, Usage::Type));
         }
     }
 
     pub fn symbol_of(&self, meaning: Meaning) -> Option<Symbol> {
         match meaning {
-            Meaning::Namespace(namespace) => (!namespace.name.is_empty()).then_some(Symbol::Namespace(namespace.name)),
+            Meaning::Namespace(namespace) => {
+                (!namespace.name.is_empty()).then_some(Symbol::Namespace(namespace.name))
+            }
             Meaning::Type(ty) => self.cx.m.symbol_of_type(ty),
         }
     }

@@ -4,7 +4,9 @@ use sharpsight_syntax::{Ident, Kind, List, Node, PredefinedType, Shape};
 
 use super::{Found, Meaning, Names};
 use crate::declared::{ref_kind, unwrap_ref};
-use crate::{Cause, FunctionType, Known, Name, NamespaceRef, Nullability, RefKind, Role, Ty, TyKind, TyList};
+use crate::{
+    Cause, FunctionType, Known, Name, NamespaceRef, Nullability, RefKind, Role, Ty, TyKind, TyList,
+};
 
 impl Names<'_> {
     pub fn ty(&mut self, node: Node<'_>) -> Ty {
@@ -18,9 +20,15 @@ impl Names<'_> {
             Shape::ArrayType { element, ranks } => {
                 let element = self.ty(element);
                 let rank_of = |node: Node<'_>| {
-                    if let Shape::ArrayRank { rank, .. } = node.shape() { rank.min(32) as u8 } else { 1 }
+                    if let Shape::ArrayRank { rank, .. } = node.shape() {
+                        rank.min(32) as u8
+                    } else {
+                        1
+                    }
                 };
-                ranks.iter().rev().fold(element, |inner, rank| self.in_context(node, m.array_of(inner, rank_of(rank))))
+                ranks.iter().rev().fold(element, |inner, rank| {
+                    self.in_context(node, m.array_of(inner, rank_of(rank)))
+                })
             }
             Shape::NullableType { element } => {
                 let element = self.ty(element);
@@ -30,12 +38,14 @@ impl Names<'_> {
             Shape::FunctionPointerType { params, .. } => self.function_pointer(params),
             Shape::TupleType { elements } => self.tuple(elements),
             Shape::RefType { ty, .. } => return self.ty(ty),
-            Shape::Name { .. } | Shape::MemberAccess { .. } | Shape::AliasQualified { .. } => match self
-                .namespace_or_type(node)
-            {
-                Meaning::Type(ty) => ty,
-                Meaning::Namespace(namespace) => m.unknown_named(namespace.name, TyList::new(), self.cx.not_found()),
-            },
+            Shape::Name { .. } | Shape::MemberAccess { .. } | Shape::AliasQualified { .. } => {
+                match self.namespace_or_type(node) {
+                    Meaning::Type(ty) => ty,
+                    Meaning::Namespace(namespace) => {
+                        m.unknown_named(namespace.name, TyList::new(), self.cx.not_found())
+                    }
+                }
+            }
             _ => m.unknown(Cause::SyntaxError),
         };
         self.in_context(node, ty)
@@ -55,7 +65,8 @@ impl Names<'_> {
 
     fn make_nullable(&self, element: Ty) -> Ty {
         let m = self.cx.m;
-        let assumed = self.assumed_struct.iter().find(|(id, _)| *m.kind(element) == TyKind::Parameter(*id));
+        let assumed =
+            self.assumed_struct.iter().find(|(id, _)| *m.kind(element) == TyKind::Parameter(*id));
         if assumed.map_or_else(|| m.is_value_type(element), |&(_, is_struct)| is_struct) {
             self.cx.nullable(element.with_nullability(Nullability::Oblivious))
         } else {
@@ -98,7 +109,8 @@ impl Names<'_> {
     /// The class that an attribute names, with or without its `Attribute`.
     pub fn attribute_class(&mut self, node: Node<'_>) -> Ty {
         let m = self.cx.m;
-        let is_verbatim = crate::declared::last_ident(node).is_some_and(|ident| ident.text().starts_with('@'));
+        let is_verbatim =
+            crate::declared::last_ident(node).is_some_and(|ident| ident.text().starts_with('@'));
         let mut quiet = self.quiet();
         let is_attribute = |meaning| matches!(meaning, Meaning::Type(ty) if m.supertypes(ty).unknown.is_some() || m.class_chain(ty).any(|t| m.is(t, Known::Attribute)));
         let has_suffix = !is_verbatim && is_attribute(quiet.dotted(node, "Attribute"));
@@ -128,7 +140,11 @@ impl Names<'_> {
         let Shape::Name { ident, type_args } = name.shape() else {
             return Meaning::Type(self.cx.m.unknown(Cause::SyntaxError));
         };
-        let simple = if suffix.is_empty() { ident.name() } else { Name::from(&format!("{}{suffix}", ident.text())) };
+        let simple = if suffix.is_empty() {
+            ident.name()
+        } else {
+            Name::from(&format!("{}{suffix}", ident.text()))
+        };
         let found = match left {
             _ if ident.is_missing() => Err(Cause::SyntaxError),
             Some(left) => self.member_of(left, simple, type_args.len()),
@@ -158,12 +174,18 @@ impl Names<'_> {
         }
         let name = alias.name();
         let in_scope = |(index, _)| {
-            self.imports(index).aliases.iter().find(|(other, _)| *other == name).map(|&(_, meaning)| meaning)
+            self.imports(index)
+                .aliases
+                .iter()
+                .find(|(other, _)| *other == name)
+                .map(|&(_, meaning)| meaning)
         };
         let declared = self.scopes().skip(usize::from(self.in_using)).find_map(in_scope);
         let meaning = declared.or_else(|| self.extern_alias(name).map(Meaning::Namespace));
         self.mention(alias.span(), Role::Name, meaning.and_then(|meaning| self.symbol_of(meaning)));
-        meaning.unwrap_or_else(|| Meaning::Type(self.cx.m.unknown_named(name, TyList::new(), self.cx.not_found())))
+        meaning.unwrap_or_else(|| {
+            Meaning::Type(self.cx.m.unknown_named(name, TyList::new(), self.cx.not_found()))
+        })
     }
 
     /// Gives what a name found its type arguments, and notes the mention.
@@ -172,18 +194,29 @@ impl Names<'_> {
         let meaning = match found {
             Found::Whole(meaning) => meaning,
             Found::Definition { def, outer } => {
-                let mut args: TyList = outer.map(|outer| m.type_args(outer).into()).unwrap_or_default();
+                let mut args: TyList =
+                    outer.map(|outer| m.type_args(outer).into()).unwrap_or_default();
                 for (node, &parameter) in type_args.iter().zip(m.type_def(def).own_type_params()) {
-                    args.push(if node.kind() == Kind::OmittedType { m.param_type(parameter) } else { self.ty(node) });
+                    args.push(if node.kind() == Kind::OmittedType {
+                        m.param_type(parameter)
+                    } else {
+                        self.ty(node)
+                    });
                     if let Some(mentions) = &mut self.mentions {
-                        mentions.extend(m.constrained_creation(parameter, args[args.len() - 1], node.span()));
+                        mentions.extend(m.constrained_creation(
+                            parameter,
+                            args[args.len() - 1],
+                            node.span(),
+                        ));
                     }
                 }
-                Meaning::Type(if args.len() == m.type_def(def).type_params.len() && !args.is_empty() {
-                    m.named(def, args)
-                } else {
-                    m.instance_type(def)
-                })
+                Meaning::Type(
+                    if args.len() == m.type_def(def).type_params.len() && !args.is_empty() {
+                        m.named(def, args)
+                    } else {
+                        m.instance_type(def)
+                    },
+                )
             }
         };
         match meaning {
@@ -195,7 +228,13 @@ impl Names<'_> {
         meaning
     }
 
-    fn fail(&mut self, left: Option<Meaning>, ident: Ident<'_>, type_args: List<'_>, cause: Cause) -> Meaning {
+    fn fail(
+        &mut self,
+        left: Option<Meaning>,
+        ident: Ident<'_>,
+        type_args: List<'_>,
+        cause: Cause,
+    ) -> Meaning {
         let m = self.cx.m;
         let (prefix, code) = match left {
             None => (String::new(), if cause == Cause::Ambiguous { 104 } else { 246 }),
@@ -206,7 +245,11 @@ impl Names<'_> {
         };
         self.mention_unresolved(ident.span(), ident.name(), left, cause, code);
         let args = type_args.iter().map(|arg| self.ty(arg)).collect();
-        let name = if prefix.is_empty() { ident.name() } else { Name::from(&format!("{prefix}.{}", ident.name())) };
+        let name = if prefix.is_empty() {
+            ident.name()
+        } else {
+            Name::from(&format!("{prefix}.{}", ident.name()))
+        };
         Meaning::Type(m.unknown_named(name, args, cause))
     }
 }

@@ -106,8 +106,13 @@ impl Known {
     }
 
     /// The generic interfaces that a one-dimensional array implements.
-    pub(crate) const ARRAY_INTERFACES: [Known; 5] =
-        [Self::IListOf, Self::ICollectionOf, Self::IEnumerableOf, Self::IReadOnlyList, Self::IReadOnlyCollection];
+    pub(crate) const ARRAY_INTERFACES: [Known; 5] = [
+        Self::IListOf,
+        Self::ICollectionOf,
+        Self::IEnumerableOf,
+        Self::IReadOnlyList,
+        Self::IReadOnlyCollection,
+    ];
 
     /// The values of an integral type; for a native integer, those that fit on every platform.
     pub(crate) fn range(self) -> Option<std::ops::RangeInclusive<i128>> {
@@ -118,7 +123,11 @@ impl Known {
             Self::Long | Self::ULong => 64,
             _ => return None,
         };
-        Some(if self.is_signed_integer() { -(1 << (bits - 1))..=(1 << (bits - 1)) - 1 } else { 0..=(1 << bits) - 1 })
+        Some(if self.is_signed_integer() {
+            -(1 << (bits - 1))..=(1 << (bits - 1)) - 1
+        } else {
+            0..=(1 << bits) - 1
+        })
     }
 
     pub fn keyword(self) -> Option<&'static str> {

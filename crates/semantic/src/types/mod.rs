@@ -50,8 +50,13 @@ impl Model {
 
     /// Whether two types would be the same, if what could not be worked out in them were known.
     pub(crate) fn may_be_same(&self, a: Ty, b: Ty) -> bool {
-        let name =
-            |ty| if let TyKind::Unknown { name, .. } = self.kind(ty) { name.as_str().rsplit('.').next() } else { None };
+        let name = |ty| {
+            if let TyKind::Unknown { name, .. } = self.kind(ty) {
+                name.as_str().rsplit('.').next()
+            } else {
+                None
+            }
+        };
         let (first, second) = (self.kind(a).components(), self.kind(b).components());
         let is_alike = name(a) == name(b)
             && self.definition(a) == self.definition(b)
@@ -104,7 +109,8 @@ impl Model {
     }
 
     pub fn is_delegate(&self, ty: Ty) -> bool {
-        self.type_kind(ty) == Some(TypeKind::Delegate) || matches!(self.kind(ty), TyKind::AnonymousDelegate(_))
+        self.type_kind(ty) == Some(TypeKind::Delegate)
+            || matches!(self.kind(ty), TyKind::AnonymousDelegate(_))
     }
 
     pub fn is_dynamic(&self, ty: Ty) -> bool {
@@ -142,11 +148,16 @@ impl Model {
 
     pub fn is_reference_type(&self, ty: Ty) -> bool {
         match self.kind(ty) {
-            TyKind::Named { def, .. } => !matches!(self.type_def(*def).kind, TypeKind::Struct | TypeKind::Enum),
+            TyKind::Named { def, .. } => {
+                !matches!(self.type_def(*def).kind, TypeKind::Struct | TypeKind::Enum)
+            }
             TyKind::Parameter(id) => {
                 let is_class = |base: Ty| {
                     self.is_reference_type(base)
-                        && !matches!(self.known(base), Some(Known::Object | Known::ValueType | Known::Enum))
+                        && !matches!(
+                            self.known(base),
+                            Some(Known::Object | Known::ValueType | Known::Enum)
+                        )
                 };
                 self.keyword_constraints(*id).contains(Constraints::CLASS)
                     || self.supertypes(ty).base.is_some_and(is_class)
@@ -158,7 +169,9 @@ impl Model {
 
     pub fn is_value_type(&self, ty: Ty) -> bool {
         match self.kind(ty) {
-            TyKind::Named { def, .. } => matches!(self.type_def(*def).kind, TypeKind::Struct | TypeKind::Enum),
+            TyKind::Named { def, .. } => {
+                matches!(self.type_def(*def).kind, TypeKind::Struct | TypeKind::Enum)
+            }
             TyKind::Parameter(id) => self.keyword_constraints(*id).contains(Constraints::STRUCT),
             _ => false,
         }
@@ -174,7 +187,9 @@ impl Model {
     pub fn is_ref_struct(&self, ty: Ty) -> bool {
         match self.kind(ty) {
             TyKind::Named { def, .. } => self.type_def(*def).flags.contains(TypeFlags::REF_STRUCT),
-            TyKind::Parameter(id) => self.keyword_constraints(*id).contains(Constraints::ALLOWS_REF_STRUCT),
+            TyKind::Parameter(id) => {
+                self.keyword_constraints(*id).contains(Constraints::ALLOWS_REF_STRUCT)
+            }
             _ => false,
         }
     }
@@ -241,7 +256,8 @@ impl Model {
         }
     }
 
-    /// Of two identical types, one that is `dynamic` wherever either is and has the tuple names they share.
+    /// Of two identical types, one that is `dynamic` wherever either is and has the tuple names
+    /// they share.
     pub(crate) fn merge_identical(&self, a: Ty, b: Ty) -> Ty {
         if a == b || self.is_dynamic(a) {
             return a;
@@ -250,19 +266,26 @@ impl Model {
             return b;
         }
         let mut others = self.kind(b).components().into_iter();
-        let merged =
-            self.intern(self.kind(a).map(|part| others.next().map_or(part, |o| self.merge_identical(part, o))));
+        let merged = self.intern(
+            self.kind(a).map(|part| others.next().map_or(part, |o| self.merge_identical(part, o))),
+        );
         let merged = if self.is(a, Known::ValueTuple) {
             let pairs = self.tuple_names(a).iter().zip(self.tuple_names(b));
-            self.with_tuple_names(merged, &pairs.map(|(x, y)| x.filter(|_| x == y)).collect::<Vec<_>>())
+            self.with_tuple_names(
+                merged,
+                &pairs.map(|(x, y)| x.filter(|_| x == y)).collect::<Vec<_>>(),
+            )
         } else {
             merged
         };
-        merged.with_nullability(if b.nullability() == crate::Nullability::Annotated { b } else { a }.nullability())
+        merged.with_nullability(
+            if b.nullability() == crate::Nullability::Annotated { b } else { a }.nullability(),
+        )
     }
 
     /// The delegate type of `ty`, which is one or an `Expression<T>` of one.
     pub(crate) fn delegate_within(&self, ty: Ty) -> Option<Ty> {
-        Some(self.argument_of(ty, Known::ExpressionOf).unwrap_or(ty)).filter(|&inner| self.is_delegate(inner))
+        Some(self.argument_of(ty, Known::ExpressionOf).unwrap_or(ty))
+            .filter(|&inner| self.is_delegate(inner))
     }
 }

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use crate::{MemberRef, Model, Name, Nullability, Parameter, RefKind, Signature, Ty, TyKind, TypeParamId};
+use crate::{
+    MemberRef, Model, Name, Nullability, Parameter, RefKind, Signature, Ty, TyKind, TypeParamId,
+};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Substitution(SmallVec<[(TypeParamId, Ty); 4]>);
@@ -26,13 +28,17 @@ impl Substitution {
         let is_struct = |ty| !model.is_type_parameter(ty) && model.is_value_type(ty);
         match model.kind(ty) {
             TyKind::Parameter(id) => match self.0.iter().find(|(parameter, _)| parameter == id) {
-                Some(&(_, argument)) if ty.nullability() == Nullability::Annotated && !is_struct(argument) => {
+                Some(&(_, argument))
+                    if ty.nullability() == Nullability::Annotated && !is_struct(argument) =>
+                {
                     argument.with_nullability(Nullability::Annotated)
                 }
                 Some(&(_, argument)) => argument,
                 None => ty,
             },
-            kind => model.intern(kind.map(|part| self.apply(model, part))).with_nullability(ty.nullability()),
+            kind => model
+                .intern(kind.map(|part| self.apply(model, part)))
+                .with_nullability(ty.nullability()),
         }
     }
 
@@ -57,7 +63,8 @@ impl Model {
     }
 
     pub(crate) fn member_substitution(&self, member: &MemberRef) -> Substitution {
-        self.substitution(member.container).and(&self.member(member.id).type_params, &member.type_args)
+        self.substitution(member.container)
+            .and(&self.member(member.id).type_params, &member.type_args)
     }
 
     /// The member's signature with the type arguments of its container and its own put in.
@@ -84,7 +91,11 @@ impl Model {
                     optional: index + function.optional >= count,
                     is_params: function.has_params && index + 1 == count,
                     ..Parameter::new(
-                        Name::from(&if count == 1 { "arg".into() } else { format!("arg{}", index + 1) }),
+                        Name::from(&if count == 1 {
+                            "arg".into()
+                        } else {
+                            format!("arg{}", index + 1)
+                        }),
                         ty,
                     )
                 };

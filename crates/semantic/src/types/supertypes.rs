@@ -1,4 +1,5 @@
-//! What a type derives from and implements; for a type parameter, its effective base class and interfaces.
+//! What a type derives from and implements; for a type parameter, its effective base class and
+//! interfaces.
 
 use sharpsight_metadata::Constraints;
 
@@ -51,11 +52,18 @@ impl Model {
     fn supertypes_of_parameter(&self, id: TypeParamId) -> Supertypes {
         let mut all = Supertypes::default();
         for parameter in self.dependencies(id) {
-            for &constraint in self.constraint_types(parameter).iter().filter(|&&c| !self.is_type_parameter(c)) {
-                // An override may inherit a struct as a constraint, whose members the parameter does not have.
+            for &constraint in
+                self.constraint_types(parameter).iter().filter(|&&c| !self.is_type_parameter(c))
+            {
+                // An override may inherit a struct as a constraint, whose members the parameter
+                // does not have.
                 let is_struct = self.is_value_type(constraint);
-                self.inherit(&mut all, self.supertypes(constraint).base.filter(|_| is_struct).unwrap_or(constraint));
-                all.interfaces.extend(self.supertypes(constraint).interfaces.iter().filter(|_| is_struct));
+                self.inherit(
+                    &mut all,
+                    self.supertypes(constraint).base.filter(|_| is_struct).unwrap_or(constraint),
+                );
+                all.interfaces
+                    .extend(self.supertypes(constraint).interfaces.iter().filter(|_| is_struct));
             }
         }
         let is_struct = self.keyword_constraints(id).contains(Constraints::STRUCT);
@@ -72,7 +80,9 @@ impl Model {
         let inherited = self.supertypes(direct);
         all.unknown = all.unknown.or(inherited.unknown);
         let own = self.is_interface(direct).then_some(direct);
-        if own.is_none() && all.base.is_none_or(|base| self.class_chain(direct).any(|c| self.same_type(c, base))) {
+        if own.is_none()
+            && all.base.is_none_or(|base| self.class_chain(direct).any(|c| self.same_type(c, base)))
+        {
             all.base = Some(direct);
         }
         for &interface in own.iter().chain(&inherited.interfaces) {
@@ -98,8 +108,8 @@ impl Model {
         found
     }
 
-    /// Whether `from` is `to` or names it among its bases, at any level. Safe on circular code, and while
-    /// bases are being bound.
+    /// Whether `from` is `to` or names it among its bases, at any level. Safe on circular code, and
+    /// while bases are being bound.
     pub(crate) fn reaches(&self, from: TypeId, to: TypeId) -> bool {
         let mut found = vec![from];
         let mut next = 0;
@@ -108,7 +118,9 @@ impl Model {
                 return true;
             }
             let bases = self.bases(def);
-            for base in bases.base.iter().chain(&bases.interfaces).filter_map(|&ty| self.definition(ty)) {
+            for base in
+                bases.base.iter().chain(&bases.interfaces).filter_map(|&ty| self.definition(ty))
+            {
                 if !found.contains(&base) {
                     found.push(base);
                 }
@@ -140,7 +152,9 @@ impl Model {
 
     /// The one construction of `def` that `ty` is, derives from or implements.
     pub(crate) fn unique_construction(&self, ty: Ty, def: TypeId) -> Option<Ty> {
-        let mut found = self.self_and_supertypes(ty).filter(|&candidate| self.definition(candidate) == Some(def));
+        let mut found = self
+            .self_and_supertypes(ty)
+            .filter(|&candidate| self.definition(candidate) == Some(def));
         let first = found.next()?;
         found.all(|other| self.same_type(first, other)).then_some(first)
     }

@@ -88,8 +88,12 @@ impl TyKind {
     pub(crate) fn map(&self, mut map: impl FnMut(Ty) -> Ty) -> TyKind {
         let mut kind = self.clone();
         match &mut kind {
-            TyKind::Named { args, .. } | TyKind::Unknown { args, .. } => args.iter_mut().for_each(|a| *a = map(*a)),
-            TyKind::Array { element, .. } | TyKind::Pointer(element) | TyKind::Dynamic { object: element } => {
+            TyKind::Named { args, .. } | TyKind::Unknown { args, .. } => {
+                args.iter_mut().for_each(|a| *a = map(*a))
+            }
+            TyKind::Array { element, .. }
+            | TyKind::Pointer(element)
+            | TyKind::Dynamic { object: element } => {
                 *element = map(*element);
             }
             TyKind::FunctionPointer(function) | TyKind::AnonymousDelegate(function) => {
@@ -105,7 +109,9 @@ impl TyKind {
     pub fn components(&self) -> TyList {
         match self {
             TyKind::Named { args, .. } | TyKind::Unknown { args, .. } => args.clone(),
-            TyKind::Array { element, .. } | TyKind::Pointer(element) => [*element].into_iter().collect(),
+            TyKind::Array { element, .. } | TyKind::Pointer(element) => {
+                [*element].into_iter().collect()
+            }
             TyKind::FunctionPointer(function) | TyKind::AnonymousDelegate(function) => {
                 function.parameters.iter().chain([&function.returns]).map(|(_, ty)| *ty).collect()
             }
@@ -163,8 +169,8 @@ impl TypeTable {
             _ => (plain != kind).then(|| self.intern(plain)),
         };
         let parts = kind.components();
-        let has_parameters =
-            matches!(kind, TyKind::Parameter(_)) || parts.iter().any(|&p| self.entry(p).has_parameters);
+        let has_parameters = matches!(kind, TyKind::Parameter(_))
+            || parts.iter().any(|&p| self.entry(p).has_parameters);
         let unknown = match kind {
             TyKind::Unknown { cause, .. } => Some(cause),
             _ => parts.iter().find_map(|&part| self.entry(part).unknown),

@@ -8,8 +8,7 @@ use sharpsight_semantic::{BoundKind, CompilationId, FileId, Model};
 
 use crate::fixture::{compilation, on_large_stack};
 
-const USINGS: &str =
-    "using System; using System.Linq; using System.Collections.Generic; using System.Threading.Tasks;\n";
+const USINGS: &str = "using System; using System.Linq; using System.Collections.Generic; using System.Threading.Tasks;\n";
 
 fn sources() -> Vec<String> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../conformance/Language");
@@ -41,18 +40,23 @@ fn damaged_code_binds_to_finished_bodies() {
         for (seed, source) in (0..).zip(sources().iter().cycle().take(rounds * sources().len())) {
             let text = USINGS.to_owned() + &damaged(source, &mut fastrand::Rng::with_seed(seed));
             let input = compilation("App", Framework::Net10, &text);
-            let (tree, file) = (Arc::clone(&input.files[0]), FileId { compilation: CompilationId(0), index: 0 });
+            let (tree, file) =
+                (Arc::clone(&input.files[0]), FileId { compilation: CompilationId(0), index: 0 });
             let model = Model::new(vec![input]);
             for site in model.bodies(file, &tree) {
                 let body = model.bind(&tree, &site, None);
-                let pending = body.descendants().find(|&id| matches!(body[id].kind, BoundKind::Pending(_)));
+                let pending =
+                    body.descendants().find(|&id| matches!(body[id].kind, BoundKind::Pending(_)));
                 assert_eq!(
                     pending.map(|id| &text[body[id].span.range()]),
                     None,
                     "seed {seed} left an expression pending"
                 );
                 model.null_flow(&tree, &site, &body);
-                let stray = body.uses(&model).into_iter().find(|found| text.get(found.site.range()).is_none());
+                let stray = body
+                    .uses(&model)
+                    .into_iter()
+                    .find(|found| text.get(found.site.range()).is_none());
                 assert_eq!(stray, None, "seed {seed} placed a use outside the text");
             }
             assert!(!model.oracle_rows(file, &tree).is_empty(), "seed {seed} bound nothing");

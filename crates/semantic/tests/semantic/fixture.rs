@@ -4,7 +4,9 @@
 use std::sync::Arc;
 
 use sharpsight_metadata::embedded::{self, Framework, Pack};
-use sharpsight_semantic::{CompilationId, CompilationInput, FileId, Model, Reference, ReferenceTarget, Role, Use};
+use sharpsight_semantic::{
+    CompilationId, CompilationInput, FileId, Model, Reference, ReferenceTarget, Role, Use,
+};
 use sharpsight_syntax::{LineColumn, ParseOptions, Tree, outline};
 
 pub fn compilation(name: &str, framework: Framework, code: &str) -> CompilationInput {
@@ -15,14 +17,21 @@ pub fn compilation(name: &str, framework: Framework, code: &str) -> CompilationI
     CompilationInput {
         assembly_name: name.to_owned(),
         files: vec![Arc::new(outline(code, &ParseOptions::default()))],
-        references: embedded::assemblies(framework, Pack::NetCore).into_iter().map(reference).collect(),
+        references: embedded::assemblies(framework, Pack::NetCore)
+            .into_iter()
+            .map(reference)
+            .collect(),
         has_missing_references: true,
         ..CompilationInput::default()
     }
 }
 
 pub fn uses(model: &Model, file: FileId, tree: &Tree) -> Vec<Use> {
-    model.bodies(file, tree).iter().flat_map(|site| model.bind(tree, site, None).uses(model)).collect()
+    model
+        .bodies(file, tree)
+        .iter()
+        .flat_map(|site| model.bind(tree, site, None).uses(model))
+        .collect()
 }
 
 pub fn check(code: &str) {
@@ -41,14 +50,21 @@ pub fn check_last(inputs: Vec<CompilationInput>) {
         for (position, expected) in annotations {
             let at = tree.line_index().offset(position).expect("the caret is under the line");
             // Where a name and a call start together, as in an attribute, the call is meant.
-            let found = uses
-                .iter()
-                .rfind(|found| found.at == at && matches!(found.role, Role::Name | Role::Var | Role::Doc | Role::New));
+            let found = uses.iter().rfind(|found| {
+                found.at == at
+                    && matches!(found.role, Role::Name | Role::Var | Role::Doc | Role::New)
+            });
             let actual = found.map(|found| match &found.target {
                 Ok(symbol) => model.doc_id(*symbol).unwrap_or_else(|| "local".to_owned()),
                 Err(unresolved) => format!("? {:?}", unresolved.cause),
             });
-            assert_eq!(actual.as_deref(), Some(expected), "at {}:{}", position.line, position.column);
+            assert_eq!(
+                actual.as_deref(),
+                Some(expected),
+                "at {}:{}",
+                position.line,
+                position.column
+            );
         }
     });
 }
@@ -58,9 +74,8 @@ fn annotations(tree: &Tree) -> Vec<(LineColumn, &str)> {
     let mut code_line = 0;
     for (line, text) in (1..).zip(tree.text().lines()) {
         match text.split_once("^ ").filter(|(before, _)| before.trim() == "//") {
-            Some((before, expected)) => {
-                found.push((LineColumn { line: code_line, column: before.len() as u32 + 1 }, expected))
-            }
+            Some((before, expected)) => found
+                .push((LineColumn { line: code_line, column: before.len() as u32 + 1 }, expected)),
             None => code_line = line,
         }
     }
@@ -69,6 +84,11 @@ fn annotations(tree: &Tree) -> Vec<(LineColumn, &str)> {
 
 pub fn on_large_stack(run: impl FnOnce() + Send) {
     std::thread::scope(|scope| {
-        std::thread::Builder::new().stack_size(256 << 20).spawn_scoped(scope, run).unwrap().join().unwrap()
+        std::thread::Builder::new()
+            .stack_size(256 << 20)
+            .spawn_scoped(scope, run)
+            .unwrap()
+            .join()
+            .unwrap()
     });
 }

@@ -22,13 +22,17 @@ class A {{
         fields = (0..100).map(|field| format!("A? f{field};")).collect::<String>()
     );
     on_large_stack(|| {
-        let input = CompilationInput { nullable_annotations: true, ..compilation("App", Framework::Net10, &code) };
-        let (tree, file) = (Arc::clone(&input.files[0]), FileId { compilation: CompilationId(0), index: 0 });
+        let input = CompilationInput {
+            nullable_annotations: true,
+            ..compilation("App", Framework::Net10, &code)
+        };
+        let (tree, file) =
+            (Arc::clone(&input.files[0]), FileId { compilation: CompilationId(0), index: 0 });
         let model = Model::new(vec![input]);
-        let site = model.bodies(file, &tree).into_iter().max_by_key(|site| site.span.start).unwrap();
+        let site =
+            model.bodies(file, &tree).into_iter().max_by_key(|site| site.span.start).unwrap();
         let body = model.bind(&tree, &site, None);
-        let is_see =
-            |kind: &BoundKind| matches!(kind, BoundKind::Call(call) if model.member(call.target.id).name == "See");
+        let is_see = |kind: &BoundKind| matches!(kind, BoundKind::Call(call) if model.member(call.target.id).name == "See");
         let call = body.descendants().find(|&id| is_see(&body[id].kind)).unwrap();
         assert_eq!(model.null_flow(&tree, &site, &body).state(body[call].children[0]), expected);
     });
@@ -47,17 +51,27 @@ fn annotations_pass_through_a_long_chain_of_calls() {
 #[test]
 fn a_long_ladder_and_a_long_pattern_are_walked() {
     check(
-        &format!("if (text == null) return; {} else See(text);", "else if (n == 1) n++;".repeat(20_000)),
+        &format!(
+            "if (text == null) return; {} else See(text);",
+            "else if (n == 1) n++;".repeat(20_000)
+        ),
         Some(NotNull),
     );
-    check(&format!("if (text is {}null) return; See(text);", "\"a\" or ".repeat(20_000)), Some(NotNull));
+    check(
+        &format!("if (text is {}null) return; See(text);", "\"a\" or ".repeat(20_000)),
+        Some(NotNull),
+    );
 }
 
 #[test]
 fn nested_loops_and_lambdas_take_no_exponential_time() {
-    check(&format!("text = \"\"; {} {{ See(text); text = null; }}", "while (n > 0) ".repeat(40)), Some(MaybeNull));
-    let nested =
-        (0..40).fold("x39".to_owned(), |inner, level| format!("all.Select(x{} => {inner}).First()", 39 - level));
+    check(
+        &format!("text = \"\"; {} {{ See(text); text = null; }}", "while (n > 0) ".repeat(40)),
+        Some(MaybeNull),
+    );
+    let nested = (0..40).fold("x39".to_owned(), |inner, level| {
+        format!("all.Select(x{} => {inner}).First()", 39 - level)
+    });
     check(&format!("See({nested});"), Some(MaybeNull));
 }
 

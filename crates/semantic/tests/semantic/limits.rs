@@ -1,8 +1,10 @@
-//! Long chains and deep nesting, which must neither overflow the stack nor run into the limit of work.
+//! Long chains and deep nesting, which must neither overflow the stack nor run into the limit of
+//! work.
 
 use crate::fixture::check;
 
-/// A class whose method `Run` has this body and then calls `Is(result)`, which must bind to the overload for `ty`.
+/// A class whose method `Run` has this body and then calls `Is(result)`, which must bind to the
+/// overload for `ty`.
 fn check_result(body: &str, ty: &str) {
     check(&format!(
         "using System.Linq; using System.Collections.Generic;
@@ -24,21 +26,31 @@ fn fifty_thousand_strings_are_joined() {
 
 #[test]
 fn twenty_thousand_calls_are_chained() {
-    check_result(&format!("var result = text{}.Length;", ".Normalize()".repeat(20_000)), "System.Int32");
+    check_result(
+        &format!("var result = text{}.Length;", ".Normalize()".repeat(20_000)),
+        "System.Int32",
+    );
 }
 
 #[test]
 fn a_long_else_if_ladder_in_a_lambda_is_walked() {
     let ladder = "if (n == 1) return 1; else ".repeat(20_000);
-    check_result(&format!("var result = all.Select(x => {{ {ladder} return 2; }}).First();"), "System.Int32");
+    check_result(
+        &format!("var result = all.Select(x => {{ {ladder} return 2; }}).First();"),
+        "System.Int32",
+    );
 }
 
 #[test]
 fn nesting_just_below_the_parsers_limit_binds() {
-    check_result(&format!("var result = {}n{};", "(1 + ".repeat(900), ")".repeat(900)), "System.Int32");
+    check_result(
+        &format!("var result = {}n{};", "(1 + ".repeat(900), ")".repeat(900)),
+        "System.Int32",
+    );
 }
 
-/// Each level tries a dozen overloads, so binding every trial anew would pass the limit of work and leave it unresolved.
+/// Each level tries a dozen overloads, so binding every trial anew would pass the limit of work and
+/// leave it unresolved.
 #[test]
 fn ten_nested_lambdas_over_overloads_bind() {
     let innermost = (0..10).map(|level| format!("x{level}")).collect::<Vec<_>>().join(" + ");

@@ -1,5 +1,5 @@
-//! The binder on code that is incomplete, circular, enormous or damaged, and a few corners. The language itself is
-//! covered by the suite in `conformance/`.
+//! The binder on code that is incomplete, circular, enormous or damaged, and a few corners. The
+//! language itself is covered by the suite in `conformance/`.
 
 mod corners;
 mod damage;

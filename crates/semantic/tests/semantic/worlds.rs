@@ -11,9 +11,10 @@ const LIBRARY: &str = "public class Store<T> {
 
 fn library_and(application: &str) -> Vec<sharpsight_semantic::CompilationInput> {
     let mut application = compilation("App", Framework::Net10, application);
-    application
-        .references
-        .push(Reference { target: ReferenceTarget::Compilation(CompilationId(0)), aliases: Vec::new() });
+    application.references.push(Reference {
+        target: ReferenceTarget::Compilation(CompilationId(0)),
+        aliases: Vec::new(),
+    });
     vec![compilation("Library", Framework::NetStandard20, LIBRARY), application]
 }
 

@@ -57,12 +57,14 @@ impl Filters {
     pub(super) fn narrow(&self, list: &mut List) {
         let mut hidden = [("projectFilter", 0), ("fileFilter", 0), ("includeTests", 0)];
         list.entries.iter_mut().for_each(|entry| entry.origin = self.in_kept_project(entry.origin));
-        list.entries.retain(|entry| match self.verdicts(entry.origin).iter().position(|&hides| hides) {
-            Some(filter) => {
-                hidden[filter].1 += 1;
-                false
+        list.entries.retain(|entry| {
+            match self.verdicts(entry.origin).iter().position(|&hides| hides) {
+                Some(filter) => {
+                    hidden[filter].1 += 1;
+                    false
+                }
+                None => true,
             }
-            None => true,
         });
         list.hidden.extend(hidden.into_iter().filter(|&(_, count)| count > 0));
         list.unlisted = list.limit.map_or(0, |limit| list.entries.len().saturating_sub(limit));
@@ -71,8 +73,11 @@ impl Filters {
 
     /// An entry of a shared file counts for the first of its projects that the filters keep.
     fn in_kept_project<'a>(&self, origin: Origin<'a>) -> Origin<'a> {
-        let others =
-            origin.sharers.iter().map(|sharer| Origin { project: &sharer.project, in_test: sharer.is_test, ..origin });
+        let others = origin.sharers.iter().map(|sharer| Origin {
+            project: &sharer.project,
+            in_test: sharer.is_test,
+            ..origin
+        });
         [origin].into_iter().chain(others).find(|&each| self.keeps(each)).unwrap_or(origin)
     }
 
@@ -84,6 +89,10 @@ impl Filters {
         let hides = |pattern: &Option<Pattern>, text: &str| {
             !text.is_empty() && pattern.as_ref().is_some_and(|pattern| !pattern.matches(text))
         };
-        [hides(&self.project, origin.project), hides(&self.file, origin.file), origin.in_test && !self.include_tests]
+        [
+            hides(&self.project, origin.project),
+            hides(&self.file, origin.file),
+            origin.in_test && !self.include_tests,
+        ]
     }
 }

@@ -1,6 +1,7 @@
 //! What a tool answers, and the one mechanism that filters, pages and formats it.
 //!
-//! A tool builds a [`Report`]: a head, and lists of entries. An entry is rendered only if it is on the page.
+//! A tool builds a [`Report`]: a head, and lists of entries. An entry is rendered only if it is on
+//! the page.
 
 mod filter;
 mod page;
@@ -42,7 +43,11 @@ pub struct Output {
 impl Output {
     /// JSON as the whole answer. A string is given as plain text.
     pub fn of_json(json: Value) -> Self {
-        Self { text: json.as_str().map_or_else(|| json.to_string(), str::to_owned), json, is_error: false }
+        Self {
+            text: json.as_str().map_or_else(|| json.to_string(), str::to_owned),
+            json,
+            is_error: false,
+        }
     }
 }
 
@@ -59,7 +64,8 @@ pub struct Report<'a> {
     pub digest: Vec<String>,
     /// The first list holds the results proper; pages run through all of them in order.
     pub lists: Vec<List<'a>>,
-    /// Whether nothing but the entries of a list of doubts could hide a result. `None` where the question does not arise.
+    /// Whether nothing but the entries of a list of doubts could hide a result. `None` where the
+    /// question does not arise.
     pub complete: Option<bool>,
     /// Whether it has no further pages, since the call has changed something.
     pub is_final: bool,
@@ -68,7 +74,11 @@ pub struct Report<'a> {
 impl Report<'_> {
     pub fn mentions(&self, file: &str) -> bool {
         self.head.iter().any(|line| line.contains(file))
-            || self.lists.iter().flat_map(|list| &list.entries).any(|entry| entry.origin.file == file)
+            || self
+                .lists
+                .iter()
+                .flat_map(|list| &list.entries)
+                .any(|entry| entry.origin.file == file)
     }
 
     pub fn set(&mut self, field: &str, value: impl Into<Value>) {
@@ -102,10 +112,20 @@ impl<'a> List<'a> {
         entries: impl Iterator<Item = Entry<'a>>,
     ) -> Self {
         let (counts_files, holds_doubts, hidden, limit, unlisted) = Default::default();
-        Self { field, nouns, entries: entries.collect(), counts_files, holds_doubts, hidden, limit, unlisted }
+        Self {
+            field,
+            nouns,
+            entries: entries.collect(),
+            counts_files,
+            holds_doubts,
+            hidden,
+            limit,
+            unlisted,
+        }
     }
 
-    /// Makes it one section of several: cut to its first entries, and counted even when it is empty.
+    /// Makes it one section of several: cut to its first entries, and counted even when it is
+    /// empty.
     pub fn limit_to(&mut self, limit: usize) {
         self.limit = Some(limit);
     }
@@ -142,7 +162,8 @@ impl<'a> List<'a> {
     }
 }
 
-/// Where an entry lies, which is what filters and counts go by. A part that does not apply is empty.
+/// Where an entry lies, which is what filters and counts go by. A part that does not apply is
+/// empty.
 #[derive(Clone, Copy, Default)]
 pub struct Origin<'a> {
     pub project: &'a str,
@@ -165,7 +186,8 @@ impl<'a> Entry<'a> {
 
 /// An entry as it reads.
 pub struct Row {
-    /// The headings that it stands under, outermost first. Each is printed when it changes, and atop a page.
+    /// The headings that it stands under, outermost first. Each is printed when it changes, and
+    /// atop a page.
     pub headings: Vec<String>,
     pub text: String,
     pub json: Value,
@@ -181,5 +203,9 @@ pub fn clip(text: &str, max_bytes: usize) -> Cow<'_, str> {
     if text.len() <= max_bytes {
         return text.into();
     }
-    format!("{}…", &text[..sharpsight_analysis::cut_before(text, max_bytes.saturating_sub('…'.len_utf8()))]).into()
+    format!(
+        "{}…",
+        &text[..sharpsight_analysis::cut_before(text, max_bytes.saturating_sub('…'.len_utf8()))]
+    )
+    .into()
 }

@@ -10,8 +10,14 @@ use crate::error::ToolError;
 
 const MAX_PROJECTS_IN_HEAD: usize = 12;
 
-/// Renders the page of `report` that the call asks for. `version` identifies the content that it was made from.
-pub fn render(mut report: Report, filters: &Filters, paging: &Paging, version: &str) -> Result<Output, ToolError> {
+/// Renders the page of `report` that the call asks for. `version` identifies the content that it
+/// was made from.
+pub fn render(
+    mut report: Report,
+    filters: &Filters,
+    paging: &Paging,
+    version: &str,
+) -> Result<Output, ToolError> {
     report.lists.iter_mut().for_each(|list| filters.narrow(list));
     let has_doubts = report.lists.iter().any(|list| list.holds_doubts && !list.entries.is_empty());
     report.complete = report.complete.map(|complete| complete && !has_doubts);
@@ -22,9 +28,14 @@ pub fn render(mut report: Report, filters: &Filters, paging: &Paging, version: &
     }
     let offset = paging.arguments.integer("offset").unwrap_or(0);
     if offset > pager.entries.len() {
-        let message =
-            format!("`offset` is {offset}, but the answer has {}", counted(pager.entries.len(), ("entry", "entries")));
-        return Err(ToolError::invalid_argument(message, "Take the arguments of `next`, or leave `offset` out."));
+        let message = format!(
+            "`offset` is {offset}, but the answer has {}",
+            counted(pager.entries.len(), ("entry", "entries"))
+        );
+        return Err(ToolError::invalid_argument(
+            message,
+            "Take the arguments of `next`, or leave `offset` out.",
+        ));
     }
     Ok(pager.page(offset))
 }
@@ -43,13 +54,13 @@ struct Pager<'a> {
 impl<'a> Pager<'a> {
     fn new(report: &'a Report, paging: &'a Paging, version: &'a str) -> Self {
         let lists = report.lists.iter().enumerate();
-        let entries: Vec<_> =
-            lists.flat_map(|(index, list)| list.entries.iter().map(move |entry| (index, entry))).collect();
+        let entries: Vec<_> = lists
+            .flat_map(|(index, list)| list.entries.iter().map(move |entry| (index, entry)))
+            .collect();
         let mut counts = BTreeMap::new();
-        for (_, entry) in entries
-            .iter()
-            .filter(|(list, entry)| *list == 0 && report.lists[0].unlisted == 0 && !entry.origin.project.is_empty())
-        {
+        for (_, entry) in entries.iter().filter(|(list, entry)| {
+            *list == 0 && report.lists[0].unlisted == 0 && !entry.origin.project.is_empty()
+        }) {
             *counts.entry(entry.origin.project).or_insert(0) += 1;
         }
         let mut by_project: Vec<_> = counts.into_iter().collect();
@@ -57,8 +68,8 @@ impl<'a> Pager<'a> {
         Self { report, paging, version, entries, totals: totals(report), by_project }
     }
 
-    /// A continuation's version is `CONTENT:LIST:FILE`. It carries the place where the page stopped, so that any
-    /// process can say where to resume after an edit.
+    /// A continuation's version is `CONTENT:LIST:FILE`. It carries the place where the page
+    /// stopped, so that any process can say where to resume after an edit.
     fn continuation(&self, offset: usize) -> Value {
         let mut arguments = self.paging.arguments.given().clone();
         arguments.insert("offset".into(), json!(offset));
@@ -73,25 +84,35 @@ impl<'a> Pager<'a> {
     }
 
     fn check_version(&self) -> Result<(), ToolError> {
-        let Some(expected) = self.paging.arguments.text("expectedSnapshotVersion") else { return Ok(()) };
+        let Some(expected) = self.paging.arguments.text("expectedSnapshotVersion") else {
+            return Ok(());
+        };
         let mut parts = expected.splitn(3, ':');
         if parts.next() == Some(self.version) {
             return Ok(());
         }
         if self.report.is_final {
             let message = "the code has changed since that version; nothing was written";
-            return Err(ToolError::new("content_changed", message, "Look at the code again before you edit it."));
+            return Err(ToolError::new(
+                "content_changed",
+                message,
+                "Look at the code again before you edit it.",
+            ));
         }
         let place = parts.next().and_then(|list| list.parse().ok()).zip(parts.next());
         let (offset, hint) = match place {
-            Some((list, file)) => (self.resume_at(list, file), format!("Call again with `next` to resume at {file}.")),
+            Some((list, file)) => {
+                (self.resume_at(list, file), format!("Call again with `next` to resume at {file}."))
+            }
             None => (0, "Call again with `next` to start over.".to_owned()),
         };
-        let error = ToolError::new("content_changed", "the code has changed since the previous page", hint);
+        let error =
+            ToolError::new("content_changed", "the code has changed since the previous page", hint);
         Err(ToolError { next: Some(Box::new(self.continuation(offset))), ..error })
     }
 
-    /// Where `file` starts in a list, or would. A list that is not in the order of its files starts over.
+    /// Where `file` starts in a list, or would. A list that is not in the order of its files starts
+    /// over.
     fn resume_at(&self, list: usize, file: &str) -> usize {
         let start = self.entries.partition_point(|(index, _)| *index < list);
         let entries = self.report.lists.get(list).map_or(&[][..], |list| &list.entries);
@@ -108,7 +129,11 @@ impl<'a> Pager<'a> {
                 break;
             }
             let row = (entry.row)();
-            least_bytes += if self.paging.format == Format::Json { row.json.to_string().len() } else { row.text.len() };
+            least_bytes += if self.paging.format == Format::Json {
+                row.json.to_string().len()
+            } else {
+                row.text.len()
+            };
             rows.push((*list, row));
         }
         let whole = self.compose(offset, &rows, usize::MAX);
@@ -116,8 +141,9 @@ impl<'a> Pager<'a> {
             return whole;
         }
         let counts: Vec<_> = (1..rows.len()).collect();
-        let fitting =
-            counts.partition_point(|&count| self.paging.fits(&self.compose(offset, &rows[..count], usize::MAX)));
+        let fitting = counts.partition_point(|&count| {
+            self.paging.fits(&self.compose(offset, &rows[..count], usize::MAX))
+        });
         // A page always advances, by one shortened entry if need be.
         let rows = &rows[..fitting.max(1).min(rows.len())];
         self.shrink_to_fit(|max_string| self.compose(offset, rows, max_string))
@@ -126,10 +152,15 @@ impl<'a> Pager<'a> {
     /// Shortens the longest strings of an answer until it fits.
     fn shrink_to_fit(&self, compose: impl Fn(usize) -> Output) -> Output {
         let limits = [usize::MAX, 2_048, 1_024, 512, 256, 128, 64];
-        limits.into_iter().map(&compose).find(|output| self.paging.fits(output)).unwrap_or_else(|| compose(32))
+        limits
+            .into_iter()
+            .map(&compose)
+            .find(|output| self.paging.fits(output))
+            .unwrap_or_else(|| compose(32))
     }
 
-    /// Whether a long list has an entry for each project and no more, so that counts by project say nothing.
+    /// Whether a long list has an entry for each project and no more, so that counts by project say
+    /// nothing.
     fn is_one_per_project(&self) -> bool {
         self.by_project.len() > MAX_PROJECTS_IN_HEAD && self.by_project[0].1 == 1
     }
@@ -137,16 +168,24 @@ impl<'a> Pager<'a> {
     fn compose(&self, offset: usize, rows: &[(usize, Row)], max_string: usize) -> Output {
         let end = offset + rows.len();
         let is_summary = self.paging.format == Format::Summary;
-        let next = (end < self.entries.len() && !is_summary && !self.report.is_final).then(|| self.continuation(end));
+        let next = (end < self.entries.len() && !is_summary && !self.report.is_final)
+            .then(|| self.continuation(end));
         let projects = match () {
             () if is_summary => max_string.max(MAX_PROJECTS_IN_HEAD),
-            () if offset == 0 && next.is_some() && !self.is_one_per_project() => MAX_PROJECTS_IN_HEAD,
+            () if offset == 0 && next.is_some() && !self.is_one_per_project() => {
+                MAX_PROJECTS_IN_HEAD
+            }
             () => 0,
         };
-        let page = Page { offset, rows, next, projects: projects.min(self.by_project.len()), max_string };
+        let page =
+            Page { offset, rows, next, projects: projects.min(self.by_project.len()), max_string };
         if self.paging.is_json() {
             let reshape = self.paging.reshape.unwrap_or(&|json, _| json);
-            let summary = if self.totals.is_empty() { self.report.head.join(" ") } else { self.totals.clone() };
+            let summary = if self.totals.is_empty() {
+                self.report.head.join(" ")
+            } else {
+                self.totals.clone()
+            };
             return Output::of_json(reshape(self.json(&page), &summary));
         }
         let json = if self.paging.structured { self.json(&page) } else { Value::Null };
@@ -160,11 +199,15 @@ impl<'a> Pager<'a> {
             lines.extend(self.report.notes.iter().cloned());
         }
         if let Some(asked) = self.paging.reduced_from {
-            lines.push(format!("maxOutputBytes reduced from {asked} to {LARGEST_INLINE_BUDGET}: set allowLargeOutput"));
+            lines.push(format!(
+                "maxOutputBytes reduced from {asked} to {LARGEST_INLINE_BUDGET}: set \
+                 allowLargeOutput"
+            ));
         }
         if page.projects > 0 {
             let (listed, others) = self.by_project.split_at(page.projects);
-            let mut counts: Vec<_> = listed.iter().map(|(project, count)| format!("{project} {count}")).collect();
+            let mut counts: Vec<_> =
+                listed.iter().map(|(project, count)| format!("{project} {count}")).collect();
             if !others.is_empty() {
                 counts.push(format!(
                     "{} others {}",
@@ -189,7 +232,13 @@ impl<'a> Pager<'a> {
         for (_, row) in page.rows {
             let kept = open.iter().zip(&row.headings).take_while(|(old, new)| old == new).count();
             let indented = |depth: usize, text: &str| format!("{}{text}", "  ".repeat(depth));
-            lines.extend(row.headings.iter().enumerate().skip(kept).map(|(depth, heading)| indented(depth, heading)));
+            lines.extend(
+                row.headings
+                    .iter()
+                    .enumerate()
+                    .skip(kept)
+                    .map(|(depth, heading)| indented(depth, heading)),
+            );
             lines.extend(row.text.lines().map(|line| indented(row.headings.len(), line)));
             open = &row.headings;
         }
@@ -207,8 +256,9 @@ impl<'a> Pager<'a> {
             fields.insert("complete".into(), json!(complete));
         }
         for (index, list) in self.report.lists.iter().enumerate() {
-            let named =
-                |suffix: &str| if index == 0 { suffix.to_lowercase() } else { format!("{}{suffix}", list.field) };
+            let named = |suffix: &str| {
+                if index == 0 { suffix.to_lowercase() } else { format!("{}{suffix}", list.field) }
+            };
             if index > 0 && !list.entries.is_empty() || list.limit.is_some() {
                 fields.insert(format!("{}Total", list.field), json!(list.total()));
             }
@@ -256,29 +306,41 @@ fn totals(report: &Report) -> String {
         if list.unlisted > 0 {
             text += &format!(" ({} listed)", list.entries.len());
         }
-        let files: BTreeSet<_> =
-            list.entries.iter().map(|entry| entry.origin.file).filter(|file| !file.is_empty()).collect();
+        let files: BTreeSet<_> = list
+            .entries
+            .iter()
+            .map(|entry| entry.origin.file)
+            .filter(|file| !file.is_empty())
+            .collect();
         if list.counts_files && !files.is_empty() {
             text += &format!(" in {}", counted(files.len(), ("file", "files")));
         }
         if !list.hidden.is_empty() {
-            let counts: Vec<_> =
-                list.hidden.iter().map(|(filter, count)| format!("{count} hidden by {filter}")).collect();
+            let counts: Vec<_> = list
+                .hidden
+                .iter()
+                .map(|(filter, count)| format!("{count} hidden by {filter}"))
+                .collect();
             text += &format!(" ({})", counts.join(", "));
         }
         text
     };
     let lists = report.lists.iter().enumerate();
     let is_section = |list: &List| list.limit.is_some() && !list.holds_doubts;
-    let telling = lists
-        .filter(|(index, list)| *index == 0 || is_section(list) || !list.entries.is_empty() || !list.hidden.is_empty());
+    let telling = lists.filter(|(index, list)| {
+        *index == 0 || is_section(list) || !list.entries.is_empty() || !list.hidden.is_empty()
+    });
     let mut parts: Vec<_> = telling.map(|(_, list)| describe(list)).collect();
-    parts.extend(report.complete.map(|complete| if complete { "complete" } else { "incomplete" }.to_owned()));
+    parts.extend(
+        report.complete.map(|complete| if complete { "complete" } else { "incomplete" }.to_owned()),
+    );
     parts.join(", ")
 }
 
 fn counts_object(counts: &[(&str, usize)]) -> Value {
-    Value::Object(counts.iter().map(|&(name, count)| (name.to_owned(), json!(count))).collect::<Map<_, _>>())
+    Value::Object(
+        counts.iter().map(|&(name, count)| (name.to_owned(), json!(count))).collect::<Map<_, _>>(),
+    )
 }
 
 fn shorten(value: &mut Value, max_string: usize) {

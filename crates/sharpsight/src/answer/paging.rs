@@ -36,13 +36,26 @@ pub struct Paging<'a> {
 
 impl<'a> Paging<'a> {
     /// `default` is the budget of a call that names none.
-    pub fn new(arguments: &'a Arguments, default: Budget, structured: bool, reshape: Option<Reshape<'a>>) -> Self {
+    pub fn new(
+        arguments: &'a Arguments,
+        default: Budget,
+        structured: bool,
+        reshape: Option<Reshape<'a>>,
+    ) -> Self {
         let asked = arguments.integer("maxOutputBytes");
-        let too_large = |bytes: &usize| *bytes > LARGEST_INLINE_BUDGET && !arguments.switch("allowLargeOutput");
+        let too_large =
+            |bytes: &usize| *bytes > LARGEST_INLINE_BUDGET && !arguments.switch("allowLargeOutput");
         let reduced_from = asked.filter(|bytes| default != Budget::UNLIMITED && too_large(bytes));
         let bytes = reduced_from.map(|_| LARGEST_INLINE_BUDGET).or(asked);
         let budget = bytes.map_or(default, |bytes| Budget { bytes, ..Budget::UNLIMITED });
-        Self { arguments, format: Format::named(arguments.text("format")), structured, budget, reduced_from, reshape }
+        Self {
+            arguments,
+            format: Format::named(arguments.text("format")),
+            structured,
+            budget,
+            reduced_from,
+            reshape,
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -51,7 +64,8 @@ impl<'a> Paging<'a> {
 
     /// What JSON says of a budget that was larger than is allowed.
     pub fn reduction(&self) -> Option<Value> {
-        self.reduced_from.map(|asked| json!({"requested": asked, "reducedTo": LARGEST_INLINE_BUDGET}))
+        self.reduced_from
+            .map(|asked| json!({"requested": asked, "reducedTo": LARGEST_INLINE_BUDGET}))
     }
 
     pub(super) fn is_json(&self) -> bool {
@@ -65,6 +79,8 @@ impl<'a> Paging<'a> {
 
     pub fn fits(&self, output: &Output) -> bool {
         let json_fits = !self.structured || output.json.to_string().len() <= self.budget.bytes;
-        json_fits && output.text.len() <= self.budget.bytes && output.text.lines().count() <= self.budget.lines
+        json_fits
+            && output.text.len() <= self.budget.bytes
+            && output.text.lines().count() <= self.budget.lines
     }
 }

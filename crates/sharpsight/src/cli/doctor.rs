@@ -15,14 +15,17 @@ const MAX_NAMED: usize = 5;
 /// Also gives whether the solution can be read at all.
 pub fn run(workspaces: &Workspaces, control: &Control) -> (String, bool) {
     let mut lines = vec![format!("ok       sharpsight {}", env!("CARGO_PKG_VERSION"))];
-    let mut add =
-        |finding: Result<String, (String, &str)>| {
-            lines.push(finding.map_or_else(
-                |(what, fix)| format!("missing  {what}\n         {fix}"),
-                |what| format!("ok       {what}"),
-            ))
-        };
-    let git = std::process::Command::new("git").arg("--version").output().ok().filter(|it| it.status.success());
+    let mut add = |finding: Result<String, (String, &str)>| {
+        lines.push(finding.map_or_else(
+            |(what, fix)| format!("missing  {what}\n         {fix}"),
+            |what| format!("ok       {what}"),
+        ))
+    };
+    let git = std::process::Command::new("git")
+        .arg("--version")
+        .output()
+        .ok()
+        .filter(|it| it.status.success());
     add(git
         .map(|it| String::from_utf8_lossy(&it.stdout).trim().to_owned())
         .ok_or(("git".to_owned(), "Install it for review_changes.")));
@@ -43,7 +46,9 @@ pub fn run(workspaces: &Workspaces, control: &Control) -> (String, bool) {
         counted(files, ("file", "files"))
     )));
     let sdk = Sdk::installed_version(solution, &Supervisor::new(Duration::from_secs(30)));
-    add(sdk.map(|version| format!(".NET SDK {version}")).map_err(|error| (error.message, error.hint)));
+    add(sdk
+        .map(|version| format!(".NET SDK {version}"))
+        .map_err(|error| (error.message, error.hint)));
     let absent: BTreeSet<_> = solution
         .compilations
         .iter()
@@ -54,11 +59,20 @@ pub fn run(workspaces: &Workspaces, control: &Control) -> (String, bool) {
     add(match Vec::from_iter(absent) {
         names if names.is_empty() => Ok("every package is on this machine".to_owned()),
         names => Err((
-            format!("{}: {}", counted(names.len(), ("package", "packages")), some_of(&names, MAX_NAMED)),
+            format!(
+                "{}: {}",
+                counted(names.len(), ("package", "packages")),
+                some_of(&names, MAX_NAMED)
+            ),
             "Run `dotnet restore`. Until then, names from them are listed as unresolved.",
         )),
     });
-    for failure in snapshot.diagnostics().iter().filter(|it| it.kind == DiagnosticKind::Failure).take(MAX_NAMED) {
+    for failure in snapshot
+        .diagnostics()
+        .iter()
+        .filter(|it| it.kind == DiagnosticKind::Failure)
+        .take(MAX_NAMED)
+    {
         add(Err((
             snapshot.shorten_paths(&failure.message),
             "Mend that; `sharpsight project-overview` lists all that did not load.",

@@ -1,4 +1,5 @@
-//! `dump`: the engine's view of a solution, in the formats that the conformance harness compares with Roslyn's.
+//! `dump`: the engine's view of a solution, in the formats that the conformance harness compares
+//! with Roslyn's.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -14,18 +15,26 @@ use crate::error::ToolError;
 
 pub fn command() -> Command {
     let of = |name: &'static str, what: &'static str, about: &'static str| {
-        Command::new(name)
-            .about(about)
-            .arg(Arg::new("path").value_name(what).required(true).value_parser(value_parser!(PathBuf)))
+        Command::new(name).about(about).arg(
+            Arg::new("path").value_name(what).required(true).value_parser(value_parser!(PathBuf)),
+        )
     };
     Command::new("dump")
         .about("Print what the engine sees, for comparison with Roslyn")
         .subcommand_required(true)
         .subcommands([
             of("bindings", "SOLUTION", "What every name binds to, as tab-separated rows"),
-            of("expressions", "SOLUTION", "Types, type arguments, argument maps and null states, as such rows"),
+            of(
+                "expressions",
+                "SOLUTION",
+                "Types, type arguments, argument maps and null states, as such rows",
+            ),
             of("unresolved", "SOLUTION", "Every name that is not bound, with its cause"),
-            of("projects", "SOLUTION", "The compiler's inputs, as a JSON line for each compilation"),
+            of(
+                "projects",
+                "SOLUTION",
+                "The compiler's inputs, as a JSON line for each compilation",
+            ),
             of("syntax", "FOLDER", "Each .cs file and its count of syntax errors"),
         ])
 }
@@ -41,20 +50,34 @@ pub fn run(matches: &ArgMatches, workspaces: &Workspaces, control: &Control) -> 
         Ok(chunks) => {
             terminal::erase_progress();
             let mut stdout = io::stdout().lock();
-            terminal::exit_code(chunks.iter().try_for_each(|chunk| stdout.write_all(chunk.as_bytes())))
+            terminal::exit_code(
+                chunks.iter().try_for_each(|chunk| stdout.write_all(chunk.as_bytes())),
+            )
         }
         Err(error) => terminal::fail(&error.render(Format::Text).text),
     }
 }
 
-fn chunks(matches: &ArgMatches, workspaces: &Workspaces, control: &Control) -> Result<Vec<String>, ToolError> {
+fn chunks(
+    matches: &ArgMatches,
+    workspaces: &Workspaces,
+    control: &Control,
+) -> Result<Vec<String>, ToolError> {
     match matches.subcommand() {
-        Some(("bindings", _)) => Ok(dump::bindings(&workspaces.open(None, &[], control)?.snapshot, control)?),
-        Some(("expressions", _)) => Ok(dump::expressions(&workspaces.open(None, &[], control)?.snapshot, control)?),
-        Some(("unresolved", _)) => Ok(dump::unresolved(&workspaces.open(None, &[], control)?.snapshot, control)?),
+        Some(("bindings", _)) => {
+            Ok(dump::bindings(&workspaces.open(None, &[], control)?.snapshot, control)?)
+        }
+        Some(("expressions", _)) => {
+            Ok(dump::expressions(&workspaces.open(None, &[], control)?.snapshot, control)?)
+        }
+        Some(("unresolved", _)) => {
+            Ok(dump::unresolved(&workspaces.open(None, &[], control)?.snapshot, control)?)
+        }
         Some(("syntax", own)) => {
-            let folder =
-                own.get_one::<PathBuf>("path").and_then(|folder| std::path::absolute(folder).ok()).unwrap_or_default();
+            let folder = own
+                .get_one::<PathBuf>("path")
+                .and_then(|folder| std::path::absolute(folder).ok())
+                .unwrap_or_default();
             Ok(dump::syntax(workspaces.files(), &path::normalize(&folder))?)
         }
         _ => Ok(vec![sharpsight_project::dump_projects(&*workspaces.projects(control)?)]),

@@ -1,4 +1,5 @@
-//! `analyze` and `compare`: the complexity gates for CI. Here alone, 2 is a failed gate and 1 is bad usage.
+//! `analyze` and `compare`: the complexity gates for CI. Here alone, 2 is a failed gate and 1 is
+//! bad usage.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -6,7 +7,9 @@ use std::path::{Path, PathBuf};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use serde_json::Value;
 use sharpsight_complexity::snapshot::{Configuration, Snapshot};
-use sharpsight_complexity::{Gate, METRIC_GATES, Options, analyze, apply_gates, compare, html, sarif, to_json};
+use sharpsight_complexity::{
+    Gate, METRIC_GATES, Options, analyze, apply_gates, compare, html, sarif, to_json,
+};
 use sharpsight_workspace::{Control, Workspaces};
 
 use super::{EXIT_FAILURE, terminal};
@@ -19,10 +22,15 @@ const EXIT_GATE_FAILED: i32 = 2;
 const RANKED: usize = 20;
 
 pub fn commands() -> [Command; 2] {
-    let switch =
-        |name: &'static str, help: &'static str| Arg::new(name).long(name).action(ArgAction::SetTrue).help(help);
+    let switch = |name: &'static str, help: &'static str| {
+        Arg::new(name).long(name).action(ArgAction::SetTrue).help(help)
+    };
     let count = |name: &'static str, help: &'static str| {
-        Arg::new(name).long(name).value_name("N").value_parser(value_parser!(u32).range(1..)).help(help)
+        Arg::new(name)
+            .long(name)
+            .value_name("N")
+            .value_parser(value_parser!(u32).range(1..))
+            .help(help)
     };
     let format = |choices: &[&'static str]| {
         Arg::new("format").long("format").value_parser(choices.to_vec()).default_value("console")
@@ -32,7 +40,9 @@ pub fn commands() -> [Command; 2] {
         .value_name("FILE")
         .value_parser(value_parser!(PathBuf))
         .help("Write the report there");
-    let number = |text: &str| text.parse::<f64>().ok().filter(|it| *it >= 0.0).ok_or("expected a number from 0 up");
+    let number = |text: &str| {
+        text.parse::<f64>().ok().filter(|it| *it >= 0.0).ok_or("expected a number from 0 up")
+    };
     let limits = METRIC_GATES.iter().map(|it| it.0).chain(["duplicate-rate", "duplicate-tokens"]);
     let analyze = Command::new("analyze")
         .about("Report complexity, and exit with 2 if a --max- gate fails")
@@ -56,11 +66,18 @@ pub fn commands() -> [Command; 2] {
                 .help_heading("Gates"),
         ])
         .args(limits.map(|name| {
-            Arg::new(name).long(format!("max-{name}")).value_name("N").value_parser(number).help_heading("Gates")
+            Arg::new(name)
+                .long(format!("max-{name}"))
+                .value_name("N")
+                .value_parser(number)
+                .help_heading("Gates")
         }));
     let compare = Command::new("compare")
         .about("Compare two complexity snapshots")
-        .args(["baseline", "current"].map(|name| Arg::new(name).value_name(name.to_uppercase()).required(true)))
+        .args(
+            ["baseline", "current"]
+                .map(|name| Arg::new(name).value_name(name.to_uppercase()).required(true)),
+        )
         .args([
             format(&["console", "json", "sarif"]),
             output,
@@ -78,7 +95,8 @@ pub fn solution(matches: &ArgMatches) -> Option<PathBuf> {
 struct Outcome {
     report: String,
     verdict: Verdict,
-    /// The report names these too, but it may go to a file, or to a program that does not show them.
+    /// The report names these too, but it may go to a file, or to a program that does not show
+    /// them.
     not_loaded: Vec<String>,
 }
 
@@ -91,15 +109,21 @@ enum Verdict {
 }
 
 pub fn run(name: &str, matches: &ArgMatches, workspaces: &Workspaces, control: &Control) -> i32 {
-    let outcome =
-        if name == "analyze" { run_analyze(matches, workspaces, control) } else { run_compare(matches, workspaces) };
-    let Outcome { report: text, verdict, not_loaded } = match outcome.map_err(analyses::without_paths) {
-        Ok(outcome) => outcome,
-        Err(error) => return terminal::fail(&error.render(crate::answer::Format::Text).text),
+    let outcome = if name == "analyze" {
+        run_analyze(matches, workspaces, control)
+    } else {
+        run_compare(matches, workspaces)
     };
+    let Outcome { report: text, verdict, not_loaded } =
+        match outcome.map_err(analyses::without_paths) {
+            Ok(outcome) => outcome,
+            Err(error) => return terminal::fail(&error.render(crate::answer::Format::Text).text),
+        };
     terminal::erase_progress();
     let written = match matches.get_one::<PathBuf>("output") {
-        Some(file) => write_report(file, &text).map_or_else(|error| terminal::fail(&error.message), |()| 0),
+        Some(file) => {
+            write_report(file, &text).map_or_else(|error| terminal::fail(&error.message), |()| 0)
+        }
         None => terminal::exit_code(std::io::stdout().write_all(text.as_bytes())),
     };
     if !prints_for_people(matches) {
@@ -110,12 +134,15 @@ pub fn run(name: &str, matches: &ArgMatches, workspaces: &Workspaces, control: &
     match (written, verdict) {
         (0, Verdict::Passed) => 0,
         (0, Verdict::Failed) => EXIT_GATE_FAILED,
-        (0, Verdict::Unknown) => terminal::fail(&"error: the gate cannot pass, because not all of the code loaded"),
+        (0, Verdict::Unknown) => {
+            terminal::fail(&"error: the gate cannot pass, because not all of the code loaded")
+        }
         _ => EXIT_FAILURE,
     }
 }
 
-/// Whoever types the path may send a report anywhere, as with `>`, but not over another kind of file.
+/// Whoever types the path may send a report anywhere, as with `>`, but not over another kind of
+/// file.
 fn write_report(file: &Path, text: &str) -> Result<(), ToolError> {
     let absolute = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
     Destination::anywhere(absolute, file.display().to_string(), is_report)?.replace(text)
@@ -125,11 +152,14 @@ fn write_report(file: &Path, text: &str) -> Result<(), ToolError> {
 fn is_report(text: &str) -> bool {
     if let Ok(json) = serde_json::from_str::<Value>(text) {
         return analyses::is_snapshot(text)
-            || json["schemaVersion"].as_str().is_some_and(|schema| schema.starts_with("complexity-comparison/"))
+            || json["schemaVersion"]
+                .as_str()
+                .is_some_and(|schema| schema.starts_with("complexity-comparison/"))
             || json["runs"][0]["tool"]["driver"]["name"] == "sharpsight";
     }
     let first_line = text.lines().next().unwrap_or_default();
-    text.starts_with("<!doctype html>") && text.contains(r#"<meta name="generator" content="sharpsight">"#)
+    text.starts_with("<!doctype html>")
+        && text.contains(r#"<meta name="generator" content="sharpsight">"#)
         || first_line.contains(" methods have a bound (")
         || compare_snapshots::is_counts_line(first_line)
 }
@@ -144,9 +174,15 @@ fn text<'a>(matches: &'a ArgMatches, name: &str) -> Option<&'a str> {
     matches.get_one::<String>(name).map(String::as_str)
 }
 
-fn run_analyze(matches: &ArgMatches, workspaces: &Workspaces, control: &Control) -> Result<Outcome, ToolError> {
-    let (limit, count) =
-        (|name| matches.get_one::<f64>(name).copied(), |name| matches.get_one::<u32>(name).map(|&it| it as usize));
+fn run_analyze(
+    matches: &ArgMatches,
+    workspaces: &Workspaces,
+    control: &Control,
+) -> Result<Outcome, ToolError> {
+    let (limit, count) = (
+        |name| matches.get_one::<f64>(name).copied(),
+        |name| matches.get_one::<u32>(name).map(|&it| it as usize),
+    );
     let mut gates: Vec<_> = limit("duplicate-rate")
         .map(Gate::DuplicateRate)
         .into_iter()
@@ -161,7 +197,11 @@ fn run_analyze(matches: &ArgMatches, workspaces: &Workspaces, control: &Control)
         minimum_duplicate_lines: count("min-duplicate-lines"),
     };
     gates.extend(text(matches, "max-complexity").map(|class| Gate::Complexity(class.to_owned())));
-    gates.extend(METRIC_GATES.into_iter().filter_map(|(name, read)| Some(Gate::Member(name, read, limit(name)?))));
+    gates.extend(
+        METRIC_GATES
+            .into_iter()
+            .filter_map(|(name, read)| Some(Gate::Member(name, read, limit(name)?))),
+    );
     let (opened, project) = analyses::open(workspaces, text(matches, "path"), None, control)?;
     let options = Options {
         configuration,
@@ -190,7 +230,9 @@ fn run_analyze(matches: &ArgMatches, workspaces: &Workspaces, control: &Control)
 fn console(snapshot: &Snapshot) -> String {
     let mut lines = vec![analyze_project::coverage(snapshot)];
     lines.extend(snapshot.not_loaded.iter().cloned());
-    lines.extend(snapshot.ranking().iter().take(RANKED).map(|(_, member)| analyze_project::row(member).text));
+    lines.extend(
+        snapshot.ranking().iter().take(RANKED).map(|(_, member)| analyze_project::row(member).text),
+    );
     let duplicates = &snapshot.duplicates;
     lines.extend(duplicates.enabled.then(|| {
         format!(
@@ -202,13 +244,23 @@ fn console(snapshot: &Snapshot) -> String {
     let mut groups: Vec<_> = duplicates.clone_groups.iter().collect();
     groups.sort_by_key(|it| std::cmp::Reverse(it.duplicate_token_count));
     for group in groups.into_iter().take(RANKED) {
-        let places: Vec<_> =
-            group.occurrences.iter().map(|it| format!("{}:{}", it.file_path, it.location.start_line)).collect();
-        lines.push(format!("  {} tokens: {}", group.normalized_token_count, crate::tools::parts::some_of(&places, 4)));
+        let places: Vec<_> = group
+            .occurrences
+            .iter()
+            .map(|it| format!("{}:{}", it.file_path, it.location.start_line))
+            .collect();
+        lines.push(format!(
+            "  {} tokens: {}",
+            group.normalized_token_count,
+            crate::tools::parts::some_of(&places, 4)
+        ));
     }
     for gate in &snapshot.quality_gates {
-        let place =
-            gate.location.as_ref().map(|at| format!("  {}:{}", at.file_path, at.start_line)).unwrap_or_default();
+        let place = gate
+            .location
+            .as_ref()
+            .map(|at| format!("  {}:{}", at.file_path, at.start_line))
+            .unwrap_or_default();
         let outcome = if gate.passed {
             "passed".to_owned()
         } else {
@@ -220,7 +272,14 @@ fn console(snapshot: &Snapshot) -> String {
 }
 
 fn run_compare(matches: &ArgMatches, workspaces: &Workspaces) -> Result<Outcome, ToolError> {
-    let read = |name| analyses::read(workspaces, workspaces.start(), text(matches, name).unwrap_or_default(), name);
+    let read = |name| {
+        analyses::read(
+            workspaces,
+            workspaces.start(),
+            text(matches, name).unwrap_or_default(),
+            name,
+        )
+    };
     let (baseline, current) = (read("baseline")?, read("current")?);
     let comparison = compare(&baseline, &current);
     let report = match text(matches, "format") {
@@ -229,11 +288,16 @@ fn run_compare(matches: &ArgMatches, workspaces: &Workspaces) -> Result<Outcome,
         _ => {
             let mut lines = vec![compare_snapshots::counts_line(&comparison)];
             lines.extend(comparison.not_loaded.iter().cloned());
-            lines.extend(compare_snapshots::changes(&comparison).into_iter().map(|it| compare_snapshots::row(it).text));
+            lines.extend(
+                compare_snapshots::changes(&comparison)
+                    .into_iter()
+                    .map(|it| compare_snapshots::row(it).text),
+            );
             lines.join("\n") + "\n"
         }
     };
-    // A gap in the baseline alone is only named: otherwise the change that mends the project could never pass.
+    // A gap in the baseline alone is only named: otherwise the change that mends the project could
+    // never pass.
     let verdict = if !matches.get_flag("fail-on-regression") {
         Verdict::Passed
     } else if !current.not_loaded.is_empty() {

@@ -35,14 +35,20 @@ pub fn start(level: Option<&str>, file: Option<&PathBuf>) -> Result<(), String> 
     let writer = match file {
         Some(path) => {
             let file = File::options().create(true).append(true).open(path);
-            BoxMakeWriter::new(Mutex::new(file.map_err(|error| format!("cannot open {}: {error}", path.display()))?))
+            BoxMakeWriter::new(Mutex::new(
+                file.map_err(|error| format!("cannot open {}: {error}", path.display()))?,
+            ))
         }
         None => BoxMakeWriter::new(std::io::stderr),
     };
     // Libraries log every message of the protocol, which only `trace` is meant to show.
     let libraries = if level == LevelFilter::TRACE { level } else { level.min(LevelFilter::ERROR) };
     let targets = Targets::new().with_target("sharpsight", level).with_default(libraries);
-    let subscriber = tracing_subscriber::fmt().with_writer(writer).with_target(false).with_max_level(level).finish();
+    let subscriber = tracing_subscriber::fmt()
+        .with_writer(writer)
+        .with_target(false)
+        .with_max_level(level)
+        .finish();
     subscriber.with(targets).init();
     std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
     Ok(())

@@ -31,7 +31,9 @@ const EXIT_USAGE: i32 = 2;
 pub fn run() -> i32 {
     let leniently = || command::build().ignore_errors(true).try_get_matches().ok();
     let usage_code = || {
-        if leniently().is_some_and(|it| it.subcommand_name().is_some_and(|name| gates::NAMES.contains(&name))) {
+        if leniently()
+            .is_some_and(|it| it.subcommand_name().is_some_and(|name| gates::NAMES.contains(&name)))
+        {
             EXIT_FAILURE
         } else {
             EXIT_USAGE
@@ -52,9 +54,14 @@ pub fn run() -> i32 {
 fn dispatch(matches: &ArgMatches) -> Result<i32, String> {
     let text = |name: &str| matches.get_one::<String>(name);
     // The file that `setup` is given is for the server that it configures.
-    let log_file = matches.get_one::<PathBuf>("log-file").filter(|_| matches.subcommand_name() != Some("setup"));
+    let log_file = matches
+        .get_one::<PathBuf>("log-file")
+        .filter(|_| matches.subcommand_name() != Some("setup"));
     logging::start(text("log-level").map(String::as_str), log_file)?;
-    let registry = Registry::select(text("tools").map_or("all", String::as_str), matches.get_flag("read-only"))?;
+    let registry = Registry::select(
+        text("tools").map_or("all", String::as_str),
+        matches.get_flag("read-only"),
+    )?;
     let is_confined = registry.preset() == Some(Preset::Complexity);
     let timeout = limit(matches, &TIMEOUT, is_confined)?.map(Duration::from_secs);
     let server = Server {
@@ -78,45 +85,58 @@ fn dispatch(matches: &ArgMatches) -> Result<i32, String> {
     match name {
         "dump" => return Ok(dump::run(own, &server.workspaces, &control)),
         "setup" => {
-            return Ok(
-                setup::run(own).map_or_else(|error| terminal::fail(&error), |text| terminal::print(text.as_bytes()))
-            );
+            return Ok(setup::run(own).map_or_else(
+                |error| terminal::fail(&error),
+                |text| terminal::print(text.as_bytes()),
+            ));
         }
         "doctor" => {
             let (text, is_usable) = doctor::run(&server.workspaces, &control);
-            return Ok(terminal::print(text.as_bytes()).max(if is_usable { 0 } else { EXIT_FAILURE }));
+            return Ok(terminal::print(text.as_bytes()).max(if is_usable {
+                0
+            } else {
+                EXIT_FAILURE
+            }));
         }
         "completions" => {
             let mut script = Vec::new();
-            own.get_one::<clap_complete::Shell>("shell")
-                .inspect(|&&shell| clap_complete::generate(shell, &mut command::build(), "sharpsight", &mut script));
+            own.get_one::<clap_complete::Shell>("shell").inspect(|&&shell| {
+                clap_complete::generate(shell, &mut command::build(), "sharpsight", &mut script)
+            });
             return Ok(terminal::print(&script));
         }
-        _ if gates::NAMES.contains(&name) => return Ok(gates::run(name, own, &server.workspaces, &control)),
+        _ if gates::NAMES.contains(&name) => {
+            return Ok(gates::run(name, own, &server.workspaces, &control));
+        }
         _ => {}
     }
     if let Some(tool) = tools::ALL.iter().find(|tool| tool.command_name() == name) {
         let output = call(&server, tool.name, &command::tool_arguments(tool, own), &control);
-        let is_usage =
-            output.is_error && matches!(output.json["code"].as_str(), Some("invalid_argument" | "missing_argument"));
+        let is_usage = output.is_error
+            && matches!(
+                output.json["code"].as_str(),
+                Some("invalid_argument" | "missing_argument")
+            );
         let code = terminal::print_for_people(&output);
         return Ok(if is_usage { EXIT_USAGE } else { code });
     }
     let arguments = own.get_one::<String>("arguments").map_or("{}", String::as_str);
-    let arguments: Map<String, Value> =
-        serde_json::from_str(arguments).map_err(|error| format!("the arguments are not a JSON object: {error}"))?;
+    let arguments: Map<String, Value> = serde_json::from_str(arguments)
+        .map_err(|error| format!("the arguments are not a JSON object: {error}"))?;
     let tool = own.get_one::<String>("tool").map_or("", String::as_str);
     Ok(terminal::print_exactly(&call(&server, tool, &arguments, &control)))
 }
 
-/// The exit code reports a write too, so its pledge is never given back: a signal cannot end the process first.
+/// The exit code reports a write too, so its pledge is never given back: a signal cannot end the
+/// process first.
 fn call(server: &Server, tool: &str, arguments: &Map<String, Value>, control: &Control) -> Output {
     let Reply { output, pledge } = server.call(tool, arguments, control);
     std::mem::forget(pledge);
     output
 }
 
-/// A flag that sets a limit, with the default and the largest value that it has under the `complexity` preset.
+/// A flag that sets a limit, with the default and the largest value that it has under the
+/// `complexity` preset.
 struct Limit {
     flag: &'static str,
     default: u64,
@@ -129,9 +149,10 @@ const FILES: Limit = Limit { flag: "max-files", default: 2_000, most: 100_000 };
 
 fn limit(matches: &ArgMatches, limit: &Limit, is_confined: bool) -> Result<Option<u64>, String> {
     match matches.get_one::<u64>(limit.flag).copied() {
-        Some(value) if is_confined && value > limit.most => {
-            Err(format!("--{} takes 1 to {} under the complexity preset, not {value}", limit.flag, limit.most))
-        }
+        Some(value) if is_confined && value > limit.most => Err(format!(
+            "--{} takes 1 to {} under the complexity preset, not {value}",
+            limit.flag, limit.most
+        )),
         value => Ok(value.or(is_confined.then_some(limit.default))),
     }
 }
@@ -150,11 +171,18 @@ fn workspace_options(matches: &ArgMatches, is_confined: bool) -> Result<Options,
         .cloned()
         .or_else(|| gates::solution(matches))
         .or_else(|| path_variable("ROSLYN_MCP_WORKSPACE"));
-    let properties =
-        matches.get_many::<String>("property").into_iter().flatten().map(property).collect::<Result<_, _>>()?;
+    let properties = matches
+        .get_many::<String>("property")
+        .into_iter()
+        .flatten()
+        .map(property)
+        .collect::<Result<_, _>>()?;
     Ok(Options {
         solution,
-        root: matches.get_one::<PathBuf>("root").cloned().or_else(|| is_confined.then(|| ".".into())),
+        root: matches
+            .get_one::<PathBuf>("root")
+            .cloned()
+            .or_else(|| is_confined.then(|| ".".into())),
         working_directory: std::env::current_dir().unwrap_or_default(),
         load: LoadOptions { properties, ..LoadOptions::from_environment() },
         limits: Limits {

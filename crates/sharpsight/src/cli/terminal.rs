@@ -11,7 +11,9 @@ use crate::answer::Output;
 const ERASE_LINE: &str = "\r\x1b[K";
 
 fn is_styled(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none() && std::env::var("TERM").as_deref() != Ok("dumb")
+    stream.is_terminal()
+        && std::env::var_os("NO_COLOR").is_none()
+        && std::env::var("TERM").as_deref() != Ok("dumb")
 }
 
 /// Shows each stage of a call on one line of stderr, if that is a terminal.
@@ -37,10 +39,13 @@ pub fn fail(error: &dyn Display) -> i32 {
     EXIT_FAILURE
 }
 
-/// The exit code after writing to stdout. A reader that has seen enough, like `head`, is no failure.
+/// The exit code after writing to stdout. A reader that has seen enough, like `head`, is no
+/// failure.
 pub fn exit_code(written: io::Result<()>) -> i32 {
     match written {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => fail(&format!("cannot write the answer: {error}")),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            fail(&format!("cannot write the answer: {error}"))
+        }
         _ => 0,
     }
 }
@@ -56,7 +61,8 @@ pub fn print_exactly(output: &Output) -> i32 {
     if output.is_error { EXIT_FAILURE } else { code }
 }
 
-/// Prints an answer on stdout or an error on stderr, and gives the exit code. JSON always goes to stdout.
+/// Prints an answer on stdout or an error on stderr, and gives the exit code. JSON always goes to
+/// stdout.
 pub fn print_for_people(output: &Output) -> i32 {
     let is_json = output.text.starts_with('{');
     if output.is_error && !is_json {
@@ -78,5 +84,9 @@ fn coloured(text: &str) -> String {
         Some(next) if depth(next) > depth(lines[index]) => AnsiColor::Cyan.on_default(),
         _ => Style::new(),
     };
-    lines.iter().enumerate().map(|(index, line)| format!("{0}{line}{0:#}\n", style_of(index))).collect()
+    lines
+        .iter()
+        .enumerate()
+        .map(|(index, line)| format!("{0}{line}{0:#}\n", style_of(index)))
+        .collect()
 }

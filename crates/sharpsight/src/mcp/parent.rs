@@ -29,7 +29,11 @@ fn parent_probe() -> impl FnMut() -> bool + Send {
     use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
     let mut system = System::new();
     let mut parent_of_running = move |id: Pid| {
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), true, ProcessRefreshKind::nothing());
+        system.refresh_processes_specifics(
+            ProcessesToUpdate::Some(&[id]),
+            true,
+            ProcessRefreshKind::nothing(),
+        );
         system.process(id).map(|process| process.parent())
     };
     let parent = parent_of_running(Pid::from_u32(std::process::id())).flatten();

@@ -1,12 +1,17 @@
-//! The client's roots: the folders that it has open, where a solution is looked for and files may be read.
-#![expect(deprecated, reason = "the newest revision deprecates roots, but clients still rely on them")]
+//! The client's roots: the folders that it has open, where a solution is looked for and files may
+//! be read.
+#![expect(
+    deprecated,
+    reason = "the newest revision deprecates roots, but clients still rely on them"
+)]
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, InputRequest, InputRequiredResult, ListRootsRequest, ListRootsResult,
+    CallToolRequestParams, CallToolResponse, InputRequest, InputRequiredResult, ListRootsRequest,
+    ListRootsResult,
 };
 use rmcp::service::RequestContext;
 use rmcp::{Peer, RoleServer};
@@ -42,8 +47,8 @@ impl Roots {
         workspaces.set_client_roots(None);
     }
 
-    /// Brings the roots up to date. A revision with no `initialize` lets a server ask only by answering a call with
-    /// a question, which is then returned.
+    /// Brings the roots up to date. A revision with no `initialize` lets a server ask only by
+    /// answering a call with a question, which is then returned.
     pub async fn before_call(
         &self,
         request: &CallToolRequestParams,
@@ -59,10 +64,14 @@ impl Roots {
             workspaces.set_client_roots(Some(folders(&listed)));
             return None;
         }
-        let has_roots = context.client_capabilities().is_some_and(|capabilities| capabilities.roots.is_some());
+        let has_roots =
+            context.client_capabilities().is_some_and(|capabilities| capabilities.roots.is_some());
         (has_roots && workspaces.needs_client_roots()).then(|| {
-            let question = [(INPUT_KEY.to_owned(), InputRequest::ListRoots(ListRootsRequest::default()))];
-            CallToolResponse::InputRequired(InputRequiredResult::from_input_requests(question.into()))
+            let question =
+                [(INPUT_KEY.to_owned(), InputRequest::ListRoots(ListRootsRequest::default()))];
+            CallToolResponse::InputRequired(InputRequiredResult::from_input_requests(
+                question.into(),
+            ))
         })
     }
 }
@@ -74,7 +83,8 @@ fn folders(listed: &ListRootsResult) -> Vec<PathBuf> {
 /// The path that a `file:` URI names.
 fn path_of(uri: &str) -> Option<String> {
     let rest = uri.strip_prefix("file:")?;
-    let rest = rest.strip_prefix("//localhost").filter(|path| path.starts_with('/')).unwrap_or(rest);
+    let rest =
+        rest.strip_prefix("//localhost").filter(|path| path.starts_with('/')).unwrap_or(rest);
     let path = percent_decode_str(rest).decode_utf8().ok()?;
     let unslashed = path.trim_start_matches('/');
     Some(match unslashed.as_bytes() {

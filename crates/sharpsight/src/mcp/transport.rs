@@ -1,4 +1,5 @@
-//! JSON-RPC over stdio, a message a line. rmcp's own transport takes no batch, and leaves a bad line unanswered.
+//! JSON-RPC over stdio, a message a line. rmcp's own transport takes no batch, and leaves a bad
+//! line unanswered.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -49,7 +50,8 @@ impl Outbox {
 
     /// Ends a request, with its response or as cancelled. A batch goes out with its last.
     fn settle(&self, id: &Value, response: Option<Value>) -> std::io::Result<()> {
-        let pledges: Vec<_> = self.pledges().extract_if(.., |(held_for, _)| held_for == id).collect();
+        let pledges: Vec<_> =
+            self.pledges().extract_if(.., |(held_for, _)| held_for == id).collect();
         let mut batches = self.batches();
         let Some(position) = batches.iter().position(|batch| batch.waiting.contains(id)) else {
             return response.as_ref().map_or(Ok(()), write_line);
@@ -62,14 +64,16 @@ impl Outbox {
 
     /// The messages of one line. What is wrong with it is answered at once.
     fn admit(&self, line: &[u8]) -> std::io::Result<Vec<Message>> {
-        let (items, is_batch) = match serde_json::from_slice(line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(line)) {
-            Ok(Value::Array(items)) if !items.is_empty() => (items, true),
-            Ok(single) => (vec![single], false),
-            Err(error) => {
-                let id = id_of(line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(line));
-                return write_line(&failure(&id, PARSE_ERROR, &format!("not JSON: {error}"))).map(|()| Vec::new());
-            }
-        };
+        let (items, is_batch) =
+            match serde_json::from_slice(line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(line)) {
+                Ok(Value::Array(items)) if !items.is_empty() => (items, true),
+                Ok(single) => (vec![single], false),
+                Err(error) => {
+                    let id = id_of(line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(line));
+                    return write_line(&failure(&id, PARSE_ERROR, &format!("not JSON: {error}")))
+                        .map(|()| Vec::new());
+                }
+            };
         let (mut batch, mut messages) = (Batch::default(), Vec::new());
         for item in items {
             let (id, has_method) = (item["id"].clone(), item["method"].is_string());
@@ -82,7 +86,11 @@ impl Outbox {
                     messages.push(message);
                 }
                 Err(_) if has_method && id.is_null() => {}
-                Err(_) => batch.responses.push(failure(&id, INVALID_REQUEST, "not a JSON-RPC 2.0 message of MCP")),
+                Err(_) => batch.responses.push(failure(
+                    &id,
+                    INVALID_REQUEST,
+                    "not a JSON-RPC 2.0 message of MCP",
+                )),
             }
         }
         match is_batch {
@@ -97,14 +105,19 @@ impl Outbox {
         let mut input = std::io::stdin().lock();
         loop {
             let mut line = Vec::new();
-            if input.by_ref().take(MAX_REQUEST_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
+            if input.by_ref().take(MAX_REQUEST_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0
+            {
                 return Ok(());
             }
             if line.len() > MAX_REQUEST_BYTES && !line.ends_with(b"\n") {
                 let mut rest = RestOfLine { input: &mut input, has_ended: false };
                 let id = id_of(BufReader::new(line.as_slice().chain(&mut rest)));
                 std::io::copy(&mut rest, &mut std::io::sink())?;
-                write_line(&failure(&id, INVALID_REQUEST, "the request is larger than the limit of 16 MiB"))?;
+                write_line(&failure(
+                    &id,
+                    INVALID_REQUEST,
+                    "the request is larger than the limit of 16 MiB",
+                ))?;
             } else if !line.trim_ascii().is_empty() {
                 self.admit(&line)?.into_iter().try_for_each(|message| {
                     messages.blocking_send(message).map_err(|_| std::io::ErrorKind::BrokenPipe)
@@ -120,8 +133,8 @@ impl Batch {
     }
 }
 
-/// The id of a message that cannot be taken, so that its client does not wait for an answer. The other fields are
-/// skipped unread, and may be of any size or hold half of a surrogate pair.
+/// The id of a message that cannot be taken, so that its client does not wait for an answer. The
+/// other fields are skipped unread, and may be of any size or hold half of a surrogate pair.
 fn id_of(message: impl Read) -> Value {
     struct FindId<'a>(&'a mut Value);
 
@@ -188,7 +201,9 @@ impl Stdio {
         let (outbox, (messages, incoming)) = (Arc::<Outbox>::default(), mpsc::channel(64));
         let reader = outbox.clone();
         std::thread::spawn(move || {
-            reader.read_all(&messages).unwrap_or_else(|error| tracing::info!("stdio failed: {error}"))
+            reader
+                .read_all(&messages)
+                .unwrap_or_else(|error| tracing::info!("stdio failed: {error}"))
         });
         Self { outbox, incoming }
     }
@@ -205,12 +220,12 @@ impl Transport<RoleServer> for Stdio {
         &mut self,
         item: TxJsonRpcMessage<RoleServer>,
     ) -> impl Future<Output = std::io::Result<()>> + Send + 'static {
-        std::future::ready(serde_json::to_value(item).map_err(Into::into).and_then(
-            |message| match message.get("method") {
+        std::future::ready(serde_json::to_value(item).map_err(Into::into).and_then(|message| {
+            match message.get("method") {
                 Some(_) => write_line(&message),
                 None => self.outbox.settle(&message["id"].clone(), Some(message)),
-            },
-        ))
+            }
+        }))
     }
 
     async fn receive(&mut self) -> Option<Message> {

@@ -31,7 +31,11 @@ pub enum Answer {
 }
 
 impl Alias {
-    pub const fn new(name: &'static str, tool: &'static str, parameters: &'static [&'static [Parameter]]) -> Self {
+    pub const fn new(
+        name: &'static str,
+        tool: &'static str,
+        parameters: &'static [&'static [Parameter]],
+    ) -> Self {
         Self { name, tool, parameters, implies: &[], description: None, answer: Answer::Ours }
     }
 
@@ -86,7 +90,8 @@ pub enum Meaning {
     Selects(Part),
     /// Changes our arguments, once the plain ones are in place. The value has been given its type.
     Converted(Kind, fn(Value, &mut Map<String, Value>)),
-    /// Changes at most how the preset's answer is laid out, or how the other server went about its work.
+    /// Changes at most how the preset's answer is laid out, or how the other server went about its
+    /// work.
     Cosmetic(Kind),
 }
 
@@ -120,7 +125,11 @@ pub const fn selects(name: &'static str, part: Part) -> Parameter {
     Parameter { name, meaning: Meaning::Selects(part), default: None }
 }
 
-pub const fn converted(name: &'static str, kind: Kind, convert: fn(Value, &mut Map<String, Value>)) -> Parameter {
+pub const fn converted(
+    name: &'static str,
+    kind: Kind,
+    convert: fn(Value, &mut Map<String, Value>),
+) -> Parameter {
     Parameter { name, meaning: Meaning::Converted(kind, convert), default: None }
 }
 

@@ -41,7 +41,9 @@ impl Preset {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|preset| preset.name().eq_ignore_ascii_case(&name.replace('_', "-")))
+        Self::ALL
+            .into_iter()
+            .find(|preset| preset.name().eq_ignore_ascii_case(&name.replace('_', "-")))
     }
 
     pub fn aliases(self) -> &'static [Alias] {

@@ -25,14 +25,17 @@ pub fn translate(
 ) -> Option<Result<Translated, ToolError>> {
     let listed_as = preset.and_then(|preset| best_fit(preset.aliases().iter(), name, written));
     let own = tools::named(name);
-    let alias = listed_as.or_else(|| best_fit(all_aliases(), name, written).filter(|_| own.is_none()));
+    let alias =
+        listed_as.or_else(|| best_fit(all_aliases(), name, written).filter(|_| own.is_none()));
     let tool = alias.map_or(own, Alias::target)?;
 
     let mut written = written.clone();
-    // An empty text may be meant, as a replacement is, so what our tool takes is left for its own check.
+    // An empty text may be meant, as a replacement is, so what our tool takes is left for its own
+    // check.
     written.retain(|name, value| !is_blank(value) || value == "" && tool.argument(name).is_some());
     for parameter in listed_as.into_iter().flat_map(Alias::parameters) {
-        let given_as_ours = matches!(parameter.meaning, Meaning::Ours(ours) if written.contains_key(ours));
+        let given_as_ours =
+            matches!(parameter.meaning, Meaning::Ours(ours) if written.contains_key(ours));
         if let Some(default) = parameter.default.filter(|_| !given_as_ours) {
             written.entry(parameter.name).or_insert(default.into());
         }
@@ -41,7 +44,12 @@ pub fn translate(
         written.entry(name).or_insert(value.into());
     }
     let translated = Vocabulary { tool, alias }.translate(&written);
-    Some(translated.map(|(arguments, cosmetic)| Translated { tool, listed_as, arguments, cosmetic }))
+    Some(translated.map(|(arguments, cosmetic)| Translated {
+        tool,
+        listed_as,
+        arguments,
+        cosmetic,
+    }))
 }
 
 /// A name has several rows if its arguments decide which of our tools answers.
@@ -51,7 +59,10 @@ fn best_fit(
     written: &Map<String, Value>,
 ) -> Option<&'static Alias> {
     let unknown = |alias: &&Alias| {
-        written.iter().filter(|(name, value)| !is_blank(value) && alias.parameter(name).is_none()).count()
+        written
+            .iter()
+            .filter(|(name, value)| !is_blank(value) && alias.parameter(name).is_none())
+            .count()
     };
     aliases.filter(|alias| alias.name == name && alias.target().is_some()).min_by_key(unknown)
 }
@@ -65,16 +76,20 @@ struct Vocabulary {
 type Arguments = Map<String, Value>;
 
 impl Vocabulary {
-    /// A name that our tool has keeps our meaning, though another server's spellings of its values are taken.
+    /// A name that our tool has keeps our meaning, though another server's spellings of its values
+    /// are taken.
     fn parameter(&self, name: &str) -> Option<&'static Parameter> {
         let is_ours = self.tool.argument(name).is_some();
         let others = all_aliases().filter(|alias| alias.tool == self.tool.name);
         let mut known = others.filter_map(|alias| alias.parameter(name));
-        let applies = |parameter: &&Parameter| !is_ours || matches!(parameter.meaning, Meaning::Converted(..));
+        let applies = |parameter: &&Parameter| {
+            !is_ours || matches!(parameter.meaning, Meaning::Converted(..))
+        };
         self.alias.and_then(|alias| alias.parameter(name)).or_else(|| known.find(applies))
     }
 
-    /// Gives our arguments, and the cosmetic ones. What nobody knows is kept, for the tool's own check to name.
+    /// Gives our arguments, and the cosmetic ones. What nobody knows is kept, for the tool's own
+    /// check to name.
     fn translate(&self, written: &Arguments) -> Result<(Arguments, Arguments), ToolError> {
         let (mut ours, mut cosmetic) = (Map::new(), Map::new());
         let (mut parts, mut conversions) = (Vec::new(), Vec::new());
@@ -98,7 +113,10 @@ impl Vocabulary {
             put(&mut ours, first, "symbol", selector(&parts)?.into())?;
         }
         conversions.into_iter().for_each(|(convert, value)| convert(value, &mut ours));
-        for (name, _) in written.iter().filter(|(name, value)| *value == "" && self.tool.argument(name).is_some()) {
+        for (name, _) in written
+            .iter()
+            .filter(|(name, value)| *value == "" && self.tool.argument(name).is_some())
+        {
             ours.entry(name).or_insert("".into());
         }
         Ok((ours, cosmetic))
@@ -106,19 +124,30 @@ impl Vocabulary {
 
     /// Translates the items of a batch. One that cannot be is left as it is, to fail alone.
     fn within_lists(&self, name: &str, value: &Value) -> Value {
-        let batch = self.tool.argument(name).filter(|argument| matches!(argument.kind, Kind::Objects(_)));
-        let Some(Value::Array(items)) = batch.and_then(|argument| argument.coerce(value).ok()) else {
+        let batch =
+            self.tool.argument(name).filter(|argument| matches!(argument.kind, Kind::Objects(_)));
+        let Some(Value::Array(items)) = batch.and_then(|argument| argument.coerce(value).ok())
+        else {
             return value.clone();
         };
-        let translated = |item: &Value| Some(Value::Object(self.translate(item.as_object()?).ok()?.0));
+        let translated =
+            |item: &Value| Some(Value::Object(self.translate(item.as_object()?).ok()?.0));
         items.into_iter().map(|item| translated(&item).unwrap_or(item)).collect()
     }
 }
 
-fn put(arguments: &mut Arguments, written: &str, name: &str, value: Value) -> Result<(), ToolError> {
+fn put(
+    arguments: &mut Arguments,
+    written: &str,
+    name: &str,
+    value: Value,
+) -> Result<(), ToolError> {
     match arguments.insert(name.to_owned(), value.clone()) {
         Some(earlier) if earlier != value => Err(ToolError::invalid_argument(
-            format!("`{written}` and another argument both stand for `{name}`, as {value} and {earlier}"),
+            format!(
+                "`{written}` and another argument both stand for `{name}`, as {value} and \
+                 {earlier}"
+            ),
             "Give one of them.",
         )),
         _ => Ok(()),
@@ -158,18 +187,29 @@ fn selector(parts: &[(Part, &str, Value)]) -> Result<String, ToolError> {
     let line = get(Part::Line).filter(|line| line != "0" || name.is_none());
     match (get(Part::File), line, name) {
         (Some(file), Some(line), name) => {
-            let last_name = name.and_then(|name| Some(name.split(['(', '<']).next()?.rsplit('.').next()?.to_owned()));
-            let within = get(Part::Column).filter(|column| column != "0" || last_name.is_none()).or(last_name);
+            let last_name = name.and_then(|name| {
+                Some(name.split(['(', '<']).next()?.rsplit('.').next()?.to_owned())
+            });
+            let within = get(Part::Column)
+                .filter(|column| column != "0" || last_name.is_none())
+                .or(last_name);
             Ok([file, line].into_iter().chain(within).collect::<Vec<_>>().join(":"))
         }
         (_, _, Some(name)) => Ok(match get(Part::Signature).as_deref().and_then(parameter_list) {
-            Some(list) => format!("{}{list}", name.strip_suffix(parameter_list(&name).unwrap_or("")).unwrap_or(&name)),
+            Some(list) => format!(
+                "{}{list}",
+                name.strip_suffix(parameter_list(&name).unwrap_or("")).unwrap_or(&name)
+            ),
             None => name,
         }),
         _ => {
             let given: Vec<_> = parts.iter().map(|(_, name, _)| format!("`{name}`")).collect();
             let message = format!("no symbol is selected by {} alone", given.join(" and "));
-            Err(ToolError::new("missing_argument", message, "Give a symbol's name, or a file with a line and column."))
+            Err(ToolError::new(
+                "missing_argument",
+                message,
+                "Give a symbol's name, or a file with a line and column.",
+            ))
         }
     }
 }
@@ -181,5 +221,9 @@ fn parameter_list(signature: &str) -> Option<&str> {
         depth += i32::from(c == ')') - i32::from(c == '(');
         depth == 0
     };
-    signature.ends_with(')').then(|| signature.rfind(is_start)).flatten().map(|start| &signature[start..])
+    signature
+        .ends_with(')')
+        .then(|| signature.rfind(is_start))
+        .flatten()
+        .map(|start| &signature[start..])
 }

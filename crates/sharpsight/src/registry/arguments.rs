@@ -42,7 +42,8 @@ pub struct Argument {
     pub writes: Writes,
 }
 
-/// When an argument chooses a mode that writes, or runs the repository's code. `--read-only` refuses it then.
+/// When an argument chooses a mode that writes, or runs the repository's code. `--read-only`
+/// refuses it then.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Writes {
     /// It may lead to a restore, which a read-only server leaves out.
@@ -91,9 +92,13 @@ impl Argument {
             Kind::Text | Kind::Content | Kind::Place => as_text(value).map(Value::from),
             Kind::Places => as_texts(value),
             Kind::Switch { .. } => as_switch(value).map(Value::from),
-            Kind::Integer { min, max, .. } => as_integer(value).filter(|n| (min..=max).contains(n)).map(Value::from),
+            Kind::Integer { min, max, .. } => {
+                as_integer(value).filter(|n| (min..=max).contains(n)).map(Value::from)
+            }
             Kind::OneOf(choices) => as_choice(value, choices),
-            Kind::SomeOf(choices) => as_list(value).iter().map(|item| as_choice(item, choices)).collect(),
+            Kind::SomeOf(choices) => {
+                as_list(value).iter().map(|item| as_choice(item, choices)).collect()
+            }
             Kind::Objects(_) => as_array(value),
         };
         coerced.ok_or_else(|| {
@@ -154,15 +159,17 @@ fn as_choice(value: &Value, choices: &[&str]) -> Option<Value> {
 }
 
 fn as_array(value: &Value) -> Option<Value> {
-    value.as_str().map_or(Some(value.clone()), |text| serde_json::from_str(text).ok()).filter(Value::is_array)
+    value
+        .as_str()
+        .map_or(Some(value.clone()), |text| serde_json::from_str(text).ok())
+        .filter(Value::is_array)
 }
 
 fn as_list(value: &Value) -> Vec<Value> {
     match value {
         Value::Array(items) => items.clone(),
-        Value::String(text) => {
-            serde_json::from_str(text).unwrap_or_else(|_| text.split(',').map(Value::from).collect())
-        }
+        Value::String(text) => serde_json::from_str(text)
+            .unwrap_or_else(|_| text.split(',').map(Value::from).collect()),
         _ => vec![value.clone()],
     }
 }
@@ -188,7 +195,10 @@ impl Arguments {
                 given.insert(name.clone(), argument.coerce(value)?);
             }
         }
-        match tool.all_arguments().find(|argument| argument.required && !given.contains_key(argument.name)) {
+        match tool
+            .all_arguments()
+            .find(|argument| argument.required && !given.contains_key(argument.name))
+        {
             Some(missing) => {
                 let message = format!("{} needs `{}`", tool.name, missing.name);
                 Err(ToolError::new("missing_argument", message, missing.description))
@@ -199,15 +209,25 @@ impl Arguments {
 
     /// Refuses what a read-only server must not do.
     pub fn check_read_only(&self) -> Result<(), ToolError> {
-        let writes = |(name, value): &(&String, &Value)| match self.tool.argument(name).map(|it| it.writes) {
+        let writes = |(name, value): &(&String, &Value)| match self
+            .tool
+            .argument(name)
+            .map(|it| it.writes)
+        {
             Some(Writes::IfGiven) => **value != false,
             Some(Writes::IfIs(mode)) => *value == mode,
             Some(Writes::Never | Writes::IfAllowed) | None => false,
         };
         self.given.iter().find(writes).map_or(Ok(()), |(name, value)| {
-            let message =
-                format!("`{name}`: {value} would write or run the repository's code, and the server is read-only");
-            Err(ToolError::new("read_only", message, "Leave it out, or start the server without --read-only."))
+            let message = format!(
+                "`{name}`: {value} would write or run the repository's code, and the server is \
+                 read-only"
+            );
+            Err(ToolError::new(
+                "read_only",
+                message,
+                "Leave it out, or start the server without --read-only.",
+            ))
         })
     }
 
@@ -241,13 +261,26 @@ impl Arguments {
     }
 
     pub fn list(&self, name: &str) -> Vec<&str> {
-        self.given.get(name).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str).collect()
+        self.given
+            .get(name)
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str)
+            .collect()
     }
 
     /// The values that may be, or start with, an absolute path.
     pub fn places(&self) -> Vec<&str> {
-        let places = self.tool.all_arguments().filter(|argument| matches!(argument.kind, Kind::Place | Kind::Places));
-        places.flat_map(|argument| self.text(argument.name).into_iter().chain(self.list(argument.name))).collect()
+        let places = self
+            .tool
+            .all_arguments()
+            .filter(|argument| matches!(argument.kind, Kind::Place | Kind::Places));
+        places
+            .flat_map(|argument| {
+                self.text(argument.name).into_iter().chain(self.list(argument.name))
+            })
+            .collect()
     }
 
     pub fn or_default(&self, name: &str) -> Option<Value> {

@@ -47,8 +47,10 @@ pub struct Effects {
 }
 
 impl Effects {
-    pub const READS: Self = Self { read_only: true, destructive: false, idempotent: true, open_world: false };
-    pub const EDITS: Self = Self { read_only: false, destructive: true, idempotent: false, open_world: false };
+    pub const READS: Self =
+        Self { read_only: true, destructive: false, idempotent: true, open_world: false };
+    pub const EDITS: Self =
+        Self { read_only: false, destructive: true, idempotent: false, open_world: false };
 }
 
 impl Tool {
@@ -62,7 +64,8 @@ impl Tool {
 
     /// Whether it can answer without writing, and without running the repository's code.
     fn has_reading_mode(&self) -> bool {
-        self.effects.read_only || self.all_arguments().any(|argument| argument.writes != Writes::Never)
+        self.effects.read_only
+            || self.all_arguments().any(|argument| argument.writes != Writes::Never)
     }
 
     pub fn command_name(&self) -> String {
@@ -79,21 +82,28 @@ pub struct Registry {
 }
 
 impl Registry {
-    /// Selects by the value of `--tools`: `all`, `core`, a preset or tools' names, separated by commas.
+    /// Selects by the value of `--tools`: `all`, `core`, a preset or tools' names, separated by
+    /// commas.
     pub fn select(set: &str, read_only: bool) -> Result<Self, String> {
         let (mut selected, mut preset) = (Vec::new(), None);
         for written in set.split(',').map(str::trim) {
             let name = written.replace('-', "_");
             let aliased = || peers::all_aliases().find(|alias| alias.name == name)?.target();
             match (name.as_str(), Preset::named(written)) {
-                (_, Some(_)) if preset.is_some() => return Err("--tools takes one preset at most".to_owned()),
+                (_, Some(_)) if preset.is_some() => {
+                    return Err("--tools takes one preset at most".to_owned());
+                }
                 (_, Some(named)) => preset = Some(named),
                 ("all", _) => selected.extend(tools::ALL.iter().map(|tool| tool.name)),
-                ("core", _) => selected.extend(tools::ALL.iter().filter(|tool| tool.core).map(|tool| tool.name)),
-                _ => selected.push(tools::named(&name).or_else(aliased).ok_or_else(|| unknown_set(written))?.name),
+                ("core", _) => selected
+                    .extend(tools::ALL.iter().filter(|tool| tool.core).map(|tool| tool.name)),
+                _ => selected.push(
+                    tools::named(&name).or_else(aliased).ok_or_else(|| unknown_set(written))?.name,
+                ),
             }
         }
-        let tools = tools::ALL.iter().copied().filter(|tool| selected.contains(&tool.name)).collect();
+        let tools =
+            tools::ALL.iter().copied().filter(|tool| selected.contains(&tool.name)).collect();
         Ok(Self { tools, preset, read_only: read_only || preset == Some(Preset::Complexity) })
     }
 
@@ -130,11 +140,19 @@ impl Registry {
         if is_core { MAX_CORE_LIST_BYTES } else { MAX_LIST_BYTES }
     }
 
-    /// The tool that a name means, ours or another server's, and the arguments in our words. A preset changes what is
-    /// listed, and takes nothing away.
-    pub fn resolve(&self, name: &str, written: &Map<String, Value>) -> Result<Translated, ToolError> {
-        let unknown = |hint| ToolError::new("unknown_tool", format!("this server has no tool named `{name}`"), hint);
-        let Some(call) = peers::translate(self.preset, &name.replace('-', "_"), written).transpose()? else {
+    /// The tool that a name means, ours or another server's, and the arguments in our words. A
+    /// preset changes what is listed, and takes nothing away.
+    pub fn resolve(
+        &self,
+        name: &str,
+        written: &Map<String, Value>,
+    ) -> Result<Translated, ToolError> {
+        let unknown = |hint| {
+            ToolError::new("unknown_tool", format!("this server has no tool named `{name}`"), hint)
+        };
+        let Some(call) =
+            peers::translate(self.preset, &name.replace('-', "_"), written).transpose()?
+        else {
             let theirs = self.listed_aliases().into_iter().map(|(_, rows)| rows[0].name);
             let listed = theirs.chain(self.listed_tools().map(|tool| tool.name));
             return Err(unknown(format!("The nearest is `{}`.", nearest(name, listed))));
@@ -149,13 +167,19 @@ impl Registry {
 }
 
 fn unknown_set(name: &str) -> String {
-    let known = tools::ALL.iter().map(|tool| tool.name).chain(["all", "core"]).chain(Preset::ALL.map(Preset::name));
+    let known = tools::ALL
+        .iter()
+        .map(|tool| tool.name)
+        .chain(["all", "core"])
+        .chain(Preset::ALL.map(Preset::name));
     format!("no tool or set is named `{name}`; the nearest is `{}`", nearest(name, known))
 }
 
 /// The known name that is most like `name`, whatever their letter case and separators.
 fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> &'a str {
-    let plain = |name: &str| name.chars().filter(|c| c.is_alphanumeric()).take(100).collect::<String>().to_lowercase();
+    let plain = |name: &str| {
+        name.chars().filter(|c| c.is_alphanumeric()).take(100).collect::<String>().to_lowercase()
+    };
     let name = plain(name);
     let likeness = |known: &str| strsim::jaro_winkler(&name, &plain(known));
     known.min_by(|a, b| likeness(b).total_cmp(&likeness(a))).unwrap_or_default()

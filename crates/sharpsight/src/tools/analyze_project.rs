@@ -15,12 +15,14 @@ const RANKED: usize = 20;
 const SUMMARY_MEMBERS: usize = 100;
 const MAX_EXPLANATION_BYTES: usize = 400;
 
-pub const PATH: Argument = Argument::new("path", Kind::Text, "A project or solution; default: the solution");
+pub const PATH: Argument =
+    Argument::new("path", Kind::Text, "A project or solution; default: the solution");
 
 pub const TOOL: Tool = Tool {
     name: "analyze_project",
     title: "Analyze complexity",
-    description: "Ranks members by Big-O and cognitive complexity, each with its cause, such as List.Contains inside a loop, across calls that grep cannot follow.",
+    description: "Ranks members by Big-O and cognitive complexity, each with its cause, such as \
+                  List.Contains inside a loop, across calls that grep cannot follow.",
     core: false,
     effects: Effects { read_only: false, ..Effects::READS },
     arguments: &[
@@ -69,7 +71,12 @@ fn mode_and_most<'c>(call: &'c Call) -> (&'c str, Option<usize>) {
     (call.arguments.text("responseMode").unwrap_or("ranking"), call.arguments.integer("maxMembers"))
 }
 
-fn answer(call: &Call, analysis: &Analysis, is_kept: bool, written: Option<&Destination>) -> Result<Output, ToolError> {
+fn answer(
+    call: &Call,
+    analysis: &Analysis,
+    is_kept: bool,
+    written: Option<&Destination>,
+) -> Result<Output, ToolError> {
     let (mode, most) = mode_and_most(call);
     let (snapshot, total) = (&analysis.snapshot, analysis.snapshot.members().count());
     if mode == "ranking" {
@@ -112,18 +119,22 @@ fn summary(snapshot: &Snapshot, returned: usize) -> Value {
 
 /// How many of the methods that have a body got a bound.
 pub fn coverage(snapshot: &Snapshot) -> String {
-    let methods: Vec<_> =
-        snapshot.members().filter(|it| it.kind == "OrdinaryMethod" && it.nloc.value.is_some()).collect();
+    let methods: Vec<_> = snapshot
+        .members()
+        .filter(|it| it.kind == "OrdinaryMethod" && it.nloc.value.is_some())
+        .collect();
     let count = |test: fn(&Member) -> bool| methods.iter().filter(|it| test(it)).count();
-    let assumed =
-        count(|it| !it.big_o.is_unknown && it.whole().is_some_and(|step| !step.estimate.assumptions.is_empty()));
+    let assumed = count(|it| {
+        !it.big_o.is_unknown && it.whole().is_some_and(|step| !step.estimate.assumptions.is_empty())
+    });
     let (bounded, loops, bounded_loops) = (
         count(|it| !it.big_o.is_unknown),
         count(|it| it.account.has_loop),
         count(|it| it.account.has_loop && !it.big_o.is_unknown),
     );
     format!(
-        "{bounded} of {} methods have a bound ({assumed} under an assumption), and {bounded_loops} of the {loops} with a loop",
+        "{bounded} of {} methods have a bound ({assumed} under an assumption), and \
+         {bounded_loops} of the {loops} with a loop",
         methods.len()
     )
 }
@@ -160,8 +171,11 @@ pub fn row(member: &Member) -> Row {
         at.start_line
     );
     let explanation = member.explanation();
-    let text =
-        if explanation.is_empty() { head } else { format!("{head}\n  {}", clip(&explanation, MAX_EXPLANATION_BYTES)) };
+    let text = if explanation.is_empty() {
+        head
+    } else {
+        format!("{head}\n  {}", clip(&explanation, MAX_EXPLANATION_BYTES))
+    };
     let json = json!({"stableId": member.stable_id, "complexity": member.big_o.value, "cause": member.account.cause, "variables": member.whole().map(|it| &it.dimensions),
         "file": at.file_path, "line": at.start_line, "cognitiveComplexity": cognitive as u64});
     Row { headings: Vec::new(), text, json: parts::sparse(json) }

@@ -1,8 +1,8 @@
 //! `analyze_symbol`: the start of what four other tools would list, in one answer.
 
 use sharpsight_analysis::{
-    AnalysisError, Blindness, ErrorKind, Location, Relation, find_callees, find_callers, find_implementations,
-    find_references,
+    AnalysisError, Blindness, ErrorKind, Location, Relation, find_callees, find_callers,
+    find_implementations, find_references,
 };
 
 use super::{find_callees, find_callers, find_implementations, find_references, parts};
@@ -16,14 +16,19 @@ const SECTIONS: [&str; 5] = ["references", "callers", "callees", "implementation
 pub const TOOL: Tool = Tool {
     name: "analyze_symbol",
     title: "Analyze a symbol",
-    description: "Signature, references, callers, callees, implementations and overrides in one answer, where grep takes many.",
+    description: "Signature, references, callers, callees, implementations and overrides in one \
+                  answer, where grep takes many.",
     core: false,
     effects: Effects::READS,
     arguments: &[
         shared::SYMBOL,
         &[
             Argument::new("sections", Kind::SomeOf(&SECTIONS), "Default all"),
-            Argument::new("depth", Kind::Integer { min: 1, max: 10, default: Some(1) }, "Levels of calls"),
+            Argument::new(
+                "depth",
+                Kind::Integer { min: 1, max: 10, default: Some(1) },
+                "Levels of calls",
+            ),
             Argument::new(
                 "maxResultsPerSection",
                 Kind::Integer { min: 1, max: u64::MAX, default: Some(10) },
@@ -33,19 +38,28 @@ pub const TOOL: Tool = Tool {
         shared::FILTERS,
         shared::ANSWER,
     ],
-    fields: &[("symbol", "object"), ("signature", "string"), ("complete", "boolean"), ("unresolved", "array")],
+    fields: &[
+        ("symbol", "object"),
+        ("signature", "string"),
+        ("complete", "boolean"),
+        ("unresolved", "array"),
+    ],
     run,
 };
 
 fn run(call: &Call) -> Result<Output, ToolError> {
     let (opened, control) = (call.open()?, call.control);
     let entity = parts::selected(call, &opened)?;
-    let (asked, depth) = (call.arguments.list("sections"), call.arguments.integer("depth").unwrap_or(1));
+    let (asked, depth) =
+        (call.arguments.list("sections"), call.arguments.integer("depth").unwrap_or(1));
     let wants = |section| asked.is_empty() || asked.contains(&section);
     let mut refusals = Vec::new();
-    let references = section(wants("references"), &mut refusals, || find_references(entity, false, control))?;
-    let callers = section(wants("callers"), &mut refusals, || find_callers(entity, depth, control))?;
-    let callees = section(wants("callees"), &mut refusals, || find_callees(entity, depth, control))?;
+    let references =
+        section(wants("references"), &mut refusals, || find_references(entity, false, control))?;
+    let callers =
+        section(wants("callers"), &mut refusals, || find_callers(entity, depth, control))?;
+    let callees =
+        section(wants("callees"), &mut refusals, || find_callees(entity, depth, control))?;
     let wants_below = wants("implementations") || wants("overrides");
     let below = section(wants_below, &mut refusals, || find_implementations(entity, true))?;
     let unseen = [
@@ -71,7 +85,8 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     }
     if let Some(references) = &references {
         let origins = references.found.iter().map(|found| parts::origin(Some(found.location)));
-        let in_tests = origins.filter(|&origin| origin.in_test && call.filters.keeps(origin)).count();
+        let in_tests =
+            origins.filter(|&origin| origin.in_test && call.filters.keeps(origin)).count();
         report.notes.push(format!("references in tests: {in_tests}"));
         report.set("testReferenceCount", in_tests);
         let rows = references.found.iter().map(|found| (Some(found.location), found));
@@ -89,9 +104,14 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         let rows = callees.found.iter().map(|callee| (callee.member.location(), callee));
         report.lists.push(list(("callee", "callees"), rows, find_callees::row));
     }
-    for (nouns, are_overrides) in [(("implementation", "implementations"), false), (("override", "overrides"), true)] {
+    for (nouns, are_overrides) in
+        [(("implementation", "implementations"), false), (("override", "overrides"), true)]
+    {
         if let Some(below) = below.as_ref().filter(|_| wants(nouns.1)) {
-            let found = below.found.iter().filter(|found| (found.relation == Relation::Overrides) == are_overrides);
+            let found = below
+                .found
+                .iter()
+                .filter(|found| (found.relation == Relation::Overrides) == are_overrides);
             report.lists.push(list(
                 nouns,
                 found.map(|found| (found.entity.location(), found)),

@@ -16,12 +16,14 @@ use crate::server::Call;
 pub const TOOL: Tool = Tool {
     name: "compare_snapshots",
     title: "Compare complexity",
-    description: "Big-O regressions and improvements between two analyses, such as O(n) becoming O(n · m), which no diff or grep shows.",
+    description: "Big-O regressions and improvements between two analyses, such as O(n) becoming \
+                  O(n · m), which no diff or grep shows.",
     core: false,
     effects: Effects::READS,
     arguments: &[
         &[
-            Argument::new("baselinePath", Kind::Text, "A snapshot file or an analysisId").required(),
+            Argument::new("baselinePath", Kind::Text, "A snapshot file or an analysisId")
+                .required(),
             Argument::new("currentPath", Kind::Text, "The same").required(),
         ],
         shared::ANSWER,
@@ -31,7 +33,8 @@ pub const TOOL: Tool = Tool {
 };
 
 fn run(call: &Call) -> Result<Output, ToolError> {
-    let written = ["baselinePath", "currentPath"].map(|name| (name, call.arguments.text(name).unwrap_or_default()));
+    let written = ["baselinePath", "currentPath"]
+        .map(|name| (name, call.arguments.text(name).unwrap_or_default()));
     let kept = written
         .iter()
         .map(|(_, it)| it.starts_with("sha256:").then(|| analyses::kept(it)).transpose())
@@ -40,11 +43,20 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         let (name, written) = written[at];
         let Some(analysis) = &kept[at] else {
             let folder = call.path_base().map(std::path::Path::to_owned).or_else(|| {
-                Some(call.workspaces().readings(call.arguments.text("solution"), written, call.control).ok()?.0)
+                Some(
+                    call.workspaces()
+                        .readings(call.arguments.text("solution"), written, call.control)
+                        .ok()?
+                        .0,
+                )
             });
             let folder = folder.as_deref().unwrap_or(call.workspaces().start());
             let file = sharpsight_vfs::path::join(folder, written.trim());
-            let inside = call.workspaces().check_inside(call.arguments.text("solution"), &file, call.control);
+            let inside = call.workspaces().check_inside(
+                call.arguments.text("solution"),
+                &file,
+                call.control,
+            );
             inside.map_err(|_| analyses::outside(name))?;
             return analyses::read(call.workspaces(), folder, written, name).map(Cow::Owned);
         };
@@ -59,9 +71,18 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     }
     let (counts, changed) = (counts(&comparison), changes(&comparison));
     let mut report = Report { head: vec![counts_line(&comparison)], ..Report::default() };
-    report
-        .set("counts", counts.into_iter().map(|(name, count)| (name, json!(count))).collect::<serde_json::Map<_, _>>());
-    report.lists.push(List::new("findings", ("changed bound", "changed bounds"), changed.iter().map(|it| entry(it))));
+    report.set(
+        "counts",
+        counts
+            .into_iter()
+            .map(|(name, count)| (name, json!(count)))
+            .collect::<serde_json::Map<_, _>>(),
+    );
+    report.lists.push(List::new(
+        "findings",
+        ("changed bound", "changed bounds"),
+        changed.iter().map(|it| entry(it)),
+    ));
     analyses::note_not_loaded(&mut report, &comparison.not_loaded);
     call.answer_without_solution(report, &files::version(changed.iter().map(|it| it.stable_id)))
 }
@@ -77,7 +98,8 @@ fn counts(comparison: &Comparison) -> Vec<(String, usize)> {
 }
 
 pub fn counts_line(comparison: &Comparison) -> String {
-    let counts: Vec<_> = counts(comparison).iter().map(|(name, count)| format!("{name} {count}")).collect();
+    let counts: Vec<_> =
+        counts(comparison).iter().map(|(name, count)| format!("{name} {count}")).collect();
     if counts.is_empty() { "no members".to_owned() } else { counts.join(", ") }
 }
 
@@ -85,7 +107,8 @@ pub fn counts_line(comparison: &Comparison) -> String {
 pub fn is_counts_line(line: &str) -> bool {
     let is_count = |part: &str| {
         part.split_once(' ').is_some_and(|(word, count)| {
-            Classification::ALL.into_iter().any(|known| name(known) == word) && count.parse::<usize>().is_ok()
+            Classification::ALL.into_iter().any(|known| name(known) == word)
+                && count.parse::<usize>().is_ok()
         })
     };
     line == "no members" || line.split(", ").all(is_count)
@@ -115,7 +138,11 @@ pub fn row(it: &Finding) -> Row {
 
 pub fn entry<'a>(finding: &'a Finding) -> Entry<'a> {
     Entry::new(
-        Origin { file: &finding.location.file_path, in_test: finding.member.account.in_test, ..Origin::default() },
+        Origin {
+            file: &finding.location.file_path,
+            in_test: finding.member.account.in_test,
+            ..Origin::default()
+        },
         move || row(finding),
     )
 }

@@ -16,14 +16,24 @@ use crate::error::ToolError;
 use crate::server::Call;
 
 /// In mode `auto`, a failure or a delay is an error that the quick check answers in place of.
-pub fn check(call: &Call, scope: &Scope, file: Option<&SourceFile>, is_auto: bool) -> Result<Diagnostics, ToolError> {
+pub fn check(
+    call: &Call,
+    scope: &Scope,
+    file: Option<&SourceFile>,
+    is_auto: bool,
+) -> Result<Diagnostics, ToolError> {
     let (snapshot, solution) = (scope.snapshot, scope.snapshot.solution());
     let sdk = Sdk::of(solution)?;
-    let in_scope = scope.compilations().into_iter().filter(|id| file.is_none_or(|file| file.compilations.contains(id)));
+    let in_scope = scope
+        .compilations()
+        .into_iter()
+        .filter(|id| file.is_none_or(|file| file.compilations.contains(id)));
     let wanted: Vec<_> = in_scope.map(|id| CompilationId(id.0 as usize)).collect();
     let is_ready = |id| {
-        let (inputs, project) = (solution.compilation(id), solution.project(solution.compilation(id).project));
-        path::has_extension(&project.path, "csproj") && (inputs.is_restored || inputs.sdks.is_empty() && !is_auto)
+        let (inputs, project) =
+            (solution.compilation(id), solution.project(solution.compilation(id).project));
+        path::has_extension(&project.path, "csproj")
+            && (inputs.is_restored || inputs.sdks.is_empty() && !is_auto)
     };
     if let Some(&id) = wanted.iter().find(|&&id| !is_ready(id)) {
         let project = solution.compilation(id).project;
@@ -32,20 +42,24 @@ pub fn check(call: &Call, scope: &Scope, file: Option<&SourceFile>, is_auto: boo
         if let Some(outdated) = problems.find(|it| it.code == "restore_outdated") {
             message += &format!(": {}", outdated.message);
         }
-        let hint = "Call run_dotnet_build, which restores and lists the errors if that fails, or use mode quick.";
+        let hint = "Call run_dotnet_build, which restores and lists the errors if that fails, or \
+                    use mode quick.";
         return Err(ToolError::new("not_restored", message, hint));
     }
     let mut sources = vec![DefaultHasher::new(); solution.compilations.len()];
     for file in snapshot.files().iter().chain(snapshot.markup()).filter(|file| !file.is_generated) {
         file.compilations.iter().for_each(|id| file.hash.hash(&mut sources[id.0 as usize]));
     }
-    let is_output =
-        |file: &std::path::Path| solution.compilations.iter().any(|it| file.starts_with(&it.intermediate_directory));
+    let is_output = |file: &std::path::Path| {
+        solution.compilations.iter().any(|it| file.starts_with(&it.intermediate_directory))
+    };
     // Only the compiler reads these, so an edit to one leaves the command lines as they are.
-    let is_source =
-        |file: &std::path::Path| ["cs", "razor", "cshtml"].iter().any(|kind| path::has_extension(file, kind));
-    let lists_infos =
-        ["minSeverity", "severity"].iter().any(|name| matches!(call.arguments.text(name), Some("info" | "hidden")));
+    let is_source = |file: &std::path::Path| {
+        ["cs", "razor", "cshtml"].iter().any(|kind| path::has_extension(file, kind))
+    };
+    let lists_infos = ["minSeverity", "severity"]
+        .iter()
+        .any(|name| matches!(call.arguments.text(name), Some("info" | "hidden")));
     let request = CompilerRequest {
         solution: solution.clone(),
         properties: toolchain::properties(snapshot),
@@ -54,13 +68,20 @@ pub fn check(call: &Call, scope: &Scope, file: Option<&SourceFile>, is_auto: boo
         wanted,
         lists_infos,
     };
-    let job = Job::start(Duration::from_secs(toolchain::USUAL_TIMEOUT_SECONDS), move |supervisor| {
-        compile(&sdk, &request, supervisor)
-    });
-    let Some(compiled) =
-        job.wait((is_auto && call.is_served()).then_some(Duration::from_secs(USUAL_WAIT_SECONDS)), call.control)?
+    let job =
+        Job::start(Duration::from_secs(toolchain::USUAL_TIMEOUT_SECONDS), move |supervisor| {
+            compile(&sdk, &request, supervisor)
+        });
+    let Some(compiled) = job.wait(
+        (is_auto && call.is_served()).then_some(Duration::from_secs(USUAL_WAIT_SECONDS)),
+        call.control,
+    )?
     else {
-        return Err(ToolError::new("timeout", "the compiler is still running; ask again for its answer", ""));
+        return Err(ToolError::new(
+            "timeout",
+            "the compiler is still running; ask again for its answer",
+            "",
+        ));
     };
     let mut found = build_messages::diagnostics(snapshot, &compiled.messages);
     let mut unchecked = compiled.skipped.clone();
@@ -73,14 +94,16 @@ pub fn check(call: &Call, scope: &Scope, file: Option<&SourceFile>, is_auto: boo
     Ok(Diagnostics { found, unchecked, ..Diagnostics::default() })
 }
 
-/// Keeps those of the file and of its whole project. Gives a warning if the others could be hiding some of the file's.
+/// Keeps those of the file and of its whole project. Gives a warning if the others could be hiding
+/// some of the file's.
 fn keep_those_of(file: &SourceFile, found: &mut Vec<Diagnostic>) -> Option<String> {
     let is_kept = |it: &Diagnostic| it.file == file.relative_path || it.line == 0;
-    let errors: Vec<_> = found.iter().filter(|it| !is_kept(it) && it.severity == Severity::Error).collect();
+    let errors: Vec<_> =
+        found.iter().filter(|it| !is_kept(it) && it.severity == Severity::Error).collect();
     let note = errors.first().map(|first| {
         format!(
-            "the project has {} in other files, first at {}:{}; \
-             after an error in syntax or a declaration the compiler checks no bodies",
+            "the project has {} in other files, first at {}:{}; after an error in syntax or a \
+             declaration the compiler checks no bodies",
             counted(errors.len(), ("error", "errors")),
             first.file,
             first.line
@@ -97,11 +120,17 @@ fn unread_projects(scope: &Scope) -> Vec<String> {
         named => named.to_vec(),
     };
     let sentence = |project: &Project| match project.status {
-        ProjectStatus::Failed => {
-            Some(format!("{} was not compiled: it did not load; see project_overview", project.name))
-        }
-        ProjectStatus::Skipped if ["vbproj", "fsproj"].iter().any(|kind| path::has_extension(&project.path, kind)) => {
-            Some(format!("{} is not C#: only run_dotnet_build lists all of its diagnostics", project.name))
+        ProjectStatus::Failed => Some(format!(
+            "{} was not compiled: it did not load; see project_overview",
+            project.name
+        )),
+        ProjectStatus::Skipped
+            if ["vbproj", "fsproj"].iter().any(|kind| path::has_extension(&project.path, kind)) =>
+        {
+            Some(format!(
+                "{} is not C#: only run_dotnet_build lists all of its diagnostics",
+                project.name
+            ))
         }
         _ => None,
     };

@@ -14,8 +14,12 @@ pub fn list<'a>(
     nouns: (&'static str, &'static str),
     found: impl Iterator<Item = &'a Diagnostic>,
 ) -> List<'a> {
-    List::new(field, nouns, found.map(|diagnostic| Entry::new(origin(diagnostic), move || row(diagnostic))))
-        .counting_files()
+    List::new(
+        field,
+        nouns,
+        found.map(|diagnostic| Entry::new(origin(diagnostic), move || row(diagnostic))),
+    )
+    .counting_files()
 }
 
 /// Adds what was not checked, and the list of what may be errors, after a report's own list.
@@ -30,19 +34,28 @@ pub fn add_doubts<'a>(report: &mut Report<'a>, diagnostics: &'a Diagnostics) {
     report.notes.extend(unchecked);
     let entry = |(doubt, diagnostic): &'a (Doubt, Diagnostic)| {
         Entry::new(origin(diagnostic), move || {
-            let (Row { headings, text, json }, (cause, unless)) = (row(diagnostic), doubt.describe());
-            let headings = [format!("not certain, since {unless}")].into_iter().chain(headings).collect();
+            let (Row { headings, text, json }, (cause, unless)) =
+                (row(diagnostic), doubt.describe());
+            let headings =
+                [format!("not certain, since {unless}")].into_iter().chain(headings).collect();
             Row { headings, text, json: parts::joined(json, json!({"cause": cause})) }
         })
     };
     if !diagnostics.doubtful.is_empty() {
         let nouns = ("possible error", "possible errors");
-        report.lists.push(List::new("possibleErrors", nouns, diagnostics.doubtful.iter().map(entry)).of_doubts());
+        report.lists.push(
+            List::new("possibleErrors", nouns, diagnostics.doubtful.iter().map(entry)).of_doubts(),
+        );
     }
 }
 
 pub fn origin(diagnostic: &Diagnostic) -> Origin<'_> {
-    Origin { project: &diagnostic.project, file: &diagnostic.file, in_test: diagnostic.in_test, ..Origin::default() }
+    Origin {
+        project: &diagnostic.project,
+        file: &diagnostic.file,
+        in_test: diagnostic.in_test,
+        ..Origin::default()
+    }
 }
 
 /// `12:9 error CS0103 nothing named total is in scope; the nearest is Total`
@@ -50,7 +63,8 @@ pub fn row(diagnostic: &Diagnostic) -> Row {
     let Diagnostic { file, line, column, code, message, fix, frameworks, .. } = diagnostic;
     let severity = diagnostic.severity.name();
     let place = if *line > 0 { format!("{line}:{column} ") } else { String::new() };
-    let only = if frameworks.is_empty() { String::new() } else { format!(" [{}]", frameworks.join(", ")) };
+    let only =
+        if frameworks.is_empty() { String::new() } else { format!(" [{}]", frameworks.join(", ")) };
     let remedy = fix.as_ref().map(|fix| format!("; {fix}")).unwrap_or_default();
     let json = json!({
         "severity": severity,

@@ -22,14 +22,16 @@ pub struct TextFile {
 
 impl TextFile {
     pub fn of(source: &SourceFile) -> Self {
-        let (path, name, text) = (source.path.clone(), source.relative_path.clone(), source.text.clone());
+        let (path, name, text) =
+            (source.path.clone(), source.relative_path.clone(), source.text.clone());
         Self { path, name, text, hash: source.hash, code_page: source.code_page }
     }
 }
 
 /// What identifies some texts in a continuation.
 pub fn version<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
-    let hashes: Vec<_> = texts.into_iter().flat_map(|text| content_hash(text.as_bytes()).to_le_bytes()).collect();
+    let hashes: Vec<_> =
+        texts.into_iter().flat_map(|text| content_hash(text.as_bytes()).to_le_bytes()).collect();
     format!("{:016x}", content_hash(&hashes))
 }
 
@@ -45,8 +47,13 @@ pub fn read_in(call: &Call, written: &str, project: Option<&str>) -> Result<Text
     if project.is_some() {
         let opened = call.open()?;
         let scope = Scope::of_project(&opened.snapshot, project)?;
-        readings
-            .splice(..0, scope.named_projects().iter().filter_map(|it| Some(path::join(it.path.parent()?, written))));
+        readings.splice(
+            ..0,
+            scope
+                .named_projects()
+                .iter()
+                .filter_map(|it| Some(path::join(it.path.parent()?, written))),
+        );
     }
     let path = match readings.iter().find_map(|reading| view.find(reading)) {
         Some(path) => path,
@@ -55,11 +62,14 @@ pub fn read_in(call: &Call, written: &str, project: Option<&str>) -> Result<Text
     call.workspaces().check_inside(solution, &path, call.control)?;
     let is_elsewhere = Path::new(written).is_absolute() && !path.starts_with(&folder);
     let name = if is_elsewhere { path::to_slashes(&path) } else { path::relative(&folder, &path) };
-    let unreadable = |message: String| ToolError::new("file_unreadable", message, "Name a text file.");
+    let unreadable =
+        |message: String| ToolError::new("file_unreadable", message, "Name a text file.");
     if view.is_dir(&path) {
         return Err(unreadable(format!("{name} is a folder")));
     }
-    let decode = |code_page| view.read_source_in(&path, code_page).map_err(|error| unreadable(error.to_string()));
+    let decode = |code_page| {
+        view.read_source_in(&path, code_page).map_err(|error| unreadable(error.to_string()))
+    };
     let (mut code_page, mut read) = (CodePage::UTF8, decode(CodePage::UTF8)?);
     // Plain ASCII reads the same in every code page, and so needs no project.
     if !read.text.is_ascii() || read.text.contains('\0') {
@@ -70,7 +80,9 @@ pub fn read_in(call: &Call, written: &str, project: Option<&str>) -> Result<Text
         read = decode(code_page)?;
     }
     if read.text.contains('\0') && !path::has_extension(&path, "cs") {
-        return Err(unreadable(format!("{name} is binary, or is UTF-16 without a byte order mark")));
+        return Err(unreadable(format!(
+            "{name} is binary, or is UTF-16 without a byte order mark"
+        )));
     }
     Ok(TextFile { path, name, text: read.text.into(), hash: read.hash, code_page })
 }
@@ -83,9 +95,9 @@ fn in_solution(call: &Call, written: &str) -> Result<TextFile, ToolError> {
     };
     let opened = call.open().map_err(|_| absent())?;
     match sharpsight_analysis::find_file(&opened.snapshot, written) {
-        Ok(file) => {
-            Ok(TextFile::of(opened.snapshot.markup().iter().find(|markup| markup.path == file.path).unwrap_or(file)))
-        }
+        Ok(file) => Ok(TextFile::of(
+            opened.snapshot.markup().iter().find(|markup| markup.path == file.path).unwrap_or(file),
+        )),
         Err(error) if error.candidates.is_empty() => Err(absent()),
         Err(error) => Err(error.into()),
     }

@@ -14,13 +14,18 @@ use crate::server::Call;
 pub const TOOL: Tool = Tool {
     name: "find_callees",
     title: "Find callees",
-    description: "The members that a member calls, each once, and with depth their callees in turn. Unlike grep it finds \
-        the overrides, implementations and event subscribers that may run. Framework calls are collapsed by type.",
+    description: "The members that a member calls, each once, and with depth their callees in \
+                  turn. Unlike grep it finds the overrides, implementations and event subscribers \
+                  that may run. Framework calls are collapsed by type.",
     core: false,
     effects: Effects::READS,
     arguments: &[
         shared::SYMBOL,
-        &[Argument::new("depth", Kind::Integer { min: 1, max: 10, default: Some(1) }, "Levels of callees")],
+        &[Argument::new(
+            "depth",
+            Kind::Integer { min: 1, max: 10, default: Some(1) },
+            "Levels of callees",
+        )],
         shared::FILTERS,
         shared::ANSWER,
     ],
@@ -40,12 +45,15 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let entity = parts::selected(call, &opened)?;
     let callees = find_callees(entity, call.arguments.integer("depth").unwrap_or(1), call.control)?;
     let mut report = parts::report_on(entity);
-    let entries =
-        callees.found.iter().map(|callee| Entry::new(parts::origin(callee.member.location()), move || row(callee)));
+    let entries = callees
+        .found
+        .iter()
+        .map(|callee| Entry::new(parts::origin(callee.member.location()), move || row(callee)));
     report.lists.push(List::new("callees", ("callee", "callees"), entries));
     report.lists.push(external_list(&callees.compiled));
     parts::add_blindness(&mut report, &callees.blindness);
-    // Filters go by where a callee is declared, so a site that they hide may still call one that they would keep.
+    // Filters go by where a callee is declared, so a site that they hide may still call one that
+    // they would keep.
     if !callees.blindness.sites.is_empty() {
         report.complete = Some(false);
     }
@@ -60,9 +68,10 @@ pub(super) fn row(callee: &Callee) -> Row {
         Reach::HandlerIn(event, subscription) => ("may-run", Some(event), Some(subscription)),
     };
     let is_handler = matches!(callee.reach, Reach::HandlerIn(..));
-    let mark = via.map_or_else(|| kind.to_owned(), |via| format!("may run via {}", via.short_name()));
-    let level =
-        (callee.depth > 1).then(|| format!("depth {}, called by {}", callee.depth, callee.caller.listed_name()));
+    let mark =
+        via.map_or_else(|| kind.to_owned(), |via| format!("may run via {}", via.short_name()));
+    let level = (callee.depth > 1)
+        .then(|| format!("depth {}, called by {}", callee.depth, callee.caller.listed_name()));
     let fields = json!({
         "kind": kind,
         "via": via.and_then(|via| via.id()),
@@ -75,16 +84,24 @@ pub(super) fn row(callee: &Callee) -> Row {
         headings: level.into_iter().chain([site.file.to_owned()]).collect(),
         text: parts::columns([
             Some(format!("{}:{} {mark}", site.line, site.column)),
-            Some(format!("{}{}", if is_handler { "a handler in " } else { "" }, member.listed_name())),
+            Some(format!(
+                "{}{}",
+                if is_handler { "a handler in " } else { "" },
+                member.listed_name()
+            )),
             place.map(|at| format!("{}:{}", at.file, at.line)),
         ]),
-        json: parts::joined(json!({"id": member.id(), "name": member.listed_name()}), parts::placed(place, fields)),
+        json: parts::joined(
+            json!({"id": member.id(), "name": member.listed_name()}),
+            parts::placed(place, fields),
+        ),
     }
 }
 
 pub(super) fn external_list(compiled: &BTreeMap<String, BTreeSet<String>>) -> List<'_> {
-    let entries =
-        compiled.iter().map(|(owner, names)| Entry::new(Origin::default(), move || external_row(owner, names)));
+    let entries = compiled
+        .iter()
+        .map(|(owner, names)| Entry::new(Origin::default(), move || external_row(owner, names)));
     List::new("external", ("external type", "external types"), entries)
 }
 

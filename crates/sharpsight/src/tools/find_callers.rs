@@ -14,13 +14,18 @@ const MAX_FURTHER_SITES: usize = 8;
 pub const TOOL: Tool = Tool {
     name: "find_callers",
     title: "Find callers",
-    description: "The members that call a method, use a property or create a type, each once, and with depth their callers \
-        in turn. Follows calls through interfaces and overrides, which grep cannot.",
+    description: "The members that call a method, use a property or create a type, each once, and \
+                  with depth their callers in turn. Follows calls through interfaces and \
+                  overrides, which grep cannot.",
     core: true,
     effects: Effects::READS,
     arguments: &[
         shared::SYMBOL,
-        &[Argument::new("depth", Kind::Integer { min: 1, max: 10, default: Some(1) }, "Levels of callers")],
+        &[Argument::new(
+            "depth",
+            Kind::Integer { min: 1, max: 10, default: Some(1) },
+            "Levels of callers",
+        )],
         shared::FILTERS,
         shared::ANSWER,
     ],
@@ -41,10 +46,9 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let callers = find_callers(entity, depth, call.control)?;
     let mut report = parts::report_on(entity);
     parts::note_generic_overloads(&mut report, call, entity);
-    let entries = callers
-        .found
-        .iter()
-        .map(|caller| Entry::new(parts::origin(Some(caller.sites[0].location)), move || row(caller)));
+    let entries = callers.found.iter().map(|caller| {
+        Entry::new(parts::origin(Some(caller.sites[0].location)), move || row(caller))
+    });
     report.lists.push(List::new("callers", ("caller", "callers"), entries).counting_files());
     parts::add_blindness(&mut report, &callers.blindness);
     // A site that a filter hides may still lead to deeper callers that it would not.
@@ -57,11 +61,14 @@ fn run(call: &Call) -> Result<Output, ToolError> {
 pub(super) fn row(caller: &Caller) -> Row {
     let first = &caller.sites[0];
     let name = caller.member.map_or_else(|| "[assembly]".to_owned(), |member| member.listed_name());
-    let level =
-        (caller.depth > 1).then(|| format!("depth {}, callers of {}", caller.depth, caller.callee.listed_name()));
-    let further: Vec<_> =
-        caller.sites[1..].iter().map(|site| format!("{}:{}", site.location.line, site.location.column)).collect();
-    let further = (!further.is_empty()).then(|| format!("(also {})", parts::some_of(&further, MAX_FURTHER_SITES)));
+    let level = (caller.depth > 1)
+        .then(|| format!("depth {}, callers of {}", caller.depth, caller.callee.listed_name()));
+    let further: Vec<_> = caller.sites[1..]
+        .iter()
+        .map(|site| format!("{}:{}", site.location.line, site.location.column))
+        .collect();
+    let further = (!further.is_empty())
+        .then(|| format!("(also {})", parts::some_of(&further, MAX_FURTHER_SITES)));
     let site_json = |site: &Reference| {
         let (at, via) = (site.location, site.via.and_then(|via| via.id()));
         parts::sparse(

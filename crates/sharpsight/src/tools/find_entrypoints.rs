@@ -23,8 +23,9 @@ const SECTIONS: [(Section, &str, (&str, &str)); 5] = [
 pub const TOOL: Tool = Tool {
     name: "find_entrypoints",
     title: "Find entry points",
-    description: "Routes with verbs, handlers and authorization; Main; middleware in order; hosted services and message \
-        handlers. Unlike grep it joins prefixes and constants, and finds a URL's handler.",
+    description: "Routes with verbs, handlers and authorization; Main; middleware in order; \
+                  hosted services and message handlers. Unlike grep it joins prefixes and \
+                  constants, and finds a URL's handler.",
     core: false,
     effects: Effects::READS,
     arguments: &[
@@ -64,34 +65,51 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     for (section, field, nouns) in
         SECTIONS.into_iter().filter(|(_, field, _)| sections.is_empty() || sections.contains(field))
     {
-        let own: Vec<_> = wanted.iter().copied().filter(|entry| entry.section() == section).collect();
+        let own: Vec<_> =
+            wanted.iter().copied().filter(|entry| entry.section() == section).collect();
         let entry = |&found: &_| entry(found, nouns.1);
         report.lists.push(List::new(field, nouns, own.iter().map(entry)));
-        shown.extend(own.into_iter().filter(|found| call.filters.keeps(parts::origin(Some(found.location)))));
+        shown.extend(
+            own.into_iter().filter(|found| call.filters.keeps(parts::origin(Some(found.location)))),
+        );
     }
     parts::add_gaps(&mut report, &entry_points.gaps);
     parts::note_by_name(&mut report, shown.iter().filter(|entry| entry.is_by_name).count());
     if shown.iter().any(|entry| entry.is_partly_unknown()) {
-        report.notes.push("«…» is known only at run time, or comes from a caller that was not found".to_owned());
+        report.notes.push(
+            "«…» is known only at run time, or comes from a caller that was not found".to_owned(),
+        );
         report.complete = Some(false);
     }
-    let conventions: Vec<_> = entry_points.conventions.iter().map(|class| class.short_name()).collect();
-    if !conventions.is_empty() && shown.iter().any(|entry| matches!(entry.kind, EntryKind::Action | EntryKind::Page)) {
-        report
-            .notes
-            .push(format!("not applied, and able to change routes: {}", parts::some_of(&conventions, MAX_NAMED)));
+    let conventions: Vec<_> =
+        entry_points.conventions.iter().map(|class| class.short_name()).collect();
+    if !conventions.is_empty()
+        && shown.iter().any(|entry| matches!(entry.kind, EntryKind::Action | EntryKind::Page))
+    {
+        report.notes.push(format!(
+            "not applied, and able to change routes: {}",
+            parts::some_of(&conventions, MAX_NAMED)
+        ));
         report.set("conventions", conventions);
     }
     call.answer(&opened, report)
 }
 
-/// The routes that serve a request, the one that wins first; or else the entry points that hold a text.
-fn matching<'a, 's>(all: &'a [EntryPoint<'s>], query: &str, report: &mut Report) -> Vec<&'a EntryPoint<'s>> {
+/// The routes that serve a request, the one that wins first; or else the entry points that hold a
+/// text.
+fn matching<'a, 's>(
+    all: &'a [EntryPoint<'s>],
+    query: &str,
+    report: &mut Report,
+) -> Vec<&'a EntryPoint<'s>> {
     if let Some(request) = Request::parse(query) {
-        let mut routes: Vec<_> = all.iter().filter_map(|entry| Some((request.looseness(entry)?, entry))).collect();
+        let mut routes: Vec<_> =
+            all.iter().filter_map(|entry| Some((request.looseness(entry)?, entry))).collect();
         routes.sort_by(|a, b| a.0.cmp(&b.0));
-        let (served, others): (Vec<_>, Vec<_>) =
-            routes.into_iter().map(|(_, entry)| entry).partition(|entry| request.has_verb_of(entry));
+        let (served, others): (Vec<_>, Vec<_>) = routes
+            .into_iter()
+            .map(|(_, entry)| entry)
+            .partition(|entry| request.has_verb_of(entry));
         let note = match (&served[..], &others[..]) {
             ([], []) => "no template matches this request; listed are those that hold its text",
             ([], _) => "no route takes this verb; listed are those of the same path",
@@ -105,17 +123,21 @@ fn matching<'a, 's>(all: &'a [EntryPoint<'s>], query: &str, report: &mut Report)
         }
     }
     let query = query.to_lowercase();
-    all.iter().filter(|entry| text(entry).to_lowercase().contains(&query) || entry.kind.name() == query).collect()
+    all.iter()
+        .filter(|entry| text(entry).to_lowercase().contains(&query) || entry.kind.name() == query)
+        .collect()
 }
 
 fn text(entry: &EntryPoint) -> String {
     let verbs = if entry.verbs.is_empty() { "*".to_owned() } else { entry.verbs.join("|") };
     let route = entry.template.as_ref().map(|template| format!("{verbs} {template}"));
-    let is_told = matches!(entry.kind, EntryKind::Action | EntryKind::Endpoint | EntryKind::Library)
-        || !matches!(entry.section(), Section::Routes | Section::Handlers);
+    let is_told =
+        matches!(entry.kind, EntryKind::Action | EntryKind::Endpoint | EntryKind::Library)
+            || !matches!(entry.section(), Section::Routes | Section::Handlers);
     let handler = entry.handler.map(|handler| handler.short_name());
-    let repeats_handler =
-        |detail: &String| handler.as_ref().is_some_and(|handler| handler.split('.').next() == Some(detail));
+    let repeats_handler = |detail: &String| {
+        handler.as_ref().is_some_and(|handler| handler.split('.').next() == Some(detail))
+    };
     parts::columns([
         (!is_told).then(|| entry.kind.name().to_owned()),
         route,
@@ -123,16 +145,21 @@ fn text(entry: &EntryPoint) -> String {
         handler.clone().or((entry.kind == EntryKind::Endpoint).then(|| "lambda".to_owned())),
         (!entry.authorization.is_empty()).then(|| entry.authorization.join(" ")),
         entry.condition.as_ref().map(|condition| format!("if {condition}")),
-        (entry.kind == EntryKind::HostedService && !entry.is_registered).then(|| "no registration found".to_owned()),
+        (entry.kind == EntryKind::HostedService && !entry.is_registered)
+            .then(|| "no registration found".to_owned()),
         entry.is_by_name.then(|| parts::BY_NAME.to_owned()),
     ])
 }
 
 fn entry<'a>(found: &'a EntryPoint, section: &'static str) -> Entry<'a> {
     let at = found.location;
-    let application =
-        found.application.filter(|&application| application != at.project || found.kind == EntryKind::Middleware);
-    let origin = crate::answer::Origin { project: application.unwrap_or(at.project), ..parts::origin(Some(at)) };
+    let application = found
+        .application
+        .filter(|&application| application != at.project || found.kind == EntryKind::Middleware);
+    let origin = crate::answer::Origin {
+        project: application.unwrap_or(at.project),
+        ..parts::origin(Some(at))
+    };
     Entry::new(origin, move || {
         let fields = json!({
             "kind": found.kind.name(),
@@ -152,10 +179,16 @@ fn entry<'a>(found: &'a EntryPoint, section: &'static str) -> Entry<'a> {
             (Section::Middleware, Some(application)) => {
                 (vec![format!("middleware of {application}"), at.file.to_owned()], None)
             }
-            (Section::Routes, _) => (vec![at.file.to_owned()], application.map(|name| format!("in {name}"))),
+            (Section::Routes, _) => {
+                (vec![at.file.to_owned()], application.map(|name| format!("in {name}")))
+            }
             _ => (vec![section.to_owned(), at.file.to_owned()], None),
         };
         let line = format!("{} {}{}", at.line, "> ".repeat(found.depth), text(found));
-        Row { headings, text: parts::columns([Some(line), suffix]), json: parts::placed(Some(at), fields) }
+        Row {
+            headings,
+            text: parts::columns([Some(line), suffix]),
+            json: parts::placed(Some(at), fields),
+        }
     })
 }

@@ -12,8 +12,8 @@ use crate::server::Call;
 pub const TOOL: Tool = Tool {
     name: "find_implementations",
     title: "Find implementations",
-    description: "Implementations, overrides and derived types of a type or member, and what it implements itself. Finds \
-        indirect and inherited ones, which grep misses.",
+    description: "Implementations, overrides and derived types of a type or member, and what it \
+                  implements itself. Finds indirect and inherited ones, which grep misses.",
     core: true,
     effects: Effects::READS,
     arguments: &[
@@ -45,7 +45,9 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         && written[start..].contains(char::is_alphabetic)
         && !entity.full_name().replace(' ', "").ends_with(&written[start..].replace(' ', ""))
     {
-        report.notes.push(format!("for any type arguments; find_symbols with implements:{written} has only those"));
+        report.notes.push(format!(
+            "for any type arguments; find_symbols with implements:{written} has only those"
+        ));
     }
     let entries = implementations
         .found
@@ -61,7 +63,12 @@ pub(super) fn row(found: &Implementation) -> Row {
     let is_abstract = entity.is_abstract() && entity.kind() != "interface";
     let kind = entity.is_type().then(|| entity.kind());
     let name = entity.listed_name();
-    let words = [is_abstract.then_some("abstract"), kind, Some(&name), (!found.is_direct).then_some("(indirect)")];
+    let words = [
+        is_abstract.then_some("abstract"),
+        kind,
+        Some(&name),
+        (!found.is_direct).then_some("(indirect)"),
+    ];
     let marks = json!({"relation": found.relation.name(), "abstract": is_abstract, "indirect": !found.is_direct});
     let text = words.into_iter().flatten().collect::<Vec<_>>().join(" ");
     parts::declaration_row(entity, &text, parts::joined(parts::symbol_json(entity), marks))

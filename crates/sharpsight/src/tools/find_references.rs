@@ -1,7 +1,9 @@
 //! `find_references`: every use of a symbol.
 
 use serde_json::json;
-use sharpsight_analysis::{Entity, Reference, ReferenceKind, find_references, reflection_scans, used_extensions};
+use sharpsight_analysis::{
+    Entity, Reference, ReferenceKind, find_references, reflection_scans, used_extensions,
+};
 
 use super::parts;
 use crate::answer::{Entry, List, Output, Report, Row};
@@ -15,9 +17,10 @@ const MAX_NAMED_EXTENSIONS: usize = 2;
 pub const TOOL: Tool = Tool {
     name: "find_references",
     title: "Find references",
-    description: "Every use of a symbol, with its kind and enclosing member, and whether the list is complete. Unlike grep it \
-        tells overloads and same-named members apart, and finds uses through interfaces and overrides (marked via) and \
-        unspelled ones such as foreach or new().",
+    description: "Every use of a symbol, with its kind and enclosing member, and whether the list \
+                  is complete. Unlike grep it tells overloads and same-named members apart, and \
+                  finds uses through interfaces and overrides (marked via) and unspelled ones \
+                  such as foreach or new().",
     core: true,
     effects: Effects::READS,
     arguments: &[
@@ -45,25 +48,40 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     call.control.report("Finding references");
     let references = find_references(entity, call.arguments.switch("directOnly"), call.control)?;
     let kinds = call.arguments.list("kinds");
-    let wanted: Vec<_> =
-        references.found.iter().filter(|found| kinds.is_empty() || kinds.contains(&found.kind.name())).collect();
+    let wanted: Vec<_> = references
+        .found
+        .iter()
+        .filter(|found| kinds.is_empty() || kinds.contains(&found.kind.name()))
+        .collect();
 
     let mut report = parts::report_on(entity);
     parts::note_generic_overloads(&mut report, call, entity);
     let inside = wanted.iter().filter(|found| found.is_inside_itself).count();
     if inside > 0 {
-        report.notes.push(format!("{inside} inside the type itself, {} outside", wanted.len() - inside));
+        report
+            .notes
+            .push(format!("{inside} inside the type itself, {} outside", wanted.len() - inside));
         report.set("insideItself", inside);
     }
-    let scans: Vec<_> = reflection_scans(entity, &references, call.control)?.iter().map(ToString::to_string).collect();
+    let scans: Vec<_> = reflection_scans(entity, &references, call.control)?
+        .iter()
+        .map(ToString::to_string)
+        .collect();
     if !scans.is_empty() {
-        report.notes.push(format!("a reflection scan may load it: {}", parts::some_of(&scans, MAX_NAMED_SCANS)));
+        report.notes.push(format!(
+            "a reflection scan may load it: {}",
+            parts::some_of(&scans, MAX_NAMED_SCANS)
+        ));
         report.set("reflectionScans", &scans[..scans.len().min(MAX_NAMED_SCANS)]);
     }
     note_extension_uses(&mut report, entity, call)?;
-    let entries = wanted.iter().map(|&found| Entry::new(parts::origin(Some(found.location)), move || row(found)));
+    let entries = wanted
+        .iter()
+        .map(|&found| Entry::new(parts::origin(Some(found.location)), move || row(found)));
     let list = List::new("references", ("reference", "references"), entries);
-    report.lists.push(list.counting_files().after_hiding("kinds", references.found.len() - wanted.len()));
+    report
+        .lists
+        .push(list.counting_files().after_hiding("kinds", references.found.len() - wanted.len()));
     parts::add_blindness(&mut report, &references.blindness);
     call.answer(&opened, report)
 }
@@ -72,9 +90,16 @@ fn run(call: &Call) -> Result<Output, ToolError> {
 fn note_extension_uses(report: &mut Report, entity: Entity, call: &Call) -> Result<(), ToolError> {
     let used = used_extensions(entity, MAX_NAMED_EXTENSIONS, call.control)?;
     if !used.is_empty() {
-        let names: Vec<_> = used.iter().map(|(member, at)| format!("{} at {at}", member.selector())).collect();
-        report.notes.push(format!("not listed: uses of its extension members, such as {}", names.join(", ")));
-        report.set("usedExtensions", used.iter().map(|(member, _)| member.selector()).collect::<Vec<_>>());
+        let names: Vec<_> =
+            used.iter().map(|(member, at)| format!("{} at {at}", member.selector())).collect();
+        report.notes.push(format!(
+            "not listed: uses of its extension members, such as {}",
+            names.join(", ")
+        ));
+        report.set(
+            "usedExtensions",
+            used.iter().map(|(member, _)| member.selector()).collect::<Vec<_>>(),
+        );
     }
     Ok(())
 }
@@ -83,14 +108,15 @@ fn note_extension_uses(report: &mut Report, entity: Entity, call: &Call) -> Resu
 fn label(reference: &Reference) -> Option<String> {
     let enclosing = reference.enclosing?;
     let is_declared_here = reference.kind == ReferenceKind::Type
-        && enclosing
-            .location()
-            .is_some_and(|at| (at.file, at.line) == (reference.location.file, reference.location.line));
+        && enclosing.location().is_some_and(|at| {
+            (at.file, at.line) == (reference.location.file, reference.location.line)
+        });
     Some(enclosing.declaring_type().filter(|_| is_declared_here).unwrap_or(enclosing).selector())
 }
 
 pub(super) fn row(reference: &Reference) -> Row {
-    let (enclosing, source) = (reference.enclosing.map(|entity| entity.selector()), reference.location.snippet());
+    let (enclosing, source) =
+        (reference.enclosing.map(|entity| entity.selector()), reference.location.snippet());
     let fields = json!({
         "kind": reference.kind.name(),
         "implicit": reference.is_implicit,
@@ -100,7 +126,11 @@ pub(super) fn row(reference: &Reference) -> Row {
     });
     Row {
         headings: vec![reference.location.file.to_owned()],
-        text: parts::columns([Some(parts::reference_marks(reference)), label(reference), Some(source)]),
+        text: parts::columns([
+            Some(parts::reference_marks(reference)),
+            label(reference),
+            Some(source),
+        ]),
         json: parts::placed(Some(reference.location), fields),
     }
 }

@@ -16,8 +16,9 @@ const MAX_APPLICATIONS: usize = 3;
 pub const TOOL: Tool = Tool {
     name: "find_registrations",
     title: "Find registrations",
-    description: "Dependency injection: each service's implementation, lifetime, key and consumers, and singletons that \
-        capture a scoped service. Unlike grep it follows helpers, generics and factories.",
+    description: "Dependency injection: each service's implementation, lifetime, key and \
+                  consumers, and singletons that capture a scoped service. Unlike grep it follows \
+                  helpers, generics and factories.",
     core: false,
     effects: Effects::READS,
     arguments: &[
@@ -49,9 +50,13 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let opened = call.open()?;
     let all = find_registrations(&opened.snapshot, call.control)?;
     let query = call.arguments.text("query").map(str::to_lowercase);
-    let holds = |text: &String| query.as_ref().is_none_or(|query| text.to_lowercase().contains(query));
+    let holds =
+        |text: &String| query.as_ref().is_none_or(|query| text.to_lowercase().contains(query));
     let is_wanted = |found: &&Registration| {
-        let full_names = [found.service_type, found.implementation_type].into_iter().flatten().map(|ty| ty.full_name());
+        let full_names = [found.service_type, found.implementation_type]
+            .into_iter()
+            .flatten()
+            .map(|ty| ty.full_name());
         let is_dotted = query.as_ref().is_some_and(|query| query.contains('.'));
         [&found.service].into_iter().chain(&found.implementation).chain(&found.key).any(holds)
             || is_dotted && full_names.into_iter().any(|name| holds(&name))
@@ -63,11 +68,15 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         (true, Some(_)) => Consumers::Listed,
     };
     let origin = |at| parts::origin(Some(at));
-    let registrations = wanted.iter().map(|&found| Entry::new(origin(found.location), move || row(found, consumers)));
+    let registrations = wanted
+        .iter()
+        .map(|&found| Entry::new(origin(found.location), move || row(found, consumers)));
     let captures = all.captures.iter().filter(|found| found.chain.iter().any(holds));
-    let captures = captures.map(|found| Entry::new(origin(found.location), move || capture_row(found)));
+    let captures =
+        captures.map(|found| Entry::new(origin(found.location), move || capture_row(found)));
     let unclassified = all.unclassified.iter().filter(|found| holds(&found.call));
-    let unclassified = unclassified.map(|found| Entry::new(origin(found.location), move || unclassified_row(found)));
+    let unclassified = unclassified
+        .map(|found| Entry::new(origin(found.location), move || unclassified_row(found)));
     let lists = vec![
         List::new("registrations", ("registration", "registrations"), registrations),
         List::new("captures", ("captured scoped service", "captured scoped services"), captures),
@@ -83,7 +92,10 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         .filter(|found| found.is_open_ended() && !found.location.in_test)
         .map(|found| found.location.to_string())
         .collect();
-    if query.is_some() && shown().next().is_none() && !(open.is_empty() && all.unclassified.is_empty()) {
+    if query.is_some()
+        && shown().next().is_none()
+        && !(open.is_empty() && all.unclassified.is_empty())
+    {
         let scans = if open.is_empty() {
             String::new()
         } else {
@@ -98,13 +110,15 @@ fn run(call: &Call) -> Result<Output, ToolError> {
 fn row(found: &Registration, consumers: Consumers) -> Row {
     let at = found.location;
     let implementation = found.implementation.as_ref().filter(|&name| *name != found.service);
-    let lifetime = found.lifetime.map(|lifetime| format!("{} ", lifetime.name())).unwrap_or_default();
+    let lifetime =
+        found.lifetime.map(|lifetime| format!("{} ", lifetime.name())).unwrap_or_default();
     let arrow = implementation.map(|name| format!(" -> {name}")).unwrap_or_default();
     let is_elsewhere = found.applications != [at.project];
     let mut text = parts::columns([
         Some(format!("{} {lifetime}{}{arrow}", at.line, found.service)),
         (!matches!(found.form, "type" | "hosted service")).then(|| found.form.to_owned()),
-        (found.method.starts_with("TryAdd") || found.method == "Replace").then(|| found.method.to_owned()),
+        (found.method.starts_with("TryAdd") || found.method == "Replace")
+            .then(|| found.method.to_owned()),
         found.key.as_ref().map(|key| format!("key {key}")),
         found.condition.as_ref().map(|condition| format!("if {condition}")),
         (is_elsewhere && consumers == Consumers::Listed)
@@ -113,15 +127,25 @@ fn row(found: &Registration, consumers: Consumers) -> Row {
         (consumers != Consumers::Omitted && !found.consumers.is_empty())
             .then(|| counted(found.consumers.len(), ("consumer", "consumers"))),
     ]);
-    let listed =
-        &found.consumers[..if consumers == Consumers::Omitted { 0 } else { found.consumers.len().min(MAX_CONSUMERS) }];
+    let listed = &found.consumers[..if consumers == Consumers::Omitted {
+        0
+    } else {
+        found.consumers.len().min(MAX_CONSUMERS)
+    }];
     if consumers == Consumers::Listed {
         for consumer in listed {
-            text +=
-                &format!("\n  {}  {}:{}", consumer.entity.short_name(), consumer.location.file, consumer.location.line);
+            text += &format!(
+                "\n  {}  {}:{}",
+                consumer.entity.short_name(),
+                consumer.location.file,
+                consumer.location.line
+            );
         }
         if listed.len() < found.consumers.len() {
-            text += &format!("\n  and {} more: find_references lists all", found.consumers.len() - listed.len());
+            text += &format!(
+                "\n  and {} more: find_references lists all",
+                found.consumers.len() - listed.len()
+            );
         }
     }
     let consumer = |consumer: &Consumer| {
@@ -150,9 +174,15 @@ fn capture_row(found: &Capture) -> Row {
     let scoped_at = found.scoped_at.map(|at| format!("{}:{}", at.file, at.line));
     let chain = format!("{} {}", found.location.line, found.chain.join(" -> "));
     Row {
-        headings: vec!["singletons that capture a scoped service".to_owned(), found.location.file.to_owned()],
+        headings: vec![
+            "singletons that capture a scoped service".to_owned(),
+            found.location.file.to_owned(),
+        ],
         text: parts::columns([Some(chain), scoped_at.as_ref().map(|at| format!("scoped at {at}"))]),
-        json: parts::placed(Some(found.location), json!({"chain": found.chain, "scopedAt": scoped_at})),
+        json: parts::placed(
+            Some(found.location),
+            json!({"chain": found.chain, "scopedAt": scoped_at}),
+        ),
     }
 }
 

@@ -12,8 +12,9 @@ use crate::server::Call;
 pub const TOOL: Tool = Tool {
     name: "find_symbols",
     title: "Find symbols",
-    description: "Declarations by name, best match first, or by base type, attribute, return or parameter type. Unlike grep \
-        it lists declarations only, and knows indirect bases.",
+    description: "Declarations by name, best match first, or by base type, attribute, return or \
+                  parameter type. Unlike grep it lists declarations only, and knows indirect \
+                  bases.",
     core: true,
     effects: Effects::READS,
     arguments: &[
@@ -21,7 +22,8 @@ pub const TOOL: Tool = Tool {
             Argument::new(
                 "pattern",
                 Kind::Text,
-                "A name or part, humps (CaCo), Type.Member, a glob, /regex/, or derives-from:T, implements:T, has-attribute:T, returns:T, parameter-type:T",
+                "A name or part, humps (CaCo), Type.Member, a glob, /regex/, or derives-from:T, \
+                 implements:T, has-attribute:T, returns:T, parameter-type:T",
             )
             .required(),
             Argument::new("kind", Kind::SomeOf(&KINDS), "Only these"),
@@ -44,14 +46,21 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         kinds: &kinds,
         include_metadata: arguments.switch("includeMetadata"),
     };
-    let symbols = find_symbols(&Scope::of_project(&opened.snapshot, arguments.text("project"))?, &query, call.control)?;
+    let symbols = find_symbols(
+        &Scope::of_project(&opened.snapshot, arguments.text("project"))?,
+        &query,
+        call.control,
+    )?;
     let documented = arguments.switch("includeDocumentation");
-    let entries = symbols
-        .found
-        .iter()
-        .map(|&entity| Entry::new(parts::origin(entity.location()), move || row(entity, documented)));
-    let mut report = Report { lists: vec![List::new("symbols", ("symbol", "symbols"), entries)], ..Report::default() };
-    let kept = symbols.found.iter().map(|entity| call.filters.keeps(parts::origin(entity.location())));
+    let entries = symbols.found.iter().map(|&entity| {
+        Entry::new(parts::origin(entity.location()), move || row(entity, documented))
+    });
+    let mut report = Report {
+        lists: vec![List::new("symbols", ("symbol", "symbols"), entries)],
+        ..Report::default()
+    };
+    let kept =
+        symbols.found.iter().map(|entity| call.filters.keeps(parts::origin(entity.location())));
     let exact = kept.clone().take(symbols.exact).filter(|&is_kept| is_kept).count();
     if exact > 0 && kept.skip(symbols.exact).any(|is_kept| is_kept) {
         report.digest.push(format!("{exact} with exactly this name, listed first"));
@@ -63,6 +72,13 @@ fn run(call: &Call) -> Result<Output, ToolError> {
 fn row(entity: Entity, documented: bool) -> Row {
     let summary = documented.then(|| entity.summary()).flatten();
     let name = if entity.assembly().is_some() { entity.full_name() } else { entity.listed_name() };
-    let json = parts::joined(parts::symbol_json(entity), json!({"signature": entity.signature(), "summary": summary}));
-    parts::declaration_row(entity, &parts::columns([Some(format!("{} {name}", entity.kind())), summary]), json)
+    let json = parts::joined(
+        parts::symbol_json(entity),
+        json!({"signature": entity.signature(), "summary": summary}),
+    );
+    parts::declaration_row(
+        entity,
+        &parts::columns([Some(format!("{} {name}", entity.kind())), summary]),
+        json,
+    )
 }

@@ -13,7 +13,8 @@ use crate::server::Call;
 pub const TOOL: Tool = Tool {
     name: "graph_get_dependencies",
     title: "Neighbours of a type",
-    description: "The types that a type depends on and that depend on it, with counts by kind of use, which grep cannot roll up.",
+    description: "The types that a type depends on and that depend on it, with counts by kind of \
+                  use, which grep cannot roll up.",
     core: false,
     effects: Effects::READS,
     arguments: &[
@@ -22,7 +23,12 @@ pub const TOOL: Tool = Tool {
         shared::FILTERS,
         shared::ANSWER,
     ],
-    fields: &[("symbol", "object"), ("total", "integer"), ("complete", "boolean"), ("neighbors", "array")],
+    fields: &[
+        ("symbol", "object"),
+        ("total", "integer"),
+        ("complete", "boolean"),
+        ("neighbors", "array"),
+    ],
     run,
 };
 
@@ -31,11 +37,15 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let graph = &source.graph(call)?;
     let node = source.node(call, graph, "symbol")?;
     let mut neighbours = graph.neighbours(node);
-    neighbours.retain(|it| call.arguments.text("direction").is_none_or(|wanted| wanted == direction(it).0));
+    neighbours.retain(|it| {
+        call.arguments.text("direction").is_none_or(|wanted| wanted == direction(it).0)
+    });
     let mut report = graphs::report_on(graph, node);
     let outgoing = neighbours.iter().filter(|it| it.direction == Direction::Out).count();
     report.digest.push(format!("{outgoing} out, then {} in", neighbours.len() - outgoing));
-    let entries = neighbours.iter().map(|it| Entry::new(graphs::origin(graph, it.node), move || row(graph, it)));
+    let entries = neighbours
+        .iter()
+        .map(|it| Entry::new(graphs::origin(graph, it.node), move || row(graph, it)));
     report.lists.push(List::new("neighbors", ("neighbour", "neighbours"), entries));
     source.answer(call, graph, report, graph.doubts_about_all_of(node))
 }
@@ -46,14 +56,24 @@ fn direction(neighbour: &Neighbour) -> (&'static str, &'static str) {
 
 fn row(graph: &Graph, neighbour: &Neighbour) -> Row {
     let (node, (direction, heading)) = (&graph.nodes[neighbour.node], direction(neighbour));
-    let counts: Vec<_> =
-        neighbour.counts.iter().map(|(kind, count)| format!("{} {count}", kind.name().to_lowercase())).collect();
-    let kinds: Map<_, _> =
-        neighbour.counts.iter().map(|(kind, count)| (kind.name().to_owned(), json!(count))).collect();
+    let counts: Vec<_> = neighbour
+        .counts
+        .iter()
+        .map(|(kind, count)| format!("{} {count}", kind.name().to_lowercase()))
+        .collect();
+    let kinds: Map<_, _> = neighbour
+        .counts
+        .iter()
+        .map(|(kind, count)| (kind.name().to_owned(), json!(count)))
+        .collect();
     let fields = json!({"direction": direction, "edgeKinds": kinds, "site": graphs::site(graph, &neighbour.example)});
     Row {
         headings: vec![heading.to_owned()],
-        text: parts::columns([Some(node.name()), Some(counts.join(", ")), node.in_test.then(|| "test".to_owned())]),
+        text: parts::columns([
+            Some(node.name()),
+            Some(counts.join(", ")),
+            node.in_test.then(|| "test".to_owned()),
+        ]),
         json: parts::joined(graphs::node_json(graph, neighbour.node), fields),
     }
 }

@@ -13,11 +13,17 @@ use crate::server::Call;
 pub const TOOL: Tool = Tool {
     name: "graph_impact_analysis",
     title: "Impact of a change",
-    description: "Every type that depends on a type or member, nearest first, through interfaces and injection too, where grep sees one step.",
+    description: "Every type that depends on a type or member, nearest first, through interfaces \
+                  and injection too, where grep sees one step.",
     core: false,
     effects: Effects::READS,
     arguments: &[shared::SYMBOL, shared::FILTERS, shared::ANSWER],
-    fields: &[("symbol", "object"), ("total", "integer"), ("complete", "boolean"), ("affected", "array")],
+    fields: &[
+        ("symbol", "object"),
+        ("total", "integer"),
+        ("complete", "boolean"),
+        ("affected", "array"),
+    ],
     run,
 };
 
@@ -28,15 +34,21 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let (affected, reached) = graph.impact(node);
     let mut report = graphs::report_on(graph, node);
     let levels = affected.chunk_by(|a, b| a.distance == b.distance);
-    let counts: Vec<_> = levels.map(|level| format!("{} at {}", level.len(), level[0].distance)).collect();
+    let counts: Vec<_> =
+        levels.map(|level| format!("{} at {}", level.len(), level[0].distance)).collect();
     report.digest.push(format!("by distance: {}", counts.join(", ")));
     if graph.lacks_implementations(node) {
-        let message = "no source implements this interface, so a proxy or reflection does, and is not followed";
+        let message = "no source implements this interface, so a proxy or reflection does, and is \
+                       not followed";
         report.notes.push(message.to_owned());
         report.set("diagnostics", json!([{"code": "reflection_blind_spot", "message": message}]));
     }
-    let entries = affected.iter().map(|it| Entry::new(graphs::origin(graph, it.node), move || row(graph, it)));
-    report.lists.push(List::new("affected", ("affected type", "affected types"), entries).counting_files());
+    let entries = affected
+        .iter()
+        .map(|it| Entry::new(graphs::origin(graph, it.node), move || row(graph, it)));
+    report
+        .lists
+        .push(List::new("affected", ("affected type", "affected types"), entries).counting_files());
     source.answer(call, graph, report, graph.doubts_about(reached.into_iter()))
 }
 
@@ -51,7 +63,11 @@ fn row(graph: &Graph, affected: &Affected) -> Row {
     let fields = json!({"distance": affected.distance, "edge": edge.kind.name(), "through": target.id(), "site": graphs::site(graph, edge)});
     Row {
         headings: vec![format!("distance {}", affected.distance)],
-        text: parts::columns([Some(node.name()), Some(through), node.in_test.then(|| "test".to_owned())]),
+        text: parts::columns([
+            Some(node.name()),
+            Some(through),
+            node.in_test.then(|| "test".to_owned()),
+        ]),
         json: parts::joined(graphs::node_json(graph, affected.node), fields),
     }
 }

@@ -13,8 +13,9 @@ use crate::server::Call;
 pub const TOOL: Tool = Tool {
     name: "graph_path_find",
     title: "Path between two symbols",
-    description: "The shortest path between two types, or call by call between members, with each hop's place. Crosses \
-        interfaces, injection and message handlers, where grep stops.",
+    description: "The shortest path between two types, or call by call between members, with each \
+                  hop's place. Crosses interfaces, injection and message handlers, where grep \
+                  stops.",
     core: false,
     effects: Effects::READS,
     arguments: &[
@@ -43,8 +44,10 @@ fn run(call: &Call) -> Result<Output, ToolError> {
 
 fn no_path(graph: &Graph, from: NodeId, to: NodeId, failure: &NoPath) -> ToolError {
     let (start, end) = (graph.nodes[from].name(), graph.nodes[to].name());
-    let mut message =
-        format!("no path leads from {start} to {end}; it reaches {}", counted(failure.reached, ("other", "others")));
+    let mut message = format!(
+        "no path leads from {start} to {end}; it reaches {}",
+        counted(failure.reached, ("other", "others"))
+    );
     if failure.doubts > 0 {
         message += &format!(
             ", and {} on the way could hide one",
@@ -61,10 +64,14 @@ fn no_path(graph: &Graph, from: NodeId, to: NodeId, failure: &NoPath) -> ToolErr
 
 fn row(graph: &Graph, hop: &Hop) -> Row {
     let (site, relation) = (graphs::site(graph, &hop.edge), hop.relation());
-    let step = format!("{} {}", relation.to_lowercase().replace('_', " "), graph.nodes[hop.node].name());
+    let step =
+        format!("{} {}", relation.to_lowercase().replace('_', " "), graph.nodes[hop.node].name());
     Row {
         headings: Vec::new(),
         text: parts::columns([Some(step), site.clone()]),
-        json: parts::joined(graphs::node_json(graph, hop.node), json!({"relation": relation, "site": site})),
+        json: parts::joined(
+            graphs::node_json(graph, hop.node),
+            json!({"relation": relation, "site": site}),
+        ),
     }
 }

@@ -54,22 +54,34 @@ impl Source {
     }
 
     /// `doubts` counts the unresolved sites that could add to the answer.
-    pub fn answer(&self, call: &Call, graph: &Graph, mut report: Report, doubts: usize) -> Result<Output, ToolError> {
+    pub fn answer(
+        &self,
+        call: &Call,
+        graph: &Graph,
+        mut report: Report,
+        doubts: usize,
+    ) -> Result<Output, ToolError> {
         match self {
             Self::Solution(opened) => {
                 parts::add_gaps(&mut report, &graph.gaps);
                 if doubts > 0 {
                     let sites = counted(doubts, ("unresolved site", "unresolved sites"));
-                    report.notes.push(format!("{sites} could add to this; find_references lists those of a member"));
+                    report.notes.push(format!(
+                        "{sites} could add to this; find_references lists those of a member"
+                    ));
                     report.set("unresolvedCount", doubts);
                     report.complete = Some(false);
                 }
                 call.answer(opened, report)
             }
             Self::Stored { path, text } => {
-                report
-                    .head
-                    .insert(0, format!("from the stored graph {path}, since no solution loads; it may be out of date"));
+                report.head.insert(
+                    0,
+                    format!(
+                        "from the stored graph {path}, since no solution loads; it may be out of \
+                         date"
+                    ),
+                );
                 report.set("storedGraph", path.as_str());
                 call.answer_without_solution(report, &files::version([text.as_str()]))
             }
@@ -79,7 +91,11 @@ impl Source {
 
 fn unreadable(cause: impl std::fmt::Display) -> ToolError {
     let hint = "Write it again with project_scan, or start the server in a solution.";
-    ToolError::new("graph_unreadable", format!("no solution loads, and the stored graph cannot be read: {cause}"), hint)
+    ToolError::new(
+        "graph_unreadable",
+        format!("no solution loads, and the stored graph cannot be read: {cause}"),
+        hint,
+    )
 }
 
 pub fn report_on<'s>(graph: &Graph, node: NodeId) -> Report<'s> {
@@ -92,7 +108,11 @@ pub fn report_on<'s>(graph: &Graph, node: NodeId) -> Report<'s> {
 
 pub fn origin<'a>(graph: &'a Graph, node: NodeId) -> Origin<'a> {
     let node = &graph.nodes[node];
-    Origin { file: node.file().unwrap_or_default(), in_test: node.in_test, ..parts::origin(node.location()) }
+    Origin {
+        file: node.file().unwrap_or_default(),
+        in_test: node.in_test,
+        ..parts::origin(node.location())
+    }
 }
 
 /// `src/Cart.cs:12`
@@ -102,5 +122,7 @@ pub fn site(graph: &Graph, edge: &Edge) -> Option<String> {
 
 pub fn node_json(graph: &Graph, node: NodeId) -> Value {
     let node = &graph.nodes[node];
-    parts::sparse(json!({"id": node.id(), "kind": node.kind(), "file": node.file(), "test": node.in_test}))
+    parts::sparse(
+        json!({"id": node.id(), "kind": node.kind(), "file": node.file(), "test": node.in_test}),
+    )
 }

@@ -20,7 +20,8 @@ const MAX_FIELD_BYTES: usize = 160;
 pub const TOOL: Tool = Tool {
     name: "inspect_file",
     title: "Outline a file",
-    description: "A C# file's types and signatures with line ranges. Far shorter than reading or grepping it.",
+    description: "A C# file's types and signatures with line ranges. Far shorter than reading or \
+                  grepping it.",
     core: true,
     effects: Effects::READS,
     arguments: &[
@@ -45,11 +46,16 @@ pub fn read(call: &Call, written: &str) -> Result<(TextFile, Contract), ToolErro
     let file = files::read(call, written)?;
     if !["cs", "csx"].iter().any(|extension| path::has_extension(&file.path, extension)) {
         let message = format!("{} is not a C# file", file.name);
-        return Err(ToolError::new("not_a_cs_file", message, "get_source_text reads any text file."));
+        return Err(ToolError::new(
+            "not_a_cs_file",
+            message,
+            "get_source_text reads any text file.",
+        ));
     }
     let mut contract = Contract::of_text(file.text.clone());
     if contract.is_conditional {
-        let compiled = |opened: Opened| Contract::in_solution(&opened.snapshot, &path::to_slashes(&file.path));
+        let compiled =
+            |opened: Opened| Contract::in_solution(&opened.snapshot, &path::to_slashes(&file.path));
         contract = call.open().ok().and_then(compiled).unwrap_or(contract);
     }
     Ok((file, contract))
@@ -64,10 +70,14 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     report.set("usings", contract.usings.clone());
     add_doubts(&mut report, &contract);
     let everything = call.arguments.switch("includeNonPublic");
-    let shown: Vec<_> = contract.declarations.iter().filter(|declared| everything || declared.is_exposed).collect();
-    let entries = shown.iter().map(|&declared| Entry::new(Origin::default(), move || row(declared)));
+    let shown: Vec<_> =
+        contract.declarations.iter().filter(|declared| everything || declared.is_exposed).collect();
+    let entries =
+        shown.iter().map(|&declared| Entry::new(Origin::default(), move || row(declared)));
     let list = List::new("declarations", ("declaration", "declarations"), entries);
-    report.lists.push(list.after_hiding("includeNonPublic", contract.declarations.len() - shown.len()));
+    report
+        .lists
+        .push(list.after_hiding("includeNonPublic", contract.declarations.len() - shown.len()));
     call.answer_from_files(report, &files::version([&*file.text]))
 }
 
@@ -81,20 +91,28 @@ fn add_doubts(report: &mut Report, contract: &Contract) {
     report.complete = Some(inactive.is_empty() && errors.is_empty());
     if !inactive.is_empty() {
         let ranges: Vec<_> = inactive.iter().map(|&(start, end)| range(start, end)).collect();
-        report.notes.push(format!("inactive #if, not listed: lines {}", parts::some_of(&ranges, MAX_NAMED_RANGES)));
+        report.notes.push(format!(
+            "inactive #if, not listed: lines {}",
+            parts::some_of(&ranges, MAX_NAMED_RANGES)
+        ));
         let json = |(start, end): &(u32, u32)| json!({"startLine": start, "endLine": end});
         report.set("inactive", inactive.iter().take(MAX_NAMED_RANGES).map(json).collect::<Value>());
     }
     if !errors.is_empty() {
-        let lines: Vec<_> = errors.iter().map(|(line, message)| format!("line {line}: {message}")).collect();
+        let lines: Vec<_> =
+            errors.iter().map(|(line, message)| format!("line {line}: {message}")).collect();
         report.notes.push(format!("syntax errors: {}", parts::some_of(&lines, MAX_NAMED_ERRORS)));
         let json = |(line, message): &(u32, String)| json!({"line": line, "message": message});
-        report.set("parseErrors", errors.iter().take(MAX_NAMED_ERRORS).map(json).collect::<Value>());
+        report
+            .set("parseErrors", errors.iter().take(MAX_NAMED_ERRORS).map(json).collect::<Value>());
     }
 }
 
 pub(super) fn row(declared: &Declared) -> Row {
-    let signature = clip(&declared.signature, if declared.kind == "field" { MAX_FIELD_BYTES } else { usize::MAX });
+    let signature = clip(
+        &declared.signature,
+        if declared.kind == "field" { MAX_FIELD_BYTES } else { usize::MAX },
+    );
     let lines = range(declared.start_line, declared.end_line);
     Row {
         headings: Vec::new(),

@@ -37,7 +37,9 @@ impl<T: Send + Sync + 'static> Job<T> {
         });
         let running = job.clone();
         std::thread::spawn(move || {
-            let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&running.supervisor)));
+            let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+                work(&running.supervisor)
+            }));
             let broken = |_| {
                 Err(DotnetError {
                     code: "internal_error",
@@ -45,13 +47,19 @@ impl<T: Send + Sync + 'static> Job<T> {
                     hint: "This is a bug in sharpsight.",
                 })
             };
-            running.result.get_or_init(|| (result.unwrap_or_else(broken), running.started.elapsed()));
+            running
+                .result
+                .get_or_init(|| (result.unwrap_or_else(broken), running.started.elapsed()));
         });
         job
     }
 
     /// None if it is still running after `patience`. A cancelled call ends the job.
-    pub fn wait(&self, patience: Option<Duration>, control: &Control) -> Result<Option<&T>, ToolError> {
+    pub fn wait(
+        &self,
+        patience: Option<Duration>,
+        control: &Control,
+    ) -> Result<Option<&T>, ToolError> {
         let (started, mut stage) = (Instant::now(), String::new());
         loop {
             if let Some((result, _)) = self.result.get() {
@@ -69,11 +77,14 @@ impl<T: Send + Sync + 'static> Job<T> {
     }
 
     pub fn finish(&self, control: &Control) -> Result<&T, ToolError> {
-        self.wait(None, control).map(|result| result.expect("a wait without a limit ends with a result"))
+        self.wait(None, control)
+            .map(|result| result.expect("a wait without a limit ends with a result"))
     }
 
     pub fn seconds(&self) -> f64 {
-        (self.result.get().map_or_else(|| self.started.elapsed(), |(_, took)| *took).as_secs_f64() * 10.0).round()
+        (self.result.get().map_or_else(|| self.started.elapsed(), |(_, took)| *took).as_secs_f64()
+            * 10.0)
+            .round()
             / 10.0
     }
 }
@@ -88,7 +99,10 @@ impl<T> Jobs<T> {
 
     pub fn keep(&self, job: Arc<Job<T>>) -> Arc<Job<T>> {
         let mut jobs = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(oldest) = jobs.iter().position(|job| job.result.get().is_some()).filter(|_| jobs.len() >= MAX_KEPT)
+        if let Some(oldest) = jobs
+            .iter()
+            .position(|job| job.result.get().is_some())
+            .filter(|_| jobs.len() >= MAX_KEPT)
         {
             jobs.remove(oldest);
         }
@@ -97,12 +111,20 @@ impl<T> Jobs<T> {
     }
 
     pub fn get(&self, id: &str) -> Result<Arc<Job<T>>, ToolError> {
-        let found =
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).iter().find(|job| job.id == id.trim()).cloned();
+        let found = self
+            .0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .iter()
+            .find(|job| job.id == id.trim())
+            .cloned();
         found.ok_or_else(|| {
             ToolError::new(
                 "job_not_found",
-                format!("this tool has no job {id}: it keeps its last {MAX_KEPT}, while the server runs"),
+                format!(
+                    "this tool has no job {id}: it keeps its last {MAX_KEPT}, while the server \
+                     runs"
+                ),
                 "Leave `job` out to run again.",
             )
         })

@@ -25,15 +25,25 @@ pub fn open(call: &Call) -> Result<Option<Opened>, ToolError> {
 
 pub fn locator<'s>(call: &Call, snapshot: Option<&'s Snapshot>) -> Result<Locator<'s>, ToolError> {
     let (files, solution) = (call.workspaces().files().fresh(), snapshot.map(Snapshot::solution));
-    let scope = snapshot.map(|snapshot| Scope::of_project(snapshot, call.arguments.text("project"))).transpose()?;
-    let compilations =
-        scope.iter().flat_map(Scope::compilations).filter_map(|id| solution?.compilations.get(id.0 as usize)).collect();
+    let scope = snapshot
+        .map(|snapshot| Scope::of_project(snapshot, call.arguments.text("project")))
+        .transpose()?;
+    let compilations = scope
+        .iter()
+        .flat_map(Scope::compilations)
+        .filter_map(|id| solution?.compilations.get(id.0 as usize))
+        .collect();
     let cache = package_cache(
         &files,
         &LoadOptions::from_environment(),
         solution.map_or(call.workspaces().start(), |it| &it.directory),
     );
-    Ok(Locator { files, compilations, cache, installation: solution.and_then(|it| it.packs_folder.as_ref()?.parent()) })
+    Ok(Locator {
+        files,
+        compilations,
+        cache,
+        installation: solution.and_then(|it| it.packs_folder.as_ref()?.parent()),
+    })
 }
 
 /// A library, whose files last as long as this does.
@@ -49,22 +59,34 @@ impl From<Library> for Found {
     }
 }
 
-pub fn find(call: &Call, snapshot: Option<&Snapshot>, locator: &Locator, request: Request) -> Result<Found, ToolError> {
+pub fn find(
+    call: &Call,
+    snapshot: Option<&Snapshot>,
+    locator: &Locator,
+    request: Request,
+) -> Result<Found, ToolError> {
     let solution = snapshot.map(Snapshot::solution);
-    let file = path::join(solution.map_or(call.workspaces().start(), |it| &it.directory), request.name);
+    let file =
+        path::join(solution.map_or(call.workspaces().start(), |it| &it.directory), request.name);
     let is_file_name = path::has_extension(&file, "dll") || path::has_extension(&file, "exe");
     if is_file_name && (locator.files.is_file(&file) || request.name.contains(['/', '\\'])) {
-        let inside = call.workspaces().check_inside(call.arguments.text("solution"), &file, call.control);
+        let inside =
+            call.workspaces().check_inside(call.arguments.text("solution"), &file, call.control);
         if call.workspaces().files().root().is_some() || !locator.knows(&file) {
             inside?;
         }
         return Ok(locator.file(&file, "file")?.into());
     }
     let request = Request {
-        name: if is_file_name { &request.name[..request.name.len() - ".dll".len()] } else { request.name },
+        name: if is_file_name {
+            &request.name[..request.name.len() - ".dll".len()]
+        } else {
+            request.name
+        },
         ..request
     };
-    let is_own = locator.compilations.iter().any(|it| it.assembly_name.eq_ignore_ascii_case(request.name));
+    let is_own =
+        locator.compilations.iter().any(|it| it.assembly_name.eq_ignore_ascii_case(request.name));
     if is_own && request.version.or(locator.used_version(request.name)).is_none() {
         let message = format!("{} is built from source in this solution", request.name);
         return Err(ToolError::new(
@@ -85,7 +107,8 @@ pub fn find(call: &Call, snapshot: Option<&Snapshot>, locator: &Locator, request
     };
     let Some(solution) = solution.filter(|_| !call.is_read_only()) else {
         return Err(absent(
-            "Give an exact name or the path of a .dll. Nothing is restored without a solution, or under --read-only.",
+            "Give an exact name or the path of a .dll. Nothing is restored without a solution, or \
+             under --read-only.",
         ));
     };
     let sdk = Sdk::of(solution).map_err(|error| absent(error.hint))?;
@@ -95,9 +118,17 @@ pub fn find(call: &Call, snapshot: Option<&Snapshot>, locator: &Locator, request
         restore_package(&sdk, &folder, &name, version.as_deref(), supervisor)
     });
     let cache = Some(job.finish(call.control)?.path().join("packages"));
-    let restored =
-        Locator { files: locator.files.fresh(), compilations: Vec::new(), cache, installation: None }.find(request)?;
+    let restored = Locator {
+        files: locator.files.fresh(),
+        compilations: Vec::new(),
+        cache,
+        installation: None,
+    }
+    .find(request)?;
     restored
-        .map(|library| Found { library: Library { origin: "temporary restore", ..library }, _restore: Some(job) })
+        .map(|library| Found {
+            library: Library { origin: "temporary restore", ..library },
+            _restore: Some(job),
+        })
         .ok_or_else(|| absent("The restore gave another version."))
 }

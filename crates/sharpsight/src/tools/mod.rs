@@ -1,4 +1,5 @@
-//! The tools. Each is one file: its declaration, a call into the analysis, and how the answer reads.
+//! The tools. Each is one file: its declaration, a call into the analysis, and how the answer
+//! reads.
 
 pub mod analyses;
 pub mod analyze_project;

@@ -21,14 +21,19 @@ const MAX_USERS: usize = 3;
 pub const TOOL: Tool = Tool {
     name: "project_overview",
     title: "Overview of the solution",
-    description: "The projects with their frameworks, references, packages and file counts; what did not load and why; other \
-        solutions nearby. Start here: it evaluates MSBuild conditions and imports, which grep over project files cannot.",
+    description: "The projects with their frameworks, references, packages and file counts; what \
+                  did not load and why; other solutions nearby. Start here: it evaluates MSBuild \
+                  conditions and imports, which grep over project files cannot.",
     core: true,
     effects: Effects::READS,
     arguments: &[
         &[
             Argument::switch("summaryOnly", "Leave out references and packages"),
-            Argument::new("fileFilter", Kind::Text, "Also list the files that match this substring or glob"),
+            Argument::new(
+                "fileFilter",
+                Kind::Text,
+                "Also list the files that match this substring or glob",
+            ),
         ],
         shared::SCOPE,
         &[shared::PROJECT_FILTER, shared::INCLUDE_TESTS, shared::MAX_RESULTS],
@@ -49,38 +54,54 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let scope = Scope::of_project(&opened.snapshot, arguments.text("project"))?;
     let (projects, problems) = (overview::projects(&scope), overview::problems(&scope));
     let mut report = report_on_solution(&opened.snapshot, &projects);
-    let neighbours: Vec<_> =
-        call.workspaces().neighbours(&opened.snapshot).iter().map(|path| opened.snapshot.relative(path)).collect();
+    let neighbours: Vec<_> = call
+        .workspaces()
+        .neighbours(&opened.snapshot)
+        .iter()
+        .map(|path| opened.snapshot.relative(path))
+        .collect();
     if !neighbours.is_empty() {
         report.notes.push(format!("other solutions: {}", parts::some_of(&neighbours, MAX_NAMES)));
         report.set("otherSolutions", neighbours);
     }
-    let (is_brief, lists_files) = (arguments.switch("summaryOnly"), arguments.text("fileFilter").is_some());
-    let entries = projects
-        .iter()
-        .map(|project| Entry::new(origin(project, ""), move || project_row(project, is_brief || lists_files)));
-    report.lists = vec![List::new("projects", ("project", "projects"), entries), problem_list(&problems)];
+    let (is_brief, lists_files) =
+        (arguments.switch("summaryOnly"), arguments.text("fileFilter").is_some());
+    let entries = projects.iter().map(|project| {
+        Entry::new(origin(project, ""), move || project_row(project, is_brief || lists_files))
+    });
+    report.lists =
+        vec![List::new("projects", ("project", "projects"), entries), problem_list(&problems)];
     if lists_files {
-        let files =
-            projects.iter().flat_map(|project| project.files.iter().map(move |&file| file_entry(project, file)));
+        let files = projects
+            .iter()
+            .flat_map(|project| project.files.iter().map(move |&file| file_entry(project, file)));
         report.lists.push(List::new("files", ("file", "files"), files));
     } else if !is_brief {
-        report.lists.push(package_list(projects.iter().filter(|project| call.filters.keeps(origin(project, "")))));
+        report.lists.push(package_list(
+            projects.iter().filter(|project| call.filters.keeps(origin(project, ""))),
+        ));
     }
     call.answer(&opened, report)
 }
 
-/// Starts a report with the solution's path, configuration and size, and whether it needs a restore.
-pub(super) fn report_on_solution<'s>(snapshot: &Snapshot, projects: &[ProjectSummary]) -> Report<'s> {
-    let (path, configuration) = (path::to_slashes(&snapshot.solution().path), &snapshot.solution().configuration);
+/// Starts a report with the solution's path, configuration and size, and whether it needs a
+/// restore.
+pub(super) fn report_on_solution<'s>(
+    snapshot: &Snapshot,
+    projects: &[ProjectSummary],
+) -> Report<'s> {
+    let (path, configuration) =
+        (path::to_slashes(&snapshot.solution().path), &snapshot.solution().configuration);
     let files: BTreeSet<_> = projects.iter().flat_map(|project| &project.files).collect();
-    let head = format!("{path}  {configuration}, {}", counted(files.len(), ("C# file", "C# files")));
+    let head =
+        format!("{path}  {configuration}, {}", counted(files.len(), ("C# file", "C# files")));
     let mut report = Report { head: vec![head], ..Report::default() };
     report.set("solution", path);
     report.set("configuration", configuration.as_str());
     report.set("fileCount", files.len());
     let packages = projects.iter().flat_map(|project| &project.packages);
-    let missing: BTreeSet<_> = packages.filter(|package| package.is_missing).map(|package| package.name).collect();
+    let missing: BTreeSet<_> =
+        packages.filter(|package| package.is_missing).map(|package| package.name).collect();
     if !missing.is_empty() {
         report.notes.push(format!(
             "{} missing: run dotnet restore to bind what uses them",
@@ -111,13 +132,22 @@ fn project_row(project: &ProjectSummary, is_brief: bool) -> Row {
     };
     let is_loaded = project.status == ProjectStatus::Loaded;
     let facts = [
-        Some(if is_loaded { counted(project.files.len(), ("file", "files")) } else { status.to_owned() }),
+        Some(if is_loaded {
+            counted(project.files.len(), ("file", "files"))
+        } else {
+            status.to_owned()
+        }),
         project.is_test.then(|| "tests".to_owned()),
         (project.is_executable && !project.is_test).then(|| "executable".to_owned()),
     ];
     let frameworks = is_loaded.then(|| project.frameworks.join(";"));
     let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(", ");
-    let mut text = parts::columns([Some(project.name.to_owned()), Some(project.path.clone()), frameworks, Some(facts)]);
+    let mut text = parts::columns([
+        Some(project.name.to_owned()),
+        Some(project.path.clone()),
+        frameworks,
+        Some(facts),
+    ]);
     let mut json = parts::sparse(json!({
         "name": project.name,
         "path": project.path,
@@ -135,8 +165,13 @@ fn project_row(project: &ProjectSummary, is_brief: bool) -> Row {
 }
 
 fn dependency_lines(project: &ProjectSummary) -> String {
-    let owned = |names: &BTreeSet<&str>| names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>();
-    let borrowed = project.borrowed_frameworks.iter().map(|(own, other)| format!("{other} for {own}")).collect();
+    let owned =
+        |names: &BTreeSet<&str>| names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>();
+    let borrowed = project
+        .borrowed_frameworks
+        .iter()
+        .map(|(own, other)| format!("{other} for {own}"))
+        .collect();
     let lists = [
         ("references", owned(&project.references)),
         ("missing references", owned(&project.missing_references)),
@@ -162,16 +197,26 @@ fn dependency_json(project: &ProjectSummary) -> Value {
 fn package_list<'a>(projects: impl Iterator<Item = &'a ProjectSummary<'a>>) -> List<'a> {
     let mut users: BTreeMap<&PackageSummary, Vec<&str>> = BTreeMap::new();
     for project in projects {
-        project.packages.iter().for_each(|package| users.entry(package).or_default().push(project.name));
+        project
+            .packages
+            .iter()
+            .for_each(|package| users.entry(package).or_default().push(project.name));
     }
     let entry = |(package, projects): (&'a PackageSummary, Vec<&'a str>)| {
         Entry::new(Origin::default(), move || {
             let name = format!("{} {}", package.name, package.version).trim_end().to_owned();
-            let users =
-                if projects.len() > MAX_USERS { format!("{} projects", projects.len()) } else { projects.join(", ") };
+            let users = if projects.len() > MAX_USERS {
+                format!("{} projects", projects.len())
+            } else {
+                projects.join(", ")
+            };
             Row {
                 headings: vec!["packages".to_owned()],
-                text: parts::columns([Some(name), package.is_missing.then(|| "missing".to_owned()), Some(users)]),
+                text: parts::columns([
+                    Some(name),
+                    package.is_missing.then(|| "missing".to_owned()),
+                    Some(users),
+                ]),
                 json: parts::sparse(
                     json!({"name": package.name, "version": package.version, "missing": package.is_missing, "projects": projects}),
                 ),

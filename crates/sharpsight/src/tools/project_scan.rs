@@ -16,15 +16,23 @@ const MAX_NAMED: usize = 8;
 pub const TOOL: Tool = Tool {
     name: "project_scan",
     title: "Write the graph",
-    description: "Writes the dependency graph as JSON, Mermaid or DOT, and lists project and namespace cycles, which grep cannot. \
-        No other tool needs it first.",
+    description: "Writes the dependency graph as JSON, Mermaid or DOT, and lists project and \
+                  namespace cycles, which grep cannot. No other tool needs it first.",
     core: false,
     effects: Effects { read_only: false, ..Effects::READS },
     arguments: &[
         &[
-            Argument::new("output", Kind::Text, "A .json, .mmd or .dot file; default .context-manager/graph.json")
-                .writes(),
-            Argument::new("level", Kind::OneOf(&["type", "namespace", "project"]), "Of a diagram; default namespace"),
+            Argument::new(
+                "output",
+                Kind::Text,
+                "A .json, .mmd or .dot file; default .context-manager/graph.json",
+            )
+            .writes(),
+            Argument::new(
+                "level",
+                Kind::OneOf(&["type", "namespace", "project"]),
+                "Of a diagram; default namespace",
+            ),
             shared::INCLUDE_TESTS,
         ],
         shared::ANSWER,
@@ -70,8 +78,11 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     };
     let (cycles, project_cycles) = (graph.namespace_cycles(), graph.project_cycles());
     let mut report = Report::default();
-    let is_ours = |old: &str| notation.map_or_else(|| Graph::is_export(old), |it| old.starts_with(it.first_line()));
-    let destination = || Destination::of(call, &opened.snapshot.solution().directory, output, is_ours);
+    let is_ours = |old: &str| {
+        notation.map_or_else(|| Graph::is_export(old), |it| old.starts_with(it.first_line()))
+    };
+    let destination =
+        || Destination::of(call, &opened.snapshot.solution().directory, output, is_ours);
     let destination = (!call.is_read_only()).then(destination).transpose()?;
     let outcome = match &destination {
         Some(destination) => {
@@ -85,21 +96,27 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     report.set("edges", edges);
     report.notes.extend(project_cycles.iter().map(|cycle| format!("project cycle: {cycle}")));
     report.set("projectCycles", project_cycles);
-    let entries = cycles.iter().map(|cycle| Entry::new(Origin::default(), move || row(graph, cycle)));
+    let entries =
+        cycles.iter().map(|cycle| Entry::new(Origin::default(), move || row(graph, cycle)));
     report.lists.push(List::new("cycles", ("namespace cycle", "namespace cycles"), entries));
     parts::add_gaps(&mut report, &graph.gaps);
     let answer = call.answer(&opened, report)?;
     if let Some(destination) = destination {
-        let diagram = |notation| graph.diagram(notation, level, call.arguments.switch("includeTests"));
+        let diagram =
+            |notation| graph.diagram(notation, level, call.arguments.switch("includeTests"));
         destination.write(call, &notation.map_or(json, diagram))?;
     }
     Ok(answer)
 }
 
 fn row(graph: &Graph, cycle: &Cycle) -> Row {
-    let steps = || cycle.round.iter().take(MAX_NAMED).map(|(group, edge)| (group, graphs::site(graph, edge)));
-    let lines = steps().map(|(group, site)| format!("\n  {group} -> at {}", site.unwrap_or_default()));
-    let round: Value = steps().map(|(group, site)| json!({"namespace": group, "site": site})).collect();
+    let steps = || {
+        cycle.round.iter().take(MAX_NAMED).map(|(group, edge)| (group, graphs::site(graph, edge)))
+    };
+    let lines =
+        steps().map(|(group, site)| format!("\n  {group} -> at {}", site.unwrap_or_default()));
+    let round: Value =
+        steps().map(|(group, site)| json!({"namespace": group, "site": site})).collect();
     Row {
         headings: Vec::new(),
         text: format!(

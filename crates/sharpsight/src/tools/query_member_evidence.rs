@@ -16,7 +16,8 @@ const MAX_ID_CHARS: usize = 2_048;
 pub const TOOL: Tool = Tool {
     name: "query_member_evidence",
     title: "Complexity of a member",
-    description: "One member's Big-O with its variables, assumptions and each loop and call behind it, which grep cannot cost; and its metrics.",
+    description: "One member's Big-O with its variables, assumptions and each loop and call \
+                  behind it, which grep cannot cost; and its metrics.",
     core: false,
     effects: Effects::READS,
     arguments: &[
@@ -42,7 +43,9 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let is_peer = call.preset() == Some(Preset::Complexity);
     let (analysis, source) = match call.arguments.text("analysisId") {
         Some(id) => (analyses::kept(id)?, "cachedSnapshot"),
-        None if is_peer || written.starts_with("M:") => (analyses::keep(call, analyses::fresh(call)?.1).0, "fresh"),
+        None if is_peer || written.starts_with("M:") => {
+            (analyses::keep(call, analyses::fresh(call)?.1).0, "fresh")
+        }
         None => return of_symbol(call, written),
     };
     let member = analysis.snapshot.members().find(|it| it.stable_id == written);
@@ -51,8 +54,11 @@ fn run(call: &Call) -> Result<Output, ToolError> {
             json!({"schemaVersion": "complexity-member-evidence/1.0", "stableId": written, "found": member.is_some(), "member": member, "analysisId": analysis.id, "source": source}),
         ));
     }
-    let mut report =
-        describe(member.or_else(|| analysis.snapshot.members().find(|it| it.account.name == written)), written, source);
+    let mut report = describe(
+        member.or_else(|| analysis.snapshot.members().find(|it| it.account.name == written)),
+        written,
+        source,
+    );
     report.set("analysisId", analysis.id.as_str());
     if report.fields["found"] == false {
         analyses::note_not_loaded(&mut report, &analysis.snapshot.not_loaded);
@@ -62,11 +68,17 @@ fn run(call: &Call) -> Result<Output, ToolError> {
 
 /// Only its file, and what that calls, is analyzed.
 fn of_symbol(call: &Call, written: &str) -> Result<Output, ToolError> {
-    let (opened, _) =
-        analyses::open(call.workspaces(), call.arguments.text("path"), call.arguments.text("solution"), call.control)?;
+    let (opened, _) = analyses::open(
+        call.workspaces(),
+        call.arguments.text("path"),
+        call.arguments.text("solution"),
+        call.control,
+    )?;
     let entity = sharpsight_analysis::select(&opened.snapshot, written, None, call.control)?;
     let places: Vec<_> = entity.locations().iter().map(|at| (at.file, at.line)).collect();
-    let keeps = |file: &sharpsight_workspace::SourceFile| places.iter().any(|it| it.0 == file.relative_path);
+    let keeps = |file: &sharpsight_workspace::SourceFile| {
+        places.iter().any(|it| it.0 == file.relative_path)
+    };
     let snapshot: Snapshot = analyze(
         &opened.snapshot,
         &Options { keeps: &keeps, ..Options::new(&opened.snapshot.solution().directory) },
@@ -86,7 +98,11 @@ fn of_symbol(call: &Call, written: &str) -> Result<Output, ToolError> {
     };
     call.answer(
         &opened,
-        describe(snapshot.members().filter(is_it).min_by_key(|it| it.nloc.value.is_none()), written, "fresh"),
+        describe(
+            snapshot.members().filter(is_it).min_by_key(|it| it.nloc.value.is_none()),
+            written,
+            "fresh",
+        ),
     )
 }
 
@@ -96,7 +112,10 @@ fn describe<'a>(member: Option<&'a Member>, written: &str, source: &str) -> Repo
     report.set("found", member.is_some());
     report.set("source", source);
     let Some(member) = member else {
-        return Report { head: vec![format!("{written} is no member with code in the analysis")], ..report };
+        return Report {
+            head: vec![format!("{written} is no member with code in the analysis")],
+            ..report
+        };
     };
     report.head.extend(analyze_project::row(member).text.lines().map(str::to_owned));
     let metrics = [
@@ -107,16 +126,24 @@ fn describe<'a>(member: Option<&'a Member>, written: &str, source: &str) -> Repo
         ("tokens", &member.token_count),
     ];
     report.head.push(
-        metrics.iter().filter_map(|(name, it)| Some(format!("{name} {}", it.value?))).collect::<Vec<_>>().join(", "),
+        metrics
+            .iter()
+            .filter_map(|(name, it)| Some(format!("{name} {}", it.value?)))
+            .collect::<Vec<_>>()
+            .join(", "),
     );
     report.notes.extend(
-        member.whole().iter().flat_map(|it| &it.estimate.assumptions).map(|it| format!("assumes {}", it.description)),
+        member
+            .whole()
+            .iter()
+            .flat_map(|it| &it.estimate.assumptions)
+            .map(|it| format!("assumes {}", it.description)),
     );
     let steps = member.evidence.as_ref().map_or(&[][..], |it| &it.steps[1..]);
-    let whole = member
-        .evidence
-        .as_ref()
-        .map(|it| sharpsight_complexity::snapshot::Evidence { steps: it.steps[..1].to_vec(), ..it.clone() });
+    let whole = member.evidence.as_ref().map(|it| sharpsight_complexity::snapshot::Evidence {
+        steps: it.steps[..1].to_vec(),
+        ..it.clone()
+    });
     report.set("member", json!(Member { evidence: whole, ..member.clone() }));
     let row = |step: &Step| {
         let fresh: Vec<_> = step
@@ -133,7 +160,11 @@ fn describe<'a>(member: Option<&'a Member>, written: &str, source: &str) -> Repo
             step.estimate.value.as_deref().unwrap_or("Unknown"),
             fresh.concat()
         );
-        Row { headings: Vec::new(), text, json: super::parts::joined(json!(step), json!({"Line": step.line})) }
+        Row {
+            headings: Vec::new(),
+            text,
+            json: super::parts::joined(json!(step), json!({"Line": step.line})),
+        }
     };
     report.lists.push(List::new(
         "steps",

@@ -14,14 +14,18 @@ use crate::server::Call;
 pub const TOOL: Tool = Tool {
     name: "reload_workspace",
     title: "Switch solution, configuration or framework",
-    description: "Makes another solution, build configuration or target framework the default for later calls. Never needed \
-        after an edit: every call reads the files as they are.",
+    description: "Makes another solution, build configuration or target framework the default for \
+                  later calls. Never needed after an edit: every call reads the files as they are.",
     core: false,
     effects: Effects::READS,
     arguments: &[
         &[
             Argument::new("configuration", Kind::Text, "Such as Release; Debug if left out"),
-            Argument::new("targetFramework", Kind::Text, "Load only this one, or the nearest; all if left out"),
+            Argument::new(
+                "targetFramework",
+                Kind::Text,
+                "Load only this one, or the nearest; all if left out",
+            ),
         ],
         shared::ANSWER,
     ],
@@ -40,19 +44,27 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     if let Some(name) = text("targetFramework").filter(|name| !is_framework_name(name)) {
         return Err(ToolError::invalid_argument(
             format!("`{name}` is no target framework"),
-            "Give one name such as net8.0, netstandard2.0 or net472, or leave `targetFramework` out to load all.",
+            "Give one name such as net8.0, netstandard2.0 or net472, or leave `targetFramework` \
+             out to load all.",
         ));
     }
-    let opened =
-        call.workspaces().switch(text("solution"), text("configuration"), text("targetFramework"), call.control)?;
+    let opened = call.workspaces().switch(
+        text("solution"),
+        text("configuration"),
+        text("targetFramework"),
+        call.control,
+    )?;
     let scope = Scope::everything(&opened.snapshot);
     let (projects, problems) = (overview::projects(&scope), overview::problems(&scope));
     let mut report = report_on_solution(&opened.snapshot, &projects);
     report.head[0] += &format!(" in {}", counted(projects.len(), ("project", "projects")));
     report.set("projectCount", projects.len());
     let compilations = opened.snapshot.solution().compilations.iter();
-    let frameworks = Vec::from_iter(compilations.map(|each| each.framework.as_str()).collect::<BTreeSet<_>>());
-    report.notes.extend((!frameworks.is_empty()).then(|| format!("frameworks: {}", frameworks.join(", "))));
+    let frameworks =
+        Vec::from_iter(compilations.map(|each| each.framework.as_str()).collect::<BTreeSet<_>>());
+    report
+        .notes
+        .extend((!frameworks.is_empty()).then(|| format!("frameworks: {}", frameworks.join(", "))));
     report.set("frameworks", frameworks);
     report.lists.push(problem_list(&problems));
     call.answer(&opened, report)

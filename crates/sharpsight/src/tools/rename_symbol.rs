@@ -1,7 +1,10 @@
-//! `preview_rename` and `rename_symbol`: the edits of a new name, proved before anything is written.
+//! `preview_rename` and `rename_symbol`: the edits of a new name, proved before anything is
+//! written.
 
 use serde_json::{Value, json};
-use sharpsight_analysis::rename::{Conflict, Leftover, NameEdit, Rename, RenameOptions, plan_rename};
+use sharpsight_analysis::rename::{
+    Conflict, Leftover, NameEdit, Rename, RenameOptions, plan_rename,
+};
 use sharpsight_analysis::select_to_edit;
 use sharpsight_workspace::write;
 
@@ -33,14 +36,18 @@ const FIELDS: &[(&str, &str)] = &[
 pub const TOOL: Tool = Tool {
     name: "rename_symbol",
     title: "Rename a symbol",
-    description: "Renames a symbol with its overrides, in C#, Razor and XAML. Unlike grep and replace it binds again first, and \
-        on a conflict writes nothing. Lists what it leaves behind.",
+    description: "Renames a symbol with its overrides, in C#, Razor and XAML. Unlike grep and \
+                  replace it binds again first, and on a conflict writes nothing. Lists what it \
+                  leaves behind.",
     core: true,
     effects: Effects::EDITS,
     arguments: &[
         shared::SYMBOL,
         RENAME,
-        &[Argument::switch("applyEdits", "Write; else only preview").writes(), shared::MAX_RESULTS.unlisted()],
+        &[
+            Argument::switch("applyEdits", "Write; else only preview").writes(),
+            shared::MAX_RESULTS.unlisted(),
+        ],
         shared::ANSWER,
     ],
     fields: FIELDS,
@@ -50,7 +57,8 @@ pub const TOOL: Tool = Tool {
 pub const PREVIEW: Tool = Tool {
     name: "preview_rename",
     title: "Preview a rename",
-    description: "The edits, conflicts and leftovers of rename_symbol, which grep cannot prove. Writes nothing.",
+    description: "The edits, conflicts and leftovers of rename_symbol, which grep cannot prove. \
+                  Writes nothing.",
     core: false,
     effects: Effects::READS,
     arguments: &[shared::SYMBOL, RENAME, &[shared::MAX_RESULTS.unlisted()], shared::ANSWER],
@@ -78,12 +86,16 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     if applies && !rename.gaps.is_empty() {
         return Err(not_all_read(&rename));
     }
-    let (edits, is_safe) = (rename.file_edits(), rename.conflicts.is_empty() && rename.gaps.is_empty());
+    let (edits, is_safe) =
+        (rename.file_edits(), rename.conflicts.is_empty() && rename.gaps.is_empty());
     writing::check(snapshot, &edits)?;
 
     let mut report = parts::report_on(rename.subject);
-    let size =
-        format!("{} in {}", counted(rename.edits.len(), ("edit", "edits")), counted(edits.len(), ("file", "files")));
+    let size = format!(
+        "{} in {}",
+        counted(rename.edits.len(), ("edit", "edits")),
+        counted(edits.len(), ("file", "files"))
+    );
     report.head.push(match (applies, is_safe) {
         (true, _) => format!("renamed to {new_name}: {size} written"),
         (false, true) => format!("can be renamed to {new_name}: {size}, not written"),
@@ -111,15 +123,26 @@ fn run(call: &Call) -> Result<Output, ToolError> {
 fn not_all_read(rename: &Rename) -> ToolError {
     let message = "nothing was written: a use of the name may lie in what was not read";
     let hint = "Mend these, and call again. preview_rename lists the edits that are known:";
-    ToolError { candidates: rename.gaps.clone(), ..ToolError::new("rename_incomplete", message, hint) }
+    ToolError {
+        candidates: rename.gaps.clone(),
+        ..ToolError::new("rename_incomplete", message, hint)
+    }
 }
 
 fn conflicting(rename: &Rename) -> ToolError {
-    let message =
-        format!("nothing was written: the name has {}", counted(rename.conflicts.len(), ("conflict", "conflicts")));
-    let candidates =
-        rename.conflicts.iter().map(|it| format!("{}:{}:{} {}", it.file, it.line, it.column, it.message)).collect();
-    ToolError { candidates, ..ToolError::new("rename_conflict", message, "Choose another name, or mend these first:") }
+    let message = format!(
+        "nothing was written: the name has {}",
+        counted(rename.conflicts.len(), ("conflict", "conflicts"))
+    );
+    let candidates = rename
+        .conflicts
+        .iter()
+        .map(|it| format!("{}:{}:{} {}", it.file, it.line, it.column, it.message))
+        .collect();
+    ToolError {
+        candidates,
+        ..ToolError::new("rename_conflict", message, "Choose another name, or mend these first:")
+    }
 }
 
 fn describe<'a>(
@@ -129,18 +152,29 @@ fn describe<'a>(
     is_applied: bool,
 ) {
     let relatives: Vec<_> = rename.relatives.iter().map(|relative| relative.selector()).collect();
-    report.notes.extend((!relatives.is_empty()).then(|| format!("with {}", parts::some_of(&relatives, MAX_NAMED))));
-    let moves = || rename.moves.iter().map(|(from, to)| (snapshot.relative(from), snapshot.relative(to)));
+    report.notes.extend(
+        (!relatives.is_empty()).then(|| format!("with {}", parts::some_of(&relatives, MAX_NAMED))),
+    );
+    let moves =
+        || rename.moves.iter().map(|(from, to)| (snapshot.relative(from), snapshot.relative(to)));
     report.notes.extend(moves().map(|(from, to)| format!("file {from} -> {to}")));
-    report.set("moves", moves().map(|(from, to)| json!({"from": from, "to": to})).collect::<Value>());
+    report
+        .set("moves", moves().map(|(from, to)| json!({"from": from, "to": to})).collect::<Value>());
     let origin = |file| Origin { file, ..Origin::default() };
-    let conflicts = rename.conflicts.iter().map(|it| Entry::new(origin(&it.file), move || conflict_row(it)));
-    let leftovers = rename.leftovers.iter().map(|it| Entry::new(origin(&it.file), move || leftover_row(it)));
-    report.lists.push(List::new("conflicts", ("conflict", "conflicts"), conflicts).under("conflicts"));
-    report.lists.push(List::new("leftBehind", ("left behind", "left behind"), leftovers).of_doubts());
+    let conflicts =
+        rename.conflicts.iter().map(|it| Entry::new(origin(&it.file), move || conflict_row(it)));
+    let leftovers =
+        rename.leftovers.iter().map(|it| Entry::new(origin(&it.file), move || leftover_row(it)));
+    report
+        .lists
+        .push(List::new("conflicts", ("conflict", "conflicts"), conflicts).under("conflicts"));
+    report
+        .lists
+        .push(List::new("leftBehind", ("left behind", "left behind"), leftovers).of_doubts());
     let shown = if rename.conflicts.is_empty() { &rename.edits[..] } else { &[] };
     report.lists.push(if is_applied {
-        // The lines have been proved, so an answer that cannot be continued spends its room on the files.
+        // The lines have been proved, so an answer that cannot be continued spends its room on the
+        // files.
         let files = shown.chunk_by(|a, b| a.location.file == b.location.file);
         List::new(
             "edits",
@@ -151,7 +185,9 @@ fn describe<'a>(
         List::new(
             "edits",
             ("edit", "edits"),
-            shown.iter().map(|edit| Entry::new(parts::origin(Some(edit.location)), move || edit_row(edit))),
+            shown
+                .iter()
+                .map(|edit| Entry::new(parts::origin(Some(edit.location)), move || edit_row(edit))),
         )
     });
     parts::add_gaps(report, &rename.gaps);
@@ -168,7 +204,11 @@ fn conflict_row(conflict: &Conflict) -> Row {
 
 fn leftover_row(Leftover { cause, file, line, source }: &Leftover) -> Row {
     let json = json!({"cause": cause.0, "file": file, "line": line, "source": source});
-    Row { headings: vec![format!("left behind: {}", cause.1), file.clone()], text: format!("{line} {source}"), json }
+    Row {
+        headings: vec![format!("left behind: {}", cause.1), file.clone()],
+        text: format!("{line} {source}"),
+        json,
+    }
 }
 
 fn edit_row(edit: &NameEdit) -> Row {

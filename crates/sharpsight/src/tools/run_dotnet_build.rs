@@ -17,8 +17,9 @@ static JOBS: Jobs<Run<Build>> = Jobs::new();
 pub const TOOL: Tool = Tool {
     name: "run_dotnet_build",
     title: "Build",
-    description: "Runs dotnet build in full, and lists each error and warning once, with no log to grep. \
-        A long run gives a job. It runs the repository's code, and may use the network.",
+    description: "Runs dotnet build in full, and lists each error and warning once, with no log \
+                  to grep. A long run gives a job. It runs the repository's code, and may use the \
+                  network.",
     core: false,
     effects: toolchain::EFFECTS,
     arguments: &[
@@ -62,8 +63,13 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     })
 }
 
-/// Errors come first, so that warnings never push them off a page. Also gives whether they explain how it ended.
-pub fn describe<'a>(built: &Build, snapshot: &Snapshot, found: &'a mut Vec<Diagnostic>) -> (bool, Report<'a>) {
+/// Errors come first, so that warnings never push them off a page. Also gives whether they explain
+/// how it ended.
+pub fn describe<'a>(
+    built: &Build,
+    snapshot: &Snapshot,
+    found: &'a mut Vec<Diagnostic>,
+) -> (bool, Report<'a>) {
     *found = build_messages::diagnostics(snapshot, &built.messages);
     let found = &*found;
     let of = |severity| found.iter().filter(move |it| it.severity == severity);
@@ -71,5 +77,8 @@ pub fn describe<'a>(built: &Build, snapshot: &Snapshot, found: &'a mut Vec<Diagn
         diagnostics::list("errors", ("error", "errors"), of(Severity::Error)),
         diagnostics::list("warnings", ("warning", "warnings"), of(Severity::Warning)),
     ];
-    (built.has_succeeded() || of(Severity::Error).next().is_some(), Report { lists, ..Report::default() })
+    (
+        built.has_succeeded() || of(Severity::Error).next().is_some(),
+        Report { lists, ..Report::default() },
+    )
 }

@@ -12,7 +12,8 @@ use crate::server::Call;
 pub const TOOL: Tool = Tool {
     name: "search_source",
     title: "Search text",
-    description: "Lines of the solution's C# and markup that match. Unlike grep it names each one's enclosing symbol.",
+    description: "Lines of the solution's C# and markup that match. Unlike grep it names each \
+                  one's enclosing symbol.",
     core: true,
     effects: Effects::READS,
     arguments: &[
@@ -21,7 +22,11 @@ pub const TOOL: Tool = Tool {
             Argument::switch("useRegex", "No lookaround"),
             Argument::switch("caseSensitive", "Match case"),
             Argument::switch("includeGenerated", "Add generated files"),
-            Argument::new("contextLines", Kind::Integer { min: 0, max: 10, default: Some(0) }, "On each side"),
+            Argument::new(
+                "contextLines",
+                Kind::Integer { min: 0, max: 10, default: Some(0) },
+                "On each side",
+            ),
         ],
         shared::SCOPE,
         shared::FILTERS,
@@ -34,27 +39,42 @@ pub const TOOL: Tool = Tool {
 fn run(call: &Call) -> Result<Output, ToolError> {
     let arguments = &call.arguments;
     let written = arguments.text("pattern").unwrap_or_default();
-    let pattern = TextPattern::new(written, arguments.switch("useRegex"), arguments.switch("caseSensitive")).map_err(
-        |error| ToolError {
-            hint: "Mend the regex, or leave `useRegex` off to find the text as it is.".into(),
-            ..error.into()
-        },
-    )?;
+    let pattern =
+        TextPattern::new(written, arguments.switch("useRegex"), arguments.switch("caseSensitive"))
+            .map_err(|error| ToolError {
+                hint: "Mend the regex, or leave `useRegex` off to find the text as it is.".into(),
+                ..error.into()
+            })?;
     let opened = call.open()?;
     let scope = Scope::of_project(&opened.snapshot, arguments.text("project"))?;
-    let matches = search_text(&scope, &pattern, arguments.integer("contextLines").unwrap_or(0) as u32, call.control)?;
+    let matches = search_text(
+        &scope,
+        &pattern,
+        arguments.integer("contextLines").unwrap_or(0) as u32,
+        call.control,
+    )?;
 
     let include_generated = arguments.switch("includeGenerated");
     let (shown, generated): (Vec<_>, Vec<_>) =
         matches.found.iter().partition(|found| include_generated || !found.is_generated);
-    let hidden = generated.iter().filter(|found| call.filters.keeps(parts::origin(Some(found.location)))).count();
-    let entries = shown.iter().map(|&found| Entry::new(parts::origin(Some(found.location)), move || row(found)));
+    let hidden = generated
+        .iter()
+        .filter(|found| call.filters.keeps(parts::origin(Some(found.location))))
+        .count();
+    let entries = shown
+        .iter()
+        .map(|&found| Entry::new(parts::origin(Some(found.location)), move || row(found)));
     let list = List::new("matches", ("matching line", "matching lines"), entries).counting_files();
-    let mut report = Report { lists: vec![list.after_hiding("includeGenerated", hidden)], ..Report::default() };
+    let mut report =
+        Report { lists: vec![list.after_hiding("includeGenerated", hidden)], ..Report::default() };
     parts::add_gaps(&mut report, &matches.gaps);
     let mut searched = opened.snapshot.files().iter().chain(opened.snapshot.markup());
-    if !searched.any(|file| call.filters.keeps(Origin { file: &file.relative_path, ..Origin::default() })) {
-        report.notes.push("`fileFilter` keeps no C# or markup file, and other files are not searched".to_owned());
+    if !searched
+        .any(|file| call.filters.keeps(Origin { file: &file.relative_path, ..Origin::default() }))
+    {
+        report.notes.push(
+            "`fileFilter` keeps no C# or markup file, and other files are not searched".to_owned(),
+        );
         report.set("notSearched", true);
         report.complete = Some(false);
     } else if shown.is_empty() {
@@ -66,8 +86,10 @@ fn run(call: &Call) -> Result<Output, ToolError> {
 fn row(found: &TextMatch) -> Row {
     let (at, source) = (found.location, found.location.snippet());
     let enclosing = found.enclosing().map(|entity| entity.selector());
-    let context = || found.context.iter().map(|&(line, text)| (line, clip(text.trim(), WHOLE_LINE_BYTES)));
-    let context_json: Value = context().map(|(line, text)| json!({"line": line, "source": text})).collect();
+    let context =
+        || found.context.iter().map(|&(line, text)| (line, clip(text.trim(), WHOLE_LINE_BYTES)));
+    let context_json: Value =
+        context().map(|(line, text)| json!({"line": line, "source": text})).collect();
     let fields = json!({
         "endLine": found.end.line,
         "endColumn": found.end.column,

@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use serde_json::json;
 use sharpsight_analysis::{Diagnostic, Scope};
-use sharpsight_dotnet::{BuildOptions, DotnetError, Sdk, Supervisor, solution_properties, unescaped};
+use sharpsight_dotnet::{
+    BuildOptions, DotnetError, Sdk, Supervisor, solution_properties, unescaped,
+};
 use sharpsight_workspace::{Opened, Snapshot};
 
 use super::jobs::{Job, Jobs, USUAL_WAIT_SECONDS};
@@ -20,7 +22,8 @@ pub const USUAL_TIMEOUT_SECONDS: u64 = 900;
 const TAIL_LINES: usize = 12;
 
 /// A build restores packages, and runs whatever the projects ask for.
-pub const EFFECTS: Effects = Effects { read_only: false, destructive: false, idempotent: false, open_world: true };
+pub const EFFECTS: Effects =
+    Effects { read_only: false, destructive: false, idempotent: false, open_world: true };
 
 pub const ARGUMENTS: &[Argument] = &[
     shared::PROJECT,
@@ -58,7 +61,8 @@ impl<T> Run<T> {
     }
 }
 
-/// The properties that the solution was loaded with, as literal values. Of two with one name, the later holds.
+/// The properties that the solution was loaded with, as literal values. Of two with one name, the
+/// later holds.
 pub fn properties(snapshot: &Snapshot) -> Vec<(String, String)> {
     let options = snapshot.evaluation().0;
     let mut all = solution_properties(snapshot.solution());
@@ -69,9 +73,9 @@ pub fn properties(snapshot: &Snapshot) -> Vec<(String, String)> {
 
 pub fn build_options(call: &Call, snapshot: &Snapshot, is_incremental: bool) -> BuildOptions {
     let given = [("Configuration", "configuration"), ("Platform", "platform")];
-    let given = given
-        .into_iter()
-        .filter_map(|(name, argument)| Some((name.to_owned(), call.arguments.text(argument)?.trim().to_owned())));
+    let given = given.into_iter().filter_map(|(name, argument)| {
+        Some((name.to_owned(), call.arguments.text(argument)?.trim().to_owned()))
+    });
     BuildOptions {
         properties: properties(snapshot).into_iter().chain(given).collect(),
         is_incremental,
@@ -81,10 +85,16 @@ pub fn build_options(call: &Call, snapshot: &Snapshot, is_incremental: bool) -> 
 
 /// The files to build: the named projects, or the solution, or each project of a folder.
 pub fn targets(call: &Call, snapshot: &Snapshot) -> Result<Vec<PathBuf>, ToolError> {
-    let (solution, scope) = (snapshot.solution(), Scope::of_project(snapshot, call.arguments.text("project"))?);
+    let (solution, scope) =
+        (snapshot.solution(), Scope::of_project(snapshot, call.arguments.text("project"))?);
     let files: Vec<_> = match scope.named_projects() {
         [] if solution.path.is_file() => vec![solution.path.clone()],
-        [] => solution.projects.iter().map(|project| project.path.clone()).filter(|file| file.is_file()).collect(),
+        [] => solution
+            .projects
+            .iter()
+            .map(|project| project.path.clone())
+            .filter(|file| file.is_file())
+            .collect(),
         named => named.iter().map(|project| project.path.clone()).collect(),
     };
     if files.is_empty() {
@@ -99,13 +109,16 @@ pub fn targets(call: &Call, snapshot: &Snapshot) -> Result<Vec<PathBuf>, ToolErr
 
 pub type Work<T> = Box<dyn FnOnce(&Sdk, &Supervisor) -> Result<T, DotnetError> + Send>;
 
-/// Starts what `plan` gives, or finds the call's job, and answers when it ends or the wait is over. `describe` gives
-/// the status, and whether that explains itself without the log.
+/// Starts what `plan` gives, or finds the call's job, and answers when it ends or the wait is over.
+/// `describe` gives the status, and whether that explains itself without the log.
 pub fn answer<T: Send + Sync + 'static>(
     call: &Call,
     jobs: &Jobs<Run<T>>,
     plan: impl FnOnce(&Snapshot) -> Result<Work<T>, ToolError>,
-    describe: impl for<'a> FnOnce(&'a Run<T>, &'a mut Vec<Diagnostic>) -> (&'static str, bool, Report<'a>),
+    describe: impl for<'a> FnOnce(
+        &'a Run<T>,
+        &'a mut Vec<Diagnostic>,
+    ) -> (&'static str, bool, Report<'a>),
 ) -> Result<Output, ToolError> {
     let job = match call.arguments.text("job") {
         Some(id) => jobs.get(id)?,
@@ -129,7 +142,11 @@ pub fn answer<T: Send + Sync + 'static>(
         report.set("configuration", configuration.as_str());
         report.set("sdk", sdk_version.as_str());
     } else {
-        report.notes.push(format!("{}; ask again with {}", job.supervisor.stage(), json!({"job": job.id})));
+        report.notes.push(format!(
+            "{}; ask again with {}",
+            job.supervisor.stage(),
+            json!({"job": job.id})
+        ));
     }
     if call.is_served() {
         head += &format!(", job {}", job.id);
@@ -156,10 +173,14 @@ fn start<T: Send + Sync + 'static>(
     static TURN: Mutex<()> = Mutex::new(());
     let opened = call.open()?;
     let (sdk, work) = (Sdk::of(opened.snapshot.solution())?, plan(&opened.snapshot)?);
-    let configuration =
-        call.arguments.text("configuration").unwrap_or(&opened.snapshot.solution().configuration).to_owned();
-    let timeout =
-        Duration::from_secs(call.arguments.integer("timeoutSeconds").map_or(USUAL_TIMEOUT_SECONDS, |it| it as u64));
+    let configuration = call
+        .arguments
+        .text("configuration")
+        .unwrap_or(&opened.snapshot.solution().configuration)
+        .to_owned();
+    let timeout = Duration::from_secs(
+        call.arguments.integer("timeoutSeconds").map_or(USUAL_TIMEOUT_SECONDS, |it| it as u64),
+    );
     Ok(Job::start(timeout, move |supervisor| {
         let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
         let sdk_version = sdk.version(supervisor)?;

@@ -26,7 +26,8 @@ pub fn check(snapshot: &Snapshot, edits: &[FileEdit]) -> Result<(), ToolError> {
     Writer::new(snapshot.fence()).check(edits).map_err(|error| failure(snapshot, &error))
 }
 
-/// Writes the edits and answers with `report`. The write comes last, so that a call which fails has written nothing.
+/// Writes the edits and answers with `report`. The write comes last, so that a call which fails has
+/// written nothing.
 pub fn commit(
     call: &Call,
     opened: &Opened,

@@ -19,7 +19,8 @@ fn counting(text: &str) -> String {
             | Shape::ForEach { body, .. }
             | Shape::Lambda { body, .. }
             | Shape::Arrow { expr: body } => body,
-            Shape::Method { body: Some(body), .. } | Shape::LocalFunction { body: Some(body), .. }
+            Shape::Method { body: Some(body), .. }
+            | Shape::LocalFunction { body: Some(body), .. }
                 if body.kind() == Kind::Block =>
             {
                 body
@@ -48,11 +49,12 @@ fn value(factor: Factor, size: f64) -> f64 {
         * size.log2().powi(factor.logs as i32)
 }
 
-/// How much faster than a bound the counts grow, from the square root of the largest size up to it. Each end is the
-/// mean of neighbouring sizes, since a table that doubles makes counts jump.
+/// How much faster than a bound the counts grow, from the square root of the largest size up to it.
+/// Each end is the mean of neighbouring sizes, since a table that doubles makes counts jump.
 fn excess(counts: &[(f64, f64)], bound: Factor) -> f64 {
     let largest = counts[counts.len() - 1].0;
-    let (smaller, neighbours) = if largest > 32.0 { (largest.sqrt().max(32.0), 3) } else { (largest - 4.0, 1) };
+    let (smaller, neighbours) =
+        if largest > 32.0 { (largest.sqrt().max(32.0), 3) } else { (largest - 4.0, 1) };
     let up_to = |size: f64| {
         let nearest = counts.iter().rev().filter(|it| it.0 <= size).take(neighbours);
         nearest.map(|it| it.1 / value(bound, it.0)).sum::<f64>()
@@ -60,14 +62,17 @@ fn excess(counts: &[(f64, f64)], bound: Factor) -> f64 {
     up_to(largest) / up_to(smaller)
 }
 
-/// Whether counts are a multiple of a bound with a logarithm, less a smaller term, as a sort's `2n log n - 9n` is. Such
-/// counts outgrow the bound at any size that can be run, yet each doubling adds the same to their logarithmic factor.
+/// Whether counts are a multiple of a bound with a logarithm, less a smaller term, as a sort's
+/// `2n log n - 9n` is. Such counts outgrow the bound at any size that can be run, yet each doubling
+/// adds the same to their logarithmic factor.
 fn lacks_only_a_smaller_term(counts: &[(f64, f64)], bound: Factor) -> bool {
     let (last, log) = (counts.len() - 1, |at: usize| counts[at].0.log2());
     let factor = |at: usize| counts[at].1 / value(Factor { logs: 0, ..bound }, counts[at].0);
     // Sizes are half an octave apart.
-    let slope =
-        |at| (factor(at) - factor(at - 2)) / (log(at).powi(bound.logs as i32) - log(at - 2).powi(bound.logs as i32));
+    let slope = |at| {
+        (factor(at) - factor(at - 2))
+            / (log(at).powi(bound.logs as i32) - log(at - 2).powi(bound.logs as i32))
+    };
     // One more logarithm would raise the slope by the square of this.
     bound.logs > 0 && slope(last) / slope(last - 4) < (log(last) / log(last - 4)).sqrt()
 }
@@ -84,13 +89,17 @@ fn judge(counts: &[(f64, f64)], bound: Factor) -> &'static str {
 #[ignore = "needs the .NET SDK"]
 fn no_bound_is_below_the_counted_growth_and_most_are_tight() {
     let checkout = Checkout::fixture("algorithms");
-    let snapshot =
-        sharpsight_complexity::snapshot::Snapshot::parse(&checkout.run(&["analyze", "--snapshot"]).stdout).unwrap();
+    let snapshot = sharpsight_complexity::snapshot::Snapshot::parse(
+        &checkout.run(&["analyze", "--snapshot"]).stdout,
+    )
+    .unwrap();
     for file in ["Loops.cs", "Collections.cs", "Recursion.cs"] {
         checkout.write(file, counting(&checkout.read(file)));
     }
     let (output, mut verdicts) = (checkout.dotnet(&["run"]), Vec::new());
-    for (name, counts) in output.lines().filter_map(|line| line.strip_prefix("count ")?.split_once(' ')) {
+    for (name, counts) in
+        output.lines().filter_map(|line| line.strip_prefix("count ")?.split_once(' '))
+    {
         let mut counts: Vec<(f64, f64)> = counts
             .split(' ')
             .filter_map(|it| it.split_once('='))
@@ -98,16 +107,29 @@ fn no_bound_is_below_the_counted_growth_and_most_are_tight() {
             .collect();
         // The first sizes pay for loading types, and a shift overflows at the last.
         counts.truncate(
-            counts.windows(2).position(|pair| pair[1].1 * 1000.0 < pair[0].1).map_or(usize::MAX, |at| at + 1),
+            counts
+                .windows(2)
+                .position(|pair| pair[1].1 * 1000.0 < pair[0].1)
+                .map_or(usize::MAX, |at| at + 1),
         );
-        let member =
-            snapshot.members().find(|it| it.display_name == name && it.stable_id.starts_with("M:Algorithms.")).unwrap();
+        let member = snapshot
+            .members()
+            .find(|it| it.display_name == name && it.stable_id.starts_with("M:Algorithms."))
+            .unwrap();
         let bound = member.big_o.value.as_deref().and_then(Factor::parse);
         let verdict = bound.map_or("unknown", |bound| judge(&counts, bound));
-        println!("{verdict} {name} {} {:.2?}", member.verdict(), bound.map(|bound| excess(&counts, bound)));
+        println!(
+            "{verdict} {name} {} {:.2?}",
+            member.verdict(),
+            bound.map(|bound| excess(&counts, bound))
+        );
         if let Some(bound) = bound.filter(|bound| verdict == "tight" && bound.logs > 0) {
             let too_low = Factor { logs: bound.logs - 1, ..bound };
-            assert_eq!(judge(&counts, too_low), "below", "a missing logarithm would go unseen in {name}");
+            assert_eq!(
+                judge(&counts, too_low),
+                "below",
+                "a missing logarithm would go unseen in {name}"
+            );
         }
         verdicts.push(verdict);
     }
@@ -120,5 +142,7 @@ fn no_bound_is_below_the_counted_growth_and_most_are_tight() {
         count("unknown"),
         count("below")
     );
-    assert!(verdicts.len() >= 100 && count("below") == 0 && count("tight") * 100 >= verdicts.len() * 85);
+    assert!(
+        verdicts.len() >= 100 && count("below") == 0 && count("tight") * 100 >= verdicts.len() * 85
+    );
 }

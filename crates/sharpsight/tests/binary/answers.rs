@@ -11,9 +11,15 @@ use crate::harness::{Checkout, Client, assert_has, project, reference, solution}
 fn references(client: &mut Client, symbol: &str) -> Vec<String> {
     let text = client.call("find_references", json!({"symbol": symbol}));
     assert!(text.contains(" reference"), "{text}");
-    let results = text.split("\nunresolved, ").next().unwrap().lines().filter_map(|line| line.strip_prefix("  "));
-    let without_column =
-        |line: &str| format!("{} {}", line.split_once(':').unwrap().0, line.split_once(' ').unwrap().1);
+    let results = text
+        .split("\nunresolved, ")
+        .next()
+        .unwrap()
+        .lines()
+        .filter_map(|line| line.strip_prefix("  "));
+    let without_column = |line: &str| {
+        format!("{} {}", line.split_once(':').unwrap().0, line.split_once(' ').unwrap().1)
+    };
     results.map(|line| without_column(line.split("  ").next().unwrap())).collect()
 }
 
@@ -38,7 +44,10 @@ Tests/CartTests.cs
     );
     let answer = checkout.call_json("find_references", json!({"symbol": "Cart.Add(int)"}));
     assert_eq!(answer["symbol"]["id"], "M:Shop.Cart.Add(System.Int32)");
-    assert_eq!([&answer["total"], &answer["complete"], &answer["unresolved"]], [&json!(4), &json!(true), &json!([])]);
+    assert_eq!(
+        [&answer["total"], &answer["complete"], &answer["unresolved"]],
+        [&json!(4), &json!(true), &json!([])]
+    );
     assert_eq!(
         (&answer["references"][1]["via"], &answer["references"][3]["test"]),
         (&json!("M:Shop.IBasket.Add(System.Int32)"), &json!(true))
@@ -97,8 +106,9 @@ fn the_closest_match_wins_and_a_tie_gives_the_candidates() {
         let answer = client.call_json("get_symbol_detail", json!({"symbol": symbol}));
         assert_eq!(answer["symbol"]["id"], id, "{symbol}: {answer}");
     }
-    let mut candidates =
-        |symbol: &str| client.call_json("find_references", json!({"symbol": symbol}))["candidates"].take();
+    let mut candidates = |symbol: &str| {
+        client.call_json("find_references", json!({"symbol": symbol}))["candidates"].take()
+    };
     assert_eq!(candidates("Item"), json!(["B.Item", "C.Item"]));
     assert_eq!(candidates("Put"), json!(["Box.Put(B.Item)", "Box.Put(C.Item)"]));
 }
@@ -107,8 +117,12 @@ fn the_closest_match_wins_and_a_tie_gives_the_candidates() {
 fn whatever_is_printed_is_accepted_back() {
     let checkout = Checkout::of(&NAMESAKES.replace("Put(C.Item", "Take(C.Item"));
     let mut client = checkout.serve(&[]);
-    let mut all = |arguments| client.call_json("find_symbols", arguments)["symbols"].as_array().unwrap().clone();
-    let symbols = [all(json!({"pattern": "*"})), all(json!({"pattern": "*", "kind": "constructor"}))].concat();
+    let mut all = |arguments| {
+        client.call_json("find_symbols", arguments)["symbols"].as_array().unwrap().clone()
+    };
+    let symbols =
+        [all(json!({"pattern": "*"})), all(json!({"pattern": "*", "kind": "constructor"}))]
+            .concat();
     assert!(symbols.len() > 15);
     for symbol in symbols {
         for written in [
@@ -156,14 +170,26 @@ class Derived : MarkAttribute {}
 } }",
     );
     let mut client = checkout.serve(&[]);
-    let expected = ["1 using", "2 type", "3 base", "4 doc", "5 attribute", "6 type", "7 new", "8 new implicit"];
+    let expected = [
+        "1 using",
+        "2 type",
+        "3 base",
+        "4 doc",
+        "5 attribute",
+        "6 type",
+        "7 new",
+        "8 new implicit",
+    ];
     assert_eq!(references(&mut client, "MarkAttribute"), expected);
     assert_has(
         &client.call("find_references", json!({"symbol": "MarkAttribute"})),
         &["1 inside the type itself, 7 outside"],
     );
     assert_eq!(references(&mut client, "Level"), ["9 write", "10 read"]);
-    assert_eq!(references(&mut client, "Run"), ["4 doc", "11 call", "12 method-group", "13 nameof"]);
+    assert_eq!(
+        references(&mut client, "Run"),
+        ["4 doc", "11 call", "12 method-group", "13 nameof"]
+    );
     assert_eq!(references(&mut client, "Code.cs:10:level"), ["13 read"]);
     assert_eq!(references(&mut client, "Code.cs:6:mark").len(), 7);
     assert_eq!(references(&mut client, "Code.cs:8:mark").len(), 7);
@@ -190,11 +216,20 @@ class User {
 fn references_of_an_override_leave_out_calls_that_cannot_reach_it() {
     let checkout = Checkout::of(SHAPES);
     let mut client = checkout.serve(&[]);
-    let expected = ["4 call", "10 call via IShape.Area", "11 call via Shape.Area", "12 call", "13 call via Tile.Area"];
+    let expected = [
+        "4 call",
+        "10 call via IShape.Area",
+        "11 call via Shape.Area",
+        "12 call",
+        "13 call via Tile.Area",
+    ];
     assert_eq!(references(&mut client, "Square.Area"), expected);
     assert_eq!(references(&mut client, "Plot.Area"), ["10 call via IShape.Area"]);
     assert_eq!(references(&mut client, "IShape.Area").len(), 8);
-    assert_eq!(client.call_json("find_references", json!({"symbol": "Square.Area", "directOnly": true}))["total"], 2);
+    assert_eq!(
+        client.call_json("find_references", json!({"symbol": "Square.Area", "directOnly": true}))["total"],
+        2
+    );
 }
 
 #[test]
@@ -218,7 +253,10 @@ fn implementations_include_indirect_and_inherited_ones() {
     let mut client = checkout.serve(&[]);
     let mut names = |symbol: &str, transitive: bool| {
         field_of_each(
-            &client.call_json("find_implementations", json!({"symbol": symbol, "transitive": transitive}))["implementations"],
+            &client.call_json(
+                "find_implementations",
+                json!({"symbol": symbol, "transitive": transitive}),
+            )["implementations"],
             "name",
         )
     };
@@ -232,7 +270,10 @@ fn implementations_include_indirect_and_inherited_ones() {
         client.call("find_implementations", json!({"symbol": "Shape"})),
         "Shape  Code.cs:2:16\n4 implementations, complete\nimplements IShape\nCode.cs\n  3:7 class Square\n  4:7 class Tile (indirect)\n  5:7 class Circle\n  6:7 class Blob"
     );
-    checkout.write("Old.cs", "#if OLD\nclass Old : Shape\n{\n    public override int Area() => 3;\n}\n#endif\n");
+    checkout.write(
+        "Old.cs",
+        "#if OLD\nclass Old : Shape\n{\n    public override int Area() => 3;\n}\n#endif\n",
+    );
     for symbol in ["Shape", "Shape.Area"] {
         assert_has(
             &client.call("find_implementations", json!({"symbol": symbol})),
@@ -259,15 +300,23 @@ depth 2, callers of Cart.Add(string)
   Api/CartController.cs
     7:41 call  CartController.Scan(Cart)  public void Scan(Cart cart) => cart.Add(\"code\");"
     );
-    let recursive = Checkout::of("class A { void Ping() { Pong(); Pong(); } void Pong() => Ping(); }");
-    assert_has(&recursive.call("find_callers", json!({"symbol": "Pong", "depth": 9})), &["2 callers", "(also 1:33)"]);
+    let recursive =
+        Checkout::of("class A { void Ping() { Pong(); Pong(); } void Pong() => Ping(); }");
+    assert_has(
+        &recursive.call("find_callers", json!({"symbol": "Pong", "depth": 9})),
+        &["2 callers", "(also 1:33)"],
+    );
 }
 
 #[test]
 fn unresolved_sites_are_listed_by_cause_and_only_where_they_bear() {
     let checkout = Checkout::shop();
-    let package = r#"<ItemGroup><PackageReference Include="Vendor.Mocks" Version="1.0.0" /></ItemGroup>"#;
-    checkout.write("Api/Api.csproj", project(&(reference("Shop") + package)).replace("NET.Sdk", "NET.Sdk.Razor"));
+    let package =
+        r#"<ItemGroup><PackageReference Include="Vendor.Mocks" Version="1.0.0" /></ItemGroup>"#;
+    checkout.write(
+        "Api/Api.csproj",
+        project(&(reference("Shop") + package)).replace("NET.Sdk", "NET.Sdk.Razor"),
+    );
     checkout.write("Api/Page.razor", "<p>@cart.Add(4)</p>");
     checkout.write(
         "Api/Doubt.cs",
@@ -295,11 +344,18 @@ fn unresolved_sites_are_listed_by_cause_and_only_where_they_bear() {
             "run dotnet restore; absent: Vendor.Mocks\n  Api/Doubt.cs\n    4:31  Doubt.Run  mock.Setup(value => value.Add(1));",
         ],
     );
-    let mut ask =
-        |name: &str, value: &str| client.call("find_references", json!({"symbol": "Cart.Add(int)", name: value}));
+    let mut ask = |name: &str, value: &str| {
+        client.call("find_references", json!({"symbol": "Cart.Add(int)", name: value}))
+    };
     assert_has(&ask("format", "summary"), &["\n1 unresolved, dynamic: "]);
-    assert_has(&ask("projectFilter", "Tests"), &["0 unresolved (5 hidden by projectFilter), complete"]);
-    assert_has(&client.call("find_references", json!({"symbol": "Cart.Count"})), &["1 reference in 1 file, complete"]);
+    assert_has(
+        &ask("projectFilter", "Tests"),
+        &["0 unresolved (5 hidden by projectFilter), complete"],
+    );
+    assert_has(
+        &client.call("find_references", json!({"symbol": "Cart.Count"})),
+        &["1 reference in 1 file, complete"],
+    );
 }
 
 #[test]
@@ -325,7 +381,10 @@ fn every_framework_and_link_is_searched_and_each_site_listed_once() {
         &["4 references in 2 files, complete"],
     );
     assert_has(&client.call("find_symbols", json!({"pattern": "Log"})), &["1 symbol,"]);
-    assert_has(&client.call("get_symbol_detail", json!({"symbol": "modern"})), &["only for net8.0"]);
+    assert_has(
+        &client.call("get_symbol_detail", json!({"symbol": "modern"})),
+        &["only for net8.0"],
+    );
 }
 
 #[test]
@@ -348,8 +407,9 @@ fn symbols_are_found_by_name_and_by_relation() {
         "using System.Threading.Tasks; [System.Obsolete] class GiftCart : Shop.Cart { [Fact] Task<int> Load() => null; } class Hub : Vendor.Base<int> {}",
     );
     let mut client = checkout.serve(&[]);
-    let mut names =
-        |arguments| field_of_each(&client.call_json("find_symbols", arguments)["symbols"], "name").join(" ");
+    let mut names = |arguments| {
+        field_of_each(&client.call_json("find_symbols", arguments)["symbols"], "name").join(" ")
+    };
     let expected = [
         ("cart", "Shop.Cart CartController GiftCart CartTests"),
         ("CaCo", "CartController"),
@@ -368,12 +428,18 @@ fn symbols_are_found_by_name_and_by_relation() {
     for (pattern, found) in expected {
         assert_eq!(names(json!({"pattern": pattern})), found, "{pattern}");
     }
-    assert_eq!(names(json!({"pattern": "*", "kind": "type", "project": "Shop"})), "Shop.IBasket Shop.Cart");
-    assert!(
-        names(json!({"pattern": "Stopwatch", "includeMetadata": true})).starts_with("System.Diagnostics.Stopwatch")
+    assert_eq!(
+        names(json!({"pattern": "*", "kind": "type", "project": "Shop"})),
+        "Shop.IBasket Shop.Cart"
     );
-    let documented =
-        client.call("find_symbols", json!({"pattern": "Cart", "includeDocumentation": true, "maxResults": 1}));
+    assert!(
+        names(json!({"pattern": "Stopwatch", "includeMetadata": true}))
+            .starts_with("System.Diagnostics.Stopwatch")
+    );
+    let documented = client.call(
+        "find_symbols",
+        json!({"pattern": "Cart", "includeDocumentation": true, "maxResults": 1}),
+    );
     assert_has(&documented, &["9:14 class Shop.Cart  What a customer is buying."]);
 }
 
@@ -400,28 +466,39 @@ class Store : IStore {\n/// <inheritdoc/>\n[System.Obsolete]\npublic void Save<T
     let text = inherited.call("get_symbol_detail", json!({"symbol": "Store.Save"}));
     assert_has(
         &text,
-        &["\npublic void Save<T>(string key = \"//\") where T : new()\nSaves.\nparam key: Where.\n", "lines 5-8"],
+        &[
+            "\npublic void Save<T>(string key = \"//\") where T : new()\nSaves.\nparam key: Where.\n",
+            "lines 5-8",
+        ],
     );
-    let compiled = checkout.call("get_symbol_detail", json!({"symbol": "int.TryParse(string, out int)"}));
-    assert_has(&compiled, &["in System.Runtime\npublic static bool TryParse(string? s, out int result)"]);
+    let compiled =
+        checkout.call("get_symbol_detail", json!({"symbol": "int.TryParse(string, out int)"}));
+    assert_has(
+        &compiled,
+        &["in System.Runtime\npublic static bool TryParse(string? s, out int result)"],
+    );
 }
 
 #[test]
 #[ignore = "needs a .NET SDK in DOTNET_ROOT"]
 fn a_compiled_symbol_is_documented_by_the_xml_beside_its_assembly() {
     let first_in = |folder: PathBuf| fs::read_dir(folder).unwrap().next().unwrap().unwrap().path();
-    let packs = PathBuf::from(std::env::var_os("DOTNET_ROOT").unwrap()).join("packs/Microsoft.AspNetCore.App.Ref");
-    let assembly = first_in(first_in(packs).join("ref")).join("Microsoft.Extensions.Primitives.dll");
+    let packs = PathBuf::from(std::env::var_os("DOTNET_ROOT").unwrap())
+        .join("packs/Microsoft.AspNetCore.App.Ref");
+    let assembly =
+        first_in(first_in(packs).join("ref")).join("Microsoft.Extensions.Primitives.dll");
     let checkout = Checkout::of("");
     checkout.write(
         "App.csproj",
         project(r#"<ItemGroup><Reference Include="V"><HintPath>V.dll</HintPath></Reference></ItemGroup>"#),
     );
     checkout.write("V.dll", fs::read(assembly).unwrap());
-    let member =
-        r#"<member name="T:Microsoft.Extensions.Primitives.StringSegment"><summary>A slice.</summary></member>"#;
+    let member = r#"<member name="T:Microsoft.Extensions.Primitives.StringSegment"><summary>A slice.</summary></member>"#;
     checkout.write("V.xml", format!("<doc><members>{member}</members></doc>"));
-    assert_has(&checkout.call("get_symbol_detail", json!({"symbol": "StringSegment"})), &["\nA slice.\n"]);
+    assert_has(
+        &checkout.call("get_symbol_detail", json!({"symbol": "StringSegment"})),
+        &["\nA slice.\n"],
+    );
 }
 
 #[test]
@@ -436,11 +513,18 @@ fn the_overview_lists_projects_and_on_request_files() {
             "1 file, tests",
         ],
     );
-    assert!(!checkout.call("project_overview", json!({"summaryOnly": true})).contains("references"));
-    let package = r#"<ItemGroup><PackageReference Include="Vendor.Json" Version="2.1.0" /></ItemGroup>"#;
+    assert!(
+        !checkout.call("project_overview", json!({"summaryOnly": true})).contains("references")
+    );
+    let package =
+        r#"<ItemGroup><PackageReference Include="Vendor.Json" Version="2.1.0" /></ItemGroup>"#;
     checkout.write("Directory.Build.props", format!("<Project>{package}</Project>"));
     let text = checkout.call("project_overview", json!({"includeTests": false}));
-    assert_has(&text, &["1 package is missing", "packages\n  Vendor.Json 2.1.0  missing  Shop, Api"]);
-    let files = checkout.call_json("project_overview", json!({"fileFilter": "*Cart*", "includeTests": false}));
+    assert_has(
+        &text,
+        &["1 package is missing", "packages\n  Vendor.Json 2.1.0  missing  Shop, Api"],
+    );
+    let files = checkout
+        .call_json("project_overview", json!({"fileFilter": "*Cart*", "includeTests": false}));
     assert_eq!(field_of_each(&files["files"], "file"), ["Shop/Cart.cs", "Api/CartController.cs"]);
 }

@@ -12,17 +12,29 @@ fn references(checkout: &Checkout, symbol: &str) -> String {
 
 #[test]
 fn protobuf_output_is_used_while_it_exists() {
-    let checkout = Checkout::of("class Bell { public void Ring() { } void Use() => Door.Client.Open().Bell.Ring(); }");
-    checkout.write("App.csproj", project(r#"<ItemGroup><Protobuf Include="Protos\front_door.proto" /></ItemGroup>"#));
+    let checkout = Checkout::of(
+        "class Bell { public void Ring() { } void Use() => Door.Client.Open().Bell.Ring(); }",
+    );
+    checkout.write(
+        "App.csproj",
+        project(r#"<ItemGroup><Protobuf Include="Protos\front_door.proto" /></ItemGroup>"#),
+    );
     checkout.write("Protos/front_door.proto", "service Door { }");
     let mut client = checkout.serve(&[]);
     let mut ring = || client.call("find_references", json!({"symbol": "Bell.Ring"}));
     assert_has(&ring(), &["1 unresolved, incomplete", "generated, not built"]);
 
-    let (messages, services) = (format!("{OUTPUT}/Protos/FrontDoor.cs"), format!("{OUTPUT}/Protos/FrontDoorGrpc.cs"));
+    let (messages, services) =
+        (format!("{OUTPUT}/Protos/FrontDoor.cs"), format!("{OUTPUT}/Protos/FrontDoorGrpc.cs"));
     checkout.write(&messages, "class Reply { public Bell Bell; }");
-    checkout.write(&services, "class Door { public class Client { public static Reply Open() => null; } }");
-    checkout.write(&format!("{OUTPUT}/Protos/Removed.cs"), "class Old { void Use(Bell bell) => bell.Ring(); }");
+    checkout.write(
+        &services,
+        "class Door { public class Client { public static Reply Open() => null; } }",
+    );
+    checkout.write(
+        &format!("{OUTPUT}/Protos/Removed.cs"),
+        "class Old { void Use(Bell bell) => bell.Ring(); }",
+    );
     assert_has(&ring(), &["1 reference in 1 file, complete"]);
     let symbol = &checkout.call_json("find_references", json!({"symbol": "Reply"}))["symbol"];
     assert_eq!((&symbol["file"], &symbol["generated"]), (&json!(messages), &json!(true)));
@@ -40,29 +52,50 @@ fn protobuf_metadata_moves_the_output() {
         (r#"Include="../Wire/a-b.proto" ProtoRoot="..""#, format!("{OUTPUT}/Wire/AB.cs"), true),
         (r#"Include="../Wire/a-b.proto" OutputDir="obj/wire""#, "obj/wire/AB.cs".to_owned(), true),
         (r#"Include="../Wire/a-b.proto" CompileOutputs="false""#, format!("{OUTPUT}/AB.cs"), false),
-        (r#"Include="../Wire/a-b.proto" GrpcServices="None""#, format!("{OUTPUT}/A-bGrpc.cs"), false),
+        (
+            r#"Include="../Wire/a-b.proto" GrpcServices="None""#,
+            format!("{OUTPUT}/A-bGrpc.cs"),
+            false,
+        ),
     ];
     for (item, output, is_compiled) in cases {
         let checkout = Checkout::empty();
         checkout.write("All.slnx", solution(&["App"]));
-        checkout.write("App/App.csproj", project(&format!("<ItemGroup><Protobuf {item} /></ItemGroup>")));
+        checkout.write(
+            "App/App.csproj",
+            project(&format!("<ItemGroup><Protobuf {item} /></ItemGroup>")),
+        );
         checkout.write("Wire/a-b.proto", "message Reply { }");
         checkout.write(&format!("App/{output}"), "class Reply { }");
-        assert_eq!(references(&checkout, "T:Reply").contains("0 references"), is_compiled, "{item}");
+        assert_eq!(
+            references(&checkout, "T:Reply").contains("0 references"),
+            is_compiled,
+            "{item}"
+        );
     }
 }
 
 #[test]
 fn emitted_generator_output_is_compiled_but_not_dumped() {
     let emit = "<EmitCompilerGeneratedFiles>true</EmitCompilerGeneratedFiles>";
-    let elsewhere = format!("{emit}<CompilerGeneratedFilesOutputPath>../Made</CompilerGeneratedFilesOutputPath>");
+    let elsewhere = format!(
+        "{emit}<CompilerGeneratedFilesOutputPath>../Made</CompilerGeneratedFilesOutputPath>"
+    );
     let usual = format!("App/{OUTPUT}/generated");
-    for (properties, folder, total) in [("", &*usual, 0), (emit, &*usual, 1), (&*elsewhere, "Made", 1)] {
+    for (properties, folder, total) in
+        [("", &*usual, 0), (emit, &*usual, 1), (&*elsewhere, "Made", 1)]
+    {
         let checkout = Checkout::empty();
         checkout.write("All.slnx", solution(&["App"]));
-        checkout.write("App/App.csproj", project(&format!("<PropertyGroup>{properties}</PropertyGroup>")));
+        checkout.write(
+            "App/App.csproj",
+            project(&format!("<PropertyGroup>{properties}</PropertyGroup>")),
+        );
         checkout.write("App/Form.cs", "partial class Form { public void Save() { } }");
-        checkout.write(&format!("{folder}/Kit/Kit.Commands/Form.g.cs"), "partial class Form { void Run() => Save(); }");
+        checkout.write(
+            &format!("{folder}/Kit/Kit.Commands/Form.g.cs"),
+            "partial class Form { void Run() => Save(); }",
+        );
         checkout.write(
             &format!("{folder}/Razor/Microsoft.NET.Sdk.Razor.SourceGenerators.RazorSourceGenerator/Page.g.cs"),
             "class Page { void Run(Form form) => form.Save(); }",
@@ -93,9 +126,15 @@ fn a_member_that_a_generator_may_use_is_never_called_unused() {
         class Plain { [Observed] bool closed; }",
     );
     for symbol in ["Form.busy", "Form.Save", "Form.OnBusy"] {
-        assert_has(&references(&checkout, symbol), &["1 unresolved, incomplete", "may be used by generated code"]);
+        assert_has(
+            &references(&checkout, symbol),
+            &["1 unresolved, incomplete", "may be used by generated code"],
+        );
     }
-    assert_has(&checkout.call("find_callers", json!({"symbol": "Form.Save"})), &["1 unresolved, incomplete"]);
+    assert_has(
+        &checkout.call("find_callers", json!({"symbol": "Form.Save"})),
+        &["1 unresolved, incomplete"],
+    );
     for symbol in ["Form.Whole", "Form.Known", "Plain.closed"] {
         assert_has(&references(&checkout, symbol), &["0 references, complete"]);
     }
@@ -121,10 +160,21 @@ fn a_linked_file_passes_the_filters_of_each_of_its_projects() {
     checkout.write("Checks/Checks.csproj", project(&format!("{linking}{is_test}")));
     checkout.write("Web/Web.csproj", project(&linking));
     checkout.write("Both.cs", "class Both { void Use(Bell bell) => bell.Ring(); }");
-    let cases = [("Checks", true, 1), ("Web", true, 1), ("Lib", true, 0), ("*", false, 1), ("Checks", false, 0)];
+    let cases = [
+        ("Checks", true, 1),
+        ("Web", true, 1),
+        ("Lib", true, 0),
+        ("*", false, 1),
+        ("Checks", false, 0),
+    ];
     for (filter, tests, total) in cases {
-        let question = json!({"symbol": "Bell.Ring", "projectFilter": filter, "includeTests": tests});
-        assert_eq!(checkout.call_json("find_references", question)["total"], total, "{filter} {tests}");
+        let question =
+            json!({"symbol": "Bell.Ring", "projectFilter": filter, "includeTests": tests});
+        assert_eq!(
+            checkout.call_json("find_references", question)["total"],
+            total,
+            "{filter} {tests}"
+        );
     }
 }
 
@@ -146,7 +196,9 @@ fn reloading_names_the_frameworks_and_questions_its_arguments() {
         let error = client.error("reload_workspace", json!({"targetFramework": name}));
         assert_has(&error, &["invalid_argument", &format!("`{name}` is no target framework")]);
     }
-    for (name, is_known) in [("release", true), ("Trial", true), ("Staging", true), ("Relase", false)] {
+    for (name, is_known) in
+        [("release", true), ("Trial", true), ("Staging", true), ("Relase", false)]
+    {
         let answer = client.call("reload_workspace", json!({"configuration": name}));
         assert_eq!(answer.contains("unknown_configuration"), !is_known, "{answer}");
     }
@@ -164,7 +216,10 @@ fn web_forms_are_matched_by_name() {
     for file in ["Edit.aspx", "Bar.ascx", "Site.Master"] {
         checkout.write(file, r#"<asp:Button runat="server" OnClick="Save_Click" />"#);
     }
-    assert_has(&references(&checkout, "Save_Click"), &["3 unresolved, incomplete", "in markup", "Site.Master"]);
+    assert_has(
+        &references(&checkout, "Save_Click"),
+        &["3 unresolved, incomplete", "in markup", "Site.Master"],
+    );
 }
 
 #[test]
@@ -179,6 +234,8 @@ fn a_known_attribute_of_an_unbuilt_generator_is_a_sign_of_use() {
         "class ExportAttribute : System.Attribute { }
         partial class Api { [Export] void Marked() { } [System.Obsolete] void Old() { } }",
     );
-    let is_complete = |symbol| checkout.call_json("find_references", json!({"symbol": symbol}))["complete"].clone();
+    let is_complete = |symbol| {
+        checkout.call_json("find_references", json!({"symbol": symbol}))["complete"].clone()
+    };
     assert_eq!([is_complete("Api.Marked"), is_complete("Api.Old")], [false, true]);
 }

@@ -10,7 +10,10 @@ fn call_prints_what_a_client_gets() {
     let mut client = checkout.serve(&[]);
     for symbol in ["Cart.Add(int)", "Cart.Add"] {
         let arguments = json!({"symbol": symbol});
-        assert_eq!(checkout.call("find_references", arguments.clone()), client.call("find_references", arguments));
+        assert_eq!(
+            checkout.call("find_references", arguments.clone()),
+            client.call("find_references", arguments)
+        );
     }
 }
 
@@ -34,9 +37,16 @@ fn each_argument_is_a_flag() {
 fn exit_codes_tell_answers_errors_and_usage_apart() {
     let checkout = Checkout::shop();
     let code = |arguments: &[&str]| checkout.run(arguments).code;
-    assert_eq!([code(&["--help"]), code(&["--version"]), code(&["find-symbols", "Nothing"])], [0; 3]);
     assert_eq!(
-        [code(&["find-callers", "Nothing"]), code(&["call", "find_callers"]), code(&["dump", "projects", "no.sln"])],
+        [code(&["--help"]), code(&["--version"]), code(&["find-symbols", "Nothing"])],
+        [0; 3]
+    );
+    assert_eq!(
+        [
+            code(&["find-callers", "Nothing"]),
+            code(&["call", "find_callers"]),
+            code(&["dump", "projects", "no.sln"])
+        ],
         [1; 3]
     );
     let usages: [&[&str]; 6] = [
@@ -89,7 +99,10 @@ fn dumps_have_the_formats_of_the_conformance_harness() {
         ],
     );
     let projects = checkout.run(&["dump", "projects", "Shop.slnx"]).stdout;
-    assert_has(&projects, &[r#""project":"Api/Api.csproj""#, r#""projectReferences":["Shop/Shop.csproj"]"#]);
+    assert_has(
+        &projects,
+        &[r#""project":"Api/Api.csproj""#, r#""projectReferences":["Shop/Shop.csproj"]"#],
+    );
     checkout.write("Shop/Broken.cs", "class Broken { int count }");
     checkout.write("Shop/obj/Skipped.cs", "class");
     assert_eq!(checkout.run(&["dump", "syntax", "Shop"]).stdout, "Broken.cs\t1\nCart.cs\t0\n");
@@ -97,5 +110,8 @@ fn dumps_have_the_formats_of_the_conformance_harness() {
 
 #[test]
 fn an_optional_symbol_needs_no_flag() {
-    assert_has(&Checkout::of("class A { int F() => 7; }").run(&["get-source-text", "A.F"]).stdout, &["=> 7"]);
+    assert_has(
+        &Checkout::of("class A { int F() => 7; }").run(&["get-source-text", "A.F"]).stdout,
+        &["=> 7"],
+    );
 }

@@ -12,8 +12,11 @@ fn project(body: &str) -> String {
 }
 
 fn rows(answer: &Value, lists: &[&str]) -> Vec<String> {
-    let all = lists.iter().flat_map(|list| answer[list].as_array().unwrap_or_else(|| panic!("{answer}")));
-    let row = |it: &Value| format!("{} {} {}:{}", it["severity"], it["code"], it["file"], it["line"]).replace('"', "");
+    let all =
+        lists.iter().flat_map(|list| answer[list].as_array().unwrap_or_else(|| panic!("{answer}")));
+    let row = |it: &Value| {
+        format!("{} {} {}:{}", it["severity"], it["code"], it["file"], it["line"]).replace('"', "")
+    };
     all.map(row).collect()
 }
 
@@ -49,7 +52,8 @@ fn with_sdk_compiler_mode_runs_the_steps_before_the_compiler_and_none_after() {
         <Target Name="Keep" AfterTargets="CoreCompile">
           <Copy SourceFiles="@(IntermediateAssembly)" DestinationFolder="kept" />
         </Target>"##;
-    let texts = |name: &str| format!(r#"<root><data name="{name}"><value>text</value></data></root>"#);
+    let texts =
+        |name: &str| format!(r#"<root><data name="{name}"><value>text</value></data></root>"#);
     checkout.write("App.csproj", project(steps));
     checkout.write("Texts.resx", texts("Hello"));
     checkout.write("Generated/Old.cs", "not C#");
@@ -76,8 +80,14 @@ fn with_sdk_compiler_mode_follows_the_solution_and_references_of_every_kind() {
     checkout.write("Old/Old.vbproj", project(&reference("Lib")));
     checkout.write("Old/Tax.vb", "Public Class Tax\nInherits Rate\nEnd Class");
     let edition = "<PropertyGroup><DefineConstants>$(DefineConstants);$(Edition)</DefineConstants></PropertyGroup>";
-    checkout.write("App/App.csproj", project(&(reference("Old").replace("csproj", "vbproj") + edition)));
-    checkout.write("App/Use.cs", "#if RELEASE && PRO\nclass Use : Old.Tax { void M() { int unused = 1; } }\n#endif");
+    checkout.write(
+        "App/App.csproj",
+        project(&(reference("Old").replace("csproj", "vbproj") + edition)),
+    );
+    checkout.write(
+        "App/Use.cs",
+        "#if RELEASE && PRO\nclass Use : Old.Tax { void M() { int unused = 1; } }\n#endif",
+    );
     checkout.dotnet(&["restore"]);
     let mut client = checkout.serve(&[]);
     assert_eq!(compiled(&checkout, &mut client), ["error CS0219 App/Use.cs:2"]);
@@ -85,7 +95,10 @@ fn with_sdk_compiler_mode_follows_the_solution_and_references_of_every_kind() {
     checkout.write("Lib/Rate.cs", "public class Rate : Absent { }");
     let answer = client.call_json("get_diagnostics", json!({"mode": "compiler", "project": "App"}));
     assert_eq!(rows(&answer, &["diagnostics"]), ["error CS0246 Lib/Rate.cs:1"]);
-    assert_eq!(answer["unchecked"], json!(["App was not compiled: it needs Lib, which does not compile"]));
+    assert_eq!(
+        answer["unchecked"],
+        json!(["App was not compiled: it needs Lib, which does not compile"])
+    );
 }
 
 #[test]
@@ -96,7 +109,8 @@ fn with_sdk_a_file_is_not_called_sound_while_other_errors_could_hide_its_own() {
     checkout.write("Broken.cs", "class Broken {");
     checkout.write("Use.cs", "class Use { int M() => absent; }");
     checkout.dotnet(&["restore"]);
-    let answer = checkout.call_json("get_diagnostics", json!({"mode": "compiler", "file": "Use.cs"}));
+    let answer =
+        checkout.call_json("get_diagnostics", json!({"mode": "compiler", "file": "Use.cs"}));
     let note = "the project has 1 error in other files, first at Broken.cs:1; \
         after an error in syntax or a declaration the compiler checks no bodies";
     assert_eq!(answer["unchecked"], json!([note]));
@@ -112,7 +126,12 @@ fn with_sdk_an_error_of_an_import_is_one_message_that_names_its_projects() {
     let stop = r#"<Target Name="Stop" BeforeTargets="CoreCompile"><Error Code="Own" Text="the $(SolutionName) cause%0Aa remedy" /></Target>"#;
     checkout.write("Directory.Build.targets", format!("<Project>{stop}</Project>"));
     let messages = |tool, arguments, list: &str| -> Vec<Value> {
-        checkout.call_json(tool, arguments)[list].as_array().unwrap().iter().map(|it| it["message"].clone()).collect()
+        checkout.call_json(tool, arguments)[list]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it["message"].clone())
+            .collect()
     };
     let both = ["the All cause | a remedy (building A/A.csproj, B/B.csproj)"];
     assert_eq!(messages("run_dotnet_build", json!({}), "errors"), both);
@@ -148,15 +167,22 @@ fn a_script_on_the_path_is_the_sdk_and_the_doctor_runs_it_away_from_the_reposito
         [ "$1" = --version ] || { echo "$*" > "$HOME/arguments"; echo "  lint: error: none"; exit; }
         read -r pin < global.json; echo "$pin" > "$HOME/pin"; echo 6.0.428"#;
     machine.write("shims/dotnet", script);
-    std::fs::set_permissions(machine.path("shims/dotnet"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    std::fs::set_permissions(machine.path("shims/dotnet"), std::fs::Permissions::from_mode(0o755))
+        .unwrap();
     let run = |arguments: &[&str]| {
         let mut command = checkout.command(arguments);
         command.env_remove("DOTNET_ROOT").env("SHARPSIGHT_NO_SDK", "0");
-        let output = command.env("PATH", machine.path("shims")).env("HOME", machine.root()).output().unwrap();
+        let output = command
+            .env("PATH", machine.path("shims"))
+            .env("HOME", machine.root())
+            .output()
+            .unwrap();
         String::from_utf8(output.stdout).unwrap()
     };
-    let sdk_line = || run(&["doctor"]).lines().find(|line| line.contains(".NET SDK")).unwrap().to_owned();
-    checkout.write("global.json", r#"{"sdk": {"version": "6.0.400", "paths": [".dotnet", "$host$"]}}"#);
+    let sdk_line =
+        || run(&["doctor"]).lines().find(|line| line.contains(".NET SDK")).unwrap().to_owned();
+    checkout
+        .write("global.json", r#"{"sdk": {"version": "6.0.400", "paths": [".dotnet", "$host$"]}}"#);
     assert_eq!(sdk_line(), "ok       .NET SDK 6.0.428");
     assert_eq!(machine.read("pin"), "{\"sdk\":{\"version\":\"6.0.400\"}}\n");
 
@@ -165,7 +191,9 @@ fn a_script_on_the_path_is_the_sdk_and_the_doctor_runs_it_away_from_the_reposito
     assert_eq!(sdk_line(), "ok       .NET SDK 6.0.401, from the paths in global.json");
     assert!(!machine.root().join("pin").exists());
 
-    assert!(run(&["call", "run_dotnet_build", "--property", "Names=A%3BB"]).starts_with("succeeded"));
+    assert!(
+        run(&["call", "run_dotnet_build", "--property", "Names=A%3BB"]).starts_with("succeeded")
+    );
     let expected = format!(
         "build {} -verbosity:minimal -consoleLoggerParameters:NoSummary;ForceNoAlign;DisableConsoleColor \
          -p:Names=A%3BB --no-incremental\n",

@@ -18,7 +18,8 @@ fn quadratic() -> String {
 }
 
 fn members(checkout: &Checkout) -> Vec<Value> {
-    let snapshot: Value = serde_json::from_str(&checkout.run(&["analyze", "--snapshot"]).stdout).unwrap();
+    let snapshot: Value =
+        serde_json::from_str(&checkout.run(&["analyze", "--snapshot"]).stdout).unwrap();
     snapshot["Projects"][0]["Files"][0]["Members"].as_array().unwrap().clone()
 }
 
@@ -28,7 +29,10 @@ fn the_ranking_names_the_cause_and_evidence_places_each_step() {
     let cause = "`List.Contains` inside a loop over `orders`; n = orders.Count, m = blocked.Count";
     assert_has(&checkout.call("analyze_project", json!({})), &["O(n · m)  Café.Count", cause]);
     let evidence = checkout.call("query_member_evidence", json!({"stableId": "Café.Count"}));
-    assert_has(&evidence, &["assumes comparing", "5 loop over orders: O(n)", "\n  5 List.Contains: O(m)"]);
+    assert_has(
+        &evidence,
+        &["assumes comparing", "5 loop over orders: O(n)", "\n  5 List.Contains: O(m)"],
+    );
 }
 
 #[test]
@@ -47,7 +51,11 @@ fn unknown_has_a_reason_and_keeps_the_loops_that_were_found() {
     let answer = checkout.call("analyze_project", json!({}));
     assert_has(
         &answer,
-        &["0 of 6 methods", "Unknown, beside O(n)  A.Spin", "not costed: `A.Spin`, for the loop `while (n != 1)"],
+        &[
+            "0 of 6 methods",
+            "Unknown, beside O(n)  A.Spin",
+            "not costed: `A.Spin`, for the loop `while (n != 1)",
+        ],
     );
 }
 
@@ -76,7 +84,11 @@ fn metrics_follow_their_rules_and_nested_functions_score_apart() {
         "ParameterCount",
     ];
     let line = |it: &Value| {
-        format!("{} {}", it["StableId"].as_str().unwrap(), names.map(|name| it[name]["Value"].to_string()).join(" "))
+        format!(
+            "{} {}",
+            it["StableId"].as_str().unwrap(),
+            names.map(|name| it[name]["Value"].to_string()).join(" ")
+        )
     };
     let expected = [
         "M:A.F(System.Int32,System.Boolean) 12 17 2 5 9 2",
@@ -101,17 +113,28 @@ fn a_snapshot_is_the_same_on_any_number_of_threads_and_is_ascii() {
             .stdout
     };
     let text = String::from_utf8(run("1")).unwrap();
-    assert!(text.is_ascii() && text.contains(r"Caf\u00E9") && !text.contains(".0,") && text.as_bytes() == run("7"));
+    assert!(
+        text.is_ascii()
+            && text.contains(r"Caf\u00E9")
+            && !text.contains(".0,")
+            && text.as_bytes() == run("7")
+    );
 }
 
 #[test]
 fn gates_and_comparison_set_the_exit_code() {
     let checkout = Checkout::of(LINEAR);
     let code = |line: &str| checkout.run(&line.split(' ').collect::<Vec<_>>()).code;
-    assert_eq!(code("analyze --snapshot --output old.json --max-complexity n --max-parameters 2"), 0);
+    assert_eq!(
+        code("analyze --snapshot --output old.json --max-complexity n --max-parameters 2"),
+        0
+    );
     checkout.write("Code.cs", quadratic());
     assert_eq!(
-        [code("analyze --snapshot --output new.json --max-complexity n"), code("analyze --max-parameters 1")],
+        [
+            code("analyze --snapshot --output new.json --max-complexity n"),
+            code("analyze --max-parameters 1")
+        ],
         [2, 2]
     );
     assert_eq!(
@@ -122,11 +145,18 @@ fn gates_and_comparison_set_the_exit_code() {
         [2, 0]
     );
     assert_eq!(
-        [code("analyze --max-complexity fast"), code("compare old.json"), code("compare old.json none.json")],
+        [
+            code("analyze --max-complexity fast"),
+            code("compare old.json"),
+            code("compare old.json none.json")
+        ],
         [1, 1, 1]
     );
     assert_has(
-        &checkout.call("compare_snapshots", json!({"baselinePath": "old.json", "currentPath": "new.json"})),
+        &checkout.call(
+            "compare_snapshots",
+            json!({"baselinePath": "old.json", "currentPath": "new.json"}),
+        ),
         &["regression: O(n) -> O(n · m)"],
     );
     assert_has(
@@ -151,11 +181,17 @@ fn a_gate_does_not_pass_while_a_project_did_not_load() {
     let checkout = fine_and_slow();
     let run = |line: &str| checkout.run(&line.split(' ').collect::<Vec<_>>());
     assert_eq!(run("analyze --snapshot --output whole.json").code, 0);
-    assert!(!checkout.read("whole.json").contains("NotLoaded"), "a whole snapshot has only the format's own keys");
+    assert!(
+        !checkout.read("whole.json").contains("NotLoaded"),
+        "a whole snapshot has only the format's own keys"
+    );
     checkout.write("Slow/Slow.csproj", "<Project>");
 
     let gated = run("analyze --max-complexity n");
-    assert_has(&gated.stdout, &["Slow did not load", "--max-complexity n failed: All.slnx has code that did not load"]);
+    assert_has(
+        &gated.stdout,
+        &["Slow did not load", "--max-complexity n failed: All.slnx has code that did not load"],
+    );
     assert_eq!((gated.code, gated.stdout.contains("passed")), (1, false));
     assert_eq!(run("analyze --max-duplicate-rate 50").code, 1);
     assert_eq!(run("analyze Slow/Slow.csproj --max-complexity n").code, 1);
@@ -165,10 +201,16 @@ fn a_gate_does_not_pass_while_a_project_did_not_load() {
         assert_eq!(ungated.code, 0);
         assert_has(&ungated.stderr, &["warning: Slow did not load"]);
         let report = checkout.read(&format!("part.{format}"));
-        assert!(report.contains("Slow did not load") && !report.contains(&checkout.path("")), "{report}");
+        assert!(
+            report.contains("Slow did not load") && !report.contains(&checkout.path("")),
+            "{report}"
+        );
     }
     for mode in ["ranking", "summary", "full"] {
-        assert_has(&checkout.call("analyze_project", json!({"responseMode": mode})), &["Slow did not load"]);
+        assert_has(
+            &checkout.call("analyze_project", json!({"responseMode": mode})),
+            &["Slow did not load"],
+        );
     }
 
     let compared = run("compare whole.json part.json --fail-on-regression");
@@ -186,7 +228,8 @@ fn a_gate_does_not_pass_while_a_project_did_not_load() {
 #[test]
 fn a_gate_needs_every_source_file_but_no_project_in_another_language() {
     let checkout = fine_and_slow();
-    let gate = |flags: &[&str]| checkout.run(&[&["analyze", "--max-complexity", "n2"], flags].concat());
+    let gate =
+        |flags: &[&str]| checkout.run(&[&["analyze", "--max-complexity", "n2"], flags].concat());
     checkout.write("Other/Other.fsproj", project(""));
     let other = r#"<Project Path="Other/Other.fsproj" /></Solution>"#;
     checkout.write("All.slnx", solution(&["Fine", "Slow"]).replace("</Solution>", other));
@@ -194,7 +237,10 @@ fn a_gate_needs_every_source_file_but_no_project_in_another_language() {
     checkout.write("All.slnx", solution(&[]).replace("</Solution>", other));
     assert_eq!(gate(&["All.slnx"]).code, 1, "no code was checked");
 
-    checkout.write("Fine/Fine.csproj", project(r#"<ItemGroup><Compile Include="../Slow/Code.cs" /></ItemGroup>"#));
+    checkout.write(
+        "Fine/Fine.csproj",
+        project(r#"<ItemGroup><Compile Include="../Slow/Code.cs" /></ItemGroup>"#),
+    );
     let confined = gate(&["--root", "Fine"]);
     assert_has(&confined.stdout, &["Code.cs", "outside the root"]);
     assert_eq!(confined.code, 1);
@@ -223,14 +269,22 @@ fn the_preset_has_the_documented_fields_and_its_errors_show_no_absolute_path() {
         (&full["responseMode"], &full["report"]["SchemaVersion"]),
         (&json!("full"), &json!("complexity-snapshot/1.0"))
     );
-    let summary = call("analyze_project", json!({"path": ".", "responseMode": "summary", "maxMembers": 1}));
+    let summary =
+        call("analyze_project", json!({"path": ".", "responseMode": "summary", "maxMembers": 1}));
     let id = &summary["summary"]["members"][0]["stableId"];
     let request = json!({"path": ".", "stableId": id, "analysisId": full["analysisId"]});
     let cached = call("query_member_evidence", request.clone());
-    assert_eq!((&cached["source"], &cached["member"]["BigO"]["Value"]), (&json!("cachedSnapshot"), &json!("O(n)")));
-    assert_eq!(call("query_member_evidence", json!({"path": ".", "stableId": "M:None"}))["found"], false);
+    assert_eq!(
+        (&cached["source"], &cached["member"]["BigO"]["Value"]),
+        (&json!("cachedSnapshot"), &json!("O(n)"))
+    );
+    assert_eq!(
+        call("query_member_evidence", json!({"path": ".", "stableId": "M:None"}))["found"],
+        false
+    );
     checkout.write("old.json", full["report"].to_string());
-    let compared = call("compare_snapshots", json!({"baselinePath": "old.json", "currentPath": "old.json"}));
+    let compared =
+        call("compare_snapshots", json!({"baselinePath": "old.json", "currentPath": "old.json"}));
     assert_eq!(compared["comparison"]["Findings"][0]["Classification"], "equivalent");
     for blank_lines in 1..=4 {
         checkout.write("Code.cs", "\n".repeat(blank_lines) + LINEAR);
@@ -238,7 +292,8 @@ fn the_preset_has_the_documented_fields_and_its_errors_show_no_absolute_path() {
     }
     checkout.write("bad.json", "{\"SchemaVersion\": ");
     checkout.write("large.json", " ".repeat(20_001));
-    let against = |file: &str| json!({"baselinePath": checkout.path(file), "currentPath": "old.json"});
+    let against =
+        |file: &str| json!({"baselinePath": checkout.path(file), "currentPath": "old.json"});
     let failures = [
         ("query_member_evidence", request, "analysis_not_found"),
         ("compare_snapshots", against("bad.json"), "invalid_snapshot"),

@@ -1,4 +1,5 @@
-//! The tools that gather: a binding at a place, a member with what it uses, several files, several questions.
+//! The tools that gather: a binding at a place, a member with what it uses, several files, several
+//! questions.
 
 use serde_json::json;
 
@@ -19,7 +20,10 @@ class C {
 }",
     );
     let at = |place: &str| checkout.call("get_symbol_detail", json!({"symbol": place}));
-    assert_has(&at("Code.cs:6:Log"), &["level: 1  int -> long", "text: name  string?  maybe-null", "rest (params"]);
+    assert_has(
+        &at("Code.cs:6:Log"),
+        &["level: 1  int -> long", "text: name  string?  maybe-null", "rest (params"],
+    );
     assert_has(&at("Code.cs:7:Select"), &["as an extension", "TSource = int, TResult = double"]);
     assert_has(&at("Code.cs:8:Log"), &["no matching overload", "candidate C.Log("]);
     assert_has(&at("Code.cs:99:1"), &["position_invalid"]);
@@ -57,7 +61,14 @@ fn a_members_context_follows_what_runs_and_says_what_it_left_out() {
     let text = checkout.call("get_member_context", json!({"symbol": "C.Run"}));
     assert_has(
         &text,
-        &["C.Size  write (set)", "C.Write", "C.Max", "operator +", "C(int seed)", "not followed: 1 function"],
+        &[
+            "C.Size  write (set)",
+            "C.Write",
+            "C.Max",
+            "operator +",
+            "C(int seed)",
+            "not followed: 1 function",
+        ],
     );
     assert!(!text.contains("int Read()") && !text.contains("void Idle()"), "{text}");
     let cut = checkout.call("get_member_context", json!({"symbol": "C.Run", "maxDependencies": 1}));
@@ -77,7 +88,15 @@ fn one_bad_file_among_several_costs_only_itself() {
 fn only_the_sections_that_are_asked_for_are_given() {
     let checkout = Checkout::shop();
     let all = checkout.call_json("analyze_symbol", json!({"symbol": "IBasket.Add"}));
-    assert_eq!([&all["referencesTotal"], &all["implementationsTotal"], &all["testReferenceCount"]], [4, 1, 1]);
-    let some = checkout.call_json("analyze_symbol", json!({"symbol": "IBasket.Add", "sections": ["callers"]}));
-    assert!(some["callers"].is_array() && some["references"].is_null() && some["implementations"].is_null());
+    assert_eq!(
+        [&all["referencesTotal"], &all["implementationsTotal"], &all["testReferenceCount"]],
+        [4, 1, 1]
+    );
+    let some = checkout
+        .call_json("analyze_symbol", json!({"symbol": "IBasket.Add", "sections": ["callers"]}));
+    assert!(
+        some["callers"].is_array()
+            && some["references"].is_null()
+            && some["implementations"].is_null()
+    );
 }

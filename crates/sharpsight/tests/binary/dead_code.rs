@@ -6,7 +6,9 @@ use crate::harness::{Checkout, assert_has, project};
 
 fn candidates(checkout: &Checkout, arguments: Value) -> Vec<String> {
     let answer = checkout.call_json("find_dead_code_candidates", arguments);
-    let describe = |it: &Value| format!("{} {}", it["name"].as_str().unwrap(), it["confidence"].as_str().unwrap());
+    let describe = |it: &Value| {
+        format!("{} {}", it["name"].as_str().unwrap(), it["confidence"].as_str().unwrap())
+    };
     answer["candidates"].as_array().unwrap().iter().map(describe).collect()
 }
 
@@ -35,9 +37,16 @@ fn what_only_dead_code_uses_is_found_too() {
         "Step.Skip() medium",
     ];
     assert_eq!(candidates(&checkout, json!({})), expected);
-    assert_eq!(candidates(&checkout, json!({"includePublicTypes": true}))[..2], ["Orphan high", "Api medium"]);
-    let verdict = |symbol: &str| checkout.call("find_dead_code_candidates", json!({"symbol": symbol}));
-    assert_has(&verdict("Step.Own"), &["alive:", "Step.Own used by Step.IStep.Go", "Api.Run: public"]);
+    assert_eq!(
+        candidates(&checkout, json!({"includePublicTypes": true}))[..2],
+        ["Orphan high", "Api medium"]
+    );
+    let verdict =
+        |symbol: &str| checkout.call("find_dead_code_candidates", json!({"symbol": symbol}));
+    assert_has(
+        &verdict("Step.Own"),
+        &["alive:", "Step.Own used by Step.IStep.Go", "Api.Run: public"],
+    );
     assert_has(&verdict("Api.Lone"), &["it can be deleted"]);
     assert_has(&verdict("Api.Helper"), &["only dead code uses it: Api.Lone"]);
 }
@@ -65,13 +74,19 @@ fn what_is_reached_unseen_is_spared() {
         class Player : MonoBehaviour { void Update() { } void OnTriggerEnter() { } void Spare() { } }
         static class Boot { [System.Runtime.CompilerServices.ModuleInitializer] internal static void Init() { } }",
     );
-    checkout.write("App.csproj", project(r#"<ItemGroup><Reference Include="UnityEngine" /></ItemGroup>"#));
+    checkout.write(
+        "App.csproj",
+        project(r#"<ItemGroup><Reference Include="UnityEngine" /></ItemGroup>"#),
+    );
     assert_eq!(candidates(&checkout, json!({})), ["Player.Spare() high"]);
 }
 
 #[test]
 fn markup_keeps_alive_what_it_uses_and_no_more() {
-    assert_eq!(candidates(&Checkout::fixture("blazor"), json!({"includePublicTypes": true})), ["Home.Unused() high"]);
+    assert_eq!(
+        candidates(&Checkout::fixture("blazor"), json!({"includePublicTypes": true})),
+        ["Home.Unused() high"]
+    );
 }
 
 #[test]

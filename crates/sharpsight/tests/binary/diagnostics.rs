@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use crate::harness::{Checkout, assert_has, project};
 
-/// Each line that the compiler rejects ends in a comment with the codes. xtask's tests hold Roslyn to the same.
+/// Each line that the compiler rejects ends in a comment with the codes. xtask's tests hold Roslyn
+/// to the same.
 const ERRORS: &str = include_str!("../../../../xtask/fixtures/errors/Errors.cs");
 
 fn quick(checkout: &Checkout, mut arguments: Value) -> String {
@@ -15,7 +16,9 @@ fn quick(checkout: &Checkout, mut arguments: Value) -> String {
 fn found(checkout: &Checkout) -> Vec<(u64, String)> {
     let arguments = json!({"mode": "quick", "maxOutputBytes": 65_536, "allowLargeOutput": true});
     let answer = checkout.call_json("get_diagnostics", arguments);
-    let place = |error: &Value| (error["line"].as_u64().unwrap(), error["code"].as_str().unwrap().to_owned());
+    let place = |error: &Value| {
+        (error["line"].as_u64().unwrap(), error["code"].as_str().unwrap().to_owned())
+    };
     answer["diagnostics"].as_array().unwrap().iter().map(place).collect()
 }
 
@@ -25,17 +28,28 @@ fn codes(checkout: &Checkout) -> Vec<String> {
 
 #[test]
 fn errors_have_the_compilers_codes_and_lines() {
-    let marks = (1..).zip(ERRORS.lines()).filter_map(|(line, text)| Some((line, text.split_once("// CS")?.1)));
+    let marks = (1..)
+        .zip(ERRORS.lines())
+        .filter_map(|(line, text)| Some((line, text.split_once("// CS")?.1)));
     let expected: Vec<_> = marks.map(|(line, code)| (line, format!("CS{code}"))).collect();
     assert!(expected.len() > 50);
     let actual = found(&Checkout::of(ERRORS));
-    let only_in = |a: &[(u64, String)], b: &[_]| a.iter().filter(|it| !b.contains(*it)).cloned().collect::<Vec<_>>();
-    assert_eq!((only_in(&expected, &actual), only_in(&actual, &expected)), (vec![], vec![]), "missed, and extra");
+    let only_in = |a: &[(u64, String)], b: &[_]| {
+        a.iter().filter(|it| !b.contains(*it)).cloned().collect::<Vec<_>>()
+    };
+    assert_eq!(
+        (only_in(&expected, &actual), only_in(&actual, &expected)),
+        (vec![], vec![]),
+        "missed, and extra"
+    );
 }
 
 #[test]
 fn sound_code_has_none_and_the_answer_says_what_was_not_checked() {
-    assert_has(&quick(&Checkout::shop(), json!({})), &["0 errors", "not checked: warnings, analyzers"]);
+    assert_has(
+        &quick(&Checkout::shop(), json!({})),
+        &["0 errors", "not checked: warnings, analyzers"],
+    );
 }
 
 #[test]
@@ -75,10 +89,14 @@ fn what_a_missing_package_may_declare_is_no_error() {
             int D(Cart cart) => cart.Cuont;
         }",
     );
-    let package = r#"<ItemGroup><PackageReference Include="Newtonsoft.Json" Version="13.0.3" /></ItemGroup>"#;
+    let package =
+        r#"<ItemGroup><PackageReference Include="Newtonsoft.Json" Version="13.0.3" /></ItemGroup>"#;
     checkout.write("App.csproj", project(package));
     assert_eq!(found(&checkout), [(6, "CS1061".to_owned())]);
-    assert_has(&quick(&checkout, json!({})), &["not judged: a missing package may declare the name"]);
+    assert_has(
+        &quick(&checkout, json!({})),
+        &["not judged: a missing package may declare the name"],
+    );
 }
 
 #[test]
@@ -88,7 +106,10 @@ fn what_a_generator_may_declare_is_no_error() {
         [JsonSerializable(typeof(int))] partial class Context : JsonSerializerContext {}
         class C { object A() => Context.Default; }",
     );
-    assert_has(&quick(&checkout, json!({})), &["0 errors", "a source generator or markup may declare the name"]);
+    assert_has(
+        &quick(&checkout, json!({})),
+        &["0 errors", "a source generator or markup may declare the name"],
+    );
 }
 
 #[test]
@@ -96,9 +117,15 @@ fn an_error_of_some_frameworks_names_them() {
     let checkout = Checkout::of("class C {\n#if NET9_0\n int a = b;\n#endif\n int c = d; }");
     checkout.write(
         "App.csproj",
-        project("").replace("Framework>net8.0</TargetFramework", "Frameworks>net8.0;net9.0</TargetFrameworks"),
+        project("").replace(
+            "Framework>net8.0</TargetFramework",
+            "Frameworks>net8.0;net9.0</TargetFrameworks",
+        ),
     );
-    assert_has(&quick(&checkout, json!({})), &["2 errors", "3:10 error CS0103 [net9.0] ", "5:10 error CS0103 nothing"]);
+    assert_has(
+        &quick(&checkout, json!({})),
+        &["2 errors", "3:10 error CS0103 [net9.0] ", "5:10 error CS0103 nothing"],
+    );
 }
 
 #[test]
@@ -113,7 +140,10 @@ fn the_scope_and_the_filters_narrow_and_say_what_they_hid() {
     let without = quick(&checkout, json!({"excludeDiagnosticCodes": ["cs0103"]}));
     assert_has(&without, &["1 error in 1 file (2 hidden by excludeDiagnosticCodes)"]);
     assert_has(&quick(&checkout, json!({"file": "Api/Absent.cs"})), &["file_not_found"]);
-    assert_has(&quick(&checkout, json!({"file": "Api/Bad.cs", "project": "Shop"})), &["file_not_found"]);
+    assert_has(
+        &quick(&checkout, json!({"file": "Api/Bad.cs", "project": "Shop"})),
+        &["file_not_found"],
+    );
 }
 
 #[test]
@@ -122,13 +152,18 @@ fn a_running_server_follows_edits_to_other_files() {
     let mut client = checkout.serve(&[]);
     for (member, total) in [("Count", 0), ("Size", 1), ("Count", 0)] {
         checkout.write("Cart.cs", format!("class Cart {{ public int {member}; }}"));
-        assert_eq!(client.call_json("get_diagnostics", json!({"mode": "quick", "file": "Code.cs"}))["total"], total);
+        assert_eq!(
+            client.call_json("get_diagnostics", json!({"mode": "quick", "file": "Code.cs"}))["total"],
+            total
+        );
     }
 }
 
 #[test]
 fn a_range_is_no_index_where_its_type_may_come_from_a_missing_package() {
-    let checkout = Checkout::of("class A { string F(string text) => text[1..]; int[] G(int[] all) => all[..2]; }");
+    let checkout = Checkout::of(
+        "class A { string F(string text) => text[1..]; int[] G(int[] all) => all[..2]; }",
+    );
     let items = r#"<PropertyGroup><LangVersion>12</LangVersion></PropertyGroup><ItemGroup><PackageReference Include="PolySharp" Version="1.0.0" /></ItemGroup>"#;
     checkout.write("App.csproj", project(items).replace("net8.0", "netstandard2.0"));
     assert_eq!(codes(&checkout), [""; 0]);
@@ -147,8 +182,9 @@ fn a_class_with_a_missing_base_does_not_stand_in_for_a_missing_attribute() {
 #[test]
 fn an_attribute_that_no_generator_reads_leaves_a_partial_types_errors_certain() {
     let marked = |attribute: &str| {
-        let code =
-            format!("class Mark : System.Attribute {{ }} [{attribute}] partial class A {{ int F() => absent; }}");
+        let code = format!(
+            "class Mark : System.Attribute {{ }} [{attribute}] partial class A {{ int F() => absent; }}"
+        );
         codes(&Checkout::of(&code))
     };
     assert_eq!(marked("System.Serializable"), ["CS0103"]);
@@ -174,7 +210,8 @@ fn a_missing_package_may_overload_an_interfaces_method_for_lambdas() {
     );
     let errors = || checkout.call_json("get_diagnostics", json!({}))["total"].clone();
     assert_eq!(errors(), 1);
-    let reactive = r#"<ItemGroup><PackageReference Include="System.Reactive" Version="6.0.0" /></ItemGroup>"#;
+    let reactive =
+        r#"<ItemGroup><PackageReference Include="System.Reactive" Version="6.0.0" /></ItemGroup>"#;
     checkout.write("App.csproj", crate::harness::project(reactive));
     assert_eq!(errors(), 0);
 }

@@ -5,7 +5,8 @@ use serde_json::json;
 use crate::harness::{Checkout, assert_has, project, reference, solution};
 
 fn rename(checkout: &Checkout, symbol: &str, new_name: &str) -> String {
-    checkout.call("rename_symbol", json!({"symbol": symbol, "newName": new_name, "applyEdits": true}))
+    checkout
+        .call("rename_symbol", json!({"symbol": symbol, "newName": new_name, "applyEdits": true}))
 }
 
 /// `§` stands for the name that changes, and `Old` for namesakes that must not.
@@ -50,7 +51,10 @@ fn every_kind_of_symbol_is_renamed_with_what_goes_with_it_and_back() {
         "N.Old",
     );
     assert_renames("enum E { §, Other = § + 1 } class A { bool M(E e) => e is E.§; }", "E.Old");
-    assert_renames("class A { void M() {\n§: if (F()) goto §; bool F() => true; } }", "Code.cs:2:Old");
+    assert_renames(
+        "class A { void M() {\n§: if (F()) goto §; bool F() => true; } }",
+        "Code.cs:2:Old",
+    );
 }
 
 #[test]
@@ -64,12 +68,19 @@ fn attributes_keywords_and_generated_properties_take_their_own_spellings() {
         "App.csproj",
         project(r#"<ItemGroup><PackageReference Include="CommunityToolkit.Mvvm" Version="8.0.0" /></ItemGroup>"#),
     );
-    for (symbol, new_name) in [("MarkAttribute", "TagAttribute"), ("A.size", "class"), ("A._busy", "_idle")] {
+    for (symbol, new_name) in
+        [("MarkAttribute", "TagAttribute"), ("A.size", "class"), ("A._busy", "_idle")]
+    {
         assert_has(&rename(&checkout, symbol, new_name), &["renamed to"]);
     }
     assert_has(
         &checkout.read("Code.cs"),
-        &["[Tag, TagAttribute]", "int @class; int M() => @class;", "_idle; bool N() => Idle;", "OnIdleChanged"],
+        &[
+            "[Tag, TagAttribute]",
+            "int @class; int M() => @class;",
+            "_idle; bool N() => Idle;",
+            "OnIdleChanged",
+        ],
     );
 }
 
@@ -101,8 +112,19 @@ fn what_is_left_behind_is_listed_or_renamed_on_request() {
     let code = "[System.Serializable] public class Hero { // Speed in m/s\npublic int Speed;\nobject M(dynamic d) => (d.Speed, \"Speed\");\n#if NEVER\nint N() => Speed;\n#endif\n}";
     let checkout = Checkout::of(code);
     checkout.write("level.tscn", "[node]\nSpeed = 3\n");
-    let preview = checkout.call("preview_rename", json!({"symbol": "Hero.Speed", "newName": "Pace"}));
-    assert_has(&preview, &["dynamic", "inactive #if", "strings that spell", "stored data", "level.tscn", "incomplete"]);
+    let preview =
+        checkout.call("preview_rename", json!({"symbol": "Hero.Speed", "newName": "Pace"}));
+    assert_has(
+        &preview,
+        &[
+            "dynamic",
+            "inactive #if",
+            "strings that spell",
+            "stored data",
+            "level.tscn",
+            "incomplete",
+        ],
+    );
     assert_eq!(checkout.read("Code.cs"), code);
     checkout.call("rename_symbol", json!({"symbol": "Hero.Speed", "newName": "Pace", "applyEdits": true, "renameInComments": true, "renameInStrings": true}));
     assert_has(&checkout.read("Code.cs"), &["// Pace in", "(d.Speed, \"Pace\")", "N() => Speed"]);
@@ -113,21 +135,33 @@ fn every_framework_is_renamed_and_a_file_keeps_its_bytes() {
     let checkout = Checkout::of("class U { void M(Cart c) {\n#if NET9_0\nc.Add();\n#endif\n} }");
     checkout.write(
         "App.csproj",
-        project("<PropertyGroup><CodePage>1251</CodePage></PropertyGroup>")
-            .replace("TargetFramework>net8.0</TargetFramework", "TargetFrameworks>net8.0;net9.0</TargetFrameworks"),
+        project("<PropertyGroup><CodePage>1251</CodePage></PropertyGroup>").replace(
+            "TargetFramework>net8.0</TargetFramework",
+            "TargetFrameworks>net8.0;net9.0</TargetFrameworks",
+        ),
     );
     let encode = |text: &str| encoding_rs::WINDOWS_1251.encode(text).0.into_owned();
-    let source = "// Корзина покупателя для этого магазина\r\nclass Cart { public void Add() { } }\r\n";
+    let source =
+        "// Корзина покупателя для этого магазина\r\nclass Cart { public void Add() { } }\r\n";
     checkout.write("Cart.cs", encode(source));
-    assert_has(&rename(&checkout, "Cart.Add", "追加"), &["unsupported_encoding", "nothing was written"]);
+    assert_has(
+        &rename(&checkout, "Cart.Add", "追加"),
+        &["unsupported_encoding", "nothing was written"],
+    );
     rename(&checkout, "Cart.Add", "Put");
-    checkout.call("rename_symbol", json!({"symbol": "Cart", "newName": "Bag", "applyEdits": true, "renameFile": true}));
+    checkout.call(
+        "rename_symbol",
+        json!({"symbol": "Cart", "newName": "Bag", "applyEdits": true, "renameFile": true}),
+    );
     assert_eq!(
         std::fs::read(checkout.path("Bag.cs")).unwrap(),
         encode(&source.replace("Add", "Put").replace("Cart", "Bag"))
     );
     assert_has(&checkout.read("Code.cs"), &["M(Bag c)", "c.Put();"]);
-    assert_has(&checkout.run(&["--read-only", "rename-symbol", "Bag", "Box", "--apply-edits"]).stderr, &["read_only"]);
+    assert_has(
+        &checkout.run(&["--read-only", "rename-symbol", "Bag", "Box", "--apply-edits"]).stderr,
+        &["read_only"],
+    );
 }
 
 /// With a part of a markup file that shows each.
@@ -141,7 +175,13 @@ pub const MARKUP_RENAMES: [(&str, &str, &str, &str, &str); 13] = [
     ),
     ("pages", "EditModel", "FormModel", "Pages/Edit.cshtml", "@model FormModel"),
     ("pages", "Book.cs:9:brief", "terse", "Pages/Edit.cshtml", "Describe(terse: true)"),
-    ("pages", "StarRatingTagHelper", "ScoreBarTagHelper", "Pages/Edit.cshtml", "100\"></score-bar>"),
+    (
+        "pages",
+        "StarRatingTagHelper",
+        "ScoreBarTagHelper",
+        "Pages/Edit.cshtml",
+        "100\"></score-bar>",
+    ),
     ("pages", "MaxStars", "TopScore", "Pages/Edit.cshtml", "top-score=\"book.Pages"),
     ("pages", "Shelf", "Stack", "Pages/Edit.cshtml", "@inject Stack Stock"),
     ("blazor", "Card.Caption", "Label", "Home.razor", "@bind-Value=\"_draft.Label\""),
@@ -210,7 +250,10 @@ fn a_parameter_is_renamed_in_each_header_that_shares_its_body() {
         "A.cs",
         "class A {\n#if NET\nint F(long value)\n#else\nint F(int value)\n#endif\n{ return (int)value; } }",
     );
-    checkout.call("rename_symbol", json!({"symbol": "A.cs:3:value", "newName": "amount", "applyEdits": true}));
+    checkout.call(
+        "rename_symbol",
+        json!({"symbol": "A.cs:3:value", "newName": "amount", "applyEdits": true}),
+    );
     assert_eq!(checkout.read("A.cs").matches("amount").count(), 3);
 }
 
@@ -230,7 +273,10 @@ class Derived : Base
 }";
     let checkout = Checkout::of(code);
     for (symbol, refusal) in [
-        ("Derived.Go", "symbol_not_found: `Derived.Go` is not declared there, but inherited: it is Base.Go()"),
+        (
+            "Derived.Go",
+            "symbol_not_found: `Derived.Go` is not declared there, but inherited: it is Base.Go()",
+        ),
         ("Derived.Parse", "ambiguous_symbol: `Derived.Parse` matches 2 symbols"),
         ("Code.cs:8", "position_invalid: Code.cs:8 declares no type or member"),
     ] {
@@ -241,13 +287,20 @@ class Derived : Base
     assert_eq!(checkout.read("Code.cs"), code.replace("Half", "Other"));
 }
 
-/// A library whose `Api.Go` is public and whose `Api.secret` is private, in a solution with one more project.
+/// A library whose `Api.Go` is public and whose `Api.secret` is private, in a solution with one
+/// more project.
 fn library_beside(other: &str) -> Checkout {
     let checkout = Checkout::empty();
     checkout.write(".git/HEAD", "");
-    checkout.write("All.slnx", solution(&["Lib"]).replace("</", &format!(r#"<Project Path="{other}" /></"#)));
+    checkout.write(
+        "All.slnx",
+        solution(&["Lib"]).replace("</", &format!(r#"<Project Path="{other}" /></"#)),
+    );
     checkout.write("Lib/Lib.csproj", project(""));
-    checkout.write("Lib/Api.cs", "public class Api { int secret; public static void Go() { } public void Idle() { } }");
+    checkout.write(
+        "Lib/Api.cs",
+        "public class Api { int secret; public static void Go() { } public void Idle() { } }",
+    );
     checkout
 }
 
@@ -256,7 +309,8 @@ fn a_rename_does_not_write_while_a_project_did_not_load() {
     let checkout = library_beside("App/App.csproj");
     checkout.write("App/App.csproj", "<Project>");
     assert_has(&rename(&checkout, "Api.Go", "Leave"), &["rename_incomplete", "App did not load"]);
-    let preview = checkout.call_json("preview_rename", json!({"symbol": "Api.Go", "newName": "Leave"}));
+    let preview =
+        checkout.call_json("preview_rename", json!({"symbol": "Api.Go", "newName": "Leave"}));
     assert_eq!((&preview["safe"], &preview["editCount"]), (&json!(false), &json!(1)));
     rename(&checkout, "Api.secret", "hidden");
     assert_has(&checkout.read("Lib/Api.cs"), &["int hidden;", "void Go()"]);
@@ -267,7 +321,10 @@ fn a_project_in_another_language_stops_only_the_renames_of_what_it_spells() {
     let checkout = library_beside("App/App.vbproj");
     checkout.write("App/App.vbproj", project(&reference("Lib")));
     checkout.write("App/Main.vb", "Module M\n  Sub Main()\n    api.go()\n  End Sub\nEnd Module\n");
-    assert_has(&rename(&checkout, "Api.Go", "Leave"), &["rename_incomplete", "App/Main.vb may use the name"]);
+    assert_has(
+        &rename(&checkout, "Api.Go", "Leave"),
+        &["rename_incomplete", "App/Main.vb may use the name"],
+    );
     rename(&checkout, "Api.Idle", "Rest");
     assert_has(&checkout.read("Lib/Api.cs"), &["void Go()", "void Rest()"]);
 }
@@ -277,13 +334,19 @@ fn a_rename_in_a_part_of_a_solution_minds_the_rest() {
     let checkout = library_beside("App/App.csproj");
     checkout.write("App/App.csproj", project(&reference("Lib")));
     checkout.write("App/Use.cs", "class Use { void M() => Api.Go(); }");
-    checkout.write("Part.slnf", r#"{"solution": {"path": "All.slnx", "projects": ["Lib/Lib.csproj"]}}"#);
+    checkout.write(
+        "Part.slnf",
+        r#"{"solution": {"path": "All.slnx", "projects": ["Lib/Lib.csproj"]}}"#,
+    );
     let rename_in = |solution: &str, symbol: &str, new_name: &str| {
         let arguments = json!({"symbol": symbol, "newName": new_name, "applyEdits": true, "solution": solution});
         checkout.call("rename_symbol", arguments)
     };
     for part in ["Part.slnf", "Lib/Lib.csproj", "Lib", "Lib/Api.cs"] {
-        assert_has(&rename_in(part, "Api.Go", "Leave"), &["rename_incomplete", "App is not loaded", "All.slnx"]);
+        assert_has(
+            &rename_in(part, "Api.Go", "Leave"),
+            &["rename_incomplete", "App is not loaded", "All.slnx"],
+        );
     }
     rename_in("Part.slnf", "Api.Idle", "Rest");
     assert_has(&checkout.read("Lib/Api.cs"), &["void Go()", "void Rest()"]);

@@ -1,4 +1,5 @@
-//! Source is decoded as the compiler does it: by its byte order mark, else the project's `CodePage`, else as UTF-8.
+//! Source is decoded as the compiler does it: by its byte order mark, else the project's
+//! `CodePage`, else as UTF-8.
 
 use serde_json::json;
 
@@ -14,19 +15,28 @@ fn bytes(checkout: &Checkout, file: &str) -> Vec<u8> {
 
 #[test]
 fn a_bad_byte_in_a_name_is_reported_until_the_code_page_is_set() {
-    let checkout = Checkout::of("\u{feff}public class A { public static int Değer() => 1; public int Plain; }");
+    let checkout = Checkout::of(
+        "\u{feff}public class A { public static int Değer() => 1; public int Plain; }",
+    );
     checkout.write("Use.cs", b"class B { int M() => A.De\xF0er(); }");
     let mut server = checkout.serve(&[]);
     let notice = ["Use.cs:1 has a byte in its code", "CodePage"];
-    assert_has(&server.call("find_references", json!({"symbol": "A.Değer"})), &[notice[0], notice[1], "incomplete"]);
+    assert_has(
+        &server.call("find_references", json!({"symbol": "A.Değer"})),
+        &[notice[0], notice[1], "incomplete"],
+    );
     assert_has(&server.call("get_diagnostics", json!({"file": "Use.cs"})), &notice);
-    let rename = |symbol, new_name| json!({"symbol": symbol, "newName": new_name, "applyEdits": true});
+    let rename =
+        |symbol, new_name| json!({"symbol": symbol, "newName": new_name, "applyEdits": true});
     assert_has(&server.error("rename_symbol", rename("A.Değer", "Eğer")), &notice);
     assert_has(&server.call("rename_symbol", rename("A.Plain", "Simple")), &["renamed to Simple"]);
 
     checkout.write("App.csproj", in_code_page(1254));
     assert_has(&server.call("get_source_text", json!({"file": "Use.cs"})), &["A.Değer()"]);
-    assert_has(&server.call("rename_symbol", rename("A.Değer", "Eğer")), &["2 edits in 2 files written"]);
+    assert_has(
+        &server.call("rename_symbol", rename("A.Değer", "Eğer")),
+        &["2 edits in 2 files written"],
+    );
     assert_eq!(bytes(&checkout, "Use.cs"), b"class B { int M() => A.E\xF0er(); }");
 }
 
@@ -34,19 +44,26 @@ fn a_bad_byte_in_a_name_is_reported_until_the_code_page_is_set() {
 fn a_patch_writes_in_the_projects_code_page() {
     let checkout = Checkout::of("class Menu { string Title = \"cafe\"; }");
     checkout.write("App.csproj", in_code_page(1252));
-    checkout.call("apply_patch", json!({"file": "Code.cs", "oldString": "cafe", "newString": "café"}));
+    checkout
+        .call("apply_patch", json!({"file": "Code.cs", "oldString": "cafe", "newString": "café"}));
     assert_eq!(bytes(&checkout, "Code.cs"), b"class Menu { string Title = \"caf\xE9\"; }");
-    checkout.call("apply_patch", json!({"file": "Code.cs", "oldString": "café", "newString": "thé"}));
+    checkout
+        .call("apply_patch", json!({"file": "Code.cs", "oldString": "café", "newString": "thé"}));
     assert_eq!(bytes(&checkout, "Code.cs"), b"class Menu { string Title = \"th\xE9\"; }");
 }
 
 #[test]
 fn a_stray_byte_in_a_comment_hides_nothing_and_is_kept() {
     let checkout = Checkout::of("public class Box { public static int Größe() => 1; }");
-    let user =
-        |name: &str| [b"// \xA9 2009\n", format!("class Use {{ int Of() => Box.{name}(); }}").as_bytes()].concat();
+    let user = |name: &str| {
+        [b"// \xA9 2009\n", format!("class Use {{ int Of() => Box.{name}(); }}").as_bytes()]
+            .concat()
+    };
     checkout.write("Use.cs", user("Größe"));
-    let answer = checkout.call_json("rename_symbol", json!({"symbol": "Größe", "newName": "Size", "applyEdits": true}));
+    let answer = checkout.call_json(
+        "rename_symbol",
+        json!({"symbol": "Größe", "newName": "Size", "applyEdits": true}),
+    );
     assert_eq!(answer["complete"], true);
     assert_eq!(bytes(&checkout, "Use.cs"), user("Size"));
 }
@@ -56,20 +73,28 @@ fn utf16_without_a_byte_order_mark_is_named_as_misread() {
     let checkout = Checkout::of("public class A { public static void Go() { } }");
     checkout.write(
         "Use.cs",
-        "class B { void M() => A.Go(); }".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+        "class B { void M() => A.Go(); }"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>(),
     );
-    let answer = checkout.call("rename_symbol", json!({"symbol": "A.Go", "newName": "Leave", "applyEdits": true}));
+    let answer = checkout
+        .call("rename_symbol", json!({"symbol": "A.Go", "newName": "Leave", "applyEdits": true}));
     assert_has(&answer, &["rename_incomplete", "Use.cs:1 has a byte in its code"]);
 }
 
 #[test]
 fn a_bad_byte_that_escapes_a_quote_is_named_as_misread() {
     let checkout = Checkout::of("public class A { public static void Go() { } }");
-    for code in
-        ["class B { void M() { var s = \"表\"; A.Go(); } }", "class B { void M() { F(\"表\"); A.Go(); F(\"表\"); } }"]
-    {
+    for code in [
+        "class B { void M() { var s = \"表\"; A.Go(); } }",
+        "class B { void M() { F(\"表\"); A.Go(); F(\"表\"); } }",
+    ] {
         checkout.write("Use.cs", encoding_rs::SHIFT_JIS.encode(code).0);
-        let answer = checkout.call("rename_symbol", json!({"symbol": "A.Go", "newName": "Leave", "applyEdits": true}));
+        let answer = checkout.call(
+            "rename_symbol",
+            json!({"symbol": "A.Go", "newName": "Leave", "applyEdits": true}),
+        );
         assert_has(&answer, &["rename_incomplete", "Use.cs:1 has a byte in its code"]);
     }
 }

@@ -33,7 +33,10 @@ impl Feed {
             Err(cause) => cause,
         };
         let test = std::thread::current().name().unwrap_or_default().to_owned();
-        assert!(std::env::var_os(REQUIRE_VARIABLE).is_none(), "{test} needs real packages, and {cause}");
+        assert!(
+            std::env::var_os(REQUIRE_VARIABLE).is_none(),
+            "{test} needs real packages, and {cause}"
+        );
         // The test runner hides what `eprintln!` prints for a test that passes.
         drop(writeln!(std::io::stderr(), "skipped {test}: it needs real packages, and {cause}"));
         None
@@ -45,7 +48,8 @@ impl Feed {
 
     fn probe() -> Result<Self, String> {
         let sdk_root = installed_sdk().ok_or("no .NET SDK is in DOTNET_ROOT or on PATH")?;
-        let config = std::env::var_os(CONFIG_VARIABLE).map(|file| std::fs::read(file).expect(CONFIG_VARIABLE));
+        let config = std::env::var_os(CONFIG_VARIABLE)
+            .map(|file| std::fs::read(file).expect(CONFIG_VARIABLE));
         let feed = Self { sdk_root, config };
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("Probe.csproj"), PROBE).unwrap();
@@ -54,16 +58,29 @@ impl Feed {
         }
         // An empty cache makes the restore ask the feed.
         let mut restore = feed.sdk().dotnet().unwrap();
-        restore.arg("restore").current_dir(folder.path()).env("NUGET_PACKAGES", folder.path().join("cache"));
-        let is_restored = restore.stdout(Stdio::null()).status().is_ok_and(|status| status.success());
-        if is_restored { Ok(feed) } else { Err("a net10.0 project does not restore from the configured feeds".into()) }
+        restore
+            .arg("restore")
+            .current_dir(folder.path())
+            .env("NUGET_PACKAGES", folder.path().join("cache"));
+        let is_restored =
+            restore.stdout(Stdio::null()).status().is_ok_and(|status| status.success());
+        if is_restored {
+            Ok(feed)
+        } else {
+            Err("a net10.0 project does not restore from the configured feeds".into())
+        }
     }
 }
 
 fn installed_sdk() -> Option<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_default();
-    let folders = std::env::var_os("DOTNET_ROOT").map(PathBuf::from).into_iter().chain(std::env::split_paths(&path));
+    let folders = std::env::var_os("DOTNET_ROOT")
+        .map(PathBuf::from)
+        .into_iter()
+        .chain(std::env::split_paths(&path));
     let program = format!("dotnet{}", std::env::consts::EXE_SUFFIX);
     let programs = folders.filter_map(|folder| folder.join(&program).canonicalize().ok());
-    programs.filter_map(|program| program.parent().map(Path::to_owned)).find(|root| root.join("sdk").is_dir())
+    programs
+        .filter_map(|program| program.parent().map(Path::to_owned))
+        .find(|root| root.join("sdk").is_dir())
 }

@@ -35,8 +35,10 @@ fn random_source(random: &mut fastrand::Rng, number: usize) -> String {
 /// Changes a file but neither its size nor its time.
 fn edit_invisibly(checkout: &Checkout, file: &str) {
     let path = checkout.path(file);
-    let (text, time) = (fs::read_to_string(&path).unwrap(), fs::metadata(&path).unwrap().modified().unwrap());
-    let (from, to) = if text.contains("Add(7)") { ("Add(7)", "Adq(7)") } else { ("Adq(7)", "Add(7)") };
+    let (text, time) =
+        (fs::read_to_string(&path).unwrap(), fs::metadata(&path).unwrap().modified().unwrap());
+    let (from, to) =
+        if text.contains("Add(7)") { ("Add(7)", "Adq(7)") } else { ("Adq(7)", "Add(7)") };
     checkout.write(file, text.replace(from, to));
     fs::File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
 }
@@ -45,17 +47,28 @@ fn change_something(checkout: &Checkout, random: &mut fastrand::Rng) {
     let number = random.usize(0..4);
     let file = format!("{}/Random{number}.cs", ["Api", "Shop", "Api/Deep", "Extra"][number]);
     let defines = "<PropertyGroup><DefineConstants>$(DefineConstants);EXTRA</DefineConstants></PropertyGroup>";
-    let either = |random: &mut fastrand::Rng, text: &str| if random.bool() { text.to_owned() } else { String::new() };
+    let either = |random: &mut fastrand::Rng, text: &str| {
+        if random.bool() { text.to_owned() } else { String::new() }
+    };
     match random.u8(0..10) {
         0..=3 => checkout.write(&file, random_source(random, number)),
         4 => drop(fs::remove_file(checkout.path(&file))),
-        5 => drop(fs::rename(checkout.path(&file), checkout.path(&format!("Tests/Moved{number}.cs")))),
+        5 => drop(fs::rename(
+            checkout.path(&file),
+            checkout.path(&format!("Tests/Moved{number}.cs")),
+        )),
         6 => edit_invisibly(checkout, "Api/CartController.cs"),
         7 => checkout.write("Api/Api.csproj", project(&either(random, &reference("Shop")))),
-        8 => checkout.write("Directory.Build.props", format!("<Project>{}</Project>", either(random, defines))),
+        8 => checkout.write(
+            "Directory.Build.props",
+            format!("<Project>{}</Project>", either(random, defines)),
+        ),
         _ => {
             checkout.write("Extra/Extra.csproj", project(&reference("Shop")));
-            checkout.write("Shop.slnx", solution(&["Shop", "Api", "Tests", "Extra"][..random.usize(3..=4)]));
+            checkout.write(
+                "Shop.slnx",
+                solution(&["Shop", "Api", "Tests", "Extra"][..random.usize(3..=4)]),
+            );
         }
     }
 }
@@ -94,9 +107,17 @@ fn one_thread_and_many_give_the_same_bytes() {
             random_source(&mut random, number),
         );
     }
-    let calls = questions().map(|(tool, arguments)| ["call".to_owned(), tool.to_owned(), arguments.to_string()]);
+    let calls = questions()
+        .map(|(tool, arguments)| ["call".to_owned(), tool.to_owned(), arguments.to_string()]);
     for arguments in calls.iter().chain([&["dump", "bindings", "Shop.slnx"].map(String::from)]) {
-        let with = |threads| checkout.command(&[]).args(arguments).env("RAYON_NUM_THREADS", threads).output().unwrap();
+        let with = |threads| {
+            checkout
+                .command(&[])
+                .args(arguments)
+                .env("RAYON_NUM_THREADS", threads)
+                .output()
+                .unwrap()
+        };
         let (one, many) = (with("1"), with("8"));
         assert!(one.status.success() && one.stdout == many.stdout, "{arguments:?}");
     }
@@ -127,9 +148,15 @@ fn queries_write_nothing_and_hold_no_file_open() {
     assert!(contents(checkout.root()) == before);
     if cfg!(target_os = "linux") {
         let process = PathBuf::from(format!("/proc/{}", client.process.id()));
-        let open = fs::read_dir(process.join("fd")).unwrap().filter_map(|entry| fs::read_link(entry.ok()?.path()).ok());
+        let open = fs::read_dir(process.join("fd"))
+            .unwrap()
+            .filter_map(|entry| fs::read_link(entry.ok()?.path()).ok());
         assert_eq!(open.filter(|target| target.starts_with(checkout.root())).count(), 0);
-        assert!(!fs::read_to_string(process.join("maps")).unwrap().contains(checkout.root().to_str().unwrap()));
+        assert!(
+            !fs::read_to_string(process.join("maps"))
+                .unwrap()
+                .contains(checkout.root().to_str().unwrap())
+        );
     }
 }
 
@@ -142,9 +169,16 @@ fn encodings_and_line_ends_do_not_change_an_answer() {
         checkout.call("find_references", json!({"symbol": "Code.cs:3:30"}))
     };
     let clean = answer(code.into());
-    assert!(clean.starts_with("Café.größe  Code.cs:2:7\n1 reference") && clean.contains("3:30 read"), "{clean}");
+    assert!(
+        clean.starts_with("Café.größe  Code.cs:2:7\n1 reference") && clean.contains("3:30 read"),
+        "{clean}"
+    );
     let utf16 = format!("\u{feff}{code}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [utf16, format!("\u{feff}{}", code.replace('\n', "\r\n")).into(), code.replace('\n', "\r").into()] {
+    for bytes in [
+        utf16,
+        format!("\u{feff}{}", code.replace('\n', "\r\n")).into(),
+        code.replace('\n', "\r").into(),
+    ] {
         assert_eq!(answer(bytes), clean);
     }
 }

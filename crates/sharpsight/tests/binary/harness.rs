@@ -24,10 +24,13 @@ pub fn project(body: &str) -> String {
 
 /// A `net10.0` project with some packages, each a name and a version.
 pub fn project_with_packages(packages: &[(&str, &str)], body: &str) -> String {
-    let item = |(name, version): &(&str, &str)| format!(r#"<PackageReference Include="{name}" Version="{version}" />"#);
+    let item = |(name, version): &(&str, &str)| {
+        format!(r#"<PackageReference Include="{name}" Version="{version}" />"#)
+    };
     let items: String = packages.iter().map(item).collect();
     let properties = "<PropertyGroup><NuGetAudit>false</NuGetAudit></PropertyGroup>";
-    project(&format!("{properties}<ItemGroup>{items}</ItemGroup>{body}")).replacen("net8.0", "net10.0", 1)
+    project(&format!("{properties}<ItemGroup>{items}</ItemGroup>{body}"))
+        .replacen("net8.0", "net10.0", 1)
 }
 
 pub fn reference(name: &str) -> String {
@@ -35,7 +38,8 @@ pub fn reference(name: &str) -> String {
 }
 
 pub fn solution(projects: &[&str]) -> String {
-    let entries: String = projects.iter().map(|name| format!(r#"<Project Path="{name}/{name}.csproj" />"#)).collect();
+    let entries: String =
+        projects.iter().map(|name| format!(r#"<Project Path="{name}/{name}.csproj" />"#)).collect();
     format!("<Solution>{entries}</Solution>")
 }
 
@@ -120,7 +124,10 @@ impl Checkout {
     /// Lets the binary see the SDK that the tasks install, and no package feed.
     pub fn with_sdk(self) -> Self {
         if !self.root.join("nuget.config").exists() {
-            self.write("nuget.config", "<configuration><packageSources><clear /></packageSources></configuration>");
+            self.write(
+                "nuget.config",
+                "<configuration><packageSources><clear /></packageSources></configuration>",
+            );
         }
         Self { sdk: Some(Sdk::get().unwrap()), ..self }
     }
@@ -143,7 +150,8 @@ impl Checkout {
 
     /// The output of a `dotnet` command that must succeed.
     pub fn dotnet(&self, arguments: &[&str]) -> String {
-        let mut command = self.sdk.as_ref().map_or_else(|| Sdk::get()?.dotnet(), Sdk::dotnet).unwrap();
+        let mut command =
+            self.sdk.as_ref().map_or_else(|| Sdk::get()?.dotnet(), Sdk::dotnet).unwrap();
         self.choose_package_cache(command.args(arguments).current_dir(&self.root));
         xtask::process::output("dotnet", &mut command).unwrap()
     }
@@ -182,10 +190,14 @@ impl Checkout {
         fs::remove_file(self.root.join(relative)).unwrap();
     }
 
-    /// The binary, started here, blind to the machine's packages, and to its SDK unless it was given one.
+    /// The binary, started here, blind to the machine's packages, and to its SDK unless it was
+    /// given one.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let binary = env!("CARGO_BIN_EXE_sharpsight");
-        let mut command = self.sdk.as_ref().map_or_else(|| Command::new(binary), |sdk| sdk.command(binary).unwrap());
+        let mut command = self
+            .sdk
+            .as_ref()
+            .map_or_else(|| Command::new(binary), |sdk| sdk.command(binary).unwrap());
         command.args(arguments).current_dir(&self.root).env_remove("ROSLYN_MCP_WORKSPACE");
         command
             .env_remove("CONTEXT_MANAGER_GRAPH_PATH")
@@ -197,7 +209,11 @@ impl Checkout {
     pub fn run(&self, arguments: &[&str]) -> Finished {
         let output = self.command(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Finished { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Finished {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     /// The text of a call in a fresh process.
@@ -239,8 +255,17 @@ impl Client {
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let stdout = BufReader::new(process.stdout.take().unwrap());
         let (sender, lines) = channel();
-        std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        Self { stdin: process.stdin.take(), process, lines, last_id: 0, roots: Vec::new(), notifications: Vec::new() }
+        std::thread::spawn(move || {
+            stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+        });
+        Self {
+            stdin: process.stdin.take(),
+            process,
+            lines,
+            last_id: 0,
+            roots: Vec::new(),
+            notifications: Vec::new(),
+        }
     }
 
     pub fn send_line(&mut self, line: &str) {
@@ -254,7 +279,10 @@ impl Client {
     /// Sends a request without waiting, and gives its id.
     pub fn send(&mut self, method: &str, params: Value) -> u64 {
         self.last_id += 1;
-        self.send_line(&json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}).to_string());
+        self.send_line(
+            &json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params})
+                .to_string(),
+        );
         self.last_id
     }
 
@@ -275,7 +303,8 @@ impl Client {
                 Some("roots/list") => {
                     let roots: Vec<_> = self.roots.iter().map(|uri| json!({"uri": uri})).collect();
                     self.send_line(
-                        &json!({"jsonrpc": "2.0", "id": message["id"], "result": {"roots": roots}}).to_string(),
+                        &json!({"jsonrpc": "2.0", "id": message["id"], "result": {"roots": roots}})
+                            .to_string(),
                     );
                 }
                 Some(_) => self.notifications.push(message),
@@ -286,7 +315,9 @@ impl Client {
 
     pub fn request(&mut self, method: &str, params: Value) -> Value {
         let id = self.send(method, params);
-        let mut response = std::iter::repeat_with(|| self.response()).find(|response| response["id"] == id).unwrap();
+        let mut response = std::iter::repeat_with(|| self.response())
+            .find(|response| response["id"] == id)
+            .unwrap();
         assert!(response["error"].is_null(), "{method}: {response}");
         response["result"].take()
     }

@@ -15,9 +15,10 @@ fn a_call_that_fails_has_written_nothing() {
         ("analyze_project", json!({"output": "report.json"})),
     ];
     for (tool, arguments) in calls {
-        for (name, value, error) in
-            [("offset", json!(50), "invalid_argument"), ("expectedSnapshotVersion", json!("0"), "content_changed")]
-        {
+        for (name, value, error) in [
+            ("offset", json!(50), "invalid_argument"),
+            ("expectedSnapshotVersion", json!("0"), "content_changed"),
+        ] {
             let mut arguments = arguments.clone();
             arguments[name] = value;
             assert_eq!(checkout.call_json(tool, arguments)["code"], error, "{tool}");
@@ -33,10 +34,17 @@ const USERS: usize = 200;
 fn rename_in_progress() -> (Checkout, std::process::Child) {
     let checkout = Checkout::of("public class A { public static void Go() { } }");
     for number in 0..USERS {
-        checkout.write(&format!("Use{number}.cs"), format!("class Use{number} {{ void M() => A.Go(); }}"));
+        checkout.write(
+            &format!("Use{number}.cs"),
+            format!("class Use{number} {{ void M() => A.Go(); }}"),
+        );
     }
     let mut command = checkout.command(&["rename-symbol", "A.Go", "Leave", "--apply-edits"]);
-    let mut process = command.stdout(std::process::Stdio::null()).stderr(std::process::Stdio::null()).spawn().unwrap();
+    let mut process = command
+        .stdout(std::process::Stdio::null())
+        .stderr(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
     while !checkout.read("Code.cs").contains("Leave") && process.try_wait().unwrap().is_none() {}
     (checkout, process)
 }
@@ -53,8 +61,12 @@ fn an_error_tells_of_the_files_that_were_put_back_before_it() {
         .map(|(checkout, mut process)| (checkout, process.kill().and_then(|()| process.wait())))
         .find(|(checkout, _)| renamed_users(checkout) < USERS)
         .unwrap();
-    let error = checkout.call("rename_symbol", json!({"symbol": "A.Leave", "newName": "Part", "applyEdits": true}));
-    assert_has(&error, &["symbol_not_found", "renaming A.Go to Leave was interrupted", "they have been put back"]);
+    let error = checkout
+        .call("rename_symbol", json!({"symbol": "A.Leave", "newName": "Part", "applyEdits": true}));
+    assert_has(
+        &error,
+        &["symbol_not_found", "renaming A.Go to Leave was interrupted", "they have been put back"],
+    );
     assert_eq!(renamed_users(&checkout), 0);
 }
 
@@ -89,21 +101,32 @@ mod signals {
         assert_eq!(leftovers(&checkout), Vec::<std::path::PathBuf>::new());
     }
 
-    /// Sets fields to 1 through one solution, and terminates its server now and then. Gives those reported as written.
-    fn patch_fields(checkout: &Checkout, solution: &str, fields: impl Iterator<Item = usize>, seed: u64) -> Vec<usize> {
-        let (mut random, mut server, mut written) = (fastrand::Rng::with_seed(seed), None::<Client>, Vec::new());
+    /// Sets fields to 1 through one solution, and terminates its server now and then. Gives those
+    /// reported as written.
+    fn patch_fields(
+        checkout: &Checkout,
+        solution: &str,
+        fields: impl Iterator<Item = usize>,
+        seed: u64,
+    ) -> Vec<usize> {
+        let (mut random, mut server, mut written) =
+            (fastrand::Rng::with_seed(seed), None::<Client>, Vec::new());
         let mut last_call = Duration::ZERO;
         for field in fields {
             let client = server.get_or_insert_with(|| checkout.serve(&["--solution", solution]));
             let (old, new) = (format!("f{field} = 0"), format!("f{field} = 1"));
-            let arguments = json!({"file": checkout.path("Lib/A.cs"), "oldString": old, "newString": new});
+            let arguments =
+                json!({"file": checkout.path("Lib/A.cs"), "oldString": old, "newString": new});
             let (started, is_terminated) = (std::time::Instant::now(), random.u8(..10) == 0);
             client.send("tools/call", json!({"name": "apply_patch", "arguments": arguments}));
             if is_terminated {
                 std::thread::sleep(last_call.mul_f64(random.f64() * 1.2));
                 terminate(client.process.id());
             }
-            if client.response_unless_ended().is_some_and(|response| response["result"]["isError"] == false) {
+            if client
+                .response_unless_ended()
+                .is_some_and(|response| response["result"]["isError"] == false)
+            {
                 written.push(field);
             }
             if is_terminated {
@@ -135,8 +158,13 @@ mod signals {
             [0, 1, 2].map(work).into_iter().flat_map(|worker| worker.join().unwrap()).collect()
         });
         let text = checkout.read("Lib/A.cs");
-        let on_disk: BTreeSet<_> = (0..count).filter(|field| text.contains(&format!("int f{field} = 1;"))).collect();
-        println!("{} of {count} patches were reported as written, and {} are on disk", reported.len(), on_disk.len());
+        let on_disk: BTreeSet<_> =
+            (0..count).filter(|field| text.contains(&format!("int f{field} = 1;"))).collect();
+        println!(
+            "{} of {count} patches were reported as written, and {} are on disk",
+            reported.len(),
+            on_disk.len()
+        );
         assert_eq!(reported, on_disk);
         assert!(reported.len() > count / 4);
         assert_eq!(leftovers(&checkout), Vec::<std::path::PathBuf>::new());

@@ -1,4 +1,5 @@
-//! Checkouts as they are found: odd encodings and paths, other kinds of project, restores, and size.
+//! Checkouts as they are found: odd encodings and paths, other kinds of project, restores, and
+//! size.
 
 use std::fs;
 use std::path::Path;
@@ -12,8 +13,11 @@ fn references(checkout: &Checkout, symbol: &str) -> String {
 }
 
 fn targeting(frameworks: &str, items: &str) -> String {
-    let properties = format!("<PropertyGroup><TargetFrameworks>{frameworks}</TargetFrameworks></PropertyGroup>");
-    format!(r#"<Project Sdk="Microsoft.NET.Sdk">{properties}<ItemGroup>{items}</ItemGroup></Project>"#)
+    let properties =
+        format!("<PropertyGroup><TargetFrameworks>{frameworks}</TargetFrameworks></PropertyGroup>");
+    format!(
+        r#"<Project Sdk="Microsoft.NET.Sdk">{properties}<ItemGroup>{items}</ItemGroup></Project>"#
+    )
 }
 
 #[test]
@@ -31,17 +35,32 @@ fn every_way_to_save_a_source_gives_the_same_references() {
         let answer = |code_page: u16, bytes: &[u8]| {
             checkout.write(
                 "App.csproj",
-                project(&format!("<PropertyGroup><CodePage>{code_page}</CodePage></PropertyGroup>")),
+                project(&format!(
+                    "<PropertyGroup><CodePage>{code_page}</CodePage></PropertyGroup>"
+                )),
             );
             checkout.write("User.cs", bytes);
             references(&checkout, &format!("Crate.{field}"))
         };
         let clean = answer(0, code.as_bytes());
-        assert_has(&clean, &["1 reference in 1 file, complete", &format!("5:{} read", 39 + comment.chars().count())]);
+        assert_has(
+            &clean,
+            &[
+                "1 reference in 1 file, complete",
+                &format!("5:{} read", 39 + comment.chars().count()),
+            ],
+        );
         let mixed = code.replacen('\n', "\r", 2).replacen('\n', "\r\n", 2);
-        for text in [code.replace('\n', "\r\n"), code.replace('\n', "\r"), mixed, code.trim_end().to_owned()] {
+        for text in [
+            code.replace('\n', "\r\n"),
+            code.replace('\n', "\r"),
+            mixed,
+            code.trim_end().to_owned(),
+        ] {
             let marked = format!("\u{feff}{text}");
-            let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
+            let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| {
+                text.encode_utf16().flat_map(order).collect()
+            };
             let saved: [(u16, Vec<u8>); 6] = [
                 (0, utf16(&marked, u16::to_le_bytes)),
                 (number, utf16(&marked, u16::to_be_bytes)),
@@ -65,7 +84,10 @@ fn odd_paths_give_the_same_references() {
         checkout.write(&format!("{top}/All.slnx"), solution(&["App"]));
         checkout.write(&format!("{top}/App/App.csproj"), project(&item));
         checkout.write(&format!("{top}/App/Bell.cs"), "class Bell { public void Ring() { } }");
-        checkout.write(&format!("{top}/{folder}/Door.cs"), "class Door { void Open(Bell bell) => bell.Ring(); }");
+        checkout.write(
+            &format!("{top}/{folder}/Door.cs"),
+            "class Door { void Open(Bell bell) => bell.Ring(); }",
+        );
         references(&checkout, "Bell.Ring").replace(folder, "common")
     };
     let clean = answer("plain", "common", "../common/Door.cs");
@@ -82,7 +104,9 @@ fn link_loops_and_assets_change_nothing_and_no_watch_is_used() {
     let checkout = Checkout::shop();
     let clean = references(&checkout, "Cart.Add(int)");
     checkout.write("Api/Art/Picture.png", [0x89, 0, 0xff]);
-    for (target, link) in [("..", "Api/Art/up"), (".", "Api/here"), ("knot", "Api/knot"), ("absent", "Api/Gone.cs")] {
+    for (target, link) in
+        [("..", "Api/Art/up"), (".", "Api/here"), ("knot", "Api/knot"), ("absent", "Api/Gone.cs")]
+    {
         std::os::unix::fs::symlink(target, checkout.path(link)).unwrap();
     }
     let mut client = checkout.serve(&[]);
@@ -99,10 +123,14 @@ fn frameworks_from_shared_props_are_all_searched() {
     let checkout = Checkout::of(
         "class Bell { void Ring() { }\nvoid Both() => Ring();\n#if NETFRAMEWORK\nvoid Old() => Ring();\n#else\nvoid New() => Ring();\n#endif\n}",
     );
-    let frameworks = "<PropertyGroup><TargetFrameworks>net8.0;net48</TargetFrameworks></PropertyGroup>";
+    let frameworks =
+        "<PropertyGroup><TargetFrameworks>net8.0;net48</TargetFrameworks></PropertyGroup>";
     checkout.write("Directory.Build.props", format!("<Project>{frameworks}</Project>"));
     checkout.write("App.csproj", r#"<Project Sdk="Microsoft.NET.Sdk" />"#);
-    assert_has(&references(&checkout, "Bell.Ring"), &["3 references in 1 file", "Bell.Both", "Bell.Old", "Bell.New"]);
+    assert_has(
+        &references(&checkout, "Bell.Ring"),
+        &["3 references in 1 file", "Bell.Both", "Bell.Old", "Bell.New"],
+    );
 }
 
 #[test]
@@ -117,7 +145,10 @@ fn an_old_web_project_answers_and_names_what_is_absent() {
            </Project>"#,
     );
     assert_has(&references(&checkout, "Bell.Ring"), &["1 reference in 1 file"]);
-    assert_has(&checkout.call("project_overview", json!({})), &["Microsoft.WebApplication.targets"]);
+    assert_has(
+        &checkout.call("project_overview", json!({})),
+        &["Microsoft.WebApplication.targets"],
+    );
 }
 
 #[test]
@@ -125,12 +156,23 @@ fn a_new_unity_script_joins_the_nearest_assembly() {
     let checkout = Checkout::empty();
     checkout.write("ProjectSettings/ProjectVersion.txt", "m_EditorVersion: 2022.3.1f1\n");
     checkout.write("Assets/Core/Core.asmdef", r#"{"name": "Core"}"#);
-    checkout.write("Assets/Core/Bell.cs", "public class Bell { public void Ring() { } internal void Tune() { } }");
-    checkout.write("Assets/Editor/Panel.cs", "class Panel { void Draw(Bell bell) => bell.Ring(); }");
+    checkout.write(
+        "Assets/Core/Bell.cs",
+        "public class Bell { public void Ring() { } internal void Tune() { } }",
+    );
+    checkout
+        .write("Assets/Editor/Panel.cs", "class Panel { void Draw(Bell bell) => bell.Ring(); }");
     let mut client = checkout.serve(&[]);
-    assert_has(&client.call("find_references", json!({"symbol": "Bell.Ring"})), &["1 reference", "Panel.Draw"]);
-    checkout.write("Assets/Core/Deep/Tuner.cs", "class Tuner { void Run(Bell bell) => bell.Tune(); }");
-    assert_has(&client.call("find_references", json!({"symbol": "Bell.Tune"})), &["1 reference", "Tuner.Run"]);
+    assert_has(
+        &client.call("find_references", json!({"symbol": "Bell.Ring"})),
+        &["1 reference", "Panel.Draw"],
+    );
+    checkout
+        .write("Assets/Core/Deep/Tuner.cs", "class Tuner { void Run(Bell bell) => bell.Tune(); }");
+    assert_has(
+        &client.call("find_references", json!({"symbol": "Bell.Tune"})),
+        &["1 reference", "Tuner.Run"],
+    );
 }
 
 #[test]
@@ -145,14 +187,21 @@ fn a_lone_file_binds_extension_members_despite_a_missing_package() {
         arguments["solution"] = json!("tool.cs");
         checkout.call(tool, arguments)
     };
-    assert_has(&call("find_references", json!({"symbol": "tool.cs:4:Twice"})), &["1 reference", "3:22 read"]);
+    assert_has(
+        &call("find_references", json!({"symbol": "tool.cs:4:Twice"})),
+        &["1 reference", "3:22 read"],
+    );
     assert_has(&call("project_overview", json!({})), &["Paint"]);
 }
 
 #[test]
 fn code_that_uses_unbuilt_output_is_unresolved_and_says_why() {
-    let checkout = Checkout::of("class Bell { public void Ring() { } void Use() => Greeter.Make().Ring(); }");
-    checkout.write("App.csproj", project(r#"<ItemGroup><Protobuf Include="greeter.proto" /></ItemGroup>"#));
+    let checkout =
+        Checkout::of("class Bell { public void Ring() { } void Use() => Greeter.Make().Ring(); }");
+    checkout.write(
+        "App.csproj",
+        project(r#"<ItemGroup><Protobuf Include="greeter.proto" /></ItemGroup>"#),
+    );
     checkout.write("greeter.proto", "service Greeter { }");
     assert_has(&references(&checkout, "Bell.Ring"), &["1 unresolved, incomplete", "generated"]);
 }
@@ -160,11 +209,16 @@ fn code_that_uses_unbuilt_output_is_unresolved_and_says_why() {
 #[test]
 fn a_package_is_used_as_soon_as_it_arrives() {
     let checkout = Checkout::of("class User { Fixture.Wide Get() => Fixture.Wide.Top; }");
-    checkout.write("App.csproj", targeting("net10.0", r#"<PackageReference Include="Fixture" Version="1.0.0" />"#));
+    checkout.write(
+        "App.csproj",
+        targeting("net10.0", r#"<PackageReference Include="Fixture" Version="1.0.0" />"#),
+    );
     let mut client = checkout.serve(&[]);
     let question = json!({"symbol": "Fixture.Wide.Top"});
     assert_has(&client.error("find_references", question.clone()), &["symbol_not_found"]);
-    let assembly = fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../metadata/tests/fixture/Fixture.dll"));
+    let assembly = fs::read(
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../metadata/tests/fixture/Fixture.dll"),
+    );
     checkout.write(".packages/fixture/1.0.0/lib/net10.0/Fixture.dll", assembly.unwrap());
     assert_has(&client.call("find_references", question), &["1 reference in 1 file, complete"]);
 }
@@ -179,7 +233,10 @@ fn a_folder_swapped_for_an_older_one_is_noticed() {
     assert_has(&client.call("find_references", question.clone()), &["4 references"]);
     fs::rename(checkout.path("Api"), checkout.path(".former")).unwrap();
     fs::rename(checkout.path(".other"), checkout.path("Api")).unwrap();
-    assert_has(&client.call("find_references", question), &["3 references in 3 files, complete", "Kiosk.Sell"]);
+    assert_has(
+        &client.call("find_references", question),
+        &["3 references in 3 files, complete", "Kiosk.Sell"],
+    );
 }
 
 #[test]
@@ -190,20 +247,31 @@ fn a_long_chain_of_projects_is_read_on_first_use_and_every_early_call_waits() {
     checkout.write("P0/Bell.cs", "public class Bell { public static void Ring() { } }");
     let mut below = String::new();
     for name in &names {
-        checkout.write(&format!("{name}/{name}.csproj"), targeting("net8.0;net9.0;netstandard2.0", &below));
-        checkout.write(&format!("{name}/Use.cs"), format!("class Use{name} {{ void Go() => Bell.Ring(); }}"));
+        checkout.write(
+            &format!("{name}/{name}.csproj"),
+            targeting("net8.0;net9.0;netstandard2.0", &below),
+        );
+        checkout.write(
+            &format!("{name}/Use.cs"),
+            format!("class Use{name} {{ void Go() => Bell.Ring(); }}"),
+        );
         below = format!(r#"<ProjectReference Include="../{name}/{name}.csproj" />"#);
     }
     let mut client = checkout.serve(&["--log-level", "debug", "--log-file", "server.log"]);
     client.request("tools/list", json!({}));
-    let loads = || fs::read_to_string(checkout.path("server.log")).unwrap().matches("Reading sources").count();
+    let loads = || {
+        fs::read_to_string(checkout.path("server.log")).unwrap().matches("Reading sources").count()
+    };
     assert_eq!(loads(), 0);
     let call = json!({"name": "find_references", "arguments": {"symbol": "Bell.Ring", "format": "summary"}});
     for _ in 0..4 {
         client.send("tools/call", call.clone());
     }
     for _ in 0..4 {
-        assert_has(&text_of(&client.response()["result"]), &["30 references in 30 files, complete"]);
+        assert_has(
+            &text_of(&client.response()["result"]),
+            &["30 references in 30 files, complete"],
+        );
     }
     assert!(loads() > 0);
 }
@@ -227,23 +295,33 @@ fn a_restored_solution_binds_the_same_with_obj_deleted() {
     let dotnet = |arguments: &str| {
         let mut command = xtask::sdk::Sdk::get().unwrap().dotnet().unwrap();
         command.current_dir(checkout.root()).env("NUGET_PACKAGES", checkout.path(".packages"));
-        xtask::process::output(arguments, command.args(arguments.split(' ')).arg("-p:NuGetAudit=false")).unwrap();
+        xtask::process::output(
+            arguments,
+            command.args(arguments.split(' ')).arg("-p:NuGetAudit=false"),
+        )
+        .unwrap();
     };
-    let package = |name: &str, version: &str| format!(r#"<PackageReference Include="{name}" Version="{version}" />"#);
+    let package = |name: &str, version: &str| {
+        format!(r#"<PackageReference Include="{name}" Version="{version}" />"#)
+    };
     let sources = r#"<packageSources><clear /><add key="local" value="feed" /></packageSources>"#;
     checkout.write("nuget.config", format!("<configuration>{sources}</configuration>"));
     checkout.write("feed/.keep", "");
     checkout.write("made/Parts/Parts.csproj", targeting("netstandard2.1;net9.0", ""));
     checkout.write("made/Parts/Engine.cs", ENGINE);
     checkout.write("made/Cars/Cars.csproj", targeting("net8.0", &package("Parts", "1.0.0")));
-    checkout.write("made/Cars/Car.cs", "namespace Cars; public class Car { public Parts.Engine Engine = new(); }");
+    checkout.write(
+        "made/Cars/Car.cs",
+        "namespace Cars; public class Car { public Parts.Engine Engine = new(); }",
+    );
     dotnet("pack made/Parts -o feed -p:Version=1.0.0");
     checkout.write("made/Parts/Engine.cs", format!("#define SECOND\n{ENGINE}"));
     dotnet("pack made/Parts -o feed -p:Version=2.0.0");
     dotnet("pack made/Cars -o feed");
 
     let drive = "{ void Drive(Cars.Car car) { car.Engine.Start(1); car.Engine.Stop(1); } }";
-    let upgraded = package("Parts", "2.0.0") + r#"<ProjectReference Include="../Lib/Lib.csproj" />"#;
+    let upgraded =
+        package("Parts", "2.0.0") + r#"<ProjectReference Include="../Lib/Lib.csproj" />"#;
     checkout.write("All.slnx", solution(&["Lib", "App"]));
     checkout.write("Lib/Lib.csproj", targeting("net8.0;net10.0", &package("Cars", "1.0.0")));
     checkout.write("Lib/Lib.cs", format!("class Lib {drive}"));
@@ -254,13 +332,16 @@ fn a_restored_solution_binds_the_same_with_obj_deleted() {
     let restored = checkout.run(&["dump", "bindings", "All.slnx"]).stdout;
     let calls = |start: &str| {
         let rows = restored.lines().filter(|row| row.starts_with(start));
-        let mut called: Vec<_> = rows.filter_map(|row| Some(row.split_once("M:Parts.Engine.")?.1)).collect();
+        let mut called: Vec<_> =
+            rows.filter_map(|row| Some(row.split_once("M:Parts.Engine.")?.1)).collect();
         called.sort();
         called
     };
     assert_eq!(calls("Lib/Lib.csproj\tnet8.0"), ["Start(System.Int64)", "Stop(System.Double)"]);
     assert_eq!(calls("Lib/Lib.csproj\tnet10.0"), ["Start(System.Int32)", "Stop(System.Double)"]);
     assert_eq!(calls("App/App.csproj"), ["Start(System.Int32)", "Stop(System.Int32)"]);
-    ["Lib/obj", "App/obj"].iter().for_each(|folder| fs::remove_dir_all(checkout.path(folder)).unwrap());
+    ["Lib/obj", "App/obj"]
+        .iter()
+        .for_each(|folder| fs::remove_dir_all(checkout.path(folder)).unwrap());
     assert_eq!(checkout.run(&["dump", "bindings", "All.slnx"]).stdout, restored);
 }

@@ -48,27 +48,52 @@ fn code_sees_components_and_dumps_list_only_code() {
     );
     assert!(!rows.contains(".razor\t"), "{rows}");
     assert!(!checkout.run(&["dump", "projects", "Site.csproj"]).stdout.contains("App.razor"));
-    assert_has(&references(&checkout, "App"), &["Components/App.razor:1:1", "1 reference in 1 file, complete"]);
+    assert_has(
+        &references(&checkout, "App"),
+        &["Components/App.razor:1:1", "1 reference in 1 file, complete"],
+    );
 }
 
 #[test]
 fn places_in_code_blocks_are_places_in_the_markup() {
     let checkout = blazor();
-    let step = ["1 reference in 1 file, complete", "Components/Counter.razor\n", "7:34 call  Counter.Tick"];
+    let step = [
+        "1 reference in 1 file, complete",
+        "Components/Counter.razor\n",
+        "7:34 call  Counter.Tick",
+    ];
     assert_has(&references(&checkout, "Clock.Step"), &step);
     assert_has(&references(&checkout, "Counter.razor:7:Step"), &step);
-    assert_has(&references(&checkout, "Counter.razor:8"), &["Reset", "Counter.razor:8:10", "4:48 call"]);
+    assert_has(
+        &references(&checkout, "Counter.razor:8"),
+        &["Reset", "Counter.razor:8:10", "4:48 call"],
+    );
     assert_has(&references(&checkout, "Counter.Time"), &["Counter.razor:1:15", "7:29 read"]);
-    assert_has(&references(&checkout, "N:Timing"), &["1 reference in 1 file", "Components/_Imports.razor\n"]);
-    assert_has(&references(&checkout, "Counter.razor:3:3"), &["Counter.count", "3:3 read", "7:20 write"]);
+    assert_has(
+        &references(&checkout, "N:Timing"),
+        &["1 reference in 1 file", "Components/_Imports.razor\n"],
+    );
+    assert_has(
+        &references(&checkout, "Counter.razor:3:3"),
+        &["Counter.count", "3:3 read", "7:20 write"],
+    );
 }
 
 #[test]
 fn tags_and_expressions_are_bound_and_text_is_not_searched() {
     let checkout = blazor();
     checkout.write("Components/Other.razor", "<p>count</p>");
-    checkout.write("Components/My-List.razor", "@typeparam TRow\n<p>@typeof(TRow) @size</p>\n@code { int size; }");
-    for symbol in ["Counter.Tick", "Counter.count", "T:Site.Components.Counter", "size", "My-List.razor:1:TRow"] {
+    checkout.write(
+        "Components/My-List.razor",
+        "@typeparam TRow\n<p>@typeof(TRow) @size</p>\n@code { int size; }",
+    );
+    for symbol in [
+        "Counter.Tick",
+        "Counter.count",
+        "T:Site.Components.Counter",
+        "size",
+        "My-List.razor:1:TRow",
+    ] {
         let answer = references(&checkout, symbol);
         assert!(answer.contains(", complete\n") && !answer.contains("Other.razor"), "{answer}");
     }
@@ -95,7 +120,8 @@ fn an_edit_to_markup_is_seen_at_once() {
 fn a_window_has_its_generated_half() {
     let checkout = Checkout::empty();
     checkout.write("Desk.csproj", project("<PropertyGroup><UseWPF>true</UseWPF></PropertyGroup>"));
-    checkout.write("Dial.cs", "namespace Desk.Parts;\npublic class Dial { public void Turn() { } }");
+    checkout
+        .write("Dial.cs", "namespace Desk.Parts;\npublic class Dial { public void Turn() { } }");
     checkout.write(
         "Main.xaml",
         r#"<Window x:Class="Desk.Main" xmlns="http://schemas.microsoft.com/winfx/2006/xaml/presentation"
@@ -110,16 +136,19 @@ fn a_window_has_its_generated_half() {
     assert_has(&references(&checkout, "Main.InitializeComponent"), &["Main.xaml:1:1", "4:14 call"]);
     assert_has(&references(&checkout, "volume"), &["Main.xaml:3:21", "4:37 read", ", complete"]);
     assert_has(&references(&checkout, "Dial.Turn"), &["4:44 call", ", complete"]);
-    assert_has(&references(&checkout, "T:Desk.Parts.Dial"), &["Main.xaml\n", "3:8 type", ", complete"]);
+    assert_has(
+        &references(&checkout, "T:Desk.Parts.Dial"),
+        &["Main.xaml\n", "3:8 type", ", complete"],
+    );
     assert_has(&references(&checkout, "OnTurned"), &["1 unresolved, incomplete"]);
 }
 
 #[test]
 fn a_name_that_a_build_may_generate_is_explained() {
     let code = "class Cart { public void Add() { } void Fill(Reply reply) => reply.Cart.Add(); }";
-    let generator =
-        r#"<ProjectReference Include="Gen/Gen.csproj" OutputItemType="Analyzer" ReferenceOutputAssembly="false" />"#;
-    let context = "abstract partial class Json : System.Text.Json.Serialization.JsonSerializerContext { }";
+    let generator = r#"<ProjectReference Include="Gen/Gen.csproj" OutputItemType="Analyzer" ReferenceOutputAssembly="false" />"#;
+    let context =
+        "abstract partial class Json : System.Text.Json.Serialization.JsonSerializerContext { }";
     let cases = [
         ("", "", "not-found"),
         (r#"<Protobuf Include="cart.proto" />"#, "", "not-built"),
@@ -142,7 +171,9 @@ fn unchanged_markup_follows_the_declarations_of_a_referenced_project() {
     let checkout = Checkout::empty();
     let web = |body: &str| project(body).replace("NET.Sdk", "NET.Sdk.Web");
     let badge = |members: &str| {
-        format!("using Microsoft.AspNetCore.Components; public class Badge : ComponentBase {{ {members} }}")
+        format!(
+            "using Microsoft.AspNetCore.Components; public class Badge : ComponentBase {{ {members} }}"
+        )
     };
     checkout.write("All.slnx", solution(&["Parts", "Site"]));
     checkout.write("Parts/Parts.csproj", web(""));
@@ -152,7 +183,10 @@ fn unchanged_markup_follows_the_declarations_of_a_referenced_project() {
     let mut client = checkout.serve(&[]);
     assert_has(&client.call("find_references", json!({"symbol": "Badge"})), &["Home.razor"]);
     for getter in ["get => 1;", "get => 1 + 1;"] {
-        checkout.write("Parts/Badge.cs", badge(&format!("[Parameter] public int Count {{ {getter} set {{ }} }}")));
+        checkout.write(
+            "Parts/Badge.cs",
+            badge(&format!("[Parameter] public int Count {{ {getter} set {{ }} }}")),
+        );
         let answer = client.call("find_references", json!({"symbol": "Badge.Count"}));
         assert_has(&answer, &["1 reference in 1 file, complete", "Home.razor"]);
     }

@@ -26,7 +26,9 @@ fn pages(client: &mut Client, tool: &str, mut arguments: Value) -> Vec<String> {
         let page = client.call(tool, arguments);
         arguments = match serde_json::from_str::<Value>(&page) {
             Ok(mut json) => json["next"].take(),
-            Err(_) => page.rsplit_once("\nnext: ").map_or(Value::Null, |(_, next)| serde_json::from_str(next).unwrap()),
+            Err(_) => page
+                .rsplit_once("\nnext: ")
+                .map_or(Value::Null, |(_, next)| serde_json::from_str(next).unwrap()),
         };
         pages.push(page);
     }
@@ -45,17 +47,27 @@ fn pages_joined_equal_the_unpaged_answer_and_keep_their_budget() {
     ];
     for (tool, name, value, lists) in questions {
         let command = tool.replace('_', "-");
-        let whole: Value = serde_json::from_str(&checkout.run(&[&command, value, "--json"]).stdout).unwrap();
+        let whole: Value =
+            serde_json::from_str(&checkout.run(&[&command, value, "--json"]).stdout).unwrap();
         let whole_text = checkout.run(&[&command, value]).stdout;
         assert!(whole["next"].is_null());
         for _ in 0..3 {
             let budget = random.usize(4096..9000);
-            let json = pages(&mut client, tool, json!({name: value, "maxOutputBytes": budget, "format": "json"}));
+            let json = pages(
+                &mut client,
+                tool,
+                json!({name: value, "maxOutputBytes": budget, "format": "json"}),
+            );
             assert!(json.len() > 1 && json.iter().all(|page| page.len() <= budget));
             for list in lists {
-                let items =
-                    |page: &String| serde_json::from_str::<Value>(page).unwrap()[list].as_array().unwrap().clone();
-                assert_eq!(json.iter().flat_map(items).collect::<Value>(), whole[list], "{tool} {list}");
+                let items = |page: &String| {
+                    serde_json::from_str::<Value>(page).unwrap()[list].as_array().unwrap().clone()
+                };
+                assert_eq!(
+                    json.iter().flat_map(items).collect::<Value>(),
+                    whole[list],
+                    "{tool} {list}"
+                );
             }
             let text = pages(&mut client, tool, json!({name: value, "maxOutputBytes": budget}));
             assert!(text.iter().all(|page| page.len() <= budget));
@@ -67,23 +79,31 @@ fn pages_joined_equal_the_unpaged_answer_and_keep_their_budget() {
 /// The lines that start with a position.
 fn entry_lines(text: &str) -> Vec<&str> {
     text.lines()
-        .filter(|line| line.starts_with(' ') && line.trim_start().starts_with(|c: char| c.is_ascii_digit()))
+        .filter(|line| {
+            line.starts_with(' ') && line.trim_start().starts_with(|c: char| c.is_ascii_digit())
+        })
         .collect()
 }
 
 #[test]
 fn an_answer_fits_what_clients_show_by_default() {
     let checkout = busy_shop(&mut fastrand::Rng::with_seed(2));
-    checkout.write("Api/Aa.cs", format!("class A{{void M(Shop.Cart c){{\n{}}}}}", "c.Add(1);\n".repeat(400)));
+    checkout.write(
+        "Api/Aa.cs",
+        format!("class A{{void M(Shop.Cart c){{\n{}}}}}", "c.Add(1);\n".repeat(400)),
+    );
     let mut client = checkout.serve(&[]);
     let all = pages(&mut client, "find_references", json!({"symbol": "Cart.Add(int)"}));
     assert!(all.iter().all(|page| page.len() <= 8000 && page.lines().count() <= 256));
     assert!(all[0].lines().nth(2).unwrap().starts_with("by project: Api "), "{}", all[0]);
 
-    let large = client.call("find_references", json!({"symbol": "Cart.Add(int)", "maxOutputBytes": 40000}));
+    let large =
+        client.call("find_references", json!({"symbol": "Cart.Add(int)", "maxOutputBytes": 40000}));
     assert!(large.len() <= 16384 && large.contains("reduced from 40000 to 16384"));
-    let allowed = client
-        .call("find_references", json!({"symbol": "Cart.Add(int)", "maxOutputBytes": 40000, "allowLargeOutput": true}));
+    let allowed = client.call(
+        "find_references",
+        json!({"symbol": "Cart.Add(int)", "maxOutputBytes": 40000, "allowLargeOutput": true}),
+    );
     assert!((16385..=40000).contains(&allowed.len()));
 }
 
@@ -91,7 +111,10 @@ fn an_answer_fits_what_clients_show_by_default() {
 fn one_huge_entry_is_shortened_to_fit() {
     let checkout = Checkout::of(&format!("class A{} {{}}", "a".repeat(20_000)));
     for format in ["text", "json"] {
-        let page = checkout.call("find_symbols", json!({"pattern": "Aaa", "maxOutputBytes": 4096, "format": format}));
+        let page = checkout.call(
+            "find_symbols",
+            json!({"pattern": "Aaa", "maxOutputBytes": 4096, "format": format}),
+        );
         assert!(page.len() <= 4096 && page.contains("aaa…"), "{page}");
     }
 }
@@ -99,7 +122,8 @@ fn one_huge_entry_is_shortened_to_fit() {
 #[test]
 fn a_continuation_holds_across_processes_and_resumes_after_an_edit() {
     let checkout = busy_shop(&mut fastrand::Rng::with_seed(3));
-    let first = checkout.call_json("find_references", json!({"symbol": "Cart.Add(int)", "maxResults": 12}));
+    let first =
+        checkout.call_json("find_references", json!({"symbol": "Cart.Add(int)", "maxResults": 12}));
     let second = checkout.call_json("find_references", first["next"].clone());
     assert_eq!(second["references"][0]["file"], "Api/F06.cs");
 
@@ -129,16 +153,26 @@ fn filters_say_what_they_hid() {
             .unwrap()
             .to_owned()
     };
-    assert_eq!(totals("projectFilter", "api"), "2 references in 1 file (2 hidden by projectFilter), complete");
-    assert_eq!(totals("fileFilter", "Cart*s.cs"), "1 reference in 1 file (3 hidden by fileFilter), complete");
-    assert_eq!(totals("fileFilter", "Shop\\Cart"), "1 reference in 1 file (3 hidden by fileFilter), complete");
+    assert_eq!(
+        totals("projectFilter", "api"),
+        "2 references in 1 file (2 hidden by projectFilter), complete"
+    );
+    assert_eq!(
+        totals("fileFilter", "Cart*s.cs"),
+        "1 reference in 1 file (3 hidden by fileFilter), complete"
+    );
+    assert_eq!(
+        totals("fileFilter", "Shop\\Cart"),
+        "1 reference in 1 file (3 hidden by fileFilter), complete"
+    );
     assert_eq!(totals("project", "Shop(net8.0)"), "4 references in 3 files, complete");
 }
 
 #[test]
 fn a_summary_has_only_totals_and_counts() {
     assert_eq!(
-        Checkout::shop().call("find_references", json!({"symbol": "Cart.Add(int)", "format": "summary"})),
+        Checkout::shop()
+            .call("find_references", json!({"symbol": "Cart.Add(int)", "format": "summary"})),
         "Shop.Cart.Add(int)  Shop/Cart.cs:14:17\n4 references in 3 files, complete\nby project: Api 2, Shop 1, Tests 1"
     );
 }
@@ -148,5 +182,8 @@ fn each_row_names_its_member_or_the_type_that_declares_it() {
     let checkout = Checkout::of("class A { }\nclass B { A a;\nvoid M() {\nA x;\nA y; } }");
     let answer = checkout.call("find_references", json!({"symbol": "A"}));
     let rows: Vec<_> = answer.lines().skip(3).collect();
-    assert_eq!(rows, ["  2:11 type  B  class B { A a;", "  4:1 type  B.M  A x;", "  5:1 type  B.M  A y; } }"]);
+    assert_eq!(
+        rows,
+        ["  2:11 type  B  class B { A a;", "  4:1 type  B.M  A x;", "  5:1 type  B.M  A y; } }"]
+    );
 }

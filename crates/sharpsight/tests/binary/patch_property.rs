@@ -9,7 +9,8 @@ use crate::harness::Checkout;
 
 const ROUNDS: usize = 600;
 
-/// What the example solution lacks: members with no modifier, which parse as statements after an unclosed brace.
+/// What the example solution lacks: members with no modifier, which parse as statements after an
+/// unclosed brace.
 const PLAIN_MEMBERS: &str = r#"class Plain
 {
     /// <summary>Counts.</summary>
@@ -53,7 +54,8 @@ fn samples() -> Vec<String> {
     let root = xtask::files::repository().join("examples/shop");
     let files = xtask::files::walk(&root, &["bin", "obj"]).unwrap();
     let sources = files.iter().filter(|file| file.extension().is_some_and(|it| it == "cs"));
-    let mut samples: Vec<_> = sources.map(|file| std::fs::read_to_string(root.join(file)).unwrap()).collect();
+    let mut samples: Vec<_> =
+        sources.map(|file| std::fs::read_to_string(root.join(file)).unwrap()).collect();
     samples.extend(vec![PLAIN_MEMBERS.to_owned(); samples.len()]);
     samples
 }
@@ -93,12 +95,20 @@ fn declarations(text: &str) -> Vec<Declaration> {
 
 /// The text with one token after `from` dropped, or with something opened before it.
 fn broken(text: &str, from: usize, random: &mut fastrand::Rng) -> String {
-    let later: Vec<_> = lexemes(text).into_iter().map(|it| it.span.range()).filter(|it| it.start > from).collect();
-    let closers: Vec<_> = later.iter().filter(|it| ["}", ")", ";"].contains(&&text[(*it).clone()])).cloned().collect();
+    let later: Vec<_> =
+        lexemes(text).into_iter().map(|it| it.span.range()).filter(|it| it.start > from).collect();
+    let closers: Vec<_> = later
+        .iter()
+        .filter(|it| ["}", ")", ";"].contains(&&text[(*it).clone()]))
+        .cloned()
+        .collect();
     let pool = if random.bool() && !closers.is_empty() { closers } else { later };
     let Some(token) = random.choice(pool) else { return text.to_owned() };
     let (before, after) = text.split_at(token.start);
-    match random.choice(["", "", "", "{ ", "} ", "( ", "[ ", "\" ", "@\" ", "/* ", "// ", "$\"{ "]).unwrap() {
+    match random
+        .choice(["", "", "", "{ ", "} ", "( ", "[ ", "\" ", "@\" ", "/* ", "// ", "$\"{ "])
+        .unwrap()
+    {
         "" => format!("{before}{}", &text[token.end..]),
         opened => format!("{before}{opened}{after}"),
     }
@@ -116,7 +126,10 @@ fn no_token_outside_the_named_declaration_changes() {
     let (mut sound_refused, mut broken_written) = (Vec::new(), 0);
     for round in 0..ROUNDS {
         let sample = random.choice(&samples).unwrap();
-        let Some(Declaration { whole, code_start, name }) = random.choice(declarations(sample)) else { continue };
+        let Some(Declaration { whole, code_start, name }) = random.choice(declarations(sample))
+        else {
+            continue;
+        };
         let (before, after) = (&sample[..whole.start], &sample[whole.end..]);
         let (breaks_old, breaks_new, has_own_attribute) =
             (random.u8(..3) == 0, random.u8(..3) == 0, random.u8(..4) == 0);
@@ -129,15 +142,23 @@ fn no_token_outside_the_named_declaration_changes() {
         if breaks_new {
             new = broken(&new, name.end - code_start, &mut random);
         }
-        new = format!("{}{new}{}", if has_own_attribute { "[Own] " } else { "" }, ["", " // Note."][random.usize(..2)]);
+        new = format!(
+            "{}{new}{}",
+            if has_own_attribute { "[Own] " } else { "" },
+            ["", " // Note."][random.usize(..2)]
+        );
 
         let text = format!("{before}{old}{after}");
         checkout.write("Code.cs", &text);
         let line_start = sample[..name.start].rfind('\n').map_or(0, |at| at + 1);
-        let (line, column) = (sample[..name.start].matches('\n').count() + 1, name.start - line_start + 1);
+        let (line, column) =
+            (sample[..name.start].matches('\n').count() + 1, name.start - line_start + 1);
         let arguments = json!({"symbol": format!("Code.cs:{line}:{column}"), "newString": new});
-        let (answer, result) = (server.call_json("apply_patch", arguments.clone()), checkout.read("Code.cs"));
-        let context = format!("round {round}: {arguments}\n{answer}\n--- before\n{text}\n--- after\n{result}");
+        let (answer, result) =
+            (server.call_json("apply_patch", arguments.clone()), checkout.read("Code.cs"));
+        let context = format!(
+            "round {round}: {arguments}\n{answer}\n--- before\n{text}\n--- after\n{result}"
+        );
 
         if answer["code"].is_string() {
             assert!(result == text && answer["code"] != "internal_error", "{context}");
@@ -147,13 +168,24 @@ fn no_token_outside_the_named_declaration_changes() {
         broken_written += usize::from(breaks_old || breaks_new);
         let kept = if has_own_attribute { before } else { &sample[..code_start] };
         // An enum's comma moves before a comment that ends the new text.
-        assert!(result.starts_with(kept) && result.ends_with(after.trim_start_matches(',')), "{context}");
-        // The same characters are not enough: a comment or a string that is left open would take them in.
+        assert!(
+            result.starts_with(kept) && result.ends_with(after.trim_start_matches(',')),
+            "{context}"
+        );
+        // The same characters are not enough: a comment or a string that is left open would take
+        // them in.
         assert!(tokens(&result).ends_with(&tokens(after)), "{context}");
         if !breaks_old && !breaks_new {
-            assert_eq!(tokens(&result), [tokens(kept), tokens(&new), tokens(after)].concat(), "{context}");
+            assert_eq!(
+                tokens(&result),
+                [tokens(kept), tokens(&new), tokens(after)].concat(),
+                "{context}"
+            );
         }
     }
     assert_eq!(sound_refused, [""; 0]);
-    assert!(broken_written > ROUNDS / 5, "only {broken_written} patches with broken text were written");
+    assert!(
+        broken_written > ROUNDS / 5,
+        "only {broken_written} patches with broken text were written"
+    );
 }

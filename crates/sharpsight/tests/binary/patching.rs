@@ -26,8 +26,12 @@ fn a_patch_matches_exactly_or_apart_from_white_space_and_never_guesses() {
         &patch(&checkout, json!({"oldString": "Foo", "newString": "Foos", "replaceAll": true})),
         &["2 replacements", "0 new errors"],
     );
-    let loose = json!({"oldString": "  {\n    return 1;\n  }", "newString": "  {\n  \treturn 2;\n  }"});
-    assert_has(&patch(&checkout, loose), &["apart from white space", "-\t\treturn 1;\n+\t\treturn 2;"]);
+    let loose =
+        json!({"oldString": "  {\n    return 1;\n  }", "newString": "  {\n  \treturn 2;\n  }"});
+    assert_has(
+        &patch(&checkout, loose),
+        &["apart from white space", "-\t\treturn 1;\n+\t\treturn 2;"],
+    );
     assert_eq!(
         checkout.read("Code.cs"),
         "\u{feff}class A\r\n{\r\n\tint Foos()\r\n\t{\r\n\t\treturn 2;\r\n\t}\r\n\tint Bar() => Foos();\r\n}\r\n"
@@ -38,7 +42,8 @@ fn a_patch_matches_exactly_or_apart_from_white_space_and_never_guesses() {
 fn a_declaration_is_replaced_whole_and_the_errors_elsewhere_are_reported() {
     let checkout = Checkout::shop();
     let new = "public void Add(string code, int times)\n{\n    Add(times);\n}";
-    let answer = checkout.call("apply_patch", json!({"symbol": "Cart.Add(string)", "newString": new}));
+    let answer =
+        checkout.call("apply_patch", json!({"symbol": "Cart.Add(string)", "newString": new}));
     assert_has(&answer, &["1 new error", "Api/CartController.cs", "CS1503"]);
     assert_has(
         &checkout.read("Shop/Cart.cs"),
@@ -48,7 +53,8 @@ fn a_declaration_is_replaced_whole_and_the_errors_elsewhere_are_reported() {
     assert!(!checkout.read("Shop/Cart.cs").contains("Adds one item"));
 }
 
-/// The file after a patch, or the error's code if the patch was refused and left the file as it was.
+/// The file after a patch, or the error's code if the patch was refused and left the file as it
+/// was.
 #[track_caller]
 fn outcome(file: &str, text: &str, arguments: Value) -> Result<String, String> {
     let checkout = Checkout::of("");
@@ -89,10 +95,19 @@ fn a_text_matches_whole_tokens() {
     ] {
         assert_eq!(by_text("Code.cs", code, old, "x"), refused("no_match"), "{old}");
     }
-    assert_eq!(by_text("Code.cs", "int count, discount;", "count", "n"), written("int n, discount;"));
-    assert_eq!(by_text("Code.cs", r#"var s = "one\ntwo";"#, "two", "2"), written(r#"var s = "one\n2";"#));
+    assert_eq!(
+        by_text("Code.cs", "int count, discount;", "count", "n"),
+        written("int n, discount;")
+    );
+    assert_eq!(
+        by_text("Code.cs", r#"var s = "one\ntwo";"#, "two", "2"),
+        written(r#"var s = "one\n2";"#)
+    );
     assert_eq!(by_text("Code.cs", r#"var s = @"C:\temp";"#, "emp", "x"), refused("no_match"));
-    assert_eq!(by_text("Code.cs", "var s = \"注文する\";", "注文", "購入"), written("var s = \"購入する\";"));
+    assert_eq!(
+        by_text("Code.cs", "var s = \"注文する\";", "注文", "購入"),
+        written("var s = \"購入する\";")
+    );
     assert_eq!(by_text("Code.cs", "F(a, a, a);", "a, a", "b"), refused("ambiguous_match"));
 }
 
@@ -140,26 +155,40 @@ fn attributes_and_comments_stay_unless_the_new_text_has_its_own() {
         Ok(kept.replace("Old", "New"))
     );
     let with_helper = kept.replace("    /// <s", "    int Helper() => 0; // Small.\n\n    /// <s");
-    assert_eq!(by_symbol(GUARDED, "A.M", "int Helper() => 0; // Small.\n\npublic int M() => 2;"), Ok(with_helper));
-    assert_eq!(by_symbol(GUARDED, "A.M", "int X() => 0;\nint Y() => 0;"), refused("cannot_replace"));
+    assert_eq!(
+        by_symbol(GUARDED, "A.M", "int Helper() => 0; // Small.\n\npublic int M() => 2;"),
+        Ok(with_helper)
+    );
+    assert_eq!(
+        by_symbol(GUARDED, "A.M", "int X() => 0;\nint Y() => 0;"),
+        refused("cannot_replace")
+    );
     assert_eq!(by_symbol(GUARDED, "A.M", ""), written("class A\n{\n    // Reviewed.\n}\n"));
 
     let checkout = Checkout::of(GUARDED);
-    let answer =
-        checkout.call_json("apply_patch", json!({"symbol": "A.M", "newString": "[Get]\npublic int M() => 2;"}));
+    let answer = checkout.call_json(
+        "apply_patch",
+        json!({"symbol": "A.M", "newString": "[Get]\npublic int M() => 2;"}),
+    );
     assert_eq!(checkout.read("Code.cs"), kept.replace("[Authorize] [Get(new[] { 1 })]", "[Get]"));
-    assert_eq!(answer["notes"], json!(["the attribute Authorize is gone, since `newString` does not have it"]));
+    assert_eq!(
+        answer["notes"],
+        json!(["the attribute Authorize is gone, since `newString` does not have it"])
+    );
 }
 
 #[test]
 fn directives_stay_paired() {
     for symbol in ["NET", "NEVER"] {
-        let code = format!("class A\n{{\n#if {symbol}\n    [Hidden]\n#endif\n    int M() => 1;\n    int N;\n}}\n");
+        let code = format!(
+            "class A\n{{\n#if {symbol}\n    [Hidden]\n#endif\n    int M() => 1;\n    int N;\n}}\n"
+        );
         assert_eq!(by_symbol(&code, "A.M", "int M() => 2;"), Ok(code.replace("=> 1", "=> 2")));
         let deleted = format!("class A\n{{\n#if {symbol}\n#endif\n    int N;\n}}\n");
         assert_eq!(by_symbol(&code, "A.M", ""), Ok(deleted));
     }
-    let two_headers = "class A {\n#if NET\nint M(long n)\n#else\nint M(int n)\n#endif\n{ return 1; } }";
+    let two_headers =
+        "class A {\n#if NET\nint M(long n)\n#else\nint M(int n)\n#endif\n{ return 1; } }";
     assert_eq!(by_symbol(two_headers, "A.M", "int M(long n) => 2;"), refused("cannot_replace"));
 }
 
@@ -197,24 +226,36 @@ record R(int Size);";
     }
     let halved = code.replace("value / 2", "value >> 1");
     for symbol in ["Code.cs:11", "Code.cs:11:Half", "Code.cs:10:Half"] {
-        assert_eq!(by_symbol(code, symbol, "int Half(int value) => value >> 1;"), Ok(halved.clone()), "{symbol}");
+        assert_eq!(
+            by_symbol(code, symbol, "int Half(int value) => value >> 1;"),
+            Ok(halved.clone()),
+            "{symbol}"
+        );
     }
     let checkout = Checkout::of(code);
-    let ambiguous = checkout.call_json("apply_patch", json!({"symbol": "A.Parse", "newString": ""}));
+    let ambiguous =
+        checkout.call_json("apply_patch", json!({"symbol": "A.Parse", "newString": ""}));
     assert_eq!(ambiguous["candidates"], json!(["A.Parse(string)", "A.Parse<T>"]));
 }
 
 #[test]
 fn a_broken_declaration_takes_no_neighbour_with_it() {
-    let class = |members: &str| format!("class A\n{{\n{members}\n    int Tip() {{ return 7; }}\n}}\n");
+    let class =
+        |members: &str| format!("class A\n{{\n{members}\n    int Tip() {{ return 7; }}\n}}\n");
     let mended = Ok(class("    int M() => 2;"));
     for (broken, expected) in [
         ("    int M()\n    {\n        if (true) {\n        return 1;\n    }", mended.clone()),
         ("    int M()\n    {\n        return F(1\n    }", mended.clone()),
-        ("    int M(\n    )\n    {\n\tvar sql = @\"\nSELECT\";\n        return 1\n    }", mended.clone()),
+        (
+            "    int M(\n    )\n    {\n\tvar sql = @\"\nSELECT\";\n        return 1\n    }",
+            mended.clone(),
+        ),
         ("    int[] M = new[]\n    {\n        1 2\n    };", mended.clone()),
         ("    int M() => 1", mended),
-        ("    int M()\n    {\n        if (true) {\n        F(@\"\n    }\n\");\n    }", refused("cannot_replace")),
+        (
+            "    int M()\n    {\n        if (true) {\n        F(@\"\n    }\n\");\n    }",
+            refused("cannot_replace"),
+        ),
         ("    int M()\n    {\n        return 1;\n", refused("cannot_replace")),
         ("    int M() { if (true) { return 1; }", refused("cannot_replace")),
     ] {
@@ -256,7 +297,10 @@ fn a_member_of_a_razor_component_is_replaced_in_its_markup() {
     let checkout = Checkout::fixture("blazor");
     let page = "<p>@Size</p>\n@code {\n    [Parameter]\n    public int Size { get; set; }\n    int Other;\n}\n";
     checkout.write("Gauge.razor", page);
-    checkout.call("apply_patch", json!({"symbol": "Gauge.Size", "newString": "public long Size { get; set; }"}));
+    checkout.call(
+        "apply_patch",
+        json!({"symbol": "Gauge.Size", "newString": "public long Size { get; set; }"}),
+    );
     assert_eq!(checkout.read("Gauge.razor"), page.replace("int Size", "long Size"));
 }
 
@@ -267,7 +311,10 @@ fn a_checksum_guards_a_patch_and_the_answer_gives_the_next() {
     let first = &read["lines"][0]["selection"]["checksum"];
     let patch = |checksum: &Value, value: u32| {
         let new = format!("int M() => {value};");
-        checkout.call_json("apply_patch", json!({"symbol": "A.M", "newString": new, "expectedChecksum": checksum}))
+        checkout.call_json(
+            "apply_patch",
+            json!({"symbol": "A.M", "newString": new, "expectedChecksum": checksum}),
+        )
     };
     let second = &patch(first, 2)["checksum"];
     assert_eq!(patch(first, 3)["code"], "content_changed");
@@ -288,7 +335,11 @@ fn what_is_sent_back_as_it_was_read_is_not_doubled() {
         let member = format!("{prelude}    int M() => 1; // One.\n");
         let code = format!("class A\n{{\n{member}}}\n");
         for (old, new) in [("=> 1", "=> 2"), ("Doc.", "Other doc."), ("[A]", "[B]")] {
-            assert_eq!(by_symbol(&code, "A.M", &member.replace(old, new)), Ok(code.replace(old, new)), "{prelude}");
+            assert_eq!(
+                by_symbol(&code, "A.M", &member.replace(old, new)),
+                Ok(code.replace(old, new)),
+                "{prelude}"
+            );
         }
     }
 }
@@ -297,8 +348,14 @@ fn what_is_sent_back_as_it_was_read_is_not_doubled() {
 fn what_is_kept_stays_with_its_declaration() {
     let class = |members: &str| format!("class A\n{{\n{members}\n}}\n");
     let branches = "#if !NET\nint M() => 2;\n#else\nint M() => 3;\n#endif";
-    assert_eq!(by_symbol(&class("    [Authorize]\n    int M() => 1;"), "A.M", branches), refused("cannot_replace"));
-    assert_eq!(by_symbol(&class("    int M() => 1;"), "A.M", branches), Ok(class(&branches.replace("int", "    int"))));
+    assert_eq!(
+        by_symbol(&class("    [Authorize]\n    int M() => 1;"), "A.M", branches),
+        refused("cannot_replace")
+    );
+    assert_eq!(
+        by_symbol(&class("    int M() => 1;"), "A.M", branches),
+        Ok(class(&branches.replace("int", "    int")))
+    );
     assert_eq!(
         by_symbol(&class("    /// Doc.\n    int M() => 1;"), "A.M", "int X() => 2;\nint Y() => 3;"),
         refused("cannot_replace")
@@ -307,11 +364,15 @@ fn what_is_kept_stays_with_its_declaration() {
     let old = class("    [A]\n    // Why.\n    /// Old.\n    int M() => 1;");
     let new = class("    /// New.\n    // Why.\n    [B]\n    int M() => 2;");
     assert_eq!(by_symbol(&old, "A.M", "/// New.\n[B]\nint M() => 2;"), Ok(new));
-    let with_using = by_symbol("[Serializable]\nclass C { }\n", "C", "using System;\nclass C { int x; }");
+    let with_using =
+        by_symbol("[Serializable]\nclass C { }\n", "C", "using System;\nclass C { int x; }");
     assert_eq!(with_using, written("using System;\n[Serializable]\nclass C { int x; }\n"));
 
     let overloads = "class A {\nint M(int n) => 1;\nint M(string s) => 2;\nint N() => M(0); }";
-    assert_eq!(by_symbol(overloads, "Code.cs:4:M", "int M(string s) => 3;"), refused("cannot_replace"));
+    assert_eq!(
+        by_symbol(overloads, "Code.cs:4:M", "int M(string s) => 3;"),
+        refused("cannot_replace")
+    );
 }
 
 #[test]
@@ -319,7 +380,11 @@ fn generated_code_is_not_replaced() {
     let checkout = Checkout::of("");
     let emits = "<PropertyGroup><EmitCompilerGeneratedFiles>true</EmitCompilerGeneratedFiles></PropertyGroup>";
     checkout.write("App.csproj", crate::harness::project(emits));
-    checkout.write("obj/Debug/net8.0/generated/Maker/Maker.Generator/Made.g.cs", "class Made { int M() => 1; }");
-    let answer = checkout.call_json("apply_patch", json!({"symbol": "Made.M", "newString": "int M() => 2;"}));
+    checkout.write(
+        "obj/Debug/net8.0/generated/Maker/Maker.Generator/Made.g.cs",
+        "class Made { int M() => 1; }",
+    );
+    let answer = checkout
+        .call_json("apply_patch", json!({"symbol": "Made.M", "newString": "int M() => 2;"}));
     assert_eq!(answer["code"], "cannot_replace");
 }

@@ -29,8 +29,10 @@ fn example() -> Checkout {
     checkout.write("Example.slnx", solution(&["Example", "Tests"]));
     checkout.write("Example/Example.csproj", project(""));
     let line_42 = "    int Twice() => Transform(2);\n";
-    checkout
-        .write("Example/Services/Worker.cs", format!("{WORKER}{}{line_42}{}}}\n", "\n".repeat(24), "\n".repeat(30)));
+    checkout.write(
+        "Example/Services/Worker.cs",
+        format!("{WORKER}{}{line_42}{}}}\n", "\n".repeat(24), "\n".repeat(30)),
+    );
     checkout.write(
         "Example/Services/SessionService.cs",
         "namespace Example;\nrecord AssistantTurnEndEvent;\nclass SessionService\n{\n    void On(object e) { switch (e) {\n        case AssistantTurnEndEvent: break; } }\n}\n",
@@ -67,23 +69,40 @@ fn dotsights_examples_work_as_written() {
         found
     };
     let request = json!({"fullyQualifiedName": "Example.Identity.GetIdentity", "project": "Example", "dependencyDepth": 3, "includeTests": true});
-    let context = ask("get_member_context", request, "source/text accessorScope testTargetsOmitted commands/0/argv");
+    let context = ask(
+        "get_member_context",
+        request,
+        "source/text accessorScope testTargetsOmitted commands/0/argv",
+    );
     assert_has(
         &context["dependencies"].to_string(),
         &["Identity.Clean", r#""accessorScope":["get"]"#, r#""constant":"NaN""#],
     );
 
-    let request =
-        json!({"fullyQualifiedName": "Example.Worker.Transform(int)", "project": "Example", "helperDepth": 0});
-    let targets =
-        ask("get_test_targets", request, "tests/0/evidence tests/0/reference tests/0/source tests/0/relation");
+    let request = json!({"fullyQualifiedName": "Example.Worker.Transform(int)", "project": "Example", "helperDepth": 0});
+    let targets = ask(
+        "get_test_targets",
+        request,
+        "tests/0/evidence tests/0/reference tests/0/source tests/0/relation",
+    );
     assert_eq!(
         targets["commands"][0]["argv"],
-        json!(["dotnet", "test", "Tests/Tests.csproj", "--filter", "FullyQualifiedName=WorkerTests.Adds"])
+        json!([
+            "dotnet",
+            "test",
+            "Tests/Tests.csproj",
+            "--filter",
+            "FullyQualifiedName=WorkerTests.Adds"
+        ])
     );
 
-    let request = json!({"file": "Services\\Worker.cs", "line": 42, "column": 20, "project": "Example"});
-    let detail = ask("get_symbol_detail", request, "symbol binding semantics arguments/0/parameter diagnostics");
+    let request =
+        json!({"file": "Services\\Worker.cs", "line": 42, "column": 20, "project": "Example"});
+    let detail = ask(
+        "get_symbol_detail",
+        request,
+        "symbol binding semantics arguments/0/parameter diagnostics",
+    );
     assert_eq!(detail["binding"]["id"], "M:Example.Worker.Transform(System.Int32)");
 
     let requests = json!([
@@ -106,9 +125,15 @@ fn dotsights_examples_work_as_written() {
         "pattern": "case (AssistantTurnEndEvent|SessionIdleEvent)", "useRegex": true, "project": "Example",
         "fileFilter": "Services\\SessionService.cs", "contextLines": 2, "maxResults": 20,
     });
-    let found =
-        ask("search_source", request, "documents/0 matches/0/documentIndex nextOffset scanComplete workspace/version");
-    assert_eq!((&found["matchedAtLeast"], &found["matches"][0]["enclosing"]), (&json!(1), &json!("SessionService.On")));
+    let found = ask(
+        "search_source",
+        request,
+        "documents/0 matches/0/documentIndex nextOffset scanComplete workspace/version",
+    );
+    assert_eq!(
+        (&found["matchedAtLeast"], &found["matches"][0]["enclosing"]),
+        (&json!(1), &json!("SessionService.On"))
+    );
 
     let worker = json!({"fullyQualifiedName": "Example.Worker.Transform", "signature": "(int)"});
     ask(
@@ -116,9 +141,21 @@ fn dotsights_examples_work_as_written() {
         json!({"includeFiles": true}),
         "solutionPath totalProjects showingProjects dependencyEdges/0 projects/0/filePage snapshot/version",
     );
-    ask("find_symbols", json!({"pattern": "Transform"}), "count symbols/1/fullyQualifiedName nextOffset");
-    ask("get_document_symbols", json!({"file": "Services\\Worker.cs"}), "file project totalLines symbols/0");
-    ask("find_references", worker.clone(), "symbol totalLocations returnedLocations truncated references/1");
+    ask(
+        "find_symbols",
+        json!({"pattern": "Transform"}),
+        "count symbols/1/fullyQualifiedName nextOffset",
+    );
+    ask(
+        "get_document_symbols",
+        json!({"file": "Services\\Worker.cs"}),
+        "file project totalLines symbols/0",
+    );
+    ask(
+        "find_references",
+        worker.clone(),
+        "symbol totalLocations returnedLocations truncated references/1",
+    );
     ask(
         "find_implementations",
         json!({"fullyQualifiedName": "Example.Worker"}),
@@ -137,7 +174,11 @@ fn dotsights_examples_work_as_written() {
         "workspace preview/changedFiles preview/totalEdits preview/files/0/baseSha256 preview/validation preview/warnings",
     );
     assert_fields(
-        &answer(&mut theirs, "find_references", json!({"fullyQualifiedName": "Example.Worker.Transform"})),
+        &answer(
+            &mut theirs,
+            "find_references",
+            json!({"fullyQualifiedName": "Example.Worker.Transform"}),
+        ),
         "error candidates/1 hint",
     );
 }
@@ -147,7 +188,8 @@ fn dotsights_source_continues_by_its_own_request_and_notices_an_edit() {
     let line = "é\"😀".repeat(3_000);
     let checkout = Checkout::of(&format!("// {line}\nclass A {{ }}\n"));
     let mut client = checkout.serve(&["--tools", "dotsight"]);
-    let (mut request, mut text, mut last) = (json!({"file": "Code.cs"}), String::new(), Value::Null);
+    let (mut request, mut text, mut last) =
+        (json!({"file": "Code.cs"}), String::new(), Value::Null);
     while !request.is_null() {
         last = request.clone();
         request["maxOutputBytes"] = json!(4096);
@@ -166,7 +208,8 @@ fn mcproslyns_tools_answer_in_its_envelope() {
     let checkout = Checkout::shop();
     checkout.write("Shop/Spare.cs", "namespace Shop; public class Spare { }");
     let mut client = checkout.serve(&["--tools", "mcproslyn"]);
-    let place = json!({"filePath": checkout.path("Api/CartController.cs"), "line": 5, "column": 41});
+    let place =
+        json!({"filePath": checkout.path("Api/CartController.cs"), "line": 5, "column": 41});
     let id = |id: &str| json!({"symbolId": id});
     let renaming = json!({"filePath": checkout.path("Shop/Cart.cs"), "line": 11, "column": 16, "newName": "Size"});
     for (tool, arguments, fields) in [
@@ -186,12 +229,20 @@ fn mcproslyns_tools_answer_in_its_envelope() {
         ("semantic_search", json!({"pattern": "implements:IBasket"}), "matches/0/name"),
         ("find_implementations", id("T:Shop.IBasket"), "implementations/0/symbolId"),
         ("find_derived_types", id("T:Shop.IBasket"), "derivedTypes/0"),
-        ("list_document_symbols", json!({"filePath": checkout.path("Shop/Cart.cs")}), "symbols/5/symbolId"),
+        (
+            "list_document_symbols",
+            json!({"filePath": checkout.path("Shop/Cart.cs")}),
+            "symbols/5/symbolId",
+        ),
         ("find_callers", place.clone(), "callers/0/symbol"),
         ("find_callees", id("M:CartController.Retry(Shop.Cart)"), "callees/0/symbol"),
         ("get_compilation_errors", json!({"minimumSeverity": "All"}), "diagnostics loadFailures"),
         ("get_document_diagnostics", json!({"filePath": "Shop/Cart.cs"}), "diagnostics"),
-        ("analyze_symbol", place.clone(), "symbol hover references/0 implementations derivedTypes callers/0 truncated"),
+        (
+            "analyze_symbol",
+            place.clone(),
+            "symbol hover references/0 implementations derivedTypes callers/0 truncated",
+        ),
         ("project_overview", json!({}), "solutionPath projects/2 diagnostics"),
         ("find_entrypoints", json!({}), "routes middleware hostedServices truncated"),
         ("find_registrations", json!({}), "registrations unclassified truncated"),
@@ -214,7 +265,11 @@ fn mcproslyns_tools_answer_in_its_envelope() {
     );
     assert_eq!(answer(&mut client, "hover", id("T:Nothing"))["error"]["code"], "SYMBOL_NOT_FOUND");
     assert_eq!(
-        answer(&mut Checkout::empty().serve(&["--tools", "mcproslyn"]), "project_overview", json!({}))["error"]["code"],
+        answer(
+            &mut Checkout::empty().serve(&["--tools", "mcproslyn"]),
+            "project_overview",
+            json!({})
+        )["error"]["code"],
         "WORKSPACE_NOT_LOADED"
     );
 }
@@ -224,7 +279,8 @@ fn context_managers_examples_work_as_written() {
     let checkout = Checkout::empty();
     checkout.write("MyApp.slnx", solution(&["MyApp"]));
     checkout.write("MyApp/MyApp.csproj", project(""));
-    let repository = "namespace MyApp.Orders; public interface IOrderRepository { int Find(System.Guid id); }";
+    let repository =
+        "namespace MyApp.Orders; public interface IOrderRepository { int Find(System.Guid id); }";
     checkout.write("MyApp/IOrderRepository.cs", repository);
     checkout.write(
         "MyApp/OrderService.cs",
@@ -248,19 +304,29 @@ fn context_managers_examples_work_as_written() {
     assert!(checkout.root().join(".context-manager/graph.json").exists());
 
     let node = |id: &str| json!({"nodeId": id});
-    let neighbours = answer(&mut client, "graph_get_dependencies", node("MyApp.Orders.OrderService"));
+    let neighbours =
+        answer(&mut client, "graph_get_dependencies", node("MyApp.Orders.OrderService"));
     assert_eq!(
         neighbours[0],
         json!({"id": "MyApp.Orders.IOrderRepository", "kind": "Interface", "direction": "out", "edgeKinds": {"INJECTS": 1, "CALLS": 2}})
     );
     assert!(
-        answer(&mut client, "graph_get_dependencies", node("MyApp.Orders.OrderService.GetOrderAsync(System.Guid)"))
-            .is_array()
+        answer(
+            &mut client,
+            "graph_get_dependencies",
+            node("MyApp.Orders.OrderService.GetOrderAsync(System.Guid)")
+        )
+        .is_array()
     );
-    let impact = answer(&mut client, "graph_impact_analysis", node("MyApp.Orders.IOrderRepository"));
+    let impact =
+        answer(&mut client, "graph_impact_analysis", node("MyApp.Orders.IOrderRepository"));
     assert_eq!(
         impact["affectedIds"],
-        json!(["MyApp.Infrastructure.SqlOrderRepository", "MyApp.Orders.OrderService", "MyApp.Api.OrdersController"])
+        json!([
+            "MyApp.Infrastructure.SqlOrderRepository",
+            "MyApp.Orders.OrderService",
+            "MyApp.Api.OrdersController"
+        ])
     );
     let ends = json!({"sourceId": "MyApp.Api.OrdersController", "targetId": "MyApp.Infrastructure.SqlOrderRepository"});
     let path = [
@@ -270,16 +336,26 @@ fn context_managers_examples_work_as_written() {
         "MyApp.Infrastructure.SqlOrderRepository",
     ];
     assert_eq!(answer(&mut client, "graph_path_find", ends), json!(path));
-    assert_eq!(answer(&mut client, "graph_search", json!({"queries": ["SqlOrder"]}))["results"][0]["id"], path[3]);
-    assert_eq!(answer(&mut client, "graph_get_dependencies", node("MyApp.Nothing"))["code"], "node_not_found");
+    assert_eq!(
+        answer(&mut client, "graph_search", json!({"queries": ["SqlOrder"]}))["results"][0]["id"],
+        path[3]
+    );
+    assert_eq!(
+        answer(&mut client, "graph_get_dependencies", node("MyApp.Nothing"))["code"],
+        "node_not_found"
+    );
 
-    let files = ["MyApp/OrderService.cs", "MyApp/IOrderRepository.cs"].map(|file| checkout.path(file));
+    let files =
+        ["MyApp/OrderService.cs", "MyApp/IOrderRepository.cs"].map(|file| checkout.path(file));
     let contract = answer(&mut client, "inspect_file", json!({"filePath": files[0]}));
     assert_fields(
         &contract["types"][0],
         "isPartial constructorDependencies/0/name methods/0/genericConstraints methods/1/startLine properties/0/isRequired properties/0/accessors",
     );
-    assert_eq!((&contract["usings"], contract["types"][0]["methods"].get(2)), (&json!(["System"]), None));
+    assert_eq!(
+        (&contract["usings"], contract["types"][0]["methods"].get(2)),
+        (&json!(["System"]), None)
+    );
     let context = answer(&mut client, "inspect_context", json!({"filePaths": files}));
     assert_eq!(
         context["references"],

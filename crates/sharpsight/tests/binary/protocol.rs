@@ -18,12 +18,20 @@ fn inline_meta(capabilities: Value) -> Value {
 }
 
 fn file_uri(path: &str) -> String {
-    format!("file:///{}", path.replace('\\', "/").trim_start_matches('/').replace(' ', "%20").replace(':', "%3A"))
+    format!(
+        "file:///{}",
+        path.replace('\\', "/").trim_start_matches('/').replace(' ', "%20").replace(':', "%3A")
+    )
 }
 
 fn tool_names(client: &mut Client) -> Vec<String> {
     let list = client.request("tools/list", json!({}));
-    list["tools"].as_array().unwrap().iter().map(|tool| tool["name"].as_str().unwrap().to_owned()).collect()
+    list["tools"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|tool| tool["name"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 #[test]
@@ -47,8 +55,16 @@ fn the_newest_revision_needs_no_handshake() {
     let discovered = client.request("server/discover", json!({"_meta": meta}));
     assert!(discovered["supportedVersions"].as_array().unwrap().contains(&json!("2026-07-28")));
     let list = client.request("tools/list", json!({"_meta": meta}));
-    assert!(list["resultType"] == "complete" && list["ttlMs"].is_u64() && list["cacheScope"].is_string(), "{list}");
-    let result = client.request("tools/call", json!({"_meta": meta, "name": "find_references", "arguments": add()}));
+    assert!(
+        list["resultType"] == "complete"
+            && list["ttlMs"].is_u64()
+            && list["cacheScope"].is_string(),
+        "{list}"
+    );
+    let result = client.request(
+        "tools/call",
+        json!({"_meta": meta, "name": "find_references", "arguments": add()}),
+    );
     assert_has(&text_of(&result), &["4 references"]);
 }
 
@@ -60,7 +76,10 @@ fn probes_before_and_after_the_handshake_are_survived() {
     let bare = client.send("server/discover", json!({}));
     assert_eq!(client.response()["id"], bare);
     client.initialize("2025-06-18", json!({}));
-    assert_eq!(client.request("resources/templates/list", json!({}))["resourceTemplates"], json!([]));
+    assert_eq!(
+        client.request("resources/templates/list", json!({}))["resourceTemplates"],
+        json!([])
+    );
     assert_eq!(client.request("resources/list", json!({}))["resources"], json!([]));
     assert_eq!(client.request("prompts/list", json!({}))["prompts"], json!([]));
     client.send_line("{ not json");
@@ -72,7 +91,11 @@ fn assert_flat(schema: &Value) {
     for keyword in ["anyOf", "oneOf", "allOf", "$ref", "format"] {
         assert!(schema.get(keyword).is_none(), "{schema}");
     }
-    let properties = schema.get("properties").and_then(Value::as_object).into_iter().flat_map(|map| map.values());
+    let properties = schema
+        .get("properties")
+        .and_then(Value::as_object)
+        .into_iter()
+        .flat_map(|map| map.values());
     properties.chain(schema.get("items")).for_each(assert_flat);
 }
 
@@ -89,16 +112,25 @@ fn tools_are_few_short_flat_and_annotated() {
         for hint in ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"] {
             assert!(tool["annotations"][hint].is_boolean(), "{tool}");
         }
-        assert!(tool["name"] == "reload_workspace" || tool["description"].as_str().unwrap().contains("grep"), "{tool}");
+        assert!(
+            tool["name"] == "reload_workspace"
+                || tool["description"].as_str().unwrap().contains("grep"),
+            "{tool}"
+        );
     }
-    let size = |set: &str| checkout.serve(&["--tools", set]).request("tools/list", json!({})).to_string().len();
+    let size = |set: &str| {
+        checkout.serve(&["--tools", set]).request("tools/list", json!({})).to_string().len()
+    };
     assert!(size("all") <= 32_000 && size("core") <= 12_000);
 }
 
 #[test]
 fn the_set_of_tools_can_be_chosen() {
     let checkout = Checkout::shop();
-    assert!(!tool_names(&mut checkout.serve(&["--tools", "core"])).contains(&"reload_workspace".to_owned()));
+    assert!(
+        !tool_names(&mut checkout.serve(&["--tools", "core"]))
+            .contains(&"reload_workspace".to_owned())
+    );
     let mut client = checkout.serve(&["--tools", "find_callers,find_symbols", "--read-only"]);
     assert_eq!(tool_names(&mut client), ["find_symbols", "find_callers"]);
     for (tool, hint) in [("find_references", "--tools"), ("find_caller", "`find_callers`")] {
@@ -112,7 +144,9 @@ fn the_set_of_tools_can_be_chosen() {
 #[test]
 fn text_and_structured_content_are_each_whole() {
     let checkout = Checkout::shop();
-    assert!(checkout.serve(&[]).result("find_references", add()).get("structuredContent").is_none());
+    assert!(
+        checkout.serve(&[]).result("find_references", add()).get("structuredContent").is_none()
+    );
     let mut client = checkout.serve(&["--structured"]);
     let result = client.result("find_references", add());
     assert_eq!(text_of(&result), checkout.call("find_references", add()));
@@ -126,16 +160,21 @@ fn text_and_structured_content_are_each_whole() {
 fn declared_output_fields_have_their_declared_types() {
     let checkout = Checkout::shop();
     let mut client = checkout.serve(&["--structured"]);
-    let is_listed =
-        |name: &str| name.starts_with("run_dotnet") || ["review_changes", "compare_snapshots"].contains(&name);
+    let is_listed = |name: &str| {
+        name.starts_with("run_dotnet") || ["review_changes", "compare_snapshots"].contains(&name)
+    };
     for tool in client.request("tools/list", json!({}))["tools"].as_array().unwrap() {
         let required = tool["inputSchema"]["required"][0].as_str();
         let arguments = match tool["name"].as_str() {
             Some("inspect_file" | "get_source_text") => json!({"file": "Shop/Cart.cs"}),
             Some("inspect_context") => json!({"files": ["Shop/Cart.cs"]}),
             Some("graph_path_find") => json!({"from": "CartController", "to": "Cart"}),
-            Some("preview_rename" | "rename_symbol") => json!({"symbol": "Cart.Count", "newName": "Size"}),
-            Some("apply_patch") => json!({"file": "Shop/Cart.cs", "oldString": "buying", "newString": "taking"}),
+            Some("preview_rename" | "rename_symbol") => {
+                json!({"symbol": "Cart.Count", "newName": "Size"})
+            }
+            Some("apply_patch") => {
+                json!({"file": "Shop/Cart.cs", "oldString": "buying", "newString": "taking"})
+            }
             Some("inspect_package") => json!({"packageName": "System.Collections"}),
             Some("decompile") => json!({"symbol": "System.String.Trim()"}),
             // These need git, an SDK or stored reports, and their own tests read their fields.
@@ -176,11 +215,23 @@ fn bad_arguments_are_named() {
     let checkout = Checkout::shop();
     let mut client = checkout.serve(&[]);
     let mut error = |arguments| client.error("find_references", arguments);
-    assert_has(&error(json!({"symbol": "Cart", "max_result": 1})), &["unknown_argument", "`maxResults`"]);
+    assert_has(
+        &error(json!({"symbol": "Cart", "max_result": 1})),
+        &["unknown_argument", "`maxResults`"],
+    );
     assert_has(&error(json!({})), &["missing_argument", "`symbol`"]);
-    assert_has(&error(json!({"symbol": "Cart", "maxOutputBytes": 10})), &["invalid_argument", "4096 to 65536"]);
-    assert_has(&error(json!({"symbol": "Cart", "kinds": ["cal"]})), &["invalid_argument", "method-group"]);
-    assert_has(&error(json!({"symbol": "Cart", "fileFilter": "*[.cs"})), &["invalid_argument", "glob"]);
+    assert_has(
+        &error(json!({"symbol": "Cart", "maxOutputBytes": 10})),
+        &["invalid_argument", "4096 to 65536"],
+    );
+    assert_has(
+        &error(json!({"symbol": "Cart", "kinds": ["cal"]})),
+        &["invalid_argument", "method-group"],
+    );
+    assert_has(
+        &error(json!({"symbol": "Cart", "fileFilter": "*[.cs"})),
+        &["invalid_argument", "glob"],
+    );
 }
 
 #[test]
@@ -212,7 +263,8 @@ fn the_newest_revision_is_asked_for_roots_through_the_call() {
 fn calls_overlap_report_progress_and_can_be_cancelled() {
     let checkout = Checkout::shop();
     let mut client = checkout.serve(&[]);
-    let call = json!({"name": "find_references", "arguments": add(), "_meta": {"progressToken": "first"}});
+    let call =
+        json!({"name": "find_references", "arguments": add(), "_meta": {"progressToken": "first"}});
     let mut waiting: Vec<_> = (0..4).map(|_| client.send("tools/call", call.clone())).collect();
     let cancelled = waiting.pop().unwrap();
     client.notify("notifications/cancelled", json!({"requestId": cancelled}));
@@ -224,7 +276,10 @@ fn calls_overlap_report_progress_and_can_be_cancelled() {
         }
     }
     let progress = &client.notifications[0];
-    assert!(progress["method"] == "notifications/progress" && progress["params"]["progressToken"] == "first");
+    assert!(
+        progress["method"] == "notifications/progress"
+            && progress["params"]["progressToken"] == "first"
+    );
 }
 
 #[test]
@@ -241,7 +296,9 @@ fn the_server_ends_when_stdin_closes() {
 fn the_server_ends_when_its_parent_dies_with_stdin_still_open() {
     let checkout = Checkout::empty();
     let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", "\"$0\"; true", env!("CARGO_BIN_EXE_sharpsight")]).current_dir(checkout.root());
+    shell
+        .args(["-c", "\"$0\"; true", env!("CARGO_BIN_EXE_sharpsight")])
+        .current_dir(checkout.root());
     let mut client = Client::start(shell);
     client.initialize("2025-06-18", json!({}));
     client.process.kill().unwrap();
@@ -255,8 +312,11 @@ fn a_bad_line_is_answered_and_a_batch_comes_back_whole() {
     client.send_line("not json");
     assert_eq!(client.response()["error"]["code"], -32700);
     let call = json!({"jsonrpc": "2.0", "id": "call", "method": "tools/call", "params": {"name": "find_references", "arguments": add()}});
-    client.send_line(&json!([call, {"jsonrpc": "2.0", "id": "ping", "method": "ping"}, 7]).to_string());
-    let mut ids: Vec<_> = client.response().as_array().unwrap().iter().map(|it| it["id"].to_string()).collect();
+    client.send_line(
+        &json!([call, {"jsonrpc": "2.0", "id": "ping", "method": "ping"}, 7]).to_string(),
+    );
+    let mut ids: Vec<_> =
+        client.response().as_array().unwrap().iter().map(|it| it["id"].to_string()).collect();
     ids.sort();
     assert_eq!(ids, ["\"call\"", "\"ping\"", "null"]);
 }
@@ -277,9 +337,15 @@ fn a_request_is_taken_up_to_its_limit_and_refused_past_it() {
 fn a_request_that_cannot_be_read_is_answered_under_its_id() {
     let checkout = Checkout::shop();
     let mut client = checkout.serve(&[]);
-    for (id, pattern, code) in [(71, "x".repeat(17 << 20), -32600), (72, r"x\ud83d".to_owned(), -32700)] {
-        let params = format!(r#"{{"name": "search_source", "arguments": {{"id": 1, "pattern": "{pattern}"}}}}"#);
-        client.send_line(&format!(r#"{{"method": "tools/call", "params": {params}, "jsonrpc": "2.0", "id": {id}}}"#));
+    for (id, pattern, code) in
+        [(71, "x".repeat(17 << 20), -32600), (72, r"x\ud83d".to_owned(), -32700)]
+    {
+        let params = format!(
+            r#"{{"name": "search_source", "arguments": {{"id": 1, "pattern": "{pattern}"}}}}"#
+        );
+        client.send_line(&format!(
+            r#"{{"method": "tools/call", "params": {params}, "jsonrpc": "2.0", "id": {id}}}"#
+        ));
         let response = client.response();
         assert_eq!((&response["id"], &response["error"]["code"]), (&json!(id), &json!(code)));
     }

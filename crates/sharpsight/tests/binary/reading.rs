@@ -57,8 +57,14 @@ fn a_contract_has_signatures_and_lines_and_needs_no_solution() {
   26 Debit = 1
   26 Credit"#
     );
-    let all = checkout.call("inspect_file", json!({"file": checkout.path("Ledger.cs"), "includeNonPublic": true}));
-    assert_has(&all, &["\n  10 private int _sum\n", "\n  24 class Page\n    24 public int Number\n"]);
+    let all = checkout.call(
+        "inspect_file",
+        json!({"file": checkout.path("Ledger.cs"), "includeNonPublic": true}),
+    );
+    assert_has(
+        &all,
+        &["\n  10 private int _sum\n", "\n  24 class Page\n    24 public int Number\n"],
+    );
     let answer = checkout.call_json("inspect_file", json!({"file": "Ledger.cs"}));
     assert_eq!(answer["usings"], json!(["using System"]));
     assert_eq!(answer["declarations"][1]["attributes"], json!(["Serializable"]));
@@ -68,12 +74,24 @@ fn a_contract_has_signatures_and_lines_and_needs_no_solution() {
 fn a_contract_follows_its_project_and_says_what_it_could_not_read() {
     let checkout = Checkout::of("#if NET8_0\nclass New { }\n#else\nclass Old { }\n#endif\n");
     let text = checkout.call("inspect_file", json!({"file": "Code.cs"}));
-    assert_has(&text, &["1 declaration, incomplete", "inactive #if, not listed: lines 4", "2 class New"]);
+    assert_has(
+        &text,
+        &["1 declaration, incomplete", "inactive #if, not listed: lines 4", "2 class New"],
+    );
     checkout.write("deep/Main.cs", "Run();\nRun();\nclass Half { public int Size }\n");
     let text = checkout.call("inspect_file", json!({"file": "Main.cs"}));
-    assert_has(&text, &["deep/Main.cs", "incomplete", "syntax errors: line 3", "1-2 top-level statements"]);
-    assert_has(&checkout.call("inspect_file", json!({"file": "Cod.cs"})), &["file_not_found", "  Code.cs"]);
-    assert_has(&checkout.call("inspect_file", json!({"file": "App.csproj"})), &["is not a C# file"]);
+    assert_has(
+        &text,
+        &["deep/Main.cs", "incomplete", "syntax errors: line 3", "1-2 top-level statements"],
+    );
+    assert_has(
+        &checkout.call("inspect_file", json!({"file": "Cod.cs"})),
+        &["file_not_found", "  Code.cs"],
+    );
+    assert_has(
+        &checkout.call("inspect_file", json!({"file": "App.csproj"})),
+        &["is not a C# file"],
+    );
 }
 
 #[test]
@@ -106,8 +124,14 @@ fn any_text_file_is_read_by_range_and_checked_by_its_checksum() {
     let text = read(json!({"file": "notes.md", "startLine": 2, "endLine": 99}));
     assert_has(&text, &["notes.md lines 2-3 of 3", "\n  2:two\n  3:three"]);
     assert_eq!(read(json!({"file": "empty.txt"})), "0 lines, complete");
-    assert_has(&read(json!({"file": "notes.md", "startLine": 4})), &["position_invalid", "has 3 lines"]);
-    assert_has(&read(json!({"file": "notes.md", "startLine": 3, "endLine": 2})), &["position_invalid"]);
+    assert_has(
+        &read(json!({"file": "notes.md", "startLine": 4})),
+        &["position_invalid", "has 3 lines"],
+    );
+    assert_has(
+        &read(json!({"file": "notes.md", "startLine": 3, "endLine": 2})),
+        &["position_invalid"],
+    );
     assert_has(&read(json!({"file": "image.png"})), &["file_unreadable", "binary"]);
     assert_has(&read(json!({"file": "Shop"})), &["file_unreadable", "folder"]);
     assert_has(&read(json!({})), &["missing_argument"]);
@@ -123,7 +147,13 @@ fn any_text_file_is_read_by_range_and_checked_by_its_checksum() {
 fn nothing_outside_the_root_is_read() {
     let checkout = Checkout::shop();
     for tool in ["get_source_text", "inspect_file"] {
-        let refused = checkout.run(&["--root", "Shop", "call", tool, r#"{"file": "../Api/CartController.cs"}"#]);
+        let refused = checkout.run(&[
+            "--root",
+            "Shop",
+            "call",
+            tool,
+            r#"{"file": "../Api/CartController.cs"}"#,
+        ]);
         assert_has(&refused.stdout, &["outside_root"]);
     }
 }
@@ -148,11 +178,21 @@ fn a_bad_request_costs_nothing_else() {
             "Cart.Add(int)",
         ],
     );
-    assert_eq!(checkout.run(&["get-source-text", "--requests", &requests.to_string()]).stdout.trim_end(), text);
+    assert_eq!(
+        checkout.run(&["get-source-text", "--requests", &requests.to_string()]).stdout.trim_end(),
+        text
+    );
     let answer = checkout.call_json("get_source_text", json!({"requests": requests}));
-    let failures: Vec<_> =
-        answer["failures"].as_array().unwrap().iter().map(|it| [&it["request"], &it["code"]]).collect();
-    assert_eq!(json!(failures), json!([[0, "ambiguous_symbol"], [2, "invalid_argument"], [3, "unknown_argument"]]));
+    let failures: Vec<_> = answer["failures"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| [&it["request"], &it["code"]])
+        .collect();
+    assert_eq!(
+        json!(failures),
+        json!([[0, "ambiguous_symbol"], [2, "invalid_argument"], [3, "unknown_argument"]])
+    );
 }
 
 #[test]
@@ -168,7 +208,9 @@ fn pages_continue_inside_a_long_line_and_lose_nothing() {
         assert!(text.len() <= 4096);
         let mut page: Value = serde_json::from_str(&text).unwrap();
         for piece in page["lines"].as_array().unwrap() {
-            assert!(piece["column"].is_null() || piece["column"] == joined.encode_utf16().count() + 1);
+            assert!(
+                piece["column"].is_null() || piece["column"] == joined.encode_utf16().count() + 1
+            );
             joined += piece["text"].as_str().unwrap();
         }
         next = page["next"].take();
@@ -189,18 +231,29 @@ fn matches_name_their_enclosing_symbol() {
     );
     assert_has(&search(json!({"pattern": "CART", "caseSensitive": true})), &["0 matching lines"]);
     assert_has(&search(json!({"pattern": "one item"})), &["13:23  Cart.Add(int)  ///"]);
-    assert_has(&search(json!({"pattern": r"add\(\d\);$", "useRegex": true, "project": "Api"})), &["2 matching lines"]);
-    assert_has(&search(json!({"pattern": "^", "useRegex": true, "project": "Tests"})), &["4 matching lines"]);
+    assert_has(
+        &search(json!({"pattern": r"add\(\d\);$", "useRegex": true, "project": "Api"})),
+        &["2 matching lines"],
+    );
+    assert_has(
+        &search(json!({"pattern": "^", "useRegex": true, "project": "Tests"})),
+        &["4 matching lines"],
+    );
     assert_has(
         &search(json!({"pattern": "Add(", "useRegex": true})),
         &["invalid_pattern", "unclosed group", "useRegex"],
     );
 
-    let answer =
-        checkout.call_json("search_source", json!({"pattern": r"Add\(\d", "useRegex": true, "contextLines": 1}));
+    let answer = checkout.call_json(
+        "search_source",
+        json!({"pattern": r"Add\(\d", "useRegex": true, "contextLines": 1}),
+    );
     let context = |index: usize| answer["matches"][index]["context"].clone();
     assert_eq!(context(0), json!([{"line": 4, "source": "{"}]));
-    assert_eq!(context(1).as_array().unwrap().iter().map(|it| &it["line"]).collect::<Vec<_>>(), [7]);
+    assert_eq!(
+        context(1).as_array().unwrap().iter().map(|it| &it["line"]).collect::<Vec<_>>(),
+        [7]
+    );
 }
 
 #[test]
@@ -212,9 +265,13 @@ fn markup_is_searched_and_generated_files_only_on_request() {
     let text = checkout.call("search_source", json!({"pattern": "needle"}));
     assert_has(
         &text,
-        &["1 matching line in 1 file (2 hidden by includeGenerated)", "Page.razor\n  1:4  <p>needle</p>"],
+        &[
+            "1 matching line in 1 file (2 hidden by includeGenerated)",
+            "Page.razor\n  1:4  <p>needle</p>",
+        ],
     );
-    let text = checkout.call("search_source", json!({"pattern": "needle", "includeGenerated": true}));
+    let text =
+        checkout.call("search_source", json!({"pattern": "needle", "includeGenerated": true}));
     assert_has(&text, &["3 matching lines in 3 files"]);
 }
 
@@ -222,11 +279,17 @@ fn markup_is_searched_and_generated_files_only_on_request() {
 fn code_in_markup_is_read_as_it_is_written() {
     let checkout = Checkout::of("class Till { public static void Ring() { } }");
     checkout.write("App.csproj", project("").replace("Microsoft.NET.Sdk", "Microsoft.NET.Sdk.Web"));
-    checkout.write("Shelf.razor", "<p>Hi</p>\n@code {\n    void Buy()\n    {\n        Till.Ring();\n    }\n}\n");
+    checkout.write(
+        "Shelf.razor",
+        "<p>Hi</p>\n@code {\n    void Buy()\n    {\n        Till.Ring();\n    }\n}\n",
+    );
     let read = |symbol: &str| checkout.call("get_source_text", json!({"symbol": symbol}));
     assert_has(&read("Shelf.Buy"), &["Shelf.razor lines 3-6 of 7", "5:        Till.Ring();"]);
     assert_has(&read("Shelf"), &["Shelf.razor lines 1-7 of 7"]);
-    assert_has(&checkout.call("search_source", json!({"pattern": "Till."})), &["1 matching line", "5:9  Shelf.Buy"]);
+    assert_has(
+        &checkout.call("search_source", json!({"pattern": "Till."})),
+        &["1 matching line", "5:9  Shelf.Buy"],
+    );
     assert_has(
         &checkout.call("find_callees", json!({"symbol": "Shelf.Buy"})),
         &["Shelf.razor\n  5:14 call  Till.Ring()"],
@@ -284,11 +347,17 @@ fn only_what_can_run_is_a_callee() {
     let checkout = Checkout::of(ZOO);
     assert_eq!(callee_names(&checkout, "Keeper.Stroke", 3), ["Cat.Eat()", "Animal.Eat()"]);
     assert_eq!(callee_names(&checkout, "Animal.Rest", 1), ["Cat.Rest()", "Dog.Rest()"]);
-    assert_eq!(callee_names(&checkout, "Keeper(int)", 1), ["Person.Person(int)", "Keeper.Pay(int)", "Keeper.Start()"]);
+    assert_eq!(
+        callee_names(&checkout, "Keeper(int)", 1),
+        ["Person.Person(int)", "Keeper.Pay(int)", "Keeper.Start()"]
+    );
     assert_has(&checkout.call("find_callees", json!({"symbol": "Dog"})), &["wrong_symbol_kind"]);
     checkout.write("Main.cs", "new Dog().Rest();");
     assert_eq!(callee_names(&checkout, "Program", 1), ["Dog.Dog()", "Dog.Rest()"]);
-    assert_has(&checkout.call("get_source_text", json!({"symbol": "Program"})), &["1:new Dog().Rest();"]);
+    assert_has(
+        &checkout.call("get_source_text", json!({"symbol": "Program"})),
+        &["1:new Dog().Rest();"],
+    );
 }
 
 #[test]

@@ -12,8 +12,11 @@ pub fn git(checkout: &Checkout, arguments: &[&str]) {
     for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
         git.env_remove(variable);
     }
-    let output =
-        git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]).args(arguments).output().unwrap();
+    let output = git
+        .args(["-c", "user.name=Test", "-c", "user.email=test@example.com"])
+        .args(arguments)
+        .output()
+        .unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 
@@ -55,7 +58,9 @@ fn layout_comments_and_encoding_are_no_change() {
         string s = @\"a\r\nb\";\r\nstring t = \"\"\"\r\n\traw\r\n\t\"\"\";\r\npublic int F( int a )\r\n{\r\n// Why.\r\nreturn a + 1;\r\n}\r\n}\r\n";
     let checkout = committed(Checkout::of(before));
     assert_has(&review(&checkout), &["0 new errors\nno C# changed"]);
-    for bytes in [after.as_bytes().to_vec(), after.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+    for bytes in
+        [after.as_bytes().to_vec(), after.encode_utf16().flat_map(u16::to_le_bytes).collect()]
+    {
         checkout.write("Code.cs", bytes);
         assert_has(
             &review(&checkout),
@@ -104,7 +109,12 @@ fn changes_outside_members_are_not_taken_for_formatting() {
 #[test]
 fn a_new_parameter_leaves_callers_behind_in_other_projects() {
     let checkout = committed(Checkout::shop());
-    replace(&checkout, "Shop/Cart.cs", "public void Add(string code)", "public void Add(string code, int count)");
+    replace(
+        &checkout,
+        "Shop/Cart.cs",
+        "public void Add(string code)",
+        "public void Add(string code, int count)",
+    );
     assert_eq!(
         rows(&checkout, "leftBehind", ["enclosing", "was"]),
         ["CartController.Scan M:Shop.Cart.Add(System.String)"]
@@ -141,8 +151,10 @@ fn an_unedited_call_that_binds_to_another_overload_is_found() {
         "class User { void A(Log log) => log.Put(\"a\");\n void B(Log log) => System.Console.Write(log.Size); }",
     );
     let checkout = committed(checkout);
-    checkout
-        .write("Code.cs", "class Log { public void Put(object o) {} public void Put(string s) {} public long Size; }");
+    checkout.write(
+        "Code.cs",
+        "class Log { public void Put(object o) {} public void Put(string s) {} public long Size; }",
+    );
     let expected = [
         "M:Log.Put(System.Object) M:Log.Put(System.String)",
         "M:System.Console.Write(System.Int32) M:System.Console.Write(System.Int64)",
@@ -158,13 +170,21 @@ fn api_breaks_are_those_that_other_assemblies_can_see() {
         ("public class C { public int A; }", "public class C {}", "F:C.A removed"),
         ("public class C {}", "class C {}", "T:C less accessible"),
         ("public class C {}", "public sealed class C {}", "T:C now sealed"),
-        ("public class C {}", "public class C { public C(int a) {} }", "M:C.#ctor(System.Int32) parameters were ()"),
+        (
+            "public class C {}",
+            "public class C { public C(int a) {} }",
+            "M:C.#ctor(System.Int32) parameters were ()",
+        ),
         (
             "public record R(int A);",
             "public record R(int A) { public required int B { get; init; } }",
             "P:R.B new, and every creation must set it",
         ),
-        ("public interface I {}", "public interface I { void A(); }", "M:I.A new, and every subtype must implement it"),
+        (
+            "public interface I {}",
+            "public interface I { void A(); }",
+            "M:I.A new, and every subtype must implement it",
+        ),
         (
             "public enum E { A, B }",
             "public enum E { A, X, B }",
@@ -175,7 +195,11 @@ fn api_breaks_are_those_that_other_assemblies_can_see() {
             "public class C { public int A { get; } }",
             "P:C.A lost its setter",
         ),
-        ("public class C { public int A; }", "public class C { public int? A; }", "F:C.A type was int"),
+        (
+            "public class C { public int A; }",
+            "public class C { public int? A; }",
+            "F:C.A type was int",
+        ),
         (
             "public class C { public void A(int x) {} }",
             "public class C { public void A(int y) {} }",
@@ -186,10 +210,18 @@ fn api_breaks_are_those_that_other_assemblies_can_see() {
             "public class C { public void A() {} }",
             "M:C.A can no longer be overridden",
         ),
-        ("public interface I {} public class C : I {}", "public interface I {} public class C {}", "T:C no longer a I"),
+        (
+            "public interface I {} public class C : I {}",
+            "public interface I {} public class C {}",
+            "T:C no longer a I",
+        ),
         ("class C { public int A; }", "class C {}", ""),
         ("public sealed class C { protected int A; }", "public sealed class C {}", ""),
-        ("public class C { public string A; }", "#nullable enable\npublic class C { public string? A; }", ""),
+        (
+            "public class C { public string A; }",
+            "#nullable enable\npublic class C { public string? A; }",
+            "",
+        ),
         (
             "public class B {} public class C : B { public int A; }",
             "public class B { public int A; } public class C : B {}",
@@ -214,14 +246,19 @@ fn api_breaks_are_those_that_other_assemblies_can_see() {
 #[test]
 fn the_tests_that_reach_a_change_come_with_their_command() {
     let checkout = Checkout::shop();
-    checkout.write("Tests/Xunit.cs", "namespace Xunit { public class FactAttribute : System.Attribute {} }");
-    let adapter =
-        r#"<ItemGroup><PackageReference Include="xunit.runner.visualstudio" Version="3.0.0" /></ItemGroup></Project>"#;
+    checkout.write(
+        "Tests/Xunit.cs",
+        "namespace Xunit { public class FactAttribute : System.Attribute {} }",
+    );
+    let adapter = r#"<ItemGroup><PackageReference Include="xunit.runner.visualstudio" Version="3.0.0" /></ItemGroup></Project>"#;
     replace(&checkout, "Tests/Tests.csproj", "</Project>", adapter);
     replace(&checkout, "Tests/CartTests.cs", "public void", "[Xunit.Fact] public void");
     let checkout = committed(checkout);
     replace(&checkout, "Shop/Cart.cs", "Count++", "Count += 2");
-    assert_has(&review(&checkout), &["1 test to run", "run: dotnet test Tests/Tests.csproj", "CartTests.Adds"]);
+    assert_has(
+        &review(&checkout),
+        &["1 test to run", "run: dotnet test Tests/Tests.csproj", "CartTests.Adds"],
+    );
 }
 
 #[test]
@@ -238,11 +275,16 @@ fn the_base_may_be_any_revision_or_a_branch_point() {
     checkout.write("README.md", "Read me");
     git(&checkout, &["add", "."]);
     git(&checkout, &["commit", "--message", "On topic"]);
-    let against = |base: &str| checkout.call("review_changes", json!({"base": base, "solution": "Shop.slnx"}));
+    let against = |base: &str| {
+        checkout.call("review_changes", json!({"base": base, "solution": "Shop.slnx"}))
+    };
     assert_has(&against("HEAD"), &["no C# changed"]);
     assert_has(&against("main"), &["2 changes", "added OnTopic", "removed OnMain"]);
     for base in ["main...", "HEAD~1", ":/First"] {
-        assert_has(&against(base), &["1 change in", "Shop/On topic é.cs", "1 other file differs: ../README.md"]);
+        assert_has(
+            &against(base),
+            &["1 change in", "Shop/On topic é.cs", "1 other file differs: ../README.md"],
+        );
     }
 }
 
@@ -251,18 +293,25 @@ fn a_missing_repository_or_revision_is_named_and_a_revision_is_never_an_option()
     let checkout = Checkout::shop();
     assert_has(&review(&checkout), &["not_a_repository"]);
     let checkout = committed(checkout);
-    for base in ["absent", "--output=written", "--all", "HEAD:Shop.slnx", "HEAD..main", "^HEAD", "-h..."] {
-        assert_has(&checkout.call("review_changes", json!({"base": base})), &["unknown_revision", base]);
+    for base in
+        ["absent", "--output=written", "--all", "HEAD:Shop.slnx", "HEAD..main", "^HEAD", "-h..."]
+    {
+        assert_has(
+            &checkout.call("review_changes", json!({"base": base})),
+            &["unknown_revision", base],
+        );
     }
     assert!(!checkout.root().join("written").exists());
-    let without_git = checkout.command(&["call", "review_changes", "{}"]).env("PATH", "").output().unwrap();
+    let without_git =
+        checkout.command(&["call", "review_changes", "{}"]).env("PATH", "").output().unwrap();
     assert_has(&String::from_utf8_lossy(&without_git.stdout), &["git_not_found"]);
 }
 
 #[test]
 fn a_loop_inside_a_loop_is_a_complexity_regression() {
     let before = "class A { bool F(int[] all, int[] other) { foreach (var it in all) if (it == 1) return true; return false; } }";
-    let checkout = changed(before, &before.replace("it == 1", "System.Array.IndexOf(other, it) > 0"));
+    let checkout =
+        changed(before, &before.replace("it == 1", "System.Array.IndexOf(other, it) > 0"));
     assert_eq!(rows(&checkout, "complexityRegressions", ["before", "after"]), ["O(n) O(n · m)"]);
 }
 
@@ -281,7 +330,10 @@ fn a_broken_call_has_one_row_with_its_code_its_old_target_and_its_line() {
 #[test]
 fn a_call_is_not_rebound_when_only_a_parameters_type_has_moved() {
     let checkout = Checkout::of("global using Old;\nnamespace Old { public class Label { } }");
-    checkout.write("Printer.cs", "public static class Printer { public static void Print(Label label) { } }");
+    checkout.write(
+        "Printer.cs",
+        "public static class Printer { public static void Print(Label label) { } }",
+    );
     checkout.write("Shop.cs", "class Shop { void Run() => Printer.Print(null); }");
     let checkout = committed(checkout);
     replace(&checkout, "Code.cs", "Old", "Fresh");
@@ -296,7 +348,10 @@ fn a_file_that_a_sparse_checkout_leaves_out_is_not_removed() {
     checkout.write("Far/Report.cs", "public class Report { public void Save() { } }");
     git(&checkout, &["commit", "--all", "--message", "Second"]);
     git(&checkout, &["sparse-checkout", "set", "Near"]);
-    assert_eq!(checkout.call_json("review_changes", json!({"base": "HEAD~1"}))["changes"], json!([]));
+    assert_eq!(
+        checkout.call_json("review_changes", json!({"base": "HEAD~1"}))["changes"],
+        json!([])
+    );
 }
 
 #[cfg(unix)]
@@ -304,7 +359,10 @@ fn a_file_that_a_sparse_checkout_leaves_out_is_not_removed() {
 fn a_file_is_compared_as_it_is_checked_out_and_through_its_link() {
     let checkout = Checkout::empty();
     checkout.write("App/App.csproj", crate::harness::project(""));
-    checkout.write("Shared/Tax.cs", "public class Tax { public void Add() { } public void Keep() { } }");
+    checkout.write(
+        "Shared/Tax.cs",
+        "public class Tax { public void Add() { } public void Keep() { } }",
+    );
     checkout.write(".gitattributes", "Shared/Tax.cs filter=turn\n");
     std::os::unix::fs::symlink("../Shared/Tax.cs", checkout.path("App/Tax.cs")).unwrap();
     git(&checkout, &["init"]);

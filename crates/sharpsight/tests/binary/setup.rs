@@ -11,33 +11,51 @@ fn setup_in(checkout: &Checkout, folder: &str, line: &str) -> Finished {
     let mut command = checkout.command(&line.split(' ').collect::<Vec<_>>());
     std::fs::create_dir_all(checkout.path(folder)).unwrap();
     command.current_dir(checkout.path(folder));
-    command.envs(["HOME", "USERPROFILE", "APPDATA", "CODEX_HOME"].map(|name| (name, checkout.root())));
+    command
+        .envs(["HOME", "USERPROFILE", "APPDATA", "CODEX_HOME"].map(|name| (name, checkout.root())));
     let output = command.output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Finished { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    Finished {
+        code: output.status.code().unwrap(),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    }
 }
 
-/// The command line in the text of any client's file, with `<binary>` and `<checkout>` for those paths.
+/// The command line in the text of any client's file, with `<binary>` and `<checkout>` for those
+/// paths.
 fn command_line(checkout: &Checkout, text: &str) -> String {
     let words: Vec<String> = if let Ok(file) = serde_json::from_str::<Value>(text) {
         let entry = &file.as_object().unwrap().values().next().unwrap()["sharpsight"];
         let fields = [&entry["command"], &entry["args"]].into_iter();
-        let words = fields.flat_map(|field| field.as_array().cloned().unwrap_or(vec![field.clone()]));
+        let words =
+            fields.flat_map(|field| field.as_array().cloned().unwrap_or(vec![field.clone()]));
         words.filter_map(|word| word.as_str().map(str::to_owned)).collect()
     } else {
         let entry = &text.parse::<toml_edit::DocumentMut>().unwrap()["mcp_servers"]["sharpsight"];
-        let words = entry["command"].as_value().into_iter().chain(entry["args"].as_array().unwrap());
+        let words =
+            entry["command"].as_value().into_iter().chain(entry["args"].as_array().unwrap());
         words.map(|word| word.as_str().unwrap().to_owned()).collect()
     };
     // On macOS the temporary folder is reached through a link.
-    let root = if cfg!(unix) { checkout.root().canonicalize().unwrap() } else { checkout.root().to_owned() };
-    words.join(" ").replace(PROGRAM, "<binary>").replace(root.to_str().unwrap(), "<checkout>").replace('\\', "/")
+    let root = if cfg!(unix) {
+        checkout.root().canonicalize().unwrap()
+    } else {
+        checkout.root().to_owned()
+    };
+    words
+        .join(" ")
+        .replace(PROGRAM, "<binary>")
+        .replace(root.to_str().unwrap(), "<checkout>")
+        .replace('\\', "/")
 }
 
-/// Claude Code's command line after `setup --write` with `flags` over `entry`, or else why that was refused.
+/// Claude Code's command line after `setup --write` with `flags` over `entry`, or else why that was
+/// refused.
 fn over(entry: &str, flags: &str) -> Result<String, String> {
     let (checkout, words) = (Checkout::empty(), shlex::split(entry).unwrap());
-    let old = json!({"mcpServers": {"sharpsight": {"command": words[0], "args": words[1..]}}}).to_string();
+    let old = json!({"mcpServers": {"sharpsight": {"command": words[0], "args": words[1..]}}})
+        .to_string();
     checkout.write(".mcp.json", &old);
     let finished = setup_in(&checkout, "", format!("setup claude-code --write {flags}").trim());
     let new = checkout.read(".mcp.json");
@@ -51,18 +69,32 @@ fn over(entry: &str, flags: &str) -> Result<String, String> {
 #[test]
 fn each_client_gets_its_own_shape() {
     let checkout = Checkout::empty();
-    let printed = |client| serde_json::from_str::<Value>(&checkout.run(&["setup", client]).stdout).unwrap();
+    let printed =
+        |client| serde_json::from_str::<Value>(&checkout.run(&["setup", client]).stdout).unwrap();
     assert_eq!(
         printed("claude-code"),
         json!({"mcpServers": {"sharpsight": {"type": "stdio", "command": "sharpsight", "args": []}}})
     );
-    assert_eq!(printed("opencode"), json!({"mcp": {"sharpsight": {"type": "local", "command": ["sharpsight"]}}}));
-    assert_eq!(printed("vscode")["servers"]["sharpsight"]["args"], json!(["--solution", "${workspaceFolder}"]));
+    assert_eq!(
+        printed("opencode"),
+        json!({"mcp": {"sharpsight": {"type": "local", "command": ["sharpsight"]}}})
+    );
+    assert_eq!(
+        printed("vscode")["servers"]["sharpsight"]["args"],
+        json!(["--solution", "${workspaceFolder}"])
+    );
     for client in ["cursor", "windsurf", "claude-desktop"] {
-        assert_eq!(printed(client)["mcpServers"]["sharpsight"]["args"][0], "--solution", "{client}");
+        assert_eq!(
+            printed(client)["mcpServers"]["sharpsight"]["args"][0],
+            "--solution",
+            "{client}"
+        );
     }
     assert_has(&checkout.run(&["setup", "guide"]).stdout, &["`find_references`"]);
-    assert_has(&checkout.run(&["completions", "bash"]).stdout, &["find-references", "--max-complexity"]);
+    assert_has(
+        &checkout.run(&["completions", "bash"]).stdout,
+        &["find-references", "--max-complexity"],
+    );
 }
 
 #[test]
@@ -83,15 +115,24 @@ fn writing_keeps_the_rest_of_the_file_and_leaves_a_broken_one_alone() {
     );
     assert_eq!(write("vscode"), Some(0));
     let once = checkout.read(".vscode/mcp.json");
-    assert_has(&once, &["{\r\n  // Mine.\r\n", "\"other\": { \"command\": \"x\" },\r\n", "\"sharpsight\": {\r\n"]);
+    assert_has(
+        &once,
+        &["{\r\n  // Mine.\r\n", "\"other\": { \"command\": \"x\" },\r\n", "\"sharpsight\": {\r\n"],
+    );
     assert_eq!(
         (write("vscode"), checkout.read(".vscode/mcp.json"), once.starts_with('\u{feff}')),
         (Some(0), once, true)
     );
 
-    checkout.write("config.toml", "# Mine.\nmodel = \"x\"\n[mcp_servers.sharpsight]\nargs = [\"--read-only\"]\n");
+    checkout.write(
+        "config.toml",
+        "# Mine.\nmodel = \"x\"\n[mcp_servers.sharpsight]\nargs = [\"--read-only\"]\n",
+    );
     assert_eq!(write("codex"), Some(0));
-    assert_has(&checkout.read("config.toml"), &["# Mine.\nmodel = \"x\"\n", "args = [\"--read-only\"]", "command = "]);
+    assert_has(
+        &checkout.read("config.toml"),
+        &["# Mine.\nmodel = \"x\"\n", "args = [\"--read-only\"]", "command = "],
+    );
     for broken in ["{ \"mcpServers\": ", "{ \"mcpServers\": 3 }", "[]"] {
         checkout.write(".mcp.json", broken);
         assert_eq!((write("claude-code"), checkout.read(".mcp.json").as_str()), (Some(1), broken));
@@ -104,8 +145,7 @@ fn flags_reach_every_client_with_paths_that_keep_their_meaning() {
     let in_project = "sharpsight --read-only --root . --solution src/App.sln --log-file ../log";
     let in_editor = "sharpsight --read-only --root ${workspaceFolder} --solution ${workspaceFolder}/src/App.sln \
         --log-file ${workspaceFolder}/../log";
-    let user_wide =
-        "<binary> --read-only --root <checkout>/app --solution <checkout>/app/src/App.sln --log-file <checkout>/log";
+    let user_wide = "<binary> --read-only --root <checkout>/app --solution <checkout>/app/src/App.sln --log-file <checkout>/log";
     let clients = [
         ("claude-code", Some("app/.mcp.json"), in_project),
         ("opencode", Some("app/opencode.json"), in_project),
@@ -119,7 +159,10 @@ fn flags_reach_every_client_with_paths_that_keep_their_meaning() {
         let line = format!("--read-only setup {client} --root=. -s src/App.sln --log-file ../log");
         assert_eq!(command_line(&checkout, &setup_in(&checkout, "app", &line).stdout), expected);
         if let Some(file) = file {
-            assert_has(&setup_in(&checkout, "app", &format!("{line} --write")).stdout, &["Wrote", "--read-only"]);
+            assert_has(
+                &setup_in(&checkout, "app", &format!("{line} --write")).stdout,
+                &["Wrote", "--read-only"],
+            );
             assert_eq!(command_line(&checkout, &checkout.read(file)), expected);
         }
     }
@@ -142,9 +185,18 @@ fn the_flags_of_an_entry_stay_unless_they_are_given_again() {
         over(entry, "--solution New.sln --property a=3 --structured").unwrap(),
         "sharpsight --read-only --root . --solution New.sln --property a=3 --property B=2 --structured"
     );
-    assert_eq!(over("tools/sharpsight -sOld.sln", "").unwrap(), "tools/sharpsight --solution Old.sln");
-    assert_has(&over("sharpsight --root src", "-s App.sln").unwrap_err(), &["--root", "does not hold"]);
-    assert_has(&over("sharpsight tool run sharpsight", "").unwrap_err(), &["`tool`", "no flag of the server"]);
+    assert_eq!(
+        over("tools/sharpsight -sOld.sln", "").unwrap(),
+        "tools/sharpsight --solution Old.sln"
+    );
+    assert_has(
+        &over("sharpsight --root src", "-s App.sln").unwrap_err(),
+        &["--root", "does not hold"],
+    );
+    assert_has(
+        &over("sharpsight tool run sharpsight", "").unwrap_err(),
+        &["`tool`", "no flag of the server"],
+    );
     assert_has(&over("sharpsight --root", "--read-only").unwrap_err(), &["`--root` has no value"]);
 }
 
@@ -152,8 +204,14 @@ fn the_flags_of_an_entry_stay_unless_they_are_given_again() {
 fn a_launcher_passes_the_flags_on_or_is_refused() {
     for (entry, expected) in [
         ("dnx sharpsight --yes", "dnx sharpsight --yes -- --read-only"),
-        ("dnx -y sharpsight@1.0.0 -- --tools core", "dnx -y sharpsight@1.0.0 -- --tools core --read-only"),
-        ("dotnet tool run sharpsight --tools core", "dotnet tool run sharpsight -- --tools core --read-only"),
+        (
+            "dnx -y sharpsight@1.0.0 -- --tools core",
+            "dnx -y sharpsight@1.0.0 -- --tools core --read-only",
+        ),
+        (
+            "dotnet tool run sharpsight --tools core",
+            "dotnet tool run sharpsight -- --tools core --read-only",
+        ),
         ("dotnet sharpsight", "dotnet sharpsight --read-only"),
         ("cmd /c dnx.cmd sharpsight --yes", "cmd /c dnx.cmd sharpsight --yes -- --read-only"),
     ] {
@@ -162,13 +220,18 @@ fn a_launcher_passes_the_flags_on_or_is_refused() {
     }
     assert_eq!(over("dnx sharpsight --yes", "").unwrap(), "dnx sharpsight --yes");
     assert_has(&over("sh -c sharpsight", "--read-only").unwrap_err(), &["starts through `sh`"]);
-    assert_has(&over("docker run -i sharpsight", "--root .").unwrap_err(), &["starts through `docker`"]);
+    assert_has(
+        &over("docker run -i sharpsight", "--root .").unwrap_err(),
+        &["starts through `docker`"],
+    );
 }
 
 #[test]
 fn a_user_wide_entry_follows_the_folder_but_its_root_moves_only_when_given() {
     let checkout = Checkout::empty();
-    let write = |folder, flags: &str| setup_in(&checkout, folder, format!("setup windsurf --write {flags}").trim());
+    let write = |folder, flags: &str| {
+        setup_in(&checkout, folder, format!("setup windsurf --write {flags}").trim())
+    };
     let entry = || command_line(&checkout, &checkout.read(".codeium/windsurf/mcp_config.json"));
     write("first", "-s App.sln");
     write("first", "--read-only");
@@ -179,7 +242,10 @@ fn a_user_wide_entry_follows_the_folder_but_its_root_moves_only_when_given() {
 
     write("second", "--root .");
     assert_has(&write("first", "").stderr, &["was left as it is", "--root", "does not hold"]);
-    assert_eq!(entry(), "<binary> --solution <checkout>/second --read-only --root <checkout>/second");
+    assert_eq!(
+        entry(),
+        "<binary> --solution <checkout>/second --read-only --root <checkout>/second"
+    );
     write("first", "--root .");
     assert_eq!(entry(), "<binary> --solution <checkout>/first --read-only --root <checkout>/first");
 }
@@ -187,10 +253,15 @@ fn a_user_wide_entry_follows_the_folder_but_its_root_moves_only_when_given() {
 #[test]
 fn escapes_and_comments_among_the_arguments_stay() {
     let checkout = Checkout::empty();
-    let entry = "\"sharpsight\": {\"command\": \"sharpsight\", \"args\": [\n  \"--read-only\" // Mine.\n]}";
-    checkout.write(".mcp.json", format!(r#"{{"icon": "\ud83d\udcdd", "mcpServers": {{{entry}}}}}"#));
+    let entry =
+        "\"sharpsight\": {\"command\": \"sharpsight\", \"args\": [\n  \"--read-only\" // Mine.\n]}";
+    checkout
+        .write(".mcp.json", format!(r#"{{"icon": "\ud83d\udcdd", "mcpServers": {{{entry}}}}}"#));
     assert_eq!(setup_in(&checkout, "", "setup claude-code --write --structured").code, 0);
-    assert_has(&checkout.read(".mcp.json"), &[r"\ud83d\udcdd", "\"--read-only\", // Mine.\n", "\"--structured\""]);
+    assert_has(
+        &checkout.read(".mcp.json"),
+        &[r"\ud83d\udcdd", "\"--read-only\", // Mine.\n", "\"--structured\""],
+    );
 }
 
 #[test]
@@ -210,7 +281,10 @@ fn a_read_only_file_is_refused_and_a_link_stays_a_link() {
     for line in ["setup cursor --write", "setup cursor --write --read-only"] {
         assert_eq!(setup_in(&checkout, "", line).code, 0);
     }
-    assert!(checkout.root().join(".cursor/mcp.json").is_symlink() && checkout.root().join("second").is_symlink());
+    assert!(
+        checkout.root().join(".cursor/mcp.json").is_symlink()
+            && checkout.root().join("second").is_symlink()
+    );
     assert_has(&checkout.read("dotfiles/cursor.json"), &["--read-only"]);
 }
 
@@ -224,7 +298,12 @@ fn the_doctor_says_what_is_missing_and_how_to_mend_it() {
     let found = checkout.run(&["doctor"]);
     assert_has(
         &found.stdout,
-        &["1 project, 1 file", "missing  no .NET SDK", "missing  1 package: Absent", "dotnet restore"],
+        &[
+            "1 project, 1 file",
+            "missing  no .NET SDK",
+            "missing  1 package: Absent",
+            "dotnet restore",
+        ],
     );
     assert_eq!((found.code, Checkout::empty().run(&["doctor"]).code), (0, 1));
 }
@@ -235,7 +314,9 @@ fn a_user_wide_entry_names_the_link_that_outlasts_an_update() {
     let checkout = Checkout::of("");
     std::os::unix::fs::symlink(PROGRAM, checkout.path("sharpsight")).unwrap();
     let mut command = std::process::Command::new("sharpsight");
-    command.args(["setup", "codex"]).envs(["PATH", "HOME", "CODEX_HOME"].map(|name| (name, checkout.root())));
+    command
+        .args(["setup", "codex"])
+        .envs(["PATH", "HOME", "CODEX_HOME"].map(|name| (name, checkout.root())));
     let printed = String::from_utf8(command.output().unwrap().stdout).unwrap();
     assert_eq!(command_line(&checkout, &printed), "<checkout>/sharpsight");
 }

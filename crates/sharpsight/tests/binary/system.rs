@@ -20,8 +20,17 @@ pub const FIXTURE_ROUTES: [&str; 9] = [
 pub fn routes(checkout: &Checkout) -> Vec<String> {
     let answer = checkout.call_json("find_entrypoints", json!({}));
     let lines = |route: &Value| -> Vec<_> {
-        let verbs = route["verbs"].as_array().filter(|_| route["kind"] != "page").cloned().unwrap_or(vec![json!("*")]);
-        verbs.iter().map(|verb| format!("{} {}", verb.as_str().unwrap(), route["template"].as_str().unwrap())).collect()
+        let verbs = route["verbs"]
+            .as_array()
+            .filter(|_| route["kind"] != "page")
+            .cloned()
+            .unwrap_or(vec![json!("*")]);
+        verbs
+            .iter()
+            .map(|verb| {
+                format!("{} {}", verb.as_str().unwrap(), route["template"].as_str().unwrap())
+            })
+            .collect()
     };
     let mut found: Vec<_> = answer["routes"].as_array().unwrap().iter().flat_map(lines).collect();
     found.sort();
@@ -31,11 +40,15 @@ pub fn routes(checkout: &Checkout) -> Vec<String> {
 
 fn web(code: &str, packages: &[&str]) -> Checkout {
     let checkout = Checkout::of(code);
-    let items: String =
-        packages.iter().map(|name| format!(r#"<PackageReference Include="{name}" Version="1.0.0" />"#)).collect();
-    let body =
-        format!("<PropertyGroup><ImplicitUsings>enable</ImplicitUsings></PropertyGroup><ItemGroup>{items}</ItemGroup>");
-    checkout.write("App.csproj", project(&body).replace("Microsoft.NET.Sdk", "Microsoft.NET.Sdk.Web"));
+    let items: String = packages
+        .iter()
+        .map(|name| format!(r#"<PackageReference Include="{name}" Version="1.0.0" />"#))
+        .collect();
+    let body = format!(
+        "<PropertyGroup><ImplicitUsings>enable</ImplicitUsings></PropertyGroup><ItemGroup>{items}</ItemGroup>"
+    );
+    checkout
+        .write("App.csproj", project(&body).replace("Microsoft.NET.Sdk", "Microsoft.NET.Sdk.Web"));
     checkout
 }
 
@@ -67,7 +80,11 @@ fn a_missing_package_is_told_by_name_and_the_answer_says_so() {
     );
     assert_has(
         &checkout.call("find_entrypoints", json!({})),
-        &["POST /orders  Api.Place  (by name)", "message  Order  Handler.Handle", "a package is missing"],
+        &[
+            "POST /orders  Api.Place  (by name)",
+            "message  Order  Handler.Handle",
+            "a package is missing",
+        ],
     );
     assert_has(
         &checkout.call("graph_path_find", json!({"from": "Api.Place", "to": "Store.Save"})),
@@ -100,7 +117,10 @@ fn registrations_have_lifetimes_keys_consumers_and_captures() {
         "Cache -> Middle -> IStore",
     ];
     assert_has(&checkout.call("find_registrations", json!({})), &expected);
-    assert_has(&checkout.call("find_registrations", json!({"query": "IBox"})), &["1 registration", "\n    Cache"]);
+    assert_has(
+        &checkout.call("find_registrations", json!({"query": "IBox"})),
+        &["1 registration", "\n    Cache"],
+    );
 }
 
 #[test]
@@ -110,7 +130,8 @@ fn impact_and_paths_go_through_interfaces_and_failures_say_why() {
         &checkout.call("graph_impact_analysis", json!({"symbol": "Cart.Count"})),
         &["distance 2", "CartController", "CartTests"],
     );
-    let path = |from: &str, to: &str| checkout.call("graph_path_find", json!({"from": from, "to": to}));
+    let path =
+        |from: &str, to: &str| checkout.call("graph_path_find", json!({"from": from, "to": to}));
     assert_has(
         &path("CartController.Put", "Cart.Count"),
         &["calls IBasket.Add(int)  Api/CartController.cs:6", "implemented by Cart.Add(int)"],
@@ -122,7 +143,8 @@ fn impact_and_paths_go_through_interfaces_and_failures_say_why() {
 
 #[test]
 fn a_scan_names_cycles_and_overwrites_only_its_own_files() {
-    let checkout = Checkout::of("namespace A { class X { B.Y y; } } namespace B { class Y { A.X x; } }");
+    let checkout =
+        Checkout::of("namespace A { class X { B.Y y; } } namespace B { class Y { A.X x; } }");
     let scan = |output: &str| checkout.call("project_scan", json!({"output": output}));
     assert_has(&scan("graph.mmd"), &["written to graph.mmd", "2 namespaces: A, B"]);
     assert_has(&checkout.read("graph.mmd"), &["n0 -->|1| n1"]);
@@ -144,8 +166,10 @@ fn a_stored_graph_answers_only_when_no_solution_loads() {
     };
     assert_has(&ask(&empty, stored).stdout, &["from the stored graph", "1 hop"]);
     assert!(!ask(&shop, stored).stdout.contains("stored"));
-    let by_variable =
-        empty.command(&["graph-get-dependencies", "Shop.Cart"]).env("CONTEXT_MANAGER_GRAPH_PATH", stored).output();
+    let by_variable = empty
+        .command(&["graph-get-dependencies", "Shop.Cart"])
+        .env("CONTEXT_MANAGER_GRAPH_PATH", stored)
+        .output();
     assert!(by_variable.unwrap().status.success());
     empty.write("bad.json", "{\"nodes\": 3}");
     assert_has(&ask(&empty, "bad.json").stderr, &["graph_unreadable", "it is no graph"]);

@@ -10,10 +10,14 @@ const PLATFORM_MODE: &str = r#"{"test": {"runner": "Microsoft.Testing.Platform"}
 
 fn checkout(packages: &[&str], properties: &str, tests: &str) -> Checkout {
     let checkout = Checkout::shop();
-    let items: String =
-        packages.iter().map(|name| format!(r#"<PackageReference Include="{name}" Version="3.0.0" />"#)).collect();
-    let body =
-        format!("<PropertyGroup>{properties}</PropertyGroup><ItemGroup>{items}</ItemGroup>{}", reference("Shop"));
+    let items: String = packages
+        .iter()
+        .map(|name| format!(r#"<PackageReference Include="{name}" Version="3.0.0" />"#))
+        .collect();
+    let body = format!(
+        "<PropertyGroup>{properties}</PropertyGroup><ItemGroup>{items}</ItemGroup>{}",
+        reference("Shop")
+    );
     checkout.write("Tests/Tests.csproj", project(&body));
     checkout.write("Tests/CartTests.cs", format!("using Shop;\nnamespace T;\n{tests}"));
     checkout
@@ -24,12 +28,15 @@ fn targets(checkout: &Checkout, depth: usize) -> Value {
 }
 
 fn routes(answer: &Value) -> Vec<String> {
-    let route = |test: &Value| format!("{} {}", test["name"].as_str().unwrap(), test["relation"].as_str().unwrap());
+    let route = |test: &Value| {
+        format!("{} {}", test["name"].as_str().unwrap(), test["relation"].as_str().unwrap())
+    };
     answer["tests"].as_array().unwrap().iter().map(route).collect()
 }
 
 fn argv(answer: &Value) -> String {
-    let words = answer["commands"][0]["argv"].as_array().unwrap_or_else(|| panic!("no argv in {answer}"));
+    let words =
+        answer["commands"][0]["argv"].as_array().unwrap_or_else(|| panic!("no argv in {answer}"));
     words.iter().map(|word| word.as_str().unwrap()).collect::<Vec<_>>().join(" ")
 }
 
@@ -55,7 +62,13 @@ fn tests_are_found_directly_and_through_helpers_and_set_up() {
         public class C : IClassFixture<Shared> { [Fact] public void Sharing() { } }",
     );
     assert_eq!(routes(&targets(&checkout, 0)), ["A.Direct() direct"]);
-    let near = ["A.Direct() direct", "A.Helped() helper", "A.Fed(Cart) helper", "B.Built() setup", "C.Sharing() setup"];
+    let near = [
+        "A.Direct() direct",
+        "A.Helped() helper",
+        "A.Fed(Cart) helper",
+        "B.Built() setup",
+        "C.Sharing() setup",
+    ];
     assert_eq!(routes(&targets(&checkout, 1)), near);
     assert!(routes(&targets(&checkout, 2)).contains(&"A.Far() helper".to_owned()));
     assert_has(
@@ -75,7 +88,10 @@ fn a_name_without_its_framework_is_no_test() {
     let code = "public class A { [Fact] public void M() => new Cart().Add(1); }";
     assert_eq!(targets(&checkout(&["Moq"], "", code), 1)["total"], 0);
     assert_eq!(
-        targets(&checkout(XUNIT, "", &format!("class FactAttribute : System.Attribute; {code}")), 1)["total"],
+        targets(
+            &checkout(XUNIT, "", &format!("class FactAttribute : System.Attribute; {code}")),
+            1
+        )["total"],
         0
     );
 }
@@ -90,7 +106,10 @@ fn an_inherited_test_runs_under_the_names_of_the_classes_that_keep_it() {
         public class Replaced : Base<int> { public override void M() { } }",
     );
     let filter = "FullyQualifiedName=T.Kept.M|FullyQualifiedName=T.Kept+Inner.M";
-    assert_eq!(argv(&targets(&checkout, 0)), format!("dotnet test Tests/Tests.csproj --filter {filter}"));
+    assert_eq!(
+        argv(&targets(&checkout, 0)),
+        format!("dotnet test Tests/Tests.csproj --filter {filter}")
+    );
     let selected = checkout.call_json("get_test_targets", json!({"symbols": ["Replaced"]}));
     assert_eq!(routes(&selected), ["Base<T>.Other() selected", "Replaced.M() selected"]);
     assert_has(&argv(&selected), &["--filter FullyQualifiedName~T.Replaced."]);
@@ -118,10 +137,16 @@ fn an_explicit_test_is_in_a_command_only_when_it_is_named() {
     let code = "public class A { [Test, Explicit] public void M() => new Cart().Add(1); [Test] public void N() { } }";
     let checkout = checkout(NUNIT, "", code);
     let reaching = targets(&checkout, 0);
-    assert_eq!((&reaching["tests"][0]["explicit"], &reaching["commands"]), (&json!(true), &json!([])));
+    assert_eq!(
+        (&reaching["tests"][0]["explicit"], &reaching["commands"]),
+        (&json!(true), &json!([]))
+    );
     for (symbol, method) in [("A.M", "M"), ("T.A", "N")] {
         let answer = checkout.call_json("get_test_targets", json!({"symbol": symbol}));
-        assert_eq!(argv(&answer), format!("dotnet test Tests/Tests.csproj --filter FullyQualifiedName=T.A.{method}"));
+        assert_eq!(
+            argv(&answer),
+            format!("dotnet test Tests/Tests.csproj --filter FullyQualifiedName=T.A.{method}")
+        );
     }
 }
 
@@ -134,13 +159,18 @@ fn a_source_of_cases_may_be_named_by_a_string() {
         }
         public class B { [Theory, MemberData("Carts", MemberType = typeof(A))] public void Lent(Cart cart) { } }
         public class C { [Theory, MemberData("Carts")] public void Other(Cart cart) { } }"#;
-    assert_eq!(routes(&targets(&checkout(XUNIT, "", code), 1)), ["A.Fed(Cart) helper", "B.Lent(Cart) helper"]);
+    assert_eq!(
+        routes(&targets(&checkout(XUNIT, "", code), 1)),
+        ["A.Fed(Cart) helper", "B.Lent(Cart) helper"]
+    );
 }
 
 #[test]
 fn a_program_gets_a_command_for_each_framework_that_has_the_test() {
-    let code = "public class A {\n#if NET9_0\n[Test] public void M<X>() => new Cart().Add(1);\n#endif\n}";
-    let frameworks = "<TargetFramework></TargetFramework><TargetFrameworks>net9.0;net10.0</TargetFrameworks>";
+    let code =
+        "public class A {\n#if NET9_0\n[Test] public void M<X>() => new Cart().Add(1);\n#endif\n}";
+    let frameworks =
+        "<TargetFramework></TargetFramework><TargetFrameworks>net9.0;net10.0</TargetFrameworks>";
     assert_eq!(
         argv(&targets(&checkout(&["TUnit"], frameworks, code), 0)),
         "dotnet run --project Tests/Tests.csproj --framework net9.0 -- --treenode-filter /*/T/A/M<*"
@@ -152,7 +182,8 @@ fn a_set_up_fixture_covers_its_namespace() {
     let code = "[SetUpFixture] public class Once { [OneTimeSetUp] public void Start() => new Cart().Add(1); }
         public class A { [Test] public void M() { } }";
     let checkout = checkout(NUNIT, "", code);
-    checkout.write("Tests/Other.cs", "namespace Two; public class B { [Test] public void N() { } }");
+    checkout
+        .write("Tests/Other.cs", "namespace Two; public class B { [Test] public void N() { } }");
     assert_eq!(routes(&targets(&checkout, 1)), ["A.M() setup"]);
 }
 
@@ -175,10 +206,22 @@ fn each_runner_gets_its_own_command() {
             true,
             format!("{test} --filter FullyQualifiedName=T.A.M"),
         ),
-        (NUNIT, on("EnableNUnitRunner"), "Test", false, format!("{run} --filter FullyQualifiedName=T.A.M")),
+        (
+            NUNIT,
+            on("EnableNUnitRunner"),
+            "Test",
+            false,
+            format!("{run} --filter FullyQualifiedName=T.A.M"),
+        ),
         (&["xunit.v3"], String::new(), "Fact", true, format!("{test} --filter-method T.A.M")),
         (&["xunit.v3"], String::new(), "Fact", false, format!("{run} -method T.A.M")),
-        (&["xunit.v3"], on("UseMicrosoftTestingPlatformRunner"), "Fact", false, format!("{run} --filter-method T.A.M")),
+        (
+            &["xunit.v3"],
+            on("UseMicrosoftTestingPlatformRunner"),
+            "Fact",
+            false,
+            format!("{run} --filter-method T.A.M"),
+        ),
         (&["TUnit"], String::new(), "Test", false, format!("{run} --treenode-filter /*/T/A/M")),
     ];
     for (packages, properties, attribute, is_platform_mode, expected) in cases {
@@ -194,7 +237,8 @@ fn each_runner_gets_its_own_command() {
 #[test]
 fn no_command_is_invented() {
     let code = "public class A { [Fact] public void M() => new Cart().Add(1); }";
-    let ask = |checkout: &Checkout| checkout.call("get_test_targets", json!({"symbol": "Cart.Add(int)"}));
+    let ask =
+        |checkout: &Checkout| checkout.call("get_test_targets", json!({"symbol": "Cart.Add(int)"}));
     assert_has(
         &ask(&checkout(&["xunit"], "", code)),
         &["1 test", "no command for Tests: it references no test adapter"],
@@ -206,8 +250,14 @@ fn no_command_is_invented() {
 
 #[test]
 fn a_filter_that_is_too_long_is_widened_and_never_cut() {
-    let tests: String = (0..200).map(|n| format!("[Fact] public void Adds{n}() => new Cart().Add({n});\n")).collect();
-    let checkout = checkout(XUNIT, "", &format!("public class A {{ [Fact] public void Idle() {{ }}\n{tests} }}"));
+    let tests: String = (0..200)
+        .map(|n| format!("[Fact] public void Adds{n}() => new Cart().Add({n});\n"))
+        .collect();
+    let checkout = checkout(
+        XUNIT,
+        "",
+        &format!("public class A {{ [Fact] public void Idle() {{ }}\n{tests} }}"),
+    );
     let answer = targets(&checkout, 0);
     assert!(argv(&answer).ends_with("--filter FullyQualifiedName~T.A."), "{answer}");
     assert_has(answer["commands"][0]["note"].as_str().unwrap(), &["whole classes"]);
@@ -220,9 +270,15 @@ fn with_no_symbol_every_test_is_listed() {
         "",
         "public class A { [Fact] public void Adds() { } [Fact] public void Drops() { } void No() { } }",
     );
-    assert_eq!(routes(&checkout.call_json("get_test_targets", json!({}))), ["A.Adds() selected", "A.Drops() selected"]);
+    assert_eq!(
+        routes(&checkout.call_json("get_test_targets", json!({}))),
+        ["A.Adds() selected", "A.Drops() selected"]
+    );
     let named = checkout.call_json("get_test_list", json!({"nameContains": "drop"}));
-    assert_eq!(argv(&named), "dotnet test Tests/Tests.csproj --filter FullyQualifiedName=T.A.Drops");
+    assert_eq!(
+        argv(&named),
+        "dotnet test Tests/Tests.csproj --filter FullyQualifiedName=T.A.Drops"
+    );
 }
 
 #[test]
@@ -239,8 +295,12 @@ fn code_that_runs_without_being_named_is_followed() {
         [Fact] public void Idles() { }
     }";
     let answer = targets(&checkout(XUNIT, "", tests), 4);
-    let expected =
-        ["Checks.Derives() helper", "Checks.Holds() helper", "Checks.Adds() direct", "Checks.Repeats() helper"];
+    let expected = [
+        "Checks.Derives() helper",
+        "Checks.Holds() helper",
+        "Checks.Adds() direct",
+        "Checks.Repeats() helper",
+    ];
     assert_eq!(routes(&answer), expected);
 }
 
@@ -250,7 +310,10 @@ fn a_way_through_what_a_framework_calls_is_no_complete_answer() {
     class Label { public override string ToString() { new Cart().Add(1); return ""; } }
     public class Checks { [Fact] public void Prints() => _ = $"{new Label()}"; }"#;
     let answer = targets(&checkout(XUNIT, "", tests), 4);
-    assert_eq!((&answer["complete"], &answer["calledUnseen"]), (&json!(false), &json!(["Label.ToString"])));
+    assert_eq!(
+        (&answer["complete"], &answer["calledUnseen"]),
+        (&json!(false), &json!(["Label.ToString"]))
+    );
 }
 
 #[test]
@@ -258,5 +321,8 @@ fn a_generic_fixture_may_inherit_its_type_arguments() {
     let tests = "using NUnit.Framework;
     [TestFixture(typeof(int))] public abstract class Base<T> { [Test] public void Adds() => new Cart().Add(1); }
     public class Heir<T> : Base<T> { }";
-    assert_eq!(targets(&checkout(NUNIT, "", tests), 1)["tests"][0]["fixtures"], json!(["T.Heir<T>"]));
+    assert_eq!(
+        targets(&checkout(NUNIT, "", tests), 1)["tests"][0]["fixtures"],
+        json!(["T.Heir<T>"])
+    );
 }

@@ -5,9 +5,11 @@ use serde_json::{Value, json};
 use crate::harness::{Checkout, assert_has, project};
 
 fn places(answer: &Value, lists: &[&str]) -> Vec<String> {
-    let all = lists.iter().flat_map(|list| answer[list].as_array().unwrap_or_else(|| panic!("{answer}")));
-    let mut found: Vec<_> =
-        all.map(|it| format!("{} {}:{}", it["code"], it["file"], it["line"]).replace('"', "")).collect();
+    let all =
+        lists.iter().flat_map(|list| answer[list].as_array().unwrap_or_else(|| panic!("{answer}")));
+    let mut found: Vec<_> = all
+        .map(|it| format!("{} {}:{}", it["code"], it["file"], it["line"]).replace('"', ""))
+        .collect();
     found.sort();
     found
 }
@@ -38,8 +40,10 @@ fn each_tool_that_can_run_code_or_use_the_network_says_so_under_every_preset() {
         let listed = checkout.serve(flags).request("tools/list", json!({}));
         let mut names = Vec::new();
         for tool in listed["tools"].as_array().unwrap() {
-            let (hints, description) = (&tool["annotations"], tool["description"].as_str().unwrap());
-            let says_so = description.contains("the repository's code") || description.contains("May download");
+            let (hints, description) =
+                (&tool["annotations"], tool["description"].as_str().unwrap());
+            let says_so = description.contains("the repository's code")
+                || description.contains("May download");
             assert_eq!(
                 (hints["openWorldHint"] == true, says_so && hints["readOnlyHint"] == true),
                 (says_so, false),
@@ -49,15 +53,24 @@ fn each_tool_that_can_run_code_or_use_the_network_says_so_under_every_preset() {
         }
         names.join(" ")
     };
-    assert_eq!(open_world(&[]), "get_diagnostics run_dotnet_build run_dotnet_test inspect_package decompile");
+    assert_eq!(
+        open_world(&[]),
+        "get_diagnostics run_dotnet_build run_dotnet_test inspect_package decompile"
+    );
     assert_eq!(open_world(&["--tools", "dotsight"]), "get_diagnostics inspect_package");
-    assert_eq!(open_world(&["--tools", "mcproslyn"]), "get_compilation_errors get_document_diagnostics");
+    assert_eq!(
+        open_world(&["--tools", "mcproslyn"]),
+        "get_compilation_errors get_document_diagnostics"
+    );
     assert_eq!(
         open_world(&["--tools", "roslyn-mcp"]),
         "get_diagnostics_for_file explore_assembly decompile_type get_decompiled_class_skeleton \
          get_decompiled_method_body run_dotnet_build run_dotnet_test run_specific_test run_test_by_filter"
     );
-    assert_eq!(open_world(&["--tools", "context-manager"]) + &open_world(&["--tools", "complexity"]), "");
+    assert_eq!(
+        open_world(&["--tools", "context-manager"]) + &open_world(&["--tools", "complexity"]),
+        ""
+    );
 }
 
 #[test]
@@ -82,9 +95,13 @@ fn with_sdk_diagnostics_run_a_target_only_when_the_mode_or_a_preset_asks() {
     assert!(runs_it(&["call", "get_diagnostics", auto]));
     assert!(runs_it(&["--tools", "dotsight", "call", "get_diagnostics"]));
 
-    // The restore of a package gets as far as the feeds, of which there are none, whatever SDK the repository names.
+    // The restore of a package gets as far as the feeds, of which there are none, whatever SDK the
+    // repository names.
     checkout.write("global.json", r#"{"sdk": {"version": "99.0.100", "paths": [".dotnet"]}}"#);
-    assert_has(&checkout.call("inspect_package", json!({"packageName": "Absent"})), &["a restore failed: NU1"]);
+    assert_has(
+        &checkout.call("inspect_package", json!({"packageName": "Absent"})),
+        &["a restore failed: NU1"],
+    );
 }
 
 #[test]
@@ -92,7 +109,9 @@ fn with_sdk_diagnostics_run_a_target_only_when_the_mode_or_a_preset_asks() {
 fn with_sdk_the_compiler_equals_the_build_and_generated_code_is_source() {
     let (checkout, aside) = (Checkout::fixture("toolchain").with_sdk(), Checkout::empty());
     let tally = format!(r#"<WriteLinesToFile File="{}" Lines="run" />"#, aside.path("runs"));
-    let target = format!(r#"<Project><Target Name="Tally" BeforeTargets="CoreCompile">{tally}</Target></Project>"#);
+    let target = format!(
+        r#"<Project><Target Name="Tally" BeforeTargets="CoreCompile">{tally}</Target></Project>"#
+    );
     checkout.write("Lib/Directory.Build.targets", target);
     let mut client = checkout.serve(&[]);
     let patient = json!({"waitSeconds": 110});
@@ -105,12 +124,21 @@ fn with_sdk_the_compiler_equals_the_build_and_generated_code_is_source() {
             (warnings.map(String::from).to_vec(), &json!("succeeded"))
         );
     }
-    assert_eq!(places(&client.call_json("get_diagnostics", json!({"mode": "compiler"})), &["diagnostics"]), warnings);
+    assert_eq!(
+        places(&client.call_json("get_diagnostics", json!({"mode": "compiler"})), &["diagnostics"]),
+        warnings
+    );
 
     let generated = "Lib/obj/Debug/net10.0/Gen/StampGenerator/Stamp.g.cs";
     let fresh = client.call("get_source_text", json!({"symbol": "Stamp.Year"}));
-    assert!(fresh.contains(generated) && fresh.contains("=> 2026") && !fresh.contains("stale"), "{fresh}");
-    assert_has(&client.call("get_source_text", json!({"file": generated})), &["static class Stamp"]);
+    assert!(
+        fresh.contains(generated) && fresh.contains("=> 2026") && !fresh.contains("stale"),
+        "{fresh}"
+    );
+    assert_has(
+        &client.call("get_source_text", json!({"file": generated})),
+        &["static class Stamp"],
+    );
     let dll = "Lib/bin/Debug/net10.0/Lib.dll";
     assert_has(
         &client.call("decompile", json!({"symbol": "Clock.Year", "assembly": dll})),
@@ -118,8 +146,14 @@ fn with_sdk_the_compiler_equals_the_build_and_generated_code_is_source() {
     );
 
     let output = std::fs::read(checkout.path("Lib/obj/Debug/net10.0/Lib.dll")).unwrap();
-    checkout.write("Lib/Clock.cs", checkout.read("Lib/Clock.cs").replace("int Year()", "int Year(int age)"));
-    assert_has(&client.call("find_references", json!({"symbol": "Stamp.Year"})), &["1 reference", "stale"]);
+    checkout.write(
+        "Lib/Clock.cs",
+        checkout.read("Lib/Clock.cs").replace("int Year()", "int Year(int age)"),
+    );
+    assert_has(
+        &client.call("find_references", json!({"symbol": "Stamp.Year"})),
+        &["1 reference", "stale"],
+    );
     let runs = aside.read("runs");
     let compiled = client.call_json("get_diagnostics", json!({"mode": "auto"}));
     assert_eq!(aside.read("runs"), runs, "an edit to a source needs no MSBuild");
@@ -133,9 +167,10 @@ fn with_sdk_the_compiler_equals_the_build_and_generated_code_is_source() {
 
     checkout.write(
         "Gen/Gen.csproj",
-        checkout
-            .read("Gen/Gen.csproj")
-            .replace("<Reference ", r#"<PackageReference Include="Absent" Version="1.0.0" /><Reference "#),
+        checkout.read("Gen/Gen.csproj").replace(
+            "<Reference ",
+            r#"<PackageReference Include="Absent" Version="1.0.0" /><Reference "#,
+        ),
     );
     assert_has(&client.call("run_dotnet_build", patient), &["failed", "error NU11", "Absent"]);
     checkout.write("global.json", r#"{"sdk": {"version": "99.0.100"}}"#);
@@ -147,37 +182,74 @@ fn with_sdk_the_compiler_equals_the_build_and_generated_code_is_source() {
 fn with_sdk_real_runs_pass_fail_skip_match_nothing_crash_and_hang() {
     let checkout = Checkout::fixture("toolchain").with_sdk();
     let mut client = checkout.serve(&[]);
-    let started = client.call_json("run_dotnet_test", json!({"filter": "FullyQualifiedName~Cases.", "waitSeconds": 0}));
+    let started = client.call_json(
+        "run_dotnet_test",
+        json!({"filter": "FullyQualifiedName~Cases.", "waitSeconds": 0}),
+    );
     assert_eq!(started["status"], "running");
     let mixed = client.call("run_dotnet_test", json!({"job": started["job"], "waitSeconds": 110}));
     assert_has(
         &mixed,
-        &["failed, ", "2 passed", "1 failed, 1 skipped", "Example.Cases.Fails  Tests/Cases.cs:9", "expected 1, got 2"],
+        &[
+            "failed, ",
+            "2 passed",
+            "1 failed, 1 skipped",
+            "Example.Cases.Fails  Tests/Cases.cs:9",
+            "expected 1, got 2",
+        ],
     );
-    assert_has(&client.call("run_dotnet_test", json!({"job": started["job"], "log": true})), &["> dotnet test"]);
+    assert_has(
+        &client.call("run_dotnet_test", json!({"job": started["job"], "log": true})),
+        &["> dotnet test"],
+    );
     let mut run = |mut arguments: Value| {
         (arguments["noBuild"], arguments["waitSeconds"]) = (json!(true), json!(110));
         client.call_json("run_dotnet_test", arguments)
     };
     let reaching = run(json!({"symbol": "Clock.Year"}));
-    assert_eq!((&reaching["status"], &reaching["passed"]), (&json!("passed"), &json!(3)), "{reaching}");
-    for (filter, status) in [("Skips", "no_tests"), ("Nothing", "no_tests"), ("Crashes", "aborted")] {
-        assert_eq!(run(json!({"filter": format!("FullyQualifiedName~{filter}")}))["status"], status, "{filter}");
+    assert_eq!(
+        (&reaching["status"], &reaching["passed"]),
+        (&json!("passed"), &json!(3)),
+        "{reaching}"
+    );
+    for (filter, status) in [("Skips", "no_tests"), ("Nothing", "no_tests"), ("Crashes", "aborted")]
+    {
+        assert_eq!(
+            run(json!({"filter": format!("FullyQualifiedName~{filter}")}))["status"],
+            status,
+            "{filter}"
+        );
     }
     let hung = run(json!({"symbol": "Hosts.Hangs", "timeoutSeconds": 8}));
     assert_has(&hung.to_string(), &["timed_out", "during Example.Hosts.Hangs"]);
-    let job = client.call_json("run_dotnet_test", json!({"symbol": "Hosts.Hangs", "noBuild": true, "waitSeconds": 3}))
-        ["job"]
+    let job = client.call_json(
+        "run_dotnet_test",
+        json!({"symbol": "Hosts.Hangs", "noBuild": true, "waitSeconds": 3}),
+    )["job"]
         .clone();
-    assert_eq!(client.call_json("run_dotnet_test", json!({"job": job, "cancel": true}))["status"], "cancelled");
-    assert_has(&client.error("run_dotnet_test", json!({"filter": "--help"})), &["read as an option"]);
+    assert_eq!(
+        client.call_json("run_dotnet_test", json!({"job": job, "cancel": true}))["status"],
+        "cancelled"
+    );
+    assert_has(
+        &client.error("run_dotnet_test", json!({"filter": "--help"})),
+        &["read as an option"],
+    );
 
-    let argv = checkout.call_json("get_test_targets", json!({"symbol": "Clock.Year"}))["commands"][0]["argv"].clone();
-    let mut argv: Vec<_> = argv.as_array().unwrap()[1..].iter().map(|it| it.as_str().unwrap()).collect();
+    let argv = checkout.call_json("get_test_targets", json!({"symbol": "Clock.Year"}))["commands"]
+        [0]["argv"]
+        .clone();
+    let mut argv: Vec<_> =
+        argv.as_array().unwrap()[1..].iter().map(|it| it.as_str().unwrap()).collect();
     argv.extend(["--no-build", "--logger", "console;verbosity=normal"]);
     let output = checkout.dotnet(&argv);
-    let mut ran: Vec<_> =
-        output.lines().filter_map(|line| line.trim().strip_prefix("Passed ")?.split(' ').next()).collect();
+    let mut ran: Vec<_> = output
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix("Passed ")?.split(' ').next())
+        .collect();
     ran.sort();
-    assert_eq!(ran, ["Example.Cases.Passes", "Example.Inherited+Nested.Passes", "Example.Inherited.Passes"]);
+    assert_eq!(
+        ran,
+        ["Example.Cases.Passes", "Example.Inherited+Nested.Passes", "Example.Inherited.Passes"]
+    );
 }

@@ -7,7 +7,12 @@ use crate::harness::{Checkout, assert_has, project, solution};
 fn lines(checkout: &Checkout, symbol: &str) -> Vec<u64> {
     let answer = checkout.call_json("find_references", json!({"symbol": symbol}));
     assert_eq!(answer["complete"], true, "{answer}");
-    answer["references"].as_array().unwrap().iter().map(|found| found["line"].as_u64().unwrap()).collect()
+    answer["references"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|found| found["line"].as_u64().unwrap())
+        .collect()
 }
 
 #[test]
@@ -64,7 +69,10 @@ class Job {
     Person Make() => new(Name: \"\");
 }",
     );
-    checkout.write("App.csproj", project("<PropertyGroup><LangVersion>14</LangVersion></PropertyGroup>"));
+    checkout.write(
+        "App.csproj",
+        project("<PropertyGroup><LangVersion>14</LangVersion></PropertyGroup>"),
+    );
     assert_eq!(lines(&checkout, "More.Size"), [4]);
     assert_eq!(lines(&checkout, "Person.Name"), [5]);
 }
@@ -96,9 +104,14 @@ class Job {
     );
     checkout.write(
         "App.csproj",
-        project(r#"<ItemGroup><PackageReference Include="Absent.Store" Version="1.0.0" /></ItemGroup>"#),
+        project(
+            r#"<ItemGroup><PackageReference Include="Absent.Store" Version="1.0.0" /></ItemGroup>"#,
+        ),
     );
-    assert_has(&checkout.call("find_references", json!({"symbol": "Item.Size"})), &["2 unresolved, incomplete"]);
+    assert_has(
+        &checkout.call("find_references", json!({"symbol": "Item.Size"})),
+        &["2 unresolved, incomplete"],
+    );
 }
 
 #[test]
@@ -106,7 +119,8 @@ fn projects_that_were_not_searched_make_the_answer_incomplete() {
     let checkout = Checkout::empty();
     checkout.write(
         "All.slnx",
-        solution(&["Lib", "Old"]).replace("</Solution>", r#"<Project Path="Basic/Basic.vbproj" /></Solution>"#),
+        solution(&["Lib", "Old"])
+            .replace("</Solution>", r#"<Project Path="Basic/Basic.vbproj" /></Solution>"#),
     );
     checkout.write("Lib/Lib.csproj", project(""));
     checkout.write("Lib/Util.cs", "public class Util { public static void Run() {} }");
@@ -118,7 +132,10 @@ fn projects_that_were_not_searched_make_the_answer_incomplete() {
     );
     checkout.write("Basic/Basic.vbproj", project(""));
     let answer = checkout.call("find_references", json!({"symbol": "Util.Run"}));
-    assert_has(&answer, &["incomplete", "Basic is not C#", "Old uses a build of Lib that is missing"]);
+    assert_has(
+        &answer,
+        &["incomplete", "Basic is not C#", "Old uses a build of Lib that is missing"],
+    );
 }
 
 #[test]
@@ -126,18 +143,27 @@ fn a_project_whose_references_were_not_all_evaluated_may_use_it() {
     let checkout = Checkout::empty();
     checkout.write("All.slnx", solution(&["Lib", "App"]));
     checkout.write("Lib/Lib.csproj", project(""));
-    checkout.write("Lib/Util.cs", "public class Util { public static void Run() {} public static void Idle() {} }");
+    checkout.write(
+        "Lib/Util.cs",
+        "public class Util { public static void Run() {} public static void Idle() {} }",
+    );
     let reference = r#"<ProjectReference Include="../Lib/Lib.csproj" Condition="$([System.Odd]::Call()) == 1" />"#;
     checkout.write("App/App.csproj", project(&format!("<ItemGroup>{reference}</ItemGroup>")));
     checkout.write("App/Job.cs", "class Job { void Start() => Util.Run(); }");
-    assert_has(&checkout.call("find_references", json!({"symbol": "Util.Run"})), &["incomplete", "App spells Run"]);
+    assert_has(
+        &checkout.call("find_references", json!({"symbol": "Util.Run"})),
+        &["incomplete", "App spells Run"],
+    );
     assert_eq!(lines(&checkout, "Util.Idle"), [0; 0]);
 }
 
 #[test]
 fn an_unclosed_comment_hides_the_rest_of_its_file() {
     let checkout = Checkout::of("class Util { public static void Run() {} }");
-    checkout.write("Job.cs", "class Job {\n    void A() { /* later\n    }\n    void B() { Util.Run(); }\n}");
+    checkout.write(
+        "Job.cs",
+        "class Job {\n    void A() { /* later\n    }\n    void B() { Util.Run(); }\n}",
+    );
     assert_has(
         &checkout.call("find_references", json!({"symbol": "Util.Run"})),
         &["1 unresolved, incomplete", "syntax error"],
@@ -146,12 +172,17 @@ fn an_unclosed_comment_hides_the_rest_of_its_file() {
 
 #[test]
 fn a_bare_name_says_which_generic_overloads_it_leaves_out() {
-    let checkout = Checkout::of("class Store { void Get(string key) {} T Get<T>(string key) => default; }");
+    let checkout =
+        Checkout::of("class Store { void Get(string key) {} T Get<T>(string key) => default; }");
     assert_has(
         &checkout.call("find_references", json!({"symbol": "Store.Get"})),
         &["generic overloads: Store.Get<T>(string)"],
     );
-    assert!(!checkout.call("find_references", json!({"symbol": "Store.Get(string)"})).contains("generic overloads"));
+    assert!(
+        !checkout
+            .call("find_references", json!({"symbol": "Store.Get(string)"}))
+            .contains("generic overloads")
+    );
 }
 
 #[test]
@@ -159,28 +190,42 @@ fn a_name_that_is_not_found_may_be_inactive_or_in_a_missing_package() {
     let checkout = Checkout::of("#if NEVER\nclass Hidden {}\n#endif\nclass Orders : DbContext {}");
     checkout.write(
         "App.csproj",
-        project(r#"<ItemGroup><PackageReference Include="Absent.Data" Version="1.0.0" /></ItemGroup>"#),
+        project(
+            r#"<ItemGroup><PackageReference Include="Absent.Data" Version="1.0.0" /></ItemGroup>"#,
+        ),
     );
     assert_has(
         &checkout.call("find_symbols", json!({"pattern": "Hidden"})),
         &["incomplete", "inactive #if code, first at Code.cs:2:7"],
     );
     let mut client = checkout.serve(&[]);
-    assert_has(&client.error("find_references", json!({"symbol": "DbContext"})), &["may be from a missing package"]);
+    assert_has(
+        &client.error("find_references", json!({"symbol": "DbContext"})),
+        &["may be from a missing package"],
+    );
 }
 
 #[test]
 fn a_signature_leaves_out_inactive_code() {
-    let checkout = Checkout::of("class Job { void Run(\n#if NEVER\n    long size\n#else\n    int size\n#endif\n) {} }");
-    assert_has(&checkout.call("get_symbol_detail", json!({"symbol": "Job.Run"})), &["void Run(int size)"]);
+    let checkout = Checkout::of(
+        "class Job { void Run(\n#if NEVER\n    long size\n#else\n    int size\n#endif\n) {} }",
+    );
+    assert_has(
+        &checkout.call("get_symbol_detail", json!({"symbol": "Job.Run"})),
+        &["void Run(int size)"],
+    );
 }
 
 #[test]
 fn implementations_say_that_written_type_arguments_do_not_narrow_them() {
-    let checkout =
-        Checkout::of("interface IHandler<T> {} class Numbers : IHandler<int> {} class Texts : IHandler<string> {}");
+    let checkout = Checkout::of(
+        "interface IHandler<T> {} class Numbers : IHandler<int> {} class Texts : IHandler<string> {}",
+    );
     let answer = |symbol: &str| checkout.call("find_implementations", json!({"symbol": symbol}));
-    assert_has(&answer("IHandler<int>"), &["2 implementations", "find_symbols with implements:IHandler<int>"]);
+    assert_has(
+        &answer("IHandler<int>"),
+        &["2 implementations", "find_symbols with implements:IHandler<int>"],
+    );
     assert!(!answer("IHandler<T>").contains("any type arguments"));
     assert_has(
         &checkout.call("find_symbols", json!({"pattern": "implements:IHandler<int>"})),

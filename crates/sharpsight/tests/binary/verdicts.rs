@@ -13,7 +13,10 @@ fn every_row_names_its_member_and_only_a_very_long_line_is_cut() {
     let answer = Checkout::of(&code).call("find_references", json!({"symbol": "A.Go"}));
     let rows: Vec<_> = answer.lines().skip(3).collect();
     let excerpt = format!("…{}Go(); {}…", "Step(1); ".repeat(6), "Step(1); ".repeat(11));
-    assert_eq!(rows, [format!("  2:181 call  A.Run  {long}Go();"), format!("  3:271 call  A.Run  {excerpt}")]);
+    assert_eq!(
+        rows,
+        [format!("  2:181 call  A.Run  {long}Go();"), format!("  3:271 call  A.Run  {excerpt}")]
+    );
 }
 
 #[test]
@@ -29,7 +32,8 @@ fn a_class_whose_extension_is_called_does_not_seem_unused() {
 #[test]
 fn the_limit_of_nesting_is_named() {
     let nested = format!("{}Go(1){}", "(".repeat(2500), ")".repeat(2500));
-    let checkout = Checkout::of(&format!("class A {{ static int Go(int x) => x; int M() => {nested}; }}"));
+    let checkout =
+        Checkout::of(&format!("class A {{ static int Go(int x) => x; int M() => {nested}; }}"));
     let answer = checkout.call("find_references", json!({"symbol": "A.Go"}));
     assert_eq!(
         answer.lines().nth(2),
@@ -47,9 +51,14 @@ fn a_project_that_cannot_see_a_symbol_casts_no_doubt() {
     checkout.write("Phone/Screen.cs", "class Screen { void Load() { } }");
     checkout.write("Odd/Odd.csproj", project(r#"<Import Project="absent.props" />"#));
     for number in 0..600 {
-        checkout.write(&format!("Odd/E{number}.cs"), format!("enum E{number} {{ a{number}, b{number}, c{number} }}"));
+        checkout.write(
+            &format!("Odd/E{number}.cs"),
+            format!("enum E{number} {{ a{number}, b{number}, c{number} }}"),
+        );
     }
-    let is_complete = || checkout.call_json("find_references", json!({"symbol": "Store.Load"}))["complete"].clone();
+    let is_complete = || {
+        checkout.call_json("find_references", json!({"symbol": "Store.Load"}))["complete"].clone()
+    };
     assert_eq!(is_complete(), true);
     checkout.write("Odd/Use.cs", "class Use { void M(Store store) => store.Load(); }");
     assert_eq!(is_complete(), false);
@@ -59,7 +68,9 @@ fn a_project_that_cannot_see_a_symbol_casts_no_doubt() {
 fn a_search_of_files_that_are_not_read_is_not_complete() {
     let checkout = Checkout::of("class A { }");
     checkout.write("appsettings.json", r#"{"RetryLimit": 3}"#);
-    let search = |filter| checkout.call_json("search_source", json!({"pattern": "RetryLimit", "fileFilter": filter}));
+    let search = |filter| {
+        checkout.call_json("search_source", json!({"pattern": "RetryLimit", "fileFilter": filter}))
+    };
     assert_eq!([&search("*.json")["complete"], &search("*.cs")["complete"]], [false, true]);
 }
 

@@ -1,4 +1,5 @@
-//! What only the real SDK can judge: routes as a running application has them, and builds after renames.
+//! What only the real SDK can judge: routes as a running application has them, and builds after
+//! renames.
 
 use serde_json::json;
 
@@ -16,7 +17,8 @@ fn routes_at_run_time(checkout: &Checkout, folder: &str) -> Vec<String> {
     let program = format!("{folder}/Program.cs");
     checkout.write(&program, checkout.read(&program).replace("app.Run();", LIST_ROUTES));
     let output = checkout.dotnet(&["run", "--project", folder]);
-    let mut found: Vec<_> = output.lines().filter_map(|line| line.strip_prefix("route ")).map(str::to_owned).collect();
+    let mut found: Vec<_> =
+        output.lines().filter_map(|line| line.strip_prefix("route ")).map(str::to_owned).collect();
     found.sort();
     found
 }
@@ -34,9 +36,13 @@ fn routes_are_those_that_asp_net_core_lists() {
 fn razor_builds_after_renames() {
     for name in ["pages", "blazor"] {
         let checkout = Checkout::fixture(name).with_sdk();
-        for (_, symbol, new_name, ..) in MARKUP_RENAMES.into_iter().filter(|&(fixture, ..)| fixture == name) {
-            let answer =
-                checkout.call("rename_symbol", json!({"symbol": symbol, "newName": new_name, "applyEdits": true}));
+        for (_, symbol, new_name, ..) in
+            MARKUP_RENAMES.into_iter().filter(|&(fixture, ..)| fixture == name)
+        {
+            let answer = checkout.call(
+                "rename_symbol",
+                json!({"symbol": symbol, "newName": new_name, "applyEdits": true}),
+            );
             assert_has(&answer, &["renamed to"]);
         }
         checkout.dotnet(&["build", "-warnaserror"]);

@@ -72,8 +72,15 @@ pub(crate) fn lex(text: &str, part: Span, conditions: Conditions<'_>) -> Lexed {
         ..Lexed::default()
     };
     let (at, preprocessor) = (part.start as usize, Preprocessor::new(conditions));
-    let mut lexer =
-        Lexer { text, bytes: text.as_bytes(), at, out, open: Vec::new(), strings: Vec::new(), preprocessor };
+    let mut lexer = Lexer {
+        text,
+        bytes: text.as_bytes(),
+        at,
+        out,
+        open: Vec::new(),
+        strings: Vec::new(),
+        preprocessor,
+    };
     lexer.run();
     lexer.out
 }
@@ -112,7 +119,8 @@ impl Lexer<'_> {
         self.finish_directives();
         self.take(T::Eof, 0);
         let tokens = &self.out.tokens;
-        self.out.has_unpaired_brace |= self.open.iter().any(|&index| tokens[index as usize].kind == T::LBrace);
+        self.out.has_unpaired_brace |=
+            self.open.iter().any(|&index| tokens[index as usize].kind == T::LBrace);
         for (_, next_token) in &mut self.out.doc_comments {
             *next_token = tokens[*next_token as usize].span.start;
         }
@@ -136,7 +144,9 @@ impl Lexer<'_> {
                     self.at += 1;
                     // Indentation, eight bytes at a time.
                     while let Some(&chunk) = self.bytes[self.at..].first_chunk() {
-                        let spaces = (u64::from_le_bytes(chunk) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() / 8;
+                        let spaces = (u64::from_le_bytes(chunk) ^ u64::from_le_bytes([b' '; 8]))
+                            .trailing_zeros()
+                            / 8;
                         self.at += spaces as usize;
                         if spaces < 8 {
                             break;
@@ -151,7 +161,12 @@ impl Lexer<'_> {
     /// Adds a token from `start` to the current offset.
     #[inline]
     fn push(&mut self, kind: T, word: Word, start: usize) {
-        self.out.tokens.push(Token { kind, word, span: Span::new(start as u32, self.at as u32), partner: 0 });
+        self.out.tokens.push(Token {
+            kind,
+            word,
+            span: Span::new(start as u32, self.at as u32),
+            partner: 0,
+        });
     }
 
     #[inline]
@@ -260,7 +275,8 @@ impl Lexer<'_> {
         }
         loop {
             let line = self.at + line_end_len(self.bytes, self.at);
-            let indent = self.bytes[line..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+            let indent =
+                self.bytes[line..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
             let rest = &self.bytes[line + indent..];
             if !rest.starts_with(b"///") || rest.starts_with(b"////") {
                 return self.doc_comment(start);
@@ -270,7 +286,8 @@ impl Lexer<'_> {
     }
 
     fn block_comment(&mut self) {
-        let (start, is_doc) = (self.at, self.peek(2) == b'*' && !matches!(self.peek(3), b'*' | b'/'));
+        let (start, is_doc) =
+            (self.at, self.peek(2) == b'*' && !matches!(self.peek(3), b'*' | b'/'));
         let Some(len) = memchr::memmem::find(&self.bytes[start + 2..], b"*/") else {
             self.at = self.bytes.len();
             return self.error(start, 1035, "the comment is not closed by `*/`");

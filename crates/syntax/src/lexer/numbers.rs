@@ -64,7 +64,9 @@ impl Lexer<'_> {
 pub(crate) fn number_value(spelling: &str) -> Result<LiteralValue, Invalid> {
     let radix = radix(spelling.as_bytes());
     let is_digit = |c: char| c.is_digit(radix);
-    if spelling.split('_').skip(1).any(|after| after.starts_with(|c| !is_digit(c))) || spelling.ends_with('_') {
+    if spelling.split('_').skip(1).any(|after| after.starts_with(|c| !is_digit(c)))
+        || spelling.ends_with('_')
+    {
         return Err(MALFORMED);
     }
     let text = spelling[if radix == 10 { 0 } else { 2 }..].replace('_', "").to_ascii_lowercase();
@@ -75,7 +77,8 @@ pub(crate) fn number_value(spelling: &str) -> Result<LiteralValue, Invalid> {
     if digits.is_empty() {
         return Err(MALFORMED);
     }
-    let value = u64::from_str_radix(digits, radix).map_err(|_| (1021, "the integer is too large"))?;
+    let value =
+        u64::from_str_radix(digits, radix).map_err(|_| (1021, "the integer is too large"))?;
     let (unsigned, long) = (text.contains('u'), text.contains('l'));
     Ok(match (i32::try_from(value), u32::try_from(value), i64::try_from(value)) {
         (Ok(value), ..) if !unsigned && !long => LiteralValue::Int(value),
@@ -101,9 +104,12 @@ fn decimal_value(text: &str) -> Option<LiteralValue> {
     const LIMIT: u128 = 1 << 96;
     let (number, exponent) = text.split_once('e').unwrap_or((text, "0"));
     let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
-    let digits: Vec<u8> = whole.bytes().chain(fraction.bytes()).map(|b| b - b'0').skip_while(|&d| d == 0).collect();
+    let digits: Vec<u8> =
+        whole.bytes().chain(fraction.bytes()).map(|b| b - b'0').skip_while(|&d| d == 0).collect();
     let exact_scale = fraction.len() as i64 - i64::from(exponent.parse::<i32>().ok()?);
-    let digit = |index: i64| usize::try_from(index).ok().and_then(|index| digits.get(index)).copied().unwrap_or(0);
+    let digit = |index: i64| {
+        usize::try_from(index).ok().and_then(|index| digits.get(index)).copied().unwrap_or(0)
+    };
     (0..=exact_scale.clamp(0, 28)).rev().find_map(|scale| {
         let kept = if digits.is_empty() { 0 } else { digits.len() as i64 - exact_scale + scale };
         if kept > 29 {

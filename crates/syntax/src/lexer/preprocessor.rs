@@ -47,7 +47,8 @@ impl<'s> Line<'s> {
 
     fn word(&mut self) -> &'s str {
         let text = self.0.trim_start_matches(is_blank);
-        let (word, rest) = text.split_at(text.find(|c| !identifier::is_part(c) && c != '\\').unwrap_or(text.len()));
+        let (word, rest) = text
+            .split_at(text.find(|c| !identifier::is_part(c) && c != '\\').unwrap_or(text.len()));
         self.0 = rest;
         word
     }
@@ -86,7 +87,8 @@ impl Lexer<'_> {
         }
     }
 
-    /// From the end of a directive's line to the end of the next one that may make text active again.
+    /// From the end of a directive's line to the end of the next one that may make text active
+    /// again.
     fn skip_inactive(&mut self) {
         let start = self.at + line_end_len(self.bytes, self.at);
         let mut depth = 0;
@@ -141,17 +143,36 @@ impl Lexer<'_> {
         if let Some(rest) = line.0.strip_prefix(':') {
             let start = (self.at - rest.trim_start().len()) as u32;
             self.out.directives.ignored.push(Span::new(start, start + rest.trim().len() as u32));
-            return if self.out.tokens.is_empty() { Ok(()) } else { Err((9297, "`#:` must come before all code")) };
+            return if self.out.tokens.is_empty() {
+                Ok(())
+            } else {
+                Err((9297, "`#:` must come before all code"))
+            };
         }
         match line.word() {
             "if" => {
-                self.preprocessor.sections.push(Section::If { is_active: false, is_settled: false, has_else: false });
+                self.preprocessor.sections.push(Section::If {
+                    is_active: false,
+                    is_settled: false,
+                    has_else: false,
+                });
                 return self.branch(line, false);
             }
             "elif" => return self.branch(line, false),
             "else" => return self.branch(line, true),
-            "endif" if self.preprocessor.sections.pop_if(|section| *section != Section::Region).is_some() => {}
-            "endregion" if self.preprocessor.sections.pop_if(|section| *section == Section::Region).is_some() => {
+            "endif"
+                if self
+                    .preprocessor
+                    .sections
+                    .pop_if(|section| *section != Section::Region)
+                    .is_some() => {}
+            "endregion"
+                if self
+                    .preprocessor
+                    .sections
+                    .pop_if(|section| *section == Section::Region)
+                    .is_some() =>
+            {
                 return Ok(());
             }
             "endif" | "endregion" => return MISPLACED,
@@ -164,11 +185,18 @@ impl Lexer<'_> {
             }
             keyword @ ("define" | "undef") => match line.word() {
                 "" => return Err((1001, "a symbol is expected")),
-                symbol => _ = self.preprocessor.symbols.insert(identifier::value(symbol).into(), keyword == "define"),
+                symbol => {
+                    _ = self
+                        .preprocessor
+                        .symbols
+                        .insert(identifier::value(symbol).into(), keyword == "define")
+                }
             },
             "nullable" => self.nullable(&mut line)?,
             "error" => return Err((1029, "an `#error` directive is active")),
-            "line" if !names_a_line(line.0) => return Err((1576, "a line number, `default` or `hidden` is expected")),
+            "line" if !names_a_line(line.0) => {
+                return Err((1576, "a line number, `default` or `hidden` is expected"));
+            }
             "warning" | "pragma" | "line" => return Ok(()),
             _ => return Err((1024, "unknown preprocessor directive")),
         }
@@ -176,7 +204,9 @@ impl Lexer<'_> {
     }
 
     fn branch(&mut self, mut line: Line<'_>, is_else: bool) -> Outcome {
-        let Some(&Section::If { is_settled, has_else: false, .. }) = self.preprocessor.sections.last() else {
+        let Some(&Section::If { is_settled, has_else: false, .. }) =
+            self.preprocessor.sections.last()
+        else {
             return MISPLACED;
         };
         let condition = if is_else { Some(true) } else { self.disjunction(&mut line, 0) };
@@ -259,7 +289,9 @@ impl Lexer<'_> {
             "annotations" => context.annotations = setting,
             "warnings" => context.warnings = setting,
             "" => (context.annotations, context.warnings) = (setting, setting),
-            _ => return Err((8668, "`warnings`, `annotations` or the end of the line is expected")),
+            _ => {
+                return Err((8668, "`warnings`, `annotations` or the end of the line is expected"));
+            }
         }
         changes.push((self.at as u32, context));
         Ok(())

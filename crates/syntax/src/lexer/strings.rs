@@ -1,6 +1,7 @@
 //! Character and string literals: regular, verbatim, raw, UTF-8 and interpolated.
 //!
-//! An interpolated string is a run of tokens from `StringStart` to `StringEnd`. The main loop reads its holes.
+//! An interpolated string is a run of tokens from `StringStart` to `StringEnd`. The main loop reads
+//! its holes.
 
 use super::{Lexer, is_blank};
 use crate::text::{find_line_end, line_end_len};
@@ -47,7 +48,9 @@ impl Lexer<'_> {
         let is_closed = self.peek(0) == b'\'';
         self.at += usize::from(is_closed);
         match units {
-            _ if !is_closed => self.error(start, 1010, "the character literal is not closed on its line"),
+            _ if !is_closed => {
+                self.error(start, 1010, "the character literal is not closed on its line")
+            }
             0 => self.error(start, 1011, "the character literal is empty"),
             1 => {}
             _ => self.error(start, 1012, "the character literal holds more than one character"),
@@ -67,7 +70,8 @@ impl Lexer<'_> {
 
     pub(super) fn string(&mut self) {
         let start = self.at;
-        self.at += self.bytes[start..].iter().take_while(|byte| matches!(byte, b'$' | b'@')).count();
+        self.at +=
+            self.bytes[start..].iter().take_while(|byte| matches!(byte, b'$' | b'@')).count();
         if self.peek(0) != b'"' {
             return self.error(start, 1056, "a string must follow `$`");
         }
@@ -77,7 +81,11 @@ impl Lexer<'_> {
             self.error(start, 8998, "several `$` need a raw string");
         }
         if braces > 0 {
-            self.strings.push(Interpolated { form, braces, first_token: self.out.tokens.len() as u32 });
+            self.strings.push(Interpolated {
+                form,
+                braces,
+                first_token: self.out.tokens.len() as u32,
+            });
             self.push(T::StringStart, Word::None, start);
             return self.resume_string();
         }
@@ -103,7 +111,8 @@ impl Lexer<'_> {
             return if is_verbatim { Form::Verbatim } else { Form::Regular };
         }
         self.at += quotes;
-        let blanks = self.bytes[self.at..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        let blanks =
+            self.bytes[self.at..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
         Form::Raw { quotes, is_multiline: line_end_len(self.bytes, self.at + blanks) > 0 }
     }
 
@@ -115,7 +124,8 @@ impl Lexer<'_> {
         }
     }
 
-    /// Advances to the closing quotes, to a hole if `braces` is not zero, or to where the string breaks off.
+    /// Advances to the closing quotes, to a hole if `braces` is not zero, or to where the string
+    /// breaks off.
     fn string_text(&mut self, form: Form, braces: usize) -> Stop {
         let is_multiline = matches!(form, Form::Verbatim | Form::Raw { is_multiline: true, .. });
         loop {
@@ -137,7 +147,11 @@ impl Lexer<'_> {
                 (b'{' | b'}', Form::Raw { .. }) if braces > 0 => {
                     let count = self.run_length(byte);
                     if count >= if byte == b'{' { 2 * braces } else { braces } {
-                        self.error(self.at, if byte == b'{' { 9006 } else { 9007 }, "the raw string needs more `$`");
+                        self.error(
+                            self.at,
+                            if byte == b'{' { 9006 } else { 9007 },
+                            "the raw string needs more `$`",
+                        );
                     }
                     if byte == b'{' && count >= braces {
                         self.at += count - braces;
@@ -151,7 +165,9 @@ impl Lexer<'_> {
                     self.at += 1;
                     self.error(self.at - 1, 8086, "`}` must be doubled in an interpolated string");
                 }
-                (b'\r' | b'\n' | 0xC2 | 0xE2, _) if !is_multiline && line_end_len(self.bytes, self.at) > 0 => {
+                (b'\r' | b'\n' | 0xC2 | 0xE2, _)
+                    if !is_multiline && line_end_len(self.bytes, self.at) > 0 =>
+                {
                     return Stop::Unterminated;
                 }
                 _ => self.at += 1,
@@ -192,7 +208,8 @@ impl Lexer<'_> {
         !self.strings.is_empty() && self.innermost_open() == Some(T::HoleOpen)
     }
 
-    /// At the `:` or `}` after a hole's expression, or at a `;` that shows the hole was never closed.
+    /// At the `:` or `}` after a hole's expression, or at a `;` that shows the hole was never
+    /// closed.
     pub(super) fn end_hole(&mut self) {
         let Some(&Interpolated { form, braces, .. }) = self.strings.last() else { return };
         if self.peek(0) == b';' {
@@ -243,7 +260,8 @@ impl Lexer<'_> {
 fn escape(bytes: &[u8]) -> Option<(u32, usize)> {
     let hex = |least: usize, most: usize| {
         let digits = bytes[2..].iter().take(most).map_while(|&byte| char::from(byte).to_digit(16));
-        let (code, count) = digits.fold((0, 0), |(code, count), digit| (code << 4 | digit, count + 1));
+        let (code, count) =
+            digits.fold((0, 0), |(code, count), digit| (code << 4 | digit, count + 1));
         (count >= least && code <= 0x10FFFF).then_some((code, 2 + count))
     };
     let code = match *bytes.get(1)? {
@@ -307,7 +325,12 @@ pub(crate) fn raw_string_lines(literal: &str) -> Result<String, (u16, &'static s
         value += match line.strip_prefix(indent) {
             Some(content) => content,
             None if indent.starts_with(line) => "",
-            None => return Err((8999, "a line does not start with the indentation of the closing quotes")),
+            None => {
+                return Err((
+                    8999,
+                    "a line does not start with the indentation of the closing quotes",
+                ));
+            }
         };
         value += if index + 1 < lines.len() { line_end } else { "" };
     }

@@ -1,7 +1,7 @@
 //! Members' bodies and initializers, which an outline defers.
 //!
-//! A body's extent is found from its tokens alone. The full parser keeps to that same extent, so the declarations
-//! around a body are the same in both, whatever errors it holds.
+//! A body's extent is found from its tokens alone. The full parser keeps to that same extent, so
+//! the declarations around a body are the same in both, whatever errors it holds.
 
 use super::{Bodies, Context, Parser};
 use crate::grammar::New;
@@ -11,7 +11,12 @@ use crate::words::DeferredKind;
 
 impl Parser {
     /// Runs `inner` on the tokens before `end`, and continues at `end`.
-    pub(super) fn fenced<R>(&mut self, end: usize, context: Context, inner: impl FnOnce(&mut Self) -> R) -> R {
+    pub(super) fn fenced<R>(
+        &mut self,
+        end: usize,
+        context: Context,
+        inner: impl FnOnce(&mut Self) -> R,
+    ) -> R {
         let outer_limit = std::mem::replace(&mut self.limit, end.max(self.pos));
         let result = self.with_context(context, inner);
         if self.pos < self.limit {
@@ -65,7 +70,9 @@ impl Parser {
         let end = match kind {
             _ if self.bodies == Bodies::ParseUnfenced => None,
             DeferredKind::Block => self.after_partner(self.pos),
-            DeferredKind::Arrow | DeferredKind::Initializer => self.expression_end(kind).filter(|&end| end > self.pos),
+            DeferredKind::Arrow | DeferredKind::Initializer => {
+                self.expression_end(kind).filter(|&end| end > self.pos)
+            }
         };
         let Some(end) = end else { return self.with_context(context, |p| p.body_of_kind(kind)) };
         // As when it is parsed alone, nothing in the body lies before its first token.
@@ -73,7 +80,14 @@ impl Parser {
         let node = if self.bodies == Bodies::Defer {
             let start = self.start();
             self.skip_to(end);
-            self.node(start, New::Deferred { kind, is_async: context.is_async, in_property: context.in_property })
+            self.node(
+                start,
+                New::Deferred {
+                    kind,
+                    is_async: context.is_async,
+                    in_property: context.in_property,
+                },
+            )
         } else {
             let outer_depth = std::mem::replace(&mut self.body_depth, self.depth);
             let node = self.fenced(end, context, |p| p.body_of_kind(kind));
@@ -104,17 +118,24 @@ impl Parser {
         None
     }
 
-    /// Whether a token seems to belong to the next member. Some patterns look so too, and are merely not deferred.
+    /// Whether a token seems to belong to the next member. Some patterns look so too, and are
+    /// merely not deferred.
     fn is_beyond_expression(&self, index: usize) -> bool {
         let kind = self.kind_at(index);
-        let is_plain_name = |index| self.kind_at(index) == T::Ident && self.word_at(index) == Word::None;
+        let is_plain_name =
+            |index| self.kind_at(index) == T::Ident && self.word_at(index) == Word::None;
         if !is_plain_name(index) && kind.predefined_type().is_none() {
-            return kind.is_closer() || matches!(kind, T::Readonly | T::Const) || self.is_member_only(index);
+            return kind.is_closer()
+                || matches!(kind, T::Readonly | T::Const)
+                || self.is_member_only(index);
         }
         let previous = self.kind_at(index - 1);
         let follows_operand = previous.is_literal() || previous == T::StringEnd;
         let starts_header = is_plain_name(index + 1)
-            && matches!(self.kind_at(index + 2), T::LParen | T::LBrace | T::FatArrow | T::Eq | T::Semicolon);
+            && matches!(
+                self.kind_at(index + 2),
+                T::LParen | T::LBrace | T::FatArrow | T::Eq | T::Semicolon
+            );
         follows_operand || starts_header
     }
 }

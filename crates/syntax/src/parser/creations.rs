@@ -19,16 +19,19 @@ impl Parser {
             }
             T::LBracket => {
                 let rank = self.implicit_rank();
-                return New::ImplicitArrayCreation { rank, initializer: self.initializer(InitializerKind::Array) };
+                return New::ImplicitArrayCreation {
+                    rank,
+                    initializer: self.initializer(InitializerKind::Array),
+                };
             }
             _ => {}
         }
         // `new (int, int)[2]` names a type; `new(a, b)` does not.
         let is_target_typed = self.at(T::LParen)
             && !(self.scan_type(self.pos, TypeMode::Created).is_some()
-                && self
-                    .after_partner(self.pos)
-                    .is_some_and(|after| matches!(self.kind_at(after), T::LBracket | T::Question | T::LParen)));
+                && self.after_partner(self.pos).is_some_and(|after| {
+                    matches!(self.kind_at(after), T::LBracket | T::Question | T::LParen)
+                }));
         let ty = (!is_target_typed).then(|| self.type_in(TypeMode::Created));
         if let Some(ty) = ty.filter(|&ty| self.kind_of(ty) == Kind::ArrayType) {
             return New::ArrayCreation { ty, initializer: self.array_initializer() };
@@ -60,9 +63,15 @@ impl Parser {
         self.bump();
         if self.at(T::LBracket) {
             self.implicit_rank();
-            return New::StackAlloc { ty: None, initializer: Some(self.initializer(InitializerKind::Array)) };
+            return New::StackAlloc {
+                ty: None,
+                initializer: Some(self.initializer(InitializerKind::Array)),
+            };
         }
-        New::StackAlloc { ty: Some(self.type_in(TypeMode::Created)), initializer: self.array_initializer() }
+        New::StackAlloc {
+            ty: Some(self.type_in(TypeMode::Created)),
+            initializer: self.array_initializer(),
+        }
     }
 
     /// `name = value`, or else what `other` parses.
@@ -83,23 +92,33 @@ impl Parser {
     fn at_member_initializer(&self, index: usize) -> bool {
         match self.kind_at(index) {
             T::Ident => self.kind_at(index + 1) == T::Eq,
-            T::LBracket => self.after_partner(index).is_some_and(|after| self.kind_at(after) == T::Eq),
+            T::LBracket => {
+                self.after_partner(index).is_some_and(|after| self.kind_at(after) == T::Eq)
+            }
             _ => false,
         }
     }
 
     /// It initializes an object if it is empty or any element assigns a member.
     fn object_or_collection_initializer(&mut self) -> NodeId {
-        let starts_element = |p: &Self, index: usize| index == p.pos + 1 || p.kind_at(index - 1) == T::Comma;
+        let starts_element =
+            |p: &Self, index: usize| index == p.pos + 1 || p.kind_at(index - 1) == T::Comma;
         let is_object = self.peek(1) == T::RBrace
             || self.encloses(|p, index| starts_element(p, index) && p.at_member_initializer(index));
-        self.initializer(if is_object { InitializerKind::Object } else { InitializerKind::Collection })
+        self.initializer(if is_object {
+            InitializerKind::Object
+        } else {
+            InitializerKind::Collection
+        })
     }
 
     pub(super) fn initializer(&mut self, kind: InitializerKind) -> NodeId {
         self.nested(|p| {
             let start = p.start();
-            let braces = Brackets { allows_trailing_comma: kind != InitializerKind::ComplexElement, ..BRACES };
+            let braces = Brackets {
+                allows_trailing_comma: kind != InitializerKind::ComplexElement,
+                ..BRACES
+            };
             let elements = p.delimited(braces, |p| match kind {
                 InitializerKind::Array => p.variable_initializer(),
                 InitializerKind::ComplexElement => p.expression(),
@@ -122,7 +141,11 @@ impl Parser {
         };
         let op_at = self.start();
         self.expect(T::Eq);
-        let right = if self.at(T::LBrace) { self.object_or_collection_initializer() } else { self.expression() };
+        let right = if self.at(T::LBrace) {
+            self.object_or_collection_initializer()
+        } else {
+            self.expression()
+        };
         self.node(start, New::Assignment { left, op: None, op_at, right })
     }
 

@@ -8,7 +8,11 @@ use crate::token::{T, Token};
 use crate::tree::{Arena, NodeId};
 
 /// Adds one `Cref` to `arena`. In `tokens`, braces have already become angle brackets.
-pub(crate) fn parse_cref(tokens: Vec<Token>, version: LanguageVersion, arena: &mut Arena) -> NodeId {
+pub(crate) fn parse_cref(
+    tokens: Vec<Token>,
+    version: LanguageVersion,
+    arena: &mut Arena,
+) -> NodeId {
     let mut parser = Parser::new(tokens, version, Bodies::Parse, SHALLOW_NESTING);
     std::mem::swap(&mut parser.arena, arena);
     let cref = parser.cref();
@@ -21,7 +25,9 @@ impl Parser {
         let start = self.start();
         let mut container = None;
         let mut member = self.cref_member();
-        while matches!(self.kind_of(member), Kind::Name | Kind::AliasQualified | Kind::Predefined) && self.eat(T::Dot) {
+        while matches!(self.kind_of(member), Kind::Name | Kind::AliasQualified | Kind::Predefined)
+            && self.eat(T::Dot)
+        {
             container = Some(match container {
                 None => member,
                 Some(target) => {
@@ -29,7 +35,11 @@ impl Parser {
                     self.arena.add(span, New::MemberAccess { target, name: member })
                 }
             });
-            member = if self.is_extension(self.pos) { self.nested(Self::cref_extension) } else { self.cref_member() };
+            member = if self.is_extension(self.pos) {
+                self.nested(Self::cref_extension)
+            } else {
+                self.cref_member()
+            };
         }
         let params = match self.kind() {
             T::LParen => Some(self.delimited(PARENS, Self::unnamed_parameter)),
@@ -47,7 +57,8 @@ impl Parser {
             T::This => return self.leaf(New::CrefIndexer {}),
             T::Operator => {
                 let (_, is_checked) = (self.bump(), self.eat(T::Checked));
-                self.overloaded_operator().map_or(New::Missing {}, |op| New::CrefOperator { is_checked, op })
+                self.overloaded_operator()
+                    .map_or(New::Missing {}, |op| New::CrefOperator { is_checked, op })
             }
             kind @ (T::Implicit | T::Explicit) => {
                 self.bump();
@@ -58,7 +69,9 @@ impl Parser {
                     ty: self.ty(),
                 }
             }
-            kind if let Some(ty) = kind.predefined_type() => return self.leaf(New::Predefined { ty }),
+            kind if let Some(ty) = kind.predefined_type() => {
+                return self.leaf(New::Predefined { ty });
+            }
             _ => return self.possibly_aliased(|p| p.simple_name(|_| true)),
         };
         self.node(start, node)

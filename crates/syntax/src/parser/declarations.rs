@@ -28,7 +28,8 @@ struct Contents {
 impl Parser {
     pub(crate) fn compilation_unit(&mut self) -> NodeId {
         let Contents { usings, attributes, members } = self.contents(Scope::File);
-        let (usings, attributes, members) = (self.list(&usings), self.list(&attributes), self.list(&members));
+        let (usings, attributes, members) =
+            (self.list(&usings), self.list(&attributes), self.list(&members));
         let span = Span::new(self.tokens[0].span.start, self.tokens[self.limit].span.end);
         self.arena.add(span, New::CompilationUnit { usings, attributes, members })
     }
@@ -49,9 +50,15 @@ impl Parser {
                         self.error(1529, "a `using` must come before all else in its namespace");
                     }
                     if self.at(T::Extern)
-                        && contents.usings.last().is_some_and(|&last| self.kind_of(last) != Kind::ExternAlias)
+                        && contents
+                            .usings
+                            .last()
+                            .is_some_and(|&last| self.kind_of(last) != Kind::ExternAlias)
                     {
-                        self.error(439, "an `extern alias` must come before all else in its namespace");
+                        self.error(
+                            439,
+                            "an `extern alias` must come before all else in its namespace",
+                        );
                     }
                     contents.usings.push(self.using_directive());
                 }
@@ -61,24 +68,31 @@ impl Parser {
                         && self.peek(2) == T::Colon =>
                 {
                     if !contents.members.is_empty() {
-                        self.error(1730, "assembly and module attributes must come before all declarations");
+                        self.error(
+                            1730,
+                            "assembly and module attributes must come before all declarations",
+                        );
                     }
                     contents.attributes.extend(self.attribute_list());
                 }
                 _ if scope == Scope::File && self.at_global_statement() => {
                     if std::mem::take(&mut has_types) {
-                        self.error(8803, "top-level statements must come before types and namespaces");
+                        self.error(
+                            8803,
+                            "top-level statements must come before types and namespaces",
+                        );
                     }
-                    let statement = self.with_context(Context::of_body(true, false), Self::statement_or_skip);
-                    contents.members.extend(
-                        statement
-                            .map(|statement| self.node(self.start_of(statement), New::GlobalStatement { statement })),
-                    );
+                    let statement =
+                        self.with_context(Context::of_body(true, false), Self::statement_or_skip);
+                    contents.members.extend(statement.map(|statement| {
+                        self.node(self.start_of(statement), New::GlobalStatement { statement })
+                    }));
                 }
                 _ => {
                     let member = self.member_or_skip();
-                    has_types |= member
-                        .is_some_and(|m| matches!(self.kind_of(m), Kind::TypeDecl | Kind::Delegate | Kind::Namespace));
+                    has_types |= member.is_some_and(|m| {
+                        matches!(self.kind_of(m), Kind::TypeDecl | Kind::Delegate | Kind::Namespace)
+                    });
                     contents.members.extend(member);
                 }
             }
@@ -91,8 +105,9 @@ impl Parser {
             T::Ident => self.word() == Word::Global && self.peek(1) == T::Using,
             T::Using if scope != Scope::File => true,
             T::Using => {
-                let declares =
-                    |p: &mut Self| p.scan_type(p.pos + 1, TypeMode::Normal).is_some_and(|ty| p.is_ident(ty.end));
+                let declares = |p: &mut Self| {
+                    p.scan_type(p.pos + 1, TypeMode::Normal).is_some_and(|ty| p.is_ident(ty.end))
+                };
                 self.peek(1) != T::LParen && !declares(self)
             }
             _ => false,
@@ -109,14 +124,16 @@ impl Parser {
             let is_static = self.eat(T::Static);
             self.eat(T::Unsafe);
             let alias = (self.peek(1) == T::Eq).then(|| (self.ident(), self.bump()).0);
-            let target = if alias.is_some() || is_static { self.ty() } else { self.qualified_name() };
+            let target =
+                if alias.is_some() || is_static { self.ty() } else { self.qualified_name() };
             New::UsingDirective { is_global, is_static, alias, target }
         };
         self.expect(T::Semicolon);
         self.node(start, node)
     }
 
-    /// Members that no statement resembles are parsed as members; that they lack a type is not a syntax error.
+    /// Members that no statement resembles are parsed as members; that they lack a type is not a
+    /// syntax error.
     fn at_global_statement(&mut self) -> bool {
         let (index, modifiers) = self.scan_head();
         if self.is_member_only(index)
@@ -133,14 +150,18 @@ impl Parser {
         {
             return false;
         }
-        if modifiers.contains(Modifiers::NEW) && index == self.pos + 1 || modifiers == Modifiers::FIXED {
+        if modifiers.contains(Modifiers::NEW) && index == self.pos + 1
+            || modifiers == Modifiers::FIXED
+        {
             return true;
         }
         if self.is_extension(index) && self.is_function_header(index) {
             return false;
         }
         let is_local = LOCAL_MODIFIERS.contains(modifiers);
-        let Some(name) = self.scan_return_type(index).filter(|_| self.word_at(index) != Word::Await) else {
+        let Some(name) =
+            self.scan_return_type(index).filter(|_| self.word_at(index) != Word::Await)
+        else {
             return is_local;
         };
         match (self.kind_at(name), self.kind_at(name + 1)) {
@@ -162,7 +183,9 @@ impl Parser {
         self.kind_at(index) == T::Delegate
             && match self.kind_at(index + 1) {
                 T::Star | T::LBrace => false,
-                T::LParen => self.after_partner(index + 1).is_none_or(|after| self.kind_at(after) != T::LBrace),
+                T::LParen => self
+                    .after_partner(index + 1)
+                    .is_none_or(|after| self.kind_at(after) != T::LBrace),
                 _ => true,
             }
     }
@@ -180,10 +203,19 @@ impl Parser {
             self.expect(T::RBrace);
             self.eat(T::Semicolon);
         }
-        New::Namespace { name, file_scoped, usings: self.list(&usings), members: self.list(&members) }
+        New::Namespace {
+            name,
+            file_scoped,
+            usings: self.list(&usings),
+            members: self.list(&members),
+        }
     }
 
-    pub(super) fn type_declaration(&mut self, attributes: ListId, modifiers: Modifiers) -> New<'static> {
+    pub(super) fn type_declaration(
+        &mut self,
+        attributes: ListId,
+        modifiers: Modifiers,
+    ) -> New<'static> {
         let kind = match (self.kind(), self.bump()).0 {
             T::Class => TypeDeclKind::Class,
             T::Struct => TypeDeclKind::Struct,
@@ -194,10 +226,21 @@ impl Parser {
         };
         let (name, type_params) = (self.ident(), self.type_parameters());
         let params = self.at(T::LParen).then(|| self.parameters());
-        let bases = if self.eat(T::Colon) { self.separated(Self::base_type) } else { ListId::EMPTY };
+        let bases =
+            if self.eat(T::Colon) { self.separated(Self::base_type) } else { ListId::EMPTY };
         let constraints = self.constraints();
         let members = self.type_body(kind == TypeDeclKind::Enum);
-        New::TypeDecl { attributes, modifiers, kind, name, type_params, params, bases, constraints, members }
+        New::TypeDecl {
+            attributes,
+            modifiers,
+            kind,
+            name,
+            type_params,
+            params,
+            bases,
+            constraints,
+            members,
+        }
     }
 
     fn base_type(&mut self) -> NodeId {
@@ -253,9 +296,18 @@ impl Parser {
 
     pub(super) fn delegate(&mut self, attributes: ListId, modifiers: Modifiers) -> New<'static> {
         self.bump();
-        let (return_type, name, type_params) = (self.return_type(), self.ident(), self.type_parameters());
+        let (return_type, name, type_params) =
+            (self.return_type(), self.ident(), self.type_parameters());
         let (params, constraints) = (self.parameters(), self.constraints());
-        self.terminated(New::Delegate { attributes, modifiers, return_type, name, type_params, params, constraints })
+        self.terminated(New::Delegate {
+            attributes,
+            modifiers,
+            return_type,
+            name,
+            type_params,
+            params,
+            constraints,
+        })
     }
 
     pub(super) fn is_extension(&self, index: usize) -> bool {
@@ -268,6 +320,14 @@ impl Parser {
         let (keyword_at, type_params) = (self.bump().start, self.type_parameters());
         let receiver = self.parenthesized(|p| p.parameter(ParameterPlace::Receiver));
         let (constraints, members) = (self.constraints(), self.type_body(false));
-        New::Extension { attributes, modifiers, keyword_at, type_params, receiver, constraints, members }
+        New::Extension {
+            attributes,
+            modifiers,
+            keyword_at,
+            type_params,
+            receiver,
+            constraints,
+            members,
+        }
     }
 }

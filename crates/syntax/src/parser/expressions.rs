@@ -57,12 +57,16 @@ impl Infix {
             Infix::Binary(Op::Xor) => (P::Xor, P::And),
             Infix::Binary(Op::And) => (P::And, P::Equality),
             Infix::Binary(Op::Equal | Op::NotEqual) => (P::Equality, P::Relational),
-            Infix::Binary(Op::Less | Op::LessOrEqual | Op::Greater | Op::GreaterOrEqual) | Infix::Is | Infix::As => {
-                (P::Relational, P::Shift)
+            Infix::Binary(Op::Less | Op::LessOrEqual | Op::Greater | Op::GreaterOrEqual)
+            | Infix::Is
+            | Infix::As => (P::Relational, P::Shift),
+            Infix::Binary(Op::ShiftLeft | Op::ShiftRight | Op::UnsignedShiftRight) => {
+                (P::Shift, P::Additive)
             }
-            Infix::Binary(Op::ShiftLeft | Op::ShiftRight | Op::UnsignedShiftRight) => (P::Shift, P::Additive),
             Infix::Binary(Op::Add | Op::Subtract) => (P::Additive, P::Multiplicative),
-            Infix::Binary(Op::Multiply | Op::Divide | Op::Remainder) => (P::Multiplicative, P::Switch),
+            Infix::Binary(Op::Multiply | Op::Divide | Op::Remainder) => {
+                (P::Multiplicative, P::Switch)
+            }
             Infix::Switch | Infix::With => (P::Switch, P::Range),
             Infix::Range => (P::Range, P::Unary),
         }
@@ -77,7 +81,11 @@ impl Parser {
     /// An expression whose operators all have at least this precedence.
     pub(super) fn expression_from(&mut self, least: Precedence) -> NodeId {
         self.nested(|p| {
-            let left = if least == Precedence::Assignment && p.at_lambda() { p.lambda() } else { p.unary() };
+            let left = if least == Precedence::Assignment && p.at_lambda() {
+                p.lambda()
+            } else {
+                p.unary()
+            };
             p.continue_expression(left, least)
         })
     }
@@ -87,8 +95,13 @@ impl Parser {
         use BinaryOp as Op;
         let infix = match self.kind_at(index) {
             T::Greater => {
-                let joined =
-                    |ahead| if self.touches_next(index + ahead - 1) { self.kind_at(index + ahead) } else { T::Eof };
+                let joined = |ahead| {
+                    if self.touches_next(index + ahead - 1) {
+                        self.kind_at(index + ahead)
+                    } else {
+                        T::Eof
+                    }
+                };
                 return Some(match (joined(1), joined(2)) {
                     (T::Greater, T::Greater) => (Infix::Binary(Op::UnsignedShiftRight), 3),
                     (T::Greater, T::GreaterEq) => (Infix::Assign(Some(Op::UnsignedShiftRight)), 3),
@@ -130,7 +143,11 @@ impl Parser {
             T::As => Infix::As,
             T::DotDot => Infix::Range,
             T::Switch if self.kind_at(index + 1) == T::LBrace => Infix::Switch,
-            T::Ident if self.word_at(index) == Word::With && self.kind_at(index + 1) == T::LBrace => Infix::With,
+            T::Ident
+                if self.word_at(index) == Word::With && self.kind_at(index + 1) == T::LBrace =>
+            {
+                Infix::With
+            }
             _ => return None,
         };
         Some((infix, 1))
@@ -149,18 +166,27 @@ impl Parser {
         let (op_at, operand) = (self.start(), infix.precedences().1);
         self.skip_to(self.pos + tokens);
         let node = match infix {
-            Infix::Binary(op) => New::Binary { left, op, op_at, right: self.expression_from(operand) },
+            Infix::Binary(op) => {
+                New::Binary { left, op, op_at, right: self.expression_from(operand) }
+            }
             Infix::Assign(op) => New::Assignment { left, op, op_at, right: self.expression() },
             Infix::Conditional => {
                 let then = self.before_colon(Self::expression);
-                let otherwise =
-                    if self.expect(T::Colon) { self.expression() } else { self.node(self.last_end, New::Missing {}) };
+                let otherwise = if self.expect(T::Colon) {
+                    self.expression()
+                } else {
+                    self.node(self.last_end, New::Missing {})
+                };
                 New::Conditional { condition: left, then, otherwise }
             }
             Infix::Is => New::Is { expr: left, pattern: self.pattern(PatternPlace::AfterIs) },
             Infix::As => New::As { expr: left, ty: self.type_in(TypeMode::Tested) },
-            Infix::Switch => New::SwitchExpression { expr: left, arms: self.delimited(BRACES, Self::switch_arm) },
-            Infix::With => New::With { expr: left, initializer: self.initializer(InitializerKind::With) },
+            Infix::Switch => {
+                New::SwitchExpression { expr: left, arms: self.delimited(BRACES, Self::switch_arm) }
+            }
+            Infix::With => {
+                New::With { expr: left, initializer: self.initializer(InitializerKind::With) }
+            }
             Infix::Range => New::Range { from: Some(left), op_at, to: self.range_end() },
         };
         self.node(self.start_of(left), node)
@@ -173,7 +199,8 @@ impl Parser {
     fn switch_arm(&mut self) -> NodeId {
         let start = self.start();
         let pattern = self.pattern(PatternPlace::Elsewhere);
-        let guard = self.eat_word(Word::When).then(|| self.expression_from(Precedence::Conditional));
+        let guard =
+            self.eat_word(Word::When).then(|| self.expression_from(Precedence::Conditional));
         self.expect(T::FatArrow);
         let expr = self.expression();
         self.node(start, New::SwitchArm { pattern, guard, expr })
@@ -182,7 +209,11 @@ impl Parser {
     fn unary(&mut self) -> NodeId {
         let start = self.start();
         let operand = |p: &mut Self, least| (p.bump(), p.expression_from(least)).1;
-        let prefix = |p: &mut Self, op| New::Unary { op, op_at: start, operand: operand(p, Precedence::Unary) };
+        let prefix = |p: &mut Self, op| New::Unary {
+            op,
+            op_at: start,
+            operand: operand(p, Precedence::Unary),
+        };
         let node = match self.kind() {
             T::Plus => prefix(self, UnaryOp::Plus),
             T::Minus => prefix(self, UnaryOp::Minus),
@@ -198,9 +229,10 @@ impl Parser {
             T::Ref => New::Ref { expr: operand(self, Precedence::Assignment) },
             T::Ident if self.at_await() => New::Await { expr: operand(self, Precedence::Unary) },
             T::Ident if self.at_query() => return self.query(),
-            T::LParen if self.at_cast() => {
-                New::Cast { ty: self.parenthesized(Self::ty), expr: self.expression_from(Precedence::Unary) }
-            }
+            T::LParen if self.at_cast() => New::Cast {
+                ty: self.parenthesized(Self::ty),
+                expr: self.expression_from(Precedence::Unary),
+            },
             _ => {
                 let primary = self.primary();
                 return self.postfix(primary);
@@ -217,7 +249,8 @@ impl Parser {
             modifiers |= if self.at(T::Static) { Modifiers::STATIC } else { Modifiers::ASYNC };
             self.bump();
         }
-        let parameters = |p: &mut Self| p.delimited(PARENS, |p| p.parameter(ParameterPlace::Lambda));
+        let parameters =
+            |p: &mut Self| p.delimited(PARENS, |p| p.parameter(ParameterPlace::Lambda));
         let (kind, return_type, params) = if self.peek(1) != T::Star && self.eat(T::Delegate) {
             (LambdaKind::AnonymousMethod, None, self.at(T::LParen).then(|| parameters(self)))
         } else if self.peek(1) == T::FatArrow {
@@ -229,7 +262,8 @@ impl Parser {
         };
         let context = Context { is_async: modifiers.contains(Modifiers::ASYNC), ..self.context };
         let body = self.with_context(context, |p| {
-            let is_expression = kind != LambdaKind::AnonymousMethod && p.expect(T::FatArrow) && !p.at(T::LBrace);
+            let is_expression =
+                kind != LambdaKind::AnonymousMethod && p.expect(T::FatArrow) && !p.at(T::LBrace);
             if is_expression { p.expression() } else { p.block() }
         });
         self.node(start, New::Lambda { attributes, modifiers, kind, return_type, params, body })

@@ -23,7 +23,8 @@ pub(super) struct ScannedType {
     pub(super) is_definite: bool,
 }
 
-/// The memo, in the `partner` of a `<`, that no type arguments start there. Success is `end << 1 | is_definite`.
+/// The memo, in the `partner` of a `<`, that no type arguments start there. Success is
+/// `end << 1 | is_definite`.
 const NO_TYPE_ARGUMENTS: u32 = u32::MAX;
 
 /// Bounds the searches that may be repeated from each token of a run, which keeps them linear.
@@ -34,8 +35,12 @@ impl Parser {
         let mut scanned = match self.kind_at(index) {
             T::Ident => self.scan_name(index)?,
             T::LParen => self.descend(|p| p.scan_tuple_type(index))??,
-            T::Delegate if self.kind_at(index + 1) == T::Star => self.scan_function_pointer(index)?,
-            kind => kind.predefined_type().map(|_| ScannedType { end: index + 1, is_definite: true })?,
+            T::Delegate if self.kind_at(index + 1) == T::Star => {
+                self.scan_function_pointer(index)?
+            }
+            kind => {
+                kind.predefined_type().map(|_| ScannedType { end: index + 1, is_definite: true })?
+            }
         };
         while let Some(end) = self.scan_type_suffix(scanned.end, mode) {
             scanned = ScannedType { end, is_definite: true };
@@ -60,7 +65,9 @@ impl Parser {
             if let Some(arguments) = self.scan_type_arguments(index) {
                 index = arguments.end;
             }
-            if !matches!(self.kind_at(index), T::Dot | T::ColonColon) || self.kind_at(index + 1) != T::Ident {
+            if !matches!(self.kind_at(index), T::Dot | T::ColonColon)
+                || self.kind_at(index + 1) != T::Ident
+            {
                 return Some(ScannedType { end: index, is_definite: false });
             }
             index += 1;
@@ -83,7 +90,8 @@ impl Parser {
             index += usize::from(self.is_ident(index));
             count += 1;
         }
-        (count > 1 && self.kind_at(index) == T::RParen).then_some(ScannedType { end: index + 1, is_definite: false })
+        (count > 1 && self.kind_at(index) == T::RParen)
+            .then_some(ScannedType { end: index + 1, is_definite: false })
     }
 
     fn scan_function_pointer(&mut self, keyword: usize) -> Option<ScannedType> {
@@ -101,7 +109,8 @@ impl Parser {
             }
             index = self.descend(|p| p.scan_type(index, TypeMode::Normal))??.end;
         }
-        (self.kind_at(index) == T::Greater).then_some(ScannedType { end: index + 1, is_definite: true })
+        (self.kind_at(index) == T::Greater)
+            .then_some(ScannedType { end: index + 1, is_definite: true })
     }
 
     /// The index after the `?`, `*` or empty rank at `index`, if that continues a type.
@@ -121,7 +130,8 @@ impl Parser {
             (T::Question, TypeMode::Created) => matches!(next, T::LParen | T::LBracket | T::LBrace),
             (T::Star, TypeMode::Tested | TypeMode::TupleElement) => {
                 let after = (index..index + 8).find(|&i| self.kind_at(i) != T::Star)?;
-                self.kind_at(after) == T::LBracket || mode == TypeMode::Tested && !self.can_start_expression(after)
+                self.kind_at(after) == T::LBracket
+                    || mode == TypeMode::Tested && !self.can_start_expression(after)
             }
             (kind, _) => matches!(kind, T::Question | T::Star),
         };
@@ -133,7 +143,8 @@ impl Parser {
         (self.kind_at(close) == T::RBracket).then_some(close + 1)
     }
 
-    /// `<A, B>` or `<,>` at `open`. The answer is kept, or `a < b < c < ...` would take quadratic time.
+    /// `<A, B>` or `<,>` at `open`. The answer is kept, or `a < b < c < ...` would take quadratic
+    /// time.
     #[inline]
     pub(super) fn scan_type_arguments(&mut self, open: usize) -> Option<ScannedType> {
         if self.kind_at(open) != T::Less {
@@ -141,17 +152,25 @@ impl Parser {
         }
         if self.tokens[open].partner == 0 {
             // What is kept must not depend on who asked first.
-            let scanned =
-                self.with_context(Context::default(), |p| p.descend(|p| p.scan_type_argument_list(open))).flatten();
-            self.tokens[open].partner =
-                scanned.map_or(NO_TYPE_ARGUMENTS, |list| (list.end as u32) << 1 | u32::from(list.is_definite));
+            let scanned = self
+                .with_context(Context::default(), |p| {
+                    p.descend(|p| p.scan_type_argument_list(open))
+                })
+                .flatten();
+            self.tokens[open].partner = scanned.map_or(NO_TYPE_ARGUMENTS, |list| {
+                (list.end as u32) << 1 | u32::from(list.is_definite)
+            });
         }
         let memo = self.tokens[open].partner;
-        (memo != NO_TYPE_ARGUMENTS).then_some(ScannedType { end: memo as usize >> 1, is_definite: memo & 1 == 1 })
+        (memo != NO_TYPE_ARGUMENTS)
+            .then_some(ScannedType { end: memo as usize >> 1, is_definite: memo & 1 == 1 })
     }
 
     pub(super) fn forget_type_arguments(&mut self) {
-        self.tokens.iter_mut().filter(|token| token.kind == T::Less).for_each(|token| token.partner = 0);
+        self.tokens
+            .iter_mut()
+            .filter(|token| token.kind == T::Less)
+            .for_each(|token| token.partner = 0);
     }
 
     fn scan_type_argument_list(&mut self, open: usize) -> Option<ScannedType> {
@@ -170,13 +189,30 @@ impl Parser {
         (self.kind_at(index) == T::Greater).then_some(ScannedType { end: index + 1, is_definite })
     }
 
-    /// Whether the `<` at `open`, in an expression, starts type arguments ("Grammar ambiguities" in the standard).
+    /// Whether the `<` at `open`, in an expression, starts type arguments ("Grammar ambiguities" in
+    /// the standard).
     pub(super) fn has_type_arguments(&mut self, open: usize) -> bool {
-        let Some(ScannedType { end, is_definite }) = self.scan_type_arguments(open) else { return false };
+        let Some(ScannedType { end, is_definite }) = self.scan_type_arguments(open) else {
+            return false;
+        };
         is_definite
             || match self.kind_at(end) {
-                T::LParen | T::Colon | T::Semicolon | T::Comma | T::Dot | T::Question | T::EqEq | T::BangEq => true,
-                T::Bar | T::Caret | T::AmpAmp | T::BarBar | T::Amp | T::LBracket | T::LBrace | T::FatArrow => true,
+                T::LParen
+                | T::Colon
+                | T::Semicolon
+                | T::Comma
+                | T::Dot
+                | T::Question
+                | T::EqEq
+                | T::BangEq => true,
+                T::Bar
+                | T::Caret
+                | T::AmpAmp
+                | T::BarBar
+                | T::Amp
+                | T::LBracket
+                | T::LBrace
+                | T::FatArrow => true,
                 T::Less | T::LessEq | T::GreaterEq | T::Is | T::As | T::Coalesce => true,
                 T::Ident => !self.is_ident(end),
                 kind => kind.is_closer(),
@@ -184,8 +220,9 @@ impl Parser {
     }
 
     pub(super) fn after_attributes(&self, index: usize) -> usize {
-        let after_list =
-            |&index: &usize| if self.kind_at(index) == T::LBracket { self.after_partner(index) } else { None };
+        let after_list = |&index: &usize| {
+            if self.kind_at(index) == T::LBracket { self.after_partner(index) } else { None }
+        };
         std::iter::successors(Some(index), after_list).take(SEARCH_STEPS).last().unwrap_or(index)
     }
 
@@ -212,7 +249,8 @@ impl Parser {
         false
     }
 
-    /// Whether the `?` at `question` has a `:` of its own, beyond those that enclosing constructs await.
+    /// Whether the `?` at `question` has a `:` of its own, beyond those that enclosing constructs
+    /// await.
     pub(super) fn starts_conditional(&mut self, question: usize) -> bool {
         let (mut index, mut needed) = (question + 1, self.context.awaited_colons + 1);
         for _ in 0..SEARCH_STEPS {
@@ -220,7 +258,9 @@ impl Parser {
                 T::Colon if needed == 1 => return true,
                 T::Colon => needed -= 1,
                 T::Question if self.opens_branches(index) => needed += 1,
-                kind if kind.is_closer() || matches!(kind, T::Semicolon | T::Comma) => return false,
+                kind if kind.is_closer() || matches!(kind, T::Semicolon | T::Comma) => {
+                    return false;
+                }
                 _ => {}
             }
             index = self.step_over(index);
@@ -228,7 +268,8 @@ impl Parser {
         false
     }
 
-    /// A quick judgement of a later `?`. Before `[` it goes by spacing, as looking further would be exponential.
+    /// A quick judgement of a later `?`. Before `[` it goes by spacing, as looking further would be
+    /// exponential.
     fn opens_branches(&self, question: usize) -> bool {
         self.can_start_expression(question + 1)
             && !(self.kind_at(question + 1) == T::LBracket && self.touches_next(question))
@@ -241,9 +282,30 @@ impl Parser {
     pub(super) fn can_start_expression(&self, index: usize) -> bool {
         match self.kind_at(index) {
             T::Ident => self.is_ident(index) || self.word_at(index) == Word::From,
-            T::LParen | T::LBracket | T::Plus | T::Minus | T::Bang | T::Tilde | T::PlusPlus | T::MinusMinus => true,
-            T::Amp | T::Star | T::Caret | T::DotDot | T::New | T::This | T::Base | T::Typeof | T::Sizeof => true,
-            T::Default | T::Checked | T::Unchecked | T::Delegate | T::Stackalloc | T::Throw | T::Ref => true,
+            T::LParen
+            | T::LBracket
+            | T::Plus
+            | T::Minus
+            | T::Bang
+            | T::Tilde
+            | T::PlusPlus
+            | T::MinusMinus => true,
+            T::Amp
+            | T::Star
+            | T::Caret
+            | T::DotDot
+            | T::New
+            | T::This
+            | T::Base
+            | T::Typeof
+            | T::Sizeof => true,
+            T::Default
+            | T::Checked
+            | T::Unchecked
+            | T::Delegate
+            | T::Stackalloc
+            | T::Throw
+            | T::Ref => true,
             T::ArgList | T::MakeRef | T::RefType | T::RefValue => true,
             T::Static => {
                 self.word_at(index + 1) == Word::Async
@@ -256,7 +318,8 @@ impl Parser {
 
     /// At a `(`: whether it starts a cast ("Cast expressions" in the standard).
     pub(super) fn at_cast(&mut self) -> bool {
-        let Some(ScannedType { end, is_definite }) = self.scan_type(self.pos + 1, TypeMode::Normal) else {
+        let Some(ScannedType { end, is_definite }) = self.scan_type(self.pos + 1, TypeMode::Normal)
+        else {
             return false;
         };
         let next = end + 1;
@@ -265,8 +328,12 @@ impl Parser {
                 _ if is_definite => true,
                 T::Ident if self.word_at(next) == Word::With => self.kind_at(next + 1) != T::LBrace,
                 T::Ident => self.can_start_expression(next),
-                T::LBracket => self.kind_at(end - 1) == T::Greater || self.kind_at(next + 1) == T::RBracket,
-                T::Bang => self.can_start_expression(next + 1) && self.kind_at(next + 1) != T::LBracket,
+                T::LBracket => {
+                    self.kind_at(end - 1) == T::Greater || self.kind_at(next + 1) == T::RBracket
+                }
+                T::Bang => {
+                    self.can_start_expression(next + 1) && self.kind_at(next + 1) != T::LBracket
+                }
                 T::LParen | T::Tilde => true,
                 T::As | T::Is | T::Switch | T::In => false,
                 kind => kind.is_literal() || kind.is_keyword(),
@@ -289,7 +356,9 @@ impl Parser {
 
     pub(super) fn at_lambda(&mut self) -> bool {
         let index = self.after_lambda_modifiers(self.after_attributes(self.pos));
-        if self.is_ident(index) && self.kind_at(index + 1) == T::FatArrow || self.at_lambda_parameters(index) {
+        if self.is_ident(index) && self.kind_at(index + 1) == T::FatArrow
+            || self.at_lambda_parameters(index)
+        {
             return true;
         }
         self.scan_return_type(index).is_some_and(|end| {
@@ -301,9 +370,9 @@ impl Parser {
     pub(super) fn at_query(&mut self) -> bool {
         self.word() == Word::From
             && (self.peek(1) == T::Ident && self.peek(2) == T::In
-                || self
-                    .scan_type(self.pos + 1, TypeMode::Normal)
-                    .is_some_and(|ty| self.kind_at(ty.end) == T::Ident && self.kind_at(ty.end + 1) == T::In))
+                || self.scan_type(self.pos + 1, TypeMode::Normal).is_some_and(|ty| {
+                    self.kind_at(ty.end) == T::Ident && self.kind_at(ty.end + 1) == T::In
+                }))
     }
 
     /// Outside async code `await` is a name, unless what follows could not follow one.
@@ -312,7 +381,14 @@ impl Parser {
             && match self.peek(1) {
                 _ if self.context.is_async => true,
                 T::Ident => self.word_at(self.pos + 1) != Word::With && self.peek(2) != T::Eq,
-                T::New | T::This | T::Base | T::Delegate | T::Typeof | T::Checked | T::Unchecked | T::Default => true,
+                T::New
+                | T::This
+                | T::Base
+                | T::Delegate
+                | T::Typeof
+                | T::Checked
+                | T::Unchecked
+                | T::Default => true,
                 kind => kind.is_literal(),
             }
     }
@@ -332,7 +408,9 @@ impl Parser {
     pub(super) fn at_scoped(&mut self) -> bool {
         self.word() == Word::Scoped
             && (matches!(self.peek(1), T::Ref | T::In | T::Out | T::Readonly | T::This | T::Params)
-                || self.scan_type(self.pos + 1, TypeMode::Normal).is_some_and(|ty| self.is_ident(ty.end)))
+                || self
+                    .scan_type(self.pos + 1, TypeMode::Normal)
+                    .is_some_and(|ty| self.is_ident(ty.end)))
     }
 
     /// The index after `T x` or `var (x, y)` at the current token.

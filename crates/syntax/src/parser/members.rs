@@ -41,11 +41,16 @@ impl Parser {
     }
 
     fn member(&mut self) -> New<'static> {
-        let head = Head { attributes: self.attributes(), modifiers: self.modifiers(ModifierPlace::Member) };
+        let head = Head {
+            attributes: self.attributes(),
+            modifiers: self.modifiers(ModifierPlace::Member),
+        };
         let Head { attributes, modifiers } = head;
         match self.kind() {
             T::Namespace => self.namespace(),
-            T::Class | T::Struct | T::Interface | T::Enum => self.type_declaration(attributes, modifiers),
+            T::Class | T::Struct | T::Interface | T::Enum => {
+                self.type_declaration(attributes, modifiers)
+            }
             T::Ident if self.is_record(self.pos) => self.type_declaration(attributes, modifiers),
             T::Delegate if self.peek(1) != T::Star => self.delegate(attributes, modifiers),
             T::Ident if self.is_extension(self.pos) => self.extension(attributes, modifiers),
@@ -53,18 +58,29 @@ impl Parser {
             T::Tilde => {
                 let (_, name) = (self.bump(), self.ident());
                 self.parenthesized(|_| ());
-                New::Destructor { attributes, modifiers, name, body: self.member_body(head.context()) }
+                New::Destructor {
+                    attributes,
+                    modifiers,
+                    name,
+                    body: self.member_body(head.context()),
+                }
             }
             T::Implicit | T::Explicit => self.conversion(head),
             T::Event => self.event(head),
-            kind if matches!(kind, T::Ident | T::LParen | T::Ref | T::Delegate) || kind.predefined_type().is_some() => {
+            kind if matches!(kind, T::Ident | T::LParen | T::Ref | T::Delegate)
+                || kind.predefined_type().is_some() =>
+            {
                 self.typed_member(head)
             }
             _ => self.incomplete_member(head, None),
         }
     }
 
-    fn incomplete_member(&mut self, Head { attributes, modifiers }: Head, ty: Option<NodeId>) -> New<'static> {
+    fn incomplete_member(
+        &mut self,
+        Head { attributes, modifiers }: Head,
+        ty: Option<NodeId>,
+    ) -> New<'static> {
         self.error(1519, "unexpected token in a member's declaration");
         New::IncompleteMember { attributes, modifiers, ty }
     }
@@ -78,18 +94,22 @@ impl Parser {
         let interface = self.explicit_interface();
         match (self.kind(), self.peek(1)) {
             (T::Operator, _) => self.operator(head, ty, interface),
-            (T::This, _) | (_, T::LBrace | T::FatArrow) => self.property(head, false, ty, interface),
-            (_, next) if matches!(next, T::LParen | T::Less) || interface.is_some() => New::Method {
-                attributes,
-                modifiers,
-                return_type: ty,
-                interface,
-                name: self.ident(),
-                type_params: self.type_parameters(),
-                params: self.parameters(),
-                constraints: self.constraints(),
-                body: self.member_body(head.context()),
-            },
+            (T::This, _) | (_, T::LBrace | T::FatArrow) => {
+                self.property(head, false, ty, interface)
+            }
+            (_, next) if matches!(next, T::LParen | T::Less) || interface.is_some() => {
+                New::Method {
+                    attributes,
+                    modifiers,
+                    return_type: ty,
+                    interface,
+                    name: self.ident(),
+                    type_params: self.type_parameters(),
+                    params: self.parameters(),
+                    constraints: self.constraints(),
+                    body: self.member_body(head.context()),
+                }
+            }
             _ => self.field(head, false, ty),
         }
     }
@@ -116,9 +136,17 @@ impl Parser {
         interface
     }
 
-    fn field(&mut self, Head { attributes, modifiers }: Head, is_event: bool, ty: NodeId) -> New<'static> {
-        let value =
-            if modifiers.contains(Modifiers::CONST) { Self::variable_initializer } else { Self::member_initial_value };
+    fn field(
+        &mut self,
+        Head { attributes, modifiers }: Head,
+        is_event: bool,
+        ty: NodeId,
+    ) -> New<'static> {
+        let value = if modifiers.contains(Modifiers::CONST) {
+            Self::variable_initializer
+        } else {
+            Self::member_initial_value
+        };
         let declarators = self.declarators_with(modifiers.contains(Modifiers::FIXED), value);
         self.terminated(New::Field { attributes, modifiers, is_event, ty, declarators })
     }
@@ -136,7 +164,13 @@ impl Parser {
         }
     }
 
-    fn property(&mut self, head: Head, is_event: bool, ty: NodeId, interface: Option<NodeId>) -> New<'static> {
+    fn property(
+        &mut self,
+        head: Head,
+        is_event: bool,
+        ty: NodeId,
+        interface: Option<NodeId>,
+    ) -> New<'static> {
         let Head { attributes, modifiers } = head;
         let (name, params) = if self.at(T::This) {
             (self.bump(), Some(self.delimited(SQUARES, |p| p.parameter(ParameterPlace::Member))))
@@ -154,11 +188,23 @@ impl Parser {
                 self.expect(T::Semicolon);
             }
         }
-        New::Property { attributes, modifiers, is_event, ty, interface, name, params, accessors, body, value }
+        New::Property {
+            attributes,
+            modifiers,
+            is_event,
+            ty,
+            interface,
+            name,
+            params,
+            accessors,
+            body,
+            value,
+        }
     }
 
     fn accessors(&mut self, context: Context) -> ListId {
-        let after = self.after_partner(self.pos).filter(|_| self.bodies != super::Bodies::ParseUnfenced);
+        let after =
+            self.after_partner(self.pos).filter(|_| self.bodies != super::Bodies::ParseUnfenced);
         if !self.expect(T::LBrace) {
             return ListId::EMPTY;
         }
@@ -186,7 +232,8 @@ impl Parser {
     }
 
     fn accessor(&mut self, context: Context) -> NodeId {
-        let (start, attributes, modifiers) = (self.start(), self.attributes(), self.modifiers(ModifierPlace::Member));
+        let (start, attributes, modifiers) =
+            (self.start(), self.attributes(), self.modifiers(ModifierPlace::Member));
         let kind = accessor_kind(self.word());
         if kind == AccessorKind::Unknown {
             self.error(1014, "an accessor is expected");
@@ -213,11 +260,19 @@ impl Parser {
             self.node(start, New::ConstructorInitializer { is_base, keyword_at, args })
         });
         let Head { attributes, modifiers } = head;
-        New::Constructor { attributes, modifiers, name, params, initializer, body: self.member_body(head.context()) }
+        New::Constructor {
+            attributes,
+            modifiers,
+            name,
+            params,
+            initializer,
+            body: self.member_body(head.context()),
+        }
     }
 
     fn conversion(&mut self, head: Head) -> New<'static> {
-        let (is_implicit, _, interface) = (self.at(T::Implicit), self.bump(), self.explicit_interface());
+        let (is_implicit, _, interface) =
+            (self.at(T::Implicit), self.bump(), self.explicit_interface());
         self.expect(T::Operator);
         let (is_checked, ty, params) = (self.eat(T::Checked), self.ty(), self.parameters());
         let Head { attributes, modifiers } = head;
@@ -233,7 +288,12 @@ impl Parser {
         }
     }
 
-    fn operator(&mut self, head: Head, return_type: NodeId, interface: Option<NodeId>) -> New<'static> {
+    fn operator(
+        &mut self,
+        head: Head,
+        return_type: NodeId,
+        interface: Option<NodeId>,
+    ) -> New<'static> {
         let (_, is_checked, op_at) = (self.bump(), self.eat(T::Checked), self.start());
         let op = self.overloaded_operator().unwrap_or_else(|| {
             self.error(1037, "an overloadable operator is expected");

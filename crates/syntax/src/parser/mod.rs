@@ -106,7 +106,10 @@ pub(crate) fn run(
             (production(&mut deep), deep)
         };
         let retried = std::thread::scope(|scope| {
-            let thread = std::thread::Builder::new().stack_size(DEEP_STACK_BYTES).spawn_scoped(scope, retry).ok()?;
+            let thread = std::thread::Builder::new()
+                .stack_size(DEEP_STACK_BYTES)
+                .spawn_scoped(scope, retry)
+                .ok()?;
             Some(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         });
         // Without a thread, the first result stands, with its error about nesting.
@@ -118,7 +121,12 @@ pub(crate) fn run(
 }
 
 impl Parser {
-    fn new(tokens: Vec<Token>, version: LanguageVersion, bodies: Bodies, stack_allowance: u32) -> Parser {
+    fn new(
+        tokens: Vec<Token>,
+        version: LanguageVersion,
+        bodies: Bodies,
+        stack_allowance: u32,
+    ) -> Parser {
         Parser {
             pos: 0,
             limit: tokens.len() - 1,
@@ -171,7 +179,8 @@ impl Parser {
     /// Whether a token is an identifier that is not reserved here.
     #[inline]
     fn is_ident(&self, index: usize) -> bool {
-        self.kind_at(index) == T::Ident && !(self.context.in_query && self.word_at(index).is_query_keyword())
+        self.kind_at(index) == T::Ident
+            && !(self.context.in_query && self.word_at(index).is_query_keyword())
     }
 
     /// The index after the counterpart of the opening bracket at `index`.
@@ -233,13 +242,21 @@ impl Parser {
             T::LBrace => 1514,
             _ => 1003,
         };
-        self.error_at(Span::empty(self.last_end), code, &format!("`{}` is expected", kind.spelling()));
+        self.error_at(
+            Span::empty(self.last_end),
+            code,
+            &format!("`{}` is expected", kind.spelling()),
+        );
     }
 
     /// Reports the next token.
     #[cold]
     fn error(&mut self, code: u16, message: &str) {
-        let span = if self.pos < self.limit { self.tokens[self.pos].span } else { Span::empty(self.last_end) };
+        let span = if self.pos < self.limit {
+            self.tokens[self.pos].span
+        } else {
+            Span::empty(self.last_end)
+        };
         self.error_at(span, code, message);
     }
 
@@ -265,7 +282,8 @@ impl Parser {
         self.is_ident(self.pos).then(|| self.bump())
     }
 
-    /// Adds a node from `start` to the last token taken; if it took none, an empty node after the previous token.
+    /// Adds a node from `start` to the last token taken; if it took none, an empty node after the
+    /// previous token.
     #[inline]
     fn node(&mut self, start: u32, node: New) -> NodeId {
         self.arena.add(Span::new(start.min(self.last_end), self.last_end), node)
@@ -308,12 +326,14 @@ impl Parser {
         Some(result)
     }
 
-    /// Every cycle of productions passes through here. Past the limit, the rest of the body is given up.
+    /// Every cycle of productions passes through here. Past the limit, the rest of the body is
+    /// given up.
     #[inline]
     fn nested(&mut self, production: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
         self.descend(production).unwrap_or_else(|| {
             self.last_error_pos = self.last_error_pos.filter(|_| self.pos == self.limit);
-            let node = self.missing(8078, &format!("the code is nested more than {MAX_NESTING} deep"));
+            let node =
+                self.missing(8078, &format!("the code is nested more than {MAX_NESTING} deep"));
             self.skip_to(self.limit);
             self.last_error_pos = Some(self.pos);
             node
@@ -332,7 +352,10 @@ impl Parser {
     }
 
     fn before_colon<R>(&mut self, inner: impl FnOnce(&mut Self) -> R) -> R {
-        self.with_context(Context { awaited_colons: self.context.awaited_colons + 1, ..self.context }, inner)
+        self.with_context(
+            Context { awaited_colons: self.context.awaited_colons + 1, ..self.context },
+            inner,
+        )
     }
 
     /// `item, item, ...`
@@ -352,10 +375,18 @@ impl Parser {
         self.list(&items)
     }
 
-    fn delimited_nodes(&mut self, brackets: Brackets, mut item: impl FnMut(&mut Self) -> NodeId) -> Nodes {
+    fn delimited_nodes(
+        &mut self,
+        brackets: Brackets,
+        mut item: impl FnMut(&mut Self) -> NodeId,
+    ) -> Nodes {
         let Brackets { open, close, allows_trailing_comma } = brackets;
         let mut items = Nodes::new();
-        let closer = if open.is_opener() { self.after_partner(self.pos).map(|after| after - 1) } else { None };
+        let closer = if open.is_opener() {
+            self.after_partner(self.pos).map(|after| after - 1)
+        } else {
+            None
+        };
         if !self.expect(open) {
             return items;
         }
@@ -401,8 +432,12 @@ struct Brackets {
     allows_trailing_comma: bool,
 }
 
-const PARENS: Brackets = Brackets { open: T::LParen, close: T::RParen, allows_trailing_comma: false };
-const SQUARES: Brackets = Brackets { open: T::LBracket, close: T::RBracket, allows_trailing_comma: false };
+const PARENS: Brackets =
+    Brackets { open: T::LParen, close: T::RParen, allows_trailing_comma: false };
+const SQUARES: Brackets =
+    Brackets { open: T::LBracket, close: T::RBracket, allows_trailing_comma: false };
 const ELEMENTS: Brackets = Brackets { allows_trailing_comma: true, ..SQUARES };
-const BRACES: Brackets = Brackets { open: T::LBrace, close: T::RBrace, allows_trailing_comma: true };
-const ANGLES: Brackets = Brackets { open: T::Less, close: T::Greater, allows_trailing_comma: false };
+const BRACES: Brackets =
+    Brackets { open: T::LBrace, close: T::RBrace, allows_trailing_comma: true };
+const ANGLES: Brackets =
+    Brackets { open: T::Less, close: T::Greater, allows_trailing_comma: false };

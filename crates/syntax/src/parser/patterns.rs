@@ -29,7 +29,9 @@ impl PatternPlace {
 
 impl Parser {
     pub(super) fn pattern(&mut self, place: PatternPlace) -> NodeId {
-        self.combination(place, Word::Or, |p, place| p.combination(place, Word::And, Self::negated_pattern))
+        self.combination(place, Word::Or, |p, place| {
+            p.combination(place, Word::And, Self::negated_pattern)
+        })
     }
 
     fn combination(
@@ -41,7 +43,10 @@ impl Parser {
         let mut left = operand(self, place);
         while self.eat_word(word) {
             let right = operand(self, place.inner());
-            left = self.node(self.start_of(left), New::BinaryPattern { left, is_and: word == Word::And, right });
+            left = self.node(
+                self.start_of(left),
+                New::BinaryPattern { left, is_and: word == Word::And, right },
+            );
         }
         left
     }
@@ -72,7 +77,9 @@ impl Parser {
             T::DotDot => {
                 self.bump();
                 New::SlicePattern {
-                    pattern: self.can_start_pattern(self.pos).then(|| self.pattern(PatternPlace::Elsewhere)),
+                    pattern: self
+                        .can_start_pattern(self.pos)
+                        .then(|| self.pattern(PatternPlace::Elsewhere)),
                 }
             }
             T::Less | T::LessEq | T::Greater | T::GreaterEq
@@ -85,16 +92,23 @@ impl Parser {
             T::LParen if self.at_parenthesized_constant(place) => self.constant_pattern(place),
             T::LParen if !self.at_tuple_type_pattern() => self.recursive_pattern(None),
             T::Ident
-                if self.word() == Word::Var && (self.peek(1) == T::LParen || self.is_designation(self.pos + 1)) =>
+                if self.word() == Word::Var
+                    && (self.peek(1) == T::LParen || self.is_designation(self.pos + 1)) =>
             {
                 self.bump();
                 New::VarPattern { designation: self.designation() }
             }
-            T::Ident if self.word() == Word::Underscore && place != PatternPlace::AfterIs && self.peek(1) != T::Dot => {
+            T::Ident
+                if self.word() == Word::Underscore
+                    && place != PatternPlace::AfterIs
+                    && self.peek(1) != T::Dot =>
+            {
                 self.bump();
                 New::DiscardPattern {}
             }
-            T::Ident if self.word() == Word::Nameof && self.peek(1) == T::LParen => self.constant_pattern(place),
+            T::Ident if self.word() == Word::Nameof && self.peek(1) == T::LParen => {
+                self.constant_pattern(place)
+            }
             _ => self.typed_or_constant_pattern(place),
         }
     }
@@ -114,8 +128,8 @@ impl Parser {
     /// `(int)x` or `(1 + 2) * 3`, as opposed to `(int) or string` and `(A) when b`.
     fn at_parenthesized_constant(&mut self, place: PatternPlace) -> bool {
         let Some(after) = self.after_partner(self.pos) else { return false };
-        let has_operand =
-            self.can_start_expression(after) && !matches!(self.word_at(after), Word::And | Word::Or | Word::When);
+        let has_operand = self.can_start_expression(after)
+            && !matches!(self.word_at(after), Word::And | Word::Or | Word::When);
         let is_tuple = self.kind_at(self.pos + 1) == T::LParen;
         self.continues_constant(after, place) || has_operand && !is_tuple && self.at_cast()
     }
@@ -126,7 +140,9 @@ impl Parser {
     }
 
     fn typed_or_constant_pattern(&mut self, place: PatternPlace) -> New<'static> {
-        let Some(scanned) = self.scan_type(self.pos, TypeMode::Tested) else { return self.constant_pattern(place) };
+        let Some(scanned) = self.scan_type(self.pos, TypeMode::Tested) else {
+            return self.constant_pattern(place);
+        };
         if self.continues_constant(scanned.end, place) {
             return self.constant_pattern(place);
         }
@@ -137,7 +153,8 @@ impl Parser {
         if let Some(designation) = self.optional_designation() {
             return New::DeclarationPattern { ty, designation };
         }
-        let is_whole_test = place == PatternPlace::AfterIs && !matches!(self.word(), Word::And | Word::Or);
+        let is_whole_test =
+            place == PatternPlace::AfterIs && !matches!(self.word(), Word::And | Word::Or);
         if is_whole_test || scanned.is_definite || self.kind_at(self.pos - 1) == T::Greater {
             New::TypePattern { ty }
         } else {
@@ -156,10 +173,16 @@ impl Parser {
             positional = Some(self.delimited(PARENS, Self::subpattern));
         }
         let properties = self.at(T::LBrace).then(|| self.delimited(BRACES, Self::subpattern));
-        New::RecursivePattern { ty, positional, properties, designation: self.optional_designation() }
+        New::RecursivePattern {
+            ty,
+            positional,
+            properties,
+            designation: self.optional_designation(),
+        }
     }
 
-    /// Parentheses around exactly one unnamed pattern, with no properties or designation after them.
+    /// Parentheses around exactly one unnamed pattern, with no properties or designation after
+    /// them.
     fn at_parenthesized_pattern(&mut self) -> bool {
         let Some(after) = self.after_partner(self.pos) else { return false };
         after > self.pos + 2
@@ -168,15 +191,19 @@ impl Parser {
             && !self.has_subpatterns()
     }
 
-    /// At a `(`: whether it holds a `,` or `:` of its own. Here `A<B, C> d` is always a generic type.
+    /// At a `(`: whether it holds a `,` or `:` of its own. Here `A<B, C> d` is always a generic
+    /// type.
     fn has_subpatterns(&mut self) -> bool {
         let mut index = self.pos + 1;
         while !matches!(self.kind_at(index), T::Comma | T::Colon) {
             if self.kind_at(index).is_closer() {
                 return false;
             }
-            let type_arguments =
-                if self.kind_at(index - 1) == T::Ident { self.scan_type_arguments(index) } else { None };
+            let type_arguments = if self.kind_at(index - 1) == T::Ident {
+                self.scan_type_arguments(index)
+            } else {
+                None
+            };
             index = type_arguments.map_or_else(|| self.step_over(index), |list| list.end);
         }
         true
@@ -212,7 +239,9 @@ impl Parser {
         self.nested(|p| {
             let start = p.start();
             let node = if p.at(T::LParen) {
-                New::ParenthesizedDesignation { designations: p.delimited(PARENS, Self::designation) }
+                New::ParenthesizedDesignation {
+                    designations: p.delimited(PARENS, Self::designation),
+                }
             } else if p.eat_word(Word::Underscore) {
                 New::DiscardDesignation {}
             } else {

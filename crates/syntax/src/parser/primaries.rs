@@ -37,12 +37,17 @@ impl Parser {
             T::Default => New::Default { ty: type_operand(self) },
             T::Typeof => New::TypeOf { ty: type_operand(self) },
             T::Sizeof => New::SizeOf { ty: type_operand(self) },
-            kind @ (T::Checked | T::Unchecked) => New::Checked { is_checked: kind == T::Checked, expr: operand(self) },
+            kind @ (T::Checked | T::Unchecked) => {
+                New::Checked { is_checked: kind == T::Checked, expr: operand(self) }
+            }
             T::MakeRef => New::MakeRef { expr: operand(self) },
             T::RefType => New::RefTypeOf { expr: operand(self) },
             T::RefValue => {
                 self.bump();
-                self.parenthesized(|p| New::RefValue { expr: p.expression(), ty: (p.expect(T::Comma), p.ty()).1 })
+                self.parenthesized(|p| New::RefValue {
+                    expr: p.expression(),
+                    ty: (p.expect(T::Comma), p.ty()).1,
+                })
             }
             T::This => return self.leaf(New::This {}),
             T::Base => return self.leaf(New::Base {}),
@@ -67,7 +72,11 @@ impl Parser {
 
     fn identifier_expression(&mut self) -> NodeId {
         match self.word() {
-            Word::Var if self.scan_designations(self.pos + 1).is_some_and(|end| self.kind_at(end) == T::Eq) => {
+            Word::Var
+                if self
+                    .scan_designations(self.pos + 1)
+                    .is_some_and(|end| self.kind_at(end) == T::Eq) =>
+            {
                 self.declaration_expression()
             }
             Word::Field
@@ -82,20 +91,30 @@ impl Parser {
     }
 
     pub(super) fn postfix(&mut self, mut target: NodeId) -> NodeId {
-        let (start, is_conditional) = (self.start_of(target), self.kind_of(target) == Kind::ConditionalReceiver);
+        let (start, is_conditional) =
+            (self.start_of(target), self.kind_of(target) == Kind::ConditionalReceiver);
         loop {
-            let suffix = |p: &mut Self, op| New::Unary { op, op_at: p.bump().start, operand: target };
+            let suffix =
+                |p: &mut Self, op| New::Unary { op, op_at: p.bump().start, operand: target };
             let node = match self.kind() {
                 T::Dot => New::MemberAccess { target, name: (self.bump(), self.member_name()).1 },
-                T::Arrow => New::PointerAccess { target, name: (self.bump(), self.member_name()).1 },
-                T::LParen => New::Invocation { target, args: self.arguments() },
-                T::LBracket => {
-                    New::ElementAccess { target, bracket_at: self.start(), args: self.bracketed_arguments() }
+                T::Arrow => {
+                    New::PointerAccess { target, name: (self.bump(), self.member_name()).1 }
                 }
+                T::LParen => New::Invocation { target, args: self.arguments() },
+                T::LBracket => New::ElementAccess {
+                    target,
+                    bracket_at: self.start(),
+                    args: self.bracketed_arguments(),
+                },
                 // These apply to the whole `a?.b`, though `a?.b!.c` goes on.
                 T::PlusPlus | T::MinusMinus if is_conditional => return target,
                 T::Bang
-                    if is_conditional && !matches!(self.peek(1), T::Dot | T::LParen | T::LBracket | T::Question) =>
+                    if is_conditional
+                        && !matches!(
+                            self.peek(1),
+                            T::Dot | T::LParen | T::LBracket | T::Question
+                        ) =>
                 {
                     return target;
                 }
@@ -112,7 +131,8 @@ impl Parser {
     }
 
     fn member_name(&mut self) -> NodeId {
-        // In `x.` followed by `Type name =`, the name is being typed and the rest is the next statement.
+        // In `x.` followed by `Type name =`, the name is being typed and the rest is the next
+        // statement.
         if self.at(T::Ident)
             && self.peek(1) == T::Ident
             && self.peek(2) == T::Eq
@@ -157,8 +177,10 @@ impl Parser {
 
     pub(super) fn argument(&mut self) -> NodeId {
         let (start, name) = (self.start(), self.label());
-        let ref_kind = if self.at(T::Ref) && self.at_lambda() { RefKind::None } else { self.ref_kind() };
-        let declares = ref_kind == RefKind::Out && self.scan_declaration(TypeMode::Normal).is_some();
+        let ref_kind =
+            if self.at(T::Ref) && self.at_lambda() { RefKind::None } else { self.ref_kind() };
+        let declares =
+            ref_kind == RefKind::Out && self.scan_declaration(TypeMode::Normal).is_some();
         let expr = if declares { self.declaration_expression() } else { self.expression() };
         self.node(start, New::Argument { name, ref_kind, expr })
     }
@@ -187,7 +209,11 @@ impl Parser {
             let mut elements = Nodes::new();
             loop {
                 let (start, name) = (p.start(), p.label());
-                let expr = p.tuple_value(if elements.is_empty() { &[T::Comma] } else { &[T::Comma, T::RParen] });
+                let expr = p.tuple_value(if elements.is_empty() {
+                    &[T::Comma]
+                } else {
+                    &[T::Comma, T::RParen]
+                });
                 if elements.is_empty() && !p.at(T::Comma) {
                     if name.is_some() {
                         p.error(8124, "a tuple needs at least two elements");

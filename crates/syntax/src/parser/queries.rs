@@ -36,15 +36,25 @@ impl Parser {
                 let (ty, name, source) = p.range_variable();
                 let left = p.after_word(Word::On, 743, "`on` is expected");
                 let right = p.after_word(Word::Equals, 744, "`equals` is expected");
-                New::JoinClause { ty, name, source, left, right, into: p.eat_word(Word::Into).then(|| p.ident()) }
+                New::JoinClause {
+                    ty,
+                    name,
+                    source,
+                    left,
+                    right,
+                    into: p.eat_word(Word::Into).then(|| p.ident()),
+                }
             },
-            Word::Let => |p| New::LetClause { name: p.ident(), value: (p.expect(T::Eq), p.expression()).1 },
+            Word::Let => {
+                |p| New::LetClause { name: p.ident(), value: (p.expect(T::Eq), p.expression()).1 }
+            }
             Word::Where => |p| New::WhereClause { condition: p.expression() },
             Word::Orderby => |p| New::OrderByClause { orderings: p.separated(Self::ordering) },
             Word::Select => |p| New::SelectClause { expr: p.expression() },
-            Word::Group => {
-                |p| New::GroupClause { element: p.expression(), key: p.after_word(Word::By, 745, "`by` is expected") }
-            }
+            Word::Group => |p| New::GroupClause {
+                element: p.expression(),
+                key: p.after_word(Word::By, 745, "`by` is expected"),
+            },
             Word::Into => |p| New::IntoClause { name: p.ident() },
             _ => return None,
         };

@@ -1,4 +1,5 @@
-//! The parts that declarations share: attributes, modifiers, parameters, constraints and declarators.
+//! The parts that declarations share: attributes, modifiers, parameters, constraints and
+//! declarators.
 
 use super::lookahead::TypeMode;
 use super::{ANGLES, ELEMENTS, Nodes, PARENS, Parser, SQUARES};
@@ -9,8 +10,11 @@ use crate::token::{T, Word};
 use crate::tree::NodeId;
 use crate::words::{ConstraintKind, Modifiers, RefKind, Variance};
 
-pub(super) const LOCAL_MODIFIERS: Modifiers =
-    Modifiers::CONST.union(Modifiers::STATIC).union(Modifiers::ASYNC).union(Modifiers::UNSAFE).union(Modifiers::EXTERN);
+pub(super) const LOCAL_MODIFIERS: Modifiers = Modifiers::CONST
+    .union(Modifiers::STATIC)
+    .union(Modifiers::ASYNC)
+    .union(Modifiers::UNSAFE)
+    .union(Modifiers::EXTERN);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ModifierPlace {
@@ -42,22 +46,33 @@ impl Parser {
         }
         let (open, mut target) = (self.pos, None);
         self.delimited_nodes(ELEMENTS, |p| {
-            if p.pos == open + 1 && p.peek(1) == T::Colon && (p.at(T::Ident) || p.kind().is_keyword()) {
+            if p.pos == open + 1
+                && p.peek(1) == T::Colon
+                && (p.at(T::Ident) || p.kind().is_keyword())
+            {
                 target = Some((p.bump(), p.bump()).0);
             }
             let (start, name) = (p.start(), p.qualified_name());
-            let args =
-                if p.at(T::LParen) { p.delimited(PARENS, |p| p.named_value_or(Self::argument)) } else { ListId::EMPTY };
+            let args = if p.at(T::LParen) {
+                p.delimited(PARENS, |p| p.named_value_or(Self::argument))
+            } else {
+                ListId::EMPTY
+            };
             p.node(start, New::Attribute { target, name, args })
         })
     }
 
     pub(super) fn modifiers(&mut self, place: ModifierPlace) -> Modifiers {
         let mut modifiers = Modifiers::empty();
-        while let Some(modifier) = self.reserved_modifier(place).or_else(|| self.modifier_at(self.pos)) {
+        while let Some(modifier) =
+            self.reserved_modifier(place).or_else(|| self.modifier_at(self.pos))
+        {
             if place == ModifierPlace::Local {
-                let starts_anonymous_method = self.peek(1) == T::Delegate && self.peek(2) != T::Star;
-                if modifier.intersects(Modifiers::NEW | Modifiers::FIXED) || starts_anonymous_method || self.at_lambda()
+                let starts_anonymous_method =
+                    self.peek(1) == T::Delegate && self.peek(2) != T::Star;
+                if modifier.intersects(Modifiers::NEW | Modifiers::FIXED)
+                    || starts_anonymous_method
+                    || self.at_lambda()
                 {
                     break;
                 }
@@ -73,8 +88,9 @@ impl Parser {
 
     /// Since C# 11 no type can be named `required` or `file`.
     fn reserved_modifier(&self, place: ModifierPlace) -> Option<Modifiers> {
-        let is_reserved =
-            place == ModifierPlace::Member && self.version >= LanguageVersion::CSharp11 && self.peek(1) == T::Ident;
+        let is_reserved = place == ModifierPlace::Member
+            && self.version >= LanguageVersion::CSharp11
+            && self.peek(1) == T::Ident;
         match self.word() {
             Word::Required if is_reserved => Some(Modifiers::REQUIRED),
             Word::File if is_reserved => Some(Modifiers::FILE),
@@ -112,11 +128,17 @@ impl Parser {
         let next = self.kind_at(index + 1);
         let is_modifier = next.is_keyword()
             && !matches!(next, T::This | T::Operator | T::Is | T::As | T::Switch | T::In)
-            || self.scan_type(index + 1, TypeMode::Normal).is_some_and(|ty| match self.kind_at(ty.end) {
-                T::LParen => {
-                    modifier == Modifiers::PARTIAL && ty.end == index + 2 && self.version >= LanguageVersion::CSharp14
+            || self.scan_type(index + 1, TypeMode::Normal).is_some_and(|ty| {
+                match self.kind_at(ty.end) {
+                    T::LParen => {
+                        modifier == Modifiers::PARTIAL
+                            && ty.end == index + 2
+                            && self.version >= LanguageVersion::CSharp14
+                    }
+                    kind => {
+                        kind == T::Ident && self.word_at(ty.end) != Word::Where || kind.is_keyword()
+                    }
                 }
-                kind => kind == T::Ident && self.word_at(ty.end) != Word::Where || kind.is_keyword(),
             });
         is_modifier.then_some(modifier)
     }
@@ -146,8 +168,9 @@ impl Parser {
         let (mut modifiers, mut ref_kind) = (Modifiers::empty(), RefKind::None);
         let ends_parameter = |kind| matches!(kind, T::Comma | T::RParen | T::FatArrow | T::Eq);
         loop {
-            let is_untyped_scoped =
-                place == ParameterPlace::Lambda && self.word() == Word::Scoped && self.peek(1) == T::Ident;
+            let is_untyped_scoped = place == ParameterPlace::Lambda
+                && self.word() == Word::Scoped
+                && self.peek(1) == T::Ident;
             modifiers |= match self.kind() {
                 T::This => Modifiers::THIS,
                 T::Params => Modifiers::PARAMS,
@@ -177,7 +200,10 @@ impl Parser {
     pub(super) fn unnamed_parameter(&mut self) -> NodeId {
         let (start, ref_kind, ty) = (self.start(), self.ref_kind(), Some(self.ty()));
         let (attributes, modifiers, name) = (ListId::EMPTY, Modifiers::empty(), self.no_ident());
-        self.node(start, New::Parameter { attributes, modifiers, ref_kind, ty, name, default: None })
+        self.node(
+            start,
+            New::Parameter { attributes, modifiers, ref_kind, ty, name, default: None },
+        )
     }
 
     pub(super) fn type_parameters(&mut self) -> ListId {
@@ -219,7 +245,9 @@ impl Parser {
     fn constraint(&mut self) -> NodeId {
         let start = self.start();
         let (kind, rest): (_, &[T]) = match self.kind() {
-            T::Class if self.peek(1) == T::Question => (ConstraintKind::NullableClass, &[T::Question]),
+            T::Class if self.peek(1) == T::Question => {
+                (ConstraintKind::NullableClass, &[T::Question])
+            }
             T::Class => (ConstraintKind::Class, &[]),
             T::Struct => (ConstraintKind::Struct, &[]),
             T::Default => (ConstraintKind::Default, &[]),
@@ -242,14 +270,20 @@ impl Parser {
         self.declarators_with(false, value)
     }
 
-    pub(super) fn declarators_with(&mut self, is_buffer: bool, value: fn(&mut Self) -> NodeId) -> ListId {
+    pub(super) fn declarators_with(
+        &mut self,
+        is_buffer: bool,
+        value: fn(&mut Self) -> NodeId,
+    ) -> ListId {
         self.separated(|p| {
             let name = p.ident();
             if p.at(T::LBracket) && !is_buffer {
                 p.error(650, "an array's brackets go before the variable's name");
             }
-            let size =
-                p.at(T::LBracket).then(|| p.delimited_nodes(SQUARES, Self::expression).first().copied()).flatten();
+            let size = p
+                .at(T::LBracket)
+                .then(|| p.delimited_nodes(SQUARES, Self::expression).first().copied())
+                .flatten();
             let value = p.eat(T::Eq).then(|| value(p));
             p.node(name.start, New::Declarator { name, size, value })
         })

@@ -24,7 +24,10 @@ impl Parser {
 
     fn statements(&mut self, is_at_end: fn(&Self) -> bool) -> ListId {
         let mut statements = Nodes::new();
-        while !matches!(self.kind(), T::RBrace | T::Eof) && !is_at_end(self) && !self.at_member_after_open_block() {
+        while !matches!(self.kind(), T::RBrace | T::Eof)
+            && !is_at_end(self)
+            && !self.at_member_after_open_block()
+        {
             statements.extend(self.statement_or_skip());
         }
         self.list(&statements)
@@ -32,13 +35,25 @@ impl Parser {
 
     /// In a file that lacks a `}`, a word that only a member can start with shows where.
     fn at_member_after_open_block(&self) -> bool {
-        self.bodies == super::Bodies::ParseUnfenced && self.is_member_only(self.after_attributes(self.pos))
+        self.bodies == super::Bodies::ParseUnfenced
+            && self.is_member_only(self.after_attributes(self.pos))
     }
 
     pub(super) fn is_member_only(&self, index: usize) -> bool {
         let kind = self.kind_at(index);
-        matches!(kind, T::Public | T::Private | T::Protected | T::Internal | T::Override | T::Virtual | T::Abstract)
-            || matches!(kind, T::Sealed | T::Class | T::Struct | T::Interface | T::Enum | T::Namespace | T::Event)
+        matches!(
+            kind,
+            T::Public
+                | T::Private
+                | T::Protected
+                | T::Internal
+                | T::Override
+                | T::Virtual
+                | T::Abstract
+        ) || matches!(
+            kind,
+            T::Sealed | T::Class | T::Struct | T::Interface | T::Enum | T::Namespace | T::Event
+        )
     }
 
     /// Takes at least one token.
@@ -58,7 +73,9 @@ impl Parser {
             let node = match p.kind() {
                 T::LBrace => return p.block(),
                 T::If => return p.if_ladder(),
-                _ => p.keyword_statement().unwrap_or_else(|| p.declaration_or_expression_statement()),
+                _ => {
+                    p.keyword_statement().unwrap_or_else(|| p.declaration_or_expression_statement())
+                }
             };
             p.node(start, node)
         })
@@ -74,24 +91,38 @@ impl Parser {
             (T::Goto, _) => Self::goto,
             (T::While, _) => |p| New::While { condition: p.condition(), body: p.statement() },
             (T::Do, _) => |p| {
-                let node = New::Do { body: p.statement(), condition: (p.expect(T::While), p.condition()).1 };
+                let node = New::Do {
+                    body: p.statement(),
+                    condition: (p.expect(T::While), p.condition()).1,
+                };
                 p.terminated(node)
             },
             (T::For, _) => Self::for_loop,
             (T::Switch, _) => Self::switch,
             (T::Try, _) => Self::try_statement,
             (T::Lock, _) => |p| New::Lock { expr: p.condition(), body: p.statement() },
-            (T::Fixed, _) => {
-                |p| New::Fixed { declaration: p.parenthesized(Self::local_declaration), body: p.statement() }
-            }
+            (T::Fixed, _) => |p| New::Fixed {
+                declaration: p.parenthesized(Self::local_declaration),
+                body: p.statement(),
+            },
             (T::Unsafe, T::LBrace) => |p| New::Unsafe { block: p.block() },
-            (T::Checked, T::LBrace) => |p| New::CheckedStatement { is_checked: true, block: p.block() },
-            (T::Unchecked, T::LBrace) => |p| New::CheckedStatement { is_checked: false, block: p.block() },
+            (T::Checked, T::LBrace) => {
+                |p| New::CheckedStatement { is_checked: true, block: p.block() }
+            }
+            (T::Unchecked, T::LBrace) => {
+                |p| New::CheckedStatement { is_checked: false, block: p.block() }
+            }
             (T::Foreach, _) => return Some(self.foreach(false)),
             (T::Using, _) => return Some(self.using(Modifiers::empty())),
-            (T::Ident, T::Foreach) if self.eat_word(Word::Await) => return Some(self.foreach(true)),
-            (T::Ident, T::Using) if self.eat_word(Word::Await) => return Some(self.using(Modifiers::AWAIT)),
-            (T::Ident, T::Break) if self.eat_word(Word::Yield) => |p| p.terminated(New::YieldBreak {}),
+            (T::Ident, T::Foreach) if self.eat_word(Word::Await) => {
+                return Some(self.foreach(true));
+            }
+            (T::Ident, T::Using) if self.eat_word(Word::Await) => {
+                return Some(self.using(Modifiers::AWAIT));
+            }
+            (T::Ident, T::Break) if self.eat_word(Word::Yield) => {
+                |p| p.terminated(New::YieldBreak {})
+            }
             (T::Ident, T::Return) if self.eat_word(Word::Yield) => |p| {
                 let expr = p.expression();
                 p.terminated(New::YieldReturn { expr })
@@ -151,7 +182,9 @@ impl Parser {
 
     fn for_loop(&mut self) -> New<'static> {
         let (initializers, condition, incrementors) = self.parenthesized(|p| {
-            let expressions = |p: &mut Self, end| if p.at(end) { ListId::EMPTY } else { p.separated(Self::expression) };
+            let expressions = |p: &mut Self, end| {
+                if p.at(end) { ListId::EMPTY } else { p.separated(Self::expression) }
+            };
             let initializers = if p.at_local_declaration() {
                 let declaration = p.local_declaration();
                 p.list(&[declaration])
@@ -167,7 +200,8 @@ impl Parser {
     fn foreach(&mut self, is_await: bool) -> New<'static> {
         let keyword_at = self.bump().start;
         let (variable, in_at, collection) = self.parenthesized(|p| {
-            let declares = p.at(T::Ref) || p.at_scoped() || p.scan_declaration(TypeMode::Normal).is_some();
+            let declares =
+                p.at(T::Ref) || p.at_scoped() || p.scan_declaration(TypeMode::Normal).is_some();
             let variable = if declares { p.declaration_expression() } else { p.expression() };
             if !matches!(p.kind_of(variable), Kind::Declaration | Kind::Tuple) {
                 p.error(230, "`foreach` needs a type and a name");
@@ -183,14 +217,16 @@ impl Parser {
 
     fn using(&mut self, modifiers: Modifiers) -> New<'static> {
         self.bump();
-        let is_tuple_typed =
-            |p: &mut Self| p.scan_declaration(TypeMode::Normal).is_some_and(|end| p.kind_at(end) == T::Eq);
+        let is_tuple_typed = |p: &mut Self| {
+            p.scan_declaration(TypeMode::Normal).is_some_and(|end| p.kind_at(end) == T::Eq)
+        };
         if !self.at(T::LParen) || is_tuple_typed(self) {
             let declaration = self.variables(modifiers | Modifiers::USING);
             return self.terminated(declaration);
         }
-        let resource =
-            self.parenthesized(|p| if p.at_local_declaration() { p.local_declaration() } else { p.expression() });
+        let resource = self.parenthesized(|p| {
+            if p.at_local_declaration() { p.local_declaration() } else { p.expression() }
+        });
         New::Using { is_await: !modifiers.is_empty(), resource, body: self.statement() }
     }
 
@@ -200,7 +236,8 @@ impl Parser {
 
     fn switch(&mut self) -> New<'static> {
         // The parentheses of `switch (a, b)` are the tuple's own.
-        let expr = if self.at(T::LParen) && !self.encloses(|p, index| p.kind_at(index) == T::Comma) {
+        let expr = if self.at(T::LParen) && !self.encloses(|p, index| p.kind_at(index) == T::Comma)
+        {
             self.condition()
         } else {
             if !self.at(T::LParen) {
@@ -259,13 +296,19 @@ impl Parser {
         if catches.is_empty() && !self.at(T::Finally) {
             self.error(1524, "`catch` or `finally` is expected");
         }
-        New::Try { block, catches: self.list(&catches), finally: self.eat(T::Finally).then(|| self.block()) }
+        New::Try {
+            block,
+            catches: self.list(&catches),
+            finally: self.eat(T::Finally).then(|| self.block()),
+        }
     }
 
     /// Whether a type and a name come next.
     fn at_local_declaration(&mut self) -> bool {
         if self.at_await() {
-            return !self.context.is_async && self.peek(1) == T::Ident && self.peek(2) == T::Semicolon;
+            return !self.context.is_async
+                && self.peek(1) == T::Ident
+                && self.peek(2) == T::Semicolon;
         }
         if self.at_query() {
             return false;
@@ -276,12 +319,15 @@ impl Parser {
         let Some(name) = self.scan_return_type(self.pos) else { return false };
         if !self.is_ident(name) {
             // `int = 1` lacks its name; `int.Parse` and `int (x) => x` are expressions.
-            return self.kind().predefined_type().is_some() && !matches!(self.kind_at(name), T::Dot | T::LParen);
+            return self.kind().predefined_type().is_some()
+                && !matches!(self.kind_at(name), T::Dot | T::LParen);
         }
         if self.word_at(name) == Word::With && self.kind_at(name + 1) == T::LBrace {
             return false;
         }
-        self.kind_at(name - 1) != T::Question || self.is_function_header(name) || !self.starts_conditional(name - 1)
+        self.kind_at(name - 1) != T::Question
+            || self.is_function_header(name)
+            || !self.starts_conditional(name - 1)
     }
 
     /// `name(...)` or `name<T>(...)`, then a body or constraints.
@@ -289,7 +335,8 @@ impl Parser {
         let open = self.scan_type_arguments(name + 1).map_or(name + 1, |list| list.end);
         self.kind_at(open) == T::LParen
             && self.after_partner(open).is_some_and(|after| {
-                matches!(self.kind_at(after), T::LBrace | T::FatArrow) || self.word_at(after) == Word::Where
+                matches!(self.kind_at(after), T::LBrace | T::FatArrow)
+                    || self.word_at(after) == Word::Where
             })
     }
 
@@ -302,7 +349,11 @@ impl Parser {
 
     fn variables(&mut self, modifiers: Modifiers) -> New<'static> {
         let (modifiers, ty) = (modifiers | self.scoped(), self.return_type());
-        New::LocalDeclaration { modifiers, ty, declarators: self.declarators(Self::variable_initializer) }
+        New::LocalDeclaration {
+            modifiers,
+            ty,
+            declarators: self.declarators(Self::variable_initializer),
+        }
     }
 
     fn declaration_or_expression_statement(&mut self) -> New<'static> {

@@ -39,11 +39,15 @@ impl Parser {
             // Each suffix nests the type once more.
             for _ in 0..MAX_NESTING {
                 let node = match p.kind() {
-                    T::LBracket if p.at_rank(mode) => New::ArrayType { element, ranks: p.ranks(mode) },
+                    T::LBracket if p.at_rank(mode) => {
+                        New::ArrayType { element, ranks: p.ranks(mode) }
+                    }
                     T::Question if p.scan_type_suffix(p.pos, mode).is_some() => {
                         (p.bump(), New::NullableType { element }).1
                     }
-                    T::Star if p.scan_type_suffix(p.pos, mode).is_some() => (p.bump(), New::PointerType { element }).1,
+                    T::Star if p.scan_type_suffix(p.pos, mode).is_some() => {
+                        (p.bump(), New::PointerType { element }).1
+                    }
                     _ => break,
                 };
                 element = p.node(start, node);
@@ -55,7 +59,8 @@ impl Parser {
     /// Sizes outside `new` are parsed too; they are an error of binding.
     fn at_rank(&mut self, mode: TypeMode) -> bool {
         self.at(T::LBracket)
-            && (matches!(mode, TypeMode::Normal | TypeMode::Created) || self.scan_type_suffix(self.pos, mode).is_some())
+            && (matches!(mode, TypeMode::Normal | TypeMode::Created)
+                || self.scan_type_suffix(self.pos, mode).is_some())
     }
 
     fn ranks(&mut self, mode: TypeMode) -> ListId {
@@ -88,7 +93,9 @@ impl Parser {
 
     fn name_in(&mut self, mode: TypeMode) -> NodeId {
         let start = self.start();
-        let part = |p: &mut Self| p.simple_name(|p| mode != TypeMode::Tested || p.scan_type_arguments(p.pos).is_some());
+        let part = |p: &mut Self| {
+            p.simple_name(|p| mode != TypeMode::Tested || p.scan_type_arguments(p.pos).is_some())
+        };
         let mut target = self.possibly_aliased(part);
         while self.eat(T::Dot) {
             let name = part(self);
@@ -142,7 +149,11 @@ impl Parser {
             p.node(start, node)
         });
         if elements.len() < 2 {
-            self.error_at(Span::new(start, self.last_end), 8124, "a tuple needs at least two elements");
+            self.error_at(
+                Span::new(start, self.last_end),
+                8124,
+                "a tuple needs at least two elements",
+            );
         }
         let elements = self.list(&elements);
         self.node(start, New::TupleType { elements })

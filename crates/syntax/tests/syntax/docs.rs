@@ -19,7 +19,10 @@ fn references(comment: &str) -> Vec<String> {
 #[test]
 fn crefs() {
     let cases = [
-        ("N.List{T}.Add(ref T[])", "Cref(MemberAccess(N List{T}) Add Parameter(ArrayType(T ArrayRank)))"),
+        (
+            "N.List{T}.Add(ref T[])",
+            "Cref(MemberAccess(N List{T}) Add Parameter(ArrayType(T ArrayRank)))",
+        ),
         ("List&lt;T&gt;", "Cref(List&lt;T&gt;)"),
         ("int.Parse", "Cref(int Parse)"),
         ("global::A", "Cref(AliasQualified(A))"),
@@ -38,14 +41,19 @@ fn crefs() {
 fn only_attributes_of_tags_count() {
     let comment = "/** <param name='a'>cref=\"No\" <see cref=\"T:No\"/> <!-- <see cref='No'/> --> <a name='no'/>
         * <![CDATA[<see cref='No'/>]]> <typeparam\n * name = \"T\"/><typeparamref name=\"U\"/> */";
-    assert_eq!(references(comment), ["Parameter(`a`)", "TypeParameter(`T`)", "TypeParameterRef(`U`)"]);
+    assert_eq!(
+        references(comment),
+        ["Parameter(`a`)", "TypeParameter(`T`)", "TypeParameterRef(`U`)"]
+    );
     assert!(references("//// <see cref='No'/>\n// <see cref='No'/>").is_empty());
 }
 
 #[test]
 fn a_comment_belongs_to_the_next_declaration() {
-    let tree = valid("class C {\n  /// One\n  /// <see cref='Two'/>\n  // plain\n  int a;\n  int b; }");
-    let comments: Vec<_> = all(&tree, Kind::Field).map(|field| tree.doc_comment(field).map(|doc| doc.text)).collect();
+    let tree =
+        valid("class C {\n  /// One\n  /// <see cref='Two'/>\n  // plain\n  int a;\n  int b; }");
+    let comments: Vec<_> =
+        all(&tree, Kind::Field).map(|field| tree.doc_comment(field).map(|doc| doc.text)).collect();
     assert_eq!(comments, [Some("/// One\n  /// <see cref='Two'/>"), None]);
     assert!(tree.may_mention("Two") && !tree.may_mention("plain"));
 }

@@ -30,7 +30,10 @@ fn greater_than_signs_join_only_when_they_touch() {
         first(&tree, Kind::Assignment).shape(),
         Shape::Assignment { op: Some(BinaryOp::UnsignedShiftRight), op_at: 2, .. }
     ));
-    assert_eq!(all(&tree, Kind::Binary).map(|node| node.text()).collect::<Vec<_>>(), ["b >> c > d", "b >> c"]);
+    assert_eq!(
+        all(&tree, Kind::Binary).map(|node| node.text()).collect::<Vec<_>>(),
+        ["b >> c > d", "b >> c"]
+    );
     assert_eq!(codes("x = b > > c;"), [1525]);
 }
 
@@ -120,5 +123,8 @@ fn kinds_of_initializer() {
         _ => unreachable!(),
     });
     use InitializerKind::*;
-    assert_eq!(kinds.collect::<Vec<_>>(), [Object, Object, Collection, Collection, ComplexElement, Array]);
+    assert_eq!(
+        kinds.collect::<Vec<_>>(),
+        [Object, Object, Collection, Collection, ComplexElement, Array]
+    );
 }

@@ -1,7 +1,9 @@
 //! Literals, identifiers, directives, lines and language versions.
 
 use sharpsight_syntax::LiteralValue::{self, *};
-use sharpsight_syntax::{Kind, LanguageVersion, LineColumn, LineIndex, ParseOptions, Shape, literal_value, parse};
+use sharpsight_syntax::{
+    Kind, LanguageVersion, LineColumn, LineIndex, ParseOptions, Shape, literal_value, parse,
+};
 
 use crate::{all, codes, first, valid};
 
@@ -86,7 +88,9 @@ fn malformed_tokens() {
 fn identifiers_resolve_their_escapes() {
     let tree = valid("F(@class, \\u0069nt, a\u{200D}ß, @var);");
     let idents: Vec<_> = all(&tree, Kind::Name)
-        .filter_map(|node| if let Shape::Name { ident, .. } = node.shape() { Some(ident) } else { None })
+        .filter_map(
+            |node| if let Shape::Name { ident, .. } = node.shape() { Some(ident) } else { None },
+        )
         .collect();
     assert_eq!(
         idents.iter().map(|ident| ident.name().as_str()).collect::<Vec<_>>(),
@@ -98,8 +102,7 @@ fn identifiers_resolve_their_escapes() {
 
 #[test]
 fn conditions_choose_a_branch() {
-    let text =
-        "#define OWN\n#if A && !(B == OWN)\none();\n#if C\n#endif\n#elif B // why\ntwo();\n#else\n\"three\n#endif\n";
+    let text = "#define OWN\n#if A && !(B == OWN)\none();\n#if C\n#endif\n#elif B // why\ntwo();\n#else\n\"three\n#endif\n";
     let options = |defines: &[&str]| ParseOptions {
         defines: defines.iter().map(|&s| s.into()).collect(),
         ..ParseOptions::default()
@@ -118,7 +121,8 @@ fn nullable_contexts_and_file_directives() {
     let text = "#!/bin/run\n#:sdk Some.Sdk \na();\n#nullable enable\nb();\n#nullable restore warnings\nc();";
     let tree = valid(text);
     let contexts = all(&tree, Kind::Name).map(|name| tree.nullable_context(name.span().start));
-    let contexts: Vec<_> = contexts.map(|context| (context.annotations, context.warnings)).collect();
+    let contexts: Vec<_> =
+        contexts.map(|context| (context.annotations, context.warnings)).collect();
     assert_eq!(contexts, [(None, None), (Some(true), Some(true)), (Some(true), None)]);
     assert_eq!(tree.file_directives().map(|(_, text)| text).collect::<Vec<_>>(), ["sdk Some.Sdk"]);
 }
@@ -127,7 +131,9 @@ fn nullable_contexts_and_file_directives() {
 fn lines_and_utf16_columns() {
     let text = "\u{FEFF}a\r\nb\rc\u{85}d\u{2028}e\u{2029}😀f\n";
     let index = LineIndex::new(text);
-    for (letter, line, column) in [('a', 1, 1), ('b', 2, 1), ('c', 3, 1), ('d', 4, 1), ('e', 5, 1), ('f', 6, 3)] {
+    for (letter, line, column) in
+        [('a', 1, 1), ('b', 2, 1), ('c', 3, 1), ('d', 4, 1), ('e', 5, 1), ('f', 6, 3)]
+    {
         let (offset, position) = (text.find(letter).unwrap() as u32, LineColumn { line, column });
         assert_eq!((index.line_column(offset), index.offset(position)), (position, Some(offset)));
     }
@@ -140,7 +146,9 @@ fn lines_and_utf16_columns() {
 #[test]
 fn language_versions() {
     let read = |spelling| LanguageVersion::parse(spelling).map(|version| version.to_string());
-    for (spelling, shown) in [("10", "10.0"), ("7.3", "7.3"), ("6.0", "6"), ("ISO-2", "2"), ("Latest", "14.0")] {
+    for (spelling, shown) in
+        [("10", "10.0"), ("7.3", "7.3"), ("6.0", "6"), ("ISO-2", "2"), ("Latest", "14.0")]
+    {
         assert_eq!(read(spelling).as_deref(), Some(shown));
     }
     assert_eq!(read("7.4"), None);

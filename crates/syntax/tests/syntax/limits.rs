@@ -14,7 +14,11 @@ fn flat_chains_are_not_nesting() {
         ("x = a", " < a", ";", Kind::Binary),
     ];
     for (before, link, after, kind) in cases {
-        assert_eq!(all(&valid(&[before, &link.repeat(50_000), after].concat()), kind).count(), 50_000, "for {link}");
+        assert_eq!(
+            all(&valid(&[before, &link.repeat(50_000), after].concat()), kind).count(),
+            50_000,
+            "for {link}"
+        );
     }
 }
 
@@ -33,11 +37,17 @@ fn nesting_past_the_limit_costs_one_body() {
     for (before, open, inner, close, after) in cases {
         let text = |depth: u32| {
             let (open, close) = (open.repeat(depth as usize), close.repeat(depth as usize));
-            format!("class C {{ void F() {{ {before}{open}{inner}{close}{after} }} void Kept() {{ }} }}")
+            format!(
+                "class C {{ void F() {{ {before}{open}{inner}{close}{after} }} void Kept() {{ }} }}"
+            )
         };
         assert_eq!(codes(&text(MAX_NESTING)), [], "for {open}");
         let tree = tree(&text(5 * MAX_NESTING));
-        assert_eq!(tree.errors().iter().map(|error| error.code).collect::<Vec<_>>(), [8078], "for {open}");
+        assert_eq!(
+            tree.errors().iter().map(|error| error.code).collect::<Vec<_>>(),
+            [8078],
+            "for {open}"
+        );
         assert_eq!(all(&tree, Kind::Method).count(), 2);
     }
     assert_eq!(codes(&"class C {".repeat(50_000)), [8078]);

@@ -11,10 +11,14 @@ fn the_tour_is_valid_and_complete() {
     let tree = valid(TOUR);
     let seen: BTreeSet<_> = tree.root().descendants().map(|node| node.kind() as usize).collect();
     let absent: Vec<_> = (0..Kind::Cref as usize).filter(|kind| !seen.contains(kind)).collect();
-    assert_eq!(absent, [Kind::Missing, Kind::Deferred, Kind::IncompleteMember].map(|kind| kind as usize));
+    assert_eq!(
+        absent,
+        [Kind::Missing, Kind::Deferred, Kind::IncompleteMember].map(|kind| kind as usize)
+    );
     for node in tree.root().descendants() {
         assert!(
-            node.children().all(|child| node.span().covers(child.span()) && child.parent() == Some(node)),
+            node.children()
+                .all(|child| node.span().covers(child.span()) && child.parent() == Some(node)),
             "{node:?}"
         );
         assert!(node.children().is_sorted_by_key(|child| child.span().start), "{node:?}");
@@ -42,7 +46,9 @@ fn members() {
 fn token_positions_and_modifiers() {
     let text = "class C { public static C operator checked -(C c) => c; int this[int i] { private set { } } }";
     let (tree, at) = (valid(text), |token| text.find(token).unwrap() as u32);
-    let Shape::Operator { modifiers, op, op_at, is_checked, params, .. } = first(&tree, Kind::Operator).shape() else {
+    let Shape::Operator { modifiers, op, op_at, is_checked, params, .. } =
+        first(&tree, Kind::Operator).shape()
+    else {
         unreachable!()
     };
     assert_eq!((modifiers, op_at), (Modifiers::PUBLIC | Modifiers::STATIC, at("-")));
@@ -50,13 +56,16 @@ fn token_positions_and_modifiers() {
     assert!(
         matches!(first(&tree, Kind::Property).shape(), Shape::Property { name, .. } if name.span().start == at("this"))
     );
-    assert!(matches!(tree.node_at(at("set")).shape(), Shape::Accessor { keyword_at, .. } if keyword_at == at("set")));
+    assert!(
+        matches!(tree.node_at(at("set")).shape(), Shape::Accessor { keyword_at, .. } if keyword_at == at("set"))
+    );
 }
 
 #[test]
 fn newer_keywords_are_names_in_older_versions() {
     let text = "class extension { extension(int a) { } record R; int P => field; }";
-    let older = ParseOptions { language_version: LanguageVersion::CSharp8, ..ParseOptions::default() };
+    let older =
+        ParseOptions { language_version: LanguageVersion::CSharp8, ..ParseOptions::default() };
     let tree = parse(text, &older);
     let expected = "TypeDecl(Constructor(Parameter(int) Block) Field(record Declarator) Property(int Arrow(field)))";
     assert_eq!(sketch(first(&tree, Kind::TypeDecl)), expected);

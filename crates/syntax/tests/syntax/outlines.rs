@@ -20,8 +20,12 @@ fn bodies_and_variable_initializers_are_deferred() {
 #[test]
 fn a_deferred_body_remembers_its_context() {
     let tree = scan("async void F() => await (a); void G() => await (a); int P => field;");
-    let bodies: Vec<_> = all(&tree, Kind::Deferred).map(|node| sketch(tree.parse_deferred(node).root())).collect();
-    assert_eq!(bodies, ["Arrow(Await(Parenthesized(a)))", "Arrow(Invocation(await a))", "Arrow(FieldKeyword)"]);
+    let bodies: Vec<_> =
+        all(&tree, Kind::Deferred).map(|node| sketch(tree.parse_deferred(node).root())).collect();
+    assert_eq!(
+        bodies,
+        ["Arrow(Await(Parenthesized(a)))", "Arrow(Invocation(await a))", "Arrow(FieldKeyword)"]
+    );
 }
 
 #[test]
@@ -30,8 +34,11 @@ fn editing_a_body_keeps_the_fingerprint_and_ids() {
     let after = scan("// note\nvoid F()\n{ if (b) { c( ; } } int f;");
     assert_eq!(before.outline_fingerprint(), after.outline_fingerprint());
     assert_eq!(first(&before, Kind::Field).id(), first(&after, Kind::Field).id());
-    let others =
-        ["void F() { a(); } int g;", "void F() {\n#nullable enable\n} int f;", "void F() { a(); } /** A */ int f;"];
+    let others = [
+        "void F() { a(); } int g;",
+        "void F() {\n#nullable enable\n} int f;",
+        "void F() { a(); } /** A */ int f;",
+    ];
     for other in others {
         assert_ne!(before.outline_fingerprint(), scan(other).outline_fingerprint(), "for {other}");
     }
@@ -43,24 +50,38 @@ fn mentions_tell_which_body_holds_a_candidate() {
         "void F() { Log($\"{first} text\"); }\nvoid G() { foreach (int n in second) n++;\n#if X\nhidden();\n#endif\n}",
     );
     let holders = |name| {
-        all(&tree, Kind::Deferred).map(|body| tree.mentions_in(body.span()).may_mention(name)).collect::<Vec<_>>()
+        all(&tree, Kind::Deferred)
+            .map(|body| tree.mentions_in(body.span()).may_mention(name))
+            .collect::<Vec<_>>()
     };
-    assert_eq!([holders("first"), holders("second"), holders("int")], [[true, false], [false, true], [false, true]]);
+    assert_eq!(
+        [holders("first"), holders("second"), holders("int")],
+        [[true, false], [false, true], [false, true]]
+    );
     assert!(tree.may_mention("first") && !tree.may_mention("text") && !tree.may_mention("hidden"));
-    assert_eq!(tree.features(), Features::INTERPOLATED_STRING | Features::FOREACH | Features::INCREMENT);
+    assert_eq!(
+        tree.features(),
+        Features::INTERPOLATED_STRING | Features::FOREACH | Features::INCREMENT
+    );
 }
 
 #[test]
 fn nameless_uses_set_their_features() {
     let cases = [
-        ("A a = new(1) { 2 };", Features::NEW | Features::TARGET_TYPED_NEW | Features::COLLECTION_INITIALIZER),
+        (
+            "A a = new(1) { 2 };",
+            Features::NEW | Features::TARGET_TYPED_NEW | Features::COLLECTION_INITIALIZER,
+        ),
         ("A[] a = new A();", Features::NEW),
         ("A a = b[1..];", Features::INDEX | Features::RANGE),
         ("A a = [];", Features::INDEX | Features::COLLECTION_EXPRESSION),
         ("A a = (b, c) = d with { };", Features::DECONSTRUCTION | Features::WITH),
         (
             "A a = b >>= c && d;",
-            Features::SHIFT_RIGHT | Features::GREATER | Features::GREATER_OR_EQUAL | Features::AMPERSAND,
+            Features::SHIFT_RIGHT
+                | Features::GREATER
+                | Features::GREATER_OR_EQUAL
+                | Features::AMPERSAND,
         ),
     ];
     for (member, features) in cases {

@@ -37,9 +37,14 @@ fn damaged(random: &mut Rng, tokens: &[Span]) -> String {
     for _ in 0..random.usize(1..6) {
         let token = tokens[random.usize(..tokens.len())];
         let start = text.floor_char_boundary(token.start as usize);
-        let end = text.floor_char_boundary(start + [0, token.len() as usize, random.usize(..40)][random.usize(..3)]);
-        let others =
-            [FRAGMENTS[random.usize(..FRAGMENTS.len())], &TOUR[tokens[random.usize(..tokens.len())].range()], ""];
+        let end = text.floor_char_boundary(
+            start + [0, token.len() as usize, random.usize(..40)][random.usize(..3)],
+        );
+        let others = [
+            FRAGMENTS[random.usize(..FRAGMENTS.len())],
+            &TOUR[tokens[random.usize(..tokens.len())].range()],
+            "",
+        ];
         text.replace_range(start..end, &format!("{} ", others[random.usize(..3)]));
     }
     text
@@ -62,7 +67,17 @@ fn expand(root: Node<'_>, nodes: &mut Vec<String>) {
 /// Whether it can hold a deferred child, which shows in its fields.
 fn is_member(node: Node<'_>) -> bool {
     use Kind::*;
-    matches!(node.kind(), Declarator | Method | Constructor | Destructor | Operator | Conversion | Property | Accessor)
+    matches!(
+        node.kind(),
+        Declarator
+            | Method
+            | Constructor
+            | Destructor
+            | Operator
+            | Conversion
+            | Property
+            | Accessor
+    )
 }
 
 fn check_invariants(text: &str) {
@@ -81,7 +96,10 @@ fn check_invariants(text: &str) {
         assert!(text.get(node.span().range()).is_some(), "{node:?} in {text}");
         literal_value(node);
         if let Shape::Name { ident, .. } = node.shape() {
-            assert!(ident.is_missing() || scanned.may_mention(&ident.name()), "{ident:?} in {text}");
+            assert!(
+                ident.is_missing() || scanned.may_mention(&ident.name()),
+                "{ident:?} in {text}"
+            );
         }
     }
     assert!(full.errors().iter().all(|error| text.get(error.span.range()).is_some()), "in {text}");
@@ -99,11 +117,15 @@ fn an_expanded_outline_is_the_full_tree() {
 #[test]
 fn any_sequence_of_tokens_gives_a_tree() {
     let (mut random, tokens) = (Rng::with_seed(2), tree(TOUR).token_spans());
-    let pieces: Vec<&str> = tokens.iter().map(|token| &TOUR[token.range()]).chain(FRAGMENTS).collect();
+    let pieces: Vec<&str> =
+        tokens.iter().map(|token| &TOUR[token.range()]).chain(FRAGMENTS).collect();
     for _ in 0..1500 {
-        let soup: Vec<&str> = (0..random.usize(..24)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        let soup: Vec<&str> =
+            (0..random.usize(..24)).map(|_| pieces[random.usize(..pieces.len())]).collect();
         for frame in ["$0", "class C { $0 }", "class C { int P => $0; }", "/// <see cref='$0'/>"] {
-            check_invariants(&frame.replace("$0", &soup.join(if random.bool() { " " } else { "" })));
+            check_invariants(
+                &frame.replace("$0", &soup.join(if random.bool() { " " } else { "" })),
+            );
         }
     }
 }

@@ -49,7 +49,9 @@ fn errors_carry_the_compilers_codes() {
 
 #[test]
 fn a_broken_statement_spares_the_next() {
-    for broken in ["F(a, ;", "a = ", "a.", "if (a b c) ;", "F(a b);", ") ]", "x = \"open", "x = $\"{a;"] {
+    for broken in
+        ["F(a, ;", "a = ", "a.", "if (a b c) ;", "F(a b);", ") ]", "x = \"open", "x = $\"{a;"]
+    {
         let tree = tree(&format!("class C {{ void M() {{ {broken}\n int kept = 1; }} }}"));
         assert!(!tree.errors().is_empty(), "for {broken}");
         let last = first(&tree, Kind::Block).children().next_back().unwrap();

@@ -24,7 +24,8 @@ pub enum Refusal {
     OtherWorktree(PathBuf),
     /// The encoding of this name cannot hold this text.
     Encoding(&'static str, String),
-    /// The new text repeats the U+FFFD that stands for bytes which could not be decoded, and would overwrite them.
+    /// The new text repeats the U+FFFD that stands for bytes which could not be decoded, and would
+    /// overwrite them.
     BadBytes,
     /// Two paths lead to it, and their edits differ.
     Linked,
@@ -41,13 +42,15 @@ impl WriteError {
 
     pub(super) fn from_io(path: &Path, error: &io::Error) -> Self {
         const SHARING_OR_LOCK_VIOLATION: [i32; 2] = [32, 33];
-        let is_locked =
-            cfg!(windows) && error.raw_os_error().is_some_and(|code| SHARING_OR_LOCK_VIOLATION.contains(&code));
+        let is_locked = cfg!(windows)
+            && error.raw_os_error().is_some_and(|code| SHARING_OR_LOCK_VIOLATION.contains(&code));
         let refusal = match error.kind() {
             _ if is_locked => Refusal::Locked,
             io::ErrorKind::WouldBlock => Refusal::Locked,
             io::ErrorKind::Interrupted => Refusal::Stopped,
-            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => Refusal::ReadOnly,
+            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
+                Refusal::ReadOnly
+            }
             _ => Refusal::Failed(error.to_string()),
         };
         Self::new(refusal, path)
@@ -57,22 +60,36 @@ impl WriteError {
     pub fn describe(&self) -> (&'static str, &'static str) {
         match self.refusal {
             Refusal::Stale => ("stale_file", "Call again."),
-            Refusal::ReadOnly => ("file_read_only", "Make it and its folder writable, or check it out."),
+            Refusal::ReadOnly => {
+                ("file_read_only", "Make it and its folder writable, or check it out.")
+            }
             Refusal::Locked => ("file_locked", "Close the program that holds it, and call again."),
             Refusal::Stopped => ("cancelled", "Call again."),
             Refusal::Outside(_) => ("outside_root", crate::error::OUTSIDE_HINT),
-            Refusal::NotTheUsers(_) => ("outside_root", "Only the solution's own files are written."),
-            Refusal::OtherWorktree(_) => ("other_worktree", "To edit that tree, pass its solution as `solution`."),
-            Refusal::Encoding(..) => {
-                ("unsupported_encoding", "Use other characters, or save the file as UTF-8 with a byte order mark.")
+            Refusal::NotTheUsers(_) => {
+                ("outside_root", "Only the solution's own files are written.")
             }
-            Refusal::BadBytes => {
-                ("unsupported_encoding", "Leave that text out of the edit, or set CodePage in the project.")
+            Refusal::OtherWorktree(_) => {
+                ("other_worktree", "To edit that tree, pass its solution as `solution`.")
             }
-            Refusal::Linked => ("linked_file_conflict", "Have the projects include it by one path."),
-            Refusal::Exists => ("file_exists", "Move that file away, or leave the file's name as it is."),
+            Refusal::Encoding(..) => (
+                "unsupported_encoding",
+                "Use other characters, or save the file as UTF-8 with a byte order mark.",
+            ),
+            Refusal::BadBytes => (
+                "unsupported_encoding",
+                "Leave that text out of the edit, or set CodePage in the project.",
+            ),
+            Refusal::Linked => {
+                ("linked_file_conflict", "Have the projects include it by one path.")
+            }
+            Refusal::Exists => {
+                ("file_exists", "Move that file away, or leave the file's name as it is.")
+            }
             Refusal::Failed(_) => ("write_failed", "Mend the cause, and call again."),
-            Refusal::NotRestored(_) => ("partial_write", "Mend the cause; the next edit puts the files back first."),
+            Refusal::NotRestored(_) => {
+                ("partial_write", "Mend the cause; the next edit puts the files back first.")
+            }
         }
     }
 }
@@ -86,9 +103,15 @@ impl fmt::Display for WriteError {
             Refusal::Locked => write!(f, "is locked by another program"),
             Refusal::Stopped => write!(f, "was about to be written when the call was stopped"),
             Refusal::Outside(Some(root)) => write!(f, "is outside the root {}", root.display()),
-            Refusal::Outside(None) => write!(f, "is outside the solution and its repository, or leads there"),
+            Refusal::Outside(None) => {
+                write!(f, "is outside the solution and its repository, or leads there")
+            }
             Refusal::BadBytes => {
-                write!(f, "has bytes that are not text in its encoding, and the edit would turn them into U+FFFD")
+                write!(
+                    f,
+                    "has bytes that are not text in its encoding, and the edit would turn them \
+                     into U+FFFD"
+                )
             }
             Refusal::NotTheUsers(owner) => write!(f, "belongs to {owner}"),
             Refusal::OtherWorktree(tree) => {
@@ -98,7 +121,9 @@ impl fmt::Display for WriteError {
             Refusal::Linked => write!(f, "is a link to a file that needs other edits"),
             Refusal::Exists => write!(f, "exists already"),
             Refusal::Failed(cause) => write!(f, "cannot be written: {cause}"),
-            Refusal::NotRestored(cause) => write!(f, "could not be put back after a failed write: {cause}"),
+            Refusal::NotRestored(cause) => {
+                write!(f, "could not be put back after a failed write: {cause}")
+            }
         }
     }
 }

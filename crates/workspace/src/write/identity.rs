@@ -22,6 +22,7 @@ pub(super) fn of_hard_linked(file: &File) -> io::Result<Option<Identity>> {
 #[cfg(windows)]
 pub(super) fn of_hard_linked(file: &File) -> io::Result<Option<Identity>> {
     let information = winapi_util::file::information(file)?;
-    let identity = Identity { volume: information.volume_serial_number(), index: information.file_index() };
+    let identity =
+        Identity { volume: information.volume_serial_number(), index: information.file_index() };
     Ok((information.number_of_links() > 1).then_some(identity))
 }

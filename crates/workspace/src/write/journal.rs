@@ -1,4 +1,5 @@
-//! The record of a write in progress. Its writer holds a lock on it, so one that nobody holds was left by a kill.
+//! The record of a write in progress. Its writer holds a lock on it, so one that nobody holds was
+//! left by a kill.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -20,7 +21,8 @@ pub(super) struct Record {
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Entry {
-    /// Relative to the journal's folder, so that a copy of the tree is never taken for the original.
+    /// Relative to the journal's folder, so that a copy of the tree is never taken for the
+    /// original.
     pub file: String,
     pub new_name: Option<String>,
     pub old_hash: u64,
@@ -51,21 +53,30 @@ impl Entry {
 
     pub fn target(&self, folder: &Path) -> PathBuf {
         let file = self.path(folder);
-        self.new_name.as_ref().map_or_else(|| file.clone(), |name| path::normalize(&file.with_file_name(name)))
+        self.new_name
+            .as_ref()
+            .map_or_else(|| file.clone(), |name| path::normalize(&file.with_file_name(name)))
     }
 
-    /// Where its new content waits, and where its old content is kept. No build takes either for source.
+    /// Where its new content waits, and where its old content is kept. No build takes either for
+    /// source.
     pub fn spares(&self, folder: &Path) -> [PathBuf; 2] {
         let key = content_hash(self.file.as_bytes());
-        ["new", "old"].map(|kind| self.path(folder).with_file_name(format!(".sharpsight-{key:016x}.{kind}")))
+        ["new", "old"]
+            .map(|kind| self.path(folder).with_file_name(format!(".sharpsight-{key:016x}.{kind}")))
     }
 
-    /// By the folder's listing, since both names lead to the file if they differ only in letter case.
+    /// By the folder's listing, since both names lead to the file if they differ only in letter
+    /// case.
     pub fn is_moved(&self, folder: &Path) -> bool {
         let file = self.path(folder);
         let lists = |wanted: &Path| {
-            let mut entries =
-                file.parent().and_then(|parent| fs::read_dir(parent).ok()).into_iter().flatten().flatten();
+            let mut entries = file
+                .parent()
+                .and_then(|parent| fs::read_dir(parent).ok())
+                .into_iter()
+                .flatten()
+                .flatten();
             entries.any(|entry| Some(entry.file_name().as_os_str()) == wanted.file_name())
         };
         self.new_name.is_some() && !lists(&file) && lists(&self.target(folder))
@@ -75,7 +86,9 @@ impl Entry {
         let is_moved = self.is_moved(folder);
         match hash_of(&if is_moved { self.target(folder) } else { self.path(folder) }) {
             Some(hash) if hash == self.old_hash && !is_moved => Progress::Untouched,
-            Some(hash) if hash == self.new_hash && (is_moved || self.new_name.is_none()) => Progress::Written,
+            Some(hash) if hash == self.new_hash && (is_moved || self.new_name.is_none()) => {
+                Progress::Written
+            }
             Some(hash) if hash == self.new_hash => Progress::Unmoved,
             _ => Progress::ChangedSince,
         }
@@ -102,7 +115,8 @@ impl Journal {
         }
     }
 
-    /// The journal that a kill left, if there is one. It waits for a write that is still in progress.
+    /// The journal that a kill left, if there is one. It waits for a write that is still in
+    /// progress.
     pub fn abandoned(folder: &Path, go_on: GoOn) -> io::Result<Option<(Self, Record)>> {
         if !Self::exists(folder) {
             return Ok(None);
@@ -125,7 +139,8 @@ impl Journal {
     }
 }
 
-/// No file is touched before the record is whole, so a torn one stands for a write that never began.
+/// No file is touched before the record is whole, so a torn one stands for a write that never
+/// began.
 fn read(file: &File) -> Record {
     serde_json::from_reader(io::BufReader::new(file.take(MAX_TEXT_BYTES))).unwrap_or_default()
 }
@@ -153,7 +168,11 @@ impl Interruption {
     }
 
     fn having(&self, wanted: &[Progress]) -> Vec<&str> {
-        self.files.iter().filter(|(_, progress)| wanted.contains(progress)).map(|(file, _)| file.as_str()).collect()
+        self.files
+            .iter()
+            .filter(|(_, progress)| wanted.contains(progress))
+            .map(|(file, _)| file.as_str())
+            .collect()
     }
 
     fn is_whole(&self) -> bool {
@@ -170,10 +189,16 @@ impl Interruption {
             let more = if files.len() > MAX_NAMED_FILES { ", …" } else { "" };
             format!("{}{more}", files[..files.len().min(MAX_NAMED_FILES)].join(", "))
         };
-        let (written, changed) =
-            (self.having(&[Progress::Written, Progress::Unmoved]), self.having(&[Progress::ChangedSince]));
+        let (written, changed) = (
+            self.having(&[Progress::Written, Progress::Unmoved]),
+            self.having(&[Progress::ChangedSince]),
+        );
         let action = if self.action.is_empty() { "an edit" } else { &self.action };
-        let mut text = format!("{action} was interrupted with {} of {} files written", written.len(), self.files.len());
+        let mut text = format!(
+            "{action} was interrupted with {} of {} files written",
+            written.len(),
+            self.files.len()
+        );
         if !written.is_empty() && !self.is_whole() {
             text += &format!(" ({})", named(&written));
         }
@@ -189,12 +214,17 @@ impl Interruption {
 
     /// What happened, and what the next write will do about it.
     pub fn as_pending(&self) -> String {
-        let next = if self.has_files_to_restore() { "first puts them back" } else { "clears this notice" };
+        let next =
+            if self.has_files_to_restore() { "first puts them back" } else { "clears this notice" };
         format!("{}; the next rename or patch that writes {next}", self.account())
     }
 
     pub(super) fn as_settled(&self) -> String {
-        let outcome = if self.has_files_to_restore() { "they have been put back" } else { "all are left as they are" };
+        let outcome = if self.has_files_to_restore() {
+            "they have been put back"
+        } else {
+            "all are left as they are"
+        };
         format!("{}; {outcome}", self.account())
     }
 }

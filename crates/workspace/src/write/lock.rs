@@ -1,4 +1,5 @@
-//! Locks that processes share. Each is a file that exists while it is held, and that the system frees on a kill.
+//! Locks that processes share. Each is a file that exists while it is held, and that the system
+//! frees on a kill.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
@@ -51,9 +52,13 @@ pub(super) fn wait_for(file: &File, go_on: GoOn) -> io::Result<()> {
     loop {
         match file.try_lock() {
             Ok(()) => return Ok(()),
-            Err(TryLockError::Error(error)) if error.kind() == ErrorKind::Unsupported => return Ok(()),
+            Err(TryLockError::Error(error)) if error.kind() == ErrorKind::Unsupported => {
+                return Ok(());
+            }
             Err(TryLockError::Error(error)) => return Err(error),
-            Err(TryLockError::WouldBlock) if started.elapsed() > PATIENCE => return Err(ErrorKind::WouldBlock.into()),
+            Err(TryLockError::WouldBlock) if started.elapsed() > PATIENCE => {
+                return Err(ErrorKind::WouldBlock.into());
+            }
             Err(TryLockError::WouldBlock) => go_on()?,
         }
         std::thread::sleep(POLL_INTERVAL);
@@ -62,12 +67,13 @@ pub(super) fn wait_for(file: &File, go_on: GoOn) -> io::Result<()> {
 
 /// The right to replace and move some files, whichever solution a process reaches them through.
 ///
-/// A file cannot be its own lock, since a write puts another in its place. So the lock lies beside it, and one serves
-/// a whole folder.
+/// A file cannot be its own lock, since a write puts another in its place. So the lock lies beside
+/// it, and one serves a whole folder.
 pub(super) struct FileLocks(Vec<LockedFile>);
 
 impl FileLocks {
-    /// The paths have their links resolved. Every process locks in the order of the paths, so none waits in a circle.
+    /// The paths have their links resolved. Every process locks in the order of the paths, so none
+    /// waits in a circle.
     pub fn acquire(files: impl Iterator<Item = PathBuf>, go_on: GoOn) -> Result<Self, WriteError> {
         let paths: BTreeSet<_> = files.map(|file| file.with_file_name(FOLDER_LOCK)).collect();
         allow_open_files(paths.len());
@@ -75,9 +81,12 @@ impl FileLocks {
         for path in paths {
             match LockedFile::acquire(&path, go_on) {
                 Ok(lock) => locks.0.push(lock),
-                // A folder that is gone has nothing to guard. The write itself finds that its file is stale.
+                // A folder that is gone has nothing to guard. The write itself finds that its file
+                // is stale.
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
-                Err(error) => return Err(WriteError::from_io(path.parent().unwrap_or(&path), &error)),
+                Err(error) => {
+                    return Err(WriteError::from_io(path.parent().unwrap_or(&path), &error));
+                }
             }
         }
         Ok(locks)
@@ -92,7 +101,8 @@ impl Drop for FileLocks {
     }
 }
 
-/// Each lock is an open file, and a rename may reach more folders than a process may have open by default.
+/// Each lock is an open file, and a rename may reach more folders than a process may have open by
+/// default.
 #[cfg(unix)]
 fn allow_open_files(count: usize) {
     const FOR_OTHER_WORK: u64 = 256;

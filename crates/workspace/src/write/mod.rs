@@ -1,8 +1,9 @@
-//! The one way in which source is written: all files or none, and every byte outside the edits kept.
+//! The one way in which source is written: all files or none, and every byte outside the edits
+//! kept.
 //!
-//! New contents are staged beside their files and then moved into place, so no file is ever half-written. Locks beside
-//! the files keep other processes out meanwhile. A journal in the solution's folder lasts as long as the write, and
-//! tells a later process what a kill interrupted.
+//! New contents are staged beside their files and then moved into place, so no file is ever
+//! half-written. Locks beside the files keep other processes out meanwhile. A journal in the
+//! solution's folder lasts as long as the write, and tells a later process what a kill interrupted.
 
 mod error;
 mod identity;
@@ -45,7 +46,8 @@ pub struct FileEdit {
     pub moved_to: Option<PathBuf>,
 }
 
-/// Held from reading to writing, so that two calls of one process never edit from the same old text.
+/// Held from reading to writing, so that two calls of one process never edit from the same old
+/// text.
 pub fn take_turn() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
     crate::lock(&TURN)
@@ -74,9 +76,14 @@ impl<'a> Writer<'a> {
         self.changes(edits).map(drop)
     }
 
-    /// `action` says what the edits do, for whoever finds them interrupted. Once `should_stop` is true, the write
-    /// is undone and fails, unless it is already whole.
-    pub fn write(&self, action: &str, edits: &[FileEdit], should_stop: &dyn Fn() -> bool) -> Result<(), WriteError> {
+    /// `action` says what the edits do, for whoever finds them interrupted. Once `should_stop` is
+    /// true, the write is undone and fails, unless it is already whole.
+    pub fn write(
+        &self,
+        action: &str,
+        edits: &[FileEdit],
+        should_stop: &dyn Fn() -> bool,
+    ) -> Result<(), WriteError> {
         self.write_while(action, edits, &|| unless(should_stop))
     }
 
@@ -93,7 +100,9 @@ impl<'a> Writer<'a> {
     pub fn recover(&self, should_stop: &dyn Fn() -> bool) -> Result<Option<String>, WriteError> {
         let (folder, go_on) = (&self.folder, || unless(should_stop));
         let failed = |error| WriteError::from_io(&Journal::path(folder), &error);
-        let Some((journal, record)) = Journal::abandoned(folder, &go_on).map_err(failed)? else { return Ok(None) };
+        let Some((journal, record)) = Journal::abandoned(folder, &go_on).map_err(failed)? else {
+            return Ok(None);
+        };
         // A journal may have come with the checkout, and name any file.
         for entry in &record.entries {
             self.fence.check_writable(&entry.path(folder))?;
@@ -123,7 +132,10 @@ impl<'a> Writer<'a> {
                 continue;
             };
             let earlier: &Change = &changes[position];
-            if earlier.bytes != change.bytes || earlier.entry.new_name.is_some() || change.entry.new_name.is_some() {
+            if earlier.bytes != change.bytes
+                || earlier.entry.new_name.is_some()
+                || change.entry.new_name.is_some()
+            {
                 return Err(WriteError::new(Refusal::Linked, &edit.path));
             }
         }
@@ -151,12 +163,17 @@ impl<'a> Writer<'a> {
         let bytes = splice::splice(&old, edit.code_page, &edit.replacements).map_err(refused)?;
         let entry = Entry {
             file: path::relative(&self.folder, &real),
-            new_name: edit.moved_to.as_deref().map(|target| new_name(&edit.path, target)).transpose()?,
+            new_name: edit
+                .moved_to
+                .as_deref()
+                .map(|target| new_name(&edit.path, target))
+                .transpose()?,
             old_hash: edit.hash,
             new_hash: content_hash(&bytes),
             is_in_place: identity.is_some(),
         };
-        let key = identity.map_or_else(|| FileKey::RealPath(entry.file.clone()), FileKey::HardLinked);
+        let key =
+            identity.map_or_else(|| FileKey::RealPath(entry.file.clone()), FileKey::HardLinked);
         Ok((key, Change { entry, bytes, metadata }))
     }
 }
@@ -167,13 +184,18 @@ fn unless(should_stop: &dyn Fn() -> bool) -> io::Result<()> {
 
 fn new_name(file: &Path, target: &Path) -> Result<String, WriteError> {
     if file.is_symlink() {
-        return Err(WriteError::new(Refusal::Failed("it is a link, and cannot be renamed".to_owned()), file));
+        return Err(WriteError::new(
+            Refusal::Failed("it is a link, and cannot be renamed".to_owned()),
+            file,
+        ));
     }
     let name = target.file_name().unwrap_or_default().to_string_lossy().into_owned();
     // A name that differs from another file's only in letter case breaks the checkout on Windows.
-    let siblings = file.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
-    let is_taken = siblings
-        .map(|entry| entry.file_name())
-        .any(|other| Some(other.as_os_str()) != file.file_name() && path::same_name(&other.to_string_lossy(), &name));
+    let siblings =
+        file.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
+    let is_taken = siblings.map(|entry| entry.file_name()).any(|other| {
+        Some(other.as_os_str()) != file.file_name()
+            && path::same_name(&other.to_string_lossy(), &name)
+    });
     if is_taken { Err(WriteError::new(Refusal::Exists, target)) } else { Ok(name) }
 }

@@ -26,7 +26,9 @@ impl Fence<'_> {
             return refused(Refusal::NotTheUsers("a restored package"));
         }
         match (repository_root(files, &folder), repository_root(files, &real)) {
-            (Some(ours), Some(theirs)) if ours != theirs && git_store(files, ours) == git_store(files, theirs) => {
+            (Some(ours), Some(theirs))
+                if ours != theirs && git_store(files, ours) == git_store(files, theirs) =>
+            {
                 refused(Refusal::OtherWorktree(theirs.to_owned()))
             }
             _ => Ok(real),

@@ -1,4 +1,5 @@
-//! Puts new text into a file's bytes, in its own encoding, and keeps the other bytes even if they are malformed.
+//! Puts new text into a file's bytes, in its own encoding, and keeps the other bytes even if they
+//! are malformed.
 
 use encoding_rs::Encoding;
 use sharpsight_syntax::Span;
@@ -23,15 +24,22 @@ pub fn replaced(text: &str, replacements: &[Replacement]) -> String {
     result + &text[from..]
 }
 
-pub(super) fn splice(bytes: &[u8], code_page: CodePage, replacements: &[Replacement]) -> Result<Vec<u8>, Refusal> {
+pub(super) fn splice(
+    bytes: &[u8],
+    code_page: CodePage,
+    replacements: &[Replacement],
+) -> Result<Vec<u8>, Refusal> {
     let old = code_page.decode(bytes);
     let (encoding, wanted) = (old.encoding, replaced(&old.text, replacements));
     let cannot_hold = |text: &str| Refusal::Encoding(encoding.name(), text.to_owned());
-    let mut new_characters = replacements.iter().flat_map(|new| new.text.matches(|c: char| !c.is_ascii()));
+    let mut new_characters =
+        replacements.iter().flat_map(|new| new.text.matches(|c: char| !c.is_ascii()));
     if old.has_bad_bytes && new_characters.clone().any(|character| character == "\u{fffd}") {
         return Err(Refusal::BadBytes);
     }
-    if let Some(character) = new_characters.clone().find(|character| encoding.encode(character).is_none()) {
+    if let Some(character) =
+        new_characters.clone().find(|character| encoding.encode(character).is_none())
+    {
         return Err(cannot_hold(character));
     }
     let charset = Encoding::for_label(encoding.name().as_bytes()).unwrap_or(encoding_rs::UTF_8);
@@ -40,14 +48,16 @@ pub(super) fn splice(bytes: &[u8], code_page: CodePage, replacements: &[Replacem
         encoding.encode(&wanted)
     } else {
         let encode = |text: &str| Some(encoding.encode(text)?.split_off(mark));
-        piecewise(&bytes[mark..], charset, replacements, encode).map(|body| [&bytes[..mark], &body].concat())
+        piecewise(&bytes[mark..], charset, replacements, encode)
+            .map(|body| [&bytes[..mark], &body].concat())
     };
     // A malformed byte can join the new bytes after it, and make another character of them.
     let result = result.filter(|result| code_page.decode(result).text == wanted);
     result.ok_or_else(|| cannot_hold(new_characters.next().unwrap_or("the new text")))
 }
 
-/// For bytes that their text would not give back: malformed ones, or one of two codes for the same character.
+/// For bytes that their text would not give back: malformed ones, or one of two codes for the same
+/// character.
 fn piecewise(
     bytes: &[u8],
     charset: &'static Encoding,
@@ -61,12 +71,15 @@ fn piecewise(
         while decoded < offset {
             let mut buffer = [0; 32];
             let is_last = read + 1 == bytes.len();
-            let (_, _, written, _) = decoder.decode_to_utf8(bytes.get(read..=read)?, &mut buffer, is_last);
+            let (_, _, written, _) =
+                decoder.decode_to_utf8(bytes.get(read..=read)?, &mut buffer, is_last);
             (read, decoded) = (read + 1, decoded + written);
             overshoot = String::from_utf8_lossy(&buffer[..written]).into_owned();
         }
         // A malformed sequence shows only with the byte after it, which may be a character too.
-        read.checked_sub(encode(overshoot.get(overshoot.len().checked_sub(decoded - offset)?..)?)?.len())
+        read.checked_sub(
+            encode(overshoot.get(overshoot.len().checked_sub(decoded - offset)?..)?)?.len(),
+        )
     };
     let (mut result, mut from) = (Vec::with_capacity(bytes.len()), 0);
     for replacement in replacements {

@@ -17,9 +17,9 @@ const UTF8: u16 = 65001;
 fn tree() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("src")).unwrap();
-    FILES
-        .iter()
-        .for_each(|file| fs::write(folder.path().join(file), format!("class Old {{ }} // {file}\r\n")).unwrap());
+    FILES.iter().for_each(|file| {
+        fs::write(folder.path().join(file), format!("class Old {{ }} // {file}\r\n")).unwrap()
+    });
     folder
 }
 
@@ -29,7 +29,10 @@ fn contents(folder: &Path) -> BTreeMap<String, Vec<u8>> {
         folder,
         |_| true,
         |parent, name| {
-            files.insert(path::relative(folder, &parent.join(name)), fs::read(parent.join(name)).unwrap());
+            files.insert(
+                path::relative(folder, &parent.join(name)),
+                fs::read(parent.join(name)).unwrap(),
+            );
         },
     );
     files
@@ -54,7 +57,9 @@ fn recover(folder: &Path) -> Result<Option<String>, WriteError> {
 
 fn replacing(text: &str, old: &str, new: &str) -> Vec<Replacement> {
     let span = |at: usize| Span::new(at as u32, (at + old.len()) as u32);
-    text.match_indices(old).map(|(at, _)| Replacement { span: span(at), text: new.to_owned() }).collect()
+    text.match_indices(old)
+        .map(|(at, _)| Replacement { span: span(at), text: new.to_owned() })
+        .collect()
 }
 
 fn spliced(bytes: &[u8], code_page: u16, old: &str, new: &str) -> Result<Vec<u8>, Refusal> {
@@ -79,10 +84,16 @@ fn edits(folder: &Path) -> Vec<FileEdit> {
 }
 
 /// Writes the edits, and calls `interfere` before the step of that number.
-fn write_with(folder: &Path, step: usize, interfere: impl Fn() -> io::Result<()>) -> Result<(), WriteError> {
+fn write_with(
+    folder: &Path,
+    step: usize,
+    interfere: impl Fn() -> io::Result<()>,
+) -> Result<(), WriteError> {
     let steps = Cell::new(0);
     let go_on = || if steps.replace(steps.get() + 1) == step { interfere() } else { Ok(()) };
-    with_writer(&Vfs::disk(), folder, |writer| writer.write_while("renaming Old to New", &edits(folder), &go_on))
+    with_writer(&Vfs::disk(), folder, |writer| {
+        writer.write_while("renaming Old to New", &edits(folder), &go_on)
+    })
 }
 
 fn refusal(files: &Vfs, folder: &Path, edits: &[FileEdit]) -> Refusal {
@@ -94,7 +105,8 @@ fn a_failure_at_each_step_leaves_the_tree_as_it_was() {
     let folder = tree();
     let original = contents(folder.path());
     for step in 0..STEPS {
-        let error = write_with(folder.path(), step, || Err(io::Error::other("the disk is full"))).unwrap_err();
+        let error = write_with(folder.path(), step, || Err(io::Error::other("the disk is full")))
+            .unwrap_err();
         assert_eq!(error.refusal, Refusal::Failed("the disk is full".to_owned()));
         assert_eq!(contents(folder.path()), original, "at step {step}");
     }
@@ -110,7 +122,9 @@ fn a_file_that_changes_during_the_write_keeps_its_change() {
         let folder = tree();
         let mut expected = contents(folder.path());
         expected.insert("src/Old.cs".to_owned(), b"theirs".to_vec());
-        let error = write_with(folder.path(), step, || fs::write(folder.path().join("src/Old.cs"), "theirs"));
+        let error = write_with(folder.path(), step, || {
+            fs::write(folder.path().join("src/Old.cs"), "theirs")
+        });
         assert_eq!(error.unwrap_err().refusal, Refusal::Stale);
         assert_eq!(contents(folder.path()), expected, "at step {step}");
     }
@@ -119,8 +133,13 @@ fn a_file_that_changes_during_the_write_keeps_its_change() {
 /// Runs the write in a copy of this process, which ends without any cleanup before a step.
 fn kill_at(folder: &Path, step: usize) {
     let mut child = Command::new(std::env::current_exe().unwrap());
-    child.args(["--exact", "write::tests::a_kill_at_each_step_is_reported_and_then_settled"]).stdout(Stdio::null());
-    assert_eq!(child.env("KILL_IN", folder).env("KILL_AT", step.to_string()).status().unwrap().code(), Some(9));
+    child
+        .args(["--exact", "write::tests::a_kill_at_each_step_is_reported_and_then_settled"])
+        .stdout(Stdio::null());
+    assert_eq!(
+        child.env("KILL_IN", folder).env("KILL_AT", step.to_string()).status().unwrap().code(),
+        Some(9)
+    );
 }
 
 #[test]
@@ -137,15 +156,24 @@ fn a_kill_at_each_step_is_reported_and_then_settled() {
         kill_at(folder.path(), step);
         let killed = contents(folder.path());
         for (_, bytes) in killed.iter().filter(|(file, _)| file.ends_with(".cs")) {
-            assert!(original.values().chain(finished.values()).any(|whole| whole == bytes), "at step {step}");
+            assert!(
+                original.values().chain(finished.values()).any(|whole| whole == bytes),
+                "at step {step}"
+            );
         }
-        let notice = interruption(folder.path()).map(|found| found.as_pending()).unwrap_or_default();
-        let account = format!("renaming Old to New was interrupted with {written} of 3 files written");
+        let notice =
+            interruption(folder.path()).map(|found| found.as_pending()).unwrap_or_default();
+        let account =
+            format!("renaming Old to New was interrupted with {written} of 3 files written");
         assert!(step == 0 || notice.starts_with(&account), "at step {step}: {notice}");
         assert_eq!(contents(folder.path()), killed);
 
         assert_eq!(recover(folder.path()).unwrap().is_some(), step > 0);
-        assert_eq!(&contents(folder.path()), if step + 1 == STEPS { &finished } else { &original }, "at step {step}");
+        assert_eq!(
+            &contents(folder.path()),
+            if step + 1 == STEPS { &finished } else { &original },
+            "at step {step}"
+        );
     }
 }
 
@@ -155,22 +183,34 @@ fn work_done_after_a_kill_is_not_undone() {
     kill_at(folder.path(), 8);
     fs::write(folder.path().join("src/B.cs"), "by hand").unwrap();
     let notice = recover(folder.path()).unwrap().unwrap();
-    assert!(notice.ends_with("(A.cs) and 1 changed since (src/B.cs); all are left as they are"), "{notice}");
+    assert!(
+        notice.ends_with("(A.cs) and 1 changed since (src/B.cs); all are left as they are"),
+        "{notice}"
+    );
     let left = contents(folder.path());
-    assert!(left.len() == 3 && left["A.cs"].starts_with(b"class New") && left["src/B.cs"] == b"by hand");
+    assert!(
+        left.len() == 3 && left["A.cs"].starts_with(b"class New") && left["src/B.cs"] == b"by hand"
+    );
 }
 
 #[test]
 fn a_write_in_progress_is_no_interruption() {
     let folder = tree();
-    let look = || if interruption(folder.path()).is_some() { Err(io::Error::other("reported")) } else { Ok(()) };
+    let look = || {
+        if interruption(folder.path()).is_some() {
+            Err(io::Error::other("reported"))
+        } else {
+            Ok(())
+        }
+    };
     write_with(folder.path(), 8, look).unwrap();
 }
 
 #[test]
 fn only_the_replaced_bytes_change() {
     let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
-    let japanese = encoding_rs::SHIFT_JIS.encode("// 日本語のコメントです。これはテストです。\r\n").0;
+    let japanese =
+        encoding_rs::SHIFT_JIS.encode("// 日本語のコメントです。これはテストです。\r\n").0;
     let surroundings: [(u16, &[u8], &[u8]); 5] = [
         (UTF8, b"\xEF\xBB\xBF// \xF0\x9F\x98\x80\r\n", b"\n\r"),
         (UTF8, b"\xEF\xBB\xBF// \xFF \xE2\x82", b"\xC3"),
@@ -180,41 +220,56 @@ fn only_the_replaced_bytes_change() {
         (932, &[&japanese[..], b"// \x87\x90\r\n"].concat(), b"\r\n"),
     ];
     for (code_page, before, after) in surroundings {
-        let [old, new] = ["Old", "Newer"].map(|name| [before, name.as_bytes(), after, name.as_bytes()].concat());
+        let [old, new] =
+            ["Old", "Newer"].map(|name| [before, name.as_bytes(), after, name.as_bytes()].concat());
         assert_eq!(spliced(&old, code_page, "Old", "Newer").unwrap(), new);
     }
     let lone_surrogate = [0x00, 0xD8];
-    let [old, new] = ["Old", "Größe"].map(|name| [&utf16("\u{feff}// ")[..], &lone_surrogate, &utf16(name)].concat());
+    let [old, new] = ["Old", "Größe"]
+        .map(|name| [&utf16("\u{feff}// ")[..], &lone_surrogate, &utf16(name)].concat());
     assert_eq!(spliced(&old, UTF8, "Old", "Größe").unwrap(), new);
 }
 
 #[test]
 fn a_code_page_refuses_what_it_lacks() {
     let old = b"class Old { } // caf\xE9 cr\xE8me";
-    assert_eq!(spliced(old, 1252, "Old", "日本"), Err(Refusal::Encoding("windows-1252", "日".to_owned())));
+    assert_eq!(
+        spliced(old, 1252, "Old", "日本"),
+        Err(Refusal::Encoding("windows-1252", "日".to_owned()))
+    );
     assert_eq!(spliced(old, 1252, "Old", "Thé").unwrap(), b"class Th\xE9 { } // caf\xE9 cr\xE8me");
 }
 
 #[test]
 fn a_bad_byte_is_not_overwritten_by_its_stand_in() {
-    assert_eq!(spliced(b"// caf\xE9 one", UTF8, "caf\u{fffd} one", "caf\u{fffd} two"), Err(Refusal::BadBytes));
+    assert_eq!(
+        spliced(b"// caf\xE9 one", UTF8, "caf\u{fffd} one", "caf\u{fffd} two"),
+        Err(Refusal::BadBytes)
+    );
 }
 
 #[test]
 fn a_write_waits_for_one_that_reaches_its_files_through_another_solution() {
     let folder = tree();
     let src = folder.path().join("src");
-    let theirs = [FileEdit { replacements: replacing("class Old", "Old", "Theirs"), ..edit(src.join("B.cs")) }];
+    let theirs = [FileEdit {
+        replacements: replacing("class Old", "Old", "Theirs"),
+        ..edit(src.join("B.cs"))
+    }];
     let second_write = || {
         // A write that did not have to wait would be done after fewer questions.
         let questions = Cell::new(0);
         let is_tired = || questions.replace(questions.get() + 1) > STEPS;
-        let outcome = with_writer(&Vfs::disk(), &src, |writer| writer.write("", &theirs, &is_tired));
+        let outcome =
+            with_writer(&Vfs::disk(), &src, |writer| writer.write("", &theirs, &is_tired));
         assert_eq!(outcome.unwrap_err().refusal, Refusal::Stopped);
         Ok(())
     };
     write_with(folder.path(), 1, second_write).unwrap();
-    assert_eq!(contents(folder.path()).keys().collect::<Vec<_>>(), ["A.cs", "src/B.cs", "src/New.cs"]);
+    assert_eq!(
+        contents(folder.path()).keys().collect::<Vec<_>>(),
+        ["A.cs", "src/B.cs", "src/New.cs"]
+    );
 }
 
 #[test]
@@ -255,10 +310,16 @@ fn nothing_outside_the_root_or_in_another_worktree_is_written() {
     let (root, src) = (disk.real_path(folder.path()).unwrap(), folder.path().join("src"));
     assert!(matches!(refusal(&disk, &src, &edits(&root)), Refusal::Outside(_)));
     fs::create_dir_all(root.join(".git/worktrees/src")).unwrap();
-    assert!(matches!(refusal(&Vfs::disk().with_root(&src), &src, &edits(&root)), Refusal::Outside(_)));
+    assert!(matches!(
+        refusal(&Vfs::disk().with_root(&src), &src, &edits(&root)),
+        Refusal::Outside(_)
+    ));
 
     fs::write(root.join(".git/config"), "class Old").unwrap();
-    assert_eq!(refusal(&disk, &root, &[edit(root.join(".git/config"))]), Refusal::NotTheUsers("git"));
+    assert_eq!(
+        refusal(&disk, &root, &[edit(root.join(".git/config"))]),
+        Refusal::NotTheUsers("git")
+    );
     fs::write(src.join(".git"), "gitdir: ../.git/worktrees/src\n").unwrap();
     assert_eq!(refusal(&disk, &root, &edits(&root)), Refusal::OtherWorktree(root.join("src")));
 
@@ -269,7 +330,8 @@ fn nothing_outside_the_root_or_in_another_worktree_is_written() {
 #[test]
 fn a_journal_that_names_a_file_elsewhere_is_not_followed() {
     let folder = tree();
-    let (src, hash) = (folder.path().join("src"), content_hash(&fs::read(folder.path().join("A.cs")).unwrap()));
+    let (src, hash) =
+        (folder.path().join("src"), content_hash(&fs::read(folder.path().join("A.cs")).unwrap()));
     let entry = Entry {
         file: "Taken.cs".to_owned(),
         new_name: Some("../A.cs".to_owned()),
@@ -292,7 +354,10 @@ fn permissions_and_links_are_kept() {
     let (file, link) = (folder.path().join("A.cs"), folder.path().join("src/Link.cs"));
     fs::set_permissions(&file, fs::Permissions::from_mode(0o750)).unwrap();
     symlink("../A.cs", &link).unwrap();
-    assert!(matches!(refusal(&disk, &folder.path().join("src"), &[edit(link.clone())]), Refusal::Outside(_)));
+    assert!(matches!(
+        refusal(&disk, &folder.path().join("src"), &[edit(link.clone())]),
+        Refusal::Outside(_)
+    ));
     let other = FileEdit { replacements: Vec::new(), ..edit(link.clone()) };
     assert_eq!(refusal(&disk, folder.path(), &[edit(file.clone()), other]), Refusal::Linked);
 

@@ -1,4 +1,5 @@
-//! The steps of a write, and how they are undone. Undoing goes by what the disk shows, so it works after a kill too.
+//! The steps of a write, and how they are undone. Undoing goes by what the disk shows, so it works
+//! after a kill too.
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Seek, Write};
@@ -20,7 +21,12 @@ pub(super) struct Change {
 }
 
 /// `go_on` is asked before each step. If it fails, or a step does, the files are put back.
-pub(super) fn run(folder: &Path, action: &str, changes: &[Change], go_on: GoOn) -> Result<(), WriteError> {
+pub(super) fn run(
+    folder: &Path,
+    action: &str,
+    changes: &[Change],
+    go_on: GoOn,
+) -> Result<(), WriteError> {
     let entries = changes.iter().map(|change| change.entry.clone()).collect();
     let record = Record { action: action.to_owned(), entries };
     let on_journal = |error| WriteError::from_io(&Journal::path(folder), &error);
@@ -34,18 +40,24 @@ pub(super) fn run(folder: &Path, action: &str, changes: &[Change], go_on: GoOn) 
         }
     };
     let mut touched = 0;
-    let result = stage_all(folder, changes, go_on).and_then(|()| replace_all(folder, changes, &mut touched, go_on));
+    let result = stage_all(folder, changes, go_on)
+        .and_then(|()| replace_all(folder, changes, &mut touched, go_on));
     if result.is_err() {
         undo(folder, &record.entries[..touched])?;
     }
-    // The files are all written or all as they were. What cannot be tidied now is left to the next write.
+    // The files are all written or all as they were. What cannot be tidied now is left to the next
+    // write.
     if let Err(error) = finish(folder, journal, locks, &record.entries) {
         tracing::warn!("the journal of a write could not be cleared: {error}");
     }
     result
 }
 
-pub(super) fn lock_files(folder: &Path, entries: &[Entry], go_on: GoOn) -> Result<FileLocks, WriteError> {
+pub(super) fn lock_files(
+    folder: &Path,
+    entries: &[Entry],
+    go_on: GoOn,
+) -> Result<FileLocks, WriteError> {
     FileLocks::acquire(entries.iter().map(|entry| entry.path(folder)), go_on)
 }
 
@@ -69,9 +81,15 @@ fn keep_old(file: &Path, spare: &Path, is_in_place: bool) -> io::Result<()> {
 }
 
 /// `touched` counts the files that an undo has to look at.
-fn replace_all(folder: &Path, changes: &[Change], touched: &mut usize, go_on: GoOn) -> Result<(), WriteError> {
+fn replace_all(
+    folder: &Path,
+    changes: &[Change],
+    touched: &mut usize,
+    go_on: GoOn,
+) -> Result<(), WriteError> {
     for Change { entry, bytes, .. } in changes {
-        let (file, target, [new, _]) = (entry.path(folder), entry.target(folder), entry.spares(folder));
+        let (file, target, [new, _]) =
+            (entry.path(folder), entry.target(folder), entry.spares(folder));
         let failed = |error| WriteError::from_io(&file, &error);
         go_on().map_err(failed)?;
         let is_current = if entry.is_in_place {
@@ -151,22 +169,35 @@ pub(super) fn undo(folder: &Path, entries: &[Entry]) -> Result<(), WriteError> {
         }
         fs::rename(old, &file)?;
         // A build may have seen the new content, and must not take its output for current.
-        drop(File::options().write(true).open(&file).and_then(|file| file.set_modified(SystemTime::now())));
+        drop(
+            File::options()
+                .write(true)
+                .open(&file)
+                .and_then(|file| file.set_modified(SystemTime::now())),
+        );
         Ok(())
     };
     let results = entries.iter().map(|entry| {
-        restore(entry).map_err(|error| WriteError::new(Refusal::NotRestored(error.to_string()), &entry.path(folder)))
+        restore(entry).map_err(|error| {
+            WriteError::new(Refusal::NotRestored(error.to_string()), &entry.path(folder))
+        })
     });
     results.fold(Ok(()), Result::and)
 }
 
 /// Removes the spare files, the locks and then the journal.
-pub(super) fn finish(folder: &Path, journal: Journal, locks: FileLocks, entries: &[Entry]) -> io::Result<()> {
+pub(super) fn finish(
+    folder: &Path,
+    journal: Journal,
+    locks: FileLocks,
+    entries: &[Entry],
+) -> io::Result<()> {
     entries.iter().flat_map(|entry| entry.spares(folder)).try_for_each(|spare| remove(&spare))?;
     drop(locks);
     journal.remove()
 }
 
 fn remove(file: &Path) -> io::Result<()> {
-    fs::remove_file(file).or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+    fs::remove_file(file)
+        .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }

@@ -1,5 +1,5 @@
-//! Whether the command that `get_test_targets` prints for a test method runs all of its cases, and no other test's.
-//! One run of each whole project says which cases there are.
+//! Whether the command that `get_test_targets` prints for a test method runs all of its cases, and
+//! no other test's. One run of each whole project says which cases there are.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -28,11 +28,14 @@ pub fn check(restored: &Restored, count: usize, seed: u64, names: &[&str]) -> Re
 
     let (mut whole_runs, mut exact) = (BTreeMap::new(), 0);
     for (project, test) in &tests {
-        let answer = client.json("get_test_targets", json!({"symbol": test["id"], "project": project}))?;
-        // A namesake in a class that no listed test claims is taken for an heir that was overlooked.
+        let answer =
+            client.json("get_test_targets", json!({"symbol": test["id"], "project": project}))?;
+        // A namesake in a class that no listed test claims is taken for an heir that was
+        // overlooked.
         let own_names: BTreeSet<_> = names_of(test).collect();
-        let is_own =
-            |name: &(String, String)| own_names.contains(name) || name.1 == method_of(test) && !claimed.contains(name);
+        let is_own = |name: &(String, String)| {
+            own_names.contains(name) || name.1 == method_of(test) && !claimed.contains(name)
+        };
         let (mut faults, mut own_cases) = (Vec::new(), 0);
         for command in items(&answer["commands"]) {
             let argv: Vec<_> = items(&command["argv"]).skip(1).map(text).collect();
@@ -53,7 +56,8 @@ pub fn check(restored: &Restored, count: usize, seed: u64, names: &[&str]) -> Re
                     faults.push(format!("{found} of {expected} cases ran in {}", name.0));
                 }
             }
-            // What is left is another test's, unless it is an explicit test's or has a name that no method has.
+            // What is left is another test's, unless it is an explicit test's or has a name that no
+            // method has.
             for (name, found) in ran {
                 if is_own(&name) || !methods.contains(&name.1) {
                     own_cases += found;
@@ -110,16 +114,27 @@ fn run(restored: &Restored, start: &[&str], filter_option: &str, filter: &[&str]
         _ if start.contains(&"--project") => &["--report-trx", "--results-directory", place],
         _ => &["--logger", "trx", "--results-directory", place],
     };
-    restored.dotnet(&[start[0], "--no-build"])?.args(&start[1..]).args(filter).args(reporting).output()?;
+    restored
+        .dotnet(&[start[0], "--no-build"])?
+        .args(&start[1..])
+        .args(filter)
+        .args(reporting)
+        .output()?;
     let mut cases = Cases::new();
-    for file in files::walk(folder.path(), &[])?.iter().filter(|file| files::extension(file) == "trx") {
+    for file in
+        files::walk(folder.path(), &[])?.iter().filter(|file| files::extension(file) == "trx")
+    {
         let text = files::read_text(&folder.path().join(file))?;
         let report = roxmltree::Document::parse(text.trim_start_matches('\u{feff}'))?;
         let named = |tag| report.descendants().filter(move |node| node.has_tag_name(tag));
-        let methods: BTreeMap<_, _> =
-            named("TestMethod").filter_map(|method| Some((method.parent()?.attribute("id")?, method))).collect();
-        for method in named("UnitTestResult").filter_map(|result| methods.get(result.attribute("testId")?)) {
-            let [class, name] = ["className", "name"].map(|it| bare(method.attribute(it).unwrap_or_default()));
+        let methods: BTreeMap<_, _> = named("TestMethod")
+            .filter_map(|method| Some((method.parent()?.attribute("id")?, method)))
+            .collect();
+        for method in
+            named("UnitTestResult").filter_map(|result| methods.get(result.attribute("testId")?))
+        {
+            let [class, name] =
+                ["className", "name"].map(|it| bare(method.attribute(it).unwrap_or_default()));
             let name = name.strip_prefix(&format!("{class}.")).unwrap_or(&name).to_owned();
             *cases.entry((class, name)).or_default() += 1;
         }

@@ -1,4 +1,5 @@
-//! Test runs against `dotnet test`. These tasks need a restored solution, so they build and run it where it lies.
+//! Test runs against `dotnet test`. These tasks need a restored solution, so they build and run it
+//! where it lies.
 
 pub mod commands;
 pub mod counts;
@@ -26,8 +27,13 @@ pub struct TestProject {
 
 impl Restored {
     pub fn at(solution: &Path) -> Result<Self> {
-        let solution = solution.canonicalize().with_context(|| format!("cannot find {}", solution.display()))?;
-        Ok(Self { folder: solution.parent().context("the solution has no folder")?.to_owned(), solution })
+        let solution = solution
+            .canonicalize()
+            .with_context(|| format!("cannot find {}", solution.display()))?;
+        Ok(Self {
+            folder: solution.parent().context("the solution has no folder")?.to_owned(),
+            solution,
+        })
     }
 
     fn dotnet(&self, arguments: &[&str]) -> Result<Command> {
@@ -42,13 +48,20 @@ impl Restored {
         Client::start(command)
     }
 
-    /// Builds the test projects that are named, or else all that MSBuild calls so, and gives those that build.
+    /// Builds the test projects that are named, or else all that MSBuild calls so, and gives those
+    /// that build.
     fn build_test_projects(&self, names: &[&str]) -> Result<Vec<TestProject>> {
-        let listed = process::output("dotnet sln", self.dotnet(&["sln"])?.arg(&self.solution).arg("list"))?;
+        let listed =
+            process::output("dotnet sln", self.dotnet(&["sln"])?.arg(&self.solution).arg("list"))?;
         let mut built = Vec::new();
         for path in listed.lines().map(str::trim).filter(|line| line.ends_with("proj")) {
-            let name = Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            let is_wanted = if names.is_empty() { self.is_test_project(path)? } else { names.contains(&name.as_str()) };
+            let name =
+                Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            let is_wanted = if names.is_empty() {
+                self.is_test_project(path)?
+            } else {
+                names.contains(&name.as_str())
+            };
             if !is_wanted {
                 continue;
             }
@@ -64,13 +77,15 @@ impl Restored {
     fn is_test_project(&self, path: &str) -> Result<bool> {
         let ask = |more: &[&str]| {
             let wanted = "-getProperty:IsTestProject,IsTestingPlatformApplication,TargetFrameworks";
-            let answer = process::output("MSBuild", self.dotnet(&["msbuild", path, wanted])?.args(more))?;
+            let answer =
+                process::output("MSBuild", self.dotnet(&["msbuild", path, wanted])?.args(more))?;
             anyhow::Ok(serde_json::from_str::<Value>(&answer)?["Properties"].take())
         };
         let mut properties = ask(&[])?;
         // Packages set their properties for each framework, and not for the project as a whole.
-        if let Some(framework) =
-            client::text(&properties["TargetFrameworks"]).split(';').find(|it| !it.trim().is_empty())
+        if let Some(framework) = client::text(&properties["TargetFrameworks"])
+            .split(';')
+            .find(|it| !it.trim().is_empty())
         {
             properties = ask(&[&format!("-p:TargetFramework={}", framework.trim())])?;
         }

@@ -1,11 +1,14 @@
-//! What startup code adds itself: endpoints, middleware, and the places at which controllers and pages are served.
+//! What startup code adds itself: endpoints, middleware, and the places at which controllers and
+//! pages are served.
 
 use sharpsight_semantic::{CompilationId, Qualify, Symbol, Ty};
 
 use super::{EntryKind, EntryPoint, called, template};
 use crate::frameworks::attributes::{attributes_of, authorization};
 use crate::frameworks::context::Context;
-use crate::frameworks::startup::{Action, Handler, Invocation, Operand, Setup, Step, Value, one_line};
+use crate::frameworks::startup::{
+    Action, Handler, Invocation, Operand, Setup, Step, Value, one_line,
+};
 use crate::frameworks::tables::{self, Mapping};
 use crate::location::project_of;
 
@@ -24,11 +27,18 @@ pub(super) struct Mount {
 }
 
 impl Mount {
-    /// Those of some kinds that serve a compilation's classes; if there is none, one that adds nothing.
-    pub fn serving(cx: &Context, mounts: &[Mount], class: CompilationId, accept: fn(Mapping) -> bool) -> Vec<Mount> {
+    /// Those of some kinds that serve a compilation's classes; if there is none, one that adds
+    /// nothing.
+    pub fn serving(
+        cx: &Context,
+        mounts: &[Mount],
+        class: CompilationId,
+        accept: fn(Mapping) -> bool,
+    ) -> Vec<Mount> {
         let is_test = |id| crate::location::inputs_of(cx.snapshot, id).is_test_project;
         let serves = |root| cx.reaches(root, class) && is_test(root) == is_test(class);
-        let found = mounts.iter().filter(|mount| accept(mount.mapping) && mount.root.is_some_and(serves));
+        let found =
+            mounts.iter().filter(|mount| accept(mount.mapping) && mount.root.is_some_and(serves));
         let mut found: Vec<_> = found.cloned().collect();
         if found.is_empty() {
             let (prefix, authorization, defaults) = Default::default();
@@ -51,8 +61,12 @@ pub(super) fn mounts(setup: &Setup) -> Vec<Mount> {
         let Action::Endpoint(scope, mapping, _) = step.action else { return None };
         let text = |position| step.call.argument(position).map(Operand::text);
         let (pattern, defaults) = match mapping {
-            Mapping::Conventional(Some(position)) => (text(position), step.call.argument(position + 1)),
-            Mapping::Conventional(None) => (Some(tables::DEFAULT_CONTROLLER_ROUTE.to_owned()), None),
+            Mapping::Conventional(Some(position)) => {
+                (text(position), step.call.argument(position + 1))
+            }
+            Mapping::Conventional(None) => {
+                (Some(tables::DEFAULT_CONTROLLER_ROUTE.to_owned()), None)
+            }
             Mapping::Controllers | Mapping::Pages | Mapping::Components => (None, None),
             _ => return None,
         };
@@ -73,7 +87,9 @@ pub(super) fn mounts(setup: &Setup) -> Vec<Mount> {
 fn literal_members(source: &str) -> Vec<(String, String)> {
     let members = source.split(['{', ',', '}']).filter_map(|member| member.split_once('='));
     let literal = |value: &str| Some(value.trim().strip_prefix('"')?.strip_suffix('"')?.to_owned());
-    members.filter_map(|(name, value)| Some((name.trim().to_lowercase(), literal(value)?))).collect()
+    members
+        .filter_map(|(name, value)| Some((name.trim().to_lowercase(), literal(value)?)))
+        .collect()
 }
 
 pub(super) fn mapped<'s>(cx: &Context<'s>, setup: &Setup<'s>) -> Vec<EntryPoint<'s>> {
@@ -86,7 +102,8 @@ pub(super) fn mapped<'s>(cx: &Context<'s>, setup: &Setup<'s>) -> Vec<EntryPoint<
         };
         match &step.action {
             Action::Middleware(scope) => found.push(EntryPoint {
-                handler: named_type(&step.call).and_then(|ty| called::method_of(cx, ty, &["InvokeAsync", "Invoke"])),
+                handler: named_type(&step.call)
+                    .and_then(|ty| called::method_of(cx, ty, &["InvokeAsync", "Invoke"])),
                 detail: Some(described(cx, &step.call)),
                 depth: setup.branches_around(*scope),
                 ..base(EntryKind::Middleware)
@@ -116,7 +133,9 @@ fn described(cx: &Context, call: &Invocation) -> String {
     let first = call.argument(0).filter(|first| !matches!(first.value, Value::Type(_)));
     let argument = first.and_then(|first| match &first.value {
         Value::Text(text) => Some(format!("({text:?})")),
-        _ if call.name.ends_with("When") || call.name == "Map" => Some(format!("({})", one_line(first.source))),
+        _ if call.name.ends_with("When") || call.name == "Map" => {
+            Some(format!("({})", one_line(first.source)))
+        }
         _ => None,
     });
     format!("{}{}{}", call.name, ty.unwrap_or_default(), argument.unwrap_or_default())
@@ -133,7 +152,10 @@ fn endpoints<'s>(
     let prefix = within.template.clone().unwrap_or_default();
     let under = |template: &str| Some(template::join([prefix.as_str(), template]));
     let first = call.argument(0).map(Operand::text).unwrap_or_default();
-    let demands = within.authorization.iter().chain(handler.iter().flat_map(|handler| &handler.authorization));
+    let demands = within
+        .authorization
+        .iter()
+        .chain(handler.iter().flat_map(|handler| &handler.authorization));
     let entry = EntryPoint {
         template: under(&first),
         handler: handler.and_then(|handler| handler.method),
@@ -148,9 +170,10 @@ fn endpoints<'s>(
     };
     let class = call.type_args.first().and_then(|&ty| cx.model.definition(ty));
     vec![match mapping {
-        Mapping::Handler(verb) => {
-            EntryPoint { verbs: Some(verb.to_owned()).filter(|verb| !verb.is_empty()).into_iter().collect(), ..entry }
-        }
+        Mapping::Handler(verb) => EntryPoint {
+            verbs: Some(verb.to_owned()).filter(|verb| !verb.is_empty()).into_iter().collect(),
+            ..entry
+        },
         Mapping::Methods => {
             let verbs = call.argument(1).map(|verbs| match &verbs.value {
                 Value::List(items) if items.iter().all(|item| matches!(item, Value::Text(_))) => {
@@ -162,29 +185,41 @@ fn endpoints<'s>(
         }
         Mapping::Library(default) => {
             let is_text = |first: &Operand| {
-                matches!(first.value, Value::Text(_)) || first.ty.is_some_and(|ty| cx.name_of(ty) == "String")
+                matches!(first.value, Value::Text(_))
+                    || first.ty.is_some_and(|ty| cx.name_of(ty) == "String")
             };
-            library(if call.argument(0).is_some_and(is_text) { under(&first) } else { default.and_then(under) })
+            library(if call.argument(0).is_some_and(is_text) {
+                under(&first)
+            } else {
+                default.and_then(under)
+            })
         }
         Mapping::Fallback(others) => {
-            let texts = call
-                .arguments
-                .iter()
-                .filter(|argument| argument.ty.is_none_or(|ty| cx.name_of(ty) != "StaticFileOptions"));
-            let template = under(if texts.count() > others { &first } else { tables::FALLBACK_ROUTE });
+            let texts = call.arguments.iter().filter(|argument| {
+                argument.ty.is_none_or(|ty| cx.name_of(ty) != "StaticFileOptions")
+            });
+            let template =
+                under(if texts.count() > others { &first } else { tables::FALLBACK_ROUTE });
             if handler.is_some() { EntryPoint { template, ..entry } } else { library(template) }
         }
         Mapping::Hub => {
-            let own =
-                class.map(|id| authorization::among(cx, &attributes_of(cx, Symbol::Type(id)))).unwrap_or_default();
+            let own = class
+                .map(|id| authorization::among(cx, &attributes_of(cx, Symbol::Type(id))))
+                .unwrap_or_default();
             EntryPoint {
                 kind: EntryKind::Hub,
                 handler: class.map(|id| cx.entity(Symbol::Type(id))),
-                authorization: authorization::combined(entry.authorization.iter().cloned().chain(own)),
+                authorization: authorization::combined(
+                    entry.authorization.iter().cloned().chain(own),
+                ),
                 ..entry
             }
         }
-        Mapping::Grpc => return class.map(|class| called::grpc_methods(cx, class, &within)).unwrap_or_default(),
-        Mapping::Controllers | Mapping::Conventional(_) | Mapping::Pages | Mapping::Components => return Vec::new(),
+        Mapping::Grpc => {
+            return class.map(|class| called::grpc_methods(cx, class, &within)).unwrap_or_default();
+        }
+        Mapping::Controllers | Mapping::Conventional(_) | Mapping::Pages | Mapping::Components => {
+            return Vec::new();
+        }
     }]
 }

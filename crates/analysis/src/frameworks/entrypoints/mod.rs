@@ -1,4 +1,5 @@
-//! Where control enters the solution: `Main`, routes, middleware, hosted services, and handlers of messages.
+//! Where control enters the solution: `Main`, routes, middleware, hosted services, and handlers of
+//! messages.
 
 mod called;
 mod controllers;
@@ -79,7 +80,8 @@ pub struct EntryPoint<'s> {
     pub location: Location<'s>,
     /// None for any.
     pub verbs: Vec<String>,
-    /// With every prefix. What only a run would tell stands in it as its source, between `«` and `»`.
+    /// With every prefix. What only a run would tell stands in it as its source, between `«` and
+    /// `»`.
     pub template: Option<String>,
     /// Shorter templates that reach it through default values.
     shortcuts: Vec<String>,
@@ -140,7 +142,8 @@ impl<'s> EntryPoint<'s> {
         self.template.as_ref().is_some_and(|template| template.contains(UNKNOWN_MARKS.0))
     }
 
-    /// What tells two apart that the frameworks of one project, or two calls of a helper, both give.
+    /// What tells two apart that the frameworks of one project, or two calls of a helper, both
+    /// give.
     fn identity(&self) -> impl Ord + use<'s> {
         let handler = self.handler.and_then(|handler| handler.id());
         (
@@ -170,15 +173,23 @@ struct Class {
     ancestry: Vec<Ancestor>,
 }
 
-pub fn find_entrypoints<'s>(snapshot: &'s Snapshot, control: &'s Control) -> Result<EntryPoints<'s>, AnalysisError> {
+pub fn find_entrypoints<'s>(
+    snapshot: &'s Snapshot,
+    control: &'s Control,
+) -> Result<EntryPoints<'s>, AnalysisError> {
     let cx = &Context::new(snapshot, control);
     let setup = Setup::follow(cx)?;
     let class = |id: TypeId| {
         let file = cx.entity(Symbol::Type(id)).places().first()?.file;
         let is_class = cx.model.type_def(id).kind == TypeKind::Class;
-        is_class.then(|| Class { id, file, ancestry: cx.ancestry(cx.model.instance_type(id), file) })
+        is_class.then(|| Class {
+            id,
+            file,
+            ancestry: cx.ancestry(cx.model.instance_type(id), file),
+        })
     };
-    let classes: Vec<_> = source_types(&Scope::everything(snapshot)).into_par_iter().filter_map(class).collect();
+    let classes: Vec<_> =
+        source_types(&Scope::everything(snapshot)).into_par_iter().filter_map(class).collect();
     control.check()?;
 
     let mounts = endpoints::mounts(&setup);
@@ -206,9 +217,18 @@ pub fn find_entrypoints<'s>(snapshot: &'s Snapshot, control: &'s Control) -> Res
     });
 
     let changes_routes = |class: &&Class| {
-        let is_route = cx.among(&class.ancestry, mvc::ROUTE).or(cx.among(&class.ancestry, mvc::ANY_VERB)).is_some();
-        !is_route && mvc::CONVENTIONS.iter().any(|dotted| cx.among(&class.ancestry, dotted).is_some())
+        let is_route = cx
+            .among(&class.ancestry, mvc::ROUTE)
+            .or(cx.among(&class.ancestry, mvc::ANY_VERB))
+            .is_some();
+        !is_route
+            && mvc::CONVENTIONS.iter().any(|dotted| cx.among(&class.ancestry, dotted).is_some())
     };
-    let conventions = classes.iter().filter(changes_routes).map(|class| cx.entity(Symbol::Type(class.id)));
-    Ok(EntryPoints { found, conventions: crate::entity::distinct(conventions), gaps: setup.gaps(cx) })
+    let conventions =
+        classes.iter().filter(changes_routes).map(|class| cx.entity(Symbol::Type(class.id)));
+    Ok(EntryPoints {
+        found,
+        conventions: crate::entity::distinct(conventions),
+        gaps: setup.gaps(cx),
+    })
 }

@@ -8,13 +8,18 @@ pub(super) type RouteValues<'a> = [(&'a str, Option<&'a str>); 3];
 
 /// The parts with one `/` before each, and none at the end.
 pub(super) fn join<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
-    let parts = parts.into_iter().map(|part| part.strip_prefix("~/").unwrap_or(part).trim_matches('/'));
+    let parts =
+        parts.into_iter().map(|part| part.strip_prefix("~/").unwrap_or(part).trim_matches('/'));
     format!("/{}", parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/"))
 }
 
 /// An inner template that starts at the root replaces the outer one.
 pub(super) fn combined(outer: &str, inner: &str) -> String {
-    if inner.starts_with('/') || inner.starts_with("~/") { join([inner]) } else { join([outer, inner]) }
+    if inner.starts_with('/') || inner.starts_with("~/") {
+        join([inner])
+    } else {
+        join([outer, inner])
+    }
 }
 
 fn value_of<'a>(values: &RouteValues<'a>, name: &str) -> Option<Option<&'a str>> {
@@ -27,7 +32,8 @@ pub(super) fn with_tokens(template: &str, values: &RouteValues) -> String {
     while let Some(at) = rest.find(['[', ']']) {
         done += &rest[..at];
         let (bracket, after) = rest[at..].split_at(1);
-        let token = after.split_once(']').and_then(|(name, after)| Some((value_of(values, name)??, after)));
+        let token =
+            after.split_once(']').and_then(|(name, after)| Some((value_of(values, name)??, after)));
         let (text, after) = match token.filter(|_| bracket == "[") {
             Some(token) => token,
             None => (bracket, after.strip_prefix(bracket).unwrap_or(after)),
@@ -38,10 +44,18 @@ pub(super) fn with_tokens(template: &str, values: &RouteValues) -> String {
     done + rest
 }
 
-/// The templates under which a conventional route reaches an action: the full one, then those that leave defaults out.
-pub(super) fn conventional(pattern: &str, values: &RouteValues, defaults: &[(String, String)]) -> Vec<String> {
+/// The templates under which a conventional route reaches an action: the full one, then those that
+/// leave defaults out.
+pub(super) fn conventional(
+    pattern: &str,
+    values: &RouteValues,
+    defaults: &[(String, String)],
+) -> Vec<String> {
     let default_of = |name: &str| {
-        defaults.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+        defaults
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value.as_str())
     };
     let mut named = Vec::new();
     // Each segment, and whether a request may end before it.
@@ -53,8 +67,10 @@ pub(super) fn conventional(pattern: &str, values: &RouteValues, defaults: &[(Str
                 Some(Some(value)) => {
                     named.push(parameter.name.to_lowercase());
                     let default = parameter.default.or(default_of(parameter.name));
-                    segments
-                        .push((value.to_owned(), default.is_some_and(|default| default.eq_ignore_ascii_case(value))));
+                    segments.push((
+                        value.to_owned(),
+                        default.is_some_and(|default| default.eq_ignore_ascii_case(value)),
+                    ));
                 }
                 None => segments.push((segment.to_owned(), parameter.is_optional())),
             },
@@ -70,7 +86,9 @@ pub(super) fn conventional(pattern: &str, values: &RouteValues, defaults: &[(Str
     }
     let optional = segments.iter().rev().take_while(|(_, is_optional)| *is_optional).count();
     (0..=optional)
-        .map(|dropped| join(segments[..segments.len() - dropped].iter().map(|(text, _)| text.as_str())))
+        .map(|dropped| {
+            join(segments[..segments.len() - dropped].iter().map(|(text, _)| text.as_str()))
+        })
         .collect()
 }
 
@@ -78,7 +96,8 @@ pub(super) fn conventional(pattern: &str, values: &RouteValues, defaults: &[(Str
 fn split(template: &str) -> Vec<&str> {
     let mut depth = 0;
     let ends = |c: char| {
-        depth += i32::from(c == '{' || c == UNKNOWN_MARKS.0) - i32::from(c == '}' || c == UNKNOWN_MARKS.1);
+        depth += i32::from(c == '{' || c == UNKNOWN_MARKS.0)
+            - i32::from(c == '}' || c == UNKNOWN_MARKS.1);
         c == '/' && depth <= 0
     };
     template.split(ends).filter(|segment| !segment.is_empty()).collect()
@@ -103,7 +122,9 @@ impl<'a> Parameter<'a> {
         let inner = text.trim_start_matches('*').trim_end_matches('?');
         let last_argument_end = inner.rfind(')').unwrap_or_default();
         let (inner, default) = match inner[last_argument_end..].find('=') {
-            Some(at) => (&inner[..last_argument_end + at], Some(&inner[last_argument_end + at + 1..])),
+            Some(at) => {
+                (&inner[..last_argument_end + at], Some(&inner[last_argument_end + at + 1..]))
+            }
             None => (inner, None),
         };
         let mut depth = 0;
@@ -132,9 +153,12 @@ impl<'a> Parameter<'a> {
 
 /// A constraint that is not built in, and one on the form of dates, lets everything pass.
 fn satisfies(value: &str, constraint: &str) -> bool {
-    let (name, argument) =
-        constraint.strip_suffix(')').and_then(|call| call.split_once('(')).unwrap_or((constraint, ""));
-    let bounds: Vec<i64> = argument.split(',').filter_map(|bound| bound.trim().parse().ok()).collect();
+    let (name, argument) = constraint
+        .strip_suffix(')')
+        .and_then(|call| call.split_once('('))
+        .unwrap_or((constraint, ""));
+    let bounds: Vec<i64> =
+        argument.split(',').filter_map(|bound| bound.trim().parse().ok()).collect();
     let (number, length) = (value.parse::<i64>().ok(), value.chars().count() as i64);
     match (name.to_lowercase().as_str(), &bounds[..]) {
         ("int", _) => value.parse::<i32>().is_ok(),
@@ -146,7 +170,9 @@ fn satisfies(value: &str, constraint: &str) -> bool {
             digits.len() == 32 && digits.chars().all(|c| c.is_ascii_hexdigit())
         }
         ("alpha", _) => value.chars().all(|c| c.is_ascii_alphabetic()),
-        ("nonfile", _) => !value.rsplit('/').next().unwrap_or_default().trim_end_matches('.').contains('.'),
+        ("nonfile", _) => {
+            !value.rsplit('/').next().unwrap_or_default().trim_end_matches('.').contains('.')
+        }
         ("minlength", &[least]) => length >= least,
         ("maxlength", &[most]) => length <= most,
         ("length", &[least, .., most] | &[least @ most]) => (least..=most).contains(&length),
@@ -187,9 +213,13 @@ fn parts_match(parts: &[Part], text: &str) -> bool {
         }
         [before @ .., Part::Literal(literal), Part::Parameter(last)] => {
             let literal = literal.to_lowercase();
-            let start = text.rmatch_indices(&literal).map(|(at, _)| at).find(|at| at + literal.len() < text.len());
-            start.is_some_and(|at| last.accepts(&text[at + literal.len()..]) && parts_match(before, &text[..at]))
-                || last.has_question_mark && !text.ends_with('.') && parts_match(before, text)
+            let start = text
+                .rmatch_indices(&literal)
+                .map(|(at, _)| at)
+                .find(|at| at + literal.len() < text.len());
+            start.is_some_and(|at| {
+                last.accepts(&text[at + literal.len()..]) && parts_match(before, &text[..at])
+            }) || last.has_question_mark && !text.ends_with('.') && parts_match(before, text)
         }
         [.., Part::Parameter(only)] => !text.is_empty() && only.accepts(text),
     }
@@ -197,16 +227,19 @@ fn parts_match(parts: &[Part], text: &str) -> bool {
 
 /// How loosely each segment matches, if all do. The lowest list is the route that wins.
 fn looseness(template: &[&str], path: &[&str]) -> Option<Vec<u8>> {
-    let Some((segment, template)) = template.split_first() else { return path.is_empty().then(Vec::new) };
-    let (parts, followed_by) =
-        (parts(segment), |rank: u8, rest: &[&str]| Some([vec![rank], looseness(template, rest)?].concat()));
+    let Some((segment, template)) = template.split_first() else {
+        return path.is_empty().then(Vec::new);
+    };
+    let (parts, followed_by) = (parts(segment), |rank: u8, rest: &[&str]| {
+        Some([vec![rank], looseness(template, rest)?].concat())
+    });
     match (&parts[..], path) {
         _ if segment.contains(UNKNOWN_MARKS.0) => {
             (0..=path.len().min(8)).find_map(|taken| followed_by(6, &path[taken..]))
         }
-        ([Part::Parameter(rest)], _) if rest.takes_rest => {
-            rest.accepts(&path.join("/")).then(|| vec![if rest.constraints.is_empty() { 5 } else { 4 }])
-        }
+        ([Part::Parameter(rest)], _) if rest.takes_rest => rest
+            .accepts(&path.join("/"))
+            .then(|| vec![if rest.constraints.is_empty() { 5 } else { 4 }]),
         ([Part::Parameter(only)], []) if only.is_optional() => followed_by(3, path),
         (_, [first, rest @ ..]) if parts_match(&parts, first) => match &parts[..] {
             [Part::Literal(_)] => followed_by(1, rest),
@@ -228,8 +261,9 @@ impl Request {
     pub fn parse(text: &str) -> Option<Self> {
         const VERBS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
         let mut words = text.split_whitespace().peekable();
-        let verb =
-            words.next_if(|word| VERBS.iter().any(|verb| verb.eq_ignore_ascii_case(word))).map(str::to_uppercase);
+        let verb = words
+            .next_if(|word| VERBS.iter().any(|verb| verb.eq_ignore_ascii_case(word)))
+            .map(str::to_uppercase);
         let target = words.next()?;
         let path = match target.split_once("://").filter(|_| !target.starts_with('/')) {
             Some((_, address)) => address.split_once('/').map_or("", |(_, path)| path),
@@ -239,10 +273,13 @@ impl Request {
         Some(Self { verb, path: path.split(['?', '#']).next().unwrap_or_default().to_lowercase() })
     }
 
-    /// How loosely an entry point's templates match the path, whatever the verb. A template matches itself.
+    /// How loosely an entry point's templates match the path, whatever the verb. A template matches
+    /// itself.
     pub fn looseness(&self, entry: &EntryPoint) -> Option<Vec<u8>> {
         let path: Vec<_> = self.path.split('/').filter(|segment| !segment.is_empty()).collect();
-        let of = |template: &String| match template.trim_matches('/').eq_ignore_ascii_case(self.path.trim_matches('/'))
+        let of = |template: &String| match template
+            .trim_matches('/')
+            .eq_ignore_ascii_case(self.path.trim_matches('/'))
         {
             true => Some(Vec::new()),
             false => looseness(&split(template), &path),
@@ -251,7 +288,8 @@ impl Request {
     }
 
     pub fn has_verb_of(&self, entry: &EntryPoint) -> bool {
-        let may_be = |verb: &String| self.verb.as_ref() == Some(verb) || verb.starts_with(UNKNOWN_MARKS.0);
+        let may_be =
+            |verb: &String| self.verb.as_ref() == Some(verb) || verb.starts_with(UNKNOWN_MARKS.0);
         self.verb.is_none() || entry.verbs.is_empty() || entry.verbs.iter().any(may_be)
     }
 }
@@ -283,7 +321,8 @@ mod tests {
 
     #[test]
     fn a_literal_beats_a_constraint_which_beats_a_parameter() {
-        let ranks = ["/a/7", "/a/{id:int}", "/a/{id}", "/a/{*rest}"].map(|template| rank(template, "/a/7").unwrap());
+        let ranks = ["/a/7", "/a/{id:int}", "/a/{id}", "/a/{*rest}"]
+            .map(|template| rank(template, "/a/7").unwrap());
         assert!(ranks.is_sorted_by(|a, b| a < b), "{ranks:?}");
     }
 

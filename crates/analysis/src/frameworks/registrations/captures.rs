@@ -36,9 +36,13 @@ pub(super) fn among<'s>(
             .for_each(|id| containers.by_service.entry(id).or_default().push(registration));
     }
     let mut found = Vec::new();
-    for singleton in registrations.iter().filter(|found| found.lifetime == Some(Lifetime::Singleton)) {
+    for singleton in
+        registrations.iter().filter(|found| found.lifetime == Some(Lifetime::Singleton))
+    {
         // Each test builds a container of its own, which its project does not tell apart.
-        for &root in singleton.roots.iter().filter(|&&root| !inputs_of(cx.snapshot, root).is_test_project) {
+        for &root in
+            singleton.roots.iter().filter(|&&root| !inputs_of(cx.snapshot, root).is_test_project)
+        {
             found.extend(containers.captures(singleton, root));
         }
     }
@@ -48,18 +52,25 @@ pub(super) fn among<'s>(
 }
 
 impl<'a, 's> Containers<'a, 's> {
-    /// What the container must supply to make a service, with any keys. Of several constructors, it needs at least
-    /// what all of them take.
+    /// What the container must supply to make a service, with any keys. Of several constructors, it
+    /// needs at least what all of them take.
     fn needs(&self, registration: &Registration) -> Vec<(Ty, Option<String>)> {
         let model = self.cx.model;
-        let class = registration.implementation_type.and_then(|class| crate::entity::owner_of(model, class.symbol));
+        let class = registration
+            .implementation_type
+            .and_then(|class| crate::entity::owner_of(model, class.symbol));
         let (Some(class), Some(ty), false) =
             (class, registration.types.1, matches!(registration.form, "factory" | "instance"))
         else {
             return registration.resolved.iter().map(|&ty| (ty, None)).collect();
         };
-        let types: Vec<_> =
-            model.type_def(class).type_params.iter().copied().zip(model.type_args(ty).iter().copied()).collect();
+        let types: Vec<_> = model
+            .type_def(class)
+            .type_params
+            .iter()
+            .copied()
+            .zip(model.type_args(ty).iter().copied())
+            .collect();
         let constructors = model
             .members_named(class, ".ctor".into())
             .into_iter()
@@ -77,12 +88,20 @@ impl<'a, 's> Containers<'a, 's> {
         constructors.map(taken).reduce(common).unwrap_or_default()
     }
 
-    /// The registrations in one application that could meet a need. Which of several wins depends on the run.
-    fn meeting(&self, ty: Ty, key: &Option<String>, root: CompilationId) -> Vec<&'a Registration<'s>> {
+    /// The registrations in one application that could meet a need. Which of several wins depends
+    /// on the run.
+    fn meeting(
+        &self,
+        ty: Ty,
+        key: &Option<String>,
+        root: CompilationId,
+    ) -> Vec<&'a Registration<'s>> {
         let in_container = |id: &ServiceId| {
             let registered = self.by_service.get(id).into_iter().flatten().copied();
             registered
-                .filter(|found| found.key == *key && found.lifetime.is_some() && found.roots.contains(&root))
+                .filter(|found| {
+                    found.key == *key && found.lifetime.is_some() && found.roots.contains(&root)
+                })
                 .collect()
         };
         ServiceId::meeting(self.cx, ty)
@@ -93,8 +112,9 @@ impl<'a, 's> Containers<'a, 's> {
     }
 
     fn captures(&self, singleton: &'a Registration<'s>, root: CompilationId) -> Vec<Capture<'s>> {
-        let name =
-            |registration: &Registration| registration.implementation.as_ref().unwrap_or(&registration.service).clone();
+        let name = |registration: &Registration| {
+            registration.implementation.as_ref().unwrap_or(&registration.service).clone()
+        };
         let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
         let mut queue = std::collections::VecDeque::from([(singleton, vec![name(singleton)])]);
         while let Some((holder, chain)) = queue.pop_front() {
@@ -102,14 +122,21 @@ impl<'a, 's> Containers<'a, 's> {
                 let met = self.meeting(ty, &key, root);
                 let is_scoped = |found: &&&Registration| found.lifetime == Some(Lifetime::Scoped);
                 let takes_all = self.cx.name_of(ty) == "IEnumerable";
-                let scoped =
-                    met.iter().find(is_scoped).filter(|_| takes_all || met.iter().all(|found| is_scoped(&found)));
+                let scoped = met
+                    .iter()
+                    .find(is_scoped)
+                    .filter(|_| takes_all || met.iter().all(|found| is_scoped(&found)));
                 let with = |last: String| chain.iter().cloned().chain([last]).collect::<Vec<_>>();
                 if scoped.is_some() || self.cx.name_of(ty) == tables::BUILT_IN_SCOPED {
                     let scoped_at = scoped.map(|scoped| scoped.location);
-                    found.push(Capture { location: singleton.location, chain: with(spelled(self.cx, ty)), scoped_at });
+                    found.push(Capture {
+                        location: singleton.location,
+                        chain: with(spelled(self.cx, ty)),
+                        scoped_at,
+                    });
                 } else if takes_all || met.len() == 1 {
-                    let transient = met.into_iter().filter(|found| found.lifetime == Some(Lifetime::Transient));
+                    let transient =
+                        met.into_iter().filter(|found| found.lifetime == Some(Lifetime::Transient));
                     queue.extend(
                         transient
                             .filter(|&found| seen.insert(std::ptr::from_ref(found)))

@@ -1,4 +1,5 @@
-//! Dependency injection: what is registered, who asks for it, and which singletons hold on to a scoped service.
+//! Dependency injection: what is registered, who asks for it, and which singletons hold on to a
+//! scoped service.
 
 mod captures;
 mod consumers;
@@ -30,8 +31,8 @@ pub struct Registration<'s> {
     pub implementation_type: Option<Entity<'s>>,
     /// None for options, a decorator, and where a scan does not say.
     pub lifetime: Option<Lifetime>,
-    /// `type`, `factory`, `instance`, `open generic`, `hosted service`, `options`, `HTTP client`, `DbContext`,
-    /// `decorator` or `scan`.
+    /// `type`, `factory`, `instance`, `open generic`, `hosted service`, `options`, `HTTP client`,
+    /// `DbContext`, `decorator` or `scan`.
     pub form: &'static str,
     pub key: Option<String>,
     pub condition: Option<String>,
@@ -77,17 +78,27 @@ pub fn find_registrations<'s>(
     let (mut found, mut unclassified) = (Vec::new(), Vec::new());
     for step in &setup.steps {
         let Action::Service(registers) = step.action else { continue };
-        let decoded = registers.map(|registers| decode::registrations(cx, &step.call, registers)).unwrap_or_default();
+        let decoded = registers
+            .map(|registers| decode::registrations(cx, &step.call, registers))
+            .unwrap_or_default();
         let location = cx.location(step.call.file, step.call.at);
         if decoded.is_empty() {
             let types: Vec<_> = step.call.type_args.iter().map(|&ty| spelled(cx, ty)).collect();
-            let types = if types.is_empty() { String::new() } else { format!("<{}>", types.join(", ")) };
-            unclassified.push(Unclassified { location, call: format!("{}{types}", step.call.name) });
+            let types =
+                if types.is_empty() { String::new() } else { format!("<{}>", types.join(", ")) };
+            unclassified
+                .push(Unclassified { location, call: format!("{}{types}", step.call.name) });
         }
         found.extend(decoded.into_iter().map(|decoded| registration(cx, step, location, decoded)));
     }
     let identity = |found: &Registration<'s>| {
-        (found.location.key(), found.service.clone(), found.implementation.clone(), found.key.clone(), found.lifetime)
+        (
+            found.location.key(),
+            found.service.clone(),
+            found.implementation.clone(),
+            found.key.clone(),
+            found.lifetime,
+        )
     };
     found.sort_by_cached_key(identity);
     found.dedup_by(|later, kept| {
@@ -106,8 +117,11 @@ pub fn find_registrations<'s>(
         }
         registration.roots.sort();
         registration.roots.dedup();
-        registration.applications =
-            registration.roots.iter().map(|&root| project_of(snapshot, root).name.as_str()).collect();
+        registration.applications = registration
+            .roots
+            .iter()
+            .map(|&root| project_of(snapshot, root).name.as_str())
+            .collect();
         registration.applications.dedup();
     }
     unclassified.sort_by_cached_key(|found| (found.location.key(), found.call.clone()));
@@ -116,8 +130,15 @@ pub fn find_registrations<'s>(
     control.report("Finding consumers");
     let demands = consumers::Demands::of(cx, &setup);
     control.check()?;
-    found.iter_mut().for_each(|registration| registration.consumers = demands.met_by(cx, registration));
-    Ok(Registrations { captures: captures::among(cx, &found, &demands), found, unclassified, gaps: setup.gaps(cx) })
+    found
+        .iter_mut()
+        .for_each(|registration| registration.consumers = demands.met_by(cx, registration));
+    Ok(Registrations {
+        captures: captures::among(cx, &found, &demands),
+        found,
+        unclassified,
+        gaps: setup.gaps(cx),
+    })
 }
 
 fn registration<'s>(

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use sharpsight_semantic::{
-    Body, BodySite, BoundId, BoundKind, Constant, FileId, Known, MemberFlags, MemberId, MemberKind, Symbol, Ty,
-    TypeParamId,
+    Body, BodySite, BoundId, BoundKind, Constant, FileId, Known, MemberFlags, MemberId, MemberKind,
+    Symbol, Ty, TypeParamId,
 };
 use sharpsight_syntax::{BinaryOp, Kind, Span, UnaryOp};
 
@@ -27,7 +27,8 @@ pub(super) struct Frame<'s> {
 }
 
 impl<'s> Frame<'s> {
-    /// A parameter goes by its name alone, since its owner differs between the halves of a partial method.
+    /// A parameter goes by its name alone, since its owner differs between the halves of a partial
+    /// method.
     fn key(symbol: Symbol) -> Symbol {
         match symbol {
             Symbol::Parameter { name, .. } => Symbol::Parameter { name, owner: None },
@@ -74,9 +75,17 @@ impl<'a, 's> Evaluator<'a, 's> {
     /// Starts a run of a body, and gives its position among the frames.
     pub fn open(&mut self, site: &BodySite, types: Vec<(TypeParamId, Ty)>) -> usize {
         let body = self.cx.body(site);
-        let is_local_function = |&id: &BoundId| matches!(body[id].kind, BoundKind::LocalFunction(_));
-        let functions = body.descendants().filter(is_local_function).map(|id| (id, false)).collect();
-        self.frames.push(Frame { file: site.place.file, body, types, variables: FxHashMap::default(), functions });
+        let is_local_function =
+            |&id: &BoundId| matches!(body[id].kind, BoundKind::LocalFunction(_));
+        let functions =
+            body.descendants().filter(is_local_function).map(|id| (id, false)).collect();
+        self.frames.push(Frame {
+            file: site.place.file,
+            body,
+            types,
+            variables: FxHashMap::default(),
+            functions,
+        });
         self.frames.len() - 1
     }
 
@@ -98,7 +107,9 @@ impl<'a, 's> Evaluator<'a, 's> {
 
     pub fn operand(&mut self, frame: usize, mut id: BoundId) -> Operand<'s> {
         let body = self.frames[frame].body.clone();
-        while let (BoundKind::Convert { is_cast: false, .. }, &[inner]) = (&body[id].kind, &body[id].children[..]) {
+        while let (BoundKind::Convert { is_cast: false, .. }, &[inner]) =
+            (&body[id].kind, &body[id].children[..])
+        {
             id = inner;
         }
         let source = self.cx.text(self.frames[frame].file, body[id].span);
@@ -141,40 +152,52 @@ impl<'a, 's> Evaluator<'a, 's> {
                 self.frames[frame].set(*symbol, value);
                 Value::Unknown
             }
-            (BoundKind::Assign { compound }, _, &[target, value]) => self.assign(frame, body, target, value, *compound),
+            (BoundKind::Assign { compound }, _, &[target, value]) => {
+                self.assign(frame, body, target, value, *compound)
+            }
             (BoundKind::Member { member, .. }, _, receiver) => {
                 receiver.iter().for_each(|&receiver| drop(self.evaluate(frame, receiver)));
                 self.stored_value(member.id)
             }
-            (BoundKind::Convert { .. } | BoundKind::Unary(UnaryOp::SuppressNullable), _, &[inner]) => {
-                self.evaluate(frame, inner)
-            }
+            (
+                BoundKind::Convert { .. } | BoundKind::Unary(UnaryOp::SuppressNullable),
+                _,
+                &[inner],
+            ) => self.evaluate(frame, inner),
             (BoundKind::Binary(BinaryOp::Add), _, &[left, right])
                 if node.ty.is_some_and(|ty| model.is(ty, Known::String)) =>
             {
                 Value::Text(self.operand(frame, left).text() + &self.operand(frame, right).text())
             }
-            (BoundKind::Syntax(Kind::InterpolatedString), ..) => self.interpolation(frame, body, id),
+            (BoundKind::Syntax(Kind::InterpolatedString), ..) => {
+                self.interpolation(frame, body, id)
+            }
             (BoundKind::Syntax(Kind::TypeOf), _, &[ty]) => {
                 body[ty].ty.map(|ty| Value::Type(self.type_in(frame, ty))).unwrap_or_default()
             }
             (BoundKind::Syntax(Kind::Collection | Kind::Initializer), _, items) => {
                 Value::List(items.iter().map(|&item| self.evaluate(frame, item)).collect())
             }
-            (BoundKind::Syntax(Kind::ArrayCreation | Kind::ImplicitArrayCreation), _, &[.., items]) => {
-                self.evaluate(frame, items)
-            }
+            (
+                BoundKind::Syntax(Kind::ArrayCreation | Kind::ImplicitArrayCreation),
+                _,
+                &[.., items],
+            ) => self.evaluate(frame, items),
             (BoundKind::Syntax(Kind::If), _, &[condition, then, ref otherwise @ ..]) => {
                 self.evaluate(frame, condition);
                 let text = one_line(self.cx.text(self.frames[frame].file, body[condition].span));
                 self.evaluate_if(text.clone(), frame, then);
-                otherwise.iter().for_each(|&otherwise| self.evaluate_if(format!("!({text})"), frame, otherwise));
+                otherwise.iter().for_each(|&otherwise| {
+                    self.evaluate_if(format!("!({text})"), frame, otherwise)
+                });
                 Value::Unknown
             }
             (BoundKind::Syntax(Kind::SwitchSection), _, &[label, ..]) => {
                 let text = one_line(self.cx.text(self.frames[frame].file, body[label].span));
                 let text = text.trim_end_matches(':');
-                node.children.iter().for_each(|&child| self.evaluate_if(text.to_owned(), frame, child));
+                node.children
+                    .iter()
+                    .for_each(|&child| self.evaluate_if(text.to_owned(), frame, child));
                 Value::Unknown
             }
             (BoundKind::Syntax(Kind::Return), _, &[value]) => {
@@ -190,8 +213,11 @@ impl<'a, 's> Evaluator<'a, 's> {
                 self.local_function(frame, method.id).unwrap_or(Value::Method(method.id))
             }
             // The only method of its name, passed to a call that does not bind.
-            (BoundKind::Unresolved(group), ..) if group.site.end == node.span.end && group.candidates.len() == 1 => {
-                self.local_function(frame, group.candidates[0]).unwrap_or(Value::Method(group.candidates[0]))
+            (BoundKind::Unresolved(group), ..)
+                if group.site.end == node.span.end && group.candidates.len() == 1 =>
+            {
+                self.local_function(frame, group.candidates[0])
+                    .unwrap_or(Value::Method(group.candidates[0]))
             }
             (BoundKind::Call(_) | BoundKind::Unresolved(_), ..) => self.call(frame, id),
             (_, _, children) => {
@@ -207,9 +233,17 @@ impl<'a, 's> Evaluator<'a, 's> {
         self.conditions.pop();
     }
 
-    /// Either of two values may hold after a branch or in a loop, so a variable that changes becomes unknown. A
-    /// builder keeps its place: `group = group.MapGroup(..)` is how code without branches extends one.
-    fn assign(&mut self, frame: usize, body: &Body, target: BoundId, value: BoundId, compound: bool) -> Value<'s> {
+    /// Either of two values may hold after a branch or in a loop, so a variable that changes
+    /// becomes unknown. A builder keeps its place: `group = group.MapGroup(..)` is how code without
+    /// branches extends one.
+    fn assign(
+        &mut self,
+        frame: usize,
+        body: &Body,
+        target: BoundId,
+        value: BoundId,
+        compound: bool,
+    ) -> Value<'s> {
         let value = self.evaluate(frame, value);
         let is_sure = self.conditions.is_empty() && matches!(value, Value::Builder(_));
         let merged = |old: Option<&Value>| match old {
@@ -255,15 +289,19 @@ impl<'a, 's> Evaluator<'a, 's> {
     fn interpolation(&mut self, frame: usize, body: &Body, id: BoundId) -> Value<'s> {
         let (file, span) = (self.frames[frame].file, body[id].span);
         let source = self.cx.text(file, span);
-        let is_plain = source.starts_with("$\"") && !source.starts_with("$\"\"") && source.ends_with('"');
+        let is_plain =
+            source.starts_with("$\"") && !source.starts_with("$\"\"") && source.ends_with('"');
         if !is_plain || source.contains('\\') || source.len() < 3 {
             return Value::Unknown;
         }
         let cx = self.cx;
-        let literal = |from, to| cx.text(file, Span::new(from, to)).replace("{{", "{").replace("}}", "}");
+        let literal =
+            |from, to| cx.text(file, Span::new(from, to)).replace("{{", "{").replace("}}", "}");
         let (mut text, mut at) = (String::new(), span.start + 2);
         for hole in body[id].children.iter().map(|&hole| &body[hole]) {
-            let Some(&value) = hole.children.first().filter(|_| at <= hole.span.start) else { return Value::Unknown };
+            let Some(&value) = hole.children.first().filter(|_| at <= hole.span.start) else {
+                return Value::Unknown;
+            };
             text += &literal(at, hole.span.start);
             text += &self.operand(frame, value).text();
             at = hole.span.end;

@@ -1,4 +1,5 @@
-//! What the calls into frameworks do to builders: groups, endpoints, middleware and registrations become steps.
+//! What the calls into frameworks do to builders: groups, endpoints, middleware and registrations
+//! become steps.
 
 use std::sync::Arc;
 
@@ -17,7 +18,9 @@ impl<'s> Evaluator<'_, 's> {
         match self.cx.configured_by(ty, file) {
             Some(Configures::Services) => Value::Services,
             Some(Configures::Application) => self.scope(None, String::new()),
-            Some(Configures::Routes) => self.scope(None, Operand { source, ..Operand::default() }.text()),
+            Some(Configures::Routes) => {
+                self.scope(None, Operand { source, ..Operand::default() }.text())
+            }
             Some(Configures::Host) | None => Value::Unknown,
         }
     }
@@ -33,9 +36,12 @@ impl<'s> Evaluator<'_, 's> {
     }
 
     pub(super) fn call_library(&mut self, mut call: Invocation<'s>) -> Value<'s> {
-        let receiver = call.receiver.as_ref().map(|receiver| receiver.value.clone()).unwrap_or_default();
-        let named =
-            call.arguments.iter().filter_map(|found| if let Value::Type(ty) = found.value { Some(ty) } else { None });
+        let receiver =
+            call.receiver.as_ref().map(|receiver| receiver.value.clone()).unwrap_or_default();
+        let named = call
+            .arguments
+            .iter()
+            .filter_map(|found| if let Value::Type(ty) = found.value { Some(ty) } else { None });
         self.library_calls.push((call.name, call.type_args.iter().copied().chain(named).collect()));
         if let Value::Builder(scope) = receiver {
             return self.call_builder(scope, call);
@@ -49,11 +55,12 @@ impl<'s> Evaluator<'_, 's> {
             return Value::Descriptor(Arc::new(call));
         }
         let on_services = matches!(receiver, Value::Services);
-        let distinct =
-            row(&tables::DISTINCT_REGISTRATIONS, call.name).filter(|_| on_services || self.is_of_services(&call));
-        let registers = distinct.or(row(&tables::COMMON_REGISTRATIONS, call.name).filter(|_| on_services));
-        let is_unclassified =
-            on_services && tables::UNCLASSIFIED_PREFIXES.iter().any(|start| call.name.starts_with(start));
+        let distinct = row(&tables::DISTINCT_REGISTRATIONS, call.name)
+            .filter(|_| on_services || self.is_of_services(&call));
+        let registers =
+            distinct.or(row(&tables::COMMON_REGISTRATIONS, call.name).filter(|_| on_services));
+        let is_unclassified = on_services
+            && tables::UNCLASSIFIED_PREFIXES.iter().any(|start| call.name.starts_with(start));
         // Most such calls give the collection back; the type of one that is bound says for itself.
         let chains = call.target.is_none() && (registers.is_some() || is_unclassified);
         if registers.is_some() || is_unclassified {
@@ -62,7 +69,8 @@ impl<'s> Evaluator<'_, 's> {
         if chains { Value::Services } else { Value::Unknown }
     }
 
-    /// Whether a call is of the namespaces that register services, or would be but for a missing package.
+    /// Whether a call is of the namespaces that register services, or would be but for a missing
+    /// package.
     fn is_of_services(&self, call: &Invocation) -> bool {
         let mut namespaces = tables::SERVICE_NAMESPACES.iter();
         match &call.target {
@@ -70,21 +78,28 @@ impl<'s> Evaluator<'_, 's> {
                 let owner = self.cx.model.type_def(self.cx.model.member(target.id).owner);
                 namespaces.any(|namespace| owner.namespace.starts_with(namespace))
             }
-            None => call.lacks_reference && namespaces.any(|namespace| self.cx.imports(call.file, namespace)),
+            None => {
+                call.lacks_reference
+                    && namespaces.any(|namespace| self.cx.imports(call.file, namespace))
+            }
         }
     }
 
     fn makes_descriptor(&self, call: &Invocation) -> bool {
-        let is_named =
-            call.receiver.as_ref().is_some_and(|class| class.source == tables::simple_name(tables::DESCRIPTOR));
+        let is_named = call
+            .receiver
+            .as_ref()
+            .is_some_and(|class| class.source == tables::simple_name(tables::DESCRIPTOR));
         call.class.is_some_and(|class| self.cx.is(class, tables::DESCRIPTOR, call.file).is_some())
             || is_named && call.lacks_reference
     }
 
     fn call_builder(&mut self, scope: usize, call: Invocation<'s>) -> Value<'s> {
         let path = call.argument(0).map(Operand::text).unwrap_or_default();
-        let function =
-            call.arguments.iter().find(|found| matches!(found.value, Value::Function(..) | Value::Method(_)));
+        let function = call
+            .arguments
+            .iter()
+            .find(|found| matches!(found.value, Value::Function(..) | Value::Method(_)));
         let function = function.map(|function| function.value.clone()).unwrap_or_default();
         let has_handler = !matches!(function, Value::Unknown);
         match call.name {
@@ -106,8 +121,10 @@ impl<'s> Evaluator<'_, 's> {
             }
             "MapWhen" | "UseWhen" => self.branch(scope, call, String::new()),
             "Map" if self.is_on_pipeline(&call) => {
-                // A path that only a run would tell is the application's base, which no route includes.
-                let is_text = matches!(call.argument(0).map(|path| &path.value), Some(Value::Text(_)));
+                // A path that only a run would tell is the application's base, which no route
+                // includes.
+                let is_text =
+                    matches!(call.argument(0).map(|path| &path.value), Some(Value::Text(_)));
                 self.branch(scope, call, if is_text { path } else { String::new() })
             }
             name if name.starts_with("Use") || name == "Run" && has_handler => {
@@ -123,15 +140,20 @@ impl<'s> Evaluator<'_, 's> {
                 endpoint
             }
             name => {
-                let is_generic_over_builder =
-                    call.type_args.first().is_some_and(|&ty| Some(ty) == call.receiver.as_ref().and_then(|r| r.ty));
-                let is_convention =
-                    is_generic_over_builder || tables::CONVENTION_PREFIXES.iter().any(|start| name.starts_with(start));
+                let is_generic_over_builder = call
+                    .type_args
+                    .first()
+                    .is_some_and(|&ty| Some(ty) == call.receiver.as_ref().and_then(|r| r.ty));
+                let is_convention = is_generic_over_builder
+                    || tables::CONVENTION_PREFIXES.iter().any(|start| name.starts_with(start));
                 match (is_convention, &call.target) {
-                    (true, _) if name == "NewVersionedApi" => self.scope(Some(scope), String::new()),
+                    (true, _) if name == "NewVersionedApi" => {
+                        self.scope(Some(scope), String::new())
+                    }
                     (true, _) => Value::Builder(scope),
                     (false, Some(_)) => Value::Unknown,
-                    (false, None) => self.scope(Some(scope), Operand { source: name, ..Operand::default() }.text()),
+                    (false, None) => self
+                        .scope(Some(scope), Operand { source: name, ..Operand::default() }.text()),
                 }
             }
         }
@@ -150,7 +172,8 @@ impl<'s> Evaluator<'_, 's> {
     }
 
     fn branch(&mut self, scope: usize, call: Invocation<'s>, prefix: String) -> Value<'s> {
-        let configure = call.arguments.last().map(|function| function.value.clone()).unwrap_or_default();
+        let configure =
+            call.arguments.last().map(|function| function.value.clone()).unwrap_or_default();
         let branch = self.scope(Some(scope), prefix);
         self.setup.scopes.last_mut().into_iter().for_each(|scope| scope.is_branch = true);
         self.record(Action::Middleware(scope), call);
@@ -163,10 +186,16 @@ impl<'s> Evaluator<'_, 's> {
         let model = self.cx.model;
         let (frame, id) = match *function {
             Value::Method(id) => {
-                let attributes = crate::frameworks::attributes::attributes_of(self.cx, Symbol::Member(id));
-                let parameters = model.signature(id).parameters.iter().map(|parameter| parameter.ty).collect();
+                let attributes =
+                    crate::frameworks::attributes::attributes_of(self.cx, Symbol::Member(id));
+                let parameters =
+                    model.signature(id).parameters.iter().map(|parameter| parameter.ty).collect();
                 let method = Some(self.cx.entity(Symbol::Member(id)));
-                return Some(Handler { method, authorization: authorization::among(self.cx, &attributes), parameters });
+                return Some(Handler {
+                    method,
+                    authorization: authorization::among(self.cx, &attributes),
+                    parameters,
+                });
             }
             Value::Function(frame, id) => (frame, id),
             _ => return None,
@@ -179,11 +208,18 @@ impl<'s> Evaluator<'_, 's> {
             }
             _ => {
                 let children = body[id].children.iter().map(|&child| &body[child]);
-                children.filter(|node| matches!(node.kind, BoundKind::Declare(_))).filter_map(|node| node.ty).collect()
+                children
+                    .filter(|node| matches!(node.kind, BoundKind::Declare(_)))
+                    .filter_map(|node| node.ty)
+                    .collect()
             }
         };
         let attributes = attributes_in(self, frame, &body, file, id);
-        Some(Handler { method: None, authorization: authorization::among(self.cx, &attributes), parameters })
+        Some(Handler {
+            method: None,
+            authorization: authorization::among(self.cx, &attributes),
+            parameters,
+        })
     }
 }
 

@@ -1,7 +1,9 @@
-//! Follows the code that configures an application, through variables, helpers and lambdas, to a list of steps.
+//! Follows the code that configures an application, through variables, helpers and lambdas, to a
+//! list of steps.
 //!
-//! A helper is walked once for each call, with that call's values and type arguments, so a route gets the prefix of
-//! the group that it was given, and a generic helper registers the types that it was called with.
+//! A helper is walked once for each call, with that call's values and type arguments, so a route
+//! gets the prefix of the group that it was given, and a generic helper registers the types that it
+//! was called with.
 
 mod calls;
 mod evaluator;
@@ -9,7 +11,9 @@ mod library;
 mod value;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sharpsight_semantic::{BodySite, BoundId, BoundKind, CompilationId, FileId, MemberFlags, MemberId, Symbol, Ty};
+use sharpsight_semantic::{
+    BodySite, BoundId, BoundKind, CompilationId, FileId, MemberFlags, MemberId, Symbol, Ty,
+};
 
 pub(super) use evaluator::Evaluator;
 pub(super) use value::{Invocation, Operand, UNKNOWN_MARKS, Value, one_line};
@@ -33,7 +37,8 @@ pub(super) struct Setup<'s> {
 pub(super) struct Step<'s> {
     pub action: Action<'s>,
     pub call: Invocation<'s>,
-    /// The compilation of the outermost code that leads here: the application, unless nothing calls that code.
+    /// The compilation of the outermost code that leads here: the application, unless nothing calls
+    /// that code.
     pub root: Option<CompilationId>,
     /// The innermost condition that it depends on.
     pub condition: Option<String>,
@@ -83,7 +88,8 @@ impl<'s> Setup<'s> {
         let types = tables::BUILDERS.iter().map(|(dotted, _)| simple_name(dotted));
         let registrations = tables::DISTINCT_REGISTRATIONS.iter().map(|&(name, _)| name);
         let mappings = tables::MAPPINGS.iter().map(|&(name, _)| name).filter(|&name| name != "Map");
-        let words: Vec<_> = types.chain(registrations).chain(mappings).chain(tables::BUILDER_SOURCES).collect();
+        let words: Vec<_> =
+            types.chain(registrations).chain(mappings).chain(tables::BUILDER_SOURCES).collect();
         let sites = cx.code_spelling(&words);
         cx.control.check()?;
 
@@ -101,7 +107,9 @@ impl<'s> Setup<'s> {
             let body = cx.body(site);
             for id in body.descendants() {
                 match &body[id].kind {
-                    BoundKind::Call(call) => called.insert(cx.model.home(Symbol::Member(call.target.id))),
+                    BoundKind::Call(call) => {
+                        called.insert(cx.model.home(Symbol::Member(call.target.id)))
+                    }
                     BoundKind::MethodReference { method, .. } => {
                         called.insert(cx.model.home(Symbol::Member(method.id)))
                     }
@@ -120,7 +128,8 @@ impl<'s> Setup<'s> {
                     || !cx.model.implemented(id).is_empty()
             })
         };
-        let is_test = |site: &BodySite| inputs_of(cx.snapshot, site.place.file.compilation).is_test_project;
+        let is_test =
+            |site: &BodySite| inputs_of(cx.snapshot, site.place.file.compilation).is_test_project;
         let mut roots = sites;
         roots.sort_by_cached_key(|site| (is_test(site), may_be_called(site)));
         for site in roots {
@@ -159,8 +168,9 @@ impl<'s> Setup<'s> {
 
     /// One sentence for each thing that may hide a step.
     pub fn gaps(&self, cx: &Context) -> Vec<String> {
-        let cut =
-            self.cut_at.map(|(file, at)| format!("startup code was too deep to follow at {}", cx.location(file, at)));
+        let cut = self.cut_at.map(|(file, at)| {
+            format!("startup code was too deep to follow at {}", cx.location(file, at))
+        });
         Scope::everything(cx.snapshot).gaps().into_iter().chain(cut).collect()
     }
 }

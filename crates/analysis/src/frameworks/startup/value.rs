@@ -23,7 +23,8 @@ pub enum Value<'s> {
     Function(usize, BoundId),
     Method(MemberId),
     Services,
-    /// An application, a branch of its pipeline, a group of routes or an endpoint: a position among the scopes.
+    /// An application, a branch of its pipeline, a group of routes or an endpoint: a position among
+    /// the scopes.
     Builder(usize),
     /// The call that made a `ServiceDescriptor`.
     Descriptor(Arc<Invocation<'s>>),
@@ -78,7 +79,11 @@ impl Operand<'_> {
 pub fn one_line(source: &str) -> String {
     const MOST_BYTES: usize = 80;
     let line = source.split_whitespace().take(MOST_BYTES).collect::<Vec<_>>().join(" ");
-    if line.len() <= MOST_BYTES { line } else { format!("{}…", &line[..line.floor_char_boundary(MOST_BYTES)]) }
+    if line.len() <= MOST_BYTES {
+        line
+    } else {
+        format!("{}…", &line[..line.floor_char_boundary(MOST_BYTES)])
+    }
 }
 
 /// A call, bound or not.

@@ -10,11 +10,12 @@ use crate::bind::{Binder, Pending};
 use crate::conversions::{Conversion, Source};
 use crate::types::Substitution;
 use crate::{
-    Access, BoundId, Constraints, ConversionKind, Known, MemberRef, Parameter, RefKind, Signature, Ty, TyKind, TyList,
-    TypeFlags, TypeParamId,
+    Access, BoundId, Constraints, ConversionKind, Known, MemberRef, Parameter, RefKind, Signature,
+    Ty, TyKind, TyList, TypeFlags, TypeParamId,
 };
 
-/// A member as overload resolution sees it. An extension block lends its type parameters and its receiver.
+/// A member as overload resolution sees it. An extension block lends its type parameters and its
+/// receiver.
 pub(in crate::bind) struct Candidate<'m> {
     pub type_params: SmallVec<[TypeParamId; 2]>,
     /// With the container's type arguments put in.
@@ -39,7 +40,8 @@ pub(super) fn map_arguments(
                 .filter(|&parameter| parameter < parameters.len())?,
         };
         is_out_of_position |= argument.name.is_some() && parameter != position;
-        if (Some(parameter) != rest || argument.name.is_some()) && map.contains(&(parameter as u16)) {
+        if (Some(parameter) != rest || argument.name.is_some()) && map.contains(&(parameter as u16))
+        {
             return None;
         }
         map.push(parameter as u16);
@@ -51,11 +53,18 @@ pub(super) fn map_arguments(
 }
 
 impl<'m> Binder<'m, '_> {
-    pub(in crate::bind) fn candidate(&self, member: &MemberRef, with_receiver: bool) -> Candidate<'m> {
+    pub(in crate::bind) fn candidate(
+        &self,
+        member: &MemberRef,
+        with_receiver: bool,
+    ) -> Candidate<'m> {
         let m = self.m;
         let own = &m.member(member.id).type_params;
         if !self.m.is_in_extension_block(member.id) {
-            return Candidate { type_params: own.iter().copied().collect(), signature: m.signature_of(member) };
+            return Candidate {
+                type_params: own.iter().copied().collect(),
+                signature: m.signature_of(member),
+            };
         }
         let block = m.member(member.id).owner;
         let mut signature = m.signature(member.id).clone();
@@ -79,9 +88,11 @@ impl<'m> Binder<'m, '_> {
         let has_params = !request.is_conversion
             && declared.last().is_some_and(|last| {
                 last.is_params
-                    && (self.cx.at_least(LanguageVersion::CSharp13) || self.m.vector_element(last.ty).is_some())
+                    && (self.cx.at_least(LanguageVersion::CSharp13)
+                        || self.m.vector_element(last.ty).is_some())
             });
-        let receiver_count = usize::from(request.is_extension && self.m.is_in_extension_block(member.id));
+        let receiver_count =
+            usize::from(request.is_extension && self.m.is_in_extension_block(member.id));
         if !has_params && request.arguments.len() > declared.len() + receiver_count {
             return None;
         }
@@ -90,11 +101,17 @@ impl<'m> Binder<'m, '_> {
             return None;
         }
         let normal = self.applicable_form(member, &original, &candidate, request, false);
-        if !has_params || normal.as_ref().is_some_and(|chosen| chosen.doubt == Doubt::None && !chosen.is_open()) {
+        if !has_params
+            || normal
+                .as_ref()
+                .is_some_and(|chosen| chosen.doubt == Doubt::None && !chosen.is_open())
+        {
             return normal;
         }
         let expanded = self.applicable_form(member, &original, &candidate, request, true);
-        normal.filter(|normal| expanded.as_ref().is_none_or(|other| normal.doubt < other.doubt)).or(expanded)
+        normal
+            .filter(|normal| expanded.as_ref().is_none_or(|other| normal.doubt < other.doubt))
+            .or(expanded)
     }
 
     fn applicable_form(
@@ -108,10 +125,15 @@ impl<'m> Binder<'m, '_> {
         let m = self.m;
         let parameters = &candidate.signature.parameters;
         let map = map_arguments(request.arguments, parameters, expanded, !request.is_conversion)?;
-        let element = if expanded { Some(self.collection_element(parameters.last()?.ty)?) } else { None };
-        let formal = |position: u16| match element.filter(|_| usize::from(position) + 1 == parameters.len()) {
+        let element =
+            if expanded { Some(self.collection_element(parameters.last()?.ty)?) } else { None };
+        let formal = |position: u16| match element
+            .filter(|_| usize::from(position) + 1 == parameters.len())
+        {
             Some(element) => (element, RefKind::None),
-            None => (parameters[usize::from(position)].ty, parameters[usize::from(position)].ref_kind),
+            None => {
+                (parameters[usize::from(position)].ty, parameters[usize::from(position)].ref_kind)
+            }
         };
         let formals: SmallVec<[_; 4]> = request
             .arguments
@@ -136,8 +158,8 @@ impl<'m> Binder<'m, '_> {
                 _ => self.argument_conversion(argument, ty, ref_kind, request.is_conversion)?,
             };
             // Another argument's unknown type may have become a type argument.
-            let is_inferred_unknown =
-                conversion.kind == ConversionKind::Unknown && m.unknown_within(formals[position].1).is_none();
+            let is_inferred_unknown = conversion.kind == ConversionKind::Unknown
+                && m.unknown_within(formals[position].1).is_none();
             let is_open = self.is_open(argument.value, &conversion, ty)
                 || (is_inferred_unknown && self.node(argument.value).ty.is_some());
             if conversion.kind == ConversionKind::Unknown && !is_open {
@@ -151,10 +173,15 @@ impl<'m> Binder<'m, '_> {
         let within = m.substitution(member.container);
         let is_allowed =
             candidate.type_params.iter().zip(&type_args).all(|(&parameter, &argument)| {
-                self.satisfies(parameter, argument, |constraint| substitution.apply(m, within.apply(m, constraint)))
-            }) && request.returns.is_none_or(|wanted| self.returns_as(returns, candidate.signature.ref_kind, wanted));
+                self.satisfies(parameter, argument, |constraint| {
+                    substitution.apply(m, within.apply(m, constraint))
+                })
+            }) && request.returns.is_none_or(|wanted| {
+                self.returns_as(returns, candidate.signature.ref_kind, wanted)
+            });
         let is_constrained = |id| {
-            m.keyword_constraints(id).intersects(Constraints::CLASS | Constraints::STRUCT | Constraints::NEW)
+            m.keyword_constraints(id)
+                .intersects(Constraints::CLASS | Constraints::STRUCT | Constraints::NEW)
                 || !m.constraint_types(id).is_empty()
         };
         let is_unproved = candidate
@@ -174,7 +201,10 @@ impl<'m> Binder<'m, '_> {
             returns,
             fits,
             parameter_count: parameters.len(),
-            collection: parameters.last().filter(|_| expanded).map(|last| substitution.apply(m, last.ty)),
+            collection: parameters
+                .last()
+                .filter(|_| expanded)
+                .map(|last| substitution.apply(m, last.ty)),
             is_expanded: expanded,
             is_extension: request.is_extension,
             is_generic: !candidate.type_params.is_empty(),
@@ -184,7 +214,8 @@ impl<'m> Binder<'m, '_> {
         })
     }
 
-    /// A quick test that spares inference for the many extension methods of one name that extend other types.
+    /// A quick test that spares inference for the many extension methods of one name that extend
+    /// other types.
     pub(super) fn may_receive(&self, receiver: BoundId, parameter: Ty) -> bool {
         let (m, ty) = (self.m, self.type_of(receiver));
         match (m.kind(ty), m.definition(parameter)) {
@@ -199,22 +230,31 @@ impl<'m> Binder<'m, '_> {
     fn is_open(&mut self, value: BoundId, conversion: &Conversion, target: Ty) -> bool {
         match self.pending(value).as_deref() {
             Some(Pending::Lambda(lambda)) => self.returns_unknown(lambda, target),
-            Some(Pending::Group(_)) => conversion.kind == ConversionKind::Unknown && self.m.is_delegate(target),
+            Some(Pending::Group(_)) => {
+                conversion.kind == ConversionKind::Unknown && self.m.is_delegate(target)
+            }
             Some(Pending::Collection | Pending::Tuple { .. } | Pending::Branches(_)) => {
-                conversion.kind == ConversionKind::Unknown && (self.node(value).broken || !self.m.is_unknown(target))
+                conversion.kind == ConversionKind::Unknown
+                    && (self.node(value).broken || !self.m.is_unknown(target))
             }
             _ => self.node(value).ty.is_some_and(|ty| {
                 self.m.is_unknown(ty)
-                    || (conversion.kind == ConversionKind::Unknown && self.m.unknown_around(ty).is_some())
+                    || (conversion.kind == ConversionKind::Unknown
+                        && self.m.unknown_around(ty).is_some())
             }),
         }
     }
 
     /// A receiver converts only by identity, reference, boxing, and between spans.
-    pub(in crate::bind) fn receiver_conversion(&mut self, receiver: BoundId, to: Ty) -> Option<Conversion> {
+    pub(in crate::bind) fn receiver_conversion(
+        &mut self,
+        receiver: BoundId,
+        to: Ty,
+    ) -> Option<Conversion> {
         use ConversionKind::*;
         let conversion = self.cx.implicit(Source::Type(self.type_of(receiver)), to)?;
-        matches!(conversion.kind, Identity | Reference | Boxing | Span | Tuple | Unknown).then_some(conversion)
+        matches!(conversion.kind, Identity | Reference | Boxing | Span | Tuple | Unknown)
+            .then_some(conversion)
     }
 
     pub(super) fn argument_conversion(
@@ -224,14 +264,17 @@ impl<'m> Binder<'m, '_> {
         wanted: RefKind,
         is_group_conversion: bool,
     ) -> Option<Conversion> {
-        use ConversionKind::{Identity, InterpolatedStringHandler, Reference, TargetTyped, Unknown};
+        use ConversionKind::{
+            Identity, InterpolatedStringHandler, Reference, TargetTyped, Unknown,
+        };
         let given = argument.ref_kind;
         let is_read_only = matches!(wanted, RefKind::In | RefKind::RefReadonly);
         if given == RefKind::None {
             let conversion = self.conversion(argument.value, to)?;
             let passes = match wanted {
                 _ if is_group_conversion => {
-                    wanted == RefKind::None && matches!(conversion.kind, Identity | Reference | Unknown)
+                    wanted == RefKind::None
+                        && matches!(conversion.kind, Identity | Reference | Unknown)
                 }
                 RefKind::Ref => conversion.kind == InterpolatedStringHandler,
                 _ => wanted != RefKind::Out,
@@ -248,7 +291,12 @@ impl<'m> Binder<'m, '_> {
         self.m.may_be_same(ty, to).then(|| Unknown.into())
     }
 
-    fn returns_as(&self, returns: Ty, ref_kind: RefKind, (wanted_kind, wanted): (RefKind, Ty)) -> bool {
+    fn returns_as(
+        &self,
+        returns: Ty,
+        ref_kind: RefKind,
+        (wanted_kind, wanted): (RefKind, Ty),
+    ) -> bool {
         let m = self.m;
         let is_unknown = m.unknown_within(returns).or(m.unknown_within(wanted)).is_some()
             && !m.is(returns, Known::Void)
@@ -256,8 +304,14 @@ impl<'m> Binder<'m, '_> {
         ref_kind == wanted_kind && (self.cx.is_same_or_reference(returns, wanted) || is_unknown)
     }
 
-    /// The standard's "Satisfying constraints". What an unknown type leaves open counts as satisfied.
-    fn satisfies(&self, parameter: TypeParamId, argument: Ty, substitute: impl Fn(Ty) -> Ty) -> bool {
+    /// The standard's "Satisfying constraints". What an unknown type leaves open counts as
+    /// satisfied.
+    fn satisfies(
+        &self,
+        parameter: TypeParamId,
+        argument: Ty,
+        substitute: impl Fn(Ty) -> Ty,
+    ) -> bool {
         let (m, cx) = (self.m, self.cx);
         if m.is_unknown(argument) {
             return true;
@@ -272,11 +326,13 @@ impl<'m> Binder<'m, '_> {
             || (keywords.contains(Constraints::UNMANAGED) && !self.is_unmanaged(argument, 8))
             || (keywords.contains(Constraints::NEW) && !self.has_default_constructor(argument));
         !violates
-            && m.constraint_types(parameter).iter().map(|&constraint| substitute(constraint)).all(|constraint| {
-                m.same_type(argument, constraint)
-                    || cx.is_subtype_of(argument, constraint)
-                    || m.unknown_within(constraint).or(m.unknown_within(argument)).is_some()
-            })
+            && m.constraint_types(parameter).iter().map(|&constraint| substitute(constraint)).all(
+                |constraint| {
+                    m.same_type(argument, constraint)
+                        || cx.is_subtype_of(argument, constraint)
+                        || m.unknown_within(constraint).or(m.unknown_within(argument)).is_some()
+                },
+            )
     }
 
     fn has_default_constructor(&self, ty: Ty) -> bool {
@@ -301,7 +357,9 @@ impl<'m> Binder<'m, '_> {
         match m.kind(ty) {
             TyKind::Parameter(id) => m.keyword_constraints(*id).contains(Constraints::UNMANAGED),
             TyKind::Named { def, .. }
-                if m.is_value_type(ty) && !m.known(ty).is_some_and(Known::is_numeric) && depth > 0 =>
+                if m.is_value_type(ty)
+                    && !m.known(ty).is_some_and(Known::is_numeric)
+                    && depth > 0 =>
             {
                 m.members(*def)
                     .filter(|&id| m.has_storage(id) && !m.member(id).is_static())

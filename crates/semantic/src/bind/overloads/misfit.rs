@@ -18,7 +18,8 @@ pub(crate) struct Misfit {
     pub argument: Option<Span>,
     /// Of the parameter or the named argument.
     pub name: Name,
-    /// The parameter's type, then the argument's; without an argument at fault, those of all the arguments.
+    /// The parameter's type, then the argument's; without an argument at fault, those of all the
+    /// arguments.
     pub types: TyList,
 }
 
@@ -29,23 +30,38 @@ impl Misfit {
 }
 
 /// The compiler reports the first of these that any candidate gives.
-const PRECEDENCE: [u16; 14] = [120, 176, 311, 1503, 1620, 1615, 1660, 1662, 1593, 411, 1739, 7036, 1501, 1061];
+const PRECEDENCE: [u16; 14] =
+    [120, 176, 311, 1503, 1620, 1615, 1660, 1662, 1593, 411, 1739, 7036, 1501, 1061];
 
 impl Binder<'_, '_> {
     /// For a call to which nothing applies. None if something unknown may be the reason.
-    pub(in crate::bind) fn misfit(&mut self, group: &Group, arguments: &[Argument]) -> Option<Misfit> {
+    pub(in crate::bind) fn misfit(
+        &mut self,
+        group: &Group,
+        arguments: &[Argument],
+    ) -> Option<Misfit> {
         let m = self.m;
-        let request =
-            Request { type_args: &group.type_args, instances: group.receiver.instances(), ..Request::new(arguments) };
-        let mut originals: Vec<_> = group.methods.iter().map(|method| m.least_overridden(method)).collect();
+        let request = Request {
+            type_args: &group.type_args,
+            instances: group.receiver.instances(),
+            ..Request::new(arguments)
+        };
+        let mut originals: Vec<_> =
+            group.methods.iter().map(|method| m.least_overridden(method)).collect();
         let mut seen = rustc_hash::FxHashSet::default();
         originals.retain(|method| seen.insert(method.id));
-        let own: Option<Vec<_>> = originals.iter().map(|method| self.misfit_of(method, request)).collect();
+        let own: Option<Vec<_>> =
+            originals.iter().map(|method| self.misfit_of(method, request)).collect();
         let (own, mut extensions) = (own?, Vec::new());
         if let Some(receiver) = group.receiver.node() {
-            let arguments: Arguments = [Argument::of(receiver)].into_iter().chain(arguments.iter().copied()).collect();
-            let on_receiver =
-                Request { arguments: &arguments, is_extension: true, instances: Instances::Too, ..request };
+            let arguments: Arguments =
+                [Argument::of(receiver)].into_iter().chain(arguments.iter().copied()).collect();
+            let on_receiver = Request {
+                arguments: &arguments,
+                is_extension: true,
+                instances: Instances::Too,
+                ..request
+            };
             for id in self.extension_scopes(group.name).concat() {
                 let is_static = m.is_in_extension_block(id) && m.member(id).is_static();
                 if m.member(id).kind == MemberKind::Method && request.instances.admit(is_static) {
@@ -56,8 +72,14 @@ impl Binder<'_, '_> {
         }
         let all = if own.is_empty() { extensions } else { own };
         let lacking = all.iter().filter(|misfit| misfit.code == 7036).count();
-        let nearest = all.into_iter().min_by_key(|misfit| PRECEDENCE.iter().position(|&code| code == misfit.code))?;
-        Some(if nearest.code == 7036 && lacking > 1 { Misfit { code: 1501, ..nearest } } else { nearest })
+        let nearest = all
+            .into_iter()
+            .min_by_key(|misfit| PRECEDENCE.iter().position(|&code| code == misfit.code))?;
+        Some(if nearest.code == 7036 && lacking > 1 {
+            Misfit { code: 1501, ..nearest }
+        } else {
+            nearest
+        })
     }
 
     fn misfit_of(&mut self, member: &MemberRef, request: Request<'_>) -> Option<Misfit> {
@@ -65,8 +87,12 @@ impl Binder<'_, '_> {
         let candidate = self.candidate(member, request.is_extension);
         let parameters = &candidate.signature.parameters;
         let plain = |code, name| Misfit { name, ..Misfit::new(code, member.id) };
-        let is_foreign = request.is_extension && !self.may_receive(arguments[0].value, parameters.first()?.ty);
-        if is_foreign || (!request.type_args.is_empty() && request.type_args.len() != candidate.type_params.len()) {
+        let is_foreign =
+            request.is_extension && !self.may_receive(arguments[0].value, parameters.first()?.ty);
+        if is_foreign
+            || (!request.type_args.is_empty()
+                && request.type_args.len() != candidate.type_params.len())
+        {
             return Some(plain(1061, Name::default()));
         }
         let rest = parameters.last().filter(|last| last.is_params);
@@ -75,7 +101,8 @@ impl Binder<'_, '_> {
             Some(rest) => Some(self.collection_element(rest.ty)?),
             None => None,
         };
-        let Some(map) = expanded.or_else(|| map_arguments(arguments, parameters, false, true)) else {
+        let Some(map) = expanded.or_else(|| map_arguments(arguments, parameters, false, true))
+        else {
             let (code, name, argument) = unmapped(arguments, parameters);
             return Some(Misfit { argument, ..plain(code, name) });
         };
@@ -87,13 +114,17 @@ impl Binder<'_, '_> {
         let formals: Vec<_> = arguments.iter().zip(&map).map(formal).collect();
         let is_whole = |ty: Ty| m.unknown_around(ty).is_none();
         let is_sound = |b: &Self, argument: Argument, to: Ty| {
-            !b.node(argument.value).broken && b.node(argument.value).ty.is_none_or(is_whole) && is_whole(to)
+            !b.node(argument.value).broken
+                && b.node(argument.value).ty.is_none_or(is_whole)
+                && is_whole(to)
         };
         let all_sound = formals.iter().all(|&(argument, to, _)| is_sound(self, argument, to))
             && request.type_args.iter().copied().all(is_whole);
         let types = arguments.iter().filter_map(|argument| self.node(argument.value).ty);
         let types: TyList = types.chain(request.type_args.iter().copied()).collect();
-        let of_all = |code| all_sound.then(|| Misfit { types: types.clone(), ..plain(code, Name::default()) });
+        let of_all = |code| {
+            all_sound.then(|| Misfit { types: types.clone(), ..plain(code, Name::default()) })
+        };
         let type_args = match request.type_args {
             [] => self.infer(&candidate.type_params, &formals),
             given => Some(given.into()),
@@ -106,31 +137,44 @@ impl Binder<'_, '_> {
                 if self.receiver_conversion(argument.value, to).is_none() {
                     return is_whole(to).then(|| plain(1061, Name::default()));
                 }
-            } else if self.argument_conversion(argument, to, wanted, false).is_none() && is_sound(self, argument, to) {
+            } else if self.argument_conversion(argument, to, wanted, false).is_none()
+                && is_sound(self, argument, to)
+            {
                 return Some(Misfit {
                     argument: Some(self.span(argument.value)),
                     types: [to].into_iter().chain(self.node(argument.value).ty).collect(),
-                    ..plain(self.argument_code(argument, to, wanted), parameters[usize::from(map[position])].name)
+                    ..plain(
+                        self.argument_code(argument, to, wanted),
+                        parameters[usize::from(map[position])].name,
+                    )
                 });
             }
         }
         let is_static = m.member(member.id).is_static();
         if request.instances.admit(is_static) {
-            return of_all(311).filter(|_| !type_args.is_empty() && type_args.iter().copied().all(is_whole));
+            return of_all(311)
+                .filter(|_| !type_args.is_empty() && type_args.iter().copied().all(is_whole));
         }
         of_all(if is_static { 176 } else { 120 })
     }
 
     fn argument_code(&self, argument: Argument, to: Ty, wanted: RefKind) -> u16 {
         let m = self.m;
-        match (self.pending(argument.value).as_deref(), m.delegate_within(to).and_then(|to| m.invoke_signature(to))) {
+        match (
+            self.pending(argument.value).as_deref(),
+            m.delegate_within(to).and_then(|to| m.invoke_signature(to)),
+        ) {
             (Some(Pending::Lambda(_)), None) => 1660,
             (Some(Pending::Lambda(lambda)), Some(signature)) => {
-                let takes_others =
-                    lambda.parameters.as_ref().is_some_and(|own| own.len() != signature.parameters.len());
+                let takes_others = lambda
+                    .parameters
+                    .as_ref()
+                    .is_some_and(|own| own.len() != signature.parameters.len());
                 if takes_others { 1593 } else { 1662 }
             }
-            _ if argument.ref_kind != wanted && matches!(wanted, RefKind::Ref | RefKind::Out) => 1620,
+            _ if argument.ref_kind != wanted && matches!(wanted, RefKind::Ref | RefKind::Out) => {
+                1620
+            }
             _ if argument.ref_kind != wanted && wanted == RefKind::None => 1615,
             _ => 1503,
         }
@@ -140,11 +184,15 @@ impl Binder<'_, '_> {
 /// The code, the name and the argument for arguments that cannot be paired with the parameters.
 fn unmapped(arguments: &[Argument], parameters: &[Parameter]) -> (u16, Name, Option<Span>) {
     let names = || arguments.iter().filter_map(|argument| argument.name);
-    if let Some((name, site)) = names().find(|(name, _)| parameters.iter().all(|parameter| parameter.name != *name)) {
+    if let Some((name, site)) =
+        names().find(|(name, _)| parameters.iter().all(|parameter| parameter.name != *name))
+    {
         return (1739, name, Some(site));
     }
-    let positional = arguments.iter().rposition(|argument| argument.name.is_none()).map_or(0, |last| last + 1);
-    let is_lacking = |p: &&Parameter| !p.optional && !p.is_params && names().all(|(name, _)| name != p.name);
+    let positional =
+        arguments.iter().rposition(|argument| argument.name.is_none()).map_or(0, |last| last + 1);
+    let is_lacking =
+        |p: &&Parameter| !p.optional && !p.is_params && names().all(|(name, _)| name != p.name);
     match parameters.iter().skip(positional).find(is_lacking) {
         Some(parameter) => (7036, parameter.name, None),
         None => (1501, Name::default(), None),

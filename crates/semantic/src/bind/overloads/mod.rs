@@ -1,7 +1,7 @@
 //! Overload resolution (the standard's "Overload resolution").
 //!
-//! Beside "applies" and "does not", a candidate can apply only if some unknown type is kind to it. Such a candidate is
-//! chosen when nothing else could be, and otherwise leaves the call undecided.
+//! Beside "applies" and "does not", a candidate can apply only if some unknown type is kind to it.
+//! Such a candidate is chosen when nothing else could be, and otherwise leaves the call undecided.
 
 mod applicability;
 mod betterness;
@@ -107,7 +107,8 @@ pub(super) struct Chosen {
     pub is_expanded: bool,
     pub is_extension: bool,
     pub is_generic: bool,
-    /// Whether its constraints and return type allow it. One that fails here still hides a base's methods.
+    /// Whether its constraints and return type allow it. One that fails here still hides a base's
+    /// methods.
     pub is_allowed: bool,
     /// Whether an unknown type argument may or may not meet its constraints.
     pub is_unproved: bool,
@@ -180,12 +181,18 @@ impl Binder<'_, '_> {
             }
             applicable.extend(self.applicable(candidate, original, request));
         }
-        let least_doubt = applicable.iter().filter(|c| c.is_allowed).map(|c| c.doubt).min().unwrap_or(Doubt::None);
+        let least_doubt = applicable
+            .iter()
+            .filter(|c| c.is_allowed)
+            .map(|c| c.doubt)
+            .min()
+            .unwrap_or(Doubt::None);
         applicable.retain(|candidate| candidate.doubt <= least_doubt);
         if applicable.len() > 1 && !request.is_extension {
             self.remove_hidden(&mut applicable);
         }
-        applicable.retain(|c| c.is_allowed && request.instances.admit(m.member(c.target.id).is_static()));
+        applicable
+            .retain(|c| c.is_allowed && request.instances.admit(m.member(c.target.id).is_static()));
         if applicable.len() > 1 {
             self.remove_lower_priority(&mut applicable);
         }
@@ -195,8 +202,13 @@ impl Binder<'_, '_> {
     fn remove_hidden(&self, applicable: &mut Vec<Chosen>) {
         let hides = |derived: &Chosen, base: &Chosen| {
             // One that may not apply hides only what would fail with it.
-            let is_sure =
-                || derived.fits.iter().zip(&base.fits).all(|(a, b)| !a.is_open || self.m.same_type(a.ty, b.ty));
+            let is_sure = || {
+                derived
+                    .fits
+                    .iter()
+                    .zip(&base.fits)
+                    .all(|(a, b)| !a.is_open || self.m.same_type(a.ty, b.ty))
+            };
             derived.original.container != base.original.container
                 && self.cx.hides(derived.original.container, base.original.container)
                 && is_sure()
@@ -215,7 +227,9 @@ impl Binder<'_, '_> {
             return;
         }
         // The members of all of a class's extension blocks are one group.
-        let class = |id: MemberId| m.nesting(m.member(id).owner).nth(usize::from(self.m.is_in_extension_block(id)));
+        let class = |id: MemberId| {
+            m.nesting(m.member(id).owner).nth(usize::from(self.m.is_in_extension_block(id)))
+        };
         let ranks: Vec<_> = applicable
             .iter()
             .map(|c| (class(c.original.id), m.overload_priority(c.original.id), c.is_open()))
@@ -228,23 +242,32 @@ impl Binder<'_, '_> {
         });
     }
 
-    fn best(&mut self, mut applicable: Vec<Chosen>, arguments: &[Argument], doubt: Doubt) -> Outcome {
+    fn best(
+        &mut self,
+        mut applicable: Vec<Chosen>,
+        arguments: &[Argument],
+        doubt: Doubt,
+    ) -> Outcome {
         let m = self.m;
-        let types: SmallVec<[Ty; 4]> = arguments.iter().filter_map(|argument| self.node(argument.value).ty).collect();
+        let types: SmallVec<[Ty; 4]> =
+            arguments.iter().filter_map(|argument| self.node(argument.value).ty).collect();
         let is_late_bound = types.iter().any(|&ty| m.is_dynamic(ty));
         let winner = match applicable.len() {
             0 => return Outcome::Inapplicable,
             1 => Some(0),
             _ if is_late_bound || doubt == Doubt::Parameter => None,
             count => self
-                .best_by(count, |b, first, second| b.better_member(&applicable[first], &applicable[second], arguments))
+                .best_by(count, |b, first, second| {
+                    b.better_member(&applicable[first], &applicable[second], arguments)
+                })
                 .filter(|&winner| !applicable[winner].is_unproved),
         };
         if let Some(position) = winner {
             return Outcome::Chosen(Box::new(applicable.swap_remove(position)));
         }
         let is_certain = doubt == Doubt::None && !applicable.iter().any(Chosen::is_open);
-        let unknown = types.iter().find_map(|&ty| m.unknown_within(ty)).unwrap_or(self.cx.not_found());
+        let unknown =
+            types.iter().find_map(|&ty| m.unknown_within(ty)).unwrap_or(self.cx.not_found());
         let cause = if is_late_bound {
             Cause::Dynamic
         } else if is_certain {
@@ -252,17 +275,28 @@ impl Binder<'_, '_> {
         } else {
             unknown
         };
-        if doubt == Doubt::None { Outcome::Undecided(cause, applicable) } else { Outcome::Doubtful(cause, applicable) }
+        if doubt == Doubt::None {
+            Outcome::Undecided(cause, applicable)
+        } else {
+            Outcome::Doubtful(cause, applicable)
+        }
     }
 
-    /// The position of the one that is better than all others. `Less` means that the first is better.
+    /// The position of the one that is better than all others. `Less` means that the first is
+    /// better.
     pub(super) fn best_by(
         &mut self,
         count: usize,
         mut compare: impl FnMut(&mut Self, usize, usize) -> std::cmp::Ordering,
     ) -> Option<usize> {
         let champion =
-            (1..count).fold(0, |champion, next| if compare(self, champion, next).is_lt() { champion } else { next });
-        (count > 0 && (0..champion).all(|other| compare(self, champion, other).is_lt())).then_some(champion)
+            (1..count).fold(
+                0,
+                |champion, next| {
+                    if compare(self, champion, next).is_lt() { champion } else { next }
+                },
+            );
+        (count > 0 && (0..champion).all(|other| compare(self, champion, other).is_lt()))
+            .then_some(champion)
     }
 }

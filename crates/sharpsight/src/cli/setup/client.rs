@@ -10,7 +10,8 @@ pub struct Client {
     pub section: &'static str,
     /// The entry's `type`, where the client wants one.
     pub kind: Option<&'static str>,
-    /// Whether the client starts the server in the project's folder. If not, the entry has to name the solution.
+    /// Whether the client starts the server in the project's folder. If not, the entry has to name
+    /// the solution.
     pub starts_in_project: bool,
 }
 
@@ -103,11 +104,17 @@ impl Client {
         let variable = |name| std::env::var_os(name).filter(|it| !it.is_empty()).map(PathBuf::from);
         let home = || std::env::home_dir().ok_or("there is no home folder");
         Ok(match self.file {
-            File::Project("opencode.json") if Path::new("opencode.jsonc").exists() => "opencode.jsonc".into(),
+            File::Project("opencode.json") if Path::new("opencode.jsonc").exists() => {
+                "opencode.jsonc".into()
+            }
             File::Project(file) => file.into(),
             File::Home(file) => home()?.join(file),
-            File::Settings(file) if cfg!(windows) => variable("APPDATA").ok_or("APPDATA is not set")?.join(file),
-            File::Settings(file) if cfg!(target_os = "macos") => home()?.join("Library/Application Support").join(file),
+            File::Settings(file) if cfg!(windows) => {
+                variable("APPDATA").ok_or("APPDATA is not set")?.join(file)
+            }
+            File::Settings(file) if cfg!(target_os = "macos") => {
+                home()?.join("Library/Application Support").join(file)
+            }
             File::Settings(file) => home()?.join(".config").join(file),
             File::CodexHome(file) => match variable("CODEX_HOME") {
                 Some(folder) => folder.join(file),

@@ -1,5 +1,5 @@
-//! Reads and changes the command of our entry in a client's file. Other servers, the entry's other fields, comments
-//! and layout stay as they are.
+//! Reads and changes the command of our entry in a client's file. Other servers, the entry's other
+//! fields, comments and layout stay as they are.
 
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
@@ -27,7 +27,10 @@ impl<'a> Document<'a> {
             Tree::Toml(text.parse().map_err(|error| format!("it is not valid TOML: {error}"))?)
         } else {
             let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
-            Tree::Json(CstRootNode::parse(text, &options).map_err(|error| format!("it is not valid JSON: {error}"))?)
+            Tree::Json(
+                CstRootNode::parse(text, &options)
+                    .map_err(|error| format!("it is not valid JSON: {error}"))?,
+            )
         };
         Ok(Self { client, tree })
     }
@@ -78,8 +81,10 @@ impl<'a> Document<'a> {
             Tree::Toml(document) => {
                 let mut headless = Table::new();
                 headless.set_implicit(true);
-                let servers = document.entry(section).or_insert(Item::Table(headless)).as_table_like_mut();
-                let entry = servers.map(|servers| servers.entry(NAME).or_insert(toml_edit::table()));
+                let servers =
+                    document.entry(section).or_insert(Item::Table(headless)).as_table_like_mut();
+                let entry =
+                    servers.map(|servers| servers.entry(NAME).or_insert(toml_edit::table()));
                 entry.and_then(Item::as_table_like_mut).map(Entry::Toml)
             }
         };
@@ -105,7 +110,11 @@ impl Entry<'_> {
             Self::Json(object) => object.get(key).and_then(|field| json_word(&field.value()?)),
             Self::Toml(table) => table.get(key).and_then(Item::as_str).map(str::to_owned),
         };
-        if word.is_none() && self.has(key) { Err(format!("its entry's `{key}` is not a string")) } else { Ok(word) }
+        if word.is_none() && self.has(key) {
+            Err(format!("its entry's `{key}` is not a string"))
+        } else {
+            Ok(word)
+        }
     }
 
     fn words(&self, key: &str) -> Result<Vec<String>, String> {
@@ -113,12 +122,14 @@ impl Entry<'_> {
             return Ok(Vec::new());
         }
         let words = match self {
-            Self::Json(object) => {
-                object.array_value(key).and_then(|list| list.elements().iter().map(json_word).collect())
-            }
+            Self::Json(object) => object
+                .array_value(key)
+                .and_then(|list| list.elements().iter().map(json_word).collect()),
             Self::Toml(table) => {
                 let list = table.get(key).and_then(Item::as_array);
-                list.and_then(|list| list.iter().map(|word| word.as_str().map(str::to_owned)).collect())
+                list.and_then(|list| {
+                    list.iter().map(|word| word.as_str().map(str::to_owned)).collect()
+                })
             }
         };
         words.ok_or_else(|| format!("its entry's `{key}` is not a list of strings"))
@@ -148,7 +159,9 @@ impl Entry<'_> {
         match self {
             Self::Json(object) => set_json_words(object, key, words),
             Self::Toml(table) => {
-                if let Some(list) = table.entry(key).or_insert(toml_edit::value(Array::new())).as_array_mut() {
+                if let Some(list) =
+                    table.entry(key).or_insert(toml_edit::value(Array::new())).as_array_mut()
+                {
                     set_toml_words(list, words);
                 }
             }
@@ -163,7 +176,10 @@ fn json_word(node: &CstNode) -> Option<String> {
 /// Changes the list word by word, which keeps the comments in it.
 fn set_json_words(object: &CstObject, key: &str, words: &[String]) {
     let Some(list) = object.array_value(key) else {
-        object.append(key, CstInputValue::Array(words.iter().map(|word| word.as_str().into()).collect()));
+        object.append(
+            key,
+            CstInputValue::Array(words.iter().map(|word| word.as_str().into()).collect()),
+        );
         return;
     };
     let mut old = list.elements().into_iter();

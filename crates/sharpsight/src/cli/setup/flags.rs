@@ -1,4 +1,5 @@
-//! The server's flags among the words of a command line. Which flags there are comes from the grammar.
+//! The server's flags among the words of a command line. Which flags there are comes from the
+//! grammar.
 
 use std::any::TypeId;
 use std::path::PathBuf;
@@ -21,8 +22,8 @@ impl Flag {
         Self { name: name.to_owned(), value: Some(value), is_path: true, is_repeatable: false }
     }
 
-    /// Whether the two set the same thing. Of a repeatable flag, `--property A=1` and `--property a=2` do, and
-    /// `--property B=1` does not.
+    /// Whether the two set the same thing. Of a repeatable flag, `--property A=1` and
+    /// `--property a=2` do, and `--property B=1` does not.
     fn has_same_subject(&self, other: &Self) -> bool {
         let key = |flag: &Self| Some(flag.value.as_ref()?.split('=').next()?.to_lowercase());
         self.name == other.name && (!self.is_repeatable || key(self) == key(other))
@@ -40,7 +41,9 @@ impl Flags {
         let (mut flags, mut others) = (Self::default(), Vec::new());
         let mut words = words.iter();
         while let Some(word) = words.next() {
-            let Some((flag, attached)) = known.iter().find_map(|flag| Some((flag, spelling(flag, word)?))) else {
+            let Some((flag, attached)) =
+                known.iter().find_map(|flag| Some((flag, spelling(flag, word)?)))
+            else {
                 others.push(word.clone());
                 continue;
             };
@@ -97,8 +100,10 @@ enum Spelling<'a> {
 /// How `word` spells `flag`, if it does.
 fn spelling<'a>(flag: &Arg, word: &'a str) -> Option<Spelling<'a>> {
     let value = if let Some(long) = word.strip_prefix("--") {
-        let (name, value) = long.split_once('=').map_or((long, None), |(name, value)| (name, Some(value)));
-        let mut names = flag.get_long().into_iter().chain(flag.get_all_aliases().unwrap_or_default());
+        let (name, value) =
+            long.split_once('=').map_or((long, None), |(name, value)| (name, Some(value)));
+        let mut names =
+            flag.get_long().into_iter().chain(flag.get_all_aliases().unwrap_or_default());
         if !names.any(|known| known == name) {
             return None;
         }

@@ -15,9 +15,14 @@ pub struct Launch {
 }
 
 impl Launch {
-    /// Reads the entry that is there; with no `program`, it is a new one. An entry that is not understood in full is
-    /// refused, since a flag that never reaches the server would be a limit that does not hold.
-    pub fn of_entry(client: &Client, program: Option<String>, arguments: &[String]) -> Result<Self, String> {
+    /// Reads the entry that is there; with no `program`, it is a new one. An entry that is not
+    /// understood in full is refused, since a flag that never reaches the server would be a limit
+    /// that does not hold.
+    pub fn of_entry(
+        client: &Client,
+        program: Option<String>,
+        arguments: &[String],
+    ) -> Result<Self, String> {
         let program = match program {
             Some(program) if !(client.is_user_wide() && is_server(&program)) => program,
             // A desktop application may not have the shell's PATH.
@@ -28,8 +33,8 @@ impl Launch {
         let words = [&[program], arguments].concat();
         let Some(start) = Start::of(&words) else {
             return Err(format!(
-                "its entry starts through `{}`, and setup cannot tell how that passes on flags and paths. \
-                 Edit the entry by hand, or remove it and run setup again",
+                "its entry starts through `{}`, and setup cannot tell how that passes on flags \
+                 and paths. Edit the entry by hand, or remove it and run setup again",
                 words[0]
             ));
         };
@@ -42,7 +47,9 @@ impl Launch {
             others.retain(|word| word != "--");
         }
         if let Some(word) = others.first() {
-            return Err(format!("its entry has the argument `{word}`, which is no flag of the server. Take it out"));
+            return Err(format!(
+                "its entry has the argument `{word}`, which is no flag of the server. Take it out"
+            ));
         }
         Ok(Self { start: head, needs_separator: start.takes_options, flags })
     }
@@ -65,8 +72,8 @@ struct Start {
 }
 
 impl Start {
-    /// Knows only the launchers that pass on words as they are, and leave paths their meaning. A shell's `-c` does not
-    /// do the first, and a container does not do the second.
+    /// Knows only the launchers that pass on words as they are, and leave paths their meaning. A
+    /// shell's `-c` does not do the first, and a container does not do the second.
     fn of(words: &[String]) -> Option<Self> {
         let (program, arguments) = words.split_first()?;
         if is_server(program) {
@@ -88,23 +95,25 @@ impl Start {
     }
 }
 
-/// The path by which this program was started. Installers link a lasting name to a folder that is named for the
-/// version, and that the next update removes.
+/// The path by which this program was started. Installers link a lasting name to a folder that is
+/// named for the version, and that the next update removes.
 fn own_path() -> Result<String, String> {
     let running = std::env::current_exe().map_err(|error| error.to_string())?;
     let started_as = PathBuf::from(std::env::args_os().next().unwrap_or_default());
     let folders = std::env::var_os("PATH").unwrap_or_default();
     let on_path = std::env::split_paths(&folders).map(|folder| folder.join(&started_as));
     let mut names = on_path.chain(std::path::absolute(&started_as));
-    let is_this_program =
-        |name: &PathBuf| name.is_absolute() && name.canonicalize().ok() == running.canonicalize().ok();
+    let is_this_program = |name: &PathBuf| {
+        name.is_absolute() && name.canonicalize().ok() == running.canonicalize().ok()
+    };
     let link = names.find(is_this_program).filter(|name| name.is_symlink());
     Ok(link.unwrap_or(running).display().to_string())
 }
 
 fn is_server(program: &str) -> bool {
     // A release may carry its version or platform, as in `sharpsight-1.2`.
-    program_name(program).split(['-', '_']).next() == Some(NAME) || own_path().is_ok_and(|own| own == program)
+    program_name(program).split(['-', '_']).next() == Some(NAME)
+        || own_path().is_ok_and(|own| own == program)
 }
 
 /// Whether the word is `sharpsight`, perhaps with a version as in `sharpsight@1.2.0`.

@@ -25,9 +25,16 @@ pub fn command() -> Command {
     let names: Vec<_> = CLIENTS.iter().map(|client| client.name).chain([GUIDE]).collect();
     Command::new("setup")
         .about("Print a client's configuration, or with `guide` the advice for an AGENTS.md")
-        .after_help("The global options go into the configuration, for the server that the client starts.")
+        .after_help(
+            "The global options go into the configuration, for the server that the client starts.",
+        )
         .arg(Arg::new("client").value_name("CLIENT").required(true).value_parser(names))
-        .arg(Arg::new("write").long("write").action(ArgAction::SetTrue).help("Merge it into the client's file"))
+        .arg(
+            Arg::new("write")
+                .long("write")
+                .action(ArgAction::SetTrue)
+                .help("Merge it into the client's file"),
+        )
 }
 
 /// Gives what to print.
@@ -43,7 +50,8 @@ pub fn run(matches: &ArgMatches) -> Result<String, String> {
     };
     let file = client.path()?;
     if writes {
-        return write(client, &file).map_err(|cause| format!("{} was left as it is: {cause}", file.display()));
+        return write(client, &file)
+            .map_err(|cause| format!("{} was left as it is: {cause}", file.display()));
     }
     let (text, _) = merge(client, "")?;
     eprintln!("For {}; --write merges it in.", file.display());
@@ -61,7 +69,8 @@ fn write(client: &Client, file: &Path) -> Result<String, String> {
     if text.contains("\r\n") {
         new = new.replace("\r\n", "\n").replace('\n', "\r\n");
     }
-    let line = shlex::try_join(line.iter().map(String::as_str)).map_err(|error| error.to_string())?;
+    let line =
+        shlex::try_join(line.iter().map(String::as_str)).map_err(|error| error.to_string())?;
     if new == text {
         return Ok(format!("{} needs no change. It starts:\n  {line}\n", file.display()));
     }
@@ -82,10 +91,11 @@ fn merge(client: &Client, old: &str) -> Result<(String, Vec<String>), String> {
     Ok((document.text(), line))
 }
 
-/// The global flags of this process. They are read from its words, because clap keeps only the later values of a
-/// repeated flag that stands on both sides of the subcommand.
+/// The global flags of this process. They are read from its words, because clap keeps only the
+/// later values of a repeated flag that stands on both sides of the subcommand.
 fn given_flags() -> Result<Flags, String> {
-    let words: Result<Vec<_>, _> = std::env::args_os().skip(1).map(|word| word.into_string()).collect();
+    let words: Result<Vec<_>, _> =
+        std::env::args_os().skip(1).map(|word| word.into_string()).collect();
     let words = words.map_err(|word| format!("{} is not valid Unicode", word.display()))?;
     let (flags, _) = Flags::split(&words)?;
     Ok(flags)

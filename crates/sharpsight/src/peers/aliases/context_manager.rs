@@ -11,27 +11,39 @@ const SOLUTION: &[Parameter] = &[renamed("solutionPath", "solution")];
 const NODE: &[Parameter] = &[renamed("nodeId", "symbol")];
 
 pub const TOOLS: &[Alias] = &[
-    Alias::namesake("inspect_file", &[&[renamed("filePath", "file")]]).answered_by(shape::inspect_file),
-    Alias::namesake("inspect_context", &[&[renamed("filePaths", "files")]]).answered_by(shape::inspect_context),
+    Alias::namesake("inspect_file", &[&[renamed("filePath", "file")]])
+        .answered_by(shape::inspect_file),
+    Alias::namesake("inspect_context", &[&[renamed("filePaths", "files")]])
+        .answered_by(shape::inspect_context),
     Alias::namesake("project_scan", &[SOLUTION]).reshaped(shape::scan),
     Alias::namesake("graph_get_dependencies", &[NODE, SOLUTION]).reshaped(shape::dependencies),
-    Alias::namesake("graph_impact_analysis", &[NODE, &[same("maxResults")], SOLUTION]).reshaped(shape::impact),
-    Alias::namesake("graph_path_find", &[&[renamed("sourceId", "from"), renamed("targetId", "to")], SOLUTION])
-        .reshaped(shape::path),
+    Alias::namesake("graph_impact_analysis", &[NODE, &[same("maxResults")], SOLUTION])
+        .reshaped(shape::impact),
+    Alias::namesake(
+        "graph_path_find",
+        &[&[renamed("sourceId", "from"), renamed("targetId", "to")], SOLUTION],
+    )
+    .reshaped(shape::path),
     Alias::new(
         "graph_search",
         "find_symbols",
         &[&[converted("queries", Kind::Places, any_of), same("maxResults").or("50")], SOLUTION],
     )
     .reshaped(shape::search)
-    .described("The types and members whose names hold any of the queries. Unlike grep it lists declarations only."),
+    .described(
+        "The types and members whose names hold any of the queries. Unlike grep it lists \
+         declarations only.",
+    ),
 ];
 
 /// One pattern that finds what any of the queries would.
 fn any_of(queries: Value, ours: &mut Map<String, Value>) {
     let pattern = match texts(&queries).collect::<Vec<_>>()[..] {
         [only] => only.to_owned(),
-        ref several => format!("/{}/", several.iter().map(|query| regex::escape(query)).collect::<Vec<_>>().join("|")),
+        ref several => format!(
+            "/{}/",
+            several.iter().map(|query| regex::escape(query)).collect::<Vec<_>>().join("|")
+        ),
     };
     set(ours, "pattern", pattern);
 }

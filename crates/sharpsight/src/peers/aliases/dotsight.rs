@@ -7,8 +7,11 @@ use crate::peers::alias::{Alias, Parameter, Part, converted, cosmetic, renamed, 
 use crate::peers::shapes::dotsight as shape;
 use crate::registry::Kind;
 
-const NAME: &[Parameter] =
-    &[selects("fullyQualifiedName", Part::Name), selects("signature", Part::Signature), same("project")];
+const NAME: &[Parameter] = &[
+    selects("fullyQualifiedName", Part::Name),
+    selects("signature", Part::Signature),
+    same("project"),
+];
 const PLACE: &[Parameter] =
     &[selects("file", Part::File), selects("line", Part::Line), selects("column", Part::Column)];
 const BUDGET: &[Parameter] = &[same("maxOutputBytes"), same("allowLargeOutput")];
@@ -63,8 +66,11 @@ const SEARCH: &[Parameter] = &[
     same("maxResults"),
 ];
 
-const ANALYZE: &[Parameter] =
-    &[same("depth"), same("maxResultsPerSection").or("100"), converted("sections", Kind::Places, sections)];
+const ANALYZE: &[Parameter] = &[
+    same("depth"),
+    same("maxResultsPerSection").or("100"),
+    converted("sections", Kind::Places, sections),
+];
 
 const RENAME: &[Parameter] = &[
     same("newName"),
@@ -76,8 +82,12 @@ const RENAME: &[Parameter] = &[
     cosmetic("includeDiagnostics", ON),
 ];
 
-const DIAGNOSTICS: &[Parameter] =
-    &[converted("scope", Kind::Text, scope), same("file"), same("minSeverity"), same("maxResults").or("100")];
+const DIAGNOSTICS: &[Parameter] = &[
+    converted("scope", Kind::Text, scope),
+    same("file"),
+    same("minSeverity"),
+    same("maxResults").or("100"),
+];
 
 const PACKAGE: &[Parameter] = &[
     same("packageName"),
@@ -100,28 +110,42 @@ const PACKAGE: &[Parameter] = &[
 pub const TOOLS: &[Alias] = &[
     Alias::new("get_project_graph", "project_overview", &[PROJECT_GRAPH, BUDGET, SOLUTION])
         .answered_by(shape::project_graph),
-    Alias::namesake("find_symbols", &[FIND_SYMBOLS, PAGE, BUDGET, SOLUTION]).reshaped(shape::symbols),
-    Alias::namesake("get_symbol_detail", &[NAME, PLACE, &[same("memberAccessibility"), same("memberKind")], SOLUTION])
-        .reshaped(shape::detail),
-    Alias::namesake("get_source_text", &[NAME, SOURCE_TEXT, BUDGET, SOLUTION]).answered_by(shape::source_text),
+    Alias::namesake("find_symbols", &[FIND_SYMBOLS, PAGE, BUDGET, SOLUTION])
+        .reshaped(shape::symbols),
+    Alias::namesake(
+        "get_symbol_detail",
+        &[NAME, PLACE, &[same("memberAccessibility"), same("memberKind")], SOLUTION],
+    )
+    .reshaped(shape::detail),
+    Alias::namesake("get_source_text", &[NAME, SOURCE_TEXT, BUDGET, SOLUTION])
+        .answered_by(shape::source_text),
     Alias::new("get_document_symbols", "inspect_file", &[&[same("file")], SOLUTION])
         .reshaped(shape::document_symbols)
         .implying(&[("includeNonPublic", "true")]),
     Alias::namesake("search_source", &[SEARCH, PAGE, BUDGET, SOLUTION]).reshaped(shape::matches),
     Alias::namesake("find_references", &[NAME, PLACE, &[same("maxResults").or("100")], SOLUTION])
         .reshaped(shape::references),
-    Alias::namesake("find_implementations", &[NAME, PLACE, &[same("maxResults").or("50")], SOLUTION])
-        .reshaped(shape::implementations),
-    Alias::namesake("analyze_symbol", &[NAME, PLACE, ANALYZE, BUDGET, SOLUTION]).reshaped(shape::analysis),
-    Alias::namesake("get_member_context", &[NAME, PLACE, &[same("dependencyDepth"), same("includeTests")], SOLUTION])
-        .reshaped(shape::member_context),
+    Alias::namesake(
+        "find_implementations",
+        &[NAME, PLACE, &[same("maxResults").or("50")], SOLUTION],
+    )
+    .reshaped(shape::implementations),
+    Alias::namesake("analyze_symbol", &[NAME, PLACE, ANALYZE, BUDGET, SOLUTION])
+        .reshaped(shape::analysis),
+    Alias::namesake(
+        "get_member_context",
+        &[NAME, PLACE, &[same("dependencyDepth"), same("includeTests")], SOLUTION],
+    )
+    .reshaped(shape::member_context),
     Alias::namesake(
         "get_test_targets",
         &[NAME, PLACE, &[renamed("fullyQualifiedNames", "symbols"), same("helperDepth")], SOLUTION],
     )
     .reshaped(shape::test_targets),
-    Alias::namesake("preview_rename", &[NAME, PLACE, RENAME, SOLUTION]).reshaped(shape::rename_preview),
-    Alias::namesake("get_diagnostics", &[DIAGNOSTICS, COMPILER_FIRST, SOLUTION]).described(COMPILER_DIAGNOSTICS),
+    Alias::namesake("preview_rename", &[NAME, PLACE, RENAME, SOLUTION])
+        .reshaped(shape::rename_preview),
+    Alias::namesake("get_diagnostics", &[DIAGNOSTICS, COMPILER_FIRST, SOLUTION])
+        .described(COMPILER_DIAGNOSTICS),
     Alias::namesake("inspect_package", &[PACKAGE, SOLUTION]),
 ];
 
@@ -143,7 +167,11 @@ fn sections(names: Value, ours: &mut Map<String, Value>) {
         "outgoingcalls" => "callees".to_owned(),
         _ => name.to_owned(),
     };
-    set(ours, "sections", texts(&names).flat_map(|list| list.split(',')).map(our_name).collect::<Value>());
+    set(
+        ours,
+        "sections",
+        texts(&names).flat_map(|list| list.split(',')).map(our_name).collect::<Value>(),
+    );
 }
 
 /// A project's name, or the word for all of them.

@@ -7,8 +7,11 @@ use crate::peers::alias::{Alias, Parameter, Part, converted, cosmetic, renamed, 
 use crate::peers::shapes::mcproslyn::results as shape;
 use crate::registry::Kind;
 
-const PLACE: &[Parameter] =
-    &[selects("filePath", Part::File), selects("line", Part::Line), selects("column", Part::Column)];
+const PLACE: &[Parameter] = &[
+    selects("filePath", Part::File),
+    selects("line", Part::Line),
+    selects("column", Part::Column),
+];
 const ID: &[Parameter] = &[selects("symbolId", Part::Name)];
 const FILE: &[Parameter] = &[renamed("filePath", "file")];
 const FORMAT: &[Parameter] = &[same("format")];
@@ -45,7 +48,8 @@ const ENTRY_POINTS: &[Parameter] = &[
     cosmetic("maxResultsPerSection", COUNT).or("20"),
 ];
 
-const REGISTRATIONS: &[Parameter] = &[same("query"), cosmetic("includeConsumers", ON), same("maxResults").or("20")];
+const REGISTRATIONS: &[Parameter] =
+    &[same("query"), cosmetic("includeConsumers", ON), same("maxResults").or("20")];
 
 const DEAD_CODE: &[Parameter] = &[
     same("includePrivateMembers"),
@@ -60,45 +64,77 @@ pub const TOOLS: &[Alias] = &[
     Alias::namesake("find_references", &[PLACE, ID, FORMAT]).reshaped(shape::references),
     Alias::new("goto_definition", "get_symbol_detail", &[PLACE, ID, FORMAT])
         .reshaped(shape::definitions)
-        .described("Where the symbol at a place is declared: the exact overload, which grep cannot tell."),
+        .described(
+            "Where the symbol at a place is declared: the exact overload, which grep cannot tell.",
+        ),
     Alias::new("hover", "get_symbol_detail", &[PLACE, ID, FORMAT])
         .reshaped(shape::hover)
-        .described("The signature and summary of the symbol at a place: the exact overload, which grep cannot tell."),
+        .described(
+            "The signature and summary of the symbol at a place: the exact overload, which grep \
+             cannot tell.",
+        ),
     Alias::new(
         "workspace_symbol",
         "find_symbols",
-        &[&[renamed("query", "pattern"), renamed("kinds", "kind"), same("maxResults").or("100")], FORMAT],
+        &[
+            &[renamed("query", "pattern"), renamed("kinds", "kind"), same("maxResults").or("100")],
+            FORMAT,
+        ],
     )
     .reshaped(shape::workspace_symbols),
-    Alias::new("semantic_search", "find_symbols", &[&[same("pattern")], FORMAT]).reshaped(shape::matches),
+    Alias::new("semantic_search", "find_symbols", &[&[same("pattern")], FORMAT])
+        .reshaped(shape::matches),
     Alias::namesake("find_implementations", &[PLACE, ID, FORMAT]).reshaped(shape::implementations),
-    Alias::new("find_derived_types", "find_implementations", &[PLACE, ID, &[same("transitive").or("false")], FORMAT])
-        .reshaped(shape::derived_types),
+    Alias::new(
+        "find_derived_types",
+        "find_implementations",
+        &[PLACE, ID, &[same("transitive").or("false")], FORMAT],
+    )
+    .reshaped(shape::derived_types),
     Alias::new("list_document_symbols", "inspect_file", &[FILE, FORMAT])
         .answered_by(shape::document_symbols)
         .implying(&[("includeNonPublic", "true")]),
-    Alias::namesake("find_callers", &[PLACE, ID, &[converted("transitive", OFF, all_levels)], FORMAT])
-        .reshaped(shape::callers),
-    Alias::namesake("find_callees", &[PLACE, ID, &[same("maxResults").or("50")], FORMAT]).reshaped(shape::callees),
+    Alias::namesake(
+        "find_callers",
+        &[PLACE, ID, &[converted("transitive", OFF, all_levels)], FORMAT],
+    )
+    .reshaped(shape::callers),
+    Alias::namesake("find_callees", &[PLACE, ID, &[same("maxResults").or("50")], FORMAT])
+        .reshaped(shape::callees),
     Alias::new(
         "get_compilation_errors",
         "get_diagnostics",
-        &[&[renamed("projectName", "project"), cosmetic("includeAnalyzers", OFF)], DIAGNOSTICS, COMPILER_FIRST, FORMAT],
+        &[
+            &[renamed("projectName", "project"), cosmetic("includeAnalyzers", OFF)],
+            DIAGNOSTICS,
+            COMPILER_FIRST,
+            FORMAT,
+        ],
     )
     .described(COMPILER_DIAGNOSTICS)
     .reshaped(shape::diagnostics),
-    Alias::new("get_document_diagnostics", "get_diagnostics", &[FILE, DIAGNOSTICS, COMPILER_FIRST, FORMAT])
-        .described(COMPILER_DIAGNOSTICS)
-        .reshaped(shape::diagnostics),
+    Alias::new(
+        "get_document_diagnostics",
+        "get_diagnostics",
+        &[FILE, DIAGNOSTICS, COMPILER_FIRST, FORMAT],
+    )
+    .described(COMPILER_DIAGNOSTICS)
+    .reshaped(shape::diagnostics),
     Alias::namesake("analyze_symbol", &[PLACE, ID, ANALYZE, FORMAT]).reshaped(shape::analysis),
     Alias::namesake("project_overview", &[OVERVIEW, FORMAT]).reshaped(shape::overview),
     Alias::namesake("find_entrypoints", &[ENTRY_POINTS, FORMAT]).reshaped(shape::entry_points),
     Alias::namesake("find_registrations", &[REGISTRATIONS, FORMAT]).reshaped(shape::registrations),
-    Alias::new("test_map", "get_test_targets", &[PLACE, ID, &[same("maxResults").or("10")], FORMAT])
-        .reshaped(shape::test_map),
+    Alias::new(
+        "test_map",
+        "get_test_targets",
+        &[PLACE, ID, &[same("maxResults").or("10")], FORMAT],
+    )
+    .reshaped(shape::test_map),
     Alias::namesake("find_dead_code_candidates", &[DEAD_CODE, FORMAT]).reshaped(shape::dead_code),
-    Alias::namesake("rename_symbol", &[PLACE, &[same("newName"), same("applyEdits")], FORMAT]).reshaped(shape::renamed),
-    Alias::namesake("reload_workspace", &[&[renamed("solutionPath", "solution")], FORMAT]).reshaped(shape::reloaded),
+    Alias::namesake("rename_symbol", &[PLACE, &[same("newName"), same("applyEdits")], FORMAT])
+        .reshaped(shape::renamed),
+    Alias::namesake("reload_workspace", &[&[renamed("solutionPath", "solution")], FORMAT])
+        .reshaped(shape::reloaded),
     Alias::namesake("echo", &[&[same("message")], FORMAT]),
 ];
 

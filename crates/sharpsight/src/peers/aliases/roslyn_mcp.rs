@@ -9,13 +9,18 @@ use crate::registry::Kind;
 const FILE: &[Parameter] = &[renamed("filePath", "file")];
 const WORKSPACE: &[Parameter] = &[renamed("workspacePath", "solution")];
 const NAME: &[Parameter] = &[selects("symbolName", Part::Name)];
-const PLACE: &[Parameter] =
-    &[selects("filePath", Part::File), selects("line", Part::Line), selects("column", Part::Column)];
-const METHOD: &[Parameter] = &[selects("className", Part::Owner), selects("methodName", Part::Name)];
+const PLACE: &[Parameter] = &[
+    selects("filePath", Part::File),
+    selects("line", Part::Line),
+    selects("column", Part::Column),
+];
+const METHOD: &[Parameter] =
+    &[selects("className", Part::Owner), selects("methodName", Part::Name)];
 const IN_FILE: &[Parameter] = &[selects("filePath", Part::File)];
 const PAGE: &[Parameter] = &[same("offset"), same("expectedSnapshotVersion")];
 const LIST: &[Parameter] = &[same("maxResults").or("50"), cosmetic("preview", OFF)];
-const ASSEMBLY: &[Parameter] = &[renamed("assemblyName", "assembly"), renamed("assemblyPath", "assembly")];
+const ASSEMBLY: &[Parameter] =
+    &[renamed("assemblyName", "assembly"), renamed("assemblyPath", "assembly")];
 const TYPE: &[Parameter] = &[selects("fullTypeName", Part::Owner)];
 
 const LOAD: &[Parameter] = &[
@@ -37,8 +42,11 @@ const SEARCH: &[Parameter] = &[
     same("maxResults").or("50"),
 ];
 
-const RENAME: &[Parameter] =
-    &[same("newName"), cosmetic("scope", Kind::Text), converted("previewOnly", ON, apply_unless_preview)];
+const RENAME: &[Parameter] = &[
+    same("newName"),
+    cosmetic("scope", Kind::Text),
+    converted("previewOnly", ON, apply_unless_preview),
+];
 
 const RUN: &[Parameter] = &[
     same("configuration"),
@@ -48,15 +56,24 @@ const RUN: &[Parameter] = &[
     cosmetic("includeBuildWarnings", OFF),
 ];
 
-const TEST: &[Parameter] =
-    &[same("noBuild"), same("noRestore"), cosmetic("includeFullOutput", OFF), cosmetic("maxOutputChars", COUNT)];
+const TEST: &[Parameter] = &[
+    same("noBuild"),
+    same("noRestore"),
+    cosmetic("includeFullOutput", OFF),
+    cosmetic("maxOutputChars", COUNT),
+];
 
 pub const TOOLS: &[Alias] = &[
     Alias::new("load_workspace", "reload_workspace", &[WORKSPACE, LOAD]),
     Alias::new("reset_workspace", "reload_workspace", &[]),
-    Alias::new("list_projects", "project_overview", &[WORKSPACE, PAGE]).implying(&[("summaryOnly", "true")]),
+    Alias::new("list_projects", "project_overview", &[WORKSPACE, PAGE])
+        .implying(&[("summaryOnly", "true")]),
     Alias::new("get_project_graph", "project_overview", &[WORKSPACE, PAGE]),
-    Alias::new("list_nuget_packages", "project_overview", &[WORKSPACE, &[cosmetic("includeTransitive", ON)], PAGE]),
+    Alias::new(
+        "list_nuget_packages",
+        "project_overview",
+        &[WORKSPACE, &[cosmetic("includeTransitive", ON)], PAGE],
+    ),
     Alias::new("get_file_content", "get_source_text", &[FILE, PAGE]),
     Alias::new(
         "read_file_range",
@@ -64,18 +81,27 @@ pub const TOOLS: &[Alias] = &[
         &[FILE, &[same("startLine"), converted("lineCount", COUNT, end_line)], PAGE],
     ),
     Alias::new("get_method_body", "get_source_text", &[IN_FILE, METHOD, PAGE]),
-    Alias::new("get_class_skeleton", "inspect_file", &[FILE, PAGE]).implying(&[("includeNonPublic", "true")]),
+    Alias::new("get_class_skeleton", "inspect_file", &[FILE, PAGE])
+        .implying(&[("includeNonPublic", "true")]),
     Alias::new("get_code_skeleton", "inspect_file", &[&[renamed("path", "file")], PAGE])
         .implying(&[("includeNonPublic", "true")]),
     Alias::new("get_diagnostics_for_file", "get_diagnostics", &[FILE, COMPILER_FIRST, PAGE])
         .described(COMPILER_DIAGNOSTICS),
-    Alias::new("find_symbol_definition", "find_symbols", &[&[renamed("symbolName", "pattern")], LIST, PAGE]),
+    Alias::new(
+        "find_symbol_definition",
+        "find_symbols",
+        &[&[renamed("symbolName", "pattern")], LIST, PAGE],
+    ),
     Alias::new(
         "find_symbol_definition",
         "get_symbol_detail",
         &[NAME, PLACE, &[cosmetic("maxResults", COUNT), cosmetic("preview", OFF)], PAGE],
     ),
-    Alias::new("find_symbol_references", "find_references", &[NAME, PLACE, &[same("directOnly")], LIST, PAGE]),
+    Alias::new(
+        "find_symbol_references",
+        "find_references",
+        &[NAME, PLACE, &[same("directOnly")], LIST, PAGE],
+    ),
     Alias::new("find_usages", "find_references", &[NAME, LIST, PAGE]),
     Alias::namesake("find_implementations", &[NAME, &[same("transitive")], LIST, PAGE]),
     Alias::new(
@@ -84,7 +110,10 @@ pub const TOOLS: &[Alias] = &[
         &[
             IN_FILE,
             METHOD,
-            &[renamed("maxNodes", "maxResultsPerSection").or("25"), cosmetic("includeExternalCallees", OFF)],
+            &[
+                renamed("maxNodes", "maxResultsPerSection").or("25"),
+                cosmetic("includeExternalCallees", OFF),
+            ],
             PAGE,
         ],
     )
@@ -103,26 +132,54 @@ pub const TOOLS: &[Alias] = &[
         &[ASSEMBLY, TYPE, &[selects("methodName", Part::Name)], PAGE],
     ),
     Alias::namesake("rename_symbol", &[NAME, PLACE, RENAME]),
-    Alias::namesake("apply_patch", &[FILE, &[same("oldString"), same("newString"), same("replaceAll")]]),
+    Alias::namesake(
+        "apply_patch",
+        &[FILE, &[same("oldString"), same("newString"), same("replaceAll")]],
+    ),
     Alias::namesake(
         "run_dotnet_build",
         &[WORKSPACE, RUN, &[renamed("projectName", "project"), same("noIncremental"), same("job")]],
     ),
     Alias::namesake("run_dotnet_test", &[WORKSPACE, RUN, TEST, &[same("job")]]),
-    Alias::new("run_specific_test", "run_dotnet_test", &[WORKSPACE, METHOD, RUN, TEST, &[same("job")]]),
-    Alias::new("run_test_by_filter", "run_dotnet_test", &[WORKSPACE, RUN, TEST, &[same("filter"), same("job")]]),
+    Alias::new(
+        "run_specific_test",
+        "run_dotnet_test",
+        &[WORKSPACE, METHOD, RUN, TEST, &[same("job")]],
+    ),
+    Alias::new(
+        "run_test_by_filter",
+        "run_dotnet_test",
+        &[WORKSPACE, RUN, TEST, &[same("filter"), same("job")]],
+    ),
     Alias::new(
         "get_test_list",
         "get_test_targets",
-        &[&[renamed("projectName", "project"), same("nameContains"), same("maxResults").or("200")], PAGE],
+        &[
+            &[
+                renamed("projectName", "project"),
+                same("nameContains"),
+                same("maxResults").or("200"),
+            ],
+            PAGE,
+        ],
     ),
     Alias::new("get_changed_files", "review_changes", &[WORKSPACE, PAGE]),
-    Alias::new("estimate_affected_tests", "review_changes", &[WORKSPACE, &[cosmetic("depth", Kind::Text)], PAGE]),
+    Alias::new(
+        "estimate_affected_tests",
+        "review_changes",
+        &[WORKSPACE, &[cosmetic("depth", Kind::Text)], PAGE],
+    ),
 ];
 
 fn end_line(count: Value, ours: &mut Map<String, Value>) {
-    let start = ours.get("startLine").and_then(|line| line.as_u64().or_else(|| line.as_str()?.trim().parse().ok()));
-    set(ours, "endLine", start.unwrap_or(1).saturating_add(count.as_u64().unwrap_or(0)).saturating_sub(1));
+    let start = ours
+        .get("startLine")
+        .and_then(|line| line.as_u64().or_else(|| line.as_str()?.trim().parse().ok()));
+    set(
+        ours,
+        "endLine",
+        start.unwrap_or(1).saturating_add(count.as_u64().unwrap_or(0)).saturating_sub(1),
+    );
 }
 
 fn apply_unless_preview(is_preview: Value, ours: &mut Map<String, Value>) {

@@ -1,4 +1,5 @@
-//! Answers and errors with the fields that each server's manual documents. Ours stay beside them where they say more.
+//! Answers and errors with the fields that each server's manual documents. Ours stay beside them
+//! where they say more.
 
 pub mod context_manager;
 pub mod dotsight;
@@ -12,9 +13,13 @@ use super::Shaping;
 /// Gives fields new names, in place.
 fn rename(mut object: Value, names: &[(&str, &str)]) -> Value {
     if let Value::Object(fields) = &mut object {
-        let new_name =
-            |old: String| names.iter().find(|(from, _)| *from == old).map_or(old, |(_, to)| (*to).to_owned());
-        *fields = std::mem::take(fields).into_iter().map(|(name, value)| (new_name(name), value)).collect();
+        let new_name = |old: String| {
+            names.iter().find(|(from, _)| *from == old).map_or(old, |(_, to)| (*to).to_owned())
+        };
+        *fields = std::mem::take(fields)
+            .into_iter()
+            .map(|(name, value)| (new_name(name), value))
+            .collect();
     }
     object
 }
@@ -44,14 +49,19 @@ fn is_cut(page: &Value) -> bool {
 fn entity_of<'s>(shaping: &Shaping<'s>, row: &Value) -> Option<Entity<'s>> {
     let place = || Some(format!("{}:{}:{}", row["file"].as_str()?, row["line"], row["column"]));
     let written = row["id"].as_str().map(str::to_owned).into_iter().chain(place());
-    written
-        .into_iter()
-        .find_map(|it| select(shaping.snapshot?, &it, row["project"].as_str(), shaping.call.control).ok())
+    written.into_iter().find_map(|it| {
+        select(shaping.snapshot?, &it, row["project"].as_str(), shaping.call.control).ok()
+    })
 }
 
 /// One of the other server's own arguments.
 fn count(shaping: &Shaping, name: &str) -> usize {
-    shaping.call.cosmetic.get(name).and_then(Value::as_u64).map_or(usize::MAX, |count| count as usize)
+    shaping
+        .call
+        .cosmetic
+        .get(name)
+        .and_then(Value::as_u64)
+        .map_or(usize::MAX, |count| count as usize)
 }
 
 fn is_on(shaping: &Shaping, name: &str) -> bool {

@@ -21,9 +21,10 @@ static JOBS: Jobs<Run<Tested>> = Jobs::new();
 pub const TOOL: Tool = Tool {
     name: "run_dotnet_test",
     title: "Run tests",
-    description: "Builds and runs all tests, or those that a symbol or change affects. Gives counts, and each failure's message and \
-        place, with no log to grep. Zero tests or a crash is never a pass. \
-        It runs the repository's code, and may use the network.",
+    description: "Builds and runs all tests, or those that a symbol or change affects. Gives \
+                  counts, and each failure's message and place, with no log to grep. Zero tests \
+                  or a crash is never a pass. It runs the repository's code, and may use the \
+                  network.",
     core: false,
     effects: toolchain::EFFECTS,
     arguments: &[
@@ -67,8 +68,10 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         return answer(call, |snapshot| Plan::new(call, snapshot));
     }
     let hint = "Give the `job` of an earlier run of this server.";
-    let id =
-        call.arguments.text("job").ok_or_else(|| ToolError::invalid_argument("`onlyFailed` needs a `job`", hint))?;
+    let id = call
+        .arguments
+        .text("job")
+        .ok_or_else(|| ToolError::invalid_argument("`onlyFailed` needs a `job`", hint))?;
     let job = JOBS.get(id)?;
     let Some(earlier) = job.wait(Some(std::time::Duration::ZERO), call.control)? else {
         let hint = "Ask with `job` alone until it has ended.";
@@ -84,7 +87,10 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     answer(&call, |snapshot| Plan::of_failures(&call, snapshot, &earlier.found))
 }
 
-fn answer(call: &Call, plan: impl FnOnce(&Snapshot) -> Result<Plan, ToolError>) -> Result<Output, ToolError> {
+fn answer(
+    call: &Call,
+    plan: impl FnOnce(&Snapshot) -> Result<Plan, ToolError>,
+) -> Result<Output, ToolError> {
     let work = |snapshot: &Snapshot| -> Result<Work<Tested>, ToolError> {
         let plan = plan(snapshot)?;
         Ok(Box::new(move |sdk, supervisor| carry_out(plan, sdk, supervisor)))
@@ -99,8 +105,10 @@ fn carry_out(plan: Plan, sdk: &Sdk, supervisor: &Supervisor) -> Result<Tested, D
     for part in &plan.parts {
         let Some(selection) = &part.selection else { continue };
         let name = &part.project.name;
-        let cases: Vec<_> = run.results.iter().filter(|result| result.project == *name).map(reported).collect();
-        let is_explained = cases.is_empty() && (run.failed_build.is_some() || run.has_fallen_short(name));
+        let cases: Vec<_> =
+            run.results.iter().filter(|result| result.project == *name).map(reported).collect();
+        let is_explained =
+            cases.is_empty() && (run.failed_build.is_some() || run.has_fallen_short(name));
         let missing = if is_explained { Vec::new() } else { selection.unreported(&cases) };
         for test in missing {
             run.skip(name, &test, "selected, and the runner gave no result");

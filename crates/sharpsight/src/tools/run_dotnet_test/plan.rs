@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use sharpsight_analysis::testing::{
-    ANY_DEPTH, Selection, TestTarget, affected_tests, category_filter, dependants, find_test_targets,
-    frameworks_with_tests, list_tests, select_tests,
+    ANY_DEPTH, Selection, TestTarget, affected_tests, category_filter, dependants,
+    find_test_targets, frameworks_with_tests, list_tests, select_tests,
 };
 use sharpsight_analysis::{Scope, review, select};
 use sharpsight_dotnet::{Expectation, Outcome, TestFilter, TestOptions, TestProject};
@@ -46,10 +46,14 @@ pub struct Part {
 }
 
 pub fn check_arguments(call: &Call) -> Result<(), ToolError> {
-    let mut given: Vec<_> = SELECTORS.into_iter().filter(|name| call.arguments.text(name).is_some()).collect();
+    let mut given: Vec<_> =
+        SELECTORS.into_iter().filter(|name| call.arguments.text(name).is_some()).collect();
     given.extend(call.arguments.switch("onlyFailed").then_some("onlyFailed"));
     if let [first, second, ..] = given[..] {
-        return Err(ToolError::invalid_argument(format!("`{first}` and `{second}` were both given"), "Give one."));
+        return Err(ToolError::invalid_argument(
+            format!("`{first}` and `{second}` were both given"),
+            "Give one.",
+        ));
     }
     for (name, example) in [("filter", "FullyQualifiedName~Name"), ("category", "Category=Name")] {
         if call.arguments.text(name).is_some_and(|text| text.trim().starts_with(['-', '@'])) {
@@ -78,37 +82,60 @@ impl Plan {
         Ok(planner.into_plan(None))
     }
 
-    /// Where a run's failures cannot be told apart, or it did not come to its end, that part of it is repeated.
-    pub fn of_failures(call: &Call, snapshot: &Snapshot, earlier: &Tested) -> Result<Self, ToolError> {
+    /// Where a run's failures cannot be told apart, or it did not come to its end, that part of it
+    /// is repeated.
+    pub fn of_failures(
+        call: &Call,
+        snapshot: &Snapshot,
+        earlier: &Tested,
+    ) -> Result<Self, ToolError> {
         let configured = as_configured(call, snapshot)?;
         let snapshot = configured.as_deref().unwrap_or(snapshot);
         let (mut planner, run) = (Planner::new(call, snapshot)?, &earlier.run);
         for part in &earlier.plan.parts {
             let name = &part.project.name;
-            let found = snapshot.solution().projects.iter().position(|project| project.path == part.project.path);
-            let Some(id) = found.map(ProjectId).filter(|&id| planner.is_in_scope(id)) else { continue };
-            let failures = run.results.iter().filter(|it| it.outcome == Outcome::Failed && it.project == *name);
+            let found = snapshot
+                .solution()
+                .projects
+                .iter()
+                .position(|project| project.path == part.project.path);
+            let Some(id) = found.map(ProjectId).filter(|&id| planner.is_in_scope(id)) else {
+                continue;
+            };
+            let failures = run
+                .results
+                .iter()
+                .filter(|it| it.outcome == Outcome::Failed && it.project == *name);
             let failures: Vec<_> = failures.map(reported).collect();
             if run.failed_build.is_some() || run.has_fallen_short(name) {
                 planner.notes.extend(
-                    run.failed_build.is_none().then(|| format!("{name} is repeated, since its run had problems")),
+                    run.failed_build
+                        .is_none()
+                        .then(|| format!("{name} is repeated, since its run had problems")),
                 );
                 planner.parts.insert(id, part.clone());
             } else if !failures.is_empty() {
-                let scope = Scope::of_project(snapshot, Some(&snapshot.relative(&part.project.path)))?;
+                let scope =
+                    Scope::of_project(snapshot, Some(&snapshot.relative(&part.project.path)))?;
                 let all = select_tests(&list_tests(&scope, call.control)?.found, call.control)?;
-                match all.iter().find(|it| it.project == id).and_then(|all| all.narrowed_to(&failures)) {
+                match all
+                    .iter()
+                    .find(|it| it.project == id)
+                    .and_then(|all| all.narrowed_to(&failures))
+                {
                     Some(selection) => planner.add_selection(selection)?,
                     None => {
-                        planner
-                            .notes
-                            .push(format!("{name} is repeated, since its failures cannot be selected by name"));
+                        planner.notes.push(format!(
+                            "{name} is repeated, since its failures cannot be selected by name"
+                        ));
                         planner.parts.insert(id, part.clone());
                     }
                 }
                 if let Some(again) = planner.parts.get_mut(&id) {
                     again.project.unwanted_frameworks.clone_from(&part.project.unwanted_frameworks);
-                    if let (Some(filter), Some(first)) = (&mut again.project.filter, &part.project.filter) {
+                    if let (Some(filter), Some(first)) =
+                        (&mut again.project.filter, &part.project.filter)
+                    {
                         filter.replaces_own = first.replaces_own;
                     }
                 }
@@ -123,11 +150,14 @@ impl Plan {
     }
 }
 
-/// The code as the call's `configuration` and `platform` compile it, if it gives either: `#if` may choose other tests.
+/// The code as the call's `configuration` and `platform` compile it, if it gives either: `#if` may
+/// choose other tests.
 fn as_configured(call: &Call, snapshot: &Snapshot) -> Result<Option<Arc<Snapshot>>, ToolError> {
     let given = |name| call.arguments.text(name).map(|text| text.trim().to_owned());
     let mut options = snapshot.evaluation().0.clone();
-    for (name, value) in [("Configuration", given("configuration")), ("Platform", given("platform"))] {
+    for (name, value) in
+        [("Configuration", given("configuration")), ("Platform", given("platform"))]
+    {
         let Some(value) = value else { continue };
         options.properties.retain(|(other, _)| !other.eq_ignore_ascii_case(name));
         if name == "Configuration" {
@@ -160,9 +190,17 @@ struct Planner<'a> {
 impl<'a> Planner<'a> {
     fn new(call: &'a Call<'a>, snapshot: &'a Snapshot) -> Result<Self, ToolError> {
         // Beside `symbol`, the project says whose symbol is meant, and the tests may be anywhere.
-        let project = call.arguments.text("project").filter(|_| call.arguments.text("symbol").is_none());
+        let project =
+            call.arguments.text("project").filter(|_| call.arguments.text("symbol").is_none());
         let scope = Scope::of_project(snapshot, project)?;
-        Ok(Self { call, snapshot, scope, parts: BTreeMap::new(), doubts: Vec::new(), notes: Vec::new() })
+        Ok(Self {
+            call,
+            snapshot,
+            scope,
+            parts: BTreeMap::new(),
+            doubts: Vec::new(),
+            notes: Vec::new(),
+        })
     }
 
     /// Without `targets`, just the selected projects are built.
@@ -170,12 +208,21 @@ impl<'a> Planner<'a> {
         let (call, parts) = (self.call, Vec::from_iter(self.parts.into_values()));
         let options = TestOptions {
             build: toolchain::build_options(call, self.snapshot, true),
-            targets: targets.unwrap_or_else(|| parts.iter().map(|part| part.project.path.clone()).collect()),
+            targets: targets
+                .unwrap_or_else(|| parts.iter().map(|part| part.project.path.clone()).collect()),
             no_build: call.arguments.switch("noBuild"),
             is_platform_mode: self.snapshot.solution().selects_testing_platform,
         };
-        let settings = SETTINGS.into_iter().filter_map(|name| Some((name, call.arguments.text(name)?.to_owned())));
-        Plan { parts, options, doubts: self.doubts, notes: self.notes, settings: settings.collect() }
+        let settings = SETTINGS
+            .into_iter()
+            .filter_map(|name| Some((name, call.arguments.text(name)?.to_owned())));
+        Plan {
+            parts,
+            options,
+            doubts: self.doubts,
+            notes: self.notes,
+            settings: settings.collect(),
+        }
     }
 
     fn is_in_scope(&self, id: ProjectId) -> bool {
@@ -210,12 +257,17 @@ impl<'a> Planner<'a> {
     ) -> Result<(), ToolError> {
         let (solution, wanted) = (self.snapshot.solution(), self.scope.compilations());
         let project = solution.project(id);
-        let unwanted = project.compilations.iter().filter(|own| wanted.iter().all(|it| it.0 as usize != own.0));
+        let unwanted = project
+            .compilations
+            .iter()
+            .filter(|own| wanted.iter().all(|it| it.0 as usize != own.0));
         let project = TestProject {
             name: project.name.clone(),
             path: project.path.clone(),
             filter,
-            unwanted_frameworks: unwanted.map(|&id| solution.compilation(id).framework.clone()).collect(),
+            unwanted_frameworks: unwanted
+                .map(|&id| solution.compilation(id).framework.clone())
+                .collect(),
             frameworks_with_tests: frameworks_with_tests(self.snapshot, id, self.call.control)?,
             expectation: self.expectation(id),
         };
@@ -225,8 +277,13 @@ impl<'a> Planner<'a> {
 
     fn add_selection(&mut self, selection: Selection) -> Result<(), ToolError> {
         let selection = selection.within(MAX_FILTER_BYTES);
-        let spellings = FilterSyntax::ALL.map(|syntax| (syntax, selection.arguments(syntax))).to_vec();
-        self.add(selection.project, Some(TestFilter { spellings, replaces_own: false }), Some(selection))
+        let spellings =
+            FilterSyntax::ALL.map(|syntax| (syntax, selection.arguments(syntax))).to_vec();
+        self.add(
+            selection.project,
+            Some(TestFilter { spellings, replaces_own: false }),
+            Some(selection),
+        )
     }
 
     fn add_targets(&mut self, targets: &[TestTarget]) -> Result<(), ToolError> {
@@ -235,7 +292,8 @@ impl<'a> Planner<'a> {
                 self.add_selection(selection)?;
             }
         }
-        let held_back: Vec<_> = targets.iter().filter(|it| it.is_held_back()).map(|it| it.test.short_name()).collect();
+        let held_back: Vec<_> =
+            targets.iter().filter(|it| it.is_held_back()).map(|it| it.test.short_name()).collect();
         if !held_back.is_empty() {
             let names = parts::some_of(&held_back, MAX_NAMED);
             self.notes.push(format!("explicit, so run only if given as `symbol`: {names}"));
@@ -249,7 +307,10 @@ impl<'a> Planner<'a> {
         for (id, reason) in reasons {
             if self.is_in_scope(id) && !matches!(self.expectation(id), Expectation::NoTests) {
                 self.add(id, None, None)?;
-                by_reason.entry(reason).or_default().push(&self.snapshot.solution().project(id).name);
+                by_reason
+                    .entry(reason)
+                    .or_default()
+                    .push(&self.snapshot.solution().project(id).name);
             }
         }
         let note = |(reason, names): (String, Vec<&str>)| {
@@ -262,17 +323,27 @@ impl<'a> Planner<'a> {
     /// Every project is added, since it is MSBuild that says which hold tests.
     fn add_all(&mut self, filter: Option<&str>, category: Option<&str>) -> Result<(), ToolError> {
         let spellings = match (filter, category) {
-            (Some(filter), _) => Some(vec![(FilterSyntax::Expression, vec!["--filter".to_owned(), filter.to_owned()])]),
-            (_, Some(category)) => Some(FilterSyntax::ALL.map(|it| (it, category_filter(it, category))).to_vec()),
+            (Some(filter), _) => Some(vec![(
+                FilterSyntax::Expression,
+                vec!["--filter".to_owned(), filter.to_owned()],
+            )]),
+            (_, Some(category)) => {
+                Some(FilterSyntax::ALL.map(|it| (it, category_filter(it, category))).to_vec())
+            }
             (None, None) => None,
         };
         for id in (0..self.snapshot.solution().projects.len()).map(ProjectId) {
             if self.is_in_scope(id) && self.snapshot.solution().project(id).path.is_file() {
-                self.add(id, spellings.clone().map(|spellings| TestFilter { spellings, replaces_own: true }), None)?;
+                self.add(
+                    id,
+                    spellings.clone().map(|spellings| TestFilter { spellings, replaces_own: true }),
+                    None,
+                )?;
             }
         }
         let has_own_syntax = |part: &&Part| matches!(part.project.expectation, Expectation::Tests { syntax, .. } if syntax != FilterSyntax::Expression);
-        let refusing: Vec<_> = self.parts.values().filter(has_own_syntax).map(|part| &part.project.name).collect();
+        let refusing: Vec<_> =
+            self.parts.values().filter(has_own_syntax).map(|part| &part.project.name).collect();
         if filter.is_some() && !refusing.is_empty() {
             return Err(ToolError::invalid_argument(
                 format!("the runner of {} has no --filter", parts::some_of(&refusing, MAX_NAMED)),
@@ -290,10 +361,14 @@ impl<'a> Planner<'a> {
         self.add_targets(&targets.found)?;
         match depth {
             _ if targets.unfollowed == 0 => {}
-            Some(depth) => self.doubts.push(format!("tests beyond helperDepth {depth}; leave it out to run them too")),
+            Some(depth) => self
+                .doubts
+                .push(format!("tests beyond helperDepth {depth}; leave it out to run them too")),
             None => {
                 let reason = || "too much code reaches the symbol to trace".to_owned();
-                self.add_whole(dependants(&[entity]).into_iter().map(|id| (id, reason())).collect())?;
+                self.add_whole(
+                    dependants(&[entity]).into_iter().map(|id| (id, reason())).collect(),
+                )?;
             }
         }
         let unbound: BTreeSet<_> = targets
@@ -304,21 +379,30 @@ impl<'a> Planner<'a> {
             .collect();
         if !unbound.is_empty() {
             let (uses, places) = (counted(unbound.len(), ("use", "uses")), Vec::from_iter(unbound));
-            self.doubts
-                .push(format!("tests behind {uses} that could not be bound: {}", parts::some_of(&places, MAX_NAMED)));
+            self.doubts.push(format!(
+                "tests behind {uses} that could not be bound: {}",
+                parts::some_of(&places, MAX_NAMED)
+            ));
         }
         if let Some(unseen) = get_test_targets::behind_unseen_calls(&targets) {
             self.doubts.push(format!("{unseen}; leave `symbol` out to run them too"));
         }
-        let unread = snapshot.solution().projects.iter().filter(|project| may_hold_unread_tests(project));
+        let unread =
+            snapshot.solution().projects.iter().filter(|project| may_hold_unread_tests(project));
         let unread: Vec<_> = unread.map(|project| &project.name).collect();
         if !unread.is_empty() && entity.location().is_none_or(|at| !at.in_test) {
-            self.doubts
-                .push(format!("any tests in {}, whose code is not searched", parts::some_of(&unread, MAX_NAMED)));
+            self.doubts.push(format!(
+                "any tests in {}, whose code is not searched",
+                parts::some_of(&unread, MAX_NAMED)
+            ));
         }
         if targets.found.is_empty() && self.parts.is_empty() && self.doubts.is_empty() {
             let hint = "Leave `symbol` out to run all tests.";
-            return Err(ToolError::new("no_tests", "no test was found that reaches that symbol", hint));
+            return Err(ToolError::new(
+                "no_tests",
+                "no test was found that reaches that symbol",
+                hint,
+            ));
         }
         Ok(())
     }

@@ -20,7 +20,10 @@ const MAX_NAMED: usize = 6;
 const MAX_CAUSES: usize = 3;
 
 /// Gives the status, and whether the report explains it without the log.
-pub fn describe<'a>(job: &'a Run<Tested>, found: &'a mut Vec<Diagnostic>) -> (&'static str, bool, Report<'a>) {
+pub fn describe<'a>(
+    job: &'a Run<Tested>,
+    found: &'a mut Vec<Diagnostic>,
+) -> (&'static str, bool, Report<'a>) {
     let (Tested { plan, run }, snapshot) = (&job.found, job.snapshot());
     let status = match run.verdict() {
         Verdict::Passed if !plan.doubts.is_empty() => "passed_in_part",
@@ -42,7 +45,9 @@ pub fn describe<'a>(job: &'a Run<Tested>, found: &'a mut Vec<Diagnostic>) -> (&'
     let mut report = Report::default();
     add_omissions(&mut report, &job.found);
     report.head.push(format!("{} passed", run.count(Outcome::Passed)));
-    for (field, outcome) in [("passed", Outcome::Passed), ("failed", Outcome::Failed), ("skipped", Outcome::Skipped)] {
+    for (field, outcome) in
+        [("passed", Outcome::Passed), ("failed", Outcome::Failed), ("skipped", Outcome::Skipped)]
+    {
         report.set(field, run.count(outcome));
     }
     add_problems(&mut report, &job.found, snapshot);
@@ -51,20 +56,31 @@ pub fn describe<'a>(job: &'a Run<Tested>, found: &'a mut Vec<Diagnostic>) -> (&'
     if !run.left_out.is_empty() {
         let names = parts::some_of(&run.left_out, MAX_NAMED);
         notes.push(format!(
-            "left out, as by dotnet test, since the solution does not build it: {names}; `project` runs it"
+            "left out, as by dotnet test, since the solution does not build it: {names}; \
+             `project` runs it"
         ));
-    } else if run.results.is_empty() && !plan.parts.is_empty() && run.verdict() == Verdict::NoTests {
+    } else if run.results.is_empty() && !plan.parts.is_empty() && run.verdict() == Verdict::NoTests
+    {
         let is_filtered = plan.parts.iter().any(|part| part.project.filter.is_some());
-        notes.push(if is_filtered { "no test matched" } else { "no project has a test" }.to_owned());
+        notes
+            .push(if is_filtered { "no test matched" } else { "no project has a test" }.to_owned());
     }
     if !notes.is_empty() {
         report.set("selection", notes.clone());
     }
     report.notes.extend(notes);
     report.lists = vec![
-        List::new("failures", ("failed", "failed"), entries(snapshot, &run.results, Outcome::Failed)),
-        List::new("skippedTests", ("skipped", "skipped"), entries(snapshot, &run.results, Outcome::Skipped))
-            .under("skipped"),
+        List::new(
+            "failures",
+            ("failed", "failed"),
+            entries(snapshot, &run.results, Outcome::Failed),
+        ),
+        List::new(
+            "skippedTests",
+            ("skipped", "skipped"),
+            entries(snapshot, &run.results, Outcome::Skipped),
+        )
+        .under("skipped"),
     ];
     let is_mute = |problem: &sharpsight_dotnet::Problem| problem.causes.is_empty();
     let needs_log = run.verdict() == Verdict::Aborted && run.problems.iter().any(is_mute);
@@ -76,7 +92,9 @@ fn add_omissions(report: &mut Report, Tested { plan, run }: &Tested) {
     for omission in &run.not_run {
         by_reason.entry(omission.reason).or_default().push(&omission.name);
     }
-    let unrun = by_reason.into_iter().map(|(reason, names)| format!("{}: {reason}", parts::some_of(&names, MAX_NAMED)));
+    let unrun = by_reason
+        .into_iter()
+        .map(|(reason, names)| format!("{}: {reason}", parts::some_of(&names, MAX_NAMED)));
     let omissions: Vec<_> = unrun.chain(plan.doubts.iter().cloned()).collect();
     report.head.extend(omissions.iter().map(|omission| format!("not run: {omission}")));
     report.set("notRun", omissions);
@@ -90,7 +108,8 @@ fn add_problems(report: &mut Report, Tested { run, .. }: &Tested, snapshot: &Sna
             lines.extend(indented(&clip(&snapshot.shorten_paths(cause), MAX_MESSAGE_BYTES)));
         }
         if problem.causes.len() > MAX_CAUSES {
-            lines.push(format!("  and {} more, which `log` has", problem.causes.len() - MAX_CAUSES));
+            lines
+                .push(format!("  and {} more, which `log` has", problem.causes.len() - MAX_CAUSES));
         }
         problems.push(lines.join("\n"));
         report.notes.extend(lines);
@@ -102,8 +121,13 @@ fn indented(text: &str) -> impl Iterator<Item = String> {
     text.lines().filter(|line| !line.trim().is_empty()).map(|line| format!("  {line}"))
 }
 
-/// Results of one project and framework that have the same message stand together, under that message.
-fn entries<'a>(snapshot: &'a Snapshot, results: &'a [TestResult], outcome: Outcome) -> impl Iterator<Item = Entry<'a>> {
+/// Results of one project and framework that have the same message stand together, under that
+/// message.
+fn entries<'a>(
+    snapshot: &'a Snapshot,
+    results: &'a [TestResult],
+    outcome: Outcome,
+) -> impl Iterator<Item = Entry<'a>> {
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for result in results.iter().filter(|result| result.outcome == outcome) {
         groups.entry((&result.label, &result.message)).or_default().push(result);
@@ -111,11 +135,17 @@ fn entries<'a>(snapshot: &'a Snapshot, results: &'a [TestResult], outcome: Outco
     let mut rows = Vec::new();
     for ((label, message), group) in groups {
         let sharers = if message.is_empty() { 1 } else { group.len() };
-        rows.extend(group.into_iter().map(|result| ((label, (sharers > 1).then_some(message)), result, sharers)));
+        rows.extend(
+            group
+                .into_iter()
+                .map(|result| ((label, (sharers > 1).then_some(message)), result, sharers)),
+        );
     }
     rows.sort();
     rows.into_iter().map(move |(_, result, sharers)| {
-        Entry::new(Origin { project: &result.project, ..Origin::default() }, move || row(snapshot, result, sharers))
+        Entry::new(Origin { project: &result.project, ..Origin::default() }, move || {
+            row(snapshot, result, sharers)
+        })
     })
 }
 
@@ -128,13 +158,22 @@ fn row(snapshot: &Snapshot, result: &TestResult, sharers: usize) -> Row {
     }
     let (message, output) = (clip(&result.message, MAX_MESSAGE_BYTES), end_of(&result.output));
     let mut headings = vec![result.label.clone()];
-    let mut lines = vec![parts::columns([Some(full_name(result)), places.first().map(|_| places.join(" < "))])];
+    let mut lines =
+        vec![parts::columns([Some(full_name(result)), places.first().map(|_| places.join(" < "))])];
     if sharers > 1 {
-        headings.push(format!("{sharers} tests: {}", message.split_whitespace().collect::<Vec<_>>().join(" ")));
+        headings.push(format!(
+            "{sharers} tests: {}",
+            message.split_whitespace().collect::<Vec<_>>().join(" ")
+        ));
     } else {
         lines.extend(indented(&message));
     }
-    lines.extend(output.lines().filter(|line| !line.trim().is_empty()).map(|line| format!("  output: {line}")));
+    lines.extend(
+        output
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+            .map(|line| format!("  output: {line}")),
+    );
     let unless_empty = |text: &str| if text.is_empty() { Value::Null } else { json!(text) };
     let json = json!({
         "name": result.name,
@@ -156,15 +195,22 @@ fn end_of(output: &str) -> String {
     }
 }
 
-/// The name with its class, as a symbol is written: `Shop.Checks.Rows(2)`, or `Shop.Checks.Adds "adds up"`.
+/// The name with its class, as a symbol is written: `Shop.Checks.Rows(2)`, or
+/// `Shop.Checks.Adds "adds up"`.
 fn full_name(TestResult { class, name, method, frames, .. }: &TestResult) -> String {
-    let bare = |name: &'_ str| name.split(['(', '<']).next().unwrap_or_default().trim_end().to_owned();
+    let bare =
+        |name: &'_ str| name.split(['(', '<']).next().unwrap_or_default().trim_end().to_owned();
     let dotted = class.trim_start_matches('.').replace('+', ".");
     if class.is_empty() {
         // The console names no class, but the test's own frame does.
-        let declaring = frames.iter().rev().find_map(|frame| frame.method.strip_suffix(&format!(".{}", bare(name))));
+        let declaring = frames
+            .iter()
+            .rev()
+            .find_map(|frame| frame.method.strip_suffix(&format!(".{}", bare(name))));
         declaring.map_or_else(|| name.clone(), |class| format!("{class}.{name}"))
-    } else if let Some(rest) = name.strip_prefix(class.as_str()).filter(|rest| rest.starts_with('.')) {
+    } else if let Some(rest) =
+        name.strip_prefix(class.as_str()).filter(|rest| rest.starts_with('.'))
+    {
         format!("{dotted}{rest}")
     } else if bare(name) == bare(method) {
         format!("{dotted}.{name}")
@@ -184,8 +230,9 @@ fn place(snapshot: &Snapshot, frame: &Frame) -> Option<String> {
     Some(format!("{name}:{}", frame.line))
 }
 
-/// `PathMap` or a link gives a frame's path another start. Of the files that may declare the frame's method, the one
-/// whose path ends most like it is meant: `/_/Unit/Checks.cs` is `tests/Unit/Checks.cs`.
+/// `PathMap` or a link gives a frame's path another start. Of the files that may declare the
+/// frame's method, the one whose path ends most like it is meant: `/_/Unit/Checks.cs` is
+/// `tests/Unit/Checks.cs`.
 fn source_of<'s>(snapshot: &'s Snapshot, frame: &Frame) -> Option<&'s SourceFile> {
     let likeness = |file: &SourceFile| {
         file.relative_path

@@ -7,8 +7,7 @@ use crate::harness::{Checkout, project_with_packages, reference, solution};
 fn wpf_markup_is_checked_against_its_own_project_and_those_below() {
     let Some(checkout) = Checkout::with_packages() else { return };
     let project = |body: &str| {
-        let wpf =
-            "<PropertyGroup><UseWPF>true</UseWPF><EnableWindowsTargeting>true</EnableWindowsTargeting></PropertyGroup>";
+        let wpf = "<PropertyGroup><UseWPF>true</UseWPF><EnableWindowsTargeting>true</EnableWindowsTargeting></PropertyGroup>";
         project_with_packages(&[], &format!("{wpf}{body}")).replace("net10.0", "net10.0-windows")
     };
     let window = |more: &str| {
@@ -22,7 +21,10 @@ fn wpf_markup_is_checked_against_its_own_project_and_those_below() {
     };
     checkout.write("All.slnx", solution(&["Desk", "Kit"]));
     checkout.write("Kit/Kit.csproj", project(""));
-    checkout.write("Kit/Dial.cs", "namespace Kit; public class Dial : System.Windows.Controls.Control;");
+    checkout.write(
+        "Kit/Dial.cs",
+        "namespace Kit; public class Dial : System.Windows.Controls.Control;",
+    );
     checkout.write("Desk/Desk.csproj", project(&reference("Kit")));
     checkout.write("Desk/Shell.xaml", window(""));
     checkout.write(
@@ -47,5 +49,8 @@ fn a_warning_of_the_restore_is_listed_as_in_a_build() {
     checkout.write("App/App.csproj", project_with_packages(&[], package));
     checkout.write("App/A.cs", "class A;");
     checkout.dotnet(&["restore"]);
-    assert_eq!(compiled(&checkout, &mut checkout.serve(&[])), ["warning NU1603 App/App.csproj:null"]);
+    assert_eq!(
+        compiled(&checkout, &mut checkout.serve(&[])),
+        ["warning NU1603 App/App.csproj:null"]
+    );
 }

@@ -1,4 +1,5 @@
-//! Tests that restore real packages. Each is skipped, with a line that says so, where there is no SDK or no feed.
+//! Tests that restore real packages. Each is skipped, with a line that says so, where there is no
+//! SDK or no feed.
 
 mod compiler_mode;
 mod libraries;

@@ -73,12 +73,19 @@ enum Mode {
 /// A project with some packages, and with each of `switches` set to true.
 fn test_project(packages: &[(&str, &str)], switches: &[&str], body: &str) -> String {
     let switches: String = switches.iter().map(|name| format!("<{name}>true</{name}>")).collect();
-    let properties =
-        "<OutputType>Exe</OutputType><ImplicitUsings>enable</ImplicitUsings><RunAnalyzers>false</RunAnalyzers>";
-    project_with_packages(packages, &format!("<PropertyGroup>{properties}{switches}</PropertyGroup>{body}"))
+    let properties = "<OutputType>Exe</OutputType><ImplicitUsings>enable</ImplicitUsings><RunAnalyzers>false</RunAnalyzers>";
+    project_with_packages(
+        packages,
+        &format!("<PropertyGroup>{properties}{switches}</PropertyGroup>{body}"),
+    )
 }
 
-fn restored(packages: &[(&str, &str)], switches: &[&str], mode: Mode, tests: &str) -> Option<Checkout> {
+fn restored(
+    packages: &[(&str, &str)],
+    switches: &[&str],
+    mode: Mode,
+    tests: &str,
+) -> Option<Checkout> {
     let checkout = Checkout::with_packages()?;
     checkout.write("Tests.csproj", test_project(packages, switches, ""));
     checkout.write("Calc.cs", CALC);
@@ -94,7 +101,8 @@ fn run(client: &mut Client, mut arguments: Value) -> Value {
     arguments["waitSeconds"] = json!(100);
     let mut answer = client.call_json("run_dotnet_test", arguments);
     while answer["status"] == "running" {
-        answer = client.call_json("run_dotnet_test", json!({"job": answer["job"], "waitSeconds": 100}));
+        answer =
+            client.call_json("run_dotnet_test", json!({"job": answer["job"], "waitSeconds": 100}));
     }
     answer
 }
@@ -105,7 +113,8 @@ fn assert_outcome(answer: &Value, status: &str, [passed, failed, skipped]: [usiz
     assert_eq!(json!(found), json!([status, passed, failed, skipped]), "{answer}");
 }
 
-/// A pass, a failure and a skip; then a selection by symbol, one by category, and the failure again.
+/// A pass, a failure and a skip; then a selection by symbol, one by category, and the failure
+/// again.
 fn runs_and_selects(dialect: &Dialect, packages: &[(&str, &str)], switches: &[&str], mode: Mode) {
     let Dialect { using, class, test, rows, skip, category } = dialect;
     let tests = format!(
@@ -124,12 +133,24 @@ fn runs_and_selects(dialect: &Dialect, packages: &[(&str, &str)], switches: &[&s
     let all = run(&mut client, json!({"noRestore": true}));
     assert_outcome(&all, "failed", [4, 1, 1]);
     let failure = &all["failures"][0];
-    assert_eq!((&failure["places"], &failure["framework"]), (&json!(["Checks.cs:4"]), &json!("net10.0")), "{all}");
+    assert_eq!(
+        (&failure["places"], &failure["framework"]),
+        (&json!(["Checks.cs:4"]), &json!("net10.0")),
+        "{all}"
+    );
     assert!(failure["message"].as_str().unwrap().contains("out of stock"), "{all}");
     assert_eq!(all["skippedTests"][0]["message"], "not yet", "{all}");
 
-    assert_outcome(&run(&mut client, json!({"symbol": "Calc.Add", "noBuild": true})), "passed", [3, 0, 0]);
-    assert_outcome(&run(&mut client, json!({"category": "Quick", "noBuild": true})), "passed", [1, 0, 0]);
+    assert_outcome(
+        &run(&mut client, json!({"symbol": "Calc.Add", "noBuild": true})),
+        "passed",
+        [3, 0, 0],
+    );
+    assert_outcome(
+        &run(&mut client, json!({"category": "Quick", "noBuild": true})),
+        "passed",
+        [1, 0, 0],
+    );
     let again = run(&mut client, json!({"job": all["job"], "onlyFailed": true, "noBuild": true}));
     assert_outcome(&again, "failed", [0, 1, 0]);
 }
@@ -177,7 +198,12 @@ fn nunit_on_the_platform_without_trx() {
 
 #[test]
 fn nunit_on_the_platform_through_vstests_mode_without_trx() {
-    runs_and_selects(&IN_NUNIT, NUNIT_5_0, &["EnableNUnitRunner", "TestingPlatformDotnetTestSupport"], Mode::VsTest);
+    runs_and_selects(
+        &IN_NUNIT,
+        NUNIT_5_0,
+        &["EnableNUnitRunner", "TestingPlatformDotnetTestSupport"],
+        Mode::VsTest,
+    );
 }
 
 #[test]
@@ -225,8 +251,15 @@ fn nunit_fixtures_of_every_kind_are_selected_exactly() {
     let mut client = checkout.serve(&[]);
     let reaching = run(&mut client, json!({"symbol": "Calc.Add", "noRestore": true}));
     assert_outcome(&reaching, "passed", [6, 0, 0]);
-    assert_eq!(reaching["selection"], json!(["explicit, so run only if given as `symbol`: Fed.Rewrites"]));
-    assert_outcome(&run(&mut client, json!({"symbol": "Fed.Rewrites", "noBuild": true})), "failed", [0, 1, 0]);
+    assert_eq!(
+        reaching["selection"],
+        json!(["explicit, so run only if given as `symbol`: Fed.Rewrites"])
+    );
+    assert_outcome(
+        &run(&mut client, json!({"symbol": "Fed.Rewrites", "noBuild": true})),
+        "failed",
+        [0, 1, 0],
+    );
 }
 
 #[test]
@@ -240,11 +273,18 @@ fn what_did_not_run_is_said_and_is_no_pass() {
         }";
     let Some(checkout) = restored(XUNIT_2, &[], Mode::VsTest, tests) else { return };
     let mut client = checkout.serve(&[]);
-    let shallow = run(&mut client, json!({"symbol": "Calc.Half", "helperDepth": 0, "noRestore": true}));
+    let shallow =
+        run(&mut client, json!({"symbol": "Calc.Half", "helperDepth": 0, "noRestore": true}));
     assert_outcome(&shallow, "passed_in_part", [1, 0, 0]);
-    assert_eq!(shallow["notRun"], json!(["tests beyond helperDepth 0; leave it out to run them too"]));
+    assert_eq!(
+        shallow["notRun"],
+        json!(["tests beyond helperDepth 0; leave it out to run them too"])
+    );
 
-    checkout.write("More.cs", "namespace Shop; public class More { [Xunit.Fact] public void New() => Calc.Half(4); }");
+    checkout.write(
+        "More.cs",
+        "namespace Shop; public class More { [Xunit.Fact] public void New() => Calc.Half(4); }",
+    );
     let stale = run(&mut client, json!({"symbol": "Calc.Half", "noBuild": true}));
     assert_outcome(&stale, "incomplete", [2, 0, 0]);
     assert_eq!(stale["notRun"], json!(["Shop.More.New: selected, and the runner gave no result"]));
@@ -350,8 +390,11 @@ fn a_selection_is_made_under_the_configuration_that_runs() {
     }";
     let packages = [NUNIT_5_2, &[("Microsoft.Testing.Extensions.TrxReport", "1.9.1")]].concat();
     let tests = format!("namespace Shop;\n{tests}");
-    let Some(checkout) = restored(&packages, &["EnableNUnitRunner"], Mode::Platform, &tests) else { return };
-    let arguments = json!({"symbol": "T:Shop.Sized", "configuration": "Release", "noRestore": true});
+    let Some(checkout) = restored(&packages, &["EnableNUnitRunner"], Mode::Platform, &tests) else {
+        return;
+    };
+    let arguments =
+        json!({"symbol": "T:Shop.Sized", "configuration": "Release", "noRestore": true});
     assert_outcome(&run(&mut checkout.serve(&[]), arguments), "passed", [2, 0, 0]);
 }
 
@@ -362,10 +405,14 @@ fn a_solution_gives_each_project_its_platform_in_any_language() {
         <Project Path="Off/Off.csproj"><Build Project="false" /></Project>"#;
     checkout.write("All.slnx", format!("<Solution>{projects}</Solution>"));
     checkout.write("Rules/Rules.vbproj", project_with_packages(XUNIT_2, ""));
-    checkout.write("Rules/Checks.vb", "Public Class Checks\n<Xunit.Fact> Public Sub Works()\nEnd Sub\nEnd Class\n");
+    checkout.write(
+        "Rules/Checks.vb",
+        "Public Class Checks\n<Xunit.Fact> Public Sub Works()\nEnd Sub\nEnd Class\n",
+    );
     checkout.write("Off/Off.csproj", test_project(XUNIT_2, &[], ""));
     let answer = run(&mut checkout.serve(&[]), json!({}));
     assert_outcome(&answer, "passed", [1, 0, 0]);
-    let note = "left out, as by dotnet test, since the solution does not build it: Off; `project` runs it";
+    let note =
+        "left out, as by dotnet test, since the solution does not build it: Off; `project` runs it";
     assert_eq!(answer["selection"], json!([note]));
 }

@@ -20,10 +20,13 @@ struct Type<'a> {
 
 fn types(contract: &Contract) -> Vec<Type<'_>> {
     let all = contract.declarations.iter().enumerate();
-    let shown = all.filter(|(_, it)| TYPE_KINDS.contains(&it.kind) && it.header.access != "private");
+    let shown =
+        all.filter(|(_, it)| TYPE_KINDS.contains(&it.kind) && it.header.access != "private");
     let with_members = |(index, declared): (usize, &'_ Declared)| {
-        let inside = contract.declarations[index + 1..].iter().take_while(|it| it.depth > declared.depth);
-        let members = inside.filter(|it| it.depth == declared.depth + 1 && it.header.access != "private");
+        let inside =
+            contract.declarations[index + 1..].iter().take_while(|it| it.depth > declared.depth);
+        let members =
+            inside.filter(|it| it.depth == declared.depth + 1 && it.header.access != "private");
         Type { declared: &contract.declarations[index], members: members.collect() }
     };
     shown.map(with_members).collect()
@@ -36,8 +39,14 @@ impl Type<'_> {
 
     /// The parameters of its primary constructor, or else of its widest.
     fn dependencies(&self) -> &[(String, String)] {
-        let written = self.of_kind(&["constructor"]).filter_map(|it| it.header.parameters.as_deref());
-        self.declared.header.parameters.as_deref().or_else(|| written.max_by_key(|list| list.len())).unwrap_or_default()
+        let written =
+            self.of_kind(&["constructor"]).filter_map(|it| it.header.parameters.as_deref());
+        self.declared
+            .header
+            .parameters
+            .as_deref()
+            .or_else(|| written.max_by_key(|list| list.len()))
+            .unwrap_or_default()
     }
 
     /// Syntax alone tells a base class from an interface only by convention.
@@ -47,7 +56,9 @@ impl Type<'_> {
             name.strip_prefix('I').is_some_and(|rest| rest.starts_with(char::is_uppercase))
         };
         match self.declared.header.bases.split_first() {
-            Some((first, rest)) if matches!(self.declared.kind, "class" | "record") && !is_interface(first) => {
+            Some((first, rest))
+                if matches!(self.declared.kind, "class" | "record") && !is_interface(first) =>
+            {
                 (Some(first), rest)
             }
             _ => (None, &self.declared.header.bases),
@@ -78,9 +89,19 @@ impl Type<'_> {
     fn in_brief(&self) -> Value {
         let or_null = |texts: Vec<String>| Some(texts).filter(|texts| !texts.is_empty());
         let line = |method: &Declared| {
-            let list: Vec<_> =
-                method.header.parameters.iter().flatten().map(|(ty, name)| format!("{ty} {name}")).collect();
-            format!("{} {}({})", method.header.ty.as_deref().unwrap_or("void"), name_of(method), list.join(", "))
+            let list: Vec<_> = method
+                .header
+                .parameters
+                .iter()
+                .flatten()
+                .map(|(ty, name)| format!("{ty} {name}"))
+                .collect();
+            format!(
+                "{} {}({})",
+                method.header.ty.as_deref().unwrap_or("void"),
+                name_of(method),
+                list.join(", ")
+            )
         };
         json!({
             "name": self.declared.name,
@@ -133,11 +154,18 @@ fn heading(path: &str, contract: &Contract) -> Value {
 }
 
 pub fn inspect_file(call: &Call) -> Result<Value, ToolError> {
-    let (file, contract) = inspect_file::read(call, call.arguments.text("file").unwrap_or_default())?;
-    let usings: Vec<_> =
-        contract.usings.iter().map(|it| it.trim_start_matches("global ").trim_start_matches("using ")).collect();
-    let errors: Vec<_> =
-        contract.syntax_errors.iter().map(|(line, message)| format!("line {line}: {message}")).collect();
+    let (file, contract) =
+        inspect_file::read(call, call.arguments.text("file").unwrap_or_default())?;
+    let usings: Vec<_> = contract
+        .usings
+        .iter()
+        .map(|it| it.trim_start_matches("global ").trim_start_matches("using "))
+        .collect();
+    let errors: Vec<_> = contract
+        .syntax_errors
+        .iter()
+        .map(|(line, message)| format!("line {line}: {message}"))
+        .collect();
     let body = json!({"usings": usings, "types": types(&contract).iter().map(Type::in_full).collect::<Value>()});
     let doubts = sparse(json!({"parseErrors": errors, "inactiveLines": contract.inactive_lines}));
     Ok(with(with(heading(&file.name, &contract), body), doubts))
@@ -157,10 +185,12 @@ pub fn inspect_context(call: &Call) -> Result<Value, ToolError> {
         kinds.map(|via| json!({"from": link.from.short_name(), "to": link.to.short_name(), "via": via, "resolvedFile": file_name(link.file)}))
     });
     let unresolved: Vec<_> = links.outside.iter().map(|(name, _)| name).collect();
-    let failures = inspected
-        .failures
-        .iter()
-        .map(|(file, error)| json!({"filePath": file, "code": error.code, "message": error.message}));
+    let failures = inspected.failures.iter().map(
+        |(file, error)| json!({"filePath": file, "code": error.code, "message": error.message}),
+    );
     let answer = json!({"files": files.collect::<Value>(), "references": references.collect::<Value>(), "unresolved": unresolved});
-    Ok(with(answer, sparse(json!({"failures": failures.collect::<Value>(), "notLoaded": links.blindness.gaps}))))
+    Ok(with(
+        answer,
+        sparse(json!({"failures": failures.collect::<Value>(), "notLoaded": links.blindness.gaps})),
+    ))
 }

@@ -27,14 +27,16 @@ pub fn failure(mut error: Value, written: &Map<String, Value>) -> Value {
     if let Some(code) = theirs.or(super::is_load_failure(ours).then_some("invalid_solution_path")) {
         error["code"] = code.into();
     }
-    error["filePath"] = ["filePath", "solutionPath"].iter().find_map(|name| written.get(*name)).cloned().into();
+    error["filePath"] =
+        ["filePath", "solutionPath"].iter().find_map(|name| written.get(*name)).cloned().into();
     error
 }
 
 pub fn scan(_: &Shaping, mut page: Value) -> Value {
     let gaps = rows(&mut page, "notLoaded");
     let status = if gaps.is_empty() { "complete" } else { "incomplete" };
-    let coverage: String = gaps.iter().filter_map(Value::as_str).map(|gap| format!(" {gap}.")).collect();
+    let coverage: String =
+        gaps.iter().filter_map(Value::as_str).map(|gap| format!(" {gap}.")).collect();
     format!("Scan {status}. {} nodes, {} edges.{coverage}", page["nodes"], page["edges"]).into()
 }
 
@@ -52,7 +54,11 @@ pub fn impact(_: &Shaping, mut page: Value) -> Value {
 }
 
 pub fn path(_: &Shaping, mut page: Value) -> Value {
-    [take(&mut page, "from")].into_iter().chain(rows(&mut page, "hops")).map(|mut node| take(&mut node, "id")).collect()
+    [take(&mut page, "from")]
+        .into_iter()
+        .chain(rows(&mut page, "hops"))
+        .map(|mut node| take(&mut node, "id"))
+        .collect()
 }
 
 pub fn search(shaping: &Shaping, mut page: Value) -> Value {

@@ -21,8 +21,7 @@ pub fn failure(error: Value) -> Value {
 /// Their fields, then what is left of ours, with what they say of paging.
 fn finish(mut page: Value, theirs: Value) -> Value {
     let version = take(&mut page, "snapshotVersion");
-    let paging =
-        json!({"truncated": is_cut(&page), "nextOffset": page["next"]["offset"], "workspace": {"version": version}});
+    let paging = json!({"truncated": is_cut(&page), "nextOffset": page["next"]["offset"], "workspace": {"version": version}});
     with(with(paging, page), theirs)
 }
 
@@ -33,7 +32,8 @@ fn named(shaping: &Shaping, row: Value) -> Value {
 }
 
 pub fn symbols(shaping: &Shaping, mut page: Value) -> Value {
-    let symbols: Vec<_> = rows(&mut page, "symbols").into_iter().map(|row| named(shaping, row)).collect();
+    let symbols: Vec<_> =
+        rows(&mut page, "symbols").into_iter().map(|row| named(shaping, row)).collect();
     finish(page, json!({"count": symbols.len(), "symbols": symbols}))
 }
 
@@ -48,8 +48,13 @@ pub fn detail(shaping: &Shaping, mut page: Value) -> Value {
 pub fn document_symbols(shaping: &Shaping, page: Value) -> Value {
     let (opened, file) = (shaping.call.open().ok(), page["file"].as_str().unwrap_or_default());
     let project = opened.as_ref().and_then(|opened| {
-        let (solution, source) = (opened.snapshot.solution(), find_file(&opened.snapshot, file).ok()?);
-        Some(&solution.project(solution.compilations[source.compilations.first()?.0 as usize].project).name)
+        let (solution, source) =
+            (opened.snapshot.solution(), find_file(&opened.snapshot, file).ok()?);
+        Some(
+            &solution
+                .project(solution.compilations[source.compilations.first()?.0 as usize].project)
+                .name,
+        )
     });
     let theirs = json!({"project": project});
     finish(rename(page, &[("declarations", "symbols")]), theirs)
@@ -89,7 +94,8 @@ pub fn references(shaping: &Shaping, mut page: Value) -> Value {
 }
 
 pub fn implementations(shaping: &Shaping, mut page: Value) -> Value {
-    let found: Vec<_> = rows(&mut page, "implementations").into_iter().map(|row| named(shaping, row)).collect();
+    let found: Vec<_> =
+        rows(&mut page, "implementations").into_iter().map(|row| named(shaping, row)).collect();
     let (symbol, total) = (named(shaping, take(&mut page, "symbol")), take(&mut page, "total"));
     finish(
         page,
@@ -107,14 +113,16 @@ pub fn analysis(shaping: &Shaping, mut page: Value) -> Value {
         ("overrides", "overrides"),
     ];
     for (ours, theirs) in sections {
-        let (mut items, total) = (rows(&mut page, ours), take(&mut page, &format!("{ours}Total")).as_u64());
+        let (mut items, total) =
+            (rows(&mut page, ours), take(&mut page, &format!("{ours}Total")).as_u64());
         if ours == "references" {
             items = items.into_iter().map(reference).collect();
         }
         analysis[theirs] =
             total.map(|total| json!({"total": total, "truncated": total > items.len() as u64, "items": items})).into();
     }
-    analysis["limitations"] = [rows(&mut page, "notLoaded"), rows(&mut page, "unresolvedCauses")].concat().into();
+    analysis["limitations"] =
+        [rows(&mut page, "notLoaded"), rows(&mut page, "unresolvedCauses")].concat().into();
     let theirs = json!({"analysis": analysis, "byteLimited": is_cut(&page)});
     finish(page, theirs)
 }
@@ -122,19 +130,24 @@ pub fn analysis(shaping: &Shaping, mut page: Value) -> Value {
 pub fn member_context(_: &Shaping, mut page: Value) -> Value {
     let mut members: Vec<Value> = Vec::new();
     for mut row in rows(&mut page, "excerpts") {
-        match members
-            .last_mut()
-            .filter(|last| last["id"] == row["id"] && last["source"]["file"] == row["source"]["file"])
-        {
+        match members.last_mut().filter(|last| {
+            last["id"] == row["id"] && last["source"]["file"] == row["source"]["file"]
+        }) {
             Some(last) => {
-                let text = [&*last, &row].map(|it| it["source"]["text"].as_str().unwrap_or_default()).join("\n");
+                let text = [&*last, &row]
+                    .map(|it| it["source"]["text"].as_str().unwrap_or_default())
+                    .join("\n");
                 let start = json!({"startLine": last["source"]["startLine"], "text": text});
                 last["source"] = with(take(&mut row, "source"), start);
             }
             None => members.push(row),
         }
     }
-    let own = if members.first().is_some_and(|first| first["depth"] == 0) { members.remove(0) } else { Value::Null };
+    let own = if members.first().is_some_and(|first| first["depth"] == 0) {
+        members.remove(0)
+    } else {
+        Value::Null
+    };
     let is_omitted = is_cut(&page) || page["commands"].is_null();
     finish(
         page,
@@ -145,9 +158,14 @@ pub fn member_context(_: &Shaping, mut page: Value) -> Value {
 pub fn test_targets(shaping: &Shaping, mut page: Value) -> Value {
     const MAX_LINES: usize = 20;
     let with_source = |row: Value| {
-        let passages = entity_of(shaping, &row).map(|test| test.passages(false, MAX_LINES)).unwrap_or_default();
-        let lines: Vec<_> =
-            passages.iter().flat_map(|passage| &passage.lines).map(|(_, text)| clip(text, 160)).collect();
+        let passages = entity_of(shaping, &row)
+            .map(|test| test.passages(false, MAX_LINES))
+            .unwrap_or_default();
+        let lines: Vec<_> = passages
+            .iter()
+            .flat_map(|passage| &passage.lines)
+            .map(|(_, text)| clip(text, 160))
+            .collect();
         with(row, json!({"source": lines.join("\n")}))
     };
     let tests: Value = rows(&mut page, "tests").into_iter().map(with_source).collect();
@@ -157,7 +175,9 @@ pub fn test_targets(shaping: &Shaping, mut page: Value) -> Value {
 pub fn rename_preview(shaping: &Shaping, mut page: Value) -> Value {
     let edits = rows(&mut page, "edits");
     let file = |edits: &[Value]| {
-        let source = shaping.snapshot.and_then(|snapshot| find_file(snapshot, edits[0]["file"].as_str()?).ok());
+        let source = shaping
+            .snapshot
+            .and_then(|snapshot| find_file(snapshot, edits[0]["file"].as_str()?).ok());
         json!({"file": edits[0]["file"], "baseSha256": source.map(|it| Lines::new(it.text.clone()).checksum()), "edits": edits})
     };
     let preview = json!({

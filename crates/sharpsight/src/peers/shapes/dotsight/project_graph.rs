@@ -21,13 +21,22 @@ fn bytes(value: &Value) -> usize {
 pub fn project_graph(call: &Call) -> Result<Value, ToolError> {
     let (opened, paging) = (call.open()?, call.paging());
     let snapshot = &*opened.snapshot;
-    if call.arguments.text("expectedSnapshotVersion").is_some_and(|version| version != snapshot.version()) {
-        return Err(ToolError::new("content_changed", "the code has changed since the previous page", "Start over."));
+    if call
+        .arguments
+        .text("expectedSnapshotVersion")
+        .is_some_and(|version| version != snapshot.version())
+    {
+        return Err(ToolError::new(
+            "content_changed",
+            "the code has changed since the previous page",
+            "Start over.",
+        ));
     }
     let mut all = overview::projects(&Scope::of_project(snapshot, call.arguments.text("project"))?);
     all.retain(|project| call.filters.keeps(Origin { project: project.name, ..Origin::default() }));
     let offset = call.arguments.integer("offset").unwrap_or(0);
-    let wanted = all.iter().skip(offset).take(call.arguments.integer("maxResults").unwrap_or(usize::MAX));
+    let wanted =
+        all.iter().skip(offset).take(call.arguments.integer("maxResults").unwrap_or(usize::MAX));
     let (mut room, mut projects, mut edges, mut omitted) =
         (paging.bytes() - RESERVE_BYTES, Vec::new(), Vec::new(), Vec::new());
     let (is_brief, mut is_limited) = (call.arguments.switch("summaryOnly"), false);
@@ -36,12 +45,17 @@ pub fn project_graph(call: &Call) -> Result<Value, ToolError> {
     }
     for project in wanted {
         let mut json = json!({"name": project.name, "path": project.path, "frameworks": project.frameworks, "fileCount": project.files.len()});
-        let own_edges: Vec<_> = project.references.iter().map(|to| json!({"from": project.name, "to": to})).collect();
-        let packages =
-            project.packages.iter().filter(|_| call.cosmetic.get("includePackages").is_none_or(|it| it == true));
-        let packages: Value = packages.map(|it| json!({"name": it.name, "version": it.version})).collect();
+        let own_edges: Vec<_> =
+            project.references.iter().map(|to| json!({"from": project.name, "to": to})).collect();
+        let packages = project
+            .packages
+            .iter()
+            .filter(|_| call.cosmetic.get("includePackages").is_none_or(|it| it == true));
+        let packages: Value =
+            packages.map(|it| json!({"name": it.name, "version": it.version})).collect();
         let details = json!({"references": project.references, "packages": packages});
-        let detail_bytes = if is_brief { 0 } else { bytes(&details) + own_edges.iter().map(bytes).sum::<usize>() };
+        let detail_bytes =
+            if is_brief { 0 } else { bytes(&details) + own_edges.iter().map(bytes).sum::<usize>() };
         let fits = bytes(&json) + detail_bytes <= room;
         is_limited |= !fits;
         if !fits && !projects.is_empty() {
@@ -77,9 +91,13 @@ pub fn project_graph(call: &Call) -> Result<Value, ToolError> {
 }
 
 fn files(call: &Call, snapshot: &Snapshot, project: &ProjectSummary, mut room: usize) -> Value {
-    let number = |name| call.cosmetic.get(name).and_then(Value::as_u64).map(|number| number as usize);
-    let all: Vec<_> =
-        project.files.iter().filter(|file| call.filters.keeps(Origin { file, ..Origin::default() })).collect();
+    let number =
+        |name| call.cosmetic.get(name).and_then(Value::as_u64).map(|number| number as usize);
+    let all: Vec<_> = project
+        .files
+        .iter()
+        .filter(|file| call.filters.keeps(Origin { file, ..Origin::default() }))
+        .collect();
     let (offset, mut shown) = (number("fileOffset").unwrap_or(0), Vec::new());
     for file in all.iter().skip(offset).take(number("maxFiles").unwrap_or(usize::MAX)) {
         let contract = call
@@ -87,8 +105,9 @@ fn files(call: &Call, snapshot: &Snapshot, project: &ProjectSummary, mut room: u
             .get("includeOutlines")
             .filter(|&it| it == true)
             .and_then(|_| Contract::in_solution(snapshot, file));
-        let outline =
-            contract.map(|it| it.declarations.into_iter().map(|declared| declared.signature).collect::<Value>());
+        let outline = contract.map(|it| {
+            it.declarations.into_iter().map(|declared| declared.signature).collect::<Value>()
+        });
         let mut json = sparse(json!({"path": file, "outline": outline}));
         if bytes(&json) > room && shown.is_empty() {
             json = json!({"path": file, "outlineOmitted": true});

@@ -16,7 +16,8 @@ const LEAST_BYTES: usize = 1_200;
 
 pub fn source_text(call: &Call) -> Result<Value, ToolError> {
     let paging = call.paging();
-    let (mut room, reduction) = (paging.bytes() - RESERVE_BYTES, sparse(json!({"outputBudget": paging.reduction()})));
+    let (mut room, reduction) =
+        (paging.bytes() - RESERVE_BYTES, sparse(json!({"outputBudget": paging.reduction()})));
     let Some(requests) = excerpts::batch(call)? else {
         return Ok(with(item(call, &excerpts::select(call, &call.arguments)?[0], room), reduction));
     };
@@ -27,7 +28,9 @@ pub fn source_text(call: &Call) -> Result<Value, ToolError> {
         }
         let result = match request.and_then(|request| excerpts::select(call, &request)) {
             Ok(selected) => item(call, &selected[0], room),
-            Err(error) => with(json!({"status": "error"}), super::failure(error.render(Format::Json).json)),
+            Err(error) => {
+                with(json!({"status": "error"}), super::failure(error.render(Format::Json).json))
+            }
         };
         let Some(rest) = room.checked_sub(result.to_string().len() + 1) else { break };
         room = rest;
@@ -39,8 +42,11 @@ pub fn source_text(call: &Call) -> Result<Value, ToolError> {
 }
 
 fn item(call: &Call, excerpt: &Excerpt, room: usize) -> Value {
-    let is_loaded =
-        || call.open().is_ok_and(|opened| sharpsight_analysis::find_file(&opened.snapshot, &excerpt.file).is_ok());
+    let is_loaded = || {
+        call.open().is_ok_and(|opened| {
+            sharpsight_analysis::find_file(&opened.snapshot, &excerpt.file).is_ok()
+        })
+    };
     let declares = excerpt.declares.as_ref();
     let head = sparse(json!({
         "file": excerpt.file,
@@ -52,14 +58,19 @@ fn item(call: &Call, excerpt: &Excerpt, room: usize) -> Value {
         "totalLines": excerpt.lines.count(),
         "startLine": excerpt.start.0,
     }));
-    let fixed = head.to_string().len() + excerpt.request_from(u32::MAX, usize::MAX).to_string().len() + 100;
+    let fixed =
+        head.to_string().len() + excerpt.request_from(u32::MAX, usize::MAX).to_string().len() + 100;
     let (mut room, mut source, mut last, mut next) =
         (room.saturating_sub(fixed), String::new(), excerpt.start.0, excerpt.rest());
     for (line, column, text) in excerpt.shown() {
         let number = format!("{line}: ");
         let mut used = number.len() + 2;
         let is_too_much = |c: char| {
-            used += if c.is_control() { 6 } else { c.len_utf8() + usize::from(matches!(c, '"' | '\\')) };
+            used += if c.is_control() {
+                6
+            } else {
+                c.len_utf8() + usize::from(matches!(c, '"' | '\\'))
+            };
             used > room
         };
         let cut = text.find(is_too_much).or((used > room).then_some(0));
@@ -76,5 +87,8 @@ fn item(call: &Call, excerpt: &Excerpt, room: usize) -> Value {
         room -= used;
     }
     let status = if next.is_some() { "truncated" } else { "ok" };
-    with(head, json!({"endLine": last, "source": source, "status": status, "truncated": next.is_some(), "next": next}))
+    with(
+        head,
+        json!({"endLine": last, "source": source, "status": status, "truncated": next.is_some(), "next": next}),
+    )
 }

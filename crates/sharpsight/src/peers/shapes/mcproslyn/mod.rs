@@ -27,7 +27,8 @@ pub fn envelope(shaping: &Shaping, result: Value) -> Value {
 
 pub fn failure(mut error: Value) -> Value {
     let ours = error["code"].as_str().unwrap_or_default();
-    let theirs = CODES.iter().find(|(code, _)| *code == ours).map(|(_, theirs)| (*theirs).to_owned());
+    let theirs =
+        CODES.iter().find(|(code, _)| *code == ours).map(|(_, theirs)| (*theirs).to_owned());
     let no_solution = super::is_load_failure(ours).then(|| "WORKSPACE_NOT_LOADED".to_owned());
     error["code"] = theirs.or(no_solution).unwrap_or_else(|| ours.to_uppercase()).into();
     json!({"error": error})

@@ -12,14 +12,26 @@ use crate::tools::inspect_file;
 
 /// Its paths are absolute.
 fn location(shaping: &Shaping, row: &Value) -> Value {
-    let (Some(snapshot), Some(file)) = (shaping.snapshot, row["file"].as_str()) else { return Value::Null };
+    let (Some(snapshot), Some(file)) = (shaping.snapshot, row["file"].as_str()) else {
+        return Value::Null;
+    };
     let number = |field: &str| row[field].as_u64().map(|number| number as u32);
-    let (line, column) = (number("line").or(number("startLine")).unwrap_or(1), number("column").unwrap_or(1));
-    let source = snapshot.markup().iter().chain(snapshot.files()).find(|source| source.relative_path == file);
-    let text =
-        source.and_then(|source| Some(&source.text[source.lines().line_span(line)?.range()])).unwrap_or_default();
-    let rest = char::decode_utf16(text.encode_utf16().skip(column as usize - 1)).map_while(Result::ok);
-    let width: usize = rest.take_while(|&c| c.is_alphanumeric() || matches!(c, '_' | '@')).map(char::len_utf16).sum();
+    let (line, column) =
+        (number("line").or(number("startLine")).unwrap_or(1), number("column").unwrap_or(1));
+    let source = snapshot
+        .markup()
+        .iter()
+        .chain(snapshot.files())
+        .find(|source| source.relative_path == file);
+    let text = source
+        .and_then(|source| Some(&source.text[source.lines().line_span(line)?.range()]))
+        .unwrap_or_default();
+    let rest =
+        char::decode_utf16(text.encode_utf16().skip(column as usize - 1)).map_while(Result::ok);
+    let width: usize = rest
+        .take_while(|&c| c.is_alphanumeric() || matches!(c, '_' | '@'))
+        .map(char::len_utf16)
+        .sum();
     json!({
         "filePath": path::join(&snapshot.solution().directory, file),
         "line": line,
@@ -31,9 +43,12 @@ fn location(shaping: &Shaping, row: &Value) -> Value {
 }
 
 fn described(shaping: &Shaping, entity: Entity) -> Value {
-    let place = entity.location().map(|at| json!({"file": at.file, "line": at.line, "column": at.column}));
+    let place =
+        entity.location().map(|at| json!({"file": at.file, "line": at.line, "column": at.column}));
     let capitalized = |word: &str| {
-        word.split(' ').flat_map(|part| [part[..1].to_uppercase(), part[1..].to_owned()]).collect::<String>()
+        word.split(' ')
+            .flat_map(|part| [part[..1].to_uppercase(), part[1..].to_owned()])
+            .collect::<String>()
     };
     json!({
         "name": entity.name(),
@@ -55,12 +70,18 @@ fn symbols(shaping: &Shaping, page: &mut Value, field: &str) -> Vec<Value> {
 }
 
 fn locations(shaping: &Shaping, page: &mut Value, field: &str) -> Vec<Value> {
-    rows(page, field).iter().map(|row| with(location(shaping, row), json!({"kind": row["kind"]}))).collect()
+    rows(page, field)
+        .iter()
+        .map(|row| with(location(shaping, row), json!({"kind": row["kind"]})))
+        .collect()
 }
 
 /// Our rows, each with their `location`.
 fn located(shaping: &Shaping, page: &mut Value, field: &str) -> Vec<Value> {
-    rows(page, field).into_iter().map(|row| with(json!({"location": location(shaping, &row)}), row)).collect()
+    rows(page, field)
+        .into_iter()
+        .map(|row| with(json!({"location": location(shaping, &row)}), row))
+        .collect()
 }
 
 /// Their fields, then what is left of ours.
@@ -77,7 +98,8 @@ pub fn references(shaping: &Shaping, mut page: Value) -> Value {
 }
 
 pub fn definitions(shaping: &Shaping, page: Value) -> Value {
-    let places = entity_of(shaping, &page["symbol"]).map(|entity| entity.locations()).unwrap_or_default();
+    let places =
+        entity_of(shaping, &page["symbol"]).map(|entity| entity.locations()).unwrap_or_default();
     let theirs = |at: &sharpsight_analysis::Location| {
         location(shaping, &json!({"file": at.file, "line": at.line, "column": at.column}))
     };
@@ -108,12 +130,16 @@ pub fn derived_types(shaping: &Shaping, page: Value) -> Value {
 }
 
 pub fn document_symbols(call: &Call) -> Result<Value, ToolError> {
-    let (file, contract) = inspect_file::read(call, call.arguments.text("file").unwrap_or_default())?;
+    let (file, contract) =
+        inspect_file::read(call, call.arguments.text("file").unwrap_or_default())?;
     let opened = call.open()?;
-    let name = &sharpsight_analysis::find_file(&opened.snapshot, &path::to_slashes(&file.path))?.relative_path;
+    let name = &sharpsight_analysis::find_file(&opened.snapshot, &path::to_slashes(&file.path))?
+        .relative_path;
     let shaping = Shaping { call, snapshot: Some(&opened.snapshot), summary: "" };
-    let declared =
-        contract.declarations.iter().filter(|it| !matches!(it.kind, "namespace" | "statements" | "extension"));
+    let declared = contract
+        .declarations
+        .iter()
+        .filter(|it| !matches!(it.kind, "namespace" | "statements" | "extension"));
     let places = declared
         .map(|it| json!({"name": it.name, "file": name, "line": it.position.line, "column": it.position.column}));
     Ok(json!({"symbols": places.map(|row| symbol(&shaping, &row)).collect::<Value>()}))
@@ -140,14 +166,21 @@ pub fn diagnostics(shaping: &Shaping, mut page: Value) -> Value {
 }
 
 pub fn analysis(shaping: &Shaping, mut page: Value) -> Value {
-    let is_short =
-        |field: &&str| page[format!("{field}Total")].as_u64() > page[field].as_array().map(|rows| rows.len() as u64);
-    let truncated: Vec<_> =
-        ["references", "callers", "implementations", "overrides"].into_iter().filter(is_short).collect();
+    let is_short = |field: &&str| {
+        page[format!("{field}Total")].as_u64()
+            > page[field].as_array().map(|rows| rows.len() as u64)
+    };
+    let truncated: Vec<_> = ["references", "callers", "implementations", "overrides"]
+        .into_iter()
+        .filter(is_short)
+        .collect();
     let (derived, implementing): (Vec<_>, Vec<_>) = rows(&mut page, "implementations")
         .into_iter()
         .chain(rows(&mut page, "overrides"))
-        .partition(|row| row["id"].as_str().is_some_and(|id| id.starts_with("T:")) && row["relation"] != "implements");
+        .partition(|row| {
+            row["id"].as_str().is_some_and(|id| id.starts_with("T:"))
+                && row["relation"] != "implements"
+        });
     let all = |rows: Vec<Value>| rows.iter().map(|row| symbol(shaping, row)).collect::<Value>();
     let asked = |switch, section: Value| if is_on(shaping, switch) { section } else { Value::Null };
     let theirs = json!({
@@ -175,12 +208,17 @@ fn load_diagnostics(page: &mut Value) -> Value {
 
 pub fn overview(shaping: &Shaping, mut page: Value) -> Value {
     let project = |mut row: Value| {
-        let mut first = |field, limit| rows(&mut row, field).into_iter().take(count(shaping, limit)).collect::<Value>();
+        let mut first = |field, limit| {
+            rows(&mut row, field).into_iter().take(count(shaping, limit)).collect::<Value>()
+        };
         let lists = json!({"packages": first("packages", "maxPackagesPerProject"), "projectReferences": first("references", "maxProjectReferencesPerProject")});
         with(row, lists)
     };
-    let projects: Value =
-        rows(&mut page, "projects").into_iter().take(count(shaping, "maxProjects")).map(project).collect();
+    let projects: Value = rows(&mut page, "projects")
+        .into_iter()
+        .take(count(shaping, "maxProjects"))
+        .map(project)
+        .collect();
     json!({"solutionPath": page["solution"], "projectCount": page["total"], "projects": projects, "diagnostics": load_diagnostics(&mut page)})
 }
 
@@ -190,7 +228,8 @@ pub fn reloaded(shaping: &Shaping, mut page: Value) -> Value {
 }
 
 pub fn entry_points(shaping: &Shaping, mut page: Value) -> Value {
-    let (most, mut truncated, mut theirs) = (count(shaping, "maxResultsPerSection"), Vec::new(), json!({}));
+    let (most, mut truncated, mut theirs) =
+        (count(shaping, "maxResultsPerSection"), Vec::new(), json!({}));
     let sections = [
         ("routes", "includeAspNetRoutes"),
         ("middleware", "includeMiddlewarePipeline"),
@@ -205,7 +244,8 @@ pub fn entry_points(shaping: &Shaping, mut page: Value) -> Value {
             match field {
                 "routes" => row["verb"] = row["verbs"].get(0).cloned().unwrap_or("ANY".into()),
                 "hostedServices" => {
-                    row["kind"] = if row["registered"] == true { "registered" } else { "subclass" }.into()
+                    row["kind"] =
+                        if row["registered"] == true { "registered" } else { "subclass" }.into()
                 }
                 _ => {}
             }
@@ -228,21 +268,22 @@ pub fn test_map(shaping: &Shaping, mut page: Value) -> Value {
     let tests = compilations
         .filter(|(_, it)| it.is_test_project)
         .map(|(snapshot, it)| &snapshot.solution().project(it.project).name);
-    let candidates =
-        located(shaping, &mut page, "tests").into_iter().map(|row| with(row, json!({"confidence": "high"})));
+    let candidates = located(shaping, &mut page, "tests")
+        .into_iter()
+        .map(|row| with(row, json!({"confidence": "high"})));
     let theirs = json!({"candidates": candidates.collect::<Value>(), "testProjectsScanned": tests.collect::<std::collections::BTreeSet<_>>()});
     finish(shaping, page, theirs)
 }
 
 pub fn dead_code(shaping: &Shaping, mut page: Value) -> Value {
-    let candidates =
-        located(shaping, &mut page, "candidates").into_iter().map(|row| rename(row, &[("id", "symbolId")]));
+    let candidates = located(shaping, &mut page, "candidates")
+        .into_iter()
+        .map(|row| rename(row, &[("id", "symbolId")]));
     let theirs = json!({"candidates": candidates.collect::<Value>()});
     finish(shaping, page, theirs)
 }
 
 pub fn renamed(shaping: &Shaping, mut page: Value) -> Value {
-    let theirs =
-        json!({"edits": located(shaping, &mut page, "edits"), "conflicts": located(shaping, &mut page, "conflicts")});
+    let theirs = json!({"edits": located(shaping, &mut page, "edits"), "conflicts": located(shaping, &mut page, "conflicts")});
     finish(shaping, page, theirs)
 }
