@@ -3,19 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use sharpsight_navigation::{
+    AnalysisError, Blindness, Cause, Entity, EntitySet, Location, Unresolved, code_of, inactive_in,
+    owner_of, require_code,
+};
 use sharpsight_semantic::{
     Body, BodyKind, BodySite, BoundId, BoundKind, MemberId, MemberKind, RefKind, Role, Symbol,
     TypeKind, Usage, Use,
 };
 use sharpsight_syntax::{AccessorKind, Kind, Shape, Span};
 use sharpsight_workspace::Control;
-
-use crate::callees::{code_of, inactive_in, require_code};
-use crate::entity::{Entity, EntitySet, owner_of};
-use crate::error::AnalysisError;
-use crate::hierarchy::Family;
-use crate::location::Location;
-use crate::unresolved::{Blindness, Cause, Unresolved};
 
 /// `get`, `set`, `add` and `remove`.
 type Accessors = BTreeSet<&'static str>;
@@ -91,30 +88,6 @@ pub fn member_context<'s>(
     unresolved.dedup_by_key(|site| (site.location.file, site.location.line));
     context.blindness = Blindness::new(entity.snapshot, unresolved, Vec::new(), |_| false);
     Ok(context)
-}
-
-impl<'s> Entity<'s> {
-    /// The members with source and a body that may run in its place.
-    pub fn overriders(&self) -> Vec<Entity<'s>> {
-        let below = if self.can_be_extended() { Family::of(*self).below } else { Vec::new() };
-        below
-            .into_iter()
-            .map(|(member, _)| member)
-            .filter(|it| it.assembly().is_none() && !it.is_abstract())
-            .collect()
-    }
-
-    /// Whether it is a property or an event whose field the compiler makes.
-    pub fn has_generated_storage(&self) -> bool {
-        self.kind() != "field"
-            && !self.is_abstract()
-            && self.member().is_some_and(|id| self.model().has_storage(id))
-    }
-
-    /// Whether the compiler declares it, as it does a primary constructor or a record's `Equals`.
-    pub fn is_synthesized(&self) -> bool {
-        self.member().is_some_and(|id| self.model().member(id).is_synthesized())
-    }
 }
 
 struct Seen<'s> {
@@ -195,7 +168,7 @@ impl<'s> Walk<'s, '_> {
                         {
                             let owner =
                                 user.related(Symbol::Type(model.member(*id).owner)).full_name();
-                            let name = crate::naming::member_name(
+                            let name = sharpsight_navigation::member_name(
                                 model,
                                 *id,
                                 sharpsight_semantic::Qualify::Types,

@@ -4,13 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use sharpsight_navigation::{
+    AnalysisError, Blindness, Cause, Entity, Unresolved, name_of, owner_of,
+};
 use sharpsight_semantic::{BodyKind, BodySite, FileId, Role, Symbol, TypeId, TypeKind, Usage, Use};
 use sharpsight_syntax::Kind;
 use sharpsight_workspace::{Control, Snapshot, SourceFile};
-
-use crate::entity::{Entity, name_of, owner_of};
-use crate::error::AnalysisError;
-use crate::unresolved::{Blindness, Cause, Unresolved};
 
 /// All that one type does with a type of another of the files.
 pub struct Link<'s> {

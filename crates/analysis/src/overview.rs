@@ -2,11 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use sharpsight_navigation::{Scope, compilations_of, inputs_of, project_of};
 use sharpsight_project::{Compilation, DiagnosticKind, OutputKind, Project, ProjectStatus};
 use sharpsight_workspace::Snapshot;
-
-use crate::location::{compilations_of, inputs_of, project_of};
-use crate::scope::Scope;
 
 pub struct ProjectSummary<'s> {
     pub name: &'s str,

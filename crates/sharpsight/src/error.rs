@@ -1,7 +1,7 @@
 //! A tool's failure: a stable code, the cause, and what to try next.
 
 use serde_json::{Map, Value, json};
-use sharpsight_analysis::AnalysisError;
+use sharpsight_navigation::AnalysisError;
 use sharpsight_workspace::WorkspaceError;
 
 use crate::answer::{Format, Output, clip};

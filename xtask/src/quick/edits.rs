@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Value, json};
-use sharpsight_analysis::{Diagnostics, new_errors};
+use sharpsight_check::{Diagnostics, new_errors};
 use sharpsight_syntax::ParseOptions;
 use sharpsight_workspace::{Control, Edit, Snapshot, SourceFile};
 

@@ -10,7 +10,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use sharpsight_analysis::{Diagnostic, Scope, quick_errors_in};
+use sharpsight_check::{Diagnostic, quick_errors_in};
+use sharpsight_navigation::Scope;
 use sharpsight_project::LoadOptions;
 use sharpsight_vfs::Vfs;
 use sharpsight_workspace::{Control, Options, Snapshot, Workspaces};

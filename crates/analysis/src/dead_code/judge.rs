@@ -1,17 +1,15 @@
 //! Judges one type or member apart from its uses: whether something unseen keeps it, or could.
 
+use sharpsight_frameworks::Context;
+use sharpsight_navigation::{Entity, attribute_names, inputs_of, name_of, owner_of};
 use sharpsight_semantic::{
     Access, MemberFlags, MemberId, MemberKind, Model, Symbol, TypeFlags, TypeId, TypeKind,
 };
-use sharpsight_syntax::Shape;
 
 use super::reflection::Reflection;
 use super::words::Words;
 use super::{DeadCodeQuery, tables};
-use crate::entity::{Entity, name_of, owner_of};
-use crate::frameworks::Context;
 use crate::graph::{Graph, NodeId};
-use crate::location::inputs_of;
 
 /// Why something is alive without a use.
 #[derive(Clone, Copy)]
@@ -27,29 +25,6 @@ pub(super) struct Judge<'a, 's> {
     pub query: &'a DeadCodeQuery,
     pub words: Words<'s>,
     pub reflection: Reflection,
-}
-
-/// The names of the attributes on all its declarations, without namespace and `Attribute`.
-pub(crate) fn attribute_names<'s>(entity: Entity<'s>) -> Vec<&'s str> {
-    let nodes = entity.places().into_iter().flat_map(|place| {
-        let tree = entity.snapshot.outline(place.file);
-        let parameter = place
-            .declarator
-            .filter(|&id| tree.node(id).kind() == sharpsight_syntax::Kind::Parameter);
-        tree.node(parameter.unwrap_or(place.node)).children()
-    });
-    let name = |text: &'s str| {
-        text.split('<').next()?.rsplit(['.', ':']).next().map(|it| it.trim_end_matches("Attribute"))
-    };
-    nodes
-        .filter_map(|node| {
-            if let Shape::Attribute { name: written, .. } = node.shape() {
-                name(written.text())
-            } else {
-                None
-            }
-        })
-        .collect()
 }
 
 pub(crate) fn has_telling_attribute(entity: Entity) -> bool {
@@ -402,11 +377,5 @@ impl<'s> Judge<'_, 's> {
         entity
             .compilation()
             .is_some_and(|id| inputs_of(self.cx.snapshot, id).borrowed_framework.is_some())
-    }
-}
-
-impl Entity<'_> {
-    pub(crate) fn is_static(&self) -> bool {
-        self.member().is_some_and(|id| self.model().member(id).is_static())
     }
 }

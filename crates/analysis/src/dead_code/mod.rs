@@ -11,14 +11,11 @@ use std::collections::VecDeque;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use sharpsight_frameworks::Context;
+use sharpsight_navigation::{AnalysisError, At, Entity, Location};
 use sharpsight_workspace::{Control, Snapshot};
 
-use crate::entity::Entity;
-use crate::error::AnalysisError;
-use crate::frameworks::Context;
-use crate::graph::{AsideKind, At, Doubt, EdgeKind, Graph, NodeId};
-use crate::location::Location;
-pub(crate) use judge::attribute_names;
+use crate::graph::{AsideKind, Doubt, EdgeKind, Graph, NodeId};
 use judge::{Judge, Spared};
 
 /// What may be a candidate besides private and internal code.
@@ -139,7 +136,7 @@ impl<'g, 's> Liveness<'g, 's> {
             .map(|edge| edge.source)
             .filter(is_outside);
         let kept_alive_by =
-            crate::entity::distinct(users.filter_map(|user| graph.nodes[user].entity()));
+            sharpsight_navigation::distinct(users.filter_map(|user| graph.nodes[user].entity()));
         let has_base =
             !entity.is_type() && graph.edges_from(node).any(|edge| edge.kind.is_subtyping());
         let doubt = match () {

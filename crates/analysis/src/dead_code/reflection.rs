@@ -1,15 +1,13 @@
 //! What reflection and serializers can get at, from the types that code hands them.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use sharpsight_frameworks::scan_sites;
+use sharpsight_navigation::{AnalysisError, Filter, Scope, occurrences};
 use sharpsight_semantic::{Access, MemberKind, Symbol};
 use sharpsight_workspace::{Control, Snapshot};
 
 use super::tables::MEMBER_ENUMERATIONS;
-use crate::candidates::{Filter, occurrences};
-use crate::error::AnalysisError;
 use crate::graph::{AsideKind, EdgeKind, Graph, NodeId};
-use crate::reflection::scan_sites;
-use crate::scope::Scope;
 
 pub(super) struct Reflection {
     /// Whether code outside tests enumerates an assembly.

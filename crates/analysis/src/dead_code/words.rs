@@ -3,10 +3,10 @@
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use sharpsight_navigation::is_name_char;
 use sharpsight_workspace::{Snapshot, SourceFile};
 
 use super::tables::GENERATOR_INTERFACES;
-use crate::select::spelling::is_name_char;
 
 type WordSet<'s> = FxHashSet<&'s str>;
 

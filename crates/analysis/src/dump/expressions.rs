@@ -1,13 +1,12 @@
 //! `dump expressions`: types, type arguments, argument maps and null states. docs/conformance.md
 //! defines the rows.
 
+use sharpsight_navigation::{AnalysisError, Expressions};
 use sharpsight_semantic::{Model, NullState, Nullability, Ty, TyKind, TypeId};
 use sharpsight_syntax::{Kind, LambdaKind, Node, Shape, Span, Tree};
 use sharpsight_workspace::{Control, Snapshot};
 
 use super::{Row, for_each_file, rows_text};
-use crate::error::AnalysisError;
-use crate::expressions::Expressions;
 
 const EXPRESSIONS: &[Kind] = {
     use Kind::*;

@@ -7,6 +7,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use sharpsight_navigation::{AnalysisError, ErrorKind, Scope, inputs_of, project_of};
 use sharpsight_project::dump_framework;
 use sharpsight_semantic::{FileId, Use};
 use sharpsight_syntax::ParseOptions;
@@ -14,9 +15,6 @@ use sharpsight_vfs::{Vfs, path};
 use sharpsight_workspace::{Control, Snapshot};
 
 pub use self::expressions::expressions;
-use crate::error::{AnalysisError, ErrorKind};
-use crate::location::{inputs_of, project_of};
-use crate::scope::Scope;
 
 /// An offset, a role and a value.
 type Row = (u32, &'static str, String);

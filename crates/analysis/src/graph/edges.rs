@@ -2,6 +2,10 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use sharpsight_frameworks::{Context, message_handlers};
+use sharpsight_navigation::{
+    AnalysisError, Entity, Scope, direct_supertypes, is_name_char, source_types,
+};
 use sharpsight_semantic::{
     BodyKind, BodySite, Cause, FileId, MemberFlags, MemberId, MemberKind, MemberRef, Model, Name,
     Role, Symbol, Ty, TypeFlags, TypeId, TypeKind, Unresolved, Usage, Use,
@@ -9,12 +13,6 @@ use sharpsight_semantic::{
 use sharpsight_workspace::{BodyFacts, Control, Receiver, Snapshot};
 
 use super::{Aside, AsideKind, At, Doubt, Edge, EdgeKind, Graph, NodeId, Runs};
-use crate::entity::Entity;
-use crate::error::AnalysisError;
-use crate::frameworks::{Context, message_handlers};
-use crate::hierarchy::{direct_supertypes, source_types};
-use crate::scope::Scope;
-use crate::select::spelling::is_name_char;
 
 /// The compiler's error for a name that is no instance member of a known type.
 const NO_SUCH_INSTANCE_MEMBER: u16 = 1061;

@@ -13,7 +13,8 @@ mod path;
 mod stored;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sharpsight_semantic::{FileId, Model, Name, Symbol, Ty};
+use sharpsight_navigation::{AnalysisError, At, Entity, ErrorKind, Location, Scope};
+use sharpsight_semantic::{Model, Name, Symbol, Ty};
 use sharpsight_workspace::{Control, Snapshot};
 
 pub use cycles::{Cycle, Level};
@@ -23,16 +24,8 @@ pub use neighbours::{Direction, Neighbour};
 pub use path::{Hop, NoPath};
 pub use stored::StoredGraphError;
 
-use crate::entity::Entity;
-use crate::error::{AnalysisError, ErrorKind};
-use crate::location::Location;
-use crate::scope::Scope;
-
 /// A position among a graph's nodes.
 pub type NodeId = usize;
-
-/// An offset in a file.
-pub(crate) type At = (FileId, u32);
 
 pub struct Node<'s> {
     subject: Subject<'s>,
@@ -185,8 +178,8 @@ impl<'s> Graph<'s> {
     /// What the compiler declares stands for what it was made from: a default constructor for its
     /// type.
     pub(crate) fn node_of(&self, model: &Model, symbol: Symbol) -> Option<NodeId> {
-        let owner =
-            crate::entity::owner_of(model, symbol).filter(|&owner| model.is_source(owner))?;
+        let owner = sharpsight_navigation::owner_of(model, symbol)
+            .filter(|&owner| model.is_source(owner))?;
         let find = |symbol| self.by_symbol.get(&symbol).copied();
         find(symbol).or_else(|| {
             let home = match model.written_form(model.home(symbol)) {
@@ -325,19 +318,9 @@ impl Doubt {
         let name = if entity.kind() == "indexer" {
             "this[]".into()
         } else {
-            crate::entity::name_of(entity.model(), entity.symbol)
+            sharpsight_navigation::name_of(entity.model(), entity.symbol)
         };
         [(name, false)].into_iter().chain(entity.is_extension().then_some((name, true)))
-    }
-}
-
-impl Entity<'_> {
-    pub(crate) fn is_extension(&self) -> bool {
-        let model = self.model();
-        self.member().is_some_and(|id| {
-            model.member(id).flags.contains(sharpsight_semantic::MemberFlags::EXTENSION)
-                || model.is_in_extension_block(id)
-        })
     }
 }
 

@@ -2,13 +2,12 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use sharpsight_navigation::{Entity, inputs_of, name_of, project_of};
 use sharpsight_project::ProjectId;
 use sharpsight_semantic::{CompilationId, MemberKind, Name, Symbol, TypeId, TypeKind};
 use sharpsight_workspace::Snapshot;
 
 use super::{Graph, Node, NodeId, Subject};
-use crate::entity::{Entity, name_of};
-use crate::location::{inputs_of, project_of};
 
 /// Two symbols with a key in common are one node.
 #[derive(PartialEq, Eq, Hash)]

@@ -3,9 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use sharpsight_navigation::{AnalysisError, ErrorKind, nearest};
 
 use super::{Edge, EdgeKind, Graph, Node, NodeId, Runs, Subject};
-use crate::error::{AnalysisError, ErrorKind, nearest};
 
 /// A file without one is ContextManager's own.
 const FORMAT_VERSION: u32 = 1;

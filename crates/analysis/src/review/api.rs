@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use sharpsight_navigation::{Entity, Location, inputs_of, project_of};
 use sharpsight_project::OutputKind;
 use sharpsight_semantic::{
     Access, CompilationId, MemberFlags, MemberId, Model, Qualify, Symbol, TypeFlags, TypeId,
@@ -10,8 +11,6 @@ use sharpsight_semantic::{
 use sharpsight_workspace::{Snapshot, SourceFile};
 
 use super::FilePair;
-use crate::entity::Entity;
-use crate::location::{Location, inputs_of, project_of};
 
 const OVERRIDABLE: MemberFlags =
     MemberFlags::VIRTUAL.union(MemberFlags::ABSTRACT).union(MemberFlags::OVERRIDE);

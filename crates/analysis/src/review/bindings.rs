@@ -2,17 +2,15 @@
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use sharpsight_navigation::{
+    AnalysisError, Entity, Filter, Location, Scope, inputs_of, name_of, owner_of, project_of,
+};
 use sharpsight_semantic::{FileId, Role, Symbol, Use};
 use sharpsight_workspace::{Control, Snapshot};
 
 use super::FilePair;
 use super::declarations::{Change, ChangeKind, Frame};
 use super::tokens::Survivors;
-use crate::candidates::Filter;
-use crate::entity::{Entity, name_of, owner_of};
-use crate::error::AnalysisError;
-use crate::location::{Location, inputs_of, project_of};
-use crate::scope::Scope;
 
 /// A use of something that was removed or changed, which no longer binds.
 pub struct Straggler<'s> {

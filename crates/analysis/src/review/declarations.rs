@@ -4,14 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use sharpsight_navigation::{Entity, Location, name_of, owner_of, project_of};
 use sharpsight_semantic::{BodyKind, Declaration, FileId, Symbol, TypeKind};
 use sharpsight_syntax::{Kind, Node, Shape, Span, Tree};
 use sharpsight_workspace::{Snapshot, SourceFile};
 
 use super::FilePair;
 use super::tokens::{Tokens, digest};
-use crate::entity::{Entity, name_of, owner_of};
-use crate::location::{Location, project_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ChangeKind {

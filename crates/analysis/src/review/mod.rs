@@ -8,16 +8,14 @@ mod tokens;
 
 use std::collections::BTreeMap;
 
+use sharpsight_check::{Diagnostics, new_errors};
+use sharpsight_navigation::{AnalysisError, Entity, Scope};
 use sharpsight_vfs::{Revision, path};
 use sharpsight_workspace::{Control, Edit, Snapshot, SourceFile};
 
 pub use self::api::ApiBreak;
 pub use self::bindings::{Rebinding, Straggler};
 pub use self::declarations::{Change, ChangeKind, FileChange};
-use crate::diagnostics::{Diagnostics, new_errors};
-use crate::entity::Entity;
-use crate::error::AnalysisError;
-use crate::scope::Scope;
 
 /// How much of a file git itself looks at to call it binary.
 const BINARY_PROBE_BYTES: usize = 8_000;

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use sharpsight_navigation::{AnalysisError, Entity, Location, Scope, inputs_of};
 use sharpsight_project::{CompilationId, OutputKind, ProjectId, Solution};
 use sharpsight_vfs::{Revision, path};
 use sharpsight_workspace::{Control, Snapshot};
@@ -11,11 +12,7 @@ use sharpsight_workspace::{Control, Snapshot};
 use super::frameworks::TestRole;
 use super::recognition::by_attribute;
 use super::targets::{ANY_DEPTH, Occasion, TestTarget, may_be_called_unseen, trace};
-use crate::entity::Entity;
-use crate::error::AnalysisError;
-use crate::location::{Location, inputs_of};
 use crate::review::{Change, Review};
-use crate::scope::Scope;
 
 /// For more changes than this, finding the tests takes longer than running them all.
 const MAX_TRACED: usize = 200;

@@ -1,12 +1,12 @@
 //! The commands that run some tests: one for each project, or for each of its frameworks where the
 //! runner needs that.
 
+use sharpsight_navigation::AnalysisError;
 use sharpsight_project::{Compilation, FilterSyntax, TestRunner};
 use sharpsight_workspace::{Control, Snapshot};
 
 use super::selection::{Grain, Selection, select_tests};
 use super::targets::TestTarget;
-use crate::error::AnalysisError;
 
 pub struct TestCommand {
     pub project: String,

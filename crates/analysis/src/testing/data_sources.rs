@@ -2,15 +2,15 @@
 //! `[TestCaseSource("Rows")]`.
 
 use rustc_hash::FxHashMap;
+use sharpsight_navigation::{
+    Entity, Location, Reference, ReferenceKind, inputs_of, name_of, owner_of,
+};
 use sharpsight_semantic::{Place, Symbol};
 use sharpsight_syntax::{Kind, Node, Shape};
 use sharpsight_workspace::Snapshot;
 
 use super::fixtures::lineage;
 use super::recognition::attributes_within;
-use crate::entity::{Entity, name_of, owner_of};
-use crate::location::{Location, inputs_of};
-use crate::references::{Reference, ReferenceKind};
 
 /// How the names of such attributes end, in all four frameworks.
 const ENDINGS: [&str; 3] = ["Source", "MemberData", "DynamicData"];

@@ -2,15 +2,13 @@
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use sharpsight_navigation::{AnalysisError, Entity, compilations_of, distinct, inputs_of};
 use sharpsight_project::ProjectId;
 use sharpsight_semantic::{MemberKind, Model, Symbol, TypeFlags, TypeId, TypeKind};
 use sharpsight_workspace::{Control, Snapshot};
 
 use super::frameworks::{Framework, TestRole};
 use super::recognition::{Recognition, attributes_at, by_attribute, marks};
-use crate::entity::{Entity, distinct};
-use crate::error::AnalysisError;
-use crate::location::{compilations_of, inputs_of};
 
 /// A type and its base classes, as far as they are source.
 pub(super) fn lineage(model: &Model, id: TypeId) -> impl Iterator<Item = TypeId> {

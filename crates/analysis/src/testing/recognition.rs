@@ -1,5 +1,6 @@
 //! Whether a declaration is a test, a fixture or a hook, and on what evidence.
 
+use sharpsight_navigation::{AnalysisError, Entity, inputs_of};
 use sharpsight_semantic::{
     BodyKind, CompilationId, FileId, MemberId, MemberKind, Model, Place, Symbol, TyKind, TypeId,
     Usage,
@@ -11,9 +12,6 @@ use super::fixtures::tests_of;
 use super::frameworks::{
     Framework, LIFECYCLE_METHODS, NUNIT_TEST_BUILDERS, TestRole, VOCABULARIES, Vocabulary,
 };
-use crate::entity::Entity;
-use crate::error::AnalysisError;
-use crate::location::inputs_of;
 
 #[derive(Clone, Debug)]
 pub struct Recognition {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use sharpsight_navigation::{AnalysisError, Entity, inputs_of, name_of, owner_of};
 use sharpsight_project::{FilterSyntax, ProjectId};
 use sharpsight_semantic::Symbol;
 use sharpsight_workspace::Control;
@@ -10,9 +11,6 @@ use super::filters::{self, Filter};
 use super::fixtures::{Naming, classes_beside, is_explicit, naming, tests_run_by};
 use super::frameworks::Framework;
 use super::targets::TestTarget;
-use crate::entity::{Entity, name_of, owner_of};
-use crate::error::AnalysisError;
-use crate::location::inputs_of;
 
 /// How exactly a filter names the tests. One that would be too long is made coarser.
 #[derive(Clone, Copy, PartialEq)]

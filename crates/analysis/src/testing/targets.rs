@@ -4,6 +4,10 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use sharpsight_navigation::{
+    AnalysisError, Blindness, Entity, EntitySet, ErrorKind, Location, Reference, ReferenceKind,
+    Scope, distinct, find_references, inputs_of, name_of, owner_of,
+};
 use sharpsight_semantic::{Access, MemberKind, Symbol};
 use sharpsight_workspace::{Control, Snapshot};
 
@@ -17,12 +21,6 @@ use super::recognition::{
     Recognition, attributes_at, attributes_within, by_attribute, is_lifecycle,
 };
 use crate::dead_code::has_telling_attribute;
-use crate::entity::{Entity, EntitySet, distinct, name_of, owner_of};
-use crate::error::{AnalysisError, ErrorKind};
-use crate::location::{Location, inputs_of};
-use crate::references::{Reference, ReferenceKind, find_references};
-use crate::scope::Scope;
-use crate::unresolved::Blindness;
 
 /// What the filters of [`TestTargets::commands`] may take together, so that they fit in an answer.
 pub const FILTER_BYTES: usize = 3_000;
@@ -215,7 +213,7 @@ pub(super) fn trace<'s>(
             target.test.is_within(&named) && !has_explicit_attribute(target.test);
         target.is_named = is_in_named_class || named.contains(snapshot.model(), target.test.symbol);
     }
-    let is_in_a_target = |site: &crate::Unresolved| {
+    let is_in_a_target = |site: &sharpsight_navigation::Unresolved| {
         let at = site.enclosing.and_then(|member| member.location()).map(|at| at.key());
         found.binary_search_by_key(&at, |target| target.test.location().map(|at| at.key())).is_ok()
     };
@@ -250,7 +248,7 @@ pub fn list_tests<'s>(
 /// route's handler does.
 pub(super) fn may_be_called_unseen(entity: Entity) -> bool {
     let (model, Some(id)) = (entity.model(), entity.member()) else { return false };
-    let bases = crate::hierarchy::direct_bases(model, id);
+    let bases = sharpsight_navigation::direct_bases(model, id);
     bases.iter().any(|&base| !model.is_source(model.member(base).owner))
         || has_telling_attribute(entity)
 }
@@ -404,7 +402,7 @@ impl<'s, 'c> Walk<'s, 'c> {
         for callee in members.filter(|&member| self.seen.insert(member)) {
             let bases = callee
                 .member()
-                .map(|id| crate::hierarchy::direct_bases(model, id))
+                .map(|id| sharpsight_navigation::direct_bases(model, id))
                 .unwrap_or_default();
             let direct_only = bases.iter().any(|&base| !model.is_source(model.member(base).owner));
             steps.push(Step { callee, direct_only, role: Role::MemberOfStart });

@@ -205,7 +205,7 @@ pub fn clip(text: &str, max_bytes: usize) -> Cow<'_, str> {
     }
     format!(
         "{}…",
-        &text[..sharpsight_analysis::cut_before(text, max_bytes.saturating_sub('…'.len_utf8()))]
+        &text[..sharpsight_navigation::cut_before(text, max_bytes.saturating_sub('…'.len_utf8()))]
     )
     .into()
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use sha2::{Digest, Sha256};
-use sharpsight_analysis::Scope;
 use sharpsight_complexity::snapshot::Snapshot;
 use sharpsight_complexity::{Options, analyze, to_json};
+use sharpsight_navigation::Scope;
 use sharpsight_vfs::path;
 use sharpsight_workspace::{Control, Opened, Workspaces};
 

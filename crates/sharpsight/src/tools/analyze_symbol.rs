@@ -1,6 +1,6 @@
 //! `analyze_symbol`: the start of what four other tools would list, in one answer.
 
-use sharpsight_analysis::{
+use sharpsight_navigation::{
     AnalysisError, Blindness, ErrorKind, Location, Relation, find_callees, find_callers,
     find_implementations, find_references,
 };

@@ -1,10 +1,11 @@
 //! `apply_patch`: replaces text or a declaration, and says what that broke.
 
 use serde_json::json;
-use sharpsight_analysis::patch::{
+use sharpsight_check::new_errors;
+use sharpsight_edit::patch::{
     Request, diff_hunks, find_matches, nearest_lines, replace_declaration,
 };
-use sharpsight_analysis::{Lines, WHOLE_LINE_BYTES, new_errors};
+use sharpsight_navigation::{Lines, WHOLE_LINE_BYTES};
 use sharpsight_syntax::{LineIndex, Span};
 use sharpsight_vfs::path;
 use sharpsight_workspace::write::{self, FileEdit, Replacement, replaced};

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sharpsight_analysis::{Diagnostic, Severity};
+use sharpsight_check::{Diagnostic, Severity};
 use sharpsight_dotnet::Message;
 use sharpsight_project::{Project, Solution};
 use sharpsight_vfs::{Vfs, path};

@@ -3,8 +3,9 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
-use sharpsight_analysis::{Diagnostic, Diagnostics, Scope, Severity};
+use sharpsight_check::{Diagnostic, Diagnostics, Severity};
 use sharpsight_dotnet::{CompilerRequest, Sdk, compile};
+use sharpsight_navigation::Scope;
 use sharpsight_project::{CompilationId, Project, ProjectStatus};
 use sharpsight_vfs::path;
 use sharpsight_workspace::SourceFile;

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use sharpsight_analysis::select;
 use sharpsight_dotnet::Ilspy;
+use sharpsight_navigation::select;
 use sharpsight_packages::{Form, Library, Request, decompile};
 
 use super::jobs::Job;

@@ -1,7 +1,7 @@
 //! How errors and warnings read, whoever found them.
 
 use serde_json::json;
-use sharpsight_analysis::{Diagnostic, Diagnostics, Doubt};
+use sharpsight_check::{Diagnostic, Diagnostics, Doubt};
 
 use super::parts;
 use crate::answer::{Entry, List, Origin, Report, Row};

@@ -1,7 +1,7 @@
 //! What the arguments of `get_source_text` select.
 
 use serde_json::{Value, json};
-use sharpsight_analysis::Lines;
+use sharpsight_navigation::Lines;
 use sharpsight_vfs::path;
 
 use super::{files, get_source_text, parts};
@@ -224,7 +224,7 @@ fn declarations(
     let solution = call.arguments.text("solution");
     let places: Vec<_> = [symbol].into_iter().chain(project).collect();
     let opened = call.workspaces().open(solution, &places, call.control)?;
-    let entity = sharpsight_analysis::select(&opened.snapshot, symbol, project, call.control)?;
+    let entity = sharpsight_navigation::select(&opened.snapshot, symbol, project, call.control)?;
     let parts = entity.source_lines();
     if parts.is_empty() {
         let why = entity

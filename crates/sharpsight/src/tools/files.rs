@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sharpsight_analysis::Scope;
+use sharpsight_navigation::Scope;
 use sharpsight_vfs::{CodePage, content_hash, path};
 use sharpsight_workspace::SourceFile;
 
@@ -94,7 +94,7 @@ fn in_solution(call: &Call, written: &str) -> Result<TextFile, ToolError> {
         ToolError::new("file_not_found", format!("{written} does not exist"), hint)
     };
     let opened = call.open().map_err(|_| absent())?;
-    match sharpsight_analysis::find_file(&opened.snapshot, written) {
+    match sharpsight_navigation::find_file(&opened.snapshot, written) {
         Ok(file) => Ok(TextFile::of(
             opened.snapshot.markup().iter().find(|markup| markup.path == file.path).unwrap_or(file),
         )),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;
-use sharpsight_analysis::{Callee, Reach, find_callees};
+use sharpsight_navigation::{Callee, Reach, find_callees};
 
 use super::parts;
 use crate::answer::{Entry, List, Origin, Output, Row};

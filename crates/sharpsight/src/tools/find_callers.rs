@@ -1,7 +1,7 @@
 //! `find_callers`: the members that call a symbol, and those that call them.
 
 use serde_json::{Value, json};
-use sharpsight_analysis::{Caller, Reference, find_callers};
+use sharpsight_navigation::{Caller, Reference, find_callers};
 
 use super::parts;
 use crate::answer::{Entry, List, Output, Row};

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 use sharpsight_analysis::graph::{Graph, NodeId};
-use sharpsight_analysis::{
-    Candidate, DeadCodeQuery, Entity, Keeper, Liveness, Scope, find_registrations,
-};
+use sharpsight_analysis::{Candidate, DeadCodeQuery, Keeper, Liveness};
+use sharpsight_frameworks::find_registrations;
+use sharpsight_navigation::{Entity, Scope};
 use sharpsight_workspace::Snapshot;
 
 use super::parts;

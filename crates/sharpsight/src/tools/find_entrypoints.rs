@@ -1,7 +1,7 @@
 //! `find_entrypoints`: routes, `Main`, middleware, hosted services and handlers.
 
 use serde_json::json;
-use sharpsight_analysis::{EntryKind, EntryPoint, Request, Section, find_entrypoints};
+use sharpsight_frameworks::{EntryKind, EntryPoint, Request, Section, find_entrypoints};
 
 use super::parts;
 use crate::answer::{Entry, List, Output, Report, Row};

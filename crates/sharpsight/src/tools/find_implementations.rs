@@ -1,7 +1,7 @@
 //! `find_implementations`: what implements, overrides or derives from a symbol.
 
 use serde_json::json;
-use sharpsight_analysis::{Implementation, find_implementations};
+use sharpsight_navigation::{Implementation, find_implementations};
 
 use super::parts;
 use crate::answer::{Entry, List, Output, Row};

@@ -1,9 +1,8 @@
 //! `find_references`: every use of a symbol.
 
 use serde_json::json;
-use sharpsight_analysis::{
-    Entity, Reference, ReferenceKind, find_references, reflection_scans, used_extensions,
-};
+use sharpsight_frameworks::reflection_scans;
+use sharpsight_navigation::{Entity, Reference, ReferenceKind, find_references, used_extensions};
 
 use super::parts;
 use crate::answer::{Entry, List, Output, Report, Row};

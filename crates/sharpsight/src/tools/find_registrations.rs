@@ -1,7 +1,7 @@
 //! `find_registrations`: dependency injection, from both ends.
 
 use serde_json::{Value, json};
-use sharpsight_analysis::{Capture, Consumer, Registration, Unclassified, find_registrations};
+use sharpsight_frameworks::{Capture, Consumer, Registration, Unclassified, find_registrations};
 
 use super::parts;
 use crate::answer::{Entry, List, Output, Report, Row, counted};

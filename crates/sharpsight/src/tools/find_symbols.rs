@@ -1,7 +1,7 @@
 //! `find_symbols`: declarations by name or by relation.
 
 use serde_json::json;
-use sharpsight_analysis::{Entity, KINDS, Scope, SymbolQuery, find_symbols};
+use sharpsight_navigation::{Entity, KINDS, Scope, SymbolQuery, find_symbols};
 
 use super::parts;
 use crate::answer::{Entry, List, Output, Report, Row};

@@ -1,9 +1,8 @@
 //! `get_diagnostics`: the errors of a file, a project or the solution.
 
 use serde_json::json;
-use sharpsight_analysis::{
-    Diagnostic, Diagnostics, Scope, Severity, find_checked_file, quick_errors_in,
-};
+use sharpsight_check::{Diagnostic, Diagnostics, Severity, find_checked_file, quick_errors_in};
+use sharpsight_navigation::Scope;
 
 use super::{compiler, diagnostics, toolchain};
 use crate::answer::{Output, Report};

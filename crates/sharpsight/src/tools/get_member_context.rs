@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 use sharpsight_analysis::testing::find_test_targets;
-use sharpsight_analysis::{Context, Dependency, Entity, Passage, member_context};
+use sharpsight_analysis::{Context, Dependency, member_context};
+use sharpsight_navigation::{Entity, Passage};
 
 use super::{find_callees, get_test_targets, parts};
 use crate::answer::{Entry, List, Origin, Output, Report, Row, clip, counted};

@@ -1,8 +1,8 @@
 //! `get_symbol_detail`: a symbol's signature, documentation, declarations and members.
 
 use serde_json::{Value, json};
-use sharpsight_analysis::site::examine;
-use sharpsight_analysis::{DocSection, Entity, Extent, KINDS};
+use sharpsight_navigation::site::examine;
+use sharpsight_navigation::{DocSection, Entity, Extent, KINDS};
 
 use super::{parts, sites};
 use crate::answer::{Entry, List, Output, Report};

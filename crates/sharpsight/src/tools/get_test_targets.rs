@@ -7,7 +7,7 @@ use sharpsight_analysis::testing::{
     FILTER_BYTES, TestCommand, TestTarget, TestTargets, find_test_targets, list_tests,
     test_commands,
 };
-use sharpsight_analysis::{Entity, Scope, select};
+use sharpsight_navigation::{Entity, Scope, select};
 use sharpsight_workspace::Opened;
 
 use super::parts;

@@ -45,7 +45,7 @@ impl Source {
     pub fn node(&self, call: &Call, graph: &Graph, argument: &str) -> Result<NodeId, ToolError> {
         let written = call.arguments.text(argument).unwrap_or_default();
         let Self::Solution(opened) = self else { return Ok(graph.find_by_id(written)?) };
-        Ok(graph.find(sharpsight_analysis::select(
+        Ok(graph.find(sharpsight_navigation::select(
             &opened.snapshot,
             written,
             call.arguments.text("project"),

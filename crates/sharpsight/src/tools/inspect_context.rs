@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use serde_json::json;
-use sharpsight_analysis::{Contract, Link, Links, links_among};
+use sharpsight_analysis::{Link, Links, links_among};
+use sharpsight_navigation::Contract;
 use sharpsight_vfs::path;
 use sharpsight_workspace::{Opened, Snapshot, SourceFile};
 

@@ -1,7 +1,7 @@
 //! `inspect_file`: a file's contract, with line ranges.
 
 use serde_json::{Value, json};
-use sharpsight_analysis::{Contract, Declared};
+use sharpsight_navigation::{Contract, Declared};
 use sharpsight_vfs::path;
 use sharpsight_workspace::Opened;
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use sharpsight_analysis::Scope;
 use sharpsight_dotnet::{Sdk, restore_package};
+use sharpsight_navigation::Scope;
 use sharpsight_packages::{Library, Locator, Request};
 use sharpsight_project::{LoadOptions, package_cache};
 use sharpsight_vfs::path;

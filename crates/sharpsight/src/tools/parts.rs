@@ -2,7 +2,7 @@
 //! be seen.
 
 use serde_json::{Value, json};
-use sharpsight_analysis::{
+use sharpsight_navigation::{
     Blindness, Cause, Entity, Implementation, Location, Reference, Unresolved,
 };
 use sharpsight_workspace::Opened;
@@ -18,7 +18,7 @@ const MAX_NAMED_REFERENCES: usize = 4;
 /// The entity that the call's `symbol` and `project` mean.
 pub fn selected<'s>(call: &Call, opened: &'s Opened) -> Result<Entity<'s>, ToolError> {
     let symbol = call.arguments.text("symbol").unwrap_or_default();
-    Ok(sharpsight_analysis::select(
+    Ok(sharpsight_navigation::select(
         &opened.snapshot,
         symbol,
         call.arguments.text("project"),

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
-use sharpsight_analysis::Scope;
-use sharpsight_analysis::overview::{self, LoadProblem, PackageSummary, ProjectSummary};
+use sharpsight_analysis::overview;
+use sharpsight_analysis::overview::{LoadProblem, PackageSummary, ProjectSummary};
+use sharpsight_navigation::Scope;
 use sharpsight_project::{DiagnosticKind, ProjectStatus};
 use sharpsight_vfs::path;
 use sharpsight_workspace::Snapshot;

@@ -74,7 +74,7 @@ fn of_symbol(call: &Call, written: &str) -> Result<Output, ToolError> {
         call.arguments.text("solution"),
         call.control,
     )?;
-    let entity = sharpsight_analysis::select(&opened.snapshot, written, None, call.control)?;
+    let entity = sharpsight_navigation::select(&opened.snapshot, written, None, call.control)?;
     let places: Vec<_> = entity.locations().iter().map(|at| (at.file, at.line)).collect();
     let keeps = |file: &sharpsight_workspace::SourceFile| {
         places.iter().any(|it| it.0 == file.relative_path)

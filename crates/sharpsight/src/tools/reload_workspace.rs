@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use sharpsight_analysis::{Scope, overview};
+use sharpsight_analysis::overview;
+use sharpsight_navigation::Scope;
 use sharpsight_project::is_framework_name;
 
 use super::project_overview::{problem_list, report_on_solution};

@@ -2,10 +2,8 @@
 //! written.
 
 use serde_json::{Value, json};
-use sharpsight_analysis::rename::{
-    Conflict, Leftover, NameEdit, Rename, RenameOptions, plan_rename,
-};
-use sharpsight_analysis::select_to_edit;
+use sharpsight_edit::rename::{Conflict, Leftover, NameEdit, Rename, RenameOptions, plan_rename};
+use sharpsight_navigation::select_to_edit;
 use sharpsight_workspace::write;
 
 use super::{parts, writing};

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
+use sharpsight_analysis::review;
 use sharpsight_analysis::review::{
-    self, ApiBreak, Change, ChangeKind, FileChange, Rebinding, Review, Straggler,
+    ApiBreak, Change, ChangeKind, FileChange, Rebinding, Review, Straggler,
 };
 use sharpsight_analysis::testing::{TestTargets, find_test_targets};
-use sharpsight_analysis::{Entity, Location};
 use sharpsight_complexity::{Options, analyze, compare};
+use sharpsight_navigation::{Entity, Location};
 use sharpsight_vfs::{GitError, Revision};
 use sharpsight_workspace::Snapshot;
 

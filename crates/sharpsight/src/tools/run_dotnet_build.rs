@@ -1,6 +1,6 @@
 //! `run_dotnet_build`: the real build, with each error and warning once.
 
-use sharpsight_analysis::{Diagnostic, Severity};
+use sharpsight_check::{Diagnostic, Severity};
 use sharpsight_dotnet::{Build, Ending, build};
 use sharpsight_workspace::Snapshot;
 

@@ -1,7 +1,7 @@
 //! `search_source`: text and regex matches, each with its enclosing symbol.
 
 use serde_json::{Value, json};
-use sharpsight_analysis::{Scope, TextMatch, TextPattern, WHOLE_LINE_BYTES, search_text};
+use sharpsight_navigation::{Scope, TextMatch, TextPattern, WHOLE_LINE_BYTES, search_text};
 
 use super::parts;
 use crate::answer::{Entry, List, Origin, Output, Report, Row, clip};

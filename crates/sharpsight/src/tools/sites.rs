@@ -1,8 +1,8 @@
 //! How the binding of an expression reads in `get_symbol_detail`.
 
 use serde_json::{Value as Json, json};
-use sharpsight_analysis::Entity;
-use sharpsight_analysis::site::{Argument, Failure, Site, Value};
+use sharpsight_navigation::Entity;
+use sharpsight_navigation::site::{Argument, Failure, Site, Value};
 
 use super::parts;
 use crate::answer::{Report, clip};

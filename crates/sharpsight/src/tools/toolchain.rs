@@ -5,10 +5,11 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use serde_json::json;
-use sharpsight_analysis::{Diagnostic, Scope};
+use sharpsight_check::Diagnostic;
 use sharpsight_dotnet::{
     BuildOptions, DotnetError, Sdk, Supervisor, solution_properties, unescaped,
 };
+use sharpsight_navigation::Scope;
 use sharpsight_workspace::{Opened, Snapshot};
 
 use super::jobs::{Job, Jobs, USUAL_WAIT_SECONDS};

@@ -6,7 +6,7 @@ pub mod dotsight;
 pub mod mcproslyn;
 
 use serde_json::Value;
-use sharpsight_analysis::{Entity, select};
+use sharpsight_navigation::{Entity, select};
 
 use super::Shaping;
 

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use sharpsight_analysis::review;
 use sharpsight_analysis::testing::{
     ANY_DEPTH, Selection, TestTarget, affected_tests, category_filter, dependants,
     find_test_targets, frameworks_with_tests, list_tests, select_tests,
 };
-use sharpsight_analysis::{Scope, review, select};
 use sharpsight_dotnet::{Expectation, Outcome, TestFilter, TestOptions, TestProject};
+use sharpsight_navigation::{Scope, select};
 use sharpsight_project::{FilterSyntax, Project, ProjectId};
 use sharpsight_vfs::path;
 use sharpsight_workspace::Snapshot;

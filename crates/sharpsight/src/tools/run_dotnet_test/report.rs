@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde_json::{Value, json};
-use sharpsight_analysis::Diagnostic;
+use sharpsight_check::Diagnostic;
 use sharpsight_dotnet::{Frame, Outcome, TestResult, Verdict};
 use sharpsight_workspace::{Snapshot, SourceFile};
 

@@ -1,7 +1,7 @@
 //! `inspect_file` and `inspect_context`.
 
 use serde_json::{Value, json};
-use sharpsight_analysis::{Contract, Declared};
+use sharpsight_navigation::{Contract, Declared};
 
 use crate::error::ToolError;
 use crate::peers::shapes::with;

@@ -4,7 +4,7 @@ mod project_graph;
 mod source_text;
 
 use serde_json::{Value, json};
-use sharpsight_analysis::{Lines, find_file};
+use sharpsight_navigation::{Lines, find_file};
 
 pub use project_graph::project_graph;
 pub use source_text::source_text;

@@ -1,8 +1,9 @@
 //! `get_project_graph`, which pages projects and each one's files apart.
 
 use serde_json::{Value, json};
-use sharpsight_analysis::overview::{self, ProjectSummary};
-use sharpsight_analysis::{Contract, Scope};
+use sharpsight_analysis::overview;
+use sharpsight_analysis::overview::ProjectSummary;
+use sharpsight_navigation::{Contract, Scope};
 use sharpsight_workspace::Snapshot;
 
 use crate::answer::Origin;

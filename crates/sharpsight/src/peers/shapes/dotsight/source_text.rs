@@ -44,7 +44,7 @@ pub fn source_text(call: &Call) -> Result<Value, ToolError> {
 fn item(call: &Call, excerpt: &Excerpt, room: usize) -> Value {
     let is_loaded = || {
         call.open().is_ok_and(|opened| {
-            sharpsight_analysis::find_file(&opened.snapshot, &excerpt.file).is_ok()
+            sharpsight_navigation::find_file(&opened.snapshot, &excerpt.file).is_ok()
         })
     };
     let declares = excerpt.declares.as_ref();

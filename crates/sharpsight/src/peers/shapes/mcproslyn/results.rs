@@ -1,7 +1,7 @@
 //! Each tool's `result`.
 
 use serde_json::{Value, json};
-use sharpsight_analysis::Entity;
+use sharpsight_navigation::Entity;
 use sharpsight_vfs::path;
 
 use crate::error::ToolError;
@@ -100,7 +100,7 @@ pub fn references(shaping: &Shaping, mut page: Value) -> Value {
 pub fn definitions(shaping: &Shaping, page: Value) -> Value {
     let places =
         entity_of(shaping, &page["symbol"]).map(|entity| entity.locations()).unwrap_or_default();
-    let theirs = |at: &sharpsight_analysis::Location| {
+    let theirs = |at: &sharpsight_navigation::Location| {
         location(shaping, &json!({"file": at.file, "line": at.line, "column": at.column}))
     };
     json!({"definitions": places.iter().map(theirs).collect::<Value>(), "symbol": symbol(shaping, &page["symbol"])})
@@ -133,7 +133,7 @@ pub fn document_symbols(call: &Call) -> Result<Value, ToolError> {
     let (file, contract) =
         inspect_file::read(call, call.arguments.text("file").unwrap_or_default())?;
     let opened = call.open()?;
-    let name = &sharpsight_analysis::find_file(&opened.snapshot, &path::to_slashes(&file.path))?
+    let name = &sharpsight_navigation::find_file(&opened.snapshot, &path::to_slashes(&file.path))?
         .relative_path;
     let shaping = Shaping { call, snapshot: Some(&opened.snapshot), summary: "" };
     let declared = contract

@@ -1,0 +1,353 @@
+//! Replaces or deletes one declaration, and keeps all that the new text does not give.
+//!
+//! ```text
+//!     /// <summary>All salaries.</summary>     stays, unless the new text has a doc comment
+//!     // Audited.                              stays, and is not doubled if the new text repeats it
+//!     [Authorize]                              stays, unless the new text has attributes
+//!     public int Salaries() => 1;              is replaced
+//! ```
+
+use std::collections::BTreeSet;
+
+use sharpsight_navigation::{AnalysisError, ErrorKind, Written};
+use sharpsight_syntax::{Kind, Node, Shape, Span, lexemes};
+use sharpsight_workspace::write::{Replacement, replaced};
+use sharpsight_workspace::{Control, Snapshot, SourceFile};
+
+use super::draft::Draft;
+use super::extent;
+use super::layout::{self, indentation, line_after, line_before, starts_line};
+use super::prelude::{Item, ItemKind, Prelude, unpaired_directives};
+use super::target::{Request, Target};
+
+pub struct DeclarationPatch<'s> {
+    /// The file as someone wrote it.
+    pub source: &'s SourceFile,
+    /// In order.
+    pub replacements: Vec<Replacement>,
+    /// The attributes that the old text had anywhere, and the new text has not.
+    pub dropped_attributes: Vec<String>,
+}
+
+pub fn replace_declaration<'s>(
+    snapshot: &'s Snapshot,
+    request: Request,
+    control: &Control,
+) -> Result<DeclarationPatch<'s>, AnalysisError> {
+    let target = Target::find(snapshot, request, control)?;
+    let declaration = target.declaration();
+    let refused = |why: &str| {
+        AnalysisError::new(ErrorKind::CannotReplace, format!("`{}` {why}", declaration.name()))
+    };
+    if declaration.node.children().filter(|child| child.kind() == Kind::Declarator).count() > 1 {
+        return Err(refused("shares its declaration with others"));
+    }
+    if snapshot.source(target.file).is_generated {
+        return Err(refused(
+            "is generated, and the next build would undo the edit: change what it is generated \
+             from",
+        ));
+    }
+    let end = extent::end_of(&declaration)
+        .ok_or_else(|| refused("has no certain end, since the file does not parse"))?;
+    let top = top_of(&declaration);
+    if !snapshot.is_written(target.file, top) || !snapshot.is_written(target.file, end - 1) {
+        return Err(refused("is declared by markup"));
+    }
+    let (source, start) = snapshot.written_at(target.file, declaration.node.span().start);
+    let in_source = |at| snapshot.written_at(target.file, at).1;
+    let old = Old {
+        declaration,
+        text: &source.text,
+        top: in_source(top),
+        start,
+        end: in_source(end - 1) + 1,
+    };
+    let (mut replacements, dropped_attributes) =
+        old.replace_with(request.new_text).map_err(refused)?;
+    for replacement in &mut replacements {
+        replacement.text =
+            layout::with_line_ends(&replacement.text, layout::line_end_at(&source.text, start));
+    }
+    Ok(DeclarationPatch { source, replacements, dropped_attributes })
+}
+
+/// Where a declaration starts: at its doc comment, or at an attribute of its own that `#if` keeps
+/// from the parser.
+fn top_of(declaration: &Written) -> u32 {
+    let (tree, start) = (declaration.node.tree(), declaration.node.span().start);
+    let mut top = declaration.top();
+    let mut depth = 0;
+    for lexeme in lexemes(&tree.text()[..start as usize]).into_iter().rev() {
+        if !tree.inactive_spans().iter().any(|inactive| inactive.covers(lexeme.span)) {
+            break;
+        }
+        match &tree.text()[lexeme.span.range()] {
+            "]" => depth += 1,
+            "[" if depth > 0 => {
+                depth -= 1;
+                top = top.min(lexeme.span.start);
+            }
+            _ if depth == 0 => break,
+            _ => {}
+        }
+    }
+    top
+}
+
+/// Why a declaration is not replaced, as the end of a sentence about it.
+type Refusal = &'static str;
+
+const UNCLOSED_ATTRIBUTE: Refusal =
+    "has an attribute that is not closed, in its old text or in the new";
+const UNCLEAR_HEIR: Refusal = "has attributes or a doc comment, and it is not clear which new \
+                               declaration they go to: give them in `newString`";
+
+/// The declaration as it stands. The offsets are those of `text`, which for Razor is not the text
+/// that was parsed.
+#[derive(Clone, Copy)]
+struct Old<'a> {
+    declaration: Written<'a>,
+    text: &'a str,
+    /// The start of its prelude.
+    top: u32,
+    /// Its first compiled token.
+    start: u32,
+    end: u32,
+}
+
+impl Old<'_> {
+    /// Gives the replacements, and the attributes that they drop.
+    fn replace_with(mut self, given: &str) -> Result<(Vec<Replacement>, Vec<String>), Refusal> {
+        let here = indentation(line_before(self.text, self.start));
+        let mut new = layout::reindented(given, layout::own_indentation(given), here);
+        if !layout::lets_code_follow(&new, "\n}\n") {
+            return Err(
+                "would be followed by a comment or a string that `newString` does not close",
+            );
+        }
+        self.take_in_repeated_lines_above(&new);
+        self.take_in_comma(&mut new);
+        self.take_in_repeated_comment_after(&new);
+        layout::keep_following_code(&mut new, self.text, self.end, here);
+
+        let prelude = Prelude::scan(self.text, Span::new(self.top, self.end), self.start)
+            .ok_or(UNCLOSED_ATTRIBUTE)?;
+        let draft = Draft::parse(&new, &self.declaration);
+        let is_deletion = lexemes(&new).is_empty();
+        let mut replacements = if is_deletion {
+            self.delete(&prelude, &new)
+        } else {
+            self.merge(&prelude, &new, &draft)?
+        };
+        replacements.retain(|it| !it.span.is_empty() || !it.text.is_empty());
+        let keeps_directives_at_margin = layout::first_indentation(given).is_empty();
+        for replacement in replacements.iter_mut().filter(|it| it.text.starts_with('#')) {
+            self.put_at_line_start(replacement, keeps_directives_at_margin);
+        }
+        let result = replaced(self.text, &replacements);
+        if unpaired_directives(&result) != unpaired_directives(self.text) {
+            return Err(
+                "lies partly inside an #if or a #region, and the edit would leave that unpaired",
+            );
+        }
+        let dropped =
+            if is_deletion { Vec::new() } else { self.dropped_attributes(&replacements, &draft) };
+        Ok((replacements, dropped))
+    }
+
+    /// A caller who read some lines above the declaration may send them back.
+    fn take_in_repeated_lines_above(&mut self, new: &str) {
+        if !starts_line(self.text, self.top) {
+            return;
+        }
+        let first_token = lexemes(new).first().map_or(new.len(), |first| first.span.start as usize);
+        let given: Vec<_> =
+            new[..first_token].lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        let above = layout::lines_of(&self.text[..self.top as usize])
+            .filter(|(_, line)| !line.trim().is_empty());
+        let above: Vec<_> = above.collect();
+        for count in (1..=given.len().min(above.len())).rev() {
+            let lines = &above[above.len() - count..];
+            if lines.iter().map(|(_, line)| line.trim()).eq(given[..count].iter().copied()) {
+                self.top = lines[0].0 + indentation(lines[0].1).len() as u32;
+                return;
+            }
+        }
+    }
+
+    /// The comma after a member of an enum goes with it, so the new text needs exactly one.
+    fn take_in_comma(&mut self, new: &mut String) {
+        let after_comma = self.text[self.end as usize..].trim_start().strip_prefix(',');
+        let Some(rest) = after_comma.filter(|_| self.declaration.node.kind() == Kind::EnumMember)
+        else {
+            return;
+        };
+        self.end = (self.text.len() - rest.len()) as u32;
+        if let Some(last) = lexemes(new).last().filter(|last| &new[last.span.range()] != ",") {
+            new.insert(last.span.end as usize, ',');
+        }
+    }
+
+    fn take_in_repeated_comment_after(&mut self, new: &str) {
+        let rest = line_after(self.text, self.end).trim_end();
+        if lexemes(rest).is_empty() && !rest.is_empty() && new.ends_with(rest.trim_start()) {
+            self.end += rest.len() as u32;
+        }
+    }
+
+    /// Its attributes and doc comment go with it, since they would otherwise pass to the next
+    /// member. `comment` takes its place, and is usually empty.
+    fn delete(&self, prelude: &Prelude, comment: &str) -> Vec<Replacement> {
+        let is_its_own = |item: &&Item| matches!(item.kind, ItemKind::Doc | ItemKind::Attributes);
+        let spans = prelude.items.iter().filter(is_its_own).map(|item| item.span);
+        if comment.is_empty() {
+            return self.removals(spans.chain([Span::new(prelude.header, self.end)]));
+        }
+        let mut replacements = self.removals(spans);
+        replacements.push(replacement(Span::new(prelude.header, self.end), comment));
+        replacements
+    }
+
+    /// Lays the new text over the old, in this order: the new text's earlier declarations, the doc
+    /// comment, what is kept of the old prelude, and the rest of the new text.
+    fn merge(&self, old: &Prelude, new: &str, draft: &Draft) -> Result<Vec<Replacement>, Refusal> {
+        let successors = draft.successors_of(&self.declaration);
+        let Some(successor) = successors.first() else {
+            return Err(if self.declaration.is_type() {
+                "is a type, and `newString` declares none"
+            } else {
+                "is a member, and `newString` declares none that parses: give its whole declaration"
+            });
+        };
+        let first_token = draft.offset_in_text(successor.node.span().start);
+        let own_start = start_after_earlier_code(new, first_token);
+        let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let old_prelude = words(&self.text[self.top as usize..old.header as usize]);
+        if old_prelude.is_empty() || words(&new[own_start as usize..]).starts_with(&old_prelude) {
+            return Ok(vec![replacement(Span::new(self.top, self.end), new)]);
+        }
+
+        let given = Prelude::scan(new, Span::new(own_start, new.len() as u32), first_token)
+            .ok_or(UNCLOSED_ATTRIBUTE)?;
+        let is_given = |item: &Item| match item.kind {
+            ItemKind::Doc | ItemKind::Attributes => given.has(item.kind),
+            _ => given
+                .items
+                .iter()
+                .any(|theirs| new[theirs.span.range()] == self.text[item.span.range()]),
+        };
+        let (superseded, kept): (Vec<Item>, Vec<Item>) =
+            old.items.iter().partition(|item| is_given(item));
+        let kept_attribute = kept.iter().find(|item| item.kind == ItemKind::Attributes);
+        let is_conditional = unpaired_directives(&new[..given.header as usize]).contains(&"if");
+        let starts_inside_if =
+            !unpaired_directives(&self.text[self.top as usize..old.header as usize]).is_empty();
+        if kept_attribute.is_some() && (is_conditional || successors.len() > 1)
+            || kept.iter().any(|item| item.kind == ItemKind::Doc)
+                && !successor.is_namesake_of(&self.declaration)
+                && successors.len() > 1
+            || starts_inside_if && own_start > 0
+        {
+            return Err(UNCLEAR_HEIR);
+        }
+
+        // The new text's leading comments go above what is kept: to the top if they are the doc
+        // comment.
+        let is_comment = |item: &&Item| matches!(item.kind, ItemKind::Doc | ItemKind::Comment);
+        let mut comments: Vec<_> = given.items.iter().take_while(is_comment).collect();
+        let doc_count =
+            comments.iter().rposition(|item| item.kind == ItemKind::Doc).map(|last| last + 1);
+        let comments_at = match (doc_count, kept_attribute) {
+            (Some(_), _) => self.top,
+            (None, Some(attribute)) => attribute.span.start,
+            (None, None) => old.header,
+        };
+        comments.truncate(doc_count.unwrap_or(comments.len()));
+        let rest_start =
+            given.items.get(comments.len()).map_or(given.header, |next| next.span.start) as usize;
+
+        let mut replacements = vec![replacement(Span::empty(self.top), &new[..own_start as usize])];
+        replacements
+            .push(replacement(Span::empty(comments_at), &new[own_start as usize..rest_start]));
+        replacements.extend(superseded.iter().map(|item| self.removal_up_to_next(item.span)));
+        replacements.push(replacement(Span::new(old.header, self.end), &new[rest_start..]));
+        replacements.sort_by_key(|it| it.span);
+        Ok(replacements)
+    }
+
+    /// Removes an item of the prelude with the white space after it, so that the next one moves
+    /// into its place.
+    fn removal_up_to_next(&self, span: Span) -> Replacement {
+        let rest = self.text[span.end as usize..].trim_start();
+        replacement(Span::new(span.start, (self.text.len() - rest.len()) as u32), "")
+    }
+
+    /// Removes some spans, and the lines that they leave empty.
+    fn removals(&self, spans: impl Iterator<Item = Span>) -> Vec<Replacement> {
+        let mut joined: Vec<Span> = Vec::new();
+        for span in spans {
+            match joined.last_mut() {
+                Some(last)
+                    if self.text[last.end as usize..span.start as usize].trim().is_empty() =>
+                {
+                    last.end = span.end
+                }
+                _ => joined.push(span),
+            }
+        }
+        joined
+            .into_iter()
+            .map(|span| replacement(layout::with_own_lines(self.text, span), ""))
+            .collect()
+    }
+
+    /// A directive must be first on its line.
+    fn put_at_line_start(&self, replacement: &mut Replacement, at_margin: bool) {
+        if !starts_line(self.text, replacement.span.start) {
+            replacement.text.insert(0, '\n');
+        } else if at_margin && replacement.span.start == self.top && !replacement.span.is_empty() {
+            replacement.span.start -= line_before(self.text, self.top).len() as u32;
+        }
+    }
+
+    fn dropped_attributes(&self, replacements: &[Replacement], draft: &Draft) -> Vec<String> {
+        let node = self.declaration.node;
+        // In the parsed text, the declaration starts elsewhere than in Razor's markup.
+        let is_replaced = |at: u32| {
+            replacements.iter().any(|it| it.span.contains(at - node.span().start + self.start))
+        };
+        let mut given: Vec<_> = attribute_names(draft.root()).map(|(name, _)| name).collect();
+        let mut dropped = BTreeSet::new();
+        for (name, _) in attribute_names(node).filter(|&(_, span)| is_replaced(span.start)) {
+            match given.iter().position(|&other| other == name) {
+                Some(position) => drop(given.swap_remove(position)),
+                None => drop(dropped.insert(name.to_owned())),
+            }
+        }
+        dropped.into_iter().collect()
+    }
+}
+
+fn replacement(span: Span, text: &str) -> Replacement {
+    Replacement { span, text: text.to_owned() }
+}
+
+/// Where the prelude starts of the declaration whose first token is given. A comment on the last
+/// line of the code before it belongs to that code.
+fn start_after_earlier_code(new: &str, first_token: u32) -> u32 {
+    let before = &new[..first_token as usize];
+    let Some(end) = lexemes(before).last().map(|last| last.span.end as usize) else { return 0 };
+    let own = before[end..].split_once('\n').map_or("", |(_, later)| later.trim_start());
+    first_token - own.len() as u32
+}
+
+/// Each attribute in a node, by its short name.
+fn attribute_names(node: Node<'_>) -> impl Iterator<Item = (&str, Span)> {
+    node.descendants().filter_map(|inner| match inner.shape() {
+        Shape::Attribute { name, .. } => {
+            Some((name.text().rsplit('.').next()?.trim_end_matches("Attribute"), inner.span()))
+        }
+        _ => None,
+    })
+}

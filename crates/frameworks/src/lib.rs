@@ -1,0 +1,21 @@
+//! What frameworks make of the code: where requests and messages enter, and what is injected where.
+//!
+//! `tables` holds what is known of each framework. `startup` follows the code that configures an
+//! application, and the two questions read its steps beside the declarations.
+
+mod attributes;
+mod context;
+mod entrypoints;
+mod reflection;
+mod registrations;
+mod startup;
+mod tables;
+
+pub use context::Context;
+pub use entrypoints::message_handlers;
+pub use entrypoints::{EntryKind, EntryPoint, EntryPoints, Request, Section, find_entrypoints};
+pub use reflection::{reflection_scans, scan_sites};
+pub use registrations::{
+    Capture, Consumer, Registration, Registrations, Unclassified, find_registrations,
+};
+pub use tables::Lifetime;

@@ -1,0 +1,292 @@
+//! Who asks a container for what: constructors, injected properties, handlers' parameters and
+//! `GetService` calls.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use sharpsight_navigation::{Entity, Location, Scope, source_types};
+use sharpsight_semantic::{
+    Access, BoundKind, CompilationId, FileId, MemberId, MemberKind, Model, Qualify, Symbol, Ty,
+    TyKind, TypeId, TypeKind,
+};
+use sharpsight_syntax::{Kind, Node};
+
+use super::Registration;
+use super::decode::key_of;
+use crate::attributes::parameter_attributes;
+use crate::context::Context;
+use crate::startup::{Action, Evaluator, Setup};
+use crate::tables;
+use crate::tables::row;
+
+#[derive(Clone)]
+pub struct Consumer<'s> {
+    /// The class whose constructor or property asks; else the method that does.
+    pub entity: Entity<'s>,
+    pub location: Location<'s>,
+    /// `constructor`, `property`, `parameter` or `call`.
+    pub through: &'static str,
+    pub(super) ty: Ty,
+    pub(super) key: Option<String>,
+    /// For a constructor's parameter, the constructor.
+    pub(super) constructor: Option<MemberId>,
+    compilation: CompilationId,
+}
+
+/// A service as all compilations spell it: with namespaces, and without annotations.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct ServiceId {
+    /// `IOptions` for `IOptionsMonitor<T>` too.
+    wrapper: &'static str,
+    name: String,
+}
+
+impl ServiceId {
+    fn new(model: &Model, wrapper: &'static str, ty: Ty, is_open: bool) -> Self {
+        let name = model.display(ty, Qualify::Namespaces).replace('?', "");
+        let arity = model.kind(ty).components().len();
+        Self {
+            wrapper,
+            name: if is_open {
+                format!("{}`{arity}", name.split('<').next().unwrap_or_default())
+            } else {
+                name
+            },
+        }
+    }
+
+    pub fn provided(cx: &Context, registration: &Registration) -> Option<Self> {
+        let wrappers = tables::SERVICE_WRAPPERS.iter().map(|&(_, wrapper)| wrapper);
+        let ty = registration.types.0?;
+        let wrapper = wrappers
+            .filter(|wrapper| !wrapper.is_empty())
+            .find(|wrapper| registration.service.starts_with(&format!("{wrapper}<")));
+        let inner = cx
+            .model
+            .kind(ty)
+            .components()
+            .first()
+            .copied()
+            .filter(|_| Some(cx.name_of(ty)) == wrapper);
+        Some(Self::new(
+            cx.model,
+            wrapper.unwrap_or_default(),
+            inner.unwrap_or(ty),
+            registration.form == "open generic",
+        ))
+    }
+
+    /// What meets a demand for a type: itself or what it wraps, then its open generic form.
+    pub fn meeting(cx: &Context, ty: Ty) -> Vec<Self> {
+        let parts = cx.model.kind(ty).components();
+        let is_generic = !parts.is_empty()
+            && matches!(cx.model.kind(ty), TyKind::Named { .. } | TyKind::Unknown { .. });
+        let mut ids = match (row(&tables::SERVICE_WRAPPERS, cx.name_of(ty)), &parts[..]) {
+            (Some(""), &[element]) => Self::meeting(cx, element),
+            (Some(wrapper), &[inner]) => vec![Self::new(cx.model, wrapper, inner, false)],
+            _ => Vec::new(),
+        };
+        ids.push(Self::new(cx.model, "", ty, false));
+        ids.extend(is_generic.then(|| Self::new(cx.model, "", ty, true)));
+        ids
+    }
+}
+
+pub(super) struct Demands<'s> {
+    all: Vec<Consumer<'s>>,
+    by_service: FxHashMap<ServiceId, Vec<usize>>,
+    by_constructor: FxHashMap<MemberId, Vec<usize>>,
+}
+
+impl<'s> Demands<'s> {
+    pub fn of(cx: &Context<'s>, setup: &Setup<'s>) -> Self {
+        let classes = source_types(&Scope::everything(cx.snapshot));
+        let mut all: Vec<_> =
+            classes.into_par_iter().flat_map_iter(|class| declared(cx, class)).collect();
+        all.extend(resolved(cx));
+        for step in &setup.steps {
+            let Action::Endpoint(_, _, Some(handler)) = &step.action else { continue };
+            let Some(entity) = handler
+                .method
+                .or_else(|| Entity::around(cx.snapshot, step.call.file, step.call.at))
+            else {
+                continue;
+            };
+            let asks =
+                |&ty: &Ty| consumer(cx, entity, (step.call.file, step.call.at), "parameter", ty);
+            all.extend(handler.parameters.iter().map(asks));
+        }
+        let ids: Vec<_> =
+            all.par_iter().map(|consumer| ServiceId::meeting(cx, consumer.ty)).collect();
+        let (mut by_service, mut by_constructor) =
+            (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
+        for (position, ids) in ids.into_iter().enumerate() {
+            ids.into_iter().for_each(|id| by_service.entry(id).or_default().push(position));
+            all[position]
+                .constructor
+                .into_iter()
+                .for_each(|id| by_constructor.entry(id).or_default().push(position));
+        }
+        Self { all, by_service, by_constructor }
+    }
+
+    /// Those in the code that the registration's applications are made of.
+    pub fn met_by(&self, cx: &Context, registration: &Registration) -> Vec<Consumer<'s>> {
+        let positions =
+            ServiceId::provided(cx, registration).and_then(|id| self.by_service.get(&id));
+        let is_keyed = registration.key.is_some() && registration.form != "options";
+        let is_met = |consumer: &&Consumer| {
+            let shares_container = |&root: &CompilationId| {
+                let is_library = sharpsight_navigation::inputs_of(cx.snapshot, root).output_kind
+                    == sharpsight_project::OutputKind::Library;
+                cx.reaches(root, consumer.compilation) || is_library && !consumer.location.in_test
+            };
+            let has_key =
+                if is_keyed { consumer.key == registration.key } else { consumer.key.is_none() };
+            has_key && registration.roots.iter().any(shares_container)
+        };
+        let mut found: Vec<_> = positions
+            .into_iter()
+            .flatten()
+            .map(|&at| &self.all[at])
+            .filter(is_met)
+            .cloned()
+            .collect();
+        found.sort_by_key(|consumer| consumer.location.key());
+        found.dedup_by_key(|consumer| consumer.location.key());
+        found
+    }
+
+    pub fn of_constructor(&self, id: MemberId) -> impl Iterator<Item = &Consumer<'s>> {
+        self.by_constructor.get(&id).into_iter().flatten().map(|&at| &self.all[at])
+    }
+}
+
+fn consumer<'s>(
+    cx: &Context<'s>,
+    entity: Entity<'s>,
+    (file, at): (FileId, u32),
+    through: &'static str,
+    ty: Ty,
+) -> Consumer<'s> {
+    Consumer {
+        entity,
+        location: cx.location(file, at),
+        through,
+        ty,
+        key: None,
+        constructor: None,
+        compilation: file.compilation,
+    }
+}
+
+fn declared<'s>(cx: &Context<'s>, class: TypeId) -> Vec<Consumer<'s>> {
+    let model = cx.model;
+    let mut found = Vec::new();
+    for id in (model.type_def(class).kind == TypeKind::Class)
+        .then(|| model.members(class))
+        .into_iter()
+        .flatten()
+    {
+        let member = model.member(id);
+        let is_primary =
+            member.kind == MemberKind::Constructor && model.primary_constructor(class) == Some(id);
+        let Some(place) = model.place(id).filter(|_| is_primary || !member.is_synthesized()) else {
+            continue;
+        };
+        let node = cx.snapshot.outline(place.file).node(place.node);
+        let is_marked = |node: Node, names: &[&str]| {
+            node.children().any(|child| {
+                child.kind() == Kind::Attribute
+                    && names.iter().any(|name| child.text().contains(name))
+            })
+        };
+        if member.kind == MemberKind::Property {
+            let at = place.name_span(node.tree()).start;
+            let is_directive = || {
+                cx.snapshot.source(place.file).origin.is_some()
+                    && cx.location(place.file, at).snippet().starts_with("@inject")
+            };
+            if is_marked(node, &["Inject", "FromServices"]) || is_directive() {
+                found.push(consumer(
+                    cx,
+                    cx.entity(Symbol::Type(class)),
+                    (place.file, at),
+                    "property",
+                    model.signature(id).ty,
+                ));
+            }
+            continue;
+        }
+        let constructs = member.kind == MemberKind::Constructor && member.access != Access::Private;
+        let written = node.children().filter(|child| child.kind() == Kind::Parameter).enumerate();
+        for (position, written) in written.filter(|&(_, written)| {
+            constructs || is_marked(written, &["FromServices", "FromKeyedServices"])
+        }) {
+            let Some(parameter) = model.signature(id).parameters.get(position) else { continue };
+            let key = is_marked(written, &["FromKeyedServices"]).then(|| {
+                let attributes = parameter_attributes(
+                    cx,
+                    if is_primary { Symbol::Type(class) } else { Symbol::Member(id) },
+                );
+                let own = attributes.iter().find(|found| {
+                    written.span().contains(found.at) && found.source.contains("FromKeyedServices")
+                });
+                own.and_then(|found| found.arguments.first())
+                    .map(|key| key_of(cx, key))
+                    .unwrap_or_default()
+            });
+            let (owner, through) = if constructs {
+                (Symbol::Type(class), "constructor")
+            } else {
+                (Symbol::Member(id), "parameter")
+            };
+            let asks = consumer(
+                cx,
+                cx.entity(owner),
+                (place.file, written.span().start),
+                through,
+                parameter.ty,
+            );
+            found.push(Consumer { key, constructor: constructs.then_some(id), ..asks });
+        }
+    }
+    found
+}
+
+/// The calls of `GetRequiredService<T>()` and its like.
+fn resolved<'s>(cx: &Context<'s>) -> Vec<Consumer<'s>> {
+    let in_body = |site: &'s sharpsight_semantic::BodySite| {
+        let (body, file) = (cx.body(site), site.place.file);
+        let mut found = Vec::new();
+        for id in body.descendants() {
+            let (name, types, at) = match &body[id].kind {
+                BoundKind::Call(call) => {
+                    (cx.model.member(call.target.id).name, &call.target.type_args, call.site.start)
+                }
+                BoundKind::Unresolved(failure) => {
+                    (failure.name, &failure.type_args, failure.site.start)
+                }
+                _ => continue,
+            };
+            let (Some(&ty), Some(owner), true) =
+                (types.first(), site.owner, tables::RESOLVERS.contains(&name.as_str()))
+            else {
+                continue;
+            };
+            let key = name.contains("Keyed").then(|| {
+                let mut evaluator = Evaluator::new(cx);
+                let frame = evaluator.open(site, Vec::new());
+                let is_this = |child: &_| *child == id;
+                let holder = body.descendants().find(|&parent| {
+                    body[parent].children.first().is_some_and(is_this)
+                        && matches!(&body[parent].kind, BoundKind::Unresolved(call) if call.name.is_empty())
+                });
+                let call = evaluator.invocation(frame, holder.unwrap_or(id));
+                call.and_then(|call| Some(key_of(cx, call.argument(0)?))).unwrap_or_default()
+            });
+            found.push(Consumer { key, ..consumer(cx, cx.entity(owner), (file, at), "call", ty) });
+        }
+        found
+    };
+    cx.code_spelling(&tables::RESOLVERS).into_par_iter().flat_map_iter(in_body).collect()
+}
