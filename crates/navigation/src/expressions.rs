@@ -314,6 +314,7 @@ impl<'a> Expressions<'a> {
             BoundKind::Syntax(Kind::Declaration | Kind::Attribute) => false,
             BoundKind::Syntax(Kind::AnonymousObject) if self.is_query_lambda_result(found) => false,
             BoundKind::Syntax(own) => *own == kind,
+            BoundKind::MethodGroup | BoundKind::NamespaceName => is_name,
             BoundKind::Variable { .. }
             | BoundKind::Element { .. }
             | BoundKind::MethodReference { .. } => is_name,

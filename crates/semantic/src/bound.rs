@@ -1,6 +1,10 @@
 //! The bound form: one typed tree for each body, shaped like the source, with everything implicit
 //! made explicit.
 
+mod layout;
+mod shape;
+
+pub use shape::Bound;
 use sharpsight_syntax::{BinaryOp, Kind, Span, UnaryOp};
 use smallvec::SmallVec;
 
@@ -33,15 +37,26 @@ impl std::ops::Index<BoundId> for Body {
 }
 
 impl Body {
-    /// The root and all below it, parents first. Chains can be of any length, so walk them with
-    /// this, or by a loop.
+    /// Every node of the body, parents first.
     pub fn descendants(&self) -> impl Iterator<Item = BoundId> {
-        let mut stack = vec![self.root];
+        self.subtree(self.root)
+    }
+
+    /// A node and all below it, parents first. Chains can be of any length, so walk them with this
+    /// or by a loop, and not by recursion.
+    pub fn subtree(&self, top: BoundId) -> impl Iterator<Item = BoundId> {
+        let mut stack = vec![top];
         std::iter::from_fn(move || {
             let id = stack.pop()?;
-            stack.extend(self[id].children.iter().rev());
+            stack.extend(self.children(id).rev());
             Some(id)
         })
+    }
+
+    /// The parts of a node in source order, for a walk that treats them all alike. To tell one part
+    /// from another, use [`Body::shape`].
+    pub fn children(&self, id: BoundId) -> impl DoubleEndedIterator<Item = BoundId> + Clone {
+        self[id].children.iter().copied()
     }
 }
 
@@ -67,6 +82,13 @@ pub enum BoundKind {
     /// A construct that means no more than its syntax says. Its children are those of the syntax,
     /// without types; where an optional one before the last is missing, `Absent` keeps its place.
     Syntax(Kind),
+    Root,
+    NamespaceName,
+    MethodGroup,
+    RelationalPattern(BinaryOp),
+    BinaryPattern {
+        is_and: bool,
+    },
     Absent,
     /// A value that an implicit call gets from the construct around it, such as the collection of a
     /// `foreach`.

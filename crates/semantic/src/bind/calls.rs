@@ -149,7 +149,7 @@ impl<'t> Binder<'_, 't> {
             } else {
                 group.receiver.node()
             };
-            operand = self.rebuilt(operand, BoundKind::Syntax(expr.kind()), None, receiver);
+            operand = self.rebuilt(operand, BoundKind::MethodGroup, None, receiver);
             self.noting(operand, methods);
         }
         let operand = self.settle(operand);

@@ -54,7 +54,7 @@ impl Model {
             .map(|error| error.span)
             .filter(|span| site.span.covers(Span::empty(span.start)))
             .collect();
-        Body { nodes: binder.nodes, root, syntax_errors }
+        Body { root, syntax_errors, ..binder.body }
     }
 
     /// The value of a constant expression in a type's declaration.
@@ -109,7 +109,11 @@ impl<'m, 't> Binder<'m, 't> {
             has_this: false,
             in_enum_value: false,
             is_checked: cx.compilation.input.checked_arithmetic,
-            nodes: Vec::with_capacity(text.len() / 8),
+            body: Body {
+                nodes: Vec::with_capacity(text.len() / 8),
+                root: BoundId(0),
+                syntax_errors: Vec::new(),
+            },
             pending: Vec::new(),
             interpolated: Vec::new(),
             scopes: Default::default(),
@@ -150,7 +154,7 @@ impl<'m, 't> Binder<'m, 't> {
             }
             _ => Vec::new(),
         };
-        self.add(BoundKind::Syntax(declaration.kind()), site.span, None, children)
+        self.add(BoundKind::Root, site.span, None, children)
     }
 
     pub(super) fn declare_parameters(&mut self, member: MemberId) {

@@ -45,7 +45,7 @@ impl<'t> Binder<'_, 't> {
             )
         };
         let mentions = parts.zip(self.names.scopes()).map(mention).collect();
-        let bound = self.plain(name, None, []);
+        let bound = self.add(BoundKind::NamespaceName, name.span(), None, []);
         self.noting(bound, mentions)
     }
 

@@ -49,7 +49,7 @@ pub use sites::{BodyKind, BodySite};
 use crate::model::Cx;
 use crate::names::Names;
 use crate::{
-    BoundId, BoundKind, BoundNode, Cause, Constant, Known, MemberId, Model, Name, Role, Ty,
+    Body, BoundId, BoundKind, BoundNode, Cause, Constant, Known, MemberId, Model, Name, Role, Ty,
     Unresolved, Usage, Use,
 };
 
@@ -63,7 +63,8 @@ struct Binder<'m, 't> {
     is_checked: bool,
     /// In the value of an enum's member, the others have the underlying type.
     in_enum_value: bool,
-    nodes: Vec<BoundNode>,
+    /// The nodes that have been made so far. Its root is set last.
+    body: Body,
     pending: Vec<Rc<Pending<'t>>>,
     /// The parts of each interpolated string, in case it is converted to a handler.
     interpolated: Vec<(BoundId, List<'t>)>,
@@ -122,12 +123,12 @@ enum Pending<'t> {
 
 impl<'t> Binder<'_, 't> {
     fn node(&self, id: BoundId) -> &BoundNode {
-        &self.nodes[id.0 as usize]
+        &self.body.nodes[id.0 as usize]
     }
 
     /// Only for a node that nothing refers to yet.
     fn fresh(&mut self, id: BoundId) -> &mut BoundNode {
-        &mut self.nodes[id.0 as usize]
+        &mut self.body.nodes[id.0 as usize]
     }
 
     fn add(
@@ -140,7 +141,7 @@ impl<'t> Binder<'_, 't> {
         let children: crate::Children = children.into_iter().collect();
         let broken = matches!(kind, BoundKind::Unresolved(_))
             || children.iter().any(|&child| self.node(child).broken);
-        self.nodes.push(BoundNode {
+        self.body.nodes.push(BoundNode {
             kind,
             span,
             ty,
@@ -149,7 +150,7 @@ impl<'t> Binder<'_, 't> {
             mentions: Vec::new(),
             broken,
         });
-        BoundId(self.nodes.len() as u32 - 1)
+        BoundId(self.body.nodes.len() as u32 - 1)
     }
 
     /// A node that is what its syntax says.
@@ -278,7 +279,7 @@ impl<'t> Binder<'_, 't> {
     }
 
     fn is_exhausted(&self) -> bool {
-        self.nodes.len() > self.node_limit
+        self.body.nodes.len() > self.node_limit
             || self.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 }

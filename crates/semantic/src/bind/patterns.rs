@@ -15,9 +15,10 @@ impl<'t> Binder<'_, 't> {
             Shape::ConstantPattern { expr: operand } | Shape::TypePattern { ty: operand } => {
                 return self.type_or_constant(node, operand, input);
             }
-            Shape::RelationalPattern { expr, .. } => {
+            Shape::RelationalPattern { op, expr } => {
                 let value = self.constant_operand(expr, input);
-                (self.narrowed_by(value, input), vec![value])
+                let narrowed = Some(self.narrowed_by(value, input));
+                return self.add(BoundKind::RelationalPattern(op), node.span(), narrowed, [value]);
             }
             Shape::DeclarationPattern { ty, designation } => {
                 let tested = self.type_node(ty);
@@ -83,7 +84,12 @@ impl<'t> Binder<'_, 't> {
             } else {
                 input
             };
-            left = self.plain(link, Some(narrowed), [left, right]);
+            left = self.add(
+                BoundKind::BinaryPattern { is_and },
+                link.span(),
+                Some(narrowed),
+                [left, right],
+            );
         }
         left
     }

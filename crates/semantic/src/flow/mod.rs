@@ -173,7 +173,12 @@ impl<'a> Walker<'a> {
     }
 
     fn syntax_kind(&self, id: BoundId) -> Option<Kind> {
-        if let BoundKind::Syntax(kind) = self.node(id).kind { Some(kind) } else { None }
+        match self.node(id).kind {
+            BoundKind::Syntax(kind) => Some(kind),
+            BoundKind::RelationalPattern(_) => Some(Kind::RelationalPattern),
+            BoundKind::BinaryPattern { .. } => Some(Kind::BinaryPattern),
+            _ => None,
+        }
     }
 
     /// What the node gave when it was last visited.

@@ -247,7 +247,9 @@ impl Walker<'_> {
                     BoundKind::Syntax(Kind::Subpattern | Kind::SlicePattern),
                     &[ref path @ .., pattern],
                 ) => (pattern, self.follow(path, whole, &mut refused)),
-                (BoundKind::Syntax(kind), _) if is_list && *kind != Kind::ElementAccess => {
+                _ if is_list
+                    && self.syntax_kind(part).is_some_and(|kind| kind != Kind::ElementAccess) =>
+                {
                     (part, Subject::of(element))
                 }
                 _ => {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use sharpsight_metadata::embedded::Framework;
-use sharpsight_semantic::{BoundKind, CompilationId, FileId, Model};
+use sharpsight_semantic::{Bound, CompilationId, FileId, Model};
 
 use crate::fixture::{compilation, on_large_stack};
 
@@ -46,7 +46,7 @@ fn damaged_code_binds_to_finished_bodies() {
             for site in model.bodies(file, &tree) {
                 let body = model.bind(&tree, &site, None);
                 let pending =
-                    body.descendants().find(|&id| matches!(body[id].kind, BoundKind::Pending(_)));
+                    body.descendants().find(|&id| matches!(body.shape(id), Bound::Pending));
                 assert_eq!(
                     pending.map(|id| &text[body[id].span.range()]),
                     None,
