@@ -39,10 +39,6 @@ impl From<std::io::Error> for DotnetError {
     }
 }
 
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}
-
 /// Text as MSBuild must be given it, in a property or a project file, to take it literally.
 fn escaped(text: &str) -> String {
     let escape = |c: char| {

@@ -4,13 +4,12 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use process_wrap::std::{ChildWrapper, CommandWrap};
 use tempfile::TempDir;
-
-use crate::lock;
 
 const POLL: Duration = Duration::from_millis(10);
 /// For a child that is winding down to write its report.
@@ -25,15 +24,15 @@ static SCRATCH: Mutex<Option<TempDir>> = Mutex::new(None);
 
 /// Ends every child and removes every temporary file. Call it before the process exits.
 pub fn shut_down() {
-    for child in lock(&CHILDREN).drain(..).filter_map(|child| child.upgrade()) {
-        drop(lock(&child).kill());
+    for child in CHILDREN.lock().drain(..).filter_map(|child| child.upgrade()) {
+        drop(child.lock().kill());
     }
-    lock(&SCRATCH).take();
+    SCRATCH.lock().take();
 }
 
 /// A folder that lasts until it is dropped, or until [`shut_down`].
 pub(crate) fn scratch() -> std::io::Result<TempDir> {
-    let mut root = lock(&SCRATCH);
+    let mut root = SCRATCH.lock();
     let root: PathBuf = match root.as_ref().filter(|root| root.path().is_dir()) {
         Some(root) => root.path().to_owned(),
         None => root.insert(TempDir::with_prefix("sharpsight-")?).path().to_owned(),
@@ -72,12 +71,12 @@ impl Supervisor {
     }
 
     pub fn stage(&self) -> String {
-        lock(&self.stage).clone()
+        self.stage.lock().clone()
     }
 
     /// The commands that have ended, each with its output.
     pub fn log(&self) -> String {
-        lock(&self.log).clone()
+        self.log.lock().clone()
     }
 
     pub(crate) fn run(&self, stage: &str, command: Command) -> std::io::Result<(Ending, String)> {
@@ -104,7 +103,7 @@ impl Supervisor {
         if let Some(ending) = interruption() {
             return Ok((ending, String::new()));
         }
-        stage.clone_into(&mut lock(&self.stage));
+        stage.clone_into(&mut self.stage.lock());
         let line: Vec<_> =
             command.get_args().map(|argument| argument.to_string_lossy().into_owned()).collect();
         let mut output = tempfile::tempfile()?;
@@ -115,7 +114,7 @@ impl Supervisor {
         #[cfg(windows)]
         command.wrap(process_wrap::std::JobObject);
         let child = {
-            let mut children = lock(&CHILDREN);
+            let mut children = CHILDREN.lock();
             let child = Arc::new(Mutex::new(command.spawn()?));
             children.retain(|child| child.strong_count() > 0);
             children.push(Arc::downgrade(&child));
@@ -123,21 +122,21 @@ impl Supervisor {
         };
         let ending = loop {
             // The wrapper would wait for the whole group, servers included.
-            if let Some(status) = lock(&child).inner_mut().try_wait()? {
+            if let Some(status) = child.lock().inner_mut().try_wait()? {
                 break Ending::Exited(status.code().unwrap_or(-1));
             } else if let Some(ending) = interruption() {
-                let id = lock(&child).id();
+                let id = child.lock().id();
                 if ending == Ending::TimedOut && wind_down(id) {
                     self.await_exit(&child);
                 }
                 // Even a child that has ended may have left processes of its own.
-                drop(lock(&child).kill());
+                drop(child.lock().kill());
                 break ending;
             }
             std::thread::sleep(POLL);
         };
         let text = read_bounded(&mut output)?;
-        let mut log = lock(&self.log);
+        let mut log = self.log.lock();
         if (log.len() as u64) < 4 * MAX_OUTPUT_BYTES {
             *log += &format!("> dotnet {}\n{text}", line.join(" "));
         }
@@ -146,7 +145,7 @@ impl Supervisor {
 
     fn await_exit(&self, child: &Child) {
         let started = Instant::now();
-        let is_running = || matches!(lock(child).inner_mut().try_wait(), Ok(None));
+        let is_running = || matches!(child.lock().inner_mut().try_wait(), Ok(None));
         while is_running() && started.elapsed() < GRACE && !self.cancelled.load(Ordering::Relaxed) {
             std::thread::sleep(POLL);
         }

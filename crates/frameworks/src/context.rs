@@ -1,8 +1,9 @@
 //! Tells a framework's types, whether or not its package is there, and binds bodies once for all
 //! who ask.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sharpsight_navigation::{Entity, Location, Scope, direct_supertypes, occurrences};
@@ -177,7 +178,7 @@ impl<'s> Context<'s> {
     }
 
     pub fn body(&self, site: &BodySite) -> Arc<Body> {
-        let bodies = || self.bodies.lock().unwrap_or_else(PoisonError::into_inner);
+        let bodies = || self.bodies.lock();
         if let Some(body) = bodies().get(site) {
             return body.clone();
         }

@@ -1,7 +1,8 @@
 //! One view of an assembly, whether it comes from a DLL or from the embedded API.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use ustr::Ustr;
 
@@ -141,7 +142,7 @@ impl Assembly {
 
     /// [`Self::members`], decoded once for all who ask.
     pub fn shared_members(&self, index: TypeIndex) -> Vec<Arc<MemberInfo>> {
-        let known = || self.members.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = || self.members.lock();
         if let Some(members) = known().get(&index) {
             return members.clone();
         }

@@ -1,9 +1,10 @@
 //! Whether a build would add C# to a compilation that is not derived here.
 
 use std::path::Path;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use memchr::memmem;
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use sharpsight_project::{AssemblyReference, MarkupKind, Package};
 use sharpsight_semantic::CompilationId;
@@ -93,7 +94,7 @@ impl<'s> Generators<'s> {
             return false;
         }
         let Some(folder) = &package.directory else { return !name.contains("analyzer") };
-        let mut known = self.by_package.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.by_package.lock();
         *known.entry(folder).or_insert_with(|| self.holds_generator(folder))
     }
 

@@ -4,8 +4,9 @@
 //! every write to stop, which undoes one that is not yet whole, and then waits for the pledges.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
 
 pub const EXIT_INTERRUPTED: i32 = 130;
 
@@ -16,23 +17,19 @@ static IS_STOPPING: AtomicBool = AtomicBool::new(false);
 static OPEN_PLEDGES: Mutex<usize> = Mutex::new(0);
 static PLEDGE_KEPT: Condvar = Condvar::new();
 
-fn open_pledges() -> MutexGuard<'static, usize> {
-    OPEN_PLEDGES.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// The process does not end while one exists.
 pub struct Pledge(());
 
 impl Pledge {
     pub fn take() -> Self {
-        *open_pledges() += 1;
+        *OPEN_PLEDGES.lock() += 1;
         Self(())
     }
 }
 
 impl Drop for Pledge {
     fn drop(&mut self) {
-        *open_pledges() -= 1;
+        *OPEN_PLEDGES.lock() -= 1;
         PLEDGE_KEPT.notify_all();
     }
 }
@@ -45,7 +42,8 @@ pub fn is_stopping() -> bool {
 pub fn exit_after_writes(code: i32) -> ! {
     IS_STOPPING.store(true, Ordering::SeqCst);
     // The lock is held to the end, so that no new pledge can be taken.
-    let _settled = PLEDGE_KEPT.wait_timeout_while(open_pledges(), PATIENCE, |open| *open > 0);
+    let mut open_pledges = OPEN_PLEDGES.lock();
+    PLEDGE_KEPT.wait_while_for(&mut open_pledges, |open| *open > 0, PATIENCE);
     exit(code)
 }
 

@@ -3,9 +3,10 @@
 use std::ffi::OsStr;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use parking_lot::{Mutex, MutexGuard};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -110,7 +111,7 @@ impl<T> Default for Table<T> {
 
 impl<T: Clone + Send + Sync> Table<T> {
     fn lock(&self) -> MutexGuard<'_, FxHashMap<Arc<OsStr>, T>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 
     /// The first result stays, so that every user of one view sees the same.

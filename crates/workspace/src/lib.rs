@@ -33,9 +33,3 @@ pub use markup::Origin;
 pub use snapshot::{Edit, Snapshot};
 pub use sources::{Sharer, SourceFile, UnreadFile};
 pub use workspaces::{Opened, Options, Workspaces};
-
-/// Locks a mutex that a panic may have poisoned. Each guarded value is replaced whole, so it is
-/// still sound.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

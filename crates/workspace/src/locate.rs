@@ -1,12 +1,12 @@
 //! Finds solutions: from a folder, and from a path that a call mentions.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
+use parking_lot::Mutex;
 use sharpsight_project::{Discovery, LoadOptions};
 use sharpsight_vfs::{Vfs, path, repository_root};
 
-use crate::{WorkspaceError, lock};
+use crate::WorkspaceError;
 
 const REMEMBERED_SEARCHES: usize = 16;
 
@@ -21,7 +21,7 @@ impl Searches {
         start: &Path,
         options: &LoadOptions,
     ) -> Result<Discovery, WorkspaceError> {
-        let mut searches = lock(&self.0);
+        let mut searches = self.0.lock();
         searches.retain(|(folder, view, _)| folder != start || view.changes().is_empty());
         if let Some((_, _, found)) = searches.iter().find(|(folder, ..)| folder == start) {
             return Ok(found.clone());

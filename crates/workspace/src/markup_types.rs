@@ -1,7 +1,8 @@
 //! What the compilers of markup ask about a compilation's types, answered from its symbols.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use sharpsight_markup::{
     BoundAttribute, Component, Member, Property, Spelling, TagHelper, Takes, Target, Types,
@@ -11,8 +12,6 @@ use sharpsight_semantic::{
     Access, CompilationId, Constant, Known, MemberId, MemberKind, MemberRef, Model, Qualify,
     ReferenceTarget, Symbol, Ty, TypeFlags, TypeId,
 };
-
-use crate::lock;
 
 const MAX_ARITY: u16 = 6;
 
@@ -249,7 +248,7 @@ impl Types for ModelTypes<'_> {
                     .collect(),
             )
         };
-        lock(&self.helpers).entry(assembly.to_owned()).or_insert_with(declared).clone()
+        self.helpers.lock().entry(assembly.to_owned()).or_insert_with(declared).clone()
     }
 
     fn is_declared(&self, namespace: &str, name: &str) -> bool {

@@ -2,13 +2,12 @@
 //! installed SDK.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use sharpsight_metadata::{Assembly, XmlDocs};
 use sharpsight_vfs::Vfs;
-
-use crate::lock;
 
 const PACKS: [&str; 3] =
     ["Microsoft.NETCore.App.Ref", "Microsoft.AspNetCore.App.Ref", "NETStandard.Library.Ref"];
@@ -41,7 +40,7 @@ impl PackDocs {
             paths.find(|path| files.is_file(path))
         })?;
         let read = || Some(Arc::new(XmlDocs::parse(files.read_text(&path).ok()?.text)));
-        let docs = lock(&self.0).entry(path.clone()).or_insert_with(read).clone()?;
+        let docs = self.0.lock().entry(path.clone()).or_insert_with(read).clone()?;
         docs.get(id).map(str::to_owned)
     }
 }

@@ -1,16 +1,17 @@
 //! The solutions of one process: which one a call means, and its current snapshot.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
 
+use parking_lot::Mutex;
 use sharpsight_project::{LoadOptions, Solution};
 use sharpsight_vfs::{Boundary, Kind, Vfs, path};
 
 use crate::fence::{self, Fence};
 use crate::locate::{self, Searches};
 use crate::projects::Projects;
-use crate::{Control, Limits, Snapshot, WorkspaceError, lock};
+use crate::{Control, Limits, Snapshot, WorkspaceError};
 
 /// The least recently used solutions are dropped past either bound; the one in use never is.
 const MAX_SOLUTIONS: usize = 4;
@@ -113,7 +114,7 @@ impl Workspaces {
     /// Whether the client should be asked for its roots. They choose the default solution unless
     /// one is set, and they are part of the boundary unless there is a root.
     pub fn needs_client_roots(&self) -> bool {
-        let choices = lock(&self.choices);
+        let choices = self.choices.lock();
         choices.solution.is_none() || self.files.root().is_none() && choices.client_roots.is_none()
     }
 
@@ -126,7 +127,7 @@ impl Workspaces {
                 .filter(|root| self.files.check_root(root).is_ok())
                 .collect()
         };
-        lock(&self.choices).client_roots = roots.map(inside);
+        self.choices.lock().client_roots = roots.map(inside);
     }
 
     /// Evaluates the default solution's projects ahead of the first call.
@@ -199,7 +200,7 @@ impl Workspaces {
         match self.choose(solution, &[], control) {
             Ok(chosen) => self.check_against(Some(&chosen.path), &chosen.load, path, control),
             Err(_) if solution.is_none() => {
-                let choices = lock(&self.choices).clone();
+                let choices = self.choices.lock().clone();
                 self.check_against(None, &self.load_options(&choices, None), path, control)
             }
             Err(error) => Err(error),
@@ -217,7 +218,7 @@ impl Workspaces {
         let folder = match self.choose(solution, &[], control) {
             Ok(chosen) => self.folder_of(&chosen.path).to_owned(),
             Err(_) if solution.is_none() => {
-                lock(&self.choices).client_roots().first().unwrap_or(&self.start).clone()
+                self.choices.lock().client_roots().first().unwrap_or(&self.start).clone()
             }
             Err(error) => return Err(error),
         };
@@ -241,7 +242,7 @@ impl Workspaces {
             ..chosen.load
         };
         let snapshot = self.snapshot(&chosen.path, &load, control)?;
-        let mut choices = lock(&self.choices);
+        let mut choices = self.choices.lock();
         if solution.is_some() {
             choices.solution = Some(chosen.path);
         }
@@ -251,7 +252,7 @@ impl Workspaces {
 
     /// The other solutions near a snapshot's that a call may name.
     pub fn neighbours(&self, snapshot: &Snapshot) -> Vec<PathBuf> {
-        let choices = lock(&self.choices).clone();
+        let choices = self.choices.lock().clone();
         let solution = snapshot.solution();
         let mut starts = choices.client_roots().iter().chain([&self.start]);
         let enclosing = starts.find(|start| solution.path.starts_with(start));
@@ -311,7 +312,7 @@ impl Workspaces {
         places: &[&str],
         control: &Control,
     ) -> Result<Chosen, WorkspaceError> {
-        let choices = lock(&self.choices).clone();
+        let choices = self.choices.lock().clone();
         let home = self.home_solution(&choices);
         let default = choices.solution.clone().map_or_else(|| home.clone(), Ok);
         let named =
@@ -427,7 +428,7 @@ impl Workspaces {
         control: &Control,
     ) -> Result<Arc<Solution>, WorkspaceError> {
         let slot = self.slot(path, options);
-        Ok(self.current_projects(&slot, &mut lock(&slot.loaded), control)?.solution)
+        Ok(self.current_projects(&slot, &mut slot.loaded.lock(), control)?.solution)
     }
 
     fn snapshot(
@@ -437,7 +438,7 @@ impl Workspaces {
         control: &Control,
     ) -> Result<Arc<Snapshot>, WorkspaceError> {
         let slot = self.slot(path, options);
-        let mut loaded = lock(&slot.loaded);
+        let mut loaded = slot.loaded.lock();
         control.check()?;
         let projects = self.current_projects(&slot, &mut loaded, control)?;
         self.limits.check(&self.files, &projects.solution)?;
@@ -469,7 +470,7 @@ impl Workspaces {
             Err(error) => {
                 // A mistyped path must not push a real solution out.
                 if loaded.snapshot.is_none() {
-                    lock(&self.slots).retain(|other| !Arc::ptr_eq(other, slot));
+                    self.slots.lock().retain(|other| !Arc::ptr_eq(other, slot));
                 }
                 Err(error)
             }
@@ -477,7 +478,7 @@ impl Workspaces {
     }
 
     fn slot(&self, path: &Path, options: &LoadOptions) -> Arc<Slot> {
-        let mut slots = lock(&self.slots);
+        let mut slots = self.slots.lock();
         let slot = match slots.iter().position(|slot| slot.path == path && slot.options == *options)
         {
             Some(position) => slots.remove(position),
@@ -493,7 +494,7 @@ impl Workspaces {
     }
 
     fn evict(&self) {
-        let mut slots = lock(&self.slots);
+        let mut slots = self.slots.lock();
         let mut bytes = 0;
         let fits = |slot: &&Arc<Slot>| {
             bytes += slot.source_bytes.load(Ordering::Relaxed);

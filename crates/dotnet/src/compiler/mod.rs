@@ -15,8 +15,9 @@ mod switches;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use sharpsight_project::{CompilationId, Solution};
 use sharpsight_vfs::path;
@@ -25,7 +26,7 @@ use self::ask::Question;
 use self::cache::{Cache, Unit, hash_of};
 use self::records::Record;
 use self::switches::{Switches, severity_of_warning};
-use crate::{DotnetError, Ending, Message, Sdk, Supervisor, lock, messages};
+use crate::{DotnetError, Ending, Message, Sdk, Supervisor, messages};
 
 pub struct CompilerRequest {
     pub solution: Solution,
@@ -53,7 +54,7 @@ pub fn compile(
     request: &CompilerRequest,
     supervisor: &Supervisor,
 ) -> Result<Compiled, DotnetError> {
-    let mut kept = lock(&CACHE);
+    let mut kept = CACHE.lock();
     // A run that is cut short may leave half a record, so the cache is put back only at the end.
     let cache = Cache::for_request(kept.take(), request)?;
     let switches = Switches::of_builds_in(&sdk.real_path(&request.solution.directory));

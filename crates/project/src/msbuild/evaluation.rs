@@ -2,9 +2,10 @@
 //! collected.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::SystemTime;
 
+use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_vfs::path;
 
@@ -177,7 +178,7 @@ impl<'a> Evaluation<'a> {
     }
 
     pub fn warn(&self, problem: Problem) {
-        let mut problems = self.problems.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut problems = self.problems.lock();
         if problems.len() < MAX_PROBLEMS && !problems.contains(&problem) {
             problems.push(problem);
         }
@@ -196,7 +197,7 @@ impl<'a> Evaluation<'a> {
     }
 
     pub fn problems(&self) -> Vec<Problem> {
-        self.problems.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.problems.lock().clone()
     }
 
     pub fn evaluate_file(&mut self, file: &Arc<Document>) {

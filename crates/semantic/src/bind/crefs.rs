@@ -1,7 +1,5 @@
 //! The names in doc comments: `cref`s, and the names of parameters and type parameters.
 
-use std::sync::PoisonError;
-
 use sharpsight_syntax::{DocTarget, Ident, Kind, List, Node, Shape, Span};
 
 use super::{Binder, name_site, unresolved};
@@ -158,7 +156,7 @@ impl<'t> Binder<'_, 't> {
 
     fn declare_cref_type_param(&mut self, name: Name) {
         let (m, unit) = (self.m, self.cx.compilation.unit);
-        let mut known = m.cref_type_params.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = m.cref_type_params.lock();
         let declare = || {
             m.add_type_params(unit, 0, [(name, Variance::Invariant)])
                 .next()

@@ -1,7 +1,5 @@
 //! Local functions.
 
-use std::sync::PoisonError;
-
 use sharpsight_syntax::{Modifiers, Node};
 
 use super::Binder;
@@ -13,7 +11,7 @@ impl<'t> Binder<'_, 't> {
     pub(super) fn local_function_symbol(&mut self, node: Node<'t>) -> MemberId {
         let header = Header::of(node);
         let key = (self.names.file, header.name_span.start, self.text_hash);
-        let known = || self.m.local_functions.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = || self.m.local_functions.lock();
         if let Some(&id) = known().get(&key) {
             return id;
         }

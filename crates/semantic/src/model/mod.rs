@@ -6,7 +6,9 @@ mod index;
 mod linking;
 mod retarget;
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
 
 pub(crate) use context::Cx;
 pub(crate) use imported::Importer;

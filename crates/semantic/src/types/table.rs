@@ -1,8 +1,9 @@
 //! Types as interned values. They belong to one [`crate::Model`] and die with it.
 
 use std::hash::BuildHasher;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
+use parking_lot::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
@@ -150,7 +151,7 @@ impl TypeTable {
 
     pub fn intern(&self, kind: TyKind) -> Ty {
         let shard = &self.shards[(FxBuildHasher.hash_one(&kind) >> 32) as usize % SHARDS];
-        let lock = || shard.lock().unwrap_or_else(PoisonError::into_inner);
+        let lock = || shard.lock();
         if let Some(&known) = lock().get(&kind) {
             return known;
         }

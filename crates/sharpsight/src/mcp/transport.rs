@@ -2,8 +2,9 @@
 //! line unanswered.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rmcp::RoleServer;
 use rmcp::service::{RxJsonRpcMessage, TxJsonRpcMessage};
 use rmcp::transport::Transport;
@@ -35,24 +36,16 @@ pub struct Outbox {
 }
 
 impl Outbox {
-    fn batches(&self) -> std::sync::MutexGuard<'_, Vec<Batch>> {
-        self.batches.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn pledges(&self) -> std::sync::MutexGuard<'_, Vec<(Value, Pledge)>> {
-        self.pledges.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Keeps a pledge until the response to a request is on stdout.
     pub fn hold_until_sent(&self, id: Value, pledge: Pledge) {
-        self.pledges().push((id, pledge));
+        self.pledges.lock().push((id, pledge));
     }
 
     /// Ends a request, with its response or as cancelled. A batch goes out with its last.
     fn settle(&self, id: &Value, response: Option<Value>) -> std::io::Result<()> {
         let pledges: Vec<_> =
-            self.pledges().extract_if(.., |(held_for, _)| held_for == id).collect();
-        let mut batches = self.batches();
+            self.pledges.lock().extract_if(.., |(held_for, _)| held_for == id).collect();
+        let mut batches = self.batches.lock();
         let Some(position) = batches.iter().position(|batch| batch.waiting.contains(id)) else {
             return response.as_ref().map_or(Ok(()), write_line);
         };
@@ -96,7 +89,7 @@ impl Outbox {
         match is_batch {
             false => batch.responses.iter().try_for_each(write_line)?,
             true if batch.waiting.is_empty() => batch.write()?,
-            true => self.batches().push(batch),
+            true => self.batches.lock().push(batch),
         }
         Ok(messages)
     }

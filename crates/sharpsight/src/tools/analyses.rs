@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 use sharpsight_complexity::snapshot::Snapshot;
 use sharpsight_complexity::{Options, analyze, to_json};
@@ -127,7 +128,7 @@ pub fn keep(call: &Call, snapshot: Snapshot) -> (Arc<Analysis>, String, bool) {
     let analysis = Arc::new(Analysis { id, snapshot, bytes: text.len() });
     let most =
         if call.preset() == Some(Preset::Complexity) { SMALL_STORE_BYTES } else { LARGE_BYTES };
-    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut kept = KEPT.lock();
     if analysis.bytes <= most {
         kept.retain(|it| it.id != analysis.id);
         kept.push_back(analysis.clone());
@@ -140,12 +141,7 @@ pub fn keep(call: &Call, snapshot: Snapshot) -> (Arc<Analysis>, String, bool) {
 }
 
 pub fn kept(id: &str) -> Result<Arc<Analysis>, ToolError> {
-    let found = KEPT
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .iter()
-        .find(|it| it.id == id.trim())
-        .cloned();
+    let found = KEPT.lock().iter().find(|it| it.id == id.trim()).cloned();
     found.ok_or_else(|| {
         ToolError::new(
             "analysis_not_found",

@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use sharpsight_dotnet::{DotnetError, Supervisor};
 use sharpsight_workspace::Control;
 
@@ -98,7 +99,7 @@ impl<T> Jobs<T> {
     }
 
     pub fn keep(&self, job: Arc<Job<T>>) -> Arc<Job<T>> {
-        let mut jobs = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut jobs = self.0.lock();
         if let Some(oldest) = jobs
             .iter()
             .position(|job| job.result.get().is_some())
@@ -111,13 +112,7 @@ impl<T> Jobs<T> {
     }
 
     pub fn get(&self, id: &str) -> Result<Arc<Job<T>>, ToolError> {
-        let found = self
-            .0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .iter()
-            .find(|job| job.id == id.trim())
-            .cloned();
+        let found = self.0.lock().iter().find(|job| job.id == id.trim()).cloned();
         found.ok_or_else(|| {
             ToolError::new(
                 "job_not_found",

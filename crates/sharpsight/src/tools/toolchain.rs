@@ -1,9 +1,9 @@
 //! What the tools that run `dotnet` share: arguments and waiting.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use serde_json::json;
 use sharpsight_check::Diagnostic;
 use sharpsight_dotnet::{
@@ -183,7 +183,7 @@ fn start<T: Send + Sync + 'static>(
         call.arguments.integer("timeoutSeconds").map_or(USUAL_TIMEOUT_SECONDS, |it| it as u64),
     );
     Ok(Job::start(timeout, move |supervisor| {
-        let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = TURN.lock();
         let sdk_version = sdk.version(supervisor)?;
         Ok(Run { found: work(&sdk, supervisor)?, opened, sdk_version, configuration })
     }))

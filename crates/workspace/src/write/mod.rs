@@ -18,8 +18,8 @@ mod transaction;
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard};
 
+use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
 use sharpsight_vfs::{CodePage, content_hash, path};
 
@@ -50,7 +50,7 @@ pub struct FileEdit {
 /// text.
 pub fn take_turn() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
-    crate::lock(&TURN)
+    TURN.lock()
 }
 
 /// What tells that two paths lead to one file.
