@@ -16,34 +16,18 @@ pub use spelling::{Generics, keyword};
 pub use xml_docs::XmlDocs;
 
 /// Why some bytes are not an assembly.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ReadError {
-    /// No PE header.
+    #[error("not an assembly: the file has no PE header")]
     NotAnImage,
-    /// A native library.
+    #[error("not a .NET assembly: the file is a native library")]
     NotManaged,
-    /// A module with no assembly manifest.
+    #[error("not an assembly: the file is a module without a manifest")]
     NoManifest,
     /// The named part lies beyond the end of the file.
+    #[error("truncated assembly: the file ends before the end of its {0}")]
     Truncated(&'static str),
     /// The named part makes no sense.
+    #[error("corrupt assembly: invalid {0}")]
     Corrupt(&'static str),
 }
-
-impl std::fmt::Display for ReadError {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::NotAnImage => f.write_str("not an assembly: the file has no PE header"),
-            Self::NotManaged => f.write_str("not a .NET assembly: the file is a native library"),
-            Self::NoManifest => {
-                f.write_str("not an assembly: the file is a module without a manifest")
-            }
-            Self::Truncated(part) => {
-                write!(f, "truncated assembly: the file ends before the end of its {part}")
-            }
-            Self::Corrupt(part) => write!(f, "corrupt assembly: invalid {part}"),
-        }
-    }
-}
-
-impl std::error::Error for ReadError {}

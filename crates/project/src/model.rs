@@ -372,20 +372,13 @@ impl LoadOptions {
 }
 
 /// Why there is no solution at all. A project's trouble is a [`Diagnostic`] instead.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
 pub struct LoadError {
     /// A stable name for the cause, such as `solution_not_found`.
     pub code: &'static str,
     pub message: String,
 }
-
-impl std::fmt::Display for LoadError {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for LoadError {}
 
 /// What a search for a solution found.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,22 +1,26 @@
 //! Why a file could not be read.
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{path} {cause}")]
 pub struct Error {
     pub path: PathBuf,
     pub cause: Cause,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Each message completes a sentence whose subject is the path.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Cause {
+    #[error("does not exist")]
     NotFound,
     /// The path, or the target of a link on it, lies outside this root.
+    #[error("is outside the root {0}")]
     OutsideRoot(PathBuf),
-    TooLarge {
-        limit: u64,
-    },
+    #[error("is larger than the limit of {limit} bytes")]
+    TooLarge { limit: u64 },
+    #[error("cannot be read: {0}")]
     Io(String),
 }
 
@@ -30,19 +34,3 @@ impl Error {
         Error { path: path.to_owned(), cause }
     }
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let path = self.path.display();
-        match &self.cause {
-            Cause::NotFound => write!(f, "{path} does not exist"),
-            Cause::OutsideRoot(root) => write!(f, "{path} is outside the root {}", root.display()),
-            Cause::TooLarge { limit } => {
-                write!(f, "{path} is larger than the limit of {limit} bytes")
-            }
-            Cause::Io(message) => write!(f, "{path} cannot be read: {message}"),
-        }
-    }
-}
-
-impl std::error::Error for Error {}

@@ -7,6 +7,7 @@
 mod boundary;
 mod error;
 mod git;
+mod hash;
 mod overlay;
 pub mod path;
 mod record;
@@ -17,8 +18,9 @@ mod view;
 pub use boundary::{Boundary, git_store, repository_root};
 pub use error::{Cause, Error};
 pub use git::{GitError, Revision};
+pub use hash::{content_hash, hash_of};
 pub use overlay::Overlay;
 pub use record::{Change, ChangeKind};
 pub use source::{Disk, Entry, Kind, Source, Stamp};
-pub use text::{CodePage, Encoding, Text, content_hash, decode};
+pub use text::{CodePage, Encoding, Text, decode};
 pub use view::{MAX_TEXT_BYTES, Vfs};

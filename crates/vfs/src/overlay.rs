@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use crate::hash::content_hash;
 use crate::source::{Entry, Kind, Source, Stamp};
-use crate::text::content_hash;
 
 /// Files that are added, replaced or deleted in memory. Their folders exist by implication.
 #[derive(Clone, Debug, Default)]

@@ -1,7 +1,6 @@
 //! What a [`Vfs`](crate::Vfs) has seen, and the check of whether it is still so.
 
 use std::ffi::OsStr;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -10,8 +9,8 @@ use parking_lot::{Mutex, MutexGuard};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::hash::{content_hash, hash_of};
 use crate::source::{Entry, Kind, Source, Stamp};
-use crate::text::content_hash;
 
 /// The coarsest clock of a file system in use (FAT's), with a margin. A file changed this shortly
 /// before it was read could change again and keep its stamp.
@@ -153,10 +152,6 @@ impl<T: Clone + Send + Sync> Table<T> {
         }
         changes
     }
-}
-
-fn hash_of(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
 #[derive(Default)]

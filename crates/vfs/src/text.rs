@@ -1,6 +1,8 @@
 //! Bytes to text and back, by the compiler's rule: the byte order mark, else the project's code
 //! page, else UTF-8.
 
+use crate::content_hash;
+
 /// A decoded file. The text has no byte order mark, and keeps its line ends.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Text {
@@ -73,9 +75,4 @@ impl Encoding {
             (!lossy).then(|| bytes.into_owned())
         }
     }
-}
-
-/// A hash that is the same in every process and on every platform.
-pub fn content_hash(bytes: &[u8]) -> u64 {
-    xxhash_rust::xxh3::xxh3_64(bytes)
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use crate::error::{Cause, Error};
+use crate::hash::content_hash;
 use crate::overlay::{Layered, Overlay};
 use crate::record::{Change, Read, Record, Seen, look_at_folder};
 use crate::source::{Disk, Entry, Kind, Source, Stamp};
-use crate::text::{CodePage, Text, content_hash};
+use crate::text::{CodePage, Text};
 
 /// The largest file that is read as text.
 pub const MAX_TEXT_BYTES: u64 = 64 << 20;

@@ -1,6 +1,5 @@
 //! Why there is no snapshot to answer from.
 
-use std::fmt;
 use std::time::Duration;
 
 use sharpsight_project::LoadError;
@@ -8,20 +7,20 @@ use sharpsight_project::LoadError;
 pub(crate) const OUTSIDE_HINT: &str =
     "Use a path inside it, or start sharpsight with a --root that holds both.";
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum WorkspaceError {
-    Load(LoadError),
+    #[error(transparent)]
+    Load(#[from] LoadError),
     /// The message names the path, and what it lies outside of.
+    #[error("{0}")]
     OutsideRoot(String),
-    TooManyFiles {
-        count: usize,
-        limit: usize,
-    },
-    TooManyBytes {
-        bytes: u64,
-        limit: u64,
-    },
+    #[error("the solution has {count} source files; the limit is {limit}")]
+    TooManyFiles { count: usize, limit: usize },
+    #[error("the solution has {bytes} bytes of source; the limit is {limit}")]
+    TooManyBytes { bytes: u64, limit: u64 },
+    #[error("the call was cancelled")]
     Cancelled,
+    #[error("the call took longer than {} s", .0.as_secs())]
     TimedOut(Duration),
 }
 
@@ -58,30 +57,5 @@ impl WorkspaceError {
                 "Call again, since what has loaded is kept, or raise --timeout-seconds."
             }
         }
-    }
-}
-
-impl fmt::Display for WorkspaceError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Load(error) => error.fmt(f),
-            Self::OutsideRoot(message) => f.write_str(message),
-            Self::TooManyFiles { count, limit } => {
-                write!(f, "the solution has {count} source files; the limit is {limit}")
-            }
-            Self::TooManyBytes { bytes, limit } => {
-                write!(f, "the solution has {bytes} bytes of source; the limit is {limit}")
-            }
-            Self::Cancelled => f.write_str("the call was cancelled"),
-            Self::TimedOut(limit) => write!(f, "the call took longer than {} s", limit.as_secs()),
-        }
-    }
-}
-
-impl std::error::Error for WorkspaceError {}
-
-impl From<LoadError> for WorkspaceError {
-    fn from(error: LoadError) -> Self {
-        Self::Load(error)
     }
 }

@@ -1,26 +1,19 @@
 //! What is kept of one solution between calls, and when each part of it is out of date.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use sharpsight_project::Solution;
-use sharpsight_vfs::{Vfs, content_hash, path};
+use sharpsight_vfs::{Vfs, content_hash, hash_of, path};
 use tempfile::TempDir;
 
 use super::CompilerRequest;
 use super::ask::Question;
 use super::records::Record;
 use crate::{Message, process};
-
-pub(super) fn hash_of(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
-}
 
 fn stamps_of<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> u64 {
     let disk = Vfs::disk();

@@ -20,10 +20,10 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use sharpsight_project::{CompilationId, Solution};
-use sharpsight_vfs::path;
+use sharpsight_vfs::{hash_of, path};
 
 use self::ask::Question;
-use self::cache::{Cache, Unit, hash_of};
+use self::cache::{Cache, Unit};
 use self::records::Record;
 use self::switches::{Switches, severity_of_warning};
 use crate::{DotnetError, Ending, Message, Sdk, Supervisor, messages};

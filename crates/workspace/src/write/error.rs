@@ -1,37 +1,54 @@
 //! Why files were not written.
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{path} {refusal}")]
 pub struct WriteError {
     pub refusal: Refusal,
     pub path: PathBuf,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+/// Each message completes a sentence whose subject is the path.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
+    #[error("has changed since it was read")]
     Stale,
+    #[error("is read-only, or its folder is")]
     ReadOnly,
+    #[error("is locked by another program")]
     Locked,
     /// The call was cancelled, ran out of time, or its process was told to end.
+    #[error("was about to be written when the call was stopped")]
     Stopped,
-    /// It lies outside this root, or with none outside the default boundary.
-    Outside(Option<PathBuf>),
-    /// It belongs to git or to a restored package.
+    #[error("is outside the root {0}")]
+    OutsideRoot(PathBuf),
+    /// No root was given, and the file lies outside the default boundary.
+    #[error("is outside the solution and its repository, or leads there")]
+    OutsideBoundary,
+    /// The file belongs to git or to a restored package.
+    #[error("belongs to {0}")]
     NotTheUsers(&'static str),
-    /// It lies in this worktree, and the solution in another.
+    #[error("is in another git worktree than the solution: {0}")]
     OtherWorktree(PathBuf),
     /// The encoding of this name cannot hold this text.
+    #[error("is in {0}, which cannot hold `{1}`")]
     Encoding(&'static str, String),
     /// The new text repeats the U+FFFD that stands for bytes which could not be decoded, and would
     /// overwrite them.
+    #[error(
+        "has bytes that are not text in its encoding, and the edit would turn them into U+FFFD"
+    )]
     BadBytes,
-    /// Two paths lead to it, and their edits differ.
+    /// Two paths lead to the file, and their edits differ.
+    #[error("is a link to a file that needs other edits")]
     Linked,
+    #[error("exists already")]
     Exists,
+    #[error("cannot be written: {0}")]
     Failed(String),
-    /// A write failed, and so did putting this file back.
+    #[error("could not be put back after a failed write: {0}")]
     NotRestored(String),
 }
 
@@ -65,7 +82,9 @@ impl WriteError {
             }
             Refusal::Locked => ("file_locked", "Close the program that holds it, and call again."),
             Refusal::Stopped => ("cancelled", "Call again."),
-            Refusal::Outside(_) => ("outside_root", crate::error::OUTSIDE_HINT),
+            Refusal::OutsideRoot(_) | Refusal::OutsideBoundary => {
+                ("outside_root", crate::error::OUTSIDE_HINT)
+            }
             Refusal::NotTheUsers(_) => {
                 ("outside_root", "Only the solution's own files are written.")
             }
@@ -93,39 +112,3 @@ impl WriteError {
         }
     }
 }
-
-impl fmt::Display for WriteError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ", self.path.display())?;
-        match &self.refusal {
-            Refusal::Stale => write!(f, "has changed since it was read"),
-            Refusal::ReadOnly => write!(f, "is read-only, or its folder is"),
-            Refusal::Locked => write!(f, "is locked by another program"),
-            Refusal::Stopped => write!(f, "was about to be written when the call was stopped"),
-            Refusal::Outside(Some(root)) => write!(f, "is outside the root {}", root.display()),
-            Refusal::Outside(None) => {
-                write!(f, "is outside the solution and its repository, or leads there")
-            }
-            Refusal::BadBytes => {
-                write!(
-                    f,
-                    "has bytes that are not text in its encoding, and the edit would turn them \
-                     into U+FFFD"
-                )
-            }
-            Refusal::NotTheUsers(owner) => write!(f, "belongs to {owner}"),
-            Refusal::OtherWorktree(tree) => {
-                write!(f, "is in another git worktree than the solution: {}", tree.display())
-            }
-            Refusal::Encoding(name, text) => write!(f, "is in {name}, which cannot hold `{text}`"),
-            Refusal::Linked => write!(f, "is a link to a file that needs other edits"),
-            Refusal::Exists => write!(f, "exists already"),
-            Refusal::Failed(cause) => write!(f, "cannot be written: {cause}"),
-            Refusal::NotRestored(cause) => {
-                write!(f, "could not be put back after a failed write: {cause}")
-            }
-        }
-    }
-}
-
-impl std::error::Error for WriteError {}

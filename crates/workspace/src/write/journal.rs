@@ -42,7 +42,7 @@ enum Progress {
     ChangedSince,
 }
 
-pub(super) fn hash_of(file: &Path) -> Option<u64> {
+pub(super) fn hash_on_disk(file: &Path) -> Option<u64> {
     Disk.read(file, 2 * MAX_TEXT_BYTES).ok().map(|(bytes, _)| content_hash(&bytes))
 }
 
@@ -84,7 +84,7 @@ impl Entry {
 
     fn progress(&self, folder: &Path) -> Progress {
         let is_moved = self.is_moved(folder);
-        match hash_of(&if is_moved { self.target(folder) } else { self.path(folder) }) {
+        match hash_on_disk(&if is_moved { self.target(folder) } else { self.path(folder) }) {
             Some(hash) if hash == self.old_hash && !is_moved => Progress::Untouched,
             Some(hash) if hash == self.new_hash && (is_moved || self.new_name.is_none()) => {
                 Progress::Written

@@ -16,7 +16,10 @@ impl Fence<'_> {
         let refused = |refusal| Err(WriteError::new(refusal, file));
         let (files, real, folder) = (self.files, self.files.resolve(file), self.real_folder());
         if self.check(file).is_err() {
-            return refused(Refusal::Outside(files.root().map(Path::to_owned)));
+            return refused(match files.root() {
+                Some(root) => Refusal::OutsideRoot(root.to_owned()),
+                None => Refusal::OutsideBoundary,
+            });
         }
         if is_in_git_folder(&real) {
             return refused(Refusal::NotTheUsers("git"));

@@ -308,11 +308,11 @@ fn files_that_are_stale_read_only_or_in_the_way_stop_the_whole_write() {
 fn nothing_outside_the_root_or_in_another_worktree_is_written() {
     let (folder, disk) = (tree(), Vfs::disk());
     let (root, src) = (disk.real_path(folder.path()).unwrap(), folder.path().join("src"));
-    assert!(matches!(refusal(&disk, &src, &edits(&root)), Refusal::Outside(_)));
+    assert!(matches!(refusal(&disk, &src, &edits(&root)), Refusal::OutsideBoundary));
     fs::create_dir_all(root.join(".git/worktrees/src")).unwrap();
     assert!(matches!(
         refusal(&Vfs::disk().with_root(&src), &src, &edits(&root)),
-        Refusal::Outside(_)
+        Refusal::OutsideRoot(_)
     ));
 
     fs::write(root.join(".git/config"), "class Old").unwrap();
@@ -343,7 +343,7 @@ fn a_journal_that_names_a_file_elsewhere_is_not_followed() {
         .unwrap()
         .record(&journal::Record { action: String::new(), entries: vec![entry] })
         .unwrap();
-    assert!(matches!(recover(&src).unwrap_err().refusal, Refusal::Outside(_)));
+    assert!(matches!(recover(&src).unwrap_err().refusal, Refusal::OutsideBoundary));
 }
 
 #[cfg(unix)]
@@ -356,7 +356,7 @@ fn permissions_and_links_are_kept() {
     symlink("../A.cs", &link).unwrap();
     assert!(matches!(
         refusal(&disk, &folder.path().join("src"), &[edit(link.clone())]),
-        Refusal::Outside(_)
+        Refusal::OutsideBoundary
     ));
     let other = FileEdit { replacements: Vec::new(), ..edit(link.clone()) };
     assert_eq!(refusal(&disk, folder.path(), &[edit(file.clone()), other]), Refusal::Linked);

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use sharpsight_vfs::content_hash;
 
-use super::journal::{Entry, Journal, Record, hash_of};
+use super::journal::{Entry, Journal, Record, hash_on_disk};
 use super::lock::{self, FileLocks, GoOn};
 use super::{Refusal, WriteError};
 
@@ -94,7 +94,7 @@ fn replace_all(
         go_on().map_err(failed)?;
         let is_current = if entry.is_in_place {
             overwrite(&file, entry.old_hash, bytes, go_on).map_err(failed)?
-        } else if hash_of(&file) == Some(entry.old_hash) {
+        } else if hash_on_disk(&file) == Some(entry.old_hash) {
             fs::rename(new, &file).map_err(failed)?;
             true
         } else {
@@ -158,10 +158,10 @@ pub(super) fn undo(folder: &Path, entries: &[Entry]) -> Result<(), WriteError> {
         if entry.is_moved(folder) {
             fs::rename(entry.target(folder), &file)?;
         }
-        if entry.new_hash == entry.old_hash || hash_of(&file) != Some(entry.new_hash) {
+        if entry.new_hash == entry.old_hash || hash_on_disk(&file) != Some(entry.new_hash) {
             return Ok(());
         }
-        if old.is_symlink() || hash_of(&old) != Some(entry.old_hash) {
+        if old.is_symlink() || hash_on_disk(&old) != Some(entry.old_hash) {
             return Err(io::Error::other("the copy of its old content is gone"));
         }
         if entry.is_in_place {
