@@ -4,6 +4,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use percent_encoding::percent_decode_str;
+
 /// Resolves `written`, which may use either separator, against the folder `base`.
 pub fn join(base: &Path, written: &str) -> PathBuf {
     let written = written.replace('\\', "/");
@@ -48,6 +50,37 @@ pub fn to_slashes(path: &Path) -> String {
     // Checking for UTF-8 is much faster than repairing it.
     let text = path.to_str().map_or_else(|| path.to_string_lossy(), Into::into);
     if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
+}
+
+/// The path that a `file:` URI names, with `/` as the separator, or `None` for any other text.
+///
+/// The answer is the same on every platform. A host is a network share, so `file://nas/code` is
+/// `//nas/code`. Clients do not all escape what they should, so `#` and `?` are part of the path,
+/// and a drive may stand where the host belongs, as in `file://C:/code`.
+pub fn from_file_uri(uri: &str) -> Option<String> {
+    let (scheme, escaped) = uri.split_once(':')?;
+    if !scheme.eq_ignore_ascii_case("file") {
+        return None;
+    }
+    let decoded = percent_decode_str(escaped).decode_utf8().ok()?;
+    let after_slashes = decoded.trim_start_matches('/');
+    let slashes = decoded.len() - after_slashes.len();
+    let (is_share, rest) = match (slashes, after_slashes.split_once('/')) {
+        (2, Some((host, rest))) if host.eq_ignore_ascii_case("localhost") => (false, rest),
+        // A share is also written after an empty host, as in `file:////nas/code`.
+        (2 | 4.., _) => (true, after_slashes),
+        // There is no host in `file:/srv/code`, and an empty one in `file:///srv/code`.
+        _ => (false, after_slashes),
+    };
+    if matches!(rest.as_bytes(), [drive, b':', ..] if drive.is_ascii_alphabetic()) {
+        Some(rest.to_owned())
+    } else if is_share {
+        Some(format!("//{rest}"))
+    } else if slashes > 0 {
+        Some(format!("/{rest}"))
+    } else {
+        None
+    }
 }
 
 /// Whether the text starts with a Windows drive, as `C:\` or `c:/` do.

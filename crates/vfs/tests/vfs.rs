@@ -210,3 +210,27 @@ fn links_are_followed_once_and_nothing_outside_the_root_is_read() {
             && bounded.check_root(&inside.join("New.cs")).is_ok()
     );
 }
+
+#[test]
+fn file_uris_are_decoded() {
+    let cases = [
+        ("file:///home/caf%C3%A9", "/home/café"),
+        ("file:/srv/code", "/srv/code"),
+        ("FILE://localhost/srv/code", "/srv/code"),
+        ("file:///srv/C#/a%2520b", "/srv/C#/a%20b"),
+        ("file:///", "/"),
+        ("file:///c%3A/My%20Code", "c:/My Code"),
+        ("file://C:/code", "C:/code"),
+        ("file://localhost/C:/code", "C:/code"),
+        ("file://nas/share/code", "//nas/share/code"),
+        ("file://localhost2/share", "//localhost2/share"),
+        ("file:////nas/share/code", "//nas/share/code"),
+        ("file://///nas/share/code", "//nas/share/code"),
+    ];
+    for (uri, expected) in cases {
+        assert_eq!(path::from_file_uri(uri).as_deref(), Some(expected), "{uri}");
+    }
+    for other in ["untitled:one", "https://host/a", "/srv/code", "file:code", "file:///%FF"] {
+        assert_eq!(path::from_file_uri(other), None, "{other}");
+    }
+}

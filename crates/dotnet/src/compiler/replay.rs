@@ -82,16 +82,8 @@ fn suggestions(log: &Path) -> Option<Vec<Message>> {
     let message = |result: &serde_json::Value| {
         let place = &result["locations"][0]["physicalLocation"];
         let number = |name: &str| Some(place["region"][name].as_u64()? as u32);
-        let file = percent_encoding::percent_decode_str(
-            place["artifactLocation"]["uri"].as_str()?.strip_prefix("file://")?,
-        )
-        .decode_utf8_lossy();
         Some(Message {
-            origin: file
-                .strip_prefix('/')
-                .filter(|rest| path::has_drive(rest))
-                .unwrap_or(&file)
-                .to_owned(),
+            origin: path::from_file_uri(place["artifactLocation"]["uri"].as_str()?)?,
             line: number("startLine")?,
             column: number("startColumn")?,
             end: number("endLine").zip(number("endColumn")),

@@ -8,13 +8,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use percent_encoding::percent_decode_str;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, InputRequest, InputRequiredResult, ListRootsRequest,
     ListRootsResult,
 };
 use rmcp::service::RequestContext;
 use rmcp::{Peer, RoleServer};
+use sharpsight_vfs::path;
 use sharpsight_workspace::Workspaces;
 use tokio::sync::Mutex;
 
@@ -77,34 +77,10 @@ impl Roots {
 }
 
 fn folders(listed: &ListRootsResult) -> Vec<PathBuf> {
-    listed.roots.iter().filter_map(|root| path_of(&root.uri)).map(PathBuf::from).collect()
-}
-
-/// The path that a `file:` URI names.
-fn path_of(uri: &str) -> Option<String> {
-    let rest = uri.strip_prefix("file:")?;
-    let rest =
-        rest.strip_prefix("//localhost").filter(|path| path.starts_with('/')).unwrap_or(rest);
-    let path = percent_decode_str(rest).decode_utf8().ok()?;
-    let unslashed = path.trim_start_matches('/');
-    Some(match unslashed.as_bytes() {
-        [drive, b':', ..] if drive.is_ascii_alphabetic() => unslashed.to_owned(),
-        _ if path.starts_with("///") => format!("/{unslashed}"),
-        _ => path.into_owned(),
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::path_of;
-
-    #[test]
-    fn root_uris_are_decoded() {
-        assert_eq!(path_of("file:///c%3A/My%20Code").unwrap(), "c:/My Code");
-        assert_eq!(path_of("file://C:/code").unwrap(), "C:/code");
-        assert_eq!(path_of("file:///home/caf%C3%A9").unwrap(), "/home/café");
-        assert_eq!(path_of("file://localhost/srv/code").unwrap(), "/srv/code");
-        assert_eq!(path_of("file://nas/share/code").unwrap(), "//nas/share/code");
-        assert_eq!(path_of("untitled:one"), None);
-    }
+    listed
+        .roots
+        .iter()
+        .filter_map(|root| path::from_file_uri(&root.uri))
+        .map(PathBuf::from)
+        .collect()
 }
