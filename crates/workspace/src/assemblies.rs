@@ -17,7 +17,7 @@ use sharpsight_semantic::{Reference, ReferenceTarget};
 use sharpsight_vfs::{Vfs, content_hash};
 
 use crate::pack_docs::PackDocs;
-use crate::snapshot::Reader;
+use crate::reader::Reader;
 
 #[derive(Clone)]
 struct Loaded {

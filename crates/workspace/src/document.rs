@@ -3,14 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use sharpsight_semantic::{
-    Body, BodySite, BoundKind, Fault, FileId, MemberFlags, MemberRef, Model, Name, Role, Ty, Use,
-};
-use sharpsight_syntax::{Kind, Span, Tree};
+use sharpsight_semantic::{BodySite, Fault, FileId, Model};
+use sharpsight_syntax::Tree;
 
-use crate::{Control, WorkspaceError};
+use crate::{BodyFacts, Control, WorkspaceError};
 
-/// It lasts while its text and the generation of symbols do.
+/// Snapshots share a document for as long as its text and the model stay the same.
 pub(crate) struct Document {
     pub outline: Arc<Tree>,
     bodies: OnceLock<Bodies>,
@@ -19,43 +17,28 @@ pub(crate) struct Document {
 
 struct Bodies {
     sites: Box<[BodySite]>,
-    /// By site.
+    /// One for each site.
     facts: Vec<Learned>,
 }
 
 #[derive(Default)]
 struct Learned {
     whole: OnceLock<Box<BodyFacts>>,
-    /// From the first search, with the offsets that it asked about.
-    focused: OnceLock<Box<(Box<[u32]>, BodyFacts)>>,
+    /// What the first search bound, if it asked about only some of the body.
+    focused: OnceLock<Box<Focused>>,
 }
 
-/// What is kept of a bound body.
-pub struct BodyFacts {
-    /// In order of position.
-    pub uses: Vec<Use>,
-    /// For each use of a virtual member and each failed call, by the start of its site and the
-    /// member's name.
-    receivers: Vec<(u32, Name, Receiver)>,
-    pub syntax_errors: Vec<Span>,
+/// The facts of those statements of a body that hold some offsets.
+struct Focused {
+    /// These are sorted.
+    offsets: Box<[u32]>,
+    facts: BodyFacts,
 }
 
-impl BodyFacts {
-    /// What the member of a name is used on at a site, if it is virtual or the call failed, and
-    /// that is known.
-    pub fn receiver(&self, site: Span, name: Name) -> Option<Receiver> {
-        let from = self.receivers.partition_point(|&(at, ..)| at < site.start);
-        let here = self.receivers[from..].iter().take_while(|&&(at, ..)| at == site.start);
-        here.filter(|&&(_, member, _)| member == name).map(|&(.., receiver)| receiver).next()
+impl Focused {
+    fn covers(&self, offsets: &[u32]) -> bool {
+        offsets.iter().all(|offset| self.offsets.binary_search(offset).is_ok())
     }
-}
-
-#[derive(Clone, Copy)]
-pub enum Receiver {
-    /// `base`, which dispatches to no override.
-    Base,
-    /// A named type whose supertypes are all known.
-    Typed { ty: Ty, has_known_arguments: bool },
 }
 
 impl Document {
@@ -107,80 +90,27 @@ impl Document {
         if let Some(facts) = whole.get() {
             return Ok(facts);
         }
-        let bind = |focus| {
-            let body = model.bind_around(
-                &self.outline,
-                &bodies.sites[site],
-                focus,
-                Some(control.cancellation()),
-            );
+        let bind = |focus| -> Result<BodyFacts, WorkspaceError> {
+            let cancellation = Some(control.cancellation());
+            let body = model.bind_around(&self.outline, &bodies.sites[site], focus, cancellation);
             control.check()?;
-            let mut uses = body.uses(model);
-            uses.shrink_to_fit();
-            Ok::<_, WorkspaceError>(BodyFacts {
-                uses,
-                receivers: receivers(model, &body),
-                syntax_errors: body.syntax_errors,
-            })
+            Ok(BodyFacts::of(model, body))
         };
         if let Some(focus) = focus {
-            if focused.get().is_none() {
-                let facts = bind(Some(focus))?;
-                focused.get_or_init(|| Box::new((focus.into(), facts)));
-            }
-            // A second search that asks about other places binds all, so no body is bound a third
-            // time.
-            if let Some(known) = focused
-                .get()
-                .filter(|known| focus.iter().all(|at| known.0.binary_search(at).is_ok()))
-            {
-                return Ok(&known.1);
+            let first_search = match focused.get() {
+                Some(earlier) => earlier,
+                None => {
+                    let facts = bind(Some(focus))?;
+                    focused.get_or_init(|| Box::new(Focused { offsets: focus.into(), facts }))
+                }
+            };
+            // A later search that asks about other places binds the whole body, so that no body is
+            // bound a third time.
+            if first_search.covers(focus) {
+                return Ok(&first_search.facts);
             }
         }
         let facts = bind(None)?;
         Ok(whole.get_or_init(|| Box::new(facts)))
     }
-}
-
-fn receivers(model: &Model, body: &Body) -> Vec<(u32, Name, Receiver)> {
-    let virtual_name = |member: &MemberRef| {
-        let member = model.member(member.id);
-        member
-            .flags
-            .intersects(MemberFlags::VIRTUAL | MemberFlags::ABSTRACT | MemberFlags::OVERRIDE)
-            .then_some(member.name)
-    };
-    let is_known =
-        |ty: Ty| model.unknown_within(ty).is_none() && model.supertypes(ty).unknown.is_none();
-    let receiver_of = |id| {
-        let node = &body[id];
-        let (receiver, arguments) = node.children.split_first()?;
-        let receiver = &body[*receiver];
-        let (site, name) = match &node.kind {
-            BoundKind::Member { member, site, .. }
-            | BoundKind::MethodReference { method: member, site } => (site, virtual_name(member)?),
-            BoundKind::Call(call) if call.has_receiver => (&call.site, virtual_name(&call.target)?),
-            // A first operand that stands before the name is no argument.
-            BoundKind::Unresolved(failed)
-                if failed.role == Role::Name && receiver.span.end <= failed.site.start =>
-            {
-                (&failed.site, failed.name)
-            }
-            _ => return None,
-        };
-        if matches!(receiver.kind, BoundKind::Syntax(Kind::Base)) {
-            return Some((site.start, name, Receiver::Base));
-        }
-        let ty = receiver.ty.filter(|&ty| {
-            model.definition(ty).is_some() && model.supertypes(ty).unknown.is_none()
-        })?;
-        let has_known_arguments = arguments
-            .iter()
-            .all(|&argument| !body[argument].broken && body[argument].ty.is_none_or(is_known));
-        Some((site.start, name, Receiver::Typed { ty, has_known_arguments }))
-    };
-    let mut receivers: Vec<_> = body.descendants().filter_map(receiver_of).collect();
-    receivers.sort_by_key(|&(at, ..)| at);
-    receivers.shrink_to_fit();
-    receivers
 }

@@ -50,13 +50,17 @@ impl Fence<'_> {
     }
 }
 
+pub(crate) fn check_root(files: &Vfs, path: &Path) -> Result<(), WorkspaceError> {
+    files.check_root(path).map_err(|error| WorkspaceError::OutsideRoot(error.to_string()))
+}
+
 /// Checks a path against the root or the boundary alone, for which no solution has to be loaded.
 pub(crate) fn check_boundary(
     files: &Vfs,
     options: &LoadOptions,
     path: &Path,
 ) -> Result<(), WorkspaceError> {
-    files.check_root(path).map_err(|error| WorkspaceError::OutsideRoot(error.to_string()))?;
+    check_root(files, path)?;
     match &options.boundary {
         Some(boundary) if !boundary.holds(files, path) => {
             let how = if files.resolve(path) == path { "is" } else { "leads" };

@@ -1,4 +1,7 @@
-//! A generation of symbols, which lasts while no declaration and no reference changes.
+//! Decides whether the model of symbols outlives an edit, and makes a new one if it does not.
+//!
+//! A model is one *generation* of symbols. It lasts while no declaration and no reference changes,
+//! so it survives an edit from `int F() => 1;` to `int F() => 2;`, but not one to `long F() => 1;`.
 
 use std::sync::Arc;
 
@@ -8,51 +11,73 @@ use sharpsight_semantic::{CompilationId, CompilationInput, Model, Reference, Ref
 use sharpsight_syntax::Tree;
 
 use crate::assemblies::Assemblies;
-use crate::sources::parse_options;
+use crate::sources::{Sources, parse_options};
 
-/// `previous` if it still holds, or else a new model; and for each compilation, whether what it
-/// sees has changed.
-pub(crate) fn current(
-    solution: &Solution,
-    outlines: &[Vec<Arc<Tree>>],
-    assemblies: &Assemblies,
-    previous: Option<&Arc<Model>>,
-) -> (Arc<Model>, Vec<bool>) {
-    let compilations = solution.compilations.par_iter().zip(outlines);
-    let inputs: Vec<_> = compilations
-        .map(|(compilation, outlines)| input(compilation, outlines, assemblies))
-        .collect();
-    let previous = previous.filter(|model| model.compilation_ids().count() == inputs.len());
-    let has_changed = |(id, new)| {
-        previous.is_none_or(|model| !declare_the_same(model.input(CompilationId(id)), new))
-    };
-    let changed: Vec<_> = (0..).zip(&inputs).map(has_changed).collect();
-    if let Some(model) = previous.filter(|_| !changed.contains(&true)) {
-        return (model.clone(), changed);
-    }
-    let model = Model::new(inputs);
-    changed.par_iter().enumerate().for_each(|(id, has_changed)| {
-        model.prepare(CompilationId(id as u32), previous.filter(|_| !has_changed).map(Arc::as_ref));
-    });
-    (Arc::new(model), with_dependents(solution, changed))
+pub(crate) struct Generation {
+    pub model: Arc<Model>,
+    /// By compilation, whether it sees other declarations than it did in the previous model.
+    affected: Vec<bool>,
 }
 
-fn with_dependents(solution: &Solution, mut marks: Vec<bool>) -> Vec<bool> {
-    let mut is_settled = false;
-    while !std::mem::replace(&mut is_settled, true) {
-        for (id, compilation) in solution.compilations.iter().enumerate() {
-            if !marks[id] && compilation.project_references.iter().any(|to| marks[to.compilation.0])
-            {
-                (marks[id], is_settled) = (true, false);
+impl Generation {
+    /// Keeps `previous` if every compilation declares and references what it did there.
+    pub fn of(
+        solution: &Solution,
+        sources: &Sources,
+        assemblies: &Assemblies,
+        previous: Option<&Arc<Model>>,
+    ) -> Self {
+        let compilations = solution.compilations.par_iter().zip(sources.outlines_by_compilation());
+        let inputs: Vec<_> = compilations
+            .map(|(compilation, outlines)| input(compilation, outlines, assemblies))
+            .collect();
+
+        // Compilations are paired by position, which means nothing once their number changes.
+        let previous = previous.filter(|model| model.compilation_ids().count() == inputs.len());
+        let mut changed = vec![true; inputs.len()];
+        if let Some(model) = previous {
+            for (index, id) in model.compilation_ids().enumerate() {
+                changed[index] = !declare_the_same(model.input(id), &inputs[index]);
+            }
+            if !changed.contains(&true) {
+                return Self { model: model.clone(), affected: changed };
             }
         }
+
+        let model = Model::new(inputs);
+        changed.par_iter().enumerate().for_each(|(index, &has_changed)| {
+            let reusable = if has_changed { None } else { previous.map(Arc::as_ref) };
+            model.prepare(CompilationId(index as u32), reusable);
+        });
+        Self { model: Arc::new(model), affected: with_dependents(solution, changed) }
     }
-    marks
+
+    /// Whether the declarations of a compilation, or of one that it references, have changed.
+    pub fn affects(&self, compilation: CompilationId) -> bool {
+        self.affected[compilation.0 as usize]
+    }
+}
+
+/// Also marks each compilation that references a marked one, directly or not.
+fn with_dependents(solution: &Solution, mut marked: Vec<bool>) -> Vec<bool> {
+    loop {
+        let mut has_grown = false;
+        for (index, compilation) in solution.compilations.iter().enumerate() {
+            let references = &compilation.project_references;
+            if !marked[index] && references.iter().any(|to| marked[to.compilation.0]) {
+                marked[index] = true;
+                has_grown = true;
+            }
+        }
+        if !has_grown {
+            return marked;
+        }
+    }
 }
 
 fn input(
     compilation: &Compilation,
-    outlines: &[Arc<Tree>],
+    outlines: Vec<Arc<Tree>>,
     assemblies: &Assemblies,
 ) -> CompilationInput {
     let projects = compilation.project_references.iter().map(|to| Reference {
@@ -68,60 +93,58 @@ fn input(
         ),
         nullable_warnings: matches!(compilation.nullable, Nullable::Enable | Nullable::Warnings),
         checked_arithmetic: compilation.check_overflow,
-        files: outlines.to_vec(),
+        files: outlines,
         references: projects.chain(assemblies.references(compilation)).collect(),
         internals_visible_to: compilation.internals_visible_to.clone(),
         has_missing_references: missing_references(compilation, assemblies).next().is_some(),
     }
 }
 
-/// The packages, projects and assemblies that a compilation needs and lacks; those that it names
-/// itself first.
+/// The assemblies, projects and packages that a compilation needs and lacks. Those that it names
+/// itself come before the packages that others bring in.
 pub(crate) fn missing_references<'a>(
     compilation: &'a Compilation,
     assemblies: &'a Assemblies,
 ) -> impl Iterator<Item = &'a str> {
-    let packages = |is_direct: bool| {
-        let missing = compilation
-            .packages
-            .iter()
-            .filter(|package| package.is_missing() && package.is_compiled_against);
-        missing
-            .filter(move |package| package.is_direct == is_direct)
-            .map(|package| package.name.as_str())
-    };
-    let others = compilation.missing_references.iter().map(String::as_str);
-    assemblies.unusable(compilation).chain(others).chain(packages(true)).chain(packages(false))
+    let packages = compilation.packages.iter();
+    let missing = packages.filter(|package| package.is_missing() && package.is_compiled_against);
+    let direct = missing.clone().filter(|package| package.is_direct);
+    let transitive = missing.filter(|package| !package.is_direct);
+    assemblies
+        .unusable(compilation)
+        .chain(compilation.missing_references.iter().map(String::as_str))
+        .chain(direct.chain(transitive).map(|package| package.name.as_str()))
 }
 
 fn declare_the_same(old: &CompilationInput, new: &CompilationInput) -> bool {
-    let settings = |input: &CompilationInput| {
-        let switches = [
-            input.nullable_annotations,
-            input.nullable_warnings,
-            input.checked_arithmetic,
-            input.has_missing_references,
-        ];
-        (switches, input.language_version, input.files.len(), input.references.len())
+    old.assembly_name == new.assembly_name
+        && old.language_version == new.language_version
+        && old.nullable_annotations == new.nullable_annotations
+        && old.nullable_warnings == new.nullable_warnings
+        && old.checked_arithmetic == new.checked_arithmetic
+        && old.internals_visible_to == new.internals_visible_to
+        && old.has_missing_references == new.has_missing_references
+        && are_alike(&old.references, &new.references, is_same_reference)
+        && are_alike(&old.files, &new.files, has_same_declarations)
+}
+
+fn are_alike<T>(old: &[T], new: &[T], is_alike: impl Fn(&T, &T) -> bool) -> bool {
+    old.len() == new.len() && old.iter().zip(new).all(|(old, new)| is_alike(old, new))
+}
+
+fn is_same_reference(old: &Reference, new: &Reference) -> bool {
+    let is_same_target = match (&old.target, &new.target) {
+        (ReferenceTarget::Compilation(old), ReferenceTarget::Compilation(new)) => old == new,
+        (
+            ReferenceTarget::Assembly { assembly: old, is_framework: was_framework },
+            ReferenceTarget::Assembly { assembly: new, is_framework },
+        ) => Arc::ptr_eq(old, new) && was_framework == is_framework,
+        _ => false,
     };
-    let same_reference = |(old, new): (&Reference, &Reference)| {
-        old.aliases == new.aliases
-            && match (&old.target, &new.target) {
-                (ReferenceTarget::Compilation(old), ReferenceTarget::Compilation(new)) => {
-                    old == new
-                }
-                (
-                    ReferenceTarget::Assembly { assembly: old, is_framework: was },
-                    ReferenceTarget::Assembly { assembly: new, is_framework: is },
-                ) => Arc::ptr_eq(old, new) && was == is,
-                _ => false,
-            }
-    };
-    settings(old) == settings(new)
-        && (&old.assembly_name, &old.internals_visible_to)
-            == (&new.assembly_name, &new.internals_visible_to)
-        && old.references.iter().zip(&new.references).all(same_reference)
-        && old.files.iter().zip(&new.files).all(|(old, new)| {
-            Arc::ptr_eq(old, new) || old.outline_fingerprint() == new.outline_fingerprint()
-        })
+    is_same_target && old.aliases == new.aliases
+}
+
+/// A fingerprint costs a pass over the file, so only the outlines of edited files get one.
+pub(crate) fn has_same_declarations(old: &Arc<Tree>, new: &Arc<Tree>) -> bool {
+    Arc::ptr_eq(old, new) || old.outline_fingerprint() == new.outline_fingerprint()
 }

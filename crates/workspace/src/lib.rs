@@ -1,15 +1,28 @@
 //! Immutable snapshots of solutions, kept true to the disk.
 //!
-//! [`Workspaces::open`] picks the solution that a call means and gives its [`Snapshot`] as the disk
-//! has it at that moment. A snapshot shares all that is unchanged with the one before it, and never
-//! changes itself.
+//! [`Workspaces::open`] picks the solution that a call means, and gives its [`Snapshot`] as the
+//! disk has it at that moment. A snapshot never changes, and it shares with the one before it all
+//! that an edit left alone:
+//!
+//! | Layer | Module | It is made again when |
+//! |---|---|---|
+//! | Evaluated projects | `projects` | anything that their evaluation read or listed changes |
+//! | A file's text and outline | `sources` | that file changes |
+//! | An assembly | `assemblies` | that file changes |
+//! | The model of symbols | `generation` | any declaration or reference changes |
+//! | What binding found in a file | `document` | that file changes, or the model is new |
+//!
+//! Start reading at `snapshot/build.rs`, which puts these layers together. [`write`] is the only
+//! code that writes source files.
 
 mod assemblies;
 mod authorship;
 mod built;
 mod control;
 mod document;
+mod edit;
 mod error;
+mod facts;
 mod fence;
 mod generation;
 mod limits;
@@ -19,17 +32,20 @@ mod markup_types;
 mod misread;
 mod pack_docs;
 mod projects;
+mod reader;
 mod snapshot;
+mod source_file;
 mod sources;
 mod workspaces;
 pub mod write;
 
 pub use control::Control;
-pub use document::{BodyFacts, Receiver};
+pub use edit::Edit;
 pub use error::WorkspaceError;
+pub use facts::{BodyFacts, Receiver};
 pub use fence::Fence;
 pub use limits::Limits;
 pub use markup::Origin;
-pub use snapshot::{Edit, Snapshot};
-pub use sources::{Sharer, SourceFile, UnreadFile};
+pub use snapshot::Snapshot;
+pub use source_file::{Sharer, SourceFile, UnreadFile};
 pub use workspaces::{Opened, Options, Workspaces};

@@ -1,0 +1,140 @@
+//! Makes a snapshot, and takes over from the previous one all that still holds.
+
+use std::sync::{Arc, OnceLock};
+
+use sharpsight_project::{Diagnostic, LoadOptions, Solution};
+use sharpsight_vfs::Vfs;
+
+use super::{CompiledFile, Snapshot};
+use crate::assemblies::Assemblies;
+use crate::document::Document;
+use crate::generation::Generation;
+use crate::projects::Projects;
+use crate::reader::Reader;
+use crate::sources::Sources;
+use crate::{Control, Edit, WorkspaceError, edit, misread};
+
+impl Snapshot {
+    /// The solution as the disk has it now. That is `previous` itself if nothing has changed.
+    pub(crate) fn current(
+        files: &Vfs,
+        projects: Projects,
+        previous: Option<&Arc<Self>>,
+        control: &Control,
+    ) -> Result<Arc<Self>, WorkspaceError> {
+        let Some(previous) = previous else {
+            return Self::build(projects, Reader::new(files.fresh(), Vec::new()), None, control);
+        };
+        let changes = previous.view.changes();
+        if changes.is_empty() && Arc::ptr_eq(&projects.solution, &previous.projects.solution) {
+            return Ok(previous.clone());
+        }
+        let view = previous.view.without(&changes);
+        let changed = changes.into_iter().map(|change| change.path).collect();
+        Self::build(projects, Reader::new(view, changed), Some(previous), control)
+    }
+
+    /// This snapshot as it would be after some edits, which the disk never sees.
+    pub fn with_edits(
+        &self,
+        edits: &[Edit],
+        control: &Control,
+    ) -> Result<Arc<Self>, WorkspaceError> {
+        let view = self.view.with_overlay(edit::overlay(edits, self.solution()));
+        let projects = self.evaluate_again(&view, &self.projects.options)?;
+        let changed = edits.iter().map(|edit| edit.path.clone()).collect();
+        Self::build(projects, Reader::new(view, changed), Some(self), control)
+    }
+
+    /// The same files, with the projects evaluated under other options, such as another
+    /// configuration.
+    pub fn under(
+        &self,
+        options: &LoadOptions,
+        control: &Control,
+    ) -> Result<Arc<Self>, WorkspaceError> {
+        let projects = self.evaluate_again(&self.view, options)?;
+        Self::build(projects, Reader::new(self.view.fresh(), Vec::new()), Some(self), control)
+    }
+
+    fn evaluate_again(
+        &self,
+        files: &Vfs,
+        options: &LoadOptions,
+    ) -> Result<Projects, WorkspaceError> {
+        let projects = Projects::load(files, &self.solution().path, options)?;
+        Ok(projects.sharing(Some(&self.projects)))
+    }
+
+    fn build(
+        projects: Projects,
+        reader: Reader,
+        previous: Option<&Self>,
+        control: &Control,
+    ) -> Result<Arc<Self>, WorkspaceError> {
+        let solution = &projects.solution;
+        let previous_sources = previous.map(|previous| &previous.sources);
+        let previous_assemblies = previous.map(|previous| &previous.assemblies);
+        let previous_model = previous.map(|previous| &previous.model);
+
+        control.report("Reading sources");
+        let (sources, assemblies) = rayon::join(
+            || Sources::read(solution, &reader, previous_sources),
+            || Assemblies::read(solution, &reader, previous_assemblies),
+        );
+        let mut sources = sources?;
+        let diagnostics = load_diagnostics(solution, &sources, &assemblies);
+
+        control.report("Declaring symbols");
+        let generation = Generation::of(solution, &sources, &assemblies, previous_model);
+        sources.add_markup_bodies(&generation, previous_sources);
+
+        // What binding found is made of a model's ids, so it cannot outlive that model.
+        let model = generation.model;
+        let with_same_model = previous.filter(|previous| Arc::ptr_eq(&previous.model, &model));
+        let compiled_files = compiled_files(solution, &sources, with_same_model);
+        Ok(Arc::new(Self {
+            projects,
+            view: reader.view,
+            sources,
+            assemblies,
+            compiled_files,
+            diagnostics,
+            model,
+            version: OnceLock::new(),
+        }))
+    }
+}
+
+fn load_diagnostics(
+    solution: &Solution,
+    sources: &Sources,
+    assemblies: &Assemblies,
+) -> Vec<Diagnostic> {
+    let mut diagnostics = solution.diagnostics.clone();
+    diagnostics.extend(sources.unread.iter().map(|file| file.diagnostic(solution)));
+    diagnostics.extend(assemblies.failures(solution));
+    diagnostics.extend(sources.files.iter().filter_map(|file| misread::diagnostic(file, solution)));
+    diagnostics.sort();
+    diagnostics
+}
+
+/// The files of each compilation. One whose outline is the same as in `with_same_model` shares its
+/// document with that snapshot, and so all that has been bound in it.
+fn compiled_files(
+    solution: &Solution,
+    sources: &Sources,
+    with_same_model: Option<&Snapshot>,
+) -> Vec<Vec<CompiledFile>> {
+    let mut by_compilation = vec![Vec::new(); solution.compilations.len()];
+    for (source, file) in sources.files.iter().enumerate() {
+        for (&id, outline) in file.ids.iter().zip(&file.outlines) {
+            let document = match with_same_model.map(|previous| previous.document(id)) {
+                Some(earlier) if Arc::ptr_eq(&earlier.outline, outline) => earlier.clone(),
+                _ => Arc::new(Document::new(outline.clone())),
+            };
+            by_compilation[id.compilation.0 as usize].push(CompiledFile { source, document });
+        }
+    }
+    by_compilation
+}

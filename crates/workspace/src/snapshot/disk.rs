@@ -1,0 +1,78 @@
+//! The files around a snapshot: how their paths are written, and reads of those that it does not
+//! hold. Unlike the snapshot itself, these reads see the files as they are now.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use sharpsight_metadata::Assembly;
+use sharpsight_project::{LoadOptions, ProjectId};
+use sharpsight_vfs::{Vfs, path};
+
+use crate::{Fence, Snapshot, WorkspaceError, locate};
+
+impl Snapshot {
+    /// A view for reading what is no input of the snapshot. Such reads never make it out of date.
+    pub fn disk(&self) -> Vfs {
+        self.view.fresh()
+    }
+
+    /// What may be read as source, or written.
+    pub fn fence(&self) -> Fence<'_> {
+        Fence { files: &self.view, options: &self.projects.options, solution: self.solution() }
+    }
+
+    /// Reads a file that is no input of the compiler, such as `appsettings.json`.
+    pub fn read_beside(&self, path: &Path) -> Option<String> {
+        self.fence().check(path).ok()?;
+        Some(self.disk().read_text(path).ok()?.text)
+    }
+
+    /// The XML that documents a compiled symbol, from the file beside its assembly or from a
+    /// reference pack.
+    pub fn compiled_documentation(&self, assembly: &Arc<Assembly>, id: &str) -> Option<String> {
+        let disk = self.disk();
+        if let Some(beside) = self.assemblies.documentation(&disk, assembly) {
+            return beside.get(id).map(str::to_owned);
+        }
+        let packs = self.solution().packs_folder.as_ref()?;
+        self.assemblies.pack_docs.get(&disk, packs, assembly, id)
+    }
+
+    /// Each file that is embedded, given to generators or copied to an output, with the projects
+    /// that name it. A normal load does not list these, so each call evaluates the projects again.
+    pub fn data_files(&self) -> Result<BTreeMap<PathBuf, Vec<ProjectId>>, WorkspaceError> {
+        let options = LoadOptions { lists_data_files: true, ..self.projects.options.clone() };
+        let listed = sharpsight_project::load(&self.disk(), &self.solution().path, &options)?;
+        let own_projects = &self.solution().projects;
+        let mut users: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for compilation in listed.compilations {
+            let path = &listed.projects[compilation.project.0].path;
+            let id = own_projects.iter().position(|project| project.path == *path).map(ProjectId);
+            for file in compilation.data_files {
+                users.entry(file).or_default().extend(id);
+            }
+        }
+        Ok(users)
+    }
+
+    /// A path as answers print it.
+    pub fn relative(&self, path: &Path) -> String {
+        path::relative(&self.solution().directory, path)
+    }
+
+    /// What a path in a call may mean, best first.
+    pub fn readings(&self, written: &str) -> Vec<PathBuf> {
+        locate::readings(&self.view, &self.solution().directory, written)
+    }
+
+    /// A message with the solution's folder taken off its paths.
+    pub fn shorten_paths(&self, message: &str) -> String {
+        let folder = &self.solution().directory;
+        let is_file_system_root = folder.parent().is_none();
+        if is_file_system_root {
+            return message.to_owned();
+        }
+        message.replace(&format!("{}{}", folder.display(), std::path::MAIN_SEPARATOR), "")
+    }
+}

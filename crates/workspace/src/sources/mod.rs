@@ -1,0 +1,202 @@
+//! Reads and outlines a solution's files, in parallel and each as few times as its compilations
+//! allow.
+
+mod derived;
+mod wanted;
+
+use std::ffi::OsStr;
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use sharpsight_project::{Compilation, Solution};
+use sharpsight_semantic::{CompilationId, FileId};
+use sharpsight_syntax::{LanguageVersion, ParseOptions, Tree};
+use sharpsight_vfs::{content_hash, path};
+
+use self::wanted::{Content, Wanted, wanted_files};
+use crate::reader::Reader;
+use crate::source_file::sharers;
+use crate::{SourceFile, UnreadFile, WorkspaceError, misread};
+
+const MAX_FILES: usize = 200_000;
+
+/// The files of one snapshot. Each list is in order of path.
+pub(crate) struct Sources {
+    pub files: Vec<SourceFile>,
+    pub markup: Vec<SourceFile>,
+    pub unread: Vec<UnreadFile>,
+    /// The C# that the markup declares, before it gets its bodies. Snapshots share it while markup
+    /// and projects are unchanged.
+    declared_by_markup: Arc<[SourceFile]>,
+    solution: Arc<Solution>,
+    /// The options of each compilation.
+    parse_options: Vec<ParseOptions>,
+}
+
+impl Sources {
+    pub fn read(
+        solution: &Arc<Solution>,
+        reader: &Reader,
+        previous: Option<&Self>,
+    ) -> Result<Self, WorkspaceError> {
+        let wanted = wanted_files(solution);
+        if wanted.len() > MAX_FILES {
+            return Err(WorkspaceError::TooManyFiles { count: wanted.len(), limit: MAX_FILES });
+        }
+        let mut sources = Self {
+            files: Vec::with_capacity(wanted.len()),
+            markup: Vec::new(),
+            unread: Vec::new(),
+            declared_by_markup: Arc::default(),
+            solution: solution.clone(),
+            parse_options: solution.compilations.iter().map(parse_options).collect(),
+        };
+
+        let earlier = Earlier::new(previous, solution);
+        let results: Vec<_> =
+            wanted.par_iter().map(|wanted| sources.read_file(wanted, reader, &earlier)).collect();
+        for (Wanted { content, compilations, .. }, result) in wanted.into_iter().zip(results) {
+            match result {
+                Ok(file) if content == Content::Markup => sources.markup.push(file),
+                Ok(file) => sources.files.push(file),
+                Err(error) => sources.unread.push(UnreadFile { error, compilations }),
+            }
+        }
+
+        sources.markup.sort_by(|a, b| a.relative_path.cmp(&b.relative_path));
+        sources.unread.sort_by(|a, b| a.error.path.cmp(&b.error.path));
+        sources.add_markup_declarations(previous);
+        // A `SourceFile` is large, and this sort moves each only once.
+        sources.files.sort_by_cached_key(|file| file.relative_path.clone());
+        sources.assign_ids();
+        Ok(sources)
+    }
+
+    /// The outlines of each compilation's files, in order of their ids.
+    pub fn outlines_by_compilation(&self) -> Vec<Vec<Arc<Tree>>> {
+        let mut by_compilation = vec![Vec::new(); self.solution.compilations.len()];
+        for file in &self.files {
+            for (id, outline) in file.ids.iter().zip(&file.outlines) {
+                by_compilation[id.compilation.0 as usize].push(outline.clone());
+            }
+        }
+        by_compilation
+    }
+
+    fn read_file<'a>(
+        &self,
+        wanted: &Wanted<'a>,
+        reader: &Reader,
+        earlier_files: &Earlier<'a>,
+    ) -> Result<SourceFile, sharpsight_vfs::Error> {
+        let earlier = earlier_files.version_of(wanted);
+        let (text, hash, escaped_quote) = if let Some(text) = wanted.content.text() {
+            (text.into(), content_hash(text.as_bytes()), None)
+        } else if let Some(earlier) = earlier
+            && reader.is_unchanged(wanted.path)
+        {
+            (earlier.text.clone(), earlier.hash, earlier.escaped_quote)
+        } else {
+            let read = reader.view.read_source_in(wanted.path, wanted.code_page)?;
+            (read.text.as_str().into(), read.hash, misread::escaped_quote(&read))
+        };
+
+        let known_outlines: &[_] = match earlier {
+            Some(earlier) if earlier.hash == hash => &earlier.outlines,
+            _ => &[],
+        };
+        let outlines = match wanted.content {
+            Content::Markup => Vec::new(),
+            _ => outlines(&text, &wanted.compilations, &self.parse_options, known_outlines),
+        };
+        let relative_path = match earlier {
+            Some(earlier) if earlier_files.has_same_solution => earlier.relative_path.clone(),
+            _ => path::relative(&self.solution.directory, wanted.path),
+        };
+        Ok(SourceFile {
+            path: wanted.path.to_owned(),
+            relative_path,
+            text,
+            hash,
+            code_page: wanted.code_page,
+            escaped_quote,
+            is_synthetic: wanted.content.is_synthetic(),
+            is_generated: wanted.content.is_generated(),
+            origin: None,
+            compilations: wanted.compilations.clone(),
+            sharers: sharers(&self.solution, &wanted.compilations),
+            ids: Vec::new(),
+            outlines,
+            markup_lines: OnceLock::new(),
+        })
+    }
+
+    /// Numbers the files of each compilation from zero, in order of path.
+    fn assign_ids(&mut self) {
+        let mut counts = vec![0; self.solution.compilations.len()];
+        for file in &mut self.files {
+            for &compilation in &file.compilations {
+                let count = &mut counts[compilation.0 as usize];
+                file.ids.push(FileId { compilation, index: *count });
+                *count += 1;
+            }
+        }
+    }
+}
+
+/// The files of the previous snapshot, without those that were derived from markup.
+struct Earlier<'a> {
+    /// The key is the path and whether the file is synthetic, since the disk may have a real file
+    /// at the path of a synthetic one.
+    files: FxHashMap<(&'a OsStr, bool), &'a SourceFile>,
+    has_same_solution: bool,
+}
+
+impl<'a> Earlier<'a> {
+    fn new(previous: Option<&'a Sources>, solution: &Arc<Solution>) -> Self {
+        let Some(previous) = previous else {
+            return Self { files: FxHashMap::default(), has_same_solution: false };
+        };
+        let files = previous.files.iter().chain(&previous.markup);
+        let files = files.filter(|file| file.origin.is_none());
+        Self {
+            files: files.map(|file| ((file.path.as_os_str(), file.is_synthetic), file)).collect(),
+            has_same_solution: Arc::ptr_eq(&previous.solution, solution),
+        }
+    }
+
+    /// The earlier version of a file, if it was decoded in the same way.
+    fn version_of(&self, wanted: &Wanted<'a>) -> Option<&'a SourceFile> {
+        let file = *self.files.get(&(wanted.path.as_os_str(), wanted.content.is_synthetic()))?;
+        (file.code_page == wanted.code_page).then_some(file)
+    }
+}
+
+pub(crate) fn parse_options(compilation: &Compilation) -> ParseOptions {
+    let language_version =
+        LanguageVersion::parse(&compilation.language_version.to_string()).unwrap_or_default();
+    ParseOptions { defines: compilation.defines.clone(), language_version }
+}
+
+/// The outline of a text in each of some compilations; `known` are earlier outlines of that text.
+///
+/// The text is parsed again only where the options matter to it. A file with no `#if` is parsed
+/// once, however many frameworks its project targets.
+fn outlines(
+    text: &Arc<str>,
+    compilations: &[CompilationId],
+    options_by_compilation: &[ParseOptions],
+    known: &[Arc<Tree>],
+) -> Vec<Arc<Tree>> {
+    let mut outlines: Vec<Arc<Tree>> = Vec::new();
+    for compilation in compilations {
+        let options = &options_by_compilation[compilation.0 as usize];
+        let outline = match outlines.iter().chain(known).find(|tree| tree.is_valid_for(options)) {
+            Some(shared) => shared.clone(),
+            None => Arc::new(sharpsight_syntax::outline(text.clone(), options)),
+        };
+        outlines.push(outline);
+    }
+    outlines
+}
