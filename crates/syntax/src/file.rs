@@ -87,32 +87,34 @@ impl Tree {
         Tree::new(self.source.clone(), parsed.arena, parsed.root, parsed.errors)
     }
 
-    /// Equal for two outlines that differ only in layout, plain comments and deferred bodies; their
-    /// node ids agree.
+    /// A hash of what the file declares. It is equal for two outlines that differ only in layout,
+    /// comments and deferred bodies, and the node ids of two such outlines agree.
+    ///
+    /// Doc comments do not count either: no symbol depends on one, and whoever wants a comment or
+    /// its `cref`s reads them from the file's current tree.
     pub fn outline_fingerprint(&self) -> u64 {
         *self.fingerprint.get_or_init(|| self.hash_outline())
     }
 
     fn hash_outline(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        self.arena.nodes.iter().for_each(|node| node.kind.hash(&mut hasher));
-        let deferred = self.arena.nodes.iter().filter(|node| node.kind == Kind::Deferred);
-        let deferred: Vec<Span> = deferred.map(|node| node.span).collect();
-        let is_deferred = |at: u32| {
-            deferred
-                .get(deferred.partition_point(|body| body.end <= at))
-                .is_some_and(|body| body.contains(at))
+        let mut deferred_spans = Vec::new();
+        for node in &self.arena.nodes {
+            node.kind.hash(&mut hasher);
+            if node.kind == Kind::Deferred {
+                deferred_spans.push(node.span);
+            }
+        }
+        let is_deferred = |offset: u32| {
+            let next = deferred_spans.partition_point(|body| body.end <= offset);
+            deferred_spans.get(next).is_some_and(|body| body.contains(offset))
         };
         for token in self.all_tokens() {
             if !is_deferred(token.span.start) {
-                (&self.text()[token.span.range()], self.nullable_context(token.span.start))
-                    .hash(&mut hasher);
+                self.text()[token.span.range()].hash(&mut hasher);
+                // A `#nullable` inside a body changes what the declarations after it mean.
+                self.nullable_context(token.span.start).hash(&mut hasher);
             }
-        }
-        for (span, _) in
-            self.source.doc_comments.iter().filter(|(span, _)| !is_deferred(span.start))
-        {
-            self.text()[span.range()].lines().for_each(|line| line.trim().hash(&mut hasher));
         }
         hasher.finish()
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use sharpsight_semantic::{FileId, Use};
+use sharpsight_semantic::{FileId, Usage, Use};
 use sharpsight_vfs::Vfs;
 use sharpsight_workspace::{Control, Edit, Options, Snapshot, WorkspaceError, Workspaces};
 use tempfile::TempDir;
@@ -177,4 +177,100 @@ fn a_name_binds_the_same_when_only_the_statements_that_it_needs_are_bound() {
         let (names, narrowed) = compare_focused_binding(solution);
         assert!(narrowed > 50, "{narrowed} of {names}");
     }
+}
+
+const LOG: &str = "class Log { public void Put(int n) { } public void Flush() { } }";
+
+/// A solution in which every body has been bound. `Log.cs` has six: its directives, the header of
+/// its class, and a header and a block for each method. `Job.cs` has four.
+fn bound_checkout() -> (TempDir, Workspaces) {
+    let folder = tempfile::Builder::new().prefix("checkout").tempdir().unwrap();
+    let project = PROJECT.replace("net8.0;net9.0", "net9.0");
+    fs::write(folder.path().join("App.csproj"), project).unwrap();
+    fs::write(folder.path().join("Log.cs"), LOG).unwrap();
+    fs::write(folder.path().join("Job.cs"), "class Job { void Run(Log log) => log.Put(1); }")
+        .unwrap();
+    let options = Options { working_directory: folder.path().to_owned(), ..Options::default() };
+    let workspaces = Workspaces::new(Vfs::disk(), options);
+    assert_eq!(bind_all(&open(&workspaces)), [("Job.cs", 4), ("Log.cs", 6)]);
+    (folder, workspaces)
+}
+
+/// Asks for the facts of every body, and tells for each file how many had to be bound.
+fn bind_all(snapshot: &Snapshot) -> [(&'static str, usize); 2] {
+    ["Job.cs", "Log.cs"].map(|name| {
+        let (file, before) = (ids(snapshot, name)[0], snapshot.model().bodies_bound());
+        for body in 0..snapshot.bodies(file).len() {
+            snapshot.facts(file, body, &Control::default()).unwrap();
+        }
+        (name, snapshot.model().bodies_bound() - before)
+    })
+}
+
+#[test]
+fn nothing_is_bound_again_without_an_edit() {
+    let (folder, workspaces) = bound_checkout();
+    fs::write(folder.path().join("Log.cs"), LOG).unwrap();
+    assert_eq!(bind_all(&open(&workspaces)), [("Job.cs", 0), ("Log.cs", 0)]);
+}
+
+#[test]
+fn an_edit_to_a_body_binds_only_its_file_again() {
+    let (folder, workspaces) = bound_checkout();
+    fs::write(folder.path().join("Log.cs"), LOG.replace("n) { }", "n) { Flush(); }")).unwrap();
+    assert_eq!(bind_all(&open(&workspaces)), [("Job.cs", 0), ("Log.cs", 6)]);
+}
+
+#[test]
+fn an_edit_to_a_declaration_binds_every_file_again() {
+    let (folder, workspaces) = bound_checkout();
+    fs::write(folder.path().join("Log.cs"), LOG.replace("int n", "long n")).unwrap();
+    assert_eq!(bind_all(&open(&workspaces)), [("Job.cs", 4), ("Log.cs", 6)]);
+}
+
+#[test]
+fn an_edit_to_a_doc_comment_binds_only_its_file_again() {
+    let (folder, workspaces) = bound_checkout();
+    // A comment that names something is one more body.
+    let edits: [(&str, usize, &[&str]); 4] = [
+        ("/// <see cref=\"Put\"/>\n", 7, &["M:Log.Put(System.Int32)"]),
+        ("/// <see cref=\"Flush\"/> <see cref=\"Job\"/>\n", 7, &["M:Log.Flush", "T:Job"]),
+        ("/** Only prose. */", 6, &[]),
+        ("", 6, &[]),
+    ];
+    for (comment, bodies, targets) in edits {
+        fs::write(folder.path().join("Log.cs"), format!("{comment}{LOG}")).unwrap();
+        let snapshot = open(&workspaces);
+        assert_eq!(bind_all(&snapshot), [("Job.cs", 0), ("Log.cs", bodies)], "after {comment}");
+        assert_eq!(cref_targets(&snapshot, "Log.cs"), targets, "after {comment}");
+    }
+}
+
+fn cref_targets(snapshot: &Snapshot, name: &str) -> Vec<String> {
+    let file = ids(snapshot, name)[0];
+    let mut targets = Vec::new();
+    for body in 0..snapshot.bodies(file).len() {
+        for found in &snapshot.facts(file, body, &Control::default()).unwrap().uses {
+            if let (Usage::Doc, Ok(symbol)) = (found.usage, &found.target) {
+                targets.extend(snapshot.model().doc_id(*symbol));
+            }
+        }
+    }
+    targets
+}
+
+#[test]
+fn searches_bind_a_body_at_most_twice() {
+    let (folder, workspaces) = bound_checkout();
+    let text = "class Job { void Run(Log log) { log.Put(1); log.Flush(); log.ToString(); } }";
+    fs::write(folder.path().join("Job.cs"), text).unwrap();
+    let snapshot = open(&workspaces);
+    let file = ids(&snapshot, "Job.cs")[0];
+    let block = snapshot.bodies(file).len() - 1;
+    let bound = ["Put", "Put", "Flush", "ToString"].map(|name| {
+        let (focus, before) = ([text.find(name).unwrap() as u32], snapshot.model().bodies_bound());
+        snapshot.facts_around(file, block, Some(&focus), &Control::default()).unwrap();
+        snapshot.model().bodies_bound() - before
+    });
+    assert_eq!(bound, [1, 0, 1, 0]);
 }

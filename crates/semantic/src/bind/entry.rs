@@ -1,7 +1,7 @@
 //! Where binding starts: sets up the scope of a site, and binds what is in it.
 
 use std::hash::BuildHasher;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use sharpsight_syntax::{AccessorKind, Kind, Node, Shape, Span, Tree};
 
@@ -33,6 +33,7 @@ impl Model {
         focus: Option<&[u32]>,
         cancel: Option<&AtomicBool>,
     ) -> Body {
+        self.bodies_bound.fetch_add(1, Ordering::Relaxed);
         let code = code_of(tree, site);
         let parsed =
             code.filter(|node| node.kind() == Kind::Deferred).map(|node| tree.parse_deferred(node));

@@ -6,6 +6,7 @@ mod index;
 mod linking;
 mod retarget;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
@@ -92,6 +93,7 @@ pub struct Model {
     /// nothing.
     pub(crate) local_functions: Mutex<FxHashMap<(FileId, u32, u64), MemberId>>,
     pub(crate) cref_type_params: Mutex<FxHashMap<(UnitId, Name), TypeParamId>>,
+    pub(crate) bodies_bound: AtomicUsize,
 }
 
 impl Model {
@@ -107,7 +109,14 @@ impl Model {
             type_params: boxcar::Vec::new(),
             local_functions: Mutex::default(),
             cref_type_params: Mutex::default(),
+            bodies_bound: AtomicUsize::new(0),
         }
+    }
+
+    /// How many times a body has been bound against this model, whole or in part. Tests use it to
+    /// show what an edit costs.
+    pub fn bodies_bound(&self) -> usize {
+        self.bodies_bound.load(Ordering::Relaxed)
     }
 
     pub fn compilation_ids(&self) -> impl Iterator<Item = CompilationId> + use<> {

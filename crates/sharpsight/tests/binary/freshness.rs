@@ -97,6 +97,58 @@ fn after_any_changes_answers_equal_a_fresh_process() {
     }
 }
 
+/// Gives each declaration of `Filler` a random doc comment or none, and changes nothing else. The
+/// summary of `Fill`, if it has one, is returned.
+fn edit_doc_comments(checkout: &Checkout, random: &mut fastrand::Rng) -> Option<String> {
+    let summary = format!("Version {}.", random.u32(..));
+    let comments = [
+        String::new(),
+        format!("/// <summary>{summary}</summary>\n"),
+        format!("/// <summary>{summary}\n/// See <see cref=\"Cart.Add(int)\"/>.</summary>\n"),
+        format!("/** <summary>{summary}</summary> <seealso cref=\"Cart.Count\"/> */ "),
+        "/// <inheritdoc cref=\"Cart.Add(int)\"/>\n".to_owned(),
+        "/// <param name=\"cart\">A <see cref=\"Absent\"/>.</param>\n".to_owned(),
+    ];
+    let [of_class, of_fill] = [(); 2].map(|()| random.choice(&comments).unwrap());
+    let fill = "public virtual void Fill(Cart cart) => cart.Add(8);";
+    let text = format!("namespace Shop;\n{of_class}public class Filler {{\n{of_fill}{fill}\n}}\n");
+    checkout.write("Shop/Filler.cs", text);
+    of_fill.contains(&summary).then_some(summary)
+}
+
+#[test]
+fn after_edits_to_doc_comments_answers_equal_a_fresh_process() {
+    let heir = "namespace Shop;\nclass Heir : Filler {\n/// <inheritdoc/>\n\
+                public override void Fill(Cart cart) { }\n}\n";
+    let about_docs = [
+        ("get_symbol_detail", json!({"symbol": "Filler"})),
+        ("get_symbol_detail", json!({"symbol": "Heir.Fill"})),
+        ("get_source_text", json!({"symbol": "Filler.Fill"})),
+        ("find_references", json!({"symbol": "Cart.Count"})),
+    ];
+    let mut random = fastrand::Rng::with_seed(3);
+    let checkout = Checkout::shop();
+    checkout.write("Shop/Heir.cs", heir);
+    let mut running = checkout.serve(&[]);
+    for step in 0..24 {
+        // Most steps change only comments, so that the symbols and what was bound are kept.
+        if step % 6 == 5 {
+            change_something(&checkout, &mut random);
+        }
+        let summary = edit_doc_comments(&checkout, &mut random);
+        let mut fresh = checkout.serve(&[]);
+        for (tool, arguments) in questions().into_iter().chain(about_docs.clone()) {
+            let answer = running.call(tool, arguments.clone());
+            assert_eq!(answer, fresh.call(tool, arguments), "step {step}");
+        }
+        let inherited = running.call("get_symbol_detail", json!({"symbol": "Heir.Fill"}));
+        match summary {
+            Some(summary) => assert!(inherited.contains(&summary), "step {step}: {inherited}"),
+            None => assert!(!inherited.contains("Version"), "step {step}: {inherited}"),
+        }
+    }
+}
+
 #[test]
 fn one_thread_and_many_give_the_same_bytes() {
     let mut random = fastrand::Rng::with_seed(7);

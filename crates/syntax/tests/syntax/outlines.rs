@@ -34,13 +34,20 @@ fn editing_a_body_keeps_the_fingerprint_and_ids() {
     let after = scan("// note\nvoid F()\n{ if (b) { c( ; } } int f;");
     assert_eq!(before.outline_fingerprint(), after.outline_fingerprint());
     assert_eq!(first(&before, Kind::Field).id(), first(&after, Kind::Field).id());
-    let others = [
-        "void F() { a(); } int g;",
-        "void F() {\n#nullable enable\n} int f;",
-        "void F() { a(); } /** A */ int f;",
-    ];
+    let others = ["void F() { a(); } int g;", "void F() {\n#nullable enable\n} int f;"];
     for other in others {
         assert_ne!(before.outline_fingerprint(), scan(other).outline_fingerprint(), "for {other}");
+    }
+}
+
+#[test]
+fn editing_a_doc_comment_keeps_the_fingerprint_and_ids() {
+    let plain = scan("void F() { } int f;");
+    for documented in ["/// <see cref=\"f\"/>\nvoid F() { } int f;", "void F() { } /** A */ int f;"]
+    {
+        let tree = scan(documented);
+        assert_eq!(plain.outline_fingerprint(), tree.outline_fingerprint(), "for {documented}");
+        assert_eq!(first(&plain, Kind::Field).id(), first(&tree, Kind::Field).id());
     }
 }
 
