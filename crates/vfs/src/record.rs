@@ -113,6 +113,10 @@ impl<T: Clone + Send + Sync> Table<T> {
         self.0.lock()
     }
 
+    pub fn contains(&self, path: &Path) -> bool {
+        self.lock().contains_key(path.as_os_str())
+    }
+
     /// The first result stays, so that every user of one view sees the same.
     pub fn get_or_insert_with(&self, path: &Path, look: impl FnOnce() -> T) -> T {
         if let Some(known) = self.lock().get(path.as_os_str()) {

@@ -71,6 +71,11 @@ impl Vfs {
         self.record.changes(&*self.source)
     }
 
+    /// Whether this view has read a file, or tried to. Listing its folder does not count.
+    pub fn has_read(&self, path: &Path) -> bool {
+        self.record.reads.contains(path)
+    }
+
     /// Identifies all that was seen, across processes. Listed files that `is_input` accepts count
     /// by their stamps too.
     pub fn digest(&self, is_input: impl Fn(&Path) -> bool) -> u64 {

@@ -31,6 +31,10 @@ impl Edit {
     pub fn deletion(path: &Path) -> Self {
         Self { path: path.to_owned(), content: Content::Deleted }
     }
+
+    pub(crate) fn is_deletion(&self) -> bool {
+        matches!(self.content, Content::Deleted)
+    }
 }
 
 /// The edited files, to be laid over those of a solution.

@@ -96,6 +96,37 @@ fn an_overlay_equals_the_same_edits_on_disk() {
 }
 
 #[test]
+fn an_overlay_of_existing_sources_does_not_evaluate_the_projects() {
+    let (folder, workspaces) = checkout();
+    let base = open(&workspaces);
+    // An evaluation would find this file, which the snapshot has not seen.
+    fs::write(folder.path().join("Later.cs"), "class Later {}").unwrap();
+    let was_evaluated = |edit: Edit| {
+        let overlaid = base.with_edits(&[edit], &Control::default()).unwrap();
+        overlaid.files().iter().any(|file| file.relative_path == "Later.cs")
+    };
+    let path = |name: &str| folder.path().join(name);
+    assert!(!was_evaluated(Edit::text(&path("A.cs"), "class A { long Two() => 2; }")));
+    assert!(!was_evaluated(Edit::bytes(&path("B.cs"), b"class B {}".to_vec())));
+    assert!(was_evaluated(Edit::text(&path("C.cs"), "class C {}")));
+    assert!(was_evaluated(Edit::deletion(&path("A.cs"))));
+    assert!(was_evaluated(Edit::text(&path("App.csproj"), PROJECT)));
+}
+
+#[test]
+fn an_overlay_of_a_source_that_the_projects_read_evaluates_them() {
+    let folder = tempfile::Builder::new().prefix("checkout").tempdir().unwrap();
+    let app = folder.path().join("app.cs");
+    fs::write(&app, "#:property AssemblyName=Old\nreturn 0;").unwrap();
+    let options = Options { solution: Some(app.clone()), ..Options::default() };
+    let base = open(&Workspaces::new(Vfs::disk(), options));
+    let edit = Edit::text(&app, "#:property AssemblyName=New\nreturn 0;");
+    let overlaid = base.with_edits(&[edit], &Control::default()).unwrap();
+    assert_eq!(base.solution().compilations[0].assembly_name, "Old");
+    assert_eq!(overlaid.solution().compilations[0].assembly_name, "New");
+}
+
+#[test]
 fn only_the_most_recent_solutions_are_kept() {
     let (folder, workspaces) = checkout();
     let others: Vec<_> = (0..4).map(|_| tempfile::tempdir_in(folder.path()).unwrap()).collect();

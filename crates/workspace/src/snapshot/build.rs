@@ -1,5 +1,6 @@
 //! Makes a snapshot, and takes over from the previous one all that still holds.
 
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use sharpsight_project::{Diagnostic, LoadOptions, Solution};
@@ -12,7 +13,7 @@ use crate::generation::Generation;
 use crate::projects::Projects;
 use crate::reader::Reader;
 use crate::sources::Sources;
-use crate::{Control, Edit, WorkspaceError, edit, misread};
+use crate::{Control, Edit, SourceFile, WorkspaceError, edit, misread};
 
 impl Snapshot {
     /// The solution as the disk has it now. That is `previous` itself if nothing has changed.
@@ -41,7 +42,11 @@ impl Snapshot {
         control: &Control,
     ) -> Result<Arc<Self>, WorkspaceError> {
         let view = self.view.with_overlay(edit::overlay(edits, self.solution()));
-        let projects = self.evaluate_again(&view, &self.projects.options)?;
+        let projects = if edits.iter().any(|edit| self.may_change_projects(edit)) {
+            self.evaluate_again(&view, &self.projects.options)?
+        } else {
+            self.projects.clone()
+        };
         let changed = edits.iter().map(|edit| edit.path.clone()).collect();
         Self::build(projects, Reader::new(view, changed), Some(self), control)
     }
@@ -55,6 +60,25 @@ impl Snapshot {
     ) -> Result<Arc<Self>, WorkspaceError> {
         let projects = self.evaluate_again(&self.view, options)?;
         Self::build(projects, Reader::new(self.view.fresh(), Vec::new()), Some(self), control)
+    }
+
+    /// Evaluation lists the sources, but it seldom reads one. It does read a file-based app, for
+    /// lines such as `#:package Humanizer@2.14.1`, and a project may call `File.ReadAllText`.
+    fn may_change_projects(&self, edit: &Edit) -> bool {
+        match self.written_source(&edit.path) {
+            Some(source) => edit.is_deletion() || self.projects.view.has_read(&source.path),
+            None => true,
+        }
+    }
+
+    /// The C# or markup file at a path, unless it is generated or synthetic and so may not exist.
+    fn written_source(&self, path: &Path) -> Option<&SourceFile> {
+        let relative = self.relative(path);
+        [self.files(), self.markup()].into_iter().find_map(|files| {
+            let position = files.binary_search_by(|file| file.relative_path.cmp(&relative)).ok()?;
+            let file = &files[position];
+            (!file.is_generated && !file.is_synthetic).then_some(file)
+        })
     }
 
     fn evaluate_again(
