@@ -99,6 +99,7 @@ pub(crate) fn constant_json(model: &Model, constant: &Constant, ty: Option<Ty>) 
             json!((value as f32).to_string().parse::<f64>().ok()?)
         }
         Constant::Real(value) => json!(value),
+        Constant::Decimal(value) => json!(value.to_string().parse::<f64>().ok()?),
         Constant::String(ref text) => json!(**text),
         Constant::LongString => return None,
     })
@@ -333,6 +334,7 @@ fn member_signature(model: &Model, id: MemberId) -> String {
     };
     let value = match flags.contains(MemberFlags::CONST).then(|| model.constant(id)).flatten() {
         Some(Constant::Integer(value)) => format!(" = {value}"),
+        Some(Constant::Decimal(value)) => format!(" = {value}m"),
         Some(Constant::String(value)) if value.len() <= MAX_VALUE_BYTES => format!(" = {value:?}"),
         _ => String::new(),
     };

@@ -65,6 +65,7 @@ impl<'a> Code<'a> {
         match self.body[id].constant.as_ref().or(self.body[self.bare(id)].constant.as_ref())? {
             Constant::Integer(value) => Some(*value),
             Constant::Real(value) => Some(*value as i128),
+            Constant::Decimal(value) => Some(value.trunc().mantissa()),
             _ => None,
         }
     }

@@ -245,7 +245,9 @@ impl<'t> Binder<'_, 't> {
     ) -> BoundId {
         let constant = self.node(value).constant.as_ref().and_then(|constant| {
             match self.m.enum_underlying(to).or(self.cx.numeric(to)) {
-                Some(known) => constant.converted(known),
+                Some(known) => {
+                    constant.cast(self.node(value).ty.and_then(|ty| self.cx.numeric(ty)), known)
+                }
                 None => (kind == ConversionKind::Identity
                     || (*constant == crate::Constant::Null && self.m.is_reference_type(to)))
                 .then(|| constant.clone()),

@@ -311,7 +311,10 @@ impl<'t> Binder<'_, 't> {
             Some(LiteralValue::Float(value)) => (Known::Float, Constant::Real(value.into())),
             Some(LiteralValue::Double(value)) => (Known::Double, Constant::Real(value)),
             Some(LiteralValue::Decimal { mantissa, scale }) => {
-                (Known::Decimal, Constant::decimal(mantissa as f64, scale))
+                let Some(value) = Constant::decimal(mantissa as i128, scale) else {
+                    unreachable!("the lexer gives only values that a decimal can hold");
+                };
+                (Known::Decimal, value)
             }
             Some(LiteralValue::String(text)) => (Known::String, Constant::String(text.into())),
         };

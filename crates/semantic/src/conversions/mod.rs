@@ -71,6 +71,7 @@ impl Source {
             Some(Constant::Integer(value)) => Source::Integer(ty, *value),
             // Roslyn lets a zero of any numeric type become an enum.
             Some(Constant::Real(value)) if *value == 0.0 => Source::Integer(ty, 0),
+            Some(Constant::Decimal(value)) if value.is_zero() => Source::Integer(ty, 0),
             _ => Source::Type(ty),
         }
     }

@@ -94,7 +94,7 @@ impl Model {
         let value = match &member.origin {
             Origin::Imported(info) => {
                 match imported(&info.attributes, "OverloadResolutionPriority") {
-                    Some([AttributeValue::Constant(value)]) => Some(Constant::imported(value)),
+                    Some([AttributeValue::Constant(value)]) => Constant::imported(value),
                     _ => None,
                 }
             }

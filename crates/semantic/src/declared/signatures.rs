@@ -114,7 +114,7 @@ impl Model {
         }
         cyclic(&member.constant, || match (&member.origin, self.home_member(id)) {
             (_, Some(home)) => self.constant(home),
-            (Origin::Imported(info), _) => info.constant.as_ref().map(Constant::imported),
+            (Origin::Imported(info), _) => info.constant.as_ref().and_then(Constant::imported),
             (Origin::Source(place), _) => self.bind_constant(id, *place),
             _ => None,
         })
