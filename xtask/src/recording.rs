@@ -132,9 +132,11 @@ mod tests {
 
     #[test]
     fn a_recording_expands_to_the_rows_that_it_was_made_from() {
-        let rows = "A.csproj\tnet8.0\tA.cs\t9\t1\tname\tT:A\nA.csproj\tnet8.0\tA.cs\t9\t10\tnew\\
-                    tM:A.#ctor\nA.csproj\tnet8.0\tA.cs\t10\t1\tvar\tT:A\nA.csproj\tnet9.0\tA.cs\\
-                    t10\t1\tvar\tT:B\nB.csproj\t-\tBroken/B.cs\t1\t1\tname\t?\tdamaged\n";
+        let rows = "A.csproj\tnet8.0\tA.cs\t9\t1\tname\tT:A\n\
+                    A.csproj\tnet8.0\tA.cs\t9\t10\tnew\tM:A.#ctor\n\
+                    A.csproj\tnet8.0\tA.cs\t10\t1\tvar\tT:A\n\
+                    A.csproj\tnet9.0\tA.cs\t10\t1\tvar\tT:B\n\
+                    B.csproj\t-\tBroken/B.cs\t1\t1\tname\t?\tdamaged\n";
         let recording = compact(Dump::Bindings, rows).unwrap();
         assert_eq!(
             recording["A.cs.bindings"],
