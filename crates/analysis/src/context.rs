@@ -168,11 +168,7 @@ impl<'s> Walk<'s, '_> {
                         {
                             let owner =
                                 user.related(Symbol::Type(model.member(*id).owner)).full_name();
-                            let name = sharpsight_navigation::member_name(
-                                model,
-                                *id,
-                                sharpsight_semantic::Qualify::Types,
-                            );
+                            let name = model.member_name(*id, sharpsight_semantic::Qualify::Types);
                             self.context.compiled.entry(owner).or_default().insert(name);
                         }
                     }

@@ -72,7 +72,7 @@ pub fn links_among<'s>(
                 Err(failure) => {
                     let may_be_theirs = match &failure.candidates[..] {
                         [] => {
-                            failure.code == 0
+                            !failure.is_own_fault()
                                 && failure.role == Role::Name
                                 && member_names.contains(&failure.name)
                         }

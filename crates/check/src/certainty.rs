@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use sharpsight_navigation::{Generators, inputs_of};
 use sharpsight_project::{DiagnosticKind, MarkupKind};
 use sharpsight_semantic::{
-    CompilationId, Fault, FileId, MemberAccess, Model, Name, Premise, Ty, TypeId, TypeKind,
+    CompilationId, Fault, FileId, MemberAccess, Model, Name, NameUse, Premise, Ty, TypeId, TypeKind,
 };
 use sharpsight_workspace::Snapshot;
 
@@ -125,33 +125,23 @@ impl<'s> Judge<'s> {
 
     pub fn doubt_about(&self, fault: &Fault) -> Option<Doubt> {
         let model = self.model;
-        let around = || {
-            let mut types = fault.within.into_iter().flat_map(|inner| model.nesting(inner));
-            types.find_map(|id| self.hidden_part(model.instance_type(id)))
-        };
+        let around = || model.types_around(fault.within).find_map(|ty| self.hidden_part(ty));
         let by_premise = match fault.premise {
             Premise::Syntax => return None,
-            Premise::Types => self.other_framework(fault),
+            Premise::Types | Premise::NothingInherited { .. } => self.other_framework(fault),
             Premise::NoValue => around().or_else(|| self.other_value(fault)),
-            Premise::NoType { is_attribute } => {
-                self.other_type(fault, is_attribute).or_else(around)
-            }
-            Premise::NotIn(_) => self.other_declaration(fault),
-            Premise::NoMember { receiver, access } => (self.hidden_part(receiver))
+            Premise::NoType(name_use) => self.other_type(fault, name_use).or_else(around),
+            Premise::NotInNamespace => self.other_declaration(fault),
+            Premise::NoOverloadForLambda { receiver } => self
+                .hidden_part(receiver)
+                .or_else(|| self.other_member(fault, receiver, MemberAccess::Call)),
+            Premise::NoMember { receiver, access }
+            | Premise::NoAccessibleMember { receiver, access } => (self.hidden_part(receiver))
                 .or_else(|| self.other_member(fault, receiver, access))
                 .or_else(|| (access == MemberAccess::Static).then(around)?),
         };
-        // A generator may write the constructor that the compiler would otherwise supply.
-        let is_of_type = self.snapshot.outline(fault.place.file).node(fault.place.node).kind()
-            == sharpsight_syntax::Kind::TypeDecl;
-        let by_premise = by_premise
-            .or_else(|| (is_of_type && matches!(fault.code, 1729 | 7036)).then(around)?);
-        let parameters =
-            || fault.members.iter().flat_map(|&id| &model.signature(id).parameters).map(|p| p.ty);
-        let is_choice = matches!(fault.code, 121 | 311 | 411);
-        let mut types = fault.types.iter().copied().chain(parameters().filter(|_| is_choice));
         by_premise
-            .or_else(|| types.find_map(|ty| self.hidden_part(ty)))
+            .or_else(|| fault.types.iter().find_map(|&ty| self.hidden_part(ty)))
             .or_else(|| self.garbled_mention(fault))
     }
 
@@ -233,8 +223,10 @@ impl<'s> Judge<'s> {
                 && model.known(ty).and_then(|known| known.keyword()).is_none()
         };
         let owners = fault.members.iter().map(|&id| model.member(id).owner);
-        let bases =
-            fault.types.iter().filter(|_| fault.code == 115).flat_map(|&ty| model.class_chain(ty));
+        let bases = match fault.premise {
+            Premise::NothingInherited { by } => model.class_chain(by).collect(),
+            _ => Vec::new(),
+        };
         let differs = fault.types.iter().copied().chain(bases).any(|ty| is_compiled(&ty))
             || owners.into_iter().any(|id| !model.is_source(id));
         differs.then_some(Doubt::BorrowedFramework)
@@ -264,15 +256,15 @@ impl<'s> Judge<'s> {
             .or_else(|| self.may_generate(fault).then_some(Doubt::Generated))
     }
 
-    fn other_type(&self, fault: &Fault, is_attribute: bool) -> Option<Doubt> {
-        let as_value = || (fault.code == 103).then(|| self.other_value(fault))?;
+    fn other_type(&self, fault: &Fault, name_use: NameUse) -> Option<Doubt> {
+        let as_value = || (name_use == NameUse::TypeOrValue).then(|| self.other_value(fault))?;
         let Some(doubt) = self.other_declaration(fault) else { return as_value() };
         if doubt == Doubt::NotLoaded {
             return Some(doubt);
         }
         let is_closed = || self.foreign_namespaces(fault).is_empty();
         // No library names its types or namespaces so.
-        let is_variable = fault.code == 103
+        let is_variable = name_use == NameUse::TypeOrValue
             && (fault.name.starts_with('_')
                 || fault.name.starts_with(char::is_lowercase) && !self.may_be_root(fault))
             && (fault.name.starts_with('_')
@@ -280,7 +272,7 @@ impl<'s> Judge<'s> {
         let lacks_using = || {
             !self.generators.declares_freely(fault.place.file.compilation)
                 && doubt != Doubt::BorrowedFramework
-                && !super::wording::namespaces_for(self.model, fault, is_attribute).is_empty()
+                && !self.model.namespaces_declaring(fault, name_use).is_empty()
                 && is_closed()
         };
         if is_variable || lacks_using() { as_value() } else { Some(doubt) }
@@ -305,7 +297,7 @@ impl<'s> Judge<'s> {
                 model.is_source(id) || PLAIN_SUPERTYPES.contains(&model.type_def(id).name.as_str())
             })
         };
-        let is_declared = fault.code == 122
+        let is_declared = matches!(fault.premise, Premise::NoAccessibleMember { .. })
             || fault.members.iter().any(|&id| {
                 let owner = model.member(id).owner;
                 model.is_source(owner)
@@ -324,8 +316,9 @@ impl<'s> Judge<'s> {
             model.type_def(id).kind == TypeKind::Interface
                 && !model.members_named(id, name).is_empty()
         });
-        let may_be_extension =
-            access == MemberAccess::Call && (!is_declared || is_inherited && fault.code == 1660);
+        let may_be_extension = access == MemberAccess::Call
+            && (!is_declared
+                || is_inherited && matches!(fault.premise, Premise::NoOverloadForLambda { .. }));
         let assemblies = self.other_assemblies(fault).filter(|&doubt| match doubt {
             _ if !is_own => true,
             _ if access == MemberAccess::Constructor => false,

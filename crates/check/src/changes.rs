@@ -9,7 +9,7 @@ use sharpsight_semantic::{CompilationId, FileId, Symbol};
 use sharpsight_syntax::{Kind, Node, Shape, Span, Tree};
 use sharpsight_workspace::{Control, Snapshot, SourceFile};
 
-use super::{Checked, Diagnostic, Diagnostics, wording};
+use super::{Checked, Diagnostic, Diagnostics, diagnostic_of};
 
 /// The errors that `after` has and `before` had not, in the files that differ and in those that
 /// their declarations can affect. An error that only moved is not new.
@@ -32,11 +32,10 @@ pub fn new_errors(
 
     // One more use of a name that was in doubt before says nothing.
     let familiar: FxHashSet<_> =
-        then.doubts.iter().map(|(.., fault)| (fault.name, fault.code)).collect();
+        then.doubts.iter().map(|(.., fault)| (fault.name, fault.code())).collect();
     let doubts =
-        now.doubts.iter().filter(|(.., fault)| !familiar.contains(&(fault.name, fault.code)));
-    let doubtful =
-        doubts.map(|&(doubt, _, fault)| (doubt, wording::diagnostic(after, fault))).collect();
+        now.doubts.iter().filter(|(.., fault)| !familiar.contains(&(fault.name, fault.code())));
+    let doubtful = doubts.map(|&(doubt, _, fault)| (doubt, diagnostic_of(after, fault))).collect();
 
     let (mut old, mut found) = (then.errors, now.errors);
     cancel(&mut old, &mut found, |error| (error.message.clone(), error.source.clone()));

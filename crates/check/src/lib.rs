@@ -1,17 +1,17 @@
 //! Errors and warnings as plain data, and the quick check, which finds errors without the compiler.
 //!
 //! `semantic` finds the faults of the code as it stands, `certainty` drops those that something
-//! unseen could explain, and `wording` says the rest.
+//! unseen could explain, and `fixes` suggests how to mend the rest.
 
 mod certainty;
 mod changes;
-mod wording;
+mod fixes;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 use sharpsight_navigation::{AnalysisError, ErrorKind, Location, Scope, inputs_of};
-use sharpsight_semantic::{Fault, FileId};
+use sharpsight_semantic::{Code, Fault, FileId, Premise};
 use sharpsight_syntax::Span;
 use sharpsight_workspace::{Control, Snapshot, SourceFile};
 
@@ -144,7 +144,7 @@ impl<'s> Checked<'s> {
             for error in syntax_errors.iter().filter(|error| is_users(snapshot, file, error.span)) {
                 errors.push((
                     file,
-                    placed(snapshot, file, error.span, error.code, error.message.clone()),
+                    placed(snapshot, file, error.span, Code(error.code), error.message.clone()),
                 ));
             }
             let faults = snapshot
@@ -152,12 +152,12 @@ impl<'s> Checked<'s> {
                 .iter()
                 .filter(|fault| is_users(snapshot, file, fault.span));
             for fault in
-                faults.filter(|fault| syntax_errors.is_empty() || wording::is_syntax(fault))
+                faults.filter(|fault| syntax_errors.is_empty() || fault.premise == Premise::Syntax)
             {
                 match judge.doubt_about(fault) {
                     Some(Doubt::SyntaxError) => {}
                     Some(doubt) => doubts.push((doubt, file, fault)),
-                    None => errors.push((file, wording::diagnostic(snapshot, fault))),
+                    None => errors.push((file, diagnostic_of(snapshot, fault))),
                 }
             }
             Ok((errors, doubts))
@@ -209,14 +209,33 @@ fn is_users(snapshot: &Snapshot, file: FileId, span: Span) -> bool {
             && ends.iter().all(|&at| snapshot.is_written(file, at))
 }
 
-fn placed(snapshot: &Snapshot, file: FileId, span: Span, code: u16, message: String) -> Diagnostic {
+fn diagnostic_of(snapshot: &Snapshot, fault: &Fault) -> Diagnostic {
+    let model = snapshot.model();
+    let severity = match fault.severity() {
+        sharpsight_semantic::Severity::Warning => Severity::Warning,
+        sharpsight_semantic::Severity::Error => Severity::Error,
+    };
+    Diagnostic {
+        severity,
+        fix: fixes::fix_for(model, fault),
+        ..placed(snapshot, fault.place.file, fault.span, fault.code(), fault.message(model))
+    }
+}
+
+fn placed(
+    snapshot: &Snapshot,
+    file: FileId,
+    span: Span,
+    code: Code,
+    message: String,
+) -> Diagnostic {
     let (at, end) =
         (Location::new(snapshot, file, span.start), Location::new(snapshot, file, span.end));
     Diagnostic {
         file: at.file.to_owned(),
         line: at.line,
         column: at.column,
-        code: format!("CS{code:04}"),
+        code: code.to_string(),
         message,
         end: Some((end.line, end.column)).filter(|_| end.file == at.file && end.key() >= at.key()),
         source: Some(at.snippet()),

@@ -253,7 +253,7 @@ impl<'s> Walk<'s, '_> {
         }
         if !matches!(found.role, Role::Implicit | Role::Await | Role::Foreach) {
             let owner = caller.related(Symbol::Type(model.member(id).owner)).full_name();
-            let name = crate::naming::member_name(model, id, sharpsight_semantic::Qualify::Types);
+            let name = model.member_name(id, sharpsight_semantic::Qualify::Types);
             self.compiled.entry(owner).or_default().insert(name);
         }
         None

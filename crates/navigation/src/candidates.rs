@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use sharpsight_semantic::{
     BodyKind, BodySite, FileId, Known, MemberId, MemberKind, Model, Symbol, TypeId, TypeKind,
+    operator_token,
 };
 use sharpsight_syntax::{Features, Kind, Modifiers, Node, Shape, Tree, may_disguise};
 use sharpsight_workspace::{BodyFacts, Control, Snapshot};
@@ -13,7 +14,7 @@ use sharpsight_workspace::{BodyFacts, Control, Snapshot};
 use crate::entity::{Entity, name_of};
 use crate::error::AnalysisError;
 use crate::hierarchy::descendants;
-use crate::naming::operator_token;
+
 use crate::select::spelling::{is_name_char, keyword_of_type};
 
 /// A sound filter: a body that it rejects holds no use of what it was built for.

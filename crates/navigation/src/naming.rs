@@ -2,8 +2,7 @@
 //! a selector.
 
 use sharpsight_semantic::{
-    MemberFlags, MemberId, MemberKind, Model, Parameter, Qualify, Symbol, TypeFlags, TypeId,
-    TypeKind, TypeParamId,
+    MemberFlags, MemberKind, Model, Parameter, Qualify, Symbol, TypeFlags, TypeId, TypeKind,
 };
 
 use crate::entity::{Entity, name_of};
@@ -28,50 +27,6 @@ pub const KINDS: [&str; 15] = [
     "event",
 ];
 
-/// Each operator's name in metadata, without `op_` and `Checked`, and its token.
-const OPERATORS: [(&str, &str); 26] = [
-    ("UnaryPlus", "+"),
-    ("Addition", "+"),
-    ("UnaryNegation", "-"),
-    ("Subtraction", "-"),
-    ("LogicalNot", "!"),
-    ("OnesComplement", "~"),
-    ("Increment", "++"),
-    ("Decrement", "--"),
-    ("True", "true"),
-    ("False", "false"),
-    ("Multiply", "*"),
-    ("Multiplication", "*"),
-    ("Division", "/"),
-    ("Modulus", "%"),
-    ("LeftShift", "<<"),
-    ("RightShift", ">>"),
-    ("UnsignedRightShift", ">>>"),
-    ("BitwiseAnd", "&"),
-    ("BitwiseOr", "|"),
-    ("ExclusiveOr", "^"),
-    ("Equality", "=="),
-    ("Inequality", "!="),
-    ("LessThan", "<"),
-    ("GreaterThan", ">"),
-    ("LessThanOrEqual", "<="),
-    ("GreaterThanOrEqual", ">="),
-];
-
-/// The token of an operator, without the `=` of a compound assignment.
-pub fn operator_token(metadata_name: &str) -> Option<&'static str> {
-    let stem = metadata_name
-        .strip_prefix("op_")?
-        .trim_start_matches("Checked")
-        .trim_end_matches("Assignment");
-    OPERATORS.iter().find(|(name, _)| *name == stem).map(|&(_, token)| token)
-}
-
-pub(crate) fn type_parameter_list(model: &Model, parameters: &[TypeParamId]) -> String {
-    let names: Vec<_> = parameters.iter().map(|&id| model.type_param(id).name.as_str()).collect();
-    if names.is_empty() { String::new() } else { format!("<{}>", names.join(", ")) }
-}
-
 /// The type around an extension block stands for it.
 fn named_owner(model: &Model, id: TypeId) -> TypeId {
     let def = model.type_def(id);
@@ -81,7 +36,7 @@ fn named_owner(model: &Model, id: TypeId) -> TypeId {
 fn type_segments(model: &Model, id: TypeId) -> Vec<String> {
     let nesting = model.nesting(named_owner(model, id)).map(|id| model.type_def(id));
     let mut segments: Vec<_> = nesting
-        .map(|def| format!("{}{}", def.name, type_parameter_list(model, def.own_type_params())))
+        .map(|def| format!("{}{}", def.name, model.type_parameter_list(def.own_type_params())))
         .collect();
     segments.extend(
         model
@@ -94,41 +49,6 @@ fn type_segments(model: &Model, id: TypeId) -> Vec<String> {
     );
     segments.reverse();
     segments
-}
-
-/// A member's own name, with its type parameters and the interface that it explicitly implements.
-pub fn member_name(model: &Model, id: MemberId, qualify: Qualify) -> String {
-    let member = model.member(id);
-    let checked = if member.name.starts_with("op_Checked") { "checked " } else { "" };
-    let name = match (member.kind, operator_token(&member.name)) {
-        (MemberKind::Constructor, _) if member.is_static() => "#cctor".to_owned(),
-        (MemberKind::Constructor, _) => model.type_def(member.owner).name.to_string(),
-        (MemberKind::Indexer, _) => "this".to_owned(),
-        (MemberKind::Conversion, _) => {
-            let kind = if member.name == "op_Implicit" { "implicit" } else { "explicit" };
-            format!("{kind} operator {checked}{}", model.display(model.signature(id).ty, qualify))
-        }
-        (MemberKind::Operator, Some(token)) => {
-            let assigns = member.name.ends_with("Assignment") && !matches!(token, "++" | "--");
-            format!("operator {checked}{token}{}", if assigns { "=" } else { "" })
-        }
-        _ => format!("{}{}", member.name, type_parameter_list(model, &member.type_params)),
-    };
-    match member.is_explicit_implementation.then(|| model.signature(id).interface).flatten() {
-        Some(interface) => format!("{}.{name}", model.display(interface, Qualify::Types)),
-        None => name,
-    }
-}
-
-/// A member's parameters in their brackets, each written by `write`; nothing for a member that has
-/// no list.
-pub fn parameter_list(model: &Model, id: MemberId, write: impl Fn(&Parameter) -> String) -> String {
-    let list = || model.signature(id).parameters.iter().map(write).collect::<Vec<_>>().join(", ");
-    match model.member(id).kind {
-        MemberKind::Field | MemberKind::Property | MemberKind::Event => String::new(),
-        MemberKind::Indexer => format!("[{}]", list()),
-        _ => format!("({})", list()),
-    }
 }
 
 impl Entity<'_> {
@@ -203,7 +123,7 @@ impl Entity<'_> {
             Symbol::Type(id) => type_segments(model, id),
             Symbol::Member(id) => {
                 let mut segments = type_segments(model, model.member(id).owner);
-                segments.push(member_name(model, id, qualify));
+                segments.push(model.member_name(id, qualify));
                 segments
             }
             Symbol::Namespace(name) => name.as_str().split('.').map(str::to_owned).collect(),
@@ -217,7 +137,7 @@ impl Entity<'_> {
         let write = |parameter: &Parameter| {
             Model::ref_prefix(parameter.ref_kind).to_owned() + &model.display(parameter.ty, qualify)
         };
-        self.member().map(|id| parameter_list(model, id, write)).unwrap_or_default()
+        self.member().map(|id| model.parameter_list(id, write)).unwrap_or_default()
     }
 
     /// `Shop.Cart.Add(int)`

@@ -10,7 +10,6 @@ use sharpsight_syntax::{Kind, Node, Shape};
 
 use crate::entity::{Entity, name_of};
 use crate::hierarchy::direct_supertypes;
-use crate::naming::{member_name, parameter_list, type_parameter_list};
 
 /// A longer value of a constant is left out.
 const MAX_VALUE_BYTES: usize = 80;
@@ -121,7 +120,7 @@ pub(crate) fn constructed_signature(model: &Model, used: &MemberRef) -> String {
         _ => format!("({})", list(written.collect())),
     };
     let name = match &used.type_args[..] {
-        [] => member_name(model, used.id, Qualify::Types),
+        [] => model.member_name(used.id, Qualify::Types),
         arguments => {
             format!("{}<{}>", member.name, list(arguments.iter().map(|&ty| display(ty)).collect()))
         }
@@ -286,7 +285,7 @@ fn type_signature(model: &Model, id: TypeId, kind: &str) -> String {
         "{} {modifier}{partial}{kind} {}{}{bases}",
         access_words(def.access),
         def.name,
-        type_parameter_list(model, def.own_type_params())
+        model.type_parameter_list(def.own_type_params())
     )
 }
 
@@ -341,7 +340,7 @@ fn member_signature(model: &Model, id: MemberId) -> String {
     format!(
         "{} {}{}{value}",
         words.join(" "),
-        member_name(model, id, Qualify::Types),
-        parameter_list(model, id, write)
+        model.member_name(id, Qualify::Types),
+        model.parameter_list(id, write)
     )
 }

@@ -349,7 +349,7 @@ impl<'s> Reader<'s> {
             location: Location::new(self.snapshot, self.file, failed.site.start),
             name: failed.name.as_str(),
             cause: Cause::from(failed.cause).within(self.snapshot, self.file.compilation),
-            code: (failed.code != 0).then(|| format!("CS{:04}", failed.code)),
+            code: failed.code().map(|code| code.to_string()),
             candidates: distinct(
                 candidates.map(|&id| Entity::new(self.snapshot, Symbol::Member(id))),
             ),

@@ -210,26 +210,23 @@ pub struct Unresolved {
     pub site: Span,
     pub role: Role,
     pub cause: Cause,
-    /// The compiler's error number; zero where the fault lies elsewhere, as with an operand of
-    /// unknown type.
-    pub code: u16,
+
     /// When not empty, the only members that it can mean.
     pub candidates: Vec<MemberId>,
     /// Those written after the name in an expression.
     pub type_args: crate::TyList,
-    /// What it was looked for in, unless it is a simple name.
-    pub(crate) container: Option<crate::names::Meaning>,
-    /// Why no candidate applies, where that is certain.
-    pub(crate) misfit: Option<Box<crate::bind::Misfit>>,
+    /// What is wrong with the code, unless the reason lies elsewhere, as with an operand of unknown
+    /// type.
+    pub(crate) mistake: Option<crate::bind::Mistake>,
 }
 
 impl Unresolved {
-    pub(crate) fn new(name: Name, site: Span, role: Role, cause: Cause, code: u16) -> Self {
-        let (candidates, type_args, container, misfit) = Default::default();
-        Self { name, site, role, cause, code, candidates, type_args, container, misfit }
+    pub(crate) fn new(name: Name, site: Span, role: Role, cause: Cause) -> Self {
+        let type_args = crate::TyList::new();
+        Self { name, site, role, cause, candidates: Vec::new(), type_args, mistake: None }
     }
 
-    pub(crate) fn inside(self, ty: Option<Ty>) -> Self {
-        Self { container: ty.map(crate::names::Meaning::Type), ..self }
+    pub(crate) fn because(self, mistake: crate::bind::Mistake) -> Self {
+        Self { mistake: Some(mistake), ..self }
     }
 }

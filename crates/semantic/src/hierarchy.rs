@@ -1,10 +1,12 @@
 //! Which member overrides or implements which (the standard's "Override methods" and "Interface
 //! mapping").
 
-use crate::declared::lookup_name;
+use sharpsight_syntax::{AccessorKind, Node, Shape};
+
+use crate::declared::{Header, lookup_name};
 use crate::lazy::racing;
 use crate::types::Substitution;
-use crate::{Access, MemberFlags, MemberId, MemberKind, MemberRef, Model, Ty, TyList};
+use crate::{Access, MemberFlags, MemberId, MemberKind, MemberRef, Model, Origin, Ty, TyList};
 
 impl Model {
     /// The nearest member that an override overrides, as seen from the overriding type.
@@ -21,6 +23,30 @@ impl Model {
                 .find_map(|base| self.matching_in(base, &own).find(is_visible))
         };
         racing(&member.overridden, || find().map(Box::new)).as_deref()
+    }
+
+    /// A member, then what it overrides.
+    pub(crate) fn overriding_chain(&self, id: MemberId) -> impl Iterator<Item = MemberId> {
+        std::iter::successors(Some(id), |&id| Some(self.overridden(id)?.id))
+    }
+
+    /// The accessibility of a property's own `set` or `init`, apart from any that it inherits.
+    pub fn setter(&self, id: MemberId) -> Option<Access> {
+        let is_setter = |node: &Node| {
+            matches!(
+                node.shape(),
+                Shape::Accessor { kind: AccessorKind::Set | AccessorKind::Init, .. }
+            )
+        };
+        let member = self.member(id);
+        match &member.origin {
+            Origin::Imported(info) => info.setter,
+            Origin::Source(place) => {
+                let setter = self.node(*place).children().find(is_setter)?;
+                Some(Header::of(setter).access().unwrap_or(member.access))
+            }
+            _ => Some(member.access),
+        }
     }
 
     /// The declaration at the top of a chain of overrides, as seen from the member's container.

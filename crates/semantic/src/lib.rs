@@ -18,6 +18,7 @@ mod flow;
 mod hierarchy;
 mod lazy;
 mod lookup;
+mod member_names;
 mod model;
 mod names;
 mod oracle;
@@ -27,12 +28,13 @@ mod uses;
 
 pub use bind::{BodyKind, BodySite};
 pub use bound::*;
-pub use check::{Fault, InScope, MemberAccess, Premise};
+pub use check::{Code, Fault, InScope, MemberAccess, NameUse, Premise, Remedy, Severity, listed};
 pub use constant::Constant;
 pub use conversions::ConversionKind;
 pub use declared::Declaration;
 pub use display::Qualify;
 pub use flow::{NullFlow, NullState};
+pub use member_names::operator_token;
 pub use model::{CompilationInput, Model, NamespaceRef, Reference, ReferenceTarget};
 pub use oracle::OracleRow;
 pub use sharpsight_metadata::{

@@ -80,7 +80,11 @@ pub fn unresolved(snapshot: &Snapshot, control: &Control) -> Result<Vec<String>,
             let at = snapshot.outline(file).line_index().line_column(unresolved.site.start);
             format!(
                 "{path}:{}:{}\t{}\t{:?}\t{}\t{framework}\n",
-                at.line, at.column, unresolved.name, unresolved.cause, unresolved.code
+                at.line,
+                at.column,
+                unresolved.name,
+                unresolved.cause,
+                unresolved.code().map_or(0, |code| code.0)
             )
         };
         uses.into_iter().filter_map(|found| found.target.err()).map(row).collect()

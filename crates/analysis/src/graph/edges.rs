@@ -14,9 +14,6 @@ use sharpsight_workspace::{BodyFacts, Control, Receiver, Snapshot};
 
 use super::{Aside, AsideKind, At, Doubt, Edge, EdgeKind, Graph, NodeId, Runs};
 
-/// The compiler's error for a name that is no instance member of a known type.
-const NO_SUCH_INSTANCE_MEMBER: u16 = 1061;
-
 #[derive(Default)]
 struct Found {
     edges: Vec<Edge>,
@@ -217,8 +214,8 @@ impl Reader<'_, '_> {
         }));
         // With an error of its own the lookup ran to its end, and what it missed lies in the
         // missing reference.
-        let is_extension_only = failure.cause == Cause::MissingReference && failure.code != 0
-            || failure.code == NO_SUCH_INSTANCE_MEMBER && failure.cause != Cause::NotFound;
+        let is_extension_only = failure.cause == Cause::MissingReference && failure.is_own_fault()
+            || failure.could_only_be_extension() && failure.cause != Cause::NotFound;
         let is_open = failure.candidates.is_empty() || found.asides.len() > before;
         if let Some(source) =
             source.filter(|_| is_open && self.doubted.contains(&(failure.name, is_extension_only)))

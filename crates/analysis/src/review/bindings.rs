@@ -210,7 +210,7 @@ impl<'s> Comparer<'_, 's> {
         let Ok(&symbol) = found.target.as_ref() else {
             // What only lost its receiver's type says nothing new. A record's parameters declare
             // members unseen.
-            let is_own_fault = found.target.as_ref().is_err_and(|failure| failure.code != 0);
+            let is_own_fault = found.target.as_ref().is_err_and(|failure| failure.is_own_fault());
             let owner = || {
                 self.by_old_id
                     .contains_key(&then.doc_id(Symbol::Type(owner_of(then, was.symbol)?))?)

@@ -17,9 +17,6 @@ use crate::scope::Scope;
 use crate::unresolved::Cause;
 use crate::variables;
 
-/// The compiler's error for a name that is no instance member of a known type.
-const NO_SUCH_INSTANCE_MEMBER: u16 = 1061;
-
 fn is_extension(model: &Model, id: MemberId) -> bool {
     model.member(id).flags.contains(MemberFlags::EXTENSION) || model.is_in_extension_block(id)
 }
@@ -330,7 +327,7 @@ impl<'s> Target<'s> {
         }
         // With an error of its own, the lookup itself ran to its end; what it missed lies in the
         // missing reference.
-        let was_looked_up = unresolved.code != 0;
+        let was_looked_up = unresolved.is_own_fault();
         let is_from_missing = unresolved.cause == semantic::Cause::MissingReference;
         let name = name_of(model, self.entity.symbol);
         let fits = match self.entity.symbol {
@@ -344,7 +341,7 @@ impl<'s> Target<'s> {
                 is_named
                     && was_looked_up
                     && !is_from_missing
-                    && unresolved.code != NO_SUCH_INSTANCE_MEMBER
+                    && !unresolved.could_only_be_extension()
             }
             _ => false,
         };

@@ -3,11 +3,13 @@
 use sharpsight_syntax::{Ident, Kind, List, Node, Shape, Span};
 
 use super::groups::{Group, Receiver};
-use super::{Binder, unresolved};
+use super::{Binder, Mistake};
 use crate::lookup::{MemberLookup, Members, Wanted};
 use crate::names::{Found, Meaning};
 use crate::types::TUPLE_REST;
-use crate::{BoundId, BoundKind, Cause, Known, MemberRef, Name, Role, Ty, TyKind, Unresolved};
+use crate::{
+    BoundId, BoundKind, Cause, Known, MemberAccess, MemberRef, Name, Role, Ty, TyKind, Unresolved,
+};
 
 impl<'t> Binder<'_, 't> {
     pub(super) fn member_access(
@@ -22,7 +24,7 @@ impl<'t> Binder<'_, 't> {
             && let Some(cause) = self.doubt_about(left, ident, name)
         {
             left = self.fail(
-                unresolved(ident.name(), ident.span(), Role::Name, cause, 0),
+                Unresolved::new(ident.name(), ident.span(), Role::Name, cause),
                 target.span(),
                 [],
             );
@@ -91,26 +93,23 @@ impl<'t> Binder<'_, 't> {
         invoked: bool,
     ) -> BoundId {
         let Shape::Name { ident, type_args } = name.shape() else {
-            return self.error(span, Cause::SyntaxError, 0, [left]);
+            return self.error(span, Cause::SyntaxError, [left]);
         };
         if ident.is_missing() {
-            return self.error(span, Cause::SyntaxError, 0, [left]);
+            return self.error(span, Cause::SyntaxError, [left]);
         }
         let receiver = match self.node(left).kind {
             BoundKind::Namespace(namespace) => {
                 return match self.names.in_namespace(namespace, ident.name(), type_args.len()) {
                     Some(found) => self.qualified(Some(left), found, ident, type_args, span),
                     None => self.unresolved_name(
-                        Unresolved {
-                            container: Some(Meaning::Namespace(namespace)),
-                            ..unresolved(
-                                ident.name(),
-                                ident.span(),
-                                Role::Name,
-                                self.cx.not_found(),
-                                234,
-                            )
-                        },
+                        Unresolved::new(
+                            ident.name(),
+                            ident.span(),
+                            Role::Name,
+                            self.cx.not_found(),
+                        )
+                        .because(Mistake::NotInNamespace { namespace }),
                         type_args,
                         span,
                         Some(left),
@@ -139,7 +138,7 @@ impl<'t> Binder<'_, 't> {
         let ty = self.type_of(left);
         if let Some(cause) = self.cause_in(&[left]) {
             return self.unresolved_name(
-                unresolved(name, site, Role::Name, cause, 0),
+                Unresolved::new(name, site, Role::Name, cause),
                 type_args,
                 span,
                 Some(left),
@@ -155,17 +154,24 @@ impl<'t> Binder<'_, 't> {
             && !self.is_kind(left, Kind::Base))
         .then_some(ty);
         let wanted = Wanted { name, arity: type_args.len(), invoked, through };
+        let access = match receiver {
+            Receiver::Type(_) => MemberAccess::Static,
+            _ if invoked => MemberAccess::Call,
+            _ => MemberAccess::Value,
+        };
         let failure = match self.cx.lookup_member(ty, wanted) {
-            MemberLookup::Nothing => unresolved(
-                name,
-                site,
-                Role::Name,
-                self.cx.missing_member_cause(ty),
-                if through.is_some() { 1061 } else { 117 },
-            ),
+            MemberLookup::Nothing => {
+                let mistake = match through {
+                    Some(_) => Mistake::NoMemberOrExtension { receiver: ty, access },
+                    None => Mistake::NoSuchMember { receiver: ty, access },
+                };
+                Unresolved::new(name, site, Role::Name, self.cx.missing_member_cause(ty))
+                    .because(mistake)
+            }
             MemberLookup::Failed(Cause::Inaccessible, candidates) => Unresolved {
                 candidates,
-                ..unresolved(name, site, Role::Name, Cause::Inaccessible, 122)
+                mistake: Some(Mistake::InaccessibleMember { receiver: ty, access }),
+                ..Unresolved::new(name, site, Role::Name, Cause::Inaccessible)
             },
             lookup => return self.found_member(lookup, receiver, ident, type_args, span),
         };
@@ -173,7 +179,7 @@ impl<'t> Binder<'_, 't> {
             return property;
         }
         if self.extension_scopes(name).is_empty() {
-            return self.unresolved_name(failure.inside(Some(ty)), type_args, span, Some(left));
+            return self.unresolved_name(failure, type_args, span, Some(left));
         }
         self.group(Group::new(name, site, Members::new(), receiver), type_args, span)
     }
@@ -249,7 +255,8 @@ impl<'t> Binder<'_, 't> {
             MemberLookup::Failed(cause, candidates) => (cause, candidates),
             MemberLookup::Nothing => (self.cx.not_found(), Vec::new()),
         };
-        let failure = Unresolved { candidates, ..unresolved(name, site, Role::Name, cause, 229) };
+        let failure = Unresolved { candidates, ..Unresolved::new(name, site, Role::Name, cause) }
+            .because(Mistake::AmbiguousMember);
         self.unresolved_name(failure, type_args, span, receiver.node())
     }
 
@@ -282,25 +289,17 @@ impl<'t> Binder<'_, 't> {
         if let MemberLookup::Value(member) = self.cx.lookup_member(ty, wanted) {
             return self.member_node(member, Some(instance), site, Role::Name, site);
         }
-        let cause = self.cause_in(&[instance]);
-        let extension = cause
-            .is_none()
-            .then(|| self.extension_property(Receiver::Value(instance), wanted, site, site))
-            .flatten();
-        extension.unwrap_or_else(|| {
-            self.fail(
-                unresolved(
-                    name,
-                    site,
-                    Role::Name,
-                    cause.unwrap_or(self.cx.missing_member_cause(ty)),
-                    if cause.is_some() { 0 } else { 117 },
-                )
-                .inside(Some(ty)),
-                site,
-                [],
-            )
-        })
+        if let Some(cause) = self.cause_in(&[instance]) {
+            return self.fail(Unresolved::new(name, site, Role::Name, cause), site, []);
+        }
+        if let Some(property) =
+            self.extension_property(Receiver::Value(instance), wanted, site, site)
+        {
+            return property;
+        }
+        let failure = Unresolved::new(name, site, Role::Name, self.cx.missing_member_cause(ty))
+            .because(Mistake::NoSuchMember { receiver: ty, access: MemberAccess::Value });
+        self.fail(failure, site, [])
     }
 
     /// A property that a construct reads without naming it, such as `Current` or `Length`.

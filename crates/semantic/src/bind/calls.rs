@@ -5,12 +5,12 @@ use sharpsight_syntax::{Kind, List, Node, Shape, Span};
 use super::groups::{Group, Receiver};
 use super::overloads::{Argument, Arguments, Chosen, Outcome, Request};
 use super::scopes::{Local, local_symbol};
-use super::{Binder, Pending, unresolved};
+use super::{Binder, Mistake, Pending, nameless};
 use crate::declared::{last_ident, ref_kind};
 use crate::lookup::{MemberLookup, Members, Wanted};
 use crate::{
-    ArgumentBinding, BoundId, BoundKind, Call, Cause, Constant, Known, MemberKind, Name, RefKind,
-    Role, Symbol, Ty, Unresolved, Usage, Use,
+    ArgumentBinding, BoundId, BoundKind, Call, Cause, Constant, Known, MemberKind, RefKind, Role,
+    Symbol, Ty, Unresolved, Usage, Use,
 };
 
 /// How and where the source makes a call.
@@ -66,7 +66,7 @@ impl<'t> Binder<'_, 't> {
     /// `T x`, `var x` or `var _` as an argument.
     pub(super) fn out_variable(&mut self, node: Node<'t>) -> BoundId {
         let Shape::Declaration { ty, designation } = node.shape() else {
-            return self.error(node.span(), Cause::SyntaxError, 0, []);
+            return self.error(node.span(), Cause::SyntaxError, []);
         };
         let name = if let Shape::SingleDesignation { name } = designation.shape() {
             Some(name)
@@ -133,7 +133,7 @@ impl<'t> Binder<'_, 't> {
 
     fn name_of(&mut self, node: Node<'t>, args: List<'t>) -> BoundId {
         let Some(expr) = args.first().and_then(|arg| arg.children().last()) else {
-            return self.error(node.span(), Cause::SyntaxError, 0, []);
+            return self.error(node.span(), Cause::SyntaxError, []);
         };
         let mut operand = self.expression(expr);
         if let Some(Pending::Group(group)) = self.pending(operand).as_deref() {
@@ -171,7 +171,8 @@ impl<'t> Binder<'_, 't> {
         match self.choose(group, Request::new(&arguments)) {
             Outcome::Chosen(chosen) => self.finish_call(*chosen, group.receiver, &arguments, site),
             outcome => {
-                let failure = self.failure(group, &outcome, site.role, &arguments);
+                let lookup = self.lookup_of(group);
+                let failure = self.failure(group, lookup, &outcome, site.role, &arguments);
                 self.undecided_call(
                     failure,
                     outcome.rivals(),
@@ -223,7 +224,10 @@ impl<'t> Binder<'_, 't> {
         let names = arguments.iter().filter_map(|argument| argument.name);
         let mentions = names
             .map(|(name, site)| {
-                Use::unresolved(unresolved(name, site, Role::Name, failure.cause, 0), Usage::Write)
+                Use::unresolved(
+                    Unresolved::new(name, site, Role::Name, failure.cause),
+                    Usage::Write,
+                )
             })
             .collect();
         let is_dynamic = failure.cause == Cause::Dynamic;
@@ -336,14 +340,10 @@ impl<'t> Binder<'_, 't> {
                 children,
             );
         }
-        let cause = self.cause_in(&[callee]);
-        let failure = unresolved(
-            Name::default(),
-            span,
-            Role::Implicit,
-            cause.unwrap_or(Cause::NoMatchingOverload),
-            if cause.is_some() { 0 } else { 149 },
-        );
+        let failure = match self.cause_in(&[callee]) {
+            Some(cause) => nameless(span, cause),
+            None => nameless(span, Cause::NoMatchingOverload).because(Mistake::NotCallable { ty }),
+        };
         self.failed_call(failure, Some(callee), &arguments, span)
     }
 
@@ -376,7 +376,7 @@ impl<'t> Binder<'_, 't> {
     ) -> BoundId {
         if let Some(cause) = self.cause_in(&[receiver]) {
             return self.failed_call(
-                unresolved(name.into(), site.site, site.role, cause, 0),
+                Unresolved::new(name.into(), site.site, site.role, cause),
                 Some(receiver),
                 &arguments,
                 site.span,

@@ -5,12 +5,19 @@ use sharpsight_syntax::{Kind, LanguageVersion, Span};
 use super::calls::CallSite;
 use super::overloads::Outcome;
 use super::scopes::Local;
-use super::{Binder, Pending};
+use super::{Binder, Mistake, Pending, nameless};
 use crate::conversions::{Conversion, Source};
 use crate::{
     ArgumentBinding, BoundId, BoundKind, Call, Cause, ConversionKind, Known, MemberRef, RefKind,
     Role, Signature, Ty, TyKind,
 };
+
+/// How the code asks for a conversion.
+#[derive(Clone, Copy)]
+enum Asked {
+    Implicitly,
+    ByCast,
+}
 
 impl<'t> Binder<'_, 't> {
     fn source(&self, id: BoundId) -> Option<Source> {
@@ -168,22 +175,31 @@ impl<'t> Binder<'_, 't> {
     pub(super) fn convert(&mut self, id: BoundId, to: Ty) -> BoundId {
         match self.conversion(id, to) {
             Some(conversion) => self.apply(id, to, conversion),
-            None => self.mismatch(id, to, 29),
+            None => self.mismatch(id, to, Asked::Implicitly),
         }
     }
 
-    fn mismatch(&mut self, id: BoundId, to: Ty, code: u16) -> BoundId {
+    /// The error for a value that does not convert to `to`.
+    fn mismatch(&mut self, id: BoundId, to: Ty, asked: Asked) -> BoundId {
         let m = self.m;
+        let pending = self.pending(id);
         // The target still tells a lambda's parameters and a collection's elements their types.
-        let value =
-            self.pending(id).and_then(|pending| self.finish(id, &pending, to)).unwrap_or(id);
+        let finished = pending.as_ref().and_then(|pending| self.finish(id, pending, to));
         let unknown = self.node(id).ty.into_iter().chain([to]).find_map(|ty| m.unknown_around(ty));
-        let error = self.error(
-            self.span(id),
-            unknown.unwrap_or(Cause::NoMatchingOverload),
-            if unknown.is_some() { 0 } else { code },
-            [value],
-        );
+        let cause = unknown.unwrap_or(Cause::NoMatchingOverload);
+        let value = self.recover(finished.unwrap_or(id), cause);
+        let mut failure = nameless(self.span(id), cause);
+        if unknown.is_none() {
+            failure.mistake = Some(match (pending.as_deref(), asked) {
+                (Some(Pending::Group(group)), _) if finished.is_none() => {
+                    let lookup = self.lookup_of(group);
+                    Mistake::NoMethodForTarget { name: group.name, site: group.site, lookup, to }
+                }
+                (_, Asked::Implicitly) => Mistake::NoImplicitConversion { value, to },
+                (_, Asked::ByCast) => Mistake::NoExplicitConversion { value, to },
+            });
+        }
+        let error = self.fail(failure, self.span(id), [value]);
         self.fresh(error).ty = Some(to);
         error
     }
@@ -344,7 +360,7 @@ impl<'t> Binder<'_, 't> {
                 (self.apply(id, to, conversion), Some(ConversionKind::Identity.into()))
             }
             None if self.node(id).ty.is_none() && !self.is_null(id) => {
-                (self.mismatch(id, to, 30), Some(ConversionKind::Unknown.into()))
+                (self.mismatch(id, to, Asked::ByCast), Some(ConversionKind::Unknown.into()))
             }
             None => {
                 let value = self.settle(id);
@@ -357,7 +373,7 @@ impl<'t> Binder<'_, 't> {
             }
             Some(conversion) => self.converted(value, to, conversion.kind, Some(span)),
             None => {
-                let error = self.mismatch(value, to, 30);
+                let error = self.mismatch(value, to, Asked::ByCast);
                 self.fresh(error).span = span;
                 error
             }
@@ -393,8 +409,7 @@ impl<'t> Binder<'_, 't> {
             Pending::Group(group) => self.unconverted_group(id, group, cause),
             _ => self.finish(id, &pending, self.node(id).ty.unwrap_or(unknown)).unwrap_or_else(
                 || {
-                    let failed =
-                        self.error(self.span(id), cause, 0, self.node(id).children.clone());
+                    let failed = self.error(self.span(id), cause, self.node(id).children.clone());
                     self.noting(failed, self.node(id).mentions.clone())
                 },
             ),

@@ -4,11 +4,12 @@ use sharpsight_syntax::{InitializerKind, Kind, List, Node, Shape, Span};
 
 use super::calls::CallSite;
 use super::groups::{Group, Receiver};
-use super::overloads::{Argument, Arguments, Misfit, Outcome, Request};
-use super::{Binder, Pending, name_site, unresolved, used_as};
+use super::overloads::{Argument, Arguments, Misfit, Outcome, Reason, Request};
+use super::{Binder, Lookup, Mistake, Pending, Purpose, name_site, used_as};
 use crate::lookup::Members;
 use crate::{
-    BoundId, BoundKind, Cause, Known, MemberRef, Name, Role, Symbol, Ty, TyKind, Usage, Use,
+    BoundId, BoundKind, Cause, Known, MemberAccess, MemberId, MemberRef, Name, Role, Symbol, Ty,
+    TyKind, Unresolved, Usage, Use,
 };
 
 impl<'t> Binder<'_, 't> {
@@ -90,30 +91,27 @@ impl<'t> Binder<'_, 't> {
             .filter(|&&id| self.cx.can_access_member(id, through))
             .map(|&id| MemberRef::new(id, ty))
             .collect();
-        let accessible_count = accessible.len();
+
         let outcome = match self.resolve(&accessible, Request::new(&arguments)) {
             Outcome::Chosen(chosen) => {
                 return self.finish_call(*chosen, Receiver::None, &arguments, site);
             }
             outcome => outcome,
         };
+        let group = Group::new(name, site.site, accessible, Receiver::None);
+        let lookup = Lookup::Member { receiver: ty, access: MemberAccess::Constructor };
         let mut failure = match m.unknown_cause(ty) {
-            Some(cause) => unresolved(name, site.site, site.role, cause, 0),
-            None => self.failure(
-                &Group::new(name, site.site, accessible, Receiver::None),
-                &outcome,
-                site.role,
-                &arguments,
-            ),
+            Some(cause) => Unresolved::new(name, site.site, site.role, cause),
+            None => self.failure(&group, lookup, &outcome, site.role, &arguments),
         };
-        failure = failure.inside(Some(ty));
-        if matches!(outcome, Outcome::Inapplicable) && accessible_count < all.len() {
-            let all: Members = all.iter().map(|&id| MemberRef::new(id, ty)).collect();
-            let hidden = self.resolve(&all, Request::new(&arguments)).chosen();
-            failure.misfit = hidden
-                .map(|hidden| Box::new(Misfit::new(122, hidden.target.id)))
-                .or(failure.misfit);
-        }
+        failure.mistake = Some(match failure.mistake.take() {
+            Some(ambiguous @ Mistake::AmbiguousCall { .. }) => ambiguous,
+            Some(Mistake::NoApplicableMember { misfit, is_sure, .. }) => {
+                let hidden = self.inaccessible_constructor(ty, &all, &group, &arguments);
+                Mistake::NoConstructor { created: ty, misfit: hidden.or(misfit), is_sure }
+            }
+            _ => Mistake::NoConstructor { created: ty, misfit: None, is_sure: false },
+        });
         if failure.candidates.is_empty() {
             failure.candidates = all.to_vec();
         }
@@ -122,10 +120,26 @@ impl<'t> Binder<'_, 't> {
         bound
     }
 
+    /// The constructor that would apply, if it were among the `accessible` ones.
+    fn inaccessible_constructor(
+        &mut self,
+        ty: Ty,
+        all: &[MemberId],
+        accessible: &Group,
+        arguments: &[Argument],
+    ) -> Option<Box<Misfit>> {
+        if self.purpose != Purpose::Check || accessible.methods.len() == all.len() {
+            return None;
+        }
+        let all: Members = all.iter().map(|&id| MemberRef::new(id, ty)).collect();
+        let chosen = self.resolve(&all, Request::new(arguments)).chosen()?;
+        Some(Box::new(Misfit { candidate: chosen.target.id, reason: Reason::Inaccessible }))
+    }
+
     /// An `Initializer` of assignments, or of calls of `Add`.
     pub(super) fn object_initializer(&mut self, node: Node<'t>, ty: Ty) -> BoundId {
         let Shape::Initializer { kind, elements } = node.shape() else {
-            return self.error(node.span(), Cause::SyntaxError, 0, []);
+            return self.error(node.span(), Cause::SyntaxError, []);
         };
         let mut element = |element: Node<'t>| match element.shape() {
             Shape::Assignment { left, right, .. } if kind != InitializerKind::Collection => {
@@ -265,7 +279,7 @@ impl<'t> Binder<'_, 't> {
         let bound = match (written, initializer) {
             (Some(written), _) => self.array_creation(node, written, initializer),
             (None, Some(initializer)) => self.implicit_array(node, 1, initializer),
-            (None, None) => return self.error(node.span(), Cause::SyntaxError, 0, []),
+            (None, None) => return self.error(node.span(), Cause::SyntaxError, []),
         };
         let array = self.type_of(bound);
         self.fresh(bound).ty = Some(

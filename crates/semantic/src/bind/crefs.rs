@@ -2,13 +2,13 @@
 
 use sharpsight_syntax::{DocTarget, Ident, Kind, List, Node, Shape, Span};
 
-use super::{Binder, name_site, unresolved};
+use super::{Binder, name_site};
 use crate::declared::{Header, each, ref_kind};
 use crate::lookup::{MemberLookup, Members, Wanted};
 use crate::names::{Found, Meaning};
 use crate::{
-    BoundId, BoundKind, MemberKind, MemberRef, Name, RefKind, Role, Symbol, Ty, TyList, Usage, Use,
-    Variance,
+    BoundId, BoundKind, MemberKind, MemberRef, Name, RefKind, Role, Symbol, Ty, TyList, Unresolved,
+    Usage, Use, Variance,
 };
 
 pub(super) fn span_of(target: DocTarget<'_>) -> Span {
@@ -148,7 +148,7 @@ impl<'t> Binder<'_, 't> {
         let found = match self.cref_target(container, &sought, &arguments) {
             Some(symbol) => Use::new(site, role, Usage::Doc, symbol),
             None => {
-                Use::unresolved(unresolved(name, site, role, self.cx.not_found(), 0), Usage::Doc)
+                Use::unresolved(Unresolved::new(name, site, role, self.cx.not_found()), Usage::Doc)
             }
         };
         self.names.mentions.get_or_insert_default().push(found);

@@ -5,9 +5,9 @@ use sharpsight_syntax::{Kind, Span};
 use super::calls::CallSite;
 use super::groups::{Group, Receiver};
 use super::overloads::{Argument, Arguments, Outcome, Request};
-use super::{Binder, unresolved};
+use super::{Binder, Lookup, Mistake};
 use crate::lookup::{MemberLookup, Members, Wanted};
-use crate::{BoundId, BoundKind, Known, Name, Role, Ty, TyKind};
+use crate::{BoundId, BoundKind, Known, MemberAccess, Name, Role, Ty, TyKind, Unresolved};
 
 impl Binder<'_, '_> {
     pub(super) fn element_access(
@@ -38,7 +38,7 @@ impl Binder<'_, '_> {
             self.cause_in(&[receiver]).or_else(|| m.unknown_cause(self.type_of(range?.value)))
         {
             return self.failed_call(
-                unresolved(name, site.site, site.role, cause, 0),
+                Unresolved::new(name, site.site, site.role, cause),
                 Some(receiver),
                 &arguments,
                 site.span,
@@ -65,14 +65,12 @@ impl Binder<'_, '_> {
                 self.finish_call(*chosen, Receiver::Value(receiver), &arguments, site)
             }
             outcome => self.counted_access(receiver, &arguments, site).unwrap_or_else(|| {
-                let failure = self
-                    .failure(
-                        &Group::new(name, site.site, indexers, Receiver::None),
-                        &outcome,
-                        site.role,
-                        &arguments,
-                    )
-                    .inside(Some(ty));
+                let group = Group::new(name, site.site, indexers, Receiver::None);
+                let lookup = Lookup::Member { receiver: ty, access: MemberAccess::Call };
+                let mut failure = self.failure(&group, lookup, &outcome, site.role, &arguments);
+                if group.methods.is_empty() && failure.is_own_fault() {
+                    failure.mistake = Some(Mistake::NoIndexer { receiver: ty });
+                }
                 self.undecided_call(
                     failure,
                     outcome.rivals(),

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use sharpsight_syntax::{AccessorKind, Kind, Node, Shape, Span, Tree};
 
-use super::{Binder, BodyKind, BodySite, Function};
+use super::{Binder, BodyKind, BodySite, Function, Purpose};
 use crate::declared::Header;
 use crate::names::Names;
 use crate::{
@@ -33,6 +33,27 @@ impl Model {
         focus: Option<&[u32]>,
         cancel: Option<&AtomicBool>,
     ) -> Body {
+        self.bind_for(Purpose::Meaning, tree, site, focus, cancel)
+    }
+
+    /// Like `bind`, but a call that fits no overload also says why.
+    pub(crate) fn bind_to_check(
+        &self,
+        tree: &Tree,
+        site: &BodySite,
+        cancel: Option<&AtomicBool>,
+    ) -> Body {
+        self.bind_for(Purpose::Check, tree, site, None, cancel)
+    }
+
+    fn bind_for(
+        &self,
+        purpose: Purpose,
+        tree: &Tree,
+        site: &BodySite,
+        focus: Option<&[u32]>,
+        cancel: Option<&AtomicBool>,
+    ) -> Body {
         self.bodies_bound.fetch_add(1, Ordering::Relaxed);
         let code = code_of(tree, site);
         let parsed =
@@ -46,6 +67,7 @@ impl Model {
         let mut binder =
             Binder::new(self.names_at(site.place, ty), member, &tree.text()[site.span.range()]);
         binder.cancel = cancel;
+        binder.purpose = purpose;
         if let Some((body, focus)) = code.filter(|body| body.kind() == Kind::Block).zip(focus) {
             binder.needless = super::focus::needless_statements(body, focus);
         }
@@ -128,6 +150,7 @@ impl<'m, 't> Binder<'m, 't> {
             node_limit: NODES_FOR_FREE + NODES_PER_BYTE * text.len(),
             text_hash: rustc_hash::FxBuildHasher.hash_one(text),
             cancel: None,
+            purpose: Purpose::Meaning,
         }
     }
 

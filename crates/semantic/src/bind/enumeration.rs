@@ -3,8 +3,8 @@
 use sharpsight_syntax::{Kind, Node, Shape, Span};
 
 use super::calls::CallSite;
-use super::{Binder, unresolved};
-use crate::{BoundId, BoundKind, Known, Role, Ty, TyKind};
+use super::{Binder, Mistake};
+use crate::{BoundId, BoundKind, Known, Role, Ty, TyKind, Unresolved};
 
 impl<'t> Binder<'_, 't> {
     /// The enumeration, the variable or deconstruction, and the body.
@@ -52,17 +52,12 @@ impl<'t> Binder<'_, 't> {
         }
         let name = if is_await { "GetAsyncEnumerator" } else { "GetEnumerator" };
         let Some(get) = self.enumerator(collection, name, is_await, site) else {
-            let failed = self.fail(
-                unresolved(
-                    name.into(),
-                    site.site,
-                    site.role,
-                    self.cx.missing_member_cause(ty),
-                    if m.is_unknown(ty) { 0 } else { 1579 },
-                ),
-                site.span,
-                [collection],
-            );
+            let cause = self.cx.missing_member_cause(ty);
+            let mut failure = Unresolved::new(name.into(), site.site, site.role, cause);
+            if !m.is_unknown(ty) {
+                failure.mistake = Some(Mistake::NotEnumerable { collection });
+            }
+            let failed = self.fail(failure, site.span, [collection]);
             return (failed, self.type_of(failed));
         };
         let enumerator = self.type_of(get);

@@ -3,12 +3,12 @@
 use sharpsight_syntax::{Kind, List, LiteralValue, Node, Shape, UnaryOp, literal_value};
 
 use super::calls::CallSite;
-use super::{Binder, Pending, unresolved};
+use super::{Binder, Mistake, Pending, nameless};
 use crate::conversions::Source;
 use crate::declared::last_ident;
 use crate::{
     BoundId, BoundKind, Cause, Constant, ConversionKind, Known, Name, Role, Symbol, Ty, TyKind,
-    Usage, Use,
+    Unresolved, Usage, Use,
 };
 
 /// Deeper than this, a chain of operators or calls is bound by a loop.
@@ -71,12 +71,16 @@ impl<'t> Binder<'_, 't> {
             .zip(cause);
         if let Some((Use { site, target: Ok(Symbol::Type(ty)), .. }, cause)) = hidden {
             return self.fail(
-                unresolved(self.m.type_def(*ty).name, *site, Role::Name, cause, 119),
+                Unresolved::new(self.m.type_def(*ty).name, *site, Role::Name, cause)
+                    .because(Mistake::TypeAsValue { ty: None }),
                 *site,
                 [],
             );
         }
-        self.error(self.span(bound), self.cx.not_found(), 119, [bound])
+        let span = self.span(bound);
+        let mistake = Mistake::TypeAsValue { ty: self.node(bound).ty };
+        let failure = nameless(span, self.cx.not_found()).because(mistake);
+        self.fail(failure, span, [bound])
     }
 
     /// A value with its own type.
@@ -242,7 +246,7 @@ impl<'t> Binder<'_, 't> {
             _ => {
                 let operands: Vec<_> =
                     node.children().map(|child| self.expression(child)).collect();
-                self.error(span, Cause::SyntaxError, 0, operands)
+                self.error(span, Cause::SyntaxError, operands)
             }
         }
     }
@@ -301,7 +305,7 @@ impl<'t> Binder<'_, 't> {
             None if node.text() == "__arglist" => {
                 return self.plain(node, self.known(Known::ArgumentHandle), []);
             }
-            None => return self.error(node.span(), Cause::SyntaxError, 0, []),
+            None => return self.error(node.span(), Cause::SyntaxError, []),
             Some(LiteralValue::Bool(value)) => (Known::Bool, Constant::Bool(value)),
             Some(LiteralValue::Int(value)) => integer(Known::Int, value.into()),
             Some(LiteralValue::UInt(value)) => integer(Known::UInt, value.into()),
@@ -455,7 +459,6 @@ impl<'t> Binder<'_, 't> {
             _ => self.error(
                 span,
                 self.cause_in(&[pointer]).unwrap_or(Cause::NoMatchingOverload),
-                193,
                 [pointer],
             ),
         }

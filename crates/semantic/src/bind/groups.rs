@@ -4,11 +4,11 @@
 use sharpsight_syntax::{Kind, LanguageVersion, List, Span};
 
 use super::overloads::{Argument, Arguments, Chosen, Instances, Outcome, Request};
-use super::{Binder, Pending, unresolved};
+use super::{Binder, Lookup, Mistake, Pending};
 use crate::lookup::Members;
 use crate::{
-    BoundId, BoundKind, Cause, FunctionType, MemberId, MemberRef, Name, RefKind, Role, Signature,
-    Ty, TyKind, TyList, Unresolved,
+    BoundId, BoundKind, Cause, FunctionType, MemberAccess, MemberId, MemberRef, Name, RefKind,
+    Role, Signature, Ty, TyKind, TyList, Unresolved,
 };
 
 /// What stands before the dot.
@@ -112,46 +112,72 @@ impl<'t> Binder<'_, 't> {
         outcome
     }
 
+    /// Describes a call for which nothing was chosen: its cause, its candidates and its mistake.
     pub(super) fn failure(
         &mut self,
         group: &Group,
+        lookup: Lookup,
         outcome: &Outcome,
         role: Role,
         arguments: &[Argument],
     ) -> Unresolved {
-        let values: Vec<_> = arguments.iter().map(|argument| argument.value).collect();
-        let receiver = group.receiver.node().map(|receiver| self.type_of(receiver));
-        let types = || values.iter().filter_map(|&value| self.node(value).ty).chain(receiver);
-        let unknown = types().find_map(|ty| self.m.unknown_around(ty)).or(self.cause_in(&values));
-        let is_usable = |method: &MemberRef| {
-            group.receiver.instances().admit(self.m.member(method.id).is_static())
-        };
-        let (cause, code, candidates) = match *outcome {
-            Outcome::Undecided(cause, ref rivals) => (
-                cause,
-                if cause == Cause::Ambiguous { 121 } else { 0 },
-                rivals.iter().map(|rival| rival.target.id).collect(),
-            ),
-            Outcome::Doubtful(cause, _) => (cause, 0, self.in_sight(group)),
-            // A missing package may hold an extension method of that name.
-            _ if receiver.is_some() && !group.methods.iter().any(is_usable) => {
-                (unknown.unwrap_or(self.cx.not_found()), 1061, self.in_sight(group))
+        let (cause, mistake) = match *outcome {
+            Outcome::Undecided(Cause::Ambiguous, _) => {
+                (Cause::Ambiguous, Some(Mistake::AmbiguousCall { lookup }))
             }
-            _ => (
-                unknown.unwrap_or(Cause::NoMatchingOverload),
-                if unknown.is_some() { 0 } else { 1501 },
-                self.in_sight(group),
-            ),
+            Outcome::Undecided(cause, _) | Outcome::Doubtful(cause, _) => (cause, None),
+            _ => {
+                let (cause, mistake) = self.why_nothing_applies(group, lookup, arguments);
+                (cause, Some(mistake))
+            }
         };
-        let misfit = matches!(outcome, Outcome::Inapplicable)
-            .then(|| self.misfit(group, arguments))
-            .flatten();
+        let candidates = match outcome {
+            Outcome::Undecided(_, rivals) => rivals.iter().map(|rival| rival.target.id).collect(),
+            _ => self.in_sight(group),
+        };
         Unresolved {
             candidates,
+            mistake,
             type_args: group.type_args.clone(),
-            misfit: misfit.map(Box::new),
-            ..unresolved(group.name, group.site, role, cause, code).inside(receiver)
+            ..Unresolved::new(group.name, group.site, role, cause)
         }
+    }
+
+    fn why_nothing_applies(
+        &mut self,
+        group: &Group,
+        lookup: Lookup,
+        arguments: &[Argument],
+    ) -> (Cause, Mistake) {
+        let m = self.m;
+        let values: Vec<_> = arguments.iter().map(|argument| argument.value).collect();
+        let receiver = group.receiver.node().map(|receiver| self.type_of(receiver));
+        let mut types = values.iter().filter_map(|&value| self.node(value).ty).chain(receiver);
+        let unknown = types.find_map(|ty| m.unknown_around(ty)).or(self.cause_in(&values));
+        let misfit = self.misfit(group, arguments).map(Box::new);
+
+        let instances = group.receiver.instances();
+        let has_usable =
+            group.methods.iter().any(|it| instances.admit(m.member(it.id).is_static()));
+        if receiver.is_some()
+            && !has_usable
+            && let Lookup::Member { receiver, access } = lookup
+        {
+            // A missing package may hold an extension method of that name.
+            let cause = unknown.unwrap_or(self.cx.not_found());
+            return (cause, Mistake::NoMethodForReceiver { receiver, access, misfit });
+        }
+        let mistake = Mistake::NoApplicableMember { lookup, misfit, is_sure: unknown.is_none() };
+        (unknown.unwrap_or(Cause::NoMatchingOverload), mistake)
+    }
+
+    pub(super) fn lookup_of(&self, group: &Group) -> Lookup {
+        let Some(left) = group.receiver.node() else { return Lookup::SimpleName };
+        let access = match group.receiver {
+            Receiver::Type(_) => MemberAccess::Static,
+            _ => MemberAccess::Call,
+        };
+        Lookup::Member { receiver: self.type_of(left), access }
     }
 
     /// All that a group can mean; nothing where an unknown base leaves that open.
@@ -208,8 +234,7 @@ impl<'t> Binder<'_, 't> {
         cause: Cause,
     ) -> BoundId {
         let receiver = group.receiver.node();
-        let failure = unresolved(group.name, group.site, Role::Name, cause, 0)
-            .inside(receiver.map(|r| self.type_of(r)));
+        let failure = Unresolved::new(group.name, group.site, Role::Name, cause);
         // Without a value before it, the name can mean no extension.
         let is_closed =
             matches!(group.receiver, Receiver::None | Receiver::This | Receiver::Type(_));

@@ -2,9 +2,9 @@
 
 use sharpsight_syntax::{BinaryOp, Kind, List, Node, Shape, Span};
 
+use super::Binder;
 use super::calls::CallSite;
 use super::overloads::{Argument, Arguments};
-use super::{Binder, unresolved};
 use crate::{BoundId, BoundKind, Cause, Constant, Known, Role, Symbol, Ty, Unresolved, Usage, Use};
 
 impl<'t> Binder<'_, 't> {
@@ -85,7 +85,7 @@ impl<'t> Binder<'_, 't> {
             _ => Use::unresolved(
                 Unresolved {
                     candidates,
-                    ..unresolved(".ctor".into(), site, Role::Implicit, Cause::Ambiguous, 0)
+                    ..Unresolved::new(".ctor".into(), site, Role::Implicit, Cause::Ambiguous)
                 },
                 Usage::New,
             ),

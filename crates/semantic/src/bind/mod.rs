@@ -26,6 +26,7 @@ mod inference;
 mod interpolation;
 mod lambdas;
 mod local_functions;
+mod mistakes;
 mod operator_candidates;
 mod operators;
 mod overloads;
@@ -41,7 +42,8 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(crate) use entry::errors_of_code;
-pub(crate) use overloads::Misfit;
+pub(crate) use mistakes::{Lookup, Mistake};
+pub(crate) use overloads::{BadArgument, Flaw, Misfit, Reason};
 use rustc_hash::FxHashSet;
 use sharpsight_syntax::{Kind, List, Node, NodeId, Span};
 pub use sites::{BodyKind, BodySite};
@@ -83,6 +85,16 @@ struct Binder<'m, 't> {
     node_limit: usize,
     text_hash: u64,
     cancel: Option<&'m AtomicBool>,
+    purpose: Purpose,
+}
+
+/// Why a body is bound.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    /// To learn what it means.
+    Meaning,
+    /// To report its errors, so it is worth working out why a call fits no overload.
+    Check,
 }
 
 /// What `return` and `yield return` convert to in the innermost function.
@@ -267,15 +279,15 @@ impl<'t> Binder<'_, 't> {
         id
     }
 
-    /// An error that involves no name.
+    /// A failure that involves no name, and whose reason lies elsewhere: in the syntax, or in an
+    /// operand.
     fn error(
         &mut self,
         span: Span,
         cause: Cause,
-        code: u16,
         operands: impl IntoIterator<Item = BoundId>,
     ) -> BoundId {
-        self.fail(unresolved(Name::default(), span, Role::Implicit, cause, code), span, operands)
+        self.fail(nameless(span, cause), span, operands)
     }
 
     fn is_exhausted(&self) -> bool {
@@ -284,8 +296,9 @@ impl<'t> Binder<'_, 't> {
     }
 }
 
-fn unresolved(name: Name, site: Span, role: Role, cause: Cause, code: u16) -> Unresolved {
-    Unresolved::new(name, site, role, cause, code)
+/// A failure where no name was looked for.
+fn nameless(span: Span, cause: Cause) -> Unresolved {
+    Unresolved::new(Name::default(), span, Role::Implicit, cause)
 }
 
 /// Gives the mention of the type that `node` names another usage.

@@ -4,8 +4,8 @@ use sharpsight_syntax::{BinaryOp, Kind, Node, OverloadedOp, Span, UnaryOp};
 
 use super::calls::CallSite;
 use super::operator_candidates::{Operator, is_comparison};
-use super::{Binder, Pending, unresolved};
-use crate::{BoundId, BoundKind, Cause, Constant, Known, Name, Role, Ty, TyKind};
+use super::{Binder, Mistake, Pending};
+use crate::{BoundId, BoundKind, Cause, Constant, Known, Name, Role, Ty, TyKind, Unresolved};
 
 pub(super) fn operator_name(op: OverloadedOp, parameter_count: usize) -> Name {
     Name::from(&op.metadata_name(parameter_count, false))
@@ -79,13 +79,11 @@ impl<'t> Binder<'_, 't> {
         let cause = self
             .cause_in(operands)
             .or_else(|| types.into_iter().find_map(|ty| self.m.unknown_around(ty)));
-        let failure = unresolved(
-            name,
-            site.site,
-            site.role,
-            cause.unwrap_or(Cause::NoMatchingOverload),
-            if cause.is_some() { 0 } else { 19 },
-        );
+        let failure = match cause {
+            Some(cause) => Unresolved::new(name, site.site, site.role, cause),
+            None => Unresolved::new(name, site.site, site.role, Cause::NoMatchingOverload)
+                .because(Mistake::NoOperator),
+        };
         self.fail(failure, site.span, operands.iter().copied())
     }
 

@@ -198,7 +198,7 @@ impl<'t> Binder<'_, 't> {
     /// Each member of the path, then the pattern.
     fn property_subpattern(&mut self, node: Node<'t>, mut ty: Ty) -> BoundId {
         let Shape::Subpattern { member, pattern } = node.shape() else {
-            return self.error(node.span(), Cause::SyntaxError, 0, []);
+            return self.error(node.span(), Cause::SyntaxError, []);
         };
         let mut children = Vec::new();
         for name in member.into_iter().flat_map(Node::descendants) {

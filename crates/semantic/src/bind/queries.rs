@@ -56,7 +56,7 @@ impl<'t> Binder<'_, 't> {
         let Some(Shape::FromClause { ty, name, source }) =
             clauses.first().map(|first| first.shape())
         else {
-            return self.error(node.span(), Cause::SyntaxError, 0, []);
+            return self.error(node.span(), Cause::SyntaxError, []);
         };
         let (mut source, mut range) = (self.query_source(ty, source), Range::of(name));
         let mut position = 1;

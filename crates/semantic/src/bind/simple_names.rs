@@ -4,7 +4,7 @@ use sharpsight_syntax::{Ident, List, Span};
 
 use super::groups::{Group, Receiver};
 use super::scopes::Local;
-use super::{Binder, unresolved};
+use super::{Binder, Mistake};
 use crate::lookup::{MemberLookup, Members, Wanted};
 use crate::names::{Found, Meaning};
 use crate::{
@@ -151,24 +151,24 @@ impl<'t> Binder<'_, 't> {
                 self.meaning_node(meaning, span)
             }
             Err(_) if ident.is("_") => self.add(BoundKind::Discard, span, None, []),
-            Err(_) if ident.is_missing() => self.error(span, Cause::SyntaxError, 0, []),
+            Err(_) if ident.is_missing() => self.error(span, Cause::SyntaxError, []),
             Err(cause) => self.unresolved_name(
                 self.missing_simple_name(name, site, cause),
                 type_args,
                 span,
                 None,
             ),
-            Ok(Named::Local(Local::Label(_))) => self.error(span, Cause::NotFound, 103, []),
+            Ok(Named::Local(Local::Label(_))) => self.error(span, Cause::NotFound, []),
         }
     }
 
     fn missing_simple_name(&self, name: Name, site: Span, cause: Cause) -> Unresolved {
-        let code = match cause {
-            Cause::Ambiguous => 104,
-            Cause::Inaccessible => 122,
-            _ => 103,
+        let mistake = match cause {
+            Cause::Ambiguous => Mistake::AmbiguousName,
+            Cause::Inaccessible => Mistake::InaccessibleName,
+            _ => Mistake::NoSuchName,
         };
-        unresolved(name, site, Role::Name, cause, code)
+        Unresolved::new(name, site, Role::Name, cause).because(mistake)
     }
 
     pub(super) fn unresolved_name(

@@ -4,7 +4,7 @@ use sharpsight_syntax::{GotoKind, Kind, List, Modifiers, Node, Shape, Span};
 
 use super::calls::CallSite;
 use super::scopes::{Local, local_symbol};
-use super::{Binder, Function};
+use super::{Binder, Function, Mistake, nameless};
 use crate::declared::unwrap_ref;
 use crate::{BoundId, BoundKind, Cause, Known, Role, Ty, TyKind, Usage, Use};
 
@@ -256,7 +256,8 @@ impl<'t> Binder<'_, 't> {
     fn goto(&mut self, node: Node<'t>, kind: GotoKind, target: Node<'t>) -> BoundId {
         if let (GotoKind::Label, Shape::Name { ident, .. }) = (kind, target.shape()) {
             let Some(label) = self.scopes.find_label(ident.name()) else {
-                return self.error(ident.span(), Cause::NotFound, 159, []);
+                let failure = nameless(ident.span(), Cause::NotFound).because(Mistake::NoSuchLabel);
+                return self.fail(failure, ident.span(), []);
             };
             let bound = self.plain(node, None, []);
             return self

@@ -1,7 +1,7 @@
 //! What is in scope at a fault, and what could be brought there.
 
 use crate::model::Cx;
-use crate::{Fault, Known, MemberId, Model, Name, Ty, TyKind};
+use crate::{Fault, Known, MemberId, Model, Name, NameUse, Ty, TyKind, TypeId};
 
 /// The namespaces whose types and extensions a place can name.
 #[derive(Default)]
@@ -13,114 +13,108 @@ pub struct InScope {
     pub statics: Vec<Ty>,
 }
 
-/// The framework's attributes that speak to tools and the runtime, and ask nothing of a generator.
-const INERT_ATTRIBUTES: &str = "GeneratedCode CompilerGenerated SuppressMessage UnconditionalSuppressMessage Obsolete \
-     Serializable CLSCompliant StructLayout EditorBrowsable ExcludeFromCodeCoverage \
-     DebuggerDisplay DebuggerTypeProxy DebuggerNonUserCode DebuggerStepThrough";
-
 impl Model {
+    /// The types around a place that lies in `within`, innermost first.
+    pub fn types_around(&self, within: Option<TypeId>) -> impl Iterator<Item = Ty> {
+        let nesting = within.into_iter().flat_map(|inner| self.nesting(inner));
+        nesting.map(|id| self.instance_type(id))
+    }
+
     pub fn in_scope_of(&self, fault: &Fault) -> InScope {
-        let (names, mut found) = (self.names_at(fault.place, fault.within), InScope::default());
+        let names = self.names_at(fault.place, fault.within);
+        let mut found = InScope::default();
         for (index, scope) in names.scopes() {
             let imports = names.imports(index);
-            found.namespaces.extend(
-                imports.namespaces.iter().map(|namespace| namespace.name).chain([scope.name]),
-            );
+            found.namespaces.extend(imports.namespaces.iter().map(|namespace| namespace.name));
+            found.namespaces.push(scope.name);
             found.unknown.extend(&imports.unknown);
             found.statics.extend(&imports.statics);
         }
         found
     }
 
-    /// The namespaces with a type of the name that the fault's place could use.
-    pub fn namespaces_declaring(&self, fault: &Fault, name: Name) -> Vec<Name> {
+    /// The namespaces with a type of the fault's name that its place could use.
+    pub fn namespaces_declaring(&self, fault: &Fault, name_use: NameUse) -> Vec<Name> {
         let names = self.names_at(fault.place, fault.within);
-        let entries = self.index(names.cx.compilation.world).types_named(name).iter();
-        let usable = entries.filter(|e| {
-            names.cx.sees(e.unit, None) && names.is_usable(self.type_at(e.unit, e.row))
-        });
-        usable.map(|entry| entry.namespace).collect()
+        let mut spellings = vec![fault.name];
+        if name_use == NameUse::Attribute {
+            spellings.push(Name::from(&format!("{}Attribute", fault.name)));
+        }
+        let index = self.index(names.cx.compilation.world);
+        let entries = spellings.into_iter().flat_map(|name| index.types_named(name));
+        entries
+            .filter(|entry| names.cx.sees(entry.unit, None))
+            .filter(|entry| names.is_usable(self.type_at(entry.unit, entry.row)))
+            .map(|entry| entry.namespace)
+            .collect()
     }
 
     /// The namespaces with an extension of the fault's name for a type like the receiver's.
     pub fn namespaces_extending(&self, fault: &Fault, receiver: Ty) -> Vec<Name> {
         let cx = self.names_at(fault.place, fault.within).cx;
         let world = cx.compilation.world;
-        let fits = |&id: &MemberId| {
-            let class = self.nesting(self.member(id).owner).last().unwrap_or(self.member(id).owner);
-            let extended = match self.is_in_extension_block(id) {
-                true => Some(self.receiver(self.member(id).owner)),
-                false => self.signature(id).parameters.first(),
-            };
-            cx.sees(self.type_def(class).unit, None)
-                && cx.can_access_type(class)
-                && cx.can_access_member(id, None)
-                && extended.is_some_and(|parameter| cx.resembles(receiver, parameter.ty))
+        let has_extension = |&namespace: &Name| {
+            let extensions = self.extensions_in(world, namespace, fault.name);
+            extensions.iter().any(|&extension| cx.could_extend(extension, receiver))
         };
-        let namespaces = self.index(world).extended_namespaces();
-        namespaces
-            .filter(|&namespace| self.extensions_in(world, namespace, fault.name).iter().any(fits))
-            .collect()
+        self.index(world).extended_namespaces().filter(has_extension).collect()
     }
 
     /// The names of the members that the fault's place could use on a type.
     pub fn member_names(&self, fault: &Fault, ty: Ty) -> Vec<Name> {
         let cx = self.names_at(fault.place, fault.within).cx;
-        let members = cx
-            .containers(ty)
-            .into_iter()
-            .filter_map(|ty| self.definition(ty))
-            .flat_map(|id| self.members(id));
-        members
+        let containers = cx.containers(ty).into_iter().filter_map(|ty| self.definition(ty));
+        containers
+            .flat_map(|container| self.members(container))
             .filter(|&id| cx.can_access_member(id, None))
             .map(|id| self.member(id).name)
             .collect()
     }
-
-    /// Whether a type has an attribute that may mark it for a generator.
-    pub fn has_attributes(&self, id: crate::TypeId) -> bool {
-        let may_mark = |attribute: sharpsight_syntax::Node| match attribute.shape() {
-            sharpsight_syntax::Shape::Attribute { name, .. } => crate::declared::last_ident(name)
-                .is_none_or(|name| {
-                    !INERT_ATTRIBUTES
-                        .split(' ')
-                        .any(|it| it == name.text().trim_end_matches("Attribute"))
-                }),
-            _ => true,
-        };
-        let has = |&part| {
-            crate::declared::each(crate::declared::Header::of(self.node(part)).attributes)
-                .any(may_mark)
-        };
-        self.parts(id).iter().any(has)
-    }
 }
 
 impl Cx<'_> {
+    /// Whether an extension could be used here on the receiver, if its namespace were imported.
+    fn could_extend(self, extension: MemberId, receiver: Ty) -> bool {
+        let m = self.m;
+        let owner = m.member(extension).owner;
+        let class = m.nesting(owner).last().unwrap_or(owner);
+        let extended = if m.is_in_extension_block(extension) {
+            Some(m.receiver(owner))
+        } else {
+            m.signature(extension).parameters.first()
+        };
+        self.sees(m.type_def(class).unit, None)
+            && self.can_access_type(class)
+            && self.can_access_member(extension, None)
+            && extended.is_some_and(|parameter| self.resembles(receiver, parameter.ty))
+    }
+
     /// Whether a receiver converts to a parameter's type, if its type arguments can be chosen
     /// freely.
     fn resembles(self, receiver: Ty, extended: Ty) -> bool {
         let m = self.m;
+        if !m.has_type_parameters(extended) {
+            return self.converts(receiver, extended);
+        }
+        let may_meet = |&bound: &Ty| {
+            let is_open_interface = m.is_interface(bound) && m.has_type_parameters(bound);
+            m.is_type_parameter(bound)
+                || is_open_interface && self.has_supertype_like(receiver, bound)
+                || self.converts(receiver, bound)
+        };
         match (m.kind(receiver), m.kind(extended)) {
-            _ if !m.has_type_parameters(extended) => self.converts(receiver, extended),
-            (_, TyKind::Parameter(id)) => m.constraint_types(*id).iter().all(|&bound| {
-                m.is_type_parameter(bound)
-                    || m.is_interface(bound)
-                        && m.has_type_parameters(bound)
-                        && self.has(receiver, bound)
-                    || self.converts(receiver, bound)
-            }),
+            (_, TyKind::Parameter(id)) => m.constraint_types(*id).iter().all(may_meet),
             (TyKind::Array { .. }, TyKind::Array { .. }) => true,
             (TyKind::Array { .. }, _) => {
                 m.known(extended).is_some_and(|known| Known::ARRAY_INTERFACES.contains(&known))
             }
-            _ => self.has(receiver, extended),
+            _ => self.has_supertype_like(receiver, extended),
         }
     }
 
-    fn has(self, ty: Ty, generic: Ty) -> bool {
-        let def = self.m.definition(generic);
-        def.is_some()
-            && self.m.self_and_supertypes(ty).any(|supertype| self.m.definition(supertype) == def)
+    /// Whether `ty` is or derives from `generic`, with any type arguments.
+    fn has_supertype_like(self, ty: Ty, generic: Ty) -> bool {
+        let Some(def) = self.m.definition(generic) else { return false };
+        self.m.self_and_supertypes(ty).any(|supertype| self.m.definition(supertype) == Some(def))
     }
 }

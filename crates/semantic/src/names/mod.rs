@@ -6,6 +6,7 @@ mod type_syntax;
 pub(crate) use imports::Imports;
 use sharpsight_syntax::Span;
 
+use crate::bind::Mistake;
 use crate::declared::NamespaceScope;
 use crate::model::Cx;
 use crate::{
@@ -259,13 +260,12 @@ impl<'m> Names<'m> {
         &mut self,
         site: Span,
         name: Name,
-        container: Option<Meaning>,
         cause: Cause,
-        code: u16,
+        mistake: Option<Mistake>,
     ) {
         if let Some(mentions) = self.mentions.as_mut().filter(|_| !name.is_empty()) {
             let unresolved =
-                Unresolved { container, ..Unresolved::new(name, site, Role::Name, cause, code) };
+                Unresolved { mistake, ..Unresolved::new(name, site, Role::Name, cause) };
             mentions.push(Use::unresolved(unresolved, Usage::Type));
         }
     }

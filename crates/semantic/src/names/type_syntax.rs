@@ -3,6 +3,7 @@
 use sharpsight_syntax::{Ident, Kind, List, Node, PredefinedType, Shape};
 
 use super::{Found, Meaning, Names};
+use crate::bind::Mistake;
 use crate::declared::{ref_kind, unwrap_ref};
 use crate::{
     Cause, FunctionType, Known, Name, NamespaceRef, Nullability, RefKind, Role, Ty, TyKind, TyList,
@@ -221,7 +222,7 @@ impl Names<'_> {
         };
         match meaning {
             Meaning::Type(ty) if m.is_unknown(ty) => {
-                self.mention_unresolved(ident.span(), ident.name(), None, self.cx.not_found(), 0)
+                self.mention_unresolved(ident.span(), ident.name(), self.cx.not_found(), None)
             }
             _ => self.mention(ident.span(), Role::Name, self.symbol_of(meaning)),
         }
@@ -236,14 +237,19 @@ impl Names<'_> {
         cause: Cause,
     ) -> Meaning {
         let m = self.cx.m;
-        let (prefix, code) = match left {
-            None => (String::new(), if cause == Cause::Ambiguous { 104 } else { 246 }),
-            Some(Meaning::Namespace(namespace)) => (namespace.name.to_string(), 234),
-            Some(Meaning::Type(ty)) => {
-                (m.display(ty, crate::Qualify::Namespaces), if m.is_unknown(ty) { 0 } else { 426 })
-            }
+        let mistake = match left {
+            None if cause == Cause::Ambiguous => Some(Mistake::AmbiguousName),
+            None => Some(Mistake::NoSuchType),
+            Some(Meaning::Namespace(namespace)) => Some(Mistake::NotInNamespace { namespace }),
+            Some(Meaning::Type(outer)) if m.is_unknown(outer) => None,
+            Some(Meaning::Type(outer)) => Some(Mistake::NoNestedType { outer }),
         };
-        self.mention_unresolved(ident.span(), ident.name(), left, cause, code);
+        self.mention_unresolved(ident.span(), ident.name(), cause, mistake);
+        let prefix = match left {
+            None => String::new(),
+            Some(Meaning::Namespace(namespace)) => namespace.name.to_string(),
+            Some(Meaning::Type(outer)) => m.display(outer, crate::Qualify::Namespaces),
+        };
         let args = type_args.iter().map(|arg| self.ty(arg)).collect();
         let name = if prefix.is_empty() {
             ident.name()

@@ -69,7 +69,7 @@ pub fn check_last(inputs: Vec<CompilationInput>) {
     });
 }
 
-fn annotations(tree: &Tree) -> Vec<(LineColumn, &str)> {
+pub fn annotations(tree: &Tree) -> Vec<(LineColumn, &str)> {
     let mut found = Vec::new();
     let mut code_line = 0;
     for (line, text) in (1..).zip(tree.text().lines()) {

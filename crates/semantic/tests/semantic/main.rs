@@ -8,5 +8,6 @@ mod fixture;
 mod flow;
 mod incomplete;
 mod limits;
+mod problems;
 mod toolkit;
 mod worlds;

@@ -1,200 +1,294 @@
-//! Why no candidate applies, as the compiler would put it.
+//! Why no candidate of a call applies.
+//!
+//! Overload resolution only says that a candidate does not apply. To say why, each candidate is
+//! tried again here, and the one that comes nearest speaks for the call. That is costly, so it is
+//! done only for a body that is bound to be checked.
 
+use rustc_hash::FxHashSet;
 use sharpsight_syntax::Span;
 
 use super::applicability::map_arguments;
 use super::{Argument, Arguments, Instances, Request};
 use crate::bind::groups::Group;
-use crate::bind::{Binder, Pending};
+use crate::bind::{Binder, Pending, Purpose};
 use crate::types::Substitution;
 use crate::{MemberId, MemberKind, MemberRef, Name, Parameter, RefKind, Ty, TyList};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Misfit {
-    pub code: u16,
-    /// The candidate that comes nearest.
-    pub member: MemberId,
-    /// The argument at fault, if there is one.
-    pub argument: Option<Span>,
-    /// Of the parameter or the named argument.
-    pub name: Name,
-    /// The parameter's type, then the argument's; without an argument at fault, those of all the
-    /// arguments.
-    pub types: TyList,
+    pub candidate: MemberId,
+    pub reason: Reason,
 }
 
-impl Misfit {
-    pub fn new(code: u16, member: MemberId) -> Self {
-        Self { code, member, argument: None, name: Name::default(), types: TyList::new() }
+/// Why one candidate does not apply. `given` holds the types of all the arguments, and the written
+/// type arguments.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Reason {
+    /// It would apply if it were accessible.
+    Inaccessible,
+    /// It would apply if there were an instance to call it on.
+    NeedsInstance {
+        given: TyList,
+    },
+    /// It would apply if it were called on its type.
+    IsStatic {
+        given: TyList,
+    },
+    UnmetConstraints {
+        given: TyList,
+    },
+    BadArgument(BadArgument),
+    NotInferred {
+        given: TyList,
+    },
+    /// An argument is named, at `site`, after no parameter.
+    NoSuchParameter {
+        name: Name,
+        site: Span,
+    },
+    MissingArgument {
+        parameter: Name,
+    },
+    ArgumentCount,
+    TypeArgumentCount,
+    /// It is an extension method of some other type.
+    OtherReceiver,
+}
+
+/// The first argument that cannot be passed to its parameter.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct BadArgument {
+    pub flaw: Flaw,
+    pub span: Span,
+    pub parameter: Name,
+    /// `null`, a lambda and the like have no type.
+    pub from: Option<Ty>,
+    pub to: Ty,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Flaw {
+    NoConversion,
+    LacksRefOrOut,
+    NeedlessRefOrOut,
+    LambdaToNonDelegate,
+    LambdaResult,
+    LambdaParameterCount,
+}
+
+impl Reason {
+    /// How far the candidate is from applying. The compiler reports the nearest.
+    fn distance(&self) -> u8 {
+        match self {
+            Reason::Inaccessible => 0,
+            Reason::NeedsInstance { .. } => 1,
+            Reason::IsStatic { .. } => 2,
+            Reason::UnmetConstraints { .. } => 3,
+            Reason::BadArgument(argument) => match argument.flaw {
+                Flaw::NoConversion => 4,
+                Flaw::LacksRefOrOut => 5,
+                Flaw::NeedlessRefOrOut => 6,
+                Flaw::LambdaToNonDelegate => 7,
+                Flaw::LambdaResult => 8,
+                Flaw::LambdaParameterCount => 9,
+            },
+            Reason::NotInferred { .. } => 10,
+            Reason::NoSuchParameter { .. } => 11,
+            Reason::MissingArgument { .. } => 12,
+            Reason::ArgumentCount => 13,
+            Reason::TypeArgumentCount | Reason::OtherReceiver => 14,
+        }
     }
 }
 
-/// The compiler reports the first of these that any candidate gives.
-const PRECEDENCE: [u16; 14] =
-    [120, 176, 311, 1503, 1620, 1615, 1660, 1662, 1593, 411, 1739, 7036, 1501, 1061];
-
 impl Binder<'_, '_> {
-    /// For a call to which nothing applies. None if something unknown may be the reason.
+    /// Explains a call to which nothing applies. There is no explanation if something unknown may
+    /// be the reason, or if nobody will read it.
     pub(in crate::bind) fn misfit(
         &mut self,
         group: &Group,
         arguments: &[Argument],
     ) -> Option<Misfit> {
-        let m = self.m;
+        if self.purpose != Purpose::Check {
+            return None;
+        }
         let request = Request {
             type_args: &group.type_args,
             instances: group.receiver.instances(),
             ..Request::new(arguments)
         };
-        let mut originals: Vec<_> =
-            group.methods.iter().map(|method| m.least_overridden(method)).collect();
-        let mut seen = rustc_hash::FxHashSet::default();
-        originals.retain(|method| seen.insert(method.id));
-        let own: Option<Vec<_>> =
-            originals.iter().map(|method| self.misfit_of(method, request)).collect();
-        let (own, mut extensions) = (own?, Vec::new());
-        if let Some(receiver) = group.receiver.node() {
-            let arguments: Arguments =
-                [Argument::of(receiver)].into_iter().chain(arguments.iter().copied()).collect();
-            let on_receiver = Request {
-                arguments: &arguments,
-                is_extension: true,
-                instances: Instances::Too,
-                ..request
-            };
-            for id in self.extension_scopes(group.name).concat() {
-                let is_static = m.is_in_extension_block(id) && m.member(id).is_static();
-                if m.member(id).kind == MemberKind::Method && request.instances.admit(is_static) {
-                    let method = MemberRef::new(id, m.instance_type(m.member(id).owner));
-                    extensions.push(self.misfit_of(&method, on_receiver)?);
-                }
-            }
+        let own = self.own_misfits(group, request)?;
+        let extensions = self.extension_misfits(group, request)?;
+        let misfits = if own.is_empty() { extensions } else { own };
+
+        let lacks_argument = |it: &Misfit| matches!(it.reason, Reason::MissingArgument { .. });
+        let lacking_count = misfits.iter().filter(|misfit| lacks_argument(misfit)).count();
+        let mut nearest = misfits.into_iter().min_by_key(|misfit| misfit.reason.distance())?;
+        // When several overloads lack an argument, no one parameter is to blame.
+        if lacks_argument(&nearest) && lacking_count > 1 {
+            nearest.reason = Reason::ArgumentCount;
         }
-        let all = if own.is_empty() { extensions } else { own };
-        let lacking = all.iter().filter(|misfit| misfit.code == 7036).count();
-        let nearest = all
-            .into_iter()
-            .min_by_key(|misfit| PRECEDENCE.iter().position(|&code| code == misfit.code))?;
-        Some(if nearest.code == 7036 && lacking > 1 {
-            Misfit { code: 1501, ..nearest }
-        } else {
-            nearest
-        })
+        Some(nearest)
     }
 
-    fn misfit_of(&mut self, member: &MemberRef, request: Request<'_>) -> Option<Misfit> {
+    fn own_misfits(&mut self, group: &Group, request: Request<'_>) -> Option<Vec<Misfit>> {
+        let mut misfits = Vec::new();
+        let mut seen = FxHashSet::default();
+        for method in &group.methods {
+            let original = self.m.least_overridden(method);
+            if seen.insert(original.id) {
+                let reason = self.why_inapplicable(&original, request)?;
+                misfits.push(Misfit { candidate: original.id, reason });
+            }
+        }
+        Some(misfits)
+    }
+
+    fn extension_misfits(&mut self, group: &Group, request: Request<'_>) -> Option<Vec<Misfit>> {
+        let m = self.m;
+        let mut misfits = Vec::new();
+        let Some(receiver) = group.receiver.node() else { return Some(misfits) };
+        let mut arguments = Arguments::from_slice(request.arguments);
+        arguments.insert(0, Argument::of(receiver));
+        let on_receiver = Request {
+            arguments: &arguments,
+            is_extension: true,
+            instances: Instances::Too,
+            ..request
+        };
+        for id in self.extension_scopes(group.name).concat() {
+            let is_static = m.is_in_extension_block(id) && m.member(id).is_static();
+            if m.member(id).kind == MemberKind::Method && request.instances.admit(is_static) {
+                let method = MemberRef::new(id, m.instance_type(m.member(id).owner));
+                let reason = self.why_inapplicable(&method, on_receiver)?;
+                misfits.push(Misfit { candidate: id, reason });
+            }
+        }
+        Some(misfits)
+    }
+
+    /// Takes the steps of `applicable` again, and names the first that fails.
+    fn why_inapplicable(&mut self, member: &MemberRef, request: Request<'_>) -> Option<Reason> {
         let (m, arguments) = (self.m, request.arguments);
         let candidate = self.candidate(member, request.is_extension);
         let parameters = &candidate.signature.parameters;
-        let plain = |code, name| Misfit { name, ..Misfit::new(code, member.id) };
-        let is_foreign =
-            request.is_extension && !self.may_receive(arguments[0].value, parameters.first()?.ty);
-        if is_foreign
-            || (!request.type_args.is_empty()
-                && request.type_args.len() != candidate.type_params.len())
-        {
-            return Some(plain(1061, Name::default()));
+        if request.is_extension && !self.may_receive(arguments[0].value, parameters.first()?.ty) {
+            return Some(Reason::OtherReceiver);
         }
-        let rest = parameters.last().filter(|last| last.is_params);
-        let expanded = rest.and_then(|_| map_arguments(arguments, parameters, true, true));
-        let element = match rest.filter(|_| expanded.is_some()) {
-            Some(rest) => Some(self.collection_element(rest.ty)?),
-            None => None,
-        };
-        let Some(map) = expanded.or_else(|| map_arguments(arguments, parameters, false, true))
+        if !request.type_args.is_empty() && request.type_args.len() != candidate.type_params.len() {
+            return Some(Reason::TypeArgumentCount);
+        }
+
+        // The expanded form explains more calls, so it is preferred.
+        let mut element = None;
+        let mut positions = None;
+        if let Some(rest) = parameters.last().filter(|last| last.is_params)
+            && let Some(expanded) = map_arguments(arguments, parameters, true, true)
+        {
+            element = Some(self.collection_element(rest.ty)?);
+            positions = Some(expanded);
+        }
+        let Some(positions) =
+            positions.or_else(|| map_arguments(arguments, parameters, false, true))
         else {
-            let (code, name, argument) = unmapped(arguments, parameters);
-            return Some(Misfit { argument, ..plain(code, name) });
+            return Some(why_unpaired(arguments, parameters));
         };
-        let formal = |(&argument, &position): (&Argument, &u16)| {
-            let (parameter, is_last) =
-                (parameters[usize::from(position)], usize::from(position) + 1 == parameters.len());
-            (argument, element.filter(|_| is_last).unwrap_or(parameter.ty), parameter.ref_kind)
-        };
-        let formals: Vec<_> = arguments.iter().zip(&map).map(formal).collect();
+        let mut formals = Vec::new();
+        for (&argument, &position) in arguments.iter().zip(&positions) {
+            let parameter = parameters[usize::from(position)];
+            let is_last = usize::from(position) + 1 == parameters.len();
+            let ty = if is_last { element.unwrap_or(parameter.ty) } else { parameter.ty };
+            formals.push((argument, ty, parameter.ref_kind));
+        }
+
         let is_whole = |ty: Ty| m.unknown_around(ty).is_none();
-        let is_sound = |b: &Self, argument: Argument, to: Ty| {
-            !b.node(argument.value).broken
-                && b.node(argument.value).ty.is_none_or(is_whole)
-                && is_whole(to)
-        };
-        let all_sound = formals.iter().all(|&(argument, to, _)| is_sound(self, argument, to))
+        let is_all_sound = formals.iter().all(|&(argument, to, _)| self.is_sound(argument, to))
             && request.type_args.iter().copied().all(is_whole);
-        let types = arguments.iter().filter_map(|argument| self.node(argument.value).ty);
-        let types: TyList = types.chain(request.type_args.iter().copied()).collect();
-        let of_all = |code| {
-            all_sound.then(|| Misfit { types: types.clone(), ..plain(code, Name::default()) })
-        };
+        let mut given: TyList = arguments.iter().filter_map(|it| self.node(it.value).ty).collect();
+        given.extend_from_slice(request.type_args);
         let type_args = match request.type_args {
             [] => self.infer(&candidate.type_params, &formals),
-            given => Some(given.into()),
+            written => Some(written.into()),
         };
-        let Some(type_args) = type_args else { return of_all(411) };
+        let Some(type_args) = type_args else {
+            return is_all_sound.then_some(Reason::NotInferred { given });
+        };
+
         let substitution = Substitution::new(&candidate.type_params, &type_args);
-        for (position, &(argument, to, wanted)) in formals.iter().enumerate() {
+        for (index, &(argument, to, wanted)) in formals.iter().enumerate() {
             let to = substitution.apply(m, to);
-            if position == 0 && request.is_extension {
+            if index == 0 && request.is_extension {
                 if self.receiver_conversion(argument.value, to).is_none() {
-                    return is_whole(to).then(|| plain(1061, Name::default()));
+                    return is_whole(to).then_some(Reason::OtherReceiver);
                 }
             } else if self.argument_conversion(argument, to, wanted, false).is_none()
-                && is_sound(self, argument, to)
+                && self.is_sound(argument, to)
             {
-                return Some(Misfit {
-                    argument: Some(self.span(argument.value)),
-                    types: [to].into_iter().chain(self.node(argument.value).ty).collect(),
-                    ..plain(
-                        self.argument_code(argument, to, wanted),
-                        parameters[usize::from(map[position])].name,
-                    )
-                });
+                return Some(Reason::BadArgument(BadArgument {
+                    flaw: self.flaw_of(argument, to, wanted),
+                    span: self.span(argument.value),
+                    parameter: parameters[usize::from(positions[index])].name,
+                    from: self.node(argument.value).ty,
+                    to,
+                }));
             }
         }
+
+        // Every argument can be passed, which leaves the receiver and the constraints.
         let is_static = m.member(member.id).is_static();
-        if request.instances.admit(is_static) {
-            return of_all(311)
-                .filter(|_| !type_args.is_empty() && type_args.iter().copied().all(is_whole));
+        if !is_all_sound {
+            None
+        } else if request.instances.admit(is_static) {
+            let are_known = !type_args.is_empty() && type_args.iter().copied().all(is_whole);
+            are_known.then_some(Reason::UnmetConstraints { given })
+        } else if is_static {
+            Some(Reason::IsStatic { given })
+        } else {
+            Some(Reason::NeedsInstance { given })
         }
-        of_all(if is_static { 176 } else { 120 })
     }
 
-    fn argument_code(&self, argument: Argument, to: Ty, wanted: RefKind) -> u16 {
-        let m = self.m;
-        match (
-            self.pending(argument.value).as_deref(),
-            m.delegate_within(to).and_then(|to| m.invoke_signature(to)),
-        ) {
-            (Some(Pending::Lambda(_)), None) => 1660,
-            (Some(Pending::Lambda(lambda)), Some(signature)) => {
-                let takes_others = lambda
-                    .parameters
-                    .as_ref()
-                    .is_some_and(|own| own.len() != signature.parameters.len());
-                if takes_others { 1593 } else { 1662 }
-            }
-            _ if argument.ref_kind != wanted && matches!(wanted, RefKind::Ref | RefKind::Out) => {
-                1620
-            }
-            _ if argument.ref_kind != wanted && wanted == RefKind::None => 1615,
-            _ => 1503,
+    /// Whether the argument has no error of its own, and all is known of its type and of `to`.
+    fn is_sound(&self, argument: Argument, to: Ty) -> bool {
+        let value = self.node(argument.value);
+        let is_whole = |ty: Ty| self.m.unknown_around(ty).is_none();
+        !value.broken && value.ty.is_none_or(is_whole) && is_whole(to)
+    }
+
+    fn flaw_of(&self, argument: Argument, to: Ty, wanted: RefKind) -> Flaw {
+        if let Some(Pending::Lambda(lambda)) = self.pending(argument.value).as_deref() {
+            let delegate = self.m.delegate_within(to);
+            let Some(signature) = delegate.and_then(|it| self.m.invoke_signature(it)) else {
+                return Flaw::LambdaToNonDelegate;
+            };
+            return match &lambda.parameters {
+                Some(own) if own.len() != signature.parameters.len() => Flaw::LambdaParameterCount,
+                _ => Flaw::LambdaResult,
+            };
+        }
+        match wanted {
+            RefKind::Ref | RefKind::Out if argument.ref_kind != wanted => Flaw::LacksRefOrOut,
+            RefKind::None if argument.ref_kind != wanted => Flaw::NeedlessRefOrOut,
+            _ => Flaw::NoConversion,
         }
     }
 }
 
-/// The code, the name and the argument for arguments that cannot be paired with the parameters.
-fn unmapped(arguments: &[Argument], parameters: &[Parameter]) -> (u16, Name, Option<Span>) {
+/// Why the arguments cannot be paired with the parameters.
+fn why_unpaired(arguments: &[Argument], parameters: &[Parameter]) -> Reason {
     let names = || arguments.iter().filter_map(|argument| argument.name);
-    if let Some((name, site)) =
-        names().find(|(name, _)| parameters.iter().all(|parameter| parameter.name != *name))
-    {
-        return (1739, name, Some(site));
+    for (name, site) in names() {
+        if parameters.iter().all(|parameter| parameter.name != name) {
+            return Reason::NoSuchParameter { name, site };
+        }
     }
-    let positional =
+    let positional_count =
         arguments.iter().rposition(|argument| argument.name.is_none()).map_or(0, |last| last + 1);
-    let is_lacking =
-        |p: &&Parameter| !p.optional && !p.is_params && names().all(|(name, _)| name != p.name);
-    match parameters.iter().skip(positional).find(is_lacking) {
-        Some(parameter) => (7036, parameter.name, None),
-        None => (1501, Name::default(), None),
+    for parameter in parameters.iter().skip(positional_count) {
+        let is_named = names().any(|(name, _)| name == parameter.name);
+        if !parameter.optional && !parameter.is_params && !is_named {
+            return Reason::MissingArgument { parameter: parameter.name };
+        }
     }
+    Reason::ArgumentCount
 }

@@ -8,7 +8,7 @@ mod betterness;
 mod misfit;
 
 pub(super) use betterness::unanimous;
-pub(crate) use misfit::Misfit;
+pub(crate) use misfit::{BadArgument, Flaw, Misfit, Reason};
 use sharpsight_syntax::Span;
 use smallvec::SmallVec;
 

@@ -1,0 +1,52 @@
+//! What would mend a fault: a `using`, or the member that was probably meant.
+
+use sharpsight_navigation::nearest;
+use sharpsight_semantic::{Fault, MemberAccess, Model, Name, NameUse, Premise, Remedy, Ty, listed};
+
+/// Such as `add using System.Text;` or `the nearest is Total`.
+pub(super) fn fix_for(model: &Model, fault: &Fault) -> Option<String> {
+    let remedy = fault.remedy()?;
+    let namespaces = namespaces_to_import(model, fault, remedy);
+    if !namespaces.is_empty() {
+        let usings = namespaces.iter().map(|namespace| format!("using {namespace};"));
+        return Some(format!("add {}", listed(usings, " or ")));
+    }
+    match remedy {
+        Remedy::Using => None,
+        Remedy::UsingOrSpelling => {
+            Some(format!("the nearest is {}", nearest_member(model, fault)?))
+        }
+    }
+}
+
+/// The namespaces that are not imported and have what was looked for, shortest first.
+fn namespaces_to_import(model: &Model, fault: &Fault, remedy: Remedy) -> Vec<Name> {
+    let mut namespaces = match fault.premise {
+        Premise::NoType(name_use) => model.namespaces_declaring(fault, name_use),
+        Premise::NoMember { receiver, access }
+            if remedy == Remedy::UsingOrSpelling && access != MemberAccess::Static =>
+        {
+            model.namespaces_extending(fault, receiver)
+        }
+        _ => return Vec::new(),
+    };
+    let imported = model.in_scope_of(fault).namespaces;
+    namespaces.retain(|namespace| !imported.contains(namespace));
+    namespaces.sort_by_key(|namespace| (namespace.len(), namespace.as_str()));
+    namespaces.dedup();
+    namespaces
+}
+
+/// The name that is most like the fault's, among the members where it was looked for.
+fn nearest_member(model: &Model, fault: &Fault) -> Option<&'static str> {
+    let searched: Vec<Ty> = match fault.premise {
+        Premise::NoMember { receiver, .. } => vec![receiver],
+        Premise::NoValue | Premise::NoType(NameUse::TypeOrValue) => {
+            model.types_around(fault.within).collect()
+        }
+        _ => return None,
+    };
+    let names = searched.into_iter().flat_map(|ty| model.member_names(fault, ty));
+    let others = names.filter(|&name| name != fault.name).map(|name| name.as_str());
+    nearest(&fault.name, others).first().copied()
+}

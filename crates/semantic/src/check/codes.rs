@@ -1,0 +1,58 @@
+//! What callers that run no rules can learn about a failure of the binder.
+
+use super::Code;
+use super::rules::{calls, conversions, jumps, members, names, operators};
+use crate::Unresolved;
+use crate::bind::Mistake;
+
+impl Unresolved {
+    /// The compiler's usual code for this sort of failure. There is none where the reason lies
+    /// elsewhere, as with an operand of unknown type.
+    ///
+    /// It costs nothing, and so it is rough: every call that fits no overload gets CS1501, where
+    /// the rules would name the argument at fault.
+    pub fn code(&self) -> Option<Code> {
+        Some(match self.mistake.as_ref()? {
+            Mistake::NoSuchName => names::NoSuchName::CODE,
+            Mistake::NoSuchType => names::NoSuchType::CODE,
+            Mistake::AmbiguousName => names::AmbiguousName::CODE,
+            Mistake::InaccessibleName => names::InaccessibleName::CODE,
+            Mistake::NotInNamespace { .. } => names::NotInNamespace::CODE,
+            Mistake::NoNestedType { .. } => names::NoNestedType::CODE,
+            Mistake::TypeAsValue { .. } => names::TypeAsValue::CODE,
+            Mistake::NoSuchLabel => jumps::NoSuchLabel::CODE,
+            Mistake::NoSuchMember { .. } => members::NoSuchMember::CODE,
+            Mistake::NoMemberOrExtension { .. } | Mistake::NoMethodForReceiver { .. } => {
+                members::NoMemberOrExtension::CODE
+            }
+            Mistake::InaccessibleMember { .. } => members::InaccessibleMember::CODE,
+            Mistake::AmbiguousMember => members::AmbiguousMember::CODE,
+            Mistake::NoIndexer { .. } => members::NoIndexer::CODE,
+            Mistake::NotEnumerable { .. } => members::NotEnumerable::CODE,
+            Mistake::AmbiguousCall { .. } => calls::AmbiguousCall::CODE,
+            Mistake::NoApplicableMember { is_sure, .. }
+            | Mistake::NoConstructor { is_sure, .. } => {
+                return is_sure.then_some(calls::MethodArgumentCount::CODE);
+            }
+            Mistake::NotCallable { .. } => calls::NotCallable::CODE,
+            Mistake::NoImplicitConversion { .. } => conversions::NoImplicitConversion::CODE,
+            Mistake::NoExplicitConversion { .. } => conversions::NoExplicitConversion::CODE,
+            Mistake::NoMethodForTarget { .. } => conversions::NoOverloadForDelegate::CODE,
+            Mistake::NoOperator => operators::NoBinaryOperator::CODE,
+        })
+    }
+
+    /// Whether the lookup ran to its end and failed by itself, not because of an unknown operand.
+    pub fn is_own_fault(&self) -> bool {
+        self.code().is_some()
+    }
+
+    /// Whether a receiver of a known type has no such member, so that only an extension could be
+    /// meant.
+    pub fn could_only_be_extension(&self) -> bool {
+        matches!(
+            self.mistake,
+            Some(Mistake::NoMemberOrExtension { .. } | Mistake::NoMethodForReceiver { .. })
+        )
+    }
+}

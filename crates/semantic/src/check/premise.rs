@@ -1,0 +1,55 @@
+//! What a diagnostic takes for granted.
+
+use crate::Ty;
+
+/// What must be so for a problem to be real. Where a missing package, a source generator or a file
+/// that does not parse could make it false, the problem is only a doubt.
+///
+/// Beside its premise, every problem takes the types in its fields to be complete: to have no
+/// other base, interface or member.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Premise {
+    /// It is a syntax error, which nothing unseen can explain.
+    Syntax,
+    /// Nothing but the types and members in its fields. This is the usual premise, and also that of
+    /// a problem which has no such fields.
+    Types,
+    /// The base classes of a type have no other members.
+    NothingInherited { by: Ty },
+    /// The types around, and those of `using static`, have no other member of the name.
+    NoValue,
+    /// No other type or namespace of the name is in scope, nor any such member.
+    NoType(NameUse),
+    /// The namespace before the dot has nothing else.
+    NotInNamespace,
+    /// The type has no other member of the name, not even by extension.
+    NoMember { receiver: Ty, access: MemberAccess },
+    /// Like `NoMember`, where the type is known to have the member, out of reach.
+    NoAccessibleMember { receiver: Ty, access: MemberAccess },
+    /// Like `NoMember` for a call, where a lambda is passed for an interface. Packages add just such
+    /// overloads, as System.Reactive does for `IObservable.Subscribe`.
+    NoOverloadForLambda { receiver: Ty },
+}
+
+/// What a simple name could mean where it is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NameUse {
+    /// `Cart cart;`
+    Type,
+    /// `[Audited]`, which may be `AuditedAttribute`.
+    Attribute,
+    /// `Cart.Count`
+    TypeOrValue,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MemberAccess {
+    /// `Cart.Empty` or `Cart.Create()`
+    Static,
+    /// `new Cart()`
+    Constructor,
+    /// `cart.Total`
+    Value,
+    /// `cart.Add(1)`
+    Call,
+}

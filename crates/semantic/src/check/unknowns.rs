@@ -1,0 +1,81 @@
+//! Where the model may be incomplete. Rules ask this before they report that something is absent.
+
+use sharpsight_syntax::{Node, Shape};
+
+use crate::declared::{Header, each, last_ident, lookup_name};
+use crate::{Cause, MemberId, Model, Ty, TypeId, TypeKind};
+
+/// The framework's attributes that speak to tools and the runtime, and ask nothing of a generator.
+const INERT_ATTRIBUTES: &[&str] = &[
+    "GeneratedCode",
+    "CompilerGenerated",
+    "SuppressMessage",
+    "UnconditionalSuppressMessage",
+    "Obsolete",
+    "Serializable",
+    "CLSCompliant",
+    "StructLayout",
+    "EditorBrowsable",
+    "ExcludeFromCodeCoverage",
+    "DebuggerDisplay",
+    "DebuggerTypeProxy",
+    "DebuggerNonUserCode",
+    "DebuggerStepThrough",
+];
+
+impl Model {
+    /// Whether a type has an attribute that may mark it for a generator.
+    pub fn has_attributes(&self, id: TypeId) -> bool {
+        let parts = self.parts(id).iter();
+        let mut attributes = parts.flat_map(|&part| each(Header::of(self.node(part)).attributes));
+        attributes.any(|attribute| !is_inert(attribute))
+    }
+
+    /// Whether all the base classes of a type are known, whatever its interfaces are. For an
+    /// interface, it is whether those that it extends are known.
+    pub(super) fn has_known_base_classes(&self, id: TypeId) -> bool {
+        let ty = self.instance_type(id);
+        let Some(cause) = self.supertypes(ty).unknown else { return true };
+        if cause == Cause::Circular || self.is_interface(ty) {
+            return false;
+        }
+        let mut classes = self.class_chain(ty).filter_map(|class| self.definition(class));
+        classes.all(|class| self.bases(class).base.is_none_or(|base| !self.is_unknown(base)))
+    }
+
+    /// Whether it is a class or a struct of which every inherited member is in sight.
+    pub(super) fn inherits_only_known_members(&self, id: TypeId) -> bool {
+        matches!(self.type_def(id).kind, TypeKind::Class | TypeKind::Struct)
+            && !self.is_declared_twice(id)
+            && self.has_known_base_classes(id)
+    }
+
+    pub(super) fn has_unknown_signature(&self, id: MemberId) -> bool {
+        let signature = self.signature(id);
+        let parameters = signature.parameters.iter().map(|parameter| parameter.ty);
+        let mut types = parameters.chain([signature.ty]).chain(signature.interface);
+        types.any(|ty| self.unknown_within(ty).is_some())
+    }
+
+    /// Whether a member of `ty` could have the signature of `like`, although none is known to. So
+    /// `Run(Missing)` could be `Run(Job)`, if `Missing` were an alias that a package declares.
+    pub(super) fn may_match_in(&self, ty: Ty, like: MemberId) -> bool {
+        let Some(def) = self.definition(ty) else { return false };
+        let name = lookup_name(self.member(like));
+        let parameter_count = self.signature(like).parameters.len();
+        self.member_table(def).all.iter().any(|&other| {
+            lookup_name(self.member(other)) == name
+                && self.signature(other).parameters.len() == parameter_count
+                && (self.member(other).is_synthesized()
+                    || self.has_unknown_signature(other)
+                    || self.has_unknown_signature(like)
+                    || self.unknown_within(ty).is_some())
+        })
+    }
+}
+
+fn is_inert(attribute: Node<'_>) -> bool {
+    let Shape::Attribute { name, .. } = attribute.shape() else { return false };
+    let Some(name) = last_ident(name) else { return false };
+    INERT_ATTRIBUTES.contains(&name.text().trim_end_matches("Attribute"))
+}

@@ -1,0 +1,138 @@
+//! The diagnostics of `src/check/rules`, with one file for each family there.
+//!
+//! A test passes some C# to [`check`]. Under each line that has a problem, a comment points at where
+//! the problem starts, and gives its code and message. A warning has `warning` before its code.
+//!
+//! ```text
+//! class Cart { int Total() => missing; }
+//! //                          ^ CS0103 nothing named missing is in scope
+//! ```
+//!
+//! The test fails on a problem that is missing and on one that is not annotated, so the valid code in
+//! a fixture tests that the rules keep quiet.
+
+mod assignments;
+mod calls;
+mod conversions;
+mod creation;
+mod duplicates;
+mod interfaces;
+mod jumps;
+mod members;
+mod names;
+mod operators;
+mod overrides;
+
+use std::sync::Arc;
+
+use sharpsight_metadata::embedded::Framework;
+use sharpsight_semantic::{CompilationId, FileId, Model, Severity};
+use sharpsight_syntax::{LineColumn, Tree};
+
+use crate::fixture::{annotations, compilation, on_large_stack};
+
+/// A problem that is annotated, or one that is reported.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Finding {
+    line: u32,
+    column: u32,
+    text: String,
+}
+
+impl Finding {
+    fn new(at: LineColumn, text: String) -> Self {
+        Self { line: at.line, column: at.column, text }
+    }
+}
+
+#[track_caller]
+fn check(code: &str) {
+    let differences = differences(code);
+    assert!(differences.is_empty(), "\n{differences}");
+}
+
+/// Shows each problem that is only annotated or only reported, under its line of code.
+fn differences(code: &str) -> String {
+    let mut shown = String::new();
+    let mut show = |heading: &str, finding: &Finding| {
+        let line = code.lines().nth(finding.line as usize - 1).unwrap_or_default();
+        let padding = " ".repeat((finding.column as usize).saturating_sub(3));
+        shown += &format!("{heading}:\n{line}\n//{padding}^ {}\n", finding.text);
+    };
+    on_large_stack(|| {
+        let input = compilation("App", Framework::Net10, code);
+        let tree = Arc::clone(&input.files[0]);
+        assert_eq!(tree.errors(), [], "the declarations of the fixture must parse");
+        let mut reported = reported(&Model::new(vec![input]), &tree);
+        for (at, text) in annotations(&tree) {
+            let annotated = Finding::new(at, text.to_owned());
+            match reported.iter().position(|finding| *finding == annotated) {
+                Some(position) => drop(reported.remove(position)),
+                None => show("not reported", &annotated),
+            }
+        }
+        for finding in &reported {
+            show("not annotated", finding);
+        }
+    });
+    shown
+}
+
+fn reported(model: &Model, tree: &Tree) -> Vec<Finding> {
+    let file = FileId { compilation: CompilationId(0), index: 0 };
+    let mut faults = model.declaration_faults(file, tree);
+    for site in model.bodies(file, tree) {
+        faults.extend(model.body_faults(tree, &site, None));
+    }
+    let mut findings = Vec::new();
+    for fault in faults {
+        let severity = if fault.severity() == Severity::Warning { "warning " } else { "" };
+        let text = format!("{severity}{} {}", fault.code(), fault.message(model));
+        findings.push(Finding::new(tree.line_index().line_column(fault.span.start), text));
+    }
+    findings.sort();
+    findings
+}
+
+#[test]
+fn a_missing_and_an_extra_problem_both_fail_a_test() {
+    let code = "
+class Cart { int Total() => missing; }
+//                          ^ CS0103 other words
+";
+    let expected = "\
+not reported:
+class Cart { int Total() => missing; }
+//                          ^ CS0103 other words
+not annotated:
+class Cart { int Total() => missing; }
+//                          ^ CS0103 nothing named missing is in scope
+";
+    assert_eq!(differences(code), expected);
+}
+
+#[test]
+fn a_body_that_does_not_parse_has_only_its_syntax_errors() {
+    check(
+        "
+class Cart {
+    void Broken() { Missing() }
+//                           ^ CS1002 `;` is expected
+    void Sound() { Missing(); }
+//                 ^ CS0103 nothing named Missing is in scope
+}",
+    );
+}
+
+#[test]
+fn a_discarded_trial_of_a_lambda_reports_nothing() {
+    check(
+        "
+using System;
+class Cart {
+    void Run(Func<int, int> measure) { }
+    void Run(Func<string, int> measure) { }
+    void Test() => Run(text => text.Length);
+}",
+    );
+}

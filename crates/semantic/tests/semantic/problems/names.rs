@@ -1,0 +1,117 @@
+//! Simple names and type names.
+
+use super::check;
+
+#[test]
+fn a_name_must_mean_something() {
+    check(
+        "
+class Cart {
+    Missing field;
+//  ^ CS0246 no type or namespace named Missing is in scope
+    int Value() => missing;
+//                 ^ CS0103 nothing named missing is in scope
+    int Qualified() => Missing.Count;
+//                     ^ CS0103 nothing named Missing is in scope
+}",
+    );
+}
+
+#[test]
+fn a_qualified_name_must_be_in_what_precedes_it() {
+    check(
+        "
+class Cart {
+    System.Missing first;
+//         ^ CS0234 namespace System has no Missing
+    global::Missing second;
+//          ^ CS0234 no type or namespace named Missing is in scope
+    Cart.Missing third;
+//       ^ CS0426 Cart has no nested type Missing
+    object Value() => System.Missing.Count;
+//                           ^ CS0234 namespace System has no Missing
+}",
+    );
+}
+
+#[test]
+fn two_usings_can_make_a_name_ambiguous() {
+    check(
+        "
+using System.Threading;
+using System.Timers;
+class Cart {
+    Timer timer;
+//  ^ CS0104 Timer is ambiguous between imported namespaces
+}",
+    );
+}
+
+#[test]
+fn a_type_is_no_value() {
+    check(
+        "
+class Cart {
+    int Count() => Cart;
+//                 ^ CS0119 Cart is a type, not a value
+    string Name() => nameof(Cart);
+}",
+    );
+}
+
+#[test]
+fn a_private_member_of_a_base_is_not_accessible() {
+    check(
+        "
+class Box { int secret; }
+class Cart : Box {
+    int Count() => secret;
+//                 ^ CS0122 secret is not accessible here
+}",
+    );
+}
+
+#[test]
+fn type_arguments_must_match_the_arity() {
+    check(
+        "
+using System;
+using System.Collections.Generic;
+class Cart {
+    List<int, int> pairs;
+//  ^ CS0305 List takes another number of type arguments
+    String<int> text;
+//  ^ CS0308 String takes no type arguments
+    void Plain() { }
+    void Generic<T>() { }
+    void First() => Plain<int>();
+//                  ^ CS0308 Plain takes no type arguments
+    void Second() => this.Generic<int, int>();
+//                        ^ CS0305 Generic takes another number of type arguments
+}",
+    );
+}
+
+#[test]
+fn a_property_cannot_be_called() {
+    check(
+        "
+class Cart {
+    int Total => 0;
+    int First() => Total();
+//                 ^ CS1955 Total is not a method
+    int Second(string text) => text.Length();
+//                                  ^ CS1955 Length is not a method
+}",
+    );
+}
+
+#[test]
+fn an_unknown_base_may_declare_any_name() {
+    check(
+        "
+class Cart : Missing {
+    int Total() => inherited + this.Inherited();
+}",
+    );
+}
