@@ -61,6 +61,7 @@ pub fn name_of(model: &Model, symbol: Symbol) -> Name {
         Symbol::TypeParameter(id) => model.type_param(id).name,
         Symbol::Namespace(name)
         | Symbol::Parameter { name, .. }
+        | Symbol::LambdaParameter { name, .. }
         | Symbol::Local { name, .. }
         | Symbol::Element(name) => name,
         Symbol::Structural(_) => Name::default(),

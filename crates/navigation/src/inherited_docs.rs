@@ -23,7 +23,12 @@ impl<'s> Entity<'s> {
     /// says of it.
     fn as_parameter(&self) -> Option<DocSection> {
         let owner = match self.declared_at {
-            Some((file, at)) if !matches!(self.symbol, Symbol::Local { .. }) => {
+            Some((file, at))
+                if !matches!(
+                    self.symbol,
+                    Symbol::Local { .. } | Symbol::LambdaParameter { .. }
+                ) =>
+            {
                 Entity::around(self.snapshot, file, at)
             }
             _ => self

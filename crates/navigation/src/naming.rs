@@ -74,7 +74,7 @@ impl Entity<'_> {
                 MemberKind::Event => "event",
             },
             Symbol::TypeParameter(_) => "type parameter",
-            Symbol::Parameter { .. } => "parameter",
+            Symbol::Parameter { .. } | Symbol::LambdaParameter { .. } => "parameter",
             Symbol::Local { .. } => "local",
             Symbol::Element(_) => "element",
             Symbol::Structural(_) => "type",

@@ -22,6 +22,7 @@ mod member_names;
 mod model;
 mod names;
 mod oracle;
+mod scopes;
 mod symbols;
 mod types;
 mod uses;
@@ -37,6 +38,7 @@ pub use flow::{NullFlow, NullState};
 pub use member_names::operator_token;
 pub use model::{CompilationInput, Model, NamespaceRef, Reference, ReferenceTarget};
 pub use oracle::OracleRow;
+pub use scopes::{Local, LocalKind, Scopes};
 pub use sharpsight_metadata::{
     Access, Constraints, MemberFlags, MemberKind, Nullability, RefKind, TypeFlags, Variance,
 };

@@ -97,7 +97,9 @@ impl Model {
                 let position = tree.line_index().line_column(at);
                 format!("local:{}:{}", position.line, position.column)
             }
-            Symbol::Parameter { name, .. } => format!("parameter:{name}"),
+            Symbol::Parameter { name, .. } | Symbol::LambdaParameter { name, .. } => {
+                format!("parameter:{name}")
+            }
             Symbol::TypeParameter(id) => format!("typeparameter:{}", self.type_param(id).name),
             Symbol::Element(name) => format!("element:{name}"),
             Symbol::Structural(ty) => match self.kind(ty) {

@@ -43,7 +43,8 @@ pub enum Symbol {
     Type(TypeId),
     Member(MemberId),
     TypeParameter(TypeParamId),
-    /// `owner` is absent for a lambda's parameter.
+    /// A parameter of a member or of a local function. `owner` is absent for the receiver of an
+    /// extension block, and for the `args` of top-level statements.
     Parameter {
         name: Name,
         owner: Option<MemberId>,
@@ -51,6 +52,11 @@ pub enum Symbol {
     /// A local variable or function, a label or a range variable, declared at an offset in the same
     /// file.
     Local {
+        name: Name,
+        at: u32,
+    },
+    /// A parameter of a lambda or an anonymous method, declared at an offset in the same file.
+    LambdaParameter {
         name: Name,
         at: u32,
     },

@@ -97,7 +97,9 @@ impl<'a> Code<'a> {
         match self.kind(id) {
             BoundKind::Variable { symbol, .. } | BoundKind::Declare(symbol) => match *symbol {
                 Symbol::Local { name, at } => Some(format!("{name}@{at}")),
-                Symbol::Parameter { name, .. } => Some(name.to_string()),
+                Symbol::Parameter { name, .. } | Symbol::LambdaParameter { name, .. } => {
+                    Some(name.to_string())
+                }
                 _ => None,
             },
             BoundKind::Syntax(Kind::This | Kind::Base) => Some("this".to_owned()),

@@ -1,9 +1,8 @@
 //! Declarations that may not share a name, though every use would still bind. The quick check knows
 //! the others.
 
-use sharpsight_navigation::{At, Entity, Location, occurrences, variables};
-use sharpsight_semantic::{Symbol, TypeKind};
-use sharpsight_syntax::{Kind, Node, Shape, Span, Tree};
+use sharpsight_navigation::{At, Entity, Location};
+use sharpsight_semantic::{Scopes, Symbol, TypeKind};
 use sharpsight_workspace::Snapshot;
 
 use super::Conflict;
@@ -58,58 +57,12 @@ fn rival_declarations<'s>(entity: Entity<'s>, new: &str) -> Vec<Entity<'s>> {
     rivals.into_iter().map(|symbol| entity.related(symbol)).collect()
 }
 
-/// The text in which a variable's name is taken, and the function that it belongs to.
-fn reach(tree: &Tree, at: u32) -> Option<(Span, Span)> {
-    let is_function = |kind| {
-        matches!(
-            kind,
-            Kind::Lambda
-                | Kind::LocalFunction
-                | Kind::Method
-                | Kind::Constructor
-                | Kind::Property
-                | Kind::Operator
-                | Kind::Conversion
-                | Kind::Delegate
-                | Kind::TypeDecl
-                | Kind::CompilationUnit
-        )
-    };
-    // A local function's name belongs to the block around it.
-    let is_own_name = |node: Node| matches!(node.shape(), Shape::LocalFunction { name, .. } if name.span().start == at);
-    let scope = |node: Node| {
-        let is_scope = matches!(
-            node.kind(),
-            Kind::Block
-                | Kind::For
-                | Kind::ForEach
-                | Kind::While
-                | Kind::Catch
-                | Kind::Using
-                | Kind::Fixed
-                | Kind::Switch
-                | Kind::SwitchArm
-                | Kind::Query
-        );
-        ((is_scope || is_function(node.kind())) && !is_own_name(node)).then(|| node.span())
-    };
-    let function =
-        |node: Node| (is_function(node.kind()) && !is_own_name(node)).then(|| node.span());
-    variables::find_around(tree, at, scope).zip(variables::find_around(tree, at, function))
-}
-
-/// Two variables of one function clash if the scope of one holds the other's.
+/// The locals, parameters and type parameters whose scopes forbid a variable its new name.
 fn rival_variables<'s>(snapshot: &'s Snapshot, (file, at): At, new: &str) -> Vec<Location<'s>> {
-    let tree = snapshot.outline(file);
-    let Some((scope, function)) = reach(tree, at) else { return Vec::new() };
-    let namesakes = occurrences(&tree.text()[function.range()], new)
-        .map(|offset| function.start + offset as u32);
-    let declared =
-        namesakes.filter_map(|offset| variables::declared_at(snapshot, file, offset)?.declared_at);
-    let clashes = |&(_, other): &At| {
-        reach(tree, other).is_some_and(|(theirs, holder)| {
-            holder == function && (theirs.covers(scope) || scope.covers(theirs))
-        })
-    };
-    declared.filter(clashes).map(|(_, other)| Location::new(snapshot, file, other)).collect()
+    let scopes = Scopes::around(snapshot.outline(file), at);
+    let Some(variable) = scopes.declared_at(at) else { return Vec::new() };
+    let mut offsets: Vec<u32> =
+        scopes.rivals(variable, new.into()).map(|rival| rival.declared.start).collect();
+    offsets.sort_unstable();
+    offsets.into_iter().map(|offset| Location::new(snapshot, file, offset)).collect()
 }

@@ -73,7 +73,9 @@ impl<'s> Edits<'s> {
 pub(super) fn find<'s>(group: &Group<'s>, control: &Control) -> Result<Sites<'s>, AnalysisError> {
     let (snapshot, subject) = (group.snapshot, group.members[0].entity);
     let files = match (subject.symbol, subject.declared_at) {
-        (Symbol::Local { .. }, Some((file, _))) => snapshot.source(file).ids.clone(),
+        (Symbol::Local { .. } | Symbol::LambdaParameter { .. }, Some((file, _))) => {
+            snapshot.source(file).ids.clone()
+        }
         _ => Scope::seeing(snapshot, group.members.iter().map(|member| member.entity)).files(),
     };
     let mut sites =

@@ -91,7 +91,7 @@ impl<'s> Target<'s> {
     /// The files that can hold a use.
     pub fn files(&self) -> Vec<FileId> {
         match (self.entity.symbol, self.entity.declared_at) {
-            (Symbol::Local { .. }, Some((file, _))) => {
+            (Symbol::Local { .. } | Symbol::LambdaParameter { .. }, Some((file, _))) => {
                 self.entity.snapshot.source(file).ids.clone()
             }
             _ => self.scope.files(),

@@ -4,7 +4,6 @@ use sharpsight_syntax::{Kind, List, Node, Shape, Span};
 
 use super::groups::{Group, Receiver};
 use super::overloads::{Argument, Arguments, Chosen, Outcome, Request};
-use super::scopes::{Local, local_symbol};
 use super::{Binder, Mistake, Pending, nameless};
 use crate::declared::{last_ident, ref_kind};
 use crate::lookup::{MemberLookup, Members, Wanted};
@@ -74,12 +73,7 @@ impl<'t> Binder<'_, 't> {
             None
         };
         if let Some(var) = self.as_var(ty) {
-            let variable = name.map(|name| {
-                self.scopes.declare(
-                    name.name(),
-                    Local::Value { symbol: local_symbol(name), ty: None, constant: None },
-                )
-            });
+            let variable = name.map(|name| self.locals.declare_variable(name, None));
             return self.defer(
                 Pending::OutVariable { variable, var: Some(var) },
                 node.span(),
@@ -107,7 +101,7 @@ impl<'t> Binder<'_, 't> {
                 if ident.is("nameof")
                     && args.len() == 1
                     && self
-                        .look_up(Wanted { invoked: true, ..Wanted::named("nameof") })
+                        .look_up(Wanted { invoked: true, ..Wanted::named("nameof") }, span.start)
                         .is_err() =>
             {
                 return self.name_of(node, args);

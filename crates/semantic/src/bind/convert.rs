@@ -4,7 +4,6 @@ use sharpsight_syntax::{Kind, LanguageVersion, Span};
 
 use super::calls::CallSite;
 use super::overloads::Outcome;
-use super::scopes::Local;
 use super::{Binder, Mistake, Pending, nameless};
 use crate::conversions::{Conversion, Source};
 use crate::{
@@ -439,9 +438,9 @@ impl<'t> Binder<'_, 't> {
                     [method],
                 )
             }
-            Pending::New { arguments, initializer, scope, keyword } => {
+            Pending::New { arguments, initializer, frame, keyword } => {
                 let site = CallSite::at(Role::New, *keyword, self.span(id));
-                self.in_scope(*scope, |b| {
+                self.in_frame(*frame, |b| {
                     b.create(m.strip_nullable(to), arguments.clone(), *initializer, site)
                 })
             }
@@ -465,10 +464,10 @@ impl<'t> Binder<'_, 't> {
             }
             Pending::Branches(kind) => self.finish_branches(id, *kind, to),
             Pending::OutVariable { variable, var } => {
-                let kind = match variable.map(|variable| self.scopes.local(variable)) {
-                    Some(Local::Value { symbol, ty, .. }) => {
-                        *ty = Some(to);
-                        BoundKind::Declare(*symbol)
+                let kind = match variable.map(|slot| self.locals.variable_in(slot)) {
+                    Some(variable) => {
+                        variable.ty = Some(to);
+                        BoundKind::Declare(variable.symbol)
                     }
                     _ => BoundKind::Discard,
                 };

@@ -25,7 +25,7 @@ impl<'t> Binder<'_, 't> {
             let arguments = self.arguments(args);
             let keyword = Span::new(span.start, span.start + "new".len() as u32);
             return self.defer(
-                Pending::New { arguments, initializer, scope: self.scopes.current, keyword },
+                Pending::New { arguments, initializer, frame: self.locals.current, keyword },
                 span,
                 None,
                 [],

@@ -88,7 +88,7 @@ impl<'t> Binder<'_, 't> {
         let name = ident.name();
         let is_declared = each(header.params).any(|parameter| Header::of(parameter).name() == name)
             || (name == "value" && declaration.kind() == Kind::Property)
-            || self.scopes.find(name).is_some();
+            || self.locals.find(name, ident.span().start).is_some();
         let owner = self.member.or_else(|| self.m.primary_constructor(self.cx.within?));
         self.names.mention(
             ident.span(),

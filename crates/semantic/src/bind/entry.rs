@@ -9,7 +9,7 @@ use super::{Binder, BodyKind, BodySite, Function, Purpose};
 use crate::declared::Header;
 use crate::names::Names;
 use crate::{
-    Body, BoundId, BoundKind, Constant, Known, MemberId, MemberKind, Model, Name, Place, Symbol,
+    Body, BoundId, BoundKind, Constant, Known, MemberId, MemberKind, Model, Place, Scopes, Symbol,
     Ty, TypeId, TypeKind,
 };
 
@@ -71,7 +71,9 @@ impl Model {
         if let Some((body, focus)) = code.filter(|body| body.kind() == Kind::Block).zip(focus) {
             binder.needless = super::focus::needless_statements(body, focus);
         }
-        let root = binder.site(tree.node(site.place.node), site, code);
+        let declaration = tree.node(site.place.node);
+        binder.locals.scopes = scopes_of(declaration, site, code);
+        let root = binder.site(declaration, site, code);
         let errors = tree.errors().iter().chain(parsed.iter().flat_map(Tree::errors));
         let syntax_errors = errors
             .map(|error| error.span)
@@ -100,6 +102,19 @@ impl Model {
 pub(crate) fn errors_of_code(tree: &Tree, site: &BodySite) -> Vec<sharpsight_syntax::SyntaxError> {
     let deferred = code_of(tree, site).filter(|node| node.kind() == Kind::Deferred);
     deferred.map(|node| tree.parse_deferred(node).errors().to_vec()).unwrap_or_default()
+}
+
+/// The scopes of all that a site binds. The member's own parameters are not among them.
+fn scopes_of(declaration: Node<'_>, site: &BodySite, code: Option<Node<'_>>) -> Scopes {
+    let is_part = |child: &Node<'_>| match site.kind {
+        BodyKind::Code { .. } => child.kind() == Kind::ConstructorInitializer,
+        BodyKind::Header => {
+            matches!(child.kind(), Kind::Attribute | Kind::Parameter | Kind::PrimaryBase)
+        }
+        BodyKind::TopLevel => child.kind() == Kind::GlobalStatement,
+        BodyKind::Directives | BodyKind::Initializer | BodyKind::Doc { .. } => false,
+    };
+    Scopes::of(site.span, declaration.children().filter(is_part).chain(code))
 }
 
 /// The body or initializer of a site, which may still be deferred.
@@ -139,8 +154,9 @@ impl<'m, 't> Binder<'m, 't> {
             },
             pending: Vec::new(),
             interpolated: Vec::new(),
-            scopes: Default::default(),
-            function: Function::default(),
+            locals: Default::default(),
+            in_header: false,
+            function: Function::None,
             lambdas: Default::default(),
             conditional_receiver: None,
             switch_type: None,
@@ -159,11 +175,7 @@ impl<'m, 't> Binder<'m, 't> {
             self.cx.within.filter(|&id| self.m.type_def(id).kind == TypeKind::Extension)
         {
             let receiver = self.m.receiver(block);
-            self.scopes.declare_value(
-                receiver.name,
-                Symbol::Parameter { name: receiver.name, owner: None },
-                receiver.ty,
-            );
+            self.locals.declare_parameter(receiver.name, None, receiver.ty);
         }
         let children = match (site.kind, self.member) {
             (BodyKind::Directives, _) => self.directives(declaration),
@@ -184,11 +196,7 @@ impl<'m, 't> Binder<'m, 't> {
     pub(super) fn declare_parameters(&mut self, member: MemberId) {
         let owner = Some(self.m.defining_part(member));
         for parameter in &self.m.signature(member).parameters {
-            self.scopes.declare_value(
-                parameter.name,
-                Symbol::Parameter { name: parameter.name, owner },
-                parameter.ty,
-            );
+            self.locals.declare_parameter(parameter.name, owner, parameter.ty);
         }
     }
 
@@ -213,12 +221,7 @@ impl<'m, 't> Binder<'m, 't> {
         if accessor.is_some_and(|node| {
             !matches!(node.shape(), Shape::Accessor { kind: AccessorKind::Get, .. })
         }) {
-            let name = Name::from("value");
-            self.scopes.declare_value(
-                name,
-                Symbol::Parameter { name, owner: Some(member) },
-                signature.ty,
-            );
+            self.locals.declare_parameter("value".into(), Some(member), signature.ty);
             returns = self.cx.ty(Known::Void);
         }
         let mut children = Vec::new();
@@ -247,19 +250,14 @@ impl<'m, 't> Binder<'m, 't> {
     }
 
     fn top_level(&mut self, unit: Node<'t>) -> Vec<BoundId> {
-        let name = Name::from("args");
-        self.scopes.declare_value(
-            name,
-            Symbol::Parameter { name, owner: None },
-            self.m.array_of(self.cx.ty(Known::String), 1),
-        );
-        self.function.returns = self.known(Known::Int);
+        let strings = self.m.array_of(self.cx.ty(Known::String), 1);
+        self.locals.declare_parameter("args".into(), None, strings);
+        self.function = Function::Returning(self.cx.ty(Known::Int));
         let statements: Vec<_> = unit
             .children()
             .filter(|child| child.kind() == Kind::GlobalStatement)
             .flat_map(Node::children)
             .collect();
-        self.hoist(statements.iter().copied());
-        statements.into_iter().map(|statement| self.statement(statement)).collect()
+        self.statement_list(statements.into_iter()).into_vec()
     }
 }

@@ -23,7 +23,7 @@ impl<'t> Binder<'_, 't> {
         );
         let item = self.placeholder(variable.span(), element);
         let variable = self.iteration_variable(variable, item, Span::new(in_at, in_at + 2));
-        let body = self.statement(body);
+        let body = self.embedded(body);
         self.plain(node, None, [steps, variable, body])
     }
 

@@ -417,11 +417,9 @@ impl<'t> Binder<'_, 't> {
         let (mut children, mut values) = (vec![tested], Vec::new());
         for arm in arms {
             let Shape::SwitchArm { pattern, guard, expr } = arm.shape() else { continue };
-            let parts = self.scoped(|b| {
-                let pattern = b.pattern(pattern, b.type_of(tested));
-                let guard = guard.map(|guard| b.condition(guard));
-                [pattern, b.or_absent(guard, arm), b.value(expr)]
-            });
+            let pattern = self.pattern(pattern, self.type_of(tested));
+            let guard = guard.map(|guard| self.condition(guard));
+            let parts = [pattern, self.or_absent(guard, arm), self.value(expr)];
             values.push(parts[2]);
             children.push(self.plain(arm, None, parts));
         }

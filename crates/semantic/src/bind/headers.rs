@@ -51,6 +51,7 @@ impl<'t> Binder<'_, 't> {
 
     pub(super) fn header(&mut self, declaration: Node<'t>, place: Place) -> Vec<BoundId> {
         let header = Header::of(declaration);
+        self.in_header = true;
         match self.member {
             Some(member) => {
                 self.names.assumed_struct = self.m.names_in_signature(member, place).assumed_struct;
@@ -107,9 +108,21 @@ impl<'t> Binder<'_, 't> {
         if let Shape::Parameter { ty: Some(ty), default, .. } = parameter.shape() {
             let ty = self.type_node(ty);
             children.push(ty);
-            children.extend(default.map(|value| self.value_as(value, self.type_of(ty))));
+            children.extend(default.map(|value| self.default_argument(value, self.type_of(ty))));
         }
         self.plain(parameter, None, children)
+    }
+
+    /// No parameter is in scope in a default value, so the second `limit` of
+    /// `Take(int limit = limit)` is a constant of the type.
+    fn default_argument(&mut self, value: Node<'t>, ty: Ty) -> BoundId {
+        if !self.in_header {
+            return self.value_as(value, ty);
+        }
+        let parameters = std::mem::take(&mut self.locals.parameters);
+        let bound = self.value_as(value, ty);
+        self.locals.parameters = parameters;
+        bound
     }
 
     pub(super) fn type_node(&mut self, node: Node<'t>) -> BoundId {

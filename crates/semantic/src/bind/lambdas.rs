@@ -10,8 +10,8 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_syntax::{Kind, Modifiers, Node, Shape, Span, UnaryOp};
 
+use super::locals::Frame;
 use super::queries::QueryLambda;
-use super::scopes::{Local, Mark};
 use super::{Binder, Function, Pending};
 use crate::conversions::Conversion;
 use crate::declared::{each, ref_kind, unwrap_ref};
@@ -26,7 +26,7 @@ pub(super) struct Lambda<'t> {
     pub parameters: Option<Vec<LambdaParameter>>,
     pub return_type: Option<Ty>,
     pub is_async: bool,
-    scope: Mark,
+    frame: Frame,
     is_checked: bool,
 
     identity: Identity,
@@ -71,10 +71,22 @@ struct Trial {
 pub(super) struct LambdaCache {
     /// Those of the innermost lambda that is being bound.
     pub returns: Vec<BoundId>,
-    /// Where the variables of the outermost lambda that is being bound start.
-    outermost: Option<Mark>,
     trials: FxHashMap<(Identity, TyList), Rc<Trial>>,
-    mentioned: FxHashMap<Span, Rc<FxHashSet<Name>>>,
+    mentioned: FxHashMap<Span, Box<[Name]>>,
+}
+
+/// Each simple name in and below a node, once.
+fn names_in(node: Node<'_>) -> Box<[Name]> {
+    let mut seen = FxHashSet::default();
+    let mut names = Vec::new();
+    for inner in node.descendants() {
+        if let Shape::Name { ident, .. } = inner.shape()
+            && seen.insert(ident.name())
+        {
+            names.push(ident.name());
+        }
+    }
+    names.into()
 }
 
 fn is_statement_expression(node: Node<'_>) -> bool {
@@ -145,35 +157,19 @@ impl<'t> Binder<'_, 't> {
         variant: u8,
     ) -> Lambda<'t> {
         let mut surroundings = TyList::new();
-        if let Some(outermost) = self.lambdas.outermost {
-            let names = || {
-                node.descendants().filter_map(|inner| {
-                    if let Shape::Name { ident, .. } = inner.shape() {
-                        Some(ident.name())
-                    } else {
-                        None
-                    }
-                })
-            };
-            let mentioned = Rc::clone(
-                self.lambdas
-                    .mentioned
-                    .entry(node.span())
-                    .or_insert_with(|| Rc::new(names().collect())),
-            );
-            for (_, local) in
-                self.scopes.visible(outermost).filter(|(name, _)| mentioned.contains(name))
-            {
-                surroundings.extend(if let Local::Value { ty, .. } = local { *ty } else { None });
+        if self.locals.is_in_lambda() {
+            let mentioned = self.lambdas.mentioned.entry(node.span());
+            for &name in mentioned.or_insert_with(|| names_in(node)).iter() {
+                surroundings.extend(self.locals.type_in_lambda(name, node.span().start));
             }
         }
-        let (scope, is_checked) = (self.scopes.current, self.is_checked);
+        let (frame, is_checked) = (self.locals.current, self.is_checked);
         Lambda {
             form,
             parameters,
             return_type: None,
             is_async: false,
-            scope,
+            frame,
             is_checked,
             identity: (node.span(), variant, surroundings),
         }
@@ -189,16 +185,14 @@ impl<'t> Binder<'_, 't> {
         if let Some(trial) = self.lambdas.trials.get(&key) {
             return Rc::clone(trial);
         }
-        let outer_function =
-            std::mem::replace(&mut self.function, Function { returns: None, in_lambda: true });
-        let (outer_returns, outermost) =
-            (std::mem::take(&mut self.lambdas.returns), self.lambdas.outermost);
-        self.lambdas.outermost.get_or_insert(lambda.scope);
-        let (parameters, body) = self.in_scope(lambda.scope, |b| {
+        let outer_function = std::mem::replace(&mut self.function, Function::Lambda);
+        let outer_returns = std::mem::take(&mut self.lambdas.returns);
+        let frame = self.locals.new_frame(lambda.frame);
+        let (parameters, body) = self.in_frame(frame, |b| {
             b.in_checked(lambda.is_checked, |b| b.lambda_body(lambda, &key.1))
         });
         let returns = std::mem::replace(&mut self.lambdas.returns, outer_returns);
-        (self.function, self.lambdas.outermost) = (outer_function, outermost);
+        self.function = outer_function;
         let trial = Rc::new(Trial {
             parameters,
             body,
@@ -220,7 +214,7 @@ impl<'t> Binder<'_, 't> {
                 && name == "_"
             {
                 true => self.add(BoundKind::Discard, span, Some(ty), []),
-                false => self.declare(name, Symbol::Parameter { name, owner: None }, span, ty),
+                false => self.declare(Symbol::LambdaParameter { name, at: span.start }, span, ty),
             };
         let declared = parameters.iter().zip(types).map(declare).collect();
         (declared, if body.kind() == Kind::Block { self.statement(body) } else { self.value(body) })

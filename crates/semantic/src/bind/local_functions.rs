@@ -3,8 +3,11 @@
 use sharpsight_syntax::{Modifiers, Node};
 
 use super::Binder;
-use crate::declared::{Header, clause_for, keywords_of, type_params_of};
-use crate::{BoundId, BoundKind, Constraints, Member, MemberFlags, MemberId, MemberKind, Origin};
+use super::locals::{Declared, Variable};
+use crate::declared::{Header, clause_for, each, keywords_of, type_params_of};
+use crate::{
+    BoundId, BoundKind, Constraints, Member, MemberFlags, MemberId, MemberKind, Origin, Symbol,
+};
 
 impl<'t> Binder<'_, 't> {
     /// The same symbol each time that this text of the body is bound.
@@ -47,6 +50,17 @@ impl<'t> Binder<'_, 't> {
         m.add_member(Member { type_params, flags: MemberFlags::STATIC, ..function })
     }
 
+    fn declare_own_parameters(&mut self, function: MemberId, header: &Header<'t>) {
+        let parameters = &self.m.signature(function).parameters;
+        for written in each(header.params).filter_map(|parameter| Header::of(parameter).ident) {
+            if let Some(parameter) = parameters.iter().find(|it| it.name == written.name()) {
+                let symbol = Symbol::Parameter { name: parameter.name, owner: Some(function) };
+                let variable = Variable::new(symbol, Some(parameter.ty));
+                self.locals.declare(written.span().start, Declared::Variable(variable));
+            }
+        }
+    }
+
     /// The parts of its signature, then its body.
     pub(super) fn local_function(&mut self, node: Node<'t>) -> BoundId {
         let header = Header::of(node);
@@ -54,16 +68,11 @@ impl<'t> Binder<'_, 't> {
         let outer = (self.names.type_params.len(), self.has_this);
         self.names.type_params.extend(&self.m.member(id).type_params);
         self.has_this &= !header.modifiers.contains(Modifiers::STATIC);
-        let children = self.scoped(|b| {
-            b.declare_parameters(id);
-            let mut children = b.signature_parts(&header);
-            children.extend(
-                header
-                    .body
-                    .map(|body| b.function_body(body, b.m.signature(id).ty, header.modifiers)),
-            );
-            children
-        });
+        self.declare_own_parameters(id, &header);
+        let mut children = self.signature_parts(&header);
+        if let Some(body) = header.body {
+            children.push(self.function_body(body, self.m.signature(id).ty, header.modifiers));
+        }
         self.names.type_params.truncate(outer.0);
         self.has_this = outer.1;
         self.add(BoundKind::LocalFunction(id), node.span(), None, children)

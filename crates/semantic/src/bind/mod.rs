@@ -12,6 +12,7 @@ mod collections;
 mod convert;
 mod creation;
 mod crefs;
+mod declarations;
 mod deconstruction;
 mod elements;
 mod entry;
@@ -24,8 +25,10 @@ mod headers;
 mod implied;
 mod inference;
 mod interpolation;
+mod jumps;
 mod lambdas;
 mod local_functions;
+mod locals;
 mod mistakes;
 mod operator_candidates;
 mod operators;
@@ -33,10 +36,10 @@ mod overloads;
 mod patterns;
 mod queries;
 mod reachability;
-mod scopes;
 mod simple_names;
 mod sites;
 mod statements;
+mod switches;
 
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -70,7 +73,9 @@ struct Binder<'m, 't> {
     pending: Vec<Rc<Pending<'t>>>,
     /// The parts of each interpolated string, in case it is converted to a handler.
     interpolated: Vec<(BoundId, List<'t>)>,
-    scopes: scopes::Scopes,
+    locals: locals::Locals,
+    /// Whether the site is a header, and not code.
+    in_header: bool,
     function: Function,
     lambdas: lambdas::LambdaCache,
     /// What `?.` has tested, and what an enclosing `switch` statement tests.
@@ -97,12 +102,15 @@ enum Purpose {
     Check,
 }
 
-/// What `return` and `yield return` convert to in the innermost function.
-#[derive(Clone, Copy, Default)]
-struct Function {
-    /// None in a lambda, whose returns are converted once its target is chosen.
-    returns: Option<Ty>,
-    in_lambda: bool,
+/// The innermost function around the code that is being bound.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Function {
+    /// There is none around an initializer or a header.
+    None,
+    /// A member or a local function, with the type that its `return` takes.
+    Returning(Ty),
+    /// The values that a lambda returns are only converted once its delegate type is chosen.
+    Lambda,
 }
 
 enum Pending<'t> {
@@ -114,7 +122,7 @@ enum Pending<'t> {
     New {
         arguments: overloads::Arguments,
         initializer: Option<Node<'t>>,
-        scope: scopes::Mark,
+        frame: locals::Frame,
         keyword: Span,
     },
     /// The node's children are its elements.
@@ -128,7 +136,7 @@ enum Pending<'t> {
     Branches(Kind),
     /// `out var x`, `out var _` or `out _`.
     OutVariable {
-        variable: Option<scopes::VariableId>,
+        variable: Option<locals::Slot>,
         var: Option<Span>,
     },
 }
@@ -209,10 +217,12 @@ impl<'t> Binder<'_, 't> {
         self.add(BoundKind::Placeholder, span, Some(ty), [])
     }
 
+    fn absent(&mut self, parent: Node<'_>) -> BoundId {
+        self.add(BoundKind::Absent, Span::empty(parent.span().start), None, [])
+    }
+
     fn or_absent(&mut self, child: Option<BoundId>, parent: Node<'_>) -> BoundId {
-        child.unwrap_or_else(|| {
-            self.add(BoundKind::Absent, Span::empty(parent.span().start), None, [])
-        })
+        child.unwrap_or_else(|| self.absent(parent))
     }
 
     fn with_constant(&mut self, id: BoundId, constant: Option<Constant>) -> BoundId {

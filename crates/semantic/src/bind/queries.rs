@@ -7,22 +7,25 @@ use sharpsight_syntax::{Ident, Kind, List, Node, Shape, Span};
 
 use super::calls::CallSite;
 use super::lambdas::{Form, LambdaParameter};
+use super::locals::{Declared, Variable};
 use super::overloads::Argument;
-use super::scopes::local_symbol;
 use super::{Binder, Pending};
 use crate::{BoundId, BoundKind, Cause, Name, Role, Symbol, Ty, TyKind, Usage, Use};
 
 /// The range variables that one element carries.
 #[derive(Clone)]
 enum Range {
-    Variable(Name, Symbol),
+    Variable {
+        name: Name,
+        at: u32,
+    },
     /// A transparent identifier.
     Pair(Rc<(Range, Range)>),
 }
 
 impl Range {
     fn of(ident: Ident<'_>) -> Range {
-        Range::Variable(ident.name(), local_symbol(ident))
+        Range::Variable { name: ident.name(), at: ident.span().start }
     }
 
     fn and(self, other: Range) -> Range {
@@ -32,10 +35,10 @@ impl Range {
     /// The use that `expr` is, if it is just this variable.
     fn as_itself(&self, expr: Node<'_>) -> Option<Use> {
         match (self, expr.shape()) {
-            (Range::Variable(name, symbol), Shape::Name { ident, type_args })
-                if ident.name() == *name && type_args.is_empty() =>
+            (&Range::Variable { name, at }, Shape::Name { ident, type_args })
+                if ident.name() == name && type_args.is_empty() =>
             {
-                Some(Use::new(ident.span(), Role::Name, Usage::Read, *symbol))
+                Some(Use::new(ident.span(), Role::Name, Usage::Read, Symbol::Local { name, at }))
             }
             _ => None,
         }
@@ -228,8 +231,9 @@ impl<'t> Binder<'_, 't> {
 
     fn declare_range(&mut self, range: &Range, ty: Ty) {
         match (range, self.m.kind(ty)) {
-            (Range::Variable(name, symbol), _) => {
-                self.scopes.declare_value(*name, *symbol, ty);
+            (&Range::Variable { name, at }, _) => {
+                let variable = Variable::new(Symbol::Local { name, at }, Some(ty));
+                self.locals.declare(at, Declared::Variable(variable));
             }
             (Range::Pair(pair), kind) => {
                 let part = |position: usize| {

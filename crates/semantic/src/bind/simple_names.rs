@@ -3,7 +3,7 @@
 use sharpsight_syntax::{Ident, List, Span};
 
 use super::groups::{Group, Receiver};
-use super::scopes::Local;
+use super::locals::{Declared, Variable};
 use super::{Binder, Mistake};
 use crate::lookup::{MemberLookup, Members, Wanted};
 use crate::names::{Found, Meaning};
@@ -14,7 +14,7 @@ use crate::{
 
 /// What a simple name means, before a node is made of it.
 pub(super) enum Named {
-    Local(Local),
+    Local(Declared),
     /// `is_own` where `this` is an instance of the type in which it was found.
     Member {
         lookup: MemberLookup,
@@ -24,14 +24,14 @@ pub(super) enum Named {
 }
 
 impl<'t> Binder<'_, 't> {
-    pub(super) fn look_up(&self, wanted: Wanted) -> Result<Named, Cause> {
+    pub(super) fn look_up(&self, wanted: Wanted, offset: u32) -> Result<Named, Cause> {
         let (m, name) = (self.m, wanted.name);
         if let Some(local) = self
-            .scopes
-            .find(name)
-            .filter(|local| wanted.arity == 0 || matches!(local, Local::Function(_)))
+            .locals
+            .find(name, offset)
+            .filter(|local| wanted.arity == 0 || matches!(local, Declared::Function(_)))
         {
-            return Ok(Named::Local(local.clone()));
+            return Ok(Named::Local(local));
         }
         let type_param = |ty: Option<Ty>| {
             ty.filter(|_| wanted.arity == 0 && !wanted.invoked)
@@ -79,7 +79,7 @@ impl<'t> Binder<'_, 't> {
         let parameter =
             self.m.signature(constructor).parameters.iter().find(|p| p.name == wanted.name)?;
         let symbol = Symbol::Parameter { name: parameter.name, owner: Some(constructor) };
-        Some(Named::Local(Local::Value { symbol, ty: Some(parameter.ty), constant: None }))
+        Some(Named::Local(Declared::Variable(Variable::new(symbol, Some(parameter.ty)))))
     }
 
     /// A static member that `using static` brings in. It brings no extension method in as a plain
@@ -128,13 +128,13 @@ impl<'t> Binder<'_, 't> {
     ) -> BoundId {
         let (name, site) = (ident.name(), ident.span());
         let wanted = Wanted { name, arity: type_args.len(), invoked, through: None };
-        match self.look_up(wanted) {
-            Ok(Named::Local(Local::Value { symbol, ty, constant })) => {
+        match self.look_up(wanted, site.start) {
+            Ok(Named::Local(Declared::Variable(Variable { symbol, ty, constant }))) => {
                 let ty = ty.unwrap_or_else(|| self.m.unknown(Cause::Circular));
                 let bound = self.add(BoundKind::Variable { symbol, site }, span, Some(ty), []);
                 self.with_constant(bound, constant)
             }
-            Ok(Named::Local(Local::Function(id))) => {
+            Ok(Named::Local(Declared::Function(id))) => {
                 let methods = Members::from_elem(
                     MemberRef::new(id, self.m.instance_type(self.m.member(id).owner)),
                     1,
@@ -158,7 +158,6 @@ impl<'t> Binder<'_, 't> {
                 span,
                 None,
             ),
-            Ok(Named::Local(Local::Label(_))) => self.error(span, Cause::NotFound, []),
         }
     }
 

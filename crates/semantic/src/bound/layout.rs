@@ -290,7 +290,6 @@ impl Body {
             (BoundKind::Unresolved(failure), operands) => Bound::Unresolved { failure, operands },
             (BoundKind::Pending(_), _) => Bound::Pending,
             (BoundKind::Syntax(Kind::Missing), []) if node.ty.is_some() => Bound::DiscardPattern,
-            (BoundKind::Syntax(Kind::Missing), []) => Bound::Empty,
             (BoundKind::MethodGroup, receiver) => {
                 Bound::MethodGroup { receiver: receiver.first().copied() }
             }

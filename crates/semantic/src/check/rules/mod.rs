@@ -20,6 +20,7 @@ pub(super) mod creation;
 pub(super) mod duplicates;
 pub(super) mod interfaces;
 pub(super) mod jumps;
+pub(super) mod locals;
 pub(super) mod members;
 pub(super) mod names;
 pub(super) mod operators;
@@ -37,6 +38,7 @@ const FAMILIES: &[&[Rule]] = &[
     duplicates::RULES,
     interfaces::RULES,
     jumps::RULES,
+    locals::RULES,
     members::RULES,
     names::RULES,
     operators::RULES,

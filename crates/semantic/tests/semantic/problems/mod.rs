@@ -18,6 +18,7 @@ mod creation;
 mod duplicates;
 mod interfaces;
 mod jumps;
+mod locals;
 mod members;
 mod names;
 mod operators;

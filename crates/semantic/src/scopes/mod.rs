@@ -1,0 +1,150 @@
+//! Which names a piece of code declares, and where each can be used (the standard's "Scopes").
+//!
+//! This is the only place that knows those rules. They depend on syntax alone, so the binder and
+//! the tools get the same answer. A local owns its whole block, also the part before its
+//! declaration:
+//!
+//! ```csharp
+//! int before = total;  // This means the local below, and is an error, though a field has the name.
+//! int total = 2;
+//! ```
+
+mod collect;
+#[cfg(test)]
+mod tests;
+
+use rustc_hash::FxHashMap;
+use sharpsight_syntax::{Kind, Node, Span, Tree};
+use smallvec::SmallVec;
+
+use crate::Name;
+
+/// What declares a name that is no member.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LocalKind {
+    /// A local variable or constant. Patterns, `out var`, `foreach` and `catch` declare them too.
+    Variable,
+    LambdaParameter,
+    /// A parameter of a member or of a local function.
+    Parameter,
+    TypeParameter,
+    /// The `x` of `from x in xs`, `let x`, `join x` or `into x`.
+    RangeVariable,
+    Function,
+    Label,
+}
+
+/// One declared name. The start of `declared` tells it from every other in its file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Local {
+    pub name: Name,
+    pub kind: LocalKind,
+    /// The name in the declaration. It is empty for a setter's `value` and a program's `args`.
+    pub declared: Span,
+    /// The text in which nothing else of the same function may take the name.
+    scope: Span,
+    /// The member, lambda or local function that it belongs to.
+    function: Span,
+}
+
+/// A stretch of text in which a name can mean a local. Most locals have one, their scope. A range
+/// variable has one for each clause that sees it.
+#[derive(Clone, Copy)]
+struct Reach {
+    span: Span,
+    /// A position in `Scopes::locals`.
+    local: u32,
+}
+
+/// The locals of one declaration, or of some of its code.
+#[derive(Default)]
+pub struct Scopes {
+    locals: Vec<Local>,
+    /// Of two reaches that overlap, the one that wins comes later.
+    reaches: FxHashMap<Name, SmallVec<[Reach; 1]>>,
+}
+
+impl Scopes {
+    /// The scopes of the member or type that is declared around an offset, its parameters and type
+    /// parameters included. Outside any, they are those of the top-level statements.
+    pub fn around(tree: &Tree, offset: u32) -> Scopes {
+        let innermost = tree.node_at(offset);
+        let mut enclosing = std::iter::once(innermost).chain(innermost.ancestors());
+        let declaration = enclosing.find(|node| is_declaration(node.kind())).unwrap_or(tree.root());
+        Scopes::of(declaration.span(), [declaration])
+    }
+
+    /// The scopes of some nodes that share the outermost scope, `extent`.
+    pub(crate) fn of<'t>(extent: Span, nodes: impl IntoIterator<Item = Node<'t>>) -> Scopes {
+        let mut scopes = Scopes::default();
+        collect::collect(&mut scopes, extent, nodes);
+        for reaches in scopes.reaches.values_mut() {
+            // An inner scope wins over an outer one. Where one scope declares a name twice, which
+            // is an error, the first declaration wins.
+            reaches.sort_unstable_by_key(|reach| {
+                let declared = scopes.locals[reach.local as usize].declared;
+                (reach.span.start, std::cmp::Reverse((reach.span.end, declared.start)))
+            });
+        }
+        scopes
+    }
+
+    /// The variable, parameter or local function that a name means at an offset.
+    pub fn find(&self, name: Name, offset: u32) -> Option<&Local> {
+        self.visible(name, offset)
+            .find(|local| !matches!(local.kind, LocalKind::Label | LocalKind::TypeParameter))
+    }
+
+    /// The label that a `goto` at an offset means. Labels have names of their own.
+    pub fn find_label(&self, name: Name, offset: u32) -> Option<&Local> {
+        self.visible(name, offset).find(|local| local.kind == LocalKind::Label)
+    }
+
+    /// The local whose declaration has its name at an offset.
+    pub fn declared_at(&self, offset: u32) -> Option<&Local> {
+        self.locals.iter().find(|local| local.declared.contains(offset))
+    }
+
+    /// The declarations that forbid `local` to be called `name`: those of the same function whose
+    /// scope holds its scope, or lies in it. A lambda may reuse a name of the code around it.
+    pub fn rivals(&self, local: &Local, name: Name) -> impl Iterator<Item = &Local> {
+        self.locals.iter().filter(move |other| {
+            let is_nested = other.scope.covers(local.scope) || local.scope.covers(other.scope);
+            let shares_names = (other.kind == LocalKind::Label) == (local.kind == LocalKind::Label);
+            other.name == name
+                && other.declared != local.declared
+                && other.function == local.function
+                && shares_names
+                && is_nested
+        })
+    }
+
+    /// The locals of a name whose reach holds an offset, innermost first.
+    fn visible(&self, name: Name, offset: u32) -> impl Iterator<Item = &Local> {
+        let reaches = self.reaches.get(&name).map_or(&[][..], SmallVec::as_slice);
+        let started = &reaches[..reaches.partition_point(|reach| reach.span.start <= offset)];
+        started
+            .iter()
+            .rev()
+            .filter(move |reach| reach.span.contains(offset))
+            .map(|reach| &self.locals[reach.local as usize])
+    }
+}
+
+/// Whether it declares a type or a member. No local is seen across its boundary.
+fn is_declaration(kind: Kind) -> bool {
+    matches!(
+        kind,
+        Kind::TypeDecl
+            | Kind::Delegate
+            | Kind::Extension
+            | Kind::Field
+            | Kind::EnumMember
+            | Kind::Method
+            | Kind::Constructor
+            | Kind::Destructor
+            | Kind::Operator
+            | Kind::Conversion
+            | Kind::Property
+    )
+}
