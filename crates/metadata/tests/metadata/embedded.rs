@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use expect_test::expect;
 use sharpsight_metadata::Assembly;
 use sharpsight_metadata::embedded::{Framework, Pack, assemblies};
 
@@ -15,37 +16,52 @@ fn runtime(framework: Framework) -> Arc<Assembly> {
     assembly(framework, Pack::NetCore, "System.Runtime")
 }
 
-#[track_caller]
-fn assert_has(assembly: &Assembly, name: &str, arity: u16, expected: &str) {
-    let members = members(assembly, find(assembly, name, arity));
-    assert!(members.iter().any(|member| member == expected), "no `{expected}` in {members:#?}");
+/// The overloads of a member, one a line.
+fn overloads(assembly: &Assembly, type_name: &str, arity: u16, name: &str) -> String {
+    let index = find(assembly, type_name, arity);
+    let mut lines = String::new();
+    for (member, line) in assembly.members(index).iter().zip(members(assembly, index)) {
+        if member.name == name {
+            lines += &format!("{type_name}: {line}\n");
+        }
+    }
+    lines
 }
 
 #[test]
 fn signatures_keep_their_annotations() {
     let runtime = runtime(Framework::Net10);
-    assert_has(
-        &runtime,
-        "String",
-        0,
-        "Public static Method Boolean IsNullOrEmpty([NotNullWhen(false)] String? value)",
-    );
-    assert_has(&runtime, "String", 0, "Public Indexer Char Chars(Int32 index) { Public get }");
-    assert_has(&runtime, "String", 0, "Public override Method String ToString");
-    assert_has(&runtime, "Object", 0, "Public virtual Method String? ToString");
-    assert_has(&runtime, "Decimal", 0, "Public static const Field Decimal MinusOne = -1e-0m");
-    assert_has(
-        &runtime,
-        "Math",
-        0,
-        "Public static Method ValueTuple<Int32, Int32>(Quotient, Remainder) DivRem(Int32 left, Int32 right)",
-    );
-    assert_has(
-        &runtime,
-        "ReadOnlySpan",
-        1,
-        "Public Indexer RefReadonly !0 Item(Int32 index) { Public get }",
-    );
+    let signatures = [
+        overloads(&runtime, "String", 0, "IsNullOrEmpty"),
+        overloads(&runtime, "String", 0, "Chars"),
+        overloads(&runtime, "String", 0, "ToString"),
+        overloads(&runtime, "Object", 0, "ToString"),
+        overloads(&runtime, "Decimal", 0, "MinusOne"),
+        overloads(&runtime, "Math", 0, "DivRem"),
+        overloads(&runtime, "ReadOnlySpan", 1, "Item"),
+    ];
+    let expected = expect![[r#"
+        String: Public static Method Boolean IsNullOrEmpty([NotNullWhen(false)] String? value)
+        String: Public Indexer Char Chars(Int32 index) { Public get }
+        String: Public override Method String ToString
+        String: Public Method String ToString(IFormatProvider? provider)
+        Object: Public virtual Method String? ToString
+        Decimal: Public static const Field Decimal MinusOne = -1e-0m
+        Math: Public static Method ValueTuple<Byte, Byte>(Quotient, Remainder) DivRem(Byte left, Byte right)
+        Math: Public static Method ValueTuple<Int16, Int16>(Quotient, Remainder) DivRem(Int16 left, Int16 right)
+        Math: Public static Method ValueTuple<Int32, Int32>(Quotient, Remainder) DivRem(Int32 left, Int32 right)
+        Math: Public static Method Int32 DivRem(Int32 a, Int32 b, Out Int32 result)
+        Math: Public static Method ValueTuple<Int64, Int64>(Quotient, Remainder) DivRem(Int64 left, Int64 right)
+        Math: Public static Method Int64 DivRem(Int64 a, Int64 b, Out Int64 result)
+        Math: Public static Method ValueTuple<IntPtr, IntPtr>(Quotient, Remainder) DivRem(IntPtr left, IntPtr right)
+        Math: Public static Method ValueTuple<SByte, SByte>(Quotient, Remainder) DivRem(SByte left, SByte right)
+        Math: Public static Method ValueTuple<UInt16, UInt16>(Quotient, Remainder) DivRem(UInt16 left, UInt16 right)
+        Math: Public static Method ValueTuple<UInt32, UInt32>(Quotient, Remainder) DivRem(UInt32 left, UInt32 right)
+        Math: Public static Method ValueTuple<UInt64, UInt64>(Quotient, Remainder) DivRem(UInt64 left, UInt64 right)
+        Math: Public static Method ValueTuple<UIntPtr, UIntPtr>(Quotient, Remainder) DivRem(UIntPtr left, UIntPtr right)
+        ReadOnlySpan: Public Indexer RefReadonly !0 Item(Int32 index) { Public get }
+    "#]];
+    expected.assert_eq(&signatures.concat());
     assert_eq!(
         declaration(&runtime, find(&runtime, "IEnumerable", 1)),
         "Public abstract Interface IEnumerable<out allows_ref_struct T?> : IEnumerable"

@@ -1,5 +1,6 @@
 //! The reader, against the declarations in `fixture/Fixture.cs`.
 
+use expect_test::expect_file;
 use sharpsight_metadata::{Assembly, TypeSig};
 
 use crate::render::{block, declaration, find, members};
@@ -19,11 +20,7 @@ fn declarations_read_as_they_were_written() {
             .chain(assembly.extension_blocks(index).into_iter().map(|found| block(&found)));
         lines.extend(contents.map(|line| format!("    {line}")));
     }
-    let expected: Vec<_> = include_str!("../fixture/Fixture.txt").lines().collect();
-    for (line, expected) in lines.iter().zip(&expected) {
-        assert_eq!(line, expected);
-    }
-    assert_eq!(lines.len(), expected.len());
+    expect_file!["../fixture/Fixture.txt"].assert_eq(&(lines.join("\n") + "\n"));
 }
 
 #[test]

@@ -1,14 +1,12 @@
 //! What a build adds to a project's own files, and the settings that it is loaded with.
 
+use expect_test::expect;
 use serde_json::json;
 
-use crate::harness::{Checkout, assert_has, project, reference, solution};
+use crate::harness::{Checkout, project, reference, references, solution};
+use crate::snapshot::{case, cases, check};
 
 const OUTPUT: &str = "obj/Debug/net8.0";
-
-fn references(checkout: &Checkout, symbol: &str) -> String {
-    checkout.call("find_references", json!({"symbol": symbol}))
-}
 
 #[test]
 fn protobuf_output_is_used_while_it_exists() {
@@ -22,7 +20,15 @@ fn protobuf_output_is_used_while_it_exists() {
     checkout.write("Protos/front_door.proto", "service Door { }");
     let mut client = checkout.serve(&[]);
     let mut ring = || client.call("find_references", json!({"symbol": "Bell.Ring"}));
-    assert_has(&ring(), &["1 unresolved, incomplete", "generated, not built"]);
+    check(
+        &ring(),
+        expect![[r#"
+            Bell.Ring()  Code.cs:1:26
+            0 references, 1 unresolved, incomplete
+            unresolved, generated, not built: a build of the project may declare the name, so read the site
+              Code.cs
+                1:75  Bell.Use  class Bell { public void Ring() { } void Use() => Door.Client.Open().Bell.Ring(); }"#]],
+    );
 
     let (messages, services) =
         (format!("{OUTPUT}/Protos/FrontDoor.cs"), format!("{OUTPUT}/Protos/FrontDoorGrpc.cs"));
@@ -35,44 +41,70 @@ fn protobuf_output_is_used_while_it_exists() {
         &format!("{OUTPUT}/Protos/Removed.cs"),
         "class Old { void Use(Bell bell) => bell.Ring(); }",
     );
-    assert_has(&ring(), &["1 reference in 1 file, complete"]);
+    check(
+        &ring(),
+        expect![[r#"
+            Bell.Ring()  Code.cs:1:26
+            1 reference in 1 file, complete
+            Code.cs
+              1:75 call  Bell.Use  class Bell { public void Ring() { } void Use() => Door.Client.Open().Bell.Ring(); }"#]],
+    );
     let symbol = &checkout.call_json("find_references", json!({"symbol": "Reply"}))["symbol"];
     assert_eq!((&symbol["file"], &symbol["generated"]), (&json!(messages), &json!(true)));
 
     checkout.write(&messages, "class Reply { }");
-    assert_has(&ring(), &["1 unresolved, incomplete"]);
+    check(
+        &ring(),
+        expect![[r#"
+            Bell.Ring()  Code.cs:1:26
+            0 references, 1 unresolved, incomplete
+            unresolved, generated, not built: a build of the project may declare the name, so read the site
+              Code.cs
+                1:75  Bell.Use  class Bell { public void Ring() { } void Use() => Door.Client.Open().Bell.Ring(); }"#]],
+    );
     checkout.remove(&services);
     assert_eq!(ring(), references(&checkout, "Bell.Ring"));
 }
 
 #[test]
 fn protobuf_metadata_moves_the_output() {
-    let cases = [
-        (r#"Include="../Wire/a-b.proto""#, format!("{OUTPUT}/AB.cs"), true),
-        (r#"Include="../Wire/a-b.proto" ProtoRoot="..""#, format!("{OUTPUT}/Wire/AB.cs"), true),
-        (r#"Include="../Wire/a-b.proto" OutputDir="obj/wire""#, "obj/wire/AB.cs".to_owned(), true),
-        (r#"Include="../Wire/a-b.proto" CompileOutputs="false""#, format!("{OUTPUT}/AB.cs"), false),
-        (
-            r#"Include="../Wire/a-b.proto" GrpcServices="None""#,
-            format!("{OUTPUT}/A-bGrpc.cs"),
-            false,
-        ),
+    let outputs = [
+        ("", "obj/Debug/net8.0/AB.cs"),
+        (r#"ProtoRoot="..""#, "obj/Debug/net8.0/Wire/AB.cs"),
+        (r#"OutputDir="obj/wire""#, "obj/wire/AB.cs"),
+        (r#"CompileOutputs="false""#, "obj/Debug/net8.0/AB.cs"),
+        (r#"GrpcServices="None""#, "obj/Debug/net8.0/A-bGrpc.cs"),
     ];
-    for (item, output, is_compiled) in cases {
+    let mut answers = String::new();
+    for (metadata, output) in outputs {
         let checkout = Checkout::empty();
+        let item = format!(r#"<Protobuf Include="../Wire/a-b.proto" {metadata}/>"#);
         checkout.write("All.slnx", solution(&["App"]));
-        checkout.write(
-            "App/App.csproj",
-            project(&format!("<ItemGroup><Protobuf {item} /></ItemGroup>")),
-        );
+        checkout.write("App/App.csproj", project(&format!("<ItemGroup>{item}</ItemGroup>")));
         checkout.write("Wire/a-b.proto", "message Reply { }");
         checkout.write(&format!("App/{output}"), "class Reply { }");
-        assert_eq!(
-            references(&checkout, "T:Reply").contains("0 references"),
-            is_compiled,
-            "{item}"
-        );
+        answers += &case(format!("{item} and {output}"), &references(&checkout, "T:Reply"));
     }
+    check(
+        &answers,
+        expect![[r#"
+            > <Protobuf Include="../Wire/a-b.proto" /> and obj/Debug/net8.0/AB.cs
+            Reply  App/obj/Debug/net8.0/AB.cs:1:7
+            0 references, complete
+            > <Protobuf Include="../Wire/a-b.proto" ProtoRoot=".."/> and obj/Debug/net8.0/Wire/AB.cs
+            Reply  App/obj/Debug/net8.0/Wire/AB.cs:1:7
+            0 references, complete
+            > <Protobuf Include="../Wire/a-b.proto" OutputDir="obj/wire"/> and obj/wire/AB.cs
+            Reply  App/obj/wire/AB.cs:1:7
+            0 references, complete
+            > <Protobuf Include="../Wire/a-b.proto" CompileOutputs="false"/> and obj/Debug/net8.0/AB.cs
+            symbol_not_found: no symbol matches `T:Reply`
+            Search with find_symbols, or see what loaded with project_overview.
+            > <Protobuf Include="../Wire/a-b.proto" GrpcServices="None"/> and obj/Debug/net8.0/A-bGrpc.cs
+            symbol_not_found: no symbol matches `T:Reply`
+            Search with find_symbols, or see what loaded with project_overview.
+        "#]],
+    );
 }
 
 #[test]
@@ -82,6 +114,7 @@ fn emitted_generator_output_is_compiled_but_not_dumped() {
         "{emit}<CompilerGeneratedFilesOutputPath>../Made</CompilerGeneratedFilesOutputPath>"
     );
     let usual = format!("App/{OUTPUT}/generated");
+    let mut dumps = Vec::new();
     for (properties, folder, total) in
         [("", &*usual, 0), (emit, &*usual, 1), (&*elsewhere, "Made", 1)]
     {
@@ -105,11 +138,21 @@ fn emitted_generator_output_is_compiled_but_not_dumped() {
             total,
             "{properties}"
         );
-        for kind in ["projects", "bindings"] {
-            let dump = checkout.run(&["dump", kind, "All.slnx"]).stdout;
-            assert!(dump.contains("Form.cs") && !dump.contains(".g.cs"), "{dump}");
-        }
+        dumps.push(cases(["projects", "bindings"], |kind| {
+            checkout.run(&["dump", kind, "All.slnx"]).stdout
+        }));
     }
+    assert!(dumps.iter().all(|dump| *dump == dumps[0]), "{dumps:#?}");
+    check(
+        &dumps[0],
+        expect![[r#"
+            > projects
+            {"project":"App/App.csproj","framework":"-","assembly":"App","languageVersion":"12.0","nullable":"disable","defines":["DEBUG","NET","NET5_0_OR_GREATER","NET6_0_OR_GREATER","NET7_0_OR_GREATER","NET8_0","NET8_0_OR_GREATER","NETCOREAPP","NETCOREAPP1_0_OR_GREATER","NETCOREAPP1_1_OR_GREATER","NETCOREAPP2_0_OR_GREATER","NETCOREAPP2_1_OR_GREATER","NETCOREAPP2_2_OR_GREATER","NETCOREAPP3_0_OR_GREATER","NETCOREAPP3_1_OR_GREATER","TRACE"],"files":["App/Form.cs"],"projectReferences":[],"assemblies":["embedded:net8.0:Base"]}
+            > bindings
+            App/App.csproj	-	App/Form.cs	1	15	declares	T:Form
+            App/App.csproj	-	App/Form.cs	1	34	declares	M:Form.Save
+        "#]],
+    );
 }
 
 #[test]
@@ -125,19 +168,54 @@ fn a_member_that_a_generator_may_use_is_never_called_unused() {
         }
         class Plain { [Observed] bool closed; }",
     );
-    for symbol in ["Form.busy", "Form.Save", "Form.OnBusy"] {
-        assert_has(
-            &references(&checkout, symbol),
-            &["1 unresolved, incomplete", "may be used by generated code"],
-        );
-    }
-    assert_has(
-        &checkout.call("find_callers", json!({"symbol": "Form.Save"})),
-        &["1 unresolved, incomplete"],
+    let in_doubt = ["Form.busy", "Form.Save", "Form.OnBusy"];
+    check(
+        &cases(in_doubt, |symbol| references(&checkout, symbol)),
+        expect![[r#"
+            > Form.busy
+            Form.busy  Code.cs:2:36
+            0 references, 1 unresolved, incomplete
+            unresolved, may be used by generated code: restore, and build with EmitCompilerGeneratedFiles set in the project
+              Code.cs
+                2:14  Form.busy  [Observed] bool first, busy;
+            > Form.Save
+            Form.Save()  Code.cs:3:32
+            0 references, 1 unresolved, incomplete
+            unresolved, may be used by generated code: restore, and build with EmitCompilerGeneratedFiles set in the project
+              Code.cs
+                3:14  Form.Save  [Kit.Command] void Save() { }
+            > Form.OnBusy
+            Form.OnBusy()  Code.cs:4:26
+            0 references, 1 unresolved, incomplete
+            unresolved, may be used by generated code: restore, and build with EmitCompilerGeneratedFiles set in the project
+              Code.cs
+                4:26  Form.OnBusy  partial void OnBusy() { }
+        "#]],
     );
-    for symbol in ["Form.Whole", "Form.Known", "Plain.closed"] {
-        assert_has(&references(&checkout, symbol), &["0 references, complete"]);
-    }
+    check(
+        &checkout.call("find_callers", json!({"symbol": "Form.Save"})),
+        expect![[r#"
+            Form.Save()  Code.cs:3:32
+            0 callers, 1 unresolved, incomplete
+            unresolved, may be used by generated code: restore, and build with EmitCompilerGeneratedFiles set in the project
+              Code.cs
+                3:14  Form.Save  [Kit.Command] void Save() { }"#]],
+    );
+    let unused = ["Form.Whole", "Form.Known", "Plain.closed"];
+    check(
+        &cases(unused, |symbol| references(&checkout, symbol)),
+        expect![[r#"
+            > Form.Whole
+            Form.Whole()  Code.cs:5:26
+            0 references, complete
+            > Form.Known
+            Form.Known()  Code.cs:7:44
+            0 references, complete
+            > Plain.closed
+            Plain.closed  Code.cs:9:39
+            0 references, complete
+        "#]],
+    );
 }
 
 #[test]
@@ -146,7 +224,14 @@ fn an_attribute_of_the_assembly_is_a_caller() {
         "[assembly: Mark(Mark.Level)]\nclass Mark(int level) : System.Attribute { public const int Level = 1; }",
     );
     let answer = checkout.call("find_callers", json!({"symbol": "Mark.Level", "depth": 2}));
-    assert_has(&answer, &["1 caller in 1 file, complete", "1:22 read  [assembly]"]);
+    check(
+        &answer,
+        expect![[r#"
+            Mark.Level  Code.cs:2:61
+            1 caller in 1 file, complete
+            Code.cs
+              1:22 read  [assembly]  [assembly: Mark(Mark.Level)]"#]],
+    );
 }
 
 #[test]
@@ -189,19 +274,59 @@ fn reloading_names_the_frameworks_and_questions_its_arguments() {
         </Project>"#,
     );
     let mut client = checkout.serve(&[]);
-    assert_has(&client.call("reload_workspace", json!({})), &["frameworks: net8.0, net9.0"]);
+    check(
+        &client.call("reload_workspace", json!({})),
+        expect![[r#"
+            <checkout>  Debug, 1 C# file in 1 project
+            0 load diagnostics
+            frameworks: net8.0, net9.0"#]],
+    );
     let nearest = client.call_json("reload_workspace", json!({"targetFramework": "net10.0"}));
     assert_eq!(nearest["frameworks"], json!(["net9.0"]));
-    for name in ["banana", "net", "8.0"] {
-        let error = client.error("reload_workspace", json!({"targetFramework": name}));
-        assert_has(&error, &["invalid_argument", &format!("`{name}` is no target framework")]);
-    }
-    for (name, is_known) in
-        [("release", true), ("Trial", true), ("Staging", true), ("Relase", false)]
-    {
-        let answer = client.call("reload_workspace", json!({"configuration": name}));
-        assert_eq!(answer.contains("unknown_configuration"), !is_known, "{answer}");
-    }
+    let refusals = cases(["banana", "net", "8.0"], |name| {
+        client.error("reload_workspace", json!({"targetFramework": name}))
+    });
+    check(
+        &refusals,
+        expect![[r#"
+            > banana
+            invalid_argument: `banana` is no target framework
+            Give one name such as net8.0, netstandard2.0 or net472, or leave `targetFramework` out to load all.
+            > net
+            invalid_argument: `net` is no target framework
+            Give one name such as net8.0, netstandard2.0 or net472, or leave `targetFramework` out to load all.
+            > 8.0
+            invalid_argument: `8.0` is no target framework
+            Give one name such as net8.0, netstandard2.0 or net472, or leave `targetFramework` out to load all.
+        "#]],
+    );
+    // Only the last is unknown to the project.
+    let configurations = cases(["release", "Trial", "Staging", "Relase"], |name| {
+        client.call("reload_workspace", json!({"configuration": name}))
+    });
+    check(
+        &configurations,
+        expect![[r#"
+            > release
+            <checkout>  release, 1 C# file in 1 project
+            0 load diagnostics
+            frameworks: net8.0, net9.0
+            > Trial
+            <checkout>  Trial, 1 C# file in 1 project
+            0 load diagnostics
+            frameworks: net8.0, net9.0
+            > Staging
+            <checkout>  Staging, 1 C# file in 1 project
+            0 load diagnostics
+            frameworks: net8.0, net9.0
+            > Relase
+            <checkout>  Relase, 1 C# file in 1 project
+            1 load diagnostic
+            frameworks: net8.0, net9.0
+            load diagnostics
+              warning unknown_configuration: neither the solution nor a project declares the configuration Relase
+        "#]],
+    );
 }
 
 #[test]
@@ -216,9 +341,18 @@ fn web_forms_are_matched_by_name() {
     for file in ["Edit.aspx", "Bar.ascx", "Site.Master"] {
         checkout.write(file, r#"<asp:Button runat="server" OnClick="Save_Click" />"#);
     }
-    assert_has(
+    check(
         &references(&checkout, "Save_Click"),
-        &["3 unresolved, incomplete", "in markup", "Site.Master"],
+        expect![[r#"
+            Edit.Save_Click()  Code.cs:1:44
+            0 references, 3 unresolved, incomplete
+            unresolved, in markup, matched by name only: read the site
+              Bar.ascx
+                1:37  <asp:Button runat="server" OnClick="Save_Click" />
+              Edit.aspx
+                1:37  <asp:Button runat="server" OnClick="Save_Click" />
+              Site.Master
+                1:37  <asp:Button runat="server" OnClick="Save_Click" />"#]],
     );
 }
 

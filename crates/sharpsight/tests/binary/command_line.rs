@@ -1,8 +1,10 @@
 //! Subcommands, `call`, `dump`, flags and exit codes.
 
+use expect_test::{expect, expect_file};
 use serde_json::{Value, json};
 
-use crate::harness::{Checkout, assert_has};
+use crate::harness::Checkout;
+use crate::snapshot::{check, check_file};
 
 #[test]
 fn call_prints_what_a_client_gets() {
@@ -59,16 +61,33 @@ fn exit_codes_tell_answers_errors_and_usage_apart() {
     ];
     assert_eq!(usages.map(code), [2; 6]);
     let failed = checkout.run(&["find-callers", "Nothing"]);
-    assert!(failed.stdout.is_empty() && failed.stderr.starts_with("symbol_not_found"));
+    assert_eq!(failed.stdout, "");
+    check(
+        &failed.stderr,
+        expect![[r#"
+            symbol_not_found: no symbol matches `Nothing`
+            Search with find_symbols, or see what loaded with project_overview.
+        "#]],
+    );
 }
 
 #[test]
 fn properties_reach_the_projects() {
     let checkout = Checkout::of("#if EXTRA\nclass Extra {}\n#endif\n");
-    assert_has(&checkout.run(&["find-symbols", "Extra"]).stdout, &["0 symbols"]);
-    assert_has(
+    check(
+        &checkout.run(&["find-symbols", "Extra"]).stdout,
+        expect![[r#"
+            0 symbols, incomplete
+            Extra is spelled in inactive #if code, first at Code.cs:2:7
+        "#]],
+    );
+    check(
         &checkout.run(&["find-symbols", "Extra", "--property", "DefineConstants=EXTRA"]).stdout,
-        &["class Extra"],
+        expect![[r#"
+            1 symbol, complete
+            Code.cs
+              2:7 class Extra
+        "#]],
     );
 }
 
@@ -81,28 +100,28 @@ fn the_log_is_appended_to_its_file() {
     checkout.run(&["project-overview", "--log-file", &log, "--log-level", "Debug"]);
     checkout.run(&["find-callers", "Cart.Count", "--log-file", &log, "--log-level", "Error"]);
     let text = std::fs::read_to_string(log).unwrap();
-    assert_has(&text, &["find_symbols: answered", "Reading sources", "project_overview: answered"]);
-    assert!(!text.contains("find_callers"));
+    // Each line starts with its time, and ends with a duration.
+    let event = regex::Regex::new("(?m)^[^ ]+ +(.*?)[0-9]+ ms(.*)$").unwrap();
+    // The last call logs only errors, so it adds nothing.
+    check(
+        &event.replace_all(&text, "$1<duration>$2"),
+        expect![[r#"
+            INFO find_symbols: answered in <duration>
+            DEBUG Evaluating projects, <duration> into the call
+            DEBUG Reading sources, <duration> into the call
+            DEBUG Declaring symbols, <duration> into the call
+            INFO project_overview: answered in <duration>
+        "#]],
+    );
 }
 
 #[test]
 fn dumps_have_the_formats_of_the_conformance_harness() {
     let checkout = Checkout::shop();
     let rows = checkout.run(&["dump", "bindings", "Shop.slnx"]).stdout;
-    assert_has(
-        &rows,
-        &[
-            "Shop/Shop.csproj\t-\tShop/Cart.cs\t14\t17\tdeclares\tM:Shop.Cart.Add(System.Int32)\n",
-            "Shop/Shop.csproj\t-\tShop/Cart.cs\t14\t17\timplements\tM:Shop.IBasket.Add(System.Int32)\n",
-            "Api/Api.csproj\t-\tApi/CartController.cs\t5\t41\tname\tM:Shop.Cart.Add(System.Int32)\n",
-            "Api/Api.csproj\t-\tApi/CartController.cs\t5\t36\tname\tparameter:cart\n",
-        ],
-    );
+    check_file(&rows, expect_file!["snapshots/shop/bindings.tsv"]);
     let projects = checkout.run(&["dump", "projects", "Shop.slnx"]).stdout;
-    assert_has(
-        &projects,
-        &[r#""project":"Api/Api.csproj""#, r#""projectReferences":["Shop/Shop.csproj"]"#],
-    );
+    check_file(&projects, expect_file!["snapshots/shop/projects.jsonl"]);
     checkout.write("Shop/Broken.cs", "class Broken { int count }");
     checkout.write("Shop/obj/Skipped.cs", "class");
     assert_eq!(checkout.run(&["dump", "syntax", "Shop"]).stdout, "Broken.cs\t1\nCart.cs\t0\n");
@@ -110,8 +129,12 @@ fn dumps_have_the_formats_of_the_conformance_harness() {
 
 #[test]
 fn an_optional_symbol_needs_no_flag() {
-    assert_has(
+    check(
         &Checkout::of("class A { int F() => 7; }").run(&["get-source-text", "A.F"]).stdout,
-        &["=> 7"],
+        expect![[r#"
+            1 line, complete
+            Code.cs lines 1-1 of 1  A.F()  checksum 0d15de2c4f9100f4
+              1:class A { int F() => 7; }
+        "#]],
     );
 }

@@ -1,8 +1,10 @@
 //! The complexity tools, and the `analyze` and `compare` gates.
 
+use expect_test::{expect, expect_file};
 use serde_json::{Value, json};
 
-use crate::harness::{Checkout, assert_has, project, solution};
+use crate::harness::{Checkout, project, solution};
+use crate::snapshot::{case, cases, check, check_file, common_answer};
 
 const LINEAR: &str = "using System.Collections.Generic;
 public class Café {
@@ -26,12 +28,26 @@ fn members(checkout: &Checkout) -> Vec<Value> {
 #[test]
 fn the_ranking_names_the_cause_and_evidence_places_each_step() {
     let checkout = Checkout::of(&quadratic());
-    let cause = "`List.Contains` inside a loop over `orders`; n = orders.Count, m = blocked.Count";
-    assert_has(&checkout.call("analyze_project", json!({})), &["O(n · m)  Café.Count", cause]);
+    check(
+        &checkout.call("analyze_project", json!({})),
+        expect![[r#"
+            1 of 1 methods have a bound (1 under an assumption), and 1 of the 1 with a loop
+            1 member
+            analysisId sha256:30fed1b9a4a988200950027a16761ccd84cce1299c506f0c33aff2940402a981
+            O(n · m)  Café.Count  Code.cs:3  cognitive 3
+              `List.Contains` inside a loop over `orders`; n = orders.Count, m = blocked.Count"#]],
+    );
     let evidence = checkout.call("query_member_evidence", json!({"stableId": "Café.Count"}));
-    assert_has(
+    check(
         &evidence,
-        &["assumes comparing", "5 loop over orders: O(n)", "\n  5 List.Contains: O(m)"],
+        expect![[r#"
+            O(n · m)  Café.Count  Code.cs:3  cognitive 3
+              `List.Contains` inside a loop over `orders`; n = orders.Count, m = blocked.Count
+            cyclomatic 3, nesting 2, lines 3, statements 5, tokens 29
+            2 steps
+            assumes comparing, hashing or printing one element or string is one step
+            5 loop over orders: O(n)
+              5 List.Contains: O(m)"#]],
     );
 }
 
@@ -49,13 +65,24 @@ fn unknown_has_a_reason_and_keeps_the_loops_that_were_found() {
         class Tree { public Tree Left; }",
     );
     let answer = checkout.call("analyze_project", json!({}));
-    assert_has(
+    check(
         &answer,
-        &[
-            "0 of 6 methods",
-            "Unknown, beside O(n)  A.Spin",
-            "not costed: `A.Spin`, for the loop `while (n != 1)",
-        ],
+        expect![[r#"
+            0 of 6 methods have a bound (0 under an assumption), and 0 of the 3 with a loop
+            6 members
+            analysisId sha256:9a10892aedfd5e53a375fc98d09951fb2e2da1311e8fc4377508a865aff26806
+            Unknown, beside O(n)  A.Spin  Code.cs:2  cognitive 4
+              not costed: the loop `while (n != 1) n = n % 2 == 0 ? n / 2 : 3…`; n = all.Length
+            Unknown  A.Skips  Code.cs:5  cognitive 4
+              not costed: the loop `while (i < n)`
+            Unknown  A.Jumps  Code.cs:6  cognitive 2
+              not costed: goto again;
+            Unknown  A.Twice  Code.cs:7  cognitive 2
+              not costed: recursion on no argument that is known to shrink
+            Unknown  A.Grows  Code.cs:4  cognitive 1
+              not costed: the loop `for (var i = 0; i < all.Count; i++) all.Ad…`
+            Unknown  A.Caller  Code.cs:3  cognitive 0
+              not costed: `A.Spin`, for the loop `while (n != 1) n = n % 2 == 0 ? n / 2 : 3…`"#]],
     );
 }
 
@@ -152,16 +179,18 @@ fn gates_and_comparison_set_the_exit_code() {
         ],
         [1, 1, 1]
     );
-    assert_has(
-        &checkout.call(
-            "compare_snapshots",
-            json!({"baselinePath": "old.json", "currentPath": "new.json"}),
-        ),
-        &["regression: O(n) -> O(n · m)"],
+    let answer = checkout
+        .call("compare_snapshots", json!({"baselinePath": "old.json", "currentPath": "new.json"}));
+    check(
+        &answer,
+        expect![[r#"
+            regression 1
+            1 changed bound
+            Code.cs:3  Count  regression: O(n) -> O(n · m)  n = orders.Count, m = blocked.Count"#]],
     );
-    assert_has(
+    check_file(
         &checkout.run(&["compare", "old.json", "new.json", "--format", "sarif"]).stdout,
-        &[r#""ruleId": "regression""#, r#""startLine": 3"#],
+        expect_file!["snapshots/complexity/regression.sarif"],
     );
 }
 
@@ -188,38 +217,65 @@ fn a_gate_does_not_pass_while_a_project_did_not_load() {
     checkout.write("Slow/Slow.csproj", "<Project>");
 
     let gated = run("analyze --max-complexity n");
-    assert_has(
+    check(
         &gated.stdout,
-        &["Slow did not load", "--max-complexity n failed: All.slnx has code that did not load"],
+        expect![[r#"
+            1 of 1 methods have a bound (0 under an assumption), and 0 of the 0 with a loop
+            Slow did not load: Slow/Slow.csproj is not valid: the root node was opened but never closed
+            O(1)  One.Get  Fine/One.cs:1  cognitive 0
+            --max-complexity n failed: All.slnx has code that did not load
+        "#]],
     );
-    assert_eq!((gated.code, gated.stdout.contains("passed")), (1, false));
+    assert_eq!(gated.code, 1);
     assert_eq!(run("analyze --max-duplicate-rate 50").code, 1);
     assert_eq!(run("analyze Slow/Slow.csproj --max-complexity n").code, 1);
     assert_eq!(run("analyze Fine/Fine.csproj --max-complexity n").code, 0);
-    for format in ["console", "json", "sarif", "html"] {
+    let warning = common_answer(["console", "json", "sarif", "html"], |format| {
         let ungated = run(&format!("analyze --format {format} --output part.{format}"));
         assert_eq!(ungated.code, 0);
-        assert_has(&ungated.stderr, &["warning: Slow did not load"]);
         let report = checkout.read(&format!("part.{format}"));
         assert!(
             report.contains("Slow did not load") && !report.contains(&checkout.path("")),
             "{report}"
         );
-    }
-    for mode in ["ranking", "summary", "full"] {
-        assert_has(
-            &checkout.call("analyze_project", json!({"responseMode": mode})),
-            &["Slow did not load"],
-        );
-    }
+        ungated.stderr.replace(&format!("part.{format}"), "part.<format>")
+    });
+    check(
+        &warning,
+        expect![[r#"
+            warning: Slow did not load: Slow/Slow.csproj is not valid: the root node was opened but never closed
+        "#]],
+    );
+    let modes = cases(["ranking", "summary", "full"], |mode| {
+        checkout.call("analyze_project", json!({"responseMode": mode}))
+    });
+    check_file(&modes, expect_file!["snapshots/complexity/modes_with_a_broken_project.txt"]);
 
     let compared = run("compare whole.json part.json --fail-on-regression");
-    assert_has(&compared.stdout, &["in the current snapshot, Slow did not load"]);
+    check(
+        &compared.stdout,
+        expect![[r#"
+            removed 1, equivalent 1
+            in the current snapshot, Slow did not load: Slow/Slow.csproj is not valid: the root node was opened but never closed
+        "#]],
+    );
     let mended = run("compare part.json whole.json --fail-on-regression");
-    assert_has(&mended.stdout, &["in the baseline, Slow did not load"]);
+    check(
+        &mended.stdout,
+        expect![[r#"
+            added 1, equivalent 1
+            in the baseline, Slow did not load: Slow/Slow.csproj is not valid: the root node was opened but never closed
+        "#]],
+    );
     assert_eq!([compared.code, mended.code, run("compare whole.json part.json").code], [1, 0, 0]);
     let sides = json!({"baselinePath": "whole.json", "currentPath": "part.json"});
-    assert_has(&checkout.call("compare_snapshots", sides), &["Slow did not load"]);
+    check(
+        &checkout.call("compare_snapshots", sides),
+        expect![[r#"
+            removed 1, equivalent 1
+            0 changed bounds, incomplete
+            in the current snapshot, Slow did not load: Slow/Slow.csproj is not valid: the root node was opened but never closed"#]],
+    );
 
     checkout.write("Fine/Fine.csproj", "<Project>");
     assert_eq!(run("analyze --max-complexity n").code, 1);
@@ -242,7 +298,15 @@ fn a_gate_needs_every_source_file_but_no_project_in_another_language() {
         project(r#"<ItemGroup><Compile Include="../Slow/Code.cs" /></ItemGroup>"#),
     );
     let confined = gate(&["--root", "Fine"]);
-    assert_has(&confined.stdout, &["Code.cs", "outside the root"]);
+    check(
+        &confined.stdout,
+        expect![[r#"
+            1 of 1 methods have a bound (0 under an assumption), and 0 of the 0 with a loop
+            …/Code.cs is outside the root
+            O(1)  One.Get  One.cs:1  cognitive 0
+            --max-complexity n2 failed: . has code that did not load
+        "#]],
+    );
     assert_eq!(confined.code, 1);
 }
 
@@ -254,7 +318,23 @@ fn duplicates_ignore_the_names_of_locals_and_html_keeps_text_as_text() {
         body.replace("total", "sum").replace('9', "7")
     ));
     let found = checkout.run(&["analyze", "--max-duplicate-rate", "10"]);
-    assert_has(&found.stdout, &["1 groups of duplicates", "--max-duplicate-rate 10 failed"]);
+    check(
+        &found.stdout,
+        expect![[r#"
+            3 of 3 methods have a bound (1 under an assumption), and 3 of the 3 with a loop
+            O(n)  A.H  Code.cs:1  cognitive 1
+              a loop over `Make("<b>")`; n = Make("<b>").Length
+            O(1)  A.F  Code.cs:1  cognitive 2
+            O(1)  A.G  Code.cs:1  cognitive 2
+            Unknown  A.Make  Code.cs:1  cognitive 0
+              not costed: no body
+            O(1)  lambda in A.F  Code.cs:1  cognitive 0
+            O(1)  lambda in A.G  Code.cs:1  cognitive 0
+            1 groups of duplicates, 84.96% of the tokens
+              48 tokens: Code.cs:1, Code.cs:1
+            --max-duplicate-rate 10 failed: . has 84.96
+        "#]],
+    );
     let page = checkout.run(&["analyze", "--format", "html"]).stdout;
     assert!(page.contains("&lt;b&gt;") && !page.contains("<b>"), "{page}");
 }
@@ -295,18 +375,38 @@ fn the_preset_has_the_documented_fields_and_its_errors_show_no_absolute_path() {
     let against =
         |file: &str| json!({"baselinePath": checkout.path(file), "currentPath": "old.json"});
     let failures = [
-        ("query_member_evidence", request, "analysis_not_found"),
-        ("compare_snapshots", against("bad.json"), "invalid_snapshot"),
-        ("compare_snapshots", against("large.json"), "snapshot_too_large"),
-        ("compare_snapshots", against("../x.json"), "outside_root"),
-        ("analyze_project", json!({"path": "../Other.sln"}), "outside_root"),
-        ("analyze_project", json!({"path": "None.sln"}), "not_found"),
-        ("analyze_project", json!({"path": ".", "maxMembers": 3}), "invalid_argument"),
+        ("query_member_evidence", request),
+        ("compare_snapshots", against("bad.json")),
+        ("compare_snapshots", against("large.json")),
+        ("compare_snapshots", against("../x.json")),
+        ("analyze_project", json!({"path": "../Other.sln"})),
+        ("analyze_project", json!({"path": "None.sln"})),
+        ("analyze_project", json!({"path": ".", "maxMembers": 3})),
     ];
-    for (tool, arguments, code) in failures {
-        let error = call(tool, arguments).to_string();
-        assert!(error.contains(code) && !error.contains(&checkout.path("")), "{error}");
+    let mut errors = String::new();
+    for (tool, arguments) in failures {
+        let input = format!("{tool} {arguments}");
+        errors += &case(input, &call(tool, arguments).to_string());
     }
+    check(
+        &errors,
+        expect![[r#"
+            > query_member_evidence {"path":".","stableId":"M:Café.Count(System.Collections.Generic.List{System.Int32},System.Collections.Generic.List{System.Int32})","analysisId":"sha256:05d4a9e3d9658b4a9f5836ca1dec48617d5c37a02f420082632712723f04f846"}
+            {"code":"analysis_not_found","message":"that analysisId is unknown or has been evicted: the server keeps its last 4","hint":"Run analyze_project again."}
+            > compare_snapshots {"baselinePath":"<checkout>/bad.json","currentPath":"old.json"}
+            {"code":"invalid_snapshot","message":"`baselinePath` cannot be compared: it is not valid JSON at line 1, column 18","hint":"Give a snapshot that analyze_project or `sharpsight analyze --format json` wrote."}
+            > compare_snapshots {"baselinePath":"<checkout>/large.json","currentPath":"old.json"}
+            {"code":"snapshot_too_large","message":"`baselinePath` cannot be compared: it has 20001 bytes, and --max-input-bytes is 20000","hint":"Give a snapshot that analyze_project or `sharpsight analyze --format json` wrote."}
+            > compare_snapshots {"baselinePath":"<checkout>/../x.json","currentPath":"old.json"}
+            {"code":"outside_root","message":"`baselinePath` lies outside the root","hint":"Give a path inside it, or start sharpsight with a --root that holds it."}
+            > analyze_project {"path":"../Other.sln"}
+            {"code":"outside_root","message":"`path` lies outside the root","hint":"Give a path inside it, or start sharpsight with a --root that holds it."}
+            > analyze_project {"path":"None.sln"}
+            {"code":"solution_not_found","message":"…/None.sln does not exist","hint":"Mend it and call again, or pass `solution`: a .sln, .slnx, .slnf, .csproj, folder or .cs file."}
+            > analyze_project {"path":".","maxMembers":3}
+            {"code":"invalid_argument","message":"`maxMembers` does not go with responseMode full","hint":"Use responseMode summary."}
+        "#]],
+    );
 }
 
 #[test]
@@ -321,8 +421,32 @@ fn a_scanner_that_hands_its_position_on_is_bounded_under_a_stated_assumption() {
         }",
     );
     let evidence = |name: &str| checkout.call("query_member_evidence", json!({"stableId": name}));
-    for name in ["A.ByRef", "A.ByOut"] {
-        assert_has(&evidence(name), &["O(n)", "n = text.Length", "moves it forward"]);
-    }
-    assert_has(&evidence("A.Anywhere"), &["Unknown"]);
+    check(
+        &cases(["A.ByRef", "A.ByOut"], |name| evidence(name)),
+        expect![[r#"
+            > A.ByRef
+            O(n)  A.ByRef  Code.cs:2  cognitive 1
+              a loop over `text`; n = text.Length
+            cyclomatic 2, nesting 1, lines 1, statements 3, tokens 21
+            1 step
+            assumes a call that is handed a loop's position in a sequence moves it forward
+            2 loop over text: O(n)
+            > A.ByOut
+            O(n)  A.ByOut  Code.cs:3  cognitive 4
+              a loop over `text`; n = text.Length
+            cyclomatic 3, nesting 2, lines 1, statements 5, tokens 31
+            1 step
+            assumes a call that is handed a loop's position in a sequence moves it forward
+            3 loop over text: O(n)
+        "#]],
+    );
+    check(
+        &evidence("A.Anywhere"),
+        expect![[r#"
+            Unknown  A.Anywhere  Code.cs:4  cognitive 1
+              not costed: the loop `while (at < text.Length) Next(0, out at);…`
+            cyclomatic 2, nesting 1, lines 1, statements 3, tokens 23
+            1 step
+            4 the loop `while (at < text.Length) Next(0, out at);…`: Unknown"#]],
+    );
 }

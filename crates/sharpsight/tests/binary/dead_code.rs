@@ -1,8 +1,10 @@
 //! `find_dead_code_candidates`.
 
+use expect_test::expect;
 use serde_json::{Value, json};
 
-use crate::harness::{Checkout, assert_has, project};
+use crate::harness::{Checkout, project};
+use crate::snapshot::check;
 
 fn candidates(checkout: &Checkout, arguments: Value) -> Vec<String> {
     let answer = checkout.call_json("find_dead_code_candidates", arguments);
@@ -43,12 +45,31 @@ fn what_only_dead_code_uses_is_found_too() {
     );
     let verdict =
         |symbol: &str| checkout.call("find_dead_code_candidates", json!({"symbol": symbol}));
-    assert_has(
+    check(
         &verdict("Step.Own"),
-        &["alive:", "Step.Own used by Step.IStep.Go", "Api.Run: public"],
+        expect![[r#"
+            Step.Own()  Code.cs:10:104
+            alive:
+              Step.Own used by Step.IStep.Go  Code.cs:10
+              Step.IStep.Go implements or overrides IStep.Go
+              IStep.Go used by Api.Run  Code.cs:2
+              Api.Run: public
+            complete"#]],
     );
-    assert_has(&verdict("Api.Lone"), &["it can be deleted"]);
-    assert_has(&verdict("Api.Helper"), &["only dead code uses it: Api.Lone"]);
+    check(
+        &verdict("Api.Lone"),
+        expect![[r#"
+            Api.Lone()  Code.cs:3:18
+            nothing alive uses it: it can be deleted
+            complete"#]],
+    );
+    check(
+        &verdict("Api.Helper"),
+        expect![[r#"
+            Api.Helper()  Code.cs:4:18
+            nothing alive uses it, but only dead code uses it: Api.Lone
+            complete"#]],
+    );
 }
 
 #[test]

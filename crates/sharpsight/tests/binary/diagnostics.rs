@@ -1,8 +1,10 @@
 //! `get_diagnostics` in quick mode: what it reports, what it holds back, and how that reads.
 
+use expect_test::{expect, expect_file};
 use serde_json::{Value, json};
 
-use crate::harness::{Checkout, assert_has, project};
+use crate::harness::{Checkout, project};
+use crate::snapshot::{cases, check, check_file};
 
 /// Each line that the compiler rejects ends in a comment with the codes. xtask's tests hold Roslyn
 /// to the same.
@@ -46,9 +48,11 @@ fn errors_have_the_compilers_codes_and_lines() {
 
 #[test]
 fn sound_code_has_none_and_the_answer_says_what_was_not_checked() {
-    assert_has(
+    check(
         &quick(&Checkout::shop(), json!({})),
-        &["0 errors", "not checked: warnings, analyzers"],
+        expect![[r#"
+            0 errors
+            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors"#]],
     );
 }
 
@@ -60,13 +64,15 @@ fn an_unknown_name_comes_with_its_using_or_the_nearest_name() {
         int A(int[] numbers) => numbers.Sum();
         int B() => totl;
     }";
-    assert_has(
+    check(
         &quick(&Checkout::of(code), json!({})),
-        &[
-            "2:9 error CS0246 no type or namespace named StringBuilder is in scope; add using System.Text;",
-            "error CS1061 int[] has no member Sum; add using System.Linq;",
-            "error CS0103 nothing named totl is in scope; the nearest is total",
-        ],
+        expect![[r#"
+            3 errors in 1 file
+            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
+            Code.cs
+              2:9 error CS0246 no type or namespace named StringBuilder is in scope; add using System.Text;
+              4:41 error CS1061 int[] has no member Sum; add using System.Linq;
+              5:20 error CS0103 nothing named totl is in scope; the nearest is total"#]],
     );
 }
 
@@ -75,7 +81,15 @@ fn a_syntax_error_is_reported_without_what_follows_from_it() {
     assert_eq!(codes(&Checkout::of("class C { int A() { return 1 } }")), ["CS1002"]);
     let checkout = Checkout::of("class User { int A(Cart cart) => cart.Count; }");
     checkout.write("Cart.cs", "class Cart { void M() { public int Count => 1; }");
-    assert!(!quick(&checkout, json!({})).contains("Code.cs"));
+    // The error hides `Count`, and its use in `Code.cs` is not blamed.
+    check(
+        &quick(&checkout, json!({})),
+        expect![[r#"
+            1 error in 1 file
+            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
+            Cart.cs
+              1:24 error CS1513 `}` is expected"#]],
+    );
 }
 
 #[test]
@@ -93,9 +107,14 @@ fn what_a_missing_package_may_declare_is_no_error() {
         r#"<ItemGroup><PackageReference Include="Newtonsoft.Json" Version="13.0.3" /></ItemGroup>"#;
     checkout.write("App.csproj", project(package));
     assert_eq!(found(&checkout), [(6, "CS1061".to_owned())]);
-    assert_has(
+    check(
         &quick(&checkout, json!({})),
-        &["not judged: a missing package may declare the name"],
+        expect![[r#"
+            1 error in 1 file
+            3 unresolved uses in App not judged: a missing package may declare the name; run dotnet restore
+            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
+            Code.cs
+              6:38 error CS1061 Cart has no member Cuont; the nearest is Count"#]],
     );
 }
 
@@ -106,9 +125,12 @@ fn what_a_generator_may_declare_is_no_error() {
         [JsonSerializable(typeof(int))] partial class Context : JsonSerializerContext {}
         class C { object A() => Context.Default; }",
     );
-    assert_has(
+    check(
         &quick(&checkout, json!({})),
-        &["0 errors", "a source generator or markup may declare the name"],
+        expect![[r#"
+            0 errors
+            2 unresolved uses in App not judged: a source generator or markup may declare the name
+            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors"#]],
     );
 }
 
@@ -122,9 +144,14 @@ fn an_error_of_some_frameworks_names_them() {
             "Frameworks>net8.0;net9.0</TargetFrameworks",
         ),
     );
-    assert_has(
+    check(
         &quick(&checkout, json!({})),
-        &["2 errors", "3:10 error CS0103 [net9.0] ", "5:10 error CS0103 nothing"],
+        expect![[r#"
+            2 errors in 1 file
+            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
+            Code.cs
+              3:10 error CS0103 [net9.0] nothing named b is in scope
+              5:10 error CS0103 nothing named d is in scope"#]],
     );
 }
 
@@ -133,16 +160,18 @@ fn the_scope_and_the_filters_narrow_and_say_what_they_hid() {
     let checkout = Checkout::shop();
     checkout.write("Api/Bad.cs", "class Bad { int a = b; Nope c; }");
     checkout.write("Tests/Worse.cs", "class Worse { int a = b; }");
-    assert_has(&quick(&checkout, json!({})), &["3 errors in 2 files"]);
-    assert_has(&quick(&checkout, json!({"project": "Shop"})), &["0 errors"]);
-    assert_has(&quick(&checkout, json!({"file": "Api\\Bad.cs"})), &["2 errors in 1 file"]);
-    assert_has(&quick(&checkout, json!({"includeTests": false})), &["(1 hidden by includeTests)"]);
-    let without = quick(&checkout, json!({"excludeDiagnosticCodes": ["cs0103"]}));
-    assert_has(&without, &["1 error in 1 file (2 hidden by excludeDiagnosticCodes)"]);
-    assert_has(&quick(&checkout, json!({"file": "Api/Absent.cs"})), &["file_not_found"]);
-    assert_has(
-        &quick(&checkout, json!({"file": "Api/Bad.cs", "project": "Shop"})),
-        &["file_not_found"],
+    let scopes = [
+        json!({}),
+        json!({"project": "Shop"}),
+        json!({"file": "Api\\Bad.cs"}),
+        json!({"includeTests": false}),
+        json!({"excludeDiagnosticCodes": ["cs0103"]}),
+        json!({"file": "Api/Absent.cs"}),
+        json!({"file": "Api/Bad.cs", "project": "Shop"}),
+    ];
+    check_file(
+        &cases(scopes, |scope| quick(&checkout, scope.clone())),
+        expect_file!["snapshots/diagnostics/scopes_and_filters.txt"],
     );
 }
 
@@ -198,7 +227,12 @@ fn an_escaped_keyword_in_a_razor_expression_is_no_transition() {
     checkout.write("Program.cs", "return;");
     let page = "@{ var style = new { @class = 1 }; }\n@Html.Raw(new { @class = style.@class, @for = 2 })\n";
     checkout.write("Pages/Index.cshtml", page);
-    assert_has(&quick(&checkout, json!({})), &["0 errors"]);
+    check(
+        &quick(&checkout, json!({})),
+        expect![[r#"
+            0 errors
+            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors"#]],
+    );
 }
 
 #[test]
@@ -212,6 +246,6 @@ fn a_missing_package_may_overload_an_interfaces_method_for_lambdas() {
     assert_eq!(errors(), 1);
     let reactive =
         r#"<ItemGroup><PackageReference Include="System.Reactive" Version="6.0.0" /></ItemGroup>"#;
-    checkout.write("App.csproj", crate::harness::project(reactive));
+    checkout.write("App.csproj", project(reactive));
     assert_eq!(errors(), 0);
 }

@@ -1,60 +1,78 @@
 //! `rename_symbol`.
 
+use expect_test::{expect, expect_file};
 use serde_json::json;
 
-use crate::harness::{Checkout, assert_has, project, reference, solution};
+use crate::harness::{Checkout, project, reference, solution};
+use crate::snapshot::{case, cases, check, check_file};
 
 fn rename(checkout: &Checkout, symbol: &str, new_name: &str) -> String {
     checkout
         .call("rename_symbol", json!({"symbol": symbol, "newName": new_name, "applyEdits": true}))
 }
 
-/// `§` stands for the name that changes, and `Old` for namesakes that must not.
+/// Renames a symbol and back, and gives both answers. `§` stands for the name that changes, and
+/// `Old` for namesakes that must not.
 #[track_caller]
-fn assert_renames(code: &str, symbol: &str) {
+fn there_and_back(code: &str, symbol: &str) -> String {
     let checkout = Checkout::of(&code.replace('§', "Old"));
-    assert_has(&rename(&checkout, symbol, "Fresher"), &["renamed to Fresher"]);
-    assert_eq!(checkout.read("Code.cs"), code.replace('§', "Fresher"));
-    assert_has(&rename(&checkout, &symbol.replace("Old", "Fresher"), "Old"), &["renamed to Old"]);
-    assert_eq!(checkout.read("Code.cs"), code.replace('§', "Old"));
+    let there = rename(&checkout, symbol, "Fresher");
+    assert_eq!(checkout.read("Code.cs"), code.replace('§', "Fresher"), "{there}");
+    let back = rename(&checkout, &symbol.replace("Old", "Fresher"), "Old");
+    assert_eq!(checkout.read("Code.cs"), code.replace('§', "Old"), "{back}");
+    case(symbol, &there) + &case("and back", &back)
+}
+
+/// Makes each rename in turn, and gives the answers.
+fn rename_each(checkout: &Checkout, renames: &[(&str, &str)]) -> String {
+    let mut answers = String::new();
+    for (symbol, new_name) in renames {
+        answers += &case(format!("{symbol} to {new_name}"), &rename(checkout, symbol, new_name));
+    }
+    answers
 }
 
 #[test]
 fn every_kind_of_symbol_is_renamed_with_what_goes_with_it_and_back() {
-    assert_renames(
+    let mut answers = String::new();
+    answers += &there_and_back(
         "interface I { void §(); } class A : I { public virtual void §() { } public void Old(int n) { } }
         class B : A { /** <see cref=\"§()\"/> */ public override void §() { base.§(); Old(1); } } class C : I { void I.§() { } }",
         "B.Old",
     );
-    assert_renames(
+    answers += &there_and_back(
         "partial class § { §() { } ~§() { } static § Make() => new(); } partial class § { string Name => nameof(§); }",
         "Old",
     );
-    assert_renames(
+    answers += &there_and_back(
         "/// <param name=\"§\">x</param>\nrecord P(int §) { int M(P p) => new P(§: p.§) is { §: 1 } ? (p with { § = 2 }).§ : §; }",
         "P.Old",
     );
-    assert_renames(
+    answers += &there_and_back(
         "partial class A {\npartial void M(int §); partial void M(int §) { _ = §; } void N(int Old) => M(§: Old); }",
         "Code.cs:2:Old",
     );
-    assert_renames(
+    answers += &there_and_back(
         "partial class A<§> { § a; }\npartial class A<§> where § : class { § b; } class B<Old> { }",
         "Code.cs:2:Old",
     );
-    assert_renames(
+    answers += &there_and_back(
         "class A { int M() {\nvar § = 1; var pair = new { § }; var tuple = (§, 2); return pair.§ + tuple.§; } int N(int Old) => Old; }",
         "Code.cs:2:Old",
     );
-    assert_renames(
+    answers += &there_and_back(
         "using N.§; namespace N.§ { class A { } } namespace N.§.Deep { class B : N.§.A { } } namespace Old { }",
         "N.Old",
     );
-    assert_renames("enum E { §, Other = § + 1 } class A { bool M(E e) => e is E.§; }", "E.Old");
-    assert_renames(
+    answers += &there_and_back(
+        "enum E { §, Other = § + 1 } class A { bool M(E e) => e is E.§; }",
+        "E.Old",
+    );
+    answers += &there_and_back(
         "class A { void M() {\n§: if (F()) goto §; bool F() => true; } }",
         "Code.cs:2:Old",
     );
+    check_file(&answers, expect_file!["snapshots/editing/every_kind_of_symbol.txt"]);
 }
 
 #[test]
@@ -68,19 +86,37 @@ fn attributes_keywords_and_generated_properties_take_their_own_spellings() {
         "App.csproj",
         project(r#"<ItemGroup><PackageReference Include="CommunityToolkit.Mvvm" Version="8.0.0" /></ItemGroup>"#),
     );
-    for (symbol, new_name) in
-        [("MarkAttribute", "TagAttribute"), ("A.size", "class"), ("A._busy", "_idle")]
-    {
-        assert_has(&rename(&checkout, symbol, new_name), &["renamed to"]);
-    }
-    assert_has(
+    let renames = [("MarkAttribute", "TagAttribute"), ("A.size", "class"), ("A._busy", "_idle")];
+    check(
+        &rename_each(&checkout, &renames),
+        expect![[r#"
+            > MarkAttribute to TagAttribute
+            MarkAttribute  Code.cs:2:15
+            renamed to TagAttribute: 3 edits in 1 file written
+            0 conflicts, 1 file, complete
+            edited
+              Code.cs 3
+            > A.size to class
+            A.size  Code.cs:2:93
+            renamed to class: 2 edits in 1 file written
+            0 conflicts, 1 file, complete
+            edited
+              Code.cs 2
+            > A._busy to _idle
+            A._busy  Code.cs:3:35
+            renamed to _idle: 3 edits in 1 file written
+            0 conflicts, 1 file, complete
+            with A.OnBusyChanged, A.Busy
+            edited
+              Code.cs 3
+        "#]],
+    );
+    check(
         &checkout.read("Code.cs"),
-        &[
-            "[Tag, TagAttribute]",
-            "int @class; int M() => @class;",
-            "_idle; bool N() => Idle;",
-            "OnIdleChanged",
-        ],
+        expect![[r#"
+            using CommunityToolkit.Mvvm.ComponentModel;
+                    class TagAttribute : System.Attribute { } [Tag, TagAttribute] partial class A { int @class; int M() => @class;
+                    [ObservableProperty] bool _idle; bool N() => Idle; partial void OnIdleChanged(bool value) { } }"#]],
     );
 }
 
@@ -90,21 +126,20 @@ fn a_conflict_or_an_impossible_name_writes_nothing() {
         public override string ToString() => \"\"; public void Run() { } }
         interface I { void Go(); } class B : A, I { void I.Go() { } } class Spare { }";
     let checkout = Checkout::of(code);
-    for (symbol, new_name, expected) in [
-        ("A.a", "b", "CS0102"),
-        ("A.a", "p", "means A.a, and would mean p"),
-        ("A.Near", "M", "means A.M(object), and would mean A.M(string)"),
-        ("Code.cs:1:q", "p", "`p` is declared here already"),
-        ("A.Run", "A", "`A` is declared here already"),
-        ("Spare", "A", "CS0101"),
-        ("A.ToString", "Text", "cannot_rename"),
-        ("System.String", "Text", "is compiled"),
-        ("A.a", "two words", "invalid_name"),
-        ("A.a", "9", "invalid_name"),
-    ] {
-        assert_has(&rename(&checkout, symbol, new_name), &[expected]);
-        assert_eq!(checkout.read("Code.cs"), code);
-    }
+    let renames = [
+        ("A.a", "b"),
+        ("A.a", "p"),
+        ("A.Near", "M"),
+        ("Code.cs:1:q", "p"),
+        ("A.Run", "A"),
+        ("Spare", "A"),
+        ("A.ToString", "Text"),
+        ("System.String", "Text"),
+        ("A.a", "two words"),
+        ("A.a", "9"),
+    ];
+    check_file(&rename_each(&checkout, &renames), expect_file!["snapshots/editing/refusals.txt"]);
+    assert_eq!(checkout.read("Code.cs"), code);
 }
 
 #[test]
@@ -114,20 +149,43 @@ fn what_is_left_behind_is_listed_or_renamed_on_request() {
     checkout.write("level.tscn", "[node]\nSpeed = 3\n");
     let preview =
         checkout.call("preview_rename", json!({"symbol": "Hero.Speed", "newName": "Pace"}));
-    assert_has(
+    check(
         &preview,
-        &[
-            "dynamic",
-            "inactive #if",
-            "strings that spell",
-            "stored data",
-            "level.tscn",
-            "incomplete",
-        ],
+        expect![[r#"
+            Hero.Speed  Code.cs:2:12
+            can be renamed to Pace: 1 edit in 1 file, not written
+            0 conflicts, 5 left behind, 1 edit, incomplete
+            left behind: scenes, settings and project files that spell the name
+              level.tscn
+                2 Speed = 3
+            left behind: dynamic
+              Code.cs
+                3 object M(dynamic d) => (d.Speed, "Speed");
+            left behind: inactive #if
+              Code.cs
+                5 int N() => Speed;
+            left behind: stored data or requests may go by this name
+              Code.cs
+                2 public int Speed;
+            left behind: strings that spell the name
+              Code.cs
+                3 object M(dynamic d) => (d.Speed, "Speed");
+            Code.cs
+              2:12 public int Speed;"#]],
     );
     assert_eq!(checkout.read("Code.cs"), code);
     checkout.call("rename_symbol", json!({"symbol": "Hero.Speed", "newName": "Pace", "applyEdits": true, "renameInComments": true, "renameInStrings": true}));
-    assert_has(&checkout.read("Code.cs"), &["// Pace in", "(d.Speed, \"Pace\")", "N() => Speed"]);
+    check(
+        &checkout.read("Code.cs"),
+        expect![[r#"
+            [System.Serializable] public class Hero { // Pace in m/s
+            public int Pace;
+            object M(dynamic d) => (d.Speed, "Pace");
+            #if NEVER
+            int N() => Speed;
+            #endif
+            }"#]],
+    );
 }
 
 #[test]
@@ -144,9 +202,11 @@ fn every_framework_is_renamed_and_a_file_keeps_its_bytes() {
     let source =
         "// Корзина покупателя для этого магазина\r\nclass Cart { public void Add() { } }\r\n";
     checkout.write("Cart.cs", encode(source));
-    assert_has(
+    check(
         &rename(&checkout, "Cart.Add", "追加"),
-        &["unsupported_encoding", "nothing was written"],
+        expect![[r#"
+            unsupported_encoding: Cart.cs is in windows-1251, which cannot hold `追`; nothing was written
+            Use other characters, or save the file as UTF-8 with a byte order mark."#]],
     );
     rename(&checkout, "Cart.Add", "Put");
     checkout.call(
@@ -157,51 +217,96 @@ fn every_framework_is_renamed_and_a_file_keeps_its_bytes() {
         std::fs::read(checkout.path("Bag.cs")).unwrap(),
         encode(&source.replace("Add", "Put").replace("Cart", "Bag"))
     );
-    assert_has(&checkout.read("Code.cs"), &["M(Bag c)", "c.Put();"]);
-    assert_has(
+    check(
+        &checkout.read("Code.cs"),
+        expect![[r#"
+            class U { void M(Bag c) {
+            #if NET9_0
+            c.Put();
+            #endif
+            } }"#]],
+    );
+    check(
         &checkout.run(&["--read-only", "rename-symbol", "Bag", "Box", "--apply-edits"]).stderr,
-        &["read_only"],
+        expect![[r#"
+            read_only: `applyEdits`: true would write or run the repository's code, and the server is read-only
+            Leave it out, or start the server without --read-only.
+        "#]],
     );
 }
 
-/// With a part of a markup file that shows each.
-pub const MARKUP_RENAMES: [(&str, &str, &str, &str, &str); 13] = [
-    (
-        "pages",
-        "Book.Title",
-        "Name",
-        "Pages/Edit.cshtml",
-        "<h1>Title: @heading</h1>\n<form method=\"post\">\n    <input asp-for=\"Draft.Name\" />",
-    ),
-    ("pages", "EditModel", "FormModel", "Pages/Edit.cshtml", "@model FormModel"),
-    ("pages", "Book.cs:9:brief", "terse", "Pages/Edit.cshtml", "Describe(terse: true)"),
-    (
-        "pages",
-        "StarRatingTagHelper",
-        "ScoreBarTagHelper",
-        "Pages/Edit.cshtml",
-        "100\"></score-bar>",
-    ),
-    ("pages", "MaxStars", "TopScore", "Pages/Edit.cshtml", "top-score=\"book.Pages"),
-    ("pages", "Shelf", "Stack", "Pages/Edit.cshtml", "@inject Stack Stock"),
-    ("blazor", "Card.Caption", "Label", "Home.razor", "@bind-Value=\"_draft.Label\""),
-    ("blazor", "Card.IsDone", "Finished", "Home.razor", "@bind=\"card.Finished\""),
-    ("blazor", "Column.Row", "Line", "Home.razor", "</Line>"),
-    ("blazor", "Column.OnPicked", "OnChosen", "Home.razor", "OnChosen=\"(Card"),
-    ("blazor", "Home.AddDraft", "Submit", "Home.razor", "@onclick=\"Submit\""),
-    ("blazor", "Board.Parts.Column", "Lane", "Parts/Lane.razor.cs", "class Lane<TCard>"),
-    ("blazor", "Home._limit", "_most", "Home.razor", "@bind-Count=\"_most\""),
+/// Renames in the fixture `pages`, as a symbol and its new name.
+pub const RENAMES_IN_PAGES: &[(&str, &str)] = &[
+    ("Book.Title", "Name"),
+    ("EditModel", "FormModel"),
+    ("Book.cs:9:brief", "terse"),
+    ("StarRatingTagHelper", "ScoreBarTagHelper"),
+    ("MaxStars", "TopScore"),
+    ("Shelf", "Stack"),
+];
+
+pub const RENAMES_IN_BLAZOR: &[(&str, &str)] = &[
+    ("Card.Caption", "Label"),
+    ("Card.IsDone", "Finished"),
+    ("Column.Row", "Line"),
+    ("Column.OnPicked", "OnChosen"),
+    ("Home.AddDraft", "Submit"),
+    ("Board.Parts.Column", "Lane"),
+    ("Home._limit", "_most"),
 ];
 
 #[test]
-fn razor_is_renamed_at_its_own_positions() {
-    let (pages, blazor) = (Checkout::fixture("pages"), Checkout::fixture("blazor"));
-    for (fixture, symbol, new_name, file, expected) in MARKUP_RENAMES {
-        let checkout = if fixture == "pages" { &pages } else { &blazor };
-        assert_has(&rename(checkout, symbol, new_name), &["renamed to"]);
-        assert_has(&checkout.read(file), &[expected]);
-    }
-    assert_has(&rename(&blazor, "Stepper.Count", "Total"), &["rename_conflict", "CountChanged"]);
+fn a_razor_page_is_renamed_at_its_own_positions() {
+    let checkout = Checkout::fixture("pages");
+    check_file(
+        &rename_each(&checkout, RENAMES_IN_PAGES),
+        expect_file!["snapshots/editing/razor_page_answers.txt"],
+    );
+    check(
+        &checkout.read("Pages/Edit.cshtml"),
+        expect![[r#"
+            @page "{id:int?}"
+            @model FormModel
+            @inject Stack Stock
+            @{
+                var heading = Model.Draft.Describe(terse: true);
+            }
+            <h1>Title: @heading</h1>
+            <form method="post">
+                <input asp-for="Draft.Name" />
+                <span asp-validation-for="Draft.Name"></span>
+            </form>
+            @foreach (var book in Stock.Books.Where(it => it.Pages > 0))
+            {
+                <p title="@book.Name">@Html.DisplayFor(_ => book.Name) @Shout(book.Name)</p>
+                <score-bar top-score="book.Pages / 100"></score-bar>
+            }
+            @functions {
+                static string Shout(string text) => text.ToUpperInvariant();
+            }
+        "#]],
+    );
+}
+
+#[test]
+fn a_razor_component_is_renamed_at_its_own_positions() {
+    let checkout = Checkout::fixture("blazor");
+    check_file(
+        &rename_each(&checkout, RENAMES_IN_BLAZOR),
+        expect_file!["snapshots/editing/razor_component_answers.txt"],
+    );
+    check_file(
+        &cases(["Home.razor", "Parts/Lane.razor.cs"], |file| checkout.read(file)),
+        expect_file!["snapshots/editing/razor_component_files.txt"],
+    );
+    // `@bind-Count` also names `CountChanged`.
+    check(
+        &rename(&checkout, "Stepper.Count", "Total"),
+        expect![[r#"
+            rename_conflict: nothing was written: the name has 1 conflict
+            Choose another name, or mend these first:
+              Home.razor:10:16 this means Board.Parts.Stepper.CountChanged, and would mean Board.Parts.Stepper.Total"#]],
+    );
 }
 
 #[test]
@@ -217,8 +322,20 @@ fn xaml_is_renamed_where_it_binds_and_listed_where_it_cannot() {
       <DataTemplate DataType="{x:Type my:Order}"><my:Badge Count="{x:Static my:Order.Max}" Tag="{Binding Path=Total.Length}"></my:Badge></DataTemplate>
     </Window>"#;
     checkout.write("Main.xaml", page);
-    assert_has(&rename(&checkout, "Order.Total", "Sum"), &["renamed to", "left behind: in markup"]);
-    for (symbol, new_name) in [
+    check(
+        &rename(&checkout, "Order.Total", "Sum"),
+        expect![[r#"
+            App.Order.Total  Code.cs:2:44
+            renamed to Sum: 2 edits in 2 files written
+            0 conflicts, 1 left behind, 2 files, incomplete
+            left behind: in markup, matched by name only
+              Main.xaml
+                3 <Button x:Name="Box" Click="Save" Content="Save" Tag="{Binding Total}" Width="{Binding Width, ElementName=Box}" />
+            edited
+              Code.cs 1
+              Main.xaml 1"#]],
+    );
+    let renames = [
         ("Main.Save", "Store"),
         ("Main.Box", "Go"),
         ("Badge.Count", "Size"),
@@ -226,15 +343,20 @@ fn xaml_is_renamed_where_it_binds_and_listed_where_it_cannot() {
         ("Order.Max", "Top"),
         ("Order", "Sale"),
         ("App.Main", "Shell"),
-    ] {
-        assert_has(&rename(&checkout, symbol, new_name), &["renamed to"]);
-    }
-    let expected = [
-        r#"x:Class="App.Shell""#,
-        r#"x:Name="Go" Click="Store" Content="Save" Tag="{Binding Total}" Width="{Binding Width, ElementName=Go}""#,
-        r#"{x:Type my:Sale}"><my:Chip Size="{x:Static my:Sale.Top}" Tag="{Binding Path=Sum.Length}"></my:Chip>"#,
     ];
-    assert_has(&checkout.read("Main.xaml"), &expected);
+    check_file(
+        &rename_each(&checkout, &renames),
+        expect_file!["snapshots/editing/xaml_answers.txt"],
+    );
+    check(
+        &checkout.read("Main.xaml"),
+        expect![[r#"
+            <Window x:Class="App.Shell" xmlns="http://schemas.microsoft.com/winfx/2006/xaml/presentation"
+                    xmlns:x="http://schemas.microsoft.com/winfx/2006/xaml" xmlns:my="clr-namespace:App">
+                  <Button x:Name="Go" Click="Store" Content="Save" Tag="{Binding Total}" Width="{Binding Width, ElementName=Go}" />
+                  <DataTemplate DataType="{x:Type my:Sale}"><my:Chip Size="{x:Static my:Sale.Top}" Tag="{Binding Path=Sum.Length}"></my:Chip></DataTemplate>
+                </Window>"#]],
+    );
 }
 
 #[test]
@@ -242,7 +364,7 @@ fn a_parameter_is_renamed_in_each_header_that_shares_its_body() {
     let checkout = Checkout::empty();
     checkout.write(
         "A.csproj",
-        crate::harness::project("")
+        project("")
             .replace("TargetFramework>", "TargetFrameworks>")
             .replace("net8.0", "net8.0;netstandard2.0"),
     );
@@ -254,7 +376,17 @@ fn a_parameter_is_renamed_in_each_header_that_shares_its_body() {
         "rename_symbol",
         json!({"symbol": "A.cs:3:value", "newName": "amount", "applyEdits": true}),
     );
-    assert_eq!(checkout.read("A.cs").matches("amount").count(), 3);
+    check(
+        &checkout.read("A.cs"),
+        expect![[r#"
+            class A {
+            #if NET
+            int F(long amount)
+            #else
+            int F(int amount)
+            #endif
+            { return (int)amount; } }"#]],
+    );
 }
 
 #[test]
@@ -272,17 +404,27 @@ class Derived : Base
     }
 }";
     let checkout = Checkout::of(code);
-    for (symbol, refusal) in [
-        (
-            "Derived.Go",
-            "symbol_not_found: `Derived.Go` is not declared there, but inherited: it is Base.Go()",
-        ),
-        ("Derived.Parse", "ambiguous_symbol: `Derived.Parse` matches 2 symbols"),
-        ("Code.cs:8", "position_invalid: Code.cs:8 declares no type or member"),
-    ] {
-        assert_eq!(rename(&checkout, symbol, "Other").lines().next(), Some(refusal));
-        assert_eq!(checkout.read("Code.cs"), code);
-    }
+    let refusals = cases(["Derived.Go", "Derived.Parse", "Code.cs:8"], |symbol| {
+        rename(&checkout, symbol, "Other")
+    });
+    check(
+        &refusals,
+        expect![[r#"
+            > Derived.Go
+            symbol_not_found: `Derived.Go` is not declared there, but inherited: it is Base.Go()
+            The nearest are:
+              Base.Go
+            > Derived.Parse
+            ambiguous_symbol: `Derived.Parse` matches 2 symbols
+            Call again with one of these:
+              Derived.Parse(string)
+              Derived.Parse<T>
+            > Code.cs:8
+            position_invalid: Code.cs:8 declares no type or member
+            Give file:line, file:line:column or file:line:name; lines and columns start at 1.
+        "#]],
+    );
+    assert_eq!(checkout.read("Code.cs"), code);
     rename(&checkout, "Code.cs:10", "Other");
     assert_eq!(checkout.read("Code.cs"), code.replace("Half", "Other"));
 }
@@ -308,12 +450,23 @@ fn library_beside(other: &str) -> Checkout {
 fn a_rename_does_not_write_while_a_project_did_not_load() {
     let checkout = library_beside("App/App.csproj");
     checkout.write("App/App.csproj", "<Project>");
-    assert_has(&rename(&checkout, "Api.Go", "Leave"), &["rename_incomplete", "App did not load"]);
+    check(
+        &rename(&checkout, "Api.Go", "Leave"),
+        expect![[r#"
+            rename_incomplete: nothing was written: a use of the name may lie in what was not read
+            Mend these, and call again. preview_rename lists the edits that are known:
+              App did not load: App/App.csproj is not valid: the root node was opened but never closed"#]],
+    );
     let preview =
         checkout.call_json("preview_rename", json!({"symbol": "Api.Go", "newName": "Leave"}));
     assert_eq!((&preview["safe"], &preview["editCount"]), (&json!(false), &json!(1)));
     rename(&checkout, "Api.secret", "hidden");
-    assert_has(&checkout.read("Lib/Api.cs"), &["int hidden;", "void Go()"]);
+    check(
+        &checkout.read("Lib/Api.cs"),
+        expect![
+            "public class Api { int hidden; public static void Go() { } public void Idle() { } }"
+        ],
+    );
 }
 
 #[test]
@@ -321,12 +474,20 @@ fn a_project_in_another_language_stops_only_the_renames_of_what_it_spells() {
     let checkout = library_beside("App/App.vbproj");
     checkout.write("App/App.vbproj", project(&reference("Lib")));
     checkout.write("App/Main.vb", "Module M\n  Sub Main()\n    api.go()\n  End Sub\nEnd Module\n");
-    assert_has(
+    check(
         &rename(&checkout, "Api.Go", "Leave"),
-        &["rename_incomplete", "App/Main.vb may use the name"],
+        expect![[r#"
+            rename_incomplete: nothing was written: a use of the name may lie in what was not read
+            Mend these, and call again. preview_rename lists the edits that are known:
+              App is not C#, and App/Main.vb may use the name"#]],
     );
     rename(&checkout, "Api.Idle", "Rest");
-    assert_has(&checkout.read("Lib/Api.cs"), &["void Go()", "void Rest()"]);
+    check(
+        &checkout.read("Lib/Api.cs"),
+        expect![
+            "public class Api { int secret; public static void Go() { } public void Rest() { } }"
+        ],
+    );
 }
 
 #[test]
@@ -342,12 +503,33 @@ fn a_rename_in_a_part_of_a_solution_minds_the_rest() {
         let arguments = json!({"symbol": symbol, "newName": new_name, "applyEdits": true, "solution": solution});
         checkout.call("rename_symbol", arguments)
     };
-    for part in ["Part.slnf", "Lib/Lib.csproj", "Lib", "Lib/Api.cs"] {
-        assert_has(
-            &rename_in(part, "Api.Go", "Leave"),
-            &["rename_incomplete", "App is not loaded", "All.slnx"],
-        );
-    }
+    let parts = ["Part.slnf", "Lib/Lib.csproj", "Lib", "Lib/Api.cs"];
+    check(
+        &cases(parts, |part| rename_in(part, "Api.Go", "Leave")),
+        expect![[r#"
+            > Part.slnf
+            rename_incomplete: nothing was written: a use of the name may lie in what was not read
+            Mend these, and call again. preview_rename lists the edits that are known:
+              App is not loaded, and App/Use.cs may use the name: pass All.slnx as `solution`
+            > Lib/Lib.csproj
+            rename_incomplete: nothing was written: a use of the name may lie in what was not read
+            Mend these, and call again. preview_rename lists the edits that are known:
+              App is not loaded, and ../App/Use.cs may use the name: pass ../All.slnx as `solution`
+            > Lib
+            rename_incomplete: nothing was written: a use of the name may lie in what was not read
+            Mend these, and call again. preview_rename lists the edits that are known:
+              App is not loaded, and ../App/Use.cs may use the name: pass ../All.slnx as `solution`
+            > Lib/Api.cs
+            rename_incomplete: nothing was written: a use of the name may lie in what was not read
+            Mend these, and call again. preview_rename lists the edits that are known:
+              App is not loaded, and ../App/Use.cs may use the name: pass ../All.slnx as `solution`
+        "#]],
+    );
     rename_in("Part.slnf", "Api.Idle", "Rest");
-    assert_has(&checkout.read("Lib/Api.cs"), &["void Go()", "void Rest()"]);
+    check(
+        &checkout.read("Lib/Api.cs"),
+        expect![
+            "public class Api { int secret; public static void Go() { } public void Rest() { } }"
+        ],
+    );
 }

@@ -1,9 +1,11 @@
 //! Source is decoded as the compiler does it: by its byte order mark, else the project's
 //! `CodePage`, else as UTF-8.
 
+use expect_test::expect;
 use serde_json::json;
 
-use crate::harness::{Checkout, assert_has, project};
+use crate::harness::{Checkout, project};
+use crate::snapshot::{check, common_answer};
 
 fn in_code_page(number: u32) -> String {
     project(&format!("<PropertyGroup><CodePage>{number}</CodePage></PropertyGroup>"))
@@ -20,22 +22,60 @@ fn a_bad_byte_in_a_name_is_reported_until_the_code_page_is_set() {
     );
     checkout.write("Use.cs", b"class B { int M() => A.De\xF0er(); }");
     let mut server = checkout.serve(&[]);
-    let notice = ["Use.cs:1 has a byte in its code", "CodePage"];
-    assert_has(
+
+    check(
         &server.call("find_references", json!({"symbol": "A.Değer"})),
-        &[notice[0], notice[1], "incomplete"],
+        expect![[r#"
+            A.Değer()  Code.cs:1:36
+            0 references, incomplete
+            Use.cs:1 has a byte in its code that is not text in the file's encoding, so a name may be misread: set CodePage in the project, or save the file as UTF-8"#]],
     );
-    assert_has(&server.call("get_diagnostics", json!({"file": "Use.cs"})), &notice);
+    check(
+        &server.call("get_diagnostics", json!({"file": "Use.cs"})),
+        expect![[r#"
+            2 errors in 1 file
+            Use.cs:1 has a byte in its code that is not text in the file's encoding, so a name may be misread: set CodePage in the project, or save the file as UTF-8
+            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
+            Use.cs
+              1:26 error CS1002 `;` is expected
+              1:26 error CS1056 unexpected character '�'"#]],
+    );
     let rename =
         |symbol, new_name| json!({"symbol": symbol, "newName": new_name, "applyEdits": true});
-    assert_has(&server.error("rename_symbol", rename("A.Değer", "Eğer")), &notice);
-    assert_has(&server.call("rename_symbol", rename("A.Plain", "Simple")), &["renamed to Simple"]);
+    check(
+        &server.error("rename_symbol", rename("A.Değer", "Eğer")),
+        expect![[r#"
+            rename_incomplete: nothing was written: a use of the name may lie in what was not read
+            Mend these, and call again. preview_rename lists the edits that are known:
+              Use.cs:1 has a byte in its code that is not text in the file's encoding, so a name may be misread: set CodePage in the project, or save the file as UTF-8"#]],
+    );
+    check(
+        &server.call("rename_symbol", rename("A.Plain", "Simple")),
+        expect![[r#"
+            A.Plain  Code.cs:1:61
+            renamed to Simple: 1 edit in 1 file written
+            0 conflicts, 1 file, complete
+            edited
+              Code.cs 1"#]],
+    );
 
     checkout.write("App.csproj", in_code_page(1254));
-    assert_has(&server.call("get_source_text", json!({"file": "Use.cs"})), &["A.Değer()"]);
-    assert_has(
+    check(
+        &server.call("get_source_text", json!({"file": "Use.cs"})),
+        expect![[r#"
+            1 line, complete
+            Use.cs lines 1-1 of 1  checksum 2c16aca232f02212
+              1:class B { int M() => A.Değer(); }"#]],
+    );
+    check(
         &server.call("rename_symbol", rename("A.Değer", "Eğer")),
-        &["2 edits in 2 files written"],
+        expect![[r#"
+            A.Değer()  Code.cs:1:36
+            renamed to Eğer: 2 edits in 2 files written
+            0 conflicts, 2 files, complete
+            edited
+              Code.cs 1
+              Use.cs 1"#]],
     );
     assert_eq!(bytes(&checkout, "Use.cs"), b"class B { int M() => A.E\xF0er(); }");
 }
@@ -80,21 +120,32 @@ fn utf16_without_a_byte_order_mark_is_named_as_misread() {
     );
     let answer = checkout
         .call("rename_symbol", json!({"symbol": "A.Go", "newName": "Leave", "applyEdits": true}));
-    assert_has(&answer, &["rename_incomplete", "Use.cs:1 has a byte in its code"]);
+    check(
+        &answer,
+        expect![[r#"
+            rename_incomplete: nothing was written: a use of the name may lie in what was not read
+            Mend these, and call again. preview_rename lists the edits that are known:
+              Use.cs:1 has a byte in its code that is not text in the file's encoding, so a name may be misread: set CodePage in the project, or save the file as UTF-8"#]],
+    );
 }
 
 #[test]
 fn a_bad_byte_that_escapes_a_quote_is_named_as_misread() {
     let checkout = Checkout::of("public class A { public static void Go() { } }");
-    for code in [
+    let sources = [
         "class B { void M() { var s = \"表\"; A.Go(); } }",
         "class B { void M() { F(\"表\"); A.Go(); F(\"表\"); } }",
-    ] {
+    ];
+    let rename = json!({"symbol": "A.Go", "newName": "Leave", "applyEdits": true});
+    let refusal = common_answer(sources, |code| {
         checkout.write("Use.cs", encoding_rs::SHIFT_JIS.encode(code).0);
-        let answer = checkout.call(
-            "rename_symbol",
-            json!({"symbol": "A.Go", "newName": "Leave", "applyEdits": true}),
-        );
-        assert_has(&answer, &["rename_incomplete", "Use.cs:1 has a byte in its code"]);
-    }
+        checkout.call("rename_symbol", rename.clone())
+    });
+    check(
+        &refusal,
+        expect![[r#"
+            rename_incomplete: nothing was written: a use of the name may lie in what was not read
+            Mend these, and call again. preview_rename lists the edits that are known:
+              Use.cs:1 has a byte in its code that is not text in the file's encoding, so a name may be misread: set CodePage in the project, or save the file as UTF-8"#]],
+    );
 }

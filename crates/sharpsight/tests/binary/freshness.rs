@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use expect_test::expect;
 use serde_json::{Value, json};
 
 use crate::harness::{Checkout, project, reference, solution};
+use crate::snapshot::check;
 
 fn questions() -> [(&'static str, Value); 5] {
     [
@@ -221,9 +223,13 @@ fn encodings_and_line_ends_do_not_change_an_answer() {
         checkout.call("find_references", json!({"symbol": "Code.cs:3:30"}))
     };
     let clean = answer(code.into());
-    assert!(
-        clean.starts_with("Café.größe  Code.cs:2:7\n1 reference") && clean.contains("3:30 read"),
-        "{clean}"
+    check(
+        &clean,
+        expect![[r#"
+            Café.größe  Code.cs:2:7
+            1 reference in 1 file, complete
+            Code.cs
+              3:30 read  Café.Get  int Get() => "😀".Length + größe;"#]],
     );
     let utf16 = format!("\u{feff}{code}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [

@@ -207,13 +207,7 @@ impl Checkout {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Finished {
-        let output = self.command(arguments).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Finished {
-            code: output.status.code().unwrap(),
-            stdout: text(output.stdout),
-            stderr: text(output.stderr),
-        }
+        Finished::of(&mut self.command(arguments))
     }
 
     /// The text of a call in a fresh process.
@@ -238,6 +232,19 @@ pub struct Finished {
     pub code: i32,
     pub stdout: String,
     pub stderr: String,
+}
+
+impl Finished {
+    /// Runs a command to its end.
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
 }
 
 pub struct Client {
@@ -374,9 +381,10 @@ pub fn text_of(result: &Value) -> String {
     result["content"][0]["text"].as_str().unwrap().to_owned()
 }
 
-#[track_caller]
-pub fn assert_has(text: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(text.contains(part), "no `{part}` in:\n{text}");
-    }
+pub fn references(checkout: &Checkout, symbol: &str) -> String {
+    checkout.call("find_references", json!({"symbol": symbol}))
+}
+
+pub fn field_of_each(list: &Value, field: &str) -> Vec<String> {
+    list.as_array().unwrap().iter().map(|item| item[field].as_str().unwrap().to_owned()).collect()
 }

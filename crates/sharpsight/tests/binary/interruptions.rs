@@ -1,8 +1,10 @@
 //! The answer says what happened on disk: with bad arguments, other processes, signals and kills.
 
+use expect_test::expect;
 use serde_json::json;
 
-use crate::harness::{Checkout, assert_has};
+use crate::harness::Checkout;
+use crate::snapshot::check;
 
 #[test]
 fn a_call_that_fails_has_written_nothing() {
@@ -63,9 +65,13 @@ fn an_error_tells_of_the_files_that_were_put_back_before_it() {
         .unwrap();
     let error = checkout
         .call("rename_symbol", json!({"symbol": "A.Leave", "newName": "Part", "applyEdits": true}));
-    assert_has(
-        &error,
-        &["symbol_not_found", "renaming A.Go to Leave was interrupted", "they have been put back"],
+    // How far the rename got depends on when the kill came.
+    let progress = regex::Regex::new(r"with [0-9]+ of 201 files written \(.*?\)").unwrap();
+    check(
+        &progress.replace(&error, "with <some> of 201 files written (<names>)"),
+        expect![[r#"
+            symbol_not_found: before this call, renaming A.Go to Leave was interrupted with <some> of 201 files written (<names>); they have been put back. Then: no symbol matches `A.Leave`
+            Search with find_symbols, or see what loaded with project_overview."#]],
     );
     assert_eq!(renamed_users(&checkout), 0);
 }

@@ -4,13 +4,11 @@
 use std::fs;
 use std::path::Path;
 
+use expect_test::expect;
 use serde_json::json;
 
-use crate::harness::{Checkout, assert_has, project, reference, solution, text_of};
-
-fn references(checkout: &Checkout, symbol: &str) -> String {
-    checkout.call("find_references", json!({"symbol": symbol}))
-}
+use crate::harness::{Checkout, project, reference, references, solution, text_of};
+use crate::snapshot::{case, check, check_shop_references, common_answer};
 
 fn targeting(frameworks: &str, items: &str) -> String {
     let properties =
@@ -22,6 +20,7 @@ fn targeting(frameworks: &str, items: &str) -> String {
 
 #[test]
 fn every_way_to_save_a_source_gives_the_same_references() {
+    let mut answers = String::new();
     for (field, comment, number, code_page) in [
         ("größe", "Die Größe wird für jede Lieferung geprüft", 1252, encoding_rs::WINDOWS_1252),
         ("размер", "Размер проверяется для каждой поставки", 1251, encoding_rs::WINDOWS_1251),
@@ -43,13 +42,7 @@ fn every_way_to_save_a_source_gives_the_same_references() {
             references(&checkout, &format!("Crate.{field}"))
         };
         let clean = answer(0, code.as_bytes());
-        assert_has(
-            &clean,
-            &[
-                "1 reference in 1 file, complete",
-                &format!("5:{} read", 39 + comment.chars().count()),
-            ],
-        );
+        answers += &case(code_page.name(), &clean);
         let mixed = code.replacen('\n', "\r", 2).replacen('\n', "\r\n", 2);
         for text in [
             code.replace('\n', "\r\n"),
@@ -74,6 +67,26 @@ fn every_way_to_save_a_source_gives_the_same_references() {
             }
         }
     }
+    check(
+        &answers,
+        expect![[r#"
+            > windows-1252
+            Crate.größe  Code.cs:1:26
+            1 reference in 1 file, complete
+            User.cs
+              5:80 read  User.Get  int Get(Crate c) => "Die Größe wird für jede Lieferung geprüft".Length + c.größe;
+            > windows-1251
+            Crate.размер  Code.cs:1:26
+            1 reference in 1 file, complete
+            User.cs
+              5:77 read  User.Get  int Get(Crate c) => "Размер проверяется для каждой поставки".Length + c.размер;
+            > Shift_JIS
+            Crate.大きさ  Code.cs:1:26
+            1 reference in 1 file, complete
+            User.cs
+              5:62 read  User.Get  int Get(Crate c) => "配送のたびに大きさを確認します。表示もできます".Length + c.大きさ;
+        "#]],
+    );
 }
 
 #[test]
@@ -91,7 +104,14 @@ fn odd_paths_give_the_same_references() {
         references(&checkout, "Bell.Ring").replace(folder, "common")
     };
     let clean = answer("plain", "common", "../common/Door.cs");
-    assert_has(&clean, &["1 reference in 1 file, complete", "common/Door.cs"]);
+    check(
+        &clean,
+        expect![[r#"
+            Bell.Ring()  App/Bell.cs:1:26
+            1 reference in 1 file, complete
+            common/Door.cs
+              1:43 call  Door.Open  class Door { void Open(Bell bell) => bell.Ring(); }"#]],
+    );
     assert_eq!(answer("plain", "common", r"..\Common\DOOR.cs"), clean);
     assert_eq!(answer("José's $(work); 100% [old]", "common", r"..\\common\.\*.cs"), clean);
     assert_eq!(answer("plain", "Données 共有 (1)", r"..\Données 共有 (1)\**\*.cs"), clean);
@@ -127,9 +147,15 @@ fn frameworks_from_shared_props_are_all_searched() {
         "<PropertyGroup><TargetFrameworks>net8.0;net48</TargetFrameworks></PropertyGroup>";
     checkout.write("Directory.Build.props", format!("<Project>{frameworks}</Project>"));
     checkout.write("App.csproj", r#"<Project Sdk="Microsoft.NET.Sdk" />"#);
-    assert_has(
+    check(
         &references(&checkout, "Bell.Ring"),
-        &["3 references in 1 file", "Bell.Both", "Bell.Old", "Bell.New"],
+        expect![[r#"
+            Bell.Ring()  Code.cs:1:19
+            3 references in 1 file, complete
+            Code.cs
+              2:16 call  Bell.Both  void Both() => Ring();
+              4:15 call  Bell.Old  void Old() => Ring();
+              6:15 call  Bell.New  void New() => Ring();"#]],
     );
 }
 
@@ -144,10 +170,23 @@ fn an_old_web_project_answers_and_names_what_is_absent() {
              <Import Project="$(MSBuildExtensionsPath32)\Microsoft\VisualStudio\v15.0\WebApplications\Microsoft.WebApplication.targets" />
            </Project>"#,
     );
-    assert_has(&references(&checkout, "Bell.Ring"), &["1 reference in 1 file"]);
-    assert_has(
+    check(
+        &references(&checkout, "Bell.Ring"),
+        expect![[r#"
+            Bell.Ring()  Code.cs:1:19
+            1 reference in 1 file, complete
+            Code.cs
+              1:29 call  Bell.Ring  class Bell { void Ring() => Ring(); }"#]],
+    );
+    check(
         &checkout.call("project_overview", json!({})),
-        &["Microsoft.WebApplication.targets"],
+        expect![[r#"
+            <checkout>  Debug, 1 C# file
+            1 project, 1 load diagnostic
+            App  App.csproj  net40  1 file, executable
+              borrows the API of: netstandard2.0 for net40
+            load diagnostics
+              warning import_not_found in App: Microsoft.WebApplication.targets comes with Visual Studio or a workload, and is not imported"#]],
     );
 }
 
@@ -163,15 +202,23 @@ fn a_new_unity_script_joins_the_nearest_assembly() {
     checkout
         .write("Assets/Editor/Panel.cs", "class Panel { void Draw(Bell bell) => bell.Ring(); }");
     let mut client = checkout.serve(&[]);
-    assert_has(
+    check(
         &client.call("find_references", json!({"symbol": "Bell.Ring"})),
-        &["1 reference", "Panel.Draw"],
+        expect![[r#"
+            Bell.Ring()  Assets/Core/Bell.cs:1:33
+            1 reference in 1 file, complete
+            Assets/Editor/Panel.cs
+              1:44 call  Panel.Draw  class Panel { void Draw(Bell bell) => bell.Ring(); }"#]],
     );
     checkout
         .write("Assets/Core/Deep/Tuner.cs", "class Tuner { void Run(Bell bell) => bell.Tune(); }");
-    assert_has(
+    check(
         &client.call("find_references", json!({"symbol": "Bell.Tune"})),
-        &["1 reference", "Tuner.Run"],
+        expect![[r#"
+            Bell.Tune()  Assets/Core/Bell.cs:1:58
+            1 reference in 1 file, complete
+            Assets/Core/Deep/Tuner.cs
+              1:43 call  Tuner.Run  class Tuner { void Run(Bell bell) => bell.Tune(); }"#]],
     );
 }
 
@@ -187,11 +234,25 @@ fn a_lone_file_binds_extension_members_despite_a_missing_package() {
         arguments["solution"] = json!("tool.cs");
         checkout.call(tool, arguments)
     };
-    assert_has(
+    check(
         &call("find_references", json!({"symbol": "tool.cs:4:Twice"})),
-        &["1 reference", "3:22 read"],
+        expect![[r#"
+            solution: <checkout>/tool.cs
+            Numbers.Twice  tool.cs:4:54
+            1 reference in 1 file, complete
+            tool.cs
+              3:22 read  Program  Console.WriteLine(21.Twice);"#]],
     );
-    assert_has(&call("project_overview", json!({})), &["Paint"]);
+    check(
+        &call("project_overview", json!({})),
+        expect![[r#"
+            <checkout>/tool.cs  Debug, 1 C# file
+            1 project, 1 package
+            1 package is missing: run dotnet restore to bind what uses them
+            tool  tool.cs  net10.0  1 file, executable
+            packages
+              Paint 2.0.0  missing  tool"#]],
+    );
 }
 
 #[test]
@@ -203,7 +264,15 @@ fn code_that_uses_unbuilt_output_is_unresolved_and_says_why() {
         project(r#"<ItemGroup><Protobuf Include="greeter.proto" /></ItemGroup>"#),
     );
     checkout.write("greeter.proto", "service Greeter { }");
-    assert_has(&references(&checkout, "Bell.Ring"), &["1 unresolved, incomplete", "generated"]);
+    check(
+        &references(&checkout, "Bell.Ring"),
+        expect![[r#"
+            Bell.Ring()  Code.cs:1:26
+            0 references, 1 unresolved, incomplete
+            unresolved, generated, not built: a build of the project may declare the name, so read the site
+              Code.cs
+                1:66  Bell.Use  class Bell { public void Ring() { } void Use() => Greeter.Make().Ring(); }"#]],
+    );
 }
 
 #[test]
@@ -215,12 +284,24 @@ fn a_package_is_used_as_soon_as_it_arrives() {
     );
     let mut client = checkout.serve(&[]);
     let question = json!({"symbol": "Fixture.Wide.Top"});
-    assert_has(&client.error("find_references", question.clone()), &["symbol_not_found"]);
+    check(
+        &client.error("find_references", question.clone()),
+        expect![[r#"
+            symbol_not_found: no symbol matches `Fixture.Wide.Top`; Top may be from a missing package: run dotnet restore
+            Search with find_symbols, or see what loaded with project_overview."#]],
+    );
     let assembly = fs::read(
         Path::new(env!("CARGO_MANIFEST_DIR")).join("../metadata/tests/fixture/Fixture.dll"),
     );
     checkout.write(".packages/fixture/1.0.0/lib/net10.0/Fixture.dll", assembly.unwrap());
-    assert_has(&client.call("find_references", question), &["1 reference in 1 file, complete"]);
+    check(
+        &client.call("find_references", question),
+        expect![[r#"
+            Fixture.Wide.Top  in Fixture
+            1 reference in 1 file, complete
+            Code.cs
+              1:49 read  User.Get  class User { Fixture.Wide Get() => Fixture.Wide.Top; }"#]],
+    );
 }
 
 #[test]
@@ -230,12 +311,20 @@ fn a_folder_swapped_for_an_older_one_is_noticed() {
     checkout.write(".other/Kiosk.cs", "class Kiosk { void Sell(Shop.Cart cart) => cart.Add(2); }");
     let mut client = checkout.serve(&[]);
     let question = json!({"symbol": "Cart.Add(int)"});
-    assert_has(&client.call("find_references", question.clone()), &["4 references"]);
+    check_shop_references(&client.call("find_references", question.clone()));
     fs::rename(checkout.path("Api"), checkout.path(".former")).unwrap();
     fs::rename(checkout.path(".other"), checkout.path("Api")).unwrap();
-    assert_has(
+    check(
         &client.call("find_references", question),
-        &["3 references in 3 files, complete", "Kiosk.Sell"],
+        expect![[r#"
+            Shop.Cart.Add(int)  Shop/Cart.cs:14:17
+            3 references in 3 files, complete
+            Api/Kiosk.cs
+              1:49 call  Kiosk.Sell  class Kiosk { void Sell(Shop.Cart cart) => cart.Add(2); }
+            Shop/Cart.cs
+              16:37 call  Cart.Add(string)  public void Add(string code) => Add(code.Length);
+            Tests/CartTests.cs
+              3:43 call  CartTests.Adds  public void Adds() => new Shop.Cart().Add(1);"#]],
     );
 }
 
@@ -267,12 +356,13 @@ fn a_long_chain_of_projects_is_read_on_first_use_and_every_early_call_waits() {
     for _ in 0..4 {
         client.send("tools/call", call.clone());
     }
-    for _ in 0..4 {
-        assert_has(
-            &text_of(&client.response()["result"]),
-            &["30 references in 30 files, complete"],
-        );
-    }
+    check(
+        &common_answer(0..4, |_| text_of(&client.response()["result"])),
+        expect![[r#"
+            Bell.Ring()  P0/Bell.cs:1:40
+            30 references in 30 files, complete
+            by project: P0 1, P1 1, P10 1, P11 1, P12 1, P13 1, P14 1, P15 1, P16 1, P17 1, P18 1, P19 1, P2 1, P20 1, P21 1, P22 1, P23 1, P24 1, P25 1, P26 1, P27 1, P28 1, P29 1, P3 1, P4 1, P5 1, P6 1, P7 1, P8 1, P9 1"#]],
+    );
     assert!(loads() > 0);
 }
 
@@ -340,8 +430,8 @@ fn a_restored_solution_binds_the_same_with_obj_deleted() {
     assert_eq!(calls("Lib/Lib.csproj\tnet8.0"), ["Start(System.Int64)", "Stop(System.Double)"]);
     assert_eq!(calls("Lib/Lib.csproj\tnet10.0"), ["Start(System.Int32)", "Stop(System.Double)"]);
     assert_eq!(calls("App/App.csproj"), ["Start(System.Int32)", "Stop(System.Int32)"]);
-    ["Lib/obj", "App/obj"]
-        .iter()
-        .for_each(|folder| fs::remove_dir_all(checkout.path(folder)).unwrap());
+    for folder in ["Lib/obj", "App/obj"] {
+        fs::remove_dir_all(checkout.path(folder)).unwrap();
+    }
     assert_eq!(checkout.run(&["dump", "bindings", "All.slnx"]).stdout, restored);
 }

@@ -1,7 +1,6 @@
 //! Drives the real binary, as a command line and as an MCP server on stdio.
 
 mod algorithms;
-mod answers;
 mod boundary;
 mod build_inputs;
 mod command_line;
@@ -28,9 +27,13 @@ mod presets;
 mod protocol;
 mod reading;
 mod real_packages;
+mod references;
 mod review;
+mod selectors;
 mod setup;
+mod snapshot;
 mod solutions;
+mod symbols;
 mod system;
 mod test_targets;
 mod toolchain;

@@ -1,8 +1,10 @@
 //! What Razor and XAML declare, as C# sees it in a checkout that was never built.
 
+use expect_test::expect;
 use serde_json::json;
 
-use crate::harness::{Checkout, assert_has, project, reference, solution};
+use crate::harness::{Checkout, project, reference, references, solution};
+use crate::snapshot::{cases, check, common_answer};
 
 const COUNTER: &str = "@inject Clock Time
 <button @onclick=\"Tick\">
@@ -30,52 +32,90 @@ fn blazor() -> Checkout {
     checkout
 }
 
-fn references(checkout: &Checkout, symbol: &str) -> String {
-    checkout.call("find_references", json!({"symbol": symbol}))
-}
-
 #[test]
 fn code_sees_components_and_dumps_list_only_code() {
     let checkout = blazor();
     let rows = checkout.run(&["dump", "bindings", "Site.csproj"]).stdout;
-    assert_has(
+    check(
         &rows,
-        &[
-            "overrides\tM:Microsoft.AspNetCore.Components.ComponentBase.OnInitialized",
-            "Counter.razor.cs\t4\t48\tname\tM:Site.Components.Counter.Reset",
-            "Program.cs\t2\t33\tname\tT:Site.Components.App",
-        ],
+        expect![[r#"
+            Site.csproj	-	Clock.cs	1	11	name	N:Timing
+            Site.csproj	-	Clock.cs	2	14	declares	T:Timing.Clock
+            Site.csproj	-	Clock.cs	2	33	declares	M:Timing.Clock.Step
+            Site.csproj	-	Components/Counter.razor.cs	1	11	name	N:Site
+            Site.csproj	-	Components/Counter.razor.cs	1	16	name	N:Site.Components
+            Site.csproj	-	Components/Counter.razor.cs	2	22	declares	T:Site.Components.Counter
+            Site.csproj	-	Components/Counter.razor.cs	4	29	declares	M:Site.Components.Counter.OnInitialized
+            Site.csproj	-	Components/Counter.razor.cs	4	29	overrides	M:Microsoft.AspNetCore.Components.ComponentBase.OnInitialized
+            Site.csproj	-	Components/Counter.razor.cs	4	48	name	M:Site.Components.Counter.Reset
+            Site.csproj	-	Program.cs	1	7	name	N:Site
+            Site.csproj	-	Program.cs	1	12	name	N:Site.Components
+            Site.csproj	-	Program.cs	2	1	name	N:System
+            Site.csproj	-	Program.cs	2	8	name	T:System.Console
+            Site.csproj	-	Program.cs	2	16	name	M:System.Console.WriteLine(System.Object)
+            Site.csproj	-	Program.cs	2	33	name	T:Site.Components.App
+        "#]],
     );
-    assert!(!rows.contains(".razor\t"), "{rows}");
-    assert!(!checkout.run(&["dump", "projects", "Site.csproj"]).stdout.contains("App.razor"));
-    assert_has(
+    check(
+        &checkout.run(&["dump", "projects", "Site.csproj"]).stdout,
+        expect![[r#"
+            {"project":"Site.csproj","framework":"-","assembly":"Site","languageVersion":"12.0","nullable":"disable","defines":["DEBUG","NET","NET5_0_OR_GREATER","NET6_0_OR_GREATER","NET7_0_OR_GREATER","NET8_0","NET8_0_OR_GREATER","NETCOREAPP","NETCOREAPP1_0_OR_GREATER","NETCOREAPP1_1_OR_GREATER","NETCOREAPP2_0_OR_GREATER","NETCOREAPP2_1_OR_GREATER","NETCOREAPP2_2_OR_GREATER","NETCOREAPP3_0_OR_GREATER","NETCOREAPP3_1_OR_GREATER","TRACE"],"files":["Clock.cs","Components/Counter.razor.cs","Program.cs"],"projectReferences":[],"assemblies":["embedded:net8.0:AspNetCore","embedded:net8.0:Base"]}
+        "#]],
+    );
+    check(
         &references(&checkout, "App"),
-        &["Components/App.razor:1:1", "1 reference in 1 file, complete"],
+        expect![[r#"
+            Site.Components.App  Components/App.razor:1:1
+            1 reference in 1 file, complete
+            Program.cs
+              2:33 type  Program  System.Console.WriteLine(typeof(App));"#]],
     );
 }
 
 #[test]
 fn places_in_code_blocks_are_places_in_the_markup() {
     let checkout = blazor();
-    let step = [
-        "1 reference in 1 file, complete",
-        "Components/Counter.razor\n",
-        "7:34 call  Counter.Tick",
-    ];
-    assert_has(&references(&checkout, "Clock.Step"), &step);
-    assert_has(&references(&checkout, "Counter.razor:7:Step"), &step);
-    assert_has(
+    let step = ["Clock.Step", "Counter.razor:7:Step"];
+    check(
+        &common_answer(step, |symbol| references(&checkout, symbol)),
+        expect![[r#"
+            Timing.Clock.Step()  Clock.cs:2:33
+            1 reference in 1 file, complete
+            Components/Counter.razor
+              7:34 call  Counter.Tick  void Tick() => count += Time.Step();"#]],
+    );
+    check(
         &references(&checkout, "Counter.razor:8"),
-        &["Reset", "Counter.razor:8:10", "4:48 call"],
+        expect![[r#"
+            Site.Components.Counter.Reset()  Components/Counter.razor:8:10
+            1 reference in 1 file, complete
+            Components/Counter.razor.cs
+              4:48 call  Counter.OnInitialized  protected override void OnInitialized() => Reset();"#]],
     );
-    assert_has(&references(&checkout, "Counter.Time"), &["Counter.razor:1:15", "7:29 read"]);
-    assert_has(
+    check(
+        &references(&checkout, "Counter.Time"),
+        expect![[r#"
+            Site.Components.Counter.Time  Components/Counter.razor:1:15
+            1 reference in 1 file, complete
+            Components/Counter.razor
+              7:29 read  Counter.Tick  void Tick() => count += Time.Step();"#]],
+    );
+    check(
         &references(&checkout, "N:Timing"),
-        &["1 reference in 1 file", "Components/_Imports.razor\n"],
+        expect![[r#"
+            Timing
+            1 reference in 1 file, complete
+            Components/_Imports.razor
+              1:8 using  @using Timing"#]],
     );
-    assert_has(
+    check(
         &references(&checkout, "Counter.razor:3:3"),
-        &["Counter.count", "3:3 read", "7:20 write"],
+        expect![[r#"
+            Site.Components.Counter.count  Components/Counter.razor:6:9
+            2 references in 1 file, complete
+            Components/Counter.razor
+              3:3 read  Counter.BuildRenderTree  #@count
+              7:20 write  Counter.Tick  void Tick() => count += Time.Step();"#]],
     );
 }
 
@@ -87,18 +127,58 @@ fn tags_and_expressions_are_bound_and_text_is_not_searched() {
         "Components/My-List.razor",
         "@typeparam TRow\n<p>@typeof(TRow) @size</p>\n@code { int size; }",
     );
-    for symbol in [
+    let symbols = [
         "Counter.Tick",
         "Counter.count",
         "T:Site.Components.Counter",
         "size",
         "My-List.razor:1:TRow",
-    ] {
-        let answer = references(&checkout, symbol);
-        assert!(answer.contains(", complete\n") && !answer.contains("Other.razor"), "{answer}");
-    }
+    ];
+    // The text of `Other.razor` is neither a use nor a doubt.
+    check(
+        &cases(symbols, |symbol| references(&checkout, symbol)),
+        expect![[r#"
+            > Counter.Tick
+            Site.Components.Counter.Tick()  Components/Counter.razor:7:10
+            2 references in 1 file, complete
+            Components/Counter.razor
+              2:19 method-group  Counter.BuildRenderTree  <button @onclick="Tick">
+              8:21 call  Counter.Reset  void Reset() => Tick();
+            > Counter.count
+            Site.Components.Counter.count  Components/Counter.razor:6:9
+            2 references in 1 file, complete
+            Components/Counter.razor
+              3:3 read  Counter.BuildRenderTree  #@count
+              7:20 write  Counter.Tick  void Tick() => count += Time.Step();
+            > T:Site.Components.Counter
+            Site.Components.Counter  Components/Counter.razor.cs:2:22
+            1 reference in 1 file, complete
+            Components/App.razor
+              1:2 new  App.BuildRenderTree  <Counter />
+            > size
+            Site.Components.My_List<TRow>.size  Components/My-List.razor:3:13
+            1 reference in 1 file, complete
+            Components/My-List.razor
+              2:19 read  My_List<TRow>.BuildRenderTree  <p>@typeof(TRow) @size</p>
+            > My-List.razor:1:TRow
+            TRow  Components/My-List.razor:1:12
+            1 reference in 1 file, complete
+            Components/My-List.razor
+              2:12 type  My_List<TRow>.BuildRenderTree  <p>@typeof(TRow) @size</p>
+        "#]],
+    );
     checkout.write("Components/Other.razor", "<Absent Step=\"Step\" />");
-    assert_has(&references(&checkout, "Clock.Step"), &[" 1 unresolved, incomplete", "in markup"]);
+    check(
+        &references(&checkout, "Clock.Step"),
+        expect![[r#"
+            Timing.Clock.Step()  Clock.cs:2:33
+            1 reference in 1 file, 1 unresolved, incomplete
+            Components/Counter.razor
+              7:34 call  Counter.Tick  void Tick() => count += Time.Step();
+            unresolved, in markup, matched by name only: read the site
+              Components/Other.razor
+                1:15  <Absent Step="Step" />"#]],
+    );
 }
 
 #[test]
@@ -106,13 +186,46 @@ fn an_edit_to_markup_is_seen_at_once() {
     let checkout = blazor();
     let mut client = checkout.serve(&[]);
     let mut step = || client.call("find_references", json!({"symbol": "Clock.Step"}));
-    assert_has(&step(), &["7:34 call"]);
+    check(
+        &step(),
+        expect![[r#"
+            Timing.Clock.Step()  Clock.cs:2:33
+            1 reference in 1 file, complete
+            Components/Counter.razor
+              7:34 call  Counter.Tick  void Tick() => count += Time.Step();"#]],
+    );
     checkout.write("Components/Counter.razor", format!("<hr>\n{COUNTER}"));
-    assert_has(&step(), &["8:34 call"]);
+    check(
+        &step(),
+        expect![[r#"
+            Timing.Clock.Step()  Clock.cs:2:33
+            1 reference in 1 file, complete
+            Components/Counter.razor
+              8:34 call  Counter.Tick  void Tick() => count += Time.Step();"#]],
+    );
     checkout.write("Components/New.razor", "@code { int Twice(Clock clock) => 2 * clock.Step(); }");
-    assert_has(&step(), &["2 references in 2 files, complete"]);
+    check(
+        &step(),
+        expect![[r#"
+            Timing.Clock.Step()  Clock.cs:2:33
+            2 references in 2 files, complete
+            Components/Counter.razor
+              8:34 call  Counter.Tick  void Tick() => count += Time.Step();
+            Components/New.razor
+              1:45 call  New.Twice  @code { int Twice(Clock clock) => 2 * clock.Step(); }"#]],
+    );
     checkout.write("Components/_Imports.razor", "");
-    assert_has(&step(), &["2 unresolved, incomplete"]);
+    check(
+        &step(),
+        expect![[r#"
+            Timing.Clock.Step()  Clock.cs:2:33
+            0 references, 2 unresolved, incomplete
+            unresolved, undeclared name or generated code not built: declare it, or read the site
+              Components/Counter.razor
+                8:34  Counter.Tick  void Tick() => count += Time.Step();
+              Components/New.razor
+                1:45  New.Twice  @code { int Twice(Clock clock) => 2 * clock.Step(); }"#]],
+    );
     assert_eq!(step(), references(&checkout, "Clock.Step"));
 }
 
@@ -133,14 +246,47 @@ fn a_window_has_its_generated_half() {
         "Main.xaml.cs",
         "namespace Desk;\npublic partial class Main\n{\n    Main() { InitializeComponent(); volume.Turn(); }\n    void OnTurned() { }\n}",
     );
-    assert_has(&references(&checkout, "Main.InitializeComponent"), &["Main.xaml:1:1", "4:14 call"]);
-    assert_has(&references(&checkout, "volume"), &["Main.xaml:3:21", "4:37 read", ", complete"]);
-    assert_has(&references(&checkout, "Dial.Turn"), &["4:44 call", ", complete"]);
-    assert_has(
-        &references(&checkout, "T:Desk.Parts.Dial"),
-        &["Main.xaml\n", "3:8 type", ", complete"],
+    check(
+        &references(&checkout, "Main.InitializeComponent"),
+        expect![[r#"
+            Desk.Main.InitializeComponent()  Main.xaml:1:1
+            1 reference in 1 file, complete
+            Main.xaml.cs
+              4:14 call  Main.Main  Main() { InitializeComponent(); volume.Turn(); }"#]],
     );
-    assert_has(&references(&checkout, "OnTurned"), &["1 unresolved, incomplete"]);
+    check(
+        &references(&checkout, "volume"),
+        expect![[r#"
+            Desk.Main.volume  Main.xaml:3:21
+            1 reference in 1 file, complete
+            Main.xaml.cs
+              4:37 read  Main.Main  Main() { InitializeComponent(); volume.Turn(); }"#]],
+    );
+    check(
+        &references(&checkout, "Dial.Turn"),
+        expect![[r#"
+            Desk.Parts.Dial.Turn()  Dial.cs:2:33
+            1 reference in 1 file, complete
+            Main.xaml.cs
+              4:44 call  Main.Main  Main() { InitializeComponent(); volume.Turn(); }"#]],
+    );
+    check(
+        &references(&checkout, "T:Desk.Parts.Dial"),
+        expect![[r#"
+            Desk.Parts.Dial  Dial.cs:2:14
+            1 reference in 1 file, complete
+            Main.xaml
+              3:8 type  Main  <p:Dial x:Name="volume" Turned="OnTurned" />"#]],
+    );
+    check(
+        &references(&checkout, "OnTurned"),
+        expect![[r#"
+            Desk.Main.OnTurned()  Main.xaml.cs:5:10
+            0 references, 1 unresolved, incomplete
+            unresolved, in markup, matched by name only: read the site
+              Main.xaml
+                3:37  <p:Dial x:Name="volume" Turned="OnTurned" />"#]],
+    );
 }
 
 #[test]
@@ -149,13 +295,13 @@ fn a_name_that_a_build_may_generate_is_explained() {
     let generator = r#"<ProjectReference Include="Gen/Gen.csproj" OutputItemType="Analyzer" ReferenceOutputAssembly="false" />"#;
     let context =
         "abstract partial class Json : System.Text.Json.Serialization.JsonSerializerContext { }";
-    let cases = [
+    let setups = [
         ("", "", "not-found"),
         (r#"<Protobuf Include="cart.proto" />"#, "", "not-built"),
         (generator, "", "not-built"),
         ("", context, "not-built"),
     ];
-    for (item, more, cause) in cases {
+    for (item, more, cause) in setups {
         let checkout = Checkout::of(&format!("{code}{more}"));
         checkout.write("App.csproj", project(&format!("<ItemGroup>{item}</ItemGroup>")));
         checkout.write("cart.proto", "message Reply {}");
@@ -181,13 +327,25 @@ fn unchanged_markup_follows_the_declarations_of_a_referenced_project() {
     checkout.write("Site/Site.csproj", web(&reference("Parts")));
     checkout.write("Site/Home.razor", "<Badge Count=\"1\" />");
     let mut client = checkout.serve(&[]);
-    assert_has(&client.call("find_references", json!({"symbol": "Badge"})), &["Home.razor"]);
-    for getter in ["get => 1;", "get => 1 + 1;"] {
-        checkout.write(
-            "Parts/Badge.cs",
-            badge(&format!("[Parameter] public int Count {{ {getter} set {{ }} }}")),
-        );
-        let answer = client.call("find_references", json!({"symbol": "Badge.Count"}));
-        assert_has(&answer, &["1 reference in 1 file, complete", "Home.razor"]);
-    }
+    check(
+        &client.call("find_references", json!({"symbol": "Badge"})),
+        expect![[r#"
+            Badge  Parts/Badge.cs:1:53
+            1 reference in 1 file, complete
+            Site/Home.razor
+              1:2 new  Home.BuildRenderTree  <Badge Count="1" />"#]],
+    );
+    let answer = common_answer(["get => 1;", "get => 1 + 1;"], |getter| {
+        let count = format!("[Parameter] public int Count {{ {getter} set {{ }} }}");
+        checkout.write("Parts/Badge.cs", badge(&count));
+        client.call("find_references", json!({"symbol": "Badge.Count"}))
+    });
+    check(
+        &answer,
+        expect![[r#"
+            Badge.Count  Parts/Badge.cs:1:100
+            1 reference in 1 file, complete
+            Site/Home.razor
+              1:8 write  Home.BuildRenderTree  <Badge Count="1" />"#]],
+    );
 }

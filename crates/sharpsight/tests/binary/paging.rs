@@ -1,8 +1,10 @@
 //! Budgets, pages, filters and formats.
 
+use expect_test::expect;
 use serde_json::{Value, json};
 
-use crate::harness::{Checkout, Client, assert_has};
+use crate::harness::{Checkout, Client};
+use crate::snapshot::{case, check};
 
 /// The shop, with 40 more files of up to 24 calls each, on lines of many lengths.
 fn busy_shop(random: &mut fastrand::Rng) -> Checkout {
@@ -95,11 +97,15 @@ fn an_answer_fits_what_clients_show_by_default() {
     let mut client = checkout.serve(&[]);
     let all = pages(&mut client, "find_references", json!({"symbol": "Cart.Add(int)"}));
     assert!(all.iter().all(|page| page.len() <= 8000 && page.lines().count() <= 256));
-    assert!(all[0].lines().nth(2).unwrap().starts_with("by project: Api "), "{}", all[0]);
+    check(all[0].lines().nth(2).unwrap(), expect!["by project: Api 610, Tests 229, Shop 1"]);
 
     let large =
         client.call("find_references", json!({"symbol": "Cart.Add(int)", "maxOutputBytes": 40000}));
-    assert!(large.len() <= 16384 && large.contains("reduced from 40000 to 16384"));
+    assert!(large.len() <= 16384);
+    check(
+        large.lines().find(|line| line.contains("reduced")).unwrap(),
+        expect!["maxOutputBytes reduced from 40000 to 16384: set allowLargeOutput"],
+    );
     let allowed = client.call(
         "find_references",
         json!({"symbol": "Cart.Add(int)", "maxOutputBytes": 40000, "allowLargeOutput": true}),
@@ -135,9 +141,11 @@ fn a_continuation_holds_across_processes_and_resumes_after_an_edit() {
         (&resumed["references"][0]["file"], &resumed["references"][0]["line"]),
         (&json!("Api/F06.cs"), &json!(2))
     );
-    assert_has(
+    check(
         &checkout.call("find_references", json!({"symbol": "Cart", "offset": 9999})),
-        &["invalid_argument", "`offset`"],
+        expect![[r#"
+            invalid_argument: `offset` is 9999, but the answer has 43 entries
+            Take the arguments of `next`, or leave `offset` out."#]],
     );
 }
 
@@ -145,35 +153,60 @@ fn a_continuation_holds_across_processes_and_resumes_after_an_edit() {
 fn filters_say_what_they_hid() {
     let checkout = Checkout::shop();
     let mut client = checkout.serve(&[]);
-    let mut totals = |name: &str, value: &str| {
-        client
-            .call("find_references", json!({"symbol": "Cart.Add(int)", name: value}))
-            .lines()
-            .nth(1)
-            .unwrap()
-            .to_owned()
-    };
-    assert_eq!(
-        totals("projectFilter", "api"),
-        "2 references in 1 file (2 hidden by projectFilter), complete"
+    let filters = [
+        ("projectFilter", "api"),
+        ("fileFilter", "Cart*s.cs"),
+        ("fileFilter", "Shop\\Cart"),
+        ("project", "Shop(net8.0)"),
+    ];
+    let mut answers = String::new();
+    for (name, value) in filters {
+        let answer =
+            client.call("find_references", json!({"symbol": "Cart.Add(int)", name: value}));
+        answers += &case(format!("{name} {value}"), &answer);
+    }
+    check(
+        &answers,
+        expect![[r#"
+            > projectFilter api
+            Shop.Cart.Add(int)  Shop/Cart.cs:14:17
+            2 references in 1 file (2 hidden by projectFilter), complete
+            Api/CartController.cs
+              5:41 call  CartController.Post  public void Post(Cart cart) => cart.Add(7);
+              6:47 call via IBasket.Add  CartController.Put  public void Put(IBasket basket) => basket.Add(8);
+            > fileFilter Cart*s.cs
+            Shop.Cart.Add(int)  Shop/Cart.cs:14:17
+            1 reference in 1 file (3 hidden by fileFilter), complete
+            Tests/CartTests.cs
+              3:43 call  CartTests.Adds  public void Adds() => new Shop.Cart().Add(1);
+            > fileFilter Shop\Cart
+            Shop.Cart.Add(int)  Shop/Cart.cs:14:17
+            1 reference in 1 file (3 hidden by fileFilter), complete
+            Shop/Cart.cs
+              16:37 call  Cart.Add(string)  public void Add(string code) => Add(code.Length);
+            > project Shop(net8.0)
+            Shop.Cart.Add(int)  Shop/Cart.cs:14:17
+            4 references in 3 files, complete
+            Api/CartController.cs
+              5:41 call  CartController.Post  public void Post(Cart cart) => cart.Add(7);
+              6:47 call via IBasket.Add  CartController.Put  public void Put(IBasket basket) => basket.Add(8);
+            Shop/Cart.cs
+              16:37 call  Cart.Add(string)  public void Add(string code) => Add(code.Length);
+            Tests/CartTests.cs
+              3:43 call  CartTests.Adds  public void Adds() => new Shop.Cart().Add(1);
+        "#]],
     );
-    assert_eq!(
-        totals("fileFilter", "Cart*s.cs"),
-        "1 reference in 1 file (3 hidden by fileFilter), complete"
-    );
-    assert_eq!(
-        totals("fileFilter", "Shop\\Cart"),
-        "1 reference in 1 file (3 hidden by fileFilter), complete"
-    );
-    assert_eq!(totals("project", "Shop(net8.0)"), "4 references in 3 files, complete");
 }
 
 #[test]
 fn a_summary_has_only_totals_and_counts() {
-    assert_eq!(
-        Checkout::shop()
-            .call("find_references", json!({"symbol": "Cart.Add(int)", "format": "summary"})),
-        "Shop.Cart.Add(int)  Shop/Cart.cs:14:17\n4 references in 3 files, complete\nby project: Api 2, Shop 1, Tests 1"
+    let arguments = json!({"symbol": "Cart.Add(int)", "format": "summary"});
+    check(
+        &Checkout::shop().call("find_references", arguments),
+        expect![[r#"
+            Shop.Cart.Add(int)  Shop/Cart.cs:14:17
+            4 references in 3 files, complete
+            by project: Api 2, Shop 1, Tests 1"#]],
     );
 }
 
@@ -181,9 +214,14 @@ fn a_summary_has_only_totals_and_counts() {
 fn each_row_names_its_member_or_the_type_that_declares_it() {
     let checkout = Checkout::of("class A { }\nclass B { A a;\nvoid M() {\nA x;\nA y; } }");
     let answer = checkout.call("find_references", json!({"symbol": "A"}));
-    let rows: Vec<_> = answer.lines().skip(3).collect();
-    assert_eq!(
-        rows,
-        ["  2:11 type  B  class B { A a;", "  4:1 type  B.M  A x;", "  5:1 type  B.M  A y; } }"]
+    check(
+        &answer,
+        expect![[r#"
+            A  Code.cs:1:7
+            3 references in 1 file, complete
+            Code.cs
+              2:11 type  B  class B { A a;
+              4:1 type  B.M  A x;
+              5:1 type  B.M  A y; } }"#]],
     );
 }

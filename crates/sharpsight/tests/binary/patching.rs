@@ -1,8 +1,10 @@
 //! `apply_patch`: what it selects, and what it leaves alone.
 
+use expect_test::{expect, expect_file};
 use serde_json::{Value, json};
 
-use crate::harness::{Checkout, assert_has};
+use crate::harness::Checkout;
+use crate::snapshot::{check, check_file};
 
 fn patch(checkout: &Checkout, mut arguments: Value) -> String {
     arguments["file"] = json!("Code.cs");
@@ -14,23 +16,49 @@ fn a_patch_matches_exactly_or_apart_from_white_space_and_never_guesses() {
     let checkout = Checkout::of(
         "\u{feff}class A\r\n{\r\n\tint Foo()\r\n\t{\r\n\t\treturn 1;\r\n\t}\r\n\tint Bar() => Foo();\r\n}\r\n",
     );
-    assert_has(
+    check(
         &patch(&checkout, json!({"oldString": "Foo", "newString": "X"})),
-        &["ambiguous_match", "3:\tint Foo()", "7:"],
+        expect![[r#"
+            ambiguous_match: Code.cs holds `oldString` 2 times; nothing was written
+            Give more of the text around one, or set `replaceAll`:
+              3:	int Foo()
+              7:	int Bar() => Foo();"#]],
     );
-    assert_has(
+    check(
         &patch(&checkout, json!({"oldString": "int Barr() => Fooo();", "newString": ""})),
-        &["no_match", "7:\tint Bar()"],
+        expect![[r#"
+            no_match: Code.cs does not hold `oldString`; nothing was written
+            The nearest text is:
+              7:	int Bar() => Foo();"#]],
     );
-    assert_has(
+    check(
         &patch(&checkout, json!({"oldString": "Foo", "newString": "Foos", "replaceAll": true})),
-        &["2 replacements", "0 new errors"],
+        expect![[r#"
+            Code.cs: 2 replacements written
+            0 new errors, 2 hunks
+            @@ -2,3 +2,3 @@
+             {
+            -	int Foo()
+            +	int Foos()
+             	{
+            @@ -6,3 +6,3 @@
+             	}
+            -	int Bar() => Foo();
+            +	int Bar() => Foos();
+             }"#]],
     );
     let loose =
         json!({"oldString": "  {\n    return 1;\n  }", "newString": "  {\n  \treturn 2;\n  }"});
-    assert_has(
+    check(
         &patch(&checkout, loose),
-        &["apart from white space", "-\t\treturn 1;\n+\t\treturn 2;"],
+        expect![[r#"
+            Code.cs: 1 replacement written, matched apart from white space
+            0 new errors, 1 hunk
+            @@ -4,3 +4,3 @@
+             	{
+            -		return 1;
+            +		return 2;
+             	}"#]],
     );
     assert_eq!(
         checkout.read("Code.cs"),
@@ -44,13 +72,58 @@ fn a_declaration_is_replaced_whole_and_the_errors_elsewhere_are_reported() {
     let new = "public void Add(string code, int times)\n{\n    Add(times);\n}";
     let answer =
         checkout.call("apply_patch", json!({"symbol": "Cart.Add(string)", "newString": new}));
-    assert_has(&answer, &["1 new error", "Api/CartController.cs", "CS1503"]);
-    assert_has(
+    // The diff has a line of one space, which rustfmt would empty if it were inline.
+    check_file(&answer, expect_file!["snapshots/patching/replaced_declaration.txt"]);
+    check(
         &checkout.read("Shop/Cart.cs"),
-        &["\n    public void Add(string code, int times)\n    {\n        Add(times);\n    }\n}"],
+        expect![[r#"
+            namespace Shop;
+
+            public interface IBasket
+            {
+                void Add(int id);
+            }
+
+            /// <summary>What a <b>customer</b> is buying.</summary>
+            public class Cart : IBasket
+            {
+                public int Count { get; set; }
+
+                /// <summary>Adds one item.</summary>
+                public void Add(int id) => Count++;
+
+                public void Add(string code, int times)
+                {
+                    Add(times);
+                }
+            }
+        "#]],
     );
     checkout.call("apply_patch", json!({"symbol": "Cart.Add(int)", "newString": ""}));
-    assert!(!checkout.read("Shop/Cart.cs").contains("Adds one item"));
+    // The doc comment goes with its member.
+    check(
+        &checkout.read("Shop/Cart.cs"),
+        expect![[r#"
+            namespace Shop;
+
+            public interface IBasket
+            {
+                void Add(int id);
+            }
+
+            /// <summary>What a <b>customer</b> is buying.</summary>
+            public class Cart : IBasket
+            {
+                public int Count { get; set; }
+
+
+                public void Add(string code, int times)
+                {
+                    Add(times);
+                }
+            }
+        "#]],
+    );
 }
 
 /// The file after a patch, or the error's code if the patch was refused and left the file as it

@@ -1,8 +1,10 @@
 //! The requests that the other servers' manuals show, under their presets and under our own names.
 
+use expect_test::expect_file;
 use serde_json::{Value, json};
 
-use crate::harness::{Checkout, Client, assert_has, project, reference, solution};
+use crate::harness::{Checkout, Client, project, reference, solution};
+use crate::snapshot::check_file;
 
 const WORKER: &str = "namespace Example;
 
@@ -74,9 +76,9 @@ fn dotsights_examples_work_as_written() {
         request,
         "source/text accessorScope testTargetsOmitted commands/0/argv",
     );
-    assert_has(
-        &context["dependencies"].to_string(),
-        &["Identity.Clean", r#""accessorScope":["get"]"#, r#""constant":"NaN""#],
+    check_file(
+        &format!("{:#}", context["dependencies"]),
+        expect_file!["snapshots/presets/dotsight_dependencies.json"],
     );
 
     let request = json!({"fullyQualifiedName": "Example.Worker.Transform(int)", "project": "Example", "helperDepth": 0});

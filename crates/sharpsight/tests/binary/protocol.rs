@@ -1,8 +1,10 @@
 //! MCP as clients speak it.
 
+use expect_test::expect;
 use serde_json::{Value, json};
 
-use crate::harness::{Checkout, Client, assert_has, text_of};
+use crate::harness::{Checkout, Client, text_of};
+use crate::snapshot::{cases, check, check_shop_references};
 
 fn add() -> Value {
     json!({"symbol": "Cart.Add(int)"})
@@ -43,7 +45,7 @@ fn every_revision_with_a_handshake_is_served() {
         assert_eq!(result["protocolVersion"], version);
         assert_eq!(result["serverInfo"]["name"], "sharpsight");
         assert!((1..=2048).contains(&result["instructions"].as_str().unwrap().len()));
-        assert_has(&client.call("find_references", add()), &["4 references"]);
+        check_shop_references(&client.call("find_references", add()));
     }
 }
 
@@ -65,7 +67,7 @@ fn the_newest_revision_needs_no_handshake() {
         "tools/call",
         json!({"_meta": meta, "name": "find_references", "arguments": add()}),
     );
-    assert_has(&text_of(&result), &["4 references"]);
+    check_shop_references(&text_of(&result));
 }
 
 #[test]
@@ -127,18 +129,37 @@ fn tools_are_few_short_flat_and_annotated() {
 #[test]
 fn the_set_of_tools_can_be_chosen() {
     let checkout = Checkout::shop();
-    assert!(
-        !tool_names(&mut checkout.serve(&["--tools", "core"]))
-            .contains(&"reload_workspace".to_owned())
+    check(
+        &tool_names(&mut checkout.serve(&["--tools", "core"])).join("\n"),
+        expect![[r#"
+            project_overview
+            find_symbols
+            get_symbol_detail
+            get_source_text
+            inspect_file
+            search_source
+            find_references
+            find_implementations
+            find_callers
+            get_member_context
+            get_diagnostics
+            rename_symbol"#]],
     );
     let mut client = checkout.serve(&["--tools", "find_callers,find_symbols", "--read-only"]);
     assert_eq!(tool_names(&mut client), ["find_symbols", "find_callers"]);
-    for (tool, hint) in [("find_references", "--tools"), ("find_caller", "`find_callers`")] {
+    let errors = cases(["find_references", "find_caller"], |tool| {
         client.send("tools/call", json!({"name": tool, "arguments": add()}));
-        let error = &client.response()["error"];
-        assert_eq!(error["code"], -32602);
-        assert_has(error["message"].as_str().unwrap(), &["unknown_tool", hint]);
-    }
+        client.response()["error"].to_string()
+    });
+    check(
+        &errors,
+        expect![[r#"
+            > find_references
+            {"code":-32602,"message":"unknown_tool: this server has no tool named `find_references`. It exists, but --tools or --read-only leaves it out."}
+            > find_caller
+            {"code":-32602,"message":"unknown_tool: this server has no tool named `find_caller`. The nearest is `find_callers`."}
+        "#]],
+    );
 }
 
 #[test]
@@ -153,7 +174,12 @@ fn text_and_structured_content_are_each_whole() {
     assert_eq!(result["structuredContent"], checkout.call_json("find_references", add()));
     let failed = client.result("find_references", json!({"symbol": "Nothing"}));
     assert_eq!(failed["structuredContent"]["code"], "symbol_not_found");
-    assert_has(&text_of(&failed), &["symbol_not_found"]);
+    check(
+        &text_of(&failed),
+        expect![[r#"
+            symbol_not_found: no symbol matches `Nothing`
+            Search with find_symbols, or see what loaded with project_overview."#]],
+    );
 }
 
 #[test]
@@ -206,7 +232,18 @@ fn arguments_in_strings_are_coerced() {
     let typed = json!({"symbol": "Cart.Add(int)", "includeTests": false, "maxResults": 2, "kinds": ["call"]});
     let stringly = json!({"symbol": "Cart.Add(int)", "includeTests": "false", "maxResults": "2", "kinds": "[\"call\"]", "project": null});
     let answer = client.call("find_references", stringly);
-    assert_has(&answer, &["1 hidden by includeTests", "showing 1-2 of 3"]);
+    check(
+        &answer,
+        expect![[r#"
+            Shop.Cart.Add(int)  Shop/Cart.cs:14:17
+            3 references in 2 files (1 hidden by includeTests), complete
+            by project: Api 2, Shop 1
+            showing 1-2 of 3
+            Api/CartController.cs
+              5:41 call  CartController.Post  public void Post(Cart cart) => cart.Add(7);
+              6:47 call via IBasket.Add  CartController.Put  public void Put(IBasket basket) => basket.Add(8);
+            next: {"symbol":"Cart.Add(int)","includeTests":false,"maxResults":2,"kinds":["call"],"offset":2,"expectedSnapshotVersion":"<hash>:0:Shop/Cart.cs"}"#]],
+    );
     assert_eq!(answer, client.call("find_references", typed));
 }
 
@@ -214,23 +251,32 @@ fn arguments_in_strings_are_coerced() {
 fn bad_arguments_are_named() {
     let checkout = Checkout::shop();
     let mut client = checkout.serve(&[]);
-    let mut error = |arguments| client.error("find_references", arguments);
-    assert_has(
-        &error(json!({"symbol": "Cart", "max_result": 1})),
-        &["unknown_argument", "`maxResults`"],
-    );
-    assert_has(&error(json!({})), &["missing_argument", "`symbol`"]);
-    assert_has(
-        &error(json!({"symbol": "Cart", "maxOutputBytes": 10})),
-        &["invalid_argument", "4096 to 65536"],
-    );
-    assert_has(
-        &error(json!({"symbol": "Cart", "kinds": ["cal"]})),
-        &["invalid_argument", "method-group"],
-    );
-    assert_has(
-        &error(json!({"symbol": "Cart", "fileFilter": "*[.cs"})),
-        &["invalid_argument", "glob"],
+    let bad = [
+        json!({"symbol": "Cart", "max_result": 1}),
+        json!({}),
+        json!({"symbol": "Cart", "maxOutputBytes": 10}),
+        json!({"symbol": "Cart", "kinds": ["cal"]}),
+        json!({"symbol": "Cart", "fileFilter": "*[.cs"}),
+    ];
+    check(
+        &cases(bad, |arguments| client.error("find_references", arguments.clone())),
+        expect![[r#"
+            > {"symbol":"Cart","max_result":1}
+            unknown_argument: find_references has no argument `max_result`
+            The nearest is `maxResults`. It takes symbol, project, kinds, directOnly, projectFilter, fileFilter, includeTests, maxResults, solution, format, maxOutputBytes, allowLargeOutput, offset, expectedSnapshotVersion.
+            > {}
+            missing_argument: find_references needs `symbol`
+            Cart.Add(int) or file.cs:line[:col]
+            > {"symbol":"Cart","maxOutputBytes":10}
+            invalid_argument: `maxOutputBytes` cannot be 10
+            It takes an integer from 4096 to 65536.
+            > {"symbol":"Cart","kinds":["cal"]}
+            invalid_argument: `kinds` cannot be ["cal"]
+            It takes a list of call, method-group, write, read, attribute, base, new, type, using, nameof, doc.
+            > {"symbol":"Cart","fileFilter":"*[.cs"}
+            invalid_argument: `fileFilter` is not a valid glob: unclosed character class; missing ']'
+            Use a glob such as src/**/*Controller.cs, or plain text with no `*`.
+        "#]],
     );
 }
 
@@ -242,10 +288,16 @@ fn client_roots_are_decoded_and_followed() {
     let mut client = Client::start(elsewhere.command(&[]));
     client.roots = vec![file_uri(&checkout.path("my shop"))];
     client.initialize("2025-06-18", json!({"roots": {"listChanged": true}}));
-    assert_has(&client.call("find_references", add()), &["4 references"]);
+    check_shop_references(&client.call("find_references", add()));
     client.roots = vec![file_uri(&other.path(""))];
     client.notify("notifications/roots/list_changed", json!({}));
-    assert_has(&client.call("find_symbols", json!({"pattern": "Other"})), &["class Other"]);
+    check(
+        &client.call("find_symbols", json!({"pattern": "Other"})),
+        expect![[r#"
+            1 symbol, complete
+            Code.cs
+              1:7 class Other"#]],
+    );
 }
 
 #[test]
@@ -256,7 +308,7 @@ fn the_newest_revision_is_asked_for_roots_through_the_call() {
     let question = client.request("tools/call", call.clone());
     assert_eq!(question["inputRequests"]["roots"]["method"], "roots/list");
     call["inputResponses"] = json!({"roots": {"roots": [{"uri": file_uri(&checkout.path(""))}]}});
-    assert_has(&text_of(&client.request("tools/call", call)), &["4 references"]);
+    check_shop_references(&text_of(&client.request("tools/call", call)));
 }
 
 #[test]
@@ -271,7 +323,7 @@ fn calls_overlap_report_progress_and_can_be_cancelled() {
     while !waiting.is_empty() {
         let response = client.response();
         if response["id"] != cancelled {
-            assert_has(&text_of(&response["result"]), &["4 references", ", complete"]);
+            check_shop_references(&text_of(&response["result"]));
             waiting.retain(|id| response["id"] != *id);
         }
     }

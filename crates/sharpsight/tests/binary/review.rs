@@ -2,9 +2,11 @@
 
 use std::process::Command;
 
+use expect_test::expect;
 use serde_json::{Value, json};
 
-use crate::harness::{Checkout, assert_has};
+use crate::harness::Checkout;
+use crate::snapshot::{case, cases, check};
 
 pub fn git(checkout: &Checkout, arguments: &[&str]) {
     let mut git = Command::new("git");
@@ -12,11 +14,14 @@ pub fn git(checkout: &Checkout, arguments: &[&str]) {
     for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
         git.env_remove(variable);
     }
-    let output = git
-        .args(["-c", "user.name=Test", "-c", "user.email=test@example.com"])
-        .args(arguments)
-        .output()
-        .unwrap();
+    // With these, a commit has the same id on every machine.
+    git.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_DEFAULT_HASH", "sha1");
+    for role in ["AUTHOR", "COMMITTER"] {
+        git.env(format!("GIT_{role}_NAME"), "Test");
+        git.env(format!("GIT_{role}_EMAIL"), "test@example.com");
+        git.env(format!("GIT_{role}_DATE"), "2020-01-01T00:00:00Z");
+    }
+    let output = git.args(arguments).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 
@@ -57,16 +62,26 @@ fn layout_comments_and_encoding_are_no_change() {
     let after = "\u{feff}using System.IO;\r\nusing System;\r\nnamespace N;\r\n/// <summary>New.</summary>\r\npublic class C\r\n{\r\n\
         string s = @\"a\r\nb\";\r\nstring t = \"\"\"\r\n\traw\r\n\t\"\"\";\r\npublic int F( int a )\r\n{\r\n// Why.\r\nreturn a + 1;\r\n}\r\n}\r\n";
     let checkout = committed(Checkout::of(before));
-    assert_has(&review(&checkout), &["0 new errors\nno C# changed"]);
-    for bytes in
-        [after.as_bytes().to_vec(), after.encode_utf16().flat_map(u16::to_le_bytes).collect()]
-    {
-        checkout.write("Code.cs", bytes);
-        assert_has(
-            &review(&checkout),
-            &["0 new errors\nno C# changed\n1 file differs only in layout or comments: Code.cs"],
-        );
-    }
+    check(
+        &review(&checkout),
+        expect![[r#"
+            working tree against HEAD (cd131ebd8c)
+            0 new errors
+            no C# changed"#]],
+    );
+    checkout.write("Code.cs", after);
+    let answer = review(&checkout);
+    check(
+        &answer,
+        expect![[r#"
+            working tree against HEAD (cd131ebd8c)
+            0 new errors
+            no C# changed
+            1 file differs only in layout or comments: Code.cs"#]],
+    );
+    let utf16: Vec<_> = after.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    checkout.write("Code.cs", utf16);
+    assert_eq!(review(&checkout), answer);
 }
 
 #[test]
@@ -95,15 +110,46 @@ fn each_kind_of_change_is_told_apart() {
 
 #[test]
 fn changes_outside_members_are_not_taken_for_formatting() {
-    let cases = [
-        ("System.Console.Write(1);", "System.Console.Write(2);", "body Program"),
-        ("class C {}", "using System; class C {}", "using directives"),
-        ("#if X\nclass A {}\n#endif", "#if X\nclass B {}\n#endif", "code that #if excludes"),
-        ("class C { int a; int b; }", "class C { int b; int a; }", "order or place"),
+    let edits = [
+        ("System.Console.Write(1);", "System.Console.Write(2);"),
+        ("class C {}", "using System; class C {}"),
+        ("#if X\nclass A {}\n#endif", "#if X\nclass B {}\n#endif"),
+        ("class C { int a; int b; }", "class C { int b; int a; }"),
     ];
-    for (before, after, expected) in cases {
-        assert_has(&review(&changed(before, after)), &["1 change in 1 file", expected]);
+    let mut answers = String::new();
+    for (before, after) in edits {
+        answers += &case(format!("{before:?} to {after:?}"), &review(&changed(before, after)));
     }
+    check(
+        &answers,
+        expect![[r##"
+            > "System.Console.Write(1);" to "System.Console.Write(2);"
+            working tree against HEAD (1c86f87289)
+            0 new errors, 1 change in 1 file
+            no test reaches the changes
+            changes
+              Code.cs
+                1 body Program
+            > "class C {}" to "using System; class C {}"
+            working tree against HEAD (04afa8c64d)
+            0 new errors, 1 change in 1 file
+            changes
+              Code.cs
+                using directives or assembly attributes
+            > "#if X\nclass A {}\n#endif" to "#if X\nclass B {}\n#endif"
+            working tree against HEAD (b254ebc85e)
+            0 new errors, 1 change in 1 file
+            changes
+              Code.cs
+                code that #if excludes
+            > "class C { int a; int b; }" to "class C { int b; int a; }"
+            working tree against HEAD (ec7bed27af)
+            0 new errors, 1 change in 1 file
+            changes
+              Code.cs
+                order or place of declarations
+        "##]],
+    );
 }
 
 #[test]
@@ -120,15 +166,36 @@ fn a_new_parameter_leaves_callers_behind_in_other_projects() {
         ["CartController.Scan M:Shop.Cart.Add(System.String)"]
     );
     assert_eq!(rows(&checkout, "newErrors", ["file", "code"]), ["Api/CartController.cs CS1503"]);
-    assert_has(
+    check(
         &review(&checkout),
-        &["Cart.Add(string, int): parameters were (string)\n", "was: public void Add(string code)"],
+        expect![[r#"
+            working tree against HEAD (0571806466)
+            1 new error in 1 file, 1 API break, 1 change in 1 file
+            other tests may reach the changes, through more than 2 members or unresolved uses
+            new errors
+              Api/CartController.cs
+                7:45 error CS1503 string does not convert to int, for id of Cart.Add(int); was Cart.Add(string)  public void Scan(Cart cart) => cart.Add("code");
+            public API breaks
+              Shop/Cart.cs
+                Cart.Add(string, int): parameters were (string)
+            changes
+              Shop/Cart.cs
+                16 signature Cart.Add(string, int)  was: public void Add(string code)"#]],
     );
 
     replace(&checkout, "Shop/Cart.cs", "int count)", "int count = 1)");
-    assert_has(
+    check(
         &review(&checkout),
-        &["0 new errors, 1 API break", "compiled callers only", "(1 unedited use still binds)"],
+        expect![[r#"
+            working tree against HEAD (0571806466)
+            0 new errors, 1 API break, 1 change in 1 file
+            no test reaches the changes
+            public API breaks
+              Shop/Cart.cs
+                Cart.Add(string, int): parameters were (string); breaks compiled callers only
+            changes
+              Shop/Cart.cs
+                16 signature Cart.Add(string, int)  was: public void Add(string code)  (1 unedited use still binds)"#]],
     );
 }
 
@@ -255,9 +322,18 @@ fn the_tests_that_reach_a_change_come_with_their_command() {
     replace(&checkout, "Tests/CartTests.cs", "public void", "[Xunit.Fact] public void");
     let checkout = committed(checkout);
     replace(&checkout, "Shop/Cart.cs", "Count++", "Count += 2");
-    assert_has(
+    check(
         &review(&checkout),
-        &["1 test to run", "run: dotnet test Tests/Tests.csproj", "CartTests.Adds"],
+        expect![[r#"
+            working tree against HEAD (6f81d7ac53)
+            0 new errors, 1 change in 1 file, 1 test to run
+            run: dotnet test Tests/Tests.csproj --filter 'FullyQualifiedName=CartTests.Adds'
+            changes
+              Shop/Cart.cs
+                14 body Cart.Add(int)
+            tests to run
+              Tests/CartTests.cs
+                3:30 CartTests.Adds  direct  3: [Xunit.Fact] public void Adds() => new Shop.Cart().Add(1);"#]],
     );
 }
 
@@ -278,33 +354,105 @@ fn the_base_may_be_any_revision_or_a_branch_point() {
     let against = |base: &str| {
         checkout.call("review_changes", json!({"base": base, "solution": "Shop.slnx"}))
     };
-    assert_has(&against("HEAD"), &["no C# changed"]);
-    assert_has(&against("main"), &["2 changes", "added OnTopic", "removed OnMain"]);
-    for base in ["main...", "HEAD~1", ":/First"] {
-        assert_has(
-            &against(base),
-            &["1 change in", "Shop/On topic é.cs", "1 other file differs: ../README.md"],
-        );
-    }
+    check(
+        &against("HEAD"),
+        expect![[r#"
+            working tree against HEAD (1e32877dc2)
+            0 new errors
+            no C# changed"#]],
+    );
+    check(
+        &against("main"),
+        expect![[r#"
+            working tree against main (669c16da20)
+            0 new errors, 2 changes in 2 files
+            no test reaches the changes
+            1 other file differs: ../README.md
+            changes
+              Shop/On topic é.cs
+                1 added OnTopic
+              Shop/OnMain.cs
+                removed OnMain"#]],
+    );
+    check(
+        &cases(["main...", "HEAD~1", ":/First"], |base| against(base)),
+        expect![[r#"
+            > main...
+            working tree against main... (e8a4d3ae65)
+            0 new errors, 1 change in 1 file
+            no test reaches the changes
+            1 other file differs: ../README.md
+            changes
+              Shop/On topic é.cs
+                1 added OnTopic
+            > HEAD~1
+            working tree against HEAD~1 (e8a4d3ae65)
+            0 new errors, 1 change in 1 file
+            no test reaches the changes
+            1 other file differs: ../README.md
+            changes
+              Shop/On topic é.cs
+                1 added OnTopic
+            > :/First
+            working tree against :/First (e8a4d3ae65)
+            0 new errors, 1 change in 1 file
+            no test reaches the changes
+            1 other file differs: ../README.md
+            changes
+              Shop/On topic é.cs
+                1 added OnTopic
+        "#]],
+    );
 }
 
 #[test]
 fn a_missing_repository_or_revision_is_named_and_a_revision_is_never_an_option() {
     let checkout = Checkout::shop();
-    assert_has(&review(&checkout), &["not_a_repository"]);
+    check(
+        &review(&checkout),
+        expect![[r#"
+            not_a_repository: the solution is not in a git repository, so there is nothing to compare with
+            get_diagnostics lists its errors."#]],
+    );
     let checkout = committed(checkout);
-    for base in
-        ["absent", "--output=written", "--all", "HEAD:Shop.slnx", "HEAD..main", "^HEAD", "-h..."]
-    {
-        assert_has(
-            &checkout.call("review_changes", json!({"base": base})),
-            &["unknown_revision", base],
-        );
-    }
+    let bases =
+        ["absent", "--output=written", "--all", "HEAD:Shop.slnx", "HEAD..main", "^HEAD", "-h..."];
+    check(
+        &cases(bases, |base| checkout.call("review_changes", json!({"base": base}))),
+        expect![[r#"
+            > absent
+            unknown_revision: the repository has no commit `absent`
+            Give a branch, tag or commit that has been fetched, such as HEAD~1, or main... for the branch point.
+            > --output=written
+            unknown_revision: the repository has no commit `--output=written`
+            Give a branch, tag or commit that has been fetched, such as HEAD~1, or main... for the branch point.
+            > --all
+            unknown_revision: the repository has no commit `--all`
+            Give a branch, tag or commit that has been fetched, such as HEAD~1, or main... for the branch point.
+            > HEAD:Shop.slnx
+            unknown_revision: the repository has no commit `HEAD:Shop.slnx`
+            Give a branch, tag or commit that has been fetched, such as HEAD~1, or main... for the branch point.
+            > HEAD..main
+            unknown_revision: the repository has no commit `HEAD..main`
+            Give a branch, tag or commit that has been fetched, such as HEAD~1, or main... for the branch point.
+            > ^HEAD
+            unknown_revision: the repository has no commit `^HEAD`
+            Give a branch, tag or commit that has been fetched, such as HEAD~1, or main... for the branch point.
+            > -h...
+            unknown_revision: the repository has no commit `-h...`
+            Give a branch, tag or commit that has been fetched, such as HEAD~1, or main... for the branch point.
+        "#]],
+    );
     assert!(!checkout.root().join("written").exists());
     let without_git =
         checkout.command(&["call", "review_changes", "{}"]).env("PATH", "").output().unwrap();
-    assert_has(&String::from_utf8_lossy(&without_git.stdout), &["git_not_found"]);
+    check(
+        &String::from_utf8_lossy(&without_git.stdout),
+        expect![[r#"
+            git_not_found: git is not on PATH
+            Install git, or use get_diagnostics.
+        "#]],
+    );
 }
 
 #[test]
@@ -321,10 +469,22 @@ fn a_broken_call_has_one_row_with_its_code_its_old_target_and_its_line() {
     checkout.write("Page.cs", "class Page { void Show(Store store) => store.Load(1); }");
     let checkout = committed(checkout);
     replace(&checkout, "Code.cs", "int id", "int id, bool deep");
-    let answer = review(&checkout);
-    let rows: Vec<_> = answer.lines().filter(|line| line.contains("1:46")).collect();
-    assert_eq!(rows.len(), 1, "{answer}");
-    assert_has(rows[0], &["CS7036", "was Store.Load(int)", "=> store.Load(1); }"]);
+    check(
+        &review(&checkout),
+        expect![[r#"
+            working tree against HEAD (35c6c9f4e7)
+            1 new error in 1 file, 1 API break, 1 change in 1 file
+            other tests may reach the changes, through more than 2 members or unresolved uses
+            new errors
+              Page.cs
+                1:46 error CS7036 no argument for deep of Store.Load(int, bool); was Store.Load(int)  class Page { void Show(Store store) => store.Load(1); }
+            public API breaks
+              Code.cs
+                Store.Load(int, bool): parameters were (int)
+            changes
+              Code.cs
+                1 signature Store.Load(int, bool)  was: public void Load(int id)"#]],
+    );
 }
 
 #[test]

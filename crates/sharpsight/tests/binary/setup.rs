@@ -1,8 +1,10 @@
 //! `setup`, `doctor` and `completions`.
 
+use expect_test::expect;
 use serde_json::{Value, json};
 
-use crate::harness::{Checkout, Finished, assert_has, project};
+use crate::harness::{Checkout, Finished, project};
+use crate::snapshot::{case, check};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_sharpsight");
 
@@ -13,13 +15,7 @@ fn setup_in(checkout: &Checkout, folder: &str, line: &str) -> Finished {
     command.current_dir(checkout.path(folder));
     command
         .envs(["HOME", "USERPROFILE", "APPDATA", "CODEX_HOME"].map(|name| (name, checkout.root())));
-    let output = command.output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Finished {
-        code: output.status.code().unwrap(),
-        stdout: text(output.stdout),
-        stderr: text(output.stderr),
-    }
+    Finished::of(&mut command)
 }
 
 /// The command line in the text of any client's file, with `<binary>` and `<checkout>` for those
@@ -90,11 +86,31 @@ fn each_client_gets_its_own_shape() {
             "{client}"
         );
     }
-    assert_has(&checkout.run(&["setup", "guide"]).stdout, &["`find_references`"]);
-    assert_has(
-        &checkout.run(&["completions", "bash"]).stdout,
-        &["find-references", "--max-complexity"],
+    check(
+        &checkout.run(&["setup", "guide"]).stdout,
+        expect![[r#"
+            ## C# code: use the sharpsight tools
+
+            They answer as the compiler would, and always from the files as they are now. Name a symbol as `Cart.Add(int)` or
+            `src/Cart.cs:42`.
+
+            - Finding code: `find_symbols`, then `inspect_file` for a file's outline. Read one member with `get_source_text`, or
+              with its helpers through `get_member_context`, not the whole file.
+            - Before a change: `find_references`, `find_callers` and `find_implementations`, not grep. `complete` means that
+              nothing can be missing; otherwise read the unresolved sites.
+            - Which overload, which type, can it be null: `get_symbol_detail` at a place.
+            - A request's way through the system: `find_entrypoints`, `find_registrations`, `graph_path_find`.
+            - A package's API: `inspect_package`. Do not guess it.
+            - Renaming: `rename_symbol`, never search and replace.
+            - Errors: `get_diagnostics`. For warnings and analyzers give `mode` `compiler`, which runs the repository's targets.
+            - After editing: `review_changes` once, then `run_dotnet_test` with `since` set to `HEAD`.
+        "#]],
     );
+    // The script is clap's, so only our words in it are checked.
+    let script = checkout.run(&["completions", "bash"]).stdout;
+    for word in ["find-references", "--max-complexity"] {
+        assert!(script.split([' ', '"']).any(|found| found == word), "no {word} in {script}");
+    }
 }
 
 #[test]
@@ -115,23 +131,38 @@ fn writing_keeps_the_rest_of_the_file_and_leaves_a_broken_one_alone() {
     );
     assert_eq!(write("vscode"), Some(0));
     let once = checkout.read(".vscode/mcp.json");
-    assert_has(
-        &once,
-        &["{\r\n  // Mine.\r\n", "\"other\": { \"command\": \"x\" },\r\n", "\"sharpsight\": {\r\n"],
+    check(
+        &once.replace('\u{feff}', "<BOM>").replace('\r', "<CR>"),
+        expect![[r#"
+            <BOM>{<CR>
+              // Mine.<CR>
+              "servers": {<CR>
+                "other": { "command": "x" },<CR>
+                "sharpsight": {<CR>
+                  "type": "stdio",<CR>
+                  "command": "sharpsight",<CR>
+                  "args": ["--solution", "${workspaceFolder}"],<CR>
+                },<CR>
+              }<CR>
+            }<CR>
+        "#]],
     );
-    assert_eq!(
-        (write("vscode"), checkout.read(".vscode/mcp.json"), once.starts_with('\u{feff}')),
-        (Some(0), once, true)
-    );
+    assert_eq!((write("vscode"), checkout.read(".vscode/mcp.json")), (Some(0), once));
 
     checkout.write(
         "config.toml",
         "# Mine.\nmodel = \"x\"\n[mcp_servers.sharpsight]\nargs = [\"--read-only\"]\n",
     );
     assert_eq!(write("codex"), Some(0));
-    assert_has(
+    check(
         &checkout.read("config.toml"),
-        &["# Mine.\nmodel = \"x\"\n", "args = [\"--read-only\"]", "command = "],
+        expect![[r##"
+            # Mine.
+            model = "x"
+            [mcp_servers.sharpsight]
+            args = ["--read-only"]
+            command = "<binary>"
+        "##]],
     );
     for broken in ["{ \"mcpServers\": ", "{ \"mcpServers\": 3 }", "[]"] {
         checkout.write(".mcp.json", broken);
@@ -155,17 +186,39 @@ fn flags_reach_every_client_with_paths_that_keep_their_meaning() {
         ("windsurf", Some(".codeium/windsurf/mcp_config.json"), user_wide),
         ("claude-desktop", None, user_wide),
     ];
+    let mut reports = String::new();
     for (client, file, expected) in clients {
         let line = format!("--read-only setup {client} --root=. -s src/App.sln --log-file ../log");
         assert_eq!(command_line(&checkout, &setup_in(&checkout, "app", &line).stdout), expected);
         if let Some(file) = file {
-            assert_has(
-                &setup_in(&checkout, "app", &format!("{line} --write")).stdout,
-                &["Wrote", "--read-only"],
-            );
+            let written = setup_in(&checkout, "app", &format!("{line} --write"));
+            reports += &case(client, &written.stdout);
             assert_eq!(command_line(&checkout, &checkout.read(file)), expected);
         }
     }
+    check(
+        &reports,
+        expect![[r#"
+            > claude-code
+            Wrote .mcp.json. Restart the client to load it. It starts:
+              sharpsight --read-only --root . --solution src/App.sln --log-file ../log
+            > opencode
+            Wrote opencode.json. Restart the client to load it. It starts:
+              sharpsight --read-only --root . --solution src/App.sln --log-file ../log
+            > vscode
+            Wrote .vscode/mcp.json. Restart the client to load it. It starts:
+              sharpsight --read-only --root '${workspaceFolder}' --solution '${workspaceFolder}/src/App.sln' --log-file '${workspaceFolder}/../log'
+            > cursor
+            Wrote .cursor/mcp.json. Restart the client to load it. It starts:
+              sharpsight --read-only --root '${workspaceFolder}' --solution '${workspaceFolder}/src/App.sln' --log-file '${workspaceFolder}/../log'
+            > codex
+            Wrote <checkout>/config.toml. Restart the client to load it. It starts:
+              <binary> --read-only --root <checkout>/app --solution <checkout>/app/src/App.sln --log-file <checkout>/log
+            > windsurf
+            Wrote <checkout>/.codeium/windsurf/mcp_config.json. Restart the client to load it. It starts:
+              <binary> --read-only --root <checkout>/app --solution <checkout>/app/src/App.sln --log-file <checkout>/log
+        "#]],
+    );
     assert!(!checkout.root().join("log").exists());
     let printed = |line| command_line(&checkout, &setup_in(&checkout, "app", line).stdout);
     assert_eq!(
@@ -189,15 +242,24 @@ fn the_flags_of_an_entry_stay_unless_they_are_given_again() {
         over("tools/sharpsight -sOld.sln", "").unwrap(),
         "tools/sharpsight --solution Old.sln"
     );
-    assert_has(
+    check(
         &over("sharpsight --root src", "-s App.sln").unwrap_err(),
-        &["--root", "does not hold"],
+        expect![[r#"
+            .mcp.json was left as it is: the entry's --root <checkout>/src does not hold <checkout>/App.sln, so the server could not read it. Give a --root that does, or a --solution inside the root
+        "#]],
     );
-    assert_has(
+    check(
         &over("sharpsight tool run sharpsight", "").unwrap_err(),
-        &["`tool`", "no flag of the server"],
+        expect![[r#"
+            .mcp.json was left as it is: its entry has the argument `tool`, which is no flag of the server. Take it out
+        "#]],
     );
-    assert_has(&over("sharpsight --root", "--read-only").unwrap_err(), &["`--root` has no value"]);
+    check(
+        &over("sharpsight --root", "--read-only").unwrap_err(),
+        expect![[r#"
+            .mcp.json was left as it is: its `--root` has no value
+        "#]],
+    );
 }
 
 #[test]
@@ -219,10 +281,17 @@ fn a_launcher_passes_the_flags_on_or_is_refused() {
         assert_eq!(over(expected, "--read-only").unwrap(), expected);
     }
     assert_eq!(over("dnx sharpsight --yes", "").unwrap(), "dnx sharpsight --yes");
-    assert_has(&over("sh -c sharpsight", "--read-only").unwrap_err(), &["starts through `sh`"]);
-    assert_has(
+    check(
+        &over("sh -c sharpsight", "--read-only").unwrap_err(),
+        expect![[r#"
+            .mcp.json was left as it is: its entry starts through `sh`, and setup cannot tell how that passes on flags and paths. Edit the entry by hand, or remove it and run setup again
+        "#]],
+    );
+    check(
         &over("docker run -i sharpsight", "--root .").unwrap_err(),
-        &["starts through `docker`"],
+        expect![[r#"
+            .mcp.json was left as it is: its entry starts through `docker`, and setup cannot tell how that passes on flags and paths. Edit the entry by hand, or remove it and run setup again
+        "#]],
     );
 }
 
@@ -236,12 +305,29 @@ fn a_user_wide_entry_follows_the_folder_but_its_root_moves_only_when_given() {
     write("first", "-s App.sln");
     write("first", "--read-only");
     assert_eq!(entry(), "<binary> --solution <checkout>/first/App.sln --read-only");
-    assert_has(&write("second", "").stdout, &["It starts:", "second", "--read-only"]);
+    check(
+        &write("second", "").stdout,
+        expect![[r#"
+            Wrote <checkout>/.codeium/windsurf/mcp_config.json. Restart the client to load it. It starts:
+              <binary> --solution <checkout>/second --read-only
+        "#]],
+    );
     assert_eq!(entry(), "<binary> --solution <checkout>/second --read-only");
-    assert_has(&write("second", "").stdout, &["needs no change"]);
+    check(
+        &write("second", "").stdout,
+        expect![[r#"
+            <checkout>/.codeium/windsurf/mcp_config.json needs no change. It starts:
+              <binary> --solution <checkout>/second --read-only
+        "#]],
+    );
 
     write("second", "--root .");
-    assert_has(&write("first", "").stderr, &["was left as it is", "--root", "does not hold"]);
+    check(
+        &write("first", "").stderr,
+        expect![[r#"
+            <checkout>/.codeium/windsurf/mcp_config.json was left as it is: the entry's --root <checkout>/second does not hold <checkout>/first, so the server could not read it. Give a --root that does, or a --solution inside the root
+        "#]],
+    );
     assert_eq!(
         entry(),
         "<binary> --solution <checkout>/second --read-only --root <checkout>/second"
@@ -258,9 +344,17 @@ fn escapes_and_comments_among_the_arguments_stay() {
     checkout
         .write(".mcp.json", format!(r#"{{"icon": "\ud83d\udcdd", "mcpServers": {{{entry}}}}}"#));
     assert_eq!(setup_in(&checkout, "", "setup claude-code --write --structured").code, 0);
-    assert_has(
+    check(
         &checkout.read(".mcp.json"),
-        &[r"\ud83d\udcdd", "\"--read-only\", // Mine.\n", "\"--structured\""],
+        expect![[r#"
+            {"icon": "\ud83d\udcdd", "mcpServers": {"sharpsight": {
+                  "command": "sharpsight",
+                  "args": [
+              "--read-only", // Mine.
+                    "--structured"
+            ],
+                  "type": "stdio"
+                }}}"#]],
     );
 }
 
@@ -272,7 +366,12 @@ fn a_read_only_file_is_refused_and_a_link_stays_a_link() {
     let checkout = Checkout::empty();
     checkout.write(".mcp.json", "{}");
     std::fs::set_permissions(checkout.path(".mcp.json"), PermissionsExt::from_mode(0o444)).unwrap();
-    assert_has(&setup_in(&checkout, "", "setup claude-code --write").stderr, &["it is read-only"]);
+    check(
+        &setup_in(&checkout, "", "setup claude-code --write").stderr,
+        expect![[r#"
+            .mcp.json was left as it is: it is read-only
+        "#]],
+    );
     assert_eq!(checkout.read(".mcp.json"), "{}");
 
     std::fs::create_dir(checkout.path(".cursor")).unwrap();
@@ -285,7 +384,19 @@ fn a_read_only_file_is_refused_and_a_link_stays_a_link() {
         checkout.root().join(".cursor/mcp.json").is_symlink()
             && checkout.root().join("second").is_symlink()
     );
-    assert_has(&checkout.read("dotfiles/cursor.json"), &["--read-only"]);
+    check(
+        &checkout.read("dotfiles/cursor.json"),
+        expect![[r#"
+            {
+              "mcpServers": {
+                "sharpsight": {
+                  "command": "sharpsight",
+                  "args": ["--solution", "${workspaceFolder}", "--read-only"]
+                }
+              }
+            }
+        "#]],
+    );
 }
 
 #[test]
@@ -296,14 +407,17 @@ fn the_doctor_says_what_is_missing_and_how_to_mend_it() {
         project(r#"<ItemGroup><PackageReference Include="Absent" Version="1.0.0" /></ItemGroup>"#),
     );
     let found = checkout.run(&["doctor"]);
-    assert_has(
+    check(
         &found.stdout,
-        &[
-            "1 project, 1 file",
-            "missing  no .NET SDK",
-            "missing  1 package: Absent",
-            "dotnet restore",
-        ],
+        expect![[r#"
+            ok       sharpsight <version>
+            ok       git version <version>
+            ok       <checkout>: 1 project, 1 file
+            missing  no .NET SDK is installed, in DOTNET_ROOT, on PATH or in the usual folders
+                     Install the .NET SDK from https://dot.net/download. Quick diagnostics and all reading tools work without it.
+            missing  1 package: Absent
+                     Run `dotnet restore`. Until then, names from them are listed as unresolved.
+        "#]],
     );
     assert_eq!((found.code, Checkout::empty().run(&["doctor"]).code), (0, 1));
 }

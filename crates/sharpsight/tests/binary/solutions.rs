@@ -1,39 +1,59 @@
 //! Which solution answers: discovery, worktrees, switches and the root.
 
+use expect_test::expect;
 use serde_json::json;
 
-use crate::harness::{Checkout, Client, assert_has, project, solution};
+use crate::harness::{Checkout, Client, project, solution};
+use crate::snapshot::{check, check_shop_references, common_answer};
 
 #[test]
 fn the_largest_solution_loads_and_the_rest_are_named() {
     let checkout = Checkout::shop();
     checkout.write("Lean.slnx", solution(&["Shop"]));
     let mut client = checkout.serve(&[]);
-    assert_has(
+    check(
         &client.call("project_overview", json!({})),
-        &["Shop.slnx", "3 projects", "other solutions: Lean.slnx"],
+        expect![[r#"
+            <checkout>/Shop.slnx  Debug, 3 C# files
+            3 projects
+            other solutions: Lean.slnx
+            Shop  Shop/Shop.csproj  net8.0  1 file
+            Api  Api/Api.csproj  net8.0  1 file
+              references: Shop
+            Tests  Tests/Tests.csproj  net8.0  1 file, tests
+              references: Shop"#]],
     );
 
     let add = json!({"symbol": "Cart.Add(int)"});
     let once =
         client.call("find_references", json!({"symbol": "Cart.Add(int)", "solution": "Lean.slnx"}));
-    assert!(
-        once.starts_with("solution: ")
-            && once.contains("Lean.slnx\n")
-            && once.contains("1 reference in"),
-        "{once}"
+    check(
+        &once,
+        expect![[r#"
+            solution: <checkout>/Lean.slnx
+            Shop.Cart.Add(int)  Shop/Cart.cs:14:17
+            1 reference in 1 file, complete
+            Shop/Cart.cs
+              16:37 call  Cart.Add(string)  public void Add(string code) => Add(code.Length);"#]],
     );
-    assert!(client.call("find_references", add.clone()).starts_with("Shop.Cart.Add(int)"));
+    check_shop_references(&client.call("find_references", add.clone()));
 
-    assert_has(
+    check(
         &client.call("reload_workspace", json!({"solution": "Lean.slnx"})),
-        &["Lean.slnx", "1 project"],
+        expect![[r#"
+            <checkout>/Lean.slnx  Debug, 1 C# file in 1 project
+            0 load diagnostics
+            frameworks: net8.0"#]],
     );
     client.error("reload_workspace", json!({"solution": "Absent.slnx"}));
     let switched = client.call("find_references", add);
-    assert!(
-        switched.starts_with("Shop.Cart.Add(int)") && switched.contains("1 reference in"),
-        "{switched}"
+    check(
+        &switched,
+        expect![[r#"
+            Shop.Cart.Add(int)  Shop/Cart.cs:14:17
+            1 reference in 1 file, complete
+            Shop/Cart.cs
+              16:37 call  Cart.Add(string)  public void Add(string code) => Add(code.Length);"#]],
     );
 }
 
@@ -46,10 +66,25 @@ fn the_flag_beats_the_environment_which_beats_discovery() {
         command.env("ROSLYN_MCP_WORKSPACE", shop.root());
         String::from_utf8(command.output().unwrap().stdout).unwrap()
     };
-    assert_has(&overview(&["project-overview"]), &["Shop.slnx"]);
-    assert_has(
+    check(
+        &overview(&["project-overview"]),
+        expect![[r#"
+            <checkout>/Shop.slnx  Debug, 3 C# files
+            3 projects
+            Shop  Shop/Shop.csproj  net8.0  1 file
+            Api  Api/Api.csproj  net8.0  1 file
+              references: Shop
+            Tests  Tests/Tests.csproj  net8.0  1 file, tests
+              references: Shop
+        "#]],
+    );
+    check(
         &overview(&["find-symbols", "Other", "-s", &other.path("Code.cs")]),
-        &["class Other"],
+        expect![[r#"
+            1 symbol, complete
+            Code.cs
+              1:7 class Other
+        "#]],
     );
 }
 
@@ -64,11 +99,19 @@ fn an_absolute_path_picks_its_worktree() {
     let mut at = |file: &str| {
         client.call("find_references", json!({"symbol": format!("{}:14:Add", checkout.path(file))}))
     };
-    assert_has(
+    check(
         &at(".worktrees/x/Shop/Cart.cs"),
-        &["solution: ", ".worktrees/x/Shop.slnx\n", "3 references"],
+        expect![[r#"
+            solution: <checkout>/.worktrees/x/Shop.slnx
+            Shop.Cart.Add(int)  Shop/Cart.cs:14:17
+            3 references in 2 files, complete
+            Api/CartController.cs
+              5:41 call  CartController.Post  public void Post(Cart cart) => cart.Add(7);
+              6:47 call via IBasket.Add  CartController.Put  public void Put(IBasket basket) => basket.Add(8);
+            Shop/Cart.cs
+              16:37 call  Cart.Add(string)  public void Add(string code) => Add(code.Length);"#]],
     );
-    assert!(at("Shop/Cart.cs").starts_with("Shop.Cart.Add(int)  Shop/Cart.cs:14:17\n4 references"));
+    check_shop_references(&at("Shop/Cart.cs"));
 }
 
 #[test]
@@ -77,12 +120,18 @@ fn relative_paths_start_at_the_solution_then_the_repository() {
     checkout.write(".git/HEAD", "ref: refs/heads/main\n");
     checkout.write_shop("src/");
     let mut client = checkout.serve(&[]);
-    for file in ["Shop/Cart.cs", "src\\Shop\\Cart.cs", "./shop/cart.cs"] {
-        assert_has(
-            &client.call("get_symbol_detail", json!({"symbol": format!("{file}:14")})),
-            &["Shop.Cart.Add(int)  Shop/Cart.cs:14:17"],
-        );
-    }
+    let detail = common_answer(["Shop/Cart.cs", "src\\Shop\\Cart.cs", "./shop/cart.cs"], |file| {
+        client.call("get_symbol_detail", json!({"symbol": format!("{file}:14")}))
+    });
+    check(
+        &detail,
+        expect![[r#"
+            Shop.Cart.Add(int)  Shop/Cart.cs:14:17
+            public void Add(int id)
+            Adds one item.
+            implements Shop.IBasket.Add(int)
+            declared in Shop/Cart.cs lines 13-14"#]],
+    );
 }
 
 #[test]
@@ -93,10 +142,22 @@ fn a_home_folder_is_never_scanned() {
     command.env("HOME", checkout.root()).env("USERPROFILE", checkout.root());
     let mut client = Client::start(command);
     client.initialize("2025-06-18", json!({}));
-    assert_has(&client.error("project_overview", json!({})), &["home folder"]);
-    assert_has(
+    check(
+        &client.error("project_overview", json!({})),
+        expect![[r#"
+            solution_not_found: <checkout> is a home folder or a drive's root, which is never searched; name a solution
+            Mend it and call again, or pass `solution`: a .sln, .slnx, .slnf, .csproj, folder or .cs file."#]],
+    );
+    check(
         &client.call("project_overview", json!({"solution": "code/Shop.slnx"})),
-        &["3 projects"],
+        expect![[r#"
+            <checkout>/code/Shop.slnx  Debug, 3 C# files
+            3 projects
+            Shop  Shop/Shop.csproj  net8.0  1 file
+            Api  Api/Api.csproj  net8.0  1 file
+              references: Shop
+            Tests  Tests/Tests.csproj  net8.0  1 file, tests
+              references: Shop"#]],
     );
 }
 
@@ -108,22 +169,38 @@ fn nothing_outside_the_root_is_read() {
         project(r#"<ItemGroup><Compile Include="../outside/Secret.cs" /></ItemGroup>"#),
     );
     checkout.write("outside/Secret.cs", "class Secret {}");
-    #[cfg(unix)]
-    std::os::unix::fs::symlink(checkout.path("outside/Secret.cs"), checkout.path("inside/Link.cs"))
-        .unwrap();
     let mut client = checkout.serve(&["--root", "inside"]);
-    assert_has(
+    check(
         &client.call("find_symbols", json!({"pattern": "Secret"})),
-        &["0 symbols", "incomplete", "outside the root"],
+        expect![[r#"
+            0 symbols, incomplete
+            <checkout>/outside/Secret.cs is outside the root"#]],
     );
-    assert_has(
+    check(
         &client.error("project_overview", json!({"solution": "../outside"})),
-        &["outside_root"],
+        expect![[r#"
+            outside_root: <checkout>/outside is outside the root <checkout>/inside
+            Use a path inside it, or start sharpsight with a --root that holds both."#]],
     );
-    assert_has(
+    check(
         &client.error("find_references", json!({"symbol": checkout.path("outside/Secret.cs:1")})),
-        &["outside_root"],
+        expect![[r#"
+            outside_root: <checkout>/outside/Secret.cs is outside the root <checkout>/inside
+            Use a path inside it, or start sharpsight with a --root that holds both."#]],
     );
+
+    #[cfg(unix)]
+    {
+        let (secret, link) = (checkout.path("outside/Secret.cs"), checkout.path("inside/Link.cs"));
+        std::os::unix::fs::symlink(secret, link).unwrap();
+        let mut client = checkout.serve(&["--root", "inside"]);
+        check(
+            &client.call("find_symbols", json!({"pattern": "Secret"})),
+            expect![[r#"
+                0 symbols, incomplete
+                Link.cs is outside the root; the same holds for 1 more"#]],
+        );
+    }
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! The graph, entry points and registrations.
 
+use expect_test::expect;
 use serde_json::{Value, json};
 
-use crate::harness::{Checkout, assert_has, project};
+use crate::harness::{Checkout, project};
+use crate::snapshot::check;
 
 pub const FIXTURE_ROUTES: [&str; 9] = [
     "* /Edit/{id:int?}",
@@ -57,12 +59,36 @@ fn routes_join_groups_helpers_constants_and_tokens() {
     let checkout = Checkout::fixture("pages");
     assert_eq!(routes(&checkout), FIXTURE_ROUTES);
     let request = |query: &str| checkout.call("find_entrypoints", json!({"query": query}));
-    assert_has(&request("GET /api/loans/v2/7"), &["1 route", "Routes.FindLoan  authorize(member)"]);
-    assert_has(&request("/status"), &["BooksController.Status  anonymous"]);
-    assert_has(&request("PUT /api/ping"), &["no route takes this verb"]);
-    assert_has(
+    check(
+        &request("GET /api/loans/v2/7"),
+        expect![[r#"
+            1 route, complete
+            Routes.cs
+              13 GET /api/loans/v2/{id:int}  Routes.FindLoan  authorize(member)"#]],
+    );
+    check(
+        &request("/status"),
+        expect![[r#"
+            1 route, complete
+            Routes.cs
+              33 GET /status  BooksController.Status  anonymous"#]],
+    );
+    check(
+        &request("PUT /api/ping"),
+        expect![[r#"
+            1 route, complete
+            no route takes this verb; listed are those of the same path
+            Program.cs
+              15 GET|HEAD /api/ping  lambda"#]],
+    );
+    check(
         &checkout.call("find_entrypoints", json!({"sections": "middleware"})),
-        &["9 UseRouting\n    10 UseAuthorization"],
+        expect![[r#"
+            2 middleware, complete
+            middleware of Pages
+              Program.cs
+                9 UseRouting
+                10 UseAuthorization"#]],
     );
 }
 
@@ -78,17 +104,28 @@ fn a_missing_package_is_told_by_name_and_the_answer_says_so() {
         static class Store { public static Task Save() => Task.CompletedTask; }",
         &["MediatR", "Asp.Versioning.Http"],
     );
-    assert_has(
+    check(
         &checkout.call("find_entrypoints", json!({})),
-        &[
-            "POST /orders  Api.Place  (by name)",
-            "message  Order  Handler.Handle",
-            "a package is missing",
-        ],
+        expect![[r#"
+            1 route, 1 main, 1 handler, complete
+            2 (by name): a package is missing, so told by the project's references, usings and names
+            Code.cs
+              3 POST /orders  Api.Place  (by name)
+            mains
+              Code.cs
+                2 top-level statements  Program
+            handlers
+              Code.cs
+                6 message  Order  Handler.Handle  (by name)"#]],
     );
-    assert_has(
+    check(
         &checkout.call("graph_path_find", json!({"from": "Api.Place", "to": "Store.Save"})),
-        &["handled by Handler.Handle", "calls Store.Save"],
+        expect![[r#"
+            Api.Place(ISender)  Code.cs:4:47
+            3 hops, complete
+            calls Order  Code.cs:4
+            handled by Handler.Handle(Order, CancellationToken)  Code.cs:6
+            calls Store.Save()  Code.cs:6"#]],
     );
 }
 
@@ -108,37 +145,76 @@ fn registrations_have_lifetimes_keys_consumers_and_captures() {
         class Middle(IStore store); class Cache(Middle middle, IBox<int> box);",
         &[],
     );
-    let expected = [
-        "scoped IStore -> Store  1 consumer",
-        "transient IBox<T> -> Box<T>",
-        "singleton IStore -> Store  factory  key \"cold\"",
-        "Client  HTTP client",
-        "IOptions<Settings>",
-        "Cache -> Middle -> IStore",
-    ];
-    assert_has(&checkout.call("find_registrations", json!({})), &expected);
-    assert_has(
+
+    check(
+        &checkout.call("find_registrations", json!({})),
+        expect![[r#"
+            7 registrations, 1 captured scoped service, complete
+            Code.cs
+              3 scoped IStore -> Store  1 consumer
+              4 transient IBox<T> -> Box<T>  open generic  TryAddTransient  1 consumer
+              5 singleton IStore -> Store  factory  key "cold"
+              6 transient Middle  1 consumer
+              7 singleton Cache
+              8 transient Client  HTTP client
+              9 IOptions<Settings>  options
+            singletons that capture a scoped service
+              Code.cs
+                7 Cache -> Middle -> IStore  scoped at Code.cs:3"#]],
+    );
+    check(
         &checkout.call("find_registrations", json!({"query": "IBox"})),
-        &["1 registration", "\n    Cache"],
+        expect![[r#"
+            1 registration, complete
+            Code.cs
+              4 transient IBox<T> -> Box<T>  open generic  TryAddTransient  1 consumer
+                Cache  Code.cs:11"#]],
     );
 }
 
 #[test]
 fn impact_and_paths_go_through_interfaces_and_failures_say_why() {
     let checkout = Checkout::shop();
-    assert_has(
+    check(
         &checkout.call("graph_impact_analysis", json!({"symbol": "Cart.Count"})),
-        &["distance 2", "CartController", "CartTests"],
+        expect![[r#"
+            Shop.Cart.Count  Shop/Cart.cs:11:16
+            3 affected types in 3 files, complete
+            distance 1
+              Shop.Cart  references Cart.Count
+            distance 2
+              CartController  calls Cart.Add
+              CartTests  calls Cart.Add  test"#]],
     );
     let path =
         |from: &str, to: &str| checkout.call("graph_path_find", json!({"from": from, "to": to}));
-    assert_has(
+    check(
         &path("CartController.Put", "Cart.Count"),
-        &["calls IBasket.Add(int)  Api/CartController.cs:6", "implemented by Cart.Add(int)"],
+        expect![[r#"
+            CartController.Put(IBasket)  Api/CartController.cs:6:17
+            3 hops, complete
+            calls IBasket.Add(int)  Api/CartController.cs:6
+            implemented by Cart.Add(int)  Shop/Cart.cs:14
+            references Cart.Count  Shop/Cart.cs:14"#]],
     );
-    assert_has(&path("Cart", "CartController"), &["no_path", "swap `from` and `to`"]);
-    assert_has(&path("Cart", "Nothing"), &["symbol_not_found"]);
-    assert_has(&path("Cart", "System.String"), &["wrong_symbol_kind", "compiled"]);
+    check(
+        &path("Cart", "CartController"),
+        expect![[r#"
+            no_path: no path leads from Shop.Cart to CartController; it reaches 1 other
+            One leads the other way: swap `from` and `to`."#]],
+    );
+    check(
+        &path("Cart", "Nothing"),
+        expect![[r#"
+            symbol_not_found: no symbol matches `Nothing`
+            Search with find_symbols, or see what loaded with project_overview."#]],
+    );
+    check(
+        &path("Cart", "System.String"),
+        expect![[r#"
+            wrong_symbol_kind: `System.String` is compiled, in System.Runtime; the nodes are the source's types and members: use find_references
+            Name a type or a member, or look for one with find_symbols."#]],
+    );
 }
 
 #[test]
@@ -146,31 +222,95 @@ fn a_scan_names_cycles_and_overwrites_only_its_own_files() {
     let checkout =
         Checkout::of("namespace A { class X { B.Y y; } } namespace B { class Y { A.X x; } }");
     let scan = |output: &str| checkout.call("project_scan", json!({"output": output}));
-    assert_has(&scan("graph.mmd"), &["written to graph.mmd", "2 namespaces: A, B"]);
-    assert_has(&checkout.read("graph.mmd"), &["n0 -->|1| n1"]);
-    assert_has(&scan("graph.mmd"), &["written"]);
+    check(
+        &scan("graph.mmd"),
+        expect![[r#"
+            4 nodes, 4 edges, written to graph.mmd
+            1 namespace cycle, complete
+            2 namespaces: A, B
+              A -> at Code.cs:1
+              B -> at Code.cs:1"#]],
+    );
+    check(
+        &checkout.read("graph.mmd"),
+        expect![[r#"
+            %% sharpsight graph
+            flowchart LR
+              n0["A"]
+              n1["B"]
+              n0 -->|1| n1
+              n1 -->|1| n0
+        "#]],
+    );
+    check(
+        &scan("graph.mmd"),
+        expect![[r#"
+            4 nodes, 4 edges, written to graph.mmd
+            1 namespace cycle, complete
+            2 namespaces: A, B
+              A -> at Code.cs:1
+              B -> at Code.cs:1"#]],
+    );
     checkout.write("settings.json", "{}");
-    assert_has(&scan("settings.json"), &["write_failed", "holds something else"]);
-    assert_has(&checkout.run(&["--read-only", "project-scan"]).stdout, &["not written"]);
+    check(
+        &scan("settings.json"),
+        expect![[r#"
+            write_failed: cannot write settings.json: it exists, and holds something else
+            Give another `output`."#]],
+    );
+    check(
+        &checkout.run(&["--read-only", "project-scan"]).stdout,
+        expect![[r#"
+            4 nodes, 4 edges, not written: the server is read-only
+            1 namespace cycle, complete
+            2 namespaces: A, B
+              A -> at Code.cs:1
+              B -> at Code.cs:1
+        "#]],
+    );
     assert!(!checkout.root().join(".context-manager").exists());
 }
 
 #[test]
 fn a_stored_graph_answers_only_when_no_solution_loads() {
-    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/graph-1.json");
+    let graph = include_str!("../fixtures/graph-1.json");
     let (empty, shop) = (Checkout::empty(), Checkout::shop());
     shop.call("project_scan", json!({}));
-    assert_eq!(shop.read(".context-manager/graph.json"), std::fs::read_to_string(stored).unwrap());
+    assert_eq!(shop.read(".context-manager/graph.json"), graph);
+    let aside = Checkout::empty();
+    aside.write("graph.json", graph);
+    let stored = &aside.path("graph.json");
     let ask = |checkout: &Checkout, file: &str| {
         checkout.run(&["--graph", file, "graph-path-find", "CartController", "Shop.Cart"])
     };
-    assert_has(&ask(&empty, stored).stdout, &["from the stored graph", "1 hop"]);
-    assert!(!ask(&shop, stored).stdout.contains("stored"));
+    check(
+        &ask(&empty, stored).stdout,
+        expect![[r#"
+            from the stored graph <checkout>/graph.json, since no solution loads; it may be out of date
+            CartController
+            1 hop
+            calls Shop.Cart
+        "#]],
+    );
+    check(
+        &ask(&shop, stored).stdout,
+        expect![[r#"
+            CartController  Api/CartController.cs:3:14
+            1 hop, complete
+            calls Shop.Cart  Api/CartController.cs:5
+        "#]],
+    );
     let by_variable = empty
         .command(&["graph-get-dependencies", "Shop.Cart"])
         .env("CONTEXT_MANAGER_GRAPH_PATH", stored)
         .output();
     assert!(by_variable.unwrap().status.success());
     empty.write("bad.json", "{\"nodes\": 3}");
-    assert_has(&ask(&empty, "bad.json").stderr, &["graph_unreadable", "it is no graph"]);
+    check(
+        &ask(&empty, "bad.json").stderr,
+        expect![[r#"
+            graph_unreadable: no solution loads, and the stored graph cannot be read: bad.json: it is no graph: invalid type: integer `3`, expected a sequence at line 1 column 11
+            Write it again with project_scan, or start the server in a solution.
+        "#]],
+    );
 }

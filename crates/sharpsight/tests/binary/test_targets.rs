@@ -1,8 +1,10 @@
 //! `get_test_targets`, on checkouts whose test packages are missing.
 
+use expect_test::expect;
 use serde_json::{Value, json};
 
-use crate::harness::{Checkout, assert_has, project, reference};
+use crate::harness::{Checkout, project, reference};
+use crate::snapshot::check;
 
 const XUNIT: &[&str] = &["xunit", "xunit.runner.visualstudio"];
 const NUNIT: &[&str] = &["NUnit", "NUnit3TestAdapter"];
@@ -70,16 +72,32 @@ fn tests_are_found_directly_and_through_helpers_and_set_up() {
         "C.Sharing() setup",
     ];
     assert_eq!(routes(&targets(&checkout, 1)), near);
-    assert!(routes(&targets(&checkout, 2)).contains(&"A.Far() helper".to_owned()));
-    assert_has(
+    check(
+        &routes(&targets(&checkout, 2)).join("\n"),
+        expect![[r#"
+            A.Direct() direct
+            A.Helped() helper
+            A.Fed(Cart) helper
+            A.Far() helper
+            B.Built() setup
+            C.Sharing() setup"#]],
+    );
+    check(
         &checkout.call("get_test_targets", json!({"symbol": "Cart.Add(int)"})),
-        &[
-            "5 tests in 1 file",
-            "[SlowFact], a [Xunit.Fact]",
-            "by name, with a reference to xunit",
-            "beyond helperDepth 1",
-            "B.B()",
-        ],
+        expect![[r#"
+            Shop.Cart.Add(int)  Shop/Cart.cs:14:17
+            5 tests in 1 file, incomplete
+            run: dotnet test Tests/Tests.csproj --filter 'FullyQualifiedName=T.A.Direct|FullyQualifiedName=T.A.Fed|FullyQualifiedName=T.A.Helped|FullyQualifiedName=T.B.Built|FullyQualifiedName=T.C.Sharing'
+            xUnit: [Fact], [SlowFact], a [Xunit.Fact], [Theory] by name, with a reference to xunit, which is not restored
+            set-up and tear-down: B.B()
+            3 more members reach it beyond helperDepth 1; their tests are not listed
+            not listed: any tests for which a framework or reflection calls Shared.Shared
+            Tests/CartTests.cs
+              5:32 A.Direct  direct  5: [Fact] public void Direct() => new Cart().Add(1);
+              6:36 A.Helped  helper A.Fill  6: [SlowFact] public void Helped() => Fill();
+              7:61 A.Fed  helper A.Carts  7: [Theory, MemberData(nameof(Carts))] public void Fed(Cart cart) { }
+              15:78 B.Built  setup B.B  15: public class B { public B() => new Cart().Add(4); [Fact] public void Built() { } }
+              17:69 C.Sharing  setup Shared  17: public class C : IClassFixture<Shared> { [Fact] public void Sharing() { } }"#]],
     );
 }
 
@@ -112,7 +130,10 @@ fn an_inherited_test_runs_under_the_names_of_the_classes_that_keep_it() {
     );
     let selected = checkout.call_json("get_test_targets", json!({"symbols": ["Replaced"]}));
     assert_eq!(routes(&selected), ["Base<T>.Other() selected", "Replaced.M() selected"]);
-    assert_has(&argv(&selected), &["--filter FullyQualifiedName~T.Replaced."]);
+    check(
+        &argv(&selected),
+        expect!["dotnet test Tests/Tests.csproj --filter FullyQualifiedName~T.Replaced."],
+    );
 }
 
 #[test]
@@ -239,13 +260,30 @@ fn no_command_is_invented() {
     let code = "public class A { [Fact] public void M() => new Cart().Add(1); }";
     let ask =
         |checkout: &Checkout| checkout.call("get_test_targets", json!({"symbol": "Cart.Add(int)"}));
-    assert_has(
+    check(
         &ask(&checkout(&["xunit"], "", code)),
-        &["1 test", "no command for Tests: it references no test adapter"],
+        expect![[r#"
+            Shop.Cart.Add(int)  Shop/Cart.cs:14:17
+            1 test in 1 file, complete
+            no command for Tests: it references no test adapter or runner that is known to work with dotnet
+            xUnit: [Fact] by name, with a reference to xunit, which is not restored
+            2 more members reach it beyond helperDepth 1; their tests are not listed
+            Tests/CartTests.cs
+              3:37 A.M  direct  3: public class A { [Fact] public void M() => new Cart().Add(1); }"#]],
     );
     let mismatched = checkout(XUNIT, "", code);
     mismatched.write("global.json", PLATFORM_MODE);
-    assert_has(&ask(&mismatched), &["no command for Tests: global.json selects"]);
+    check(
+        &ask(&mismatched),
+        expect![[r#"
+            Shop.Cart.Add(int)  Shop/Cart.cs:14:17
+            1 test in 1 file, complete
+            no command for Tests: global.json selects Microsoft.Testing.Platform, which it does not enable
+            xUnit: [Fact] by name, with a reference to xunit, which is not restored
+            2 more members reach it beyond helperDepth 1; their tests are not listed
+            Tests/CartTests.cs
+              3:37 A.M  direct  3: public class A { [Fact] public void M() => new Cart().Add(1); }"#]],
+    );
 }
 
 #[test]
@@ -259,8 +297,14 @@ fn a_filter_that_is_too_long_is_widened_and_never_cut() {
         &format!("public class A {{ [Fact] public void Idle() {{ }}\n{tests} }}"),
     );
     let answer = targets(&checkout, 0);
-    assert!(argv(&answer).ends_with("--filter FullyQualifiedName~T.A."), "{answer}");
-    assert_has(answer["commands"][0]["note"].as_str().unwrap(), &["whole classes"]);
+    check(
+        &argv(&answer),
+        expect!["dotnet test Tests/Tests.csproj --filter FullyQualifiedName~T.A."],
+    );
+    check(
+        answer["commands"][0]["note"].as_str().unwrap(),
+        expect!["runs whole classes, since an exact filter would be too long"],
+    );
 }
 
 #[test]

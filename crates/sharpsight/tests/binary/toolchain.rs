@@ -1,8 +1,10 @@
 //! The tools that run the real SDK: build, test and the compiler's diagnostics.
 
+use expect_test::expect;
 use serde_json::{Value, json};
 
-use crate::harness::{Checkout, assert_has, project};
+use crate::harness::{Checkout, project};
+use crate::snapshot::{case, check};
 
 fn places(answer: &Value, lists: &[&str]) -> Vec<String> {
     let all =
@@ -18,19 +20,49 @@ fn places(answer: &Value, lists: &[&str]) -> Vec<String> {
 fn with_no_sdk_they_say_what_to_install_and_auto_is_quick() {
     let checkout = Checkout::fixture("toolchain");
     let mut client = checkout.serve(&[]);
+    let mut errors = String::new();
     for (tool, arguments) in [
         ("run_dotnet_build", json!({})),
         ("run_dotnet_test", json!({})),
         ("get_diagnostics", json!({"mode": "compiler"})),
     ] {
-        assert_has(&client.error(tool, arguments), &["sdk_not_found", "Install the .NET SDK"]);
+        errors += &case(tool, &client.error(tool, arguments));
     }
+    check(
+        &errors,
+        expect![[r#"
+            > run_dotnet_build
+            sdk_not_found: no .NET SDK is installed, in DOTNET_ROOT, on PATH or in the usual folders
+            Install the .NET SDK from https://dot.net/download. Quick diagnostics and all reading tools work without it.
+            > run_dotnet_test
+            sdk_not_found: no .NET SDK is installed, in DOTNET_ROOT, on PATH or in the usual folders
+            Install the .NET SDK from https://dot.net/download. Quick diagnostics and all reading tools work without it.
+            > get_diagnostics
+            sdk_not_found: no .NET SDK is installed, in DOTNET_ROOT, on PATH or in the usual folders
+            Install the .NET SDK from https://dot.net/download. Quick diagnostics and all reading tools work without it.
+        "#]],
+    );
     assert_eq!(client.call_json("get_diagnostics", json!({"mode": "auto"}))["mode"], "quick");
-    assert_has(&client.error("run_dotnet_build", json!({"job": "7"})), &["job_not_found"]);
+    check(
+        &client.error("run_dotnet_build", json!({"job": "7"})),
+        expect![[r#"
+            job_not_found: this tool has no job 7: it keeps its last 8, while the server runs
+            Leave `job` out to run again."#]],
+    );
     let mut client = checkout.serve(&["--read-only"]);
     client.send("tools/call", json!({"name": "run_dotnet_build"}));
-    assert_has(&client.response()["error"].to_string(), &["unknown_tool", "--read-only"]);
-    assert_has(&client.error("get_diagnostics", json!({"mode": "compiler"})), &["read_only"]);
+    check(
+        &client.response()["error"].to_string(),
+        expect![[
+            r#"{"code":-32602,"message":"unknown_tool: this server has no tool named `run_dotnet_build`. It exists, but --tools or --read-only leaves it out."}"#
+        ]],
+    );
+    check(
+        &client.error("get_diagnostics", json!({"mode": "compiler"})),
+        expect![[r#"
+            read_only: `mode`: "compiler" would write or run the repository's code, and the server is read-only
+            Leave it out, or start the server without --read-only."#]],
+    );
 }
 
 #[test]
@@ -49,7 +81,9 @@ fn each_tool_that_can_run_code_or_use_the_network_says_so_under_every_preset() {
                 (says_so, false),
                 "{tool}"
             );
-            names.extend(says_so.then(|| tool["name"].as_str().unwrap().to_owned()));
+            if says_so {
+                names.push(tool["name"].as_str().unwrap().to_owned());
+            }
         }
         names.join(" ")
     };
@@ -98,10 +132,19 @@ fn with_sdk_diagnostics_run_a_target_only_when_the_mode_or_a_preset_asks() {
     // The restore of a package gets as far as the feeds, of which there are none, whatever SDK the
     // repository names.
     checkout.write("global.json", r#"{"sdk": {"version": "99.0.100", "paths": [".dotnet"]}}"#);
-    assert_has(
+    check(
         &checkout.call("inspect_package", json!({"packageName": "Absent"})),
-        &["a restore failed: NU1"],
+        expect![[r#"
+            package_not_found: Absent is neither in the solution nor in the package cache, and a restore failed: NU1100 <message>
+            Give the exact name of a package or assembly, or the path of a .dll."#]],
     );
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no `{part}` in:\n{text}");
+    }
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! Uses that no text search would find, and what may hide one.
 
+use expect_test::expect;
 use serde_json::json;
 
-use crate::harness::{Checkout, assert_has, project, solution};
+use crate::harness::{Checkout, project, solution};
+use crate::snapshot::check;
 
 fn lines(checkout: &Checkout, symbol: &str) -> Vec<u64> {
     let answer = checkout.call_json("find_references", json!({"symbol": symbol}));
@@ -108,9 +110,15 @@ class Job {
             r#"<ItemGroup><PackageReference Include="Absent.Store" Version="1.0.0" /></ItemGroup>"#,
         ),
     );
-    assert_has(
+    check(
         &checkout.call("find_references", json!({"symbol": "Item.Size"})),
-        &["2 unresolved, incomplete"],
+        expect![[r#"
+            Item.Size  Code.cs:1:25
+            0 references, 2 unresolved, incomplete
+            unresolved, missing package or reference: run dotnet restore; absent: Absent.Store
+              Code.cs
+                3:48  Job.Put  void Put(Store store) => store.Put(new() { Size = 1 });
+                4:47  Job.Has  bool Has(Store store) => store.Get() is { Size: 1 };"#]],
     );
 }
 
@@ -132,9 +140,13 @@ fn projects_that_were_not_searched_make_the_answer_incomplete() {
     );
     checkout.write("Basic/Basic.vbproj", project(""));
     let answer = checkout.call("find_references", json!({"symbol": "Util.Run"}));
-    assert_has(
+    check(
         &answer,
-        &["incomplete", "Basic is not C#", "Old uses a build of Lib that is missing"],
+        expect![[r#"
+            Util.Run()  Lib/Util.cs:1:40
+            0 references, incomplete
+            Basic is not C#, and was not searched
+            Old uses a build of Lib that is missing"#]],
     );
 }
 
@@ -150,9 +162,12 @@ fn a_project_whose_references_were_not_all_evaluated_may_use_it() {
     let reference = r#"<ProjectReference Include="../Lib/Lib.csproj" Condition="$([System.Odd]::Call()) == 1" />"#;
     checkout.write("App/App.csproj", project(&format!("<ItemGroup>{reference}</ItemGroup>")));
     checkout.write("App/Job.cs", "class Job { void Start() => Util.Run(); }");
-    assert_has(
+    check(
         &checkout.call("find_references", json!({"symbol": "Util.Run"})),
-        &["incomplete", "App spells Run"],
+        expect![[r#"
+            Util.Run()  Lib/Util.cs:1:40
+            0 references, incomplete
+            App spells Run, and may lack a reference: App/App.csproj: $([System.Odd]::Call()) cannot be evaluated, and is taken as empty"#]],
     );
     assert_eq!(lines(&checkout, "Util.Idle"), [0; 0]);
 }
@@ -164,9 +179,14 @@ fn an_unclosed_comment_hides_the_rest_of_its_file() {
         "Job.cs",
         "class Job {\n    void A() { /* later\n    }\n    void B() { Util.Run(); }\n}",
     );
-    assert_has(
+    check(
         &checkout.call("find_references", json!({"symbol": "Util.Run"})),
-        &["1 unresolved, incomplete", "syntax error"],
+        expect![[r#"
+            Util.Run()  Code.cs:1:33
+            0 references, 1 unresolved, incomplete
+            unresolved, syntax error: finish the code
+              Job.cs
+                4:21  void B() { Util.Run(); }"#]],
     );
 }
 
@@ -174,14 +194,19 @@ fn an_unclosed_comment_hides_the_rest_of_its_file() {
 fn a_bare_name_says_which_generic_overloads_it_leaves_out() {
     let checkout =
         Checkout::of("class Store { void Get(string key) {} T Get<T>(string key) => default; }");
-    assert_has(
+    check(
         &checkout.call("find_references", json!({"symbol": "Store.Get"})),
-        &["generic overloads: Store.Get<T>(string)"],
+        expect![[r#"
+            Store.Get(string)  Code.cs:1:20
+            0 references, complete
+            not included, its generic overloads: Store.Get<T>(string)"#]],
     );
-    assert!(
-        !checkout
-            .call("find_references", json!({"symbol": "Store.Get(string)"}))
-            .contains("generic overloads")
+    // With a parameter list there is no such note.
+    check(
+        &checkout.call("find_references", json!({"symbol": "Store.Get(string)"})),
+        expect![[r#"
+            Store.Get(string)  Code.cs:1:20
+            0 references, complete"#]],
     );
 }
 
@@ -194,14 +219,18 @@ fn a_name_that_is_not_found_may_be_inactive_or_in_a_missing_package() {
             r#"<ItemGroup><PackageReference Include="Absent.Data" Version="1.0.0" /></ItemGroup>"#,
         ),
     );
-    assert_has(
+    check(
         &checkout.call("find_symbols", json!({"pattern": "Hidden"})),
-        &["incomplete", "inactive #if code, first at Code.cs:2:7"],
+        expect![[r#"
+            0 symbols, incomplete
+            Hidden is spelled in inactive #if code, first at Code.cs:2:7"#]],
     );
     let mut client = checkout.serve(&[]);
-    assert_has(
+    check(
         &client.error("find_references", json!({"symbol": "DbContext"})),
-        &["may be from a missing package"],
+        expect![[r#"
+            symbol_not_found: no symbol matches `DbContext`; DbContext may be from a missing package: run dotnet restore
+            Search with find_symbols, or see what loaded with project_overview."#]],
     );
 }
 
@@ -210,9 +239,12 @@ fn a_signature_leaves_out_inactive_code() {
     let checkout = Checkout::of(
         "class Job { void Run(\n#if NEVER\n    long size\n#else\n    int size\n#endif\n) {} }",
     );
-    assert_has(
+    check(
         &checkout.call("get_symbol_detail", json!({"symbol": "Job.Run"})),
-        &["void Run(int size)"],
+        expect![[r#"
+            Job.Run(int)  Code.cs:1:18
+            void Run(int size)
+            declared in Code.cs lines 1-7"#]],
     );
 }
 
@@ -222,14 +254,32 @@ fn implementations_say_that_written_type_arguments_do_not_narrow_them() {
         "interface IHandler<T> {} class Numbers : IHandler<int> {} class Texts : IHandler<string> {}",
     );
     let answer = |symbol: &str| checkout.call("find_implementations", json!({"symbol": symbol}));
-    assert_has(
+    check(
         &answer("IHandler<int>"),
-        &["2 implementations", "find_symbols with implements:IHandler<int>"],
+        expect![[r#"
+            IHandler<T>  Code.cs:1:11
+            2 implementations, complete
+            for any type arguments; find_symbols with implements:IHandler<int> has only those
+            Code.cs
+              1:32 class Numbers
+              1:65 class Texts"#]],
     );
-    assert!(!answer("IHandler<T>").contains("any type arguments"));
-    assert_has(
+    // A type parameter narrows nothing, so it needs no note.
+    check(
+        &answer("IHandler<T>"),
+        expect![[r#"
+            IHandler<T>  Code.cs:1:11
+            2 implementations, complete
+            Code.cs
+              1:32 class Numbers
+              1:65 class Texts"#]],
+    );
+    check(
         &checkout.call("find_symbols", json!({"pattern": "implements:IHandler<int>"})),
-        &["1 symbol", "Numbers"],
+        expect![[r#"
+            1 symbol, complete
+            Code.cs
+              1:32 class Numbers"#]],
     );
 }
 
@@ -242,5 +292,16 @@ fn descendants_are_found_however_their_bases_are_written() {
         class Rooted : global::N.@Shape { class Inner : Rooted { } }",
     );
     let answer = checkout.call("find_implementations", json!({"symbol": "N.Shape"}));
-    assert_has(&answer, &["5 implementations", "Box<T>", "Part", "Last", "Rooted", "Inner"]);
+    check(
+        &answer,
+        expect![[r#"
+            N.Shape  Code.cs:2:29
+            5 implementations, complete
+            Code.cs
+              2:45 class N.Box<T>
+              2:79 class N.Part (indirect)
+              3:89 class M.Last (indirect)
+              4:15 class Rooted
+              4:49 class Rooted.Inner (indirect)"#]],
+    );
 }

@@ -1,8 +1,10 @@
 //! An answer is `complete` just when it is, and reads right without a key.
 
+use expect_test::expect;
 use serde_json::json;
 
 use crate::harness::{Checkout, project, solution};
+use crate::snapshot::check;
 
 #[test]
 fn every_row_names_its_member_and_only_a_very_long_line_is_cut() {
@@ -78,6 +80,13 @@ fn a_search_of_files_that_are_not_read_is_not_complete() {
 fn a_compiled_parameter_shows_its_default_value() {
     let checkout = Checkout::of("class A { string[] M(string text) => text.Split(','); }");
     let answer = checkout.call("get_symbol_detail", json!({"symbol": "Code.cs:1:Split"}));
-    let signature = "public string[] Split(char separator, StringSplitOptions options = StringSplitOptions.None)";
-    assert!(answer.contains(signature), "{answer}");
+    check(
+        &answer,
+        expect![[r#"
+            System.String.Split(char, StringSplitOptions)  in System.Runtime
+            public string[] Split(char separator, StringSplitOptions options = StringSplitOptions.None)
+            at Code.cs:1:43: text.Split(',')  string[]
+              separator: ','  char  = ","
+              options: not given"#]],
+    );
 }

@@ -3,8 +3,8 @@
 
 use serde_json::json;
 
-use crate::editing::MARKUP_RENAMES;
-use crate::harness::{Checkout, assert_has};
+use crate::editing::{RENAMES_IN_BLAZOR, RENAMES_IN_PAGES};
+use crate::harness::Checkout;
 use crate::system::{FIXTURE_ROUTES, routes};
 
 const LIST_ROUTES: &str = r#"
@@ -34,16 +34,12 @@ fn routes_are_those_that_asp_net_core_lists() {
 #[test]
 #[ignore = "needs the .NET SDK"]
 fn razor_builds_after_renames() {
-    for name in ["pages", "blazor"] {
-        let checkout = Checkout::fixture(name).with_sdk();
-        for (_, symbol, new_name, ..) in
-            MARKUP_RENAMES.into_iter().filter(|&(fixture, ..)| fixture == name)
-        {
-            let answer = checkout.call(
-                "rename_symbol",
-                json!({"symbol": symbol, "newName": new_name, "applyEdits": true}),
-            );
-            assert_has(&answer, &["renamed to"]);
+    for (fixture, renames) in [("pages", RENAMES_IN_PAGES), ("blazor", RENAMES_IN_BLAZOR)] {
+        let checkout = Checkout::fixture(fixture).with_sdk();
+        for (symbol, new_name) in renames {
+            let arguments = json!({"symbol": symbol, "newName": new_name, "applyEdits": true});
+            let answer = checkout.call_json("rename_symbol", arguments);
+            assert_eq!(answer["applied"], true, "{answer}");
         }
         checkout.dotnet(&["build", "-warnaserror"]);
     }

@@ -1,8 +1,10 @@
 //! Reading code that uses real libraries, and the libraries themselves.
 
+use expect_test::expect_file;
 use serde_json::json;
 
-use crate::harness::{Checkout, assert_has, project_with_packages, solution};
+use crate::harness::{Checkout, project_with_packages, solution};
+use crate::snapshot::{cases, check_file};
 
 #[test]
 fn a_restored_package_binds() {
@@ -49,16 +51,14 @@ fn a_member_is_decompiled_to_csharp_where_ilspy_is_installed() {
         "--tool-path",
         "tools",
     ]);
-    for (symbol, code) in [
-        ("JRaw.Create", "return new JRaw(stringWriter.ToString());"),
-        ("JToken.Parent", "public JContainer? Parent"),
-        ("JRaw.JRaw(object)", ": base(rawJson, JTokenType.Raw)"),
-    ] {
+    let members = cases(["JRaw.Create", "JToken.Parent", "JRaw.JRaw(object)"], |symbol| {
         let answer = decompile(symbol, Some("13.0.4"));
         assert_eq!(answer["form"], "csharp", "{answer}");
-        assert_has(&answer["lines"].to_string(), &[code]);
-        assert!(!answer["lines"].to_string().contains("CreateAsync"));
-    }
+        let lines = answer["lines"].as_array().unwrap();
+        lines.iter().map(|line| line.as_str().unwrap()).collect::<Vec<_>>().join("\n")
+    });
+    // Both the package and the decompiler are pinned, so the text is the same everywhere.
+    check_file(&members, expect_file!["../snapshots/packages/decompiled_members.txt"]);
     let lines = decompile("JRaw", Some("13.0.4"))["lines"].as_array().unwrap().clone();
     let position =
         |part: &str| lines.iter().position(|line| line.as_str().unwrap().contains(part)).unwrap();
