@@ -231,7 +231,9 @@ impl Body {
             }
             (BoundKind::Syntax(Kind::ArrayCreation | Kind::ImplicitArrayCreation), parts) => {
                 let (sizes, initializer) = self.without_last(parts, is_initializer);
-                Bound::ArrayCreation { sizes, initializer }
+                let is_inferred =
+                    matches!(node.kind, BoundKind::Syntax(Kind::ImplicitArrayCreation));
+                Bound::ArrayCreation { is_inferred, sizes, initializer }
             }
             (BoundKind::Syntax(Kind::StackAlloc), parts) => {
                 let (sizes, initializer) = self.without_last(parts, is_initializer);

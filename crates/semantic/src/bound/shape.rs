@@ -444,8 +444,9 @@ pub enum Bound<'b> {
     TypeParameterCreation {
         initializer: Option<BoundId>,
     },
-    /// `new int[3]` or `new[] { 1 }`.
+    /// `new int[3]` or `new[] { 1 }`. The element type of the latter `is_inferred`.
     ArrayCreation {
+        is_inferred: bool,
         sizes: &'b [BoundId],
         initializer: Option<BoundId>,
     },

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sharpsight_metadata::embedded::Framework;
 use sharpsight_semantic::NullState::{self, MaybeNull, NotNull};
-use sharpsight_semantic::{BoundKind, CompilationId, CompilationInput, FileId, Model};
+use sharpsight_semantic::{Bound, CompilationId, CompilationInput, FileId, Model};
 
 use crate::fixture::{compilation, on_large_stack};
 
@@ -32,9 +32,15 @@ class A {{
         let site =
             model.bodies(file, &tree).into_iter().max_by_key(|site| site.span.start).unwrap();
         let body = model.bind(&tree, &site, None);
-        let is_see = |kind: &BoundKind| matches!(kind, BoundKind::Call(call) if model.member(call.target.id).name == "See");
-        let call = body.descendants().find(|&id| is_see(&body[id].kind)).unwrap();
-        assert_eq!(model.null_flow(&tree, &site, &body).state(body[call].children[0]), expected);
+        let seen = body.descendants().find_map(|id| match body.shape(id) {
+            Bound::Call { call, arguments: &[argument], .. }
+                if model.member(call.target.id).name == "See" =>
+            {
+                Some(argument)
+            }
+            _ => None,
+        });
+        assert_eq!(model.null_flow(&tree, &site, &body).state(seen.unwrap()), expected);
     });
 }
 

@@ -1,0 +1,127 @@
+//! Lambdas, local functions and method groups. What a function's body does never reaches the code
+//! around it.
+
+use super::Walker;
+use super::slots::{Key, Slot};
+use super::state::State;
+use crate::flow::engine::Exit;
+use crate::{Bound, BoundId, MemberFlags, MemberId, MemberRef, Parameter, Symbol, Ty};
+
+/// A lambda's parameter, and the slot of an outer one that has the same symbol.
+struct Shadowing {
+    symbol: Symbol,
+    outer: Option<Slot>,
+}
+
+impl Walker<'_, '_> {
+    /// A `try` around a function does not guard the function's body.
+    fn nested_function(&mut self, start: State, walk: impl FnOnce(&mut Self)) -> Vec<Exit<State>> {
+        let outer_stores = self.domain.null_stores.take();
+        let exits = self.function(start, walk);
+        self.domain.null_stores = outer_stores;
+        exits
+    }
+
+    /// Visits a lambda as a `target`, from the state where it is written. Gives the types that it
+    /// returns.
+    pub(super) fn lambda(&mut self, id: BoundId, target: Option<Ty>, start: State) -> Vec<Ty> {
+        let m = self.m;
+        let Bound::Lambda { header, parameters, body } = self.shape(id) else { return Vec::new() };
+        let signature_of = |ty: Option<Ty>| m.invoke_signature(m.delegate_within(ty?)?);
+        let signature = signature_of(target);
+        let has_types =
+            header.iter().any(|&part| matches!(self.shape(part), Bound::Parameter { .. }));
+        let offered = match &signature {
+            Some(signature) if !has_types => &signature.parameters[..],
+            _ => &[],
+        };
+
+        let mut shadowings = Vec::new();
+        let exits = self.nested_function(start, |walker| {
+            walker.values(header);
+            shadowings = walker.declare_lambda_parameters(parameters, offered);
+            walker.statement(body);
+        });
+        for Shadowing { symbol, outer } in shadowings {
+            match outer {
+                Some(slot) => self.domain.variables.insert(symbol, slot),
+                None => self.domain.variables.remove(&symbol),
+            };
+        }
+
+        let Some(bound) = signature_of(self.node(id).ty) else { return Vec::new() };
+        exits.iter().filter_map(|exit| self.returned_type(exit, bound.ty)).collect()
+    }
+
+    /// A parameter takes the type that the delegate offers, or else the one that it was bound with.
+    fn declare_lambda_parameters(
+        &mut self,
+        parameters: &[BoundId],
+        offered: &[Parameter],
+    ) -> Vec<Shadowing> {
+        let mut shadowings = Vec::new();
+        for (position, &parameter) in parameters.iter().enumerate() {
+            let Bound::Declare { symbol, .. } = self.shape(parameter) else { continue };
+            let ty = offered.get(position).map(|offered| offered.ty).or(self.node(parameter).ty);
+            let outer = self.domain.variables.get(&symbol).copied();
+            shadowings.push(Shadowing { symbol, outer });
+            self.declare(parameter, symbol, ty, self.declared(ty));
+        }
+        shadowings
+    }
+
+    /// The type that one exit gives the caller of a lambda that was bound to return `declared`.
+    fn returned_type(&self, exit: &Exit<State>, declared: Ty) -> Option<Ty> {
+        let m = self.m;
+        let Bound::Return { value } = self.shape(exit.statement?) else { return None };
+        let ty = self.annotated(self.result(value?))?;
+        // An async lambda returns a task of its operand.
+        match (m.definition(declared), m.type_args(declared)) {
+            (Some(task), &[result]) if m.same_type(result, ty) => Some(m.named(task, [ty])),
+            _ => Some(ty),
+        }
+    }
+
+    /// A local function starts in the states of all its uses.
+    pub(super) fn local_function(&mut self, id: BoundId) {
+        let Bound::LocalFunction { function, header, body } = self.shape(id) else { return };
+        self.nested_function(State::unreachable(), |walker| {
+            walker.arrive_from_uses(function);
+            // No call can bring a null into a function that is never used.
+            if !walker.state.is_reachable {
+                walker.state = State::without_nulls(&walker.domain.slots.declared);
+            }
+            walker.reset_parameters(function);
+            walker.values(header);
+            if let Some(body) = body {
+                walker.statement(body);
+            }
+        });
+    }
+
+    /// A recursive call brings along the states of the caller's own parameters, which must go.
+    fn reset_parameters(&mut self, function: MemberId) {
+        for parameter in &self.m.signature(function).parameters {
+            let symbol = Symbol::Parameter { name: parameter.name, owner: Some(function) };
+            let marks = self.parameter_marks(parameter.name, Some(function));
+            let initial = self.accepted(self.declared(Some(parameter.ty)), marks);
+            let slot = self.domain.slots.root(Key::Parameter(symbol), initial.ty, initial.null);
+            self.store(slot, initial);
+        }
+    }
+
+    pub(super) fn note_use(&mut self, method: MemberId) {
+        if self.m.member(method).local_at().is_some() {
+            self.use_local_function(method);
+        }
+    }
+
+    pub(super) fn method_reference(&mut self, method: &MemberRef, receiver: Option<BoundId>) {
+        let is_extension = self.m.member(method.id).flags.contains(MemberFlags::EXTENSION);
+        match receiver {
+            Some(argument) if is_extension => self.value(argument),
+            _ => self.receiver(receiver, method),
+        };
+        self.note_use(method.id);
+    }
+}
