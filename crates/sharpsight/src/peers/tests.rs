@@ -1,3 +1,5 @@
+//! Tests of how other servers' names and arguments are translated.
+
 #![cfg(test)]
 
 use serde_json::{Value, json};

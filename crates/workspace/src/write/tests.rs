@@ -1,3 +1,5 @@
+//! Tests that a write is whole or undone, wherever it is interrupted.
+
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::process::{Command, Stdio};
