@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sharpsight_frameworks::Context;
+use sharpsight_frameworks::{Context, Registration, find_registrations};
 use sharpsight_navigation::{AnalysisError, At, Entity, Location};
 use sharpsight_workspace::{Control, Snapshot};
 
@@ -116,7 +116,17 @@ impl<'g, 's> Liveness<'g, 's> {
         found
     }
 
-    pub fn is_alive(&self, entity: Entity) -> bool {
+    /// The registrations all of whose consumers are dead. Each still keeps its own classes alive.
+    pub fn idle_registrations(&self) -> Result<Vec<Registration<'s>>, AnalysisError> {
+        let mut found = find_registrations(self.judge.cx.snapshot, self.judge.cx.control)?.found;
+        found.retain(|registration| {
+            let consumers = &registration.consumers;
+            !consumers.is_empty() && consumers.iter().all(|user| !self.is_alive(user.entity))
+        });
+        Ok(found)
+    }
+
+    fn is_alive(&self, entity: Entity) -> bool {
         self.judge.graph.find(entity).map_or(true, |node| self.lives[node].is_some())
     }
 

@@ -1,24 +1,25 @@
 //! What changed between two snapshots of a solution, and what that did to the code that did not
 //! change.
+//!
+//! `baseline` loads the older snapshot from git. `declarations` finds the changed types and
+//! members, `api` the breaks of public API, and `bindings` the uses whose meaning has changed.
 
 mod api;
+mod baseline;
 mod bindings;
 mod declarations;
 mod tokens;
 
 use std::collections::BTreeMap;
 
-use sharpsight_check::{Diagnostics, new_errors};
+use sharpsight_check::{Diagnostic, Diagnostics, new_errors};
 use sharpsight_navigation::{AnalysisError, Entity, Scope};
-use sharpsight_vfs::{Revision, path};
-use sharpsight_workspace::{Control, Edit, Snapshot, SourceFile};
+use sharpsight_workspace::{Control, Snapshot, SourceFile};
 
 pub use self::api::ApiBreak;
+pub use self::baseline::{Baseline, BaselineError};
 pub use self::bindings::{Rebinding, Straggler};
 pub use self::declarations::{Change, ChangeKind, FileChange};
-
-/// How much of a file git itself looks at to call it binary.
-const BINARY_PROBE_BYTES: usize = 8_000;
 
 /// Each list is in order of place.
 pub struct Review<'s> {
@@ -42,46 +43,21 @@ struct FilePair<'s> {
     after: Option<&'s SourceFile>,
 }
 
-/// The edits that take a snapshot of the working tree back to a revision.
-pub fn edits_back_to(snapshot: &Snapshot, revision: &Revision) -> Vec<Edit> {
-    let edit = |(path, bytes): (&std::path::PathBuf, &Option<Vec<u8>>)| {
-        let is_source = path::has_extension(path, "cs");
-        match bytes {
-            Some(bytes) if !is_source && is_binary(bytes) => None,
-            Some(bytes) => Some(Edit::bytes(path, bytes.clone())),
-            // Without it there would be nothing to compare with.
-            None if *path == snapshot.solution().path => is_source.then(|| Edit::text(path, "")),
-            None => Some(Edit::deletion(path)),
-        }
-    };
-    revision.files.iter().filter_map(edit).collect()
-}
-
-fn is_binary(bytes: &[u8]) -> bool {
-    !matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
-        && bytes.iter().take(BINARY_PROBE_BYTES).any(|&byte| byte == 0)
-}
-
-pub fn review<'s>(
-    before: &'s Snapshot,
-    after: &'s Snapshot,
-    control: &Control,
-) -> Result<Review<'s>, AnalysisError> {
+pub fn review<'s>(baseline: &'s Baseline, control: &Control) -> Result<Review<'s>, AnalysisError> {
+    let (before, after) = (baseline.before(), baseline.after());
     control.report("Comparing declarations");
     let files = differing_files(before, after);
     let declarations::Comparison { mut changes, file_changes, reformatted } =
         declarations::compare(before, after, &files);
     let api_breaks = api::breaks(before, after, &files);
+
     control.report("Comparing bindings");
     let (left_behind, rebound) = bindings::compare(before, after, &files, &mut changes, control)?;
     changes.retain(|change| !change.is_implied);
 
     let mut errors = new_errors(before, after, control)?;
-    errors.doubtful.retain(|(_, doubt)| {
-        left_behind
-            .iter()
-            .all(|site| (site.location.file, site.location.line) != (&doubt.file, doubt.line))
-    });
+    // A use that is known to be left behind says more than a possible error on its line.
+    errors.doubtful.retain(|(_, error)| !left_behind.iter().any(|site| site.is_on_line_of(error)));
     Ok(Review {
         changes,
         file_changes,
@@ -101,25 +77,34 @@ impl<'s> Review<'s> {
     }
 }
 
+impl Straggler<'_> {
+    pub fn is_on_line_of(&self, error: &Diagnostic) -> bool {
+        self.location.file == error.file && self.location.line == error.line
+    }
+}
+
 fn differing_files<'s>(before: &'s Snapshot, after: &'s Snapshot) -> Vec<FilePair<'s>> {
-    let written = |snapshot: &'s Snapshot| {
-        snapshot.files().iter().filter(|file| !file.is_synthetic && !file.is_generated)
-    };
-    // Markup may give several documents.
-    let numbered = |snapshot| {
-        let files: Vec<_> = written(snapshot).collect();
-        let runs = files.chunk_by(|a, b| a.relative_path == b.relative_path);
-        runs.flat_map(|run| run.iter().copied().enumerate()).collect::<Vec<_>>()
-    };
-    let mut pairs = BTreeMap::<_, [Option<&SourceFile>; 2]>::new();
-    for (side, snapshot) in [before, after].into_iter().enumerate() {
-        for (number, file) in numbered(snapshot) {
-            pairs.entry((file.relative_path.as_str(), number)).or_default()[side] = Some(file);
+    let mut pairs = BTreeMap::new();
+    for (key @ (path, _), file) in written_documents(before) {
+        pairs.insert(key, FilePair { path, before: Some(file), after: None });
+    }
+    for (key @ (path, _), file) in written_documents(after) {
+        pairs.entry(key).or_insert(FilePair { path, before: None, after: None }).after = Some(file);
+    }
+    let text = |file: Option<&'s SourceFile>| file.map(|file| &file.text);
+    pairs.into_values().filter(|pair| text(pair.before) != text(pair.after)).collect()
+}
+
+/// The documents that someone wrote, each under its path and a number. The number tells apart the
+/// documents that one markup file gives.
+fn written_documents(snapshot: &Snapshot) -> Vec<((&str, usize), &SourceFile)> {
+    let files: Vec<_> =
+        snapshot.files().iter().filter(|file| !file.is_synthetic && !file.is_generated).collect();
+    let mut documents = Vec::new();
+    for same_path in files.chunk_by(|a, b| a.relative_path == b.relative_path) {
+        for (number, &file) in same_path.iter().enumerate() {
+            documents.push(((file.relative_path.as_str(), number), file));
         }
     }
-    let pairs =
-        pairs.into_iter().map(|((path, _), [before, after])| FilePair { path, before, after });
-    pairs
-        .filter(|pair| pair.before.map(|file| &file.text) != pair.after.map(|file| &file.text))
-        .collect()
+    documents
 }

@@ -8,12 +8,15 @@ use sharpsight_workspace::{Control, Snapshot};
 use super::selection::{Grain, Selection, select_tests};
 use super::targets::TestTarget;
 
+/// What the filters of an answer's commands usually may take together, so that they fit in it.
+pub const FILTER_BYTES: usize = 3_000;
+
 pub struct TestCommand {
     pub project: String,
     pub runner: TestRunner,
     /// How many methods it is meant to run, counting an inherited one for each class.
     pub tests: usize,
-    /// To be run in the solution's folder.
+    /// It is to be run in the solution's folder.
     pub argv: Option<Vec<String>>,
     /// Why there is no `argv`, or why it runs more than the targets.
     pub note: Option<String>,
@@ -42,7 +45,7 @@ pub fn test_commands(
 struct Plan<'s> {
     inputs: &'s Compilation,
     selection: Selection,
-    /// The options that name a framework, for each command.
+    /// There is one command for each of these lists of options, which may name a framework.
     frameworks: Vec<Vec<String>>,
 }
 
@@ -65,15 +68,12 @@ impl<'s> Plan<'s> {
         Self { inputs, selection, frameworks }
     }
 
+    /// Why no command can run these tests, if none can.
     fn obstacle(&self) -> Option<&'static str> {
+        let packages = &self.inputs.packages;
         if !self.inputs.is_test_project {
             Some("it is not a test project")
-        } else if self
-            .inputs
-            .packages
-            .iter()
-            .any(|package| package.name.eq_ignore_ascii_case("MSTest.Engine"))
-        {
+        } else if packages.iter().any(|it| it.name.eq_ignore_ascii_case("MSTest.Engine")) {
             Some("the filter syntax of MSTest.Engine is not supported")
         } else {
             self.inputs.test_runner.obstacle()
@@ -88,8 +88,8 @@ impl<'s> Plan<'s> {
     }
 
     fn commands(&self, snapshot: &Snapshot) -> Vec<TestCommand> {
-        let (project, runner) =
-            (snapshot.solution().project(self.inputs.project), self.inputs.test_runner);
+        let project = snapshot.solution().project(self.inputs.project);
+        let runner = self.inputs.test_runner;
         let command = |argv, note: Option<&str>| TestCommand {
             project: project.name.clone(),
             runner,
@@ -107,7 +107,8 @@ impl<'s> Plan<'s> {
             Grain::Methods if self.selection.has_namesakes => {
                 Some("also runs overloads of these tests")
             }
-            Grain::Methods => filter.is_wider.then_some("may also run tests with like names"),
+            Grain::Methods if filter.is_wider => Some("may also run tests with like names"),
+            Grain::Methods => None,
         };
         let argv = |framework: &Vec<String>| {
             let arguments =

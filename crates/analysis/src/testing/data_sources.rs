@@ -15,28 +15,33 @@ use super::recognition::attributes_within;
 /// How the names of such attributes end, in all four frameworks.
 const ENDINGS: [&str; 3] = ["Source", "MemberData", "DynamicData"];
 
+/// A string in such an attribute.
 struct Mention<'s> {
+    /// The test or class that has the attribute.
     user: Entity<'s>,
     location: Location<'s>,
     /// All of the attribute, which may name the member's type.
     attribute: &'s str,
 }
 
-/// By the name in the string.
-pub(super) struct DataSources<'s>(FxHashMap<&'s str, Vec<Mention<'s>>>);
+pub(super) struct DataSources<'s> {
+    /// The mentions, by the name in the string.
+    by_name: FxHashMap<&'s str, Vec<Mention<'s>>>,
+}
 
 impl<'s> DataSources<'s> {
     pub fn new(snapshot: &'s Snapshot) -> Self {
-        let (model, mut sources) = (snapshot.model(), Self(FxHashMap::default()));
+        let model = snapshot.model();
+        let mut sources = Self { by_name: FxHashMap::default() };
         let tested = model.compilation_ids().filter(|&id| inputs_of(snapshot, id).is_test_project);
         for class in tested.flat_map(|id| model.source_types(id, |name| !name.is_empty())) {
             for &place in model.parts(class) {
                 sources.add(snapshot, Symbol::Type(class), place);
             }
-            for (member, place) in
-                model.members(class).filter_map(|id| Some((id, model.place(id)?)))
-            {
-                sources.add(snapshot, Symbol::Member(member), place);
+            for member in model.members(class) {
+                if let Some(place) = model.place(member) {
+                    sources.add(snapshot, Symbol::Member(member), place);
+                }
             }
         }
         sources
@@ -52,7 +57,8 @@ impl<'s> DataSources<'s> {
             }
             let values = args.iter().filter_map(|argument| argument.children().last());
             for literal in values.filter(|value: &Node| value.kind() == Kind::Literal) {
-                self.0.entry(literal.text().trim_matches(['@', '"'])).or_default().push(Mention {
+                let named = literal.text().trim_matches(['@', '"']);
+                self.by_name.entry(named).or_default().push(Mention {
                     user: Entity::new(snapshot, user),
                     location: Location::new(snapshot, place.file, literal.span().start),
                     attribute: attribute.text(),
@@ -76,7 +82,8 @@ impl<'s> DataSources<'s> {
             mention.attribute.contains(owner_name.as_str())
                 || class.is_some_and(|class| is_related(class, owner) || is_related(owner, class))
         };
-        let mentions = self.0.get(name_of(model, member.symbol).as_str()).into_iter().flatten();
+        let mentions =
+            self.by_name.get(name_of(model, member.symbol).as_str()).into_iter().flatten();
         let reference = |mention: &Mention<'s>| Reference {
             location: mention.location,
             kind: ReferenceKind::NameOf,

@@ -18,7 +18,7 @@ use super::draft::Draft;
 use super::extent;
 use super::layout::{self, indentation, line_after, line_before, starts_line};
 use super::prelude::{Item, ItemKind, Prelude, unpaired_directives};
-use super::target::{Request, Target};
+use super::target::{DeclarationRequest, Target};
 
 pub struct DeclarationPatch<'s> {
     /// The file as someone wrote it.
@@ -31,7 +31,7 @@ pub struct DeclarationPatch<'s> {
 
 pub fn replace_declaration<'s>(
     snapshot: &'s Snapshot,
-    request: Request,
+    request: DeclarationRequest,
     control: &Control,
 ) -> Result<DeclarationPatch<'s>, AnalysisError> {
     let target = Target::find(snapshot, request, control)?;

@@ -1,9 +1,10 @@
-//! Where in a file a patch applies, and what it puts there.
+//! Patching a file: a [`Patch`] says where and what, and [`apply_patch`] checks and writes it.
 //!
-//! A patch selects either a text (`matching`) or a declaration (`target`, `extent`, `prelude` and
-//! `declaration`). Both are strict: what a patch was not given stays as it is, and where that is in
-//! doubt the patch is refused.
+//! A patch selects either a text (`text` and `matching`) or a declaration (`target`, `extent`,
+//! `prelude` and `declaration`). Both are strict: what a patch was not given stays as it is, and
+//! where that is in doubt the patch is refused.
 
+mod apply;
 mod declaration;
 mod draft;
 mod extent;
@@ -11,43 +12,83 @@ mod layout;
 mod matching;
 mod prelude;
 mod target;
+mod text;
 
-pub use declaration::{DeclarationPatch, replace_declaration};
-pub use matching::{Matches, find_matches};
-pub use target::Request;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-/// The lines most like a text that has no match, with the number of the first.
-pub fn nearest_lines<'t>(text: &'t str, wanted: &str) -> Option<(usize, Vec<&'t str>)> {
-    const MAX_COMPARED: usize = 8;
-    let clipped = |line: &str| line.trim().chars().take(200).collect::<String>();
-    let (lines, wanted): (Vec<_>, Vec<_>) =
-        (text.lines().collect(), wanted.trim().lines().map(clipped).collect());
-    let likeness = |start: usize| -> f64 {
-        lines[start..]
-            .iter()
-            .zip(&wanted)
-            .take(MAX_COMPARED)
-            .map(|(line, wanted)| strsim::sorensen_dice(&clipped(line), wanted))
-            .sum()
-    };
-    let (score, start) = (0..lines.len())
-        .rev()
-        .map(|start| (likeness(start), start))
-        .max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (score > 0.3 * wanted.len().min(MAX_COMPARED) as f64)
-        .then(|| (start + 1, lines[start..].iter().take(wanted.len()).copied().collect()))
+use sharpsight_navigation::AnalysisError;
+use sharpsight_vfs::CodePage;
+use sharpsight_workspace::write::{FileEdit, Replacement};
+use sharpsight_workspace::{Control, Snapshot};
+
+pub use apply::{CheckedPatch, apply_patch};
+pub use target::DeclarationRequest;
+pub use text::{Mismatch, NumberedLine, TextRequest};
+
+/// A file as it was read, before the patch.
+pub struct Original {
+    pub path: PathBuf,
+    pub text: Arc<str>,
+    /// The hash of its bytes, by which the writer tells that it has changed since.
+    pub hash: u64,
+    pub code_page: CodePage,
 }
 
-/// The changed lines of a text, each with a line of context, under their new line numbers.
-pub fn diff_hunks(old: &str, new: &str) -> Vec<String> {
-    let diff = similar::TextDiff::configure()
-        .timeout(std::time::Duration::from_secs(2))
-        .diff_lines(old, new);
-    let mut unified = diff.unified_diff();
-    unified
-        .context_radius(1)
-        .missing_newline_hint(false)
-        .iter_hunks()
-        .map(|hunk| hunk.to_string().replace('\r', "").trim_end().to_owned())
-        .collect()
+pub struct Patch {
+    pub file: Original,
+    pub selected: Selected,
+    /// These are in order, and do not overlap.
+    replacements: Vec<Replacement>,
+}
+
+/// What a patch replaces.
+pub enum Selected {
+    Text {
+        /// Whether the matches differ from the wanted text in layout.
+        is_loose: bool,
+        /// How many places were left alone, since the text is only a part of a token there.
+        partial_matches: usize,
+    },
+    Declaration {
+        /// The attributes that the old text had anywhere, and the new text has not.
+        dropped_attributes: Vec<String>,
+    },
+}
+
+impl Patch {
+    /// Replaces the whole declaration of a symbol.
+    pub fn of_declaration(
+        snapshot: &Snapshot,
+        request: DeclarationRequest,
+        control: &Control,
+    ) -> Result<Self, AnalysisError> {
+        let patch = declaration::replace_declaration(snapshot, request, control)?;
+        let file = Original {
+            path: patch.source.path.clone(),
+            text: patch.source.text.clone(),
+            hash: patch.source.hash,
+            code_page: patch.source.code_page,
+        };
+        let selected = Selected::Declaration { dropped_attributes: patch.dropped_attributes };
+        Ok(Self { file, selected, replacements: patch.replacements })
+    }
+
+    /// How many matches or declarations it replaces.
+    pub fn count(&self) -> usize {
+        match self.selected {
+            Selected::Text { .. } => self.replacements.len(),
+            Selected::Declaration { .. } => 1,
+        }
+    }
+
+    fn file_edit(&self) -> FileEdit {
+        FileEdit {
+            path: self.file.path.clone(),
+            hash: self.file.hash,
+            code_page: self.file.code_page,
+            replacements: self.replacements.clone(),
+            moved_to: None,
+        }
+    }
 }

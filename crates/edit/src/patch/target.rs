@@ -13,7 +13,7 @@ use super::draft::Draft;
 
 /// What a patch by symbol was given.
 #[derive(Clone, Copy)]
-pub struct Request<'a> {
+pub struct DeclarationRequest<'a> {
     pub symbol: &'a str,
     pub project: Option<&'a str>,
     /// Chooses among the parts of a partial declaration.
@@ -31,7 +31,7 @@ pub(super) struct Target {
 impl Target {
     pub fn find(
         snapshot: &Snapshot,
-        request: Request,
+        request: DeclarationRequest,
         control: &Control,
     ) -> Result<Self, AnalysisError> {
         let scope = Scope::of_project(snapshot, request.project)?;
@@ -66,7 +66,11 @@ impl Target {
             .expect("a target is only made from a declaration of its tree")
     }
 
-    fn in_file(self, snapshot: &Snapshot, request: Request) -> Result<Self, AnalysisError> {
+    fn in_file(
+        self,
+        snapshot: &Snapshot,
+        request: DeclarationRequest,
+    ) -> Result<Self, AnalysisError> {
         if request.file.is_some_and(|file| file != snapshot.source(self.file).path) {
             return Err(AnalysisError::new(
                 ErrorKind::PositionInvalid,
@@ -81,7 +85,7 @@ impl Target {
     fn at(
         snapshot: &Snapshot,
         spot: &Spot,
-        request: Request,
+        request: DeclarationRequest,
     ) -> Result<Option<Self>, AnalysisError> {
         let tree = parsed_whole(snapshot, spot.file);
         let mut found = match &spot.offsets {
@@ -112,7 +116,7 @@ impl Target {
         Ok(Some(Self { file: spot.file, tree, name_at }))
     }
 
-    fn of(entity: Entity, request: Request) -> Result<Self, AnalysisError> {
+    fn of(entity: Entity, request: DeclarationRequest) -> Result<Self, AnalysisError> {
         let snapshot = entity.snapshot;
         let no_declaration = || {
             let message = format!("{} has no declaration of its own there", entity.full_name());
@@ -167,7 +171,7 @@ fn named_at(tree: &Tree, name_at: u32) -> Option<Written<'_>> {
     Written::all_in(tree).find(|it| it.name.start == name_at || has_variable(it))
 }
 
-fn is_redeclared(old: &Written, request: Request) -> bool {
+fn is_redeclared(old: &Written, request: DeclarationRequest) -> bool {
     Draft::parse(request.new_text, old).redeclares(old)
 }
 
@@ -177,7 +181,7 @@ fn around(
     snapshot: &Snapshot,
     tree: &Tree,
     spot: &Spot,
-    request: Request,
+    request: DeclarationRequest,
 ) -> Result<u32, AnalysisError> {
     let enclosing: Vec<_> =
         Written::all_in(tree).filter(|it| it.node.span().contains(spot.line_start)).collect();
@@ -197,7 +201,7 @@ fn only_near(
     snapshot: &Snapshot,
     file: FileId,
     near: &Written,
-    request: Request,
+    request: DeclarationRequest,
     relation: &str,
 ) -> AnalysisError {
     let (name, place) = (near.name(), Location::new(snapshot, file, near.name.start));

@@ -1,30 +1,39 @@
 //! Renaming: the edits that a new name needs, the proof that they change nothing else, and what
 //! they leave behind.
+//!
+//! [`plan_rename`] runs the steps in order. `subject` checks the request, `group` finds the symbols
+//! that share the name, and `sites` their uses. `clashes` and `proof` find the conflicts, and
+//! `leftovers` and `unread` say what the proof cannot cover. `apply` writes the result.
 
+mod apply;
 mod clashes;
 mod group;
 mod leftovers;
+mod moves;
 mod proof;
 mod sites;
+mod subject;
 mod unread;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use sharpsight_navigation::{AnalysisError, Entity, ErrorKind, Location};
-use sharpsight_semantic::{MemberKind, Symbol};
 use sharpsight_syntax::Span;
-use sharpsight_vfs::CodePage;
+use sharpsight_vfs::{CodePage, content_hash};
 use sharpsight_workspace::write::{FileEdit, Replacement};
-use sharpsight_workspace::{Control, Snapshot, SourceFile};
+use sharpsight_workspace::{Control, SourceFile};
 
+pub use apply::{RenameRequest, apply_rename, preview_rename};
 pub use leftovers::Leftover;
 
 use group::Group;
 
-/// A member of an anonymous type may lend its name to that of another, and so on.
+/// A member of an anonymous type may lend its name to that of another, and so on. Each round of the
+/// proof follows one such step.
 const MAX_ROUNDS: usize = 8;
 
+/// What is renamed besides the symbol and its uses.
 #[derive(Clone, Copy, Default)]
 pub struct RenameOptions {
     pub overloads: bool,
@@ -33,6 +42,7 @@ pub struct RenameOptions {
     pub file: bool,
 }
 
+/// One name that is replaced.
 pub struct NameEdit<'s> {
     pub location: Location<'s>,
     source: &'s SourceFile,
@@ -66,7 +76,14 @@ impl Conflict {
     }
 }
 
-/// By path and offset.
+/// A file that gets another name in the same folder.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Move {
+    pub from: PathBuf,
+    pub to: PathBuf,
+}
+
+/// The edits found so far, by path and offset.
 #[derive(Default)]
 struct Edits<'s>(BTreeMap<(&'s Path, u32), NameEdit<'s>>);
 
@@ -75,9 +92,9 @@ pub struct Rename<'s> {
     pub subject: Entity<'s>,
     /// The overrides, implementations and overloads that are renamed with it.
     pub relatives: Vec<Entity<'s>>,
-    /// In order of path and position.
+    /// These are in order of path and position.
     pub edits: Vec<NameEdit<'s>>,
-    pub moves: Vec<(PathBuf, PathBuf)>,
+    pub moves: Vec<Move>,
     pub conflicts: Vec<Conflict>,
     pub leftovers: Vec<Leftover>,
     /// One sentence for each project or file that could hold a use, and was not read. Any of them
@@ -85,18 +102,21 @@ pub struct Rename<'s> {
     pub gaps: Vec<String>,
 }
 
-pub fn plan_rename<'s>(
+fn plan_rename<'s>(
     entity: Entity<'s>,
     new_name: &str,
     options: RenameOptions,
     control: &Control,
 ) -> Result<Rename<'s>, AnalysisError> {
-    let subject = subject_of(entity)?;
-    let group = Group::of(subject, checked_name(subject, new_name)?, options.overloads)?;
+    let subject = subject::renamed_for(entity)?;
+    let new_name = subject::checked_name(subject, new_name)?;
+    let group = Group::of(subject, new_name, options.overloads)?;
+
     control.report("Finding the sites");
     let mut found = sites::find(&group, control)?;
     let mut leftovers = leftovers::in_text(&group, options, &mut found.edits, control)?;
-    let moves = moves(&group, options.file);
+    let moves = moves::find(&group, options);
+
     control.report("Binding again");
     let mut conflicts = clashes::find(&group);
     for round in 1..=MAX_ROUNDS {
@@ -105,162 +125,76 @@ pub fn plan_rename<'s>(
             conflicts.extend(outcome.conflicts);
             break;
         }
-        outcome.projections.into_iter().for_each(|(file, at)| {
-            found.edits.add(subject.snapshot, file, at, &group.old, &group.new)
-        });
+        for (file, offset) in outcome.projections {
+            found.edits.add(subject.snapshot, file, offset, &group.old, &group.new);
+        }
     }
     conflicts.append(&mut found.conflicts);
     conflicts.sort();
     conflicts.dedup_by(|a, b| (&a.file, a.line, a.column) == (&b.file, b.line, b.column));
+
     leftovers::add_unproved(&group, &found, &mut leftovers, control)?;
-    let gaps = unread::find(&group);
-    let relatives = group.members.iter().skip(1).map(|member| member.entity).collect();
     Ok(Rename {
         subject,
-        relatives,
+        relatives: group.members.iter().skip(1).map(|member| member.entity).collect(),
         edits: found.edits.0.into_values().collect(),
         moves,
         conflicts,
         leftovers,
-        gaps,
+        gaps: unread::find(&group),
     })
 }
 
-impl Rename<'_> {
-    /// What the writer takes.
-    pub fn file_edits(&self) -> Vec<FileEdit> {
-        let target = |path: &Path| {
-            self.moves.iter().find(|(from, _)| from == path).map(|(_, to)| to.clone())
-        };
-        let edited =
-            self.edits.chunk_by(|a, b| a.source.path == b.source.path).map(|edits| FileEdit {
-                path: edits[0].source.path.clone(),
-                hash: edits[0].source.hash,
-                code_page: edits[0].source.code_page,
-                replacements: edits
-                    .iter()
-                    .map(|edit| Replacement { span: edit.span, text: edit.text.clone() })
-                    .collect(),
-                moved_to: target(&edits[0].source.path),
+impl<'s> Rename<'s> {
+    /// Whether it may be written.
+    pub fn is_safe(&self) -> bool {
+        self.conflicts.is_empty() && self.gaps.is_empty()
+    }
+
+    /// How many files it edits or moves.
+    pub fn file_count(&self) -> usize {
+        self.edits_by_file().count() + self.moves_without_edits().count()
+    }
+
+    fn edits_by_file(&self) -> impl Iterator<Item = &[NameEdit<'s>]> {
+        self.edits.chunk_by(|a, b| a.source.path == b.source.path)
+    }
+
+    fn moves_without_edits(&self) -> impl Iterator<Item = &Move> {
+        let is_edited = |path: &Path| self.edits.iter().any(|edit| edit.source.path == path);
+        self.moves.iter().filter(move |moved| !is_edited(&moved.from))
+    }
+
+    /// The rename in the form that the writer takes.
+    fn file_edits(&self) -> Vec<FileEdit> {
+        let mut file_edits = Vec::new();
+        for edits in self.edits_by_file() {
+            let source = edits[0].source;
+            let moved = self.moves.iter().find(|moved| moved.from == source.path);
+            let replacement =
+                |edit: &NameEdit| Replacement { span: edit.span, text: edit.text.clone() };
+            file_edits.push(FileEdit {
+                path: source.path.clone(),
+                hash: source.hash,
+                code_page: source.code_page,
+                replacements: edits.iter().map(replacement).collect(),
+                moved_to: moved.map(|moved| moved.to.clone()),
             });
-        let only_moved = self
-            .moves
-            .iter()
-            .filter(|(from, _)| self.edits.iter().all(|edit| edit.source.path != *from));
-        let moved = only_moved.map(|(from, to)| FileEdit {
-            path: from.clone(),
-            hash: self
-                .subject
-                .snapshot
-                .disk()
-                .read(from)
-                .map_or(0, |bytes| sharpsight_vfs::content_hash(&bytes)),
-            code_page: CodePage::UTF8,
-            replacements: Vec::new(),
-            moved_to: Some(to.clone()),
-        });
-        edited.chain(moved).collect()
+        }
+        for moved in self.moves_without_edits() {
+            let bytes = self.subject.snapshot.disk().read(&moved.from);
+            file_edits.push(FileEdit {
+                path: moved.from.clone(),
+                hash: bytes.map_or(0, |bytes| content_hash(&bytes)),
+                code_page: CodePage::UTF8,
+                replacements: Vec::new(),
+                moved_to: Some(moved.to.clone()),
+            });
+        }
+        file_edits
     }
 }
 
 fn refusal(message: String) -> AnalysisError {
     AnalysisError::new(ErrorKind::CannotRename, message)
-}
-
-fn subject_of(entity: Entity) -> Result<Entity, AnalysisError> {
-    let (model, name) = (entity.model(), entity.full_name());
-    if let Some(assembly) = entity.assembly() {
-        return Err(refusal(format!("{name} is compiled, in {assembly}")));
-    }
-    let Some(id) = entity.member() else {
-        let is_declared = entity.location().is_some() || entity.kind() == "namespace";
-        return if is_declared {
-            Ok(entity)
-        } else {
-            Err(refusal(format!("the {} `{name}` has no declaration in source", entity.kind())))
-        };
-    };
-    let member = model.member(id);
-    if let Some(source) =
-        model.generated_from(id).map(|source| entity.related(Symbol::Member(source)))
-    {
-        return Err(refusal(format!(
-            "{name} is generated: rename {}, and it follows",
-            source.short_name()
-        )));
-    }
-    match member.kind {
-        MemberKind::Constructor => Ok(entity.related(Symbol::Type(member.owner))),
-        MemberKind::Method if member.name == "Finalize" => {
-            Ok(entity.related(Symbol::Type(member.owner)))
-        }
-        MemberKind::Operator | MemberKind::Conversion | MemberKind::Indexer => {
-            Err(refusal(format!("{name} has no name of its own")))
-        }
-        _ if member.is_synthesized()
-            && model.place(id).is_none_or(|place| place.declarator.is_none()) =>
-        {
-            Err(refusal(format!("{name} is declared by the compiler")))
-        }
-        _ => Ok(entity),
-    }
-}
-
-fn checked_name(subject: Entity, written: &str) -> Result<String, AnalysisError> {
-    let invalid = |message| Err(AnalysisError::new(ErrorKind::InvalidName, message));
-    // A namespace's new name may repeat those around it.
-    let outer = subject
-        .name()
-        .rsplit_once('.')
-        .filter(|_| subject.kind() == "namespace")
-        .map(|(outer, _)| format!("{outer}."));
-    let written = written.trim();
-    let last = outer.and_then(|outer| written.strip_prefix(&outer)).unwrap_or(written);
-    match sharpsight_syntax::identifier_at(last, 0) {
-        Some((span, name))
-            if span.end as usize == last.len()
-                && Some(&*name) == subject.name().rsplit('.').next() =>
-        {
-            invalid(format!("{} has that name already", subject.short_name()))
-        }
-        Some((span, name)) if span.end as usize == last.len() => Ok(name.into_owned()),
-        _ => invalid(format!("`{written}` is not a C# identifier")),
-    }
-}
-
-/// A type's files, and those that go with them: `Cart.razor`, `Cart.razor.cs`, `Cart.razor.css`. A
-/// component is named by its file, so that one always moves.
-fn moves(group: &Group, is_asked: bool) -> Vec<(PathBuf, PathBuf)> {
-    let (subject, prefix) = (group.members[0].entity, format!("{}.", group.old));
-    let snapshot: &Snapshot = subject.snapshot;
-    let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let files = subject
-        .places()
-        .into_iter()
-        .filter(|_| subject.is_type())
-        .map(|place| &snapshot.source(place.file).path);
-    let wanted = files.filter(|path| {
-        name_of(path).starts_with(&prefix)
-            && (is_asked || sharpsight_vfs::path::has_extension(path, "razor"))
-    });
-    let mut found = Vec::new();
-    for path in wanted {
-        let (own, entries) = (
-            name_of(path),
-            path.parent().and_then(|folder| snapshot.disk().list(folder)).unwrap_or_default(),
-        );
-        let companions = entries
-            .iter()
-            .map(|entry| entry.name.to_string())
-            .filter(|name| *name == own || name.starts_with(&format!("{own}.")));
-        found.extend(companions.map(|name| {
-            (
-                path.with_file_name(&name),
-                path.with_file_name(format!("{}{}", group.new, &name[group.old.len()..])),
-            )
-        }));
-    }
-    found.sort();
-    found.dedup();
-    found
 }

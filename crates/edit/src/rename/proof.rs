@@ -1,6 +1,6 @@
 //! Applies the edits in memory and binds again: every name must mean what it meant.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,7 +12,7 @@ use sharpsight_workspace::{Control, Edit, Snapshot};
 
 use super::group::{Group, Spot, declaration, spot};
 use super::sites::Sites;
-use super::{Conflict, NameEdit};
+use super::{Conflict, Move, NameEdit};
 
 #[derive(Default)]
 pub(super) struct Outcome {
@@ -35,14 +35,14 @@ enum Meaning<'a> {
 struct Proof<'a> {
     group: &'a Group<'a>,
     sites: &'a Sites<'a>,
-    moves: &'a [(PathBuf, PathBuf)],
+    moves: &'a [Move],
     after: &'a Snapshot,
 }
 
 pub(super) fn check(
     group: &Group,
     sites: &Sites,
-    moves: &[(PathBuf, PathBuf)],
+    moves: &[Move],
     control: &Control,
 ) -> Result<Outcome, AnalysisError> {
     let before = group.snapshot;
@@ -107,7 +107,7 @@ pub(super) fn check(
     Ok(outcome)
 }
 
-fn overlay(snapshot: &Snapshot, sites: &Sites, moves: &[(PathBuf, PathBuf)]) -> Vec<Edit> {
+fn overlay(snapshot: &Snapshot, sites: &Sites, moves: &[Move]) -> Vec<Edit> {
     let edits: Vec<&NameEdit> = sites.edits.0.values().collect();
     let mut texts: FxHashMap<&Path, String> = FxHashMap::default();
     for edits in edits.chunk_by(|a, b| a.source.path == b.source.path) {
@@ -118,7 +118,7 @@ fn overlay(snapshot: &Snapshot, sites: &Sites, moves: &[(PathBuf, PathBuf)]) -> 
         texts.insert(&edits[0].source.path, replaced(&edits[0].source.text, &replacements));
     }
     let mut overlay = Vec::new();
-    for (from, to) in moves {
+    for Move { from, to } in moves {
         let edited = texts.remove(from.as_path()).map(|text| Edit::text(to, &text));
         overlay.push(Edit::deletion(from));
         overlay.extend(edited.or_else(|| Some(Edit::bytes(to, snapshot.disk().read(from).ok()?))));
@@ -129,7 +129,7 @@ fn overlay(snapshot: &Snapshot, sites: &Sites, moves: &[(PathBuf, PathBuf)]) -> 
 
 impl<'a> Proof<'a> {
     fn moved(&self, path: &'a Path) -> &'a Path {
-        self.moves.iter().find(|(from, _)| from == path).map_or(path, |(_, to)| to)
+        self.moves.iter().find(|moved| moved.from == path).map_or(path, |moved| &moved.to)
     }
 
     fn shifted(&self, (path, offset): Spot<'a>) -> Spot<'a> {

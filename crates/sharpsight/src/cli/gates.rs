@@ -288,11 +288,8 @@ fn run_compare(matches: &ArgMatches, workspaces: &Workspaces) -> Result<Outcome,
         _ => {
             let mut lines = vec![compare_snapshots::counts_line(&comparison)];
             lines.extend(comparison.not_loaded.iter().cloned());
-            lines.extend(
-                compare_snapshots::changes(&comparison)
-                    .into_iter()
-                    .map(|it| compare_snapshots::row(it).text),
-            );
+            lines
+                .extend(comparison.changes().into_iter().map(|it| compare_snapshots::row(it).text));
             lines.join("\n") + "\n"
         }
     };

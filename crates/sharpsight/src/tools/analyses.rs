@@ -12,8 +12,6 @@ use sharpsight_navigation::Scope;
 use sharpsight_vfs::path;
 use sharpsight_workspace::{Control, Opened, Workspaces};
 
-use super::parts;
-use crate::answer::Report;
 use crate::error::ToolError;
 use crate::peers::Preset;
 use crate::server::Call;
@@ -24,10 +22,23 @@ const MAX_KEPT: usize = 4;
 const SMALL_STORE_BYTES: usize = 16 << 20;
 const LARGE_BYTES: usize = 512 << 20;
 
+/// An analysis id is this, followed by the hash of the snapshot's JSON.
+pub const ID_PREFIX: &str = "sha256:";
+const VERSION_DIGITS: usize = 12;
+
 pub struct Analysis {
     pub id: String,
     pub snapshot: Snapshot,
+    /// Whether it is small enough for later calls to find it by its id.
+    pub is_kept: bool,
     bytes: usize,
+}
+
+impl Analysis {
+    /// What identifies it in a continuation.
+    pub fn version(&self) -> &str {
+        &self.id[ID_PREFIX.len()..][..VERSION_DIGITS]
+    }
 }
 
 static KEPT: Mutex<VecDeque<Arc<Analysis>>> = Mutex::new(VecDeque::new());
@@ -71,15 +82,8 @@ pub fn not_loaded(opened: &Opened, project: Option<&Path>) -> Result<Vec<String>
     Ok(failures)
 }
 
-/// Says nothing when everything loaded, since an analysis makes no claim to be complete.
-pub fn note_not_loaded(report: &mut Report, not_loaded: &[String]) {
-    if !not_loaded.is_empty() {
-        parts::add_gaps(report, not_loaded);
-    }
-}
-
-/// A project of the default solution is analyzed there, where its references are known. Also gives
-/// that project.
+/// Opens the solution that holds what a call's `path` names, and gives the project if it names one.
+/// A project of the default solution is opened there, where its references are known.
 pub fn open(
     workspaces: &Workspaces,
     written: Option<&str>,
@@ -89,79 +93,91 @@ pub fn open(
     let Some(written) = written.map(str::trim) else {
         return Ok((workspaces.open(solution, &[], control)?, None));
     };
-    let (files, from_start) = (workspaces.files().fresh(), path::join(workspaces.start(), written));
-    let readings =
-        || workspaces.readings(solution, written, control).map(|it| it.1).unwrap_or_default();
-    let file = files
-        .find(&from_start)
-        .or_else(|| readings().iter().find_map(|it| files.find(it)))
-        .unwrap_or(from_start);
+    let files = workspaces.files().fresh();
+    let from_start = path::join(workspaces.start(), written);
+    let mut found = files.find(&from_start);
+    if found.is_none()
+        && let Ok((_, readings)) = workspaces.readings(solution, written, control)
+    {
+        found = readings.iter().find_map(|reading| files.find(reading));
+    }
+    let file = found.unwrap_or(from_start);
     files.check_root(&file).map_err(|_| outside("path"))?;
     let opened = workspaces.open(Some(&path::to_slashes(&file)), &[], control)?;
-    Ok((opened, path::has_extension(&file, "csproj").then_some(file)))
+    let project = if path::has_extension(&file, "csproj") { Some(file) } else { None };
+    Ok((opened, project))
 }
 
-/// The folder that the snapshot's paths start from, and the snapshot.
-pub fn fresh(call: &Call) -> Result<(PathBuf, Snapshot), ToolError> {
-    let (opened, project) = open(
-        call.workspaces(),
-        call.arguments.text("path"),
-        call.arguments.text("solution"),
-        call.control,
-    )?;
+/// Like [`open`], with the call's own arguments.
+pub fn open_for(call: &Call) -> Result<(Opened, Option<PathBuf>), ToolError> {
+    let text = |name| call.arguments.text(name);
+    open(call.workspaces(), text("path"), text("solution"), call.control)
+}
+
+/// An analysis that has just been made.
+pub struct Fresh {
+    pub analysis: Arc<Analysis>,
+    /// The snapshot as it is stored.
+    pub json: String,
+    /// The folder that the snapshot's paths start from.
+    pub base: PathBuf,
+}
+
+/// Analyzes what the call names, and keeps the result for later calls.
+pub fn fresh(call: &Call) -> Result<Fresh, ToolError> {
+    let (opened, project) = open_for(call)?;
     let base = call.path_base().unwrap_or(&opened.snapshot.solution().directory);
     let options = Options {
-        projects: project.as_deref().into_iter().collect(),
+        projects: Vec::from_iter(project.as_deref()),
         not_loaded: not_loaded(&opened, project.as_deref())?,
         ..Options::new(base)
     };
-    Ok((base.to_owned(), analyze(&opened.snapshot, &options, call.control)?))
+    let snapshot = analyze(&opened.snapshot, &options, call.control)?;
+    let json = to_json(&snapshot);
+    Ok(Fresh { analysis: keep(call, snapshot, &json), json, base: base.to_owned() })
 }
 
-/// Gives its text too, and whether it is small enough to be kept.
-pub fn keep(call: &Call, snapshot: Snapshot) -> (Arc<Analysis>, String, bool) {
-    let text = to_json(&snapshot);
-    let id = format!(
-        "sha256:{}",
-        Sha256::digest(&text).iter().map(|byte| format!("{byte:02x}")).collect::<String>()
-    );
-    let analysis = Arc::new(Analysis { id, snapshot, bytes: text.len() });
+fn keep(call: &Call, snapshot: Snapshot, json: &str) -> Arc<Analysis> {
+    let hash: String = Sha256::digest(json).iter().map(|byte| format!("{byte:02x}")).collect();
     let most =
         if call.preset() == Some(Preset::Complexity) { SMALL_STORE_BYTES } else { LARGE_BYTES };
-    let mut kept = KEPT.lock();
-    if analysis.bytes <= most {
+    let analysis = Arc::new(Analysis {
+        id: format!("{ID_PREFIX}{hash}"),
+        snapshot,
+        is_kept: json.len() <= most,
+        bytes: json.len(),
+    });
+    if analysis.is_kept {
+        let mut kept = KEPT.lock();
         kept.retain(|it| it.id != analysis.id);
         kept.push_back(analysis.clone());
         while kept.len() > MAX_KEPT || kept.iter().map(|it| it.bytes).sum::<usize>() > most {
             kept.pop_front();
         }
     }
-    let is_kept = analysis.bytes <= most;
-    (analysis, text, is_kept)
+    analysis
 }
 
 pub fn kept(id: &str) -> Result<Arc<Analysis>, ToolError> {
-    let found = KEPT.lock().iter().find(|it| it.id == id.trim()).cloned();
-    found.ok_or_else(|| {
-        ToolError::new(
-            "analysis_not_found",
-            format!(
-                "that analysisId is unknown or has been evicted: the server keeps its last \
-                 {MAX_KEPT}"
-            ),
-            "Run analyze_project again.",
-        )
-    })
+    let kept = KEPT.lock();
+    if let Some(analysis) = kept.iter().find(|analysis| analysis.id == id.trim()) {
+        return Ok(analysis.clone());
+    }
+    let message = format!(
+        "that analysisId is unknown or has been evicted: the server keeps its last {MAX_KEPT}"
+    );
+    Err(ToolError::new("analysis_not_found", message, "Run analyze_project again."))
 }
 
-/// `name` is what the error calls the file.
+/// Reads a stored snapshot. `name` is what an error calls the file.
 pub fn read(
     workspaces: &Workspaces,
     base: &Path,
     written: &str,
     name: &str,
 ) -> Result<Snapshot, ToolError> {
-    let (files, file) = (workspaces.files().fresh(), path::join(base, written.trim()));
+    let files = workspaces.files().fresh();
+    let file = path::join(base, written.trim());
     let invalid = |code, why: String| {
         ToolError::new(
             code,
@@ -170,11 +186,10 @@ pub fn read(
         )
     };
     files.check_root(&file).map_err(|_| outside(name))?;
-    let size = files
-        .stamp(&file)
-        .filter(|_| files.is_file(&file))
-        .ok_or_else(|| invalid("file_not_found", "there is no such file".to_owned()))?
-        .size;
+    let size = match files.stamp(&file) {
+        Some(stamp) if files.is_file(&file) => stamp.size,
+        _ => return Err(invalid("file_not_found", "there is no such file".to_owned())),
+    };
     let most = workspaces.limits().max_bytes.unwrap_or(LARGE_BYTES as u64);
     if size > most {
         return Err(invalid(

@@ -1,6 +1,7 @@
 //! `analyze_project`: the members that cost most, with their causes.
 
 use serde_json::{Value, json};
+use sharpsight_complexity::Coverage;
 use sharpsight_complexity::snapshot::{Member, Snapshot};
 
 use super::analyses::{self, Analysis};
@@ -48,112 +49,142 @@ pub const TOOL: Tool = Tool {
     run: |call| run(call).map_err(analyses::without_paths),
 };
 
-fn run(call: &Call) -> Result<Output, ToolError> {
-    let (mode, most) = mode_and_most(call);
-    if mode == "full" && most.is_some() {
-        return Err(ToolError::invalid_argument(
-            "`maxMembers` does not go with responseMode full",
-            "Use responseMode summary.",
-        ));
+/// The form of the answer. A number is the most members that it lists.
+#[derive(Clone, Copy)]
+enum Mode {
+    Ranking(usize),
+    Summary(usize),
+    Full,
+}
+
+impl Mode {
+    fn of(call: &Call) -> Result<Self, ToolError> {
+        match (call.arguments.text("responseMode"), call.arguments.integer("maxMembers")) {
+            (Some("full"), Some(_)) => Err(ToolError::invalid_argument(
+                "`maxMembers` does not go with responseMode full",
+                "Use responseMode summary.",
+            )),
+            (Some("full"), None) => Ok(Self::Full),
+            (Some("summary"), most) => Ok(Self::Summary(most.unwrap_or(SUMMARY_MEMBERS))),
+            (_, most) => Ok(Self::Ranking(most.unwrap_or(RANKED))),
+        }
     }
-    let (base, snapshot) = analyses::fresh(call)?;
-    let (analysis, text, is_kept) = analyses::keep(call, snapshot);
-    let destination = |output| Destination::of(call, &base, output, analyses::is_snapshot);
-    let destination = call.arguments.text("output").map(destination).transpose()?;
-    let answer = answer(call, &analysis, is_kept, destination.as_ref())?;
+}
+
+fn run(call: &Call) -> Result<Output, ToolError> {
+    let mode = Mode::of(call)?;
+    let fresh = analyses::fresh(call)?;
+    let analysis = &*fresh.analysis;
+    let destination = match call.arguments.text("output") {
+        Some(output) => Some(Destination::of(call, &fresh.base, output, analyses::is_snapshot)?),
+        None => None,
+    };
+    let answer = match mode {
+        Mode::Ranking(most) => {
+            let mut report = ranking(analysis, most);
+            if let Some(destination) = &destination {
+                report.notes.push(format!("wrote {}", destination.name));
+            }
+            call.answer_without_solution(report, analysis.version())?
+        }
+        Mode::Summary(most) => unpaged(call, summary(analysis, most))?,
+        Mode::Full => unpaged(call, full(analysis))?,
+    };
+    // The write comes last, so that a call which fails has written nothing.
     if let Some(destination) = destination {
-        destination.write(call, &text)?;
+        destination.write(call, &fresh.json)?;
     }
     Ok(answer)
 }
 
-fn mode_and_most<'c>(call: &'c Call) -> (&'c str, Option<usize>) {
-    (call.arguments.text("responseMode").unwrap_or("ranking"), call.arguments.integer("maxMembers"))
-}
-
-fn answer(
-    call: &Call,
-    analysis: &Analysis,
-    is_kept: bool,
-    written: Option<&Destination>,
-) -> Result<Output, ToolError> {
-    let (mode, most) = mode_and_most(call);
-    let (snapshot, total) = (&analysis.snapshot, analysis.snapshot.members().count());
-    if mode == "ranking" {
-        let mut report = ranking(snapshot, most.unwrap_or(RANKED));
-        report.notes.push(format!("analysisId {}", analysis.id));
-        report.notes.extend(written.map(|file| format!("wrote {}", file.name)));
-        report.set("analysisId", analysis.id.as_str());
-        return call.answer_without_solution(report, &analysis.id["sha256:".len()..][..12]);
-    }
-    let returned = if mode == "full" { total } else { total.min(most.unwrap_or(SUMMARY_MEMBERS)) };
-    let mut answer = json!({
-        "schemaVersion": "complexity-mcp-analysis/1.0", "analysisId": analysis.id, "responseMode": mode, "reusable": is_kept, "isTruncated": returned < total,
-        "totalMemberCount": total, "returnedMemberCount": returned,
-        "report": (mode == "full").then_some(snapshot), "summary": (mode != "full").then(|| summary(snapshot, returned)),
-    });
-    if mode == "summary" && !snapshot.not_loaded.is_empty() {
-        answer["summary"]["notLoaded"] = json!(snapshot.not_loaded);
-    }
-    let answer = Output::of_json(answer);
-    if call.paging().fits(&answer) {
-        Ok(answer)
-    } else {
-        Err(ToolError::new(
+fn unpaged(call: &Call, json: Value) -> Result<Output, ToolError> {
+    let answer = Output::of_json(json);
+    if !call.paging().fits(&answer) {
+        return Err(ToolError::new(
             "answer_too_large",
             format!("that answer has {} bytes", answer.text.len()),
             "Use fewer `maxMembers`, or the default ranking with `output`.",
-        ))
+        ));
     }
+    Ok(answer)
 }
 
-fn summary(snapshot: &Snapshot, returned: usize) -> Value {
-    let member = |it: &Member| json!({"stableId": it.stable_id, "displayName": it.display_name, "kind": it.kind, "complexityStatus": it.big_o.status, "complexity": it.big_o.value});
-    let total = snapshot.members().count();
+/// What the two JSON answers have in common. Each fills in one of the last two fields.
+fn envelope(analysis: &Analysis, mode: &str, most: usize) -> Value {
+    let total = analysis.snapshot.members().count();
     json!({
-        "reportSchemaVersion": snapshot.schema_version, "projectCount": snapshot.projects.len(), "fileCount": snapshot.projects.iter().map(|it| it.files.len()).sum::<usize>(),
-        "totalMemberCount": total, "unknownMemberCount": snapshot.members().filter(|it| it.big_o.is_unknown).count(), "isTruncated": returned < total,
-        "members": snapshot.members().take(returned).map(member).collect::<Value>(),
+        "schemaVersion": "complexity-mcp-analysis/1.0",
+        "analysisId": analysis.id,
+        "responseMode": mode,
+        "reusable": analysis.is_kept,
+        "isTruncated": most < total,
+        "totalMemberCount": total,
+        "returnedMemberCount": total.min(most),
+        "report": null,
+        "summary": null,
     })
 }
 
-/// How many of the methods that have a body got a bound.
-pub fn coverage(snapshot: &Snapshot) -> String {
-    let methods: Vec<_> = snapshot
-        .members()
-        .filter(|it| it.kind == "OrdinaryMethod" && it.nloc.value.is_some())
-        .collect();
-    let count = |test: fn(&Member) -> bool| methods.iter().filter(|it| test(it)).count();
-    let assumed = count(|it| {
-        !it.big_o.is_unknown && it.whole().is_some_and(|step| !step.estimate.assumptions.is_empty())
+fn full(analysis: &Analysis) -> Value {
+    let mut answer = envelope(analysis, "full", usize::MAX);
+    answer["report"] = json!(analysis.snapshot);
+    answer
+}
+
+fn summary(analysis: &Analysis, most: usize) -> Value {
+    let snapshot = &analysis.snapshot;
+    let member_json = |member: &Member| {
+        json!({
+            "stableId": member.stable_id,
+            "displayName": member.display_name,
+            "kind": member.kind,
+            "complexityStatus": member.big_o.status,
+            "complexity": member.big_o.value,
+        })
+    };
+    let total = snapshot.members().count();
+    let mut answer = envelope(analysis, "summary", most);
+    answer["summary"] = json!({
+        "reportSchemaVersion": snapshot.schema_version,
+        "projectCount": snapshot.projects.len(),
+        "fileCount": snapshot.projects.iter().map(|project| project.files.len()).sum::<usize>(),
+        "totalMemberCount": total,
+        "unknownMemberCount": snapshot.members().filter(|member| member.big_o.is_unknown).count(),
+        "isTruncated": most < total,
+        "members": snapshot.members().take(most).map(member_json).collect::<Value>(),
     });
-    let (bounded, loops, bounded_loops) = (
-        count(|it| !it.big_o.is_unknown),
-        count(|it| it.account.has_loop),
-        count(|it| it.account.has_loop && !it.big_o.is_unknown),
-    );
+    if !snapshot.not_loaded.is_empty() {
+        answer["summary"]["notLoaded"] = json!(snapshot.not_loaded);
+    }
+    answer
+}
+
+/// Says how many of the methods that have a body got a bound.
+pub fn coverage(snapshot: &Snapshot) -> String {
+    let Coverage { methods, bounded, assumed, with_loop, bounded_with_loop } =
+        Coverage::of(snapshot);
     format!(
-        "{bounded} of {} methods have a bound ({assumed} under an assumption), and \
-         {bounded_loops} of the {loops} with a loop",
-        methods.len()
+        "{bounded} of {methods} methods have a bound ({assumed} under an assumption), and \
+         {bounded_with_loop} of the {with_loop} with a loop"
     )
 }
 
-fn ranking(snapshot: &Snapshot, most: usize) -> Report<'_> {
+fn ranking(analysis: &Analysis, most: usize) -> Report<'_> {
+    let snapshot = &analysis.snapshot;
     let members = snapshot.ranking();
     let mut report = Report { head: vec![coverage(snapshot)], ..Report::default() };
     report.set("totalMemberCount", members.len());
-    analyses::note_not_loaded(&mut report, &snapshot.not_loaded);
-    let entries = members.into_iter().map(|(project, it)| {
-        Entry::new(
-            Origin {
-                project: &project.name,
-                file: &it.location.file_path,
-                in_test: it.account.in_test,
-                ..Origin::default()
-            },
-            move || row(it),
-        )
+    parts::note_not_loaded(&mut report, &snapshot.not_loaded);
+    report.notes.push(format!("analysisId {}", analysis.id));
+    report.set("analysisId", analysis.id.as_str());
+    let entries = members.into_iter().map(|(project, member)| {
+        let origin = Origin {
+            project: &project.name,
+            file: &member.location.file_path,
+            in_test: member.account.in_test,
+            ..Origin::default()
+        };
+        Entry::new(origin, move || row(member))
     });
     let mut list = List::new("members", ("member", "members"), entries);
     list.limit_to(most);
@@ -162,21 +193,22 @@ fn ranking(snapshot: &Snapshot, most: usize) -> Report<'_> {
 }
 
 pub fn row(member: &Member) -> Row {
-    let (at, cognitive) = (&member.location, member.cognitive_complexity.value.unwrap_or(0.0));
-    let head = format!(
-        "{}  {}  {}:{}  cognitive {cognitive}",
-        member.verdict(),
-        member.account.name,
-        at.file_path,
-        at.start_line
-    );
+    let (file, line) = (&member.location.file_path, member.location.start_line);
+    let cognitive = member.cognitive_complexity.value.unwrap_or(0.0);
+    let name = &member.account.name;
+    let mut text = format!("{}  {name}  {file}:{line}  cognitive {cognitive}", member.verdict());
     let explanation = member.explanation();
-    let text = if explanation.is_empty() {
-        head
-    } else {
-        format!("{head}\n  {}", clip(&explanation, MAX_EXPLANATION_BYTES))
-    };
-    let json = json!({"stableId": member.stable_id, "complexity": member.big_o.value, "cause": member.account.cause, "variables": member.whole().map(|it| &it.dimensions),
-        "file": at.file_path, "line": at.start_line, "cognitiveComplexity": cognitive as u64});
+    if !explanation.is_empty() {
+        text += &format!("\n  {}", clip(&explanation, MAX_EXPLANATION_BYTES));
+    }
+    let json = json!({
+        "stableId": member.stable_id,
+        "complexity": member.big_o.value,
+        "cause": member.account.cause,
+        "variables": member.whole().map(|step| &step.dimensions),
+        "file": file,
+        "line": line,
+        "cognitiveComplexity": cognitive as u64,
+    });
     Row { headings: Vec::new(), text, json: parts::sparse(json) }
 }

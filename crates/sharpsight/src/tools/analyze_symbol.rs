@@ -1,12 +1,13 @@
 //! `analyze_symbol`: the start of what four other tools would list, in one answer.
 
 use sharpsight_navigation::{
-    AnalysisError, Blindness, ErrorKind, Location, Relation, find_callees, find_callers,
-    find_implementations, find_references,
+    AnalysisError, Blindness, Callees, Callers, Entity, ErrorKind, Implementations, References,
+    Relation, find_callees, find_callers, find_implementations, find_references,
 };
 
+use super::find_callers::Source;
 use super::{find_callees, find_callers, find_implementations, find_references, parts};
-use crate::answer::{Entry, List, Output, Row};
+use crate::answer::{Entry, List, Output, Report};
 use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
 use crate::server::Call;
@@ -47,28 +48,23 @@ pub const TOOL: Tool = Tool {
     run,
 };
 
+/// What was found for each section. One is `None` if it was not wanted, or does not apply.
+#[derive(Default)]
+struct Sections<'s> {
+    references: Option<References<'s>>,
+    callers: Option<Callers<'s>>,
+    callees: Option<Callees<'s>>,
+    /// This serves both `implementations` and `overrides`.
+    below: Option<Implementations<'s>>,
+    /// Why some sections do not apply to such a symbol.
+    refusals: Vec<String>,
+}
+
 fn run(call: &Call) -> Result<Output, ToolError> {
-    let (opened, control) = (call.open()?, call.control);
+    let opened = call.open()?;
     let entity = parts::selected(call, &opened)?;
-    let (asked, depth) =
-        (call.arguments.list("sections"), call.arguments.integer("depth").unwrap_or(1));
-    let wants = |section| asked.is_empty() || asked.contains(&section);
-    let mut refusals = Vec::new();
-    let references =
-        section(wants("references"), &mut refusals, || find_references(entity, false, control))?;
-    let callers =
-        section(wants("callers"), &mut refusals, || find_callers(entity, depth, control))?;
-    let callees =
-        section(wants("callees"), &mut refusals, || find_callees(entity, depth, control))?;
-    let wants_below = wants("implementations") || wants("overrides");
-    let below = section(wants_below, &mut refusals, || find_implementations(entity, true))?;
-    let unseen = [
-        references.as_ref().map(|it| &it.blindness),
-        callers.as_ref().map(|it| &it.blindness),
-        callees.as_ref().map(|it| &it.blindness),
-        below.as_ref().map(|it| &it.blindness),
-    ];
-    let blindness = Blindness::merged(&opened.snapshot, unseen.into_iter().flatten());
+    let sections = Sections::find(call, entity)?;
+    let blindness = Blindness::merged(&opened.snapshot, sections.blindness());
 
     let mut report = parts::report_on(entity);
     report.head.push(entity.signature());
@@ -79,82 +75,108 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         report.set("summary", summary);
     }
     parts::add_bases(&mut report, &entity.bases());
-    if !asked.is_empty() && !refusals.is_empty() {
-        report.notes.extend(refusals.clone());
-        report.set("notApplicable", refusals);
+    // Only a caller who named a section needs to hear why it is missing.
+    if !call.arguments.list("sections").is_empty() && !sections.refusals.is_empty() {
+        report.notes.extend_from_slice(&sections.refusals);
+        report.set("notApplicable", sections.refusals.clone());
     }
-    if let Some(references) = &references {
-        let origins = references.found.iter().map(|found| parts::origin(Some(found.location)));
-        let in_tests =
-            origins.filter(|&origin| origin.in_test && call.filters.keeps(origin)).count();
-        report.notes.push(format!("references in tests: {in_tests}"));
-        report.set("testReferenceCount", in_tests);
-        let rows = references.found.iter().map(|found| (Some(found.location), found));
-        report.lists.push(list(("reference", "references"), rows, find_references::row));
-    }
-    if let Some(callers) = &callers {
-        let rows = callers.found.iter().map(|caller| (Some(caller.sites[0].location), caller));
-        report.lists.push(list(
-            ("caller", "callers"),
-            rows,
-            if references.is_some() { find_callers::brief_row } else { find_callers::row },
-        ));
-    }
-    if let Some(callees) = &callees {
-        let rows = callees.found.iter().map(|callee| (callee.member.location(), callee));
-        report.lists.push(list(("callee", "callees"), rows, find_callees::row));
-    }
-    for (nouns, are_overrides) in
-        [(("implementation", "implementations"), false), (("override", "overrides"), true)]
-    {
-        if let Some(below) = below.as_ref().filter(|_| wants(nouns.1)) {
-            let found = below
-                .found
-                .iter()
-                .filter(|found| (found.relation == Relation::Overrides) == are_overrides);
-            report.lists.push(list(
-                nouns,
-                found.map(|found| (found.entity.location(), found)),
-                find_implementations::row,
-            ));
-        }
-    }
+    add_lists(&mut report, call, &sections);
     parts::add_blindness(&mut report, &blindness);
     let limit = call.arguments.integer("maxResultsPerSection").unwrap_or(usize::MAX);
-    report.lists.iter_mut().for_each(|list| list.limit_to(limit));
+    for list in &mut report.lists {
+        list.limit_to(limit);
+    }
     call.answer(&opened, report)
 }
 
-/// None if it is not wanted, or if such a symbol has none, which is added to `refusals`.
-fn section<T>(
-    is_wanted: bool,
-    refusals: &mut Vec<String>,
-    compute: impl FnOnce() -> Result<T, AnalysisError>,
-) -> Result<Option<T>, ToolError> {
-    match is_wanted.then(compute).transpose() {
-        Err(error) if error.kind == ErrorKind::WrongKind => {
-            refusals.push(error.message);
-            Ok(None)
+fn wants(call: &Call, section: &str) -> bool {
+    let asked = call.arguments.list("sections");
+    asked.is_empty() || asked.contains(&section)
+}
+
+impl<'s> Sections<'s> {
+    fn find(call: &Call, entity: Entity<'s>) -> Result<Self, ToolError> {
+        let depth = call.arguments.integer("depth").unwrap_or(1);
+        let mut found = Self::default();
+        if wants(call, "references") {
+            found.references =
+                found.unless_refused(find_references(entity, false, call.control))?;
         }
-        other => Ok(other?),
+        if wants(call, "callers") {
+            found.callers = found.unless_refused(find_callers(entity, depth, call.control))?;
+        }
+        if wants(call, "callees") {
+            found.callees = found.unless_refused(find_callees(entity, depth, call.control))?;
+        }
+        if wants(call, "implementations") || wants(call, "overrides") {
+            found.below = found.unless_refused(find_implementations(entity, true))?;
+        }
+        Ok(found)
+    }
+
+    /// Records a question that does not apply to the symbol, in place of failing.
+    fn unless_refused<T>(
+        &mut self,
+        result: Result<T, AnalysisError>,
+    ) -> Result<Option<T>, ToolError> {
+        match result {
+            Ok(found) => Ok(Some(found)),
+            Err(error) if error.kind == ErrorKind::WrongKind => {
+                self.refusals.push(error.message);
+                Ok(None)
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn blindness(&self) -> impl Iterator<Item = &Blindness<'s>> + Clone {
+        let each = [
+            self.references.as_ref().map(|it| &it.blindness),
+            self.callers.as_ref().map(|it| &it.blindness),
+            self.callees.as_ref().map(|it| &it.blindness),
+            self.below.as_ref().map(|it| &it.blindness),
+        ];
+        each.into_iter().flatten()
     }
 }
 
-/// Another tool's rows, under the section's name.
-fn list<'a, T>(
-    nouns: (&'static str, &'static str),
-    items: impl Iterator<Item = (Option<Location<'a>>, &'a T)>,
-    row: fn(&T) -> Row,
-) -> List<'a>
-where
-    T: 'a,
-{
-    let entry = |(location, item)| {
-        Entry::new(parts::origin(location), move || {
-            let mut row = row(item);
-            row.headings.insert(0, nouns.1.to_owned());
-            row
-        })
-    };
-    List::new(nouns.1, nouns, items.map(entry))
+fn add_lists<'a>(report: &mut Report<'a>, call: &Call, sections: &'a Sections) {
+    if let Some(references) = &sections.references {
+        let origins = references.found.iter().map(|found| parts::origin(found.location));
+        let in_tests = origins.filter(|&it| it.in_test && call.filters.keeps(it)).count();
+        report.notes.push(format!("references in tests: {in_tests}"));
+        report.set("testReferenceCount", in_tests);
+        let entries = references.found.iter().map(find_references::entry);
+        report.lists.push(section("reference", "references", entries));
+    }
+    if let Some(callers) = &sections.callers {
+        let source = if sections.references.is_some() { Source::OfIndirect } else { Source::OfAll };
+        let entries = callers.found.iter().map(|caller| find_callers::entry(caller, source));
+        report.lists.push(section("caller", "callers", entries));
+    }
+    if let Some(callees) = &sections.callees {
+        let entries = callees.found.iter().map(find_callees::entry);
+        report.lists.push(section("callee", "callees", entries));
+    }
+    if let Some(below) = &sections.below {
+        let (overrides, implementations): (Vec<_>, Vec<_>) =
+            below.found.iter().partition(|found| found.relation == Relation::Overrides);
+        if wants(call, "implementations") {
+            let entries = implementations.into_iter().map(find_implementations::entry);
+            report.lists.push(section("implementation", "implementations", entries));
+        }
+        if wants(call, "overrides") {
+            let entries = overrides.into_iter().map(find_implementations::entry);
+            report.lists.push(section("override", "overrides", entries));
+        }
+    }
+}
+
+/// Another tool's entries, under the section's name.
+fn section<'a>(
+    singular: &'static str,
+    name: &'static str,
+    entries: impl Iterator<Item = Entry<'a>>,
+) -> List<'a> {
+    List::new(name, (singular, name), entries).under(name)
 }

@@ -1,12 +1,16 @@
 //! `compare_snapshots`: the members whose bound has changed between two analyses.
 
-use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use serde_json::json;
+use serde_json::{Map, json};
 use sharpsight_complexity::snapshot::Snapshot;
 use sharpsight_complexity::{Classification, Comparison, Finding, compare};
+use sharpsight_vfs::path;
 
-use super::{analyses, files, parts};
+use super::analyses::{self, Analysis};
+use super::{files, parts};
 use crate::answer::{Entry, List, Origin, Output, Report, Row};
 use crate::error::ToolError;
 use crate::peers::Preset;
@@ -33,116 +37,125 @@ pub const TOOL: Tool = Tool {
 };
 
 fn run(call: &Call) -> Result<Output, ToolError> {
-    let written = ["baselinePath", "currentPath"]
-        .map(|name| (name, call.arguments.text(name).unwrap_or_default()));
-    let kept = written
-        .iter()
-        .map(|(_, it)| it.starts_with("sha256:").then(|| analyses::kept(it)).transpose())
-        .collect::<Result<Vec<_>, _>>()?;
-    let side = |at: usize| -> Result<Cow<Snapshot>, ToolError> {
-        let (name, written) = written[at];
-        let Some(analysis) = &kept[at] else {
-            let folder = call.path_base().map(std::path::Path::to_owned).or_else(|| {
-                Some(
-                    call.workspaces()
-                        .readings(call.arguments.text("solution"), written, call.control)
-                        .ok()?
-                        .0,
-                )
-            });
-            let folder = folder.as_deref().unwrap_or(call.workspaces().start());
-            let file = sharpsight_vfs::path::join(folder, written.trim());
-            let inside = call.workspaces().check_inside(
-                call.arguments.text("solution"),
-                &file,
-                call.control,
-            );
-            inside.map_err(|_| analyses::outside(name))?;
-            return analyses::read(call.workspaces(), folder, written, name).map(Cow::Owned);
-        };
-        Ok(Cow::Borrowed(&analysis.snapshot))
-    };
-    let (baseline, current) = (side(0)?, side(1)?);
-    let comparison = compare(&baseline, &current);
+    let baseline = Side::of(call, "baselinePath")?;
+    let current = Side::of(call, "currentPath")?;
+    let comparison = compare(baseline.snapshot(), current.snapshot());
     if call.preset() == Some(Preset::Complexity) {
-        return Ok(Output::of_json(
-            json!({"schemaVersion": "complexity-mcp-comparison/1.0", "comparison": comparison}),
-        ));
+        return Ok(Output::of_json(json!({
+            "schemaVersion": "complexity-mcp-comparison/1.0",
+            "comparison": comparison,
+        })));
     }
-    let (counts, changed) = (counts(&comparison), changes(&comparison));
     let mut report = Report { head: vec![counts_line(&comparison)], ..Report::default() };
-    report.set(
-        "counts",
-        counts
-            .into_iter()
-            .map(|(name, count)| (name, json!(count)))
-            .collect::<serde_json::Map<_, _>>(),
-    );
-    report.lists.push(List::new(
-        "findings",
-        ("changed bound", "changed bounds"),
-        changed.iter().map(|it| entry(it)),
-    ));
-    analyses::note_not_loaded(&mut report, &comparison.not_loaded);
-    call.answer_without_solution(report, &files::version(changed.iter().map(|it| it.stable_id)))
+    let counts = counts(&comparison).into_iter();
+    let counts: Map<_, _> = counts.map(|(sort, count)| (name(sort), json!(count))).collect();
+    report.set("counts", counts);
+    let changes = comparison.changes();
+    let entries = changes.iter().map(|finding| entry(finding));
+    report.lists.push(List::new("findings", ("changed bound", "changed bounds"), entries));
+    parts::note_not_loaded(&mut report, &comparison.not_loaded);
+    call.answer_without_solution(report, &files::version(changes.iter().map(|it| it.stable_id)))
+}
+
+/// One of the two snapshots that are compared.
+enum Side {
+    Kept(Arc<Analysis>),
+    Read(Box<Snapshot>),
+}
+
+impl Side {
+    /// Finds the analysis, or reads the file, that an argument names.
+    fn of(call: &Call, argument: &str) -> Result<Self, ToolError> {
+        let written = call.arguments.text(argument).unwrap_or_default();
+        if written.starts_with(analyses::ID_PREFIX) {
+            return Ok(Self::Kept(analyses::kept(written)?));
+        }
+        let workspaces = call.workspaces();
+        let folder = base_folder(call, written);
+        let file = path::join(&folder, written.trim());
+        workspaces
+            .check_inside(call.arguments.text("solution"), &file, call.control)
+            .map_err(|_| analyses::outside(argument))?;
+        Ok(Self::Read(Box::new(analyses::read(workspaces, &folder, written, argument)?)))
+    }
+
+    fn snapshot(&self) -> &Snapshot {
+        match self {
+            Self::Kept(analysis) => &analysis.snapshot,
+            Self::Read(snapshot) => snapshot,
+        }
+    }
+}
+
+/// The folder that a relative path starts from: the preset's, the solution's, or the server's.
+fn base_folder(call: &Call, written: &str) -> PathBuf {
+    if let Some(base) = call.path_base() {
+        return base.to_owned();
+    }
+    match call.workspaces().readings(call.arguments.text("solution"), written, call.control) {
+        Ok((folder, _)) => folder,
+        Err(_) => call.workspaces().start().to_owned(),
+    }
 }
 
 fn name(classification: Classification) -> String {
     format!("{classification:?}").to_lowercase()
 }
 
-fn counts(comparison: &Comparison) -> Vec<(String, usize)> {
-    let mut all: Vec<_> = comparison.findings.iter().map(|it| it.classification).collect();
-    all.sort();
-    all.chunk_by(|a, b| a == b).map(|run| (name(run[0]), run.len())).collect()
+fn counts(comparison: &Comparison) -> BTreeMap<Classification, usize> {
+    let mut counts = BTreeMap::new();
+    for finding in &comparison.findings {
+        *counts.entry(finding.classification).or_default() += 1;
+    }
+    counts
 }
 
+/// `regression 1, unchanged 12`
 pub fn counts_line(comparison: &Comparison) -> String {
-    let counts: Vec<_> =
-        counts(comparison).iter().map(|(name, count)| format!("{name} {count}")).collect();
+    let counts = counts(comparison).into_iter();
+    let counts: Vec<_> = counts.map(|(sort, count)| format!("{} {count}", name(sort))).collect();
     if counts.is_empty() { "no members".to_owned() } else { counts.join(", ") }
 }
 
 /// Whether [`counts_line`] could have made a line.
 pub fn is_counts_line(line: &str) -> bool {
     let is_count = |part: &str| {
-        part.split_once(' ').is_some_and(|(word, count)| {
-            Classification::ALL.into_iter().any(|known| name(known) == word)
-                && count.parse::<usize>().is_ok()
-        })
+        let Some((word, count)) = part.split_once(' ') else { return false };
+        Classification::ALL.into_iter().any(|known| name(known) == word)
+            && count.parse::<usize>().is_ok()
     };
     line == "no members" || line.split(", ").all(is_count)
 }
 
-/// Regressions first.
-pub fn changes<'a>(comparison: &'a Comparison) -> Vec<&'a Finding<'a>> {
-    let mut changed: Vec<_> = comparison
-        .findings
-        .iter()
-        .filter(|it| it.classification <= Classification::Incomparable && it.before != it.after)
-        .collect();
-    changed.sort_by_key(|it| it.classification);
-    changed
-}
-
-pub fn row(it: &Finding) -> Row {
-    let text = parts::columns([
-        Some(format!("{}:{}", it.location.file_path, it.location.start_line)),
-        Some(it.member.display_name.clone()),
-        Some(format!("{}: {}", name(it.classification), it.change())),
-        Some(it.member.explanation()).filter(|it| !it.is_empty()),
-    ]);
-    let json = json!({"stableId": it.stable_id, "classification": it.classification, "reason": it.reason, "before": it.before, "after": it.after, "cause": it.member.account.cause, "file": it.location.file_path, "line": it.location.start_line});
-    Row { headings: Vec::new(), text, json: parts::sparse(json) }
-}
-
 pub fn entry<'a>(finding: &'a Finding) -> Entry<'a> {
-    Entry::new(
-        Origin {
-            file: &finding.location.file_path,
-            in_test: finding.member.account.in_test,
-            ..Origin::default()
-        },
-        move || row(finding),
-    )
+    let origin = Origin {
+        file: &finding.location.file_path,
+        in_test: finding.member.account.in_test,
+        ..Origin::default()
+    };
+    Entry::new(origin, move || row(finding))
+}
+
+pub fn row(finding: &Finding) -> Row {
+    let (file, line) = (&finding.location.file_path, finding.location.start_line);
+    let mut columns = vec![
+        format!("{file}:{line}"),
+        finding.member.display_name.clone(),
+        format!("{}: {}", name(finding.classification), finding.change()),
+    ];
+    let explanation = finding.member.explanation();
+    if !explanation.is_empty() {
+        columns.push(explanation);
+    }
+    let json = json!({
+        "stableId": finding.stable_id,
+        "classification": finding.classification,
+        "reason": finding.reason,
+        "before": finding.before,
+        "after": finding.after,
+        "cause": finding.member.account.cause,
+        "file": file,
+        "line": line,
+    });
+    Row { headings: Vec::new(), text: columns.join(parts::GAP), json: parts::sparse(json) }
 }

@@ -14,38 +14,23 @@ pub fn list<'a>(
     nouns: (&'static str, &'static str),
     found: impl Iterator<Item = &'a Diagnostic>,
 ) -> List<'a> {
-    List::new(
-        field,
-        nouns,
-        found.map(|diagnostic| Entry::new(origin(diagnostic), move || row(diagnostic))),
-    )
-    .counting_files()
+    let entries = found.map(|diagnostic| Entry::new(origin(diagnostic), move || row(diagnostic)));
+    List::new(field, nouns, entries).counting_files()
 }
 
 /// Adds what was not checked, and the list of what may be errors, after a report's own list.
 pub fn add_doubts<'a>(report: &mut Report<'a>, diagnostics: &'a Diagnostics) {
-    let unchecked = &diagnostics.unchecked[..diagnostics.unchecked.len().min(MAX_UNCHECKED)];
-    let more = diagnostics.unchecked.len() - unchecked.len();
-    let more = (more > 0).then(|| format!("{more} more did not load: see project_overview"));
-    let unchecked: Vec<_> = unchecked.iter().cloned().chain(more).collect();
+    let unchecked = parts::capped_gaps(&diagnostics.unchecked, MAX_UNCHECKED);
     if !unchecked.is_empty() {
         report.set("unchecked", unchecked.clone());
     }
     report.notes.extend(unchecked);
-    let entry = |(doubt, diagnostic): &'a (Doubt, Diagnostic)| {
-        Entry::new(origin(diagnostic), move || {
-            let (Row { headings, text, json }, (cause, unless)) =
-                (row(diagnostic), doubt.describe());
-            let headings =
-                [format!("not certain, since {unless}")].into_iter().chain(headings).collect();
-            Row { headings, text, json: parts::joined(json, json!({"cause": cause})) }
-        })
-    };
     if !diagnostics.doubtful.is_empty() {
+        let entries = diagnostics.doubtful.iter().map(|(doubt, diagnostic)| {
+            Entry::new(origin(diagnostic), move || doubtful_row(doubt, diagnostic))
+        });
         let nouns = ("possible error", "possible errors");
-        report.lists.push(
-            List::new("possibleErrors", nouns, diagnostics.doubtful.iter().map(entry)).of_doubts(),
-        );
+        report.lists.push(List::new("possibleErrors", nouns, entries).of_doubts());
     }
 }
 
@@ -62,29 +47,42 @@ pub fn origin(diagnostic: &Diagnostic) -> Origin<'_> {
 pub fn row(diagnostic: &Diagnostic) -> Row {
     let Diagnostic { file, line, column, code, message, fix, frameworks, .. } = diagnostic;
     let severity = diagnostic.severity.name();
-    let place = if *line > 0 { format!("{line}:{column} ") } else { String::new() };
-    let only =
-        if frameworks.is_empty() { String::new() } else { format!(" [{}]", frameworks.join(", ")) };
-    let remedy = fix.as_ref().map(|fix| format!("; {fix}")).unwrap_or_default();
+    // Line 0 stands for the whole file or project.
+    let (line, column) = if *line > 0 { (Some(line), Some(column)) } else { (None, None) };
+    let mut text = format!("{severity} {code}");
+    if let (Some(line), Some(column)) = (line, column) {
+        text = format!("{line}:{column} {text}");
+    }
+    if !frameworks.is_empty() {
+        text += &format!(" [{}]", frameworks.join(", "));
+    }
+    text += &format!(" {message}");
+    if let Some(fix) = fix {
+        text += &format!("; {fix}");
+    }
     let json = json!({
         "severity": severity,
         "code": code,
         "message": message,
         "fix": fix,
         "file": file,
-        "line": (*line > 0).then_some(line),
-        "column": (*line > 0).then_some(column),
-        "endLine": diagnostic.end.map(|end| end.0),
-        "endColumn": diagnostic.end.map(|end| end.1),
+        "line": line,
+        "column": column,
+        "endLine": diagnostic.end.map(|(line, _)| line),
+        "endColumn": diagnostic.end.map(|(_, column)| column),
         "source": diagnostic.source,
         "project": diagnostic.project,
         "frameworks": frameworks,
         "test": diagnostic.in_test,
         "generated": diagnostic.is_generated,
     });
-    Row {
-        headings: vec![file.clone()],
-        text: format!("{place}{severity} {code}{only} {message}{remedy}"),
-        json: parts::sparse(json),
-    }
+    Row { headings: vec![file.clone()], text, json: parts::sparse(json) }
+}
+
+fn doubtful_row(doubt: &Doubt, diagnostic: &Diagnostic) -> Row {
+    let (cause, explanation) = doubt.describe();
+    let mut row = row(diagnostic);
+    row.headings.insert(0, format!("not certain, since {explanation}"));
+    row.json["cause"] = json!(cause);
+    row
 }

@@ -17,14 +17,13 @@ pub struct TextFile {
     pub text: Arc<str>,
     /// Of its bytes.
     pub hash: u64,
-    pub code_page: CodePage,
 }
 
 impl TextFile {
     pub fn of(source: &SourceFile) -> Self {
         let (path, name, text) =
             (source.path.clone(), source.relative_path.clone(), source.text.clone());
-        Self { path, name, text, hash: source.hash, code_page: source.code_page }
+        Self { path, name, text, hash: source.hash }
     }
 }
 
@@ -84,7 +83,7 @@ pub fn read_in(call: &Call, written: &str, project: Option<&str>) -> Result<Text
             "{name} is binary, or is UTF-16 without a byte order mark"
         )));
     }
-    Ok(TextFile { path, name, text: read.text.into(), hash: read.hash, code_page })
+    Ok(TextFile { path, name, text: read.text.into(), hash: read.hash })
 }
 
 /// The solution's file whose path ends so, or an error with the nearest names.

@@ -43,13 +43,11 @@ pub const TOOL: Tool = Tool {
 fn run(call: &Call) -> Result<Output, ToolError> {
     let opened = call.open()?;
     let entity = parts::selected(call, &opened)?;
-    let callees = find_callees(entity, call.arguments.integer("depth").unwrap_or(1), call.control)?;
+    let depth = call.arguments.integer("depth").unwrap_or(1);
+    let callees = find_callees(entity, depth, call.control)?;
+
     let mut report = parts::report_on(entity);
-    let entries = callees
-        .found
-        .iter()
-        .map(|callee| Entry::new(parts::origin(callee.member.location()), move || row(callee)));
-    report.lists.push(List::new("callees", ("callee", "callees"), entries));
+    report.lists.push(List::new("callees", ("callee", "callees"), callees.found.iter().map(entry)));
     report.lists.push(external_list(&callees.compiled));
     parts::add_blindness(&mut report, &callees.blindness);
     // Filters go by where a callee is declared, so a site that they hide may still call one that
@@ -60,7 +58,11 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     call.answer(&opened, report)
 }
 
-pub(super) fn row(callee: &Callee) -> Row {
+pub(super) fn entry<'a>(callee: &'a Callee) -> Entry<'a> {
+    Entry::new(parts::origin(callee.member.location()), move || row(callee))
+}
+
+fn row(callee: &Callee) -> Row {
     let (site, member) = (callee.site, callee.member);
     let (kind, via, place) = match callee.reach {
         Reach::Direct(kind) => (kind.name(), None, member.location()),
@@ -68,36 +70,39 @@ pub(super) fn row(callee: &Callee) -> Row {
         Reach::HandlerIn(event, subscription) => ("may-run", Some(event), Some(subscription)),
     };
     let is_handler = matches!(callee.reach, Reach::HandlerIn(..));
-    let mark =
-        via.map_or_else(|| kind.to_owned(), |via| format!("may run via {}", via.short_name()));
-    let level = (callee.depth > 1)
-        .then(|| format!("depth {}, called by {}", callee.depth, callee.caller.listed_name()));
+
+    let mut headings = Vec::new();
+    let mut called_by = None;
+    if callee.depth > 1 {
+        headings.push(format!("depth {}, called by {}", callee.depth, callee.caller.listed_name()));
+        called_by = callee.caller.id();
+    }
+    headings.push(site.file.to_owned());
+
+    let mark = match via {
+        Some(via) => format!("may run via {}", via.short_name()),
+        None => kind.to_owned(),
+    };
+    let name = member.listed_name();
+    let text = parts::columns([
+        Some(format!("{}:{} {mark}", site.line, site.column)),
+        Some(if is_handler { format!("a handler in {name}") } else { name.clone() }),
+        place.map(|at| format!("{}:{}", at.file, at.line)),
+    ]);
     let fields = json!({
         "kind": kind,
         "via": via.and_then(|via| via.id()),
         "handlerInside": is_handler,
         "depth": callee.depth,
-        "calledBy": (callee.depth > 1).then(|| callee.caller.id()),
-        "site": parts::placed(Some(site), json!({})),
+        "calledBy": called_by,
+        "site": parts::placed(site, json!({})),
     });
-    Row {
-        headings: level.into_iter().chain([site.file.to_owned()]).collect(),
-        text: parts::columns([
-            Some(format!("{}:{} {mark}", site.line, site.column)),
-            Some(format!(
-                "{}{}",
-                if is_handler { "a handler in " } else { "" },
-                member.listed_name()
-            )),
-            place.map(|at| format!("{}:{}", at.file, at.line)),
-        ]),
-        json: parts::joined(
-            json!({"id": member.id(), "name": member.listed_name()}),
-            parts::placed(place, fields),
-        ),
-    }
+    let json =
+        parts::joined(json!({"id": member.id(), "name": name}), parts::placed(place, fields));
+    Row { headings, text, json }
 }
 
+/// Lists the compiled members that are used, by the name of their type.
 pub(super) fn external_list(compiled: &BTreeMap<String, BTreeSet<String>>) -> List<'_> {
     let entries = compiled
         .iter()

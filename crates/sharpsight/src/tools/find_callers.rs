@@ -46,9 +46,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let callers = find_callers(entity, depth, call.control)?;
     let mut report = parts::report_on(entity);
     parts::note_generic_overloads(&mut report, call, entity);
-    let entries = callers.found.iter().map(|caller| {
-        Entry::new(parts::origin(Some(caller.sites[0].location)), move || row(caller))
-    });
+    let entries = callers.found.iter().map(|caller| entry(caller, Source::OfAll));
     report.lists.push(List::new("callers", ("caller", "callers"), entries).counting_files());
     parts::add_blindness(&mut report, &callers.blindness);
     // A site that a filter hides may still lead to deeper callers that it would not.
@@ -58,47 +56,63 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     call.answer(&opened, report)
 }
 
-pub(super) fn row(caller: &Caller) -> Row {
-    let first = &caller.sites[0];
+/// Whose source lines the text shows.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Source {
+    OfAll,
+    /// This is for an answer whose references show the lines of the direct callers already.
+    OfIndirect,
+}
+
+pub(super) fn entry<'a>(caller: &'a Caller, source: Source) -> Entry<'a> {
+    Entry::new(parts::origin(caller.sites[0].location), move || row(caller, source))
+}
+
+fn row(caller: &Caller, source: Source) -> Row {
+    let (first, further) = (&caller.sites[0], &caller.sites[1..]);
     let name = caller.member.map_or_else(|| "[assembly]".to_owned(), |member| member.listed_name());
-    let level = (caller.depth > 1)
-        .then(|| format!("depth {}, callers of {}", caller.depth, caller.callee.listed_name()));
-    let further: Vec<_> = caller.sites[1..]
-        .iter()
-        .map(|site| format!("{}:{}", site.location.line, site.location.column))
-        .collect();
-    let further = (!further.is_empty())
-        .then(|| format!("(also {})", parts::some_of(&further, MAX_FURTHER_SITES)));
-    let site_json = |site: &Reference| {
-        let (at, via) = (site.location, site.via.and_then(|via| via.id()));
-        parts::sparse(
-            json!({"line": at.line, "column": at.column, "kind": site.kind.name(), "implicit": site.is_implicit, "via": via}),
-        )
-    };
-    let place = json!({
+    let is_indirect = caller.depth > 1;
+
+    let mut headings = Vec::new();
+    let mut calls = None;
+    if is_indirect {
+        headings.push(format!(
+            "depth {}, callers of {}",
+            caller.depth,
+            caller.callee.listed_name()
+        ));
+        calls = caller.callee.id();
+    }
+    headings.push(first.location.file.to_owned());
+
+    let mut columns = vec![parts::reference_marks(first), name.clone()];
+    if is_indirect || source == Source::OfAll {
+        columns.push(first.location.snippet());
+    }
+    if !further.is_empty() {
+        let position =
+            |site: &Reference| format!("{}:{}", site.location.line, site.location.column);
+        let positions: Vec<_> = further.iter().map(position).collect();
+        columns.push(format!("(also {})", parts::some_of(&positions, MAX_FURTHER_SITES)));
+    }
+
+    let names = json!({"id": caller.member.and_then(|member| member.id()), "name": name});
+    let fields = json!({
         "depth": caller.depth,
-        "calls": (caller.depth > 1).then(|| caller.callee.id()),
+        "calls": calls,
         "source": first.location.snippet(),
         "sites": caller.sites.iter().map(site_json).collect::<Value>(),
     });
-    Row {
-        headings: level.into_iter().chain([first.location.file.to_owned()]).collect(),
-        text: parts::columns([
-            Some(parts::reference_marks(first)),
-            Some(name.clone()),
-            Some(first.location.snippet()),
-            further,
-        ]),
-        json: parts::joined(
-            json!({"id": caller.member.and_then(|member| member.id()), "name": name}),
-            parts::placed(Some(first.location), place),
-        ),
-    }
+    let json = parts::joined(names, parts::placed(first.location, fields));
+    Row { headings, text: columns.join(parts::GAP), json }
 }
 
-/// Without the source line, for an answer whose references show it already.
-pub(super) fn brief_row(caller: &Caller) -> Row {
-    let row = row(caller);
-    let line = format!("  {}", caller.sites[0].location.snippet());
-    if caller.depth > 1 { row } else { Row { text: row.text.replacen(&line, "", 1), ..row } }
+fn site_json(site: &Reference) -> Value {
+    parts::sparse(json!({
+        "line": site.location.line,
+        "column": site.location.column,
+        "kind": site.kind.name(),
+        "implicit": site.is_implicit,
+        "via": site.via.and_then(|via| via.id()),
+    }))
 }

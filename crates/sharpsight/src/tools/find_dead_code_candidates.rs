@@ -1,9 +1,8 @@
 //! `find_dead_code_candidates`: what nothing reaches, or what keeps one symbol alive.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use sharpsight_analysis::graph::{Graph, NodeId};
 use sharpsight_analysis::{Candidate, DeadCodeQuery, Keeper, Liveness};
-use sharpsight_frameworks::find_registrations;
 use sharpsight_navigation::{Entity, Scope};
 use sharpsight_workspace::Snapshot;
 
@@ -62,160 +61,151 @@ pub const TOOL: Tool = Tool {
 };
 
 fn run(call: &Call) -> Result<Output, ToolError> {
-    let (opened, arguments) = (call.open()?, &call.arguments);
+    let opened = call.open()?;
     let snapshot = &*opened.snapshot;
-    let entity = arguments.text("symbol").map(|_| parts::selected(call, &opened)).transpose()?;
+    let arguments = &call.arguments;
+    let entity = match arguments.text("symbol") {
+        Some(_) => Some(parts::selected(call, &opened)?),
+        None => None,
+    };
     let graph = Graph::of(snapshot, call.control)?;
-    let is_test = entity.and_then(|entity| entity.location()).is_some_and(|at| at.in_test);
+    let is_test_code = entity.and_then(|entity| entity.location()).is_some_and(|at| at.in_test);
     let public_members = arguments.switch("includePublicMembers");
-    let public_types = arguments.switch("includePublicTypes") || public_members;
     let query = DeadCodeQuery {
-        public_types,
+        public_types: arguments.switch("includePublicTypes") || public_members,
         public_members,
-        tests: arguments.switch("includeTests") || is_test,
-        subject: entity.map(|it| graph.find(it)).transpose()?,
+        tests: arguments.switch("includeTests") || is_test_code,
+        subject: entity.map(|entity| graph.find(entity)).transpose()?,
     };
     let liveness = Liveness::of(&graph, snapshot, &query, call.control)?;
-    if let Some((entity, node)) = entity.zip(query.subject) {
-        let mut report = verdict(entity, node, &liveness);
-        parts::add_gaps(&mut report, &graph.gaps);
-        return call.answer(&opened, report);
-    }
-    let scope = Scope::of_project(snapshot, arguments.text("project"))?;
-    let mut found = liveness.candidates();
-    found.retain(|candidate| is_wanted(call, &scope, candidate.entity));
-    found.sort_by_key(|candidate| candidate.doubt.is_some());
-    let entries =
-        found.iter().map(|it| Entry::new(parts::origin(it.entity.location()), move || row(it)));
-    let mut report = Report {
-        lists: vec![List::new("candidates", ("candidate", "candidates"), entries).counting_files()],
-        ..Report::default()
+
+    let mut report = match (entity, query.subject) {
+        (Some(entity), Some(node)) => verdict(entity, node, &liveness),
+        _ => candidates(call, snapshot, &query, &liveness)?,
     };
-    let high = found
-        .iter()
-        .filter(|it| it.doubt.is_none() && call.filters.keeps(parts::origin(it.entity.location())))
-        .count();
-    report.digest.push(format!("{high} of high confidence, listed first"));
-    report.notes.extend((!public_types).then(|| {
-        "public code counts as used; in an application, set includePublicTypes".to_owned()
-    }));
-    report.set(
-        "skipped",
-        Value::Object(
-            liveness
-                .spared()
-                .into_iter()
-                .map(|(reason, count)| (reason.to_owned(), count.into()))
-                .collect(),
-        ),
-    );
-    let scanned =
-        snapshot.solution().projects.iter().filter(|project| !project.compilations.is_empty());
-    report.set("projectsScanned", scanned.count());
-    add_idle_registrations(&mut report, call, snapshot, &liveness)?;
     parts::add_gaps(&mut report, &graph.gaps);
     call.answer(&opened, report)
 }
 
-fn is_wanted(call: &Call, scope: &Scope, entity: Entity) -> bool {
-    let Some(at) = entity.location() else { return false };
-    let file = at.file.to_lowercase();
-    let switch = if entity.is_type() { "includeInternalTypes" } else { "includePrivateMembers" };
-    let projects = scope.named_projects();
-    (call.arguments.switch(switch) || entity.accessibility() == Some("public"))
-        && (projects.is_empty() || projects.iter().any(|project| project.name == at.project))
-        && !call.arguments.list("excludePaths").iter().any(|part| {
-            file.contains(part.replace('\\', "/").to_lowercase().trim_matches(['*', '/']))
-        })
-}
-
-/// A registration keeps its classes alive, though all that asks for them may be dead.
-fn add_idle_registrations(
-    report: &mut Report,
+/// The answer without `symbol`: all that nothing reaches.
+fn candidates<'s>(
     call: &Call,
     snapshot: &Snapshot,
-    liveness: &Liveness,
-) -> Result<(), ToolError> {
-    let all = find_registrations(snapshot, call.control)?;
-    let idle = all.found.iter().filter(|it| {
-        !it.consumers.is_empty() && it.consumers.iter().all(|user| !liveness.is_alive(user.entity))
-    });
-    let names: Vec<_> = idle
+    query: &DeadCodeQuery,
+    liveness: &Liveness<'_, 's>,
+) -> Result<Report<'s>, ToolError> {
+    let scope = Scope::of_project(snapshot, call.arguments.text("project"))?;
+    let mut found = liveness.candidates();
+    found.retain(|candidate| is_wanted(call, &scope, candidate.entity));
+    found.sort_by_key(|candidate| candidate.doubt.is_some());
+    let origin = |candidate: &Candidate<'s>| parts::origin(candidate.entity.location());
+
+    let mut report = Report::default();
+    let high = found.iter().filter(|it| it.doubt.is_none() && call.filters.keeps(origin(it)));
+    report.digest.push(format!("{} of high confidence, listed first", high.count()));
+    let entries = found.into_iter().map(|it| Entry::new(origin(&it), move || row(&it)));
+    report
+        .lists
+        .push(List::new("candidates", ("candidate", "candidates"), entries).counting_files());
+    if !query.public_types {
+        let note = "public code counts as used; in an application, set includePublicTypes";
+        report.notes.push(note.to_owned());
+    }
+    let spared = liveness.spared().into_iter();
+    let spared: Map<_, _> = spared.map(|(reason, count)| (reason.into(), count.into())).collect();
+    report.set("skipped", spared);
+    let projects = snapshot.solution().projects.iter();
+    report.set("projectsScanned", projects.filter(|it| !it.compilations.is_empty()).count());
+
+    let idle = liveness.idle_registrations()?.into_iter();
+    let idle: Vec<_> = idle
         .map(|it| format!("{} at {}:{}", it.service, it.location.file, it.location.line))
         .collect();
-    report.notes.extend(
-        (!names.is_empty()).then(|| {
-            format!("registered for dead code alone: {}", parts::some_of(&names, MAX_NAMED))
-        }),
-    );
-    report.set("registrationsWithOnlyDeadConsumers", names);
-    Ok(())
+    if !idle.is_empty() {
+        let names = parts::some_of(&idle, MAX_NAMED);
+        report.notes.push(format!("registered for dead code alone: {names}"));
+    }
+    report.set("registrationsWithOnlyDeadConsumers", idle);
+    Ok(report)
 }
 
+fn is_wanted(call: &Call, scope: &Scope, entity: Entity) -> bool {
+    let Some(at) = entity.location() else { return false };
+    let switch = if entity.is_type() { "includeInternalTypes" } else { "includePrivateMembers" };
+    let is_of_wanted_sort =
+        call.arguments.switch(switch) || entity.accessibility() == Some("public");
+    let projects = scope.named_projects();
+    let is_in_scope = projects.is_empty() || projects.iter().any(|it| it.name == at.project);
+    let file = at.file.to_lowercase();
+    let is_excluded = call.arguments.list("excludePaths").iter().any(|part| {
+        let part = part.replace('\\', "/").to_lowercase();
+        file.contains(part.trim_matches(['*', '/']))
+    });
+    is_of_wanted_sort && is_in_scope && !is_excluded
+}
+
+/// The answer for one symbol: that it can go, or what keeps it alive.
 fn verdict<'s>(entity: Entity, node: NodeId, liveness: &Liveness) -> Report<'s> {
     let mut report = parts::report_on(entity);
-    let candidate = liveness.candidate(node);
-    report.set("deletable", candidate.as_ref().is_some_and(|it| it.doubt.is_none()));
-    if let Some(candidate) = &candidate {
-        let doubt = reason(candidate).map(|doubt| format!(", but {doubt}"));
-        report.head.push(format!(
-            "nothing alive uses it{}",
-            doubt.as_deref().unwrap_or(": it can be deleted")
-        ));
-        report.set("candidates", vec![row(candidate).json]);
+    let Some(candidate) = liveness.candidate(node) else {
+        report.set("deletable", false);
+        add_keepers(&mut report, &liveness.keepers(node));
         return report;
-    }
-    let chain = liveness.keepers(node);
-    report.head.push("alive:".to_owned());
-    for (position, keeper) in chain.iter().enumerate().take(MAX_CHAIN) {
-        let next = chain
-            .get(position + 1)
-            .map(|next| format!(" {} {}", keeper.reason, next.entity.short_name()));
-        let step = format!(
-            "  {}{}",
-            keeper.entity.short_name(),
-            next.unwrap_or_else(|| format!(": {}", keeper.reason))
-        );
-        report.head.push(parts::columns([
-            Some(step),
-            keeper.site.map(|at| format!("{}:{}", at.file, at.line)),
-        ]));
-    }
-    report.head.extend(
-        chain
-            .last()
-            .filter(|_| chain.len() > MAX_CHAIN)
-            .map(|last| format!("  and so on to {}: {}", last.entity.short_name(), last.reason)),
-    );
-    let link =
-        |it: &Keeper| parts::placed(it.site, json!({"id": it.entity.id(), "reason": it.reason}));
-    report.set("keptAliveBy", chain.iter().take(MAX_CHAIN).map(link).collect::<Value>());
+    };
+    report.head.push(match doubt_text(&candidate) {
+        Some(doubt) => format!("nothing alive uses it, but {doubt}"),
+        None => "nothing alive uses it: it can be deleted".to_owned(),
+    });
+    report.set("deletable", candidate.doubt.is_none());
+    report.set("candidates", vec![row(&candidate).json]);
     report
 }
 
-fn reason(candidate: &Candidate) -> Option<String> {
-    let users: Vec<_> = candidate.kept_alive_by.iter().map(Entity::short_name).collect();
-    let users = if users.is_empty() {
-        String::new()
-    } else {
-        format!(": {}", parts::some_of(&users, MAX_NAMED))
-    };
-    candidate.doubt.map(|doubt| format!("{doubt}{users}"))
+fn add_keepers(report: &mut Report, chain: &[Keeper]) {
+    report.head.push("alive:".to_owned());
+    for (position, keeper) in chain.iter().enumerate().take(MAX_CHAIN) {
+        let name = keeper.entity.short_name();
+        let step = match chain.get(position + 1) {
+            Some(next) => format!("  {name} {} {}", keeper.reason, next.entity.short_name()),
+            None => format!("  {name}: {}", keeper.reason),
+        };
+        let site = keeper.site.map(|at| format!("{}:{}", at.file, at.line));
+        report.head.push(parts::columns([Some(step), site]));
+    }
+    if chain.len() > MAX_CHAIN
+        && let Some(last) = chain.last()
+    {
+        report.head.push(format!("  and so on to {}: {}", last.entity.short_name(), last.reason));
+    }
+    let link =
+        |it: &Keeper| parts::placed(it.site, json!({"id": it.entity.id(), "reason": it.reason}));
+    report.set("keptAliveBy", chain.iter().take(MAX_CHAIN).map(link).collect::<Value>());
+}
+
+/// Why a candidate may be needed after all, with the dead code that uses it.
+fn doubt_text(candidate: &Candidate) -> Option<String> {
+    let mut text = candidate.doubt?.to_owned();
+    if !candidate.kept_alive_by.is_empty() {
+        let users: Vec<_> = candidate.kept_alive_by.iter().map(Entity::short_name).collect();
+        text += &format!(": {}", parts::some_of(&users, MAX_NAMED));
+    }
+    Some(text)
 }
 
 fn row(candidate: &Candidate) -> Row {
-    let (entity, confidence) =
-        (candidate.entity, if candidate.doubt.is_none() { "high" } else { "medium" });
+    let entity = candidate.entity;
+    let confidence = if candidate.doubt.is_none() { "high" } else { "medium" };
+    let users: Vec<_> = candidate.kept_alive_by.iter().take(MAX_CHAIN).map(Entity::id).collect();
     let fields = json!({
         "accessibility": entity.accessibility(),
         "confidence": confidence,
         "reason": candidate.doubt.unwrap_or("nothing uses it"),
-        "keptAliveBy": candidate.kept_alive_by.iter().take(MAX_CHAIN).map(Entity::id).collect::<Vec<_>>(),
+        "keptAliveBy": users,
     });
     let name = if entity.is_type() { entity.short_name() } else { entity.listed_name() };
-    let text = parts::columns([Some(format!("{} {name}", entity.kind())), reason(candidate)]);
-    let mut row =
-        parts::declaration_row(entity, &text, parts::joined(parts::symbol_json(entity), fields));
+    let text = parts::columns([Some(format!("{} {name}", entity.kind())), doubt_text(candidate)]);
+    let json = parts::joined(parts::symbol_json(entity), fields);
+    let mut row = parts::declaration_row(entity, &text, json);
     row.headings.insert(0, format!("{confidence} confidence"));
     row
 }

@@ -70,7 +70,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         let entry = |&found: &_| entry(found, nouns.1);
         report.lists.push(List::new(field, nouns, own.iter().map(entry)));
         shown.extend(
-            own.into_iter().filter(|found| call.filters.keeps(parts::origin(Some(found.location)))),
+            own.into_iter().filter(|found| call.filters.keeps(parts::origin(found.location))),
         );
     }
     parts::add_gaps(&mut report, &entry_points.gaps);
@@ -156,10 +156,8 @@ fn entry<'a>(found: &'a EntryPoint, section: &'static str) -> Entry<'a> {
     let application = found
         .application
         .filter(|&application| application != at.project || found.kind == EntryKind::Middleware);
-    let origin = crate::answer::Origin {
-        project: application.unwrap_or(at.project),
-        ..parts::origin(Some(at))
-    };
+    let origin =
+        crate::answer::Origin { project: application.unwrap_or(at.project), ..parts::origin(at) };
     Entry::new(origin, move || {
         let fields = json!({
             "kind": found.kind.name(),
@@ -188,7 +186,7 @@ fn entry<'a>(found: &'a EntryPoint, section: &'static str) -> Entry<'a> {
         Row {
             headings,
             text: parts::columns([Some(line), suffix]),
-            json: parts::placed(Some(at), fields),
+            json: parts::placed(at, fields),
         }
     })
 }

@@ -1,10 +1,10 @@
 //! `find_implementations`: what implements, overrides or derives from a symbol.
 
 use serde_json::json;
-use sharpsight_navigation::{Implementation, find_implementations};
+use sharpsight_navigation::{Entity, Implementation, find_implementations};
 
 use super::parts;
-use crate::answer::{Entry, List, Output, Row};
+use crate::answer::{Entry, List, Output, Report, Row};
 use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
 use crate::server::Call;
@@ -37,39 +37,51 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let opened = call.open()?;
     let entity = parts::selected(call, &opened)?;
     let implementations = find_implementations(entity, call.arguments.switch("transitive"))?;
+
     let mut report = parts::report_on(entity);
     parts::add_bases(&mut report, &entity.bases());
-    // A selector names a definition, though `IHandler<Order>` reads like one construction of it.
-    if let Some(written) = call.arguments.text("symbol").filter(|_| entity.is_type())
-        && let Some(start) = written.find('<')
-        && written[start..].contains(char::is_alphabetic)
-        && !entity.full_name().replace(' ', "").ends_with(&written[start..].replace(' ', ""))
-    {
-        report.notes.push(format!(
-            "for any type arguments; find_symbols with implements:{written} has only those"
-        ));
-    }
-    let entries = implementations
-        .found
-        .iter()
-        .map(|found| Entry::new(parts::origin(found.entity.location()), move || row(found)));
+    note_type_arguments(&mut report, call.arguments.text("symbol").unwrap_or_default(), entity);
+    let entries = implementations.found.iter().map(entry);
     report.lists.push(List::new("implementations", ("implementation", "implementations"), entries));
     parts::add_blindness(&mut report, &implementations.blindness);
     call.answer(&opened, report)
 }
 
-pub(super) fn row(found: &Implementation) -> Row {
+/// `IHandler<Order>` selects the definition `IHandler<T>`, though it reads like one construction
+/// of it. This says so.
+fn note_type_arguments(report: &mut Report, written: &str, entity: Entity) {
+    let Some(start) = written.find('<') else { return };
+    let arguments = written[start..].replace(' ', "");
+    let are_own_parameters = entity.full_name().replace(' ', "").ends_with(&arguments);
+    if entity.is_type() && arguments.contains(char::is_alphabetic) && !are_own_parameters {
+        report.notes.push(format!(
+            "for any type arguments; find_symbols with implements:{written} has only those"
+        ));
+    }
+}
+
+pub(super) fn entry<'a>(found: &'a Implementation) -> Entry<'a> {
+    Entry::new(parts::origin(found.entity.location()), move || row(found))
+}
+
+fn row(found: &Implementation) -> Row {
     let entity = found.entity;
     let is_abstract = entity.is_abstract() && entity.kind() != "interface";
-    let kind = entity.is_type().then(|| entity.kind());
-    let name = entity.listed_name();
-    let words = [
-        is_abstract.then_some("abstract"),
-        kind,
-        Some(&name),
-        (!found.is_direct).then_some("(indirect)"),
-    ];
-    let marks = json!({"relation": found.relation.name(), "abstract": is_abstract, "indirect": !found.is_direct});
-    let text = words.into_iter().flatten().collect::<Vec<_>>().join(" ");
-    parts::declaration_row(entity, &text, parts::joined(parts::symbol_json(entity), marks))
+    let mut text = String::new();
+    if is_abstract {
+        text += "abstract ";
+    }
+    if entity.is_type() {
+        text += &format!("{} ", entity.kind());
+    }
+    text += &entity.listed_name();
+    if !found.is_direct {
+        text += " (indirect)";
+    }
+    let fields = json!({
+        "relation": found.relation.name(),
+        "abstract": is_abstract,
+        "indirect": !found.is_direct,
+    });
+    parts::declaration_row(entity, &text, parts::joined(parts::symbol_json(entity), fields))
 }

@@ -1,8 +1,20 @@
 //! `find_references`: every use of a symbol.
+//!
+//! This is the tool to copy for a new one. A tool has three parts:
+//!
+//! 1. [`TOOL`] declares it. Its MCP schema, its subcommand and its section in `docs/tools.md` are
+//!    all made from that, once it is listed in [`super::ALL`].
+//! 2. [`run`] reads the arguments, asks a library crate, and puts the findings in a [`Report`].
+//! 3. [`row`] says how one finding reads, as text and as JSON.
+//!
+//! The rest is shared: the server has checked the arguments before `run` starts, and
+//! [`Call::answer`] filters, pages and formats the report.
 
 use serde_json::json;
 use sharpsight_frameworks::reflection_scans;
-use sharpsight_navigation::{Entity, Reference, ReferenceKind, find_references, used_extensions};
+use sharpsight_navigation::{
+    Entity, Location, Reference, ReferenceKind, find_references, used_extensions,
+};
 
 use super::parts;
 use crate::answer::{Entry, List, Output, Report, Row};
@@ -10,6 +22,7 @@ use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
 use crate::server::Call;
 
+// Notes are not paged, so each names only a few things.
 const MAX_NAMED_SCANS: usize = 3;
 const MAX_NAMED_EXTENSIONS: usize = 2;
 
@@ -42,94 +55,102 @@ pub const TOOL: Tool = Tool {
 };
 
 fn run(call: &Call) -> Result<Output, ToolError> {
+    // Read the arguments. Everything that is found borrows from the opened snapshot.
     let opened = call.open()?;
     let entity = parts::selected(call, &opened)?;
-    call.control.report("Finding references");
-    let references = find_references(entity, call.arguments.switch("directOnly"), call.control)?;
+    let direct_only = call.arguments.switch("directOnly");
     let kinds = call.arguments.list("kinds");
-    let wanted: Vec<_> = references
-        .found
-        .iter()
-        .filter(|found| kinds.is_empty() || kinds.contains(&found.kind.name()))
-        .collect();
 
+    // Ask the libraries, which give plain data.
+    call.control.report("Finding references");
+    let references = find_references(entity, direct_only, call.control)?;
+    let scans = reflection_scans(entity, &references, call.control)?;
+    let extensions = used_extensions(entity, MAX_NAMED_EXTENSIONS, call.control)?;
+
+    // Describe what was found, and then what could not be seen.
+    let is_wanted = |found: &&Reference| kinds.is_empty() || kinds.contains(&found.kind.name());
+    let wanted: Vec<_> = references.found.iter().filter(is_wanted).collect();
     let mut report = parts::report_on(entity);
     parts::note_generic_overloads(&mut report, call, entity);
-    let inside = wanted.iter().filter(|found| found.is_inside_itself).count();
-    if inside > 0 {
-        report
-            .notes
-            .push(format!("{inside} inside the type itself, {} outside", wanted.len() - inside));
-        report.set("insideItself", inside);
-    }
-    let scans: Vec<_> = reflection_scans(entity, &references, call.control)?
-        .iter()
-        .map(ToString::to_string)
-        .collect();
-    if !scans.is_empty() {
-        report.notes.push(format!(
-            "a reflection scan may load it: {}",
-            parts::some_of(&scans, MAX_NAMED_SCANS)
-        ));
-        report.set("reflectionScans", &scans[..scans.len().min(MAX_NAMED_SCANS)]);
-    }
-    note_extension_uses(&mut report, entity, call)?;
-    let entries = wanted
-        .iter()
-        .map(|&found| Entry::new(parts::origin(Some(found.location)), move || row(found)));
-    let list = List::new("references", ("reference", "references"), entries);
-    report
-        .lists
-        .push(list.counting_files().after_hiding("kinds", references.found.len() - wanted.len()));
+    note_uses_inside(&mut report, &wanted);
+    note_reflection_scans(&mut report, &scans);
+    note_extension_uses(&mut report, &extensions);
+    let list =
+        List::new("references", ("reference", "references"), wanted.iter().copied().map(entry))
+            .counting_files()
+            .after_hiding("kinds", references.found.len() - wanted.len());
+    report.lists.push(list);
     parts::add_blindness(&mut report, &references.blindness);
     call.answer(&opened, report)
 }
 
-/// Without this, a class whose extension methods are called everywhere would seem safe to delete.
-fn note_extension_uses(report: &mut Report, entity: Entity, call: &Call) -> Result<(), ToolError> {
-    let used = used_extensions(entity, MAX_NAMED_EXTENSIONS, call.control)?;
-    if !used.is_empty() {
-        let names: Vec<_> =
-            used.iter().map(|(member, at)| format!("{} at {at}", member.selector())).collect();
-        report.notes.push(format!(
-            "not listed: uses of its extension members, such as {}",
-            names.join(", ")
-        ));
-        report.set(
-            "usedExtensions",
-            used.iter().map(|(member, _)| member.selector()).collect::<Vec<_>>(),
-        );
+/// A type that only its own code uses is unused, however many references it has.
+fn note_uses_inside(report: &mut Report, references: &[&Reference]) {
+    let inside = references.iter().filter(|reference| reference.is_inside_itself).count();
+    if inside == 0 {
+        return;
     }
-    Ok(())
+    let outside = references.len() - inside;
+    // Each fact is given twice: as a note for text, and as a field for JSON.
+    report.notes.push(format!("{inside} inside the type itself, {outside} outside"));
+    report.set("insideItself", inside);
 }
 
-/// The enclosing member; just its type where the line declares the member, and so shows its name.
-fn label(reference: &Reference) -> Option<String> {
-    let enclosing = reference.enclosing?;
-    let is_declared_here = reference.kind == ReferenceKind::Type
-        && enclosing.location().is_some_and(|at| {
-            (at.file, at.line) == (reference.location.file, reference.location.line)
-        });
-    Some(enclosing.declaring_type().filter(|_| is_declared_here).unwrap_or(enclosing).selector())
+/// Code such as `assembly.GetTypes()` can use a type that nothing names.
+fn note_reflection_scans(report: &mut Report, scans: &[Location]) {
+    if scans.is_empty() {
+        return;
+    }
+    let places: Vec<_> = scans.iter().map(Location::to_string).collect();
+    let named = parts::some_of(&places, MAX_NAMED_SCANS);
+    report.notes.push(format!("a reflection scan may load it: {named}"));
+    report.set("reflectionScans", parts::first(&places, MAX_NAMED_SCANS));
 }
 
-pub(super) fn row(reference: &Reference) -> Row {
-    let (enclosing, source) =
-        (reference.enclosing.map(|entity| entity.selector()), reference.location.snippet());
+/// A call such as `cart.Total()` does not name the class that declares the extension method.
+/// Without this note, a class whose extensions are called everywhere would seem safe to delete.
+fn note_extension_uses(report: &mut Report, uses: &[(Entity, Location)]) {
+    if uses.is_empty() {
+        return;
+    }
+    let examples: Vec<_> =
+        uses.iter().map(|(member, at)| format!("{} at {at}", member.selector())).collect();
+    let examples = examples.join(", ");
+    report.notes.push(format!("not listed: uses of its extension members, such as {examples}"));
+    let members: Vec<_> = uses.iter().map(|(member, _)| member.selector()).collect();
+    report.set("usedExtensions", members);
+}
+
+/// The shared filters go by an entry's origin. Its row is made only if it lands on the page.
+pub(super) fn entry<'a>(reference: &'a Reference) -> Entry<'a> {
+    Entry::new(parts::origin(reference.location), move || row(reference))
+}
+
+/// `31:14 call via IBasket.Add  Checkout.Run  basket.Add(item);`, under the name of its file.
+fn row(reference: &Reference) -> Row {
+    let source = reference.location.snippet();
     let fields = json!({
         "kind": reference.kind.name(),
         "implicit": reference.is_implicit,
         "via": reference.via.and_then(|via| via.id()),
-        "enclosing": enclosing,
+        "enclosing": reference.enclosing.map(|entity| entity.selector()),
         "source": source,
     });
-    Row {
-        headings: vec![reference.location.file.to_owned()],
-        text: parts::columns([
-            Some(parts::reference_marks(reference)),
-            label(reference),
-            Some(source),
-        ]),
-        json: parts::placed(Some(reference.location), fields),
+    let marks = parts::reference_marks(reference);
+    let text = parts::columns([Some(marks), enclosing_label(reference), Some(source)]);
+    parts::row_at(reference.location, text, fields)
+}
+
+/// Names the member around a reference. The line `Cart Load(int id)` shows its member's name
+/// already, so for the `Cart` in it only the declaring type is named.
+fn enclosing_label(reference: &Reference) -> Option<String> {
+    let enclosing = reference.enclosing?;
+    let at = reference.location;
+    if reference.kind == ReferenceKind::Type
+        && enclosing.location().is_some_and(|own| own.file == at.file && own.line == at.line)
+        && let Some(declaring_type) = enclosing.declaring_type()
+    {
+        return Some(declaring_type.selector());
     }
+    Some(enclosing.selector())
 }

@@ -67,7 +67,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         (true, None) => Consumers::Counted,
         (true, Some(_)) => Consumers::Listed,
     };
-    let origin = |at| parts::origin(Some(at));
+    let origin = |at| parts::origin(at);
     let registrations = wanted
         .iter()
         .map(|&found| Entry::new(origin(found.location), move || row(found, consumers)));
@@ -167,7 +167,7 @@ fn row(found: &Registration, consumers: Consumers) -> Row {
         "consumerCount": (consumers != Consumers::Omitted).then_some(found.consumers.len()),
         "consumers": listed.iter().map(consumer).collect::<Value>(),
     });
-    Row { headings: vec![at.file.to_owned()], text, json: parts::placed(Some(at), fields) }
+    Row { headings: vec![at.file.to_owned()], text, json: parts::placed(at, fields) }
 }
 
 fn capture_row(found: &Capture) -> Row {
@@ -193,6 +193,6 @@ fn unclassified_row(found: &Unclassified) -> Row {
             found.location.file.to_owned(),
         ],
         text: format!("{} {}", found.location.line, found.call),
-        json: parts::placed(Some(found.location), json!({"call": found.call})),
+        json: parts::placed(found.location, json!({"call": found.call})),
     }
 }

@@ -4,7 +4,8 @@ use serde_json::json;
 use sharpsight_check::{Diagnostic, Diagnostics, Severity, find_checked_file, quick_errors_in};
 use sharpsight_navigation::Scope;
 
-use super::{compiler, diagnostics, toolchain};
+use super::compiler::{self, Need};
+use super::{diagnostics, toolchain};
 use crate::answer::{Output, Report};
 use crate::error::ToolError;
 use crate::registry::{Argument, Arguments, Effects, Kind, Tool, shared};
@@ -64,88 +65,115 @@ pub const TOOL: Tool = Tool {
 fn run(call: &Call) -> Result<Output, ToolError> {
     let opened = call.open()?;
     let scope = Scope::of_project(&opened.snapshot, call.arguments.text("project"))?;
-    let file = call
-        .arguments
-        .text("file")
-        .map(|written| find_checked_file(&scope, written.trim()))
-        .transpose()?;
-    let mode = call.arguments.text("mode").unwrap_or("quick");
-    let compiled = (mode != "quick" && !call.is_read_only())
-        .then(|| compiler::check(call, &scope, file, mode == "auto"));
-    let obstacle = match compiled {
-        Some(Ok(found)) => {
-            return call.answer(
-                &opened,
-                Report {
-                    head: vec!["compiler, with analyzers".to_owned()],
-                    ..report(call, "compiler", &found)
-                },
-            );
-        }
-        Some(Err(error)) if mode == "compiler" => return Err(error),
-        Some(Err(error)) => {
-            Some(error).filter(|error| !["sdk_not_found", "not_restored"].contains(&error.code))
-        }
+    let file = match call.arguments.text("file") {
+        Some(written) => Some(find_checked_file(&scope, written.trim())?),
         None => None,
     };
+    let mut compiler_problem = None;
+    if let Some(need) = need_of_compiler(call) {
+        match compiler::check(call, &scope, file, need) {
+            Ok(found) => {
+                let mut report = report(call, "compiler", &found);
+                report.head.push("compiler, with analyzers".to_owned());
+                return call.answer(&opened, report);
+            }
+            Err(error) if need == Need::Required => return Err(error),
+            // Mode `auto` is meant for these two cases, so they need no note.
+            Err(error) if matches!(error.code, "sdk_not_found" | "not_restored") => {}
+            Err(error) => compiler_problem = Some(error.message),
+        }
+    }
+
     let found = quick_errors_in(&scope, file, call.control)?;
     let mut report = report(call, "quick", &found);
     report.notes.push(QUICK_LIMITS.to_owned());
     report.set("limits", QUICK_LIMITS);
-    if let Some(error) = obstacle {
-        report.notes.push(error.message.clone());
-        report.set("compilerProblem", error.message);
+    if let Some(problem) = compiler_problem {
+        report.notes.push(problem.clone());
+        report.set("compilerProblem", problem);
     }
     call.answer(&opened, report)
 }
 
+/// Gives `None` if the compiler is not to run.
+fn need_of_compiler(call: &Call) -> Option<Need> {
+    if call.is_read_only() {
+        return None;
+    }
+    match call.arguments.text("mode")? {
+        "compiler" => Some(Need::Required),
+        "auto" => Some(Need::Preferred),
+        _ => None,
+    }
+}
+
 /// What either mode found, narrowed by the call's arguments.
 fn report<'a>(call: &Call, mode: &str, found: &'a Diagnostics) -> Report<'a> {
-    let filters = filters(&call.arguments);
-    let hider = |diagnostic: &Diagnostic| filters.iter().position(|(_, hides)| hides(diagnostic));
-    let kept: Vec<_> =
-        found.found.iter().filter(|diagnostic| hider(diagnostic).is_none()).collect();
-    let count = |severity| {
-        let is_counted =
-            |d: &&&Diagnostic| d.severity == severity && call.filters.keeps(diagnostics::origin(d));
-        kept.iter().filter(is_counted).count()
+    let narrowing = Narrowing::of(&call.arguments);
+    let hidden_by = |argument: Option<&'static str>| {
+        let narrowing = &narrowing;
+        found.found.iter().filter(move |diagnostic| narrowing.hider(diagnostic) == argument)
     };
+    let kept: Vec<_> = hidden_by(None).collect();
     let are_errors = kept.iter().all(|diagnostic| diagnostic.severity == Severity::Error);
     let nouns = if are_errors { ("error", "errors") } else { ("diagnostic", "diagnostics") };
     let mut list = diagnostics::list("diagnostics", nouns, kept.iter().copied());
-    for (position, (argument, _)) in filters.iter().enumerate() {
-        list = list.after_hiding(
-            argument,
-            found.found.iter().filter(|d| hider(d) == Some(position)).count(),
-        );
+    for argument in Narrowing::ARGUMENTS {
+        list = list.after_hiding(argument, hidden_by(Some(argument)).count());
     }
+
+    let count = |severity| {
+        let shown = kept.iter().filter(|it| call.filters.keeps(diagnostics::origin(it)));
+        shown.filter(|it| it.severity == severity).count()
+    };
+    let summary = json!({
+        "errors": count(Severity::Error),
+        "warnings": count(Severity::Warning),
+        "infos": count(Severity::Info),
+    });
     let mut report = Report { lists: vec![list], ..Report::default() };
     report.set("mode", mode);
-    let [errors, warnings, infos] = [Severity::Error, Severity::Warning, Severity::Info].map(count);
-    report.set("summary", json!({"errors": errors, "warnings": warnings, "infos": infos}));
+    report.set("summary", summary);
     diagnostics::add_doubts(&mut report, found);
     report
 }
 
-type Hides<'a> = Box<dyn Fn(&Diagnostic) -> bool + 'a>;
+/// The tool's own arguments that keep diagnostics out of the answer.
+struct Narrowing<'a> {
+    only: Option<Severity>,
+    least: Severity,
+    excluded_codes: Vec<&'a str>,
+    omits_generated: bool,
+}
 
-fn filters(arguments: &Arguments) -> [(&'static str, Hides<'_>); 4] {
-    let severity = |name| arguments.text(name).and_then(Severity::named);
-    let only = severity("severity");
-    let least = severity("minSeverity").or(only).unwrap_or(Severity::Warning);
-    let codes = arguments.list("excludeDiagnosticCodes");
-    let is_excluded = move |d: &Diagnostic| {
-        codes
-            .iter()
-            .flat_map(|list| list.split(','))
-            .any(|code| code.trim().eq_ignore_ascii_case(&d.code))
-    };
-    let omits_generated =
-        arguments.given().get("includeGenerated").is_some_and(|value| value == false);
-    [
-        ("severity", Box::new(move |d| only.is_some_and(|only| d.severity != only))),
-        ("minSeverity", Box::new(move |d| d.severity < least)),
-        ("excludeDiagnosticCodes", Box::new(is_excluded)),
-        ("includeGenerated", Box::new(move |d| omits_generated && d.is_generated)),
-    ]
+impl<'a> Narrowing<'a> {
+    const ARGUMENTS: [&'static str; 4] =
+        ["severity", "minSeverity", "excludeDiagnosticCodes", "includeGenerated"];
+
+    fn of(arguments: &'a Arguments) -> Self {
+        let severity = |name| arguments.text(name).and_then(Severity::named);
+        let only = severity("severity");
+        let code_lists = arguments.list("excludeDiagnosticCodes").into_iter();
+        Self {
+            only,
+            least: severity("minSeverity").or(only).unwrap_or(Severity::Warning),
+            excluded_codes: code_lists.flat_map(|list| list.split(',')).map(str::trim).collect(),
+            omits_generated: !arguments.switch("includeGenerated"),
+        }
+    }
+
+    /// The first of [`Self::ARGUMENTS`] that hides a diagnostic.
+    fn hider(&self, diagnostic: &Diagnostic) -> Option<&'static str> {
+        if self.only.is_some_and(|only| diagnostic.severity != only) {
+            Some("severity")
+        } else if diagnostic.severity < self.least {
+            Some("minSeverity")
+        } else if self.excluded_codes.iter().any(|it| it.eq_ignore_ascii_case(&diagnostic.code)) {
+            Some("excludeDiagnosticCodes")
+        } else if self.omits_generated && diagnostic.is_generated {
+            Some("includeGenerated")
+        } else {
+            None
+        }
+    }
 }

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 use sharpsight_analysis::testing::{
-    FILTER_BYTES, TestCommand, TestTarget, TestTargets, find_test_targets, list_tests,
-    test_commands,
+    FILTER_BYTES, TestCommand, TestTarget, find_test_targets, hooks_of, list_tests, test_commands,
 };
 use sharpsight_navigation::{Entity, Scope, select};
 use sharpsight_workspace::Opened;
@@ -65,80 +64,77 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let entities = selected(call, &opened)?;
     let depth = call.arguments.integer("helperDepth").unwrap_or(1);
     let mut targets = if entities.is_empty() {
-        list_tests(
-            &Scope::of_project(&opened.snapshot, call.arguments.text("project"))?,
-            call.control,
-        )?
+        let scope = Scope::of_project(&opened.snapshot, call.arguments.text("project"))?;
+        list_tests(&scope, call.control)?
     } else {
         find_test_targets(&entities, depth, call.control)?
     };
-    let part = call.arguments.text("nameContains").map(str::to_lowercase);
-    if let Some(part) = &part {
-        targets.found.retain(|target| target.test.full_name().to_lowercase().contains(part));
+    if let Some(part) = call.arguments.text("nameContains").map(str::to_lowercase) {
+        targets.found.retain(|target| target.test.full_name().to_lowercase().contains(&part));
     }
-    let budget = call.arguments.integer("maxOutputBytes");
-    if entities.is_empty() || part.is_some() || budget.is_some() {
-        let max_bytes =
-            budget.map_or(FILTER_BYTES, |budget| (budget * 3 / 8).min(2 * FILTER_BYTES));
-        targets.commands = test_commands(&targets.found, max_bytes, call.control)?;
-    }
+
     let mut report = match entities[..] {
         [entity] => parts::report_on(entity),
         _ => Report::default(),
     };
-    if call.arguments.integer("offset").unwrap_or(0) == 0 {
-        report.notes.extend(targets.commands.iter().map(command_line));
-        report.set("commands", targets.commands.iter().map(command_json).collect::<Value>());
+    let is_first_page = call.arguments.integer("offset").unwrap_or(0) == 0;
+    if is_first_page {
+        add_commands(
+            &mut report,
+            &test_commands(&targets.found, filter_bytes(call), call.control)?,
+        );
         add_evidence(&mut report, &targets.found);
-        add_hooks(&mut report, &targets.found, call)?;
+        add_hooks(&mut report, &hooks_of(&targets.found, call.control)?);
     }
     if targets.unfollowed > 0 {
         let members = counted(targets.unfollowed, ("more member reaches", "more members reach"));
-        report
-            .notes
-            .push(format!("{members} it beyond helperDepth {depth}; their tests are not listed"));
+        let note = format!("{members} it beyond helperDepth {depth}; their tests are not listed");
+        report.notes.push(note);
         report.set("beyondDepth", targets.unfollowed);
     }
-    report.lists.push(
-        List::new("tests", ("test", "tests"), targets.found.iter().map(entry)).counting_files(),
-    );
+    let list = List::new("tests", ("test", "tests"), targets.found.iter().map(entry));
+    report.lists.push(list.counting_files());
     parts::add_blindness(&mut report, &targets.blindness);
-    if let Some(unseen) = behind_unseen_calls(&targets) {
-        report.notes.push(format!("not listed: {unseen}"));
-        report.set(
-            "calledUnseen",
-            targets.called_unseen.iter().map(Entity::selector).collect::<Value>(),
-        );
+    let called_unseen = &targets.called_unseen;
+    if !called_unseen.is_empty() {
+        report.notes.push(format!("not listed: {}", behind_unseen_calls(called_unseen)));
+        report.set("calledUnseen", called_unseen.iter().map(Entity::selector).collect::<Value>());
         report.complete = Some(false);
     }
     call.answer(&opened, report)
 }
 
-/// Describes the tests that the search cannot have found, if there may be any.
-pub fn behind_unseen_calls(targets: &TestTargets) -> Option<String> {
-    let names: BTreeSet<_> = targets.called_unseen.iter().map(Entity::short_name).collect();
-    let some = parts::some_of(&Vec::from_iter(&names), MAX_NAMED);
-    (!names.is_empty())
-        .then(|| format!("any tests for which a framework or reflection calls {some}"))
-}
-
 /// What `symbol` and `symbols` name.
-pub fn selected<'s>(call: &Call, opened: &'s Opened) -> Result<Vec<Entity<'s>>, ToolError> {
-    let written: Vec<_> =
-        call.arguments.text("symbol").into_iter().chain(call.arguments.list("symbols")).collect();
+fn selected<'s>(call: &Call, opened: &'s Opened) -> Result<Vec<Entity<'s>>, ToolError> {
+    let mut written = Vec::from_iter(call.arguments.text("symbol"));
+    written.extend(call.arguments.list("symbols"));
     if written.len() > MAX_SYMBOLS {
-        let message =
-            format!("{} symbols were given, and the limit is {MAX_SYMBOLS}", written.len());
         return Err(ToolError::invalid_argument(
-            message,
+            format!("{} symbols were given, and the limit is {MAX_SYMBOLS}", written.len()),
             "Name their type instead, or call again for the rest.",
         ));
     }
     let project = call.arguments.text("project");
-    written
-        .into_iter()
-        .map(|symbol| Ok(select(&opened.snapshot, symbol, project, call.control)?))
-        .collect()
+    let mut entities = Vec::new();
+    for symbol in written {
+        entities.push(select(&opened.snapshot, symbol, project, call.control)?);
+    }
+    Ok(entities)
+}
+
+/// The commands' filters may take three eighths of the page, up to twice their usual room.
+fn filter_bytes(call: &Call) -> usize {
+    match call.arguments.integer("maxOutputBytes") {
+        Some(page_bytes) => (page_bytes * 3 / 8).min(2 * FILTER_BYTES),
+        None => FILTER_BYTES,
+    }
+}
+
+/// Describes the tests that a search cannot have found, since they reach these members unseen.
+pub fn behind_unseen_calls(members: &[Entity]) -> String {
+    let names: BTreeSet<_> = members.iter().map(Entity::short_name).collect();
+    let names = parts::some_of(&Vec::from_iter(names), MAX_NAMED);
+    format!("any tests for which a framework or reflection calls {names}")
 }
 
 /// Says once for each kind of evidence what the rows would all repeat.
@@ -151,48 +147,40 @@ fn add_evidence(report: &mut Report, found: &[TestTarget]) {
     }
     for ((framework, signs), attributes) in kinds {
         let attributes = parts::some_of(&Vec::from_iter(attributes), MAX_NAMED);
-        let doubt = if signs.is_empty() {
-            String::new()
-        } else {
-            format!(" by name{signs}, which is not restored")
-        };
-        report.notes.push(format!("{}: {attributes}{doubt}", framework.name()));
-    }
-}
-
-fn add_hooks(report: &mut Report, found: &[TestTarget], call: &Call) -> Result<(), ToolError> {
-    let (mut hooks, mut seen) = (BTreeSet::new(), BTreeSet::new());
-    for target in found
-        .iter()
-        .filter(|target| seen.insert(Vec::from_iter(target.fixtures.iter().map(Entity::id))))
-    {
-        hooks.extend(target.hooks(call.control)?.iter().map(Entity::listed_name));
-    }
-    let hooks = Vec::from_iter(hooks);
-    if !hooks.is_empty() {
-        report.notes.push(format!("set-up and tear-down: {}", parts::some_of(&hooks, MAX_NAMED)));
-        report.set("lifecycle", &hooks[..hooks.len().min(MAX_HOOKS)]);
-        report.set("lifecycleTotal", hooks.len());
-    }
-    Ok(())
-}
-
-/// Quoted for a POSIX shell, which suits PowerShell too.
-pub fn command_line(command: &TestCommand) -> String {
-    let note = command.note.as_deref();
-    match command
-        .argv
-        .as_ref()
-        .and_then(|argv| shlex::try_join(argv.iter().map(String::as_str)).ok())
-    {
-        Some(line) => {
-            format!("run: {line}{}", note.map(|note| format!("  # {note}")).unwrap_or_default())
+        let mut note = format!("{}: {attributes}", framework.name());
+        if !signs.is_empty() {
+            note += &format!(" by name{signs}, which is not restored");
         }
-        None => format!("no command for {}: {}", command.project, note.unwrap_or_default()),
+        report.notes.push(note);
     }
 }
 
-pub fn command_json(command: &TestCommand) -> Value {
+fn add_hooks(report: &mut Report, hooks: &[Entity]) {
+    let names = Vec::from_iter(hooks.iter().map(Entity::listed_name).collect::<BTreeSet<_>>());
+    if !names.is_empty() {
+        report.notes.push(format!("set-up and tear-down: {}", parts::some_of(&names, MAX_NAMED)));
+        report.set("lifecycle", parts::first(&names, MAX_HOOKS));
+        report.set("lifecycleTotal", names.len());
+    }
+}
+
+pub fn add_commands(report: &mut Report, commands: &[TestCommand]) {
+    report.notes.extend(commands.iter().map(command_line));
+    report.set("commands", commands.iter().map(command_json).collect::<Value>());
+}
+
+/// The line is quoted for a POSIX shell, which suits PowerShell too.
+fn command_line(command: &TestCommand) -> String {
+    let argv = command.argv.as_ref();
+    let line = argv.and_then(|argv| shlex::try_join(argv.iter().map(String::as_str)).ok());
+    match (line, command.note.as_deref()) {
+        (Some(line), Some(note)) => format!("run: {line}  # {note}"),
+        (Some(line), None) => format!("run: {line}"),
+        (None, note) => format!("no command for {}: {}", command.project, note.unwrap_or_default()),
+    }
+}
+
+fn command_json(command: &TestCommand) -> Value {
     parts::sparse(json!({
         "project": command.project,
         "runner": command.runner.name(),
@@ -207,39 +195,56 @@ pub fn entry<'s>(target: &'s TestTarget) -> Entry<'s> {
 }
 
 fn row(target: &TestTarget) -> Row {
-    let (test, recognition) = (target.test, &target.recognition);
-    let declaring = test.short_name().rsplit_once('.').map(|(class, _)| class.to_owned());
-    let fixtures: Vec<_> = target.fixtures.iter().map(Entity::short_name).collect();
-    let runs_in = match &fixtures[..] {
-        [] => Some("(no class runs it)".to_owned()),
-        [only] if Some(only) == declaring.as_ref() => None,
-        _ => Some(format!("(in {})", parts::some_of(&fixtures, MAX_NAMED))),
-    };
-    let through =
-        target.through.map(|member| format!(" {}", member.short_name())).unwrap_or_default();
-    let via = target.via.map(|member| format!(" via {}", member.short_name())).unwrap_or_default();
-    let site = target.site.map(|site| {
+    let test = target.test;
+    let mut columns = vec![test.short_name()];
+    columns.extend(fixtures_text(target));
+    if target.is_held_back() {
+        columns.push("(explicit, so in no command)".to_owned());
+    }
+    columns.push(relation_text(target));
+    if let Some(site) = target.site {
         let is_here = test.location().is_some_and(|at| at.file == site.file);
-        format!(
-            "{}{}: {}",
-            if is_here { String::new() } else { format!("{}:", site.file) },
-            site.line,
-            site.snippet()
-        )
-    });
-    let relation = format!("{}{through}{via}", target.relation.name());
-    let explicit = target.is_held_back().then(|| "(explicit, so in no command)".to_owned());
-    let text = parts::columns([Some(test.short_name()), runs_in, explicit, Some(relation), site]);
+        let file = if is_here { String::new() } else { format!("{}:", site.file) };
+        columns.push(format!("{file}{}: {}", site.line, site.snippet()));
+    }
+    let reference = target.site.map(
+        |at| json!({"file": at.file, "line": at.line, "column": at.column, "source": at.snippet()}),
+    );
     let fields = json!({
-        "framework": recognition.framework.name(),
-        "evidence": recognition.evidence,
+        "framework": target.recognition.framework.name(),
+        "evidence": target.recognition.evidence,
         "relation": target.relation.name(),
         "depth": target.depth,
-        "explicit": target.is_held_back().then_some(true),
+        "explicit": target.is_held_back(),
         "through": target.through.and_then(|member| member.id()),
         "via": target.via.and_then(|member| member.id()),
-        "reference": target.site.map(|at| json!({"file": at.file, "line": at.line, "column": at.column, "source": at.snippet()})),
+        "reference": reference,
         "fixtures": target.fixtures.iter().map(Entity::full_name).collect::<Vec<_>>(),
     });
-    parts::declaration_row(test, &text, parts::joined(parts::symbol_json(test), fields))
+    let json = parts::joined(parts::symbol_json(test), fields);
+    parts::declaration_row(test, &columns.join(parts::GAP), json)
+}
+
+/// Names the classes that run a test, unless that is just the class that declares it.
+fn fixtures_text(target: &TestTarget) -> Option<String> {
+    let test_name = target.test.short_name();
+    let declaring = test_name.rsplit_once('.').map(|(class, _)| class);
+    let fixtures: Vec<_> = target.fixtures.iter().map(Entity::short_name).collect();
+    match &fixtures[..] {
+        [] => Some("(no class runs it)".to_owned()),
+        [only] if Some(only.as_str()) == declaring => None,
+        _ => Some(format!("(in {})", parts::some_of(&fixtures, MAX_NAMED))),
+    }
+}
+
+/// `helper Carts.Filled via IBasket.Add`
+fn relation_text(target: &TestTarget) -> String {
+    let mut text = target.relation.name().to_owned();
+    if let Some(through) = target.through {
+        text += &format!(" {}", through.short_name());
+    }
+    if let Some(via) = target.via {
+        text += &format!(" via {}", via.short_name());
+    }
+    text
 }

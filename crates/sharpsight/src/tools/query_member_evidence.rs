@@ -1,10 +1,11 @@
 //! `query_member_evidence`: how one member's bound comes about.
 
 use serde_json::json;
-use sharpsight_complexity::snapshot::{Member, Snapshot, Step};
-use sharpsight_complexity::{Options, analyze};
+use sharpsight_complexity::analyze_member;
+use sharpsight_complexity::snapshot::{Member, Step};
+use sharpsight_navigation::select;
 
-use super::{analyses, analyze_project};
+use super::{analyses, analyze_project, parts};
 use crate::answer::{Entry, List, Origin, Output, Report, Row};
 use crate::error::ToolError;
 use crate::peers::Preset;
@@ -43,81 +44,70 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let is_peer = call.preset() == Some(Preset::Complexity);
     let (analysis, source) = match call.arguments.text("analysisId") {
         Some(id) => (analyses::kept(id)?, "cachedSnapshot"),
-        None if is_peer || written.starts_with("M:") => {
-            (analyses::keep(call, analyses::fresh(call)?.1).0, "fresh")
-        }
+        None if is_peer || written.starts_with("M:") => (analyses::fresh(call)?.analysis, "fresh"),
         None => return of_symbol(call, written),
     };
-    let member = analysis.snapshot.members().find(|it| it.stable_id == written);
+    let snapshot = &analysis.snapshot;
+    let member = snapshot.members().find(|member| member.stable_id == written);
     if is_peer {
-        return Ok(Output::of_json(
-            json!({"schemaVersion": "complexity-member-evidence/1.0", "stableId": written, "found": member.is_some(), "member": member, "analysisId": analysis.id, "source": source}),
-        ));
+        return Ok(Output::of_json(json!({
+            "schemaVersion": "complexity-member-evidence/1.0",
+            "stableId": written,
+            "found": member.is_some(),
+            "member": member,
+            "analysisId": analysis.id,
+            "source": source,
+        })));
     }
-    let mut report = describe(
-        member.or_else(|| analysis.snapshot.members().find(|it| it.account.name == written)),
-        written,
-        source,
-    );
+    let member = member.or_else(|| snapshot.members().find(|it| it.account.name == written));
+    let mut report = describe(member, written, source);
     report.set("analysisId", analysis.id.as_str());
-    if report.fields["found"] == false {
-        analyses::note_not_loaded(&mut report, &analysis.snapshot.not_loaded);
+    if member.is_none() {
+        parts::note_not_loaded(&mut report, &snapshot.not_loaded);
     }
-    call.answer_without_solution(report, &analysis.id["sha256:".len()..][..12])
+    call.answer_without_solution(report, analysis.version())
 }
 
-/// Only its file, and what that calls, is analyzed.
+/// Answers for a selector, without analyzing the whole solution.
 fn of_symbol(call: &Call, written: &str) -> Result<Output, ToolError> {
-    let (opened, _) = analyses::open(
-        call.workspaces(),
-        call.arguments.text("path"),
-        call.arguments.text("solution"),
-        call.control,
-    )?;
-    let entity = sharpsight_navigation::select(&opened.snapshot, written, None, call.control)?;
+    let (opened, _) = analyses::open_for(call)?;
+    let entity = select(&opened.snapshot, written, None, call.control)?;
     let places: Vec<_> = entity.locations().iter().map(|at| (at.file, at.line)).collect();
-    let keeps = |file: &sharpsight_workspace::SourceFile| {
-        places.iter().any(|it| it.0 == file.relative_path)
-    };
-    let snapshot: Snapshot = analyze(
-        &opened.snapshot,
-        &Options { keeps: &keeps, ..Options::new(&opened.snapshot.solution().directory) },
-        call.control,
-    )?;
     let id = entity.id().unwrap_or_default();
-    let getter = id
-        .strip_prefix("P:")
-        .and_then(|it| it.split('(').next()?.rsplit_once('.'))
-        .map(|(owner, name)| format!("M:{owner}.get_{name}"));
-    let is_it = |it: &&Member| {
-        it.stable_id == id
-            || it.stable_id.split('(').next() == getter.as_deref()
-            || it.kind == "LocalFunction"
-                && !id.starts_with("M:")
-                && places.contains(&(&it.location.file_path, it.location.start_line))
-    };
-    call.answer(
-        &opened,
-        describe(
-            snapshot.members().filter(is_it).min_by_key(|it| it.nloc.value.is_none()),
-            written,
-            "fresh",
-        ),
-    )
+    let member = analyze_member(&opened.snapshot, &id, &places, call.control)?;
+    call.answer(&opened, describe(member.as_ref(), written, "fresh"))
 }
 
 fn describe<'a>(member: Option<&'a Member>, written: &str, source: &str) -> Report<'a> {
     let mut report = Report::default();
-    report.set("stableId", member.map_or(written, |it| &it.stable_id));
+    report.set("stableId", member.map_or(written, |member| &member.stable_id));
     report.set("found", member.is_some());
     report.set("source", source);
     let Some(member) = member else {
-        return Report {
-            head: vec![format!("{written} is no member with code in the analysis")],
-            ..report
-        };
+        report.head.push(format!("{written} is no member with code in the analysis"));
+        return report;
     };
     report.head.extend(analyze_project::row(member).text.lines().map(str::to_owned));
+    report.head.push(metrics_line(member));
+    if let Some(whole) = member.whole() {
+        let assumptions = whole.estimate.assumptions.iter();
+        report.notes.extend(assumptions.map(|it| format!("assumes {}", it.description)));
+    }
+
+    // The first step stands for the whole member, and stays with it. The others are paged.
+    let mut unpaged = member.clone();
+    if let Some(evidence) = &mut unpaged.evidence {
+        evidence.steps.truncate(1);
+    }
+    report.set("member", json!(unpaged));
+    let steps = member.evidence.iter().flat_map(|evidence| &evidence.steps).skip(1);
+    let entries = steps.map(|step| Entry::new(Origin::default(), move || row(member, step)));
+    report.lists.push(List::new("steps", ("step", "steps"), entries));
+    report
+}
+
+/// `cyclomatic 3, nesting 2, lines 9, statements 5, tokens 61`
+fn metrics_line(member: &Member) -> String {
     let metrics = [
         ("cyclomatic", &member.cyclomatic_complexity),
         ("nesting", &member.maximum_nesting_depth),
@@ -125,51 +115,20 @@ fn describe<'a>(member: Option<&'a Member>, written: &str, source: &str) -> Repo
         ("statements", &member.statement_count),
         ("tokens", &member.token_count),
     ];
-    report.head.push(
-        metrics
-            .iter()
-            .filter_map(|(name, it)| Some(format!("{name} {}", it.value?)))
-            .collect::<Vec<_>>()
-            .join(", "),
-    );
-    report.notes.extend(
-        member
-            .whole()
-            .iter()
-            .flat_map(|it| &it.estimate.assumptions)
-            .map(|it| format!("assumes {}", it.description)),
-    );
-    let steps = member.evidence.as_ref().map_or(&[][..], |it| &it.steps[1..]);
-    let whole = member.evidence.as_ref().map(|it| sharpsight_complexity::snapshot::Evidence {
-        steps: it.steps[..1].to_vec(),
-        ..it.clone()
-    });
-    report.set("member", json!(Member { evidence: whole, ..member.clone() }));
-    let row = |step: &Step| {
-        let fresh: Vec<_> = step
-            .dimensions
-            .iter()
-            .filter(|it| member.whole().is_none_or(|whole| !whole.dimensions.contains(it)))
-            .map(|it| format!(", {it}"))
-            .collect();
-        let text = format!(
-            "{}{} {}: {}{}",
-            "  ".repeat(step.depth - 1),
-            step.line,
-            step.operation,
-            step.estimate.value.as_deref().unwrap_or("Unknown"),
-            fresh.concat()
-        );
-        Row {
-            headings: Vec::new(),
-            text,
-            json: super::parts::joined(json!(step), json!({"Line": step.line})),
+    let known =
+        metrics.iter().filter_map(|(name, metric)| Some(format!("{name} {}", metric.value?)));
+    known.collect::<Vec<_>>().join(", ")
+}
+
+fn row(member: &Member, step: &Step) -> Row {
+    let indentation = "  ".repeat(step.depth - 1);
+    let bound = step.estimate.value.as_deref().unwrap_or("Unknown");
+    let mut text = format!("{indentation}{} {}: {bound}", step.line, step.operation);
+    // The head has explained the variables of the whole member's bound already.
+    for dimension in &step.dimensions {
+        if member.whole().is_none_or(|whole| !whole.dimensions.contains(dimension)) {
+            text += &format!(", {dimension}");
         }
-    };
-    report.lists.push(List::new(
-        "steps",
-        ("step", "steps"),
-        steps.iter().map(|step| Entry::new(Origin::default(), move || row(step))),
-    ));
-    report
+    }
+    Row { headings: Vec::new(), text, json: parts::joined(json!(step), json!({"Line": step.line})) }
 }

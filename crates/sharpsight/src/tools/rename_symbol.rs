@@ -1,12 +1,13 @@
 //! `preview_rename` and `rename_symbol`: the edits of a new name, proved before anything is
 //! written.
 
-use serde_json::{Value, json};
-use sharpsight_edit::rename::{Conflict, Leftover, NameEdit, Rename, RenameOptions, plan_rename};
-use sharpsight_navigation::select_to_edit;
-use sharpsight_workspace::write;
+use serde_json::json;
+use sharpsight_edit::rename::{
+    Conflict, Leftover, NameEdit, Rename, RenameOptions, RenameRequest, apply_rename,
+    preview_rename,
+};
 
-use super::{parts, writing};
+use super::parts;
 use crate::answer::{Entry, List, Origin, Output, Report, Row, counted};
 use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
@@ -63,132 +64,107 @@ pub const PREVIEW: Tool = Tool {
     ..TOOL
 };
 
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Preview,
+    Write,
+}
+
 fn run(call: &Call) -> Result<Output, ToolError> {
-    let (arguments, applies) = (&call.arguments, call.arguments.switch("applyEdits"));
-    let _turn = applies.then(write::take_turn);
-    let opened = if applies { writing::open_settled(call)? } else { call.open()? };
-    let snapshot = &*opened.snapshot;
-    let options = RenameOptions {
-        overloads: arguments.switch("renameOverloads"),
-        comments: arguments.switch("renameInComments"),
-        strings: arguments.switch("renameInStrings"),
-        file: arguments.switch("renameFile"),
+    let arguments = &call.arguments;
+    let request = RenameRequest {
+        symbol: arguments.text("symbol").unwrap_or_default(),
+        project: arguments.text("project"),
+        new_name: arguments.text("newName").unwrap_or_default(),
+        options: RenameOptions {
+            overloads: arguments.switch("renameOverloads"),
+            comments: arguments.switch("renameInComments"),
+            strings: arguments.switch("renameInStrings"),
+            file: arguments.switch("renameFile"),
+        },
     };
-    let new_name = arguments.text("newName").unwrap_or_default();
-    let symbol = arguments.text("symbol").unwrap_or_default();
-    let subject = select_to_edit(snapshot, symbol, arguments.text("project"), call.control)?;
-    let rename = plan_rename(subject, new_name, options, call.control)?;
-    if applies && !rename.conflicts.is_empty() {
-        return Err(conflicting(&rename));
+    if arguments.switch("applyEdits") {
+        return apply_rename(call, request, |opened, rename| {
+            call.answer_once(opened, describe(rename, request.new_name, Mode::Write))
+        });
     }
-    if applies && !rename.gaps.is_empty() {
-        return Err(not_all_read(&rename));
-    }
-    let (edits, is_safe) =
-        (rename.file_edits(), rename.conflicts.is_empty() && rename.gaps.is_empty());
-    writing::check(snapshot, &edits)?;
+    let opened = call.open()?;
+    let rename = preview_rename(&opened.snapshot, request, call.control)?;
+    call.answer(&opened, describe(&rename, request.new_name, Mode::Preview))
+}
 
+fn describe<'a>(rename: &'a Rename, new_name: &str, mode: Mode) -> Report<'a> {
     let mut report = parts::report_on(rename.subject);
-    let size = format!(
-        "{} in {}",
-        counted(rename.edits.len(), ("edit", "edits")),
-        counted(edits.len(), ("file", "files"))
-    );
-    report.head.push(match (applies, is_safe) {
-        (true, _) => format!("renamed to {new_name}: {size} written"),
-        (false, true) => format!("can be renamed to {new_name}: {size}, not written"),
-        (false, false) if rename.conflicts.is_empty() => {
-            format!("cannot be renamed to {new_name} until all that could use it is read")
-        }
-        (false, false) => format!("cannot be renamed to {new_name}"),
-    });
-    for (field, value) in [
-        ("safe", json!(is_safe)),
-        ("applied", json!(applies)),
-        ("editCount", json!(rename.edits.len())),
-        ("fileCount", json!(edits.len())),
-    ] {
-        report.set(field, value);
+    report.head.push(verdict(rename, new_name, mode));
+    report.set("safe", rename.is_safe());
+    report.set("applied", mode == Mode::Write);
+    report.set("editCount", rename.edits.len());
+    report.set("fileCount", rename.file_count());
+    if !rename.relatives.is_empty() {
+        let names: Vec<_> = rename.relatives.iter().map(|relative| relative.selector()).collect();
+        report.notes.push(format!("with {}", parts::some_of(&names, MAX_NAMED)));
     }
-    describe(&mut report, &rename, snapshot, applies);
-    if !applies {
-        return call.answer(&opened, report);
-    }
-    let action = format!("renaming {} to {new_name}", rename.subject.short_name());
-    writing::commit(call, &opened, &action, &edits, report)
-}
+    add_moves(&mut report, rename);
 
-fn not_all_read(rename: &Rename) -> ToolError {
-    let message = "nothing was written: a use of the name may lie in what was not read";
-    let hint = "Mend these, and call again. preview_rename lists the edits that are known:";
-    ToolError {
-        candidates: rename.gaps.clone(),
-        ..ToolError::new("rename_incomplete", message, hint)
-    }
-}
-
-fn conflicting(rename: &Rename) -> ToolError {
-    let message = format!(
-        "nothing was written: the name has {}",
-        counted(rename.conflicts.len(), ("conflict", "conflicts"))
-    );
-    let candidates = rename
-        .conflicts
-        .iter()
-        .map(|it| format!("{}:{}:{} {}", it.file, it.line, it.column, it.message))
-        .collect();
-    ToolError {
-        candidates,
-        ..ToolError::new("rename_conflict", message, "Choose another name, or mend these first:")
-    }
-}
-
-fn describe<'a>(
-    report: &mut Report<'a>,
-    rename: &'a Rename,
-    snapshot: &sharpsight_workspace::Snapshot,
-    is_applied: bool,
-) {
-    let relatives: Vec<_> = rename.relatives.iter().map(|relative| relative.selector()).collect();
-    report.notes.extend(
-        (!relatives.is_empty()).then(|| format!("with {}", parts::some_of(&relatives, MAX_NAMED))),
-    );
-    let moves =
-        || rename.moves.iter().map(|(from, to)| (snapshot.relative(from), snapshot.relative(to)));
-    report.notes.extend(moves().map(|(from, to)| format!("file {from} -> {to}")));
-    report
-        .set("moves", moves().map(|(from, to)| json!({"from": from, "to": to})).collect::<Value>());
-    let origin = |file| Origin { file, ..Origin::default() };
     let conflicts =
-        rename.conflicts.iter().map(|it| Entry::new(origin(&it.file), move || conflict_row(it)));
+        rename.conflicts.iter().map(|it| Entry::new(in_file(&it.file), move || conflict_row(it)));
     let leftovers =
-        rename.leftovers.iter().map(|it| Entry::new(origin(&it.file), move || leftover_row(it)));
+        rename.leftovers.iter().map(|it| Entry::new(in_file(&it.file), move || leftover_row(it)));
+    report.lists = vec![
+        List::new("conflicts", ("conflict", "conflicts"), conflicts).under("conflicts"),
+        List::new("leftBehind", ("left behind", "left behind"), leftovers).of_doubts(),
+        edit_list(rename, mode),
+    ];
+    parts::add_gaps(&mut report, &rename.gaps);
     report
-        .lists
-        .push(List::new("conflicts", ("conflict", "conflicts"), conflicts).under("conflicts"));
-    report
-        .lists
-        .push(List::new("leftBehind", ("left behind", "left behind"), leftovers).of_doubts());
-    let shown = if rename.conflicts.is_empty() { &rename.edits[..] } else { &[] };
-    report.lists.push(if is_applied {
-        // The lines have been proved, so an answer that cannot be continued spends its room on the
-        // files.
-        let files = shown.chunk_by(|a, b| a.location.file == b.location.file);
-        List::new(
-            "edits",
-            ("file", "files"),
-            files.map(|edits| Entry::new(origin(edits[0].location.file), move || file_row(edits))),
-        )
+}
+
+fn verdict(rename: &Rename, new_name: &str, mode: Mode) -> String {
+    let edits = counted(rename.edits.len(), ("edit", "edits"));
+    let files = counted(rename.file_count(), ("file", "files"));
+    if mode == Mode::Write {
+        format!("renamed to {new_name}: {edits} in {files} written")
+    } else if rename.is_safe() {
+        format!("can be renamed to {new_name}: {edits} in {files}, not written")
+    } else if rename.conflicts.is_empty() {
+        format!("cannot be renamed to {new_name} until all that could use it is read")
     } else {
-        List::new(
-            "edits",
-            ("edit", "edits"),
-            shown
+        format!("cannot be renamed to {new_name}")
+    }
+}
+
+fn add_moves(report: &mut Report, rename: &Rename) {
+    let snapshot = rename.subject.snapshot;
+    let mut moves = Vec::new();
+    for moved in &rename.moves {
+        let (from, to) = (snapshot.relative(&moved.from), snapshot.relative(&moved.to));
+        report.notes.push(format!("file {from} -> {to}"));
+        moves.push(json!({"from": from, "to": to}));
+    }
+    report.set("moves", moves);
+}
+
+fn edit_list<'a>(rename: &'a Rename, mode: Mode) -> List<'a> {
+    let edits = if rename.conflicts.is_empty() { &rename.edits[..] } else { &[] };
+    match mode {
+        Mode::Preview => {
+            let entries = edits
                 .iter()
-                .map(|edit| Entry::new(parts::origin(Some(edit.location)), move || edit_row(edit))),
-        )
-    });
-    parts::add_gaps(report, &rename.gaps);
+                .map(|edit| Entry::new(parts::origin(edit.location), move || edit_row(edit)));
+            List::new("edits", ("edit", "edits"), entries)
+        }
+        // This answer cannot be continued, and its lines are proved, so it lists only the files.
+        Mode::Write => {
+            let entries = edits
+                .chunk_by(|a, b| a.location.file == b.location.file)
+                .map(|edits| Entry::new(in_file(edits[0].location.file), move || file_row(edits)));
+            List::new("edits", ("file", "files"), entries)
+        }
+    }
+}
+
+fn in_file(file: &str) -> Origin<'_> {
+    Origin { file, ..Origin::default() }
 }
 
 fn conflict_row(conflict: &Conflict) -> Row {
@@ -200,30 +176,34 @@ fn conflict_row(conflict: &Conflict) -> Row {
     }
 }
 
-fn leftover_row(Leftover { cause, file, line, source }: &Leftover) -> Row {
-    let json = json!({"cause": cause.0, "file": file, "line": line, "source": source});
+fn leftover_row(leftover: &Leftover) -> Row {
+    let Leftover { cause, file, line, source } = leftover;
     Row {
         headings: vec![format!("left behind: {}", cause.1), file.clone()],
         text: format!("{line} {source}"),
-        json,
+        json: json!({"cause": cause.0, "file": file, "line": line, "source": source}),
     }
 }
 
 fn edit_row(edit: &NameEdit) -> Row {
     let at = edit.location;
-    let fields = json!({"endColumn": at.column as usize + edit.old_text().encode_utf16().count(), "oldText": edit.old_text(), "newText": edit.text});
+    let fields = json!({
+        "endColumn": at.column as usize + edit.old_text().encode_utf16().count(),
+        "oldText": edit.old_text(),
+        "newText": edit.text,
+    });
     Row {
         headings: vec![at.file.to_owned()],
         text: format!("{}:{} {}", at.line, at.column, at.snippet()),
-        json: parts::placed(Some(at), fields),
+        json: parts::placed(at, fields),
     }
 }
 
 fn file_row(edits: &[NameEdit]) -> Row {
-    let (file, line) = (edits[0].location.file, edits[0].location.line);
+    let first = edits[0].location;
     Row {
         headings: vec!["edited".to_owned()],
-        text: format!("{file} {}", edits.len()),
-        json: json!({"file": file, "line": line, "count": edits.len()}),
+        text: format!("{} {}", first.file, edits.len()),
+        json: json!({"file": first.file, "line": first.line, "count": edits.len()}),
     }
 }

@@ -1,16 +1,17 @@
 //! `review_changes`: what the working tree changed since a git revision, and what that broke.
 
-use std::collections::BTreeSet;
-
 use serde_json::{Value, json};
-use sharpsight_analysis::review;
 use sharpsight_analysis::review::{
-    ApiBreak, Change, ChangeKind, FileChange, Rebinding, Review, Straggler,
+    ApiBreak, Baseline, BaselineError, Change, ChangeKind, FileChange, Rebinding, Review,
+    Straggler, review,
 };
-use sharpsight_analysis::testing::{TestTargets, find_test_targets};
-use sharpsight_complexity::{Options, analyze, compare};
+use sharpsight_analysis::testing::{
+    FILTER_BYTES, MAX_TRACED_CHANGES, TestTargets, test_commands, tests_near_changes,
+};
+use sharpsight_check::Diagnostic;
+use sharpsight_complexity::EditedFiles;
 use sharpsight_navigation::{Entity, Location};
-use sharpsight_vfs::{GitError, Revision};
+use sharpsight_vfs::GitError;
 use sharpsight_workspace::Snapshot;
 
 use super::{compare_snapshots, diagnostics, get_test_targets, parts};
@@ -20,8 +21,8 @@ use crate::registry::{Argument, Effects, Kind, Tool, shared};
 use crate::server::Call;
 
 const MAX_NAMED_FILES: usize = 6;
-/// For more changes than this, finding the tests takes longer than running them all.
-const MAX_TRACED: usize = 200;
+const SHOWN_COMMIT_DIGITS: usize = 10;
+/// How many members may lie between a change and a test that is listed for it.
 const HELPER_DEPTH: usize = 2;
 
 pub const TOOL: Tool = Tool {
@@ -57,90 +58,47 @@ pub const TOOL: Tool = Tool {
 
 fn run(call: &Call) -> Result<Output, ToolError> {
     let opened = call.open()?;
-    let after = &*opened.snapshot;
     let base = call.arguments.text("base").map_or("HEAD", str::trim);
-    let revision = read_revision(call, after, base)?;
-    let edits = review::edits_back_to(after, &revision);
-    let before = if edits.is_empty() {
-        opened.snapshot.clone()
-    } else {
-        after.with_edits(&edits, call.control)?
-    };
-    let review = review::review(&before, after, call.control)?;
-    let touched = review.touched();
-    let tests = find_test_targets(
-        if touched.len() > MAX_TRACED { &[] } else { &touched },
-        HELPER_DEPTH,
-        call.control,
-    )?;
+    let baseline = read_baseline(call, &opened.snapshot, base)?;
+    let review = review(&baseline, call.control)?;
+    let tests = tests_near_changes(&review, HELPER_DEPTH, call.control)?;
+    let targets = tests.as_ref().map_or(&[][..], |tests| &tests.found);
+    let commands = test_commands(targets, FILTER_BYTES, call.control)?;
+    let costs = EditedFiles::analyze(baseline.before(), baseline.after(), call.control)?;
+    let costs = costs.compare();
 
-    let [old, new] = [costs(&before, after, call)?, costs(after, &before, call)?];
-    let comparison = compare(&old, &new);
-    let commit = &revision.commit[..revision.commit.len().min(10)];
-    let mut report = Report {
-        head: vec![format!("working tree against {base} ({commit})")],
-        ..Report::default()
-    };
+    let commit = baseline.revision.commit.as_str();
+    let short_commit = &commit[..commit.len().min(SHOWN_COMMIT_DIGITS)];
+    let mut report = Report::default();
+    report.head.push(format!("working tree against {base} ({short_commit})"));
     report.set("base", base);
-    report.set("commit", revision.commit.as_str());
-    let (errors, mut left_behind) = errors_with_old_targets(&review);
-    // In JSON each list is whole by itself. Text gives a site once.
-    if call.paging().has_json() {
-        left_behind = review.left_behind.iter().collect();
-    }
-    report.lists.push(errors.under("new errors"));
-    diagnostics::add_doubts(&mut report, &review.errors);
-    add_findings(&mut report, &review, left_behind);
-    let regressions = comparison.regressions().map(compare_snapshots::entry);
-    report.lists.push(
-        List::new(
-            "complexityRegressions",
-            ("complexity regression", "complexity regressions"),
-            regressions,
-        )
-        .under("complexity"),
-    );
-    add_tests(&mut report, &tests, touched.len());
-    add_files(&mut report, &review, &revision, [&before, after]);
-    parts::add_gaps(&mut report, &review.gaps);
-    report.complete = report.complete.filter(|is_complete| !is_complete);
+    report.set("commit", commit);
+    add_errors(&mut report, call, &review);
+    add_findings(&mut report, &review);
+    let regressions = costs.regressions().map(compare_snapshots::entry);
+    let nouns = ("complexity regression", "complexity regressions");
+    report.lists.push(List::new("complexityRegressions", nouns, regressions).under("complexity"));
+    get_test_targets::add_commands(&mut report, &commands);
+    add_tests(&mut report, &review, tests.as_ref());
+    add_files(&mut report, &review, &baseline);
+    // A review never claims to be complete, so only gaps are worth saying.
+    parts::note_not_loaded(&mut report, &review.gaps);
     call.answer(&opened, report)
 }
 
-/// The bounds in the files that the other snapshot has with another text.
-fn costs(
-    own: &Snapshot,
-    other: &Snapshot,
+/// The solution as it was at the revision `base`.
+pub fn read_baseline<'s>(
     call: &Call,
-) -> Result<sharpsight_complexity::snapshot::Snapshot, ToolError> {
-    let keeps = |file: &sharpsight_workspace::SourceFile| {
-        other
-            .files()
-            .binary_search_by(|it| it.relative_path.cmp(&file.relative_path))
-            .is_ok_and(|at| other.files()[at].hash != file.hash)
-    };
-    Ok(analyze(
-        own,
-        &Options { keeps: &keeps, ..Options::new(&own.solution().directory) },
-        call.control,
-    )?)
+    snapshot: &'s Snapshot,
+    base: &str,
+) -> Result<Baseline<'s>, ToolError> {
+    Baseline::read(snapshot, base, call.control).map_err(|error| match error {
+        BaselineError::Git(error) => git_failure(error, base),
+        BaselineError::Workspace(error) => error.into(),
+    })
 }
 
-/// How the working tree differs from `base`, also in the files that the solution reaches through
-/// links.
-pub fn read_revision(call: &Call, snapshot: &Snapshot, base: &str) -> Result<Revision, ToolError> {
-    call.control.report("Reading the revision");
-    let disk = snapshot.disk();
-    let mut revision = Revision::read(&disk, &snapshot.solution().directory, base)
-        .map_err(|error| failure(error, base))?;
-    revision.follow_links(
-        &disk,
-        snapshot.files().iter().chain(snapshot.markup()).map(|file| &*file.path),
-    );
-    Ok(revision)
-}
-
-fn failure(error: GitError, base: &str) -> ToolError {
+fn git_failure(error: GitError, base: &str) -> ToolError {
     match error {
         GitError::NotInstalled => ToolError::new(
             "git_not_found",
@@ -166,203 +124,177 @@ fn failure(error: GitError, base: &str) -> ToolError {
     }
 }
 
-/// The new errors, each with what its line was bound to before. Also gives the uses left behind
-/// that have no error.
-fn errors_with_old_targets<'s>(review: &'s Review) -> (List<'s>, Vec<&'s Straggler<'s>>) {
-    let (mut entries, mut left_behind) = (Vec::new(), Vec::from_iter(&review.left_behind));
+/// Adds the new errors, and the uses that no longer bind. Where one line has both, text gives them
+/// as one row. In JSON each list is whole by itself.
+fn add_errors<'s>(report: &mut Report<'s>, call: &Call, review: &'s Review) {
+    let mut left_behind: Vec<_> = review.left_behind.iter().collect();
+    let mut errors = Vec::new();
     for error in &review.errors.found {
-        let is_on_line = |site: &&Straggler| {
-            (site.location.file, site.location.line) == (&error.file, error.line)
-        };
-        let site =
-            left_behind.iter().position(is_on_line).map(|position| left_behind.remove(position));
-        entries.push(Entry::new(diagnostics::origin(error), move || {
-            let mut row = diagnostics::row(error);
-            if let Some(site) = site {
-                let was = format!("{}; was {}", row.text, site.was.listed_name());
-                row.text = parts::columns([Some(was), Some(site.location.snippet())]);
-                row.json["was"] = json!(site.was.id());
-            }
-            row
-        }));
+        let position = left_behind.iter().position(|site| site.is_on_line_of(error));
+        let site = position.map(|position| left_behind.remove(position));
+        errors.push(Entry::new(diagnostics::origin(error), move || error_row(error, site)));
     }
-    (
-        List::new("newErrors", ("new error", "new errors"), entries.into_iter()).counting_files(),
-        left_behind,
-    )
+    if call.paging().has_json() {
+        left_behind = review.left_behind.iter().collect();
+    }
+    let errors = List::new("newErrors", ("new error", "new errors"), errors.into_iter());
+    report.lists.push(errors.counting_files().under("new errors"));
+    diagnostics::add_doubts(report, &review.errors);
+
+    let sites = left_behind
+        .into_iter()
+        .map(|site| Entry::new(parts::origin(site.location), move || straggler_row(site)));
+    let sites = List::new("leftBehind", ("use left behind", "uses left behind"), sites);
+    report.lists.push(sites.under("left behind: no longer bind"));
 }
 
-fn add_findings<'s>(report: &mut Report<'s>, review: &'s Review, left_behind: Vec<&'s Straggler>) {
-    let left_behind =
-        left_behind.into_iter().map(|site| entry(Some(site.location), move || straggler(site)));
+fn add_findings<'s>(report: &mut Report<'s>, review: &'s Review) {
+    let rebound = review.rebound.iter();
     let rebound =
-        review.rebound.iter().map(|site| entry(Some(site.location), move || rebinding(site)));
+        rebound.map(|site| Entry::new(parts::origin(site.location), move || rebinding_row(site)));
+    let breaks = review.api_breaks.iter();
     let breaks =
-        review.api_breaks.iter().map(|found| entry(found.location, move || api_break(found)));
-    let members =
-        review.changes.iter().map(|it| (it.location, entry(Some(it.location), move || change(it))));
-    let files = review
-        .file_changes
-        .iter()
-        .map(|it| (it.location, entry(Some(it.location), move || file_change(it))));
-    let mut changes: Vec<_> = files.chain(members).collect();
-    changes.sort_by_key(|(at, _)| at.file);
+        breaks.map(|found| Entry::new(parts::origin(found.location), move || api_break_row(found)));
+
+    let mut changes = Vec::new();
+    for change in &review.file_changes {
+        let entry = Entry::new(parts::origin(change.location), move || file_change_row(change));
+        changes.push((change.location.file, entry));
+    }
+    for change in &review.changes {
+        let entry = Entry::new(parts::origin(change.location), move || change_row(change));
+        changes.push((change.location.file, entry));
+    }
+    changes.sort_by_key(|&(file, _)| file);
+    let changes = changes.into_iter().map(|(_, entry)| entry);
+
     report.lists.extend([
-        List::new("leftBehind", ("use left behind", "uses left behind"), left_behind)
-            .under("left behind: no longer bind"),
         List::new("rebound", ("use rebound", "uses rebound"), rebound)
             .under("rebound: not edited, yet mean something else"),
         List::new("apiBreaks", ("API break", "API breaks"), breaks).under("public API breaks"),
-        List::new("changes", ("change", "changes"), changes.into_iter().map(|it| it.1))
-            .counting_files()
-            .under("changes"),
+        List::new("changes", ("change", "changes"), changes).counting_files().under("changes"),
     ]);
 }
 
-fn add_tests<'s>(report: &mut Report<'s>, tests: &'s TestTargets, touched: usize) {
-    report.notes.extend(tests.commands.iter().map(get_test_targets::command_line));
-    report.set(
-        "commands",
-        tests.commands.iter().map(get_test_targets::command_json).collect::<Value>(),
-    );
-    let unsure = tests.blindness.sites.len();
-    let note = match touched {
-        0 => None,
-        _ if touched > MAX_TRACED => {
-            Some(format!("tests are not traced for more than {MAX_TRACED} changes: run them all"))
-        }
-        _ if tests.unfollowed + unsure > 0 => Some(format!(
-            "other tests may reach the changes, through more than {HELPER_DEPTH} members or \
-             unresolved uses"
-        )),
-        _ => tests.found.is_empty().then(|| "no test reaches the changes".to_owned()),
-    };
-    if let Some(note) = note {
+/// `tests` is `None` if the changes were too many to trace.
+fn add_tests<'s>(report: &mut Report<'s>, review: &Review, tests: Option<&'s TestTargets>) {
+    if let Some(note) = tests_note(review, tests) {
         report.set("testsNote", note.as_str());
         report.notes.push(note);
     }
-    let entries = tests.found.iter().map(get_test_targets::entry);
-    report
-        .lists
-        .push(List::new("tests", ("test to run", "tests to run"), entries).under("tests to run"));
+    let entries = tests.into_iter().flat_map(|tests| &tests.found).map(get_test_targets::entry);
+    let list = List::new("tests", ("test to run", "tests to run"), entries);
+    report.lists.push(list.under("tests to run"));
+}
+
+fn tests_note(review: &Review, tests: Option<&TestTargets>) -> Option<String> {
+    let Some(tests) = tests else {
+        return Some(format!(
+            "tests are not traced for more than {MAX_TRACED_CHANGES} changes: run them all"
+        ));
+    };
+    if tests.unfollowed > 0 || !tests.blindness.sites.is_empty() {
+        Some(format!(
+            "other tests may reach the changes, through more than {HELPER_DEPTH} members or \
+             unresolved uses"
+        ))
+    } else if tests.found.is_empty() && !review.touched().is_empty() {
+        Some("no test reaches the changes".to_owned())
+    } else {
+        None
+    }
 }
 
 /// Accounts for the differing files that have no row.
-fn add_files(
-    report: &mut Report,
-    review: &Review,
-    revision: &Revision,
-    [before, after]: [&Snapshot; 2],
-) {
-    let code =
-        [before, after].into_iter().flat_map(Snapshot::files).filter(|file| file.origin.is_none());
-    let code: BTreeSet<_> = code.map(|file| &file.path).collect();
-    let others: Vec<_> = revision
-        .files
-        .keys()
-        .filter(|path| !code.contains(path))
-        .map(|path| after.relative(path))
-        .collect();
-    let submodules: Vec<_> = revision.submodules.iter().map(|path| after.relative(path)).collect();
-    let reformatted: Vec<_> = review.reformatted.iter().map(|&path| path.to_owned()).collect();
+fn add_files(report: &mut Report, review: &Review, baseline: &Baseline) {
     if review.changes.is_empty() && review.file_changes.is_empty() {
         report.notes.insert(0, "no C# changed".to_owned());
     }
-    for (field, paths, nouns) in [
-        (
-            "formattingOnly",
-            reformatted,
-            ("file differs only in layout or comments", "files differ only in layout or comments"),
-        ),
-        ("otherFiles", others, ("other file differs", "other files differ")),
-        (
-            "submodules",
-            submodules,
-            ("submodule differs, and is not compared", "submodules differ, and are not compared"),
-        ),
-    ] {
-        if !paths.is_empty() {
-            report.notes.push(format!(
-                "{}: {}",
-                counted(paths.len(), nouns),
-                parts::some_of(&paths, MAX_NAMED_FILES)
-            ));
-            report.set(
-                field,
-                json!({"count": paths.len(), "files": paths[..paths.len().min(MAX_NAMED_FILES)]}),
-            );
-        }
+    let reformatted: Vec<_> = review.reformatted.iter().map(|&path| path.to_owned()).collect();
+    let nouns =
+        ("file differs only in layout or comments", "files differ only in layout or comments");
+    add_paths(report, "formattingOnly", nouns, &reformatted);
+
+    let nouns = ("other file differs", "other files differ");
+    add_paths(report, "otherFiles", nouns, &baseline.other_files());
+
+    let submodules = baseline.revision.submodules.iter();
+    let submodules: Vec<_> = submodules.map(|path| baseline.after().relative(path)).collect();
+    let nouns =
+        ("submodule differs, and is not compared", "submodules differ, and are not compared");
+    add_paths(report, "submodules", nouns, &submodules);
+}
+
+fn add_paths(report: &mut Report, field: &str, nouns: (&str, &str), paths: &[String]) {
+    if paths.is_empty() {
+        return;
     }
+    let names = parts::some_of(paths, MAX_NAMED_FILES);
+    report.notes.push(format!("{}: {names}", counted(paths.len(), nouns)));
+    report.set(field, json!({"count": paths.len(), "files": parts::first(paths, MAX_NAMED_FILES)}));
 }
 
-fn entry<'s>(at: Option<Location<'s>>, describe: impl Fn() -> (String, Value) + 's) -> Entry<'s> {
-    Entry::new(parts::origin(at), move || {
-        let (text, fields) = describe();
-        Row {
-            headings: at.iter().map(|at| at.file.to_owned()).collect(),
-            text,
-            json: parts::placed(at, fields),
-        }
-    })
+/// An error, with what its line was bound to before if that is known.
+fn error_row(error: &Diagnostic, site: Option<&Straggler>) -> Row {
+    let mut row = diagnostics::row(error);
+    if let Some(site) = site {
+        row.text += &format!("; was {}  {}", site.was.listed_name(), site.location.snippet());
+        row.json["was"] = json!(site.was.id());
+    }
+    row
 }
 
-fn site_text(at: Location, what: String, enclosing: Option<Entity>) -> String {
-    let place = format!("{}:{} {what}", at.line, at.column);
-    parts::columns([Some(place), enclosing.map(|it| it.short_name()), Some(at.snippet())])
+fn straggler_row(site: &Straggler) -> Row {
+    let fields = json!({"was": site.was.id()});
+    site_row(site.location, site.enclosing, &format!("was {}", site.was.listed_name()), fields)
 }
 
-fn straggler(&Straggler { location, enclosing, was }: &Straggler) -> (String, Value) {
-    let json = json!({"was": was.id(), "enclosing": enclosing.map(|it| it.short_name()), "source": location.snippet()});
-    (site_text(location, format!("was {}", was.listed_name()), enclosing), json)
+fn rebinding_row(site: &Rebinding) -> Row {
+    let (mut was, mut now) = (site.was.listed_name(), site.now.listed_name());
+    if was == now {
+        (was, now) = (site.was.full_name(), site.now.full_name());
+    }
+    let fields = json!({"was": site.was.id(), "now": site.now.id()});
+    site_row(site.location, site.enclosing, &format!("was {was}, now {now}"), fields)
 }
 
-fn rebinding(&Rebinding { location, enclosing, was, now }: &Rebinding) -> (String, Value) {
-    let name = if was.listed_name() == now.listed_name() {
-        Entity::full_name
-    } else {
-        Entity::listed_name
-    };
-    let json = json!({
-        "was": was.id(),
-        "now": now.id(),
-        "enclosing": enclosing.map(|it| it.short_name()),
-        "source": location.snippet(),
-    });
-    (site_text(location, format!("was {}, now {}", name(&was), name(&now)), enclosing), json)
+fn site_row(at: Location, enclosing: Option<Entity>, finding: &str, mut fields: Value) -> Row {
+    let enclosing = enclosing.map(|entity| entity.short_name());
+    fields["enclosing"] = json!(enclosing);
+    fields["source"] = json!(at.snippet());
+    let place = format!("{}:{} {finding}", at.line, at.column);
+    parts::row_at(at, parts::columns([Some(place), enclosing, Some(at.snippet())]), fields)
 }
 
-fn api_break(found: &ApiBreak) -> (String, Value) {
-    (
-        format!("{}: {}", found.entity.listed_name(), found.reason),
-        json!({"id": found.entity.id(), "reason": found.reason}),
-    )
+fn api_break_row(found: &ApiBreak) -> Row {
+    let text = format!("{}: {}", found.entity.listed_name(), found.reason);
+    parts::row_at(found.location, text, json!({"id": found.entity.id(), "reason": found.reason}))
 }
 
-fn change(change: &Change) -> (String, Value) {
+fn change_row(change: &Change) -> Row {
     let (entity, kind) = (change.entity, change.kind);
-    let was = change.before.filter(|_| kind == ChangeKind::Signature).map(|it| it.signature());
-    let was = was.filter(|was| *was != entity.signature());
-    // A line of the old file would mislead.
-    let line = if kind == ChangeKind::Removed {
-        String::new()
-    } else {
-        format!("{} ", change.location.line)
-    };
-    let uses = Some(change.unedited_uses).filter(|&count| count > 0);
-    let text = parts::columns([
-        Some(format!("{line}{} {}", kind.name(), entity.listed_name())),
-        was.as_ref().map(|was| format!("was: {was}")),
-        uses.map(|count| {
-            format!(
-                "({})",
-                counted(count, ("unedited use still binds", "unedited uses still bind"))
-            )
-        }),
-    ]);
-    let json = json!({"change": kind.name(), "id": entity.id(), "kind": entity.kind(), "was": was, "uneditedUses": uses});
-    (text, json)
+    let mut text = format!("{} {}", kind.name(), entity.listed_name());
+    // What was removed has a line only in the old file, which would mislead.
+    if kind != ChangeKind::Removed {
+        text = format!("{} {text}", change.location.line);
+    }
+    let mut fields = json!({"change": kind.name(), "id": entity.id(), "kind": entity.kind()});
+    if kind == ChangeKind::Signature
+        && let Some(before) = change.before
+        && before.signature() != entity.signature()
+    {
+        text += &format!("  was: {}", before.signature());
+        fields["was"] = json!(before.signature());
+    }
+    if change.unedited_uses > 0 {
+        let nouns = ("unedited use still binds", "unedited uses still bind");
+        text += &format!("  ({})", counted(change.unedited_uses, nouns));
+        fields["uneditedUses"] = json!(change.unedited_uses);
+    }
+    parts::row_at(change.location, text, fields)
 }
 
-fn file_change(change: &FileChange) -> (String, Value) {
-    (change.what.to_owned(), json!({"change": "file", "what": change.what}))
+fn file_change_row(change: &FileChange) -> Row {
+    let fields = json!({"change": "file", "what": change.what});
+    parts::row_at(change.location, change.what.to_owned(), fields)
 }

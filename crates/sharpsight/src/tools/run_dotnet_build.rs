@@ -1,18 +1,20 @@
 //! `run_dotnet_build`: the real build, with each error and warning once.
 
+use std::sync::Arc;
+
 use sharpsight_check::{Diagnostic, Severity};
 use sharpsight_dotnet::{Build, Ending, build};
 use sharpsight_workspace::Snapshot;
 
 use super::jobs::Jobs;
-use super::toolchain::{self, Run, Work};
+use super::toolchain::{self, Description, Run, Work};
 use super::{build_messages, diagnostics};
 use crate::answer::{Output, Report};
 use crate::error::ToolError;
 use crate::registry::{Argument, Kind, Tool, shared};
 use crate::server::Call;
 
-static JOBS: Jobs<Run<Build>> = Jobs::new();
+static JOBS: Jobs<Run<Built>> = Jobs::new();
 
 pub const TOOL: Tool = Tool {
     name: "run_dotnet_build",
@@ -43,42 +45,51 @@ pub const TOOL: Tool = Tool {
     run,
 };
 
+/// A build that has ended, with its messages as diagnostics.
+struct Built {
+    build: Build,
+    diagnostics: Vec<Diagnostic>,
+}
+
 fn run(call: &Call) -> Result<Output, ToolError> {
-    let plan = |snapshot: &Snapshot| -> Result<Work<Build>, ToolError> {
-        let (targets, options) = (
-            toolchain::targets(call, snapshot)?,
-            toolchain::build_options(call, snapshot, !call.arguments.switch("noIncremental")),
-        );
-        Ok(Box::new(move |sdk, supervisor| build(sdk, &targets, &options, supervisor)))
-    };
-    toolchain::answer(call, &JOBS, plan, |run, found| {
-        let status = match run.found.ending {
+    let job = toolchain::job(call, &JOBS, |snapshot| plan(call, snapshot.clone()))?;
+    toolchain::answer(call, &job, |run| {
+        let Built { build, diagnostics } = &run.found;
+        let status = match build.ending {
             Ending::TimedOut => "timed_out",
             Ending::Cancelled => "cancelled",
-            _ if run.found.has_succeeded() => "succeeded",
+            _ if build.has_succeeded() => "succeeded",
             _ => "failed",
         };
-        let (is_explained, report) = describe(&run.found, run.snapshot(), found);
-        (status, is_explained, report)
+        describe(status, build, diagnostics)
     })
 }
 
-/// Errors come first, so that warnings never push them off a page. Also gives whether they explain
-/// how it ended.
+fn plan(call: &Call, snapshot: Arc<Snapshot>) -> Result<Work<Built>, ToolError> {
+    let targets = toolchain::targets(call, &snapshot)?;
+    let mut options = toolchain::build_options(call, &snapshot);
+    options.is_incremental = !call.arguments.switch("noIncremental");
+    Ok(Box::new(move |sdk, supervisor| {
+        let build = build(sdk, &targets, &options, supervisor)?;
+        let diagnostics = build_messages::diagnostics(&snapshot, &build.messages);
+        Ok(Built { build, diagnostics })
+    }))
+}
+
+/// The errors are the first list, so that warnings never push them off a page.
 pub fn describe<'a>(
-    built: &Build,
-    snapshot: &Snapshot,
-    found: &'a mut Vec<Diagnostic>,
-) -> (bool, Report<'a>) {
-    *found = build_messages::diagnostics(snapshot, &built.messages);
-    let found = &*found;
+    status: &'static str,
+    build: &Build,
+    found: &'a [Diagnostic],
+) -> Description<'a> {
     let of = |severity| found.iter().filter(move |it| it.severity == severity);
     let lists = vec![
         diagnostics::list("errors", ("error", "errors"), of(Severity::Error)),
         diagnostics::list("warnings", ("warning", "warnings"), of(Severity::Warning)),
     ];
-    (
-        built.has_succeeded() || of(Severity::Error).next().is_some(),
-        Report { lists, ..Report::default() },
-    )
+    Description {
+        status,
+        is_explained: build.has_succeeded() || of(Severity::Error).next().is_some(),
+        report: Report { lists, ..Report::default() },
+    }
 }

@@ -57,13 +57,10 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let include_generated = arguments.switch("includeGenerated");
     let (shown, generated): (Vec<_>, Vec<_>) =
         matches.found.iter().partition(|found| include_generated || !found.is_generated);
-    let hidden = generated
-        .iter()
-        .filter(|found| call.filters.keeps(parts::origin(Some(found.location))))
-        .count();
-    let entries = shown
-        .iter()
-        .map(|&found| Entry::new(parts::origin(Some(found.location)), move || row(found)));
+    let hidden =
+        generated.iter().filter(|found| call.filters.keeps(parts::origin(found.location))).count();
+    let entries =
+        shown.iter().map(|&found| Entry::new(parts::origin(found.location), move || row(found)));
     let list = List::new("matches", ("matching line", "matching lines"), entries).counting_files();
     let mut report =
         Report { lists: vec![list.after_hiding("includeGenerated", hidden)], ..Report::default() };
@@ -100,7 +97,7 @@ fn row(found: &TextMatch) -> Row {
         "source": source,
         "context": context_json,
     });
-    let json = parts::placed(Some(at), fields);
+    let json = parts::placed(at, fields);
     let mut lines: Vec<_> = context().map(|(line, text)| format!("{line}- {text}")).collect();
     let own = parts::columns([Some(format!("{}:{}", at.line, at.column)), enclosing, Some(source)]);
     lines.insert(found.context.partition_point(|&(line, _)| line < at.line), own);

@@ -129,7 +129,7 @@ fn binding_json(site: &Site) -> Json {
         "candidates": failure.map(candidates_json),
         "candidateCount": failure.map(|failure| failure.candidates.len()),
     });
-    parts::placed(Some(site.location), fields)
+    parts::placed(site.location, fields)
 }
 
 /// `type` is always there: null says that the expression has none of its own.

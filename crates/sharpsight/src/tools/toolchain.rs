@@ -1,11 +1,11 @@
 //! What the tools that run `dotnet` share: arguments and waiting.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
 use serde_json::json;
-use sharpsight_check::Diagnostic;
 use sharpsight_dotnet::{
     BuildOptions, DotnetError, Sdk, Supervisor, solution_properties, unescaped,
 };
@@ -62,42 +62,92 @@ impl<T> Run<T> {
     }
 }
 
+/// How a run that has ended reads.
+pub struct Description<'a> {
+    pub status: &'static str,
+    /// Whether the report explains the status. If not, the end of the log is shown.
+    pub is_explained: bool,
+    pub report: Report<'a>,
+}
+
+/// The call's `configuration` and `platform`, which both the build and the choice of tests follow.
+#[derive(Clone, Copy)]
+pub struct Variant<'a> {
+    configuration: Option<&'a str>,
+    platform: Option<&'a str>,
+}
+
+impl<'a> Variant<'a> {
+    pub fn of(call: &'a Call) -> Self {
+        let given = |name| call.arguments.text(name).map(str::trim);
+        Self { configuration: given("configuration"), platform: given("platform") }
+    }
+
+    /// Those of the two that were given, as MSBuild properties.
+    fn properties(self) -> impl Iterator<Item = (String, String)> {
+        let both = [("Configuration", self.configuration), ("Platform", self.platform)];
+        both.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?.to_owned())))
+    }
+
+    /// The code as this variant compiles it, since `#if` may choose other tests. It is `None` if
+    /// `snapshot` was loaded that way already.
+    pub fn reload(
+        self,
+        snapshot: &Snapshot,
+        call: &Call,
+    ) -> Result<Option<Arc<Snapshot>>, ToolError> {
+        let (loaded_with, _) = snapshot.evaluation();
+        let mut options = loaded_with.clone();
+        for (name, value) in self.properties() {
+            options.properties.retain(|(other, _)| !other.eq_ignore_ascii_case(&name));
+            if name == "Configuration" {
+                options.configuration = Some(value);
+            } else {
+                options.properties.push((name, value));
+            }
+        }
+        if options == *loaded_with {
+            return Ok(None);
+        }
+        Ok(Some(snapshot.under(&options, call.control)?))
+    }
+}
+
 /// The properties that the solution was loaded with, as literal values. Of two with one name, the
 /// later holds.
 pub fn properties(snapshot: &Snapshot) -> Vec<(String, String)> {
-    let options = snapshot.evaluation().0;
+    let (options, _) = snapshot.evaluation();
     let mut all = solution_properties(snapshot.solution());
     all.extend(options.properties.iter().map(|(name, value)| (name.clone(), unescaped(value))));
-    all.extend(options.configuration.clone().map(|name| ("Configuration".to_owned(), name)));
+    if let Some(configuration) = &options.configuration {
+        all.push(("Configuration".to_owned(), configuration.clone()));
+    }
     all
 }
 
-pub fn build_options(call: &Call, snapshot: &Snapshot, is_incremental: bool) -> BuildOptions {
-    let given = [("Configuration", "configuration"), ("Platform", "platform")];
-    let given = given.into_iter().filter_map(|(name, argument)| {
-        Some((name.to_owned(), call.arguments.text(argument)?.trim().to_owned()))
-    });
+/// The options of an incremental build, as the call asks for it.
+pub fn build_options(call: &Call, snapshot: &Snapshot) -> BuildOptions {
+    let mut properties = properties(snapshot);
+    properties.extend(Variant::of(call).properties());
     BuildOptions {
-        properties: properties(snapshot).into_iter().chain(given).collect(),
-        is_incremental,
+        properties,
+        is_incremental: true,
         no_restore: call.arguments.switch("noRestore"),
     }
 }
 
 /// The files to build: the named projects, or the solution, or each project of a folder.
 pub fn targets(call: &Call, snapshot: &Snapshot) -> Result<Vec<PathBuf>, ToolError> {
-    let (solution, scope) =
-        (snapshot.solution(), Scope::of_project(snapshot, call.arguments.text("project"))?);
-    let files: Vec<_> = match scope.named_projects() {
-        [] if solution.path.is_file() => vec![solution.path.clone()],
-        [] => solution
-            .projects
-            .iter()
-            .map(|project| project.path.clone())
-            .filter(|file| file.is_file())
-            .collect(),
-        named => named.iter().map(|project| project.path.clone()).collect(),
-    };
+    let solution = snapshot.solution();
+    let scope = Scope::of_project(snapshot, call.arguments.text("project"))?;
+    if !scope.named_projects().is_empty() {
+        return Ok(scope.named_projects().iter().map(|project| project.path.clone()).collect());
+    }
+    if solution.path.is_file() {
+        return Ok(vec![solution.path.clone()]);
+    }
+    let projects = solution.projects.iter().map(|project| project.path.clone());
+    let files: Vec<_> = projects.filter(|file| file.is_file()).collect();
     if files.is_empty() {
         return Err(ToolError::new(
             "nothing_to_build",
@@ -108,53 +158,65 @@ pub fn targets(call: &Call, snapshot: &Snapshot) -> Result<Vec<PathBuf>, ToolErr
     Ok(files)
 }
 
+/// What a job does on its own thread.
 pub type Work<T> = Box<dyn FnOnce(&Sdk, &Supervisor) -> Result<T, DotnetError> + Send>;
 
-/// Starts what `plan` gives, or finds the call's job, and answers when it ends or the wait is over.
-/// `describe` gives the status, and whether that explains itself without the log.
-pub fn answer<T: Send + Sync + 'static>(
+/// Finds the job that the call names, or else starts the work that `plan` gives.
+pub fn job<T: Send + Sync + 'static>(
     call: &Call,
     jobs: &Jobs<Run<T>>,
-    plan: impl FnOnce(&Snapshot) -> Result<Work<T>, ToolError>,
-    describe: impl for<'a> FnOnce(
-        &'a Run<T>,
-        &'a mut Vec<Diagnostic>,
-    ) -> (&'static str, bool, Report<'a>),
+    plan: impl FnOnce(&Arc<Snapshot>) -> Result<Work<T>, ToolError>,
+) -> Result<Arc<Job<Run<T>>>, ToolError> {
+    /// Two builds of one solution would write to the same files, so they take turns.
+    static TURN: Mutex<()> = Mutex::new(());
+
+    if let Some(id) = call.arguments.text("job") {
+        return jobs.get(id);
+    }
+    let opened = call.open()?;
+    let solution = opened.snapshot.solution();
+    let sdk = Sdk::of(solution)?;
+    let work = plan(&opened.snapshot)?;
+    let configuration =
+        call.arguments.text("configuration").unwrap_or(&solution.configuration).to_owned();
+    let timeout = seconds(call, "timeoutSeconds", USUAL_TIMEOUT_SECONDS);
+    Ok(jobs.keep(Job::start(timeout, move |supervisor| {
+        let _turn = TURN.lock();
+        let sdk_version = sdk.version(supervisor)?;
+        Ok(Run { found: work(&sdk, supervisor)?, opened, sdk_version, configuration })
+    })))
+}
+
+fn seconds(call: &Call, argument: &str, usual: u64) -> Duration {
+    Duration::from_secs(call.arguments.integer(argument).map_or(usual, |seconds| seconds as u64))
+}
+
+/// Answers when the job ends or the wait is over.
+pub fn answer<T: Send + Sync + 'static>(
+    call: &Call,
+    job: &Job<Run<T>>,
+    describe: impl for<'a> FnOnce(&'a Run<T>) -> Description<'a>,
 ) -> Result<Output, ToolError> {
-    let job = match call.arguments.text("job") {
-        Some(id) => jobs.get(id)?,
-        None => jobs.keep(start(call, plan)?),
-    };
     if call.arguments.switch("cancel") {
         job.supervisor.cancel();
     }
-    let seconds = call.arguments.integer("waitSeconds").map_or(USUAL_WAIT_SECONDS, |it| it as u64);
-    let result = job.wait(call.is_served().then(|| Duration::from_secs(seconds)), call.control)?;
-    let (log, mut diagnostics) = (job.supervisor.log(), Vec::new());
-    let log = result.map_or(log.clone(), |run| run.snapshot().shorten_paths(&log));
-    let lines: Vec<_> = log.lines().filter(|line| !line.trim().is_empty()).collect();
-    let (status, is_explained, mut report) =
-        result.map_or(("running", true, Report::default()), |run| describe(run, &mut diagnostics));
-    report.set("status", status);
-    report.set("seconds", job.seconds());
-    let mut head = format!("{status}, {} s", job.seconds());
-    if let Some(Run { sdk_version, configuration, .. }) = result {
-        head += &format!(", {configuration}, SDK {sdk_version}");
-        report.set("configuration", configuration.as_str());
-        report.set("sdk", sdk_version.as_str());
+    // On the command line nobody could ask again, so it waits for the end.
+    let ended = if call.is_served() {
+        job.wait(seconds(call, "waitSeconds", USUAL_WAIT_SECONDS), call.control)?
     } else {
-        report.notes.push(format!(
-            "{}; ask again with {}",
-            job.supervisor.stage(),
-            json!({"job": job.id})
-        ));
+        Some(job.finish(call.control)?)
+    };
+    let mut log = job.supervisor.log();
+    if let Some(run) = ended {
+        log = run.snapshot().shorten_paths(&log);
     }
-    if call.is_served() {
-        head += &format!(", job {}", job.id);
-        report.set("job", job.id.as_str());
-    }
-    report.head.insert(0, head);
+    let lines: Vec<_> = log.lines().filter(|line| !line.trim().is_empty()).collect();
 
+    let Description { status, is_explained, mut report } = match ended {
+        Some(run) => describe(run),
+        None => Description { status: "running", is_explained: true, report: Report::default() },
+    };
+    add_status(&mut report, call, job, ended, status);
     if call.arguments.switch("log") {
         report.lists = vec![parts::lines("log", &lines)];
     } else if !is_explained {
@@ -163,28 +225,33 @@ pub fn answer<T: Send + Sync + 'static>(
         report.set("logTail", tail);
     }
     report.is_final = !call.is_served();
+    // Further pages name the job, so that they do not start the run again.
     call.with_argument("job", &job.id)?.answer_without_solution(report, &job.id)
 }
 
-fn start<T: Send + Sync + 'static>(
+/// Starts the report with a line like `failed, 4.2 s, Debug, SDK 10.0.100, job 812-1`.
+fn add_status<T: Send + Sync + 'static>(
+    report: &mut Report,
     call: &Call,
-    plan: impl FnOnce(&Snapshot) -> Result<Work<T>, ToolError>,
-) -> Result<std::sync::Arc<Job<Run<T>>>, ToolError> {
-    /// Two builds of one solution would write to the same files.
-    static TURN: Mutex<()> = Mutex::new(());
-    let opened = call.open()?;
-    let (sdk, work) = (Sdk::of(opened.snapshot.solution())?, plan(&opened.snapshot)?);
-    let configuration = call
-        .arguments
-        .text("configuration")
-        .unwrap_or(&opened.snapshot.solution().configuration)
-        .to_owned();
-    let timeout = Duration::from_secs(
-        call.arguments.integer("timeoutSeconds").map_or(USUAL_TIMEOUT_SECONDS, |it| it as u64),
-    );
-    Ok(Job::start(timeout, move |supervisor| {
-        let _turn = TURN.lock();
-        let sdk_version = sdk.version(supervisor)?;
-        Ok(Run { found: work(&sdk, supervisor)?, opened, sdk_version, configuration })
-    }))
+    job: &Job<Run<T>>,
+    ended: Option<&Run<T>>,
+    status: &str,
+) {
+    let seconds = job.seconds();
+    let mut head = format!("{status}, {seconds} s");
+    report.set("status", status);
+    report.set("seconds", seconds);
+    if let Some(Run { sdk_version, configuration, .. }) = ended {
+        head += &format!(", {configuration}, SDK {sdk_version}");
+        report.set("configuration", configuration.as_str());
+        report.set("sdk", sdk_version.as_str());
+    } else {
+        let stage = job.supervisor.stage();
+        report.notes.push(format!("{stage}; ask again with {}", json!({"job": job.id})));
+    }
+    if call.is_served() {
+        head += &format!(", job {}", job.id);
+        report.set("job", job.id.as_str());
+    }
+    report.head.insert(0, head);
 }

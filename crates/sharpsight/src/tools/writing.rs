@@ -1,49 +1,60 @@
-//! What the tools that edit source share.
+//! What the tools that edit source share: a call as an editing session, and how its failures read.
 
-use sharpsight_workspace::write::{FileEdit, WriteError, Writer};
-use sharpsight_workspace::{Opened, Snapshot};
+use sharpsight_edit::{EditError, Session};
+use sharpsight_workspace::write::Refusal;
+use sharpsight_workspace::{Control, Opened};
 
-use crate::answer::{Output, Report};
+use crate::answer::counted;
 use crate::error::ToolError;
 use crate::server::Call;
 
-/// The solution, once a write that a kill interrupted has been settled.
-pub fn open_settled(call: &Call) -> Result<Opened, ToolError> {
-    let opened = call.open()?;
-    let snapshot = &*opened.snapshot;
-    if !Writer::new(snapshot.fence()).has_journal() {
-        return Ok(opened);
+impl Session for Call<'_> {
+    type Error = ToolError;
+
+    fn open(&self) -> Result<Opened, ToolError> {
+        Call::open(self)
     }
-    let recovery = Writer::new(snapshot.fence()).recover(&call.begin_write());
-    if let Some(account) = recovery.map_err(|error| failure(snapshot, &error))? {
-        call.record_recovery(account);
+
+    fn control(&self) -> &Control {
+        self.control
     }
-    call.open()
+
+    fn begin_write(&self) -> impl Fn() -> bool {
+        Call::begin_write(self)
+    }
+
+    fn record_recovery(&self, account: String) {
+        Call::record_recovery(self, account);
+    }
 }
 
-/// Fails as writing the edits would.
-pub fn check(snapshot: &Snapshot, edits: &[FileEdit]) -> Result<(), ToolError> {
-    Writer::new(snapshot.fence()).check(edits).map_err(|error| failure(snapshot, &error))
-}
-
-/// Writes the edits and answers with `report`. The write comes last, so that a call which fails has
-/// written nothing.
-pub fn commit(
-    call: &Call,
-    opened: &Opened,
-    action: &str,
-    edits: &[FileEdit],
-    report: Report,
-) -> Result<Output, ToolError> {
-    let output = call.answer_once(opened, report)?;
-    call.control.check()?;
-    let written = Writer::new(opened.snapshot.fence()).write(action, edits, &call.begin_write());
-    written.map_err(|error| failure(&opened.snapshot, &error))?;
-    Ok(output)
-}
-
-fn failure(snapshot: &Snapshot, error: &WriteError) -> ToolError {
-    let (code, hint) = error.describe();
-    let outcome = if code == "partial_write" { "" } else { "; nothing was written" };
-    ToolError::new(code, format!("{}{outcome}", snapshot.shorten_paths(&error.to_string())), hint)
+impl From<EditError> for ToolError {
+    fn from(error: EditError) -> Self {
+        match error {
+            EditError::Analysis(error) => error.into(),
+            EditError::Conflicts(conflicts) => {
+                let count = counted(conflicts.len(), ("conflict", "conflicts"));
+                let message = format!("nothing was written: the name has {count}");
+                let hint = "Choose another name, or mend these first:";
+                let candidates = conflicts
+                    .iter()
+                    .map(|it| format!("{}:{}:{} {}", it.file, it.line, it.column, it.message))
+                    .collect();
+                Self { candidates, ..Self::new("rename_conflict", message, hint) }
+            }
+            EditError::Unread(gaps) => {
+                let message = "nothing was written: a use of the name may lie in what was not read";
+                let hint =
+                    "Mend these, and call again. preview_rename lists the edits that are known:";
+                Self { candidates: gaps, ..Self::new("rename_incomplete", message, hint) }
+            }
+            EditError::Write { error, mut message } => {
+                if !matches!(error.refusal, Refusal::NotRestored(_)) {
+                    message += "; nothing was written";
+                }
+                let (code, hint) = error.describe();
+                Self::new(code, message, hint)
+            }
+        }
+    }
 }

@@ -3,18 +3,25 @@
 mod plan;
 mod report;
 
+use std::sync::Arc;
+use std::time::Duration;
+
 use sharpsight_analysis::testing::Reported;
-use sharpsight_dotnet::{DotnetError, Sdk, Supervisor, TestResult, TestRun, run_tests};
+use sharpsight_check::Diagnostic;
+use sharpsight_dotnet::{TestProject, TestResult, TestRun, run_tests};
 use sharpsight_workspace::Snapshot;
 
 use self::plan::Plan;
-use super::get_test_targets;
 use super::jobs::Jobs;
-use super::toolchain::{self, Run, Work};
+use super::toolchain::{self, Run, Variant, Work};
+use super::{build_messages, get_test_targets};
 use crate::answer::Output;
 use crate::error::ToolError;
 use crate::registry::{Argument, Kind, Tool, shared};
 use crate::server::Call;
+
+/// The arguments that select tests. At most one of them, or `onlyFailed`, may be given.
+const SELECTORS: [&str; 4] = ["symbol", "since", "category", "filter"];
 
 static JOBS: Jobs<Run<Tested>> = Jobs::new();
 
@@ -60,20 +67,45 @@ pub const TOOL: Tool = Tool {
 struct Tested {
     plan: Plan,
     run: TestRun,
+    /// The errors and warnings of the build, if that failed.
+    build_diagnostics: Vec<Diagnostic>,
 }
 
 fn run(call: &Call) -> Result<Output, ToolError> {
-    plan::check_arguments(call)?;
-    if !call.arguments.switch("onlyFailed") {
-        return answer(call, |snapshot| Plan::new(call, snapshot));
+    check_arguments(call)?;
+    if call.arguments.switch("onlyFailed") {
+        rerun_failures(call)
+    } else {
+        answer(call, |snapshot| Plan::new(call, snapshot))
     }
-    let hint = "Give the `job` of an earlier run of this server.";
-    let id = call
-        .arguments
-        .text("job")
-        .ok_or_else(|| ToolError::invalid_argument("`onlyFailed` needs a `job`", hint))?;
+}
+
+fn check_arguments(call: &Call) -> Result<(), ToolError> {
+    let mut given: Vec<_> =
+        SELECTORS.into_iter().filter(|name| call.arguments.text(name).is_some()).collect();
+    if call.arguments.switch("onlyFailed") {
+        given.push("onlyFailed");
+    }
+    if let [first, second, ..] = given[..] {
+        let message = format!("`{first}` and `{second}` were both given");
+        return Err(ToolError::invalid_argument(message, "Give one."));
+    }
+    for (name, example) in [("filter", "FullyQualifiedName~Name"), ("category", "Category=Name")] {
+        if call.arguments.text(name).is_some_and(|text| text.trim().starts_with(['-', '@'])) {
+            let message = format!("a `{name}` that starts with - or @ would be read as an option");
+            return Err(ToolError::invalid_argument(message, format!("Write it as `{example}`.")));
+        }
+    }
+    Ok(())
+}
+
+fn rerun_failures(call: &Call) -> Result<Output, ToolError> {
+    let Some(id) = call.arguments.text("job") else {
+        let hint = "Give the `job` of an earlier run of this server.";
+        return Err(ToolError::invalid_argument("`onlyFailed` needs a `job`", hint));
+    };
     let job = JOBS.get(id)?;
-    let Some(earlier) = job.wait(Some(std::time::Duration::ZERO), call.control)? else {
+    let Some(earlier) = job.wait(Duration::ZERO, call.control)? else {
         let hint = "Ask with `job` alone until it has ended.";
         return Err(ToolError::new("job_running", format!("job {id} is still running"), hint));
     };
@@ -87,34 +119,48 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     answer(&call, |snapshot| Plan::of_failures(&call, snapshot, &earlier.found))
 }
 
+/// Runs what `plan` selects from the code, as the call's configuration compiles that.
 fn answer(
     call: &Call,
     plan: impl FnOnce(&Snapshot) -> Result<Plan, ToolError>,
 ) -> Result<Output, ToolError> {
-    let work = |snapshot: &Snapshot| -> Result<Work<Tested>, ToolError> {
-        let plan = plan(snapshot)?;
-        Ok(Box::new(move |sdk, supervisor| carry_out(plan, sdk, supervisor)))
-    };
-    toolchain::answer(call, &JOBS, work, report::describe)
+    let job = toolchain::job(call, &JOBS, |snapshot| {
+        let reloaded = Variant::of(call).reload(snapshot, call)?;
+        let plan = plan(reloaded.as_ref().unwrap_or(snapshot))?;
+        Ok(work(plan, snapshot.clone()))
+    })?;
+    toolchain::answer(call, &job, report::describe)
 }
 
-/// Runs the tests, and holds those that were selected against those that were reported.
-fn carry_out(plan: Plan, sdk: &Sdk, supervisor: &Supervisor) -> Result<Tested, DotnetError> {
-    let projects: Vec<_> = plan.parts.iter().map(|part| part.project.clone()).collect();
-    let mut run = run_tests(sdk, &projects, &plan.options, supervisor)?;
+fn work(plan: Plan, snapshot: Arc<Snapshot>) -> Work<Tested> {
+    Box::new(move |sdk, supervisor| {
+        let projects: Vec<TestProject> = plan.parts.iter().map(|it| it.project.clone()).collect();
+        let mut run = run_tests(sdk, &projects, &plan.options, supervisor)?;
+        skip_unreported(&plan, &mut run);
+        let build_diagnostics = match &run.failed_build {
+            Some(build) => build_messages::diagnostics(&snapshot, &build.messages),
+            None => Vec::new(),
+        };
+        Ok(Tested { plan, run, build_diagnostics })
+    })
+}
+
+/// Records the tests that were selected and have no result, so that they are not taken to have
+/// passed.
+fn skip_unreported(plan: &Plan, run: &mut TestRun) {
     for part in &plan.parts {
         let Some(selection) = &part.selection else { continue };
         let name = &part.project.name;
         let cases: Vec<_> =
             run.results.iter().filter(|result| result.project == *name).map(reported).collect();
-        let is_explained =
-            cases.is_empty() && (run.failed_build.is_some() || run.has_fallen_short(name));
-        let missing = if is_explained { Vec::new() } else { selection.unreported(&cases) };
-        for test in missing {
+        // The answer already says why nothing of such a project ran.
+        if cases.is_empty() && (run.failed_build.is_some() || run.has_fallen_short(name)) {
+            continue;
+        }
+        for test in selection.unreported(&cases) {
             run.skip(name, &test, "selected, and the runner gave no result");
         }
     }
-    Ok(Tested { plan, run })
 }
 
 fn reported(result: &TestResult) -> Reported<'_> {

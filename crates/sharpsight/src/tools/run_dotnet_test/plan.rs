@@ -1,18 +1,16 @@
-//! Which tests a call asks for.
+//! Turns the tests that a call asks for into the projects and filters that `dotnet` is given.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use sharpsight_analysis::review;
+use sharpsight_analysis::review::review;
 use sharpsight_analysis::testing::{
-    ANY_DEPTH, Selection, TestTarget, affected_tests, category_filter, dependants,
-    find_test_targets, frameworks_with_tests, list_tests, select_tests,
+    BlindSpot, Reported, Selection, TestTarget, TestsToRun, affected_tests, category_filter,
+    frameworks_with_tests, list_tests, may_hold_unread_tests, select_tests, tests_reaching,
 };
-use sharpsight_dotnet::{Expectation, Outcome, TestFilter, TestOptions, TestProject};
+use sharpsight_dotnet::{Expectation, Outcome, TestFilter, TestOptions, TestProject, TestRun};
 use sharpsight_navigation::{Scope, select};
-use sharpsight_project::{FilterSyntax, Project, ProjectId};
-use sharpsight_vfs::path;
+use sharpsight_project::{FilterSyntax, ProjectId};
 use sharpsight_workspace::Snapshot;
 
 use super::{Tested, reported};
@@ -21,7 +19,6 @@ use crate::error::ToolError;
 use crate::server::Call;
 use crate::tools::{get_test_targets, parts, review_changes, toolchain};
 
-const SELECTORS: [&str; 4] = ["symbol", "since", "category", "filter"];
 /// The arguments that a rerun of failures takes from the first run.
 const SETTINGS: [&str; 3] = ["solution", "configuration", "platform"];
 /// A command line on Windows holds 32,767 characters, and the SDK escapes the filter on its way.
@@ -35,6 +32,7 @@ pub struct Plan {
     pub doubts: Vec<String>,
     /// What else there is to say of the selection.
     pub notes: Vec<String>,
+    /// Those of [`SETTINGS`] that the call gave, with their values.
     pub settings: Vec<(&'static str, String)>,
 }
 
@@ -46,137 +44,40 @@ pub struct Part {
     pub selection: Option<Selection>,
 }
 
-pub fn check_arguments(call: &Call) -> Result<(), ToolError> {
-    let mut given: Vec<_> =
-        SELECTORS.into_iter().filter(|name| call.arguments.text(name).is_some()).collect();
-    given.extend(call.arguments.switch("onlyFailed").then_some("onlyFailed"));
-    if let [first, second, ..] = given[..] {
-        return Err(ToolError::invalid_argument(
-            format!("`{first}` and `{second}` were both given"),
-            "Give one.",
-        ));
-    }
-    for (name, example) in [("filter", "FullyQualifiedName~Name"), ("category", "Category=Name")] {
-        if call.arguments.text(name).is_some_and(|text| text.trim().starts_with(['-', '@'])) {
-            let message = format!("a `{name}` that starts with - or @ would be read as an option");
-            return Err(ToolError::invalid_argument(message, format!("Write it as `{example}`.")));
-        }
-    }
-    Ok(())
-}
-
 impl Plan {
     pub fn new(call: &Call, snapshot: &Snapshot) -> Result<Self, ToolError> {
-        let configured = as_configured(call, snapshot)?;
-        let snapshot = configured.as_deref().unwrap_or(snapshot);
         let mut planner = Planner::new(call, snapshot)?;
         let argument = |name| call.arguments.text(name).map(str::trim);
-        if let Some(symbol) = argument("symbol") {
+        let targets = if let Some(symbol) = argument("symbol") {
             planner.add_reaching(symbol)?;
+            planner.project_files()
         } else if let Some(base) = argument("since") {
             planner.add_affected(base)?;
+            planner.project_files()
         } else {
             planner.add_all(argument("filter"), argument("category"))?;
-            let targets = toolchain::targets(call, snapshot)?;
-            return Ok(planner.into_plan(Some(targets)));
-        }
-        Ok(planner.into_plan(None))
+            toolchain::targets(call, snapshot)?
+        };
+        Ok(planner.into_plan(targets))
     }
 
-    /// Where a run's failures cannot be told apart, or it did not come to its end, that part of it
-    /// is repeated.
+    /// Plans to run again what failed in an earlier run.
     pub fn of_failures(
         call: &Call,
         snapshot: &Snapshot,
         earlier: &Tested,
     ) -> Result<Self, ToolError> {
-        let configured = as_configured(call, snapshot)?;
-        let snapshot = configured.as_deref().unwrap_or(snapshot);
-        let (mut planner, run) = (Planner::new(call, snapshot)?, &earlier.run);
+        let mut planner = Planner::new(call, snapshot)?;
         for part in &earlier.plan.parts {
-            let name = &part.project.name;
-            let found = snapshot
-                .solution()
-                .projects
-                .iter()
-                .position(|project| project.path == part.project.path);
-            let Some(id) = found.map(ProjectId).filter(|&id| planner.is_in_scope(id)) else {
-                continue;
-            };
-            let failures = run
-                .results
-                .iter()
-                .filter(|it| it.outcome == Outcome::Failed && it.project == *name);
-            let failures: Vec<_> = failures.map(reported).collect();
-            if run.failed_build.is_some() || run.has_fallen_short(name) {
-                planner.notes.extend(
-                    run.failed_build
-                        .is_none()
-                        .then(|| format!("{name} is repeated, since its run had problems")),
-                );
-                planner.parts.insert(id, part.clone());
-            } else if !failures.is_empty() {
-                let scope =
-                    Scope::of_project(snapshot, Some(&snapshot.relative(&part.project.path)))?;
-                let all = select_tests(&list_tests(&scope, call.control)?.found, call.control)?;
-                match all
-                    .iter()
-                    .find(|it| it.project == id)
-                    .and_then(|all| all.narrowed_to(&failures))
-                {
-                    Some(selection) => planner.add_selection(selection)?,
-                    None => {
-                        planner.notes.push(format!(
-                            "{name} is repeated, since its failures cannot be selected by name"
-                        ));
-                        planner.parts.insert(id, part.clone());
-                    }
-                }
-                if let Some(again) = planner.parts.get_mut(&id) {
-                    again.project.unwanted_frameworks.clone_from(&part.project.unwanted_frameworks);
-                    if let (Some(filter), Some(first)) =
-                        (&mut again.project.filter, &part.project.filter)
-                    {
-                        filter.replaces_own = first.replaces_own;
-                    }
-                }
-            }
+            planner.add_failures(part, &earlier.run)?;
         }
         if planner.parts.is_empty() {
             planner.notes.push("no test failed in that job".to_owned());
-            return Ok(planner.into_plan(None));
+            return Ok(planner.into_plan(Vec::new()));
         }
         // The same targets give each project the configuration and platform that it failed under.
-        Ok(planner.into_plan(Some(earlier.plan.options.targets.clone())))
+        Ok(planner.into_plan(earlier.plan.options.targets.clone()))
     }
-}
-
-/// The code as the call's `configuration` and `platform` compile it, if it gives either: `#if` may
-/// choose other tests.
-fn as_configured(call: &Call, snapshot: &Snapshot) -> Result<Option<Arc<Snapshot>>, ToolError> {
-    let given = |name| call.arguments.text(name).map(|text| text.trim().to_owned());
-    let mut options = snapshot.evaluation().0.clone();
-    for (name, value) in
-        [("Configuration", given("configuration")), ("Platform", given("platform"))]
-    {
-        let Some(value) = value else { continue };
-        options.properties.retain(|(other, _)| !other.eq_ignore_ascii_case(name));
-        if name == "Configuration" {
-            options.configuration = Some(value);
-        } else {
-            options.properties.push((name.to_owned(), value));
-        }
-    }
-    if options == *snapshot.evaluation().0 {
-        return Ok(None);
-    }
-    Ok(Some(snapshot.under(&options, call.control)?))
-}
-
-/// Whether a project is in a .NET language, and its code was not read.
-fn may_hold_unread_tests(project: &Project) -> bool {
-    project.compilations.is_empty()
-        && ["csproj", "fsproj", "vbproj"].iter().any(|it| path::has_extension(&project.path, it))
 }
 
 struct Planner<'a> {
@@ -190,101 +91,166 @@ struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     fn new(call: &'a Call<'a>, snapshot: &'a Snapshot) -> Result<Self, ToolError> {
-        // Beside `symbol`, the project says whose symbol is meant, and the tests may be anywhere.
-        let project =
-            call.arguments.text("project").filter(|_| call.arguments.text("symbol").is_none());
-        let scope = Scope::of_project(snapshot, project)?;
+        let project = match call.arguments.text("symbol") {
+            // Beside `symbol`, the project says whose symbol is meant. Its tests may be anywhere.
+            Some(_) => None,
+            None => call.arguments.text("project"),
+        };
         Ok(Self {
             call,
             snapshot,
-            scope,
+            scope: Scope::of_project(snapshot, project)?,
             parts: BTreeMap::new(),
             doubts: Vec::new(),
             notes: Vec::new(),
         })
     }
 
-    /// Without `targets`, just the selected projects are built.
-    fn into_plan(self, targets: Option<Vec<PathBuf>>) -> Plan {
-        let (call, parts) = (self.call, Vec::from_iter(self.parts.into_values()));
+    fn project_files(&self) -> Vec<PathBuf> {
+        self.parts.values().map(|part| part.project.path.clone()).collect()
+    }
+
+    /// `targets` are the files to build.
+    fn into_plan(self, targets: Vec<PathBuf>) -> Plan {
+        let arguments = &self.call.arguments;
         let options = TestOptions {
-            build: toolchain::build_options(call, self.snapshot, true),
-            targets: targets
-                .unwrap_or_else(|| parts.iter().map(|part| part.project.path.clone()).collect()),
-            no_build: call.arguments.switch("noBuild"),
+            build: toolchain::build_options(self.call, self.snapshot),
+            targets,
+            no_build: arguments.switch("noBuild"),
             is_platform_mode: self.snapshot.solution().selects_testing_platform,
         };
-        let settings = SETTINGS
-            .into_iter()
-            .filter_map(|name| Some((name, call.arguments.text(name)?.to_owned())));
+        let setting = |name| Some((name, arguments.text(name)?.to_owned()));
         Plan {
-            parts,
+            parts: self.parts.into_values().collect(),
             options,
             doubts: self.doubts,
             notes: self.notes,
-            settings: settings.collect(),
+            settings: SETTINGS.into_iter().filter_map(setting).collect(),
         }
     }
 
-    fn is_in_scope(&self, id: ProjectId) -> bool {
-        let (named, project) = (self.scope.named_projects(), self.snapshot.solution().project(id));
-        named.is_empty() || named.iter().any(|it| it.path == project.path)
-    }
-
-    fn expectation(&self, id: ProjectId) -> Expectation {
-        let solution = self.snapshot.solution();
-        match solution.runnable_compilation(id) {
-            None if may_hold_unread_tests(solution.project(id)) => Expectation::Unknown,
-            None => Expectation::NoTests,
-            Some(inputs) if !inputs.is_test_project => Expectation::NoTests,
-            Some(inputs) => Expectation::Tests {
-                runner: inputs.test_runner,
-                syntax: FilterSyntax::of(inputs),
-                frameworks: solution
-                    .project(id)
-                    .compilations
-                    .iter()
-                    .map(|&id| solution.compilation(id).framework.clone())
-                    .collect(),
-            },
+    /// Adds the tests that reach a symbol.
+    fn add_reaching(&mut self, symbol: &str) -> Result<(), ToolError> {
+        let (arguments, control) = (&self.call.arguments, self.call.control);
+        let entity = select(self.snapshot, symbol, arguments.text("project"), control)?;
+        let tests = tests_reaching(entity, arguments.integer("helperDepth"), control)?;
+        self.add_tests(&tests)?;
+        if tests.targets.is_empty() && self.parts.is_empty() && self.doubts.is_empty() {
+            return Err(ToolError::new(
+                "no_tests",
+                "no test was found that reaches that symbol",
+                "Leave `symbol` out to run all tests.",
+            ));
         }
-    }
-
-    fn add(
-        &mut self,
-        id: ProjectId,
-        filter: Option<TestFilter>,
-        selection: Option<Selection>,
-    ) -> Result<(), ToolError> {
-        let (solution, wanted) = (self.snapshot.solution(), self.scope.compilations());
-        let project = solution.project(id);
-        let unwanted = project
-            .compilations
-            .iter()
-            .filter(|own| wanted.iter().all(|it| it.0 as usize != own.0));
-        let project = TestProject {
-            name: project.name.clone(),
-            path: project.path.clone(),
-            filter,
-            unwanted_frameworks: unwanted
-                .map(|&id| solution.compilation(id).framework.clone())
-                .collect(),
-            frameworks_with_tests: frameworks_with_tests(self.snapshot, id, self.call.control)?,
-            expectation: self.expectation(id),
-        };
-        self.parts.insert(id, Part { project, selection });
         Ok(())
     }
 
-    fn add_selection(&mut self, selection: Selection) -> Result<(), ToolError> {
-        let selection = selection.within(MAX_FILTER_BYTES);
-        let spellings =
-            FilterSyntax::ALL.map(|syntax| (syntax, selection.arguments(syntax))).to_vec();
-        self.add(
-            selection.project,
-            Some(TestFilter { spellings, replaces_own: false }),
-            Some(selection),
-        )
+    /// Adds the tests that the changes since a revision affect.
+    fn add_affected(&mut self, base: &str) -> Result<(), ToolError> {
+        let control = self.call.control;
+        let baseline = review_changes::read_baseline(self.call, self.snapshot, base)?;
+        self.add_tests(&affected_tests(&baseline, &review(&baseline, control)?, control)?)?;
+        if self.parts.is_empty() {
+            self.notes.push(format!("no test was found that the changes since {base} affect"));
+        }
+        Ok(())
+    }
+
+    /// Adds every project, since it is MSBuild that says which hold tests.
+    fn add_all(&mut self, filter: Option<&str>, category: Option<&str>) -> Result<(), ToolError> {
+        let spellings = if let Some(filter) = filter {
+            Some(vec![(FilterSyntax::Expression, vec!["--filter".to_owned(), filter.to_owned()])])
+        } else {
+            category.map(|name| FilterSyntax::ALL.map(|it| (it, category_filter(it, name))).into())
+        };
+        let test_filter = spellings.map(|spellings| TestFilter { spellings, replaces_own: true });
+        for (index, project) in self.snapshot.solution().projects.iter().enumerate() {
+            if self.is_in_scope(ProjectId(index)) && project.path.is_file() {
+                self.add(ProjectId(index), test_filter.clone(), None)?;
+            }
+        }
+        if filter.is_some() {
+            self.check_runners_take_expressions()?;
+        }
+        Ok(())
+    }
+
+    fn check_runners_take_expressions(&self) -> Result<(), ToolError> {
+        let mut refusing = Vec::new();
+        for part in self.parts.values() {
+            if let Expectation::Tests { syntax, .. } = part.project.expectation
+                && syntax != FilterSyntax::Expression
+            {
+                refusing.push(&part.project.name);
+            }
+        }
+        if refusing.is_empty() {
+            return Ok(());
+        }
+        Err(ToolError::invalid_argument(
+            format!("the runner of {} has no --filter", parts::some_of(&refusing, MAX_NAMED)),
+            "Select tests with `symbol` or `category`, which suit every runner.",
+        ))
+    }
+
+    /// Adds what failed in one part of an earlier run. The whole part is repeated if it did not
+    /// come to its end, or if its failures cannot be told apart.
+    fn add_failures(&mut self, part: &Part, run: &TestRun) -> Result<(), ToolError> {
+        let name = &part.project.name;
+        let projects = &self.snapshot.solution().projects;
+        let index = projects.iter().position(|project| project.path == part.project.path);
+        let Some(id) = index.map(ProjectId).filter(|&id| self.is_in_scope(id)) else {
+            return Ok(());
+        };
+        if run.failed_build.is_some() || run.has_fallen_short(name) {
+            if run.failed_build.is_none() {
+                self.notes.push(format!("{name} is repeated, since its run had problems"));
+            }
+            self.parts.insert(id, part.clone());
+            return Ok(());
+        }
+        let own = run.results.iter().filter(|result| result.project == *name);
+        let failures: Vec<_> =
+            own.filter(|it| it.outcome == Outcome::Failed).map(reported).collect();
+        if failures.is_empty() {
+            return Ok(());
+        }
+        let Some(selection) = self.selection_of(id, &failures)? else {
+            let note = format!("{name} is repeated, since its failures cannot be selected by name");
+            self.notes.push(note);
+            self.parts.insert(id, part.clone());
+            return Ok(());
+        };
+        // The rerun leaves out the same frameworks as the first run, and treats the project's own
+        // filter the same.
+        let again = self.add_selection(selection)?;
+        again.unwanted_frameworks.clone_from(&part.project.unwanted_frameworks);
+        if let (Some(filter), Some(first)) = (&mut again.filter, &part.project.filter) {
+            filter.replaces_own = first.replaces_own;
+        }
+        Ok(())
+    }
+
+    /// The selection of just some reported tests of a project, if their names can be found.
+    fn selection_of(
+        &self,
+        id: ProjectId,
+        tests: &[Reported],
+    ) -> Result<Option<Selection>, ToolError> {
+        let (snapshot, control) = (self.snapshot, self.call.control);
+        let project_file = snapshot.relative(&snapshot.solution().project(id).path);
+        let all = list_tests(&Scope::of_project(snapshot, Some(&project_file))?, control)?;
+        let selections = select_tests(&all.found, control)?;
+        Ok(selections.iter().find(|it| it.project == id).and_then(|all| all.narrowed_to(tests)))
+    }
+
+    fn add_tests(&mut self, tests: &TestsToRun) -> Result<(), ToolError> {
+        self.add_targets(&tests.targets)?;
+        self.add_whole(&tests.whole)?;
+        for spot in &tests.blind_spots {
+            self.doubts.push(doubt(self.call, spot));
+        }
+        Ok(())
     }
 
     fn add_targets(&mut self, targets: &[TestTarget]) -> Result<(), ToolError> {
@@ -303,123 +269,103 @@ impl<'a> Planner<'a> {
     }
 
     /// Adds all the tests of those of some projects that may have any, and says why.
-    fn add_whole(&mut self, reasons: BTreeMap<ProjectId, String>) -> Result<(), ToolError> {
-        let mut by_reason: BTreeMap<String, Vec<&str>> = BTreeMap::new();
-        for (id, reason) in reasons {
+    fn add_whole(&mut self, reasons: &BTreeMap<ProjectId, String>) -> Result<(), ToolError> {
+        let solution = self.snapshot.solution();
+        let mut by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for (&id, reason) in reasons {
             if self.is_in_scope(id) && !matches!(self.expectation(id), Expectation::NoTests) {
                 self.add(id, None, None)?;
-                by_reason
-                    .entry(reason)
-                    .or_default()
-                    .push(&self.snapshot.solution().project(id).name);
+                by_reason.entry(reason).or_default().push(&solution.project(id).name);
             }
         }
-        let note = |(reason, names): (String, Vec<&str>)| {
-            format!("all tests of {}: {reason}", parts::some_of(&names, MAX_NAMED))
+        for (reason, names) in by_reason {
+            let names = parts::some_of(&names, MAX_NAMED);
+            self.notes.push(format!("all tests of {names}: {reason}"));
+        }
+        Ok(())
+    }
+
+    fn add_selection(&mut self, selection: Selection) -> Result<&mut TestProject, ToolError> {
+        let selection = selection.within(MAX_FILTER_BYTES);
+        let spellings = FilterSyntax::ALL.map(|it| (it, selection.arguments(it))).into();
+        let filter = TestFilter { spellings, replaces_own: false };
+        self.add(selection.project, Some(filter), Some(selection))
+    }
+
+    /// Sets what is to run of a project, in place of anything that was planned for it before.
+    fn add(
+        &mut self,
+        id: ProjectId,
+        filter: Option<TestFilter>,
+        selection: Option<Selection>,
+    ) -> Result<&mut TestProject, ToolError> {
+        let solution = self.snapshot.solution();
+        let project = solution.project(id);
+        let wanted = self.scope.compilations();
+        let mut unwanted_frameworks = Vec::new();
+        for &compilation in &project.compilations {
+            if wanted.iter().all(|wanted| wanted.0 as usize != compilation.0) {
+                unwanted_frameworks.push(solution.compilation(compilation).framework.clone());
+            }
+        }
+        let project = TestProject {
+            name: project.name.clone(),
+            path: project.path.clone(),
+            filter,
+            unwanted_frameworks,
+            frameworks_with_tests: frameworks_with_tests(self.snapshot, id, self.call.control)?,
+            expectation: self.expectation(id),
         };
-        self.notes.extend(by_reason.into_iter().map(note));
-        Ok(())
+        Ok(&mut self.parts.entry(id).insert_entry(Part { project, selection }).into_mut().project)
     }
 
-    /// Every project is added, since it is MSBuild that says which hold tests.
-    fn add_all(&mut self, filter: Option<&str>, category: Option<&str>) -> Result<(), ToolError> {
-        let spellings = match (filter, category) {
-            (Some(filter), _) => Some(vec![(
-                FilterSyntax::Expression,
-                vec!["--filter".to_owned(), filter.to_owned()],
-            )]),
-            (_, Some(category)) => {
-                Some(FilterSyntax::ALL.map(|it| (it, category_filter(it, category))).to_vec())
-            }
-            (None, None) => None,
-        };
-        for id in (0..self.snapshot.solution().projects.len()).map(ProjectId) {
-            if self.is_in_scope(id) && self.snapshot.solution().project(id).path.is_file() {
-                self.add(
-                    id,
-                    spellings.clone().map(|spellings| TestFilter { spellings, replaces_own: true }),
-                    None,
-                )?;
-            }
-        }
-        let has_own_syntax = |part: &&Part| matches!(part.project.expectation, Expectation::Tests { syntax, .. } if syntax != FilterSyntax::Expression);
-        let refusing: Vec<_> =
-            self.parts.values().filter(has_own_syntax).map(|part| &part.project.name).collect();
-        if filter.is_some() && !refusing.is_empty() {
-            return Err(ToolError::invalid_argument(
-                format!("the runner of {} has no --filter", parts::some_of(&refusing, MAX_NAMED)),
-                "Select tests with `symbol` or `category`, which suit every runner.",
-            ));
-        }
-        Ok(())
+    fn is_in_scope(&self, id: ProjectId) -> bool {
+        let named = self.scope.named_projects();
+        let path = &self.snapshot.solution().project(id).path;
+        named.is_empty() || named.iter().any(|project| project.path == *path)
     }
 
-    fn add_reaching(&mut self, symbol: &str) -> Result<(), ToolError> {
-        let (call, snapshot) = (self.call, self.snapshot);
-        let entity = select(snapshot, symbol, call.arguments.text("project"), call.control)?;
-        let depth = call.arguments.integer("helperDepth");
-        let targets = find_test_targets(&[entity], depth.unwrap_or(ANY_DEPTH), call.control)?;
-        self.add_targets(&targets.found)?;
-        match depth {
-            _ if targets.unfollowed == 0 => {}
-            Some(depth) => self
-                .doubts
-                .push(format!("tests beyond helperDepth {depth}; leave it out to run them too")),
-            None => {
-                let reason = || "too much code reaches the symbol to trace".to_owned();
-                self.add_whole(
-                    dependants(&[entity]).into_iter().map(|id| (id, reason())).collect(),
-                )?;
+    /// What the project files lead us to expect, against which the run is held afterwards.
+    fn expectation(&self, id: ProjectId) -> Expectation {
+        let solution = self.snapshot.solution();
+        let project = solution.project(id);
+        match solution.runnable_compilation(id) {
+            Some(inputs) if inputs.is_test_project => {
+                let compilations = project.compilations.iter().map(|&id| solution.compilation(id));
+                Expectation::Tests {
+                    runner: inputs.test_runner,
+                    syntax: FilterSyntax::of(inputs),
+                    frameworks: compilations.map(|inputs| inputs.framework.clone()).collect(),
+                }
             }
+            None if may_hold_unread_tests(project) => Expectation::Unknown,
+            _ => Expectation::NoTests,
         }
-        let unbound: BTreeSet<_> = targets
-            .blindness
-            .sites
-            .iter()
-            .map(|site| format!("{}:{}", site.location.file, site.location.line))
-            .collect();
-        if !unbound.is_empty() {
-            let (uses, places) = (counted(unbound.len(), ("use", "uses")), Vec::from_iter(unbound));
-            self.doubts.push(format!(
-                "tests behind {uses} that could not be bound: {}",
-                parts::some_of(&places, MAX_NAMED)
-            ));
-        }
-        if let Some(unseen) = get_test_targets::behind_unseen_calls(&targets) {
-            self.doubts.push(format!("{unseen}; leave `symbol` out to run them too"));
-        }
-        let unread =
-            snapshot.solution().projects.iter().filter(|project| may_hold_unread_tests(project));
-        let unread: Vec<_> = unread.map(|project| &project.name).collect();
-        if !unread.is_empty() && entity.location().is_none_or(|at| !at.in_test) {
-            self.doubts.push(format!(
-                "any tests in {}, whose code is not searched",
-                parts::some_of(&unread, MAX_NAMED)
-            ));
-        }
-        if targets.found.is_empty() && self.parts.is_empty() && self.doubts.is_empty() {
-            let hint = "Leave `symbol` out to run all tests.";
-            return Err(ToolError::new(
-                "no_tests",
-                "no test was found that reaches that symbol",
-                hint,
-            ));
-        }
-        Ok(())
     }
+}
 
-    fn add_affected(&mut self, base: &str) -> Result<(), ToolError> {
-        let (after, control) = (self.snapshot, self.call.control);
-        let revision = review_changes::read_revision(self.call, after, base)?;
-        let edits = review::edits_back_to(after, &revision);
-        let before = if edits.is_empty() { None } else { Some(after.with_edits(&edits, control)?) };
-        let review = review::review(before.as_deref().unwrap_or(after), after, control)?;
-        let affected = affected_tests(after, &review, &revision, control)?;
-        self.add_targets(&affected.targets)?;
-        self.add_whole(affected.whole)?;
-        if self.parts.is_empty() {
-            self.notes.push(format!("no test was found that the changes since {base} affect"));
+/// Describes the tests that a blind spot may hide, to follow `not run:`.
+fn doubt(call: &Call, spot: &BlindSpot) -> String {
+    match spot {
+        BlindSpot::Unfollowed => {
+            let depth = call.arguments.integer("helperDepth").unwrap_or_default();
+            format!("tests beyond helperDepth {depth}; leave it out to run them too")
         }
-        Ok(())
+        BlindSpot::Unbound(places) => {
+            let lines: BTreeSet<_> =
+                places.iter().map(|at| format!("{}:{}", at.file, at.line)).collect();
+            let uses = counted(lines.len(), ("use", "uses"));
+            let lines = parts::some_of(&Vec::from_iter(lines), MAX_NAMED);
+            format!("tests behind {uses} that could not be bound: {lines}")
+        }
+        BlindSpot::CalledUnseen(members) => {
+            let tests = get_test_targets::behind_unseen_calls(members);
+            format!("{tests}; leave `symbol` out to run them too")
+        }
+        BlindSpot::Unread(projects) => {
+            let names: Vec<_> = projects.iter().map(|project| &project.name).collect();
+            let names = parts::some_of(&names, MAX_NAMED);
+            format!("any tests in {names}, whose code is not searched")
+        }
     }
 }

@@ -1,0 +1,36 @@
+//! Why an edit was not written.
+
+use sharpsight_navigation::AnalysisError;
+use sharpsight_workspace::write::WriteError;
+use sharpsight_workspace::{Snapshot, WorkspaceError};
+
+use crate::rename::Conflict;
+
+pub enum EditError {
+    /// The edit could not be worked out or checked.
+    Analysis(AnalysisError),
+    /// The new name would change what the code means.
+    Conflicts(Vec<Conflict>),
+    /// A use of the old name may lie in what was not read. Each sentence names one such place.
+    Unread(Vec<String>),
+    /// The writer refused or failed. The message has paths relative to the solution.
+    Write { error: WriteError, message: String },
+}
+
+impl EditError {
+    pub(crate) fn of_write(snapshot: &Snapshot, error: WriteError) -> Self {
+        Self::Write { message: snapshot.shorten_paths(&error.to_string()), error }
+    }
+}
+
+impl From<AnalysisError> for EditError {
+    fn from(error: AnalysisError) -> Self {
+        Self::Analysis(error)
+    }
+}
+
+impl From<WorkspaceError> for EditError {
+    fn from(error: WorkspaceError) -> Self {
+        Self::Analysis(error.into())
+    }
+}

@@ -1,0 +1,62 @@
+//! Previews a rename, or writes one that is proved to be safe.
+
+use sharpsight_navigation::select_to_edit;
+use sharpsight_workspace::write;
+use sharpsight_workspace::{Control, Opened, Snapshot};
+
+use super::{Rename, RenameOptions, plan_rename};
+use crate::EditError;
+use crate::session::{self, Session};
+
+#[derive(Clone, Copy)]
+pub struct RenameRequest<'a> {
+    pub symbol: &'a str,
+    /// The project whose symbol is meant.
+    pub project: Option<&'a str>,
+    pub new_name: &'a str,
+    pub options: RenameOptions,
+}
+
+impl RenameRequest<'_> {
+    fn plan<'s>(self, snapshot: &'s Snapshot, control: &Control) -> Result<Rename<'s>, EditError> {
+        let entity = select_to_edit(snapshot, self.symbol, self.project, control)?;
+        Ok(plan_rename(entity, self.new_name, self.options, control)?)
+    }
+}
+
+/// Works out a rename with its conflicts, and fails if its files could not be written.
+pub fn preview_rename<'s>(
+    snapshot: &'s Snapshot,
+    request: RenameRequest,
+    control: &Control,
+) -> Result<Rename<'s>, EditError> {
+    let rename = request.plan(snapshot, control)?;
+    session::check_writable(snapshot, &rename.file_edits())?;
+    Ok(rename)
+}
+
+/// Writes a rename if it is safe, and gives what `answer` makes of it.
+///
+/// `answer` runs before the write, so that a call which fails has written nothing.
+pub fn apply_rename<S: Session, Answer>(
+    session: &S,
+    request: RenameRequest,
+    answer: impl FnOnce(&Opened, &Rename) -> Result<Answer, S::Error>,
+) -> Result<Answer, S::Error> {
+    let _turn = write::take_turn();
+    let opened = session::open_settled(session)?;
+    let snapshot = &*opened.snapshot;
+    let rename = request.plan(snapshot, session.control())?;
+    if !rename.conflicts.is_empty() {
+        return Err(EditError::Conflicts(rename.conflicts).into());
+    }
+    if !rename.gaps.is_empty() {
+        return Err(EditError::Unread(rename.gaps).into());
+    }
+    let edits = rename.file_edits();
+    session::check_writable(snapshot, &edits)?;
+    let answer = answer(&opened, &rename)?;
+    let action = format!("renaming {} to {}", rename.subject.short_name(), request.new_name);
+    session::write(session, snapshot, &action, &edits)?;
+    Ok(answer)
+}

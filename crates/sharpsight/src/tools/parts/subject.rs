@@ -1,0 +1,60 @@
+//! The symbol that a call is about: selecting it, and introducing it in the answer.
+
+use serde_json::{Value, json};
+use sharpsight_navigation::{Entity, Implementation, select};
+use sharpsight_workspace::Opened;
+
+use super::{GAP, some_of, symbol_json};
+use crate::answer::Report;
+use crate::error::ToolError;
+use crate::server::Call;
+
+const MAX_NAMED_OVERLOADS: usize = 4;
+
+/// The entity that the call's `symbol` and `project` mean.
+pub fn selected<'s>(call: &Call, opened: &'s Opened) -> Result<Entity<'s>, ToolError> {
+    let symbol = call.arguments.text("symbol").unwrap_or_default();
+    Ok(select(&opened.snapshot, symbol, call.arguments.text("project"), call.control)?)
+}
+
+/// A report that starts by saying which symbol it is about.
+pub fn report_on<'s>(entity: Entity) -> Report<'s> {
+    let mut head = entity.full_name();
+    if let Some(at) = entity.location() {
+        head += &format!("{GAP}{at}");
+    } else if let Some(assembly) = entity.assembly() {
+        head += &format!("{GAP}in {assembly}");
+    }
+    let mut report = Report { head: vec![head], ..Report::default() };
+    report.set("symbol", symbol_json(entity));
+    report
+}
+
+/// The bare name `Cart.Add` selects `Add(int)` rather than `Add<T>(T)`. The caller may not know of
+/// the second, so this names it.
+pub fn note_generic_overloads(report: &mut Report, call: &Call, entity: Entity) {
+    let is_bare =
+        call.arguments.text("symbol").is_some_and(|written| !written.contains(['(', ':']));
+    if !is_bare {
+        return;
+    }
+    let overloads = entity.generic_overloads().into_iter();
+    let names: Vec<_> =
+        overloads.map(|overload| overload.short_name() + &overload.parameter_types()).collect();
+    if !names.is_empty() {
+        let named = some_of(&names, MAX_NAMED_OVERLOADS);
+        report.notes.push(format!("not included, its generic overloads: {named}"));
+        report.set("genericOverloads", names);
+    }
+}
+
+/// Says what a symbol itself derives from, implements or overrides.
+pub fn add_bases(report: &mut Report, bases: &[Implementation]) {
+    for related in bases.chunk_by(|a, b| a.relation == b.relation) {
+        let names: Vec<_> = related.iter().map(|base| base.entity.full_name()).collect();
+        report.notes.push(format!("{} {}", related[0].relation.name(), names.join(", ")));
+    }
+    let json =
+        |base: &Implementation| json!({"id": base.entity.id(), "relation": base.relation.name()});
+    report.set("bases", bases.iter().map(json).collect::<Value>());
+}
