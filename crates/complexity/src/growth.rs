@@ -1,27 +1,71 @@
-//! Orders of growth in several variables: their algebra, and their text.
+//! The algebra of orders of growth in several variables.
+//!
+//! `O(n² · m + log k)` is a [`Growth`] of two [`Term`]s. The first has the [`Factor`]s `²` and
+//! linear, each of one [`Var`].
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-const UNIT: f64 = 1000.0;
+/// Degrees and rates are kept in thousandths, so that they compare exactly.
+pub const UNIT: f64 = 1000.0;
+/// A growth with more variables than this is too long to read.
+const MAX_VARS: usize = 6;
+const MAX_LOGS: u32 = 8;
 
-/// A size that a bound depends on.
+/// How a value is measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SizeKind {
+    /// A number is its own size.
+    Magnitude,
+    Count,
+    Length,
+}
+
+impl SizeKind {
+    pub fn counts_elements(self) -> bool {
+        self != Self::Magnitude
+    }
+
+    /// What follows a value's name to give its size.
+    pub fn suffix(self) -> &'static str {
+        match self {
+            Self::Magnitude => "",
+            Self::Count => ".Count",
+            Self::Length => ".Length",
+        }
+    }
+}
+
+/// A size that a growth depends on.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Var {
     /// `orders`, `this.rows[]` for the largest element, or `~text` for what is no input.
     pub path: Arc<str>,
-    /// `.Count`, `.Length`, or nothing for a number.
-    pub measure: &'static str,
+    pub kind: SizeKind,
 }
 
-/// One variable's part in a product. The fields' order is that of growth.
+impl Var {
+    /// Linear growth in this variable.
+    pub fn growth(&self) -> Growth {
+        Growth::of(self.path.clone(), self.kind)
+    }
+
+    /// Whether it is the size of a parameter itself, and not of something reached through one.
+    pub fn is_parameter(&self) -> bool {
+        !self.path.contains(['~', '.', '['])
+    }
+}
+
+/// One variable's part in a product. The fields are in order of growth, so factors compare by it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Factor {
+    /// The power of `n!`.
     pub factorial: u32,
-    /// The binary logarithm of an exponential's base, in thousandths.
+    /// The binary logarithm of an exponential's base, in thousandths: 1000 for `2^n`.
     pub rate: u32,
-    /// In thousandths.
+    /// The power of `n`, in thousandths.
     pub degree: u32,
+    /// The power of `log n`.
     pub logs: u32,
 }
 
@@ -48,72 +92,30 @@ impl Factor {
         }
     }
 
-    fn text(self, name: &str) -> String {
-        let number = |value: f64| ((value * UNIT).round() / UNIT).to_string();
-        let base = (f64::from(self.rate) / UNIT).exp2();
-        let polynomial = match self.degree {
-            0 => String::new(),
-            1000 => name.to_owned(),
-            2000 => format!("{name}²"),
-            3000 => format!("{name}³"),
-            degree => format!("{name}^{}", number(f64::from(degree) / UNIT)),
+    /// This factor to a power, which is given in thousandths.
+    fn raised(self, degree: u32) -> Self {
+        let scale = |part: u32| {
+            let scaled = (u64::from(part) * u64::from(degree)).div_ceil(1000);
+            u32::try_from(scaled).unwrap_or(u32::MAX)
         };
-        let logs = ["".to_owned(), format!("log {name}"), format!("log^{} {name}", self.logs)]
-            [self.logs.min(2) as usize]
-            .clone();
-        let exponential = (self.rate > 0).then(|| {
-            format!(
-                "{}^{name}",
-                number(if (base - base.round()).abs() < 0.005 { base.round() } else { base })
-            )
-        });
-        let slow =
-            Some(format!("{polynomial} {logs}").trim().to_owned()).filter(|text| !text.is_empty());
-        slow.into_iter()
-            .chain(exponential)
-            .chain((0..self.factorial.min(9)).map(|_| format!("{name}!")))
-            .collect::<Vec<_>>()
-            .join(" · ")
+        Self {
+            factorial: scale(self.factorial),
+            rate: scale(self.rate),
+            degree: scale(self.degree),
+            logs: scale(self.logs),
+        }
     }
 
-    /// The growth of a bound's text when all its variables grow together.
-    pub fn parse(text: &str) -> Option<Self> {
-        let inner = text
-            .trim()
-            .strip_prefix("O(")?
-            .strip_suffix(')')?
-            .replace("max(", "")
-            .replace(['(', ')'], "");
-        let term = |term: &str| {
-            let (mut words, mut product) =
-                (term.split([' ', '·', '*']).filter(|word| !word.is_empty()), Self::ONE);
-            while let Some(word) = words.next() {
-                let (base, exponent) = word.split_once('^').unwrap_or((word, "1"));
-                product = product.times(match base.parse::<f64>() {
-                    _ if base == "log" => words
-                        .next()
-                        .and(exponent.parse().ok())
-                        .map(|logs| Self { logs, ..Self::ONE })?,
-                    Ok(_) if exponent == "1" => Self::ONE,
-                    Ok(base) => Self::exponential(base),
-                    Err(_) if word.ends_with('!') => Self::FACTORIAL,
-                    Err(_) if word.ends_with('²') => Self::power(2.0),
-                    Err(_) if word.ends_with('³') => Self::power(3.0),
-                    Err(_) => Self::power(
-                        exponent
-                            .parse()
-                            .ok()
-                            .filter(|_| base.chars().all(|c| c.is_ascii_alphanumeric()))?,
-                    ),
-                });
-            }
-            Some(product)
-        };
-        inner.split(['+', ',']).map(term).collect::<Option<Vec<_>>>()?.into_iter().max()
+    fn log(self) -> Self {
+        match self {
+            Self { factorial: 1.., .. } => Self::LINEAR.times(Self::LOG),
+            Self { rate: 1.., .. } => Self::LINEAR,
+            _ => Self::LOG,
+        }
     }
 }
 
-/// Rounded up, so that a bound is never understated.
+/// This rounds up, so that a bound is never understated.
 fn thousandths(value: f64) -> u32 {
     (value * UNIT - 1e-6).ceil().max(0.0) as u32
 }
@@ -121,32 +123,46 @@ fn thousandths(value: f64) -> u32 {
 /// A product, in order of variable.
 pub type Term = Vec<(Var, Factor)>;
 
-/// A sum of products, none of which another absorbs. The empty one is a constant.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Bound(Vec<Term>);
-
+/// Whether `small` adds nothing to a sum that has `large`, as `n` adds nothing to `n · m`.
 fn absorbs(large: &Term, small: &Term) -> bool {
     small
         .iter()
         .all(|(var, factor)| large.iter().any(|(own, larger)| own == var && larger >= factor))
 }
 
-fn product(first: &Term, second: &Term) -> Term {
-    let mut all = first.clone();
-    for (var, factor) in second {
-        match all.binary_search_by(|(own, _)| own.cmp(var)) {
-            Ok(at) => all[at].1 = all[at].1.times(*factor),
-            Err(at) => all.insert(at, (var.clone(), *factor)),
+fn multiply(term: &mut Term, var: &Var, factor: Factor) {
+    match term.binary_search_by(|(own, _)| own.cmp(var)) {
+        Ok(position) => {
+            let (_, own) = &mut term[position];
+            *own = own.times(factor);
         }
+        Err(position) => term.insert(position, (var.clone(), factor)),
     }
-    all
 }
 
-impl Bound {
+fn product(first: &Term, second: &Term) -> Term {
+    let mut product = first.clone();
+    for (var, factor) in second {
+        multiply(&mut product, var, *factor);
+    }
+    product
+}
+
+/// A sum of products, none of which another absorbs. The empty one is a constant.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Growth(Vec<Term>);
+
+impl Growth {
     pub const ONE: Self = Self(Vec::new());
 
-    pub fn of(path: impl Into<Arc<str>>, measure: &'static str) -> Self {
-        Self(vec![vec![(Var { path: path.into(), measure }, Factor::LINEAR)]])
+    /// Linear growth in the size of one value.
+    pub fn of(path: impl Into<Arc<str>>, kind: SizeKind) -> Self {
+        Self(vec![vec![(Var { path: path.into(), kind }, Factor::LINEAR)]])
+    }
+
+    /// Linear growth in a size that is no input, and that words describe.
+    pub fn described(words: &str) -> Self {
+        Self::of(format!("~{words}"), SizeKind::Magnitude)
     }
 
     pub fn sum(terms: impl IntoIterator<Item = Term>) -> Self {
@@ -166,194 +182,123 @@ impl Bound {
         &self.0
     }
 
+    pub fn vars(&self) -> BTreeSet<&Var> {
+        self.0.iter().flatten().map(|(var, _)| var).collect()
+    }
+
     pub fn is_constant(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// How it grows when all its variables grow together.
+    pub fn overall(&self) -> Factor {
+        let of_term = |term: &Term| term.iter().fold(Factor::ONE, |all, (_, it)| all.times(*it));
+        self.0.iter().map(of_term).max().unwrap_or_default()
+    }
+
     pub fn plus(&self, other: &Self) -> Self {
         if other.is_constant() {
-            self.clone()
-        } else {
-            Self::sum(self.0.iter().chain(&other.0).cloned())
+            return self.clone();
         }
+        Self::sum(self.0.iter().chain(&other.0).cloned())
     }
 
     pub fn times(&self, other: &Self) -> Self {
         if self.is_constant() || other.is_constant() {
             return self.plus(other);
         }
-        Self::sum(
-            self.0
-                .iter()
-                .flat_map(|first| other.0.iter().map(move |second| product(first, second))),
-        )
-        .bounded()
+        let products =
+            self.0.iter().flat_map(|own| other.0.iter().map(move |term| product(own, term)));
+        Self::sum(products).bounded()
+    }
+
+    pub fn log(&self) -> Self {
+        Self::sum(self.0.iter().flatten().map(|(var, factor)| vec![(var.clone(), factor.log())]))
+    }
+
+    fn map_factors(&self, change: impl Fn(&Var, Factor) -> Factor) -> Self {
+        Self::sum(self.0.iter().map(|term| {
+            term.iter().map(|(var, factor)| (var.clone(), change(var, *factor))).collect()
+        }))
+    }
+
+    /// What is left if some variables count as constants.
+    pub fn without(&self, is_constant: impl Fn(&Var) -> bool) -> Self {
+        self.map_factors(|var, factor| if is_constant(var) { Factor::ONE } else { factor })
+    }
+
+    /// Lowers the degree of some variables by one: `n² · m` becomes `n · m` for `n`.
+    pub fn divided_by(&self, is_divisor: impl Fn(&Var) -> bool) -> Self {
+        self.map_factors(|var, mut factor| {
+            if is_divisor(var) {
+                factor.degree = factor.degree.saturating_sub(Factor::LINEAR.degree);
+            }
+            factor
+        })
     }
 
     /// How many times `size` fits in the terms that depend on it.
     pub fn per(&self, size: &Self) -> Self {
         let vars = size.vars();
-        let reduced = |(var, it): &(Var, Factor)| {
-            (
-                var.clone(),
-                Factor {
-                    degree: it.degree.saturating_sub(if vars.contains(var) { 1000 } else { 0 }),
-                    ..*it
-                },
-            )
-        };
-        Self::sum(
-            self.0
-                .iter()
-                .filter(|term| term.iter().any(|(var, _)| vars.contains(var)))
-                .map(|term| term.iter().map(reduced).collect()),
-        )
+        let depends = |term: &&Term| term.iter().any(|(var, _)| vars.contains(var));
+        Self(self.0.iter().filter(depends).cloned().collect()).divided_by(|var| vars.contains(var))
     }
 
-    pub fn log(&self) -> Self {
-        let log = |factor: Factor| match factor {
-            Factor { factorial: 1.., .. } => Factor::LINEAR.times(Factor::LOG),
-            Factor { rate: 1.., .. } => Factor::LINEAR,
-            _ => Factor::LOG,
-        };
-        Self::sum(self.0.iter().flatten().map(|(var, factor)| vec![(var.clone(), log(*factor))]))
-    }
-
-    /// `factor` as a function of this size. None for an exponential of more than a linear size.
+    /// `factor` as a function of this size: squaring `n + m` gives `n² + m²`. None for an
+    /// exponential or a factorial of a size that is not linear.
     pub fn apply(&self, factor: Factor) -> Option<Self> {
         if factor == Factor::LINEAR || self.is_constant() {
             return Some(self.clone());
         }
-        let scale = |part: u32| {
-            u32::try_from((u64::from(part) * u64::from(factor.degree)).div_ceil(1000))
-                .unwrap_or(u32::MAX)
-        };
-        let raised = |(var, it): &(Var, Factor)| {
-            (
-                var.clone(),
-                Factor {
-                    factorial: scale(it.factorial),
-                    rate: scale(it.rate),
-                    degree: scale(it.degree),
-                    logs: scale(it.logs),
-                },
-            )
-        };
-        let mut result = Self::sum(self.0.iter().map(|term| term.iter().map(raised).collect()));
-        for _ in 0..factor.logs.min(8) {
+        let mut result = self.map_factors(|_, own| own.raised(factor.degree));
+        for _ in 0..factor.logs.min(MAX_LOGS) {
             result = result.times(&self.log());
         }
         let steep = Factor { degree: 0, logs: 0, ..factor };
-        for term in self.0.iter().filter(|_| steep != Factor::ONE) {
-            let [(var, Factor::LINEAR)] = &term[..] else { return None };
-            result = result.times(&Self(vec![vec![(var.clone(), steep)]]));
+        if steep != Factor::ONE {
+            // `2^(n + m)` is `2^n · 2^m`.
+            for term in &self.0 {
+                let [(var, Factor::LINEAR)] = &term[..] else { return None };
+                result = result.times(&Self(vec![vec![(var.clone(), steep)]]));
+            }
         }
         Some(result)
     }
 
-    pub fn substitute(&self, mut size: impl FnMut(&Var) -> Self) -> Option<Self> {
-        self.0.iter().try_fold(Self::ONE, |sum, term| {
-            let product = term.iter().try_fold(Self::ONE, |product, (var, factor)| {
-                Some(product.times(&size(var).apply(*factor)?))
-            })?;
-            Some(sum.plus(&product))
-        })
+    /// Puts a growth in the place of each variable. None where [`Self::apply`] gives none.
+    pub fn substitute(&self, mut size_of: impl FnMut(&Var) -> Self) -> Option<Self> {
+        let mut sum = Self::ONE;
+        for term in &self.0 {
+            let mut product = Self::ONE;
+            for (var, factor) in term {
+                product = product.times(&size_of(var).apply(*factor)?);
+            }
+            sum = sum.plus(&product);
+        }
+        Some(sum)
     }
 
-    pub fn vars(&self) -> BTreeSet<&Var> {
-        self.0.iter().flatten().map(|(var, _)| var).collect()
-    }
-
-    /// With too many variables to read, those that are no plain parameter become one, their
-    /// largest; and then all do.
+    /// Keeps a growth readable. With too many variables, those that are no parameter become one,
+    /// their largest. If that is not enough, all do.
     pub fn bounded(self) -> Self {
-        const MOST_VARS: usize = 6;
-        if self.0.iter().map(Vec::len).sum::<usize>() <= MOST_VARS || self.vars().len() <= MOST_VARS
-        {
+        let factors: usize = self.0.iter().map(Vec::len).sum();
+        if factors <= MAX_VARS || self.vars().len() <= MAX_VARS {
             return self;
         }
-        let largest = Var { path: "~the largest other size that it reaches".into(), measure: "" };
-        let merged = |keeps: fn(&Var) -> bool| {
-            let renamed = |(var, factor): &(Var, Factor)| {
-                vec![(if keeps(var) { var.clone() } else { largest.clone() }, *factor)]
-            };
-            Self::sum(self.0.iter().map(|term| {
-                term.iter().map(renamed).fold(Vec::new(), |all, next| product(&all, &next))
-            }))
-        };
-        Some(merged(|var| !var.path.contains(['~', '.', '['])))
-            .filter(|it| it.vars().len() <= MOST_VARS)
-            .unwrap_or_else(|| merged(|_| false))
+        let in_parameters = self.merged(Var::is_parameter);
+        if in_parameters.vars().len() <= MAX_VARS { in_parameters } else { self.merged(|_| false) }
     }
 
-    /// When all variables grow together.
-    pub fn overall(&self) -> Factor {
-        self.0
-            .iter()
-            .map(|term| term.iter().fold(Factor::ONE, |all, (_, factor)| all.times(*factor)))
-            .max()
-            .unwrap_or_default()
-    }
-
-    /// `order` gives the variables their letters.
-    pub fn text(&self, order: &[Var]) -> String {
-        let position = |var: &Var| order.iter().position(|it| it == var).unwrap_or(order.len());
-        let mut terms: Vec<Vec<_>> = self
-            .0
-            .iter()
-            .map(|term| term.iter().map(|(var, factor)| (position(var), *factor)).collect())
-            .collect();
-        terms.iter_mut().for_each(|term| term.sort());
-        terms.sort();
-        let term = |term: &Vec<(usize, Factor)>| {
-            term.iter()
-                .map(|(at, factor)| factor.text(&letter(*at)))
-                .collect::<Vec<_>>()
-                .join(" · ")
-        };
-        format!(
-            "O({})",
-            if terms.is_empty() {
-                "1".to_owned()
-            } else {
-                terms.iter().map(term).collect::<Vec<_>>().join(" + ")
+    /// Replaces the variables that are not kept by a single one.
+    fn merged(&self, is_kept: fn(&Var) -> bool) -> Self {
+        let path = "~the largest other size that it reaches".into();
+        let largest = Var { path, kind: SizeKind::Magnitude };
+        Self::sum(self.0.iter().map(|term| {
+            let mut merged = Term::new();
+            for (var, factor) in term {
+                multiply(&mut merged, if is_kept(var) { var } else { &largest }, *factor);
             }
-        )
-    }
-}
-
-pub fn letter(position: usize) -> String {
-    ["n", "m", "k", "p"]
-        .get(position)
-        .map_or_else(|| format!("v{}", position + 1), |&letter| letter.to_owned())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn texts_are_read_back_with_their_growth() {
-        let (n, m) = (Bound::of("a", ""), Bound::of("b", ""));
-        let order: Vec<_> = n.plus(&m).vars().into_iter().cloned().collect();
-        let cases = [
-            (Bound::ONE, "O(1)"),
-            (n.times(&n.log()).plus(&n), "O(n log n)"),
-            (n.times(&m).plus(&m), "O(n · m)"),
-            (n.times(&n).plus(&m.log().times(&m.log())), "O(n² + log^2 m)"),
-            (n.apply(Factor::power(3f64.log2())).unwrap(), "O(n^1.585)"),
-            (n.apply(Factor::exponential(2.0)).unwrap().times(&n), "O(n · 2^n)"),
-            (n.apply(Factor::FACTORIAL).unwrap(), "O(n!)"),
-        ];
-        for (bound, text) in cases {
-            assert_eq!(
-                (bound.text(&order).as_str(), Factor::parse(text)),
-                (text, Some(bound.overall()))
-            );
-        }
-        assert_eq!(
-            (Factor::parse("O(max(n, m))"), Factor::parse("fast")),
-            (Some(Factor::LINEAR), None)
-        );
+            merged
+        }))
     }
 }

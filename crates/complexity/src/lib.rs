@@ -11,6 +11,7 @@ mod html;
 mod json;
 mod members;
 mod metrics;
+mod notation;
 mod queries;
 pub mod sarif;
 pub mod snapshot;

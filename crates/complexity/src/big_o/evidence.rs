@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use sharpsight_syntax::Span;
 
-use crate::growth::Bound;
+use crate::growth::Growth;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Assumption {
@@ -71,34 +71,86 @@ impl Assumption {
     }
 }
 
+/// The kinds of obstacle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reason {
+    UnprovenLoopBound,
+    /// A callee in the source has no bound.
+    SourceAnalysisUnknown,
+    /// A recursion cannot be solved.
+    CycleBoundary,
+    UnsupportedOperation,
+    /// The sizes of some variables do not settle.
+    UnresolvedInputDimension,
+    UnresolvedSymbol,
+    BudgetExceeded,
+}
+
+impl Reason {
+    /// Its name in a snapshot.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::UnprovenLoopBound => "unprovenLoopBound",
+            Self::SourceAnalysisUnknown => "sourceAnalysisUnknown",
+            Self::CycleBoundary => "cycleBoundary",
+            Self::UnsupportedOperation => "unsupportedOperation",
+            Self::UnresolvedInputDimension => "unresolvedInputDimension",
+            Self::UnresolvedSymbol => "unresolvedSymbol",
+            Self::BudgetExceeded => "budgetExceeded",
+        }
+    }
+}
+
 /// Why there is no bound.
 #[derive(Clone, Debug)]
 pub struct Obstacle {
-    /// As a snapshot names it.
-    pub reason: &'static str,
+    pub reason: Reason,
+    /// The code that is in the way, in words.
     pub what: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum StepKind {
+    Loop,
+    /// An operation of the language or of a library.
+    KnownOperation,
+    SourceCall,
+    /// The member as a whole, or an obstacle that is neither a loop nor a call.
+    Analysis,
+}
+
+impl StepKind {
+    /// Its name in a snapshot.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Loop => "loop",
+            Self::KnownOperation => "knownOperation",
+            Self::SourceCall => "sourceCall",
+            Self::Analysis => "analysis",
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct Step {
-    /// `loop`, `knownOperation` or `sourceCall`.
-    pub kind: &'static str,
+    pub kind: StepKind,
     pub operation: String,
     pub span: Span,
     /// How many loops are around it.
     pub depth: usize,
-    /// Of running it once; for a loop, its number of rounds. Else why that is unknown.
-    pub cost: Result<Bound, &'static str>,
+    /// The cost of running it once, or a loop's number of rounds; or else why that is unknown.
+    pub cost: Result<Growth, Reason>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Estimate {
-    /// With an obstacle, the cost of the rest.
-    pub cost: Bound,
+    /// Where there is an obstacle, this is the cost of the rest.
+    pub cost: Growth,
     pub obstacle: Option<Obstacle>,
     pub assumptions: BTreeSet<Assumption>,
     pub steps: Vec<Step>,
     /// The operation that costs most, and the loops around it.
     pub cause: Option<String>,
+    /// The keys of the function's parameters, in order.
     pub parameters: Vec<String>,
 }

@@ -1,23 +1,29 @@
 //! What the framework's collections, strings, spans and LINQ cost.
+//!
+//! A list of names is one text, with a space between them. [`has`] searches it.
 
 use Cost::{Arguments, Both, Log, One, Product, Receiver, Sort};
 use Effect::{AddsAll, AddsOne, Count, Element, Joined, Larger, Nothing, Root, Same, Smaller};
 
 use super::Assumption::{self, Amortized, Elements, Hashing};
 
+/// The work of one call, in terms of the sizes of its operands.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cost {
     One,
     Log,
     /// Linear in the receiver, which for a static method is its first argument.
     Receiver,
+    /// `n log n`, in the receiver and the arguments together.
     Sort,
     Arguments,
+    /// Linear in the receiver and the arguments together.
     Both,
+    /// The receiver's size times that of the arguments.
     Product,
 }
 
-/// On the receiver's size, or what the result's is.
+/// What a call does to the size of its receiver, or what the size of its result is.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effect {
     Nothing,
@@ -25,16 +31,36 @@ pub enum Effect {
     AddsAll,
     /// No larger than the receiver, with its elements.
     Same,
+    /// A number that is no larger than the receiver's size.
     Count,
     Element,
     /// As large as the receiver and the arguments together.
     Joined,
+    /// The smallest of the operands.
     Smaller,
     Larger,
+    /// The square root of the operand.
     Root,
 }
 
-pub type Row = (&'static str, &'static str, Cost, Effect, Option<Assumption>);
+/// What some members of some types cost and do.
+pub struct Row {
+    types: &'static str,
+    pub members: &'static str,
+    pub cost: Cost,
+    pub effect: Effect,
+    pub assumption: Option<Assumption>,
+}
+
+const fn row(
+    types: &'static str,
+    members: &'static str,
+    cost: Cost,
+    effect: Effect,
+    assumption: Option<Assumption>,
+) -> Row {
+    Row { types, members, cost, effect, assumption }
+}
 
 const LISTS: &str = "List IList ICollection Collection ArrayList ObservableCollection \
                      ReadOnlyCollection Queue Stack LinkedList ConcurrentQueue ConcurrentStack \
@@ -55,52 +81,70 @@ const SCALARS: &str = "Math MathF Char Boolean Byte SByte Int16 UInt16 Int32 UIn
 
 /// The first row that has a type and a member counts. `*` is any collection, or any member.
 const ROWS: &[Row] = &[
-    ("* String StringBuilder", "Count Length LongLength GetLength GetUpperBound", One, Count, None),
-    (
+    row(
+        "* String StringBuilder",
+        "Count Length LongLength GetLength GetUpperBound",
+        One,
+        Count,
+        None,
+    ),
+    row(
         "* String MemoryExtensions CollectionsMarshal",
         "GetEnumerator GetAsyncEnumerator Keys Values AsSpan AsMemory Span AsReadOnly op_Implicit",
         One,
         Same,
         None,
     ),
-    ("*", "MoveNext MoveNextAsync Dispose DisposeAsync IsEmpty Reset Capacity", One, Nothing, None),
-    (VIEWS, "Slice", One, Same, None),
-    (HASHED, "Add TryAdd GetOrAdd AddOrUpdate set_Item", One, AddsOne, Some(Hashing)),
-    (
+    row(
+        "*",
+        "MoveNext MoveNextAsync Dispose DisposeAsync IsEmpty Reset Capacity",
+        One,
+        Nothing,
+        None,
+    ),
+    row(VIEWS, "Slice", One, Same, None),
+    row(HASHED, "Add TryAdd GetOrAdd AddOrUpdate set_Item", One, AddsOne, Some(Hashing)),
+    row(
         HASHED,
         "Item Contains ContainsKey TryGetValue Remove TryRemove TryUpdate",
         One,
         Element,
         Some(Hashing),
     ),
-    ("CollectionExtensions", "GetValueOrDefault", One, Element, Some(Hashing)),
-    ("CollectionExtensions", "TryAdd", One, AddsOne, Some(Hashing)),
-    (TREES, "Add TryAdd Enqueue set_Item SetItem", Log, AddsOne, Some(Elements)),
-    (
+    row("CollectionExtensions", "GetValueOrDefault", One, Element, Some(Hashing)),
+    row("CollectionExtensions", "TryAdd", One, AddsOne, Some(Hashing)),
+    row(TREES, "Add TryAdd Enqueue set_Item SetItem", Log, AddsOne, Some(Elements)),
+    row(
         TREES,
         "Item Contains ContainsKey TryGetValue Remove Dequeue TryDequeue EnqueueDequeue Min Max",
         Log,
         Element,
         Some(Elements),
     ),
-    (TREES, ".ctor UnionWith EnqueueRange", Sort, Joined, Some(Elements)),
-    (
+    row(TREES, ".ctor UnionWith EnqueueRange", Sort, Joined, Some(Elements)),
+    row(
         "SortedList ImmutableList",
         "Item ContainsKey TryGetValue IndexOfKey",
         Log,
         Element,
         Some(Elements),
     ),
-    ("SortedList", "Add set_Item", Receiver, AddsOne, Some(Elements)),
-    (
+    row("SortedList", "Add set_Item", Receiver, AddsOne, Some(Elements)),
+    row(
         "ImmutableArray ImmutableList",
         "Add AddRange Insert SetItem Remove RemoveAt",
         Both,
         Joined,
         None,
     ),
-    (LISTS, "Add Push Enqueue AddFirst AddLast AddBefore AddAfter", One, AddsOne, Some(Amortized)),
-    (
+    row(
+        LISTS,
+        "Add Push Enqueue AddFirst AddLast AddBefore AddAfter",
+        One,
+        AddsOne,
+        Some(Amortized),
+    ),
+    row(
         "* String StringBuilder",
         "Item set_Item Chars set_Chars Current Peek TryPeek Pop TryPop Dequeue TryDequeue TryTake \
          First Last RemoveFirst RemoveLast GetValue SetValue",
@@ -108,31 +152,31 @@ const ROWS: &[Row] = &[
         Element,
         None,
     ),
-    ("*", "Insert", Receiver, AddsOne, None),
-    ("* CollectionExtensions", "AddRange UnionWith", Arguments, AddsAll, Some(Amortized)),
-    ("*", "InsertRange SymmetricExceptWith", Both, AddsAll, None),
-    ("* MemoryExtensions", "Sort", Sort, Nothing, Some(Elements)),
-    ("* MemoryExtensions", "BinarySearch", Log, Count, Some(Elements)),
-    ("String", "IsNullOrEmpty", One, Nothing, None),
-    (
+    row("*", "Insert", Receiver, AddsOne, None),
+    row("* CollectionExtensions", "AddRange UnionWith", Arguments, AddsAll, Some(Amortized)),
+    row("*", "InsertRange SymmetricExceptWith", Both, AddsAll, None),
+    row("* MemoryExtensions", "Sort", Sort, Nothing, Some(Elements)),
+    row("* MemoryExtensions", "BinarySearch", Log, Count, Some(Elements)),
+    row("String", "IsNullOrEmpty", One, Nothing, None),
+    row(
         TEXT,
         "IndexOf LastIndexOf IndexOfAny LastIndexOfAny Contains Replace Split",
         Product,
         Same,
         None,
     ),
-    (TEXT, "StartsWith EndsWith", Arguments, Nothing, None),
-    ("String", "Concat Join Format Insert PadLeft PadRight .ctor", Both, Joined, None),
-    ("String", "op_Equality op_Inequality Equals GetHashCode", One, Nothing, Some(Elements)),
-    (
+    row(TEXT, "StartsWith EndsWith", Arguments, Nothing, None),
+    row("String", "Concat Join Format Insert PadLeft PadRight .ctor", Both, Joined, None),
+    row("String", "op_Equality op_Inequality Equals GetHashCode", One, Nothing, Some(Elements)),
+    row(
         "*",
         "Contains ContainsValue IndexOf LastIndexOf FindIndex FindLastIndex Remove",
         Receiver,
         Count,
         Some(Elements),
     ),
-    ("*", "Find FindLast", Receiver, Element, None),
-    (
+    row("*", "Find FindLast", Receiver, Element, None),
+    row(
         "*",
         ".ctor Create CreateRange Copy CopyTo ExceptWith IntersectWith IsSubsetOf IsSupersetOf \
          Overlaps SetEquals",
@@ -140,23 +184,23 @@ const ROWS: &[Row] = &[
         Joined,
         None,
     ),
-    ("Array", "Resize", Both, AddsAll, None),
-    (
+    row("Array", "Resize", Both, AddsAll, None),
+    row(
         "StringBuilder",
         "Append AppendLine AppendFormat AppendJoin",
         Arguments,
         AddsAll,
         Some(Amortized),
     ),
-    ("StringBuilder", "Insert Replace", Both, AddsAll, None),
-    ("StringBuilder", ".ctor", Both, Joined, None),
-    ("* String StringBuilder MemoryExtensions", "*", Receiver, Same, None),
-    ("Math MathF", "Min", One, Smaller, None),
-    ("Math MathF", "Max Abs Floor Ceiling Round Truncate Clamp", One, Larger, None),
-    ("Math MathF", "Sqrt", One, Root, None),
-    (SCALARS, "*", One, Nothing, None),
-    ("Object", ".ctor GetType ReferenceEquals", One, Nothing, None),
-    (
+    row("StringBuilder", "Insert Replace", Both, AddsAll, None),
+    row("StringBuilder", ".ctor", Both, Joined, None),
+    row("* String StringBuilder MemoryExtensions", "*", Receiver, Same, None),
+    row("Math MathF", "Min", One, Smaller, None),
+    row("Math MathF", "Max Abs Floor Ceiling Round Truncate Clamp", One, Larger, None),
+    row("Math MathF", "Sqrt", One, Root, None),
+    row(SCALARS, "*", One, Nothing, None),
+    row("Object", ".ctor GetType ReferenceEquals", One, Nothing, None),
+    row(
         "Object ValueType Enum IEquatable IComparable IComparer Comparer IEqualityComparer \
          EqualityComparer StringComparer HashCode",
         "*",
@@ -186,10 +230,10 @@ pub fn has(list: &str, word: &str) -> bool {
     list.split(' ').any(|it| it == word)
 }
 
-pub fn row(ty: &str, is_collection: bool, member: &str) -> Option<&'static Row> {
+pub fn row_for(ty: &str, is_collection: bool, member: &str) -> Option<&'static Row> {
     let has_type = |types| has(types, ty) || is_collection && has(types, "*");
-    ROWS.iter()
-        .find(|(types, members, ..)| (*members == "*" || has(members, member)) && has_type(types))
+    let has_member = |members| members == "*" || has(members, member);
+    ROWS.iter().find(|row| has_member(row.members) && has_type(row.types))
 }
 
 /// Whether a member outside the table cannot even be assumed to be linear.
@@ -197,10 +241,17 @@ pub fn is_unbounded(namespace: &str, ty: &str, member: &str) -> bool {
     has(OPAQUE, ty) || namespace.starts_with("System") && has(UNBOUNDED, member)
 }
 
+/// Whether a member reads or writes a file, a response or a document, of a size of its own.
 pub fn transfers(namespace: &str, member: &str) -> bool {
     TRANSFERS.iter().any(|(part, starts)| {
         namespace.contains(part) && starts.split(' ').any(|start| member.starts_with(start))
     })
+}
+
+/// Whether a name that does not bind is that of an operator on sequences.
+pub fn may_be_query(name: &str) -> bool {
+    let name = name.trim_end_matches("Async");
+    has(LAZY, name) || has(PICKING, name) || has("Any All Count Sum ToDictionary ForEach", name)
 }
 
 /// LINQ's operators that do their work when they are enumerated.
@@ -210,6 +261,7 @@ pub const LAZY: &str = "Where Select SelectMany Cast OfType Skip SkipWhile SkipL
                         Intersect IntersectBy Except ExceptBy Join GroupJoin LeftJoin RightJoin \
                         Index CountBy AggregateBy Shuffle Range Repeat Empty Order \
                         OrderDescending OrderBy OrderByDescending ThenBy ThenByDescending";
+/// Those that put the elements in a hash table.
 pub const HASHING: &str = "Distinct DistinctBy GroupBy Union UnionBy Intersect IntersectBy Except \
                            ExceptBy Join GroupJoin LeftJoin RightJoin CountBy AggregateBy \
                            ToDictionary ToHashSet ToLookup";
@@ -217,14 +269,16 @@ pub const HASHING: &str = "Distinct DistinctBy GroupBy Union UnionBy Intersect I
 pub const PROJECTING: &str = "Select SelectMany GroupBy Chunk Zip Join GroupJoin LeftJoin \
                               RightJoin Index CountBy AggregateBy ToDictionary ToLookup Concat \
                               Append Prepend Union UnionBy";
+/// Those that give one of the elements.
 pub const PICKING: &str = "First FirstOrDefault Last LastOrDefault Single SingleOrDefault \
                            ElementAt ElementAtOrDefault Min Max MinBy MaxBy";
-/// Without a predicate, these read one element of any sequence; and those, one or the count of a
-/// collection.
+/// Without a predicate, these read at most one element of any sequence.
 pub const PEEKING: &str =
     "Any First FirstOrDefault Single SingleOrDefault TryGetNonEnumeratedCount";
+/// Without a predicate, these read one element of a list.
 pub const INDEXING: &str = "Last LastOrDefault ElementAt ElementAtOrDefault";
 
+/// Methods that put elements into a collection, and those that take one out.
 pub const GROWING: &str = "Add TryAdd GetOrAdd AddOrUpdate Push Enqueue AddFirst AddLast \
                            AddBefore AddAfter Insert AddRange InsertRange UnionWith EnqueueRange \
                            Append AppendLine AppendFormat";

@@ -1,428 +1,359 @@
 //! Solves the recurrence of a function that calls itself.
 
-use sharpsight_semantic::{BoundId, BoundKind};
-use sharpsight_syntax::{BinaryOp, Kind};
+use std::cmp::Ordering;
+use std::ops::Range;
 
-use super::Assumption;
-use super::calls::Use;
-use super::tree::{is_within, spelled};
-use super::walk::{Loop, Walker};
-use super::writes::Move;
-use crate::growth::{Bound, Factor};
+use sharpsight_semantic::{Bound, BoundId};
+use sharpsight_syntax::BinaryOp;
 
-pub struct SelfCall {
-    node: BoundId,
-    /// Each operand, with its parameter's position (none for the receiver) and the input that it
-    /// is.
-    operands: Vec<(BoundId, Option<usize>, Option<std::sync::Arc<str>>)>,
-    times: Bound,
-    /// The innermost loop around it.
-    around: Option<BoundId>,
+use super::keys::spelled;
+use super::moves::Move;
+use super::shrinking::{SelfCall, Shrink, Shrinking};
+use super::walker::Walker;
+use super::{Assumption, Reason, StepKind};
+use crate::growth::{Factor, Growth, SizeKind, Var};
+
+/// The recursive calls of a function.
+struct Calls {
+    /// What each of them makes smaller.
+    shrinkings: Vec<Vec<Shrinking>>,
+    /// The most of them that one run of the function makes.
+    width: usize,
 }
 
-impl SelfCall {
-    pub fn of(used: &Use, times: Bound, around: Option<&Loop>) -> Self {
-        let receiver = used.receiver.iter().map(|(id, value)| (*id, None, value.path.clone()));
-        let operands = receiver
-            .chain(
-                used.arguments.iter().map(|(id, value, at)| (*id, Some(*at), value.path.clone())),
-            )
-            .collect();
-        Self { node: used.node, operands, times, around: around.map(|it| it.node) }
+impl Calls {
+    /// Whether each call makes some parameter smaller in a wanted way.
+    fn all_shrink(&self, is_wanted: impl Fn(Shrink) -> bool) -> bool {
+        self.shrinkings.iter().all(|call| call.iter().any(|it| is_wanted(it.how)))
+    }
+
+    fn all_shrink_parameter(&self, name: &str) -> bool {
+        self.shrinkings.iter().all(|call| call.iter().any(|it| it.parameter == name))
+    }
+
+    /// By how much each call on the costliest path shrinks, at the least. None if `amount_of` has
+    /// no answer for some call.
+    fn amounts(&self, amount_of: fn(Shrink) -> Option<f64>) -> Option<Vec<f64>> {
+        let mut amounts = Vec::new();
+        for call in &self.shrinkings {
+            amounts.push(call.iter().filter_map(|it| amount_of(it.how)).reduce(f64::min)?);
+        }
+        amounts.sort_by(f64::total_cmp);
+        amounts.resize(self.width, *amounts.first()?);
+        Some(amounts)
     }
 }
 
-/// How a call's problem is smaller than its caller's.
-#[derive(Clone, Copy, PartialEq)]
-enum Shrink {
-    By(f64),
-    /// An index that rises towards some limit.
-    Towards(f64),
-    Divided(f64),
-    /// One end of a range has moved to its middle, or to anywhere inside it.
-    Halved,
-    Split,
-    /// It is given a part of a linked structure.
-    Inward,
+/// A parameter that some call moves, and how far it can move in all.
+struct Moving {
+    parameter: String,
+    how: Shrink,
+    extent: Growth,
 }
 
-/// The root of a falling function, by bisection.
-fn solve(function: impl Fn(f64) -> f64, (mut low, mut high): (f64, f64)) -> f64 {
-    for _ in 0..60 {
-        let middle = f64::midpoint(low, high);
-        *(if function(middle) > 1.0 { &mut low } else { &mut high }) = middle;
-    }
-    low
+/// The most recursive calls on the paths through a node.
+#[derive(Clone, Copy)]
+struct CallCounts {
+    /// On those that leave the function.
+    leaving: usize,
+    /// On those that go on after the node.
+    going_on: usize,
 }
 
 impl Walker<'_> {
+    /// Replaces the cost of one run of the function by that of all the runs that it leads to.
     pub fn solve_recursion(&mut self) {
-        let (first, work) = (
-            self.self_calls[0].node,
-            self.estimate
-                .cost
-                .plus(&self.result.as_ref().map(|it| it.deferred.clone()).unwrap_or_default()),
-        );
-        self.result = None;
-        match self.recurrence(&work) {
-            Some((total, calls)) => {
-                self.growth.iter_mut().for_each(|(_, amount)| *amount = amount.times(&total));
-                let each = self
-                    .estimate
-                    .cause
-                    .take()
-                    .map(|cause| format!(", each with {cause}"))
-                    .unwrap_or_default();
-                self.estimate.cost = Bound::ONE;
-                self.charge(first, "sourceCall", || "recursion".to_owned(), &total);
-                self.estimate.cause = Some(if calls == 1 {
-                    format!("recursive calls{each}")
-                } else {
-                    format!("{calls} recursive calls per call{each}")
-                });
-            }
-            None => self.give_up(
-                first,
-                "cycleBoundary",
-                "recursion on no argument that is known to shrink".to_owned(),
-            ),
-        }
-    }
-
-    fn shrinks(&self, call: &SelfCall) -> Vec<(String, Shrink)> {
-        let (code, names) = (self.code, &self.estimate.parameters);
-        let is_kept = |name: &str| {
-            self.writes
-                .iter()
-                .all(|it| it.key != name || matches!(it.how, Move::Grown | Move::Shrunk))
+        let first_call = self.self_calls[0].node;
+        let deferred = self.result.take().map(|result| result.deferred).unwrap_or_default();
+        let work = self.estimate.cost.plus(&deferred);
+        let counts = self.call_counts(self.root);
+        let calls = Calls {
+            shrinkings: self.self_calls.iter().map(|call| self.shrinkings(call)).collect(),
+            width: counts.leaving.max(counts.going_on).max(1),
         };
-        let of_operand =
-            |(id, at, path): &(BoundId, Option<usize>, Option<std::sync::Arc<str>>)| {
-                let name = at.map_or("this", |at| names.get(at).map_or("", String::as_str));
-                let value = code.resolved(*id, &self.writes);
-                let is_tested = || {
-                    code.below(self.root).any(|it| {
-                        matches!(
-                            code.kind(it),
-                            BoundKind::Syntax(
-                                Kind::If
-                                    | Kind::Conditional
-                                    | Kind::Switch
-                                    | Kind::SwitchExpression
-                            ) | BoundKind::Binary(BinaryOp::LogicalAnd | BinaryOp::LogicalOr)
-                        ) && code.mentions(code.children(it)[0], name)
-                    }) || call.around.is_some_and(|it| code.mentions(it, name))
-                };
-                let other_end = || {
-                    names
-                        .iter()
-                        .any(|other| other != name && code.is_midpoint(*id, other, &self.writes))
-                };
-                let is_slice = code.measure(code.body[*id].ty).is_some_and(|it| !it.is_empty())
-                    && code.mentions(value, name)
-                    && code.key(value).is_none_or(|key| {
-                        key.ends_with("[]") && code.below(value).any(|it| code.is(it, Kind::Range))
-                    });
-                let slices = || {
-                    code.below(value).any(|it| {
-                        code.is(it, Kind::Range)
-                            || code.access(it).is_some_and(|it| {
-                                ["Substring", "Slice", "Skip", "Take", "GetRange"].contains(&it.0)
-                            })
-                    })
-                };
-                let shrink = match code.binary(value) {
-                    _ if !is_slice
-                        && path
-                            .as_deref()
-                            .is_some_and(|path| path != name && is_within(path, name))
-                        && code.measure(code.body[*id].ty) != Some("") =>
-                    {
-                        return Some((name.to_owned(), Shrink::Inward));
-                    }
-                    _ if !is_kept(name) || !is_tested() => return None,
-                    _ if is_slice
-                        && slices()
-                        && code.below(value).any(|it| code.is_midpoint(it, name, &self.writes)) =>
-                    {
-                        Shrink::Divided(2.0)
-                    }
-                    _ if is_slice
-                        && slices()
-                        && code
-                            .below(value)
-                            .any(|it| code.integer(it).is_some_and(|it| it > 0))
-                        && code.access(value).is_none_or(|it| it.0 != "Take") =>
-                    {
-                        Shrink::By(1.0)
-                    }
-                    _ if is_slice => return None,
-                    _ if code.is_midpoint(*id, name, &self.writes) && other_end() => Shrink::Halved,
-                    Some((own, ..)) if code.is_key(own, name) && code.divisor(value).is_some() => {
-                        Shrink::Divided(code.divisor(value)?)
-                    }
-                    Some((_, BinaryOp::Remainder, by)) if code.is_key(by, name) => {
-                        Shrink::Divided(2f64.sqrt())
-                    }
-                    Some((own, BinaryOp::Subtract, by)) if code.is_key(own, name) => {
-                        Shrink::By(code.integer(by).filter(|&by| by > 0)? as f64)
-                    }
-                    Some((own, BinaryOp::Add, by)) if code.is_key(own, name) => {
-                        Shrink::Towards(code.integer(by).filter(|&by| by > 0)? as f64)
-                    }
-                    Some((pivot, BinaryOp::Add | BinaryOp::Subtract, by))
-                        if code.integer(by) == Some(1)
-                            && call.around.is_none()
-                            && code.key(pivot).is_some_and(|it| it.contains('@')) =>
-                    {
-                        Shrink::Split
-                    }
-                    _ => return None,
-                };
-                Some((name.to_owned(), shrink))
-            };
-        call.operands.iter().filter_map(of_operand).collect()
-    }
-
-    /// The largest size that a parameter is compared with.
-    fn limit_of(&mut self, name: &str) -> Option<Bound> {
-        let code = self.code;
-        let is_comparison = |op| {
-            matches!(
-                op,
-                BinaryOp::Equal
-                    | BinaryOp::NotEqual
-                    | BinaryOp::Less
-                    | BinaryOp::LessOrEqual
-                    | BinaryOp::Greater
-                    | BinaryOp::GreaterOrEqual
-            )
+        let total = if calls.all_shrink(|how| how == Shrink::Inward) {
+            self.over_structure(&calls, &work)
+        } else {
+            self.over_sizes(&calls, &work)
         };
-        let sides =
-            code.below(self.root).filter_map(|it| code.binary(it)).filter(|it| is_comparison(it.1));
-        let others: Vec<_> = sides
-            .filter_map(|(a, _, b)| {
-                if code.is_key(a, name) { Some(b) } else { code.is_key(b, name).then_some(a) }
-            })
-            .collect();
-        others.into_iter().map(|it| self.size_of(it)).reduce(|a, b| a.plus(&b))
-    }
-
-    fn extent(&mut self, name: &str, shrink: Shrink) -> Option<Bound> {
-        let own = self
-            .code
-            .below(self.root)
-            .find(|&it| self.code.is_key(it, name))
-            .map(|it| self.size_of(it));
-        match shrink {
-            Shrink::Towards(_) => self.limit_of(name),
-            // A range is no longer than its upper end, the later parameter.
-            Shrink::Halved | Shrink::Split => Some(Bound::of(name, "")),
-            _ => own,
+        let Some(total) = total else {
+            let what = "recursion on no argument that is known to shrink";
+            self.give_up(first_call, Reason::CycleBoundary, what);
+            return;
+        };
+        for addition in &mut self.additions {
+            addition.amount = addition.amount.times(&total);
         }
+        let mut cause = match calls.width {
+            1 => "recursive calls".to_owned(),
+            width => format!("{width} recursive calls per call"),
+        };
+        if let Some(each) = self.estimate.cause.take() {
+            cause += &format!(", each with {each}");
+        }
+        self.estimate.cost = Growth::ONE;
+        self.charge(first_call, StepKind::SourceCall, || "recursion".to_owned(), &total);
+        self.estimate.cause = Some(cause);
     }
 
-    /// The total cost, and the most calls that one call makes.
-    fn recurrence(&mut self, work: &Bound) -> Option<(Bound, usize)> {
-        let all: Vec<_> = self.self_calls.iter().map(|call| self.shrinks(call)).collect();
-        let (ending, going_on) = self.paths(self.root);
-        let width = ending.max(going_on).max(1);
-        let every =
-            |test: fn(Shrink) -> bool| all.iter().all(|call| call.iter().any(|it| test(it.1)));
-        if every(|it| it == Shrink::Inward) {
-            let paths =
-                |call: &SelfCall| call.operands.iter().map(|it| it.2.clone()).collect::<Vec<_>>();
-            let repeats = |(at, call): (usize, &SelfCall)| {
-                self.self_calls[..at].iter().any(|earlier| {
-                    paths(earlier) == paths(call)
-                        && (earlier.around.is_none() || earlier.around == call.around)
-                })
-            };
-            if width > 1 && self.self_calls.iter().enumerate().any(repeats) {
+    /// The total cost of a walk over linked data, which does `work` at each node.
+    fn over_structure(&mut self, calls: &Calls, work: &Growth) -> Option<Growth> {
+        if calls.width > 1 && self.visits_a_part_twice() {
+            return None;
+        }
+        let start = calls.shrinkings[0].iter().find(|it| it.how == Shrink::Inward)?;
+        self.assume(Assumption::Acyclic);
+        let nodes = format!("the nodes that {} leads to", spelled(&start.parameter));
+        // A loop over a node's children visits each node once in all.
+        let counts_children =
+            |var: &Var| self.self_calls.iter().any(|call| call.times.vars().contains(var));
+        Some(Growth::described(&nodes).times(&work.divided_by(counts_children)))
+    }
+
+    fn visits_a_part_twice(&self) -> bool {
+        let repeats = |earlier: &SelfCall, call: &SelfCall| {
+            earlier.passes_same_inputs(call)
+                && (earlier.around.is_none() || earlier.around == call.around)
+        };
+        self.self_calls.iter().enumerate().any(|(position, call)| {
+            self.self_calls[..position].iter().any(|earlier| repeats(earlier, call))
+        })
+    }
+
+    /// The total cost of a recursion on numbers or on slices, which does `work` in each call.
+    fn over_sizes(&mut self, calls: &Calls, work: &Growth) -> Option<Growth> {
+        let moving = self.moving_parameters(calls)?;
+        if !calls.all_shrink(|how| how != Shrink::Inward) {
+            return None;
+        }
+        let (first, last) = (moving.first()?, moving.last()?);
+        let all_extents = moving.iter().fold(Growth::ONE, |sum, it| sum.plus(&it.extent));
+        // An index is no larger than its limit.
+        let work =
+            work.substitute(|var| match moving.iter().find(|it| it.parameter == *var.path) {
+                Some(Moving { how: Shrink::Towards(_), extent, .. }) => extent.clone(),
+                _ => var.growth(),
+            })?;
+
+        let is_stepped = calls.all_shrink(|how| matches!(how, Shrink::By(_) | Shrink::Towards(_)));
+        if is_stepped && self.is_memoized(&moving) {
+            self.assume(Assumption::Memoized);
+            return Some(moving.iter().fold(work, |total, it| total.times(&it.extent)));
+        }
+
+        if let Some(call) = self.self_calls.iter().find(|call| call.around.is_some()) {
+            // Only a loop that is one shorter at each level can be solved. It gives a factorial.
+            let narrows = is_stepped
+                && moving.len() == 1
+                && calls.width == 1
+                && call.times == last.extent
+                && self.loop_depends_on(call.around?, &last.parameter);
+            if !narrows {
                 return None;
             }
-            let name = &all[0].iter().find(|it| it.1 == Shrink::Inward)?.0;
-            self.estimate.assumptions.insert(Assumption::Acyclic);
-            let nodes = Bound::of(format!("~the nodes that {} leads to", spelled(name)), "");
-            // A loop over a node's children visits each node once in all.
-            let is_children = |var: &crate::growth::Var| {
-                self.self_calls.iter().any(|call| call.times.vars().contains(var))
-            };
-            let each = work.terms().iter().map(|term| {
-                term.iter()
-                    .map(|(var, it)| {
-                        (
-                            var.clone(),
-                            Factor {
-                                degree: it.degree.saturating_sub(if is_children(var) {
-                                    1000
-                                } else {
-                                    0
-                                }),
-                                ..*it
-                            },
-                        )
-                    })
-                    .collect()
-            });
-            return Some((nodes.times(&Bound::sum(each)), width));
+            return Some(last.extent.apply(Factor::FACTORIAL)?.times(&work));
         }
-        let mut moved: Vec<_> =
-            all.iter().flatten().filter(|it| it.1 != Shrink::Inward).cloned().collect();
-        moved.sort_by_key(|it| self.estimate.parameters.iter().position(|name| *name == it.0));
-        moved.dedup_by(|a, b| a.0 == b.0);
-        let extents: Vec<_> = moved
-            .iter()
-            .map(|(name, shrink)| self.extent(name, *shrink))
-            .collect::<Option<_>>()
-            .filter(|_| every(|it| it != Shrink::Inward))?;
-        let (sum, last) =
-            (extents.iter().fold(Bound::ONE, |sum, it| sum.plus(it)), extents.last()?.clone());
-        // An index is no larger than its limit.
-        let limit = |var: &crate::growth::Var| {
-            moved
-                .iter()
-                .zip(&extents)
-                .find(|((name, it), _)| *name == *var.path && matches!(it, Shrink::Towards(_)))
-                .map_or_else(|| Bound::of(var.path.clone(), var.measure), |it| it.1.clone())
-        };
-        let work = &work.substitute(limit)?;
-        let is_stepped = every(|it| matches!(it, Shrink::By(_) | Shrink::Towards(_)));
-        if is_stepped && self.is_memoized(&moved) {
-            self.estimate.assumptions.insert(Assumption::Memoized);
-            return Some((extents.iter().fold(work.clone(), |all, it| all.times(it)), width));
-        }
-        if let Some(call) = self.self_calls.iter().find(|call| call.around.is_some()) {
-            // Only a loop that is one shorter at each level gives a factorial.
-            let header = self.code.children(call.around?).split_last()?.1;
-            let narrows = header.iter().any(|&part| self.code.mentions(part, &moved[0].0))
-                && call.times == last
-                && width == 1;
-            return Some((
-                last.apply(Factor::FACTORIAL)
-                    .filter(|_| narrows && is_stepped && moved.len() == 1)?
-                    .times(work),
-                width,
-            ));
-        }
-        let amounts = |of: fn(Shrink) -> Option<f64>| {
-            let mut found: Vec<_> = all
-                .iter()
-                .map(|call| call.iter().filter_map(|it| of(it.1)).reduce(f64::min))
-                .collect::<Option<_>>()?;
-            found.sort_by(f64::total_cmp);
-            found.resize(width, *found.first()?);
-            Some(found)
-        };
-        if let Some(divisors) = amounts(|it| {
-            if let Shrink::Divided(by) = it {
-                Some(by)
-            } else {
-                (it == Shrink::Halved).then_some(2.0)
+
+        let divisors = calls.amounts(|how| match how {
+            Shrink::Divided(by) => Some(by),
+            Shrink::Halved => Some(2.0),
+            _ => None,
+        });
+        if let Some(divisors) = divisors {
+            let is_range = calls.all_shrink(|how| how == Shrink::Halved);
+            if is_range && calls.width > 1 && !work.is_constant() {
+                self.assume(Assumption::OwnRange);
             }
-        }) {
-            let is_range = every(|it| it == Shrink::Halved);
-            self.estimate.assumptions.extend(
-                (is_range && width > 1 && !work.is_constant()).then_some(Assumption::OwnRange),
-            );
-            let critical =
-                Factor::power(solve(|p| divisors.iter().map(|by| by.powf(-p)).sum(), (0.0, 16.0)));
-            return Some((
-                divide_and_conquer(work, if is_range { &last } else { &sum }, critical)?,
-                width,
-            ));
-        } else if every(|it| matches!(it, Shrink::Split | Shrink::Halved))
-            && width <= 2
-            && moved.len() == 2
-        {
-            self.estimate.assumptions.insert(Assumption::OwnRange);
-            return Some((
-                last.times(&work.substitute(|var| {
-                    if *var.path == moved[0].0 {
-                        last.clone()
-                    } else {
-                        Bound::of(var.path.clone(), var.measure)
-                    }
-                })?),
-                width,
-            ));
+            let size = if is_range { &last.extent } else { &all_extents };
+            return divide_and_conquer(&work, size, &divisors);
         }
-        let steps = amounts(|it| match it {
+
+        // At its worst, a quicksort takes one element off its range in each call.
+        if calls.all_shrink(|how| matches!(how, Shrink::Split | Shrink::Halved))
+            && calls.width <= 2
+            && moving.len() == 2
+        {
+            self.assume(Assumption::OwnRange);
+            let each = work.substitute(|var| {
+                if *var.path == first.parameter { last.extent.clone() } else { var.growth() }
+            })?;
+            return Some(last.extent.times(&each));
+        }
+
+        let steps = calls.amounts(|how| match how {
             Shrink::By(by) | Shrink::Towards(by) => Some(by),
             Shrink::Divided(_) | Shrink::Halved => Some(1.0),
             _ => None,
         })?;
-        let in_all = moved
-            .iter()
-            .zip(&extents)
-            .find(|((name, _), _)| all.iter().all(|call| call.iter().any(|it| it.0 == *name)));
-        let depth = in_all.map_or(&sum, |it| it.1);
-        let growth = if width == 1 {
-            Factor::LINEAR
-        } else {
-            Factor::exponential(solve(|x| steps.iter().map(|by| x.powf(-by)).sum(), (1.0, 64.0)))
+        let depth = match moving.iter().find(|it| calls.all_shrink_parameter(&it.parameter)) {
+            Some(always_moved) => &always_moved.extent,
+            None => &all_extents,
         };
-        Some((depth.apply(growth)?.times(work), width))
+        Some(depth.apply(calls_by_depth(&steps))?.times(&work))
     }
 
-    /// Whether it returns early on a lookup by the moving parameters, in a table that it also
-    /// fills.
-    fn is_memoized(&self, moved: &[(String, Shrink)]) -> bool {
+    /// In the order of the parameters. None if one has no known extent.
+    fn moving_parameters(&mut self, calls: &Calls) -> Option<Vec<Moving>> {
+        let all = calls.shrinkings.iter().flatten();
+        let mut moved: Vec<_> = all.filter(|it| it.how != Shrink::Inward).cloned().collect();
+        let parameters = &self.estimate.parameters;
+        moved.sort_by_key(|it| parameters.iter().position(|name| *name == it.parameter));
+        moved.dedup_by(|a, b| a.parameter == b.parameter);
+        let mut moving = Vec::new();
+        for Shrinking { parameter, how } in moved {
+            let extent = self.extent(&parameter, how)?;
+            moving.push(Moving { parameter, how, extent });
+        }
+        Some(moving)
+    }
+
+    fn extent(&mut self, name: &str, how: Shrink) -> Option<Growth> {
         let code = self.code;
-        let guards = code
-            .below(self.root)
-            .filter(|&it| code.is(it, Kind::If) && code.leaves(code.children(it)[1], false))
-            .map(|it| code.children(it)[0]);
-        guards.filter(|&test| moved.iter().all(|(name, _)| code.mentions(test, name))).any(|test| {
-            let fills =
-                |it: &&super::writes::Write| it.how == Move::Grown || it.key.ends_with("[]");
-            self.writes
-                .iter()
-                .filter(fills)
-                .any(|it| code.mentions(test, it.key.trim_end_matches("[]")))
+        match how {
+            Shrink::Towards(_) => self.limit_of(name),
+            // A range is no longer than its upper end, the later parameter.
+            Shrink::Halved | Shrink::Split => Some(Growth::of(name, SizeKind::Magnitude)),
+            _ => {
+                let mention = code.subtree(self.root).find(|&id| code.is_key(id, name))?;
+                Some(self.size_of(mention))
+            }
+        }
+    }
+
+    /// The largest size that a parameter is compared with.
+    fn limit_of(&mut self, name: &str) -> Option<Growth> {
+        let code = self.code;
+        let mut limit: Option<Growth> = None;
+        for (left, op, right) in code.subtree(self.root).filter_map(|id| code.binary(id)) {
+            let other = if !is_comparison(op) {
+                continue;
+            } else if code.is_key(left, name) {
+                right
+            } else if code.is_key(right, name) {
+                left
+            } else {
+                continue;
+            };
+            limit = Some(limit.unwrap_or_default().plus(&self.size_of(other)));
+        }
+        limit
+    }
+
+    /// Whether a parameter has a say in how often a loop runs, or a call runs its function.
+    fn loop_depends_on(&self, around: BoundId, name: &str) -> bool {
+        let code = self.code;
+        let header = match code.shape(around) {
+            Bound::While { condition, .. } => vec![condition],
+            Bound::Do { body, .. } => vec![body],
+            Bound::For { initializers, condition, incrementors, .. } => {
+                [initializers, incrementors].into_iter().chain(condition).collect()
+            }
+            Bound::ForEach { source, .. } => vec![source],
+            _ => {
+                // The last operand is the function.
+                let mut operands = code.operands(around);
+                operands.pop();
+                operands
+            }
+        };
+        header.into_iter().any(|part| code.mentions(part, name))
+    }
+
+    /// Whether the function returns early on a lookup by the moving parameters, in a table that it
+    /// also fills: `if (known.TryGetValue(n, out var value)) return value;`
+    fn is_memoized(&self, moving: &[Moving]) -> bool {
+        let code = self.code;
+        let filled =
+            self.writes.iter().filter(|it| it.how == Move::Grown || it.key.ends_with("[]"));
+        let tables: Vec<_> = filled.map(|write| write.key.trim_end_matches("[]")).collect();
+        code.subtree(self.root).any(|id| {
+            let Bound::If { condition, then, .. } = code.shape(id) else { return false };
+            code.leaves(then)
+                && moving.iter().all(|it| code.mentions(condition, &it.parameter))
+                && tables.iter().any(|table| code.mentions(condition, table))
         })
     }
 
-    /// The most calls on a path that returns, and on one that goes on.
-    fn paths(&self, id: BoundId) -> (usize, usize) {
-        let (code, children) = (self.code, self.code.children(id));
-        let is_choice = matches!(
-            code.kind(id),
-            BoundKind::Syntax(Kind::If | Kind::Conditional | Kind::Switch | Kind::SwitchExpression)
-        );
-        let own = usize::from(self.self_calls.iter().any(|call| call.node == id));
-        let (in_turn, arms) = children.split_at(if is_choice { 1 } else { children.len() });
-        let (ending, before) = in_turn
-            .iter()
-            .map(|&it| self.paths(it))
-            .fold((0, own), |(ending, before), (ends, goes)| {
-                (ending.max(before + ends), before + goes)
-            });
-        let (ending, going_on) = arms.iter().map(|&it| self.paths(it)).fold(
-            (ending, before),
-            |(ending, going_on), (ends, goes)| {
-                (ending.max(before + ends), going_on.max(before + goes))
-            },
-        );
-        if code.leaves(id, false) && !code.below(id).any(|it| code.is(it, Kind::Break)) {
-            (ending.max(going_on), 0)
+    fn call_counts(&self, id: BoundId) -> CallCounts {
+        let code = self.code;
+        let (in_turn, arms) = match code.choice(id) {
+            Some(choice) => (vec![choice.subject], choice.arms),
+            None => (code.body.children(id).collect(), Vec::new()),
+        };
+        let mut leaving = 0;
+        let mut so_far = usize::from(self.self_calls.iter().any(|call| call.node == id));
+        for part in in_turn {
+            let counts = self.call_counts(part);
+            leaving = leaving.max(so_far + counts.leaving);
+            so_far += counts.going_on;
+        }
+        let mut going_on = so_far;
+        for arm in arms {
+            let counts = self.call_counts(arm);
+            leaving = leaving.max(so_far + counts.leaving);
+            going_on = going_on.max(so_far + counts.going_on);
+        }
+        // A `break` leaves only its loop or its `switch`.
+        if code.leaves(id) && !code.contains(id, |shape| matches!(shape, Bound::Break)) {
+            CallCounts { leaving: leaving.max(going_on), going_on: 0 }
         } else {
-            (ending, going_on)
+            CallCounts { leaving, going_on }
         }
     }
 }
 
-/// The master theorem, for each term of the work: `critical` is the growth of the number of leaves.
-fn divide_and_conquer(work: &Bound, size: &Bound, critical: Factor) -> Option<Bound> {
+fn is_comparison(op: BinaryOp) -> bool {
+    matches!(
+        op,
+        BinaryOp::Equal
+            | BinaryOp::NotEqual
+            | BinaryOp::Less
+            | BinaryOp::LessOrEqual
+            | BinaryOp::Greater
+            | BinaryOp::GreaterOrEqual
+    )
+}
+
+/// Where a falling function comes down to 1, by bisection.
+fn solve(function: impl Fn(f64) -> f64, within: Range<f64>) -> f64 {
+    let Range { start: mut low, end: mut high } = within;
+    for _ in 0..60 {
+        let middle = f64::midpoint(low, high);
+        if function(middle) > 1.0 {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    low
+}
+
+/// How the number of calls grows with the depth, if each makes one call for each of `steps`. For
+/// `F(n - 1) + F(n - 2)` it is `1.618^n`.
+fn calls_by_depth(steps: &[f64]) -> Factor {
+    if steps.len() == 1 {
+        return Factor::LINEAR;
+    }
+    Factor::exponential(solve(|base| steps.iter().map(|step| base.powf(-step)).sum(), 1.0..64.0))
+}
+
+/// The master theorem, for each term of the work, where each call makes one for each of `divisors`.
+fn divide_and_conquer(work: &Growth, size: &Growth, divisors: &[f64]) -> Option<Growth> {
+    // The number of leaves grows as this power of the size.
+    let degree = solve(|degree| divisors.iter().map(|by| by.powf(-degree)).sum(), 0.0..16.0);
+    let critical = Factor::power(degree);
     let leaves = size.apply(if critical == Factor::ONE { Factor::LOG } else { critical })?;
-    work.terms().iter().try_fold(leaves.clone(), |total, term| {
-        let (own, others): (Vec<_>, Vec<_>) =
+    let mut total = leaves.clone();
+    for term in work.terms() {
+        let (in_size, in_others): (Vec<_>, Vec<_>) =
             term.iter().cloned().partition(|(var, _)| size.vars().contains(var));
-        let (growth, whole) = (Bound::sum([own]).overall(), Bound::sum([term.clone()]));
-        Some(total.plus(&match (Factor { logs: 0, ..growth }).cmp(&critical) {
-            std::cmp::Ordering::Less => leaves.times(&Bound::sum([others])),
-            std::cmp::Ordering::Equal => whole.times(&size.log()),
-            std::cmp::Ordering::Greater => whole,
-        }))
-    })
+        let own = Factor { logs: 0, ..Growth::sum([in_size]).overall() };
+        let whole = Growth::sum([term.clone()]);
+        total = total.plus(&match own.cmp(&critical) {
+            Ordering::Less => leaves.times(&Growth::sum([in_others])),
+            Ordering::Equal => whole.times(&size.log()),
+            Ordering::Greater => whole,
+        });
+    }
+    Some(total)
 }

@@ -1,0 +1,183 @@
+//! Finds the code that a use of a member runs.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use sharpsight_semantic::{
+    BodyKind, BodySite, FileId, Known, MemberFlags, MemberId, MemberKind, Model, Place, Symbol,
+};
+use sharpsight_syntax::{AccessorKind, Modifiers, Shape};
+use sharpsight_workspace::Snapshot;
+
+use crate::members::body_of;
+
+/// Only overrides in a ring of classes, which does not compile, come near this.
+const MAX_OVERRIDES: usize = 64;
+
+/// Which accessor of a property, an indexer or an event runs. A method is always read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Direction {
+    Read,
+    Write,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dispatch {
+    /// An override may run instead.
+    Virtual,
+    /// `base.Run()` runs the very member that it names.
+    Base,
+}
+
+pub enum Callee {
+    /// It is in an assembly.
+    Compiled,
+    /// It has no code: a field, an automatic property, a default constructor.
+    Trivial,
+    /// It has several implementations, or none.
+    Open,
+    /// It must have code, and the source does not: an `extern` or a generated method.
+    Missing,
+    Code {
+        site: BodySite,
+        /// Whether the member is abstract, and this is its only implementation.
+        is_sole_implementation: bool,
+    },
+}
+
+pub struct Callees<'s> {
+    snapshot: &'s Snapshot,
+    /// The overrides and implementations of each source member, by its documentation id.
+    implementations: FxHashMap<String, Vec<MemberId>>,
+}
+
+impl<'s> Callees<'s> {
+    /// For a program without bodies, which asks nothing.
+    pub fn empty(snapshot: &'s Snapshot) -> Self {
+        Self { snapshot, implementations: FxHashMap::default() }
+    }
+
+    /// Implementations count if they are in the newest framework of a project that is no test.
+    pub fn new(snapshot: &'s Snapshot) -> Self {
+        let is_product = |file: &FileId| {
+            !snapshot.solution().compilations[file.compilation.0 as usize].is_test_project
+        };
+        let newest = snapshot.files().par_iter().filter_map(|file| file.ids.last().copied());
+        let pairs: Vec<_> = newest
+            .filter(is_product)
+            .flat_map_iter(|file| implementations_in(snapshot.model(), file))
+            .collect();
+        let mut callees = Self::empty(snapshot);
+        for (base, implementation) in pairs {
+            callees.implementations.entry(base).or_default().push(implementation);
+        }
+        callees
+    }
+
+    pub fn of(&self, id: MemberId, direction: Direction, dispatch: Dispatch) -> Callee {
+        let model = self.snapshot.model();
+        let member = model.member(id);
+        if !model.is_source(member.owner) {
+            return Callee::Compiled;
+        }
+        if member.kind == MemberKind::Field || member.local_at().is_some() {
+            return Callee::Trivial;
+        }
+        let overridable = MemberFlags::ABSTRACT | MemberFlags::VIRTUAL | MemberFlags::OVERRIDE;
+        let running = if dispatch == Dispatch::Virtual && member.flags.intersects(overridable) {
+            let is_abstract = member.flags.contains(MemberFlags::ABSTRACT);
+            match self.concrete_implementations(id)[..] {
+                [] if !is_abstract => id,
+                [only] if is_abstract => only,
+                _ => return Callee::Open,
+            }
+        } else {
+            id
+        };
+        let place = match model.place(running) {
+            Some(place) if !model.member(running).is_synthesized() => place,
+            _ => return Callee::Trivial,
+        };
+        match self.code_of(running, place, direction) {
+            Some(site) => Callee::Code { site, is_sole_implementation: running != id },
+            None if self.needs_code(running, place) => Callee::Missing,
+            None => Callee::Trivial,
+        }
+    }
+
+    fn concrete_implementations(&self, id: MemberId) -> Vec<MemberId> {
+        let model = self.snapshot.model();
+        let all = model.doc_id(Symbol::Member(id)).and_then(|id| self.implementations.get(&id));
+        let is_concrete = |&id: &MemberId| !model.member(id).flags.contains(MemberFlags::ABSTRACT);
+        all.into_iter().flatten().copied().filter(is_concrete).collect()
+    }
+
+    /// The body of the member that is declared at `place`.
+    fn code_of(&self, id: MemberId, place: Place, direction: Direction) -> Option<BodySite> {
+        let model = self.snapshot.model();
+        let member = model.member(id);
+        let find_in = |file| {
+            let mut sites = self.snapshot.bodies(file).iter().copied();
+            sites.find(|site| self.is_code_of(site, place, direction))
+        };
+        let beside_declaration = find_in(place.file);
+        if beside_declaration.is_some() || member.kind != MemberKind::Method {
+            return beside_declaration;
+        }
+        // A partial method may have its body in another part of its type.
+        model.parts(member.owner).iter().find_map(|part| find_in(part.file))
+    }
+
+    fn is_code_of(&self, site: &BodySite, place: Place, direction: Direction) -> bool {
+        let model = self.snapshot.model();
+        let (BodyKind::Code { accessor }, Some(Symbol::Member(owner))) = (site.kind, site.owner)
+        else {
+            return false;
+        };
+        let tree = self.snapshot.outline(site.place.file);
+        let own_direction = match accessor.map(|accessor| tree.node(accessor).shape()) {
+            None | Some(Shape::Accessor { kind: AccessorKind::Get, .. }) => Direction::Read,
+            Some(_) => Direction::Write,
+        };
+        let is_declared_there = |id| model.place(id) == Some(place);
+        own_direction == direction
+            && (is_declared_there(owner) || is_declared_there(model.defining_part(owner)))
+            && body_of(tree.node(accessor.unwrap_or(site.place.node))).is_some()
+    }
+
+    /// Whether a member without a body runs code all the same. A `partial void` method may have
+    /// none, and a `[GeneratedRegex]` method only gives back a cached object.
+    fn needs_code(&self, id: MemberId, place: Place) -> bool {
+        let model = self.snapshot.model();
+        let gives_value = model.member(id).kind == MemberKind::Method
+            && !model.is(model.signature(id).ty, Known::Void);
+        let is_extern = match self.snapshot.outline(place.file).node(place.node).shape() {
+            Shape::Method { modifiers, .. } => modifiers.contains(Modifiers::EXTERN),
+            _ => false,
+        };
+        (gives_value || is_extern)
+            && model.written_attributes(Symbol::Member(id), "GeneratedRegex").is_empty()
+    }
+}
+
+/// Each member of a file, after the documentation id of a source member that it overrides or
+/// implements.
+fn implementations_in(model: &Model, file: FileId) -> Vec<(String, MemberId)> {
+    let overridden = |id: MemberId| Some(model.overridden(id)?.id);
+    let mut found = Vec::new();
+    for declaration in model.declarations(file) {
+        let Symbol::Member(id) = declaration.symbol else { continue };
+        if model.member(id).kind == MemberKind::Field {
+            continue;
+        }
+        let overrides = std::iter::successors(overridden(id), |&base| overridden(base));
+        let interfaces = model.implemented(id).into_iter().map(|member| member.id);
+        for base in overrides.take(MAX_OVERRIDES).chain(interfaces) {
+            if model.is_source(model.member(base).owner)
+                && let Some(doc_id) = model.doc_id(Symbol::Member(base))
+            {
+                found.push((doc_id, id));
+            }
+        }
+    }
+    found
+}

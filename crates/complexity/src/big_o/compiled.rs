@@ -1,0 +1,293 @@
+//! Calls of compiled members: costed by the table in `library`, or else assumed to be linear.
+
+use sharpsight_semantic::{BoundId, MemberKind};
+use sharpsight_syntax::BinaryOp;
+
+use super::callees::Direction;
+use super::calls::MemberUse;
+use super::keys;
+use super::library::{self, Cost, Effect, Row, has};
+use super::values::{Operand, Value};
+use super::walker::{Loop, Walker};
+use super::{Assumption, Reason, StepKind};
+use crate::growth::{Factor, Growth};
+
+const FRAMEWORK_NAMESPACES: [&str; 3] = ["System", "Microsoft.Extensions", "Microsoft.AspNetCore"];
+/// These give back their first operand in another wrapping.
+const PASSING_ON: &str = "ConfigureAwait AsTask FromResult WithCancellation";
+
+/// The work of going through a call's operands.
+struct Lengths {
+    /// That of the receiver, which for a static method is its first argument.
+    subject: Growth,
+    others: Growth,
+}
+
+impl Lengths {
+    fn both(&self) -> Growth {
+        self.subject.plus(&self.others)
+    }
+
+    fn work(&self, cost: Cost) -> Growth {
+        match cost {
+            Cost::One => Growth::ONE,
+            Cost::Log => self.subject.log(),
+            Cost::Receiver => self.subject.clone(),
+            Cost::Sort => self.both().times(&self.both().log()),
+            Cost::Arguments => self.others.clone(),
+            Cost::Both => self.both(),
+            Cost::Product => self.subject.times(&self.others),
+        }
+    }
+}
+
+impl Walker<'_> {
+    pub fn compiled_call(&mut self, used: &MemberUse) -> Value {
+        let model = self.code.model;
+        let member = model.member(used.member);
+        let owner = model.type_def(member.owner);
+        // Functions have no size. They are run instead.
+        let data: Vec<_> = used.operands().filter(|it| it.value.function.is_none()).collect();
+        if has("Enumerable AsyncEnumerable", &owner.name) && owner.namespace == "System.Linq" {
+            return self.linq(used, &data);
+        }
+        if has(library::QUERY_PROVIDERS, &owner.name) {
+            let rows = Growth::described("the rows that a query reads");
+            self.assume(Assumption::Query);
+            self.charge_call(used, &rows);
+            return Value::sized(rows);
+        }
+        if has(library::REFLECTIVE, &member.name) {
+            self.assume(Assumption::Callbacks);
+        }
+        if let Some(row) = self.row_for(used) {
+            return self.tabled(used, row, &data);
+        }
+        if matches!(member.kind, MemberKind::Property | MemberKind::Event) {
+            return self.held(used);
+        }
+        if library::is_unbounded(&owner.namespace, &owner.name, &member.name) {
+            let what = format!("`{}`, whose cost is not in the table", self.name(used));
+            self.give_up(used.node, Reason::UnsupportedOperation, &what);
+            return Value::default();
+        }
+        self.assumed_linear(used, &data)
+    }
+
+    pub fn charge_call(&mut self, used: &MemberUse, cost: &Growth) {
+        let operation = self.name(used);
+        self.charge(used.node, StepKind::KnownOperation, || operation, cost);
+    }
+
+    fn row_for(&self, used: &MemberUse) -> Option<&'static Row> {
+        let model = self.code.model;
+        let member = model.member(used.member);
+        let owner = model.type_def(member.owner);
+        if !owner.namespace.starts_with("System") {
+            return None;
+        }
+        let sets_item = used.direction == Direction::Write && member.kind == MemberKind::Indexer;
+        let name = if sets_item { "set_Item" } else { member.name.as_str() };
+        // `ImmutableArray.Create` and `FrozenSet.Create` are members of static classes.
+        let makes_collection = owner.namespace.starts_with("System.Collections.")
+            && owner.name.starts_with(['I', 'F'])
+            && member.is_static();
+        let is_collection =
+            makes_collection || self.code.is_collection(model.instance_type(member.owner));
+        let row = library::row_for(&owner.name, is_collection, name)?;
+        // A row for all the other members of a type speaks of its methods.
+        if member.kind == MemberKind::Property && row.members == "*" { None } else { Some(row) }
+    }
+
+    /// A member outside the table reads each operand once.
+    fn assumed_linear(&mut self, used: &MemberUse, data: &[&Operand]) -> Value {
+        let code = self.code;
+        let member = code.model.member(used.member);
+        let owner = code.model.type_def(member.owner);
+        self.assume(if owner.name == "Regex" {
+            Assumption::Regex
+        } else if FRAMEWORK_NAMESPACES.iter().any(|start| owner.namespace.starts_with(start)) {
+            Assumption::Library
+        } else {
+            Assumption::Package
+        });
+
+        let mut cost = Growth::ONE;
+        for operand in data {
+            cost = cost.plus(&self.length(operand.node, &operand.value));
+        }
+        let has_collection = data.iter().any(|operand| {
+            let bare = code.bare(operand.node);
+            code.has_elements(bare) && !code.is_string(bare)
+        });
+        let callbacks = if has_collection { &cost } else { &Growth::ONE };
+        self.run_functions(used, callbacks, &Value::default());
+        cost = cost.plus(&enumerations(data));
+
+        let mut transferred = None;
+        if library::transfers(&owner.namespace, &member.name) {
+            let size = Growth::described(&format!("the data of {}", self.name(used)));
+            cost = cost.plus(&size);
+            transferred = Some(size);
+        }
+        self.charge_call(used, &cost);
+        match data.first() {
+            Some(wrapped) if has(PASSING_ON, &member.name) => wrapped.value.clone(),
+            _ => Value::with_size(transferred),
+        }
+    }
+
+    /// Charges a name that may belong to a missing package. One that is named like an operator of
+    /// LINQ is taken to be given a sequence, even if its type is not known.
+    pub fn package_call(&mut self, id: BoundId, name: &str, operands: &[Operand]) {
+        let code = self.code;
+        self.assume(Assumption::Package);
+        let Some(subject) = operands.first() else { return };
+        let mut cost = Growth::ONE;
+        for Operand { node, value } in operands {
+            cost = cost.plus(&self.length(*node, value)).plus(&value.deferred);
+        }
+        self.charge(id, StepKind::KnownOperation, || code.label(id), &cost);
+        let trips = if library::may_be_query(name) {
+            self.size(subject.node, &subject.value)
+        } else {
+            cost
+        };
+        for function in operands.iter().filter_map(|operand| operand.value.function) {
+            let rounds = Loop::of_call(id, trips.clone(), code.label(subject.node));
+            self.repeating(rounds, |walker| walker.run(function, &[]));
+        }
+    }
+
+    fn tabled(&mut self, used: &MemberUse, row: &Row, data: &[&Operand]) -> Value {
+        let code = self.code;
+        let member = code.model.member(used.member);
+        self.estimate.assumptions.extend(row.assumption);
+        let Some((&subject, others)) = data.split_first() else {
+            return if row.effect == Effect::Nothing { Value::default() } else { Value::SMALL };
+        };
+        let mut lengths =
+            Lengths { subject: self.tabled_length(used, row, subject), others: Growth::ONE };
+        for other in others {
+            lengths.others = lengths.others.plus(&self.tabled_length(used, row, other));
+        }
+        let removes_last = member.name == "RemoveAt"
+            && others.first().is_some_and(|index| self.is_near_the_end(index.node));
+        let work = if removes_last { Growth::ONE } else { lengths.work(row.cost) };
+        let enumerates = row.cost != Cost::One || member.name == "GetEnumerator";
+        let lazy = if enumerates { enumerations(data) } else { Growth::ONE };
+        self.charge_call(used, &work.plus(&lazy));
+        let element = self.element(subject, code.ty(used.node));
+        self.run_functions(used, &work, &self.element(subject, None));
+
+        let sizes = data.iter().map(|operand| self.size(operand.node, &operand.value));
+        let items = subject.value.items.clone();
+        match row.effect {
+            Effect::Nothing if member.kind == MemberKind::Property => self.held(used),
+            Effect::Nothing => Value::default(),
+            Effect::Element => element,
+            Effect::Count => Value::sized(self.size(subject.node, &subject.value)),
+            Effect::Same => {
+                // Each character may be replaced by a whole text.
+                let size = if member.name == "Replace" {
+                    lengths.work(Cost::Product)
+                } else {
+                    self.size(code.bare(subject.node), &subject.value)
+                };
+                let items = if member.name == "Split" { None } else { items };
+                Value { items, ..Value::sized(size) }
+            }
+            Effect::Joined => {
+                // `new List<int>(capacity)` is empty.
+                let is_empty = self.is_amount(used, subject);
+                let size = if is_empty { Growth::ONE } else { lengths.both() };
+                Value { items: if others.is_empty() { items } else { None }, ..Value::sized(size) }
+            }
+            Effect::Smaller => {
+                // Of two that grow alike, the one that is told in inputs says more.
+                let rank = |size: &Growth| {
+                    (size.overall(), size.vars().iter().any(|var| var.path.starts_with('~')))
+                };
+                Value::with_size(sizes.min_by_key(rank))
+            }
+            Effect::Larger => Value::with_size(sizes.reduce(|sum, size| sum.plus(&size))),
+            Effect::Root => {
+                let size = subject.value.size.as_ref();
+                Value::with_size(size.and_then(|size| size.apply(Factor::power(0.5))))
+            }
+            Effect::AddsOne | Effect::AddsAll => {
+                if row.effect == Effect::AddsOne {
+                    self.add_one(used, subject, others);
+                } else {
+                    self.add_all(subject, others, &lengths.others);
+                }
+                if used.direction == Direction::Write { element } else { subject.value.clone() }
+            }
+        }
+    }
+
+    fn tabled_length(&mut self, used: &MemberUse, row: &Row, operand: &Operand) -> Growth {
+        if self.is_amount(used, operand) {
+            self.size(operand.node, &operand.value)
+        } else if row.cost == Cost::One {
+            Growth::ONE
+        } else {
+            self.length(operand.node, &operand.value)
+        }
+    }
+
+    /// Whether an operand is a capacity or a repeat count, which is work too.
+    fn is_amount(&self, used: &MemberUse, operand: &Operand) -> bool {
+        let member = self.code.model.member(used.member);
+        (member.kind == MemberKind::Constructor || has("PadLeft PadRight Resize", &member.name))
+            && self.code.is_number(operand.node)
+    }
+
+    /// `list.Count - 1`
+    fn is_near_the_end(&self, index: BoundId) -> bool {
+        let code = self.code;
+        let Some((count, BinaryOp::Subtract, by)) = code.binary(index) else { return false };
+        code.member_name(count) == Some("Count") && code.integer(by).is_some()
+    }
+
+    /// The key of what a call adds to. `builder.Append(a).Append(b)` adds both to `builder`.
+    fn key_added_to(&self, subject: &Operand) -> Option<String> {
+        let code = self.code;
+        let mut origin = subject.node;
+        while code.member_name(origin).is_some_and(|name| name.starts_with("Append"))
+            && let Some(earlier) = code.subject(code.bare(origin))
+        {
+            origin = earlier;
+        }
+        code.key(origin)
+    }
+
+    fn add_one(&mut self, used: &MemberUse, collection: &Operand, arguments: &[&Operand]) {
+        let Some(key) = self.key_added_to(collection) else { return };
+        self.grow(&key, collection.value.clone(), &Growth::ONE);
+        // The elements of a collection that is made here are as large as what is added to it.
+        if let Some(added) = arguments.last()
+            && used.direction == Direction::Read
+            && keys::is_local(&key)
+            && collection.value.items.is_none()
+            && self.code.size_kind(added.node).is_some()
+        {
+            self.store(&(key + "[]"), added.value.clone());
+        }
+    }
+
+    fn add_all(&mut self, collection: &Operand, arguments: &[&Operand], count: &Growth) {
+        let Some(key) = self.key_added_to(collection) else { return };
+        // In a loop, `list.AddRange(list)` doubles it in each round.
+        let adds_itself = arguments.iter().any(|added| self.code.mentions(added.node, &key));
+        if adds_itself && !self.loops.is_empty() {
+            self.forget(&key);
+        }
+        self.grow(&key, collection.value.clone(), count);
+    }
+}
+
+/// What it costs to enumerate each of some operands once.
+pub fn enumerations(operands: &[&Operand]) -> Growth {
+    operands.iter().fold(Growth::ONE, |sum, operand| sum.plus(&operand.value.deferred))
+}

@@ -1,0 +1,249 @@
+//! What each kind of expression costs, and the size of its value.
+
+use sharpsight_semantic::{Bound, BoundId, Cause, Constant, Unresolved};
+use sharpsight_syntax::{BinaryOp, UnaryOp};
+
+use super::callees::Direction;
+use super::values::{Operand, Value};
+use super::walker::Walker;
+use super::{Reason, StepKind};
+use crate::growth::{Factor, Growth};
+
+/// A larger constant stands for "no limit".
+const LARGEST_CONSTANT: i128 = 1 << 24;
+
+/// The parts of a node, each of which has been evaluated.
+struct Parts(Vec<Operand>);
+
+impl Parts {
+    fn get(&self, node: BoundId) -> &Operand {
+        self.0.iter().find(|part| part.node == node).expect("a shape names the node's own parts")
+    }
+
+    fn value(&self, node: BoundId) -> Value {
+        self.get(node).value.clone()
+    }
+}
+
+impl Walker<'_> {
+    /// Evaluates an expression, or a statement that neither loops nor jumps.
+    pub fn evaluate(&mut self, id: BoundId, shape: Bound) -> Value {
+        let code = self.code;
+        match &code.body[id].constant {
+            Some(Constant::Integer(value)) if value.abs() > LARGEST_CONSTANT => {
+                return Value::default();
+            }
+            Some(_) => return Value::SMALL,
+            None => {}
+        }
+        match shape {
+            Bound::Variable { .. } | Bound::This | Bound::Base => {
+                let key = code.key(id).unwrap_or_default();
+                match self.values.get(&key) {
+                    Some(value) => value.clone(),
+                    None => Value::at(key, code.size_kind(id)),
+                }
+            }
+            Bound::Declare { value, .. } => {
+                let value = match value {
+                    Some(value) => self.visit(value),
+                    None if self.is_ever_given_a_value(id) => Value::SMALL,
+                    None => Value::default(),
+                };
+                self.declare(id, value.clone());
+                value
+            }
+            Bound::Assign { target, value } | Bound::CompoundAssign { target, value } => {
+                self.assignment(target, value)
+            }
+            Bound::Unary { op, operand } => {
+                let value = self.visit(operand);
+                if matches!(op, UnaryOp::PreIncrement | UnaryOp::PostIncrement)
+                    && let Some(key) = code.key(operand)
+                {
+                    self.grow(&key, value.clone(), &Growth::ONE);
+                }
+                value
+            }
+            Bound::Binary { left, op, right } => self.binary(id, left, op, right),
+            Bound::Member { .. } | Bound::Call { .. } => self.call(id, Direction::Read),
+            Bound::Lambda { .. } | Bound::MethodReference { .. } => {
+                Value { function: Some(id), ..Value::default() }
+            }
+            Bound::LocalFunction { .. } | Bound::NameOf { .. } => Value::default(),
+            Bound::Placeholder => self.placeholders.last().cloned().unwrap_or_default(),
+            Bound::ConditionalAccess { receiver, rest } => {
+                let receiver = self.visit(receiver);
+                self.placeholders.push(receiver);
+                let value = self.visit(rest);
+                self.placeholders.pop();
+                value
+            }
+            // A task stands for its result.
+            Bound::Await { get_awaiter, .. } => self.visit_if_any(code.subject(get_awaiter)),
+            Bound::Unresolved { failure, operands } => {
+                self.unresolved(id, failure, operands);
+                Value::default()
+            }
+            _ => {
+                let parts = self.visit_parts(id, shape);
+                self.composite(id, shape, parts)
+            }
+        }
+    }
+
+    fn is_ever_given_a_value(&self, declaration: BoundId) -> bool {
+        let Some(key) = self.code.key(declaration) else { return false };
+        self.writes.iter().any(|write| write.value.is_some() && write.key == key)
+    }
+
+    fn unresolved(&mut self, id: BoundId, failure: &Unresolved, operands: &[BoundId]) {
+        let model = self.code.model;
+        let operands: Vec<_> = operands.iter().map(|&operand| self.operand(operand)).collect();
+        let may_be_source =
+            failure.candidates.iter().any(|&member| model.is_source(model.member(member).owner));
+        if failure.cause == Cause::MissingReference && !may_be_source {
+            self.package_call(id, &failure.name, &operands);
+            return;
+        }
+        let name =
+            if failure.name.is_empty() { self.code.label(id) } else { failure.name.to_string() };
+        self.give_up(id, Reason::UnresolvedSymbol, &format!("`{name}`, which does not bind"));
+    }
+
+    fn visit_parts(&mut self, id: BoundId, shape: Bound) -> Parts {
+        // The placeholders in these stand for a value of their own, which is not followed.
+        let has_own_placeholders = matches!(
+            shape,
+            Bound::Initializer { .. }
+                | Bound::Using { .. }
+                | Bound::UsingDeclaration { .. }
+                | Bound::Is { .. }
+                | Bound::Switch { .. }
+                | Bound::SwitchExpression { .. }
+        );
+        if has_own_placeholders {
+            self.placeholders.push(Value::default());
+        }
+        let body = self.code.body;
+        let parts = body.children(id).map(|part| self.operand(part)).collect();
+        if has_own_placeholders {
+            self.placeholders.pop();
+        }
+        Parts(parts)
+    }
+
+    /// The value of a construct that evaluates all its parts in order.
+    fn composite(&mut self, id: BoundId, shape: Bound, parts: Parts) -> Value {
+        let code = self.code;
+        match shape {
+            Bound::Initializer { .. }
+            | Bound::Literal
+            | Bound::Default { .. }
+            | Bound::Throw { .. } => Value::SMALL,
+            Bound::Convert { operand: inner, .. }
+            | Bound::CastBack { result: inner, .. }
+            | Bound::As { value: inner, .. }
+            | Bound::Ref { variable: inner }
+            | Bound::Query { translation: inner }
+            | Bound::IdentitySelect { source: inner }
+            | Bound::DelegateCreation { function: inner }
+            | Bound::TypeParameterCreation { initializer: Some(inner) }
+            | Bound::SwitchArm { value: inner, .. } => parts.value(inner),
+            Bound::Conditional { then, otherwise, .. } => {
+                parts.value(then).either(parts.value(otherwise))
+            }
+            Bound::SwitchExpression { value, .. } => {
+                let arms = parts.0.into_iter().filter(|part| part.node != value);
+                arms.map(|arm| arm.value).reduce(Value::either).unwrap_or_default()
+            }
+            Bound::ArrayCreation { sizes, .. } | Bound::StackAlloc { sizes, .. } => {
+                let mut count = Growth::ONE;
+                for &size in sizes.iter().filter(|&&size| code.is_number(size)) {
+                    count = count.times(&self.size(size, &parts.get(size).value));
+                }
+                self.built(id, count)
+            }
+            Bound::Collection { .. } | Bound::InterpolatedString { .. } => {
+                let mut count = Growth::ONE;
+                for Operand { node, value } in &parts.0 {
+                    if let Bound::Spread { .. } | Bound::Interpolation { .. } = code.shape(*node)
+                        && let Some(size) = &value.size
+                    {
+                        count = count.plus(size);
+                    }
+                }
+                self.built(id, count)
+            }
+            Bound::Interpolation { value, .. } if code.is_string(code.bare(value)) => {
+                Value::sized(self.length(value, &parts.get(value).value))
+            }
+            Bound::Interpolation { .. } => Value::SMALL,
+            Bound::Spread { source, .. } => {
+                let collection = match code.shape(source) {
+                    Bound::Enumeration { get_enumerator, .. } => code.subject(get_enumerator),
+                    _ => None,
+                };
+                Value::sized(self.size_of(collection.unwrap_or(source)))
+            }
+            Bound::ArrayAccess { receiver, indices: &[position, ..] }
+            | Bound::CountedAccess { receiver, position, .. }
+                if code.is_range(position) =>
+            {
+                self.slice(id, parts.get(receiver))
+            }
+            Bound::ArrayAccess { receiver, .. } | Bound::CountedAccess { receiver, .. } => {
+                self.element(parts.get(receiver), code.ty(id))
+            }
+            _ => Value::default(),
+        }
+    }
+
+    /// Charges the filling of a new collection or text.
+    fn built(&mut self, id: BoundId, size: Growth) -> Value {
+        let code = self.code;
+        self.charge(id, StepKind::KnownOperation, || code.label(id), &size);
+        Value::sized(size)
+    }
+
+    /// `whole[a..b]` copies an array or a string, and is only a view of a span.
+    fn slice(&mut self, id: BoundId, whole: &Operand) -> Value {
+        let size = self.length(whole.node, &whole.value);
+        let is_view = self.code.ty(id).is_some_and(|ty| self.code.model.is_ref_struct(ty));
+        let slice = if is_view { Value::sized(size) } else { self.built(id, size) };
+        Value { items: whole.value.items.clone(), ..slice }
+    }
+
+    fn binary(&mut self, id: BoundId, left: BoundId, op: BinaryOp, right: BoundId) -> Value {
+        let first = self.visit(left);
+        let second = self.visit(right);
+        if op == BinaryOp::Coalesce {
+            return first.either(second);
+        }
+        if self.code.is_string(id) {
+            let size = self.length(left, &first).plus(&self.length(right, &second));
+            self.charge(id, StepKind::KnownOperation, || "string concatenation".to_owned(), &size);
+            return Value::sized(size);
+        }
+        let size = match (op, first.size, second.size) {
+            (BinaryOp::Add | BinaryOp::Or | BinaryOp::Xor, Some(a), Some(b)) => Some(a.plus(&b)),
+            (BinaryOp::Multiply, Some(a), Some(b)) => Some(a.times(&b)),
+            (BinaryOp::ShiftLeft, Some(a), Some(bits)) => {
+                bits.apply(Factor::exponential(2.0)).map(|power| a.times(&power))
+            }
+            // `1 - n` is as far from zero as `n` is.
+            (BinaryOp::Subtract, _, second) if self.code.integer(left).is_some() => second,
+            (
+                BinaryOp::Subtract
+                | BinaryOp::Divide
+                | BinaryOp::ShiftRight
+                | BinaryOp::UnsignedShiftRight,
+                first,
+                _,
+            ) => first,
+            (BinaryOp::Remainder | BinaryOp::And, first, second) => second.or(first),
+            _ => None,
+        };
+        Value::with_size(size)
+    }
+}

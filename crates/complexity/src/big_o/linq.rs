@@ -1,0 +1,142 @@
+//! The operators of LINQ to objects. A lazy one costs nothing until its result is enumerated.
+
+use sharpsight_semantic::{Bound, BoundId};
+
+use super::Assumption;
+use super::calls::{Argument, MemberUse};
+use super::compiled::enumerations;
+use super::library::{self, has};
+use super::values::{Operand, Value};
+use super::walker::Walker;
+use crate::growth::Growth;
+
+impl Walker<'_> {
+    /// `data` are the operands that are no known functions.
+    pub fn linq(&mut self, used: &MemberUse, data: &[&Operand]) -> Value {
+        let code = self.code;
+        let name = code.model.member(used.member).name.as_str().trim_end_matches("Async");
+        let sources = self.sources(name, data);
+        let Some(&source) = sources.first() else { return Value::SMALL };
+        let is_join = has("Join LeftJoin RightJoin", name);
+        let mut size = Growth::ONE;
+        for Operand { node, value } in &sources {
+            let own = self.size(code.bare(*node), value);
+            size = if is_join { size.times(&own) } else { size.plus(&own) };
+        }
+
+        let is_delegate =
+            |it: &Operand| code.ty(it.node).is_some_and(|ty| code.model.is_delegate(ty));
+        let has_function = used.argument_operands().any(is_delegate);
+        let is_sorting = name.starts_with("Order") || name.starts_with("ThenBy");
+        if has(library::HASHING, name) {
+            self.assume(Assumption::Hashing);
+        }
+        if is_sorting || has("Contains SequenceEqual", name) {
+            self.assume(Assumption::Elements);
+        }
+        if has_function && used.argument_operands().all(|it| it.value.function.is_none()) {
+            self.assume(Assumption::Callbacks);
+        }
+        let own_work = if !has_function && self.reads_one_element(name, source.node) {
+            Growth::ONE
+        } else if is_sorting {
+            size.times(&size.log())
+        } else {
+            size.clone()
+        };
+
+        let element_type =
+            code.ty(source.node).and_then(|ty| code.model.type_args(ty).first().copied());
+        let element = self.element(source, element_type);
+        let selector = used.argument_operands().position(|it| it.value.function.is_some());
+        let (work, selected) = self.measured(|walker| {
+            walker.charge_call(used, &own_work);
+            match selector {
+                Some(selector) if name == "SelectMany" => {
+                    size = walker.select_many(used, selector, &size, &element);
+                    Value::default()
+                }
+                _ => walker.run_functions(used, &size, &element),
+            }
+        });
+        let upstream = enumerations(&sources);
+        let work = work.plus(&upstream);
+        let items = match name {
+            "Select" => selected.path,
+            _ if has(library::PROJECTING, name) => None,
+            _ => source.value.items.clone(),
+        };
+
+        if name == "Take" && data.get(1).is_some_and(|count| code.integer(count.node).is_some()) {
+            return Value { items, deferred: upstream, ..Value::SMALL };
+        }
+        if has(library::LAZY, name) {
+            return Value { items, deferred: work, ..Value::sized(size) };
+        }
+        self.spend(&work, &self.name(used));
+        // `Max(selector)` gives what the selector gives, and not an element.
+        let gives_selected = has_function && has("Min Max", name);
+        if has(library::PICKING, name) && !gives_selected {
+            element
+        } else if name.starts_with("To") || name.ends_with("Count") {
+            Value { items, ..Value::sized(size) }
+        } else {
+            Value::default()
+        }
+    }
+
+    /// The operands whose sizes make that of the result.
+    fn sources<'o>(&self, name: &str, data: &[&'o Operand]) -> Vec<&'o Operand> {
+        let code = self.code;
+        let Some((&first, others)) = data.split_first() else { return Vec::new() };
+        // `Range(start, count)` and `Repeat(element, count)`
+        if has("Range Repeat", name) {
+            return others.to_vec();
+        }
+        let is_sequence = |id| {
+            (code.has_elements(id) || matches!(code.shape(id), Bound::IdentitySelect { .. }))
+                && !code.is_string(id)
+        };
+        let mut sources = vec![first];
+        sources.extend(others.iter().filter(|other| is_sequence(other.node)));
+        sources
+    }
+
+    /// Whether an operator without a predicate takes constant time on a source.
+    fn reads_one_element(&self, name: &str, source: BoundId) -> bool {
+        let model = self.code.model;
+        let type_name = match self.code.ty(self.code.bare(source)) {
+            Some(ty) => model.definition(ty).map_or("Array", |id| model.type_def(id).name.as_str()),
+            None => "",
+        };
+        has(library::PEEKING, name)
+            || has(library::INDEXING, name) && has("Array List IList", type_name)
+            || name == "Count" && has("Array List IList ICollection HashSet Dictionary", type_name)
+    }
+
+    /// Runs the selector of a `SelectMany` for each element, and any later function for each
+    /// result. Gives the number of results.
+    fn select_many(
+        &mut self,
+        used: &MemberUse,
+        selector: usize,
+        size: &Growth,
+        element: &Value,
+    ) -> Growth {
+        let with = |arguments: &[Argument]| MemberUse {
+            receiver: None,
+            arguments: arguments.to_vec(),
+            ..*used
+        };
+        let (up_to_selector, later) = used.arguments.split_at(selector + 1);
+        let inner = self.run_functions(&with(up_to_selector), size, element);
+        let longest = inner.size.unwrap_or_else(|| {
+            let source = self.code.label(used.arguments[selector].operand.node);
+            Growth::described(&format!("the longest result of {source}"))
+        });
+        let count = size.times(&longest);
+        self.charge_call(used, &count.plus(&size.times(&inner.deferred)));
+        self.run_functions(&with(later), &count, &Value::default());
+        count
+    }
+}

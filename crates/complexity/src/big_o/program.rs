@@ -1,0 +1,239 @@
+//! Binds some bodies and all that they call, and summarizes each after its callees.
+
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use petgraph::graph::{DiGraph, NodeIndex};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sharpsight_semantic::{Body, BodySite, Bound, BoundId, Symbol};
+use sharpsight_syntax::Span;
+use sharpsight_workspace::{Control, Snapshot, WorkspaceError};
+
+use super::callees::{Callee, Callees, Direction, Dispatch};
+use super::code::Code;
+use super::summaries::Summary;
+use super::walker::Walker;
+use super::{Assumption, Estimate, Obstacle, Reason};
+use crate::growth::Growth;
+
+struct Unit {
+    site: BodySite,
+    body: Body,
+    /// The bodies that this one may run.
+    called: Vec<BodySite>,
+    summary: OnceLock<Summary>,
+}
+
+/// The positions of some units that call each other. Most often it is a single unit.
+type Cycle = Vec<usize>;
+
+/// Some bodies, and all that they call.
+pub struct Program<'s> {
+    snapshot: &'s Snapshot,
+    pub(super) callees: Callees<'s>,
+    units: Vec<Unit>,
+    /// The position of each site's unit.
+    positions: FxHashMap<BodySite, usize>,
+}
+
+impl<'s> Program<'s> {
+    pub fn new(
+        snapshot: &'s Snapshot,
+        roots: Vec<BodySite>,
+        control: &Control,
+    ) -> Result<Self, WorkspaceError> {
+        let callees =
+            if roots.is_empty() { Callees::empty(snapshot) } else { Callees::new(snapshot) };
+        let mut program =
+            Self { snapshot, callees, units: Vec::new(), positions: FxHashMap::default() };
+        program.bind_reachable(roots, control)?;
+        for level in program.levels() {
+            control.check()?;
+            level.par_iter().for_each(|cycle| program.summarize(cycle));
+        }
+        Ok(program)
+    }
+
+    /// The estimate of a root, or of the lambda or local function in it that has a span.
+    pub fn estimate(&self, site: &BodySite, nested: Option<Span>) -> Option<Estimate> {
+        let unit = &self.units[*self.positions.get(site)?];
+        let Summary { mut estimate, result, .. } = match nested {
+            None => unit.summary.get()?.clone(),
+            Some(span) => self.summarize_nested(unit, span)?,
+        };
+        if !result.deferred.is_constant() {
+            estimate.assumptions.insert(Assumption::OneEnumeration);
+        }
+        estimate.cost = estimate.cost.plus(&result.deferred).bounded();
+        Some(estimate)
+    }
+
+    pub fn into_bodies(self) -> Vec<Body> {
+        self.units.into_iter().map(|unit| unit.body).collect()
+    }
+
+    /// None while the body's own cycle is being summarized, so for a recursive call.
+    pub(super) fn summary(&self, site: &BodySite) -> Option<&Summary> {
+        self.units[self.positions[site]].summary.get()
+    }
+
+    /// Binds the roots in parallel, then what those call, and so on.
+    fn bind_reachable(
+        &mut self,
+        roots: Vec<BodySite>,
+        control: &Control,
+    ) -> Result<(), WorkspaceError> {
+        let mut wave = roots;
+        while !wave.is_empty() {
+            wave.retain(|&site| {
+                let next = self.positions.len();
+                *self.positions.entry(site).or_insert(next) == next
+            });
+            let units: Vec<_> =
+                wave.par_iter().map(|site| self.bind(site, control)).collect::<Result<_, _>>()?;
+            wave = units.iter().flat_map(|unit| &unit.called).copied().collect();
+            self.units.extend(units);
+        }
+        Ok(())
+    }
+
+    fn bind(&self, site: &BodySite, control: &Control) -> Result<Unit, WorkspaceError> {
+        let tree = self.snapshot.outline(site.place.file);
+        let body = self.snapshot.model().bind(tree, site, Some(control.cancellation()));
+        control.check()?;
+        let called = self.called_by(self.code(site, &body));
+        Ok(Unit { site: *site, body, called, summary: OnceLock::new() })
+    }
+
+    fn code<'a>(&'a self, site: &BodySite, body: &'a Body) -> Code<'a> {
+        let text = self.snapshot.outline(site.place.file).text();
+        Code { model: self.snapshot.model(), body, text }
+    }
+
+    fn called_by(&self, code: Code) -> Vec<BodySite> {
+        // An assignment comes before its targets, so each is known as one when it is reached.
+        let mut written = FxHashSet::default();
+        let mut called = Vec::new();
+        for id in code.body.descendants() {
+            let (member, receiver) = match code.shape(id) {
+                Bound::Assign { target, value } | Bound::CompoundAssign { target, value } => {
+                    written.extend(code.assigned(target, value).iter().map(|it| it.target));
+                    continue;
+                }
+                Bound::Call { call, receiver, .. } => (&call.target, receiver),
+                Bound::Member { member, receiver, .. }
+                | Bound::MethodReference { method: member, receiver, .. } => (member, receiver),
+                _ => continue,
+            };
+            let direction = if written.contains(&id) { Direction::Write } else { Direction::Read };
+            let dispatch = dispatch_on(code, receiver);
+            if let Callee::Code { site, .. } = self.callees.of(member.id, direction, dispatch) {
+                called.push(site);
+            }
+        }
+        called
+    }
+
+    /// Sorts the cycles into levels, so that each calls only itself and those of earlier levels.
+    fn levels(&self) -> Vec<Vec<Cycle>> {
+        let mut graph = DiGraph::<(), ()>::new();
+        for _ in &self.units {
+            graph.add_node(());
+        }
+        for (caller, unit) in self.units.iter().enumerate() {
+            for callee in &unit.called {
+                graph.add_edge(NodeIndex::new(caller), NodeIndex::new(self.positions[callee]), ());
+            }
+        }
+        // For each unit, the first level at which its callers may be.
+        let mut level_of_callers = vec![0; self.units.len()];
+        let mut levels: Vec<Vec<Cycle>> = Vec::new();
+        // Callees come before their callers here.
+        for cycle in petgraph::algo::kosaraju_scc(&graph) {
+            let callees = cycle.iter().flat_map(|&unit| graph.neighbors(unit));
+            let level = callees.map(|callee| level_of_callers[callee.index()]).max().unwrap_or(0);
+            for unit in &cycle {
+                level_of_callers[unit.index()] = level + 1;
+            }
+            if levels.len() <= level {
+                levels.resize(level + 1, Vec::new());
+            }
+            levels[level].push(cycle.into_iter().map(NodeIndex::index).collect());
+        }
+        levels
+    }
+
+    fn summarize(&self, cycle: &Cycle) {
+        let mut summaries: Vec<_> =
+            cycle.par_iter().map(|&position| self.summarize_unit(&self.units[position])).collect();
+        if cycle.len() > 1 {
+            unite(&mut summaries);
+        }
+        for (&position, summary) in cycle.iter().zip(summaries) {
+            self.units[position].summary.get_or_init(|| summary);
+        }
+    }
+
+    fn summarize_unit(&self, unit: &Unit) -> Summary {
+        let code = self.code(&unit.site, &unit.body);
+        let parameters = match unit.site.owner {
+            Some(Symbol::Member(id)) => code.parameter_names(id),
+            _ => Vec::new(),
+        };
+        Walker::new(code, self, unit.body.root).summarize(parameters)
+    }
+
+    /// Summarizes the innermost lambda or local function around a span.
+    fn summarize_nested(&self, unit: &Unit, span: Span) -> Option<Summary> {
+        let code = self.code(&unit.site, &unit.body);
+        let is_function_around = |&id: &BoundId| {
+            unit.body[id].span.covers(span)
+                && matches!(code.shape(id), Bound::Lambda { .. } | Bound::LocalFunction { .. })
+        };
+        let innermost = unit.body.descendants().filter(is_function_around).last()?;
+        let parameters = match code.shape(innermost) {
+            Bound::LocalFunction { function, .. } => code.parameter_names(function),
+            Bound::Lambda { parameters, .. } => {
+                parameters.iter().filter_map(|&parameter| code.key(parameter)).collect()
+            }
+            _ => return None,
+        };
+        Some(Walker::new(code, self, innermost).summarize(parameters))
+    }
+}
+
+pub fn dispatch_on(code: Code, receiver: Option<BoundId>) -> Dispatch {
+    match receiver {
+        Some(receiver) if code.is_base(receiver) => Dispatch::Base,
+        _ => Dispatch::Virtual,
+    }
+}
+
+/// Members that call each other were each solved as if it called itself. That holds only if they
+/// all have the same parameters, and then each costs what they cost together.
+fn unite(summaries: &mut [Summary]) {
+    let parameters = &summaries[0].estimate.parameters;
+    let is_solved = summaries.iter().all(|Summary { estimate, .. }| {
+        estimate.obstacle.is_none() && estimate.parameters == *parameters
+    });
+    if !is_solved {
+        let what = format!("recursion among {} members", summaries.len());
+        let obstacle = Obstacle { reason: Reason::CycleBoundary, what };
+        for summary in summaries {
+            summary.estimate.obstacle.get_or_insert_with(|| obstacle.clone());
+        }
+        return;
+    }
+    let mut cost = Growth::ONE;
+    let mut assumptions = BTreeSet::new();
+    for Summary { estimate, result, .. } in &*summaries {
+        cost = cost.plus(&estimate.cost).plus(&result.deferred);
+        assumptions.extend(&estimate.assumptions);
+    }
+    let cost = cost.bounded();
+    for summary in summaries {
+        summary.estimate.cost = cost.clone();
+        summary.estimate.assumptions = assumptions.clone();
+    }
+}
