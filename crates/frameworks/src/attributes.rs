@@ -4,7 +4,7 @@ use sharpsight_semantic::{Body, BodyKind, BoundId, BoundKind, FileId, Role, Symb
 use sharpsight_syntax::Kind;
 
 use super::context::{Ancestor, Context, Evidence};
-use super::startup::{Evaluator, Invocation, Operand};
+use super::startup::{Evaluator, FrameId, Invocation, Operand};
 
 pub(super) struct Attribute<'s> {
     /// Its class, then that one's supertypes.
@@ -55,7 +55,7 @@ fn in_headers<'s>(
     for site in cx.sites_of(symbol) {
         if site.kind == BodyKind::Header && cx.text(site.place.file, site.span).contains('[') {
             let (mut evaluator, body) = (Evaluator::new(cx), cx.body(site));
-            let frame = evaluator.open(site, Vec::new());
+            let frame = evaluator.open(site);
             for holder in holders(&body) {
                 found.extend(attributes_in(&mut evaluator, frame, &body, site.place.file, holder));
             }
@@ -67,7 +67,7 @@ fn in_headers<'s>(
 /// Those among the children of a node.
 pub(super) fn attributes_in<'s>(
     evaluator: &mut Evaluator<'_, 's>,
-    frame: usize,
+    frame: FrameId,
     body: &Body,
     file: FileId,
     holder: BoundId,

@@ -57,7 +57,7 @@ impl Mount {
 
 pub(super) fn mounts(setup: &Setup) -> Vec<Mount> {
     let mount = |step: &Step| {
-        let Action::Endpoint(scope, mapping, _) = step.action else { return None };
+        let Action::Endpoint { builder: scope, mapping, .. } = step.action else { return None };
         let text = |position| step.call.argument(position).map(Operand::text);
         let (pattern, defaults) = match mapping {
             Mapping::Conventional(Some(position)) => {
@@ -100,14 +100,14 @@ pub(super) fn mapped<'s>(cx: &Context<'s>, setup: &Setup<'s>) -> Vec<EntryPoint<
             ..EntryPoint::new(kind, cx.location(step.call.file, step.call.at), step.call.evidence)
         };
         match &step.action {
-            Action::Middleware(scope) => found.push(EntryPoint {
+            Action::Middleware { pipeline: scope } => found.push(EntryPoint {
                 handler: named_type(&step.call)
                     .and_then(|ty| called::method_of(cx, ty, &["InvokeAsync", "Invoke"])),
                 detail: Some(described(cx, &step.call)),
                 depth: setup.branches_around(*scope),
                 ..base(EntryKind::Middleware)
             }),
-            Action::Endpoint(scope, mapping, handler) => {
+            Action::Endpoint { builder: scope, mapping, handler } => {
                 let within = EntryPoint {
                     template: Some(template::join(setup.prefixes(*scope))),
                     authorization: setup.authorization(*scope).collect(),

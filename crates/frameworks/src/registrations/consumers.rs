@@ -5,8 +5,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sharpsight_navigation::{Entity, Location, Scope, source_types};
 use sharpsight_semantic::{
-    Access, BoundKind, CompilationId, FileId, MemberId, MemberKind, Model, Qualify, Symbol, Ty,
-    TyKind, TypeId, TypeKind,
+    Access, Bound, CompilationId, FileId, MemberId, MemberKind, Model, Qualify, Symbol, Ty, TyKind,
+    TypeId, TypeKind,
 };
 use sharpsight_syntax::{Kind, Node};
 
@@ -104,7 +104,7 @@ impl<'s> Demands<'s> {
             classes.into_par_iter().flat_map_iter(|class| declared(cx, class)).collect();
         all.extend(resolved(cx));
         for step in &setup.steps {
-            let Action::Endpoint(_, _, Some(handler)) = &step.action else { continue };
+            let Action::Endpoint { handler: Some(handler), .. } = &step.action else { continue };
             let Some(entity) = handler
                 .method
                 .or_else(|| Entity::around(cx.snapshot, step.call.file, step.call.at))
@@ -259,11 +259,11 @@ fn resolved<'s>(cx: &Context<'s>) -> Vec<Consumer<'s>> {
         let (body, file) = (cx.body(site), site.place.file);
         let mut found = Vec::new();
         for id in body.descendants() {
-            let (name, types, at) = match &body[id].kind {
-                BoundKind::Call(call) => {
+            let (name, types, at) = match body.shape(id) {
+                Bound::Call { call, .. } => {
                     (cx.model.member(call.target.id).name, &call.target.type_args, call.site.start)
                 }
-                BoundKind::Unresolved(failure) => {
+                Bound::Unresolved { failure, .. } => {
                     (failure.name, &failure.type_args, failure.site.start)
                 }
                 _ => continue,
@@ -275,11 +275,12 @@ fn resolved<'s>(cx: &Context<'s>) -> Vec<Consumer<'s>> {
             };
             let key = name.contains("Keyed").then(|| {
                 let mut evaluator = Evaluator::new(cx);
-                let frame = evaluator.open(site, Vec::new());
-                let is_this = |child: &_| *child == id;
-                let holder = body.descendants().find(|&parent| {
-                    body[parent].children.first().is_some_and(is_this)
-                        && matches!(&body[parent].kind, BoundKind::Unresolved(call) if call.name.is_empty())
+                let frame = evaluator.open(site);
+                let holder = body.descendants().find(|&parent| match body.shape(parent) {
+                    Bound::Unresolved { failure, operands: &[callee, ..] } => {
+                        failure.name.is_empty() && callee == id
+                    }
+                    _ => false,
                 });
                 let call = evaluator.invocation(frame, holder.unwrap_or(id));
                 call.and_then(|call| Some(key_of(cx, call.argument(0)?))).unwrap_or_default()

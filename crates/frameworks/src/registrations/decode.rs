@@ -4,7 +4,7 @@ use sharpsight_semantic::{Ty, TypeFlags, TypeKind};
 
 use super::spelled;
 use crate::context::Context;
-use crate::startup::{Invocation, Operand, Value, one_line};
+use crate::startup::{Invocation, Operand, Value, one_line, unknown_text};
 use crate::tables;
 use crate::tables::{Lifetime, Registers};
 
@@ -122,11 +122,11 @@ fn made_by_factory(cx: &Context, call: &Invocation) -> Option<Ty> {
 fn resolved_by_factory(call: &Invocation) -> Vec<Ty> {
     let calls = &call.effects.calls;
     let opens_scope =
-        calls.iter().any(|(name, _)| name.starts_with("Create") && name.ends_with("Scope"));
-    let resolves = calls.iter().filter(|(name, _)| {
-        !opens_scope && tables::RESOLVERS.contains(name) && !name.contains("Keyed")
+        calls.iter().any(|call| call.name.starts_with("Create") && call.name.ends_with("Scope"));
+    let resolves = calls.iter().filter(|call| {
+        !opens_scope && tables::RESOLVERS.contains(&call.name) && !call.name.contains("Keyed")
     });
-    resolves.filter_map(|(_, types)| types.first().copied()).collect()
+    resolves.filter_map(|call| call.types.first().copied()).collect()
 }
 
 /// In order: the service, unless it is a type argument; any key; then a type, a factory or an
@@ -150,8 +150,7 @@ fn service(cx: &Context, call: &Invocation) -> Option<Decoded> {
         None => ("type", call.type_args.last().copied().or(declared)),
         Some(maker) if is_type(&maker) => ("type", type_in(maker)),
         Some(maker)
-            if matches!(maker.value, Value::Function(..) | Value::Method(_))
-                || maker.ty.is_some_and(|ty| cx.name_of(ty) == "Func") =>
+            if maker.value.is_function() || maker.ty.is_some_and(|ty| cx.name_of(ty) == "Func") =>
         {
             ("factory", made_by_factory(cx, call).or(call.type_args.get(1).copied()))
         }
@@ -197,25 +196,21 @@ fn scanned(cx: &Context, call: &Invocation) -> Vec<Decoded> {
         ..Decoded::default()
     };
     let mut found = Vec::new();
-    for (position, (_, types)) in
-        calls.iter().enumerate().filter(|(_, (name, _))| name.starts_with("AssignableTo"))
+    for (position, selector) in
+        calls.iter().enumerate().filter(|(_, call)| call.name.starts_with("AssignableTo"))
     {
         let lifetime = calls[position..]
             .iter()
-            .filter(|(name, _)| name.ends_with("Lifetime"))
-            .find_map(|(name, _)| Lifetime::within(name));
-        found.extend(types.iter().map(|&ty| scan(spelled(cx, ty), Some(ty), lifetime)));
+            .filter(|call| call.name.ends_with("Lifetime"))
+            .find_map(|call| Lifetime::within(call.name));
+        found.extend(selector.types.iter().map(|&ty| scan(spelled(cx, ty), Some(ty), lifetime)));
     }
     if found.is_empty() {
         let argument = call
             .argument(0)
             .map(|argument| one_line(argument.source))
             .or(call.type_args.first().map(|&ty| spelled(cx, ty)));
-        let text = Operand {
-            source: &format!("{}({})", call.name, argument.unwrap_or_default()),
-            ..Operand::default()
-        }
-        .text();
+        let text = unknown_text(&format!("{}({})", call.name, argument.unwrap_or_default()));
         found.push(scan(text, None, None));
     }
     found

@@ -4,29 +4,35 @@
 //! A helper is walked once for each call, with that call's values and type arguments, so a route
 //! gets the prefix of the group that it was given, and a generic helper registers the types that it
 //! was called with.
+//!
+//! `roots` chooses where to start. An [`Evaluator`] then works out `expressions`, reads
+//! `invocations`, and enters `helpers` and `functions`. The calls into frameworks become steps in
+//! `services` and `builders`.
 
-mod calls;
+mod builders;
 mod evaluator;
-mod library;
+mod expressions;
+mod functions;
+mod helpers;
+mod invocations;
+mod roots;
+mod services;
 mod value;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use sharpsight_navigation::{AnalysisError, Entity, Scope, inputs_of};
-use sharpsight_semantic::{
-    BodySite, BoundId, BoundKind, CompilationId, FileId, MemberFlags, MemberId, Symbol, Ty,
-};
+use sharpsight_navigation::{Entity, Scope};
+use sharpsight_semantic::{CompilationId, FileId, Ty};
 
-pub(super) use evaluator::Evaluator;
-pub(super) use value::{Invocation, Operand, UNKNOWN_MARKS, Value, one_line};
+pub(super) use evaluator::{Evaluator, FrameId};
+pub(super) use value::{Invocation, Operand, UNKNOWN_MARKS, Value, one_line, unknown_text};
 
-use super::context::{Context, Evidence};
-use super::tables::{self, Mapping, Registers, simple_name};
+use super::context::Context;
+use super::tables::{Mapping, Registers};
 
 /// What startup code does, in the order in which it does it.
 #[derive(Default)]
 pub(super) struct Setup<'s> {
     pub steps: Vec<Step<'s>>,
-    scopes: Vec<RouteScope>,
+    builders: Vec<Builder>,
     /// Where a limit first stopped the walk.
     cut_at: Option<(FileId, u32)>,
 }
@@ -42,12 +48,15 @@ pub(super) struct Step<'s> {
 }
 
 pub(super) enum Action<'s> {
-    Endpoint(usize, Mapping, Option<Handler<'s>>),
-    Middleware(usize),
-    /// None for a call on a service collection that no table explains.
+    /// A `Map…` call. `builder` is the endpoint's own, which the call gives back.
+    Endpoint { builder: BuilderId, mapping: Mapping, handler: Option<Handler<'s>> },
+    /// A `Use…` call on a pipeline.
+    Middleware { pipeline: BuilderId },
+    /// A call on a service collection. It holds none if no table explains the call.
     Service(Option<Registers>),
 }
 
+/// The function that serves an endpoint.
 pub(super) struct Handler<'s> {
     /// None for a lambda or a local function.
     pub method: Option<Entity<'s>>,
@@ -55,119 +64,61 @@ pub(super) struct Handler<'s> {
     pub parameters: Vec<Ty>,
 }
 
-/// A builder of routes. A convention applies to all below it, even when it is added after them.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct BuilderId(usize);
+
+/// An application, a branch of its pipeline, a group of routes or an endpoint. What is demanded of
+/// one applies to all below it, even when that is added after them.
 #[derive(Default)]
-struct RouteScope {
-    parent: Option<usize>,
+struct Builder {
+    parent: Option<BuilderId>,
     prefix: String,
     authorization: Vec<String>,
     is_branch: bool,
 }
 
-/// What there is to walk, and how far the walk has come.
-#[derive(Default)]
-struct Targets {
-    /// The members whose code may configure something.
-    members: FxHashSet<MemberId>,
-    /// Those of them that are extension methods, by name.
-    extensions: FxHashMap<&'static str, Vec<(MemberId, CompilationId)>>,
-    visited: FxHashSet<BodySite>,
-    /// The lambdas and local functions that are being walked.
-    running: Vec<(usize, BoundId)>,
-    root: Option<CompilationId>,
-    /// Set below a helper that was found by its name.
-    evidence: Option<Evidence>,
-}
-
-impl<'s> Setup<'s> {
-    pub fn follow(cx: &Context<'s>) -> Result<Self, AnalysisError> {
-        cx.control.report("Following startup code");
-        let types = tables::BUILDERS.iter().map(|(dotted, _)| simple_name(dotted));
-        let registrations = tables::DISTINCT_REGISTRATIONS.iter().map(|&(name, _)| name);
-        let mappings = tables::MAPPINGS.iter().map(|&(name, _)| name).filter(|&name| name != "Map");
-        let words: Vec<_> =
-            types.chain(registrations).chain(mappings).chain(tables::BUILDER_SOURCES).collect();
-        let sites = cx.code_spelling(&words);
-        cx.control.check()?;
-
-        let member_of = |site: &BodySite| cx.entity(site.owner?).member();
-        let mut evaluator = Evaluator::new(cx);
-        let (mut called, mut called_by_name) = (FxHashSet::default(), FxHashSet::default());
-        for &site in &sites {
-            if let Some(id) = member_of(site).filter(|&id| evaluator.targets.members.insert(id))
-                && cx.model.member(id).flags.contains(MemberFlags::EXTENSION)
-                && !cx.model.signature(id).parameters.is_empty()
-            {
-                let named = evaluator.targets.extensions.entry(cx.model.member(id).name.as_str());
-                named.or_default().push((id, site.place.file.compilation));
-            }
-            let body = cx.body(site);
-            for id in body.descendants() {
-                match &body[id].kind {
-                    BoundKind::Call(call) => {
-                        called.insert(cx.model.home(Symbol::Member(call.target.id)))
-                    }
-                    BoundKind::MethodReference { method, .. } => {
-                        called.insert(cx.model.home(Symbol::Member(method.id)))
-                    }
-                    BoundKind::Unresolved(failure) => called_by_name.insert(failure.name),
-                    _ => false,
-                };
-            }
-        }
-        // What a caller may reach comes last, so that it is walked by itself only if none did.
-        let may_be_called = |site: &BodySite| {
-            member_of(site).is_some_and(|id| {
-                let member = cx.model.member(id);
-                called.contains(&Symbol::Member(id))
-                    || called_by_name.contains(&member.name)
-                    || member.is_override()
-                    || !cx.model.implemented(id).is_empty()
-            })
-        };
-        let is_test =
-            |site: &BodySite| inputs_of(cx.snapshot, site.place.file.compilation).is_test_project;
-        let mut roots = sites;
-        roots.sort_by_cached_key(|site| (is_test(site), may_be_called(site)));
-        for site in roots {
-            if !evaluator.targets.visited.contains(site) {
-                evaluator.targets.root = Some(site.place.file.compilation);
-                evaluator.active.extend(member_of(site));
-                evaluator.run(site, Vec::new(), Vec::new());
-                evaluator.active.clear();
-                evaluator.library_calls.clear();
-            }
-        }
-        cx.control.check()?;
-        Ok(evaluator.setup)
+impl Setup<'_> {
+    /// The route prefixes of a builder and of those around it, outermost first.
+    pub fn prefixes(&self, builder: BuilderId) -> impl Iterator<Item = &str> {
+        self.lineage(builder).into_iter().map(|builder| builder.prefix.as_str())
     }
 
-    /// A scope and those around it, outermost first.
-    fn lineage(&self, scope: usize) -> Vec<&RouteScope> {
-        let positions = std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent);
-        let mut lineage: Vec<_> = positions.map(|scope| &self.scopes[scope]).collect();
-        lineage.reverse();
-        lineage
+    pub fn authorization(&self, builder: BuilderId) -> impl Iterator<Item = String> {
+        self.lineage(builder).into_iter().flat_map(|builder| builder.authorization.iter().cloned())
     }
 
-    pub fn prefixes(&self, scope: usize) -> impl Iterator<Item = &str> {
-        self.lineage(scope).into_iter().map(|scope| scope.prefix.as_str())
-    }
-
-    pub fn authorization(&self, scope: usize) -> impl Iterator<Item = String> {
-        self.lineage(scope).into_iter().flat_map(|scope| scope.authorization.iter().cloned())
-    }
-
-    /// How many branches of the pipeline a scope lies in.
-    pub fn branches_around(&self, scope: usize) -> usize {
-        self.lineage(scope).iter().filter(|scope| scope.is_branch).count()
+    /// How many branches of the pipeline a builder lies in.
+    pub fn branches_around(&self, builder: BuilderId) -> usize {
+        self.lineage(builder).iter().filter(|builder| builder.is_branch).count()
     }
 
     /// One sentence for each thing that may hide a step.
     pub fn gaps(&self, cx: &Context) -> Vec<String> {
-        let cut = self.cut_at.map(|(file, at)| {
-            format!("startup code was too deep to follow at {}", cx.location(file, at))
-        });
-        Scope::everything(cx.snapshot).gaps().into_iter().chain(cut).collect()
+        let mut gaps = Scope::everything(cx.snapshot).gaps();
+        if let Some((file, at)) = self.cut_at {
+            gaps.push(format!("startup code was too deep to follow at {}", cx.location(file, at)));
+        }
+        gaps
+    }
+
+    fn add_builder(&mut self, parent: Option<BuilderId>, prefix: String) -> BuilderId {
+        self.builders.push(Builder { parent, prefix, ..Builder::default() });
+        BuilderId(self.builders.len() - 1)
+    }
+
+    fn builder_mut(&mut self, BuilderId(position): BuilderId) -> &mut Builder {
+        &mut self.builders[position]
+    }
+
+    /// A builder and those around it, outermost first.
+    fn lineage(&self, innermost: BuilderId) -> Vec<&Builder> {
+        let mut lineage = Vec::new();
+        let mut next = Some(innermost);
+        while let Some(BuilderId(position)) = next {
+            lineage.push(&self.builders[position]);
+            next = self.builders[position].parent;
+        }
+        lineage.reverse();
+        lineage
     }
 }

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use sharpsight_semantic::{BoundId, FileId, MemberId, MemberRef, Name, Ty};
 
+use super::BuilderId;
+use super::evaluator::FrameId;
 use crate::context::Evidence;
 
-/// Around an expression that stands in a text for what only a run would tell.
+/// In a text, these enclose the source of a part that only a run would tell: `/api/«version»`.
 pub const UNKNOWN_MARKS: (char, char) = ('«', '»');
 
 #[derive(Clone, Default)]
@@ -19,18 +21,46 @@ pub enum Value<'s> {
     Case(Name),
     List(Vec<Value<'s>>),
     Type(Ty),
-    /// A lambda or a local function, in the frame that holds it.
-    Function(usize, BoundId),
+    Function(Function),
+    /// A method group.
     Method(MemberId),
+    /// A service collection.
     Services,
-    /// An application, a branch of its pipeline, a group of routes or an endpoint: a position among
-    /// the scopes.
-    Builder(usize),
+    Builder(BuilderId),
     /// The call that made a `ServiceDescriptor`.
     Descriptor(Arc<Invocation<'s>>),
 }
 
-impl Value<'_> {
+/// A lambda or a local function, in the frame that holds it.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Function {
+    pub frame: FrameId,
+    pub node: BoundId,
+}
+
+impl<'s> Value<'s> {
+    /// The value that all the returns of a function agree on.
+    pub fn common_to(returned: &[Operand<'s>]) -> Self {
+        match returned {
+            [first, rest @ ..] if rest.iter().all(|other| other.value.is_same(&first.value)) => {
+                first.value.clone()
+            }
+            _ => Self::Unknown,
+        }
+    }
+
+    pub fn is_function(&self) -> bool {
+        matches!(self, Self::Function(_) | Self::Method(_))
+    }
+
+    /// The `T` of `typeof(T)`.
+    pub fn as_type(&self) -> Option<Ty> {
+        match *self {
+            Self::Type(ty) => Some(ty),
+            _ => None,
+        }
+    }
+
     /// Whether both are surely the same value.
     pub fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
@@ -43,7 +73,7 @@ impl Value<'_> {
         }
     }
 
-    /// The texts in it, itself or as a list.
+    /// The text that it is, or the texts in the list that it is.
     pub fn texts(&self) -> Vec<String> {
         match self {
             Self::Text(text) => vec![text.clone()],
@@ -57,7 +87,7 @@ impl Value<'_> {
 #[derive(Clone, Default)]
 pub struct Operand<'s> {
     pub value: Value<'s>,
-    /// Before any implicit conversion.
+    /// Its type before any implicit conversion.
     pub ty: Option<Ty>,
     pub source: &'s str,
     /// The position of the parameter that it is passed to, not counting a receiver.
@@ -70,19 +100,25 @@ impl Operand<'_> {
         match &self.value {
             Value::Text(text) => text.clone(),
             Value::Null => String::new(),
-            _ => format!("{}{}{}", UNKNOWN_MARKS.0, one_line(self.source), UNKNOWN_MARKS.1),
+            _ => unknown_text(self.source),
         }
     }
 }
 
+/// Source text, marked as standing for what only a run would tell.
+pub fn unknown_text(source: &str) -> String {
+    let (open, close) = UNKNOWN_MARKS;
+    format!("{open}{}{close}", one_line(source))
+}
+
 /// Source text without its line breaks and indentation, and of bounded length.
 pub fn one_line(source: &str) -> String {
-    const MOST_BYTES: usize = 80;
-    let line = source.split_whitespace().take(MOST_BYTES).collect::<Vec<_>>().join(" ");
-    if line.len() <= MOST_BYTES {
+    const MAX_BYTES: usize = 80;
+    let line = source.split_whitespace().take(MAX_BYTES).collect::<Vec<_>>().join(" ");
+    if line.len() <= MAX_BYTES {
         line
     } else {
-        format!("{}…", &line[..line.floor_char_boundary(MOST_BYTES)])
+        format!("{}…", &line[..line.floor_char_boundary(MAX_BYTES)])
     }
 }
 
@@ -97,7 +133,7 @@ pub struct Invocation<'s> {
     pub type_args: Vec<Ty>,
     /// An extension method's first argument is its receiver, however it is called.
     pub receiver: Option<Operand<'s>>,
-    /// In order of their parameters.
+    /// These are in the order of their parameters.
     pub arguments: Vec<Operand<'s>>,
     pub evidence: Evidence,
     /// Whether it failed to bind for want of a package.
@@ -118,6 +154,12 @@ impl<'s> Invocation<'s> {
 pub struct Effects {
     /// The types of the returned expressions.
     pub returned: Vec<Ty>,
-    /// The names of the calls into libraries, with their type arguments and `typeof` arguments.
-    pub calls: Vec<(&'static str, Vec<Ty>)>,
+    pub calls: Vec<LibraryCall>,
+}
+
+#[derive(Clone)]
+pub struct LibraryCall {
+    pub name: &'static str,
+    /// Its type arguments, and then the types of its `typeof` arguments.
+    pub types: Vec<Ty>,
 }
