@@ -8,10 +8,10 @@ use sharpsight_navigation::{
     owner_of, require_code,
 };
 use sharpsight_semantic::{
-    Body, BodyKind, BodySite, BoundId, BoundKind, MemberId, MemberKind, RefKind, Role, Symbol,
+    Body, BodyKind, BodySite, Bound, BoundId, MemberId, MemberKind, RefKind, Role, Symbol,
     TypeKind, Usage, Use,
 };
-use sharpsight_syntax::{AccessorKind, Kind, Shape, Span};
+use sharpsight_syntax::{AccessorKind, Shape, Span};
 use sharpsight_workspace::Control;
 
 /// `get`, `set`, `add` and `remove`.
@@ -145,7 +145,7 @@ impl<'s> Walk<'s, '_> {
             .filter(|(_, site)| accessors.is_none_or(|it| runs(user, site, it)))
         {
             let (file, tree) = (site.place.file, snapshot.outline(site.place.file));
-            let body = model.bind(tree, site, Some(self.control.cancellation()));
+            let body = snapshot.semantics(self.control).body(site)?;
             self.control.check()?;
             let uses = body.uses(model);
             let functions = Functions::of(&body, &uses, model);
@@ -312,27 +312,28 @@ impl Functions {
         for id in body.descendants() {
             let node = &body[id];
             let is_passed = if passed.contains(&id) { Runs::Maybe } else { Runs::Never };
-            match &node.kind {
-                BoundKind::Lambda => functions.spans.push((node.span, is_passed)),
-                BoundKind::MethodReference { site, .. } => functions.spans.push((*site, is_passed)),
-                BoundKind::LocalFunction(function) => {
-                    locals.extend(
-                        model.member(*function).local_at().map(|at| (at, functions.spans.len())),
-                    );
+            match body.shape(id) {
+                Bound::Lambda { .. } => functions.spans.push((node.span, is_passed)),
+                Bound::MethodReference { site, .. } => functions.spans.push((site, is_passed)),
+                Bound::LocalFunction { function, .. } => {
+                    if let Some(at) = model.member(function).local_at() {
+                        locals.insert(at, functions.spans.len());
+                    }
                     functions.spans.push((node.span, Runs::Never));
                 }
-                BoundKind::Call(call) if model.is_delegate(call.target.container) => {
-                    functions.invocations.extend(
-                        (model.member(call.target.id).name == "Invoke").then_some(call.site),
-                    );
-                    passed.extend(&node.children);
+                Bound::Call { call, .. } => {
+                    let is_of_delegate = model.is_delegate(call.target.container);
+                    if is_of_delegate && model.member(call.target.id).name == "Invoke" {
+                        functions.invocations.push(call.site);
+                    }
+                    passed.extend(body.children(id));
                 }
-                BoundKind::Syntax(Kind::Invocation) => functions.invocations.push(node.span),
-                BoundKind::Call(_) | BoundKind::Unresolved(_) => passed.extend(&node.children),
-                BoundKind::Convert { .. } | BoundKind::Syntax(Kind::ObjectCreation)
+                Bound::IndirectCall { .. } => functions.invocations.push(node.span),
+                Bound::Unresolved { operands, .. } => passed.extend(operands),
+                Bound::Convert { operand: function, .. } | Bound::DelegateCreation { function }
                     if is_passed == Runs::Maybe =>
                 {
-                    passed.extend(&node.children)
+                    passed.insert(function);
                 }
                 _ => {}
             }

@@ -1,16 +1,21 @@
-//! The attributes of a declaration, with the values of their arguments.
+//! Attributes as a framework sees them: by the classes that they derive from, and with their
+//! arguments evaluated as far as startup code can be.
 
-use sharpsight_semantic::{Body, BodyKind, BoundId, BoundKind, FileId, Role, Symbol, Ty};
-use sharpsight_syntax::Kind;
+use sharpsight_semantic::{self as semantic, Body, BodyKind, Bound, BoundId, FileId, Place};
+use sharpsight_semantic::{Role, Symbol, Ty};
 
 use super::context::{Ancestor, Context, Evidence};
 use super::startup::{Evaluator, FrameId, Invocation, Operand};
 
+/// Constructors that call one another in a ring do not compile, but must not hang the walk.
+const MAX_CONSTRUCTOR_CHAIN: usize = 16;
+
 pub(super) struct Attribute<'s> {
     /// Its class, then that one's supertypes.
     ancestry: Vec<Ancestor>,
-    /// Those that reach the first constructor that is not source: a derived attribute passes on
-    /// what it likes.
+    /// The arguments that reach the first compiled constructor. With
+    /// `class ApiAttribute(string path) : RouteAttribute("api/" + path)`, `[Api("cart")]` has the
+    /// argument `api/cart`.
     pub arguments: Vec<Operand<'s>>,
     named: Vec<(&'s str, Operand<'s>)>,
     pub source: &'s str,
@@ -33,75 +38,81 @@ impl<'s> Attribute<'s> {
     }
 }
 
-/// Those on a type or a member of the source, in all its declarations.
+/// The attributes on a type or a member of the source, in all its declarations.
 pub(super) fn attributes_of<'s>(cx: &Context<'s>, symbol: Symbol) -> Vec<Attribute<'s>> {
-    in_headers(cx, symbol, |body| vec![body.root])
+    let semantics = cx.snapshot.semantics(cx.control);
+    in_headers(cx, symbol, |place| semantics.attributes_at(symbol, place).collect())
 }
 
-/// Those on the parameters of a method or a constructor, or of a type's primary constructor.
+/// The attributes on the parameters of a method, a constructor or a type's primary constructor.
 pub(super) fn parameter_attributes<'s>(cx: &Context<'s>, symbol: Symbol) -> Vec<Attribute<'s>> {
-    in_headers(cx, symbol, |body| {
-        let children = body[body.root].children.iter().copied();
-        children.filter(|&id| matches!(body[id].kind, BoundKind::Syntax(Kind::Parameter))).collect()
-    })
+    let semantics = cx.snapshot.semantics(cx.control);
+    in_headers(cx, symbol, |place| semantics.parameter_attributes_at(symbol, place).collect())
 }
 
+/// Evaluates the attributes that `written_at` lists for each declaration of a symbol.
 fn in_headers<'s>(
     cx: &Context<'s>,
     symbol: Symbol,
-    holders: impl Fn(&Body) -> Vec<BoundId>,
+    written_at: impl Fn(Place) -> Vec<semantic::Attribute<'s>>,
 ) -> Vec<Attribute<'s>> {
     let mut found = Vec::new();
-    for site in cx.sites_of(symbol) {
-        if site.kind == BodyKind::Header && cx.text(site.place.file, site.span).contains('[') {
-            let (mut evaluator, body) = (Evaluator::new(cx), cx.body(site));
-            let frame = evaluator.open(site);
-            for holder in holders(&body) {
-                found.extend(attributes_in(&mut evaluator, frame, &body, site.place.file, holder));
-            }
+    for site in cx.sites_of(symbol).into_iter().filter(|site| site.kind == BodyKind::Header) {
+        let written = written_at(site.place);
+        if written.is_empty() {
+            continue;
+        }
+        let header = cx.body(site);
+        let mut evaluator = Evaluator::new(cx);
+        let frame = evaluator.open(site);
+        for id in written.into_iter().filter_map(|attribute| attribute.node_in(&header)) {
+            found.extend(evaluate(&mut evaluator, frame, &header, site.place.file, id));
         }
     }
     found
 }
 
-/// Those among the children of a node.
+/// The attributes on a lambda or a local function, whose bound node is `function`.
 pub(super) fn attributes_in<'s>(
     evaluator: &mut Evaluator<'_, 's>,
     frame: FrameId,
     body: &Body,
     file: FileId,
-    holder: BoundId,
+    function: BoundId,
 ) -> Vec<Attribute<'s>> {
-    let nodes = body[holder].children.iter().map(|&id| &body[id]);
-    let read = |node: &sharpsight_semantic::BoundNode| {
-        let cx = evaluator.context();
-        let (&creation, assignments) = node.children.split_first()?;
-        let mut call = evaluator.invocation(frame, creation)?;
-        // Constructors that call one another in a ring do not compile; this bounds them.
-        for _ in 0..16 {
-            let Some(inner) = base_call(evaluator, &call) else { break };
-            call = inner;
+    body.children(function).filter_map(|id| evaluate(evaluator, frame, body, file, id)).collect()
+}
+
+/// Evaluates a bound node, if it is an attribute.
+fn evaluate<'s>(
+    evaluator: &mut Evaluator<'_, 's>,
+    frame: FrameId,
+    body: &Body,
+    file: FileId,
+    id: BoundId,
+) -> Option<Attribute<'s>> {
+    let Bound::Attribute { constructor, named_values } = body.shape(id) else { return None };
+    let cx = evaluator.context();
+    let mut call = evaluator.invocation(frame, constructor)?;
+    for _ in 0..MAX_CONSTRUCTOR_CHAIN {
+        let Some(inner) = base_call(evaluator, &call) else { break };
+        call = inner;
+    }
+    let mut named = Vec::new();
+    for &assignment in named_values {
+        if let Bound::Assign { target, value } = body.shape(assignment) {
+            named.push((cx.text(file, body[target].span), evaluator.operand(frame, value)));
         }
-        let named = assignments.iter().filter_map(|&id| match body[id].children[..] {
-            [target, value] => {
-                Some((cx.text(file, body[target].span), evaluator.operand(frame, value)))
-            }
-            _ => None,
-        });
-        let (named, source) = (named.collect(), cx.text(file, node.span));
-        Some(Attribute {
-            ancestry: cx.ancestry(node.ty?, file),
-            arguments: call.arguments,
-            named,
-            source,
-            file,
-            at: node.span.start,
-        })
-    };
-    nodes
-        .filter(|node| matches!(node.kind, BoundKind::Syntax(Kind::Attribute)))
-        .filter_map(read)
-        .collect()
+    }
+    let node = &body[id];
+    Some(Attribute {
+        ancestry: cx.ancestry(node.ty?, file),
+        arguments: call.arguments,
+        named,
+        source: cx.text(file, node.span),
+        file,
+        at: node.span.start,
+    })
 }
 
 /// The call of `base` or `this` that a constructor of the source makes, given a call of it.
@@ -115,12 +126,12 @@ fn base_call<'s>(
         || cx.sites_of(Symbol::Type(cx.model.member(constructor).owner)).first().copied();
     let site = cx.code_of(constructor).or_else(header_of_class)?;
     let body = cx.body(site);
-    let constructs = |id: &BoundId| match &body[*id].kind {
-        BoundKind::Call(call) => matches!(call.role, Role::New | Role::Implicit),
-        BoundKind::Unresolved(failure) => failure.role == Role::New,
+    let constructs = |&id: &BoundId| match body.shape(id) {
+        Bound::Call { call, .. } => matches!(call.role, Role::New | Role::Implicit),
+        Bound::Unresolved { failure, .. } => failure.role == Role::New,
         _ => false,
     };
-    let inner = body[body.root].children.iter().copied().find(constructs)?;
+    let inner = body.children(body.root).find(constructs)?;
     let frame = evaluator.open_for(site, constructor, call);
     evaluator.invocation(frame, inner)
 }

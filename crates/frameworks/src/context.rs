@@ -182,7 +182,7 @@ impl<'s> Context<'s> {
         if let Some(body) = bodies().get(site) {
             return body.clone();
         }
-        let body = Arc::new(self.model.bind(self.snapshot.outline(site.place.file), site, None));
+        let body = Arc::new(self.snapshot.semantics(self.control).uninterrupted_body(site));
         bodies().entry(*site).or_insert(body).clone()
     }
 

@@ -1,5 +1,6 @@
 //! Why a question has no answer.
 
+use sharpsight_semantic::Cancelled;
 use sharpsight_workspace::WorkspaceError;
 
 #[derive(Debug)]
@@ -102,6 +103,12 @@ impl From<WorkspaceError> for AnalysisError {
             kind: ErrorKind::Workspace(error),
             candidates: Vec::new(),
         }
+    }
+}
+
+impl From<Cancelled> for AnalysisError {
+    fn from(cancelled: Cancelled) -> Self {
+        WorkspaceError::from(cancelled).into()
     }
 }
 

@@ -1,7 +1,6 @@
 //! Small facts about how an [`Entity`] is declared.
 
-use sharpsight_semantic::MemberFlags;
-use sharpsight_syntax::Shape;
+use sharpsight_semantic::{Attribute, MemberFlags};
 
 use crate::entity::Entity;
 use crate::hierarchy::Family;
@@ -40,27 +39,18 @@ impl<'s> Entity<'s> {
     pub fn is_static(&self) -> bool {
         self.member().is_some_and(|id| self.model().member(id).is_static())
     }
-}
 
-/// The names of the attributes on all its declarations, without namespace and `Attribute`.
-pub fn attribute_names<'s>(entity: Entity<'s>) -> Vec<&'s str> {
-    let nodes = entity.places().into_iter().flat_map(|place| {
-        let tree = entity.snapshot.outline(place.file);
-        let parameter = place
-            .declarator
-            .filter(|&id| tree.node(id).kind() == sharpsight_syntax::Kind::Parameter);
-        tree.node(parameter.unwrap_or(place.node)).children()
-    });
-    let name = |text: &'s str| {
-        text.split('<').next()?.rsplit(['.', ':']).next().map(|it| it.trim_end_matches("Attribute"))
-    };
-    nodes
-        .filter_map(|node| {
-            if let Shape::Attribute { name: written, .. } = node.shape() {
-                name(written.text())
-            } else {
-                None
-            }
-        })
-        .collect()
+    /// The attributes on all its declarations. A constructor that the compiler declares has those
+    /// of its type.
+    pub fn attributes(&self) -> impl Iterator<Item = Attribute<'s>> + use<'s> {
+        let (semantics, symbol) = (self.snapshot.uncancellable_semantics(), self.symbol);
+        self.places().into_iter().flat_map(move |place| semantics.attributes_at(symbol, place))
+    }
+
+    /// The attributes on its parameters, or on those of its primary constructor.
+    pub fn parameter_attributes(&self) -> impl Iterator<Item = Attribute<'s>> + use<'s> {
+        let (semantics, symbol) = (self.snapshot.uncancellable_semantics(), self.symbol);
+        let places = self.places().into_iter();
+        places.flat_map(move |place| semantics.parameter_attributes_at(symbol, place))
+    }
 }

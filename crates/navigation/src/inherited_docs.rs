@@ -122,15 +122,14 @@ impl<'s> Entity<'s> {
         let tag = comment.text.find("<inheritdoc")?;
         let end = tag + comment.text[tag..].find(['(', '[', '>'])?;
         let name = Span::new(comment.span.start + tag as u32, comment.span.start + end as u32);
-        let is_its = |site: &&_| matches!(site, sharpsight_semantic::BodySite { kind: BodyKind::Doc { .. }, place: at, .. } if at.node == place.node);
-        let site = self.snapshot.bodies(place.file).iter().find(is_its)?;
-        let uses = model
-            .bind(tree, site, None)
-            .uses(model)
-            .into_iter()
-            .filter(|found| name.covers(found.site));
-        let is_variable =
-            |found: &sharpsight_semantic::Use| matches!(found.target, Ok(Symbol::TypeParameter(_)));
-        Some(self.related(uses.rev().find(|found| !is_variable(found))?.target.ok()?))
+        let site = self.snapshot.bodies(place.file).iter().find(|site| {
+            matches!(site.kind, BodyKind::Doc { .. }) && site.place.node == place.node
+        })?;
+        let uses = self.snapshot.uncancellable_semantics().uninterrupted_body(site).uses(model);
+        // In `List{T}.Add`, the last name that is no type parameter is the one that is meant.
+        let last = uses.into_iter().rfind(|found| {
+            name.covers(found.site) && !matches!(found.target, Ok(Symbol::TypeParameter(_)))
+        })?;
+        Some(self.related(last.target.ok()?))
     }
 }

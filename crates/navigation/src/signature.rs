@@ -3,8 +3,8 @@
 
 use serde_json::{Value, json};
 use sharpsight_semantic::{
-    Access, BoundKind, Constant, Known, MemberFlags, MemberId, MemberKind, MemberRef, Model,
-    Parameter, Place, Qualify, Symbol, Ty, TypeFlags, TypeId, TypeKind,
+    Access, Bound, Constant, Known, MemberFlags, MemberId, MemberKind, MemberRef, Model, Parameter,
+    Place, Qualify, Symbol, Ty, TypeFlags, TypeId, TypeKind,
 };
 use sharpsight_syntax::{Kind, Node, Shape};
 
@@ -51,11 +51,16 @@ impl Entity<'_> {
             _ => None,
         });
         let inferred = || {
-            self.snapshot.bodies(file).iter().filter(|site| site.span.contains(at)).find_map(|site| {
-                let body = model.bind(tree, site, None);
-                let declares = |&id: &_| matches!(body[id].kind, BoundKind::Declare(it) if name_of(model, it) == name);
-                let id = body.descendants().filter(declares).filter(|&id| body[id].span.contains(at)).last()?;
-                Some(format!("{} {name}", model.display(body[id].ty?, Qualify::Types)))
+            let semantics = self.snapshot.uncancellable_semantics();
+            let mut sites = self.snapshot.bodies(file).iter().filter(|site| site.span.contains(at));
+            sites.find_map(|site| {
+                let body = semantics.uninterrupted_body(site);
+                let declarations = body.descendants().filter(|&id| {
+                    let Bound::Declare { symbol, .. } = body.shape(id) else { return false };
+                    name_of(model, symbol) == name && body[id].span.contains(at)
+                });
+                let ty = body[declarations.last()?].ty?;
+                Some(format!("{} {name}", model.display(ty, Qualify::Types)))
             })
         };
         Some(format!("{} {}", self.kind(), written.or_else(inferred)?))

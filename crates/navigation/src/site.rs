@@ -3,15 +3,14 @@
 
 use serde_json::Value as Json;
 use sharpsight_semantic::{
-    BoundKind, Call, ConversionKind, FileId, MemberKind, MemberRef, Model, NullState, Nullability,
-    Qualify, RefKind, Symbol, Ty, Use,
+    Bound, BoundCode, BoundRef, Call, ConversionKind, FileId, MemberKind, MemberRef, Model,
+    NullState, Nullability, Qualify, RefKind, Symbol, Ty, Use,
 };
 use sharpsight_syntax::{Kind, Node, Shape, Span};
 use sharpsight_workspace::{Control, Snapshot};
 
 use crate::entity::{Entity, distinct};
 use crate::error::AnalysisError;
-use crate::expressions::Expressions;
 use crate::location::{Location, inputs_of, project_of};
 use crate::signature::{constant_json, constructed_signature};
 use crate::unresolved::Cause;
@@ -114,31 +113,27 @@ fn site_at<'s>(
     control: &Control,
 ) -> Result<Option<Site<'s>>, AnalysisError> {
     let (tree, mut uses) = (snapshot.outline(file), Vec::new());
-    let sites: Vec<_> = snapshot
-        .bodies(file)
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| it.span.contains(offset))
-        .collect();
-    for &(index, _) in &sites {
-        uses.extend(&snapshot.facts(file, index, control)?.uses);
+    for (index, site) in snapshot.bodies(file).iter().enumerate() {
+        if site.span.contains(offset) {
+            uses.extend(&snapshot.facts(file, index, control)?.uses);
+        }
     }
-    let known = Expressions::new(snapshot.model(), tree, sites.iter().map(|&(_, site)| *site));
-    let reader = Reader { snapshot, model: snapshot.model(), file, known, uses };
+    let code = snapshot.semantics(control).code_at(file, offset)?;
+    let reader = Reader { snapshot, model: snapshot.model(), file, code, uses };
     let outer = tree.node_at(offset);
     let body = (outer.kind() == Kind::Deferred).then(|| tree.parse_deferred(outer));
     Ok(reader.site(body.as_ref().map_or(outer, |body| body.node_at(offset)), offset))
 }
 
-struct Reader<'s> {
+struct Reader<'s, 'c> {
     snapshot: &'s Snapshot,
     model: &'s Model,
     file: FileId,
-    known: Expressions<'s>,
+    code: BoundCode<'c>,
     uses: Vec<&'s Use>,
 }
 
-impl<'s> Reader<'s> {
+impl<'s> Reader<'s, '_> {
     fn site(&self, innermost: Node, offset: u32) -> Option<Site<'s>> {
         let node = self.expression_at(innermost);
         let failed = self.uses.iter().filter_map(|found| found.target.as_ref().err());
@@ -151,18 +146,17 @@ impl<'s> Reader<'s> {
         let failure = own.map(|own| self.failure(failed.remove(own)));
         // A name that is looked for twice, as a type and as a constructor, fails once.
         failed.retain(|other| !own_name.contains(other.site.start));
-        let bound = self.known.bound(node);
+        let bound = self.code.node_at(node);
         if bound.is_none() && failure.is_none() {
             return None;
         }
-        let (target, arguments) = match bound.map(|bound| &bound.kind) {
-            Some(BoundKind::Call(call)) => {
+        let (target, arguments) = match bound.map(BoundRef::shape) {
+            Some(Bound::Call { call, .. }) => {
                 (Some(self.target(&call.target, call.is_extension)), self.arguments(node, call))
             }
-            Some(
-                BoundKind::Member { member, .. }
-                | BoundKind::MethodReference { method: member, .. },
-            ) => (Some(self.target(member, false)), Vec::new()),
+            Some(Bound::Member { member, .. } | Bound::MethodReference { method: member, .. }) => {
+                (Some(self.target(member, false)), Vec::new())
+            }
             _ if node.kind() == Kind::Tuple => (None, Vec::new()),
             _ => (
                 None,
@@ -196,7 +190,7 @@ impl<'s> Reader<'s> {
                     name == node
                 }
                 Shape::Invocation { target, .. } => {
-                    target == node && self.known.bound(node).is_none()
+                    target == node && self.code.node_at(node).is_none()
                 }
                 Shape::ObjectCreation { ty: Some(ty), .. }
                 | Shape::PrimaryBase { ty, .. }
@@ -217,11 +211,12 @@ impl<'s> Reader<'s> {
 
     fn value(&self, node: Node) -> Value<'s> {
         let text = node.text().split_whitespace().collect::<Vec<_>>().join(" ");
-        let Some((facts, bound)) = self.known.facts(node).zip(self.known.bound(node)) else {
+        let Some((facts, bound)) = self.code.facts(node).zip(self.code.node_at(node)) else {
             return Value { text, ..Value::default() };
         };
-        let variable = match bound.kind {
-            BoundKind::Variable { symbol, site } => {
+        let (shape, bound) = (bound.shape(), bound.node());
+        let variable = match shape {
+            Bound::Variable { symbol, site } => {
                 let declared_at =
                     variables::declaration_of(self.snapshot, symbol, self.file, site.start);
                 bound.ty.map(|ty| {
@@ -242,7 +237,7 @@ impl<'s> Reader<'s> {
             ty: facts.ty.map(|ty| self.display(ty)),
             converted_type: facts.converted.map(|ty| self.display(ty)),
             conversion: self
-                .known
+                .code
                 .conversion(node)
                 .filter(|_| facts.converted.is_some())
                 .map(conversion_name),

@@ -3,8 +3,9 @@
 //!
 //! A [`Model`] is one generation of symbols over some compilations. It is built from outlines and
 //! assemblies, opens no file, and works everything out on demand. [`Model::declarations`] lists
-//! what a file declares, [`Model::bodies`] what there is to bind in it, and [`Model::bind`] gives a
-//! [`Body`], whose [`Body::uses`] say what each name and each unspelled call refers to.
+//! what a file declares, and [`Model::bodies`] what there is to bind in it. [`Semantics`] binds
+//! those: it gives a [`Body`], whose [`Body::uses`] say what each name and each unspelled call
+//! refers to.
 
 mod bind;
 mod bound;
@@ -23,6 +24,7 @@ mod model;
 mod names;
 mod oracle;
 mod scopes;
+mod semantics;
 mod symbols;
 mod types;
 mod uses;
@@ -39,6 +41,10 @@ pub use member_names::operator_token;
 pub use model::{CompilationInput, Model, NamespaceRef, Reference, ReferenceTarget};
 pub use oracle::OracleRow;
 pub use scopes::{Local, LocalKind, Scopes};
+pub use semantics::{
+    ArgumentFacts, Attribute, AttributeArgument, BoundCode, BoundRef, Cancelled, ExpressionFacts,
+    Outlines, Semantics,
+};
 pub use sharpsight_metadata::{
     Access, Constraints, MemberFlags, MemberKind, Nullability, RefKind, TypeFlags, Variance,
 };

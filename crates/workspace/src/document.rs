@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use sharpsight_semantic::{BodySite, Fault, FileId, Model};
+use sharpsight_semantic::{BodySite, Fault, FileId, Model, Semantics};
 use sharpsight_syntax::Tree;
 
 use crate::{BodyFacts, Control, WorkspaceError};
@@ -79,20 +79,23 @@ impl Document {
     /// is not kept.
     pub fn facts(
         &self,
-        model: &Model,
+        semantics: Semantics<'_>,
         file: FileId,
         site: usize,
         focus: Option<&[u32]>,
         control: &Control,
     ) -> Result<&BodyFacts, WorkspaceError> {
+        let model = semantics.model();
         let bodies = self.bodies(model, file);
         let Learned { whole, focused } = &bodies.facts[site];
         if let Some(facts) = whole.get() {
             return Ok(facts);
         }
-        let bind = |focus| -> Result<BodyFacts, WorkspaceError> {
-            let cancellation = Some(control.cancellation());
-            let body = model.bind_around(&self.outline, &bodies.sites[site], focus, cancellation);
+        let bind = |focus: Option<&[u32]>| -> Result<BodyFacts, WorkspaceError> {
+            let body = match focus {
+                Some(offsets) => semantics.body_around(&bodies.sites[site], offsets)?,
+                None => semantics.body(&bodies.sites[site])?,
+            };
             control.check()?;
             Ok(BodyFacts::of(model, body))
         };

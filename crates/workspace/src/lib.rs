@@ -33,6 +33,7 @@ mod misread;
 mod pack_docs;
 mod projects;
 mod reader;
+mod semantics;
 mod snapshot;
 mod source_file;
 mod sources;

@@ -9,8 +9,8 @@ use sharpsight_markup::{
     type_parameter,
 };
 use sharpsight_semantic::{
-    Access, CompilationId, Constant, Known, MemberId, MemberKind, MemberRef, Model, Qualify,
-    ReferenceTarget, Symbol, Ty, TypeFlags, TypeId,
+    Access, Attribute, CompilationId, Constant, Known, MemberId, MemberKind, MemberRef, Model,
+    Qualify, ReferenceTarget, Semantics, Symbol, Ty, TypeFlags, TypeId,
 };
 
 const MAX_ARITY: u16 = 6;
@@ -112,19 +112,19 @@ impl<'m> ModelTypes<'m> {
         attribute: &str,
         argument: Option<&str>,
     ) -> Vec<Option<String>> {
-        let text = |arguments: Vec<(Option<sharpsight_semantic::Name>, Option<Constant>)>| {
-            arguments.into_iter().find_map(|(name, value)| match value {
-                Some(Constant::String(text)) if name.map(|name| name.as_str()) == argument => {
-                    Some(text.to_string())
-                }
+        let text = |found: Attribute| {
+            let mut named = found.arguments().filter(|it| it.name.as_deref() == argument);
+            named.find_map(|it| match it.constant()? {
+                Constant::String(text) => Some(text.to_string()),
                 _ => None,
             })
         };
-        self.model.written_attributes(symbol, attribute).into_iter().map(text).collect()
+        let attributes = Semantics::as_built(self.model).attributes(symbol);
+        attributes.filter(|found| found.name() == attribute).map(text).collect()
     }
 
     fn has_attribute(&self, id: MemberId, attribute: &str) -> bool {
-        !self.model.written_attributes(Symbol::Member(id), attribute).is_empty()
+        Semantics::as_built(self.model).has_attribute(Symbol::Member(id), attribute)
     }
 
     fn tag_helper(&self, id: TypeId) -> Option<TagHelper> {

@@ -137,7 +137,7 @@ impl Snapshot {
         focus: Option<&[u32]>,
         control: &Control,
     ) -> Result<&BodyFacts, WorkspaceError> {
-        self.document(file).facts(&self.model, file, body, focus, control)
+        self.document(file).facts(self.semantics(control), file, body, focus, control)
     }
 
     /// The faults of a file's bodies and declarations, beside the syntax errors of its outline.

@@ -168,10 +168,10 @@ fn compare_focused_binding(solution: &Path) -> (usize, usize) {
         .filter_map(|file| file.ids.first())
         .flat_map(|&file| snapshot.bodies(file))
     {
-        let tree = snapshot.outline(site.place.file);
-        let whole = model.bind(tree, site, None).uses(model);
+        let semantics = snapshot.uncancellable_semantics();
+        let whole = semantics.body(site).unwrap().uses(model);
         for at in whole.iter().map(|found| found.site.start) {
-            let focused = model.bind_around(tree, site, Some(&[at]), None).uses(model);
+            let focused = semantics.body_around(site, &[at]).unwrap().uses(model);
             let here = |uses: &[Use]| {
                 Vec::from_iter(uses.iter().filter(|found| found.site.start == at).cloned())
             };

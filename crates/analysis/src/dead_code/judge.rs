@@ -1,7 +1,7 @@
 //! Judges one type or member apart from its uses: whether something unseen keeps it, or could.
 
 use sharpsight_frameworks::Context;
-use sharpsight_navigation::{Entity, attribute_names, inputs_of, name_of, owner_of};
+use sharpsight_navigation::{Entity, inputs_of, name_of, owner_of};
 use sharpsight_semantic::{
     Access, MemberFlags, MemberId, MemberKind, Model, Symbol, TypeFlags, TypeId, TypeKind,
 };
@@ -28,7 +28,7 @@ pub(super) struct Judge<'a, 's> {
 }
 
 pub(crate) fn has_telling_attribute(entity: Entity) -> bool {
-    attribute_names(entity).iter().any(|name| !tables::is_inert(name))
+    entity.attributes().any(|attribute| !tables::is_inert(attribute.name()))
 }
 
 /// Whether other assemblies can name a type.
@@ -193,9 +193,8 @@ impl<'s> Judge<'_, 's> {
         let has_source_base = || self.graph.edges_from(node).any(|edge| edge.kind.is_subtyping());
         let has_unknown_base = || model.supertypes(model.instance_type(owner)).unknown.is_some();
         let is_stored = || {
-            attribute_names(entity.related(Symbol::Type(owner)))
-                .iter()
-                .any(|it| tables::STORING_ATTRIBUTES.contains(it))
+            let mut attributes = entity.related(Symbol::Type(owner)).attributes();
+            attributes.any(|it| tables::STORING_ATTRIBUTES.contains(&it.name()))
         };
         let is_only_constructor = || {
             model.members_named(owner, member.name).len() == 1

@@ -1,8 +1,8 @@
 //! `dump expressions`: types, type arguments, argument maps and null states. docs/conformance.md
 //! defines the rows.
 
-use sharpsight_navigation::{AnalysisError, Expressions};
-use sharpsight_semantic::{Model, NullState, Nullability, Ty, TyKind, TypeId};
+use sharpsight_navigation::AnalysisError;
+use sharpsight_semantic::{BoundCode, Model, NullState, Nullability, Ty, TyKind, TypeId};
 use sharpsight_syntax::{Kind, LambdaKind, Node, Shape, Span, Tree};
 use sharpsight_workspace::{Control, Snapshot};
 
@@ -59,18 +59,18 @@ const EXPRESSIONS: &[Kind] = {
 pub fn expressions(snapshot: &Snapshot, control: &Control) -> Result<Vec<String>, AnalysisError> {
     for_each_file(snapshot, control, |file| {
         let (model, tree) = (snapshot.model(), snapshot.outline(file));
-        let known = Expressions::new(model, tree, model.bodies(file, tree));
-        let mut rows = Rows { model, known, rows: Vec::new(), unrecorded: Span::default() };
+        let code = snapshot.semantics(control).code_in(file)?;
+        let mut rows = Rows { model, code, rows: Vec::new(), unrecorded: Span::default() };
         rows.add_tree(tree);
         rows.rows.sort_unstable();
         rows.rows.dedup();
-        rows_text(snapshot, file, rows.rows)
+        Ok(rows_text(snapshot, file, rows.rows))
     })
 }
 
 struct Rows<'a> {
     model: &'a Model,
-    known: Expressions<'a>,
+    code: BoundCode<'a>,
     rows: Vec<Row>,
     /// The latest stretch of syntax without `flow` rows.
     unrecorded: Span,
@@ -100,7 +100,7 @@ impl Rows<'_> {
                 _ => {}
             }
             if node.children().any(|child| child.kind() == Kind::Argument) {
-                for argument in self.known.arguments(node) {
+                for argument in self.code.arguments(node) {
                     let prefix = if argument.is_expanded { "params:" } else { "" };
                     self.rows.push((
                         argument.at,
@@ -116,7 +116,7 @@ impl Rows<'_> {
     }
 
     fn add_type_arguments(&mut self, name: Node<'_>) {
-        let types = self.known.type_arguments(name).unwrap_or_default();
+        let types = self.code.type_arguments(name).unwrap_or_default();
         if !types.is_empty() && types.iter().all(|&ty| self.model.unknown_within(ty).is_none()) {
             self.rows.push((
                 name.span().start,
@@ -133,7 +133,7 @@ impl Rows<'_> {
     }
 
     fn add_types(&mut self, node: Node<'_>) {
-        let Some(facts) = self.known.facts(node) else { return };
+        let Some(facts) = self.code.facts(node) else { return };
         if facts
             .ty
             .into_iter()

@@ -24,7 +24,7 @@ type Row = (u32, &'static str, String);
 fn for_each_file(
     snapshot: &Snapshot,
     control: &Control,
-    rows: impl Fn(FileId) -> String + Sync,
+    rows: impl Fn(FileId) -> Result<String, AnalysisError> + Sync,
 ) -> Result<Vec<String>, AnalysisError> {
     control.report("Binding every body");
     let mut files = Scope::everything(snapshot).files();
@@ -36,7 +36,7 @@ fn for_each_file(
     });
     let of_file = |file: FileId| {
         control.check()?;
-        Ok(rows(file))
+        rows(file)
     };
     files.into_par_iter().map(of_file).collect()
 }
@@ -46,7 +46,7 @@ fn for_each_file(
 pub fn bindings(snapshot: &Snapshot, control: &Control) -> Result<Vec<String>, AnalysisError> {
     let model = snapshot.model();
     for_each_file(snapshot, control, |file| {
-        rows_text(snapshot, file, model.oracle_rows(file, snapshot.outline(file)))
+        Ok(rows_text(snapshot, file, model.oracle_rows(file, snapshot.outline(file))))
     })
 }
 
@@ -66,11 +66,10 @@ fn rows_text(snapshot: &Snapshot, file: FileId, rows: Vec<Row>) -> String {
 pub fn unresolved(snapshot: &Snapshot, control: &Control) -> Result<Vec<String>, AnalysisError> {
     for_each_file(snapshot, control, |file| {
         let (model, tree) = (snapshot.model(), snapshot.outline(file));
-        let uses = model
-            .bodies(file, tree)
-            .into_iter()
-            .flat_map(|site| model.bind(tree, &site, None).uses(model));
-        let mut uses: Vec<Use> = uses.collect();
+        let mut uses: Vec<Use> = Vec::new();
+        for site in model.bodies(file, tree) {
+            uses.extend(snapshot.semantics(control).body(&site)?.uses(model));
+        }
         uses.sort_by_key(|found| found.at);
         let (path, framework) = (
             &snapshot.source(file).relative_path,
@@ -87,7 +86,7 @@ pub fn unresolved(snapshot: &Snapshot, control: &Control) -> Result<Vec<String>,
                 unresolved.code().map_or(0, |code| code.0)
             )
         };
-        uses.into_iter().filter_map(|found| found.target.err()).map(row).collect()
+        Ok(uses.into_iter().filter_map(|found| found.target.err()).map(row).collect())
     })
 }
 

@@ -6,11 +6,10 @@ use sharpsight_navigation::{
     Entity, Location, Reference, ReferenceKind, inputs_of, name_of, owner_of,
 };
 use sharpsight_semantic::{Place, Symbol};
-use sharpsight_syntax::{Kind, Node, Shape};
+use sharpsight_syntax::Kind;
 use sharpsight_workspace::Snapshot;
 
 use super::fixtures::lineage;
-use super::recognition::attributes_within;
 
 /// How the names of such attributes end, in all four frameworks.
 const ENDINGS: [&str; 3] = ["Source", "MemberData", "DynamicData"];
@@ -48,15 +47,14 @@ impl<'s> DataSources<'s> {
     }
 
     fn add(&mut self, snapshot: &'s Snapshot, user: Symbol, place: Place) {
-        for attribute in attributes_within(snapshot, place) {
-            let Shape::Attribute { name, args, .. } = attribute.shape() else { continue };
-            let name =
-                name.text().split('<').next().unwrap_or_default().trim_end_matches("Attribute");
-            if !ENDINGS.iter().any(|ending| name.ends_with(ending)) {
+        let semantics = snapshot.uncancellable_semantics();
+        let of_parameters = semantics.parameter_attributes_at(user, place);
+        for attribute in semantics.attributes_at(user, place).chain(of_parameters) {
+            if !ENDINGS.iter().any(|ending| attribute.name().ends_with(ending)) {
                 continue;
             }
-            let values = args.iter().filter_map(|argument| argument.children().last());
-            for literal in values.filter(|value: &Node| value.kind() == Kind::Literal) {
+            let values = attribute.arguments().map(|argument| argument.value);
+            for literal in values.filter(|value| value.kind() == Kind::Literal) {
                 let named = literal.text().trim_matches(['@', '"']);
                 self.by_name.entry(named).or_default().push(Mention {
                     user: Entity::new(snapshot, user),

@@ -8,7 +8,7 @@ use sharpsight_semantic::{MemberKind, Model, Symbol, TypeFlags, TypeId, TypeKind
 use sharpsight_workspace::{Control, Snapshot};
 
 use super::frameworks::{Framework, TestRole};
-use super::recognition::{Recognition, attributes_at, by_attribute, marks};
+use super::recognition::{Recognition, by_attribute, marks};
 
 /// A type and its base classes, as far as they are source.
 pub(super) fn lineage(model: &Model, id: TypeId) -> impl Iterator<Item = TypeId> {
@@ -24,8 +24,8 @@ fn tested_interfaces(snapshot: &Snapshot, id: TypeId) -> Vec<TypeId> {
         .skip(1)
         .filter_map(|ty| model.definition(ty));
     let has_marked_member = |id: TypeId| {
-        let mut places = model.members(id).filter_map(|member| model.place(member));
-        places.any(|place| attributes_at(snapshot, place).next().is_some())
+        let semantics = snapshot.uncancellable_semantics();
+        model.members(id).any(|it| semantics.attributes(Symbol::Member(it)).next().is_some())
     };
     let has_xunit_v3 = || {
         let mut packages = model
@@ -118,7 +118,7 @@ pub(super) fn is_explicit(test: Entity) -> bool {
 }
 
 pub(super) fn has_explicit_attribute(entity: Entity) -> bool {
-    !entity.model().written_attributes(entity.symbol, "Explicit").is_empty()
+    entity.snapshot.uncancellable_semantics().has_attribute(entity.symbol, "Explicit")
 }
 
 /// What stands for a class in the names of its tests.
@@ -135,17 +135,13 @@ pub(super) enum Naming {
 pub(super) fn naming(class: Entity, control: &Control) -> Result<Naming, AnalysisError> {
     let (model, Symbol::Type(id)) = (class.model(), class.symbol) else { return Ok(Naming::Plain) };
     for owner in lineage(model, id) {
-        let fixtures = model.written_attributes(Symbol::Type(owner), "TestFixture");
-        if fixtures.iter().flatten().any(|(name, _)| name.is_some_and(|name| name == "TestName")) {
+        let owner = class.related(Symbol::Type(owner));
+        let fixtures = owner.attributes().filter(|attribute| attribute.name() == "TestFixture");
+        let mut arguments = fixtures.flat_map(|fixture| fixture.arguments());
+        if arguments.any(|argument| argument.name.is_some_and(|name| name == "TestName"))
+            || marks(owner, control)?.iter().any(|mark| mark.attribute == "TestFixtureSource")
+        {
             return Ok(Naming::Own);
-        }
-        for &place in model.parts(owner) {
-            if marks(class.snapshot, place, control)?
-                .iter()
-                .any(|mark| mark.attribute == "TestFixtureSource")
-            {
-                return Ok(Naming::Own);
-            }
         }
     }
     let takes_arguments = model.members(id).any(|member| {

@@ -2,8 +2,7 @@
 
 use sharpsight_navigation::{AnalysisError, Entity, inputs_of};
 use sharpsight_semantic::{
-    BodyKind, CompilationId, FileId, MemberId, MemberKind, Model, Place, Symbol, TyKind, TypeId,
-    Usage,
+    CompilationId, FileId, MemberId, MemberKind, Model, Symbol, TyKind, TypeId,
 };
 use sharpsight_syntax::{Kind, List, Node, Shape};
 use sharpsight_workspace::{Control, Snapshot};
@@ -52,82 +51,39 @@ pub(super) fn by_attribute(
     control: &Control,
 ) -> Result<Option<Recognition>, AnalysisError> {
     let model = entity.model();
-    let declarations: Vec<_> = match entity.symbol {
-        Symbol::Type(_) => entity.places(),
+    let declarations: Vec<Entity> = match entity.symbol {
+        Symbol::Type(_) => vec![entity],
         Symbol::Member(id) if model.member(id).kind == MemberKind::Method => {
             let chain = std::iter::successors(Some(id), |&id| Some(model.overridden(id)?.id));
-            chain
-                .filter_map(|id| model.place(entity.related(Symbol::Member(id)).member()?))
-                .collect()
+            chain.map(|id| entity.related(Symbol::Member(id))).collect()
         }
         _ => Vec::new(),
     };
-    for place in declarations {
+    for declaration in declarations {
         let fits = |found: &Recognition| (found.role == TestRole::Fixture) == entity.is_type();
-        if let Some(found) = marks(entity.snapshot, place, control)?.into_iter().find(fits) {
+        if let Some(found) = marks(declaration, control)?.into_iter().find(fits) {
             return Ok(Some(found));
         }
     }
     Ok(None)
 }
 
-pub(super) fn attributes_at(snapshot: &Snapshot, place: Place) -> impl Iterator<Item = Node<'_>> {
-    snapshot
-        .outline(place.file)
-        .node(place.node)
-        .children()
-        .filter(|child| child.kind() == Kind::Attribute)
-}
-
-/// A declaration's attributes, and those of its parameters.
-pub(super) fn attributes_within(
-    snapshot: &Snapshot,
-    place: Place,
-) -> impl Iterator<Item = Node<'_>> {
-    let parts = snapshot.outline(place.file).node(place.node).children();
-    let of_parameters = parts
-        .filter(|part| part.kind() == Kind::Parameter)
-        .flat_map(|parameter| parameter.children());
-    attributes_at(snapshot, place)
-        .chain(of_parameters.filter(|child| child.kind() == Kind::Attribute))
-}
-
-/// What each of a declaration's attributes makes it.
-pub(super) fn marks(
-    snapshot: &Snapshot,
-    place: Place,
-    control: &Control,
-) -> Result<Vec<Recognition>, AnalysisError> {
-    let name_of = |attribute| match Node::shape(attribute) {
-        Shape::Attribute { name, .. } => Some(name),
-        _ => None,
-    };
-    let names: Vec<_> = attributes_at(snapshot, place).filter_map(name_of).collect();
-    let header = || {
-        let mut sites = snapshot.bodies(place.file).iter();
-        sites.position(|site| site.kind == BodyKind::Header && site.place.node == place.node)
-    };
-    let Some(header) = (!names.is_empty()).then(header).flatten() else { return Ok(Vec::new()) };
-    let uses = &snapshot.facts(place.file, header, control)?.uses;
-    let mark = |name: Node| {
-        let mut inside = uses
-            .iter()
-            .filter(|it| it.usage == Usage::Attribute && name.span().contains(it.site.start));
-        let class = inside.find_map(|found| match found.target {
-            Ok(Symbol::Type(id)) => Some(id),
-            _ => None,
-        });
-        let written =
-            name.text().split('<').next().unwrap_or_default().trim_start_matches("global::");
-        match class {
+/// What each attribute of a type or a method makes it.
+pub(super) fn marks(entity: Entity, control: &Control) -> Result<Vec<Recognition>, AnalysisError> {
+    let snapshot = entity.snapshot;
+    let mut found = Vec::new();
+    // A record's `Equals` has the place of its type, but not its attributes.
+    if entity.is_synthesized() {
+        return Ok(found);
+    }
+    for attribute in entity.attributes() {
+        control.check()?;
+        found.extend(match entity.model().definition(attribute.class()) {
             Some(class) => of_class(snapshot, class),
-            None => {
-                let (qualifier, simple) = written.rsplit_once('.').unwrap_or(("", written));
-                by_name(snapshot, place.file, qualifier, simple)
-            }
-        }
-    };
-    Ok(names.into_iter().filter_map(mark).collect())
+            None => by_name(snapshot, attribute.file(), attribute.qualifier(), attribute.name()),
+        });
+    }
+    Ok(found)
 }
 
 fn short(class_name: &str) -> &str {

@@ -9,7 +9,6 @@ use sharpsight_workspace::{Control, Snapshot};
 
 use super::data_sources::DataSources;
 use super::fixtures::has_explicit_attribute;
-use super::recognition::attributes_within;
 use super::targets::{TestTarget, TestTargets};
 use super::unseen::{may_be_an_entrance, may_be_called_unseen};
 use super::walk::{Level, Occasion, Role, Step, Walk};
@@ -173,10 +172,9 @@ fn leads_on(step: &Step, site: &Reference, level: Level) -> bool {
 }
 
 fn is_in_attribute(user: Entity, site: Location) -> bool {
-    user.places().into_iter().any(|place| {
-        let key = |offset| Location::new(user.snapshot, place.file, offset).key();
-        attributes_within(user.snapshot, place)
-            .any(|it| (key(it.span().start)..key(it.span().end)).contains(&site.key()))
+    user.attributes().chain(user.parameter_attributes()).any(|attribute| {
+        let key = |offset| Location::new(user.snapshot, attribute.file(), offset).key();
+        (key(attribute.span().start)..key(attribute.span().end)).contains(&site.key())
     })
 }
 

@@ -1,9 +1,9 @@
 //! Tells the members that a framework or reflection may call, where no reference shows it.
 
 use sharpsight_navigation::{Entity, direct_bases, name_of, owner_of};
+use sharpsight_semantic::Symbol;
 
 use super::frameworks::CONVENTIONAL_METHODS;
-use super::recognition::attributes_at;
 use crate::dead_code::has_telling_attribute;
 
 /// Whether it has a compiled base, or an attribute, as a route's handler does.
@@ -27,11 +27,10 @@ pub(super) fn may_be_an_entrance(entity: Entity) -> bool {
     if entity.kind() != "method" || CONVENTIONAL_METHODS.contains(&name.as_str()) {
         return true;
     }
-    let has_attribute = |&place: &_| attributes_at(entity.snapshot, place).next().is_some();
     let is_framework_type = |ty| match model.definition(ty) {
         Some(id) => !model.is_source(id) && model.type_def(id).namespace != "System",
         None => true,
     };
-    model.parts(owner).iter().any(has_attribute)
+    entity.related(Symbol::Type(owner)).attributes().next().is_some()
         || model.self_and_supertypes(model.instance_type(owner)).any(is_framework_type)
 }

@@ -154,8 +154,8 @@ impl<'s> Callees<'s> {
             Shape::Method { modifiers, .. } => modifiers.contains(Modifiers::EXTERN),
             _ => false,
         };
-        (gives_value || is_extern)
-            && model.written_attributes(Symbol::Member(id), "GeneratedRegex").is_empty()
+        let semantics = self.snapshot.uncancellable_semantics();
+        (gives_value || is_extern) && !semantics.has_attribute(Symbol::Member(id), "GeneratedRegex")
     }
 }
 

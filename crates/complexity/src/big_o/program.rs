@@ -99,8 +99,7 @@ impl<'s> Program<'s> {
     }
 
     fn bind(&self, site: &BodySite, control: &Control) -> Result<Unit, WorkspaceError> {
-        let tree = self.snapshot.outline(site.place.file);
-        let body = self.snapshot.model().bind(tree, site, Some(control.cancellation()));
+        let body = self.snapshot.semantics(control).body(site)?;
         control.check()?;
         let called = self.called_by(self.code(site, &body));
         Ok(Unit { site: *site, body, called, summary: OnceLock::new() })

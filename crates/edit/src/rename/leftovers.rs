@@ -4,8 +4,8 @@ use std::path::Path;
 
 use rayon::prelude::*;
 use sharpsight_navigation::{
-    AnalysisError, Entity, Location, attribute_names, find_references, inputs_of, is_name_char,
-    occurrences, variables,
+    AnalysisError, Entity, Location, find_references, inputs_of, is_name_char, occurrences,
+    variables,
 };
 use sharpsight_semantic::{FileId, Symbol};
 use sharpsight_syntax::{DocTarget, Kind, Shape, Span};
@@ -255,12 +255,12 @@ fn stored_names(subject: Entity, old: &str) -> Vec<Leftover> {
     let is_marked = [subject]
         .into_iter()
         .chain(owner)
-        .flat_map(attribute_names)
-        .any(|name| STORING_ATTRIBUTES.contains(&name));
+        .flat_map(|entity| entity.attributes())
+        .any(|attribute| STORING_ATTRIBUTES.contains(&attribute.name()));
     let is_bound_by_name = holder.is_some_and(|method| {
-        attribute_names(method)
-            .iter()
-            .any(|name| name.starts_with("Http") || *name == "JsonConstructor")
+        method
+            .attributes()
+            .any(|it| it.name().starts_with("Http") || it.name() == "JsonConstructor")
     });
     let is_public = subject.accessibility() == Some("public");
     let is_handed_over = |owner: Entity| {

@@ -1,83 +1,46 @@
 //! Signs that a source generator whose output is not at hand uses a member.
 
-use sharpsight_semantic::{BodyKind, Place, Role, Use};
-use sharpsight_syntax::{Shape, Span};
-use sharpsight_workspace::{Control, Snapshot};
+use sharpsight_semantic::{Attribute, Symbol};
 
 use crate::entity::Entity;
-use crate::error::AnalysisError;
 use crate::generators::Generators;
 use crate::location::inputs_of;
 use crate::unresolved::{Cause, Unresolved};
 
-/// The member itself if it implements a partial member that nothing defines; or else, in a partial
-/// type, its first attribute that is of an unknown class, or that a generator which has not been
-/// built may read.
-pub(super) fn sign_of_use<'s>(
-    entity: Entity<'s>,
-    control: &Control,
-) -> Result<Option<Unresolved<'s>>, AnalysisError> {
-    let (snapshot, model) = (entity.snapshot, entity.model());
-    let written = entity.member().filter(|&id| !model.member(id).is_synthesized());
-    let Some((id, place)) = written.and_then(|id| Some((id, model.place(id)?))) else {
-        return Ok(None);
-    };
+/// Where a member shows that generated code may use it: its name, if it implements a partial member
+/// that nothing defines; or else, in a partial type, an attribute that a generator may read.
+pub(super) fn sign_of_use(entity: Entity<'_>) -> Option<Unresolved<'_>> {
+    let model = entity.model();
+    let id = entity.member().filter(|&id| !model.member(id).is_synthesized())?;
+    let place = model.place(id)?;
     let at = if model.lacks_defining_part(id) {
-        Some(entity.name_offset(place))
+        entity.name_offset(place)
     } else if model.is_partial(model.member(id).owner) && model.generated_for(id).is_none() {
-        attribute_for_generator(snapshot, place, control)?
+        let mark = entity.attributes().find(|&attribute| awaits_generator(entity, attribute))?;
+        mark.name_span().start
     } else {
-        None
+        return None;
     };
-    Ok(at.map(|at| Unresolved {
-        enclosing: Some(entity),
-        ..Unresolved::new(snapshot, Cause::GeneratedUse, place.file, at)
-    }))
+    let sign = Unresolved::new(entity.snapshot, Cause::GeneratedUse, place.file, at);
+    Some(Unresolved { enclosing: Some(entity), ..sign })
 }
 
-fn attribute_for_generator(
-    snapshot: &Snapshot,
-    place: Place,
-    control: &Control,
-) -> Result<Option<u32>, AnalysisError> {
-    let children = snapshot.outline(place.file).node(place.node).children();
-    let names: Vec<Span> = children
-        .filter_map(|child| {
-            if let Shape::Attribute { name, .. } = child.shape() { Some(name.span()) } else { None }
-        })
-        .collect();
-    let mut bodies = snapshot.bodies(place.file).iter();
-    let header =
-        bodies.position(|site| site.kind == BodyKind::Header && site.place.node == place.node);
-    let Some(header) = header.filter(|_| !names.is_empty()) else { return Ok(None) };
-    let is_for_generator = |found: &&Use| {
-        found.role == Role::Name
-            && names.iter().any(|name| name.contains(found.site.start))
-            && found
-                .target
-                .as_ref()
-                .map_or(true, |&symbol| awaits_generator(Entity::new(snapshot, symbol), place))
+/// Whether an attribute on `member` is of an unknown class, or comes with a generator in a
+/// compilation that has no generator's output.
+fn awaits_generator(member: Entity, attribute: Attribute) -> bool {
+    let (snapshot, model) = (member.snapshot, member.model());
+    let ty = attribute.class();
+    let class = match model.definition(ty) {
+        Some(class) if model.unknown_within(ty).is_none() => member.related(Symbol::Type(class)),
+        _ => return true,
     };
-    Ok(snapshot
-        .facts(place.file, header, control)?
-        .uses
-        .iter()
-        .find(is_for_generator)
-        .map(|found| found.site.start))
-}
-
-/// Whether an attribute comes with a generator, in a compilation that has no generator's output.
-fn awaits_generator(attribute: Entity, place: Place) -> bool {
-    let (snapshot, id) = (attribute.snapshot, place.file.compilation);
-    let inputs = inputs_of(snapshot, id);
-    if !inputs.built_sources.is_empty()
-        || !inputs.generated_files.is_empty()
-        || attribute.kind() == "namespace"
-    {
+    let compilation = attribute.file().compilation;
+    let inputs = inputs_of(snapshot, compilation);
+    if !inputs.built_sources.is_empty() || !inputs.generated_files.is_empty() {
         return false;
     }
-    match attribute.assembly() {
-        Some(assembly) => Generators::new(snapshot).may_read_attributes_of(id, assembly),
+    match class.assembly() {
+        Some(assembly) => Generators::new(snapshot).may_read_attributes_of(compilation, assembly),
         None => inputs.has_analyzer_projects,
     }
 }

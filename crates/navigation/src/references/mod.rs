@@ -159,7 +159,7 @@ fn search<'s>(
     unbound.extend(lost_to_syntax_errors(snapshot, filter, &files, &words, control)?);
     unbound.retain(|site| target.is_accessible_from(site.enclosing));
     sites.extend(unbound);
-    sites.extend(generated::sign_of_use(target.entity, control)?);
+    sites.extend(generated::sign_of_use(target.entity));
     let reach = target.reach();
     let is_in_reach = |at: &Location| {
         let holds = |extent: &Extent| {

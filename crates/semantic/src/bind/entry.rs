@@ -20,13 +20,13 @@ const NODES_FOR_FREE: usize = 400_000;
 impl Model {
     /// Binds a site of a file, given the file's current tree. Once `cancel` is set, calls are left
     /// unresolved.
-    pub fn bind(&self, tree: &Tree, site: &BodySite, cancel: Option<&AtomicBool>) -> Body {
+    pub(crate) fn bind(&self, tree: &Tree, site: &BodySite, cancel: Option<&AtomicBool>) -> Body {
         self.bind_around(tree, site, None, cancel)
     }
 
     /// With `focus`, which holds sorted offsets, statements that bear on none of them come out
     /// empty.
-    pub fn bind_around(
+    pub(crate) fn bind_around(
         &self,
         tree: &Tree,
         site: &BodySite,

@@ -11,7 +11,6 @@ mod syntax;
 mod synthesized;
 mod toolkit;
 mod type_defs;
-mod written_attributes;
 
 pub(crate) use attributes::has_attribute;
 pub(crate) use constraints::{clause_for, keywords_of};

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use sharpsight_metadata::embedded::Framework;
-use sharpsight_semantic::{Bound, CompilationId, FileId, Model};
+use sharpsight_semantic::{Bound, CompilationId, FileId, Model, Semantics};
 
 use crate::fixture::{compilation, on_large_stack};
 
@@ -43,8 +43,9 @@ fn damaged_code_binds_to_finished_bodies() {
             let (tree, file) =
                 (Arc::clone(&input.files[0]), FileId { compilation: CompilationId(0), index: 0 });
             let model = Model::new(vec![input]);
+            let semantics = Semantics::as_built(&model);
             for site in model.bodies(file, &tree) {
-                let body = model.bind(&tree, &site, None);
+                let body = semantics.body(&site).unwrap();
                 let pending =
                     body.descendants().find(|&id| matches!(body.shape(id), Bound::Pending));
                 assert_eq!(
@@ -52,7 +53,7 @@ fn damaged_code_binds_to_finished_bodies() {
                     None,
                     "seed {seed} left an expression pending"
                 );
-                model.null_flow(&tree, &site, &body);
+                semantics.null_flow(&site, &body);
                 let stray = body
                     .uses(&model)
                     .into_iter()

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use sharpsight_metadata::embedded::{self, Framework, Pack};
 use sharpsight_semantic::{
-    CompilationId, CompilationInput, FileId, Model, Reference, ReferenceTarget, Role, Use,
+    CompilationId, CompilationInput, FileId, Model, Reference, ReferenceTarget, Role, Semantics,
+    Use,
 };
 use sharpsight_syntax::{LineColumn, ParseOptions, Tree, outline};
 
@@ -27,11 +28,9 @@ pub fn compilation(name: &str, framework: Framework, code: &str) -> CompilationI
 }
 
 pub fn uses(model: &Model, file: FileId, tree: &Tree) -> Vec<Use> {
-    model
-        .bodies(file, tree)
-        .iter()
-        .flat_map(|site| model.bind(tree, site, None).uses(model))
-        .collect()
+    let semantics = Semantics::as_built(model);
+    let sites = model.bodies(file, tree);
+    sites.iter().flat_map(|site| semantics.body(site).unwrap().uses(model)).collect()
 }
 
 pub fn check(code: &str) {

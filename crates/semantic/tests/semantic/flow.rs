@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sharpsight_metadata::embedded::Framework;
 use sharpsight_semantic::NullState::{self, MaybeNull, NotNull};
-use sharpsight_semantic::{Bound, CompilationId, CompilationInput, FileId, Model};
+use sharpsight_semantic::{Bound, CompilationId, CompilationInput, FileId, Model, Semantics};
 
 use crate::fixture::{compilation, on_large_stack};
 
@@ -31,16 +31,15 @@ class A {{
         let model = Model::new(vec![input]);
         let site =
             model.bodies(file, &tree).into_iter().max_by_key(|site| site.span.start).unwrap();
-        let body = model.bind(&tree, &site, None);
+        let semantics = Semantics::as_built(&model);
+        let body = semantics.body(&site).unwrap();
         let seen = body.descendants().find_map(|id| match body.shape(id) {
-            Bound::Call { call, arguments: &[argument], .. }
-                if model.member(call.target.id).name == "See" =>
-            {
-                Some(argument)
+            Bound::Call { call, arguments, .. } if model.member(call.target.id).name == "See" => {
+                Some(arguments[0])
             }
             _ => None,
         });
-        assert_eq!(model.null_flow(&tree, &site, &body).state(seen.unwrap()), expected);
+        assert_eq!(semantics.null_flow(&site, &body).state(seen.unwrap()), expected);
     });
 }
 

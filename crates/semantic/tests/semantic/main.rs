@@ -9,5 +9,6 @@ mod flow;
 mod incomplete;
 mod limits;
 mod problems;
+mod semantics;
 mod toolkit;
 mod worlds;
