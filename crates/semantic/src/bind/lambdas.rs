@@ -5,6 +5,7 @@
 //! has the types of the enclosing lambdas' variables that the body mentions, so a nested lambda is
 //! not bound again for each trial of those around it.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,6 +16,7 @@ use super::queries::QueryLambda;
 use super::{Binder, Function, Pending};
 use crate::conversions::Conversion;
 use crate::declared::{each, ref_kind, unwrap_ref};
+use crate::flow::{self, Reach};
 use crate::{
     BoundId, BoundKind, Cause, Children, ConversionKind, Known, Name, Parameter, RefKind,
     Signature, Symbol, Ty, TyList,
@@ -65,6 +67,8 @@ struct Trial {
     body: BoundId,
     /// The `Return` nodes of a block; none for an expression.
     returns: Option<Vec<BoundId>>,
+    /// Whether a block can run to its end, once an overload has needed to know.
+    end: OnceCell<Reach>,
 }
 
 #[derive(Default)]
@@ -197,6 +201,7 @@ impl<'t> Binder<'_, 't> {
             parameters,
             body,
             returns: self.is_kind(body, Kind::Block).then_some(returns),
+            end: OnceCell::new(),
         });
         self.lambdas.trials.insert(key, Rc::clone(&trial));
         trial
@@ -273,6 +278,11 @@ impl<'t> Binder<'_, 't> {
             && values.iter().all(|&value| self.node(value).ty.is_none())
     }
 
+    fn end_of(&self, block: &Trial) -> Reach {
+        *block.end.get_or_init(|| flow::end_of_function(self.cx, &self.body, block.body))
+    }
+
+    /// Whether it is unknown what the lambda returns as a `target`, or whether it returns at all.
     pub(super) fn returns_unknown(&mut self, lambda: &Lambda<'t>, target: Ty) -> bool {
         let m = self.m;
         let Some(signature) =
@@ -280,9 +290,14 @@ impl<'t> Binder<'_, 't> {
         else {
             return false;
         };
-        self.returned_values(lambda, &signature)
-            .into_iter()
-            .any(|value| self.node(value).ty.is_some_and(|ty| m.is_unknown(ty)))
+        let trial = self.trial(lambda, &signature.parameters);
+        let needs_result =
+            self.lambda_result(lambda, signature.ty).is_some_and(|ty| !m.is(ty, Known::Void));
+        if needs_result && trial.returns.as_ref().is_some_and(Vec::is_empty) {
+            return self.end_of(&trial) == Reach::Undecided;
+        }
+        let values = self.values_of(&trial);
+        values.into_iter().any(|value| self.node(value).ty.is_some_and(|ty| m.is_unknown(ty)))
     }
 
     /// The standard's "Inferred return type". An async lambda's is a task like the one that
@@ -375,9 +390,9 @@ impl<'t> Binder<'_, 't> {
                 return is_statement_expression(*body).then_some(conversion);
             }
             (_, _, true) => values.is_empty(),
-            (Some(returns), ..) => {
-                returns.len() == values.len() && !(values.is_empty() && self.completes(trial.body))
-            }
+            // A block with no `return` fits a delegate with a result only if it never ends.
+            (Some(returns), ..) if returns.is_empty() => self.end_of(&trial) != Reach::Reachable,
+            (Some(returns), ..) => returns.len() == values.len(),
             (None, ..) => true,
         };
         if !fits && !m.is_unknown(result) {

@@ -35,7 +35,6 @@ mod operators;
 mod overloads;
 mod patterns;
 mod queries;
-mod reachability;
 mod simple_names;
 mod sites;
 mod statements;
@@ -244,6 +243,10 @@ impl<'t> Binder<'_, 't> {
     /// The type of a value; unknown for one that has none.
     fn type_of(&self, id: BoundId) -> Ty {
         self.node(id).ty.unwrap_or_else(|| self.m.unknown(Cause::NoMatchingOverload))
+    }
+
+    fn is_kind(&self, id: BoundId, kind: Kind) -> bool {
+        matches!(self.node(id).kind, BoundKind::Syntax(other) if other == kind)
     }
 
     fn is_null(&self, id: BoundId) -> bool {

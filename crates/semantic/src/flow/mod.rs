@@ -18,8 +18,16 @@
 //! A jump takes the state to its target, and leaves an unreachable state behind. If the walk has
 //! already passed that target and the state adds something there, the whole body is walked again.
 //! So only what the last pass finds is true.
+//!
+//! [`reachability`] is the smallest domain, and the one to read first: its state says only whether
+//! any path leads here. For every domain, the engine asks [`exhaustiveness`] whether a value can
+//! get past all the cases of a `switch`.
 
 mod engine;
+mod exhaustiveness;
 mod nullable;
+mod reachability;
+mod tuples;
 
 pub use nullable::{NullFlow, NullState};
+pub(crate) use reachability::{Reach, end_of_function};

@@ -98,3 +98,19 @@ fn only_the_real_attribute_counts() {
     check("if (Has(text)) See(text);", Some(NotNull));
     check("if (Lacks(text)) See(text);", Some(MaybeNull));
 }
+
+#[test]
+fn no_path_leads_past_an_exhaustive_switch() {
+    let switch = |cases| format!("text = null; switch (n) {{ {cases}: text = \"\"; break; }}");
+    check(&format!("{} See(text);", switch("case < 0: case >= 0")), Some(NotNull));
+    check(&format!("{} See(text);", switch("case < 0: case > 0")), Some(MaybeNull));
+}
+
+#[test]
+fn a_goto_runs_the_finally_block_that_it_leaves() {
+    check("text = null; try { goto end; } finally { text = \"\"; } end: See(text);", Some(NotNull));
+    check(
+        "text = \"\"; try { goto end; } finally { text = null; } end: See(text);",
+        Some(MaybeNull),
+    );
+}

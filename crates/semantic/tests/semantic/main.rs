@@ -10,5 +10,6 @@ mod incomplete;
 mod limits;
 mod problems;
 mod semantics;
+mod reachability;
 mod toolkit;
 mod worlds;

@@ -1,7 +1,7 @@
 //! Conditions, which fork the state in two, and the operators that combine them.
 
 use super::{Domain, Flow};
-use crate::{BoundId, Constant};
+use crate::{Body, Bound, BoundId, Constant};
 
 /// The states after a condition.
 #[derive(Clone)]
@@ -31,6 +31,26 @@ impl<S> Fork<S> {
 pub enum Junctor {
     And,
     Or,
+}
+
+/// The `or b` of the pattern `a or b`.
+pub struct Link {
+    pub junctor: Junctor,
+    pub right: BoundId,
+}
+
+/// Takes `a and b or c` apart into its first pattern and the links after it. Such a chain can be of
+/// any length, so it must be walked by a loop.
+pub fn pattern_chain(body: &Body, chain: BoundId) -> (BoundId, Vec<Link>) {
+    let mut first = chain;
+    let mut links = Vec::new();
+    while let Bound::BinaryPattern { left, is_and, right } = body.shape(first) {
+        let junctor = if is_and { Junctor::And } else { Junctor::Or };
+        links.push(Link { junctor, right });
+        first = left;
+    }
+    links.reverse();
+    (first, links)
 }
 
 impl<D: Domain> Flow<'_, D> {

@@ -60,6 +60,10 @@ pub trait Domain: Sized {
         flow.expression(monitor);
     }
 
+    /// Marks the state of a path that may not exist: the one past the cases of a `switch`, where it
+    /// could not be decided whether they match every value. By default the path counts in full.
+    fn doubt_path(&self, _state: &mut Self::State) {}
+
     /// Sees the state in which a statement or a switch section starts.
     fn enter(_flow: &mut Flow<'_, Self>, _statement: BoundId) {}
 

@@ -1,6 +1,8 @@
 //! The `try` statement. A handler may start at any point of the code that it guards, and a
 //! `finally` block runs on every way out of that code.
 
+use sharpsight_syntax::Span;
+
 use super::{Domain, Flow};
 use crate::{Bound, BoundId};
 
@@ -13,6 +15,11 @@ impl<D: Domain> Flow<'_, D> {
     ) {
         let first_jump = self.frame.jumps.len();
         let first_exit = self.frame.exits.len();
+        let outer_guarded = self.frame.guarded;
+        if let Some(finally) = finally {
+            let start = self.node(block).span.start;
+            self.frame.guarded = Some(Span { start, end: self.node(finally).span.start });
+        }
 
         let mut interrupted = self.state.clone();
         let block_effects = D::watch(self, |flow| flow.statement(block));
@@ -24,6 +31,7 @@ impl<D: Domain> Flow<'_, D> {
                 flow.join(end_so_far);
             }
         });
+        self.frame.guarded = outer_guarded;
         let Some(finally) = finally else { return };
 
         // The block is walked once, from a state that covers all the ways into it.
@@ -39,6 +47,7 @@ impl<D: Domain> Flow<'_, D> {
             self.domain.run_finally(way_out, &self.state, &effects);
         }
         self.state = end;
+        self.resume_gotos(first_jump);
     }
 
     fn catch_clause(&mut self, catch: BoundId) {

@@ -24,6 +24,8 @@ pub(super) struct Junction<S> {
 pub(super) enum Jump {
     Break,
     Continue,
+    /// A `goto` that must first run a `finally` block. Any other is sent to its target at once.
+    Goto(Target),
 }
 
 /// A jump that waits for the walk to reach the end of the statement that it leaves.
@@ -59,7 +61,36 @@ impl<D: Domain> Flow<'_, D> {
 
     pub(super) fn goto(&mut self, target: Target) {
         let state = self.take_state();
-        self.send_to(target, state);
+        self.send_or_hold(target, state);
+    }
+
+    fn send_or_hold(&mut self, target: Target, state: D::State) {
+        if self.has_finally_before(target) {
+            self.frame.jumps.push(PendingJump { jump: Jump::Goto(target), state });
+        } else {
+            self.send_to(target, state);
+        }
+    }
+
+    /// Whether a `goto` from the current point leaves code that a `finally` guards.
+    fn has_finally_before(&self, target: Target) -> bool {
+        let Some(guarded) = self.frame.guarded else { return false };
+        let offset = match target {
+            Target::Label(offset) => offset,
+            Target::Statement(section) => self.node(section).span.start,
+            Target::LocalFunction(_) => return false,
+        };
+        !(guarded.start..guarded.end).contains(&offset)
+    }
+
+    /// Lets the `goto`s from the position `first` on travel further, once a `finally` has run.
+    pub(super) fn resume_gotos(&mut self, first: usize) {
+        for pending in self.frame.jumps.split_off(first) {
+            match pending.jump {
+                Jump::Goto(target) => self.send_or_hold(target, pending.state),
+                Jump::Break | Jump::Continue => self.frame.jumps.push(pending),
+            }
+        }
     }
 
     pub(super) fn start_jump(&mut self, jump: Jump) {

@@ -8,10 +8,12 @@ mod statements;
 mod switches;
 
 use rustc_hash::FxHashMap;
+use sharpsight_syntax::Span;
 
-pub use self::conditions::{Fork, Junctor};
+pub use self::conditions::{Fork, Junctor, pattern_chain};
 pub use self::domain::Domain;
 use self::jumps::{Junction, PendingJump, Target};
+use super::exhaustiveness::Coverage;
 use crate::model::Cx;
 use crate::{Body, Bound, BoundId, BoundNode, Model};
 
@@ -33,6 +35,8 @@ pub struct Flow<'a, D: Domain> {
     /// changes, by the engine or by the domain.
     pub is_settled: bool,
     junctions: FxHashMap<Target, Junction<D::State>>,
+    /// How much the cases of each `switch` statement cover, by the value that it tests.
+    coverages: FxHashMap<BoundId, Coverage>,
     frame: Frame<'a, D::State>,
 }
 
@@ -43,11 +47,13 @@ struct Frame<'a, S> {
     exits: Vec<Exit<S>>,
     /// The sections of the innermost `switch` statement.
     sections: &'a [BoundId],
+    /// The code that the innermost `finally` guards: its `try` block and its `catch` clauses.
+    guarded: Option<Span>,
 }
 
 impl<S> Frame<'_, S> {
     fn new() -> Self {
-        Frame { jumps: Vec::new(), exits: Vec::new(), sections: &[] }
+        Frame { jumps: Vec::new(), exits: Vec::new(), sections: &[], guarded: None }
     }
 }
 
@@ -70,6 +76,7 @@ impl<'a, D: Domain> Flow<'a, D> {
             when_false: None,
             is_settled: true,
             junctions: FxHashMap::default(),
+            coverages: FxHashMap::default(),
             frame: Frame::new(),
         }
     }

@@ -1,8 +1,11 @@
 //! The `switch` statement with its `goto case`, and the `switch` expression.
 
+use sharpsight_syntax::LanguageVersion;
+
 use super::jumps::{Jump, Target};
 use super::{Domain, Flow};
-use crate::{Bound, BoundId};
+use crate::flow::exhaustiveness::{self, Coverage};
+use crate::{Bound, BoundId, Constant};
 
 /// A `case` label with the section that it leads to, or an arm with its value.
 #[derive(Clone, Copy)]
@@ -17,9 +20,14 @@ impl<'a, D: Domain> Flow<'a, D> {
         let cases = self.cases_of(sections);
         let subject = self.subject_of(value, &cases);
         for &case in &cases {
-            let unmatched = self.case(case, &subject);
+            let unmatched = self.case(case, value, &subject);
             let matched = std::mem::replace(&mut self.state, unmatched);
             self.send_to(Target::Statement(case.consequence), matched);
+        }
+        match self.coverage(value, &cases) {
+            Coverage::Complete => self.stop(),
+            Coverage::Undecided => self.domain.doubt_path(&mut self.state),
+            Coverage::Incomplete => {}
         }
         if let Some(section) = self.default_section(sections) {
             self.goto(Target::Statement(section));
@@ -54,7 +62,7 @@ impl<'a, D: Domain> Flow<'a, D> {
         let subject = self.subject_of(value, &cases);
         let mut end = D::unreachable();
         for case in cases {
-            let unmatched = self.case(case, &subject);
+            let unmatched = self.case(case, value, &subject);
             self.expression(case.consequence);
             let after_arm = std::mem::replace(&mut self.state, unmatched);
             self.domain.join(&mut end, after_arm);
@@ -68,11 +76,43 @@ impl<'a, D: Domain> Flow<'a, D> {
     }
 
     /// Goes on where a pattern and its guard hold, and gives the state for the next case.
-    fn case(&mut self, case: Case, subject: &D::Subject) -> D::State {
-        let fork = D::pattern(self, case.pattern, subject);
+    fn case(&mut self, case: Case, value: BoundId, subject: &D::Subject) -> D::State {
+        let mut fork = D::pattern(self, case.pattern, subject);
+        let outcome = exhaustiveness::outcome_on_constant(self.cx, self.body, value, case.pattern);
+        if let Some(outcome) = outcome {
+            self.state = fork.when(outcome);
+            fork = self.certain_fork(outcome);
+        }
         self.state = fork.when_true;
         let refused = self.assume(case.guard);
         self.joined(fork.when_false, refused)
+    }
+
+    /// How much of the value's type the cases of a `switch` statement are sure to take.
+    fn coverage(&mut self, value: BoundId, cases: &[Case]) -> Coverage {
+        if let Some(&known) = self.coverages.get(&value) {
+            return known;
+        }
+        // Before C# 8, `case true:` and `case false:` did not make a switch exhaustive.
+        if !self.cx.at_least(LanguageVersion::CSharp8)
+            && cases.iter().all(|case| self.plain_constant(case.pattern, case.guard).is_some())
+        {
+            return Coverage::Incomplete;
+        }
+        let always_holds = |guard: BoundId| self.node(guard).constant == Some(Constant::Bool(true));
+        let certain_cases = cases.iter().filter(|case| case.guard.is_none_or(always_holds));
+        let patterns: Vec<_> = certain_cases.map(|case| case.pattern).collect();
+        let coverage = exhaustiveness::coverage(self.cx, self.body, value, &patterns);
+        self.coverages.insert(value, coverage);
+        coverage
+    }
+
+    /// The `1` of `case 1:`. A label with a guard, or with another kind of pattern, has none.
+    fn plain_constant(&self, pattern: BoundId, guard: Option<BoundId>) -> Option<BoundId> {
+        match (self.shape(pattern), guard) {
+            (Bound::ConstantPattern { value }, None) => Some(value),
+            _ => None,
+        }
     }
 
     fn labels_of(&self, section: BoundId) -> &'a [BoundId] {
@@ -112,16 +152,12 @@ impl<'a, D: Domain> Flow<'a, D> {
         self.goto_section(self.default_section(self.frame.sections));
     }
 
-    /// `goto case 1` leads to `case 1:`, and never to a label with a guard or another pattern.
     pub(super) fn goto_case(&mut self, wanted: BoundId) {
         self.expression(wanted);
         let section = self.section_with(self.frame.sections, |label| {
-            if let Bound::CaseLabel { pattern, guard: None } = label
-                && let Bound::ConstantPattern { value } = self.shape(pattern)
-            {
-                return self.node(value).constant == self.node(wanted).constant;
-            }
-            false
+            let Bound::CaseLabel { pattern, guard } = label else { return false };
+            let value = self.plain_constant(pattern, guard);
+            value.is_some_and(|value| self.node(value).constant == self.node(wanted).constant)
         });
         self.goto_section(section);
     }

@@ -3,9 +3,10 @@
 use sharpsight_syntax::UnaryOp;
 
 use super::assignments::Typing;
-use super::slots::{Key, item_position};
+use super::slots::Key;
 use super::state::Null;
 use super::{Value, Walker};
+use crate::flow::tuples::element_position;
 use crate::{
     Bound, BoundId, Constant, ConversionKind, Known, MemberRef, Name, Nullability, Ty, TyKind,
     TypeKind,
@@ -328,14 +329,7 @@ impl Walker<'_, '_> {
         let whole = self.dereference(receiver);
         // Only the binder's type is sure to have the names that were used.
         let Some(ty) = self.node(receiver).ty else { return Value::default() };
-        let position = match self.m.kind(ty) {
-            TyKind::Anonymous(members) => members.iter().position(|&(own, _)| own == name),
-            _ => {
-                let named = self.m.tuple_names(ty).iter().position(|&own| own == Some(name));
-                named.or_else(|| item_position(&name))
-            }
-        };
-        match position {
+        match element_position(self.m, ty, name) {
             Some(position) => self.element_of(whole, position),
             None => Value::default(),
         }

@@ -3,7 +3,7 @@
 use super::assignments::Typing;
 use super::state::{Null, State};
 use super::{Fork, Value, Walker};
-use crate::flow::engine::Junctor;
+use crate::flow::engine::pattern_chain;
 use crate::{Bound, BoundId, Known};
 
 /// What a pattern tests.
@@ -84,7 +84,7 @@ impl Walker<'_, '_> {
     pub(super) fn pattern(&mut self, id: BoundId, subject: &Subject) -> Fork {
         match self.shape(id) {
             Bound::NotPattern { pattern } => self.pattern(pattern, subject).negated(),
-            Bound::BinaryPattern { .. } => self.pattern_chain(id, subject),
+            Bound::BinaryPattern { .. } => self.linked_patterns(id, subject),
             Bound::DiscardPattern | Bound::Gap => self.certain_fork(true),
             Bound::VarPattern { designation } => {
                 let mut value = subject.value;
@@ -193,18 +193,12 @@ impl Walker<'_, '_> {
         self.take_fork()
     }
 
-    /// Visits `a or b or c`, which can be of any length, by a loop.
-    fn pattern_chain(&mut self, last: BoundId, subject: &Subject) -> Fork {
-        let mut links = Vec::new();
-        let mut first = last;
-        while let Bound::BinaryPattern { left, is_and, right } = self.shape(first) {
-            let junctor = if is_and { Junctor::And } else { Junctor::Or };
-            links.push((junctor, right));
-            first = left;
-        }
+    fn linked_patterns(&mut self, chain: BoundId, subject: &Subject) -> Fork {
+        let (first, links) = pattern_chain(self.body, chain);
         let mut so_far = self.pattern(first, subject);
-        for (junctor, right) in links.into_iter().rev() {
-            so_far = self.short_circuit(so_far, junctor, |walker| walker.pattern(right, subject));
+        for link in links {
+            let right = |walker: &mut Self| walker.pattern(link.right, subject);
+            so_far = self.short_circuit(so_far, link.junctor, right);
         }
         so_far
     }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::domain::NullStore;
 use super::state::{Null, State};
 use super::{Value, Walker};
+use crate::flow::tuples::item_position;
 use crate::{BoundId, Known, MemberId, MemberRef, Symbol, Ty, TyKind};
 
 /// The longest path that is tracked, as in the compiler. `a.B.C` has depth 3.
@@ -93,11 +94,6 @@ impl Slots {
     fn members(&self, slot: Slot) -> Vec<Slot> {
         self.entry(slot).members.clone()
     }
-}
-
-/// The position of the tuple element with a name such as `Item2`.
-pub(super) fn item_position(name: &str) -> Option<usize> {
-    name.strip_prefix("Item")?.parse::<usize>().ok()?.checked_sub(1)
 }
 
 impl Walker<'_, '_> {

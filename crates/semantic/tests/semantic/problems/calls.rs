@@ -135,3 +135,19 @@ class Cart {
 }"#,
     );
 }
+
+#[test]
+fn a_lambda_without_a_return_fits_a_result_only_if_it_cannot_end() {
+    check(
+        r#"
+class Cart {
+    void Sum(System.Func<bool, int> next) { }
+    void Run(System.Exception e) {
+        Sum(x => { switch (x) { case true: throw e; case false: throw e; } });
+        Sum(x => { while (true) { if (false) break; } });
+        Sum(x => { switch (x) { case true: throw e; } });
+//          ^ CS1662 the lambda does not fit Func<bool, int>
+    }
+}"#,
+    );
+}
