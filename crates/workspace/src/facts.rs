@@ -1,9 +1,9 @@
 //! What is kept of a bound body once its tree is dropped.
 
 use sharpsight_semantic::{
-    Body, BoundId, BoundKind, MemberFlags, MemberRef, Model, Name, Role, Ty, Use,
+    Body, Bound, BoundId, MemberFlags, MemberRef, Model, Name, Role, Ty, Use,
 };
-use sharpsight_syntax::{Kind, Span};
+use sharpsight_syntax::Span;
 
 pub struct BodyFacts {
     /// What the body refers to, in order of position.
@@ -52,21 +52,20 @@ impl BodyFacts {
 }
 
 fn access(model: &Model, body: &Body, id: BoundId) -> Option<Access> {
-    let node = &body[id];
-    let (&receiver, arguments) = node.children.split_first()?;
-    let (site, name) = match &node.kind {
-        BoundKind::Member { member, site, .. }
-        | BoundKind::MethodReference { method: member, site } => {
-            (site, name_if_virtual(model, member)?)
+    let (site, name, receiver, arguments) = match body.shape(id) {
+        Bound::Member { member, site, receiver, .. }
+        | Bound::MethodReference { method: member, site, receiver } => {
+            (site, name_if_virtual(model, member)?, receiver?, &[][..])
         }
-        BoundKind::Call(call) if call.has_receiver => {
-            (&call.site, name_if_virtual(model, &call.target)?)
+        Bound::Call { call, receiver, arguments, .. } => {
+            (call.site, name_if_virtual(model, &call.target)?, receiver?, arguments)
         }
-        // A first operand that stands before the name is no argument.
-        BoundKind::Unresolved(failed)
-            if failed.role == Role::Name && body[receiver].span.end <= failed.site.start =>
+        // The first operand of a failed call is a receiver if it stands before the name: `shape` in
+        // `shape.Draw(pen)`, but not `pen` in `Draw(pen)`.
+        Bound::Unresolved { failure, operands: &[first, ref arguments @ ..] }
+            if failure.role == Role::Name && body[first].span.end <= failure.site.start =>
         {
-            (&failed.site, failed.name)
+            (failure.site, failure.name, first, arguments)
         }
         _ => return None,
     };
@@ -85,7 +84,7 @@ fn describe(
     receiver: BoundId,
     arguments: &[BoundId],
 ) -> Option<Receiver> {
-    if matches!(body[receiver].kind, BoundKind::Syntax(Kind::Base)) {
+    if matches!(body.shape(receiver), Bound::Base) {
         return Some(Receiver::Base);
     }
     let ty = body[receiver].ty?;
