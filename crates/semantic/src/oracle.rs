@@ -4,11 +4,11 @@
 //! instead.
 
 use rustc_hash::FxHashSet;
-use sharpsight_syntax::{Kind, Tree};
+use sharpsight_syntax::{Kind, Tree, UnaryOp};
 
 use crate::{
-    Body, BoundId, BoundKind, ConversionKind, FileId, Known, MemberKind, Model, Role, Symbol,
-    TyKind, TypeKind, Usage, Use,
+    Body, Bound, BoundId, ConversionKind, FileId, Known, MemberKind, Model, Role, Symbol, TyKind,
+    TypeKind, Usage, Use,
 };
 
 /// An offset, a role and an id.
@@ -26,12 +26,12 @@ impl Model {
             if let Symbol::Member(id) = declaration.symbol
                 && tree.node(declaration.place.node).kind() != Kind::Destructor
             {
-                self.overridden(id)
-                    .into_iter()
-                    .for_each(|base| add(at, "overrides", Symbol::Member(base.id)));
-                self.implemented(id)
-                    .into_iter()
-                    .for_each(|base| add(at, "implements", Symbol::Member(base.id)));
+                if let Some(base) = self.overridden(id) {
+                    add(at, "overrides", Symbol::Member(base.id));
+                }
+                for base in self.implemented(id) {
+                    add(at, "implements", Symbol::Member(base.id));
+                }
             }
         }
         for site in self.bodies(file, tree) {
@@ -47,9 +47,9 @@ impl Model {
                     add(found.at, role, symbol);
                 }
             }
-            body.descendants()
-                .filter_map(|id| repeated_conversion(&body, id))
-                .for_each(|(at, symbol)| add(at, "convert", symbol));
+            for (at, symbol) in body.descendants().filter_map(|id| repeated_conversion(&body, id)) {
+                add(at, "convert", symbol);
+            }
         }
         rows.sort_unstable();
         rows.dedup();
@@ -138,23 +138,22 @@ impl Model {
     }
 }
 
-/// Roslyn describes only the last step of a cast, and no method for a group that converts through
-/// its natural type.
+/// The use below a conversion that Roslyn does not report, by its offset and role. It describes
+/// only the last step of a cast, and gives no method for a group that converts through its natural
+/// type or by `&`.
 fn hidden_below(body: &Body, id: BoundId) -> Option<(u32, Role)> {
-    let BoundKind::Convert { kind, is_cast } = body[id].kind else { return None };
-    let mut operand = &body[*body[id].children.first()?];
-    let is_address =
-        matches!(operand.kind, BoundKind::Unary(sharpsight_syntax::UnaryOp::AddressOf));
-    if is_address {
-        operand = &body[*operand.children.first()?];
-    }
-    match &operand.kind {
-        BoundKind::Call(call)
+    let Bound::Convert { kind, is_cast, operand } = body.shape(id) else { return None };
+    let (operand, is_address) = match body.shape(operand) {
+        Bound::Unary { op: UnaryOp::AddressOf, operand } => (operand, true),
+        _ => (operand, false),
+    };
+    match body.shape(operand) {
+        Bound::Call { call, .. }
             if is_cast && call.role == Role::Convert && call.site == body[id].span =>
         {
             Some((call.at, call.role))
         }
-        BoundKind::MethodReference { site, .. }
+        Bound::MethodReference { site, .. }
             if kind == ConversionKind::FunctionType || is_address =>
         {
             Some((site.start, Role::Name))
@@ -165,20 +164,23 @@ fn hidden_below(body: &Body, id: BoundId) -> Option<(u32, Role)> {
 
 /// Roslyn reports an implicit conversion of `a.B` at the `B` as well, and of `new T[1]` at the `T`.
 fn repeated_conversion(body: &Body, id: BoundId) -> Option<(u32, Symbol)> {
-    let BoundKind::Call(call) = &body[id].kind else { return None };
-    let mut operand = &body[*body[id].children.first().filter(|_| call.role == Role::Convert)?];
-    while let BoundKind::Convert { is_cast: false, .. } = operand.kind {
-        operand = &body[operand.children[0]];
+    let Bound::Call { call, arguments: &[mut operand], .. } = body.shape(id) else { return None };
+    if call.role != Role::Convert {
+        return None;
     }
-    let at = match operand.kind {
-        _ if operand.span.start != call.at => return None,
-        BoundKind::Member { site, .. } | BoundKind::Element { site, .. }
-            if site.end == operand.span.end =>
-        {
+    while let Bound::Convert { is_cast: false, operand: inner, .. } = body.shape(operand) {
+        operand = inner;
+    }
+    let span = body[operand].span;
+    if span.start != call.at {
+        return None;
+    }
+    let at = match body.shape(operand) {
+        Bound::Member { site, .. } | Bound::Element { site, .. } if site.end == span.end => {
             site.start
         }
-        BoundKind::Syntax(Kind::ArrayCreation | Kind::StackAlloc) => {
-            operand.mentions.iter().map(|mention| mention.at).min()?
+        Bound::ArrayCreation { .. } | Bound::StackAlloc { .. } => {
+            body[operand].mentions.iter().map(|mention| mention.at).min()?
         }
         _ => return None,
     };

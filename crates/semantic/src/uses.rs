@@ -3,8 +3,7 @@
 use sharpsight_syntax::{Span, UnaryOp};
 
 use crate::{
-    Body, BoundId, BoundKind, Call, MemberId, MemberKind, Model, RefKind, Role, Symbol, TyKind,
-    Unresolved,
+    Body, Bound, BoundId, MemberId, MemberKind, Model, RefKind, Role, Symbol, TyKind, Unresolved,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,52 +58,37 @@ impl Use {
 }
 
 impl Body {
-    /// In order of position.
+    /// All that the body refers to, in order of position.
     pub fn uses(&self, model: &Model) -> Vec<Use> {
         let mut uses = Vec::new();
+        // Each node comes with what its parent does with it.
         let mut stack = vec![(self.root, Usage::Read)];
         while let Some((id, usage)) = stack.pop() {
-            let node = &self[id];
-            let in_context = |own: Usage| if usage == Usage::NameOf { usage } else { own };
-            uses.extend(
-                node.mentions
-                    .iter()
-                    .map(|mention| Use { usage: in_context(mention.usage), ..mention.clone() }),
-            );
-            let named = |site, usage, symbol| Some(Use::new(site, Role::Name, usage, symbol));
-            uses.extend(match &node.kind {
-                BoundKind::Variable { symbol, site } => named(*site, usage, *symbol),
-                BoundKind::Element { name, site } => named(*site, usage, Symbol::Element(*name)),
-                BoundKind::Member { member, site, role } => {
-                    Some(Use::new(*site, *role, usage, Symbol::Member(member.id)))
+            for mention in &self[id].mentions {
+                let usage = if usage == Usage::NameOf { usage } else { mention.usage };
+                uses.push(Use { usage, ..mention.clone() });
+            }
+            let shape = self.shape(id);
+            uses.extend(own_use(model, shape, usage));
+            let first_child = stack.len();
+            match shape {
+                Bound::Call { call, receiver, arguments, initializer }
+                    if usage != Usage::NameOf =>
+                {
+                    stack.extend(receiver.map(|receiver| (receiver, Usage::Read)));
+                    for (&argument, binding) in arguments.iter().zip(&call.arguments) {
+                        stack.push((argument, usage_of_argument(binding.ref_kind)));
+                    }
+                    stack.extend(initializer.map(|initializer| (initializer, Usage::Read)));
                 }
-                BoundKind::MethodReference { method, site } => {
-                    named(*site, Usage::MethodGroup, model.symbol_of(method.id))
+                _ => {
+                    for child in self.children(id) {
+                        stack.push((child, usage_of_child(shape, usage, child)));
+                    }
                 }
-                BoundKind::Call(call) => {
-                    let usage = match model.member(call.target.id).kind {
-                        MemberKind::Constructor if usage == Usage::Attribute => usage,
-                        MemberKind::Constructor => Usage::New,
-                        MemberKind::Indexer | MemberKind::Property => usage,
-                        _ => Usage::Call,
-                    };
-                    Some(Use {
-                        at: call.at,
-                        ..Use::new(call.site, call.role, usage, model.symbol_of(call.target.id))
-                    })
-                }
-                BoundKind::Unresolved(unresolved) if !unresolved.name.is_empty() => {
-                    Some(Use::unresolved((**unresolved).clone(), usage))
-                }
-                _ => None,
-            });
-            stack.extend(
-                node.children
-                    .iter()
-                    .enumerate()
-                    .rev()
-                    .map(|(position, &child)| (child, self.usage_of_child(id, usage, position))),
-            );
+            }
+            // The first child is to come off the stack first.
+            stack[first_child..].reverse();
         }
         uses.sort_by_key(|found| found.at);
         // A node that two constructs share, such as a value that is deconstructed, is reached
@@ -112,34 +96,69 @@ impl Body {
         uses.dedup();
         uses
     }
+}
 
-    fn usage_of_child(&self, parent: BoundId, usage: Usage, position: usize) -> Usage {
-        use sharpsight_syntax::Kind;
-        match &self[parent].kind {
-            _ if usage == Usage::NameOf => usage,
-            BoundKind::NameOf => Usage::NameOf,
-            BoundKind::Syntax(Kind::Attribute) if position == 0 => Usage::Attribute,
-            BoundKind::Assign { compound: true } if position == 0 => Usage::ReadWrite,
-            BoundKind::Assign { .. } if position == 0 => Usage::Write,
-            BoundKind::Syntax(Kind::Tuple) | BoundKind::Unary(UnaryOp::SuppressNullable) => usage,
-            BoundKind::Unary(
+/// The use that a node is by itself, given what its parent does with it.
+fn own_use(model: &Model, node: Bound<'_>, usage: Usage) -> Option<Use> {
+    let found = match node {
+        Bound::Variable { symbol, site } => Use::new(site, Role::Name, usage, symbol),
+        Bound::Element { name, site, .. } => {
+            Use::new(site, Role::Name, usage, Symbol::Element(name))
+        }
+        Bound::Member { member, site, role, .. } => {
+            Use::new(site, role, usage, Symbol::Member(member.id))
+        }
+        Bound::MethodReference { method, site, .. } => {
+            Use::new(site, Role::Name, Usage::MethodGroup, model.symbol_of(method.id))
+        }
+        Bound::Call { call, .. } => {
+            let usage = match model.member(call.target.id).kind {
+                MemberKind::Constructor if usage == Usage::Attribute => usage,
+                MemberKind::Constructor => Usage::New,
+                MemberKind::Indexer | MemberKind::Property => usage,
+                _ => Usage::Call,
+            };
+            let symbol = model.symbol_of(call.target.id);
+            Use { at: call.at, ..Use::new(call.site, call.role, usage, symbol) }
+        }
+        Bound::Unresolved { failure, .. } if !failure.name.is_empty() => {
+            Use::unresolved(failure.clone(), usage)
+        }
+        _ => return None,
+    };
+    Some(found)
+}
+
+/// What a node, which is itself used as `usage`, does with one of its children.
+fn usage_of_child(parent: Bound<'_>, usage: Usage, child: BoundId) -> Usage {
+    if usage == Usage::NameOf {
+        return usage;
+    }
+    match parent {
+        Bound::NameOf { .. } => Usage::NameOf,
+        Bound::Attribute { constructor, .. } if child == constructor => Usage::Attribute,
+        Bound::Assign { target, .. } if child == target => Usage::Write,
+        Bound::CompoundAssign { target, .. } if child == target => Usage::ReadWrite,
+        // `(a, b) = pair` writes both, and `a! = 1` writes `a`.
+        Bound::Tuple { .. } | Bound::Unary { op: UnaryOp::SuppressNullable, .. } => usage,
+        Bound::Unary {
+            op:
                 UnaryOp::PreIncrement
                 | UnaryOp::PreDecrement
                 | UnaryOp::PostIncrement
                 | UnaryOp::PostDecrement,
-            ) => Usage::ReadWrite,
-            BoundKind::Call(call) => match argument_ref_kind(call, position) {
-                Some(RefKind::Out) => Usage::Write,
-                Some(RefKind::Ref) => Usage::ReadWrite,
-                _ => Usage::Read,
-            },
-            _ => Usage::Read,
-        }
+            ..
+        } => Usage::ReadWrite,
+        _ => Usage::Read,
     }
 }
 
-fn argument_ref_kind(call: &Call, child: usize) -> Option<RefKind> {
-    Some(call.arguments.get(child.checked_sub(usize::from(call.has_receiver))?)?.ref_kind)
+fn usage_of_argument(passing: RefKind) -> Usage {
+    match passing {
+        RefKind::Out => Usage::Write,
+        RefKind::Ref => Usage::ReadWrite,
+        _ => Usage::Read,
+    }
 }
 
 impl Model {

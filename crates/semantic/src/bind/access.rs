@@ -1,6 +1,6 @@
 //! Member access (the standard's "Member access").
 
-use sharpsight_syntax::{Ident, Kind, List, Node, Shape, Span};
+use sharpsight_syntax::{Ident, List, Node, Shape, Span};
 
 use super::groups::{Group, Receiver};
 use super::{Binder, Mistake};
@@ -151,7 +151,7 @@ impl<'t> Binder<'_, 't> {
             return self.add(BoundKind::Element { name, site }, span, Some(element), [left]);
         }
         let through = (matches!(receiver, Receiver::Value(_) | Receiver::Either { .. })
-            && !self.is_kind(left, Kind::Base))
+            && !self.is_base(left))
         .then_some(ty);
         let wanted = Wanted { name, arity: type_args.len(), invoked, through };
         let access = match receiver {

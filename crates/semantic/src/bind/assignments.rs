@@ -6,9 +6,10 @@ use super::Binder;
 use super::calls::CallSite;
 use super::operators::operator_name;
 use super::overloads::Argument;
-use crate::{BoundId, BoundKind, MemberKind};
+use crate::{BoundId, BoundKind, MemberKind, Ty};
 
 impl<'t> Binder<'_, 't> {
+    /// Binds `left = right`, or `left op= right`. `op_at` is the offset of the operator.
     pub(super) fn assignment(
         &mut self,
         left: Node<'t>,
@@ -22,39 +23,57 @@ impl<'t> Binder<'_, 't> {
         }
         let target = self.settled(left);
         let value = self.value(right);
-        let (ty, value) = match (self.node(target).ty, op) {
-            (None, _) => {
-                let value = self.settle(value);
-                self.fresh(target).ty = self.node(value).ty;
-                (self.type_of(value), value)
-            }
-            (Some(_), Some(BinaryOp::Coalesce)) => {
-                let ty = self.coalesced_type(target, value);
-                let ty = if self.m.same_type(ty, self.m.strip_nullable(self.type_of(target))) {
-                    ty
-                } else {
-                    self.type_of(target)
-                };
-                (ty, self.convert(value, ty))
-            }
-            (Some(ty), Some(op)) if !self.is_event(target) => {
-                let site = Self::operator_site(left, op_at, span);
-                if let Some(call) = op.overloaded_assignment().and_then(|declared| {
-                    self.in_place(target, declared, &[Argument::of(value)], site)
-                }) {
-                    return call;
-                }
-                let current = self.placeholder(self.span(target), ty);
-                let result = self.binary_operation(op, [current, value], site);
-                (ty, self.assigned_back(result, target))
-            }
-            (Some(ty), _) => (ty, self.convert(value, ty)),
+        let kind = if op.is_some() { BoundKind::CompoundAssign } else { BoundKind::Assign };
+        let Some(target_type) = self.node(target).ty else {
+            // The discard of `_ = value` takes the type of the value.
+            let value = self.settle(value);
+            self.fresh(target).ty = self.node(value).ty;
+            return self.add(kind, span, Some(self.type_of(value)), [target, value]);
         };
-        self.add(BoundKind::Assign { compound: op.is_some() }, span, Some(ty), [target, value])
+        let ty = match op {
+            Some(BinaryOp::Coalesce) => self.coalescing_assignment_type(target, value),
+            Some(op) if !self.is_event(target) => {
+                let site = Self::operator_site(left, op_at, span);
+                return self.compound_assignment(target, op, value, site);
+            }
+            // The `+=` of an event calls no operator. It hands the value to an accessor.
+            Some(_) | None => target_type,
+        };
+        let value = self.convert(value, ty);
+        self.add(kind, span, Some(ty), [target, value])
+    }
+
+    /// `count ??= 0` is an `int` though `count` is an `int?`. Otherwise it has the target's type.
+    fn coalescing_assignment_type(&mut self, target: BoundId, value: BoundId) -> Ty {
+        let own = self.type_of(target);
+        let coalesced = self.coalesced_type(target, value);
+        if self.m.same_type(coalesced, self.m.strip_nullable(own)) { coalesced } else { own }
+    }
+
+    fn compound_assignment(
+        &mut self,
+        target: BoundId,
+        op: BinaryOp,
+        value: BoundId,
+        site: CallSite,
+    ) -> BoundId {
+        if let Some(declared) = op.overloaded_assignment()
+            && let Some(call) = self.in_place(target, declared, &[Argument::of(value)], site)
+        {
+            return call;
+        }
+        let ty = self.type_of(target);
+        let current = self.placeholder(self.span(target), ty);
+        let result = self.binary_operation(op, [current, value], site);
+        let value = self.assigned_back(result, target);
+        self.add(BoundKind::CompoundAssign, site.span, Some(ty), [target, value])
     }
 
     fn is_event(&self, target: BoundId) -> bool {
-        matches!(&self.node(target).kind, BoundKind::Member { member, .. } if self.m.member(member.id).kind == MemberKind::Event)
+        match &self.node(target).kind {
+            BoundKind::Member { member, .. } => self.m.member(member.id).kind == MemberKind::Event,
+            _ => false,
+        }
     }
 
     /// The result of an operator is narrowed to the variable's type, as in `someByte += 1`.
@@ -65,10 +84,11 @@ impl<'t> Binder<'_, 't> {
         }
         let stand_in = self.placeholder(self.span(result), own);
         let converted = self.cast(stand_in, ty, self.span(result));
-        self.add(BoundKind::Syntax(Kind::Cast), self.span(result), Some(ty), [result, converted])
+        self.add(BoundKind::CastBack, self.span(result), Some(ty), [result, converted])
     }
 
-    /// C# 14's instance operators, which change a variable without replacing it.
+    /// Calls an instance operator of C# 14, such as `public void operator +=(int amount)`, if one
+    /// applies. It changes a variable without replacing it.
     fn in_place(
         &mut self,
         target: BoundId,
@@ -93,15 +113,16 @@ impl<'t> Binder<'_, 't> {
         }
         let name = operator_name(op, arguments.len());
         let call = self.try_call(target, &name, arguments, site)?;
-        if let (BoundKind::Call(bound), true) = (self.node(call).kind.clone(), self.is_checked) {
-            self.fresh(call).kind = BoundKind::Call(Box::new(crate::Call {
-                target: self.checked_form(bound.target.clone()),
-                ..*bound
-            }));
+        if self.is_checked
+            && let BoundKind::Call(mut bound) = self.node(call).kind.clone()
+        {
+            bound.target = self.checked_form(bound.target);
+            self.fresh(call).kind = BoundKind::Call(bound);
         }
-        Some(self.add(BoundKind::Syntax(Kind::Assignment), site.span, Some(ty), [call]))
+        Some(self.add(BoundKind::InPlaceAssign, site.span, Some(ty), [call]))
     }
 
+    /// Binds `++` or `--`. `declared` is the operator that a type would declare for it.
     pub(super) fn step(
         &mut self,
         op: UnaryOp,
@@ -121,7 +142,7 @@ impl<'t> Binder<'_, 't> {
             let current = self.placeholder(self.span(target), ty);
             let result = self.unary_operation(op, declared, current, site);
             let value = self.assigned_back(result, target);
-            self.add(BoundKind::Assign { compound: true }, site.span, Some(ty), [target, value])
+            self.add(BoundKind::CompoundAssign, site.span, Some(ty), [target, value])
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Invocations, and the calls that constructs make without spelling them.
 
-use sharpsight_syntax::{Kind, List, Node, Shape, Span};
+use sharpsight_syntax::{List, Node, Shape, Span};
 
 use super::groups::{Group, Receiver};
 use super::overloads::{Argument, Arguments, Chosen, Outcome, Request};
@@ -327,12 +327,7 @@ impl<'t> Binder<'_, 't> {
                     None => self.settle(argument.value),
                 });
             }
-            return self.add(
-                BoundKind::Syntax(Kind::Invocation),
-                span,
-                Some(signature.ty),
-                children,
-            );
+            return self.add(BoundKind::IndirectCall, span, Some(signature.ty), children);
         }
         let failure = match self.cause_in(&[callee]) {
             Some(cause) => nameless(span, cause),

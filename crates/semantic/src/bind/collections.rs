@@ -1,109 +1,117 @@
 //! Collection expressions, and the collection types that they and `params` can build.
 
-use sharpsight_syntax::{Kind, List, Node, Shape};
+use sharpsight_syntax::{List, Node, Shape};
 
 use super::calls::CallSite;
 use super::overloads::{Argument, Arguments};
 use super::{Binder, Pending};
-use crate::{BoundId, BoundKind, Known, MemberRef, Ty, TypeKind};
+use crate::{Bound, BoundId, BoundKind, Children, Known, Ty, TypeKind};
 
 impl<'t> Binder<'_, 't> {
-    /// A `Spread` holds what it enumerates, then a placeholder for each element.
+    /// Binds the elements of `[a, ..b]`, and leaves it pending.
     pub(super) fn collection(&mut self, node: Node<'t>, elements: List<'t>) -> BoundId {
-        let mut element = |element: Node<'t>| match element.shape() {
-            Shape::Spread { expr } => {
-                let source = self.settled(expr);
-                let (steps, ty) = self.enumerate(source, false, CallSite::implicit(element.span()));
-                let item = self.placeholder(element.span(), ty);
-                self.plain(element, None, [steps, item])
-            }
-            _ => self.value(element),
-        };
-        let children: Vec<_> = elements.iter().map(&mut element).collect();
-        self.defer(Pending::Collection, node.span(), None, children)
+        let mut parts = Children::new();
+        for element in elements {
+            let Shape::Spread { expr } = element.shape() else {
+                parts.push(self.value(element));
+                continue;
+            };
+            let span = element.span();
+            let collection = self.settled(expr);
+            let (source, ty) = self.enumerate(collection, false, CallSite::implicit(span));
+            let item = self.placeholder(span, ty);
+            parts.push(self.add(BoundKind::Spread, span, None, [source, item]));
+        }
+        self.defer(Pending::Collection, node.span(), None, parts)
     }
 
+    /// The values that a pending collection holds. For a spread, that is one of its elements.
     pub(super) fn collection_values(&self, id: BoundId) -> Vec<BoundId> {
-        self.node(id)
-            .children
-            .iter()
-            .map(|&child| {
-                if self.is_kind(child, Kind::Spread) { self.node(child).children[1] } else { child }
-            })
-            .collect()
-    }
-
-    fn built_in_element(&self, ty: Ty) -> Option<Ty> {
-        let m = self.m;
-        m.vector_element(ty)
-            .or(m.span_element(ty))
-            .or(m.array_interface_element(ty))
-            .or(m.is_unknown(ty).then_some(ty))
+        let value_of = |part| match self.body.shape(part) {
+            Bound::Spread { element, .. } => element,
+            _ => part,
+        };
+        self.body.children(id).map(value_of).collect()
     }
 
     /// The element type, if a collection expression can make a `ty`.
     pub(super) fn collection_element(&mut self, ty: Ty) -> Option<Ty> {
+        if let Some(element) = self.built_in_element(ty) {
+            return Some(element);
+        }
         let m = self.m;
-        self.built_in_element(ty).or_else(|| {
-            let has_builder =
-                m.definition(ty).is_some_and(|def| m.collection_builder(def).is_some());
-            let is_enumerable = m
-                .supertypes(ty)
-                .interfaces
-                .iter()
-                .any(|&interface| m.is(interface, Known::IEnumerable));
-            let has_constructor = |b: &Self| {
-                let takes_nothing = |c: &MemberRef| {
-                    m.signature(c.id).parameters.iter().all(|p| p.optional || p.is_params)
-                };
-                m.is_type_parameter(ty)
-                    || b.cx.declared_in(ty, ".ctor".into()).iter().any(takes_nothing)
-            };
-            let is_constructible = is_enumerable
-                && m.type_kind(ty) != Some(TypeKind::Interface)
-                && has_constructor(self);
-            (has_builder || is_constructible).then(|| self.iteration_type(ty))?
-        })
+        let has_builder = m.definition(ty).is_some_and(|def| m.collection_builder(def).is_some());
+        if has_builder || self.is_constructible_collection(ty) {
+            self.iteration_type(ty)
+        } else {
+            None
+        }
     }
 
-    /// The elements, converted or as calls of `Add`, then the call that makes the collection if
-    /// there is one.
+    /// The element type of what the compiler builds by itself: an array, a span, or an interface
+    /// that arrays have.
+    fn built_in_element(&self, ty: Ty) -> Option<Ty> {
+        let m = self.m;
+        if m.is_unknown(ty) {
+            return Some(ty);
+        }
+        m.vector_element(ty).or(m.span_element(ty)).or(m.array_interface_element(ty))
+    }
+
+    /// Whether it is enumerable and can be created without arguments, as a `List<T>` can.
+    fn is_constructible_collection(&self, ty: Ty) -> bool {
+        let m = self.m;
+        let is_enumerable =
+            m.supertypes(ty).interfaces.iter().any(|&it| m.is(it, Known::IEnumerable));
+        if !is_enumerable || m.type_kind(ty) == Some(TypeKind::Interface) {
+            return false;
+        }
+        m.is_type_parameter(ty)
+            || self.cx.declared_in(ty, ".ctor".into()).iter().any(|constructor| {
+                let parameters = &m.signature(constructor.id).parameters;
+                parameters.iter().all(|parameter| parameter.optional || parameter.is_params)
+            })
+    }
+
+    /// Makes the final node of a collection expression, if it can be a `ty`.
     pub(super) fn finish_collection(&mut self, id: BoundId, ty: Ty) -> Option<BoundId> {
         let element = self.collection_element(ty)?;
         let site = CallSite::implicit(self.span(id));
         let builder = self.m.definition(ty).and_then(|def| self.m.collection_builder(def));
-        let is_added = self.built_in_element(ty).is_none() && builder.is_none();
-        let mut children = Vec::new();
-        for (child, value) in
-            self.node(id).children.clone().into_iter().zip(self.collection_values(id))
-        {
-            let collection = self.placeholder(self.span(value), ty);
-            let added = is_added.then(|| {
-                self.try_call(
-                    collection,
-                    "Add",
-                    &[Argument::of(value)],
-                    CallSite::implicit(self.span(value)),
-                )
-            });
-            let value = added.flatten().unwrap_or_else(|| self.convert(value, element));
-            children.push(match self.is_kind(child, Kind::Spread) {
-                true => self.rebuilt(
-                    child,
-                    BoundKind::Syntax(Kind::Spread),
-                    None,
-                    [self.node(child).children[0], value],
-                ),
-                false => value,
-            });
+        let is_filled_by_add = self.built_in_element(ty).is_none() && builder.is_none();
+        let store = |binder: &mut Self, value| {
+            let added = if is_filled_by_add { binder.add_call(ty, value) } else { None };
+            added.unwrap_or_else(|| binder.convert(value, element))
+        };
+
+        let mut parts = self.node(id).children.clone();
+        for part in &mut parts {
+            *part = match self.body.shape(*part) {
+                Bound::Spread { source, element } => {
+                    let stored = store(self, element);
+                    self.rebuilt(*part, BoundKind::Spread, None, [source, stored])
+                }
+                _ => store(self, *part),
+            };
         }
-        if let Some((class, name)) = builder {
+        let creation = if let Some((class, method)) = builder {
             let class = self.add(BoundKind::Type, site.span, Some(self.m.instance_type(class)), []);
             let items = self.placeholder(site.span, self.cx.generic(Known::ReadOnlySpan, element));
-            children.extend(self.try_instance_call(class, &name, &[Argument::of(items)], site));
-        } else if is_added && !self.m.is_type_parameter(ty) {
-            children.push(self.construct(ty, Arguments::new(), site, Some(ty)));
-        }
-        Some(self.rebuilt(id, BoundKind::Syntax(Kind::Collection), Some(ty), children))
+            self.try_instance_call(class, &method, &[Argument::of(items)], site)
+        } else if is_filled_by_add && !self.m.is_type_parameter(ty) {
+            Some(self.construct(ty, Arguments::new(), site, Some(ty)))
+        } else {
+            None
+        };
+        parts.extend(creation);
+        let kind = BoundKind::Collection { has_creation: creation.is_some() };
+        Some(self.rebuilt(id, kind, Some(ty), parts))
+    }
+
+    /// The call `collection.Add(value)`, if there is such a method.
+    fn add_call(&mut self, collection: Ty, value: BoundId) -> Option<BoundId> {
+        let span = self.span(value);
+        let collection = self.placeholder(span, collection);
+        self.try_call(collection, "Add", &[Argument::of(value)], CallSite::implicit(span))
     }
 }

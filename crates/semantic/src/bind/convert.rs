@@ -1,6 +1,10 @@
 //! Conversions of expressions: whether one exists, and the nodes that make it explicit.
+//!
+//! `crate::conversions` knows the conversions between types. This file adds those that depend on
+//! the form of an expression, as for a lambda or an interpolated string. `conversion` only asks,
+//! which overload resolution does many times, and `apply` then makes the nodes.
 
-use sharpsight_syntax::{Kind, LanguageVersion, Span};
+use sharpsight_syntax::{LanguageVersion, Span};
 
 use super::calls::CallSite;
 use super::overloads::Outcome;
@@ -8,7 +12,7 @@ use super::{Binder, Mistake, Pending, nameless};
 use crate::conversions::{Conversion, Source};
 use crate::{
     ArgumentBinding, BoundId, BoundKind, Call, Cause, ConversionKind, Known, MemberRef, RefKind,
-    Role, Signature, Ty, TyKind,
+    Role, Signature, Ty,
 };
 
 /// How the code asks for a conversion.
@@ -19,6 +23,8 @@ enum Asked {
 }
 
 impl<'t> Binder<'_, 't> {
+    /// What the conversions between types need to know of a value. One without a type gives `None`,
+    /// unless it is `null`.
     fn source(&self, id: BoundId) -> Option<Source> {
         let node = self.node(id);
         node.ty
@@ -32,6 +38,7 @@ impl<'t> Binder<'_, 't> {
         if let Some(pending) = self.pending(id) {
             return self.pending_conversion(id, &pending, to);
         }
+        // A `throw` expression has no type, and converts to any.
         let Some(source) = self.source(id) else { return Some(ConversionKind::TargetTyped.into()) };
         if !m.is(to, Known::String) && self.is_interpolated(id) {
             let is_handler = |def| m.type_has_attribute(def, "InterpolatedStringHandler");
@@ -40,13 +47,13 @@ impl<'t> Binder<'_, 't> {
             {
                 return Some(ConversionKind::InterpolatedStringHandler.into());
             }
-            if self.is_kind(id, Kind::InterpolatedString)
+            if matches!(self.node(id).kind, BoundKind::InterpolatedString)
                 && matches!(m.known(to), Some(Known::FormattableString | Known::IFormattable))
             {
                 return Some(ConversionKind::InterpolatedString.into());
             }
         }
-        if self.is_kind(id, Kind::StackAlloc) && m.is_pointer(to) {
+        if matches!(self.node(id).kind, BoundKind::StackAlloc) && m.is_pointer(to) {
             return Some(ConversionKind::TargetTyped.into());
         }
         self.cx
@@ -70,30 +77,20 @@ impl<'t> Binder<'_, 't> {
             _ if m.is_unknown(to) => Some(ConversionKind::Unknown.into()),
             Pending::Collection => {
                 let element = self.collection_element(m.strip_nullable(to))?;
-                self.all_convert(
-                    self.collection_values(id).into_iter().map(|value| (value, element)).collect(),
-                    ConversionKind::Collection,
-                )
+                let pairs = self.collection_values(id).into_iter().map(|value| (value, element));
+                self.all_convert(pairs, ConversionKind::Collection)
             }
+            // A tuple is converted element by element if it can be, and otherwise as a whole.
             Pending::Tuple { .. } => {
-                let elements = self.node(id).children.clone();
-                let types = m
-                    .tuple_elements(m.strip_nullable(to))
-                    .filter(|types| types.len() == elements.len());
-                types
-                    .and_then(|types| {
-                        self.all_convert(
-                            elements.into_iter().zip(types).collect(),
-                            ConversionKind::Tuple,
-                        )
-                    })
-                    .or_else(|| by_type(self))
+                let by_element = self.elements_for_tuple(id, to).and_then(|(elements, types)| {
+                    self.all_convert(elements.into_iter().zip(types), ConversionKind::Tuple)
+                });
+                by_element.or_else(|| by_type(self))
             }
+            // For branches the order is the reverse.
             Pending::Branches(_) => by_type(self).or_else(|| {
-                self.all_convert(
-                    self.branch_values(id).into_iter().map(|value| (value, to)).collect(),
-                    ConversionKind::Branches,
-                )
+                let pairs = self.branch_values(id).into_iter().map(|value| (value, to));
+                self.all_convert(pairs, ConversionKind::Branches)
             }),
             Pending::AddressOf(group) if m.is_pointer(to) => {
                 self.function_conversion(*group, m.invoke_signature(to)?.as_ref())
@@ -109,22 +106,20 @@ impl<'t> Binder<'_, 't> {
         }
     }
 
+    /// A conversion of this `kind`, if each value converts to the type that it is paired with.
     fn all_convert(
         &mut self,
-        pairs: Vec<(BoundId, Ty)>,
+        pairs: impl Iterator<Item = (BoundId, Ty)>,
         kind: ConversionKind,
     ) -> Option<Conversion> {
-        let mut all = Conversion::from(kind);
+        let mut whole = Conversion::from(kind);
         for (value, ty) in pairs {
-            let conversion = self.conversion(value, ty)?;
-            all.has_errors |= conversion.has_errors;
-            if conversion.kind == ConversionKind::Unknown {
-                all.kind = conversion.kind;
-            }
+            whole.absorb(&self.conversion(value, ty)?);
         }
-        Some(all)
+        Some(whole)
     }
 
+    /// The conversion of a lambda or a method group to a delegate with this signature.
     fn function_conversion(&mut self, id: BoundId, signature: &Signature) -> Option<Conversion> {
         match self.pending(id).as_deref()? {
             Pending::Lambda(lambda) => self.lambda_conversion(lambda, signature),
@@ -137,12 +132,14 @@ impl<'t> Binder<'_, 't> {
         }
     }
 
-    /// To `object`, `Delegate`, `Expression` and the like, through the function's own type.
+    /// The conversion of a lambda or a method group to `object`, `Delegate` or `Expression`, which
+    /// goes through its natural type.
     fn natural_conversion(&mut self, id: BoundId, to: Ty) -> Option<Conversion> {
         let is_lambda = matches!(self.pending(id).as_deref(), Some(Pending::Lambda(_)));
         let accepts = self.cx.is_same_or_reference(self.cx.ty(Known::MulticastDelegate), to)
             || (is_lambda && self.is_expression_base(to));
-        accepts.then(|| self.function_type(id))?.map(|_| ConversionKind::FunctionType.into())
+        let converts = accepts && self.function_type(id).is_some();
+        converts.then(|| ConversionKind::FunctionType.into())
     }
 
     fn is_expression_base(&self, ty: Ty) -> bool {
@@ -156,17 +153,6 @@ impl<'t> Binder<'_, 't> {
             Pending::Group(group) => self.natural_group_type(group),
             _ => None,
         }
-    }
-
-    fn branch_values(&self, id: BoundId) -> Vec<BoundId> {
-        let value = |&branch: &BoundId| {
-            if self.is_kind(branch, Kind::SwitchArm) {
-                self.node(branch).children[2]
-            } else {
-                branch
-            }
-        };
-        self.node(id).children[1..].iter().map(value).collect()
     }
 
     /// Converts implicitly. Where there is no conversion, the result is an error that still has the
@@ -203,53 +189,59 @@ impl<'t> Binder<'_, 't> {
         error
     }
 
+    /// Makes the nodes of a `conversion` that has been found to exist.
     pub(super) fn apply(&mut self, id: BoundId, to: Ty, conversion: Conversion) -> BoundId {
-        use ConversionKind::*;
+        let m = self.m;
         let mut value = id;
         if let Some(pending) = self.pending(id) {
-            let is_by_type =
-                self.node(id).ty.is_some() && !matches!(conversion.kind, Tuple | Branches);
-            let target = match self.function_type_for(id, to, conversion.kind) {
-                Some(natural) => natural,
-                None if is_by_type => self.type_of(id),
-                None => to,
-            };
+            let target = self.type_to_finish_as(id, to, conversion.kind);
             value = self.finish(id, &pending, target).unwrap_or_else(|| {
-                self.recover(id, self.m.unknown_within(to).unwrap_or(Cause::NoMatchingOverload))
+                self.recover(id, m.unknown_within(to).unwrap_or(Cause::NoMatchingOverload))
             });
-            if self.m.same_type(self.type_of(value), to) {
+            if m.same_type(self.type_of(value), to) {
                 return value;
             }
         }
-        match conversion.method {
-            Some(method) => self.call_conversion(value, *method, to, None),
-            None if conversion.kind == Identity
-                && self.m.is_dynamic(self.type_of(value)) == self.m.is_dynamic(to) =>
-            {
+        if let Some(method) = conversion.method {
+            return self.call_conversion(value, *method, to, None);
+        }
+        match conversion.kind {
+            // Between `object` and `dynamic` even an identity needs a node, to change the type.
+            ConversionKind::Identity if m.is_dynamic(self.type_of(value)) == m.is_dynamic(to) => {
                 value
             }
-            None if conversion.kind == InterpolatedStringHandler => {
-                let (uses, bound) = (
-                    self.handler_uses(value, to),
-                    self.converted(value, to, conversion.kind, None),
-                );
-                // An undecided constructor is no error of the code.
+            ConversionKind::InterpolatedStringHandler => {
+                let uses = self.handler_uses(value, to);
+                let bound = self.converted(value, to, conversion.kind, None);
+                // `noting` would take a constructor that is undecided for an error of the code.
                 self.fresh(bound).mentions = uses;
                 bound
             }
-            None => self.converted(value, to, conversion.kind, None),
+            kind => self.converted(value, to, kind, None),
         }
     }
 
-    fn function_type_for(&mut self, id: BoundId, to: Ty, kind: ConversionKind) -> Option<Ty> {
-        let natural = (kind == ConversionKind::FunctionType).then(|| self.function_type(id))??;
-        Some(if self.is_expression_base(to) {
-            self.cx.generic(Known::ExpressionOf, natural)
-        } else {
-            natural
-        })
+    /// The type that a pending expression takes on its way to `to`. In `object f = () => 1;` the
+    /// lambda becomes a `Func<int>`, and that is converted to `object`.
+    fn type_to_finish_as(&mut self, id: BoundId, to: Ty, kind: ConversionKind) -> Ty {
+        if kind == ConversionKind::FunctionType
+            && let Some(natural) = self.function_type(id)
+        {
+            return if self.is_expression_base(to) {
+                self.cx.generic(Known::ExpressionOf, natural)
+            } else {
+                natural
+            };
+        }
+        let is_converted_in_parts =
+            matches!(kind, ConversionKind::Tuple | ConversionKind::Branches);
+        match self.node(id).ty {
+            Some(own) if !is_converted_in_parts => own,
+            _ => to,
+        }
     }
 
+    /// Makes the node of a conversion that the language defines, and folds a constant through it.
     /// `cast` is the span of the cast, if there is one.
     fn converted(
         &mut self,
@@ -280,7 +272,7 @@ impl<'t> Binder<'_, 't> {
         self.with_constant(bound, constant)
     }
 
-    /// The operator's call, between the standard conversions to its parameter and from its result.
+    /// Makes a user-defined conversion: the operator's call, between the standard conversions to its parameter and from its result.
     fn call_conversion(
         &mut self,
         value: BoundId,
@@ -342,30 +334,18 @@ impl<'t> Binder<'_, 't> {
         self.add(BoundKind::Call(Box::new(call)), site.span, Some(ty), operands.iter().copied())
     }
 
+    /// Converts explicitly. Where there is no conversion, the result is an error that has the type.
     pub(super) fn cast(&mut self, id: BoundId, to: Ty, span: Span) -> BoundId {
-        let is_by_form = self.pending(id).is_some()
-            || self.is_interpolated(id)
-            || self.source(id).is_none()
-            || self.is_kind(id, Kind::StackAlloc);
-        // Branches that have a type of their own are cast as a whole.
-        let is_cast_whole = matches!(self.pending(id).as_deref(), Some(Pending::Branches(_)))
-            && self.source(id).is_some_and(|source| self.cx.explicit(source, to).is_some());
-        let by_form = (is_by_form && !is_cast_whole)
-            .then(|| self.conversion(id, to))
-            .flatten()
-            .filter(|conversion| conversion.method.is_none());
-        let (value, conversion) = match by_form {
-            Some(conversion) => {
-                (self.apply(id, to, conversion), Some(ConversionKind::Identity.into()))
-            }
-            None if self.node(id).ty.is_none() && !self.is_null(id) => {
-                (self.mismatch(id, to, Asked::ByCast), Some(ConversionKind::Unknown.into()))
-            }
-            None => {
-                let value = self.settle(id);
-                (value, self.source(value).and_then(|source| self.cx.explicit(source, to)))
-            }
-        };
+        if let Some(conversion) = self.cast_by_form(id, to) {
+            let value = self.apply(id, to, conversion);
+            return self.converted(value, to, ConversionKind::Identity, Some(span));
+        }
+        if self.source(id).is_none() {
+            let error = self.mismatch(id, to, Asked::ByCast);
+            return self.converted(error, to, ConversionKind::Unknown, Some(span));
+        }
+        let value = self.settle(id);
+        let conversion = self.source(value).and_then(|source| self.cx.explicit(source, to));
         match conversion {
             Some(Conversion { method: Some(method), .. }) => {
                 self.call_conversion(value, *method, to, Some(span))
@@ -379,126 +359,25 @@ impl<'t> Binder<'_, 't> {
         }
     }
 
-    /// Gives a pending expression its own type, where no target asks for another.
-    pub(super) fn settle(&mut self, id: BoundId) -> BoundId {
-        let Some(pending) = self.pending(id) else { return id };
-        let natural = self.node(id).ty.or_else(|| self.function_type(id));
-        natural
-            .and_then(|ty| self.finish(id, &pending, ty))
-            .unwrap_or_else(|| self.recover(id, Cause::NoMatchingOverload))
-    }
-
-    /// Binds all that can be bound in a value whose target is not known.
-    pub(super) fn recover(&mut self, id: BoundId, cause: Cause) -> BoundId {
-        let Some(pending) = self.pending(id) else { return id };
-        let unknown = self.m.unknown(cause);
-        match &*pending {
-            Pending::Lambda(lambda) => {
-                let count = lambda.parameters.as_ref().map_or(0, Vec::len);
-                self.finish_lambda(
-                    id,
-                    lambda,
-                    &Signature::new(
-                        unknown,
-                        vec![crate::Parameter::new(Default::default(), unknown); count],
-                    ),
-                    unknown,
-                )
+    /// The conversion of a cast that depends on the form of its operand, and not just on its type,
+    /// as in `(Action)(() => { })` or `(FormattableString)$"{name}"`.
+    fn cast_by_form(&mut self, id: BoundId, to: Ty) -> Option<Conversion> {
+        let source = self.source(id);
+        let has_own_conversions = match self.pending(id).as_deref() {
+            // Branches that have a type of their own are cast as a whole, if that can be done.
+            Some(Pending::Branches(_)) => {
+                source.is_none_or(|own| self.cx.explicit(own, to).is_none())
             }
-            Pending::Group(group) => self.unconverted_group(id, group, cause),
-            _ => self.finish(id, &pending, self.node(id).ty.unwrap_or(unknown)).unwrap_or_else(
-                || {
-                    let failed = self.error(self.span(id), cause, self.node(id).children.clone());
-                    self.noting(failed, self.node(id).mentions.clone())
-                },
-            ),
+            Some(_) => true,
+            None => {
+                source.is_none()
+                    || self.is_interpolated(id)
+                    || matches!(self.node(id).kind, BoundKind::StackAlloc)
+            }
+        };
+        if !has_own_conversions {
+            return None;
         }
-    }
-
-    /// The final node of a pending expression as a `to`; none if it cannot be such a thing at all.
-    fn finish(&mut self, id: BoundId, pending: &Pending<'t>, to: Ty) -> Option<BoundId> {
-        let m = self.m;
-        let signature = || m.invoke_signature(m.delegate_within(to).unwrap_or(to));
-        Some(match pending {
-            Pending::Default => {
-                let bound = self.rebuilt(id, BoundKind::Syntax(Kind::Default), Some(to), []);
-                self.with_constant(bound, self.default_value(to))
-            }
-            Pending::Lambda(lambda) => self.finish_lambda(id, lambda, signature()?.as_ref(), to),
-            Pending::Group(group) => {
-                let chosen = self.method_for(group, signature()?.as_ref(), true).chosen()?;
-                self.method_reference(id, group, &chosen, to)
-            }
-            Pending::AddressOf(group) => {
-                let method = self.finish(*group, self.pending(*group)?.as_ref(), to)?;
-                self.rebuilt(
-                    id,
-                    BoundKind::Unary(sharpsight_syntax::UnaryOp::AddressOf),
-                    Some(to),
-                    [method],
-                )
-            }
-            Pending::New { arguments, initializer, frame, keyword } => {
-                let site = CallSite::at(Role::New, *keyword, self.span(id));
-                self.in_frame(*frame, |b| {
-                    b.create(m.strip_nullable(to), arguments.clone(), *initializer, site)
-                })
-            }
-            Pending::Collection => self.finish_collection(id, m.strip_nullable(to))?,
-            Pending::Tuple { names } => {
-                let elements = self.node(id).children.clone();
-                let types = m
-                    .tuple_elements(m.strip_nullable(to))
-                    .filter(|types| types.len() == elements.len())?;
-                let children: Vec<_> = elements
-                    .into_iter()
-                    .zip(&types)
-                    .map(|(element, &ty)| self.convert(element, ty))
-                    .collect();
-                self.rebuilt(
-                    id,
-                    BoundKind::Syntax(Kind::Tuple),
-                    Some(self.cx.tuple(&types, names)),
-                    children,
-                )
-            }
-            Pending::Branches(kind) => self.finish_branches(id, *kind, to),
-            Pending::OutVariable { variable, var } => {
-                let kind = match variable.map(|slot| self.locals.variable_in(slot)) {
-                    Some(variable) => {
-                        variable.ty = Some(to);
-                        BoundKind::Declare(variable.symbol)
-                    }
-                    _ => BoundKind::Discard,
-                };
-                let bound = self.rebuilt(id, kind, Some(to), []);
-                self.noting(bound, self.var_mention(*var, to))
-            }
-        })
-    }
-
-    fn finish_branches(&mut self, id: BoundId, kind: Kind, to: Ty) -> BoundId {
-        let mut children = self.node(id).children.clone();
-        for branch in &mut children[1..] {
-            *branch = match self.node(*branch).children[..] {
-                [pattern, guard, value] if self.is_kind(*branch, Kind::SwitchArm) => {
-                    let value = self.convert(value, to);
-                    self.rebuilt(
-                        *branch,
-                        BoundKind::Syntax(Kind::SwitchArm),
-                        None,
-                        [pattern, guard, value],
-                    )
-                }
-                _ => self.convert(*branch, to),
-            };
-        }
-        let bound = self.rebuilt(id, BoundKind::Syntax(kind), Some(to), children);
-        let constant = self
-            .node(id)
-            .constant
-            .clone()
-            .filter(|_| !matches!(self.m.kind(to), TyKind::Unknown { .. }));
-        self.with_constant(bound, constant)
+        self.conversion(id, to).filter(|conversion| conversion.method.is_none())
     }
 }

@@ -1,18 +1,20 @@
-//! Creation of objects, arrays and anonymous objects, with their initializers.
+//! Creation of objects and anonymous objects, with their initializers.
 
 use sharpsight_syntax::{InitializerKind, Kind, List, Node, Shape, Span};
 
 use super::calls::CallSite;
 use super::groups::{Group, Receiver};
 use super::overloads::{Argument, Arguments, Misfit, Outcome, Reason, Request};
+use super::tuples::lent_name;
 use super::{Binder, Lookup, Mistake, Pending, Purpose, name_site, used_as};
 use crate::lookup::Members;
 use crate::{
-    BoundId, BoundKind, Cause, Known, MemberAccess, MemberId, MemberRef, Name, Role, Symbol, Ty,
+    BoundId, BoundKind, Cause, Children, MemberAccess, MemberId, MemberRef, Name, Role, Symbol, Ty,
     TyKind, Unresolved, Usage, Use,
 };
 
 impl<'t> Binder<'_, 't> {
+    /// Binds `new T(arguments) { initializer }`. Without the `T`, it stays pending.
     pub(super) fn object_creation(
         &mut self,
         node: Node<'t>,
@@ -42,6 +44,7 @@ impl<'t> Binder<'_, 't> {
         self.noting(bound, used_as(mentions, written, Usage::New))
     }
 
+    /// Binds the creation of a `ty`, once that is known.
     pub(super) fn create(
         &mut self,
         ty: Ty,
@@ -57,10 +60,10 @@ impl<'t> Binder<'_, 't> {
                 } else {
                     only.value
                 };
-                self.add(BoundKind::Syntax(Kind::ObjectCreation), site.span, Some(ty), [function])
+                self.add(BoundKind::DelegateCreation, site.span, Some(ty), [function])
             }
             [] if m.is_type_parameter(ty) => {
-                self.add(BoundKind::Syntax(Kind::ObjectCreation), site.span, Some(ty), [])
+                self.add(BoundKind::TypeParameterCreation, site.span, Some(ty), [])
             }
             _ => self.construct(ty, arguments, site, Some(ty)),
         };
@@ -136,38 +139,40 @@ impl<'t> Binder<'_, 't> {
         Some(Box::new(Misfit { candidate: chosen.target.id, reason: Reason::Inaccessible }))
     }
 
-    /// An `Initializer` of assignments, or of calls of `Add`.
+    /// Binds the `{ ... }` after a creation or a `with`, for an object of type `ty`.
     pub(super) fn object_initializer(&mut self, node: Node<'t>, ty: Ty) -> BoundId {
         let Shape::Initializer { kind, elements } = node.shape() else {
             return self.error(node.span(), Cause::SyntaxError, []);
         };
-        let mut element = |element: Node<'t>| match element.shape() {
-            Shape::Assignment { left, right, .. } if kind != InitializerKind::Collection => {
-                self.member_initializer_of(ty, left, right, element.span())
-            }
-            _ if kind != InitializerKind::Collection => self.settled(element),
-            shape => {
-                let values = if let Shape::Initializer { elements, .. } = shape {
-                    elements.iter().collect()
-                } else {
-                    vec![element]
-                };
-                let arguments =
-                    values.into_iter().map(|value| Argument::of(self.value(value))).collect();
-                let collection = self.placeholder(Span::empty(element.span().start), ty);
-                self.call_named(
-                    collection,
-                    "Add",
-                    &[],
-                    arguments,
-                    CallSite::at(Role::Add, element.span(), element.span()),
-                )
-            }
-        };
-        let children: Vec<_> = elements.iter().map(&mut element).collect();
-        self.plain(node, Some(ty), children)
+        let mut parts = Children::new();
+        for element in elements {
+            parts.push(match element.shape() {
+                _ if kind == InitializerKind::Collection => self.added_element(ty, element),
+                Shape::Assignment { left, right, .. } => {
+                    self.member_initializer_of(ty, left, right, element.span())
+                }
+                _ => self.settled(element),
+            });
+        }
+        self.add(BoundKind::Initializer, node.span(), Some(ty), parts)
     }
 
+    /// Binds an element of a collection initializer, `value` or `{ key, value }`, as a call of
+    /// `Add`.
+    fn added_element(&mut self, collection: Ty, element: Node<'t>) -> BoundId {
+        let mut arguments = Arguments::new();
+        match element.shape() {
+            Shape::Initializer { elements: values, .. } => {
+                arguments.extend(values.iter().map(|value| Argument::of(self.value(value))));
+            }
+            _ => arguments.push(Argument::of(self.value(element))),
+        }
+        let span = element.span();
+        let collection = self.placeholder(Span::empty(span.start), collection);
+        self.call_named(collection, "Add", &[], arguments, CallSite::at(Role::Add, span, span))
+    }
+
+    /// Binds `Member = value` or `[index] = value`, in the initializer of a `ty`.
     fn member_initializer_of(
         &mut self,
         ty: Ty,
@@ -189,107 +194,31 @@ impl<'t> Binder<'_, 't> {
         if right.kind() == Kind::Initializer {
             let nested = self.object_initializer(right, member_type);
             return self.add(
-                BoundKind::Syntax(Kind::Assignment),
+                BoundKind::NestedInitializer,
                 span,
                 Some(member_type),
                 [target, nested],
             );
         }
         let value = self.value_as(right, member_type);
-        self.add(BoundKind::Assign { compound: false }, span, Some(member_type), [target, value])
+        self.add(BoundKind::Assign, span, Some(member_type), [target, value])
     }
 
-    pub(super) fn array_initializer(&mut self, node: Node<'t>, array: Ty) -> BoundId {
-        let element = if let TyKind::Array { element, .. } = *self.m.kind(array) {
-            element
-        } else {
-            self.m.unknown(self.m.unknown_cause(array).unwrap_or(Cause::NoMatchingOverload))
-        };
-        let mut values = self.initializer_values(node).into_iter();
-        self.filled(node, array, element, &mut values)
-    }
-
-    /// The values of an array initializer, through all its dimensions.
-    fn initializer_values(&mut self, node: Node<'t>) -> Vec<BoundId> {
-        node.children()
-            .flat_map(|child| {
-                if child.kind() == Kind::Initializer {
-                    self.initializer_values(child)
-                } else {
-                    vec![self.value(child)]
-                }
-            })
-            .collect()
-    }
-
-    fn filled(
+    /// Binds `original with { ... }`.
+    pub(super) fn with_expression(
         &mut self,
-        node: Node<'t>,
-        array: Ty,
-        element: Ty,
-        values: &mut impl Iterator<Item = BoundId>,
-    ) -> BoundId {
-        let mut fill = |child: Node<'t>| match child.kind() {
-            Kind::Initializer => Some(self.filled(child, array, element, values)),
-            _ => values.next().map(|value| self.convert(value, element)),
-        };
-        let children: Vec<_> = node.children().filter_map(&mut fill).collect();
-        self.plain(node, Some(array), children)
-    }
-
-    /// The sizes, then the initializer.
-    pub(super) fn array_creation(
-        &mut self,
-        node: Node<'t>,
-        written: Node<'t>,
-        initializer: Option<Node<'t>>,
-    ) -> BoundId {
-        let (ty, mentions) = self.bind_type(written);
-        let sizes = written
-            .children()
-            .filter(|child| child.kind() == Kind::ArrayRank)
-            .flat_map(Node::children);
-        let mut children: Vec<_> = sizes.map(|size| self.value(size)).collect();
-        children.iter_mut().for_each(|size| *size = self.array_index(*size));
-        children.extend(initializer.map(|initializer| self.array_initializer(initializer, ty)));
-        let bound = self.plain(node, Some(ty), children);
-        self.noting(bound, mentions)
-    }
-
-    pub(super) fn implicit_array(
-        &mut self,
-        node: Node<'t>,
-        rank: u8,
+        span: Span,
+        original: Node<'t>,
         initializer: Node<'t>,
     ) -> BoundId {
-        let values = self.initializer_values(initializer);
-        let element =
-            self.best_type_of(&values).unwrap_or_else(|| self.m.unknown(Cause::NoMatchingOverload));
-        let ty = self.m.array_of(element, rank);
-        let filled = self.filled(initializer, ty, element, &mut values.into_iter());
-        self.plain(node, Some(ty), [filled])
+        let original = self.settled(original);
+        let ty = self.type_of(original);
+        let changes = self.object_initializer(initializer, ty);
+        let bound = self.add(BoundKind::With, span, self.node(original).ty, [original, changes]);
+        self.noting(bound, self.copy_uses(ty, initializer.span()))
     }
 
-    pub(super) fn stack_alloc(
-        &mut self,
-        node: Node<'t>,
-        written: Option<Node<'t>>,
-        initializer: Option<Node<'t>>,
-    ) -> BoundId {
-        let bound = match (written, initializer) {
-            (Some(written), _) => self.array_creation(node, written, initializer),
-            (None, Some(initializer)) => self.implicit_array(node, 1, initializer),
-            (None, None) => return self.error(node.span(), Cause::SyntaxError, []),
-        };
-        let array = self.type_of(bound);
-        self.fresh(bound).ty = Some(
-            self.m
-                .vector_element(array)
-                .map_or(array, |element| self.cx.generic(Known::Span, element)),
-        );
-        bound
-    }
-
+    /// Binds `new { Count = 1, order.Id }`.
     pub(super) fn anonymous_object(&mut self, node: Node<'t>, members: List<'t>) -> BoundId {
         let (mut values, mut fields, mut mentions) = (Vec::new(), Vec::new(), Vec::new());
         for member in members {
@@ -303,12 +232,13 @@ impl<'t> Binder<'_, 't> {
                     ));
                     (name.name(), self.settled(value))
                 }
-                _ => (Self::lent_name(member).unwrap_or_default(), self.settled(member)),
+                _ => (lent_name(member).unwrap_or_default(), self.settled(member)),
             };
             fields.push((name, self.type_of(value)));
             values.push(value);
         }
-        let bound = self.plain(node, Some(self.m.intern(TyKind::Anonymous(fields.into()))), values);
+        let ty = self.m.intern(TyKind::Anonymous(fields.into()));
+        let bound = self.add(BoundKind::AnonymousObject, node.span(), Some(ty), values);
         self.noting(bound, mentions)
     }
 }

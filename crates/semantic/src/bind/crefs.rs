@@ -72,8 +72,7 @@ impl<'t> Binder<'_, 't> {
                 (mention.role, mention.usage) =
                     (if mention.role == Role::Name { Role::Doc } else { mention.role }, Usage::Doc);
             }
-            let bound =
-                self.add(BoundKind::Syntax(Kind::Cref), span_of(reference.target), None, []);
+            let bound = self.add(BoundKind::DocReference, span_of(reference.target), None, []);
             children.push(self.noting(bound, mentions));
         }
         children
@@ -106,9 +105,9 @@ impl<'t> Binder<'_, 't> {
             .flat_map(Node::descendants)
             .filter(|node| node.kind() == Kind::Name)
         {
-            list.children()
-                .filter_map(crate::declared::last_ident)
-                .for_each(|ident| self.declare_cref_type_param(ident.name()));
+            for ident in list.children().filter_map(crate::declared::last_ident) {
+                self.declare_cref_type_param(ident.name());
+            }
         }
         let container = container.map(|container| self.names.namespace_or_type(container));
         let mut parameter = |node: Node<'t>| match node.shape() {

@@ -28,9 +28,9 @@ impl<'t> Binder<'_, 't> {
         if !modifiers.contains(Modifiers::USING) {
             return declaration;
         }
-        let mut parts = vec![declaration, self.absent(node)];
+        let mut parts = vec![declaration];
         parts.extend(self.disposals(node, declaration, modifiers.contains(Modifiers::AWAIT)));
-        self.add_statement(BoundKind::Syntax(Kind::Using), node, parts)
+        self.add_statement(BoundKind::UsingDeclaration, node, parts)
     }
 
     /// Binds `using (resource) body`, where the resource is a declaration or an expression.
@@ -47,7 +47,7 @@ impl<'t> Binder<'_, 't> {
         };
         let mut parts = vec![resource, self.embedded(body)];
         parts.extend(self.disposals(node, resource, is_await));
-        self.add_statement(BoundKind::Syntax(Kind::Using), node, parts)
+        self.add_statement(BoundKind::Using, node, parts)
     }
 
     pub(super) fn fixed_statement(
@@ -58,7 +58,7 @@ impl<'t> Binder<'_, 't> {
     ) -> BoundId {
         let declaration = self.local_declaration(declaration, Initializers::Addresses);
         let parts = [declaration, self.embedded(body)];
-        self.add_statement(BoundKind::Syntax(Kind::Fixed), node, parts)
+        self.add_statement(BoundKind::Fixed, node, parts)
     }
 
     /// The span of `var`, if that is how a type is written and no type has that name.
@@ -80,7 +80,7 @@ impl<'t> Binder<'_, 't> {
 
     fn local_declaration(&mut self, node: Node<'t>, initializers: Initializers) -> BoundId {
         let Shape::LocalDeclaration { modifiers, ty, declarators } = node.shape() else {
-            return self.add_statement(BoundKind::Syntax(Kind::Empty), node, []);
+            return self.add_statement(BoundKind::Empty, node, []);
         };
         let var = self.as_var(ty);
         let (written, mut mentions) = match var {
@@ -118,7 +118,7 @@ impl<'t> Binder<'_, 't> {
             let kind = BoundKind::Declare(local_symbol(name));
             declared.push(self.add(kind, declarator.span(), Some(ty), value));
         }
-        let bound = self.add_statement(BoundKind::Syntax(Kind::LocalDeclaration), node, declared);
+        let bound = self.add_statement(BoundKind::LocalDeclaration, node, declared);
         self.noting(bound, mentions)
     }
 

@@ -1,11 +1,16 @@
-//! Deconstruction, in assignments, declarations and `foreach`.
+//! Deconstruction, in assignments, declarations, patterns and `foreach`.
+//!
+//! In `(total, var (x, y)) = order`, the left side is first read into a tree of [`Target`]s,
+//! because the `var`s have no types yet. The value is then split along that tree, by its elements
+//! or by `Deconstruct`, and each part is converted for its target or gives it a type.
 
 use sharpsight_syntax::{Ident, Kind, Node, Shape, Span};
 
+use super::Binder;
 use super::calls::CallSite;
 use super::overloads::Arguments;
-use super::{Binder, Pending};
-use crate::{BoundId, BoundKind, Role, Ty, TyList, Use};
+use super::tuples::lent_name;
+use crate::{BoundId, BoundKind, Children, Role, Ty, TyList, Use};
 
 /// Where a value, or a part of one, goes.
 struct Target<'t> {
@@ -17,8 +22,10 @@ struct Target<'t> {
 }
 
 enum Form<'t> {
+    /// Anything that can be assigned to.
     Existing(BoundId),
-    /// A discard if it has no name.
+    /// A variable that is declared here. It has no name if it is a discard, and no type if it is
+    /// declared with `var`.
     New {
         name: Option<Ident<'t>>,
         ty: Option<Ty>,
@@ -27,7 +34,7 @@ enum Form<'t> {
 }
 
 impl<'t> Binder<'_, 't> {
-    /// An `Assign` of a `Tuple` of targets, and the value with the calls of `Deconstruct` on it.
+    /// Binds `(a, b) = value` or `var (a, b) = value`.
     pub(super) fn deconstruction(
         &mut self,
         left: Node<'t>,
@@ -43,7 +50,7 @@ impl<'t> Binder<'_, 't> {
             CallSite::at(Role::Deconstruct, Span::new(op_at, op_at + 1), span),
         );
         let ty = self.m.with_tuple_names(self.type_of(target), &names);
-        self.add(BoundKind::Assign { compound: false }, span, Some(ty), [target, value])
+        self.add(BoundKind::Assign, span, Some(ty), [target, value])
     }
 
     /// The names that the targets lend to the elements of the assignment's own value.
@@ -51,10 +58,11 @@ impl<'t> Binder<'_, 't> {
         let Shape::Tuple { elements } = left.shape() else { return Vec::new() };
         elements
             .iter()
-            .map(|element| Self::lent_name(element.children().last()?).filter(|name| *name != "_"))
+            .map(|element| lent_name(element.children().last()?).filter(|name| *name != "_"))
             .collect()
     }
 
+    /// Binds what a `foreach` declares, as an assignment of one `item` to it.
     pub(super) fn iteration_variable(
         &mut self,
         variable: Node<'t>,
@@ -74,12 +82,7 @@ impl<'t> Binder<'_, 't> {
             item,
             CallSite::at(Role::Deconstruct, in_keyword, variable.span()),
         );
-        self.add(
-            BoundKind::Assign { compound: false },
-            variable.span(),
-            self.node(target).ty,
-            [target, value],
-        )
+        self.add(BoundKind::Assign, variable.span(), self.node(target).ty, [target, value])
     }
 
     fn target(&mut self, node: Node<'t>) -> Target<'t> {
@@ -130,13 +133,13 @@ impl<'t> Binder<'_, 't> {
             CallSite::implicit(designation.span()),
         );
         if designation.kind() == Kind::ParenthesizedDesignation {
-            self.plain(designation, Some(ty), [target, value])
+            self.add(BoundKind::DesignationList, designation.span(), Some(ty), [target, value])
         } else {
             target
         }
     }
 
-    /// The bound target, and the value converted for it.
+    /// Gives a value to a target. The result is the target's node, and the converted value.
     fn distribute(
         &mut self,
         target: Target<'t>,
@@ -151,18 +154,20 @@ impl<'t> Binder<'_, 't> {
                     None => self.settle(value),
                 };
                 let ty = ty.unwrap_or(self.type_of(value));
-                (
-                    name.map(|name| self.declare_local(name, ty))
-                        .unwrap_or_else(|| self.add(BoundKind::Discard, target.span, Some(ty), [])),
-                    value,
-                )
+                let declared = match name {
+                    Some(name) => self.declare_local(name, ty),
+                    None => self.add(BoundKind::Discard, target.span, Some(ty), []),
+                };
+                (declared, value)
             }
             Form::Parts(parts) => self.distribute_parts(parts, target.span, value, site),
         };
         self.noting(bound, target.mentions);
-        (self.noting(bound, self.var_mention(target.var, self.type_of(bound))), value)
+        self.noting(bound, self.var_mention(target.var, self.type_of(bound)));
+        (bound, value)
     }
 
+    /// Like `distribute`, for the targets in one pair of parentheses, which has this `span`.
     fn distribute_parts(
         &mut self,
         parts: Vec<Target<'t>>,
@@ -170,42 +175,43 @@ impl<'t> Binder<'_, 't> {
         value: BoundId,
         site: CallSite,
     ) -> (BoundId, BoundId) {
-        let is_literal = matches!(self.pending(value).as_deref(), Some(Pending::Tuple { .. }))
-            && self.node(value).children.len() == parts.len();
-        let (source, values) = if is_literal {
-            (None, self.node(value).children.to_vec())
+        // In `(a, b) = (b, a)` no tuple is made: each element goes straight to its target.
+        let is_literal =
+            self.is_tuple_literal(value) && self.node(value).children.len() == parts.len();
+        let mut source = None;
+        let mut values = Children::new();
+        if is_literal {
+            values.extend(self.body.children(value));
         } else {
             let whole = self.settle(value);
-            let (source, types) = self.split(whole, parts.len(), site);
-            (
-                Some(source),
-                parts.iter().zip(types).map(|(part, ty)| self.placeholder(part.span, ty)).collect(),
-            )
-        };
-        let inner = CallSite { role: Role::Implicit, ..site };
-        let (targets, values): (Vec<_>, Vec<_>) = parts
-            .into_iter()
-            .zip(values)
-            .map(|(part, value)| self.distribute(part, value, inner))
-            .unzip();
-        let ty =
-            Some(self.cx.tuple(
-                &targets.iter().map(|&target| self.type_of(target)).collect::<TyList>(),
-                &[],
-            ));
+            let (split, types) = self.split(whole, parts.len(), site);
+            source = Some(split);
+            values
+                .extend(parts.iter().zip(types).map(|(part, ty)| self.placeholder(part.span, ty)));
+        }
+
+        let inner_site = CallSite { role: Role::Implicit, ..site };
+        let mut targets = Children::new();
+        for (part, value) in parts.into_iter().zip(&mut values) {
+            let (target, converted) = self.distribute(part, *value, inner_site);
+            targets.push(target);
+            *value = converted;
+        }
+
+        let types: TyList = targets.iter().map(|&target| self.type_of(target)).collect();
+        let ty = Some(self.cx.tuple(&types, &[]));
         let value = match source {
-            None => self.rebuilt(value, BoundKind::Syntax(Kind::Tuple), ty, values),
-            Some(source) => self.add(
-                BoundKind::Syntax(Kind::Declaration),
-                self.span(value),
-                ty,
-                [source].into_iter().chain(values),
-            ),
+            None => self.rebuilt(value, BoundKind::Tuple, ty, values),
+            Some(source) => {
+                values.insert(0, source);
+                self.add(BoundKind::Deconstructed, self.span(value), ty, values)
+            }
         };
-        (self.add(BoundKind::Syntax(Kind::Tuple), span, ty, targets), value)
+        (self.add(BoundKind::Tuple, span, ty, targets), value)
     }
 
-    /// The value or the call of `Deconstruct` on it, and the types of its parts.
+    /// Takes a value apart into `count` parts. The result is the value itself if it is such a tuple,
+    /// and otherwise the call of `Deconstruct` on it. With it come the types of the parts.
     pub(super) fn split(
         &mut self,
         whole: BoundId,

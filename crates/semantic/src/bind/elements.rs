@@ -1,6 +1,6 @@
 //! Element access: arrays, pointers, indexers, and the indices and ranges of countable types.
 
-use sharpsight_syntax::{Kind, Span};
+use sharpsight_syntax::Span;
 
 use super::calls::CallSite;
 use super::groups::{Group, Receiver};
@@ -33,7 +33,9 @@ impl Binder<'_, '_> {
         let (m, ty) = (self.m, self.type_of(receiver));
         let name = Name::from("this[]");
         // Where `System.Range` is missing, a range would otherwise pass for an index of any type.
-        let range = arguments.iter().find(|argument| self.is_kind(argument.value, Kind::Range));
+        let range = arguments
+            .iter()
+            .find(|argument| matches!(self.node(argument.value).kind, BoundKind::Range));
         if let Some(cause) =
             self.cause_in(&[receiver]).or_else(|| m.unknown_cause(self.type_of(range?.value)))
         {
@@ -84,7 +86,7 @@ impl Binder<'_, '_> {
 
     fn indexers(&self, receiver: BoundId) -> Members {
         let ty = self.type_of(receiver);
-        let through = (!self.is_kind(receiver, Kind::Base)).then_some(ty);
+        let through = (!self.is_base(receiver)).then_some(ty);
         if let MemberLookup::Methods(indexers) =
             self.cx.lookup_member(ty, Wanted { through, ..Wanted::named("this[]") })
         {
@@ -109,12 +111,7 @@ impl Binder<'_, '_> {
             [only] if self.m.is(self.type_of(only), Known::Range) => slice,
             _ => element,
         };
-        self.add(
-            BoundKind::Syntax(Kind::ElementAccess),
-            span,
-            Some(ty),
-            [receiver].into_iter().chain(indices),
-        )
+        self.add(BoundKind::ArrayAccess, span, Some(ty), [receiver].into_iter().chain(indices))
     }
 
     pub(super) fn array_index(&mut self, value: BoundId) -> BoundId {
@@ -167,7 +164,7 @@ impl Binder<'_, '_> {
         };
         let position = self.convert(argument.value, self.cx.ty(wanted));
         Some(self.add(
-            BoundKind::Syntax(Kind::ElementAccess),
+            BoundKind::CountedAccess,
             site.span,
             self.node(call).ty,
             [receiver, position, count, call],

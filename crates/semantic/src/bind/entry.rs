@@ -1,31 +1,32 @@
-//! Where binding starts: sets up the scope of a site, and binds what is in it.
+//! Where binding starts: parses the code of a site, and runs a [`Binder`] over it.
 
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use sharpsight_syntax::{AccessorKind, Kind, Node, Shape, Span, Tree};
+use rustc_hash::FxBuildHasher;
+use sharpsight_syntax::{Kind, Node, Shape, Span, SyntaxError, Tree};
 
+use super::focus::needless_statements;
 use super::{Binder, BodyKind, BodySite, Function, Purpose};
 use crate::declared::Header;
 use crate::names::Names;
 use crate::{
-    Body, BoundId, BoundKind, Constant, Known, MemberId, MemberKind, Model, Place, Scopes, Symbol,
-    Ty, TypeId, TypeKind,
+    Body, BoundId, Constant, MemberId, Model, Place, Scopes, Symbol, Ty, TypeId, TypeKind,
 };
 
-/// Real code makes about one node for five bytes; the rest of the allowance is for trying lambdas.
+/// Real code makes about one node for five bytes. The rest of the allowance is for trying lambdas.
 const NODES_PER_BYTE: usize = 20;
 const NODES_FOR_FREE: usize = 400_000;
 
 impl Model {
-    /// Binds a site of a file, given the file's current tree. Once `cancel` is set, calls are left
-    /// unresolved.
+    /// Binds a site of a file, given the file's current outline. Once `cancel` is set, calls are
+    /// left unresolved.
     pub(crate) fn bind(&self, tree: &Tree, site: &BodySite, cancel: Option<&AtomicBool>) -> Body {
         self.bind_around(tree, site, None, cancel)
     }
 
-    /// With `focus`, which holds sorted offsets, statements that bear on none of them come out
-    /// empty.
+    /// Like `bind`, for a search that only asks about some offsets. `focus` holds them in order,
+    /// and a statement that bears on none of them comes out as `Absent`.
     pub(crate) fn bind_around(
         &self,
         tree: &Tree,
@@ -55,34 +56,41 @@ impl Model {
         cancel: Option<&AtomicBool>,
     ) -> Body {
         self.bodies_bound.fetch_add(1, Ordering::Relaxed);
-        let code = code_of(tree, site);
-        let parsed =
-            code.filter(|node| node.kind() == Kind::Deferred).map(|node| tree.parse_deferred(node));
-        let code = parsed.as_ref().map(Tree::root).or(code);
-        let (ty, member) = match site.owner {
+        // An outline skips bodies, so this is where the code is parsed.
+        let parsed = parse_code(tree, site);
+        let code = match &parsed {
+            Some(parsed) => Some(parsed.root()),
+            None => code_of(tree, site),
+        };
+        let declaration = tree.node(site.place.node);
+        let (within, member) = match site.owner {
             Some(Symbol::Member(id)) => (Some(self.member(id).owner), Some(id)),
             Some(Symbol::Type(id)) => (Some(id), None),
             _ => (None, None),
         };
-        let mut binder =
-            Binder::new(self.names_at(site.place, ty), member, &tree.text()[site.span.range()]);
+
+        let text = &tree.text()[site.span.range()];
+        let mut binder = Binder::new(self.names_at(site.place, within), member, text);
         binder.cancel = cancel;
         binder.purpose = purpose;
-        if let Some((body, focus)) = code.filter(|body| body.kind() == Kind::Block).zip(focus) {
-            binder.needless = super::focus::needless_statements(body, focus);
-        }
-        let declaration = tree.node(site.place.node);
         binder.locals.scopes = scopes_of(declaration, site, code);
-        let root = binder.site(declaration, site, code);
-        let errors = tree.errors().iter().chain(parsed.iter().flat_map(Tree::errors));
-        let syntax_errors = errors
+        if let (Some(block), Some(focus)) = (code, focus)
+            && block.kind() == Kind::Block
+        {
+            binder.needless = needless_statements(block, focus);
+        }
+        let root = binder.root(declaration, site, code);
+
+        let all_errors = tree.errors().iter().chain(parsed.iter().flat_map(Tree::errors));
+        let syntax_errors = all_errors
             .map(|error| error.span)
             .filter(|span| site.span.covers(Span::empty(span.start)))
             .collect();
         Body { root, syntax_errors, ..binder.body }
     }
 
-    /// The value of a constant expression in a type's declaration.
+    /// The value of a constant expression in the declaration of a type, such as the `2 * Limit` of
+    /// `const long Twice = 2 * Limit;`. It is converted to `target`, if one is given.
     pub(crate) fn constant_at(
         &self,
         place: Place,
@@ -92,172 +100,89 @@ impl Model {
     ) -> Option<Constant> {
         let mut binder = Binder::new(self.names_at(place, Some(within)), None, "");
         binder.in_enum_value = self.type_def(within).kind == TypeKind::Enum;
-        let bound = binder.value(value);
-        let bound = target.map_or(bound, |ty| binder.convert(bound, ty));
+        let bound = match target {
+            Some(ty) => binder.value_as(value, ty),
+            None => binder.value(value),
+        };
         binder.node(bound).constant.clone()
     }
 }
 
 /// The syntax errors of a site that its file's outline lacks.
-pub(crate) fn errors_of_code(tree: &Tree, site: &BodySite) -> Vec<sharpsight_syntax::SyntaxError> {
-    let deferred = code_of(tree, site).filter(|node| node.kind() == Kind::Deferred);
-    deferred.map(|node| tree.parse_deferred(node).errors().to_vec()).unwrap_or_default()
+pub(crate) fn errors_of_code(tree: &Tree, site: &BodySite) -> Vec<SyntaxError> {
+    match parse_code(tree, site) {
+        Some(parsed) => parsed.errors().to_vec(),
+        None => Vec::new(),
+    }
+}
+
+/// Parses the body or initializer of a site, if the outline has skipped it.
+fn parse_code(tree: &Tree, site: &BodySite) -> Option<Tree> {
+    let code = code_of(tree, site)?;
+    (code.kind() == Kind::Deferred).then(|| tree.parse_deferred(code))
+}
+
+/// The body or initializer of a site, as the outline has it.
+fn code_of<'t>(tree: &'t Tree, site: &BodySite) -> Option<Node<'t>> {
+    let Place { node, declarator, .. } = site.place;
+    match site.kind {
+        BodyKind::Code { accessor } => Header::of(tree.node(accessor.unwrap_or(node))).body,
+        BodyKind::Initializer => match tree.node(declarator.unwrap_or(node)).shape() {
+            Shape::Declarator { value, size, .. } => value.or(size),
+            Shape::EnumMember { value, .. } | Shape::Property { value, .. } => value,
+            _ => None,
+        },
+        BodyKind::Directives | BodyKind::Header | BodyKind::TopLevel | BodyKind::Doc { .. } => None,
+    }
 }
 
 /// The scopes of all that a site binds. The member's own parameters are not among them.
 fn scopes_of(declaration: Node<'_>, site: &BodySite, code: Option<Node<'_>>) -> Scopes {
-    let is_part = |child: &Node<'_>| match site.kind {
-        BodyKind::Code { .. } => child.kind() == Kind::ConstructorInitializer,
-        BodyKind::Header => {
-            matches!(child.kind(), Kind::Attribute | Kind::Parameter | Kind::PrimaryBase)
-        }
-        BodyKind::TopLevel => child.kind() == Kind::GlobalStatement,
-        BodyKind::Directives | BodyKind::Initializer | BodyKind::Doc { .. } => false,
+    // Besides its code, these are the parts of the declaration that a site binds expressions in.
+    let kinds: &[Kind] = match site.kind {
+        BodyKind::Code { .. } => &[Kind::ConstructorInitializer],
+        BodyKind::Header => &[Kind::Attribute, Kind::Parameter, Kind::PrimaryBase],
+        BodyKind::TopLevel => &[Kind::GlobalStatement],
+        BodyKind::Initializer => return Scopes::of(site.span, code),
+        BodyKind::Directives | BodyKind::Doc { .. } => return Scopes::default(),
     };
-    Scopes::of(site.span, declaration.children().filter(is_part).chain(code))
+    let parts = declaration.children().filter(|child| kinds.contains(&child.kind()));
+    Scopes::of(site.span, parts.chain(code))
 }
 
-/// The body or initializer of a site, which may still be deferred.
-fn code_of<'t>(tree: &'t Tree, site: &BodySite) -> Option<Node<'t>> {
-    match site.kind {
-        BodyKind::Code { accessor } => {
-            Header::of(tree.node(accessor.unwrap_or(site.place.node))).body
-        }
-        BodyKind::Initializer => {
-            match tree.node(site.place.declarator.unwrap_or(site.place.node)).shape() {
-                Shape::Declarator { value, size, .. } => value.or(size),
-                Shape::EnumMember { value, .. } | Shape::Property { value, .. } => value,
-                _ => None,
-            }
-        }
-        _ => None,
-    }
-}
-
-impl<'m, 't> Binder<'m, 't> {
+impl<'m> Binder<'m, '_> {
+    /// `text` is that of the site. Its length sets how much work the site is allowed.
     fn new(mut names: Names<'m>, member: Option<MemberId>, text: &str) -> Self {
-        let (m, cx) = (names.cx.m, names.cx);
+        let cx = names.cx;
         names.mentions = Some(Vec::new());
-        names.type_params.extend(member.iter().flat_map(|&id| &m.member(id).type_params));
+        if let Some(member) = member {
+            names.type_params.extend(&cx.m.member(member).type_params);
+        }
+        let nodes = Vec::with_capacity(text.len() / 8);
         Binder {
-            m,
+            m: cx.m,
             cx,
             names,
             member,
-            has_this: false,
-            in_enum_value: false,
-            is_checked: cx.compilation.input.checked_arithmetic,
-            body: Body {
-                nodes: Vec::with_capacity(text.len() / 8),
-                root: BoundId(0),
-                syntax_errors: Vec::new(),
-            },
+            purpose: Purpose::Meaning,
+            needless: Default::default(),
+            text_hash: FxBuildHasher.hash_one(text),
+            body: Body { nodes, root: BoundId(0), syntax_errors: Vec::new() },
             pending: Vec::new(),
             interpolated: Vec::new(),
             locals: Default::default(),
-            in_header: false,
-            function: Function::None,
             lambdas: Default::default(),
+            function: Function::None,
+            has_this: false,
+            is_checked: cx.compilation.input.checked_arithmetic,
+            in_header: false,
+            in_enum_value: false,
             conditional_receiver: None,
             switch_type: None,
-            prebound: None,
-            needless: Default::default(),
             depth: 0,
+            prebound: None,
             node_limit: NODES_FOR_FREE + NODES_PER_BYTE * text.len(),
-            text_hash: rustc_hash::FxBuildHasher.hash_one(text),
             cancel: None,
-            purpose: Purpose::Meaning,
         }
-    }
-
-    fn site(&mut self, declaration: Node<'t>, site: &BodySite, code: Option<Node<'t>>) -> BoundId {
-        if let Some(block) =
-            self.cx.within.filter(|&id| self.m.type_def(id).kind == TypeKind::Extension)
-        {
-            let receiver = self.m.receiver(block);
-            self.locals.declare_parameter(receiver.name, None, receiver.ty);
-        }
-        let children = match (site.kind, self.member) {
-            (BodyKind::Directives, _) => self.directives(declaration),
-            (BodyKind::Header, _) => self.header(declaration, site.place),
-            (BodyKind::Doc { owner_at }, _) => self.doc_comment(declaration, owner_at),
-            (BodyKind::TopLevel, _) => self.top_level(declaration),
-            (BodyKind::Code { accessor }, Some(member)) => {
-                self.code(member, declaration, accessor.map(|id| declaration.tree().node(id)), code)
-            }
-            (BodyKind::Initializer, Some(member)) => {
-                code.map(|value| self.member_initializer(member, value)).into_iter().collect()
-            }
-            _ => Vec::new(),
-        };
-        self.add(BoundKind::Root, site.span, None, children)
-    }
-
-    pub(super) fn declare_parameters(&mut self, member: MemberId) {
-        let owner = Some(self.m.defining_part(member));
-        for parameter in &self.m.signature(member).parameters {
-            self.locals.declare_parameter(parameter.name, owner, parameter.ty);
-        }
-    }
-
-    /// In initializers and base arguments a primary constructor's parameters come before the type's
-    /// members.
-    pub(super) fn declare_primary_parameters(&mut self) {
-        if let Some(constructor) = self.cx.within.and_then(|ty| self.m.primary_constructor(ty)) {
-            self.declare_parameters(constructor);
-        }
-    }
-
-    fn code(
-        &mut self,
-        member: MemberId,
-        declaration: Node<'t>,
-        accessor: Option<Node<'t>>,
-        body: Option<Node<'t>>,
-    ) -> Vec<BoundId> {
-        let (definition, signature) = (self.m.member(member), self.m.signature(member));
-        self.declare_parameters(member);
-        let mut returns = signature.ty;
-        if accessor.is_some_and(|node| {
-            !matches!(node.shape(), Shape::Accessor { kind: AccessorKind::Get, .. })
-        }) {
-            self.locals.declare_parameter("value".into(), Some(member), signature.ty);
-            returns = self.cx.ty(Known::Void);
-        }
-        let mut children = Vec::new();
-        if definition.kind == MemberKind::Constructor && !definition.is_static() {
-            children.extend(self.constructor_initializer(declaration));
-        }
-        self.has_this = !definition.is_static() && !self.m.is_in_extension_block(member);
-        children.extend(
-            body.map(|body| self.function_body(body, returns, Header::of(declaration).modifiers)),
-        );
-        children
-    }
-
-    fn member_initializer(&mut self, member: MemberId, value: Node<'t>) -> BoundId {
-        let m = self.m;
-        if !m.member(member).is_static() {
-            self.declare_primary_parameters();
-        }
-        let ty = m.signature(member).ty;
-        self.in_enum_value = m.type_def(m.member(member).owner).kind == TypeKind::Enum;
-        let target = m
-            .enum_underlying(ty)
-            .filter(|_| self.in_enum_value)
-            .map_or(ty, |known| self.cx.ty(known));
-        self.initial_value(value, target)
-    }
-
-    fn top_level(&mut self, unit: Node<'t>) -> Vec<BoundId> {
-        let strings = self.m.array_of(self.cx.ty(Known::String), 1);
-        self.locals.declare_parameter("args".into(), None, strings);
-        self.function = Function::Returning(self.cx.ty(Known::Int));
-        let statements: Vec<_> = unit
-            .children()
-            .filter(|child| child.kind() == Kind::GlobalStatement)
-            .flat_map(Node::children)
-            .collect();
-        self.statement_list(statements.into_iter()).into_vec()
     }
 }

@@ -1,18 +1,18 @@
 //! The patterns behind `foreach`, `await` and `using`.
 
-use sharpsight_syntax::{Kind, Node, Shape, Span};
+use sharpsight_syntax::{Node, Shape, Span};
 
 use super::calls::CallSite;
 use super::{Binder, Mistake};
 use crate::{BoundId, BoundKind, Known, Role, Ty, TyKind, Unresolved};
 
 impl<'t> Binder<'_, 't> {
-    /// The enumeration, the variable or deconstruction, and the body.
+    /// Binds `foreach (variable in collection) body` (the standard's "The foreach statement").
     pub(super) fn for_each(&mut self, node: Node<'t>) -> BoundId {
         let Shape::ForEach { is_await, keyword_at, variable, in_at, collection, body } =
             node.shape()
         else {
-            return self.plain(node, None, []);
+            return self.add_statement(BoundKind::Empty, node, []);
         };
         let collection = self.settled(collection);
         let keyword = Span::new(keyword_at, keyword_at + "foreach".len() as u32);
@@ -24,9 +24,10 @@ impl<'t> Binder<'_, 't> {
         let item = self.placeholder(variable.span(), element);
         let variable = self.iteration_variable(variable, item, Span::new(in_at, in_at + 2));
         let body = self.embedded(body);
-        self.plain(node, None, [steps, variable, body])
+        self.add_statement(BoundKind::ForEach, node, [steps, variable, body])
     }
 
+    /// The type of the elements that a `foreach` over a `ty` would have.
     pub(super) fn iteration_type(&mut self, ty: Ty) -> Option<Ty> {
         let collection = self.placeholder(Span::default(), ty);
         let (steps, element) =
@@ -34,8 +35,8 @@ impl<'t> Binder<'_, 't> {
         (!self.node(steps).broken).then_some(element)
     }
 
-    /// Gives the element type, and an array or string itself; for any other collection, a `ForEach`
-    /// without a body, of the calls of `GetEnumerator`, `MoveNext`, `Current` and `Dispose`.
+    /// Works out how to go through a collection. The result is an `Enumeration`, or for an array or
+    /// a string the collection itself. With it comes the type of the elements.
     pub(super) fn enumerate(
         &mut self,
         collection: BoundId,
@@ -77,18 +78,11 @@ impl<'t> Binder<'_, 't> {
         };
         let children =
             [Some(get), move_next, current, self.dispose(enumerator, is_await, site.site)];
-        (
-            self.add(
-                BoundKind::Syntax(Kind::ForEach),
-                site.span,
-                None,
-                children.into_iter().flatten(),
-            ),
-            element,
-        )
+        (self.add(BoundKind::Enumeration, site.span, None, children.into_iter().flatten()), element)
     }
 
-    /// By the type's own method, then by its interface, then by an extension method.
+    /// The call that gets an enumerator: of the type's own method, else of its interface's, else of
+    /// an extension method.
     fn enumerator(
         &mut self,
         collection: BoundId,
@@ -96,29 +90,43 @@ impl<'t> Binder<'_, 't> {
         is_await: bool,
         site: CallSite,
     ) -> Option<BoundId> {
-        let (m, cx, ty) = (self.m, self.cx, self.type_of(collection));
+        let (m, ty) = (self.m, self.type_of(collection));
         if m.is_unknown(ty) {
             return None;
         }
-        let viewed_as = |b: &mut Self, view: Ty| {
-            if view == ty { collection } else { b.cast(collection, view, b.span(collection)) }
+        let call_as = |binder: &mut Self, view: Ty| {
+            let receiver = if view == ty {
+                collection
+            } else {
+                binder.cast(collection, view, binder.span(collection))
+            };
+            binder.try_instance_call(receiver, name, &[], site)
         };
-        let own = cx
-            .inline_array_element(ty)
-            .map_or(m.strip_nullable(ty), |element| cx.generic(Known::Span, element));
-        let receiver = viewed_as(self, own);
-        self.try_instance_call(receiver, name, &[], site)
-            .or_else(|| {
-                let generic = cx
-                    .def(if is_await { Known::IAsyncEnumerable } else { Known::IEnumerableOf })
-                    .and_then(|def| m.unique_construction(own, def));
-                let plain = Some(cx.ty(Known::IEnumerable)).filter(|&plain| {
-                    !is_await && (m.is_dynamic(own) || m.derives_from(own, plain))
-                });
-                let receiver = viewed_as(self, generic.or(plain)?);
-                self.try_instance_call(receiver, name, &[], site)
-            })
-            .or_else(|| self.try_call(collection, name, &[], site))
+        // An inline array is enumerated as a span.
+        let own = match self.cx.inline_array_element(ty) {
+            Some(element) => self.cx.generic(Known::Span, element),
+            None => m.strip_nullable(ty),
+        };
+        if let Some(call) = call_as(self, own) {
+            return Some(call);
+        }
+        if let Some(interface) = self.enumerable_interface(own, is_await)
+            && let Some(call) = call_as(self, interface)
+        {
+            return Some(call);
+        }
+        self.try_call(collection, name, &[], site)
+    }
+
+    /// The one `IEnumerable<T>` or `IAsyncEnumerable<T>` of a type, or else plain `IEnumerable`.
+    fn enumerable_interface(&self, ty: Ty, is_await: bool) -> Option<Ty> {
+        let m = self.m;
+        let generic = if is_await { Known::IAsyncEnumerable } else { Known::IEnumerableOf };
+        if let Some(unique) = self.cx.def(generic).and_then(|def| m.unique_construction(ty, def)) {
+            return Some(unique);
+        }
+        let plain = self.cx.ty(Known::IEnumerable);
+        (!is_await && (m.is_dynamic(ty) || m.derives_from(ty, plain))).then_some(plain)
     }
 
     /// The call that disposes of a `ty`: the type's own method where that is what runs, else the
@@ -148,11 +156,11 @@ impl<'t> Binder<'_, 't> {
         Some(call)
     }
 
-    /// An `Await` of the calls of `GetAwaiter`, `IsCompleted` and `GetResult`.
+    /// Binds `await value`, which uses `GetAwaiter`, `IsCompleted` and `GetResult`.
     pub(super) fn awaited(&mut self, value: BoundId, site: CallSite) -> BoundId {
         let get = self.call_named(value, "GetAwaiter", &[], Default::default(), site);
         if self.cause_in(&[get]).is_some() {
-            return self.add(BoundKind::Syntax(Kind::Await), site.span, self.node(get).ty, [get]);
+            return self.add(BoundKind::Await, site.span, self.node(get).ty, [get]);
         }
         let is_completed = self.implicit_property(self.type_of(get), "IsCompleted", site.site);
         let awaiter = self.placeholder(site.site, self.type_of(get));
@@ -164,7 +172,7 @@ impl<'t> Binder<'_, 't> {
             CallSite::implicit(site.site),
         );
         self.add(
-            BoundKind::Syntax(Kind::Await),
+            BoundKind::Await,
             site.span,
             self.node(result).ty,
             [get].into_iter().chain(is_completed).chain([result]),

@@ -1,7 +1,7 @@
 //! Method groups: choosing among their methods, and turning them into delegates (the standard's
 //! "Method group conversions").
 
-use sharpsight_syntax::{Kind, LanguageVersion, List, Span};
+use sharpsight_syntax::{LanguageVersion, List, Span};
 
 use super::overloads::{Argument, Arguments, Chosen, Instances, Outcome, Request};
 use super::{Binder, Lookup, Mistake, Pending};
@@ -79,12 +79,9 @@ impl<'t> Binder<'_, 't> {
         let is_static = self.m.member(member).is_static()
             && !self.m.member(member).flags.contains(crate::MemberFlags::EXTENSION);
         match receiver {
-            Receiver::This if !self.m.member(member).is_static() => Some(self.add(
-                BoundKind::Syntax(Kind::This),
-                Span::empty(span.start),
-                self.own_type(),
-                [],
-            )),
+            Receiver::This if !self.m.member(member).is_static() => {
+                Some(self.add(BoundKind::This, Span::empty(span.start), self.own_type(), []))
+            }
             Receiver::Either { ty, .. } if is_static => Some(ty),
             _ => receiver.node(),
         }

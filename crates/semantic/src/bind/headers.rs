@@ -23,8 +23,10 @@ impl<'t> Binder<'_, 't> {
                 names.mentions = Some(Vec::new());
                 names.namespace_or_type(target);
                 let mut mentions = names.mentions.take().unwrap_or_default();
-                mentions.iter_mut().for_each(|mention| mention.usage = Usage::Using);
-                let bound = self.plain(directive, None, []);
+                for mention in &mut mentions {
+                    mention.usage = Usage::Using;
+                }
+                let bound = self.add(BoundKind::UsingDirective, directive.span(), None, []);
                 children.push(self.noting(bound, mentions));
             }
         }
@@ -96,7 +98,7 @@ impl<'t> Binder<'_, 't> {
                 .filter(|&c| keywords_of(c).is_none())
                 .map(|ty| self.type_node(ty))
                 .collect();
-            let bound = self.plain(clause, None, types);
+            let bound = self.add(BoundKind::ConstraintClause, clause.span(), None, types);
             children.push(self.noting(bound, mentions));
         }
         self.names.set_in_header(false);
@@ -110,7 +112,7 @@ impl<'t> Binder<'_, 't> {
             children.push(ty);
             children.extend(default.map(|value| self.default_argument(value, self.type_of(ty))));
         }
-        self.plain(parameter, None, children)
+        self.add(BoundKind::Parameter, parameter.span(), None, children)
     }
 
     /// No parameter is in scope in a default value, so the second `limit` of
@@ -231,14 +233,14 @@ impl<'t> Binder<'_, 't> {
                 let target = self.initialized_member(class, name);
                 let value = self.value_as(value, self.type_of(target));
                 children.push(self.add(
-                    BoundKind::Assign { compound: false },
+                    BoundKind::Assign,
                     arg.span(),
                     self.node(target).ty,
                     [target, value],
                 ));
             }
         }
-        let bound = self.plain(attribute, Some(class), children);
+        let bound = self.add(BoundKind::Attribute, attribute.span(), Some(class), children);
         Some(self.noting(bound, mentions))
     }
 }

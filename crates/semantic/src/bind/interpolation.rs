@@ -30,9 +30,15 @@ impl<'t> Binder<'_, 't> {
             };
             let alignment =
                 alignment.map(|alignment| self.value_as(alignment, self.cx.ty(Known::Int)));
-            holes.push(self.plain(part, None, [value].into_iter().chain(alignment)));
+            holes.push(self.add(
+                BoundKind::Interpolation,
+                part.span(),
+                None,
+                [value].into_iter().chain(alignment),
+            ));
         }
-        let bound = self.plain(node, self.known(Known::String), holes);
+        let bound =
+            self.add(BoundKind::InterpolatedString, node.span(), self.known(Known::String), holes);
         self.interpolated.push((bound, parts));
         self.with_constant(bound, text.map(|text| Constant::String(text.into())))
     }
@@ -47,7 +53,7 @@ impl<'t> Binder<'_, 't> {
             }
             id = left;
         }
-        self.is_kind(id, Kind::InterpolatedString)
+        matches!(self.node(id).kind, BoundKind::InterpolatedString)
     }
 
     /// What converting an interpolated string, or a sum of them, to a handler calls.

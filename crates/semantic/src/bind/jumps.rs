@@ -1,7 +1,7 @@
 //! `return`, `yield return`, `throw` and `goto` (the standard's "Jump statements"), and the bodies
 //! of functions, which say what a `return` converts to.
 
-use sharpsight_syntax::{GotoKind, Ident, Kind, Modifiers, Node, Shape};
+use sharpsight_syntax::{GotoKind, Ident, Modifiers, Node, Shape};
 
 use super::{Binder, Function, Mistake, nameless};
 use crate::{BoundId, BoundKind, Cause, Known, Role, Symbol, Ty, Usage, Use};
@@ -24,11 +24,11 @@ impl<'t> Binder<'_, 't> {
         let bound = match body.shape() {
             Shape::Arrow { expr } if self.m.is(returns, Known::Void) => {
                 let expression = self.settled(expr);
-                self.add_statement(BoundKind::Syntax(Kind::ExpressionStatement), body, [expression])
+                self.add_statement(BoundKind::ExpressionStatement, body, [expression])
             }
             Shape::Arrow { expr } => {
                 let value = self.value_as(expr, returns);
-                self.add_statement(BoundKind::Syntax(Kind::Return), body, [value])
+                self.add_statement(BoundKind::Return, body, [value])
             }
             _ => self.statement(body),
         };
@@ -59,7 +59,7 @@ impl<'t> Binder<'_, 't> {
             Function::Returning(ty) => self.value_as(value, ty),
             Function::Lambda | Function::None => self.value(value),
         });
-        let bound = self.add_statement(BoundKind::Syntax(Kind::Return), node, value);
+        let bound = self.add_statement(BoundKind::Return, node, value);
         if self.function == Function::Lambda {
             self.lambdas.returns.push(bound);
         }
@@ -96,14 +96,14 @@ impl<'t> Binder<'_, 't> {
         target: Option<Node<'t>>,
     ) -> BoundId {
         let Some(target) = target else {
-            return self.add_statement(BoundKind::Syntax(Kind::Goto), node, []);
+            return self.add_statement(BoundKind::GotoDefault, node, []);
         };
         if let (GotoKind::Label, Shape::Name { ident, .. }) = (kind, target.shape()) {
             return self.goto_label(node, ident);
         }
         let tested = self.switch_type.unwrap_or_else(|| self.m.unknown(Cause::SyntaxError));
         let value = self.constant_operand(target, tested);
-        self.add_statement(BoundKind::Syntax(Kind::Goto), node, [value])
+        self.add_statement(BoundKind::GotoCase, node, [value])
     }
 
     fn goto_label(&mut self, node: Node<'t>, name: Ident<'t>) -> BoundId {
@@ -112,8 +112,9 @@ impl<'t> Binder<'_, 't> {
             let failure = nameless(site, Cause::NotFound).because(Mistake::NoSuchLabel);
             return self.fail(failure, site, []);
         };
-        let symbol = Symbol::Local { name: label.name, at: label.declared.start };
-        let bound = self.add_statement(BoundKind::Syntax(Kind::Goto), node, []);
+        let label_at = label.declared.start;
+        let symbol = Symbol::Local { name: label.name, at: label_at };
+        let bound = self.add_statement(BoundKind::Goto { label_at }, node, []);
         self.noting(bound, vec![Use::new(site, Role::Name, Usage::Read, symbol)])
     }
 }

@@ -1,12 +1,43 @@
-//! Binding of bodies: from syntax to the bound form.
+//! The binder, which turns the syntax of one body into its bound form.
 //!
-//! An expression is bound bottom-up. One whose meaning depends on its target (a lambda, a method
-//! group, `new()`, a collection) becomes a `Pending` node, which overload resolution can try
-//! against any number of types; `convert` or `settle` then makes the final node. Nodes are never
-//! changed once another refers to them, so trials can be shared.
+//! Start at `entry.rs`. It sets up a [`Binder`] for one site, such as the body of a method, and
+//! hands each statement to `statements.rs` and each expression to `expressions.rs`. Those two
+//! dispatch by kind to a module for each construct. All of them add methods to `Binder`.
+//!
+//! # Bottom-up, but for pending expressions
+//!
+//! Most expressions are bound from their operands: `a + b` binds `a` and `b`, and then looks for
+//! an operator. But a lambda, a method group, `new()`, `default` or `[1, 2]` means nothing until
+//! the type that it goes to is known. Such an expression becomes a *pending* node (`pending.rs`).
+//! In `orders.Sum(order => order.Total)`:
+//!
+//! 1. `calls.rs` binds `orders`, finds the methods named `Sum`, and leaves the lambda pending.
+//! 2. `overloads/` asks of each overload whether the lambda converts to its parameter. To answer,
+//!    `lambdas.rs` binds the lambda's body with `order` as an `Order`. That is a *trial*.
+//! 3. Once an overload is chosen, `convert.rs` makes the lambda's final node for that parameter.
+//!
+//! Nodes live in one list and are never changed once another refers to them, so trials can share
+//! nodes, and a trial that loses is simply never referred to.
+//!
+//! # Four ways to bind an expression
+//!
+//! | Method | Gives |
+//! |---|---|
+//! | `expression` | A value, a type or a namespace, as before a dot |
+//! | `value` | A value, which may still be pending, as for an argument |
+//! | `settled` | A value with its own type, where there is no target, as in `var x = ...` |
+//! | `value_as` | A value that is converted to a type |
+//!
+//! # Errors
+//!
+//! The binder never stops and reports nothing. What it cannot bind becomes an `Unresolved` node,
+//! with a [`Mistake`] if the code itself is wrong. The rules in `crate::check` turn those into
+//! diagnostics.
 
 mod access;
+mod arrays;
 mod assignments;
+mod branches;
 mod calls;
 mod collections;
 mod convert;
@@ -26,70 +57,93 @@ mod implied;
 mod inference;
 mod interpolation;
 mod jumps;
+mod lambda_conversions;
 mod lambdas;
+mod literals;
 mod local_functions;
 mod locals;
 mod mistakes;
+mod nodes;
 mod operator_candidates;
 mod operators;
 mod overloads;
 mod patterns;
+mod pending;
 mod queries;
+mod roots;
 mod simple_names;
 mod sites;
 mod statements;
 mod switches;
+mod tuples;
 
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(crate) use entry::errors_of_code;
 pub(crate) use mistakes::{Lookup, Mistake};
+use nodes::{name_site, nameless, used_as};
 pub(crate) use overloads::{BadArgument, Flaw, Misfit, Reason};
+use pending::Pending;
 use rustc_hash::FxHashSet;
-use sharpsight_syntax::{Kind, List, Node, NodeId, Span};
+use sharpsight_syntax::{List, Node, NodeId};
 pub use sites::{BodyKind, BodySite};
 
 use crate::model::Cx;
 use crate::names::Names;
-use crate::{
-    Body, BoundId, BoundKind, BoundNode, Cause, Constant, Known, MemberId, Model, Name, Role, Ty,
-    Unresolved, Usage, Use,
-};
+use crate::{Body, BoundId, MemberId, Model, Ty};
 
+/// The state of binding one site. `'m` is the lifetime of the model, and `'t` that of the syntax.
 struct Binder<'m, 't> {
+    // What is being bound, and why.
+    /// All symbols and types. It is used on most lines, hence the short name.
     m: &'m Model,
+    /// Answers what depends on the compilation and the type around the code: which members are
+    /// accessible, which conversions exist, which type `int` is.
     cx: Cx<'m>,
+    /// Looks up the names of types and namespaces, and notes each as a mention.
     names: Names<'m>,
     /// The member whose body or header this is.
     member: Option<MemberId>,
-    has_this: bool,
-    is_checked: bool,
-    /// In the value of an enum's member, the others have the underlying type.
-    in_enum_value: bool,
-    /// The nodes that have been made so far. Its root is set last.
+    purpose: Purpose,
+    /// The statements that a search leaves unbound.
+    needless: FxHashSet<NodeId>,
+    /// A hash of the site's text, which tells its local functions from those of an earlier edit.
+    text_hash: u64,
+
+    // What has been made so far.
+    /// The nodes. The root is set last.
     body: Body,
+    /// What each `BoundKind::Pending` node waits to become.
     pending: Vec<Rc<Pending<'t>>>,
     /// The parts of each interpolated string, in case it is converted to a handler.
     interpolated: Vec<(BoundId, List<'t>)>,
     locals: locals::Locals,
+    lambdas: lambdas::LambdaCache,
+
+    // What surrounds the syntax that is being bound. A construct sets these and restores them.
+    function: Function,
+    /// Whether `this` can be used.
+    has_this: bool,
+    /// Whether arithmetic is checked, which decides between `operator +` and `operator checked +`.
+    is_checked: bool,
     /// Whether the site is a header, and not code.
     in_header: bool,
-    function: Function,
-    lambdas: lambdas::LambdaCache,
-    /// What `?.` has tested, and what an enclosing `switch` statement tests.
+    /// In the value of an enum's member, the other members have the enum's underlying type.
+    in_enum_value: bool,
+    /// The type of the value that the innermost `?.` has tested.
     conditional_receiver: Option<Ty>,
+    /// The type that the innermost `switch` statement tests, which `goto case` converts to.
     switch_type: Option<Ty>,
-    /// A link of a long chain that has been bound ahead of the one that holds it.
-    prebound: Option<(Node<'t>, BoundId)>,
-    /// The statements that a search leaves unbound.
-    needless: FxHashSet<NodeId>,
+
+    // What keeps the work and the stack within limits.
+    /// How many expressions are being bound, one inside the other.
     depth: u32,
+    /// A link of a long chain that has been bound ahead of the link that holds it.
+    prebound: Option<(Node<'t>, BoundId)>,
     /// Past this many nodes, lambdas are tried no further.
     node_limit: usize,
-    text_hash: u64,
     cancel: Option<&'m AtomicBool>,
-    purpose: Purpose,
 }
 
 /// Why a body is bound.
@@ -112,219 +166,10 @@ enum Function {
     Lambda,
 }
 
-enum Pending<'t> {
-    Lambda(lambdas::Lambda<'t>),
-    Group(groups::Group),
-    /// `&Method`.
-    AddressOf(BoundId),
-    Default,
-    New {
-        arguments: overloads::Arguments,
-        initializer: Option<Node<'t>>,
-        frame: locals::Frame,
-        keyword: Span,
-    },
-    /// The node's children are its elements.
-    Collection,
-    /// The node's children are its elements.
-    Tuple {
-        names: Vec<Option<Name>>,
-    },
-    /// A conditional or switch expression; the node's children are final but for the values of its
-    /// branches.
-    Branches(Kind),
-    /// `out var x`, `out var _` or `out _`.
-    OutVariable {
-        variable: Option<locals::Slot>,
-        var: Option<Span>,
-    },
-}
-
-impl<'t> Binder<'_, 't> {
-    fn node(&self, id: BoundId) -> &BoundNode {
-        &self.body.nodes[id.0 as usize]
-    }
-
-    /// Only for a node that nothing refers to yet.
-    fn fresh(&mut self, id: BoundId) -> &mut BoundNode {
-        &mut self.body.nodes[id.0 as usize]
-    }
-
-    fn add(
-        &mut self,
-        kind: BoundKind,
-        span: Span,
-        ty: Option<Ty>,
-        children: impl IntoIterator<Item = BoundId>,
-    ) -> BoundId {
-        let children: crate::Children = children.into_iter().collect();
-        let broken = matches!(kind, BoundKind::Unresolved(_))
-            || children.iter().any(|&child| self.node(child).broken);
-        self.body.nodes.push(BoundNode {
-            kind,
-            span,
-            ty,
-            constant: None,
-            children,
-            mentions: Vec::new(),
-            broken,
-        });
-        BoundId(self.body.nodes.len() as u32 - 1)
-    }
-
-    /// A node that is what its syntax says.
-    fn plain(
-        &mut self,
-        node: Node<'_>,
-        ty: Option<Ty>,
-        children: impl IntoIterator<Item = BoundId>,
-    ) -> BoundId {
-        self.add(BoundKind::Syntax(node.kind()), node.span(), ty, children)
-    }
-
-    /// A copy of a node with another kind, type and children.
-    fn rebuilt(
-        &mut self,
-        id: BoundId,
-        kind: BoundKind,
-        ty: Option<Ty>,
-        children: impl IntoIterator<Item = BoundId>,
-    ) -> BoundId {
-        let copy = self.add(kind, self.span(id), ty, children);
-        self.noting(copy, self.node(id).mentions.clone())
-    }
-
-    fn defer(
-        &mut self,
-        pending: Pending<'t>,
-        span: Span,
-        ty: Option<Ty>,
-        children: impl IntoIterator<Item = BoundId>,
-    ) -> BoundId {
-        self.pending.push(Rc::new(pending));
-        self.add(BoundKind::Pending(self.pending.len() as u32 - 1), span, ty, children)
-    }
-
-    fn pending(&self, id: BoundId) -> Option<Rc<Pending<'t>>> {
-        match self.node(id).kind {
-            BoundKind::Pending(index) => Some(Rc::clone(&self.pending[index as usize])),
-            _ => None,
-        }
-    }
-
-    fn placeholder(&mut self, span: Span, ty: Ty) -> BoundId {
-        self.add(BoundKind::Placeholder, span, Some(ty), [])
-    }
-
-    fn absent(&mut self, parent: Node<'_>) -> BoundId {
-        self.add(BoundKind::Absent, Span::empty(parent.span().start), None, [])
-    }
-
-    fn or_absent(&mut self, child: Option<BoundId>, parent: Node<'_>) -> BoundId {
-        child.unwrap_or_else(|| self.absent(parent))
-    }
-
-    fn with_constant(&mut self, id: BoundId, constant: Option<Constant>) -> BoundId {
-        self.fresh(id).constant = constant;
-        id
-    }
-
-    fn noting(&mut self, id: BoundId, mentions: Vec<Use>) -> BoundId {
-        let node = self.fresh(id);
-        node.broken |= mentions.iter().any(|mention| mention.target.is_err());
-        node.mentions.extend(mentions);
-        id
-    }
-
-    fn span(&self, id: BoundId) -> Span {
-        self.node(id).span
-    }
-
-    /// The type of a value; unknown for one that has none.
-    fn type_of(&self, id: BoundId) -> Ty {
-        self.node(id).ty.unwrap_or_else(|| self.m.unknown(Cause::NoMatchingOverload))
-    }
-
-    fn is_kind(&self, id: BoundId, kind: Kind) -> bool {
-        matches!(self.node(id).kind, BoundKind::Syntax(other) if other == kind)
-    }
-
-    fn is_null(&self, id: BoundId) -> bool {
-        self.node(id).ty.is_none() && self.node(id).constant == Some(Constant::Null)
-    }
-
-    fn known(&self, known: Known) -> Option<Ty> {
-        Some(self.cx.ty(known))
-    }
-
-    /// Binds a type, and gives the names in it.
-    fn bind_type(&mut self, node: Node<'_>) -> (Ty, Vec<Use>) {
-        let ty = self.names.ty(node);
-        (ty, self.take_mentions())
-    }
-
-    fn take_mentions(&mut self) -> Vec<Use> {
-        self.names.mentions.replace(Vec::new()).unwrap_or_default()
-    }
-
-    /// The mention of the type that `var` stands for.
-    fn var_mention(&self, var: Option<Span>, ty: Ty) -> Vec<Use> {
-        var.zip(self.m.symbol_of_type(ty))
-            .map(|(site, symbol)| Use::new(site, Role::Var, Usage::Type, symbol))
-            .into_iter()
-            .collect()
-    }
-
-    /// An unresolved node of unknown type. Its operands are settled as well as they can be.
-    fn fail(
-        &mut self,
-        unresolved: Unresolved,
-        span: Span,
-        operands: impl IntoIterator<Item = BoundId>,
-    ) -> BoundId {
-        let cause = unresolved.cause;
-        let children: Vec<_> =
-            operands.into_iter().map(|operand| self.recover(operand, cause)).collect();
-        let ty = if cause == Cause::Dynamic { self.cx.dynamic() } else { self.m.unknown(cause) };
-        let id = self.add(BoundKind::Unresolved(Box::new(unresolved)), span, Some(ty), children);
-        // Late binding is no error.
-        self.fresh(id).broken = cause != Cause::Dynamic;
-        id
-    }
-
-    /// A failure that involves no name, and whose reason lies elsewhere: in the syntax, or in an
-    /// operand.
-    fn error(
-        &mut self,
-        span: Span,
-        cause: Cause,
-        operands: impl IntoIterator<Item = BoundId>,
-    ) -> BoundId {
-        self.fail(nameless(span, cause), span, operands)
-    }
-
+impl Binder<'_, '_> {
+    /// Whether to give up on overload resolution, because the work is too much or unwanted.
     fn is_exhausted(&self) -> bool {
         self.body.nodes.len() > self.node_limit
             || self.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
-}
-
-/// A failure where no name was looked for.
-fn nameless(span: Span, cause: Cause) -> Unresolved {
-    Unresolved::new(Name::default(), span, Role::Implicit, cause)
-}
-
-/// Gives the mention of the type that `node` names another usage.
-fn used_as(mut mentions: Vec<Use>, node: Node<'_>, usage: Usage) -> Vec<Use> {
-    let site = name_site(node);
-    mentions
-        .iter_mut()
-        .filter(|mention| mention.site == site)
-        .for_each(|mention| mention.usage = usage);
-    mentions
-}
-
-/// The identifier that stands for a type: the last of a dotted name.
-fn name_site(node: Node<'_>) -> Span {
-    crate::declared::last_ident(node).map_or(node.span(), |ident| ident.span())
 }

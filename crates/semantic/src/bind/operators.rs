@@ -5,7 +5,9 @@ use sharpsight_syntax::{BinaryOp, Kind, Node, OverloadedOp, Span, UnaryOp};
 use super::calls::CallSite;
 use super::operator_candidates::{Operator, is_comparison};
 use super::{Binder, Mistake, Pending};
-use crate::{BoundId, BoundKind, Cause, Constant, Known, Name, Role, Ty, TyKind, Unresolved};
+use crate::{
+    BoundId, BoundKind, Cause, Children, Constant, Known, Name, Role, Ty, TyKind, Unresolved,
+};
 
 pub(super) fn operator_name(op: OverloadedOp, parameter_count: usize) -> Name {
     Name::from(&op.metadata_name(parameter_count, false))
@@ -47,7 +49,7 @@ impl<'t> Binder<'_, 't> {
         operands: &[BoundId],
         site: CallSite,
     ) -> BoundId {
-        let operands: crate::Children = operands
+        let operands: Children = operands
             .iter()
             .zip(&operator.operands)
             .map(|(&operand, &ty)| self.convert(operand, ty))
@@ -256,32 +258,43 @@ impl<'t> Binder<'_, 't> {
         }
     }
 
-    /// The operands that are no literals, then the comparison of each pair of elements.
+    /// Binds `==` or `!=` on two tuples of one length, which compares their elements in pairs.
     fn tuple_equality(
         &mut self,
         op: BinaryOp,
         operands: [BoundId; 2],
         site: CallSite,
     ) -> Option<BoundId> {
-        let mut children = Vec::new();
+        let [left, right] = operands;
+        let (left, right) = (self.compared_elements(left)?, self.compared_elements(right)?);
+        if left.len() != right.len() {
+            return None;
+        }
+        // A literal's elements are compared directly. Any other operand is evaluated first.
+        let mut parts = Children::new();
         let mut mentions = Vec::new();
-        let [left, right] = operands.map(|operand| {
-            if matches!(self.pending(operand).as_deref(), Some(Pending::Tuple { .. })) {
-                mentions.extend(self.node(operand).mentions.clone());
-                return Some(self.node(operand).children.to_vec());
+        for operand in operands {
+            if self.is_tuple_literal(operand) {
+                mentions.extend_from_slice(&self.node(operand).mentions);
+            } else {
+                parts.push(self.settle(operand));
             }
-            let types = self.m.tuple_elements(self.m.strip_nullable(self.node(operand).ty?))?;
-            children.push(operand);
-            Some(types.into_iter().map(|ty| self.placeholder(self.span(operand), ty)).collect())
-        });
-        let (left, right) = left.zip(right).filter(|(left, right)| left.len() == right.len())?;
-        children.iter_mut().for_each(|operand| *operand = self.settle(*operand));
-        children.extend(left.into_iter().zip(right).map(|(a, b)| {
-            self.binary_operation(op, [a, b], CallSite { role: Role::Implicit, ..site })
-        }));
-        let bound =
-            self.add(BoundKind::Syntax(Kind::Binary), site.span, self.known(Known::Bool), children);
+        }
+        let implied = CallSite { role: Role::Implicit, ..site };
+        for (left, right) in left.into_iter().zip(right) {
+            parts.push(self.binary_operation(op, [left, right], implied));
+        }
+        let bound = self.add(BoundKind::TupleEquality, site.span, self.known(Known::Bool), parts);
         Some(self.noting(bound, mentions))
+    }
+
+    /// The elements of a tuple literal, or a placeholder for each element of another tuple.
+    fn compared_elements(&mut self, operand: BoundId) -> Option<Children> {
+        if self.is_tuple_literal(operand) {
+            return Some(self.node(operand).children.clone());
+        }
+        let types = self.m.tuple_elements(self.m.strip_nullable(self.node(operand).ty?))?;
+        Some(types.into_iter().map(|ty| self.placeholder(self.span(operand), ty)).collect())
     }
 
     fn coalesce(&mut self, [left, right]: [BoundId; 2], span: Span) -> BoundId {

@@ -1,142 +1,143 @@
-//! Patterns. A pattern's type is the one that it narrows its input to.
+//! Patterns (the standard's "Patterns and pattern matching").
+//!
+//! Each is bound against the type of its input. The type of its node is the one that it narrows the
+//! input to: `string` for `string { Length: > 0 }`. The right side of an `and` is tested as that.
 
-use sharpsight_syntax::{Kind, List, Node, Shape};
+use sharpsight_syntax::{Kind, List, Node, Shape, Span};
 
 use super::Binder;
 use super::calls::CallSite;
 use super::overloads::{Argument, Arguments};
-use crate::declared::each;
-use crate::{BoundId, BoundKind, Cause, Known, Role, Symbol, Ty, TyList, Usage, Use};
+use crate::declared::{each, last_ident};
+use crate::{
+    BoundId, BoundKind, Cause, Children, Constant, Known, Role, Symbol, Ty, TyList, Usage, Use,
+};
 
 impl<'t> Binder<'_, 't> {
     pub(super) fn pattern(&mut self, node: Node<'t>, input: Ty) -> BoundId {
-        let m = self.m;
-        let (narrowed, children) = match node.shape() {
+        let span = node.span();
+        match node.shape() {
             Shape::ConstantPattern { expr: operand } | Shape::TypePattern { ty: operand } => {
-                return self.type_or_constant(node, operand, input);
+                self.type_or_constant(node, operand, input)
             }
             Shape::RelationalPattern { op, expr } => {
                 let value = self.constant_operand(expr, input);
-                let narrowed = Some(self.narrowed_by(value, input));
-                return self.add(BoundKind::RelationalPattern(op), node.span(), narrowed, [value]);
+                let narrowed = self.narrowed_by(value, input);
+                self.add(BoundKind::RelationalPattern(op), span, Some(narrowed), [value])
             }
             Shape::DeclarationPattern { ty, designation } => {
                 let tested = self.type_node(ty);
-                (
-                    self.type_of(tested),
-                    vec![tested, self.designate(designation, self.type_of(tested))],
-                )
+                let narrowed = self.type_of(tested);
+                let parts = [tested, self.designate(designation, narrowed)];
+                self.add(BoundKind::DeclarationPattern, span, Some(narrowed), parts)
             }
-            Shape::VarPattern { designation } => (input, vec![self.designate(designation, input)]),
-            Shape::ParenthesizedPattern { pattern } => return self.pattern(pattern, input),
-            Shape::NotPattern { pattern } => (input, vec![self.pattern(pattern, input)]),
-            Shape::BinaryPattern { .. } => return self.pattern_chain(node, input),
+            Shape::VarPattern { designation } => {
+                let designation = self.designate(designation, input);
+                self.add(BoundKind::VarPattern, span, Some(input), [designation])
+            }
+            Shape::ParenthesizedPattern { pattern } => self.pattern(pattern, input),
+            Shape::NotPattern { pattern } => {
+                let negated = self.pattern(pattern, input);
+                self.add(BoundKind::NotPattern, span, Some(input), [negated])
+            }
+            Shape::BinaryPattern { .. } => self.pattern_chain(node, input),
             Shape::RecursivePattern { ty, positional, properties, designation } => {
-                let tested = ty.map(|ty| self.type_node(ty));
-                let narrowed =
-                    tested.map_or(m.strip_nullable(input), |tested| self.type_of(tested));
-                let mut children: Vec<_> = tested.into_iter().collect();
-                children.extend(
-                    positional
-                        .map(|subpatterns| self.positional(node, subpatterns, narrowed))
-                        .unwrap_or_default(),
-                );
-                children.extend(
-                    each(properties)
-                        .map(|subpattern| self.property_subpattern(subpattern, narrowed)),
-                );
-                children
-                    .extend(designation.map(|designation| self.designate(designation, narrowed)));
-                (narrowed, children)
+                let mut parts = Children::new();
+                let mut narrowed = self.m.strip_nullable(input);
+                if let Some(ty) = ty {
+                    let tested = self.type_node(ty);
+                    narrowed = self.type_of(tested);
+                    parts.push(tested);
+                }
+                if let Some(subpatterns) = positional {
+                    parts.extend(self.positional_clause(span, subpatterns, narrowed));
+                }
+                for subpattern in each(properties) {
+                    parts.push(self.property_subpattern(subpattern, narrowed));
+                }
+                parts.extend(designation.map(|it| self.designate(it, narrowed)));
+                self.add(BoundKind::RecursivePattern, span, Some(narrowed), parts)
             }
             Shape::ListPattern { patterns, designation } => {
-                let narrowed = m.strip_nullable(input);
-                let mut children = self.list_pattern(node, patterns, narrowed);
-                children
-                    .extend(designation.map(|designation| self.designate(designation, narrowed)));
-                (narrowed, children)
+                let narrowed = self.m.strip_nullable(input);
+                let mut parts = self.list_elements(span, patterns, narrowed);
+                parts.extend(designation.map(|it| self.designate(it, narrowed)));
+                self.add(BoundKind::ListPattern, span, Some(narrowed), parts)
             }
-            _ => (input, Vec::new()),
-        };
-        self.plain(node, Some(narrowed), children)
+            Shape::SlicePattern { .. } => self.add(BoundKind::Gap, span, Some(input), []),
+            // This is `_`, or a pattern that is missing.
+            _ => self.add(BoundKind::DiscardPattern, span, Some(input), []),
+        }
     }
 
-    fn pattern_chain(&mut self, node: Node<'t>, input: Ty) -> BoundId {
-        let links: Vec<_> = std::iter::successors(Some(node), |link| {
-            link.children().next().filter(|_| link.kind() == Kind::BinaryPattern)
-        })
-        .collect();
-        let mut left = self.pattern(links[links.len() - 1], input);
-        for &link in links.iter().rev().skip(1) {
-            let Shape::BinaryPattern { is_and, right, .. } = link.shape() else { continue };
+    /// Binds `a or b or c and d`. The chain nests on its left to any depth, so this is a loop.
+    fn pattern_chain(&mut self, whole: Node<'t>, input: Ty) -> BoundId {
+        let mut links = Vec::new();
+        let mut first = whole;
+        while let Shape::BinaryPattern { left, is_and, right } = first.shape() {
+            links.push((first.span(), is_and, right));
+            first = left;
+        }
+        let mut left = self.pattern(first, input);
+        for (span, is_and, right) in links.into_iter().rev() {
             let so_far = self.type_of(left);
             let right = self.pattern(right, if is_and { so_far } else { input });
-            let other = self.type_of(right);
-            let covers = |wide, narrow| {
-                self.m.same_type(wide, narrow)
-                    || self.cx.is_reference_conversion(narrow, wide)
-                    || self.cx.is_boxing(narrow, wide)
-            };
-            let narrowed = if is_and || covers(other, so_far) {
-                other
-            } else if covers(so_far, other) {
-                so_far
+            let narrowed = if is_and {
+                self.type_of(right)
             } else {
-                input
+                self.wider_of(so_far, self.type_of(right)).unwrap_or(input)
             };
-            left = self.add(
-                BoundKind::BinaryPattern { is_and },
-                link.span(),
-                Some(narrowed),
-                [left, right],
-            );
+            left =
+                self.add(BoundKind::BinaryPattern { is_and }, span, Some(narrowed), [left, right]);
         }
         left
     }
 
-    /// A name may be a type or a constant: straight after `is` a type comes first, elsewhere a
-    /// constant.
-    fn type_or_constant(&mut self, node: Node<'t>, operand: Node<'t>, input: Ty) -> BoundId {
-        let is_name =
-            matches!(operand.kind(), Kind::Name | Kind::MemberAccess | Kind::AliasQualified);
-        let as_type =
-            (is_name || node.kind() == Kind::TypePattern).then(|| self.type_node(operand));
-        let is_type =
-            as_type.is_some_and(|tested| !is_name || !self.m.is_unknown(self.type_of(tested)));
-        let as_value =
-            (!is_type || node.kind() == Kind::ConstantPattern).then(|| self.expression(operand));
-        let is_constant = |value: BoundId| {
-            !matches!(self.node(value).kind, BoundKind::Type)
-                && (!is_type || self.node(value).constant.is_some())
+    /// The one of two types that every value of the other has too.
+    fn wider_of(&self, left: Ty, right: Ty) -> Option<Ty> {
+        let covers = |wide, narrow| {
+            self.m.same_type(wide, narrow)
+                || self.cx.is_reference_conversion(narrow, wide)
+                || self.cx.is_boxing(narrow, wide)
         };
-        let is_lost = |value: BoundId| node.kind() == Kind::TypePattern && self.node(value).broken;
-        match (
-            as_value.filter(|&value| is_constant(value) && !is_lost(value)),
-            as_type.or(as_value),
-        ) {
-            (Some(value), _) => {
-                let value = self.constant_value(value, input);
-                self.add(
-                    BoundKind::Syntax(Kind::ConstantPattern),
-                    node.span(),
-                    Some(self.narrowed_by(value, input)),
-                    [value],
-                )
-            }
-            (None, tested) => self.add(
-                BoundKind::Syntax(Kind::TypePattern),
-                node.span(),
-                tested.and_then(|tested| self.node(tested).ty),
-                tested,
-            ),
-        }
+        if covers(right, left) { Some(right) } else { covers(left, right).then_some(left) }
     }
 
+    /// A name may be a type or a constant, and the parser cannot tell. Straight after `is`, where
+    /// it makes a `TypePattern`, a type comes first. Elsewhere a constant does.
+    fn type_or_constant(&mut self, node: Node<'t>, operand: Node<'t>, input: Ty) -> BoundId {
+        let prefers_type = node.kind() == Kind::TypePattern;
+        let is_name =
+            matches!(operand.kind(), Kind::Name | Kind::MemberAccess | Kind::AliasQualified);
+        let as_type = (is_name || prefers_type).then(|| self.type_node(operand));
+        let is_type = as_type.is_some_and(|ty| !is_name || !self.m.is_unknown(self.type_of(ty)));
+        if let Some(ty) = as_type
+            && is_type
+            && prefers_type
+        {
+            return self.type_pattern(node, ty);
+        }
+        let value = self.expression(operand);
+        let found = self.node(value);
+        let is_constant =
+            !matches!(found.kind, BoundKind::Type) && (!is_type || found.constant.is_some());
+        // If `x is Missing` binds neither way, it is the type that is reported as missing.
+        if !is_constant || (prefers_type && found.broken) {
+            return self.type_pattern(node, as_type.unwrap_or(value));
+        }
+        let value = self.constant_value(value, input);
+        let narrowed = self.narrowed_by(value, input);
+        self.add(BoundKind::ConstantPattern, node.span(), Some(narrowed), [value])
+    }
+
+    fn type_pattern(&mut self, node: Node<'t>, ty: BoundId) -> BoundId {
+        self.add(BoundKind::TypePattern, node.span(), self.node(ty).ty, [ty])
+    }
+
+    /// What matches a constant has the constant's type, unless that is `null`.
     fn narrowed_by(&self, constant: BoundId, input: Ty) -> Ty {
-        self.node(constant)
-            .ty
-            .filter(|_| self.node(constant).constant != Some(crate::Constant::Null))
-            .unwrap_or(input)
+        let node = self.node(constant);
+        if node.constant == Some(Constant::Null) { input } else { node.ty.unwrap_or(input) }
     }
 
     pub(super) fn constant_operand(&mut self, node: Node<'t>, input: Ty) -> BoundId {
@@ -144,99 +145,103 @@ impl<'t> Binder<'_, 't> {
         self.constant_value(value, input)
     }
 
-    /// A number becomes one of the input's type; any other constant keeps its own.
+    /// A number becomes one of the input's type, so the `1` of `someLong is 1` is a `long`. Any
+    /// other constant keeps its own type.
     fn constant_value(&mut self, value: BoundId, input: Ty) -> BoundId {
         let target = self.m.strip_nullable(input);
-        let is_scalar =
-            (self.cx.numeric(target).is_some() || self.m.is_enum(target)) && !self.is_null(value);
-        if is_scalar || self.pending(value).is_some() { self.convert(value, target) } else { value }
+        let is_scalar = self.cx.numeric(target).is_some() || self.m.is_enum(target);
+        if (is_scalar && !self.is_null(value)) || self.pending(value).is_some() {
+            self.convert(value, target)
+        } else {
+            value
+        }
     }
 
-    /// The call of `Deconstruct` if there is one, then the subpatterns.
-    fn positional(&mut self, node: Node<'t>, subpatterns: List<'t>, ty: Ty) -> Vec<BoundId> {
-        let m = self.m;
-        let whole = self.placeholder(node.span(), ty);
-        let is_tuple_interface = |ty| {
-            m.definition(ty)
-                .is_some_and(|def| m.dotted_name(def) == "System.Runtime.CompilerServices.ITuple")
-        };
-        let (source, types) =
-            match m.is(ty, Known::Object) || m.is_dynamic(ty) || is_tuple_interface(ty) {
-                true => (whole, TyList::from_elem(self.cx.ty(Known::Object), subpatterns.len())),
-                false => self.split(whole, subpatterns.len(), CallSite::implicit(node.span())),
-            };
-        let method = if let BoundKind::Call(call) = &self.node(source).kind {
-            Some(call.target.id)
+    /// Binds the `(0, y: _)` of a recursive pattern. It gives the source of the parts, which may be
+    /// a call of `Deconstruct`, and then the subpatterns.
+    fn positional_clause(&mut self, span: Span, subpatterns: List<'t>, ty: Ty) -> Children {
+        let whole = self.placeholder(span, ty);
+        let (source, types) = if self.is_split_at_run_time(ty) {
+            (whole, TyList::from_elem(self.cx.ty(Known::Object), subpatterns.len()))
         } else {
-            None
+            self.split(whole, subpatterns.len(), CallSite::implicit(span))
         };
-        let mut children = vec![source];
+        let deconstruct = match &self.node(source).kind {
+            BoundKind::Call(call) => Some(call.target.id),
+            _ => None,
+        };
+        let mut parts = Children::from_slice(&[source]);
         for (subpattern, ty) in subpatterns.iter().zip(types) {
             let Shape::Subpattern { member, pattern } = subpattern.shape() else { continue };
-            let mention = member
-                .and_then(crate::declared::last_ident)
-                .filter(|_| !self.node(source).broken)
-                .map(|ident| {
-                    let name = ident.name();
-                    Use::new(
-                        ident.span(),
-                        Role::Name,
-                        Usage::Read,
-                        method.map_or(Symbol::Element(name), |owner| Symbol::Parameter {
-                            name,
-                            owner: Some(owner),
-                        }),
-                    )
-                });
+            let mut mentions = Vec::new();
+            if let Some(ident) = member.and_then(last_ident)
+                && !self.node(source).broken
+            {
+                let name = ident.name();
+                let symbol = match deconstruct {
+                    Some(method) => Symbol::Parameter { name, owner: Some(method) },
+                    None => Symbol::Element(name),
+                };
+                mentions.push(Use::new(ident.span(), Role::Name, Usage::Read, symbol));
+            }
             let pattern = self.pattern(pattern, ty);
-            let bound = self.plain(subpattern, Some(ty), [pattern]);
-            children.push(self.noting(bound, mention.into_iter().collect()));
+            let bound = self.add(BoundKind::Subpattern, subpattern.span(), Some(ty), [pattern]);
+            parts.push(self.noting(bound, mentions));
         }
-        children
+        parts
     }
 
-    /// Each member of the path, then the pattern.
+    /// Whether a positional pattern reads the parts of a `ty` through `ITuple`.
+    fn is_split_at_run_time(&self, ty: Ty) -> bool {
+        let m = self.m;
+        let is_tuple_interface =
+            |def| m.dotted_name(def) == "System.Runtime.CompilerServices.ITuple";
+        m.is(ty, Known::Object)
+            || m.is_dynamic(ty)
+            || m.definition(ty).is_some_and(is_tuple_interface)
+    }
+
+    /// Binds `Address.City: pattern`, for an input of type `ty`.
     fn property_subpattern(&mut self, node: Node<'t>, mut ty: Ty) -> BoundId {
-        let Shape::Subpattern { member, pattern } = node.shape() else {
+        let Shape::Subpattern { member: path, pattern } = node.shape() else {
             return self.error(node.span(), Cause::SyntaxError, []);
         };
-        let mut children = Vec::new();
-        for name in member.into_iter().flat_map(Node::descendants) {
+        let mut parts = Children::new();
+        for name in path.into_iter().flat_map(Node::descendants) {
             if let Shape::Name { ident, .. } = name.shape() {
                 let member = self.initialized_member(self.m.strip_nullable(ty), ident);
                 ty = self.type_of(member);
-                children.push(member);
+                parts.push(member);
             }
         }
-        children.push(self.pattern(pattern, ty));
-        self.plain(node, Some(ty), children)
+        parts.push(self.pattern(pattern, ty));
+        self.add(BoundKind::Subpattern, node.span(), Some(ty), parts)
     }
 
-    /// The count and the indexer's use, then the patterns; a slice holds its access and its
-    /// pattern.
-    fn list_pattern(&mut self, node: Node<'t>, patterns: List<'t>, ty: Ty) -> Vec<BoundId> {
-        let access = |b: &mut Self, by: Known, at: Node<'t>| {
-            let (whole, position) =
-                (b.placeholder(at.span(), ty), b.placeholder(at.span(), b.cx.ty(by)));
-            b.element_of(
-                whole,
-                Arguments::from_elem(Argument::of(position), 1),
-                CallSite::implicit(at.span()),
-            )
-        };
-        let element = access(self, Known::Index, node);
-        let mut children: Vec<_> =
-            self.count_of(ty, node.span()).into_iter().chain([element]).collect();
+    /// Binds what is in the brackets of a list pattern. It gives the reads of the length and of an
+    /// element, and then the patterns.
+    fn list_elements(&mut self, span: Span, patterns: List<'t>, list: Ty) -> Children {
+        let element = self.implied_access(list, Known::Index, span);
+        let mut parts: Children = self.count_of(list, span).into_iter().collect();
+        parts.push(element);
         for pattern in patterns {
-            children.push(match pattern.shape() {
-                Shape::SlicePattern { pattern: Some(inner) } => {
-                    let slice = access(self, Known::Range, pattern);
-                    let inner = self.pattern(inner, self.type_of(slice));
-                    self.plain(pattern, self.node(slice).ty, [slice, inner])
-                }
-                _ => self.pattern(pattern, self.type_of(element)),
-            });
+            if let Shape::SlicePattern { pattern: Some(inner) } = pattern.shape() {
+                let slice = self.implied_access(list, Known::Range, pattern.span());
+                let inner = self.pattern(inner, self.type_of(slice));
+                let ty = self.node(slice).ty;
+                parts.push(self.add(BoundKind::SlicePattern, pattern.span(), ty, [slice, inner]));
+            } else {
+                parts.push(self.pattern(pattern, self.type_of(element)));
+            }
         }
-        children
+        parts
+    }
+
+    /// Binds the `list[index]` or `list[range]` that a list pattern stands for.
+    fn implied_access(&mut self, list: Ty, by: Known, span: Span) -> BoundId {
+        let list = self.placeholder(span, list);
+        let position = self.placeholder(span, self.cx.ty(by));
+        let arguments = Arguments::from_elem(Argument::of(position), 1);
+        self.element_of(list, arguments, CallSite::implicit(span))
     }
 }

@@ -1,5 +1,20 @@
 //! Query expressions, as the calls that they stand for (the standard's "Query expression
 //! translation").
+//!
+//! ```csharp
+//! from order in orders let total = order.Sum() where total > 9 select order.Id
+//! ```
+//!
+//! is bound as
+//!
+//! ```csharp
+//! orders.Select(order => new { order, total = order.Sum() })
+//!     .Where(pair => pair.total > 9)
+//!     .Select(pair => pair.order.Id)
+//! ```
+//!
+//! No syntax is rewritten. Each expression of a clause becomes a pending lambda, whose trial
+//! declares the range variables that its parameter carries.
 
 use std::rc::Rc;
 
@@ -8,243 +23,279 @@ use sharpsight_syntax::{Ident, Kind, List, Node, Shape, Span};
 use super::calls::CallSite;
 use super::lambdas::{Form, LambdaParameter};
 use super::locals::{Declared, Variable};
-use super::overloads::Argument;
+use super::overloads::{Argument, Arguments};
 use super::{Binder, Pending};
 use crate::{BoundId, BoundKind, Cause, Name, Role, Symbol, Ty, TyKind, Usage, Use};
 
-/// The range variables that one element carries.
+/// The range variables that one element of a sequence carries.
 #[derive(Clone)]
 enum Range {
     Variable {
         name: Name,
         at: u32,
     },
-    /// A transparent identifier.
-    Pair(Rc<(Range, Range)>),
+    /// An anonymous object of two, which the standard calls a transparent identifier.
+    Pair(Rc<[Range; 2]>),
 }
 
 impl Range {
-    fn of(ident: Ident<'_>) -> Range {
-        Range::Variable { name: ident.name(), at: ident.span().start }
+    fn of(name: Ident<'_>) -> Range {
+        Range::Variable { name: name.name(), at: name.span().start }
     }
 
     fn and(self, other: Range) -> Range {
-        Range::Pair(Rc::new((self, other)))
+        Range::Pair(Rc::new([self, other]))
     }
 
-    /// The use that `expr` is, if it is just this variable.
-    fn as_itself(&self, expr: Node<'_>) -> Option<Use> {
-        match (self, expr.shape()) {
-            (&Range::Variable { name, at }, Shape::Name { ident, type_args })
-                if ident.name() == name && type_args.is_empty() =>
-            {
-                Some(Use::new(ident.span(), Role::Name, Usage::Read, Symbol::Local { name, at }))
-            }
-            _ => None,
-        }
+    /// The use that an expression is, if it is just this variable.
+    fn as_itself(&self, expression: Node<'_>) -> Option<Use> {
+        let &Range::Variable { name, at } = self else { return None };
+        let Shape::Name { ident, type_args } = expression.shape() else { return None };
+        let is_itself = ident.name() == name && type_args.is_empty();
+        is_itself
+            .then(|| Use::new(ident.span(), Role::Name, Usage::Read, Symbol::Local { name, at }))
     }
 }
 
-pub(super) struct QueryLambda<'t> {
-    ranges: Vec<Range>,
-    value: Option<Node<'t>>,
-    /// Whether the result is a pair: of both parameters, or of the parameter and `value`.
-    pairs: bool,
+/// The part of a query that has been translated so far.
+struct Sequence {
+    /// The source, or the last call on it.
+    bound: BoundId,
+    range: Range,
+}
+
+/// A clause, with what its translation needs to know of its neighbours.
+#[derive(Clone, Copy)]
+struct Clause<'t> {
+    node: Node<'t>,
+    /// The expression of a `select` right after a second `from` or a `join`. It becomes the last
+    /// argument of their call.
+    selected: Option<Node<'t>>,
+    /// Whether only the first `from`, or an `into`, comes before it.
+    is_first: bool,
+    /// From the start of the query to the end of the clause.
     span: Span,
+}
+
+pub(super) struct QueryLambda<'t> {
+    /// What each of its parameters carries.
+    ranges: Vec<Range>,
+    result: QueryResult<'t>,
+    span: Span,
+}
+
+/// What the lambda of a clause returns.
+#[derive(Clone, Copy)]
+enum QueryResult<'t> {
+    /// An expression, or the source of a second `from` clause.
+    Value(Node<'t>),
+    /// The pair of its parameter and the value of a `let`.
+    PairWith(Node<'t>),
+    /// The pair of its two parameters.
+    Pair,
+}
+
+impl QueryLambda<'_> {
+    pub fn range_count(&self) -> usize {
+        self.ranges.len()
+    }
 }
 
 impl<'t> Binder<'_, 't> {
     pub(super) fn query(&mut self, node: Node<'t>, clauses: List<'t>) -> BoundId {
-        let clauses: Vec<_> = clauses.iter().collect();
-        let Some(Shape::FromClause { ty, name, source }) =
-            clauses.first().map(|first| first.shape())
-        else {
+        let mut clauses = clauses.iter().peekable();
+        let Some(Shape::FromClause { ty, name, source }) = clauses.next().map(Node::shape) else {
             return self.error(node.span(), Cause::SyntaxError, []);
         };
-        let (mut source, mut range) = (self.query_source(ty, source), Range::of(name));
-        let mut position = 1;
-        while let Some(&clause) = clauses.get(position) {
-            let is_first = position == 1 || clauses[position - 1].kind() == Kind::IntoClause;
-            position += 1;
-            // A `select` right after a second `from` or a `join` becomes that call's last argument.
-            let merges = matches!(clause.kind(), Kind::FromClause | Kind::JoinClause);
-            let selected = clauses
-                .get(position)
-                .filter(|next| merges && next.kind() == Kind::SelectClause)
-                .and_then(|select| select.children().next());
-            position += usize::from(selected.is_some());
-            let span = Span::new(node.span().start, clauses[position - 1].span().end);
-            (source, range) = self.query_clause(source, range, clause, selected, is_first, span);
+        let mut sequence =
+            Sequence { bound: self.query_source(ty, source), range: Range::of(name) };
+        let mut is_first = true;
+        while let Some(clause) = clauses.next() {
+            let takes_select = matches!(clause.kind(), Kind::FromClause | Kind::JoinClause);
+            let select = clauses.next_if(|next| takes_select && next.kind() == Kind::SelectClause);
+            let selected = select.and_then(|select| select.children().next());
+            let span = Span::new(node.span().start, select.unwrap_or(clause).span().end);
+            sequence =
+                self.query_clause(sequence, Clause { node: clause, selected, is_first, span });
+            is_first = clause.kind() == Kind::IntoClause;
         }
-        self.plain(node, self.node(source).ty, [source])
+        self.add(BoundKind::Query, node.span(), self.node(sequence.bound).ty, [sequence.bound])
     }
 
+    /// Binds what follows `in`. With a type, as in `from Order order in list`, it is
+    /// `list.Cast<Order>()`.
     fn query_source(&mut self, ty: Option<Node<'t>>, source: Node<'t>) -> BoundId {
         let source = self.expression(source);
         let source = self.settle(source);
         let Some(written) = ty else { return source };
         let (ty, mentions) = self.bind_type(written);
-        let cast = self.call_named(
-            source,
-            "Cast",
-            &[ty],
-            Default::default(),
-            CallSite::at(Role::Implicit, written.span(), self.span(source)),
-        );
+        let site = CallSite::at(Role::Implicit, written.span(), self.span(source));
+        let cast = self.call_named(source, "Cast", &[ty], Arguments::new(), site);
         self.noting(cast, mentions)
     }
 
-    fn query_clause(
-        &mut self,
-        source: BoundId,
-        range: Range,
-        clause: Node<'t>,
-        selected: Option<Node<'t>>,
-        is_first: bool,
-        span: Span,
-    ) -> (BoundId, Range) {
-        let over = |b: &mut Self, range: &Range, value: Node<'t>| {
-            b.query_lambda(vec![range.clone()], Some(value), false, value, 1)
-        };
-        let combining = |b: &mut Self, other: &Range| {
-            b.query_lambda(
-                vec![range.clone(), other.clone()],
-                selected,
-                selected.is_none(),
-                selected.unwrap_or(clause),
-                2,
-            )
-        };
-        let call = |b: &mut Self, source, name: &str, at: Node<'t>, values: Vec<BoundId>| {
-            b.call_named(
-                source,
-                name,
-                &[],
-                values.into_iter().map(Argument::of).collect(),
-                CallSite::at(Role::Query, at.span(), span),
-            )
-        };
-        let mut mentions = Vec::new();
-        let (name, values, next) = match clause.shape() {
-            Shape::IntoClause { name } => return (source, Range::of(name)),
+    /// Adds the call that a clause stands for.
+    fn query_clause(&mut self, sequence: Sequence, clause: Clause<'t>) -> Sequence {
+        let Sequence { bound: source, range } = sequence;
+        let site = CallSite::at(Role::Query, clause.node.span(), clause.span);
+        match clause.node.shape() {
+            Shape::IntoClause { name } => Sequence { bound: source, range: Range::of(name) },
             Shape::WhereClause { condition } => {
-                ("Where", vec![over(self, &range, condition)], range)
+                let predicate = self.selector(&range, condition);
+                Sequence { bound: self.query_call(source, "Where", &[predicate], site), range }
             }
-            Shape::LetClause { name, value } => (
-                "Select",
-                vec![self.query_lambda(vec![range.clone()], Some(value), true, value, 1)],
-                range.and(Range::of(name)),
-            ),
+            Shape::LetClause { name, value } => {
+                let pair =
+                    self.query_lambda(vec![range.clone()], QueryResult::PairWith(value), value);
+                let bound = self.query_call(source, "Select", &[pair], site);
+                Sequence { bound, range: range.and(Range::of(name)) }
+            }
             Shape::FromClause { name, .. } => {
-                let collection =
-                    self.query_lambda(vec![range.clone()], Some(clause), false, clause, 1);
-                (
-                    "SelectMany",
-                    vec![collection, combining(self, &Range::of(name))],
-                    range.and(Range::of(name)),
-                )
+                let collection = self.selector(&range, clause.node);
+                let result = self.result_selector(&range, Range::of(name), clause);
+                let bound = self.query_call(source, "SelectMany", &[collection, result], site);
+                Sequence { bound, range: range.and(Range::of(name)) }
             }
             Shape::JoinClause { ty, name, source: inner, left, right, into } => {
                 let joined = Range::of(into.unwrap_or(name));
-                let values = vec![
+                let arguments = [
                     self.query_source(ty, inner),
-                    over(self, &range, left),
-                    over(self, &Range::of(name), right),
-                    combining(self, &joined),
+                    self.selector(&range, left),
+                    self.selector(&Range::of(name), right),
+                    self.result_selector(&range, joined.clone(), clause),
                 ];
-                (if into.is_some() { "GroupJoin" } else { "Join" }, values, range.and(joined))
+                let method = if into.is_some() { "GroupJoin" } else { "Join" };
+                let bound = self.query_call(source, method, &arguments, site);
+                Sequence { bound, range: range.and(joined) }
             }
             Shape::OrderByClause { orderings } => {
-                let mut ordered = source;
-                for (position, ordering) in orderings.iter().enumerate() {
-                    let Shape::Ordering { key, descending } = ordering.shape() else { continue };
-                    let name = format!(
-                        "{}{}",
-                        if position == 0 { "OrderBy" } else { "ThenBy" },
-                        if descending { "Descending" } else { "" }
-                    );
-                    let key = over(self, &range, key);
-                    ordered = call(self, ordered, &name, ordering, vec![key]);
-                }
-                return (ordered, range);
+                Sequence { bound: self.order_by(source, &range, orderings, clause.span), range }
             }
-            Shape::SelectClause { expr } => match range.as_itself(expr).filter(|_| !is_first) {
-                Some(itself) => {
-                    let unchanged = self.add(
-                        BoundKind::Syntax(Kind::SelectClause),
-                        span,
-                        self.node(source).ty,
-                        [source],
-                    );
-                    return (self.noting(unchanged, vec![itself]), range);
+            Shape::SelectClause { expr } => {
+                // `select x` makes no call, unless the query would otherwise be its bare source.
+                if !clause.is_first
+                    && let Some(itself) = range.as_itself(expr)
+                {
+                    let ty = self.node(source).ty;
+                    let unchanged = self.add(BoundKind::IdentitySelect, clause.span, ty, [source]);
+                    return Sequence { bound: self.noting(unchanged, vec![itself]), range };
                 }
-                None => ("Select", vec![over(self, &range, expr)], range),
-            },
+                let selector = self.selector(&range, expr);
+                Sequence { bound: self.query_call(source, "Select", &[selector], site), range }
+            }
             Shape::GroupClause { element, key } => {
-                mentions.extend(range.as_itself(element));
-                let values = [
-                    Some(over(self, &range, key)),
-                    mentions.is_empty().then(|| over(self, &range, element)),
-                ];
-                ("GroupBy", values.into_iter().flatten().collect(), range)
+                let mut arguments = vec![self.selector(&range, key)];
+                let itself = range.as_itself(element);
+                if itself.is_none() {
+                    arguments.push(self.selector(&range, element));
+                }
+                let bound = self.query_call(source, "GroupBy", &arguments, site);
+                Sequence { bound: self.noting(bound, Vec::from_iter(itself)), range }
             }
-            _ => return (source, range),
-        };
-        let bound = call(self, source, name, clause, values);
-        (self.noting(bound, mentions), next)
+            _ => Sequence { bound: source, range },
+        }
     }
 
+    fn order_by(
+        &mut self,
+        source: BoundId,
+        range: &Range,
+        orderings: List<'t>,
+        span: Span,
+    ) -> BoundId {
+        let mut ordered = source;
+        for (position, ordering) in orderings.iter().enumerate() {
+            let Shape::Ordering { key, descending } = ordering.shape() else { continue };
+            let method = match (position, descending) {
+                (0, false) => "OrderBy",
+                (0, true) => "OrderByDescending",
+                (_, false) => "ThenBy",
+                (_, true) => "ThenByDescending",
+            };
+            let key = self.selector(range, key);
+            let site = CallSite::at(Role::Query, ordering.span(), span);
+            ordered = self.query_call(ordered, method, &[key], site);
+        }
+        ordered
+    }
+
+    fn query_call(
+        &mut self,
+        source: BoundId,
+        method: &str,
+        arguments: &[BoundId],
+        site: CallSite,
+    ) -> BoundId {
+        let arguments = arguments.iter().copied().map(Argument::of).collect();
+        self.call_named(source, method, &[], arguments, site)
+    }
+
+    /// The lambda `range => value`.
+    fn selector(&mut self, range: &Range, value: Node<'t>) -> BoundId {
+        self.query_lambda(vec![range.clone()], QueryResult::Value(value), value)
+    }
+
+    /// The last argument of `SelectMany` or `Join`, which takes an element of each sequence.
+    fn result_selector(&mut self, outer: &Range, inner: Range, clause: Clause<'t>) -> BoundId {
+        let ranges = vec![outer.clone(), inner];
+        match clause.selected {
+            Some(value) => self.query_lambda(ranges, QueryResult::Value(value), value),
+            None => self.query_lambda(ranges, QueryResult::Pair, clause.node),
+        }
+    }
+
+    /// Makes a pending lambda, which has the span of `at`.
     fn query_lambda(
         &mut self,
         ranges: Vec<Range>,
-        value: Option<Node<'t>>,
-        pairs: bool,
+        result: QueryResult<'t>,
         at: Node<'t>,
-        variant: u8,
     ) -> BoundId {
         let parameters = vec![LambdaParameter::default(); ranges.len()];
-        let lambda = self.new_lambda(
-            Form::Query(QueryLambda { ranges, value, pairs, span: at.span() }),
-            Some(parameters),
-            at,
-            variant,
-        );
+        let form = Form::Query(QueryLambda { ranges, result, span: at.span() });
+        let lambda = self.new_lambda(form, Some(parameters), at);
         self.defer(Pending::Lambda(lambda), at.span(), None, [])
     }
 
+    /// Binds the body of a clause's lambda, for these types of its parameters.
     pub(super) fn query_lambda_body(&mut self, lambda: &QueryLambda<'t>, types: &[Ty]) -> BoundId {
-        lambda.ranges.iter().zip(types).for_each(|(range, &ty)| self.declare_range(range, ty));
-        let value = lambda.value.map(|value| match value.shape() {
-            Shape::FromClause { ty, source, .. } => self.query_source(ty, source),
-            _ => self.value(value),
-        });
-        if let Some(value) = value.filter(|_| !lambda.pairs) {
-            return value;
+        for (range, &ty) in lambda.ranges.iter().zip(types) {
+            self.declare_range(range, ty);
         }
-        let value = value.map(|value| self.settle(value));
-        let parts = types.iter().copied().chain(value.map(|value| self.type_of(value)));
-        let pair = self.m.intern(TyKind::Anonymous(
-            ["<first>", "<second>"].into_iter().map(Name::from).zip(parts).collect(),
-        ));
-        self.add(BoundKind::Syntax(Kind::AnonymousObject), lambda.span, Some(pair), value)
+        let added = match lambda.result {
+            QueryResult::Value(value) => {
+                return match value.shape() {
+                    Shape::FromClause { ty, source, .. } => self.query_source(ty, source),
+                    _ => self.value(value),
+                };
+            }
+            QueryResult::PairWith(value) => Some(self.settled(value)),
+            QueryResult::Pair => None,
+        };
+        // No code can spell these names, as none can spell those that the compiler makes up.
+        let names = ["<first>", "<second>"].map(Name::from);
+        let types = types.iter().copied().chain(added.map(|value| self.type_of(value)));
+        let pair = self.m.intern(TyKind::Anonymous(names.into_iter().zip(types).collect()));
+        self.add(BoundKind::AnonymousObject, lambda.span, Some(pair), added)
     }
 
+    /// Declares the range variables that an element of type `ty` carries.
     fn declare_range(&mut self, range: &Range, ty: Ty) {
-        match (range, self.m.kind(ty)) {
-            (&Range::Variable { name, at }, _) => {
+        match range {
+            &Range::Variable { name, at } => {
                 let variable = Variable::new(Symbol::Local { name, at }, Some(ty));
                 self.locals.declare(at, Declared::Variable(variable));
             }
-            (Range::Pair(pair), kind) => {
-                let part = |position: usize| {
-                    if let TyKind::Anonymous(parts) = kind {
-                        parts.get(position).map_or(ty, |part| part.1)
-                    } else {
-                        ty
-                    }
+            Range::Pair(halves) => {
+                let members = match self.m.kind(ty) {
+                    TyKind::Anonymous(members) => &members[..],
+                    // An earlier call has failed, so the type is unknown, and so are both halves.
+                    _ => &[],
                 };
-                self.declare_range(&pair.0, part(0));
-                self.declare_range(&pair.1, part(1));
+                for (position, half) in halves.iter().enumerate() {
+                    let half_type = members.get(position).map_or(ty, |&(_, member)| member);
+                    self.declare_range(half, half_type);
+                }
             }
         }
     }

@@ -140,7 +140,9 @@ fn declaration_sites(tree: &Tree, place: Place, add: &mut impl FnMut(BodyKind, S
             Span::new(header.name_span.start, node.span().end),
         ),
         Shape::Declarator { value, size, .. } => {
-            value.or(size).into_iter().for_each(|value| add(BodyKind::Initializer, value.span()))
+            if let Some(value) = value.or(size) {
+                add(BodyKind::Initializer, value.span());
+            }
         }
         Shape::EnumMember { value: Some(value), .. } => add(BodyKind::Initializer, value.span()),
         shape => {
@@ -154,7 +156,9 @@ fn declaration_sites(tree: &Tree, place: Place, add: &mut impl FnMut(BodyKind, S
                 {
                     add(BodyKind::Code { accessor: Some(accessor) }, body.span());
                 }
-                value.into_iter().for_each(|value| add(BodyKind::Initializer, value.span()));
+                if let Some(value) = value {
+                    add(BodyKind::Initializer, value.span());
+                }
             }
         }
     }

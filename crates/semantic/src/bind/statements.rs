@@ -17,11 +17,11 @@ impl<'t> Binder<'_, 't> {
         match node.shape() {
             Shape::Block { statements } => {
                 let statements = self.statement_list(statements.iter());
-                self.add_statement(BoundKind::Syntax(Kind::Block), node, statements)
+                self.add_statement(BoundKind::Block, node, statements)
             }
             Shape::ExpressionStatement { expr } => {
                 let expression = self.settled(expr);
-                self.add_statement(BoundKind::Syntax(Kind::ExpressionStatement), node, [expression])
+                self.add_statement(BoundKind::ExpressionStatement, node, [expression])
             }
             Shape::LocalDeclaration { modifiers, .. } => {
                 self.declaration_statement(node, modifiers)
@@ -31,11 +31,11 @@ impl<'t> Binder<'_, 't> {
             Shape::Switch { expr, sections } => self.switch_statement(node, expr, sections),
             Shape::While { condition, body } => {
                 let parts = [self.condition(condition), self.embedded(body)];
-                self.add_statement(BoundKind::Syntax(Kind::While), node, parts)
+                self.add_statement(BoundKind::While, node, parts)
             }
             Shape::Do { body, condition } => {
                 let parts = [self.embedded(body), self.condition(condition)];
-                self.add_statement(BoundKind::Syntax(Kind::Do), node, parts)
+                self.add_statement(BoundKind::Do, node, parts)
             }
             Shape::For { initializers, condition, incrementors, body } => {
                 let initializers = self.for_clause(node, initializers);
@@ -43,52 +43,50 @@ impl<'t> Binder<'_, 't> {
                 let condition = self.or_absent(condition, node);
                 let incrementors = self.for_clause(node, incrementors);
                 let parts = [initializers, condition, incrementors, self.embedded(body)];
-                self.add_statement(BoundKind::Syntax(Kind::For), node, parts)
+                self.add_statement(BoundKind::For, node, parts)
             }
             Shape::ForEach { .. } => self.for_each(node),
-            Shape::Break {} => self.add_statement(BoundKind::Syntax(Kind::Break), node, []),
-            Shape::Continue {} => self.add_statement(BoundKind::Syntax(Kind::Continue), node, []),
+            Shape::Break {} => self.add_statement(BoundKind::Break, node, []),
+            Shape::Continue {} => self.add_statement(BoundKind::Continue, node, []),
             Shape::Goto { kind, target } => self.goto(node, kind, target),
             Shape::Labeled { statement, .. } => {
                 let statement = self.statement(statement);
-                self.add_statement(BoundKind::Syntax(Kind::Labeled), node, [statement])
+                self.add_statement(BoundKind::Labeled, node, [statement])
             }
             Shape::Return { expr } => self.return_statement(node, expr),
             Shape::ThrowStatement { expr } => {
                 let exception = expr.map(|expr| self.thrown(expr));
-                self.add_statement(BoundKind::Syntax(Kind::ThrowStatement), node, exception)
+                self.add_statement(BoundKind::ThrowStatement, node, exception)
             }
             Shape::YieldReturn { expr } => {
                 let value = self.value_as(expr, self.yield_type());
-                self.add_statement(BoundKind::Syntax(Kind::YieldReturn), node, [value])
+                self.add_statement(BoundKind::YieldReturn, node, [value])
             }
-            Shape::YieldBreak {} => {
-                self.add_statement(BoundKind::Syntax(Kind::YieldBreak), node, [])
-            }
+            Shape::YieldBreak {} => self.add_statement(BoundKind::YieldBreak, node, []),
             Shape::Try { block, catches, finally } => {
                 let mut parts = vec![self.statement(block)];
                 parts.extend(catches.iter().map(|catch| self.catch(catch)));
                 parts.extend(finally.map(|block| self.statement(block)));
-                self.add_statement(BoundKind::Syntax(Kind::Try), node, parts)
+                self.add_statement(BoundKind::Try, node, parts)
             }
             Shape::CheckedStatement { is_checked, block } => {
                 let block = self.in_checked(is_checked, |binder| binder.statement(block));
-                self.add_statement(BoundKind::Syntax(Kind::CheckedStatement), node, [block])
+                self.add_statement(BoundKind::CheckedStatement, node, [block])
             }
             Shape::Unsafe { block } => {
                 let block = self.statement(block);
-                self.add_statement(BoundKind::Syntax(Kind::Unsafe), node, [block])
+                self.add_statement(BoundKind::Unsafe, node, [block])
             }
             Shape::Lock { expr, body } => {
                 let parts = [self.settled(expr), self.embedded(body)];
-                self.add_statement(BoundKind::Syntax(Kind::Lock), node, parts)
+                self.add_statement(BoundKind::Lock, node, parts)
             }
             Shape::Using { is_await, resource, body } => {
                 self.using_statement(node, is_await, resource, body)
             }
             Shape::Fixed { declaration, body } => self.fixed_statement(node, declaration, body),
             // This is `;`, or a statement that is missing.
-            _ => self.add_statement(BoundKind::Syntax(Kind::Empty), node, []),
+            _ => self.add_statement(BoundKind::Empty, node, []),
         }
     }
 
@@ -155,7 +153,7 @@ impl<'t> Binder<'_, 't> {
             (Some(first), Some(last)) => Span::new(first.span().start, last.span().end),
             _ => Span::empty(statement.span().start),
         };
-        self.add(BoundKind::Syntax(Kind::Block), span, None, parts)
+        self.add(BoundKind::Block, span, None, parts)
     }
 
     /// Binds `if (a) ... else if (b) ... else ...`. Generated code has ladders of thousands of
@@ -172,7 +170,7 @@ impl<'t> Binder<'_, 't> {
         let mut rest = next.map(|last_else| self.embedded(last_else));
         for (node, condition, then) in rungs.into_iter().rev() {
             let parts = [condition, then].into_iter().chain(rest);
-            rest = Some(self.add_statement(BoundKind::Syntax(Kind::If), node, parts));
+            rest = Some(self.add_statement(BoundKind::If, node, parts));
         }
         self.or_absent(rest, first)
     }
@@ -193,7 +191,7 @@ impl<'t> Binder<'_, 't> {
         let filter = filter.map(|filter| self.condition(filter));
         let parts =
             [self.or_absent(variable, node), self.or_absent(filter, node), self.statement(block)];
-        let bound = self.add_statement(BoundKind::Syntax(Kind::Catch), node, parts);
+        let bound = self.add_statement(BoundKind::Catch, node, parts);
         self.noting(bound, mentions)
     }
 }

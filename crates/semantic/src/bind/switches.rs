@@ -1,6 +1,6 @@
 //! The `switch` statement (the standard's "The switch statement").
 
-use sharpsight_syntax::{Kind, List, Node, Shape};
+use sharpsight_syntax::{List, Node, Shape};
 
 use super::Binder;
 use crate::{BoundId, BoundKind, Children, Known, Ty, TyList};
@@ -23,15 +23,11 @@ impl<'t> Binder<'_, 't> {
                 let mut lines: Children =
                     labels.iter().map(|label| self.switch_label(label, ty)).collect();
                 lines.extend(statements.iter().map(|statement| self.statement(statement)));
-                parts.push(self.add_statement(
-                    BoundKind::Syntax(Kind::SwitchSection),
-                    section,
-                    lines,
-                ));
+                parts.push(self.add_statement(BoundKind::SwitchSection, section, lines));
             }
         }
         self.switch_type = outer_type;
-        self.add_statement(BoundKind::Syntax(Kind::Switch), node, parts)
+        self.add_statement(BoundKind::Switch, node, parts)
     }
 
     /// Binds `case pattern when guard:` or `default:`.
@@ -41,7 +37,8 @@ impl<'t> Binder<'_, 't> {
             tests.extend(pattern.map(|pattern| self.pattern(pattern, tested)));
             tests.extend(guard.map(|guard| self.condition(guard)));
         }
-        self.add_statement(BoundKind::Syntax(Kind::SwitchLabel), label, tests)
+        let kind = if tests.is_empty() { BoundKind::DefaultLabel } else { BoundKind::CaseLabel };
+        self.add_statement(kind, label, tests)
     }
 
     /// Binds the tested value. If its type declares exactly one implicit conversion to an integer

@@ -51,6 +51,17 @@ pub(crate) struct Conversion {
     pub has_errors: bool,
 }
 
+impl Conversion {
+    /// Takes in the conversion of a part, such as an element of a tuple. An error or a doubt in the
+    /// part is one in the whole.
+    pub fn absorb(&mut self, part: &Conversion) {
+        self.has_errors |= part.has_errors;
+        if part.kind == ConversionKind::Unknown {
+            self.kind = ConversionKind::Unknown;
+        }
+    }
+}
+
 impl From<ConversionKind> for Conversion {
     fn from(kind: ConversionKind) -> Self {
         Conversion { kind, method: None, has_errors: false }

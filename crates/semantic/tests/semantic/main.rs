@@ -9,7 +9,7 @@ mod flow;
 mod incomplete;
 mod limits;
 mod problems;
-mod semantics;
 mod reachability;
+mod semantics;
 mod toolkit;
 mod worlds;

@@ -3,9 +3,10 @@
 
 use std::cmp::Ordering::{self, Equal};
 
-use sharpsight_syntax::{Kind, LanguageVersion};
+use sharpsight_syntax::LanguageVersion;
 
 use super::{Argument, Chosen};
+use crate::bind::branches::Branching;
 use crate::bind::{Binder, Pending};
 use crate::{BoundId, ConversionKind, Known, RefKind, Ty, TyKind};
 
@@ -156,7 +157,7 @@ impl Binder<'_, '_> {
     }
 
     fn is_conditional(&self, value: BoundId) -> bool {
-        matches!(self.pending(value).as_deref(), Some(Pending::Branches(Kind::Conditional)))
+        matches!(self.pending(value).as_deref(), Some(Pending::Branches(Branching::Conditional)))
     }
 
     fn matches_exactly(&mut self, value: BoundId, ty: Ty) -> bool {
