@@ -121,6 +121,59 @@ fn attributes_keywords_and_generated_properties_take_their_own_spellings() {
 }
 
 #[test]
+fn a_variable_is_renamed_within_its_own_scope() {
+    let checkout = Checkout::of(
+        "using System.Linq;
+class Tally {
+    int total = 1;
+    int Sum() { int before = total; int extra = 2; return before + extra; }
+    int Setter { set { int copy = 0; } }
+    int Nested(int[][] rows) => rows.Sum(x => x.Sum(x => x + 1) + x.Length);
+    int Labels() { int count = 0; again: if (++count < 3) goto again; return count; }
+    int Named() { int Same(int x) => x; return Same(x: 1); }
+}",
+    );
+    let renames = [
+        ("Code.cs:4:extra", "total"),
+        ("Code.cs:5:copy", "value"),
+        ("Code.cs:6:53", "cell"),
+        ("Code.cs:7:count", "again"),
+        ("Code.cs:8:x", "y"),
+    ];
+    check(
+        &rename_each(&checkout, &renames),
+        expect![[r#"
+        > Code.cs:4:extra to total
+        rename_conflict: nothing was written: the name has 1 conflict
+        Choose another name, or mend these first:
+          Code.cs:4:30 this means Tally.total, and would mean total
+        > Code.cs:5:copy to value
+        rename_conflict: nothing was written: the name has 1 conflict
+        Choose another name, or mend these first:
+          Code.cs:5:18 `value` is declared here already
+        > Code.cs:6:53 to cell
+        x  Code.cs:6:53
+        renamed to cell: 2 edits in 1 file written
+        0 conflicts, 1 file, complete
+        edited
+          Code.cs 2
+        > Code.cs:7:count to again
+        count  Code.cs:7:24
+        renamed to again: 3 edits in 1 file written
+        0 conflicts, 1 file, complete
+        edited
+          Code.cs 3
+        > Code.cs:8:x to y
+        x  Code.cs:8:32
+        renamed to y: 3 edits in 1 file written
+        0 conflicts, 1 file, complete
+        edited
+          Code.cs 3
+    "#]],
+    );
+}
+
+#[test]
 fn a_conflict_or_an_impossible_name_writes_nothing() {
     let code = "class A { int a, b; void M(object o) { } void Near(string s) { } int N(int p) { var q = 1; M(\"\"); return a; }
         public override string ToString() => \"\"; public void Run() { } }
