@@ -1,4 +1,6 @@
-//! Local functions.
+//! Local functions (the standard's "Local function declarations").
+//!
+//! Each gets a member of its own in the model, so that a call of it is resolved like any other.
 
 use sharpsight_syntax::{Modifiers, Node};
 
@@ -10,7 +12,8 @@ use crate::{
 };
 
 impl<'t> Binder<'_, 't> {
-    /// The same symbol each time that this text of the body is bound.
+    /// The member for a local function. It is the same each time that this text of the body is
+    /// bound, by any thread.
     pub(super) fn local_function_symbol(&mut self, node: Node<'t>) -> MemberId {
         let header = Header::of(node);
         let key = (self.names.file, header.name_span.start, self.text_hash);
@@ -29,6 +32,7 @@ impl<'t> Binder<'_, 't> {
             .collect();
         let mut names = self.names.quiet();
         names.type_params.extend(&type_params);
+        // Binding a constraint's type may ask whether `T` is a struct, so the keywords come first.
         for parameter in type_params.iter().map(|&id| m.type_param(id)) {
             parameter.keywords.get_or_init(|| {
                 clause_for(header, parameter.name).filter_map(keywords_of).collect::<Constraints>()
@@ -61,11 +65,12 @@ impl<'t> Binder<'_, 't> {
         }
     }
 
-    /// The parts of its signature, then its body.
+    /// Binds the declaration of a local function: the parts of its signature, and its body.
     pub(super) fn local_function(&mut self, node: Node<'t>) -> BoundId {
         let header = Header::of(node);
         let id = self.local_function_symbol(node);
-        let outer = (self.names.type_params.len(), self.has_this);
+        let outer_type_params = self.names.type_params.len();
+        let had_this = self.has_this;
         self.names.type_params.extend(&self.m.member(id).type_params);
         self.has_this &= !header.modifiers.contains(Modifiers::STATIC);
         self.declare_own_parameters(id, &header);
@@ -73,8 +78,8 @@ impl<'t> Binder<'_, 't> {
         if let Some(body) = header.body {
             children.push(self.function_body(body, self.m.signature(id).ty, header.modifiers));
         }
-        self.names.type_params.truncate(outer.0);
-        self.has_this = outer.1;
+        self.names.type_params.truncate(outer_type_params);
+        self.has_this = had_this;
         self.add(BoundKind::LocalFunction(id), node.span(), None, children)
     }
 }

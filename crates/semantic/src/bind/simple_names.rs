@@ -1,4 +1,7 @@
 //! Simple names (the standard's "Simple names").
+//!
+//! A name is looked for from the inside out: among the locals and parameters, then in each type
+//! around the code, and then in each namespace around it with its `using` directives.
 
 use sharpsight_syntax::{Ident, List, Span};
 
@@ -24,56 +27,57 @@ pub(super) enum Named {
 }
 
 impl<'t> Binder<'_, 't> {
+    /// What a name means at an offset, or why it means nothing.
     pub(super) fn look_up(&self, wanted: Wanted, offset: u32) -> Result<Named, Cause> {
-        let (m, name) = (self.m, wanted.name);
-        if let Some(local) = self
-            .locals
-            .find(name, offset)
-            .filter(|local| wanted.arity == 0 || matches!(local, Declared::Function(_)))
+        let Wanted { name, arity, invoked, .. } = wanted;
+        // With type arguments, as in `parse<int>`, a name passes over a variable.
+        if let Some(local) = self.locals.find(name, offset)
+            && (arity == 0 || matches!(local, Declared::Function(_)))
         {
             return Ok(Named::Local(local));
         }
-        let type_param = |ty: Option<Ty>| {
-            ty.filter(|_| wanted.arity == 0 && !wanted.invoked)
-                .map(|ty| Named::Found(Found::Whole(Meaning::Type(ty))))
-        };
-        if let Some(found) = type_param(self.names.method_type_param(name)) {
-            return Ok(found);
+        let may_be_type_parameter = arity == 0 && !invoked;
+        let type_parameter = |ty| Named::Found(Found::Whole(Meaning::Type(ty)));
+        if may_be_type_parameter && let Some(ty) = self.names.method_type_param(name) {
+            return Ok(type_parameter(ty));
         }
-        let mut failure = None;
-        for (depth, id) in self.cx.within.into_iter().flat_map(|inner| m.nesting(inner)).enumerate()
-        {
-            if let Some(found) = type_param(self.names.own_type_param(id, name)) {
-                return Ok(found);
+
+        // A member that is out of reach hides nothing, but it is the reason if nothing is found.
+        let mut is_inaccessible = false;
+        for id in self.cx.within.into_iter().flat_map(|inner| self.m.nesting(inner)) {
+            if may_be_type_parameter && let Some(ty) = self.names.own_type_param(id, name) {
+                return Ok(type_parameter(ty));
             }
-            match self.cx.lookup_member(m.instance_type(id), wanted) {
+            match self.cx.lookup_member(self.m.instance_type(id), wanted) {
                 MemberLookup::Nothing => {}
-                MemberLookup::Failed(Cause::Inaccessible, _) => failure = Some(Cause::Inaccessible),
-                lookup => return Ok(Named::Member { lookup, is_own: depth == 0 }),
+                MemberLookup::Failed(Cause::Inaccessible, _) => is_inaccessible = true,
+                lookup => return Ok(Named::Member { lookup, is_own: self.cx.within == Some(id) }),
             }
             if let Some(parameter) = self.primary_parameter(id, wanted) {
                 return Ok(parameter);
             }
         }
+
         for (index, scope) in self.names.scopes() {
-            if let Some(found) =
-                self.names.in_scope(index, name, wanted.arity).filter(|_| !wanted.invoked)
-            {
+            // A type or a namespace cannot be called.
+            if !invoked && let Some(found) = self.names.in_scope(index, name, arity) {
                 return found.map(Named::Found);
             }
-            if let Some(lookup) = scope
-                .node
-                .and_then(|_| self.imported_member(&self.names.imports(index).statics, wanted))
+            if scope.node.is_some()
+                && let Some(lookup) =
+                    self.imported_member(&self.names.imports(index).statics, wanted)
             {
                 return Ok(Named::Member { lookup, is_own: false });
             }
         }
-        self.names
-            .in_no_scope(name, wanted.arity)
-            .map(Named::Found)
-            .map_err(|cause| failure.unwrap_or(cause))
+        match self.names.in_no_scope(name, arity) {
+            Ok(found) => Ok(Named::Found(found)),
+            Err(_) if is_inaccessible => Err(Cause::Inaccessible),
+            Err(cause) => Err(cause),
+        }
     }
 
+    /// A parameter of the primary constructor, which is seen where no member has its name.
     fn primary_parameter(&self, ty: TypeId, wanted: Wanted) -> Option<Named> {
         let constructor = self.m.primary_constructor(ty).filter(|_| wanted.arity == 0)?;
         let parameter =
@@ -103,22 +107,18 @@ impl<'t> Binder<'_, 't> {
             }
         }
         let first = found.first()?.clone();
-        Some(match found.iter().all(|member| m.member(member.id).kind == MemberKind::Method) {
-            true => MemberLookup::Methods(found),
-            false
-                if found[1..]
-                    .iter()
-                    .all(|other| m.derives_from(first.container, other.container)) =>
-            {
-                MemberLookup::Value(first)
-            }
-            false => MemberLookup::Failed(
-                Cause::Ambiguous,
-                found.iter().map(|member| member.id).collect(),
-            ),
-        })
+        if found.iter().all(|member| m.member(member.id).kind == MemberKind::Method) {
+            return Some(MemberLookup::Methods(found));
+        }
+        let hides_the_rest =
+            found[1..].iter().all(|other| m.derives_from(first.container, other.container));
+        if hides_the_rest {
+            return Some(MemberLookup::Value(first));
+        }
+        Some(MemberLookup::Failed(Cause::Ambiguous, found.iter().map(|member| member.id).collect()))
     }
 
+    /// Binds `name` or `name<T>`. It is `invoked` if an argument list follows.
     pub(super) fn simple_name(
         &mut self,
         ident: Ident<'t>,
