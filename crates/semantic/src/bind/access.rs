@@ -1,4 +1,8 @@
-//! Member access (the standard's "Member access").
+//! `left.Name` (the standard's "Member access").
+//!
+//! The left side is a namespace, a type or a value. In a type or a value, the name is looked for
+//! among tuple elements, then members, then extensions. Methods become a [`Group`], since only the
+//! call or conversion around them can choose an overload.
 
 use sharpsight_syntax::{Ident, List, Node, Shape, Span};
 
@@ -8,10 +12,12 @@ use crate::lookup::{MemberLookup, Members, Wanted};
 use crate::names::{Found, Meaning};
 use crate::types::TUPLE_REST;
 use crate::{
-    BoundId, BoundKind, Cause, Known, MemberAccess, MemberRef, Name, Role, Ty, TyKind, Unresolved,
+    BoundId, BoundKind, Cause, Known, MemberAccess, MemberId, MemberRef, Name, Role, Ty, TyKind,
+    Unresolved,
 };
 
 impl<'t> Binder<'_, 't> {
+    /// Binds `target.name`. If it is `invoked`, members that cannot be called are passed over.
     pub(super) fn member_access(
         &mut self,
         target: Node<'t>,
@@ -23,11 +29,8 @@ impl<'t> Binder<'_, 't> {
         if let Shape::Name { ident, .. } = target.shape()
             && let Some(cause) = self.doubt_about(left, ident, name)
         {
-            left = self.fail(
-                Unresolved::new(ident.name(), ident.span(), Role::Name, cause),
-                target.span(),
-                [],
-            );
+            let failure = Unresolved::new(ident.name(), ident.span(), Role::Name, cause);
+            left = self.fail(failure, target.span(), []);
         }
         let same_named_type = self.same_named_type(target, left);
         self.member_of(left, same_named_type, name, span, invoked)
@@ -36,34 +39,37 @@ impl<'t> Binder<'_, 't> {
     /// Why the `Color` of `Color.Red` may mean something else than what it found: a missing type of
     /// that name, or a member of an unknown base.
     fn doubt_about(&self, left: BoundId, ident: Ident<'t>, member: Node<'t>) -> Option<Cause> {
-        let (m, ty) = (self.m, self.node(left).ty?);
-        match (&self.node(left).kind, m.kind(ty)) {
-            (
-                BoundKind::Variable { .. } | BoundKind::Member { .. },
-                TyKind::Unknown { name, cause, .. },
-            ) => (*name == ident.name()).then_some(*cause),
-            (BoundKind::Type, _) => {
-                let cause = m.supertypes(self.own_type()?).unknown?;
-                let Shape::Name { ident: name, type_args } = member.shape() else { return None };
-                let wanted = Wanted { arity: type_args.len(), ..Wanted::named(name.name()) };
-                let is_static_extension = |&id: &crate::MemberId| {
-                    self.m.is_in_extension_block(id) && m.member(id).is_static()
-                };
-                let is_lost = matches!(self.cx.lookup_member(ty, wanted), MemberLookup::Nothing)
-                    && m.supertypes(ty).unknown.is_none();
-                (is_lost
-                    && !self
-                        .extension_scopes(wanted.name)
-                        .iter()
-                        .flatten()
-                        .any(is_static_extension))
-                .then_some(cause)
+        let ty = self.node(left).ty?;
+        match self.node(left).kind {
+            // The property `Color` has the unknown type `Color`, whose static member may be meant.
+            BoundKind::Variable { .. } | BoundKind::Member { .. } => match *self.m.kind(ty) {
+                TyKind::Unknown { name, cause, .. } if name == ident.name() => Some(cause),
+                _ => None,
+            },
+            // The type `Color` has no `Red`, so an unknown base may have a property `Color` that
+            // does.
+            BoundKind::Type => {
+                let cause = self.m.supertypes(self.own_type()?).unknown?;
+                self.surely_lacks(ty, member).then_some(cause)
             }
             _ => None,
         }
     }
 
-    /// In `Color.Red`, a value named like its type also stands for the type.
+    /// Whether `Type.member` can mean nothing, not even a static extension.
+    fn surely_lacks(&self, ty: Ty, member: Node<'t>) -> bool {
+        let m = self.m;
+        let Shape::Name { ident, type_args } = member.shape() else { return false };
+        let wanted = Wanted { arity: type_args.len(), ..Wanted::named(ident.name()) };
+        let is_static_extension =
+            |&id: &MemberId| m.is_in_extension_block(id) && m.member(id).is_static();
+        matches!(self.cx.lookup_member(ty, wanted), MemberLookup::Nothing)
+            && m.supertypes(ty).unknown.is_none()
+            && !self.extension_scopes(wanted.name).iter().flatten().any(is_static_extension)
+    }
+
+    /// In `Color.Red`, a value that is named like its type also stands for the type (the standard's
+    /// "Identical simple names and type names"). This gives the node of that type.
     fn same_named_type(&mut self, target: Node<'t>, left: BoundId) -> Option<BoundId> {
         let Shape::Name { ident, type_args } = target.shape() else { return None };
         if !matches!(self.node(left).kind, BoundKind::Variable { .. } | BoundKind::Member { .. }) {
@@ -75,6 +81,8 @@ impl<'t> Binder<'_, 't> {
             TyKind::Parameter(id) => self.m.type_param(*id).name,
             _ => return None,
         };
+        // Another name can still be an alias of the type, but a lower-case one is not worth a
+        // lookup.
         if name != ident.name() && !ident.text().starts_with(char::is_uppercase) {
             return None;
         }
@@ -84,6 +92,7 @@ impl<'t> Binder<'_, 't> {
         matches!(meaning, Meaning::Type(named) if self.m.same_type(named, ty)).then_some(node)
     }
 
+    /// Binds `name` after a left side that is already bound.
     pub(super) fn member_of(
         &mut self,
         left: BoundId,
@@ -100,21 +109,13 @@ impl<'t> Binder<'_, 't> {
         }
         let receiver = match self.node(left).kind {
             BoundKind::Namespace(namespace) => {
-                return match self.names.in_namespace(namespace, ident.name(), type_args.len()) {
-                    Some(found) => self.qualified(Some(left), found, ident, type_args, span),
-                    None => self.unresolved_name(
-                        Unresolved::new(
-                            ident.name(),
-                            ident.span(),
-                            Role::Name,
-                            self.cx.not_found(),
-                        )
-                        .because(Mistake::NotInNamespace { namespace }),
-                        type_args,
-                        span,
-                        Some(left),
-                    ),
-                };
+                let (name, site) = (ident.name(), ident.span());
+                if let Some(found) = self.names.in_namespace(namespace, name, type_args.len()) {
+                    return self.qualified(Some(left), found, ident, type_args, span);
+                }
+                let failure = Unresolved::new(name, site, Role::Name, self.cx.not_found())
+                    .because(Mistake::NotInNamespace { namespace });
+                return self.unresolved_name(failure, type_args, span, Some(left));
             }
             BoundKind::Type => Receiver::Type(left),
             _ => match (self.settle(left), same_named_type) {
@@ -137,22 +138,18 @@ impl<'t> Binder<'_, 't> {
         let left = receiver.node().expect("a member access has a left side");
         let ty = self.type_of(left);
         if let Some(cause) = self.cause_in(&[left]) {
-            return self.unresolved_name(
-                Unresolved::new(name, site, Role::Name, cause),
-                type_args,
-                span,
-                Some(left),
-            );
+            let failure = Unresolved::new(name, site, Role::Name, cause);
+            return self.unresolved_name(failure, type_args, span, Some(left));
         }
-        if let Some(element) = self
-            .element_named(ty, name)
-            .filter(|&element| !invoked || self.cx.is_invocable(element))
+        if let Some(element) = self.element_named(ty, name)
+            && (!invoked || self.cx.is_invocable(element))
         {
             return self.add(BoundKind::Element { name, site }, span, Some(element), [left]);
         }
-        let through = (matches!(receiver, Receiver::Value(_) | Receiver::Either { .. })
-            && !self.is_base(left))
-        .then_some(ty);
+        // A protected member is accessible only through an instance of the type that uses it. That
+        // does not limit `Type.Member` or `base.Member`.
+        let is_through_instance = !matches!(receiver, Receiver::Type(_)) && !self.is_base(left);
+        let through = is_through_instance.then_some(ty);
         let wanted = Wanted { name, arity: type_args.len(), invoked, through };
         let access = match receiver {
             Receiver::Type(_) => MemberAccess::Static,
@@ -175,6 +172,8 @@ impl<'t> Binder<'_, 't> {
             },
             lookup => return self.found_member(lookup, receiver, ident, type_args, span),
         };
+
+        // The type has no such member that can be used here, which leaves extensions.
         if let Some(property) = self.extension_property(receiver, wanted, site, span) {
             return property;
         }
@@ -194,19 +193,21 @@ impl<'t> Binder<'_, 't> {
         if !m.is(ty, Known::ValueTuple) {
             return None;
         }
-        // The first seven are real fields.
-        let numbered = || {
-            name.strip_prefix("Item")?
-                .parse::<usize>()
-                .ok()?
-                .checked_sub(1)
-                .filter(|&position| position >= TUPLE_REST)
+        let position = match m.tuple_names(ty).iter().position(|&other| other == Some(name)) {
+            Some(position) => position,
+            None => {
+                let number: usize = name.strip_prefix("Item")?.parse().ok()?;
+                // `Item1` to `Item7` are real fields, which member lookup finds.
+                if number <= TUPLE_REST {
+                    return None;
+                }
+                number - 1
+            }
         };
-        let position =
-            m.tuple_names(ty).iter().position(|&other| other == Some(name)).or_else(numbered)?;
         m.tuple_elements(ty)?.get(position).copied()
     }
 
+    /// The node of a type or a namespace that was found in `left`.
     fn qualified(
         &mut self,
         left: Option<BoundId>,
@@ -221,6 +222,7 @@ impl<'t> Binder<'_, 't> {
         bound
     }
 
+    /// The node for what member lookup found.
     pub(super) fn found_member(
         &mut self,
         lookup: MemberLookup,
@@ -239,18 +241,8 @@ impl<'t> Binder<'_, 't> {
                 return self.member_node(member, receiver, site, Role::Name, span);
             }
             MemberLookup::Type { def, outer } => {
-                let left = if let Receiver::Either { ty, .. } = receiver {
-                    Some(ty)
-                } else {
-                    receiver.node()
-                };
-                return self.qualified(
-                    left,
-                    Found::Definition { def, outer: Some(outer) },
-                    ident,
-                    type_args,
-                    span,
-                );
+                let found = Found::Definition { def, outer: Some(outer) };
+                return self.qualified(receiver.node_as_type(), found, ident, type_args, span);
             }
             MemberLookup::Failed(cause, candidates) => (cause, candidates),
             MemberLookup::Nothing => (self.cx.not_found(), Vec::new()),
@@ -260,6 +252,7 @@ impl<'t> Binder<'_, 't> {
         self.unresolved_name(failure, type_args, span, receiver.node())
     }
 
+    /// The node of a field, a property or an event.
     pub(super) fn member_node(
         &mut self,
         member: MemberRef,
@@ -269,9 +262,14 @@ impl<'t> Binder<'_, 't> {
         span: Span,
     ) -> BoundId {
         let m = self.m;
-        let (mut ty, constant) = (m.type_of(&member), m.constant(member.id));
-        if self.in_enum_value && self.cx.within == Some(m.member(member.id).owner) {
-            ty = m.enum_underlying(ty).map_or(ty, |known| self.cx.ty(known));
+        let mut ty = m.type_of(&member);
+        let constant = m.constant(member.id);
+        // In `enum Level { Low, High = Low + 1 }`, `Low` is an `int`.
+        if self.in_enum_value
+            && self.cx.within == Some(m.member(member.id).owner)
+            && let Some(underlying) = m.enum_underlying(ty)
+        {
+            ty = self.cx.ty(underlying);
         }
         let bound = self.add(BoundKind::Member { member, site, role }, span, Some(ty), receiver);
         self.with_constant(bound, constant)
@@ -304,9 +302,8 @@ impl<'t> Binder<'_, 't> {
 
     /// A property that a construct reads without naming it, such as `Current` or `Length`.
     pub(super) fn implicit_property(&mut self, ty: Ty, name: &str, site: Span) -> Option<BoundId> {
-        let MemberLookup::Value(member) =
-            self.cx.lookup_member(ty, Wanted { through: Some(ty), ..Wanted::named(name) })
-        else {
+        let wanted = Wanted { through: Some(ty), ..Wanted::named(name) };
+        let MemberLookup::Value(member) = self.cx.lookup_member(ty, wanted) else {
             return None;
         };
         let instance = self.placeholder(site, ty);

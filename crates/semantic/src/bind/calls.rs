@@ -1,24 +1,41 @@
-//! Invocations, and the calls that constructs make without spelling them.
+//! Calls as they are written (the standard's "Invocation expressions").
+//!
+//! [`Binder::invocation`] binds `cart.Add(item, 2)` in four steps:
+//!
+//! 1. It binds `cart.Add`. Member lookup, in [`access`](super::access), finds every accessible
+//!    method of that name and makes a [`Group`] of them.
+//! 2. [`Binder::arguments`] binds each argument by itself. One that needs a target type, such as a
+//!    lambda, stays pending.
+//! 3. [`Binder::choose`] tries the group's methods, and then extension methods. How one is chosen
+//!    among several is told in [`overloads`](super::overloads).
+//! 4. [`Binder::finish_call`] converts the arguments for the chosen method, and makes the node. If
+//!    none was chosen, [`failed_calls`](super::failed_calls) makes one that says why.
+//!
+//! Constructors, indexers and [`pattern_calls`](super::pattern_calls) find their candidates in
+//! their own ways, and share the last three steps.
 
 use sharpsight_syntax::{List, Node, Shape, Span};
+use smallvec::SmallVec;
 
 use super::groups::{Group, Receiver};
-use super::overloads::{Argument, Arguments, Chosen, Outcome, Request};
+use super::overloads::{Applicable, Argument, Arguments, Outcome, Request};
 use super::{Binder, Mistake, Pending, nameless};
 use crate::declared::{last_ident, ref_kind};
-use crate::lookup::{MemberLookup, Members, Wanted};
+use crate::lookup::{Members, Wanted};
 use crate::{
-    ArgumentBinding, BoundId, BoundKind, Call, Cause, Constant, Known, MemberKind, RefKind, Role,
-    Symbol, Ty, Unresolved, Usage, Use,
+    ArgumentBinding, BoundId, BoundKind, Call, Cause, Children, Constant, Known, MemberKind, Role,
+    Symbol, Ty, Usage, Use,
 };
 
 /// How and where the source makes a call.
 #[derive(Clone, Copy)]
 pub(super) struct CallSite {
     pub role: Role,
+    /// The position that `role` describes: in `new Cart()`, that of `new`.
     pub at: u32,
+    /// The text that stands for the member: in `new Cart()`, the `Cart`.
     pub site: Span,
-    /// Of the whole call.
+    /// The whole call.
     pub span: Span,
 }
 
@@ -38,28 +55,20 @@ impl CallSite {
 
 impl<'t> Binder<'_, 't> {
     pub(super) fn arguments(&mut self, args: impl IntoIterator<Item = Node<'t>>) -> Arguments {
-        let mut argument = |arg: Node<'t>| match arg.shape() {
-            Shape::Argument { name, ref_kind: written, expr } => {
-                let mut value = self.value(expr);
-                if matches!(self.node(value).kind, BoundKind::Discard)
-                    && self.node(value).ty.is_none()
-                {
-                    value = self.defer(
-                        Pending::OutVariable { variable: None, var: None },
-                        expr.span(),
-                        None,
-                        [],
-                    );
-                }
-                Argument {
-                    value,
-                    name: name.map(|name| (name.name(), name.span())),
-                    ref_kind: ref_kind(written),
-                }
-            }
-            _ => Argument::of(self.value(arg)),
+        args.into_iter().map(|arg| self.argument(arg)).collect()
+    }
+
+    fn argument(&mut self, node: Node<'t>) -> Argument {
+        let Shape::Argument { name, ref_kind: keyword, expr } = node.shape() else {
+            return Argument::of(self.value(node));
         };
-        args.into_iter().map(&mut argument).collect()
+        let mut value = self.value(expr);
+        // `out _` takes its type from its parameter, as `out var x` does.
+        if matches!(self.node(value).kind, BoundKind::Discard) && self.node(value).ty.is_none() {
+            value = self.out_argument(expr.span()).value;
+        }
+        let name = name.map(|name| (name.name(), name.span()));
+        Argument { value, name, ref_kind: ref_kind(keyword) }
     }
 
     /// `T x`, `var x` or `var _` as an argument.
@@ -67,19 +76,14 @@ impl<'t> Binder<'_, 't> {
         let Shape::Declaration { ty, designation } = node.shape() else {
             return self.error(node.span(), Cause::SyntaxError, []);
         };
-        let name = if let Shape::SingleDesignation { name } = designation.shape() {
-            Some(name)
-        } else {
-            None
+        let name = match designation.shape() {
+            Shape::SingleDesignation { name } => Some(name),
+            _ => None,
         };
         if let Some(var) = self.as_var(ty) {
             let variable = name.map(|name| self.locals.declare_variable(name, None));
-            return self.defer(
-                Pending::OutVariable { variable, var: Some(var) },
-                node.span(),
-                None,
-                [],
-            );
+            let pending = Pending::OutVariable { variable, var: Some(var) };
+            return self.defer(pending, node.span(), None, []);
         }
         let (ty, mentions) = self.bind_type(ty);
         let bound = match name {
@@ -100,9 +104,7 @@ impl<'t> Binder<'_, 't> {
             Shape::Name { ident, .. }
                 if ident.is("nameof")
                     && args.len() == 1
-                    && self
-                        .look_up(Wanted { invoked: true, ..Wanted::named("nameof") }, span.start)
-                        .is_err() =>
+                    && !self.sees_method_called_nameof(span) =>
             {
                 return self.name_of(node, args);
             }
@@ -116,8 +118,8 @@ impl<'t> Binder<'_, 't> {
         };
         let arguments = self.arguments(args);
         if let Some(Pending::Group(group)) = self.pending(callee).as_deref() {
-            let bound =
-                self.call_group(group, arguments, CallSite::at(Role::Name, group.site, span));
+            let site = CallSite::at(Role::Name, group.site, span);
+            let bound = self.call_group(group, arguments, site);
             return self.noting(bound, self.node(callee).mentions.clone());
         }
         let callee = self.require_value(callee);
@@ -125,35 +127,30 @@ impl<'t> Binder<'_, 't> {
         self.call_delegate(callee, arguments, span)
     }
 
+    /// `nameof` is no keyword, so a method can have that name.
+    fn sees_method_called_nameof(&self, at: Span) -> bool {
+        self.look_up(Wanted { invoked: true, ..Wanted::named("nameof") }, at.start).is_ok()
+    }
+
+    /// Binds `nameof(operand)`. A method group in it chooses no overload, and refers to them all.
     fn name_of(&mut self, node: Node<'t>, args: List<'t>) -> BoundId {
         let Some(expr) = args.first().and_then(|arg| arg.children().last()) else {
             return self.error(node.span(), Cause::SyntaxError, []);
         };
         let mut operand = self.expression(expr);
         if let Some(Pending::Group(group)) = self.pending(operand).as_deref() {
-            let methods = group
-                .methods
-                .iter()
-                .map(|method| {
-                    Use::new(group.site, Role::Name, Usage::NameOf, self.m.symbol_of(method.id))
-                })
+            let symbols = group.methods.iter().map(|method| self.m.symbol_of(method.id));
+            let methods = symbols
+                .map(|symbol| Use::new(group.site, Role::Name, Usage::NameOf, symbol))
                 .collect();
-            let receiver = if let Receiver::Either { ty, .. } = group.receiver {
-                Some(ty)
-            } else {
-                group.receiver.node()
-            };
+            let receiver = group.receiver.node_as_type();
             operand = self.rebuilt(operand, BoundKind::MethodGroup, None, receiver);
             self.noting(operand, methods);
         }
         let operand = self.settle(operand);
         let bound = self.add(BoundKind::NameOf, node.span(), self.known(Known::String), [operand]);
-        self.with_constant(
-            bound,
-            Some(Constant::String(
-                last_ident(expr).map_or("", |ident| ident.name().as_str()).into(),
-            )),
-        )
+        let name = last_ident(expr).map_or("", |ident| ident.name().as_str());
+        self.with_constant(bound, Some(Constant::String(name.into())))
     }
 
     pub(super) fn call_group(
@@ -162,133 +159,52 @@ impl<'t> Binder<'_, 't> {
         arguments: Arguments,
         site: CallSite,
     ) -> BoundId {
-        match self.choose(group, Request::new(&arguments)) {
-            Outcome::Chosen(chosen) => self.finish_call(*chosen, group.receiver, &arguments, site),
-            outcome => {
-                let lookup = self.lookup_of(group);
-                let failure = self.failure(group, lookup, &outcome, site.role, &arguments);
-                self.undecided_call(
-                    failure,
-                    outcome.rivals(),
-                    group.receiver.node(),
-                    arguments,
-                    site.span,
-                )
-            }
+        let outcome = self.choose(group, Request::new(&arguments));
+        if let Outcome::Chosen(chosen) = outcome {
+            return self.finish_call(*chosen, group.receiver, &arguments, site);
         }
+        let failure = self.failure(group, self.lookup_of(group), &outcome, site.role, &arguments);
+        self.undecided_call(failure, outcome.rivals(), group.receiver.node(), arguments, site.span)
     }
 
-    /// Whichever of the rivals is meant, the types on which they all agree are known: the result's,
-    /// and those of lambdas and `out var`s.
-    pub(super) fn undecided_call(
-        &mut self,
-        failure: Unresolved,
-        rivals: &[Chosen],
-        receiver: Option<BoundId>,
-        mut arguments: Arguments,
-        span: Span,
-    ) -> BoundId {
-        let m = self.m;
-        let rivals = if failure.cause == Cause::Dynamic { &[] } else { rivals };
-        let agreed = |of: &dyn Fn(&Chosen) -> Ty| {
-            rivals
-                .first()
-                .map(of)
-                .filter(|&first| rivals.iter().all(|rival| m.same_type(of(rival), first)))
-        };
-        for (position, argument) in arguments.iter_mut().enumerate() {
-            if let Some(ty) = self.pending(argument.value).and_then(|_| {
-                agreed(&|rival| rival.fits[position + usize::from(rival.is_extension)].ty)
-            }) {
-                argument.value = self.convert(argument.value, ty);
-            }
-        }
-        let bound = self.failed_call(failure, receiver, &arguments, span);
-        self.fresh(bound).ty = agreed(&|rival| rival.returns).or(self.node(bound).ty);
-        bound
-    }
-
-    pub(super) fn failed_call(
-        &mut self,
-        failure: Unresolved,
-        receiver: Option<BoundId>,
-        arguments: &[Argument],
-        span: Span,
-    ) -> BoundId {
-        let names = arguments.iter().filter_map(|argument| argument.name);
-        let mentions = names
-            .map(|(name, site)| {
-                Use::unresolved(
-                    Unresolved::new(name, site, Role::Name, failure.cause),
-                    Usage::Write,
-                )
-            })
-            .collect();
-        let is_dynamic = failure.cause == Cause::Dynamic;
-        let bound = self.fail(
-            failure,
-            span,
-            receiver.into_iter().chain(arguments.iter().map(|argument| argument.value)),
-        );
-        self.noting(bound, mentions);
-        self.fresh(bound).broken &= !is_dynamic;
-        bound
-    }
-
-    /// Converts the arguments and makes the node. `arguments` are the written ones, without an
-    /// extension's receiver.
+    /// Converts the arguments and makes the node. `arguments` are the written ones, without the
+    /// receiver of an extension.
     pub(super) fn finish_call(
         &mut self,
-        chosen: Chosen,
+        chosen: Applicable,
         receiver: Receiver,
         arguments: &[Argument],
         site: CallSite,
     ) -> BoundId {
-        let m = self.m;
-        let receiver = self.receiver_for(receiver, chosen.target.id, site.span);
-        let as_argument = receiver.filter(|_| chosen.is_extension).map(Argument::of);
-        let mut children: crate::Children =
-            receiver.filter(|_| !chosen.is_extension).into_iter().collect();
+        let is_expanded = chosen.is_expanded();
+        let mut children = Children::new();
+        // The receiver of an extension is its first argument.
+        let mut first_argument = None;
+        match self.receiver_for(receiver, chosen.target.id, site.span) {
+            Some(receiver) if chosen.is_extension => first_argument = Some(Argument::of(receiver)),
+            Some(receiver) => children.push(receiver),
+            None => {}
+        }
         let has_receiver = !children.is_empty();
-        let (mut bindings, mut mentions) =
-            (smallvec::SmallVec::<[ArgumentBinding; 4]>::new(), Vec::new());
-        let mut is_late_bound = false;
-        for (argument, fit) in as_argument.iter().chain(arguments).zip(chosen.fits) {
-            is_late_bound |= self.node(argument.value).ty.is_some_and(|ty| m.is_dynamic(ty));
-            let is_type = matches!(self.node(argument.value).kind, BoundKind::Type);
-            children.push(if is_type {
-                argument.value
-            } else {
-                self.apply(argument.value, fit.ty, fit.conversion)
+        let is_late_bound = self.has_dynamic_argument(first_argument.as_slice())
+            || self.has_dynamic_argument(arguments);
+        let ty = self.type_of_call(&chosen, is_late_bound);
+
+        let mut bindings = SmallVec::new();
+        let mut mentions = Vec::new();
+        for (argument, fit) in first_argument.iter().chain(arguments).zip(chosen.fits) {
+            children.push(match self.node(argument.value).kind {
+                // The receiver of a static extension member is a type, which is not converted.
+                BoundKind::Type => argument.value,
+                _ => self.apply(argument.value, fit.ty, fit.conversion),
             });
             bindings
                 .push(ArgumentBinding { parameter: fit.parameter, ref_kind: argument.ref_kind });
-            let symbol = |name| Symbol::Parameter { name, owner: Some(chosen.target.id) };
-            mentions.extend(
-                argument
-                    .name
-                    .map(|(name, site)| Use::new(site, Role::Name, Usage::Write, symbol(name))),
-            );
-        }
-        mentions.extend(self.type_argument_uses(&chosen.target, site.site));
-        // A collection's own `Add` or constructor is not followed into the collections that it
-        // takes.
-        if chosen.is_expanded && site.role != Role::Implicit {
-            let last = m.signature(chosen.target.id).parameters.len().saturating_sub(1);
-            let count = bindings.iter().filter(|it| usize::from(it.parameter) >= last).count();
-            mentions.extend(self.params_uses(&chosen.target, count, site.site));
-        }
-        let member = m.member(chosen.target.id);
-        let ty = match member.kind {
-            MemberKind::Constructor => chosen.target.container,
-            _ if is_late_bound
-                && member.local_at().is_none()
-                && !m.is(chosen.returns, Known::Void) =>
-            {
-                self.cx.dynamic()
+            if let Some((name, site)) = argument.name {
+                let parameter = Symbol::Parameter { name, owner: Some(chosen.target.id) };
+                mentions.push(Use::new(site, Role::Name, Usage::Write, parameter));
             }
-            _ => chosen.returns,
-        };
+        }
         let call = Call {
             target: chosen.target,
             role: site.role,
@@ -296,35 +212,61 @@ impl<'t> Binder<'_, 't> {
             site: site.site,
             has_receiver,
             is_extension: chosen.is_extension,
-            is_expanded: chosen.is_expanded,
+            is_expanded,
             arguments: bindings,
         };
+        self.add_implied_uses(&call, &mut mentions);
         let bound = self.add(BoundKind::Call(Box::new(call)), site.span, Some(ty), children);
         self.noting(bound, mentions)
     }
 
+    /// A call with a `dynamic` argument is bound again at run time, so its result is `dynamic` too.
+    /// That of a local function is not.
+    fn type_of_call(&self, chosen: &Applicable, is_late_bound: bool) -> Ty {
+        let member = self.m.member(chosen.target.id);
+        if member.kind == MemberKind::Constructor {
+            chosen.target.container
+        } else if is_late_bound
+            && member.local_at().is_none()
+            && !self.m.is(chosen.returns, Known::Void)
+        {
+            self.cx.dynamic()
+        } else {
+            chosen.returns
+        }
+    }
+
+    /// Adds what a call uses unseen: the constructors of type arguments that are constrained by
+    /// `new()`, and the members that build its `params` collection.
+    fn add_implied_uses(&mut self, call: &Call, uses: &mut Vec<Use>) {
+        uses.extend(self.type_argument_uses(&call.target, call.site));
+        // A collection's own `Add` or constructor may take such a collection again, without end.
+        if call.is_expanded && call.role != Role::Implicit {
+            let last = self.m.signature(call.target.id).parameters.len().saturating_sub(1);
+            let elements = call.arguments.iter().filter(|it| usize::from(it.parameter) >= last);
+            uses.extend(self.params_uses(&call.target, elements.count(), call.site));
+        }
+    }
+
+    /// Binds `callee(arguments)` where the callee is a value (the standard's "Delegate
+    /// invocations").
     fn call_delegate(&mut self, callee: BoundId, arguments: Arguments, span: Span) -> BoundId {
         let ty = self.type_of(callee);
         let site = CallSite::at(Role::Implicit, self.span(callee), span);
         if let Some(invoke) = self.m.invoke_method(ty) {
-            return self.call_group(
-                &Group::new(
-                    "Invoke".into(),
-                    site.site,
-                    Members::from_elem(invoke, 1),
-                    Receiver::Value(callee),
-                ),
-                arguments,
-                site,
-            );
+            let methods = Members::from_elem(invoke, 1);
+            let group = Group::new("Invoke".into(), site.site, methods, Receiver::Value(callee));
+            return self.call_group(&group, arguments, site);
         }
         // A function pointer or a made-up delegate has a signature but no method.
         if let Some(signature) = self.m.invoke_signature(ty) {
             let mut children = vec![callee];
             for (position, argument) in arguments.iter().enumerate() {
-                children.push(match signature.parameters.get(position).filter(|p| !p.is_params) {
-                    Some(parameter) => self.convert(argument.value, parameter.ty),
-                    None => self.settle(argument.value),
+                children.push(match signature.parameters.get(position) {
+                    Some(parameter) if !parameter.is_params => {
+                        self.convert(argument.value, parameter.ty)
+                    }
+                    _ => self.settle(argument.value),
                 });
             }
             return self.add(BoundKind::IndirectCall, span, Some(signature.ty), children);
@@ -334,94 +276,5 @@ impl<'t> Binder<'_, 't> {
             None => nameless(span, Cause::NoMatchingOverload).because(Mistake::NotCallable { ty }),
         };
         self.failed_call(failure, Some(callee), &arguments, span)
-    }
-
-    /// The methods that `receiver.name(...)` would consider.
-    fn pattern_group(&self, receiver: BoundId, name: &str, site: Span) -> Group {
-        let ty = self.type_of(receiver);
-        let wanted = Wanted { invoked: true, through: Some(ty), ..Wanted::named(name) };
-        let methods = if let MemberLookup::Methods(methods) = self.cx.lookup_member(ty, wanted) {
-            methods
-        } else {
-            Members::new()
-        };
-        let is_type = matches!(self.node(receiver).kind, BoundKind::Type);
-        Group::new(
-            wanted.name,
-            site,
-            methods,
-            if is_type { Receiver::Type(receiver) } else { Receiver::Value(receiver) },
-        )
-    }
-
-    /// `receiver.name(arguments)`, as a construct calls it.
-    pub(super) fn call_named(
-        &mut self,
-        receiver: BoundId,
-        name: &str,
-        type_args: &[Ty],
-        arguments: Arguments,
-        site: CallSite,
-    ) -> BoundId {
-        if let Some(cause) = self.cause_in(&[receiver]) {
-            return self.failed_call(
-                Unresolved::new(name.into(), site.site, site.role, cause),
-                Some(receiver),
-                &arguments,
-                site.span,
-            );
-        }
-        let group =
-            Group { type_args: type_args.into(), ..self.pattern_group(receiver, name, site.site) };
-        self.call_group(&group, arguments, site)
-    }
-
-    /// Like `call_named`, for a method that need not exist.
-    pub(super) fn try_call(
-        &mut self,
-        receiver: BoundId,
-        name: &str,
-        arguments: &[Argument],
-        site: CallSite,
-    ) -> Option<BoundId> {
-        let group = self.pattern_group(receiver, name, site.site);
-        let chosen = self.choose(&group, Request::new(arguments)).chosen()?;
-        Some(self.finish_call(chosen, group.receiver, arguments, site))
-    }
-
-    /// Like `try_call`, without extension methods.
-    pub(super) fn try_instance_call(
-        &mut self,
-        receiver: BoundId,
-        name: &str,
-        arguments: &[Argument],
-        site: CallSite,
-    ) -> Option<BoundId> {
-        let group = self.pattern_group(receiver, name, site.site);
-        let chosen = self
-            .resolve(
-                &group.methods,
-                Request { instances: group.receiver.instances(), ..Request::new(arguments) },
-            )
-            .chosen()?;
-        Some(self.finish_call(chosen, group.receiver, arguments, site))
-    }
-
-    /// The use that a call is, for a construct that has no place for the call among its children.
-    pub(super) fn implied_use(&self, call: Option<BoundId>) -> Option<Use> {
-        let BoundKind::Call(call) = &self.node(call?).kind else { return None };
-        Some(Use::new(call.site, Role::Implicit, Usage::Call, Symbol::Member(call.target.id)))
-    }
-
-    pub(super) fn out_argument(&mut self, span: Span) -> Argument {
-        Argument {
-            ref_kind: RefKind::Out,
-            ..Argument::of(self.defer(
-                Pending::OutVariable { variable: None, var: None },
-                span,
-                None,
-                [],
-            ))
-        }
     }
 }

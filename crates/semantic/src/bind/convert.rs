@@ -123,7 +123,7 @@ impl<'t> Binder<'_, 't> {
     fn function_conversion(&mut self, id: BoundId, signature: &Signature) -> Option<Conversion> {
         match self.pending(id).as_deref()? {
             Pending::Lambda(lambda) => self.lambda_conversion(lambda, signature),
-            Pending::Group(group) => match self.method_for(group, signature, true) {
+            Pending::Group(group) => match self.method_for(group, signature) {
                 Outcome::Chosen(_) => Some(ConversionKind::Function.into()),
                 Outcome::Undecided(Cause::Ambiguous, _) | Outcome::Inapplicable => None,
                 _ => Some(ConversionKind::Unknown.into()),

@@ -1,95 +1,106 @@
 //! Extension methods and the members of extension blocks (the standard's "Extension method
 //! invocations").
+//!
+//! `names.First()` is tried as the static call `First(names)`, once for each scope around it that
+//! has extensions of that name. The innermost scope in which one applies decides, even if an outer
+//! one has a better match.
 
 use sharpsight_syntax::Span;
 
 use super::Binder;
 use super::groups::{Group, Receiver};
-use super::overloads::{Argument, Arguments, Instances, Outcome, Request};
+use super::overloads::{Argument, Formal, Instances, Outcome, Request};
 use crate::lookup::{Members, Wanted};
-use crate::{BoundId, MemberId, MemberKind, MemberRef, Name, Role, Signature};
+use crate::names::Imports;
+use crate::types::Substitution;
+use crate::{BoundId, MemberId, MemberKind, MemberRef, Name, NamespaceRef, Role, Signature};
 
 impl Binder<'_, '_> {
-    /// The accessible extension members of a name, for each scope that has any, innermost first. A
-    /// namespace's own come before those that its declaration imports.
+    /// The accessible extensions of a name, for each scope that has any, innermost first. Those
+    /// that a namespace declares are one scope, and those that its `using`s import are the next.
     pub(super) fn extension_scopes(&self, name: Name) -> Vec<Vec<MemberId>> {
-        let (m, cx) = (self.m, self.cx);
-        let usable = |id: MemberId, alias| {
-            let owner = m.member(id).owner;
-            let class = m.nesting(owner).last().unwrap_or(owner);
-            cx.sees(m.type_def(class).unit, alias)
-                && self.names.is_usable(class)
-                && cx.can_access_member(id, None)
-        };
-        let in_namespace = |namespace: crate::NamespaceRef| {
-            m.extensions_in(cx.compilation.world, namespace.name, name)
-                .iter()
-                .copied()
-                .filter(move |&id| usable(id, namespace.alias))
-        };
-        let mut scopes = Vec::new();
+        let mut scopes: Vec<Vec<MemberId>> = Vec::new();
         for (index, scope) in self.names.scopes() {
-            scopes.push(in_namespace(crate::NamespaceRef::global(scope.name)).collect::<Vec<_>>());
+            scopes.push(self.extensions_in(NamespaceRef::global(scope.name), name).collect());
             if scope.node.is_some() {
-                let imports = self.names.imports(index);
-                let mut imported: Vec<_> = imports
-                    .namespaces
-                    .iter()
-                    .flat_map(|&namespace| in_namespace(namespace))
-                    .collect();
-                for class in imports.statics.iter().filter_map(|&ty| m.definition(ty)) {
-                    let of_class = |&id: &MemberId| {
-                        m.nesting(m.member(id).owner).any(|owner| owner == class)
-                            && !imported.contains(&id)
-                    };
-                    let members: Vec<_> =
-                        in_namespace(crate::NamespaceRef::global(m.type_def(class).namespace))
-                            .filter(of_class)
-                            .collect();
-                    imported.extend(members);
-                }
-                scopes.push(imported);
+                scopes.push(self.imported_extensions(&self.names.imports(index), name));
             }
         }
         scopes.retain(|members| !members.is_empty());
         scopes
     }
 
-    /// Resolves among one scope's methods, or its properties, with the receiver as the first
-    /// argument.
-    pub(super) fn resolve_extensions(
-        &mut self,
-        members: &[MemberId],
-        receiver: Receiver,
-        request: Request<'_>,
-        properties: bool,
-    ) -> Outcome {
-        let m = self.m;
-        let Some(left) = receiver.node() else { return Outcome::Inapplicable };
-        let fits = |&id: &MemberId| {
-            let is_static = self.m.is_in_extension_block(id) && m.member(id).is_static();
-            (m.member(id).kind == MemberKind::Property) == properties
-                && receiver.instances().admit(is_static)
-        };
-        let candidates: Members = members
-            .iter()
-            .copied()
-            .filter(fits)
-            .map(|id| MemberRef::new(id, m.instance_type(m.member(id).owner)))
-            .collect();
-        let arguments: Arguments =
-            std::iter::once(Argument::of(left)).chain(request.arguments.iter().copied()).collect();
-        self.resolve(
-            &candidates,
-            Request {
-                arguments: &arguments,
-                is_extension: true,
-                instances: Instances::Too,
-                ..request
-            },
-        )
+    fn extensions_in(&self, namespace: NamespaceRef, name: Name) -> impl Iterator<Item = MemberId> {
+        let (m, cx) = (self.m, self.cx);
+        let declared = m.extensions_in(cx.compilation.world, namespace.name, name);
+        declared.iter().copied().filter(move |&id| {
+            let owner = m.member(id).owner;
+            let class = m.nesting(owner).last().unwrap_or(owner);
+            cx.sees(m.type_def(class).unit, namespace.alias)
+                && self.names.is_usable(class)
+                && cx.can_access_member(id, None)
+        })
     }
 
+    /// Those of the namespaces of `using`, and of the classes of `using static`.
+    fn imported_extensions(&self, imports: &Imports, name: Name) -> Vec<MemberId> {
+        let m = self.m;
+        let mut imported = Vec::new();
+        for &namespace in &imports.namespaces {
+            imported.extend(self.extensions_in(namespace, name));
+        }
+        for class in imports.statics.iter().filter_map(|&ty| m.definition(ty)) {
+            for id in self.extensions_in(NamespaceRef::global(m.type_def(class).namespace), name) {
+                let is_in_class = m.nesting(m.member(id).owner).any(|owner| owner == class);
+                if is_in_class && !imported.contains(&id) {
+                    imported.push(id);
+                }
+            }
+        }
+        imported
+    }
+
+    /// Resolves among the extension methods of one scope.
+    pub(super) fn resolve_extension_methods(
+        &mut self,
+        scope: &[MemberId],
+        receiver: Receiver,
+        request: Request<'_>,
+    ) -> Outcome {
+        let m = self.m;
+        let methods = scope.iter().filter(|&&id| m.member(id).kind != MemberKind::Property);
+        self.resolve_extensions(methods.copied(), receiver, request)
+    }
+
+    fn resolve_extensions(
+        &mut self,
+        members: impl Iterator<Item = MemberId>,
+        receiver: Receiver,
+        request: Request<'_>,
+    ) -> Outcome {
+        let Some(left) = receiver.node() else { return Outcome::Inapplicable };
+        let candidates: Members =
+            members.filter_map(|id| self.extension_candidate(id, receiver.instances())).collect();
+        let arguments = request.arguments_after(left);
+        self.resolve(&candidates, request.as_extension(&arguments))
+    }
+
+    /// An extension as a candidate, if it suits the receiver. Only a `static` member of an
+    /// extension block is used on a type; all others are used on a value.
+    pub(super) fn extension_candidate(
+        &self,
+        id: MemberId,
+        instances: Instances,
+    ) -> Option<MemberRef> {
+        let m = self.m;
+        let is_used_on_type = m.is_in_extension_block(id) && m.member(id).is_static();
+        if !instances.admit(is_used_on_type) {
+            return None;
+        }
+        Some(MemberRef::new(id, m.instance_type(m.member(id).owner)))
+    }
+
+    /// Binds `receiver.Name` to the property of an extension block, if one applies.
     pub(super) fn extension_property(
         &mut self,
         receiver: Receiver,
@@ -97,46 +108,54 @@ impl Binder<'_, '_> {
         site: Span,
         span: Span,
     ) -> Option<BoundId> {
-        let is_property = |b: &Self, id: MemberId| b.m.member(id).kind == MemberKind::Property;
-        for members in self.extension_scopes(wanted.name) {
-            if members.iter().any(|&id| is_property(self, id))
-                && let Outcome::Chosen(chosen) =
-                    self.resolve_extensions(&members, receiver, Request::new(&[]), true)
-                && self.cx.fits(&chosen.target, wanted)
-            {
-                let (receiver, fit) =
-                    (self.receiver_for(receiver, chosen.target.id, span), &chosen.fits[0]);
-                let is_static = self.m.member(chosen.target.id).is_static();
-                let receiver = receiver.map(|left| {
-                    if is_static { left } else { self.apply(left, fit.ty, fit.conversion.clone()) }
-                });
-                return Some(self.member_node(chosen.target, receiver, site, Role::Name, span));
+        let m = self.m;
+        let is_property = |id: &MemberId| m.member(*id).kind == MemberKind::Property;
+        for scope in self.extension_scopes(wanted.name) {
+            if !scope.iter().any(is_property) {
+                continue;
             }
+            let properties = scope.into_iter().filter(is_property);
+            let outcome = self.resolve_extensions(properties, receiver, Request::new(&[]));
+            let Outcome::Chosen(chosen) = outcome else { continue };
+            if !self.cx.fits(&chosen.target, wanted) {
+                continue;
+            }
+            let mut left = self.receiver_for(receiver, chosen.target.id, span);
+            if let Some(value) = left
+                && !m.member(chosen.target.id).is_static()
+            {
+                let fit = &chosen.fits[0];
+                left = Some(self.apply(value, fit.ty, fit.conversion.clone()));
+            }
+            return Some(self.member_node(chosen.target, left, site, Role::Name, span));
         }
         None
     }
 
-    /// An extension method's signature without its receiver, if that alone settles its type
-    /// arguments.
+    /// The signature of an extension method once it has its receiver: for `names.Contains`, that is
+    /// `bool (string)`. There is none unless the receiver alone settles its type arguments.
     pub(super) fn reduced_signature(&mut self, id: MemberId, group: &Group) -> Option<Signature> {
-        let receiver =
-            group.receiver.node().filter(|_| self.m.member(id).kind == MemberKind::Method)?;
-        let candidate = self
-            .candidate(&MemberRef::new(id, self.m.instance_type(self.m.member(id).owner)), true);
-        let first = *candidate.signature.parameters.first()?;
-        let type_args = match group.type_args.len() {
-            0 => self.infer(
-                &candidate.type_params,
-                &[(Argument::of(receiver), first.ty, first.ref_kind)],
-            )?,
-            given => {
-                Some(group.type_args.clone()).filter(|_| given == candidate.type_params.len())?
-            }
+        let m = self.m;
+        let receiver = group.receiver.node()?;
+        if m.member(id).kind != MemberKind::Method {
+            return None;
+        }
+        let argument = Argument::of(receiver);
+        let method = MemberRef::new(id, m.instance_type(m.member(id).owner));
+        let candidate = self.candidate(&method, Request::new(&[]).as_extension(&[argument]));
+        let this = *candidate.signature.parameters.first()?;
+        let type_args = if group.type_args.is_empty() {
+            let formal = Formal { argument, parameter: 0, ty: this.ty, ref_kind: this.ref_kind };
+            self.infer(&candidate.type_params, &[formal])?
+        } else if group.type_args.len() == candidate.type_params.len() {
+            group.type_args.clone()
+        } else {
+            return None;
         };
-        let mut signature = candidate.signature.map(|ty| {
-            crate::types::Substitution::new(&candidate.type_params, &type_args).apply(self.m, ty)
-        });
+        let substitution = Substitution::new(&candidate.type_params, &type_args);
+        let mut signature = candidate.signature.map(|ty| substitution.apply(m, ty));
         let this = signature.parameters.remove(0);
-        self.receiver_conversion(receiver, this.ty).map(|_| signature)
+        self.receiver_conversion(receiver, this.ty)?;
+        Some(signature)
     }
 }

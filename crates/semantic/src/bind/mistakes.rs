@@ -28,8 +28,8 @@ pub(crate) enum Mistake {
         outer: Ty,
     },
     NoSuchLabel,
-    /// `int count = Cart;`. There is no type if the name is a namespace's, or may be that of a member
-    /// of an unknown base.
+    /// `int count = Cart;`. There is no type if the name is a namespace's, or may be that of a
+    /// member of an unknown base.
     TypeAsValue {
         ty: Option<Ty>,
     },

@@ -7,7 +7,7 @@ use sharpsight_syntax::{BinaryOp, LanguageVersion, UnaryOp};
 use smallvec::{SmallVec, smallvec};
 
 use super::Binder;
-use super::overloads::{Argument, Arguments, Request, unanimous};
+use super::overloads::{Argument, Arguments, Request, Target, unanimous};
 use crate::conversions::Conversion;
 use crate::lookup::Members;
 use crate::{BoundId, ConversionKind, Known, MemberRef, Name, Ty, TyKind, TyList};
@@ -97,8 +97,8 @@ impl Binder<'_, '_> {
             let votes = (0..operands.len()).map(|i| {
                 b.better_conversion(
                     operands[i],
-                    (x.operands[i], to_x[i].kind),
-                    (y.operands[i], to_y[i].kind),
+                    Target { ty: x.operands[i], conversion: to_x[i].kind },
+                    Target { ty: y.operands[i], conversion: to_y[i].kind },
                 )
             });
             let Some(by_conversion) = unanimous(votes) else { return Ordering::Equal };

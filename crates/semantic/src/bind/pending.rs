@@ -107,7 +107,7 @@ impl<'t> Binder<'_, 't> {
             }
             Pending::Lambda(lambda) => self.finish_lambda(id, lambda, signature()?.as_ref(), to),
             Pending::Group(group) => {
-                let chosen = self.method_for(group, signature()?.as_ref(), true).chosen()?;
+                let chosen = self.method_for(group, signature()?.as_ref()).chosen()?;
                 self.method_reference(id, group, &chosen, to)
             }
             &Pending::AddressOf(group) => {

@@ -8,6 +8,7 @@ mod fixture;
 mod flow;
 mod incomplete;
 mod limits;
+mod overloads;
 mod problems;
 mod reachability;
 mod semantics;

@@ -1,371 +1,286 @@
-//! Whether a candidate applies to the arguments (the standard's "Applicable function member").
+//! Whether one candidate can take the arguments (the standard's "Applicable function member").
 
 use std::borrow::Cow;
 
 use sharpsight_syntax::LanguageVersion;
 use smallvec::SmallVec;
 
-use super::{Argument, Chosen, Doubt, Fit, Request};
+use super::correspondence::{Form, corresponding_parameters, formals};
+use super::{Applicable, Doubt, Fit, Formal, Request, Returns};
 use crate::bind::{Binder, Pending};
 use crate::conversions::{Conversion, Source};
 use crate::types::Substitution;
 use crate::{
-    Access, BoundId, Constraints, ConversionKind, Known, MemberRef, Parameter, RefKind, Signature,
-    Ty, TyKind, TyList, TypeFlags, TypeParamId,
+    BoundId, ConversionKind, Known, MemberRef, Parameter, RefKind, Signature, Ty, TyKind, TyList,
+    TypeParamId,
 };
 
-/// A member as overload resolution sees it. An extension block lends its type parameters and its
-/// receiver.
+/// A member as overload resolution sees it.
 pub(in crate::bind) struct Candidate<'m> {
+    /// For a member of an extension block, the block's come first.
     pub type_params: SmallVec<[TypeParamId; 2]>,
-    /// With the container's type arguments put in.
+    /// It has the type arguments of the member's container put in, but not the member's own.
     pub signature: Cow<'m, Signature>,
 }
 
-/// For each argument, the position of its parameter.
-pub(super) fn map_arguments(
-    arguments: &[Argument],
-    parameters: &[Parameter],
-    expanded: bool,
-    allow_optional: bool,
-) -> Option<SmallVec<[u16; 8]>> {
-    let mut map = SmallVec::<[u16; 8]>::new();
-    let rest = parameters.len().checked_sub(1).filter(|_| expanded);
-    let mut is_out_of_position = false;
-    for (position, argument) in arguments.iter().enumerate() {
-        let parameter = match argument.name {
-            Some((name, _)) => parameters.iter().position(|parameter| parameter.name == name)?,
-            None if is_out_of_position => return None,
-            None => Some(rest.map_or(position, |rest| position.min(rest)))
-                .filter(|&parameter| parameter < parameters.len())?,
-        };
-        is_out_of_position |= argument.name.is_some() && parameter != position;
-        if (Some(parameter) != rest || argument.name.is_some()) && map.contains(&(parameter as u16))
-        {
-            return None;
-        }
-        map.push(parameter as u16);
-    }
-    let is_filled = |(position, p): (usize, &Parameter)| {
-        (allow_optional && p.optional) || Some(position) == rest || map.contains(&(position as u16))
-    };
-    parameters.iter().enumerate().all(is_filled).then_some(map)
-}
-
 impl<'m> Binder<'m, '_> {
-    pub(in crate::bind) fn candidate(
-        &self,
-        member: &MemberRef,
-        with_receiver: bool,
-    ) -> Candidate<'m> {
-        let m = self.m;
-        let own = &m.member(member.id).type_params;
-        if !self.m.is_in_extension_block(member.id) {
-            return Candidate {
-                type_params: own.iter().copied().collect(),
-                signature: m.signature_of(member),
-            };
-        }
-        let block = m.member(member.id).owner;
-        let mut signature = m.signature(member.id).clone();
-        if with_receiver {
-            signature.parameters.insert(0, *m.receiver(block));
-        }
-        Candidate {
-            type_params: m.type_def(block).type_params.iter().chain(own).copied().collect(),
-            signature: Cow::Owned(signature),
-        }
-    }
-
-    /// The normal form if it applies, else the expanded one.
+    /// Tries a member in its normal form and then, if it has `params`, in its expanded form.
+    /// `original` is what it overrides, which decides whether it has `params`.
     pub(super) fn applicable(
         &mut self,
         member: &MemberRef,
-        original: MemberRef,
+        original: &MemberRef,
         request: Request<'_>,
-    ) -> Option<Chosen> {
+    ) -> Option<Applicable> {
         let declared = &self.m.signature(original.id).parameters;
-        let has_params = !request.is_conversion
-            && declared.last().is_some_and(|last| {
-                last.is_params
-                    && (self.cx.at_least(LanguageVersion::CSharp13)
-                        || self.m.vector_element(last.ty).is_some())
-            });
-        let receiver_count =
-            usize::from(request.is_extension && self.m.is_in_extension_block(member.id));
-        if !has_params && request.arguments.len() > declared.len() + receiver_count {
+        let can_expand =
+            !request.is_conversion && declared.last().is_some_and(|last| self.is_expandable(last));
+        // Many candidates have too few parameters, and this spares working out their signatures.
+        let has_block_receiver = request.is_extension && self.m.is_in_extension_block(member.id);
+        if !can_expand && request.arguments.len() > declared.len() + usize::from(has_block_receiver)
+        {
             return None;
         }
-        let candidate = self.candidate(member, request.is_extension);
+        let candidate = self.candidate(member, request);
         if !request.type_args.is_empty() && request.type_args.len() != candidate.type_params.len() {
             return None;
         }
-        let normal = self.applicable_form(member, &original, &candidate, request, false);
-        if !has_params
-            || normal
-                .as_ref()
-                .is_some_and(|chosen| chosen.doubt == Doubt::None && !chosen.is_open())
-        {
+
+        let normal = self.applicable_in(Form::Normal, member, original, &candidate, request);
+        let is_sure = |it: &Applicable| it.doubt == Doubt::None && !it.is_open();
+        if !can_expand || normal.as_ref().is_some_and(is_sure) {
             return normal;
         }
-        let expanded = self.applicable_form(member, &original, &candidate, request, true);
-        normal
-            .filter(|normal| expanded.as_ref().is_none_or(|other| normal.doubt < other.doubt))
-            .or(expanded)
+        let expanded = self.applicable_in(Form::Expanded, member, original, &candidate, request);
+        match (normal, expanded) {
+            (Some(normal), Some(expanded)) if normal.doubt < expanded.doubt => Some(normal),
+            (normal, expanded) => expanded.or(normal),
+        }
     }
 
-    fn applicable_form(
+    /// Before C# 13, only an array could be `params`.
+    fn is_expandable(&self, parameter: &Parameter) -> bool {
+        parameter.is_params
+            && (self.cx.at_least(LanguageVersion::CSharp13)
+                || self.m.vector_element(parameter.ty).is_some())
+    }
+
+    /// A member of `extension<T>(List<T> list) { ... }` gets the block's `T` as a type parameter.
+    /// If it is called on a receiver, it also gets `list` as its first parameter.
+    pub(in crate::bind) fn candidate(
+        &self,
+        member: &MemberRef,
+        request: Request<'_>,
+    ) -> Candidate<'m> {
+        let m = self.m;
+        let own = &m.member(member.id).type_params;
+        if !m.is_in_extension_block(member.id) {
+            let type_params = own.iter().copied().collect();
+            return Candidate { type_params, signature: m.signature_of(member) };
+        }
+        let block = m.member(member.id).owner;
+        let mut signature = m.signature(member.id).clone();
+        if request.is_extension {
+            signature.parameters.insert(0, *m.receiver(block));
+        }
+        let type_params = m.type_def(block).type_params.iter().chain(own).copied().collect();
+        Candidate { type_params, signature: Cow::Owned(signature) }
+    }
+
+    fn applicable_in(
         &mut self,
+        form: Form,
         member: &MemberRef,
         original: &MemberRef,
         candidate: &Candidate<'_>,
         request: Request<'_>,
-        expanded: bool,
-    ) -> Option<Chosen> {
+    ) -> Option<Applicable> {
         let m = self.m;
-        let parameters = &candidate.signature.parameters;
-        let map = map_arguments(request.arguments, parameters, expanded, !request.is_conversion)?;
-        let element =
-            if expanded { Some(self.collection_element(parameters.last()?.ty)?) } else { None };
-        let formal = |position: u16| match element
-            .filter(|_| usize::from(position) + 1 == parameters.len())
-        {
-            Some(element) => (element, RefKind::None),
-            None => {
-                (parameters[usize::from(position)].ty, parameters[usize::from(position)].ref_kind)
+        let Candidate { type_params, signature } = candidate;
+
+        // Each argument needs a parameter.
+        let positions = corresponding_parameters(request, &signature.parameters, form)?;
+        let (collection, element) = match form {
+            Form::Normal => (None, None),
+            Form::Expanded => {
+                let collection = signature.parameters.last()?.ty;
+                (Some(collection), Some(self.collection_element(collection)?))
             }
         };
-        let formals: SmallVec<[_; 4]> = request
-            .arguments
-            .iter()
-            .zip(&map)
-            .map(|(&argument, &position)| (argument, formal(position).0, formal(position).1))
-            .collect();
-        if request.is_extension && !self.may_receive(formals.first()?.0.value, formals[0].1) {
-            return None;
+        let formals = formals(request.arguments, &signature.parameters, &positions, element);
+        if request.is_extension {
+            let receiver = formals.first()?;
+            if !self.may_receive(receiver.argument.value, receiver.ty) {
+                return None;
+            }
         }
+
+        // Each type parameter needs a type argument.
         let type_args: TyList = match request.type_args {
-            [] => self.infer(&candidate.type_params, &formals)?,
-            given => given.into(),
+            [] => self.infer(type_params, &formals)?,
+            written => written.into(),
         };
-        let substitution = Substitution::new(&candidate.type_params, &type_args);
+        let substitution = Substitution::new(type_params, &type_args);
+
+        // Each argument must convert to the type of its parameter.
         let mut fits = SmallVec::new();
         let mut doubt = Doubt::None;
-        for (position, &(argument, ty, ref_kind)) in formals.iter().enumerate() {
-            let ty = substitution.apply(m, ty);
-            let conversion = match position {
-                0 if request.is_extension => self.receiver_conversion(argument.value, ty)?,
-                _ => self.argument_conversion(argument, ty, ref_kind, request.is_conversion)?,
+        for (index, formal) in formals.iter().enumerate() {
+            let ty = substitution.apply(m, formal.ty);
+            let conversion = if index == 0 && request.is_extension {
+                self.receiver_conversion(formal.argument.value, ty)?
+            } else {
+                self.argument_conversion(formal, ty, request)?
             };
-            // Another argument's unknown type may have become a type argument.
-            let is_inferred_unknown = conversion.kind == ConversionKind::Unknown
-                && m.unknown_within(formals[position].1).is_none();
-            let is_open = self.is_open(argument.value, &conversion, ty)
-                || (is_inferred_unknown && self.node(argument.value).ty.is_some());
+            let is_open = self.rests_on_unknown_argument(formal, ty, &conversion);
             if conversion.kind == ConversionKind::Unknown && !is_open {
-                doubt = Doubt::Parameter;
+                doubt = Doubt::UnknownParameter;
             } else if conversion.has_errors {
                 doubt = doubt.max(Doubt::LambdaBody);
             }
-            fits.push(Fit { parameter: map[position], ty, ref_kind, conversion, is_open });
+            let Formal { parameter, ref_kind, .. } = *formal;
+            fits.push(Fit { parameter, ty, ref_kind, conversion, is_open });
         }
-        let returns = substitution.apply(m, candidate.signature.ty);
-        let within = m.substitution(member.container);
-        let is_allowed =
-            candidate.type_params.iter().zip(&type_args).all(|(&parameter, &argument)| {
-                self.satisfies(parameter, argument, |constraint| {
-                    substitution.apply(m, within.apply(m, constraint))
-                })
-            }) && request.returns.is_none_or(|wanted| {
-                self.returns_as(returns, candidate.signature.ref_kind, wanted)
-            });
-        let is_constrained = |id| {
-            m.keyword_constraints(id)
-                .intersects(Constraints::CLASS | Constraints::STRUCT | Constraints::NEW)
-                || !m.constraint_types(id).is_empty()
-        };
-        let is_unproved = candidate
-            .type_params
-            .iter()
-            .zip(&type_args)
-            .any(|(&id, &argument)| m.is_unknown(argument) && is_constrained(id));
-        let own = type_args.len() - m.member(member.id).type_params.len();
-        let container = if own > 0 {
-            m.named(m.member(member.id).owner, type_args[..own].iter().copied())
-        } else {
-            member.container
-        };
-        Some(Chosen {
-            target: MemberRef { id: member.id, container, type_args: type_args[own..].into() },
+
+        // It applies. Whether it is also allowed matters only after it has hidden its bases'
+        // members.
+        let returns =
+            Returns { ref_kind: signature.ref_kind, ty: substitution.apply(m, signature.ty) };
+        let is_allowed = self.satisfy_constraints(member, type_params, &type_args, &substitution)
+            && request.returns.is_none_or(|wanted| self.can_return_as(returns, wanted));
+        Some(Applicable {
+            target: self.constructed(member, &type_args),
             original: original.clone(),
-            returns,
+            returns: returns.ty,
             fits,
-            parameter_count: parameters.len(),
-            collection: parameters
-                .last()
-                .filter(|_| expanded)
-                .map(|last| substitution.apply(m, last.ty)),
-            is_expanded: expanded,
+            parameter_count: signature.parameters.len(),
+            params_collection: collection.map(|ty| substitution.apply(m, ty)),
             is_extension: request.is_extension,
-            is_generic: !candidate.type_params.is_empty(),
+            is_generic: !type_params.is_empty(),
             is_allowed,
-            is_unproved,
+            has_unproved_constraints: self.has_unproved_constraints(type_params, &type_args),
             doubt,
         })
+    }
+
+    /// The member with the type arguments of its [`Candidate`], of which the first may be those of
+    /// an extension block.
+    fn constructed(&self, member: &MemberRef, type_args: &[Ty]) -> MemberRef {
+        let declared = self.m.member(member.id);
+        let (of_block, own) = type_args.split_at(type_args.len() - declared.type_params.len());
+        let container = match of_block {
+            [] => member.container,
+            _ => self.m.named(declared.owner, of_block.iter().copied()),
+        };
+        MemberRef { id: member.id, container, type_args: own.into() }
     }
 
     /// A quick test that spares inference for the many extension methods of one name that extend
     /// other types.
     pub(super) fn may_receive(&self, receiver: BoundId, parameter: Ty) -> bool {
-        let (m, ty) = (self.m, self.type_of(receiver));
+        let m = self.m;
+        let ty = self.type_of(receiver);
         match (m.kind(ty), m.definition(parameter)) {
             (TyKind::Named { .. }, Some(def)) if m.type_def(def).known.is_none() => {
-                m.self_and_supertypes(m.strip_nullable(ty)).any(|t| m.definition(t) == Some(def))
+                let mut supertypes = m.self_and_supertypes(m.strip_nullable(ty));
+                supertypes.any(|supertype| m.definition(supertype) == Some(def))
             }
             _ => true,
         }
     }
 
-    /// Whether the conversion rests on a part of the argument that is unknown.
-    fn is_open(&mut self, value: BoundId, conversion: &Conversion, target: Ty) -> bool {
-        match self.pending(value).as_deref() {
-            Some(Pending::Lambda(lambda)) => self.returns_unknown(lambda, target),
-            Some(Pending::Group(_)) => {
-                conversion.kind == ConversionKind::Unknown && self.m.is_delegate(target)
-            }
-            Some(Pending::Collection | Pending::Tuple { .. } | Pending::Branches(_)) => {
-                conversion.kind == ConversionKind::Unknown
-                    && (self.node(value).broken || !self.m.is_unknown(target))
-            }
-            _ => self.node(value).ty.is_some_and(|ty| {
-                self.m.is_unknown(ty)
-                    || (conversion.kind == ConversionKind::Unknown
-                        && self.m.unknown_around(ty).is_some())
-            }),
-        }
-    }
-
-    /// A receiver converts only by identity, reference, boxing, and between spans.
+    /// The receiver of an extension converts in fewer ways than an argument: `1.Twice()` cannot
+    /// call `Twice(this long n)`.
     pub(in crate::bind) fn receiver_conversion(
         &mut self,
         receiver: BoundId,
         to: Ty,
     ) -> Option<Conversion> {
-        use ConversionKind::*;
+        use ConversionKind::{Boxing, Identity, Reference, Span, Tuple, Unknown};
         let conversion = self.cx.implicit(Source::Type(self.type_of(receiver)), to)?;
         matches!(conversion.kind, Identity | Reference | Boxing | Span | Tuple | Unknown)
             .then_some(conversion)
     }
 
+    /// How an argument is passed to its parameter, whose type is `to` once the type arguments are
+    /// in.
     pub(super) fn argument_conversion(
         &mut self,
-        argument: Argument,
+        formal: &Formal,
         to: Ty,
-        wanted: RefKind,
-        is_group_conversion: bool,
+        request: Request<'_>,
     ) -> Option<Conversion> {
-        use ConversionKind::{
-            Identity, InterpolatedStringHandler, Reference, TargetTyped, Unknown,
-        };
-        let given = argument.ref_kind;
-        let is_read_only = matches!(wanted, RefKind::In | RefKind::RefReadonly);
-        if given == RefKind::None {
-            let conversion = self.conversion(argument.value, to)?;
-            let passes = match wanted {
-                _ if is_group_conversion => {
-                    wanted == RefKind::None
-                        && matches!(conversion.kind, Identity | Reference | Unknown)
-                }
-                RefKind::Ref => conversion.kind == InterpolatedStringHandler,
-                _ => wanted != RefKind::Out,
-            };
-            return passes.then_some(conversion);
+        use ConversionKind::{Identity, InterpolatedStringHandler, Reference, Unknown};
+        if formal.argument.ref_kind != RefKind::None {
+            return self.reference_conversion(formal, to);
         }
-        if given != wanted && !(is_read_only && given != RefKind::Out) {
+        let conversion = self.conversion(formal.argument.value, to)?;
+        let can_pass = if request.is_conversion {
+            // A delegate hands its arguments on as they are, so they cannot change representation.
+            formal.ref_kind == RefKind::None
+                && matches!(conversion.kind, Identity | Reference | Unknown)
+        } else {
+            match formal.ref_kind {
+                RefKind::None | RefKind::In | RefKind::RefReadonly => true,
+                RefKind::Ref => conversion.kind == InterpolatedStringHandler,
+                RefKind::Out => false,
+            }
+        };
+        can_pass.then_some(conversion)
+    }
+
+    /// An argument with `ref`, `out` or `in` must have exactly the type of its parameter.
+    fn reference_conversion(&self, formal: &Formal, to: Ty) -> Option<Conversion> {
+        let written = formal.argument.ref_kind;
+        let keywords_agree = match formal.ref_kind {
+            RefKind::In | RefKind::RefReadonly => written != RefKind::Out,
+            declared => written == declared,
+        };
+        if !keywords_agree {
             return None;
         }
-        let Some(ty) = self.node(argument.value).ty else { return Some(TargetTyped.into()) };
-        if self.m.same_type(ty, to) {
-            return Some(Identity.into());
-        }
-        self.m.may_be_same(ty, to).then(|| Unknown.into())
+        let kind = match self.node(formal.argument.value).ty {
+            // `out var x` takes whatever type the parameter has.
+            None => ConversionKind::TargetTyped,
+            Some(ty) if self.m.same_type(ty, to) => ConversionKind::Identity,
+            Some(ty) if self.m.may_be_same(ty, to) => ConversionKind::Unknown,
+            Some(_) => return None,
+        };
+        Some(kind.into())
     }
 
-    fn returns_as(
-        &self,
-        returns: Ty,
-        ref_kind: RefKind,
-        (wanted_kind, wanted): (RefKind, Ty),
+    /// Whether a conversion is only assumed, because some argument's type is unknown.
+    fn rests_on_unknown_argument(
+        &mut self,
+        formal: &Formal,
+        to: Ty,
+        conversion: &Conversion,
     ) -> bool {
         let m = self.m;
-        let is_unknown = m.unknown_within(returns).or(m.unknown_within(wanted)).is_some()
-            && !m.is(returns, Known::Void)
-            && !m.is(wanted, Known::Void);
-        ref_kind == wanted_kind && (self.cx.is_same_or_reference(returns, wanted) || is_unknown)
-    }
-
-    /// The standard's "Satisfying constraints". What an unknown type leaves open counts as
-    /// satisfied.
-    fn satisfies(
-        &self,
-        parameter: TypeParamId,
-        argument: Ty,
-        substitute: impl Fn(Ty) -> Ty,
-    ) -> bool {
-        let (m, cx) = (self.m, self.cx);
-        if m.is_unknown(argument) {
-            return true;
-        }
-        let keywords = m.keyword_constraints(parameter);
-        let violates = m.is_pointer(argument)
-            || m.is(argument, Known::Void)
-            || (m.is_ref_struct(argument) && !keywords.contains(Constraints::ALLOWS_REF_STRUCT))
-            || (keywords.contains(Constraints::CLASS) && !m.is_reference_type(argument))
-            || (keywords.contains(Constraints::STRUCT)
-                && (!m.is_value_type(argument) || m.is(argument, Known::Nullable)))
-            || (keywords.contains(Constraints::UNMANAGED) && !self.is_unmanaged(argument, 8))
-            || (keywords.contains(Constraints::NEW) && !self.has_default_constructor(argument));
-        !violates
-            && m.constraint_types(parameter).iter().map(|&constraint| substitute(constraint)).all(
-                |constraint| {
-                    m.same_type(argument, constraint)
-                        || cx.is_subtype_of(argument, constraint)
-                        || m.unknown_within(constraint).or(m.unknown_within(argument)).is_some()
-                },
-            )
-    }
-
-    fn has_default_constructor(&self, ty: Ty) -> bool {
-        let m = self.m;
-        match m.kind(ty) {
-            _ if m.is_value_type(ty) => true,
-            TyKind::Parameter(id) => m.keyword_constraints(*id).contains(Constraints::NEW),
-            TyKind::Named { def, .. } => {
-                let is_default = |&id: &crate::MemberId| {
-                    m.member(id).access == Access::Public && m.signature(id).parameters.is_empty()
-                };
-                !m.type_def(*def).flags.contains(TypeFlags::ABSTRACT)
-                    && m.members_named(*def, ".ctor".into()).iter().any(is_default)
+        let value = formal.argument.value;
+        let own_type = self.node(value).ty;
+        let is_assumed = conversion.kind == ConversionKind::Unknown;
+        let has_unknown_part = match self.pending(value).as_deref() {
+            Some(Pending::Lambda(lambda)) => self.returns_unknown(lambda, to),
+            Some(Pending::Group(_)) => is_assumed && m.is_delegate(to),
+            Some(Pending::Collection | Pending::Tuple { .. } | Pending::Branches(_)) => {
+                is_assumed && (self.node(value).broken || !m.is_unknown(to))
             }
-            _ => m.is_dynamic(ty),
-        }
+            _ => own_type
+                .is_some_and(|ty| m.is_unknown(ty) || is_assumed && m.unknown_around(ty).is_some()),
+        };
+        // In `Max(missing, 1)`, the parameter of `1` is unknown only because `T` was inferred from
+        // the other argument.
+        has_unknown_part
+            || is_assumed && own_type.is_some() && m.unknown_within(formal.ty).is_none()
     }
 
-    /// `depth` stops at structs that contain themselves.
-    fn is_unmanaged(&self, ty: Ty, depth: u32) -> bool {
+    /// Whether a method's result suits a delegate (the standard's "Method group conversions").
+    fn can_return_as(&self, own: Returns, wanted: Returns) -> bool {
         let m = self.m;
-        match m.kind(ty) {
-            TyKind::Parameter(id) => m.keyword_constraints(*id).contains(Constraints::UNMANAGED),
-            TyKind::Named { def, .. }
-                if m.is_value_type(ty)
-                    && !m.known(ty).is_some_and(Known::is_numeric)
-                    && depth > 0 =>
-            {
-                m.members(*def)
-                    .filter(|&id| m.has_storage(id) && !m.member(id).is_static())
-                    .all(|id| self.is_unmanaged(m.type_of(&MemberRef::new(id, ty)), depth - 1))
-            }
-            _ => !m.is_reference_type(ty),
-        }
+        let is_unknown = m.unknown_within(own.ty).or(m.unknown_within(wanted.ty)).is_some();
+        let has_void = m.is(own.ty, Known::Void) || m.is(wanted.ty, Known::Void);
+        own.ref_kind == wanted.ref_kind
+            && (self.cx.is_same_or_reference(own.ty, wanted.ty) || is_unknown && !has_void)
     }
 }

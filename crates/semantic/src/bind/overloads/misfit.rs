@@ -7,8 +7,8 @@
 use rustc_hash::FxHashSet;
 use sharpsight_syntax::Span;
 
-use super::applicability::map_arguments;
-use super::{Argument, Arguments, Instances, Request};
+use super::correspondence::{Form, corresponding_parameters, formals};
+use super::{Argument, Formal, Request};
 use crate::bind::groups::Group;
 use crate::bind::{Binder, Pending, Purpose};
 use crate::types::Substitution;
@@ -148,18 +148,12 @@ impl Binder<'_, '_> {
         let m = self.m;
         let mut misfits = Vec::new();
         let Some(receiver) = group.receiver.node() else { return Some(misfits) };
-        let mut arguments = Arguments::from_slice(request.arguments);
-        arguments.insert(0, Argument::of(receiver));
-        let on_receiver = Request {
-            arguments: &arguments,
-            is_extension: true,
-            instances: Instances::Too,
-            ..request
-        };
+        let arguments = request.arguments_after(receiver);
+        let on_receiver = request.as_extension(&arguments);
         for id in self.extension_scopes(group.name).concat() {
-            let is_static = m.is_in_extension_block(id) && m.member(id).is_static();
-            if m.member(id).kind == MemberKind::Method && request.instances.admit(is_static) {
-                let method = MemberRef::new(id, m.instance_type(m.member(id).owner));
+            if m.member(id).kind == MemberKind::Method
+                && let Some(method) = self.extension_candidate(id, request.instances)
+            {
                 let reason = self.why_inapplicable(&method, on_receiver)?;
                 misfits.push(Misfit { candidate: id, reason });
             }
@@ -170,7 +164,7 @@ impl Binder<'_, '_> {
     /// Takes the steps of `applicable` again, and names the first that fails.
     fn why_inapplicable(&mut self, member: &MemberRef, request: Request<'_>) -> Option<Reason> {
         let (m, arguments) = (self.m, request.arguments);
-        let candidate = self.candidate(member, request.is_extension);
+        let candidate = self.candidate(member, request);
         let parameters = &candidate.signature.parameters;
         if request.is_extension && !self.may_receive(arguments[0].value, parameters.first()?.ty) {
             return Some(Reason::OtherReceiver);
@@ -183,26 +177,20 @@ impl Binder<'_, '_> {
         let mut element = None;
         let mut positions = None;
         if let Some(rest) = parameters.last().filter(|last| last.is_params)
-            && let Some(expanded) = map_arguments(arguments, parameters, true, true)
+            && let Some(expanded) = corresponding_parameters(request, parameters, Form::Expanded)
         {
             element = Some(self.collection_element(rest.ty)?);
             positions = Some(expanded);
         }
         let Some(positions) =
-            positions.or_else(|| map_arguments(arguments, parameters, false, true))
+            positions.or_else(|| corresponding_parameters(request, parameters, Form::Normal))
         else {
             return Some(why_unpaired(arguments, parameters));
         };
-        let mut formals = Vec::new();
-        for (&argument, &position) in arguments.iter().zip(&positions) {
-            let parameter = parameters[usize::from(position)];
-            let is_last = usize::from(position) + 1 == parameters.len();
-            let ty = if is_last { element.unwrap_or(parameter.ty) } else { parameter.ty };
-            formals.push((argument, ty, parameter.ref_kind));
-        }
+        let formals = formals(arguments, parameters, &positions, element);
 
         let is_whole = |ty: Ty| m.unknown_around(ty).is_none();
-        let is_all_sound = formals.iter().all(|&(argument, to, _)| self.is_sound(argument, to))
+        let is_all_sound = formals.iter().all(|formal| self.is_sound(formal.argument, formal.ty))
             && request.type_args.iter().copied().all(is_whole);
         let mut given: TyList = arguments.iter().filter_map(|it| self.node(it.value).ty).collect();
         given.extend_from_slice(request.type_args);
@@ -215,19 +203,20 @@ impl Binder<'_, '_> {
         };
 
         let substitution = Substitution::new(&candidate.type_params, &type_args);
-        for (index, &(argument, to, wanted)) in formals.iter().enumerate() {
-            let to = substitution.apply(m, to);
+        for (index, formal) in formals.iter().enumerate() {
+            let &Formal { argument, parameter, ref_kind, .. } = formal;
+            let to = substitution.apply(m, formal.ty);
             if index == 0 && request.is_extension {
                 if self.receiver_conversion(argument.value, to).is_none() {
                     return is_whole(to).then_some(Reason::OtherReceiver);
                 }
-            } else if self.argument_conversion(argument, to, wanted, false).is_none()
+            } else if self.argument_conversion(formal, to, request).is_none()
                 && self.is_sound(argument, to)
             {
                 return Some(Reason::BadArgument(BadArgument {
-                    flaw: self.flaw_of(argument, to, wanted),
+                    flaw: self.flaw_of(argument, to, ref_kind),
                     span: self.span(argument.value),
-                    parameter: parameters[usize::from(positions[index])].name,
+                    parameter: parameters[usize::from(parameter)].name,
                     from: self.node(argument.value).ty,
                     to,
                 }));

@@ -1,0 +1,142 @@
+//! The node of a call for which no member was chosen. It keeps all that is still known: the
+//! candidates, the cause, and the types on which the candidates agree.
+
+use sharpsight_syntax::Span;
+
+use super::groups::Group;
+use super::overloads::{Applicable, Argument, Arguments, Outcome};
+use super::{Binder, Lookup, Mistake};
+use crate::{BoundId, Cause, MemberId, Role, Ty, Unresolved, Usage, Use};
+
+impl Binder<'_, '_> {
+    /// Describes a call for which nothing was chosen: its cause, its candidates and its mistake.
+    pub(super) fn failure(
+        &mut self,
+        group: &Group,
+        lookup: Lookup,
+        outcome: &Outcome,
+        role: Role,
+        arguments: &[Argument],
+    ) -> Unresolved {
+        let mut failure = match *outcome {
+            Outcome::Undecided(Cause::Ambiguous, _) => {
+                group.failure(role, Cause::Ambiguous).because(Mistake::AmbiguousCall { lookup })
+            }
+            Outcome::Undecided(cause, _) | Outcome::Doubtful(cause, _) => {
+                group.failure(role, cause)
+            }
+            _ => self.nothing_applies(group, lookup, role, arguments),
+        };
+        failure.candidates = match outcome {
+            Outcome::Undecided(_, rivals) => rivals.iter().map(|rival| rival.target.id).collect(),
+            _ => self.possible_meanings(group),
+        };
+        failure.type_args = group.type_args.clone();
+        failure
+    }
+
+    fn nothing_applies(
+        &mut self,
+        group: &Group,
+        lookup: Lookup,
+        role: Role,
+        arguments: &[Argument],
+    ) -> Unresolved {
+        let m = self.m;
+        let values: Vec<_> = arguments.iter().map(|argument| argument.value).collect();
+        let receiver = group.receiver.node().map(|receiver| self.type_of(receiver));
+        let mut types = values.iter().filter_map(|&value| self.node(value).ty).chain(receiver);
+        let unknown = types.find_map(|ty| m.unknown_around(ty)).or(self.cause_in(&values));
+        let misfit = self.misfit(group, arguments).map(Box::new);
+
+        let instances = group.receiver.instances();
+        let has_usable =
+            group.methods.iter().any(|it| instances.admit(m.member(it.id).is_static()));
+        if receiver.is_some()
+            && !has_usable
+            && let Lookup::Member { receiver, access } = lookup
+        {
+            // A missing package may hold an extension method of that name.
+            let cause = unknown.unwrap_or(self.cx.not_found());
+            let mistake = Mistake::NoMethodForReceiver { receiver, access, misfit };
+            return group.failure(role, cause).because(mistake);
+        }
+        let mistake = Mistake::NoApplicableMember { lookup, misfit, is_sure: unknown.is_none() };
+        group.failure(role, unknown.unwrap_or(Cause::NoMatchingOverload)).because(mistake)
+    }
+
+    /// All that a group can mean. The list is empty where an unknown base could declare more.
+    fn possible_meanings(&self, group: &Group) -> Vec<MemberId> {
+        let receiver = group.receiver.node().map(|receiver| self.type_of(receiver));
+        if receiver.or(self.own_type()).is_some_and(|ty| self.m.supertypes(ty).unknown.is_some()) {
+            return Vec::new();
+        }
+        let mut members: Vec<_> = group.methods.iter().map(|method| method.id).collect();
+        if receiver.is_some() {
+            members.extend(self.extension_scopes(group.name).into_iter().flatten());
+        }
+        members
+    }
+
+    /// Makes the node of a call that could mean any of `rivals`. The types on which they all agree
+    /// still hold: `Math.Sign(missing)` is an `int`. So do those of lambdas and `out var`s.
+    pub(super) fn undecided_call(
+        &mut self,
+        failure: Unresolved,
+        rivals: &[Applicable],
+        receiver: Option<BoundId>,
+        mut arguments: Arguments,
+        span: Span,
+    ) -> BoundId {
+        // A call that is bound at run time is `dynamic`, whatever its candidates return.
+        let rivals = if failure.cause == Cause::Dynamic { &[] } else { rivals };
+        for (position, argument) in arguments.iter_mut().enumerate() {
+            let parameter_type =
+                |rival: &Applicable| rival.fits[position + usize::from(rival.is_extension)].ty;
+            if self.pending(argument.value).is_some()
+                && let Some(ty) = self.agreed_type(rivals, parameter_type)
+            {
+                argument.value = self.convert(argument.value, ty);
+            }
+        }
+        let bound = self.failed_call(failure, receiver, &arguments, span);
+        if let Some(ty) = self.agreed_type(rivals, |rival| rival.returns) {
+            self.fresh(bound).ty = Some(ty);
+        }
+        bound
+    }
+
+    fn agreed_type(
+        &self,
+        rivals: &[Applicable],
+        type_in: impl Fn(&Applicable) -> Ty,
+    ) -> Option<Ty> {
+        let first = type_in(rivals.first()?);
+        rivals.iter().all(|rival| self.m.same_type(type_in(rival), first)).then_some(first)
+    }
+
+    /// Makes the node of a call of which nothing is known. The names of its named arguments are
+    /// unresolved with it.
+    pub(super) fn failed_call(
+        &mut self,
+        failure: Unresolved,
+        receiver: Option<BoundId>,
+        arguments: &[Argument],
+        span: Span,
+    ) -> BoundId {
+        let cause = failure.cause;
+        let mut mentions = Vec::new();
+        for (name, site) in arguments.iter().filter_map(|argument| argument.name) {
+            let parameter = Unresolved::new(name, site, Role::Name, cause);
+            mentions.push(Use::unresolved(parameter, Usage::Write));
+        }
+        let operands = receiver.into_iter().chain(arguments.iter().map(|argument| argument.value));
+        let bound = self.fail(failure, span, operands);
+        self.noting(bound, mentions);
+        // Late binding is no error, of the call or of those names.
+        if cause == Cause::Dynamic {
+            self.fresh(bound).broken = false;
+        }
+        bound
+    }
+}
