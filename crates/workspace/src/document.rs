@@ -12,7 +12,7 @@ use crate::{BodyFacts, Control, WorkspaceError};
 pub(crate) struct Document {
     pub outline: Arc<Tree>,
     bodies: OnceLock<Bodies>,
-    faults: OnceLock<Vec<Fault>>,
+    declaration_faults: OnceLock<Vec<Fault>>,
 }
 
 struct Bodies {
@@ -26,6 +26,9 @@ struct Learned {
     whole: OnceLock<Box<BodyFacts>>,
     /// What the first search bound, if it asked about only some of the body.
     focused: OnceLock<Box<Focused>>,
+    /// Only a check fills this. A search binds too little of a body to find its faults, and should
+    /// not pay for the rules.
+    faults: OnceLock<Box<[Fault]>>,
 }
 
 /// The facts of those statements of a body that hold some offsets.
@@ -43,7 +46,7 @@ impl Focused {
 
 impl Document {
     pub fn new(outline: Arc<Tree>) -> Self {
-        Self { outline, bodies: OnceLock::new(), faults: OnceLock::new() }
+        Self { outline, bodies: OnceLock::new(), declaration_faults: OnceLock::new() }
     }
 
     fn bodies(&self, model: &Model, file: FileId) -> &Bodies {
@@ -57,22 +60,35 @@ impl Document {
         &self.bodies(model, file).sites
     }
 
+    /// Checks only the bodies that have not been checked yet, so a cancelled call loses little.
     pub fn faults(
         &self,
         model: &Model,
         file: FileId,
         control: &Control,
-    ) -> Result<&[Fault], WorkspaceError> {
-        if let Some(faults) = self.faults.get() {
-            return Ok(faults);
-        }
-        control.check()?;
-        let in_body = |site| model.body_faults(&self.outline, site, Some(control.cancellation()));
-        let mut faults: Vec<_> =
-            self.sites(model, file).par_iter().flat_map_iter(in_body).collect();
-        faults.extend(model.declaration_faults(file, &self.outline));
-        control.check()?;
-        Ok(self.faults.get_or_init(|| faults))
+    ) -> Result<Vec<&Fault>, WorkspaceError> {
+        let Bodies { sites, facts } = self.bodies(model, file);
+        let unchecked: Vec<_> =
+            sites.iter().zip(facts).filter(|(_, learned)| learned.faults.get().is_none()).collect();
+        unchecked.into_par_iter().try_for_each(
+            |(site, learned)| -> Result<(), WorkspaceError> {
+                control.check()?;
+                let faults = model.body_faults(&self.outline, site, Some(control.cancellation()));
+                // Binding that was cancelled leaves calls unresolved, and finds too few faults.
+                control.check()?;
+                learned.faults.get_or_init(|| faults.into());
+                Ok(())
+            },
+        )?;
+        let of_declarations = match self.declaration_faults.get() {
+            Some(faults) => faults,
+            None => {
+                let faults = model.declaration_faults(file, &self.outline);
+                self.declaration_faults.get_or_init(|| faults)
+            }
+        };
+        let of_bodies = facts.iter().filter_map(|learned| learned.faults.get()).flatten();
+        Ok(of_bodies.chain(of_declarations).collect())
     }
 
     /// Two threads may bind the same body, since neither should wait. What a cancelled call bound
@@ -87,7 +103,7 @@ impl Document {
     ) -> Result<&BodyFacts, WorkspaceError> {
         let model = semantics.model();
         let bodies = self.bodies(model, file);
-        let Learned { whole, focused } = &bodies.facts[site];
+        let Learned { whole, focused, .. } = &bodies.facts[site];
         if let Some(facts) = whole.get() {
             return Ok(facts);
         }

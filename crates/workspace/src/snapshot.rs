@@ -145,7 +145,7 @@ impl Snapshot {
         &self,
         file: FileId,
         control: &Control,
-    ) -> Result<&[sharpsight_semantic::Fault], WorkspaceError> {
+    ) -> Result<Vec<&sharpsight_semantic::Fault>, WorkspaceError> {
         self.document(file).faults(&self.model, file, control)
     }
 
