@@ -80,7 +80,7 @@ pub fn row(diagnostic: &Diagnostic) -> Row {
 }
 
 fn doubtful_row(doubt: &Doubt, diagnostic: &Diagnostic) -> Row {
-    let (cause, explanation) = doubt.describe();
+    let (cause, explanation) = (doubt.name(), doubt.reason());
     let mut row = row(diagnostic);
     row.headings.insert(0, format!("not certain, since {explanation}"));
     row.json["cause"] = json!(cause);

@@ -1,0 +1,126 @@
+//! Whether a fault is certain, or something that the model lacks could explain it.
+//!
+//! `cart.Totl()` is a fault whose premise is that `Cart` has no such member. If `Cart` is partial
+//! and the project has a source generator, the premise may be false, and the fault is only a
+//! [`Doubt`].
+//!
+//! The judge looks at a fault's premise and at the symbols that it speaks of, and never at its
+//! code. So a new diagnostic needs nothing here, unless it has a new sort of premise.
+
+mod lacks;
+mod members;
+mod names;
+mod types;
+
+use std::sync::OnceLock;
+
+use sharpsight_navigation::Generators;
+use sharpsight_semantic::{Fault, FileId, MemberAccess, Model, Premise, Ty};
+use sharpsight_workspace::Snapshot;
+
+use self::lacks::Lacks;
+
+/// What could explain a fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Doubt {
+    MissingPackage,
+    BorrowedFramework,
+    Generated,
+    NotLoaded,
+    SyntaxError,
+}
+
+impl Doubt {
+    /// Its stable name in answers.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::MissingPackage => "missing-package",
+            Self::BorrowedFramework => "borrowed-framework",
+            Self::Generated => "not-built",
+            Self::NotLoaded => "not-loaded",
+            Self::SyntaxError => "syntax-error",
+        }
+    }
+
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::MissingPackage => "a missing package may declare the name; run dotnet restore",
+            Self::BorrowedFramework => "the target framework's own API is not installed",
+            Self::Generated => "a source generator or markup may declare the name",
+            Self::NotLoaded => "the project did not load in full; see project_overview",
+            Self::SyntaxError => "a file that does not parse may declare the name",
+        }
+    }
+}
+
+/// Judges the faults of one snapshot. Each method that gives a doubt gives the first that it finds.
+pub(crate) struct Judge<'s> {
+    snapshot: &'s Snapshot,
+    model: &'s Model,
+    /// One for each compilation.
+    lacks: Vec<OnceLock<Lacks<'s>>>,
+    generators: Generators<'s>,
+}
+
+impl<'s> Judge<'s> {
+    pub fn new(snapshot: &'s Snapshot) -> Self {
+        let lacks = snapshot.solution().compilations.iter().map(|_| OnceLock::new()).collect();
+        Self { snapshot, model: snapshot.model(), lacks, generators: Generators::new(snapshot) }
+    }
+
+    /// A fault without a doubt is certain.
+    pub fn doubt_about(&self, fault: &Fault) -> Option<Doubt> {
+        if fault.premise == Premise::Syntax {
+            return None;
+        }
+        self.doubt_about_premise(fault)
+            .or_else(|| fault.types.iter().find_map(|&ty| self.hidden_part(ty)))
+            .or_else(|| self.mention_in_unparsed_file(fault))
+    }
+
+    fn doubt_about_premise(&self, fault: &Fault) -> Option<Doubt> {
+        match fault.premise {
+            Premise::Syntax => None,
+            Premise::Types => self.other_framework(fault),
+            Premise::NothingInherited { by } => {
+                self.other_framework(fault).or_else(|| self.other_base_classes(fault, by))
+            }
+            Premise::NoValue => self.hidden_part_around(fault).or_else(|| self.other_value(fault)),
+            Premise::NoType(name_use) => {
+                self.other_type(fault, name_use).or_else(|| self.hidden_part_around(fault))
+            }
+            Premise::NotInNamespace => self.other_declaration(fault),
+            Premise::NoMember { receiver, access }
+            | Premise::NoAccessibleMember { receiver, access } => {
+                self.doubt_about_member(fault, receiver, access)
+            }
+            Premise::NoOverloadForLambda { receiver } => {
+                self.doubt_about_member(fault, receiver, MemberAccess::Call)
+            }
+        }
+    }
+
+    fn doubt_about_member(
+        &self,
+        fault: &Fault,
+        receiver: Ty,
+        access: MemberAccess,
+    ) -> Option<Doubt> {
+        let doubt =
+            self.hidden_part(receiver).or_else(|| self.other_member(fault, receiver, access));
+        // What looks like the name of a type may be that of a generated property.
+        if doubt.is_none() && access == MemberAccess::Static {
+            return self.hidden_part_around(fault);
+        }
+        doubt
+    }
+
+    /// A declaration that does not parse may be of anything that its file mentions.
+    fn mention_in_unparsed_file(&self, fault: &Fault) -> Option<Doubt> {
+        let mentions = |&file: &FileId| {
+            let members = fault.members.iter().map(|&id| self.model.member(id).name);
+            members.chain([fault.name]).any(|name| self.snapshot.outline(file).may_mention(&name))
+        };
+        self.lacks_at(fault).unparsed_files.iter().any(mentions).then_some(Doubt::SyntaxError)
+    }
+}

@@ -1,0 +1,75 @@
+//! Whether a simple name may mean something that is not in sight.
+
+use sharpsight_semantic::{Fault, NameUse};
+
+use super::{Doubt, Judge};
+
+impl Judge<'_> {
+    /// A simple name that is no type's can come from a base class or from a `using static`.
+    pub(super) fn other_value(&self, fault: &Fault) -> Option<Doubt> {
+        let model = self.model;
+        let lacks = self.lacks_at(fault);
+        let statics = model.in_scope_of(fault).statics;
+        if let Some(doubt) = statics.iter().find_map(|&ty| self.hidden_part(ty)) {
+            return Some(doubt);
+        }
+        if lacks.has_borrowed_framework {
+            // `object`, `ValueType` and their like have the same members in every framework.
+            let bases = model.types_around(fault.within).flat_map(|ty| model.class_chain(ty));
+            let mut sources = bases.filter(|&base| model.known(base).is_none()).chain(statics);
+            if sources.any(|ty| self.is_compiled(ty)) {
+                return Some(Doubt::BorrowedFramework);
+            }
+        }
+        lacks.is_partly_loaded.then_some(Doubt::NotLoaded)
+    }
+
+    /// Why there may be types and namespaces that are not in sight.
+    pub(super) fn other_declaration(&self, fault: &Fault) -> Option<Doubt> {
+        let of_assemblies = self.lacks_at(fault).other_assemblies();
+        of_assemblies.or_else(|| self.may_see_generated_code(fault).then_some(Doubt::Generated))
+    }
+
+    /// Why the name may be that of an unseen type or, where a value can stand, an unseen value.
+    pub(super) fn other_type(&self, fault: &Fault, name_use: NameUse) -> Option<Doubt> {
+        if let Some(doubt) = self.other_declaration(fault) {
+            let is_ruled_out = doubt != Doubt::NotLoaded
+                && (self.looks_like_variable(fault, name_use)
+                    || self.only_lacks_using(fault, name_use, doubt));
+            if !is_ruled_out {
+                return Some(doubt);
+            }
+        }
+        match name_use {
+            NameUse::TypeOrValue => self.other_value(fault),
+            NameUse::Type | NameUse::Attribute => None,
+        }
+    }
+
+    /// No library calls a type `_cart`, and none of the platform's calls one `cart`.
+    fn looks_like_variable(&self, fault: &Fault, name_use: NameUse) -> bool {
+        if name_use != NameUse::TypeOrValue {
+            return false;
+        }
+        fault.name.starts_with('_')
+            || fault.name.starts_with(char::is_lowercase)
+                && !self.may_be_namespace_of_missing_package(fault)
+                && self.misses_only_platform_namespaces(fault)
+    }
+
+    /// The package `log4net` has a namespace of that name.
+    fn may_be_namespace_of_missing_package(&self, fault: &Fault) -> bool {
+        let name = fault.name.to_lowercase();
+        let mut missing = self.lacks_at(fault).references.iter();
+        missing.any(|package| package.to_lowercase().starts_with(&name))
+    }
+
+    /// Whether a known namespace has a type of the name, and nothing unseen could put one in scope.
+    /// Then `StringBuilder` without `using System.Text;` is an error, even if packages are missing.
+    fn only_lacks_using(&self, fault: &Fault, name_use: NameUse, doubt: Doubt) -> bool {
+        doubt != Doubt::BorrowedFramework
+            && !self.generators.declares_freely(fault.place.file.compilation)
+            && !self.model.namespaces_declaring(fault, name_use).is_empty()
+            && self.foreign_namespaces(fault).is_empty()
+    }
+}

@@ -1,0 +1,79 @@
+//! Whether a type may be other than the model has it: with a part that is not in sight, or from
+//! another framework.
+
+use sharpsight_navigation::inputs_of;
+use sharpsight_project::MarkupKind;
+use sharpsight_semantic::{CompilationId, Fault, FileId, Known, Ty, TypeId};
+
+use super::{Doubt, Judge};
+
+impl Judge<'_> {
+    /// Why a type, one of its supertypes or one of its type arguments may have an unseen part.
+    pub(super) fn hidden_part(&self, ty: Ty) -> Option<Doubt> {
+        let own = self.self_and_supertypes(ty).find_map(|id| self.hidden_part_of(id));
+        own.or_else(|| self.model.type_args(ty).iter().find_map(|&arg| self.hidden_part(arg)))
+    }
+
+    /// The same, for the types around a fault.
+    pub(super) fn hidden_part_around(&self, fault: &Fault) -> Option<Doubt> {
+        self.model.types_around(fault.within).find_map(|ty| self.hidden_part(ty))
+    }
+
+    fn hidden_part_of(&self, id: TypeId) -> Option<Doubt> {
+        let (model, snapshot) = (self.model, self.snapshot);
+        let home = model.declaring_compilation(id)?;
+        let parts = model.parts(id);
+        // A part that was generated, or derived from markup, may be stale or only approximate.
+        let is_generated = |file: FileId| {
+            snapshot.source(file).is_generated || snapshot.source(file).origin.is_some()
+        };
+        if parts.iter().any(|part| is_generated(part.file)) {
+            return Some(Doubt::Generated);
+        }
+        if parts.iter().any(|part| !snapshot.outline(part.file).errors().is_empty()) {
+            return Some(Doubt::SyntaxError);
+        }
+        // A type without parts is the partial `Program` of top-level statements.
+        if !model.is_partial(id) && !parts.is_empty() {
+            return None;
+        }
+        if model.has_attributes(id) || self.generators.run_in(home) || self.has_code_behind(home) {
+            return Some(Doubt::Generated);
+        }
+        self.lacks(home).is_partly_loaded.then_some(Doubt::NotLoaded)
+    }
+
+    /// Whether a compilation has markup whose half of a class may not have been derived.
+    fn has_code_behind(&self, id: CompilationId) -> bool {
+        let mut markup = inputs_of(self.snapshot, id).markup_files.iter();
+        markup.any(|file| matches!(file.kind, MarkupKind::Xaml | MarkupKind::WebForms))
+    }
+
+    /// Why the compiled types and members that a fault speaks of may differ in its real framework.
+    pub(super) fn other_framework(&self, fault: &Fault) -> Option<Doubt> {
+        let model = self.model;
+        if !self.lacks_at(fault).has_borrowed_framework {
+            return None;
+        }
+        let may_differ = fault.types.iter().any(|&ty| self.differs_by_framework(ty))
+            || fault.members.iter().any(|&id| !model.is_source(model.member(id).owner));
+        may_differ.then_some(Doubt::BorrowedFramework)
+    }
+
+    /// Why the base classes of a type may have other members in the fault's real framework.
+    pub(super) fn other_base_classes(&self, fault: &Fault, ty: Ty) -> Option<Doubt> {
+        let may_differ = self.lacks_at(fault).has_borrowed_framework
+            && self.model.class_chain(ty).any(|base| self.differs_by_framework(base));
+        may_differ.then_some(Doubt::BorrowedFramework)
+    }
+
+    /// Compiled types differ between frameworks in their members, interfaces and operators. Those
+    /// that have a keyword, such as `int` and `object`, are taken to be the same in all.
+    fn differs_by_framework(&self, ty: Ty) -> bool {
+        self.is_compiled(ty) && self.model.known(ty).and_then(Known::keyword).is_none()
+    }
+
+    pub(super) fn is_compiled(&self, ty: Ty) -> bool {
+        self.model.definition(ty).is_some_and(|id| !self.model.is_source(id))
+    }
+}
