@@ -26,8 +26,8 @@ pub enum Premise {
     NoMember { receiver: Ty, access: MemberAccess },
     /// Like `NoMember`, where the type is known to have the member, out of reach.
     NoAccessibleMember { receiver: Ty, access: MemberAccess },
-    /// Like `NoMember` for a call, where a lambda is passed for an interface. Packages add just such
-    /// overloads, as System.Reactive does for `IObservable.Subscribe`.
+    /// Like `NoMember` for a call, where a lambda is passed for an interface. Packages add just
+    /// such overloads, as System.Reactive does for `IObservable.Subscribe`.
     NoOverloadForLambda { receiver: Ty },
 }
 

@@ -16,7 +16,13 @@ pub(super) const RULES: &[Rule] = &[Rule::Failure(failed_call)];
 
 problems! {
     /// `Add(1, 1)`, between `Add(int, long)` and `Add(long, int)`.
-    AmbiguousCall { name: Name, candidates: Vec<MemberId>, parameters: TyList, lookup: Premise } => {
+    AmbiguousCall {
+        name: Name,
+        candidates: Vec<MemberId>,
+        /// The types of their parameters, on which the choice rests.
+        parameters: TyList,
+        lookup: Premise,
+    } => {
         code: Error(121),
         premise: *lookup,
         message: "ambiguous between {candidates}",
@@ -242,7 +248,13 @@ pub(super) fn inapplicable_call(
             check.report(site, MissingArgument { callee, parameter, around });
         }
         Reason::ArgumentCount => wrong_argument_count(check, failure.unresolved, callee),
-        Reason::OtherReceiver | Reason::TypeArgumentCount => {}
+        // Only a local function gets here. Member lookup passes over methods of another arity.
+        Reason::TypeArgumentCount => {
+            let is_generic = !check.model.member(misfit.candidate).type_params.is_empty();
+            let near = if is_generic { NearMember::OtherArity } else { NearMember::NotGeneric };
+            near.report(check, site, name, None, premise);
+        }
+        Reason::OtherReceiver => {}
     }
 }
 

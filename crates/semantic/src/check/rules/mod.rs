@@ -2,8 +2,8 @@
 //!
 //! To add a diagnostic, edit the one file of its family:
 //!
-//! 1. Add an entry to its [`problems!`](super::problem::problems) block, with the compiler's code, a
-//!    premise and a message.
+//! 1. Add an entry to its [`problems!`](super::problem::problems) block, with the compiler's code,
+//!    a premise and a message.
 //! 2. Write a function that calls `check.report(span, YourProblem { .. })`, and list it in the
 //!    file's `RULES` as the kind of [`Rule`] that it is.
 //!

@@ -120,9 +120,9 @@ fn unbound_name(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
         Mistake::NoNestedType { outer } if check.is_whole(outer) => {
             let access = MemberAccess::Static;
             match near_type(check, Some(Meaning::Type(outer)), name) {
-                Some(NearType::Inaccessible(found)) => {
+                Some(NearType::Inaccessible(_)) => {
                     let lookup = Premise::NoAccessibleMember { receiver: outer, access };
-                    check.report(site, InaccessibleMember { name, receiver: found, lookup });
+                    check.report(site, InaccessibleMember { name, receiver: outer, lookup });
                 }
                 Some(near) => {
                     near.report(check, site, name, Premise::NoMember { receiver: outer, access });

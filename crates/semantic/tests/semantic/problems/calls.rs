@@ -54,6 +54,23 @@ class Cart {
 }
 
 #[test]
+fn a_local_function_takes_only_its_own_type_arguments() {
+    check(
+        "
+class Cart {
+    void Test() {
+        void Plain() { }
+        void Generic<T>() { }
+        Plain<int>();
+//      ^ CS0308 Plain takes no type arguments
+        Generic<int, int>();
+//      ^ CS0305 Generic takes another number of type arguments
+    }
+}",
+    );
+}
+
+#[test]
 fn the_argument_count_has_a_code_for_each_sort_of_callee() {
     check(
         "

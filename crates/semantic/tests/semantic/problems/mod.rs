@@ -1,15 +1,16 @@
 //! The diagnostics of `src/check/rules`, with one file for each family there.
 //!
-//! A test passes some C# to [`check`]. Under each line that has a problem, a comment points at where
-//! the problem starts, and gives its code and message. A warning has `warning` before its code.
+//! A test passes some C# to [`check`]. Under each line that has a problem, a comment points at
+//! where the problem starts, and gives its code and message. A warning has `warning` before its
+//! code.
 //!
 //! ```text
 //! class Cart { int Total() => missing; }
 //! //                          ^ CS0103 nothing named missing is in scope
 //! ```
 //!
-//! The test fails on a problem that is missing and on one that is not annotated, so the valid code in
-//! a fixture tests that the rules keep quiet.
+//! The test fails on a problem that is missing and on one that is not annotated, so the valid code
+//! in a fixture tests that the rules keep quiet.
 
 mod assignments;
 mod calls;

@@ -72,6 +72,18 @@ class Cart : Box {
 }
 
 #[test]
+fn a_private_nested_type_is_named_with_its_outer_type() {
+    check(
+        "
+class Box { class Lid { } }
+class Cart {
+    Box.Lid lid;
+//      ^ CS0122 Box.Lid is not accessible here
+}",
+    );
+}
+
+#[test]
 fn type_arguments_must_match_the_arity() {
     check(
         "
