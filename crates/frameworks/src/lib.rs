@@ -16,6 +16,6 @@ pub use entrypoints::message_handlers;
 pub use entrypoints::{EntryKind, EntryPoint, EntryPoints, Request, Section, find_entrypoints};
 pub use reflection::{reflection_scans, scan_sites};
 pub use registrations::{
-    Capture, Consumer, Registration, Registrations, Unclassified, find_registrations,
+    Capture, Consumer, Key, Registration, Registrations, Unclassified, find_registrations,
 };
 pub use tables::Lifetime;

@@ -3,7 +3,7 @@
 use sharpsight_navigation::{Entity, inputs_of, project_of};
 use sharpsight_project::OutputKind;
 use sharpsight_semantic::{
-    BodyKind, Known, MemberId, MemberKind, Qualify, Symbol, Ty, TypeFlags, TypeId,
+    BodyKind, Known, MemberId, MemberKind, Qualify, Symbol, Ty, TyKind, TypeFlags, TypeId,
 };
 
 use super::controllers::{is_own, public_methods};
@@ -62,7 +62,10 @@ pub(super) fn mains<'s>(cx: &Context<'s>) -> Vec<EntryPoint<'s>> {
 
 fn can_be_main(cx: &Context, id: MemberId) -> bool {
     let (model, member, signature) = (cx.model, cx.model.member(id), cx.model.signature(id));
-    let takes_arguments = |ty: Ty| model.display(ty, Qualify::Types).replace('?', "") == "string[]";
+    let takes_arguments = |ty: Ty| match *model.kind(ty) {
+        TyKind::Array { element, rank: 1 } => model.is(element, Known::String),
+        _ => false,
+    };
     member.kind == MemberKind::Method
         && member.is_static()
         && member.type_params.is_empty()
@@ -196,17 +199,14 @@ pub(super) fn by_frameworks<'s>(cx: &Context<'s>, class: &Class) -> Vec<EntryPoi
 
 /// A class may handle several messages, each in the overload that takes it.
 fn handler_for(cx: &Context, class: TypeId, contract: Ty, names: &[&str]) -> Option<MemberId> {
-    let message = cx
-        .model
-        .kind(contract)
-        .components()
-        .first()
-        .map(|&ty| cx.model.display(ty, Qualify::Types));
+    let message = cx.model.kind(contract).components().first().copied();
+    let compilation = cx.model.declaring_compilation(class)?;
+    let is_message =
+        |ty| message.is_some_and(|it| cx.model.same_type_seen_from(compilation, ty, it));
+    // The message is the first parameter, or else a type argument of it: `ConsumeContext<Paid>`.
     let takes_message = |&&id: &&MemberId| {
-        let first = cx.model.signature(id).parameters.first().map(|first| first.ty);
-        let types =
-            first.into_iter().flat_map(|ty| cx.model.kind(ty).components().into_iter().chain([ty]));
-        types.map(|ty| cx.model.display(ty, Qualify::Types)).any(|name| Some(name) == message)
+        let Some(first) = cx.model.signature(id).parameters.first() else { return false };
+        is_message(first.ty) || cx.model.kind(first.ty).components().into_iter().any(is_message)
     };
     let methods = methods_named(cx, class, names);
     methods.iter().find(takes_message).or(methods.first()).copied()

@@ -1,10 +1,11 @@
 //! Singletons that hold on to a scoped service, directly or through transient ones.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use sharpsight_navigation::{Location, inputs_of};
 use sharpsight_semantic::{Access, CompilationId, Ty};
 
-use super::consumers::{Demands, ServiceId};
+use super::consumers::Demands;
+use super::identity::{Key, Service, ServiceIndex, same_key};
 use super::{Registration, spelled};
 use crate::context::Context;
 use crate::tables;
@@ -22,7 +23,7 @@ pub struct Capture<'s> {
 struct Containers<'a, 's> {
     cx: &'a Context<'s>,
     demands: &'a Demands<'s>,
-    by_service: FxHashMap<ServiceId, Vec<&'a Registration<'s>>>,
+    by_service: ServiceIndex<&'a Registration<'s>>,
 }
 
 pub(super) fn among<'s>(
@@ -30,11 +31,11 @@ pub(super) fn among<'s>(
     registrations: &[Registration<'s>],
     demands: &Demands<'s>,
 ) -> Vec<Capture<'s>> {
-    let mut containers = Containers { cx, demands, by_service: FxHashMap::default() };
+    let mut containers = Containers { cx, demands, by_service: ServiceIndex::new() };
     for registration in registrations {
-        ServiceId::provided(cx, registration)
-            .into_iter()
-            .for_each(|id| containers.by_service.entry(id).or_default().push(registration));
+        if let Some(service) = registration.provided {
+            containers.by_service.insert(cx, service, registration);
+        }
     }
     let mut found = Vec::new();
     for singleton in
@@ -55,7 +56,7 @@ pub(super) fn among<'s>(
 impl<'a, 's> Containers<'a, 's> {
     /// What the container must supply to make a service, with any keys. Of several constructors, it
     /// needs at least what all of them take.
-    fn needs(&self, registration: &Registration) -> Vec<(Ty, Option<String>)> {
+    fn needs(&self, registration: &Registration) -> Vec<(Ty, Option<Key>)> {
         let model = self.cx.model;
         let class = registration
             .implementation_type
@@ -91,21 +92,22 @@ impl<'a, 's> Containers<'a, 's> {
 
     /// The registrations in one application that could meet a need. Which of several wins depends
     /// on the run.
-    fn meeting(
-        &self,
-        ty: Ty,
-        key: &Option<String>,
-        root: CompilationId,
-    ) -> Vec<&'a Registration<'s>> {
-        let in_container = |id: &ServiceId| {
-            let registered = self.by_service.get(id).into_iter().flatten().copied();
-            registered
-                .filter(|found| {
-                    found.key == *key && found.lifetime.is_some() && found.roots.contains(&root)
-                })
-                .collect()
+    fn meeting(&self, ty: Ty, key: &Option<Key>, root: CompilationId) -> Vec<&'a Registration<'s>> {
+        let cx = self.cx;
+        let in_container = |&asked: &Service| {
+            let mut found = Vec::new();
+            for &(provided, registration) in self.by_service.candidates(cx, asked) {
+                if registration.lifetime.is_some()
+                    && registration.roots.contains(&root)
+                    && asked.is(cx, root, provided)
+                    && same_key(cx, root, key.as_ref(), registration.key.as_ref())
+                {
+                    found.push(registration);
+                }
+            }
+            found
         };
-        ServiceId::meeting(self.cx, ty)
+        Service::meeting(cx, ty)
             .iter()
             .map(in_container)
             .find(|found: &Vec<_>| !found.is_empty())

@@ -3,20 +3,21 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use sharpsight_navigation::{Entity, Location, Scope, source_types};
+use sharpsight_navigation::{Entity, Location, Scope, inputs_of, source_types};
+use sharpsight_project::OutputKind;
 use sharpsight_semantic::{
-    Access, Bound, CompilationId, FileId, MemberId, MemberKind, Model, Qualify, Symbol, Ty, TyKind,
-    TypeId, TypeKind,
+    Access, Bound, CompilationId, FileId, MemberId, MemberKind, Symbol, Ty, TyKind, TypeId,
+    TypeKind,
 };
 use sharpsight_syntax::{Kind, Node};
 
 use super::Registration;
 use super::decode::key_of;
+use super::identity::{Key, Service, ServiceIndex, same_key};
 use crate::attributes::parameter_attributes;
 use crate::context::Context;
 use crate::startup::{Action, Evaluator, Setup};
 use crate::tables;
-use crate::tables::row;
 
 #[derive(Clone)]
 pub struct Consumer<'s> {
@@ -26,74 +27,30 @@ pub struct Consumer<'s> {
     /// `constructor`, `property`, `parameter` or `call`.
     pub through: &'static str,
     pub(super) ty: Ty,
-    pub(super) key: Option<String>,
+    pub(super) key: Option<Key>,
     /// For a constructor's parameter, the constructor.
     pub(super) constructor: Option<MemberId>,
     compilation: CompilationId,
 }
 
-/// A service as all compilations spell it: with namespaces, and without annotations.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct ServiceId {
-    /// `IOptions` for `IOptionsMonitor<T>` too.
-    wrapper: &'static str,
-    name: String,
-}
-
-impl ServiceId {
-    fn new(model: &Model, wrapper: &'static str, ty: Ty, is_open: bool) -> Self {
-        let name = model.display(ty, Qualify::Namespaces).replace('?', "");
-        let arity = model.kind(ty).components().len();
-        Self {
-            wrapper,
-            name: if is_open {
-                format!("{}`{arity}", name.split('<').next().unwrap_or_default())
-            } else {
-                name
-            },
+impl Consumer<'_> {
+    /// The compilation in which it may meet the registrations that are reached from `root`. Those
+    /// of a library that no application calls may be for any code but a test's.
+    fn container_under(&self, cx: &Context, root: CompilationId) -> Option<CompilationId> {
+        let is_library = inputs_of(cx.snapshot, root).output_kind == OutputKind::Library;
+        if cx.reaches(root, self.compilation) {
+            Some(root)
+        } else if is_library && !self.location.in_test {
+            Some(self.compilation)
+        } else {
+            None
         }
-    }
-
-    pub fn provided(cx: &Context, registration: &Registration) -> Option<Self> {
-        let wrappers = tables::SERVICE_WRAPPERS.iter().map(|&(_, wrapper)| wrapper);
-        let ty = registration.types.0?;
-        let wrapper = wrappers
-            .filter(|wrapper| !wrapper.is_empty())
-            .find(|wrapper| registration.service.starts_with(&format!("{wrapper}<")));
-        let inner = cx
-            .model
-            .kind(ty)
-            .components()
-            .first()
-            .copied()
-            .filter(|_| Some(cx.name_of(ty)) == wrapper);
-        Some(Self::new(
-            cx.model,
-            wrapper.unwrap_or_default(),
-            inner.unwrap_or(ty),
-            registration.form == "open generic",
-        ))
-    }
-
-    /// What meets a demand for a type: itself or what it wraps, then its open generic form.
-    pub fn meeting(cx: &Context, ty: Ty) -> Vec<Self> {
-        let parts = cx.model.kind(ty).components();
-        let is_generic = !parts.is_empty()
-            && matches!(cx.model.kind(ty), TyKind::Named { .. } | TyKind::Unknown { .. });
-        let mut ids = match (row(&tables::SERVICE_WRAPPERS, cx.name_of(ty)), &parts[..]) {
-            (Some(""), &[element]) => Self::meeting(cx, element),
-            (Some(wrapper), &[inner]) => vec![Self::new(cx.model, wrapper, inner, false)],
-            _ => Vec::new(),
-        };
-        ids.push(Self::new(cx.model, "", ty, false));
-        ids.extend(is_generic.then(|| Self::new(cx.model, "", ty, true)));
-        ids
     }
 }
 
 pub(super) struct Demands<'s> {
     all: Vec<Consumer<'s>>,
-    by_service: FxHashMap<ServiceId, Vec<usize>>,
+    by_service: ServiceIndex<usize>,
     by_constructor: FxHashMap<MemberId, Vec<usize>>,
 }
 
@@ -115,12 +72,12 @@ impl<'s> Demands<'s> {
                 |&ty: &Ty| consumer(cx, entity, (step.call.file, step.call.at), "parameter", ty);
             all.extend(handler.parameters.iter().map(asks));
         }
-        let ids: Vec<_> =
-            all.par_iter().map(|consumer| ServiceId::meeting(cx, consumer.ty)).collect();
-        let (mut by_service, mut by_constructor) =
-            (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
-        for (position, ids) in ids.into_iter().enumerate() {
-            ids.into_iter().for_each(|id| by_service.entry(id).or_default().push(position));
+        let mut by_service = ServiceIndex::new();
+        let mut by_constructor = FxHashMap::<_, Vec<_>>::default();
+        for position in 0..all.len() {
+            for service in Service::meeting(cx, all[position].ty) {
+                by_service.insert(cx, service, position);
+            }
             all[position]
                 .constructor
                 .into_iter()
@@ -131,26 +88,22 @@ impl<'s> Demands<'s> {
 
     /// Those in the code that the registration's applications are made of.
     pub fn met_by(&self, cx: &Context, registration: &Registration) -> Vec<Consumer<'s>> {
-        let positions =
-            ServiceId::provided(cx, registration).and_then(|id| self.by_service.get(&id));
-        let is_keyed = registration.key.is_some() && registration.form != "options";
-        let is_met = |consumer: &&Consumer| {
-            let shares_container = |&root: &CompilationId| {
-                let is_library = sharpsight_navigation::inputs_of(cx.snapshot, root).output_kind
-                    == sharpsight_project::OutputKind::Library;
-                cx.reaches(root, consumer.compilation) || is_library && !consumer.location.in_test
+        let Some(provided) = registration.provided else { return Vec::new() };
+        // Named options are asked for without their name.
+        let key = if registration.form == "options" { None } else { registration.key.as_ref() };
+        let mut found = Vec::new();
+        for &(asked, position) in self.by_service.candidates(cx, provided) {
+            let consumer = &self.all[position];
+            let is_met_in = |container| {
+                asked.is(cx, container, provided)
+                    && same_key(cx, container, consumer.key.as_ref(), key)
             };
-            let has_key =
-                if is_keyed { consumer.key == registration.key } else { consumer.key.is_none() };
-            has_key && registration.roots.iter().any(shares_container)
-        };
-        let mut found: Vec<_> = positions
-            .into_iter()
-            .flatten()
-            .map(|&at| &self.all[at])
-            .filter(is_met)
-            .cloned()
-            .collect();
+            let mut containers =
+                registration.roots.iter().filter_map(|&root| consumer.container_under(cx, root));
+            if containers.any(is_met_in) {
+                found.push(consumer.clone());
+            }
+        }
         found.sort_by_key(|consumer| consumer.location.key());
         found.dedup_by_key(|consumer| consumer.location.key());
         found

@@ -2,6 +2,7 @@
 
 use sharpsight_semantic::{Ty, TypeFlags, TypeKind};
 
+use super::identity::Key;
 use super::spelled;
 use crate::context::Context;
 use crate::startup::{Invocation, Operand, Value, one_line, unknown_text};
@@ -15,22 +16,24 @@ pub(super) struct Decoded {
     pub service_name: String,
     /// For a service such as `IOptions<T>` that the call does not spell, the `T`.
     pub service: Option<Ty>,
+    /// The `IOptions` of such a service.
+    pub wrapper: Option<&'static str>,
     pub implementation: Option<Ty>,
     pub lifetime: Option<Lifetime>,
     pub form: &'static str,
-    pub key: Option<String>,
+    pub key: Option<Key>,
     pub resolved: Vec<Ty>,
 }
 
-/// A key as it is compared: a text, a member of an enum or a type, whichever way it is written.
-pub(super) fn key_of(cx: &Context, key: &Operand) -> String {
-    match &key.value {
-        Value::Text(text) => format!("{text:?}"),
+pub(super) fn key_of(cx: &Context, key: &Operand) -> Key {
+    match key.value {
+        Value::Text(ref text) => Key { text: format!("{text:?}"), ty: None },
         Value::Case(name) => {
-            format!("{}.{name}", key.ty.map(|ty| spelled(cx, ty)).unwrap_or_default())
+            let enumeration = key.ty.map(|ty| spelled(cx, ty)).unwrap_or_default();
+            Key { text: format!("{enumeration}.{name}"), ty: key.ty }
         }
-        Value::Type(ty) => format!("typeof({})", spelled(cx, *ty)),
-        _ => one_line(key.source),
+        Value::Type(ty) => Key { text: format!("typeof({})", spelled(cx, ty)), ty: Some(ty) },
+        _ => Key { text: one_line(key.source), ty: None },
     }
 }
 
@@ -76,6 +79,7 @@ pub(super) fn registrations(cx: &Context, call: &Invocation, registers: Register
         Registers::Wrapped(wrapper, form, lifetime) => first.map(|ty| Decoded {
             service_name: format!("{wrapper}<{}>", spelled(cx, ty)),
             lifetime: written_lifetime.or(lifetime),
+            wrapper: Some(wrapper),
             form,
             key: name,
             ..of(ty)
@@ -172,6 +176,7 @@ fn service(cx: &Context, call: &Invocation) -> Option<Decoded> {
     Some(Decoded {
         service_name: service.map(|ty| spelled(cx, ty)).or_else(unknown)?,
         service,
+        wrapper: None,
         implementation,
         lifetime: Lifetime::within(call.name)
             .or_else(|| {

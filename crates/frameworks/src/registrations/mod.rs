@@ -4,6 +4,7 @@
 mod captures;
 mod consumers;
 mod decode;
+mod identity;
 
 use sharpsight_navigation::{AnalysisError, Entity, Location, inputs_of, project_of};
 use sharpsight_semantic::{CompilationId, Qualify, Symbol, Ty};
@@ -11,6 +12,8 @@ use sharpsight_workspace::{Control, Snapshot};
 
 pub use captures::Capture;
 pub use consumers::Consumer;
+pub use identity::Key;
+use identity::{Service, same_key, same_type_if_any};
 
 use super::context::{Context, Evidence};
 use super::startup::{Action, Setup, Step};
@@ -32,13 +35,14 @@ pub struct Registration<'s> {
     /// `type`, `factory`, `instance`, `open generic`, `hosted service`, `options`, `HTTP client`,
     /// `DbContext`, `decorator` or `scan`.
     pub form: &'static str,
-    pub key: Option<String>,
+    pub key: Option<Key>,
     pub condition: Option<String>,
     /// The projects whose startup code reaches it.
     pub applications: Vec<&'s str>,
     pub consumers: Vec<Consumer<'s>>,
     /// Whether a package is missing, so that it was told by its name and the file's usings.
     pub is_by_name: bool,
+    provided: Option<Service>,
     types: (Option<Ty>, Option<Ty>),
     /// What its factory asks the provider for.
     resolved: Vec<Ty>,
@@ -49,6 +53,14 @@ impl Registration<'_> {
     /// Whether it registers types that only a run would tell.
     pub fn is_open_ended(&self) -> bool {
         self.form == "scan" || self.service.contains(super::startup::UNKNOWN_MARKS.0)
+    }
+
+    fn has_types_of(&self, cx: &Context, other: &Self) -> bool {
+        self.roots.iter().any(|&root| {
+            same_type_if_any(cx, root, self.types.0, other.types.0)
+                && same_type_if_any(cx, root, self.types.1, other.types.1)
+                && same_key(cx, root, self.key.as_ref(), other.key.as_ref())
+        })
     }
 }
 
@@ -89,24 +101,7 @@ pub fn find_registrations<'s>(
         }
         found.extend(decoded.into_iter().map(|decoded| registration(cx, step, location, decoded)));
     }
-    let identity = |found: &Registration<'s>| {
-        (
-            found.location.key(),
-            found.service.clone(),
-            found.implementation.clone(),
-            found.key.clone(),
-            found.lifetime,
-        )
-    };
-    found.sort_by_cached_key(identity);
-    found.dedup_by(|later, kept| {
-        let is_same = identity(later) == identity(kept);
-        if is_same {
-            kept.roots.append(&mut later.roots);
-            kept.condition.take_if(|condition| Some(&*condition) != later.condition.as_ref());
-        }
-        is_same
-    });
+    let mut found = merged(cx, found);
     for registration in &mut found {
         // A test that calls an application's helper is not another application.
         let is_test = |&root: &CompilationId| inputs_of(snapshot, root).is_test_project;
@@ -139,6 +134,30 @@ pub fn find_registrations<'s>(
     })
 }
 
+/// Sorts registrations by position, and makes one of those that the same call makes alike: in
+/// several applications, for several frameworks, or on several calls of its helper.
+fn merged<'s>(cx: &Context, mut all: Vec<Registration<'s>>) -> Vec<Registration<'s>> {
+    let wording = |it: &Registration<'s>| {
+        let key = it.key.as_ref().map(|key| key.text.clone());
+        (it.location.key(), it.service.clone(), it.implementation.clone(), key, it.lifetime)
+    };
+    all.sort_by_cached_key(wording);
+    let mut merged: Vec<Registration> = Vec::new();
+    for next in all {
+        // A generic helper may register two types of one name, which are worded alike.
+        let mut alike = merged.iter_mut().rev().take_while(|kept| wording(kept) == wording(&next));
+        let Some(kept) = alike.find(|kept| kept.has_types_of(cx, &next)) else {
+            merged.push(next);
+            continue;
+        };
+        kept.roots.extend(next.roots);
+        if kept.condition != next.condition {
+            kept.condition = None;
+        }
+    }
+    merged
+}
+
 fn registration<'s>(
     cx: &Context<'s>,
     step: &Step<'s>,
@@ -146,7 +165,13 @@ fn registration<'s>(
     decoded: decode::Decoded,
 ) -> Registration<'s> {
     let entity = |ty: Option<Ty>| Some(cx.entity(Symbol::Type(cx.model.definition(ty?)?)));
+    let provided = decoded.service.map(|ty| match decoded.wrapper {
+        Some(family) => Service::wrapped(family, ty),
+        None if decoded.form == "open generic" => Service::open(cx, ty),
+        None => Service::of(cx, ty),
+    });
     Registration {
+        provided,
         location,
         method: step.call.name,
         service: decoded.service_name,

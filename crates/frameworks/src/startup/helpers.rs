@@ -113,7 +113,8 @@ impl<'s> Evaluator<'_, 's> {
         let mut types: Vec<_> =
             member.type_params.iter().copied().zip(call.type_args.iter().copied()).collect();
         if let Some(class) = call.class
-            && self.cx.name_of(class) == owner.name
+            && let Some(definition) = model.definition(class)
+            && model.home(Symbol::Type(definition)) == model.home(Symbol::Type(member.owner))
         {
             let arguments = model.type_args(class).iter().copied();
             types.extend(owner.type_params.iter().copied().zip(arguments));

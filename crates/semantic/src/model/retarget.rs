@@ -31,6 +31,28 @@ impl Model {
         }
     }
 
+    /// Whether two types, which may be of different worlds, are one type to a compilation.
+    /// Annotations and tuple names do not count. A type that was not found is known only by how it
+    /// is written, so it equals another that is written alike.
+    pub fn same_type_seen_from(&self, from: CompilationId, a: Ty, b: Ty) -> bool {
+        let world = self.compilation(from).world;
+        let seen = |ty| self.with_one_cause(self.retarget(world, ty));
+        self.same_type(a, b) || self.same_type(seen(a), seen(b))
+    }
+
+    /// Gives the unknown types in `ty` the same cause, since projects may lack a name for different
+    /// reasons.
+    fn with_one_cause(&self, ty: Ty) -> Ty {
+        if self.unknown_within(ty).is_none() {
+            return ty;
+        }
+        let mut kind = self.kind(ty).map(|part| self.with_one_cause(part));
+        if let TyKind::Unknown { cause, .. } = &mut kind {
+            *cause = Cause::MissingReference;
+        }
+        self.intern(kind)
+    }
+
     /// The same source type in its own compilation's world, if `id` is not that one.
     pub(crate) fn away_from_home(&self, id: TypeId) -> Option<TypeId> {
         let home = self.compilation(self.declaring_compilation(id)?).unit;

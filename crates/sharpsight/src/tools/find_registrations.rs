@@ -58,7 +58,8 @@ fn run(call: &Call) -> Result<Output, ToolError> {
             .flatten()
             .map(|ty| ty.full_name());
         let is_dotted = query.as_ref().is_some_and(|query| query.contains('.'));
-        [&found.service].into_iter().chain(&found.implementation).chain(&found.key).any(holds)
+        let key = found.key.as_ref().map(|key| &key.text);
+        [&found.service].into_iter().chain(&found.implementation).chain(key).any(holds)
             || is_dotted && full_names.into_iter().any(|name| holds(&name))
     };
     let wanted: Vec<_> = all.found.iter().filter(is_wanted).collect();
@@ -119,7 +120,7 @@ fn row(found: &Registration, consumers: Consumers) -> Row {
         (!matches!(found.form, "type" | "hosted service")).then(|| found.form.to_owned()),
         (found.method.starts_with("TryAdd") || found.method == "Replace")
             .then(|| found.method.to_owned()),
-        found.key.as_ref().map(|key| format!("key {key}")),
+        found.key.as_ref().map(|key| format!("key {}", key.text)),
         found.condition.as_ref().map(|condition| format!("if {condition}")),
         (is_elsewhere && consumers == Consumers::Listed)
             .then(|| format!("in {}", parts::some_of(&found.applications, MAX_APPLICATIONS))),
@@ -160,7 +161,7 @@ fn row(found: &Registration, consumers: Consumers) -> Row {
         "implementationId": found.implementation_type.and_then(|ty| ty.id()),
         "lifetime": found.lifetime.map(|lifetime| lifetime.name()),
         "form": found.form,
-        "key": found.key,
+        "key": found.key.as_ref().map(|key| &key.text),
         "condition": found.condition,
         "applications": found.applications,
         "byName": found.is_by_name,

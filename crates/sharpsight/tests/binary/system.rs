@@ -3,7 +3,7 @@
 use expect_test::expect;
 use serde_json::{Value, json};
 
-use crate::harness::{Checkout, project};
+use crate::harness::{Checkout, project, reference, solution};
 use crate::snapshot::check;
 
 pub const FIXTURE_ROUTES: [&str; 9] = [
@@ -170,6 +170,102 @@ fn registrations_have_lifetimes_keys_consumers_and_captures() {
               4 transient IBox<T> -> Box<T>  open generic  TryAddTransient  1 consumer
                 Cache  Code.cs:11"#]],
     );
+}
+
+#[test]
+fn a_service_is_its_type_in_any_framework_and_not_another_assembly_s_of_that_name() {
+    let checkout = Checkout::empty();
+    checkout.write("All.slnx", solution(&["App", "Billing", "Legacy"]));
+    let application = project(&(reference("Billing") + &reference("Legacy")));
+    checkout.write("App/App.csproj", application.replace("NET.Sdk", "NET.Sdk.Web"));
+    checkout.write(
+        "App/Program.cs",
+        "using Microsoft.Extensions.DependencyInjection;
+        using Shop;
+        var services = Microsoft.AspNetCore.Builder.WebApplication.CreateBuilder().Services;
+        services.AddScoped<IClock, Clock>();
+        services.AddScoped<System.IComparable<IClock>, Clock>();
+        services.AddSingleton<Invoices>();
+        services.AddSingleton<Archive>();
+        class Clock : IClock, System.IComparable<IClock> { public int CompareTo(IClock it) => 0; }",
+    );
+    checkout.write("Billing/Billing.csproj", project("").replace("net8.0", "netstandard2.0"));
+    checkout.write(
+        "Billing/Invoices.cs",
+        "namespace Shop {
+            public interface IClock { }
+            public class Invoices { public Invoices(IClock clock) { } }
+            public class Sorter { public Sorter(System.IComparable<IClock> order) { } }
+        }",
+    );
+    checkout.write("Legacy/Legacy.csproj", project(""));
+    checkout.write(
+        "Legacy/Archive.cs",
+        "namespace Shop;
+        interface IClock;
+        public class Archive { internal Archive(IClock clock) { } }",
+    );
+
+    check(
+        &checkout.call("find_registrations", json!({"query": "IClock"})),
+        expect![[r#"
+        2 registrations, 1 captured scoped service, complete
+        App/Program.cs
+          4 scoped IClock -> Clock  1 consumer
+            Invoices  Billing/Invoices.cs:3
+          5 scoped IComparable<IClock> -> Clock  1 consumer
+            Sorter  Billing/Invoices.cs:4
+        singletons that capture a scoped service
+          App/Program.cs
+            6 Invoices -> IClock  scoped at App/Program.cs:4"#]],
+    );
+}
+
+#[test]
+fn types_of_one_name_in_two_namespaces_are_two_services_keys_and_messages() {
+    let checkout = web(
+        "using MediatR;
+        var services = WebApplication.CreateBuilder().Services;
+        Setup.Add<Orders.Store>(services);
+        Setup.Add<Users.Store>(services);
+        services.AddKeyedScoped<Cache>(Orders.Tier.Cold);
+        static class Setup {
+            public static void Add<T>(IServiceCollection it) where T : class => it.AddScoped<T>();
+        }
+        class Cache;
+        class Checkout(Orders.Store store, [FromKeyedServices(Orders.Tier.Cold)] Cache cache);
+        class Login(Users.Store store, [FromKeyedServices(Users.Tier.Cold)] Cache cache);
+        class Audit : INotificationHandler<Orders.Added>, INotificationHandler<Users.Added> {
+            public void Handle(Orders.Added added) { }
+            public void Handle(Users.Added added) { }
+        }
+        namespace Orders { class Store; enum Tier { Cold } record Added; }
+        namespace Users { class Store; enum Tier { Cold } record Added; }",
+        &["MediatR"],
+    );
+
+    check(
+        &checkout.call("find_registrations", json!({"query": "Store"})),
+        expect![[r#"
+        2 registrations, complete
+        Code.cs
+          7 scoped Store  1 consumer
+            Checkout  Code.cs:10
+          7 scoped Store  1 consumer
+            Login  Code.cs:11"#]],
+    );
+    check(
+        &checkout.call("find_registrations", json!({"query": "Cache"})),
+        expect![[r#"
+        1 registration, complete
+        Code.cs
+          5 scoped Cache  key Tier.Cold  1 consumer
+            Checkout  Code.cs:10"#]],
+    );
+    let answer = checkout.call_json("find_entrypoints", json!({}));
+    let handlers = answer["handlers"].as_array().unwrap();
+    let ids: Vec<_> = handlers.iter().map(|it| it["handlerId"].as_str().unwrap()).collect();
+    assert_eq!(ids, ["M:Audit.Handle(Orders.Added)", "M:Audit.Handle(Users.Added)"]);
 }
 
 #[test]
