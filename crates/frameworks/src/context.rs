@@ -69,6 +69,10 @@ impl<'s> Context<'s> {
         Entity::new(self.snapshot, symbol)
     }
 
+    pub fn is_test(&self, compilation: CompilationId) -> bool {
+        sharpsight_navigation::inputs_of(self.snapshot, compilation).is_test_project
+    }
+
     /// Whether one compilation is another, or references it.
     pub fn reaches(&self, from: CompilationId, to: CompilationId) -> bool {
         let references = &sharpsight_navigation::inputs_of(self.snapshot, from).project_references;

@@ -1,6 +1,7 @@
 //! What is known of each framework. Types are given by their dotted names, without type parameters.
 
 use super::entrypoints::EntryKind;
+use super::registrations::Form;
 
 /// What a value of some type configures.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -224,20 +225,32 @@ pub(super) enum Registers {
     Service,
     /// The same, from a `ServiceDescriptor`.
     Descriptor,
-    /// Its type arguments, a service and perhaps an implementation; what the answer calls that; and
-    /// the lifetime.
-    Typed(&'static str, Option<Lifetime>),
-    /// This generic type of its type argument.
-    Wrapped(&'static str, &'static str, Option<Lifetime>),
+    /// Its type arguments, which are a service and perhaps an implementation.
+    Typed {
+        form: Form,
+        lifetime: Option<Lifetime>,
+    },
+    /// A generic type around its type argument: `Configure<T>` registers `IOptions<T>`.
+    Wrapped {
+        wrapper: &'static str,
+        form: Form,
+        lifetime: Option<Lifetime>,
+    },
     HostedService,
     Scan,
 }
 
-const DB_CONTEXT: Registers = Registers::Typed("DbContext", Some(Lifetime::Scoped));
-const DB_FACTORY: Registers =
-    Registers::Wrapped("IDbContextFactory", "DbContext", Some(Lifetime::Singleton));
-const CLIENT: Registers = Registers::Typed("HTTP client", Some(Lifetime::Transient));
-const OPTIONS: Registers = Registers::Wrapped("IOptions", "options", None);
+const DB_CONTEXT: Registers =
+    Registers::Typed { form: Form::DbContext, lifetime: Some(Lifetime::Scoped) };
+const DB_FACTORY: Registers = Registers::Wrapped {
+    wrapper: "IDbContextFactory",
+    form: Form::DbContext,
+    lifetime: Some(Lifetime::Singleton),
+};
+const CLIENT: Registers =
+    Registers::Typed { form: Form::HttpClient, lifetime: Some(Lifetime::Transient) };
+const OPTIONS: Registers =
+    Registers::Wrapped { wrapper: "IOptions", form: Form::Options, lifetime: None };
 
 /// The names tell a registration apart even where the receiver's type is unknown.
 pub(super) const DISTINCT_REGISTRATIONS: [(&str, Registers); 33] = [
@@ -285,7 +298,7 @@ pub(super) const COMMON_REGISTRATIONS: [(&str, Registers); 9] = [
     ("ConfigureAll", OPTIONS),
     ("PostConfigure", OPTIONS),
     ("PostConfigureAll", OPTIONS),
-    ("Decorate", Registers::Typed("decorator", None)),
+    ("Decorate", Registers::Typed { form: Form::Decorator, lifetime: None }),
     ("Scan", Registers::Scan),
 ];
 
@@ -306,7 +319,8 @@ pub(super) const RESOLVERS: [&str; 6] = [
     "GetKeyedServices",
 ];
 
-/// Asking for the first of each pair asks for the second; for an empty one, for its type argument.
+/// A registration of the second of each pair meets a demand for the first. Where the second is
+/// empty, a registration of the type argument does.
 pub(super) const SERVICE_WRAPPERS: [(&str, &str); 5] = [
     ("IEnumerable", ""),
     ("IOptions", "IOptions"),
@@ -315,7 +329,7 @@ pub(super) const SERVICE_WRAPPERS: [(&str, &str); 5] = [
     ("IDbContextFactory", "IDbContextFactory"),
 ];
 
-/// Scoped without a registration in source.
+/// This service is scoped without any registration in the source.
 pub(super) const BUILT_IN_SCOPED: &str = "IOptionsSnapshot";
 
 pub(super) fn row<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {

@@ -2,29 +2,39 @@
 //! messages.
 
 mod called;
+mod classes;
 mod controllers;
 mod endpoints;
+mod functions;
+mod mains;
+mod mounts;
 mod pages;
+mod request;
+mod segments;
 mod template;
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
-use sharpsight_navigation::{AnalysisError, Entity, Location, Scope, source_types};
-use sharpsight_semantic::{FileId, Symbol, TypeId, TypeKind};
+use sharpsight_navigation::{AnalysisError, Entity, Location, Scope, distinct, source_types};
+use sharpsight_semantic::Symbol;
 use sharpsight_workspace::{Control, Snapshot};
 
-pub use called::message_handlers;
-pub use template::Request;
-
-use super::context::{Ancestor, Context, Evidence};
-use super::startup::{Setup, UNKNOWN_MARKS};
+pub use self::called::message_handlers;
+use self::classes::Class;
+use self::mounts::Mount;
+pub use self::request::{Looseness, Request};
+use super::attributes::authorization;
+use super::context::{Context, Evidence};
+use super::startup::{Setup, is_partly_unknown};
 use super::tables::mvc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum EntryKind {
     Main,
-    /// Of a minimal API.
+    /// An endpoint of a minimal API.
     Endpoint,
-    /// One that a library serves, such as a health check.
+    /// An endpoint that a library serves, such as a health check.
     Library,
     Action,
     Page,
@@ -74,10 +84,10 @@ pub enum Section {
 pub struct EntryPoint<'s> {
     pub kind: EntryKind,
     pub location: Location<'s>,
-    /// None for any.
+    /// This is empty if it takes any verb.
     pub verbs: Vec<String>,
-    /// With every prefix. What only a run would tell stands in it as its source, between `«` and
-    /// `»`.
+    /// Its route, with every prefix. What only a run would tell stands in it as its source, between
+    /// `«` and `»`.
     pub template: Option<String>,
     /// Shorter templates that reach it through default values.
     shortcuts: Vec<String>,
@@ -85,7 +95,7 @@ pub struct EntryPoint<'s> {
     pub handler: Option<Entity<'s>>,
     /// The call that adds it, the message that it takes or what triggers it.
     pub detail: Option<String>,
-    /// All that a caller must meet; or `anonymous` alone.
+    /// All that a caller must meet, or else `anonymous` alone.
     pub authorization: Vec<String>,
     pub condition: Option<String>,
     /// The project whose startup code adds it.
@@ -117,9 +127,31 @@ impl<'s> EntryPoint<'s> {
         }
     }
 
-    /// At the declaration of its handler.
+    /// An entry point at the declaration of its handler. None for a handler outside the source.
     fn handled_by(kind: EntryKind, handler: Entity<'s>, evidence: Evidence) -> Option<Self> {
         Some(Self { handler: Some(handler), ..Self::new(kind, handler.location()?, evidence) })
+    }
+
+    /// This entry point at a full template, which comes first, and at the shortcuts after it. None
+    /// if there is no template.
+    fn routed(&self, templates: Vec<String>) -> Option<Self> {
+        let mut templates = templates.into_iter();
+        let template = Some(templates.next()?);
+        Some(Self { template, shortcuts: templates.collect(), ..self.clone() })
+    }
+
+    /// This entry point under the prefix and the authorization of a mount.
+    fn mounted(mut self, mount: &Mount) -> Self {
+        for template in self.template.iter_mut().chain(&mut self.shortcuts) {
+            *template = mount.under(template);
+        }
+        self.inherit_authorization(&mount.authorization);
+        self
+    }
+
+    fn inherit_authorization(&mut self, outer: &[String]) {
+        self.authorization =
+            authorization::combined(outer.iter().chain(&self.authorization).cloned());
     }
 
     pub fn section(&self) -> Section {
@@ -135,11 +167,11 @@ impl<'s> EntryPoint<'s> {
 
     /// Whether part of its template is known only at run time.
     pub fn is_partly_unknown(&self) -> bool {
-        self.template.as_ref().is_some_and(|template| template.contains(UNKNOWN_MARKS.0))
+        self.template.as_deref().is_some_and(is_partly_unknown)
     }
 
-    /// What tells two apart that the frameworks of one project, or two calls of a helper, both
-    /// give.
+    /// Each framework of a project, and each call of a helper, may give the same entry point again.
+    /// Those that differ in this are not the same.
     fn identity(&self) -> impl Ord + use<'s> {
         let handler = self.handler.and_then(|handler| handler.id());
         (
@@ -155,18 +187,11 @@ impl<'s> EntryPoint<'s> {
 }
 
 pub struct EntryPoints<'s> {
-    /// By section and position; an application's middleware in the order in which it runs.
+    /// These are in order of section and position. Middleware is in the order in which it runs.
     pub found: Vec<EntryPoint<'s>>,
     /// The classes that can change routes at run time.
     pub conventions: Vec<Entity<'s>>,
     pub gaps: Vec<String>,
-}
-
-/// A class of the source.
-struct Class {
-    id: TypeId,
-    file: FileId,
-    ancestry: Vec<Ancestor>,
 }
 
 pub fn find_entrypoints<'s>(
@@ -175,56 +200,42 @@ pub fn find_entrypoints<'s>(
 ) -> Result<EntryPoints<'s>, AnalysisError> {
     let cx = &Context::new(snapshot, control);
     let setup = Setup::follow(cx)?;
-    let class = |id: TypeId| {
-        let file = cx.entity(Symbol::Type(id)).places().first()?.file;
-        let is_class = cx.model.type_def(id).kind == TypeKind::Class;
-        is_class.then(|| Class {
-            id,
-            file,
-            ancestry: cx.ancestry(cx.model.instance_type(id), file),
-        })
-    };
-    let classes: Vec<_> =
-        source_types(&Scope::everything(snapshot)).into_par_iter().filter_map(class).collect();
+    let types = source_types(&Scope::everything(snapshot));
+    let classes: Vec<_> = types.into_par_iter().filter_map(|id| Class::of(cx, id)).collect();
     control.check()?;
 
-    let mounts = endpoints::mounts(&setup);
-    let declared = |class: &Class| {
+    let mounts = Mount::all_in(&setup);
+    let declared_by = |class: &Class| {
         let mut found = controllers::actions(cx, class, &mounts);
         found.extend(pages::routes(cx, class, &mounts));
-        found.extend(called::by_frameworks(cx, class));
+        found.extend(functions::by_attributes(cx, class));
+        found.extend(called::by_supertypes(cx, class));
         found
     };
-    let mut found: Vec<_> = classes.par_iter().flat_map_iter(declared).collect();
-    found.extend(called::mains(cx));
+    let mut found: Vec<_> = classes.par_iter().flat_map_iter(declared_by).collect();
+    found.extend(mains::find(cx));
     found.extend(endpoints::mapped(cx, &setup));
     called::mark_hosted_services(cx, &setup, &mut found);
     control.check()?;
-    let mut seen = std::collections::BTreeSet::new();
+
+    let mut seen = BTreeSet::new();
     found.retain(|entry| seen.insert(entry.identity()));
     found.sort_by_cached_key(|entry| {
-        let position = (entry.kind != EntryKind::Middleware).then(|| entry.identity());
-        (
-            entry.section(),
-            entry.application.filter(|_| position.is_none()),
-            position.is_some().then(|| entry.location.key()),
-            position,
-        )
+        // The sort is stable, so each application's middleware stays in the order in which it runs.
+        if entry.kind == EntryKind::Middleware {
+            (entry.section(), entry.application, None)
+        } else {
+            (entry.section(), None, Some((entry.location.key(), entry.identity())))
+        }
     });
+    let conventions = classes.iter().filter(|class| changes_routes(cx, class));
+    let conventions = distinct(conventions.map(|class| cx.entity(Symbol::Type(class.id))));
+    Ok(EntryPoints { found, conventions, gaps: setup.gaps(cx) })
+}
 
-    let changes_routes = |class: &&Class| {
-        let is_route = cx
-            .among(&class.ancestry, mvc::ROUTE)
-            .or(cx.among(&class.ancestry, mvc::ANY_VERB))
-            .is_some();
-        !is_route
-            && mvc::CONVENTIONS.iter().any(|dotted| cx.among(&class.ancestry, dotted).is_some())
-    };
-    let conventions =
-        classes.iter().filter(changes_routes).map(|class| cx.entity(Symbol::Type(class.id)));
-    Ok(EntryPoints {
-        found,
-        conventions: sharpsight_navigation::distinct(conventions),
-        gaps: setup.gaps(cx),
-    })
+/// An attribute that derives from `[Route]` or `[HttpGet]` does not count, since it is read.
+fn changes_routes(cx: &Context, class: &Class) -> bool {
+    mvc::CONVENTIONS.iter().any(|dotted| class.derives_from(cx, dotted))
+        && !class.derives_from(cx, mvc::ROUTE)
+        && !class.derives_from(cx, mvc::ANY_VERB)
 }

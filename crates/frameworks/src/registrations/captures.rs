@@ -1,18 +1,19 @@
 //! Singletons that hold on to a scoped service, directly or through transient ones.
 
-use rustc_hash::FxHashSet;
-use sharpsight_navigation::{Location, inputs_of};
-use sharpsight_semantic::{Access, CompilationId, Ty};
+use std::collections::VecDeque;
 
-use super::consumers::Demands;
+use rustc_hash::FxHashSet;
+use sharpsight_navigation::{Location, owner_of};
+use sharpsight_semantic::{Access, CompilationId, Ty, TypeId};
+
+use super::demands::Demands;
 use super::identity::{Key, Service, ServiceIndex, same_key};
-use super::{Registration, spelled};
+use super::{Form, Registration, spelled};
 use crate::context::Context;
-use crate::tables;
-use crate::tables::Lifetime;
+use crate::tables::{self, Lifetime};
 
 pub struct Capture<'s> {
-    /// Of the singleton's registration.
+    /// Where the singleton is registered.
     pub location: Location<'s>,
     /// The singleton, any transient services on the way, and the scoped one.
     pub chain: Vec<String>,
@@ -20,6 +21,14 @@ pub struct Capture<'s> {
     pub scoped_at: Option<Location<'s>>,
 }
 
+/// What the container must supply to make a service.
+#[derive(PartialEq)]
+struct Need {
+    ty: Ty,
+    key: Option<Key>,
+}
+
+/// The registrations of all applications.
 struct Containers<'a, 's> {
     cx: &'a Context<'s>,
     demands: &'a Demands<'s>,
@@ -31,20 +40,17 @@ pub(super) fn among<'s>(
     registrations: &[Registration<'s>],
     demands: &Demands<'s>,
 ) -> Vec<Capture<'s>> {
-    let mut containers = Containers { cx, demands, by_service: ServiceIndex::new() };
+    let mut by_service = ServiceIndex::new();
     for registration in registrations {
         if let Some(service) = registration.provided {
-            containers.by_service.insert(cx, service, registration);
+            by_service.insert(cx, service, registration);
         }
     }
+    let containers = Containers { cx, demands, by_service };
     let mut found = Vec::new();
-    for singleton in
-        registrations.iter().filter(|found| found.lifetime == Some(Lifetime::Singleton))
-    {
+    for singleton in registrations.iter().filter(|it| it.lifetime == Some(Lifetime::Singleton)) {
         // Each test builds a container of its own, which its project does not tell apart.
-        for &root in
-            singleton.roots.iter().filter(|&&root| !inputs_of(cx.snapshot, root).is_test_project)
-        {
+        for &root in singleton.roots.iter().filter(|&&root| !cx.is_test(root)) {
             found.extend(containers.captures(singleton, root));
         }
     }
@@ -54,98 +60,95 @@ pub(super) fn among<'s>(
 }
 
 impl<'a, 's> Containers<'a, 's> {
-    /// What the container must supply to make a service, with any keys. Of several constructors, it
-    /// needs at least what all of them take.
-    fn needs(&self, registration: &Registration) -> Vec<(Ty, Option<Key>)> {
-        let model = self.cx.model;
-        let class = registration
-            .implementation_type
-            .and_then(|class| sharpsight_navigation::owner_of(model, class.symbol));
-        let (Some(class), Some(ty), false) =
-            (class, registration.types.1, matches!(registration.form, "factory" | "instance"))
-        else {
-            return registration.resolved.iter().map(|&ty| (ty, None)).collect();
-        };
-        let types: Vec<_> = model
-            .type_def(class)
-            .type_params
-            .iter()
-            .copied()
-            .zip(model.type_args(ty).iter().copied())
-            .collect();
-        let constructors = model
-            .members_named(class, ".ctor".into())
-            .into_iter()
-            .filter(|&id| model.member(id).access == Access::Public);
-        let taken = |id| {
-            self.demands
-                .of_constructor(id)
-                .map(|asks| (self.cx.substitute(asks.ty, &types), asks.key.clone()))
-                .collect()
-        };
-        let common = |mut all: Vec<_>, other: Vec<_>| {
-            all.retain(|need| other.contains(need));
-            all
-        };
-        constructors.map(taken).reduce(common).unwrap_or_default()
+    /// Searches what a singleton holds in one application, nearest first.
+    fn captures(&self, singleton: &'a Registration<'s>, root: CompilationId) -> Vec<Capture<'s>> {
+        let name = |it: &Registration| it.implementation.as_ref().unwrap_or(&it.service).clone();
+        let is_scoped = |it: &&Registration| it.lifetime == Some(Lifetime::Scoped);
+        let mut found = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut holders = VecDeque::from([(singleton, vec![name(singleton)])]);
+        while let Some((holder, chain)) = holders.pop_front() {
+            let chain_to = |last: String| [&chain[..], &[last]].concat();
+            for need in self.needs(holder) {
+                let meeting = self.meeting(&need, root);
+                // Which of several registrations wins depends on the run. Only what is sure counts.
+                let takes_all = self.cx.name_of(need.ty) == "IEnumerable";
+                let scoped = if takes_all || meeting.iter().all(is_scoped) {
+                    meeting.iter().copied().find(is_scoped)
+                } else {
+                    None
+                };
+                if scoped.is_some() || self.cx.name_of(need.ty) == tables::BUILT_IN_SCOPED {
+                    found.push(Capture {
+                        location: singleton.location,
+                        chain: chain_to(spelled(self.cx, need.ty)),
+                        scoped_at: scoped.map(|scoped| scoped.location),
+                    });
+                } else if takes_all || meeting.len() == 1 {
+                    for held in meeting {
+                        let is_transient = held.lifetime == Some(Lifetime::Transient);
+                        if is_transient && seen.insert(std::ptr::from_ref(held)) {
+                            holders.push_back((held, chain_to(name(held))));
+                        }
+                    }
+                }
+            }
+        }
+        found
     }
 
-    /// The registrations in one application that could meet a need. Which of several wins depends
-    /// on the run.
-    fn meeting(&self, ty: Ty, key: &Option<Key>, root: CompilationId) -> Vec<&'a Registration<'s>> {
+    fn needs(&self, registration: &Registration) -> Vec<Need> {
+        if !matches!(registration.form, Form::Factory | Form::Instance)
+            && let Some(ty) = registration.implementation_ty
+            && let Some(entity) = registration.implementation_type
+            && let Some(class) = owner_of(self.cx.model, entity.symbol)
+        {
+            return self.needs_of_constructors(class, ty);
+        }
+        registration.resolved.iter().map(|&ty| Need { ty, key: None }).collect()
+    }
+
+    /// Whichever public constructor the container picks, it needs what all of them take. `ty` is
+    /// the class with its type arguments.
+    fn needs_of_constructors(&self, class: TypeId, ty: Ty) -> Vec<Need> {
+        let model = self.cx.model;
+        let parameters = model.type_def(class).type_params.iter().copied();
+        let types: Vec<_> = parameters.zip(model.type_args(ty).iter().copied()).collect();
+        let mut common: Option<Vec<Need>> = None;
+        for constructor in model.members_named(class, ".ctor".into()) {
+            if model.member(constructor).access != Access::Public {
+                continue;
+            }
+            let mut taken = Vec::new();
+            for parameter in self.demands.of_constructor(constructor) {
+                let ty = self.cx.substitute(parameter.ty, &types);
+                taken.push(Need { ty, key: parameter.key.clone() });
+            }
+            match &mut common {
+                Some(common) => common.retain(|need| taken.contains(need)),
+                None => common = Some(taken),
+            }
+        }
+        common.unwrap_or_default()
+    }
+
+    /// The registrations in one application that could meet a need. Those of the very type hide
+    /// those of its open form.
+    fn meeting(&self, need: &Need, root: CompilationId) -> Vec<&'a Registration<'s>> {
         let cx = self.cx;
-        let in_container = |&asked: &Service| {
-            let mut found = Vec::new();
+        let mut found = Vec::new();
+        for asked in Service::meeting(cx, need.ty) {
             for &(provided, registration) in self.by_service.candidates(cx, asked) {
                 if registration.lifetime.is_some()
                     && registration.roots.contains(&root)
                     && asked.is(cx, root, provided)
-                    && same_key(cx, root, key.as_ref(), registration.key.as_ref())
+                    && same_key(cx, root, need.key.as_ref(), registration.key.as_ref())
                 {
                     found.push(registration);
                 }
             }
-            found
-        };
-        Service::meeting(cx, ty)
-            .iter()
-            .map(in_container)
-            .find(|found: &Vec<_>| !found.is_empty())
-            .unwrap_or_default()
-    }
-
-    fn captures(&self, singleton: &'a Registration<'s>, root: CompilationId) -> Vec<Capture<'s>> {
-        let name = |registration: &Registration| {
-            registration.implementation.as_ref().unwrap_or(&registration.service).clone()
-        };
-        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
-        let mut queue = std::collections::VecDeque::from([(singleton, vec![name(singleton)])]);
-        while let Some((holder, chain)) = queue.pop_front() {
-            for (ty, key) in self.needs(holder) {
-                let met = self.meeting(ty, &key, root);
-                let is_scoped = |found: &&&Registration| found.lifetime == Some(Lifetime::Scoped);
-                let takes_all = self.cx.name_of(ty) == "IEnumerable";
-                let scoped = met
-                    .iter()
-                    .find(is_scoped)
-                    .filter(|_| takes_all || met.iter().all(|found| is_scoped(&found)));
-                let with = |last: String| chain.iter().cloned().chain([last]).collect::<Vec<_>>();
-                if scoped.is_some() || self.cx.name_of(ty) == tables::BUILT_IN_SCOPED {
-                    let scoped_at = scoped.map(|scoped| scoped.location);
-                    found.push(Capture {
-                        location: singleton.location,
-                        chain: with(spelled(self.cx, ty)),
-                        scoped_at,
-                    });
-                } else if takes_all || met.len() == 1 {
-                    let transient =
-                        met.into_iter().filter(|found| found.lifetime == Some(Lifetime::Transient));
-                    queue.extend(
-                        transient
-                            .filter(|&found| seen.insert(std::ptr::from_ref(found)))
-                            .map(|found| (found, with(name(found)))),
-                    );
-                }
+            if !found.is_empty() {
+                break;
             }
         }
         found

@@ -2,245 +2,218 @@
 //! `GetService` calls.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
-use sharpsight_navigation::{Entity, Location, Scope, inputs_of, source_types};
-use sharpsight_project::OutputKind;
+use sharpsight_navigation::{Entity, Location, Scope, source_types};
 use sharpsight_semantic::{
-    Access, Bound, CompilationId, FileId, MemberId, MemberKind, Symbol, Ty, TyKind, TypeId,
-    TypeKind,
+    Access, BodySite, Bound, BoundId, CompilationId, FileId, MemberId, MemberKind, Place, Symbol,
+    Ty, TypeId, TypeKind,
 };
 use sharpsight_syntax::{Kind, Node};
 
-use super::Registration;
 use super::decode::key_of;
-use super::identity::{Key, Service, ServiceIndex, same_key};
+use super::identity::Key;
 use crate::attributes::parameter_attributes;
 use crate::context::Context;
 use crate::startup::{Action, Evaluator, Setup};
 use crate::tables;
 
+const KEYED: &str = "FromKeyedServices";
+
 #[derive(Clone)]
 pub struct Consumer<'s> {
-    /// The class whose constructor or property asks; else the method that does.
+    /// The class whose constructor or property asks, or else the method that does.
     pub entity: Entity<'s>,
     pub location: Location<'s>,
-    /// `constructor`, `property`, `parameter` or `call`.
-    pub through: &'static str,
+    pub through: Injection,
     pub(super) ty: Ty,
     pub(super) key: Option<Key>,
     /// For a constructor's parameter, the constructor.
     pub(super) constructor: Option<MemberId>,
-    compilation: CompilationId,
+    pub(super) compilation: CompilationId,
 }
 
-impl Consumer<'_> {
-    /// The compilation in which it may meet the registrations that are reached from `root`. Those
-    /// of a library that no application calls may be for any code but a test's.
-    fn container_under(&self, cx: &Context, root: CompilationId) -> Option<CompilationId> {
-        let is_library = inputs_of(cx.snapshot, root).output_kind == OutputKind::Library;
-        if cx.reaches(root, self.compilation) {
-            Some(root)
-        } else if is_library && !self.location.in_test {
-            Some(self.compilation)
-        } else {
-            None
+/// How a consumer is given its service.
+#[derive(Clone, Copy)]
+pub enum Injection {
+    Constructor,
+    Property,
+    /// A parameter of an action or of an endpoint's handler.
+    Parameter,
+    /// `provider.GetService<T>()`
+    Call,
+}
+
+impl Injection {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Constructor => "constructor",
+            Self::Property => "property",
+            Self::Parameter => "parameter",
+            Self::Call => "call",
         }
     }
 }
 
-pub(super) struct Demands<'s> {
-    all: Vec<Consumer<'s>>,
-    by_service: ServiceIndex<usize>,
-    by_constructor: FxHashMap<MemberId, Vec<usize>>,
-}
-
-impl<'s> Demands<'s> {
-    pub fn of(cx: &Context<'s>, setup: &Setup<'s>) -> Self {
-        let classes = source_types(&Scope::everything(cx.snapshot));
-        let mut all: Vec<_> =
-            classes.into_par_iter().flat_map_iter(|class| declared(cx, class)).collect();
-        all.extend(resolved(cx));
-        for step in &setup.steps {
-            let Action::Endpoint { handler: Some(handler), .. } = &step.action else { continue };
-            let Some(entity) = handler
-                .method
-                .or_else(|| Entity::around(cx.snapshot, step.call.file, step.call.at))
-            else {
-                continue;
-            };
-            let asks =
-                |&ty: &Ty| consumer(cx, entity, (step.call.file, step.call.at), "parameter", ty);
-            all.extend(handler.parameters.iter().map(asks));
-        }
-        let mut by_service = ServiceIndex::new();
-        let mut by_constructor = FxHashMap::<_, Vec<_>>::default();
-        for position in 0..all.len() {
-            for service in Service::meeting(cx, all[position].ty) {
-                by_service.insert(cx, service, position);
-            }
-            all[position]
-                .constructor
-                .into_iter()
-                .for_each(|id| by_constructor.entry(id).or_default().push(position));
-        }
-        Self { all, by_service, by_constructor }
-    }
-
-    /// Those in the code that the registration's applications are made of.
-    pub fn met_by(&self, cx: &Context, registration: &Registration) -> Vec<Consumer<'s>> {
-        let Some(provided) = registration.provided else { return Vec::new() };
-        // Named options are asked for without their name.
-        let key = if registration.form == "options" { None } else { registration.key.as_ref() };
-        let mut found = Vec::new();
-        for &(asked, position) in self.by_service.candidates(cx, provided) {
-            let consumer = &self.all[position];
-            let is_met_in = |container| {
-                asked.is(cx, container, provided)
-                    && same_key(cx, container, consumer.key.as_ref(), key)
-            };
-            let mut containers =
-                registration.roots.iter().filter_map(|&root| consumer.container_under(cx, root));
-            if containers.any(is_met_in) {
-                found.push(consumer.clone());
-            }
-        }
-        found.sort_by_key(|consumer| consumer.location.key());
-        found.dedup_by_key(|consumer| consumer.location.key());
-        found
-    }
-
-    pub fn of_constructor(&self, id: MemberId) -> impl Iterator<Item = &Consumer<'s>> {
-        self.by_constructor.get(&id).into_iter().flatten().map(|&at| &self.all[at])
+impl<'s> Consumer<'s> {
+    fn new(entity: Entity<'s>, file: FileId, at: u32, through: Injection, ty: Ty) -> Self {
+        let location = Location::new(entity.snapshot, file, at);
+        let compilation = file.compilation;
+        Self { entity, location, through, ty, key: None, constructor: None, compilation }
     }
 }
 
-fn consumer<'s>(
-    cx: &Context<'s>,
-    entity: Entity<'s>,
-    (file, at): (FileId, u32),
-    through: &'static str,
-    ty: Ty,
-) -> Consumer<'s> {
-    Consumer {
-        entity,
-        location: cx.location(file, at),
-        through,
-        ty,
-        key: None,
-        constructor: None,
-        compilation: file.compilation,
+/// All the consumers of a solution.
+pub(super) fn find<'s>(cx: &Context<'s>, setup: &Setup<'s>) -> Vec<Consumer<'s>> {
+    let types = source_types(&Scope::everything(cx.snapshot));
+    let mut all: Vec<_> = types.into_par_iter().flat_map_iter(|id| in_members(cx, id)).collect();
+    let resolving = cx.code_spelling(&tables::RESOLVERS);
+    all.par_extend(resolving.into_par_iter().flat_map_iter(|site| in_calls(cx, site)));
+    for step in &setup.steps {
+        let Action::Endpoint { handler: Some(handler), .. } = &step.action else { continue };
+        let (file, at) = (step.call.file, step.call.at);
+        let Some(entity) = handler.method.or_else(|| Entity::around(cx.snapshot, file, at)) else {
+            continue;
+        };
+        for &ty in &handler.parameters {
+            all.push(Consumer::new(entity, file, at, Injection::Parameter, ty));
+        }
     }
+    all
 }
 
-fn declared<'s>(cx: &Context<'s>, class: TypeId) -> Vec<Consumer<'s>> {
+/// The properties and parameters of a class that a container fills.
+fn in_members<'s>(cx: &Context<'s>, class: TypeId) -> Vec<Consumer<'s>> {
     let model = cx.model;
     let mut found = Vec::new();
-    for id in (model.type_def(class).kind == TypeKind::Class)
-        .then(|| model.members(class))
-        .into_iter()
-        .flatten()
-    {
+    if model.type_def(class).kind != TypeKind::Class {
+        return found;
+    }
+    for id in model.members(class) {
         let member = model.member(id);
-        let is_primary =
-            member.kind == MemberKind::Constructor && model.primary_constructor(class) == Some(id);
-        let Some(place) = model.place(id).filter(|_| is_primary || !member.is_synthesized()) else {
-            continue;
-        };
-        let node = cx.snapshot.outline(place.file).node(place.node);
-        let is_marked = |node: Node, names: &[&str]| {
-            node.children().any(|child| {
-                child.kind() == Kind::Attribute
-                    && names.iter().any(|name| child.text().contains(name))
-            })
-        };
-        if member.kind == MemberKind::Property {
-            let at = place.name_span(node.tree()).start;
-            let is_directive = || {
-                cx.snapshot.source(place.file).origin.is_some()
-                    && cx.location(place.file, at).snippet().starts_with("@inject")
-            };
-            if is_marked(node, &["Inject", "FromServices"]) || is_directive() {
-                found.push(consumer(
-                    cx,
-                    cx.entity(Symbol::Type(class)),
-                    (place.file, at),
-                    "property",
-                    model.signature(id).ty,
-                ));
-            }
+        if member.is_synthesized() && !is_primary_constructor(cx, id) {
             continue;
         }
-        let constructs = member.kind == MemberKind::Constructor && member.access != Access::Private;
-        let written = node.children().filter(|child| child.kind() == Kind::Parameter).enumerate();
-        for (position, written) in written.filter(|&(_, written)| {
-            constructs || is_marked(written, &["FromServices", "FromKeyedServices"])
-        }) {
-            let Some(parameter) = model.signature(id).parameters.get(position) else { continue };
-            let key = is_marked(written, &["FromKeyedServices"]).then(|| {
-                let attributes = parameter_attributes(
-                    cx,
-                    if is_primary { Symbol::Type(class) } else { Symbol::Member(id) },
-                );
-                let own = attributes.iter().find(|found| {
-                    written.span().contains(found.at) && found.source.contains("FromKeyedServices")
-                });
-                own.and_then(|found| found.arguments.first())
-                    .map(|key| key_of(cx, key))
-                    .unwrap_or_default()
-            });
-            let (owner, through) = if constructs {
-                (Symbol::Type(class), "constructor")
-            } else {
-                (Symbol::Member(id), "parameter")
-            };
-            let asks = consumer(
-                cx,
-                cx.entity(owner),
-                (place.file, written.span().start),
-                through,
-                parameter.ty,
-            );
-            found.push(Consumer { key, constructor: constructs.then_some(id), ..asks });
+        let Some(place) = model.place(id) else { continue };
+        if member.kind == MemberKind::Property {
+            found.extend(injected_property(cx, id, place));
+        } else {
+            found.extend(injected_parameters(cx, id, place));
         }
     }
     found
 }
 
-/// The calls of `GetRequiredService<T>()` and its like.
-fn resolved<'s>(cx: &Context<'s>) -> Vec<Consumer<'s>> {
-    let in_body = |site: &'s sharpsight_semantic::BodySite| {
-        let (body, file) = (cx.body(site), site.place.file);
-        let mut found = Vec::new();
-        for id in body.descendants() {
-            let (name, types, at) = match body.shape(id) {
-                Bound::Call { call, .. } => {
-                    (cx.model.member(call.target.id).name, &call.target.type_args, call.site.start)
-                }
-                Bound::Unresolved { failure, .. } => {
-                    (failure.name, &failure.type_args, failure.site.start)
-                }
-                _ => continue,
-            };
-            let (Some(&ty), Some(owner), true) =
-                (types.first(), site.owner, tables::RESOLVERS.contains(&name.as_str()))
-            else {
-                continue;
-            };
-            let key = name.contains("Keyed").then(|| {
-                let mut evaluator = Evaluator::new(cx);
-                let frame = evaluator.open(site);
-                let holder = body.descendants().find(|&parent| match body.shape(parent) {
-                    Bound::Unresolved { failure, operands: &[callee, ..] } => {
-                        failure.name.is_empty() && callee == id
-                    }
-                    _ => false,
-                });
-                let call = evaluator.invocation(frame, holder.unwrap_or(id));
-                call.and_then(|call| Some(key_of(cx, call.argument(0)?))).unwrap_or_default()
-            });
-            found.push(Consumer { key, ..consumer(cx, cx.entity(owner), (file, at), "call", ty) });
-        }
-        found
+fn is_primary_constructor(cx: &Context, id: MemberId) -> bool {
+    let member = cx.model.member(id);
+    member.kind == MemberKind::Constructor && cx.model.primary_constructor(member.owner) == Some(id)
+}
+
+/// Whether a declaration has an attribute that spells a word. Its package may be missing.
+fn is_marked(declaration: Node, word: &str) -> bool {
+    declaration
+        .children()
+        .any(|child| child.kind() == Kind::Attribute && child.text().contains(word))
+}
+
+fn injected_property<'s>(cx: &Context<'s>, id: MemberId, place: Place) -> Option<Consumer<'s>> {
+    let node = cx.snapshot.outline(place.file).node(place.node);
+    let at = place.name_span(node.tree()).start;
+    let is_from_markup = cx.snapshot.source(place.file).origin.is_some();
+    let is_injected = is_marked(node, "Inject")
+        || is_marked(node, "FromServices")
+        || is_from_markup && cx.location(place.file, at).snippet().starts_with("@inject");
+    if !is_injected {
+        return None;
+    }
+    let class = cx.entity(Symbol::Type(cx.model.member(id).owner));
+    Some(Consumer::new(class, place.file, at, Injection::Property, cx.model.signature(id).ty))
+}
+
+/// All the parameters of a constructor that is not private, and the marked ones of other members.
+fn injected_parameters<'s>(cx: &Context<'s>, id: MemberId, place: Place) -> Vec<Consumer<'s>> {
+    let member = cx.model.member(id);
+    let node = cx.snapshot.outline(place.file).node(place.node);
+    let constructs = member.kind == MemberKind::Constructor && member.access != Access::Private;
+    let (asker, through) = if constructs {
+        (Symbol::Type(member.owner), Injection::Constructor)
+    } else {
+        (Symbol::Member(id), Injection::Parameter)
     };
-    cx.code_spelling(&tables::RESOLVERS).into_par_iter().flat_map_iter(in_body).collect()
+    let mut found = Vec::new();
+    let parameters = node.children().filter(|child| child.kind() == Kind::Parameter);
+    for (position, written) in parameters.enumerate() {
+        let is_keyed = is_marked(written, KEYED);
+        if !constructs && !is_keyed && !is_marked(written, "FromServices") {
+            continue;
+        }
+        let Some(parameter) = cx.model.signature(id).parameters.get(position) else { continue };
+        let at = written.span().start;
+        let mut consumer = Consumer::new(cx.entity(asker), place.file, at, through, parameter.ty);
+        if is_keyed {
+            consumer.key = Some(key_of_parameter(cx, id, written).unwrap_or_default());
+        }
+        if constructs {
+            consumer.constructor = Some(id);
+        }
+        found.push(consumer);
+    }
+    found
+}
+
+/// The `"cold"` of `[FromKeyedServices("cold")] IStore store`.
+fn key_of_parameter(cx: &Context, member: MemberId, written: Node) -> Option<Key> {
+    let declaration = if is_primary_constructor(cx, member) {
+        Symbol::Type(cx.model.member(member).owner)
+    } else {
+        Symbol::Member(member)
+    };
+    let attributes = parameter_attributes(cx, declaration);
+    let own = attributes
+        .iter()
+        .find(|found| written.span().contains(found.at) && found.source.contains(KEYED))?;
+    Some(key_of(cx, own.arguments.first()?))
+}
+
+/// The calls of `GetRequiredService<T>()` and its like in one body.
+fn in_calls<'s>(cx: &Context<'s>, site: &BodySite) -> Vec<Consumer<'s>> {
+    let mut found = Vec::new();
+    let Some(owner) = site.owner else { return found };
+    let body = cx.body(site);
+    for id in body.descendants() {
+        let (name, type_args, at) = match body.shape(id) {
+            Bound::Call { call, .. } => {
+                (cx.model.member(call.target.id).name, &call.target.type_args, call.site.start)
+            }
+            Bound::Unresolved { failure, .. } => {
+                (failure.name, &failure.type_args, failure.site.start)
+            }
+            _ => continue,
+        };
+        let Some(&ty) = type_args.first() else { continue };
+        if !tables::RESOLVERS.contains(&name.as_str()) {
+            continue;
+        }
+        let mut consumer =
+            Consumer::new(cx.entity(owner), site.place.file, at, Injection::Call, ty);
+        if name.contains("Keyed") {
+            consumer.key = Some(key_of_call(cx, site, id).unwrap_or_default());
+        }
+        found.push(consumer);
+    }
+    found
+}
+
+/// The `"cold"` of `GetKeyedService<IStore>("cold")`. `named` is the node that has the name.
+fn key_of_call(cx: &Context, site: &BodySite, named: BoundId) -> Option<Key> {
+    let body = cx.body(site);
+    // A name that was not found is a node of its own, and the call around it has the arguments.
+    let around = body.descendants().find(|&parent| match body.shape(parent) {
+        Bound::Unresolved { failure, operands: &[callee, ..] } => {
+            failure.name.is_empty() && callee == named
+        }
+        _ => false,
+    });
+    let mut evaluator = Evaluator::new(cx);
+    let frame = evaluator.open(site);
+    let call = evaluator.invocation(frame, around.unwrap_or(named))?;
+    Some(key_of(cx, call.argument(0)?))
 }

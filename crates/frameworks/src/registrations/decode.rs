@@ -3,11 +3,10 @@
 use sharpsight_semantic::{Ty, TypeFlags, TypeKind};
 
 use super::identity::Key;
-use super::spelled;
+use super::{Form, spelled};
 use crate::context::Context;
 use crate::startup::{Invocation, Operand, Value, one_line, unknown_text};
-use crate::tables;
-use crate::tables::{Lifetime, Registers};
+use crate::tables::{self, Lifetime, Registers};
 
 pub(super) const HOSTED_SERVICE: &str = "IHostedService";
 
@@ -20,8 +19,9 @@ pub(super) struct Decoded {
     pub wrapper: Option<&'static str>,
     pub implementation: Option<Ty>,
     pub lifetime: Option<Lifetime>,
-    pub form: &'static str,
+    pub form: Form,
     pub key: Option<Key>,
+    /// What its factory asks the provider for.
     pub resolved: Vec<Ty>,
 }
 
@@ -37,186 +37,223 @@ pub(super) fn key_of(cx: &Context, key: &Operand) -> Key {
     }
 }
 
-/// None where the call does not tell what it registers.
+/// There are none where the call does not tell what it registers.
 pub(super) fn registrations(cx: &Context, call: &Invocation, registers: Registers) -> Vec<Decoded> {
-    let first = call.type_args.first().copied();
     let written_lifetime = call.arguments.iter().find_map(lifetime_in);
-    let of =
-        |ty: Ty| Decoded { service_name: spelled(cx, ty), service: Some(ty), ..Decoded::default() };
-    let name = call
-        .argument(0)
-        .filter(|name| matches!(name.value, Value::Text(_)))
-        .map(|name| key_of(cx, name));
-    let one = match registers {
-        Registers::Service => service(cx, call),
+    let single = match registers {
+        Registers::Scan => return scanned(cx, call),
         Registers::Descriptor => {
-            return call
-                .arguments
-                .iter()
-                .flat_map(|argument| descriptors(cx, &argument.value))
-                .collect();
+            return call.arguments.iter().flat_map(|it| descriptors(cx, &it.value)).collect();
         }
-        Registers::HostedService => first.or_else(|| made_by_factory(cx, call)).map(|ty| Decoded {
-            service_name: HOSTED_SERVICE.to_owned(),
-            implementation: Some(ty),
-            lifetime: Some(Lifetime::Singleton),
-            form: if call.arguments.is_empty() { "hosted service" } else { "factory" },
-            resolved: resolved_by_factory(call),
-            ..Decoded::default()
-        }),
-        Registers::Typed(form, lifetime) if first.is_none() && call.name == "AddHttpClient" => name
-            .map(|name| Decoded {
+        Registers::Service => service(cx, call),
+        Registers::HostedService => hosted_service(cx, call),
+        // `AddHttpClient("github")` has a name in the place of a type.
+        Registers::Typed { form, lifetime }
+            if call.type_args.is_empty() && call.name == "AddHttpClient" =>
+        {
+            name_in(cx, call).map(|name| Decoded {
                 service_name: "HttpClient".to_owned(),
                 key: Some(name),
                 lifetime,
                 form,
                 ..Decoded::default()
-            }),
-        Registers::Typed(form, lifetime) => first.map(|ty| {
-            let implementation = call.type_args.last().copied().filter(|&ty| can_be_made(cx, ty));
-            Decoded { implementation, lifetime: written_lifetime.or(lifetime), form, ..of(ty) }
-        }),
-        Registers::Wrapped(wrapper, form, lifetime) => first.map(|ty| Decoded {
-            service_name: format!("{wrapper}<{}>", spelled(cx, ty)),
+            })
+        }
+        Registers::Typed { form, lifetime } => call.type_args.first().map(|&ty| Decoded {
+            service_name: spelled(cx, ty),
+            service: Some(ty),
+            implementation: call.type_args.last().copied().filter(|&ty| can_be_made(cx, ty)),
             lifetime: written_lifetime.or(lifetime),
-            wrapper: Some(wrapper),
             form,
-            key: name,
-            ..of(ty)
+            ..Decoded::default()
         }),
-        Registers::Scan => return scanned(cx, call),
+        Registers::Wrapped { wrapper, form, lifetime } => {
+            call.type_args.first().map(|&ty| Decoded {
+                service_name: format!("{wrapper}<{}>", spelled(cx, ty)),
+                service: Some(ty),
+                wrapper: Some(wrapper),
+                lifetime: written_lifetime.or(lifetime),
+                form,
+                key: name_in(cx, call),
+                ..Decoded::default()
+            })
+        }
     };
-    one.into_iter().collect()
+    Vec::from_iter(single)
+}
+
+/// The name of some options or of an HTTP client, which is the call's first argument.
+fn name_in(cx: &Context, call: &Invocation) -> Option<Key> {
+    match call.argument(0)? {
+        name @ Operand { value: Value::Text(_), .. } => Some(key_of(cx, name)),
+        _ => None,
+    }
 }
 
 fn lifetime_in(argument: &Operand) -> Option<Lifetime> {
     match argument.value {
         Value::Case(name) => Lifetime::within(&name),
-        _ => Lifetime::within(argument.source.strip_prefix("ServiceLifetime.")?),
+        _ => spelled_lifetime(argument),
     }
+}
+
+/// Where its package is missing, `ServiceLifetime.Scoped` has no value and no type.
+fn spelled_lifetime(argument: &Operand) -> Option<Lifetime> {
+    Lifetime::within(argument.source.strip_prefix("ServiceLifetime.")?)
+}
+
+fn has_type_named(cx: &Context, operand: &Operand, name: &str) -> bool {
+    operand.ty.is_some_and(|ty| cx.name_of(ty) == name)
 }
 
 fn descriptors(cx: &Context, value: &Value) -> Vec<Decoded> {
     match value {
-        Value::Descriptor(call) => service(cx, call).into_iter().collect(),
+        Value::Descriptor(call) => Vec::from_iter(service(cx, call)),
         Value::List(items) => items.iter().flat_map(|item| descriptors(cx, item)).collect(),
         _ => Vec::new(),
     }
 }
 
+/// Whether a type can be the class of an object, and says more than `object` does.
 fn can_be_made(cx: &Context, ty: Ty) -> bool {
-    match cx.model.definition(ty).map(|id| cx.model.type_def(id)) {
-        Some(def) => {
-            def.kind != TypeKind::Interface
-                && !def.flags.contains(TypeFlags::ABSTRACT)
-                && def.name != "Object"
-        }
-        None => !cx.name_of(ty).is_empty(),
-    }
+    let Some(id) = cx.model.definition(ty) else { return !cx.name_of(ty).is_empty() };
+    let def = cx.model.type_def(id);
+    def.kind != TypeKind::Interface
+        && !def.flags.contains(TypeFlags::ABSTRACT)
+        && def.name != "Object"
 }
 
 /// The one class that all the returns of a factory give.
 fn made_by_factory(cx: &Context, call: &Invocation) -> Option<Ty> {
     let (&first, rest) = call.effects.returned.split_first()?;
-    (can_be_made(cx, first) && rest.iter().all(|&other| cx.model.same_type(other, first)))
-        .then_some(first)
+    let is_only = rest.iter().all(|&other| cx.model.same_type(other, first));
+    if is_only && can_be_made(cx, first) { Some(first) } else { None }
 }
 
-/// A factory that opens a scope of its own holds on to nothing of the root's.
 fn resolved_by_factory(call: &Invocation) -> Vec<Ty> {
     let calls = &call.effects.calls;
-    let opens_scope =
-        calls.iter().any(|call| call.name.starts_with("Create") && call.name.ends_with("Scope"));
-    let resolves = calls.iter().filter(|call| {
-        !opens_scope && tables::RESOLVERS.contains(&call.name) && !call.name.contains("Keyed")
-    });
-    resolves.filter_map(|call| call.types.first().copied()).collect()
+    // A factory that opens a scope of its own holds on to nothing of the root's.
+    if calls.iter().any(|it| it.name.starts_with("Create") && it.name.ends_with("Scope")) {
+        return Vec::new();
+    }
+    let resolves = |name: &str| tables::RESOLVERS.contains(&name) && !name.contains("Keyed");
+    calls.iter().filter(|it| resolves(it.name)).filter_map(|it| it.types.first().copied()).collect()
 }
 
-/// In order: the service, unless it is a type argument; any key; then a type, a factory or an
-/// instance.
-fn service(cx: &Context, call: &Invocation) -> Option<Decoded> {
-    let is_type = |operand: &&Operand| operand.ty.is_some_and(|ty| cx.name_of(ty) == "Type");
-    let type_in =
-        |operand: &Operand| if let Value::Type(ty) = operand.value { Some(ty) } else { None };
-    let is_lifetime = |operand: &Operand| {
-        operand.ty.is_some_and(|ty| cx.name_of(ty) == "ServiceLifetime")
-            || lifetime_in(operand).is_some() && operand.source.starts_with("ServiceLifetime.")
-    };
-    let operands: Vec<_> = call.arguments.iter().filter(|operand| !is_lifetime(operand)).collect();
-    let has_key = call.name.contains("Keyed") || call.name == ".ctor" && operands.len() == 3;
-    let mut operands = operands.into_iter().peekable();
-    let written_service = operands.next_if(|first| call.type_args.is_empty() && is_type(first));
-    let key = operands.next_if(|_| has_key).map(|key| key_of(cx, key));
-    let maker = operands.next();
-    let declared = call.type_args.first().copied().or(written_service.and_then(type_in));
-    let (form, implementation) = match maker {
-        None => ("type", call.type_args.last().copied().or(declared)),
-        Some(maker) if is_type(&maker) => ("type", type_in(maker)),
-        Some(maker)
-            if maker.value.is_function() || maker.ty.is_some_and(|ty| cx.name_of(ty) == "Func") =>
-        {
-            ("factory", made_by_factory(cx, call).or(call.type_args.get(1).copied()))
-        }
-        Some(instance) => ("instance", instance.ty.filter(|&ty| can_be_made(cx, ty))),
-    };
-    // Where the call is not bound, the service is what the compiler would infer.
-    let inferred =
-        || if form == "factory" { call.effects.returned.first().copied() } else { maker?.ty };
-    let service = declared.or_else(|| {
-        inferred().filter(|&ty| written_service.is_none() && !cx.name_of(ty).is_empty())
-    });
-    let is_open = written_service
-        .is_some_and(|written| written.source.contains("<>") || written.source.contains(",>"));
-    let unknown = || {
-        written_service
-            .or(maker)
-            .map(|operand| Operand { value: Value::Unknown, ..operand.clone() }.text())
-    };
+fn hosted_service(cx: &Context, call: &Invocation) -> Option<Decoded> {
+    let class = call.type_args.first().copied().or_else(|| made_by_factory(cx, call))?;
     Some(Decoded {
-        service_name: service.map(|ty| spelled(cx, ty)).or_else(unknown)?,
+        service_name: HOSTED_SERVICE.to_owned(),
+        implementation: Some(class),
+        lifetime: Some(Lifetime::Singleton),
+        form: if call.arguments.is_empty() { Form::HostedService } else { Form::Factory },
+        resolved: resolved_by_factory(call),
+        ..Decoded::default()
+    })
+}
+
+/// The arguments of `AddKeyedScoped(typeof(IStore), "cold", maker)` and of all its like, in their
+/// order. Each may be missing.
+struct ServiceArguments<'c, 's> {
+    /// The service, unless it is a type argument.
+    service: Option<&'c Operand<'s>>,
+    key: Option<&'c Operand<'s>>,
+    /// A type, a factory or an instance.
+    maker: Option<&'c Operand<'s>>,
+    lifetime: Option<Lifetime>,
+}
+
+impl<'c, 's> ServiceArguments<'c, 's> {
+    fn of(cx: &Context, call: &'c Invocation<'s>) -> Self {
+        let (lifetimes, others): (Vec<_>, Vec<_>) = call.arguments.iter().partition(|argument| {
+            has_type_named(cx, argument, "ServiceLifetime") || spelled_lifetime(argument).is_some()
+        });
+        // `new ServiceDescriptor(service, key, maker, lifetime)`
+        let has_key = call.name.contains("Keyed") || call.name == ".ctor" && others.len() == 3;
+        let mut others = others.into_iter().peekable();
+        let service =
+            others.next_if(|first| call.type_args.is_empty() && has_type_named(cx, first, "Type"));
+        let key = if has_key { others.next() } else { None };
+        let lifetime = lifetimes.into_iter().find_map(lifetime_in);
+        Self { service, key, maker: others.next(), lifetime }
+    }
+}
+
+fn service(cx: &Context, call: &Invocation) -> Option<Decoded> {
+    let written = ServiceArguments::of(cx, call);
+    let declared = match written.service {
+        Some(service) => service.value.as_type(),
+        None => call.type_args.first().copied(),
+    };
+    let (form, implementation) = match written.maker {
+        None => (Form::Type, call.type_args.last().copied().or(declared)),
+        Some(class) if has_type_named(cx, class, "Type") => (Form::Type, class.value.as_type()),
+        Some(factory) if factory.value.is_function() || has_type_named(cx, factory, "Func") => {
+            (Form::Factory, made_by_factory(cx, call).or(call.type_args.get(1).copied()))
+        }
+        Some(instance) => (Form::Instance, instance.ty.filter(|&ty| can_be_made(cx, ty))),
+    };
+
+    let mut service = declared;
+    if service.is_none() && written.service.is_none() {
+        // The call is not bound, so the service is what the compiler would infer.
+        let inferred = match form {
+            Form::Factory => call.effects.returned.first().copied(),
+            _ => written.maker.and_then(|maker| maker.ty),
+        };
+        service = inferred.filter(|&ty| !cx.name_of(ty).is_empty());
+    }
+    let service_name = match service {
+        Some(ty) => spelled(cx, ty),
+        None => unknown_text(written.service.or(written.maker)?.source),
+    };
+
+    let mut lifetime = Lifetime::within(call.name).or(written.lifetime);
+    if lifetime.is_none() && call.name == ".ctor" && form == Form::Instance {
+        lifetime = Some(Lifetime::Singleton);
+    }
+    // `typeof(IBox<>)` or `typeof(IMap<,>)`
+    let is_open =
+        written.service.is_some_and(|it| it.source.contains("<>") || it.source.contains(",>"));
+    Some(Decoded {
+        service_name,
         service,
         wrapper: None,
         implementation,
-        lifetime: Lifetime::within(call.name)
-            .or_else(|| {
-                call.arguments.iter().filter(|operand| is_lifetime(operand)).find_map(lifetime_in)
-            })
-            .or((call.name == ".ctor" && form == "instance").then_some(Lifetime::Singleton)),
-        form: if is_open { "open generic" } else { form },
-        key,
+        lifetime,
+        form: if is_open { Form::OpenGeneric } else { form },
+        key: written.key.map(|key| key_of(cx, key)),
         resolved: resolved_by_factory(call),
     })
 }
 
-/// One for each type that a scan selects by, with the lifetime that follows it; or one for the
-/// whole scan.
+/// One registration for each type that a scan selects by, with the lifetime that follows it, as in
+/// `AssignableTo<IRule>().WithScopedLifetime()`. Or else one for the whole scan.
 fn scanned(cx: &Context, call: &Invocation) -> Vec<Decoded> {
     let calls = &call.effects.calls;
-    let scan = |service_name, service, lifetime| Decoded {
-        service_name,
-        service,
-        lifetime,
-        form: "scan",
-        ..Decoded::default()
-    };
     let mut found = Vec::new();
-    for (position, selector) in
-        calls.iter().enumerate().filter(|(_, call)| call.name.starts_with("AssignableTo"))
-    {
-        let lifetime = calls[position..]
-            .iter()
-            .filter(|call| call.name.ends_with("Lifetime"))
-            .find_map(|call| Lifetime::within(call.name));
-        found.extend(selector.types.iter().map(|&ty| scan(spelled(cx, ty), Some(ty), lifetime)));
+    for (position, selector) in calls.iter().enumerate() {
+        if !selector.name.starts_with("AssignableTo") {
+            continue;
+        }
+        let mut later = calls[position..].iter().filter(|it| it.name.ends_with("Lifetime"));
+        let lifetime = later.find_map(|it| Lifetime::within(it.name));
+        found.extend(selector.types.iter().map(|&ty| Decoded {
+            service_name: spelled(cx, ty),
+            service: Some(ty),
+            lifetime,
+            form: Form::Scan,
+            ..Decoded::default()
+        }));
     }
     if found.is_empty() {
-        let argument = call
-            .argument(0)
-            .map(|argument| one_line(argument.source))
-            .or(call.type_args.first().map(|&ty| spelled(cx, ty)));
-        let text = unknown_text(&format!("{}({})", call.name, argument.unwrap_or_default()));
-        found.push(scan(text, None, None));
+        let argument = match (call.argument(0), call.type_args.first()) {
+            (Some(argument), _) => one_line(argument.source),
+            (None, Some(&ty)) => spelled(cx, ty),
+            (None, None) => String::new(),
+        };
+        let service_name = unknown_text(&format!("{}({argument})", call.name));
+        found.push(Decoded { service_name, form: Form::Scan, ..Decoded::default() });
     }
     found
 }

@@ -4,19 +4,21 @@
 mod captures;
 mod consumers;
 mod decode;
+mod demands;
 mod identity;
 
-use sharpsight_navigation::{AnalysisError, Entity, Location, inputs_of, project_of};
+use sharpsight_navigation::{AnalysisError, Entity, Location, project_of};
 use sharpsight_semantic::{CompilationId, Qualify, Symbol, Ty};
 use sharpsight_workspace::{Control, Snapshot};
 
-pub use captures::Capture;
-pub use consumers::Consumer;
-pub use identity::Key;
-use identity::{Service, same_key, same_type_if_any};
-
+pub use self::captures::Capture;
+pub use self::consumers::{Consumer, Injection};
+use self::decode::Decoded;
+use self::demands::Demands;
+pub use self::identity::Key;
+use self::identity::{Service, same_key, same_type_if_any};
 use super::context::{Context, Evidence};
-use super::startup::{Action, Setup, Step};
+use super::startup::{Action, Invocation, Setup, Step, is_partly_unknown};
 use super::tables::Lifetime;
 
 #[derive(Clone)]
@@ -24,7 +26,7 @@ pub struct Registration<'s> {
     pub location: Location<'s>,
     /// The call that makes it: `TryAddScoped`.
     pub method: &'static str,
-    /// As C# spells it; what only a run would tell is its source, between `«` and `»`.
+    /// The service as C# spells it. What only a run would tell is its source, between `«` and `»`.
     pub service: String,
     pub service_type: Option<Entity<'s>>,
     /// None where a factory or an instance does not tell one class.
@@ -32,9 +34,7 @@ pub struct Registration<'s> {
     pub implementation_type: Option<Entity<'s>>,
     /// None for options, a decorator, and where a scan does not say.
     pub lifetime: Option<Lifetime>,
-    /// `type`, `factory`, `instance`, `open generic`, `hosted service`, `options`, `HTTP client`,
-    /// `DbContext`, `decorator` or `scan`.
-    pub form: &'static str,
+    pub form: Form,
     pub key: Option<Key>,
     pub condition: Option<String>,
     /// The projects whose startup code reaches it.
@@ -43,24 +43,46 @@ pub struct Registration<'s> {
     /// Whether a package is missing, so that it was told by its name and the file's usings.
     pub is_by_name: bool,
     provided: Option<Service>,
-    types: (Option<Ty>, Option<Ty>),
+    service_ty: Option<Ty>,
+    implementation_ty: Option<Ty>,
     /// What its factory asks the provider for.
     resolved: Vec<Ty>,
+    /// The compilations whose startup code reaches it.
     roots: Vec<CompilationId>,
 }
 
-impl Registration<'_> {
-    /// Whether it registers types that only a run would tell.
-    pub fn is_open_ended(&self) -> bool {
-        self.form == "scan" || self.service.contains(super::startup::UNKNOWN_MARKS.0)
-    }
+/// How a service is registered.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Form {
+    /// The container calls a class's constructor.
+    #[default]
+    Type,
+    Factory,
+    Instance,
+    OpenGeneric,
+    HostedService,
+    Options,
+    HttpClient,
+    DbContext,
+    Decorator,
+    /// A library looks for classes in an assembly.
+    Scan,
+}
 
-    fn has_types_of(&self, cx: &Context, other: &Self) -> bool {
-        self.roots.iter().any(|&root| {
-            same_type_if_any(cx, root, self.types.0, other.types.0)
-                && same_type_if_any(cx, root, self.types.1, other.types.1)
-                && same_key(cx, root, self.key.as_ref(), other.key.as_ref())
-        })
+impl Form {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Type => "type",
+            Self::Factory => "factory",
+            Self::Instance => "instance",
+            Self::OpenGeneric => "open generic",
+            Self::HostedService => "hosted service",
+            Self::Options => "options",
+            Self::HttpClient => "HTTP client",
+            Self::DbContext => "DbContext",
+            Self::Decorator => "decorator",
+            Self::Scan => "scan",
+        }
     }
 }
 
@@ -72,7 +94,7 @@ pub struct Unclassified<'s> {
 }
 
 pub struct Registrations<'s> {
-    /// In order of position.
+    /// These are in order of position.
     pub found: Vec<Registration<'s>>,
     pub unclassified: Vec<Unclassified<'s>>,
     pub captures: Vec<Capture<'s>>,
@@ -85,53 +107,32 @@ pub fn find_registrations<'s>(
 ) -> Result<Registrations<'s>, AnalysisError> {
     let cx = &Context::new(snapshot, control);
     let setup = Setup::follow(cx)?;
-    let (mut found, mut unclassified) = (Vec::new(), Vec::new());
+    let mut found = Vec::new();
+    let mut unclassified = Vec::new();
     for step in &setup.steps {
-        let Action::Service(registers) = step.action else { continue };
-        let decoded = registers
-            .map(|registers| decode::registrations(cx, &step.call, registers))
-            .unwrap_or_default();
-        let location = cx.location(step.call.file, step.call.at);
+        let decoded = match step.action {
+            Action::Service(Some(registers)) => decode::registrations(cx, &step.call, registers),
+            Action::Service(None) => Vec::new(),
+            _ => continue,
+        };
         if decoded.is_empty() {
-            let types: Vec<_> = step.call.type_args.iter().map(|&ty| spelled(cx, ty)).collect();
-            let types =
-                if types.is_empty() { String::new() } else { format!("<{}>", types.join(", ")) };
-            unclassified
-                .push(Unclassified { location, call: format!("{}{types}", step.call.name) });
+            unclassified.push(Unclassified::of(cx, &step.call));
         }
-        found.extend(decoded.into_iter().map(|decoded| registration(cx, step, location, decoded)));
-    }
-    let mut found = merged(cx, found);
-    for registration in &mut found {
-        // A test that calls an application's helper is not another application.
-        let is_test = |&root: &CompilationId| inputs_of(snapshot, root).is_test_project;
-        if !registration.roots.iter().all(is_test) {
-            registration.roots.retain(|root| !is_test(root));
-        }
-        registration.roots.sort();
-        registration.roots.dedup();
-        registration.applications = registration
-            .roots
-            .iter()
-            .map(|&root| project_of(snapshot, root).name.as_str())
-            .collect();
-        registration.applications.dedup();
+        found.extend(decoded.into_iter().map(|decoded| Registration::new(cx, step, decoded)));
     }
     unclassified.sort_by_cached_key(|found| (found.location.key(), found.call.clone()));
     unclassified.dedup_by_key(|found| (found.location.key(), found.call.clone()));
+    let mut found = merged(cx, found);
 
     control.report("Finding consumers");
-    let demands = consumers::Demands::of(cx, &setup);
+    let demands = Demands::of(cx, &setup);
     control.check()?;
-    found
-        .iter_mut()
-        .for_each(|registration| registration.consumers = demands.met_by(cx, registration));
-    Ok(Registrations {
-        captures: captures::among(cx, &found, &demands),
-        found,
-        unclassified,
-        gaps: setup.gaps(cx),
-    })
+    for registration in &mut found {
+        registration.settle_applications(cx);
+        registration.consumers = demands.met_by(cx, registration);
+    }
+    let captures = captures::among(cx, &found, &demands);
+    Ok(Registrations { found, unclassified, captures, gaps: setup.gaps(cx) })
 }
 
 /// Sorts registrations by position, and makes one of those that the same call makes alike: in
@@ -158,40 +159,74 @@ fn merged<'s>(cx: &Context, mut all: Vec<Registration<'s>>) -> Vec<Registration<
     merged
 }
 
-fn registration<'s>(
-    cx: &Context<'s>,
-    step: &Step<'s>,
-    location: Location<'s>,
-    decoded: decode::Decoded,
-) -> Registration<'s> {
-    let entity = |ty: Option<Ty>| Some(cx.entity(Symbol::Type(cx.model.definition(ty?)?)));
-    let provided = decoded.service.map(|ty| match decoded.wrapper {
-        Some(family) => Service::wrapped(family, ty),
-        None if decoded.form == "open generic" => Service::open(cx, ty),
-        None => Service::of(cx, ty),
-    });
-    Registration {
-        provided,
-        location,
-        method: step.call.name,
-        service: decoded.service_name,
-        service_type: entity(decoded.service),
-        implementation: decoded.implementation.map(|ty| spelled(cx, ty)),
-        implementation_type: entity(decoded.implementation),
-        lifetime: decoded.lifetime,
-        form: decoded.form,
-        key: decoded.key,
-        condition: step.condition.clone(),
-        applications: Vec::new(),
-        consumers: Vec::new(),
-        is_by_name: step.call.evidence == Evidence::Named,
-        types: (decoded.service, decoded.implementation),
-        resolved: decoded.resolved,
-        roots: step.root.into_iter().collect(),
+impl<'s> Registration<'s> {
+    /// Whether it registers types that only a run would tell.
+    pub fn is_open_ended(&self) -> bool {
+        self.form == Form::Scan || is_partly_unknown(&self.service)
+    }
+
+    fn new(cx: &Context<'s>, step: &Step<'s>, decoded: Decoded) -> Self {
+        let entity = |ty: Ty| Some(cx.entity(Symbol::Type(cx.model.definition(ty)?)));
+        let provided = decoded.service.map(|ty| match decoded.wrapper {
+            Some(family) => Service::wrapped(family, ty),
+            None if decoded.form == Form::OpenGeneric => Service::open(cx, ty),
+            None => Service::of(cx, ty),
+        });
+        Self {
+            location: cx.location(step.call.file, step.call.at),
+            method: step.call.name,
+            service: decoded.service_name,
+            service_type: decoded.service.and_then(entity),
+            implementation: decoded.implementation.map(|ty| spelled(cx, ty)),
+            implementation_type: decoded.implementation.and_then(entity),
+            lifetime: decoded.lifetime,
+            form: decoded.form,
+            key: decoded.key,
+            condition: step.condition.clone(),
+            applications: Vec::new(),
+            consumers: Vec::new(),
+            is_by_name: step.call.evidence == Evidence::Named,
+            provided,
+            service_ty: decoded.service,
+            implementation_ty: decoded.implementation,
+            resolved: decoded.resolved,
+            roots: Vec::from_iter(step.root),
+        }
+    }
+
+    fn has_types_of(&self, cx: &Context, other: &Self) -> bool {
+        self.roots.iter().any(|&root| {
+            same_type_if_any(cx, root, self.service_ty, other.service_ty)
+                && same_type_if_any(cx, root, self.implementation_ty, other.implementation_ty)
+                && same_key(cx, root, self.key.as_ref(), other.key.as_ref())
+        })
+    }
+
+    fn settle_applications(&mut self, cx: &Context<'s>) {
+        // A test that calls an application's helper is not another application.
+        if self.roots.iter().any(|&root| !cx.is_test(root)) {
+            self.roots.retain(|&root| !cx.is_test(root));
+        }
+        self.roots.sort();
+        self.roots.dedup();
+        let project_name = |&root: &CompilationId| project_of(cx.snapshot, root).name.as_str();
+        self.applications = self.roots.iter().map(project_name).collect();
+        self.applications.dedup();
     }
 }
 
-/// A container knows nothing of nullable annotations.
+impl<'s> Unclassified<'s> {
+    fn of(cx: &Context<'s>, invocation: &Invocation) -> Self {
+        let mut call = invocation.name.to_owned();
+        if !invocation.type_args.is_empty() {
+            let types: Vec<_> = invocation.type_args.iter().map(|&ty| spelled(cx, ty)).collect();
+            call += &format!("<{}>", types.join(", "));
+        }
+        Self { location: cx.location(invocation.file, invocation.at), call }
+    }
+}
+
+/// How an answer names a service. A container knows nothing of nullable annotations.
 fn spelled(cx: &Context, ty: Ty) -> String {
     cx.model.display(ty, Qualify::Types).trim_end_matches('?').to_owned()
 }

@@ -23,7 +23,10 @@ use sharpsight_navigation::{Entity, Scope};
 use sharpsight_semantic::{CompilationId, FileId, Ty};
 
 pub(super) use evaluator::{Evaluator, FrameId};
-pub(super) use value::{Invocation, Operand, UNKNOWN_MARKS, Value, one_line, unknown_text};
+pub(super) use value::{
+    Invocation, Operand, UNKNOWN_END, UNKNOWN_START, Value, is_partly_unknown, one_line,
+    unknown_text,
+};
 
 use super::context::Context;
 use super::tables::{Mapping, Registers};

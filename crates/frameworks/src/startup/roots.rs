@@ -1,7 +1,7 @@
 //! Finds the code that may configure something, and walks it from its outermost callers.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sharpsight_navigation::{AnalysisError, inputs_of};
+use sharpsight_navigation::AnalysisError;
 use sharpsight_semantic::{BodySite, Bound, CompilationId, MemberFlags, MemberId, Name, Symbol};
 
 use super::Setup;
@@ -41,7 +41,7 @@ impl<'s> Setup<'s> {
         // What a caller may reach comes last, so that it is walked by itself only if none did.
         let called = Called::by(cx, &sites);
         sites.sort_by_cached_key(|site| {
-            let is_test = inputs_of(cx.snapshot, site.place.file.compilation).is_test_project;
+            let is_test = cx.is_test(site.place.file.compilation);
             let may_be_called = member_of(cx, site).is_some_and(|id| called.may_include(cx, id));
             (is_test, may_be_called)
         });

@@ -9,7 +9,8 @@ use super::evaluator::FrameId;
 use crate::context::Evidence;
 
 /// In a text, these enclose the source of a part that only a run would tell: `/api/«version»`.
-pub const UNKNOWN_MARKS: (char, char) = ('«', '»');
+pub const UNKNOWN_START: char = '«';
+pub const UNKNOWN_END: char = '»';
 
 #[derive(Clone, Default)]
 pub enum Value<'s> {
@@ -95,7 +96,7 @@ pub struct Operand<'s> {
 }
 
 impl Operand<'_> {
-    /// The text that it is; or else its source, marked as unknown.
+    /// The text that it is, or else its source, marked as unknown.
     pub fn text(&self) -> String {
         match &self.value {
             Value::Text(text) => text.clone(),
@@ -103,12 +104,20 @@ impl Operand<'_> {
             _ => unknown_text(self.source),
         }
     }
+
+    pub fn text_unless_null(&self) -> Option<String> {
+        if matches!(self.value, Value::Null) { None } else { Some(self.text()) }
+    }
 }
 
 /// Source text, marked as standing for what only a run would tell.
 pub fn unknown_text(source: &str) -> String {
-    let (open, close) = UNKNOWN_MARKS;
-    format!("{open}{}{close}", one_line(source))
+    format!("{UNKNOWN_START}{}{UNKNOWN_END}", one_line(source))
+}
+
+/// Whether a text has a part that only a run would tell.
+pub fn is_partly_unknown(text: &str) -> bool {
+    text.contains(UNKNOWN_START)
 }
 
 /// Source text without its line breaks and indentation, and of bounded length.

@@ -1,7 +1,9 @@
 //! `find_registrations`: dependency injection, from both ends.
 
 use serde_json::{Value, json};
-use sharpsight_frameworks::{Capture, Consumer, Registration, Unclassified, find_registrations};
+use sharpsight_frameworks::{
+    Capture, Consumer, Form, Registration, Unclassified, find_registrations,
+};
 
 use super::parts;
 use crate::answer::{Entry, List, Output, Report, Row, counted};
@@ -117,7 +119,8 @@ fn row(found: &Registration, consumers: Consumers) -> Row {
     let is_elsewhere = found.applications != [at.project];
     let mut text = parts::columns([
         Some(format!("{} {lifetime}{}{arrow}", at.line, found.service)),
-        (!matches!(found.form, "type" | "hosted service")).then(|| found.form.to_owned()),
+        (!matches!(found.form, Form::Type | Form::HostedService))
+            .then(|| found.form.name().to_owned()),
         (found.method.starts_with("TryAdd") || found.method == "Replace")
             .then(|| found.method.to_owned()),
         found.key.as_ref().map(|key| format!("key {}", key.text)),
@@ -151,7 +154,7 @@ fn row(found: &Registration, consumers: Consumers) -> Row {
     }
     let consumer = |consumer: &Consumer| {
         let at = consumer.location;
-        json!({"name": consumer.entity.short_name(), "through": consumer.through, "file": at.file, "line": at.line, "column": at.column})
+        json!({"name": consumer.entity.short_name(), "through": consumer.through.name(), "file": at.file, "line": at.line, "column": at.column})
     };
     let fields = json!({
         "method": found.method,
@@ -160,7 +163,7 @@ fn row(found: &Registration, consumers: Consumers) -> Row {
         "implementation": found.implementation,
         "implementationId": found.implementation_type.and_then(|ty| ty.id()),
         "lifetime": found.lifetime.map(|lifetime| lifetime.name()),
-        "form": found.form,
+        "form": found.form.name(),
         "key": found.key.as_ref().map(|key| &key.text),
         "condition": found.condition,
         "applications": found.applications,
