@@ -13,7 +13,7 @@ pub struct Comparison<'a> {
     pub schema_version: &'static str,
     pub baseline_schema_version: &'a str,
     pub current_schema_version: &'a str,
-    /// In order of id.
+    /// These are in order of id.
     pub findings: Vec<Finding<'a>>,
     /// What did not load when either snapshot was made. Its members seem added or removed, and are
     /// not compared.
@@ -32,12 +32,12 @@ pub struct Finding<'a> {
     pub after: Option<&'a str>,
     pub location: &'a Location,
     pub evidence: Option<&'a Evidence>,
-    /// As it is now, or as it was if it is removed.
+    /// The member as it is now, or as it was if it is removed.
     #[serde(skip)]
     pub member: &'a Member,
 }
 
-/// In the order in which they matter.
+/// The variants are in the order in which they matter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Classification {
@@ -75,42 +75,50 @@ impl Finding<'_> {
     }
 }
 
-pub fn compare<'a>(baseline: &'a Snapshot, current: &'a Snapshot) -> Comparison<'a> {
-    let mut sides = BTreeMap::<_, [Vec<&Member>; 2]>::new();
-    for (side, snapshot) in [baseline, current].into_iter().enumerate() {
-        snapshot.members().for_each(|member| {
-            sides.entry(member.stable_id.as_str()).or_default()[side].push(member)
-        });
-    }
-    let finding = |(stable_id, [old, new]): (&'a str, [Vec<&'a Member>; 2])| {
-        let (classification, reason) = match (&old[..], &new[..]) {
-            ([_, _, ..], _) | (_, [_, _, ..]) => {
-                (Classification::Ambiguous, "several members have this id")
-            }
-            ([], _) => (Classification::Added, "it is not in the baseline"),
-            (_, []) => (Classification::Removed, "it is only in the baseline"),
-            _ if baseline.configuration != current.configuration => {
+/// The members that have one id. Each side has one, unless it lacks the id or repeats it.
+#[derive(Default)]
+struct Sides<'a> {
+    old: Vec<&'a Member>,
+    new: Vec<&'a Member>,
+}
+
+impl<'a> Sides<'a> {
+    fn finding(&self, have_same_options: bool) -> Option<Finding<'a>> {
+        let (classification, reason) = match (&self.old[..], &self.new[..]) {
+            ([], [_]) => (Classification::Added, "it is not in the baseline"),
+            ([_], []) => (Classification::Removed, "it is only in the baseline"),
+            ([old], [new]) if have_same_options => classify(old, new),
+            ([_], [_]) => {
                 (Classification::Incomparable, "the snapshots were made with different options")
             }
-            ([old], [new]) => classify(old, new),
+            _ => (Classification::Ambiguous, "several members have this id"),
         };
-        let bound = |side: &[&'a Member]| side.first().and_then(|it| it.big_o.value.as_deref());
-        let member = new.first().or(old.first()).copied()?;
-        let severity =
-            if classification == Classification::Regression { "warning" } else { "note" };
+        let (old, new) = (self.old.first().copied(), self.new.first().copied());
+        let member = new.or(old)?;
         Some(Finding {
-            stable_id,
+            stable_id: &member.stable_id,
             classification,
-            severity,
+            severity: if classification == Classification::Regression { "warning" } else { "note" },
             reason,
-            before: bound(&old),
-            after: bound(&new),
+            before: old.and_then(|old| old.big_o.value.as_deref()),
+            after: new.and_then(|new| new.big_o.value.as_deref()),
             location: &member.location,
             evidence: member.evidence.as_ref(),
             member,
         })
-    };
-    let findings = sides.into_iter().filter_map(finding).collect();
+    }
+}
+
+pub fn compare<'a>(baseline: &'a Snapshot, current: &'a Snapshot) -> Comparison<'a> {
+    let mut by_id = BTreeMap::<&str, Sides>::new();
+    for member in baseline.members() {
+        by_id.entry(&member.stable_id).or_default().old.push(member);
+    }
+    for member in current.members() {
+        by_id.entry(&member.stable_id).or_default().new.push(member);
+    }
+    let have_same_options = baseline.configuration == current.configuration;
+    let findings = by_id.values().filter_map(|sides| sides.finding(have_same_options)).collect();
     let in_current =
         current.not_loaded.iter().map(|cause| format!("in the current snapshot, {cause}"));
     let in_baseline = baseline.not_loaded.iter().map(|cause| format!("in the baseline, {cause}"));
@@ -125,20 +133,22 @@ pub fn compare<'a>(baseline: &'a Snapshot, current: &'a Snapshot) -> Comparison<
 
 fn classify(old: &Member, new: &Member) -> (Classification, &'static str) {
     let guarantee = |member: &Member| member.whole().map(|step| step.estimate.guarantee.clone());
-    match old.growth().zip(new.growth()).map(|(old, new)| new.cmp(&old)) {
-        None => (Classification::Incomparable, "a bound is unknown"),
-        Some(Ordering::Greater) => {
+    let (Some(before), Some(after)) = (old.growth(), new.growth()) else {
+        return (Classification::Incomparable, "a bound is unknown");
+    };
+    match after.cmp(&before) {
+        Ordering::Greater => {
             (Classification::Regression, "it grows faster when all sizes grow together")
         }
-        Some(Ordering::Less) => {
+        Ordering::Less => {
             (Classification::Improvement, "it grows slower when all sizes grow together")
         }
-        _ if old.big_o.value != new.big_o.value => {
+        Ordering::Equal if old.big_o.value != new.big_o.value => {
             (Classification::Incomparable, "the bounds depend on different sizes")
         }
-        _ if guarantee(old) != guarantee(new) => {
+        Ordering::Equal if guarantee(old) != guarantee(new) => {
             (Classification::Incomparable, "the guarantees differ")
         }
-        _ => (Classification::Equivalent, "the bound is the same"),
+        Ordering::Equal => (Classification::Equivalent, "the bound is the same"),
     }
 }

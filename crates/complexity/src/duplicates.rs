@@ -1,86 +1,83 @@
-//! Runs of tokens that occur more than once, whatever their locals are called and their literals
-//! hold.
+//! Turns the repeats among all bodies into a snapshot's clone groups and rates.
 
-use std::hash::BuildHasher;
+use sharpsight_syntax::Span;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use sharpsight_syntax::{Node, Shape, Span};
+use crate::reader::MeasuredFile;
+use crate::repeats::{self, Repeat, Start};
+use crate::snapshot::{CloneGroup, Configuration, Duplicates, Metric, Occurrence};
 
-/// A token as it is compared.
-#[derive(Clone, Copy)]
-pub struct Token {
-    code: u64,
-    pub span: Span,
+/// A file, with the path of its project.
+pub(crate) struct ProjectFile<'a, 't> {
+    pub project: &'a str,
+    pub measured: &'a mut MeasuredFile<'t>,
 }
 
-/// The tokens of one body. `tokens` are those of its file.
-pub fn normalize(declaration: Node, body: Node, tokens: &[Span]) -> Vec<Token> {
-    let declared =
-        declaration.descendants().chain(body.descendants()).filter_map(|node| match node.shape() {
-            Shape::Declarator { name, .. }
-            | Shape::Parameter { name, .. }
-            | Shape::SingleDesignation { name } => Some(name.text()),
-            _ => None,
-        });
-    let (locals, text) = (declared.collect::<FxHashSet<_>>(), body.tree().text());
-    let own = &tokens[tokens.partition_point(|it| it.start < body.span().start)
-        ..tokens.partition_point(|it| it.start < body.span().end)];
-    let token = |&span: &Span| {
-        let written = &text[span.range()];
-        let plain = match written {
-            _ if locals.contains(written) && !text[..span.start as usize].ends_with('.') => {
-                "local name"
-            }
-            _ if written.starts_with(|c: char| c.is_ascii_digit()) => "0",
-            _ if written.ends_with('"') => "\"",
-            _ if written.starts_with('\'') => "'",
-            _ => written,
-        };
-        Token { code: FxBuildHasher.hash_one(plain), span }
+/// Also fills in each file's own counts.
+pub(crate) fn find(mut files: Vec<ProjectFile>, configuration: &Configuration) -> Duplicates {
+    if !configuration.detect_duplicates {
+        return Duplicates { duplicate_rate: Metric::of(None), ..Duplicates::default() };
+    }
+    let mut bodies = Vec::new();
+    // The position of each body's file.
+    let mut owners = Vec::new();
+    for (position, file) in files.iter().enumerate() {
+        for body in &file.measured.bodies {
+            bodies.push(body.as_slice());
+            owners.push(position);
+        }
+    }
+    let total = bodies.iter().map(|body| body.len()).sum();
+    let minimum_lines = configuration.minimum_duplicate_lines;
+    let is_long_enough = |Occurrence { location, .. }: &Occurrence| {
+        (location.end_line - location.start_line + 1) as usize >= minimum_lines.unwrap_or(0)
     };
-    own.iter().map(token).collect()
-}
 
-/// Each group's length, and its occurrences as a body and a start in it. No token is in two.
-pub fn groups(bodies: &[&[Token]], least: usize) -> Vec<(usize, Vec<(usize, usize)>)> {
-    const BASE: u64 = 0x9E37_79B9_7F4A_7C15;
-    let oldest = (0..least.min(1 << 20)).fold(1u64, |power, _| power.wrapping_mul(BASE));
-    let mut windows = FxHashMap::<u64, Vec<(usize, usize)>>::default();
-    for (index, body) in bodies.iter().enumerate() {
-        let mut hash = 0u64;
-        for (end, token) in body.iter().enumerate() {
-            let dropped =
-                end.checked_sub(least).map_or(0, |start| body[start].code.wrapping_mul(oldest));
-            hash = hash.wrapping_mul(BASE).wrapping_add(token.code).wrapping_sub(dropped);
-            if end + 1 >= least {
-                windows.entry(hash).or_default().push((index, end + 1 - least));
+    let mut clone_groups = Vec::new();
+    let mut duplicated_in_file = vec![0; files.len()];
+    let minimum_tokens = configuration.minimum_duplicate_tokens;
+    for Repeat { length, starts } in repeats::find(&bodies, minimum_tokens.max(1)) {
+        let occurrence = |start: &Start| {
+            let ProjectFile { project, measured } = &files[owners[start.body]];
+            let run = &bodies[start.body][start.token..][..length];
+            let span = Span::new(run[0].span.start, run[length - 1].span.end);
+            Occurrence {
+                project_path: (*project).to_owned(),
+                file_path: measured.file.path.clone(),
+                location: measured.placer.location(span),
             }
-        }
-    }
-    let mut repeated: Vec<_> = windows.into_values().filter(|places| places.len() > 1).collect();
-    repeated.sort();
-    let (mut taken, mut found): (Vec<_>, _) =
-        (bodies.iter().map(|body| vec![false; body.len()]).collect(), Vec::new());
-    for mut places in repeated {
-        places.retain(|&(body, start)| !taken[body][start..start + least].contains(&true));
-        places.dedup_by(|later, first| later.0 == first.0 && later.1 < first.1 + least);
-        let Some(&(first, origin)) = places.first().filter(|_| places.len() > 1) else { continue };
-        let goes_on = |offset: &usize| {
-            let is_same = |&(body, start): &(usize, usize)| {
-                bodies[body].get(start + offset).is_some_and(|it| {
-                    !taken[body][start + offset] && it.code == bodies[first][origin + offset].code
-                })
-            };
-            places.iter().all(is_same)
-                && places
-                    .windows(2)
-                    .all(|pair| pair[0].0 != pair[1].0 || pair[0].1 + offset < pair[1].1)
         };
-        let length = (0..).take_while(goes_on).count();
-        if length >= least {
-            places.iter().for_each(|&(body, start)| taken[body][start..start + length].fill(true));
-            found.push((length, places));
+        let occurrences: Vec<_> = starts.iter().map(occurrence).collect();
+        if !occurrences.iter().all(is_long_enough) {
+            continue;
         }
+        for start in &starts {
+            duplicated_in_file[owners[start.body]] += length;
+        }
+        let duplicate_token_count = length * starts.len();
+        clone_groups.push(CloneGroup {
+            id: format!("clone-{:04}", clone_groups.len() + 1),
+            normalized_token_count: length,
+            occurrence_count: starts.len(),
+            duplicate_token_count,
+            duplicate_percentage: Metric::percentage(duplicate_token_count, total),
+            occurrences,
+        });
     }
-    found
+
+    for (ProjectFile { measured, .. }, &duplicated) in files.iter_mut().zip(&duplicated_in_file) {
+        let tokens = measured.bodies.iter().map(Vec::len).sum();
+        measured.file.normalized_token_count = tokens;
+        measured.file.duplicate_token_count = duplicated;
+        measured.file.duplicate_rate = Metric::percentage(duplicated, tokens);
+    }
+    let duplicate_token_count = duplicated_in_file.iter().sum();
+    Duplicates {
+        enabled: true,
+        minimum_tokens,
+        minimum_lines,
+        total_normalized_tokens: total,
+        duplicate_token_count,
+        duplicate_rate: Metric::percentage(duplicate_token_count, total),
+        clone_groups,
+    }
 }

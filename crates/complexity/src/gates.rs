@@ -1,11 +1,11 @@
 //! Limits that a snapshot is held to.
 
 use crate::growth::Factor;
-use crate::snapshot::{GateResult, Member, Metric, Snapshot};
+use crate::snapshot::{GateResult, Location, Member, Metric, Snapshot};
 
 type Reading = fn(&Member) -> &Metric;
 
-/// By the names that their flags have after `--max-`.
+/// The metrics of a member, by the names that their flags have after `--max-`.
 pub const METRIC_GATES: [(&str, Reading); 7] = [
     ("cyclomatic-complexity", |it| &it.cyclomatic_complexity),
     ("cognitive-complexity", |it| &it.cognitive_complexity),
@@ -16,97 +16,129 @@ pub const METRIC_GATES: [(&str, Reading); 7] = [
     ("parameters", |it| &it.parameter_count),
 ];
 
-const CLASSES: [(&str, &str); 8] = [
-    ("constant", "O(1)"),
-    ("log_n", "O(log n)"),
-    ("linear n", "O(n)"),
-    ("n_log_n", "O(n log n)"),
-    ("quadratic n2", "O(n²)"),
-    ("cubic n3", "O(n³)"),
-    ("exponential", "O(1000^n)"),
-    ("factorial", "O(n^9 · n!)"),
+/// The names of each class of growth, and the steepest bound that is in it.
+const CLASSES: [(&[&str], &str); 8] = [
+    (&["constant"], "O(1)"),
+    (&["log_n"], "O(log n)"),
+    (&["linear", "n"], "O(n)"),
+    (&["n_log_n"], "O(n log n)"),
+    (&["quadratic", "n2"], "O(n²)"),
+    (&["cubic", "n3"], "O(n³)"),
+    (&["exponential"], "O(1000^n)"),
+    (&["factorial"], "O(n^9 · n!)"),
 ];
-
-pub enum Gate {
-    /// With the class's name. A member with no bound passes.
-    Complexity(String),
-    Member(&'static str, Reading, f64),
-    DuplicateRate(f64),
-    DuplicateTokens(f64),
-}
-
-impl Gate {
-    pub fn classes() -> impl Iterator<Item = &'static str> {
-        CLASSES.iter().flat_map(|(names, _)| names.split(' '))
-    }
-}
 
 /// What a gate's result has for its actual value when no member is over the limit, but some were
 /// never seen.
 pub(crate) const NOT_ALL_SEEN: &str = "code that did not load";
 
+pub enum Gate {
+    /// The name of a class of growth. A member with no bound passes.
+    Complexity(String),
+    /// A row of [`METRIC_GATES`], and its limit.
+    Member(&'static str, Reading, f64),
+    DuplicateRate(f64),
+    DuplicateTokens(f64),
+}
+
+/// What a gate has found in a member, or in the whole.
+struct Verdict {
+    subject: String,
+    actual: String,
+    location: Option<Location>,
+}
+
+impl Verdict {
+    fn on_member(member: &Member, actual: String) -> Self {
+        Self { subject: member.stable_id.clone(), actual, location: Some(member.location.clone()) }
+    }
+
+    fn on_whole(snapshot: &Snapshot, actual: String) -> Self {
+        Self { subject: snapshot.entry_point.clone(), actual, location: None }
+    }
+}
+
+impl Gate {
+    pub fn classes() -> impl Iterator<Item = &'static str> {
+        CLASSES.iter().flat_map(|(names, _)| names.iter().copied())
+    }
+
+    fn metric(&self) -> &'static str {
+        match self {
+            Self::Complexity(_) => "complexity",
+            Self::Member(name, ..) => name,
+            Self::DuplicateRate(_) => "duplicate-rate",
+            Self::DuplicateTokens(_) => "duplicate-tokens",
+        }
+    }
+
+    fn threshold(&self) -> String {
+        match self {
+            Self::Complexity(class) => class.clone(),
+            Self::Member(.., most) | Self::DuplicateRate(most) | Self::DuplicateTokens(most) => {
+                most.to_string()
+            }
+        }
+    }
+
+    fn failures(&self, snapshot: &Snapshot) -> Vec<Verdict> {
+        let mut failures = Vec::new();
+        let mut limit_whole = |value: f64, most: f64| {
+            if value > most {
+                failures.push(Verdict::on_whole(snapshot, value.to_string()));
+            }
+        };
+        match *self {
+            Self::DuplicateRate(most) => {
+                limit_whole(snapshot.duplicates.duplicate_rate.value.unwrap_or(0.0), most);
+            }
+            Self::DuplicateTokens(most) => {
+                limit_whole(snapshot.duplicates.duplicate_token_count as f64, most);
+            }
+            Self::Complexity(ref class) => {
+                let row = CLASSES.iter().find(|(names, _)| names.contains(&class.as_str()));
+                let most = row.and_then(|(_, steepest)| Factor::parse(steepest));
+                for member in snapshot.members() {
+                    if let Some(bound) = &member.big_o.value
+                        && member.growth() > most
+                    {
+                        failures.push(Verdict::on_member(member, bound.clone()));
+                    }
+                }
+            }
+            Self::Member(_, read, most) => {
+                for member in snapshot.members() {
+                    if let Some(value) = read(member).value
+                        && value > most
+                    {
+                        failures.push(Verdict::on_member(member, value.to_string()));
+                    }
+                }
+            }
+        }
+        failures
+    }
+}
+
 /// Records each failure, or else one result for the whole, which is a pass only if everything
 /// loaded.
 pub fn apply_gates(snapshot: &mut Snapshot, gates: &[Gate]) {
     for gate in gates {
-        let of_members = |excess: &dyn Fn(&Member) -> Option<String>| {
-            snapshot
-                .members()
-                .filter_map(|it| {
-                    Some((it.stable_id.clone(), excess(it)?, Some(it.location.clone())))
-                })
-                .collect()
-        };
-        let of_whole = |value: f64, most: f64| {
-            Vec::from_iter(
-                (value > most).then(|| (snapshot.entry_point.clone(), value.to_string(), None)),
-            )
-        };
-        let (metric, threshold, failures): (_, _, Vec<_>) = match gate {
-            Gate::Complexity(class) => {
-                let most = CLASSES
-                    .iter()
-                    .find(|(names, _)| names.split(' ').any(|it| it == class))
-                    .and_then(|it| Factor::parse(it.1));
-                (
-                    "complexity",
-                    class.clone(),
-                    of_members(&|it| it.big_o.value.clone().filter(|_| it.growth() > most)),
-                )
-            }
-            Gate::Member(name, read, most) => (
-                *name,
-                most.to_string(),
-                of_members(&|it| {
-                    read(it).value.filter(|value| value > most).map(|it| it.to_string())
-                }),
-            ),
-            Gate::DuplicateRate(most) => (
-                "duplicate-rate",
-                most.to_string(),
-                of_whole(snapshot.duplicates.duplicate_rate.value.unwrap_or(0.0), *most),
-            ),
-            Gate::DuplicateTokens(most) => (
-                "duplicate-tokens",
-                most.to_string(),
-                of_whole(snapshot.duplicates.duplicate_token_count as f64, *most),
-            ),
-        };
-        let passed = failures.is_empty() && snapshot.not_loaded.is_empty();
-        let mut results = failures;
-        if results.is_empty() {
+        let mut verdicts = gate.failures(snapshot);
+        let passed = verdicts.is_empty() && snapshot.not_loaded.is_empty();
+        if verdicts.is_empty() {
             let actual = if passed { "within the limit" } else { NOT_ALL_SEEN };
-            results.push((snapshot.entry_point.clone(), actual.to_owned(), None));
+            verdicts.push(Verdict::on_whole(snapshot, actual.to_owned()));
         }
-        snapshot.quality_gates.extend(results.into_iter().map(|(subject, actual, location)| {
-            GateResult {
-                metric: metric.to_owned(),
+        for Verdict { subject, actual, location } in verdicts {
+            snapshot.quality_gates.push(GateResult {
+                metric: gate.metric().to_owned(),
                 subject,
-                threshold: threshold.clone(),
+                threshold: gate.threshold(),
                 actual,
                 passed,
                 location,
-            }
-        }));
+            });
+        }
     }
 }

@@ -1,15 +1,68 @@
 //! A report in one HTML file, with a treemap of the files and a sortable table of the members.
 
-use std::fmt::Write;
-
 use crate::growth::Factor;
-use crate::snapshot::{File, Metric, Snapshot};
+use crate::snapshot::{File, Member, Snapshot};
 
 const MAX_ROWS: usize = 5_000;
-/// Each with the least growth that it stands for, and its name.
+const COLUMNS: [&str; 8] =
+    ["Member", "Bound", "Cause", "Cognitive", "Cyclomatic", "Nesting", "Lines", "Place"];
+/// The least degree that each shade stands for, and its name. Its position is its class in the
+/// style sheet.
 const SHADES: [(f64, &str); 4] =
     [(0.0, "below linear"), (1.0, "linear"), (2.0, "quadratic"), (3.0, "cubic or worse")];
-const PAGE: (f64, f64) = (1200.0, 420.0);
+/// The map is laid out in these proportions, and then given in percent.
+const MAP: Rectangle = Rectangle { left: 0.0, top: 0.0, width: 1200.0, height: 420.0 };
+/// A tile that is narrower or lower than this percentage of the map shows no name.
+const MIN_NAMED_PERCENT: f64 = 4.0;
+
+pub fn html(snapshot: &Snapshot) -> String {
+    let ranking = snapshot.ranking();
+    let mut rows = String::new();
+    for (rank, (_, member)) in ranking.iter().take(MAX_ROWS).enumerate() {
+        rows += &row(rank, member);
+    }
+    let mut legend = String::new();
+    for (class, (_, name)) in SHADES.iter().enumerate() {
+        legend += &format!(r#" <span class="s{class}">{name}</span>"#);
+    }
+    let mut not_loaded = String::new();
+    for cause in &snapshot.not_loaded {
+        not_loaded += &format!("<p><strong>{}</strong></p>\n", escaped(cause));
+    }
+    format!(
+        include_str!("report.html"),
+        title = escaped(&snapshot.entry_point),
+        not_loaded = not_loaded,
+        members = ranking.len(),
+        bounded = snapshot.members().filter(|member| !member.big_o.is_unknown).count(),
+        legend = legend,
+        map = treemap(snapshot),
+        shown = ranking.len().min(MAX_ROWS),
+        heads = COLUMNS.map(|name| format!("<th><button>{name}</button></th>")).concat(),
+        rows = rows,
+        style = include_str!("report.css"),
+        script = include_str!("report.js"),
+    )
+}
+
+/// The table sorts a column by its cells' `data-key`, where they have one.
+fn row(rank: usize, member: &Member) -> String {
+    let mut cells = format!("<td>{}</td>", escaped(&member.account.name));
+    let (class, verdict) = (shade(member.growth()), escaped(&member.verdict()));
+    cells += &format!(r#"<td data-key="-{rank}" class="s{class}">{verdict}</td>"#);
+    cells += &format!("<td>{}</td>", escaped(&member.explanation()));
+    for metric in [
+        &member.cognitive_complexity,
+        &member.cyclomatic_complexity,
+        &member.maximum_nesting_depth,
+        &member.nloc,
+    ] {
+        let value = metric.value.unwrap_or(0.0);
+        cells += &format!(r#"<td data-key="{value}">{value}</td>"#);
+    }
+    let at = &member.location;
+    format!("<tr>{cells}<td>{}:{}</td></tr>\n", escaped(&at.file_path), at.start_line)
+}
 
 fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
@@ -19,123 +72,90 @@ fn shade(growth: Option<Factor>) -> usize {
     SHADES.iter().rposition(|(degree, _)| growth >= Some(Factor::power(*degree))).unwrap_or(0)
 }
 
-/// Halves the files by their lines, and the box across its longer side.
-fn tile(files: &[(&File, f64)], [x, y, width, height]: [f64; 4], out: &mut String) {
-    let total: f64 = files.iter().map(|it| it.1).sum();
-    if let [(file, lines)] = files {
-        let worst = file.members.iter().max_by_key(|it| it.growth());
-        let title = worst
-            .map(|it| {
-                format!(
-                    "{}: {lines} lines; worst is {}, {}",
-                    file.path,
-                    it.display_name,
-                    it.verdict()
-                )
-            })
-            .unwrap_or_default();
-        let [left, top, width, height] =
-            [x / PAGE.0, y / PAGE.1, width / PAGE.0, height / PAGE.1].map(|part| part * 100.0);
-        let name = file
-            .path
-            .rsplit('/')
-            .next()
-            .filter(|_| width > 4.0 && height > 4.0)
-            .unwrap_or_default();
-        let class = shade(worst.and_then(|it| it.growth()));
-        _ = write!(
-            out,
-            r#"<div class="s{class}" style="left:{left:.2}%;top:{top:.2}%;width:{width:.2}%;height:{height:.2}%" title="{}" data-file="{}">{}</div>"#,
-            escaped(&title),
-            escaped(&file.path),
-            escaped(name)
-        );
-    } else if !files.is_empty() {
-        let sums =
-            files.iter().scan(0.0, |sum, it| Some(std::mem::replace(sum, *sum + it.1) + it.1));
-        let (first, second) = files
-            .split_at(sums.take_while(|&sum| sum <= total / 2.0).count().clamp(1, files.len() - 1));
-        let share = first.iter().map(|it| it.1).sum::<f64>() / total;
-        let (across, down) =
-            if width > height { (width * share, 0.0) } else { (0.0, height * share) };
-        tile(
-            first,
-            [
-                x,
-                y,
-                if down == 0.0 { across } else { width },
-                if down == 0.0 { height } else { down },
-            ],
-            out,
-        );
-        tile(second, [x + across, y + down, width - across, height - down], out);
+struct Tile<'a> {
+    file: &'a File,
+    lines: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Rectangle {
+    left: f64,
+    top: f64,
+    width: f64,
+    height: f64,
+}
+
+impl Rectangle {
+    /// Cuts across the longer side, so that the first part has a share of the area.
+    fn split(self, share: f64) -> (Self, Self) {
+        let (mut first, mut second) = (self, self);
+        if self.width > self.height {
+            first.width *= share;
+            second.left += first.width;
+            second.width -= first.width;
+        } else {
+            first.height *= share;
+            second.top += first.height;
+            second.height -= first.height;
+        }
+        (first, second)
     }
 }
 
-pub fn html(snapshot: &Snapshot) -> String {
-    let files = snapshot.projects.iter().flat_map(|project| &project.files);
-    let mut files: Vec<_> = files
-        .map(|file| (file, file.members.iter().filter_map(|it| it.nloc.value).sum::<f64>()))
-        .filter(|it| it.1 > 0.0)
-        .collect();
-    files.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let (ranking, mut map, mut rows) = (snapshot.ranking(), String::new(), String::new());
-    tile(&files, [0.0, 0.0, PAGE.0, PAGE.1], &mut map);
-    for (rank, (_, it)) in ranking.iter().take(MAX_ROWS).enumerate() {
-        let number = |metric: &Metric| {
-            format!(r#"<td data-key="{0}">{0}</td>"#, metric.value.unwrap_or(0.0))
-        };
-        let numbers = [
-            &it.cognitive_complexity,
-            &it.cyclomatic_complexity,
-            &it.maximum_nesting_depth,
-            &it.nloc,
-        ]
-        .map(number)
-        .concat();
-        let [name, verdict, cause, file] =
-            [&it.account.name, &it.verdict(), &it.explanation(), &it.location.file_path]
-                .map(|text| escaped(text));
-        _ = writeln!(
-            rows,
-            r#"<tr><td>{name}</td><td data-key="-{rank}" class="s{}">{verdict}</td><td>{cause}</td>{numbers}<td>{file}:{}</td></tr>"#,
-            shade(it.growth()),
-            it.location.start_line
-        );
+fn treemap(snapshot: &Snapshot) -> String {
+    let mut tiles = Vec::new();
+    for file in snapshot.projects.iter().flat_map(|project| &project.files) {
+        let lines: f64 = file.members.iter().filter_map(|member| member.nloc.value).sum();
+        if lines > 0.0 {
+            tiles.push(Tile { file, lines });
+        }
     }
-    let heads =
-        ["Member", "Bound", "Cause", "Cognitive", "Cyclomatic", "Nesting", "Lines", "Place"]
-            .map(|name| format!("<th><button>{name}</button></th>"))
-            .concat();
-    let legend: String = SHADES
-        .iter()
-        .enumerate()
-        .map(|(class, (_, name))| format!(r#" <span class="s{class}">{name}</span>"#))
-        .collect();
-    let (title, bounded) = (
-        escaped(&snapshot.entry_point),
-        ranking.iter().filter(|it| !it.1.big_o.is_unknown).count(),
-    );
-    let not_loaded: String = snapshot
-        .not_loaded
-        .iter()
-        .map(|cause| format!("<p><strong>{}</strong></p>\n", escaped(cause)))
-        .collect();
-    format!(
-        r#"<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="generator" content="sharpsight"><meta name="viewport" content="width=device-width">
-<title>Complexity of {title}</title><style>{}</style>
-<h1>Complexity of {title}</h1>
-{not_loaded}<p>{} members, {bounded} with a bound. A tile is a file: its area is its lines, its colour its worst bound:{legend}</p>
-<div id="map">{map}</div>
-<p><label>Filter the worst {} <input id="filter" type="search"></label></p>
-<table><thead><tr>{heads}</tr></thead><tbody>
-{rows}</tbody></table>
-<script>{}</script></html>
-"#,
-        include_str!("report.css"),
-        ranking.len(),
-        ranking.len().min(MAX_ROWS),
-        include_str!("report.js"),
-    )
+    tiles.sort_by(|a, b| b.lines.total_cmp(&a.lines));
+    let mut map = String::new();
+    lay_out(&tiles, MAP, &mut map);
+    map
+}
+
+/// Halves the tiles by their lines and the area with them, until each tile has its own.
+fn lay_out(tiles: &[Tile], area: Rectangle, map: &mut String) {
+    match tiles {
+        [] => {}
+        [only] => *map += &only.html(area),
+        _ => {
+            let lines_of = |tiles: &[Tile]| tiles.iter().map(|tile| tile.lines).sum::<f64>();
+            let total = lines_of(tiles);
+            let mut so_far = 0.0;
+            let in_first_half = tiles.iter().take_while(|tile| {
+                so_far += tile.lines;
+                so_far <= total / 2.0
+            });
+            let (first, second) = tiles.split_at(in_first_half.count().clamp(1, tiles.len() - 1));
+            let (first_area, second_area) = area.split(lines_of(first) / total);
+            lay_out(first, first_area, map);
+            lay_out(second, second_area, map);
+        }
+    }
+}
+
+impl Tile<'_> {
+    fn html(&self, area: Rectangle) -> String {
+        let Self { file, lines } = self;
+        let Some(worst) = file.members.iter().max_by_key(|member| member.growth()) else {
+            return String::new();
+        };
+        let (left, width) = (area.left / MAP.width * 100.0, area.width / MAP.width * 100.0);
+        let (top, height) = (area.top / MAP.height * 100.0, area.height / MAP.height * 100.0);
+        let style = format!("left:{left:.2}%;top:{top:.2}%;width:{width:.2}%;height:{height:.2}%");
+        let has_room = width > MIN_NAMED_PERCENT && height > MIN_NAMED_PERCENT;
+        let name = if has_room { file.path.rsplit('/').next().unwrap_or_default() } else { "" };
+        let (member, verdict) = (&worst.display_name, worst.verdict());
+        let title = format!("{}: {lines} lines; worst is {member}, {verdict}", file.path);
+        format!(
+            r#"<div class="s{}" style="{style}" title="{}" data-file="{}">{}</div>"#,
+            shade(worst.growth()),
+            escaped(&title),
+            escaped(&file.path),
+            escaped(name)
+        )
+    }
 }

@@ -8,14 +8,15 @@ use serde::{Serialize, Serializer};
 pub fn to_json(value: &impl Serialize) -> String {
     let text = serde_json::to_string_pretty(value).expect("the formats have only string keys");
     let mut escaped = String::with_capacity(text.len() + 1024);
-    for part in text.split_inclusive(|c: char| !c.is_ascii() || c == '<' || c == '>') {
-        let last = part.chars().next_back().filter(|&c| !c.is_ascii() || c == '<' || c == '>');
-        escaped += &part[..part.len() - last.map_or(0, char::len_utf8)];
-        last.into_iter().for_each(|c| {
-            c.encode_utf16(&mut [0; 2]).iter().for_each(|unit| _ = write!(escaped, "\\u{unit:04X}"))
-        });
+    let mut copied = 0;
+    for (at, special) in text.match_indices(|c: char| !c.is_ascii() || c == '<' || c == '>') {
+        escaped += &text[copied..at];
+        for unit in special.encode_utf16() {
+            _ = write!(escaped, "\\u{unit:04X}");
+        }
+        copied = at + special.len();
     }
-    escaped + "\n"
+    escaped + &text[copied..] + "\n"
 }
 
 /// A whole number has no `.0`.

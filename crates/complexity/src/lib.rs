@@ -1,5 +1,9 @@
 //! How costly code is to run and to read: Big-O with evidence, structural metrics and duplicates,
 //! as a snapshot that can be stored, compared and reported.
+//!
+//! [`analyze`] makes the [`snapshot`]: `big_o` costs each body in the algebra of `growth`, and
+//! `reader` adds the `metrics` of each member. [`compare()`], [`apply_gates`], [`html()`] and
+//! [`sarif`] read snapshots and need no code.
 
 mod analysis;
 mod big_o;
@@ -7,12 +11,17 @@ mod compare;
 mod duplicates;
 mod gates;
 mod growth;
+mod halstead;
 mod html;
 mod json;
 mod members;
 mod metrics;
 mod notation;
+mod placer;
 mod queries;
+mod ranking;
+mod reader;
+mod repeats;
 pub mod sarif;
 pub mod snapshot;
 mod steps;

@@ -1,6 +1,6 @@
 //! What counts as a member, and what it is called.
 
-use sharpsight_semantic::{BodyKind, BodySite, Model, Qualify, Symbol};
+use sharpsight_semantic::{BodyKind, BodySite, MemberId, Model, Qualify, Symbol};
 use sharpsight_syntax::{AccessorKind, Kind, LambdaKind, Node, Shape, Tree};
 
 pub struct Naming {
@@ -9,7 +9,7 @@ pub struct Naming {
     pub kind: &'static str,
     /// The C# spelling, in full.
     pub symbol: String,
-    /// With the type's name alone.
+    /// Its name after that of its type, without namespace or parameters.
     pub short: String,
     pub parameters: usize,
 }
@@ -38,101 +38,85 @@ pub fn is_function(node: Node) -> bool {
 pub fn declaration<'t>(tree: &'t Tree, site: &BodySite) -> Option<Node<'t>> {
     let own = tree.node(site.place.node);
     match site.kind {
-        BodyKind::Code { accessor } => Some(accessor.map_or(own, |id| tree.node(id)))
-            .filter(|&it| body_of(it).is_some() && it.kind() != Kind::Destructor),
-        BodyKind::Header => {
-            Some(own).filter(|&it| it.kind() == Kind::Method && body_of(it).is_none())
+        BodyKind::Code { accessor } => {
+            let holder = accessor.map_or(own, |id| tree.node(id));
+            let counts = body_of(holder).is_some() && holder.kind() != Kind::Destructor;
+            if counts { Some(holder) } else { None }
         }
+        BodyKind::Header if own.kind() == Kind::Method && body_of(own).is_none() => Some(own),
         _ => None,
     }
 }
 
 pub fn name(model: &Model, site: &BodySite, declaration: Node) -> Option<Naming> {
     let Some(Symbol::Member(id)) = site.owner else { return None };
-    let (member, signature) = (model.member(id), model.signature(id));
-    let (owner, mut stable_id) =
-        (model.type_def(member.owner).name, model.doc_id(Symbol::Member(id))?);
-    let types = |qualify| {
-        signature
-            .parameters
-            .iter()
-            .map(|it| model.display(it.ty, qualify))
-            .collect::<Vec<_>>()
-            .join(", ")
-    };
-    let mut accessor = |word: &str| {
-        let (head, list) = stable_id[2..]
-            .split_once('(')
-            .map_or((&stable_id[2..], ""), |(head, list)| (head, list.trim_end_matches(')')));
-        let value = (word != "get").then(|| model.type_id_text(signature.ty));
-        let list = Some(list.to_owned())
-            .filter(|it| !it.is_empty())
-            .into_iter()
-            .chain(value)
-            .collect::<Vec<_>>()
-            .join(",");
-        let at = head.rfind(['.', '#']).map_or(0, |at| at + 1);
-        stable_id = format!(
-            "M:{}{}_{}{}",
-            &head[..at],
-            if word == "init" { "set" } else { word },
-            &head[at..],
-            if list.is_empty() { list } else { format!("({list})") }
-        );
-        format!("{}.{word}", member.name)
+    let member = model.member(id);
+    let owner = model.type_def(member.owner).name;
+    let mut stable_id = model.doc_id(Symbol::Member(id))?;
+    let mut accessor = |keyword: &str| {
+        stable_id = accessor_id(model, id, &stable_id, keyword);
+        format!("{}.{keyword}", member.name)
     };
     let (kind, display_name) = match declaration.shape() {
-        Shape::Constructor { .. } => (
-            "Constructor",
-            format!("{owner}.{}", if member.is_static() { "cctor" } else { "ctor" }),
-        ),
-        Shape::Accessor { kind, .. } => (
-            "Accessor",
-            accessor(match kind {
-                AccessorKind::Set => "set",
-                AccessorKind::Init => "init",
-                AccessorKind::Add => "add",
-                AccessorKind::Remove => "remove",
-                _ => "get",
-            }),
-        ),
+        Shape::Constructor { .. } if member.is_static() => {
+            ("Constructor", format!("{owner}.cctor"))
+        }
+        Shape::Constructor { .. } => ("Constructor", format!("{owner}.ctor")),
+        Shape::Accessor { kind, .. } => ("Accessor", accessor(keyword_of(kind))),
         Shape::Property { .. } => ("ExpressionBodiedProperty", accessor("get")),
-        Shape::Operator { op_at, .. } => (
-            "Operator",
-            format!(
-                "operator {}",
-                declaration.tree().text()[op_at as usize..]
-                    .split('(')
-                    .next()
-                    .unwrap_or_default()
-                    .trim()
-            ),
-        ),
-        Shape::Conversion { is_implicit, ty, .. } => (
-            "ConversionOperator",
-            format!("{} operator {}", if is_implicit { "implicit" } else { "explicit" }, ty.text()),
-        ),
+        Shape::Operator { op_at, .. } => {
+            let rest = &declaration.tree().text()[op_at as usize..];
+            let operator = rest.split('(').next().unwrap_or_default().trim();
+            ("Operator", format!("operator {operator}"))
+        }
+        Shape::Conversion { is_implicit, ty, .. } => {
+            let keyword = if is_implicit { "implicit" } else { "explicit" };
+            ("ConversionOperator", format!("{keyword} operator {}", ty.text()))
+        }
         _ => ("OrdinaryMethod", member.name.to_string()),
     };
-    let short = if kind == "Constructor" {
-        display_name.clone()
+    let (short, spelled) = if declaration.kind() == Kind::Constructor {
+        (display_name.clone(), owner.as_str())
     } else {
-        format!("{owner}.{display_name}")
+        (format!("{owner}.{display_name}"), display_name.as_str())
     };
-    let symbol = format!(
-        "{}.{}({})",
-        model.dotted_name(member.owner),
-        if kind == "Constructor" { owner.as_str() } else { &display_name },
-        types(Qualify::Namespaces)
-    );
-    Some(Naming {
-        stable_id,
-        display_name,
-        kind,
-        symbol,
-        short,
-        parameters: signature.parameters.len(),
-    })
+    let parameters = &model.signature(id).parameters;
+    let types: Vec<_> =
+        parameters.iter().map(|it| model.display(it.ty, Qualify::Namespaces)).collect();
+    let symbol = format!("{}.{spelled}({})", model.dotted_name(member.owner), types.join(", "));
+    Some(Naming { stable_id, display_name, kind, symbol, short, parameters: parameters.len() })
+}
+
+fn keyword_of(accessor: AccessorKind) -> &'static str {
+    match accessor {
+        AccessorKind::Set => "set",
+        AccessorKind::Init => "init",
+        AccessorKind::Add => "add",
+        AccessorKind::Remove => "remove",
+        _ => "get",
+    }
+}
+
+/// The documentation id of an accessor's method, from that of its property or event. The `set` of
+/// `P:Grid.Item(System.Int32)` is `M:Grid.set_Item(System.Int32,System.String)`.
+fn accessor_id(model: &Model, member: MemberId, doc_id: &str, keyword: &str) -> String {
+    let without_kind = &doc_id["P:".len()..];
+    let (dotted, indices) = without_kind.split_once('(').unwrap_or((without_kind, ""));
+    // The name of an explicit implementation has a `#` for each dot of its interface.
+    let (container, name) = dotted.split_at(dotted.rfind(['.', '#']).map_or(0, |at| at + 1));
+    let mut parameters = Vec::new();
+    if !indices.is_empty() {
+        parameters.push(indices.trim_end_matches(')').to_owned());
+    }
+    if keyword != "get" {
+        parameters.push(model.type_id_text(model.signature(member).ty));
+    }
+    let prefix = if keyword == "init" { "set" } else { keyword };
+    let mut id = format!("M:{container}{prefix}_{name}");
+    if !parameters.is_empty() {
+        id += &format!("({})", parameters.join(","));
+    }
+    id
 }
 
 /// `index` counts the functions in the container, in source order.

@@ -1,16 +1,18 @@
 //! The structural metrics of one body. Nested functions score separately.
 
-use rustc_hash::FxHashSet;
 use sharpsight_syntax::{BinaryOp, Kind, LineIndex, Node, Shape, Span};
 
+use crate::halstead::Vocabulary;
 use crate::members::{body_of, is_function};
-use crate::snapshot::{Halstead, status};
+use crate::placer::tokens_within;
+use crate::snapshot::Halstead;
 
 #[derive(Default)]
 pub struct Metrics {
     pub cyclomatic: usize,
     pub cognitive: usize,
     pub nesting: usize,
+    /// The lines that hold more than punctuation and comments.
     pub lines: usize,
     pub statements: usize,
     pub tokens: usize,
@@ -42,170 +44,175 @@ const OTHER_STATEMENTS: [Kind; 21] = [
     Kind::Fixed,
     Kind::Arrow,
 ];
-/// Constructs that only group others, and are no operators.
-const NEUTRAL: [Kind; 9] = [
-    Kind::Block,
-    Kind::ExpressionStatement,
-    Kind::LocalDeclaration,
-    Kind::Argument,
-    Kind::Parenthesized,
-    Kind::Declaration,
-    Kind::SwitchSection,
-    Kind::ConditionalReceiver,
-    Kind::ConstantPattern,
-];
-
-/// `&&` and `||`, `and` and `or`, as four numbers.
-fn logical(node: Node) -> Option<u8> {
-    match node.shape() {
-        Shape::Binary { op: BinaryOp::LogicalAnd, .. } => Some(0),
-        Shape::Binary { op: BinaryOp::LogicalOr, .. } => Some(1),
-        Shape::BinaryPattern { is_and, .. } => Some(if is_and { 2 } else { 3 }),
-        _ => None,
-    }
-}
+const PUNCTUATION: [&str; 11] = ["{", "}", "(", ")", "[", "]", ";", ",", ".", ":", "?"];
 
 /// `tokens` are those of the file, and `name` is what the member calls itself by.
 pub fn measure(body: Node, tokens: &[Span], lines: &LineIndex, name: &str) -> Metrics {
-    let mut found = Metrics {
-        cyclomatic: 1,
-        statements: usize::from(!matches!(body.kind(), Kind::Block | Kind::Arrow)),
-        ..Metrics::default()
-    };
-    let (mut operators, mut operands, mut holes, mut is_recursive) =
-        (Vec::new(), Vec::new(), Vec::new(), false);
-    // Each node with its cognitive level, its depth, and its parent.
-    let mut stack = vec![(body, 0, 0, None::<Node>)];
-    while let Some((node, level, depth, parent)) = stack.pop() {
-        let (kind, shape) = (node.kind(), node.shape());
-        let is_branch =
-            LOOPS.contains(&kind) || matches!(kind, Kind::If | Kind::Conditional | Kind::Catch);
-        let is_header = kind == Kind::LocalDeclaration
-            && parent.is_some_and(|it| matches!(it.kind(), Kind::For | Kind::Using | Kind::Fixed));
-        let (guard, is_case) = match shape {
-            Shape::SwitchLabel { pattern, guard } => (guard, pattern.is_some()),
-            Shape::SwitchArm { pattern, guard, .. } => {
-                (guard, guard.is_some() || pattern.kind() != Kind::DiscardPattern)
-            }
-            Shape::Catch { filter, .. } => (filter, false),
-            _ => (None, false),
-        };
-        let is_switch = matches!(kind, Kind::Switch | Kind::SwitchExpression);
-        found.has_loop |= LOOPS.contains(&kind);
-        found.statements +=
-            usize::from(!is_header && (LOOPS.contains(&kind) || OTHER_STATEMENTS.contains(&kind)));
-        found.cyclomatic +=
-            [is_branch, is_case, guard.is_some(), matches!(logical(node), Some(0 | 1 | 3))]
-                .into_iter()
-                .filter(|&it| it)
-                .count();
-        found.cognitive +=
-            (usize::from(is_branch || is_switch) + usize::from(guard.is_some())) * (1 + level);
-        let has_else =
-            matches!(shape, Shape::If { otherwise: Some(it), .. } if it.kind() != Kind::If);
-        let starts_run = logical(node).is_some() && logical(node) != parent.and_then(logical);
-        found.cognitive += usize::from(
-            has_else || starts_run || matches!(kind, Kind::Break | Kind::Continue | Kind::Goto),
-        );
-        found.nesting = found.nesting.max(
-            depth + usize::from(is_branch && kind != Kind::Catch || is_switch || kind == Kind::Try),
-        );
-        is_recursive |= matches!(shape, Shape::Invocation { target, .. } if target.text().strip_prefix("this.").unwrap_or(target.text()) == name);
-        match shape {
-            Shape::Name { ident, .. } | Shape::SingleDesignation { name: ident } => {
-                operands.push(ident.text())
-            }
-            Shape::Literal { .. }
-            | Shape::Predefined { .. }
-            | Shape::This { .. }
-            | Shape::Base { .. }
-            | Shape::InterpolatedText { .. } => operands.push(node.text()),
-            Shape::Declarator { name, value, .. } => {
-                operands.push(name.text());
-                operators.extend(value.map(|_| (Kind::Assignment, 0)));
-            }
-            Shape::Binary { op, .. } | Shape::Assignment { op: Some(op), .. } => {
-                operators.push((kind, 1 + op as u8))
-            }
-            Shape::Unary { op, .. } => operators.push((kind, op as u8)),
-            _ => operators.extend((!NEUTRAL.contains(&kind)).then_some((kind, 0))),
-        }
+    // The bare expression of a lambda counts as one statement.
+    let statements = usize::from(!matches!(body.kind(), Kind::Block | Kind::Arrow));
+    let mut metrics = Metrics { cyclomatic: 1, statements, ..Metrics::default() };
+    let mut vocabulary = Vocabulary::default();
+    let mut nested_bodies = Vec::new();
+    let mut is_recursive = false;
+    let mut pending = vec![Visit { node: body, parent: None, level: 0, depth: 0 }];
+    while let Some(visit) = pending.pop() {
+        let node = visit.node;
+        metrics.has_loop |= LOOPS.contains(&node.kind());
+        metrics.statements += usize::from(visit.is_statement());
+        metrics.cyclomatic += visit.decisions();
+        metrics.cognitive += visit.cognitive_cost();
+        metrics.nesting = metrics.nesting.max(visit.nesting());
+        is_recursive |= calls(node, name);
+        vocabulary.add(node);
         if is_function(node) {
-            holes.extend(body_of(node).map(Node::span));
-            continue;
-        }
-        for child in node.children() {
-            let is_inside = match shape {
-                Shape::If { condition, otherwise, .. } => {
-                    child != condition && !(Some(child) == otherwise && child.kind() == Kind::If)
-                }
-                Shape::Conditional { condition: head, .. }
-                | Shape::Switch { expr: head, .. }
-                | Shape::SwitchExpression { expr: head, .. } => child != head,
-                Shape::While { body, .. }
-                | Shape::Do { body, .. }
-                | Shape::For { body, .. }
-                | Shape::ForEach { body, .. }
-                | Shape::Catch { block: body, .. } => child == body,
-                _ => false,
-            };
-            let deeper = usize::from(is_inside && kind != Kind::Catch || kind == Kind::Try);
-            stack.push((
-                child,
-                level + usize::from(is_inside),
-                depth + deeper,
-                if kind == Kind::Parenthesized { parent } else { Some(node) },
-            ));
+            nested_bodies.extend(body_of(node).map(Node::span));
+        } else {
+            pending.extend(node.children().map(|child| visit.enter(child)));
         }
     }
-    found.cognitive += usize::from(is_recursive);
+    metrics.cognitive += usize::from(is_recursive);
+    metrics.halstead = vocabulary.measures();
+
     let span = if let Shape::Arrow { expr } = body.shape() { expr.span() } else { body.span() };
-    let own = &tokens[tokens.partition_point(|it| it.start < span.start)
-        ..tokens.partition_point(|it| it.start < span.end)];
-    let own: Vec<_> =
-        own.iter().filter(|token| !holes.iter().any(|hole| hole.covers(**token))).collect();
-    let text = body.tree().text();
-    let telling = own.iter().filter(|token| {
-        !matches!(
-            &text[token.range()],
-            "{" | "}" | "(" | ")" | "[" | "]" | ";" | "," | "." | ":" | "?"
-        )
-    });
-    let mut touched: Vec<_> =
-        telling.flat_map(|token| lines.line(token.start)..=lines.line(token.end)).collect();
+    let is_own = |token: &&Span| !nested_bodies.iter().any(|nested| nested.covers(**token));
+    let mut touched = Vec::new();
+    for token in tokens_within(tokens, span).iter().filter(is_own) {
+        metrics.tokens += 1;
+        if !PUNCTUATION.contains(&&body.tree().text()[token.range()]) {
+            touched.extend(lines.line(token.start)..=lines.line(token.end));
+        }
+    }
     touched.dedup();
-    Metrics {
-        tokens: own.len(),
-        lines: touched.len(),
-        halstead: halstead(&operators, &operands),
-        ..found
+    metrics.lines = touched.len();
+    metrics
+}
+
+/// A node, and what lies around it.
+struct Visit<'t> {
+    node: Node<'t>,
+    /// Parentheses do not count as a parent.
+    parent: Option<Node<'t>>,
+    /// How many constructs around it add to the cognitive cost of a branch.
+    level: usize,
+    /// How many add to the nesting depth. The two differ at `try`, which is only deeper, and at
+    /// `catch`, which is only harder.
+    depth: usize,
+}
+
+impl<'t> Visit<'t> {
+    fn enter(&self, child: Node<'t>) -> Self {
+        let kind = self.node.kind();
+        let is_inside = match self.node.shape() {
+            Shape::If { condition, otherwise, .. } => {
+                let is_else_if = Some(child) == otherwise && child.kind() == Kind::If;
+                child != condition && !is_else_if
+            }
+            Shape::Conditional { condition: head, .. }
+            | Shape::Switch { expr: head, .. }
+            | Shape::SwitchExpression { expr: head, .. } => child != head,
+            Shape::While { body, .. }
+            | Shape::Do { body, .. }
+            | Shape::For { body, .. }
+            | Shape::ForEach { body, .. }
+            | Shape::Catch { block: body, .. } => child == body,
+            _ => false,
+        };
+        let is_deeper = kind == Kind::Try || is_inside && kind != Kind::Catch;
+        Self {
+            node: child,
+            parent: if kind == Kind::Parenthesized { self.parent } else { Some(self.node) },
+            level: self.level + usize::from(is_inside),
+            depth: self.depth + usize::from(is_deeper),
+        }
+    }
+
+    fn is_statement(&self) -> bool {
+        let kind = self.node.kind();
+        // The `var i = 0` of a `for` is part of that statement.
+        let is_header = kind == Kind::LocalDeclaration
+            && matches!(self.parent.map(Node::kind), Some(Kind::For | Kind::Using | Kind::Fixed));
+        !is_header && (LOOPS.contains(&kind) || OTHER_STATEMENTS.contains(&kind))
+    }
+
+    /// What the node itself adds to the cyclomatic complexity.
+    fn decisions(&self) -> usize {
+        let decides = match self.node.shape() {
+            Shape::SwitchLabel { pattern, .. } => pattern.is_some(),
+            Shape::SwitchArm { pattern, guard, .. } => {
+                guard.is_some() || pattern.kind() != Kind::DiscardPattern
+            }
+            _ => match Connective::of(self.node) {
+                Some(connective) => connective != Connective::PatternAnd,
+                None => is_branch(self.node.kind()),
+            },
+        };
+        usize::from(decides) + usize::from(has_guard(self.node))
+    }
+
+    /// A branch and a guard cost more the deeper they lie. An `else`, a jump and a run of one
+    /// connective, such as `a && b && c`, cost one anywhere.
+    fn cognitive_cost(&self) -> usize {
+        let kind = self.node.kind();
+        let branches =
+            usize::from(is_branch(kind) || is_switch(kind)) + usize::from(has_guard(self.node));
+        let has_else = match self.node.shape() {
+            Shape::If { otherwise: Some(otherwise), .. } => otherwise.kind() != Kind::If,
+            _ => false,
+        };
+        let connective = Connective::of(self.node);
+        let starts_run = connective.is_some() && connective != self.parent.and_then(Connective::of);
+        let is_jump = matches!(kind, Kind::Break | Kind::Continue | Kind::Goto);
+        branches * (1 + self.level) + usize::from(has_else || starts_run || is_jump)
+    }
+
+    /// The nesting depth that the node reaches, even if it is empty.
+    fn nesting(&self) -> usize {
+        let kind = self.node.kind();
+        let nests = kind == Kind::Try || is_switch(kind) || is_branch(kind) && kind != Kind::Catch;
+        self.depth + usize::from(nests)
     }
 }
 
-fn halstead(operators: &[(Kind, u8)], operands: &[&str]) -> Halstead {
-    let distinct = [
-        operators.iter().map(|(kind, op)| (*kind as u16, op)).collect::<FxHashSet<_>>().len(),
-        operands.iter().collect::<FxHashSet<_>>().len(),
-    ];
-    let (vocabulary, length) = (distinct[0] + distinct[1], operators.len() + operands.len());
-    let log = |count: usize| (count.max(1) as f64).log2();
-    let volume = length as f64 * log(vocabulary);
-    let difficulty = distinct[0] as f64 / 2.0 * operands.len() as f64 / distinct[1].max(1) as f64;
-    // Rounded, since the last digits of a logarithm differ between platforms.
-    let rounded = |value: f64| Some((value * 1e6).round() / 1e6);
-    Halstead {
-        status: status(true),
-        distinct_operator_count: Some(distinct[0]),
-        distinct_operand_count: Some(distinct[1]),
-        total_operator_count: Some(operators.len()),
-        total_operand_count: Some(operands.len()),
-        vocabulary: Some(vocabulary),
-        length: Some(length),
-        calculated_length: rounded(distinct.iter().map(|&count| count as f64 * log(count)).sum()),
-        volume: rounded(volume),
-        difficulty: rounded(difficulty),
-        effort: rounded(difficulty * volume),
-        estimated_implementation_time: rounded(difficulty * volume / 18.0),
-        estimated_delivered_bugs: rounded(volume / 3000.0),
+#[derive(Clone, Copy, PartialEq)]
+enum Connective {
+    And,
+    Or,
+    PatternAnd,
+    PatternOr,
+}
+
+impl Connective {
+    fn of(node: Node) -> Option<Self> {
+        match node.shape() {
+            Shape::Binary { op: BinaryOp::LogicalAnd, .. } => Some(Self::And),
+            Shape::Binary { op: BinaryOp::LogicalOr, .. } => Some(Self::Or),
+            Shape::BinaryPattern { is_and: true, .. } => Some(Self::PatternAnd),
+            Shape::BinaryPattern { is_and: false, .. } => Some(Self::PatternOr),
+            _ => None,
+        }
     }
+}
+
+fn is_branch(kind: Kind) -> bool {
+    LOOPS.contains(&kind) || matches!(kind, Kind::If | Kind::Conditional | Kind::Catch)
+}
+
+fn is_switch(kind: Kind) -> bool {
+    matches!(kind, Kind::Switch | Kind::SwitchExpression)
+}
+
+/// Whether a case or a `catch` has a `when`.
+fn has_guard(node: Node) -> bool {
+    match node.shape() {
+        Shape::SwitchLabel { guard, .. }
+        | Shape::SwitchArm { guard, .. }
+        | Shape::Catch { filter: guard, .. } => guard.is_some(),
+        _ => false,
+    }
+}
+
+/// Whether a node is `name(..)` or `this.name(..)`.
+fn calls(node: Node, name: &str) -> bool {
+    let Shape::Invocation { target, .. } = node.shape() else { return false };
+    target.text().strip_prefix("this.").unwrap_or(target.text()) == name
 }

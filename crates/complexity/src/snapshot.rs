@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::growth::Factor;
 use crate::json::number;
 
 pub const SCHEMA: &str = "complexity-snapshot/1.0";
@@ -100,11 +99,11 @@ pub struct Member {
 /// What reports say of a member beyond what the format stores.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Account {
-    /// With its type's name.
+    /// The member's name, after that of its type.
     pub name: String,
     /// What costs most, or what could not be costed.
     pub cause: Option<String>,
-    /// With no bound, that of the rest.
+    /// For a member with no bound, the bound of what could be costed.
     pub known_part: Option<String>,
     pub has_loop: bool,
     pub in_test: bool,
@@ -175,7 +174,7 @@ pub struct Step {
     pub operation: String,
     pub location: Option<Extent>,
     pub depth: usize,
-    /// Such as `n = orders.Count`.
+    /// What each letter stands for, such as `n = orders.Count`.
     pub dimensions: Vec<String>,
     pub estimate: StepEstimate,
     pub composition: Option<Word>,
@@ -260,91 +259,34 @@ impl Metric {
     }
 
     pub(crate) fn percentage(part: usize, whole: usize) -> Self {
-        Self {
-            status: status(whole > 0),
-            value: (whole > 0).then(|| (part as f64 * 10_000.0 / whole as f64).round() / 100.0),
+        if whole == 0 {
+            return Self::of(None);
         }
+        let hundredths = (part as f64 * 10_000.0 / whole as f64).round();
+        Self { status: status(true), value: Some(hundredths / 100.0) }
     }
 }
 
 impl Snapshot {
     /// The error says what is wrong, and names no path.
     pub fn parse(text: &str) -> Result<Self, String> {
+        let describe = |error: serde_json::Error| {
+            let fault =
+                if error.is_data() { "has a value of the wrong type" } else { "is not valid JSON" };
+            format!("it {fault} at line {}, column {}", error.line(), error.column())
+        };
         let snapshot: Self =
-            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
-                let fault = if error.is_data() {
-                    "has a value of the wrong type"
-                } else {
-                    "is not valid JSON"
-                };
-                format!("it {fault} at line {}, column {}", error.line(), error.column())
-            })?;
-        match snapshot {
-            _ if snapshot.schema_version != SCHEMA => {
-                Err(format!("its SchemaVersion is not {SCHEMA}"))
-            }
-            _ if snapshot.members().any(|member| member.stable_id.is_empty()) => {
-                Err("a member has no StableId".to_owned())
-            }
-            _ => Ok(snapshot),
+            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(describe)?;
+        if snapshot.schema_version != SCHEMA {
+            return Err(format!("its SchemaVersion is not {SCHEMA}"));
         }
+        if snapshot.members().any(|member| member.stable_id.is_empty()) {
+            return Err("a member has no StableId".to_owned());
+        }
+        Ok(snapshot)
     }
 
     pub fn members(&self) -> impl Iterator<Item = &Member> {
         self.projects.iter().flat_map(|project| &project.files).flat_map(|file| &file.members)
-    }
-
-    /// Each with its project: by growth, and then by cognitive complexity. Among the steep ones,
-    /// tests and members that only call a steep one come later. Those with no bound go by their
-    /// known part.
-    pub fn ranking(&self) -> Vec<(&Project, &Member)> {
-        let members = self.projects.iter().flat_map(|project| {
-            project.files.iter().flat_map(|file| &file.members).map(move |member| (project, member))
-        });
-        let mut members: Vec<_> = members.collect();
-        members.sort_by_cached_key(|(_, it)| {
-            let is_own = it.account.cause.as_ref().is_some_and(|cause| {
-                cause.contains("a loop over") || cause.contains("recursive calls")
-            });
-            let growth = it
-                .growth()
-                .or_else(|| Factor::parse(it.account.known_part.as_ref()?))
-                .unwrap_or_default();
-            let is_steep = growth > Factor::LINEAR.times(Factor::LOG);
-            std::cmp::Reverse((
-                is_steep && !it.account.in_test,
-                is_steep && is_own && it.growth().is_some(),
-                growth,
-                it.cognitive_complexity.value.unwrap_or(0.0) as u64,
-            ))
-        });
-        members
-    }
-}
-
-impl Member {
-    pub(crate) fn growth(&self) -> Option<Factor> {
-        Factor::parse(self.big_o.value.as_ref()?)
-    }
-
-    pub fn whole(&self) -> Option<&Step> {
-        self.evidence.as_ref()?.steps.iter().find(|step| step.depth == 0)
-    }
-
-    /// `O(n · m)`, `Unknown`, or `Unknown, beside O(n)`.
-    pub fn verdict(&self) -> String {
-        self.big_o.value.clone().unwrap_or_else(|| {
-            self.account
-                .known_part
-                .as_ref()
-                .map_or("Unknown".to_owned(), |part| format!("Unknown, beside {part}"))
-        })
-    }
-
-    /// The cause, and what the variables are.
-    pub fn explanation(&self) -> String {
-        let variables =
-            self.whole().map(|step| step.dimensions.join(", ")).filter(|it| !it.is_empty());
-        self.account.cause.iter().cloned().chain(variables).collect::<Vec<_>>().join("; ")
     }
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use sharpsight_syntax::Span;
 
-use crate::analysis::Placer;
 use crate::big_o::{self, Assumption, Estimate, Obstacle, Reason, StepKind, root_of, spelled};
 use crate::growth::{Growth, Var};
 use crate::notation::letter;
+use crate::placer::Placer;
 use crate::snapshot::{self, Evidence, Extent, Step, StepEstimate, status};
 
 const MAX_DEPTH: usize = 8;
