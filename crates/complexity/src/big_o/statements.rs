@@ -30,13 +30,7 @@ impl Walker<'_> {
                 let round = Round { condition, body, incrementors: Some(incrementors) };
                 self.conditional_loop(id, round);
             }
-            Bound::ForEach { source, variable, body }
-            | Bound::Enumeration {
-                get_enumerator: source,
-                move_next: Some(variable),
-                current: Some(body),
-                dispose: None,
-            } => self.for_each(id, source, variable, body),
+            Bound::ForEach { source, variable, body } => self.for_each(id, source, variable, body),
             Bound::Return { value: Some(value) } => {
                 let value = self.visit_on_exit(value);
                 self.result = Some(match self.result.take() {

@@ -87,6 +87,25 @@ fn unknown_has_a_reason_and_keeps_the_loops_that_were_found() {
 }
 
 #[test]
+fn a_spread_is_one_step_whether_or_not_its_enumerator_is_disposed() {
+    let checkout = Checkout::of(
+        "class A {
+            int[] OfList(System.Collections.Generic.List<int> all) => [..all];
+            int[] OfSpan(System.ReadOnlySpan<int> all) => [..all];
+        }",
+    );
+
+    let members = members(&checkout);
+    assert_eq!(members.len(), 2);
+    for member in members {
+        let steps = member["Evidence"]["Steps"].as_array().unwrap();
+        let operations: Vec<_> = steps.iter().map(|step| &step["Operation"]).collect();
+        assert_eq!(operations, ["member", "[..all]"]);
+        assert_eq!(member["BigO"]["Value"], "O(n)");
+    }
+}
+
+#[test]
 fn metrics_follow_their_rules_and_nested_functions_score_apart() {
     let checkout = Checkout::of(
         "abstract class A {
