@@ -162,6 +162,10 @@ fn with_sdk_a_linked_checkout_keeps_its_names_and_its_editorconfig() {
 fn a_script_on_the_path_is_the_sdk_and_the_doctor_runs_it_away_from_the_repository() {
     use std::os::unix::fs::PermissionsExt;
 
+    use expect_test::expect;
+
+    use crate::snapshot::check;
+
     let (checkout, machine) = (Checkout::of(UNUSED), Checkout::empty());
     let script = r#"#!/bin/sh
         [ "$1" = --version ] || { echo "$*" > "$HOME/arguments"; echo "  lint: error: none"; exit; }
@@ -191,8 +195,12 @@ fn a_script_on_the_path_is_the_sdk_and_the_doctor_runs_it_away_from_the_reposito
     assert_eq!(sdk_line(), "ok       .NET SDK 6.0.401, from the paths in global.json");
     assert!(!machine.root().join("pin").exists());
 
-    assert!(
-        run(&["call", "run_dotnet_build", "--property", "Names=A%3BB"]).starts_with("succeeded")
+    check(
+        &run(&["call", "run_dotnet_build", "--property", "Names=A%3BB"]),
+        expect![[r#"
+            succeeded, <duration>, Debug, SDK <version>
+            0 errors
+        "#]],
     );
     let expected = format!(
         "build {} -verbosity:minimal -consoleLoggerParameters:NoSummary;ForceNoAlign;DisableConsoleColor \

@@ -1,12 +1,12 @@
-//! The complexity tools, and the `analyze` and `compare` gates.
+//! The complexity tools and their reports.
 
-use expect_test::{expect, expect_file};
+use expect_test::expect;
 use serde_json::{Value, json};
 
-use crate::harness::{Checkout, project, solution};
-use crate::snapshot::{case, cases, check, check_file, common_answer};
+use crate::harness::Checkout;
+use crate::snapshot::{case, cases, check};
 
-const LINEAR: &str = "using System.Collections.Generic;
+pub const LINEAR: &str = "using System.Collections.Generic;
 public class Café {
     public int Count(List<int> orders, List<int> blocked) {
         var count = 0;
@@ -15,7 +15,7 @@ public class Café {
     }
 }";
 
-fn quadratic() -> String {
+pub fn quadratic() -> String {
     LINEAR.replace("order > 0", "blocked.Contains(order)")
 }
 
@@ -165,168 +165,6 @@ fn a_snapshot_is_the_same_on_any_number_of_threads_and_is_ascii() {
             && !text.contains(".0,")
             && text.as_bytes() == run("7")
     );
-}
-
-#[test]
-fn gates_and_comparison_set_the_exit_code() {
-    let checkout = Checkout::of(LINEAR);
-    let code = |line: &str| checkout.run(&line.split(' ').collect::<Vec<_>>()).code;
-    assert_eq!(
-        code("analyze --snapshot --output old.json --max-complexity n --max-parameters 2"),
-        0
-    );
-    checkout.write("Code.cs", quadratic());
-    assert_eq!(
-        [
-            code("analyze --snapshot --output new.json --max-complexity n"),
-            code("analyze --max-parameters 1")
-        ],
-        [2, 2]
-    );
-    assert_eq!(
-        [
-            code("compare old.json new.json --fail-on-regression"),
-            code("compare new.json old.json --fail-on-regression")
-        ],
-        [2, 0]
-    );
-    assert_eq!(
-        [
-            code("analyze --max-complexity fast"),
-            code("compare old.json"),
-            code("compare old.json none.json")
-        ],
-        [1, 1, 1]
-    );
-    let answer = checkout
-        .call("compare_snapshots", json!({"baselinePath": "old.json", "currentPath": "new.json"}));
-    check(
-        &answer,
-        expect![[r#"
-            regression 1
-            1 changed bound
-            Code.cs:3  Count  regression: O(n) -> O(n · m)  n = orders.Count, m = blocked.Count"#]],
-    );
-    check_file(
-        &checkout.run(&["compare", "old.json", "new.json", "--format", "sarif"]).stdout,
-        expect_file!["snapshots/complexity/regression.sarif"],
-    );
-}
-
-/// A solution whose project `Slow` has the quadratic method.
-fn fine_and_slow() -> Checkout {
-    let checkout = Checkout::empty();
-    checkout.write("All.slnx", solution(&["Fine", "Slow"]));
-    checkout.write("Fine/Fine.csproj", project(""));
-    checkout.write("Fine/One.cs", "class One { int Get() => 1; }");
-    checkout.write("Slow/Slow.csproj", project(""));
-    checkout.write("Slow/Code.cs", quadratic());
-    checkout
-}
-
-#[test]
-fn a_gate_does_not_pass_while_a_project_did_not_load() {
-    let checkout = fine_and_slow();
-    let run = |line: &str| checkout.run(&line.split(' ').collect::<Vec<_>>());
-    assert_eq!(run("analyze --snapshot --output whole.json").code, 0);
-    assert!(
-        !checkout.read("whole.json").contains("NotLoaded"),
-        "a whole snapshot has only the format's own keys"
-    );
-    checkout.write("Slow/Slow.csproj", "<Project>");
-
-    let gated = run("analyze --max-complexity n");
-    check(
-        &gated.stdout,
-        expect![[r#"
-            1 of 1 methods have a bound (0 under an assumption), and 0 of the 0 with a loop
-            Slow did not load: Slow/Slow.csproj is not valid: the root node was opened but never closed
-            O(1)  One.Get  Fine/One.cs:1  cognitive 0
-            --max-complexity n failed: All.slnx has code that did not load
-        "#]],
-    );
-    assert_eq!(gated.code, 1);
-    assert_eq!(run("analyze --max-duplicate-rate 50").code, 1);
-    assert_eq!(run("analyze Slow/Slow.csproj --max-complexity n").code, 1);
-    assert_eq!(run("analyze Fine/Fine.csproj --max-complexity n").code, 0);
-    let warning = common_answer(["console", "json", "sarif", "html"], |format| {
-        let ungated = run(&format!("analyze --format {format} --output part.{format}"));
-        assert_eq!(ungated.code, 0);
-        let report = checkout.read(&format!("part.{format}"));
-        assert!(
-            report.contains("Slow did not load") && !report.contains(&checkout.path("")),
-            "{report}"
-        );
-        ungated.stderr.replace(&format!("part.{format}"), "part.<format>")
-    });
-    check(
-        &warning,
-        expect![[r#"
-            warning: Slow did not load: Slow/Slow.csproj is not valid: the root node was opened but never closed
-        "#]],
-    );
-    let modes = cases(["ranking", "summary", "full"], |mode| {
-        checkout.call("analyze_project", json!({"responseMode": mode}))
-    });
-    check_file(&modes, expect_file!["snapshots/complexity/modes_with_a_broken_project.txt"]);
-
-    let compared = run("compare whole.json part.json --fail-on-regression");
-    check(
-        &compared.stdout,
-        expect![[r#"
-            removed 1, equivalent 1
-            in the current snapshot, Slow did not load: Slow/Slow.csproj is not valid: the root node was opened but never closed
-        "#]],
-    );
-    let mended = run("compare part.json whole.json --fail-on-regression");
-    check(
-        &mended.stdout,
-        expect![[r#"
-            added 1, equivalent 1
-            in the baseline, Slow did not load: Slow/Slow.csproj is not valid: the root node was opened but never closed
-        "#]],
-    );
-    assert_eq!([compared.code, mended.code, run("compare whole.json part.json").code], [1, 0, 0]);
-    let sides = json!({"baselinePath": "whole.json", "currentPath": "part.json"});
-    check(
-        &checkout.call("compare_snapshots", sides),
-        expect![[r#"
-            removed 1, equivalent 1
-            0 changed bounds, incomplete
-            in the current snapshot, Slow did not load: Slow/Slow.csproj is not valid: the root node was opened but never closed"#]],
-    );
-
-    checkout.write("Fine/Fine.csproj", "<Project>");
-    assert_eq!(run("analyze --max-complexity n").code, 1);
-}
-
-#[test]
-fn a_gate_needs_every_source_file_but_no_project_in_another_language() {
-    let checkout = fine_and_slow();
-    let gate =
-        |flags: &[&str]| checkout.run(&[&["analyze", "--max-complexity", "n2"], flags].concat());
-    checkout.write("Other/Other.fsproj", project(""));
-    let other = r#"<Project Path="Other/Other.fsproj" /></Solution>"#;
-    checkout.write("All.slnx", solution(&["Fine", "Slow"]).replace("</Solution>", other));
-    assert_eq!(gate(&[]).code, 0);
-    checkout.write("All.slnx", solution(&[]).replace("</Solution>", other));
-    assert_eq!(gate(&["All.slnx"]).code, 1, "no code was checked");
-
-    checkout.write(
-        "Fine/Fine.csproj",
-        project(r#"<ItemGroup><Compile Include="../Slow/Code.cs" /></ItemGroup>"#),
-    );
-    let confined = gate(&["--root", "Fine"]);
-    check(
-        &confined.stdout,
-        expect![[r#"
-            1 of 1 methods have a bound (0 under an assumption), and 0 of the 0 with a loop
-            …/Code.cs is outside the root
-            O(1)  One.Get  One.cs:1  cognitive 0
-            --max-complexity n2 failed: . has code that did not load
-        "#]],
-    );
-    assert_eq!(confined.code, 1);
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod encodings;
 mod failures;
 mod feed;
 mod freshness;
+mod gates;
 mod harness;
 mod interruptions;
 mod loading;

@@ -4,7 +4,7 @@ use expect_test::expect;
 use serde_json::{Value, json};
 
 use crate::harness::{Checkout, Client};
-use crate::snapshot::{case, check};
+use crate::snapshot::{case, cases, check};
 
 /// The shop, with 40 more files of up to 24 calls each, on lines of many lengths.
 fn busy_shop(random: &mut fastrand::Rng) -> Checkout {
@@ -116,13 +116,24 @@ fn an_answer_fits_what_clients_show_by_default() {
 #[test]
 fn one_huge_entry_is_shortened_to_fit() {
     let checkout = Checkout::of(&format!("class A{} {{}}", "a".repeat(20_000)));
-    for format in ["text", "json"] {
-        let page = checkout.call(
-            "find_symbols",
-            json!({"pattern": "Aaa", "maxOutputBytes": 4096, "format": format}),
-        );
-        assert!(page.len() <= 4096 && page.contains("aaa…"), "{page}");
-    }
+    let long_run = regex::Regex::new("a{100,}").unwrap();
+    let pages = cases(["text", "json"], |format| {
+        let arguments = json!({"pattern": "Aaa", "maxOutputBytes": 4096, "format": format});
+        let page = checkout.call("find_symbols", arguments);
+        assert!(page.len() <= 4096, "{page}");
+        long_run.replace_all(&page, "<many a>").into_owned()
+    });
+    check(
+        &pages,
+        expect![[r#"
+            > text
+            1 symbol, complete
+            Code.cs
+              1:7 class A<many a>…
+            > json
+            {"total":1,"complete":true,"symbols":[{"id":"T:A<many a>…","name":"A<many a>…","kind":"class","file":"Code.cs","line":1,"column":7,"project":"App","signature":"class A<many a>…"}],"shortened":true,"snapshotVersion":"<hash>","next":null}
+        "#]],
+    );
 }
 
 #[test]

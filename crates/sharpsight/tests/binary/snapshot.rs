@@ -66,26 +66,29 @@ fn normalised(answer: &str) -> String {
         let rest = path["rest"].replace(r"\\", "/").replace('\\', "/");
         format!("<checkout>{rest}")
     };
-    let answer = PATH_IN_CHECKOUT.replace_all(answer, portable);
-    let answer = VERSION.replace_all(&answer, "${before}<version>");
-    let answer = SNAPSHOT_HASH.replace_all(&answer, "${before}<hash>");
-    let answer = NUGET_MESSAGE.replace_all(&answer, "${before}<message>");
-    answer.replace(env!("CARGO_BIN_EXE_sharpsight"), "<binary>")
+    let mut text = PATH_IN_CHECKOUT.replace_all(answer, portable).into_owned();
+    for (pattern, placeholder) in VARYING.iter() {
+        text = pattern.replace_all(&text, format!("${{1}}{placeholder}")).into_owned();
+    }
+    text.replace(env!("CARGO_BIN_EXE_sharpsight"), "<binary>")
 }
 
-/// Matches the versions of git and of sharpsight, as the doctor and a SARIF report give them.
-static VERSION: LazyLock<Regex> = LazyLock::new(|| {
-    let before = r#"git version |sharpsight |"sharpsight",\n *"version": ""#;
-    Regex::new(&format!(r#"(?<before>{before})[0-9]+\.[^"\n]+"#)).unwrap()
+/// Each pattern's group is the text before what varies, and stays.
+static VARYING: LazyLock<[(Regex, &str); 6]> = LazyLock::new(|| {
+    let patterns = [
+        // The doctor, a build and a SARIF report give the versions of programs.
+        (r"(git version |sharpsight |, SDK )[0-9]+\.[^,\n]+", "<version>"),
+        (r#"("sharpsight",\n *"version": ")[^"]+"#, "<version>"),
+        // The algorithm of this hash is the standard library's to change.
+        (r#"([sS]napshotVersion": ?")[0-9a-f]+"#, "<hash>"),
+        // The words after one of NuGet's codes are the SDK's to change.
+        ("(NU[0-9]{4} ).*", "<message>"),
+        // A job's first line reads `failed, 2.5 s, Debug, SDK 10.0.100, job 4711-1`.
+        ("(?m)^([a-z_]+, )[0-9.]+ s", "<duration>"),
+        (r#"(job |"job":")[0-9]+-[0-9]+"#, "<id>"),
+    ];
+    patterns.map(|(pattern, placeholder)| (Regex::new(pattern).unwrap(), placeholder))
 });
-
-/// Matches the hash of a solution's content, whose algorithm is the standard library's to change.
-static SNAPSHOT_HASH: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"(?<before>[sS]napshotVersion": ?")[0-9a-f]+"#).unwrap());
-
-/// Matches the words that follow one of NuGet's codes, which are the SDK's to change.
-static NUGET_MESSAGE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("(?<before>NU[0-9]{4} ).*").unwrap());
 
 /// Matches an absolute path into any checkout. The temporary folder has two spellings where it is
 /// reached through a link, as on macOS, and either separator on Windows.

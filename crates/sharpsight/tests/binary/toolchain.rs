@@ -3,7 +3,7 @@
 use expect_test::expect;
 use serde_json::{Value, json};
 
-use crate::harness::{Checkout, project};
+use crate::harness::{Checkout, Client, field_of_each, project};
 use crate::snapshot::{case, check};
 
 fn places(answer: &Value, lists: &[&str]) -> Vec<String> {
@@ -14,6 +14,15 @@ fn places(answer: &Value, lists: &[&str]) -> Vec<String> {
         .collect();
     found.sort();
     found
+}
+
+/// The JSON answer of a build or a run of tests, however long a busy machine takes over it.
+fn awaited(client: &mut Client, tool: &str, arguments: Value) -> Value {
+    let mut answer = client.call_json(tool, arguments);
+    while answer["status"] == "running" {
+        answer = client.call_json(tool, json!({"job": answer["job"]}));
+    }
+    answer
 }
 
 #[test]
@@ -140,13 +149,6 @@ fn with_sdk_diagnostics_run_a_target_only_when_the_mode_or_a_preset_asks() {
     );
 }
 
-#[track_caller]
-fn assert_has(text: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(text.contains(part), "no `{part}` in:\n{text}");
-    }
-}
-
 #[test]
 #[ignore = "needs the .NET SDK"]
 fn with_sdk_the_compiler_equals_the_build_and_generated_code_is_source() {
@@ -157,11 +159,15 @@ fn with_sdk_the_compiler_equals_the_build_and_generated_code_is_source() {
     );
     checkout.write("Lib/Directory.Build.targets", target);
     let mut client = checkout.serve(&[]);
-    let patient = json!({"waitSeconds": 110});
-    assert_has(&client.error("get_diagnostics", json!({"mode": "compiler"})), &["not_restored"]);
+    check(
+        &client.error("get_diagnostics", json!({"mode": "compiler"})),
+        expect![[r#"
+            not_restored: Gen is not restored
+            Call run_dotnet_build, which restores and lists the errors if that fails, or use mode quick."#]],
+    );
     let warnings = ["CS0168 Lib/Clock.cs:7", "OWN001 Lib/Clock.cs:11"];
     for _ in 0..2 {
-        let built = client.call_json("run_dotnet_build", patient.clone());
+        let built = awaited(&mut client, "run_dotnet_build", json!({}));
         assert_eq!(
             (places(&built, &["errors", "warnings"]), &built["status"]),
             (warnings.map(String::from).to_vec(), &json!("succeeded"))
@@ -174,18 +180,32 @@ fn with_sdk_the_compiler_equals_the_build_and_generated_code_is_source() {
 
     let generated = "Lib/obj/Debug/net10.0/Gen/StampGenerator/Stamp.g.cs";
     let fresh = client.call("get_source_text", json!({"symbol": "Stamp.Year"}));
-    assert!(
-        fresh.contains(generated) && fresh.contains("=> 2026") && !fresh.contains("stale"),
-        "{fresh}"
+    check(
+        &fresh,
+        expect![[r#"
+            1 line, complete
+            Lib/obj/Debug/net10.0/Gen/StampGenerator/Stamp.g.cs lines 1-1 of 1  Stamp.Year()  checksum 0d4a39029b745515
+              1:static class Stamp { public static int Year() => 2026; }"#]],
     );
-    assert_has(
+    check(
         &client.call("get_source_text", json!({"file": generated})),
-        &["static class Stamp"],
+        expect![[r#"
+            1 line, complete
+            Lib/obj/Debug/net10.0/Gen/StampGenerator/Stamp.g.cs lines 1-1 of 1  checksum 0d4a39029b745515
+              1:static class Stamp { public static int Year() => 2026; }"#]],
     );
     let dll = "Lib/bin/Debug/net10.0/Lib.dll";
-    assert_has(
+    check(
         &client.call("decompile", json!({"symbol": "Clock.Year", "assembly": dll})),
-        &["original source", "5     public static int Year()", "Stamp.Year();"],
+        expect![[r#"
+            Lib 1.0.0.0: original source, from its PDB
+            6 lines
+            // Clock.cs
+            5     public static int Year()
+            6     {
+            7         int unused;
+            8         return Stamp.Year();
+            9     }"#]],
     );
 
     let output = std::fs::read(checkout.path("Lib/obj/Debug/net10.0/Lib.dll")).unwrap();
@@ -193,15 +213,20 @@ fn with_sdk_the_compiler_equals_the_build_and_generated_code_is_source() {
         "Lib/Clock.cs",
         checkout.read("Lib/Clock.cs").replace("int Year()", "int Year(int age)"),
     );
-    assert_has(
+    check(
         &client.call("find_references", json!({"symbol": "Stamp.Year"})),
-        &["1 reference", "stale"],
+        expect![[r#"
+            Stamp.Year()  Lib/obj/Debug/net10.0/Gen/StampGenerator/Stamp.g.cs:1:40
+            1 reference in 1 file, complete
+            stale, since sources changed after the build that generated it: Lib/obj/Debug/net10.0/Gen/StampGenerator/Stamp.g.cs
+            Lib/Clock.cs
+              8:22 call  Clock.Year  return Stamp.Year();"#]],
     );
     let runs = aside.read("runs");
     let compiled = client.call_json("get_diagnostics", json!({"mode": "auto"}));
     assert_eq!(aside.read("runs"), runs, "an edit to a source needs no MSBuild");
     assert_eq!(output, std::fs::read(checkout.path("Lib/obj/Debug/net10.0/Lib.dll")).unwrap());
-    let built = client.call_json("run_dotnet_build", patient.clone());
+    let built = awaited(&mut client, "run_dotnet_build", json!({}));
     assert_eq!(
         (&compiled["mode"], &built["status"], &built["total"]),
         (&json!("compiler"), &json!("failed"), &json!(2))
@@ -215,9 +240,18 @@ fn with_sdk_the_compiler_equals_the_build_and_generated_code_is_source() {
             r#"<PackageReference Include="Absent" Version="1.0.0" /><Reference "#,
         ),
     );
-    assert_has(&client.call("run_dotnet_build", patient), &["failed", "error NU11", "Absent"]);
+    let unrestored = awaited(&mut client, "run_dotnet_build", json!({}));
+    assert_eq!(unrestored["status"], "failed");
+    check(&field_of_each(&unrestored["errors"], "code").join(" "), expect!["NU1100"]);
+    // The message is NuGet's.
+    let message = unrestored["errors"][0]["message"].as_str().unwrap();
+    assert!(message.contains("Absent"), "{message}");
+
     checkout.write("global.json", r#"{"sdk": {"version": "99.0.100"}}"#);
-    assert_has(&client.error("run_dotnet_build", json!({})), &["sdk_mismatch", "99.0.100"]);
+    let mismatch = client.call_json("run_dotnet_build", json!({}));
+    assert_eq!(mismatch["code"], "sdk_mismatch");
+    // The message quotes `dotnet`, which lists the SDKs of the machine.
+    assert!(mismatch["message"].as_str().unwrap().contains("99.0.100"), "{mismatch}");
 }
 
 #[test]
@@ -230,24 +264,30 @@ fn with_sdk_real_runs_pass_fail_skip_match_nothing_crash_and_hang() {
         json!({"filter": "FullyQualifiedName~Cases.", "waitSeconds": 0}),
     );
     assert_eq!(started["status"], "running");
-    let mixed = client.call("run_dotnet_test", json!({"job": started["job"], "waitSeconds": 110}));
-    assert_has(
-        &mixed,
-        &[
-            "failed, ",
-            "2 passed",
-            "1 failed, 1 skipped",
-            "Example.Cases.Fails  Tests/Cases.cs:9",
-            "expected 1, got 2",
-        ],
+    let job = json!({"job": started["job"]});
+    awaited(&mut client, "run_dotnet_test", job.clone());
+    check(
+        &client.call("run_dotnet_test", job),
+        expect![[r#"
+            failed, <duration>, Debug, SDK <version>, job <id>
+            2 passed
+            1 failed, 1 skipped
+            Tests
+              Example.Cases.Fails  Tests/Cases.cs:9
+                expected 1, got 2
+            skipped
+              Tests
+                Example.Cases.Skips
+                  not yet"#]],
     );
-    assert_has(
-        &client.call("run_dotnet_test", json!({"job": started["job"], "log": true})),
-        &["> dotnet test"],
-    );
+    let log = client.call("run_dotnet_test", json!({"job": started["job"], "log": true}));
+    // The rest of the log is the SDK's.
+    let commands = log.lines().filter_map(|line| line.strip_prefix("> dotnet ")?.split(' ').next());
+    check(&commands.collect::<Vec<_>>().join(" "), expect!["--version build build test"]);
+
     let mut run = |mut arguments: Value| {
-        (arguments["noBuild"], arguments["waitSeconds"]) = (json!(true), json!(110));
-        client.call_json("run_dotnet_test", arguments)
+        arguments["noBuild"] = json!(true);
+        awaited(&mut client, "run_dotnet_test", arguments)
     };
     let reaching = run(json!({"symbol": "Clock.Year"}));
     assert_eq!(
@@ -264,26 +304,27 @@ fn with_sdk_real_runs_pass_fail_skip_match_nothing_crash_and_hang() {
         );
     }
     let hung = run(json!({"symbol": "Hosts.Hangs", "timeoutSeconds": 8}));
-    assert_has(&hung.to_string(), &["timed_out", "during Example.Hosts.Hangs"]);
-    let job = client.call_json(
-        "run_dotnet_test",
-        json!({"symbol": "Hosts.Hangs", "noBuild": true, "waitSeconds": 3}),
-    )["job"]
-        .clone();
-    assert_eq!(
-        client.call_json("run_dotnet_test", json!({"job": job, "cancel": true}))["status"],
-        "cancelled"
-    );
-    assert_has(
-        &client.error("run_dotnet_test", json!({"filter": "--help"})),
-        &["read as an option"],
+    assert_eq!(hung["status"], "timed_out");
+    let report = client.call("run_dotnet_test", json!({"job": hung["job"]}));
+    check(
+        report.lines().find(|line| line.contains(" during ")).expect(&report),
+        expect!["the run of Tests was ended during Example.Hosts.Hangs, and reported no test"],
     );
 
-    let argv = checkout.call_json("get_test_targets", json!({"symbol": "Clock.Year"}))["commands"]
-        [0]["argv"]
-        .clone();
-    let mut argv: Vec<_> =
-        argv.as_array().unwrap()[1..].iter().map(|it| it.as_str().unwrap()).collect();
+    let hanging = json!({"symbol": "Hosts.Hangs", "noBuild": true, "waitSeconds": 3});
+    let started = client.call_json("run_dotnet_test", hanging);
+    let cancel = json!({"job": started["job"], "cancel": true});
+    assert_eq!(awaited(&mut client, "run_dotnet_test", cancel)["status"], "cancelled");
+    check(
+        &client.error("run_dotnet_test", json!({"filter": "--help"})),
+        expect![[r#"
+            invalid_argument: a `filter` that starts with - or @ would be read as an option
+            Write it as `FullyQualifiedName~Name`."#]],
+    );
+
+    let targets = checkout.call_json("get_test_targets", json!({"symbol": "Clock.Year"}));
+    let command = targets["commands"][0]["argv"].as_array().unwrap();
+    let mut argv: Vec<_> = command[1..].iter().map(|word| word.as_str().unwrap()).collect();
     argv.extend(["--no-build", "--logger", "console;verbosity=normal"]);
     let output = checkout.dotnet(&argv);
     let mut ran: Vec<_> = output
