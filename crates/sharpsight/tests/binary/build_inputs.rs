@@ -183,7 +183,7 @@ fn a_member_that_a_generator_may_use_is_never_called_unused() {
             0 references, 1 unresolved, incomplete
             unresolved, may be used by generated code: restore, and build with EmitCompilerGeneratedFiles set in the project
               Code.cs
-                3:14  Form.Save  [Kit.Command] void Save() { }
+                3:18  Form.Save  [Kit.Command] void Save() { }
             > Form.OnBusy
             Form.OnBusy()  Code.cs:4:26
             0 references, 1 unresolved, incomplete
@@ -199,7 +199,7 @@ fn a_member_that_a_generator_may_use_is_never_called_unused() {
             0 callers, 1 unresolved, incomplete
             unresolved, may be used by generated code: restore, and build with EmitCompilerGeneratedFiles set in the project
               Code.cs
-                3:14  Form.Save  [Kit.Command] void Save() { }"#]],
+                3:18  Form.Save  [Kit.Command] void Save() { }"#]],
     );
     let unused = ["Form.Whole", "Form.Known", "Plain.closed"];
     check(
