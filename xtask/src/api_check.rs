@@ -38,17 +38,18 @@ pub fn run(folder: &Path) -> Result<bool> {
     }
     let mut balance = std::collections::BTreeMap::<String, i32>::new();
     for some in read[1..].chunks(100) {
-        oracle
-            .run(&[&read[..1], some].concat())?
-            .lines()
-            .for_each(|row| *balance.entry(row.to_owned()).or_default() -= 1);
+        for row in oracle.run(&[&read[..1], some].concat())?.lines() {
+            *balance.entry(row.to_owned()).or_default() -= 1;
+        }
     }
     let rows = ours.len();
-    ours.into_iter().for_each(|row| *balance.entry(row).or_default() += 1);
+    for row in ours {
+        *balance.entry(row).or_default() += 1;
+    }
     balance.retain(|_, count| *count != 0);
-    balance.iter().for_each(|(row, count)| {
-        println!("only {}: {row}", if *count > 0 { "ours" } else { "Roslyn's" })
-    });
+    for (row, count) in &balance {
+        println!("only {}: {row}", if *count > 0 { "ours" } else { "Roslyn's" });
+    }
     println!(
         "{} assemblies, {rows} rows, {} differ; {faults} bodies have unreadable IL",
         read.len() - 1,

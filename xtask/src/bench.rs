@@ -107,7 +107,10 @@ fn round(command: Command, edited: &Path, roslyn: &Value, symbols: &[String]) ->
         Ok((client, totals))
     })?;
     let further = milliseconds(|| {
-        symbols[1..].iter().try_for_each(|symbol| ask(&mut client, symbol).map(drop))
+        for symbol in &symbols[1..] {
+            ask(&mut client, symbol)?;
+        }
+        Ok(())
     })?
     .0;
     let original = files::read(edited)?;

@@ -74,7 +74,10 @@ pub fn walk(root: &Path, skipped: &[&str]) -> Result<Vec<PathBuf>> {
 }
 
 pub fn copy_tree(from: &Path, to: &Path) -> Result<()> {
-    walk(from, &[])?.iter().try_for_each(|file| write(&to.join(file), read(&from.join(file))?))
+    for file in walk(from, &[])? {
+        write(&to.join(&file), read(&from.join(&file))?)?;
+    }
+    Ok(())
 }
 
 /// Makes other threads and processes wait to fill the same folder, until the result is dropped.

@@ -13,7 +13,8 @@ use crate::files;
 
 /// Of private memory, which counts the threads' reserved stacks; and seconds of CPU.
 const CAPS: [&str; 2] = ["--data=6000000000", "--cpu=60"];
-const PROJECT: &str = r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup></Project>"#;
+const PROJECT: &str = "<Project Sdk=\"Microsoft.NET.Sdk\">\
+    <PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup></Project>";
 
 /// Lays out an input of a size, and gives the blanks to pad the request with.
 type Layout = fn(&Path, usize) -> Result<String>;
@@ -60,19 +61,19 @@ fn imports(root: &Path, depth: usize) -> Result<String> {
         &root.join("App.csproj"),
         PROJECT.replace("</Project>", &(import(0) + "</Project>")),
     )?;
-    (1..=depth).try_for_each(|level| {
+    for level in 1..=depth {
         files::write(
             &root.join(format!("{level}.props")),
             format!("<Project>{}</Project>", import(level)),
-        )
-    })?;
+        )?;
+    }
     Ok(String::new())
 }
 
 fn many_files(root: &Path, count: usize) -> Result<String> {
-    (0..count).try_for_each(|at| {
-        files::write(&root.join(format!("{}/{at}.cs", at % 500)), format!("class C{at} {{ }}"))
-    })?;
+    for at in 0..count {
+        files::write(&root.join(format!("{}/{at}.cs", at % 500)), format!("class C{at} {{ }}"))?;
+    }
     Ok(String::new())
 }
 
@@ -89,7 +90,10 @@ pub fn run() -> Result<bool> {
             let (time, said) = milliseconds(|| {
                 client.send(
                     "tools/call",
-                    json!({"name": "get_diagnostics", "arguments": {"mode": "quick", "projectFilter": padding}}),
+                    json!({
+                        "name": "get_diagnostics",
+                        "arguments": {"mode": "quick", "projectFilter": padding},
+                    }),
                 )?;
                 Ok(client.receive()?.to_string() + &client.call("project_overview", json!({}))?)
             })?;

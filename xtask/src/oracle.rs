@@ -31,7 +31,9 @@ impl Oracle {
         let _building = files::lock(&build)?;
         if !build.join("ready").exists() {
             eprintln!("Building the oracle");
-            sources.iter().try_for_each(|(bytes, file)| files::write(&build.join(file), bytes))?;
+            for (bytes, file) in &sources {
+                files::write(&build.join(file), bytes)?;
+            }
             let arguments =
                 ["build", "--configuration", "Release", "--output", "out", "--verbosity", "quiet"];
             process::output(

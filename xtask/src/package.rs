@@ -16,7 +16,8 @@ fn write(folder: &Path, id: &str, kind: &str, contents: &[(String, Vec<u8>)]) ->
     let manifest = format!(
         r#"<?xml version="1.0" encoding="utf-8"?>
 <package xmlns="http://schemas.microsoft.com/packaging/2013/05/nuspec.xsd"><metadata>
-<id>{id}</id><version>{VERSION}</version><authors>sharpsight</authors><license type="expression">MIT</license><readme>README.md</readme>
+<id>{id}</id><version>{VERSION}</version><authors>sharpsight</authors>
+<license type="expression">MIT</license><readme>README.md</readme>
 <description>Compiler-exact answers about C# code, over MCP and on the command line</description>
 <packageTypes><packageType name="{kind}" /></packageTypes>
 </metadata></package>"#
@@ -41,7 +42,8 @@ pub fn pack(binary: &Path, platform: &str, folder: &Path) -> Result<()> {
     );
     let settings = |platform: &str, command: &str, rest: &str| {
         let text = format!(
-            r#"<DotNetCliTool Version="2"><Commands><Command Name="sharpsight" {command}/></Commands>{rest}</DotNetCliTool>"#
+            "<DotNetCliTool Version=\"2\">\
+             <Commands><Command Name=\"sharpsight\" {command}/></Commands>{rest}</DotNetCliTool>"
         );
         (format!("tools/any/{platform}/DotnetToolSettings.xml"), text.into_bytes())
     };

@@ -36,7 +36,9 @@ pub fn record() -> Result<()> {
     if folder().exists() {
         std::fs::remove_dir_all(folder())?;
     }
-    recording.iter().try_for_each(|(path, text)| files::write(&folder().join(path), text))?;
+    for (path, text) in &recording {
+        files::write(&folder().join(path), text)?;
+    }
     println!("Wrote {} files to {}", recording.len(), folder().display());
     Ok(())
 }
@@ -92,7 +94,9 @@ fn compact(dump: Dump, rows: &str) -> Result<Recording> {
         )?;
         previous = [project, framework, file, line];
     }
-    recording.values_mut().for_each(|text| text.push('\n'));
+    for text in recording.values_mut() {
+        text.push('\n');
+    }
     Ok(recording)
 }
 

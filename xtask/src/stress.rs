@@ -43,12 +43,14 @@ fn lay_out(root: &Path, projects: usize) -> Result<()> {
             .map(|to| format!(r#"<ProjectReference Include="../P{to}/P{to}.csproj" />"#))
             .collect();
         let text = format!(
-            r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup><ItemGroup>{references}</ItemGroup></Project>"#
+            "<Project Sdk=\"Microsoft.NET.Sdk\">\
+             <PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup>\
+             <ItemGroup>{references}</ItemGroup></Project>"
         );
         files::write(&root.join(format!("P{project}/P{project}.csproj")), text)?;
-        (0..FILES_PER_PROJECT).try_for_each(|file| {
-            files::write(&root.join(format!("P{project}/C{file}.cs")), source(project, file, 1))
-        })?;
+        for file in 0..FILES_PER_PROJECT {
+            files::write(&root.join(format!("P{project}/C{file}.cs")), source(project, file, 1))?;
+        }
     }
     files::write(
         &root.join("P0/Hub.cs"),

@@ -45,8 +45,12 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (title, tally) in [("as written", &self.written), ("one token deleted", &self.damaged)]
         {
-            tally.false_errors.iter().try_for_each(|place| writeln!(f, "false error: {place}"))?;
-            tally.missed.iter().try_for_each(|place| writeln!(f, "missed: {place}"))?;
+            for place in &tally.false_errors {
+                writeln!(f, "false error: {place}")?;
+            }
+            for place in &tally.missed {
+                writeln!(f, "missed: {place}")?;
+            }
             let Tally { accepted, rejected, false_errors, missed } = tally;
             let (false_errors, found, percent) =
                 (false_errors.len(), rejected - missed.len(), tally.percent_found());

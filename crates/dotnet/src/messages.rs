@@ -58,10 +58,10 @@ const MAX_LINES: usize = 8;
 /// `origin(line,column): subcategory error CODE: text`. What a tool merely prints, MSBuild indents.
 static CANONICAL: LazyLock<Regex> = LazyLock::new(|| {
     let place = r"(?:\((\d+)(?:,(\d+)(?:,(\d+),(\d+))?)?[-\d]*\))?";
-    Regex::new(&format!(
-        r"^(?:\s*\d+>)?(?:(\S.*?){place} ?: (?:[\w ]+ )??)??(error|warning)(?: ([^\s:]+))? ?:(?: (.*))?$"
-    ))
-    .expect("the pattern is valid")
+    let build_node = r"(?:\s*\d+>)?";
+    let origin = format!(r"(?:(\S.*?){place} ?: (?:[\w ]+ )??)??");
+    let message = r"(error|warning)(?: ([^\s:]+))? ?:(?: (.*))?";
+    Regex::new(&format!("^{build_node}{origin}{message}$")).expect("the pattern is valid")
 });
 
 /// `text [/a/A.csproj::TargetFramework=net8.0]`. Both the text and the path may hold brackets, but

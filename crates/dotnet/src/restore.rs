@@ -37,7 +37,8 @@ pub fn restore_package(
     std::fs::write(
         &project,
         format!(
-            r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>{framework}</PropertyGroup><ItemGroup>{item}</ItemGroup></Project>"#
+            "<Project Sdk=\"Microsoft.NET.Sdk\"><PropertyGroup>{framework}</PropertyGroup>\
+             <ItemGroup>{item}</ItemGroup></Project>"
         ),
     )?;
     let mut command = sdk.command();

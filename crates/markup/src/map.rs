@@ -182,9 +182,9 @@ impl SpanMap {
 
     /// The same map, with its files known by other numbers.
     pub fn renumbered(mut self, number: impl Fn(usize) -> usize) -> Self {
-        self.segments
-            .iter_mut()
-            .for_each(|segment| segment.origin.file = number(segment.origin.file));
+        for segment in &mut self.segments {
+            segment.origin.file = number(segment.origin.file);
+        }
         self
     }
 }
@@ -272,9 +272,10 @@ impl Writer {
     }
 }
 
-const KEYWORDS: &str = "abstract as base bool break byte case catch char checked class const continue decimal \
-     default delegate do double else enum event explicit extern false finally fixed float for \
-     foreach goto if implicit in int interface internal is lock long namespace new null object \
-     operator out override params private protected public readonly ref return sbyte sealed short \
-     sizeof stackalloc static string struct switch this throw true try typeof uint ulong \
-     unchecked unsafe ushort using virtual void volatile while";
+const KEYWORDS: &str = "\
+    abstract as base bool break byte case catch char checked class const continue decimal default \
+    delegate do double else enum event explicit extern false finally fixed float for foreach goto \
+    if implicit in int interface internal is lock long namespace new null object operator out \
+    override params private protected public readonly ref return sbyte sealed short sizeof \
+    stackalloc static string struct switch this throw true try typeof uint ulong unchecked unsafe \
+    ushort using virtual void volatile while";

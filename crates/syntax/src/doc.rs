@@ -76,6 +76,11 @@ impl Tree {
     }
 }
 
+/// `T:Shop.Cart` is an id, which the compiler does not bind. `a::Cart` is a name with an alias.
+fn is_documentation_id(cref: &str) -> bool {
+    matches!(cref.as_bytes(), [_, b':', rest @ ..] if !rest.starts_with(b":"))
+}
+
 impl DocIndex {
     fn new(source: &Source) -> DocIndex {
         let (mut arena, mut references) = (Arena::new(), Vec::new());
@@ -90,13 +95,10 @@ impl DocIndex {
                         .filter(|token| token.kind == T::Ident || token.kind.is_keyword())
                         .map(|token| token.span)
                 };
-                let is_id = matches!(comment[value.clone()].as_bytes(), [_, b':', rest @ ..] if !rest.starts_with(b":"));
                 let target = match (element.to_ascii_lowercase().as_str(), attribute) {
-                    (_, "cref") if !is_id => Some(Target::Cref(parse_cref(
-                        tokens(),
-                        source.language_version,
-                        &mut arena,
-                    ))),
+                    (_, "cref") if !is_documentation_id(&comment[value.clone()]) => Some(
+                        Target::Cref(parse_cref(tokens(), source.language_version, &mut arena)),
+                    ),
                     ("param" | "paramref", "name") => name().map(Target::Parameter),
                     ("typeparam", "name") => name().map(Target::TypeParameter),
                     ("typeparamref", "name") => name().map(Target::TypeParameterRef),

@@ -37,30 +37,35 @@ grammar! {
 
     /// `bases` are types, or a `PrimaryBase`. An enum's members are `EnumMember`s.
     TypeDecl {
-        attributes: List<'t>, modifiers: Modifiers, kind: TypeDeclKind, name: Ident<'t>, type_params: List<'t>,
-        params: Option<List<'t>>, bases: List<'t>, constraints: List<'t>, members: List<'t>,
+        attributes: List<'t>, modifiers: Modifiers, kind: TypeDeclKind, name: Ident<'t>,
+        type_params: List<'t>, params: Option<List<'t>>, bases: List<'t>, constraints: List<'t>,
+        members: List<'t>,
     }
     /// `Base(args)` in a base list.
     PrimaryBase { ty: Node<'t>, args: List<'t> }
     EnumMember { attributes: List<'t>, name: Ident<'t>, value: Option<Node<'t>> }
     Delegate {
-        attributes: List<'t>, modifiers: Modifiers, return_type: Node<'t>, name: Ident<'t>, type_params: List<'t>,
-        params: List<'t>, constraints: List<'t>,
+        attributes: List<'t>, modifiers: Modifiers, return_type: Node<'t>, name: Ident<'t>,
+        type_params: List<'t>, params: List<'t>, constraints: List<'t>,
     }
     /// `extension<T>(Receiver r) { members }`. The receiver is a `Parameter`, whose name may be
     /// missing.
     Extension {
-        attributes: List<'t>, modifiers: Modifiers, keyword_at: u32, type_params: List<'t>, receiver: Node<'t>,
-        constraints: List<'t>, members: List<'t>,
+        attributes: List<'t>, modifiers: Modifiers, keyword_at: u32, type_params: List<'t>,
+        receiver: Node<'t>, constraints: List<'t>, members: List<'t>,
     }
     /// Fields, constants and field-like events.
-    Field { attributes: List<'t>, modifiers: Modifiers, is_event: bool, ty: Node<'t>, declarators: List<'t> }
+    Field {
+        attributes: List<'t>, modifiers: Modifiers, is_event: bool, ty: Node<'t>,
+        declarators: List<'t>,
+    }
     /// `name = value`, or `name[size]` of a fixed buffer.
     Declarator { name: Ident<'t>, size: Option<Node<'t>>, value: Option<Node<'t>> }
     /// A `body` here and elsewhere is a `Block`, an `Arrow` or `Deferred`.
     Method {
-        attributes: List<'t>, modifiers: Modifiers, return_type: Node<'t>, interface: Option<Node<'t>>,
-        name: Ident<'t>, type_params: List<'t>, params: List<'t>, constraints: List<'t>, body: Option<Node<'t>>,
+        attributes: List<'t>, modifiers: Modifiers, return_type: Node<'t>,
+        interface: Option<Node<'t>>, name: Ident<'t>, type_params: List<'t>, params: List<'t>,
+        constraints: List<'t>, body: Option<Node<'t>>,
     }
     Constructor {
         attributes: List<'t>, modifiers: Modifiers, name: Ident<'t>, params: List<'t>,
@@ -68,10 +73,13 @@ grammar! {
     }
     /// `: this(args)` or `: base(args)`; never deferred.
     ConstructorInitializer { is_base: bool, keyword_at: u32, args: List<'t> }
-    Destructor { attributes: List<'t>, modifiers: Modifiers, name: Ident<'t>, body: Option<Node<'t>> }
+    Destructor {
+        attributes: List<'t>, modifiers: Modifiers, name: Ident<'t>, body: Option<Node<'t>>,
+    }
     Operator {
-        attributes: List<'t>, modifiers: Modifiers, return_type: Node<'t>, interface: Option<Node<'t>>,
-        is_checked: bool, op: OverloadedOp, op_at: u32, params: List<'t>, body: Option<Node<'t>>,
+        attributes: List<'t>, modifiers: Modifiers, return_type: Node<'t>,
+        interface: Option<Node<'t>>, is_checked: bool, op: OverloadedOp, op_at: u32,
+        params: List<'t>, body: Option<Node<'t>>,
     }
     /// The symbol's location is the start of `ty`.
     Conversion {
@@ -81,18 +89,21 @@ grammar! {
     /// Properties, events with accessors, and indexers: those have `params`, and `name` is the
     /// `this` token. `body` is the `=> value` of a getter-only one; `value` is the initializer.
     Property {
-        attributes: List<'t>, modifiers: Modifiers, is_event: bool, ty: Node<'t>, interface: Option<Node<'t>>,
-        name: Ident<'t>, params: Option<List<'t>>, accessors: List<'t>, body: Option<Node<'t>>,
-        value: Option<Node<'t>>,
+        attributes: List<'t>, modifiers: Modifiers, is_event: bool, ty: Node<'t>,
+        interface: Option<Node<'t>>, name: Ident<'t>, params: Option<List<'t>>, accessors: List<'t>,
+        body: Option<Node<'t>>, value: Option<Node<'t>>,
     }
-    Accessor { attributes: List<'t>, modifiers: Modifiers, kind: AccessorKind, keyword_at: u32, body: Option<Node<'t>> }
+    Accessor {
+        attributes: List<'t>, modifiers: Modifiers, kind: AccessorKind, keyword_at: u32,
+        body: Option<Node<'t>>,
+    }
     /// A member of which only attributes, modifiers or a type have been typed.
     IncompleteMember { attributes: List<'t>, modifiers: Modifiers, ty: Option<Node<'t>> }
     /// `modifiers` holds `this`, `params` and `scoped`. `ty` is absent in implicitly typed lambdas
     /// and for `__arglist`. `name` is missing in function pointers and `cref`s.
     Parameter {
-        attributes: List<'t>, modifiers: Modifiers, ref_kind: RefKind, ty: Option<Node<'t>>, name: Ident<'t>,
-        default: Option<Node<'t>>,
+        attributes: List<'t>, modifiers: Modifiers, ref_kind: RefKind, ty: Option<Node<'t>>,
+        name: Ident<'t>, default: Option<Node<'t>>,
     }
     TypeParameter { attributes: List<'t>, variance: Variance, name: Ident<'t> }
     /// `where name : constraints`; each is a type (`unmanaged` and `notnull` are `Name`s) or a
@@ -137,8 +148,9 @@ grammar! {
     LocalDeclaration { modifiers: Modifiers, ty: Node<'t>, declarators: List<'t> }
     /// The fields of `Method`; `interface` is always absent.
     LocalFunction {
-        attributes: List<'t>, modifiers: Modifiers, return_type: Node<'t>, interface: Option<Node<'t>>,
-        name: Ident<'t>, type_params: List<'t>, params: List<'t>, constraints: List<'t>, body: Option<Node<'t>>,
+        attributes: List<'t>, modifiers: Modifiers, return_type: Node<'t>,
+        interface: Option<Node<'t>>, name: Ident<'t>, type_params: List<'t>, params: List<'t>,
+        constraints: List<'t>, body: Option<Node<'t>>,
     }
     If { condition: Node<'t>, then: Node<'t>, otherwise: Option<Node<'t>> }
     Switch { expr: Node<'t>, sections: List<'t> }
@@ -149,9 +161,14 @@ grammar! {
     While { condition: Node<'t>, body: Node<'t> }
     Do { body: Node<'t>, condition: Node<'t> }
     /// `initializers` is one `LocalDeclaration`, or expressions.
-    For { initializers: List<'t>, condition: Option<Node<'t>>, incrementors: List<'t>, body: Node<'t> }
+    For {
+        initializers: List<'t>, condition: Option<Node<'t>>, incrementors: List<'t>, body: Node<'t>,
+    }
     /// `variable` is a `Declaration` (`T x`, `var (a, b)`) or a `Tuple` of them.
-    ForEach { is_await: bool, keyword_at: u32, variable: Node<'t>, in_at: u32, collection: Node<'t>, body: Node<'t> }
+    ForEach {
+        is_await: bool, keyword_at: u32, variable: Node<'t>, in_at: u32, collection: Node<'t>,
+        body: Node<'t>,
+    }
     Break {}
     Continue {}
     /// `target` is the label's `Name` or the case's value.
@@ -163,7 +180,9 @@ grammar! {
     YieldBreak {}
     /// `finally` is a `Block`.
     Try { block: Node<'t>, catches: List<'t>, finally: Option<Node<'t>> }
-    Catch { ty: Option<Node<'t>>, name: Option<Ident<'t>>, filter: Option<Node<'t>>, block: Node<'t> }
+    Catch {
+        ty: Option<Node<'t>>, name: Option<Ident<'t>>, filter: Option<Node<'t>>, block: Node<'t>,
+    }
     CheckedStatement { is_checked: bool, block: Node<'t> }
     Unsafe { block: Node<'t> }
     Lock { expr: Node<'t>, body: Node<'t> }

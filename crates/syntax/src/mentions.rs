@@ -119,7 +119,9 @@ impl NameSet {
                 && !value.contains(['&', '\\', '"'])
                 && !words.clone().any(|word| word.as_bytes()[0].is_ascii_digit());
             if is_plain {
-                words.for_each(|word| self.insert(hash_name(word.as_bytes())));
+                for word in words {
+                    self.insert(hash_name(word.as_bytes()));
+                }
             } else {
                 for token in value_tokens(value, 0)
                     .iter()

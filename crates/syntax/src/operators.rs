@@ -6,12 +6,13 @@ use crate::field::field_enums;
 
 field_enums! {
     BinaryOp {
-        Add, Subtract, Multiply, Divide, Remainder, ShiftLeft, ShiftRight, UnsignedShiftRight, And, Or, Xor,
-        Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual, LogicalAnd, LogicalOr, Coalesce,
+        Add, Subtract, Multiply, Divide, Remainder, ShiftLeft, ShiftRight, UnsignedShiftRight, And,
+        Or, Xor, Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual, LogicalAnd, LogicalOr,
+        Coalesce,
     }
     UnaryOp {
-        Plus, Minus, Not, Complement, PreIncrement, PreDecrement, PostIncrement, PostDecrement, AddressOf,
-        Dereference,
+        Plus, Minus, Not, Complement, PreIncrement, PreDecrement, PostIncrement, PostDecrement,
+        AddressOf, Dereference,
         /// `^x`
         IndexFromEnd,
         /// `x!`
@@ -20,10 +21,11 @@ field_enums! {
     /// The token after `operator`. `Plus` and `Minus` are unary or binary by the number of
     /// parameters.
     OverloadedOp {
-        Plus, Minus, Not, Complement, Increment, Decrement, True, False, Multiply, Divide, Remainder, ShiftLeft,
-        ShiftRight, UnsignedShiftRight, And, Or, Xor, Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual,
-        AddAssign, SubtractAssign, MultiplyAssign, DivideAssign, RemainderAssign, ShiftLeftAssign, ShiftRightAssign,
-        UnsignedShiftRightAssign, AndAssign, OrAssign, XorAssign,
+        Plus, Minus, Not, Complement, Increment, Decrement, True, False, Multiply, Divide,
+        Remainder, ShiftLeft, ShiftRight, UnsignedShiftRight, And, Or, Xor, Equal, NotEqual, Less,
+        LessOrEqual, Greater, GreaterOrEqual, AddAssign, SubtractAssign, MultiplyAssign,
+        DivideAssign, RemainderAssign, ShiftLeftAssign, ShiftRightAssign, UnsignedShiftRightAssign,
+        AndAssign, OrAssign, XorAssign,
     }
 }
 

@@ -38,44 +38,54 @@ macro_rules! tokens {
             }
         }
 
-        const KEYWORDS: &[(&str, T, Word)] =
-            &[$(($keyword_text, T::$keyword, Word::None),)* $(($word_text, T::Ident, Word::$word),)*];
+        const KEYWORDS: &[(&str, T, Word)] = &[
+            $(($keyword_text, T::$keyword, Word::None),)*
+            $(($word_text, T::Ident, Word::$word),)*
+        ];
     };
 }
 
 tokens! {
-    other { Eof Ident Number CharLiteral StringLiteral Utf8Literal StringStart StringText StringEnd HoleFormat }
+    other {
+        Eof Ident Number CharLiteral StringLiteral Utf8Literal StringStart StringText StringEnd
+        HoleFormat
+    }
     spelled {
-        HoleOpen "{" HoleClose "}" LBrace "{" RBrace "}" LParen "(" RParen ")" LBracket "[" RBracket "]"
-        Semicolon ";" Comma "," Dot "." DotDot ".." Colon ":" ColonColon "::" Question "?" Coalesce "??"
-        CoalesceEq "??=" FatArrow "=>" Arrow "->" Eq "=" EqEq "==" Bang "!" BangEq "!=" Less "<" LessEq "<="
-        Shl "<<" ShlEq "<<=" Greater ">" GreaterEq ">=" Plus "+" PlusPlus "++" PlusEq "+=" Minus "-"
-        MinusMinus "--" MinusEq "-=" Star "*" StarEq "*=" Slash "/" SlashEq "/=" Percent "%" PercentEq "%="
-        Amp "&" AmpAmp "&&" AmpEq "&=" Bar "|" BarBar "||" BarEq "|=" Caret "^" CaretEq "^=" Tilde "~"
+        HoleOpen "{" HoleClose "}" LBrace "{" RBrace "}" LParen "(" RParen ")" LBracket "["
+        RBracket "]" Semicolon ";" Comma "," Dot "." DotDot ".." Colon ":" ColonColon "::"
+        Question "?" Coalesce "??" CoalesceEq "??=" FatArrow "=>" Arrow "->" Eq "=" EqEq "=="
+        Bang "!" BangEq "!=" Less "<" LessEq "<=" Shl "<<" ShlEq "<<=" Greater ">" GreaterEq ">="
+        Plus "+" PlusPlus "++" PlusEq "+=" Minus "-" MinusMinus "--" MinusEq "-=" Star "*"
+        StarEq "*=" Slash "/" SlashEq "/=" Percent "%" PercentEq "%=" Amp "&" AmpAmp "&&" AmpEq "&="
+        Bar "|" BarBar "||" BarEq "|=" Caret "^" CaretEq "^=" Tilde "~"
     }
     keywords {
-        Abstract "abstract" As "as" Base "base" Bool "bool" Break "break" Byte "byte" Case "case" Catch "catch"
-        Char "char" Checked "checked" Class "class" Const "const" Continue "continue" Decimal "decimal"
-        Default "default" Delegate "delegate" Do "do" Double "double" Else "else" Enum "enum" Event "event"
-        Explicit "explicit" Extern "extern" False "false" Finally "finally" Fixed "fixed" Float "float" For "for"
-        Foreach "foreach" Goto "goto" If "if" Implicit "implicit" In "in" Int "int" Interface "interface"
-        Internal "internal" Is "is" Lock "lock" Long "long" Namespace "namespace" New "new" Null "null"
-        Object "object" Operator "operator" Out "out" Override "override" Params "params" Private "private"
-        Protected "protected" Public "public" Readonly "readonly" Ref "ref" Return "return" SByte "sbyte"
-        Sealed "sealed" Short "short" Sizeof "sizeof" Stackalloc "stackalloc" Static "static" String "string"
-        Struct "struct" Switch "switch" This "this" Throw "throw" True "true" Try "try" Typeof "typeof"
-        UInt "uint" ULong "ulong" Unchecked "unchecked" Unsafe "unsafe" UShort "ushort" Using "using"
-        Virtual "virtual" Void "void" Volatile "volatile" While "while" ArgList "__arglist" MakeRef "__makeref"
+        Abstract "abstract" As "as" Base "base" Bool "bool" Break "break" Byte "byte" Case "case"
+        Catch "catch" Char "char" Checked "checked" Class "class" Const "const" Continue "continue"
+        Decimal "decimal" Default "default" Delegate "delegate" Do "do" Double "double" Else "else"
+        Enum "enum" Event "event" Explicit "explicit" Extern "extern" False "false"
+        Finally "finally" Fixed "fixed" Float "float" For "for" Foreach "foreach" Goto "goto"
+        If "if" Implicit "implicit" In "in" Int "int" Interface "interface" Internal "internal"
+        Is "is" Lock "lock" Long "long" Namespace "namespace" New "new" Null "null" Object "object"
+        Operator "operator" Out "out" Override "override" Params "params" Private "private"
+        Protected "protected" Public "public" Readonly "readonly" Ref "ref" Return "return"
+        SByte "sbyte" Sealed "sealed" Short "short" Sizeof "sizeof" Stackalloc "stackalloc"
+        Static "static" String "string" Struct "struct" Switch "switch" This "this" Throw "throw"
+        True "true" Try "try" Typeof "typeof" UInt "uint" ULong "ulong" Unchecked "unchecked"
+        Unsafe "unsafe" UShort "ushort" Using "using" Virtual "virtual" Void "void"
+        Volatile "volatile" While "while" ArgList "__arglist" MakeRef "__makeref"
         RefType "__reftype" RefValue "__refvalue"
     }
     words {
-        Add "add" Alias "alias" Allows "allows" And "and" Assembly "assembly" Async "async" Await "await"
-        Extension "extension" Field "field" File "file" Get "get" Global "global" Init "init" Managed "managed"
-        Module "module" Nameof "nameof" Not "not" Or "or" Partial "partial" Record "record" Remove "remove"
-        Required "required" Scoped "scoped" Set "set" Underscore "_" Unmanaged "unmanaged" Var "var" When "when"
-        With "with" Yield "yield"
-        Ascending "ascending" By "by" Descending "descending" Equals "equals" From "from" Group "group"
-        Into "into" Join "join" Let "let" On "on" Orderby "orderby" Select "select" Where "where"
+        Add "add" Alias "alias" Allows "allows" And "and" Assembly "assembly" Async "async"
+        Await "await" Extension "extension" Field "field" File "file" Get "get" Global "global"
+        Init "init" Managed "managed" Module "module" Nameof "nameof" Not "not" Or "or"
+        Partial "partial" Record "record" Remove "remove" Required "required" Scoped "scoped"
+        Set "set" Underscore "_" Unmanaged "unmanaged" Var "var" When "when" With "with"
+        Yield "yield"
+        Ascending "ascending" By "by" Descending "descending" Equals "equals" From "from"
+        Group "group" Into "into" Join "join" Let "let" On "on" Orderby "orderby" Select "select"
+        Where "where"
     }
 }
 

@@ -11,7 +11,8 @@ field_enums! {
     GotoKind { Label, Case, Default }
     LambdaKind { Simple, Parenthesized, AnonymousMethod }
     PredefinedType {
-        Bool, Byte, SByte, Short, UShort, Int, UInt, Long, ULong, Float, Double, Decimal, Char, String, Object, Void,
+        Bool, Byte, SByte, Short, UShort, Int, UInt, Long, ULong, Float, Double, Decimal, Char,
+        String, Object, Void,
     }
     LiteralKind { Null, True, False, Default, Number, Char, String, Utf8String, ArgList }
     InitializerKind {

@@ -96,7 +96,9 @@ fn only_a_unique_case_blind_match_is_found() {
 fn an_overlay_hides_the_disk_and_leaves_it_alone() {
     let folder = tempfile::tempdir().unwrap();
     let base = folder.path();
-    ["Gone.cs", "Kept.cs"].iter().for_each(|name| fs::write(base.join(name), "disk").unwrap());
+    for name in ["Gone.cs", "Kept.cs"] {
+        fs::write(base.join(name), "disk").unwrap();
+    }
     let mut overlay: Overlay =
         [(base.join("Kept.cs"), "memory"), (base.join("New").join("A.cs"), "")]
             .into_iter()

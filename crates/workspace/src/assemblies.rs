@@ -84,10 +84,11 @@ impl Assemblies {
                     let is_kept = |assembly: &Arc<Assembly>| {
                         !superseded.iter().any(|name| name.eq_ignore_ascii_case(&assembly.name()))
                     };
-                    embedded::assemblies(framework, pack)
-                        .into_iter()
-                        .filter(is_kept)
-                        .for_each(|assembly| add(assembly, &[], true));
+                    for assembly in
+                        embedded::assemblies(framework, pack).into_iter().filter(is_kept)
+                    {
+                        add(assembly, &[], true);
+                    }
                 }
             }
         }

@@ -48,10 +48,9 @@ pub(crate) fn derive(
 ) -> Vec<Derived> {
     let mut members = vec![Vec::new(); solution.compilations.len()];
     for (position, file) in markup.iter().enumerate() {
-        file.compilations
-            .iter()
-            .filter(|id| is_wanted(id))
-            .for_each(|id| members[id.0 as usize].push(position));
+        for id in file.compilations.iter().filter(|id| is_wanted(id)) {
+            members[id.0 as usize].push(position);
+        }
     }
     let of_compilation = |(index, (compilation, members)): (usize, (_, &Vec<_>))| {
         let types = model.map(|model| ModelTypes::new(model, CompilationId(index as u32)));

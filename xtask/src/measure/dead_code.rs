@@ -135,7 +135,9 @@ pub fn deleted(scratch: &Scratch) -> Result<bool> {
     }
     let after = roslyn_errors(scratch)?;
     let added: BTreeSet<_> = after.difference(&before).collect();
-    added.iter().for_each(|(file, line, code)| println!("{file}:{line} {code}"));
+    for (file, line, code) in &added {
+        println!("{file}:{line} {code}");
+    }
     let count: usize = by_file.values().map(Vec::len).sum();
     println!(
         "{} candidates, {count} of high confidence deleted; Roslyn has {} new errors",

@@ -37,7 +37,9 @@ pub fn compare(scratch: &Scratch, count: usize) -> Result<bool> {
             continue;
         };
         let mut theirs = BTreeMap::<&str, Vec<Use>>::new();
-        rows.for_each(|row| theirs.entry(row[1]).or_default().push((row[2], row[3])));
+        for row in rows {
+            theirs.entry(row[1]).or_default().push((row[2], row[3]));
+        }
         // A documentation id cannot spell a missing type.
         let answer =
             client.json("find_references", json!({"symbol": declared, "project": project}))?;
@@ -72,7 +74,9 @@ pub fn compare(scratch: &Scratch, count: usize) -> Result<bool> {
         }
     }
     println!("{symbols} symbols, {equal} with the same sites; {shared} sites in both");
-    differences.iter().for_each(|(why, count)| println!("{count:6} {why}"));
+    for (why, count) in &differences {
+        println!("{count:6} {why}");
+    }
     Ok(symbols > 0 && !differences.contains_key(UNEXPLAINED))
 }
 
@@ -91,41 +95,38 @@ fn why_only_roslyn(
     let is_unnamed = uses.iter().all(|&(mark, _)| mark == "implicit")
         || id.contains(".Item(")
         || id.contains("op_");
-    Ok(match () {
-        () if unresolved.contains(at) => "only Roslyn: we list it as unresolved",
-        () if uses.iter().all(|&(mark, _)| mark == "candidate") => {
-            "only Roslyn: a candidate of a call that does not bind"
-        }
-        () if at.contains("obj/") => "only Roslyn: in a generator's output",
-        () if is_unnamed && ours.keys().any(|other| line_of(other) == line_of(at)) => {
-            "both, at another column of an unnamed use"
-        }
-        () if uses.iter().all(|&(mark, listed)| mark == "implicit" && listed.contains("#ctor"))
-            && id.starts_with("T:") =>
-        {
-            "only Roslyn: a type's constructor, called unwritten"
-        }
-        () => {
-            let bound = client.json("get_symbol_detail", json!({"symbol": at}))?;
-            let is_relative = |&(_, listed): &Use| listed != id;
-            let is_itself = bound["symbol"]["id"] == id;
-            if uses.iter().all(is_relative) && !is_itself {
-                "only Roslyn: a use of a relative that cannot reach it"
-            } else {
-                UNEXPLAINED
-            }
-        }
-    })
+    if unresolved.contains(at) {
+        return Ok("only Roslyn: we list it as unresolved");
+    }
+    if uses.iter().all(|&(mark, _)| mark == "candidate") {
+        return Ok("only Roslyn: a candidate of a call that does not bind");
+    }
+    if at.contains("obj/") {
+        return Ok("only Roslyn: in a generator's output");
+    }
+    if is_unnamed && ours.keys().any(|other| line_of(other) == line_of(at)) {
+        return Ok("both, at another column of an unnamed use");
+    }
+    let is_unwritten_constructor =
+        |&(mark, listed): &Use| mark == "implicit" && listed.contains("#ctor");
+    if id.starts_with("T:") && uses.iter().all(is_unwritten_constructor) {
+        return Ok("only Roslyn: a type's constructor, called unwritten");
+    }
+    let bound = client.json("get_symbol_detail", json!({"symbol": at}))?;
+    let is_relative = |&(_, listed): &Use| listed != id;
+    let is_itself = bound["symbol"]["id"] == id;
+    if uses.iter().all(is_relative) && !is_itself {
+        return Ok("only Roslyn: a use of a relative that cannot reach it");
+    }
+    Ok(UNEXPLAINED)
 }
 
 fn why_only_ours(at: &str, row: &Value, theirs: &BTreeMap<&str, Vec<Use>>) -> &'static str {
-    match () {
-        () if theirs.keys().any(|other| line_of(other) == line_of(at))
-            && row["implicit"] == true =>
-        {
-            "both, at another column of an unnamed use"
-        }
-        () if row["implicit"] == true => "only ours: an unspelled use",
-        () => UNEXPLAINED,
+    if row["implicit"] != true {
+        UNEXPLAINED
+    } else if theirs.keys().any(|other| line_of(other) == line_of(at)) {
+        "both, at another column of an unnamed use"
+    } else {
+        "only ours: an unspelled use"
     }
 }

@@ -104,14 +104,18 @@ pub fn check(scratch: &Scratch, count: usize, seed: u64) -> Result<bool> {
         );
         let back = client.call(
             "rename_symbol",
-            json!({"symbol": format!("{file}:{}:{new}", at.line), "newName": old, "applyEdits": true}),
+            json!({
+                "symbol": format!("{file}:{}:{new}", at.line),
+                "newName": old,
+                "applyEdits": true,
+            }),
         )?;
         if read()? != before {
             println!("not restored, {old} at {place}: {back}");
             unrestored += 1;
-            before.iter().try_for_each(|(file, bytes)| {
-                files::write(&scratch.directory().join(file), bytes)
-            })?;
+            for (file, bytes) in &before {
+                files::write(&scratch.directory().join(file), bytes)?;
+            }
         }
         places.push((format!("{old} at {place}"), items(&preview["leftBehind"]).count()));
     }

@@ -69,7 +69,9 @@ pub fn score(solution: &Path, count: usize, seed: u64) -> Result<bool> {
         by_kind.entry(trial.kind).or_default().add(&tally);
         all.add(&tally);
     }
-    by_kind.iter().for_each(|(kind, tally)| println!("{kind:?}: {tally}"));
+    for (kind, tally) in &by_kind {
+        println!("{kind:?}: {tally}");
+    }
     println!("all: {all}");
     Ok(all.breaking > 0 && all.found * 100 >= all.breaking * LEAST_PERCENT && all.false_errors == 0)
 }
@@ -115,7 +117,12 @@ fn trial(
     Ok(Trial {
         kind,
         place: format!("{}:{}", file.relative_path, file.lines().line(splice.span.start)),
-        question: json!({"file": file.relative_path, "text": text, "claimed": claimed, "suspects": suspects}),
+        question: json!({
+            "file": file.relative_path,
+            "text": text,
+            "claimed": claimed,
+            "suspects": suspects,
+        }),
         ours,
     })
 }

@@ -95,7 +95,9 @@ impl Renderer<'_> {
         }
         let (written_namespace, name) = tag.name.split_last('.');
         if !is_identifier(name.text) || name.text.starts_with(char::is_lowercase) {
-            tag.attributes.iter().for_each(|attribute| self.element_attribute(attribute, tag));
+            for attribute in &tag.attributes {
+                self.element_attribute(attribute, tag);
+            }
             return Open::default();
         }
         let find = |namespace: &str| {

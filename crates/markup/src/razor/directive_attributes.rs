@@ -30,11 +30,12 @@ const EVENTS: [(&str, &str); 12] = [
     ("Web.ErrorEventArgs", "error"),
     ("", PLAIN_EVENTS),
 ];
-const PLAIN_EVENTS: &str = "invalid reset select selectstart selectionchange submit beforecopy beforecut beforepaste \
-     canplay canplaythrough cuechange durationchange emptied pause play playing ratechange seeked \
-     seeking stalled stop suspend timeupdate volumechange waiting activate beforeactivate \
-     beforedeactivate deactivate ended fullscreenchange fullscreenerror loadeddata loadedmetadata \
-     pointerlockchange pointerlockerror readystatechange scroll toggle cancel close";
+const PLAIN_EVENTS: &str = "\
+    invalid reset select selectstart selectionchange submit beforecopy beforecut beforepaste \
+    canplay canplaythrough cuechange durationchange emptied pause play playing ratechange seeked \
+    seeking stalled stop suspend timeupdate volumechange waiting activate beforeactivate \
+    beforedeactivate deactivate ended fullscreenchange fullscreenerror loadeddata loadedmetadata \
+    pointerlockchange pointerlockerror readystatechange scroll toggle cancel close";
 
 fn event_arguments(event: &str) -> String {
     match EVENTS.iter().find(|(_, events)| is_listed(event, events)) {

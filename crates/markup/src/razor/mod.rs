@@ -87,7 +87,9 @@ pub(crate) fn document(
     if types.is_none() {
         out.doubt(whole(index));
     }
-    own.doubts.iter().for_each(|&part| out.doubt(part));
+    for &part in &own.doubts {
+        out.doubt(part);
+    }
     let mut renderer = Renderer::new(&class, types, out);
     for block in &own.blocks {
         renderer.statements(block);
@@ -236,7 +238,9 @@ impl<'a> Class<'a> {
                 .or(self.all(Keyword::Page).next())
                 .map(|it| it.start);
             self.model(out.write("public ")).write(" ");
-            start.into_iter().for_each(|start| _ = out.at(start));
+            if let Some(start) = start {
+                out.at(start);
+            }
             out.implied_name("Model").write(" { get; }\n");
         }
     }

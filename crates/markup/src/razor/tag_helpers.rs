@@ -28,13 +28,14 @@ const MVC_ATTRIBUTES: [(&str, &str, bool); 10] = [
 ];
 /// Strings by which MVC finds a method when the site runs.
 const NAMING_ATTRIBUTES: &str = "asp-action";
-const HTML_ELEMENTS: &str = "a abbr address area article aside audio b base bdi bdo blockquote body br button canvas \
-     caption cite code col colgroup data datalist dd del details dfn dialog div dl dt em embed \
-     fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr html i iframe img \
-     input ins kbd label legend li link main map mark menu meta meter nav noscript object ol \
-     optgroup option output p path picture pre progress q s samp script section select small \
-     source span strong style sub summary sup svg table tbody td template text textarea tfoot th \
-     thead time title tr track u ul var video wbr cache component environment partial";
+const HTML_ELEMENTS: &str = "\
+    a abbr address area article aside audio b base bdi bdo blockquote body br button canvas \
+    caption cite code col colgroup data datalist dd del details dfn dialog div dl dt em embed \
+    fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr html i iframe img \
+    input ins kbd label legend li link main map mark menu meta meter nav noscript object ol \
+    optgroup option output p path picture pre progress q s samp script section select small source \
+    span strong style sub summary sup svg table tbody td template text textarea tfoot th thead \
+    time title tr track u ul var video wbr cache component environment partial";
 
 /// The tag helpers that a view's directives add.
 #[derive(Default)]
@@ -155,7 +156,9 @@ impl Renderer<'_> {
                 }
             }
         }
-        left.into_iter().for_each(|attribute| self.view_attribute(attribute, &name));
+        for attribute in left {
+            self.view_attribute(attribute, &name);
+        }
         open
     }
 

@@ -34,7 +34,9 @@ fn declarations<'a>(element: &Element<'a>) -> impl Iterator<Item = (&'a str, &'a
 
 impl<'a> Namespaces<'a> {
     fn enter(&mut self, element: &Element<'a>) {
-        declarations(element).for_each(|(prefix, uri)| self.0.entry(prefix).or_default().push(uri));
+        for (prefix, uri) in declarations(element) {
+            self.0.entry(prefix).or_default().push(uri);
+        }
     }
 
     fn leave(&mut self, element: &Element<'a>) {
@@ -169,7 +171,9 @@ impl<'a> Class<'a> {
                     open.len() - found.map_or(0, |inner| inner + 1)
                 }
             };
-            open.drain(keep..).for_each(|(element, _)| self.namespaces.leave(&element));
+            for (element, _) in open.drain(keep..) {
+                self.namespaces.leave(&element);
+            }
         }
     }
 

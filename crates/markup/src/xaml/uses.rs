@@ -76,7 +76,9 @@ impl<'a> Uses<'_, 'a> {
                     open.len() - found.map_or(0, |inner| inner + 1)
                 }
             };
-            open.drain(keep..).for_each(|(element, _)| self.class.namespaces.leave(element));
+            for (element, _) in open.drain(keep..) {
+                self.class.namespaces.leave(element);
+            }
         }
     }
 
@@ -300,14 +302,11 @@ impl<'a> Uses<'_, 'a> {
             }
             "Type" | "DesignInstance" => _ = self.mention(value),
             _ => {
-                let ty = self.mention(extension.name);
-                ty.iter().for_each(|ty| {
-                    extension
-                        .arguments
-                        .iter()
-                        .filter_map(|&(name, _)| name)
-                        .for_each(|name| _ = self.assign(ty, name))
-                });
+                if let Some(ty) = self.mention(extension.name) {
+                    for name in extension.arguments.iter().filter_map(|&(name, _)| name) {
+                        self.assign(&ty, name);
+                    }
+                }
             }
         }
         for &(name, value) in &extension.arguments {

@@ -143,9 +143,10 @@ impl<'a> Reader<'a> {
     fn field(&self, row: u32) -> Option<MemberInfo> {
         let raw = self.tables.cell(column::FIELD_FLAGS, row);
         let shapes_a_struct = self.type_kind == TypeKind::Struct && raw & STATIC == 0;
-        let is_listed = match self.module.lists_private {
-            true => !self.tables.text(column::FIELD_NAME, row).starts_with(b"<"),
-            false => access(raw) != Access::Private || shapes_a_struct,
+        let is_listed = if self.module.lists_private {
+            !self.tables.text(column::FIELD_NAME, row).starts_with(b"<")
+        } else {
+            access(raw) != Access::Private || shapes_a_struct
         };
         if raw & field::RUNTIME_SPECIAL_NAME != 0 || !is_listed {
             return None;
@@ -247,12 +248,16 @@ impl<'a> Reader<'a> {
 
     fn parameter(&self, row: u32, slot: Slot, marks: Marks) -> Parameter {
         let raw = self.tables.cell(column::PARAM_FLAGS, row);
-        let ref_kind = match slot.by_ref {
-            false => RefKind::None,
-            true if raw & (param::IN | param::OUT) == param::OUT => RefKind::Out,
-            true if marks.requires_location => RefKind::RefReadonly,
-            true if marks.is_read_only => RefKind::In,
-            true => RefKind::Ref,
+        let ref_kind = if !slot.by_ref {
+            RefKind::None
+        } else if raw & (param::IN | param::OUT) == param::OUT {
+            RefKind::Out
+        } else if marks.requires_location {
+            RefKind::RefReadonly
+        } else if marks.is_read_only {
+            RefKind::In
+        } else {
+            RefKind::Ref
         };
         let mut flags = ParameterFlags::empty();
         flags.set(ParameterFlags::OPTIONAL, raw & param::OPTIONAL != 0);

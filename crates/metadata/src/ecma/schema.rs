@@ -5,13 +5,14 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[rustfmt::skip]
 pub(super) enum Table {
-    Module, TypeRef, TypeDef, FieldPtr, Field, MethodPtr, MethodDef, ParamPtr, Param, InterfaceImpl, MemberRef,
-    Constant, CustomAttribute, FieldMarshal, DeclSecurity, ClassLayout, FieldLayout, StandAloneSig, EventMap,
-    EventPtr, Event, PropertyMap, PropertyPtr, Property, MethodSemantics, MethodImpl, ModuleRef, TypeSpec, ImplMap,
-    FieldRva, EncLog, EncMap, Assembly, AssemblyProcessor, AssemblyOs, AssemblyRef, AssemblyRefProcessor,
-    AssemblyRefOs, File, ExportedType, ManifestResource, NestedClass, GenericParam, MethodSpec,
-    GenericParamConstraint, Unused45, Unused46, Unused47, Document, MethodDebugInformation, LocalScope, LocalVariable,
-    LocalConstant, ImportScope, StateMachineMethod, CustomDebugInformation,
+    Module, TypeRef, TypeDef, FieldPtr, Field, MethodPtr, MethodDef, ParamPtr, Param, InterfaceImpl,
+    MemberRef, Constant, CustomAttribute, FieldMarshal, DeclSecurity, ClassLayout, FieldLayout,
+    StandAloneSig, EventMap, EventPtr, Event, PropertyMap, PropertyPtr, Property, MethodSemantics,
+    MethodImpl, ModuleRef, TypeSpec, ImplMap, FieldRva, EncLog, EncMap, Assembly, AssemblyProcessor,
+    AssemblyOs, AssemblyRef, AssemblyRefProcessor, AssemblyRefOs, File, ExportedType,
+    ManifestResource, NestedClass, GenericParam, MethodSpec, GenericParamConstraint, Unused45,
+    Unused46, Unused47, Document, MethodDebugInformation, LocalScope, LocalVariable, LocalConstant,
+    ImportScope, StateMachineMethod, CustomDebugInformation,
 }
 
 /// The tables that a coded index chooses among, by tag. `Module` fills the unused tags of an
@@ -36,15 +37,16 @@ pub(super) const TYPE_DEF_OR_REF: Choices = &[TypeDef, TypeRef, TypeSpec];
 const HAS_CONSTANT: Choices = &[Field, Param, Property];
 #[rustfmt::skip]
 const HAS_ATTRIBUTE: Choices = &[
-    MethodDef, Field, TypeRef, TypeDef, Param, InterfaceImpl, MemberRef, Module, DeclSecurity, Property, Event,
-    StandAloneSig, ModuleRef, TypeSpec, Assembly, AssemblyRef, File, ExportedType, ManifestResource, GenericParam,
-    GenericParamConstraint, MethodSpec,
+    MethodDef, Field, TypeRef, TypeDef, Param, InterfaceImpl, MemberRef, Module, DeclSecurity,
+    Property, Event, StandAloneSig, ModuleRef, TypeSpec, Assembly, AssemblyRef, File, ExportedType,
+    ManifestResource, GenericParam, GenericParamConstraint, MethodSpec,
 ];
 #[rustfmt::skip]
 const HAS_DEBUG_INFORMATION: Choices = &[
-    MethodDef, Field, TypeRef, TypeDef, Param, InterfaceImpl, MemberRef, Module, DeclSecurity, Property, Event,
-    StandAloneSig, ModuleRef, TypeSpec, Assembly, AssemblyRef, File, ExportedType, ManifestResource, GenericParam,
-    GenericParamConstraint, MethodSpec, Document, LocalScope, LocalVariable, LocalConstant, ImportScope,
+    MethodDef, Field, TypeRef, TypeDef, Param, InterfaceImpl, MemberRef, Module, DeclSecurity,
+    Property, Event, StandAloneSig, ModuleRef, TypeSpec, Assembly, AssemblyRef, File, ExportedType,
+    ManifestResource, GenericParam, GenericParamConstraint, MethodSpec, Document, LocalScope,
+    LocalVariable, LocalConstant, ImportScope,
 ];
 const MEMBER_REF_PARENT: Choices = &[TypeDef, TypeRef, ModuleRef, MethodDef, TypeSpec];
 const METHOD_DEF_OR_REF: Choices = &[MethodDef, MemberRef];

@@ -100,10 +100,12 @@ impl Slot {
     }
 
     pub fn result_ref_kind(&self, marked_read_only: bool) -> RefKind {
-        match self.by_ref {
-            false => RefKind::None,
-            true if marked_read_only || self.modifiers.is_in => RefKind::RefReadonly,
-            true => RefKind::Ref,
+        if !self.by_ref {
+            RefKind::None
+        } else if marked_read_only || self.modifiers.is_in {
+            RefKind::RefReadonly
+        } else {
+            RefKind::Ref
         }
     }
 }
@@ -272,12 +274,16 @@ impl<'a> Decoder<'a> {
         let result = self.try_slot(blob)?;
         let mut parameter = || {
             let Slot { ty, by_ref, modifiers } = self.try_slot(blob)?;
-            let ref_kind = match by_ref {
-                false => RefKind::None,
-                true if modifiers.is_in => RefKind::In,
-                true if modifiers.is_out => RefKind::Out,
-                true if modifiers.requires_location => RefKind::RefReadonly,
-                true => RefKind::Ref,
+            let ref_kind = if !by_ref {
+                RefKind::None
+            } else if modifiers.is_in {
+                RefKind::In
+            } else if modifiers.is_out {
+                RefKind::Out
+            } else if modifiers.requires_location {
+                RefKind::RefReadonly
+            } else {
+                RefKind::Ref
             };
             Some((ref_kind, ty))
         };
@@ -333,12 +339,16 @@ fn name_tuples(ty: &mut TypeSig, names: &mut &[Option<Ustr>]) {
             {
                 named.tuple_names = own.to_vec();
             }
-            named.args.iter_mut().for_each(|arg| name_tuples(arg, names));
+            for arg in &mut named.args {
+                name_tuples(arg, names);
+            }
         }
         TypeSig::Array { element, .. } | TypeSig::Pointer(element) => name_tuples(element, names),
         TypeSig::FunctionPointer(function) => {
             name_tuples(&mut function.return_type, names);
-            function.parameters.iter_mut().for_each(|(_, parameter)| name_tuples(parameter, names));
+            for (_, parameter) in &mut function.parameters {
+                name_tuples(parameter, names);
+            }
         }
         _ => {}
     }

@@ -111,7 +111,9 @@ impl<'a> Evaluation<'a> {
             ),
             ("MSBuildStartupDirectory", directory),
         ];
-        reserved.into_iter().for_each(|(name, value)| self.set(name, &escape(value)));
+        for (name, value) in reserved {
+            self.set(name, &escape(value));
+        }
     }
 
     pub fn directory(&self) -> &Path {
@@ -209,9 +211,13 @@ impl<'a> Evaluation<'a> {
         let initial = Scope::new(self, file).expand(file.root.attribute("InitialTargets"));
         self.initial_targets.extend([&initial, ";"]);
         let sdks = sdk::Reference::all_in(&file.root);
-        sdks.iter().for_each(|reference| sdk::import(self, reference, &sdks, "Sdk.props"));
+        for reference in &sdks {
+            sdk::import(self, reference, &sdks, "Sdk.props");
+        }
         self.evaluate_children(file, &file.root, &[]);
-        sdks.iter().for_each(|reference| sdk::import(self, reference, &sdks, "Sdk.targets"));
+        for reference in &sdks {
+            sdk::import(self, reference, &sdks, "Sdk.targets");
+        }
     }
 
     /// `Exists` looks from the file's own folder on property groups and imports, and from the

@@ -51,9 +51,9 @@ impl Evaluation<'_> {
             let mut files =
                 if glob.scans_a_drive() { Vec::new() } else { glob.find(self.context.vfs, &[]) };
             files.sort_by_cached_key(|file| file.full_path.to_lowercase());
-            files
-                .iter()
-                .for_each(|file| self.import_file(&path::normalize(Path::new(&file.full_path))));
+            for file in &files {
+                self.import_file(&path::normalize(Path::new(&file.full_path)));
+            }
             return true;
         }
         let path = path::join(directory, &unescape(pattern));
@@ -62,8 +62,12 @@ impl Evaluation<'_> {
         }
         let mut problems = Vec::new();
         let found = self.context.locate(&path, &mut problems);
-        problems.into_iter().for_each(|problem| self.warn(problem));
-        found.map(|path| self.import_file(&path)).is_some()
+        for problem in problems {
+            self.warn(problem);
+        }
+        let Some(path) = found else { return false };
+        self.import_file(&path);
+        true
     }
 
     /// Evaluates the file, unless this project has imported it already.

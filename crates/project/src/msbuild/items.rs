@@ -367,9 +367,13 @@ impl Pass {
         let matching =
             self.items.of(item_type).iter().enumerate().filter(|(_, item)| is_meant(item));
         let mut changed: Vec<_> = matching.map(|(index, item)| (index, item.clone())).collect();
-        changed.iter_mut().for_each(|(_, item)| self.assign_metadata(scope, element, item));
+        for (_, item) in &mut changed {
+            self.assign_metadata(scope, element, item);
+        }
         let list = self.items.list_mut(item_type);
-        changed.into_iter().for_each(|(index, item)| list[index] = item);
+        for (index, item) in changed {
+            list[index] = item;
+        }
     }
 
     pub fn include(&self, scope: &Scope, element: &Element, item_type: &str) -> Vec<Item> {
@@ -412,7 +416,9 @@ impl Pass {
         for item in &mut added {
             item.defined_in = Some(defined_in.clone());
             let own = std::mem::replace(&mut item.metadata, defaults.to_vec());
-            own.into_iter().for_each(|(name, value)| item.set(&name, value));
+            for (name, value) in own {
+                item.set(&name, value);
+            }
             self.assign_metadata(scope, element, item);
         }
         added

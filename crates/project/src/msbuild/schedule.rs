@@ -61,9 +61,9 @@ impl Schedule {
                 if std::ptr::eq(definitions[&name(target)].element(), target.element()) {
                     let hooked = Scope::new(evaluation, &target.file)
                         .expand(target.element().attribute(attribute));
-                    names(&hooked)
-                        .into_iter()
-                        .for_each(|hooked| hooks.entry(hooked).or_default().push(name(target)));
+                    for hooked in names(&hooked) {
+                        hooks.entry(hooked).or_default().push(name(target));
+                    }
                 }
             }
             hooks
@@ -113,7 +113,9 @@ impl Schedule {
         for earlier in names(&depends_on.unwrap_or_default()).iter().chain(&before) {
             self.visit(earlier, visitor, depth + 1);
         }
-        target.inspect(|target| visitor.run(target));
+        if let Some(target) = &target {
+            visitor.run(target);
+        }
         for later in self.after.remove(name).unwrap_or_default() {
             self.visit(&later, visitor, depth + 1);
         }

@@ -58,7 +58,9 @@ pub fn plan_folder(vfs: &Vfs, plan: &mut Plan, options: &LoadOptions) {
     project.property("AllowUnsafeBlocks", "true");
     project.property("EnableDefaultItems", "false");
     project.item("FrameworkReference", &[("Include", "Microsoft.AspNetCore.App")]);
-    sources.iter().for_each(|source| project.file("Compile", source));
+    for source in &sources {
+        project.file("Compile", source);
+    }
     let name = directory.file_name().unwrap_or_default().to_string_lossy();
     project.add_to(plan, directory.join(format!("{name}.csproj")), directory.clone());
     let message = "there is no project file, so the folder's C# files are taken as one net10.0 \

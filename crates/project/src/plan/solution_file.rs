@@ -106,10 +106,9 @@ impl SolutionFile {
             .filter_map(Value::as_str);
         let selected: rustc_hash::FxHashSet<_> =
             selected.map(|written| key(&path::join(base, written))).collect();
-        solution
-            .projects
-            .iter_mut()
-            .for_each(|project| project.is_selected = selected.contains(&key(&project.path)));
+        for project in &mut solution.projects {
+            project.is_selected = selected.contains(&key(&project.path));
+        }
         Ok(solution)
     }
 

@@ -320,7 +320,9 @@ pub fn complete(vfs: &Vfs, plan: &mut Plan, options: &LoadOptions) {
         let mut project = Builder::default();
         set_properties(&mut project, &definition, &editor);
         apply_compiler_switches(vfs, &mut project, &definition, &root);
-        scripts.iter().for_each(|script| project.file("Compile", script));
+        for script in scripts {
+            project.file("Compile", script);
+        }
         for reference in &definition.references {
             let name = layout.find(reference).map_or(reference, |found| &found.name);
             if layout.scripts.contains_key(name) {
@@ -365,7 +367,9 @@ fn set_properties(project: &mut Builder, definition: &Definition, editor: &Edito
         ("AllowUnsafeBlocks", &definition.allow_unsafe_code.to_string()),
         ("OutputPath", "Library/ScriptAssemblies/"),
     ];
-    properties.iter().for_each(|(name, value)| project.property(name, &escape(value)));
+    for (name, value) in &properties {
+        project.property(name, &escape(value));
+    }
 }
 
 /// Applies the `csc.rsp` beside the definition, or else the project's own.

@@ -36,7 +36,9 @@ pub fn set_toolset_properties(evaluation: &mut Evaluation) {
         ("VisualStudioVersion", "18.0"),
         ("OS", if cfg!(windows) { "Windows_NT" } else { "Unix" }),
     ];
-    fixed.into_iter().for_each(|(name, value)| evaluation.set(name, value));
+    for (name, value) in fixed {
+        evaluation.set(name, value);
+    }
 }
 
 /// Imports the nearest `Directory.Build.props` or the like. `stem` is how its properties spell it.
@@ -88,7 +90,9 @@ pub fn common_props(evaluation: &mut Evaluation) {
         evaluation.default_to(name, &escape(value));
     }
     evaluation.sdk.package_folders.extend(packages.folders);
-    packages.props.iter().for_each(|file| evaluation.import_file(file));
+    for file in &packages.props {
+        evaluation.import_file(file);
+    }
     import_extensions(evaluation, "props");
     import_named_by(evaluation, "CustomBeforeMicrosoftCommonProps");
     import_named_by(evaluation, "CustomAfterMicrosoftCommonProps");
@@ -139,10 +143,9 @@ pub fn sdk_props(evaluation: &mut Evaluation, flavour: &str) {
         ".worker" => &["Worker"],
         _ => &[],
     };
-    marks
-        .iter()
-        .chain(&[""])
-        .for_each(|mark| evaluation.set(&format!("UsingMicrosoftNETSdk{mark}"), "true"));
+    for mark in marks.iter().chain(&[""]) {
+        evaluation.set(&format!("UsingMicrosoftNETSdk{mark}"), "true");
+    }
     if !replace(&mut evaluation.sdk.has_props, true) {
         common_props(evaluation);
         let defaults = [
@@ -391,7 +394,9 @@ pub fn common_targets(evaluation: &mut Evaluation) {
     evaluation.set("BuildDependsOn", BUILT_IN_TARGETS);
     evaluation.set("CompileDependsOn", BUILT_IN_TARGETS);
     import_named_by(evaluation, "CustomAfterMicrosoftCommonTargets");
-    evaluation.packages.targets.clone().iter().for_each(|file| evaluation.import_file(file));
+    for file in &evaluation.packages.targets.clone() {
+        evaluation.import_file(file);
+    }
     import_extensions(evaluation, "targets");
     import_named_by(evaluation, "CustomBeforeDirectoryBuildTargets");
     import_from_above(evaluation, "DirectoryBuildTargets", "Directory.Build.targets");

@@ -51,8 +51,12 @@ pub fn after_base(evaluation: &mut Evaluation, name: &str, version: &str) {
             );
             r#"<PropertyGroup>
                  <DefineConstants>$(DefineConstants);$(_GodotSymbols)</DefineConstants>
-                 <DefineConstants Condition="'$(Configuration)' == 'Debug'">$(DefineConstants);TOOLS</DefineConstants>
-                 <DefineConstants Condition="'$(Configuration)' == 'ExportDebug'">$(DefineConstants);DEBUG</DefineConstants>
+               </PropertyGroup>
+               <PropertyGroup Condition="'$(Configuration)' == 'Debug'">
+                 <DefineConstants>$(DefineConstants);TOOLS</DefineConstants>
+               </PropertyGroup>
+               <PropertyGroup Condition="'$(Configuration)' == 'ExportDebug'">
+                 <DefineConstants>$(DefineConstants);DEBUG</DefineConstants>
                </PropertyGroup>
                <ItemGroup>
                  <PackageReference Include="GodotSharp" VersionOverride="$(_SdkVersion)" />
@@ -61,11 +65,15 @@ pub fn after_base(evaluation: &mut Evaluation, name: &str, version: &str) {
                </ItemGroup>"#
         }
         "mstest.sdk" => {
-            r#"<PropertyGroup><IsTestProject>true</IsTestProject><OutputType>Exe</OutputType></PropertyGroup>
+            r#"<PropertyGroup>
+                 <IsTestProject>true</IsTestProject>
+                 <OutputType>Exe</OutputType>
+               </PropertyGroup>
                <ItemGroup>
-                 <PackageReference Include="MSTest.TestFramework" VersionOverride="$(_SdkVersion)" />
+                 <PackageReference Include="MSTest.TestFramework"
+                                   VersionOverride="$(_SdkVersion)" />
                  <Using Include="Microsoft.VisualStudio.TestTools.UnitTesting"
-                        Condition="'$(ImplicitUsings)' == 'enable' or '$(ImplicitUsings)' == 'true'" />
+                   Condition="'$(ImplicitUsings)' == 'enable' or '$(ImplicitUsings)' == 'true'" />
                </ItemGroup>"#
         }
         "aspire.apphost.sdk" => {
@@ -74,7 +82,7 @@ pub fn after_base(evaluation: &mut Evaluation, name: &str, version: &str) {
                  <PackageReference Include="Aspire.Hosting.AppHost" VersionOverride="$(_SdkVersion)"
                                    IsImplicitlyDefined="true" />
                  <Using Include="Aspire.Hosting;Aspire.Hosting.ApplicationModel"
-                        Condition="'$(ImplicitUsings)' == 'enable' or '$(ImplicitUsings)' == 'true'" />
+                   Condition="'$(ImplicitUsings)' == 'enable' or '$(ImplicitUsings)' == 'true'" />
                </ItemGroup>"#
         }
         "msbuild.sdk.systemweb" => {

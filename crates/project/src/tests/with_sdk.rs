@@ -176,7 +176,9 @@ fn a_restored_solution_has_the_same_inputs_with_obj_deleted() {
     for project in ["App", "Lib", "Newest"] {
         std::fs::remove_dir_all(folder.path().join("use").join(project).join("obj")).unwrap();
     }
-    restored.compilations.iter_mut().for_each(|compilation| compilation.is_restored = false);
+    for compilation in &mut restored.compilations {
+        compilation.is_restored = false;
+    }
     assert_eq!(load_from_disk(&folder.path().join("use")), restored);
 }
 

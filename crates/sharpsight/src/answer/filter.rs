@@ -56,7 +56,9 @@ impl Filters {
     /// Narrows a list, and records how many entries each argument hid.
     pub(super) fn narrow(&self, list: &mut List) {
         let mut hidden = [("projectFilter", 0), ("fileFilter", 0), ("includeTests", 0)];
-        list.entries.iter_mut().for_each(|entry| entry.origin = self.in_kept_project(entry.origin));
+        for entry in &mut list.entries {
+            entry.origin = self.in_kept_project(entry.origin);
+        }
         list.entries.retain(|entry| {
             match self.verdicts(entry.origin).iter().position(|&hides| hides) {
                 Some(filter) => {

@@ -18,7 +18,9 @@ pub fn render(
     paging: &Paging,
     version: &str,
 ) -> Result<Output, ToolError> {
-    report.lists.iter_mut().for_each(|list| filters.narrow(list));
+    for list in &mut report.lists {
+        filters.narrow(list);
+    }
     let has_doubts = report.lists.iter().any(|list| list.holds_doubts && !list.entries.is_empty());
     report.complete = report.complete.map(|complete| complete && !has_doubts);
     let pager = Pager::new(&report, paging, version);
@@ -170,12 +172,12 @@ impl<'a> Pager<'a> {
         let is_summary = self.paging.format == Format::Summary;
         let next = (end < self.entries.len() && !is_summary && !self.report.is_final)
             .then(|| self.continuation(end));
-        let projects = match () {
-            () if is_summary => max_string.max(MAX_PROJECTS_IN_HEAD),
-            () if offset == 0 && next.is_some() && !self.is_one_per_project() => {
-                MAX_PROJECTS_IN_HEAD
-            }
-            () => 0,
+        let projects = if is_summary {
+            max_string.max(MAX_PROJECTS_IN_HEAD)
+        } else if offset == 0 && next.is_some() && !self.is_one_per_project() {
+            MAX_PROJECTS_IN_HEAD
+        } else {
+            0
         };
         let page =
             Page { offset, rows, next, projects: projects.min(self.by_project.len()), max_string };
@@ -279,7 +281,9 @@ impl<'a> Pager<'a> {
             }
         }
         if page.max_string != usize::MAX {
-            fields.values_mut().for_each(|value| shorten(value, page.max_string));
+            for value in fields.values_mut() {
+                shorten(value, page.max_string);
+            }
             fields.insert("shortened".into(), json!(true));
         }
         fields.insert("snapshotVersion".into(), json!(self.version));
@@ -348,9 +352,15 @@ fn shorten(value: &mut Value, max_string: usize) {
         Value::String(text) => *text = clip(text, max_string).into_owned(),
         Value::Array(items) => {
             items.truncate(max_string / 16);
-            items.iter_mut().for_each(|item| shorten(item, max_string));
+            for item in items {
+                shorten(item, max_string);
+            }
         }
-        Value::Object(fields) => fields.values_mut().for_each(|field| shorten(field, max_string)),
+        Value::Object(fields) => {
+            for field in fields.values_mut() {
+                shorten(field, max_string);
+            }
+        }
         _ => {}
     }
 }

@@ -20,22 +20,23 @@ use tokio::sync::{mpsc, oneshot};
 use crate::registry::schema;
 use crate::server::{Reply, STACK_BYTES, Server};
 
-const INSTRUCTIONS: &str = "sharpsight answers questions about C# code as the compiler would, about as fast as grep. \
-     Prefer it to text search for who uses, calls, implements or declares something: it tells \
-     overloads and same-named members apart, and finds uses that do not spell the name. Name a \
-     symbol as `Cart.Add`, `Cart.Add(int)`, a documentation id, or a place (`src/Cart.cs:42`); \
-     whatever an answer prints as a symbol or a place is accepted back. Paths are relative to the \
-     solution's folder; lines and columns are one-based. Every answer reflects the files as they \
-     are now, so never reload after an edit. `complete` means that nothing could hide a result; \
-     otherwise the unresolved sites are listed, with their cause. A cut answer ends with `next`, \
-     the arguments that continue it. In another worktree, pass an absolute path or `solution`. \
-     Tools take these shared arguments even where a schema omits them. `project` (`Shop` or \
-     `Shop(net8.0)`) says whose symbol is meant, or else is the scope. `solution` is a path, if \
-     not the default one. `projectFilter` and `fileFilter` (substrings, or globs with `*`), \
-     `includeTests` (true) and `maxResults` narrow a list. `format` is text, json or summary \
-     (counts alone). `maxOutputBytes` is 4096 to 65536 (8000; above 16384 it needs \
-     `allowLargeOutput`). Take `offset` and `expectedSnapshotVersion` from `next`. An unknown \
-     argument's error lists all that the tool takes.";
+const INSTRUCTIONS: &str = "\
+    sharpsight answers questions about C# code as the compiler would, about as fast as grep. \
+    Prefer it to text search for who uses, calls, implements or declares something: it tells \
+    overloads and same-named members apart, and finds uses that do not spell the name. Name a \
+    symbol as `Cart.Add`, `Cart.Add(int)`, a documentation id, or a place (`src/Cart.cs:42`); \
+    whatever an answer prints as a symbol or a place is accepted back. Paths are relative to the \
+    solution's folder; lines and columns are one-based. Every answer reflects the files as they \
+    are now, so never reload after an edit. `complete` means that nothing could hide a result; \
+    otherwise the unresolved sites are listed, with their cause. A cut answer ends with `next`, \
+    the arguments that continue it. In another worktree, pass an absolute path or `solution`. \
+    Tools take these shared arguments even where a schema omits them. `project` (`Shop` or \
+    `Shop(net8.0)`) says whose symbol is meant, or else is the scope. `solution` is a path, if not \
+    the default one. `projectFilter` and `fileFilter` (substrings, or globs with `*`), \
+    `includeTests` (true) and `maxResults` narrow a list. `format` is text, json or summary \
+    (counts alone). `maxOutputBytes` is 4096 to 65536 (8000; above 16384 it needs \
+    `allowLargeOutput`). Take `offset` and `expectedSnapshotVersion` from `next`. An unknown \
+    argument's error lists all that the tool takes.";
 
 /// Serves until stdin closes or the parent process dies.
 pub fn serve(server: Server, timeout: Option<Duration>) -> std::io::Result<()> {
@@ -108,12 +109,17 @@ impl Adapter {
                     control.cancel();
                     return Err(ErrorData::internal_error("the call was cancelled", None));
                 }
-                Some(stage) = stages.recv() => if let Some(token) = context.meta.get_progress_token() {
-                    progress += 1.0;
-                    let notification = ProgressNotificationParam::new(token, progress).with_message(stage);
-                    drop(context.peer.notify_progress(notification).await);
-                },
-                output = &mut output => return output.map_err(|_| ErrorData::internal_error("the call's thread ended", None)),
+                Some(stage) = stages.recv() => {
+                    if let Some(token) = context.meta.get_progress_token() {
+                        progress += 1.0;
+                        let notification = ProgressNotificationParam::new(token, progress);
+                        drop(context.peer.notify_progress(notification.with_message(stage)).await);
+                    }
+                }
+                output = &mut output => {
+                    let ended = |_| ErrorData::internal_error("the call's thread ended", None);
+                    return output.map_err(ended);
+                }
             }
         }
     }

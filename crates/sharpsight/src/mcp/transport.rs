@@ -86,10 +86,14 @@ impl Outbox {
                 )),
             }
         }
-        match is_batch {
-            false => batch.responses.iter().try_for_each(write_line)?,
-            true if batch.waiting.is_empty() => batch.write()?,
-            true => self.batches.lock().push(batch),
+        if !is_batch {
+            for response in &batch.responses {
+                write_line(response)?;
+            }
+        } else if batch.waiting.is_empty() {
+            batch.write()?;
+        } else {
+            self.batches.lock().push(batch);
         }
         Ok(messages)
     }
@@ -112,9 +116,9 @@ impl Outbox {
                     "the request is larger than the limit of 16 MiB",
                 ))?;
             } else if !line.trim_ascii().is_empty() {
-                self.admit(&line)?.into_iter().try_for_each(|message| {
-                    messages.blocking_send(message).map_err(|_| std::io::ErrorKind::BrokenPipe)
-                })?;
+                for message in self.admit(&line)? {
+                    messages.blocking_send(message).map_err(|_| std::io::ErrorKind::BrokenPipe)?;
+                }
             }
         }
     }

@@ -112,7 +112,9 @@ impl Vocabulary {
         if let Some((_, first, _)) = parts.first() {
             put(&mut ours, first, "symbol", selector(&parts)?.into())?;
         }
-        conversions.into_iter().for_each(|(convert, value)| convert(value, &mut ours));
+        for (convert, value) in conversions {
+            convert(value, &mut ours);
+        }
         for (name, _) in written
             .iter()
             .filter(|(name, value)| *value == "" && self.tool.argument(name).is_some())

@@ -27,7 +27,9 @@ fn entries(registry: &Registry, left_out: &[&str], structured: bool) -> Vec<Valu
         let description = rows[0].description.unwrap_or(tool.description);
         let mut arguments: Vec<_> = rows.iter().flat_map(|row| arguments_of(row)).collect();
         arguments.retain(|(argument, _)| is_usable(argument));
-        arguments.iter_mut().for_each(|(argument, _)| argument.required &= rows.len() == 1);
+        for (argument, _) in &mut arguments {
+            argument.required &= rows.len() == 1;
+        }
         let has_our_fields = matches!(rows[0].answer, Answer::Ours)
             && registry.preset().is_some_and(|it| !it.wraps());
         let output = structured.then(|| output(if has_our_fields { tool.fields } else { &[] }));

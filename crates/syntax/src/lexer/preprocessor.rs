@@ -269,8 +269,10 @@ impl Lexer<'_> {
 
     fn is_defined(&mut self, symbol: &str) -> bool {
         *self.preprocessor.symbols.entry(symbol.to_owned()).or_insert_with(|| {
-            let defined =
-                matches!(self.preprocessor.conditions, Conditions::Evaluate(all) if all.iter().any(|s| s == symbol));
+            let defined = match self.preprocessor.conditions {
+                Conditions::Evaluate(defines) => defines.iter().any(|define| define == symbol),
+                Conditions::Replay(_) => false,
+            };
             self.out.directives.consulted.push((symbol.to_owned(), defined));
             defined
         })

@@ -167,10 +167,9 @@ impl Parser {
     }
 
     pub(super) fn forget_type_arguments(&mut self) {
-        self.tokens
-            .iter_mut()
-            .filter(|token| token.kind == T::Less)
-            .for_each(|token| token.partner = 0);
+        for token in self.tokens.iter_mut().filter(|token| token.kind == T::Less) {
+            token.partner = 0;
+        }
     }
 
     fn scan_type_argument_list(&mut self, open: usize) -> Option<ScannedType> {

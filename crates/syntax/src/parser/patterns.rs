@@ -121,8 +121,11 @@ impl Parser {
     }
 
     fn continues_constant(&self, index: usize, place: PatternPlace) -> bool {
-        self.kind_at(index) == T::Dot
-            || matches!(self.infix_at(index), Some((infix @ Infix::Binary(_), _)) if infix.precedences().0 >= place.precedence())
+        if self.kind_at(index) == T::Dot {
+            return true;
+        }
+        let Some((infix @ Infix::Binary(_), _)) = self.infix_at(index) else { return false };
+        infix.precedences().0 >= place.precedence()
     }
 
     /// `(int)x` or `(1 + 2) * 3`, as opposed to `(int) or string` and `(A) when b`.

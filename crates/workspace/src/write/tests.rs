@@ -19,9 +19,9 @@ const UTF8: u16 = 65001;
 fn tree() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("src")).unwrap();
-    FILES.iter().for_each(|file| {
-        fs::write(folder.path().join(file), format!("class Old {{ }} // {file}\r\n")).unwrap()
-    });
+    for file in FILES {
+        fs::write(folder.path().join(file), format!("class Old {{ }} // {file}\r\n")).unwrap();
+    }
     folder
 }
 

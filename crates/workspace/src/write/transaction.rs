@@ -192,7 +192,9 @@ pub(super) fn finish(
     locks: FileLocks,
     entries: &[Entry],
 ) -> io::Result<()> {
-    entries.iter().flat_map(|entry| entry.spares(folder)).try_for_each(|spare| remove(&spare))?;
+    for spare in entries.iter().flat_map(|entry| entry.spares(folder)) {
+        remove(&spare)?;
+    }
     drop(locks);
     journal.remove()
 }

@@ -22,7 +22,12 @@ pub fn compare(restored: &Restored, names: &[&str]) -> Result<bool> {
         let output = command.arg("-p:TestingPlatformCaptureOutput=false").output()?;
         let theirs = printed_counts(&String::from_utf8_lossy(&output.stdout));
 
-        let arguments = json!({"project": project.path, "noBuild": true, "waitSeconds": 3_600, "timeoutSeconds": 3_500});
+        let arguments = json!({
+            "project": project.path,
+            "noBuild": true,
+            "waitSeconds": 3_600,
+            "timeoutSeconds": 3_500,
+        });
         let answer = client.json("run_dotnet_test", arguments)?;
         let ours: Counts =
             ["passed", "failed", "skipped"].map(|field| answer[field].as_u64().unwrap_or(0));

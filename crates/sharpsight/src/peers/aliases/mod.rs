@@ -19,9 +19,10 @@ const COUNT: Kind = Kind::Integer { min: 0, max: u64::MAX, default: None };
 /// default.
 const COMPILER_FIRST: &[Parameter] = &[same("mode").or("auto")];
 /// The description of a tool that takes [`COMPILER_FIRST`].
-const COMPILER_DIAGNOSTICS: &str = "The compiler's errors and warnings, in place of grep over a build log. Once the solution is \
-     restored this runs the repository's code (targets, generators and analyzers), which may use \
-     the network. Mode quick runs nothing, and a read-only server always uses it.";
+const COMPILER_DIAGNOSTICS: &str = "\
+    The compiler's errors and warnings, in place of grep over a build log. Once the solution is \
+    restored this runs the repository's code (targets, generators and analyzers), which may use \
+    the network. Mode quick runs nothing, and a read-only server always uses it.";
 
 fn set(ours: &mut Map<String, Value>, name: &str, value: impl Into<Value>) {
     ours.insert(name.to_owned(), value.into());

@@ -68,6 +68,10 @@ impl Type<'_> {
     fn in_full(&self) -> Value {
         let (declared, (base, implements)) = (self.declared, self.bases());
         let members = |kinds| self.of_kind(kinds).map(member).collect::<Value>();
+        let mut enum_members = Vec::new();
+        if declared.kind == "enum" {
+            enum_members.extend(self.of_kind(&["field"]).map(|field| &field.name));
+        }
         sparse(json!({
             "name": declared.name,
             "kind": declared.kind,
@@ -82,7 +86,7 @@ impl Type<'_> {
             "methods": members(&["method", "operator"]),
             "properties": members(&["property", "indexer"]),
             "events": members(&["event"]),
-            "members": self.of_kind(&["field"]).filter(|_| declared.kind == "enum").map(|it| json!(it.name)).collect::<Value>(),
+            "members": enum_members,
         }))
     }
 
@@ -103,13 +107,15 @@ impl Type<'_> {
                 list.join(", ")
             )
         };
+        let (base, implements) = self.bases();
+        let dependencies = self.dependencies().iter().map(|(ty, _)| ty.clone()).collect();
         json!({
             "name": self.declared.name,
             "kind": self.declared.kind,
-            "base": self.bases().0,
-            "implements": or_null(self.bases().1.to_vec()),
+            "base": base,
+            "implements": or_null(implements.to_vec()),
             "attributes": or_null(self.declared.attributes.clone()),
-            "constructorDependencies": or_null(self.dependencies().iter().map(|(ty, _)| ty.clone()).collect()),
+            "constructorDependencies": or_null(dependencies),
             "methods": or_null(self.of_kind(&["method"]).map(line).collect()),
         })
     }
@@ -166,7 +172,10 @@ pub fn inspect_file(call: &Call) -> Result<Value, ToolError> {
         .iter()
         .map(|(line, message)| format!("line {line}: {message}"))
         .collect();
-    let body = json!({"usings": usings, "types": types(&contract).iter().map(Type::in_full).collect::<Value>()});
+    let body = json!({
+        "usings": usings,
+        "types": types(&contract).iter().map(Type::in_full).collect::<Value>(),
+    });
     let doubts = sparse(json!({"parseErrors": errors, "inactiveLines": contract.inactive_lines}));
     Ok(with(with(heading(&file.name, &contract), body), doubts))
 }
@@ -181,14 +190,28 @@ pub fn inspect_context(call: &Call) -> Result<Value, ToolError> {
         )
     });
     let references = links.found.iter().flat_map(|link| {
-        let kinds = link.via.iter().filter(|via| ["base", "implements", "constructor", "parameter"].contains(via));
-        kinds.map(|via| json!({"from": link.from.short_name(), "to": link.to.short_name(), "via": via, "resolvedFile": file_name(link.file)}))
+        let kinds = link
+            .via
+            .iter()
+            .filter(|via| ["base", "implements", "constructor", "parameter"].contains(via));
+        kinds.map(|via| {
+            json!({
+                "from": link.from.short_name(),
+                "to": link.to.short_name(),
+                "via": via,
+                "resolvedFile": file_name(link.file),
+            })
+        })
     });
     let unresolved: Vec<_> = links.outside.iter().map(|(name, _)| name).collect();
     let failures = inspected.failures.iter().map(
         |(file, error)| json!({"filePath": file, "code": error.code, "message": error.message}),
     );
-    let answer = json!({"files": files.collect::<Value>(), "references": references.collect::<Value>(), "unresolved": unresolved});
+    let answer = json!({
+        "files": files.collect::<Value>(),
+        "references": references.collect::<Value>(),
+        "unresolved": unresolved,
+    });
     Ok(with(
         answer,
         sparse(json!({"failures": failures.collect::<Value>(), "notLoaded": links.blindness.gaps})),

@@ -41,7 +41,14 @@ pub fn scan(_: &Shaping, mut page: Value) -> Value {
 }
 
 pub fn dependencies(_: &Shaping, mut page: Value) -> Value {
-    let theirs = |it: Value| json!({"id": it["id"], "kind": it["kind"], "direction": it["direction"], "edgeKinds": it["edgeKinds"]});
+    let theirs = |it: Value| {
+        json!({
+            "id": it["id"],
+            "kind": it["kind"],
+            "direction": it["direction"],
+            "edgeKinds": it["edgeKinds"],
+        })
+    };
     rows(&mut page, "neighbors").into_iter().map(theirs).collect()
 }
 
@@ -49,7 +56,12 @@ pub fn impact(_: &Shaping, mut page: Value) -> Value {
     let affected = rows(&mut page, "affected");
     let files: BTreeSet<_> = affected.iter().filter_map(|it| it["file"].as_str()).collect();
     let ids: Vec<_> = affected.iter().map(|it| &it["id"]).collect();
-    let theirs = json!({"affectedIds": ids, "affectedFiles": files, "diagnostics": rows(&mut page, "diagnostics"), "truncated": is_cut(&page)});
+    let theirs = json!({
+        "affectedIds": ids,
+        "affectedFiles": files,
+        "diagnostics": rows(&mut page, "diagnostics"),
+        "truncated": is_cut(&page),
+    });
     with(theirs, page)
 }
 
@@ -64,7 +76,14 @@ pub fn path(_: &Shaping, mut page: Value) -> Value {
 pub fn search(shaping: &Shaping, mut page: Value) -> Value {
     let theirs = |row: Value| {
         let entity = entity_of(shaping, &row);
-        json!({"id": entity.map(|it| it.qualified_name()), "kind": entity.map(node_kind), "file": row["file"]})
+        json!({
+            "id": entity.map(|it| it.qualified_name()),
+            "kind": entity.map(node_kind),
+            "file": row["file"],
+        })
     };
-    json!({"results": rows(&mut page, "symbols").into_iter().map(theirs).collect::<Value>(), "truncated": is_cut(&page)})
+    json!({
+        "results": rows(&mut page, "symbols").into_iter().map(theirs).collect::<Value>(),
+        "truncated": is_cut(&page),
+    })
 }

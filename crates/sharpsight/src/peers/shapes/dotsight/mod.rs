@@ -21,7 +21,11 @@ pub fn failure(error: Value) -> Value {
 /// Their fields, then what is left of ours, with what they say of paging.
 fn finish(mut page: Value, theirs: Value) -> Value {
     let version = take(&mut page, "snapshotVersion");
-    let paging = json!({"truncated": is_cut(&page), "nextOffset": page["next"]["offset"], "workspace": {"version": version}});
+    let paging = json!({
+        "truncated": is_cut(&page),
+        "nextOffset": page["next"]["offset"],
+        "workspace": {"version": version},
+    });
     with(with(paging, page), theirs)
 }
 
@@ -69,7 +73,12 @@ pub fn matches(_: &Shaping, mut page: Value) -> Value {
         }
         row["documentIndex"] = (documents.len() - 1).into();
     }
-    let theirs = json!({"matches": matches, "documents": documents, "matchedAtLeast": page["total"], "scanComplete": !is_cut(&page)});
+    let theirs = json!({
+        "matches": matches,
+        "documents": documents,
+        "matchedAtLeast": page["total"],
+        "scanComplete": !is_cut(&page),
+    });
     finish(page, theirs)
 }
 
@@ -89,7 +98,12 @@ fn reference(mut row: Value) -> Value {
 pub fn references(shaping: &Shaping, mut page: Value) -> Value {
     let found: Vec<_> = rows(&mut page, "references").into_iter().map(reference).collect();
     let symbol = named(shaping, take(&mut page, "symbol"));
-    let theirs = json!({"symbol": symbol, "totalLocations": take(&mut page, "total"), "returnedLocations": found.len(), "references": found});
+    let theirs = json!({
+        "symbol": symbol,
+        "totalLocations": take(&mut page, "total"),
+        "returnedLocations": found.len(),
+        "references": found,
+    });
     finish(page, theirs)
 }
 
@@ -99,12 +113,20 @@ pub fn implementations(shaping: &Shaping, mut page: Value) -> Value {
     let (symbol, total) = (named(shaping, take(&mut page, "symbol")), take(&mut page, "total"));
     finish(
         page,
-        json!({"symbol": symbol, "totalImplementations": total, "returnedImplementations": found.len(), "implementations": found}),
+        json!({
+            "symbol": symbol,
+            "totalImplementations": total,
+            "returnedImplementations": found.len(),
+            "implementations": found,
+        }),
     )
 }
 
 pub fn analysis(shaping: &Shaping, mut page: Value) -> Value {
-    let mut analysis = json!({"symbol": named(shaping, take(&mut page, "symbol")), "testReferenceCount": take(&mut page, "testReferenceCount")});
+    let mut analysis = json!({
+        "symbol": named(shaping, take(&mut page, "symbol")),
+        "testReferenceCount": take(&mut page, "testReferenceCount"),
+    });
     let sections = [
         ("references", "references"),
         ("callers", "incomingCalls"),
@@ -118,8 +140,15 @@ pub fn analysis(shaping: &Shaping, mut page: Value) -> Value {
         if ours == "references" {
             items = items.into_iter().map(reference).collect();
         }
-        analysis[theirs] =
-            total.map(|total| json!({"total": total, "truncated": total > items.len() as u64, "items": items})).into();
+        analysis[theirs] = total
+            .map(|total| {
+                json!({
+                    "total": total,
+                    "truncated": total > items.len() as u64,
+                    "items": items,
+                })
+            })
+            .into();
     }
     analysis["limitations"] =
         [rows(&mut page, "notLoaded"), rows(&mut page, "unresolvedCauses")].concat().into();
@@ -151,7 +180,12 @@ pub fn member_context(_: &Shaping, mut page: Value) -> Value {
     let is_omitted = is_cut(&page) || page["commands"].is_null();
     finish(
         page,
-        json!({"source": own["source"], "accessorScope": "all", "dependencies": members, "testTargetsOmitted": is_omitted}),
+        json!({
+            "source": own["source"],
+            "accessorScope": "all",
+            "dependencies": members,
+            "testTargetsOmitted": is_omitted,
+        }),
     )
 }
 
@@ -178,7 +212,11 @@ pub fn rename_preview(shaping: &Shaping, mut page: Value) -> Value {
         let source = shaping
             .snapshot
             .and_then(|snapshot| find_file(snapshot, edits[0]["file"].as_str()?).ok());
-        json!({"file": edits[0]["file"], "baseSha256": source.map(|it| Lines::new(it.text.clone()).checksum()), "edits": edits})
+        json!({
+            "file": edits[0]["file"],
+            "baseSha256": source.map(|it| Lines::new(it.text.clone()).checksum()),
+            "edits": edits,
+        })
     };
     let preview = json!({
         "symbol": named(shaping, take(&mut page, "symbol")),
@@ -187,7 +225,10 @@ pub fn rename_preview(shaping: &Shaping, mut page: Value) -> Value {
         "returnedEdits": edits.len(),
         "truncated": is_cut(&page),
         "files": edits.chunk_by(|a, b| a["file"] == b["file"]).map(file).collect::<Value>(),
-        "validation": {"isValid": take(&mut page, "safe"), "conflicts": rows(&mut page, "conflicts")},
+        "validation": {
+            "isValid": take(&mut page, "safe"),
+            "conflicts": rows(&mut page, "conflicts"),
+        },
         "warnings": rows(&mut page, "leftBehind"),
     });
     finish(page, json!({"preview": preview}))

@@ -45,7 +45,12 @@ pub fn project_graph(call: &Call) -> Result<Value, ToolError> {
         omitted.extend(["packages", "references", "edges", "files", "outlines"]);
     }
     for project in wanted {
-        let mut json = json!({"name": project.name, "path": project.path, "frameworks": project.frameworks, "fileCount": project.files.len()});
+        let mut json = json!({
+            "name": project.name,
+            "path": project.path,
+            "frameworks": project.frameworks,
+            "fileCount": project.files.len(),
+        });
         let own_edges: Vec<_> =
             project.references.iter().map(|to| json!({"from": project.name, "to": to})).collect();
         let packages = project
@@ -76,12 +81,13 @@ pub fn project_graph(call: &Call) -> Result<Value, ToolError> {
         projects.push(json);
     }
     let next = Some(offset + projects.len()).filter(|&next| next < all.len());
+    let has_more_files = projects.iter().any(|it| it["filePage"]["nextFileOffset"].is_u64());
     let answer = json!({
         "solutionPath": snapshot.solution().path,
         "snapshot": {"version": snapshot.version()},
         "totalProjects": all.len(),
         "showingProjects": projects.len(),
-        "truncated": next.is_some() || projects.iter().any(|it| it["filePage"]["nextFileOffset"].is_u64()),
+        "truncated": next.is_some() || has_more_files,
         "projects": projects,
         "dependencyEdges": edges,
         "nextProjectOffset": next,

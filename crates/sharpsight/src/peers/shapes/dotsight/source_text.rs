@@ -89,6 +89,12 @@ fn item(call: &Call, excerpt: &Excerpt, room: usize) -> Value {
     let status = if next.is_some() { "truncated" } else { "ok" };
     with(
         head,
-        json!({"endLine": last, "source": source, "status": status, "truncated": next.is_some(), "next": next}),
+        json!({
+            "endLine": last,
+            "source": source,
+            "status": status,
+            "truncated": next.is_some(),
+            "next": next,
+        }),
     )
 }

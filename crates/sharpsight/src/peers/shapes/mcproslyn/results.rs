@@ -103,12 +103,19 @@ pub fn definitions(shaping: &Shaping, page: Value) -> Value {
     let theirs = |at: &sharpsight_navigation::Location| {
         location(shaping, &json!({"file": at.file, "line": at.line, "column": at.column}))
     };
-    json!({"definitions": places.iter().map(theirs).collect::<Value>(), "symbol": symbol(shaping, &page["symbol"])})
+    json!({
+        "definitions": places.iter().map(theirs).collect::<Value>(),
+        "symbol": symbol(shaping, &page["symbol"]),
+    })
 }
 
 pub fn hover(shaping: &Shaping, page: Value) -> Value {
     let summary = entity_of(shaping, &page["symbol"]).and_then(|entity| entity.summary());
-    json!({"symbol": symbol(shaping, &page["symbol"]), "xmlDocSummary": summary, "signature": page["signature"]})
+    json!({
+        "symbol": symbol(shaping, &page["symbol"]),
+        "xmlDocSummary": summary,
+        "signature": page["signature"],
+    })
 }
 
 pub fn workspace_symbols(shaping: &Shaping, mut page: Value) -> Value {
@@ -140,13 +147,25 @@ pub fn document_symbols(call: &Call) -> Result<Value, ToolError> {
         .declarations
         .iter()
         .filter(|it| !matches!(it.kind, "namespace" | "statements" | "extension"));
-    let places = declared
-        .map(|it| json!({"name": it.name, "file": name, "line": it.position.line, "column": it.position.column}));
+    let places = declared.map(|it| {
+        json!({
+            "name": it.name,
+            "file": name,
+            "line": it.position.line,
+            "column": it.position.column,
+        })
+    });
     Ok(json!({"symbols": places.map(|row| symbol(&shaping, &row)).collect::<Value>()}))
 }
 
 fn calls(shaping: &Shaping, page: &mut Value, field: &str) -> Vec<Value> {
-    let theirs = |row: &Value| json!({"symbol": symbol(shaping, row), "callSite": location(shaping, row.get("site").unwrap_or(row)), "depth": row["depth"]});
+    let theirs = |row: &Value| {
+        json!({
+            "symbol": symbol(shaping, row),
+            "callSite": location(shaping, row.get("site").unwrap_or(row)),
+            "depth": row["depth"],
+        })
+    };
     rows(page, field).iter().map(theirs).collect()
 }
 
@@ -161,7 +180,10 @@ pub fn callees(shaping: &Shaping, mut page: Value) -> Value {
 }
 
 pub fn diagnostics(shaping: &Shaping, mut page: Value) -> Value {
-    let theirs = json!({"diagnostics": located(shaping, &mut page, "diagnostics"), "loadFailures": rows(&mut page, "unchecked")});
+    let theirs = json!({
+        "diagnostics": located(shaping, &mut page, "diagnostics"),
+        "loadFailures": rows(&mut page, "unchecked"),
+    });
     finish(shaping, page, theirs)
 }
 
@@ -183,9 +205,14 @@ pub fn analysis(shaping: &Shaping, mut page: Value) -> Value {
         });
     let all = |rows: Vec<Value>| rows.iter().map(|row| symbol(shaping, row)).collect::<Value>();
     let asked = |switch, section: Value| if is_on(shaping, switch) { section } else { Value::Null };
+    let hover = json!({
+        "signature": take(&mut page, "signature"),
+        "xmlDocSummary": take(&mut page, "summary"),
+    });
+    let references = locations(shaping, &mut page, "references");
     let theirs = json!({
-        "hover": asked("includeHover", json!({"signature": take(&mut page, "signature"), "xmlDocSummary": take(&mut page, "summary")})),
-        "references": asked("includeReferences", locations(shaping, &mut page, "references").into()),
+        "hover": asked("includeHover", hover),
+        "references": asked("includeReferences", references.into()),
         "implementations": asked("includeImplementations", all(implementing)),
         "derivedTypes": asked("includeDerivedTypes", all(derived)),
         "callers": asked("includeCallers", calls(shaping, &mut page, "callers").into()),
@@ -211,7 +238,10 @@ pub fn overview(shaping: &Shaping, mut page: Value) -> Value {
         let mut first = |field, limit| {
             rows(&mut row, field).into_iter().take(count(shaping, limit)).collect::<Value>()
         };
-        let lists = json!({"packages": first("packages", "maxPackagesPerProject"), "projectReferences": first("references", "maxProjectReferencesPerProject")});
+        let lists = json!({
+            "packages": first("packages", "maxPackagesPerProject"),
+            "projectReferences": first("references", "maxProjectReferencesPerProject"),
+        });
         with(row, lists)
     };
     let projects: Value = rows(&mut page, "projects")
@@ -219,11 +249,20 @@ pub fn overview(shaping: &Shaping, mut page: Value) -> Value {
         .take(count(shaping, "maxProjects"))
         .map(project)
         .collect();
-    json!({"solutionPath": page["solution"], "projectCount": page["total"], "projects": projects, "diagnostics": load_diagnostics(&mut page)})
+    json!({
+        "solutionPath": page["solution"],
+        "projectCount": page["total"],
+        "projects": projects,
+        "diagnostics": load_diagnostics(&mut page),
+    })
 }
 
 pub fn reloaded(shaping: &Shaping, mut page: Value) -> Value {
-    let theirs = json!({"loaded": true, "durationMs": shaping.call.control.elapsed().as_millis() as u64, "diagnostics": load_diagnostics(&mut page)});
+    let theirs = json!({
+        "loaded": true,
+        "durationMs": shaping.call.control.elapsed().as_millis() as u64,
+        "diagnostics": load_diagnostics(&mut page),
+    });
     with(page, theirs)
 }
 
@@ -256,7 +295,10 @@ pub fn entry_points(shaping: &Shaping, mut page: Value) -> Value {
 }
 
 pub fn registrations(shaping: &Shaping, mut page: Value) -> Value {
-    let theirs = json!({"registrations": located(shaping, &mut page, "registrations"), "unclassified": located(shaping, &mut page, "unclassified")});
+    let theirs = json!({
+        "registrations": located(shaping, &mut page, "registrations"),
+        "unclassified": located(shaping, &mut page, "unclassified"),
+    });
     finish(shaping, page, theirs)
 }
 
@@ -271,7 +313,10 @@ pub fn test_map(shaping: &Shaping, mut page: Value) -> Value {
     let candidates = located(shaping, &mut page, "tests")
         .into_iter()
         .map(|row| with(row, json!({"confidence": "high"})));
-    let theirs = json!({"candidates": candidates.collect::<Value>(), "testProjectsScanned": tests.collect::<std::collections::BTreeSet<_>>()});
+    let theirs = json!({
+        "candidates": candidates.collect::<Value>(),
+        "testProjectsScanned": tests.collect::<std::collections::BTreeSet<_>>(),
+    });
     finish(shaping, page, theirs)
 }
 
@@ -284,6 +329,9 @@ pub fn dead_code(shaping: &Shaping, mut page: Value) -> Value {
 }
 
 pub fn renamed(shaping: &Shaping, mut page: Value) -> Value {
-    let theirs = json!({"edits": located(shaping, &mut page, "edits"), "conflicts": located(shaping, &mut page, "conflicts")});
+    let theirs = json!({
+        "edits": located(shaping, &mut page, "edits"),
+        "conflicts": located(shaping, &mut page, "conflicts"),
+    });
     finish(shaping, page, theirs)
 }
