@@ -59,20 +59,19 @@ impl Server {
             contain_panic(|| self.run(self.registry.resolve(name, raw)?, &ledger, control));
         let outcome = result.as_ref().map_or_else(|error| error.code, |_| "answered");
         tracing::info!("{name}: {outcome} in {} ms", started.elapsed().as_millis());
-        let output = result.unwrap_or_else(|mut error| {
-            if let Some(recovery) = ledger.recovery.get() {
-                error.message = format!("before this call, {recovery}. Then: {}", error.message);
-            }
-            let format = raw.get("format").and_then(Value::as_str);
-            let output = error.render(Format::named(format));
-            match self.json_preset(format) {
-                Some(preset) => {
-                    Output { is_error: true, ..Output::of_json(preset.failure(output.json, raw)) }
-                }
-                None => output,
-            }
-        });
+        let output = result.unwrap_or_else(|error| self.failure(error, raw, &ledger));
         Reply { output, pledge: ledger.pledge.into_inner() }
+    }
+
+    /// An error as the caller wants to read it.
+    fn failure(&self, mut error: ToolError, raw: &Map<String, Value>, ledger: &Ledger) -> Output {
+        if let Some(recovery) = ledger.recovery.get() {
+            error.message = format!("before this call, {recovery}. Then: {}", error.message);
+        }
+        let format = raw.get("format").and_then(Value::as_str);
+        let output = error.render(Format::named(format));
+        let Some(preset) = self.json_preset(format) else { return output };
+        Output { is_error: true, ..Output::of_json(preset.failure(output.json, raw)) }
     }
 
     /// The preset, if it answers in JSON of its own and the call has not asked for our text.
@@ -89,8 +88,10 @@ impl Server {
     ) -> Result<Output, ToolError> {
         let Translated { tool, listed_as, arguments, cosmetic } = translated;
         let arguments = Arguments::check(tool, &arguments)?;
-        let shape =
-            self.json_preset(arguments.text("format")).zip(listed_as.map(|alias| alias.answer));
+        let shape = match (self.json_preset(arguments.text("format")), listed_as) {
+            (Some(preset), Some(alias)) => Some((preset, alias.answer)),
+            _ => None,
+        };
         let call = Call {
             server: self,
             filters: Filters::parse(&arguments)?,
@@ -176,23 +177,16 @@ impl Call<'_> {
 
     /// The same call with one more argument, which its `next` then carries.
     pub fn with_argument(&self, name: &str, value: &str) -> Result<Self, ToolError> {
-        let arguments = self.arguments.with(name, value);
-        Ok(Self {
-            filters: Filters::parse(&arguments)?,
-            arguments,
-            cosmetic: self.cosmetic.clone(),
-            ..*self
-        })
+        self.with_arguments(self.arguments.with(name, value))
     }
 
     pub fn without_arguments(&self, names: &[&str]) -> Result<Self, ToolError> {
-        let arguments = self.arguments.without(names);
-        Ok(Self {
-            filters: Filters::parse(&arguments)?,
-            arguments,
-            cosmetic: self.cosmetic.clone(),
-            ..*self
-        })
+        self.with_arguments(self.arguments.without(names))
+    }
+
+    fn with_arguments(&self, arguments: Arguments) -> Result<Self, ToolError> {
+        let filters = Filters::parse(&arguments)?;
+        Ok(Self { filters, arguments, cosmetic: self.cosmetic.clone(), ..*self })
     }
 
     pub fn stored_graph(&self) -> Option<&Path> {
@@ -219,23 +213,23 @@ impl Call<'_> {
         self.render(report, other_solution, opened.snapshot.version(), Some(&opened.snapshot))
     }
 
-    /// The same for a call that must not be made again: what does not fit is left out, with no
-    /// `next`. Make the answer before the write, since paging has arguments of its own that can
-    /// fail the call.
+    /// Answers a call that must not be made again: what does not fit is left out, with no `next`.
+    /// Make the answer before the write, since paging has arguments of its own that can fail the
+    /// call.
     pub fn answer_once(&self, opened: &Opened, report: Report) -> Result<Output, ToolError> {
         self.answer(opened, Report { is_final: true, ..report })
     }
 
-    /// The same for what needed no snapshot. `version` identifies the text that it was made from.
+    /// Answers a call that needed no snapshot. `version` identifies the text that it was made from.
     pub fn answer_from_files(&self, report: Report, version: &str) -> Result<Output, ToolError> {
-        let other = self
-            .arguments
-            .text("solution")
-            .map(|named| self.workspaces().other_solution(named, self.control));
-        self.render(report, other.transpose()?.flatten().as_deref(), version, None)
+        let other_solution = match self.arguments.text("solution") {
+            Some(named) => self.workspaces().other_solution(named, self.control)?,
+            None => None,
+        };
+        self.render(report, other_solution.as_deref(), version, None)
     }
 
-    /// The same for what no solution bears on.
+    /// Answers a call that no solution bears on.
     pub fn answer_without_solution(
         &self,
         report: Report,
@@ -257,6 +251,15 @@ impl Call<'_> {
         }
     }
 
+    /// What to say of a write that a kill interrupted: how this call settled it, or else that it is
+    /// still pending.
+    fn interrupted_write(&self, snapshot: Option<&Snapshot>) -> Option<String> {
+        if let Some(recovery) = self.ledger.recovery.get() {
+            return Some(recovery.clone());
+        }
+        Some(write::interruption(&snapshot?.solution().directory)?.as_pending())
+    }
+
     fn render(
         &self,
         mut report: Report,
@@ -264,20 +267,20 @@ impl Call<'_> {
         version: &str,
         snapshot: Option<&Snapshot>,
     ) -> Result<Output, ToolError> {
-        if let Some(solution) = other_solution.filter(|_| !report.fields.contains_key("solution")) {
+        if let Some(solution) = other_solution
+            && !report.fields.contains_key("solution")
+        {
             let solution = path::to_slashes(solution);
             report.head.insert(0, format!("solution: {solution}"));
             report.set("solution", solution);
         }
-        let interruption =
-            snapshot.and_then(|snapshot| write::interruption(&snapshot.solution().directory));
-        if let Some(account) =
-            self.ledger.recovery.get().cloned().or_else(|| Some(interruption?.as_pending()))
-        {
+        if let Some(account) = self.interrupted_write(snapshot) {
             report.notes.push(account.clone());
             report.set("interruptedWrite", account);
         }
-        snapshot.inspect(|snapshot| note_stale(&mut report, snapshot));
+        if let Some(snapshot) = snapshot {
+            note_stale(&mut report, snapshot);
+        }
         let budget = self.default_budget();
         let reshape = self.shape.map(|(preset, answer)| {
             move |page: Value, summary: &str| {

@@ -258,21 +258,33 @@ impl<'a> Repository<'a> {
         let (mut questions, answers) =
             git.stdin.take().zip(git.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         let mut answers = BufReader::new(answers);
-        let result = blobs.into_iter().try_for_each(move |Blob { path, id, .. }| {
-            questions.write_all(format!("{id}\n").as_bytes())?;
-            let mut head = String::new();
-            answers.read_line(&mut head)?;
-            let size = head.split_whitespace().nth(2).and_then(|size| size.parse::<u64>().ok());
-            let size = size.ok_or_else(|| {
-                io::Error::other(format!("the old {} is not fetched", path.display()))
-            })?;
-            let mut bytes = Vec::new();
-            let kept = if size <= MAX_TEXT_BYTES { size } else { 0 };
-            answers.by_ref().take(kept).read_to_end(&mut bytes)?;
-            io::copy(&mut answers.by_ref().take(size - kept + 1), &mut io::sink())?;
-            visit(path, (kept == size).then_some(bytes));
+        // Git ends when its input closes, so the closure owns both pipes, and drops them however it
+        // returns.
+        let read_all = move || {
+            for Blob { path, id, .. } in blobs {
+                questions.write_all(format!("{id}\n").as_bytes())?;
+                let bytes = read_blob(&mut answers, &path)?;
+                visit(path, bytes);
+            }
             Ok(())
-        });
+        };
+        let result = read_all();
         git.wait().and(result)
     }
+}
+
+/// Reads one answer of `git cat-file --batch`: a line `ID blob SIZE`, the bytes, and a line end. A
+/// blob that is too large to be text is skipped, and gives `None`.
+fn read_blob(answers: &mut impl BufRead, path: &Path) -> io::Result<Option<Vec<u8>>> {
+    let mut head = String::new();
+    answers.read_line(&mut head)?;
+    let size = head.split_whitespace().nth(2).and_then(|size| size.parse::<u64>().ok());
+    let Some(size) = size else {
+        return Err(io::Error::other(format!("the old {} is not fetched", path.display())));
+    };
+    let mut bytes = Vec::new();
+    let kept = if size <= MAX_TEXT_BYTES { size } else { 0 };
+    answers.by_ref().take(kept).read_to_end(&mut bytes)?;
+    io::copy(&mut answers.by_ref().take(size - kept + 1), &mut io::sink())?;
+    Ok((kept == size).then_some(bytes))
 }

@@ -37,6 +37,7 @@ pub enum ChangeKind {
 pub(crate) struct Seen<T> {
     pub value: Option<T>,
     stamp: Option<Stamp>,
+    /// Whether an unchanged stamp proves that the value is unchanged.
     trusted: bool,
 }
 
@@ -49,18 +50,26 @@ impl<T: PartialEq> Seen<T> {
                 .is_ok_and(|age| age >= CLOCK_TICK)
         };
         // A failure with a stamp may be a passing one, such as another program's lock.
-        let trusted = stamp.map_or(value.is_none(), |stamp| value.is_some() && is_settled(stamp));
+        let trusted = match stamp {
+            Some(stamp) => value.is_some() && is_settled(stamp),
+            None => value.is_none(),
+        };
         Seen { value, stamp, trusted }
     }
 
-    /// Looks again only where the stamp does not settle it.
+    /// How the disk departs from this result, given its `stamp` now. `look` reads the file or
+    /// folder again, which is needed only if the stamp differs or cannot be trusted. `row` makes
+    /// the table's new row from what that found.
     fn check<U>(
         &self,
         stamp: Option<Stamp>,
         look: impl FnOnce() -> Self,
         row: impl FnOnce(Self) -> U,
     ) -> Option<Drift<U>> {
-        let now = (!self.trusted || self.stamp != stamp).then(look)?;
+        if self.trusted && self.stamp == stamp {
+            return None;
+        }
+        let now = look();
         Some(if now.value == self.value { Drift::Restamped(row(now)) } else { Drift::Changed })
     }
 }
@@ -189,17 +198,11 @@ impl Record {
         facts.extend(self.reads.lock().iter().map(|(path, read)| hash_of((path, read.seen.value))));
         facts.extend(self.probes.lock().iter().map(|(path, kind)| hash_of((path, kind.is_some()))));
         for (folder, seen) in self.listings.lock().clone() {
-            for path in seen
-                .value
-                .iter()
-                .flat_map(|entries| entries.iter())
-                .map(|it| Path::new(&folder).join(&it.name))
-            {
-                let stamp = is_input(&path).then(|| source.stamp(&path)).flatten();
-                facts.push(hash_of((
-                    path,
-                    stamp.map(|stamp| (stamp.size, stamp.modified, stamp.changed)),
-                )));
+            for entry in seen.value.as_deref().unwrap_or_default() {
+                let path = Path::new(&folder).join(&entry.name);
+                let stamp = if is_input(&path) { source.stamp(&path) } else { None };
+                let size_and_times = stamp.map(|stamp| (stamp.size, stamp.modified, stamp.changed));
+                facts.push(hash_of((path, size_and_times)));
             }
         }
         facts.sort_unstable();

@@ -234,10 +234,13 @@ impl Vfs {
                         continue;
                     }
                     let child = folder.join(&entry.name);
-                    match (enter(&child), entry.is_link) {
-                        (true, true) => links.push_back(child),
-                        (true, false) => pending.push(child),
-                        (false, _) => {}
+                    if !enter(&child) {
+                        continue;
+                    }
+                    if entry.is_link {
+                        links.push_back(child);
+                    } else {
+                        pending.push(child);
                     }
                 }
                 pending[first_child..].reverse();

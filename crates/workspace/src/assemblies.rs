@@ -23,8 +23,18 @@ use crate::reader::Reader;
 struct Loaded {
     assembly: Arc<Assembly>,
     hash: u64,
-    /// Read when first asked for.
+    /// The XML file beside it, which is read when it is first asked for.
     documentation: Arc<OnceLock<Option<XmlDocs>>>,
+}
+
+impl Loaded {
+    fn read(files: &Vfs, path: &Path) -> Result<Self, String> {
+        let bytes = files.read(path).map_err(|error| error.to_string())?;
+        let hash = content_hash(&bytes);
+        let assembly =
+            Assembly::read(bytes).map_err(|error| format!("{}: {error}", path.display()))?;
+        Ok(Self { assembly: Arc::new(assembly), hash, documentation: Arc::default() })
+    }
 }
 
 pub(crate) struct Assemblies {
@@ -38,16 +48,13 @@ impl Assemblies {
         let paths: FxHashSet<_> =
             solution.compilations.iter().flat_map(files_of).map(Path::as_os_str).collect();
         let read = |path: &Path| {
-            let earlier =
-                previous.and_then(|previous| previous.files.get(path.as_os_str())?.as_ref().ok());
-            if let Some(loaded) = earlier.filter(|_| reader.is_unchanged(path)) {
+            if let Some(previous) = previous
+                && let Some(Ok(loaded)) = previous.files.get(path.as_os_str())
+                && reader.is_unchanged(path)
+            {
                 return Ok(loaded.clone());
             }
-            let bytes = reader.view.read(path).map_err(|error| error.to_string())?;
-            let hash = content_hash(&bytes);
-            let assembly =
-                Assembly::read(bytes).map_err(|error| format!("{}: {error}", path.display()))?;
-            Ok(Loaded { assembly: Arc::new(assembly), hash, documentation: Arc::default() })
+            Loaded::read(&reader.view, path)
         };
         let files =
             paths.into_par_iter().map(|path| (path.to_owned(), read(path.as_ref()))).collect();
@@ -125,18 +132,20 @@ impl Assemblies {
 
     /// One warning for each project and unusable file.
     pub fn failures(&self, solution: &Solution) -> BTreeSet<Diagnostic> {
-        let of_compilation = |compilation: &Compilation| {
-            let messages = files_of(compilation)
-                .filter_map(|path| self.files[path.as_os_str()].as_ref().err());
-            let warning = |message: &String| Diagnostic {
-                kind: DiagnosticKind::Warning,
-                code: "assembly_unreadable",
-                project: Some(compilation.project),
-                message: message.clone(),
-            };
-            messages.map(warning).collect::<Vec<_>>()
-        };
-        solution.compilations.iter().flat_map(of_compilation).collect()
+        let mut warnings = BTreeSet::new();
+        for compilation in &solution.compilations {
+            for path in files_of(compilation) {
+                if let Err(message) = &self.files[path.as_os_str()] {
+                    warnings.insert(Diagnostic {
+                        kind: DiagnosticKind::Warning,
+                        code: "assembly_unreadable",
+                        project: Some(compilation.project),
+                        message: message.clone(),
+                    });
+                }
+            }
+        }
+        warnings
     }
 }
 

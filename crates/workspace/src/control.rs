@@ -39,9 +39,10 @@ impl Control {
         if self.cancelled.load(Ordering::Relaxed) {
             return Err(WorkspaceError::Cancelled);
         }
-        self.timeout
-            .filter(|&limit| self.started.elapsed() > limit)
-            .map_or(Ok(()), |limit| Err(WorkspaceError::TimedOut(limit)))
+        match self.timeout {
+            Some(limit) if self.elapsed() > limit => Err(WorkspaceError::TimedOut(limit)),
+            _ => Ok(()),
+        }
     }
 
     /// Says that a stage of the work begins.

@@ -12,7 +12,14 @@ const REMEMBERED_SEARCHES: usize = 16;
 
 /// Searches for solutions, and repeats a search only when what it looked at has changed.
 #[derive(Default)]
-pub(crate) struct Searches(Mutex<Vec<(PathBuf, Vfs, Discovery)>>);
+pub(crate) struct Searches(Mutex<Vec<Search>>);
+
+struct Search {
+    start: PathBuf,
+    /// The record of what the search looked at.
+    view: Vfs,
+    found: Discovery,
+}
 
 impl Searches {
     pub fn discover(
@@ -22,14 +29,14 @@ impl Searches {
         options: &LoadOptions,
     ) -> Result<Discovery, WorkspaceError> {
         let mut searches = self.0.lock();
-        searches.retain(|(folder, view, _)| folder != start || view.changes().is_empty());
-        if let Some((_, _, found)) = searches.iter().find(|(folder, ..)| folder == start) {
-            return Ok(found.clone());
+        searches.retain(|search| search.start != start || search.view.changes().is_empty());
+        if let Some(search) = searches.iter().find(|search| search.start == start) {
+            return Ok(search.found.clone());
         }
         let view = files.fresh();
         let found = sharpsight_project::discover(&view, start, options)?;
         searches.truncate(REMEMBERED_SEARCHES - 1);
-        searches.insert(0, (start.to_owned(), view, found.clone()));
+        searches.insert(0, Search { start: start.to_owned(), view, found: found.clone() });
         Ok(found)
     }
 }

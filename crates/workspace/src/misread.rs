@@ -48,7 +48,10 @@ impl SourceFile {
 /// Where a bad byte is followed by an escaped quote. Two of them on a line hide the code between,
 /// with no error.
 pub(crate) fn escaped_quote(read: &Text) -> Option<u32> {
-    read.has_bad_bytes.then(|| read.text.find("\u{fffd}\\\""))?.map(|at| at as u32)
+    if !read.has_bad_bytes {
+        return None;
+    }
+    read.text.find("\u{fffd}\\\"").map(|at| at as u32)
 }
 
 pub(crate) fn diagnostic(file: &SourceFile, solution: &Solution) -> Option<Diagnostic> {

@@ -12,6 +12,7 @@ use crate::WorkspaceError;
 pub(crate) struct Projects {
     pub solution: Arc<Solution>,
     pub options: LoadOptions,
+    /// The view through which evaluation read. It tells when to evaluate again.
     pub view: Vfs,
 }
 
@@ -27,12 +28,14 @@ impl Projects {
         self.view.changes().is_empty()
     }
 
-    /// Shares `previous`'s solution if this one is equal to it, as after a change to a file that is
-    /// no input.
-    pub fn sharing(self, previous: Option<&Self>) -> Self {
-        match previous.filter(|previous| previous.solution == self.solution) {
-            Some(previous) => Self { solution: previous.solution.clone(), ..self },
-            None => self,
+    /// Takes over the solution of `previous` if it is equal to this one, as it is after
+    /// `notes.txt` is added to a project's folder. Snapshots compare solutions by address.
+    pub fn sharing(mut self, previous: Option<&Self>) -> Self {
+        if let Some(previous) = previous
+            && previous.solution == self.solution
+        {
+            self.solution = previous.solution.clone();
         }
+        self
     }
 }

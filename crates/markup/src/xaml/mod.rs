@@ -60,6 +60,19 @@ impl<'a> Namespaces<'a> {
     }
 }
 
+/// How many elements stay open after an end tag, given their names from the outermost inwards. An
+/// end tag that matches none closes nothing.
+fn open_after_end_tag<'a>(
+    open: impl DoubleEndedIterator<Item = &'a str> + ExactSizeIterator,
+    name: &str,
+) -> usize {
+    let count = open.len();
+    match open.rev().take(MAX_REACH).position(|open_name| open_name == name) {
+        Some(unclosed_inside) => count - unclosed_inside - 1,
+        None => count,
+    }
+}
+
 struct Class<'a> {
     out: Writer,
     namespaces: Namespaces<'a>,
@@ -86,9 +99,10 @@ pub(crate) fn document(
     namespaces.enter(&root);
     let full_name =
         namespaces.directive(&root, "Class").filter(|name| name.text.split('.').all(is_identifier));
-    full_name
-        .map(drop)
-        .or_else(|| declarations(&root).find_map(|(_, uri)| clr_namespace(uri)).map(drop))?;
+    // A file with no class, such as a resource dictionary, matters only if it can name a type.
+    if full_name.is_none() && !declarations(&root).any(|(_, uri)| clr_namespace(uri).is_some()) {
+        return None;
+    }
     // WPF does not know `using:`.
     let is_win_ui = presentation == Presentation::Wpf
         && declarations(&root).any(|(_, uri)| uri.starts_with("using:"));
@@ -110,7 +124,9 @@ pub(crate) fn document(
     }
     if let Some((_, name)) = parts {
         class.header(&root, name);
-        class.field(&root, full_name.filter(|_| framework.is_wpf()).map(|name| name.text));
+        // In WPF, a name on the root element has the type of the class itself.
+        let root_type = if framework.is_wpf() { full_name } else { None };
+        class.field(&root, root_type.map(|name| name.text));
         class.descendants(tags);
     } else {
         class.out.write("internal sealed class ").implied_name(&source.class_name()).write("\n{\n");
@@ -163,12 +179,7 @@ impl<'a> Class<'a> {
                     open.len() - usize::from(is_empty)
                 }
                 Tag::End { name } => {
-                    let found = open
-                        .iter()
-                        .rev()
-                        .take(MAX_REACH)
-                        .position(|(element, _)| element.name.text == name.text);
-                    open.len() - found.map_or(0, |inner| inner + 1)
+                    open_after_end_tag(open.iter().map(|(element, _)| element.name.text), name.text)
                 }
             };
             for (element, _) in open.drain(keep..) {
@@ -184,17 +195,17 @@ impl<'a> Class<'a> {
             .iter()
             .find(|&&(name, _)| name.text == "Name" && self.framework.is_presentation());
         let name = self.namespaces.directive(element, "Name").or(plain.map(|&(_, value)| value));
-        let Some(name) =
-            name.filter(|name| is_identifier(name.text) && self.fields.insert(name.text))
-        else {
+        let Some(name) = name else { return };
+        if !is_identifier(name.text) || !self.fields.insert(name.text) {
             return;
-        };
+        }
         let usual = if self.framework.is_wpf() { "internal " } else { "private " };
         let access = self.access(element, "FieldModifier").unwrap_or(usual);
         self.out.at(element.name.start).write(access);
-        match ty {
-            Some(ty) => _ = self.out.write("global::").write(ty),
-            None => self.element_type(element),
+        if let Some(ty) = ty {
+            self.out.write("global::").write(ty);
+        } else {
+            self.element_type(element);
         }
         self.out.write(" ").name(name).write(";\n");
     }

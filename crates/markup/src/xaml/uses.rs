@@ -1,10 +1,13 @@
 //! Statements that use what a XAML file uses: types, their properties, handlers, and the paths of
 //! bindings.
+//!
+//! The statements never run; they exist to be bound. `<local:Badge Count="2" Click="OnClick" />`
+//! gives roughly `_ = typeof(Badge); default(Badge).Count = default; this.OnClick(default);`.
 
 use super::extension::Extension;
 use super::frameworks::Framework;
 use super::tags::{self, Element, Tag};
-use super::{Class, LANGUAGE, MAX_REACH, clr_namespace};
+use super::{Class, LANGUAGE, clr_namespace, open_after_end_tag};
 use crate::{Member, Piece, Spelling, Types, is_identifier, is_listed, qualifier};
 
 /// The frameworks' own events, for when their assemblies are not at hand.
@@ -34,9 +37,9 @@ impl Named<'_> {
 /// What the paths of an element's bindings start from, as C#.
 #[derive(Clone, Default)]
 struct Context {
-    /// Of `Binding`.
+    /// The start for `{Binding Total}`, such as `default(Cart)`.
     data: Option<String>,
-    /// Of `x:Bind`.
+    /// The start for `{x:Bind Total}`, which outside a template is `this`.
     compiled: Option<String>,
 }
 
@@ -68,12 +71,7 @@ impl<'a> Uses<'_, 'a> {
                 }
                 Tag::End { name } => {
                     self.tag_name(*name);
-                    let found = open
-                        .iter()
-                        .rev()
-                        .take(MAX_REACH)
-                        .position(|(element, _)| element.name.text == name.text);
-                    open.len() - found.map_or(0, |inner| inner + 1)
+                    open_after_end_tag(open.iter().map(|(element, _)| element.name.text), name.text)
                 }
             };
             for (element, _) in open.drain(keep..) {
@@ -82,7 +80,7 @@ impl<'a> Uses<'_, 'a> {
         }
     }
 
-    /// `local:Cart`, or the `Cart` of `{x:Type local:Cart}`.
+    /// Finds the type that `local:Cart` or `{x:Type local:Cart}` names.
     fn find(&self, written: Piece<'a>) -> Option<Named<'a>> {
         let written = Extension::parse(written)
             .and_then(|it| it.first("TypeName").or(it.named("Type")))
@@ -116,7 +114,8 @@ impl<'a> Uses<'_, 'a> {
         Some(ty)
     }
 
-    /// `following` starts with the element's content.
+    /// The context of an element's bindings. `following` starts with the element's content, which
+    /// may set it: `<Window.DataContext><local:Cart /></Window.DataContext>`.
     fn context(
         &self,
         element: &Element<'a>,
@@ -139,11 +138,10 @@ impl<'a> Uses<'_, 'a> {
             }
             _ => None,
         };
-        let declared = self
-            .class
-            .namespaces
-            .directive(element, "DataType")
-            .or(attribute("DataType").filter(|_| is_template));
+        let mut declared = self.class.namespaces.directive(element, "DataType");
+        if is_template {
+            declared = declared.or(attribute("DataType"));
+        }
         // A style's setters and a column's bindings apply to other elements than the one around
         // them.
         let is_detached = is_template
@@ -170,20 +168,21 @@ impl<'a> Uses<'_, 'a> {
         }
     }
 
-    /// `local:Badge`, or `local:Badge.Count`. Gives the type of an object's tag.
+    /// Uses what `local:Badge` or `local:Badge.Count` names. Gives the type in the first case.
     fn tag_name(&mut self, name: Piece<'a>) -> Option<Named<'a>> {
-        let (owner, property) =
-            name.split_once('.').map_or((name, None), |(owner, property)| (owner, Some(property)));
-        let (ty, prefix) =
-            (self.mention(owner), owner.text.split_once(':').map_or("", |(prefix, _)| prefix));
+        let (owner, property) = match name.split_once('.') {
+            Some((owner, property)) => (owner, Some(property)),
+            None => (name, None),
+        };
+        let ty = self.mention(owner);
+        let prefix = owner.text.split_once(':').map_or("", |(prefix, _)| prefix);
         let uri = self.class.namespaces.uri(prefix);
         if Framework::of(uri, self.class.presentation).is_none() && !LANGUAGE.contains(&uri) {
             self.class.out.doubt(name);
         }
-        match (ty, property) {
-            (Some(ty), Some(property)) => _ = self.assign(&ty, property),
-            (ty, None) => return ty,
-            _ => {}
+        let Some(property) = property else { return ty };
+        if let Some(ty) = &ty {
+            self.assign(ty, property);
         }
         None
     }
@@ -193,86 +192,89 @@ impl<'a> Uses<'_, 'a> {
         let operation = match member {
             Some(Member::Value { is_static: false }) => " = default;\n",
             Some(Member::Event) => " += null;\n",
-            // An attached property is a pair of methods.
-            _ if self
-                .types
-                .member(&ty.namespace, &ty.name, &format!("Set{}", name.text))
-                .is_some() =>
-            {
-                let out = self.class.out.write(&format!("{}.", ty.code()));
-                out.respelled(name, &format!("Set{}", name.text), Spelling::After("Set"))
-                    .write("(default, default);\n");
+            _ => {
+                self.assign_attached(ty, name);
                 return None;
             }
-            _ => return None,
         };
         self.class.out.write(&format!("default({}).", ty.code())).name(name).write(operation);
         member
     }
 
+    /// An attached property is a pair of methods: `Grid.Row="1"` calls `Grid.SetRow`.
+    fn assign_attached(&mut self, ty: &Named, name: Piece<'a>) {
+        let setter = format!("Set{}", name.text);
+        if self.types.member(&ty.namespace, &ty.name, &setter).is_some() {
+            let out = self.class.out.write(&format!("{}.", ty.code()));
+            out.respelled(name, &setter, Spelling::After("Set")).write("(default, default);\n");
+        }
+    }
+
     fn element(&mut self, element: &Element<'a>, context: &Context, inherited: &Context) {
         let ty = self.tag_name(element.name);
-        for &(name, value) in
-            element.attributes.iter().filter(|(name, _)| !name.text.starts_with("xmlns"))
-        {
+        for &(name, value) in &element.attributes {
+            if name.text.starts_with("xmlns") {
+                continue;
+            }
             self.class.out.doubt(value);
-            let member = if name.text.contains('.') {
-                self.tag_name(name).and(None)
-            } else {
-                ty.as_ref().and_then(|ty| self.assign(ty, name))
-            };
+            let mut member = None;
+            if name.text.contains('.') {
+                self.tag_name(name);
+            } else if let Some(ty) = &ty {
+                member = self.assign(ty, name);
+            }
             let local_name = name.text.rsplit([':', '.']).next().unwrap_or_default();
-            let is_event = member.map_or_else(
-                || is_listed(local_name, EVENTS),
-                |member| matches!(member, Member::Event),
-            );
-            let handler = self
-                .owner
-                .filter(|_| is_event)
-                .and_then(|(namespace, class)| self.types.member(namespace, class, value.text));
-            match handler {
-                Some(Member::Method { parameters }) => {
-                    self.class
-                        .out
-                        .write("this.")
-                        .name(value)
-                        .write(&format!("({});\n", vec!["default"; parameters].join(", ")));
-                }
-                _ if local_name.ends_with("Type") && Extension::parse(value).is_none() => {
-                    _ = self.mention(value)
-                }
-                _ => self.value(
-                    value,
-                    if matches!(local_name, "DataContext" | "BindingContext") {
-                        inherited
-                    } else {
-                        context
-                    },
-                    0,
-                ),
+            let is_event = match member {
+                Some(member) => matches!(member, Member::Event),
+                None => is_listed(local_name, EVENTS),
+            };
+            if is_event && self.call_own_method(value) {
+                continue;
+            }
+            if local_name.ends_with("Type") && Extension::parse(value).is_none() {
+                self.mention(value);
+            } else if matches!(local_name, "DataContext" | "BindingContext") {
+                // A binding that sets the context starts from the context around the element.
+                self.value(value, inherited, 0);
+            } else {
+                self.value(value, context, 0);
             }
         }
-        for &(name, uri) in
-            element.attributes.iter().filter(|(name, _)| name.text.starts_with("xmlns"))
-        {
-            let written = uri
-                .split_once(':')
-                .map(|(_, rest)| rest.split_once(';').map_or(rest, |(namespace, _)| namespace));
-            if let Some(namespace) = written.filter(|it| {
-                clr_namespace(uri.text).is_some() && it.text.split('.').all(is_identifier)
-            }) {
-                self.class
-                    .out
-                    .at(name.start)
-                    .write("_ = nameof(global::")
-                    .name(namespace)
-                    .write(");\n");
+        for &(name, uri) in &element.attributes {
+            if name.text.starts_with("xmlns") {
+                self.namespace(name, uri);
             }
         }
     }
 
+    /// Uses the `Shop.Views` of `xmlns:local="clr-namespace:Shop.Views;assembly=Shop"`.
+    fn namespace(&mut self, attribute: Piece<'a>, uri: Piece<'a>) {
+        let Some((_, rest)) = uri.split_once(':') else { return };
+        let namespace = rest.split_once(';').map_or(rest, |(namespace, _)| namespace);
+        if clr_namespace(uri.text).is_some() && namespace.text.split('.').all(is_identifier) {
+            let out = self.class.out.at(attribute.start);
+            out.write("_ = nameof(global::").name(namespace).write(");\n");
+        }
+    }
+
+    /// Calls the method of a name, if the file's own class has one, and tells whether it has.
+    fn call_own_method(&mut self, name: Piece<'a>) -> bool {
+        let Some((namespace, class)) = self.owner else { return false };
+        let Some(Member::Method { parameters }) = self.types.member(namespace, class, name.text)
+        else {
+            return false;
+        };
+        let arguments = vec!["default"; parameters].join(", ");
+        self.class.out.write("this.").name(name).write(&format!("({arguments});\n"));
+        true
+    }
+
+    /// Uses what a markup extension names, as `{Binding Total, Converter={local:Money}}` does.
     fn value(&mut self, value: Piece<'a>, context: &Context, depth: usize) {
-        let Some(extension) = Extension::parse(value).filter(|_| depth < MAX_DEPTH) else { return };
+        if depth >= MAX_DEPTH {
+            return;
+        }
+        let Some(extension) = Extension::parse(value) else { return };
         let (prefix, name) =
             extension.name.text.split_once(':').unwrap_or(("", extension.name.text));
         let is_language = LANGUAGE.contains(&self.class.namespaces.uri(prefix));
@@ -280,13 +282,16 @@ impl<'a> Uses<'_, 'a> {
             "Static" if is_language => {
                 if let Some((Some(owner), member)) =
                     extension.first("Member").map(|it| it.split_last('.'))
-                    && let Some(ty) = self.mention(owner).filter(|_| is_identifier(member.text))
+                    && let Some(ty) = self.mention(owner)
+                    && is_identifier(member.text)
                 {
                     self.class.out.write(&format!("_ = {}.", ty.code())).name(member).write(";\n");
                 }
             }
             "Reference" if is_language => {
-                _ = extension.first("Name").and_then(|name| self.named_element(name))
+                if let Some(name) = extension.first("Name") {
+                    self.named_element(name);
+                }
             }
             "Bind" if is_language => {
                 self.path(context.compiled.as_deref(), extension.first("Path"), true)
@@ -296,11 +301,14 @@ impl<'a> Uses<'_, 'a> {
                     ["Source", "RelativeSource"].iter().any(|name| extension.named(name).is_some());
                 let start = match extension.named("ElementName") {
                     Some(name) => self.named_element(name),
-                    None => context.data.clone().filter(|_| !is_elsewhere),
+                    None if is_elsewhere => None,
+                    None => context.data.clone(),
                 };
                 self.path(start.as_deref(), extension.first("Path"), false);
             }
-            "Type" | "DesignInstance" => _ = self.mention(value),
+            "Type" | "DesignInstance" => {
+                self.mention(value);
+            }
             _ => {
                 if let Some(ty) = self.mention(extension.name) {
                     for name in extension.arguments.iter().filter_map(|&(name, _)| name) {
@@ -319,11 +327,13 @@ impl<'a> Uses<'_, 'a> {
         }
     }
 
+    /// Uses the field of an element that has this `x:Name`, and gives the code for it.
     fn named_element(&mut self, name: Piece<'a>) -> Option<String> {
-        self.class.fields.contains(name.text).then(|| {
-            self.class.out.write("_ = this.").name(name).write(";\n");
-            format!("this.@{}", name.text)
-        })
+        if !self.class.fields.contains(name.text) {
+            return None;
+        }
+        self.class.out.write("_ = this.").name(name).write(";\n");
+        Some(format!("this.@{}", name.text))
     }
 
     /// Binds a path's leading names; a cast, an indexer or a call leaves the rest in doubt.
@@ -338,18 +348,9 @@ impl<'a> Uses<'_, 'a> {
         {
             return;
         }
-        let method = self
-            .owner
-            .filter(|_| may_be_method && start == "this")
-            .and_then(|(namespace, class)| self.types.member(namespace, class, names.text));
-        match method {
-            Some(Member::Method { parameters }) => self
-                .class
-                .out
-                .write("this.")
-                .name(names)
-                .write(&format!("({});\n", vec!["default"; parameters].join(", "))),
-            _ => self.class.out.write(&format!("_ = {start}.")).name(names).write(";\n"),
-        };
+        if may_be_method && start == "this" && self.call_own_method(names) {
+            return;
+        }
+        self.class.out.write(&format!("_ = {start}.")).name(names).write(";\n");
     }
 }

@@ -18,6 +18,13 @@ use crate::xml::Element;
 /// An assembly's file and its extern aliases.
 type Aliased = (PathBuf, Vec<String>);
 
+/// A reference that names no file, such as `<Reference Include="System.Xml" />`.
+struct ByName<'a> {
+    name: String,
+    /// The item, if the project itself asks for the assembly. Only then is its absence reported.
+    written: Option<&'a Item>,
+}
+
 impl Linker<'_> {
     pub(super) fn add_references(
         &self,
@@ -28,36 +35,31 @@ impl Linker<'_> {
         packages: Packages,
         problems: &mut Vec<Problem>,
     ) {
-        let framework = sdk::framework_of(evaluation);
-        let from_packages =
-            packages.resolved.iter().flat_map(|each| &each.contents.shared_frameworks);
-        let own = items.of("FrameworkReference").iter().map(|item| &item.identity);
-        let mut shared: Vec<_> =
-            reach.shared_frameworks.iter().chain(own).chain(from_packages).cloned().collect();
-        shared.sort();
-        shared.dedup();
         let mut configured = configured_packages(evaluation, &packages.caches, problems);
-        let (mut files, mut names) = (reach.built.clone(), Vec::new());
+        let mut files = reach.built.clone();
+        let mut by_name = Vec::new();
         for item in items.of("Reference") {
             match locate_reference(evaluation, item, &mut configured, problems) {
                 Located::File(file) => files.push((file, item.aliases())),
-                Located::Name(name) => names
-                    .push((name, Some(item).filter(|it| !it.is("IsImplicitlyDefined", "true")))),
+                Located::Name(name) => {
+                    let is_implicit = item.is("IsImplicitlyDefined", "true");
+                    by_name.push(ByName { name, written: (!is_implicit).then_some(item) });
+                }
                 Located::InMissingPackage => {}
             }
         }
         for each in &packages.resolved {
-            let aliases = packages
-                .aliases
-                .iter()
-                .find(|(name, _)| name.eq_ignore_ascii_case(&each.package.name));
+            let is_its = |name: &str| name.eq_ignore_ascii_case(&each.package.name);
+            let aliases = packages.aliases.iter().find(|(name, _)| is_its(name));
             let aliases = aliases.map(|(_, aliases)| aliases.clone()).unwrap_or_default();
-            files.extend(
-                each.contents.assemblies.iter().map(|file| (file.clone(), aliases.clone())),
-            );
-            names
-                .extend(each.contents.framework_assemblies.iter().map(|name| (name.clone(), None)));
+            for file in &each.contents.assemblies {
+                files.push((file.clone(), aliases.clone()));
+            }
+            for name in &each.contents.framework_assemblies {
+                by_name.push(ByName { name: name.clone(), written: None });
+            }
         }
+
         // Unity's projects name every assembly of their framework themselves.
         let is_core_library = |(file, _): &Aliased| {
             ["mscorlib", "netstandard"].iter().any(|name| stem(file) == *name)
@@ -66,15 +68,19 @@ impl Linker<'_> {
         let mut api = if has_own_framework {
             FrameworkApi::default()
         } else {
-            self.packs.api(&framework, &shared, &packages.caches)
+            let shared = shared_frameworks(items, reach, &packages);
+            self.packs.api(&sdk::framework_of(evaluation), &shared, &packages.caches)
         };
         let mut missing = std::mem::take(&mut api.missing);
         let own_files = LazyCell::new(|| assemblies_among_own_files(evaluation));
-        for (name, written) in names {
+        for ByName { name, written } in by_name {
             let is_named = |file: &Path| stem(file) == name.to_lowercase();
             let is_found = files.iter().any(|(file, _)| is_named(file))
                 || self.packs.add_by_name(&mut api, &name);
-            let Some(item) = written.filter(|_| !is_found) else { continue };
+            if is_found {
+                continue;
+            }
+            let Some(item) = written else { continue };
             match own_files.iter().find(|file| is_named(file)) {
                 Some(file) => files.push((file.clone(), item.aliases())),
                 None => missing.push(name),
@@ -143,13 +149,13 @@ impl Linker<'_> {
         mut files: Vec<Aliased>,
         projects: &[crate::model::ProjectReference],
     ) -> Vec<AssemblyReference> {
-        let outputs = projects
-            .iter()
-            .filter(|_| !files.is_empty())
-            .map(|project| self.graph.target(self.graph.order[project.compilation.0]));
-        let mut seen: rustc_hash::FxHashSet<_> = outputs
-            .map(|target| (inputs::assembly_name(&target.evaluation).to_lowercase(), Vec::new()))
-            .collect();
+        let mut seen = rustc_hash::FxHashSet::default();
+        if !files.is_empty() {
+            for project in projects {
+                let target = self.graph.target(self.graph.order[project.compilation.0]);
+                seen.insert((inputs::assembly_name(&target.evaluation).to_lowercase(), Vec::new()));
+            }
+        }
         files.retain(|(file, aliases)| {
             seen.insert((stem(file), aliases.clone()))
                 && (!aliases.is_empty() || self.packs.admit(&mut api, file))
@@ -161,6 +167,18 @@ impl Linker<'_> {
         });
         api.references.into_iter().chain(others).collect()
     }
+}
+
+/// The frameworks such as `Microsoft.AspNetCore.App` that a compilation references, itself or
+/// through its projects and packages.
+fn shared_frameworks(items: &Items, reach: &Reach, packages: &Packages) -> Vec<String> {
+    let own = items.of("FrameworkReference").iter().map(|item| &item.identity);
+    let from_packages = packages.resolved.iter().flat_map(|each| &each.contents.shared_frameworks);
+    let mut shared: Vec<_> =
+        reach.shared_frameworks.iter().chain(own).chain(from_packages).cloned().collect();
+    shared.sort();
+    shared.dedup();
+    shared
 }
 
 fn stem(file: &Path) -> String {
@@ -197,21 +215,22 @@ fn configured_packages(
     problems: &mut Vec<Problem>,
 ) -> Vec<Package> {
     let context = evaluation.context;
-    let file = (!evaluation.sdk.has_props)
-        .then(|| context.vfs.find(&evaluation.directory().join("packages.config")))
-        .flatten();
-    let Some((file, text)) =
-        file.and_then(|file| context.vfs.read_text(&file).ok().map(|read| (file, read.text)))
-    else {
+    // A project that uses an SDK ignores the file.
+    if evaluation.sdk.has_props {
+        return Vec::new();
+    }
+    let Some(file) = context.vfs.find(&evaluation.directory().join("packages.config")) else {
         return Vec::new();
     };
-    let invalid = |cause| {
-        problems.push(Problem::new(
-            "invalid_xml",
-            format!("{} is not valid: {cause}", context.show(&file)),
-        ))
+    let Ok(read) = context.vfs.read_text(&file) else { return Vec::new() };
+    let root = match Element::parse(&read.text) {
+        Ok(root) => root,
+        Err(cause) => {
+            let message = format!("{} is not valid: {cause}", context.show(&file));
+            problems.push(Problem::new("invalid_xml", message));
+            return Vec::new();
+        }
     };
-    let root = Element::parse(&text).map_err(invalid).unwrap_or_default();
     let packages = root.children_named("package").map(|entry| {
         let (name, version) = (entry.attribute("id"), entry.attribute("version"));
         let local = context
@@ -252,19 +271,22 @@ fn locate_reference(
     } else {
         item.identity.split(',').next().unwrap_or_default().trim()
     };
-    let hint = Some(item.get("HintPath"))
-        .filter(|hint| !hint.is_empty())
-        .or_else(|| is_path.then(|| item.identity.clone()));
-    let hint = hint.unwrap_or_default().replace('\\', "/");
+    let mut hint = item.get("HintPath");
+    if hint.is_empty() && is_path {
+        hint.clone_from(&item.identity);
+    }
+    let hint = hint.replace('\\', "/");
     let written = if path::has_drive(&hint) {
         nuget::on_this_machine(&hint)
     } else {
         path::join(evaluation.directory(), &hint)
     };
-    let mut found = (!hint.is_empty())
-        .then(|| context.locate(&written, problems))
-        .flatten()
-        .filter(|file| context.vfs.is_file(file));
+    let mut found = None;
+    if !hint.is_empty() {
+        found = context.locate(&written, problems).filter(|file| context.vfs.is_file(file));
+    }
+    // A hint such as `../packages/Serilog.2.10.0/lib/net45/Serilog.dll` ties the reference to a
+    // package of `packages.config`. Where either one is found, that tells where the other is.
     for package in configured {
         let folder = format!("/{}.{}/", package.name, package.version).to_ascii_lowercase();
         let Some(start) = hint.to_ascii_lowercase().find(&folder) else { continue };
@@ -282,7 +304,8 @@ fn locate_reference(
     let search_paths = evaluation.get("ReferencePath");
     let mut searched = split_list(&search_paths)
         .map(|folder| path::join(evaluation.directory(), &format!("{folder}/{name}.dll")));
-    found
-        .or_else(|| searched.find_map(|file| context.vfs.find(&file)))
-        .map_or_else(|| Located::Name(name.to_owned()), Located::File)
+    match found.or_else(|| searched.find_map(|file| context.vfs.find(&file))) {
+        Some(file) => Located::File(file),
+        None => Located::Name(name.to_owned()),
+    }
 }

@@ -39,8 +39,8 @@ pub struct Item {
     directory: Arc<Path>,
     /// The identity as a path from there, with `/`. Most items are no files, and never need it.
     full_path: OnceCell<String>,
-    /// Stands for `full_path` in any letter case, so that hundreds of updates to thousands of items
-    /// stay cheap.
+    /// A hash of `full_path` in lower case. Items are matched by it, so that hundreds of updates to
+    /// thousands of items stay cheap.
     key: OnceCell<u128>,
     recursive_directory: String,
     /// The file whose element included it, with `/`.
@@ -129,10 +129,6 @@ impl Item {
             return value.clone();
         }
         let (folder, stem, extension) = split_path(&self.identity);
-        let full_folder = || {
-            let folder = split_path(self.full_path()).0;
-            folder.split_at(folder.find('/').map_or(0, |slash| slash + 1))
-        };
         let defined_in = self.defined_in.as_deref().unwrap_or_default();
         let value = match name.to_ascii_lowercase().as_str() {
             "identity" => &self.identity,
@@ -140,8 +136,13 @@ impl Item {
             "filename" => stem,
             "extension" => extension,
             "relativedir" => folder,
-            "rootdir" => full_folder().0,
-            "directory" => full_folder().1,
+            part @ ("rootdir" | "directory") => {
+                // For `C:/code/App/A.cs`, these are `C:/` and `code/App/`.
+                let (full_folder, ..) = split_path(self.full_path());
+                let root_length = full_folder.find('/').map_or(0, |slash| slash + 1);
+                let (root, directory) = full_folder.split_at(root_length);
+                if part == "rootdir" { root } else { directory }
+            }
             "recursivedir" => &self.recursive_directory,
             "definingprojectfullpath" => defined_in,
             "definingprojectdirectory" => split_path(defined_in).0,
@@ -196,21 +197,23 @@ impl Evaluation<'_> {
         let is_needed =
             |element: &&Element| needed.iter().any(|name| name.eq_ignore_ascii_case(&element.name));
         let mut pass = Pass::default();
+        // All definitions come before all items, wherever they are written.
         for kind in ["ItemDefinitionGroup", "ItemGroup"] {
             for deferred in &self.deferred {
-                let (group, scope) = (deferred.element(), Scope::new(self, &deferred.file));
+                let group = deferred.element();
+                if group.name != kind {
+                    continue;
+                }
+                let scope = Scope::new(self, &deferred.file);
                 let mut elements = group.children.iter().filter(is_needed).peekable();
-                if group.name != kind
-                    || elements.peek().is_none()
-                    || !pass.applies(&scope, group, None)
-                {
+                if elements.peek().is_none() || !pass.applies(&scope, group, None) {
                     continue;
                 }
                 for element in elements {
                     if kind == "ItemGroup" {
-                        pass.operate(&scope, element)
+                        pass.operate(&scope, element);
                     } else {
-                        pass.define(&scope, element)
+                        pass.define(&scope, element);
                     }
                 }
             }
@@ -218,6 +221,8 @@ impl Evaluation<'_> {
         pass
     }
 
+    /// The wanted item types, and those that they are made from: `<Compile Include="@(Shared)" />`
+    /// makes `Shared` needed for `Compile`.
     fn needed_types(&self, wanted: &[&str]) -> Vec<String> {
         let mut needed: Vec<String> = wanted.iter().map(|name| name.to_ascii_lowercase()).collect();
         let mut next = 0;

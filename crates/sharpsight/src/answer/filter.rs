@@ -1,5 +1,7 @@
 //! `projectFilter`, `fileFilter` and `includeTests`: what they keep, and how much they hid.
 
+use std::collections::BTreeMap;
+
 use globset::{GlobBuilder, GlobMatcher};
 
 use super::{List, Origin};
@@ -37,6 +39,24 @@ impl Pattern {
     }
 }
 
+/// Answers list the filters in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Filter {
+    Project,
+    File,
+    Tests,
+}
+
+impl Filter {
+    fn argument(self) -> &'static str {
+        match self {
+            Self::Project => "projectFilter",
+            Self::File => "fileFilter",
+            Self::Tests => "includeTests",
+        }
+    }
+}
+
 /// The filters of one call.
 pub struct Filters {
     project: Option<Pattern>,
@@ -55,20 +75,14 @@ impl Filters {
 
     /// Narrows a list, and records how many entries each argument hid.
     pub(super) fn narrow(&self, list: &mut List) {
-        let mut hidden = [("projectFilter", 0), ("fileFilter", 0), ("includeTests", 0)];
-        for entry in &mut list.entries {
+        let mut hidden = BTreeMap::new();
+        list.entries.retain_mut(|entry| {
             entry.origin = self.in_kept_project(entry.origin);
-        }
-        list.entries.retain(|entry| {
-            match self.verdicts(entry.origin).iter().position(|&hides| hides) {
-                Some(filter) => {
-                    hidden[filter].1 += 1;
-                    false
-                }
-                None => true,
-            }
+            let Some(filter) = self.hidden_by(entry.origin) else { return true };
+            *hidden.entry(filter).or_default() += 1;
+            false
         });
-        list.hidden.extend(hidden.into_iter().filter(|&(_, count)| count > 0));
+        list.hidden.extend(hidden.into_iter().map(|(filter, count)| (filter.argument(), count)));
         list.unlisted = list.limit.map_or(0, |limit| list.entries.len().saturating_sub(limit));
         list.entries.truncate(list.entries.len() - list.unlisted);
     }
@@ -84,17 +98,22 @@ impl Filters {
     }
 
     pub fn keeps(&self, origin: Origin) -> bool {
-        !self.verdicts(origin).contains(&true)
+        self.hidden_by(origin).is_none()
     }
 
-    fn verdicts(&self, origin: Origin) -> [bool; 3] {
+    /// The first filter that hides an entry. One that has no project or no file passes that filter.
+    fn hidden_by(&self, origin: Origin) -> Option<Filter> {
         let hides = |pattern: &Option<Pattern>, text: &str| {
             !text.is_empty() && pattern.as_ref().is_some_and(|pattern| !pattern.matches(text))
         };
-        [
-            hides(&self.project, origin.project),
-            hides(&self.file, origin.file),
-            origin.in_test && !self.include_tests,
-        ]
+        if hides(&self.project, origin.project) {
+            Some(Filter::Project)
+        } else if hides(&self.file, origin.file) {
+            Some(Filter::File)
+        } else if origin.in_test && !self.include_tests {
+            Some(Filter::Tests)
+        } else {
+            None
+        }
     }
 }

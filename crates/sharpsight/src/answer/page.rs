@@ -49,7 +49,7 @@ struct Pager<'a> {
     /// Every entry that the filters kept, with the index of its list.
     entries: Vec<(usize, &'a Entry<'a>)>,
     totals: String,
-    /// Largest count first.
+    /// The number of results in each project, the largest first.
     by_project: Vec<(&'a str, usize)>,
 }
 
@@ -60,10 +60,13 @@ impl<'a> Pager<'a> {
             .flat_map(|(index, list)| list.entries.iter().map(move |entry| (index, entry)))
             .collect();
         let mut counts = BTreeMap::new();
-        for (_, entry) in entries.iter().filter(|(list, entry)| {
-            *list == 0 && report.lists[0].unlisted == 0 && !entry.origin.project.is_empty()
-        }) {
-            *counts.entry(entry.origin.project).or_insert(0) += 1;
+        // Counts by project are given for the first list, and only if all of it is listed.
+        if let Some(results) = report.lists.first()
+            && results.unlisted == 0
+        {
+            for entry in results.entries.iter().filter(|entry| !entry.origin.project.is_empty()) {
+                *counts.entry(entry.origin.project).or_insert(0) += 1;
+            }
         }
         let mut by_project: Vec<_> = counts.into_iter().collect();
         by_project.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
@@ -196,7 +199,9 @@ impl<'a> Pager<'a> {
 
     fn text(&self, page: &Page) -> String {
         let mut lines = self.report.head.clone();
-        lines.extend((!self.totals.is_empty()).then(|| self.totals.clone()));
+        if !self.totals.is_empty() {
+            lines.push(self.totals.clone());
+        }
         if page.offset == 0 {
             lines.extend(self.report.notes.iter().cloned());
         }
@@ -207,17 +212,7 @@ impl<'a> Pager<'a> {
             ));
         }
         if page.projects > 0 {
-            let (listed, others) = self.by_project.split_at(page.projects);
-            let mut counts: Vec<_> =
-                listed.iter().map(|(project, count)| format!("{project} {count}")).collect();
-            if !others.is_empty() {
-                counts.push(format!(
-                    "{} others {}",
-                    others.len(),
-                    others.iter().map(|(_, count)| count).sum::<usize>()
-                ));
-            }
-            lines.push(format!("by project: {}", counts.join(", ")));
+            lines.push(self.project_counts(page.projects));
         }
         if page.offset == 0 && page.rows.len() < self.entries.len() {
             lines.extend(self.report.digest.iter().cloned());
@@ -230,23 +225,22 @@ impl<'a> Pager<'a> {
                 self.entries.len()
             ));
         }
-        let mut open: &[String] = &[];
-        for (_, row) in page.rows {
-            let kept = open.iter().zip(&row.headings).take_while(|(old, new)| old == new).count();
-            let indented = |depth: usize, text: &str| format!("{}{text}", "  ".repeat(depth));
-            lines.extend(
-                row.headings
-                    .iter()
-                    .enumerate()
-                    .skip(kept)
-                    .map(|(depth, heading)| indented(depth, heading)),
-            );
-            lines.extend(row.text.lines().map(|line| indented(row.headings.len(), line)));
-            open = &row.headings;
-        }
+        add_rows(&mut lines, page.rows);
         let mut lines: Vec<_> = lines.iter().map(|line| clip(line, page.max_string)).collect();
         lines.extend(page.next.as_ref().map(|next| format!("next: {next}").into()));
         lines.join("\n")
+    }
+
+    /// Gives `by project: Shop 12, Api 3, 4 others 5`, with the first `shown` projects named.
+    fn project_counts(&self, shown: usize) -> String {
+        let (listed, others) = self.by_project.split_at(shown);
+        let mut counts: Vec<_> =
+            listed.iter().map(|(project, count)| format!("{project} {count}")).collect();
+        if !others.is_empty() {
+            let total: usize = others.iter().map(|(_, count)| count).sum();
+            counts.push(format!("{} others {total}", others.len()));
+        }
+        format!("by project: {}", counts.join(", "))
     }
 
     fn json(&self, page: &Page) -> Value {
@@ -303,6 +297,23 @@ struct Page<'a> {
     max_string: usize,
 }
 
+/// Adds each row, indented under its headings. A heading that it shares with the row before it is
+/// not repeated.
+fn add_rows(lines: &mut Vec<String>, rows: &[(usize, Row)]) {
+    let indented = |depth: usize, text: &str| format!("{}{text}", "  ".repeat(depth));
+    let mut open: &[String] = &[];
+    for (_, row) in rows {
+        let shared = open.iter().zip(&row.headings).take_while(|(old, new)| old == new).count();
+        for (depth, heading) in row.headings.iter().enumerate().skip(shared) {
+            lines.push(indented(depth, heading));
+        }
+        for line in row.text.lines() {
+            lines.push(indented(row.headings.len(), line));
+        }
+        open = &row.headings;
+    }
+}
+
 /// `3 references in 2 files (4 hidden by includeTests), 1 unresolved, incomplete`
 fn totals(report: &Report) -> String {
     let describe = |list: &List| {
@@ -329,15 +340,17 @@ fn totals(report: &Report) -> String {
         }
         text
     };
-    let lists = report.lists.iter().enumerate();
-    let is_section = |list: &List| list.limit.is_some() && !list.holds_doubts;
-    let telling = lists.filter(|(index, list)| {
-        *index == 0 || is_section(list) || !list.entries.is_empty() || !list.hidden.is_empty()
-    });
-    let mut parts: Vec<_> = telling.map(|(_, list)| describe(list)).collect();
-    parts.extend(
-        report.complete.map(|complete| if complete { "complete" } else { "incomplete" }.to_owned()),
-    );
+    let mut parts = Vec::new();
+    for (index, list) in report.lists.iter().enumerate() {
+        // That a list is empty is worth saying only of the results, and of a section of them.
+        let is_section = list.limit.is_some() && !list.holds_doubts;
+        if index == 0 || is_section || !list.entries.is_empty() || !list.hidden.is_empty() {
+            parts.push(describe(list));
+        }
+    }
+    if let Some(is_complete) = report.complete {
+        parts.push(if is_complete { "complete" } else { "incomplete" }.to_owned());
+    }
     parts.join(", ")
 }
 

@@ -44,15 +44,20 @@ pub fn solution(matches: &ArgMatches) -> Option<&PathBuf> {
     matches.subcommand_matches("dump")?.subcommand()?.1.get_one("path")
 }
 
+fn print_all(chunks: &[String]) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    for chunk in chunks {
+        stdout.write_all(chunk.as_bytes())?;
+    }
+    Ok(())
+}
+
 /// Gives the exit code.
 pub fn run(matches: &ArgMatches, workspaces: &Workspaces, control: &Control) -> i32 {
     match chunks(matches, workspaces, control) {
         Ok(chunks) => {
             terminal::erase_progress();
-            let mut stdout = io::stdout().lock();
-            terminal::exit_code(
-                chunks.iter().try_for_each(|chunk| stdout.write_all(chunk.as_bytes())),
-            )
+            terminal::exit_code(print_all(&chunks))
         }
         Err(error) => terminal::fail(&error.render(Format::Text).text),
     }

@@ -20,7 +20,7 @@ use sharpsight_workspace::{Control, Limits, Options, Workspaces};
 
 use crate::answer::Output;
 use crate::peers::Preset;
-use crate::registry::Registry;
+use crate::registry::{Registry, Tool};
 use crate::server::{Reply, Server};
 use crate::{mcp, shutdown, tools};
 
@@ -29,102 +29,111 @@ const EXIT_USAGE: i32 = 2;
 
 /// Gives the process's exit code.
 pub fn run() -> i32 {
-    let leniently = || command::build().ignore_errors(true).try_get_matches().ok();
-    let usage_code = || {
-        if leniently()
-            .is_some_and(|it| it.subcommand_name().is_some_and(|name| gates::NAMES.contains(&name)))
-        {
-            EXIT_FAILURE
-        } else {
-            EXIT_USAGE
-        }
-    };
     match command::build().try_get_matches() {
         Ok(matches) => dispatch(&matches).unwrap_or_else(|usage| {
             eprintln!("error: {usage}");
-            usage_code()
+            usage_exit_code()
         }),
         Err(error) => {
             drop(error.print());
-            if error.use_stderr() { usage_code() } else { 0 }
+            // `--help` and `--version` arrive as errors too.
+            if error.use_stderr() { usage_exit_code() } else { 0 }
         }
     }
 }
 
+/// The gates give exit code 2 a meaning of their own, so their usage errors are plain failures.
+fn usage_exit_code() -> i32 {
+    let Ok(matches) = command::build().ignore_errors(true).try_get_matches() else {
+        return EXIT_USAGE;
+    };
+    match matches.subcommand_name() {
+        Some(name) if gates::NAMES.contains(&name) => EXIT_FAILURE,
+        _ => EXIT_USAGE,
+    }
+}
+
+/// Gives the exit code, or what is wrong with the command line.
 fn dispatch(matches: &ArgMatches) -> Result<i32, String> {
-    let text = |name: &str| matches.get_one::<String>(name);
-    // The file that `setup` is given is for the server that it configures.
-    let log_file = matches
-        .get_one::<PathBuf>("log-file")
-        .filter(|_| matches.subcommand_name() != Some("setup"));
-    logging::start(text("log-level").map(String::as_str), log_file)?;
-    let registry = Registry::select(
-        text("tools").map_or("all", String::as_str),
-        matches.get_flag("read-only"),
-    )?;
+    let text = |name: &str| matches.get_one::<String>(name).map(String::as_str);
+    let log_file = match matches.subcommand_name() {
+        // The file that `setup` is given is for the server that it configures.
+        Some("setup") => None,
+        _ => matches.get_one::<PathBuf>("log-file"),
+    };
+    logging::start(text("log-level"), log_file)?;
+    let registry = Registry::select(text("tools").unwrap_or("all"), matches.get_flag("read-only"))?;
     let is_confined = registry.preset() == Some(Preset::Complexity);
     let timeout = limit(matches, &TIMEOUT, is_confined)?.map(Duration::from_secs);
+    let stored_graph = matches.get_one::<PathBuf>("graph").cloned();
     let server = Server {
         registry,
         workspaces: Workspaces::new(Vfs::disk(), workspace_options(matches, is_confined)?),
         structured: matches.get_flag("structured") || is_confined,
         budgeted: matches!(matches.subcommand_name(), None | Some("call")),
         is_serving: matches.subcommand().is_none(),
-        stored_graph: matches
-            .get_one::<PathBuf>("graph")
-            .cloned()
-            .or_else(|| path_variable("CONTEXT_MANAGER_GRAPH_PATH")),
+        stored_graph: stored_graph.or_else(|| path_variable("CONTEXT_MANAGER_GRAPH_PATH")),
     };
     let Some((name, own)) = matches.subcommand() else {
-        let code = mcp::serve(server, timeout).map_or_else(|error| terminal::fail(&error), |()| 0);
+        let code = match mcp::serve(server, timeout) {
+            Ok(()) => 0,
+            Err(error) => terminal::fail(&error),
+        };
         shutdown::exit_after_writes(code);
     };
     // The process is about to end, and freeing a large solution takes longer than many a question.
     let server = ManuallyDrop::new(server);
-    let control = Control::new(timeout, terminal::progress());
-    match name {
-        "dump" => return Ok(dump::run(own, &server.workspaces, &control)),
-        "setup" => {
-            return Ok(setup::run(own).map_or_else(
-                |error| terminal::fail(&error),
-                |text| terminal::print(text.as_bytes()),
-            ));
-        }
+    run_subcommand(&server, name, own, &Control::new(timeout, terminal::progress()))
+}
+
+fn run_subcommand(
+    server: &Server,
+    name: &str,
+    matches: &ArgMatches,
+    control: &Control,
+) -> Result<i32, String> {
+    Ok(match name {
+        "dump" => dump::run(matches, &server.workspaces, control),
+        "setup" => match setup::run(matches) {
+            Ok(text) => terminal::print(text.as_bytes()),
+            Err(error) => terminal::fail(&error),
+        },
         "doctor" => {
-            let (text, is_usable) = doctor::run(&server.workspaces, &control);
-            return Ok(terminal::print(text.as_bytes()).max(if is_usable {
-                0
-            } else {
-                EXIT_FAILURE
-            }));
+            let (text, is_usable) = doctor::run(&server.workspaces, control);
+            let code = terminal::print(text.as_bytes());
+            if is_usable { code } else { code.max(EXIT_FAILURE) }
         }
         "completions" => {
             let mut script = Vec::new();
-            own.get_one::<clap_complete::Shell>("shell").inspect(|&&shell| {
-                clap_complete::generate(shell, &mut command::build(), "sharpsight", &mut script)
-            });
-            return Ok(terminal::print(&script));
+            if let Some(&shell) = matches.get_one::<clap_complete::Shell>("shell") {
+                clap_complete::generate(shell, &mut command::build(), "sharpsight", &mut script);
+            }
+            terminal::print(&script)
         }
-        _ if gates::NAMES.contains(&name) => {
-            return Ok(gates::run(name, own, &server.workspaces, &control));
-        }
-        _ => {}
-    }
-    if let Some(tool) = tools::ALL.iter().find(|tool| tool.command_name() == name) {
-        let output = call(&server, tool.name, &command::tool_arguments(tool, own), &control);
-        let is_usage = output.is_error
-            && matches!(
-                output.json["code"].as_str(),
-                Some("invalid_argument" | "missing_argument")
-            );
-        let code = terminal::print_for_people(&output);
-        return Ok(if is_usage { EXIT_USAGE } else { code });
-    }
-    let arguments = own.get_one::<String>("arguments").map_or("{}", String::as_str);
+        _ if gates::NAMES.contains(&name) => gates::run(name, matches, &server.workspaces, control),
+        _ => match tools::ALL.iter().find(|tool| tool.command_name() == name) {
+            Some(tool) => run_tool(server, tool, matches, control),
+            None => run_call(server, matches, control)?,
+        },
+    })
+}
+
+/// Runs a tool's own subcommand, such as `sharpsight find-references Cart.Add`.
+fn run_tool(server: &Server, tool: &Tool, matches: &ArgMatches, control: &Control) -> i32 {
+    let output = call(server, tool.name, &command::tool_arguments(tool, matches), control);
+    let code = terminal::print_for_people(&output);
+    let blames_arguments =
+        matches!(output.json["code"].as_str(), Some("invalid_argument" | "missing_argument"));
+    if output.is_error && blames_arguments { EXIT_USAGE } else { code }
+}
+
+/// Runs `sharpsight call TOOL JSON`, which prints what an MCP client would get.
+fn run_call(server: &Server, matches: &ArgMatches, control: &Control) -> Result<i32, String> {
+    let arguments = matches.get_one::<String>("arguments").map_or("{}", String::as_str);
     let arguments: Map<String, Value> = serde_json::from_str(arguments)
         .map_err(|error| format!("the arguments are not a JSON object: {error}"))?;
-    let tool = own.get_one::<String>("tool").map_or("", String::as_str);
-    Ok(terminal::print_exactly(&call(&server, tool, &arguments, &control)))
+    let tool = matches.get_one::<String>("tool").map_or("", String::as_str);
+    Ok(terminal::print_exactly(&call(server, tool, &arguments, control)))
 }
 
 /// The exit code reports a write too, so its pledge is never given back: a signal cannot end the

@@ -15,6 +15,7 @@ use tokio::sync::mpsc;
 use crate::shutdown::Pledge;
 
 const MAX_REQUEST_BYTES: usize = 16 << 20;
+const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 const PARSE_ERROR: i32 = -32700;
 const INVALID_REQUEST: i32 = -32600;
 
@@ -31,7 +32,7 @@ struct Batch {
 #[derive(Default)]
 pub struct Outbox {
     batches: Mutex<Vec<Batch>>,
-    /// Those of the calls that wrote, by request id.
+    /// The pledges of the calls that wrote, by request id.
     pledges: Mutex<Vec<(Value, Pledge)>>,
 }
 
@@ -41,7 +42,8 @@ impl Outbox {
         self.pledges.lock().push((id, pledge));
     }
 
-    /// Ends a request, with its response or as cancelled. A batch goes out with its last.
+    /// Ends a request, with its response or as cancelled. The responses of a batch are written
+    /// together, when its last request ends.
     fn settle(&self, id: &Value, response: Option<Value>) -> std::io::Result<()> {
         let pledges: Vec<_> =
             self.pledges.lock().extract_if(.., |(held_for, _)| held_for == id).collect();
@@ -57,16 +59,15 @@ impl Outbox {
 
     /// The messages of one line. What is wrong with it is answered at once.
     fn admit(&self, line: &[u8]) -> std::io::Result<Vec<Message>> {
-        let (items, is_batch) =
-            match serde_json::from_slice(line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(line)) {
-                Ok(Value::Array(items)) if !items.is_empty() => (items, true),
-                Ok(single) => (vec![single], false),
-                Err(error) => {
-                    let id = id_of(line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(line));
-                    return write_line(&failure(&id, PARSE_ERROR, &format!("not JSON: {error}")))
-                        .map(|()| Vec::new());
-                }
-            };
+        let line = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line);
+        let (items, is_batch) = match serde_json::from_slice(line) {
+            Ok(Value::Array(items)) if !items.is_empty() => (items, true),
+            Ok(single) => (vec![single], false),
+            Err(error) => {
+                write_line(&failure(&id_of(line), PARSE_ERROR, &format!("not JSON: {error}")))?;
+                return Ok(Vec::new());
+            }
+        };
         let (mut batch, mut messages) = (Batch::default(), Vec::new());
         for item in items {
             let (id, has_method) = (item["id"].clone(), item["method"].is_string());
@@ -75,9 +76,12 @@ impl Outbox {
             }
             match serde_json::from_value(item) {
                 Ok(message) => {
-                    batch.waiting.extend(matches!(message, Message::Request(_)).then_some(id));
+                    if matches!(message, Message::Request(_)) {
+                        batch.waiting.push(id);
+                    }
                     messages.push(message);
                 }
+                // A notification gets no response, even if it is malformed.
                 Err(_) if has_method && id.is_null() => {}
                 Err(_) => batch.responses.push(failure(
                     &id,

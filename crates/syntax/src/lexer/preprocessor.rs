@@ -12,9 +12,9 @@ const MAX_CONDITION_NESTING: u32 = 200;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Section {
     Region,
-    /// `is_settled`: no later branch can be active, as one was or the whole `#if` is inactive.
     If {
         is_active: bool,
+        /// Whether no later branch can be active, because this one or an earlier one is.
         is_settled: bool,
         has_else: bool,
     },
@@ -38,34 +38,41 @@ impl<'s> Preprocessor<'s> {
 }
 
 /// The unread part of a directive's line.
-struct Line<'s>(&'s str);
+struct Line<'s> {
+    rest: &'s str,
+}
 
 impl<'s> Line<'s> {
     fn eat(&mut self, mark: &str) -> bool {
-        self.0.trim_start_matches(is_blank).strip_prefix(mark).map(|rest| self.0 = rest).is_some()
+        let Some(rest) = self.rest.trim_start_matches(is_blank).strip_prefix(mark) else {
+            return false;
+        };
+        self.rest = rest;
+        true
     }
 
     fn word(&mut self) -> &'s str {
-        let text = self.0.trim_start_matches(is_blank);
+        let text = self.rest.trim_start_matches(is_blank);
         let (word, rest) = text
             .split_at(text.find(|c| !identifier::is_part(c) && c != '\\').unwrap_or(text.len()));
-        self.0 = rest;
+        self.rest = rest;
         word
     }
 
     fn is_finished(&mut self) -> bool {
-        self.0.chars().all(is_blank) || self.eat("//")
+        self.rest.chars().all(is_blank) || self.eat("//")
     }
 }
 
 /// Positions ignore `#line`, so only its start is checked.
 fn names_a_line(rest: &str) -> bool {
-    let mut line = Line(rest);
+    let mut line = Line { rest };
     line.eat("(");
     let word = line.word();
     matches!(word, "default" | "hidden") || word.starts_with(|c: char| c.is_ascii_digit())
 }
 
+/// An error is the compiler's number for it, and a message.
 type Outcome = Result<(), (u16, &'static str)>;
 
 const MISPLACED: Outcome = Err((1028, "the directive matches no open `#if` or `#region`"));
@@ -95,11 +102,11 @@ impl Lexer<'_> {
         while self.at < self.bytes.len() {
             let line_start = self.at + line_end_len(self.bytes, self.at);
             self.at = find_line_end(self.bytes, line_start);
-            let mut line = Line(&self.text[line_start..self.at]);
+            let mut line = Line { rest: &self.text[line_start..self.at] };
             if !line.eat("#") {
                 continue;
             }
-            let hash = self.at - line.0.len() - 1;
+            let hash = self.at - line.rest.len() - 1;
             match line.word() {
                 "if" => depth += 1,
                 "endif" if depth > 0 => depth -= 1,
@@ -126,7 +133,7 @@ impl Lexer<'_> {
         let is_line_end = |c| matches!(c, '\r' | '\n' | '\u{85}' | '\u{2028}' | '\u{2029}');
         let before = self.text[..start].chars().rev().find(|&c| is_line_end(c) || !is_blank(c));
         let outcome = if before.is_none_or(is_line_end) {
-            self.apply(Line(&self.text[start + 1..self.at]))
+            self.apply(Line { rest: &self.text[start + 1..self.at] })
         } else {
             Err((1040, "a directive must be first on its line"))
         };
@@ -136,11 +143,11 @@ impl Lexer<'_> {
     }
 
     fn apply(&mut self, mut line: Line<'_>) -> Outcome {
-        if line.0.starts_with('!') {
-            let is_first = matches!(&self.text[..self.at - line.0.len()], "#" | "\u{FEFF}#");
+        if line.rest.starts_with('!') {
+            let is_first = matches!(&self.text[..self.at - line.rest.len()], "#" | "\u{FEFF}#");
             return if is_first { Ok(()) } else { Err((1040, "`#!` must start the file")) };
         }
-        if let Some(rest) = line.0.strip_prefix(':') {
+        if let Some(rest) = line.rest.strip_prefix(':') {
             let start = (self.at - rest.trim_start().len()) as u32;
             self.out.directives.ignored.push(Span::new(start, start + rest.trim().len() as u32));
             return if self.out.tokens.is_empty() {
@@ -160,22 +167,20 @@ impl Lexer<'_> {
             }
             "elif" => return self.branch(line, false),
             "else" => return self.branch(line, true),
-            "endif"
-                if self
-                    .preprocessor
-                    .sections
-                    .pop_if(|section| *section != Section::Region)
-                    .is_some() => {}
-            "endregion"
-                if self
-                    .preprocessor
-                    .sections
-                    .pop_if(|section| *section == Section::Region)
-                    .is_some() =>
-            {
+            "endif" => {
+                let is_if = |section: &mut Section| *section != Section::Region;
+                if self.preprocessor.sections.pop_if(is_if).is_none() {
+                    return MISPLACED;
+                }
+            }
+            "endregion" => {
+                let is_region = |section: &mut Section| *section == Section::Region;
+                if self.preprocessor.sections.pop_if(is_region).is_none() {
+                    return MISPLACED;
+                }
+                // Any text may follow, as it may follow `#region`.
                 return Ok(());
             }
-            "endif" | "endregion" => return MISPLACED,
             "region" => {
                 self.preprocessor.sections.push(Section::Region);
                 return Ok(());
@@ -183,18 +188,17 @@ impl Lexer<'_> {
             "define" | "undef" if !self.out.tokens.is_empty() => {
                 return Err((1032, "symbols can be defined only before all code"));
             }
-            keyword @ ("define" | "undef") => match line.word() {
-                "" => return Err((1001, "a symbol is expected")),
-                symbol => {
-                    _ = self
-                        .preprocessor
-                        .symbols
-                        .insert(identifier::value(symbol).into(), keyword == "define")
+            keyword @ ("define" | "undef") => {
+                let symbol = line.word();
+                if symbol.is_empty() {
+                    return Err((1001, "a symbol is expected"));
                 }
-            },
+                let is_defined = keyword == "define";
+                self.preprocessor.symbols.insert(identifier::value(symbol).into(), is_defined);
+            }
             "nullable" => self.nullable(&mut line)?,
             "error" => return Err((1029, "an `#error` directive is active")),
-            "line" if !names_a_line(line.0) => {
+            "line" if !names_a_line(line.rest) => {
                 return Err((1576, "a line number, `default` or `hidden` is expected"));
             }
             "warning" | "pragma" | "line" => return Ok(()),
@@ -224,6 +228,8 @@ impl Lexer<'_> {
         }
     }
 
+    /// Evaluates `A && B || C`, or gives `None` if it is malformed. Nothing is short-circuited,
+    /// since the whole line has to be read.
     fn disjunction(&mut self, line: &mut Line<'_>, depth: u32) -> Option<bool> {
         let mut any = false;
         loop {
@@ -255,7 +261,11 @@ impl Lexer<'_> {
             is_negated = !is_negated;
         }
         let value = if depth < MAX_CONDITION_NESTING && line.eat("(") {
-            self.disjunction(line, depth + 1).filter(|_| line.eat(")"))?
+            let inner = self.disjunction(line, depth + 1)?;
+            if !line.eat(")") {
+                return None;
+            }
+            inner
         } else {
             match line.word() {
                 "" => return None,
