@@ -50,8 +50,8 @@ impl Ilspy {
             command.arg("-r").arg(folder);
         }
         command.env("DOTNET_ROLL_FORWARD", "Major");
-        if let Some(root) =
-            self.dotnet_root.as_ref().filter(|_| std::env::var_os("DOTNET_ROOT").is_none())
+        if let Some(root) = &self.dotnet_root
+            && std::env::var_os("DOTNET_ROOT").is_none()
         {
             command.env("DOTNET_ROOT", root);
         }

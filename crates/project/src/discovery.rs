@@ -93,7 +93,9 @@ fn enclosing_folders<'a>(
     options: &'a LoadOptions,
 ) -> impl Iterator<Item = &'a Path> {
     let folders = std::iter::successors(Some(start), |folder| {
-        folder.parent().filter(|_| vfs.kind(&folder.join(".git")).is_none())
+        let parent = folder.parent()?;
+        let is_repository_root = vfs.kind(&folder.join(".git")).is_some();
+        if is_repository_root { None } else { Some(parent) }
     });
     folders
         .take_while(|folder| vfs.check_root(folder).is_ok() && !is_too_wide(vfs, folder, options))

@@ -59,7 +59,8 @@ impl BuildSwitches<'_> {
             if is_own_folder { Some(&own_folder) } else { self.options.variable(name) }
         });
         for argument in arguments(&text) {
-            if let Some(nested) = argument.strip_prefix('@').filter(|_| self.files_read < MAX_FILES)
+            if let Some(nested) = argument.strip_prefix('@')
+                && self.files_read < MAX_FILES
             {
                 self.read(&path::join(folder, nested.trim_matches('"')));
             } else if let Some((_, list)) =

@@ -60,7 +60,9 @@ impl Revision {
                     submodules.push(path)
                 }
                 [LINK_MODE, ..] => {}
-                [.., "A"] => drop(files.insert(path, None)),
+                [.., "A"] => {
+                    files.insert(path, None);
+                }
                 [_, _, id, ..] => blobs.push(Blob { path, name, id }),
                 _ => {}
             }

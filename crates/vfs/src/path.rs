@@ -19,7 +19,9 @@ pub fn normalize(path: &Path) -> PathBuf {
         match component {
             Component::CurDir => {}
             Component::ParentDir => match normal.components().next_back() {
-                Some(Component::Normal(_)) => drop(normal.pop()),
+                Some(Component::Normal(_)) => {
+                    normal.pop();
+                }
                 Some(Component::RootDir) => {}
                 _ => normal.push(".."),
             },

@@ -159,7 +159,9 @@ impl<T: Clone + Send + Sync> Table<T> {
         let mut changes = Vec::new();
         for (drift, path) in drifts {
             match drift {
-                Drift::Restamped(row) => drop(self.lock().insert(path, row)),
+                Drift::Restamped(row) => {
+                    self.lock().insert(path, row);
+                }
                 Drift::Changed => changes.push(Change { path: Path::new(&path).into(), kind }),
             }
         }

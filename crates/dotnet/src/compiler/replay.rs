@@ -34,7 +34,9 @@ pub(super) fn run_compiler(
         if record.language == Language::CSharp {
             lines.extend(["/fullpaths", "/errorendlocation"].map(str::to_owned));
         }
-        lines.extend(lists_infos.then(|| format!("/errorlog:\"{},version=2\"", log.display())));
+        if lists_infos {
+            lines.push(format!("/errorlog:\"{},version=2\"", log.display()));
+        }
         lines
     };
     std::fs::write(&response, format!("\u{feff}{}", lines.join("\n")))?;

@@ -67,7 +67,7 @@ pub(super) fn run(
         } else {
             // `dotnet test` outlives a test program that dies, and prints a summary that adds up
             // all the same.
-            let crash = console::crash(&output).filter(|_| ending != Ending::Exited(0));
+            let crash = if ending == Ending::Exited(0) { None } else { console::crash(&output) };
             printed.is_whole &=
                 crash.is_none() && (!launch.asks_for_trx || printed.results.is_empty());
             return Ok(Some(Launched { ending, report, printed, crash }));

@@ -31,7 +31,9 @@ impl<'a> Statements<'a> {
         match byte {
             b'(' | b'[' => self.brackets.push(false),
             b'{' => self.brackets.push(!matches!(self.last_word, "switch" | "is" | "new" | "with")),
-            b')' | b']' | b'}' => _ = self.brackets.pop(),
+            b')' | b']' | b'}' => {
+                self.brackets.pop();
+            }
             _ => {}
         }
         let ends_one = matches!(byte, b'{' | b'}' | b';')

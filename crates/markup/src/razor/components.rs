@@ -116,11 +116,8 @@ impl Renderer<'_> {
 
         let has_named_content =
             first_child.is_some_and(|child| parent.fragment(child.name.text).is_some());
-        let closer = match parent
-            .fragment(CHILD_CONTENT)
-            .filter(|_| tag.has_content && !has_named_content)
-        {
-            Some(parameter) => {
+        let closer = match parent.fragment(CHILD_CONTENT) {
+            Some(parameter) if tag.has_content && !has_named_content => {
                 self.out
                     .write(&format!("{}.", parent.typed))
                     .at(tag.name.start)
@@ -128,11 +125,11 @@ impl Renderer<'_> {
                 self.fragment_head(&parameter.takes, tag, &parent);
                 "}; }\n"
             }
-            None if parent.component.has_unknown_base && tag.has_content => {
+            _ if parent.component.has_unknown_base && tag.has_content => {
                 self.unknown_content(tag);
                 "} }\n"
             }
-            None => "}\n",
+            _ => "}\n",
         };
         Open { closer, meaning: Meaning::Component(parent) }
     }

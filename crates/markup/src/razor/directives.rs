@@ -57,8 +57,10 @@ pub struct Directive<'a> {
 pub fn directive(file: Piece<'_>, at: usize, flavour: Flavour) -> Option<(Directive<'_>, usize)> {
     let bytes = file.text.as_bytes();
     let (word, rest) = file.after(at + 1).split_name();
-    let keyword = Keyword::of(word.text, flavour)
-        .filter(|_| rest.text.chars().next().is_none_or(char::is_whitespace))?;
+    let keyword = Keyword::of(word.text, flavour)?;
+    if rest.text.starts_with(|c: char| !c.is_whitespace()) {
+        return None;
+    }
     let before = file.text[..at].trim_end_matches([' ', '\t']);
     let starts_line = before.is_empty() || before.ends_with(['\n', '\r']) || before.ends_with("*@");
     if !starts_line && keyword != Keyword::Using {

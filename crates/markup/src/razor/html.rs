@@ -202,7 +202,9 @@ impl<'a> Parser<'a> {
                 self.at += 1;
                 continue;
             }
-            events.extend((from < self.at).then(|| Event::Text(self.file.slice(from, self.at))));
+            if from < self.at {
+                events.push(Event::Text(self.file.slice(from, self.at)));
+            }
             if is_end {
                 return self.file.slice(start, self.at);
             }

@@ -88,7 +88,9 @@ impl<'a> Renderer<'a> {
     pub fn statements(&mut self, events: &[Event]) {
         for (position, event) in events.iter().enumerate() {
             match event {
-                Event::Code(code) => _ = self.out.copy(*code),
+                Event::Code(code) => {
+                    self.out.copy(*code);
+                }
                 Event::Expression(parts) => {
                     self.out.write(" _ = (");
                     self.statements(parts);
@@ -122,7 +124,9 @@ impl<'a> Renderer<'a> {
         }
         for part in &attribute.value {
             match part {
-                Event::Text(code) => _ = self.out.copy(*code),
+                Event::Text(code) => {
+                    self.out.copy(*code);
+                }
                 Event::Expression(inner) => self.statements(inner),
                 other => self.statements(std::slice::from_ref(other)),
             }

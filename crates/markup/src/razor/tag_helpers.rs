@@ -60,7 +60,7 @@ pub(super) struct HelperTag {
 impl<'a> Helpers<'a> {
     pub fn new(class: &Class<'a>, types: Option<&dyn Types>, out: &mut Writer) -> Self {
         let mut helpers = Self::default();
-        let Some(types) = types.filter(|_| class.flavour == Flavour::View) else { return helpers };
+        let (Some(types), Flavour::View) = (types, class.flavour) else { return helpers };
         helpers.prefix = class
             .operand(Keyword::TagHelperPrefix)
             .map_or("", |prefix| prefix.text.trim_matches('"'));
@@ -144,9 +144,9 @@ impl Renderer<'_> {
         let name =
             tag.name.text.strip_prefix(self.helpers.prefix).filter(|name| !name.starts_with('!'));
         let name = name.map(str::to_ascii_lowercase).unwrap_or_default();
-        for (declared, added) in
-            self.helpers.declared.clone().into_iter().filter(|_| !name.is_empty())
-        {
+        // A tag that lacks the prefix, or opts out as `<!form>` does, has no helpers.
+        let candidates = if name.is_empty() { Vec::new() } else { self.helpers.declared.clone() };
+        for (declared, added) in candidates {
             for helper in added.into_iter().map(|at| &declared[at]) {
                 if let Some(target) =
                     helper.targets.iter().find(|target| is_met(target, &name, tag))
@@ -229,7 +229,9 @@ impl Renderer<'_> {
                     self.out.write(&format!("{}.", property.ty)).name(attribute.written);
                 }
                 Some(_) => self.code(attribute),
-                None => _ = self.out.write("default"),
+                None => {
+                    self.out.write("default");
+                }
             }
             self.out.write(";\n");
         }
@@ -247,10 +249,16 @@ impl Renderer<'_> {
         let listed = MVC_ATTRIBUTES
             .iter()
             .find(|(tags, names, _)| is_listed(tag, tags) && is_listed(&name, names));
-        match listed.filter(|_| self.helpers.has_mvc && !attribute.value.is_empty()) {
-            Some((.., true)) => self.model_expression(attribute),
-            Some(_) => self.evaluate(attribute),
-            None => {
+        let may_be_code = self.helpers.has_mvc && !attribute.value.is_empty();
+        match listed {
+            Some(&(.., is_model_expression)) if may_be_code => {
+                if is_model_expression {
+                    self.model_expression(attribute);
+                } else {
+                    self.evaluate(attribute);
+                }
+            }
+            _ => {
                 let is_custom = !is_listed(tag, HTML_ELEMENTS)
                     || name.contains('-') && !is_listed(&name, "data-* aria-*");
                 if listed.is_some()

@@ -80,11 +80,16 @@ impl Code {
             let reader = Reader::new(&self.module, ty);
             tables.run(column::TYPE_METHODS, ty).filter_map(move |row| {
                 let name = text(column::METHOD_NAME, row);
-                let moved_from = origin(&name).or_else(|| {
-                    origin(&text(column::TYPE_NAME, ty)).filter(|_| name == "MoveNext")
-                });
-                (ty == own || moved_from.is_some())
-                    .then(|| Some(Method { info: reader.method(row)?, row, moved_from }))?
+                let mut moved_from = origin(&name);
+                // The body of an `async` method or an iterator is the `MoveNext` of a type
+                // that is named after it.
+                if moved_from.is_none() && name == "MoveNext" {
+                    moved_from = origin(&text(column::TYPE_NAME, ty));
+                }
+                if ty != own && moved_from.is_none() {
+                    return None;
+                }
+                Some(Method { info: reader.method(row)?, row, moved_from })
             })
         };
         types.into_iter().flat_map(of_type).collect()
@@ -139,7 +144,10 @@ fn debug_entry(file: &[u8], wanted: u32) -> Option<&[u8]> {
         |entry| {
             let mut entry = Cursor::at(entry, 12);
             let (kind, size, _, offset) = (entry.u32()?, entry.u32()?, entry.u32()?, entry.u32()?);
-            Cursor::at(file, offset as usize).take(size as usize).filter(|_| kind == wanted)
+            if kind != wanted {
+                return None;
+            }
+            Cursor::at(file, offset as usize).take(size as usize)
         },
     )
 }

@@ -258,8 +258,8 @@ impl<'a> Decoder<'a> {
         let reference = self.module.reference(token)?;
         // A generic struct other than `Nullable<T>` takes a position, though it is never annotated.
         let has_position = !is_value_type || arg_count > 0 && !reference.is("System", "Nullable");
-        let nullability =
-            has_position.then(|| self.nullability()).filter(|_| !is_value_type).unwrap_or_default();
+        let annotation = if has_position { self.nullability() } else { Nullability::default() };
+        let nullability = if is_value_type { Nullability::default() } else { annotation };
         let args = (0..arg_count).map(|_| self.ty(blob)).collect::<Option<_>>()?;
         Some(TypeSig::Named(Box::new(NamedSig {
             reference,

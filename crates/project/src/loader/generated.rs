@@ -68,7 +68,7 @@ fn protobuf_outputs(evaluation: &Evaluation, item: &Item) -> Vec<PathBuf> {
             .find(|entry| entry.name.ends_with(".cs") && letters_and_digits(&entry.name) == wanted);
         Some(folder.join(&entry?.name))
     };
-    let services = services.filter(|_| !item.is("GrpcServices", "none"));
+    let services = if item.is("GrpcServices", "none") { None } else { services };
     output(messages, ".cs").into_iter().chain(output(services, "Grpc.cs")).collect()
 }
 
@@ -92,7 +92,9 @@ fn generator_outputs(evaluation: &Evaluation) -> Vec<PathBuf> {
         |folder, name| {
             let is_output = name.ends_with(".cs")
                 && folder.components().count() >= top.components().count() + 2;
-            found.extend(is_output.then(|| folder.join(name)));
+            if is_output {
+                found.push(folder.join(name));
+            }
         },
     );
     found

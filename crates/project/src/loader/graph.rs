@@ -157,7 +157,9 @@ impl<'a> Graph<'a> {
                 let Some(assets) = flowing(need.flow, index, assets) else { continue };
                 let place = *places[project].get_or_insert(visits.len());
                 if let Some(known) = visits.get_mut(place) {
-                    pending.extend((!known.assets.has(assets)).then_some(place));
+                    if !known.assets.has(assets) {
+                        pending.push_back(place);
+                    }
                     known.assets = known.assets.with(assets);
                     continue;
                 }
@@ -229,7 +231,10 @@ impl<'a> Graph<'a> {
                 .flat_map(|needs| &needs.shared_frameworks)
                 .filter(|(_, flows)| index == 0 || *flows);
             reach.shared_frameworks.extend(shared.map(|(name, _)| name.clone()));
-            if let Some(target) = visit.target.filter(|_| index > 0 && visit.is_restored) {
+            if let Some(target) = visit.target
+                && index > 0
+                && visit.is_restored
+            {
                 reach.restored_with.push((visit.project, target));
             }
             let is_compiled_against = match visit.direct {

@@ -233,8 +233,13 @@ fn existing_files<'a>(
             {
                 linked.push(file)
             }
-            Some(file) => files.extend(seen.insert(file.clone().into_os_string()).then_some(file)),
-            None => absent.extend((!written.starts_with(&generated)).then_some(written)),
+            Some(file) => {
+                if seen.insert(file.clone().into_os_string()) {
+                    files.push(file);
+                }
+            }
+            None if written.starts_with(&generated) => {}
+            None => absent.push(written),
         }
     }
     for (code, cause, list) in [
@@ -277,8 +282,10 @@ fn global_usings(
         let modifier = if item.is("Static", "true") { "static " } else { "" };
         format!("global using {modifier}{}{};\n", alias.unwrap_or_default(), item.identity)
     };
-    let mut directives: BTreeSet<_> =
-        items.of("Using").iter().filter(|_| evaluation.sdk.has_props).map(directive).collect();
+    let mut directives = BTreeSet::new();
+    if evaluation.sdk.has_props {
+        directives.extend(items.of("Using").iter().map(directive));
+    }
     directives.extend(sdk_sources::validation_using(evaluation, items));
     let path = directory.join(evaluation.get("MSBuildProjectName") + ".GlobalUsings.g.cs");
     (!directives.is_empty())
@@ -293,11 +300,10 @@ fn friends(evaluation: &Evaluation, items: &Items) -> Vec<String> {
         .of("AssemblyAttribute")
         .iter()
         .filter(|item| item.identity.trim_end_matches("Attribute").ends_with("InternalsVisibleTo"));
-    let listed = items
-        .of("InternalsVisibleTo")
-        .iter()
-        .filter(|_| !evaluation.is("GenerateInternalsVisibleToAttributes", "false"));
+    let is_switched_off = evaluation.is("GenerateInternalsVisibleToAttributes", "false");
+    let listed = if is_switched_off { &[] } else { items.of("InternalsVisibleTo") };
     let names = listed
+        .iter()
         .map(|item| item.identity.clone())
         .chain(attributes.map(|item| item.get("_Parameter1")));
     let names: BTreeSet<_> =
@@ -315,20 +321,19 @@ pub fn is_test_project(evaluation: &Evaluation, items: &Items, packages: &[Packa
     let is_engine =
         |package: &Package| ENGINES.iter().any(|engine| path::same_name(engine, &package.name));
     let is_program = evaluation.is("OutputType", "Exe");
-    let packages = packages
+    let mut packages = packages
         .iter()
         .filter(|it| it.is_direct || is_program && is_engine(it))
         .map(|it| &*it.name);
-    let references = items
+    let mut references = items
         .of("Reference")
         .iter()
         .map(|item| item.identity.split(',').next().unwrap_or_default());
     // Unity gives NUnit to its predefined assemblies whether or not they hold tests.
-    let references =
-        references.filter(|_| !evaluation.get("AssemblyName").starts_with("Assembly-CSharp"));
+    let is_predefined = evaluation.get("AssemblyName").starts_with("Assembly-CSharp");
     let is_known =
         |name| FRAMEWORKS.split(' ').chain(ENGINES).any(|known| path::same_name(known, name));
-    let has_framework = packages.chain(references).any(is_known);
+    let has_framework = packages.any(is_known) || !is_predefined && references.any(is_known);
     evaluation.is_true("IsTestProject")
         || is_program && evaluation.is_true("IsTestingPlatformApplication")
         || has_framework && !evaluation.is("IsTestProject", "false")

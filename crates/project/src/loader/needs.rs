@@ -76,8 +76,8 @@ impl Needs {
             is_central && !evaluation.is("RestoreEnableGlobalPackageReference", "false");
         let packages = package_needs(&items, takes_global);
         let is_pinning = is_central && evaluation.is_true("CentralPackageTransitivePinningEnabled");
-        let pins = items.of("PackageVersion").iter().filter(|_| is_pinning);
-        let pins = pins.map(|item| Request {
+        let pins = if is_pinning { items.of("PackageVersion") } else { &[] };
+        let pins = pins.iter().map(|item| Request {
             name: item.identity.clone(),
             range: Range::parse(&item.get("Version")),
             assets: Assets::ALL,
@@ -197,14 +197,14 @@ fn package_needs(items: &Items, takes_global: bool) -> Vec<PackageNeed> {
         }
     };
     let tools_only = Flow::written("runtime;build;native;contentFiles;analyzers", "", "all");
-    let global = items.of("GlobalPackageReference").iter().filter(|_| takes_global);
+    let global = if takes_global { items.of("GlobalPackageReference") } else { &[] };
     // A reference that an SDK adds gives way to the project's own.
     let (implicit, written): (Vec<_>, Vec<_>) = items
         .of("PackageReference")
         .iter()
         .partition(|item| item.is("IsImplicitlyDefined", "true"));
     let own = written.into_iter().chain(implicit).map(|item| need(item, flow_of(item)));
-    let mut needs: Vec<_> = own.chain(global.map(|item| need(item, tools_only))).collect();
+    let mut needs: Vec<_> = own.chain(global.iter().map(|item| need(item, tools_only))).collect();
     let mut seen = rustc_hash::FxHashSet::default();
     needs.retain(|need| seen.insert(need.name.to_lowercase()));
     needs

@@ -99,8 +99,10 @@ impl Linker<'_> {
         newer.into_iter().find_map(|node| {
             let other = self.graph.target(node);
             let project = &other.evaluation.project.path;
-            let spec =
-                specs.get(&context.identity(project)).filter(|_| other.needs.uses_package_graph)?;
+            if !other.needs.uses_package_graph {
+                return None;
+            }
+            let spec = specs.get(&context.identity(project))?;
             let change = match spec.of(&other.evaluation.get("TargetFramework"), &other.framework) {
                 Some(spec) => self.changed_reference(node, spec, Role::Referenced),
                 None => Some(format!("the framework {}", other.alias)),
@@ -115,8 +117,10 @@ impl Linker<'_> {
             changed_package(needs, spec, role).or_else(|| self.changed_project(node, spec, role));
         // A build reads the project's own framework references from the project, and the others
         // from the restore.
-        let name = name
-            .or_else(|| changed_shared_framework(needs, spec).filter(|_| role == Role::Referenced));
+        let name = match name {
+            None if role == Role::Referenced => changed_shared_framework(needs, spec),
+            name => name,
+        };
         name.as_deref().map(reference_to)
     }
 

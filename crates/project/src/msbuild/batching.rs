@@ -100,12 +100,15 @@ impl Batching {
                     self.references.iter().map(|each| each.value(item_type, &item)).collect();
                 let place =
                     *places.entry(values.join("\0").to_lowercase()).or_insert(batches.len());
-                batches.extend((place == batches.len()).then(|| empty(values)));
+                if place == batches.len() {
+                    batches.push(empty(values));
+                }
                 batches[place].lists[index].push(item);
             }
         }
-        batches
-            .extend(batches.is_empty().then(|| empty(vec![String::new(); self.references.len()])));
+        if batches.is_empty() {
+            batches.push(empty(vec![String::new(); self.references.len()]));
+        }
         batches
     }
 

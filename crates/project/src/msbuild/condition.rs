@@ -23,14 +23,15 @@ pub fn holds(
         return true;
     }
     let mut parser = Parser { scope, directory, expand, rest: condition, nesting: 0 };
-    parser.disjunction(true).filter(|_| parser.rest.trim().is_empty()).unwrap_or_else(|| {
-        let shown: String = condition.trim().chars().take(200).collect();
-        scope.warn(
-            "unsupported_condition",
-            &format!("the condition \"{shown}\" cannot be evaluated, and is taken as false"),
-        );
-        false
-    })
+    if let Some(value) = parser.disjunction(true)
+        && parser.rest.trim().is_empty()
+    {
+        return value;
+    }
+    let shown: String = condition.trim().chars().take(200).collect();
+    let message = format!("the condition \"{shown}\" cannot be evaluated, and is taken as false");
+    scope.warn("unsupported_condition", &message);
+    false
 }
 
 /// Parses and evaluates at once. Where `live` is false the outcome is already known, and text is
@@ -99,7 +100,9 @@ impl<'a> Parser<'a> {
             let operand = self.operand(live)?;
             (live && !truth(&operand)?).to_string()
         } else if self.eat("(") {
-            self.disjunction(live).filter(|_| self.eat(")"))?.to_string()
+            let inner = self.disjunction(live)?;
+            self.expect(")")?;
+            inner.to_string()
         } else if self.eat("Exists") {
             self.argument(live).map(|paths| live && self.all_exist(&paths))?.to_string()
         } else if self.eat("HasTrailingSlash") {
@@ -112,7 +115,14 @@ impl<'a> Parser<'a> {
     }
 
     fn argument(&mut self, live: bool) -> Option<String> {
-        self.eat("(").then(|| self.literal(live))?.filter(|_| self.eat(")"))
+        self.expect("(")?;
+        let argument = self.literal(live)?;
+        self.expect(")")?;
+        Some(argument)
+    }
+
+    fn expect(&mut self, mark: &str) -> Option<()> {
+        self.eat(mark).then_some(())
     }
 
     fn literal(&mut self, live: bool) -> Option<String> {

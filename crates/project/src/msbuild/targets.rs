@@ -193,7 +193,8 @@ impl Visitor for Run<'_> {
             element.attribute("Returns"),
         ];
         self.in_batches(&target.file, &texts, None, |run, _, _| run.run_steps(target));
-        let changed = changed_input(element).filter(|_| element.children.iter().any(is_task));
+        let changed =
+            if element.children.iter().any(is_task) { changed_input(element) } else { None };
         if let Some(input) = task_output(element).or(changed.map(|input| input.name.as_str())) {
             self.warn(
                 target,

@@ -116,7 +116,9 @@ fn rename(
         if total_bytes > 8 * MAX_VALUE_BYTES {
             return None;
         }
-        renamed.extend((!identity.is_empty()).then(|| item.renamed(scope, &identity)));
+        if !identity.is_empty() {
+            renamed.push(item.renamed(scope, &identity));
+        }
     }
     Some(renamed)
 }

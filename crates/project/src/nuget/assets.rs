@@ -203,9 +203,7 @@ impl Library {
     fn contents(&self, directory: Option<&Path>) -> Contents {
         // `_._` marks a folder that is empty on purpose.
         let locate = |file: &String| {
-            directory
-                .filter(|_| !file.ends_with("_._"))
-                .map(|directory| path::join(directory, file))
+            if file.ends_with("_._") { None } else { Some(path::join(directory?, file)) }
         };
         let language = if self.content_files.values().any(|file| file.code_language == "cs") {
             "cs"

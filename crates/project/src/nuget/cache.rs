@@ -104,9 +104,15 @@ impl<'a> Cache<'a> {
                     .read()
             };
             let own = read(framework);
-            let fallback =
-                framework.fallback().filter(|_| !own.is_compatible).map(|fallback| read(&fallback));
-            Arc::new(fallback.filter(|fallback| fallback.is_compatible).unwrap_or(own).package)
+            if !own.is_compatible
+                && let Some(fallback) = framework.fallback()
+            {
+                let for_fallback = read(&fallback);
+                if for_fallback.is_compatible {
+                    return Arc::new(for_fallback.package);
+                }
+            }
+            Arc::new(own.package)
         })
     }
 }
@@ -183,7 +189,9 @@ impl<'a> Reader<'a> {
             .map(|entry| (Framework::parse(&entry.name), parent.join(&entry.name)))
             .collect();
         let has_loose_files = entries.iter().any(|entry| entry.kind == Kind::File);
-        candidates.extend(loose.filter(|_| has_loose_files).map(|framework| (framework, parent)));
+        if has_loose_files && let Some(framework) = loose {
+            candidates.push((framework, parent));
+        }
         self.framework
             .nearest(candidates.iter().map(|(framework, folder)| (framework, folder.clone())))
     }

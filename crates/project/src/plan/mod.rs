@@ -129,7 +129,9 @@ impl Plan {
             let mapping =
                 mapping.map(|(name, value)| (name.to_owned(), escape(&value).into_owned()));
             self.mappings.insert(project_identity(vfs, &project.path), mapping.into());
-            self.projects.extend(project.is_selected.then(|| project.path.clone()));
+            if project.is_selected {
+                self.projects.push(project.path.clone());
+            }
         }
         self.solution_has_configuration = solution.has_configuration(&chosen.0);
         self.configuration = chosen.0;
@@ -162,7 +164,9 @@ impl Plan {
         let mut properties = self.properties.clone();
         if let Some(mapping) = self.mappings.get(identity) {
             properties.extend_from_slice(mapping);
-        } else if let Some(referrer) = referrer.filter(|_| !self.mappings.is_empty()) {
+        } else if let Some(referrer) = referrer
+            && !self.mappings.is_empty()
+        {
             properties.retain(|(name, _)| {
                 !SOLUTION_DIMENSIONS.iter().any(|own| own.eq_ignore_ascii_case(name))
             });

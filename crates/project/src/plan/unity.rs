@@ -401,7 +401,7 @@ fn add_assemblies(
     };
     let is_package =
         |file: &&PathBuf| !layout.scripts.contains_key(file_name(file).trim_end_matches(".dll"));
-    let engine = editor.engine.iter().filter(|_| !definition.no_engine_references);
+    let engine = if definition.no_engine_references { &[][..] } else { &editor.engine };
     for file in layout
         .plugins
         .iter()
@@ -415,10 +415,14 @@ fn add_assemblies(
         .precompiled_references
         .iter()
         .filter(|name| layout.plugins.iter().all(|file| file_name(file) != **name));
-    let absent =
-        absent.filter(|_| definition.override_references).map(|name| name.trim_end_matches(".dll"));
-    let lacks_engine = editor.engine.is_empty() && !definition.no_engine_references;
-    for name in absent.chain(["UnityEngine", "UnityEditor"].into_iter().filter(|_| lacks_engine)) {
+    let mut names = Vec::new();
+    if definition.override_references {
+        names.extend(absent.map(|name| name.trim_end_matches(".dll")));
+    }
+    if editor.engine.is_empty() && !definition.no_engine_references {
+        names.extend(["UnityEngine", "UnityEditor"]);
+    }
+    for name in names {
         project.item("Reference", &[("Include", &escape(name))]);
     }
 }

@@ -89,7 +89,9 @@ pub fn import(
     file: &str,
 ) {
     let is_first_mention = !evaluation.sdk.names.contains(&reference.name);
-    evaluation.sdk.names.extend(is_first_mention.then(|| reference.name.clone()));
+    if is_first_mention {
+        evaluation.sdk.names.push(reference.name.clone());
+    }
     let is_props = file.eq_ignore_ascii_case("Sdk.props");
     let import_base = |evaluation: &mut Evaluation, flavour: &str| {
         if is_props {

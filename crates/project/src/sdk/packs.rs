@@ -103,7 +103,8 @@ impl<'a> Packs<'a> {
         }
         self.add_pack(&mut api, framework, "Microsoft.NETCore.App", "", caches);
         // A later pack replaces an earlier one's assemblies, as WPF's `WindowsBase` does.
-        for name in shared.iter().filter(|_| framework.family == Family::Core) {
+        let shared = if framework.family == Family::Core { shared } else { &[] };
+        for name in shared {
             let profile = name.strip_prefix("Microsoft.WindowsDesktop.App.").unwrap_or_default();
             let pack = if profile.is_empty() { name } else { "Microsoft.WindowsDesktop.App" };
             if !pack.eq_ignore_ascii_case("Microsoft.NETCore.App") {
@@ -115,7 +116,9 @@ impl<'a> Packs<'a> {
             "windows" => framework.platform_version.major() >= 10,
             _ => true,
         };
-        api.missing.extend(has_own_api.then(|| format!("the {} platform API", framework.platform)));
+        if has_own_api {
+            api.missing.push(format!("the {} platform API", framework.platform));
+        }
         api
     }
 

@@ -136,7 +136,9 @@ impl<'a> List<'a> {
 
     /// Records that one of the tool's own arguments kept some entries out.
     pub fn after_hiding(mut self, argument: &'static str, count: usize) -> Self {
-        self.hidden.extend((count > 0).then_some((argument, count)));
+        if count > 0 {
+            self.hidden.push((argument, count));
+        }
         self
     }
 

@@ -25,8 +25,11 @@ pub fn translate(
 ) -> Option<Result<Translated, ToolError>> {
     let listed_as = preset.and_then(|preset| best_fit(preset.aliases().iter(), name, written));
     let own = tools::named(name);
-    let alias =
-        listed_as.or_else(|| best_fit(all_aliases(), name, written).filter(|_| own.is_none()));
+    // Unless the preset lists the name, a tool of ours wins over another server's of that name.
+    let alias = match (listed_as, own) {
+        (None, None) => best_fit(all_aliases(), name, written),
+        _ => listed_as,
+    };
     let tool = alias.map_or(own, Alias::target)?;
 
     let mut written = written.clone();
@@ -36,7 +39,9 @@ pub fn translate(
     for parameter in listed_as.into_iter().flat_map(Alias::parameters) {
         let given_as_ours =
             matches!(parameter.meaning, Meaning::Ours(ours) if written.contains_key(ours));
-        if let Some(default) = parameter.default.filter(|_| !given_as_ours) {
+        if let Some(default) = parameter.default
+            && !given_as_ours
+        {
             written.entry(parameter.name).or_insert(default.into());
         }
     }
@@ -106,7 +111,9 @@ impl Vocabulary {
                     cosmetic.insert(name.clone(), typed(kind)?);
                     conversions.push((convert, typed(kind)?));
                 }
-                Meaning::Cosmetic(kind) => drop(cosmetic.insert(name.clone(), typed(kind)?)),
+                Meaning::Cosmetic(kind) => {
+                    cosmetic.insert(name.clone(), typed(kind)?);
+                }
             }
         }
         if let Some((_, first, _)) = parts.first() {

@@ -143,7 +143,9 @@ impl Lexer<'_> {
                     self.at += count;
                 }
                 (b'"', _) => return Stop::Quotes(1),
-                (b'\\', Form::Regular) => _ = self.escape(),
+                (b'\\', Form::Regular) => {
+                    self.escape();
+                }
                 (b'{' | b'}', Form::Raw { .. }) if braces > 0 => {
                     let count = self.run_length(byte);
                     if count >= if byte == b'{' { 2 * braces } else { braces } {
@@ -219,7 +221,9 @@ impl Lexer<'_> {
             let start = self.at;
             loop {
                 match (self.peek(0), form) {
-                    (b'\\', Form::Regular) => _ = self.escape(),
+                    (b'\\', Form::Regular) => {
+                        self.escape();
+                    }
                     (b'"', Form::Verbatim) if self.peek(1) == b'"' => self.at += 2,
                     (b'{', _) => {
                         self.at += 1;

@@ -159,10 +159,9 @@ impl Parser {
             return false;
         }
         let is_local = LOCAL_MODIFIERS.contains(modifiers);
-        let Some(name) =
-            self.scan_return_type(index).filter(|_| self.word_at(index) != Word::Await)
-        else {
-            return is_local;
+        let name = match self.scan_return_type(index) {
+            Some(name) if self.word_at(index) != Word::Await => name,
+            _ => return is_local,
         };
         match (self.kind_at(name), self.kind_at(name + 1)) {
             (T::Operator, _) | (T::This, T::LBracket) => false,

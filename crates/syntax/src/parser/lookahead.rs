@@ -394,7 +394,10 @@ impl Parser {
 
     /// The index after `(a, (b, _))` at `open`.
     pub(super) fn scan_designations(&self, open: usize) -> Option<usize> {
-        let after = self.after_partner(open).filter(|_| self.kind_at(open) == T::LParen)?;
+        if self.kind_at(open) != T::LParen {
+            return None;
+        }
+        let after = self.after_partner(open)?;
         let fits = |index: usize| match self.kind_at(index) {
             T::LParen | T::Comma => matches!(self.kind_at(index + 1), T::LParen | T::Ident),
             T::Ident | T::RParen => matches!(self.kind_at(index + 1), T::Comma | T::RParen),

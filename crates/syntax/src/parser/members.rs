@@ -203,8 +203,10 @@ impl Parser {
     }
 
     fn accessors(&mut self, context: Context) -> ListId {
-        let after =
-            self.after_partner(self.pos).filter(|_| self.bodies != super::Bodies::ParseUnfenced);
+        let after = match self.bodies {
+            super::Bodies::ParseUnfenced => None,
+            _ => self.after_partner(self.pos),
+        };
         if !self.expect(T::LBrace) {
             return ListId::EMPTY;
         }

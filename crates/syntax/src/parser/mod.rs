@@ -331,7 +331,9 @@ impl Parser {
     #[inline]
     fn nested(&mut self, production: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
         self.descend(production).unwrap_or_else(|| {
-            self.last_error_pos = self.last_error_pos.filter(|_| self.pos == self.limit);
+            if self.pos != self.limit {
+                self.last_error_pos = None;
+            }
             let node =
                 self.missing(8078, &format!("the code is nested more than {MAX_NESTING} deep"));
             self.skip_to(self.limit);

@@ -58,8 +58,9 @@ impl Parser {
             T::StringStart => self.interpolated_string(),
             kind => {
                 // `int x` starts the next statement.
-                let Some(ty) = kind.predefined_type().filter(|_| self.peek(1) != T::Ident) else {
-                    return self.missing(1525, "an expression is expected");
+                let ty = match kind.predefined_type() {
+                    Some(ty) if self.peek(1) != T::Ident => ty,
+                    _ => return self.missing(1525, "an expression is expected"),
                 };
                 if self.peek(1) != T::Dot {
                     self.error(1525, "a type is not an expression");

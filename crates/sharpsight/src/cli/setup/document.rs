@@ -142,7 +142,9 @@ impl Entry<'_> {
         match self {
             Self::Json(object) => match object.get(key) {
                 Some(field) => field.set_value(word.into()),
-                None => drop(object.append(key, word.into())),
+                None => {
+                    object.append(key, word.into());
+                }
             },
             Self::Toml(table) => {
                 let field = table.entry(key).or_insert(toml_edit::value(word));
@@ -186,8 +188,12 @@ fn set_json_words(object: &CstObject, key: &str, words: &[String]) {
     for word in words {
         match old.next().and_then(|node| node.as_string_lit()) {
             Some(literal) if literal.decoded_value().is_ok_and(|old| old == *word) => {}
-            Some(literal) => drop(literal.replace_with(word.as_str().into())),
-            None => drop(list.append(word.as_str().into())),
+            Some(literal) => {
+                literal.replace_with(word.as_str().into());
+            }
+            None => {
+                list.append(word.as_str().into());
+            }
         }
     }
     for surplus in old {
@@ -200,7 +206,9 @@ fn set_toml_words(list: &mut Array, words: &[String]) {
     for (index, word) in words.iter().enumerate() {
         match list.get(index) {
             Some(old) if old.as_str() == Some(word) => {}
-            Some(_) => drop(list.replace(index, word)),
+            Some(_) => {
+                list.replace(index, word);
+            }
             None => list.push(word),
         }
     }

@@ -123,7 +123,9 @@ mod tests {
     fn every_global_flag_of_the_grammar_is_kept() {
         for flag in command::build().get_arguments().filter(|flag| flag.is_global_set()) {
             let mut words = vec![format!("--{}", flag.get_long().unwrap())];
-            words.extend(flag.get_action().takes_values().then(|| "value".to_owned()));
+            if flag.get_action().takes_values() {
+                words.push("value".to_owned());
+            }
             let (flags, others) = Flags::split(&words).unwrap();
             assert_eq!((flags.into_words(), others), (words, Vec::new()));
         }

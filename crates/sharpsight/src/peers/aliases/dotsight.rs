@@ -156,7 +156,9 @@ fn list_files(is_on: Value, ours: &mut Map<String, Value>) {
 }
 
 fn pattern_as_regex(is_on: Value, ours: &mut Map<String, Value>) {
-    if let Some(Value::String(pattern)) = ours.get_mut("pattern").filter(|_| is_on == true) {
+    if let Some(Value::String(pattern)) = ours.get_mut("pattern")
+        && is_on == true
+    {
         *pattern = format!("/{pattern}/");
     }
 }

@@ -137,9 +137,9 @@ fn member(member: &Declared) -> Value {
     let (header, is_code) = (&member.header, matches!(member.kind, "method" | "operator"));
     sparse(json!({
         "name": name_of(member),
-        "type": header.ty.as_ref().filter(|_| !is_code),
+        "type": if is_code { &None } else { &header.ty },
         "access": header.access,
-        "returnType": header.ty.as_ref().filter(|_| is_code),
+        "returnType": if is_code { &header.ty } else { &None },
         "startLine": is_code.then_some(header.line),
         "endLine": is_code.then_some(member.end_line),
         "parameters": header.parameters.as_deref().map(parameters),

@@ -53,12 +53,13 @@ pub fn project_graph(call: &Call) -> Result<Value, ToolError> {
         });
         let own_edges: Vec<_> =
             project.references.iter().map(|to| json!({"from": project.name, "to": to})).collect();
-        let packages = project
-            .packages
-            .iter()
-            .filter(|_| call.cosmetic.get("includePackages").is_none_or(|it| it == true));
-        let packages: Value =
-            packages.map(|it| json!({"name": it.name, "version": it.version})).collect();
+        let includes_packages = call.cosmetic.get("includePackages").is_none_or(|it| it == true);
+        let mut packages = Vec::new();
+        if includes_packages {
+            for package in &project.packages {
+                packages.push(json!({"name": package.name, "version": package.version}));
+            }
+        }
         let details = json!({"references": project.references, "packages": packages});
         let detail_bytes =
             if is_brief { 0 } else { bytes(&details) + own_edges.iter().map(bytes).sum::<usize>() };

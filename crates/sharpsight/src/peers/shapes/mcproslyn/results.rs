@@ -277,7 +277,9 @@ pub fn entry_points(shaping: &Shaping, mut page: Value) -> Value {
     for (field, switch) in sections {
         let mut found = located(shaping, &mut page, field);
         found.retain(|_| is_on(shaping, switch));
-        truncated.extend((found.len() > most).then_some(field));
+        if found.len() > most {
+            truncated.push(field);
+        }
         found.truncate(most);
         for row in &mut found {
             match field {
