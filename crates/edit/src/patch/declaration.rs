@@ -20,16 +20,16 @@ use super::layout::{self, indentation, line_after, line_before, starts_line};
 use super::prelude::{Item, ItemKind, Prelude, unpaired_directives};
 use super::target::{DeclarationRequest, Target};
 
-pub struct DeclarationPatch<'s> {
+pub(super) struct DeclarationPatch<'s> {
     /// The file as someone wrote it.
     pub source: &'s SourceFile,
-    /// In order.
+    /// These are in order.
     pub replacements: Vec<Replacement>,
     /// The attributes that the old text had anywhere, and the new text has not.
     pub dropped_attributes: Vec<String>,
 }
 
-pub fn replace_declaration<'s>(
+pub(super) fn replace_declaration<'s>(
     snapshot: &'s Snapshot,
     request: DeclarationRequest,
     control: &Control,
@@ -55,7 +55,10 @@ pub fn replace_declaration<'s>(
         return Err(refused("is declared by markup"));
     }
     let (source, start) = snapshot.written_at(target.file, declaration.node.span().start);
-    let in_source = |at| snapshot.written_at(target.file, at).1;
+    let in_source = |at| {
+        let (_, offset) = snapshot.written_at(target.file, at);
+        offset
+    };
     let old = Old {
         declaration,
         text: &source.text,
@@ -65,9 +68,9 @@ pub fn replace_declaration<'s>(
     };
     let (mut replacements, dropped_attributes) =
         old.replace_with(request.new_text).map_err(refused)?;
+    let line_end = layout::line_end_at(&source.text, start);
     for replacement in &mut replacements {
-        replacement.text =
-            layout::with_line_ends(&replacement.text, layout::line_end_at(&source.text, start));
+        replacement.text = layout::with_line_ends(&replacement.text, line_end);
     }
     Ok(DeclarationPatch { source, replacements, dropped_attributes })
 }
@@ -170,7 +173,8 @@ impl Old<'_> {
         for count in (1..=given.len().min(above.len())).rev() {
             let lines = &above[above.len() - count..];
             if lines.iter().map(|(_, line)| line.trim()).eq(given[..count].iter().copied()) {
-                self.top = lines[0].0 + indentation(lines[0].1).len() as u32;
+                let (line_start, line) = lines[0];
+                self.top = line_start + indentation(line).len() as u32;
                 return;
             }
         }
@@ -178,17 +182,21 @@ impl Old<'_> {
 
     /// The comma after a member of an enum goes with it, so the new text needs exactly one.
     fn take_in_comma(&mut self, new: &mut String) {
-        let after_comma = self.text[self.end as usize..].trim_start().strip_prefix(',');
-        let Some(rest) = after_comma.filter(|_| self.declaration.node.kind() == Kind::EnumMember)
-        else {
+        if self.declaration.node.kind() != Kind::EnumMember {
+            return;
+        }
+        let Some(rest) = self.text[self.end as usize..].trim_start().strip_prefix(',') else {
             return;
         };
         self.end = (self.text.len() - rest.len()) as u32;
-        if let Some(last) = lexemes(new).last().filter(|last| &new[last.span.range()] != ",") {
+        if let Some(last) = lexemes(new).last()
+            && &new[last.span.range()] != ","
+        {
             new.insert(last.span.end as usize, ',');
         }
     }
 
+    /// A caller may also send back the comment that ends the declaration's last line.
     fn take_in_repeated_comment_after(&mut self, new: &str) {
         let rest = line_after(self.text, self.end).trim_end();
         if lexemes(rest).is_empty() && !rest.is_empty() && new.ends_with(rest.trim_start()) {
@@ -222,9 +230,10 @@ impl Old<'_> {
         };
         let first_token = draft.offset_in_text(successor.node.span().start);
         let own_start = start_after_earlier_code(new, first_token);
-        let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let old_prelude = words(&self.text[self.top as usize..old.header as usize]);
-        if old_prelude.is_empty() || words(&new[own_start as usize..]).starts_with(&old_prelude) {
+        let (earlier_code, own_text) = new.split_at(own_start as usize);
+        let old_prelude = &self.text[self.top as usize..old.header as usize];
+        // Nothing needs keeping if there was no prelude, or if the new text repeats it.
+        if single_spaced(own_text).starts_with(&single_spaced(old_prelude)) {
             return Ok(vec![replacement(Span::new(self.top, self.end), new)]);
         }
 
@@ -232,44 +241,41 @@ impl Old<'_> {
             .ok_or(UNCLOSED_ATTRIBUTE)?;
         let is_given = |item: &Item| match item.kind {
             ItemKind::Doc | ItemKind::Attributes => given.has(item.kind),
-            _ => given
-                .items
-                .iter()
-                .any(|theirs| new[theirs.span.range()] == self.text[item.span.range()]),
+            ItemKind::Comment | ItemKind::Directive => {
+                let text = &self.text[item.span.range()];
+                given.items.iter().any(|theirs| &new[theirs.span.range()] == text)
+            }
         };
         let (superseded, kept): (Vec<Item>, Vec<Item>) =
             old.items.iter().partition(|item| is_given(item));
         let kept_attribute = kept.iter().find(|item| item.kind == ItemKind::Attributes);
+        let keeps_doc = kept.iter().any(|item| item.kind == ItemKind::Doc);
+
+        // What is kept lands on the first successor, which must be the right one beyond doubt.
+        let has_rivals = successors.len() > 1;
         let is_conditional = unpaired_directives(&new[..given.header as usize]).contains(&"if");
-        let starts_inside_if =
-            !unpaired_directives(&self.text[self.top as usize..old.header as usize]).is_empty();
-        if kept_attribute.is_some() && (is_conditional || successors.len() > 1)
-            || kept.iter().any(|item| item.kind == ItemKind::Doc)
-                && !successor.is_namesake_of(&self.declaration)
-                && successors.len() > 1
-            || starts_inside_if && own_start > 0
-        {
+        let attributes_may_stray = kept_attribute.is_some() && (has_rivals || is_conditional);
+        let doc_may_stray = keeps_doc && has_rivals && !successor.is_namesake_of(&self.declaration);
+        let starts_inside_if = !unpaired_directives(old_prelude).is_empty();
+        if attributes_may_stray || doc_may_stray || (starts_inside_if && !earlier_code.is_empty()) {
             return Err(UNCLEAR_HEIR);
         }
 
         // The new text's leading comments go above what is kept: to the top if they are the doc
         // comment.
-        let is_comment = |item: &&Item| matches!(item.kind, ItemKind::Doc | ItemKind::Comment);
-        let mut comments: Vec<_> = given.items.iter().take_while(is_comment).collect();
-        let doc_count =
-            comments.iter().rposition(|item| item.kind == ItemKind::Doc).map(|last| last + 1);
-        let comments_at = match (doc_count, kept_attribute) {
-            (Some(_), _) => self.top,
-            (None, Some(attribute)) => attribute.span.start,
-            (None, None) => old.header,
+        let comments = given.leading_comments();
+        let comments_at = if comments.iter().any(|item| item.kind == ItemKind::Doc) {
+            self.top
+        } else {
+            kept_attribute.map_or(old.header, |attribute| attribute.span.start)
         };
-        comments.truncate(doc_count.unwrap_or(comments.len()));
         let rest_start =
             given.items.get(comments.len()).map_or(given.header, |next| next.span.start) as usize;
 
-        let mut replacements = vec![replacement(Span::empty(self.top), &new[..own_start as usize])];
-        replacements
-            .push(replacement(Span::empty(comments_at), &new[own_start as usize..rest_start]));
+        let mut replacements = vec![
+            replacement(Span::empty(self.top), earlier_code),
+            replacement(Span::empty(comments_at), &new[own_start as usize..rest_start]),
+        ];
         replacements.extend(superseded.iter().map(|item| self.removal_up_to_next(item.span)));
         replacements.push(replacement(Span::new(old.header, self.end), &new[rest_start..]));
         replacements.sort_by_key(|it| it.span);
@@ -287,19 +293,16 @@ impl Old<'_> {
     fn removals(&self, spans: impl Iterator<Item = Span>) -> Vec<Replacement> {
         let mut joined: Vec<Span> = Vec::new();
         for span in spans {
-            match joined.last_mut() {
-                Some(last)
-                    if self.text[last.end as usize..span.start as usize].trim().is_empty() =>
-                {
-                    last.end = span.end
-                }
-                _ => joined.push(span),
+            if let Some(last) = joined.last_mut()
+                && self.text[last.end as usize..span.start as usize].trim().is_empty()
+            {
+                last.end = span.end;
+            } else {
+                joined.push(span);
             }
         }
-        joined
-            .into_iter()
-            .map(|span| replacement(layout::with_own_lines(self.text, span), ""))
-            .collect()
+        let removal = |span| replacement(layout::with_own_lines(self.text, span), "");
+        joined.into_iter().map(removal).collect()
     }
 
     /// A directive must be first on its line.
@@ -320,9 +323,10 @@ impl Old<'_> {
         let mut given: Vec<_> = attribute_names(draft.root()).map(|(name, _)| name).collect();
         let mut dropped = BTreeSet::new();
         for (name, _) in attribute_names(node).filter(|&(_, span)| is_replaced(span.start)) {
-            match given.iter().position(|&other| other == name) {
-                Some(position) => drop(given.swap_remove(position)),
-                None => drop(dropped.insert(name.to_owned())),
+            if let Some(position) = given.iter().position(|&other| other == name) {
+                given.swap_remove(position);
+            } else {
+                dropped.insert(name.to_owned());
             }
         }
         dropped.into_iter().collect()
@@ -331,6 +335,10 @@ impl Old<'_> {
 
 fn replacement(span: Span, text: &str) -> Replacement {
     Replacement { span, text: text.to_owned() }
+}
+
+fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Where the prelude starts of the declaration whose first token is given. A comment on the last

@@ -20,58 +20,74 @@ use super::layout::{indentation, line_after, line_before, lines_of, starts_line}
 
 /// The offset of its end, or `None` if that is in doubt.
 pub(super) fn end_of(declaration: &Written) -> Option<u32> {
-    let (node, tree) = (declaration.node, declaration.node.tree());
-    let (text, span) = (&**tree.text(), node.span());
-    let errors = tree
-        .errors()
-        .iter()
-        .map(|error| error.span.start)
-        .filter(|at| (span.start..=span.end).contains(at));
-    let errors: Vec<_> = errors.collect();
-    let (has_error, has_paired_braces) =
-        (!errors.is_empty(), tree.errors().is_empty() || tree.has_paired_braces());
-    let (depth, lexemes) = (indentation(line_before(text, span.start)), lexemes(text));
+    let node = declaration.node;
+    let tree = node.tree();
+    let text = &**tree.text();
+    let span = node.span();
+    let errors = tree.errors().iter().map(|error| error.span.start);
+    let errors: Vec<_> = errors.filter(|at| (span.start..=span.end).contains(at)).collect();
+    let has_paired_braces = tree.errors().is_empty() || tree.has_paired_braces();
+    let depth = indentation(line_before(text, span.start));
     let shallow = shallow_lines(declaration, depth);
-    let is_token = |at: u32| lexemes.binary_search_by_key(&at, |lexeme| lexeme.span.start).is_ok();
-    let closing_brace = |&(start, line): &(u32, &str)| {
-        line.strip_prefix(depth)
-            .is_some_and(|rest| rest.starts_with('}'))
-            .then_some(start + depth.len() as u32)
-    };
-    // A comment or a string that was left open runs over the closing brace, and on into the next
-    // members.
-    let has_hidden_brace =
-        has_error && shallow.iter().filter_map(closing_brace).any(|at| !is_token(at));
-    if has_hidden_brace {
+    if !errors.is_empty() && hides_closing_brace(text, &shallow, depth) {
         return None;
     }
+
+    // The parser is right if all that is broken lies within the declaration's own blocks.
     let is_in_block =
         |&at: &u32| node.descendants().any(|it| it.kind() == Kind::Block && it.span().contains(at));
     if has_paired_braces && errors.iter().all(is_in_block) && !holds_its_neighbours(declaration) {
         return Some(span.end);
     }
-    if let Some(first) = shallow.first() {
-        let brace = closing_brace(first).filter(|_| starts_line(text, span.start))?;
-        let rest = line_after(text, brace + 1);
-        let code = rest.split("//").next().unwrap_or_default().trim_end();
-        return matches!(code, "" | ";").then_some(brace + 1 + code.len() as u32);
+    if let Some(&line) = shallow.first() {
+        return if starts_line(text, span.start) { end_in_line(text, line, depth) } else { None };
     }
+
     // It is one line, or its later lines all hang below the first.
-    let (ends_with_brace, is_one_line) = (node.text().ends_with('}'), !node.text().contains('\n'));
-    let is_cut_short =
-        !node.text().ends_with([';', '}']) && !line_after(text, span.end).trim().is_empty();
+    let code = node.text();
+    let is_one_line = !code.contains('\n');
     let is_certain = if has_paired_braces {
-        is_one_line && ends_with_brace || !node.text().trim_end_matches(';').contains([';', '}'])
+        let has_no_inner_end = !code.trim_end_matches(';').contains([';', '}']);
+        (is_one_line && code.ends_with('}')) || has_no_inner_end
     } else {
         let is_last = tree.skip_trivia(span.end) as usize >= text.len();
-        !has_error && starts_line(text, span.start) && (is_one_line || !ends_with_brace) && !is_last
+        let may_have_taken_a_brace = !is_one_line && code.ends_with('}');
+        errors.is_empty() && starts_line(text, span.start) && !may_have_taken_a_brace && !is_last
     };
-    (is_certain && !is_cut_short).then_some(span.end)
+    let is_cut_short = !code.ends_with([';', '}']) && !line_after(text, span.end).trim().is_empty();
+    if is_certain && !is_cut_short { Some(span.end) } else { None }
+}
+
+/// A line, after the offset of its start.
+type Line<'t> = (u32, &'t str);
+
+/// The offset of the `}` with which a line starts, if that stands at the declaration's own depth.
+fn closing_brace((start, line): Line, depth: &str) -> Option<u32> {
+    let is_closing = line.strip_prefix(depth)?.starts_with('}');
+    if is_closing { Some(start + depth.len() as u32) } else { None }
+}
+
+/// A comment or a string that was left open runs over the closing brace, and on into the next
+/// members.
+fn hides_closing_brace(text: &str, lines: &[Line], depth: &str) -> bool {
+    let lexemes = lexemes(text);
+    let is_token = |at: u32| lexemes.binary_search_by_key(&at, |lexeme| lexeme.span.start).is_ok();
+    lines.iter().filter_map(|&line| closing_brace(line, depth)).any(|at| !is_token(at))
+}
+
+/// The end of a line's `}` or `};`, if it has no other code.
+fn end_in_line(text: &str, line: Line, depth: &str) -> Option<u32> {
+    let after_brace = closing_brace(line, depth)? + 1;
+    match line_after(text, after_brace).split("//").next().unwrap_or_default().trim_end() {
+        "" => Some(after_brace),
+        ";" => Some(after_brace + 1),
+        _ => None,
+    }
 }
 
 /// Its lines after that of its name that are no deeper than `depth`, apart from those that go on
 /// with its header.
-fn shallow_lines<'t>(declaration: &Written<'t>, depth: &str) -> Vec<(u32, &'t str)> {
+fn shallow_lines<'t>(declaration: &Written<'t>, depth: &str) -> Vec<Line<'t>> {
     let (name, end) = (declaration.name.start, declaration.node.span().end);
     let later = lines_of(&declaration.node.tree().text()[name as usize..]).skip(1);
     let inside =

@@ -12,16 +12,20 @@ pub(super) fn first_indentation(text: &str) -> &str {
 }
 
 /// How deep the first line of a new declaration is meant to be. A caller often leaves out that
-/// line's own indentation.
+/// line's own indentation, so another line tells where one can.
 pub(super) fn own_indentation(new: &str) -> &str {
-    let mut lines =
-        new.lines().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
-    let (first, second) = (lines.next().unwrap_or_default(), lines.clone().next());
-    let closing = lines.next_back().filter(|line| line.trim() == "}");
-    // The line after a comment or an attribute is as deep as that.
-    let is_prelude = first.trim().starts_with("//")
-        || first.trim().starts_with('[') && first.trim().ends_with(']');
-    indentation(closing.or(second.filter(|_| is_prelude)).unwrap_or(first))
+    let is_code = |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
+    let lines: Vec<_> = new.lines().filter(is_code).collect();
+    let is_prelude =
+        |line: &str| line.starts_with("//") || line.starts_with('[') && line.ends_with(']');
+    let witness = match lines[..] {
+        [_, .., last] if last.trim() == "}" => last,
+        // The line after a comment or an attribute is as deep as that.
+        [first, second, ..] if is_prelude(first.trim()) => second,
+        [first, ..] => first,
+        [] => "",
+    };
+    indentation(witness)
 }
 
 /// The part of a line that comes before an offset.
@@ -68,7 +72,7 @@ pub(super) fn with_own_lines(text: &str, span: Span) -> Span {
 /// The lexeme that has characters on both sides of an offset.
 pub(super) fn lexeme_around(lexemes: &[Lexeme], at: u32) -> Option<Lexeme> {
     let next = lexemes.get(lexemes.partition_point(|lexeme| lexeme.span.end <= at))?;
-    (next.span.start < at).then_some(*next)
+    if next.span.start < at { Some(*next) } else { None }
 }
 
 /// Each line of a text, with its line end and the offset of its start.
@@ -92,9 +96,9 @@ pub(super) fn reindented(code: &str, from: &str, to: &str) -> String {
             && !line.trim().is_empty()
             && !is_margin_directive
             && lexeme_around(&lexemes, start).is_none();
-        match line.strip_prefix(from).filter(|_| moves) {
-            Some(rest) => result.extend([to, rest]),
-            None => result.push_str(line),
+        match line.strip_prefix(from) {
+            Some(rest) if moves => result.extend([to, rest]),
+            _ => result.push_str(line),
         }
     }
     result

@@ -8,8 +8,8 @@ use sharpsight_workspace::write::Replacement;
 
 use super::layout::{self, first_indentation, indentation, lexeme_around, line_before};
 
-pub struct Matches {
-    /// In order. They may overlap, as two `a a` do in `a a a`.
+pub(super) struct Matches {
+    /// These are in order. They may overlap, as two `a a` do in `a a a`.
     pub spans: Vec<Span>,
     /// Whether they differ from the wanted text in layout.
     pub is_loose: bool,
@@ -18,8 +18,8 @@ pub struct Matches {
 }
 
 /// The exact matches; or failing those, in C#, the ones that differ in layout alone.
-pub fn find_matches(text: &str, wanted: &str, is_csharp: bool) -> Matches {
-    let file = File { text, lexemes: is_csharp.then(|| lexemes(text)) };
+pub(super) fn find_matches(text: &str, wanted: &str, is_csharp: bool) -> Matches {
+    let file = File { text, lexemes: if is_csharp { Some(lexemes(text)) } else { None } };
     let is_crlf_half = |text: &str, at: usize| text[at..].starts_with("\r\n");
     let exact = Thinned::of(text, is_crlf_half).find(&Thinned::of(wanted, is_crlf_half).text);
     let (spans, partial): (Vec<_>, Vec<_>) =
@@ -58,11 +58,15 @@ impl Thinned {
     /// Every occurrence, as a span of the original text.
     fn find(&self, needle: &str) -> Vec<Span> {
         let Some(first) = needle.chars().next() else { return Vec::new() };
-        let (mut spans, mut from) = (Vec::new(), 0);
+        let mut spans = Vec::new();
+        let mut from = 0;
         while let Some(found) = self.text[from..].find(needle) {
             let at = from + found;
-            let start =
-                self.offsets[at] - u32::from(self.halves.binary_search(&self.offsets[at]).is_ok());
+            let mut start = self.offsets[at];
+            // A match that starts with a line end takes in all of it.
+            if self.halves.binary_search(&start).is_ok() {
+                start -= 1;
+            }
             spans.push(Span::new(start, self.offsets[at + needle.len() - 1] + 1));
             from = at + first.len_utf8();
         }
@@ -72,7 +76,7 @@ impl Thinned {
 
 struct File<'a> {
     text: &'a str,
-    /// `None` if it is not C#.
+    /// This is `None` if the file is not C#.
     lexemes: Option<Vec<Lexeme>>,
 }
 
@@ -159,7 +163,12 @@ fn gaps(text: &str) -> impl Iterator<Item = (u32, &str)> {
 
 /// Scripts that are written without spaces have no words that a match could split.
 fn is_word_character(character: char) -> bool {
-    let has_no_spaces = matches!(character, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{2e80}'..='\u{d7ff}');
+    let has_no_spaces = matches!(
+        character,
+        '\u{e00}'..='\u{109f}' // Thai, Lao, Tibetan and Myanmar
+            | '\u{1780}'..='\u{17ff}' // Khmer
+            | '\u{2e80}'..='\u{d7ff}' // Chinese, Japanese and Korean
+    );
     (character.is_alphanumeric() || character == '_') && !has_no_spaces
 }
 

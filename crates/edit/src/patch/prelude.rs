@@ -28,9 +28,12 @@ pub(super) struct Prelude {
 
 impl Prelude {
     /// Reads `part` of a text, in which the declaration's first compiled token is at `first_token`.
-    /// `None` if an attribute is not closed.
+    /// Gives `None` if an attribute is not closed.
     pub fn scan(text: &str, part: Span, first_token: u32) -> Option<Self> {
-        let (mut items, mut from, mut depth) = (Vec::new(), part.start, 0);
+        let mut items = Vec::new();
+        // The items so far end at `from`, and `depth` brackets are open.
+        let mut from = part.start;
+        let mut depth = 0;
         for Lexeme { span, .. } in lexemes(&text[part.range()]) {
             let span = Span::new(part.start + span.start, part.start + span.end);
             if depth == 0 {
@@ -40,9 +43,10 @@ impl Prelude {
             match &text[span.range()] {
                 "[" => depth += 1,
                 "]" if depth == 1 => {
-                    items
-                        .push(Item { kind: ItemKind::Attributes, span: Span::new(from, span.end) });
-                    (from, depth) = (span.end, 0);
+                    let brackets = Span::new(from, span.end);
+                    items.push(Item { kind: ItemKind::Attributes, span: brackets });
+                    from = span.end;
+                    depth = 0;
                 }
                 "]" if depth > 1 => depth -= 1,
                 _ if depth > 0 => {}
@@ -58,6 +62,16 @@ impl Prelude {
         None
     }
 
+    /// The comments that it starts with. If a doc comment is among them, they end with that.
+    pub fn leading_comments(&self) -> &[Item] {
+        let is_comment = |item: &&Item| matches!(item.kind, ItemKind::Doc | ItemKind::Comment);
+        let comments = &self.items[..self.items.iter().take_while(is_comment).count()];
+        match comments.iter().rposition(|item| item.kind == ItemKind::Doc) {
+            Some(last_doc) => &comments[..=last_doc],
+            None => comments,
+        }
+    }
+
     pub fn has(&self, kind: ItemKind) -> bool {
         self.items.iter().any(|item| item.kind == kind)
     }
@@ -70,9 +84,10 @@ fn trivia(text: &str, gap: Span) -> Vec<Item> {
     while !rest.is_empty() {
         let start = gap.end - rest.len() as u32;
         let length = match rest.strip_prefix("/*") {
-            Some(inside) => inside.find("*/").map_or(rest.len(), |end| end + 4),
+            Some(inside) => inside.find("*/").map_or(rest.len(), |end| end + "/**/".len()),
             None => line_after(rest, 0).trim_end().len(),
         };
+        // `////`, `/***` and `/**/` only look like doc comments.
         let kind = match rest.as_bytes() {
             [b'/', b'/', b'/', b'/', ..] | [b'/', b'*', b'*', b'*' | b'/', ..] => ItemKind::Comment,
             [b'/', b'/', b'/', ..] | [b'/', b'*', b'*', ..] => ItemKind::Doc,
@@ -107,7 +122,9 @@ pub(super) fn unpaired_directives(code: &str) -> Vec<&str> {
         let directive = line.trim_start_matches(|c: char| c == '#' || c.is_whitespace());
         let word = directive.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
         match (open.last().copied(), word) {
-            (Some("if"), "endif") | (Some("region"), "endregion") => drop(open.pop()),
+            (Some("if"), "endif") | (Some("region"), "endregion") => {
+                open.pop();
+            }
             (Some("if"), "else" | "elif") => {}
             (_, "if" | "elif" | "else" | "endif" | "region" | "endregion") => open.push(word),
             _ => {}

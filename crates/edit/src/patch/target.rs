@@ -16,7 +16,7 @@ use super::draft::Draft;
 pub struct DeclarationRequest<'a> {
     pub symbol: &'a str,
     pub project: Option<&'a str>,
-    /// Chooses among the parts of a partial declaration.
+    /// This chooses among the parts of a partial declaration.
     pub file: Option<&'a Path>,
     pub new_text: &'a str,
 }
@@ -50,13 +50,8 @@ impl Target {
         // The place is a use. Text for that spot, or none, must not take the place of the
         // declaration.
         if spot.is_some() && !is_redeclared(&target.declaration(), request) {
-            return Err(only_near(
-                snapshot,
-                target.file,
-                &target.declaration(),
-                request,
-                "is a use of",
-            ));
+            let declaration = target.declaration();
+            return Err(only_near(snapshot, target.file, &declaration, request, "is a use of"));
         }
         Ok(target)
     }
@@ -105,17 +100,15 @@ impl Target {
             [] if spot.offsets.is_some() => return Ok(None),
             [] => around(snapshot, &tree, spot, request)?,
             ref several => {
-                let places = several
-                    .iter()
-                    .map(|it| Location::new(snapshot, spot.file, it.name.start).to_string());
+                let places = several.iter().map(|it| (spot.file, it.name.start));
                 let message = format!("{} has {} declarations", request.symbol, several.len());
-                return Err(AnalysisError::new(ErrorKind::AmbiguousSymbol, message)
-                    .with_candidates(places.collect()));
+                return Err(ambiguous(snapshot, message, places));
             }
         };
         Ok(Some(Self { file: spot.file, tree, name_at }))
     }
 
+    /// The one declaration of an entity, in the request's file if that is given.
     fn of(entity: Entity, request: DeclarationRequest) -> Result<Self, AnalysisError> {
         let snapshot = entity.snapshot;
         let no_declaration = || {
@@ -125,12 +118,9 @@ impl Target {
         let mut places = Vec::from_iter(entity.declared_at);
         if !entity.is_synthesized() && matches!(entity.symbol, Symbol::Type(_) | Symbol::Member(_))
         {
-            places.extend(
-                entity
-                    .all_places()
-                    .into_iter()
-                    .map(|place| (place.file, entity.name_offset(place))),
-            );
+            for place in entity.all_places() {
+                places.push((place.file, entity.name_offset(place)));
+            }
         }
         places.retain(|&(file, _)| {
             request.file.is_none_or(|wanted| snapshot.source(file).path == wanted)
@@ -139,12 +129,9 @@ impl Target {
             [only] => only,
             [] => return Err(no_declaration()),
             ref several => {
-                let places =
-                    several.iter().map(|&(file, at)| Location::new(snapshot, file, at).to_string());
                 let message =
                     format!("{} is declared in {} parts", entity.full_name(), several.len());
-                return Err(AnalysisError::new(ErrorKind::AmbiguousSymbol, message)
-                    .with_candidates(places.collect()));
+                return Err(ambiguous(snapshot, message, several.iter().copied()));
             }
         };
         let tree = parsed_whole(snapshot, file);
@@ -155,6 +142,15 @@ impl Target {
         }
         Ok(Self { file, tree, name_at })
     }
+}
+
+fn ambiguous(
+    snapshot: &Snapshot,
+    message: String,
+    places: impl Iterator<Item = (FileId, u32)>,
+) -> AnalysisError {
+    let places = places.map(|(file, offset)| Location::new(snapshot, file, offset).to_string());
+    AnalysisError::new(ErrorKind::AmbiguousSymbol, message).with_candidates(places.collect())
 }
 
 fn parsed_whole(snapshot: &Snapshot, file: FileId) -> Tree {
@@ -197,6 +193,7 @@ fn around(
     })
 }
 
+/// The error for a place that only has some `relation` to a declaration.
 fn only_near(
     snapshot: &Snapshot,
     file: FileId,

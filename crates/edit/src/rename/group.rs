@@ -1,11 +1,12 @@
 //! The symbols that must change their names together, known by where they are declared.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
-use sharpsight_navigation::{AnalysisError, At, Entity, EntitySet, Family, variables};
-use sharpsight_semantic::{MemberKind, Symbol};
-use sharpsight_syntax::{Kind, Node, Shape};
+use sharpsight_navigation::{AnalysisError, At, Entity, EntitySet, Family, name_of, variables};
+use sharpsight_semantic::{FileId, MemberId, MemberKind, Place, Symbol};
+use sharpsight_syntax::{Kind, Node, Shape, identifier_at};
 use sharpsight_workspace::Snapshot;
 
 use super::refusal;
@@ -27,6 +28,7 @@ pub(super) fn declaration(snapshot: &Snapshot, symbol: Symbol, (file, offset): A
     entity.places().first().map(|&place| (place.file, entity.name_offset(place)))
 }
 
+/// One symbol of a group. What a generator derives from the subject has names of its own.
 pub(super) struct Member<'s> {
     pub entity: Entity<'s>,
     pub old: String,
@@ -35,14 +37,15 @@ pub(super) struct Member<'s> {
 
 pub(super) struct Group<'s> {
     pub snapshot: &'s Snapshot,
-    /// The subject's names.
+    /// The subject's name, and the name that it gets.
     pub old: String,
     pub new: String,
-    /// The subject first.
+    /// The subject is the first of these.
     pub members: Vec<Member<'s>>,
-    /// Every name that declares one of them.
+    /// Every name that declares one of the members.
     pub declarations: Vec<At>,
-    /// A field and the property that is generated for it share a place, so a name goes with it.
+    /// The new names, by declaration and old name. The place alone is not enough, since a field and
+    /// the property that is generated for it share one.
     renamed: FxHashMap<(Spot<'s>, String), String>,
 }
 
@@ -52,58 +55,54 @@ impl<'s> Group<'s> {
         new: String,
         with_overloads: bool,
     ) -> Result<Self, AnalysisError> {
-        let (snapshot, model) = (subject.snapshot, subject.model());
         let old = subject.name().rsplit('.').next().unwrap_or_default().to_owned();
-        let member = |entity| Member { entity, old: old.clone(), new: new.clone() };
-        let mut members: Vec<_> =
-            family(positional_property(subject).unwrap_or(subject), with_overloads)?
-                .into_iter()
-                .map(member)
-                .collect();
-        let mut declarations: Vec<_> =
-            members.iter().flat_map(|member| declarations_of(member.entity)).collect();
-        declarations
-            .retain(|&(file, at)| name_at(snapshot, (file, at)).is_some_and(|name| name == old));
+        let mut group = Self {
+            snapshot: subject.snapshot,
+            old: old.clone(),
+            new: new.clone(),
+            members: Vec::new(),
+            declarations: Vec::new(),
+            renamed: FxHashMap::default(),
+        };
+        for entity in family(positional_property(subject).unwrap_or(subject), with_overloads)? {
+            group.add(entity, &old, &new);
+        }
         if let Some(id) = subject.member() {
-            let owner = model.member(id).owner;
-            for (old, new) in model
-                .generated_names(id, &old)
-                .into_iter()
-                .zip(model.generated_names(id, &new))
-                .filter(|(old, new)| old != new)
-            {
-                let hooks = ["Changing", "Changed"]
-                    .map(|event| (format!("On{old}{event}"), format!("On{new}{event}")));
-                for (old, new) in hooks.into_iter().chain([(old, new)]) {
-                    for entity in model
-                        .members(owner)
-                        .filter(|&id| model.member(id).name == old.as_str())
-                        .map(|id| subject.related(Symbol::Member(id)))
-                    {
-                        declarations.extend(
-                            declarations_of(entity).into_iter().filter(|&at| {
-                                name_at(snapshot, at).is_some_and(|name| name == old)
-                            }),
-                        );
-                        members.push(Member { entity, old: old.clone(), new: new.clone() });
-                    }
+            group.add_generated(subject, id);
+        }
+        Ok(group)
+    }
+
+    fn add(&mut self, entity: Entity<'s>, old: &str, new: &str) {
+        for at in declarations_of(entity) {
+            if name_at(self.snapshot, at).is_some_and(|name| name == old) {
+                self.declarations.push(at);
+            }
+            self.renamed.insert((spot(self.snapshot, at), old.to_owned()), new.to_owned());
+        }
+        self.members.push(Member { entity, old: old.to_owned(), new: new.to_owned() });
+    }
+
+    /// Adds the members whose names a generator derives from the subject's. For
+    /// `[ObservableProperty] int total;` they are `Total`, `OnTotalChanging` and `OnTotalChanged`.
+    fn add_generated(&mut self, subject: Entity<'s>, id: MemberId) {
+        let model = subject.model();
+        let owner = model.member(id).owner;
+        let old_names = model.generated_names(id, &self.old);
+        let new_names = model.generated_names(id, &self.new);
+        for (old, new) in old_names.into_iter().zip(new_names).filter(|(old, new)| old != new) {
+            for (prefix, suffix) in [("On", "Changing"), ("On", "Changed"), ("", "")] {
+                let old = format!("{prefix}{old}{suffix}");
+                let new = format!("{prefix}{new}{suffix}");
+                for id in model.members(owner).filter(|&id| model.member(id).name == old.as_str()) {
+                    self.add(subject.related(Symbol::Member(id)), &old, &new);
                 }
             }
         }
-        let key = |member: &Member<'s>| {
-            let (old, new) = (member.old.clone(), member.new.clone());
-            declarations_of(member.entity)
-                .into_iter()
-                .map(move |at| ((spot(snapshot, at), old.clone()), new.clone()))
-        };
-        Ok(Self {
-            snapshot,
-            renamed: members.iter().flat_map(key).collect(),
-            old,
-            new,
-            members,
-            declarations,
-        })
+    }
+
+    pub fn subject(&self) -> Entity<'s> {
+        self.members[0].entity
     }
 
     /// The new name of what is declared at a place under a name.
@@ -113,59 +112,81 @@ impl<'s> Group<'s> {
 
     /// The old and new name of a symbol that is used at a place, if it is renamed. A constructor
     /// has its type's.
-    pub fn names_of(&self, symbol: Symbol, used_at: At) -> Option<(&str, &str)> {
+    pub fn names_of(&self, symbol: Symbol, used_at: At) -> Option<Names<'_>> {
         let model = self.snapshot.model();
         let symbol = match symbol {
-            Symbol::Namespace(_) => {
-                return (symbol == self.members[0].entity.symbol).then_some((&self.old, &self.new));
+            Symbol::Namespace(_) if symbol == self.subject().symbol => {
+                return Some(Names { old: &self.old, new: &self.new });
             }
+            Symbol::Namespace(_) => return None,
             Symbol::Member(id) if model.member(id).kind == MemberKind::Constructor => {
                 Symbol::Type(model.member(id).owner)
             }
             other => model.written_form(other),
         };
-        let name = sharpsight_navigation::name_of(model, symbol).as_str();
-        self.members.iter().any(|member| member.old == name).then_some(())?;
-        Some((name, self.new_name_at(declaration(self.snapshot, symbol, used_at)?, name)?))
+        let old = name_of(model, symbol).as_str();
+        if !self.members.iter().any(|member| member.old == old) {
+            return None;
+        }
+        let new = self.new_name_at(declaration(self.snapshot, symbol, used_at)?, old)?;
+        Some(Names { old, new })
     }
 
-    pub fn words(&self, pick: impl for<'m> Fn(&'m Member) -> &'m String) -> Vec<String> {
-        let names = self.members.iter().map(pick);
-        let mut words: Vec<_> = names
-            .flat_map(|name| [name.as_str(), name.strip_suffix("Attribute").unwrap_or(name)])
-            .map(str::to_owned)
-            .collect();
-        words.sort();
-        words.dedup();
-        words
+    /// The words by which code spells the members today.
+    pub fn old_words(&self) -> Vec<String> {
+        words(self.members.iter().map(|member| member.old.as_str()))
     }
+
+    /// The words by which code will spell them.
+    pub fn new_words(&self) -> Vec<String> {
+        words(self.members.iter().map(|member| member.new.as_str()))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Names<'g> {
+    pub old: &'g str,
+    pub new: &'g str,
+}
+
+/// Some names in order, each once, with `Audit` beside `AuditAttribute`.
+fn words<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let both_forms = names.flat_map(|name| [name, name.strip_suffix("Attribute").unwrap_or(name)]);
+    both_forms.collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect()
 }
 
 pub(super) fn name_at(snapshot: &Snapshot, (file, offset): At) -> Option<String> {
-    Some(sharpsight_syntax::identifier_at(snapshot.outline(file).text(), offset)?.1.into_owned())
+    let (_, name) = identifier_at(snapshot.outline(file).text(), offset)?;
+    Some(name.into_owned())
 }
 
-/// A record's parameter and its property are one name.
+/// In `record Point(int X)`, the parameter `X` and the property `X` are one name. Given the
+/// parameter, this finds the property.
 fn positional_property(parameter: Entity) -> Option<Entity> {
-    let (file, at) = parameter.declared_at?;
+    let declared @ (file, _) = parameter.declared_at?;
     let model = parameter.model();
-    let named =
-        model.types_in(file).flat_map(|(id, _)| model.members_named(id, parameter.name().into()));
-    let properties = named
-        .filter(|&id| model.member(id).kind == MemberKind::Property)
-        .map(|id| parameter.related(Symbol::Member(id)));
-    properties.into_iter().find(|property| {
-        property
-            .places()
-            .iter()
-            .any(|&place| (place.file, property.name_offset(place)) == (file, at))
-    })
+    for (class, _) in model.types_in(file) {
+        for id in model.members_named(class, parameter.name().into()) {
+            let member = parameter.related(Symbol::Member(id));
+            let is_there = |&place: &Place| (place.file, member.name_offset(place)) == declared;
+            if model.member(id).kind == MemberKind::Property && member.places().iter().any(is_there)
+            {
+                return Some(member);
+            }
+        }
+    }
+    None
 }
 
-/// All that overrides or implements it, or is so related to one of those.
+/// The subject, and all that is tied to it by overriding or implementing, in either direction and
+/// at any distance.
 fn family(subject: Entity, with_overloads: bool) -> Result<Vec<Entity>, AnalysisError> {
-    let (mut found, mut seen, mut next) = (vec![subject], EntitySet::of(subject), 0);
-    while let Some(&entity) = found.get(next).filter(|entity| entity.member().is_some()) {
+    let mut found = vec![subject];
+    let mut seen = EntitySet::of(subject);
+    let mut next = 0;
+    while let Some(&entity) = found.get(next)
+        && let Some(id) = entity.member()
+    {
         next += 1;
         if let Some(assembly) = entity.assembly() {
             return Err(refusal(format!(
@@ -175,7 +196,7 @@ fn family(subject: Entity, with_overloads: bool) -> Result<Vec<Entity>, Analysis
             )));
         }
         let model = entity.model();
-        let Some(member) = entity.member().map(|id| model.member(id)) else { continue };
+        let member = model.member(id);
         let family = Family::of(entity);
         if (member.is_override() || member.is_explicit_implementation) && family.above.is_empty() {
             return Err(refusal(format!(
@@ -183,19 +204,18 @@ fn family(subject: Entity, with_overloads: bool) -> Result<Vec<Entity>, Analysis
                 entity.short_name()
             )));
         }
-        let overloads =
-            model.members_named(member.owner, member.name).into_iter().filter(|_| with_overloads);
-        let relatives =
-            family.above.into_iter().chain(family.below.into_iter().map(|(below, _)| below));
-        found.extend(
-            relatives
-                .chain(overloads.map(|id| entity.related(Symbol::Member(id))))
-                .filter(|&it| seen.insert(it)),
-        );
+        let mut relatives = family.above;
+        relatives.extend(family.below.into_iter().map(|(below, _)| below));
+        if with_overloads {
+            let overloads = model.members_named(member.owner, member.name).into_iter();
+            relatives.extend(overloads.map(|id| entity.related(Symbol::Member(id))));
+        }
+        found.extend(relatives.into_iter().filter(|&relative| seen.insert(relative)));
     }
     Ok(found)
 }
 
+/// The names that declare an entity. A type's constructors and finalizer spell its name too.
 fn declarations_of(entity: Entity) -> Vec<At> {
     let snapshot = entity.snapshot;
     if let Some(at) = entity.declared_at {
@@ -205,64 +225,65 @@ fn declarations_of(entity: Entity) -> Vec<At> {
     for variant in entity.variants().into_iter().map(|symbol| entity.related(symbol)) {
         for place in variant.all_places() {
             found.push((place.file, variant.name_offset(place)));
-            let children = snapshot
-                .outline(place.file)
-                .node(place.node)
-                .children()
-                .filter(|_| entity.is_type());
-            found.extend(children.filter_map(|child| match child.shape() {
-                Shape::Constructor { name, .. } | Shape::Destructor { name, .. } => {
-                    Some((place.file, name.span().start))
+            if !entity.is_type() {
+                continue;
+            }
+            for child in snapshot.outline(place.file).node(place.node).children() {
+                if let Shape::Constructor { name, .. } | Shape::Destructor { name, .. } =
+                    child.shape()
+                {
+                    found.push((place.file, name.span().start));
                 }
-                _ => None,
-            }));
+            }
         }
     }
     found
 }
 
-/// A parameter or type parameter is declared again by each part of a partial type or member, and by
-/// each `#if` branch of its owner's header.
-fn with_other_parts(snapshot: &Snapshot, (file, at): At, name: &str) -> Vec<At> {
-    let node = snapshot.outline(file).node_at(at);
+/// A variable's declaration, with those that repeat it. A parameter or type parameter is declared
+/// again by each part of a partial type or member, and by each `#if` branch of its owner's header.
+fn with_other_parts(snapshot: &Snapshot, (file, offset): At, name: &str) -> Vec<At> {
+    let mut found = vec![(file, offset)];
+    let node = snapshot.outline(file).node_at(offset);
     let is_in_header = matches!(node.kind(), Kind::Parameter | Kind::TypeParameter)
-        && node.ancestors().all(|it| it.kind() != Kind::Lambda);
-    let holds = |it: &sharpsight_semantic::Declaration| {
-        node.parent().is_some_and(|parent| parent.id() == it.place.node)
-    };
-    let owner = is_in_header
-        .then(|| snapshot.model().declarations(file).into_iter().find(holds))
-        .flatten()
-        .map(|it| Entity::new(snapshot, it.symbol));
-    // Headers with different parameters are different members, which share the text of one body.
-    let span = node.parent().map(Node::span).filter(|_| is_in_header);
-    let sharers = snapshot
-        .source(file)
-        .ids
-        .iter()
-        .flat_map(|&id| snapshot.model().declarations(id))
-        .map(|it| it.place);
-    let sharers: Vec<_> = sharers
-        .filter(|it| {
-            span.is_some_and(|span| snapshot.outline(it.file).node(it.node).span().end == span.end)
-        })
-        .collect();
-    let places = owner.into_iter().flat_map(|owner| {
-        owner.variants().into_iter().flat_map(move |it| owner.related(it).all_places())
-    });
-    let namesake = |child: Node| match child.shape() {
-        Shape::Parameter { name: own, .. } | Shape::TypeParameter { name: own, .. }
-            if own.name() == name && child.kind() == node.kind() =>
-        {
-            Some(own.span().start)
+        && node.ancestors().all(|ancestor| ancestor.kind() != Kind::Lambda);
+    if !is_in_header {
+        return found;
+    }
+    let Some(owner) = node.parent() else { return found };
+    for place in other_headers(snapshot, file, owner) {
+        let mut children = snapshot.outline(place.file).node(place.node).children();
+        let namesake = children.find_map(|child| match child.shape() {
+            Shape::Parameter { name: own, .. } | Shape::TypeParameter { name: own, .. }
+                if own.name() == name && child.kind() == node.kind() =>
+            {
+                Some((place.file, own.span().start))
+            }
+            _ => None,
+        });
+        found.extend(namesake);
+    }
+    found
+}
+
+/// The declarations that stand for the same type or member as `owner`, or share its body.
+fn other_headers(snapshot: &Snapshot, file: FileId, owner: Node) -> Vec<Place> {
+    let model = snapshot.model();
+    let mut places = Vec::new();
+    if let Some(own) = model.declarations(file).into_iter().find(|it| it.place.node == owner.id()) {
+        let entity = Entity::new(snapshot, own.symbol);
+        for variant in entity.variants() {
+            places.extend(entity.related(variant).all_places());
         }
-        _ => None,
-    };
-    let others = places.chain(sharers).filter_map(|place| {
-        Some((
-            place.file,
-            snapshot.outline(place.file).node(place.node).children().find_map(namesake)?,
-        ))
-    });
-    [(file, at)].into_iter().chain(others).collect()
+    }
+    // `#if` may give one body headers with different parameters, which are then different members.
+    // They all end where that body does.
+    for &version in &snapshot.source(file).ids {
+        for place in model.declarations(version).into_iter().map(|it| it.place) {
+            if snapshot.outline(place.file).node(place.node).span().end == owner.span().end {
+                places.push(place);
+            }
+        }
+    }
+    places
 }

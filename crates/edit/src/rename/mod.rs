@@ -2,16 +2,19 @@
 //! they leave behind.
 //!
 //! [`plan_rename`] runs the steps in order. `subject` checks the request, `group` finds the symbols
-//! that share the name, and `sites` their uses. `clashes` and `proof` find the conflicts, and
-//! `leftovers` and `unread` say what the proof cannot cover. `apply` writes the result.
+//! that share the name, `sites` their uses, `in_text` the name in comments and strings, and `moves`
+//! the files. `clashes` and `proof` find the conflicts. `leftovers`, `stored` and `unread` say what
+//! the proof cannot cover. `apply` writes the result.
 
 mod apply;
 mod clashes;
 mod group;
+mod in_text;
 mod leftovers;
 mod moves;
 mod proof;
 mod sites;
+mod stored;
 mod subject;
 mod unread;
 
@@ -25,7 +28,7 @@ use sharpsight_workspace::write::{FileEdit, Replacement};
 use sharpsight_workspace::{Control, SourceFile};
 
 pub use apply::{RenameRequest, apply_rename, preview_rename};
-pub use leftovers::Leftover;
+pub use leftovers::{Leftover, LeftoverCause};
 
 use group::Group;
 
@@ -53,6 +56,10 @@ pub struct NameEdit<'s> {
 impl NameEdit<'_> {
     pub fn old_text(&self) -> &str {
         &self.source.text[self.span.range()]
+    }
+
+    fn replacement(&self) -> Replacement {
+        Replacement { span: self.span, text: self.text.clone() }
     }
 }
 
@@ -114,7 +121,7 @@ fn plan_rename<'s>(
 
     control.report("Finding the sites");
     let mut found = sites::find(&group, control)?;
-    let mut leftovers = leftovers::in_text(&group, options, &mut found.edits, control)?;
+    let mut leftovers = in_text::replace_or_list(&group, options, &mut found.edits, control)?;
     let moves = moves::find(&group, options);
 
     control.report("Binding again");
@@ -125,8 +132,8 @@ fn plan_rename<'s>(
             conflicts.extend(outcome.conflicts);
             break;
         }
-        for (file, offset) in outcome.projections {
-            found.edits.add(subject.snapshot, file, offset, &group.old, &group.new);
+        for at in outcome.projections {
+            found.edits.add(subject.snapshot, at, &group.old, &group.new);
         }
     }
     conflicts.append(&mut found.conflicts);
@@ -171,13 +178,11 @@ impl<'s> Rename<'s> {
         for edits in self.edits_by_file() {
             let source = edits[0].source;
             let moved = self.moves.iter().find(|moved| moved.from == source.path);
-            let replacement =
-                |edit: &NameEdit| Replacement { span: edit.span, text: edit.text.clone() };
             file_edits.push(FileEdit {
                 path: source.path.clone(),
                 hash: source.hash,
                 code_page: source.code_page,
-                replacements: edits.iter().map(replacement).collect(),
+                replacements: edits.iter().map(NameEdit::replacement).collect(),
                 moved_to: moved.map(|moved| moved.to.clone()),
             });
         }

@@ -10,7 +10,7 @@ use super::{Move, RenameOptions};
 /// The moves of a type's files, and of those that go with them: `Cart.razor`, `Cart.razor.cs` and
 /// `Cart.razor.css`. A component gets its name from its file, so that file moves unasked.
 pub(super) fn find(group: &Group, options: RenameOptions) -> Vec<Move> {
-    let subject = group.members[0].entity;
+    let subject = group.subject();
     if !subject.is_type() {
         return Vec::new();
     }

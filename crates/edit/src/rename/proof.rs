@@ -1,13 +1,16 @@
 //! Applies the edits in memory and binds again: every name must mean what it meant.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_check::new_errors;
-use sharpsight_navigation::{AnalysisError, At, Entity, Filter, Location, direct_bases, name_of};
-use sharpsight_semantic::{BodyKind, FileId, Role, Symbol, Use};
-use sharpsight_workspace::write::{Replacement, replaced};
+use sharpsight_navigation::{
+    AnalysisError, At, Entity, Filter, Location, direct_bases, name_of, unspelled_uses,
+};
+use sharpsight_semantic::{BodyKind, BodySite, FileId, Role, Symbol, Use};
+use sharpsight_workspace::write::replaced;
 use sharpsight_workspace::{Control, Edit, Snapshot};
 
 use super::group::{Group, Spot, declaration, spot};
@@ -17,26 +20,52 @@ use super::{Conflict, Move, NameEdit};
 #[derive(Default)]
 pub(super) struct Outcome {
     pub conflicts: Vec<Conflict>,
-    /// Uses of tuple elements and anonymous types' members that took their name from a renamed
-    /// symbol.
+    /// The uses of tuple elements and anonymous types' members that took their name from a renamed
+    /// symbol, as `row.Total` does after `var row = new { cart.Total }`. They need edits too.
     pub projections: Vec<At>,
+}
+
+impl Outcome {
+    fn of_conflict(at: Location, message: &str) -> Self {
+        Self { conflicts: vec![Conflict::at(at, message.to_owned())], projections: Vec::new() }
+    }
 }
 
 /// What a name means, in terms that both snapshots share.
 #[derive(PartialEq)]
 enum Meaning<'a> {
+    /// The symbol that is declared at this place of the edited files.
     Declared(Spot<'a>),
+    /// A namespace or a compiled symbol.
     Named(String),
     /// A type or element without a declaration, which is right if the names in it are.
     Structural,
     Unresolved,
 }
 
+/// The code before the edits, or after them.
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Before,
+    After,
+}
+
+/// One file in one compilation, on both sides.
+#[derive(Clone, Copy)]
+struct Twins {
+    before: FileId,
+    after: FileId,
+}
+
 struct Proof<'a> {
     group: &'a Group<'a>,
     sites: &'a Sites<'a>,
     moves: &'a [Move],
+    before: &'a Snapshot,
     after: &'a Snapshot,
+    /// It accepts the files and bodies in which a meaning could change.
+    filter: Filter,
+    control: &'a Control,
 }
 
 pub(super) fn check(
@@ -47,225 +76,251 @@ pub(super) fn check(
 ) -> Result<Outcome, AnalysisError> {
     let before = group.snapshot;
     let after = before.with_edits(&overlay(before, sites, moves), control)?;
-    let proof = Proof { group, sites, moves, after: &after };
-    let mut filter = Filter::of_words(
-        [group.words(|member| &member.old), group.words(|member| &member.new)].concat(),
-    );
-    for id in group.members.iter().filter_map(|member| member.entity.member()) {
-        filter.features |= [&group.old, &group.new]
-            .into_iter()
-            .map(|name| sharpsight_navigation::unspelled_uses(before.model(), id, name))
-            .collect();
-    }
-    let files: FxHashMap<_, _> = after
-        .files()
-        .iter()
-        .flat_map(|file| file.ids.iter().map(|id| ((file.path.as_path(), id.compilation), *id)))
-        .collect();
-    let compare = |&file: &FileId| match files
-        .get(&(proof.moved(&before.source(file).path), file.compilation))
-    {
-        Some(&twin) => proof.file(file, twin, &filter, control),
-        None => {
-            let message = "the project would not have the file under its new name: it lists its \
-                           files"
-                .to_owned();
-            Ok(Outcome {
-                conflicts: vec![Conflict::at(Location::new(before, file, 0), message)],
-                ..Outcome::default()
-            })
-        }
-    };
-    let is_at_stake = |&&file: &&FileId| {
-        !before.source(file).is_generated && filter.accepts_file(file, before.outline(file))
-    };
-    let mut outcome = Outcome::default();
-    for part in
-        sites.files.par_iter().filter(is_at_stake).map(compare).collect::<Result<Vec<_>, _>>()?
-    {
-        outcome.conflicts.extend(part.conflicts);
-        outcome.projections.extend(part.projections);
-    }
+    let proof =
+        Proof { group, sites, moves, before, after: &after, filter: filter(group), control };
+    let mut outcome = proof.compare_files()?;
+    // While projections lack their edits, there are errors that the next round will not have.
     if outcome.projections.is_empty() {
-        let lines: FxHashSet<_> = outcome
-            .conflicts
-            .iter()
-            .map(|conflict| (conflict.file.clone(), conflict.line))
-            .collect();
-        let errors = new_errors(before, &after, control)?
-            .found
-            .into_iter()
-            .filter(|error| !lines.contains(&(error.file.clone(), error.line)));
-        let conflict = |error: sharpsight_check::Diagnostic| Conflict {
-            message: format!("{} {}", error.code, error.message),
-            file: error.file,
-            line: error.line,
-            column: error.column,
-        };
-        outcome.conflicts.extend(errors.map(conflict));
+        proof.add_new_errors(&mut outcome.conflicts)?;
     }
     Ok(outcome)
 }
 
+/// Accepts code that spells an old or a new name, or may use one unspelled, as `foreach` uses
+/// `GetEnumerator`.
+fn filter(group: &Group) -> Filter {
+    let mut filter = Filter::of_words([group.old_words(), group.new_words()].concat());
+    for id in group.members.iter().filter_map(|member| member.entity.member()) {
+        for name in [&group.old, &group.new] {
+            filter.features |= unspelled_uses(group.snapshot.model(), id, name);
+        }
+    }
+    filter
+}
+
+/// The rename as whole files, to lay over the snapshot.
 fn overlay(snapshot: &Snapshot, sites: &Sites, moves: &[Move]) -> Vec<Edit> {
     let edits: Vec<&NameEdit> = sites.edits.0.values().collect();
-    let mut texts: FxHashMap<&Path, String> = FxHashMap::default();
-    for edits in edits.chunk_by(|a, b| a.source.path == b.source.path) {
-        let replacements: Vec<_> = edits
-            .iter()
-            .map(|edit| Replacement { span: edit.span, text: edit.text.clone() })
-            .collect();
-        texts.insert(&edits[0].source.path, replaced(&edits[0].source.text, &replacements));
+    let mut texts: BTreeMap<&Path, String> = BTreeMap::new();
+    for in_file in edits.chunk_by(|a, b| a.source.path == b.source.path) {
+        let source = in_file[0].source;
+        let replacements: Vec<_> = in_file.iter().map(|edit| edit.replacement()).collect();
+        texts.insert(&source.path, replaced(&source.text, &replacements));
     }
     let mut overlay = Vec::new();
     for Move { from, to } in moves {
-        let edited = texts.remove(from.as_path()).map(|text| Edit::text(to, &text));
         overlay.push(Edit::deletion(from));
-        overlay.extend(edited.or_else(|| Some(Edit::bytes(to, snapshot.disk().read(from).ok()?))));
+        if let Some(text) = texts.remove(from.as_path()) {
+            overlay.push(Edit::text(to, &text));
+        } else if let Ok(bytes) = snapshot.disk().read(from) {
+            overlay.push(Edit::bytes(to, bytes));
+        }
     }
     overlay.extend(texts.into_iter().map(|(path, text)| Edit::text(path, &text)));
     overlay
 }
 
 impl<'a> Proof<'a> {
+    fn compare_files(&self) -> Result<Outcome, AnalysisError> {
+        let before = self.before;
+        let mut files_after = FxHashMap::default();
+        for file in self.after.files() {
+            for &id in &file.ids {
+                files_after.insert((file.path.as_path(), id.compilation), id);
+            }
+        }
+        let is_at_stake = |&&file: &&FileId| {
+            !before.source(file).is_generated
+                && self.filter.accepts_file(file, before.outline(file))
+        };
+        let compare = |&file: &FileId| match files_after
+            .get(&(self.moved(&before.source(file).path), file.compilation))
+        {
+            Some(&twin) => self.compare_file(Twins { before: file, after: twin }),
+            None => Ok(Outcome::of_conflict(
+                Location::new(before, file, 0),
+                "the project would not have the file under its new name: it lists its files",
+            )),
+        };
+        let files = self.sites.files.par_iter().filter(is_at_stake);
+        let parts: Vec<_> = files.map(compare).collect::<Result<_, _>>()?;
+        let mut outcome = Outcome::default();
+        for part in parts {
+            outcome.conflicts.extend(part.conflicts);
+            outcome.projections.extend(part.projections);
+        }
+        Ok(outcome)
+    }
+
+    /// Adds the errors that the edits bring, on the lines that have no conflict yet.
+    fn add_new_errors(&self, conflicts: &mut Vec<Conflict>) -> Result<(), AnalysisError> {
+        let mut errors = new_errors(self.before, self.after, self.control)?.found;
+        let lines: FxHashSet<_> = conflicts.iter().map(|it| (it.file.as_str(), it.line)).collect();
+        errors.retain(|error| !lines.contains(&(error.file.as_str(), error.line)));
+        conflicts.extend(errors.into_iter().map(|error| Conflict {
+            message: format!("{} {}", error.code, error.message),
+            file: error.file,
+            line: error.line,
+            column: error.column,
+        }));
+        Ok(())
+    }
+
+    /// A rename adds and removes no declaration, so the bodies of a file pair up by position.
+    fn compare_file(&self, file: Twins) -> Result<Outcome, AnalysisError> {
+        let (before, after) = (self.before, self.after);
+        let old_bodies = before.bodies(file.before);
+        let new_bodies = after.bodies(file.after);
+        if old_bodies.len() != new_bodies.len() {
+            let at = Location::new(before, file.before, 0);
+            return Ok(Outcome::of_conflict(at, "the file would declare something else"));
+        }
+        let mut outcome = Outcome::default();
+        for (index, (old, new)) in old_bodies.iter().zip(new_bodies).enumerate() {
+            if !self.filter.accepts_body(before.model(), before.outline(file.before), old) {
+                continue;
+            }
+            let old_uses = &before.facts(file.before, index, self.control)?.uses;
+            let new_uses = &after.facts(file.after, index, self.control)?.uses;
+            self.compare_uses(file, old_uses, new_uses, &mut outcome);
+            outcome.conflicts.extend(self.compare_bases(file, old, new));
+        }
+        Ok(outcome)
+    }
+
+    /// A member must go on overriding and implementing the same members, though no use shows that.
+    fn compare_bases(&self, file: Twins, old: &BodySite, new: &BodySite) -> Option<Conflict> {
+        let (BodyKind::Header, Some(Symbol::Member(old_id)), Some(Symbol::Member(new_id))) =
+            (old.kind, old.owner, new.owner)
+        else {
+            return None;
+        };
+        let bases = |side, id, file| -> Vec<_> {
+            let bases = direct_bases(self.snapshot(side).model(), id).into_iter();
+            bases.map(|base| self.meaning(side, Symbol::Member(base), (file, 0))).collect()
+        };
+        if bases(Side::Before, old_id, file.before) == bases(Side::After, new_id, file.after) {
+            return None;
+        }
+        let member = Entity::new(self.before, Symbol::Member(old_id));
+        let name = member.short_name();
+        let message = format!("{name} would override or implement other members than now");
+        Some(Conflict::at(member.location()?, message))
+    }
+
+    fn compare_uses(&self, file: Twins, old_uses: &[Use], new_uses: &[Use], outcome: &mut Outcome) {
+        let mut by_spot = FxHashMap::<Spot, Vec<&Use>>::default();
+        for new in new_uses {
+            by_spot.entry(spot(self.after, (file.after, new.at))).or_default().push(new);
+        }
+        for old in old_uses.iter().filter(|old| old.role != Role::Var) {
+            let there = by_spot.get(&self.shifted(spot(self.before, (file.before, old.at))));
+            let mut successors = there.into_iter().flatten().filter(|new| new.role == old.role);
+            let meant = self.meaning_of_use(Side::Before, file.before, old);
+            let keeps_meaning = successors
+                .clone()
+                .any(|new| self.meaning_of_use(Side::After, file.after, new) == meant);
+            // What was unresolved may change its cause, but must not come to mean something.
+            let stays_unbound =
+                old.target.is_err() && successors.clone().all(|new| new.target.is_err());
+            if keeps_meaning || stays_unbound {
+                continue;
+            }
+            let at = (file.before, old.site.start);
+            let written_at = spot(self.before, at);
+            if self.sites.exempt.contains(&written_at) {
+                continue;
+            }
+            if matches!(old.target, Ok(Symbol::Element(name)) if name == self.group.old.as_str())
+                && !self.sites.edits.0.contains_key(&written_at)
+            {
+                outcome.projections.push(at);
+            }
+            let new_symbol = successors.find_map(|new| new.target.as_ref().ok());
+            let location = Location::new(self.before, file.before, old.site.start);
+            outcome.conflicts.push(Conflict::at(location, self.describe(old, new_symbol)));
+        }
+    }
+
+    fn describe(&self, old: &Use, new_symbol: Option<&Symbol>) -> String {
+        let was = match old.target {
+            Ok(symbol) => format!("means {}", Entity::new(self.before, symbol).full_name()),
+            Err(_) => "is unresolved".to_owned(),
+        };
+        match new_symbol {
+            Some(&symbol) => {
+                format!(
+                    "this {was}, and would mean {}",
+                    Entity::new(self.after, symbol).full_name()
+                )
+            }
+            None => format!("this {was}, and would no longer bind"),
+        }
+    }
+
+    fn snapshot(&self, side: Side) -> &'a Snapshot {
+        match side {
+            Side::Before => self.before,
+            Side::After => self.after,
+        }
+    }
+
+    fn meaning_of_use(&self, side: Side, file: FileId, used: &Use) -> Meaning<'a> {
+        match used.target {
+            Ok(symbol) => self.meaning(side, symbol, (file, used.site.start)),
+            Err(_) => Meaning::Unresolved,
+        }
+    }
+
+    fn meaning(&self, side: Side, symbol: Symbol, used_at: At) -> Meaning<'a> {
+        let snapshot = self.snapshot(side);
+        match symbol {
+            Symbol::Element(_) | Symbol::Structural(_) => return Meaning::Structural,
+            Symbol::Namespace(name) if side == Side::Before => {
+                return Meaning::Named(self.renamed_namespace(name.as_str()));
+            }
+            Symbol::Namespace(name) => return Meaning::Named(name.to_string()),
+            _ => {}
+        }
+        if let Some(declared) = declaration(snapshot, symbol, used_at) {
+            let declared = spot(snapshot, declared);
+            return match side {
+                Side::Before => Meaning::Declared(self.shifted(declared)),
+                Side::After => Meaning::Declared(declared),
+            };
+        }
+        if matches!(symbol, Symbol::TypeParameter(_)) {
+            return Meaning::Structural;
+        }
+        let model = snapshot.model();
+        Meaning::Named(model.doc_id(symbol).unwrap_or_else(|| name_of(model, symbol).to_string()))
+    }
+
+    /// The name that a namespace will have. Renaming `Shop.Carts` to `Baskets` also turns
+    /// `Shop.Carts.Rules` into `Shop.Baskets.Rules`.
+    fn renamed_namespace(&self, name: &str) -> String {
+        let subject = self.group.subject();
+        let renamed = subject.name();
+        if subject.kind() == "namespace"
+            && let Some(inner) = name.strip_prefix(renamed)
+            && (inner.is_empty() || inner.starts_with('.'))
+        {
+            let outer = &renamed[..renamed.len() - self.group.old.len()];
+            return format!("{outer}{}{inner}", self.group.new);
+        }
+        name.to_owned()
+    }
+
+    /// The path that a file will have.
     fn moved(&self, path: &'a Path) -> &'a Path {
         self.moves.iter().find(|moved| moved.from == path).map_or(path, |moved| &moved.to)
     }
 
+    /// Where a place will be, once the edits before it are made.
     fn shifted(&self, (path, offset): Spot<'a>) -> Spot<'a> {
         let earlier = self.sites.edits.0.range((path, 0)..(path, offset)).map(|(_, edit)| edit);
         let growth: i64 =
             earlier.map(|edit| edit.text.len() as i64 - i64::from(edit.span.len())).sum();
         (self.moved(path), offset.saturating_add_signed(growth as i32))
-    }
-
-    fn meaning(&self, snapshot: &'a Snapshot, symbol: Option<Symbol>, at: At) -> Meaning<'a> {
-        let is_before = !std::ptr::eq(snapshot, self.after);
-        match symbol {
-            None => Meaning::Unresolved,
-            Some(Symbol::Element(_) | Symbol::Structural(_)) => Meaning::Structural,
-            Some(Symbol::Namespace(name)) => {
-                let subject = self.group.members[0].entity;
-                let rest = name
-                    .strip_prefix(subject.name())
-                    .filter(|rest| rest.is_empty() || rest.starts_with('.'));
-                Meaning::Named(match rest.filter(|_| is_before && subject.kind() == "namespace") {
-                    Some(rest) => format!(
-                        "{}{}{rest}",
-                        &subject.name()[..subject.name().len() - self.group.old.len()],
-                        self.group.new
-                    ),
-                    None => name.to_string(),
-                })
-            }
-            Some(symbol) => match declaration(snapshot, symbol, at).map(|at| spot(snapshot, at)) {
-                Some(declared) => {
-                    Meaning::Declared(if is_before { self.shifted(declared) } else { declared })
-                }
-                None if matches!(symbol, Symbol::TypeParameter(_)) => Meaning::Structural,
-                None => Meaning::Named(
-                    snapshot
-                        .model()
-                        .doc_id(symbol)
-                        .unwrap_or_else(|| name_of(snapshot.model(), symbol).to_string()),
-                ),
-            },
-        }
-    }
-
-    fn file(
-        &self,
-        file: FileId,
-        twin: FileId,
-        filter: &Filter,
-        control: &Control,
-    ) -> Result<Outcome, AnalysisError> {
-        let (before, after, mut outcome) = (self.group.snapshot, self.after, Outcome::default());
-        let (old_sites, new_sites) = (before.bodies(file), after.bodies(twin));
-        if old_sites.len() != new_sites.len() {
-            outcome.conflicts.push(Conflict::at(
-                Location::new(before, file, 0),
-                "the file would declare something else".to_owned(),
-            ));
-            return Ok(outcome);
-        }
-        for (index, (old, new)) in
-            old_sites.iter().zip(new_sites).enumerate().filter(|(_, (old, _))| {
-                filter.accepts_body(before.model(), before.outline(file), old)
-            })
-        {
-            let (then, now) =
-                (before.facts(file, index, control)?, after.facts(twin, index, control)?);
-            self.body((file, &then.uses), (twin, &now.uses), &mut outcome);
-            if let (BodyKind::Header, Some(Symbol::Member(old_id)), Some(Symbol::Member(new_id))) =
-                (old.kind, old.owner, new.owner)
-            {
-                let bases = |snapshot: &'a Snapshot, id, file| -> Vec<_> {
-                    direct_bases(snapshot.model(), id)
-                        .into_iter()
-                        .map(|base| self.meaning(snapshot, Some(Symbol::Member(base)), (file, 0)))
-                        .collect()
-                };
-                if bases(before, old_id, file) != bases(after, new_id, twin) {
-                    let entity = Entity::new(before, Symbol::Member(old_id));
-                    let message = format!(
-                        "{} would override or implement other members than now",
-                        entity.short_name()
-                    );
-                    outcome.conflicts.extend(entity.location().map(|at| Conflict::at(at, message)));
-                }
-            }
-        }
-        Ok(outcome)
-    }
-
-    fn body(
-        &self,
-        (file, then): (FileId, &[Use]),
-        (twin, now): (FileId, &[Use]),
-        outcome: &mut Outcome,
-    ) {
-        let (before, after) = (self.group.snapshot, self.after);
-        let mut later = FxHashMap::<_, Vec<&Use>>::default();
-        now.iter()
-            .for_each(|found| later.entry(spot(after, (twin, found.at))).or_default().push(found));
-        let describe = |snapshot, symbol| Entity::new(snapshot, symbol).full_name();
-        for found in then.iter().filter(|found| found.role != Role::Var) {
-            let (at, symbol) = ((file, found.site.start), found.target.as_ref().ok().copied());
-            let here = later
-                .get(&self.shifted(spot(before, (file, found.at))))
-                .map_or(&[][..], Vec::as_slice);
-            let mut rivals = here.iter().filter(|it| it.role == found.role);
-            let meant = self.meaning(before, symbol, at);
-            let means_the_same = |it: &&Use| {
-                self.meaning(after, it.target.as_ref().ok().copied(), (twin, it.site.start))
-                    == meant
-            };
-            // What was unresolved for its own reasons may change its cause, but must not come to
-            // mean the renamed symbol.
-            let is_still_unbound = symbol.is_none() && rivals.clone().all(|it| it.target.is_err());
-            if is_still_unbound
-                || rivals.clone().any(means_the_same)
-                || self.sites.shared.contains(&spot(before, at))
-            {
-                continue;
-            }
-            if matches!(symbol, Some(Symbol::Element(name)) if name == self.group.old.as_str())
-                && !self.sites.edits.0.contains_key(&spot(before, at))
-            {
-                outcome.projections.push(at);
-            }
-            let was = symbol.map_or_else(
-                || "is unresolved".to_owned(),
-                |symbol| format!("means {}", describe(before, symbol)),
-            );
-            let message = match rivals.find_map(|it| it.target.as_ref().ok()) {
-                Some(&other) => format!("this {was}, and would mean {}", describe(after, other)),
-                None => format!("this {was}, and would no longer bind"),
-            };
-            outcome
-                .conflicts
-                .push(Conflict::at(Location::new(before, file, found.site.start), message));
-        }
     }
 }

@@ -1,77 +1,87 @@
-//! The names to replace.
+//! Finds the names in code that a rename replaces, and how the new name is spelled at each.
 
 use std::collections::BTreeSet;
 
 use sharpsight_navigation::{AnalysisError, At, Filter, Location, Scope};
-use sharpsight_semantic::{FileId, Role, Symbol, Usage, Use};
+use sharpsight_semantic::{BodySite, FileId, Role, Symbol, Usage, Use};
 use sharpsight_syntax::{Span, identifier_at, is_keyword};
 use sharpsight_workspace::{BodyFacts, Control, Snapshot};
 
-use super::group::{Group, Spot, name_at, spot};
+use super::group::{Group, Names, Spot, name_at, spot};
 use super::{Conflict, Edits, NameEdit};
 
 pub(super) struct Sites<'s> {
     pub edits: Edits<'s>,
-    /// Names that stand for overloads that keep their name too, as in `nameof`.
-    pub shared: BTreeSet<Spot<'s>>,
+    /// The uses that stay as they are, and that the proof passes over: a `nameof` that also stands
+    /// for overloads which keep their name, and any use in a build's output.
+    pub exempt: BTreeSet<Spot<'s>>,
     pub conflicts: Vec<Conflict>,
-    /// All that can see one of the symbols.
+    /// All the files that can see one of the symbols.
     pub files: Vec<FileId>,
 }
 
+/// What a name stands in.
+#[derive(Clone, Copy, PartialEq)]
+enum Syntax {
+    /// In C#, a keyword needs `@` to be a name.
+    Code,
+    /// In `<param name="class">` it does not.
+    Xml,
+}
+
 impl<'s> Edits<'s> {
-    /// Replaces the name at a place, if it is `old` there, in the spelling that the place needs.
-    pub fn add(&mut self, snapshot: &'s Snapshot, file: FileId, at: u32, old: &str, new: &str) {
-        self.add_spelled(snapshot, (file, at), old, new, true);
+    /// Replaces the name at a place in code, if it is `old` there.
+    pub fn add(&mut self, snapshot: &'s Snapshot, at: At, old: &str, new: &str) {
+        self.add_spelled(snapshot, at, Names { old, new }, Syntax::Code);
     }
 
-    fn add_spelled(
-        &mut self,
-        snapshot: &'s Snapshot,
-        (file, at): At,
-        old: &str,
-        new: &str,
-        is_code: bool,
-    ) {
+    fn add_spelled(&mut self, snapshot: &'s Snapshot, at: At, names: Names, syntax: Syntax) {
+        let (file, offset) = at;
         let document = snapshot.outline(file).text();
-        let Some((span, _)) = identifier_at(document, at).filter(|(_, name)| name == old) else {
+        let span = match identifier_at(document, offset) {
+            Some((span, name)) if name == names.old => span,
+            _ => return,
+        };
+        // Markup may spell a name in its own way, as `mail-to` does for `MailTo`.
+        let origin = snapshot.source(file).origin.as_ref();
+        if let Some((spelling, length)) = origin.and_then(|origin| origin.map.respelling(offset)) {
+            self.put(snapshot, at, length, spelling.of(names.new));
             return;
-        };
-        let (source, offset) = snapshot.written_at(file, at);
-        let respelling =
-            snapshot.source(file).origin.as_ref().and_then(|origin| origin.map.respelling(at));
-        let (length, text) = match respelling {
-            Some((spelling, length)) => (length, spelling.of(new)),
-            None if !snapshot.is_written(file, at) => return,
-            None => {
-                let had_spare_mark = document[span.range()].starts_with('@') && !is_keyword(old);
-                let is_marked =
-                    is_code && is_keyword(new) && !source.relative_path.ends_with("xaml")
-                        || had_spare_mark;
-                (span.len(), format!("{}{new}", if is_marked { "@" } else { "" }))
-            }
-        };
-        self.put(
-            Location::new(snapshot, file, at),
-            source,
-            Span::new(offset, offset + length),
-            text,
-        );
+        }
+        if !snapshot.is_written(file, offset) {
+            return;
+        }
+        let (source, _) = snapshot.written_at(file, offset);
+        let needs_mark = syntax == Syntax::Code
+            && is_keyword(names.new)
+            && !source.relative_path.ends_with("xaml");
+        // An `@` that the old name did not need stays, so that the reverse rename restores it.
+        let had_spare_mark = document[span.range()].starts_with('@') && !is_keyword(names.old);
+        let mark = if needs_mark || had_spare_mark { "@" } else { "" };
+        self.put(snapshot, at, span.len(), format!("{mark}{}", names.new));
     }
 
-    pub fn put(
-        &mut self,
-        location: Location<'s>,
-        source: &'s sharpsight_workspace::SourceFile,
-        span: Span,
-        text: String,
-    ) {
-        self.0.insert((&source.path, span.start), NameEdit { location, source, span, text });
+    /// Replaces `length` bytes of the file that someone wrote, from a place in its document on.
+    pub fn put(&mut self, snapshot: &'s Snapshot, (file, offset): At, length: u32, text: String) {
+        let location = Location::new(snapshot, file, offset);
+        let (source, start) = snapshot.written_at(file, offset);
+        let span = Span::new(start, start + length);
+        self.0.insert((&source.path, start), NameEdit { location, source, span, text });
     }
 }
 
+/// A use of one of the group's symbols.
+struct Site<'g> {
+    at: At,
+    names: Names<'g>,
+    syntax: Syntax,
+    /// Whether it is a `nameof` that also stands for an overload which keeps its name.
+    is_shared: bool,
+}
+
 pub(super) fn find<'s>(group: &Group<'s>, control: &Control) -> Result<Sites<'s>, AnalysisError> {
-    let (snapshot, subject) = (group.snapshot, group.members[0].entity);
+    let snapshot = group.snapshot;
+    let subject = group.subject();
     let files = match (subject.symbol, subject.declared_at) {
         (Symbol::Local { .. } | Symbol::LambdaParameter { .. }, Some((file, _))) => {
             snapshot.source(file).ids.clone()
@@ -79,84 +89,86 @@ pub(super) fn find<'s>(group: &Group<'s>, control: &Control) -> Result<Sites<'s>
         _ => Scope::seeing(snapshot, group.members.iter().map(|member| member.entity)).files(),
     };
     let mut sites =
-        Sites { edits: Edits::default(), shared: BTreeSet::new(), conflicts: Vec::new(), files };
+        Sites { edits: Edits::default(), exempt: BTreeSet::new(), conflicts: Vec::new(), files };
     for &at in &group.declarations {
-        let name = name_at(snapshot, at).unwrap_or_default();
-        group
-            .new_name_at(at, &name)
-            .into_iter()
-            .for_each(|new| sites.edits.add(snapshot, at.0, at.1, &name, new));
+        let old = name_at(snapshot, at).unwrap_or_default();
+        if let Some(new) = group.new_name_at(at, &old) {
+            sites.edits.add(snapshot, at, &old, new);
+        }
     }
-    let filter = Filter::of_words(group.words(|member| &member.old));
-    let named = |site: &sharpsight_semantic::BodySite, facts: &'s BodyFacts| {
-        let file = site.place.file;
-        let judged = facts.uses.chunk_by(|a, b| a.at == b.at).flat_map(|here| {
-            let renamed = |found: &Use| names_of(group, file, found);
-            let is_shared = here.iter().any(|it| {
-                it.usage == Usage::NameOf && it.role == Role::Name && renamed(it).is_none()
-            });
-            here.iter().filter_map(move |found| Some((file, found, renamed(found)?, is_shared)))
-        });
-        judged.collect()
-    };
-    for (file, found, (old, new), is_shared) in
-        filter.scan(snapshot, &sites.files, control, named)?
-    {
-        let at = (file, found.site.start);
-        if is_shared {
-            sites.shared.insert(spot(snapshot, at));
+
+    let filter = Filter::of_words(group.old_words());
+    let in_body = |body: &BodySite, facts: &'s BodyFacts| sites_in(group, body.place.file, facts);
+    for site in filter.scan(snapshot, &sites.files, control, in_body)? {
+        if site.is_shared {
+            sites.exempt.insert(spot(snapshot, site.at));
             continue;
         }
-        let is_in_xml_name = found.role == Role::Doc
-            && !matches!(
-                found.target,
-                Ok(Symbol::Type(_) | Symbol::Member(_) | Symbol::Namespace(_))
-            );
-        sites.edits.add_spelled(snapshot, at, old, new, !is_in_xml_name);
-        if let Some(short) = old.strip_suffix("Attribute").filter(|_| subject.is_type()) {
-            sites.edits.add(
-                snapshot,
-                file,
-                at.1,
-                short,
-                new.strip_suffix("Attribute").filter(|it| !it.is_empty()).unwrap_or(new),
-            );
+        sites.edits.add_spelled(snapshot, site.at, site.names, site.syntax);
+        // `[Audit]` names the class `AuditAttribute`, and stays short if the new name allows that.
+        let Names { old, new } = site.names;
+        if subject.is_type()
+            && let Some(short_old) = old.strip_suffix("Attribute")
+        {
+            let short_new = new.strip_suffix("Attribute").filter(|short| !short.is_empty());
+            sites.edits.add(snapshot, site.at, short_old, short_new.unwrap_or(new));
         }
     }
-    let is_build_output = |edit: &NameEdit| edit.source.is_generated;
-    if !group.declarations.is_empty()
-        && group.declarations.iter().all(|&(file, _)| snapshot.source(file).is_generated)
-    {
-        sites.conflicts.extend(subject.location().map(|at| {
-            Conflict::at(
-                at,
-                "a build generates this declaration: rename it in the generator's input".to_owned(),
-            )
-        }));
-    }
-    sites
-        .edits
-        .0
-        .values()
-        .filter(|edit| is_build_output(edit))
-        .for_each(|edit| _ = sites.shared.insert((&edit.source.path, edit.span.start)));
-    sites.edits.0.retain(|_, edit| !is_build_output(edit));
+    sites.leave_build_output(group);
     Ok(sites)
 }
 
+impl Sites<'_> {
+    /// Takes back the edits of generated files, which the next build writes anew.
+    fn leave_build_output(&mut self, group: &Group) {
+        let is_generated = |&(file, _): &At| group.snapshot.source(file).is_generated;
+        if !group.declarations.is_empty()
+            && group.declarations.iter().all(is_generated)
+            && let Some(at) = group.subject().location()
+        {
+            let message = "a build generates this declaration: rename it in the generator's input";
+            self.conflicts.push(Conflict::at(at, message.to_owned()));
+        }
+        let generated = self.edits.0.extract_if(.., |_, edit| edit.source.is_generated);
+        self.exempt.extend(generated.map(|(spot, _)| spot));
+    }
+}
+
+fn sites_in<'g>(group: &'g Group, file: FileId, facts: &BodyFacts) -> Vec<Site<'g>> {
+    let mut sites = Vec::new();
+    for same_name in facts.uses.chunk_by(|a, b| a.at == b.at) {
+        let is_shared = same_name.iter().any(|used| {
+            used.usage == Usage::NameOf
+                && used.role == Role::Name
+                && names_of(group, file, used).is_none()
+        });
+        for used in same_name {
+            let Some(names) = names_of(group, file, used) else { continue };
+            let is_cref = matches!(
+                used.target,
+                Ok(Symbol::Type(_) | Symbol::Member(_) | Symbol::Namespace(_))
+            );
+            let syntax =
+                if used.role == Role::Doc && !is_cref { Syntax::Xml } else { Syntax::Code };
+            sites.push(Site { at: (file, used.site.start), names, syntax, is_shared });
+        }
+    }
+    sites
+}
+
 /// A call that does not bind still names the group if all its candidates are of it.
-fn names_of<'g>(group: &'g Group, file: FileId, found: &Use) -> Option<(&'g str, &'g str)> {
-    let at = (file, found.site.start);
-    match &found.target {
-        Ok(_) if found.role == Role::Var => None,
+fn names_of<'g>(group: &'g Group, file: FileId, used: &Use) -> Option<Names<'g>> {
+    let at = (file, used.site.start);
+    match &used.target {
+        Ok(_) if used.role == Role::Var => None,
         Ok(symbol) => group.names_of(*symbol, at),
         Err(failure) => {
-            let names: Option<Vec<_>> = failure
-                .candidates
-                .iter()
-                .map(|&id| group.names_of(group.snapshot.model().symbol_of(id), at))
-                .collect();
-            names?.first().copied()
+            let model = group.snapshot.model();
+            let candidates = failure.candidates.iter();
+            let names: Vec<_> = candidates
+                .map(|&id| group.names_of(model.symbol_of(id), at))
+                .collect::<Option<_>>()?;
+            names.first().copied()
         }
     }
 }

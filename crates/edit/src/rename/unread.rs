@@ -11,15 +11,18 @@ use sharpsight_navigation::{
 };
 use sharpsight_project::{Compilation, Project, ProjectStatus, Solution, is_searched};
 use sharpsight_semantic::Symbol;
+use sharpsight_syntax::Kind;
 use sharpsight_vfs::path;
 use sharpsight_workspace::Snapshot;
 
 use super::group::Group;
 
-/// One sentence for each.
+/// Gives one sentence for each.
 pub(super) fn find(group: &Group) -> Vec<String> {
     let snapshot = group.snapshot;
-    let search = Search { snapshot, names: spellings(group) };
+    let mut names = group.old_words();
+    names.retain(|name| !name.is_empty());
+    let search = Search { snapshot, names };
     let owners: Vec<_> =
         group.members.iter().filter_map(|member| seen_through(member.entity)).collect();
     let scope = Scope::seeing(snapshot, owners.iter().copied());
@@ -27,56 +30,46 @@ pub(super) fn find(group: &Group) -> Vec<String> {
     let mut gaps = BTreeSet::from_iter(scope.absent_files());
     // A bad byte can turn a name that is not ASCII into another, and keep any use near it from
     // being bound.
-    let misread = snapshot
-        .files()
-        .iter()
-        .filter(|file| file.compilations.iter().any(|&id| scope.contains(id)));
-    let misread = misread.filter_map(|file| Some((file, file.misreading()?)));
-    let hides_use =
-        |text: &str| !group.old.is_ascii() || search.is_spelled_in(&text.replace('\0', ""));
-    gaps.extend(misread.filter(|(file, _)| hides_use(&file.text)).map(|(_, message)| message));
-
-    if owners.iter().any(|owner| !owner.is_private()) {
+    for file in snapshot.files() {
+        if file.compilations.iter().any(|&id| scope.contains(id))
+            && let Some(message) = file.misreading()
+            && (!group.old.is_ascii() || search.is_spelled_in(&file.text.replace('\0', "")))
+        {
+            gaps.insert(message);
+        }
+    }
+    if is_exported(&owners) {
         gaps.extend(scope.failed_projects());
         gaps.extend(owners.iter().flat_map(|&owner| unlinked_users(owner, &scope)));
-        gaps.extend(
-            snapshot
-                .solution()
-                .projects
-                .iter()
-                .filter_map(|project| search.in_other_language(project)),
-        );
+        for project in &snapshot.solution().projects {
+            gaps.extend(search.in_other_language(project));
+        }
     }
     gaps.extend(search.in_enclosing_solution(group, &owners));
     gaps.into_iter().collect()
 }
 
+/// Whether another project could name one of them.
+fn is_exported(owners: &[Entity]) -> bool {
+    owners.iter().any(|owner| !owner.is_private())
+}
+
 /// The type or member through which other files can reach a symbol. Any caller can name a
 /// parameter, and nothing outside its declaration can name a local or a type parameter.
 fn seen_through(entity: Entity) -> Option<Entity> {
-    match (entity.symbol, entity.declared_at) {
-        (Symbol::Parameter { .. }, Some((file, at))) => Entity::around(entity.snapshot, file, at)
-            .filter(|owner| {
-                let outline = entity.snapshot.outline(file);
-                outline.node_at(at).kind() == sharpsight_syntax::Kind::Parameter || owner.is_type()
-            }),
-        (_, Some(_)) => None,
-        (_, None) => Some(entity),
+    let Some((file, offset)) = entity.declared_at else { return Some(entity) };
+    if !matches!(entity.symbol, Symbol::Parameter { .. }) {
+        return None;
     }
-}
-
-/// The old names, with the short form of an attribute's.
-fn spellings(group: &Group) -> Vec<String> {
-    let names = group
-        .members
-        .iter()
-        .flat_map(|member| [Some(&*member.old), member.old.strip_suffix("Attribute")]);
-    let names: BTreeSet<_> = names.flatten().filter(|name| !name.is_empty()).collect();
-    names.into_iter().map(str::to_owned).collect()
+    let owner = Entity::around(entity.snapshot, file, offset)?;
+    // The outline skips bodies, and so lacks the parameters of lambdas and local functions.
+    let is_in_header = entity.snapshot.outline(file).node_at(offset).kind() == Kind::Parameter;
+    if is_in_header || owner.is_type() { Some(owner) } else { None }
 }
 
 struct Search<'s> {
     snapshot: &'s Snapshot,
+    /// The old names, with the short form of an attribute's.
     names: Vec<String>,
 }
 
@@ -132,60 +125,60 @@ impl Search<'_> {
     /// When only a project or a filter is open, the other projects of its solution may use what it
     /// declares.
     fn in_enclosing_solution(&self, group: &Group, owners: &[Entity]) -> Vec<String> {
-        let (snapshot, open) = (self.snapshot, self.snapshot.solution());
-        let Some(enclosing) = open.enclosing.as_ref().filter(|_| !owners.is_empty()) else {
+        let snapshot = self.snapshot;
+        let open = snapshot.solution();
+        let Some(enclosing) = &open.enclosing else { return Vec::new() };
+        if owners.is_empty() {
             return Vec::new();
+        }
+        let (options, _) = snapshot.evaluation();
+        let whole = match sharpsight_project::load(&snapshot.disk(), enclosing, options) {
+            Ok(whole) => whole,
+            Err(error) => return vec![snapshot.shorten_paths(&error.message)],
         };
-        let remedy = format!("pass {} as `solution`", snapshot.relative(enclosing));
-        let whole =
-            match sharpsight_project::load(&snapshot.disk(), enclosing, snapshot.evaluation().0) {
-                Ok(whole) => whole,
-                Err(error) => return vec![snapshot.shorten_paths(&error.message)],
-            };
-        let is_exported = owners.iter().any(|owner| !owner.is_private());
+        let files = || group.declarations.iter().map(|&(file, _)| file);
         let declaring = Declaring {
-            projects: group
-                .declarations
-                .iter()
-                .map(|&(file, _)| &*project_of(snapshot, file.compilation).path)
-                .collect(),
-            files: group
-                .declarations
-                .iter()
-                .map(|&(file, _)| &*snapshot.source(file).path)
-                .collect(),
-            is_exported,
-        };
-        let is_open = |file: &Path| {
-            snapshot.files().iter().chain(snapshot.markup()).any(|own| own.path == file)
+            projects: files().map(|file| &*project_of(snapshot, file.compilation).path).collect(),
+            files: files().map(|file| &*snapshot.source(file).path).collect(),
+            is_exported: is_exported(owners),
         };
         let mut gaps = Vec::new();
-        for project in whole
-            .projects
-            .iter()
-            .filter(|project| open.projects.iter().all(|own| own.path != project.path))
-        {
-            let user = match project.status {
-                ProjectStatus::Loaded => {
-                    let compilations = project.compilations.iter().map(|&id| whole.compilation(id));
-                    let mut sources = compilations
-                        .filter(|it| declaring.is_seen_by(&whole, it))
-                        .flat_map(sources_of);
-                    sources.find(|file| self.may_spell(file) && !is_open(file)).cloned()
-                }
-                _ if is_exported => self
-                    .in_folder_of(project, &["cs", "razor", "cshtml", "vb", "fs", "fsi", "xaml"]),
-                _ => None,
-            };
-            if let Some(file) = user {
-                let file = snapshot.relative(&file);
+        for project in &whole.projects {
+            let is_open = open.projects.iter().any(|own| own.path == project.path);
+            if !is_open && let Some(file) = self.in_closed_project(&whole, project, &declaring) {
                 gaps.push(format!(
-                    "{} is not loaded, and {file} may use the name: {remedy}",
-                    project.name
+                    "{} is not loaded, and {} may use the name: pass {} as `solution`",
+                    project.name,
+                    snapshot.relative(&file),
+                    snapshot.relative(enclosing)
                 ));
             }
         }
         gaps
+    }
+
+    /// The first file that may hold a use, in a project of `solution` that is not open.
+    fn in_closed_project(
+        &self,
+        solution: &Solution,
+        project: &Project,
+        declaring: &Declaring,
+    ) -> Option<PathBuf> {
+        if project.status != ProjectStatus::Loaded {
+            if !declaring.is_exported {
+                return None;
+            }
+            return self
+                .in_folder_of(project, &["cs", "razor", "cshtml", "vb", "fs", "fsi", "xaml"]);
+        }
+        // A file that an open project compiles too has been searched.
+        let is_open = |file: &Path| {
+            self.snapshot.files().iter().chain(self.snapshot.markup()).any(|own| own.path == file)
+        };
+        let compilations = project.compilations.iter().map(|&id| solution.compilation(id));
+        let mut sources =
+            compilations.filter(|it| declaring.is_seen_by(solution, it)).flat_map(sources_of);
+        sources.find(|file| self.may_spell(file) && !is_open(file)).cloned()
     }
 }
 

@@ -179,9 +179,9 @@ fn conflict_row(conflict: &Conflict) -> Row {
 fn leftover_row(leftover: &Leftover) -> Row {
     let Leftover { cause, file, line, source } = leftover;
     Row {
-        headings: vec![format!("left behind: {}", cause.1), file.clone()],
+        headings: vec![format!("left behind: {}", cause.meaning), file.clone()],
         text: format!("{line} {source}"),
-        json: json!({"cause": cause.0, "file": file, "line": line, "source": source}),
+        json: json!({"cause": cause.code, "file": file, "line": line, "source": source}),
     }
 }
 
