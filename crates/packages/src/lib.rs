@@ -6,6 +6,8 @@ mod library;
 mod listing;
 mod locate;
 mod runtimes;
+mod selector;
+mod shown;
 
 pub use decompile::{Decompiled, Decompiler, Form, decompile};
 pub use library::{Library, Part};

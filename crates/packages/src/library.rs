@@ -26,9 +26,10 @@ pub struct Library {
     pub other_runtimes: Vec<String>,
 }
 
+/// One assembly of a library.
 pub struct Part {
     pub assembly: Arc<Assembly>,
-    /// Absent, like `code`, for the API that is built into the program.
+    /// This and `code` are absent for the API that is built into the program.
     pub path: Option<PathBuf>,
     pub code: Option<Code>,
     pub sha256: Option<String>,
@@ -69,16 +70,15 @@ impl Part {
     }
 }
 
+/// Whether the package's `.nupkg` holds these bytes for a file, if that can be read.
 fn is_in_archive(files: &Vfs, package: &Path, file: &Path, bytes: &[u8]) -> Option<bool> {
-    let name =
-        files.list(package)?.iter().find(|entry| entry.name.ends_with(".nupkg"))?.name.clone();
-    let mut archive = zip::ZipArchive::new(std::fs::File::open(package.join(name)).ok()?).ok()?;
+    let entries = files.list(package)?;
+    let archive = entries.iter().find(|entry| entry.name.ends_with(".nupkg"))?;
+    let archive = std::fs::File::open(package.join(&archive.name)).ok()?;
+    let mut archive = zip::ZipArchive::new(archive).ok()?;
+    let entry = archive.by_name(&path::relative(package, file)).ok()?;
+    // One byte more is enough to tell a longer entry, however far that would unpack.
     let mut packed = Vec::new();
-    archive
-        .by_name(&path::relative(package, file))
-        .ok()?
-        .take(bytes.len() as u64 + 1)
-        .read_to_end(&mut packed)
-        .ok()?;
+    entry.take(bytes.len() as u64 + 1).read_to_end(&mut packed).ok()?;
     Some(packed == bytes)
 }

@@ -40,53 +40,64 @@ fn holds(text: &str, part: Option<&str>) -> bool {
     part.is_none_or(|part| text.to_lowercase().contains(&part.trim().to_lowercase()))
 }
 
-fn is(text: &str, wanted: Option<&str>) -> bool {
+/// `wanted` may list several, as in `class, record`.
+fn is_one_of(text: &str, wanted: Option<&str>) -> bool {
     wanted.is_none_or(|wanted| wanted.split(',').any(|it| it.trim().eq_ignore_ascii_case(text)))
 }
 
-/// In order of name. A type that a filter on members leaves empty is dropped.
+/// Lists the types in order of name. A type that a filter on members leaves empty is dropped.
 pub fn list<'a>(assembly: &'a Assembly, filter: &ApiFilter) -> Vec<ListedType<'a>> {
-    let is_visible = |access: Access| {
-        filter.includes_non_public || filter.accessibility.is_some() || access >= Access::Protected
-    };
-    let listed = |index: TypeIndex| {
-        let (entry, name) = (assembly.types()[index as usize], assembly.dotted_name(index));
-        let is_reachable = assembly
-            .nesting(index)
-            .iter()
-            .all(|&outer| is_visible(assembly.types()[outer as usize].access));
-        if !is_reachable
-            || !holds(&entry.namespace, filter.namespace)
-            || !holds(&name, filter.type_name)
+    let indices = 0..assembly.types().len() as TypeIndex;
+    let mut types: Vec<_> = indices.filter_map(|index| filter.apply(assembly, index)).collect();
+    types.sort_by(|a, b| (&a.name, a.index).cmp(&(&b.name, b.index)));
+    types
+}
+
+impl ApiFilter<'_> {
+    fn apply<'a>(&self, assembly: &'a Assembly, index: TypeIndex) -> Option<ListedType<'a>> {
+        let entry = assembly.types()[index as usize];
+        let name = assembly.dotted_name(index);
+        let is_shown = |&outer: &TypeIndex| self.shows(assembly.types()[outer as usize].access);
+        if !assembly.nesting(index).iter().all(is_shown)
+            || !holds(&entry.namespace, self.namespace)
+            || !holds(&name, self.type_name)
         {
             return None;
         }
-        let kind =
-            Some(assembly.type_info(index).keyword()).filter(|kind| is(kind, filter.type_kind))?;
-        let is_queried = holds(&name, filter.query);
-        let is_kept = |member: &MemberInfo| {
-            let is_named = holds(&member.name, filter.member_name)
-                && (is_queried || holds(&member.name, filter.query));
-            is_named
-                && is_visible(member.access)
-                && is(member.kind.name(), filter.member_kind)
-                && is(member.access.keywords(), filter.accessibility)
-        };
+        let kind = assembly.type_info(index).keyword();
+        if !is_one_of(kind, self.type_kind) {
+            return None;
+        }
+
+        // A query that matches the type's name keeps all its members.
+        let is_queried = holds(&name, self.query);
+        let mut members = assembly.members(index);
+        members
+            .retain(|member| self.keeps(member) && (is_queried || holds(&member.name, self.query)));
+        let is_wanted_itself = is_queried
+            && self.member_name.is_none()
+            && self.member_kind.is_none()
+            && is_one_of(entry.access.keywords(), self.accessibility);
+        if members.is_empty() && !is_wanted_itself {
+            return None;
+        }
+        if !self.includes_members {
+            members.clear();
+        }
         let generics = assembly.generics(index);
-        let members = assembly
-            .members(index)
-            .into_iter()
-            .filter(is_kept)
-            .map(|info| ListedMember { generics: generics.with_method(&info), info });
-        let mut members: Vec<_> = members.collect();
-        let stands_alone = is_queried
-            && filter.member_name.or(filter.member_kind).is_none()
-            && is(entry.access.keywords(), filter.accessibility);
-        let is_listed = stands_alone || !members.is_empty();
-        members.retain(|_| filter.includes_members);
-        is_listed.then_some(ListedType { assembly, index, name, kind, members })
-    };
-    let mut types: Vec<_> = (0..assembly.types().len() as TypeIndex).filter_map(listed).collect();
-    types.sort_by(|a, b| (&a.name, a.index).cmp(&(&b.name, b.index)));
-    types
+        let listed = |info| ListedMember { generics: generics.with_method(&info), info };
+        let members = members.into_iter().map(listed).collect();
+        Some(ListedType { assembly, index, name, kind, members })
+    }
+
+    fn shows(&self, access: Access) -> bool {
+        self.includes_non_public || self.accessibility.is_some() || access >= Access::Protected
+    }
+
+    fn keeps(&self, member: &MemberInfo) -> bool {
+        holds(&member.name, self.member_name)
+            && self.shows(member.access)
+            && is_one_of(member.kind.name(), self.member_kind)
+            && is_one_of(member.access.keywords(), self.accessibility)
+    }
 }
