@@ -6,6 +6,7 @@ use sharpsight_navigation::{AnalysisError, Filter, Scope, occurrences};
 use sharpsight_semantic::{Access, MemberKind, Symbol};
 use sharpsight_workspace::{Control, Snapshot};
 
+use super::judge::is_data;
 use super::tables::MEMBER_ENUMERATIONS;
 use crate::graph::{AsideKind, EdgeKind, Graph, NodeId};
 
@@ -16,12 +17,18 @@ pub(super) struct Reflection {
     pub lists_members: bool,
     /// The types whose base or interface is handed to a scan.
     pub scanned: FxHashSet<NodeId>,
-    /// Those in `typeof` or among type arguments, and those that their data holds.
+    /// The types in `typeof` or among type arguments, and those that their data holds.
     pub handled: FxHashSet<NodeId>,
-    /// Those that are handled by code that lists a type's members.
+    /// The types that are handed to code which lists a type's members.
     pub enumerated: FxHashSet<NodeId>,
     /// Those of them whose members may be listed whatever their access.
     pub enumerated_whole: FxHashSet<NodeId>,
+}
+
+/// A member whose code lists a type's members, as with `GetProperties()`.
+struct Lister {
+    node: NodeId,
+    is_public_only: bool,
 }
 
 impl Reflection {
@@ -38,64 +45,68 @@ impl Reflection {
             scan_sites(&scope, control)?.into_iter().filter_map(|(owner, _)| node(owner)).collect();
         let filter = Filter::of_words(MEMBER_ENUMERATIONS.map(str::to_owned));
         let listers = filter.scan(snapshot, &scope.files(), control, |site, _| {
+            let Some(node) = node(site.owner) else { return Vec::new() };
             let code = &snapshot.outline(site.place.file).text()[site.span.range()];
-            Vec::from_iter(node(site.owner).map(|lister| (lister, lists_only_public(code))))
+            vec![Lister { node, is_public_only: lists_only_public(code) }]
         })?;
-        let prying =
-            listers.iter().filter(|(_, is_public_only)| !is_public_only).map(|&(lister, _)| lister);
 
+        // For each node, these are the types that it has in `typeof` or among type arguments.
         let mut handles = FxHashMap::<NodeId, Vec<NodeId>>::default();
         for aside in graph.asides.iter().filter(|aside| aside.kind == AsideKind::Handle) {
             handles.entry(aside.source.unwrap_or(aside.target)).or_default().push(aside.target);
         }
-        let handed_by = |users: FxHashSet<NodeId>| {
-            users.into_iter().filter_map(|user| handles.get(&user)).flatten()
+        let handed_to = |members: Vec<NodeId>| -> FxHashSet<NodeId> {
+            let givers = with_callers_of_helpers(graph, members);
+            givers.iter().filter_map(|giver| handles.get(giver)).flatten().copied().collect()
         };
         // A scan's results may lie in a field, for the rest of its class to filter.
-        let classes =
-            scanners.iter().flat_map(|&scanner| graph.with_members(graph.type_of(scanner)));
-        let bases = handed_by(with_callers_of_helpers(graph, classes));
+        let scanning = scanners.iter().flat_map(|&it| graph.with_members(graph.type_of(it)));
+        let sought_bases = handed_to(scanning.collect()).into_iter();
+        let listing_private = listers.iter().filter(|lister| !lister.is_public_only);
         Ok(Self {
             has_scans: scanners.iter().any(|&scanner| !graph.nodes[scanner].in_test),
-            lists_members: listers.iter().any(|&(lister, _)| !graph.nodes[lister].in_test),
-            scanned: bases.flat_map(|&base| graph.subtypes(base)).map(|edge| edge.source).collect(),
-            enumerated: handed_by(with_callers_of_helpers(graph, listers.iter().map(|it| it.0)))
-                .copied()
+            lists_members: listers.iter().any(|lister| !graph.nodes[lister.node].in_test),
+            scanned: sought_bases
+                .flat_map(|base| graph.subtypes(base))
+                .map(|it| it.source)
                 .collect(),
-            enumerated_whole: handed_by(with_callers_of_helpers(graph, prying)).copied().collect(),
+            enumerated: handed_to(listers.iter().map(|lister| lister.node).collect()),
+            enumerated_whole: handed_to(listing_private.map(|lister| lister.node).collect()),
             handled: with_held_data(graph, handles.values().flatten().copied().chain(models)),
         })
     }
 }
 
-/// Whether each listing in some code has no flags, or spells out flags that lack `NonPublic`.
+/// Whether each listing in some code gives only public members.
 fn lists_only_public(code: &str) -> bool {
-    let is_public_only = |word: &str, at: usize| {
-        let flags = code[at + word.len()..]
-            .strip_prefix('(')
-            .and_then(|rest| Some(rest.split_once(')')?.0.trim()));
-        let is_harmless = |flag: &str| {
-            flag.trim().rsplit_once("BindingFlags.").is_some_and(|(before, name)| {
-                ["", "System.Reflection."].contains(&before)
-                    && name != "NonPublic"
-                    && name.chars().all(char::is_alphabetic)
-            })
-        };
-        !word.contains("Runtime")
-            && flags.is_some_and(|flags| flags.is_empty() || flags.split('|').all(is_harmless))
-    };
-    MEMBER_ENUMERATIONS
-        .iter()
-        .all(|word| occurrences(code, word).all(|at| is_public_only(word, at)))
+    MEMBER_ENUMERATIONS.iter().all(|word| {
+        // `GetRuntimeFields()` and its kin take no flags, and give everything.
+        occurrences(code, word)
+            .all(|at| !word.contains("Runtime") && asks_only_for_public(&code[at + word.len()..]))
+    })
 }
 
-/// Whether a member can pass on a type that its caller names.
-fn is_helper(graph: &Graph, node: NodeId) -> bool {
-    let Some((entity, id)) = graph.nodes[node].entity().and_then(|it| Some((it, it.member()?)))
-    else {
+/// Whether the argument list with which a text starts is empty, or spells out flags that lack
+/// `NonPublic`.
+fn asks_only_for_public(text: &str) -> bool {
+    let Some((arguments, _)) = text.strip_prefix('(').and_then(|rest| rest.split_once(')')) else {
         return false;
     };
-    let (model, member) = (entity.model(), entity.model().member(id));
+    let is_harmless = |flag: &str| {
+        let flag = flag.trim();
+        let flag = flag.strip_prefix("System.Reflection.").unwrap_or(flag);
+        flag.strip_prefix("BindingFlags.")
+            .is_some_and(|name| name != "NonPublic" && name.chars().all(char::is_alphabetic))
+    };
+    arguments.trim().is_empty() || arguments.split('|').all(is_harmless)
+}
+
+/// Whether a member can pass on a type that its caller names, as `Load<T>()` and `Load(Type)` can.
+fn is_helper(graph: &Graph, node: NodeId) -> bool {
+    let Some(entity) = graph.nodes[node].entity() else { return false };
+    let Some(id) = entity.member() else { return false };
+    let model = entity.model();
+    let member = model.member(id);
     let is_type = |ty| model.definition(ty).is_some_and(|id| model.type_def(id).name == "Type");
     let takes_type = |ty| is_type(ty) || model.kind(ty).components().into_iter().any(is_type);
     !member.type_params.is_empty()
@@ -103,11 +114,9 @@ fn is_helper(graph: &Graph, node: NodeId) -> bool {
         || model.signature(id).parameters.iter().any(|parameter| takes_type(parameter.ty))
 }
 
-fn with_callers_of_helpers(
-    graph: &Graph,
-    members: impl Iterator<Item = NodeId>,
-) -> FxHashSet<NodeId> {
-    let mut found: FxHashSet<_> = members.collect();
+/// Some members, with all that can hand them a type through a chain of helpers.
+fn with_callers_of_helpers(graph: &Graph, members: Vec<NodeId>) -> FxHashSet<NodeId> {
+    let mut found = FxHashSet::from_iter(members);
     let mut open: Vec<_> = found.iter().copied().collect();
     while let Some(member) = open.pop() {
         if is_helper(graph, member) {
@@ -122,15 +131,13 @@ fn with_callers_of_helpers(
     found
 }
 
+/// Some types, with those that a serializer reaches from them: their bases, and the types of their
+/// public fields and properties.
 fn with_held_data(graph: &Graph, types: impl Iterator<Item = NodeId>) -> FxHashSet<NodeId> {
     let is_public_data = |&node: &NodeId| {
-        let member = graph.nodes[node]
-            .entity()
-            .and_then(|entity| Some(entity.model().member(entity.member()?)));
-        member.is_some_and(|it| {
-            it.access == Access::Public
-                && matches!(it.kind, MemberKind::Property | MemberKind::Field)
-        })
+        let Some(entity) = graph.nodes[node].entity() else { return false };
+        let member = entity.member().map(|id| entity.model().member(id));
+        member.is_some_and(|member| member.access == Access::Public && is_data(member.kind))
     };
     let mut found: FxHashSet<_> = types.collect();
     let mut open: Vec<_> = found.iter().copied().collect();

@@ -11,11 +11,13 @@ use super::tables::GENERATOR_INTERFACES;
 type WordSet<'s> = FxHashSet<&'s str>;
 
 pub(super) struct Words<'s> {
+    /// The words in those parts of markup that were not bound.
     pub in_markup: WordSet<'s>,
-    /// With the files that have them.
+    /// The words that no framework compiles, each with the files that have it.
     pub in_inactive_code: FxHashMap<&'s str, Vec<&'s str>>,
     /// The parts of strings that hold a name, or a dotted one, and nothing else.
     pub in_strings: WordSet<'s>,
+    /// All the words of the projects that hold a source generator.
     pub in_generators: WordSet<'s>,
 }
 
@@ -34,58 +36,60 @@ fn names_in_strings(text: &str) -> impl Iterator<Item = &str> {
     named.flat_map(words)
 }
 
-fn inactive_words<'s>(snapshot: &'s Snapshot, file: &'s SourceFile) -> WordSet<'s> {
-    let trees = || file.ids.iter().map(|&id| snapshot.outline(id));
-    let spans = trees().next().into_iter().flat_map(|tree| tree.inactive_spans());
-    let is_never_active = |word: &&str| {
-        let at = (word.as_ptr().addr() - file.text.as_ptr().addr()) as u32;
-        trees().all(|tree| tree.inactive_spans().iter().any(|span| span.contains(at)))
-    };
-    spans.flat_map(|span| words(&file.text[span.range()])).filter(is_never_active).collect()
+/// Where a word starts in the file that it is a slice of.
+fn offset_in(file: &SourceFile, word: &str) -> u32 {
+    (word.as_ptr().addr() - file.text.as_ptr().addr()) as u32
 }
 
 impl<'s> Words<'s> {
     pub fn of(snapshot: &'s Snapshot) -> Self {
-        let files = || snapshot.files().par_iter();
-        let is_generator =
-            |file: &&SourceFile| GENERATOR_INTERFACES.iter().any(|name| file.text.contains(name));
-        let generators: FxHashSet<_> =
-            files().filter(is_generator).flat_map_iter(|file| &file.compilations).collect();
-        let of_generator =
-            |file: &&SourceFile| file.compilations.iter().all(|id| generators.contains(id));
-        let mut in_inactive_code = FxHashMap::<_, Vec<_>>::default();
-        for file in snapshot.files() {
-            for word in inactive_words(snapshot, file) {
-                in_inactive_code.entry(word).or_default().push(file.relative_path.as_str());
-            }
-        }
-        let origins: FxHashMap<_, _> = snapshot
-            .files()
-            .iter()
-            .filter_map(|file| file.origin.as_ref())
-            .map(|it| (it.file, it))
-            .collect();
-        let unbound_words = |(position, file): (usize, &'s SourceFile)| {
-            let origin = origins.get(&position);
-            words(&file.text).filter(move |word| {
-                origin.is_none_or(|it| {
-                    it.is_in_doubt((word.as_ptr().addr() - file.text.as_ptr().addr()) as u32)
-                })
-            })
-        };
+        let files = snapshot.files().par_iter();
         Self {
-            in_markup: snapshot
-                .markup()
-                .par_iter()
-                .enumerate()
-                .flat_map_iter(unbound_words)
-                .collect(),
-            in_inactive_code,
-            in_strings: files().flat_map_iter(|file| names_in_strings(&file.text)).collect(),
-            in_generators: files()
-                .filter(of_generator)
-                .flat_map_iter(|file| words(&file.text))
-                .collect(),
+            in_markup: in_markup(snapshot),
+            in_inactive_code: in_inactive_code(snapshot),
+            in_strings: files.flat_map_iter(|file| names_in_strings(&file.text)).collect(),
+            in_generators: in_generators(snapshot),
         }
     }
+}
+
+fn in_markup(snapshot: &Snapshot) -> WordSet<'_> {
+    let origins = snapshot.files().iter().filter_map(|file| file.origin.as_ref());
+    let origins: FxHashMap<_, _> = origins.map(|origin| (origin.file, origin)).collect();
+    let files = snapshot.markup().par_iter().enumerate();
+    let unbound = files.flat_map_iter(|(position, file)| {
+        let origin = origins.get(&position);
+        words(&file.text)
+            .filter(move |word| origin.is_none_or(|it| it.is_in_doubt(offset_in(file, word))))
+    });
+    unbound.collect()
+}
+
+fn in_inactive_code(snapshot: &Snapshot) -> FxHashMap<&str, Vec<&str>> {
+    let mut found = FxHashMap::<_, Vec<_>>::default();
+    for file in snapshot.files() {
+        let trees = || file.ids.iter().map(|&id| snapshot.outline(id));
+        let Some(first) = trees().next() else { continue };
+        let is_never_active = |word: &&str| {
+            let at = offset_in(file, word);
+            trees().all(|tree| tree.inactive_spans().iter().any(|span| span.contains(at)))
+        };
+        let inactive =
+            first.inactive_spans().iter().flat_map(|span| words(&file.text[span.range()]));
+        for word in inactive.filter(is_never_active).collect::<WordSet>() {
+            found.entry(word).or_default().push(file.relative_path.as_str());
+        }
+    }
+    found
+}
+
+fn in_generators(snapshot: &Snapshot) -> WordSet<'_> {
+    let files = || snapshot.files().par_iter();
+    let declares_generator =
+        |file: &&SourceFile| GENERATOR_INTERFACES.iter().any(|name| file.text.contains(name));
+    let generators: FxHashSet<_> =
+        files().filter(declares_generator).flat_map_iter(|file| &file.compilations).collect();
+    let is_of_generator =
+        |file: &&SourceFile| file.compilations.iter().all(|id| generators.contains(id));
+    files().filter(is_of_generator).flat_map_iter(|file| words(&file.text)).collect()
 }

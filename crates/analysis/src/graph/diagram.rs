@@ -1,8 +1,7 @@
 //! The graph as a diagram. Names are labels, never syntax.
 
-use std::fmt::Write;
-
-use super::{Graph, Level};
+use super::rollup::Rollup;
+use super::{Graph, Level, Tests};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Notation {
@@ -34,28 +33,36 @@ impl Notation {
 
 impl Graph<'_> {
     /// Each arrow has the number of edges that it stands for.
-    pub fn diagram(&self, notation: Notation, level: Level, includes_tests: bool) -> String {
-        let rollup = self.rolled_up(level, includes_tests);
-        let is_dot = notation == Notation::Dot;
-        let opening =
-            if is_dot { "digraph {\n  rankdir=LR;\n  node [shape=box];" } else { "flowchart LR" };
-        let mut text = format!("{}\n{opening}\n", notation.first_line());
-        for (position, label) in rollup.groups.iter().map(|name| notation.label(name)).enumerate() {
-            _ = if is_dot {
-                writeln!(text, "  n{position} [label=\"{label}\"];")
-            } else {
-                writeln!(text, "  n{position}[\"{label}\"]")
-            };
-        }
-        for ((from, to), (count, _)) in &rollup.links {
-            _ = if is_dot {
-                writeln!(text, "  n{from} -> n{to} [label={count}];")
-            } else {
-                writeln!(text, "  n{from} -->|{count}| n{to}")
-            };
-        }
-        text + if is_dot { "}\n" } else { "" }
+    pub fn diagram(&self, notation: Notation, level: Level, tests: Tests) -> String {
+        let rollup = self.rolled_up(level, tests);
+        let body = match notation {
+            Notation::Mermaid => mermaid(&rollup),
+            Notation::Dot => dot(&rollup),
+        };
+        format!("{}\n{body}", notation.first_line())
     }
+}
+
+fn mermaid(rollup: &Rollup) -> String {
+    let mut text = "flowchart LR\n".to_owned();
+    for (position, name) in rollup.groups.iter().enumerate() {
+        text += &format!("  n{position}[\"{}\"]\n", Notation::Mermaid.label(name));
+    }
+    for ((from, to), link) in &rollup.links {
+        text += &format!("  n{from} -->|{}| n{to}\n", link.count);
+    }
+    text
+}
+
+fn dot(rollup: &Rollup) -> String {
+    let mut text = "digraph {\n  rankdir=LR;\n  node [shape=box];\n".to_owned();
+    for (position, name) in rollup.groups.iter().enumerate() {
+        text += &format!("  n{position} [label=\"{}\"];\n", Notation::Dot.label(name));
+    }
+    for ((from, to), link) in &rollup.links {
+        text += &format!("  n{from} -> n{to} [label={}];\n", link.count);
+    }
+    text + "}\n"
 }
 
 #[cfg(test)]

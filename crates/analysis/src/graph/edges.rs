@@ -7,13 +7,15 @@ use sharpsight_navigation::{
     AnalysisError, Entity, Scope, direct_supertypes, is_name_char, source_types,
 };
 use sharpsight_semantic::{
-    BodyKind, BodySite, Cause, FileId, MemberFlags, MemberId, MemberKind, MemberRef, Model, Name,
-    Role, Symbol, Ty, TypeFlags, TypeId, TypeKind, Unresolved, Usage, Use,
+    BodyKind, BodySite, Cause, FileId, MemberFlags, MemberId, MemberKind, MemberRef, Model, Role,
+    Symbol, Ty, TypeFlags, TypeId, TypeKind, Unresolved, Usage, Use,
 };
+use sharpsight_syntax::Kind;
 use sharpsight_workspace::{BodyFacts, Control, Receiver, Snapshot};
 
-use super::{Aside, AsideKind, At, Doubt, Edge, EdgeKind, Graph, NodeId, Runs};
+use super::{Aside, AsideKind, At, Doubt, Edge, EdgeKind, Graph, NodeId, Runs, Sought};
 
+/// What one file or type adds to the graph.
 #[derive(Default)]
 struct Found {
     edges: Vec<Edge>,
@@ -25,8 +27,8 @@ struct Reader<'a, 's> {
     graph: &'a Graph<'s>,
     snapshot: &'s Snapshot,
     model: &'s Model,
-    /// The doubts that could mean some node.
-    doubted: FxHashSet<(Name, bool)>,
+    /// The lookups that could mean some node. Other failures are no doubt about the graph.
+    relevant: FxHashSet<Sought>,
 }
 
 pub(super) fn add<'s>(
@@ -43,7 +45,7 @@ pub(super) fn add<'s>(
         graph,
         snapshot,
         model: snapshot.model(),
-        doubted: entities.flat_map(Doubt::keys_of).collect(),
+        relevant: entities.flat_map(Sought::for_entity).collect(),
     };
     let scope = Scope::everything(snapshot);
     let files: Vec<_> = snapshot.files().iter().flat_map(|file| &file.ids).copied().collect();
@@ -53,15 +55,21 @@ pub(super) fn add<'s>(
     parts.par_extend(source_types(&scope).into_par_iter().map(|id| reader.hierarchy(&cx, id)));
     control.check()?;
 
-    let (mut edges, mut doubts) = (FxHashSet::default(), FxHashSet::default());
+    // An edge keeps its first site, and a file that several frameworks compile counts once.
+    let mut seen_edges = FxHashSet::default();
+    let mut seen_doubts = FxHashSet::default();
     for part in parts {
-        let is_new = |edge: &Edge| edges.insert((edge.source, edge.target, edge.kind, edge.runs));
-        graph.edges.extend(part.edges.into_iter().filter(is_new));
-        graph.doubts.extend(
-            part.doubts
-                .into_iter()
-                .filter(|doubt| doubts.insert((doubt.source, doubt.name, doubt.at.1))),
-        );
+        for edge in part.edges {
+            if seen_edges.insert((edge.source, edge.target, edge.kind, edge.runs)) {
+                graph.edges.push(edge);
+            }
+        }
+        for doubt in part.doubts {
+            let (_, offset) = doubt.at;
+            if seen_doubts.insert((doubt.source, doubt.sought.name, offset)) {
+                graph.doubts.push(doubt);
+            }
+        }
         graph.asides.extend(part.asides);
     }
     Ok(())
@@ -90,6 +98,7 @@ impl Reader<'_, '_> {
         Ok(found)
     }
 
+    /// Records a use that is bound to `symbol`. `source` is the node whose code holds it.
     fn bound(
         &self,
         found: &mut Found,
@@ -99,10 +108,14 @@ impl Reader<'_, '_> {
         used: &Use,
         symbol: Symbol,
     ) {
-        let Some(target) = self.node(symbol).filter(|_| used.role != Role::Var) else { return };
-        let at = (site.place.file, used.site.start);
+        if used.role == Role::Var {
+            return;
+        }
+        let Some(target) = self.node(symbol) else { return };
+        let file = site.place.file;
+        let at = (file, used.site.start);
         let mut aside = |kind| found.asides.push(Aside { kind, source, target, at });
-        if matches!(symbol, Symbol::Type(_)) && is_handle(self.snapshot.outline(at.0).text(), used)
+        if matches!(symbol, Symbol::Type(_)) && is_handle(self.snapshot.outline(file).text(), used)
         {
             aside(AsideKind::Handle);
         }
@@ -132,71 +145,50 @@ impl Reader<'_, '_> {
             _ => (EdgeKind::References, Runs::AnyOverride),
         };
         let source = if kind == EdgeKind::Injects { self.graph.type_of(source) } else { source };
-        found.edges.extend((source != target).then_some(Edge {
-            source,
-            target,
-            kind,
-            runs,
-            at: Some(at),
-        }));
+        if source != target {
+            found.edges.push(Edge { source, target, kind, runs, at: Some(at) });
+        }
     }
 
     fn is_in_using(&self, site: &BodySite, used: &Use) -> bool {
         let mut children = self.snapshot.outline(site.place.file).node(site.place.node).children();
         children.any(|child| {
-            child.kind() == sharpsight_syntax::Kind::UsingDirective
-                && child.span().contains(used.site.start)
+            child.kind() == Kind::UsingDirective && child.span().contains(used.site.start)
         })
     }
 
+    /// The kind of edge to a type that the header of a type or member names.
     fn kind_in_header(&self, site: &BodySite, used: &Use, named: TypeId) -> EdgeKind {
         let model = self.model;
         let is_named = |ty: Ty| model.definition(ty) == Some(named);
+        // `IEnumerable<IRule>` and `Task<Cart>` stand for what they hold.
         let holds_it = |ty: Ty| is_named(ty) || model.type_args(ty).iter().copied().any(is_named);
-        let is_service = matches!(
-            model.type_def(named).kind,
-            TypeKind::Class | TypeKind::Interface | TypeKind::Delegate
-        );
-        let takes_it = |id: MemberId| {
-            is_service
-                && model.signature(id).parameters.iter().any(|parameter| holds_it(parameter.ty))
+        let is_interface = |id| model.type_def(id).kind == TypeKind::Interface;
+        let injects_it = |constructor: MemberId| {
+            let kind = model.type_def(named).kind;
+            matches!(kind, TypeKind::Class | TypeKind::Interface | TypeKind::Delegate)
+                && injected_constructor(model, model.member(constructor).owner) == Some(constructor)
+                && model.signature(constructor).parameters.iter().any(|it| holds_it(it.ty))
         };
-        match site.owner {
-            Some(Symbol::Type(id))
-                if used.usage == Usage::Base
-                    && direct_supertypes(model, id).into_iter().any(is_named) =>
+        let returns_it = |method: MemberId| {
+            let name = site.place.name_span(self.snapshot.outline(site.place.file));
+            used.site.start < name.start && holds_it(model.signature(method).ty)
+        };
+        match (site.owner, used.usage) {
+            (Some(Symbol::Type(id)), Usage::Base)
+                if direct_supertypes(model, id).into_iter().any(is_named) =>
             {
-                let is_interface = |id| model.type_def(id).kind == TypeKind::Interface;
-                if is_interface(named) && !is_interface(id) {
-                    EdgeKind::Implements
-                } else {
-                    EdgeKind::Inherits
-                }
+                let implements = is_interface(named) && !is_interface(id);
+                if implements { EdgeKind::Implements } else { EdgeKind::Inherits }
             }
-            Some(Symbol::Type(id))
-                if used.usage == Usage::Type
-                    && model.primary_constructor(id).is_some_and(takes_it) =>
+            (Some(Symbol::Type(id)), Usage::Type)
+                if model.primary_constructor(id).is_some_and(injects_it) =>
             {
-                if injected_constructor(model, id).is_some() {
-                    EdgeKind::Injects
-                } else {
-                    EdgeKind::References
-                }
+                EdgeKind::Injects
             }
-            Some(Symbol::Member(id)) if used.usage == Usage::Type => match model.member(id).kind {
-                MemberKind::Constructor
-                    if injected_constructor(model, model.member(id).owner) == Some(id)
-                        && takes_it(id) =>
-                {
-                    EdgeKind::Injects
-                }
-                MemberKind::Method
-                    if used.site.start
-                        < site.place.name_span(self.snapshot.outline(site.place.file)).start
-                        && holds_it(model.signature(id).ty) =>
-                {
-                    EdgeKind::Returns
-                }
+            (Some(Symbol::Member(id)), Usage::Type) => match model.member(id).kind {
+                MemberKind::Constructor if injects_it(id) => EdgeKind::Injects,
+                MemberKind::Method if returns_it(id) => EdgeKind::Returns,
                 _ => EdgeKind::References,
             },
             _ => EdgeKind::References,
@@ -204,92 +196,98 @@ impl Reader<'_, '_> {
     }
 
     fn failed(&self, found: &mut Found, source: Option<NodeId>, failure: &Unresolved, at: At) {
-        let candidates = failure.candidates.iter().filter_map(|&id| self.node(Symbol::Member(id)));
-        let before = found.asides.len();
-        found.asides.extend(candidates.map(|target| Aside {
-            kind: AsideKind::Candidate,
-            source,
-            target,
-            at,
-        }));
+        // A call all of whose candidates are compiled cannot mean a node.
+        let mut may_mean_a_node = failure.candidates.is_empty();
+        for target in failure.candidates.iter().filter_map(|&id| self.node(Symbol::Member(id))) {
+            found.asides.push(Aside { kind: AsideKind::Candidate, source, target, at });
+            may_mean_a_node = true;
+        }
         // With an error of its own the lookup ran to its end, and what it missed lies in the
         // missing reference.
         let is_extension_only = failure.cause == Cause::MissingReference && failure.is_own_fault()
             || failure.could_only_be_extension() && failure.cause != Cause::NotFound;
-        let is_open = failure.candidates.is_empty() || found.asides.len() > before;
-        if let Some(source) =
-            source.filter(|_| is_open && self.doubted.contains(&(failure.name, is_extension_only)))
+        let sought = Sought { name: failure.name, is_extension_only };
+        if let Some(source) = source
+            && may_mean_a_node
+            && self.relevant.contains(&sought)
         {
-            found.doubts.push(Doubt { source, name: failure.name, is_extension_only, at });
+            found.doubts.push(Doubt { source, sought, at });
         }
     }
 
     /// The edges between members that override or implement one another, and from handlers to their
     /// messages.
-    fn hierarchy(&self, cx: &Context, id: TypeId) -> Found {
-        let (model, mut found) = (self.model, Found::default());
-        let declared = |member: MemberId| {
-            let entity = Entity::new(self.snapshot, Symbol::Member(member));
-            entity.places().first().map(|&place| (place.file, entity.name_offset(place)))
-        };
-        let mut relate = |member: MemberId, above: Symbol, kind| {
-            let Some(source) =
-                self.node(Symbol::Member(member)).filter(|&node| !self.graph.nodes[node].is_type)
-            else {
-                return;
-            };
-            match (self.node(above), declared(member)) {
-                (Some(target), at) if target != source => {
-                    found.edges.push(Edge { source, target, kind, runs: Runs::AnyOverride, at })
-                }
-                (None, Some(at)) => found.asides.push(Aside {
-                    kind: AsideKind::Contract,
-                    source: self.node(Symbol::Type(id)),
-                    target: source,
-                    at,
-                }),
-                _ => {}
+    fn hierarchy(&self, cx: &Context, class: TypeId) -> Found {
+        let model = self.model;
+        let mut found = Found::default();
+        let mut relate = |member, above, kind| self.relate(&mut found, class, member, above, kind);
+        for member in model.members(class) {
+            if let Some(base) = model.overridden(member) {
+                relate(member, Symbol::Member(base.id), EdgeKind::Overrides);
             }
-        };
-        for member in model.members(id) {
-            model
-                .overridden(member)
-                .into_iter()
-                .for_each(|base| relate(member, Symbol::Member(base.id), EdgeKind::Overrides));
         }
-        let ty = model.instance_type(id);
+        let ty = model.instance_type(class);
         for &interface in &model.supertypes(ty).interfaces {
-            let members = model.definition(interface).into_iter().flat_map(|id| model.members(id));
-            for wanted in members.filter(|&id| {
-                model.member(id).flags.intersects(MemberFlags::ABSTRACT | MemberFlags::VIRTUAL)
-            }) {
-                let implementation = model.implementation(ty, &MemberRef::new(wanted, interface));
-                implementation
-                    .into_iter()
-                    .for_each(|own| relate(own.id, Symbol::Member(wanted), EdgeKind::Implements));
+            let Some(definition) = model.definition(interface) else { continue };
+            for wanted in model.members(definition) {
+                let flags = model.member(wanted).flags;
+                if flags.intersects(MemberFlags::ABSTRACT | MemberFlags::VIRTUAL)
+                    && let Some(own) = model.implementation(ty, &MemberRef::new(wanted, interface))
+                {
+                    relate(own.id, Symbol::Member(wanted), EdgeKind::Implements);
+                }
             }
         }
-        for (handler, message) in message_handlers(cx, id) {
+        for (handler, message) in message_handlers(cx, class) {
             if model.is_source(message) {
                 relate(handler, Symbol::Type(message), EdgeKind::Handles);
             }
         }
         found
     }
+
+    /// Records that, for `class`, a member overrides, implements or handles `above`.
+    fn relate(
+        &self,
+        found: &mut Found,
+        class: TypeId,
+        member: MemberId,
+        above: Symbol,
+        kind: EdgeKind,
+    ) {
+        let Some(source) = self.node(Symbol::Member(member)) else { return };
+        // A member that the compiler declares has its type's node, and no edges of its own.
+        if self.graph.nodes[source].is_type {
+            return;
+        }
+        let entity = Entity::new(self.snapshot, Symbol::Member(member));
+        let at = entity.places().first().map(|&place| (place.file, entity.name_offset(place)));
+        match (self.node(above), at) {
+            (Some(target), _) if target != source => {
+                found.edges.push(Edge { source, target, kind, runs: Runs::AnyOverride, at });
+            }
+            (None, Some(at)) => found.asides.push(Aside {
+                kind: AsideKind::Contract,
+                source: self.node(Symbol::Type(class)),
+                target: source,
+                at,
+            }),
+            _ => {}
+        }
+    }
 }
 
-/// The primary constructor of a class, or else its widest. A record's parameters are data.
+/// The primary constructor of a class, or else the first of its widest. A record's parameters are
+/// data, and not injected.
 fn injected_constructor(model: &Model, id: TypeId) -> Option<MemberId> {
     let def = model.type_def(id);
-    let widest = || {
-        model
-            .members_named(id, ".ctor".into())
-            .into_iter()
-            .rev()
-            .max_by_key(|&id| model.signature(id).parameters.len())
-    };
-    (def.kind == TypeKind::Class && !def.flags.contains(TypeFlags::RECORD))
-        .then(|| model.primary_constructor(id).or_else(widest))?
+    if def.kind != TypeKind::Class || def.flags.contains(TypeFlags::RECORD) {
+        return None;
+    }
+    model.primary_constructor(id).or_else(|| {
+        let constructors = model.members_named(id, ".ctor".into()).into_iter();
+        constructors.rev().max_by_key(|&id| model.signature(id).parameters.len())
+    })
 }
 
 /// Whether a type's name stands in `typeof` or among type arguments. It errs towards yes.

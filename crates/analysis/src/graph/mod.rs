@@ -1,28 +1,34 @@
 //! Which types and members of the source depend on which, from one pass over every body; and
 //! questions about that.
 //!
-//! The questions read nodes and edges alone, so they answer for a stored graph as well.
+//! `nodes` and `edges` build the graph, and `stored` writes and reads it. The other modules are the
+//! questions. They read nodes and edges alone, so they answer for a stored graph as well.
 
 mod cycles;
 mod diagram;
+mod doubts;
 mod edges;
 mod impact;
 mod neighbours;
 mod nodes;
 mod path;
+mod rollup;
 mod stored;
+mod subtyping;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use sharpsight_navigation::{AnalysisError, At, Entity, ErrorKind, Location, Scope};
-use sharpsight_semantic::{Model, Name, Symbol, Ty};
+use rustc_hash::FxHashMap;
+use sharpsight_navigation::{AnalysisError, At, Entity, ErrorKind, Location, Scope, owner_of};
+use sharpsight_semantic::{Model, Symbol, Ty};
 use sharpsight_workspace::{Control, Snapshot};
 
-pub use cycles::{Cycle, Level};
+pub use cycles::Cycle;
 pub use diagram::Notation;
-pub use impact::Affected;
+pub(crate) use doubts::{Doubt, Sought};
+pub use impact::{Affected, Impact};
 pub use neighbours::{Direction, Neighbour};
 pub use path::{Hop, NoPath};
-pub use stored::StoredGraphError;
+pub use rollup::{Level, Tests};
+pub use stored::{Export, StoredGraphError};
 
 /// A position among a graph's nodes.
 pub type NodeId = usize;
@@ -56,19 +62,28 @@ pub enum EdgeKind {
 }
 
 impl EdgeKind {
-    const ALL: [(Self, &'static str); 8] = [
-        (Self::Inherits, "INHERITS"),
-        (Self::Implements, "IMPLEMENTS"),
-        (Self::Overrides, "OVERRIDES"),
-        (Self::Injects, "INJECTS"),
-        (Self::Calls, "CALLS"),
-        (Self::Returns, "RETURNS"),
-        (Self::References, "REFERENCES"),
-        (Self::Handles, "HANDLES"),
+    const ALL: [Self; 8] = [
+        Self::Inherits,
+        Self::Implements,
+        Self::Overrides,
+        Self::Injects,
+        Self::Calls,
+        Self::Returns,
+        Self::References,
+        Self::Handles,
     ];
 
     pub fn name(self) -> &'static str {
-        Self::ALL[self as usize].1
+        match self {
+            Self::Inherits => "INHERITS",
+            Self::Implements => "IMPLEMENTS",
+            Self::Overrides => "OVERRIDES",
+            Self::Injects => "INJECTS",
+            Self::Calls => "CALLS",
+            Self::Returns => "RETURNS",
+            Self::References => "REFERENCES",
+            Self::Handles => "HANDLES",
+        }
     }
 
     pub(crate) fn is_subtyping(self) -> bool {
@@ -82,6 +97,7 @@ pub(crate) enum Runs {
     AnyOverride,
     /// Those overrides that a value of this type can have.
     Through(Ty),
+    /// Just the member, as in `base.Add()`.
     Itself,
     /// It is only named, as by `nameof`.
     Nothing,
@@ -97,17 +113,7 @@ pub struct Edge {
     pub(crate) at: Option<At>,
 }
 
-/// A name that could not be bound, and may mean a node of that name.
-#[derive(Clone, Copy)]
-pub(crate) struct Doubt {
-    pub source: NodeId,
-    pub name: Name,
-    /// Whether lookup ruled out all but extensions.
-    pub is_extension_only: bool,
-    pub at: At,
-}
-
-/// A use that is no dependency of a type or member.
+/// A use that is no dependency of a type or member, but bears on whether its target is dead.
 #[derive(Clone, Copy)]
 pub(crate) struct Aside {
     pub kind: AsideKind,
@@ -139,10 +145,10 @@ pub struct Graph<'s> {
     pub(crate) doubts: Vec<Doubt>,
     pub(crate) asides: Vec<Aside>,
     by_symbol: FxHashMap<Symbol, NodeId>,
-    /// Positions among the edges, by node.
+    /// For each node, the positions of its edges in `edges`.
     outgoing: Vec<Vec<u32>>,
     incoming: Vec<Vec<u32>>,
-    /// Members and nested types, by node.
+    /// For each node, its members and nested types.
     pub(crate) children: Vec<Vec<NodeId>>,
     /// One sentence for each project or file that was not read.
     pub gaps: Vec<String>,
@@ -170,40 +176,43 @@ impl<'s> Graph<'s> {
             self.incoming[edge.target].push(position);
         }
         for (id, node) in self.nodes.iter().enumerate() {
-            node.owner.into_iter().for_each(|owner| self.children[owner].push(id));
+            if let Some(owner) = node.owner {
+                self.children[owner].push(id);
+            }
         }
         self
     }
 
-    /// What the compiler declares stands for what it was made from: a default constructor for its
-    /// type.
+    /// The node of a symbol from source. What the compiler declares stands for what it was made
+    /// from: a default constructor for its type, and a generated property for its field.
     pub(crate) fn node_of(&self, model: &Model, symbol: Symbol) -> Option<NodeId> {
-        let owner = sharpsight_navigation::owner_of(model, symbol)
-            .filter(|&owner| model.is_source(owner))?;
+        let owner = owner_of(model, symbol).filter(|&owner| model.is_source(owner))?;
         let find = |symbol| self.by_symbol.get(&symbol).copied();
-        find(symbol).or_else(|| {
-            let home = match model.written_form(model.home(symbol)) {
-                Symbol::Member(id) => {
-                    Symbol::Member(model.generated_from(id).unwrap_or(model.defining_part(id)))
-                }
-                other => other,
-            };
-            find(home).or_else(|| find(model.home(Symbol::Type(owner))))
-        })
+        if let Some(node) = find(symbol) {
+            return Some(node);
+        }
+        let written = match model.written_form(model.home(symbol)) {
+            Symbol::Member(id) => {
+                Symbol::Member(model.generated_from(id).unwrap_or(model.defining_part(id)))
+            }
+            other => other,
+        };
+        find(written).or_else(|| find(model.home(Symbol::Type(owner))))
     }
 
     pub fn find(&self, entity: Entity) -> Result<NodeId, AnalysisError> {
-        self.node_of(entity.model(), entity.symbol).ok_or_else(|| {
-            let (name, kind) = (entity.full_name(), entity.kind());
-            let what = entity
-                .assembly()
-                .map_or_else(|| format!("a {kind}"), |assembly| format!("compiled, in {assembly}"));
-            let message = format!(
-                "`{name}` is {what}; the nodes are the source's types and members: use \
-                 find_references"
-            );
-            AnalysisError::new(ErrorKind::WrongKind, message)
-        })
+        if let Some(node) = self.node_of(entity.model(), entity.symbol) {
+            return Ok(node);
+        }
+        let what = match entity.assembly() {
+            Some(assembly) => format!("compiled, in {assembly}"),
+            None => format!("a {}", entity.kind()),
+        };
+        let message = format!(
+            "`{}` is {what}; the nodes are the source's types and members: use find_references",
+            entity.full_name()
+        );
+        Err(AnalysisError::new(ErrorKind::WrongKind, message))
     }
 
     pub(crate) fn edges_from(&self, node: NodeId) -> impl Iterator<Item = &Edge> {
@@ -216,14 +225,20 @@ impl<'s> Graph<'s> {
 
     /// The type itself, or the one that declares the member.
     pub fn type_of(&self, node: NodeId) -> NodeId {
-        self.nodes[node].owner.filter(|_| !self.nodes[node].is_type).unwrap_or(node)
+        match self.nodes[node] {
+            Node { is_type: false, owner: Some(owner), .. } => owner,
+            _ => node,
+        }
+    }
+
+    /// The members of a type, without its nested types.
+    pub(crate) fn members(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        self.children[node].iter().copied().filter(|&child| !self.nodes[child].is_type)
     }
 
     /// A type with its members, or a member alone.
     pub(crate) fn with_members(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
-        [node]
-            .into_iter()
-            .chain(self.children[node].iter().copied().filter(|&child| !self.nodes[child].is_type))
+        std::iter::once(node).chain(self.members(node))
     }
 
     /// The node, then the types around it.
@@ -237,90 +252,6 @@ impl<'s> Graph<'s> {
 
     pub(crate) fn locate(&self, (file, offset): At) -> Option<Location<'s>> {
         Some(Location::new(self.snapshot?, file, offset))
-    }
-
-    /// The edges by which nodes derive from, implement or override one, at any distance; nearest
-    /// first.
-    pub(crate) fn subtypes(&self, node: NodeId) -> Vec<&Edge> {
-        self.subtyping(node, |node| self.edges_to(node).collect(), |edge| edge.source)
-    }
-
-    /// The same, upwards.
-    pub(crate) fn supertypes(&self, node: NodeId) -> Vec<&Edge> {
-        self.subtyping(node, |node| self.edges_from(node).collect(), |edge| edge.target)
-    }
-
-    fn subtyping<'g>(
-        &'g self,
-        start: NodeId,
-        edges_at: impl Fn(NodeId) -> Vec<&'g Edge>,
-        far_end: impl Fn(&Edge) -> NodeId,
-    ) -> Vec<&'g Edge> {
-        let (mut found, mut seen) = (Vec::<&Edge>::new(), FxHashSet::from_iter([start]));
-        let (mut node, mut next) = (Some(start), 0);
-        while let Some(near) = node {
-            found.extend(
-                edges_at(near)
-                    .into_iter()
-                    .filter(|edge| edge.kind.is_subtyping() && seen.insert(far_end(edge))),
-            );
-            node = found.get(next).map(|edge| far_end(edge));
-            next += 1;
-        }
-        found
-    }
-
-    /// Whether a use can run one of its target's overrides or implementations.
-    fn can_run(&self, edge: &Edge, below: NodeId) -> bool {
-        let owner = self.type_of(below);
-        let (view, holder) = match (edge.runs, self.nodes[owner].entity()) {
-            (Runs::Itself | Runs::Nothing, _) => return false,
-            (Runs::Through(view), Some(holder)) => (view, holder),
-            _ => return true,
-        };
-        let model = holder.model();
-        let node = |ty: Ty| self.node_of(model, Symbol::Type(model.definition(ty)?));
-        let Symbol::Type(holder) = holder.symbol else { return true };
-        let name = |ty| model.definition(ty).map(|id| model.type_def(id).name);
-        let mut views = model
-            .self_and_supertypes(model.instance_type(holder))
-            .filter(|&ty| name(ty) == name(view))
-            .peekable();
-        if views.peek().is_some() {
-            return views.any(|actual| {
-                model.type_args(view).is_empty() || model.may_be_viewed_as(actual, view)
-            });
-        }
-        // A descendant of the holder may add the interface.
-        model.is_interface(view)
-            || model.self_and_supertypes(view).any(|base| node(base) == Some(owner))
-    }
-
-    /// How many unresolved sites could be uses of one of some nodes.
-    pub fn doubts_about(&self, nodes: impl Iterator<Item = NodeId>) -> usize {
-        let entities = nodes.filter_map(|node| self.nodes[node].entity());
-        let names: FxHashSet<_> = entities.flat_map(|entity| Doubt::keys_of(entity)).collect();
-        self.doubts
-            .iter()
-            .filter(|doubt| names.contains(&(doubt.name, doubt.is_extension_only)))
-            .count()
-    }
-
-    /// How many unresolved sites could be uses of a type or its members, or of a member.
-    pub fn doubts_about_all_of(&self, node: NodeId) -> usize {
-        self.doubts_about(self.with_members(node))
-    }
-}
-
-impl Doubt {
-    /// The names of the doubts that could mean an entity, each with their `is_extension_only`.
-    pub fn keys_of(entity: Entity) -> impl Iterator<Item = (Name, bool)> {
-        let name = if entity.kind() == "indexer" {
-            "this[]".into()
-        } else {
-            sharpsight_navigation::name_of(entity.model(), entity.symbol)
-        };
-        [(name, false)].into_iter().chain(entity.is_extension().then_some((name, true)))
     }
 }
 
@@ -360,7 +291,7 @@ impl<'s> Node<'s> {
     }
 }
 
-/// As `graph.json` has it: a struct is a `Class`.
+/// The kind of an entity as `graph.json` has it, where a struct is a `Class`.
 pub fn node_kind(entity: Entity) -> &'static str {
     match entity.kind() {
         "class" | "struct" => "Class",

@@ -4,7 +4,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sharpsight_navigation::{Entity, inputs_of, name_of, project_of};
 use sharpsight_project::ProjectId;
-use sharpsight_semantic::{CompilationId, MemberKind, Name, Symbol, TypeId, TypeKind};
+use sharpsight_semantic::{
+    CompilationId, MemberId, MemberKind, Model, Name, Symbol, TypeId, TypeKind,
+};
 use sharpsight_workspace::Snapshot;
 
 use super::{Graph, Node, NodeId, Subject};
@@ -31,64 +33,76 @@ pub(super) fn add<'s>(graph: &mut Graph<'s>, snapshot: &'s Snapshot) {
     let mut by_key: FxHashMap<Key, NodeId> = FxHashMap::default();
     for (&compilation, declared) in compilations.iter().zip(declared) {
         let in_test = inputs_of(snapshot, compilation).is_test_project;
-        for Declared { symbol, owner, keys } in declared {
+        for Declared { symbol, owner, mut keys } in declared {
             let owner = owner.and_then(|owner| graph.by_symbol.get(&Symbol::Type(owner)).copied());
-            let is_block = matches!(symbol, Symbol::Type(id) if model.type_def(id).kind == TypeKind::Extension);
-            let known =
-                if is_block { owner } else { keys.iter().find_map(|key| by_key.get(key).copied()) };
+            let mut known = keys.iter().find_map(|key| by_key.get(key).copied());
+            // An `extension(Cart cart) { … }` block is no node. Its members count as its class's.
+            if let Symbol::Type(id) = symbol
+                && model.type_def(id).kind == TypeKind::Extension
+            {
+                known = owner;
+                keys.clear();
+            }
             let node = known.unwrap_or_else(|| {
                 let subject = Subject::Live(Entity::new(snapshot, symbol));
-                graph.nodes.push(Node {
-                    subject,
-                    owner,
-                    is_type: matches!(symbol, Symbol::Type(_)),
-                    in_test,
-                });
+                let is_type = matches!(symbol, Symbol::Type(_));
+                graph.nodes.push(Node { subject, owner, is_type, in_test });
                 graph.nodes.len() - 1
             });
+            // A file that both a test project and another compile is no test code.
             graph.nodes[node].in_test &= in_test;
-            by_key.extend(keys.into_iter().filter(|_| !is_block).map(|key| (key, node)));
+            by_key.extend(keys.into_iter().map(|key| (key, node)));
             graph.by_symbol.insert(symbol, node);
         }
     }
 }
 
-/// Each type after the one around it, and followed by its members.
+/// Each type comes after the one around it, and is followed by its members.
 fn declared_in(snapshot: &Snapshot, compilation: CompilationId) -> Vec<Declared<'_>> {
     let model = snapshot.model();
-    let project = inputs_of(snapshot, compilation).project;
-    let has_other_frameworks = project_of(snapshot, compilation).compilations.len() > 1;
-    let declare = |symbol, owner| {
-        let entity = Entity::new(snapshot, symbol);
-        let shared =
-            entity.places().into_iter().filter(|place| snapshot.source(place.file).ids.len() > 1);
-        let at = |place: sharpsight_semantic::Place| {
-            Key::Place(
-                &snapshot.source(place.file).relative_path,
-                entity.name_offset(place),
-                name_of(model, symbol),
-            )
-        };
-        let id = has_other_frameworks.then(|| entity.id()).flatten().map(|id| Key::Id(project, id));
-        Declared { symbol, owner, keys: shared.map(at).chain(id).collect() }
+    let declare = |symbol, owner| Declared {
+        symbol,
+        owner,
+        keys: keys_of(Entity::new(snapshot, symbol), compilation),
+    };
+    let with_members = |id: TypeId| {
+        let mut declared = vec![declare(Symbol::Type(id), model.type_def(id).enclosing)];
+        for member in model.members(id).filter(|&member| is_written(model, member)) {
+            declared.push(declare(Symbol::Member(member), Some(id)));
+        }
+        declared
     };
     let mut types: Vec<_> = model.source_types(compilation, |_| true).collect();
     types.sort_by_cached_key(|&id| model.nesting(id).count());
-    let in_type = |id: TypeId| {
-        let is_written = move |&member: &_| {
-            let found = model.member(member);
-            let is_positional = found.kind == MemberKind::Property
-                && model.place(member).is_some_and(|at| at.declarator.is_some());
-            !found.is_synthesized() || is_positional && model.generated_from(member).is_none()
-        };
-        let members = model
-            .members(id)
-            .filter(is_written)
-            .map(|member| declare(Symbol::Member(member), Some(id)));
-        [declare(Symbol::Type(id), model.type_def(id).enclosing)]
-            .into_iter()
-            .chain(members)
-            .collect::<Vec<_>>()
-    };
-    types.into_par_iter().flat_map_iter(in_type).collect()
+    types.into_par_iter().flat_map_iter(with_members).collect()
+}
+
+/// A symbol that only one compilation can have needs no keys.
+fn keys_of(entity: Entity<'_>, compilation: CompilationId) -> Vec<Key<'_>> {
+    let snapshot = entity.snapshot;
+    let mut keys = Vec::new();
+    for place in entity.places() {
+        let file = snapshot.source(place.file);
+        if file.ids.len() > 1 {
+            let name = name_of(entity.model(), entity.symbol);
+            keys.push(Key::Place(&file.relative_path, entity.name_offset(place), name));
+        }
+    }
+    if project_of(snapshot, compilation).compilations.len() > 1
+        && let Some(id) = entity.id()
+    {
+        keys.push(Key::Id(inputs_of(snapshot, compilation).project, id));
+    }
+    keys
+}
+
+/// Whether the source spells a member. The `X` of `record Point(int X)` counts.
+fn is_written(model: &Model, id: MemberId) -> bool {
+    let member = model.member(id);
+    if !member.is_synthesized() {
+        return true;
+    }
+    member.kind == MemberKind::Property
+        && model.place(id).is_some_and(|place| place.declarator.is_some())
+        && model.generated_from(id).is_none()
 }

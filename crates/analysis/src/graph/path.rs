@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Edge, EdgeKind, Graph, NodeId, Runs};
 
@@ -34,20 +34,27 @@ pub struct NoPath {
     pub doubts: usize,
 }
 
+/// A breadth-first search. Its *stops* are types if both ends are, and members otherwise.
 struct Search<'g, 's> {
     graph: &'g Graph<'s>,
     is_by_type: bool,
     /// Mocks are on a path only if one of its ends is a test.
     allows_tests: bool,
-    /// For each stop, the one before it and the hops between.
-    arrivals: FxHashMap<NodeId, Option<(NodeId, Vec<Hop>)>>,
+    /// How each stop was first reached. The starts have `None`.
+    arrivals: FxHashMap<NodeId, Option<Arrival>>,
     queue: VecDeque<NodeId>,
+    /// A cache of [`Graph::subtypes`].
     subtypes: FxHashMap<NodeId, Vec<&'g Edge>>,
+}
+
+struct Arrival {
+    from: NodeId,
+    hops: Vec<Hop>,
 }
 
 impl Graph<'_> {
     /// Between two types any dependency is a hop; otherwise only what runs code is. A call counts
-    /// as one hop, whichever implementation it runs.
+    /// as one step of the search, whichever implementation it runs.
     pub fn path(&self, from: NodeId, to: NodeId) -> Result<Vec<Hop>, NoPath> {
         let mut search = Search {
             graph: self,
@@ -62,9 +69,9 @@ impl Graph<'_> {
         search.arrivals.extend(starts.iter().map(|&start| (start, None)));
         search.queue.extend(&starts);
         for &start in &starts {
-            self.subtypes(start)
-                .into_iter()
-                .for_each(|edge| search.arrive(start, &[search.hop(edge, true)]));
+            for edge in self.subtypes(start) {
+                search.arrive(start, &[search.hop_against(edge)]);
+            }
         }
         while let Some(stop) = search.queue.pop_front() {
             if stop == to || self.type_of(stop) == to {
@@ -74,6 +81,22 @@ impl Graph<'_> {
         }
         Err(search.failure())
     }
+
+    /// Whether an edge is a call, or a use of a property, field or event other than in `nameof`.
+    fn runs_code(&self, edge: &Edge) -> bool {
+        match edge.kind {
+            EdgeKind::Calls => true,
+            EdgeKind::References => edge.runs != Runs::Nothing && !self.nodes[edge.target].is_type,
+            _ => false,
+        }
+    }
+
+    /// Whether an edge is a `new`. A default constructor has its type's node.
+    fn creates(&self, edge: &Edge) -> bool {
+        let target = &self.nodes[edge.target];
+        edge.kind == EdgeKind::Calls
+            && (target.is_type || target.entity().is_some_and(|it| it.kind() == "constructor"))
+    }
 }
 
 impl<'g> Search<'g, '_> {
@@ -81,91 +104,85 @@ impl<'g> Search<'g, '_> {
         if self.is_by_type { self.graph.type_of(node) } else { node }
     }
 
-    fn hop(&self, edge: &Edge, is_dispatch: bool) -> Hop {
-        Hop {
-            node: self.stop_at(if is_dispatch { edge.source } else { edge.target }),
-            edge: *edge,
-            is_dispatch,
-        }
+    fn hop_along(&self, edge: &Edge) -> Hop {
+        Hop { node: self.stop_at(edge.target), edge: *edge, is_dispatch: false }
     }
 
+    fn hop_against(&self, edge: &Edge) -> Hop {
+        Hop { node: self.stop_at(edge.source), edge: *edge, is_dispatch: true }
+    }
+
+    /// Records that some hops lead from a stop to another, unless that has been reached before.
     fn arrive(&mut self, from: NodeId, hops: &[Hop]) {
         let Some(&Hop { node, .. }) = hops.last() else { return };
-        if !self.arrivals.contains_key(&node)
-            && (self.allows_tests || !self.graph.nodes[node].in_test)
-        {
-            let moving = hops.iter().filter(|hop| hop.node != from);
-            self.arrivals.insert(node, Some((from, moving.copied().collect())));
-            self.queue.push_back(node);
+        let is_barred = self.graph.nodes[node].in_test && !self.allows_tests;
+        if is_barred || self.arrivals.contains_key(&node) {
+            return;
         }
+        let hops = hops.iter().copied().filter(|hop| hop.node != from).collect();
+        self.arrivals.insert(node, Some(Arrival { from, hops }));
+        self.queue.push_back(node);
     }
 
     fn leave(&mut self, stop: NodeId) {
         let graph = self.graph;
-        let parts: Vec<_> =
-            if self.is_by_type { graph.with_members(stop).collect() } else { vec![stop] };
-        let runs_code = |edge: &Edge| {
-            edge.kind == EdgeKind::Calls
-                || edge.kind == EdgeKind::References
-                    && edge.runs != Runs::Nothing
-                    && !graph.nodes[edge.target].is_type
-        };
-        let mut edges: Vec<_> = parts.into_iter().flat_map(|part| graph.edges_from(part)).collect();
-        edges.retain(|edge| {
-            if self.is_by_type { edge.kind != EdgeKind::Handles } else { runs_code(edge) }
-        });
-        edges.sort_by_key(|edge| edge.kind);
-        for edge in edges {
-            let hop = self.hop(edge, false);
+        for edge in self.edges_from(stop) {
+            let hop = self.hop_along(edge);
             self.arrive(stop, &[hop]);
-            let (owner, target) = (graph.type_of(edge.target), &graph.nodes[edge.target]);
-            if edge.kind == EdgeKind::Injects || runs_code(edge) && !target.is_type {
-                let below = self
-                    .subtypes
-                    .entry(edge.target)
-                    .or_insert_with(|| graph.subtypes(edge.target))
-                    .clone();
-                for below in below {
-                    if !self.arrivals.contains_key(&self.stop_at(below.source))
-                        && graph.can_run(edge, below.source)
-                    {
-                        self.arrive(stop, &[hop, self.hop(below, true)]);
-                    }
+            let runs_member = graph.runs_code(edge) && !graph.nodes[edge.target].is_type;
+            if runs_member || edge.kind == EdgeKind::Injects {
+                self.dispatch(stop, hop);
+            }
+            // Whoever creates a message is taken to send it.
+            if graph.creates(edge) {
+                let of_message = graph.edges_to(graph.type_of(edge.target));
+                for handling in of_message.filter(|edge| edge.kind == EdgeKind::Handles) {
+                    self.arrive(stop, &[hop, self.hop_against(handling)]);
                 }
             }
-            let creates = edge.kind == EdgeKind::Calls
-                && (target.is_type || target.entity().is_some_and(|it| it.kind() == "constructor"));
-            for handling in creates
-                .then(|| graph.edges_to(owner))
-                .into_iter()
-                .flatten()
-                .filter(|edge| edge.kind == EdgeKind::Handles)
-            {
-                self.arrive(stop, &[hop, self.hop(handling, true)]);
+        }
+    }
+
+    /// The edges by which the search may leave a stop, the most telling kinds first.
+    fn edges_from(&self, stop: NodeId) -> Vec<&'g Edge> {
+        let graph = self.graph;
+        let mut edges: Vec<_> = if self.is_by_type {
+            let all = graph.with_members(stop).flat_map(|part| graph.edges_from(part));
+            all.filter(|edge| edge.kind != EdgeKind::Handles).collect()
+        } else {
+            graph.edges_from(stop).filter(|edge| graph.runs_code(edge)).collect()
+        };
+        edges.sort_by_key(|edge| edge.kind);
+        edges
+    }
+
+    /// Goes on from a hop to the overrides and implementations that it can run.
+    fn dispatch(&mut self, stop: NodeId, hop: Hop) {
+        let graph = self.graph;
+        let target = hop.edge.target;
+        let subtypes = self.subtypes.entry(target).or_insert_with(|| graph.subtypes(target));
+        for below in subtypes.clone() {
+            let is_new = !self.arrivals.contains_key(&self.stop_at(below.source));
+            if is_new && graph.can_run(&hop.edge, below.source) {
+                self.arrive(stop, &[hop, self.hop_against(below)]);
             }
         }
     }
 
     fn hops_to(&self, mut stop: NodeId) -> Vec<Hop> {
         let mut path = Vec::new();
-        while let Some((before, hops)) = &self.arrivals[&stop] {
-            path.extend(hops.iter().rev());
-            stop = *before;
+        while let Some(arrival) = &self.arrivals[&stop] {
+            path.extend(arrival.hops.iter().rev());
+            stop = arrival.from;
         }
         path.reverse();
         path
     }
 
     fn failure(&self) -> NoPath {
-        let graph = self.graph;
         let is_reached = |node: NodeId| self.arrivals.contains_key(&self.stop_at(node));
-        let others = (0..graph.nodes.len())
-            .filter(|&node| !is_reached(node))
-            .filter_map(|node| graph.nodes[node].entity());
-        let names: FxHashSet<_> = others.flat_map(super::Doubt::keys_of).collect();
-        let doubts = graph.doubts.iter().filter(|doubt| {
-            is_reached(doubt.source) && names.contains(&(doubt.name, doubt.is_extension_only))
-        });
+        let others = (0..self.graph.nodes.len()).filter(|&node| !is_reached(node));
+        let doubts = self.graph.doubts_that_may_mean(others).filter(|it| is_reached(it.source));
         NoPath { reached: self.arrivals.values().flatten().count(), doubts: doubts.count() }
     }
 }

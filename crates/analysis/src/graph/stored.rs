@@ -7,7 +7,7 @@ use sharpsight_navigation::{AnalysisError, ErrorKind, nearest};
 
 use super::{Edge, EdgeKind, Graph, Node, NodeId, Runs, Subject};
 
-/// A file without one is ContextManager's own.
+/// A file without a version is ContextManager's own.
 const FORMAT_VERSION: u32 = 1;
 const CONTAINS: &str = "CONTAINS";
 const TYPE_KINDS: [&str; 6] = ["Class", "Record", "Interface", "Enum", "Delegate", "Namespace"];
@@ -40,50 +40,59 @@ struct FileEdge {
     kind: String,
 }
 
+pub struct Export {
+    pub json: String,
+    pub edge_count: usize,
+}
+
 #[derive(Debug)]
 pub struct StoredGraphError(pub String);
 
 impl Graph<'_> {
-    /// Sorted by id, so that an edit changes little of it. Gives how many edges it has, too.
-    pub fn to_json(&self) -> (String, usize) {
-        let mut ids: Vec<_> = self.nodes.iter().map(Node::id).collect();
-        let mut uses = FxHashMap::<String, usize>::default();
-        for id in &mut ids {
-            let count = uses.entry(id.clone()).and_modify(|count| *count += 1).or_insert(1);
-            // Two projects may each have a `Program`.
-            if *count > 1 {
-                *id += &format!("#{count}");
+    /// Nodes and edges are sorted by id, so that an edit of the code changes little of the file.
+    pub fn export(&self) -> Export {
+        let ids = self.unique_ids();
+        let mut nodes = Vec::new();
+        let mut links = FxHashSet::default();
+        for (position, node) in self.nodes.iter().enumerate() {
+            nodes.push(FileNode {
+                id: ids[position].clone(),
+                kind: node.kind().to_owned(),
+                file: node.file().map(str::to_owned),
+                test: node.in_test,
+            });
+            if let Node { is_type: false, owner: Some(owner), .. } = *node {
+                links.insert((owner, position, CONTAINS));
             }
         }
-        let node = |(node, id): (&Node, &String)| FileNode {
-            id: id.clone(),
-            kind: node.kind().to_owned(),
-            file: node.file().map(str::to_owned),
-            test: node.in_test,
-        };
-        let mut nodes: Vec<_> = self.nodes.iter().zip(&ids).map(node).collect();
         nodes.sort_by(|a, b| a.id.cmp(&b.id));
-        let members = self.nodes.iter().enumerate().filter(|(_, node)| !node.is_type);
-        let containing = members.filter_map(|(member, node)| Some((node.owner?, member, CONTAINS)));
-        let all: FxHashSet<_> = self
-            .edges
-            .iter()
-            .map(|edge| (edge.source, edge.target, edge.kind.name()))
-            .chain(containing)
-            .collect();
-        let edge = |(source, target, kind): (NodeId, NodeId, &str)| FileEdge {
+
+        links.extend(self.edges.iter().map(|edge| (edge.source, edge.target, edge.kind.name())));
+        let file_edge = |(source, target, kind): (NodeId, NodeId, &str)| FileEdge {
             source: ids[source].clone(),
             target: ids[target].clone(),
             kind: kind.to_owned(),
         };
-        let mut edges: Vec<_> = all.into_iter().map(edge).collect();
+        let mut edges: Vec<_> = links.into_iter().map(file_edge).collect();
         edges.sort();
-        let count = edges.len();
-        (
-            serde_json::to_string(&File { format_version: FORMAT_VERSION, nodes, edges })
-                .unwrap_or_default(),
-            count,
-        )
+
+        let edge_count = edges.len();
+        let file = File { format_version: FORMAT_VERSION, nodes, edges };
+        Export { json: serde_json::to_string(&file).unwrap_or_default(), edge_count }
+    }
+
+    /// Two projects may each have a `Program`. The second is then `Program#2`.
+    fn unique_ids(&self) -> Vec<String> {
+        let mut ids: Vec<_> = self.nodes.iter().map(Node::id).collect();
+        let mut counts = FxHashMap::<String, usize>::default();
+        for id in &mut ids {
+            let count = counts.entry(id.clone()).or_default();
+            *count += 1;
+            if *count > 1 {
+                *id += &format!("#{count}");
+            }
+        }
+        ids
     }
 
     /// Whether a text is a graph that we or ContextManager wrote, and nothing else, so that a new
@@ -118,20 +127,17 @@ impl Graph<'_> {
                 file.format_version
             )));
         }
-        let positions: FxHashMap<_, _> = file
-            .nodes
-            .iter()
-            .enumerate()
-            .map(|(position, node)| (node.id.clone(), position))
-            .collect();
-        let node = |FileNode { id, kind, file, test }| Node {
-            is_type: !MEMBER_KINDS.contains(&kind.as_str()),
-            subject: Subject::Stored { id, kind, file },
-            owner: None,
-            in_test: test,
-        };
-        let mut graph =
-            Graph { nodes: file.nodes.into_iter().map(node).collect(), ..Graph::default() };
+        let mut graph = Graph::default();
+        let mut positions = FxHashMap::default();
+        for FileNode { id, kind, file, test } in file.nodes {
+            positions.insert(id.clone(), graph.nodes.len());
+            graph.nodes.push(Node {
+                is_type: !MEMBER_KINDS.contains(&kind.as_str()),
+                subject: Subject::Stored { id, kind, file },
+                owner: None,
+                in_test: test,
+            });
+        }
         for edge in &file.edges {
             let find = |id: &String| {
                 positions.get(id).copied().ok_or_else(|| {
@@ -140,10 +146,8 @@ impl Graph<'_> {
             };
             let (source, target) = (find(&edge.source)?, find(&edge.target)?);
             if edge.kind != CONTAINS {
-                let kind = EdgeKind::ALL
-                    .iter()
-                    .find(|(_, name)| *name == edge.kind)
-                    .map_or(EdgeKind::References, |&(kind, _)| kind);
+                let known = EdgeKind::ALL.into_iter().find(|kind| kind.name() == edge.kind);
+                let kind = known.unwrap_or(EdgeKind::References);
                 graph.edges.push(Edge { source, target, kind, runs: Runs::AnyOverride, at: None });
             } else if graph.nodes[source].is_type && !graph.nodes[target].is_type {
                 graph.nodes[target].owner = Some(source);

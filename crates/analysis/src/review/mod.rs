@@ -2,12 +2,16 @@
 //! change.
 //!
 //! `baseline` loads the older snapshot from git. `declarations` finds the changed types and
-//! members, `api` the breaks of public API, and `bindings` the uses whose meaning has changed.
+//! members by their `digests`, and `frames` what changed around them. `api` finds the breaks of
+//! public API by the rules in `compatibility`, and `bindings` the uses whose meaning has changed.
 
 mod api;
 mod baseline;
 mod bindings;
+mod compatibility;
 mod declarations;
+mod digests;
+mod frames;
 mod tokens;
 
 use std::collections::BTreeMap;
@@ -19,7 +23,8 @@ use sharpsight_workspace::{Control, Snapshot, SourceFile};
 pub use self::api::ApiBreak;
 pub use self::baseline::{Baseline, BaselineError};
 pub use self::bindings::{Rebinding, Straggler};
-pub use self::declarations::{Change, ChangeKind, FileChange};
+pub use self::declarations::{Change, ChangeKind};
+pub use self::frames::FileChange;
 
 /// Each list is in order of place.
 pub struct Review<'s> {
@@ -47,12 +52,14 @@ pub fn review<'s>(baseline: &'s Baseline, control: &Control) -> Result<Review<'s
     let (before, after) = (baseline.before(), baseline.after());
     control.report("Comparing declarations");
     let files = differing_files(before, after);
-    let declarations::Comparison { mut changes, file_changes, reformatted } =
-        declarations::compare(before, after, &files);
+    let mut changes = declarations::compare(before, after, &files);
+    let frames::Comparison { file_changes, reformatted } =
+        frames::compare(before, after, &files, &changes);
     let api_breaks = api::breaks(before, after, &files);
 
     control.report("Comparing bindings");
-    let (left_behind, rebound) = bindings::compare(before, after, &files, &mut changes, control)?;
+    let bindings::Comparison { left_behind, rebound } =
+        bindings::compare(before, after, &files, &mut changes, control)?;
     changes.retain(|change| !change.is_implied);
 
     let mut errors = new_errors(before, after, control)?;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 use sharpsight_syntax::{Span, Tree};
-use similar::{Algorithm, DiffOp};
+use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 
 /// Past this, a rewritten file is matched more coarsely.
 const DIFF_PATIENCE: Duration = Duration::from_secs(2);
@@ -25,7 +25,8 @@ impl<'t> Tokens<'t> {
         let mut holes = holes.to_vec();
         holes.sort_by_key(|hole| hole.start);
         let position = |offset| self.spans.partition_point(|token| token.start < offset);
-        let (mut texts, mut from) = (Vec::new(), position(whole.start));
+        let mut texts = Vec::new();
+        let mut from = position(whole.start);
         for hole in holes.into_iter().chain([Span::empty(whole.end)]) {
             let kept = &self.spans[from..position(hole.start).max(from)];
             texts.extend(kept.iter().map(|token| &self.tree.text()[token.range()]));
@@ -40,25 +41,32 @@ impl<'t> Tokens<'t> {
 }
 
 /// Line ends in a string are the checkout's, and the indentation of a raw string is no part of its
-/// value.
+/// value, so neither counts.
 pub(super) fn digest<'a>(tokens: impl IntoIterator<Item = &'a str>) -> u64 {
     let mut hasher = DefaultHasher::new();
     for token in tokens {
-        let closing = token
-            .rsplit_once('\n')
-            .filter(|_| token.starts_with("\"\"\""))
-            .map_or("", |(_, last)| last);
-        let indentation = &closing[..closing.len() - closing.trim_start().len()];
-        token.split('\n').for_each(|line| {
+        let indentation = raw_string_indentation(token);
+        for line in token.split('\n') {
             line.strip_prefix(indentation).unwrap_or(line).trim_end_matches('\r').hash(&mut hasher);
-        });
+        }
     }
     hasher.finish()
 }
 
+/// The white space before the closing quotes of a raw string of several lines. Any other token has
+/// none.
+fn raw_string_indentation(token: &str) -> &str {
+    match token.rsplit_once('\n') {
+        Some((_, last)) if token.starts_with("\"\"\"") => {
+            &last[..last.len() - last.trim_start().len()]
+        }
+        _ => "",
+    }
+}
+
 /// Which tokens of a file's new version were in the old one.
 pub(super) struct Survivors {
-    /// From a token's new offset to its old one.
+    /// The old offset of each token that was there, by its new one.
     earlier: FxHashMap<u32, u32>,
     /// The new lines on which a token was added, replaced or removed, in order.
     edited_lines: Vec<u32>,
@@ -68,29 +76,26 @@ impl Survivors {
     pub fn new(before: &Tree, after: &Tree) -> Self {
         let (old, new) = (Tokens::of(before), Tokens::of(after));
         let deadline = Some(Instant::now() + DIFF_PATIENCE);
-        let (mut earlier, mut edited_lines) = (FxHashMap::default(), Vec::new());
+        let steps =
+            capture_diff_slices_deadline(Algorithm::Patience, &old.all(), &new.all(), deadline);
         let line = |token: &Span| after.line_index().line(token.start);
-        for step in similar::capture_diff_slices_deadline(
-            Algorithm::Patience,
-            &old.all(),
-            &new.all(),
-            deadline,
-        ) {
+        let mut earlier = FxHashMap::default();
+        let mut edited_lines = Vec::new();
+        for step in steps {
             let tokens = &new.spans[step.new_range()];
             match step {
                 DiffOp::Equal { .. } => {
-                    earlier.extend(
-                        tokens
-                            .iter()
-                            .zip(&old.spans[step.old_range()])
-                            .map(|(a, b)| (a.start, b.start)),
-                    );
+                    for (now, then) in tokens.iter().zip(&old.spans[step.old_range()]) {
+                        earlier.insert(now.start, then.start);
+                    }
                 }
+                // A deletion edits a line only if the tokens on both sides of it are on that line.
                 DiffOp::Delete { new_index, .. } => {
-                    let around =
-                        new.spans.get(new_index.saturating_sub(1)..=new_index).unwrap_or_default();
-                    edited_lines
-                        .extend(around.last().map(line).filter(|&last| line(&around[0]) == last));
+                    if let Some(next) = new.spans.get(new_index)
+                        && line(&new.spans[new_index.saturating_sub(1)]) == line(next)
+                    {
+                        edited_lines.push(line(next));
+                    }
                 }
                 _ => edited_lines.extend(tokens.iter().map(line)),
             }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use sharpsight_project::FilterSyntax;
 
 use super::fixtures::Naming;
-use super::selection::ClassTests;
+use super::selection::{ClassTests, Grain};
 
 pub(super) struct Filter {
     pub arguments: Vec<String>,
@@ -13,14 +13,13 @@ pub(super) struct Filter {
     pub is_wider: bool,
 }
 
-/// With `by_class`, every test of each class is selected. C# names hold no character that a runner
-/// treats specially.
-pub(super) fn of_classes(syntax: FilterSyntax, classes: &[ClassTests], by_class: bool) -> Filter {
+/// The filter for some tests. C# names hold no character that a runner treats specially.
+pub(super) fn of_classes(syntax: FilterSyntax, classes: &[ClassTests], grain: Grain) -> Filter {
     match syntax {
-        FilterSyntax::Expression => expression(classes, by_class),
-        FilterSyntax::XunitPlatform => xunit("--filter-method", classes, by_class),
-        FilterSyntax::XunitConsole => xunit("-method", classes, by_class),
-        FilterSyntax::Tree => tree(classes, by_class),
+        FilterSyntax::Expression => expression(classes, grain),
+        FilterSyntax::XunitPlatform => xunit("--filter-method", classes, grain),
+        FilterSyntax::XunitConsole => xunit("-method", classes, grain),
+        FilterSyntax::Tree => tree(classes, grain),
     }
 }
 
@@ -28,24 +27,15 @@ pub(super) fn of_classes(syntax: FilterSyntax, classes: &[ClassTests], by_class:
 pub fn category_filter(syntax: FilterSyntax, written: &str) -> Vec<String> {
     let (name, value) = written.split_once('=').unwrap_or(("Category", written));
     let (name, value) = (name.trim(), value.trim());
-    let escaped = |text: &str, special: &str| -> String {
-        text.chars()
-            .map(|it| if special.contains(it) { format!("\\{it}") } else { it.to_string() })
-            .collect()
-    };
     let (option, selector) = match syntax {
         FilterSyntax::Expression => {
             let [name, value] = [name, value].map(|text| escaped(text, r"\()&|=!~"));
             // MSTest knows a category only by the second name, and xUnit only by the first.
-            let is_category = matches!(&*name, "Category" | "TestCategory");
-            (
-                "--filter",
-                if is_category {
-                    format!("Category={value}|TestCategory={value}")
-                } else {
-                    format!("{name}={value}")
-                },
-            )
+            let selector = match name.as_str() {
+                "Category" | "TestCategory" => format!("Category={value}|TestCategory={value}"),
+                _ => format!("{name}={value}"),
+            };
+            ("--filter", selector)
         }
         FilterSyntax::XunitPlatform => ("--filter-trait", format!("{name}={value}")),
         FilterSyntax::XunitConsole => ("-trait", format!("{name}={value}")),
@@ -57,91 +47,111 @@ pub fn category_filter(syntax: FilterSyntax, written: &str) -> Vec<String> {
     vec![option.to_owned(), selector]
 }
 
-/// `=` on a method selects all its cases. No term has a parenthesis or a space, which NUnit's
-/// adapter misreads.
-fn expression(classes: &[ClassTests], by_class: bool) -> Filter {
-    let (mut terms, mut is_wider) = (Vec::new(), false);
+/// The text with a backslash before each of the `special` characters.
+fn escaped(text: &str, special: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if special.contains(character) {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
+}
+
+/// VSTest's `FullyQualifiedName=Shop.Checks.Adds|…`. `=` on a method selects all its cases. No term
+/// has a parenthesis or a space, which NUnit's adapter misreads.
+fn expression(classes: &[ClassTests], grain: Grain) -> Filter {
+    let mut terms = Vec::new();
+    let mut is_wider = false;
     for class in classes {
         let name = class.name.full();
+        let methods = class.methods.iter();
         match class.naming {
-            Naming::Plain if by_class || class.is_whole && class.methods.len() > 1 => {
+            Naming::Plain if grain == Grain::Classes || class.is_shorter_by_class() => {
                 terms.push(format!("FullyQualifiedName~{name}."));
             }
-            Naming::Plain => terms
-                .extend(class.methods.iter().map(|it| format!("FullyQualifiedName={name}.{it}"))),
-            Naming::WithArguments if by_class => terms.push(format!("FullyQualifiedName~{name}")),
+            Naming::Plain => {
+                terms.extend(methods.map(|method| format!("FullyQualifiedName={name}.{method}")));
+            }
+            Naming::WithArguments if grain == Grain::Classes => {
+                terms.push(format!("FullyQualifiedName~{name}"));
+            }
             // `Shop.Sized(3).Adds` is the `Adds` whose name has `Shop.Sized`, and not
             // `Shop.SizedList.`.
             Naming::WithArguments | Naming::Own => {
-                let start = if class.naming == Naming::Own {
-                    class.name.namespace_prefix()
-                } else {
-                    name.clone()
-                };
-                let mut conditions = if start.is_empty() {
-                    String::new()
-                } else {
-                    format!("&FullyQualifiedName~{start}")
-                };
+                let is_own = class.naming == Naming::Own;
+                let start = if is_own { class.name.namespace_prefix() } else { name.clone() };
+                let mut conditions = String::new();
+                if !start.is_empty() {
+                    conditions += &format!("&FullyQualifiedName~{start}");
+                }
                 for rival in &class.rivals {
-                    if name.contains(rival.as_str()) {
-                        is_wider = true;
-                    } else {
+                    // Excluding a rival whose name is part of this one's would exclude both.
+                    let can_be_excluded = !name.contains(rival.as_str());
+                    if can_be_excluded {
                         conditions += &format!("&FullyQualifiedName!~{rival}");
                     }
+                    is_wider |= is_own || !can_be_excluded;
                 }
-                is_wider |= class.naming == Naming::Own && !class.rivals.is_empty();
-                terms.extend(
-                    class.methods.iter().map(|method| format!("Name={method}{conditions}")),
-                );
+                terms.extend(methods.map(|method| format!("Name={method}{conditions}")));
             }
         }
     }
     Filter { arguments: vec!["--filter".to_owned(), terms.join("|")], is_wider }
 }
 
-/// Filters of one kind are alternatives, and those of two kinds must both match; so a class is a
-/// wildcard method.
-fn xunit(option: &str, classes: &[ClassTests], by_class: bool) -> Filter {
-    let patterns_of = |class: &ClassTests| match class.name.full() {
-        name if by_class || class.is_whole && class.methods.len() > 1 => vec![format!("{name}.*")],
-        name => class.methods.iter().map(|method| format!("{name}.{method}")).collect(),
-    };
-    let arguments =
-        classes.iter().flat_map(patterns_of).flat_map(|pattern| [option.to_owned(), pattern]);
-    Filter { arguments: arguments.collect(), is_wider: false }
+/// xUnit's filters of one kind are alternatives, and those of two kinds must both match. So a class
+/// is given as a method with a wildcard.
+fn xunit(option: &str, classes: &[ClassTests], grain: Grain) -> Filter {
+    let mut arguments = Vec::new();
+    for class in classes {
+        let name = class.name.full();
+        let mut add =
+            |method: &str| arguments.extend([option.to_owned(), format!("{name}.{method}")]);
+        if grain == Grain::Classes || class.is_shorter_by_class() {
+            add("*");
+        } else {
+            for method in &class.methods {
+                add(method);
+            }
+        }
+    }
+    Filter { arguments, is_wider: false }
 }
 
 /// TUnit's `/assembly/namespace/class/method`. It has alternatives only within a segment, so each
 /// of the methods is selected in each of the classes. A generic method's name has its type
 /// arguments, and a generic class's does not.
-fn tree(classes: &[ClassTests], by_class: bool) -> Filter {
-    let segment = |names: &BTreeSet<String>| match names.len() {
-        1 => names.iter().cloned().collect(),
-        _ => names.iter().map(|name| format!("({name})")).collect::<Vec<_>>().join("|"),
-    };
-    let class_name = |class: &ClassTests| {
-        class.name.nesting.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join("+")
-    };
-    let namespaces: BTreeSet<_> =
-        classes.iter().map(|class| class.name.namespace.clone()).collect();
-    let has_global = namespaces.contains("");
-    let namespace = if has_global { "*".to_owned() } else { segment(&namespaces) };
+fn tree(classes: &[ClassTests], grain: Grain) -> Filter {
+    let mut namespaces = BTreeSet::new();
+    let mut class_names = BTreeSet::new();
     let mut methods = BTreeSet::new();
     for class in classes {
-        let pattern = |name: &String| {
-            if class.generic_methods.contains(name) { format!("{name}<*") } else { name.clone() }
-        };
-        methods.extend(class.methods.iter().map(pattern));
+        namespaces.insert(class.name.namespace.clone());
+        class_names.insert(class.name.nesting.join("+"));
+        for method in &class.methods {
+            let is_generic = class.generic_methods.contains(method);
+            methods.insert(if is_generic { format!("{method}<*") } else { method.clone() });
+        }
     }
-    let is_whole =
-        by_class || classes.iter().all(|class| class.is_whole && class.methods.len() > 1);
+    let has_global = namespaces.contains("");
+    let is_by_class =
+        grain == Grain::Classes || classes.iter().all(ClassTests::is_shorter_by_class);
+    let namespace = if has_global { "*".to_owned() } else { alternatives(&namespaces) };
+    let method = if is_by_class { "*".to_owned() } else { alternatives(&methods) };
+    let path = format!("/*/{namespace}/{}/{method}", alternatives(&class_names));
     let has_crossings = classes.iter().any(|class| !class.others.is_disjoint(&methods));
-    let method = if is_whole { "*".to_owned() } else { segment(&methods) };
-    let path =
-        format!("/*/{namespace}/{}/{method}", segment(&classes.iter().map(class_name).collect()));
     Filter {
         arguments: vec!["--treenode-filter".to_owned(), path],
         is_wider: has_global || namespaces.len() > 1 || has_crossings,
     }
+}
+
+/// `Adds` for one name, and `(Adds)|(Removes)` for several.
+fn alternatives(names: &BTreeSet<String>) -> String {
+    if names.len() == 1 {
+        return names.iter().cloned().collect();
+    }
+    names.iter().map(|name| format!("({name})")).collect::<Vec<_>>().join("|")
 }

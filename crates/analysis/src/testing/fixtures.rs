@@ -45,7 +45,8 @@ pub(super) fn tests_of<'s>(
     control: &Control,
 ) -> Result<Vec<(Entity<'s>, Recognition)>, AnalysisError> {
     let (model, Symbol::Type(id)) = (class.model(), class.symbol) else { return Ok(Vec::new()) };
-    let (mut tests, mut overridden) = (Vec::new(), FxHashSet::default());
+    let mut tests = Vec::new();
+    let mut overridden = FxHashSet::default();
     let owners = lineage(model, id).chain(tested_interfaces(class.snapshot, id));
     let members = owners.flat_map(|owner| model.members(owner));
     for method in members.filter(|&id| model.member(id).kind == MemberKind::Method) {
@@ -78,8 +79,11 @@ pub(super) fn tests_run_by<'s>(
     let is_generic = !model.type_def(id).type_params.is_empty();
     // NUnit's attributes are inherited, with the type arguments that they give.
     let mut is_marked_in_lineage = false;
-    for base in lineage(model, id).filter(|_| is_generic && !tests.is_empty()) {
-        is_marked_in_lineage |= by_attribute(class.related(Symbol::Type(base)), control)?.is_some();
+    if is_generic && !tests.is_empty() {
+        for base in lineage(model, id) {
+            let base = class.related(Symbol::Type(base));
+            is_marked_in_lineage |= by_attribute(base, control)?.is_some();
+        }
     }
     tests.retain(|(test, found)| match found.framework {
         Framework::XUnit => !is_generic,
@@ -180,11 +184,8 @@ impl<'s> Classes<'s> {
     pub fn family(&self, class: Entity<'s>) -> Vec<Entity<'s>> {
         let heirs =
             class.variants().into_iter().filter_map(|variant| self.heirs.get(&variant)).flatten();
-        distinct(
-            [class]
-                .into_iter()
-                .chain(heirs.map(|&id| Entity::new(self.snapshot, Symbol::Type(id)))),
-        )
+        let heirs = heirs.map(|&id| Entity::new(self.snapshot, Symbol::Type(id)));
+        distinct(std::iter::once(class).chain(heirs))
     }
 }
 

@@ -126,10 +126,13 @@ impl Vocabulary {
         roles.into_iter().find(|(names, _)| names.contains(&attribute)).map(|(_, role)| role)
     }
 
-    /// The same for an attribute whose class is missing.
+    /// The role that an attribute whose class is missing is likely to give.
     pub fn likely_role_of(&self, attribute: &str) -> Option<TestRole> {
-        let is_test = || self.test_endings.iter().any(|ending| attribute.ends_with(ending));
-        self.role_of(attribute).or_else(|| is_test().then_some(TestRole::Test))
+        if let Some(role) = self.role_of(attribute) {
+            return Some(role);
+        }
+        let is_test = self.test_endings.iter().any(|ending| attribute.ends_with(ending));
+        if is_test { Some(TestRole::Test) } else { None }
     }
 }
 

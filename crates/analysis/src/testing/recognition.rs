@@ -4,7 +4,7 @@ use sharpsight_navigation::{AnalysisError, Entity, inputs_of};
 use sharpsight_semantic::{
     CompilationId, FileId, MemberId, MemberKind, Model, Symbol, TyKind, TypeId,
 };
-use sharpsight_syntax::{Kind, List, Node, Shape};
+use sharpsight_syntax::{Kind, Node, Shape};
 use sharpsight_workspace::{Control, Snapshot};
 
 use super::fixtures::tests_of;
@@ -90,75 +90,80 @@ fn short(class_name: &str) -> &str {
     class_name.strip_suffix("Attribute").unwrap_or(class_name)
 }
 
+/// What an attribute makes a declaration, going by the attribute's class and its bases.
 fn of_class(snapshot: &Snapshot, class: TypeId) -> Option<Recognition> {
     let model = snapshot.model();
-    let derived = |base: Recognition| {
-        let own = short(model.type_def(class).name.as_str());
-        Recognition { evidence: format!("[{own}], a {}", base.evidence), ..base }
+    let own_name = short(model.type_def(class).name.as_str());
+    let derived_from = |base: Recognition| Recognition {
+        evidence: format!("[{own_name}], a {}", base.evidence),
+        ..base
     };
     for id in model.class_chain(model.instance_type(class)).filter_map(|ty| model.definition(ty)) {
         let def = model.type_def(id);
         let attribute = short(def.name.as_str());
-        let vocabulary =
-            VOCABULARIES.iter().find(|vocabulary| def.namespace == vocabulary.namespace);
-        if let Some((framework, role)) =
-            vocabulary.and_then(|it| Some((it.framework, it.role_of(attribute)?)))
+        if let Some(vocabulary) = VOCABULARIES.iter().find(|it| def.namespace == it.namespace)
+            && let Some(role) = vocabulary.role_of(attribute)
         {
-            let (evidence, attribute) = (format!("[{attribute}]"), attribute.to_owned());
-            let found = Recognition { role, framework, evidence, is_proved: true, attribute };
-            return Some(if id == class { found } else { derived(found) });
+            let found = Recognition {
+                role,
+                framework: vocabulary.framework,
+                evidence: format!("[{attribute}]"),
+                is_proved: true,
+                attribute: attribute.to_owned(),
+            };
+            return Some(if id == class { found } else { derived_from(found) });
         }
-        if let Some(TyKind::Unknown { name, .. }) =
-            model.bases(id).base.map(|base| model.kind(base))
+        if let Some(base) = model.bases(id).base
+            && let TyKind::Unknown { name, .. } = model.kind(base)
         {
-            return by_name(snapshot, model.parts(id).first()?.file, "", name.as_str())
-                .map(derived);
+            let file = model.parts(id).first()?.file;
+            return by_name(snapshot, file, "", name.as_str()).map(derived_from);
         }
     }
     let (namespace, builders) = NUNIT_TEST_BUILDERS;
-    let supertypes =
-        model.self_and_supertypes(model.instance_type(class)).filter_map(|ty| model.definition(ty));
-    let mut supertypes = supertypes.map(|id| model.type_def(id));
-    let builder = supertypes
+    let builder = model
+        .self_and_supertypes(model.instance_type(class))
+        .filter_map(|ty| Some(model.type_def(model.definition(ty)?)))
         .find(|def| def.namespace == namespace && builders.contains(&def.name.as_str()))?;
-    let attribute = short(model.type_def(class).name.as_str()).to_owned();
-    let evidence = format!("[{attribute}], an {}", builder.name);
     Some(Recognition {
         role: TestRole::Test,
         framework: Framework::NUnit,
-        evidence,
+        evidence: format!("[{own_name}], an {}", builder.name),
         is_proved: true,
-        attribute,
+        attribute: own_name.to_owned(),
     })
 }
 
-/// An attribute whose class is missing belongs to the framework that has the name and the most in
-/// its favour.
+/// An attribute whose class is missing belongs to the first framework that has the name and the
+/// most in its favour. A `using` counts for more than a reference to its package.
 fn by_name(snapshot: &Snapshot, file: FileId, qualifier: &str, name: &str) -> Option<Recognition> {
     let attribute = short(name);
-    let candidate = |vocabulary: &Vocabulary| {
-        let role = vocabulary.likely_role_of(attribute)?;
-        let is_imported =
-            qualifier == vocabulary.namespace || imports(snapshot, file, vocabulary.namespace);
-        let package = missing_package(snapshot, file.compilation, vocabulary);
-        let using = is_imported.then(|| format!("using {}", vocabulary.namespace));
-        let signs: Vec<_> =
-            using.into_iter().chain(package.map(|name| format!("a reference to {name}"))).collect();
-        let found = Recognition {
-            role,
-            framework: vocabulary.framework,
-            evidence: format!("[{attribute}] by name, with {}", signs.join(" and ")),
-            is_proved: false,
-            attribute: attribute.to_owned(),
-        };
-        (!signs.is_empty()).then_some(((is_imported, package.is_some()), found))
-    };
-    VOCABULARIES
-        .iter()
-        .rev()
-        .filter_map(candidate)
-        .max_by_key(|&(weight, _)| weight)
-        .map(|(_, found)| found)
+    let mut best = None;
+    let mut best_weight = 0;
+    for vocabulary in &VOCABULARIES {
+        let Some(role) = vocabulary.likely_role_of(attribute) else { continue };
+        let mut signs = Vec::new();
+        let mut weight = 0;
+        if qualifier == vocabulary.namespace || imports(snapshot, file, vocabulary.namespace) {
+            signs.push(format!("using {}", vocabulary.namespace));
+            weight += 2;
+        }
+        if let Some(package) = missing_package(snapshot, file.compilation, vocabulary) {
+            signs.push(format!("a reference to {package}"));
+            weight += 1;
+        }
+        if weight > best_weight {
+            best_weight = weight;
+            best = Some(Recognition {
+                role,
+                framework: vocabulary.framework,
+                evidence: format!("[{attribute}] by name, with {}", signs.join(" and ")),
+                is_proved: false,
+                attribute: attribute.to_owned(),
+            });
+        }
+    }
+    best
 }
 
 fn missing_package<'s>(
@@ -179,21 +184,18 @@ fn missing_package<'s>(
 
 /// Whether the file has a `using` of the namespace, or its compilation a global one.
 fn imports(snapshot: &Snapshot, file: FileId, namespace: &str) -> bool {
-    let has_using = |usings: List, must_be_global: bool| {
-        usings.iter().any(|using| {
-            matches!(using.shape(), Shape::UsingDirective { is_global, alias: None, target, .. }
-                if (is_global || !must_be_global) && target.text().trim_start_matches("global::") == namespace)
-        })
-    };
-    let declares = |scope: Node, must_be_global| match scope.shape() {
-        Shape::CompilationUnit { usings, .. } | Shape::Namespace { usings, .. } => {
-            has_using(usings, must_be_global)
+    let is_of_namespace = |using: &Node| match using.shape() {
+        Shape::UsingDirective { alias: None, target, .. } => {
+            target.text().trim_start_matches("global::") == namespace
         }
         _ => false,
     };
+    let is_global =
+        |using: Node| matches!(using.shape(), Shape::UsingDirective { is_global: true, .. });
     let is_scope = |node: Node| matches!(node.kind(), Kind::CompilationUnit | Kind::Namespace);
-    snapshot.outline(file).root().descendants_where(is_scope).any(|scope| declares(scope, false))
-        || snapshot
-            .files_of(file.compilation)
-            .any(|other| declares(snapshot.outline(other).root(), true))
+    let mut own_nodes = snapshot.outline(file).root().descendants_where(is_scope);
+    own_nodes.any(|node| is_of_namespace(&node))
+        || snapshot.files_of(file.compilation).any(|other| {
+            snapshot.outline(other).root().children().filter(is_of_namespace).any(is_global)
+        })
 }

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use sharpsight_navigation::{AnalysisError, Entity, inputs_of, name_of, owner_of};
 use sharpsight_project::{FilterSyntax, ProjectId};
-use sharpsight_semantic::Symbol;
 use sharpsight_workspace::Control;
 
 use super::filters::{self, Filter};
@@ -52,38 +51,31 @@ pub(super) struct ClassTests {
 
 #[derive(Clone)]
 pub(super) struct ClassName {
-    /// Empty for the global namespace.
+    /// This is empty for the global namespace.
     pub namespace: String,
-    /// The class's name and those of the classes around it, outermost first, each with whether it
-    /// is generic.
-    pub nesting: Vec<(String, bool)>,
+    /// The names of the classes around it, outermost first, and its own.
+    pub nesting: Vec<String>,
+    /// The position of the first of those that is generic.
+    first_generic: Option<usize>,
 }
 
 impl ClassName {
     fn of(class: Entity) -> Self {
         let model = class.model();
         let around = owner_of(model, class.symbol).into_iter().flat_map(|id| model.nesting(id));
-        let mut nesting: Vec<_> = around
-            .map(|id| model.type_def(id))
-            .map(|def| (def.name.to_string(), def.arity > 0))
-            .collect();
-        nesting.reverse();
-        let namespace = match class.symbol {
-            Symbol::Type(id) => model.type_def(id).namespace.to_string(),
-            _ => String::new(),
-        };
-        Self { namespace, nesting }
+        let mut defs: Vec<_> = around.map(|id| model.type_def(id)).collect();
+        defs.reverse();
+        Self {
+            namespace: defs.last().map(|own| own.namespace.to_string()).unwrap_or_default(),
+            nesting: defs.iter().map(|def| def.name.to_string()).collect(),
+            first_generic: defs.iter().position(|def| def.arity > 0),
+        }
     }
 
     /// `Shop.Outer+Inner`, cut where type arguments would follow.
     pub fn full(&self) -> String {
-        let end = self
-            .nesting
-            .iter()
-            .position(|&(_, is_generic)| is_generic)
-            .map_or(self.nesting.len(), |at| at + 1);
-        let names: Vec<_> = self.nesting[..end].iter().map(|(name, _)| name.as_str()).collect();
-        format!("{}{}", self.namespace_prefix(), names.join("+"))
+        let end = self.first_generic.map_or(self.nesting.len(), |position| position + 1);
+        format!("{}{}", self.namespace_prefix(), self.nesting[..end].join("+"))
     }
 
     /// `Shop.`, or nothing for the global namespace.
@@ -106,6 +98,11 @@ impl<'a> Reported<'a> {
         name.rsplit('.').next().unwrap_or_default()
     }
 
+    /// Whether the report says enough to tell if it is of this class.
+    fn tells_class(self, class: &ClassTests) -> bool {
+        !self.class.is_empty() && class.naming != Naming::Own
+    }
+
     fn may_be_of(self, class: &ClassTests) -> bool {
         let name = class.name.full();
         let rest = self.class.trim_start_matches('.').strip_prefix(&name);
@@ -113,10 +110,40 @@ impl<'a> Reported<'a> {
         // arguments.
         let is_namespace =
             class.naming == Naming::WithArguments && self.class == class.name.namespace;
-        self.class.is_empty()
-            || class.naming == Naming::Own
+        !self.tells_class(class)
             || is_namespace
             || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['(', '<', '`', '.']))
+    }
+}
+
+impl ClassTests {
+    /// The names of the methods of those cases that may be of this class.
+    fn reported_names<'a>(&self, cases: &[Reported<'a>]) -> BTreeSet<&'a str> {
+        cases.iter().filter(|case| case.may_be_of(self)).map(|case| case.bare_method()).collect()
+    }
+
+    /// Just the tests that some cases are of.
+    fn narrowed_to(&self, cases: &[Reported]) -> Self {
+        // A case with a display name of its own may be of any test, so it brings its whole class,
+        // if the runner told which that is.
+        let is_of_unknown_method = |case: &Reported| {
+            case.tells_class(self)
+                && case.may_be_of(self)
+                && !self.methods.contains(case.bare_method())
+        };
+        let mut kept = self.clone();
+        if !cases.iter().any(is_of_unknown_method) {
+            let names = self.reported_names(cases);
+            let unwanted = kept.methods.extract_if(.., |name| !names.contains(name.as_str()));
+            kept.others.extend(unwanted);
+            kept.is_whole &= kept.methods.len() == self.methods.len();
+        }
+        kept
+    }
+
+    /// Whether a filter may name the class in place of its methods, and is shorter for it.
+    pub fn is_shorter_by_class(&self) -> bool {
+        self.is_whole && self.methods.len() > 1
     }
 }
 
@@ -130,7 +157,7 @@ impl Selection {
     pub(super) fn filter(&self, syntax: FilterSyntax) -> Filter {
         match self.grain {
             Grain::Project => Filter { arguments: Vec::new(), is_wider: true },
-            grain => filters::of_classes(syntax, &self.classes, grain == Grain::Classes),
+            grain => filters::of_classes(syntax, &self.classes, grain),
         }
     }
 
@@ -139,63 +166,38 @@ impl Selection {
     pub fn unreported(&self, cases: &[Reported]) -> Vec<String> {
         let mut missing = Vec::new();
         for class in &self.classes {
-            let seen: BTreeSet<_> =
-                cases.iter().filter(|it| it.may_be_of(class)).map(|it| it.bare_method()).collect();
+            let seen = class.reported_names(cases);
             let is_known = |name: &&str| {
                 class.others.contains(*name)
                     || self.classes.iter().any(|other| other.methods.contains(*name))
             };
             if seen.iter().all(is_known) {
+                let class_name = class.name.full().replace('+', ".");
                 let unseen = class.methods.iter().filter(|name| !seen.contains(name.as_str()));
-                missing.extend(
-                    unseen.map(|name| format!("{}.{name}", class.name.full().replace('+', "."))),
-                );
+                missing.extend(unseen.map(|name| format!("{class_name}.{name}")));
             }
         }
         missing
     }
 
-    /// Just the tests that some cases are of. None if a case is of no test that is known.
+    /// Just the tests that some cases are of, or `None` if a case is of no test that is known.
     pub fn narrowed_to(&self, cases: &[Reported]) -> Option<Self> {
-        let mut classes = Vec::new();
-        for class in &self.classes {
-            let names: BTreeSet<_> =
-                cases.iter().filter(|it| it.may_be_of(class)).map(|it| it.bare_method()).collect();
-            // A case with a name of its own brings its whole class, if the runner told which that
-            // is.
-            let is_nameless = |case: &Reported| {
-                !case.class.is_empty()
-                    && case.may_be_of(class)
-                    && !class.methods.contains(case.bare_method())
-            };
-            let mut kept = class.clone();
-            if class.naming == Naming::Own || !cases.iter().any(is_nameless) {
-                let (methods, others) =
-                    class.methods.iter().cloned().partition(|name| names.contains(name.as_str()));
-                kept.methods = methods;
-                kept.others.extend::<BTreeSet<_>>(others);
-                kept.is_whole &= kept.methods.len() == class.methods.len();
-            }
-            if !kept.methods.is_empty() {
-                classes.push(kept);
-            }
-        }
+        let mut classes: Vec<_> = self.classes.iter().map(|it| it.narrowed_to(cases)).collect();
+        classes.retain(|class| !class.methods.is_empty());
         let is_covered = |case: &Reported| {
             classes.iter().any(|class| {
-                let is_class_told = !case.class.is_empty() && class.naming != Naming::Own;
                 case.may_be_of(class)
-                    && (is_class_told || class.methods.contains(case.bare_method()))
+                    && (case.tells_class(class) || class.methods.contains(case.bare_method()))
             })
         };
+        if !cases.iter().all(is_covered) {
+            return None;
+        }
         let tests = classes.iter().map(|class| class.methods.len()).sum();
-        cases.iter().all(is_covered).then(|| Self {
-            classes,
-            tests,
-            grain: Grain::Methods,
-            ..self.clone()
-        })
+        Some(Self { classes, tests, grain: Grain::Methods, ..self.clone() })
     }
 
+    /// How much of a command line its filter takes, with quotes and a space for each argument.
     pub(super) fn bytes(&self, syntax: FilterSyntax) -> usize {
         self.arguments(syntax).iter().map(|word| word.len() + 3).sum()
     }
@@ -221,8 +223,8 @@ struct Wanted<'s> {
     tests: Vec<Entity<'s>>,
 }
 
-/// One for each project that runs any of the targets. An explicit test is left out unless it was
-/// asked for by name.
+/// Gives one selection for each project that runs any of the targets. An explicit test is left out
+/// unless it was asked for by name.
 pub fn select_tests(
     targets: &[TestTarget],
     control: &Control,
@@ -236,11 +238,8 @@ pub fn select_tests(
                 else {
                     continue;
                 };
-                let wanted = projects
-                    .entry(inputs.project)
-                    .or_default()
-                    .entry(class.full_name())
-                    .or_default();
+                let classes = projects.entry(inputs.project).or_default();
+                let wanted = classes.entry(class.full_name()).or_default();
                 wanted.variants.insert(&inputs.framework, class);
                 if covered.insert(inputs.project) {
                     wanted.tests.push(target.test);
@@ -255,6 +254,50 @@ fn method_name(test: Entity) -> String {
     name_of(test.model(), test.symbol).to_string()
 }
 
+/// What a class runs, under all its frameworks, set against the methods that are wanted of it.
+#[derive(Default)]
+struct Survey<'s> {
+    /// The class and its test framework, in a variant that has one of the methods.
+    runner: Option<(Entity<'s>, Framework)>,
+    /// The target frameworks under which it has one.
+    frameworks: BTreeSet<String>,
+    /// Its tests that are not wanted.
+    others: BTreeSet<String>,
+    /// Whether one of `others` is not explicit, and so runs when the class is selected.
+    runs_others: bool,
+    has_namesakes: bool,
+}
+
+impl<'s> Survey<'s> {
+    fn of(
+        wanted: &Wanted<'s>,
+        methods: &BTreeSet<String>,
+        control: &Control,
+    ) -> Result<Self, AnalysisError> {
+        // Runners compare names in any case.
+        let folded_methods: BTreeSet<_> = methods.iter().map(|name| name.to_lowercase()).collect();
+        let mut survey = Self::default();
+        for (&target_framework, &class) in &wanted.variants {
+            let mut matched = 0;
+            for (test, recognition) in tests_run_by(class, control)? {
+                let name = method_name(test);
+                if folded_methods.contains(&name.to_lowercase()) {
+                    matched += 1;
+                }
+                if methods.contains(&name) {
+                    survey.frameworks.insert(target_framework.to_owned());
+                    survey.runner = Some((class, recognition.framework));
+                } else {
+                    survey.runs_others |= !is_explicit(test);
+                    survey.others.insert(name);
+                }
+            }
+            survey.has_namesakes |= matched > wanted.tests.len();
+        }
+        Ok(survey)
+    }
+}
+
 fn selection(
     project: ProjectId,
     classes: &BTreeMap<String, Wanted>,
@@ -262,9 +305,9 @@ fn selection(
 ) -> Result<Selection, AnalysisError> {
     let any_class = classes.values().flat_map(|wanted| wanted.variants.values()).next();
     let neighbours = any_class.map(|&class| classes_beside(class)).unwrap_or_default();
-    // Runners compare names in any case.
-    let folded_names: Vec<_> =
-        neighbours.iter().map(|&class| ClassName::of(class).full().to_lowercase() + ".").collect();
+    // A filter on a class matches every test whose name holds this, in any case.
+    let pattern = |name: &ClassName| name.full().to_lowercase() + ".";
+    let patterns: Vec<_> = neighbours.iter().map(|&class| pattern(&ClassName::of(class))).collect();
     let mut selection = Selection {
         project,
         frameworks: BTreeSet::new(),
@@ -274,53 +317,33 @@ fn selection(
         grain: Grain::Methods,
     };
     for wanted in classes.values() {
-        let methods: BTreeSet<_> = wanted.tests.iter().map(|&test| method_name(test)).collect();
-        let folded_methods: BTreeSet<_> = methods.iter().map(|name| name.to_lowercase()).collect();
-        let (mut others, mut runs_others, mut found) = (BTreeSet::new(), false, None);
-        for (&target_framework, &class) in &wanted.variants {
-            let mut matched = 0;
-            for (test, recognition) in tests_run_by(class, control)? {
-                let name = method_name(test);
-                matched += usize::from(folded_methods.contains(&name.to_lowercase()));
-                if methods.contains(&name) {
-                    selection.frameworks.insert(target_framework.to_owned());
-                    found = Some((class, recognition.framework));
-                } else {
-                    runs_others |= !is_explicit(test);
-                    others.insert(name);
-                }
-            }
-            selection.has_namesakes |= matched > wanted.tests.len();
-        }
-        let Some((class, framework)) = found else { continue };
+        let methods = wanted.tests.iter().copied().map(method_name).collect();
+        let survey = Survey::of(wanted, &methods, control)?;
+        selection.frameworks.extend(survey.frameworks);
+        selection.has_namesakes |= survey.has_namesakes;
+        let Some((class, framework)) = survey.runner else { continue };
+
         let name = ClassName::of(class);
         let naming =
             if framework == Framework::NUnit { naming(class, control)? } else { Naming::Plain };
-        let needle = name.full().to_lowercase() + ".";
-        let is_generic = |test: &&Entity| {
-            test.member().is_some_and(|id| !test.model().member(id).type_params.is_empty())
-        };
+        let own_pattern = pattern(&name);
+        let is_unique = patterns.iter().filter(|other| other.contains(&own_pattern)).count() <= 1;
+        let generic_tests = wanted.tests.iter().copied().filter(|&test| is_generic(test));
         selection.classes.push(ClassTests {
-            is_whole: !runs_others
-                && folded_names.iter().filter(|other| other.contains(&needle)).count() <= 1,
-            generic_methods: wanted
-                .tests
-                .iter()
-                .filter(is_generic)
-                .map(|&test| method_name(test))
-                .collect(),
-            rivals: if naming == Naming::Plain {
-                BTreeSet::new()
-            } else {
-                rivals(&name, naming, &methods, &neighbours, control)?
-            },
+            is_whole: is_unique && !survey.runs_others,
+            generic_methods: generic_tests.map(method_name).collect(),
+            rivals: rivals(&name, naming, &methods, &neighbours, control)?,
             name,
             naming,
             methods,
-            others,
+            others: survey.others,
         });
     }
     Ok(selection)
+}
+
+fn is_generic(test: Entity) -> bool {
+    test.member().is_some_and(|id| !test.model().member(id).type_params.is_empty())
 }
 
 /// See [`ClassTests::rivals`]. Only those matter that the start of the class's own names would
@@ -332,16 +355,19 @@ fn rivals(
     neighbours: &[Entity],
     control: &Control,
 ) -> Result<BTreeSet<String>, AnalysisError> {
-    let own_start = if own_naming == Naming::Own { own.namespace_prefix() } else { own.full() };
     let mut found = BTreeSet::new();
+    let own_start = match own_naming {
+        Naming::Plain => return Ok(found),
+        Naming::WithArguments => own.full(),
+        Naming::Own => own.namespace_prefix(),
+    };
     for &class in neighbours {
         let name = ClassName::of(class).full();
-        if name != own.full()
-            && name.contains(&own_start)
-            && tests_run_by(class, control)?
-                .iter()
-                .any(|&(test, _)| methods.contains(&method_name(test)))
-        {
+        if name == own.full() || !name.contains(&own_start) {
+            continue;
+        }
+        let tests = tests_run_by(class, control)?;
+        if tests.iter().any(|&(test, _)| methods.contains(&method_name(test))) {
             found.insert(if naming(class, control)? == Naming::Plain { name + "." } else { name });
         }
     }

@@ -4,7 +4,6 @@ use serde_json::{Map, json};
 use sharpsight_analysis::graph::{Direction, Graph, Neighbour};
 
 use super::graphs::{self, Source};
-use super::parts;
 use crate::answer::{Entry, List, Output, Row};
 use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
@@ -37,9 +36,10 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let graph = &source.graph(call)?;
     let node = source.node(call, graph, "symbol")?;
     let mut neighbours = graph.neighbours(node);
-    neighbours.retain(|it| {
-        call.arguments.text("direction").is_none_or(|wanted| wanted == direction(it).0)
-    });
+    if let Some(wanted) = call.arguments.text("direction") {
+        neighbours.retain(|neighbour| direction_name(neighbour.direction) == wanted);
+    }
+
     let mut report = graphs::report_on(graph, node);
     let outgoing = neighbours.iter().filter(|it| it.direction == Direction::Out).count();
     report.digest.push(format!("{outgoing} out, then {} in", neighbours.len() - outgoing));
@@ -50,30 +50,28 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     source.answer(call, graph, report, graph.doubts_about_all_of(node))
 }
 
-fn direction(neighbour: &Neighbour) -> (&'static str, &'static str) {
-    if neighbour.direction == Direction::Out { ("out", "depends on") } else { ("in", "used by") }
+fn direction_name(direction: Direction) -> &'static str {
+    match direction {
+        Direction::Out => "out",
+        Direction::In => "in",
+    }
 }
 
 fn row(graph: &Graph, neighbour: &Neighbour) -> Row {
-    let (node, (direction, heading)) = (&graph.nodes[neighbour.node], direction(neighbour));
-    let counts: Vec<_> = neighbour
-        .counts
-        .iter()
-        .map(|(kind, count)| format!("{} {count}", kind.name().to_lowercase()))
-        .collect();
-    let kinds: Map<_, _> = neighbour
-        .counts
-        .iter()
-        .map(|(kind, count)| (kind.name().to_owned(), json!(count)))
-        .collect();
-    let fields = json!({"direction": direction, "edgeKinds": kinds, "site": graphs::site(graph, &neighbour.example)});
-    Row {
-        headings: vec![heading.to_owned()],
-        text: parts::columns([
-            Some(node.name()),
-            Some(counts.join(", ")),
-            node.in_test.then(|| "test".to_owned()),
-        ]),
-        json: parts::joined(graphs::node_json(graph, neighbour.node), fields),
+    let heading = match neighbour.direction {
+        Direction::Out => "depends on",
+        Direction::In => "used by",
+    };
+    let mut counts = Vec::new();
+    let mut kinds = Map::new();
+    for (kind, count) in &neighbour.counts {
+        counts.push(format!("{} {count}", kind.name().to_lowercase()));
+        kinds.insert(kind.name().to_owned(), json!(count));
     }
+    let fields = json!({
+        "direction": direction_name(neighbour.direction),
+        "edgeKinds": kinds,
+        "site": graphs::site(graph, &neighbour.example),
+    });
+    graphs::node_row(graph, neighbour.node, heading.to_owned(), &counts.join(", "), fields)
 }

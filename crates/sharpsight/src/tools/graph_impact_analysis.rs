@@ -1,10 +1,9 @@
 //! `graph_impact_analysis`: every type that depends on a symbol, however far away.
 
 use serde_json::json;
-use sharpsight_analysis::graph::{Affected, Graph};
+use sharpsight_analysis::graph::{Affected, Graph, Impact};
 
 use super::graphs::{self, Source};
-use super::parts;
 use crate::answer::{Entry, List, Output, Row};
 use crate::error::ToolError;
 use crate::registry::{Effects, Tool, shared};
@@ -31,7 +30,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let source = Source::of(call)?;
     let graph = &source.graph(call)?;
     let node = source.node(call, graph, "symbol")?;
-    let (affected, reached) = graph.impact(node);
+    let Impact { affected, reached } = graph.impact(node);
     let mut report = graphs::report_on(graph, node);
     let levels = affected.chunk_by(|a, b| a.distance == b.distance);
     let counts: Vec<_> =
@@ -46,28 +45,22 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let entries = affected
         .iter()
         .map(|it| Entry::new(graphs::origin(graph, it.node), move || row(graph, it)));
-    report
-        .lists
-        .push(List::new("affected", ("affected type", "affected types"), entries).counting_files());
+    let list = List::new("affected", ("affected type", "affected types"), entries);
+    report.lists.push(list.counting_files());
     source.answer(call, graph, report, graph.doubts_about(reached.into_iter()))
 }
 
 fn row(graph: &Graph, affected: &Affected) -> Row {
-    let (node, edge) = (&graph.nodes[affected.node], &affected.through);
+    let edge = &affected.through;
     let target = &graph.nodes[edge.target];
-    let through = format!(
-        "{} {}",
-        edge.kind.name().to_lowercase(),
-        target.entity().map_or_else(|| target.id(), |it| it.short_name())
-    );
-    let fields = json!({"distance": affected.distance, "edge": edge.kind.name(), "through": target.id(), "site": graphs::site(graph, edge)});
-    Row {
-        headings: vec![format!("distance {}", affected.distance)],
-        text: parts::columns([
-            Some(node.name()),
-            Some(through),
-            node.in_test.then(|| "test".to_owned()),
-        ]),
-        json: parts::joined(graphs::node_json(graph, affected.node), fields),
-    }
+    let target_name = target.entity().map_or_else(|| target.id(), |entity| entity.short_name());
+    let through = format!("{} {target_name}", edge.kind.name().to_lowercase());
+    let fields = json!({
+        "distance": affected.distance,
+        "edge": edge.kind.name(),
+        "through": target.id(),
+        "site": graphs::site(graph, edge),
+    });
+    let heading = format!("distance {}", affected.distance);
+    graphs::node_row(graph, affected.node, heading, &through, fields)
 }

@@ -44,17 +44,15 @@ fn run(call: &Call) -> Result<Output, ToolError> {
 
 fn no_path(graph: &Graph, from: NodeId, to: NodeId, failure: &NoPath) -> ToolError {
     let (start, end) = (graph.nodes[from].name(), graph.nodes[to].name());
-    let mut message = format!(
-        "no path leads from {start} to {end}; it reaches {}",
-        counted(failure.reached, ("other", "others"))
-    );
+    let others = counted(failure.reached, ("other", "others"));
+    let mut message = format!("no path leads from {start} to {end}; it reaches {others}");
     if failure.doubts > 0 {
-        message += &format!(
-            ", and {} on the way could hide one",
-            counted(failure.doubts, ("unresolved site", "unresolved sites"))
-        );
+        let sites = counted(failure.doubts, ("unresolved site", "unresolved sites"));
+        message += &format!(", and {sites} on the way could hide one");
     }
-    message.extend(graph.gaps.first().map(|gap| format!("; {gap}")));
+    if let Some(gap) = graph.gaps.first() {
+        message += &format!("; {gap}");
+    }
     let hint = match graph.path(to, from) {
         Ok(_) => "One leads the other way: swap `from` and `to`.",
         Err(_) => "graph_get_dependencies and find_callees show what it does reach.",

@@ -2,11 +2,12 @@
 
 use serde_json::{Value, json};
 use sharpsight_analysis::graph::{Edge, Graph, NodeId};
+use sharpsight_navigation::select;
 use sharpsight_vfs::{Vfs, path};
 use sharpsight_workspace::Opened;
 
 use super::{files, parts};
-use crate::answer::{Origin, Output, Report, counted};
+use crate::answer::{Origin, Output, Report, Row, counted};
 use crate::error::ToolError;
 use crate::server::Call;
 
@@ -17,17 +18,14 @@ pub enum Source {
 
 impl Source {
     pub fn of(call: &Call) -> Result<Self, ToolError> {
-        let failure = match call.open() {
-            Ok(opened) if !opened.snapshot.files().is_empty() || call.stored_graph().is_none() => {
-                return Ok(Self::Solution(opened));
-            }
-            Ok(_) => None,
-            Err(error) => Some(error),
-        };
+        let Some(file) = call.stored_graph() else { return call.open().map(Self::Solution) };
+        if let Ok(opened) = call.open()
+            && !opened.snapshot.files().is_empty()
+        {
+            return Ok(Self::Solution(opened));
+        }
+        // The solution may have failed to open only because the call was cancelled.
         call.control.check()?;
-        let Some(file) = call.stored_graph() else {
-            return Err(failure.unwrap_or_else(|| unreadable("no graph was given")));
-        };
         let read = Vfs::disk().read_source(file).map_err(unreadable)?;
         Ok(Self::Stored { path: path::to_slashes(file), text: read.text })
     }
@@ -45,12 +43,8 @@ impl Source {
     pub fn node(&self, call: &Call, graph: &Graph, argument: &str) -> Result<NodeId, ToolError> {
         let written = call.arguments.text(argument).unwrap_or_default();
         let Self::Solution(opened) = self else { return Ok(graph.find_by_id(written)?) };
-        Ok(graph.find(sharpsight_navigation::select(
-            &opened.snapshot,
-            written,
-            call.arguments.text("project"),
-            call.control,
-        )?)?)
+        let project = call.arguments.text("project");
+        Ok(graph.find(select(&opened.snapshot, written, project, call.control)?)?)
     }
 
     /// `doubts` counts the unresolved sites that could add to the answer.
@@ -75,13 +69,10 @@ impl Source {
                 call.answer(opened, report)
             }
             Self::Stored { path, text } => {
-                report.head.insert(
-                    0,
-                    format!(
-                        "from the stored graph {path}, since no solution loads; it may be out of \
-                         date"
-                    ),
+                let warning = format!(
+                    "from the stored graph {path}, since no solution loads; it may be out of date"
                 );
+                report.head.insert(0, warning);
                 report.set("storedGraph", path.as_str());
                 call.answer_without_solution(report, &files::version([text.as_str()]))
             }
@@ -98,12 +89,15 @@ fn unreadable(cause: impl std::fmt::Display) -> ToolError {
     )
 }
 
+/// A report that starts by saying which node it is about.
 pub fn report_on<'s>(graph: &Graph, node: NodeId) -> Report<'s> {
-    graph.nodes[node].entity().map(parts::report_on).unwrap_or_else(|| {
-        let mut report = Report { head: vec![graph.nodes[node].id()], ..Report::default() };
-        report.set("symbol", json!({"id": graph.nodes[node].id()}));
-        report
-    })
+    let node = &graph.nodes[node];
+    if let Some(entity) = node.entity() {
+        return parts::report_on(entity);
+    }
+    let mut report = Report { head: vec![node.id()], ..Report::default() };
+    report.set("symbol", json!({"id": node.id()}));
+    report
 }
 
 pub fn origin<'a>(graph: &'a Graph, node: NodeId) -> Origin<'a> {
@@ -125,4 +119,14 @@ pub fn node_json(graph: &Graph, node: NodeId) -> Value {
     parts::sparse(
         json!({"id": node.id(), "kind": node.kind(), "file": node.file(), "test": node.in_test}),
     )
+}
+
+/// The row of a node, with how it is related to the one that was asked about.
+pub fn node_row(graph: &Graph, id: NodeId, heading: String, relation: &str, fields: Value) -> Row {
+    let node = &graph.nodes[id];
+    let mut text = format!("{}  {relation}", node.name());
+    if node.in_test {
+        text += "  test";
+    }
+    Row { headings: vec![heading], text, json: parts::joined(node_json(graph, id), fields) }
 }

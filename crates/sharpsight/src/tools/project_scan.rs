@@ -1,7 +1,7 @@
 //! `project_scan`: writes the graph, and names its cycles.
 
-use serde_json::{Value, json};
-use sharpsight_analysis::graph::{Cycle, Graph, Level, Notation};
+use serde_json::json;
+use sharpsight_analysis::graph::{Cycle, Graph, Level, Notation, Tests};
 
 use super::outputs::Destination;
 use super::{graphs, parts};
@@ -47,21 +47,39 @@ pub const TOOL: Tool = Tool {
     run,
 };
 
-fn notation(output: &str) -> Result<Option<Notation>, ToolError> {
-    match output.rsplit('.').next().unwrap_or_default().to_lowercase().as_str() {
-        "json" => Ok(None),
-        "mmd" | "mermaid" => Ok(Some(Notation::Mermaid)),
-        "dot" | "gv" => Ok(Some(Notation::Dot)),
-        _ => Err(ToolError::invalid_argument(
-            format!("`{output}` names no format"),
-            "End `output` in .json, .mmd or .dot.",
-        )),
+/// What is written, which the name of the file decides.
+#[derive(Clone, Copy)]
+enum Form {
+    Json,
+    Diagram(Notation),
+}
+
+impl Form {
+    fn of(output: &str) -> Result<Self, ToolError> {
+        match output.rsplit('.').next().unwrap_or_default().to_lowercase().as_str() {
+            "json" => Ok(Self::Json),
+            "mmd" | "mermaid" => Ok(Self::Diagram(Notation::Mermaid)),
+            "dot" | "gv" => Ok(Self::Diagram(Notation::Dot)),
+            _ => Err(ToolError::invalid_argument(
+                format!("`{output}` names no format"),
+                "End `output` in .json, .mmd or .dot.",
+            )),
+        }
+    }
+
+    /// Whether a file's text is of this form, so that a new graph may replace it.
+    fn recognizes(self, text: &str) -> bool {
+        match self {
+            Self::Json => Graph::is_export(text),
+            Self::Diagram(notation) => text.starts_with(notation.first_line()),
+        }
     }
 }
 
 fn run(call: &Call) -> Result<Output, ToolError> {
     let output = call.arguments.text("output").unwrap_or(DEFAULT_OUTPUT);
-    let (notation, opened) = (notation(output)?, call.open()?);
+    let form = Form::of(output)?;
+    let opened = call.open()?;
     let graph = &Graph::of(&opened.snapshot, call.control)?;
     if graph.nodes.is_empty() {
         return Err(ToolError::new(
@@ -70,61 +88,62 @@ fn run(call: &Call) -> Result<Output, ToolError> {
             "project_overview says what loaded.",
         ));
     }
-    let (json, edges) = graph.to_json();
-    let level = match call.arguments.text("level") {
-        Some("type") => Level::Type,
-        Some("project") => Level::Project,
-        _ => Level::Namespace,
-    };
-    let (cycles, project_cycles) = (graph.namespace_cycles(), graph.project_cycles());
+    let export = graph.export();
+    let cycles = graph.namespace_cycles();
+
     let mut report = Report::default();
-    let is_ours = |old: &str| {
-        notation.map_or_else(|| Graph::is_export(old), |it| old.starts_with(it.first_line()))
-    };
-    let destination =
-        || Destination::of(call, &opened.snapshot.solution().directory, output, is_ours);
-    let destination = (!call.is_read_only()).then(destination).transpose()?;
-    let outcome = match &destination {
-        Some(destination) => {
-            report.set("output", destination.name.as_str());
-            format!("written to {}", destination.name)
-        }
-        None => "not written: the server is read-only".to_owned(),
-    };
-    report.head.push(format!("{} nodes, {edges} edges, {outcome}", graph.nodes.len()));
+    let size = format!("{} nodes, {} edges", graph.nodes.len(), export.edge_count);
+    let mut destination = None;
+    if call.is_read_only() {
+        report.head.push(format!("{size}, not written: the server is read-only"));
+    } else {
+        let folder = &opened.snapshot.solution().directory;
+        let file = Destination::of(call, folder, output, |old| form.recognizes(old))?;
+        report.head.push(format!("{size}, written to {}", file.name));
+        report.set("output", file.name.as_str());
+        destination = Some(file);
+    }
     report.set("nodes", graph.nodes.len());
-    report.set("edges", edges);
+    report.set("edges", export.edge_count);
+    let project_cycles = graph.project_cycles();
     report.notes.extend(project_cycles.iter().map(|cycle| format!("project cycle: {cycle}")));
     report.set("projectCycles", project_cycles);
     let entries =
         cycles.iter().map(|cycle| Entry::new(Origin::default(), move || row(graph, cycle)));
     report.lists.push(List::new("cycles", ("namespace cycle", "namespace cycles"), entries));
     parts::add_gaps(&mut report, &graph.gaps);
+
+    // The write comes last, so that a call which fails has written nothing.
     let answer = call.answer(&opened, report)?;
     if let Some(destination) = destination {
-        let diagram =
-            |notation| graph.diagram(notation, level, call.arguments.switch("includeTests"));
-        destination.write(call, &notation.map_or(json, diagram))?;
+        let text = match form {
+            Form::Json => export.json,
+            Form::Diagram(notation) => diagram(call, graph, notation),
+        };
+        destination.write(call, &text)?;
     }
     Ok(answer)
 }
 
-fn row(graph: &Graph, cycle: &Cycle) -> Row {
-    let steps = || {
-        cycle.round.iter().take(MAX_NAMED).map(|(group, edge)| (group, graphs::site(graph, edge)))
+fn diagram(call: &Call, graph: &Graph, notation: Notation) -> String {
+    let level = match call.arguments.text("level") {
+        Some("type") => Level::Type,
+        Some("project") => Level::Project,
+        _ => Level::Namespace,
     };
-    let lines =
-        steps().map(|(group, site)| format!("\n  {group} -> at {}", site.unwrap_or_default()));
-    let round: Value =
-        steps().map(|(group, site)| json!({"namespace": group, "site": site})).collect();
-    Row {
-        headings: Vec::new(),
-        text: format!(
-            "{} namespaces: {}{}",
-            cycle.groups.len(),
-            parts::some_of(&cycle.groups, MAX_NAMED),
-            lines.collect::<String>()
-        ),
-        json: json!({"namespaces": cycle.groups, "round": round}),
+    let tests =
+        if call.arguments.switch("includeTests") { Tests::Included } else { Tests::LeftOut };
+    graph.diagram(notation, level, tests)
+}
+
+fn row(graph: &Graph, cycle: &Cycle) -> Row {
+    let names = parts::some_of(&cycle.groups, MAX_NAMED);
+    let mut text = format!("{} namespaces: {names}", cycle.groups.len());
+    let mut round = Vec::new();
+    for (group, edge) in cycle.round.iter().take(MAX_NAMED) {
+        let site = graphs::site(graph, edge);
+        text += &format!("\n  {group} -> at {}", site.as_deref().unwrap_or_default());
+        round.push(json!({"namespace": group, "site": site}));
     }
+    Row { headings: Vec::new(), text, json: json!({"namespaces": cycle.groups, "round": round}) }
 }
