@@ -18,47 +18,46 @@ struct Links {
 impl Links {
     fn of(solution: &Solution) -> Self {
         let disk = Vfs::disk();
-        let spelled = solution
-            .directory
-            .ancestors()
-            .chain(solution.projects.iter().filter_map(|it| it.path.parent()));
-        let mut folders: Vec<_> =
-            spelled.map(|folder| (disk.resolve(folder), folder.to_owned())).collect();
-        folders.retain(|(real, spelled)| real != spelled);
+        let project_folders = solution.projects.iter().filter_map(|project| project.path.parent());
+        let mut folders = Vec::new();
+        for spelled in solution.directory.ancestors().chain(project_folders) {
+            let real = disk.resolve(spelled);
+            if real != spelled {
+                folders.push((real, spelled.to_owned()));
+            }
+        }
         folders.sort_by_key(|(real, _)| std::cmp::Reverse(real.components().count()));
         Self { folders }
     }
 
+    /// A real path as the solution spells it.
     fn spelled(&self, file: &Path) -> PathBuf {
-        let through = |(real, spelled): &(PathBuf, PathBuf)| {
-            Some(spelled.join(file.strip_prefix(real).ok()?))
-        };
-        self.folders.iter().find_map(through).unwrap_or_else(|| file.to_owned())
+        for (real, spelled) in &self.folders {
+            if let Ok(rest) = file.strip_prefix(real) {
+                return spelled.join(rest);
+            }
+        }
+        file.to_owned()
     }
 }
 
-/// By place.
+/// Converts the messages, and sorts them by place.
 pub fn diagnostics(snapshot: &Snapshot, messages: &[Message]) -> Vec<Diagnostic> {
     let solution = snapshot.solution();
     let links = Links::of(solution);
     let real_folder = Vfs::disk().resolve(&solution.directory).join("").display().to_string();
-    let mut found: Vec<Diagnostic> = Vec::new();
-    // Messages are sorted, so those that an import raises alike for several projects are
-    // neighbours.
-    let is_repeat = |a: &Message, b: &Message| {
-        a.is_from_import()
-            && Message { project: a.project.clone(), frameworks: a.frameworks.clone(), ..b.clone() }
-                == *a
-    };
-    for alike in messages.chunk_by(is_repeat) {
+    let mut found = Vec::new();
+    // The messages are sorted, so repeats are neighbours.
+    for repeats in messages.chunk_by(is_repeat) {
+        let message = &repeats[0];
         let project_files: Vec<_> =
-            alike.iter().map(|it| links.spelled(Path::new(&it.project))).collect();
+            repeats.iter().map(|it| links.spelled(Path::new(&it.project))).collect();
         let project = solution.projects.iter().find(|project| project.path == project_files[0]);
-        let mut diagnostic = convert(snapshot, &links, &alike[0], project);
+        let mut diagnostic = convert(snapshot, &links, message, project);
         if real_folder.len() > 1 {
             diagnostic.message = diagnostic.message.replace(&real_folder, "");
         }
-        if alike[0].is_from_import() && !alike[0].project.is_empty() {
+        if message.is_from_import() && !message.project.is_empty() {
             let names: Vec<_> = project_files.iter().map(|file| snapshot.relative(file)).collect();
             diagnostic.message += &format!(" (building {})", names.join(", "));
         }
@@ -68,6 +67,12 @@ pub fn diagnostics(snapshot: &Snapshot, messages: &[Message]) -> Vec<Diagnostic>
     found
 }
 
+/// Whether an imported file has raised the same message twice, for whichever projects.
+fn is_repeat(first: &Message, other: &Message) -> bool {
+    let (project, frameworks) = (first.project.clone(), first.frameworks.clone());
+    first.is_from_import() && *first == Message { project, frameworks, ..other.clone() }
+}
+
 fn convert(
     snapshot: &Snapshot,
     links: &Links,
@@ -75,37 +80,43 @@ fn convert(
     project: Option<&Project>,
 ) -> Diagnostic {
     let solution = snapshot.solution();
-    // A tool's name, such as `CSC`, is no file.
-    let origin =
-        if message.origin.contains(['.', '/', '\\']) { &message.origin } else { &message.project };
-    let file =
-        path::join(project.and_then(|it| it.path.parent()).unwrap_or(&solution.directory), origin);
-    let name = snapshot.relative(&if origin.is_empty() {
-        solution.path.clone()
-    } else {
-        links.spelled(&file)
-    });
-    let source = snapshot
-        .files()
-        .binary_search_by(|it| it.relative_path.cmp(&name))
-        .ok()
-        .map(|index| &snapshot.files()[index]);
-    let is_everywhere =
-        project.is_none_or(|project| message.frameworks.len() >= project.compilations.len());
+    let file = snapshot.relative(&file_of(solution, links, message, project));
+    let sources = snapshot.files();
+    let is_generated = match sources.binary_search_by(|source| source.relative_path.cmp(&file)) {
+        Ok(index) => sources[index].looks_generated(),
+        Err(_) => file.ends_with(".g.cs"),
+    };
+    let compilations = project.map_or(&[][..], |project| &project.compilations);
+    let is_everywhere = message.frameworks.len() >= compilations.len();
     Diagnostic {
+        file,
         line: message.line,
         column: message.column,
         end: message.end,
         code: message.code.clone(),
         message: snapshot.shorten_paths(&message.text),
         severity: Severity::named(message.severity).unwrap_or_default(),
-        project: project.map(|it| it.name.clone()).unwrap_or_default(),
+        project: project.map(|project| project.name.clone()).unwrap_or_default(),
         frameworks: if is_everywhere { Vec::new() } else { message.frameworks.clone() },
-        in_test: project.is_some_and(|it| {
-            it.compilations.iter().any(|&id| solution.compilation(id).is_test_project)
-        }),
-        is_generated: source.map_or(name.ends_with(".g.cs"), |file| file.looks_generated()),
-        file: name,
+        in_test: compilations.iter().any(|&id| solution.compilation(id).is_test_project),
+        is_generated,
         ..Diagnostic::default()
     }
+}
+
+/// The file that a message names, or else its project's, or else the solution's.
+fn file_of(
+    solution: &Solution,
+    links: &Links,
+    message: &Message,
+    project: Option<&Project>,
+) -> PathBuf {
+    // A tool's name, such as `CSC`, is no file.
+    let names_file = message.origin.contains(['.', '/', '\\']);
+    let written = if names_file { &message.origin } else { &message.project };
+    if written.is_empty() {
+        return solution.path.clone();
+    }
+    let folder = project.and_then(|project| project.path.parent()).unwrap_or(&solution.directory);
+    links.spelled(&path::join(folder, written))
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sharpsight_dotnet::Ilspy;
-use sharpsight_navigation::select;
-use sharpsight_packages::{Form, Library, Request, decompile};
+use sharpsight_packages::{Decompiled, Form, Library, Request, decompile};
+use sharpsight_workspace::Opened;
 
 use super::jobs::Job;
 use super::{files, inspect_package, libraries, parts};
@@ -45,38 +45,49 @@ pub const TOOL: Tool = Tool {
     run,
 };
 
-fn run(call: &Call) -> Result<Output, ToolError> {
-    let (written, named) =
-        (call.arguments.text("symbol").unwrap_or_default(), call.arguments.text("assembly"));
-    let opened = if named.is_some() { libraries::open(call)? } else { Some(call.open()?) };
-    let snapshot = opened.as_ref().map(|it| &*it.snapshot);
-    let (name, symbol) = match snapshot.filter(|_| named.is_none()) {
-        Some(snapshot) => {
-            let entity = select(snapshot, written, call.arguments.text("project"), call.control)?;
-            let in_source = || {
-                ToolError::new(
-                    "wrong_symbol_kind",
-                    format!("{} is not compiled code", entity.short_name()),
-                    "Read it with get_source_text.",
-                )
-            };
-            entity
-                .assembly()
-                .filter(|_| entity.location().is_none())
-                .zip(entity.id())
-                .ok_or_else(in_source)?
+/// What a call asks to see.
+struct Wanted {
+    /// The solution, which a call that names the assembly does not need.
+    opened: Option<Opened>,
+    assembly: String,
+    symbol: String,
+}
+
+impl Wanted {
+    fn of(call: &Call) -> Result<Self, ToolError> {
+        if let Some(assembly) = call.arguments.text("assembly") {
+            return Ok(Self {
+                opened: libraries::open(call)?,
+                assembly: assembly.trim().to_owned(),
+                symbol: call.arguments.text("symbol").unwrap_or_default().to_owned(),
+            });
         }
-        None => (named.unwrap_or_default().trim(), written.to_owned()),
-    };
+        let opened = call.open()?;
+        let entity = parts::selected(call, &opened)?;
+        let (None, Some(assembly), Some(symbol)) =
+            (entity.location(), entity.assembly(), entity.id())
+        else {
+            let message = format!("{} is not compiled code", entity.short_name());
+            let hint = "Read it with get_source_text.";
+            return Err(ToolError::new("wrong_symbol_kind", message, hint));
+        };
+        Ok(Self { assembly: assembly.to_owned(), symbol, opened: Some(opened) })
+    }
+}
+
+fn run(call: &Call) -> Result<Output, ToolError> {
+    let wanted = Wanted::of(call)?;
+    let snapshot = wanted.opened.as_ref().map(|opened| &*opened.snapshot);
     let locator = libraries::locator(call, snapshot)?;
     let text = |name| call.arguments.text(name).map(str::trim);
     let request = Request {
-        name,
+        name: &wanted.assembly,
         version: text("version"),
         framework: text("targetFramework"),
         needs_code: true,
     };
     let found = libraries::find(call, snapshot, &locator, request)?;
+
     let ilspy = Ilspy::find(locator.installation).map(Arc::new);
     let run_ilspy = |file: &Path, token, references: &[PathBuf]| {
         let (ilspy, file, references) = (ilspy.clone()?, file.to_owned(), references.to_vec());
@@ -85,8 +96,14 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         });
         job.finish(call.control).map_err(|error| error.message)?.clone()
     };
-    let code = decompile(&locator, &found.library, &symbol, &run_ilspy)?;
+    let code = decompile(&locator, &found.library, &wanted.symbol, &run_ilspy)?;
+    // A decompiler that was cancelled counts as one that failed, and leaves IL.
     call.control.check()?;
+    let version = files::version(code.lines.iter().map(String::as_str));
+    call.answer_without_solution(describe(&found.library, &code), &version)
+}
+
+fn describe<'a>(library: &Library, code: &'a Decompiled) -> Report<'a> {
     let (form, meaning) = match code.form {
         Form::Source => ("source", "original source, from its PDB"),
         Form::CSharp => ("csharp", "decompiled by ILSpy"),
@@ -103,16 +120,13 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     report.set("assembly", code.assembly.as_str());
     report.set("form", form);
     report.notes.extend(code.obstacle.clone());
-    let Library { runtime, other_runtimes, .. } = &found.library;
-    report.notes.extend(
-        runtime.as_ref().map(|own| format!("this is the code in runtimes/{own}, which runs here")),
-    );
-    if !other_runtimes.is_empty() {
-        report.notes.push(format!(
-            "other systems run other code, from runtimes/: {}",
-            other_runtimes.join(", ")
-        ));
+    if let Some(runtime) = &library.runtime {
+        report.notes.push(format!("this is the code in runtimes/{runtime}, which runs here"));
+    }
+    if !library.other_runtimes.is_empty() {
+        let others = library.other_runtimes.join(", ");
+        report.notes.push(format!("other systems run other code, from runtimes/: {others}"));
     }
     report.set("notes", report.notes.clone());
-    call.answer_without_solution(report, &files::version(code.lines.iter().map(String::as_str)))
+    report
 }

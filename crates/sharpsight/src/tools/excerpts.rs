@@ -45,14 +45,16 @@ pub const SELECTION: &[Argument] = &[
 /// Those that a batch may give once for all its requests.
 const DEFAULTS: [&str; 2] = ["project", "maxLines"];
 
+/// A range of a file. Lines and columns start at 1, and columns count UTF-16 units.
 pub struct Excerpt {
     pub file: String,
     pub checksum: String,
     pub lines: Lines,
-    /// A line and a column.
-    pub start: (u32, usize),
-    /// The last line, and the column before which it ends, if not at its end.
-    end: (u32, Option<usize>),
+    pub start_line: u32,
+    pub start_column: usize,
+    end_line: u32,
+    /// The column before which it ends, if not at the end of its last line.
+    end_column: Option<usize>,
     max_lines: usize,
     pub declares: Option<Declaration>,
 }
@@ -70,29 +72,32 @@ impl Excerpt {
             file,
             checksum,
             lines,
-            start: (first, 1),
-            end: (last, None),
+            start_line: first,
+            start_column: 1,
+            end_line: last,
+            end_column: None,
             max_lines: usize::MAX,
             declares: None,
         }
     }
 
-    /// The last that `maxLines` allows.
+    /// The last line that `maxLines` allows.
     pub fn last_line(&self) -> u32 {
-        (self.start.0 as usize - 1).saturating_add(self.max_lines).min(self.end.0 as usize) as u32
+        let allowed = (self.start_line as usize - 1).saturating_add(self.max_lines);
+        allowed.min(self.end_line as usize) as u32
     }
 
     /// Each line's number, first column and text.
     pub fn shown(&self) -> impl Iterator<Item = (u32, usize, &str)> {
-        (self.start.0..=self.last_line()).map(|line| {
-            let (text, column) =
-                (self.lines.get(line), if line == self.start.0 { self.start.1 } else { 1 });
-            let end = self
-                .end
-                .1
-                .filter(|_| line == self.end.0)
-                .and_then(|column| offset_of(text, column));
-            (line, column, &text[offset_of(text, column).unwrap_or(0)..end.unwrap_or(text.len())])
+        (self.start_line..=self.last_line()).map(|line| {
+            let mut text = self.lines.get(line);
+            if line == self.end_line
+                && let Some(end) = self.end_column.and_then(|column| offset_of(text, column))
+            {
+                text = &text[..end];
+            }
+            let column = if line == self.start_line { self.start_column } else { 1 };
+            (line, column, &text[offset_of(text, column).unwrap_or(0)..])
         })
     }
 
@@ -101,16 +106,19 @@ impl Excerpt {
         parts::sparse(json!({
             "file": self.file,
             "startLine": line,
-            "startColumn": (column > 1).then_some(column),
-            "endLine": self.end.0,
-            "endColumn": self.end.1,
+            "startColumn": if column > 1 { Some(column) } else { None },
+            "endLine": self.end_line,
+            "endColumn": self.end_column,
             "expectedChecksum": self.checksum,
         }))
     }
 
     /// The request for what `maxLines` has cut off.
     pub fn rest(&self) -> Option<Value> {
-        (self.last_line() < self.end.0).then(|| self.request_from(self.last_line() + 1, 1))
+        if self.last_line() >= self.end_line {
+            return None;
+        }
+        Some(self.request_from(self.last_line() + 1, 1))
     }
 }
 
@@ -124,16 +132,17 @@ pub fn is_same_checksum(written: &str, checksum: &str) -> bool {
     written.len() >= LEAST_CHECKSUM_DIGITS && checksum.starts_with(&written)
 }
 
-/// None past the end of the line, and inside a surrogate pair.
-fn offset_of(line: &str, column: usize) -> Option<usize> {
-    let mut next = 1;
-    let characters =
-        line.char_indices().map(|(at, c)| (at, c.len_utf16())).chain([(line.len(), 0)]);
-    let mut columns = characters.map(|(at, width)| {
-        next += width;
-        (at, next - width)
-    });
-    columns.find(|&(_, here)| here == column).map(|(at, _)| at)
+/// The byte at which a column starts. There is none past the end of the line, or inside a surrogate
+/// pair.
+fn offset_of(line: &str, wanted: usize) -> Option<usize> {
+    let mut column = 1;
+    for (offset, character) in line.char_indices() {
+        if column == wanted {
+            return Some(offset);
+        }
+        column += character.len_utf16();
+    }
+    if column == wanted { Some(line.len()) } else { None }
 }
 
 /// The checked requests of a call that has several.
@@ -154,32 +163,28 @@ pub fn batch(call: &Call) -> Result<Option<Vec<Result<Arguments, ToolError>>>, T
 }
 
 fn check(request: &Value) -> Result<Arguments, ToolError> {
-    let hint = r#"A request is like {"symbol": "Cart.Add"} or {"file": "Cart.cs", "startLine": 1, "endLine": 9}."#;
-    let fields = request.as_object();
-    let fields = fields
-        .ok_or_else(|| ToolError::invalid_argument(format!("{request} is not an object"), hint))?;
+    let hint = "A request is like {\"symbol\": \"Cart.Add\"} or {\"file\": \"Cart.cs\", \
+                \"startLine\": 1, \"endLine\": 9}.";
+    let Some(fields) = request.as_object() else {
+        return Err(ToolError::invalid_argument(format!("{request} is not an object"), hint));
+    };
     let arguments = Arguments::check(&get_source_text::TOOL, fields)?;
-    match arguments.given().keys().find(|name| SELECTION.iter().all(|known| known.name != *name)) {
-        Some(name) => {
-            Err(ToolError::invalid_argument(format!("`{name}` belongs to the whole call"), hint))
+    for name in arguments.given().keys() {
+        if SELECTION.iter().all(|known| known.name != name) {
+            let message = format!("`{name}` belongs to the whole call");
+            return Err(ToolError::invalid_argument(message, hint));
         }
-        None => Ok(arguments),
     }
+    Ok(arguments)
 }
 
-/// Never empty.
+/// The excerpts that a call, or one request of its batch, selects. There is at least one.
 pub fn select(call: &Call, request: &Arguments) -> Result<Vec<Excerpt>, ToolError> {
-    // A client that fills in defaults sends a start of 1.
-    let has_start = ["startLine", "startColumn"]
-        .iter()
-        .any(|name| request.integer(name).is_some_and(|at| at > 1));
-    let has_range =
-        has_start || request.integer("endLine").or(request.integer("endColumn")).is_some();
     let project = request.text("project").or(call.arguments.text("project"));
     let hint =
         "Give `symbol`, or `file` with an optional `startLine` and `endLine`, or `requests`.";
     let mut excerpts = match (request.text("symbol"), request.text("file")) {
-        (Some(symbol), None) if !has_range => {
+        (Some(symbol), None) if !has_range(request) => {
             declarations(call, symbol, project, request.integer("declarationIndex"))?
         }
         (None, Some(file)) => {
@@ -195,26 +200,38 @@ pub fn select(call: &Call, request: &Arguments) -> Result<Vec<Excerpt>, ToolErro
             return Err(ToolError::invalid_argument("`symbol` takes no file or lines", hint));
         }
     };
-    // A range that an edit has made invalid is reported as the edit.
+    // The checksum comes first, so that a range which an edit has made invalid is reported as the
+    // edit.
     if let Some(expected) = request.text("expectedChecksum")
-        && !excerpts.iter().any(|it| is_same_checksum(expected, &it.checksum))
+        && !excerpts.iter().any(|excerpt| is_same_checksum(expected, &excerpt.checksum))
     {
-        let message =
-            format!("{} has checksum {}, not {expected}", excerpts[0].file, excerpts[0].checksum);
-        return Err(ToolError::new(
-            "content_changed",
-            message,
-            "Read it again without `expectedChecksum`.",
-        ));
+        let Excerpt { file, checksum, .. } = &excerpts[0];
+        let message = format!("{file} has checksum {checksum}, not {expected}");
+        let hint = "Read it again without `expectedChecksum`.";
+        return Err(ToolError::new("content_changed", message, hint));
     }
-    if has_range {
+    if has_range(request) {
         narrow(&mut excerpts[0], request)?;
     }
-    let max_lines = request.integer("maxLines").or(call.arguments.integer("maxLines"));
-    excerpts.iter_mut().for_each(|excerpt| excerpt.max_lines = max_lines.unwrap_or(usize::MAX));
+    if let Some(max_lines) = request.integer("maxLines").or(call.arguments.integer("maxLines")) {
+        for excerpt in &mut excerpts {
+            excerpt.max_lines = max_lines;
+        }
+    }
     Ok(excerpts)
 }
 
+fn has_range(request: &Arguments) -> bool {
+    // A client that fills in defaults sends a start of 1, which narrows nothing.
+    let is_past_start = |name| request.integer(name).is_some_and(|at| at > 1);
+    let is_given = |name| request.integer(name).is_some();
+    is_past_start("startLine")
+        || is_past_start("startColumn")
+        || is_given("endLine")
+        || is_given("endColumn")
+}
+
+/// The declarations of a symbol, or just the one at the index `only`.
 fn declarations(
     call: &Call,
     symbol: &str,
@@ -226,71 +243,83 @@ fn declarations(
     let opened = call.workspaces().open(solution, &places, call.control)?;
     let entity = sharpsight_navigation::select(&opened.snapshot, symbol, project, call.control)?;
     let parts = entity.source_lines();
-    if parts.is_empty() {
-        let why = entity
-            .assembly()
-            .map_or("has no declaration to show".to_owned(), |it| format!("is compiled in {it}"));
-        let message = format!("{} {why}", entity.full_name());
-        return Err(ToolError::new(
-            "no_source",
-            message,
-            "get_symbol_detail gives its signature and members.",
-        ));
+    let count = parts.len();
+    if count == 0 {
+        let message = match entity.assembly() {
+            Some(assembly) => format!("{} is compiled in {assembly}", entity.full_name()),
+            None => format!("{} has no declaration to show", entity.full_name()),
+        };
+        let hint = "get_symbol_detail gives its signature and members.";
+        return Err(ToolError::new("no_source", message, hint));
     }
-    if let Some(index) = only.filter(|&index| index >= parts.len()) {
-        let message = format!(
-            "`declarationIndex` is {index}, but the last of {} is {}",
-            entity.full_name(),
-            parts.len() - 1
-        );
+    if let Some(index) = only
+        && index >= count
+    {
+        let (name, last) = (entity.full_name(), count - 1);
+        let message = format!("`declarationIndex` is {index}, but the last of {name} is {last}");
         return Err(ToolError::invalid_argument(message, "It starts at 0."));
     }
     // Each request may lead to a solution of its own, which the answer does not name.
     let is_elsewhere = !opened.is_default && solution.is_none();
-    let wanted =
-        parts.iter().enumerate().filter(|&(index, _)| only.is_none_or(|only| only == index));
-    let excerpts = wanted.map(|(index, (file, range))| {
+    let mut excerpts = Vec::new();
+    for (index, (file, range)) in parts.iter().enumerate() {
+        if only.is_some_and(|only| only != index) {
+            continue;
+        }
         let name =
             if is_elsewhere { path::to_slashes(&file.path) } else { file.relative_path.clone() };
-        Excerpt {
-            declares: Some(Declaration { symbol: entity.listed_name(), index, count: parts.len() }),
-            ..Excerpt::whole_lines(
-                name,
-                Lines::new(file.text.clone()),
-                *range.start(),
-                *range.end(),
-            )
-        }
-    });
-    Ok(excerpts.collect())
+        let lines = Lines::new(file.text.clone());
+        let mut excerpt = Excerpt::whole_lines(name, lines, *range.start(), *range.end());
+        excerpt.declares = Some(Declaration { symbol: entity.listed_name(), index, count });
+        excerpts.push(excerpt);
+    }
+    Ok(excerpts)
 }
 
+/// Narrows a whole file to the request's lines and columns.
 fn narrow(excerpt: &mut Excerpt, request: &Arguments) -> Result<(), ToolError> {
-    let (file, count) = (&excerpt.file, excerpt.lines.count() as usize);
-    let start =
-        (request.integer("startLine").unwrap_or(1), request.integer("startColumn").unwrap_or(1));
+    let start_line = request.integer("startLine").unwrap_or(1);
+    let start_column = request.integer("startColumn").unwrap_or(1);
     let end_column = request.integer("endColumn");
-    let end = request.integer("endLine").or(end_column.map(|_| start.0)).unwrap_or(usize::MAX);
-    let hint = "Lines and columns start at 1; `endLine` is inclusive, and `endColumn` exclusive.";
-    let invalid = |message| Err(ToolError::new("position_invalid", message, hint));
-    for (line, column) in [start].into_iter().chain(end_column.map(|column| (end, column))) {
-        if line > count.max(1) {
-            return invalid(format!("{file} has {count} lines, and no line {line}"));
-        }
-        let text = excerpt.lines.get(line as u32);
-        if offset_of(text, column).is_none() {
-            let width = text.encode_utf16().count();
-            return invalid(format!(
-                "line {line} of {file} has {width} columns, and no character starts at {column}"
-            ));
-        }
+    let end_line = match request.integer("endLine") {
+        Some(line) => line,
+        None if end_column.is_some() => start_line,
+        None => usize::MAX,
+    };
+    check_position(excerpt, start_line, start_column)?;
+    // A range of whole lines may run past the end of the file.
+    if let Some(end_column) = end_column {
+        check_position(excerpt, end_line, end_column)?;
     }
-    if (end, end_column.unwrap_or(usize::MAX)) < start {
-        return invalid(format!(
-            "the range ends in line {end}, before it starts in line {}",
-            start.0
-        ));
+    if (end_line, end_column.unwrap_or(usize::MAX)) < (start_line, start_column) {
+        return Err(invalid_position(format!(
+            "the range ends in line {end_line}, before it starts in line {start_line}"
+        )));
     }
-    (excerpt.start, excerpt.end) = ((start.0 as u32, start.1), (end.min(count) as u32, end_column));
+    excerpt.start_line = start_line as u32;
+    excerpt.start_column = start_column;
+    excerpt.end_line = end_line.min(excerpt.lines.count() as usize) as u32;
+    excerpt.end_column = end_column;
     Ok(())
+}
+
+fn check_position(excerpt: &Excerpt, line: usize, column: usize) -> Result<(), ToolError> {
+    let file = &excerpt.file;
+    let count = excerpt.lines.count() as usize;
+    if line > count.max(1) {
+        return Err(invalid_position(format!("{file} has {count} lines, and no line {line}")));
+    }
+    let text = excerpt.lines.get(line as u32);
+    if offset_of(text, column).is_none() {
+        let width = text.encode_utf16().count();
+        return Err(invalid_position(format!(
+            "line {line} of {file} has {width} columns, and no character starts at {column}"
+        )));
+    }
+    Ok(())
+}
+
+fn invalid_position(message: String) -> ToolError {
+    let hint = "Lines and columns start at 1; `endLine` is inclusive, and `endColumn` exclusive.";
+    ToolError::new("position_invalid", message, hint)
 }

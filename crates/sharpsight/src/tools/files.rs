@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sharpsight_navigation::Scope;
-use sharpsight_vfs::{CodePage, content_hash, path};
+use sharpsight_navigation::{Scope, find_file};
+use sharpsight_vfs::{CodePage, Vfs, content_hash, path};
 use sharpsight_workspace::SourceFile;
 
 use crate::error::ToolError;
@@ -12,18 +12,21 @@ use crate::server::Call;
 
 pub struct TextFile {
     pub path: PathBuf,
-    /// As answers print it.
+    /// The path as answers print it.
     pub name: String,
     pub text: Arc<str>,
-    /// Of its bytes.
+    /// The hash of its bytes.
     pub hash: u64,
 }
 
 impl TextFile {
-    pub fn of(source: &SourceFile) -> Self {
-        let (path, name, text) =
-            (source.path.clone(), source.relative_path.clone(), source.text.clone());
-        Self { path, name, text, hash: source.hash }
+    fn of(source: &SourceFile) -> Self {
+        Self {
+            path: source.path.clone(),
+            name: source.relative_path.clone(),
+            text: source.text.clone(),
+            hash: source.hash,
+        }
     }
 }
 
@@ -40,64 +43,82 @@ pub fn read(call: &Call, written: &str) -> Result<TextFile, ToolError> {
 
 /// A relative path is looked for in the project's folder first.
 pub fn read_in(call: &Call, written: &str, project: Option<&str>) -> Result<TextFile, ToolError> {
-    let (written, view) = (written.trim(), call.workspaces().files().fresh());
+    let written = written.trim();
     let solution = call.arguments.text("solution");
-    let (folder, mut readings) = call.workspaces().readings(solution, written, call.control)?;
-    if project.is_some() {
-        let opened = call.open()?;
-        let scope = Scope::of_project(&opened.snapshot, project)?;
-        readings.splice(
-            ..0,
-            scope
-                .named_projects()
-                .iter()
-                .filter_map(|it| Some(path::join(it.path.parent()?, written))),
-        );
-    }
-    let path = match readings.iter().find_map(|reading| view.find(reading)) {
-        Some(path) => path,
-        None => return in_solution(call, written),
+    let disk = call.workspaces().files().fresh();
+    let (folder, in_solution_folder) =
+        call.workspaces().readings(solution, written, call.control)?;
+    let mut readings = in_project_folders(call, written, project)?;
+    readings.extend(in_solution_folder);
+    let Some(path) = readings.iter().find_map(|reading| disk.find(reading)) else {
+        return by_ending(call, written);
     };
     call.workspaces().check_inside(solution, &path, call.control)?;
     let is_elsewhere = Path::new(written).is_absolute() && !path.starts_with(&folder);
     let name = if is_elsewhere { path::to_slashes(&path) } else { path::relative(&folder, &path) };
+    decode(call, &disk, written, path, name)
+}
+
+fn in_project_folders(
+    call: &Call,
+    written: &str,
+    project: Option<&str>,
+) -> Result<Vec<PathBuf>, ToolError> {
+    if project.is_none() {
+        return Ok(Vec::new());
+    }
+    let opened = call.open()?;
+    let scope = Scope::of_project(&opened.snapshot, project)?;
+    let folders = scope.named_projects().iter().filter_map(|project| project.path.parent());
+    Ok(folders.map(|folder| path::join(folder, written)).collect())
+}
+
+/// Reads a file in the code page that its project gives it.
+fn decode(
+    call: &Call,
+    disk: &Vfs,
+    written: &str,
+    path: PathBuf,
+    name: String,
+) -> Result<TextFile, ToolError> {
     let unreadable =
         |message: String| ToolError::new("file_unreadable", message, "Name a text file.");
-    if view.is_dir(&path) {
+    if disk.is_dir(&path) {
         return Err(unreadable(format!("{name} is a folder")));
     }
-    let decode = |code_page| {
-        view.read_source_in(&path, code_page).map_err(|error| unreadable(error.to_string()))
+    let read_as = |code_page| {
+        disk.read_source_in(&path, code_page).map_err(|error| unreadable(error.to_string()))
     };
-    let (mut code_page, mut read) = (CodePage::UTF8, decode(CodePage::UTF8)?);
+    let mut read = read_as(CodePage::UTF8)?;
     // Plain ASCII reads the same in every code page, and so needs no project.
-    if !read.text.is_ascii() || read.text.contains('\0') {
-        let projects = call.workspaces().projects_of(solution, &[written], call.control);
-        code_page = projects.map_or(code_page, |projects| projects.code_page_of(&path));
-    }
-    if code_page != CodePage::UTF8 {
-        read = decode(code_page)?;
+    let is_plain = read.text.is_ascii() && !read.text.contains('\0');
+    let solution = call.arguments.text("solution");
+    if !is_plain
+        && let Ok(projects) = call.workspaces().projects_of(solution, &[written], call.control)
+        && projects.code_page_of(&path) != CodePage::UTF8
+    {
+        read = read_as(projects.code_page_of(&path))?;
     }
     if read.text.contains('\0') && !path::has_extension(&path, "cs") {
-        return Err(unreadable(format!(
-            "{name} is binary, or is UTF-16 without a byte order mark"
-        )));
+        let message = format!("{name} is binary, or is UTF-16 without a byte order mark");
+        return Err(unreadable(message));
     }
     Ok(TextFile { path, name, text: read.text.into(), hash: read.hash })
 }
 
 /// The solution's file whose path ends so, or an error with the nearest names.
-fn in_solution(call: &Call, written: &str) -> Result<TextFile, ToolError> {
+fn by_ending(call: &Call, written: &str) -> Result<TextFile, ToolError> {
     let absent = || {
         let hint = "Give a path relative to the solution's folder, or an absolute one.";
         ToolError::new("file_not_found", format!("{written} does not exist"), hint)
     };
     let opened = call.open().map_err(|_| absent())?;
-    match sharpsight_navigation::find_file(&opened.snapshot, written) {
-        Ok(file) => Ok(TextFile::of(
-            opened.snapshot.markup().iter().find(|markup| markup.path == file.path).unwrap_or(file),
-        )),
-        Err(error) if error.candidates.is_empty() => Err(absent()),
-        Err(error) => Err(error.into()),
-    }
+    let document = match find_file(&opened.snapshot, written) {
+        Ok(document) => document,
+        Err(error) if error.candidates.is_empty() => return Err(absent()),
+        Err(error) => return Err(error.into()),
+    };
+    // For Razor and XAML the document is generated C#, and the caller wants the markup.
+    let markup = opened.snapshot.markup().iter().find(|markup| markup.path == document.path);
+    Ok(TextFile::of(markup.unwrap_or(document)))
 }

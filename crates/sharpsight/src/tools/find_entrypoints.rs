@@ -4,7 +4,7 @@ use serde_json::json;
 use sharpsight_frameworks::{EntryKind, EntryPoint, Request, Section, find_entrypoints};
 
 use super::parts;
-use crate::answer::{Entry, List, Output, Report, Row};
+use crate::answer::{Entry, List, Origin, Output, Report, Row};
 use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
 use crate::server::Call;
@@ -57,40 +57,34 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let entry_points = find_entrypoints(&opened.snapshot, call.control)?;
     let mut report = Report::default();
     let wanted = match call.arguments.text("query") {
-        Some(query) => matching(&entry_points.found, query, &mut report),
+        Some(query) => matching(&mut report, &entry_points.found, query),
         None => entry_points.found.iter().collect(),
     };
     let sections = call.arguments.list("sections");
     let mut shown = Vec::new();
-    for (section, field, nouns) in
-        SECTIONS.into_iter().filter(|(_, field, _)| sections.is_empty() || sections.contains(field))
-    {
-        let own: Vec<_> =
-            wanted.iter().copied().filter(|entry| entry.section() == section).collect();
-        let entry = |&found: &_| entry(found, nouns.1);
-        report.lists.push(List::new(field, nouns, own.iter().map(entry)));
-        shown.extend(
-            own.into_iter().filter(|found| call.filters.keeps(parts::origin(found.location))),
-        );
+    for (section, field, (singular, plural)) in SECTIONS {
+        if !sections.is_empty() && !sections.contains(&field) {
+            continue;
+        }
+        let own = wanted.iter().copied().filter(|found| found.section() == section);
+        let entries = own.clone().map(|found| entry(found, plural));
+        report.lists.push(List::new(field, (singular, plural), entries));
+        shown.extend(own.filter(|found| call.filters.keeps(parts::origin(found.location))));
     }
+
     parts::add_gaps(&mut report, &entry_points.gaps);
-    parts::note_by_name(&mut report, shown.iter().filter(|entry| entry.is_by_name).count());
-    if shown.iter().any(|entry| entry.is_partly_unknown()) {
-        report.notes.push(
-            "«…» is known only at run time, or comes from a caller that was not found".to_owned(),
-        );
+    parts::note_by_name(&mut report, shown.iter().filter(|found| found.is_by_name).count());
+    if shown.iter().any(|found| found.is_partly_unknown()) {
+        let note = "«…» is known only at run time, or comes from a caller that was not found";
+        report.notes.push(note.to_owned());
         report.complete = Some(false);
     }
-    let conventions: Vec<_> =
-        entry_points.conventions.iter().map(|class| class.short_name()).collect();
-    if !conventions.is_empty()
-        && shown.iter().any(|entry| matches!(entry.kind, EntryKind::Action | EntryKind::Page))
-    {
-        report.notes.push(format!(
-            "not applied, and able to change routes: {}",
-            parts::some_of(&conventions, MAX_NAMED)
-        ));
-        report.set("conventions", conventions);
+    let shows_mvc = shown.iter().any(|it| matches!(it.kind, EntryKind::Action | EntryKind::Page));
+    if shows_mvc && !entry_points.conventions.is_empty() {
+        let names: Vec<_> = entry_points.conventions.iter().map(|it| it.short_name()).collect();
+        let named = parts::some_of(&names, MAX_NAMED);
+        report.notes.push(format!("not applied, and able to change routes: {named}"));
+        report.set("conventions", names);
     }
     call.answer(&opened, report)
 }
@@ -98,95 +92,109 @@ fn run(call: &Call) -> Result<Output, ToolError> {
 /// The routes that serve a request, the one that wins first; or else the entry points that hold a
 /// text.
 fn matching<'a, 's>(
+    report: &mut Report,
     all: &'a [EntryPoint<'s>],
     query: &str,
-    report: &mut Report,
 ) -> Vec<&'a EntryPoint<'s>> {
     if let Some(request) = Request::parse(query) {
         let mut routes: Vec<_> =
-            all.iter().filter_map(|entry| Some((request.looseness(entry)?, entry))).collect();
-        routes.sort_by(|a, b| a.0.cmp(&b.0));
-        let (served, others): (Vec<_>, Vec<_>) = routes
-            .into_iter()
-            .map(|(_, entry)| entry)
-            .partition(|entry| request.has_verb_of(entry));
-        let note = match (&served[..], &others[..]) {
-            ([], []) => "no template matches this request; listed are those that hold its text",
-            ([], _) => "no route takes this verb; listed are those of the same path",
-            ([_], _) => "",
-            _ => "in order of precedence: within one application, the first is taken",
-        };
-        report.notes.extend((!note.is_empty()).then(|| note.to_owned()));
+            all.iter().filter_map(|route| Some((request.looseness(route)?, route))).collect();
+        routes.sort_by(|(a, _), (b, _)| a.cmp(b));
+        let routes = routes.into_iter().map(|(_, route)| route);
+        let (served, other_verbs): (Vec<_>, Vec<_>) =
+            routes.partition(|route| request.has_verb_of(route));
         report.set("requestMatched", !served.is_empty());
-        if let Some(found) = [served, others].into_iter().find(|found| !found.is_empty()) {
-            return found;
+        let mut note = |note: &str| report.notes.push(note.to_owned());
+        if served.len() > 1 {
+            note("in order of precedence: within one application, the first is taken");
         }
+        if !served.is_empty() {
+            return served;
+        }
+        if !other_verbs.is_empty() {
+            note("no route takes this verb; listed are those of the same path");
+            return other_verbs;
+        }
+        note("no template matches this request; listed are those that hold its text");
     }
     let query = query.to_lowercase();
-    all.iter()
-        .filter(|entry| text(entry).to_lowercase().contains(&query) || entry.kind.name() == query)
-        .collect()
-}
-
-fn text(entry: &EntryPoint) -> String {
-    let verbs = if entry.verbs.is_empty() { "*".to_owned() } else { entry.verbs.join("|") };
-    let route = entry.template.as_ref().map(|template| format!("{verbs} {template}"));
-    let is_told =
-        matches!(entry.kind, EntryKind::Action | EntryKind::Endpoint | EntryKind::Library)
-            || !matches!(entry.section(), Section::Routes | Section::Handlers);
-    let handler = entry.handler.map(|handler| handler.short_name());
-    let repeats_handler = |detail: &String| {
-        handler.as_ref().is_some_and(|handler| handler.split('.').next() == Some(detail))
+    let holds_query = |found: &&EntryPoint| {
+        text(found).to_lowercase().contains(&query) || found.kind.name() == query
     };
-    parts::columns([
-        (!is_told).then(|| entry.kind.name().to_owned()),
-        route,
-        entry.detail.clone().filter(|detail| !repeats_handler(detail)),
-        handler.clone().or((entry.kind == EntryKind::Endpoint).then(|| "lambda".to_owned())),
-        (!entry.authorization.is_empty()).then(|| entry.authorization.join(" ")),
-        entry.condition.as_ref().map(|condition| format!("if {condition}")),
-        (entry.kind == EntryKind::HostedService && !entry.is_registered)
-            .then(|| "no registration found".to_owned()),
-        entry.is_by_name.then(|| parts::BY_NAME.to_owned()),
-    ])
+    all.iter().filter(holds_query).collect()
 }
 
+/// `POST /orders/{id}  OrdersController.Update  [Authorize]`
+fn text(found: &EntryPoint) -> String {
+    let mut columns = Vec::new();
+    // Routes and handlers come in several kinds, of which only the less usual are named.
+    let is_usual =
+        matches!(found.kind, EntryKind::Action | EntryKind::Endpoint | EntryKind::Library);
+    if matches!(found.section(), Section::Routes | Section::Handlers) && !is_usual {
+        columns.push(found.kind.name().to_owned());
+    }
+    if let Some(template) = &found.template {
+        let verbs = if found.verbs.is_empty() { "*".to_owned() } else { found.verbs.join("|") };
+        columns.push(format!("{verbs} {template}"));
+    }
+    let handler = found.handler.map(|handler| handler.short_name());
+    let handler_class = handler.as_deref().and_then(|name| name.split('.').next());
+    if found.detail.as_deref() != handler_class {
+        columns.extend(found.detail.clone());
+    }
+    match handler {
+        Some(handler) => columns.push(handler),
+        None if found.kind == EntryKind::Endpoint => columns.push("lambda".to_owned()),
+        None => {}
+    }
+    if !found.authorization.is_empty() {
+        columns.push(found.authorization.join(" "));
+    }
+    if let Some(condition) = &found.condition {
+        columns.push(format!("if {condition}"));
+    }
+    if found.kind == EntryKind::HostedService && !found.is_registered {
+        columns.push("no registration found".to_owned());
+    }
+    if found.is_by_name {
+        columns.push(parts::BY_NAME.to_owned());
+    }
+    columns.join(parts::GAP)
+}
+
+/// An entry point counts for the application that serves it, which need not declare it.
 fn entry<'a>(found: &'a EntryPoint, section: &'static str) -> Entry<'a> {
+    let project = found.application.unwrap_or(found.location.project);
+    Entry::new(Origin { project, ..parts::origin(found.location) }, move || row(found, section))
+}
+
+fn row(found: &EntryPoint, section: &str) -> Row {
     let at = found.location;
-    let application = found
-        .application
-        .filter(|&application| application != at.project || found.kind == EntryKind::Middleware);
-    let origin =
-        crate::answer::Origin { project: application.unwrap_or(at.project), ..parts::origin(at) };
-    Entry::new(origin, move || {
-        let fields = json!({
-            "kind": found.kind.name(),
-            "verbs": found.verbs,
-            "template": found.template,
-            "handler": found.handler.map(|handler| handler.listed_name()),
-            "handlerId": found.handler.and_then(|handler| handler.id()),
-            "detail": found.detail,
-            "authorization": found.authorization,
-            "condition": found.condition,
-            "application": found.application.unwrap_or(at.project),
-            "branchDepth": Some(found.depth).filter(|&depth| depth > 0),
-            "registered": found.is_registered,
-            "byName": found.is_by_name,
-        });
-        let (headings, suffix) = match (found.section(), application) {
-            (Section::Middleware, Some(application)) => {
-                (vec![format!("middleware of {application}"), at.file.to_owned()], None)
-            }
-            (Section::Routes, _) => {
-                (vec![at.file.to_owned()], application.map(|name| format!("in {name}")))
-            }
-            _ => (vec![section.to_owned(), at.file.to_owned()], None),
-        };
-        let line = format!("{} {}{}", at.line, "> ".repeat(found.depth), text(found));
-        Row {
-            headings,
-            text: parts::columns([Some(line), suffix]),
-            json: parts::placed(at, fields),
+    let fields = json!({
+        "kind": found.kind.name(),
+        "verbs": found.verbs,
+        "template": found.template,
+        "handler": found.handler.map(|handler| handler.listed_name()),
+        "handlerId": found.handler.and_then(|handler| handler.id()),
+        "detail": found.detail,
+        "authorization": found.authorization,
+        "condition": found.condition,
+        "application": found.application.unwrap_or(at.project),
+        "branchDepth": if found.depth > 0 { Some(found.depth) } else { None },
+        "registered": found.is_registered,
+        "byName": found.is_by_name,
+    });
+    let line = format!("{} {}{}", at.line, "> ".repeat(found.depth), text(found));
+    let mut row = parts::row_at(at, line, fields);
+    match (found.section(), found.application) {
+        (Section::Middleware, Some(application)) => {
+            row.headings.insert(0, format!("middleware of {application}"));
         }
-    })
+        (Section::Routes, Some(application)) if application != at.project => {
+            row.text += &format!("  in {application}");
+        }
+        (Section::Routes, _) => {}
+        _ => row.headings.insert(0, section.to_owned()),
+    }
+    row
 }

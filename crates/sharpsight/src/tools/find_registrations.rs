@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use sharpsight_frameworks::{
-    Capture, Consumer, Form, Registration, Unclassified, find_registrations,
+    Capture, Consumer, Form, Registration, Registrations, Unclassified, find_registrations,
 };
 
 use super::parts;
@@ -11,9 +11,9 @@ use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
 use crate::server::Call;
 
-/// So that one registration fits the smallest page.
+/// With this many, one registration still fits the smallest page.
 const MAX_CONSUMERS: usize = 12;
-const MAX_APPLICATIONS: usize = 3;
+const MAX_NAMED: usize = 3;
 
 pub const TOOL: Tool = Tool {
     name: "find_registrations",
@@ -41,6 +41,7 @@ pub const TOOL: Tool = Tool {
     run,
 };
 
+/// What the text says of each registration's consumers.
 #[derive(Clone, Copy, PartialEq)]
 enum Consumers {
     Omitted,
@@ -48,38 +49,49 @@ enum Consumers {
     Listed,
 }
 
+/// The call's `query`, in lower case. Without one, everything matches.
+struct Query(Option<String>);
+
+impl Query {
+    fn matches(&self, text: &str) -> bool {
+        self.0.as_ref().is_none_or(|query| text.to_lowercase().contains(query))
+    }
+
+    fn matches_registration(&self, found: &Registration) -> bool {
+        let key = found.key.as_ref().map(|key| &key.text);
+        let mut names = [&found.service].into_iter().chain(&found.implementation).chain(key);
+        if names.any(|name| self.matches(name)) {
+            return true;
+        }
+        // Only a dotted query looks at namespaces, or `Shop` would match all of them.
+        let is_dotted = self.0.as_ref().is_some_and(|query| query.contains('.'));
+        let mut types = found.service_type.iter().chain(&found.implementation_type);
+        is_dotted && types.any(|ty| self.matches(&ty.full_name()))
+    }
+}
+
 fn run(call: &Call) -> Result<Output, ToolError> {
     let opened = call.open()?;
+    let query = Query(call.arguments.text("query").map(str::to_lowercase));
+    let has_query = query.0.is_some();
+    let consumers = if !call.arguments.switch("includeConsumers") {
+        Consumers::Omitted
+    } else if has_query {
+        Consumers::Listed
+    } else {
+        Consumers::Counted
+    };
     let all = find_registrations(&opened.snapshot, call.control)?;
-    let query = call.arguments.text("query").map(str::to_lowercase);
-    let holds =
-        |text: &String| query.as_ref().is_none_or(|query| text.to_lowercase().contains(query));
-    let is_wanted = |found: &&Registration| {
-        let full_names = [found.service_type, found.implementation_type]
-            .into_iter()
-            .flatten()
-            .map(|ty| ty.full_name());
-        let is_dotted = query.as_ref().is_some_and(|query| query.contains('.'));
-        let key = found.key.as_ref().map(|key| &key.text);
-        [&found.service].into_iter().chain(&found.implementation).chain(key).any(holds)
-            || is_dotted && full_names.into_iter().any(|name| holds(&name))
-    };
-    let wanted: Vec<_> = all.found.iter().filter(is_wanted).collect();
-    let consumers = match (call.arguments.switch("includeConsumers"), &query) {
-        (false, _) => Consumers::Omitted,
-        (true, None) => Consumers::Counted,
-        (true, Some(_)) => Consumers::Listed,
-    };
-    let origin = |at| parts::origin(at);
-    let registrations = wanted
-        .iter()
-        .map(|&found| Entry::new(origin(found.location), move || row(found, consumers)));
-    let captures = all.captures.iter().filter(|found| found.chain.iter().any(holds));
-    let captures =
-        captures.map(|found| Entry::new(origin(found.location), move || capture_row(found)));
-    let unclassified = all.unclassified.iter().filter(|found| holds(&found.call));
-    let unclassified = unclassified
-        .map(|found| Entry::new(origin(found.location), move || unclassified_row(found)));
+
+    let wanted: Vec<_> = all.found.iter().filter(|it| query.matches_registration(it)).collect();
+    let registrations =
+        wanted.iter().map(|&it| Entry::new(parts::origin(it.location), move || row(it, consumers)));
+    let captures = (all.captures.iter())
+        .filter(|it| it.chain.iter().any(|link| query.matches(link)))
+        .map(|it| Entry::new(parts::origin(it.location), move || capture_row(it)));
+    let unclassified = (all.unclassified.iter())
+        .filter(|it| query.matches(&it.call))
+        .map(|it| Entry::new(parts::origin(it.location), move || unclassified_row(it)));
     let lists = vec![
         List::new("registrations", ("registration", "registrations"), registrations),
         List::new("captures", ("captured scoped service", "captured scoped services"), captures),
@@ -87,75 +99,45 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     ];
     let mut report = Report { lists, ..Report::default() };
     parts::add_gaps(&mut report, &all.gaps);
-    let shown = || wanted.iter().filter(|found| call.filters.keeps(origin(found.location)));
-    parts::note_by_name(&mut report, shown().filter(|found| found.is_by_name).count());
-    let open: Vec<_> = all
-        .found
-        .iter()
-        .filter(|found| found.is_open_ended() && !found.location.in_test)
-        .map(|found| found.location.to_string())
-        .collect();
-    if query.is_some()
-        && shown().next().is_none()
-        && !(open.is_empty() && all.unclassified.is_empty())
-    {
-        let scans = if open.is_empty() {
-            String::new()
-        } else {
-            format!(", or a scan: {}", parts::some_of(&open, MAX_APPLICATIONS))
-        };
-        report.notes.push(format!("a library's own Add… call may register it{scans}"));
-        report.complete = Some(false);
+    let shown: Vec<_> =
+        wanted.iter().filter(|it| call.filters.keeps(parts::origin(it.location))).collect();
+    parts::note_by_name(&mut report, shown.iter().filter(|it| it.is_by_name).count());
+    if has_query && shown.is_empty() {
+        note_unseen_registrations(&mut report, &all);
     }
     call.answer(&opened, report)
 }
 
+/// A service that was not found may still be registered, by code that does not name it.
+fn note_unseen_registrations(report: &mut Report, all: &Registrations) {
+    let scans = all.found.iter().filter(|found| found.is_open_ended() && !found.location.in_test);
+    let scans: Vec<_> = scans.map(|found| found.location.to_string()).collect();
+    if scans.is_empty() && all.unclassified.is_empty() {
+        return;
+    }
+    let mut note = "a library's own Add… call may register it".to_owned();
+    if !scans.is_empty() {
+        note += &format!(", or a scan: {}", parts::some_of(&scans, MAX_NAMED));
+    }
+    report.notes.push(note);
+    report.complete = Some(false);
+}
+
 fn row(found: &Registration, consumers: Consumers) -> Row {
-    let at = found.location;
-    let implementation = found.implementation.as_ref().filter(|&name| *name != found.service);
-    let lifetime =
-        found.lifetime.map(|lifetime| format!("{} ", lifetime.name())).unwrap_or_default();
-    let arrow = implementation.map(|name| format!(" -> {name}")).unwrap_or_default();
-    let is_elsewhere = found.applications != [at.project];
-    let mut text = parts::columns([
-        Some(format!("{} {lifetime}{}{arrow}", at.line, found.service)),
-        (!matches!(found.form, Form::Type | Form::HostedService))
-            .then(|| found.form.name().to_owned()),
-        (found.method.starts_with("TryAdd") || found.method == "Replace")
-            .then(|| found.method.to_owned()),
-        found.key.as_ref().map(|key| format!("key {}", key.text)),
-        found.condition.as_ref().map(|condition| format!("if {condition}")),
-        (is_elsewhere && consumers == Consumers::Listed)
-            .then(|| format!("in {}", parts::some_of(&found.applications, MAX_APPLICATIONS))),
-        found.is_by_name.then(|| parts::BY_NAME.to_owned()),
-        (consumers != Consumers::Omitted && !found.consumers.is_empty())
-            .then(|| counted(found.consumers.len(), ("consumer", "consumers"))),
-    ]);
-    let listed = &found.consumers[..if consumers == Consumers::Omitted {
-        0
-    } else {
-        found.consumers.len().min(MAX_CONSUMERS)
-    }];
+    let count = found.consumers.len();
+    let (consumer_count, listed) = match consumers {
+        Consumers::Omitted => (None, &[][..]),
+        _ => (Some(count), parts::first(&found.consumers, MAX_CONSUMERS)),
+    };
+    let mut text = first_line(found, consumers);
     if consumers == Consumers::Listed {
-        for consumer in listed {
-            text += &format!(
-                "\n  {}  {}:{}",
-                consumer.entity.short_name(),
-                consumer.location.file,
-                consumer.location.line
-            );
+        for Consumer { entity, location, .. } in listed {
+            text += &format!("\n  {}  {}:{}", entity.short_name(), location.file, location.line);
         }
-        if listed.len() < found.consumers.len() {
-            text += &format!(
-                "\n  and {} more: find_references lists all",
-                found.consumers.len() - listed.len()
-            );
+        if listed.len() < count {
+            text += &format!("\n  and {} more: find_references lists all", count - listed.len());
         }
     }
-    let consumer = |consumer: &Consumer| {
-        let at = consumer.location;
-        json!({"name": consumer.entity.short_name(), "through": consumer.through.name(), "file": at.file, "line": at.line, "column": at.column})
-    };
     let fields = json!({
         "method": found.method,
         "service": found.service,
@@ -168,35 +150,74 @@ fn row(found: &Registration, consumers: Consumers) -> Row {
         "condition": found.condition,
         "applications": found.applications,
         "byName": found.is_by_name,
-        "consumerCount": (consumers != Consumers::Omitted).then_some(found.consumers.len()),
-        "consumers": listed.iter().map(consumer).collect::<Value>(),
+        "consumerCount": consumer_count,
+        "consumers": listed.iter().map(consumer_json).collect::<Value>(),
     });
-    Row { headings: vec![at.file.to_owned()], text, json: parts::placed(at, fields) }
+    parts::row_at(found.location, text, fields)
+}
+
+/// `14 scoped IBasket -> Cart  factory  key "main"  2 consumers`
+fn first_line(found: &Registration, consumers: Consumers) -> String {
+    let mut service = format!("{} ", found.location.line);
+    if let Some(lifetime) = found.lifetime {
+        service += &format!("{} ", lifetime.name());
+    }
+    service += &found.service;
+    if let Some(implementation) = &found.implementation
+        && *implementation != found.service
+    {
+        service += &format!(" -> {implementation}");
+    }
+    let mut columns = vec![service];
+    if !matches!(found.form, Form::Type | Form::HostedService) {
+        columns.push(found.form.name().to_owned());
+    }
+    if found.method.starts_with("TryAdd") || found.method == "Replace" {
+        columns.push(found.method.to_owned());
+    }
+    if let Some(key) = &found.key {
+        columns.push(format!("key {}", key.text));
+    }
+    if let Some(condition) = &found.condition {
+        columns.push(format!("if {condition}"));
+    }
+    if consumers == Consumers::Listed && found.applications != [found.location.project] {
+        columns.push(format!("in {}", parts::some_of(&found.applications, MAX_NAMED)));
+    }
+    if found.is_by_name {
+        columns.push(parts::BY_NAME.to_owned());
+    }
+    if consumers != Consumers::Omitted && !found.consumers.is_empty() {
+        columns.push(counted(found.consumers.len(), ("consumer", "consumers")));
+    }
+    columns.join(parts::GAP)
+}
+
+fn consumer_json(consumer: &Consumer) -> Value {
+    json!({
+        "name": consumer.entity.short_name(),
+        "through": consumer.through.name(),
+        "file": consumer.location.file,
+        "line": consumer.location.line,
+        "column": consumer.location.column,
+    })
 }
 
 fn capture_row(found: &Capture) -> Row {
     let scoped_at = found.scoped_at.map(|at| format!("{}:{}", at.file, at.line));
-    let chain = format!("{} {}", found.location.line, found.chain.join(" -> "));
-    Row {
-        headings: vec![
-            "singletons that capture a scoped service".to_owned(),
-            found.location.file.to_owned(),
-        ],
-        text: parts::columns([Some(chain), scoped_at.as_ref().map(|at| format!("scoped at {at}"))]),
-        json: parts::placed(
-            Some(found.location),
-            json!({"chain": found.chain, "scopedAt": scoped_at}),
-        ),
+    let mut text = format!("{} {}", found.location.line, found.chain.join(" -> "));
+    if let Some(scoped_at) = &scoped_at {
+        text += &format!("  scoped at {scoped_at}");
     }
+    let fields = json!({"chain": found.chain, "scopedAt": scoped_at});
+    let mut row = parts::row_at(found.location, text, fields);
+    row.headings.insert(0, "singletons that capture a scoped service".to_owned());
+    row
 }
 
 fn unclassified_row(found: &Unclassified) -> Row {
-    Row {
-        headings: vec![
-            "calls into libraries, which register what they like".to_owned(),
-            found.location.file.to_owned(),
-        ],
-        text: format!("{} {}", found.location.line, found.call),
-        json: parts::placed(found.location, json!({"call": found.call})),
-    }
+    let text = format!("{} {}", found.location.line, found.call);
+    let mut row = parts::row_at(found.location, text, json!({"call": found.call}));
+    row.headings.insert(0, "calls into libraries, which register what they like".to_owned());
+    row
 }

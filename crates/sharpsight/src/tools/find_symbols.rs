@@ -39,46 +39,38 @@ pub const TOOL: Tool = Tool {
 };
 
 fn run(call: &Call) -> Result<Output, ToolError> {
-    let (opened, arguments) = (call.open()?, &call.arguments);
+    let opened = call.open()?;
+    let arguments = &call.arguments;
+    let scope = Scope::of_project(&opened.snapshot, arguments.text("project"))?;
     let kinds = arguments.list("kind");
     let query = SymbolQuery {
         pattern: arguments.text("pattern").unwrap_or_default(),
         kinds: &kinds,
         include_metadata: arguments.switch("includeMetadata"),
     };
-    let symbols = find_symbols(
-        &Scope::of_project(&opened.snapshot, arguments.text("project"))?,
-        &query,
-        call.control,
-    )?;
-    let documented = arguments.switch("includeDocumentation");
+    let symbols = find_symbols(&scope, &query, call.control)?;
+
+    let with_summary = arguments.switch("includeDocumentation");
     let entries = symbols.found.iter().map(|&entity| {
-        Entry::new(parts::origin(entity.location()), move || row(entity, documented))
+        Entry::new(parts::origin(entity.location()), move || {
+            row(entity, if with_summary { entity.summary() } else { None })
+        })
     });
-    let mut report = Report {
-        lists: vec![List::new("symbols", ("symbol", "symbols"), entries)],
-        ..Report::default()
-    };
-    let kept =
-        symbols.found.iter().map(|entity| call.filters.keeps(parts::origin(entity.location())));
-    let exact = kept.clone().take(symbols.exact).filter(|&is_kept| is_kept).count();
-    if exact > 0 && kept.skip(symbols.exact).any(|is_kept| is_kept) {
+    let mut report = Report::default();
+    report.lists.push(List::new("symbols", ("symbol", "symbols"), entries));
+
+    let is_kept = |entity: &&Entity| call.filters.keeps(parts::origin(entity.location()));
+    let exact = symbols.found.iter().take(symbols.exact).filter(is_kept).count();
+    if exact > 0 && symbols.found.iter().skip(symbols.exact).any(|entity| is_kept(&entity)) {
         report.digest.push(format!("{exact} with exactly this name, listed first"));
     }
     parts::add_gaps(&mut report, &symbols.gaps);
     call.answer(&opened, report)
 }
 
-fn row(entity: Entity, documented: bool) -> Row {
-    let summary = documented.then(|| entity.summary()).flatten();
+fn row(entity: Entity, summary: Option<String>) -> Row {
+    let fields = json!({"signature": entity.signature(), "summary": summary});
     let name = if entity.assembly().is_some() { entity.full_name() } else { entity.listed_name() };
-    let json = parts::joined(
-        parts::symbol_json(entity),
-        json!({"signature": entity.signature(), "summary": summary}),
-    );
-    parts::declaration_row(
-        entity,
-        &parts::columns([Some(format!("{} {name}", entity.kind())), summary]),
-        json,
-    )
+    let text = parts::columns([Some(format!("{} {name}", entity.kind())), summary]);
+    parts::declaration_row(entity, &text, parts::joined(parts::symbol_json(entity), fields))
 }

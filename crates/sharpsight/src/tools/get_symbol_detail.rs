@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use sharpsight_navigation::site::examine;
-use sharpsight_navigation::{DocSection, Entity, Extent, KINDS};
+use sharpsight_navigation::{Detail, DocSection, Entity, Extent, KINDS};
 
 use super::{parts, sites};
 use crate::answer::{Entry, List, Output, Report};
@@ -48,14 +48,17 @@ pub const TOOL: Tool = Tool {
 
 fn run(call: &Call) -> Result<Output, ToolError> {
     let opened = call.open()?;
-    let (written, project) =
-        (call.arguments.text("symbol").unwrap_or_default(), call.arguments.text("project"));
-    let site = examine(&opened.snapshot, written, project, call.control)?;
-    // A method's name stands for its call, and a type's for its creation.
-    let target = site.as_ref().and_then(|site| site.target.as_ref()).map(|target| target.member);
-    let entity = match (target.map_or_else(|| parts::selected(call, &opened), Ok), &site) {
+    let written = call.arguments.text("symbol").unwrap_or_default();
+    let site = examine(&opened.snapshot, written, call.arguments.text("project"), call.control)?;
+    // At a use, a method's name stands for its call, and a type's for its creation.
+    let selected = match site.as_ref().and_then(|site| site.target.as_ref()) {
+        Some(target) => Ok(target.member),
+        None => parts::selected(call, &opened),
+    };
+    let entity = match (selected, &site) {
         (Ok(entity), _) => entity,
         (Err(error), None) => return Err(error),
+        // An expression has a type, or a reason why it does not bind, even if it names no symbol.
         (Err(_), Some(site)) => {
             let mut report = Report::default();
             report.set("symbol", Value::Null);
@@ -63,57 +66,63 @@ fn run(call: &Call) -> Result<Output, ToolError> {
             return call.answer(&opened, report);
         }
     };
-    let (detail, documentation) = (entity.detail(), entity.documentation());
+
     let mut report = parts::report_on(entity);
     report.head.push(entity.signature());
     report.set("signature", entity.signature());
     if let Some(site) = &site {
         sites::describe(&mut report, site);
     }
-    report.fields.extend(entity.constant().map(|value| ("constant".to_owned(), value)));
+    if let Some(constant) = entity.constant() {
+        report.set("constant", constant);
+    }
+    add_documentation(&mut report, &entity.documentation());
+    parts::add_bases(&mut report, &entity.bases());
+    let detail = entity.detail();
+    add_declarations(&mut report, &detail);
+    if entity.is_type() || !detail.members.is_empty() {
+        report.lists.push(member_list(call, &detail.members));
+    }
+    call.answer(&opened, report)
+}
 
-    report.notes.extend(documentation.iter().map(doc_line));
-    let doc_json = |section: &DocSection| {
+fn add_documentation(report: &mut Report, sections: &[DocSection]) {
+    let json = |section: &DocSection| {
         parts::sparse(json!({"tag": section.tag, "subject": section.subject, "text": section.text}))
     };
-    report.set("documentation", documentation.iter().map(doc_json).collect::<Value>());
-    parts::add_bases(&mut report, &entity.bases());
+    report.notes.extend(sections.iter().map(doc_line));
+    report.set("documentation", sections.iter().map(json).collect::<Value>());
+}
 
-    let extents: Vec<_> = detail
-        .declarations
-        .iter()
-        .map(|at| format!("{} lines {}-{}", at.file, at.start_line, at.end_line))
-        .collect();
-    report.notes.extend(
-        (!extents.is_empty())
-            .then(|| format!("declared in {}", parts::some_of(&extents, MAX_NAMED_DECLARATIONS))),
-    );
-    let extent_json =
+fn add_declarations(report: &mut Report, detail: &Detail) {
+    let text = |at: &Extent| format!("{} lines {}-{}", at.file, at.start_line, at.end_line);
+    let json =
         |at: &Extent| json!({"file": at.file, "startLine": at.start_line, "endLine": at.end_line});
-    report.set("declarations", detail.declarations.iter().map(extent_json).collect::<Value>());
+    let places: Vec<_> = detail.declarations.iter().map(text).collect();
+    if !places.is_empty() {
+        let places = parts::some_of(&places, MAX_NAMED_DECLARATIONS);
+        report.notes.push(format!("declared in {places}"));
+    }
+    report.set("declarations", detail.declarations.iter().map(json).collect::<Value>());
     if !detail.only_in_frameworks.is_empty() {
         report.notes.push(format!("only for {}", detail.only_in_frameworks.join(", ")));
         report.set("onlyInFrameworks", detail.only_in_frameworks.clone());
     }
-    if entity.is_type() || !detail.members.is_empty() {
-        let (kinds, access) =
-            (call.arguments.list("memberKind"), call.arguments.text("memberAccessibility"));
-        let of_kind = detail
-            .members
-            .iter()
-            .filter(|it| kinds.is_empty() || kinds.iter().any(|kind| it.is_a(kind)));
-        let shown: Vec<_> =
-            of_kind.clone().filter(|it| access.is_none() || it.accessibility() == access).collect();
-        let list = List::new(
-            "members",
-            ("member", "members"),
-            shown.iter().map(|&&member| member_entry(member)),
-        );
-        let count = of_kind.count();
-        let list = list.after_hiding("memberKind", detail.members.len() - count);
-        report.lists.push(list.after_hiding("memberAccessibility", count - shown.len()));
+}
+
+fn member_list<'s>(call: &Call, members: &[Entity<'s>]) -> List<'s> {
+    let mut shown = members.to_vec();
+    let kinds = call.arguments.list("memberKind");
+    if !kinds.is_empty() {
+        shown.retain(|member| kinds.iter().any(|kind| member.is_a(kind)));
     }
-    call.answer(&opened, report)
+    let of_kind = shown.len();
+    if let Some(access) = call.arguments.text("memberAccessibility") {
+        shown.retain(|member| member.accessibility() == Some(access));
+    }
+    List::new("members", ("member", "members"), shown.iter().copied().map(member_entry))
+        .after_hiding("memberKind", members.len() - of_kind)
+        .after_hiding("memberAccessibility", of_kind - shown.len())
 }
 
 fn doc_line(section: &DocSection) -> String {

@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 use sharpsight_navigation::{Contract, Declared};
 use sharpsight_vfs::path;
-use sharpsight_workspace::Opened;
 
 use super::files::{self, TextFile};
 use super::parts;
@@ -53,10 +52,12 @@ pub fn read(call: &Call, written: &str) -> Result<(TextFile, Contract), ToolErro
         ));
     }
     let mut contract = Contract::of_text(file.text.clone());
-    if contract.is_conditional {
-        let compiled =
-            |opened: Opened| Contract::in_solution(&opened.snapshot, &path::to_slashes(&file.path));
-        contract = call.open().ok().and_then(compiled).unwrap_or(contract);
+    if contract.is_conditional
+        && let Ok(opened) = call.open()
+        && let Some(compiled) =
+            Contract::in_solution(&opened.snapshot, &path::to_slashes(&file.path))
+    {
+        contract = compiled;
     }
     Ok((file, contract))
 }
@@ -74,10 +75,9 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         contract.declarations.iter().filter(|declared| everything || declared.is_exposed).collect();
     let entries =
         shown.iter().map(|&declared| Entry::new(Origin::default(), move || row(declared)));
-    let list = List::new("declarations", ("declaration", "declarations"), entries);
-    report
-        .lists
-        .push(list.after_hiding("includeNonPublic", contract.declarations.len() - shown.len()));
+    let list = List::new("declarations", ("declaration", "declarations"), entries)
+        .after_hiding("includeNonPublic", contract.declarations.len() - shown.len());
+    report.lists.push(list);
     call.answer_from_files(report, &files::version([&*file.text]))
 }
 

@@ -1,18 +1,25 @@
 //! `inspect_package`: the exact API of a package or an assembly.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 use sharpsight_metadata::{MemberFlags, Parameter};
 use sharpsight_packages::{ApiFilter, Library, ListedMember, ListedType, Part, Request, list};
 use sharpsight_vfs::path;
 
-use super::{libraries, parts};
-use crate::answer::{Entry, List, Origin, Output, Report, Row};
+use super::{files, libraries, parts};
+use crate::answer::{Entry, List, Origin, Output, Report, Row, counted};
 use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, Writes, shared};
 use crate::server::Call;
 
 /// A larger type takes several entries, so that no member is cut off a page.
 const MEMBERS_PER_ENTRY: usize = 8;
+const MAX_NAMED_FRAMEWORKS: usize = 8;
+const MAX_NAMED_ASSEMBLIES: usize = 4;
+/// With one of these, the answer is narrow enough to list members unasked.
+const NARROWING_FILTERS: [&str; 5] =
+    ["typeFilter", "memberFilter", "memberKindFilter", "query", "accessibilityFilter"];
 
 /// The last resort is a restore, which a read-only server leaves out.
 pub const EFFECTS: Effects =
@@ -78,10 +85,10 @@ pub const TOOL: Tool = Tool {
 
 fn run(call: &Call) -> Result<Output, ToolError> {
     let text = |name| call.arguments.text(name).map(str::trim);
-    let is_narrow =
-        ["typeFilter", "memberFilter", "memberKindFilter", "query", "accessibilityFilter"]
-            .into_iter()
-            .any(|name| text(name).is_some());
+    let includes_members = match call.arguments.given().get("includeMembers") {
+        Some(given) => given == true,
+        None => NARROWING_FILTERS.into_iter().any(|name| text(name).is_some()),
+    };
     let filter = ApiFilter {
         namespace: text("namespaceFilter"),
         type_name: text("typeFilter"),
@@ -91,107 +98,127 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         query: text("query"),
         accessibility: text("accessibilityFilter"),
         includes_non_public: call.arguments.switch("includeNonPublic"),
-        includes_members: call
-            .arguments
-            .given()
-            .get("includeMembers")
-            .map_or(is_narrow, |it| it == true),
+        includes_members,
     };
-    let needs_code = filter.includes_non_public || filter.accessibility.is_some();
     let request = Request {
         name: text("packageName").unwrap_or_default(),
         version: text("version"),
         framework: text("targetFramework"),
-        needs_code,
+        needs_code: filter.includes_non_public || filter.accessibility.is_some(),
     };
     let opened = libraries::open(call)?;
-    let snapshot = opened.as_ref().map(|it| &*it.snapshot);
-    let library =
-        libraries::find(call, snapshot, &libraries::locator(call, snapshot)?, request)?.library;
+    let snapshot = opened.as_ref().map(|opened| &*opened.snapshot);
+    let locator = libraries::locator(call, snapshot)?;
+    let library = libraries::find(call, snapshot, &locator, request)?.library;
     let types: Vec<_> =
         library.parts.iter().flat_map(|part| list(&part.assembly, &filter)).collect();
-    let mut report = describe(&library, needs_code);
-    report.set("typeCount", types.len());
-    let entries = types.iter().flat_map(|ty| {
-        let chunks =
-            ty.members.chunks(MEMBERS_PER_ENTRY).chain(ty.members.is_empty().then_some(&[][..]));
-        chunks.map(move |members| Entry::new(Origin::default(), move || row(ty, members)))
-    });
-    let is_split = types.iter().any(|ty| ty.members.len() > MEMBERS_PER_ENTRY);
-    report.head.extend(is_split.then(|| crate::answer::counted(types.len(), ("type", "types"))));
-    report.lists.push(List::new(
-        "types",
-        if is_split { ("part", "parts") } else { ("type", "types") },
-        entries,
-    ));
-    let version =
-        super::files::version(library.parts.iter().filter_map(|part| part.sha256.as_deref()));
+
+    let mut report = report_on(&library);
+    for part in &library.parts {
+        add_caveats(&mut report, part, request);
+    }
+    add_types(&mut report, &types);
+    let version = files::version(library.parts.iter().filter_map(|part| part.sha256.as_deref()));
     call.answer_without_solution(report, &version)
 }
 
-fn describe<'a>(library: &Library, needs_code: bool) -> Report<'a> {
-    let mut report = Report::default();
-    let framework = library
-        .framework
-        .as_ref()
-        .map(|name| format!("{name} of {}", parts::some_of(&library.frameworks, 8)));
-    report.head.push(parts::columns([
-        Some(format!("{} {} ({})", library.name, library.version, library.origin)),
-        framework,
-    ]));
-    let evidence = |part: &Part| {
-        parts::sparse(
-            json!({"name": part.assembly.name().as_str(), "version": part.assembly.version().to_string(), "sha256": part.sha256,
-            "path": part.path.as_deref().map(path::to_slashes), "referenceAssembly": part.is_reference(), "matchesArchive": part.matches_archive.map(|it| if it { "same" } else { "different" })}),
-        )
-    };
-    let fields = json!({"package": library.name, "version": library.version, "origin": library.origin, "targetFramework": library.framework,
-        "frameworks": library.frameworks, "assemblies": library.parts.iter().map(evidence).collect::<Value>()});
-    report.fields = fields.as_object().cloned().unwrap_or_default();
-    report.notes.extend(
-        library
-            .parts
-            .is_empty()
-            .then(|| "it has no assemblies to compile against: see its dependencies".to_owned()),
-    );
-    for part in &library.parts {
-        let name = part.assembly.name();
-        report.notes.extend(
-            (part.matches_archive == Some(false))
-                .then(|| format!("{name}.dll differs from the one in the package's archive")),
-        );
-        report.notes.extend(
-            (needs_code && part.is_reference()).then(|| {
-                format!("{name} is a reference assembly, which may lack what is not public")
-            }),
-        );
-        let moved: std::collections::BTreeSet<_> =
-            part.assembly.forwarders().iter().map(|it| it.assembly.as_str()).collect();
-        report.notes.extend((!moved.is_empty()).then(|| {
-            format!("{name} forwards types to {}", parts::some_of(&Vec::from_iter(moved), 4))
-        }));
+/// A report that starts by saying exactly what was read.
+fn report_on<'a>(library: &Library) -> Report<'a> {
+    let mut head = format!("{} {} ({})", library.name, library.version, library.origin);
+    if let Some(framework) = &library.framework {
+        let all = parts::some_of(&library.frameworks, MAX_NAMED_FRAMEWORKS);
+        head += &format!("  {framework} of {all}");
+    }
+    let mut report = Report { head: vec![head], ..Report::default() };
+    report.set("package", library.name.as_str());
+    report.set("version", library.version.as_str());
+    report.set("origin", library.origin);
+    report.set("targetFramework", library.framework.as_deref());
+    report.set("frameworks", library.frameworks.as_slice());
+    report.set("assemblies", library.parts.iter().map(assembly_json).collect::<Value>());
+    if library.parts.is_empty() {
+        let note = "it has no assemblies to compile against: see its dependencies";
+        report.notes.push(note.to_owned());
     }
     report
 }
 
+fn assembly_json(part: &Part) -> Value {
+    let archive = part.matches_archive.map(|matches| if matches { "same" } else { "different" });
+    parts::sparse(json!({
+        "name": part.assembly.name().as_str(),
+        "version": part.assembly.version().to_string(),
+        "sha256": part.sha256,
+        "path": part.path.as_deref().map(path::to_slashes),
+        "referenceAssembly": part.is_reference(),
+        "matchesArchive": archive,
+    }))
+}
+
+/// Says why an assembly may not show what the caller expects.
+fn add_caveats(report: &mut Report, part: &Part, request: Request) {
+    let name = part.assembly.name();
+    if part.matches_archive == Some(false) {
+        report.notes.push(format!("{name}.dll differs from the one in the package's archive"));
+    }
+    if request.needs_code && part.is_reference() {
+        let note = format!("{name} is a reference assembly, which may lack what is not public");
+        report.notes.push(note);
+    }
+    let targets: BTreeSet<_> =
+        part.assembly.forwarders().iter().map(|forwarder| forwarder.assembly.as_str()).collect();
+    if !targets.is_empty() {
+        let targets = parts::some_of(&Vec::from_iter(targets), MAX_NAMED_ASSEMBLIES);
+        report.notes.push(format!("{name} forwards types to {targets}"));
+    }
+}
+
+fn add_types<'a>(report: &mut Report<'a>, types: &'a [ListedType]) {
+    let mut entries = Vec::new();
+    for ty in types {
+        let entry = |members| Entry::new(Origin::default(), move || row(ty, members));
+        if ty.members.is_empty() {
+            entries.push(entry(&[][..]));
+        }
+        entries.extend(ty.members.chunks(MEMBERS_PER_ENTRY).map(entry));
+    }
+    let mut nouns = ("type", "types");
+    // The totals count entries, so where those are not the types, the head counts the types.
+    if entries.len() > types.len() {
+        report.head.push(counted(types.len(), nouns));
+        nouns = ("part", "parts");
+    }
+    report.set("typeCount", types.len());
+    report.lists.push(List::new("types", nouns, entries.into_iter()));
+}
+
 fn row(ty: &ListedType, members: &[ListedMember]) -> Row {
     let signature = ty.assembly.spell_type(ty.index);
-    let member = |it: &ListedMember| {
-        let parameter = |parameter: &Parameter| json!({"name": parameter.name.as_str(), "type": it.generics.spell(&parameter.ty)});
-        json!({"name": it.info.name.as_str(), "kind": it.info.kind.name(), "accessibility": it.info.access.keywords(), "signature": ty.spell(it),
-            "isStatic": it.info.flags.intersects(MemberFlags::STATIC | MemberFlags::CONST), "returnType": it.generics.spell(&it.info.ty),
-            "parameters": it.info.parameters.iter().map(parameter).collect::<Value>()})
-    };
-    let json = parts::sparse(
-        json!({"name": ty.name, "kind": ty.kind, "signature": signature, "members": members.iter().map(member).collect::<Value>()}),
-    );
-    let brief = |text: String| text.strip_prefix("public ").map_or(text.clone(), str::to_owned);
-    match members {
-        [] => Row { headings: Vec::new(), text: brief(signature), json },
-        _ => Row {
-            headings: vec![brief(signature)],
-            text: members.iter().map(|it| brief(ty.spell(it))).collect::<Vec<_>>().join("\n"),
-            json,
-        },
+    let json = parts::sparse(json!({
+        "name": ty.name,
+        "kind": ty.kind,
+        "signature": signature,
+        "members": members.iter().map(|member| member_json(ty, member)).collect::<Value>(),
+    }));
+    let brief = |text: &str| text.strip_prefix("public ").unwrap_or(text).to_owned();
+    if members.is_empty() {
+        return Row { headings: Vec::new(), text: brief(&signature), json };
     }
+    let lines: Vec<_> = members.iter().map(|member| brief(&ty.spell(member))).collect();
+    Row { headings: vec![brief(&signature)], text: lines.join("\n"), json }
+}
+
+fn member_json(ty: &ListedType, member: &ListedMember) -> Value {
+    let ListedMember { info, generics } = member;
+    let parameter_json =
+        |it: &Parameter| json!({"name": it.name.as_str(), "type": generics.spell(&it.ty)});
+    json!({
+        "name": info.name.as_str(),
+        "kind": info.kind.name(),
+        "accessibility": info.access.keywords(),
+        "signature": ty.spell(member),
+        "isStatic": info.flags.intersects(MemberFlags::STATIC | MemberFlags::CONST),
+        "returnType": generics.spell(&info.ty),
+        "parameters": info.parameters.iter().map(parameter_json).collect::<Value>(),
+    })
 }

@@ -1,5 +1,6 @@
 //! Finds the package or assembly that a call names, with or without a solution.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,33 +18,29 @@ use crate::server::Call;
 
 const RESTORE_TIMEOUT: Duration = Duration::from_secs(120);
 
-/// None where the call names no solution and none is found.
+/// Gives `None` where the call names no solution and none is found.
 pub fn open(call: &Call) -> Result<Option<Opened>, ToolError> {
     let is_needed = call.arguments.text("solution").or(call.arguments.text("project")).is_some();
     if is_needed { call.open().map(Some) } else { Ok(call.open().ok()) }
 }
 
 pub fn locator<'s>(call: &Call, snapshot: Option<&'s Snapshot>) -> Result<Locator<'s>, ToolError> {
-    let (files, solution) = (call.workspaces().files().fresh(), snapshot.map(Snapshot::solution));
-    let scope = snapshot
-        .map(|snapshot| Scope::of_project(snapshot, call.arguments.text("project")))
-        .transpose()?;
-    let compilations = scope
-        .iter()
-        .flat_map(Scope::compilations)
-        .filter_map(|id| solution?.compilations.get(id.0 as usize))
-        .collect();
-    let cache = package_cache(
-        &files,
-        &LoadOptions::from_environment(),
-        solution.map_or(call.workspaces().start(), |it| &it.directory),
-    );
-    Ok(Locator {
-        files,
-        compilations,
-        cache,
-        installation: solution.and_then(|it| it.packs_folder.as_ref()?.parent()),
-    })
+    let files = call.workspaces().files().fresh();
+    let cache =
+        package_cache(&files, &LoadOptions::from_environment(), base_folder(call, snapshot));
+    let mut locator = Locator { files, compilations: Vec::new(), cache, installation: None };
+    if let Some(snapshot) = snapshot {
+        let solution = snapshot.solution();
+        for id in Scope::of_project(snapshot, call.arguments.text("project"))?.compilations() {
+            locator.compilations.extend(solution.compilations.get(id.0 as usize));
+        }
+        locator.installation = solution.packs_folder.as_deref().and_then(Path::parent);
+    }
+    Ok(locator)
+}
+
+fn base_folder<'a>(call: &'a Call, snapshot: Option<&'a Snapshot>) -> &'a Path {
+    snapshot.map_or(call.workspaces().start(), |snapshot| &snapshot.solution().directory)
 }
 
 /// A library, whose files last as long as this does.
@@ -59,76 +56,80 @@ impl From<Library> for Found {
     }
 }
 
+/// Finds a file, or else a package or assembly on this machine, or else restores a package.
 pub fn find(
     call: &Call,
     snapshot: Option<&Snapshot>,
     locator: &Locator,
-    request: Request,
+    mut request: Request,
 ) -> Result<Found, ToolError> {
-    let solution = snapshot.map(Snapshot::solution);
-    let file =
-        path::join(solution.map_or(call.workspaces().start(), |it| &it.directory), request.name);
-    let is_file_name = path::has_extension(&file, "dll") || path::has_extension(&file, "exe");
-    if is_file_name && (locator.files.is_file(&file) || request.name.contains(['/', '\\'])) {
-        let inside =
-            call.workspaces().check_inside(call.arguments.text("solution"), &file, call.control);
-        if call.workspaces().files().root().is_some() || !locator.knows(&file) {
-            inside?;
+    let file = path::join(base_folder(call, snapshot), request.name);
+    if path::has_extension(&file, "dll") || path::has_extension(&file, "exe") {
+        if locator.files.is_file(&file) || request.name.contains(['/', '\\']) {
+            check_readable(call, locator, &file)?;
+            return Ok(locator.file(&file, "file")?.into());
         }
-        return Ok(locator.file(&file, "file")?.into());
+        // `Serilog.dll`, where there is no such file, means the assembly `Serilog`.
+        request.name = &request.name[..request.name.len() - ".dll".len()];
     }
-    let request = Request {
-        name: if is_file_name {
-            &request.name[..request.name.len() - ".dll".len()]
-        } else {
-            request.name
-        },
-        ..request
-    };
+    let version = request.version.or(locator.used_version(request.name));
     let is_own =
         locator.compilations.iter().any(|it| it.assembly_name.eq_ignore_ascii_case(request.name));
-    if is_own && request.version.or(locator.used_version(request.name)).is_none() {
-        let message = format!("{} is built from source in this solution", request.name);
+    if is_own && version.is_none() {
         return Err(ToolError::new(
             "source_project",
-            message,
+            format!("{} is built from source in this solution", request.name),
             "Read it with find_symbols and inspect_file, or give the `version` of its package.",
         ));
     }
-    if let Some(library) = locator.find(request)? {
-        return Ok(library.into());
-    }
-    let absent = |hint| {
-        ToolError::new(
-            "package_not_found",
-            format!("{} is neither in the solution nor in the package cache", request.name),
-            hint,
-        )
-    };
-    let Some(solution) = solution.filter(|_| !call.is_read_only()) else {
-        return Err(absent(
+    match (locator.find(request)?, snapshot) {
+        (Some(library), _) => Ok(library.into()),
+        (None, Some(snapshot)) if !call.is_read_only() => restore(call, snapshot, request, version),
+        (None, _) => Err(not_found(
+            request,
             "Give an exact name or the path of a .dll. Nothing is restored without a solution, or \
              under --read-only.",
-        ));
-    };
-    let sdk = Sdk::of(solution).map_err(|error| absent(error.hint))?;
-    let (folder, name) = (solution.directory.clone(), request.name.to_owned());
-    let version = request.version.or(locator.used_version(request.name)).map(str::to_owned);
+        )),
+    }
+}
+
+/// Unless there is a `--root`, an assembly that the solution could use may lie anywhere.
+fn check_readable(call: &Call, locator: &Locator, file: &Path) -> Result<(), ToolError> {
+    let workspaces = call.workspaces();
+    if workspaces.files().root().is_none() && locator.knows(file) {
+        return Ok(());
+    }
+    Ok(workspaces.check_inside(call.arguments.text("solution"), file, call.control)?)
+}
+
+/// Fetches a package from the solution's feeds into a temporary folder.
+fn restore(
+    call: &Call,
+    snapshot: &Snapshot,
+    request: Request,
+    version: Option<&str>,
+) -> Result<Found, ToolError> {
+    let sdk = Sdk::of(snapshot.solution()).map_err(|error| not_found(request, error.hint))?;
+    let folder = snapshot.solution().directory.clone();
+    let name = request.name.to_owned();
+    let version = version.map(str::to_owned);
     let job = Job::start(RESTORE_TIMEOUT, move |supervisor| {
         restore_package(&sdk, &folder, &name, version.as_deref(), supervisor)
     });
-    let cache = Some(job.finish(call.control)?.path().join("packages"));
-    let restored = Locator {
-        files: locator.files.fresh(),
+    let cache = job.finish(call.control)?.path().join("packages");
+    let locator = Locator {
+        files: call.workspaces().files().fresh(),
         compilations: Vec::new(),
-        cache,
+        cache: Some(cache),
         installation: None,
-    }
-    .find(request)?;
-    restored
-        .map(|library| Found {
-            library: Library { origin: "temporary restore", ..library },
-            _restore: Some(job),
-        })
-        .ok_or_else(|| absent("The restore gave another version."))
+    };
+    let Some(library) = locator.find(request)? else {
+        return Err(not_found(request, "The restore gave another version."));
+    };
+    Ok(Found { library: Library { origin: "temporary restore", ..library }, _restore: Some(job) })
+}
+
+fn not_found(request: Request, hint: &str) -> ToolError {
+    let message = format!("{} is neither in the solution nor in the package cache", request.name);
+    ToolError::new("package_not_found", message, hint)
 }

@@ -1,5 +1,16 @@
-//! The tools. Each is one file: its declaration, a call into the analysis, and how the answer
-//! reads.
+//! The tools. Each is one file, which declares it, reads its arguments, calls a library crate, and
+//! says how the answer reads. `find_references` is the one to read first, and to copy.
+//!
+//! The other modules hold what several tools share:
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `parts` | The pieces of answers: the symbol asked about, rows, places, what was not seen |
+//! | `files`, `excerpts` | The files and lines that a call names |
+//! | `diagnostics`, `sites` | How errors read, and how the binding of an expression does |
+//! | `graphs`, `analyses`, `libraries` | The graph, analysis or package that a call means |
+//! | `toolchain`, `jobs`, `compiler`, `build_messages` | Runs of `dotnet` |
+//! | `writing`, `outputs` | Writes of source files and of reports |
 
 pub mod analyses;
 pub mod analyze_project;
@@ -52,7 +63,7 @@ mod writing;
 
 use crate::registry::Tool;
 
-/// In the order in which they are listed.
+/// Every tool, in the order in which they are listed.
 pub const ALL: &[&Tool] = &[
     &project_overview::TOOL,
     &find_symbols::TOOL,

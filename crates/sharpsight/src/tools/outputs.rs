@@ -14,7 +14,7 @@ use crate::server::Call;
 /// written nothing.
 pub struct Destination {
     file: PathBuf,
-    /// As answers print it.
+    /// The path as answers print it.
     pub name: String,
 }
 
@@ -64,7 +64,8 @@ impl Destination {
     }
 
     pub fn write(&self, call: &Call, text: &str) -> Result<(), ToolError> {
-        if call.begin_write()() {
+        let should_stop = call.begin_write();
+        if should_stop() {
             return Err(ToolError::new(
                 "cancelled",
                 "the call was stopped; nothing was written",

@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
-use sharpsight_analysis::overview;
-use sharpsight_analysis::overview::{LoadProblem, PackageSummary, ProjectSummary};
+use sharpsight_analysis::overview::{self, LoadProblem, PackageSummary, ProjectSummary};
 use sharpsight_navigation::Scope;
 use sharpsight_project::{DiagnosticKind, ProjectStatus};
 use sharpsight_vfs::path;
@@ -50,37 +49,44 @@ pub const TOOL: Tool = Tool {
     run,
 };
 
+/// How much a project's row says.
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    Brief,
+    WithDependencies,
+}
+
 fn run(call: &Call) -> Result<Output, ToolError> {
-    let (opened, arguments) = (call.open()?, &call.arguments);
-    let scope = Scope::of_project(&opened.snapshot, arguments.text("project"))?;
-    let (projects, problems) = (overview::projects(&scope), overview::problems(&scope));
-    let mut report = report_on_solution(&opened.snapshot, &projects);
-    let neighbours: Vec<_> = call
-        .workspaces()
-        .neighbours(&opened.snapshot)
-        .iter()
-        .map(|path| opened.snapshot.relative(path))
-        .collect();
+    let opened = call.open()?;
+    let snapshot = &*opened.snapshot;
+    let lists_files = call.arguments.text("fileFilter").is_some();
+    let is_brief = lists_files || call.arguments.switch("summaryOnly");
+    let detail = if is_brief { Detail::Brief } else { Detail::WithDependencies };
+    let scope = Scope::of_project(snapshot, call.arguments.text("project"))?;
+    let projects = overview::projects(&scope);
+    let problems = overview::problems(&scope);
+
+    let mut report = report_on_solution(snapshot, &projects);
+    let neighbours = call.workspaces().neighbours(snapshot);
+    let neighbours: Vec<_> = neighbours.iter().map(|path| snapshot.relative(path)).collect();
     if !neighbours.is_empty() {
         report.notes.push(format!("other solutions: {}", parts::some_of(&neighbours, MAX_NAMES)));
         report.set("otherSolutions", neighbours);
     }
-    let (is_brief, lists_files) =
-        (arguments.switch("summaryOnly"), arguments.text("fileFilter").is_some());
-    let entries = projects.iter().map(|project| {
-        Entry::new(origin(project, ""), move || project_row(project, is_brief || lists_files))
-    });
-    report.lists =
-        vec![List::new("projects", ("project", "projects"), entries), problem_list(&problems)];
+    let entries = projects
+        .iter()
+        .map(|project| Entry::new(origin(project), move || project_row(project, detail)));
+    report.lists.push(List::new("projects", ("project", "projects"), entries));
+    report.lists.push(problem_list(&problems));
     if lists_files {
         let files = projects
             .iter()
             .flat_map(|project| project.files.iter().map(move |&file| file_entry(project, file)));
         report.lists.push(List::new("files", ("file", "files"), files));
-    } else if !is_brief {
-        report.lists.push(package_list(
-            projects.iter().filter(|project| call.filters.keeps(origin(project, ""))),
-        ));
+    }
+    if detail == Detail::WithDependencies {
+        let shown = projects.iter().filter(|project| call.filters.keeps(origin(project)));
+        report.lists.push(package_list(shown));
     }
     call.answer(&opened, report)
 }
@@ -91,64 +97,60 @@ pub(super) fn report_on_solution<'s>(
     snapshot: &Snapshot,
     projects: &[ProjectSummary],
 ) -> Report<'s> {
-    let (path, configuration) =
-        (path::to_slashes(&snapshot.solution().path), &snapshot.solution().configuration);
+    let path = path::to_slashes(&snapshot.solution().path);
+    let configuration = snapshot.solution().configuration.as_str();
     let files: BTreeSet<_> = projects.iter().flat_map(|project| &project.files).collect();
-    let head =
-        format!("{path}  {configuration}, {}", counted(files.len(), ("C# file", "C# files")));
-    let mut report = Report { head: vec![head], ..Report::default() };
+    let size = counted(files.len(), ("C# file", "C# files"));
+    let mut report = Report::default();
+    report.head.push(format!("{path}  {configuration}, {size}"));
     report.set("solution", path);
-    report.set("configuration", configuration.as_str());
+    report.set("configuration", configuration);
     report.set("fileCount", files.len());
+
     let packages = projects.iter().flat_map(|project| &project.packages);
     let missing: BTreeSet<_> =
         packages.filter(|package| package.is_missing).map(|package| package.name).collect();
     if !missing.is_empty() {
-        report.notes.push(format!(
-            "{} missing: run dotnet restore to bind what uses them",
-            counted(missing.len(), ("package is", "packages are"))
-        ));
+        let packages_are = counted(missing.len(), ("package is", "packages are"));
+        let note = format!("{packages_are} missing: run dotnet restore to bind what uses them");
+        report.notes.push(note);
         report.set("missingPackages", missing.len());
     }
     report
 }
 
-fn origin<'a>(project: &'a ProjectSummary, file: &'a str) -> Origin<'a> {
-    Origin { project: project.name, file, in_test: project.is_test, sharers: &[] }
+fn origin<'a>(project: &'a ProjectSummary) -> Origin<'a> {
+    Origin { project: project.name, in_test: project.is_test, ..Origin::default() }
 }
 
 fn file_entry<'a>(project: &'a ProjectSummary, file: &'a str) -> Entry<'a> {
-    Entry::new(origin(project, file), move || Row {
+    Entry::new(Origin { file, ..origin(project) }, move || Row {
         headings: vec![format!("files of {}", project.name)],
         text: file.to_owned(),
         json: json!({"file": file, "project": project.name}),
     })
 }
 
-fn project_row(project: &ProjectSummary, is_brief: bool) -> Row {
+/// `Shop.Tests  tests/Shop.Tests.csproj  net8.0;net10.0  12 files, tests`
+fn project_row(project: &ProjectSummary, detail: Detail) -> Row {
     let status = match project.status {
         ProjectStatus::Loaded => "loaded",
         ProjectStatus::Skipped => "skipped",
         ProjectStatus::Failed => "failed",
     };
-    let is_loaded = project.status == ProjectStatus::Loaded;
-    let facts = [
-        Some(if is_loaded {
-            counted(project.files.len(), ("file", "files"))
-        } else {
-            status.to_owned()
-        }),
-        project.is_test.then(|| "tests".to_owned()),
-        (project.is_executable && !project.is_test).then(|| "executable".to_owned()),
-    ];
-    let frameworks = is_loaded.then(|| project.frameworks.join(";"));
-    let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(", ");
-    let mut text = parts::columns([
-        Some(project.name.to_owned()),
-        Some(project.path.clone()),
-        frameworks,
-        Some(facts),
-    ]);
+    let mut columns = vec![project.name.to_owned(), project.path.clone()];
+    if project.status == ProjectStatus::Loaded {
+        columns.push(project.frameworks.join(";"));
+        columns.push(counted(project.files.len(), ("file", "files")));
+    } else {
+        columns.push(status.to_owned());
+    }
+    let mut text = columns.join(parts::GAP);
+    if project.is_test {
+        text += ", tests";
+    } else if project.is_executable {
+        text += ", executable";
+    }
     let mut json = parts::sparse(json!({
         "name": project.name,
         "path": project.path,
@@ -158,7 +160,7 @@ fn project_row(project: &ProjectSummary, is_brief: bool) -> Row {
         "test": project.is_test,
         "executable": project.is_executable,
     }));
-    if !is_brief {
+    if detail == Detail::WithDependencies {
         text += &dependency_lines(project);
         json = parts::joined(json, dependency_json(project));
     }
@@ -166,87 +168,89 @@ fn project_row(project: &ProjectSummary, is_brief: bool) -> Row {
 }
 
 fn dependency_lines(project: &ProjectSummary) -> String {
-    let owned =
-        |names: &BTreeSet<&str>| names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>();
-    let borrowed = project
-        .borrowed_frameworks
-        .iter()
-        .map(|(own, other)| format!("{other} for {own}"))
-        .collect();
-    let lists = [
-        ("references", owned(&project.references)),
-        ("missing references", owned(&project.missing_references)),
-        ("borrows the API of", borrowed),
-    ];
-    lists
-        .iter()
-        .filter(|(_, names)| !names.is_empty())
-        .map(|(label, names)| format!("\n  {label}: {}", names.join(", ")))
-        .collect()
+    let mut text = String::new();
+    let mut add_line = |label: &str, names: Vec<&str>| {
+        if !names.is_empty() {
+            text += &format!("\n  {label}: {}", names.join(", "));
+        }
+    };
+    add_line("references", project.references.iter().copied().collect());
+    add_line("missing references", project.missing_references.iter().copied().collect());
+    let borrowed = project.borrowed_frameworks.iter();
+    let borrowed: Vec<_> = borrowed.map(|(own, other)| format!("{other} for {own}")).collect();
+    add_line("borrows the API of", borrowed.iter().map(String::as_str).collect());
+    text
 }
 
 fn dependency_json(project: &ProjectSummary) -> Value {
+    let packages: BTreeSet<_> = project.packages.iter().map(|package| package.name).collect();
+    let borrowed = project.borrowed_frameworks.iter();
+    let borrowed = borrowed.map(|(own, other)| json!({"framework": own, "apiOf": other}));
     json!({
         "references": project.references,
-        "packages": project.packages.iter().map(|package| package.name).collect::<BTreeSet<_>>(),
+        "packages": packages,
         "missingReferences": project.missing_references,
-        "borrowedFrameworks": project.borrowed_frameworks.iter().map(|(own, other)| json!({"framework": own, "apiOf": other})).collect::<Value>(),
+        "borrowedFrameworks": borrowed.collect::<Value>(),
     })
 }
 
-/// Each package once, since most are shared by many projects.
+/// Lists each package once, since most are shared by many projects.
 fn package_list<'a>(projects: impl Iterator<Item = &'a ProjectSummary<'a>>) -> List<'a> {
     let mut users: BTreeMap<&PackageSummary, Vec<&str>> = BTreeMap::new();
     for project in projects {
-        project
-            .packages
-            .iter()
-            .for_each(|package| users.entry(package).or_default().push(project.name));
+        for package in &project.packages {
+            users.entry(package).or_default().push(project.name);
+        }
     }
-    let entry = |(package, projects): (&'a PackageSummary, Vec<&'a str>)| {
-        Entry::new(Origin::default(), move || {
-            let name = format!("{} {}", package.name, package.version).trim_end().to_owned();
-            let users = if projects.len() > MAX_USERS {
-                format!("{} projects", projects.len())
-            } else {
-                projects.join(", ")
-            };
-            Row {
-                headings: vec!["packages".to_owned()],
-                text: parts::columns([
-                    Some(name),
-                    package.is_missing.then(|| "missing".to_owned()),
-                    Some(users),
-                ]),
-                json: parts::sparse(
-                    json!({"name": package.name, "version": package.version, "missing": package.is_missing, "projects": projects}),
-                ),
-            }
-        })
-    };
-    List::new("packages", ("package", "packages"), users.into_iter().map(entry))
+    let entries = users.into_iter().map(|(package, users)| {
+        Entry::new(Origin::default(), move || package_row(package, &users))
+    });
+    List::new("packages", ("package", "packages"), entries)
+}
+
+fn package_row(package: &PackageSummary, users: &[&str]) -> Row {
+    let mut columns = vec![format!("{} {}", package.name, package.version).trim_end().to_owned()];
+    if package.is_missing {
+        columns.push("missing".to_owned());
+    }
+    if users.len() > MAX_USERS {
+        columns.push(format!("{} projects", users.len()));
+    } else {
+        columns.push(users.join(", "));
+    }
+    let json = parts::sparse(json!({
+        "name": package.name,
+        "version": package.version,
+        "missing": package.is_missing,
+        "projects": users,
+    }));
+    Row { headings: vec!["packages".to_owned()], text: columns.join(parts::GAP), json }
 }
 
 pub(super) fn problem_list<'a>(problems: &'a [LoadProblem]) -> List<'a> {
-    let entry = |problem: &'a LoadProblem| {
+    let entries = problems.iter().map(|problem| {
         let project = if let [only] = problem.projects[..] { only } else { "" };
-        Entry::new(Origin { project, ..Origin::default() }, move || {
-            let kind = match problem.kind {
-                DiagnosticKind::Failure => "failure",
-                DiagnosticKind::Warning => "warning",
-                DiagnosticKind::Skipped => "skipped",
-            };
-            let about = if problem.projects.is_empty() {
-                String::new()
-            } else {
-                format!(" in {}", parts::some_of(&problem.projects, MAX_USERS))
-            };
-            Row {
-                headings: vec!["load diagnostics".to_owned()],
-                text: format!("{kind} {}{about}: {}", problem.code, problem.message),
-                json: json!({"kind": kind, "code": problem.code, "message": problem.message, "projects": problem.projects}),
-            }
-        })
+        Entry::new(Origin { project, ..Origin::default() }, move || problem_row(problem))
+    });
+    List::new("diagnostics", ("load diagnostic", "load diagnostics"), entries)
+}
+
+fn problem_row(problem: &LoadProblem) -> Row {
+    let kind = match problem.kind {
+        DiagnosticKind::Failure => "failure",
+        DiagnosticKind::Warning => "warning",
+        DiagnosticKind::Skipped => "skipped",
     };
-    List::new("diagnostics", ("load diagnostic", "load diagnostics"), problems.iter().map(entry))
+    let mut text = format!("{kind} {}", problem.code);
+    if !problem.projects.is_empty() {
+        text += &format!(" in {}", parts::some_of(&problem.projects, MAX_USERS));
+    }
+    text += &format!(": {}", problem.message);
+    let json = json!({
+        "kind": kind,
+        "code": problem.code,
+        "message": problem.message,
+        "projects": problem.projects,
+    });
+    Row { headings: vec!["load diagnostics".to_owned()], text, json }
 }

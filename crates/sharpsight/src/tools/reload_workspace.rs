@@ -61,11 +61,11 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     report.head[0] += &format!(" in {}", counted(projects.len(), ("project", "projects")));
     report.set("projectCount", projects.len());
     let compilations = opened.snapshot.solution().compilations.iter();
-    let frameworks =
-        Vec::from_iter(compilations.map(|each| each.framework.as_str()).collect::<BTreeSet<_>>());
-    report
-        .notes
-        .extend((!frameworks.is_empty()).then(|| format!("frameworks: {}", frameworks.join(", "))));
+    let frameworks: BTreeSet<_> = compilations.map(|inputs| inputs.framework.as_str()).collect();
+    let frameworks = Vec::from_iter(frameworks);
+    if !frameworks.is_empty() {
+        report.notes.push(format!("frameworks: {}", frameworks.join(", ")));
+    }
     report.set("frameworks", frameworks);
     report.lists.push(problem_list(&problems));
     call.answer(&opened, report)

@@ -38,46 +38,45 @@ pub const TOOL: Tool = Tool {
 
 fn run(call: &Call) -> Result<Output, ToolError> {
     let arguments = &call.arguments;
-    let written = arguments.text("pattern").unwrap_or_default();
-    let pattern =
-        TextPattern::new(written, arguments.switch("useRegex"), arguments.switch("caseSensitive"))
-            .map_err(|error| ToolError {
-                hint: "Mend the regex, or leave `useRegex` off to find the text as it is.".into(),
-                ..error.into()
-            })?;
+    let pattern = pattern(call)?;
+    let context_lines = arguments.integer("contextLines").unwrap_or(0) as u32;
     let opened = call.open()?;
     let scope = Scope::of_project(&opened.snapshot, arguments.text("project"))?;
-    let matches = search_text(
-        &scope,
-        &pattern,
-        arguments.integer("contextLines").unwrap_or(0) as u32,
-        call.control,
-    )?;
+    let matches = search_text(&scope, &pattern, context_lines, call.control)?;
 
     let include_generated = arguments.switch("includeGenerated");
     let (shown, generated): (Vec<_>, Vec<_>) =
         matches.found.iter().partition(|found| include_generated || !found.is_generated);
-    let hidden =
-        generated.iter().filter(|found| call.filters.keeps(parts::origin(found.location))).count();
-    let entries =
-        shown.iter().map(|&found| Entry::new(parts::origin(found.location), move || row(found)));
-    let list = List::new("matches", ("matching line", "matching lines"), entries).counting_files();
-    let mut report =
-        Report { lists: vec![list.after_hiding("includeGenerated", hidden)], ..Report::default() };
+    let hidden = generated.iter().filter(|it| call.filters.keeps(parts::origin(it.location)));
+    let entries = shown.iter().map(|&it| Entry::new(parts::origin(it.location), move || row(it)));
+    let list = List::new("matches", ("matching line", "matching lines"), entries)
+        .counting_files()
+        .after_hiding("includeGenerated", hidden.count());
+    let mut report = Report { lists: vec![list], ..Report::default() };
     parts::add_gaps(&mut report, &matches.gaps);
+
+    // A caller who expects grep may be looking for text in other files.
     let mut searched = opened.snapshot.files().iter().chain(opened.snapshot.markup());
-    if !searched
-        .any(|file| call.filters.keeps(Origin { file: &file.relative_path, ..Origin::default() }))
-    {
-        report.notes.push(
-            "`fileFilter` keeps no C# or markup file, and other files are not searched".to_owned(),
-        );
+    let filter_keeps_any = searched
+        .any(|file| call.filters.keeps(Origin { file: &file.relative_path, ..Origin::default() }));
+    if !filter_keeps_any {
+        let note = "`fileFilter` keeps no C# or markup file, and other files are not searched";
+        report.notes.push(note.to_owned());
         report.set("notSearched", true);
         report.complete = Some(false);
     } else if shown.is_empty() {
         report.notes.push("only C# and markup files are searched".to_owned());
     }
     call.answer(&opened, report)
+}
+
+fn pattern(call: &Call) -> Result<TextPattern, ToolError> {
+    let written = call.arguments.text("pattern").unwrap_or_default();
+    let is_regex = call.arguments.switch("useRegex");
+    TextPattern::new(written, is_regex, call.arguments.switch("caseSensitive")).map_err(|error| {
+        let hint = "Mend the regex, or leave `useRegex` off to find the text as it is.";
+        ToolError { hint: hint.to_owned(), ..error.into() }
+    })
 }
 
 fn row(found: &TextMatch) -> Row {

@@ -13,84 +13,96 @@ const MAX_CANDIDATES: usize = 8;
 const MAX_FAILURES: usize = 4;
 
 pub fn describe(report: &mut Report, site: &Site) {
+    // The project and framework matter only if another one binds it differently.
     let context =
         if site.elsewhere.is_empty() { String::new() } else { format!(" in {}", site.context) };
     report.notes.push(format!("at {}{context}: {}", site.location, value_text(&site.value)));
-    if let Some(target) =
-        site.target.as_ref().filter(|it| !it.type_arguments.is_empty() || it.is_reduced_extension)
-    {
-        let arguments = target.type_arguments.iter().map(|(name, ty)| format!("{name} = {ty}"));
-        let marks: Vec<_> = target
-            .is_reduced_extension
-            .then(|| "as an extension".to_owned())
-            .into_iter()
-            .chain(arguments)
-            .collect();
-        report.notes.push(format!("  binds {}  {}", target.signature, marks.join(", ")));
-    }
-    let arguments = &site.arguments[..site.arguments.len().min(MAX_ARGUMENTS)];
-    report.notes.extend(arguments.iter().map(argument_line));
-    if site.arguments.len() > arguments.len() {
-        report
-            .notes
-            .push(format!("  and {} more arguments", site.arguments.len() - arguments.len()));
-        report.set("argumentsOmitted", site.arguments.len() - arguments.len());
-    }
+    report.notes.extend(target_line(site));
     let failures: Vec<_> = site.failure.iter().chain(&site.inner_failures).collect();
-    for failure in failures.iter().take(MAX_FAILURES) {
-        report.notes.push(failure_line(failure));
-        let candidates = failure.candidates.iter().take(MAX_CANDIDATES);
-        report
-            .notes
-            .extend(candidates.map(|candidate| format!("  candidate {}", candidate.listed_name())));
-        let more = failure.candidates.len().saturating_sub(MAX_CANDIDATES);
-        report.notes.extend((more > 0).then(|| format!("  and {more} more candidates")));
-    }
-    if failures.len() > MAX_FAILURES {
-        report
-            .notes
-            .push(format!("and {} more names in it are unresolved", failures.len() - MAX_FAILURES));
-        report.set("diagnosticsOmitted", failures.len() - MAX_FAILURES);
-    }
+    note_arguments(report, &site.arguments);
+    note_failures(report, &failures);
     for other in &site.elsewhere {
         let meaning = other.target.as_ref().map_or("unresolved", |target| &target.signature);
         report.notes.push(format!("in {}: {meaning}", other.context));
     }
+
     let elsewhere: Vec<_> = site.elsewhere.iter().map(binding_json).collect();
+    let arguments = site.arguments.iter().take(MAX_ARGUMENTS).map(argument_json);
+    let diagnostics = failures.into_iter().take(MAX_FAILURES).map(failure_json);
     report.set("binding", parts::joined(binding_json(site), json!({"elsewhere": elsewhere})));
     report.set("semantics", value_json(&site.value));
-    report.set("arguments", arguments.iter().map(argument_json).collect::<Json>());
-    report.set(
-        "diagnostics",
-        failures.into_iter().take(MAX_FAILURES).map(failure_json).collect::<Json>(),
-    );
+    report.set("arguments", arguments.collect::<Json>());
+    report.set("diagnostics", diagnostics.collect::<Json>());
 }
 
-/// `count  int -> long (numeric)  declared 12:13`
-fn value_text(value: &Value) -> String {
-    let converted =
-        value.converted_type.as_ref().filter(|&converted| Some(converted) != value.ty.as_ref());
-    let ty = match (&value.ty, converted) {
-        (ty, Some(converted)) => {
-            let kind = value.conversion.map(|kind| format!(" ({kind})")).unwrap_or_default();
-            Some(format!("{} -> {converted}{kind}", ty.as_deref().unwrap_or("no type")))
+/// Says how a generic or extension method is called, which its declaration does not show.
+fn target_line(site: &Site) -> Option<String> {
+    let target = site.target.as_ref()?;
+    let mut marks = Vec::new();
+    if target.is_reduced_extension {
+        marks.push("as an extension".to_owned());
+    }
+    marks.extend(target.type_arguments.iter().map(|(name, ty)| format!("{name} = {ty}")));
+    if marks.is_empty() {
+        return None;
+    }
+    Some(format!("  binds {}  {}", target.signature, marks.join(", ")))
+}
+
+fn note_arguments(report: &mut Report, arguments: &[Argument]) {
+    report.notes.extend(arguments.iter().take(MAX_ARGUMENTS).map(argument_line));
+    if arguments.len() > MAX_ARGUMENTS {
+        let more = arguments.len() - MAX_ARGUMENTS;
+        report.notes.push(format!("  and {more} more arguments"));
+        report.set("argumentsOmitted", more);
+    }
+}
+
+fn note_failures(report: &mut Report, failures: &[&Failure]) {
+    for failure in failures.iter().take(MAX_FAILURES) {
+        report.notes.push(failure_line(failure));
+        for name in candidate_names(failure) {
+            report.notes.push(format!("  candidate {name}"));
         }
-        (ty, None) => ty.clone(),
-    };
-    let constant =
-        value.constant.as_ref().map(Json::to_string).filter(|constant| *constant != value.text);
-    parts::columns([
-        Some(clip(&value.text, MAX_TEXT_BYTES).into_owned()),
-        ty,
-        value
-            .null_state
-            .filter(|&state| state == "maybe-null" || value.annotation.is_some())
-            .map(str::to_owned),
-        constant.map(|constant| format!("= {}", clip(&constant, MAX_TEXT_BYTES))),
-        value.variable.as_ref().and_then(|(variable, _)| {
-            Some(format!("{} of line {}", variable.kind(), variable.location()?.line))
-        }),
-    ])
+        if failure.candidates.len() > MAX_CANDIDATES {
+            let more = failure.candidates.len() - MAX_CANDIDATES;
+            report.notes.push(format!("  and {more} more candidates"));
+        }
+    }
+    if failures.len() > MAX_FAILURES {
+        let more = failures.len() - MAX_FAILURES;
+        report.notes.push(format!("and {more} more names in it are unresolved"));
+        report.set("diagnosticsOmitted", more);
+    }
+}
+
+/// `count  int -> long (numeric)  local of line 12`
+fn value_text(value: &Value) -> String {
+    let mut columns = vec![clip(&value.text, MAX_TEXT_BYTES).into_owned()];
+    match &value.converted_type {
+        Some(converted) if value.converted_type != value.ty => {
+            let own = value.ty.as_deref().unwrap_or("no type");
+            let kind = value.conversion.map(|kind| format!(" ({kind})")).unwrap_or_default();
+            columns.push(format!("{own} -> {converted}{kind}"));
+        }
+        _ => columns.extend(value.ty.clone()),
+    }
+    if let Some(state) = value.null_state
+        && (state == "maybe-null" || value.annotation.is_some())
+    {
+        columns.push(state.to_owned());
+    }
+    if let Some(constant) = value.constant.as_ref().map(Json::to_string)
+        && constant != value.text
+    {
+        columns.push(format!("= {}", clip(&constant, MAX_TEXT_BYTES)));
+    }
+    if let Some((variable, _)) = &value.variable
+        && let Some(declared) = variable.location()
+    {
+        columns.push(format!("{} of line {}", variable.kind(), declared.line));
+    }
+    columns.join(parts::GAP)
 }
 
 fn argument_line(argument: &Argument) -> String {
@@ -105,28 +117,30 @@ fn argument_line(argument: &Argument) -> String {
 }
 
 fn failure_line(failure: &Failure) -> String {
-    let ((_, cause, fix), at) = (failure.cause.describe(), failure.location);
+    let (_, cause, fix) = failure.cause.describe();
+    let at = failure.location;
     let code = failure.code.as_ref().map(|code| format!(" ({code})")).unwrap_or_default();
     format!("unresolved `{}` at {}:{}, {cause}{code}: {fix}", failure.name, at.line, at.column)
 }
 
-fn candidates_json(failure: &Failure) -> Vec<String> {
+fn candidate_names(failure: &Failure) -> Vec<String> {
     failure.candidates.iter().take(MAX_CANDIDATES).map(Entity::listed_name).collect()
 }
 
 fn binding_json(site: &Site) -> Json {
     let (target, failure) = (site.target.as_ref(), site.failure.as_ref());
     let type_arguments = target.into_iter().flat_map(|target| &target.type_arguments);
+    let type_arguments = type_arguments.map(|(name, ty)| json!({"name": name, "type": ty}));
     let fields = json!({
         "context": site.context,
         "status": if failure.is_some() { "unresolved" } else { "bound" },
         "id": target.and_then(|target| target.member.id()),
         "signature": target.map(|target| &target.signature),
         "assembly": target.and_then(|target| target.member.assembly()),
-        "typeArguments": type_arguments.map(|(name, ty)| json!({"name": name, "type": ty})).collect::<Json>(),
+        "typeArguments": type_arguments.collect::<Json>(),
         "isReducedExtension": target.map(|target| target.is_reduced_extension),
         "candidateReason": failure.map(|failure| failure.cause.describe().0),
-        "candidates": failure.map(candidates_json),
+        "candidates": failure.map(candidate_names),
         "candidateCount": failure.map(|failure| failure.candidates.len()),
     });
     parts::placed(site.location, fields)

@@ -56,12 +56,12 @@ fn item(call: &Call, excerpt: &Excerpt, room: usize) -> Value {
         "declarationIndex": declares.map(|it| it.index),
         "declarationCount": declares.map(|it| it.count),
         "totalLines": excerpt.lines.count(),
-        "startLine": excerpt.start.0,
+        "startLine": excerpt.start_line,
     }));
     let fixed =
         head.to_string().len() + excerpt.request_from(u32::MAX, usize::MAX).to_string().len() + 100;
     let (mut room, mut source, mut last, mut next) =
-        (room.saturating_sub(fixed), String::new(), excerpt.start.0, excerpt.rest());
+        (room.saturating_sub(fixed), String::new(), excerpt.start_line, excerpt.rest());
     for (line, column, text) in excerpt.shown() {
         let number = format!("{line}: ");
         let mut used = number.len() + 2;
