@@ -71,8 +71,8 @@ pub(super) fn may_change_global_usings(
 
 /// The digests of a whole file.
 struct Frame {
-    /// There is one for each using directive, extern alias and assembly attribute, since their order
-    /// does not matter.
+    /// There is one for each using directive, extern alias and assembly attribute, since their
+    /// order does not matter.
     directives: BTreeSet<u64>,
     /// The text that no framework compiles.
     inactive: u64,

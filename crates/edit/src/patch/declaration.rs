@@ -2,7 +2,7 @@
 //!
 //! ```text
 //!     /// <summary>All salaries.</summary>     stays, unless the new text has a doc comment
-//!     // Audited.                              stays, and is not doubled if the new text repeats it
+//!     // Audited.                              stays, once, even if the new text repeats it
 //!     [Authorize]                              stays, unless the new text has attributes
 //!     public int Salaries() => 1;              is replaced
 //! ```
