@@ -12,7 +12,7 @@ mod xml_docs;
 pub use assembly::{Assembly, Forwarder};
 pub use ecma::{Code, Method, Pdb, UNREADABLE, embedded_pdb};
 pub use model::*;
-pub use spelling::{Generics, keyword};
+pub use spelling::Generics;
 pub use xml_docs::XmlDocs;
 
 /// Why some bytes are not an assembly.

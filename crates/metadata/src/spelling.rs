@@ -33,7 +33,7 @@ pub struct Generics {
 }
 
 /// `int` for `Int32`, and any other name as it is.
-pub fn keyword(name: &str) -> &str {
+fn keyword(name: &str) -> &str {
     KEYWORDS.iter().find(|(ty, _)| *ty == name).map_or(name, |(_, word)| word)
 }
 

@@ -51,7 +51,7 @@ pub use references::unlinked::unlinked_users;
 pub use references::{Reference, ReferenceKind, References, find_references, used_extensions};
 pub use scope::{Scope, is_in_other_dotnet_language};
 pub use search::{SymbolQuery, Symbols, find_symbols};
-pub use select::spelling::is_name_char;
+pub use select::spelling::{Segment, Spelling, is_name_char, type_tokens};
 pub use select::{Spot, find_file, select, select_to_edit, spot_of};
 pub use text_search::{TextMatch, TextMatches, TextPattern, search_text};
 pub use unresolved::{Blindness, Cause, Unresolved};

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::selector::{self, Parameters, ends_with, overloads, types_named};
+use crate::selector::{Selector, ends_with, overloads, types_named};
 use crate::shown::Shown;
 use crate::{Library, Locator, PackageError, Part};
 
@@ -34,7 +34,7 @@ pub type Decompiler<'a> = &'a dyn Fn(&Path, u32, &[PathBuf]) -> Result<String, S
 struct Reading<'a> {
     class: &'a str,
     member: Option<&'a str>,
-    parameters: Option<&'a Parameters>,
+    parameters: Option<&'a [String]>,
 }
 
 pub fn decompile(
@@ -43,7 +43,13 @@ pub fn decompile(
     symbol: &str,
     decompiler: Decompiler,
 ) -> Result<Decompiled, PackageError> {
-    let (name, parameters) = selector::parse(symbol);
+    let not_found = |name: &str| {
+        let message = format!("{} has no type or member {name}", library.name);
+        PackageError::new("symbol_not_found", message, "inspect_package lists what it has.")
+    };
+    let Some(Selector { name, parameters }) = Selector::parse(symbol) else {
+        return Err(not_found(symbol.trim()));
+    };
     let mut readings = vec![Reading { class: &name, member: None, parameters: None }];
     if let Some((class, member)) = name.rsplit_once('.') {
         readings.push(Reading { class, member: Some(member), parameters: parameters.as_deref() });
@@ -57,11 +63,7 @@ pub fn decompile(
             }
         }
     }
-    Err(PackageError::new(
-        "symbol_not_found",
-        format!("{} has no type or member {name}", library.name),
-        "inspect_package lists what it has.",
-    ))
+    Err(not_found(&name))
 }
 
 /// The assembly of the installed runtime to which `part` forwards a type, if it does. A nested type

@@ -3,7 +3,7 @@
 
 /// One dotted part of a name.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Segment {
+pub struct Segment {
     /// An operator's is as in `operator +` or `implicit operator int`; an indexer's is `this`.
     pub name: String,
     /// `None` when no type parameters are written.
@@ -11,7 +11,7 @@ pub(crate) struct Segment {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Spelling {
+pub struct Spelling {
     /// Whether it starts with `global::`, and so is no mere ending.
     pub is_rooted: bool,
     pub segments: Vec<Segment>,
@@ -102,7 +102,7 @@ impl Spelling {
     }
 
     /// Matches this, as written by a caller, against a symbol's full spelling.
-    pub fn looseness(&self, full: &Self) -> Option<Looseness> {
+    pub(crate) fn looseness(&self, full: &Self) -> Option<Looseness> {
         let skipped = full
             .segments
             .len()
@@ -225,7 +225,7 @@ fn segment(text: &str) -> Option<Segment> {
 
 /// A type as dotted names and punctuation, with keywords expanded, and without the names of a
 /// parameter or of tuple elements.
-pub(crate) fn type_tokens(text: &str) -> Vec<String> {
+pub fn type_tokens(text: &str) -> Vec<String> {
     let text = text
         .split('=')
         .next()
