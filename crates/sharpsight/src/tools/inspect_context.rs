@@ -93,7 +93,6 @@ impl<'c> Inspected<'c> {
     }
 
     /// The innermost folder that holds all the files.
-
     fn folder(&self) -> Option<&Path> {
         let holds_all =
             |folder: &&Path| self.files.iter().all(|(file, _)| file.path.starts_with(folder));
