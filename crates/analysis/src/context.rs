@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_navigation::{
-    AnalysisError, Blindness, Cause, Entity, EntitySet, Location, Unresolved, code_of, inactive_in,
-    owner_of, require_code,
+    AnalysisError, Blindness, Cause, Entity, EntityKind, EntitySet, Location, Unresolved, code_of,
+    inactive_in, owner_of, require_code,
 };
 use sharpsight_semantic::{
     Body, BodyKind, BodySite, Bound, BoundId, MemberId, MemberKind, RefKind, Role, Symbol,
@@ -233,8 +233,11 @@ impl<'s> Walk<'s, '_> {
         }
         let is_own = owner == owner_of(model, used.used_by.symbol);
         let handicap = match member.kind() {
-            "method" | "constructor" | "operator" | "indexer" => usize::from(!has_code),
-            "field" if has_code || is_own => usize::from(!has_code),
+            EntityKind::Method
+            | EntityKind::Constructor
+            | EntityKind::Operator
+            | EntityKind::Indexer => usize::from(!has_code),
+            EntityKind::Field if has_code || is_own => usize::from(!has_code),
             _ if has_code && !member.has_generated_storage() => 0,
             _ => 3,
         };

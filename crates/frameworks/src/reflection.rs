@@ -1,7 +1,7 @@
 //! Where code enumerates an assembly's types, and so may use one that nothing names.
 
 use sharpsight_navigation::{
-    AnalysisError, Entity, Filter, Location, ReferenceKind, References, Scope,
+    AnalysisError, Entity, EntityKind, Filter, Location, ReferenceKind, References, Scope,
 };
 use sharpsight_semantic::{Role, Symbol};
 use sharpsight_workspace::Control;
@@ -36,7 +36,7 @@ pub fn reflection_scans<'s>(
         !found.is_inside_itself && !found.location.in_test && found.kind != ReferenceKind::Doc
     });
     if is_used
-        || !matches!(entity.kind(), "class" | "record")
+        || !matches!(entity.kind(), EntityKind::Class | EntityKind::Record)
         || entity.is_abstract()
         || entity.assembly().is_some()
     {

@@ -7,7 +7,7 @@ use sharpsight_semantic::{BodyKind, BodySite, FileId, MemberKind, Role, Symbol, 
 use sharpsight_syntax::{BinaryOp, Kind, LineColumn, Shape};
 use sharpsight_workspace::{Control, Receiver};
 
-use crate::entity::{Entity, EntitySet, name_of, owner_of};
+use crate::entity::{Entity, EntityKind, EntitySet, name_of, owner_of};
 use crate::error::{AnalysisError, ErrorKind};
 use crate::excerpt::{compiled_at, written_file};
 use crate::hierarchy::{Family, is_type_in};
@@ -197,12 +197,13 @@ impl<'s> Walk<'s, '_> {
                 .extend(unread.map(|(cause, at)| Unresolved::new(snapshot, cause, file, at)));
         }
         // What is certainly called is not listed as what may run.
-        calls
-            .iter()
-            .filter(|(callee, _)| can_run_code(callee.member))
-            .for_each(|&(callee, _)| self.list(callee));
+        for &(callee, _) in &calls {
+            if can_run_code(callee.member) {
+                self.list(callee);
+            }
+        }
         for (callee, receiver) in calls {
-            if callee.member.kind() == "event"
+            if callee.member.kind() == EntityKind::Event
                 && matches!(callee.reach, Reach::Direct(ReferenceKind::Read))
             {
                 self.list_subscribers(callee)?;
@@ -378,7 +379,7 @@ enum Handler<'s> {
 
 /// False of an auto-property or a field-like event that nothing can override.
 fn can_run_code(member: Entity) -> bool {
-    !matches!(member.kind(), "property" | "event")
+    !matches!(member.kind(), EntityKind::Property | EntityKind::Event)
         || member.can_be_extended()
         || code_of(member).iter().any(|(_, body)| matches!(body.kind, BodyKind::Code { .. }))
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sharpsight_workspace::Control;
 
-use crate::entity::{Entity, EntitySet};
+use crate::entity::{Entity, EntityKind, EntitySet};
 use crate::error::{AnalysisError, ErrorKind};
 use crate::references::{Reference, ReferenceKind, find_references};
 use crate::unresolved::Blindness;
@@ -32,7 +32,7 @@ pub fn find_callers<'s>(
     max_depth: usize,
     control: &Control,
 ) -> Result<Callers<'s>, AnalysisError> {
-    if entity.member().is_none() && !entity.is_type() && entity.kind() != "local" {
+    if entity.member().is_none() && !entity.is_type() && entity.kind() != EntityKind::Local {
         return Err(AnalysisError::new(
             ErrorKind::WrongKind,
             format!("{} is a {}, which nothing calls", entity.full_name(), entity.kind()),
@@ -67,7 +67,8 @@ pub fn find_callers<'s>(
             }
         }
         // Nothing calls the initializer of a field, or top-level statements.
-        let is_callable = |member: &Entity| member.member().is_some() && member.kind() != "field";
+        let is_callable =
+            |member: &Entity| member.member().is_some() && member.kind() != EntityKind::Field;
         let is_new = |member: &Entity| !itself.contains(member.model(), member.symbol);
         callees = found[level..]
             .iter()

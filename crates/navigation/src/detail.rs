@@ -35,7 +35,10 @@ impl<'s> Entity<'s> {
                 .parts(model.member(id).owner)
                 .iter()
                 .flat_map(|part| model.declarations(part.file));
-            let is_half = |symbol| matches!(symbol, Symbol::Member(other) if other != id && model.defining_part(other) == id);
+            let is_half = |symbol| match symbol {
+                Symbol::Member(other) => other != id && model.defining_part(other) == id,
+                _ => false,
+            };
             places.extend(
                 declarations.filter(|found| is_half(found.symbol)).map(|found| found.place),
             );
@@ -45,7 +48,7 @@ impl<'s> Entity<'s> {
 
     pub fn extents(&self) -> Vec<Extent<'s>> {
         let snapshot = self.snapshot;
-        let is_top_level = matches!(self.symbol, Symbol::Type(id) if self.model().type_def(id).enclosing.is_none());
+        let is_top_level = self.is_type() && self.containing_type().is_none();
         let extent = |place: Place| {
             let tree = snapshot.outline(place.file);
             let node = tree.node(place.node);

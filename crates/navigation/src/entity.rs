@@ -1,14 +1,30 @@
 //! [`Entity`]: a symbol as a user thinks of it, one thing however many frameworks and projects
 //! compile it.
+//!
+//! A project that targets `net8.0` and `net48` is two compilations, so the model has two symbols
+//! for its `Cart.Add`. An entity holds one of them and finds the others on demand, as its
+//! [variants](Entity::variants). To ask whether a symbol is a certain entity, use an [`EntitySet`]
+//! and never `==`.
+//!
+//! This file says where an entity is. Other files add what it is called (`naming.rs`), how it is
+//! declared (`entity/facts.rs`, `signature.rs`, `detail.rs`) and documented (`inherited_docs.rs`).
 
-use rustc_hash::FxHashSet;
+mod facts;
+mod kind;
+mod set;
+mod variants;
+
 use sharpsight_semantic::{
-    Access, BodySite, CompilationId, FileId, MemberId, Model, Name, Place, Symbol, TypeId,
+    BodySite, CompilationId, FileId, MemberId, Model, Name, Place, Symbol, TypeId,
 };
 use sharpsight_workspace::Snapshot;
 
-use crate::location::{Location, compilations_of, project_of};
+pub use self::kind::{EntityKind, KINDS};
+pub(crate) use self::set::Key;
+pub use self::set::{EntitySet, distinct};
+use crate::location::Location;
 
+/// A namespace, a type, a member or a variable of one snapshot.
 #[derive(Clone, Copy)]
 pub struct Entity<'s> {
     pub snapshot: &'s Snapshot,
@@ -18,99 +34,8 @@ pub struct Entity<'s> {
     pub declared_at: Option<(FileId, u32)>,
 }
 
-/// Equal for two symbols exactly if they are the same declaration in the same compilation, or the
-/// same compiled API.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Key {
-    Source(Symbol),
-    Compiled(String),
-}
-
-impl Key {
-    pub fn of(model: &Model, symbol: Symbol) -> Self {
-        match symbol {
-            _ if owner_of(model, symbol).is_some_and(|owner| !model.is_source(owner)) => {
-                Self::Compiled(model.doc_id(symbol).unwrap_or_default())
-            }
-            _ => Self::Source(canonical(model, symbol)),
-        }
-    }
-}
-
-/// The type itself, or the type that declares the member.
-pub fn owner_of(model: &Model, symbol: Symbol) -> Option<TypeId> {
-    match symbol {
-        Symbol::Type(id) => Some(id),
-        Symbol::Member(id) => Some(model.member(id).owner),
-        _ => None,
-    }
-}
-
-fn canonical(model: &Model, symbol: Symbol) -> Symbol {
-    match model.home(symbol) {
-        Symbol::Member(id) => Symbol::Member(model.defining_part(id)),
-        home => home,
-    }
-}
-
-/// The name in metadata: `.ctor`, `op_Addition`.
-pub fn name_of(model: &Model, symbol: Symbol) -> Name {
-    match symbol {
-        Symbol::Type(id) => model.type_def(id).name,
-        Symbol::Member(id) => model.member(id).name,
-        Symbol::TypeParameter(id) => model.type_param(id).name,
-        Symbol::Namespace(name)
-        | Symbol::Parameter { name, .. }
-        | Symbol::LambdaParameter { name, .. }
-        | Symbol::Local { name, .. }
-        | Symbol::Element(name) => name,
-        Symbol::Structural(_) => Name::default(),
-    }
-}
-
-/// Some entities, to test symbols against.
-#[derive(Default)]
-pub struct EntitySet {
-    names: FxHashSet<Name>,
-    keys: FxHashSet<Key>,
-}
-
-impl<'s> FromIterator<Entity<'s>> for EntitySet {
-    fn from_iter<I: IntoIterator<Item = Entity<'s>>>(entities: I) -> Self {
-        let mut set = Self::default();
-        for entity in entities {
-            set.insert(entity);
-        }
-        set
-    }
-}
-
-impl EntitySet {
-    pub fn of(entity: Entity) -> Self {
-        Self::from_iter([entity])
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.keys.is_empty()
-    }
-
-    /// Gives whether it was new.
-    pub fn insert(&mut self, entity: Entity) -> bool {
-        let model = entity.model();
-        let is_new = !self.contains(model, entity.symbol);
-        if is_new {
-            self.names.insert(name_of(model, entity.symbol));
-            self.keys.extend(entity.variants().into_iter().map(|variant| Key::of(model, variant)));
-        }
-        is_new
-    }
-
-    pub fn contains(&self, model: &Model, symbol: Symbol) -> bool {
-        self.names.contains(&name_of(model, symbol)) && self.keys.contains(&Key::of(model, symbol))
-    }
-}
-
 impl<'s> Entity<'s> {
+    /// The entity of a namespace, a type or a member, from any compilation.
     pub fn new(snapshot: &'s Snapshot, symbol: Symbol) -> Self {
         Self { snapshot, symbol: canonical(snapshot.model(), symbol), declared_at: None }
     }
@@ -118,13 +43,11 @@ impl<'s> Entity<'s> {
     /// The innermost type or member whose declaration holds an offset.
     pub fn around(snapshot: &'s Snapshot, file: FileId, offset: u32) -> Option<Self> {
         let tree = snapshot.outline(file);
-        let extent = |site: &BodySite| tree.node(site.place.node).span();
-        let sites = snapshot
-            .bodies(file)
-            .iter()
-            .filter(|site| site.owner.is_some() && extent(site).contains(offset));
-        let innermost = sites.min_by_key(|site| {
-            (extent(site).len(), !site.span.contains(offset), site.span.len())
+        let declaration = |site: &BodySite| tree.node(site.place.node).span();
+        let around = |site: &&BodySite| site.owner.is_some() && declaration(site).contains(offset);
+        // The fields of `int a = 1, b = 2;` share a declaration, so their own sites decide.
+        let innermost = snapshot.bodies(file).iter().filter(around).min_by_key(|site| {
+            (declaration(site).len(), !site.span.contains(offset), site.span.len())
         })?;
         Some(Self::new(snapshot, innermost.owner?))
     }
@@ -153,7 +76,17 @@ impl<'s> Entity<'s> {
         }
     }
 
-    /// `None` for anything but a member.
+    /// The named type that declares a member or holds a nested type. For a member of an extension
+    /// block, that is the class around the block.
+    pub fn containing_type(&self) -> Option<Self> {
+        let model = self.model();
+        let nesting = model.nesting(owner_of(model, self.symbol)?);
+        let mut around = nesting.skip(usize::from(self.is_type()));
+        let named = around.find(|&id| !model.type_def(id).name.is_empty())?;
+        Some(self.related(Symbol::Type(named)))
+    }
+
+    /// The type or extension block that declares a member. Anything else has none.
     pub fn declaring_type(&self) -> Option<Self> {
         Some(self.related(Symbol::Type(self.model().member(self.member()?).owner)))
     }
@@ -167,29 +100,22 @@ impl<'s> Entity<'s> {
         self.model().doc_id(self.symbol)
     }
 
-    /// The compilation that declares it; none for what is compiled, and for a namespace.
+    /// The compilation that declares it. A compiled symbol and a namespace have none.
     pub fn compilation(&self) -> Option<CompilationId> {
-        let declared = self.declared_at.map(|(file, _)| file.compilation);
-        declared
-            .or_else(|| self.model().declaring_compilation(owner_of(self.model(), self.symbol)?))
+        if let Some((file, _)) = self.declared_at {
+            return Some(file.compilation);
+        }
+        self.model().declaring_compilation(owner_of(self.model(), self.symbol)?)
     }
 
-    /// The assembly that a compiled symbol comes from.
+    /// The name of the assembly that a compiled symbol comes from. Source has none.
     pub fn assembly(&self) -> Option<&'static str> {
-        let owner =
-            owner_of(self.model(), self.symbol).filter(|&owner| !self.model().is_source(owner))?;
-        Some(self.model().assembly_name(owner).as_str())
-    }
-
-    /// Whether no other project can name it.
-    pub fn is_private(&self) -> bool {
         let model = self.model();
-        let mut types =
-            owner_of(model, self.symbol).into_iter().flat_map(|owner| model.nesting(owner));
-        self.member().is_some_and(|id| {
-            model.member(id).access == Access::Private
-                && !model.member(id).is_explicit_implementation
-        }) || types.any(|id| model.type_def(id).access == Access::Private)
+        let owner = owner_of(model, self.symbol)?;
+        if model.is_source(owner) {
+            return None;
+        }
+        Some(model.assembly_name(owner).as_str())
     }
 
     /// Where this compilation declares it, code before markup. A default constructor is declared by
@@ -202,25 +128,29 @@ impl<'s> Entity<'s> {
                 parts.sort_by_key(|part| self.snapshot.source(part.file).origin.is_some());
                 parts
             }
-            Symbol::Member(id) => model
-                .place(id)
-                .or_else(|| model.parts(model.member(id).owner).first().copied())
-                .into_iter()
-                .collect(),
+            Symbol::Member(id) => {
+                let of_owner = || model.parts(model.member(id).owner).first().copied();
+                Vec::from_iter(model.place(id).or_else(of_owner))
+            }
             _ => Vec::new(),
         }
     }
 
+    /// Where the name is in one of its declarations.
     pub fn name_offset(&self, place: Place) -> u32 {
         place.name_span(self.snapshot.outline(place.file)).start
     }
 
     /// Where its name is, in its first declaration.
     pub fn location(&self) -> Option<Location<'s>> {
-        let first = || self.places().first().map(|&place| (place.file, self.name_offset(place)));
-        self.declared_at
-            .or_else(first)
-            .map(|(file, offset)| Location::new(self.snapshot, file, offset))
+        let (file, offset) = match self.declared_at {
+            Some(declared) => declared,
+            None => {
+                let first = *self.places().first()?;
+                (first.file, self.name_offset(first))
+            }
+        };
+        Some(Location::new(self.snapshot, file, offset))
     }
 
     /// Where its name is in each declaration.
@@ -234,77 +164,6 @@ impl<'s> Entity<'s> {
             .collect()
     }
 
-    /// The symbols that stand for it: in its project's other frameworks, by documentation id, and
-    /// in every compilation that shares one of its declarations, by position.
-    pub fn variants(&self) -> Vec<Symbol> {
-        let mut found = vec![self.symbol];
-        let mut next = 0;
-        let mut covered: Vec<_> = self.compilation().into_iter().collect();
-        while let Some(&symbol) = found.get(next) {
-            let entity = Self { symbol, ..*self };
-            for place in entity.places() {
-                for file in self.snapshot.source(place.file).ids.iter().copied() {
-                    if !covered.contains(&file.compilation)
-                        && let Some(twin) = entity.twin_in(file, place)
-                    {
-                        covered.push(file.compilation);
-                        found.push(twin);
-                    }
-                }
-            }
-            let project = entity.compilation().map(|id| project_of(self.snapshot, id));
-            for compilation in project.into_iter().flat_map(compilations_of) {
-                if !covered.contains(&compilation)
-                    && let Some(namesake) = entity.namesake_in(compilation)
-                {
-                    covered.push(compilation);
-                    found.push(namesake);
-                }
-            }
-            next += 1;
-        }
-        found
-    }
-
-    /// The symbols in a type that could be this one: the type, or its members of this name.
-    fn lookalikes_in(&self, owner: TypeId) -> Vec<Symbol> {
-        let model = self.model();
-        match self.member().map(|id| model.member(id).name) {
-            Some(name) => model
-                .members(owner)
-                .filter(|&id| model.member(id).name == name)
-                .map(Symbol::Member)
-                .collect(),
-            None => vec![Symbol::Type(owner)],
-        }
-    }
-
-    fn twin_in(&self, file: FileId, place: Place) -> Option<Symbol> {
-        let model = self.model();
-        let owner_name = model.type_def(owner_of(model, self.symbol)?).name;
-        let owners = model.types_in(file).filter(|&(id, _)| model.type_def(id).name == owner_name);
-        let is_twin = |&symbol: &Symbol| {
-            let other = Self { symbol, ..*self };
-            other
-                .places()
-                .into_iter()
-                .any(|at| at.file == file && other.name_offset(at) == self.name_offset(place))
-        };
-        let twins: Vec<_> =
-            owners.flat_map(|(owner, _)| self.lookalikes_in(owner)).filter(is_twin).collect();
-        // The members that the compiler declares for a record share its position.
-        twins.iter().copied().find(|&twin| twins.len() == 1 || model.doc_id(twin) == self.id())
-    }
-
-    fn namesake_in(&self, compilation: CompilationId) -> Option<Symbol> {
-        let (model, id) = (self.model(), self.id());
-        let owner_name = model.type_def(owner_of(model, self.symbol)?).name;
-        let owners = model.source_types(compilation, |name| name == owner_name);
-        owners
-            .flat_map(|owner| self.lookalikes_in(owner))
-            .find(|&symbol| model.doc_id(symbol) == id)
-    }
-
     /// An order that depends on no interned id: source by position, then compiled symbols by id.
     pub fn sort_key(&self) -> (bool, Option<Location<'s>>, Option<String>) {
         let location = self.location();
@@ -312,12 +171,34 @@ impl<'s> Entity<'s> {
     }
 }
 
-/// Each entity once, in a stable order.
-pub fn distinct<'s>(entities: impl IntoIterator<Item = Entity<'s>>) -> Vec<Entity<'s>> {
-    let mut entities: Vec<_> = entities.into_iter().collect();
-    entities
-        .sort_by_cached_key(|entity| (entity.sort_key(), entity.compilation(), entity.assembly()));
-    let mut seen = EntitySet::default();
-    entities.retain(|&entity| seen.insert(entity));
-    entities
+/// The type itself, or the type that declares the member.
+pub fn owner_of(model: &Model, symbol: Symbol) -> Option<TypeId> {
+    match symbol {
+        Symbol::Type(id) => Some(id),
+        Symbol::Member(id) => Some(model.member(id).owner),
+        _ => None,
+    }
+}
+
+/// The name that a symbol has in metadata: `Add`, `.ctor`, `op_Addition`.
+pub fn name_of(model: &Model, symbol: Symbol) -> Name {
+    match symbol {
+        Symbol::Type(id) => model.type_def(id).name,
+        Symbol::Member(id) => model.member(id).name,
+        Symbol::TypeParameter(id) => model.type_param(id).name,
+        Symbol::Namespace(name)
+        | Symbol::Parameter { name, .. }
+        | Symbol::LambdaParameter { name, .. }
+        | Symbol::Local { name, .. }
+        | Symbol::Element(name) => name,
+        Symbol::Structural(_) => Name::default(),
+    }
+}
+
+/// The symbol as its own compilation has it. For a partial member, that is the defining half.
+fn canonical(model: &Model, symbol: Symbol) -> Symbol {
+    match model.home(symbol) {
+        Symbol::Member(id) => Symbol::Member(model.defining_part(id)),
+        home => home,
+    }
 }

@@ -111,23 +111,3 @@ impl From<Cancelled> for AnalysisError {
         WorkspaceError::from(cancelled).into()
     }
 }
-
-/// The few of `known` that are most like `written`, best first.
-pub fn nearest<'a>(written: &str, known: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    const MOST: usize = 5;
-    const LEAST_LIKENESS: f64 = 0.6;
-    let written = written.to_lowercase();
-    let is_comparable =
-        |name: &&str| name.len().abs_diff(written.len()) * 2 <= name.len().max(written.len());
-    let likeness = |name: &'a str| {
-        (strsim::normalized_damerau_levenshtein(&written, &name.to_lowercase()), name)
-    };
-    let mut alike: Vec<_> = known
-        .filter(is_comparable)
-        .map(likeness)
-        .filter(|&(score, _)| score >= LEAST_LIKENESS)
-        .collect();
-    alike.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
-    alike.dedup();
-    alike.into_iter().take(MOST).map(|(_, name)| name).collect()
-}

@@ -96,9 +96,9 @@ impl<'s> Entity<'s> {
             let indent = lines
                 .first()
                 .map_or("", |&(_, text)| &text[..text.len() - text.trim_start().len()]);
-            lines
-                .iter_mut()
-                .for_each(|(_, text)| *text = text.strip_prefix(indent).unwrap_or(text));
+            for (_, text) in &mut lines {
+                *text = text.strip_prefix(indent).unwrap_or(text);
+            }
             Passage { file: &file.relative_path, lines, rest }
         };
         if self.is_synthesized() {

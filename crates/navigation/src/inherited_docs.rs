@@ -4,7 +4,7 @@ use sharpsight_semantic::{BodyKind, MemberKind, Place, Symbol};
 use sharpsight_syntax::Span;
 
 use crate::documentation::{DocSection, comment_xml, sections};
-use crate::entity::{Entity, EntitySet, name_of, owner_of};
+use crate::entity::{Entity, EntityKind, EntitySet, name_of, owner_of};
 
 impl<'s> Entity<'s> {
     pub fn documentation(&self) -> Vec<DocSection> {
@@ -33,7 +33,7 @@ impl<'s> Entity<'s> {
             }
             _ => self
                 .containing_type()
-                .filter(|_| self.kind() == "property" && self.is_synthesized()),
+                .filter(|_| self.kind() == EntityKind::Property && self.is_synthesized()),
         };
         let name = name_of(self.model(), self.symbol);
         let is_its = |it: &DocSection| {
@@ -60,7 +60,7 @@ impl<'s> Entity<'s> {
             }
             Some(None) => self.donors(),
             // An undocumented override means what its base in the solution does.
-            None if xml.is_none() && !self.is_type() && self.kind() != "constructor" => {
+            None if xml.is_none() && !self.is_type() && self.kind() != EntityKind::Constructor => {
                 self.donors().into_iter().filter(|base| base.assembly().is_none()).collect()
             }
             None => Vec::new(),
@@ -83,7 +83,7 @@ impl<'s> Entity<'s> {
     /// The first of its declarations to have a doc comment, and that comment's XML.
     fn comment(&self) -> Option<(Place, String)> {
         // The members that the compiler declares have their type's place.
-        let is_own = !self.is_synthesized() || self.kind() == "constructor";
+        let is_own = !self.is_synthesized() || self.kind() == EntityKind::Constructor;
         self.all_places().into_iter().filter(|_| is_own).find_map(|place| {
             let tree = self.snapshot.outline(place.file);
             Some((place, comment_xml(tree.doc_comment(tree.node(place.node))?.text)))

@@ -1,6 +1,22 @@
-//! Finding one's way in a snapshot, as plain data: symbols, references, hierarchy and callers.
+//! Finding one's way in a snapshot: symbols, references, hierarchy and callers, as plain data.
 //!
-//! [`select`] turns what a caller writes into an [`Entity`]; each question is a function of one.
+//! A question starts with [`select`], which turns what a caller writes into an [`Entity`]: a symbol
+//! as a user thinks of it, one thing however many frameworks compile it. Each question is then a
+//! function of an entity, and gives [`Location`]s and other entities.
+//!
+//! | Question                         | Start at                              |
+//! |----------------------------------|---------------------------------------|
+//! | Which symbols have this name?    | [`find_symbols`]                      |
+//! | Where is it used?                | [`find_references`]                   |
+//! | Who calls it? What does it call? | [`find_callers`], [`find_callees`]    |
+//! | What implements or overrides it? | [`find_implementations`], [`Family`]  |
+//! | How is it declared?              | [`Entity::detail`], [`Contract`]      |
+//! | What does the code here mean?    | [`site::examine`]                     |
+//!
+//! Two rules hold throughout. A search binds only the bodies that its [`Filter`] cannot rule out.
+//! And nothing is guessed: a place that could be a result but is not bound is reported as a
+//! [`Blindness`] beside the results.
+//!
 //! Nothing here knows a protocol or prints.
 
 mod callees;
@@ -12,13 +28,13 @@ mod documentation;
 mod entity;
 mod error;
 mod excerpt;
-mod facts;
 mod generators;
 mod hierarchy;
 mod implementations;
 mod inherited_docs;
 mod location;
 mod naming;
+mod nearest;
 mod pattern;
 mod references;
 mod scope;
@@ -37,8 +53,8 @@ pub use candidates::{Filter, occurrences, unspelled_uses};
 pub use contract::{Contract, Declared, Header};
 pub use detail::{Detail, Extent};
 pub use documentation::DocSection;
-pub use entity::{Entity, EntitySet, distinct, name_of, owner_of};
-pub use error::{AnalysisError, ErrorKind, nearest};
+pub use entity::{Entity, EntityKind, EntitySet, KINDS, distinct, name_of, owner_of};
+pub use error::{AnalysisError, ErrorKind};
 pub use excerpt::{Lines, Passage};
 pub use generators::Generators;
 pub use hierarchy::{Family, descendants, direct_bases, direct_supertypes, source_types};
@@ -46,7 +62,7 @@ pub use implementations::{Implementation, Implementations, Relation, find_implem
 pub use location::{
     At, Location, WHOLE_LINE_BYTES, compilations_of, cut_before, inputs_of, project_of,
 };
-pub use naming::KINDS;
+pub use nearest::nearest;
 pub use references::unlinked::unlinked_users;
 pub use references::{Reference, ReferenceKind, References, find_references, used_extensions};
 pub use scope::{Scope, is_in_other_dotnet_language};

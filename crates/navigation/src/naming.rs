@@ -1,31 +1,8 @@
-//! How an entity reads: its kind, and its name as C# spells it. Every spelling is accepted back as
-//! a selector.
+//! An entity's name as C# spells it. Every spelling is accepted back as a selector.
 
-use sharpsight_semantic::{
-    MemberFlags, MemberKind, Model, Parameter, Qualify, Symbol, TypeFlags, TypeId, TypeKind,
-};
+use sharpsight_semantic::{Model, Parameter, Qualify, Symbol, TypeId, TypeKind};
 
 use crate::entity::{Entity, name_of};
-
-/// The kinds that [`Entity::kind`] gives for declarations that can be searched for; `type` is any
-/// type.
-pub const KINDS: [&str; 15] = [
-    "namespace",
-    "type",
-    "class",
-    "struct",
-    "interface",
-    "enum",
-    "delegate",
-    "record",
-    "method",
-    "constructor",
-    "operator",
-    "property",
-    "indexer",
-    "field",
-    "event",
-];
 
 /// The type around an extension block stands for it.
 fn named_owner(model: &Model, id: TypeId) -> TypeId {
@@ -52,70 +29,6 @@ fn type_segments(model: &Model, id: TypeId) -> Vec<String> {
 }
 
 impl Entity<'_> {
-    pub fn kind(&self) -> &'static str {
-        let model = self.model();
-        match self.symbol {
-            Symbol::Namespace(_) => "namespace",
-            Symbol::Type(id) if model.type_def(id).flags.contains(TypeFlags::RECORD) => "record",
-            Symbol::Type(id) => match model.type_def(id).kind {
-                TypeKind::Class | TypeKind::Extension => "class",
-                TypeKind::Struct => "struct",
-                TypeKind::Interface => "interface",
-                TypeKind::Enum => "enum",
-                TypeKind::Delegate => "delegate",
-            },
-            Symbol::Member(id) => match model.member(id).kind {
-                MemberKind::Field => "field",
-                MemberKind::Method => "method",
-                MemberKind::Constructor => "constructor",
-                MemberKind::Operator | MemberKind::Conversion => "operator",
-                MemberKind::Property => "property",
-                MemberKind::Indexer => "indexer",
-                MemberKind::Event => "event",
-            },
-            Symbol::TypeParameter(_) => "type parameter",
-            Symbol::Parameter { .. } | Symbol::LambdaParameter { .. } => "parameter",
-            Symbol::Local { .. } => "local",
-            Symbol::Element(_) => "element",
-            Symbol::Structural(_) => "type",
-        }
-    }
-
-    /// Whether it is of one of the [`KINDS`].
-    pub fn is_a(&self, kind: &str) -> bool {
-        kind == self.kind() || kind == "type" && self.is_type()
-    }
-
-    pub fn is_abstract(&self) -> bool {
-        match self.symbol {
-            Symbol::Type(id) => self.model().type_def(id).flags.contains(TypeFlags::ABSTRACT),
-            Symbol::Member(id) => self.model().member(id).flags.contains(MemberFlags::ABSTRACT),
-            _ => false,
-        }
-    }
-
-    /// Whether anything could derive from it, implement it or override it.
-    pub(crate) fn can_be_extended(&self) -> bool {
-        let model = self.model();
-        let is_open = |id: TypeId| {
-            !model.type_def(id).flags.intersects(TypeFlags::SEALED | TypeFlags::STATIC)
-        };
-        match self.symbol {
-            Symbol::Type(id) => {
-                is_open(id)
-                    && matches!(model.type_def(id).kind, TypeKind::Class | TypeKind::Interface)
-            }
-            Symbol::Member(id) => {
-                let flags = model.member(id).flags;
-                flags.intersects(
-                    MemberFlags::VIRTUAL | MemberFlags::ABSTRACT | MemberFlags::OVERRIDE,
-                ) && !flags.contains(MemberFlags::SEALED)
-                    && is_open(model.member(id).owner)
-            }
-            _ => false,
-        }
-    }
-
     /// The dotted parts of its name, outermost first.
     pub fn segments(&self, qualify: Qualify) -> Vec<String> {
         let model = self.model();

@@ -6,8 +6,9 @@ use sharpsight_vfs::path;
 use sharpsight_workspace::{Snapshot, SourceFile};
 
 use crate::entity::Entity;
-use crate::error::{AnalysisError, ErrorKind, nearest};
+use crate::error::{AnalysisError, ErrorKind};
 use crate::location::{compilations_of, inputs_of, project_of};
+use crate::nearest::nearest;
 
 /// Some of a snapshot's compilations.
 #[derive(Clone)]
@@ -59,7 +60,9 @@ impl<'s> Scope<'s> {
                 .is_none_or(|wanted| inputs_of(snapshot, id).framework.eq_ignore_ascii_case(wanted))
         };
         let mut included = vec![false; snapshot.solution().compilations.len()];
-        compilations().filter(has_framework).for_each(|id| included[id.0 as usize] = true);
+        for id in compilations().filter(has_framework) {
+            included[id.0 as usize] = true;
+        }
         if let Some(framework) = framework.filter(|_| !included.contains(&true)) {
             let spelled = |id| {
                 format!("{}({})", project_of(snapshot, id).name, inputs_of(snapshot, id).framework)

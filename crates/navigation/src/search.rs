@@ -9,7 +9,7 @@ use sharpsight_syntax::{Kind, Node, Shape};
 use sharpsight_workspace::Control;
 
 use crate::candidates::Filter;
-use crate::entity::{Entity, Key, name_of};
+use crate::entity::{Entity, EntityKind, Key, name_of};
 use crate::error::{AnalysisError, ErrorKind};
 use crate::hierarchy::{direct_supertypes, source_types};
 use crate::location::project_of;
@@ -132,7 +132,7 @@ impl<'s> Search<'_, 's> {
             Symbol::Member(id) if model.member(id).kind == MemberKind::Constructor => self
                 .query
                 .kinds
-                .contains(&"constructor")
+                .contains(&EntityKind::Constructor.name())
                 .then(|| model.type_def(model.member(id).owner).name.as_str()),
             Symbol::Namespace(name) => name.as_str().rsplit('.').next(),
             _ => Some(name_of(model, symbol).as_str()),
@@ -159,7 +159,7 @@ impl<'s> Search<'_, 's> {
             ))
         };
         let mut found = self.declared(ranked);
-        if self.query.kinds.contains(&"namespace") {
+        if self.query.kinds.contains(&EntityKind::Namespace.name()) {
             let names: FxHashSet<_> = self
                 .scope
                 .compilations()
@@ -370,12 +370,18 @@ fn marked_by(model: &Model, file: FileId, name: Node) -> Vec<Symbol> {
             .map(|found| found.symbol)
             .collect();
     }
-    let is_for_property = matches!(attribute.shape(), Shape::Attribute { target: Some(it), .. } if it.is("property") || it.is("field"));
+    // On a record's parameter, `[property: Key]` and `[field: Key]` mark the property.
+    let Shape::Attribute { target: Some(target), .. } = attribute.shape() else {
+        return Vec::new();
+    };
+    if !target.is("property") && !target.is("field") {
+        return Vec::new();
+    }
     let is_its = |&id: &MemberId| {
         model.place(id).is_some_and(|at| (at.file, at.declarator) == (file, Some(holder.id())))
     };
     let members = model.types_in(file).flat_map(|(id, _)| model.members(id));
-    members.filter(|_| is_for_property).filter(is_its).map(Symbol::Member).collect()
+    members.filter(is_its).map(Symbol::Member).collect()
 }
 
 /// Whether a type is the written one. Annotations never matter, nor do type arguments where none

@@ -8,7 +8,7 @@ use sharpsight_semantic::{
 };
 use sharpsight_syntax::{Kind, Node, Shape};
 
-use crate::entity::{Entity, name_of};
+use crate::entity::{Entity, EntityKind, name_of};
 use crate::hierarchy::direct_supertypes;
 
 /// A longer value of a constant is left out.
@@ -147,12 +147,12 @@ fn parameter_text(
     position: usize,
     parameter: &Parameter,
 ) -> String {
-    let prefix = match () {
-        () if position == 0 && model.member(owner).flags.contains(MemberFlags::EXTENSION) => {
-            "this "
-        }
-        () if parameter.is_params => "params ",
-        () => "",
+    let prefix = if position == 0 && model.member(owner).flags.contains(MemberFlags::EXTENSION) {
+        "this "
+    } else if parameter.is_params {
+        "params "
+    } else {
+        ""
     };
     let (by_reference, ty) =
         (Model::ref_prefix(parameter.ref_kind), model.display(parameter.ty, Qualify::Types));
@@ -266,7 +266,7 @@ fn access_words(access: Access) -> &'static str {
     }
 }
 
-fn type_signature(model: &Model, id: TypeId, kind: &str) -> String {
+fn type_signature(model: &Model, id: TypeId, kind: EntityKind) -> String {
     let def = model.type_def(id);
     let modifiers = [
         (TypeFlags::STATIC, "static "),

@@ -306,10 +306,12 @@ impl<'s> Reader<'s, '_> {
         let given =
             call.arguments.iter().zip(written).enumerate().map(|(position, (binding, value))| {
                 let index = usize::from(binding.parameter);
-                let kind = match () {
-                    () if call.is_extension && position == 0 => "receiver",
-                    () if call.is_expanded && index + 1 == parameters.len() => "params",
-                    () => "explicit",
+                let kind = if call.is_extension && position == 0 {
+                    "receiver"
+                } else if call.is_expanded && index + 1 == parameters.len() {
+                    "params"
+                } else {
+                    "explicit"
                 };
                 let value = value.map(|value| self.value(value)).unwrap_or_default();
                 Argument {

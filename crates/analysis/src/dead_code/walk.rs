@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sharpsight_navigation::At;
+use sharpsight_navigation::{At, EntityKind};
 
 use super::sparing::Spared;
 use crate::graph::{AsideKind, EdgeKind, Graph, NodeId, Sought};
@@ -171,7 +171,7 @@ fn add_namesakes(graph: &Graph, waiting: &mut Waiting) {
         let Some(entity) = declared.entity() else { continue };
         for sought in Sought::for_entity(entity) {
             if let Some(found) = namesakes.get_mut(&sought)
-                && entity.kind() != "constructor"
+                && entity.kind() != EntityKind::Constructor
             {
                 found.push(Namesake { node, is_private: entity.is_private() });
             }

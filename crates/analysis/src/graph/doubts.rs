@@ -1,7 +1,7 @@
 //! The names that could not be bound, and that may hide edges of the graph.
 
 use rustc_hash::FxHashSet;
-use sharpsight_navigation::{At, Entity, name_of};
+use sharpsight_navigation::{At, Entity, EntityKind, name_of};
 use sharpsight_semantic::Name;
 
 use super::{Graph, NodeId};
@@ -25,7 +25,7 @@ pub(crate) struct Sought {
 impl Sought {
     /// The lookups that could have meant an entity.
     pub fn for_entity(entity: Entity) -> impl Iterator<Item = Self> + use<> {
-        let name = if entity.kind() == "indexer" {
+        let name = if entity.kind() == EntityKind::Indexer {
             "this[]".into()
         } else {
             name_of(entity.model(), entity.symbol)

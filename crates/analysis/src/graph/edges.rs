@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use sharpsight_frameworks::{Context, message_handlers};
 use sharpsight_navigation::{
-    AnalysisError, Entity, Scope, direct_supertypes, is_name_char, source_types,
+    AnalysisError, Entity, EntityKind, Scope, direct_supertypes, is_name_char, source_types,
 };
 use sharpsight_semantic::{
     BodyKind, BodySite, Cause, FileId, MemberFlags, MemberId, MemberKind, MemberRef, Model, Role,
@@ -40,7 +40,7 @@ pub(super) fn add<'s>(
         .nodes
         .iter()
         .filter_map(|node| node.entity())
-        .filter(|entity| entity.kind() != "constructor");
+        .filter(|entity| entity.kind() != EntityKind::Constructor);
     let reader = Reader {
         graph,
         snapshot,

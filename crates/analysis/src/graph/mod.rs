@@ -17,7 +17,9 @@ mod stored;
 mod subtyping;
 
 use rustc_hash::FxHashMap;
-use sharpsight_navigation::{AnalysisError, At, Entity, ErrorKind, Location, Scope, owner_of};
+use sharpsight_navigation::{
+    AnalysisError, At, Entity, EntityKind, ErrorKind, Location, Scope, owner_of,
+};
 use sharpsight_semantic::{Model, Symbol, Ty};
 use sharpsight_workspace::{Control, Snapshot};
 
@@ -294,15 +296,15 @@ impl<'s> Node<'s> {
 /// The kind of an entity as `graph.json` has it, where a struct is a `Class`.
 pub fn node_kind(entity: Entity) -> &'static str {
     match entity.kind() {
-        "class" | "struct" => "Class",
-        "record" => "Record",
-        "interface" => "Interface",
-        "enum" => "Enum",
-        "delegate" => "Delegate",
-        "namespace" => "Namespace",
-        "property" | "indexer" => "Property",
-        "field" => "Field",
-        "event" => "Event",
+        EntityKind::Class | EntityKind::Struct => "Class",
+        EntityKind::Record => "Record",
+        EntityKind::Interface => "Interface",
+        EntityKind::Enum => "Enum",
+        EntityKind::Delegate => "Delegate",
+        EntityKind::Namespace => "Namespace",
+        EntityKind::Property | EntityKind::Indexer => "Property",
+        EntityKind::Field => "Field",
+        EntityKind::Event => "Event",
         _ => "Method",
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
+use sharpsight_navigation::EntityKind;
 
 use super::{Edge, EdgeKind, Graph, NodeId, Runs};
 
@@ -95,7 +96,8 @@ impl Graph<'_> {
     fn creates(&self, edge: &Edge) -> bool {
         let target = &self.nodes[edge.target];
         edge.kind == EdgeKind::Calls
-            && (target.is_type || target.entity().is_some_and(|it| it.kind() == "constructor"))
+            && (target.is_type
+                || target.entity().is_some_and(|it| it.kind() == EntityKind::Constructor))
     }
 }
 

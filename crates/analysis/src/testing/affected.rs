@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use sharpsight_navigation::{AnalysisError, Entity, Location, Scope};
+use sharpsight_navigation::{AnalysisError, Entity, EntityKind, Location, Scope};
 use sharpsight_vfs::path;
 use sharpsight_workspace::{Control, Snapshot};
 
@@ -165,7 +165,9 @@ fn is_harmless_removal(change: &Change, control: &Control) -> Result<bool, Analy
     if let Some(found) = by_attribute(removed, control)? {
         return Ok(found.role == TestRole::Test);
     }
-    Ok(removed.kind() == "method" && removed.is_private() && !may_be_called_unseen(removed))
+    Ok(removed.kind() == EntityKind::Method
+        && removed.is_private()
+        && !may_be_called_unseen(removed))
 }
 
 /// Adds the projects that hold any tests behind a blind spot.

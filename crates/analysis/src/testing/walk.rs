@@ -5,8 +5,8 @@ use std::mem;
 
 use rustc_hash::FxHashMap;
 use sharpsight_navigation::{
-    AnalysisError, Entity, EntitySet, Location, Reference, ReferenceKind, distinct, name_of,
-    owner_of,
+    AnalysisError, Entity, EntityKind, EntitySet, Location, Reference, ReferenceKind, distinct,
+    name_of, owner_of,
 };
 use sharpsight_semantic::{Access, MemberKind, Symbol, TypeId};
 use sharpsight_workspace::{Control, Snapshot};
@@ -230,7 +230,8 @@ impl<'s, 'c> Walk<'s, 'c> {
         // set-up, so no member lies between.
         if !user.is_type() {
             // The type of a field or property is only declared there, which runs nothing.
-            let is_declaration = site.kind == ReferenceKind::Type && user.kind() != "method";
+            let is_declaration =
+                site.kind == ReferenceKind::Type && user.kind() != EntityKind::Method;
             if is_declaration || level.is_last {
                 return Ok(false);
             }

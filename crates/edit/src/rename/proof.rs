@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_check::new_errors;
 use sharpsight_navigation::{
-    AnalysisError, At, Entity, Filter, Location, direct_bases, name_of, unspelled_uses,
+    AnalysisError, At, Entity, EntityKind, Filter, Location, direct_bases, name_of, unspelled_uses,
 };
 use sharpsight_semantic::{BodyKind, BodySite, FileId, Role, Symbol, Use};
 use sharpsight_workspace::write::replaced;
@@ -301,7 +301,7 @@ impl<'a> Proof<'a> {
     fn renamed_namespace(&self, name: &str) -> String {
         let subject = self.group.subject();
         let renamed = subject.name();
-        if subject.kind() == "namespace"
+        if subject.kind() == EntityKind::Namespace
             && let Some(inner) = name.strip_prefix(renamed)
             && (inner.is_empty() || inner.starts_with('.'))
         {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use sharpsight_navigation::{Entity, occurrences};
+use sharpsight_navigation::{Entity, EntityKind, occurrences};
 use sharpsight_semantic::Symbol;
 use sharpsight_vfs::path;
 
@@ -56,7 +56,7 @@ pub(super) fn may_be_serialized(subject: Entity) -> bool {
 }
 
 fn is_data(subject: Entity) -> bool {
-    matches!(subject.kind(), "property" | "field")
+    matches!(subject.kind(), EntityKind::Property | EntityKind::Field)
 }
 
 /// For a field or property, an attribute on its type counts too.

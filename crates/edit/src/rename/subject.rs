@@ -1,6 +1,6 @@
 //! Checks what a rename was asked to do: that the symbol has a name of its own, and the new name.
 
-use sharpsight_navigation::{AnalysisError, Entity, ErrorKind};
+use sharpsight_navigation::{AnalysisError, Entity, EntityKind, ErrorKind};
 use sharpsight_semantic::{MemberKind, Symbol};
 use sharpsight_syntax::identifier_at;
 
@@ -15,7 +15,7 @@ pub(super) fn renamed_for(entity: Entity) -> Result<Entity, AnalysisError> {
     }
     let Some(id) = entity.member() else {
         let kind = entity.kind();
-        if entity.location().is_none() && kind != "namespace" {
+        if entity.location().is_none() && kind != EntityKind::Namespace {
             return Err(refusal(format!("the {kind} `{name}` has no declaration in source")));
         }
         return Ok(entity);
@@ -46,7 +46,7 @@ pub(super) fn checked_name(subject: Entity, written: &str) -> Result<String, Ana
     let written = written.trim();
     let mut simple_name = written;
     // The new name of the namespace `Shop.Carts` may be written as `Shop.Baskets`.
-    if subject.kind() == "namespace"
+    if subject.kind() == EntityKind::Namespace
         && let Some((outer, _)) = subject.name().rsplit_once('.')
         && let Some(rest) = written.strip_prefix(&format!("{outer}."))
     {

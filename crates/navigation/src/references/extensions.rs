@@ -4,30 +4,32 @@ use sharpsight_semantic::Symbol;
 use sharpsight_workspace::Control;
 
 use super::find_references;
-use crate::entity::Entity;
+use crate::entity::{Entity, EntitySet};
 use crate::error::AnalysisError;
 use crate::location::Location;
 
-/// The first few of a type's extension members that are used outside it, each with one such place.
+/// Up to `most` of a class's extension members that are used outside it, each with one such place.
 pub fn used_extensions<'s>(
-    entity: Entity<'s>,
+    class: Entity<'s>,
     most: usize,
     control: &Control,
 ) -> Result<Vec<(Entity<'s>, Location<'s>)>, AnalysisError> {
-    let (model, mut used) = (entity.model(), Vec::new());
-    let Symbol::Type(id) = entity.symbol else { return Ok(used) };
-    let own = model.members(id).filter(|&member| !model.member(member).is_synthesized());
-    let classic =
-        own.map(|member| entity.related(Symbol::Member(member))).filter(Entity::is_extension);
+    let Symbol::Type(id) = class.symbol else { return Ok(Vec::new()) };
+    let model = class.model();
     let in_blocks = model.extension_blocks(id).iter().flat_map(|&block| model.members(block));
-    let itself = crate::entity::EntitySet::of(entity);
-    for member in classic.chain(in_blocks.map(|member| entity.related(Symbol::Member(member)))) {
-        let references = find_references(member, true, control)?;
+    let written = model.members(id).filter(|&member| !model.member(member).is_synthesized());
+    let members = written.chain(in_blocks).map(|member| class.related(Symbol::Member(member)));
+
+    let itself = EntitySet::of(class);
+    let mut used = Vec::new();
+    for member in members.filter(Entity::is_extension) {
+        let references = find_references(member, true, control)?.found;
         let outside = references
-            .found
             .iter()
             .find(|it| it.enclosing.is_none_or(|around| !around.is_within(&itself)));
-        used.extend(outside.map(|reference| (member, reference.location)));
+        if let Some(reference) = outside {
+            used.push((member, reference.location));
+        }
         if used.len() == most {
             break;
         }

@@ -5,7 +5,7 @@ use sharpsight_syntax::Tree;
 use sharpsight_workspace::Snapshot;
 
 use crate::candidates::occurrences;
-use crate::entity::{Entity, name_of};
+use crate::entity::Entity;
 use crate::location::{inputs_of, project_of};
 use crate::scope::Scope;
 
@@ -16,47 +16,52 @@ const CUTS_REFERENCES: [&str; 4] =
 
 /// One sentence for each such project outside `searched`.
 pub fn unlinked_users(entity: Entity, searched: &Scope) -> Vec<String> {
-    let (snapshot, model) = (entity.snapshot, entity.model());
-    let Some(assembly) = entity.compilation().map(|id| model.input(id).assembly_name.as_str())
-    else {
-        return Vec::new();
-    };
-    let name = name_of(model, entity.symbol);
-    let is_its_build = |missing: &str| {
-        let file = missing.rsplit(['/', '\\']).next().unwrap_or(missing);
-        file.strip_suffix(".dll").unwrap_or(file).eq_ignore_ascii_case(assembly)
-    };
-    let gap = |id: CompilationId| {
-        let project = &project_of(snapshot, id).name;
-        if snapshot.missing_references(id).any(is_its_build) {
-            return Some(format!("{project} uses a build of {assembly} that is missing"));
-        }
-        // A project cannot refer to one that refers to it.
-        let is_below = entity.compilation().is_some_and(|own| {
-            inputs_of(snapshot, own).project_references.iter().any(|to| {
-                snapshot.solution().compilations[to.compilation.0].project
-                    == inputs_of(snapshot, id).project
-            })
-        });
-        let warning = cutting_warning(snapshot, id).filter(|_| !is_below)?;
-        // A file's filter of names lets some through that the file does not have.
-        let spells = |tree: &Tree| {
-            tree.may_mention(&name) && occurrences(tree.text(), &name).next().is_some()
-        };
-        let spells_it = snapshot.files_of(id).any(|file| spells(snapshot.outline(file)));
-        spells_it.then(|| {
-            format!(
-                "{project} spells {name}, and may lack a reference: {}",
-                snapshot.shorten_paths(warning)
-            )
-        })
-    };
-    let mut gaps: Vec<_> =
-        model.compilation_ids().filter(|&id| !searched.contains(id)).filter_map(gap).collect();
+    let Some(home) = entity.compilation() else { return Vec::new() };
+    let others = entity.model().compilation_ids().filter(|&id| !searched.contains(id));
+    let mut gaps: Vec<_> = others.filter_map(|other| gap(entity, home, other)).collect();
     gaps.dedup();
     gaps
 }
 
+/// Why `other` may use an entity that `home` declares, though it has no reference to `home`.
+fn gap(entity: Entity, home: CompilationId, other: CompilationId) -> Option<String> {
+    let snapshot = entity.snapshot;
+    let project = &project_of(snapshot, other).name;
+    let assembly = &entity.model().input(home).assembly_name;
+    if snapshot.missing_references(other).any(|missing| is_build_of(assembly, missing)) {
+        return Some(format!("{project} uses a build of {assembly} that is missing"));
+    }
+    // A project cannot refer to one that refers to it.
+    if refers_to_project(snapshot, home, other) {
+        return None;
+    }
+    let warning = cutting_warning(snapshot, other)?;
+    let name = entity.name();
+    // A file's filter of names lets some through that the file does not have.
+    let spells =
+        |tree: &Tree| tree.may_mention(name) && occurrences(tree.text(), name).next().is_some();
+    if !snapshot.files_of(other).any(|file| spells(snapshot.outline(file))) {
+        return None;
+    }
+    let warning = snapshot.shorten_paths(warning);
+    Some(format!("{project} spells {name}, and may lack a reference: {warning}"))
+}
+
+/// Whether a reference such as `..\bin\Shop.dll` names the assembly.
+fn is_build_of(assembly: &str, reference: &str) -> bool {
+    let file = reference.rsplit(['/', '\\']).next().unwrap_or(reference);
+    file.strip_suffix(".dll").unwrap_or(file).eq_ignore_ascii_case(assembly)
+}
+
+/// Whether `from` refers to any framework of the project of `to`.
+fn refers_to_project(snapshot: &Snapshot, from: CompilationId, to: CompilationId) -> bool {
+    let project = inputs_of(snapshot, to).project;
+    let compilations = &snapshot.solution().compilations;
+    let references = &inputs_of(snapshot, from).project_references;
+    references.iter().any(|reference| compilations[reference.compilation.0].project == project)
+}
+
+/// A load warning of the compilation's project that is one of [`CUTS_REFERENCES`].
 fn cutting_warning(snapshot: &Snapshot, id: CompilationId) -> Option<&str> {
     let project = Some(inputs_of(snapshot, id).project);
     let mut warnings = snapshot.diagnostics().iter().filter(|warning| warning.project == project);

@@ -1,4 +1,7 @@
 //! Finds the symbols that a documentation id or a spelling names.
+//!
+//! Each search has two steps. Cheap tests on names gather some symbols, and
+//! [`Selector::score`] then spells each of those in full and compares it with what was written.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -7,38 +10,50 @@ use sharpsight_workspace::Snapshot;
 
 use super::best;
 use super::spelling::{Looseness, Spelling};
-use crate::entity::{Entity, distinct, name_of};
-use crate::error::nearest;
+use crate::entity::{Entity, EntityKind, distinct, name_of};
+use crate::nearest::nearest;
 use crate::scope::Scope;
 
 const MAX_NEAR_MISSES: usize = 10;
 
+/// A name or a documentation id, as a caller wrote it.
 pub(super) struct Selector {
-    /// For a documentation id, only the names in it.
+    /// For a documentation id, this has only the names in it.
     spelling: Spelling,
     id: Option<String>,
 }
 
+/// How well a selector names an entity. Smaller is better, and earlier fields weigh more.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Score {
+    looseness: Looseness,
+    /// Whether the selector is only an ending of the name, as `Cart` is of `Shop.Cart`.
+    is_ending: bool,
+    /// Whether the entity is a constructor, or matched by [its other name](Selector::other_name).
+    /// So `Shop.Cart` is the type before it is anything else.
+    is_indirect: bool,
+}
+
 impl Selector {
     pub fn parse(written: &str) -> Option<Self> {
-        let [b'N' | b'T' | b'M' | b'P' | b'F' | b'E', b':', first, ..] = written.as_bytes() else {
-            return Some(Self::spelled(Spelling::parse(written)?));
-        };
-        if *first == b':' {
-            return None;
+        match written.as_bytes() {
+            [b'N' | b'T' | b'M' | b'P' | b'F' | b'E', b':', b':', ..] => None,
+            [b'N' | b'T' | b'M' | b'P' | b'F' | b'E', b':', _, ..] => Self::parse_id(written),
+            _ => Some(Self::spelled(Spelling::parse(written)?)),
         }
-        let path = written[2..].split(['(', '~']).next()?;
-        // An explicit implementation's interface is part of its name, with `#` for each dot.
-        let (path, name) =
-            path.rsplit_once('.').map_or((None, path), |(path, name)| (Some(path), name));
-        let name = name
-            .rsplit_once('#')
-            .filter(|(interface, _)| !interface.is_empty())
-            .map_or(name, |(_, name)| name);
-        let spelling = Spelling::parse(&format!(
-            "@{}",
-            path.into_iter().chain([name]).collect::<Vec<_>>().join(".")
-        ))?;
+    }
+
+    /// Reads an id such as `M:Shop.Cart.Add(System.Int32)`.
+    fn parse_id(written: &str) -> Option<Self> {
+        let dotted = written["M:".len()..].split(['(', '~']).next()?;
+        let (path, name) = dotted.split_at(dotted.rfind('.').map_or(0, |dot| dot + 1));
+        // An explicit implementation's name has its interface: `System#IDisposable#Dispose`.
+        let name = match name.rsplit_once('#') {
+            Some((interface, own)) if !interface.is_empty() => own,
+            _ => name,
+        };
+        // The `@` keeps a namespace that is named like a keyword from being read as one.
+        let spelling = Spelling::parse(&format!("@{path}{name}"))?;
         Some(Self { id: Some(written.replace(' ', "")), ..Self::spelled(spelling) })
     }
 
@@ -51,128 +66,160 @@ impl Selector {
         Self { spelling, id: None }
     }
 
+    /// The last name: `Add` for `Shop.Cart.Add(int)`.
     pub fn name(&self) -> &str {
         self.spelling.name()
     }
 
-    /// The name of the type that is written before the last name.
+    /// The name before the last: `Cart` for `Shop.Cart.Add(int)`.
     fn qualifier(&self) -> Option<&str> {
         self.spelling.segments.iter().rev().nth(1).map(|segment| segment.name.as_str())
     }
 
-    /// The best matches of the first place to have any. Source comes before assemblies.
+    /// The best matches from the first of these to have any: the source's types and members, its
+    /// namespaces, compiled types and members, and inherited members.
     pub fn matches<'s>(&self, snapshot: &'s Snapshot) -> Vec<Entity<'s>> {
-        let searches: [&dyn Fn() -> Vec<Entity<'s>>; 5] = [
-            &|| self.best_of(snapshot, self.declared(snapshot)),
-            &|| {
-                self.best_of(
-                    snapshot,
-                    self.qualifier().map(|_| self.members_anywhere(snapshot)).unwrap_or_default(),
-                )
-            },
-            &|| self.best_of(snapshot, self.namespaces(snapshot.model())),
-            &|| self.best_of(snapshot, self.compiled(snapshot.model())),
-            &|| self.inherited(snapshot),
-        ];
-        searches.iter().map(|search| search()).find(|found| !found.is_empty()).unwrap_or_default()
+        let model = snapshot.model();
+        let mut found = self.in_source(snapshot, |symbols| self.best_of(snapshot, symbols));
+        if found.is_empty() {
+            found = self.best_of(snapshot, self.namespaces(model));
+        }
+        if found.is_empty() {
+            found = self.best_of(snapshot, self.compiled(model));
+        }
+        if found.is_empty() {
+            found = self.inherited(snapshot);
+        }
+        found
     }
 
     /// Every type and member in source that it may name. Nothing is preferred for its arity or for
     /// having the whole name, and nothing is inherited: `Parse` names both `Parse` and `Parse<T>`.
     pub fn declarations<'s>(&self, snapshot: &'s Snapshot) -> Vec<Entity<'s>> {
-        let fitting = |candidates: Vec<Symbol>| {
-            let entities = candidates.into_iter().map(|symbol| Entity::new(snapshot, symbol));
-            let scored = entities
-                .filter_map(|entity| Some((self.score(&entity)?.0.loose_parameters, entity)));
-            distinct(best(scored.collect()))
-        };
-        let found = fitting(self.declared(snapshot));
-        if found.is_empty() && self.qualifier().is_some() {
-            fitting(self.members_anywhere(snapshot))
-        } else {
-            found
-        }
+        self.in_source(snapshot, |symbols| {
+            self.best_by(snapshot, symbols, |score| score.looseness.loose_parameters)
+        })
     }
 
-    fn best_of<'s>(&self, snapshot: &'s Snapshot, candidates: Vec<Symbol>) -> Vec<Entity<'s>> {
-        let scored = candidates
-            .into_iter()
-            .map(|symbol| Entity::new(snapshot, symbol))
-            .filter_map(|entity| Some((self.score(&entity)?, entity)));
+    /// What `choose` keeps of the source's types and members that have the last name.
+    fn in_source<'s>(
+        &self,
+        snapshot: &'s Snapshot,
+        choose: impl Fn(Vec<Symbol>) -> Vec<Entity<'s>>,
+    ) -> Vec<Entity<'s>> {
+        let found = choose(self.declared(snapshot));
+        // The qualifier need not be the member's type: in `Cart.IDisposable.Dispose` it is not.
+        if found.is_empty() && self.qualifier().is_some() {
+            return choose(self.members_anywhere(snapshot));
+        }
+        found
+    }
+
+    fn best_of<'s>(&self, snapshot: &'s Snapshot, symbols: Vec<Symbol>) -> Vec<Entity<'s>> {
+        self.best_by(snapshot, symbols, |score| score)
+    }
+
+    /// The symbols that it names, and whose scores are least by some measure.
+    fn best_by<'s, M: Ord + Copy>(
+        &self,
+        snapshot: &'s Snapshot,
+        symbols: Vec<Symbol>,
+        measure: impl Fn(Score) -> M,
+    ) -> Vec<Entity<'s>> {
+        let entities = symbols.into_iter().map(|symbol| Entity::new(snapshot, symbol));
+        let scored = entities.filter_map(|entity| Some((measure(self.score(&entity)?), entity)));
         distinct(best(scored.collect()))
     }
 
-    /// Smaller is better: a closer match, then a whole name over an ending, then a symbol's own
-    /// name over its other one.
-    fn score(&self, entity: &Entity) -> Option<(Looseness, bool, bool)> {
+    /// How well it names an entity, if it does.
+    fn score(&self, entity: &Entity) -> Option<Score> {
         if self.id.is_some() {
-            return (entity.id() == self.id).then(Default::default);
+            return (entity.id() == self.id).then_some(Score::default());
+        }
+        let is_constructor = is_instance_constructor(entity);
+        // `Cart` alone is the type.
+        if is_constructor && self.spelling.parameters.is_none() && self.qualifier().is_none() {
+            return None;
         }
         let segments = entity.segments(Qualify::Namespaces);
         let full =
             Spelling::parse(&(segments.join(".") + &entity.parameters(Qualify::Namespaces)))?;
-        let member = entity.member().map(|id| entity.model().member(id));
-        let is_constructor = member
-            .is_some_and(|member| member.kind == MemberKind::Constructor && !member.is_static());
+        let score_as = |name: &Spelling, is_indirect| {
+            Some(Score {
+                looseness: self.spelling.looseness(name)?,
+                is_ending: name.segments.len() > self.spelling.segments.len(),
+                is_indirect,
+            })
+        };
+        let other = self.other_name(entity, &full, segments.len() - 1);
+        let by_other_name = other.and_then(|other| score_as(&other, true));
+        by_other_name.into_iter().chain(score_as(&full, is_constructor)).min()
+    }
+
+    /// A shorter name that also selects a member: `Cart(int)` for the constructor `Cart.Cart(int)`,
+    /// and `Cart.Dispose` for `Cart.IDisposable.Dispose`. The first `type_segments` of its `full`
+    /// spelling are those of its type.
+    fn other_name(
+        &self,
+        entity: &Entity,
+        full: &Spelling,
+        type_segments: usize,
+    ) -> Option<Spelling> {
+        let member = entity.model().member(entity.member()?);
+        let last = full.segments.len() - 1;
+        let left_out = if is_instance_constructor(entity) && self.spelling.parameters.is_some() {
+            last..last + 1
+        } else if member.is_explicit_implementation && type_segments < last {
+            type_segments..last
+        } else {
+            return None;
+        };
         let mut other = full.clone();
-        let has_other_name = match member {
-            // `Cart(int)` creates; `Cart` alone is the type.
-            _ if is_constructor && self.spelling.parameters.is_some() => {
-                other.segments.pop().is_some()
-            }
-            _ if is_constructor && self.spelling.segments.len() == 1 => return None,
-            // `Cart.Dispose` may be `Cart.IDisposable.Dispose`.
-            Some(member) if member.is_explicit_implementation => {
-                other.segments.drain(segments.len() - 1..full.segments.len() - 1).count() > 0
-            }
-            _ => false,
-        };
-        let score = |name: &Spelling, is_other: bool| {
-            Some((
-                self.spelling.looseness(name)?,
-                name.segments.len() > self.spelling.segments.len(),
-                is_other || is_constructor,
-            ))
-        };
-        score(&other, true).filter(|_| has_other_name).into_iter().chain(score(&full, false)).min()
+        other.segments.drain(left_out);
+        Some(other)
     }
 
     /// Whether a member could have the last name, judged without binding anything.
     fn may_name(&self, model: &Model, id: MemberId) -> bool {
-        let (member, name) = (model.member(id), self.spelling.name());
-        member.name == name
-            || match member.kind {
-                MemberKind::Constructor => {
-                    name == "#cctor" || model.type_def(member.owner).name == name
-                }
-                MemberKind::Indexer => name == "this",
-                MemberKind::Operator | MemberKind::Conversion => name.contains("operator "),
-                _ => false,
+        let (member, name) = (model.member(id), self.name());
+        if member.name == name {
+            return true;
+        }
+        match member.kind {
+            MemberKind::Constructor => {
+                name == "#cctor" || model.type_def(member.owner).name == name
             }
+            MemberKind::Indexer => name == "this",
+            MemberKind::Operator | MemberKind::Conversion => name.contains("operator "),
+            _ => false,
+        }
     }
 
+    /// The members of a type and of its extension blocks that could have the last name.
     fn members_of(&self, model: &Model, owner: TypeId) -> Vec<Symbol> {
-        let owners = [owner].into_iter().chain(model.extension_blocks(owner).iter().copied());
-        let members =
-            owners.flat_map(|owner| model.members(owner)).filter(|&id| self.may_name(model, id));
         // The static method behind a member of an extension block has the same name and place.
-        let is_shadow = |&id: &MemberId| {
-            model.member(id).is_synthesized()
-                && !model.extension_blocks(model.member(id).owner).is_empty()
+        let is_behind_extension = |id: MemberId| {
+            let member = model.member(id);
+            member.is_synthesized() && !model.extension_blocks(member.owner).is_empty()
         };
-        members.filter(|id| !is_shadow(id)).map(Symbol::Member).collect()
+        let owners = [owner].into_iter().chain(model.extension_blocks(owner).iter().copied());
+        owners
+            .flat_map(|owner| model.members(owner))
+            .filter(|&id| self.may_name(model, id) && !is_behind_extension(id))
+            .map(Symbol::Member)
+            .collect()
     }
 
+    /// The source's types with the last name, and its members that could have it. A qualifier
+    /// narrows the members to those of the types that it names.
     fn declared(&self, snapshot: &Snapshot) -> Vec<Symbol> {
         let model = snapshot.model();
-        let mut found: Vec<_> =
-            source_types(model, self.spelling.name()).map(Symbol::Type).collect();
+        let mut found: Vec<_> = source_types(model, self.name()).map(Symbol::Type).collect();
         match self.qualifier() {
             Some(qualifier) => {
                 // `Shop.Cart(int)` is a constructor of the last name, not a member of the one
                 // before.
-                let owners =
-                    source_types(model, qualifier).chain(source_types(model, self.spelling.name()));
+                let owners = source_types(model, qualifier).chain(source_types(model, self.name()));
                 found.extend(owners.flat_map(|owner| self.members_of(model, owner)));
             }
             None => found.extend(self.members_anywhere(snapshot)),
@@ -180,27 +227,23 @@ impl Selector {
         found
     }
 
+    /// The members that could have the last name, in any type of the source.
     fn members_anywhere(&self, snapshot: &Snapshot) -> Vec<Symbol> {
-        let (model, name) = (snapshot.model(), self.spelling.name());
-        let word = if name.contains("operator ") { "operator" } else { name };
-        let files = Scope::everything(snapshot)
-            .files()
-            .into_par_iter()
-            .filter(|&file| snapshot.outline(file).may_mention(word));
-        let is_written = |symbol: &Symbol| match *symbol {
-            Symbol::Member(id) => {
-                !model.member(id).is_synthesized()
-                    || matches!(
-                        model.member(id).kind,
-                        MemberKind::Property | MemberKind::Constructor
-                    )
-            }
-            _ => true,
+        let model = snapshot.model();
+        let word = if self.name().contains("operator ") { "operator" } else { self.name() };
+        // A record's positional properties and a primary constructor are written, in their way.
+        // The `Equals` of every record would only crowd the answer.
+        let is_written = |symbol: &Symbol| {
+            let Symbol::Member(id) = *symbol else { return true };
+            let member = model.member(id);
+            !member.is_synthesized()
+                || matches!(member.kind, MemberKind::Property | MemberKind::Constructor)
         };
+        let files = Scope::everything(snapshot).files().into_par_iter();
         files
-            .flat_map_iter(|file| {
-                model.types_in(file).flat_map(|(owner, _)| self.members_of(model, owner))
-            })
+            .filter(|&file| snapshot.outline(file).may_mention(word))
+            .flat_map_iter(|file| model.types_in(file))
+            .flat_map_iter(|(owner, _)| self.members_of(model, owner))
             .filter(is_written)
             .collect()
     }
@@ -208,14 +251,22 @@ impl Selector {
     fn namespaces(&self, model: &Model) -> Vec<Symbol> {
         let all: FxHashSet<_> =
             model.compilation_ids().flat_map(|id| model.source_namespaces(id)).collect();
-        all.into_iter()
-            .filter(|name| name.ends_with(self.spelling.name()))
-            .map(Symbol::Namespace)
-            .collect()
+        all.into_iter().filter(|name| name.ends_with(self.name())).map(Symbol::Namespace).collect()
+    }
+
+    /// The compiled types that have one of the written names, and their members that could have
+    /// the last.
+    fn compiled(&self, model: &Model) -> Vec<Symbol> {
+        let mut found = Vec::new();
+        for id in self.compiled_types(model) {
+            found.push(Symbol::Type(id));
+            found.extend(self.members_of(model, id));
+        }
+        found
     }
 
     /// The public types of assemblies that have one of the written names, and the types nested in
-    /// those.
+    /// those that have one too.
     fn compiled_types(&self, model: &Model) -> Vec<TypeId> {
         let is_written =
             |name: Name| self.spelling.segments.iter().any(|segment| name == segment.name.as_str());
@@ -228,107 +279,92 @@ impl Selector {
         types.retain(|&id| seen.insert(id));
         let mut next = 0;
         while let Some(&outer) = types.get(next) {
-            types.extend(
-                model.nested_types(outer).filter(|&id| is_written(model.type_def(id).name)),
-            );
             next += 1;
+            let nested = model.nested_types(outer);
+            types.extend(nested.filter(|&id| is_written(model.type_def(id).name)));
         }
         types
     }
 
-    fn compiled(&self, model: &Model) -> Vec<Symbol> {
-        let with_members =
-            |id: TypeId| [Symbol::Type(id)].into_iter().chain(self.members_of(model, id));
-        self.compiled_types(model).into_iter().flat_map(with_members).collect()
-    }
-
-    /// `Derived.Member`, where a base declares the member.
+    /// What `Derived.Member` means where a base declares the member.
     fn inherited<'s>(&self, snapshot: &'s Snapshot) -> Vec<Entity<'s>> {
-        let model = snapshot.model();
-        let (Some(_), None) = (self.qualifier(), &self.id) else { return Vec::new() };
+        if self.id.is_some() || self.qualifier().is_none() {
+            return Vec::new();
+        }
         let (path, name) = self.spelling.segments.split_at(self.spelling.segments.len() - 1);
         let container =
             Self::spelled(Spelling { segments: path.to_vec(), parameters: None, ..self.spelling });
         let member = Self::spelled(Spelling {
             segments: name.to_vec(),
+            parameters: self.spelling.parameters.clone(),
             is_rooted: false,
-            ..self.spelling.clone()
         });
-        let is_inherited = |symbol: &Symbol| matches!(*symbol, Symbol::Member(id) if model.member(id).access != Access::Private);
-        let nearest_of = |derived: Entity<'s>| {
-            let Symbol::Type(id) = derived.symbol else { return None };
-            let bases = model
-                .self_and_supertypes(model.instance_type(id))
-                .filter_map(|ty| model.definition(ty));
-            let candidates = bases.map(|base| {
-                member.members_of(model, base).into_iter().filter(is_inherited).collect()
-            });
-            candidates
-                .map(|symbols| member.best_of(snapshot, symbols))
-                .find(|found| !found.is_empty())
-        };
-        distinct(container.matches(snapshot).into_iter().filter_map(nearest_of).flatten())
+        let types = container.matches(snapshot);
+        distinct(types.into_iter().flat_map(|derived| member.in_nearest_base(derived)))
     }
 
-    /// What a caller may have meant: other overloads, like-named members of the written type, or
-    /// like names anywhere.
-    pub fn near_misses<'s>(&self, snapshot: &'s Snapshot) -> Vec<Entity<'s>> {
-        let (model, name) = (snapshot.model(), self.spelling.name());
-        let owners: Vec<_> = match self.qualifier() {
-            Some(qualifier) => {
-                let compiled = self
-                    .compiled_types(model)
-                    .into_iter()
-                    .filter(|&id| model.type_def(id).name == qualifier);
-                source_types(model, qualifier).chain(compiled).collect()
+    /// The members that it names in the first of a type's supertypes to have any.
+    fn in_nearest_base<'s>(&self, derived: Entity<'s>) -> Vec<Entity<'s>> {
+        let model = derived.model();
+        let Symbol::Type(id) = derived.symbol else { return Vec::new() };
+        for ty in model.self_and_supertypes(model.instance_type(id)) {
+            let Some(base) = model.definition(ty) else { continue };
+            let mut members = self.members_of(model, base);
+            members.retain(|&symbol| {
+                matches!(symbol, Symbol::Member(id) if model.member(id).access != Access::Private)
+            });
+            let found = self.best_of(derived.snapshot, members);
+            if !found.is_empty() {
+                return found;
             }
-            None => Vec::new(),
-        };
-        let overloads = || owners.iter().flat_map(|&owner| self.members_of(model, owner)).collect();
-        let alike = |symbols: Vec<Symbol>| {
-            let names: FxHashSet<_> =
-                symbols.iter().map(|&symbol| name_of(model, symbol).as_str()).collect();
-            let names = nearest(name, names.into_iter());
-            let named = |near: &str| {
-                distinct(
-                    symbols
-                        .iter()
-                        .filter(|&&symbol| name_of(model, symbol) == near)
-                        .map(|&symbol| Entity::new(snapshot, symbol)),
-                )
-            };
-            names.into_iter().flat_map(named).collect()
-        };
-        let everything = || {
+        }
+        Vec::new()
+    }
+
+    /// What a caller may have meant: other overloads, or else like-named members of the written
+    /// type, or else like names anywhere.
+    pub fn near_misses<'s>(&self, snapshot: &'s Snapshot) -> Vec<Entity<'s>> {
+        let model = snapshot.model();
+        let mut owners = Vec::new();
+        if let Some(qualifier) = self.qualifier() {
+            owners.extend(source_types(model, qualifier));
+            let compiled = self.compiled_types(model).into_iter();
+            owners.extend(compiled.filter(|&id| model.type_def(id).name == qualifier));
+        }
+
+        let overloads = owners.iter().flat_map(|&owner| self.members_of(model, owner));
+        let mut found = distinct(overloads.map(|symbol| Entity::new(snapshot, symbol)));
+        if found.is_empty() {
+            let members = owners.iter().flat_map(|&owner| model.members(owner));
+            found = self.named_alike(snapshot, members.map(Symbol::Member).collect());
+        }
+        if found.is_empty() {
             let files = Scope::everything(snapshot).files().into_par_iter();
-            files
-                .flat_map_iter(|file| model.declarations(file))
-                .map(|declaration| declaration.symbol)
-                .collect()
-        };
-        let searches: [&dyn Fn() -> Vec<Entity<'s>>; 3] = [
-            &|| distinct(Vec::into_iter(overloads()).map(|symbol| Entity::new(snapshot, symbol))),
-            &|| {
-                alike(
-                    owners
-                        .iter()
-                        .flat_map(|&owner| model.members(owner))
-                        .map(Symbol::Member)
-                        .collect(),
-                )
-            },
-            &|| alike(everything()),
-        ];
-        let mut found = searches
-            .iter()
-            .map(|search| search())
-            .find(|found| !found.is_empty())
-            .unwrap_or_default();
+            let declarations = files.flat_map_iter(|file| model.declarations(file));
+            found = self.named_alike(snapshot, declarations.map(|it| it.symbol).collect());
+        }
         found.truncate(MAX_NEAR_MISSES);
+        found
+    }
+
+    /// Those of the symbols whose names are nearest to the last name, best first.
+    fn named_alike<'s>(&self, snapshot: &'s Snapshot, symbols: Vec<Symbol>) -> Vec<Entity<'s>> {
+        let name = |symbol: Symbol| name_of(snapshot.model(), symbol).as_str();
+        let names: FxHashSet<_> = symbols.iter().copied().map(name).collect();
+        let mut found = Vec::new();
+        for near in nearest(self.name(), names.into_iter()) {
+            let named = symbols.iter().filter(|&&symbol| name(symbol) == near);
+            found.extend(distinct(named.map(|&symbol| Entity::new(snapshot, symbol))));
+        }
         found
     }
 }
 
+fn is_instance_constructor(entity: &Entity) -> bool {
+    entity.kind() == EntityKind::Constructor && !entity.is_static()
+}
+
+/// The source's types of a simple name, in every compilation.
 fn source_types<'m>(model: &'m Model, name: &'m str) -> impl Iterator<Item = TypeId> + 'm {
     let name = Name::from(name);
     model

@@ -4,12 +4,13 @@
 /// One dotted part of a name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Segment {
-    /// An operator's is as in `operator +` or `implicit operator int`; an indexer's is `this`.
+    /// An operator is named `operator +` or `implicit operator int`, and an indexer `this`.
     pub name: String,
-    /// `None` when no type parameters are written.
+    /// How many type parameters it has, if any are written.
     pub arity: Option<usize>,
 }
 
+/// A name with its parameters, taken apart.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Spelling {
     /// Whether it starts with `global::`, and so is no mere ending.
@@ -58,6 +59,7 @@ pub(crate) fn keyword_of_type(name: &str) -> Option<&'static str> {
     KEYWORD_TYPES.iter().find(|(_, known)| *known == name).map(|&(keyword, _)| keyword)
 }
 
+/// Whether a character can be part of an identifier. Beyond ASCII, all but spaces are taken to be.
 pub fn is_name_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || !c.is_ascii() && !c.is_whitespace()
 }
@@ -65,8 +67,8 @@ pub fn is_name_char(c: char) -> bool {
 impl Spelling {
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
-        let (is_rooted, text) =
-            text.strip_prefix("global::").map_or((false, text), |rest| (true, rest));
+        let is_rooted = text.starts_with("global::");
+        let text = text.strip_prefix("global::").unwrap_or(text);
         let (name, parameters) = split_parameters(text)?;
         let (path, operator) = split_operator(name);
         let mut segments = Vec::new();
@@ -79,13 +81,12 @@ impl Spelling {
                 .collect::<Option<_>>()?;
         }
         segments.extend(operator.map(|name| Segment { name, arity: None }));
-        if let Some(name) =
-            type_of_keyword(&segments.first()?.name).filter(|_| !text.starts_with('@'))
+        // `string.Join` is `System.String.Join`, while `@string.Join` is not.
+        if let Some(name) = type_of_keyword(&segments.first()?.name)
+            && !text.starts_with('@')
         {
-            segments.splice(
-                ..1,
-                ["System", name].map(|name| Segment { name: name.into(), arity: None }),
-            );
+            let expanded = ["System", name].map(|name| Segment { name: name.into(), arity: None });
+            segments.splice(..1, expanded);
         }
         let parameters = match parameters.map(str::trim) {
             None => None,
@@ -103,11 +104,10 @@ impl Spelling {
 
     /// Matches this, as written by a caller, against a symbol's full spelling.
     pub(crate) fn looseness(&self, full: &Self) -> Option<Looseness> {
-        let skipped = full
-            .segments
-            .len()
-            .checked_sub(self.segments.len())
-            .filter(|&n| n == 0 || !self.is_rooted)?;
+        let skipped = full.segments.len().checked_sub(self.segments.len())?;
+        if self.is_rooted && skipped > 0 {
+            return None;
+        }
         let mut looseness = Looseness::default();
         for (written, actual) in self.segments.iter().zip(&full.segments[skipped..]) {
             if !names_match(&written.name, &actual.name)
@@ -120,21 +120,22 @@ impl Spelling {
         }
         let Some(written) = &self.parameters else { return Some(looseness) };
         let actual = full.parameters.as_ref().filter(|actual| actual.len() == written.len())?;
-        for (written, actual) in
-            written.iter().zip(actual).filter(|(written, actual)| !types_match(written, actual))
-        {
-            let bare = |tokens: &[String]| -> Vec<String> {
-                tokens
-                    .iter()
-                    .filter(|token| !matches!(token.as_str(), "ref" | "out" | "in" | "?"))
-                    .cloned()
-                    .collect()
-            };
-            types_match(&bare(written), &bare(actual)).then_some(())?;
+        for (written, actual) in written.iter().zip(actual) {
+            if types_match(written, actual) {
+                continue;
+            }
+            if !types_match(&without_modifiers(written), &without_modifiers(actual)) {
+                return None;
+            }
             looseness.loose_parameters += 1;
         }
         Some(looseness)
     }
+}
+
+fn without_modifiers(tokens: &[String]) -> Vec<String> {
+    let is_modifier = |token: &str| matches!(token, "ref" | "out" | "in" | "?");
+    tokens.iter().filter(|token| !is_modifier(token)).cloned().collect()
 }
 
 /// A conversion's name holds a type, which matches by its ending like any other.
@@ -147,6 +148,7 @@ fn names_match(written: &str, actual: &str) -> bool {
     }
 }
 
+/// Whether each written token is the actual one, or a dotted ending of it.
 pub(crate) fn types_match(written: &[String], actual: &[String]) -> bool {
     let is_ending = |(written, actual): (&String, &String)| {
         actual
@@ -189,6 +191,7 @@ fn split_operator(name: &str) -> (&str, Option<String>) {
     (name, None)
 }
 
+/// Splits at each separator that no bracket encloses. Unbalanced brackets give `None`.
 fn split_outside_brackets(text: &str, separator: char) -> Option<Vec<&str>> {
     let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0usize);
     for (at, c) in text.char_indices() {
@@ -206,6 +209,7 @@ fn split_outside_brackets(text: &str, separator: char) -> Option<Vec<&str>> {
     (depth == 0).then_some(parts)
 }
 
+/// Reads `Map`, `Map<K, V>`, `Map{K,V}` or ``Map`2``.
 fn segment(text: &str) -> Option<Segment> {
     let text = text.trim().trim_start_matches('@');
     let (name, arity) = match text.find(['<', '{', '`']) {
@@ -224,7 +228,7 @@ fn segment(text: &str) -> Option<Segment> {
 }
 
 /// A type as dotted names and punctuation, with keywords expanded, and without the names of a
-/// parameter or of tuple elements.
+/// parameter or of tuple elements. `List<int> ids` gives `List`, `<`, `System.Int32` and `>`.
 pub fn type_tokens(text: &str) -> Vec<String> {
     let text = text
         .split('=')

@@ -7,7 +7,8 @@ use sharpsight_workspace::{Control, Snapshot};
 
 use super::by_name::Selector;
 use super::by_place::Place;
-use super::{preferring, select, selectors_under};
+use super::selectors::selectors_under;
+use super::{nearest_to, select};
 use crate::entity::Entity;
 use crate::error::{AnalysisError, ErrorKind};
 use crate::scope::Scope;
@@ -41,7 +42,7 @@ fn by_name<'s>(
         Err(AnalysisError::new(kind, message)
             .with_candidates(selectors_under(Selector::declarations, candidates)))
     };
-    match preferring(scope, selector.declarations(scope.snapshot))[..] {
+    match nearest_to(scope, selector.declarations(scope.snapshot))[..] {
         [only] => Ok(only),
         [] => {
             // What is left is a namespace, a compiled symbol, or a member of a base type.
@@ -63,6 +64,7 @@ fn by_name<'s>(
     }
 }
 
+/// The type, member or local function that a line declares.
 fn on_line<'s>(
     scope: &Scope<'s>,
     place: &Place,
@@ -93,7 +95,7 @@ pub struct Spot {
     pub offsets: Option<Vec<u32>>,
 }
 
-/// `None` for a selector that is no place.
+/// Locates a selector that is a place. Any other gives `None`.
 pub fn spot_of(scope: &Scope, written: &str) -> Result<Option<Spot>, AnalysisError> {
     let Some(place) = Place::parse(written.trim()) else { return Ok(None) };
     let located = place.locate(scope)?;

@@ -1,7 +1,7 @@
 //! `find_implementations`: what implements, overrides or derives from a symbol.
 
 use serde_json::json;
-use sharpsight_navigation::{Entity, Implementation, find_implementations};
+use sharpsight_navigation::{Entity, EntityKind, Implementation, find_implementations};
 
 use super::parts;
 use crate::answer::{Entry, List, Output, Report, Row};
@@ -66,7 +66,7 @@ pub(super) fn entry<'a>(found: &'a Implementation) -> Entry<'a> {
 
 fn row(found: &Implementation) -> Row {
     let entity = found.entity;
-    let is_abstract = entity.is_abstract() && entity.kind() != "interface";
+    let is_abstract = entity.is_abstract() && entity.kind() != EntityKind::Interface;
     let mut text = String::new();
     if is_abstract {
         text += "abstract ";

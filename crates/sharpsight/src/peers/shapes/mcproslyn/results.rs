@@ -52,7 +52,7 @@ fn described(shaping: &Shaping, entity: Entity) -> Value {
     };
     json!({
         "name": entity.name(),
-        "kind": if entity.is_type() { "NamedType".to_owned() } else { capitalized(entity.kind()) },
+        "kind": if entity.is_type() { "NamedType".to_owned() } else { capitalized(entity.kind().name()) },
         "symbolId": entity.id(),
         "containingType": entity.containing_type().map(|owner| owner.full_name()),
         "accessibility": entity.accessibility().map(capitalized),
