@@ -62,6 +62,28 @@ impl Access {
     }
 }
 
+impl MemberFlags {
+    /// The modifiers that C# writes between a member's accessibility and its type, in order.
+    pub fn keywords(self) -> impl Iterator<Item = &'static str> {
+        const KEYWORDS: [(MemberFlags, &str); 8] = [
+            (MemberFlags::CONST, "const"),
+            (MemberFlags::STATIC, "static"),
+            (MemberFlags::SEALED, "sealed"),
+            (MemberFlags::ABSTRACT, "abstract"),
+            (MemberFlags::VIRTUAL, "virtual"),
+            (MemberFlags::OVERRIDE, "override"),
+            (MemberFlags::READONLY, "readonly"),
+            (MemberFlags::REQUIRED, "required"),
+        ];
+        // A constant is static, and an override or an abstract member virtual, without saying so.
+        let mut written = if self.contains(Self::CONST) { Self::CONST } else { self };
+        if written.intersects(Self::OVERRIDE | Self::ABSTRACT) {
+            written.remove(Self::VIRTUAL);
+        }
+        KEYWORDS.into_iter().filter(move |&(flag, _)| written.contains(flag)).map(|(_, word)| word)
+    }
+}
+
 impl TypeInfo {
     pub fn keyword(&self) -> &'static str {
         match self.kind {
@@ -282,26 +304,8 @@ impl Generics {
     /// `owner` is its type's simple name. An operator keeps the name that it has in metadata.
     pub fn spell_member(&self, owner: &str, member: &MemberInfo) -> String {
         let generics = self.with_method(member);
-        let flags = if member.flags.contains(MemberFlags::CONST) {
-            MemberFlags::CONST
-        } else {
-            member.flags
-        };
-        let words = [
-            (MemberFlags::CONST, "const "),
-            (MemberFlags::STATIC, "static "),
-            (MemberFlags::SEALED, "sealed "),
-            (MemberFlags::ABSTRACT, "abstract "),
-            (MemberFlags::VIRTUAL, "virtual "),
-            (MemberFlags::OVERRIDE, "override "),
-            (MemberFlags::READONLY, "readonly "),
-            (MemberFlags::REQUIRED, "required "),
-        ];
-        let modifiers: String = words
-            .into_iter()
-            .filter(|&(flag, _)| flags.contains(flag))
-            .map(|(_, word)| word)
-            .collect();
+        let flags = member.flags;
+        let modifiers: String = flags.keywords().flat_map(|word| [word, " "]).collect();
         let parameters: Vec<_> =
             member.parameters.iter().map(|it| generics.spell_parameter(it)).collect();
         let parameters = format!(

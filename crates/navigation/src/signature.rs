@@ -3,8 +3,8 @@
 
 use serde_json::{Value, json};
 use sharpsight_semantic::{
-    Access, Bound, Constant, Known, MemberFlags, MemberId, MemberKind, MemberRef, Model, Parameter,
-    Place, Qualify, Symbol, Ty, TypeFlags, TypeId, TypeKind,
+    Bound, Constant, Known, MemberFlags, MemberId, MemberKind, MemberRef, Model, Parameter, Place,
+    Qualify, Symbol, Ty, TypeFlags, TypeId, TypeKind,
 };
 use sharpsight_syntax::{Kind, Node, Shape};
 
@@ -69,8 +69,8 @@ impl Entity<'_> {
     /// As C# spells it; none for what has no such thing.
     pub fn accessibility(&self) -> Option<&'static str> {
         match self.symbol {
-            Symbol::Type(id) => Some(access_words(self.model().type_def(id).access)),
-            Symbol::Member(id) => Some(access_words(self.model().member(id).access)),
+            Symbol::Type(id) => Some(self.model().type_def(id).access.keywords()),
+            Symbol::Member(id) => Some(self.model().member(id).access.keywords()),
             _ => None,
         }
     }
@@ -78,8 +78,7 @@ impl Entity<'_> {
     /// The value of a constant or of an enum's member.
     pub fn constant(&self) -> Option<Value> {
         let (model, id) = (self.model(), self.member()?);
-        let value =
-            model.member(id).flags.contains(MemberFlags::CONST).then(|| model.constant(id))??;
+        let value = model.constant(id)?;
         constant_json(model, &value, Some(model.signature(id).ty))
     }
 }
@@ -255,17 +254,6 @@ fn is_member(node: Node) -> bool {
     )
 }
 
-fn access_words(access: Access) -> &'static str {
-    match access {
-        Access::Private => "private",
-        Access::PrivateProtected => "private protected",
-        Access::Internal => "internal",
-        Access::Protected => "protected",
-        Access::ProtectedInternal => "protected internal",
-        Access::Public => "public",
-    }
-}
-
 fn type_signature(model: &Model, id: TypeId, kind: EntityKind) -> String {
     let def = model.type_def(id);
     let modifiers = [
@@ -288,7 +276,7 @@ fn type_signature(model: &Model, id: TypeId, kind: EntityKind) -> String {
     let bases = if bases.is_empty() { String::new() } else { format!(" : {}", bases.join(", ")) };
     format!(
         "{} {modifier}{partial}{kind} {}{}{bases}",
-        access_words(def.access),
+        def.access.keywords(),
         def.name,
         model.type_parameter_list(def.own_type_params())
     )
@@ -297,35 +285,16 @@ fn type_signature(model: &Model, id: TypeId, kind: EntityKind) -> String {
 fn member_signature(model: &Model, id: MemberId) -> String {
     let (member, signature) = (model.member(id), model.signature(id));
     let mut flags = member.flags;
-    flags.set(MemberFlags::STATIC, member.is_static() && !flags.contains(MemberFlags::CONST));
-    flags.set(
-        MemberFlags::VIRTUAL,
-        flags.contains(MemberFlags::VIRTUAL)
-            && !flags.intersects(MemberFlags::OVERRIDE | MemberFlags::ABSTRACT),
-    );
-    flags.set(
-        MemberFlags::ABSTRACT,
-        flags.contains(MemberFlags::ABSTRACT)
-            && model.type_def(member.owner).kind != TypeKind::Interface,
-    );
-    let modifiers = [
-        (MemberFlags::CONST, "const"),
-        (MemberFlags::STATIC, "static"),
-        (MemberFlags::ABSTRACT, "abstract"),
-        (MemberFlags::VIRTUAL, "virtual"),
-        (MemberFlags::SEALED, "sealed"),
-        (MemberFlags::OVERRIDE, "override"),
-        (MemberFlags::READONLY, "readonly"),
-        (MemberFlags::REQUIRED, "required"),
-    ];
-    let mut words = vec![access_words(member.access).to_owned()];
-    words.extend(
-        modifiers
-            .iter()
-            .filter(|(flag, _)| flags.contains(*flag))
-            .map(|&(_, word)| word.to_owned()),
-    );
-    words.extend((member.kind == MemberKind::Event).then(|| "event".to_owned()));
+    // A member of an interface is abstract without saying so.
+    let is_of_interface = model.type_def(member.owner).kind == TypeKind::Interface;
+    if is_of_interface && flags.contains(MemberFlags::ABSTRACT) {
+        flags.remove(MemberFlags::ABSTRACT | MemberFlags::VIRTUAL);
+    }
+    let mut words = vec![member.access.keywords().to_owned()];
+    words.extend(flags.keywords().map(str::to_owned));
+    if member.kind == MemberKind::Event {
+        words.push("event".to_owned());
+    }
     if !matches!(member.kind, MemberKind::Constructor | MemberKind::Conversion) {
         words.push(
             Model::ref_prefix(signature.ref_kind).to_owned()
@@ -336,7 +305,7 @@ fn member_signature(model: &Model, id: MemberId) -> String {
         let position = signature.parameters.iter().position(|own| std::ptr::eq(own, parameter));
         parameter_text(model, id, position.unwrap_or(usize::MAX), parameter)
     };
-    let value = match flags.contains(MemberFlags::CONST).then(|| model.constant(id)).flatten() {
+    let value = match model.constant(id) {
         Some(Constant::Integer(value)) => format!(" = {value}"),
         Some(Constant::Decimal(value)) => format!(" = {value}m"),
         Some(Constant::String(value)) if value.len() <= MAX_VALUE_BYTES => format!(" = {value:?}"),
