@@ -62,7 +62,7 @@ pub use implementations::{Implementation, Implementations, Relation, find_implem
 pub use location::{
     At, Location, WHOLE_LINE_BYTES, compilations_of, cut_before, inputs_of, project_of,
 };
-pub use nearest::nearest;
+pub use nearest::{most_alike, nearest};
 pub use references::unlinked::unlinked_users;
 pub use references::{Reference, ReferenceKind, References, find_references, used_extensions};
 pub use scope::{Scope, is_in_other_dotnet_language};

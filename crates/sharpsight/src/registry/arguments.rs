@@ -1,8 +1,9 @@
 //! A tool's arguments: how they are declared, coerced and checked.
 
 use serde_json::{Map, Value, json};
+use sharpsight_navigation::most_alike;
 
-use super::{Tool, nearest};
+use super::Tool;
 use crate::error::ToolError;
 
 /// The type of an argument. Each has one JSON type, since some clients reject unions.
@@ -185,7 +186,7 @@ impl Arguments {
         let mut given = Map::new();
         for (name, value) in raw {
             let argument = tool.argument(name).ok_or_else(|| {
-                let nearest = nearest(name, tool.all_arguments().map(|argument| argument.name));
+                let nearest = most_alike(name, tool.all_arguments().map(|argument| argument.name));
                 let message = format!("{} has no argument `{name}`", tool.name);
                 let all: Vec<_> = tool.all_arguments().map(|argument| argument.name).collect();
                 let hint = format!("The nearest is `{nearest}`. It takes {}.", all.join(", "));

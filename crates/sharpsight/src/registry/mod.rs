@@ -8,6 +8,7 @@ pub mod schema;
 pub mod shared;
 
 use serde_json::{Map, Value};
+use sharpsight_navigation::most_alike;
 
 pub use arguments::{Argument, Arguments, Kind, Writes, is_blank};
 
@@ -155,7 +156,7 @@ impl Registry {
         else {
             let theirs = self.listed_aliases().into_iter().map(|(_, rows)| rows[0].name);
             let listed = theirs.chain(self.listed_tools().map(|tool| tool.name));
-            return Err(unknown(format!("The nearest is `{}`.", nearest(name, listed))));
+            return Err(unknown(format!("The nearest is `{}`.", most_alike(name, listed))));
         };
         let is_selected = |tool: &&Tool| tool.name == call.tool.name;
         let is_left_out = tools::ALL.iter().any(is_selected) && !self.tools.iter().any(is_selected);
@@ -172,15 +173,5 @@ fn unknown_set(name: &str) -> String {
         .map(|tool| tool.name)
         .chain(["all", "core"])
         .chain(Preset::ALL.map(Preset::name));
-    format!("no tool or set is named `{name}`; the nearest is `{}`", nearest(name, known))
-}
-
-/// The known name that is most like `name`, whatever their letter case and separators.
-fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> &'a str {
-    let plain = |name: &str| {
-        name.chars().filter(|c| c.is_alphanumeric()).take(100).collect::<String>().to_lowercase()
-    };
-    let name = plain(name);
-    let likeness = |known: &str| strsim::jaro_winkler(&name, &plain(known));
-    known.min_by(|a, b| likeness(b).total_cmp(&likeness(a))).unwrap_or_default()
+    format!("no tool or set is named `{name}`; the nearest is `{}`", most_alike(name, known))
 }
