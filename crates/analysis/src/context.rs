@@ -225,10 +225,12 @@ impl<'s> Walk<'s, '_> {
         let has_code = code_of(member).iter().any(|(_, site)| site.kind != BodyKind::Header);
         let owner = owner_of(model, member.symbol);
         let is_of_delegate = owner.is_some_and(|id| model.type_def(id).kind == TypeKind::Delegate);
-        let is_empty_constructor =
-            member.is_synthesized() && member.parameter_types() == "()" && !has_code;
+        let is_made_up_and_empty = member.is_synthesized()
+            && matches!(member.kind(), EntityKind::Constructor | EntityKind::Method)
+            && member.member().is_some_and(|id| model.signature(id).parameters.is_empty())
+            && !has_code;
         let identity = EntitySet::of(member);
-        if is_of_delegate || is_empty_constructor || identity.contains(model, self.root.symbol) {
+        if is_of_delegate || is_made_up_and_empty || identity.contains(model, self.root.symbol) {
             return;
         }
         let is_own = owner == owner_of(model, used.used_by.symbol);

@@ -1,6 +1,6 @@
 //! Finds a symbol's documentation: its own, its owner's for a parameter, and what it inherits.
 
-use sharpsight_semantic::{BodyKind, MemberKind, Place, Symbol};
+use sharpsight_semantic::{BodyKind, MemberId, MemberRef, Place, Symbol};
 use sharpsight_syntax::Span;
 
 use crate::documentation::{DocSection, comment_xml, sections};
@@ -97,18 +97,27 @@ impl<'s> Entity<'s> {
 
     /// What a plain `inheritdoc` may take from, in order.
     fn donors(&self) -> Vec<Self> {
+        match self.member() {
+            Some(id) if self.kind() == EntityKind::Constructor => self.base_constructors_like(id),
+            _ => self.bases().into_iter().map(|base| base.entity).collect(),
+        }
+    }
+
+    /// The constructors of the base class that take the same parameters as `constructor`.
+    fn base_constructors_like(&self, constructor: MemberId) -> Vec<Self> {
         let model = self.model();
-        let Some(member) = self
-            .member()
-            .map(|id| model.member(id))
-            .filter(|it| it.kind == MemberKind::Constructor)
-        else {
-            return self.bases().into_iter().map(|base| base.entity).collect();
+        let member = model.member(constructor);
+        let Some(base) = model.bases(member.owner).base else { return Vec::new() };
+        let Some(class) = model.definition(base) else { return Vec::new() };
+        let own = &model.signature(constructor).parameters;
+        let is_alike = |&id: &MemberId| {
+            let signature = model.signature_of(&MemberRef::new(id, base));
+            let mut pairs = signature.parameters.iter().zip(own);
+            signature.parameters.len() == own.len()
+                && pairs.all(|(a, b)| a.ref_kind == b.ref_kind && model.same_type(a.ty, b.ty))
         };
-        let base = model.bases(member.owner).base.and_then(|ty| model.definition(ty));
-        let constructors = base.into_iter().flat_map(|base| model.members_named(base, member.name));
-        let constructors = constructors.map(|id| self.related(Symbol::Member(id)));
-        constructors.filter(|other| other.parameter_types() == self.parameter_types()).collect()
+        let constructors = model.members_named(class, member.name).into_iter();
+        constructors.filter(is_alike).map(|id| self.related(Symbol::Member(id))).collect()
     }
 
     /// What the `cref` of an `inheritdoc` means: an id, or in source a name that binds where it is

@@ -266,13 +266,14 @@ fn type_signature(model: &Model, id: TypeId, kind: EntityKind) -> String {
         .find(|(flag, _)| def.kind == TypeKind::Class && def.flags.contains(*flag))
         .map_or("", |&(_, word)| word);
     let partial = if model.parts(id).len() > 1 { "partial " } else { "" };
-    let bases =
-        direct_supertypes(model, id).into_iter().map(|ty| model.display(ty, Qualify::Types));
-    let bases: Vec<_> = bases
-        .filter(|base| {
-            !matches!(base.as_str(), "object" | "ValueType" | "Enum" | "MulticastDelegate")
-        })
-        .collect();
+    let is_implied = |ty| {
+        matches!(
+            model.known(ty),
+            Some(Known::Object | Known::ValueType | Known::Enum | Known::MulticastDelegate)
+        )
+    };
+    let written = direct_supertypes(model, id).into_iter().filter(|&ty| !is_implied(ty));
+    let bases: Vec<_> = written.map(|ty| model.display(ty, Qualify::Types)).collect();
     let bases = if bases.is_empty() { String::new() } else { format!(" : {}", bases.join(", ")) };
     format!(
         "{} {modifier}{partial}{kind} {}{}{bases}",
@@ -317,4 +318,47 @@ fn member_signature(model: &Model, id: MemberId) -> String {
         model.member_name(id, Qualify::Types),
         model.parameter_list(id, write)
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use sharpsight_vfs::{Overlay, Vfs};
+    use sharpsight_workspace::{Control, Options, Workspaces};
+
+    use crate::{Entity, select};
+
+    /// Selects an entity in a program of one file, and describes it.
+    fn describe<T>(code: &str, selector: &str, describe: impl Fn(Entity) -> T) -> T {
+        let path = std::env::temp_dir().join("memory").join("App.cs");
+        let files = Overlay::from_iter([(path.clone(), code.to_owned())]);
+        let options = Options { solution: Some(path), ..Options::default() };
+        let control = Control::default();
+        let workspaces = Workspaces::new(Vfs::in_memory(files), options);
+        let snapshot = workspaces.open(None, &[], &control).unwrap().snapshot;
+        describe(select(&snapshot, selector, None, &control).unwrap())
+    }
+
+    #[test]
+    fn a_base_class_that_is_named_like_an_implied_one_is_shown() {
+        let code = "class Enum {} partial class Color : Enum {} partial class Color {}";
+        let signature = describe(code, "Color", |color| color.signature());
+        assert_eq!(signature, "internal partial class Color : Enum");
+    }
+
+    #[test]
+    fn a_constructor_inherits_the_summary_of_the_one_with_the_same_types() {
+        let code = "
+            class Box<T> {
+                /// <summary>Takes text.</summary>
+                public Box(string text) {}
+                /// <summary>Takes a value.</summary>
+                public Box(T value) {}
+            }
+            class Count : Box<int> {
+                /// <inheritdoc/>
+                public Count(int value) : base(value) {}
+            }";
+        let summary = describe(code, "Count.Count(int)", |constructor| constructor.summary());
+        assert_eq!(summary.as_deref(), Some("Takes a value."));
+    }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_frameworks::scan_sites;
 use sharpsight_navigation::{AnalysisError, Filter, Scope, occurrences};
-use sharpsight_semantic::{Access, MemberKind, Symbol};
+use sharpsight_semantic::{Access, Known, MemberKind, Symbol};
 use sharpsight_workspace::{Control, Snapshot};
 
 use super::judge::is_data;
@@ -107,7 +107,7 @@ fn is_helper(graph: &Graph, node: NodeId) -> bool {
     let Some(id) = entity.member() else { return false };
     let model = entity.model();
     let member = model.member(id);
-    let is_type = |ty| model.definition(ty).is_some_and(|id| model.type_def(id).name == "Type");
+    let is_type = |ty| model.is(ty, Known::Type);
     let takes_type = |ty| is_type(ty) || model.kind(ty).components().into_iter().any(is_type);
     !member.type_params.is_empty()
         || member.kind != MemberKind::Field && !model.type_def(member.owner).type_params.is_empty()

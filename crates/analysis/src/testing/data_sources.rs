@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 use sharpsight_navigation::{
-    Entity, Location, Reference, ReferenceKind, inputs_of, name_of, owner_of,
+    Entity, EntitySet, Location, Reference, ReferenceKind, inputs_of, name_of, owner_of,
 };
 use sharpsight_semantic::{Place, Symbol};
 use sharpsight_syntax::Kind;
@@ -73,7 +73,8 @@ impl<'s> DataSources<'s> {
         };
         let owner_name = model.type_def(owner).name;
         let is_related = |class, base| {
-            lineage(model, class).any(|id| model.type_def(id).name == model.type_def(base).name)
+            let base = EntitySet::of(member.related(Symbol::Type(base)));
+            lineage(model, class).any(|id| base.contains(model, Symbol::Type(id)))
         };
         let means_it = |mention: &&Mention| {
             let class = owner_of(model, mention.user.symbol);
