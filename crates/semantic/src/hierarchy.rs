@@ -93,49 +93,55 @@ impl Model {
     /// The interface member that an explicit implementation names.
     pub fn explicitly_implemented(&self, id: MemberId) -> Option<MemberRef> {
         let member = self.member(id);
-        let interface =
-            member.is_explicit_implementation.then(|| self.signature(id).interface)??;
+        if !member.is_explicit_implementation {
+            return None;
+        }
+        let interface = self.signature(id).interface?;
         self.matching_in(interface, &MemberRef::new(id, self.instance_type(member.owner))).next()
     }
 
     /// The member that runs when `wanted`, an interface's member, is used on `ty`, before virtual
     /// dispatch.
     pub fn implementation(&self, ty: Ty, wanted: &MemberRef) -> Option<MemberRef> {
-        let lists_interface = |class: Ty| {
-            let substitution = self.substitution(class);
-            let listed = self
-                .definition(class)
-                .map(|def| self.bases(def).interfaces.clone())
-                .unwrap_or_default();
-            listed.into_iter().map(|i| substitution.apply(self, i)).any(|i| {
-                self.same_type(i, wanted.container) || self.derives_from(i, wanted.container)
-            })
-        };
         // A class that does not list the interface again keeps its base's mapping.
-        let in_class =
-            self.class_chain(ty).skip_while(|&class| !lists_interface(class)).find_map(|class| {
-                let is_implicit = |found: &MemberRef| {
-                    self.member(found.id).access == Access::Public
-                        && self.same_result(found, wanted)
-                };
-                self.explicit_in(class, wanted).or_else(|| {
-                    self.matching_in(class, wanted)
-                        .find(is_implicit)
-                        .filter(|_| !self.is_interface(class))
-                })
+        let in_class = self
+            .class_chain(ty)
+            .skip_while(|&class| !self.lists_interface(class, wanted.container))
+            .find_map(|class| {
+                self.explicit_in(class, wanted).or_else(|| self.implicit_in(class, wanted))
             });
-        let interfaces = &self.supertypes(ty).interfaces;
-        in_class
-            .or_else(|| {
-                interfaces.iter().find_map(|&interface| self.explicit_in(interface, wanted))
-            })
-            .or_else(|| Some(wanted.clone()))
-            .filter(|found| {
-                !self.is_interface(found.container)
-                    || !self.member(found.id).flags.contains(MemberFlags::ABSTRACT)
-            })
+        // Failing that, an interface may have a default implementation.
+        let found = in_class.unwrap_or_else(|| {
+            let mut interfaces = self.supertypes(ty).interfaces.iter();
+            let overriding = interfaces.find_map(|&interface| self.explicit_in(interface, wanted));
+            overriding.unwrap_or_else(|| wanted.clone())
+        });
+        let lacks_default = self.is_interface(found.container)
+            && self.member(found.id).flags.contains(MemberFlags::ABSTRACT);
+        if lacks_default { None } else { Some(found) }
     }
 
+    /// Whether a type's own base list has an interface, or one that extends it.
+    fn lists_interface(&self, ty: Ty, interface: Ty) -> bool {
+        let Some(def) = self.definition(ty) else { return false };
+        let substitution = self.substitution(ty);
+        self.bases(def).interfaces.iter().any(|&listed| {
+            let listed = substitution.apply(self, listed);
+            self.same_type(listed, interface) || self.derives_from(listed, interface)
+        })
+    }
+
+    /// The public member of `class` itself that has the signature of `wanted`.
+    fn implicit_in(&self, class: Ty, wanted: &MemberRef) -> Option<MemberRef> {
+        if self.is_interface(class) {
+            return None;
+        }
+        self.matching_in(class, wanted).find(|found| {
+            self.member(found.id).access == Access::Public && self.same_result(found, wanted)
+        })
+    }
+
+    /// The explicit implementation of `wanted` that `ty` itself declares.
     fn explicit_in(&self, ty: Ty, wanted: &MemberRef) -> Option<MemberRef> {
         let substitution: Substitution = self.substitution(ty);
         let name = lookup_name(self.member(wanted.id));
@@ -155,8 +161,10 @@ impl Model {
             .map(|&id| MemberRef::new(id, ty))
     }
 
-    /// Whether a value that is a `actual` may be held as a `view`, for two constructions of one
-    /// generic type, in any frameworks. Type parameters and unknown types leave it open.
+    /// Whether an object of type `actual` may be held as a `view`, where both are constructions of
+    /// one generic type, in any frameworks. An `IEnumerable<string>` may be held as an
+    /// `IEnumerable<object>`. With a type parameter or an unknown type in either, the answer is
+    /// yes.
     pub fn may_be_viewed_as(&self, actual: Ty, view: Ty) -> bool {
         let Some(def) = self.definition(view) else { return true };
         let actual = self.retarget(self.world_of(def), actual);

@@ -7,8 +7,9 @@ use crate::{Cause, Known, MemberId, MemberKind, MemberRef, Name, Ty, TyKind, TyL
 
 pub(crate) type Members = SmallVec<[MemberRef; 2]>;
 
+/// What a name finds among the members of a type.
 pub(crate) enum MemberLookup {
-    /// Overrides are listed beside what they override, most derived first. So are indexers.
+    /// Methods or indexers, most derived first. An override is listed beside what it overrides.
     Methods(Members),
     /// A field, property or event.
     Value(MemberRef),
@@ -16,10 +17,12 @@ pub(crate) enum MemberLookup {
         def: TypeId,
         outer: Ty,
     },
+    /// Members have the name, but they are inaccessible or ambiguous.
     Failed(Cause, Vec<MemberId>),
     Nothing,
 }
 
+/// What a member lookup looks for.
 #[derive(Clone, Copy)]
 pub(crate) struct Wanted {
     pub name: Name,
@@ -48,21 +51,13 @@ impl Cx<'_> {
             TyKind::Named { .. } => m.class_chain(ty).collect(),
             TyKind::Parameter(id) => {
                 // An interface that only its base class implements is not searched.
-                let written: TyList = m
-                    .dependencies(*id)
-                    .into_iter()
-                    .flat_map(|it| m.constraint_types(it))
-                    .copied()
-                    .filter(|&it| m.is_interface(it))
-                    .collect();
+                let parameters = m.dependencies(*id).into_iter();
+                let constraints = parameters.flat_map(|it| m.constraint_types(it)).copied();
+                let written: TyList = constraints.filter(|&it| m.is_interface(it)).collect();
                 let is_written = |&interface: &Ty| {
-                    written.iter().any(|&it| {
-                        m.same_type(it, interface)
-                            || m.supertypes(it)
-                                .interfaces
-                                .iter()
-                                .any(|&base| m.same_type(base, interface))
-                    })
+                    let mut inherited = written.iter().flat_map(|&it| &m.supertypes(it).interfaces);
+                    written.iter().any(|&it| m.same_type(it, interface))
+                        || inherited.any(|&it| m.same_type(it, interface))
                 };
                 m.class_chain(ty).skip(1).chain(interfaces().filter(is_written)).collect()
             }
@@ -93,9 +88,12 @@ impl Cx<'_> {
         }
     }
 
+    /// Looks for a name in a type and its bases. Methods gather from all of them. Any other member
+    /// hides what its bases have of that name.
     pub fn lookup_member(self, ty: Ty, wanted: Wanted) -> MemberLookup {
         let m = self.m;
         let mut methods = Members::new();
+        // The member that is no method, with the type in which it was found.
         let mut other: Option<(Ty, MemberLookup)> = None;
         let mut inaccessible = Vec::new();
         for container in self.containers(ty) {

@@ -26,9 +26,13 @@ pub struct FileId {
 
 // These ids are handed out on demand, so their order means nothing and they have none.
 
+/// The definition of a type; see [`Model::type_def`](crate::Model::type_def). A use of one, with
+/// its type arguments, is a [`Ty`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TypeId(pub(crate) u32);
 
+/// The definition of a member; see [`Model::member`](crate::Model::member). A use of one is a
+/// [`MemberRef`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MemberId(pub(crate) u32);
 
@@ -38,7 +42,7 @@ pub struct TypeParamId(pub(crate) u32);
 /// What a name can refer to. Types and members are definitions, without type arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Symbol {
-    /// By its dotted name.
+    /// A namespace, by its dotted name.
     Namespace(Name),
     Type(TypeId),
     Member(MemberId),
@@ -60,7 +64,7 @@ pub enum Symbol {
         name: Name,
         at: u32,
     },
-    /// Of a tuple or an anonymous type.
+    /// An element of a tuple, or a member of an anonymous type.
     Element(Name),
     /// A type without a definition: an array, a pointer, `dynamic`, an anonymous or an unknown
     /// type.
@@ -95,22 +99,26 @@ pub enum TypeKind {
     Extension,
 }
 
+/// A type as it is declared. Its bases and members are worked out on demand, through the model.
 pub struct TypeDef {
-    /// Empty for an extension block.
+    /// The simple name, without type parameters. An extension block's is empty.
     pub name: Name,
     pub namespace: Name,
     pub enclosing: Option<TypeId>,
     pub kind: TypeKind,
     pub access: Access,
-    /// `RECORD` is set on record structs too, where they are source.
+    /// A record struct has the flag `RECORD` only in source, since assemblies do not mark one.
     pub flags: TypeFlags,
-    /// Those of the enclosing types first.
+    /// All type parameters in scope, with those of the enclosing types first: `Outer<T>.Inner<U>`
+    /// has `T` and `U`.
     pub type_params: Box<[TypeParamId]>,
     /// How many of `type_params` are its own.
     pub arity: u16,
+    /// Which of the language's own types it is, if any.
     pub known: Option<Known>,
     pub(crate) unit: UnitId,
-    /// Its row in the unit; for a compiled extension block, its position among its class's blocks.
+    /// Its position among the types of its unit. A compiled extension block has no row, and this is
+    /// then its position among its class's blocks.
     pub(crate) row: u32,
     pub(crate) imported: Option<Box<metadata::TypeInfo>>,
     pub(crate) instance: OnceLock<Ty>,
@@ -136,14 +144,16 @@ pub struct Bases {
 #[derive(Default)]
 pub(crate) struct MemberTable {
     pub all: Vec<MemberId>,
-    /// Without explicit interface implementations and the implementing halves of partial members.
+    /// The members that lookup can find. That leaves out explicit interface implementations and the
+    /// implementing halves of partial members.
     pub by_name: FxHashMap<Name, SmallVec<[MemberId; 2]>>,
     pub extension_blocks: Vec<TypeId>,
 }
 
+/// A member as it is declared. Its signature is bound on demand, through the model.
 pub struct Member {
-    /// As in metadata (`.ctor`, `op_Addition`, `Item`), but without an explicit implementation's
-    /// interface.
+    /// The name as metadata has it (`.ctor`, `op_Addition`, `Item`), but without the interface of
+    /// an explicit implementation.
     pub name: Name,
     pub kind: MemberKind,
     pub owner: TypeId,
@@ -154,10 +164,10 @@ pub struct Member {
     /// Its position in the owner's table.
     pub(crate) row: u32,
     pub(crate) origin: Origin,
-    /// Boxed, since few are ever asked for.
+    /// It is boxed, since the signatures of most members are never asked for.
     pub(crate) signature: OnceLock<Box<Signature>>,
     pub(crate) constant: OnceLock<Option<Constant>>,
-    /// Boxed, since few members have one.
+    /// It is boxed, since few members override anything.
     pub(crate) overridden: OnceLock<Option<Box<MemberRef>>>,
 }
 
@@ -175,7 +185,7 @@ impl Member {
         matches!(self.origin, Origin::Synthesized(..))
     }
 
-    /// Where a local function's name is.
+    /// The offset of its name, if it is a local function.
     pub fn local_at(&self) -> Option<u32> {
         match self.origin {
             Origin::LocalFunction { at } => Some(at),
@@ -195,6 +205,7 @@ pub struct Place {
     pub(crate) scope: u32,
 }
 
+/// Where a member comes from, which says how its signature is worked out.
 pub(crate) enum Origin {
     Imported(std::sync::Arc<metadata::MemberInfo>),
     Source(Place),
@@ -202,6 +213,7 @@ pub(crate) enum Origin {
     LocalFunction { at: u32 },
 }
 
+/// A member that the compiler declares, for a class, a record, a delegate or an extension block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Synthesized {
     DefaultConstructor,
@@ -232,6 +244,7 @@ pub(crate) enum Synthesized {
     },
 }
 
+/// The types in the declaration of a member. A field, a property and an event have no parameters.
 #[derive(Clone, Debug)]
 pub struct Signature {
     /// The member's type or return type.
@@ -274,7 +287,8 @@ impl Parameter {
     }
 }
 
-/// A member as used: seen in a constructed type, with its own type arguments once they are known.
+/// A member as one use sees it. For `names.ConvertAll<int>(...)` the container is `List<string>`
+/// and the type arguments are `int`. They are empty until they are written or inferred.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct MemberRef {
     pub id: MemberId,
@@ -292,7 +306,8 @@ pub struct TypeParam {
     pub name: Name,
     pub variance: Variance,
     pub owner: TypeParamOwner,
-    /// A type's count those of the enclosing types too.
+    /// The position among the owner's type parameters. For a type, those of enclosing types come
+    /// first: in `Outer<T>.Inner<U>`, `U` has ordinal 1.
     pub ordinal: u16,
     pub(crate) unit: UnitId,
     pub(crate) ty: OnceLock<Ty>,
@@ -300,12 +315,14 @@ pub struct TypeParam {
     pub(crate) constraint_types: OnceLock<Vec<Ty>>,
 }
 
-/// Filled in once the owner has its id, which is before anyone else can see the type parameter.
+/// The type or method that declares a type parameter. It is filled in once the owner has its id,
+/// which is before anyone else can see the type parameter.
 #[derive(Default)]
 pub struct TypeParamOwner(pub(crate) OnceLock<Symbol>);
 
 impl TypeParamOwner {
-    /// A type or a member; none for a type parameter that a `cref` declares.
+    /// The type or the method. A type parameter that a `cref` declares, as the `T` of `List{T}`,
+    /// has neither.
     pub fn symbol(&self) -> Option<Symbol> {
         self.0.get().copied()
     }

@@ -1,6 +1,6 @@
 //! The conversions that need a cast.
 
-use super::{Conversion, ConversionKind, Source};
+use super::{Conversion, ConversionKind, Source, Written};
 use crate::model::Cx;
 use crate::{Known, Ty, TyKind, TypeFlags};
 
@@ -17,7 +17,10 @@ impl Cx<'_> {
         // A cast prefers what the language defines, and then may find a more specific operator
         // among the explicit.
         let built_in = from.ty().and_then(|ty| self.built_in_explicit(ty, to));
-        built_in.map(Conversion::from).or_else(|| self.user_defined(from, to, true)).or(implicit)
+        built_in
+            .map(Conversion::from)
+            .or_else(|| self.user_defined(from, to, Written::AsCast))
+            .or(implicit)
     }
 
     fn built_in_explicit(self, from: Ty, to: Ty) -> Option<ConversionKind> {
@@ -50,14 +53,16 @@ impl Cx<'_> {
         {
             return Some(ConversionKind::Unboxing);
         }
-        if let (Some(element), Some(wanted), true) =
-            (m.vector_element(from), m.span_element(to), self.has_first_class_spans())
+        if self.has_first_class_spans()
+            && let (Some(element), Some(wanted)) = (m.vector_element(from), m.span_element(to))
         {
             return self.is_explicit_reference(element, wanted).then_some(ConversionKind::Span);
         }
         self.is_explicit_reference(from, to).then_some(ConversionKind::Reference)
     }
 
+    /// Whether a cast between two reference types can succeed (the standard's "Explicit reference
+    /// conversions").
     pub fn is_explicit_reference(self, from: Ty, to: Ty) -> bool {
         let m = self.m;
         if m.is_type_parameter(from) && m.is_interface(to) {
@@ -77,9 +82,10 @@ impl Cx<'_> {
             (TyKind::Array { element: a, rank }, TyKind::Array { element: b, rank: other }) => {
                 rank == other && self.is_explicit_reference(*a, *b)
             }
-            (TyKind::Array { .. }, _) | (_, TyKind::Array { .. }) => element(from)
-                .zip(element(to))
-                .is_some_and(|(a, b)| self.is_explicit_reference(a, b)),
+            (TyKind::Array { .. }, _) | (_, TyKind::Array { .. }) => {
+                let (Some(a), Some(b)) = (element(from), element(to)) else { return false };
+                self.is_explicit_reference(a, b)
+            }
             _ if m.is_delegate(from) => m.definition(from) == m.definition(to),
             _ => {
                 (m.is_interface(from) && !is_sealed(to))

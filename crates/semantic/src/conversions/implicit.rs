@@ -9,6 +9,7 @@ use crate::{Known, Ty, TyKind, Variance};
 /// Variance between expanding types, as in `class C : I<I<C>>`, need never come to an end.
 const DEEPEST_VARIANCE: u32 = 12;
 
+/// Whether there is an implicit numeric conversion.
 pub(crate) fn widens(from: Known, to: Known) -> bool {
     use Known::*;
     let is_real = matches!(to, Float | Double | Decimal);
@@ -29,6 +30,8 @@ pub(crate) fn widens(from: Known, to: Known) -> bool {
 }
 
 impl Cx<'_> {
+    /// The conversions that may come before and after a user-defined one (the standard's "Standard
+    /// implicit conversions").
     pub fn standard_implicit(self, from: Source, to: Ty) -> Option<ConversionKind> {
         let m = self.m;
         match from {
@@ -81,17 +84,18 @@ impl Cx<'_> {
         match (m.kind(from), m.kind(to)) {
             (_, TyKind::Pointer(element)) => m.is_pointer(from) && m.is(*element, Known::Void),
             (TyKind::FunctionPointer(a), TyKind::FunctionPointer(b)) => {
+                let mut pairs = a.parameters.iter().zip(&b.parameters);
                 a.parameters.len() == b.parameters.len()
-                    && a.parameters
-                        .iter()
-                        .zip(&b.parameters)
-                        .all(|(x, y)| x.0 == y.0 && self.is_same_or_reference(y.1, x.1))
+                    && pairs.all(|(&(own_kind, own), &(given_kind, given))| {
+                        own_kind == given_kind && self.is_same_or_reference(given, own)
+                    })
                     && self.is_same_or_reference(a.returns.1, b.returns.1)
             }
             _ => false,
         }
     }
 
+    /// Whether the language itself converts arrays and strings to spans, as it does since C# 14.
     pub fn has_first_class_spans(self) -> bool {
         self.at_least(LanguageVersion::CSharp14)
     }
@@ -111,6 +115,7 @@ impl Cx<'_> {
         converts.then_some(ConversionKind::Span)
     }
 
+    /// The element type of a struct that is marked `[InlineArray]`.
     pub fn inline_array_element(self, ty: Ty) -> Option<Ty> {
         let m = self.m;
         let def = m.definition(ty).filter(|&def| {
@@ -185,7 +190,8 @@ impl Cx<'_> {
         }
     }
 
-    /// For two constructions of one definition.
+    /// Whether variance converts one construction of a type to another, as it does
+    /// `IEnumerable<string>` to `IEnumerable<object>`.
     fn varies(self, from: Ty, to: Ty, depth: u32) -> bool {
         let m = self.m;
         let Some(def) = m.definition(to) else { return false };

@@ -5,6 +5,7 @@ mod explicit;
 mod implicit;
 mod user_defined;
 
+use self::user_defined::Written;
 use crate::model::Cx;
 use crate::{Constant, Known, MemberRef, Ty};
 
@@ -12,7 +13,7 @@ use crate::{Constant, Known, MemberRef, Ty};
 pub enum ConversionKind {
     Identity,
     Numeric,
-    /// Of a constant to a narrower integral type.
+    /// A constant becomes a narrower integral type, as in `byte small = 1;`.
     Constant,
     Enumeration,
     Nullable,
@@ -29,14 +30,14 @@ pub enum ConversionKind {
     UserDefined,
     InterpolatedString,
     InterpolatedStringHandler,
-    /// Of a lambda or a method group, to a delegate, an expression tree or a function pointer.
+    /// A lambda or a method group becomes a delegate, an expression tree or a function pointer.
     Function,
-    /// Of a lambda or a method group through its natural type, as to `object` or `Delegate`.
+    /// A lambda or a method group converts through its natural type, as to `object` or `Delegate`.
     FunctionType,
     Collection,
-    /// Of a switch or conditional expression without a type of its own.
+    /// A `switch` or `?:` without a type of its own converts each of its branches.
     Branches,
-    /// Of `new()`, `throw`, `stackalloc` or `out var`.
+    /// A `new()`, `throw`, `stackalloc` or `out var` takes the type of its target.
     TargetTyped,
     /// One of the types is unknown, so it may or may not exist.
     Unknown,
@@ -96,13 +97,17 @@ impl Source {
 }
 
 impl Cx<'_> {
+    /// The implicit conversion from a value to a type. Where unknown types leave it open whether
+    /// there is one, its kind is [`ConversionKind::Unknown`].
     pub fn implicit(self, from: Source, to: Ty) -> Option<Conversion> {
         let m = self.m;
         if let Some(kind) = self.standard_implicit(from, to) {
             return Some(kind.into());
         }
         let ty = from.ty();
-        if matches!(from, Source::Integer(ty, 0) if self.numeric(ty).is_some_and(|k| k != Known::Char))
+        // A constant zero converts to any enum.
+        if let Source::Integer(ty, 0) = from
+            && self.numeric(ty).is_some_and(|known| known != Known::Char)
             && m.is_enum(m.strip_nullable(to))
         {
             return Some(ConversionKind::Enumeration.into());
@@ -114,11 +119,13 @@ impl Cx<'_> {
         {
             return Some(kind.into());
         }
-        if let Some(conversion) = self.user_defined(from, to, false) {
+        if let Some(conversion) = self.user_defined(from, to, Written::Implicitly) {
             return Some(conversion);
         }
-        (m.is_unknown(to) || ty.is_some_and(|ty| self.may_convert(ty, to)))
-            .then(|| ConversionKind::Unknown.into())
+        if m.is_unknown(to) || ty.is_some_and(|ty| self.may_convert(ty, to)) {
+            return Some(ConversionKind::Unknown.into());
+        }
+        None
     }
 
     /// Whether an implicit conversion is known to exist.
@@ -143,12 +150,17 @@ impl Cx<'_> {
                 && m.vector_element(from).is_some() == m.vector_element(to).is_some();
             same_shape && pairs.into_iter().all(|(a, b)| self.may_vary(a, b))
         };
-        let elements =
-            m.vector_element(from).zip(m.array_interface_element(to).or(m.span_element(to)));
-        m.self_and_supertypes(from).any(alike) || elements.is_some_and(|(a, b)| self.may_vary(a, b))
+        if m.self_and_supertypes(from).any(alike) {
+            return true;
+        }
+        match (m.vector_element(from), m.array_interface_element(to).or(m.span_element(to))) {
+            (Some(element), Some(wanted)) => self.may_vary(element, wanted),
+            _ => false,
+        }
     }
 
-    /// For type arguments. A missing type is none of the known ones, though it may derive from one.
+    /// Whether the type argument `from` could turn out to be `to`, or to convert to it. A missing
+    /// type is none of the known ones, though it may derive from one.
     fn may_vary(self, from: Ty, to: Ty) -> bool {
         let m = self.m;
         let is_final = |ty| {

@@ -7,6 +7,14 @@ use super::{Conversion, ConversionKind, Source};
 use crate::model::Cx;
 use crate::{Known, MemberRef, Name, Ty, TyList};
 
+/// Whether a conversion is spelled. A cast may also use the explicit operators.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Written {
+    Implicitly,
+    AsCast,
+}
+
+/// An operator that applies, with the types that it converts between once it is lifted.
 struct Operator {
     method: MemberRef,
     from: Ty,
@@ -15,8 +23,10 @@ struct Operator {
 }
 
 impl Cx<'_> {
-    pub(super) fn user_defined(self, from: Source, to: Ty, explicit: bool) -> Option<Conversion> {
-        let operators = self.applicable_operators(from, to, explicit);
+    /// Picks the one operator whose parameter is nearest to the source and whose result is nearest
+    /// to the target. There is no conversion if no operator, or more than one, has both.
+    pub(super) fn user_defined(self, from: Source, to: Ty, written: Written) -> Option<Conversion> {
+        let operators = self.applicable_operators(from, to, written);
         let m = self.m;
         if operators.is_empty() {
             return None;
@@ -43,16 +53,19 @@ impl Cx<'_> {
             let mut found = operators.iter().filter(|o| {
                 o.is_lifted == lifted && m.same_type(o.from, source) && m.same_type(o.to, target)
             });
-            found.next().filter(|_| found.next().is_none())
+            let only = found.next()?;
+            found.next().is_none().then_some(only)
         };
         let method = specific(false).or_else(|| specific(true))?.method.clone();
         Some(Conversion { method: Some(Box::new(method)), ..ConversionKind::UserDefined.into() })
     }
 
+    /// Whether a standard implicit conversion leads from `narrow` to `wide`.
     fn encompasses(self, wide: Ty, narrow: Source) -> bool {
         self.standard_implicit(narrow, wide).is_some()
     }
 
+    /// The standard's "most encompassed type": the one that converts to all the others.
     fn narrowest(self, types: &[Ty]) -> Option<Ty> {
         types
             .iter()
@@ -60,6 +73,7 @@ impl Cx<'_> {
             .find(|&ty| types.iter().all(|&other| self.encompasses(other, Source::Type(ty))))
     }
 
+    /// The standard's "most encompassing type": the one to which all the others convert.
     fn widest(self, types: &[Ty]) -> Option<Ty> {
         types
             .iter()
@@ -69,20 +83,16 @@ impl Cx<'_> {
 
     /// The types whose operators count: the source with its bases, and the target, with its bases
     /// for a cast.
-    fn declaring_types(self, from: Option<Ty>, to: Ty, explicit: bool) -> TyList {
+    fn declaring_types(self, from: Option<Ty>, to: Ty, written: Written) -> TyList {
         let m = self.m;
         let mut types = TyList::new();
-        for (ty, with_bases) in from.map(|ty| (ty, true)).into_iter().chain([(to, explicit)]) {
+        let mut add = |ty: Ty, most_classes: usize| {
             let ty = m.strip_nullable(ty);
+            // A type parameter stands for its constraints.
             let is_parameter = m.is_type_parameter(ty);
-            let classes = m.class_chain(ty).skip(usize::from(is_parameter)).take(if with_bases {
-                usize::MAX
-            } else {
-                1
-            });
-            let interfaces =
-                is_parameter.then(|| &m.supertypes(ty).interfaces).into_iter().flatten().copied();
-            for candidate in classes.chain(interfaces) {
+            let classes = m.class_chain(ty).skip(usize::from(is_parameter)).take(most_classes);
+            let interfaces = if is_parameter { &m.supertypes(ty).interfaces[..] } else { &[] };
+            for candidate in classes.chain(interfaces.iter().copied()) {
                 // The conversions of numbers are the language's own.
                 let is_plain = self.numeric(candidate).is_some()
                     || matches!(m.known(candidate), Some(Known::Object | Known::ValueType));
@@ -90,12 +100,22 @@ impl Cx<'_> {
                     types.push(candidate);
                 }
             }
+        };
+        if let Some(from) = from {
+            add(from, usize::MAX);
         }
+        add(to, if written == Written::AsCast { usize::MAX } else { 1 });
         types
     }
 
-    fn applicable_operators(self, from: Source, to: Ty, explicit: bool) -> SmallVec<[Operator; 2]> {
+    fn applicable_operators(
+        self,
+        from: Source,
+        to: Ty,
+        written: Written,
+    ) -> SmallVec<[Operator; 2]> {
         let m = self.m;
+        let explicit = written == Written::AsCast;
         let mut found = SmallVec::new();
         if m.is_interface(to)
             || from.ty().is_some_and(|ty| m.is_interface(ty) || self.is_left_to_spans(ty, to))
@@ -112,7 +132,7 @@ impl Cx<'_> {
                 || (explicit && self.encompasses(result, Source::Type(to)))
         };
         let takes_null = m.is(to, Known::Nullable) || m.is_reference_type(to) || m.is_pointer(to);
-        for ty in self.declaring_types(from.ty(), to, explicit) {
+        for ty in self.declaring_types(from.ty(), to, written) {
             let Some(table) = m.definition(ty).map(|def| m.member_table(def)) else { continue };
             let names = [Some(*IMPLICIT), explicit.then(|| *EXPLICIT)];
             for &id in names.iter().flatten().filter_map(|name| table.by_name.get(name)).flatten() {

@@ -42,7 +42,8 @@ pub(crate) fn keywords_of(constraint: Node<'_>) -> Option<Constraints> {
 enum Declared<'m> {
     Imported(&'m TypeParameter, crate::model::Importer<'m>),
     Elsewhere(TypeParamId),
-    /// From the same type parameter of this method.
+    /// An override or an explicit implementation has those of the same type parameter of this
+    /// method.
     Inherited(MemberRef),
     Source(Vec<(Names<'m>, Node<'m>)>),
 }

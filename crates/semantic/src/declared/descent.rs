@@ -7,9 +7,11 @@ use crate::model::UnitSource;
 use crate::{CompilationId, Model, Name, TypeId};
 
 impl Model {
-    /// The descendants in some compilations, in order of declaration. `descends` is given
-    /// candidates, and keeps those with `ancestor`, or its twin in another compilation, among their
-    /// supertypes. `None` if a type could descend from it through an assembly or with no base list.
+    /// Finds the descendants of a type in some compilations, in order of declaration, by following
+    /// the names in base lists. Names give only candidates, so `descends` must keep those that have
+    /// `ancestor`, or its twin in another compilation, among their supertypes. The answer is `None`
+    /// if a type could descend from it without naming it: through an assembly, or with no base
+    /// list.
     pub fn descendants_by_name(
         &self,
         ancestor: TypeId,

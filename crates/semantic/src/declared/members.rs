@@ -84,8 +84,8 @@ impl Model {
 
     /// Whether it is the implementing half of a partial member whose other half is nowhere.
     pub fn lacks_defining_part(&self, id: MemberId) -> bool {
-        matches!(self.member(id).origin, Origin::Source(place) if is_implementing_part(self.node(place)))
-            && self.defining_part(id) == id
+        let Origin::Source(place) = self.member(id).origin else { return false };
+        is_implementing_part(self.node(place)) && self.defining_part(id) == id
     }
 
     /// Whether a source type is declared `partial`.
@@ -147,7 +147,9 @@ impl Model {
                     }
                 } else if let Some((kind, name)) = kind_and_name(node) {
                     let is_second_half = is_implementing_part(node);
-                    implementing.extend(is_second_half.then_some(table.all.len()));
+                    if is_second_half {
+                        implementing.push(table.all.len());
+                    }
                     self.enter(
                         &mut table,
                         self.declare_member(id, place, kind, name),
@@ -156,7 +158,8 @@ impl Model {
                 }
             }
         }
-        // The defining half may be in generated code that is not here.
+        // The defining half may be in generated code that is not here. Lookup then finds the
+        // implementing half in its place.
         for id in implementing.into_iter().map(|row| table.all[row]) {
             let found = table.by_name.entry(lookup_name(self.member(id))).or_default();
             let is_defining = |&other: &MemberId| {
@@ -261,8 +264,11 @@ fn kind_and_name(node: Node<'_>) -> Option<(MemberKind, Name)> {
 }
 
 fn has_body(node: Node<'_>) -> bool {
-    Header::of(node).body.is_some()
-        || matches!(node.shape(), Shape::Property { accessors, .. } if accessors.iter().any(has_body))
+    let has_accessor_body = || match node.shape() {
+        Shape::Property { accessors, .. } => accessors.iter().any(has_body),
+        _ => false,
+    };
+    Header::of(node).body.is_some() || has_accessor_body()
 }
 
 fn is_implementing_part(node: Node<'_>) -> bool {

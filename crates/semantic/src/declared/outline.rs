@@ -15,7 +15,7 @@ use crate::{Access, CompilationId, FileId, Model, Name, Place};
 #[derive(Clone, Default)]
 pub(crate) struct Outline {
     pub rows: Vec<TypeEntry>,
-    /// By row.
+    /// The declarations of each type, by row.
     pub types: Vec<SourceType>,
     pub files: Vec<FileOutline>,
     /// The assemblies that may see its internals.
@@ -26,7 +26,7 @@ pub(crate) struct Outline {
 
 #[derive(Clone, Default)]
 pub(crate) struct SourceType {
-    /// Empty for a `Program` that only top-level statements declare.
+    /// Its declarations. A `Program` that only top-level statements declare has none.
     pub parts: SmallVec<[Place; 1]>,
     pub nested: Vec<u32>,
     /// The last identifier of each type in its base lists.
@@ -38,7 +38,7 @@ pub(crate) struct SourceType {
 
 #[derive(Clone, Default)]
 pub(crate) struct FileOutline {
-    /// The first is the file itself.
+    /// Its namespace declarations, after a first scope that is the file itself.
     pub scopes: Vec<NamespaceScope>,
     /// The row and the declaration of each type in the file, in order.
     pub types: Vec<(u32, Place)>,
@@ -54,7 +54,7 @@ pub(crate) struct NamespaceScope {
     pub imports: OnceLock<Imports>,
 }
 
-/// A copy is for another model, where the imports may mean something else.
+/// A copy is made for another model, where the imports may mean something else, so it lacks them.
 impl Clone for NamespaceScope {
     fn clone(&self) -> Self {
         Self { imports: OnceLock::new(), ..*self }
@@ -94,7 +94,8 @@ fn friend_name(declared: &str) -> Name {
     declared.split(',').next().unwrap_or_default().trim().into()
 }
 
-/// Enclosing row, namespace, name, arity, and the file of a `file` type.
+/// What the parts of a partial type share: the row of the enclosing type, the namespace, the name,
+/// the arity, and the file of a `file` type.
 type MergeKey = (Option<u32>, Name, Name, u16, Option<u32>);
 
 struct Builder {
@@ -231,7 +232,7 @@ impl Builder {
     }
 }
 
-/// Empty where the base is not written as a plain name.
+/// The last identifier of a base type. It is empty if the base is not written as a name.
 fn base_name(base: Node<'_>) -> Name {
     let ty = if let Shape::PrimaryBase { ty, .. } = base.shape() { ty } else { base };
     super::syntax::last_ident(ty).map(|ident| ident.name()).unwrap_or_default()

@@ -46,7 +46,8 @@ impl Model {
         let member = self.member(id);
         let mut names = self.names_at(place, Some(member.owner));
         names.type_params.extend(&member.type_params);
-        // These inherit their constraints, which cannot be found before the signature is known.
+        // An override or an explicit implementation inherits its constraints, from a member that
+        // cannot be found before this signature is known.
         if member.is_override() || member.is_explicit_implementation {
             let header = Header::of(self.node(place));
             let is_struct = |name| {

@@ -213,8 +213,8 @@ impl Model {
         })
     }
 
-    /// False for a member that the compiler would only synthesize if the type did not already have
-    /// it.
+    /// Whether a member in a table is real. The compiler synthesizes a record's `ToString`, for
+    /// one, only if the record does not declare it.
     pub(crate) fn exists(&self, id: MemberId) -> bool {
         let member = self.member(id);
         let Origin::Synthesized(what, _) = member.origin else { return true };

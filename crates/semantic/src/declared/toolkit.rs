@@ -90,10 +90,12 @@ impl Model {
         };
         let parameters = signature.parameters.iter().map(|parameter| parameter.ty);
         let arguments: TyList = parameters.filter(|ty| !is_cancel && !is_token(ty)).collect();
-        let (namespace, name) = match returns_task(self.node(place)) {
-            _ if is_cancel => ("System.Windows.Input", "ICommand"),
-            true => (COMMANDS, "IAsyncRelayCommand"),
-            false => (COMMANDS, "IRelayCommand"),
+        let (namespace, name) = if is_cancel {
+            ("System.Windows.Input", "ICommand")
+        } else if returns_task(self.node(place)) {
+            (COMMANDS, "IAsyncRelayCommand")
+        } else {
+            (COMMANDS, "IRelayCommand")
         };
         let ty =
             match self.find_type(place.file.compilation, namespace, name, arguments.len() as u16) {
@@ -104,7 +106,8 @@ impl Model {
     }
 }
 
-/// By the type's name, since a table of members is built without binding.
+/// Whether a method returns a task. It goes by the type's name, since a table of members is built
+/// without binding.
 fn returns_task(method: Node<'_>) -> bool {
     let written = Header::of(method).ty.map(|ty| match ty.shape() {
         Shape::NullableType { element } => element,

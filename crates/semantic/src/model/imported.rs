@@ -108,10 +108,9 @@ impl Model {
             )
         });
         let mut table = MemberTable::default();
-        block
-            .members
-            .into_iter()
-            .for_each(|info| self.import_member(id, &mut table, Arc::new(info)));
+        for info in block.members {
+            self.import_member(id, &mut table, Arc::new(info));
+        }
         self.type_def(id).members.get_or_init(|| table);
         self.type_def(id)
             .receiver

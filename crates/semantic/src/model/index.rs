@@ -13,7 +13,7 @@ use crate::{MemberFlags, MemberId, Model, Name, TypeId};
 /// A namespace, as seen through the `global` alias or an `extern alias`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct NamespaceRef {
-    /// Dotted; empty for the global namespace.
+    /// The dotted name, which is empty for the global namespace.
     pub name: Name,
     pub alias: Option<Name>,
 }
@@ -43,7 +43,7 @@ pub(crate) struct Index {
     types: FxHashMap<Name, SmallVec<[IndexEntry; 1]>>,
     /// From a namespace and a simple name to the inner namespace's dotted name.
     children: FxHashMap<(Name, Name), Name>,
-    /// Who declares each namespace, and its parent.
+    /// For each namespace, the units that declare it and the namespace around it.
     namespaces: FxHashMap<Name, (Vec<UnitId>, Name)>,
     extensions: FxHashMap<Name, Extensions>,
 }
@@ -59,7 +59,7 @@ impl Index {
         Some((child, &self.namespaces[&child].0))
     }
 
-    /// Those that have extensions, in no order.
+    /// The namespaces that have extension members, in no particular order.
     pub fn extended_namespaces(&self) -> impl Iterator<Item = Name> {
         self.extensions.keys().copied()
     }
@@ -96,9 +96,9 @@ impl Model {
 
     fn index_unit(&self, index: &mut Index, unit: UnitId) {
         if let UnitSource::Compilation(id) = self.unit(unit).source {
-            self.outline(id)
-                .namespaces()
-                .for_each(|namespace| index.add_namespace(unit, namespace));
+            for namespace in self.outline(id).namespaces() {
+                index.add_namespace(unit, namespace);
+            }
         }
         let mut previous = Name::default();
         for (row, entry) in

@@ -22,7 +22,7 @@ pub(crate) struct Unit {
     pub name: Name,
     pub world: u32,
     pub source: UnitSource,
-    /// By row.
+    /// The definition of each of its types, by row, made on first use.
     pub types: OnceLock<Box<[OnceLock<TypeId>]>>,
 }
 
@@ -48,10 +48,11 @@ impl UnitSource {
     }
 }
 
+/// Some compilations that agree on what each assembly name means, and all that they reference.
 pub(crate) struct World {
     pub units: Vec<UnitId>,
     pub by_name: FxHashMap<Name, UnitId>,
-    /// Any of its compilations: they agree on the core library.
+    /// One of its compilations. Any will do for finding core types, since they all agree on those.
     pub representative: CompilationId,
     core: Option<Name>,
     pub index: OnceLock<Index>,
@@ -63,6 +64,7 @@ pub(super) struct Linked {
     pub units: Vec<Unit>,
 }
 
+/// An assembly or a compilation that a compilation must have in its world.
 struct Need {
     name: Name,
     source: UnitSource,
@@ -139,6 +141,7 @@ fn core_of(needs: &[Need]) -> Option<Name> {
 }
 
 impl Linked {
+    /// The first world that agrees with all of a compilation's needs, or else a new one.
     fn world_for(&mut self, id: CompilationId, needs: &[Need]) -> u32 {
         let core = core_of(needs);
         let fits = |world: &World| {

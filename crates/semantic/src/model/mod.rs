@@ -38,11 +38,13 @@ pub struct CompilationInput {
     /// Whether `<Nullable>` turns warnings on.
     pub nullable_warnings: bool,
     pub checked_arithmetic: bool,
-    /// Outlines or full trees, generated ones (global usings) included.
+    /// Its files, as outlines or full trees. They include generated ones, such as that of the
+    /// global usings.
     pub files: Vec<Arc<Tree>>,
-    /// Transitive ones too.
+    /// The projects and assemblies that it references, directly or not.
     pub references: Vec<Reference>,
-    /// From the project file; attributes in the source are found here.
+    /// The assemblies that the project file lets see its internals. The model itself finds those
+    /// that an attribute in the source names.
     pub internals_visible_to: Vec<String>,
     /// Whether a package, project or assembly that it needs is absent.
     pub has_missing_references: bool,
@@ -51,7 +53,7 @@ pub struct CompilationInput {
 #[derive(Clone)]
 pub struct Reference {
     pub target: ReferenceTarget,
-    /// Empty means `global` alone.
+    /// The names of its `extern alias`es. With none, it is visible under `global` alone.
     pub aliases: Vec<String>,
 }
 
@@ -69,7 +71,7 @@ pub(crate) struct Compilation {
     pub input: CompilationInput,
     pub world: u32,
     pub unit: UnitId,
-    /// By unit: whether it is this compilation or a reference under the `global` alias.
+    /// For each unit, whether it is this compilation or a reference under the `global` alias.
     pub visible: Vec<bool>,
     pub aliased: Vec<(Name, UnitId)>,
     pub outline: OnceLock<Outline>,

@@ -26,7 +26,8 @@ fn usings_of(node: Node<'_>) -> Option<List<'_>> {
 }
 
 impl<'m> Names<'m> {
-    /// Those of a file include the compilation's global usings.
+    /// What the directives of one of the file's scopes import. Scope 0 is the file itself, and has
+    /// the compilation's global usings too.
     pub fn imports(&self, index: u32) -> Cow<'m, Imports> {
         let m = self.cx.m;
         let scope = &m.file_outline(self.file).scopes[index as usize];

@@ -19,18 +19,20 @@ use crate::{
 pub(crate) struct Names<'m> {
     pub cx: Cx<'m>,
     pub file: FileId,
+    /// The namespace declaration around the place, as a position among the file's.
     pub scope: u32,
-    /// In a type's base list, constraints or parameters, where its type parameters are in scope but
-    /// not its members.
+    /// Whether the place is in a type's base list, constraints or parameters. Its type parameters
+    /// are in scope there, but its members are not.
     in_header: bool,
-    /// In a `using` directive, which its siblings do not affect.
+    /// Whether the place is in a `using` directive, which the directives beside it do not affect.
     in_using: bool,
-    /// Of the method and local functions around, innermost last.
+    /// The type parameters of the method and the local functions around, innermost last.
     pub type_params: Vec<TypeParamId>,
-    /// Type parameters whose constraints cannot be asked for yet, and whether `T?` is `Nullable<T>`
-    /// for them.
+    /// The type parameters of an override, each with whether `T?` is `Nullable<T>` for it. They
+    /// inherit their constraints from the overridden method, which cannot be found until the
+    /// signature is bound.
     pub assumed_struct: Vec<(TypeParamId, bool)>,
-    /// What each name has bound to, when that is wanted.
+    /// What each name has been bound to so far. Nothing is noted while this is `None`.
     pub mentions: Option<Vec<Use>>,
 }
 
@@ -51,6 +53,7 @@ pub(crate) enum Found {
     },
 }
 
+/// What one scope says of a name. `None` means that the next scope must be asked.
 pub(crate) type Lookup = Option<Result<Found, Cause>>;
 
 impl Model {
@@ -114,21 +117,26 @@ impl<'m> Names<'m> {
             .map(|&id| m.param_type(id))
     }
 
+    /// Looks for a simple name, from the inside out: among the type parameters of the method, in
+    /// each type around it, and then in each namespace declaration around those.
     pub fn lookup(&self, name: Name, arity: usize) -> Result<Found, Cause> {
         let m = self.cx.m;
-        let whole =
-            |ty: Option<Ty>| ty.filter(|_| arity == 0).map(|ty| Found::Whole(Meaning::Type(ty)));
-        let in_type = |(depth, ty): (usize, TypeId)| {
-            let members_in_scope = depth > 0 || !self.in_header;
-            whole(self.own_type_param(ty, name)).or_else(|| {
-                members_in_scope.then(|| self.nested(m.instance_type(ty), name, arity))?
-            })
-        };
-        let types = self.cx.within.into_iter().flat_map(|inner| m.nesting(inner));
-        if let Some(found) =
-            whole(self.method_type_param(name)).or_else(|| types.enumerate().find_map(in_type))
+        if arity == 0
+            && let Some(parameter) = self.method_type_param(name)
         {
-            return Ok(found);
+            return Ok(Found::Whole(Meaning::Type(parameter)));
+        }
+        for ty in self.cx.within.into_iter().flat_map(|inner| m.nesting(inner)) {
+            if arity == 0
+                && let Some(parameter) = self.own_type_param(ty, name)
+            {
+                return Ok(Found::Whole(Meaning::Type(parameter)));
+            }
+            let is_in_its_header = self.in_header && Some(ty) == self.cx.within;
+            if !is_in_its_header && let Some(found) = self.nested(m.instance_type(ty), name, arity)
+            {
+                return Ok(found);
+            }
         }
         self.scopes()
             .find_map(|(index, _)| self.in_scope(index, name, arity))
@@ -168,35 +176,40 @@ impl<'m> Names<'m> {
         {
             return Some(Ok(Found::Whole(meaning)));
         }
+        // Most names are no type's, and need not be looked for in each imported namespace.
         let exists = !self.cx.m.index(self.cx.compilation.world).types_named(name).is_empty();
-        let namespaces = imports.namespaces.iter().filter(|_| exists);
+        let namespaces = if exists { &imports.namespaces[..] } else { &[] }.iter();
         let imported =
             namespaces.filter_map(|&namespace| self.type_in_namespace(namespace, name, arity));
         let mut found =
             imported.chain(imports.statics.iter().filter_map(|&ty| self.nested(ty, name, arity)));
         let first = found.next()?;
-        let is_same = |other| matches!((first, other), (Found::Definition { def: a, .. }, Found::Definition { def: b, .. }) if a == b);
+        let is_same = |other| match (first, other) {
+            (Found::Definition { def: a, .. }, Found::Definition { def: b, .. }) => a == b,
+            _ => false,
+        };
         Some(if found.all(is_same) { Ok(first) } else { Err(Cause::Ambiguous) })
     }
 
+    /// Looks among the members of a namespace. The compilation's own type comes before an inner
+    /// namespace of that name, and that comes before a type from a reference.
     pub fn in_namespace(&self, namespace: NamespaceRef, name: Name, arity: usize) -> Option<Found> {
-        let inner = || {
-            self.cx
-                .inner_namespace(namespace, name)
-                .filter(|_| arity == 0)
-                .map(|n| Found::Whole(Meaning::Namespace(n)))
-        };
-        match self.type_in_namespace(namespace, name, arity) {
-            Some(found @ Found::Definition { def, .. })
-                if self.cx.m.type_def(def).unit == self.cx.compilation.unit =>
-            {
-                Some(found)
-            }
-            imported => inner().or(imported),
+        let ty = self.type_in_namespace(namespace, name, arity);
+        if let Some(Found::Definition { def, .. }) = ty
+            && self.cx.m.type_def(def).unit == self.cx.compilation.unit
+        {
+            return ty;
         }
+        if arity == 0
+            && let Some(inner) = self.cx.inner_namespace(namespace, name)
+        {
+            return Some(Found::Whole(Meaning::Namespace(inner)));
+        }
+        ty
     }
 
-    /// A `file` type hides others, and the compilation's own type hides those of its references.
+    /// Finds a top-level type. A `file` type hides the others, and the compilation's own type hides
+    /// those of its references.
     fn type_in_namespace(
         &self,
         namespace: NamespaceRef,
@@ -237,11 +250,9 @@ impl<'m> Names<'m> {
                 return Some(Found::Definition { def, outer: Some(container) });
             }
             let bases = m.bases(owner);
-            for &base in bases
-                .base
-                .iter()
-                .chain(bases.interfaces.iter().filter(|_| m.is_interface(container)))
-            {
+            // Only an interface inherits the nested types of its interfaces.
+            let interfaces = if m.is_interface(container) { &bases.interfaces[..] } else { &[] };
+            for &base in bases.base.iter().chain(interfaces) {
                 if !containers.iter().any(|&seen| m.definition(seen) == m.definition(base)) {
                     containers.push(m.substitution(container).apply(m, base));
                 }

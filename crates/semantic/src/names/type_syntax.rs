@@ -4,12 +4,13 @@ use sharpsight_syntax::{Ident, Kind, List, Node, PredefinedType, Shape};
 
 use super::{Found, Meaning, Names};
 use crate::bind::Mistake;
-use crate::declared::{ref_kind, unwrap_ref};
+use crate::declared::{last_ident, ref_kind, unwrap_ref};
 use crate::{
     Cause, FunctionType, Known, Name, NamespaceRef, Nullability, RefKind, Role, Ty, TyKind, TyList,
 };
 
 impl Names<'_> {
+    /// Binds the syntax of a type. What is not found gives an unknown type, and never fails.
     pub fn ty(&mut self, node: Node<'_>) -> Ty {
         let m = self.cx.m;
         let ty = match node.shape() {
@@ -64,6 +65,7 @@ impl Names<'_> {
         }
     }
 
+    /// The meaning of `T?`: `Nullable<T>` for a value type, and an annotation for any other.
     fn make_nullable(&self, element: Ty) -> Ty {
         let m = self.cx.m;
         let assumed =
@@ -102,26 +104,35 @@ impl Names<'_> {
         self.cx.tuple(&types, &names)
     }
 
-    /// A name that is not found is an unknown type.
+    /// Binds a name that may be a namespace or a type. One that is not found gives an unknown type.
     pub fn namespace_or_type(&mut self, node: Node<'_>) -> Meaning {
         self.dotted(node, "")
     }
 
-    /// The class that an attribute names, with or without its `Attribute`.
+    /// The class that an attribute names. `[Route]` means `RouteAttribute`, or failing that `Route`.
     pub fn attribute_class(&mut self, node: Node<'_>) -> Ty {
+        let suffix = if self.lacks_attribute_suffix(node) { "Attribute" } else { "" };
+        self.as_type(node, suffix)
+    }
+
+    /// Whether `Attribute` must be added to a name. If neither class exists it is, so that the
+    /// error is about the longer name.
+    fn lacks_attribute_suffix(&self, node: Node<'_>) -> bool {
         let m = self.cx.m;
-        let is_verbatim =
-            crate::declared::last_ident(node).is_some_and(|ident| ident.text().starts_with('@'));
         let mut quiet = self.quiet();
-        let is_attribute = |meaning| matches!(meaning, Meaning::Type(ty) if m.supertypes(ty).unknown.is_some() || m.class_chain(ty).any(|t| m.is(t, Known::Attribute)));
-        let has_suffix = !is_verbatim && is_attribute(quiet.dotted(node, "Attribute"));
-        // A class of the short name that may be no attribute must not stand in for a missing one.
-        let is_plain = |meaning| matches!(meaning, Meaning::Type(ty) if !node.text().ends_with("Attribute") && m.supertypes(ty).unknown.is_some() && !m.class_chain(ty).any(|t| m.is(t, Known::Attribute)));
-        let short = quiet.dotted(node, "");
-        if !has_suffix && (!is_attribute(short) || !is_verbatim && is_plain(short)) {
-            return self.as_type(node, "Attribute");
+        let is_attribute = |ty| m.class_chain(ty).any(|base| m.is(base, Known::Attribute));
+        let may_be_attribute = |ty| m.supertypes(ty).unknown.is_some() || is_attribute(ty);
+        let is_verbatim = last_ident(node).is_some_and(|ident| ident.text().starts_with('@'));
+        if !is_verbatim
+            && let Meaning::Type(long) = quiet.dotted(node, "Attribute")
+            && may_be_attribute(long)
+        {
+            return true;
         }
-        self.as_type(node, if has_suffix { "Attribute" } else { "" })
+        let Meaning::Type(short) = quiet.dotted(node, "") else { return true };
+        // A class `Route` with an unknown base must not stand in for a missing `RouteAttribute`.
+        let is_meant = is_verbatim || node.text().ends_with("Attribute");
+        !(is_attribute(short) || (is_meant && may_be_attribute(short)))
     }
 
     fn as_type(&mut self, node: Node<'_>, suffix: &str) -> Ty {
@@ -131,6 +142,7 @@ impl Names<'_> {
         }
     }
 
+    /// Binds a name such as `A.B<C>.D`, with `suffix` added to its last identifier.
     fn dotted(&mut self, node: Node<'_>, suffix: &str) -> Meaning {
         let (left, name) = match node.shape() {
             Shape::Name { .. } => (None, node),
@@ -157,6 +169,7 @@ impl Names<'_> {
         }
     }
 
+    /// Looks for the `name` of `left.name`.
     pub fn member_of(&self, left: Meaning, name: Name, arity: usize) -> Result<Found, Cause> {
         let found = match left {
             Meaning::Namespace(namespace) => self.in_namespace(namespace, name, arity),

@@ -13,7 +13,7 @@ pub use table::{FunctionType, Spelling, Ty, TyKind, TyList};
 
 use sharpsight_metadata::{Constraints, TypeFlags};
 
-use crate::{Cause, Model, Name, TypeId, TypeKind};
+use crate::{Cause, Model, Name, Nullability, TypeId, TypeKind};
 
 /// How many elements a `ValueTuple` holds before the rest move into its last type argument.
 pub(crate) const TUPLE_REST: usize = 7;
@@ -48,24 +48,23 @@ impl Model {
         a == b || self.types.erased(a) == self.types.erased(b)
     }
 
-    /// Whether two types would be the same, if what could not be worked out in them were known.
+    /// Whether two types could turn out to be the same once the unknown types in them are known.
+    /// `List<Missing>` may be `List<Some.Missing>`, but is no `List<int>`.
     pub(crate) fn may_be_same(&self, a: Ty, b: Ty) -> bool {
-        let name = |ty| {
-            if let TyKind::Unknown { name, .. } = self.kind(ty) {
-                name.as_str().rsplit('.').next()
-            } else {
-                None
-            }
+        let unknown_name = |ty| match self.kind(ty) {
+            TyKind::Unknown { name, .. } => name.as_str().rsplit('.').next(),
+            _ => None,
         };
+        // An unknown type without a name may be any type.
+        if self.same_type(a, b) || unknown_name(a) == Some("") || unknown_name(b) == Some("") {
+            return true;
+        }
         let (first, second) = (self.kind(a).components(), self.kind(b).components());
-        let is_alike = name(a) == name(b)
+        unknown_name(a) == unknown_name(b)
             && self.definition(a) == self.definition(b)
             && first.len() == second.len()
-            && self.unknown_within(a).or(self.unknown_within(b)).is_some();
-        self.same_type(a, b)
-            || name(a) == Some("")
-            || name(b) == Some("")
-            || (is_alike && first.into_iter().zip(second).all(|(x, y)| self.may_be_same(x, y)))
+            && (self.unknown_within(a).is_some() || self.unknown_within(b).is_some())
+            && first.into_iter().zip(second).all(|(x, y)| self.may_be_same(x, y))
     }
 
     pub fn definition(&self, ty: Ty) -> Option<TypeId> {
@@ -234,7 +233,7 @@ impl Model {
         None
     }
 
-    /// Empty when no element has a name.
+    /// The name of each element of a tuple. The list is empty if no element has one.
     pub fn tuple_names(&self, ty: Ty) -> &[Option<Name>] {
         match self.kind(ty) {
             TyKind::Named { alias: Spelling::TupleNames(names), .. } => names,
@@ -256,8 +255,9 @@ impl Model {
         }
     }
 
-    /// Of two identical types, one that is `dynamic` wherever either is and has the tuple names
-    /// they share.
+    /// Merges two types that differ only in what identity ignores. The result is `dynamic` wherever
+    /// either is, and has the tuple names that they share: `(int a, object b)` and `(int a, dynamic
+    /// c)` give `(int a, dynamic)`.
     pub(crate) fn merge_identical(&self, a: Ty, b: Ty) -> Ty {
         if a == b || self.is_dynamic(a) {
             return a;
@@ -266,21 +266,19 @@ impl Model {
             return b;
         }
         let mut others = self.kind(b).components().into_iter();
-        let merged = self.intern(
-            self.kind(a).map(|part| others.next().map_or(part, |o| self.merge_identical(part, o))),
-        );
-        let merged = if self.is(a, Known::ValueTuple) {
+        let mut merged = self.intern(self.kind(a).map(|part| match others.next() {
+            Some(other) => self.merge_identical(part, other),
+            None => part,
+        }));
+        if self.is(a, Known::ValueTuple) {
             let pairs = self.tuple_names(a).iter().zip(self.tuple_names(b));
-            self.with_tuple_names(
-                merged,
-                &pairs.map(|(x, y)| x.filter(|_| x == y)).collect::<Vec<_>>(),
-            )
-        } else {
-            merged
-        };
-        merged.with_nullability(
-            if b.nullability() == crate::Nullability::Annotated { b } else { a }.nullability(),
-        )
+            let shared: Vec<_> = pairs.map(|(&x, &y)| if x == y { x } else { None }).collect();
+            merged = self.with_tuple_names(merged, &shared);
+        }
+        match b.nullability() {
+            Nullability::Annotated => merged.with_nullability(Nullability::Annotated),
+            _ => merged.with_nullability(a.nullability()),
+        }
     }
 
     /// The delegate type of `ty`, which is one or an `Expression<T>` of one.

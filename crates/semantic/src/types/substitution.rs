@@ -8,6 +8,7 @@ use crate::{
     MemberRef, Model, Name, Nullability, Parameter, RefKind, Signature, Ty, TyKind, TypeParamId,
 };
 
+/// What some type parameters stand for.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Substitution(SmallVec<[(TypeParamId, Ty); 4]>);
 
@@ -21,6 +22,8 @@ impl Substitution {
         self
     }
 
+    /// Replaces the type parameters in a type. `T?` gives `string?` for `string`, but `int` for
+    /// `int`.
     pub fn apply(&self, model: &Model, ty: Ty) -> Ty {
         if self.0.is_empty() || !model.has_type_parameters(ty) {
             return ty;
@@ -86,18 +89,15 @@ impl Model {
         match self.kind(ty) {
             TyKind::FunctionPointer(function) | TyKind::AnonymousDelegate(function) => {
                 let count = function.parameters.len();
+                let name_at = |index: usize| match count {
+                    1 => Name::from("arg"),
+                    _ => Name::from(&format!("arg{}", index + 1)),
+                };
                 let parameter = |(index, &(ref_kind, ty)): (usize, &(RefKind, Ty))| Parameter {
                     ref_kind,
                     optional: index + function.optional >= count,
                     is_params: function.has_params && index + 1 == count,
-                    ..Parameter::new(
-                        Name::from(&if count == 1 {
-                            "arg".into()
-                        } else {
-                            format!("arg{}", index + 1)
-                        }),
-                        ty,
-                    )
+                    ..Parameter::new(name_at(index), ty)
                 };
                 let parameters = function.parameters.iter().enumerate().map(parameter).collect();
                 Some(Cow::Owned(Signature {

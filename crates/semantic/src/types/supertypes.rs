@@ -7,16 +7,16 @@ use crate::{Cause, Known, Model, Ty, TyKind, TypeId, TypeParamId};
 
 #[derive(Debug, Default)]
 pub struct Supertypes {
-    /// None for an interface, for `object`, and where the base class is unknown.
+    /// The base class. An interface and `object` have none.
     pub base: Option<Ty>,
-    /// Inherited ones too, each before those that it extends.
+    /// All its interfaces, with the inherited ones. Each comes before those that it extends.
     pub interfaces: Vec<Ty>,
-    /// Set when the type, at any level, derives from one that is unknown.
+    /// Why a supertype at any level is unknown, if one is. The other fields are then incomplete.
     pub unknown: Option<Cause>,
 }
 
 impl Model {
-    /// Empty for all but named types and type parameters.
+    /// What a type derives from and implements. Only named types and type parameters have any here.
     pub fn supertypes(&self, ty: Ty) -> &Supertypes {
         let cell = &self.types.entry(ty).supertypes;
         cell.get().unwrap_or_else(|| {
@@ -34,10 +34,10 @@ impl Model {
         let declared = self.bases(def);
         let mut all = Supertypes::default();
         for &direct in declared.interfaces.iter().chain(&declared.base) {
-            // A circular type has no bases, as in the compiler.
-            if self.definition(direct).is_some_and(|base| {
-                !self.unit(self.type_def(def).unit).source.is_framework() && self.reaches(base, def)
-            }) {
+            // A circular type has no bases, as in the compiler. No framework type is one.
+            let is_circular = !self.unit(self.type_def(def).unit).source.is_framework()
+                && self.definition(direct).is_some_and(|base| self.reaches(base, def));
+            if is_circular {
                 all.unknown = Some(Cause::Circular);
             } else {
                 self.inherit(&mut all, substitution.apply(self, direct));
@@ -52,18 +52,19 @@ impl Model {
     fn supertypes_of_parameter(&self, id: TypeParamId) -> Supertypes {
         let mut all = Supertypes::default();
         for parameter in self.dependencies(id) {
-            for &constraint in
-                self.constraint_types(parameter).iter().filter(|&&c| !self.is_type_parameter(c))
-            {
-                // An override may inherit a struct as a constraint, whose members the parameter
-                // does not have.
-                let is_struct = self.is_value_type(constraint);
-                self.inherit(
-                    &mut all,
-                    self.supertypes(constraint).base.filter(|_| is_struct).unwrap_or(constraint),
-                );
-                all.interfaces
-                    .extend(self.supertypes(constraint).interfaces.iter().filter(|_| is_struct));
+            for &constraint in self.constraint_types(parameter) {
+                if self.is_type_parameter(constraint) {
+                    continue;
+                }
+                if !self.is_value_type(constraint) {
+                    self.inherit(&mut all, constraint);
+                    continue;
+                }
+                // An override may inherit a struct as a constraint. The parameter then has that
+                // struct's supertypes, but not its members.
+                let of_struct = self.supertypes(constraint);
+                self.inherit(&mut all, of_struct.base.unwrap_or(constraint));
+                all.interfaces.extend(&of_struct.interfaces);
             }
         }
         let is_struct = self.keyword_constraints(id).contains(Constraints::STRUCT);
@@ -72,6 +73,8 @@ impl Model {
         all
     }
 
+    /// Adds a direct supertype and all that it inherits. Of two base classes, the more derived is
+    /// kept.
     fn inherit(&self, all: &mut Supertypes, direct: Ty) {
         if let Some(cause) = self.unknown_cause(direct) {
             all.unknown.get_or_insert(cause);

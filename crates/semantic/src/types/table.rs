@@ -17,6 +17,7 @@ pub struct Ty(u32);
 
 pub type TyList = SmallVec<[Ty; 4]>;
 
+// The two low bits hold the annotation, and the others a position in the type table.
 impl Ty {
     pub fn nullability(self) -> Nullability {
         match self.0 & 3 {
@@ -37,7 +38,8 @@ impl Ty {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TyKind {
-    /// `args` has those of the enclosing types too, outermost first.
+    /// A class, struct, interface, enum or delegate. `args` includes the type arguments of the
+    /// enclosing types, outermost first.
     Named {
         def: TypeId,
         args: TyList,
@@ -71,7 +73,7 @@ pub enum Spelling {
     Plain,
     /// `nint` or `nuint`.
     Native,
-    /// One for each element, those in `Rest` included.
+    /// The name of each element of a tuple, including those that are nested in `Rest`.
     TupleNames(Box<[Option<Name>]>),
 }
 
@@ -90,7 +92,9 @@ impl TyKind {
         let mut kind = self.clone();
         match &mut kind {
             TyKind::Named { args, .. } | TyKind::Unknown { args, .. } => {
-                args.iter_mut().for_each(|a| *a = map(*a))
+                for argument in args {
+                    *argument = map(*argument);
+                }
             }
             TyKind::Array { element, .. }
             | TyKind::Pointer(element)
@@ -98,15 +102,22 @@ impl TyKind {
                 *element = map(*element);
             }
             TyKind::FunctionPointer(function) | TyKind::AnonymousDelegate(function) => {
-                function.parameters.iter_mut().for_each(|(_, ty)| *ty = map(*ty));
-                function.returns.1 = map(function.returns.1);
+                for (_, ty) in function.parameters.iter_mut().chain([&mut function.returns]) {
+                    *ty = map(*ty);
+                }
             }
-            TyKind::Anonymous(members) => members.iter_mut().for_each(|(_, ty)| *ty = map(*ty)),
+            TyKind::Anonymous(members) => {
+                for (_, ty) in members {
+                    *ty = map(*ty);
+                }
+            }
             TyKind::Parameter(_) => {}
         }
         kind
     }
 
+    /// The types that it is made of: type arguments, an element type, or parameter and return
+    /// types.
     pub fn components(&self) -> TyList {
         match self {
             TyKind::Named { args, .. } | TyKind::Unknown { args, .. } => args.clone(),
@@ -124,7 +135,7 @@ impl TyKind {
 
 pub(crate) struct TyEntry {
     pub kind: TyKind,
-    /// The type without all that identity ignores, when that is another type.
+    /// The same type without annotations, tuple names and `dynamic`, if that is another type.
     erased: Option<Ty>,
     pub has_parameters: bool,
     /// The cause of the first unknown type in it.
@@ -134,6 +145,7 @@ pub(crate) struct TyEntry {
 
 const SHARDS: usize = 32;
 
+/// Interns types. The map is split into shards so that threads seldom wait for one another.
 #[derive(Default)]
 pub(crate) struct TypeTable {
     entries: boxcar::Vec<TyEntry>,
@@ -145,6 +157,7 @@ impl TypeTable {
         &self.entries[ty.index()]
     }
 
+    /// The type without all that identity ignores, so that identical types have one id.
     pub fn erased(&self, ty: Ty) -> Ty {
         self.entry(ty).erased.unwrap_or(ty.with_nullability(Nullability::Oblivious))
     }
