@@ -12,6 +12,6 @@ pub mod overview;
 pub mod review;
 pub mod testing;
 
-pub use context::{Context, Dependency, member_context};
+pub use context::{Accessor, Context, Dependency, Relation, member_context};
 pub use dead_code::{Candidate, DeadCodeQuery, Keeper, Liveness};
 pub use links::{Link, Links, links_among};

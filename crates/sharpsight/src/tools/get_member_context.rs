@@ -258,9 +258,10 @@ fn unless_spelled(constant: &Value, source: &str) -> Option<String> {
 
 /// `write (set) by Cart.Add`
 fn relation(dependency: &Dependency) -> String {
-    let mut text = Vec::from_iter(dependency.relations.iter().copied()).join(", ");
+    let mut text = Vec::from_iter(dependency.relations.iter().map(|it| it.name())).join(", ");
     if !dependency.accessors.is_empty() && !dependency.member.has_generated_storage() {
-        text += &format!(" ({})", Vec::from_iter(dependency.accessors.iter().copied()).join(", "));
+        let accessors = Vec::from_iter(dependency.accessors.iter().map(|it| it.name()));
+        text += &format!(" ({})", accessors.join(", "));
     }
     if dependency.depth > 1 {
         text += &format!(" by {}", dependency.used_by.short_name());
