@@ -42,8 +42,17 @@ fn list(open: &str, items: impl IntoIterator<Item = String>, close: &str) -> Str
     if items.is_empty() { String::new() } else { format!("{open}{}{close}", items.join(", ")) }
 }
 
-fn prefix(ref_kind: RefKind) -> &'static str {
-    ["", "ref ", "out ", "in ", "ref readonly "][ref_kind as usize]
+impl RefKind {
+    /// The keyword and a space, to write before a type. A value has none.
+    pub fn prefix(self) -> &'static str {
+        match self {
+            Self::None => "",
+            Self::Ref => "ref ",
+            Self::Out => "out ",
+            Self::In => "in ",
+            Self::RefReadonly => "ref readonly ",
+        }
+    }
 }
 
 fn parameter_list(parameters: &[TypeParameter]) -> String {
@@ -195,7 +204,7 @@ impl Generics {
                     "delegate*{convention}{}",
                     list(
                         "<",
-                        parts.map(|(kind, ty)| prefix(kind).to_owned() + &self.spell(ty)),
+                        parts.map(|(kind, ty)| kind.prefix().to_owned() + &self.spell(ty)),
                         ">"
                     )
                 );
@@ -294,7 +303,7 @@ impl Generics {
         let default = parameter.spell_default(is_nullable).map(|value| format!(" = {value}"));
         format!(
             "{params}{}{} {}{}",
-            prefix(parameter.ref_kind),
+            parameter.ref_kind.prefix(),
             self.spell(&parameter.ty),
             parameter.name,
             default.unwrap_or_default()
@@ -314,7 +323,7 @@ impl Generics {
             parameters.join(", ")
         );
         let (ty, name) =
-            (prefix(member.ref_kind).to_owned() + &generics.spell(&member.ty), member.name);
+            (member.ref_kind.prefix().to_owned() + &generics.spell(&member.ty), member.name);
         let accessor = |(word, access): (&str, Option<Access>)| {
             access.map(|it| {
                 if it == member.access {

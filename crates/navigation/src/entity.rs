@@ -111,11 +111,7 @@ impl<'s> Entity<'s> {
     /// The name of the assembly that a compiled symbol comes from. Source has none.
     pub fn assembly(&self) -> Option<&'static str> {
         let model = self.model();
-        let owner = owner_of(model, self.symbol)?;
-        if model.is_source(owner) {
-            return None;
-        }
-        Some(model.assembly_name(owner).as_str())
+        Some(model.declaring_assembly(owner_of(model, self.symbol)?)?.name().as_str())
     }
 
     /// Where this compilation declares it, code before markup. A default constructor is declared by

@@ -48,7 +48,7 @@ impl Entity<'_> {
     pub fn parameters(&self, qualify: Qualify) -> String {
         let model = self.model();
         let write = |parameter: &Parameter| {
-            Model::ref_prefix(parameter.ref_kind).to_owned() + &model.display(parameter.ty, qualify)
+            parameter.ref_kind.prefix().to_owned() + &model.display(parameter.ty, qualify)
         };
         self.member().map(|id| model.parameter_list(id, write)).unwrap_or_default()
     }

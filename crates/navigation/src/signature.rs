@@ -129,10 +129,8 @@ pub(crate) fn constructed_signature(model: &Model, used: &MemberRef) -> String {
             format!("{}<{}>", member.name, list(arguments.iter().map(|&ty| display(ty)).collect()))
         }
     };
-    let (result, container) = (
-        Model::ref_prefix(signature.ref_kind).to_owned() + &display(signature.ty),
-        display(used.container),
-    );
+    let (result, container) =
+        (signature.ref_kind.prefix().to_owned() + &display(signature.ty), display(used.container));
     match member.kind {
         MemberKind::Constructor => format!("new {container}{parameters}"),
         _ if member.local_at().is_some() => format!("{result} {name}{parameters}"),
@@ -154,7 +152,7 @@ fn parameter_text(
         ""
     };
     let (by_reference, ty) =
-        (Model::ref_prefix(parameter.ref_kind), model.display(parameter.ty, Qualify::Types));
+        (parameter.ref_kind.prefix(), model.display(parameter.ty, Qualify::Types));
     let value = || model.compiled_default(owner, position).unwrap_or_else(|| "…".to_owned());
     let default = if parameter.optional { format!(" = {}", value()) } else { String::new() };
     format!("{prefix}{by_reference}{ty} {}{default}", parameter.name)
@@ -298,8 +296,7 @@ fn member_signature(model: &Model, id: MemberId) -> String {
     }
     if !matches!(member.kind, MemberKind::Constructor | MemberKind::Conversion) {
         words.push(
-            Model::ref_prefix(signature.ref_kind).to_owned()
-                + &model.display(signature.ty, Qualify::Types),
+            signature.ref_kind.prefix().to_owned() + &model.display(signature.ty, Qualify::Types),
         );
     }
     let write = |parameter: &Parameter| {

@@ -4,7 +4,7 @@
 use serde_json::Value as Json;
 use sharpsight_semantic::{
     Bound, BoundCode, BoundRef, Call, ConversionKind, FileId, MemberKind, MemberRef, Model,
-    NullState, Nullability, Qualify, RefKind, Symbol, Ty, Use,
+    NullState, Nullability, Qualify, Symbol, Ty, TyKind, Use,
 };
 use sharpsight_syntax::{Kind, Node, Shape, Span};
 use sharpsight_workspace::{Control, Snapshot};
@@ -264,7 +264,7 @@ impl<'s> Reader<'s, '_> {
         let substituted = of_type.chain(member.type_params.iter().zip(&used.type_args));
         let type_arguments = substituted
             .filter(|&(&parameter, &argument)| {
-                !model.same_type(model.param_type(parameter), argument)
+                *model.kind(argument) != TyKind::Parameter(parameter)
             })
             .map(|(&parameter, &argument)| {
                 (model.type_param(parameter).name.as_str(), self.display(argument))
@@ -317,7 +317,7 @@ impl<'s> Reader<'s, '_> {
                 Argument {
                     kind,
                     parameter: described(index),
-                    passing: Model::ref_prefix(binding.ref_kind).trim(),
+                    passing: binding.ref_kind.prefix().trim(),
                     value,
                 }
             });
@@ -326,7 +326,7 @@ impl<'s> Reader<'s, '_> {
         let left_out = (0..parameters.len()).filter(is_left_out).map(|index| Argument {
             kind: "default",
             parameter: described(index),
-            passing: Model::ref_prefix(RefKind::None),
+            passing: "",
             value: Value::default(),
         });
         given.chain(left_out).collect()

@@ -35,6 +35,7 @@ impl Model {
         )
     }
 
+    /// A type as C# spells it, for people to read. To compare types, use [`Model::same_type`].
     pub fn display(&self, ty: Ty, qualify: Qualify) -> String {
         let list = |types: &[Ty]| {
             types.iter().map(|&t| self.display(t, qualify)).collect::<Vec<_>>().join(", ")
@@ -79,7 +80,7 @@ impl Model {
             TyKind::Pointer(element) => self.display(*element, qualify) + "*",
             TyKind::FunctionPointer(function) | TyKind::AnonymousDelegate(function) => {
                 let part = |&(ref_kind, t): &(RefKind, Ty)| {
-                    Self::ref_prefix(ref_kind).to_owned() + &self.display(t, qualify)
+                    ref_kind.prefix().to_owned() + &self.display(t, qualify)
                 };
                 let parts: Vec<_> =
                     function.parameters.iter().chain([&function.returns]).map(part).collect();
@@ -106,17 +107,6 @@ impl Model {
             text + "?"
         } else {
             text
-        }
-    }
-
-    /// The keyword and a space; nothing for a value.
-    pub fn ref_prefix(ref_kind: RefKind) -> &'static str {
-        match ref_kind {
-            RefKind::None => "",
-            RefKind::Ref => "ref ",
-            RefKind::Out => "out ",
-            RefKind::In => "in ",
-            RefKind::RefReadonly => "ref readonly ",
         }
     }
 

@@ -50,7 +50,7 @@ impl Model {
     }
 
     /// The declaration at the top of a chain of overrides, as seen from the member's container.
-    pub fn least_overridden(&self, member: &MemberRef) -> MemberRef {
+    pub(crate) fn least_overridden(&self, member: &MemberRef) -> MemberRef {
         let mut current = member.clone();
         while let Some(next) = self.overridden(current.id) {
             current.container = self.substitution(current.container).apply(self, next.container);
@@ -91,7 +91,7 @@ impl Model {
     }
 
     /// The interface member that an explicit implementation names.
-    pub fn explicitly_implemented(&self, id: MemberId) -> Option<MemberRef> {
+    pub(crate) fn explicitly_implemented(&self, id: MemberId) -> Option<MemberRef> {
         let member = self.member(id);
         if !member.is_explicit_implementation {
             return None;

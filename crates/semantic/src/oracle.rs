@@ -7,43 +7,44 @@ use rustc_hash::FxHashSet;
 use sharpsight_syntax::{Kind, Tree, UnaryOp};
 
 use crate::{
-    Body, Bound, BoundId, ConversionKind, FileId, Known, MemberKind, Model, Role, Symbol, TyKind,
-    TypeKind, Usage, Use,
+    Body, Bound, BoundId, Cancelled, ConversionKind, FileId, Known, MemberKind, Model, Role,
+    Semantics, Symbol, TyKind, TypeKind, Usage, Use,
 };
 
 /// An offset, a role and an id.
 pub type OracleRow = (u32, &'static str, String);
 
-impl Model {
+impl Semantics<'_> {
     /// The rows of `dump bindings` for a file, in order.
-    pub fn oracle_rows(&self, file: FileId, tree: &Tree) -> Vec<OracleRow> {
+    pub fn oracle_rows(self, file: FileId) -> Result<Vec<OracleRow>, Cancelled> {
+        let (model, tree) = (self.model(), self.tree(file));
         let mut rows = Vec::new();
         let mut add =
-            |at, role, symbol| rows.extend(self.oracle_id(symbol, tree).map(|id| (at, role, id)));
-        for declaration in self.declarations(file) {
+            |at, role, symbol| rows.extend(model.oracle_id(symbol, tree).map(|id| (at, role, id)));
+        for declaration in model.declarations(file) {
             let at = declaration.place.name_span(tree).start;
             add(at, "declares", declaration.symbol);
             if let Symbol::Member(id) = declaration.symbol
                 && tree.node(declaration.place.node).kind() != Kind::Destructor
             {
-                if let Some(base) = self.overridden(id) {
+                if let Some(base) = model.overridden(id) {
                     add(at, "overrides", Symbol::Member(base.id));
                 }
-                for base in self.implemented(id) {
+                for base in model.implemented(id) {
                     add(at, "implements", Symbol::Member(base.id));
                 }
             }
         }
-        for site in self.bodies(file, tree) {
-            let body = self.bind(tree, &site, None);
+        for site in model.bodies(file, tree) {
+            let body = self.body(&site)?;
             let hidden: FxHashSet<_> =
                 body.descendants().filter_map(|id| hidden_below(&body, id)).collect();
             for found in body
-                .uses(self)
+                .uses(model)
                 .into_iter()
                 .filter(|found| !hidden.contains(&(found.at, found.role)))
             {
-                if let (Some(role), Ok(symbol)) = (self.oracle_role(&found), found.target) {
+                if let (Some(role), Ok(symbol)) = (model.oracle_role(&found), found.target) {
                     add(found.at, role, symbol);
                 }
             }
@@ -53,9 +54,11 @@ impl Model {
         }
         rows.sort_unstable();
         rows.dedup();
-        rows
+        Ok(rows)
     }
+}
 
+impl Model {
     fn oracle_role(&self, found: &Use) -> Option<&'static str> {
         // Roslyn reports the operators of the types that it treats specially as built in.
         let is_built_in = || {

@@ -162,13 +162,15 @@ fn usage_of_argument(passing: RefKind) -> Usage {
 }
 
 impl Model {
+    /// The symbol by which uses refer to a member. For a local function, that is a
+    /// [`Symbol::Local`].
     pub fn symbol_of(&self, id: MemberId) -> Symbol {
         let member = self.member(id);
         member.local_at().map_or(Symbol::Member(id), |at| Symbol::Local { name: member.name, at })
     }
 
     /// The symbol that a name for `ty` refers to; none if the type is unknown.
-    pub fn symbol_of_type(&self, ty: crate::Ty) -> Option<Symbol> {
+    pub(crate) fn symbol_of_type(&self, ty: crate::Ty) -> Option<Symbol> {
         match self.kind(ty) {
             TyKind::Named { def, .. } => Some(Symbol::Type(*def)),
             TyKind::Parameter(id) => Some(Symbol::TypeParameter(*id)),

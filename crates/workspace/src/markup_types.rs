@@ -102,7 +102,7 @@ impl<'m> ModelTypes<'m> {
     }
 
     fn property_of(&self, member: &MemberRef, owner: TypeId) -> Property {
-        self.property(&self.model.member(member.id).name, self.model.type_of(member), owner)
+        self.property(&self.model.member(member.id).name, self.model.signature_of(member).ty, owner)
     }
 
     /// For each such attribute, its text argument of a name, or else its first.

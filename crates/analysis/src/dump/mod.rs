@@ -44,9 +44,8 @@ fn for_each_file(
 /// What every name binds to: project, framework, file, line, column, role and id. One chunk of text
 /// for each file.
 pub fn bindings(snapshot: &Snapshot, control: &Control) -> Result<Vec<String>, AnalysisError> {
-    let model = snapshot.model();
     for_each_file(snapshot, control, |file| {
-        Ok(rows_text(snapshot, file, model.oracle_rows(file, snapshot.outline(file))))
+        Ok(rows_text(snapshot, file, snapshot.semantics(control).oracle_rows(file)?))
     })
 }
 

@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use sharpsight_semantic::{self as semantic, MemberId, MemberKind, Role, Symbol, Ty};
+use sharpsight_semantic::{self as semantic, MemberId, MemberKind, Role, Symbol, Ty, TyKind};
 use sharpsight_syntax::{Shape, Span, Tree};
 use sharpsight_workspace::{BodyFacts, Receiver};
 
@@ -173,10 +173,10 @@ impl<'s> Target<'s> {
 
     fn may_be_invoked(&self, ty: Ty) -> bool {
         let model = self.entity.model();
-        model.is_delegate(ty)
-            || model.is_dynamic(ty)
-            || model.is_pointer(ty)
-            || model.is_unknown(ty)
+        match model.kind(ty) {
+            TyKind::Dynamic { .. } | TyKind::FunctionPointer(_) | TyKind::Unknown { .. } => true,
+            _ => model.is_delegate(ty),
+        }
     }
 
     /// Whether no missing reference could lead to the member. A value of unknown type may be of any

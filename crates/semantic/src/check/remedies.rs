@@ -20,6 +20,7 @@ impl Model {
         nesting.map(|id| self.instance_type(id))
     }
 
+    /// What is in scope where a fault lies, for suggesting what was meant.
     pub fn in_scope_of(&self, fault: &Fault) -> InScope {
         let names = self.names_at(fault.place, fault.within);
         let mut found = InScope::default();

@@ -72,7 +72,7 @@ impl Subject for MemberId {
         let member = model.member(*self);
         let parameters = model.parameter_list(*self, |parameter| {
             let ty = model.display(parameter.ty, Qualify::Types);
-            format!("{}{ty}", Model::ref_prefix(parameter.ref_kind))
+            format!("{}{ty}", parameter.ref_kind.prefix())
         });
         let name = model.member_name(*self, Qualify::Types);
         if member.kind == MemberKind::Constructor || member.local_at().is_some() {

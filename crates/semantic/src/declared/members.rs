@@ -61,10 +61,12 @@ impl Model {
             .collect()
     }
 
+    /// Whether a member is declared in a C# 14 `extension` block.
     pub fn is_in_extension_block(&self, id: MemberId) -> bool {
         self.type_def(self.member(id).owner).kind == TypeKind::Extension
     }
 
+    /// The `extension` blocks of a static class. Each is a nameless type with members of its own.
     pub fn extension_blocks(&self, class: TypeId) -> &[TypeId] {
         &self.member_table(class).extension_blocks
     }

@@ -206,6 +206,7 @@ impl Model {
         written.map_or(symbol, Symbol::Member)
     }
 
+    /// The constructor that the parameters of `class Cart(int size)` or of a record declare.
     pub fn primary_constructor(&self, id: TypeId) -> Option<MemberId> {
         let constructors = self.member_table(id).by_name.get(&Name::from(".ctor"))?;
         constructors.iter().copied().find(|&c| {

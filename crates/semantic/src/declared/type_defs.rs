@@ -162,7 +162,7 @@ impl Model {
         bases
     }
 
-    pub fn enum_underlying(&self, ty: crate::Ty) -> Option<Known> {
+    pub(crate) fn enum_underlying(&self, ty: crate::Ty) -> Option<Known> {
         let def = self.definition(ty).filter(|_| self.is_enum(ty))?;
         Some(self.bases(def).enum_underlying.unwrap_or(Known::Int))
     }

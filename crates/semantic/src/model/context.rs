@@ -28,7 +28,7 @@ impl Model {
         self.cx(self.worlds[self.unit(unit).world as usize].representative)
     }
 
-    pub fn known_type(&self, from: CompilationId, known: Known) -> Ty {
+    pub(crate) fn known_type(&self, from: CompilationId, known: Known) -> Ty {
         self.cx(from).ty(known)
     }
 

@@ -83,6 +83,18 @@ pub(crate) struct Compilation {
 ///
 /// It stays valid while every file's outline keeps its fingerprint: functions that need positions
 /// or bodies take the file's current tree.
+///
+/// Its public methods answer questions about declarations and types, and take ids:
+///
+/// - A definition: [`type_def`](Self::type_def), [`member`](Self::member),
+///   [`signature`](Self::signature), [`members`](Self::members), [`bases`](Self::bases).
+/// - Where it is declared: [`declarations`](Self::declarations), [`parts`](Self::parts),
+///   [`place`](Self::place), [`home`](Self::home).
+/// - A type in use: [`kind`](Self::kind), [`definition`](Self::definition),
+///   [`same_type`](Self::same_type), [`supertypes`](Self::supertypes).
+/// - Dispatch: [`overridden`](Self::overridden), [`implemented`](Self::implemented).
+///
+/// What needs binding, such as a body or an attribute, comes from [`Semantics`](crate::Semantics).
 pub struct Model {
     pub(crate) compilations: Vec<Compilation>,
     pub(crate) worlds: Vec<World>,
@@ -99,6 +111,8 @@ pub struct Model {
 }
 
 impl Model {
+    /// Links the compilations, and reads none of their files yet. A [`CompilationId`] is a position
+    /// in `inputs`.
     pub fn new(inputs: Vec<CompilationInput>) -> Model {
         let linking::Linked { compilations, worlds, units } = linking::link(inputs);
         Model {
@@ -121,10 +135,12 @@ impl Model {
         self.bodies_bound.load(Ordering::Relaxed)
     }
 
+    /// Every compilation, in the order of the inputs.
     pub fn compilation_ids(&self) -> impl Iterator<Item = CompilationId> + use<> {
         (0..self.compilations.len() as u32).map(CompilationId)
     }
 
+    /// What a compilation was given.
     pub fn input(&self, id: CompilationId) -> &CompilationInput {
         &self.compilation(id).input
     }
@@ -159,14 +175,17 @@ impl Model {
         &self.outline(id).friends
     }
 
+    /// The definition of a type.
     pub fn type_def(&self, id: TypeId) -> &TypeDef {
         &self.type_defs[id.0 as usize]
     }
 
+    /// The definition of a member.
     pub fn member(&self, id: MemberId) -> &Member {
         &self.members[id.0 as usize]
     }
 
+    /// The definition of a type parameter.
     pub fn type_param(&self, id: TypeParamId) -> &TypeParam {
         &self.type_params[id.0 as usize]
     }
@@ -210,7 +229,8 @@ impl Model {
         })
     }
 
-    pub fn param_type(&self, id: TypeParamId) -> Ty {
+    /// A type parameter as a type.
+    pub(crate) fn param_type(&self, id: TypeParamId) -> Ty {
         *self.type_param(id).ty.get_or_init(|| self.intern(TyKind::Parameter(id)))
     }
 
@@ -226,11 +246,12 @@ impl Model {
         std::iter::successors(Some(id), |&inner| self.type_def(inner).enclosing)
     }
 
+    /// Whether a compilation declares a type, and not an assembly.
     pub fn is_source(&self, id: TypeId) -> bool {
         self.declaring_compilation(id).is_some()
     }
 
-    /// None for a type from an assembly.
+    /// The compilation that declares a type. A type from an assembly has none.
     pub fn declaring_compilation(&self, id: TypeId) -> Option<CompilationId> {
         match self.unit(self.type_def(id).unit).source {
             UnitSource::Compilation(compilation) => Some(compilation),
@@ -238,14 +259,11 @@ impl Model {
         }
     }
 
+    /// The assembly that declares a type. A source type has none.
     pub fn declaring_assembly(&self, id: TypeId) -> Option<&Arc<Assembly>> {
         match &self.unit(self.type_def(id).unit).source {
             UnitSource::Assembly { assembly, .. } => Some(assembly),
             UnitSource::Compilation(_) => None,
         }
-    }
-
-    pub fn assembly_name(&self, id: TypeId) -> Name {
-        self.unit(self.type_def(id).unit).name
     }
 }

@@ -10,25 +10,17 @@ impl Model {
     /// different frameworks refer to the same declaration in the same compilation exactly if their
     /// homes are equal.
     pub fn home(&self, symbol: Symbol) -> Symbol {
-        let owner = match symbol {
-            Symbol::Type(id) => id,
-            Symbol::Member(id) => self.member(id).owner,
-            _ => return symbol,
+        let home_world = |owner| Some(self.compilation(self.declaring_compilation(owner)?).world);
+        let at_home = match symbol {
+            Symbol::Type(id) => {
+                home_world(id).and_then(|world| self.type_in(world, id)).map(Symbol::Type)
+            }
+            Symbol::Member(id) => home_world(self.member(id).owner)
+                .and_then(|world| self.member_in(world, id))
+                .map(Symbol::Member),
+            _ => None,
         };
-        self.declaring_compilation(owner)
-            .and_then(|home| self.seen_from(home, symbol))
-            .unwrap_or(symbol)
-    }
-
-    /// The type or member that stands for `symbol` in another compilation, if that can refer to it.
-    /// It may be declared by another framework's compilation of the same project.
-    pub fn seen_from(&self, from: CompilationId, symbol: Symbol) -> Option<Symbol> {
-        let world = self.compilation(from).world;
-        match symbol {
-            Symbol::Type(id) => self.type_in(world, id).map(Symbol::Type),
-            Symbol::Member(id) => self.member_in(world, id).map(Symbol::Member),
-            _ => Some(symbol),
-        }
+        at_home.unwrap_or(symbol)
     }
 
     /// Whether two types, which may be of different worlds, are one type to a compilation.

@@ -71,7 +71,7 @@ impl Model {
     }
 
     /// The file to which a `file` type is local.
-    pub fn only_in(&self, def: TypeId) -> Option<FileId> {
+    pub(crate) fn only_in(&self, def: TypeId) -> Option<FileId> {
         let compilation = self.declaring_compilation(def)?;
         let index = self.outline(compilation).types[self.type_def(def).row as usize].only_in?;
         Some(FileId { compilation, index })

@@ -129,7 +129,7 @@ impl<'a> Semantics<'a> {
         Ok(body)
     }
 
-    fn tree(self, file: FileId) -> &'a Tree {
+    pub(crate) fn tree(self, file: FileId) -> &'a Tree {
         self.outlines.outline(file)
     }
 }

@@ -19,6 +19,7 @@ use crate::{Cause, Model, Name, Nullability, TypeId, TypeKind};
 pub(crate) const TUPLE_REST: usize = 7;
 
 impl Model {
+    /// Which sort of type it is, with the types that it is made of.
     pub fn kind(&self, ty: Ty) -> &TyKind {
         &self.types.entry(ty).kind
     }
@@ -27,11 +28,11 @@ impl Model {
         self.types.intern(kind)
     }
 
-    pub fn named(&self, def: TypeId, args: impl IntoIterator<Item = Ty>) -> Ty {
+    pub(crate) fn named(&self, def: TypeId, args: impl IntoIterator<Item = Ty>) -> Ty {
         self.intern(TyKind::Named { def, args: args.into_iter().collect(), alias: Spelling::Plain })
     }
 
-    pub fn array_of(&self, element: Ty, rank: u8) -> Ty {
+    pub(crate) fn array_of(&self, element: Ty, rank: u8) -> Ty {
         self.intern(TyKind::Array { element, rank })
     }
 
@@ -67,6 +68,8 @@ impl Model {
             && first.into_iter().zip(second).all(|(x, y)| self.may_be_same(x, y))
     }
 
+    /// The declared type that it is a use of: `List<T>` for `List<int>`. An array, a type parameter
+    /// and the like have none.
     pub fn definition(&self, ty: Ty) -> Option<TypeId> {
         match self.kind(ty) {
             TyKind::Named { def, .. } => Some(*def),
@@ -82,10 +85,12 @@ impl Model {
         }
     }
 
+    /// Which of the language's own types it is, whatever its type arguments.
     pub fn known(&self, ty: Ty) -> Option<Known> {
         self.type_def(self.definition(ty)?).known
     }
 
+    /// Whether it is one of the language's own types, whatever its type arguments.
     pub fn is(&self, ty: Ty, known: Known) -> bool {
         self.known(ty) == Some(known)
     }
@@ -95,43 +100,50 @@ impl Model {
         self.is(ty, known).then(|| self.type_args(ty)[0])
     }
 
-    pub fn type_kind(&self, ty: Ty) -> Option<TypeKind> {
+    pub(crate) fn type_kind(&self, ty: Ty) -> Option<TypeKind> {
         Some(self.type_def(self.definition(ty)?).kind)
     }
 
+    /// Whether it is an interface. An unknown type is not taken for one.
     pub fn is_interface(&self, ty: Ty) -> bool {
         self.type_kind(ty) == Some(TypeKind::Interface)
     }
 
+    /// Whether it is an enum. A nullable enum is none.
     pub fn is_enum(&self, ty: Ty) -> bool {
         self.type_kind(ty) == Some(TypeKind::Enum)
     }
 
+    /// Whether it is a delegate, either a declared one or one that the compiler made up for a
+    /// lambda.
     pub fn is_delegate(&self, ty: Ty) -> bool {
         self.type_kind(ty) == Some(TypeKind::Delegate)
             || matches!(self.kind(ty), TyKind::AnonymousDelegate(_))
     }
 
-    pub fn is_dynamic(&self, ty: Ty) -> bool {
+    pub(crate) fn is_dynamic(&self, ty: Ty) -> bool {
         matches!(self.kind(ty), TyKind::Dynamic { .. })
     }
 
+    /// Whether it is a type parameter itself, and not merely a type that has one in it.
     pub fn is_type_parameter(&self, ty: Ty) -> bool {
         matches!(self.kind(ty), TyKind::Parameter(_))
     }
 
-    pub fn is_pointer(&self, ty: Ty) -> bool {
+    pub(crate) fn is_pointer(&self, ty: Ty) -> bool {
         matches!(self.kind(ty), TyKind::Pointer(_) | TyKind::FunctionPointer(_))
     }
 
     /// Why `ty` itself is unknown.
-    pub fn unknown_cause(&self, ty: Ty) -> Option<Cause> {
+    pub(crate) fn unknown_cause(&self, ty: Ty) -> Option<Cause> {
         match self.kind(ty) {
             TyKind::Unknown { cause, .. } => Some(*cause),
             _ => None,
         }
     }
 
+    /// Whether the type itself could not be found or worked out. `List<Missing>` is not unknown;
+    /// see [`Model::unknown_within`].
     pub fn is_unknown(&self, ty: Ty) -> bool {
         self.unknown_cause(ty).is_some()
     }
@@ -145,7 +157,7 @@ impl Model {
         self.types.entry(ty).has_parameters
     }
 
-    pub fn is_reference_type(&self, ty: Ty) -> bool {
+    pub(crate) fn is_reference_type(&self, ty: Ty) -> bool {
         match self.kind(ty) {
             TyKind::Named { def, .. } => {
                 !matches!(self.type_def(*def).kind, TypeKind::Struct | TypeKind::Enum)
@@ -166,6 +178,7 @@ impl Model {
         }
     }
 
+    /// Whether it is a struct, an enum, or a type parameter with a `struct` constraint.
     pub fn is_value_type(&self, ty: Ty) -> bool {
         match self.kind(ty) {
             TyKind::Named { def, .. } => {
@@ -183,6 +196,7 @@ impl Model {
             && !self.is_ref_struct(ty)
     }
 
+    /// Whether it is a `ref struct`, or a type parameter that allows one.
     pub fn is_ref_struct(&self, ty: Ty) -> bool {
         match self.kind(ty) {
             TyKind::Named { def, .. } => self.type_def(*def).flags.contains(TypeFlags::REF_STRUCT),
@@ -193,10 +207,11 @@ impl Model {
         }
     }
 
-    pub fn nullable_underlying(&self, ty: Ty) -> Option<Ty> {
+    pub(crate) fn nullable_underlying(&self, ty: Ty) -> Option<Ty> {
         self.argument_of(ty, Known::Nullable)
     }
 
+    /// The `T` of a `Nullable<T>`, or else the type itself.
     pub fn strip_nullable(&self, ty: Ty) -> Ty {
         self.nullable_underlying(ty).unwrap_or(ty)
     }
@@ -219,7 +234,7 @@ impl Model {
         Known::ARRAY_INTERFACES.contains(&self.known(ty)?).then(|| self.type_args(ty)[0])
     }
 
-    pub fn tuple_elements(&self, ty: Ty) -> Option<TyList> {
+    pub(crate) fn tuple_elements(&self, ty: Ty) -> Option<TyList> {
         let mut elements = TyList::new();
         let mut part = ty;
         while self.is(part, Known::ValueTuple) {
@@ -234,7 +249,7 @@ impl Model {
     }
 
     /// The name of each element of a tuple. The list is empty if no element has one.
-    pub fn tuple_names(&self, ty: Ty) -> &[Option<Name>] {
+    pub(crate) fn tuple_names(&self, ty: Ty) -> &[Option<Name>] {
         match self.kind(ty) {
             TyKind::Named { alias: Spelling::TupleNames(names), .. } => names,
             _ => &[],

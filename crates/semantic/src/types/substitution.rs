@@ -80,12 +80,12 @@ impl Model {
         Substitution(arguments.into()).apply(self, ty)
     }
 
-    pub fn type_of(&self, member: &MemberRef) -> Ty {
+    pub(crate) fn type_of(&self, member: &MemberRef) -> Ty {
         self.member_substitution(member).apply(self, self.signature(member.id).ty)
     }
 
     /// The signature with which a delegate or function pointer is called.
-    pub fn invoke_signature(&self, ty: Ty) -> Option<Cow<'_, Signature>> {
+    pub(crate) fn invoke_signature(&self, ty: Ty) -> Option<Cow<'_, Signature>> {
         match self.kind(ty) {
             TyKind::FunctionPointer(function) | TyKind::AnonymousDelegate(function) => {
                 let count = function.parameters.len();
@@ -109,7 +109,7 @@ impl Model {
         }
     }
 
-    pub fn invoke_method(&self, delegate: Ty) -> Option<MemberRef> {
+    pub(crate) fn invoke_method(&self, delegate: Ty) -> Option<MemberRef> {
         let def = self.definition(delegate).filter(|_| self.is_delegate(delegate))?;
         Some(MemberRef::new(*self.members_named(def, Name::from("Invoke")).first()?, delegate))
     }

@@ -149,7 +149,7 @@ impl Model {
     }
 
     /// Whether `base` is a proper base class or an interface of `ty`.
-    pub fn derives_from(&self, ty: Ty, base: Ty) -> bool {
+    pub(crate) fn derives_from(&self, ty: Ty, base: Ty) -> bool {
         self.self_and_supertypes(ty).skip(1).any(|candidate| self.same_type(candidate, base))
     }
 

@@ -60,7 +60,7 @@ fn damaged_code_binds_to_finished_bodies() {
                     .find(|found| text.get(found.site.range()).is_none());
                 assert_eq!(stray, None, "seed {seed} placed a use outside the text");
             }
-            assert!(!model.oracle_rows(file, &tree).is_empty(), "seed {seed} bound nothing");
+            assert!(!semantics.oracle_rows(file).unwrap().is_empty(), "seed {seed} bound nothing");
         }
     });
 }

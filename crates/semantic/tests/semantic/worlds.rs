@@ -40,5 +40,5 @@ fn a_member_seen_from_another_framework_has_one_home() {
     };
     assert_ne!(map_in(0), map_in(1));
     assert_eq!(model.home(map_in(1)), map_in(0));
-    assert_eq!(model.seen_from(CompilationId(1), map_in(0)), Some(map_in(1)));
+    assert_eq!(model.home(map_in(0)), map_in(0));
 }

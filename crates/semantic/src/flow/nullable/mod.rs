@@ -67,13 +67,13 @@ impl NullFlow {
 
 impl Model {
     /// Whether nullable warnings are on at an offset of a site's file.
-    pub fn has_nullable_warnings(&self, tree: &Tree, site: &BodySite, offset: u32) -> bool {
+    pub(crate) fn has_nullable_warnings(&self, tree: &Tree, site: &BodySite, offset: u32) -> bool {
         let by_project = self.input(site.place.file.compilation).nullable_warnings;
         tree.nullable_context(offset).warnings.unwrap_or(by_project)
     }
 
     /// Analyses the body that [`Model::bind`] gave for this tree and site.
-    pub fn null_flow(&self, tree: &Tree, site: &BodySite, body: &Body) -> NullFlow {
+    pub(crate) fn null_flow(&self, tree: &Tree, site: &BodySite, body: &Body) -> NullFlow {
         let cx = self.cx(site.place.file.compilation);
         let mut walker = Flow::new(cx, body, Nullable::new(tree, site, body), State::reachable());
         walker.prepare_entry();
