@@ -78,7 +78,6 @@ struct Rows<'a> {
 
 impl Rows<'_> {
     fn add_tree(&mut self, tree: &Tree) {
-        let is_name_of = |node: Node<'_>| matches!(node.shape(), Shape::Invocation { target, .. } if target.text() == "nameof");
         for node in tree.root().descendants_where(|node| !is_name_of(node)) {
             match node.shape() {
                 Shape::Deferred { .. } => self.add_tree(&tree.parse_deferred(node)),
@@ -134,47 +133,52 @@ impl Rows<'_> {
 
     fn add_types(&mut self, node: Node<'_>) {
         let Some(facts) = self.code.facts(node) else { return };
-        if facts
-            .ty
-            .into_iter()
-            .chain(facts.converted)
-            .any(|ty| self.model.unknown_within(ty).is_some())
-        {
+        let mut types = facts.ty.into_iter().chain(facts.converted);
+        if types.any(|ty| self.model.unknown_within(ty).is_some()) {
             return;
         }
         let plain = TypeText::plain(self.model);
         let natural = facts.ty.map(|ty| plain.of(ty));
+        let mut values = Vec::new();
         let is_enumerated = node.parent().is_some_and(|parent| parent.kind() == Kind::ForEach);
-        let converted = facts.converted.filter(|_| !is_enumerated).map(|ty| plain.of(ty));
-        let annotated = TypeText { has_annotations: true, ..plain };
-        let annotations =
-            facts.ty.filter(|_| facts.has_nullable_warnings).map(|ty| annotated.of(ty));
-        let flow = facts
-            .null_state
-            .filter(|_| !self.is_unrecorded(node))
-            .map(|state| if state == NullState::MaybeNull { "maybe-null" } else { "not-null" });
-        let differing = |text: Option<String>| text.filter(|text| Some(text) != natural.as_ref());
-        let values = [
-            ("converted", differing(converted)),
-            ("annotations", differing(annotations)),
-            ("flow", flow.map(str::to_owned)),
-            ("type", natural),
-        ];
-        // Roslyn takes the type of an array creation for an expression, with the creation's own
-        // facts.
-        let array_type = node
-            .children()
-            .next()
-            .filter(|_| matches!(node.kind(), Kind::ArrayCreation | Kind::StackAlloc));
-        let last_rank = array_type
-            .filter(|ty| ty.kind() == Kind::ArrayType)
-            .and_then(|ty| ty.children().next_back());
-        for at in last_rank.map(|rank| rank.span().start).into_iter().chain([anchor(node)]) {
-            self.rows.extend(
-                values.iter().filter_map(|(role, value)| Some((at, *role, value.clone()?))),
-            );
+        if !is_enumerated && let Some(converted) = facts.converted {
+            values.push(("converted", plain.of(converted)));
+        }
+        if facts.has_nullable_warnings
+            && let Some(ty) = facts.ty
+        {
+            values.push(("annotations", TypeText { has_annotations: true, ..plain }.of(ty)));
+        }
+        // These two rows are there only to say what the type's own row does not.
+        values.retain(|(_, text)| Some(text) != natural.as_ref());
+        values.extend(natural.map(|text| ("type", text)));
+        if let Some(state) = facts.null_state
+            && !self.is_unrecorded(node)
+        {
+            let text = if state == NullState::MaybeNull { "maybe-null" } else { "not-null" };
+            values.push(("flow", text.to_owned()));
+        }
+        for (role, text) in values {
+            if let Some(rank) = last_rank(node) {
+                self.rows.push((rank.span().start, role, text.clone()));
+            }
+            self.rows.push((anchor(node), role, text));
         }
     }
+}
+
+fn is_name_of(node: Node<'_>) -> bool {
+    matches!(node.shape(), Shape::Invocation { target, .. } if target.text() == "nameof")
+}
+
+/// The last `[...]` of the type in `new int[3][]`. Roslyn takes that type for an expression, with
+/// the facts of the creation.
+fn last_rank(node: Node<'_>) -> Option<Node<'_>> {
+    if !matches!(node.kind(), Kind::ArrayCreation | Kind::StackAlloc) {
+        return None;
+    }
+    let ty = node.children().next().filter(|ty| ty.kind() == Kind::ArrayType)?;
+    ty.children().next_back()
 }
 
 /// Leaves out what is no expression to Roslyn, or only repeats another.
@@ -192,8 +196,9 @@ fn has_rows(node: Node<'_>) -> bool {
     !is_label && EXPRESSIONS.contains(&node.kind())
 }
 
-/// The first token that is not part of a child node in Roslyn's tree, or else the first of the last
-/// child.
+/// Where an expression's rows are placed, so that no two expressions share a place: at its first
+/// token that is part of no child in Roslyn's tree, as the `+` of `a + b` is. If it has no such
+/// token, it is the first token of its last child.
 fn anchor(node: Node<'_>) -> u32 {
     let tree = node.tree();
     match node.shape() {
@@ -219,9 +224,9 @@ fn skip_tokens(tree: &Tree, mut at: u32, is_skipped: impl Fn(&str) -> bool) -> u
     loop {
         at = tree.skip_trivia(at);
         let rest = &tree.text()[at as usize..];
-        match rest.chars().next().filter(|_| is_skipped(rest)) {
-            Some(skipped) => at += skipped.len_utf8() as u32,
-            None => return at,
+        match rest.chars().next() {
+            Some(first) if is_skipped(rest) => at += first.len_utf8() as u32,
+            _ => return at,
         }
     }
 }

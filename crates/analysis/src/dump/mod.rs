@@ -29,10 +29,10 @@ fn for_each_file(
     control.report("Binding every body");
     let mut files = Scope::everything(snapshot).files();
     files.retain(|&file| {
-        !snapshot.source(file).relative_path.split('/').any(|part| part == ".." || part == "obj")
-    });
-    files.retain(|&file| {
-        snapshot.source(file).origin.is_none() && !snapshot.source(file).is_generated
+        let source = snapshot.source(file);
+        let is_elsewhere =
+            source.relative_path.split('/').any(|part| part == ".." || part == "obj");
+        !is_elsewhere && source.origin.is_none() && !source.is_generated
     });
     let of_file = |file: FileId| {
         control.check()?;
@@ -54,11 +54,12 @@ fn rows_text(snapshot: &Snapshot, file: FileId, rows: Vec<Row>) -> String {
     let project = snapshot.relative(&project_of(snapshot, file.compilation).path);
     let framework = dump_framework(snapshot.solution(), inputs_of(snapshot, file.compilation));
     let prefix = format!("{project}\t{framework}\t{}", snapshot.source(file).relative_path);
-    rows.into_iter().fold(String::new(), |mut text, (at, role, id)| {
-        let at = tree.line_index().line_column(at);
-        let _ = writeln!(text, "{prefix}\t{}\t{}\t{role}\t{id}", at.line, at.column);
-        text
-    })
+    let mut text = String::new();
+    for (offset, role, value) in rows {
+        let at = tree.line_index().line_column(offset);
+        let _ = writeln!(text, "{prefix}\t{}\t{}\t{role}\t{value}", at.line, at.column);
+    }
+    text
 }
 
 /// Every name that is not bound: place, name, cause, the compiler's error number and framework.
@@ -103,7 +104,9 @@ pub fn syntax(files: &Vfs, folder: &Path) -> Result<Vec<String>, AnalysisError> 
         |inner| !is_output(inner),
         |inner, name| {
             let file = inner.join(name);
-            paths.extend(name.ends_with(".cs").then(|| (path::relative(folder, &file), file)));
+            if name.ends_with(".cs") {
+                paths.push((path::relative(folder, &file), file));
+            }
         },
     );
     paths.sort();
