@@ -14,7 +14,8 @@ fn check(body: &str, expected: Option<NullState>) {
         "using System.Linq; using System.Collections.Generic;
 class A {{
     static void See(object? value) {{}}
-    static bool Has([System.Diagnostics.CodeAnalysis.NotNullWhen(true)] string? text) => text != null;
+    static bool Has([System.Diagnostics.CodeAnalysis.NotNullWhen(true)] string? text)
+        => text != null;
     static bool Lacks([Missing.NotNullWhen(true)] string? text) => text != null;
     {fields}
     void Run(string? text, int n, List<string?> all) {{ {body} }}

@@ -6,6 +6,8 @@ mod exceptions;
 mod jumps;
 mod statements;
 mod switches;
+#[cfg(test)]
+mod tests;
 
 use rustc_hash::FxHashMap;
 use sharpsight_syntax::Span;
