@@ -16,6 +16,9 @@ use sharpsight_workspace::{Control, Snapshot};
 
 use super::tables::{self, Configures, simple_name};
 
+/// Only bases that expand without end come near this.
+const MAX_ANCESTORS: usize = 500;
+
 /// Why something counts as a framework's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Evidence {
@@ -32,6 +35,7 @@ pub struct Context<'s> {
     pub snapshot: &'s Snapshot,
     pub model: &'s Model,
     pub control: &'s Control,
+    /// The namespaces that each compilation imports everywhere.
     global_usings: Vec<OnceLock<Vec<&'s str>>>,
     bodies: Mutex<FxHashMap<BodySite, Arc<Body>>>,
 }
@@ -126,6 +130,7 @@ impl<'s> Context<'s> {
         }
     }
 
+    /// What a value of a type configures, if that is one of the frameworks' builders.
     pub(crate) fn configured_by(&self, ty: Ty, file: FileId) -> Option<Configures> {
         let name = self.name_of(ty);
         let mut rows = tables::BUILDERS
@@ -138,27 +143,28 @@ impl<'s> Context<'s> {
     /// The type, then its supertypes, nearest first. Unlike the model's list it has the unknown
     /// ones.
     pub fn ancestry(&self, ty: Ty, file: FileId) -> Vec<Ancestor> {
-        /// Only bases that expand without end come near this.
-        const MOST: usize = 500;
         let mut found = vec![(ty, file)];
-        let mut next = 0;
-        while let Some(&(ty, file)) = found.get(next).filter(|_| next < MOST) {
-            next += 1;
+        for next in 0..MAX_ANCESTORS {
+            let Some(&(ty, named_in)) = found.get(next) else { break };
             let Some(def) = self.model.definition(ty) else { continue };
-            let parameters = self.model.type_def(def).type_params.iter().copied();
-            let types: Vec<_> = parameters.zip(self.model.type_args(ty).iter().copied()).collect();
-            let file =
-                self.entity(Symbol::Type(def)).places().first().map_or(file, |part| part.file);
-            for base in direct_supertypes(self.model, def)
-                .into_iter()
-                .map(|base| self.substitute(base, &types))
-            {
+            let types = self.type_arguments(def, ty);
+            // A source type names its bases in its own file.
+            let declaration = self.entity(Symbol::Type(def)).places().first().copied();
+            let file = declaration.map_or(named_in, |part| part.file);
+            for base in direct_supertypes(self.model, def) {
+                let base = self.substitute(base, &types);
                 if found.iter().all(|&(seen, _)| seen != base) {
                     found.push((base, file));
                 }
             }
         }
         found
+    }
+
+    /// Each type parameter of a definition, with what a construction of it gives to that.
+    pub(crate) fn type_arguments(&self, definition: TypeId, ty: Ty) -> Vec<(TypeParamId, Ty)> {
+        let parameters = self.model.type_def(definition).type_params.iter().copied();
+        parameters.zip(self.model.type_args(ty).iter().copied()).collect()
     }
 
     /// The first of some ancestors that is the type with a dotted name.
@@ -215,31 +221,31 @@ impl<'s> Context<'s> {
             .find(|site| matches!(site.kind, BodyKind::Code { .. } | BodyKind::Initializer))
     }
 
-    /// The code that spells one of the words, itself or in its signature, in order of path. It is
-    /// bound on return.
+    /// The code that spells one of the words, itself or in its signature, in order of path. Its
+    /// bodies are bound here, in parallel, so that [`Self::body`] has them at hand.
     pub fn code_spelling(&self, words: &[&str]) -> Vec<&'s BodySite> {
-        let in_file = |file: FileId| {
-            let tree = self.snapshot.outline(file);
-            let words: Vec<_> = words.iter().filter(|word| tree.may_mention(word)).collect();
-            let sites = if words.is_empty() { &[] } else { self.snapshot.bodies(file) };
-            sites.iter().filter(move |site| {
-                let is_code = matches!(
-                    site.kind,
-                    BodyKind::Code { .. } | BodyKind::Initializer | BodyKind::TopLevel
-                );
-                let text = tree.node(site.place.node).text();
-                is_code && words.iter().any(|word| occurrences(text, word).next().is_some())
-            })
+        let files = Scope::everything(self.snapshot).files();
+        let sites: Vec<_> =
+            files.into_par_iter().flat_map_iter(|file| self.spelling_in(file, words)).collect();
+        sites.par_iter().for_each(|site| {
+            if self.control.check().is_ok() {
+                self.body(site);
+            }
+        });
+        sites
+    }
+
+    fn spelling_in(&self, file: FileId, words: &[&str]) -> Vec<&'s BodySite> {
+        let tree = self.snapshot.outline(file);
+        let words: Vec<_> = words.iter().filter(|word| tree.may_mention(word)).collect();
+        if words.is_empty() {
+            return Vec::new();
+        }
+        let spells_one = |site: &&BodySite| {
+            let text = tree.node(site.place.node).text();
+            matches!(site.kind, BodyKind::Code { .. } | BodyKind::Initializer | BodyKind::TopLevel)
+                && words.iter().any(|word| occurrences(text, word).next().is_some())
         };
-        let sites: Vec<_> = Scope::everything(self.snapshot)
-            .files()
-            .into_par_iter()
-            .flat_map_iter(in_file)
-            .collect();
-        sites
-            .par_iter()
-            .filter(|_| self.control.check().is_ok())
-            .for_each(|site| drop(self.body(site)));
-        sites
+        self.snapshot.bodies(file).iter().filter(spells_one).collect()
     }
 }

@@ -112,8 +112,7 @@ impl<'a, 's> Containers<'a, 's> {
     /// the class with its type arguments.
     fn needs_of_constructors(&self, class: TypeId, ty: Ty) -> Vec<Need> {
         let model = self.cx.model;
-        let parameters = model.type_def(class).type_params.iter().copied();
-        let types: Vec<_> = parameters.zip(model.type_args(ty).iter().copied()).collect();
+        let types = self.cx.type_arguments(class, ty);
         let mut common: Option<Vec<Need>> = None;
         for constructor in model.members_named(class, ".ctor".into()) {
             if model.member(constructor).access != Access::Public {

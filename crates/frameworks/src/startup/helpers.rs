@@ -109,15 +109,13 @@ impl<'s> Evaluator<'_, 's> {
     fn types_for(&self, id: MemberId, call: &Invocation) -> Vec<(TypeParamId, Ty)> {
         let model = self.cx.model;
         let member = model.member(id);
-        let owner = model.type_def(member.owner);
         let mut types: Vec<_> =
             member.type_params.iter().copied().zip(call.type_args.iter().copied()).collect();
         if let Some(class) = call.class
             && let Some(definition) = model.definition(class)
             && model.home(Symbol::Type(definition)) == model.home(Symbol::Type(member.owner))
         {
-            let arguments = model.type_args(class).iter().copied();
-            types.extend(owner.type_params.iter().copied().zip(arguments));
+            types.extend(self.cx.type_arguments(member.owner, class));
         }
         types
     }
