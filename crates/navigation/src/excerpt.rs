@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
-use sharpsight_semantic::{BodyKind, FileId, Symbol};
+use sharpsight_semantic::{BodyKind, FileId};
 use sharpsight_syntax::{Kind, LineIndex, Node, Shape, Span, Tree};
 use sharpsight_workspace::{Snapshot, SourceFile};
 
@@ -113,7 +113,7 @@ impl<'s> Entity<'s> {
         if let Some((file, offset)) = self.declared_at {
             return vec![self.run_of(file, variable_span(self.snapshot.outline(file), offset))];
         }
-        let is_outermost = matches!(self.symbol, Symbol::Type(id) if self.model().type_def(id).enclosing.is_none());
+        let is_outermost = self.is_type() && self.containing_type().is_none();
         let declared = self.extents().into_iter().filter_map(|at| {
             let file = written_file(self.snapshot, at.file)?;
             // All of a markup file declares its class.

@@ -64,7 +64,8 @@ impl Model {
         }
         let unit = self.worlds[world as usize].by_name.get(&from.name).copied();
         if let (Some(unit), UnitSource::Compilation(declaring)) = (unit, &from.source)
-            && matches!(self.unit(unit).source, UnitSource::Compilation(other) if other == *declaring)
+            && let UnitSource::Compilation(other) = self.unit(unit).source
+            && other == *declaring
         {
             return Some(self.type_at(unit, def.row));
         }

@@ -109,7 +109,7 @@ impl Names<'_> {
         self.dotted(node, "")
     }
 
-    /// The class that an attribute names. `[Route]` means `RouteAttribute`, or failing that `Route`.
+    /// The class that an attribute names. `[Route]` means `RouteAttribute`, or else `Route`.
     pub fn attribute_class(&mut self, node: Node<'_>) -> Ty {
         let suffix = if self.lacks_attribute_suffix(node) { "Attribute" } else { "" };
         self.as_type(node, suffix)
