@@ -101,7 +101,7 @@ fn summarize<'s>(scope: &Scope<'s>, project: &'s Project) -> ProjectSummary<'s> 
 pub fn problems<'s>(scope: &Scope<'s>) -> Vec<LoadProblem<'s>> {
     let snapshot = scope.snapshot;
     let mut problems: Vec<LoadProblem> = Vec::new();
-    for diagnostic in snapshot.diagnostics() {
+    for diagnostic in snapshot.load_diagnostics() {
         let project = diagnostic.project.map(|id| snapshot.solution().project(id));
         if project.is_some_and(|project| !scope.contains_project(project)) {
             continue;

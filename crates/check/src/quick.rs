@@ -37,7 +37,7 @@ pub fn find_checked_file<'s>(
     written: &str,
 ) -> Result<&'s SourceFile, AnalysisError> {
     let snapshot = scope.snapshot;
-    let readings = snapshot.readings(written);
+    let readings = snapshot.candidate_paths(written);
     let is_that_markup =
         |file: &&SourceFile| file.origin.is_some() && readings.contains(&file.path);
     let file = match snapshot.files().iter().find(is_that_markup) {
@@ -147,8 +147,8 @@ fn is_written_as_csharp(snapshot: &Snapshot, file: FileId, span: Span) -> bool {
     }
     let last = span.end.saturating_sub(1).max(span.start);
     !source.relative_path.ends_with("xaml")
-        && snapshot.is_written(file, span.start)
-        && snapshot.is_written(file, last)
+        && snapshot.is_authored(file, span.start)
+        && snapshot.is_authored(file, last)
 }
 
 /// Makes one diagnostic of the same one in several compilations.
@@ -202,7 +202,7 @@ fn describe_doubts(snapshot: &Snapshot, doubted: &[Doubted<'_>]) -> Vec<String> 
     for (doubt, Tally { count, projects }) in tallies {
         let uses = if count == 1 { "use" } else { "uses" };
         let place = match projects.first() {
-            Some(only) if projects.len() == 1 => (*only).to_owned(),
+            Some(only) if projects.len() == 1 => format!("project {only}"),
             _ => format!("{} projects", projects.len()),
         };
         let reason = doubt.reason();

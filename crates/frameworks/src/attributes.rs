@@ -50,15 +50,15 @@ pub(super) fn parameter_attributes<'s>(cx: &Context<'s>, symbol: Symbol) -> Vec<
     in_headers(cx, symbol, |place| semantics.parameter_attributes_at(symbol, place).collect())
 }
 
-/// Evaluates the attributes that `written_at` lists for each declaration of a symbol.
+/// Evaluates the attributes that `authored_at` lists for each declaration of a symbol.
 fn in_headers<'s>(
     cx: &Context<'s>,
     symbol: Symbol,
-    written_at: impl Fn(Place) -> Vec<semantic::Attribute<'s>>,
+    authored_at: impl Fn(Place) -> Vec<semantic::Attribute<'s>>,
 ) -> Vec<Attribute<'s>> {
     let mut found = Vec::new();
     for site in cx.sites_of(symbol).into_iter().filter(|site| site.kind == BodyKind::Header) {
-        let written = written_at(site.place);
+        let written = authored_at(site.place);
         if written.is_empty() {
             continue;
         }

@@ -15,7 +15,7 @@ pub(crate) enum Configures {
     Host,
 }
 
-pub(super) const BUILDERS: [(&str, Configures); 14] = [
+pub(super) const BUILDERS: &[(&str, Configures)] = &[
     ("Microsoft.Extensions.DependencyInjection.IServiceCollection", Configures::Services),
     ("Microsoft.Extensions.DependencyInjection.ServiceCollection", Configures::Services),
     ("Microsoft.AspNetCore.Builder.WebApplication", Configures::Application),
@@ -33,7 +33,7 @@ pub(super) const BUILDERS: [(&str, Configures); 14] = [
 ];
 
 /// Calls that give a builder whose type the code need not spell.
-pub(super) const BUILDER_SOURCES: [&str; 5] = [
+pub(super) const BUILDER_SOURCES: &[&str] = &[
     "CreateApplicationBuilder",
     "CreateBuilder",
     "CreateDefault",
@@ -42,8 +42,8 @@ pub(super) const BUILDER_SOURCES: [&str; 5] = [
 ];
 
 /// The namespaces of the extension methods that register services.
-pub(super) const SERVICE_NAMESPACES: [&str; 2] =
-    ["Microsoft.Extensions.DependencyInjection", "Microsoft.Extensions.Hosting"];
+pub(super) const SERVICE_NAMESPACES: &[&str] =
+    &["Microsoft.Extensions.DependencyInjection", "Microsoft.Extensions.Hosting"];
 
 /// What a `Map…` call adds to the routes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,7 +66,7 @@ pub(super) enum Mapping {
     Components,
 }
 
-pub(super) const MAPPINGS: [(&str, Mapping); 22] = [
+pub(super) const MAPPINGS: &[(&str, Mapping)] = &[
     ("MapGet", Mapping::Handler("GET")),
     ("MapPost", Mapping::Handler("POST")),
     ("MapPut", Mapping::Handler("PUT")),
@@ -96,7 +96,7 @@ pub(super) const FALLBACK_ROUTE: &str = "{*path:nonfile}";
 
 /// How the calls of libraries start that describe a group or an endpoint, and leave its prefix as
 /// it is.
-pub(super) const CONVENTION_PREFIXES: [&str; 15] = [
+pub(super) const CONVENTION_PREFIXES: &[&str] = &[
     "Accepts",
     "Add",
     "Advertises",
@@ -119,9 +119,9 @@ pub(super) const ALLOW_ANONYMOUS: &str =
     "Microsoft.AspNetCore.Authorization.AllowAnonymousAttribute";
 
 pub(super) mod mvc {
-    pub const BASES: [&str; 2] =
-        ["Microsoft.AspNetCore.Mvc.ControllerBase", "Microsoft.AspNetCore.Mvc.Controller"];
-    pub const CONTROLLER: [&str; 2] = [
+    pub const BASES: &[&str] =
+        &["Microsoft.AspNetCore.Mvc.ControllerBase", "Microsoft.AspNetCore.Mvc.Controller"];
+    pub const CONTROLLER: &[&str] = &[
         "Microsoft.AspNetCore.Mvc.ControllerAttribute",
         "Microsoft.AspNetCore.Mvc.ApiControllerAttribute",
     ];
@@ -132,7 +132,7 @@ pub(super) mod mvc {
     pub const ROUTE: &str = "Microsoft.AspNetCore.Mvc.RouteAttribute";
     pub const ACCEPT_VERBS: &str = "Microsoft.AspNetCore.Mvc.AcceptVerbsAttribute";
     pub const ANY_VERB: &str = "Microsoft.AspNetCore.Mvc.Routing.HttpMethodAttribute";
-    pub const VERBS: [(&str, &str); 7] = [
+    pub const VERBS: &[(&str, &str)] = &[
         ("Microsoft.AspNetCore.Mvc.HttpGetAttribute", "GET"),
         ("Microsoft.AspNetCore.Mvc.HttpPostAttribute", "POST"),
         ("Microsoft.AspNetCore.Mvc.HttpPutAttribute", "PUT"),
@@ -143,7 +143,7 @@ pub(super) mod mvc {
     ];
     pub const NON_HANDLER: &str = "Microsoft.AspNetCore.Mvc.RazorPages.NonHandlerAttribute";
     /// Code that implements one of these can change any route.
-    pub const CONVENTIONS: [&str; 6] = [
+    pub const CONVENTIONS: &[&str] = &[
         "Microsoft.AspNetCore.Mvc.ApplicationModels.IApplicationModelConvention",
         "Microsoft.AspNetCore.Mvc.ApplicationModels.IControllerModelConvention",
         "Microsoft.AspNetCore.Mvc.ApplicationModels.IActionModelConvention",
@@ -158,7 +158,7 @@ pub(super) const COMPONENT: &str = "Microsoft.AspNetCore.Components.IComponent";
 
 /// A base or an interface that makes a framework call a class, and the methods that it may call,
 /// best first. With none, it calls all the public ones.
-pub(super) const CALLED_TYPES: [(&str, EntryKind, &[&str]); 17] = [
+pub(super) const CALLED_TYPES: &[(&str, EntryKind, &[&str])] = &[
     ("Microsoft.Extensions.Hosting.BackgroundService", EntryKind::HostedService, &["ExecuteAsync"]),
     ("Microsoft.Extensions.Hosting.IHostedService", EntryKind::HostedService, &["StartAsync"]),
     (
@@ -184,7 +184,7 @@ pub(super) const CALLED_TYPES: [(&str, EntryKind, &[&str]); 17] = [
 
 /// An attribute that makes a framework call a method. Its first argument is the method's name
 /// there.
-pub(super) const CALLED_METHODS: [(&str, EntryKind); 3] = [
+pub(super) const CALLED_METHODS: &[(&str, EntryKind)] = &[
     ("Microsoft.Azure.Functions.Worker.FunctionAttribute", EntryKind::Function),
     ("Microsoft.Azure.WebJobs.FunctionNameAttribute", EntryKind::Function),
     ("DotNetCore.CAP.CapSubscribeAttribute", EntryKind::Message),
@@ -253,7 +253,7 @@ const OPTIONS: Registers =
     Registers::Wrapped { wrapper: "IOptions", form: Form::Options, lifetime: None };
 
 /// The names tell a registration apart even where the receiver's type is unknown.
-pub(super) const DISTINCT_REGISTRATIONS: [(&str, Registers); 33] = [
+pub(super) const DISTINCT_REGISTRATIONS: &[(&str, Registers)] = &[
     ("AddSingleton", Registers::Service),
     ("AddScoped", Registers::Service),
     ("AddTransient", Registers::Service),
@@ -290,7 +290,7 @@ pub(super) const DISTINCT_REGISTRATIONS: [(&str, Registers); 33] = [
 ];
 
 /// These count only on a value that is known to be a service collection.
-pub(super) const COMMON_REGISTRATIONS: [(&str, Registers); 9] = [
+pub(super) const COMMON_REGISTRATIONS: &[(&str, Registers)] = &[
     ("Add", Registers::Descriptor),
     ("TryAdd", Registers::Descriptor),
     ("Replace", Registers::Descriptor),
@@ -303,14 +303,14 @@ pub(super) const COMMON_REGISTRATIONS: [(&str, Registers); 9] = [
 ];
 
 /// How the other calls start that change a service collection.
-pub(super) const UNCLASSIFIED_PREFIXES: [&str; 7] =
-    ["Add", "TryAdd", "Configure", "PostConfigure", "Replace", "Decorate", "Remove"];
+pub(super) const UNCLASSIFIED_PREFIXES: &[&str] =
+    &["Add", "TryAdd", "Configure", "PostConfigure", "Replace", "Decorate", "Remove"];
 
 pub(super) const DESCRIPTOR: &str = "Microsoft.Extensions.DependencyInjection.ServiceDescriptor";
 
 /// The calls that ask a provider for the service in their type argument; those with `Keyed` take a
 /// key.
-pub(super) const RESOLVERS: [&str; 6] = [
+pub(super) const RESOLVERS: &[&str] = &[
     "GetService",
     "GetRequiredService",
     "GetServices",
@@ -321,7 +321,7 @@ pub(super) const RESOLVERS: [&str; 6] = [
 
 /// A registration of the second of each pair meets a demand for the first. Where the second is
 /// empty, a registration of the type argument does.
-pub(super) const SERVICE_WRAPPERS: [(&str, &str); 5] = [
+pub(super) const SERVICE_WRAPPERS: &[(&str, &str)] = &[
     ("IEnumerable", ""),
     ("IOptions", "IOptions"),
     ("IOptionsMonitor", "IOptions"),

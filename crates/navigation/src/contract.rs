@@ -311,8 +311,8 @@ impl Reader<'_> {
         let lines = self.tree.line_index();
         let attributes = node.children().filter(|child| child.kind() == Kind::Attribute);
         // A name is a part of the file's text, unless it is made up.
-        let written_at = name.as_ptr().addr().checked_sub(self.tree.text().as_ptr().addr());
-        let offset = written_at
+        let authored_at = name.as_ptr().addr().checked_sub(self.tree.text().as_ptr().addr());
+        let offset = authored_at
             .filter(|&at| at < self.tree.text().len())
             .map_or(node.span().start, |at| at as u32);
         self.found.push(Declared {

@@ -140,8 +140,8 @@ impl<'s> Entity<'s> {
     }
 
     fn run_of(&self, file: FileId, span: Span) -> Run<'s> {
-        let (source, start) = self.snapshot.written_at(file, span.start);
-        let (_, end) = self.snapshot.written_at(file, span.end - u32::from(!span.is_empty()));
+        let (source, start) = self.snapshot.authored_at(file, span.start);
+        let (_, end) = self.snapshot.authored_at(file, span.end - u32::from(!span.is_empty()));
         (source, source.lines().line(start)..=source.lines().line(end))
     }
 }

@@ -34,7 +34,7 @@ pub struct Location<'s> {
 
 impl<'s> Location<'s> {
     pub fn new(snapshot: &'s Snapshot, file: FileId, offset: u32) -> Self {
-        let (source, offset) = snapshot.written_at(file, offset);
+        let (source, offset) = snapshot.authored_at(file, offset);
         Self::in_file(snapshot, file.compilation, source, offset)
     }
 

@@ -149,7 +149,7 @@ impl<'s> Scope<'s> {
     pub fn failed_projects(&self) -> Vec<String> {
         let mut gaps = Vec::new();
         for failure in
-            self.snapshot.diagnostics().iter().filter(|it| it.kind == DiagnosticKind::Failure)
+            self.snapshot.load_diagnostics().iter().filter(|it| it.kind == DiagnosticKind::Failure)
         {
             let message = self.snapshot.shorten_paths(&failure.message);
             match failure.project.map(|id| self.snapshot.solution().project(id)) {
@@ -187,7 +187,7 @@ impl<'s> Scope<'s> {
             .unread_files()
             .iter()
             .filter(|file| file.compilations.iter().any(|&id| self.contains(id)));
-        let fenced_off = self.snapshot.diagnostics().iter().filter(|warning| {
+        let fenced_off = self.snapshot.load_diagnostics().iter().filter(|warning| {
             let project = warning.project.map(|id| self.snapshot.solution().project(id));
             let is_in_scope =
                 project.is_none_or(|project| compilations_of(project).any(|id| self.contains(id)));
@@ -206,7 +206,7 @@ pub fn is_in_other_dotnet_language(project: &Project) -> bool {
 }
 
 fn projects_named<'s>(snapshot: &'s Snapshot, written: &str) -> Vec<&'s Project> {
-    let readings = snapshot.readings(written);
+    let readings = snapshot.candidate_paths(written);
     let file_name_is = |project: &Project| {
         project
             .path

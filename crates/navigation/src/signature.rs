@@ -133,7 +133,7 @@ pub(crate) fn constructed_signature(model: &Model, used: &MemberRef) -> String {
         (signature.ref_kind.prefix().to_owned() + &display(signature.ty), display(used.container));
     match member.kind {
         MemberKind::Constructor => format!("new {container}{parameters}"),
-        _ if member.local_at().is_some() => format!("{result} {name}{parameters}"),
+        _ if member.is_local_function() => format!("{result} {name}{parameters}"),
         _ => format!("{result} {}.{name}{parameters}", container.trim_end_matches('?')),
     }
 }

@@ -192,6 +192,10 @@ impl Member {
             _ => None,
         }
     }
+
+    pub fn is_local_function(&self) -> bool {
+        self.local_at().is_some()
+    }
 }
 
 /// A declaration in an outline. It holds no text position, so that an edit to a body moves nothing.

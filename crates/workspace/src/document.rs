@@ -18,7 +18,7 @@ pub(crate) struct Document {
 struct Bodies {
     sites: Box<[BodySite]>,
     /// One for each site.
-    facts: Vec<Learned>,
+    learned: Vec<Learned>,
 }
 
 #[derive(Default)]
@@ -52,7 +52,7 @@ impl Document {
     fn bodies(&self, model: &Model, file: FileId) -> &Bodies {
         self.bodies.get_or_init(|| {
             let sites = model.bodies(file, &self.outline).into_boxed_slice();
-            Bodies { facts: sites.iter().map(|_| Learned::default()).collect(), sites }
+            Bodies { learned: sites.iter().map(|_| Learned::default()).collect(), sites }
         })
     }
 
@@ -67,9 +67,12 @@ impl Document {
         file: FileId,
         control: &Control,
     ) -> Result<Vec<&Fault>, WorkspaceError> {
-        let Bodies { sites, facts } = self.bodies(model, file);
-        let unchecked: Vec<_> =
-            sites.iter().zip(facts).filter(|(_, learned)| learned.faults.get().is_none()).collect();
+        let Bodies { sites, learned } = self.bodies(model, file);
+        let unchecked: Vec<_> = sites
+            .iter()
+            .zip(learned)
+            .filter(|(_, learned)| learned.faults.get().is_none())
+            .collect();
         unchecked.into_par_iter().try_for_each(
             |(site, learned)| -> Result<(), WorkspaceError> {
                 control.check()?;
@@ -87,7 +90,7 @@ impl Document {
                 self.declaration_faults.get_or_init(|| faults)
             }
         };
-        let of_bodies = facts.iter().filter_map(|learned| learned.faults.get()).flatten();
+        let of_bodies = learned.iter().filter_map(|learned| learned.faults.get()).flatten();
         Ok(of_bodies.chain(of_declarations).collect())
     }
 
@@ -103,7 +106,7 @@ impl Document {
     ) -> Result<&BodyFacts, WorkspaceError> {
         let model = semantics.model();
         let bodies = self.bodies(model, file);
-        let Learned { whole, focused, .. } = &bodies.facts[site];
+        let Learned { whole, focused, .. } = &bodies.learned[site];
         if let Some(facts) = whole.get() {
             return Ok(facts);
         }

@@ -43,7 +43,7 @@ impl Searches {
 
 /// What a written path may mean, best first: it is relative to `folder`, then to that folder's
 /// repository.
-pub(crate) fn readings(files: &Vfs, folder: &Path, written: &str) -> Vec<PathBuf> {
+pub(crate) fn candidate_paths(files: &Vfs, folder: &Path, written: &str) -> Vec<PathBuf> {
     [folder]
         .into_iter()
         .chain(repository_root(files, folder))

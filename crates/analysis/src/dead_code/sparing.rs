@@ -128,7 +128,7 @@ impl Judge<'_, '_> {
             return Some("public");
         }
         let is_in_markup = |&place: &Place| {
-            !self.snapshot.is_written(place.file, entity.name_offset(place))
+            !self.snapshot.is_authored(place.file, entity.name_offset(place))
                 || self.snapshot.source(place.file).relative_path.ends_with("xaml")
         };
         if entity.places().iter().any(is_in_markup) {

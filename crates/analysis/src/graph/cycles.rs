@@ -43,7 +43,7 @@ impl Graph<'_> {
     pub fn project_cycles(&self) -> Vec<String> {
         let Some(snapshot) = self.snapshot else { return Vec::new() };
         let mut found = Vec::new();
-        for cycle in snapshot.diagnostics().iter().filter(|it| it.code == "reference_cycle") {
+        for cycle in snapshot.load_diagnostics().iter().filter(|it| it.code == "reference_cycle") {
             let project = cycle.project.map_or("", |id| &snapshot.solution().project(id).name);
             found.push(format!("in {project}, {}", snapshot.shorten_paths(&cycle.message)));
         }

@@ -219,7 +219,7 @@ impl<'s> Comparer<'_, 's> {
             // Several targets share a place where `nameof` names overloads.
             let Some(&[was]) = targets.map(Vec::as_slice) else { continue };
             let is_type_or_member = owner_of(before.model(), was).is_some();
-            if !is_type_or_member || !after.is_written(file.after, offset) {
+            if !is_type_or_member || !after.is_authored(file.after, offset) {
                 continue;
             }
             let was = Entity::new(before, was);

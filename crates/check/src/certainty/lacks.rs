@@ -68,7 +68,7 @@ impl<'s> Lacks<'s> {
 
 fn is_partly_loaded(snapshot: &Snapshot, id: CompilationId) -> bool {
     let project = inputs_of(snapshot, id).project;
-    let has_warning = snapshot.diagnostics().iter().any(|found| {
+    let has_warning = snapshot.load_diagnostics().iter().any(|found| {
         found.kind == DiagnosticKind::Warning
             && found.project.is_none_or(|of| of == project)
             && PARTLY_LOADED.contains(&found.code)

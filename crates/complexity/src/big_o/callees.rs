@@ -79,7 +79,7 @@ impl<'s> Callees<'s> {
         if !model.is_source(member.owner) {
             return Callee::Compiled;
         }
-        if member.kind == MemberKind::Field || member.local_at().is_some() {
+        if member.kind == MemberKind::Field || member.is_local_function() {
             return Callee::Trivial;
         }
         let overridable = MemberFlags::ABSTRACT | MemberFlags::VIRTUAL | MemberFlags::OVERRIDE;

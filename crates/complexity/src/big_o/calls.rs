@@ -90,7 +90,7 @@ impl Walker<'_> {
     pub fn dispatch(&mut self, used: &MemberUse) -> Value {
         let (model, program) = (self.code.model, self.program);
         let member = model.member(used.member);
-        if member.local_at().is_some() {
+        if member.is_local_function() {
             return self.local_function(used);
         }
         if member.name == "Invoke" && model.is_delegate(model.instance_type(member.owner)) {
@@ -175,7 +175,7 @@ impl Walker<'_> {
         let owner = self.code.model.type_def(member.owner).name;
         if member.kind == MemberKind::Constructor {
             format!("new {owner}")
-        } else if member.local_at().is_some() {
+        } else if member.is_local_function() {
             member.name.to_string()
         } else {
             format!("{owner}.{}", member.name)

@@ -148,7 +148,7 @@ impl Walker<'_> {
                 stored.unwrap_or_else(|| var.growth())
             }
             Given::Implied if rest.is_empty() => Growth::ONE,
-            Given::NoInput if var.path.starts_with('~') || member.local_at().is_some() => {
+            Given::NoInput if var.path.starts_with('~') || member.is_local_function() => {
                 var.growth()
             }
             _ => Growth::of(format!("~{}", spelled(&var.path)), var.kind),

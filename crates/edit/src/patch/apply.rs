@@ -34,8 +34,8 @@ impl CheckedPatch {
         match before.with_edits(&[Edit::text(&patch.file.path, &new_text)], control) {
             Ok(after) => {
                 errors = new_errors(before, &after, control)?;
-                for problem in after.diagnostics() {
-                    if !before.diagnostics().contains(problem) {
+                for problem in after.load_diagnostics() {
+                    if !before.load_diagnostics().contains(problem) {
                         load_problems.push(after.shorten_paths(&problem.message));
                     }
                 }

@@ -51,12 +51,12 @@ pub(super) fn replace_declaration<'s>(
     let end = extent::end_of(&declaration)
         .ok_or_else(|| refused("has no certain end, since the file does not parse"))?;
     let top = top_of(&declaration);
-    if !snapshot.is_written(target.file, top) || !snapshot.is_written(target.file, end - 1) {
+    if !snapshot.is_authored(target.file, top) || !snapshot.is_authored(target.file, end - 1) {
         return Err(refused("is declared by markup"));
     }
-    let (source, start) = snapshot.written_at(target.file, declaration.node.span().start);
+    let (source, start) = snapshot.authored_at(target.file, declaration.node.span().start);
     let in_source = |at| {
-        let (_, offset) = snapshot.written_at(target.file, at);
+        let (_, offset) = snapshot.authored_at(target.file, at);
         offset
     };
     let old = Old {

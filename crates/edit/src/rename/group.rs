@@ -15,7 +15,7 @@ use super::refusal;
 pub(super) type Spot<'s> = (&'s Path, u32);
 
 pub(super) fn spot(snapshot: &Snapshot, (file, offset): At) -> Spot<'_> {
-    let (source, offset) = snapshot.written_at(file, offset);
+    let (source, offset) = snapshot.authored_at(file, offset);
     (&source.path, offset)
 }
 

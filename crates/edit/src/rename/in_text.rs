@@ -102,7 +102,7 @@ fn mentions_in(
             extent.file == at.file && (extent.start_line..=extent.end_line).contains(&at.line)
         };
         if reach.is_none_or(|reach| reach.iter().any(holds_it))
-            && snapshot.is_written(file, word.start)
+            && snapshot.is_authored(file, word.start)
         {
             mentions.push(Mention { file, offset: word.start, setting });
         }

@@ -227,12 +227,12 @@ impl<'a> Proof<'a> {
                 continue;
             }
             let at = (file.before, old.site.start);
-            let written_at = spot(self.before, at);
-            if self.sites.exempt.contains(&written_at) {
+            let authored_at = spot(self.before, at);
+            if self.sites.exempt.contains(&authored_at) {
                 continue;
             }
             if matches!(old.target, Ok(Symbol::Element(name)) if name == self.group.old.as_str())
-                && !self.sites.edits.0.contains_key(&written_at)
+                && !self.sites.edits.0.contains_key(&authored_at)
             {
                 outcome.projections.push(at);
             }

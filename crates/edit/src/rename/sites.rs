@@ -48,10 +48,10 @@ impl<'s> Edits<'s> {
             self.put(snapshot, at, length, spelling.of(names.new));
             return;
         }
-        if !snapshot.is_written(file, offset) {
+        if !snapshot.is_authored(file, offset) {
             return;
         }
-        let (source, _) = snapshot.written_at(file, offset);
+        let (source, _) = snapshot.authored_at(file, offset);
         let needs_mark = syntax == Syntax::Code
             && is_keyword(names.new)
             && !source.relative_path.ends_with("xaml");
@@ -64,7 +64,7 @@ impl<'s> Edits<'s> {
     /// Replaces `length` bytes of the file that someone wrote, from a place in its document on.
     pub fn put(&mut self, snapshot: &'s Snapshot, (file, offset): At, length: u32, text: String) {
         let location = Location::new(snapshot, file, offset);
-        let (source, start) = snapshot.written_at(file, offset);
+        let (source, start) = snapshot.authored_at(file, offset);
         let span = Span::new(start, start + length);
         self.0.insert((&source.path, start), NameEdit { location, source, span, text });
     }

@@ -20,7 +20,7 @@ pub(super) fn by_supertypes<'s>(cx: &Context<'s>, class: &Class) -> Vec<EntryPoi
         return found;
     }
     let entity = cx.entity(Symbol::Type(class.id));
-    for &(dotted, kind, names) in &tables::CALLED_TYPES {
+    for &(dotted, kind, names) in tables::CALLED_TYPES {
         for &(contract, file) in &class.ancestry {
             let Some(evidence) = cx.is(contract, dotted, file) else { continue };
             if kind == EntryKind::HubMethod {
@@ -52,7 +52,7 @@ pub fn message_handlers(cx: &Context, class: TypeId) -> Vec<(MemberId, TypeId)> 
     let mut found = Vec::new();
     let Some(part) = cx.model.parts(class).first() else { return found };
     let ancestry = cx.ancestry(cx.model.instance_type(class), part.file);
-    for &(dotted, kind, names) in &tables::CALLED_TYPES {
+    for &(dotted, kind, names) in tables::CALLED_TYPES {
         for &(contract, file) in &ancestry {
             if kind == EntryKind::Message
                 && cx.is(contract, dotted, file).is_some()

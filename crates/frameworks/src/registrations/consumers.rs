@@ -65,7 +65,7 @@ impl<'s> Consumer<'s> {
 pub(super) fn find<'s>(cx: &Context<'s>, setup: &Setup<'s>) -> Vec<Consumer<'s>> {
     let types = source_types(&Scope::everything(cx.snapshot));
     let mut all: Vec<_> = types.into_par_iter().flat_map_iter(|id| in_members(cx, id)).collect();
-    let resolving = cx.code_spelling(&tables::RESOLVERS);
+    let resolving = cx.code_spelling(tables::RESOLVERS);
     all.par_extend(resolving.into_par_iter().flat_map_iter(|site| in_calls(cx, site)));
     for step in &setup.steps {
         let Action::Endpoint { handler: Some(handler), .. } = &step.action else { continue };

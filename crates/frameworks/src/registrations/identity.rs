@@ -64,7 +64,7 @@ impl Service {
 
     /// The family and the type argument of one of [`tables::SERVICE_WRAPPERS`].
     fn unwrapped(cx: &Context, ty: Ty) -> Option<(&'static str, Ty)> {
-        let family = row(&tables::SERVICE_WRAPPERS, cx.name_of(ty))?;
+        let family = row(tables::SERVICE_WRAPPERS, cx.name_of(ty))?;
         let is_source = cx.model.definition(ty).is_some_and(|id| cx.model.is_source(id));
         match cx.model.kind(ty).components()[..] {
             [inner] if !is_source => Some((family, inner)),

@@ -56,7 +56,7 @@ impl<'s> Evaluator<'_, 's> {
                 self.record(Action::Middleware { pipeline: builder }, call);
             }
             name if name.starts_with("Map") && name != "MapToApiVersion" => {
-                let mapping = row(&tables::MAPPINGS, name).unwrap_or(Mapping::Library(None));
+                let mapping = row(tables::MAPPINGS, name).unwrap_or(Mapping::Library(None));
                 let handler = self.handler(&function);
                 let endpoint = self.setup.add_builder(Some(builder), String::new());
                 self.record(Action::Endpoint { builder: endpoint, mapping, handler }, call);

@@ -30,8 +30,8 @@ impl<'s> Evaluator<'_, 's> {
         }
 
         let registers = if is_on_services {
-            row(&tables::DISTINCT_REGISTRATIONS, call.name)
-                .or(row(&tables::COMMON_REGISTRATIONS, call.name))
+            row(tables::DISTINCT_REGISTRATIONS, call.name)
+                .or(row(tables::COMMON_REGISTRATIONS, call.name))
         } else {
             self.registers_on_unknown_receiver(&call)
         };
@@ -50,7 +50,7 @@ impl<'s> Evaluator<'_, 's> {
     /// or would be but for a missing package.
     fn registers_on_unknown_receiver(&self, call: &Invocation) -> Option<Registers> {
         let model = self.cx.model;
-        let registers = row(&tables::DISTINCT_REGISTRATIONS, call.name)?;
+        let registers = row(tables::DISTINCT_REGISTRATIONS, call.name)?;
         let is_in = |namespace: &&str| match &call.target {
             Some(target) => {
                 model.type_def(model.member(target.id).owner).namespace.starts_with(namespace)

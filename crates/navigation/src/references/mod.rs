@@ -108,7 +108,7 @@ fn finding<'s>(
     found: &Use,
 ) -> Option<Finding<'s>> {
     // A document that is derived from markup has scaffolding that nobody wrote.
-    if !target.entity.snapshot.is_meant(site.place.file, found.site.start) {
+    if target.entity.snapshot.is_scaffolding(site.place.file, found.site.start) {
         return None;
     }
     match &found.target {
@@ -143,7 +143,7 @@ fn reference<'s>(
     Some(Reference {
         location: Location::new(snapshot, file, found.site.start),
         kind: ReferenceKind::of(found.usage, symbol)?,
-        is_implicit: !is_spelled || !snapshot.is_written(file, found.site.start),
+        is_implicit: !is_spelled || !snapshot.is_authored(file, found.site.start),
         via,
         enclosing,
         is_inside_itself: target.entity.is_type()

@@ -56,7 +56,7 @@ fn lost_in<'s>(
             control.check()?;
             let mut uses = bodies.iter().flat_map(|facts| &facts.uses);
             let is_bound = uses.any(|found| found.site.start == at);
-            if !is_bound && snapshot.is_written(file, at) && !is_declared_at(snapshot, file, at) {
+            if !is_bound && snapshot.is_authored(file, at) && !is_declared_at(snapshot, file, at) {
                 lost.push(Unresolved::new(snapshot, Cause::SyntaxError, file, at));
             }
         }

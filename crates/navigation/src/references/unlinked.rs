@@ -64,7 +64,8 @@ fn refers_to_project(snapshot: &Snapshot, from: CompilationId, to: CompilationId
 /// A load warning of the compilation's project that is one of [`CUTS_REFERENCES`].
 fn cutting_warning(snapshot: &Snapshot, id: CompilationId) -> Option<&str> {
     let project = Some(inputs_of(snapshot, id).project);
-    let mut warnings = snapshot.diagnostics().iter().filter(|warning| warning.project == project);
+    let mut warnings =
+        snapshot.load_diagnostics().iter().filter(|warning| warning.project == project);
     warnings
         .find(|warning| CUTS_REFERENCES.contains(&warning.code))
         .map(|warning| warning.message.as_str())

@@ -32,7 +32,7 @@ pub fn find_file<'s>(
     snapshot: &'s Snapshot,
     written: &str,
 ) -> Result<&'s SourceFile, AnalysisError> {
-    let readings = snapshot.readings(written);
+    let readings = snapshot.candidate_paths(written);
     for reading in &readings {
         if let Some(file) = real_files(snapshot).find(|file| file.path == *reading) {
             return Ok(file);

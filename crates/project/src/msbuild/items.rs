@@ -367,10 +367,10 @@ impl Pass {
         scope: &Scope,
         element: &Element,
         item_type: &str,
-        is_meant: impl Fn(&Item) -> bool,
+        is_from_author: impl Fn(&Item) -> bool,
     ) {
         let matching =
-            self.items.of(item_type).iter().enumerate().filter(|(_, item)| is_meant(item));
+            self.items.of(item_type).iter().enumerate().filter(|(_, item)| is_from_author(item));
         let mut changed: Vec<_> = matching.map(|(index, item)| (index, item.clone())).collect();
         for (_, item) in &mut changed {
             self.assign_metadata(scope, element, item);

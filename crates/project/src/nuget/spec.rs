@@ -105,7 +105,7 @@ impl ProjectSpec {
     /// The part for one framework. `alias` is `TargetFramework`, which an old-style project does
     /// not have.
     pub fn of(&self, alias: &str, framework: &Framework) -> Option<FrameworkSpec<'_>> {
-        let is_meant = |key: &str, section: &PackageSection| {
+        let is_from_author = |key: &str, section: &PackageSection| {
             if !alias.is_empty() && !section.target_alias.is_empty() {
                 return section.target_alias.eq_ignore_ascii_case(alias);
             }
@@ -114,7 +114,7 @@ impl ProjectSpec {
                 && own.platform.eq_ignore_ascii_case(&framework.platform)
         };
         let (key, packages) =
-            self.frameworks.iter().find(|(key, section)| is_meant(key, section))?;
+            self.frameworks.iter().find(|(key, section)| is_from_author(key, section))?;
         Some(FrameworkSpec { key, settings: &self.restore, packages })
     }
 }

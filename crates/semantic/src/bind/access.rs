@@ -11,6 +11,7 @@ use super::{Binder, Mistake};
 use crate::lookup::{MemberLookup, Members, Wanted};
 use crate::names::{Found, Meaning};
 use crate::types::TUPLE_REST;
+use crate::types::elements::element_position;
 use crate::{
     BoundId, BoundKind, Cause, Known, MemberAccess, MemberId, MemberRef, Name, Role, Ty, TyKind,
     Unresolved,
@@ -193,17 +194,11 @@ impl<'t> Binder<'_, 't> {
         if !m.is(ty, Known::ValueTuple) {
             return None;
         }
-        let position = match m.tuple_names(ty).iter().position(|&other| other == Some(name)) {
-            Some(position) => position,
-            None => {
-                let number: usize = name.strip_prefix("Item")?.parse().ok()?;
-                // `Item1` to `Item7` are real fields, which member lookup finds.
-                if number <= TUPLE_REST {
-                    return None;
-                }
-                number - 1
-            }
-        };
+        let position = element_position(m, ty, name)?;
+        // `Item1` to `Item7` are real fields, which member lookup finds.
+        if position < TUPLE_REST && !m.tuple_names(ty).contains(&Some(name)) {
+            return None;
+        }
         m.tuple_elements(ty)?.get(position).copied()
     }
 

@@ -27,7 +27,7 @@ impl<'t> Binder<'_, 't> {
         }
         parts.extend(initializer.map(|initializer| self.array_initializer(initializer, ty)));
         let bound = self.add(kind, span, Some(ty), parts);
-        self.noting(bound, mentions)
+        self.with_mentions(bound, mentions)
     }
 
     /// Binds `new[] { 1, 2.5 }`, whose element type is the best common type of its values.

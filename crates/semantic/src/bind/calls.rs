@@ -31,25 +31,28 @@ use crate::{
 #[derive(Clone, Copy)]
 pub(super) struct CallSite {
     pub role: Role,
-    /// The position that `role` describes: in `new Cart()`, that of `new`.
-    pub at: u32,
+    /// The offset at which the use is reported. It is where Roslyn places it: for `new Cart()`, at
+    /// the `new`.
+    pub anchor: u32,
     /// The text that stands for the member: in `new Cart()`, the `Cart`.
-    pub site: Span,
+    pub name: Span,
     /// The whole call.
     pub span: Span,
 }
 
 impl CallSite {
-    pub fn new(role: Role, at: u32, site: Span, span: Span) -> CallSite {
-        CallSite { role, at, site, span }
+    pub fn new(role: Role, anchor: u32, name: Span, span: Span) -> CallSite {
+        CallSite { role, anchor, name, span }
     }
 
-    pub fn at(role: Role, site: Span, span: Span) -> CallSite {
-        CallSite::new(role, site.start, site, span)
+    /// A call that is reported where its name starts, as most are.
+    pub fn at(role: Role, name: Span, span: Span) -> CallSite {
+        CallSite::new(role, name.start, name, span)
     }
 
-    pub fn implicit(site: Span) -> CallSite {
-        CallSite::at(Role::Implicit, site, site)
+    /// A call that is not written, and that this text gives rise to.
+    pub fn implicit(span: Span) -> CallSite {
+        CallSite::at(Role::Implicit, span, span)
     }
 }
 
@@ -90,7 +93,7 @@ impl<'t> Binder<'_, 't> {
             Some(name) => self.declare_local(name, ty),
             None => self.add(BoundKind::Discard, node.span(), Some(ty), []),
         };
-        self.noting(bound, mentions)
+        self.with_mentions(bound, mentions)
     }
 
     pub(super) fn invocation(
@@ -100,6 +103,8 @@ impl<'t> Binder<'_, 't> {
         args: List<'t>,
     ) -> BoundId {
         let span = node.span();
+        // Lookup passes over what cannot be called, so `list.Count()` is not the property `Count`.
+        let invoked = true;
         let callee = match target.shape() {
             Shape::Name { ident, .. }
                 if ident.is("nameof")
@@ -109,10 +114,10 @@ impl<'t> Binder<'_, 't> {
                 return self.name_of(node, args);
             }
             Shape::Name { ident, type_args } => {
-                self.simple_name(ident, type_args, target.span(), true)
+                self.simple_name(ident, type_args, target.span(), invoked)
             }
             Shape::MemberAccess { target: left, name } => {
-                self.member_access(left, name, target.span(), true)
+                self.member_access(left, name, target.span(), invoked)
             }
             _ => self.value(target),
         };
@@ -120,7 +125,7 @@ impl<'t> Binder<'_, 't> {
         if let Some(Pending::Group(group)) = self.pending(callee).as_deref() {
             let site = CallSite::at(Role::Name, group.site, span);
             let bound = self.call_group(group, arguments, site);
-            return self.noting(bound, self.node(callee).mentions.clone());
+            return self.with_mentions(bound, self.node(callee).mentions.clone());
         }
         let callee = self.require_value(callee);
         let callee = self.settle(callee);
@@ -145,7 +150,7 @@ impl<'t> Binder<'_, 't> {
                 .collect();
             let receiver = group.receiver.node_as_type();
             operand = self.rebuilt(operand, BoundKind::MethodGroup, None, receiver);
-            self.noting(operand, methods);
+            self.with_mentions(operand, methods);
         }
         let operand = self.settle(operand);
         let bound = self.add(BoundKind::NameOf, node.span(), self.known(Known::String), [operand]);
@@ -208,8 +213,8 @@ impl<'t> Binder<'_, 't> {
         let call = Call {
             target: chosen.target,
             role: site.role,
-            at: site.at,
-            site: site.site,
+            at: site.anchor,
+            site: site.name,
             has_receiver,
             is_extension: chosen.is_extension,
             is_expanded,
@@ -217,7 +222,7 @@ impl<'t> Binder<'_, 't> {
         };
         self.add_implied_uses(&call, &mut mentions);
         let bound = self.add(BoundKind::Call(Box::new(call)), site.span, Some(ty), children);
-        self.noting(bound, mentions)
+        self.with_mentions(bound, mentions)
     }
 
     /// A call with a `dynamic` argument is bound again at run time, so its result is `dynamic` too.
@@ -227,7 +232,7 @@ impl<'t> Binder<'_, 't> {
         if member.kind == MemberKind::Constructor {
             chosen.target.container
         } else if is_late_bound
-            && member.local_at().is_none()
+            && !member.is_local_function()
             && !self.m.is(chosen.returns, Known::Void)
         {
             self.cx.dynamic()
@@ -255,7 +260,7 @@ impl<'t> Binder<'_, 't> {
         let site = CallSite::at(Role::Implicit, self.span(callee), span);
         if let Some(invoke) = self.m.invoke_method(ty) {
             let methods = Members::from_elem(invoke, 1);
-            let group = Group::new("Invoke".into(), site.site, methods, Receiver::Value(callee));
+            let group = Group::new("Invoke".into(), site.name, methods, Receiver::Value(callee));
             return self.call_group(&group, arguments, site);
         }
         // A function pointer or a made-up delegate has a signature but no method.

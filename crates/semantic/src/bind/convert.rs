@@ -213,7 +213,7 @@ impl<'t> Binder<'_, 't> {
             ConversionKind::InterpolatedStringHandler => {
                 let uses = self.handler_uses(value, to);
                 let bound = self.converted(value, to, conversion.kind, None);
-                // `noting` would take a constructor that is undecided for an error of the code.
+                // `with_mentions` would take a constructor that is undecided for an error of the code.
                 self.fresh(bound).mentions = uses;
                 bound
             }
@@ -267,7 +267,7 @@ impl<'t> Binder<'_, 't> {
             [value],
         );
         if matches!(kind, ConversionKind::Tuple | ConversionKind::Nullable) {
-            self.noting(bound, self.tuple_conversion_uses(value, to, self.span(bound)));
+            self.with_mentions(bound, self.tuple_conversion_uses(value, to, self.span(bound)));
         }
         self.with_constant(bound, constant)
     }
@@ -324,8 +324,8 @@ impl<'t> Binder<'_, 't> {
         let call = Call {
             target,
             role: site.role,
-            at: site.at,
-            site: site.site,
+            at: site.anchor,
+            site: site.name,
             has_receiver: false,
             is_extension: false,
             is_expanded: false,

@@ -41,7 +41,7 @@ impl<'t> Binder<'_, 't> {
             initializer,
             CallSite::new(Role::New, span.start, name_site(written), span),
         );
-        self.noting(bound, used_as(mentions, written, Usage::New))
+        self.with_mentions(bound, used_as(mentions, written, Usage::New))
     }
 
     /// Binds the creation of a `ty`, once that is known.
@@ -101,10 +101,10 @@ impl<'t> Binder<'_, 't> {
             }
             outcome => outcome,
         };
-        let group = Group::new(name, site.site, accessible, Receiver::None);
+        let group = Group::new(name, site.name, accessible, Receiver::None);
         let lookup = Lookup::Member { receiver: ty, access: MemberAccess::Constructor };
         let mut failure = match m.unknown_cause(ty) {
-            Some(cause) => Unresolved::new(name, site.site, site.role, cause),
+            Some(cause) => Unresolved::new(name, site.name, site.role, cause),
             None => self.failure(&group, lookup, &outcome, site.role, &arguments),
         };
         failure.mistake = Some(match failure.mistake.take() {
@@ -215,7 +215,7 @@ impl<'t> Binder<'_, 't> {
         let ty = self.type_of(original);
         let changes = self.object_initializer(initializer, ty);
         let bound = self.add(BoundKind::With, span, self.node(original).ty, [original, changes]);
-        self.noting(bound, self.copy_uses(ty, initializer.span()))
+        self.with_mentions(bound, self.copy_uses(ty, initializer.span()))
     }
 
     /// Binds `new { Count = 1, order.Id }`.
@@ -239,6 +239,6 @@ impl<'t> Binder<'_, 't> {
         }
         let ty = self.m.intern(TyKind::Anonymous(fields.into()));
         let bound = self.add(BoundKind::AnonymousObject, node.span(), Some(ty), values);
-        self.noting(bound, mentions)
+        self.with_mentions(bound, mentions)
     }
 }

@@ -73,7 +73,7 @@ impl<'t> Binder<'_, 't> {
                     (if mention.role == Role::Name { Role::Doc } else { mention.role }, Usage::Doc);
             }
             let bound = self.add(BoundKind::DocReference, span_of(reference.target), None, []);
-            children.push(self.noting(bound, mentions));
+            children.push(self.with_mentions(bound, mentions));
         }
         children
     }

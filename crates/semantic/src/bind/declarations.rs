@@ -119,7 +119,7 @@ impl<'t> Binder<'_, 't> {
             declared.push(self.add(kind, declarator.span(), Some(ty), value));
         }
         let bound = self.add_statement(BoundKind::LocalDeclaration, node, declared);
-        self.noting(bound, mentions)
+        self.with_mentions(bound, mentions)
     }
 
     /// Binds the initializer of a `var`. There a bare `stackalloc` is a pointer, and not a span.

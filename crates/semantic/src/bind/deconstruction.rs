@@ -162,8 +162,8 @@ impl<'t> Binder<'_, 't> {
             }
             Form::Parts(parts) => self.distribute_parts(parts, target.span, value, site),
         };
-        self.noting(bound, target.mentions);
-        self.noting(bound, self.var_mention(target.var, self.type_of(bound)));
+        self.with_mentions(bound, target.mentions);
+        self.with_mentions(bound, self.var_mention(target.var, self.type_of(bound)));
         (bound, value)
     }
 
@@ -223,7 +223,7 @@ impl<'t> Binder<'_, 't> {
         {
             return (whole, types);
         }
-        let arguments: Arguments = (0..count).map(|_| self.out_argument(site.site)).collect();
+        let arguments: Arguments = (0..count).map(|_| self.out_argument(site.name)).collect();
         let call = self.call_named(whole, "Deconstruct", &[], arguments, site);
         let children = &self.node(call).children;
         (call, children[children.len() - count..].iter().map(|&part| self.type_of(part)).collect())

@@ -40,7 +40,7 @@ impl Binder<'_, '_> {
             self.cause_in(&[receiver]).or_else(|| m.unknown_cause(self.type_of(range?.value)))
         {
             return self.failed_call(
-                Unresolved::new(name, site.site, site.role, cause),
+                Unresolved::new(name, site.name, site.role, cause),
                 Some(receiver),
                 &arguments,
                 site.span,
@@ -67,7 +67,7 @@ impl Binder<'_, '_> {
                 self.finish_call(*chosen, Receiver::Value(receiver), &arguments, site)
             }
             outcome => self.counted_access(receiver, &arguments, site).unwrap_or_else(|| {
-                let group = Group::new(name, site.site, indexers, Receiver::None);
+                let group = Group::new(name, site.name, indexers, Receiver::None);
                 let lookup = Lookup::Member { receiver: ty, access: MemberAccess::Call };
                 let mut failure = self.failure(&group, lookup, &outcome, site.role, &arguments);
                 if group.methods.is_empty() && failure.is_own_fault() {
@@ -144,10 +144,10 @@ impl Binder<'_, '_> {
         let wanted = [Known::Index, Known::Range]
             .into_iter()
             .find(|&known| self.conversion(argument.value, self.cx.ty(known)).is_some())?;
-        let count = self.count_of(ty, site.site)?;
+        let count = self.count_of(ty, site.name)?;
         let (instance, offset) = (
-            self.placeholder(site.site, ty),
-            Argument::of(self.placeholder(site.site, self.cx.ty(Known::Int))),
+            self.placeholder(site.name, ty),
+            Argument::of(self.placeholder(site.name, self.cx.ty(Known::Int))),
         );
         let call = if wanted == Known::Index {
             let chosen =

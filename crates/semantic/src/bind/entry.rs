@@ -14,9 +14,10 @@ use crate::{
     Body, BoundId, Constant, MemberId, Model, Place, Scopes, Symbol, Ty, TypeId, TypeKind,
 };
 
-/// Real code makes about one node for five bytes. The rest of the allowance is for trying lambdas.
-const NODES_PER_BYTE: usize = 20;
-const NODES_FOR_FREE: usize = 400_000;
+// Trials of nested lambdas can multiply, so a site may make only so many nodes: a base allowance,
+// and more for each byte of its text. That is about a hundred times what ordinary code makes.
+const BASE_NODE_LIMIT: usize = 400_000;
+const MAX_NODES_PER_BYTE: usize = 20;
 
 impl Model {
     /// Binds a site of a file, given the file's current outline. Once `cancel` is set, calls are
@@ -63,10 +64,10 @@ impl Model {
             None => code_of(tree, site),
         };
         let declaration = tree.node(site.place.node);
-        let (within, member) = match site.owner {
-            Some(Symbol::Member(id)) => (Some(self.member(id).owner), Some(id)),
-            Some(Symbol::Type(id)) => (Some(id), None),
-            _ => (None, None),
+        let within = self.type_around(site);
+        let member = match site.owner {
+            Some(Symbol::Member(id)) => Some(id),
+            _ => None,
         };
 
         let text = &tree.text()[site.span.range()];
@@ -109,7 +110,7 @@ impl Model {
 }
 
 /// The syntax errors of a site that its file's outline lacks.
-pub(crate) fn errors_of_code(tree: &Tree, site: &BodySite) -> Vec<SyntaxError> {
+pub(crate) fn deferred_syntax_errors(tree: &Tree, site: &BodySite) -> Vec<SyntaxError> {
     match parse_code(tree, site) {
         Some(parsed) => parsed.errors().to_vec(),
         None => Vec::new(),
@@ -181,7 +182,7 @@ impl<'m> Binder<'m, '_> {
             switch_type: None,
             depth: 0,
             prebound: None,
-            node_limit: NODES_FOR_FREE + NODES_PER_BYTE * text.len(),
+            node_limit: BASE_NODE_LIMIT + MAX_NODES_PER_BYTE * text.len(),
             cancel: None,
         }
     }

@@ -54,7 +54,7 @@ impl<'t> Binder<'_, 't> {
         let name = if is_await { "GetAsyncEnumerator" } else { "GetEnumerator" };
         let Some(get) = self.enumerator(collection, name, is_await, site) else {
             let cause = self.cx.missing_member_cause(ty);
-            let mut failure = Unresolved::new(name.into(), site.site, site.role, cause);
+            let mut failure = Unresolved::new(name.into(), site.name, site.role, cause);
             if !m.is_unknown(ty) {
                 failure.mistake = Some(Mistake::NotEnumerable { collection });
             }
@@ -63,21 +63,21 @@ impl<'t> Binder<'_, 't> {
         };
         let enumerator = self.type_of(get);
         let (instance, step) =
-            (self.placeholder(site.site, enumerator), CallSite::implicit(site.site));
+            (self.placeholder(site.name, enumerator), CallSite::implicit(site.name));
         let move_next = self.try_instance_call(
             instance,
             if is_await { "MoveNextAsync" } else { "MoveNext" },
             &[],
             step,
         );
-        let current = self.implicit_property(enumerator, "Current", site.site);
+        let current = self.implicit_property(enumerator, "Current", site.name);
         let element = match current {
             _ if m.is_dynamic(ty) => ty,
             Some(current) => self.type_of(current),
             None => m.unknown(self.cx.missing_member_cause(enumerator)),
         };
         let children =
-            [Some(get), move_next, current, self.dispose(enumerator, is_await, site.site)];
+            [Some(get), move_next, current, self.dispose(enumerator, is_await, site.name)];
         (self.add(BoundKind::Enumeration, site.span, None, children.into_iter().flatten()), element)
     }
 
@@ -162,14 +162,14 @@ impl<'t> Binder<'_, 't> {
         if self.cause_in(&[get]).is_some() {
             return self.add(BoundKind::Await, site.span, self.node(get).ty, [get]);
         }
-        let is_completed = self.implicit_property(self.type_of(get), "IsCompleted", site.site);
-        let awaiter = self.placeholder(site.site, self.type_of(get));
+        let is_completed = self.implicit_property(self.type_of(get), "IsCompleted", site.name);
+        let awaiter = self.placeholder(site.name, self.type_of(get));
         let result = self.call_named(
             awaiter,
             "GetResult",
             &[],
             Default::default(),
-            CallSite::implicit(site.site),
+            CallSite::implicit(site.name),
         );
         self.add(
             BoundKind::Await,

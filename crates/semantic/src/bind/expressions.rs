@@ -144,7 +144,7 @@ impl<'t> Binder<'_, 't> {
                 let (ty, mentions) = self.bind_type(ty);
                 let value = self.value(expr);
                 let bound = self.cast(value, ty, span);
-                self.noting(bound, mentions)
+                self.with_mentions(bound, mentions)
             }
             Shape::As { expr, ty } => self.value_and_type(BoundKind::As, span, expr, ty),
             Shape::RefValue { expr, ty } => {

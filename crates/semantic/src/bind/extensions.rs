@@ -9,7 +9,7 @@ use sharpsight_syntax::Span;
 
 use super::Binder;
 use super::groups::{Group, Receiver};
-use super::overloads::{Argument, Formal, Instances, Outcome, Request};
+use super::overloads::{Admits, Argument, Formal, Outcome, Request};
 use crate::lookup::{Members, Wanted};
 use crate::names::Imports;
 use crate::types::Substitution;
@@ -80,21 +80,17 @@ impl Binder<'_, '_> {
     ) -> Outcome {
         let Some(left) = receiver.node() else { return Outcome::Inapplicable };
         let candidates: Members =
-            members.filter_map(|id| self.extension_candidate(id, receiver.instances())).collect();
+            members.filter_map(|id| self.extension_candidate(id, receiver.admits())).collect();
         let arguments = request.arguments_after(left);
         self.resolve(&candidates, request.as_extension(&arguments))
     }
 
     /// An extension as a candidate, if it suits the receiver. Only a `static` member of an
     /// extension block is used on a type; all others are used on a value.
-    pub(super) fn extension_candidate(
-        &self,
-        id: MemberId,
-        instances: Instances,
-    ) -> Option<MemberRef> {
+    pub(super) fn extension_candidate(&self, id: MemberId, admits: Admits) -> Option<MemberRef> {
         let m = self.m;
         let is_used_on_type = m.is_in_extension_block(id) && m.member(id).is_static();
-        if !instances.admit(is_used_on_type) {
+        if !admits.member(is_used_on_type) {
             return None;
         }
         Some(MemberRef::new(id, m.instance_type(m.member(id).owner)))

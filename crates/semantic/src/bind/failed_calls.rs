@@ -49,9 +49,8 @@ impl Binder<'_, '_> {
         let unknown = types.find_map(|ty| m.unknown_around(ty)).or(self.cause_in(&values));
         let misfit = self.misfit(group, arguments).map(Box::new);
 
-        let instances = group.receiver.instances();
-        let has_usable =
-            group.methods.iter().any(|it| instances.admit(m.member(it.id).is_static()));
+        let admits = group.receiver.admits();
+        let has_usable = group.methods.iter().any(|it| admits.member(m.member(it.id).is_static()));
         if receiver.is_some()
             && !has_usable
             && let Lookup::Member { receiver, access } = lookup
@@ -132,7 +131,7 @@ impl Binder<'_, '_> {
         }
         let operands = receiver.into_iter().chain(arguments.iter().map(|argument| argument.value));
         let bound = self.fail(failure, span, operands);
-        self.noting(bound, mentions);
+        self.with_mentions(bound, mentions);
         // Late binding is no error, of the call or of those names.
         if cause == Cause::Dynamic {
             self.fresh(bound).broken = false;

@@ -74,7 +74,7 @@ impl Binder<'_, '_> {
             failure.candidates = group.methods.iter().map(|method| method.id).collect();
         }
         let failed = self.fail(failure, self.span(id), group.receiver.node());
-        self.noting(failed, self.node(id).mentions.clone())
+        self.with_mentions(failed, self.node(id).mentions.clone())
     }
 
     /// The delegate type of a group whose methods all have one signature.
@@ -84,7 +84,7 @@ impl Binder<'_, '_> {
         for method in &group.methods {
             let member = m.member(method.id);
             if member.type_params.len() == group.type_args.len()
-                && group.receiver.instances().admit(member.is_static())
+                && group.receiver.admits().member(member.is_static())
             {
                 let constructed =
                     MemberRef { type_args: group.type_args.clone(), ..method.clone() };

@@ -6,7 +6,7 @@
 
 use sharpsight_syntax::{List, Span};
 
-use super::overloads::{Instances, Outcome, Request};
+use super::overloads::{Admits, Outcome, Request};
 use super::{Binder, Lookup, Pending};
 use crate::lookup::Members;
 use crate::{
@@ -48,11 +48,11 @@ impl Receiver {
         }
     }
 
-    pub fn instances(self) -> Instances {
+    pub fn admits(self) -> Admits {
         match self {
-            Receiver::None | Receiver::Type(_) => Instances::None,
-            Receiver::Value(_) => Instances::Only,
-            Receiver::This | Receiver::Either { .. } => Instances::Too,
+            Receiver::None | Receiver::Type(_) => Admits::StaticOnly,
+            Receiver::Value(_) => Admits::InstanceOnly,
+            Receiver::This | Receiver::Either { .. } => Admits::Either,
         }
     }
 }
@@ -85,7 +85,7 @@ impl<'t> Binder<'_, 't> {
         let (type_args, mentions) = self.type_arguments(type_args);
         let receiver = group.receiver.node();
         let bound = self.defer(Pending::Group(Group { type_args, ..group }), span, None, receiver);
-        self.noting(bound, mentions)
+        self.with_mentions(bound, mentions)
     }
 
     /// The node that is the receiver once the member is known.
@@ -111,11 +111,8 @@ impl<'t> Binder<'_, 't> {
     /// methods scope by scope; the first of these sets in which something surely applies decides.
     /// If there is none, the least doubtful outcome stands.
     pub(super) fn choose(&mut self, group: &Group, request: Request<'_>) -> Outcome {
-        let request = Request {
-            type_args: &group.type_args,
-            instances: group.receiver.instances(),
-            ..request
-        };
+        let request =
+            Request { type_args: &group.type_args, admits: group.receiver.admits(), ..request };
         let mut outcome = self.resolve(&group.methods, request);
         if outcome.is_final() || group.receiver.node().is_none() {
             return outcome;

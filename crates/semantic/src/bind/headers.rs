@@ -27,7 +27,7 @@ impl<'t> Binder<'_, 't> {
                     mention.usage = Usage::Using;
                 }
                 let bound = self.add(BoundKind::UsingDirective, directive.span(), None, []);
-                children.push(self.noting(bound, mentions));
+                children.push(self.with_mentions(bound, mentions));
             }
         }
         children
@@ -48,7 +48,7 @@ impl<'t> Binder<'_, 't> {
         };
         let mentions = parts.zip(self.names.scopes()).map(mention).collect();
         let bound = self.add(BoundKind::NamespaceName, name.span(), None, []);
-        self.noting(bound, mentions)
+        self.with_mentions(bound, mentions)
     }
 
     pub(super) fn header(&mut self, declaration: Node<'t>, place: Place) -> Vec<BoundId> {
@@ -99,7 +99,7 @@ impl<'t> Binder<'_, 't> {
                 .map(|ty| self.type_node(ty))
                 .collect();
             let bound = self.add(BoundKind::ConstraintClause, clause.span(), None, types);
-            children.push(self.noting(bound, mentions));
+            children.push(self.with_mentions(bound, mentions));
         }
         self.names.set_in_header(false);
         children
@@ -130,7 +130,7 @@ impl<'t> Binder<'_, 't> {
     pub(super) fn type_node(&mut self, node: Node<'t>) -> BoundId {
         let (ty, mentions) = self.bind_type(node);
         let bound = self.add(BoundKind::Type, node.span(), Some(ty), []);
-        self.noting(bound, mentions)
+        self.with_mentions(bound, mentions)
     }
 
     fn base_type(&mut self, base: Node<'t>) -> BoundId {
@@ -154,7 +154,7 @@ impl<'t> Binder<'_, 't> {
             }
             None => self.add(BoundKind::Type, node.span(), Some(ty), []),
         };
-        self.noting(bound, used_as(mentions, node, Usage::Base))
+        self.with_mentions(bound, used_as(mentions, node, Usage::Base))
     }
 
     /// The call of the base's constructor that a default constructor makes, or a primary one
@@ -241,6 +241,6 @@ impl<'t> Binder<'_, 't> {
             }
         }
         let bound = self.add(BoundKind::Attribute, attribute.span(), Some(class), children);
-        Some(self.noting(bound, mentions))
+        Some(self.with_mentions(bound, mentions))
     }
 }

@@ -115,6 +115,6 @@ impl<'t> Binder<'_, 't> {
         let label_at = label.declared.start;
         let symbol = Symbol::Local { name: label.name, at: label_at };
         let bound = self.add_statement(BoundKind::Goto { label_at }, node, []);
-        self.noting(bound, vec![Use::new(site, Role::Name, Usage::Read, symbol)])
+        self.with_mentions(bound, vec![Use::new(site, Role::Name, Usage::Read, symbol)])
     }
 }

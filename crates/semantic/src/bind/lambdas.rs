@@ -21,6 +21,7 @@ use super::queries::QueryLambda;
 use super::{Binder, Function, Pending};
 use crate::declared::{each, ref_kind, unwrap_ref};
 use crate::flow::Reach;
+use crate::scopes::underscores_are_discards;
 use crate::{
     BoundId, BoundKind, Cause, Children, Known, Name, Parameter, RefKind, Signature, Symbol, Ty,
     TyList,
@@ -216,8 +217,7 @@ impl<'t> Binder<'_, 't> {
             Form::Query(query) => return (Children::new(), self.query_lambda_body(query, types)),
         };
         let parameters = lambda.parameters.as_deref().unwrap_or_default();
-        // A single `_` is a parameter, and several are discards.
-        let has_discards = parameters.iter().filter(|parameter| parameter.name == "_").count() > 1;
+        let has_discards = underscores_are_discards(parameters.iter().map(|it| it.name));
         let mut declared = Children::new();
         for (&LambdaParameter { name, span, .. }, &ty) in parameters.iter().zip(types) {
             declared.push(if has_discards && name == "_" {

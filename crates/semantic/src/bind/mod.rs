@@ -1,8 +1,9 @@
 //! The binder, which turns the syntax of one body into its bound form.
 //!
-//! Start at `entry.rs`. It sets up a [`Binder`] for one site, such as the body of a method, and
-//! hands each statement to `statements.rs` and each expression to `expressions.rs`. Those two
-//! dispatch by kind to a module for each construct. All of them add methods to `Binder`.
+//! Start at `entry.rs`, which sets up a [`Binder`] for one site, such as the body of a method.
+//! `roots.rs` declares its parameters, and hands its statements to `statements.rs` and its
+//! expressions to `expressions.rs`. Those two dispatch by kind to a module for each construct. All
+//! of them add methods to `Binder`.
 //!
 //! # Bottom-up, but for pending expressions
 //!
@@ -14,7 +15,7 @@
 //! 1. `calls.rs` binds `orders`, finds the methods named `Sum`, and leaves the lambda pending.
 //! 2. `overloads/` asks of each overload whether the lambda converts to its parameter. To answer,
 //!    `lambdas.rs` binds the lambda's body with `order` as an `Order`. That is a *trial*.
-//! 3. Once an overload is chosen, `convert.rs` makes the lambda's final node for that parameter.
+//! 3. Once an overload is chosen, `finish_lambda` makes the lambda's final node for its parameter.
 //!
 //! Nodes live in one list and are never changed once another refers to them, so trials can share
 //! nodes, and a trial that loses is simply never referred to.
@@ -83,7 +84,7 @@ mod tuples;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-pub(crate) use entry::errors_of_code;
+pub(crate) use entry::deferred_syntax_errors;
 pub(crate) use mistakes::{Lookup, Mistake};
 use nodes::{name_site, nameless, used_as};
 pub(crate) use overloads::{BadArgument, Flaw, Misfit, Reason};
@@ -142,7 +143,8 @@ struct Binder<'m, 't> {
     // What keeps the work and the stack within limits.
     /// How many expressions are being bound, one inside the other.
     depth: u32,
-    /// A link of a long chain that has been bound ahead of the link that holds it.
+    /// A very long `a.B().C()...` is bound by a loop, so as not to overflow the stack. This is the
+    /// `a.B()` that the loop has just bound, for `a.B().C()` to take in place of binding it.
     prebound: Option<(Node<'t>, BoundId)>,
     /// Past this many nodes, lambdas are tried no further.
     node_limit: usize,

@@ -52,7 +52,7 @@ impl Binder<'_, '_> {
         children: impl IntoIterator<Item = BoundId>,
     ) -> BoundId {
         let copy = self.add(kind, self.span(id), ty, children);
-        self.noting(copy, self.node(id).mentions.clone())
+        self.with_mentions(copy, self.node(id).mentions.clone())
     }
 
     /// Makes a node for a value that is not written, such as an element of a `foreach`.
@@ -77,7 +77,7 @@ impl Binder<'_, '_> {
     }
 
     /// Adds mentions to a fresh node. One that is unresolved makes the node broken.
-    pub(super) fn noting(&mut self, id: BoundId, mentions: Vec<Use>) -> BoundId {
+    pub(super) fn with_mentions(&mut self, id: BoundId, mentions: Vec<Use>) -> BoundId {
         let node = self.fresh(id);
         node.broken |= mentions.iter().any(|mention| mention.target.is_err());
         node.mentions.extend(mentions);

@@ -82,8 +82,8 @@ impl<'t> Binder<'_, 't> {
             .cause_in(operands)
             .or_else(|| types.into_iter().find_map(|ty| self.m.unknown_around(ty)));
         let failure = match cause {
-            Some(cause) => Unresolved::new(name, site.site, site.role, cause),
-            None => Unresolved::new(name, site.site, site.role, Cause::NoMatchingOverload)
+            Some(cause) => Unresolved::new(name, site.name, site.role, cause),
+            None => Unresolved::new(name, site.name, site.role, Cause::NoMatchingOverload)
                 .because(Mistake::NoOperator),
         };
         self.fail(failure, site.span, operands.iter().copied())
@@ -234,7 +234,7 @@ impl<'t> Binder<'_, 't> {
                     .method
                     .as_ref()
                     .filter(|_| op != bitwise)
-                    .map(|_| self.placeholder(site.site, operator.operands[0]));
+                    .map(|_| self.placeholder(site.name, operator.operands[0]));
                 let test = left.and_then(|left| {
                     self.truth_test(
                         left,
@@ -243,11 +243,11 @@ impl<'t> Binder<'_, 't> {
                         } else {
                             OverloadedOp::True
                         },
-                        site.site,
+                        site.name,
                     )
                 });
                 let bound = self.operation(operator, BoundKind::Binary(op), &operands, site);
-                self.noting(bound, self.implied_use(test).into_iter().collect())
+                self.with_mentions(bound, self.implied_use(test).into_iter().collect())
             }
             // Any nullable value can be compared with `null`.
             None if is_equality && operands.iter().any(|&operand| self.is_null(operand)) => {
@@ -285,7 +285,7 @@ impl<'t> Binder<'_, 't> {
             parts.push(self.binary_operation(op, [left, right], implied));
         }
         let bound = self.add(BoundKind::TupleEquality, site.span, self.known(Known::Bool), parts);
-        Some(self.noting(bound, mentions))
+        Some(self.with_mentions(bound, mentions))
     }
 
     /// The elements of a tuple literal, or a placeholder for each element of another tuple.

@@ -21,10 +21,10 @@ impl Binder<'_, '_> {
         site: CallSite,
     ) -> BoundId {
         if let Some(cause) = self.cause_in(&[receiver]) {
-            let failure = Unresolved::new(name.into(), site.site, site.role, cause);
+            let failure = Unresolved::new(name.into(), site.name, site.role, cause);
             return self.failed_call(failure, Some(receiver), &arguments, site.span);
         }
-        let mut group = self.pattern_group(receiver, name, site.site);
+        let mut group = self.pattern_group(receiver, name, site.name);
         group.type_args = type_args.into();
         self.call_group(&group, arguments, site)
     }
@@ -37,7 +37,7 @@ impl Binder<'_, '_> {
         arguments: &[Argument],
         site: CallSite,
     ) -> Option<BoundId> {
-        let group = self.pattern_group(receiver, name, site.site);
+        let group = self.pattern_group(receiver, name, site.name);
         let chosen = self.choose(&group, Request::new(arguments)).chosen()?;
         Some(self.finish_call(chosen, group.receiver, arguments, site))
     }
@@ -50,8 +50,8 @@ impl Binder<'_, '_> {
         arguments: &[Argument],
         site: CallSite,
     ) -> Option<BoundId> {
-        let group = self.pattern_group(receiver, name, site.site);
-        let request = Request { instances: group.receiver.instances(), ..Request::new(arguments) };
+        let group = self.pattern_group(receiver, name, site.name);
+        let request = Request { admits: group.receiver.admits(), ..Request::new(arguments) };
         let chosen = self.resolve(&group.methods, request).chosen()?;
         Some(self.finish_call(chosen, group.receiver, arguments, site))
     }

@@ -186,7 +186,7 @@ impl<'t> Binder<'_, 't> {
             }
             let pattern = self.pattern(pattern, ty);
             let bound = self.add(BoundKind::Subpattern, subpattern.span(), Some(ty), [pattern]);
-            parts.push(self.noting(bound, mentions));
+            parts.push(self.with_mentions(bound, mentions));
         }
         parts
     }

@@ -90,7 +90,7 @@ impl<'t> Binder<'_, 't> {
                     return finished;
                 }
                 let failed = self.error(self.span(id), cause, self.node(id).children.clone());
-                self.noting(failed, self.node(id).mentions.clone())
+                self.with_mentions(failed, self.node(id).mentions.clone())
             }
         }
     }
@@ -140,7 +140,7 @@ impl<'t> Binder<'_, 't> {
                     None => BoundKind::Discard,
                 };
                 let bound = self.rebuilt(id, kind, Some(to), []);
-                self.noting(bound, self.var_mention(var, to))
+                self.with_mentions(bound, self.var_mention(var, to))
             }
         };
         Some(finished)

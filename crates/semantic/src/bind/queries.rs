@@ -131,7 +131,7 @@ impl<'t> Binder<'_, 't> {
         let (ty, mentions) = self.bind_type(written);
         let site = CallSite::at(Role::Implicit, written.span(), self.span(source));
         let cast = self.call_named(source, "Cast", &[ty], Arguments::new(), site);
-        self.noting(cast, mentions)
+        self.with_mentions(cast, mentions)
     }
 
     /// Adds the call that a clause stands for.
@@ -178,7 +178,7 @@ impl<'t> Binder<'_, 't> {
                 {
                     let ty = self.node(source).ty;
                     let unchanged = self.add(BoundKind::IdentitySelect, clause.span, ty, [source]);
-                    return Sequence { bound: self.noting(unchanged, vec![itself]), range };
+                    return Sequence { bound: self.with_mentions(unchanged, vec![itself]), range };
                 }
                 let selector = self.selector(&range, expr);
                 Sequence { bound: self.query_call(source, "Select", &[selector], site), range }
@@ -190,7 +190,7 @@ impl<'t> Binder<'_, 't> {
                     arguments.push(self.selector(&range, element));
                 }
                 let bound = self.query_call(source, "GroupBy", &arguments, site);
-                Sequence { bound: self.noting(bound, Vec::from_iter(itself)), range }
+                Sequence { bound: self.with_mentions(bound, Vec::from_iter(itself)), range }
             }
             _ => Sequence { bound: source, range },
         }

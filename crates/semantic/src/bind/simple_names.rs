@@ -179,7 +179,7 @@ impl<'t> Binder<'_, 't> {
     ) -> BoundId {
         let (type_args, mentions) = self.type_arguments(type_args);
         let bound = self.fail(Unresolved { type_args, ..failure }, span, receiver);
-        self.noting(bound, mentions)
+        self.with_mentions(bound, mentions)
     }
 
     pub(super) fn type_arguments(
@@ -199,6 +199,6 @@ impl<'t> Binder<'_, 't> {
             }
         };
         let mentions = self.take_mentions();
-        self.noting(bound, mentions)
+        self.with_mentions(bound, mentions)
     }
 }

@@ -3,7 +3,7 @@
 use sharpsight_syntax::{Node, NodeId, Shape, Span, Tree};
 
 use crate::declared::{Header, each};
-use crate::{FileId, Model, Place, Symbol, TypeKind};
+use crate::{FileId, Model, Place, Symbol, TypeId, TypeKind};
 
 /// Something that binds by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,6 +55,15 @@ impl Model {
         }
         self.doc_sites(tree, &owners, &mut sites);
         sites
+    }
+
+    /// The innermost type that a site lies in.
+    pub(crate) fn type_around(&self, site: &BodySite) -> Option<TypeId> {
+        match site.owner? {
+            Symbol::Member(id) => Some(self.member(id).owner),
+            Symbol::Type(id) => Some(id),
+            _ => None,
+        }
     }
 
     fn file_sites(&self, file: FileId, tree: &Tree) -> Vec<BodySite> {

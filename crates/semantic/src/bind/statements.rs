@@ -192,6 +192,6 @@ impl<'t> Binder<'_, 't> {
         let parts =
             [self.or_absent(variable, node), self.or_absent(filter, node), self.statement(block)];
         let bound = self.add_statement(BoundKind::Catch, node, parts);
-        self.noting(bound, mentions)
+        self.with_mentions(bound, mentions)
     }
 }

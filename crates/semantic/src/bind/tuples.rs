@@ -4,6 +4,7 @@ use sharpsight_syntax::{List, Node, Shape, UnaryOp};
 
 use super::{Binder, Pending};
 use crate::declared::last_ident;
+use crate::types::elements::item_position;
 use crate::{BoundId, Children, Name, Role, Symbol, Ty, TyList, Usage, Use};
 
 impl<'t> Binder<'_, 't> {
@@ -35,7 +36,7 @@ impl<'t> Binder<'_, 't> {
         let types: Option<TyList> = values.iter().map(|&value| self.node(value).ty).collect();
         let ty = types.map(|types| self.cx.tuple(&types, &names));
         let bound = self.defer(Pending::Tuple { names }, node.span(), ty, values);
-        self.noting(bound, mentions)
+        self.with_mentions(bound, mentions)
     }
 
     /// Whether a node is a tuple literal that is still pending.
@@ -65,8 +66,7 @@ pub(super) fn lent_name(node: Node<'_>) -> Option<Name> {
 
 /// Whether `ValueTuple` has a member of that name.
 fn is_reserved(name: Name) -> bool {
-    let is_item = name.strip_prefix("Item").is_some_and(|number| number.parse::<u32>().is_ok());
-    is_item
+    item_position(&name).is_some()
         || matches!(
             name.as_str(),
             "Rest" | "ToString" | "Equals" | "GetHashCode" | "CompareTo" | "Deconstruct"

@@ -1,15 +1,17 @@
 //! Runs the rules over one body, and gives them what they work with.
 
+use std::cell::OnceCell;
 use std::sync::atomic::AtomicBool;
 
+use rustc_hash::FxHashMap;
 use sharpsight_syntax::{Span, Tree};
 
 use super::problem::{Fault, Problem};
 use super::rules::{self, Rule};
-use crate::bind::{Mistake, errors_of_code};
+use crate::bind::{Mistake, deferred_syntax_errors};
 use crate::names::Names;
 use crate::{
-    Body, BodyKind, BodySite, Bound, BoundId, Cause, Model, NameUse, Symbol, Ty, Unresolved, Usage,
+    Body, BodyKind, BodySite, Bound, BoundId, Cause, Model, NameUse, Ty, Unresolved, Usage,
 };
 
 /// What a rule over a body works with.
@@ -24,6 +26,8 @@ pub(super) struct BodyCheck<'a> {
     pub names: Names<'a>,
     /// That of the whole file.
     pub text: &'a str,
+    /// Most bodies never need these, so they are found on demand.
+    parents: OnceCell<FxHashMap<BoundId, BoundId>>,
     faults: Vec<Fault>,
 }
 
@@ -49,11 +53,7 @@ impl Model {
         if matches!(site.kind, BodyKind::Doc { .. }) {
             return Vec::new();
         }
-        let within = match site.owner {
-            Some(Symbol::Member(id)) => Some(self.member(id).owner),
-            Some(Symbol::Type(id)) => Some(id),
-            _ => None,
-        };
+        let within = self.type_around(site);
         let body = self.bind_to_check(tree, site, cancel);
         let Contents { nodes, failures } = Contents::of(&body);
         let mut check = BodyCheck {
@@ -63,10 +63,11 @@ impl Model {
             site,
             names: self.names_at(site.place, within),
             text: tree.text(),
+            parents: OnceCell::new(),
             faults: Vec::new(),
         };
         if !body.syntax_errors.is_empty() {
-            for error in errors_of_code(tree, site) {
+            for error in deferred_syntax_errors(tree, site) {
                 check.report(error.span, error);
             }
             return check.faults;
@@ -90,6 +91,18 @@ impl<'a> BodyCheck<'a> {
     pub fn report(&mut self, span: Span, problem: impl Problem) {
         let within = self.names.cx.within;
         self.faults.push(Fault::new(self.model, span, self.site.place, within, problem));
+    }
+
+    /// The nodes around a node, innermost first.
+    pub fn ancestors(&self, id: BoundId) -> impl Iterator<Item = BoundId> {
+        let parents = self.parents.get_or_init(|| {
+            let mut parents = FxHashMap::default();
+            for parent in self.body.descendants() {
+                parents.extend(self.body.children(parent).map(|child| (child, parent)));
+            }
+            parents
+        });
+        std::iter::successors(parents.get(&id), |inner| parents.get(inner)).copied()
     }
 
     /// Whether a type, its type arguments and its supertypes are all known. Nothing is reported of

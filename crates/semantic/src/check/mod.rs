@@ -11,11 +11,11 @@
 //! from an unknown type is no fault.
 
 mod bodies;
-mod codes;
 mod declarations;
 mod premise;
 mod problem;
 mod remedies;
+mod rough_codes;
 mod rules;
 mod subjects;
 mod unknowns;

@@ -75,7 +75,7 @@ impl Subject for MemberId {
             format!("{}{ty}", parameter.ref_kind.prefix())
         });
         let name = model.member_name(*self, Qualify::Types);
-        if member.kind == MemberKind::Constructor || member.local_at().is_some() {
+        if member.kind == MemberKind::Constructor || member.is_local_function() {
             return format!("{name}{parameters}");
         }
         let owner = model.display(model.instance_type(member.owner), Qualify::Types);

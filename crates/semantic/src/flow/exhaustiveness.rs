@@ -22,7 +22,7 @@ use self::formula::{Fact, Formula};
 use self::lowering::Lowering;
 use self::places::Place;
 use self::search::Search;
-use super::engine::Junctor;
+use super::engine::Connective;
 use crate::model::Cx;
 use crate::{Body, BoundId, Constant};
 
@@ -42,7 +42,7 @@ pub fn coverage(cx: Cx<'_>, body: &Body, value: BoundId, patterns: &[BoundId]) -
     let mut lowering = Lowering::new(cx, body);
     let mut any_matches = Formula::Certain(false);
     for &pattern in patterns {
-        any_matches = any_matches.linked(Junctor::Or, lowering.whole_pattern(pattern, ty));
+        any_matches = any_matches.linked(Connective::Or, lowering.whole_pattern(pattern, ty));
     }
     match Search::new(cx, lowering.places).coverage(&any_matches) {
         Coverage::Complete if lowering.has_assumed_type => Coverage::Undecided,

@@ -27,7 +27,6 @@ mod engine;
 mod exhaustiveness;
 mod nullable;
 mod reachability;
-mod tuples;
 
 pub use nullable::{NullFlow, NullState};
 pub(crate) use reachability::{Reach, end_of_function};

@@ -53,17 +53,17 @@ impl Domain for Reachability {
     /// A call is taken to return, so the body of a local function has no bearing.
     fn local_function(_: &mut Flow<'_, Self>, _: BoundId) {}
 
-    fn watch(flow: &mut Flow<'_, Self>, walk: impl FnOnce(&mut Flow<'_, Self>)) {
+    fn record_effects(flow: &mut Flow<'_, Self>, walk: impl FnOnce(&mut Flow<'_, Self>)) {
         walk(flow);
     }
 
-    fn interrupt(&self, _: &mut Reach, _: &()) {}
+    fn widen_for_exception(&self, _: &mut Reach, _: &()) {}
 
     fn run_finally(&self, exit: &mut Reach, end: &Reach, _: &()) {
         *exit = (*exit).min(*end);
     }
 
-    fn doubt_path(&self, state: &mut Reach) {
+    fn mark_undecided(&self, state: &mut Reach) {
         *state = (*state).min(Reach::Undecided);
     }
 }

@@ -131,8 +131,8 @@ impl Names<'_> {
         }
         let Meaning::Type(short) = quiet.dotted(node, "") else { return true };
         // A class `Route` with an unknown base must not stand in for a missing `RouteAttribute`.
-        let is_meant = is_verbatim || node.text().ends_with("Attribute");
-        !(is_attribute(short) || (is_meant && may_be_attribute(short)))
+        let is_from_author = is_verbatim || node.text().ends_with("Attribute");
+        !(is_attribute(short) || (is_from_author && may_be_attribute(short)))
     }
 
     fn as_type(&mut self, node: Node<'_>, suffix: &str) -> Ty {

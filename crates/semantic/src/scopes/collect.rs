@@ -2,11 +2,11 @@
 //!
 //! Every node is visited with a [`Context`], which says where a variable that it declares would
 //! belong. Most nodes hand theirs on, which is why the `x` of `if (o is int x)` lasts beyond the
-//! `if`. The constructs in [`Collector::visit`] open a scope of their own.
+//! `if`. A block opens a scope of its own, as do most of those in [`Collector::construct`].
 
 use sharpsight_syntax::{AccessorKind, Ident, Kind, List, Node, Shape, Span};
 
-use super::{Local, LocalKind, Reach, Scopes, is_declaration};
+use super::{Local, LocalKind, Scopes, VisibleRange, is_declaration, underscores_are_discards};
 use crate::Name;
 use crate::declared::{Header, each};
 
@@ -194,18 +194,17 @@ impl<'t> Collector<'_, 't> {
         let mut start = context.scope.start;
         for parameter in function.children() {
             if let Shape::Parameter { default: Some(default), .. } = parameter.shape() {
-                self.add_reach(local, Span::new(start, default.span().start));
+                self.make_visible(local, Span::new(start, default.span().start));
                 start = default.span().end;
             }
         }
-        self.add_reach(local, Span::new(start, context.scope.end));
+        self.make_visible(local, Span::new(start, context.scope.end));
     }
 
     fn lambda(&mut self, node: Node<'t>, parameters: Option<List<'t>>, body: Node<'t>) {
         let context = Context::of_function(node.span());
         let names = || each(parameters).filter_map(|parameter| Header::of(parameter).ident);
-        // A single `_` is a parameter, and several are discards.
-        let has_discards = names().filter(|name| name.is("_")).count() > 1;
+        let has_discards = underscores_are_discards(names().map(|name| name.name()));
         for name in names().filter(|name| !(has_discards && name.is("_"))) {
             self.declare(name, LocalKind::LambdaParameter, context.with_scope(body.span()));
         }
@@ -257,19 +256,19 @@ impl<'t> Collector<'_, 't> {
 
     fn clause_expression(&mut self, expression: Node<'t>, visible: &[u32], context: Context) {
         for &variable in visible {
-            self.add_reach(variable, expression.span());
+            self.make_visible(variable, expression.span());
         }
         self.push_scoped(expression, context);
     }
 
     fn declare(&mut self, name: Ident<'t>, kind: LocalKind, context: Context) {
         let local = self.add_local(name.name(), name.span(), kind, context);
-        self.add_reach(local, context.scope);
+        self.make_visible(local, context.scope);
     }
 
     fn declare_unwritten(&mut self, name: &str, at: u32, context: Context) {
         let local = self.add_local(name.into(), Span::empty(at), LocalKind::Parameter, context);
-        self.add_reach(local, context.scope);
+        self.make_visible(local, context.scope);
     }
 
     fn add_local(&mut self, name: Name, declared: Span, kind: LocalKind, context: Context) -> u32 {
@@ -278,11 +277,11 @@ impl<'t> Collector<'_, 't> {
         self.scopes.locals.len() as u32 - 1
     }
 
-    fn add_reach(&mut self, local: u32, span: Span) {
+    fn make_visible(&mut self, local: u32, span: Span) {
         let name = self.scopes.locals[local as usize].name;
         // A declaration whose name is missing declares nothing.
         if !name.is_empty() {
-            self.scopes.reaches.entry(name).or_default().push(Reach { span, local });
+            self.scopes.ranges.entry(name).or_default().push(VisibleRange { span, local });
         }
     }
 

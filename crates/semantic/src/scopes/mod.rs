@@ -1,8 +1,8 @@
 //! Which names a piece of code declares, and where each can be used (the standard's "Scopes").
 //!
-//! This is the only place that knows those rules. They depend on syntax alone, so the binder and
-//! the tools get the same answer. A local owns its whole block, also the part before its
-//! declaration:
+//! The rules depend on syntax alone, so the binder and the tools get the same answer from here.
+//! `bind/locals.rs` adds the types, and the parameters of the member that is bound. A local owns
+//! its whole block, also the part before its declaration:
 //!
 //! ```csharp
 //! int before = total;  // This means the local below, and is an error, though a field has the name.
@@ -50,7 +50,7 @@ pub struct Local {
 /// A stretch of text in which a name can mean a local. Most locals have one, their scope. A range
 /// variable has one for each clause that sees it.
 #[derive(Clone, Copy)]
-struct Reach {
+struct VisibleRange {
     span: Span,
     /// A position in `Scopes::locals`.
     local: u32,
@@ -60,8 +60,8 @@ struct Reach {
 #[derive(Default)]
 pub struct Scopes {
     locals: Vec<Local>,
-    /// Of two reaches that overlap, the one that wins comes later.
-    reaches: FxHashMap<Name, SmallVec<[Reach; 1]>>,
+    /// Of two ranges that overlap, the one that wins comes later.
+    ranges: FxHashMap<Name, SmallVec<[VisibleRange; 1]>>,
 }
 
 impl Scopes {
@@ -78,12 +78,12 @@ impl Scopes {
     pub(crate) fn of<'t>(extent: Span, nodes: impl IntoIterator<Item = Node<'t>>) -> Scopes {
         let mut scopes = Scopes::default();
         collect::collect(&mut scopes, extent, nodes);
-        for reaches in scopes.reaches.values_mut() {
+        for ranges in scopes.ranges.values_mut() {
             // An inner scope wins over an outer one. Where one scope declares a name twice, which
             // is an error, the first declaration wins.
-            reaches.sort_unstable_by_key(|reach| {
-                let declared = scopes.locals[reach.local as usize].declared;
-                (reach.span.start, std::cmp::Reverse((reach.span.end, declared.start)))
+            ranges.sort_unstable_by_key(|range| {
+                let declared = scopes.locals[range.local as usize].declared;
+                (range.span.start, std::cmp::Reverse((range.span.end, declared.start)))
             });
         }
         scopes
@@ -119,16 +119,21 @@ impl Scopes {
         })
     }
 
-    /// The locals of a name whose reach holds an offset, innermost first.
+    /// The locals of a name whose range holds an offset, innermost first.
     fn visible(&self, name: Name, offset: u32) -> impl Iterator<Item = &Local> {
-        let reaches = self.reaches.get(&name).map_or(&[][..], SmallVec::as_slice);
-        let started = &reaches[..reaches.partition_point(|reach| reach.span.start <= offset)];
+        let ranges = self.ranges.get(&name).map_or(&[][..], SmallVec::as_slice);
+        let started = &ranges[..ranges.partition_point(|range| range.span.start <= offset)];
         started
             .iter()
             .rev()
-            .filter(move |reach| reach.span.contains(offset))
-            .map(|reach| &self.locals[reach.local as usize])
+            .filter(move |range| range.span.contains(offset))
+            .map(|range| &self.locals[range.local as usize])
     }
+}
+
+/// Among the parameters of a lambda, a single `_` is a name like any other. Several are discards.
+pub(crate) fn underscores_are_discards(parameters: impl Iterator<Item = Name>) -> bool {
+    parameters.filter(|&name| name == "_").count() > 1
 }
 
 /// Whether it declares a type or a member. No local is seen across its boundary.

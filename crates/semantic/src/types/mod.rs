@@ -1,5 +1,6 @@
 //! Types: how they are built and taken apart.
 
+pub(crate) mod elements;
 mod known;
 mod substitution;
 mod supertypes;

@@ -68,7 +68,7 @@ pub fn run(workspaces: &Workspaces, control: &Control) -> (String, bool) {
         )),
     });
     for failure in snapshot
-        .diagnostics()
+        .load_diagnostics()
         .iter()
         .filter(|it| it.kind == DiagnosticKind::Failure)
         .take(MAX_NAMED)

@@ -97,7 +97,7 @@ pub fn open(
     let from_start = path::join(workspaces.start(), written);
     let mut found = files.find(&from_start);
     if found.is_none()
-        && let Ok((_, readings)) = workspaces.readings(solution, written, control)
+        && let Ok((_, readings)) = workspaces.candidate_paths(solution, written, control)
     {
         found = readings.iter().find_map(|reading| files.find(reading));
     }

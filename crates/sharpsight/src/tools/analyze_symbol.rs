@@ -81,7 +81,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         report.set("notApplicable", sections.refusals.clone());
     }
     add_lists(&mut report, call, &sections);
-    parts::add_blindness(&mut report, &blindness);
+    parts::add_completeness(&mut report, &blindness);
     let limit = call.arguments.integer("maxResultsPerSection").unwrap_or(usize::MAX);
     for list in &mut report.lists {
         list.limit_to(limit);

@@ -92,7 +92,8 @@ fn base_folder(call: &Call, written: &str) -> PathBuf {
     if let Some(base) = call.path_base() {
         return base.to_owned();
     }
-    match call.workspaces().readings(call.arguments.text("solution"), written, call.control) {
+    match call.workspaces().candidate_paths(call.arguments.text("solution"), written, call.control)
+    {
         Ok((folder, _)) => folder,
         Err(_) => call.workspaces().start().to_owned(),
     }

@@ -47,7 +47,7 @@ pub fn read_in(call: &Call, written: &str, project: Option<&str>) -> Result<Text
     let solution = call.arguments.text("solution");
     let disk = call.workspaces().files().fresh();
     let (folder, in_solution_folder) =
-        call.workspaces().readings(solution, written, call.control)?;
+        call.workspaces().candidate_paths(solution, written, call.control)?;
     let mut readings = in_project_folders(call, written, project)?;
     readings.extend(in_solution_folder);
     let Some(path) = readings.iter().find_map(|reading| disk.find(reading)) else {

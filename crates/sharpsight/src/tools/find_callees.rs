@@ -49,7 +49,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let mut report = parts::report_on(entity);
     report.lists.push(List::new("callees", ("callee", "callees"), callees.found.iter().map(entry)));
     report.lists.push(external_list(&callees.compiled));
-    parts::add_blindness(&mut report, &callees.blindness);
+    parts::add_completeness(&mut report, &callees.blindness);
     // Filters go by where a callee is declared, so a site that they hide may still call one that
     // they would keep.
     if !callees.blindness.sites.is_empty() {

@@ -48,7 +48,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     parts::note_generic_overloads(&mut report, call, entity);
     let entries = callers.found.iter().map(|caller| entry(caller, Source::OfAll));
     report.lists.push(List::new("callers", ("caller", "callers"), entries).counting_files());
-    parts::add_blindness(&mut report, &callers.blindness);
+    parts::add_completeness(&mut report, &callers.blindness);
     // A site that a filter hides may still lead to deeper callers that it would not.
     if depth > 1 && !callers.blindness.sites.is_empty() {
         report.complete = Some(false);

@@ -43,7 +43,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     note_type_arguments(&mut report, call.arguments.text("symbol").unwrap_or_default(), entity);
     let entries = implementations.found.iter().map(entry);
     report.lists.push(List::new("implementations", ("implementation", "implementations"), entries));
-    parts::add_blindness(&mut report, &implementations.blindness);
+    parts::add_completeness(&mut report, &implementations.blindness);
     call.answer(&opened, report)
 }
 

@@ -33,6 +33,7 @@ pub const TOOL: Tool = Tool {
                   is complete. Unlike grep it tells overloads and same-named members apart, and \
                   finds uses through interfaces and overrides (marked via) and unspelled ones \
                   such as foreach or new().",
+    // It is one of the few that `--tools core` lists.
     core: true,
     effects: Effects::READS,
     arguments: &[
@@ -50,6 +51,9 @@ pub const TOOL: Tool = Tool {
         ("complete", "boolean"),
         ("references", "array"),
         ("unresolved", "array"),
+        ("insideItself", "integer"),
+        ("reflectionScans", "array"),
+        ("usedExtensions", "array"),
     ],
     run,
 };
@@ -75,12 +79,13 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     note_uses_inside(&mut report, &wanted);
     note_reflection_scans(&mut report, &scans);
     note_extension_uses(&mut report, &extensions);
+    // The list takes the name of its JSON field, and the noun by which the text counts it.
     let list =
         List::new("references", ("reference", "references"), wanted.iter().copied().map(entry))
             .counting_files()
             .after_hiding("kinds", references.found.len() - wanted.len());
     report.lists.push(list);
-    parts::add_blindness(&mut report, &references.blindness);
+    parts::add_completeness(&mut report, &references.blindness);
     call.answer(&opened, report)
 }
 

@@ -94,7 +94,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     if let Some(tests) = &tests {
         add_tests(&mut report, call, tests)?;
     }
-    parts::add_blindness(&mut report, &context.blindness);
+    parts::add_completeness(&mut report, &context.blindness);
     let mut passages = shown.iter().flat_map(|shown| &shown.passages);
     if passages.any(|passage| passage.rest.is_some()) || !context.omitted.is_empty() {
         report.complete = Some(false);

@@ -94,7 +94,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     }
     let list = List::new("tests", ("test", "tests"), targets.found.iter().map(entry));
     report.lists.push(list.counting_files());
-    parts::add_blindness(&mut report, &targets.blindness);
+    parts::add_completeness(&mut report, &targets.blindness);
     let called_unseen = &targets.called_unseen;
     if !called_unseen.is_empty() {
         report.notes.push(format!("not listed: {}", behind_unseen_calls(called_unseen)));

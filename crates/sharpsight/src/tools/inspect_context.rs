@@ -153,7 +153,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         List::new("outside", ("other type", "other types"), outside),
     ];
     let mut report = Report { lists, ..Report::default() };
-    parts::add_blindness(&mut report, &links.blindness);
+    parts::add_completeness(&mut report, &links.blindness);
 
     let texts = inspected.files.iter().map(|(file, _)| &*file.text);
     let solution_version = inspected.opened.as_ref().map(|opened| opened.snapshot.version());

@@ -109,7 +109,7 @@ impl<'a> Variant<'a> {
         if options == *loaded_with {
             return Ok(None);
         }
-        Ok(Some(snapshot.under(&options, call.control)?))
+        Ok(Some(snapshot.with_options(&options, call.control)?))
     }
 }
 

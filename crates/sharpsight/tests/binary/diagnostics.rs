@@ -111,7 +111,7 @@ fn what_a_missing_package_may_declare_is_no_error() {
         &quick(&checkout, json!({})),
         expect![[r#"
             1 error in 1 file
-            3 unresolved uses in App not judged: a missing package may declare the name; run dotnet restore
+            3 unresolved uses in project App not judged: a missing package may declare the name; run dotnet restore
             quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
             Code.cs
               6:38 error CS1061 Cart has no member Cuont; the nearest is Count"#]],
@@ -129,7 +129,7 @@ fn what_a_generator_may_declare_is_no_error() {
         &quick(&checkout, json!({})),
         expect![[r#"
             0 errors
-            2 unresolved uses in App not judged: a source generator or markup may declare the name
+            2 unresolved uses in project App not judged: a source generator or markup may declare the name
             quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors"#]],
     );
 }

@@ -53,7 +53,7 @@ impl Snapshot {
 
     /// The same files, with the projects evaluated under other options, such as another
     /// configuration.
-    pub fn under(
+    pub fn with_options(
         &self,
         options: &LoadOptions,
         control: &Control,

@@ -62,8 +62,8 @@ impl Snapshot {
     }
 
     /// What a path in a call may mean, best first.
-    pub fn readings(&self, written: &str) -> Vec<PathBuf> {
-        locate::readings(&self.view, &self.solution().directory, written)
+    pub fn candidate_paths(&self, written: &str) -> Vec<PathBuf> {
+        locate::candidate_paths(&self.view, &self.solution().directory, written)
     }
 
     /// A message with the solution's folder taken off its paths.

@@ -18,6 +18,8 @@ use crate::projects::Projects;
 use crate::sources::Sources;
 use crate::{BodyFacts, Control, SourceFile, UnreadFile, WorkspaceError, generation};
 
+/// A solution as it was at one moment: its projects, the text of its files, and its symbols.
+///
 /// A file is known in two ways. A [`SourceFile`] is its text, which is read once. A [`FileId`] is
 /// that file in one compilation: in a project that targets `net8.0` and `net9.0`, `Cart.cs` has
 /// two, since `#if` and the references may give it two meanings.
@@ -78,7 +80,7 @@ impl Snapshot {
 
     /// The file and offset at which someone wrote what a file has at an offset. For C# that was
     /// derived from `Cart.razor`, that is a place in `Cart.razor`.
-    pub fn written_at(&self, file: FileId, offset: u32) -> (&SourceFile, u32) {
+    pub fn authored_at(&self, file: FileId, offset: u32) -> (&SourceFile, u32) {
         let source = self.source(file);
         let Some(origin) = &source.origin else { return (source, offset) };
         let position = origin.map.to_markup(offset);
@@ -87,15 +89,16 @@ impl Snapshot {
 
     /// Whether someone wrote the text at an offset. That is false only for what C# that was derived
     /// from markup adds to the markup's own text.
-    pub fn is_written(&self, file: FileId, offset: u32) -> bool {
+    pub fn is_authored(&self, file: FileId, offset: u32) -> bool {
         self.source(file).origin.as_ref().is_none_or(|origin| origin.map.is_written(offset))
     }
 
-    /// Whether the text at an offset stands for something that its author meant, even if the markup
-    /// spells it otherwise or not at all. That is false only for the scaffolding of derived C#.
-    pub fn is_meant(&self, file: FileId, offset: u32) -> bool {
-        let Some(origin) = &self.source(file).origin else { return true };
-        origin.map.provenance(offset) != Provenance::Scaffolding
+    /// Whether the text at an offset is only scaffolding, such as the class and method that derived
+    /// C# puts around a page's code. Between this and `is_authored` lies what the author asked for
+    /// without spelling it, such as a use of the property that an attribute of a tag sets.
+    pub fn is_scaffolding(&self, file: FileId, offset: u32) -> bool {
+        let Some(origin) = &self.source(file).origin else { return false };
+        origin.map.provenance(offset) == Provenance::Scaffolding
     }
 
     fn compiled_file(&self, file: FileId) -> &CompiledFile {
@@ -156,7 +159,7 @@ impl Snapshot {
     }
 
     /// All that did not load, in projects, sources and assemblies. Failures come first.
-    pub fn diagnostics(&self) -> &[Diagnostic] {
+    pub fn load_diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
 

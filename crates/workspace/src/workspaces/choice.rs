@@ -138,7 +138,7 @@ impl Workspaces {
             Some(solution) => self.folder_of(solution),
             None => self.first_folder(choices),
         };
-        let mut readings = locate::readings(&self.files, folder, written);
+        let mut readings = locate::candidate_paths(&self.files, folder, written);
         let existing = readings.iter().position(|reading| self.kind_of(reading).is_some());
         readings.swap_remove(existing.unwrap_or(0))
     }

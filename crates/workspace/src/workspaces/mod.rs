@@ -185,7 +185,7 @@ impl Workspaces {
 
     /// The folder that paths are relative to, and what a written one may mean, best first. Nothing
     /// is loaded, and without a solution the folder is where the search for one starts.
-    pub fn readings(
+    pub fn candidate_paths(
         &self,
         solution: Option<&str>,
         written: &str,
@@ -196,7 +196,7 @@ impl Workspaces {
             Err(_) if solution.is_none() => self.first_folder(&self.choices.lock()).to_owned(),
             Err(error) => return Err(error),
         };
-        let readings = locate::readings(&self.files, &folder, written);
+        let readings = locate::candidate_paths(&self.files, &folder, written);
         Ok((folder, readings))
     }
 

@@ -176,7 +176,8 @@ impl<'m> Binder<'m, '_> {
     }
 
     /// A quick test that spares inference for the many extension methods of one name that extend
-    /// other types.
+    /// other types. It lets a well-known parameter type pass, because a receiver can reach one of
+    /// those without deriving from it, as a `string` reaches `ReadOnlySpan<char>`.
     pub(super) fn may_receive(&self, receiver: BoundId, parameter: Ty) -> bool {
         let m = self.m;
         let ty = self.type_of(receiver);
@@ -266,13 +267,18 @@ impl<'m> Binder<'m, '_> {
             Some(Pending::Collection | Pending::Tuple { .. } | Pending::Branches(_)) => {
                 is_assumed && (self.node(value).broken || !m.is_unknown(to))
             }
-            _ => own_type
-                .is_some_and(|ty| m.is_unknown(ty) || is_assumed && m.unknown_around(ty).is_some()),
+            _ => match own_type {
+                Some(ty) if m.is_unknown(ty) => true,
+                // A `List<Missing>`, or a class with a missing base, may convert in unseen ways.
+                Some(ty) => is_assumed && m.unknown_around(ty).is_some(),
+                None => false,
+            },
         };
-        // In `Max(missing, 1)`, the parameter of `1` is unknown only because `T` was inferred from
-        // the other argument.
-        has_unknown_part
-            || is_assumed && own_type.is_some() && m.unknown_within(formal.ty).is_none()
+        // In `Max(missing, 1)`, the parameter of `1` is declared as `T`. It is unknown only because
+        // `T` was inferred from the other argument.
+        let meets_inferred_unknown =
+            is_assumed && own_type.is_some() && m.unknown_within(formal.ty).is_none();
+        has_unknown_part || meets_inferred_unknown
     }
 
     /// Whether a method's result suits a delegate (the standard's "Method group conversions").

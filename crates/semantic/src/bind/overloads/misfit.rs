@@ -114,7 +114,7 @@ impl Binder<'_, '_> {
         }
         let request = Request {
             type_args: &group.type_args,
-            instances: group.receiver.instances(),
+            admits: group.receiver.admits(),
             ..Request::new(arguments)
         };
         let own = self.own_misfits(group, request)?;
@@ -152,7 +152,7 @@ impl Binder<'_, '_> {
         let on_receiver = request.as_extension(&arguments);
         for id in self.extension_scopes(group.name).concat() {
             if m.member(id).kind == MemberKind::Method
-                && let Some(method) = self.extension_candidate(id, request.instances)
+                && let Some(method) = self.extension_candidate(id, request.admits)
             {
                 let reason = self.why_inapplicable(&method, on_receiver)?;
                 misfits.push(Misfit { candidate: id, reason });
@@ -227,7 +227,7 @@ impl Binder<'_, '_> {
         let is_static = m.member(member.id).is_static();
         if !is_all_sound {
             None
-        } else if request.instances.admit(is_static) {
+        } else if request.admits.member(is_static) {
             let are_known = !type_args.is_empty() && type_args.iter().copied().all(is_whole);
             are_known.then_some(Reason::UnmetConstraints { given })
         } else if is_static {

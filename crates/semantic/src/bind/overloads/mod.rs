@@ -41,6 +41,14 @@
 //!   of the five, so the call is undecided. With a single candidate, that one is chosen.
 //! - An unknown *parameter* gives its candidate a [`Doubt`]. `Put(Missing)` is chosen for `Put(1)`
 //!   only if nothing surely applies.
+//!
+//! | Word | Said of | Means |
+//! |---|---|---|
+//! | open | a candidate | It applies if an argument's unknown type allows |
+//! | unproved constraints | a candidate | The same, where the unknown type is a type argument |
+//! | doubt | a candidate | A parameter's type is unknown, or a lambda's body fails with it |
+//! | undecided | the outcome | Several apply or are open, and none is known to be best |
+//! | doubtful | the outcome | Several are left, and each has a doubt |
 
 mod applicability;
 mod better_conversion;
@@ -59,7 +67,7 @@ pub(super) use correspondence::Formal;
 pub(crate) use misfit::{BadArgument, Flaw, Misfit, Reason};
 pub(super) use outcome::{Applicable, Doubt, Fit, Outcome};
 pub(super) use preference::unanimous;
-pub(super) use request::{Argument, Arguments, Instances, Request, Returns};
+pub(super) use request::{Admits, Argument, Arguments, Request, Returns};
 use sharpsight_syntax::LanguageVersion;
 use smallvec::SmallVec;
 
@@ -78,7 +86,7 @@ impl Binder<'_, '_> {
         if !request.is_extension {
             self.remove_hidden(&mut applicable);
         }
-        self.remove_unusable(&mut applicable, request.instances);
+        self.remove_unusable(&mut applicable, request.admits);
         self.remove_lower_priority(&mut applicable);
         if applicable.is_empty() {
             return Outcome::Inapplicable;
@@ -134,9 +142,9 @@ impl Binder<'_, '_> {
 
     /// This comes after hiding, so a member that is dropped here has still hidden those of its
     /// bases.
-    fn remove_unusable(&self, applicable: &mut Vec<Applicable>, instances: Instances) {
+    fn remove_unusable(&self, applicable: &mut Vec<Applicable>, admits: Admits) {
         applicable.retain(|member| {
-            member.is_allowed && instances.admit(self.m.member(member.target.id).is_static())
+            member.is_allowed && admits.member(self.m.member(member.target.id).is_static())
         });
     }
 

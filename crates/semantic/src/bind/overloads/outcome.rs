@@ -73,7 +73,9 @@ pub(in crate::bind) enum Outcome {
 }
 
 impl Outcome {
-    /// Whether something surely applies, so that no extension method can be meant instead.
+    /// Whether the search ends here, and does not go on to extension methods. It goes on if nothing
+    /// applies, or only with a [`Doubt`]. An open fit ends it too: an argument of unknown type is
+    /// taken to suit the method that it is passed to.
     pub fn is_final(&self) -> bool {
         match self {
             Outcome::Chosen(chosen) => chosen.doubt == Doubt::None,

@@ -23,23 +23,23 @@ impl Argument {
 
 pub(in crate::bind) type Arguments = SmallVec<[Argument; 4]>;
 
-/// Whether the receiver of a call lets it mean instance members.
+/// Which members the receiver of a call lets it mean.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::bind) enum Instances {
+pub(in crate::bind) enum Admits {
     /// `Cart.Add(1)`, or `Add(1)` in a static member.
-    None,
+    StaticOnly,
     /// `cart.Add(1)`
-    Only,
+    InstanceOnly,
     /// `Add(1)` in an instance member, which may mean a static member too.
-    Too,
+    Either,
 }
 
-impl Instances {
-    pub fn admit(self, is_static: bool) -> bool {
+impl Admits {
+    pub fn member(self, is_static: bool) -> bool {
         match self {
-            Instances::None => is_static,
-            Instances::Only => !is_static,
-            Instances::Too => true,
+            Admits::StaticOnly => is_static,
+            Admits::InstanceOnly => !is_static,
+            Admits::Either => true,
         }
     }
 }
@@ -56,7 +56,7 @@ pub(in crate::bind) struct Request<'a> {
     pub arguments: &'a [Argument],
     /// Those that are written. If there are none, a generic candidate's are inferred.
     pub type_args: &'a [Ty],
-    pub instances: Instances,
+    pub admits: Admits,
     /// Whether the first argument is the receiver of an extension.
     pub is_extension: bool,
     /// Whether a method group is being converted to a delegate, whose parameters are then the
@@ -71,7 +71,7 @@ impl<'a> Request<'a> {
         Request {
             arguments,
             type_args: &[],
-            instances: Instances::Too,
+            admits: Admits::Either,
             is_extension: false,
             is_conversion: false,
             returns: None,
@@ -81,7 +81,7 @@ impl<'a> Request<'a> {
     /// The same call as the static one that an extension would make of it. `arguments` start with
     /// the receiver.
     pub fn as_extension(self, arguments: &'a [Argument]) -> Self {
-        Request { arguments, is_extension: true, instances: Instances::Too, ..self }
+        Request { arguments, is_extension: true, admits: Admits::Either, ..self }
     }
 
     /// The arguments, after the receiver of an extension.

@@ -28,14 +28,14 @@ impl<S> Fork<S> {
 
 /// What links two conditions or two patterns.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Junctor {
+pub enum Connective {
     And,
     Or,
 }
 
 /// The `or b` of the pattern `a or b`.
 pub struct Link {
-    pub junctor: Junctor,
+    pub connective: Connective,
     pub right: BoundId,
 }
 
@@ -45,8 +45,8 @@ pub fn pattern_chain(body: &Body, chain: BoundId) -> (BoundId, Vec<Link>) {
     let mut first = chain;
     let mut links = Vec::new();
     while let Bound::BinaryPattern { left, is_and, right } = body.shape(first) {
-        let junctor = if is_and { Junctor::And } else { Junctor::Or };
-        links.push(Link { junctor, right });
+        let connective = if is_and { Connective::And } else { Connective::Or };
+        links.push(Link { connective, right });
         first = left;
     }
     links.reverse();
@@ -57,7 +57,7 @@ impl<D: Domain> Flow<'_, D> {
     /// Visits an expression whose outcome decides nothing.
     pub fn expression(&mut self, id: BoundId) {
         D::expression(self, id);
-        self.merge();
+        self.unfork();
     }
 
     /// Visits an expression, and gives the states in which it is true and false.
@@ -79,7 +79,7 @@ impl<D: Domain> Flow<'_, D> {
     /// If the expression that was just visited is a constant, rules out its other outcome.
     pub fn fork_on_constant(&mut self, id: BoundId) {
         if let Some(Constant::Bool(outcome)) = self.node(id).constant {
-            self.merge();
+            self.unfork();
             let fork = self.certain_fork(outcome);
             self.set_fork(fork);
         }
@@ -102,7 +102,7 @@ impl<D: Domain> Flow<'_, D> {
     }
 
     /// Forgets the outcome of the latest condition.
-    pub fn merge(&mut self) {
+    pub fn unfork(&mut self) {
         if let Some(when_false) = self.when_false.take() {
             self.join(when_false);
         }
@@ -139,16 +139,16 @@ impl<D: Domain> Flow<'_, D> {
     pub fn short_circuit(
         &mut self,
         left: Fork<D::State>,
-        junctor: Junctor,
+        connective: Connective,
         right: impl FnOnce(&mut Self) -> Fork<D::State>,
     ) -> Fork<D::State> {
-        match junctor {
-            Junctor::And => {
+        match connective {
+            Connective::And => {
                 self.state = left.when_true;
                 let Fork { when_true, when_false } = right(self);
                 Fork { when_true, when_false: self.joined(when_false, left.when_false) }
             }
-            Junctor::Or => {
+            Connective::Or => {
                 self.state = left.when_false;
                 let Fork { when_true, when_false } = right(self);
                 Fork { when_true: self.joined(when_true, left.when_true), when_false }

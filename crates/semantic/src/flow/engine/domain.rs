@@ -26,7 +26,7 @@ pub trait Domain: Sized {
     /// [`Flow::function`] for the body of a lambda.
     fn expression(flow: &mut Flow<'_, Self>, id: BoundId);
 
-    /// Visits the value that `patterns` are about to test, and leaves the state merged.
+    /// Visits the value that `patterns` are about to test, and leaves the state unforked.
     fn subject(flow: &mut Flow<'_, Self>, value: BoundId, patterns: &[BoundId]) -> Self::Subject;
 
     /// Takes the current state, and gives those in which the pattern matches and does not.
@@ -41,10 +41,13 @@ pub trait Domain: Sized {
     fn local_function(flow: &mut Flow<'_, Self>, id: BoundId);
 
     /// Runs `walk` over one part of a `try` statement, and gives its effects.
-    fn watch(flow: &mut Flow<'_, Self>, walk: impl FnOnce(&mut Flow<'_, Self>)) -> Self::Effects;
+    fn record_effects(
+        flow: &mut Flow<'_, Self>,
+        walk: impl FnOnce(&mut Flow<'_, Self>),
+    ) -> Self::Effects;
 
     /// Turns the state before some code into one that holds wherever that code is interrupted.
-    fn interrupt(&self, state: &mut Self::State, effects: &Self::Effects);
+    fn widen_for_exception(&self, state: &mut Self::State, effects: &Self::Effects);
 
     /// Turns a state that leaves a `try` into the one after its `finally` block, which had these
     /// `effects` and ended in the state `end`.
@@ -62,7 +65,7 @@ pub trait Domain: Sized {
 
     /// Marks the state of a path that may not exist: the one past the cases of a `switch`, where it
     /// could not be decided whether they match every value. By default the path counts in full.
-    fn doubt_path(&self, _state: &mut Self::State) {}
+    fn mark_undecided(&self, _state: &mut Self::State) {}
 
     /// Sees the state in which a statement or a switch section starts.
     fn enter(_flow: &mut Flow<'_, Self>, _statement: BoundId) {}

@@ -22,9 +22,9 @@ impl<D: Domain> Flow<'_, D> {
         }
 
         let mut interrupted = self.state.clone();
-        let block_effects = D::watch(self, |flow| flow.statement(block));
-        self.domain.interrupt(&mut interrupted, &block_effects);
-        let catch_effects = D::watch(self, |flow| {
+        let block_effects = D::record_effects(self, |flow| flow.statement(block));
+        self.domain.widen_for_exception(&mut interrupted, &block_effects);
+        let catch_effects = D::record_effects(self, |flow| {
             for &catch in catches {
                 let end_so_far = std::mem::replace(&mut flow.state, interrupted.clone());
                 flow.catch_clause(catch);
@@ -35,11 +35,11 @@ impl<D: Domain> Flow<'_, D> {
         let Some(finally) = finally else { return };
 
         // The block is walked once, from a state that covers all the ways into it.
-        self.domain.interrupt(&mut interrupted, &catch_effects);
+        self.domain.widen_for_exception(&mut interrupted, &catch_effects);
         let mut end = std::mem::replace(&mut self.state, interrupted);
         let jumps = first_jump..self.frame.jumps.len();
         let exits = first_exit..self.frame.exits.len();
-        let effects = D::watch(self, |flow| flow.statement(finally));
+        let effects = D::record_effects(self, |flow| flow.statement(finally));
 
         let jumps = self.frame.jumps[jumps].iter_mut().map(|jump| &mut jump.state);
         let exits = self.frame.exits[exits].iter_mut().map(|exit| &mut exit.state);

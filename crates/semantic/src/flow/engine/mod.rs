@@ -12,7 +12,7 @@ mod tests;
 use rustc_hash::FxHashMap;
 use sharpsight_syntax::Span;
 
-pub use self::conditions::{Fork, Junctor, pattern_chain};
+pub use self::conditions::{Connective, Fork, pattern_chain};
 pub use self::domain::Domain;
 use self::jumps::{Junction, PendingJump, Target};
 use super::exhaustiveness::Coverage;

@@ -26,7 +26,7 @@ impl<'a, D: Domain> Flow<'a, D> {
         }
         match self.coverage(value, &cases) {
             Coverage::Complete => self.stop(),
-            Coverage::Undecided => self.domain.doubt_path(&mut self.state),
+            Coverage::Undecided => self.domain.mark_undecided(&mut self.state),
             Coverage::Incomplete => {}
         }
         if let Some(section) = self.default_section(sections) {

@@ -55,11 +55,11 @@ impl Domain for Calls {
 
     fn local_function(_: &mut Flow<'_, Self>, _: BoundId) {}
 
-    fn watch(flow: &mut Flow<'_, Self>, walk: impl FnOnce(&mut Flow<'_, Self>)) {
+    fn record_effects(flow: &mut Flow<'_, Self>, walk: impl FnOnce(&mut Flow<'_, Self>)) {
         walk(flow);
     }
 
-    fn interrupt(&self, _: &mut Called, _: &()) {}
+    fn widen_for_exception(&self, _: &mut Called, _: &()) {}
 
     fn run_finally(&self, exit: &mut Called, end: &Called, _: &()) {
         *exit = match (exit.take(), end) {

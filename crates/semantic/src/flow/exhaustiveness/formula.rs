@@ -3,7 +3,7 @@
 use sharpsight_syntax::BinaryOp;
 
 use super::places::Place;
-use crate::flow::engine::Junctor;
+use crate::flow::engine::Connective;
 use crate::{BoundId, Constant, Ty};
 
 /// The tests are in the order in which they can be made: one of a place's type, value or parts
@@ -13,7 +13,7 @@ pub enum Formula {
     Certain(bool),
     Test(Test),
     Not(Box<Formula>),
-    Chain(Junctor, Vec<Formula>),
+    Chain(Connective, Vec<Formula>),
 }
 
 #[derive(Clone)]
@@ -58,21 +58,21 @@ impl Formula {
     }
 
     pub fn and(self, next: Formula) -> Formula {
-        self.linked(Junctor::And, next)
+        self.linked(Connective::And, next)
     }
 
     /// A chain that is built link by link stays flat, however long it is.
-    pub fn linked(self, junctor: Junctor, next: Formula) -> Formula {
-        let decisive = junctor == Junctor::Or;
+    pub fn linked(self, connective: Connective, next: Formula) -> Formula {
+        let decisive = connective == Connective::Or;
         match (self, next) {
             (Formula::Certain(outcome), other) | (other, Formula::Certain(outcome)) => {
                 if outcome == decisive { Formula::Certain(outcome) } else { other }
             }
-            (Formula::Chain(own, mut parts), next) if own == junctor => {
+            (Formula::Chain(own, mut parts), next) if own == connective => {
                 parts.push(next);
-                Formula::Chain(junctor, parts)
+                Formula::Chain(connective, parts)
             }
-            (first, next) => Formula::Chain(junctor, vec![first, next]),
+            (first, next) => Formula::Chain(connective, vec![first, next]),
         }
     }
 

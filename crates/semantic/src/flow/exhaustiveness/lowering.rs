@@ -5,9 +5,9 @@ use sharpsight_syntax::BinaryOp;
 use super::formula::{Formula, Question};
 use super::places::{Origin, Place, Places, Step};
 use crate::flow::engine::pattern_chain;
-use crate::flow::tuples::{element_position, item_position};
 use crate::lookup::{MemberLookup, Wanted};
 use crate::model::Cx;
+use crate::types::elements::{element_position, item_position};
 use crate::{Body, Bound, BoundId, Constant, Known, MemberRef, Ty};
 
 /// What a pattern is applied to.
@@ -64,7 +64,7 @@ impl<'a> Lowering<'a> {
                 let (first, links) = pattern_chain(body, id);
                 let mut so_far = self.pattern(first, input);
                 for link in links {
-                    so_far = so_far.linked(link.junctor, self.pattern(link.right, input));
+                    so_far = so_far.linked(link.connective, self.pattern(link.right, input));
                 }
                 so_far
             }

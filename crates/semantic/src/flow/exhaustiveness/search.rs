@@ -8,7 +8,7 @@ use sharpsight_syntax::BinaryOp;
 use super::Coverage;
 use super::formula::{Fact, Formula, Question, Test};
 use super::places::{Origin, Place, Places, Step};
-use crate::flow::engine::Junctor;
+use crate::flow::engine::Connective;
 use crate::model::Cx;
 use crate::{Constant, Known, Ty};
 
@@ -112,11 +112,11 @@ impl<'a> Search<'a> {
             &Formula::Certain(outcome) => Formula::Certain(outcome),
             Formula::Test(test) => self.test_given(test, place, fact),
             Formula::Not(inner) => self.given(inner, place, fact).negated(),
-            &Formula::Chain(junctor, ref parts) => {
-                let decisive = junctor == Junctor::Or;
+            &Formula::Chain(connective, ref parts) => {
+                let decisive = connective == Connective::Or;
                 let mut rest = Formula::Certain(!decisive);
                 for part in parts {
-                    rest = rest.linked(junctor, self.given(part, place, fact));
+                    rest = rest.linked(connective, self.given(part, place, fact));
                     if matches!(rest, Formula::Certain(outcome) if outcome == decisive) {
                         break;
                     }

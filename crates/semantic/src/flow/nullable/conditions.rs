@@ -4,7 +4,7 @@ use sharpsight_syntax::{BinaryOp, UnaryOp};
 
 use super::state::Null;
 use super::{Fork, Value, Walker};
-use crate::flow::engine::Junctor;
+use crate::flow::engine::Connective;
 use crate::{Bound, BoundId, Constant, ConversionKind, Known, MemberKind, Ty};
 
 /// A `?.`, and the states in which it ran to its end. They hold again where its result turns out
@@ -133,8 +133,8 @@ impl Walker<'_, '_> {
     ) -> Value {
         use BinaryOp::*;
         match op {
-            LogicalAnd => self.logical(left, Junctor::And, right),
-            LogicalOr => self.logical(left, Junctor::Or, right),
+            LogicalAnd => self.logical(left, Connective::And, right),
+            LogicalOr => self.logical(left, Connective::Or, right),
             Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual => {
                 self.comparison(left, op, right);
             }
@@ -144,9 +144,9 @@ impl Walker<'_, '_> {
         Value::not_null(ty)
     }
 
-    fn logical(&mut self, left: BoundId, junctor: Junctor, right: BoundId) {
+    fn logical(&mut self, left: BoundId, connective: Connective, right: BoundId) {
         let after_left = self.condition(left);
-        let fork = self.short_circuit(after_left, junctor, |walker| walker.condition(right));
+        let fork = self.short_circuit(after_left, connective, |walker| walker.condition(right));
         self.set_fork(fork);
     }
 

@@ -112,7 +112,7 @@ impl Walker<'_, '_> {
         initializer: Option<BoundId>,
     ) -> Value {
         let Some(initializer) = initializer else { return object };
-        self.merge();
+        self.unfork();
         let object = self.temporary(id, object);
         self.initialize(object, initializer);
         object

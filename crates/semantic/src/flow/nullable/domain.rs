@@ -44,7 +44,10 @@ impl Domain for Nullable<'_> {
         flow.local_function(id);
     }
 
-    fn watch(flow: &mut Flow<'_, Self>, walk: impl FnOnce(&mut Flow<'_, Self>)) -> Vec<NullStore> {
+    fn record_effects(
+        flow: &mut Flow<'_, Self>,
+        walk: impl FnOnce(&mut Flow<'_, Self>),
+    ) -> Vec<NullStore> {
         let outer = flow.domain.null_stores.replace(Vec::new());
         walk(flow);
         let stores = std::mem::replace(&mut flow.domain.null_stores, outer).unwrap_or_default();
@@ -54,7 +57,7 @@ impl Domain for Nullable<'_> {
         stores
     }
 
-    fn interrupt(&self, state: &mut State, stores: &Vec<NullStore>) {
+    fn widen_for_exception(&self, state: &mut State, stores: &Vec<NullStore>) {
         let declared = &self.slots.declared;
         for store in stores {
             let null = state.get(store.slot, declared).max(store.null);
@@ -64,7 +67,7 @@ impl Domain for Nullable<'_> {
 
     fn run_finally(&self, exit: &mut State, end: &State, stores: &Vec<NullStore>) {
         exit.meet(end.clone(), &self.slots.declared);
-        self.interrupt(exit, stores);
+        self.widen_for_exception(exit, stores);
     }
 
     fn collection(flow: &mut Flow<'_, Self>, source: BoundId, variable: BoundId) {

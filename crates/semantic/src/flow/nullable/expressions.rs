@@ -6,7 +6,7 @@ use super::assignments::Typing;
 use super::slots::Key;
 use super::state::Null;
 use super::{Value, Walker};
-use crate::flow::tuples::element_position;
+use crate::types::elements::element_position;
 use crate::{
     Bound, BoundId, Constant, ConversionKind, Known, MemberRef, Name, Nullability, Ty, TyKind,
     TypeKind,
@@ -19,7 +19,7 @@ impl Walker<'_, '_> {
     /// Visits an expression whose outcome decides nothing.
     pub(super) fn value(&mut self, id: BoundId) -> Value {
         let value = self.visit(id);
-        self.merge();
+        self.unfork();
         value
     }
 

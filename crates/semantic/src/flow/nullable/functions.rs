@@ -111,7 +111,7 @@ impl Walker<'_, '_> {
     }
 
     pub(super) fn note_use(&mut self, method: MemberId) {
-        if self.m.member(method).local_at().is_some() {
+        if self.m.member(method).is_local_function() {
             self.use_local_function(method);
         }
     }

@@ -32,7 +32,7 @@ impl Walker<'_, '_> {
         if patterns.len() != 1 {
             outcomes = None;
         }
-        self.merge();
+        self.unfork();
         if value.slot.is_none() {
             value = self.temporary(tested, value);
         }
@@ -198,7 +198,7 @@ impl Walker<'_, '_> {
         let mut so_far = self.pattern(first, subject);
         for link in links {
             let right = |walker: &mut Self| walker.pattern(link.right, subject);
-            so_far = self.short_circuit(so_far, link.junctor, right);
+            so_far = self.short_circuit(so_far, link.connective, right);
         }
         so_far
     }
@@ -281,7 +281,7 @@ impl Walker<'_, '_> {
             self.supply(step, receiver);
             let value = self.visit(step);
             subject = Subject { value, source: None, outcomes: self.copy_of_fork() };
-            self.merge();
+            self.unfork();
         }
         subject
     }

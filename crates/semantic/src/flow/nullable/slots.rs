@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::domain::NullStore;
 use super::state::{Null, State};
 use super::{Value, Walker};
-use crate::flow::tuples::item_position;
+use crate::types::elements::item_position;
 use crate::{BoundId, Known, MemberId, MemberRef, Symbol, Ty, TyKind};
 
 /// The longest path that is tracked, as in the compiler. `a.B.C` has depth 3.

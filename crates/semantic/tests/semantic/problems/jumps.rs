@@ -13,3 +13,22 @@ class Cart {
 }",
     );
 }
+
+#[test]
+fn break_and_continue_need_a_loop() {
+    check(
+        "
+class Cart {
+    void Stray() { break; }
+//                 ^ CS0139 there is no loop to break out of or continue
+    void InSwitch(int n) { switch (n) { case 0: break; default: continue; } }
+//                                                              ^ CS0139 there is no loop to break out of or continue
+    void InLoops(int[] all) {
+        foreach (var n in all) switch (n) { case 0: continue; }
+        while (true) { try { break; } finally { } }
+        do { continue; } while (false);
+        for (;;) break;
+    }
+}",
+    );
+}

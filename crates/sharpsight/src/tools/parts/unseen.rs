@@ -39,7 +39,7 @@ pub fn capped_gaps(gaps: &[String], most: usize) -> Vec<String> {
 }
 
 /// Says whether the answer is complete, and lists the unresolved sites after its results.
-pub fn add_blindness<'s>(report: &mut Report<'s>, blindness: &'s Blindness) {
+pub fn add_completeness<'s>(report: &mut Report<'s>, blindness: &'s Blindness) {
     add_gaps(report, &blindness.gaps);
     let mut causes = Vec::new();
     for sites in blindness.sites.chunk_by(|a, b| a.cause == b.cause) {
