@@ -183,6 +183,7 @@ impl<'a> Proof<'a> {
             let old_uses = &before.facts(file.before, index, self.control)?.uses;
             let new_uses = &after.facts(file.after, index, self.control)?.uses;
             self.compare_uses(file, old_uses, new_uses, &mut outcome);
+            outcome.conflicts.extend(self.captured_discards(file, old_uses, new_uses));
             outcome.conflicts.extend(self.compare_bases(file, old, new));
         }
         Ok(outcome)
@@ -242,20 +243,41 @@ impl<'a> Proof<'a> {
         }
     }
 
-    fn describe(&self, old: &Use, new_symbol: Option<&Symbol>) -> String {
-        let was = match old.target {
-            Ok(symbol) => format!("means {}", Entity::new(self.before, symbol).full_name()),
-            Err(_) => "is unresolved".to_owned(),
-        };
-        match new_symbol {
-            Some(&symbol) => {
-                format!(
-                    "this {was}, and would mean {}",
-                    Entity::new(self.after, symbol).full_name()
-                )
-            }
-            None => format!("this {was}, and would no longer bind"),
+    /// A discard is no use of anything, but once something is called `_`, `_ = 2;` assigns to it.
+    fn captured_discards(&self, file: Twins, old_uses: &[Use], new_uses: &[Use]) -> Vec<Conflict> {
+        if self.group.new != "_" {
+            return Vec::new();
         }
+        let was_a_use: FxHashSet<Spot> = old_uses
+            .iter()
+            .map(|old| self.shifted(spot(self.before, (file.before, old.at))))
+            .collect();
+        let mut conflicts = Vec::new();
+        for new in new_uses.iter().filter(|new| new.role == Role::Name) {
+            if !was_a_use.contains(&spot(self.after, (file.after, new.at))) {
+                let at = Location::new(self.after, file.after, new.at);
+                conflicts
+                    .push(Conflict::at(at, "this `_` would no longer be a discard".to_owned()));
+            }
+        }
+        conflicts
+    }
+
+    fn describe(&self, old: &Use, new_symbol: Option<&Symbol>) -> String {
+        let was = old.target.as_ref().ok().map(|&symbol| Entity::new(self.before, symbol));
+        let would_be = new_symbol.map(|&symbol| Entity::new(self.after, symbol));
+        let read_alike = was.map(|it| it.full_name()) == would_be.map(|it| it.full_name());
+        let spell = |entity: Entity| {
+            if read_alike {
+                format!("the {} {}", entity.kind(), entity.full_name())
+            } else {
+                entity.full_name()
+            }
+        };
+        let before = was.map_or("is unresolved".to_owned(), |it| format!("means {}", spell(it)));
+        let after =
+            would_be.map_or("no longer bind".to_owned(), |it| format!("mean {}", spell(it)));
+        format!("this {before}, and would {after}")
     }
 
     fn snapshot(&self, side: Side) -> &'a Snapshot {

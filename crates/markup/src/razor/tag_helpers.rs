@@ -26,6 +26,10 @@ const MVC_ATTRIBUTES: [(&str, &str, bool); 10] = [
     ("cache distributed-cache", "enabled expires-* vary-by-user vary-by-culture", false),
     ("component", "type params param-*", false),
 ];
+/// The tags to which one of MVC's own helpers applies whatever their attributes.
+const MVC_TAGS: &str = "cache component distributed-cache environment form option partial";
+/// Every view has helpers for these, and for any tag with an attribute that starts with `~/`.
+const DEFAULT_TAGS: &str = "body head";
 /// Strings by which MVC finds a method when the site runs.
 const NAMING_ATTRIBUTES: &str = "asp-action";
 const HTML_ELEMENTS: &str = "\
@@ -146,11 +150,13 @@ impl Renderer<'_> {
         let name = name.map(str::to_ascii_lowercase).unwrap_or_default();
         // A tag that lacks the prefix, or opts out as `<!form>` does, has no helpers.
         let candidates = if name.is_empty() { Vec::new() } else { self.helpers.declared.clone() };
+        let mut has_helper = self.has_compiled_helper(tag, &name);
         for (declared, added) in candidates {
             for helper in added.into_iter().map(|at| &declared[at]) {
                 if let Some(target) =
                     helper.targets.iter().find(|target| is_met(target, &name, tag))
                 {
+                    has_helper = true;
                     let named = self.apply(helper, target, tag, &mut left);
                     open.meaning = named.map_or(open.meaning, Meaning::Helper);
                 }
@@ -159,7 +165,29 @@ impl Renderer<'_> {
         for attribute in left {
             self.view_attribute(attribute, &name);
         }
+        // Razor makes a lambda of what a helper's tag holds, so the locals there end with the tag.
+        // Those in a plain `<div>` go on.
+        if has_helper && tag.has_content {
+            let content = self.out.variable();
+            self.out.write(&format!(
+                "global::System.Func<global::System.Threading.Tasks.Task> {content} = async () => {{\n"
+            ));
+            open.closer = "};\n";
+        }
         open
+    }
+
+    /// Whether a helper from an assembly applies to a tag. `name` is empty if none can.
+    fn has_compiled_helper(&self, tag: &Tag, name: &str) -> bool {
+        if name.is_empty() {
+            return false;
+        }
+        let is_default = is_listed(name, DEFAULT_TAGS)
+            || tag.attributes.iter().any(|attribute| attribute.written.text.starts_with("~/"));
+        let is_mvc = is_listed(name, MVC_TAGS)
+            || tag.attributes.iter().any(|attribute| attribute.name.text.starts_with("asp-"));
+        let is_custom = !is_listed(name, HTML_ELEMENTS);
+        is_default || (self.helpers.has_mvc && is_mvc) || (self.helpers.has_unknown && is_custom)
     }
 
     /// Creates a helper and sets its properties, from the attributes that are `left`.

@@ -142,7 +142,9 @@ impl<'t> Binder<'_, 't> {
         let Some(expr) = args.first().and_then(|arg| arg.children().last()) else {
             return self.error(node.span(), Cause::SyntaxError, []);
         };
+        let hides_parameters = std::mem::take(&mut self.locals.hides_parameters);
         let mut operand = self.expression(expr);
+        self.locals.hides_parameters = hides_parameters;
         if let Some(Pending::Group(group)) = self.pending(operand).as_deref() {
             let symbols = group.methods.iter().map(|method| self.m.symbol_of(method.id));
             let methods = symbols

@@ -176,7 +176,6 @@ impl<'m> Binder<'m, '_> {
             function: Function::None,
             has_this: false,
             is_checked: cx.compilation.input.checked_arithmetic,
-            in_header: false,
             in_enum_value: false,
             conditional_receiver: None,
             switch_type: None,

@@ -53,22 +53,28 @@ impl<'t> Binder<'_, 't> {
 
     pub(super) fn header(&mut self, declaration: Node<'t>, place: Place) -> Vec<BoundId> {
         let header = Header::of(declaration);
-        self.in_header = true;
         match self.member {
             Some(member) => {
                 self.names.assumed_struct = self.m.names_in_signature(member, place).assumed_struct;
-                // They can be named in an attribute's `nameof`.
                 self.declare_parameters(member);
+            }
+            None if declaration.kind() == Kind::Delegate => {
+                if let Some(invoke) = self.own_type().and_then(|ty| self.m.invoke_method(ty)) {
+                    self.declare_parameters(invoke.id);
+                }
             }
             None if header.params.is_some() => self.declare_primary_parameters(),
             None => {}
         }
+        self.locals.hides_parameters = true;
         let mut children = self.signature_parts(&header);
         match declaration.shape() {
             Shape::Property { accessors, .. } => children
                 .extend(accessors.iter().flat_map(|a| self.attributes(Header::of(a).attributes))),
             Shape::Extension { receiver, .. } => children.push(self.parameter_parts(receiver)),
             Shape::TypeDecl { name, bases, .. } => {
+                // The arguments of a base class do see those of a primary constructor.
+                self.locals.hides_parameters = false;
                 children.extend(bases.iter().map(|base| self.base_type(base)));
                 children.extend(self.unwritten_base_call(place, name.span()));
             }
@@ -110,21 +116,9 @@ impl<'t> Binder<'_, 't> {
         if let Shape::Parameter { ty: Some(ty), default, .. } = parameter.shape() {
             let ty = self.type_node(ty);
             children.push(ty);
-            children.extend(default.map(|value| self.default_argument(value, self.type_of(ty))));
+            children.extend(default.map(|value| self.value_as(value, self.type_of(ty))));
         }
         self.add(BoundKind::Parameter, parameter.span(), None, children)
-    }
-
-    /// No parameter is in scope in a default value, so the second `limit` of
-    /// `Take(int limit = limit)` is a constant of the type.
-    fn default_argument(&mut self, value: Node<'t>, ty: Ty) -> BoundId {
-        if !self.in_header {
-            return self.value_as(value, ty);
-        }
-        let parameters = std::mem::take(&mut self.locals.parameters);
-        let bound = self.value_as(value, ty);
-        self.locals.parameters = parameters;
-        bound
     }
 
     pub(super) fn type_node(&mut self, node: Node<'t>) -> BoundId {

@@ -53,7 +53,10 @@ pub(super) struct Locals {
     pub scopes: Scopes,
     /// Those of the member, which are declared outside the code that is bound. A later one hides an
     /// earlier one of the same name.
-    pub parameters: Vec<(Name, Variable)>,
+    parameters: Vec<(Name, Variable)>,
+    /// The member's parameters are not in scope in its own attributes and default values, but for
+    /// `nameof`. So the `K` of `[Limit(K)] void Take(int K)` is a constant of the type.
+    pub hides_parameters: bool,
     declared: FxHashMap<Slot, Declared>,
     /// The frame around each frame but `Frame::BODY`: `parents[0]` is that of `Frame(1)`.
     parents: Vec<Frame>,
@@ -94,18 +97,23 @@ impl Locals {
     /// What a name means at an offset, if it is a local or a parameter.
     pub fn find(&self, name: Name, offset: u32) -> Option<Declared> {
         let Some(local) = self.scopes.find(name, offset) else {
+            if self.hides_parameters {
+                return None;
+            }
             let (_, parameter) = self.parameters.iter().rfind(|(own, _)| *own == name)?;
             return Some(Declared::Variable(parameter.clone()));
         };
         let declared_at = local.declared.start;
         let is_used_early = local.kind == LocalKind::Variable && offset < declared_at;
-        match self.declared_in_reach(declared_at) {
-            Some((_, declared)) if !is_used_early => Some(declared.clone()),
-            _ => Some(Declared::Variable(Variable::new(
-                Symbol::Local { name, at: declared_at },
-                None,
-            ))),
+        if !is_used_early && let Some((_, declared)) = self.declared_in_reach(declared_at) {
+            return Some(declared.clone());
         }
+        // The declaration has not been bound, so only the symbol is known.
+        let symbol = match local.kind {
+            LocalKind::LambdaParameter => Symbol::LambdaParameter { name, at: declared_at },
+            _ => Symbol::Local { name, at: declared_at },
+        };
+        Some(Declared::Variable(Variable::new(symbol, None)))
     }
 
     /// The type of the variable that a name means at an offset, if a lambda around the offset

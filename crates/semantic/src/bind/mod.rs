@@ -131,8 +131,6 @@ struct Binder<'m, 't> {
     has_this: bool,
     /// Whether arithmetic is checked, which decides between `operator +` and `operator checked +`.
     is_checked: bool,
-    /// Whether the site is a header, and not code.
-    in_header: bool,
     /// In the value of an enum's member, the other members have the enum's underlying type.
     in_enum_value: bool,
     /// The type of the value that the innermost `?.` has tested.

@@ -119,8 +119,12 @@ impl<'t> Binder<'_, 't> {
         }
         let value = self.expression(operand);
         let found = self.node(value);
-        let is_constant =
-            !matches!(found.kind, BoundKind::Type) && (!is_type || found.constant.is_some());
+        let is_constant = match found.kind {
+            BoundKind::Type => false,
+            // A variable hides a type of its name, even if it is no constant.
+            BoundKind::Variable { .. } => true,
+            _ => !is_type || found.constant.is_some(),
+        };
         // If `x is Missing` binds neither way, it is the type that is reported as missing.
         if !is_constant || (prefers_type && found.broken) {
             return self.type_pattern(node, as_type.unwrap_or(value));

@@ -63,7 +63,9 @@ impl Model {
 
     /// Whether a member is declared in a C# 14 `extension` block.
     pub fn is_in_extension_block(&self, id: MemberId) -> bool {
-        self.type_def(self.member(id).owner).kind == TypeKind::Extension
+        let member = self.member(id);
+        // A local function has the owner of the member around it, but extends nothing.
+        self.type_def(member.owner).kind == TypeKind::Extension && !member.is_local_function()
     }
 
     /// The `extension` blocks of a static class. Each is a nameless type with members of its own.

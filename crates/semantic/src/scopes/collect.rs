@@ -5,6 +5,7 @@
 //! `if`. A block opens a scope of its own, as do most of those in [`Collector::construct`].
 
 use sharpsight_syntax::{AccessorKind, Ident, Kind, List, Node, Shape, Span};
+use smallvec::SmallVec;
 
 use super::{Local, LocalKind, Scopes, VisibleRange, is_declaration, underscores_are_discards};
 use crate::Name;
@@ -179,36 +180,33 @@ impl<'t> Collector<'_, 't> {
                 self.declare(name, LocalKind::TypeParameter, context);
             }
         }
+        let seen_in = where_parameters_are_seen(node);
         for child in node.children().filter(|child| !is_declaration(child.kind())) {
             if let Shape::Parameter { name, .. } = child.shape() {
-                self.declare_parameter(name, node, context);
+                let local = self.add_local(name.name(), name.span(), LocalKind::Parameter, context);
+                self.show_parameter(local, &seen_in);
             }
             self.push(child, context);
         }
     }
 
-    /// A parameter is seen everywhere in its function but in default values, so the second `limit`
-    /// of `void Take(int limit = limit)` is an outer constant.
-    fn declare_parameter(&mut self, name: Ident<'t>, function: Node<'t>, context: Context) {
-        let local = self.add_local(name.name(), name.span(), LocalKind::Parameter, context);
-        let mut start = context.scope.start;
-        for parameter in function.children() {
-            if let Shape::Parameter { default: Some(default), .. } = parameter.shape() {
-                self.make_visible(local, Span::new(start, default.span().start));
-                start = default.span().end;
-            }
-        }
-        self.make_visible(local, Span::new(start, context.scope.end));
-    }
-
     fn lambda(&mut self, node: Node<'t>, parameters: Option<List<'t>>, body: Node<'t>) {
-        let context = Context::of_function(node.span());
+        let context = Context::of_function(node.span()).with_scope(body.span());
+        let seen_in = where_parameters_are_seen(node);
         let names = || each(parameters).filter_map(|parameter| Header::of(parameter).ident);
         let has_discards = underscores_are_discards(names().map(|name| name.name()));
         for name in names().filter(|name| !(has_discards && name.is("_"))) {
-            self.declare(name, LocalKind::LambdaParameter, context.with_scope(body.span()));
+            let local =
+                self.add_local(name.name(), name.span(), LocalKind::LambdaParameter, context);
+            self.show_parameter(local, &seen_in);
         }
-        self.push_scoped(body, context);
+        self.push(body, context);
+    }
+
+    fn show_parameter(&mut self, parameter: u32, seen_in: &[Span]) {
+        for &span in seen_in {
+            self.make_visible(parameter, span);
+        }
     }
 
     /// Each expression of a query becomes a lambda, which sees the range variables before it. The
@@ -301,4 +299,24 @@ impl<'t> Collector<'_, 't> {
     fn push_children(&mut self, node: Node<'t>, context: Context) {
         self.push_all(node.children(), context);
     }
+}
+
+/// A parameter is seen in the code of its function. In the signature it is seen only inside
+/// `nameof`, so the second `limit` of `void Take(int limit = limit)` is an outer constant.
+fn where_parameters_are_seen(function: Node<'_>) -> SmallVec<[Span; 2]> {
+    let mut spans = SmallVec::new();
+    for part in function.children().filter(|part| !is_declaration(part.kind())) {
+        if !matches!(part.kind(), Kind::Attribute | Kind::Parameter | Kind::TypeParameter) {
+            spans.push(part.span());
+            continue;
+        }
+        for call in part.descendants() {
+            if let Shape::Invocation { target, .. } = call.shape()
+                && target.text() == "nameof"
+            {
+                spans.push(call.span());
+            }
+        }
+    }
+    spans
 }

@@ -106,16 +106,17 @@ impl Scopes {
     }
 
     /// The declarations that forbid `local` to be called `name`: those of the same function whose
-    /// scope holds its scope, or lies in it. A lambda may reuse a name of the code around it.
+    /// scope holds its scope, or lies in it. A lambda may reuse a name of the code around it,
+    /// but not a label.
     pub fn rivals(&self, local: &Local, name: Name) -> impl Iterator<Item = &Local> {
         self.locals.iter().filter(move |other| {
             let is_nested = other.scope.covers(local.scope) || local.scope.covers(other.scope);
-            let shares_names = (other.kind == LocalKind::Label) == (local.kind == LocalKind::Label);
-            other.name == name
-                && other.declared != local.declared
-                && other.function == local.function
-                && shares_names
-                && is_nested
+            let share_names = match (local.kind, other.kind) {
+                (LocalKind::Label, LocalKind::Label) => true,
+                (LocalKind::Label, _) | (_, LocalKind::Label) => false,
+                _ => other.function == local.function,
+            };
+            other.name == name && other.declared != local.declared && share_names && is_nested
         })
     }
 

@@ -63,6 +63,8 @@ fn a_switch_shares_its_statements_but_not_its_labels() {
 fn functions_have_their_own_parameters() {
     check_meanings("int x/*1*/; F(x/*2*/ => x/*=2*/, () => x/*=1*/, x/*3*/ => y => x/*=3*/);");
     check_meanings("const int x/*1*/ = 0; void L(int x/*2*/ = x/*=1*/) => F(x/*=2*/);");
+    check_meanings("const int x/*1*/ = 0; [A(x/*=1*/, nameof(x/*=2*/))] void L(int x/*2*/) { }");
+    check_meanings("F([A(nameof(x/*=1*/), x/*=*/)] ([A(nameof(x/*=1*/))] int x/*1*/) => 1);");
     check_meanings("x/*=1*/(); void x/*1*/() { }");
 }
 
@@ -86,6 +88,7 @@ fn names_clash_within_one_function() {
         "if (o is int x) { } int old;",
         "F(old => { int x; });",
         "void old() { } int x;",
+        "x: F(() => { old: ; });",
         "void L<x>(int old) { }",
         "F(from old in a let x = 1 select 1);",
     ] {

@@ -55,3 +55,36 @@ class A<TItem, TId> where TItem : Item, IHas<TId>
 "#,
     );
 }
+
+#[test]
+fn an_attribute_sees_a_parameter_only_inside_nameof() {
+    check(
+        r#"
+class Mark : System.Attribute { public Mark(object o) {} }
+class Cart {
+    const int K = 1;
+    [Mark(K)] void Take([Mark(nameof(K))] int K) {}
+//        ^ F:Cart.K
+//                                   ^ local
+    object Make() => [Mark(nameof(size))] (int size) => size;
+//                                ^ local
+}
+[Mark(nameof(size))] delegate void Sized(int size);
+//           ^ local
+"#,
+    );
+}
+
+#[test]
+fn a_local_function_in_a_generic_extension_block_infers_nothing() {
+    check(
+        r#"
+static class Arrays {
+    extension<T>(T[] items) {
+        public int Head() { int Same(int n) => n; return Same(1); }
+//                                                       ^ local
+    }
+}
+"#,
+    );
+}

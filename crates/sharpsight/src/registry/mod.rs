@@ -32,8 +32,7 @@ pub struct Tool {
     pub effects: Effects,
     /// Its own arguments, then the groups of [`shared`] ones that it takes.
     pub arguments: &'static [&'static [Argument]],
-    /// The top-level fields of its JSON answer that the docs and the output schema promise, with
-    /// their JSON types. An answer may have more.
+    /// The top-level fields that its JSON answer always has, with their JSON types.
     pub fields: &'static [(&'static str, &'static str)],
     pub run: fn(&Call) -> Result<Output, ToolError>,
 }

@@ -45,15 +45,13 @@ pub const TOOL: Tool = Tool {
         shared::FILTERS,
         shared::ANSWER,
     ],
+    // Every answer has these. The introduction of `docs/tools.md` tells of those that only some have.
     fields: &[
         ("symbol", "object"),
         ("total", "integer"),
         ("complete", "boolean"),
         ("references", "array"),
         ("unresolved", "array"),
-        ("insideItself", "integer"),
-        ("reflectionScans", "array"),
-        ("usedExtensions", "array"),
     ],
     run,
 };

@@ -131,6 +131,8 @@ class Tally {
     int Nested(int[][] rows) => rows.Sum(x => x.Sum(x => x + 1) + x.Length);
     int Labels() { int count = 0; again: if (++count < 3) goto again; return count; }
     int Named() { int Same(int x) => x; return Same(x: 1); }
+    int Discards() { int kept = 1; _ = 2; return kept; }
+    int Cases(object o) { int hits = 0; switch (o) { case Tally: hits++; break; } return hits; }
 }",
     );
     let renames = [
@@ -139,37 +141,47 @@ class Tally {
         ("Code.cs:6:53", "cell"),
         ("Code.cs:7:count", "again"),
         ("Code.cs:8:x", "y"),
+        ("Code.cs:9:kept", "_"),
+        ("Code.cs:10:hits", "Tally"),
     ];
     check(
         &rename_each(&checkout, &renames),
         expect![[r#"
-        > Code.cs:4:extra to total
-        rename_conflict: nothing was written: the name has 1 conflict
-        Choose another name, or mend these first:
-          Code.cs:4:30 this means Tally.total, and would mean total
-        > Code.cs:5:copy to value
-        rename_conflict: nothing was written: the name has 1 conflict
-        Choose another name, or mend these first:
-          Code.cs:5:18 `value` is declared here already
-        > Code.cs:6:53 to cell
-        x  Code.cs:6:53
-        renamed to cell: 2 edits in 1 file written
-        0 conflicts, 1 file, complete
-        edited
-          Code.cs 2
-        > Code.cs:7:count to again
-        count  Code.cs:7:24
-        renamed to again: 3 edits in 1 file written
-        0 conflicts, 1 file, complete
-        edited
-          Code.cs 3
-        > Code.cs:8:x to y
-        x  Code.cs:8:32
-        renamed to y: 3 edits in 1 file written
-        0 conflicts, 1 file, complete
-        edited
-          Code.cs 3
-    "#]],
+            > Code.cs:4:extra to total
+            rename_conflict: nothing was written: the name has 1 conflict
+            Choose another name, or mend these first:
+              Code.cs:4:30 this means Tally.total, and would mean total
+            > Code.cs:5:copy to value
+            rename_conflict: nothing was written: the name has 1 conflict
+            Choose another name, or mend these first:
+              Code.cs:5:18 `value` is declared here already
+            > Code.cs:6:53 to cell
+            x  Code.cs:6:53
+            renamed to cell: 2 edits in 1 file written
+            0 conflicts, 1 file, complete
+            edited
+              Code.cs 2
+            > Code.cs:7:count to again
+            count  Code.cs:7:24
+            renamed to again: 3 edits in 1 file written
+            0 conflicts, 1 file, complete
+            edited
+              Code.cs 3
+            > Code.cs:8:x to y
+            x  Code.cs:8:32
+            renamed to y: 3 edits in 1 file written
+            0 conflicts, 1 file, complete
+            edited
+              Code.cs 3
+            > Code.cs:9:kept to _
+            rename_conflict: nothing was written: the name has 1 conflict
+            Choose another name, or mend these first:
+              Code.cs:9:33 this `_` would no longer be a discard
+            > Code.cs:10:hits to Tally
+            rename_conflict: nothing was written: the name has 1 conflict
+            Choose another name, or mend these first:
+              Code.cs:10:59 this means the class Tally, and would mean the local Tally
+        "#]],
     );
 }
 

@@ -349,3 +349,53 @@ fn unchanged_markup_follows_the_declarations_of_a_referenced_project() {
               1:8 write  Home.BuildRenderTree  <Badge Count="1" />"#]],
     );
 }
+
+#[test]
+fn the_content_of_a_tag_helper_is_a_scope_and_that_of_a_plain_tag_is_not() {
+    let checkout = Checkout::empty();
+    checkout.write("Site.csproj", project("").replace("NET.Sdk", "NET.Sdk.Web"));
+    checkout.write("Program.cs", "System.Console.WriteLine();");
+    checkout.write(
+        "Pages/Forms.cshtml",
+        r#"@page
+@addTagHelper *, Microsoft.AspNetCore.Mvc.TagHelpers
+@title
+<form method="post">@{ var title = 1; }@title</form>
+<a asp-page="Forms">@{ var title = "a"; }@title.Length</a>
+<div>@{ var lasting = 1; }</div>@lasting
+@functions { string title = ""; }
+"#,
+    );
+    let places = ["7:title", "4:28", "5:28", "6:13"].map(|at| format!("Forms.cshtml:{at}"));
+    check(
+        &cases(places, |place| references(&checkout, place)),
+        expect![[r#"
+        > Forms.cshtml:7:title
+        AspNetCoreGeneratedDocument.Pages_Forms.title  Pages/Forms.cshtml:7:21
+        1 reference in 1 file, complete
+        Pages/Forms.cshtml
+          3:2 read  Pages_Forms.ExecuteAsync  @title
+        > Forms.cshtml:4:28
+        title  Pages/Forms.cshtml:4:28
+        1 reference in 1 file, complete
+        Pages/Forms.cshtml
+          4:41 read  Pages_Forms.ExecuteAsync  <form method="post">@{ var title = 1; }@title</form>
+        > Forms.cshtml:5:28
+        title  Pages/Forms.cshtml:5:28
+        1 reference in 1 file, complete
+        Pages/Forms.cshtml
+          5:43 read  Pages_Forms.ExecuteAsync  <a asp-page="Forms">@{ var title = "a"; }@title.Length</a>
+        > Forms.cshtml:6:13
+        lasting  Pages/Forms.cshtml:6:13
+        1 reference in 1 file, complete
+        Pages/Forms.cshtml
+          6:34 read  Pages_Forms.ExecuteAsync  <div>@{ var lasting = 1; }</div>@lasting
+    "#]],
+    );
+    check(
+        &checkout.call("get_diagnostics", json!({})),
+        expect![[r#"
+        0 errors
+        quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors"#]],
+    );
+}
