@@ -133,7 +133,10 @@ pub fn links_among<'s>(
 fn place_in_header(to: Entity, site: &BodySite, found: &Use) -> &'static str {
     let tree = to.snapshot.outline(site.place.file);
     let is_in = |kind| tree.node_at(found.site.start).ancestors().any(|node| node.kind() == kind);
-    let is_interface = matches!(to.symbol, Symbol::Type(id) if to.model().type_def(id).kind == TypeKind::Interface);
+    let is_interface = match to.symbol {
+        Symbol::Type(id) => to.model().type_def(id).kind == TypeKind::Interface,
+        _ => false,
+    };
     match tree.node(site.place.node).kind() {
         _ if is_in(Kind::Attribute) => "attribute",
         _ if is_in(Kind::Argument) => "body",

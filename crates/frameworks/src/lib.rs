@@ -13,9 +13,7 @@ mod tables;
 
 pub use context::Context;
 pub use entrypoints::message_handlers;
-pub use entrypoints::{
-    EntryKind, EntryPoint, EntryPoints, Looseness, Request, Section, find_entrypoints,
-};
+pub use entrypoints::{EntryKind, EntryPoint, EntryPoints, Request, Section, find_entrypoints};
 pub use reflection::{reflection_scans, scan_sites};
 pub use registrations::{
     Capture, Consumer, Form, Injection, Key, Registration, Registrations, Unclassified,

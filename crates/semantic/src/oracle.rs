@@ -75,7 +75,10 @@ impl Model {
                     )
             })
         };
-        let is_group = || matches!(found.target, Ok(Symbol::Member(id)) if self.member(id).kind == MemberKind::Method);
+        let is_group = || match found.target {
+            Ok(Symbol::Member(id)) => self.member(id).kind == MemberKind::Method,
+            _ => false,
+        };
         Some(match found.role {
             Role::Name if found.usage == Usage::NameOf && is_group() => return None,
             Role::Name => "name",

@@ -23,7 +23,7 @@ use sharpsight_workspace::{Control, Snapshot};
 pub use self::called::message_handlers;
 use self::classes::Class;
 use self::mounts::Mount;
-pub use self::request::{Looseness, Request};
+pub use self::request::Request;
 use super::attributes::authorization;
 use super::context::{Context, Evidence};
 use super::startup::{Setup, is_partly_unknown};

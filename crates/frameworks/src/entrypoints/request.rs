@@ -17,7 +17,7 @@ pub struct Request {
 
 /// How loosely a segment of a template matches. Of two routes, that with the lower list wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Looseness {
+enum Looseness {
     /// `orders`
     Literal,
     /// `{id:int}` or `v{major}`
@@ -51,8 +51,16 @@ impl Request {
         Some(Self { verb: verb.map(str::to_uppercase), path: path.to_lowercase() })
     }
 
-    /// How loosely the best of an entry point's templates matches the path, whatever the verb.
-    pub fn looseness(&self, entry: &EntryPoint) -> Option<Vec<Looseness>> {
+    /// The routes whose templates match the path, whatever their verbs, in order of precedence.
+    pub fn routes_among<'a, 's>(&self, all: &'a [EntryPoint<'s>]) -> Vec<&'a EntryPoint<'s>> {
+        let mut ranked: Vec<_> =
+            all.iter().filter_map(|route| Some((self.looseness(route)?, route))).collect();
+        ranked.sort_by(|(first, _), (second, _)| first.cmp(second));
+        ranked.into_iter().map(|(_, route)| route).collect()
+    }
+
+    /// How loosely the best of an entry point's templates matches the path.
+    fn looseness(&self, entry: &EntryPoint) -> Option<Vec<Looseness>> {
         let path: Vec<_> = self.path.split('/').filter(|segment| !segment.is_empty()).collect();
         let of_template = |template: &String| {
             // A template that is asked for as it is written beats all others.

@@ -169,9 +169,8 @@ impl Renderer<'_> {
         // Those in a plain `<div>` go on.
         if has_helper && tag.has_content {
             let content = self.out.variable();
-            self.out.write(&format!(
-                "global::System.Func<global::System.Threading.Tasks.Task> {content} = async () => {{\n"
-            ));
+            let ty = "global::System.Func<global::System.Threading.Tasks.Task>";
+            self.out.write(&format!("{ty} {content} = async () => {{\n"));
             open.closer = "};\n";
         }
         open

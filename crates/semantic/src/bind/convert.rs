@@ -213,7 +213,8 @@ impl<'t> Binder<'_, 't> {
             ConversionKind::InterpolatedStringHandler => {
                 let uses = self.handler_uses(value, to);
                 let bound = self.converted(value, to, conversion.kind, None);
-                // `with_mentions` would take a constructor that is undecided for an error of the code.
+                // `with_mentions` would take a constructor that is undecided for an error of the
+                // code.
                 self.fresh(bound).mentions = uses;
                 bound
             }
@@ -272,7 +273,8 @@ impl<'t> Binder<'_, 't> {
         self.with_constant(bound, constant)
     }
 
-    /// Makes a user-defined conversion: the operator's call, between the standard conversions to its parameter and from its result.
+    /// Makes a user-defined conversion: the operator's call, between the standard conversions to
+    /// its parameter and from its result.
     fn call_conversion(
         &mut self,
         value: BoundId,

@@ -210,8 +210,8 @@ impl<'t> Binder<'_, 't> {
         (self.add(BoundKind::Tuple, span, ty, targets), value)
     }
 
-    /// Takes a value apart into `count` parts. The result is the value itself if it is such a tuple,
-    /// and otherwise the call of `Deconstruct` on it. With it come the types of the parts.
+    /// Takes a value apart into `count` parts. The result is the value itself if it is such a
+    /// tuple, and otherwise the call of `Deconstruct` on it. With it come the types of the parts.
     pub(super) fn split(
         &mut self,
         whole: BoundId,

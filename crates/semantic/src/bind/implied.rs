@@ -100,7 +100,10 @@ impl Binder<'_, '_> {
         let Some(def) = m.definition(ty).filter(|_| m.is_reference_type(ty)) else {
             return Vec::new();
         };
-        let copies = |&id: &_| matches!(&m.signature(id).parameters[..], [only] if m.definition(only.ty) == Some(def));
+        let copies = |&id: &_| match &m.signature(id).parameters[..] {
+            [only] => m.definition(only.ty) == Some(def),
+            _ => false,
+        };
         let constructors = m.members_named(def, ".ctor".into()).into_iter().filter(copies);
         constructors
             .map(|id| Use::new(site, Role::Implicit, Usage::New, Symbol::Member(id)))

@@ -139,7 +139,10 @@ fn declaration_sites(tree: &Tree, place: Place, add: &mut impl FnMut(BodyKind, S
         Span::new(node.span().start, next.map_or(node.span().end, |next| next.span().start))
     };
     // Fields that are declared together share one header.
-    let shares_header = matches!(node.shape(), Shape::Field { declarators, .. } if declarators.first().map(Node::id) != place.declarator);
+    let shares_header = match node.shape() {
+        Shape::Field { declarators, .. } => declarators.first().map(Node::id) != place.declarator,
+        _ => false,
+    };
     if !shares_header {
         add(BodyKind::Header, until(each(header.members).next().or(header.body)));
     }

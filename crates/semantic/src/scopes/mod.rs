@@ -5,7 +5,7 @@
 //! its whole block, also the part before its declaration:
 //!
 //! ```csharp
-//! int before = total;  // This means the local below, and is an error, though a field has the name.
+//! int before = total;  // An error: this means the local below, even if a field has the name.
 //! int total = 2;
 //! ```
 

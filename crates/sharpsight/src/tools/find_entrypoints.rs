@@ -97,12 +97,8 @@ fn matching<'a, 's>(
     query: &str,
 ) -> Vec<&'a EntryPoint<'s>> {
     if let Some(request) = Request::parse(query) {
-        let mut routes: Vec<_> =
-            all.iter().filter_map(|route| Some((request.looseness(route)?, route))).collect();
-        routes.sort_by(|(a, _), (b, _)| a.cmp(b));
-        let routes = routes.into_iter().map(|(_, route)| route);
         let (served, other_verbs): (Vec<_>, Vec<_>) =
-            routes.partition(|route| request.has_verb_of(route));
+            request.routes_among(all).into_iter().partition(|route| request.has_verb_of(route));
         report.set("requestMatched", !served.is_empty());
         let mut note = |note: &str| report.notes.push(note.to_owned());
         if served.len() > 1 {

@@ -45,7 +45,8 @@ pub const TOOL: Tool = Tool {
         shared::FILTERS,
         shared::ANSWER,
     ],
-    // Every answer has these. The introduction of `docs/tools.md` tells of those that only some have.
+    // Every answer has these. The introduction of `docs/tools.md` tells of those that only some
+    // have.
     fields: &[
         ("symbol", "object"),
         ("total", "integer"),

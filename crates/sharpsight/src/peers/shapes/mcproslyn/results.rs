@@ -50,9 +50,11 @@ fn described(shaping: &Shaping, entity: Entity) -> Value {
             .flat_map(|part| [part[..1].to_uppercase(), part[1..].to_owned()])
             .collect::<String>()
     };
+    let kind =
+        if entity.is_type() { "NamedType".to_owned() } else { capitalized(entity.kind().name()) };
     json!({
         "name": entity.name(),
-        "kind": if entity.is_type() { "NamedType".to_owned() } else { capitalized(entity.kind().name()) },
+        "kind": kind,
         "symbolId": entity.id(),
         "containingType": entity.containing_type().map(|owner| owner.full_name()),
         "accessibility": entity.accessibility().map(capitalized),
