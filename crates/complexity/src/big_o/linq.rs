@@ -34,7 +34,10 @@ impl Walker<'_> {
         if is_sorting || has("Contains SequenceEqual", name) {
             self.assume(Assumption::Elements);
         }
-        if has_function && used.argument_operands().all(|it| it.value.function.is_none()) {
+        // In `Where(ids.Contains)`, the method group also stands for the argument of `Contains`,
+        // which is no callback.
+        let is_opaque = |it: &Operand| it.value.function.is_none() && it.node != used.node;
+        if has_function && used.argument_operands().all(is_opaque) {
             self.assume(Assumption::Callbacks);
         }
         let own_work = if !has_function && self.reads_one_element(name, source.node) {

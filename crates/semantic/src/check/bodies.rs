@@ -3,7 +3,6 @@
 use std::cell::OnceCell;
 use std::sync::atomic::AtomicBool;
 
-use rustc_hash::FxHashMap;
 use sharpsight_syntax::{Span, Tree};
 
 use super::problem::{Fault, Problem};
@@ -26,8 +25,9 @@ pub(super) struct BodyCheck<'a> {
     pub names: Names<'a>,
     /// That of the whole file.
     pub text: &'a str,
-    /// Most bodies never need these, so they are found on demand.
-    parents: OnceCell<FxHashMap<BoundId, BoundId>>,
+    /// The parent of each node, by its id. Most bodies never need them, so they are found on
+    /// demand.
+    parents: OnceCell<Vec<Option<BoundId>>>,
     faults: Vec<Fault>,
 }
 
@@ -96,13 +96,16 @@ impl<'a> BodyCheck<'a> {
     /// The nodes around a node, innermost first.
     pub fn ancestors(&self, id: BoundId) -> impl Iterator<Item = BoundId> {
         let parents = self.parents.get_or_init(|| {
-            let mut parents = FxHashMap::default();
+            let mut parents = vec![None; self.body.nodes.len()];
             for parent in self.body.descendants() {
-                parents.extend(self.body.children(parent).map(|child| (child, parent)));
+                for child in self.body.children(parent) {
+                    parents[child.0 as usize] = Some(parent);
+                }
             }
             parents
         });
-        std::iter::successors(parents.get(&id), |inner| parents.get(inner)).copied()
+        let parent_of = |inner: &BoundId| parents[inner.0 as usize];
+        std::iter::successors(parent_of(&id), parent_of)
     }
 
     /// Whether a type, its type arguments and its supertypes are all known. Nothing is reported of
