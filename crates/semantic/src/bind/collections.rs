@@ -5,7 +5,7 @@ use sharpsight_syntax::{List, Node, Shape};
 use super::calls::CallSite;
 use super::overloads::{Argument, Arguments};
 use super::{Binder, Pending};
-use crate::{Bound, BoundId, BoundKind, Children, Known, Ty, TypeKind};
+use crate::{Bound, BoundId, BoundKind, Children, Known, Ty, TypeId, TypeKind};
 
 impl<'t> Binder<'_, 't> {
     /// Binds the elements of `[a, ..b]`, and leaves it pending.
@@ -50,7 +50,7 @@ impl<'t> Binder<'_, 't> {
 
     /// The element type of what the compiler builds by itself: an array, a span, or an interface
     /// that arrays have.
-    fn built_in_element(&self, ty: Ty) -> Option<Ty> {
+    pub(super) fn built_in_element(&self, ty: Ty) -> Option<Ty> {
         let m = self.m;
         if m.is_unknown(ty) {
             return Some(ty);
@@ -95,9 +95,7 @@ impl<'t> Binder<'_, 't> {
             };
         }
         let creation = if let Some((class, method)) = builder {
-            let class = self.add(BoundKind::Type, site.span, Some(self.m.instance_type(class)), []);
-            let items = self.placeholder(site.span, self.cx.generic(Known::ReadOnlySpan, element));
-            self.try_instance_call(class, &method, &[Argument::of(items)], site)
+            self.builder_call(class, &method, element, site)
         } else if is_filled_by_add && !self.m.is_type_parameter(ty) {
             Some(self.construct(ty, Arguments::new(), site, Some(ty)))
         } else {
@@ -106,6 +104,19 @@ impl<'t> Binder<'_, 't> {
         parts.extend(creation);
         let kind = BoundKind::Collection { has_creation: creation.is_some() };
         Some(self.rebuilt(id, kind, Some(ty), parts))
+    }
+
+    /// The call of the method that a `[CollectionBuilder]` names, on a span of the elements.
+    pub(super) fn builder_call(
+        &mut self,
+        class: TypeId,
+        method: &str,
+        element: Ty,
+        site: CallSite,
+    ) -> Option<BoundId> {
+        let class = self.add(BoundKind::Type, site.span, Some(self.m.instance_type(class)), []);
+        let items = self.placeholder(site.span, self.cx.generic(Known::ReadOnlySpan, element));
+        self.try_instance_call(class, method, &[Argument::of(items)], site)
     }
 
     /// The call `collection.Add(value)`, if there is such a method.

@@ -6,10 +6,7 @@ use super::Binder;
 use super::calls::CallSite;
 use super::overloads::{Argument, Arguments};
 use crate::conversions::Source;
-use crate::{
-    BoundId, BoundKind, Constraints, Known, MemberRef, Model, Role, Symbol, Ty, TypeParamId, Usage,
-    Use,
-};
+use crate::{BoundId, Constraints, MemberRef, Model, Role, Symbol, Ty, TypeParamId, Usage, Use};
 
 impl Model {
     /// The constructor that `new T()` calls, where a type parameter with a `new()` constraint is
@@ -43,9 +40,7 @@ impl Binder<'_, '_> {
     /// one.
     pub(super) fn params_uses(&mut self, method: &MemberRef, count: usize, span: Span) -> Vec<Use> {
         let (m, site) = (self.m, CallSite::implicit(span));
-        let is_built_in = |ty| {
-            m.vector_element(ty).or(m.span_element(ty)).or(m.array_interface_element(ty)).is_some()
-        };
+        let is_built_in = |ty| self.built_in_element(ty).is_some();
         let last = m.signature_of(method).parameters.last().map(|parameter| parameter.ty);
         let Some((ty, def)) =
             last.filter(|&ty| !is_built_in(ty)).and_then(|ty| Some((ty, m.definition(ty)?)))
@@ -54,9 +49,7 @@ impl Binder<'_, '_> {
         };
         let Some(element) = self.collection_element(ty) else { return Vec::new() };
         if let Some((class, name)) = m.collection_builder(def) {
-            let class = self.add(BoundKind::Type, span, Some(m.instance_type(class)), []);
-            let items = self.placeholder(span, self.cx.generic(Known::ReadOnlySpan, element));
-            let built = self.try_instance_call(class, &name, &[Argument::of(items)], site);
+            let built = self.builder_call(class, &name, element, site);
             return self.implied_use(built).into_iter().collect();
         }
         let (collection, item) = (self.placeholder(span, ty), self.placeholder(span, element));

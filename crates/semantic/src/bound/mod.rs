@@ -71,6 +71,26 @@ impl Body {
     pub fn children(&self, id: BoundId) -> impl DoubleEndedIterator<Item = BoundId> + Clone {
         self[id].children.iter().copied()
     }
+
+    /// Finds the parent of every node, by one walk over the body.
+    pub(crate) fn parents(&self) -> Parents {
+        let mut parents = vec![None; self.nodes.len()];
+        for parent in self.descendants() {
+            for child in self.children(parent) {
+                parents[child.0 as usize] = Some(parent);
+            }
+        }
+        Parents(parents)
+    }
+}
+
+/// The parent of each node of one [`Body`].
+pub(crate) struct Parents(Vec<Option<BoundId>>);
+
+impl Parents {
+    pub fn of(&self, id: BoundId) -> Option<BoundId> {
+        self.0[id.0 as usize]
+    }
 }
 
 /// What every node has. [`Body::shape`] says which construct it is, and gives its parts.

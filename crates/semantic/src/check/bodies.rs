@@ -8,6 +8,7 @@ use sharpsight_syntax::{Span, Tree};
 use super::problem::{Fault, Problem};
 use super::rules::{self, Rule};
 use crate::bind::{Mistake, deferred_syntax_errors};
+use crate::bound::Parents;
 use crate::names::Names;
 use crate::{
     Body, BodyKind, BodySite, Bound, BoundId, Cause, Model, NameUse, Ty, Unresolved, Usage,
@@ -25,9 +26,8 @@ pub(super) struct BodyCheck<'a> {
     pub names: Names<'a>,
     /// That of the whole file.
     pub text: &'a str,
-    /// The parent of each node, by its id. Most bodies never need them, so they are found on
-    /// demand.
-    parents: OnceCell<Vec<Option<BoundId>>>,
+    /// Most bodies never need these, so they are found on demand.
+    parents: OnceCell<Parents>,
     faults: Vec<Fault>,
 }
 
@@ -95,17 +95,8 @@ impl<'a> BodyCheck<'a> {
 
     /// The nodes around a node, innermost first.
     pub fn ancestors(&self, id: BoundId) -> impl Iterator<Item = BoundId> {
-        let parents = self.parents.get_or_init(|| {
-            let mut parents = vec![None; self.body.nodes.len()];
-            for parent in self.body.descendants() {
-                for child in self.body.children(parent) {
-                    parents[child.0 as usize] = Some(parent);
-                }
-            }
-            parents
-        });
-        let parent_of = |inner: &BoundId| parents[inner.0 as usize];
-        std::iter::successors(parent_of(&id), parent_of)
+        let parents = self.parents.get_or_init(|| self.body.parents());
+        std::iter::successors(parents.of(id), |&inner| parents.of(inner))
     }
 
     /// Whether a type, its type arguments and its supertypes are all known. Nothing is reported of

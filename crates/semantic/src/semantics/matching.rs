@@ -11,6 +11,7 @@ use sharpsight_syntax::{Kind, Node, Shape, Span, UnaryOp};
 use smallvec::SmallVec;
 
 use super::Semantics;
+use crate::bound::Parents;
 use crate::{Body, BodySite, Bound, BoundId, BoundNode, Call, Model, NullFlow, Role, Usage};
 
 /// Some sites of one file, bound, and indexed for questions about their syntax. The syntax nodes
@@ -26,7 +27,7 @@ pub struct BoundCode<'a> {
 struct BoundSite {
     site: BodySite,
     body: Body,
-    parents: FxHashMap<BoundId, BoundId>,
+    parents: Parents,
     null_flow: OnceCell<NullFlow>,
 }
 
@@ -62,7 +63,7 @@ impl<'b> BoundRef<'b> {
 
     /// The node around it, which may be an implicit one such as a conversion.
     pub fn parent(self) -> Option<Self> {
-        self.within.parents.get(&self.id).map(|&id| self.part(id))
+        self.within.parents.of(self.id).map(|id| self.part(id))
     }
 
     pub(super) fn children(self) -> impl Iterator<Item = Self> {
@@ -103,10 +104,9 @@ impl<'a> BoundCode<'a> {
 
     pub(super) fn add(&mut self, site: BodySite, body: Body) {
         let position = self.sites.len() as u32;
-        let mut parents = FxHashMap::default();
+        let parents = body.parents();
         for id in body.descendants() {
             self.by_span.entry(body[id].span).or_default().push(NodeKey { site: position, id });
-            parents.extend(body.children(id).map(|child| (child, id)));
         }
         self.sites.push(BoundSite { site, body, parents, null_flow: OnceCell::new() });
     }
