@@ -5,6 +5,7 @@
 //! through the caller's [`Vfs`](sharpsight_vfs::Vfs), whose record then tells when to load again.
 //! No target, task or process is ever run.
 
+mod build_record;
 mod context;
 mod discovery;
 mod dump;
@@ -23,6 +24,7 @@ mod test_runner;
 mod tests;
 mod xml;
 
+pub use build_record::{BuildOutput, BuildRecord, Checksum, RecordedSource};
 pub use discovery::{discover, has_project, is_project, is_searched, is_too_wide};
 pub use dump::{dump_framework, dump_projects};
 pub use framework::is_framework_name;

@@ -105,6 +105,8 @@ pub struct Compilation {
     pub generated_files: Vec<PathBuf>,
     /// What generators wrote only into the last build's PDB. Whoever reads assemblies fills it in.
     pub built_sources: Vec<GeneratedSource>,
+    /// What the last build read and generated. Whoever reads assemblies fills it in.
+    pub build: Option<crate::BuildRecord>,
     pub code_page: CodePage,
     /// Sorted, each once.
     pub defines: Vec<String>,

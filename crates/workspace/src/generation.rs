@@ -20,34 +20,29 @@ pub(crate) struct Generation {
 }
 
 impl Generation {
-    /// Keeps `previous` if every compilation declares and references what it did there.
+    /// Keeps `previous` if every compilation declares and references what it did there. Otherwise
+    /// it lends its indexes where they hold, and so does `draft`.
     pub fn of(
         solution: &Solution,
         sources: &Sources,
         assemblies: &Assemblies,
         previous: Option<&Arc<Model>>,
+        draft: Option<&Model>,
     ) -> Self {
-        let compilations = solution.compilations.par_iter().zip(sources.outlines_by_compilation());
-        let inputs: Vec<_> = compilations
-            .map(|(compilation, outlines)| input(compilation, outlines, assemblies))
-            .collect();
-
-        // Compilations are paired by position, which means nothing once their number changes.
-        let previous = previous.filter(|model| model.compilation_ids().count() == inputs.len());
-        let mut changed = vec![true; inputs.len()];
-        if let Some(model) = previous {
-            for (index, id) in model.compilation_ids().enumerate() {
-                changed[index] = !declare_the_same(model.input(id), &inputs[index]);
-            }
-            if !changed.contains(&true) {
-                return Self { model: model.clone(), affected: changed };
-            }
+        let inputs = inputs(solution, sources.outlines_by_compilation(), assemblies);
+        let unchanged = shared_with(previous.map(Arc::as_ref), &inputs);
+        let changed: Vec<_> = unchanged.iter().map(Option::is_none).collect();
+        if let Some(model) = previous
+            && model.compilation_ids().count() == inputs.len()
+            && !changed.contains(&true)
+        {
+            return Self { model: model.clone(), affected: changed };
         }
 
+        let as_drafted = shared_with(draft, &inputs);
         let model = Model::new(inputs);
-        changed.par_iter().enumerate().for_each(|(index, &has_changed)| {
-            let reusable = if has_changed { None } else { previous.map(Arc::as_ref) };
-            model.prepare(CompilationId(index as u32), reusable);
+        unchanged.par_iter().zip(as_drafted).enumerate().for_each(|(index, (old, drafted))| {
+            model.prepare(CompilationId(index as u32), old.or(drafted));
         });
         Self { model: Arc::new(model), affected: with_dependents(solution, changed) }
     }
@@ -56,6 +51,30 @@ impl Generation {
     pub fn affects(&self, compilation: CompilationId) -> bool {
         self.affected[compilation.0 as usize]
     }
+}
+
+/// The symbols that generators see. It indexes a compilation only when that is asked for.
+pub(crate) fn draft(inputs: &[CompilationInput], earlier: Option<&Model>) -> Model {
+    let model = Model::new(inputs.to_vec());
+    for (id, lender) in model.compilation_ids().zip(shared_with(earlier, inputs)) {
+        if lender.is_some() {
+            model.prepare(id, lender);
+        }
+    }
+    model
+}
+
+/// For each of the inputs, `model` if that declares the same there. Compilations are paired by
+/// position, which means nothing once their number changes.
+fn shared_with<'m>(
+    model: Option<&'m Model>,
+    inputs: &[CompilationInput],
+) -> Vec<Option<&'m Model>> {
+    let model = model.filter(|model| model.compilation_ids().count() == inputs.len());
+    let shared = |(index, input)| {
+        model.filter(|model| declare_the_same(model.input(CompilationId(index)), input))
+    };
+    (0..).zip(inputs).map(shared).collect()
 }
 
 /// Also marks each compilation that references a marked one, directly or not.
@@ -73,6 +92,15 @@ fn with_dependents(solution: &Solution, mut marked: Vec<bool>) -> Vec<bool> {
             return marked;
         }
     }
+}
+
+pub(crate) fn inputs(
+    solution: &Solution,
+    outlines: Vec<Vec<Arc<Tree>>>,
+    assemblies: &Assemblies,
+) -> Vec<CompilationInput> {
+    let compilations = solution.compilations.par_iter().zip(outlines);
+    compilations.map(|(compilation, outlines)| input(compilation, outlines, assemblies)).collect()
 }
 
 fn input(
@@ -114,6 +142,10 @@ pub(crate) fn missing_references<'a>(
         .unusable(compilation)
         .chain(compilation.missing_references.iter().map(String::as_str))
         .chain(direct.chain(transitive).map(|package| package.name.as_str()))
+}
+
+pub(crate) fn all_declare_the_same(old: &[CompilationInput], new: &[CompilationInput]) -> bool {
+    are_alike(old, new, declare_the_same)
 }
 
 fn declare_the_same(old: &CompilationInput, new: &CompilationInput) -> bool {

@@ -19,6 +19,7 @@ mod assemblies;
 mod authorship;
 mod built;
 mod control;
+mod derivation;
 mod document;
 mod edit;
 mod error;
@@ -41,6 +42,7 @@ mod workspaces;
 pub mod write;
 
 pub use control::Control;
+pub use derivation::Derivation;
 pub use edit::Edit;
 pub use error::WorkspaceError;
 pub use facts::{BodyFacts, Receiver};

@@ -1,14 +1,14 @@
 //! What a snapshot knows of one file that its projects list.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use sharpsight_project::{Diagnostic, DiagnosticKind, Solution};
 use sharpsight_semantic::{CompilationId, FileId};
 use sharpsight_syntax::{LineIndex, Tree};
-use sharpsight_vfs::{Cause, CodePage};
+use sharpsight_vfs::{Cause, CodePage, content_hash};
 
-use crate::Origin;
+use crate::{Derivation, Origin};
 
 /// One version of one file.
 #[derive(Clone)]
@@ -29,6 +29,8 @@ pub struct SourceFile {
     pub is_generated: bool,
     /// This is set if the text is C# that was derived from the markup file at `path`.
     pub origin: Option<Origin>,
+    /// This is set if the text is a model of what a generator would declare.
+    pub derivation: Option<Arc<Derivation>>,
     /// The compilations that have the file, in order.
     pub compilations: Vec<CompilationId>,
     /// The projects of those compilations, if there are several.
@@ -42,6 +44,27 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
+    /// A file that is in no compilation yet.
+    pub(crate) fn of_text(path: &Path, relative_path: String, text: &str) -> Self {
+        Self {
+            path: path.to_owned(),
+            relative_path,
+            text: text.into(),
+            hash: content_hash(text.as_bytes()),
+            code_page: CodePage::UTF8,
+            escaped_quote: None,
+            is_synthetic: false,
+            is_generated: false,
+            origin: None,
+            derivation: None,
+            compilations: Vec::new(),
+            sharers: Vec::new(),
+            ids: Vec::new(),
+            outlines: Vec::new(),
+            markup_lines: OnceLock::new(),
+        }
+    }
+
     pub fn lines(&self) -> &LineIndex {
         match self.outlines.first() {
             Some(outline) => outline.line_index(),

@@ -3,7 +3,7 @@
 //! Listing them reads only the outline. An attribute's class and the values of its arguments are
 //! bound when they are asked for, so a caller that goes by names pays for no binding.
 
-use sharpsight_syntax::{Kind, List, Node, Shape, Span};
+use sharpsight_syntax::{Kind, List, Node, NodeId, Shape, Span};
 
 use super::Semantics;
 use crate::declared::last_ident;
@@ -148,6 +148,10 @@ impl<'a> Attribute<'a> {
 
     pub fn file(self) -> FileId {
         self.site.place.file
+    }
+
+    pub fn node_id(self) -> NodeId {
+        self.node.id()
     }
 
     /// From its name to the end of its arguments, without the brackets.

@@ -110,7 +110,10 @@ impl Snapshot {
         let diagnostics = load_diagnostics(solution, &sources, &assemblies);
 
         control.report("Declaring symbols");
-        let generation = Generation::of(solution, &sources, &assemblies, previous_model);
+        let earlier = previous_model.map(Arc::as_ref);
+        let draft = sources.add_generated(&assemblies, previous_sources, earlier);
+        let generation =
+            Generation::of(solution, &sources, &assemblies, previous_model, draft.as_ref());
         sources.add_markup_bodies(&generation, previous_sources);
 
         // What binding found is made of a model's ids, so it cannot outlive that model.

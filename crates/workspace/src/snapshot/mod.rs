@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use sharpsight_markup::Provenance;
 use sharpsight_project::{Diagnostic, LoadOptions, Solution};
 use sharpsight_semantic::{BodySite, CompilationId, FileId, Model};
-use sharpsight_syntax::Tree;
+use sharpsight_syntax::{Kind, Tree};
 use sharpsight_vfs::Vfs;
 
 use crate::assemblies::Assemblies;
@@ -64,6 +64,11 @@ impl Snapshot {
         &self.sources.markup
     }
 
+    /// The files that models of generators have read, such as `.proto` files.
+    pub fn generator_inputs(&self) -> &[SourceFile] {
+        &self.sources.from_files.inputs
+    }
+
     /// The files that a project lists and that could not be read.
     pub fn unread_files(&self) -> &[UnreadFile] {
         &self.sources.unread
@@ -79,24 +84,33 @@ impl Snapshot {
     }
 
     /// The file and offset at which someone wrote what a file has at an offset. For C# that was
-    /// derived from `Cart.razor`, that is a place in `Cart.razor`.
+    /// derived from `Cart.razor`, that is a place in `Cart.razor`. For a modelled declaration, it
+    /// is what the generator derives it from.
     pub fn authored_at(&self, file: FileId, offset: u32) -> (&SourceFile, u32) {
         let source = self.source(file);
-        let Some(origin) = &source.origin else { return (source, offset) };
+        let Some(origin) = &source.origin else {
+            return self.derived_at(file, offset).unwrap_or((source, offset));
+        };
         let position = origin.map.to_markup(offset);
         (&self.markup()[position.file], position.offset)
     }
 
-    /// Whether someone wrote the text at an offset. That is false only for what C# that was derived
-    /// from markup adds to the markup's own text.
+    /// Whether someone wrote the text at an offset. That is false only for a modelled file, and for
+    /// what C# that was derived from markup adds to the markup's own text.
     pub fn is_authored(&self, file: FileId, offset: u32) -> bool {
-        self.source(file).origin.as_ref().is_none_or(|origin| origin.map.is_written(offset))
+        let source = self.source(file);
+        source.derivation.is_none()
+            && source.origin.as_ref().is_none_or(|origin| origin.map.is_written(offset))
     }
 
     /// Whether the text at an offset is only scaffolding, such as the class and method that derived
     /// C# puts around a page's code. Between this and `is_authored` lies what the author asked for
-    /// without spelling it, such as a use of the property that an attribute of a tag sets.
+    /// without spelling it, such as a use of the property that an attribute of a tag sets. In a
+    /// modelled file that is the bodies, and all else is scaffolding.
     pub fn is_scaffolding(&self, file: FileId, offset: u32) -> bool {
+        if self.source(file).derivation.is_some() {
+            return self.outline(file).node_at(offset).kind() != Kind::Deferred;
+        }
         let Some(origin) = &self.source(file).origin else { return false };
         origin.map.provenance(offset) == Provenance::Scaffolding
     }

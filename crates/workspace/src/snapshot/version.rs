@@ -15,7 +15,7 @@ impl Snapshot {
 
     fn hash_content(&self) -> u64 {
         let hasher = &mut DefaultHasher::new();
-        for file in self.files().iter().chain(self.markup()) {
+        for file in self.files().iter().chain(self.markup()).chain(self.generator_inputs()) {
             (&file.relative_path, file.hash, file.code_page.name(), &file.compilations)
                 .hash(hasher);
         }

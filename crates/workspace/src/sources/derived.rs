@@ -4,12 +4,12 @@
 //! itself be declared by markup. So the first pass derives only declarations, from which the model
 //! is made, and the second derives each file again with its bodies.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_syntax::{ParseOptions, Tree};
-use sharpsight_vfs::{CodePage, content_hash};
+use sharpsight_vfs::content_hash;
 
 use super::{Sources, outlines};
 use crate::SourceFile;
@@ -40,22 +40,13 @@ impl Sources {
 
     fn derived_file(&self, Derived { text, origin, compilations }: Derived) -> SourceFile {
         let markup = &self.markup[origin.file];
-        let text: Arc<str> = text.into();
+        let file = SourceFile::of_text(&markup.path, markup.relative_path.clone(), &text);
         SourceFile {
-            path: markup.path.clone(),
-            relative_path: markup.relative_path.clone(),
-            hash: content_hash(text.as_bytes()),
-            outlines: outlines(&text, &compilations, &self.parse_options, &[]),
-            text,
-            code_page: CodePage::UTF8,
-            escaped_quote: None,
-            is_synthetic: false,
-            is_generated: false,
+            outlines: outlines(&file.text, &compilations, &self.parse_options, &[]),
             origin: Some(origin),
             sharers: sharers(&self.solution, &compilations),
             compilations,
-            ids: Vec::new(),
-            markup_lines: OnceLock::new(),
+            ..file
         }
     }
 
@@ -72,7 +63,7 @@ impl Sources {
         let derived_files = self.files.iter_mut().filter(|file| file.origin.is_some());
         for (position, file) in derived_files.enumerate() {
             if has_same_markup && !file.compilations.iter().any(|&id| generation.affects(id)) {
-                file.clone_from(earlier[position]);
+                *file = SourceFile { ids: file.ids.clone(), ..earlier[position].clone() };
             } else {
                 outdated.push(file);
             }

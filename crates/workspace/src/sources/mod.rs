@@ -2,6 +2,7 @@
 //! allow.
 
 mod derived;
+mod modelled;
 mod wanted;
 
 use std::ffi::OsStr;
@@ -10,11 +11,13 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sharpsight_project::{Compilation, Solution};
-use sharpsight_semantic::{CompilationId, FileId};
+use sharpsight_semantic::{CompilationId, FileId, Model};
 use sharpsight_syntax::{LanguageVersion, ParseOptions, Tree};
-use sharpsight_vfs::{content_hash, path};
+use sharpsight_vfs::content_hash;
 
+use self::modelled::{FromFiles, FromSymbols};
 use self::wanted::{Content, Wanted, wanted_files};
+use crate::assemblies::Assemblies;
 use crate::reader::Reader;
 use crate::source_file::sharers;
 use crate::{SourceFile, UnreadFile, WorkspaceError, misread};
@@ -29,6 +32,10 @@ pub(crate) struct Sources {
     /// The C# that the markup declares, before it gets its bodies. Snapshots share it while markup
     /// and projects are unchanged.
     declared_by_markup: Arc<[SourceFile]>,
+    pub from_files: Arc<FromFiles>,
+    pub from_symbols: Arc<FromSymbols>,
+    /// For each [`FileId`], by compilation and index, its position in `files`.
+    positions: Vec<Vec<usize>>,
     solution: Arc<Solution>,
     /// The options of each compilation.
     parse_options: Vec<ParseOptions>,
@@ -49,6 +56,9 @@ impl Sources {
             markup: Vec::new(),
             unread: Vec::new(),
             declared_by_markup: Arc::default(),
+            from_files: Arc::default(),
+            from_symbols: Arc::default(),
+            positions: Vec::new(),
             solution: solution.clone(),
             parse_options: solution.compilations.iter().map(parse_options).collect(),
         };
@@ -67,10 +77,25 @@ impl Sources {
         sources.markup.sort_by(|a, b| a.relative_path.cmp(&b.relative_path));
         sources.unread.sort_by(|a, b| a.error.path.cmp(&b.error.path));
         sources.add_markup_declarations(previous);
-        // A `SourceFile` is large, and this sort moves each only once.
-        sources.files.sort_by_cached_key(|file| file.relative_path.clone());
+        sources.add_models_of_files(reader, previous);
         sources.assign_ids();
         Ok(sources)
+    }
+
+    /// Adds what source generators declare. The result is the model that was made of the files
+    /// before that, if one was needed.
+    pub fn add_generated(
+        &mut self,
+        assemblies: &Assemblies,
+        previous: Option<&Self>,
+        earlier: Option<&Model>,
+    ) -> Option<Model> {
+        let count = self.files.len();
+        let draft = self.add_models_of_symbols(assemblies, previous, earlier);
+        if self.files.len() > count {
+            self.assign_ids();
+        }
+        draft
     }
 
     /// The outlines of each compilation's files, in order of their ids.
@@ -112,7 +137,7 @@ impl Sources {
         };
         let relative_path = match earlier {
             Some(earlier) if earlier_files.has_same_solution => earlier.relative_path.clone(),
-            _ => path::relative(&self.solution.directory, wanted.path),
+            _ => self.relative(wanted.path),
         };
         Ok(SourceFile {
             path: wanted.path.to_owned(),
@@ -124,6 +149,7 @@ impl Sources {
             is_synthetic: wanted.content.is_synthetic(),
             is_generated: wanted.content.is_generated(),
             origin: None,
+            derivation: None,
             compilations: wanted.compilations.clone(),
             sharers: sharers(&self.solution, &wanted.compilations),
             ids: Vec::new(),
@@ -134,12 +160,15 @@ impl Sources {
 
     /// Numbers the files of each compilation from zero, in order of path.
     fn assign_ids(&mut self) {
-        let mut counts = vec![0; self.solution.compilations.len()];
-        for file in &mut self.files {
+        // A `SourceFile` is large, and this sort moves each only once.
+        self.files.sort_by_cached_key(|file| file.relative_path.clone());
+        self.positions = vec![Vec::new(); self.solution.compilations.len()];
+        for (position, file) in self.files.iter_mut().enumerate() {
+            file.ids.clear();
             for &compilation in &file.compilations {
-                let count = &mut counts[compilation.0 as usize];
-                file.ids.push(FileId { compilation, index: *count });
-                *count += 1;
+                let positions = &mut self.positions[compilation.0 as usize];
+                file.ids.push(FileId { compilation, index: positions.len() as u32 });
+                positions.push(position);
             }
         }
     }
