@@ -49,7 +49,8 @@ enum Declared<'m> {
 }
 
 impl Model {
-    pub(crate) fn keyword_constraints(&self, id: TypeParamId) -> Constraints {
+    /// The constraints that are keywords, such as `class`.
+    pub fn keyword_constraints(&self, id: TypeParamId) -> Constraints {
         *racing(&self.type_param(id).keywords, || match self.declared_constraints(id) {
             Declared::Imported(parameter, _) => parameter.constraints,
             Declared::Elsewhere(home) => self.keyword_constraints(home),
@@ -60,7 +61,7 @@ impl Model {
         })
     }
 
-    pub(crate) fn constraint_types(&self, id: TypeParamId) -> &[Ty] {
+    pub fn constraint_types(&self, id: TypeParamId) -> &[Ty] {
         let parameter = self.type_param(id);
         racing::<Vec<Ty>>(&parameter.constraint_types, || match self.declared_constraints(id) {
             Declared::Imported(parameter, importer) => {

@@ -2,6 +2,7 @@
 //! SDK or no feed.
 
 mod compiler_mode;
+mod generators;
 mod libraries;
 mod projects;
 mod runners;
