@@ -1,6 +1,7 @@
 //! Types as C# spells them.
 
 use sharpsight_metadata as metadata;
+use sharpsight_syntax::is_keyword;
 
 use crate::symbols::{MemberId, Origin};
 use crate::{Known, Model, Nullability, RefKind, Spelling, Ty, TyKind, TypeId};
@@ -11,6 +12,20 @@ pub enum Qualify {
     Types,
     /// `System.Collections.Generic.List<Shop.Cart>`
     Namespaces,
+    /// `global::Shop.@event.Cart`, which compiles and means the same wherever it is written. An
+    /// unknown type keeps the name that it was written with.
+    Source,
+}
+
+impl Qualify {
+    /// A simple or dotted name. In source, each keyword in it gets its `@`.
+    pub fn name(self, name: &str) -> String {
+        if self != Qualify::Source {
+            return name.to_owned();
+        }
+        let escape = |part| if is_keyword(part) { format!("@{part}") } else { part.to_owned() };
+        name.split('.').map(escape).collect::<Vec<_>>().join(".")
+    }
 }
 
 impl Model {
@@ -51,7 +66,7 @@ impl Model {
                             .get(position)
                             .copied()
                             .flatten()
-                            .map(|name| format!(" {name}"))
+                            .map(|name| format!(" {}", qualify.name(&name)))
                     };
                     let element = |(position, &t)| {
                         self.display(t, qualify) + &name(position).unwrap_or_default()
@@ -90,7 +105,7 @@ impl Model {
                     parts.join(", ")
                 )
             }
-            TyKind::Parameter(id) => self.type_param(*id).name.to_string(),
+            TyKind::Parameter(id) => qualify.name(&self.type_param(*id).name),
             TyKind::Dynamic { .. } => "dynamic".to_owned(),
             TyKind::Anonymous(members) => {
                 let members: Vec<_> = members
@@ -99,9 +114,12 @@ impl Model {
                     .collect();
                 format!("{{ {} }}", members.join(", "))
             }
-            TyKind::Unknown { name, .. } if name.is_empty() => return "?".to_owned(),
-            TyKind::Unknown { name, args, .. } if args.is_empty() => name.to_string(),
-            TyKind::Unknown { name, args, .. } => format!("{name}<{}>", list(args)),
+            TyKind::Unknown { name, .. } if name.is_empty() => {
+                // Source must still parse, and give a type that is unknown.
+                return if qualify == Qualify::Source { "__Unknown" } else { "?" }.to_owned();
+            }
+            TyKind::Unknown { name, args, .. } if args.is_empty() => qualify.name(name),
+            TyKind::Unknown { name, args, .. } => format!("{}<{}>", qualify.name(name), list(args)),
         };
         if ty.nullability() == Nullability::Annotated && !self.is_value_type(ty) {
             text + "?"
@@ -118,16 +136,19 @@ impl Model {
                 return self.display_named(outer, outer_args, qualify);
             }
             Some(outer) => self.display_named(outer, outer_args, qualify) + ".",
-            None if qualify == Qualify::Namespaces && !def.namespace.is_empty() => {
-                format!("{}.", def.namespace)
-            }
-            None => String::new(),
+            None => match (qualify, def.namespace.as_str()) {
+                (Qualify::Types, _) | (Qualify::Namespaces, "") => String::new(),
+                (Qualify::Namespaces, namespace) => format!("{namespace}."),
+                (Qualify::Source, "") => "global::".to_owned(),
+                (Qualify::Source, namespace) => format!("global::{}.", qualify.name(namespace)),
+            },
         };
+        let name = qualify.name(&def.name);
         let own: Vec<_> = own_args.iter().map(|&arg| self.display(arg, qualify)).collect();
         if own.is_empty() {
-            format!("{prefix}{}", def.name)
+            format!("{prefix}{name}")
         } else {
-            format!("{prefix}{}<{}>", def.name, own.join(", "))
+            format!("{prefix}{name}<{}>", own.join(", "))
         }
     }
 }

@@ -8,6 +8,10 @@
 //! but not one another.
 
 mod declarations;
+mod marks;
+mod release;
+mod toolkit;
+mod writing;
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -35,7 +39,11 @@ type FromSymbols = fn(&Input<'_>) -> Modelled;
 
 const FROM_FILES: &[Row<FromFiles>] = &[];
 
-const FROM_SYMBOLS: &[Row<FromSymbols>] = &[];
+const FROM_SYMBOLS: &[Row<FromSymbols>] = &[Row {
+    generator: "CommunityToolkit.Mvvm",
+    assemblies: &["CommunityToolkit.Mvvm.SourceGenerators"],
+    declare: toolkit::declare,
+}];
 
 /// Whether a model stands for the generators in an assembly.
 pub fn is_modelled(assembly: &str) -> bool {

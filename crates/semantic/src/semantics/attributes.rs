@@ -7,7 +7,9 @@ use sharpsight_syntax::{Kind, List, Node, NodeId, Shape, Span};
 
 use super::Semantics;
 use crate::declared::last_ident;
-use crate::{Body, Bound, BoundId, Constant, FileId, Model, Name, Place, Symbol, Ty, TypeId};
+use crate::{
+    Body, Bound, BoundId, Constant, FileId, MemberId, Model, Name, Place, Symbol, Ty, TypeId,
+};
 
 /// One attribute as it is written, such as the `Route("orders", Order = 1)` of an attribute list.
 #[derive(Clone, Copy)]
@@ -34,6 +36,8 @@ struct Site<'a> {
     place: Place,
     /// The type that is marked, or whose member is.
     within: TypeId,
+    /// That type as the caller has it, which may be in another world than it is declared in.
+    asked: TypeId,
 }
 
 impl<'a> Semantics<'a> {
@@ -74,6 +78,15 @@ impl<'a> Semantics<'a> {
         self.attributes_among(parameters.flat_map(Node::children), symbol, place)
     }
 
+    /// The attributes on one parameter of a source member.
+    pub fn parameter_attributes(self, id: MemberId, position: usize) -> Vec<Attribute<'a>> {
+        let Some(place) = self.model.place(id) else { return Vec::new() };
+        let declaration = self.tree(place.file).node(place.node);
+        let mut parameters = declaration.children().filter(|child| child.kind() == Kind::Parameter);
+        let marks = parameters.nth(position).into_iter().flat_map(Node::children);
+        self.attributes_among(marks, Symbol::Member(id), place).collect()
+    }
+
     fn places(self, symbol: Symbol) -> impl Iterator<Item = Place> {
         let (of_type, of_member) = match symbol {
             Symbol::Type(id) => (self.model.parts(id), None),
@@ -98,7 +111,7 @@ impl<'a> Semantics<'a> {
                 _ => return None,
             };
             let within = model.away_from_home(owner).unwrap_or(owner);
-            let site = Site { model, place, within };
+            let site = Site { model, place, within, asked: owner };
             Some(Attribute { site, node, class_name: name, arguments: args })
         })
     }
@@ -123,7 +136,7 @@ impl<'a> Attribute<'a> {
 
     /// The class that its name binds to, which is an unknown type if there is none.
     pub fn class(self) -> Ty {
-        let Site { model, place, within } = self.site;
+        let Site { model, place, within, .. } = self.site;
         model.names_at(place, Some(within)).attribute_class(self.class_name)
     }
 
@@ -154,6 +167,12 @@ impl<'a> Attribute<'a> {
         self.node.id()
     }
 
+    /// The `property` of `[property: Required]`.
+    pub fn target(self) -> Option<&'a str> {
+        let Shape::Attribute { target, .. } = self.node.shape() else { return None };
+        target.map(|ident| ident.text())
+    }
+
     /// From its name to the end of its arguments, without the brackets.
     pub fn span(self) -> Span {
         self.node.span()
@@ -173,7 +192,25 @@ impl<'a> Attribute<'a> {
 impl AttributeArgument<'_> {
     /// Its value, if that is a constant. A `typeof` or an array is none.
     pub fn constant(self) -> Option<Constant> {
-        let Site { model, place, within } = self.site;
+        let Site { model, place, within, .. } = self.site;
         model.constant_at(place, within, self.value, None)
+    }
+
+    /// The type that it names, if it is a `typeof`.
+    pub fn type_of(self) -> Option<Ty> {
+        let Site { model, place, within, asked } = self.site;
+        let Shape::TypeOf { ty } = self.value.shape() else { return None };
+        Some(model.retarget(model.world_of(asked), model.names_at(place, Some(within)).ty(ty)))
+    }
+
+    /// The elements of an array or a collection that is written out, or else the argument itself.
+    pub fn elements(self) -> Vec<Self> {
+        let list = match self.value.shape() {
+            Shape::ArrayCreation { initializer: Some(initializer), .. }
+            | Shape::ImplicitArrayCreation { initializer, .. } => initializer,
+            Shape::Collection { .. } => self.value,
+            _ => return vec![self],
+        };
+        list.children().map(|value| Self { value, ..self }).collect()
     }
 }

@@ -20,6 +20,7 @@ mod harness;
 mod interruptions;
 mod loading;
 mod markup;
+mod modelled_symbols;
 mod packages;
 mod paging;
 mod patch_property;

@@ -3,6 +3,7 @@
 //! A test fills a checkout, by [`fixture`] or by writing files, and calls [`compare`].
 
 mod listing;
+mod toolkit;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
