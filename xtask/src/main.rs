@@ -35,6 +35,8 @@ cargo xtask quick errors SOLUTION  check that quick diagnostics report no error 
 cargo xtask quick templates        the same for every C# project that `dotnet new` makes
 cargo xtask quick edits SOLUTION [COUNT [SEED]]
                                    score quick diagnostics on seeded breaking edits
+cargo xtask quick misspellings SOLUTION [COUNT [SEED]]
+                                   the same on seeded misspellings, in a restored copy that it edits
 cargo xtask quick time SOLUTION    time them against `dotnet build`, after an edit to one file
 cargo xtask measure TASK SOLUTION  measure a tool, through the binary that SHARPSIGHT_BINARY names \
                      or a release build

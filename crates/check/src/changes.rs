@@ -38,7 +38,7 @@ pub fn new_errors(
     // that changed is left as the new one.
     remove_pairs(&mut old, &mut found, |error| (error.message.clone(), error.source.clone()));
     remove_pairs(&mut old, &mut found, |error| error.message.clone());
-    Ok(Diagnostics { found, doubtful, unchecked: Vec::new() })
+    Ok(Diagnostics { found, doubtful, ..Diagnostics::default() })
 }
 
 /// The files of `before` in which something is found `now`. No others need be checked twice.

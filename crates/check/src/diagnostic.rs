@@ -59,9 +59,10 @@ pub struct Diagnostic {
 pub struct Diagnostics {
     /// By place, each once.
     pub found: Vec<Diagnostic>,
-    /// From [`new_errors`](crate::new_errors): those that are errors unless something unseen
-    /// explains them.
+    /// Those that are errors unless something unseen explains them.
     pub doubtful: Vec<(Doubt, Diagnostic)>,
+    /// How many more are in doubt, and only summed up in `unchecked`.
+    pub unjudged: usize,
     /// One sentence for each sort of thing in these files that was not checked.
     pub unchecked: Vec<String>,
 }

@@ -23,12 +23,18 @@ pub fn quick_errors_in(
         files.retain(|&id| snapshot.source(id).path == file.path);
     }
     let Checked { certain, doubted } = Checked::run(snapshot, &files, control)?;
-    let mut unchecked = describe_doubts(snapshot, &doubted);
+    // A missing package leaves thousands of names in doubt, for one reason. Those are only counted.
+    let (listed, counted): (Vec<_>, Vec<_>) =
+        doubted.into_iter().partition(|it| matches!(it.doubt, Doubt::Generated(_) | Doubt::Markup));
+    let mut unchecked = describe_doubts(snapshot, &counted);
     match file {
         Some(file) => unchecked.extend(file.misreading()),
         None => unchecked.extend(scope.gaps()),
     }
-    Ok(Diagnostics { found: certain, doubtful: Vec::new(), unchecked })
+    let mut doubtful: Vec<_> =
+        listed.iter().map(|it| (it.doubt, Diagnostic::of_fault(snapshot, it.fault))).collect();
+    doubtful.sort_by_key(|&(doubt, _)| doubt);
+    Ok(Diagnostics { found: certain, doubtful, unjudged: counted.len(), unchecked })
 }
 
 /// Finds a file of the scope's projects. One that they lack must not pass for free of errors.

@@ -242,7 +242,7 @@ impl<'s> Walk<'s, '_> {
             Ok(Symbol::Member(id)) if model.member(*id).kind != MemberKind::Field => *id,
             Ok(_) => return None,
             Err(failure) => {
-                let cause = Cause::from(failure.cause).within(snapshot, file.compilation);
+                let cause = Cause::of(snapshot, file, failure);
                 self.unresolved.push(Unresolved::new(snapshot, cause, file, failure.site.start));
                 return None;
             }

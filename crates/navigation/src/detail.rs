@@ -30,18 +30,11 @@ impl<'s> Entity<'s> {
     /// Its declarations in this compilation, with the other half of a partial member.
     pub fn all_places(&self) -> Vec<Place> {
         let (model, mut places) = (self.model(), self.places());
-        if let Some(id) = self.member() {
-            let declarations = model
-                .parts(model.member(id).owner)
-                .iter()
-                .flat_map(|part| model.declarations(part.file));
-            let is_half = |symbol| match symbol {
-                Symbol::Member(other) => other != id && model.defining_part(other) == id,
-                _ => false,
-            };
-            places.extend(
-                declarations.filter(|found| is_half(found.symbol)).map(|found| found.place),
-            );
+        if let Some(half) = self.member().and_then(|id| model.place(model.implementing_part(id)?))
+            && !self.is_in_model(half)
+            && !places.contains(&half)
+        {
+            places.push(half);
         }
         places
     }
@@ -125,6 +118,9 @@ impl<'s> Entity<'s> {
             }
             _ => Vec::new(),
         };
-        symbols.into_iter().map(|symbol| self.related(symbol)).collect()
+        // A generator's hooks and private fields are many, and seldom of use.
+        let is_plumbing = |member: &Self| member.is_private() && member.is_modelled();
+        let members = symbols.into_iter().map(|symbol| self.related(symbol));
+        members.filter(|member| !is_plumbing(member)).collect()
     }
 }

@@ -10,6 +10,7 @@
 //! declared (`entity/facts.rs`, `signature.rs`, `detail.rs`) and documented (`inherited_docs.rs`).
 
 mod facts;
+mod generated;
 mod kind;
 mod set;
 mod variants;
@@ -114,19 +115,30 @@ impl<'s> Entity<'s> {
         Some(model.declaring_assembly(owner_of(model, self.symbol)?)?.name().as_str())
     }
 
-    /// Where this compilation declares it, code before markup. A default constructor is declared by
-    /// its type.
+    /// Where this compilation declares it: code, then markup, then a build's output. A modelled
+    /// part counts only where there is no other. A default constructor is declared by its type.
     pub fn places(&self) -> Vec<Place> {
         let model = self.model();
         match self.symbol {
             Symbol::Type(id) => {
                 let mut parts = model.parts(id).to_vec();
-                parts.sort_by_key(|part| self.snapshot.source(part.file).origin.is_some());
+                if parts.iter().any(|&part| !self.is_in_model(part)) {
+                    parts.retain(|&part| !self.is_in_model(part));
+                }
+                parts.sort_by_key(|part| {
+                    let source = self.snapshot.source(part.file);
+                    (source.is_generated, source.origin.is_some())
+                });
                 parts
             }
             Symbol::Member(id) => {
-                let of_owner = || model.parts(model.member(id).owner).first().copied();
-                Vec::from_iter(model.place(id).or_else(of_owner))
+                let Some(place) = model.place(id) else {
+                    let owner = Self { symbol: Symbol::Type(model.member(id).owner), ..*self };
+                    return Vec::from_iter(owner.places().first().copied());
+                };
+                // The user may implement a partial method that a model defines.
+                let written_half = self.is_in_model(place).then(|| model.implementing_part(id));
+                vec![written_half.flatten().and_then(|half| model.place(half)).unwrap_or(place)]
             }
             _ => Vec::new(),
         }

@@ -28,7 +28,6 @@ mod documentation;
 mod entity;
 mod error;
 mod excerpt;
-mod generators;
 mod hierarchy;
 mod implementations;
 mod inherited_docs;
@@ -56,7 +55,6 @@ pub use documentation::DocSection;
 pub use entity::{Entity, EntityKind, EntitySet, KINDS, distinct, name_of, owner_of};
 pub use error::{AnalysisError, ErrorKind};
 pub use excerpt::{Lines, Passage};
-pub use generators::Generators;
 pub use hierarchy::{Family, descendants, direct_bases, direct_supertypes, source_types};
 pub use implementations::{Implementation, Implementations, Relation, find_implementations};
 pub use location::{

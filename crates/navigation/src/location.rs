@@ -82,11 +82,15 @@ impl<'s> Location<'s> {
         }
     }
 
+    /// The name that starts here, which may be empty.
+    pub fn name(&self) -> &'s str {
+        let rest = self.line_text.get(self.offset_in_line..).unwrap_or_default();
+        &rest[..rest.find(|c| c != '@' && !is_name_char(c)).unwrap_or(rest.len())]
+    }
+
     /// The column after the name that starts here; after one character if no name does.
     pub fn end_column(&self) -> u32 {
-        let rest = self.line_text.get(self.offset_in_line..).unwrap_or_default();
-        let name = rest.chars().take_while(|&c| c == '@' || is_name_char(c));
-        self.column + name.map(char::len_utf16).sum::<usize>().max(1) as u32
+        self.column + self.name().encode_utf16().count().max(1) as u32
     }
 
     /// The source line without its indentation. A very long one is cut around the place, between

@@ -345,7 +345,7 @@ impl<'s> Reader<'s, '_> {
         Failure {
             location: Location::new(self.snapshot, self.file, failed.site.start),
             name: failed.name.as_str(),
-            cause: Cause::from(failed.cause).within(self.snapshot, self.file.compilation),
+            cause: Cause::of(self.snapshot, self.file, failed),
             code: failed.code().map(|code| code.to_string()),
             candidates: distinct(
                 candidates.map(|&id| Entity::new(self.snapshot, Symbol::Member(id))),

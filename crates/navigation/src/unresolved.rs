@@ -1,17 +1,16 @@
 //! What could hide a result: sites that could not be bound, and text that was never bound at all.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use sharpsight_project::MarkupKind;
 use sharpsight_semantic::{self as semantic, FileId};
 use sharpsight_syntax::Span;
 use sharpsight_workspace::{Snapshot, SourceFile};
 
 use crate::candidates::occurrences;
 use crate::entity::Entity;
-use crate::location::{Location, inputs_of};
+use crate::location::Location;
 use crate::scope::Scope;
 
 /// Why a site is unresolved, in the order in which answers list the causes.
@@ -50,20 +49,16 @@ impl Cause {
                 "inactive #if",
                 "read the site, or pick a configuration with reload_workspace",
             ),
-            Self::NotFound => (
-                "not-found",
-                "undeclared name or generated code not built",
-                "declare it, or read the site",
-            ),
+            Self::NotFound => ("not-found", "undeclared name", "declare it, or read the site"),
             Self::NotBuilt => (
                 "not-built",
                 "generated, not built",
-                "a build of the project may declare the name, so read the site",
+                "run get_diagnostics with mode compiler, or build, and ask again",
             ),
             Self::GeneratedUse => (
                 "generated-use",
                 "may be used by generated code",
-                "restore, and build with EmitCompilerGeneratedFiles set in the project",
+                "run get_diagnostics with mode compiler, or build, and ask again",
             ),
             Self::Markup => ("markup", "in markup, matched by name only", "read the site"),
             Self::MissingPackage => {
@@ -80,13 +75,13 @@ impl Cause {
         }
     }
 
-    /// A name that is not found may be one that a build would generate.
-    pub fn within(self, snapshot: &Snapshot, compilation: semantic::CompilationId) -> Self {
-        if self == Self::NotFound && lacks_generated_code(snapshot, compilation) {
-            Self::NotBuilt
-        } else {
-            self
-        }
+    /// Why the binder failed in a file. A name that is not found may be one that a build would
+    /// generate.
+    pub fn of(snapshot: &Snapshot, file: FileId, failure: &semantic::Unresolved) -> Self {
+        let cause = Self::from(failure.cause);
+        let generator =
+            || snapshot.generators().may_declare_anywhere(file.compilation, &failure.name);
+        if cause == Self::NotFound && generator().is_some() { Self::NotBuilt } else { cause }
     }
 }
 
@@ -112,6 +107,8 @@ pub struct Unresolved<'s> {
     pub location: Location<'s>,
     pub enclosing: Option<Entity<'s>>,
     pub compilation: semantic::CompilationId,
+    /// The generator that the cause speaks of.
+    pub generator: Option<&'s str>,
 }
 
 impl<'s> Unresolved<'s> {
@@ -122,6 +119,7 @@ impl<'s> Unresolved<'s> {
             location,
             enclosing: Entity::around(snapshot, file, offset),
             compilation: file.compilation,
+            generator: None,
         }
     }
 }
@@ -156,14 +154,18 @@ impl<'s> Blindness<'s> {
         is_result: impl Fn(&Location) -> bool,
     ) -> Self {
         sites.retain(|site| !is_result(&site.location));
-        let mut causes = BTreeMap::new();
-        for site in &mut sites {
-            let explain = || site.cause.within(snapshot, site.compilation);
-            site.cause = *causes.entry((site.cause, site.compilation)).or_insert_with(explain);
+        for site in sites.iter_mut().filter(|site| site.cause == Cause::NotFound) {
+            let generators = snapshot.generators();
+            if let Some(generator) =
+                generators.may_declare_anywhere(site.compilation, site.location.name())
+            {
+                site.cause = Cause::NotBuilt;
+                site.generator = Some(&generator.name);
+            }
         }
         sites.sort_by_key(|site| (site.location.key(), site.cause, site.compilation));
         sites.dedup_by_key(|site| site.location.key());
-        sites.sort_by_key(|site| site.cause);
+        sites.sort_by_key(|site| (site.cause, site.generator));
         let lacking: BTreeSet<_> = sites
             .iter()
             .filter(|site| site.cause == Cause::MissingPackage)
@@ -230,26 +232,15 @@ pub(crate) fn in_markup<'s>(scope: &Scope<'s>, words: &[String]) -> Vec<Unresolv
             words.iter().flat_map(|word| occurrences(&file.text, word)).map(|at| at as u32);
         let site = |at| {
             let location = Location::in_file(snapshot, compilation, file, at);
-            Unresolved { cause: Cause::Markup, location, enclosing: None, compilation }
+            Unresolved {
+                cause: Cause::Markup,
+                location,
+                enclosing: None,
+                compilation,
+                generator: None,
+            }
         };
         Some(offsets.filter(|&at| is_in_doubt(at)).map(site).collect::<Vec<_>>())
     };
     snapshot.markup().par_iter().enumerate().filter_map(in_file).flatten_iter().collect()
-}
-
-/// Whether a build would add code that is not derived here, to a compilation or to one that it
-/// references.
-fn lacks_generated_code(snapshot: &Snapshot, compilation: semantic::CompilationId) -> bool {
-    const JSON_CONTEXT: &str = "JsonSerializerContext";
-    let generates = |id: semantic::CompilationId| {
-        let inputs = inputs_of(snapshot, id);
-        let mut outlines = snapshot.files_of(id).map(|file| snapshot.outline(file));
-        inputs.has_analyzer_projects
-            || inputs.markup_files.iter().any(|file| file.kind == MarkupKind::Protobuf)
-            || outlines
-                .any(|tree| tree.may_mention(JSON_CONTEXT) && tree.text().contains(JSON_CONTEXT))
-    };
-    let referenced = inputs_of(snapshot, compilation).project_references.iter();
-    generates(compilation)
-        || referenced.map(|to| semantic::CompilationId(to.compilation.0 as u32)).any(generates)
 }

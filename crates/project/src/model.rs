@@ -139,9 +139,11 @@ pub struct Compilation {
     /// The files that are embedded, given to generators or copied to the output. See
     /// [`LoadOptions::lists_data_files`].
     pub data_files: Vec<PathBuf>,
-    /// Whether it references a project as an analyzer, which is how a solution's own source
+    /// The projects that it references as analyzers, which is how a solution's own source
     /// generators run.
-    pub has_analyzer_projects: bool,
+    pub analyzer_projects: Vec<PathBuf>,
+    /// The assemblies that its `Analyzer` items name.
+    pub analyzer_files: Vec<PathBuf>,
     pub is_test_project: bool,
     pub test_runner: crate::TestRunner,
     /// The project's MSBuild SDKs, such as `Microsoft.NET.Sdk.Web`.

@@ -241,11 +241,6 @@ pub(crate) enum Synthesized {
         of: MemberId,
         is_setter: bool,
     },
-    /// A property that the MVVM toolkit generates for a field or a method.
-    Toolkit {
-        of: MemberId,
-        is_cancel: bool,
-    },
 }
 
 /// The types in the declaration of a member. A field, a property and an event have no parameters.

@@ -278,9 +278,6 @@ impl Call<'_> {
             report.notes.push(account.clone());
             report.set("interruptedWrite", account);
         }
-        if let Some(snapshot) = snapshot {
-            note_stale(&mut report, snapshot);
-        }
         let budget = self.default_budget();
         let reshape = self.shape.map(|(preset, answer)| {
             move |page: Value, summary: &str| {
@@ -300,21 +297,6 @@ impl Call<'_> {
             reshape.as_ref().map(|it| it as _),
         );
         answer::render(report, &self.filters, &paging, version)
-    }
-}
-
-fn note_stale(report: &mut Report, snapshot: &Snapshot) {
-    let generated = snapshot.files().iter().filter(|file| file.is_generated);
-    let stale: Vec<_> = generated
-        .filter(|file| report.mentions(&file.relative_path) && snapshot.is_stale(file))
-        .map(|file| file.relative_path.as_str())
-        .collect();
-    if !stale.is_empty() {
-        report.notes.push(format!(
-            "stale, since sources changed after the build that generated it: {}",
-            crate::tools::parts::some_of(&stale, 2)
-        ));
-        report.set("staleGenerated", stale.len());
     }
 }
 

@@ -1,17 +1,26 @@
 //! Where the text of a modelled file stems from.
 
 use sharpsight_generators::models::Origin;
-use sharpsight_semantic::{FileId, Place};
+use sharpsight_semantic::{CompilationId, FileId, Place};
 use sharpsight_syntax::NodeId;
 
 use crate::{Snapshot, SourceFile};
 
 /// What is known of a file that stands for a generator's output.
 pub struct Derivation {
-    /// What answers call the generator.
-    pub generator: &'static str,
+    pub slot: Slot,
     /// They are in order, and each holds up to the next.
     anchors: Vec<Anchor>,
+}
+
+/// Which modelled file it is. Unlike the file's name, this stays the same through a rename.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Slot {
+    pub compilation: CompilationId,
+    /// What answers call the generator.
+    pub generator: &'static str,
+    /// Its position among the files of that generator and compilation.
+    pub position: usize,
 }
 
 /// An [`Origin`] that outlasts edits to bodies. Ids of files differ between snapshots, so it names
@@ -32,7 +41,7 @@ enum Target {
 impl Derivation {
     /// `path_of` gives the relative path of an origin's file.
     pub(crate) fn new(
-        generator: &'static str,
+        slot: Slot,
         origins: Vec<(u32, Origin)>,
         path_of: impl Fn(&Origin) -> String,
     ) -> Self {
@@ -45,7 +54,7 @@ impl Derivation {
             };
             anchors.push(Anchor { from, relative_path: path_of(&origin), target });
         }
-        Self { generator, anchors }
+        Self { slot, anchors }
     }
 
     fn anchor_at(&self, offset: u32) -> Option<&Anchor> {

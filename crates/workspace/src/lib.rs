@@ -8,6 +8,7 @@
 //! |---|---|---|
 //! | Evaluated projects | `projects` | anything that their evaluation read or listed changes |
 //! | A file's text and outline | `sources` | that file changes |
+//! | Generated code | `sources/modelled`, `sources/built` | what its generator reads changes |
 //! | An assembly | `assemblies` | that file changes |
 //! | The model of symbols | `generation` | any declaration or reference changes |
 //! | What binding found in a file | `document` | that file changes, or the model is new |
@@ -42,7 +43,7 @@ mod workspaces;
 pub mod write;
 
 pub use control::Control;
-pub use derivation::Derivation;
+pub use derivation::{Derivation, Slot};
 pub use edit::Edit;
 pub use error::WorkspaceError;
 pub use facts::{BodyFacts, Receiver};

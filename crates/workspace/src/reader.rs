@@ -4,8 +4,11 @@ use std::path::{Path, PathBuf};
 
 use sharpsight_vfs::Vfs;
 
+use crate::sources::Freshness;
+
 pub(crate) struct Reader {
     pub view: Vfs,
+    pub freshness: Freshness,
     /// The files that differ from those of the previous snapshot, sorted.
     changed: Vec<PathBuf>,
 }
@@ -13,7 +16,7 @@ pub(crate) struct Reader {
 impl Reader {
     pub fn new(view: Vfs, mut changed: Vec<PathBuf>) -> Self {
         changed.sort();
-        Self { view, changed }
+        Self { view, freshness: Freshness::ByRecord, changed }
     }
 
     /// Whether what the previous snapshot read at a path, if anything, still holds.

@@ -1,5 +1,8 @@
-//! Connects a [`Snapshot`] to [`Semantics`], which binds its code.
+//! Connects a [`Snapshot`] to [`Semantics`], which binds its code, and to [`Generators`].
 
+use std::path::Path;
+
+use sharpsight_generators::{Files, Generators};
 use sharpsight_semantic::{Cancelled, FileId, Outlines, Semantics};
 use sharpsight_syntax::Tree;
 
@@ -14,6 +17,18 @@ impl Snapshot {
     /// Serves the questions that are too small to need cancelling, such as those about attributes.
     pub fn uncancellable_semantics(&self) -> Semantics<'_> {
         Semantics::new(self.model(), self)
+    }
+
+    /// What generators may declare and use, beyond the code that is compiled.
+    pub fn generators(&self) -> Generators<'_> {
+        Generators::new(&self.generators, self.solution(), self.uncancellable_semantics(), self)
+    }
+}
+
+impl Files for Snapshot {
+    fn written_path(&self, file: FileId) -> Option<&Path> {
+        let source = self.source(file);
+        source.is_written_csharp().then_some(&source.path)
     }
 }
 

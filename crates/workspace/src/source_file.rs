@@ -65,6 +65,11 @@ impl SourceFile {
         }
     }
 
+    /// Whether it is a C# file on disk that no build generates.
+    pub fn is_written_csharp(&self) -> bool {
+        !self.is_generated && !self.is_synthetic && self.origin.is_none()
+    }
+
     pub fn lines(&self) -> &LineIndex {
         match self.outlines.first() {
             Some(outline) => outline.line_index(),

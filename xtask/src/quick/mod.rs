@@ -2,6 +2,7 @@
 
 mod breakage;
 mod edits;
+mod misspellings;
 mod timing;
 
 use std::collections::BTreeSet;
@@ -36,8 +37,11 @@ pub fn run(arguments: &[OsString]) -> Result<bool> {
         ["edits", solution, ..] => {
             edits::score(solution.as_ref(), number(2, 100)? as usize, number(3, 0)?)
         }
+        ["misspellings", solution, ..] => {
+            misspellings::score(solution.as_ref(), number(2, 300)? as usize, number(3, 0)?)
+        }
         ["time", solution] => timing::compare(solution.as_ref()),
-        _ => bail!("`quick` takes errors, templates, edits or time; see `cargo xtask --help`"),
+        _ => bail!("`quick` takes errors, templates, edits, misspellings or time"),
     })
 }
 

@@ -4,10 +4,10 @@
 
 use sharpsight_navigation::{Entity, inputs_of, name_of, owner_of};
 use sharpsight_semantic::{
-    Access, CompilationId, MemberFlags, MemberId, MemberKind, Symbol, TypeId, TypeKind,
+    Access, CompilationId, MemberFlags, MemberId, MemberKind, TypeId, TypeKind,
 };
 
-use super::judge::{Judge, has_telling_attribute, is_data};
+use super::judge::{Judge, is_data};
 use crate::graph::NodeId;
 
 /// A type or member that nothing uses.
@@ -38,7 +38,6 @@ impl Judge<'_, '_> {
     fn doubt_about_unseen_code(&self, unused: Unused) -> Option<&'static str> {
         let Unused { entity, class, compilation, .. } = unused;
         let model = self.model;
-        let inputs = inputs_of(self.snapshot, compilation);
         let name = name_of(model, entity.symbol).as_str();
         if self.is_visible(class)
             && entity.member().is_none_or(|id| model.member(id).access >= Access::Protected)
@@ -54,15 +53,8 @@ impl Judge<'_, '_> {
         if !entity.is_private() && !self.graph.gaps.is_empty() {
             return Some("a project or file did not load");
         }
-        if inputs.has_analyzer_projects && self.words.in_generators.contains(name) {
-            return Some("a source generator of the solution spells its name");
-        }
-        let package_may_generate = || {
-            !inputs.packages.is_empty()
-                && has_telling_attribute(entity.related(Symbol::Type(class)))
-        };
-        if model.is_partial(class) && (inputs.has_analyzer_projects || package_may_generate()) {
-            return Some("its type is partial, and a generator may write the other part");
+        if entity.generator_that_may_use().is_some() {
+            return Some("a generator may use it, and its output is stale or not built");
         }
         None
     }

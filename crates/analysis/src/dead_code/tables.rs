@@ -149,9 +149,6 @@ pub(super) fn is_engine_message(name: &str) -> bool {
     ENGINE_MESSAGES.contains(&name) || name.starts_with("On") || name.starts_with('_')
 }
 
-/// What a source generator's own code spells.
-pub(super) const GENERATOR_INTERFACES: [&str; 2] = ["IIncrementalGenerator", "ISourceGenerator"];
-
 /// Supertypes that no scan looks for.
 pub(super) const PLAIN_SUPERTYPES: [&str; 14] = [
     "Object",

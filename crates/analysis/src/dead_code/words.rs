@@ -1,12 +1,9 @@
-//! The names that text which is never bound spells: markup, inactive code, strings and generators'
-//! templates.
+//! The names that text which is never bound spells: markup, inactive code and strings.
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_navigation::is_name_char;
 use sharpsight_workspace::{Snapshot, SourceFile};
-
-use super::tables::GENERATOR_INTERFACES;
 
 type WordSet<'s> = FxHashSet<&'s str>;
 
@@ -17,8 +14,6 @@ pub(super) struct Words<'s> {
     pub in_inactive_code: FxHashMap<&'s str, Vec<&'s str>>,
     /// The parts of strings that hold a name, or a dotted one, and nothing else.
     pub in_strings: WordSet<'s>,
-    /// All the words of the projects that hold a source generator.
-    pub in_generators: WordSet<'s>,
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -48,7 +43,6 @@ impl<'s> Words<'s> {
             in_markup: in_markup(snapshot),
             in_inactive_code: in_inactive_code(snapshot),
             in_strings: files.flat_map_iter(|file| names_in_strings(&file.text)).collect(),
-            in_generators: in_generators(snapshot),
         }
     }
 }
@@ -81,15 +75,4 @@ fn in_inactive_code(snapshot: &Snapshot) -> FxHashMap<&str, Vec<&str>> {
         }
     }
     found
-}
-
-fn in_generators(snapshot: &Snapshot) -> WordSet<'_> {
-    let files = || snapshot.files().par_iter();
-    let declares_generator =
-        |file: &&SourceFile| GENERATOR_INTERFACES.iter().any(|name| file.text.contains(name));
-    let generators: FxHashSet<_> =
-        files().filter(declares_generator).flat_map_iter(|file| &file.compilations).collect();
-    let is_of_generator =
-        |file: &&SourceFile| file.compilations.iter().all(|id| generators.contains(id));
-    files().filter(is_of_generator).flat_map_iter(|file| words(&file.text)).collect()
 }

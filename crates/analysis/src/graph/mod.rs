@@ -194,9 +194,7 @@ impl<'s> Graph<'s> {
             return Some(node);
         }
         let written = match model.written_form(model.home(symbol)) {
-            Symbol::Member(id) => {
-                Symbol::Member(model.generated_from(id).unwrap_or(model.defining_part(id)))
-            }
+            Symbol::Member(id) => Symbol::Member(model.defining_part(id)),
             other => other,
         };
         find(written).or_else(|| find(model.home(Symbol::Type(owner))))

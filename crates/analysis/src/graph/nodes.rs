@@ -31,11 +31,18 @@ pub(super) fn add<'s>(graph: &mut Graph<'s>, snapshot: &'s Snapshot) {
     let compilations: Vec<_> = model.compilation_ids().collect();
     let declared: Vec<_> = compilations.par_iter().map(|&id| declared_in(snapshot, id)).collect();
     let mut by_key: FxHashMap<Key, NodeId> = FxHashMap::default();
+    let mut derived = Vec::new();
     for (&compilation, declared) in compilations.iter().zip(declared) {
         let in_test = inputs_of(snapshot, compilation).is_test_project;
         for Declared { symbol, owner, mut keys } in declared {
             let owner = owner.and_then(|owner| graph.by_symbol.get(&Symbol::Type(owner)).copied());
             let mut known = keys.iter().find_map(|key| by_key.get(key).copied());
+            // What a generator makes of a field or a method counts as that member.
+            let entity = Entity::new(snapshot, symbol);
+            if let Some(source) = entity.generated_from().filter(|_| entity.is_modelled()) {
+                derived.push((symbol, source.symbol));
+                continue;
+            }
             // An `extension(Cart cart) { … }` block is no node. Its members count as its class's.
             if let Symbol::Type(id) = symbol
                 && model.type_def(id).kind == TypeKind::Extension
@@ -52,6 +59,11 @@ pub(super) fn add<'s>(graph: &mut Graph<'s>, snapshot: &'s Snapshot) {
             // A file that both a test project and another compile is no test code.
             graph.nodes[node].in_test &= in_test;
             by_key.extend(keys.into_iter().map(|key| (key, node)));
+            graph.by_symbol.insert(symbol, node);
+        }
+    }
+    for (symbol, source) in derived {
+        if let Some(&node) = graph.by_symbol.get(&source) {
             graph.by_symbol.insert(symbol, node);
         }
     }
@@ -73,6 +85,7 @@ fn declared_in(snapshot: &Snapshot, compilation: CompilationId) -> Vec<Declared<
         declared
     };
     let mut types: Vec<_> = model.source_types(compilation, |_| true).collect();
+    types.retain(|&id| !Entity::new(snapshot, Symbol::Type(id)).stems_from_nothing());
     types.sort_by_cached_key(|&id| model.nesting(id).count());
     types.into_par_iter().flat_map_iter(with_members).collect()
 }
@@ -104,5 +117,4 @@ fn is_written(model: &Model, id: MemberId) -> bool {
     }
     member.kind == MemberKind::Property
         && model.place(id).is_some_and(|place| place.declarator.is_some())
-        && model.generated_from(id).is_none()
 }

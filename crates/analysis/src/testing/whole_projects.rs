@@ -83,7 +83,7 @@ impl<'s> WholeProjects<'s> {
         let ids = &solution.project(project).compilations;
         let own = || ids.iter().map(|&id| solution.compilation(id));
         let may_be_generator = own().any(|inputs| inputs.framework == "netstandard2.0")
-            && solution.compilations.iter().any(|inputs| inputs.has_analyzer_projects);
+            && solution.compilations.iter().any(|inputs| !inputs.analyzer_projects.is_empty());
         let is_program = own()
             .any(|inputs| !inputs.is_test_project && inputs.output_kind != OutputKind::Library);
         ids.is_empty() || may_be_generator || (is_program && users.len() == 1)

@@ -32,8 +32,6 @@ pub(super) struct Lacks<'s> {
     /// Its files, and those of the projects that it references, whose declarations have syntax
     /// errors.
     pub unparsed_files: Vec<FileId>,
-    /// The projects that it references, and itself.
-    visible: Vec<CompilationId>,
 }
 
 impl<'s> Lacks<'s> {
@@ -48,7 +46,6 @@ impl<'s> Lacks<'s> {
             has_borrowed_framework: inputs.borrowed_framework.is_some(),
             is_partly_loaded: visible.iter().any(|&id| is_partly_loaded(snapshot, id)),
             unparsed_files: files.filter(|&it| !snapshot.outline(it).errors().is_empty()).collect(),
-            visible,
         }
     }
 
@@ -83,11 +80,6 @@ impl<'s> Judge<'s> {
 
     pub(super) fn lacks_at(&self, fault: &Fault) -> &Lacks<'s> {
         self.lacks(fault.place.file.compilation)
-    }
-
-    /// Whether a build may generate code that the fault's place could use.
-    pub(super) fn may_see_generated_code(&self, fault: &Fault) -> bool {
-        self.lacks_at(fault).visible.iter().any(|&id| self.generators.run_in(id))
     }
 
     /// The namespaces in scope at a fault into which a missing package may declare things. Those

@@ -27,13 +27,8 @@ impl Judge<'_> {
         if self.is_from_source(receiver) {
             return self.other_member_of_own_type(fault, receiver, access);
         }
-        if let Some(doubt) = self.lacks_at(fault).other_assemblies() {
-            return Some(doubt);
-        }
-        // A generator can extend a compiled type, also by an overload of one of its methods.
-        let may_be_overload = access != MemberAccess::Constructor && !fault.members.is_empty();
-        let may_be_generated = may_be_overload || self.may_be_extension(fault, receiver, access);
-        (may_be_generated && self.may_see_generated_code(fault)).then_some(Doubt::Generated)
+        let of_assemblies = self.lacks_at(fault).other_assemblies();
+        of_assemblies.or_else(|| self.generated_extension(fault, access))
     }
 
     /// The members that a type declares in source are all in sight. That leaves what it inherits
@@ -44,7 +39,6 @@ impl Judge<'_> {
         receiver: Ty,
         access: MemberAccess,
     ) -> Option<Doubt> {
-        let model = self.model;
         if access == MemberAccess::Constructor {
             return None;
         }
@@ -67,11 +61,8 @@ impl Judge<'_> {
                 return Some(doubt);
             }
         }
-        // Of the user's types, generators extend only enums and those that are marked for them.
-        let is_marked = |id| model.type_def(id).kind == TypeKind::Enum || model.has_attributes(id);
-        let may_be_generated =
-            may_be_extension && model.definition(receiver).is_some_and(is_marked);
-        (may_be_generated && self.may_see_generated_code(fault)).then_some(Doubt::Generated)
+        // A missing package is judged above, by the namespaces that it can add to.
+        self.generated_extension(fault, access).filter(|&doubt| doubt != Doubt::MissingPackage)
     }
 
     /// Whether it is a type in source, or a type parameter that is constrained to one.

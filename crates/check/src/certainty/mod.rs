@@ -1,12 +1,13 @@
 //! Whether a fault is certain, or something that the model lacks could explain it.
 //!
-//! `cart.Totl()` is a fault whose premise is that `Cart` has no such member. If `Cart` is partial
+//! `cart.Total()` is a fault whose premise is that `Cart` has no such member. If `Cart` is partial
 //! and the project has a source generator, the premise may be false, and the fault is only a
 //! [`Doubt`].
 //!
 //! The judge looks at a fault's premise and at the symbols that it speaks of, and never at its
 //! code. So a new diagnostic needs nothing here, unless it has a new sort of premise.
 
+mod generated;
 mod lacks;
 mod members;
 mod names;
@@ -14,8 +15,7 @@ mod types;
 
 use std::sync::OnceLock;
 
-use sharpsight_navigation::Generators;
-use sharpsight_semantic::{Fault, FileId, MemberAccess, Model, Premise, Ty};
+use sharpsight_semantic::{Fault, FileId, MemberAccess, Model, Name, Premise, Ty};
 use sharpsight_workspace::Snapshot;
 
 use self::lacks::Lacks;
@@ -25,7 +25,9 @@ use self::lacks::Lacks;
 pub enum Doubt {
     MissingPackage,
     BorrowedFramework,
-    Generated,
+    /// The generator of this name, whose output is stale or absent.
+    Generated(Name),
+    Markup,
     NotLoaded,
     SyntaxError,
 }
@@ -36,19 +38,30 @@ impl Doubt {
         match self {
             Self::MissingPackage => "missing-package",
             Self::BorrowedFramework => "borrowed-framework",
-            Self::Generated => "not-built",
+            Self::Generated(_) | Self::Markup => "not-built",
             Self::NotLoaded => "not-loaded",
             Self::SyntaxError => "syntax-error",
         }
     }
 
-    pub fn reason(self) -> &'static str {
-        match self {
+    pub fn reason(self) -> String {
+        let reason = match self {
             Self::MissingPackage => "a missing package may declare the name; run dotnet restore",
             Self::BorrowedFramework => "the target framework's own API is not installed",
-            Self::Generated => "a source generator or markup may declare the name",
+            Self::Generated(generator) => {
+                return format!("{generator} may generate the name; mode compiler settles it");
+            }
+            Self::Markup => "the code that a build makes of markup may declare the name",
             Self::NotLoaded => "the project did not load in full; see project_overview",
             Self::SyntaxError => "a file that does not parse may declare the name",
+        };
+        reason.to_owned()
+    }
+
+    pub fn generator(self) -> Option<&'static str> {
+        match self {
+            Self::Generated(generator) => Some(generator.as_str()),
+            _ => None,
         }
     }
 }
@@ -59,13 +72,12 @@ pub(crate) struct Judge<'s> {
     model: &'s Model,
     /// One for each compilation.
     lacks: Vec<OnceLock<Lacks<'s>>>,
-    generators: Generators<'s>,
 }
 
 impl<'s> Judge<'s> {
     pub fn new(snapshot: &'s Snapshot) -> Self {
         let lacks = snapshot.solution().compilations.iter().map(|_| OnceLock::new()).collect();
-        Self { snapshot, model: snapshot.model(), lacks, generators: Generators::new(snapshot) }
+        Self { snapshot, model: snapshot.model(), lacks }
     }
 
     /// A fault without a doubt is certain.
@@ -74,7 +86,7 @@ impl<'s> Judge<'s> {
             return None;
         }
         self.doubt_about_premise(fault)
-            .or_else(|| fault.types.iter().find_map(|&ty| self.hidden_part(ty)))
+            .or_else(|| fault.types.iter().find_map(|&ty| self.hidden_part(fault, ty)))
             .or_else(|| self.mention_in_unparsed_file(fault))
     }
 
@@ -106,8 +118,9 @@ impl<'s> Judge<'s> {
         receiver: Ty,
         access: MemberAccess,
     ) -> Option<Doubt> {
-        let doubt =
-            self.hidden_part(receiver).or_else(|| self.other_member(fault, receiver, access));
+        let doubt = self
+            .hidden_part(fault, receiver)
+            .or_else(|| self.other_member(fault, receiver, access));
         // What looks like the name of a type may be that of a generated property.
         if doubt.is_none() && access == MemberAccess::Static {
             return self.hidden_part_around(fault);

@@ -1,5 +1,6 @@
 //! Whether a simple name may mean something that is not in sight.
 
+use sharpsight_generators::Container;
 use sharpsight_semantic::{Fault, NameUse};
 
 use super::{Doubt, Judge};
@@ -10,7 +11,7 @@ impl Judge<'_> {
         let model = self.model;
         let lacks = self.lacks_at(fault);
         let statics = model.in_scope_of(fault).statics;
-        if let Some(doubt) = statics.iter().find_map(|&ty| self.hidden_part(ty)) {
+        if let Some(doubt) = statics.iter().find_map(|&ty| self.hidden_part(fault, ty)) {
             return Some(doubt);
         }
         if lacks.has_borrowed_framework {
@@ -27,7 +28,7 @@ impl Judge<'_> {
     /// Why there may be types and namespaces that are not in sight.
     pub(super) fn other_declaration(&self, fault: &Fault) -> Option<Doubt> {
         let of_assemblies = self.lacks_at(fault).other_assemblies();
-        of_assemblies.or_else(|| self.may_see_generated_code(fault).then_some(Doubt::Generated))
+        of_assemblies.or_else(|| self.generated_in(fault, Container::Namespace))
     }
 
     /// Why the name may be that of an unseen type or, where a value can stand, an unseen value.
@@ -64,11 +65,20 @@ impl Judge<'_> {
         missing.any(|package| package.to_lowercase().starts_with(&name))
     }
 
+    /// Whether a generator may declare a type of a name that a known namespace has too. The user
+    /// chooses the names in a `.proto` file, which may well have a `Timer`.
+    fn may_be_generated_namesake(&self, fault: &Fault) -> bool {
+        let seen_from = fault.place.file.compilation;
+        let claim =
+            self.snapshot.generators().may_declare(seen_from, &fault.name, Container::Namespace);
+        claim.is_some_and(|claim| claim.is_named || claim.generator.is_opaque())
+    }
+
     /// Whether a known namespace has a type of the name, and nothing unseen could put one in scope.
     /// Then `StringBuilder` without `using System.Text;` is an error, even if packages are missing.
     fn only_lacks_using(&self, fault: &Fault, name_use: NameUse, doubt: Doubt) -> bool {
         doubt != Doubt::BorrowedFramework
-            && !self.generators.declares_freely(fault.place.file.compilation)
+            && !self.may_be_generated_namesake(fault)
             && !self.model.namespaces_declaring(fault, name_use).is_empty()
             && self.foreign_namespaces(fault).is_empty()
     }

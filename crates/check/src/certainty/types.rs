@@ -1,46 +1,47 @@
 //! Whether a type may be other than the model has it: with a part that is not in sight, or from
 //! another framework.
 
+use sharpsight_generators::Container;
 use sharpsight_navigation::inputs_of;
 use sharpsight_project::MarkupKind;
-use sharpsight_semantic::{CompilationId, Fault, FileId, Known, Ty, TypeId};
+use sharpsight_semantic::{CompilationId, Fault, Known, Ty, TypeId};
 
 use super::{Doubt, Judge};
 
 impl Judge<'_> {
     /// Why a type, one of its supertypes or one of its type arguments may have an unseen part.
-    pub(super) fn hidden_part(&self, ty: Ty) -> Option<Doubt> {
-        let own = self.self_and_supertypes(ty).find_map(|id| self.hidden_part_of(id));
-        own.or_else(|| self.model.type_args(ty).iter().find_map(|&arg| self.hidden_part(arg)))
+    pub(super) fn hidden_part(&self, fault: &Fault, ty: Ty) -> Option<Doubt> {
+        let own = self.self_and_supertypes(ty).find_map(|id| self.hidden_part_of(fault, id));
+        let arguments = self.model.type_args(ty);
+        own.or_else(|| arguments.iter().find_map(|&argument| self.hidden_part(fault, argument)))
     }
 
     /// The same, for the types around a fault.
     pub(super) fn hidden_part_around(&self, fault: &Fault) -> Option<Doubt> {
-        self.model.types_around(fault.within).find_map(|ty| self.hidden_part(ty))
+        self.model.types_around(fault.within).find_map(|ty| self.hidden_part(fault, ty))
     }
 
-    fn hidden_part_of(&self, id: TypeId) -> Option<Doubt> {
+    fn hidden_part_of(&self, fault: &Fault, id: TypeId) -> Option<Doubt> {
         let (model, snapshot) = (self.model, self.snapshot);
         let home = model.declaring_compilation(id)?;
         let parts = model.parts(id);
-        // A part that was generated, or derived from markup, may be stale or only approximate.
-        let is_generated = |file: FileId| {
-            snapshot.source(file).is_generated || snapshot.source(file).origin.is_some()
-        };
-        if parts.iter().any(|part| is_generated(part.file)) {
-            return Some(Doubt::Generated);
+        // A type without parts is the partial `Program` of top-level statements.
+        let is_partial = model.is_partial(id) || parts.is_empty();
+        // A part that was derived from markup is only approximate.
+        let is_from_markup = parts.iter().any(|part| snapshot.source(part.file).origin.is_some());
+        if (is_from_markup || is_partial && self.has_code_behind(home))
+            && !self.is_misspelled(fault)
+        {
+            return Some(Doubt::Markup);
         }
         if parts.iter().any(|part| !snapshot.outline(part.file).errors().is_empty()) {
             return Some(Doubt::SyntaxError);
         }
-        // A type without parts is the partial `Program` of top-level statements.
-        if !model.is_partial(id) && !parts.is_empty() {
+        if !is_partial {
             return None;
         }
-        if model.has_attributes(id) || self.generators.run_in(home) || self.has_code_behind(home) {
-            return Some(Doubt::Generated);
-        }
-        self.lacks(home).is_partly_loaded.then_some(Doubt::NotLoaded)
+        let not_loaded = || self.lacks(home).is_partly_loaded.then_some(Doubt::NotLoaded);
+        self.generated_in(fault, Container::Type(id)).or_else(not_loaded)
     }
 
     /// Whether a compilation has markup whose half of a class may not have been derived.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 use sharpsight_navigation::{AnalysisError, At, Entity, EntitySet, Family, name_of, variables};
-use sharpsight_semantic::{FileId, MemberId, MemberKind, Place, Symbol};
+use sharpsight_semantic::{FileId, MemberKind, Place, Symbol};
 use sharpsight_syntax::{Kind, Node, Shape, identifier_at};
 use sharpsight_workspace::Snapshot;
 
@@ -67,13 +67,10 @@ impl<'s> Group<'s> {
         for entity in family(positional_property(subject).unwrap_or(subject), with_overloads)? {
             group.add(entity, &old, &new);
         }
-        if let Some(id) = subject.member() {
-            group.add_generated(subject, id);
-        }
         Ok(group)
     }
 
-    fn add(&mut self, entity: Entity<'s>, old: &str, new: &str) {
+    pub fn add(&mut self, entity: Entity<'s>, old: &str, new: &str) {
         for at in declarations_of(entity) {
             if name_at(self.snapshot, at).is_some_and(|name| name == old) {
                 self.declarations.push(at);
@@ -83,22 +80,15 @@ impl<'s> Group<'s> {
         self.members.push(Member { entity, old: old.to_owned(), new: new.to_owned() });
     }
 
-    /// Adds the members whose names a generator derives from the subject's. For
-    /// `[ObservableProperty] int total;` they are `Total`, `OnTotalChanging` and `OnTotalChanged`.
-    fn add_generated(&mut self, subject: Entity<'s>, id: MemberId) {
-        let model = subject.model();
-        let owner = model.member(id).owner;
-        let old_names = model.generated_names(id, &self.old);
-        let new_names = model.generated_names(id, &self.new);
-        for (old, new) in old_names.into_iter().zip(new_names).filter(|(old, new)| old != new) {
-            for (prefix, suffix) in [("On", "Changing"), ("On", "Changed"), ("", "")] {
-                let old = format!("{prefix}{old}{suffix}");
-                let new = format!("{prefix}{new}{suffix}");
-                for id in model.members(owner).filter(|&id| model.member(id).name == old.as_str()) {
-                    self.add(subject.related(Symbol::Member(id)), &old, &new);
-                }
-            }
-        }
+    pub fn has(&self, entity: Entity<'s>) -> bool {
+        let set = EntitySet::of(entity);
+        self.members.iter().any(|member| set.contains(entity.model(), member.entity.symbol))
+    }
+
+    /// What is renamed with the subject, but for the private plumbing of generators.
+    pub fn relatives(&self) -> Vec<Entity<'s>> {
+        let others = self.members.iter().skip(1).map(|member| member.entity);
+        others.filter(|entity| !(entity.is_modelled() && entity.is_private())).collect()
     }
 
     pub fn subject(&self) -> Entity<'s> {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use sharpsight_generators::NameBinding;
 use sharpsight_navigation::{
     AnalysisError, Entity, Location, ReferenceKind, find_references, inputs_of, variables,
 };
@@ -41,6 +42,8 @@ impl LeftoverCause {
     pub(super) const DATA_FILE: Self =
         Self::new("data", "scenes, settings and project files that spell the name");
     const GENERATED: Self = Self::new("generated", "a build's output, which the next build renews");
+    const PAIRED: Self =
+        Self::new("mapped", "a generated mapper pairs it by name, and would leave it out");
     const NAMEOF: Self = Self::new("nameof", "nameof, which other overloads keep alive");
     const ANONYMOUS_MEMBER: Self = Self::new(
         "serialized",
@@ -79,6 +82,10 @@ pub(super) fn add_unproved(
         }
         if may_implement_unknown(subject) {
             leftovers.push(Leftover::at(LeftoverCause::UNKNOWN_INTERFACE, declared));
+        }
+        let binding = subject.member().and_then(|id| group.snapshot.generators().name_binding(id));
+        if let Some(NameBinding::Paired(_)) = binding {
+            leftovers.push(Leftover::at(LeftoverCause::PAIRED, declared));
         }
         if stored::may_be_serialized(subject) {
             leftovers.push(Leftover::at(LeftoverCause::STORED, declared));

@@ -3,11 +3,12 @@
 //!
 //! [`plan_rename`] runs the steps in order. `subject` checks the request, `group` finds the symbols
 //! that share the name, `sites` their uses, `in_text` the name in comments and strings, and `moves`
-//! the files. `clashes` and `proof` find the conflicts. `leftovers`, `stored` and `unread` say what
+//! the files. `generated` adds the names that generators derive. `clashes` and `proof` find the conflicts. `leftovers`, `stored` and `unread` say what
 //! the proof cannot cover. `apply` writes the result.
 
 mod apply;
 mod clashes;
+mod generated;
 mod group;
 mod in_text;
 mod leftovers;
@@ -116,11 +117,15 @@ fn plan_rename<'s>(
     control: &Control,
 ) -> Result<Rename<'s>, AnalysisError> {
     let subject = subject::renamed_for(entity)?;
+    generated::check_subject(subject)?;
     let new_name = subject::checked_name(subject, new_name)?;
-    let group = Group::of(subject, new_name, options.overloads)?;
+    let mut group = Group::of(subject, new_name, options.overloads)?;
 
     control.report("Finding the sites");
     let mut found = sites::find(&group, control)?;
+    if generated::add_derived_names(&mut group, &found, control)? {
+        found = sites::find(&group, control)?;
+    }
     let mut leftovers = in_text::replace_or_list(&group, options, &mut found.edits, control)?;
     let moves = moves::find(&group, options);
 
@@ -136,14 +141,14 @@ fn plan_rename<'s>(
             found.edits.add(subject.snapshot, at, &group.old, &group.new);
         }
     }
-    conflicts.append(&mut found.conflicts);
+    conflicts.extend(generated::conflicts(&group, control)?);
     conflicts.sort();
     conflicts.dedup_by(|a, b| (&a.file, a.line, a.column) == (&b.file, b.line, b.column));
 
     leftovers::add_unproved(&group, &found, &mut leftovers, control)?;
     Ok(Rename {
         subject,
-        relatives: group.members.iter().skip(1).map(|member| member.entity).collect(),
+        relatives: group.relatives(),
         edits: found.edits.0.into_values().collect(),
         moves,
         conflicts,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,7 +16,7 @@ use sharpsight_workspace::{Control, Edit, Snapshot};
 
 use super::group::{Group, Spot, declaration, spot};
 use super::sites::Sites;
-use super::{Conflict, Move, NameEdit};
+use super::{Conflict, Edits, Move, NameEdit};
 
 #[derive(Default)]
 pub(super) struct Outcome {
@@ -75,7 +76,7 @@ pub(super) fn check(
     control: &Control,
 ) -> Result<Outcome, AnalysisError> {
     let before = group.snapshot;
-    let after = before.with_edits(&overlay(before, sites, moves), control)?;
+    let after = renamed_snapshot(before, sites, moves, control)?;
     let proof =
         Proof { group, sites, moves, before, after: &after, filter: filter(group), control };
     let mut outcome = proof.compare_files()?;
@@ -98,15 +99,32 @@ fn filter(group: &Group) -> Filter {
     filter
 }
 
-/// The rename as whole files, to lay over the snapshot.
-fn overlay(snapshot: &Snapshot, sites: &Sites, moves: &[Move]) -> Vec<Edit> {
-    let edits: Vec<&NameEdit> = sites.edits.0.values().collect();
-    let mut texts: BTreeMap<&Path, String> = BTreeMap::new();
+/// The solution as the rename would leave it, after a build.
+pub(super) fn renamed_snapshot(
+    before: &Snapshot,
+    sites: &Sites,
+    moves: &[Move],
+    control: &Control,
+) -> Result<Arc<Snapshot>, AnalysisError> {
+    let outputs = new_texts(&sites.output_edits).into_iter();
+    let outputs = outputs.map(|(path, text)| (path.to_owned(), text)).collect();
+    Ok(before.with_edits_and_outputs(&overlay(before, sites, moves), outputs, control)?)
+}
+
+fn new_texts<'s>(edits: &Edits<'s>) -> BTreeMap<&'s Path, String> {
+    let edits: Vec<&NameEdit> = edits.0.values().collect();
+    let mut texts = BTreeMap::new();
     for in_file in edits.chunk_by(|a, b| a.source.path == b.source.path) {
         let source = in_file[0].source;
         let replacements: Vec<_> = in_file.iter().map(|edit| edit.replacement()).collect();
-        texts.insert(&source.path, replaced(&source.text, &replacements));
+        texts.insert(source.path.as_path(), replaced(&source.text, &replacements));
     }
+    texts
+}
+
+/// The rename as whole files, to lay over the snapshot.
+fn overlay(snapshot: &Snapshot, sites: &Sites, moves: &[Move]) -> Vec<Edit> {
+    let mut texts = new_texts(&sites.edits);
     let mut overlay = Vec::new();
     for Move { from, to } in moves {
         overlay.push(Edit::deletion(from));
@@ -340,9 +358,10 @@ impl<'a> Proof<'a> {
 
     /// Where a place will be, once the edits before it are made.
     fn shifted(&self, (path, offset): Spot<'a>) -> Spot<'a> {
-        let earlier = self.sites.edits.0.range((path, 0)..(path, offset)).map(|(_, edit)| edit);
+        let all = [&self.sites.edits, &self.sites.output_edits].into_iter();
+        let earlier = all.flat_map(|edits| edits.0.range((path, 0)..(path, offset)));
         let growth: i64 =
-            earlier.map(|edit| edit.text.len() as i64 - i64::from(edit.span.len())).sum();
+            earlier.map(|(_, edit)| edit.text.len() as i64 - i64::from(edit.span.len())).sum();
         (self.moved(path), offset.saturating_add_signed(growth as i32))
     }
 }

@@ -8,14 +8,16 @@ use sharpsight_syntax::{Span, identifier_at, is_keyword};
 use sharpsight_workspace::{BodyFacts, Control, Snapshot};
 
 use super::group::{Group, Names, Spot, name_at, spot};
-use super::{Conflict, Edits, NameEdit};
+use super::{Edits, NameEdit};
 
 pub(super) struct Sites<'s> {
     pub edits: Edits<'s>,
+    /// The edits of the last build's output. They are never written, and only show the proof what
+    /// the next build would generate.
+    pub output_edits: Edits<'s>,
     /// The uses that stay as they are, and that the proof passes over: a `nameof` that also stands
-    /// for overloads which keep their name, and any use in a build's output.
+    /// for overloads which keep their name.
     pub exempt: BTreeSet<Spot<'s>>,
-    pub conflicts: Vec<Conflict>,
     /// All the files that can see one of the symbols.
     pub files: Vec<FileId>,
 }
@@ -88,8 +90,12 @@ pub(super) fn find<'s>(group: &Group<'s>, control: &Control) -> Result<Sites<'s>
         }
         _ => Scope::seeing(snapshot, group.members.iter().map(|member| member.entity)).files(),
     };
-    let mut sites =
-        Sites { edits: Edits::default(), exempt: BTreeSet::new(), conflicts: Vec::new(), files };
+    let mut sites = Sites {
+        edits: Edits::default(),
+        output_edits: Edits::default(),
+        exempt: BTreeSet::new(),
+        files,
+    };
     for &at in &group.declarations {
         let old = name_at(snapshot, at).unwrap_or_default();
         if let Some(new) = group.new_name_at(at, &old) {
@@ -114,24 +120,9 @@ pub(super) fn find<'s>(group: &Group<'s>, control: &Control) -> Result<Sites<'s>
             sites.edits.add(snapshot, site.at, short_old, short_new.unwrap_or(new));
         }
     }
-    sites.leave_build_output(group);
+    sites.output_edits.0 =
+        sites.edits.0.extract_if(.., |_, edit| edit.source.is_generated).collect();
     Ok(sites)
-}
-
-impl Sites<'_> {
-    /// Takes back the edits of generated files, which the next build writes anew.
-    fn leave_build_output(&mut self, group: &Group) {
-        let is_generated = |&(file, _): &At| group.snapshot.source(file).is_generated;
-        if !group.declarations.is_empty()
-            && group.declarations.iter().all(is_generated)
-            && let Some(at) = group.subject().location()
-        {
-            let message = "a build generates this declaration: rename it in the generator's input";
-            self.conflicts.push(Conflict::at(at, message.to_owned()));
-        }
-        let generated = self.edits.0.extract_if(.., |_, edit| edit.source.is_generated);
-        self.exempt.extend(generated.map(|(spot, _)| spot));
-    }
 }
 
 fn sites_in<'g>(group: &'g Group, file: FileId, facts: &BodyFacts) -> Vec<Site<'g>> {

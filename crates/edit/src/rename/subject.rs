@@ -20,10 +20,6 @@ pub(super) fn renamed_for(entity: Entity) -> Result<Entity, AnalysisError> {
         }
         return Ok(entity);
     };
-    if let Some(source) = model.generated_from(id) {
-        let source = entity.related(Symbol::Member(source)).short_name();
-        return Err(refusal(format!("{name} is generated: rename {source}, and it follows")));
-    }
     let member = model.member(id);
     let is_finalizer = member.kind == MemberKind::Method && member.name == "Finalize";
     if member.kind == MemberKind::Constructor || is_finalizer {

@@ -116,7 +116,7 @@ impl Filter {
             MemberKind::Conversion | MemberKind::Indexer => self.accepts_all = true,
             _ => {
                 self.words.push(member.name.to_string());
-                self.words.extend(model.generated_names(id, &member.name));
+                self.words.extend(entity.generated_for().map(|it| it.name().to_owned()));
                 // The accessors of an extension property can be called as static methods.
                 if member.kind == MemberKind::Property && model.is_in_extension_block(id) {
                     self.words.push(format!("get_{}", member.name));

@@ -93,7 +93,7 @@ impl<'s> Target<'s> {
         let Some(id) = self.entity.member() else { return true };
         if model.member(id).kind != MemberKind::Method
             || !tree.text()[name.end as usize..].starts_with('(')
-            || model.generated_for(id).is_some()
+            || self.generated.is_some()
         {
             return true;
         }
@@ -163,10 +163,7 @@ impl<'s> Target<'s> {
             }
             _ => {
                 has_its_name
-                    || model.generated_for(id).is_some_and(|generated| {
-                        self.is_in_family(generated)
-                            && unresolved.name == model.member(generated).name
-                    })
+                    || self.generated.is_some_and(|property| unresolved.name == property.name())
             }
         }
     }

@@ -172,6 +172,7 @@ fn doubt<'s>(
         location: Location::new(snapshot, file, unresolved.site.start),
         enclosing,
         compilation: file.compilation,
+        generator: None,
     })
 }
 
@@ -190,7 +191,7 @@ fn in_unbound_text<'s>(
     doubts.extend(unspelled::in_inactive_code(target.entity, filter, files));
     doubts.extend(skipped::lost_to_syntax_errors(snapshot, filter, files, &words, control)?);
     doubts.retain(|doubt| target.is_accessible_from(doubt.enclosing));
-    doubts.extend(generated::sign_of_use(target.entity));
+    doubts.extend(generated::possible_use(target.entity));
     doubts.extend(target.doubts_in_markup(&words));
     Ok(doubts)
 }

@@ -13,6 +13,8 @@ use crate::variables;
 /// A symbol whose uses are wanted, with its relatives.
 pub(super) struct Target<'s> {
     pub entity: Entity<'s>,
+    /// The property that a generator makes of it, whose uses are its uses too.
+    pub generated: Option<Entity<'s>>,
     pub itself: EntitySet,
     /// The base and interface members through which it may be called.
     pub above: EntitySet,
@@ -70,14 +72,14 @@ impl<'s> Target<'s> {
         let (family, generated) = if direct_only {
             (Family::default(), None)
         } else {
-            let generated = entity.member().and_then(|id| entity.model().generated_for(id));
-            (Family::of(entity), generated.map(|id| entity.related(Symbol::Member(id))))
+            (Family::of(entity), entity.generated_for())
         };
         let above = || family.above.iter().copied();
         let below = || family.below.iter().map(|&(member, _)| member).chain(generated);
         let has_bases = !family.above.is_empty();
         Self {
             entity,
+            generated,
             itself: EntitySet::of(entity),
             above: above().collect(),
             below: below().collect(),

@@ -270,8 +270,7 @@ impl<'a> Place<'a> {
         file: FileId,
         unresolved: &semantic::Unresolved,
     ) -> AnalysisError {
-        let (_, cause, fix) =
-            Cause::from(unresolved.cause).within(snapshot, file.compilation).describe();
+        let (_, cause, fix) = Cause::of(snapshot, file, unresolved).describe();
         let message =
             format!("`{}` at {} is unresolved ({cause}): {fix}", unresolved.name, self.written);
         let members = unresolved.candidates.iter().copied().map(Symbol::Member);

@@ -32,7 +32,7 @@ const MARKUP_ITEMS: [&str; 7] = [
 pub fn item_types(evaluation: &Evaluation) -> Vec<&'static str> {
     let sources =
         ["Compile", "Using", "InternalsVisibleTo", "AssemblyAttribute", "PreprocessorValue"];
-    let references = ["Reference", "ProjectReference", "FrameworkReference"];
+    let references = ["Reference", "ProjectReference", "FrameworkReference", "Analyzer"];
     // Content matters only where it can hold Razor or Web Forms, and its globs are often the widest
     // of a project.
     let has_pages = evaluation.is_true("UsingMicrosoftNETSdkRazor")

@@ -214,8 +214,9 @@ impl Linker<'_> {
         let evaluation = switched.as_ref().unwrap_or(evaluation);
         let mut compilation = inputs::gather(target, evaluation, &items, &packages, &mut problems);
         compilation.project = ProjectId(node.0);
-        compilation.has_analyzer_projects =
-            target.needs.projects.iter().any(|need| need.is_analyzer);
+        let analyzers = target.needs.projects.iter().filter(|need| need.is_analyzer);
+        compilation.analyzer_projects = analyzers.map(|need| need.path.clone()).collect();
+        compilation.analyzer_files = items.of("Analyzer").iter().map(|item| item.path()).collect();
         compilation.is_restored = packages.is_restored;
         if evaluation.context.options.lists_data_files {
             compilation.data_files = inputs::data_files(evaluation);

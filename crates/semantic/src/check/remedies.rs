@@ -61,6 +61,34 @@ impl Model {
         self.index(world).extended_namespaces().filter(has_extension).collect()
     }
 
+    /// The names of the types and namespaces in some namespaces.
+    pub fn names_in_namespaces(
+        &self,
+        fault: &Fault,
+        is_wanted: impl Fn(Name) -> bool,
+    ) -> impl Iterator<Item = Name> {
+        let world = self.compilation(fault.place.file.compilation).world;
+        let declared = self.index(world).declared_names();
+        declared.filter(move |&(namespace, _)| is_wanted(namespace)).map(|(_, name)| name)
+    }
+
+    /// The names of the extensions in scope at a fault, for a type like the receiver's.
+    pub fn extension_names(&self, fault: &Fault, receiver: Ty) -> Vec<Name> {
+        let cx = self.names_at(fault.place, fault.within).cx;
+        let mut names = Vec::new();
+        for namespace in self.in_scope_of(fault).namespaces {
+            let Some(all) = self.extensions_by_name(cx.compilation.world, namespace) else {
+                continue;
+            };
+            for (&name, extensions) in all {
+                if extensions.iter().any(|&extension| cx.could_extend(extension, receiver)) {
+                    names.push(name);
+                }
+            }
+        }
+        names
+    }
+
     /// The names of the members that the fault's place could use on a type.
     pub fn member_names(&self, fault: &Fault, ty: Ty) -> Vec<Name> {
         let cx = self.names_at(fault.place, fault.within).cx;

@@ -1,36 +1,9 @@
 //! Where the model may be incomplete. Rules ask this before they report that something is absent.
 
-use sharpsight_syntax::{Node, Shape};
-
-use crate::declared::{Header, each, last_ident, lookup_name};
+use crate::declared::lookup_name;
 use crate::{Cause, MemberId, Model, Ty, TypeId, TypeKind};
 
-/// The framework's attributes that speak to tools and the runtime, and ask nothing of a generator.
-const INERT_ATTRIBUTES: &[&str] = &[
-    "GeneratedCode",
-    "CompilerGenerated",
-    "SuppressMessage",
-    "UnconditionalSuppressMessage",
-    "Obsolete",
-    "Serializable",
-    "CLSCompliant",
-    "StructLayout",
-    "EditorBrowsable",
-    "ExcludeFromCodeCoverage",
-    "DebuggerDisplay",
-    "DebuggerTypeProxy",
-    "DebuggerNonUserCode",
-    "DebuggerStepThrough",
-];
-
 impl Model {
-    /// Whether a type has an attribute that may mark it for a generator.
-    pub fn has_attributes(&self, id: TypeId) -> bool {
-        let parts = self.parts(id).iter();
-        let mut attributes = parts.flat_map(|&part| each(Header::of(self.node(part)).attributes));
-        attributes.any(|attribute| !is_inert(attribute))
-    }
-
     /// Whether all the base classes of a type are known, whatever its interfaces are. For an
     /// interface, it is whether those that it extends are known.
     pub(super) fn has_known_base_classes(&self, id: TypeId) -> bool {
@@ -72,10 +45,4 @@ impl Model {
                     || self.unknown_within(ty).is_some())
         })
     }
-}
-
-fn is_inert(attribute: Node<'_>) -> bool {
-    let Shape::Attribute { name, .. } = attribute.shape() else { return false };
-    let Some(name) = last_ident(name) else { return false };
-    INERT_ATTRIBUTES.contains(&name.text().trim_end_matches("Attribute"))
 }

@@ -86,10 +86,25 @@ impl Model {
         }
     }
 
+    /// The other half of a partial member, given the half that calls bind to.
+    pub fn implementing_part(&self, id: MemberId) -> Option<MemberId> {
+        let member = self.member(id);
+        self.member_table(member.owner).all.iter().copied().find(|&other| {
+            other != id && self.member(other).name == member.name && self.defining_part(other) == id
+        })
+    }
+
     /// Whether it is the implementing half of a partial member whose other half is nowhere.
     pub fn lacks_defining_part(&self, id: MemberId) -> bool {
         let Origin::Source(place) = self.member(id).origin else { return false };
         is_implementing_part(self.node(place)) && self.defining_part(id) == id
+    }
+
+    /// Whether it is a method in source that leaves its body to other code: it is abstract, or the
+    /// defining half of a partial one.
+    pub fn lacks_body(&self, id: MemberId) -> bool {
+        let Origin::Source(place) = self.member(id).origin else { return false };
+        self.member(id).kind == MemberKind::Method && !has_body(self.node(place))
     }
 
     /// Whether a source type is declared `partial`.

@@ -9,7 +9,6 @@ mod outline;
 mod signatures;
 mod syntax;
 mod synthesized;
-mod toolkit;
 mod type_defs;
 
 pub(crate) use attributes::has_attribute;

@@ -44,7 +44,6 @@ impl Model {
             );
         }
         self.add_default_constructor(id, table);
-        self.add_toolkit_properties(id, table);
         if def.flags.contains(TypeFlags::RECORD) {
             self.add_record_members(id, primary, table);
         }
@@ -226,9 +225,7 @@ impl Model {
                 .filter(move |&other| other != id)
         };
         match what {
-            Synthesized::PrimaryConstructor
-            | Synthesized::Implementation { .. }
-            | Synthesized::Toolkit { .. } => true,
+            Synthesized::PrimaryConstructor | Synthesized::Implementation { .. } => true,
             Synthesized::EqualsBase => {
                 self.bases(member.owner).base.is_some_and(|base| !self.is(base, Known::Object))
             }
@@ -331,7 +328,6 @@ impl Model {
                 end.parameters.push(Parameter::new("result".into(), cx.ty(Known::IAsyncResult)));
                 end
             }
-            Synthesized::Toolkit { of, is_cancel } => self.toolkit_signature(of, is_cancel),
             Synthesized::Implementation { of, is_setter } => {
                 let mut signature = self.signature(of).clone();
                 if !self.member(of).is_static() {

@@ -59,6 +59,13 @@ impl Index {
         Some((child, &self.namespaces[&child].0))
     }
 
+    /// Each type and namespace, as the namespace that it lies in and its simple name.
+    pub fn declared_names(&self) -> impl Iterator<Item = (Name, Name)> {
+        let types = self.types.iter();
+        let types = types.flat_map(|(&name, all)| all.iter().map(move |it| (it.namespace, name)));
+        types.chain(self.children.keys().copied())
+    }
+
     /// The namespaces that have extension members, in no particular order.
     pub fn extended_namespaces(&self) -> impl Iterator<Item = Name> {
         self.extensions.keys().copied()
@@ -172,7 +179,16 @@ impl Model {
 
     /// The extension members with a name in a namespace, whoever can see them.
     pub(crate) fn extensions_in(&self, world: u32, namespace: Name, name: Name) -> &[MemberId] {
-        let Some(extensions) = self.index(world).extensions.get(&namespace) else { return &[] };
+        let members = self.extensions_by_name(world, namespace).and_then(|all| all.get(&name));
+        members.map_or(&[], |members| members)
+    }
+
+    pub(crate) fn extensions_by_name(
+        &self,
+        world: u32,
+        namespace: Name,
+    ) -> Option<&FxHashMap<Name, Vec<MemberId>>> {
+        let extensions = self.index(world).extensions.get(&namespace)?;
         let by_name = racing(&extensions.members, || {
             let mut by_name = FxHashMap::<_, Vec<_>>::default();
             for &(unit, row) in &extensions.classes {
@@ -182,7 +198,7 @@ impl Model {
             }
             by_name
         });
-        by_name.get(&name).map_or(&[], |members| members)
+        Some(by_name)
     }
 
     /// A class's classic extension methods and the members of its extension blocks.

@@ -140,6 +140,18 @@ impl<'a> Attribute<'a> {
         model.names_at(place, Some(within)).attribute_class(self.class_name)
     }
 
+    /// Its type arguments, and the types of the `typeof`s among its arguments.
+    pub fn named_types(self) -> Vec<Ty> {
+        let Site { model, place, within, .. } = self.site;
+        let mut types = model.type_args(self.class()).to_vec();
+        for node in self.arguments.iter().flat_map(Node::descendants) {
+            if let Shape::TypeOf { ty } = node.shape() {
+                types.push(model.names_at(place, Some(within)).quiet().ty(ty));
+            }
+        }
+        types
+    }
+
     /// The constructor's arguments, and then the named values.
     pub fn arguments(self) -> impl Iterator<Item = AttributeArgument<'a>> {
         self.arguments.iter().filter_map(move |argument| {

@@ -12,5 +12,4 @@ mod overloads;
 mod problems;
 mod reachability;
 mod semantics;
-mod toolkit;
 mod worlds;

@@ -58,6 +58,8 @@ pub struct Report<'a> {
     pub head: Vec<String>,
     /// The same facts as `head` and `notes`, for JSON.
     pub fields: Map<String, Value>,
+    /// What the totals count besides the lists.
+    pub other_totals: Vec<String>,
     /// The lines after the totals, on the first page only.
     pub notes: Vec<String>,
     /// What the later pages hold, for a summary and for a first page that is cut.
@@ -72,15 +74,6 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
-    pub fn mentions(&self, file: &str) -> bool {
-        self.head.iter().any(|line| line.contains(file))
-            || self
-                .lists
-                .iter()
-                .flat_map(|list| &list.entries)
-                .any(|entry| entry.origin.file == file)
-    }
-
     pub fn set(&mut self, field: &str, value: impl Into<Value>) {
         self.fields.insert(field.to_owned(), value.into());
     }

@@ -348,6 +348,7 @@ fn totals(report: &Report) -> String {
             parts.push(describe(list));
         }
     }
+    parts.extend_from_slice(&report.other_totals);
     if let Some(is_complete) = report.complete {
         parts.push(if is_complete { "complete" } else { "incomplete" }.to_owned());
     }

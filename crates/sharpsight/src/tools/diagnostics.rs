@@ -4,7 +4,7 @@ use serde_json::json;
 use sharpsight_check::{Diagnostic, Diagnostics, Doubt};
 
 use super::parts;
-use crate::answer::{Entry, List, Origin, Report, Row};
+use crate::answer::{Entry, List, Origin, Report, Row, counted};
 
 const MAX_UNCHECKED: usize = 8;
 
@@ -25,6 +25,12 @@ pub fn add_doubts<'a>(report: &mut Report<'a>, diagnostics: &'a Diagnostics) {
         report.set("unchecked", unchecked.clone());
     }
     report.notes.extend(unchecked);
+    if diagnostics.unjudged > 0 {
+        report.set("unjudged", diagnostics.unjudged);
+        report
+            .other_totals
+            .push(counted(diagnostics.unjudged, ("use not judged", "uses not judged")));
+    }
     if !diagnostics.doubtful.is_empty() {
         let entries = diagnostics.doubtful.iter().map(|(doubt, diagnostic)| {
             Entry::new(origin(diagnostic), move || doubtful_row(doubt, diagnostic))
@@ -84,5 +90,8 @@ fn doubtful_row(doubt: &Doubt, diagnostic: &Diagnostic) -> Row {
     let mut row = row(diagnostic);
     row.headings.insert(0, format!("not certain, since {explanation}"));
     row.json["cause"] = json!(cause);
+    if let Some(generator) = doubt.generator() {
+        row.json["generator"] = json!(generator);
+    }
     row
 }

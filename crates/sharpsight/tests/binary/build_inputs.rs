@@ -355,21 +355,3 @@ fn web_forms_are_matched_by_name() {
                 1:37  <asp:Button runat="server" OnClick="Save_Click" />"#]],
     );
 }
-
-#[test]
-fn a_known_attribute_of_an_unbuilt_generator_is_a_sign_of_use() {
-    let checkout = Checkout::empty();
-    let generator = r#"<ItemGroup><ProjectReference Include="../Gen/Gen.csproj" OutputItemType="Analyzer"
-        ReferenceOutputAssembly="false" /></ItemGroup>"#;
-    checkout.write("Gen/Gen.csproj", project(""));
-    checkout.write("App/App.csproj", project(generator));
-    checkout.write(
-        "App/Code.cs",
-        "class ExportAttribute : System.Attribute { }
-        partial class Api { [Export] void Marked() { } [System.Obsolete] void Old() { } }",
-    );
-    let is_complete = |symbol| {
-        checkout.call_json("find_references", json!({"symbol": symbol}))["complete"].clone()
-    };
-    assert_eq!([is_complete("Api.Marked"), is_complete("Api.Old")], [false, true]);
-}

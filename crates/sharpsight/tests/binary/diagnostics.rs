@@ -209,7 +209,7 @@ fn a_class_with_a_missing_base_does_not_stand_in_for_a_missing_attribute() {
 }
 
 #[test]
-fn an_attribute_that_no_generator_reads_leaves_a_partial_types_errors_certain() {
+fn only_an_undeclared_attribute_puts_a_partial_types_names_in_doubt() {
     let marked = |attribute: &str| {
         let code = format!(
             "class Mark : System.Attribute {{ }} [{attribute}] partial class A {{ int F() => absent; }}"
@@ -217,7 +217,8 @@ fn an_attribute_that_no_generator_reads_leaves_a_partial_types_errors_certain() 
         codes(&Checkout::of(&code))
     };
     assert_eq!(marked("System.Serializable"), ["CS0103"]);
-    assert!(marked("Mark").is_empty());
+    assert_eq!(marked("Mark"), ["CS0103"]);
+    assert!(!marked("Observed").iter().any(|code| code == "CS0103"));
 }
 
 #[test]

@@ -16,6 +16,7 @@ mod failures;
 mod feed;
 mod freshness;
 mod gates;
+mod generators;
 mod harness;
 mod interruptions;
 mod loading;

@@ -1,8 +1,9 @@
 //! Makes a snapshot, and takes over from the previous one all that still holds.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashMap;
 use sharpsight_project::{Diagnostic, LoadOptions, Solution};
 use sharpsight_vfs::Vfs;
 
@@ -12,7 +13,7 @@ use crate::document::Document;
 use crate::generation::Generation;
 use crate::projects::Projects;
 use crate::reader::Reader;
-use crate::sources::Sources;
+use crate::sources::{Freshness, Generated, Sources};
 use crate::{Control, Edit, SourceFile, WorkspaceError, edit, misread};
 
 impl Snapshot {
@@ -41,6 +42,26 @@ impl Snapshot {
         edits: &[Edit],
         control: &Control,
     ) -> Result<Arc<Self>, WorkspaceError> {
+        self.edited(edits, Freshness::ByDeclarations, control)
+    }
+
+    /// The same, for edits that generators are expected to follow, as they follow the new name of a
+    /// partial type. So the last build's output stays compiled, with the new texts in `outputs`.
+    pub fn with_edits_and_outputs(
+        &self,
+        edits: &[Edit],
+        outputs: FxHashMap<PathBuf, String>,
+        control: &Control,
+    ) -> Result<Arc<Self>, WorkspaceError> {
+        self.edited(edits, Freshness::Kept(outputs), control)
+    }
+
+    fn edited(
+        &self,
+        edits: &[Edit],
+        freshness: Freshness,
+        control: &Control,
+    ) -> Result<Arc<Self>, WorkspaceError> {
         let view = self.view.with_overlay(edit::overlay(edits, self.solution()));
         let projects = if edits.iter().any(|edit| self.may_change_projects(edit)) {
             self.evaluate_again(&view, &self.projects.options)?
@@ -48,7 +69,9 @@ impl Snapshot {
             self.projects.clone()
         };
         let changed = edits.iter().map(|edit| edit.path.clone()).collect();
-        Self::build(projects, Reader::new(view, changed), Some(self), control)
+        let mut reader = Reader::new(view, changed);
+        reader.freshness = freshness;
+        Self::build(projects, reader, Some(self), control)
     }
 
     /// The same files, with the projects evaluated under other options, such as another
@@ -111,7 +134,8 @@ impl Snapshot {
 
         control.report("Declaring symbols");
         let earlier = previous_model.map(Arc::as_ref);
-        let draft = sources.add_generated(&assemblies, previous_sources, earlier);
+        let Generated { draft, state } =
+            sources.add_generated(&reader, &assemblies, previous_sources, earlier);
         let generation =
             Generation::of(solution, &sources, &assemblies, previous_model, draft.as_ref());
         sources.add_markup_bodies(&generation, previous_sources);
@@ -128,6 +152,7 @@ impl Snapshot {
             compiled_files,
             diagnostics,
             model,
+            generators: state,
             version: OnceLock::new(),
         }))
     }

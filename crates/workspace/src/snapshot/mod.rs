@@ -33,6 +33,7 @@ pub struct Snapshot {
     compiled_files: Vec<Vec<CompiledFile>>,
     diagnostics: Vec<Diagnostic>,
     model: Arc<Model>,
+    pub(crate) generators: sharpsight_generators::State,
     version: OnceLock<String>,
 }
 

@@ -1,6 +1,7 @@
 //! Reads and outlines a solution's files, in parallel and each as few times as its compilations
 //! allow.
 
+mod built;
 mod derived;
 mod modelled;
 mod wanted;
@@ -10,11 +11,13 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use sharpsight_generators::{LastBuilds, State};
 use sharpsight_project::{Compilation, Solution};
 use sharpsight_semantic::{CompilationId, FileId, Model};
 use sharpsight_syntax::{LanguageVersion, ParseOptions, Tree};
 use sharpsight_vfs::content_hash;
 
+pub(crate) use self::built::Freshness;
 use self::modelled::{FromFiles, FromSymbols};
 use self::wanted::{Content, Wanted, wanted_files};
 use crate::assemblies::Assemblies;
@@ -34,11 +37,20 @@ pub(crate) struct Sources {
     declared_by_markup: Arc<[SourceFile]>,
     pub from_files: Arc<FromFiles>,
     pub from_symbols: Arc<FromSymbols>,
+    /// It is set once the generated files have been added.
+    last_builds: Option<Arc<LastBuilds>>,
     /// For each [`FileId`], by compilation and index, its position in `files`.
     positions: Vec<Vec<usize>>,
     solution: Arc<Solution>,
     /// The options of each compilation.
     parse_options: Vec<ParseOptions>,
+}
+
+/// What is left from adding the generated files.
+pub(crate) struct Generated {
+    /// The model that was made of the files before that, if a generator's model needed one.
+    pub draft: Option<Model>,
+    pub state: State,
 }
 
 impl Sources {
@@ -58,6 +70,7 @@ impl Sources {
             declared_by_markup: Arc::default(),
             from_files: Arc::default(),
             from_symbols: Arc::default(),
+            last_builds: None,
             positions: Vec::new(),
             solution: solution.clone(),
             parse_options: solution.compilations.iter().map(parse_options).collect(),
@@ -82,20 +95,30 @@ impl Sources {
         Ok(sources)
     }
 
-    /// Adds what source generators declare. The result is the model that was made of the files
-    /// before that, if one was needed.
+    /// Adds what source generators declare, from their models and from the last builds. `earlier`
+    /// is the previous snapshot's model.
     pub fn add_generated(
         &mut self,
+        reader: &Reader,
         assemblies: &Assemblies,
         previous: Option<&Self>,
         earlier: Option<&Model>,
-    ) -> Option<Model> {
+    ) -> Generated {
         let count = self.files.len();
         let draft = self.add_models_of_symbols(assemblies, previous, earlier);
+        let has_same_declarations = previous
+            .is_some_and(|previous| Arc::ptr_eq(&previous.from_symbols, &self.from_symbols));
+        let last_builds = self.last_builds(reader, previous, has_same_declarations);
+        let built = self.built_files(&last_builds, reader, previous);
+        self.files.extend(built);
+        self.last_builds = Some(last_builds.clone());
         if self.files.len() > count {
             self.assign_ids();
         }
-        draft
+
+        let gaps = self.from_files.stage.gaps.iter().chain(&self.from_symbols.stage.gaps);
+        let gaps = gaps.map(|gap| (gap.compilation, format!("{} ({})", gap.generator, gap.cause)));
+        Generated { draft, state: State::new(&self.solution, last_builds, gaps) }
     }
 
     /// The outlines of each compilation's files, in order of their ids.

@@ -14,7 +14,7 @@ use sharpsight_vfs::path;
 use super::Sources;
 use crate::SourceFile;
 use crate::assemblies::Assemblies;
-use crate::derivation::Derivation;
+use crate::derivation::{Derivation, Slot};
 use crate::generation;
 use crate::reader::Reader;
 
@@ -117,25 +117,26 @@ impl Sources {
     fn stage(&self, outputs: Vec<ModelOutput>) -> Stage {
         let (mut texts, mut gaps) = (Vec::new(), Vec::new());
         for ModelOutput { compilation, generator, modelled } in outputs {
-            texts.extend(modelled.files.into_iter().map(|file| (compilation, generator, file)));
+            let files = modelled.files.into_iter().enumerate();
+            texts.extend(
+                files.map(|(position, file)| (Slot { compilation, generator, position }, file)),
+            );
             gaps.extend(modelled.gaps.into_iter().map(|cause| Gap {
                 compilation,
                 generator,
                 cause,
             }));
         }
-        let files = texts.into_par_iter().map(|(compilation, generator, declarations)| {
-            self.modelled_file(compilation, generator, declarations)
-        });
+        let files = texts.into_par_iter().map(|(slot, file)| self.modelled_file(slot, file));
         Stage { files: files.collect(), gaps }
     }
 
     fn modelled_file(
         &self,
-        compilation: CompilationId,
-        generator: &'static str,
+        slot: Slot,
         Declarations { name, text, origins }: Declarations,
     ) -> SourceFile {
+        let Slot { compilation, generator, .. } = slot;
         let folder = &self.solution.compilations[compilation.0 as usize].intermediate_directory;
         let path = folder.join(generator).join(name);
         // Models write the newest C#, whatever the project's version is.
@@ -148,7 +149,7 @@ impl Sources {
         SourceFile {
             is_synthetic: true,
             is_generated: true,
-            derivation: Some(Arc::new(Derivation::new(generator, origins, path_of))),
+            derivation: Some(Arc::new(Derivation::new(slot, origins, path_of))),
             compilations: vec![compilation],
             outlines: vec![Arc::new(outline)],
             ..SourceFile::of_text(&path, self.relative(&path), &text)

@@ -72,7 +72,12 @@ fn site_row(blindness: &Blindness, site: &Unresolved) -> Row {
     let (code, meaning, _) = site.cause.describe();
     let enclosing = site.enclosing.map(|entity| entity.selector());
     let source = at.snippet();
-    let fields = json!({"cause": code, "enclosing": enclosing, "source": source});
+    let mut fields = json!({"cause": code, "enclosing": enclosing, "source": source});
+    let mut meaning = meaning.to_owned();
+    if let Some(generator) = site.generator {
+        fields["generator"] = json!(generator);
+        meaning += &format!(" ({generator})");
+    }
     let text = columns([Some(format!("{}:{}", at.line, at.column)), enclosing, Some(source)]);
     let mut row = row_at(at, text, fields);
     let fix = detailed_fix(blindness, site.cause);

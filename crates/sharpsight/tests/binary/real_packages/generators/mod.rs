@@ -4,6 +4,7 @@
 
 mod listing;
 mod toolkit;
+mod unmodelled;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

@@ -1,0 +1,70 @@
+//! One generator that has no model.
+
+use std::path::PathBuf;
+
+use crate::catalog::{Profile, matches_any};
+use crate::vocabulary::Vocabulary;
+
+/// A source generator, or a build step that writes C#.
+pub struct Generator {
+    /// What answers call it: its package, its project or its assembly.
+    pub name: String,
+    pub(crate) knowledge: Knowledge,
+    /// The assemblies by which a build's record names its output, unless a profile has them.
+    pub(crate) assemblies: Vec<String>,
+    /// Its project, if it is one of the solution's.
+    pub(crate) project: Option<PathBuf>,
+}
+
+pub(crate) enum Knowledge {
+    Profile(&'static Profile),
+    /// It is a source generator whose code is at hand.
+    Words(Vocabulary),
+    /// It is a build step, or a generator whose code is not at hand.
+    Nothing,
+    /// It stands for all the packages that are not on the machine, any of which may have one.
+    MissingPackages,
+    /// It stands for whatever reads an attribute that nothing declares. Such an attribute on a
+    /// partial type is a sign of a generator that the project files do not show.
+    UndeclaredAttributes,
+}
+
+impl Generator {
+    pub(crate) fn new(name: impl Into<String>, knowledge: Knowledge) -> Self {
+        Self { name: name.into(), knowledge, assemblies: Vec::new(), project: None }
+    }
+
+    /// Whether it is not even known to exist, since its package is not on the machine.
+    pub fn is_missing(&self) -> bool {
+        matches!(self.knowledge, Knowledge::MissingPackages)
+    }
+
+    /// Whether nothing is known of it but that it runs.
+    pub fn is_opaque(&self) -> bool {
+        matches!(self.knowledge, Knowledge::Nothing)
+    }
+
+    /// Whether a build's record tells its output apart.
+    pub(crate) fn has_assemblies(&self) -> bool {
+        match self.knowledge {
+            Knowledge::Profile(profile) => !profile.assemblies.is_empty(),
+            _ => !self.assemblies.is_empty(),
+        }
+    }
+
+    pub(crate) fn is_in(&self, assembly: &str) -> bool {
+        match self.knowledge {
+            Knowledge::Profile(profile) => matches_any(profile.assemblies, assembly),
+            _ => self.assemblies.iter().any(|own| own.eq_ignore_ascii_case(assembly)),
+        }
+    }
+
+    /// Whether its own code has the name, rather than deriving it from the user's.
+    pub(crate) fn spells(&self, name: &str) -> bool {
+        match &self.knowledge {
+            Knowledge::Profile(profile) => profile.always.contains(&name),
+            Knowledge::Words(words) => words.has(name),
+            _ => false,
+        }
+    }
+}

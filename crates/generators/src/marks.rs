@@ -1,0 +1,110 @@
+//! The declarations that carry an attribute which a generator reads.
+
+use rustc_hash::FxHashSet;
+use sharpsight_semantic::{Attribute, FileId, Symbol, TypeId};
+use sharpsight_syntax::{Node, Shape};
+
+use crate::catalog::matches_any;
+use crate::generator::{Generator, Knowledge};
+use crate::state::{Generators, Running};
+
+/// Where one generator's attributes are in one compilation.
+#[derive(Default)]
+pub(crate) struct Marks {
+    pub files: Vec<FileId>,
+    /// The types and members that carry one, or whose parameters do.
+    pub symbols: FxHashSet<Symbol>,
+    /// The types among those, and the types of the members.
+    pub types: FxHashSet<TypeId>,
+}
+
+impl Marks {
+    pub fn find(generators: Generators<'_>, running: &Running) -> Self {
+        let (model, semantics) = (generators.model(), generators.semantics);
+        let generator = &*running.generator;
+        let mut marks = Self::default();
+        if !matches!(generator.knowledge, Knowledge::Profile(_) | Knowledge::Words(_)) {
+            return marks;
+        }
+        for (index, outline) in (0..).zip(&model.input(running.compilation).files) {
+            let file = FileId { compilation: running.compilation, index };
+            let is_candidate =
+                |node| attribute_name(node).is_some_and(|it| may_read(generator, it));
+            if generators.files.written_path(file).is_none()
+                || !outline.root().descendants().any(is_candidate)
+            {
+                continue;
+            }
+            let mut is_marked = outline.root().children().any(|node| {
+                matches!(generator.knowledge, Knowledge::Profile(_)) && is_candidate(node)
+            });
+            for declared in model.declarations(file) {
+                let (symbol, place) = (declared.symbol, declared.place);
+                let own = semantics.attributes_at(symbol, place);
+                let mut attributes = own.chain(semantics.parameter_attributes_at(symbol, place));
+                if !attributes.any(|attribute| is_mark(generators, generator, attribute)) {
+                    continue;
+                }
+                is_marked = true;
+                marks.symbols.insert(symbol);
+                match symbol {
+                    Symbol::Type(id) => marks.types.insert(id),
+                    Symbol::Member(id) => marks.types.insert(model.member(id).owner),
+                    _ => false,
+                };
+            }
+            if is_marked {
+                marks.files.push(file);
+            }
+        }
+        marks
+    }
+}
+
+/// The shortest name of an attribute's class: `Mapper` for `[Riok.MapperAttribute]`.
+fn attribute_name<'t>(node: Node<'t>) -> Option<&'t str> {
+    let Shape::Attribute { mut name, .. } = node.shape() else { return None };
+    loop {
+        match name.shape() {
+            Shape::MemberAccess { name: last, .. } | Shape::AliasQualified { name: last, .. } => {
+                name = last;
+            }
+            Shape::Name { ident, .. } => return Some(ident.text().trim_end_matches("Attribute")),
+            _ => return None,
+        }
+    }
+}
+
+/// Whether an attribute of this name could be a mark. Its class decides.
+fn may_read(generator: &Generator, name: &str) -> bool {
+    match &generator.knowledge {
+        Knowledge::Profile(profile) => matches_any(profile.marks, name),
+        Knowledge::Words(words) => words.has(name) || words.has(&format!("{name}Attribute")),
+        _ => false,
+    }
+}
+
+fn is_mark(generators: Generators<'_>, generator: &Generator, attribute: Attribute<'_>) -> bool {
+    if !may_read(generator, attribute.name()) {
+        return false;
+    }
+    let model = generators.model();
+    let Some(class) = model.definition(attribute.class()) else { return true };
+    // Generators spell the platform's attributes because they write them.
+    let is_platforms = model.type_def(class).namespace.split('.').next() == Some("System");
+    !is_platforms || matches!(generator.knowledge, Knowledge::Profile(_))
+}
+
+impl Generators<'_> {
+    /// Whether a type or a member has an attribute whose class is unknown.
+    pub(crate) fn has_undeclared_attribute(self, symbol: Symbol) -> bool {
+        let mut attributes = self.semantics.attributes(symbol);
+        attributes.any(|attribute| self.model().definition(attribute.class()).is_none())
+    }
+
+    /// The same, for a type or any of its members.
+    pub(crate) fn holds_undeclared_attribute(self, id: TypeId) -> bool {
+        let members = self.model().members(id).map(Symbol::Member);
+        members.chain([Symbol::Type(id)]).any(|symbol| self.has_undeclared_attribute(symbol))
+    }
+}
