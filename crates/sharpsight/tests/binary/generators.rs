@@ -56,7 +56,24 @@ fn names_within_reach_are_listed_and_all_others_are_errors() {
             void WrongArguments(List<int> items) => items.Add(1, 2);
         }",
     );
-    check(&errors(&checkout), expect![]);
+    check(
+        &errors(&checkout),
+        expect![[r#"
+        6 errors in 1 file, 3 possible errors
+        quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
+        App/Code.cs
+          8:53 error CS1061 Cart has no member Wieght; the nearest is Weight
+          9:44 error CS0246 no type or namespace named Plian is in scope
+          10:59 error CS1061 List<int> has no member Addd; the nearest is Add
+          11:48 error CS0103 nothing named amuont is in scope
+          12:50 error CS1061 Plain has no member Size
+          13:59 error CS1501 wrong number of arguments for List<T>.Add(T)
+        not certain, since Gen may generate the name; mode compiler settles it
+          App/Code.cs
+            5:43 error CS1061 Cart has no member Total
+            6:34 error CS0246 no type or namespace named CartBuilder is in scope
+            7:54 error CS1061 List<int> has no member Shuffle"#]],
+    );
     let possible = &checkout.call_json("get_diagnostics", json!({}))["possibleErrors"][0];
     assert_eq!((&possible["cause"], &possible["generator"]), (&json!("not-built"), &json!("Gen")));
 }
@@ -65,7 +82,14 @@ fn names_within_reach_are_listed_and_all_others_are_errors() {
 fn a_project_that_is_only_an_analyzer_puts_nothing_in_doubt() {
     let checkout = with_own_generator("partial class Cart { int Get() => Total; }");
     checkout.write("Gen/Gen.cs", "class Rule { }");
-    check(&errors(&checkout), expect![]);
+    check(
+        &errors(&checkout),
+        expect![[r#"
+        1 error in 1 file
+        quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
+        App/Code.cs
+          1:35 error CS0103 nothing named Total is in scope"#]],
+    );
 }
 
 #[test]
@@ -81,9 +105,52 @@ fn only_what_a_generator_can_reach_may_be_used_by_it() {
     );
     let symbols =
         ["Cart.Helper", "Other.Helper", "Plain.Reset", "Plain.Unrelated", "Code.cs:6:Watch"];
-    check(&cases(symbols, |symbol| references(&checkout, symbol)), expect![]);
+    check(
+        &cases(symbols, |symbol| references(&checkout, symbol)),
+        expect![[r#"
+        > Cart.Helper
+        Cart.Helper()  App/Code.cs:1:47
+        0 references, 1 unresolved, incomplete
+        unresolved, may be used by generated code (Gen): run get_diagnostics with mode compiler, or build, and ask again
+          App/Code.cs
+            1:47  Cart.Helper  partial class Cart { [Notify] int total; void Helper() { } }
+        > Other.Helper
+        Other.Helper()  App/Code.cs:2:36
+        0 references, complete
+        > Plain.Reset
+        Plain.Reset()  App/Code.cs:3:35
+        0 references, 1 unresolved, incomplete
+        unresolved, may be used by generated code (Gen): run get_diagnostics with mode compiler, or build, and ask again
+          App/Code.cs
+            3:35  Plain.Reset  class Plain { public void Reset() { } public void Unrelated() { } }
+        > Plain.Unrelated
+        Plain.Unrelated()  App/Code.cs:3:59
+        0 references, complete
+        > Code.cs:6:Watch
+        Watcher.Watch(INotifyPropertyChanged)  App/Code.cs:6:32
+        0 references, 1 unresolved, incomplete
+        unresolved, may be used by generated code (Gen): run get_diagnostics with mode compiler, or build, and ask again
+          App/Code.cs
+            6:32  Watcher.Watch(INotifyPropertyChanged)  public static void Watch(System.ComponentModel.INotifyPropertyChanged item) { }
+    "#]],
+    );
     let unused = checkout.call("find_dead_code_candidates", json!({"project": "App"}));
-    check(&unused, expect![]);
+    check(
+        &unused,
+        expect![[r#"
+        5 candidates in 2 files, complete
+        public code counts as used; in an application, set includePublicTypes
+        high confidence
+          App/Code.cs
+            2:23 class Other
+            3:15 class Plain
+            4:22 class Watcher
+        medium confidence
+          App/Code.cs
+            1:15 class Cart  a generator may use it, and its output is stale or not built
+          App/Notify.cs
+            1:7 class NotifyAttribute  only dead code uses it: Cart.total"#]],
+    );
 }
 
 #[test]
@@ -105,7 +172,37 @@ fn a_rename_is_refused_where_a_generator_may_derive_or_fix_the_name() {
         "Cart.Reset to Clear",
         "Cart._unused to _spare",
     ];
-    check(&cases(changes, |change| rename(&checkout, change)), expect![]);
+    check(
+        &cases(changes, |change| rename(&checkout, change)),
+        expect![[r#"
+        > Cart._total to _sum
+        Cart._total  App/Code.cs:2:26
+        cannot be renamed to _sum
+        1 conflict, complete
+        conflicts
+          App/Code.cs
+            8:48 Gen may derive Total from _total, and would then give it another name
+        > Cart._weight to _mass
+        Cart._weight  App/Code.cs:3:26
+        cannot be renamed to _mass
+        1 conflict, complete
+        conflicts
+          App/Code.cs
+            5:26 Gen may derive OnWeightChanged from _weight, and would then give it another name
+        > Cart.OnWeightChanged to Weigh
+        cannot_rename: Cart.OnWeightChanged() implements a partial member that no source defines, so a generator decides its name
+        Only what the solution's source declares and names can be renamed.
+        > Cart.Reset to Clear
+        cannot_rename: Gen looks for Cart.Reset() by its name
+        Only what the solution's source declares and names can be renamed.
+        > Cart._unused to _spare
+        Cart._unused  App/Code.cs:4:26
+        can be renamed to _spare: 1 edit in 1 file, not written
+        0 conflicts, 1 edit, complete
+        App/Code.cs
+          4:26 [Notify] int _unused;
+    "#]],
+    );
 }
 
 #[test]
@@ -120,5 +217,27 @@ fn a_known_generator_is_judged_by_its_profile_though_its_package_is_missing() {
     );
     checkout.write("App.csproj", project_with_packages(&[("Riok.Mapperly", "4.3.1")], ""));
     let symbols = ["Cars.Years", "Engine.Power", "Engine.Start", "Boat.Power"];
-    check(&cases(symbols, |symbol| references(&checkout, symbol)), expect![]);
+    check(
+        &cases(symbols, |symbol| references(&checkout, symbol)),
+        expect![[r#"
+        > Cars.Years
+        Cars.Years()  Code.cs:6:81
+        0 references, 1 unresolved, incomplete
+        unresolved, may be used by generated code (Mapperly): run get_diagnostics with mode compiler, or build, and ask again
+          Code.cs
+            6:81  Cars.Years  [Mapper] partial class Cars { public partial CarDto ToDto(Car car); int Years() => 1; }
+        > Engine.Power
+        Engine.Power  Code.cs:2:35
+        0 references, 1 unresolved, incomplete
+        unresolved, may be used by generated code (Mapperly): run get_diagnostics with mode compiler, or build, and ask again
+          Code.cs
+            2:35  Engine.Power  class Engine { public int Power { get; set; } public void Start() { } }
+        > Engine.Start
+        Engine.Start()  Code.cs:2:67
+        0 references, complete
+        > Boat.Power
+        Boat.Power  Code.cs:5:33
+        0 references, complete
+    "#]],
+    );
 }

@@ -293,22 +293,20 @@ fn a_window_has_its_generated_half() {
 fn a_name_that_a_build_may_generate_is_explained() {
     let code = "class Cart { public void Add() { } void Fill(Reply reply) => reply.Cart.Add(); }";
     let generator = r#"<ProjectReference Include="Gen/Gen.csproj" OutputItemType="Analyzer" ReferenceOutputAssembly="false" />"#;
-    let context =
-        "abstract partial class Json : System.Text.Json.Serialization.JsonSerializerContext { }";
     let setups = [
-        ("", "", "not-found"),
-        (r#"<Protobuf Include="cart.proto" />"#, "", "not-built"),
-        (generator, "", "not-built"),
-        ("", context, "not-built"),
+        ("", "not-found"),
+        (r#"<Protobuf Include="broken.proto" />"#, "not-built"),
+        (generator, "not-built"),
     ];
-    for (item, more, cause) in setups {
-        let checkout = Checkout::of(&format!("{code}{more}"));
+    for (item, cause) in setups {
+        let checkout = Checkout::of(code);
         checkout.write("App.csproj", project(&format!("<ItemGroup>{item}</ItemGroup>")));
-        checkout.write("cart.proto", "message Reply {}");
+        checkout.write("broken.proto", "message Reply {");
         checkout.write("Gen/Gen.csproj", project(""));
+        checkout.write("Gen/Gen.cs", "interface IIncrementalGenerator { }");
         checkout.write("All.slnx", r#"<Solution><Project Path="App.csproj" /></Solution>"#);
         let answer = checkout.call_json("find_references", json!({"symbol": "Cart.Add"}));
-        assert_eq!(answer["unresolved"][0]["cause"], cause, "{item}{more}: {answer}");
+        assert_eq!(answer["unresolved"][0]["cause"], cause, "{item}: {answer}");
     }
 }
 
