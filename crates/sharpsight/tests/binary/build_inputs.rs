@@ -175,19 +175,19 @@ fn a_member_that_a_generator_may_use_is_never_called_unused() {
             > Form.busy
             Form.busy  Code.cs:2:36
             0 references, 1 unresolved, incomplete
-            unresolved, may be used by generated code: restore, and build with EmitCompilerGeneratedFiles set in the project
+            unresolved, may be used by generated code (the generator of an undeclared attribute): run get_diagnostics with mode compiler, or build, and ask again
               Code.cs
-                2:14  Form.busy  [Observed] bool first, busy;
+                2:36  Form.busy  [Observed] bool first, busy;
             > Form.Save
             Form.Save()  Code.cs:3:32
             0 references, 1 unresolved, incomplete
-            unresolved, may be used by generated code: restore, and build with EmitCompilerGeneratedFiles set in the project
+            unresolved, may be used by generated code (the generator of an undeclared attribute): run get_diagnostics with mode compiler, or build, and ask again
               Code.cs
-                3:18  Form.Save  [Kit.Command] void Save() { }
+                3:32  Form.Save  [Kit.Command] void Save() { }
             > Form.OnBusy
             Form.OnBusy()  Code.cs:4:26
             0 references, 1 unresolved, incomplete
-            unresolved, may be used by generated code: restore, and build with EmitCompilerGeneratedFiles set in the project
+            unresolved, may be used by generated code: run get_diagnostics with mode compiler, or build, and ask again
               Code.cs
                 4:26  Form.OnBusy  partial void OnBusy() { }
         "#]],
@@ -197,9 +197,9 @@ fn a_member_that_a_generator_may_use_is_never_called_unused() {
         expect![[r#"
             Form.Save()  Code.cs:3:32
             0 callers, 1 unresolved, incomplete
-            unresolved, may be used by generated code: restore, and build with EmitCompilerGeneratedFiles set in the project
+            unresolved, may be used by generated code (the generator of an undeclared attribute): run get_diagnostics with mode compiler, or build, and ask again
               Code.cs
-                3:18  Form.Save  [Kit.Command] void Save() { }"#]],
+                3:32  Form.Save  [Kit.Command] void Save() { }"#]],
     );
     let unused = ["Form.Whole", "Form.Known", "Plain.closed"];
     check(

@@ -110,7 +110,7 @@ fn what_a_missing_package_may_declare_is_no_error() {
     check(
         &quick(&checkout, json!({})),
         expect![[r#"
-            1 error in 1 file
+            1 error in 1 file, 3 uses not judged
             3 unresolved uses in project App not judged: a missing package may declare the name; run dotnet restore
             quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
             Code.cs

@@ -106,7 +106,7 @@ fn attributes_keywords_and_generated_properties_take_their_own_spellings() {
             A._busy  Code.cs:3:35
             renamed to _idle: 3 edits in 1 file written
             0 conflicts, 1 file, complete
-            with A.OnBusyChanging, A.OnBusyChanged, A.Busy
+            with A.Busy, A.OnBusyChanged
             edited
               Code.cs 3
         "#]],

@@ -220,7 +220,7 @@ fn an_edit_to_markup_is_seen_at_once() {
         expect![[r#"
             Timing.Clock.Step()  Clock.cs:2:33
             0 references, 2 unresolved, incomplete
-            unresolved, undeclared name or generated code not built: declare it, or read the site
+            unresolved, undeclared name: declare it, or read the site
               Components/Counter.razor
                 8:34  Counter.Tick  void Tick() => count += Time.Step();
               Components/New.razor

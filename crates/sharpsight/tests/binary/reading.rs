@@ -581,7 +581,7 @@ fn subscribers_may_run_and_unresolved_calls_are_shown_as_written() {
               12:22 may run via Keeper.Done  a handler in Keeper.Watch()  Code.cs:13
             framework and packages
               System.Action: Invoke
-            unresolved, undeclared name or generated code not built: declare it, or read the site
+            unresolved, undeclared name: declare it, or read the site
               Code.cs
                 14:20  Keeper.Cheer  void Cheer() { Missing.Call(1); }"#]],
     );
