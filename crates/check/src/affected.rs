@@ -47,7 +47,8 @@ pub(crate) fn affected_files(before: &Snapshot, after: &Snapshot) -> Vec<FileId>
         after.model().compilation_ids().filter(|&id| reach.is_seen_from(after, id)).collect();
     let is_affected = |&file: &FileId| {
         changed.contains(after.source(file).relative_path.as_str())
-            || dependents.contains(&file.compilation) && reach.may_touch(after, file)
+            || dependents.contains(&file.compilation)
+                && (after.source(file).stems_from_source() || reach.may_touch(after, file))
     };
     all.filter(is_affected).collect()
 }

@@ -5,9 +5,10 @@ use std::hash::Hash;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_navigation::AnalysisError;
 use sharpsight_semantic::FileId;
-use sharpsight_workspace::{Control, Snapshot};
+use sharpsight_workspace::{Control, Snapshot, SourceFile};
 
 use crate::affected::affected_files;
+use crate::generator_inputs::ChangedInputs;
 use crate::quick::{Checked, Doubted};
 use crate::{Diagnostic, Diagnostics, Severity};
 
@@ -18,14 +19,24 @@ pub fn new_errors(
     after: &Snapshot,
     control: &Control,
 ) -> Result<Diagnostics, AnalysisError> {
-    let now = Checked::run(after, &affected_files(before, after), control)?;
+    let inputs = ChangedInputs::between(before, after);
+    let mut files = affected_files(before, after);
+    files.extend(inputs.files_at_stake(after));
+    files.sort();
+    files.dedup();
+    let now = Checked::run(after, &files, control)?;
     let then = Checked::run(before, &earlier_versions(before, after, &now), control)?;
 
-    // One more use of a name that was in doubt before says nothing.
+    // One more use of a name that was in doubt before says nothing, unless the change touched what
+    // a generator may derive that name from.
     let identity = |it: &Doubted<'_>| (it.fault.name, it.fault.code());
     let familiar: FxHashSet<_> = then.doubted.iter().map(identity).collect();
+    let is_news = |it: &&Doubted<'_>| {
+        !familiar.contains(&identity(it))
+            || it.doubt.generator().is_some() && inputs.may_give_rise_to(&it.fault.name)
+    };
     let mut doubtful = Vec::new();
-    for doubted in now.doubted.iter().filter(|it| !familiar.contains(&identity(it))) {
+    for doubted in now.doubted.iter().filter(is_news) {
         let diagnostic = Diagnostic::of_fault(after, doubted.fault);
         if diagnostic.severity == Severity::Error {
             doubtful.push((doubted.doubt, diagnostic));
@@ -47,7 +58,11 @@ fn earlier_versions(before: &Snapshot, after: &Snapshot, now: &Checked<'_>) -> V
     for doubted in &now.doubted {
         paths.insert(&after.source(doubted.fault.place.file).relative_path);
     }
-    let files = before.files().iter().filter(|file| paths.contains(file.relative_path.as_str()));
+    // An error in a modelled file is placed in the file that it stems from.
+    let is_wanted = |file: &&SourceFile| {
+        paths.contains(file.relative_path.as_str()) || !paths.is_empty() && file.stems_from_source()
+    };
+    let files = before.files().iter().filter(is_wanted);
     files.flat_map(|file| &file.ids).copied().collect()
 }
 

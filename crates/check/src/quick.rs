@@ -11,6 +11,9 @@ use sharpsight_workspace::{Control, Snapshot, SourceFile};
 use crate::certainty::Judge;
 use crate::{Diagnostic, Diagnostics, Doubt};
 
+/// The codes for a type, a member and a signature that is declared twice.
+const CLASHES: [Code; 3] = [Code(101), Code(102), Code(111)];
+
 /// The certain errors of some projects, or of one file in them.
 pub fn quick_errors_in(
     scope: &Scope,
@@ -20,7 +23,9 @@ pub fn quick_errors_in(
     let snapshot = scope.snapshot;
     let mut files = scope.files();
     if let Some(file) = file {
-        files.retain(|&id| snapshot.source(id).path == file.path);
+        files.retain(|&id| {
+            snapshot.source(id).path == file.path || snapshot.source(id).stems_from(file)
+        });
     }
     let Checked { certain, doubted } = Checked::run(snapshot, &files, control)?;
     // A missing package leaves thousands of names in doubt, for one reason. Those are only counted.
@@ -93,7 +98,6 @@ impl<'s> Checked<'s> {
         let judge = Judge::new(snapshot);
         let checked_files = files
             .par_iter()
-            .filter(|&&file| !snapshot.source(file).is_generated)
             .map(|&file| check_file(snapshot, &judge, file, control))
             .collect::<Result<Vec<_>, _>>()?;
         let (mut certain, mut doubted) = (Vec::new(), Vec::new());
@@ -117,6 +121,10 @@ fn check_file<'s>(
     control: &Control,
 ) -> Result<CheckedFile<'s>, AnalysisError> {
     let mut checked = CheckedFile::default();
+    if snapshot.source(file).is_generated {
+        checked.certain = clashes_of_model(snapshot, file);
+        return Ok(checked);
+    }
     let outline_errors = snapshot.outline(file).errors();
     for error in outline_errors {
         if is_written_as_csharp(snapshot, file, error.span) {
@@ -143,6 +151,19 @@ fn check_file<'s>(
         }
     }
     Ok(checked)
+}
+
+/// Generated code is not checked, since nobody can mend it. But a modelled declaration may clash
+/// with another, as the property for `[ObservableProperty] int total;` does with a written `Total`.
+fn clashes_of_model(snapshot: &Snapshot, file: FileId) -> Vec<Occurrence> {
+    if !snapshot.source(file).stems_from_source() {
+        return Vec::new();
+    }
+    let faults = snapshot.model().declaration_faults(file, snapshot.outline(file));
+    let clashes = faults.iter().filter(|fault| CLASHES.contains(&fault.code()));
+    clashes
+        .map(|fault| Occurrence { file, diagnostic: Diagnostic::of_fault(snapshot, fault) })
+        .collect()
 }
 
 /// Whether someone wrote the text as C#, in a source file or in Razor.

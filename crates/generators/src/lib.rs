@@ -21,6 +21,7 @@ mod last_build;
 mod marks;
 pub mod models;
 mod state;
+mod stems;
 mod using;
 mod vocabulary;
 
@@ -30,4 +31,5 @@ pub use generator::Generator;
 pub use last_build::{LastBuilds, WrittenFile};
 pub use models::is_modelled;
 pub use state::{Files, Generators, State};
+pub use stems::{has_stem, stem_of};
 pub use using::NameBinding;

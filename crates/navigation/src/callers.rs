@@ -59,6 +59,8 @@ pub fn find_callers<'s>(
                 let key = member.and_then(|member| member.location());
                 let key =
                     key.map_or((site.location.file, 0, u32::from(member.is_none())), |at| at.key());
+                // The members that a generator derives from one declaration share its place.
+                let key = (key, member.map(|member| member.name()));
                 let position = *positions.entry(key).or_insert_with(|| {
                     found.push(Caller { member, callee, depth, sites: Vec::new() });
                     found.len() - 1

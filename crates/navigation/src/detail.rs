@@ -118,9 +118,7 @@ impl<'s> Entity<'s> {
             }
             _ => Vec::new(),
         };
-        // A generator's hooks and private fields are many, and seldom of use.
-        let is_plumbing = |member: &Self| member.is_private() && member.is_modelled();
         let members = symbols.into_iter().map(|symbol| self.related(symbol));
-        members.filter(|member| !is_plumbing(member)).collect()
+        members.filter(|member| !member.is_plumbing()).collect()
     }
 }

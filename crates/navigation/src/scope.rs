@@ -117,8 +117,9 @@ impl<'s> Scope<'s> {
 
     /// Each written file in each of the compilations, in order of path.
     pub fn files(&self) -> Vec<FileId> {
-        let written = self.snapshot.files().iter().filter(|file| !file.is_synthetic);
-        written
+        let files = self.snapshot.files().iter();
+        files
+            .filter(|file| !file.is_synthetic || file.stems_from_source())
             .flat_map(|file| &file.ids)
             .copied()
             .filter(|id| self.contains(id.compilation))

@@ -21,11 +21,13 @@ impl Entity<'_> {
             |place: &Place| written(self.snapshot.outline(place.file).node(place.node), place);
         match self.symbol {
             Symbol::Member(id)
-                if model.member(id).is_synthesized() || self.assembly().is_some() =>
+                if model.member(id).is_synthesized()
+                    || self.assembly().is_some()
+                    || self.is_modelled() =>
             {
                 member_signature(model, id)
             }
-            Symbol::Type(id) if model.parts(id).len() != 1 => {
+            Symbol::Type(id) if model.parts(id).len() != 1 || self.is_modelled() => {
                 type_signature(model, id, self.kind())
             }
             _ => {

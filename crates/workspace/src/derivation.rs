@@ -57,6 +57,14 @@ impl Derivation {
         Self { slot, anchors }
     }
 
+    pub(crate) fn has_origins(&self) -> bool {
+        !self.anchors.is_empty()
+    }
+
+    pub(crate) fn has_origin_in(&self, file: &SourceFile) -> bool {
+        self.anchors.iter().any(|anchor| anchor.relative_path == file.relative_path)
+    }
+
     fn anchor_at(&self, offset: u32) -> Option<&Anchor> {
         let after = self.anchors.partition_point(|anchor| anchor.from <= offset);
         self.anchors[..after].last()

@@ -70,6 +70,17 @@ impl SourceFile {
         !self.is_generated && !self.is_synthetic && self.origin.is_none()
     }
 
+    /// Whether it is modelled from something written, unlike a polyfill, and so may use or clash with
+    /// the user's symbols.
+    pub fn stems_from_source(&self) -> bool {
+        self.derivation.as_ref().is_some_and(|derivation| derivation.has_origins())
+    }
+
+    /// Whether it is modelled from another file, in part at least.
+    pub fn stems_from(&self, other: &Self) -> bool {
+        self.derivation.as_ref().is_some_and(|derivation| derivation.has_origin_in(other))
+    }
+
     pub fn lines(&self) -> &LineIndex {
         match self.outlines.first() {
             Some(outline) => outline.line_index(),

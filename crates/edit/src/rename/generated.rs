@@ -8,7 +8,7 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
-use sharpsight_generators::NameBinding;
+use sharpsight_generators::{NameBinding, has_stem, stem_of};
 use sharpsight_navigation::{
     AnalysisError, Entity, Filter, Location, direct_bases, is_name_char, name_of, owner_of,
 };
@@ -102,27 +102,6 @@ pub(super) fn add_derived_names<'s>(
 fn modelled_files(snapshot: &Snapshot) -> Vec<(Slot, FileId)> {
     let files = snapshot.files().iter();
     files.filter_map(|file| Some((file.derivation.as_ref()?.slot, *file.ids.first()?))).collect()
-}
-
-/// The part of a name that derived names keep: `Total` of `_total`, and `Save` of `OnSaveAsync`.
-fn stem_of(name: &str) -> String {
-    let is_word = |rest: &&str| rest.starts_with(char::is_uppercase);
-    let name = name.strip_prefix("m_").unwrap_or(name).trim_start_matches('_');
-    let name = ["On", "I"]
-        .iter()
-        .find_map(|start| name.strip_prefix(start).filter(is_word))
-        .unwrap_or(name);
-    let mut letters =
-        name.strip_suffix("Async").filter(|rest| !rest.is_empty()).unwrap_or(name).chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-/// Whether a stem is one or more whole words of a name, as `Car` is of `CarBuilder` but not of
-/// `Cart`.
-fn has_stem(name: &str, stem: &str) -> bool {
-    let name = stem_of(name);
-    let mut rests = name.match_indices(stem).map(|(at, _)| &name[at + stem.len()..]);
-    rests.any(|rest| rest == "s" || !rest.starts_with(char::is_lowercase))
 }
 
 /// The places at which a rename would leave the code of a generator without a model behind.

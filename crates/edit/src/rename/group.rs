@@ -88,7 +88,7 @@ impl<'s> Group<'s> {
     /// What is renamed with the subject, but for the private plumbing of generators.
     pub fn relatives(&self) -> Vec<Entity<'s>> {
         let others = self.members.iter().skip(1).map(|member| member.entity);
-        others.filter(|entity| !(entity.is_modelled() && entity.is_private())).collect()
+        others.filter(|entity| !entity.is_plumbing()).collect()
     }
 
     pub fn subject(&self) -> Entity<'s> {

@@ -13,7 +13,15 @@ impl<'s> Entity<'s> {
 
     /// Whether it is modelled, and no written text gives rise to it, as for a polyfill.
     pub fn stems_from_nothing(&self) -> bool {
-        self.is_modelled() && self.location().is_some_and(|location| location.is_generated)
+        let stems_from_source =
+            |place: &Place| self.snapshot.source(place.file).stems_from_source();
+        self.is_modelled() && !self.places().iter().any(stems_from_source)
+    }
+
+    /// Whether it is a private part of a model, such as a hook that nobody implements. Those are
+    /// many, and seldom meant.
+    pub fn is_plumbing(&self) -> bool {
+        self.is_private() && self.is_modelled()
     }
 
     pub(crate) fn is_in_model(&self, place: Place) -> bool {

@@ -31,7 +31,8 @@ fn errors(checkout: &Checkout) -> String {
     checkout.call("get_diagnostics", json!({}))
 }
 
-fn rename(checkout: &Checkout, change: &str) -> String {
+/// The preview or the refusal of a change such as `Cart.total to sum`.
+pub fn rename(checkout: &Checkout, change: &str) -> String {
     let (symbol, new_name) = change.split_once(" to ").unwrap();
     let arguments = json!({"symbol": symbol, "newName": new_name}).to_string();
     let finished = checkout.run(&["call", "rename_symbol", &arguments]);
@@ -240,4 +241,13 @@ fn a_known_generator_is_judged_by_its_profile_though_its_package_is_missing() {
         0 references, complete
     "#]],
     );
+}
+
+#[test]
+fn a_patch_to_what_a_generator_reads_lists_the_names_that_may_be_lost() {
+    let checkout =
+        with_own_generator("partial class Cart { [Notify] int total; [Notify] int weight; }");
+    checkout.write("App/Use.cs", "class Use { int Get(Cart cart) => cart.Total + cart.Weight; }");
+    let patch = json!({"file": "App/Code.cs", "oldString": "[Notify] int total;", "newString": "int total;"});
+    check(&checkout.call("apply_patch", patch), expect![]);
 }

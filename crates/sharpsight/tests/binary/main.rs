@@ -16,6 +16,7 @@ mod failures;
 mod feed;
 mod freshness;
 mod gates;
+mod generated_symbols;
 mod generators;
 mod harness;
 mod interruptions;

@@ -119,10 +119,11 @@ fn write_property(out: &mut Writer<'_>, property: &Property, release: Release) {
     out.block(&format!("{modifiers}{ty} {}", escaped(name)), |out| {
         out.line(&format!("{getter_modifiers}get => throw null;"));
         out.block(&format!("{setter_modifiers}set"), |out| {
+            // The compiler removes the calls of the hooks that nobody implements.
             for hook in &hooks {
-                out.line(&format!("{hook}(value);"));
-                if has_old_values {
-                    out.line(&format!("{hook}(value, value);"));
+                for written in model.members_named(model.member(*source).owner, hook.into()) {
+                    let arguments = vec!["value"; model.signature(written).parameters.len()];
+                    out.line(&format!("{hook}({});", arguments.join(", ")));
                 }
             }
             write_refreshes(out, *source);
