@@ -25,15 +25,53 @@ fn view_model() -> Checkout {
 fn a_hook_is_called_from_the_place_of_its_field() {
     let checkout = view_model();
     let symbols = ["Basket.OnCountChanged", "Basket.count", "Basket.OnSaveAsync"];
-    check(&cases(symbols, |symbol| references(&checkout, symbol)), expect![]);
+    check(
+        &cases(symbols, |symbol| references(&checkout, symbol)),
+        expect![[r#"
+        > Basket.OnCountChanged
+        Basket.OnCountChanged(int)  Code.cs:4:26
+        1 reference in 1 file, complete
+        Code.cs
+          2:38 call implicit  Basket.Count  [ObservableProperty] int count;
+        > Basket.count
+        Basket.count  Code.cs:2:38
+        1 reference in 1 file, complete
+        Use.cs
+          1:42 read via Basket.Count  Use.Get  class Use { object Get(Basket it) => (it.Count, it.SaveCommand); }
+        > Basket.OnSaveAsync
+        Basket.OnSaveAsync()  Code.cs:6:56
+        1 reference in 1 file, complete
+        Use.cs
+          1:52 read via Basket.SaveCommand  Use.Get  class Use { object Get(Basket it) => (it.Count, it.SaveCommand); }
+    "#]],
+    );
 }
 
 #[test]
 fn a_written_member_may_clash_with_a_generated_one() {
     let checkout = view_model();
     let patch = json!({"file": "Code.cs", "oldString": "void Log() { }", "newString": "void Log() { } int Spare;"});
-    check(&checkout.call("apply_patch", patch), expect![]);
-    check(&checkout.call("get_diagnostics", json!({"file": "Code.cs"})), expect![]);
+    check(
+        &checkout.call("apply_patch", patch),
+        expect![[r#"
+        Code.cs: 1 replacement written
+        1 new error in 1 file, 1 hunk
+        Code.cs
+          3:38 error CS0102 Basket already has a member Spare
+        @@ -4,3 +4,3 @@
+                     partial void OnCountChanged(int value) => Log();
+        -            void Log() { }
+        +            void Log() { } int Spare;
+                     [RelayCommand] System.Threading.Tasks.Task OnSaveAsync() => null;"#]],
+    );
+    check(
+        &checkout.call("get_diagnostics", json!({"file": "Code.cs"})),
+        expect![[r#"
+        1 error in 1 file
+        quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
+        Code.cs
+          3:38 error CS0102 Basket already has a member Spare"#]],
+    );
 }
 
 #[test]
@@ -45,5 +83,32 @@ fn derived_names_follow_a_rename_and_cannot_be_renamed_themselves() {
         "Basket.Count to Size",
         "Basket.OnCountChanged to Log2",
     ];
-    check(&cases(changes, |change| rename(&checkout, change)), expect![]);
+    check(
+        &cases(changes, |change| rename(&checkout, change)),
+        expect![[r#"
+        > Basket.OnSaveAsync to Store
+        Basket.OnSaveAsync()  Code.cs:6:56
+        can be renamed to Store: 2 edits in 2 files, not written
+        0 conflicts, 2 edits, complete
+        with Basket.SaveCommand
+        Code.cs
+          6:56 [RelayCommand] System.Threading.Tasks.Task OnSaveAsync() => null;
+        Use.cs
+          1:52 class Use { object Get(Basket it) => (it.Count, it.SaveCommand); }
+        > Basket.spare to log
+        Basket.spare  Code.cs:3:38
+        cannot be renamed to log
+        1 conflict, complete
+        with Basket.Spare
+        conflicts
+          Code.cs
+            3:38 CS0102 Basket already has a member Log
+        > Basket.Count to Size
+        cannot_rename: Basket.Count is generated: rename Basket.count, and it follows
+        Only what the solution's source declares and names can be renamed.
+        > Basket.OnCountChanged to Log2
+        cannot_rename: Basket.OnCountChanged(int) is generated: rename Basket.count, and it follows
+        Only what the solution's source declares and names can be renamed.
+    "#]],
+    );
 }

@@ -249,5 +249,16 @@ fn a_patch_to_what_a_generator_reads_lists_the_names_that_may_be_lost() {
         with_own_generator("partial class Cart { [Notify] int total; [Notify] int weight; }");
     checkout.write("App/Use.cs", "class Use { int Get(Cart cart) => cart.Total + cart.Weight; }");
     let patch = json!({"file": "App/Code.cs", "oldString": "[Notify] int total;", "newString": "int total;"});
-    check(&checkout.call("apply_patch", patch), expect![]);
+    check(
+        &checkout.call("apply_patch", patch),
+        expect![[r#"
+        App/Code.cs: 1 replacement written
+        0 new errors, 1 possible error, 1 hunk
+        not certain, since Gen may generate the name; mode compiler settles it
+          App/Use.cs
+            1:40 error CS1061 Cart has no member Total
+        @@ -1 +1 @@
+        -partial class Cart { [Notify] int total; [Notify] int weight; }
+        +partial class Cart { int total; [Notify] int weight; }"#]],
+    );
 }

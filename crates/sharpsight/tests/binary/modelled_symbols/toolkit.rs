@@ -26,62 +26,54 @@ fn properties_and_commands_need_no_package() {
     check(
         &modelled(&with_code(TOOLKIT, CART)),
         expect![[r#"
-        #nullable enable
-        namespace Shop.@event {
-            partial record struct Outer<T> {
-                partial class Cart {
-                    public (T @in, Missing? Out)[] Lines {
-                        get => throw null;
-                        set {
-                            OnLinesChanging(value);
-                            OnLinesChanging(value, value);
-                            OnLinesChanged(value);
-                            OnLinesChanged(value, value);
-                            _ = SaveCommand;
+            #nullable enable
+            namespace Shop.@event {
+                partial record struct Outer<T> {
+                    partial class Cart {
+                        public (T @in, Missing? Out)[] Lines {
+                            get => throw null;
+                            set {
+                                _ = SaveCommand;
+                            }
                         }
-                    }
-                    partial void OnLinesChanging((T @in, Missing? Out)[] value);
-                    partial void OnLinesChanging((T @in, Missing? Out)[]? oldValue, (T @in, Missing? Out)[] newValue);
-                    partial void OnLinesChanged((T @in, Missing? Out)[] value);
-                    partial void OnLinesChanged((T @in, Missing? Out)[]? oldValue, (T @in, Missing? Out)[] newValue);
-                    internal partial int Size {
-                        get => throw null;
-                        private set {
-                            OnSizeChanging(value);
-                            OnSizeChanging(value, value);
-                            OnSizeChanged(value);
-                            OnSizeChanged(value, value);
+                        partial void OnLinesChanging((T @in, Missing? Out)[] value);
+                        partial void OnLinesChanging((T @in, Missing? Out)[]? oldValue, (T @in, Missing? Out)[] newValue);
+                        partial void OnLinesChanged((T @in, Missing? Out)[] value);
+                        partial void OnLinesChanged((T @in, Missing? Out)[]? oldValue, (T @in, Missing? Out)[] newValue);
+                        internal partial int Size {
+                            get => throw null;
+                            private set {
+                            }
                         }
+                        partial void OnSizeChanging(int value);
+                        partial void OnSizeChanging(int oldValue, int newValue);
+                        partial void OnSizeChanged(int value);
+                        partial void OnSizeChanged(int oldValue, int newValue);
                     }
-                    partial void OnSizeChanging(int value);
-                    partial void OnSizeChanging(int oldValue, int newValue);
-                    partial void OnSizeChanged(int value);
-                    partial void OnSizeChanged(int oldValue, int newValue);
                 }
             }
-        }
-        namespace Shop.@event {
-            partial record struct Outer<T> {
-                partial class Cart {
-                    private CommunityToolkit.Mvvm.Input.AsyncRelayCommand<T>? saveCommand;
-                    public CommunityToolkit.Mvvm.Input.IAsyncRelayCommand<T> SaveCommand {
-                        get {
-                            _ = CanSave(default(T));
-                            throw null;
+            namespace Shop.@event {
+                partial record struct Outer<T> {
+                    partial class Cart {
+                        private CommunityToolkit.Mvvm.Input.AsyncRelayCommand<T>? saveCommand;
+                        public CommunityToolkit.Mvvm.Input.IAsyncRelayCommand<T> SaveCommand {
+                            get {
+                                _ = CanSave(default(T));
+                                throw null;
+                            }
                         }
-                    }
-                    private System.Windows.Input.ICommand? saveCancelCommand;
-                    public System.Windows.Input.ICommand SaveCancelCommand => throw null;
-                    private CommunityToolkit.Mvvm.Input.RelayCommand? onlineAsyncCommand;
-                    public CommunityToolkit.Mvvm.Input.IRelayCommand OnlineAsyncCommand {
-                        get {
-                            throw null;
+                        private System.Windows.Input.ICommand? saveCancelCommand;
+                        public System.Windows.Input.ICommand SaveCancelCommand => throw null;
+                        private CommunityToolkit.Mvvm.Input.RelayCommand? onlineAsyncCommand;
+                        public CommunityToolkit.Mvvm.Input.IRelayCommand OnlineAsyncCommand {
+                            get {
+                                throw null;
+                            }
                         }
                     }
                 }
             }
-        }
-    "#]],
+        "#]],
     );
 }
 
@@ -99,19 +91,17 @@ fn an_early_release_has_fewer_hooks_and_no_partial_properties() {
     check(
         &modelled(&with_code(&[("CommunityToolkit.Mvvm", "8.1.0")], code)),
         expect![[r#"
-        #nullable enable
-        partial class Cart {
-            public int Count {
-                get => throw null;
-                set {
-                    OnCountChanging(value);
-                    OnCountChanged(value);
+            #nullable enable
+            partial class Cart {
+                public int Count {
+                    get => throw null;
+                    set {
+                    }
                 }
+                partial void OnCountChanging(int value);
+                partial void OnCountChanged(int value);
             }
-            partial void OnCountChanging(int value);
-            partial void OnCountChanged(int value);
-        }
-    "#]],
+        "#]],
     );
 }
 
