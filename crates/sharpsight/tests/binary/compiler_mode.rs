@@ -152,7 +152,7 @@ fn with_sdk_a_linked_checkout_keeps_its_names_and_its_editorconfig() {
     checkout.write("real [1]/.editorconfig", "[*.cs]\ndotnet_diagnostic.CS0219.severity = error");
     std::os::unix::fs::symlink(checkout.path("real [1]"), checkout.path("link")).unwrap();
     let mut client = checkout.serve(&["--solution", &checkout.path("link")]);
-    let built = client.call_json("run_dotnet_build", json!({"waitSeconds": 110}));
+    let built = client.awaited("run_dotnet_build", json!({}));
     assert_eq!(rows(&built, &["errors", "warnings"]), ["error CS0219 Use.cs:1"]);
     assert_eq!(compiled(&checkout, &mut client), ["error CS0219 Use.cs:1"]);
 }

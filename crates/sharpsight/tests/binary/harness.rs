@@ -15,6 +15,8 @@ use crate::feed::Feed;
 
 /// Only a hung server reaches this.
 pub const PATIENCE: Duration = Duration::from_secs(120);
+/// The same for a server that waits for the compiler, which it ends after 900 seconds.
+pub const PATIENCE_WITH_SDK: Duration = Duration::from_secs(1000);
 
 pub fn project(body: &str) -> String {
     format!(
@@ -223,6 +225,9 @@ impl Checkout {
     /// A server that has been initialized.
     pub fn serve(&self, arguments: &[&str]) -> Client {
         let mut client = Client::start(self.command(arguments));
+        if self.sdk.is_some() {
+            client.patience = PATIENCE_WITH_SDK;
+        }
         client.initialize("2025-06-18", json!({}));
         client
     }
@@ -252,6 +257,7 @@ pub struct Client {
     stdin: Option<ChildStdin>,
     lines: Receiver<String>,
     last_id: u64,
+    patience: Duration,
     /// What `roots/list` is answered with.
     pub roots: Vec<String>,
     pub notifications: Vec<Value>,
@@ -270,6 +276,7 @@ impl Client {
             process,
             lines,
             last_id: 0,
+            patience: PATIENCE,
             roots: Vec::new(),
             notifications: Vec::new(),
         }
@@ -300,7 +307,7 @@ impl Client {
 
     pub fn response_unless_ended(&mut self) -> Option<Value> {
         loop {
-            let line = match self.lines.recv_timeout(PATIENCE) {
+            let line = match self.lines.recv_timeout(self.patience) {
                 Err(RecvTimeoutError::Disconnected) => return None,
                 line => line.unwrap(),
             };
@@ -353,6 +360,15 @@ impl Client {
         serde_json::from_str(&self.call(tool, arguments)).unwrap()
     }
 
+    /// The JSON answer of a build or a run of tests, however long a busy machine takes over it.
+    pub fn awaited(&mut self, tool: &str, arguments: Value) -> Value {
+        let mut answer = self.call_json(tool, arguments);
+        while answer["status"] == "running" {
+            answer = self.call_json(tool, json!({"job": answer["job"]}));
+        }
+        answer
+    }
+
     /// The text of a call that must fail.
     pub fn error(&mut self, tool: &str, arguments: Value) -> String {
         let result = self.result(tool, arguments);
@@ -366,7 +382,7 @@ impl Client {
 
     /// Whether stdout closed, as it does when the server ends.
     pub fn has_ended(&self) -> bool {
-        self.lines.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Disconnected)
+        self.lines.recv_timeout(self.patience) == Err(RecvTimeoutError::Disconnected)
     }
 }
 

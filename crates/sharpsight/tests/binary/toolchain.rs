@@ -3,7 +3,7 @@
 use expect_test::expect;
 use serde_json::{Value, json};
 
-use crate::harness::{Checkout, Client, field_of_each, project};
+use crate::harness::{Checkout, PATIENCE_WITH_SDK, field_of_each, project};
 use crate::snapshot::{case, check};
 
 fn places(answer: &Value, lists: &[&str]) -> Vec<String> {
@@ -14,15 +14,6 @@ fn places(answer: &Value, lists: &[&str]) -> Vec<String> {
         .collect();
     found.sort();
     found
-}
-
-/// The JSON answer of a build or a run of tests, however long a busy machine takes over it.
-fn awaited(client: &mut Client, tool: &str, arguments: Value) -> Value {
-    let mut answer = client.call_json(tool, arguments);
-    while answer["status"] == "running" {
-        answer = client.call_json(tool, json!({"job": answer["job"]}));
-    }
-    answer
 }
 
 #[test]
@@ -167,7 +158,7 @@ fn with_sdk_the_compiler_equals_the_build_and_generated_code_is_source() {
     );
     let warnings = ["CS0168 Lib/Clock.cs:7", "OWN001 Lib/Clock.cs:11"];
     for _ in 0..2 {
-        let built = awaited(&mut client, "run_dotnet_build", json!({}));
+        let built = client.awaited("run_dotnet_build", json!({}));
         assert_eq!(
             (places(&built, &["errors", "warnings"]), &built["status"]),
             (warnings.map(String::from).to_vec(), &json!("succeeded"))
@@ -223,10 +214,16 @@ fn with_sdk_the_compiler_equals_the_build_and_generated_code_is_source() {
               8:22 call  Clock.Year  return Stamp.Year();"#]],
     );
     let runs = aside.read("runs");
-    let compiled = client.call_json("get_diagnostics", json!({"mode": "auto"}));
+    // On a busy machine `quick` answers, and says that the compiler goes on.
+    let compiled = loop {
+        let answer = client.call_json("get_diagnostics", json!({"mode": "auto"}));
+        if !answer.to_string().contains("the compiler is still running") {
+            break answer;
+        }
+    };
     assert_eq!(aside.read("runs"), runs, "an edit to a source needs no MSBuild");
     assert_eq!(output, std::fs::read(checkout.path("Lib/obj/Debug/net10.0/Lib.dll")).unwrap());
-    let built = awaited(&mut client, "run_dotnet_build", json!({}));
+    let built = client.awaited("run_dotnet_build", json!({}));
     assert_eq!(
         (&compiled["mode"], &built["status"], &built["total"]),
         (&json!("compiler"), &json!("failed"), &json!(2))
@@ -240,7 +237,7 @@ fn with_sdk_the_compiler_equals_the_build_and_generated_code_is_source() {
             r#"<PackageReference Include="Absent" Version="1.0.0" /><Reference "#,
         ),
     );
-    let unrestored = awaited(&mut client, "run_dotnet_build", json!({}));
+    let unrestored = client.awaited("run_dotnet_build", json!({}));
     assert_eq!(unrestored["status"], "failed");
     check(&field_of_each(&unrestored["errors"], "code").join(" "), expect!["NU1100"]);
     // The message is NuGet's.
@@ -248,7 +245,7 @@ fn with_sdk_the_compiler_equals_the_build_and_generated_code_is_source() {
     assert!(message.contains("Absent"), "{message}");
 
     checkout.write("global.json", r#"{"sdk": {"version": "99.0.100"}}"#);
-    let mismatch = client.call_json("run_dotnet_build", json!({}));
+    let mismatch = client.awaited("run_dotnet_build", json!({}));
     assert_eq!(mismatch["code"], "sdk_mismatch");
     // The message quotes `dotnet`, which lists the SDKs of the machine.
     assert!(mismatch["message"].as_str().unwrap().contains("99.0.100"), "{mismatch}");
@@ -265,7 +262,7 @@ fn with_sdk_real_runs_pass_fail_skip_match_nothing_crash_and_hang() {
     );
     assert_eq!(started["status"], "running");
     let job = json!({"job": started["job"]});
-    awaited(&mut client, "run_dotnet_test", job.clone());
+    client.awaited("run_dotnet_test", job.clone());
     check(
         &client.call("run_dotnet_test", job),
         expect![[r#"
@@ -287,7 +284,7 @@ fn with_sdk_real_runs_pass_fail_skip_match_nothing_crash_and_hang() {
 
     let mut run = |mut arguments: Value| {
         arguments["noBuild"] = json!(true);
-        awaited(&mut client, "run_dotnet_test", arguments)
+        client.awaited("run_dotnet_test", arguments)
     };
     let reaching = run(json!({"symbol": "Clock.Year"}));
     assert_eq!(
@@ -303,8 +300,18 @@ fn with_sdk_real_runs_pass_fail_skip_match_nothing_crash_and_hang() {
             "{filter}"
         );
     }
-    let hung = run(json!({"symbol": "Hosts.Hangs", "timeoutSeconds": 8}));
-    assert_eq!(hung["status"], "timed_out");
+    // A busy machine may use up the limit before the test has begun to hang.
+    let marker = checkout.root().join("Tests/bin/Debug/net10.0/hanging");
+    let mut limit = 8;
+    let hung = loop {
+        let answer = run(json!({"symbol": "Hosts.Hangs", "timeoutSeconds": limit}));
+        assert_eq!(answer["status"], "timed_out");
+        if marker.exists() {
+            break answer;
+        }
+        limit *= 2;
+        assert!(limit <= PATIENCE_WITH_SDK.as_secs(), "the test never began: {answer}");
+    };
     let report = client.call("run_dotnet_test", json!({"job": hung["job"]}));
     check(
         report.lines().find(|line| line.contains(" during ")).expect(&report),
@@ -314,7 +321,7 @@ fn with_sdk_real_runs_pass_fail_skip_match_nothing_crash_and_hang() {
     let hanging = json!({"symbol": "Hosts.Hangs", "noBuild": true, "waitSeconds": 3});
     let started = client.call_json("run_dotnet_test", hanging);
     let cancel = json!({"job": started["job"], "cancel": true});
-    assert_eq!(awaited(&mut client, "run_dotnet_test", cancel)["status"], "cancelled");
+    assert_eq!(client.awaited("run_dotnet_test", cancel)["status"], "cancelled");
     check(
         &client.error("run_dotnet_test", json!({"filter": "--help"})),
         expect![[r#"

@@ -97,14 +97,8 @@ fn restored(
     Some(checkout)
 }
 
-fn run(client: &mut Client, mut arguments: Value) -> Value {
-    arguments["waitSeconds"] = json!(100);
-    let mut answer = client.call_json("run_dotnet_test", arguments);
-    while answer["status"] == "running" {
-        answer =
-            client.call_json("run_dotnet_test", json!({"job": answer["job"], "waitSeconds": 100}));
-    }
-    answer
+fn run(client: &mut Client, arguments: Value) -> Value {
+    client.awaited("run_dotnet_test", arguments)
 }
 
 #[track_caller]
