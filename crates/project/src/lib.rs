@@ -24,11 +24,11 @@ mod test_runner;
 mod tests;
 mod xml;
 
-pub use build_record::{BuildOutput, BuildRecord, Checksum, RecordedSource};
+pub use build_record::*;
 pub use discovery::{discover, has_project, is_project, is_searched, is_too_wide};
 pub use dump::{dump_framework, dump_projects};
 pub use framework::is_framework_name;
-pub use loader::{is_markup_generator, load};
+pub use loader::load;
 pub use model::*;
 pub use nuget::{asset_groups, nearest_framework, package_cache, versions_in};
 pub use sdk::Toolchain;

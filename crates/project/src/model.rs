@@ -100,13 +100,11 @@ pub struct Compilation {
     pub files: Vec<PathBuf>,
     /// Files that the project names and that do not exist; often a build step writes them.
     pub missing_files: Vec<PathBuf>,
-    /// The output of `protoc` and of source generators that a build has left on disk, apart from
-    /// `files`.
+    /// The output of `protoc` that a build has left on disk, apart from `files`.
     pub generated_files: Vec<PathBuf>,
-    /// What generators wrote only into the last build's PDB. Whoever reads assemblies fills it in.
-    pub built_sources: Vec<GeneratedSource>,
     /// What the last build read and generated. Whoever reads assemblies fills it in.
     pub build: Option<crate::BuildRecord>,
+    pub build_inputs: crate::BuildInputs,
     pub code_page: CodePage,
     /// Sorted, each once.
     pub defines: Vec<String>,
@@ -355,7 +353,7 @@ pub struct LoadOptions {
 impl LoadOptions {
     /// An environment variable that is not empty. As in MSBuild, the name's letter case does not
     /// matter.
-    pub(crate) fn variable(&self, name: &str) -> Option<&str> {
+    pub fn variable(&self, name: &str) -> Option<&str> {
         let found = self
             .environment
             .iter()

@@ -7,6 +7,7 @@
 //! | Layer | Module | It is made again when |
 //! |---|---|---|
 //! | Evaluated projects | `projects` | anything that their evaluation read or listed changes |
+//! | The records of builds | `built` | a build or `compiler` mode leaves one, or its other inputs change |
 //! | A file's text and outline | `sources` | that file changes |
 //! | Generated code | `sources/modelled`, `sources/built` | what its generator reads changes |
 //! | An assembly | `assemblies` | that file changes |
@@ -42,6 +43,7 @@ mod sources;
 mod workspaces;
 pub mod write;
 
+pub use built::RunKeeper;
 pub use control::Control;
 pub use derivation::{Derivation, Slot};
 pub use edit::Edit;

@@ -33,6 +33,8 @@ pub(super) struct Unit {
     references: u64,
     /// The stamp of the assembly that the markup was last checked against.
     checked_markup: Option<u64>,
+    /// The key of the compiler's result that was last reported as a run.
+    pub reported: Option<u64>,
 }
 
 impl Unit {
@@ -149,6 +151,7 @@ impl Cache {
                 inputs: stamps_of(&record.inputs),
                 references: 0,
                 checked_markup: None,
+                reported: None,
             };
             self.units.insert(record.folder.clone(), unit);
         }

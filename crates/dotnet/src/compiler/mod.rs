@@ -11,15 +11,17 @@ mod ask;
 mod cache;
 mod records;
 mod replay;
+mod runs;
 mod switches;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
-use sharpsight_project::{CompilationId, Solution};
+use sharpsight_project::{CompilationId, CompilerRun, Solution};
 use sharpsight_vfs::{hash_of, path};
 
 use self::ask::Question;
@@ -49,10 +51,12 @@ pub struct Compiled {
 
 static CACHE: Mutex<Option<Cache>> = Mutex::new(None);
 
+/// `on_run` is told of each new result in which the generators ran, with errors or without.
 pub fn compile(
     sdk: &Sdk,
     request: &CompilerRequest,
     supervisor: &Supervisor,
+    on_run: &dyn Fn(&CompilerRun),
 ) -> Result<Compiled, DotnetError> {
     let mut kept = CACHE.lock();
     // A run that is cut short may leave half a record, so the cache is put back only at the end.
@@ -62,6 +66,7 @@ pub fn compile(
         sdk,
         request,
         supervisor,
+        on_run,
         switches,
         cache,
         outcomes: FxHashMap::default(),
@@ -118,6 +123,7 @@ struct Run<'a> {
     sdk: &'a Sdk,
     request: &'a CompilerRequest,
     supervisor: &'a Supervisor,
+    on_run: &'a dyn Fn(&CompilerRun),
     switches: Switches,
     cache: Cache,
     /// By the unit's folder.
@@ -247,9 +253,7 @@ impl Run<'_> {
             message.frameworks =
                 Vec::from_iter(Some(record.framework.clone()).filter(|name| !name.is_empty()));
             let origin = path::normalize(Path::new(&message.origin));
-            let as_built =
-                |(ours, own): &(PathBuf, PathBuf)| Some(own.join(origin.strip_prefix(ours).ok()?));
-            if let Some(file) = record.stand_ins.iter().find_map(as_built) {
+            if let Some(file) = record.as_built(&origin) {
                 message.origin = file.display().to_string();
             }
         }
@@ -338,6 +342,7 @@ impl Run<'_> {
             .flat_map(|it| &it.compilations)
             .map(|id| self.request.sources[id.0])
             .collect();
+        let started = SystemTime::now();
         let key = hash_of((
             &call.arguments,
             self.cache.fingerprint(&call.reads),
@@ -354,9 +359,34 @@ impl Run<'_> {
             )?;
             self.cache.results.insert(folder.to_owned(), (key, messages));
         }
+        if let Some(unit) = self.cache.units.get_mut(folder)
+            && unit.reported.replace(key) != Some(key)
+        {
+            self.report_run(&record, started);
+        }
         let has_error =
             self.cache.results[folder].1.iter().any(|message| message.severity == "error");
         Ok(if has_error { Outcome::Failed } else { Outcome::Compiled })
+    }
+
+    fn report_run(&self, record: &Record, started: SystemTime) {
+        let solution = &self.request.solution;
+        let has_name = |id: &CompilationId| {
+            let project = solution.project(solution.compilation(*id).project);
+            path::same_name(&project.name, &record.name())
+        };
+        let is_of_record = |id: &CompilationId| {
+            self.unit_of(*id).is_some_and(|it| it.record.folder == record.folder)
+        };
+        let Some(id) =
+            (0..solution.compilations.len()).map(CompilationId).filter(has_name).find(is_of_record)
+        else {
+            return;
+        };
+        let (_, messages) = &self.cache.results[&record.folder];
+        if let Some(run) = runs::describe(solution, id, record, messages, started) {
+            (self.on_run)(&run);
+        }
     }
 }
 

@@ -6,6 +6,9 @@ use sharpsight_vfs::path;
 
 use super::switches::WarningRules;
 
+/// The folder of a unit into which the compiler writes the generators' output.
+const GENERATED: &str = "generated";
+
 /// Lines of `name=value`, in which a name may repeat.
 struct Lines(String);
 
@@ -65,7 +68,7 @@ pub(super) struct Record {
     /// Whether a step before the compiler opens the referenced assemblies, as WPF's markup compiler
     /// does.
     pub reads_references: bool,
-    /// Each temporary folder with the one that a build would use, the innermost first.
+    /// Each temporary folder with the one that a build would use.
     pub stand_ins: Vec<(PathBuf, PathBuf)>,
     pub warnings: WarningRules,
     /// `None` if the build failed before the compiler.
@@ -77,6 +80,9 @@ pub(super) struct CompilerCall {
     pub arguments: Vec<String>,
     /// The files whose content decides the diagnostics.
     pub reads: Vec<PathBuf>,
+    /// Those of them that it compiles, and those that it passes on to generators.
+    pub sources: Vec<PathBuf>,
+    pub other_files: Vec<PathBuf>,
     /// Each file that the compiler writes, with the place to which a build copies it.
     pub copies: Vec<(PathBuf, PathBuf)>,
     /// The folder of the SDK that MSBuild belongs to.
@@ -101,9 +107,10 @@ impl Record {
             _ => Language::CSharp,
         };
         let assembly = lines.path("assembly", directory)?;
-        let moved = [("obj/generated", "generated"), ("obj", "intermediate")];
-        let stand_in =
-            |(ours, name)| Some((path::join(folder, ours), lines.path(name, directory)?));
+        let intermediate = lines.path("intermediate", directory);
+        // Output that a build does not emit has its path in the intermediate folder all the same.
+        let generated = lines.path("generated", directory).or_else(|| intermediate.clone());
+        let moved = [(GENERATED, generated), ("obj", intermediate)];
         // Only the compiler reads Razor, so an edit to it needs no MSBuild.
         let is_razor =
             |file: &PathBuf| ["razor", "cshtml"].iter().any(|kind| path::has_extension(file, kind));
@@ -120,7 +127,7 @@ impl Record {
             reads_references: lines.is_true("readsReferences"),
             stand_ins: moved
                 .into_iter()
-                .filter_map(stand_in)
+                .filter_map(|(ours, own)| Some((folder.join(ours), own?)))
                 .filter(|(_, own)| !own.starts_with(folder))
                 .collect(),
             warnings: WarningRules {
@@ -133,6 +140,15 @@ impl Record {
             assembly,
             project,
         })
+    }
+
+    pub fn generated_folder(&self) -> PathBuf {
+        self.folder.join(GENERATED)
+    }
+
+    /// The path that a build would give to a temporary file.
+    pub fn as_built(&self, file: &Path) -> Option<PathBuf> {
+        self.stand_ins.iter().find_map(|(ours, own)| Some(own.join(file.strip_prefix(ours).ok()?)))
     }
 
     pub fn name(&self) -> String {
@@ -180,6 +196,8 @@ impl CompilerCall {
         Some(Self {
             arguments: arguments.iter().map(|argument| mend(argument)).collect(),
             reads: lines.paths("read", directory),
+            sources: lines.paths("source", directory),
+            other_files: lines.paths("other", directory),
             copies: copies.into_iter().flatten().collect(),
             sdk,
             compiler,

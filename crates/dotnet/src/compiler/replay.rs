@@ -8,11 +8,41 @@ use super::finished;
 use super::records::{CompilerCall, Language, Record};
 use crate::{DotnetError, Ending, Message, Sdk, Supervisor, messages};
 
-/// Also puts the assemblies where the projects above look for them.
+const EMIT_SWITCH: &str = "/generatedfilesout:";
+
+/// Also puts the assemblies where the projects above look for them. The record's folder for
+/// generated files then holds this run's, or does not exist if the compiler cannot write them.
 pub(super) fn run_compiler(
     sdk: &Sdk,
     record: &Record,
     call: &CompilerCall,
+    lists_infos: bool,
+    supervisor: &Supervisor,
+) -> Result<Vec<Message>, DotnetError> {
+    let generated = record.generated_folder();
+    if generated.exists() {
+        std::fs::remove_dir_all(&generated)?;
+    }
+    let mut arguments = call.arguments.clone();
+    if arguments.iter().any(|argument| argument.starts_with(EMIT_SWITCH)) {
+        std::fs::create_dir(&generated)?;
+        let messages = run_with(sdk, record, call, &arguments, lists_infos, supervisor)?;
+        // A generator may give its file a name that is too long for the disk. That is no error in
+        // a build, which keeps the file in memory.
+        if !messages.iter().any(|message| message.code == "CS0016") {
+            return Ok(messages);
+        }
+        std::fs::remove_dir_all(&generated)?;
+        arguments.retain(|argument| !argument.starts_with(EMIT_SWITCH));
+    }
+    run_with(sdk, record, call, &arguments, lists_infos, supervisor)
+}
+
+fn run_with(
+    sdk: &Sdk,
+    record: &Record,
+    call: &CompilerCall,
+    arguments: &[String],
     lists_infos: bool,
     supervisor: &Supervisor,
 ) -> Result<Vec<Message>, DotnetError> {
@@ -25,11 +55,11 @@ pub(super) fn run_compiler(
         .arg(&call.compiler);
     let lines = if record.language == Language::FSharp {
         // Its response file has one argument on each line, without quotes.
-        call.arguments.clone()
+        arguments.to_vec()
     } else {
         command.args(["/noconfig", "/shared"]);
         let mut lines: Vec<_> =
-            call.arguments.iter().filter(|it| *it != "/noconfig").map(|it| quoted(it)).collect();
+            arguments.iter().filter(|it| *it != "/noconfig").map(|it| quoted(it)).collect();
         lines.extend(["/utf8output", "/preferreduilang:en", "/nologo"].map(str::to_owned));
         if record.language == Language::CSharp {
             lines.extend(["/fullpaths", "/errorendlocation"].map(str::to_owned));

@@ -1,4 +1,5 @@
-//! Portable PDBs: the documents, the sources that they embed, and each method's lines.
+//! Portable PDBs: the documents with their checksums and embedded sources, the compiler's options,
+//! and each method's lines.
 
 use std::ops::RangeInclusive;
 
@@ -8,6 +9,9 @@ use super::tables::{Tables, Token};
 /// 0E8A571B-6926-466E-B4AD-8AB04611F5FE
 const EMBEDDED_SOURCE: [u8; 16] =
     *b"\x1B\x57\x8A\x0E\x26\x69\x6E\x46\xB4\xAD\x8A\xB0\x46\x11\xF5\xFE";
+/// B5FEEC05-8CD0-4A83-96DA-466284BB4BD8
+const COMPILER_OPTIONS: [u8; 16] =
+    *b"\x05\xEC\xFE\xB5\xD0\x8C\x83\x4A\x96\xDA\x46\x62\x84\xBB\x4B\xD8";
 const MAX_INFLATED_BYTES: usize = 64 << 20;
 const MAX_PATH_PARTS: usize = 256;
 
@@ -61,11 +65,32 @@ impl Pdb {
         parts.take(MAX_PATH_PARTS).collect::<Vec<_>>().join(&separator)
     }
 
+    /// The hash of the file's bytes. It is empty for a file that only a `#line` names.
+    pub fn checksum(&self, document: u32) -> &[u8] {
+        self.tables.blob_at(self.tables.cell(column::DOCUMENT_HASH, document))
+    }
+
+    pub fn has_source(&self, document: u32) -> bool {
+        self.information(Token(Table::Document, document), &EMBEDDED_SOURCE).is_some()
+    }
+
     pub fn source(&self, document: u32) -> Option<Vec<u8>> {
-        let mut rows = self.tables.owned_by(column::DEBUG_OWNER, Token(Table::Document, document));
-        let row = rows
-            .find(|&row| self.tables.guid(column::DEBUG_KIND, row) == Some(&EMBEDDED_SOURCE[..]))?;
-        inflate(self.tables.blob_at(self.tables.cell(column::DEBUG_VALUE, row)))
+        inflate(self.information(Token(Table::Document, document), &EMBEDDED_SOURCE)?)
+    }
+
+    /// The compiler's options as names and values, such as `define` and `DEBUG,TRACE`. One that has
+    /// its default is left out, and old compilers record none.
+    pub fn options(&self) -> Option<Vec<(String, String)>> {
+        let text = self.information(Token(Table::Module, 1), &COMPILER_OPTIONS)?;
+        let mut words = text.split(|&byte| byte == 0).map(String::from_utf8_lossy);
+        let pair = || Some((words.next()?.into_owned(), words.next()?.into_owned()));
+        Some(std::iter::from_fn(pair).collect())
+    }
+
+    fn information(&self, owner: Token, kind: &[u8; 16]) -> Option<&[u8]> {
+        let mut rows = self.tables.owned_by(column::DEBUG_OWNER, owner);
+        let row = rows.find(|&row| self.tables.guid(column::DEBUG_KIND, row) == Some(kind))?;
+        Some(self.tables.blob_at(self.tables.cell(column::DEBUG_VALUE, row)))
     }
 
     /// A method's first document, and the lines of its statements there.

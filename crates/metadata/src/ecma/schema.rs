@@ -202,6 +202,7 @@ pub(super) mod column {
     pub const METHOD_SPEC_METHOD: Column = Column(MethodSpec, 0);
     pub const METHOD_SPEC_ARGUMENTS: Column = Column(MethodSpec, 1);
     pub const DOCUMENT_NAME: Column = Column(Document, 0);
+    pub const DOCUMENT_HASH: Column = Column(Document, 2);
     pub const METHOD_DOCUMENT: Column = Column(MethodDebugInformation, 0);
     pub const METHOD_POINTS: Column = Column(MethodDebugInformation, 1);
     pub const DEBUG_OWNER: Column = Column(CustomDebugInformation, 0);

@@ -111,26 +111,58 @@ impl Linker<'_> {
         compilation: &mut Compilation,
         evaluation: &Evaluation,
     ) {
-        if !evaluation.sets_aliases() {
+        if evaluation.sets_aliases() {
+            evaluation.apply_aliases(&mut self.resolved_references(compilation));
+        }
+    }
+
+    /// Follows the targets that define symbols by what is referenced, as Polyfill's does.
+    /// `before_compile` is what targets made of `evaluated` without seeing the references.
+    pub(super) fn apply_defines_of_targets(
+        &self,
+        compilation: &mut Compilation,
+        evaluated: &Evaluation,
+        before_compile: &Evaluation,
+    ) {
+        if !evaluated.defines_by_references() {
             return;
         }
+        let embedded = self.packs.embedded_names(&compilation.assembly_references);
+        let informed = evaluated.with_references(&self.resolved_references(compilation), &embedded);
+        // Only the difference counts, since a response file may have added to the defines.
+        let framework = sdk::framework_of(evaluated);
+        let [old, new] = [before_compile, &informed].map(|it| sdk::defines(it, &framework));
+        let defines = &mut compilation.defines;
+        defines.retain(|symbol| new.contains(symbol) || !old.contains(symbol));
+        defines.extend(new.into_iter().filter(|symbol| !old.contains(symbol)));
+        defines.sort();
+        defines.dedup();
+    }
+
+    fn resolved_references<'r>(
+        &self,
+        compilation: &'r mut Compilation,
+    ) -> Vec<ResolvedReference<'r>> {
         let mut references = Vec::new();
         for project in &mut compilation.project_references {
             let file = inputs::output_assembly(
                 &self.graph.target(self.graph.order[project.compilation.0]).evaluation,
             );
-            references.push(ResolvedReference { file, package: "", aliases: &mut project.aliases });
+            references.push(ResolvedReference {
+                file,
+                package: None,
+                aliases: &mut project.aliases,
+            });
         }
         for assembly in &mut compilation.assembly_references {
             let AssemblyReference::File { path, aliases, .. } = assembly else { continue };
             let holds = |package: &&Package| {
                 package.directory.as_ref().is_some_and(|folder| path.starts_with(folder))
             };
-            let package =
-                compilation.packages.iter().find(holds).map_or("", |package| &package.name);
+            let package = compilation.packages.iter().find(holds);
             references.push(ResolvedReference { file: path.clone(), package, aliases });
         }
-        evaluation.apply_aliases(&mut references);
+        references
     }
 
     /// Whether the framework has the package's assembly, at least as new.

@@ -7,14 +7,6 @@ use sharpsight_vfs::path;
 
 use crate::msbuild::{Evaluation, Item, Items};
 
-/// Endings of the folders of the generators whose declarations are derived from the markup instead.
-const MARKUP_GENERATORS: [&str; 3] =
-    [".RazorSourceGenerator", "Microsoft.Maui.Controls.SourceGen", ".XamlCodeGenerator"];
-
-pub fn is_markup_generator(folder: &str) -> bool {
-    MARKUP_GENERATORS.iter().any(|name| folder.ends_with(name))
-}
-
 /// The generated files that exist inside the root and are not `compiled` already.
 pub fn files(evaluation: &Evaluation, items: &Items, compiled: &[PathBuf]) -> Vec<PathBuf> {
     let protos = items.of("Protobuf").iter();
@@ -22,7 +14,6 @@ pub fn files(evaluation: &Evaluation, items: &Items, compiled: &[PathBuf]) -> Ve
         .filter(|item| !item.is("ProtoCompile", "false") && !item.is("CompileOutputs", "false"));
     let mut found: BTreeSet<_> =
         protos.flat_map(|item| protobuf_outputs(evaluation, item)).collect();
-    found.extend(generator_outputs(evaluation));
     for file in compiled {
         found.remove(file);
     }
@@ -75,27 +66,4 @@ fn protobuf_outputs(evaluation: &Evaluation, item: &Item) -> Vec<PathBuf> {
 /// `protoc` and its gRPC plugin capitalize a name and drop its punctuation, each in its own way.
 fn letters_and_digits(name: &str) -> String {
     name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
-}
-
-/// The compiler writes each source generator's files under `ASSEMBLY/GENERATOR`.
-fn generator_outputs(evaluation: &Evaluation) -> Vec<PathBuf> {
-    let mut found = Vec::new();
-    if !evaluation.is_true("EmitCompilerGeneratedFiles") {
-        return found;
-    }
-    let top = first_path(evaluation, [evaluation.get("CompilerGeneratedFilesOutputPath")])
-        .unwrap_or_else(|| evaluation.get_path("IntermediateOutputPath").join("generated"));
-    let is_for_markup = |folder: &Path| is_markup_generator(&folder.to_string_lossy());
-    evaluation.context.vfs.walk(
-        &top,
-        |folder| !is_for_markup(folder),
-        |folder, name| {
-            let is_output = name.ends_with(".cs")
-                && folder.components().count() >= top.components().count() + 2;
-            if is_output {
-                found.push(folder.join(name));
-            }
-        },
-    );
-    found
 }

@@ -106,7 +106,7 @@ pub fn gather(
         .iter()
         .filter(|item| !is_for_other_platform(evaluation, target, &item.path()));
     let (mut files, missing_files) = existing_files(evaluation, compiled, problems);
-    let mut sdk_sources = Vec::new();
+    let (mut sdk_sources, mut package_sources) = (Vec::new(), Vec::new());
     for each in &packages.resolved {
         for file in each
             .contents
@@ -122,10 +122,11 @@ pub fn gather(
                     file,
                 ));
             } else {
-                files.push(file.clone());
+                package_sources.push(file.clone());
             }
         }
     }
+    files.extend(evaluation.without_removed_sources(package_sources));
     sdk_sources.extend(sdk_sources::validation_attribute(evaluation, items));
     let mut framework = target.framework.clone();
     if framework.platform_version == Version::default() {
@@ -140,7 +141,6 @@ pub fn gather(
     Compilation {
         assembly_name: assembly_name(evaluation),
         framework: target.alias.clone(),
-        built_sources: Vec::new(),
         generated_files: super::generated::files(evaluation, items, &files),
         files,
         missing_files,

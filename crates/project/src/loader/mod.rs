@@ -2,6 +2,7 @@
 //! compilation's inputs.
 
 mod assemblies;
+mod build_inputs;
 mod generated;
 mod graph;
 mod inputs;
@@ -29,7 +30,6 @@ use crate::msbuild::{Evaluation, split_list};
 use crate::nuget::{AssetsFile, Cache, JsonFiles, RestoreGraph};
 use crate::plan::{Plan, unity};
 use crate::sdk::{self, Packs};
-pub use generated::is_markup_generator;
 
 const MAX_ROUNDS: usize = 16;
 
@@ -206,12 +206,14 @@ impl Linker<'_> {
         let packages = self.packages(node, &reach, &mut problems);
         let again = with_package_imports(target, &packages);
         let evaluated = again.as_ref().unwrap_or(&target.evaluation);
-        let (changed, items) = evaluated.before_compile(&inputs::item_types(evaluated));
+        let mut item_types = inputs::item_types(evaluated);
+        item_types.extend(build_inputs::ITEM_TYPES);
+        let (changed, items) = evaluated.before_compile(&item_types);
         let corrected_references =
             again.as_ref().and_then(|again| target.needs.projects_with_build(again, &items));
-        let evaluation = changed.as_ref().unwrap_or(evaluated);
-        let switched = inputs::with_response_files(evaluation, &mut problems);
-        let evaluation = switched.as_ref().unwrap_or(evaluation);
+        let before_compile = changed.as_ref().unwrap_or(evaluated);
+        let switched = inputs::with_response_files(before_compile, &mut problems);
+        let evaluation = switched.as_ref().unwrap_or(before_compile);
         let mut compilation = inputs::gather(target, evaluation, &items, &packages, &mut problems);
         compilation.project = ProjectId(node.0);
         let analyzers = target.needs.projects.iter().filter(|need| need.is_analyzer);
@@ -223,6 +225,9 @@ impl Linker<'_> {
         }
         self.add_references(&mut compilation, evaluation, &items, &reach, packages, &mut problems);
         self.apply_aliases_of_targets(&mut compilation, evaluated);
+        self.apply_defines_of_targets(&mut compilation, evaluated, before_compile);
+        compilation.build_inputs =
+            build_inputs::gather(target, evaluated, evaluation, &items, &compilation.defines);
         compilation.is_test_project =
             inputs::is_test_project(evaluation, &items, &compilation.packages);
         if compilation.is_test_project {

@@ -53,8 +53,10 @@ pub struct Evaluation<'a> {
     /// The properties that the project cannot change.
     globals: FxHashSet<String>,
     pub(super) deferred: Vec<Deferred>,
-    /// Those of packages are left out: they are nearly all about tasks.
+    /// The repository's own targets.
     pub(super) targets: Vec<Deferred>,
+    /// These are nearly all about tasks, and are evaluated only for the symbols that they define.
+    pub(super) package_targets: Vec<Deferred>,
     pub(super) initial_targets: String,
     pub(super) imported: FxHashSet<PathBuf>,
     pub(super) import_depth: usize,
@@ -78,6 +80,7 @@ impl<'a> Evaluation<'a> {
             globals: FxHashSet::default(),
             deferred: Vec::new(),
             targets: Vec::new(),
+            package_targets: Vec::new(),
             initial_targets: String::new(),
             imported: FxHashSet::from_iter([project.path.clone()]),
             import_depth: 0,
@@ -118,6 +121,15 @@ impl<'a> Evaluation<'a> {
 
     pub fn directory(&self) -> &Path {
         &self.directory
+    }
+
+    /// The project's file and its imports, without those of packages. Sorted.
+    pub fn own_files(&self) -> Vec<PathBuf> {
+        let packages = &self.sdk.package_folders;
+        let is_own = |file: &&PathBuf| !packages.iter().any(|folder| file.starts_with(folder));
+        let mut files: Vec<_> = self.imported.iter().filter(is_own).cloned().collect();
+        files.sort();
+        files
     }
 
     /// When the project's file, or one that it imports, was last written.
@@ -242,6 +254,7 @@ impl<'a> Evaluation<'a> {
                     self.targets.push(Deferred { file: file.clone(), route: route() })
                 }
                 "Target" => {
+                    self.package_targets.push(Deferred { file: file.clone(), route: route() });
                     self.sdk.is_incomplete |=
                         !element.select(&["ItemGroup", "PackageReference"]).is_empty()
                 }

@@ -45,6 +45,11 @@ impl Glob {
         Some(Glob { written, base, levels })
     }
 
+    /// The folder before the first wildcard.
+    pub fn base(&self) -> PathBuf {
+        path::normalize(Path::new(&self.base))
+    }
+
     fn below_base<'a>(&self, full_path: &'a str) -> Option<&'a str> {
         let (start, rest) = full_path.split_at_checked(self.base.len())?;
         (start == self.base || path::same_name(start, &self.base)).then_some(rest)

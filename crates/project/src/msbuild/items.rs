@@ -221,6 +221,41 @@ impl Evaluation<'_> {
         pass
     }
 
+    /// The folders in which wildcards start to look for items of a type, whatever their conditions.
+    pub fn wildcard_bases(&self, item_type: &str) -> Vec<PathBuf> {
+        let mut bases = Vec::new();
+        for deferred in &self.deferred {
+            for element in deferred.element().children_named(item_type) {
+                let scope = Scope::new(self, &deferred.file).quiet_if(true);
+                let patterns = scope.expand(element.attribute("Include"));
+                let globs =
+                    split_list(&patterns).filter_map(|it| Glob::parse(self.directory(), it));
+                bases.extend(globs.map(|glob| glob.base()));
+            }
+        }
+        bases
+    }
+
+    /// Those of packages' sources that no `<Compile Remove="..." />` takes away. A restore makes
+    /// them items before all others.
+    pub fn without_removed_sources(&self, sources: Vec<PathBuf>) -> Vec<PathBuf> {
+        if sources.is_empty() {
+            return sources;
+        }
+        let (mut pass, scope) = (Pass::default(), Scope::new(self, &self.project));
+        let items = sources.iter().map(|file| Item::new(&scope, path::to_slashes(file)));
+        pass.items.replace("compile", items.collect());
+        for deferred in &self.deferred {
+            let (group, scope) = (deferred.element(), Scope::new(self, &deferred.file));
+            for element in group.children_named("Compile") {
+                if !element.attribute("Remove").is_empty() && pass.applies(&scope, group, None) {
+                    pass.operate(&scope, element);
+                }
+            }
+        }
+        pass.items.of("Compile").iter().map(Item::path).collect()
+    }
+
     /// The wanted item types, and those that they are made from: `<Compile Include="@(Shared)" />`
     /// makes `Shared` needed for `Compile`.
     fn needed_types(&self, wanted: &[&str]) -> Vec<String> {

@@ -10,7 +10,8 @@ use super::evaluation::Deferred;
 use super::expand::Scope;
 use super::items::{Item, Items, Pass};
 use super::schedule::{Schedule, Visitor};
-use super::{Document, Evaluation, escape};
+use super::{Document, Evaluation, escape, split_list};
+use crate::model::Package;
 use crate::xml::Element;
 
 /// Batches nest, so their number has a limit of its own.
@@ -28,9 +29,20 @@ const RESOLVED_ITEMS: [&str; 2] = ["referencepath", "referencepathwithrefassembl
 /// An assembly that the compiler is given, as a target sees it.
 pub struct ResolvedReference<'r> {
     pub file: PathBuf,
-    /// The package that it comes from, or else empty.
-    pub package: &'r str,
+    pub package: Option<&'r Package>,
     pub aliases: &'r mut Vec<String>,
+}
+
+impl ResolvedReference<'_> {
+    fn as_item(&self, scope: &Scope) -> Item {
+        let mut item = Item::new(scope, path::to_slashes(&self.file));
+        if let Some(package) = self.package {
+            item.set("NuGetPackageId", escape(&package.name).into_owned());
+            item.set("NuGetPackageVersion", escape(&package.version).into_owned());
+        }
+        item.set("Aliases", self.aliases.join(","));
+        item
+    }
 }
 
 fn is_among(element: &Element, names: &[&str]) -> bool {
@@ -62,6 +74,22 @@ fn changed_input(target: &Element) -> Option<&Element> {
 /// Whether the step is a task that does more than report.
 fn is_task(step: &Element) -> bool {
     !is_among(step, &["PropertyGroup", "ItemGroup", "Message", "Warning", "Error", "OnError"])
+}
+
+fn has_task(target: &Element) -> bool {
+    target.children.iter().any(is_task)
+}
+
+fn sets_defines(target: &Element) -> bool {
+    !target.select(&["PropertyGroup", "DefineConstants"]).is_empty()
+}
+
+/// Whether one of the target's tasks writes to the property or the item list of this name.
+fn has_output_to(target: &Element, name: &str) -> bool {
+    let outputs = target.children.iter().flat_map(|task| task.children_named("Output"));
+    let mut names =
+        outputs.flat_map(|output| [output.attribute("ItemName"), output.attribute("PropertyName")]);
+    names.any(|written| written.eq_ignore_ascii_case(name))
 }
 
 /// The input that one of the target's tasks writes to.
@@ -106,7 +134,7 @@ impl<'a> Evaluation<'a> {
                 target.select(&["ItemGroup", item_type]).into_iter().any(adds_or_removes)
             };
             changes("ProjectReference")
-                || changes("PackageReference") && target.children.iter().any(is_task)
+                || changes("PackageReference") && has_task(target)
                 || outputs.any(|output| {
                     output.attribute("ItemName").eq_ignore_ascii_case("PackageReference")
                 })
@@ -125,18 +153,8 @@ impl<'a> Evaluation<'a> {
     /// Gives the references the aliases that the targets before the compiler set.
     pub fn apply_aliases(&self, references: &mut [ResolvedReference]) {
         let scope = Scope::new(self, &self.project);
-        let as_item = |reference: &ResolvedReference| {
-            let mut item = Item::new(&scope, path::to_slashes(&reference.file));
-            item.set("NuGetPackageId", escape(reference.package).into_owned());
-            item.set("Aliases", reference.aliases.join(","));
-            item
-        };
-        let before: Vec<_> = references.iter().map(as_item).collect();
-        let mut run = self.start_run(&[]);
-        for item_type in RESOLVED_ITEMS {
-            run.pass.items.replace(item_type, before.clone());
-        }
-        Schedule::new(self).visit_all(&Schedule::roots(self), &mut run);
+        let before: Vec<_> = references.iter().map(|reference| reference.as_item(&scope)).collect();
+        let run = self.run_with_references(&before);
         for (reference, old) in references.iter_mut().zip(&before) {
             let mut after =
                 RESOLVED_ITEMS.iter().flat_map(|item_type| run.pass.items.of(item_type));
@@ -146,6 +164,85 @@ impl<'a> Evaluation<'a> {
                 *reference.aliases = changed.aliases();
             }
         }
+    }
+
+    /// Whether a target sets defines that only [`Self::with_references`] can know: a package's
+    /// target, or one that may look at the resolved references.
+    pub fn defines_by_references(&self) -> bool {
+        let own = || self.targets.iter().map(Deferred::element);
+        let mut lists = own().flat_map(texts_of).flat_map(|text| names_after(text, "@("));
+        self.defining_package_targets().next().is_some()
+            || own().any(sets_defines) && lists.any(|name| RESOLVED_ITEMS.contains(&name.as_str()))
+    }
+
+    /// The evaluation as the compiler gets it, where the targets have seen these references and
+    /// the embedded framework's assemblies of these names. Packages' targets that define symbols
+    /// take part, with the others of their files, unless they have a task.
+    pub fn with_references(&self, references: &[ResolvedReference], embedded: &[String]) -> Self {
+        let scope = Scope::new(self, &self.project);
+        let files = references.iter().map(|reference| reference.as_item(&scope));
+        let embedded = embedded.iter().map(|name| Item::new(&scope, format!("{name}.dll")));
+        let items: Vec<_> = files.chain(embedded).collect();
+
+        let defining: Vec<_> = self.defining_package_targets().map(|it| &it.file.path).collect();
+        let takes_part = |target: &&Deferred| {
+            defining.contains(&&target.file.path) && !has_task(target.element())
+        };
+        let mut widened = self.clone();
+        widened.targets.splice(..0, self.package_targets.iter().filter(takes_part).cloned());
+        widened.run_with_references(&items).evaluation
+    }
+
+    /// Whether a real build's defines may differ from the evaluated ones because of a target.
+    pub fn targets_may_define(&self) -> bool {
+        self.any_target(|target| sets_defines(target) || has_output_to(target, "DefineConstants"))
+    }
+
+    /// The symbols that targets add to the defines, whatever their conditions. This is `None` if
+    /// one does not spell them out.
+    pub fn symbols_in_targets(&self) -> Option<Vec<String>> {
+        if self.any_target(|target| has_output_to(target, "DefineConstants")) {
+            return None;
+        }
+        let mut symbols = Vec::new();
+        for target in self.targets.iter().chain(&self.package_targets) {
+            for property in target.element().select(&["PropertyGroup", "DefineConstants"]) {
+                let added = property.text.replace("$(DefineConstants)", ";");
+                if added.contains('(') {
+                    return None;
+                }
+                symbols.extend(split_list(&added.replace([',', ' '], ";")).map(str::to_owned));
+            }
+        }
+        Some(symbols)
+    }
+
+    pub fn targets_may_add_sources(&self) -> bool {
+        self.any_target(|target| {
+            let sources = target.select(&["ItemGroup", "Compile"]);
+            sources.iter().any(|item| !item.attribute("Include").is_empty())
+                || has_output_to(target, "Compile")
+        })
+    }
+
+    /// An SDK that is not at hand may have any target.
+    fn any_target(&self, test: impl Fn(&Element) -> bool) -> bool {
+        let mut all = self.targets.iter().chain(&self.package_targets);
+        self.sdk.is_incomplete || all.any(|target| test(target.element()))
+    }
+
+    fn defining_package_targets(&self) -> impl Iterator<Item = &Deferred> {
+        let targets = self.package_targets.iter();
+        targets.filter(|target| sets_defines(target.element()) && !has_task(target.element()))
+    }
+
+    fn run_with_references(&self, references: &[Item]) -> Run<'a> {
+        let mut run = self.start_run(&[]);
+        for item_type in RESOLVED_ITEMS {
+            run.pass.items.replace(item_type, references.to_vec());
+        }
+        Schedule::new(self).visit_all(&Schedule::roots(self), &mut run);
+        run
     }
 
     fn items_in_targets(&self) -> impl Iterator<Item = &Element> {
@@ -193,8 +290,7 @@ impl Visitor for Run<'_> {
             element.attribute("Returns"),
         ];
         self.in_batches(&target.file, &texts, None, |run, _, _| run.run_steps(target));
-        let changed =
-            if element.children.iter().any(is_task) { changed_input(element) } else { None };
+        let changed = if has_task(element) { changed_input(element) } else { None };
         if let Some(input) = task_output(element).or(changed.map(|input| input.name.as_str())) {
             self.warn(
                 target,
@@ -290,14 +386,14 @@ impl Run<'_> {
             added.retain(|item| {
                 !is_source || self.evaluation.context.vfs.find(&item.path()).is_some()
             });
-            if added.len() < count && !target.element().children.iter().any(is_task) {
+            if added.len() < count && !has_task(target.element()) {
                 self.warn(target, "compiles a file that does not exist before a build");
             }
             self.pass.items.list_mut(&item_type).extend(added);
         } else if written.attribute("Remove").is_empty() {
             // In a target, `Update` selects nothing: the whole batch changes.
             self.pass.update(&scope, instance, &item_type, |_| true);
-        } else if !is_source || !target.element().children.iter().any(is_task) {
+        } else if !is_source || !has_task(target.element()) {
             // Sources that a task rewrites stay, since their replacements are never made.
             self.pass.remove(&scope, instance, &item_type);
         }

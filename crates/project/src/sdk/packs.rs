@@ -255,6 +255,22 @@ impl<'a> Packs<'a> {
         versions.get(&name.to_ascii_lowercase()).copied()
     }
 
+    /// The names of the assemblies that the embedded parts of these references stand for.
+    pub fn embedded_names(&self, references: &[AssemblyReference]) -> Vec<String> {
+        let mut names = Vec::new();
+        for reference in references {
+            let AssemblyReference::Embedded { framework, pack, .. } = *reference else { continue };
+            if framework.moniker().starts_with("netstandard") {
+                names.extend(COVERED_BY_STANDARD.split(' ').map(str::to_owned));
+            } else {
+                names.extend(
+                    embedded_assemblies(framework, pack).iter().map(|it| it.name().to_string()),
+                );
+            }
+        }
+        names
+    }
+
     /// The version of the framework's own assembly of this name.
     pub fn provided(&self, api: &FrameworkApi, name: &str) -> Option<AssemblyVersion> {
         api.references.iter().find_map(|reference| match reference {

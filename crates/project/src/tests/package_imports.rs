@@ -123,3 +123,50 @@ fn packages_are_found_in_fallback_folders_and_under_the_cli_home() {
     );
     assert_eq!(packages(get(&solution, "App")), ["Cleared 1.0.0?", "Home 1.0.0", "Near 1.0.0"]);
 }
+
+#[test]
+fn a_packages_target_defines_symbols_by_what_is_referenced() {
+    let define = |symbol: &str, metadata: &str, value: &str| {
+        format!(
+            "<DefineConstants Condition=\"@(ReferencePath->AnyHaveMetadataValue('{metadata}', \
+             '{value}'))\">$(DefineConstants);{symbol}</DefineConstants>"
+        )
+    };
+    let symbols = [
+        define("HAS_OWN", "NuGetPackageId", "Fill"),
+        define("HAS_VERSION", "NuGetPackageVersion", "1.0.0"),
+        define("HAS_HTTP", "Filename", "System.Net.Http"),
+        define("HAS_ABSENT", "NuGetPackageId", "Absent"),
+    ];
+    let files = format!(
+        "//- cache/fill/1.0.0/build/Fill.targets\n<Project>\
+         <Target Name='Find' BeforeTargets='CoreCompile'><PropertyGroup>{}</PropertyGroup></Target>\
+         <Target Name='Ask' BeforeTargets='CoreCompile'><Exec Command='ask' />\
+         <PropertyGroup><DefineConstants>$(DefineConstants);HAS_TASK</DefineConstants></PropertyGroup>\
+         </Target></Project>\n",
+        symbols.concat()
+    );
+    let solution = app("Fill", "", &(package("Fill", "1.0.0", &[]) + &files));
+    let compilation = get(&solution, "App");
+    let found: Vec<_> = compilation.defines.iter().filter(|it| it.starts_with("HAS_")).collect();
+    assert_eq!(found, ["HAS_HTTP", "HAS_OWN", "HAS_VERSION"]);
+
+    // A build may have had what a target spells, and nothing else.
+    let with = |symbol: &str| [&compilation.defines[..], &[symbol.to_owned()]].concat();
+    assert!(compilation.build_inputs.could_lead_to(&with("HAS_TASK")));
+    assert!(!compilation.build_inputs.could_lead_to(&with("OLD")));
+    assert!(!compilation.build_inputs.could_lead_to(&["HAS_TASK".to_owned()]));
+}
+
+#[test]
+fn a_packages_source_can_be_removed() {
+    let solution = app(
+        "Fill",
+        "",
+        "//- cache/fill/1.0.0/contentFiles/cs/any/Always.cs\n\
+         //- cache/fill/1.0.0/contentFiles/cs/any/Extra/Optional.cs\n\
+         //- cache/fill/1.0.0/build/Fill.targets\n<Project><ItemGroup>\
+         <Compile Remove='$(MSBuildThisFileDirectory)../**/Extra/*.cs' /></ItemGroup></Project>",
+    );
+    assert_eq!(files(get(&solution, "App")), ["cache/fill/1.0.0/contentFiles/cs/any/Always.cs"]);
+}

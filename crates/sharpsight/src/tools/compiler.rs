@@ -43,7 +43,10 @@ pub fn check(
     }
     let request = request(call, snapshot, wanted);
     let timeout = Duration::from_secs(toolchain::USUAL_TIMEOUT_SECONDS);
-    let job = Job::start(timeout, move |supervisor| compile(&sdk, &request, supervisor));
+    let keeper = snapshot.run_keeper();
+    let job = Job::start(timeout, move |supervisor| {
+        compile(&sdk, &request, supervisor, &|run| keeper.keep(run))
+    });
     let patience = if need == Need::Preferred && call.is_served() {
         Duration::from_secs(USUAL_WAIT_SECONDS)
     } else {

@@ -84,6 +84,8 @@ const TESTS: &str = "public class CartTests
 pub struct Checkout {
     _folder: TempDir,
     root: PathBuf,
+    /// Stands for the user's cache folder.
+    cache: TempDir,
     sdk: Option<Sdk>,
     /// Whether it restores into the machine's package cache, and not into one of its own.
     has_feed: bool,
@@ -92,7 +94,8 @@ pub struct Checkout {
 impl Checkout {
     pub fn empty() -> Self {
         let folder = tempfile::Builder::new().prefix("checkout").tempdir().unwrap();
-        Self { root: folder.path().to_owned(), _folder: folder, sdk: None, has_feed: false }
+        let (root, cache) = (folder.path().to_owned(), tempfile::tempdir().unwrap());
+        Self { root, _folder: folder, cache, sdk: None, has_feed: false }
     }
 
     /// A library, an application and tests.
@@ -178,6 +181,10 @@ impl Checkout {
         &self.root
     }
 
+    pub fn cache(&self) -> &Path {
+        self.cache.path()
+    }
+
     pub fn path(&self, relative: &str) -> String {
         self.root.join(relative).to_str().unwrap().to_owned()
     }
@@ -203,6 +210,7 @@ impl Checkout {
         command.args(arguments).current_dir(&self.root).env_remove("ROSLYN_MCP_WORKSPACE");
         command
             .env_remove("CONTEXT_MANAGER_GRAPH_PATH")
+            .env("SHARPSIGHT_CACHE_DIR", self.cache.path())
             .env("SHARPSIGHT_NO_SDK", if self.sdk.is_some() { "0" } else { "1" });
         self.choose_package_cache(&mut command);
         command

@@ -3,6 +3,7 @@
 mod algorithms;
 mod boundary;
 mod build_inputs;
+mod build_records;
 mod command_line;
 mod compiler_mode;
 mod complexity;

@@ -65,6 +65,8 @@ impl Snapshot {
         let view = self.view.with_overlay(edit::overlay(edits, self.solution()));
         let projects = if edits.iter().any(|edit| self.may_change_projects(edit)) {
             self.evaluate_again(&view, &self.projects.options)?
+        } else if edits.iter().any(|edit| self.projects.records_view.has_read(&edit.path)) {
+            self.projects.with_records_from(&view)
         } else {
             self.projects.clone()
         };

@@ -9,7 +9,7 @@ use sharpsight_metadata::Assembly;
 use sharpsight_project::{LoadOptions, ProjectId};
 use sharpsight_vfs::{Vfs, path};
 
-use crate::{Fence, Snapshot, WorkspaceError, locate};
+use crate::{Fence, RunKeeper, Snapshot, WorkspaceError, locate};
 
 impl Snapshot {
     /// A view for reading what is no input of the snapshot. Such reads never make it out of date.
@@ -54,6 +54,11 @@ impl Snapshot {
             }
         }
         Ok(users)
+    }
+
+    /// What keeps the generated code of `compiler` mode for the snapshots after this one.
+    pub fn run_keeper(&self) -> RunKeeper {
+        RunKeeper::new(self.projects.solution.clone(), self.projects.options.clone())
     }
 
     /// A path as answers print it.

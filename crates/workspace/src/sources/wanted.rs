@@ -76,17 +76,12 @@ pub(super) fn wanted_files(solution: &Solution) -> Vec<Wanted<'_>> {
 
 fn files_of(compilation: &Compilation) -> impl Iterator<Item = (&PathBuf, Content<'_>)> {
     let Compilation {
-        files,
-        generated_files,
-        built_sources,
-        sdk_sources,
-        global_usings,
-        markup_files,
-        ..
+        files, generated_files, build, sdk_sources, global_usings, markup_files, ..
     } = compilation;
     let code = files.iter().map(|path| (path, Content::Code));
     let generated = generated_files.iter().map(|path| (path, Content::Generated));
-    let built = built_sources.iter().map(|file| (&file.path, Content::Built(&file.text)));
+    let outputs = build.iter().flat_map(|record| &record.outputs);
+    let built = outputs.map(|file| (&file.path, Content::Built(&file.text)));
     let from_sdk = sdk_sources.iter().map(|file| (&file.path, Content::FromSdk(&file.text)));
     let usings = global_usings.iter().map(|file| (&file.path, Content::GlobalUsings(&file.text)));
     // A .proto file declares C# but cannot use any.

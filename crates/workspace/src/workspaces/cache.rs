@@ -85,10 +85,9 @@ impl Cache {
         loaded: &mut Loaded,
         control: &Control,
     ) -> Result<Projects, WorkspaceError> {
-        if let Some(projects) = &loaded.projects
-            && projects.is_current()
-        {
-            return Ok(projects.clone());
+        if let Some(projects) = loaded.projects.as_ref().and_then(|it| it.refreshed(&self.files)) {
+            loaded.projects = Some(projects.clone());
+            return Ok(projects);
         }
         control.report("Evaluating projects");
         match Projects::load(&self.files, &slot.path, &slot.options) {
