@@ -10,7 +10,7 @@ mod spelling;
 mod xml_docs;
 
 pub use assembly::{Assembly, Forwarder};
-pub use ecma::{Code, Method, Pdb, UNREADABLE, embedded_pdb};
+pub use ecma::{Code, Method, Pdb, UNREADABLE, embedded_pdb, module_id};
 pub use model::*;
 pub use spelling::Generics;
 pub use xml_docs::XmlDocs;

@@ -44,6 +44,13 @@ impl Checksum {
         hash.try_into().map(Self::Sha256).or_else(|_| hash.try_into().map(Self::Sha1)).ok()
     }
 
+    pub fn hash(&self) -> &[u8] {
+        match self {
+            Self::Sha1(hash) => hash,
+            Self::Sha256(hash) => hash,
+        }
+    }
+
     pub fn matches(&self, bytes: &[u8]) -> bool {
         match self {
             Self::Sha1(hash) => Sha1::digest(bytes)[..] == hash[..],

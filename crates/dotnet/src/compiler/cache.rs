@@ -33,7 +33,7 @@ pub(super) struct Unit {
     references: u64,
     /// The stamp of the assembly that the markup was last checked against.
     checked_markup: Option<u64>,
-    /// The key of the compiler's result that was last reported as a run.
+    /// Identifies what was last reported as a run.
     pub reported: Option<u64>,
 }
 

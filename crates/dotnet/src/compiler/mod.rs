@@ -359,17 +359,14 @@ impl Run<'_> {
             )?;
             self.cache.results.insert(folder.to_owned(), (key, messages));
         }
-        if let Some(unit) = self.cache.units.get_mut(folder)
-            && unit.reported.replace(key) != Some(key)
-        {
-            self.report_run(&record, started);
-        }
+        self.report_run(&record, key, started);
         let has_error =
             self.cache.results[folder].1.iter().any(|message| message.severity == "error");
         Ok(if has_error { Outcome::Failed } else { Outcome::Compiled })
     }
 
-    fn report_run(&self, record: &Record, started: SystemTime) {
+    /// Unless this result has been reported, with the same sources in the referenced projects.
+    fn report_run(&mut self, record: &Record, result: u64, started: SystemTime) {
         let solution = &self.request.solution;
         let has_name = |id: &CompilationId| {
             let project = solution.project(solution.compilation(*id).project);
@@ -383,6 +380,13 @@ impl Run<'_> {
         else {
             return;
         };
+        let references = solution.compilation(id).project_references.iter();
+        let below: Vec<_> = references.map(|it| self.request.sources[it.compilation.0]).collect();
+        let key = hash_of((result, below));
+        let unit = self.cache.units.get_mut(&record.folder);
+        if unit.is_none_or(|unit| unit.reported.replace(key) == Some(key)) {
+            return;
+        }
         let (_, messages) = &self.cache.results[&record.folder];
         if let Some(run) = runs::describe(solution, id, record, messages, started) {
             (self.on_run)(&run);

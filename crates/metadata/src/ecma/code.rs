@@ -156,3 +156,9 @@ fn debug_entry(file: &[u8], wanted: u32) -> Option<&[u8]> {
 pub fn embedded_pdb(file: &[u8]) -> Option<Pdb> {
     Pdb::read(super::pdb::inflate(debug_entry(file, EMBEDDED_PDB)?.strip_prefix(b"MPDB")?)?)
 }
+
+/// The id that the compiler gives to each build of an assembly, by which a [`Pdb`] names the
+/// assemblies that it was compiled against.
+pub fn module_id(file: Vec<u8>) -> Option<[u8; 16]> {
+    super::tables::Tables::open(file).ok()?.guid(column::MODULE_ID, 1)?.try_into().ok()
+}

@@ -20,7 +20,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-pub use self::code::{Code, Method, embedded_pdb};
+pub use self::code::{Code, Method, embedded_pdb, module_id};
 pub use self::il::UNREADABLE;
 pub use self::pdb::Pdb;
 use self::schema::{Table, column};

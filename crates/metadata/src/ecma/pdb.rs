@@ -12,6 +12,8 @@ const EMBEDDED_SOURCE: [u8; 16] =
 /// B5FEEC05-8CD0-4A83-96DA-466284BB4BD8
 const COMPILER_OPTIONS: [u8; 16] =
     *b"\x05\xEC\xFE\xB5\xD0\x8C\x83\x4A\x96\xDA\x46\x62\x84\xBB\x4B\xD8";
+/// 7E4D4708-096E-4C5C-AEDA-CB10BA6A740D
+const REFERENCES: [u8; 16] = *b"\x08\x47\x4D\x7E\x6E\x09\x5C\x4C\xAE\xDA\xCB\x10\xBA\x6A\x74\x0D";
 const MAX_INFLATED_BYTES: usize = 64 << 20;
 const MAX_PATH_PARTS: usize = 256;
 
@@ -85,6 +87,21 @@ impl Pdb {
         let mut words = text.split(|&byte| byte == 0).map(String::from_utf8_lossy);
         let pair = || Some((words.next()?.into_owned(), words.next()?.into_owned()));
         Some(std::iter::from_fn(pair).collect())
+    }
+
+    /// The [`module_id`](crate::module_id) of each referenced assembly. Old compilers record none.
+    pub fn referenced_modules(&self) -> Vec<[u8; 16]> {
+        // A reference is its name and its aliases, each ended by a zero; a byte of flags, a time
+        // and a size; and the id.
+        const BEFORE_ID: usize = 1 + 4 + 4;
+        let mut rest = self.information(Token(Table::Module, 1), &REFERENCES).unwrap_or_default();
+        let next_id = || {
+            let fixed = rest.splitn(3, |&byte| byte == 0).nth(2)?;
+            let (id, after) = fixed.get(BEFORE_ID..)?.split_first_chunk()?;
+            rest = after;
+            Some(*id)
+        };
+        std::iter::from_fn(next_id).collect()
     }
 
     fn information(&self, owner: Token, kind: &[u8; 16]) -> Option<&[u8]> {

@@ -137,6 +137,7 @@ pub(super) mod column {
     use super::Column;
     use super::Table::*;
 
+    pub const MODULE_ID: Column = Column(Module, 2);
     pub const TYPE_REF_SCOPE: Column = Column(TypeRef, 0);
     pub const TYPE_REF_NAME: Column = Column(TypeRef, 1);
     pub const TYPE_REF_NAMESPACE: Column = Column(TypeRef, 2);

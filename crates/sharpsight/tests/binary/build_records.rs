@@ -9,7 +9,7 @@ use sharpsight_project::LoadOptions;
 use sharpsight_vfs::{Vfs, path};
 use sharpsight_workspace::{Control, Options, Workspaces};
 
-use crate::harness::Checkout;
+use crate::harness::{Checkout, project_with_packages, reference, solution};
 use crate::snapshot::{case, check};
 
 /// The record of the project `App` as a new process reads it. Only the sources that no longer fit
@@ -284,6 +284,37 @@ fn with_sdk_compiler_mode_keeps_what_was_generated_for_the_native_tools() {
         "#]],
         );
     }
+}
+
+#[test]
+#[ignore = "needs the .NET SDK"]
+fn with_sdk_a_record_falls_behind_a_referenced_project_that_is_compiled_without_it() {
+    let checkout = Checkout::empty().with_sdk();
+    checkout.write("All.slnx", solution(&["App", "Lib"]));
+    checkout.write("App/App.csproj", project_with_packages(&[], &reference("Lib")));
+    checkout.write("Lib/Lib.csproj", project_with_packages(&[], ""));
+    checkout.write("App/Use.cs", "class Use : Car { }");
+    let mut client = checkout.serve(&[]);
+    let mut stands_after = |members: &str, step: &str| {
+        checkout.write("Lib/Car.cs", format!("public class Car {{ {members} }}"));
+        match step.split_once(' ').unwrap() {
+            ("build", project) => {
+                drop(checkout.dotnet(&["build", project, "--disable-build-servers"]))
+            }
+            (_, project) => {
+                let arguments = json!({"mode": "compiler", "project": project});
+                assert_eq!(client.call_json("get_diagnostics", arguments)["total"], 0);
+            }
+        }
+        !record_of(&checkout).contains("other inputs changed")
+    };
+    assert!(stands_after("public int Speed() => 1;", "build App"));
+    assert!(stands_after("public int Speed() => 2;", "build Lib"));
+    assert!(!stands_after("public long Speed() => 2;", "build Lib"));
+    assert!(stands_after("public long Speed() => 2;", "compile App"));
+    assert!(!stands_after("public long Speed() => 3;", "compile Lib"));
+    // The compiler has nothing to do for `App`, whose record is renewed all the same.
+    assert!(stands_after("public long Speed() => 3;", "compile App"));
 }
 
 #[test]

@@ -5,11 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use sharpsight_project::{BuildRecord, Checksum, Compilation, CompilerRun, LoadOptions, Solution};
+use sharpsight_project::{
+    BuildRecord, Checksum, Compilation, CompilationId, CompilerRun, LoadOptions, Solution,
+};
 use sharpsight_vfs::{Vfs, decode, path};
 
 use super::analyzers::{Analyzers, analyzer_packages};
+use super::references::{Basis, digest};
 use super::steps::{self, Compiled};
 use super::store::Shelf;
 use super::{Candidate, Context, outputs, sorted_defines};
@@ -24,6 +29,8 @@ struct KeptRun {
     /// What the compiler passed on to the generators.
     other_files: Checksums,
     generator_files: Checksums,
+    /// See [`Basis::Sources`].
+    references: BTreeMap<PathBuf, u64>,
     /// The compiler's real defines.
     defines: Option<Vec<String>>,
     sources: Vec<KeptSource>,
@@ -92,7 +99,7 @@ pub(super) fn candidate(context: &Context, compilation: &Compilation) -> Option<
     };
     let compiled = run.sources.into_iter().map(compiled).collect();
     steps::sort_into(&mut record, context, compilation, compiled, is_project_edited);
-    Some(Candidate { record, defines, time })
+    Some(Candidate { record, defines, time, basis: Basis::Sources(run.references) })
 }
 
 fn checksums(files: &Vfs, paths: impl IntoIterator<Item = PathBuf>) -> Checksums {
@@ -125,11 +132,13 @@ pub struct RunKeeper {
     options: LoadOptions,
     /// The solution is as the disk had it at this time.
     evaluated: SystemTime,
+    /// The digests of the kept records of referenced projects, which are compiled first.
+    digests: Mutex<FxHashMap<CompilationId, Option<u64>>>,
 }
 
 impl RunKeeper {
     pub(crate) fn new(solution: Arc<Solution>, options: LoadOptions) -> Self {
-        Self { solution, options, evaluated: SystemTime::now() }
+        Self { solution, options, evaluated: SystemTime::now(), digests: Mutex::default() }
     }
 
     /// A failure is only logged, since the compiler's answer is good without the record.
@@ -149,6 +158,18 @@ impl RunKeeper {
         if let Err(error) = shelf.write(&kept) {
             tracing::warn!("the generated code of {} was not kept: {error}", project.display());
         }
+    }
+
+    fn references(&self, context: &Context, compilation: &Compilation) -> BTreeMap<PathBuf, u64> {
+        let (mut known, mut found) = (self.digests.lock(), BTreeMap::new());
+        for reference in &compilation.project_references {
+            let other = context.solution.compilation(reference.compilation);
+            let of_kept = || candidate(context, other).map(|kept| digest(&kept.record));
+            if let Some(digest) = *known.entry(reference.compilation).or_insert_with(of_kept) {
+                found.insert(other.intermediate_directory.clone(), digest);
+            }
+        }
+        found
     }
 
     /// Gives `None` if a file was written so late that its checksum may not be of what was compiled.
@@ -183,6 +204,7 @@ impl RunKeeper {
             project_files: checksums(files, project_files(context, compilation)),
             other_files: checksums(files, other_files.cloned()),
             generator_files: checksums(files, generator_files(context, compilation)),
+            references: self.references(context, compilation),
             defines: run.defines.clone().map(sorted_defines),
             sources,
             generated,

@@ -12,6 +12,7 @@ mod kept;
 mod outputs;
 mod paths;
 mod pdb;
+mod references;
 mod steps;
 mod store;
 
@@ -25,6 +26,7 @@ use sharpsight_vfs::Vfs;
 
 use self::analyzers::Analyzers;
 pub use self::kept::RunKeeper;
+use self::references::{Basis, Settled, digest};
 use crate::Fence;
 
 /// What the compilations of one solution share while their records are read.
@@ -40,12 +42,27 @@ struct Candidate {
     record: BuildRecord,
     defines: Vec<String>,
     time: SystemTime,
+    basis: Basis,
 }
 
 /// Sets each compilation's `build` and `defines`, in place of those from an earlier call.
 pub(crate) fn add_records(files: &Vfs, options: &LoadOptions, solution: &mut Solution) {
     let context = Context { files, options, solution, analyzers: Analyzers::new(files, solution) };
-    let found: Vec<_> = solution.compilations.par_iter().map(|it| best(&context, it)).collect();
+    let all: Vec<_> = solution.compilations.par_iter().map(|it| candidates(&context, it)).collect();
+    let (mut found, mut settled) = (Vec::new(), Vec::new());
+    for (compilation, mut candidates) in solution.compilations.iter().zip(all) {
+        let mut built = None;
+        for Candidate { record, basis, .. } in &mut candidates {
+            record.other_inputs_changed |= !basis.stands(&context, compilation, &settled);
+            if let Basis::Build { stamp, .. } = basis {
+                built = Some((digest(record), *stamp));
+            }
+        }
+        let best =
+            candidates.into_iter().reduce(|one, other| better(files, compilation, [one, other]));
+        settled.push(Settled { chosen: best.as_ref().map(|it| digest(&it.record)), built });
+        found.push(best);
+    }
     for (compilation, candidate) in solution.compilations.iter_mut().zip(found) {
         (compilation.build, compilation.defines) = match candidate {
             Some(Candidate { record, defines, .. }) => (Some(record), defines),
@@ -54,12 +71,13 @@ pub(crate) fn add_records(files: &Vfs, options: &LoadOptions, solution: &mut Sol
     }
 }
 
-fn best(context: &Context, compilation: &Compilation) -> Option<Candidate> {
-    match (pdb::candidate(context, compilation), kept::candidate(context, compilation)) {
-        (Some(built), Some(kept)) => Some(better(context.files, compilation, [built, kept])),
-        (Some(only), None) | (None, Some(only)) => Some(only),
-        (None, None) => emitted(context, compilation),
+fn candidates(context: &Context, compilation: &Compilation) -> Vec<Candidate> {
+    let mut found = Vec::from_iter(pdb::candidate(context, compilation));
+    found.extend(kept::candidate(context, compilation));
+    if found.is_empty() {
+        found.extend(emitted(context, compilation));
     }
+    found
 }
 
 /// The one whose other inputs stand; else the one that fits more of today's sources; else the newer.
@@ -111,6 +129,7 @@ fn emitted(context: &Context, compilation: &Compilation) -> Option<Candidate> {
         record: BuildRecord { sources: Vec::new(), outputs, other_inputs_changed: true },
         defines: compilation.build_inputs.defines.clone(),
         time: SystemTime::UNIX_EPOCH,
+        basis: Basis::Nothing,
     })
 }
 

@@ -8,6 +8,7 @@ use sharpsight_vfs::{Stamp, Vfs, decode, path};
 
 use super::changes::Changes;
 use super::paths::LocalPaths;
+use super::references::Basis;
 use super::steps::{self, Compiled};
 use super::{Candidate, Context, outputs, sorted_defines};
 
@@ -56,7 +57,8 @@ pub(super) fn candidate(context: &Context, compilation: &Compilation) -> Option<
     };
     let have_defines_changed = built_with.map_or(changes.is_project_edited, |it| it != defines);
     record.other_inputs_changed = changes.of_other_inputs() || have_defines_changed;
-    Some(Candidate { record, defines, time: build.stamp.modified })
+    let basis = Basis::Build { stamp: build.stamp, module_ids: build.pdb.referenced_modules() };
+    Some(Candidate { record, defines, time: build.stamp.modified, basis })
 }
 
 fn local_paths<'a>(
