@@ -13,8 +13,6 @@ pub(super) enum Content<'a> {
     Code,
     /// A build generated it, and left it on disk.
     Generated,
-    /// A source generator made it in the last build, whose PDB holds it.
-    Built(&'a str),
     /// It stands for the file of global usings that a build would write.
     GlobalUsings(&'a str),
     /// It stands for a file that the SDK would write. It declares symbols, which no edit may touch.
@@ -26,7 +24,7 @@ impl<'a> Content<'a> {
     /// The text, unless it has to be read from the disk.
     pub fn text(self) -> Option<&'a str> {
         match self {
-            Self::Built(text) | Self::GlobalUsings(text) | Self::FromSdk(text) => Some(text),
+            Self::GlobalUsings(text) | Self::FromSdk(text) => Some(text),
             Self::Code | Self::Generated | Self::Markup => None,
         }
     }
@@ -36,7 +34,7 @@ impl<'a> Content<'a> {
     }
 
     pub fn is_generated(self) -> bool {
-        matches!(self, Self::Generated | Self::Built(_) | Self::FromSdk(_))
+        matches!(self, Self::Generated | Self::FromSdk(_))
     }
 }
 
@@ -75,17 +73,14 @@ pub(super) fn wanted_files(solution: &Solution) -> Vec<Wanted<'_>> {
 }
 
 fn files_of(compilation: &Compilation) -> impl Iterator<Item = (&PathBuf, Content<'_>)> {
-    let Compilation {
-        files, generated_files, build, sdk_sources, global_usings, markup_files, ..
-    } = compilation;
+    let Compilation { files, generated_files, sdk_sources, global_usings, markup_files, .. } =
+        compilation;
     let code = files.iter().map(|path| (path, Content::Code));
     let generated = generated_files.iter().map(|path| (path, Content::Generated));
-    let outputs = build.iter().flat_map(|record| &record.outputs);
-    let built = outputs.map(|file| (&file.path, Content::Built(&file.text)));
     let from_sdk = sdk_sources.iter().map(|file| (&file.path, Content::FromSdk(&file.text)));
     let usings = global_usings.iter().map(|file| (&file.path, Content::GlobalUsings(&file.text)));
     // A .proto file declares C# but cannot use any.
     let markup = markup_files.iter().filter(|file| file.kind != MarkupKind::Protobuf);
     let markup = markup.map(|file| (&file.path, Content::Markup));
-    code.chain(generated).chain(built).chain(from_sdk).chain(usings).chain(markup)
+    code.chain(generated).chain(from_sdk).chain(usings).chain(markup)
 }
