@@ -133,6 +133,12 @@ fn emitted_generator_output_is_compiled_but_not_dumped() {
             &format!("{folder}/Razor/Microsoft.NET.Sdk.Razor.SourceGenerators.RazorSourceGenerator/Page.g.cs"),
             "class Page { void Run(Form form) => form.Save(); }",
         );
+        // With no record of the sources that they were made from, emitted files are stale.
+        let stale = checkout.call_json("find_references", json!({"symbol": "Form.Save"}));
+        assert_eq!(stale["total"], 0, "{properties}");
+        if !properties.is_empty() {
+            crate::build_records::record_as_generated(&checkout, folder);
+        }
         assert_eq!(
             checkout.call_json("find_references", json!({"symbol": "Form.Save"}))["total"],
             total,

@@ -2,24 +2,43 @@
 
 use std::fs::{self, File};
 use std::path::Path;
+use std::time::SystemTime;
 
 use expect_test::expect;
 use serde_json::json;
-use sharpsight_project::LoadOptions;
+use sharpsight_project::{CompilationId, CompiledSource, CompilerRun, LoadOptions};
 use sharpsight_vfs::{Vfs, path};
 use sharpsight_workspace::{Control, Options, Workspaces};
 
 use crate::harness::{Checkout, project_with_packages, reference, solution};
 use crate::snapshot::{case, check};
 
-/// The record of the project `App` as a new process reads it. Only the sources that no longer fit
-/// are listed, and only the defines that differ from the evaluated ones.
-pub fn record_of(checkout: &Checkout) -> String {
+fn workspaces(checkout: &Checkout) -> Workspaces {
     let mut load = LoadOptions::from_environment();
     load.environment.insert("SHARPSIGHT_CACHE_DIR".to_owned(), path::to_slashes(checkout.cache()));
     let working_directory = checkout.root().to_owned();
-    let options = Options { working_directory, load, ..Options::default() };
-    let solution = Workspaces::new(Vfs::disk(), options).projects(&Control::default()).unwrap();
+    Workspaces::new(Vfs::disk(), Options { working_directory, load, ..Options::default() })
+}
+
+/// Records that the compiler made the files in a folder from the only project's present sources,
+/// so that a test can have fresh generated code without an SDK.
+pub fn record_as_generated(checkout: &Checkout, folder: &str) {
+    let snapshot = workspaces(checkout).open(None, &[], &Control::default()).unwrap().snapshot;
+    let files = snapshot.solution().compilations[0].files.iter().cloned();
+    snapshot.run_keeper().keep(&CompilerRun {
+        compilation: CompilationId(0),
+        started: SystemTime::now(),
+        defines: None,
+        sources: files.map(|path| CompiledSource { path, temporary: None }).collect(),
+        other_files: Vec::new(),
+        generated_folder: checkout.root().join(folder),
+    });
+}
+
+/// The record of the project `App` as a new process reads it. Only the sources that no longer fit
+/// are listed, and only the defines that differ from the evaluated ones.
+pub fn record_of(checkout: &Checkout) -> String {
+    let solution = workspaces(checkout).projects(&Control::default()).unwrap();
     let app = solution.compilations.iter().find(|it| it.assembly_name == "App").unwrap();
     let Some(record) = &app.build else { return "no record\n".to_owned() };
 

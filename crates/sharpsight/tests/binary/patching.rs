@@ -457,6 +457,7 @@ fn generated_code_is_not_replaced() {
         "obj/Debug/net8.0/generated/Maker/Maker.Generator/Made.g.cs",
         "class Made { int M() => 1; }",
     );
+    crate::build_records::record_as_generated(&checkout, "obj/Debug/net8.0/generated");
     let answer = checkout
         .call_json("apply_patch", json!({"symbol": "Made.M", "newString": "int M() => 2;"}));
     assert_eq!(answer["code"], "cannot_replace");
