@@ -100,8 +100,6 @@ pub struct Compilation {
     pub files: Vec<PathBuf>,
     /// Files that the project names and that do not exist; often a build step writes them.
     pub missing_files: Vec<PathBuf>,
-    /// The output of `protoc` that a build has left on disk, apart from `files`.
-    pub generated_files: Vec<PathBuf>,
     /// What the last build read and generated. Whoever reads assemblies fills it in.
     pub build: Option<crate::BuildRecord>,
     pub build_inputs: crate::BuildInputs,
@@ -134,6 +132,8 @@ pub struct Compilation {
     /// project has outdated it.
     pub is_restored: bool,
     pub markup_files: Vec<MarkupFile>,
+    pub proto_files: Vec<crate::ProtoFile>,
+    pub resx_files: Vec<crate::ResxFile>,
     /// The files that are embedded, given to generators or copied to the output. See
     /// [`LoadOptions::lists_data_files`].
     pub data_files: Vec<PathBuf>,
@@ -306,8 +306,6 @@ pub enum MarkupKind {
     Xaml,
     /// `.aspx`, `.ascx` and `.master`
     WebForms,
-    /// `.proto`
-    Protobuf,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

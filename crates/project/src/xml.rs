@@ -79,7 +79,7 @@ fn without_doctype(text: &str) -> String {
 }
 
 /// The parser recurses on nesting, so depth is measured first.
-fn nests_too_deeply(text: &str) -> bool {
+pub fn nests_too_deeply(text: &str) -> bool {
     let (mut depth, mut rest) = (0_usize, text);
     while let Some((_, tag)) = rest.split_once('<') {
         let skipped = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")];

@@ -18,9 +18,12 @@ impl Model {
         let find = || {
             let own = MemberRef::new(id, self.instance_type(member.owner));
             let is_visible = |other: &MemberRef| self.member(other.id).access != Access::Private;
-            self.class_chain(own.container)
-                .skip(1)
-                .find_map(|base| self.matching_in(base, &own).find(is_visible))
+            let nearest = |is_same| {
+                let mut bases = self.class_chain(own.container).skip(1);
+                bases.find_map(|base| self.matching_by(base, &own, is_same).find(is_visible))
+            };
+            // While its package is missing, one type can be both `Context` and `Rpc.Context`.
+            nearest(Self::same_type).or_else(|| nearest(Self::may_be_same))
         };
         racing(&member.overridden, || find().map(Box::new)).as_deref()
     }
@@ -61,6 +64,15 @@ impl Model {
 
     /// The members of `ty` itself with the name, kind and signature of `like`.
     pub(crate) fn matching_in(&self, ty: Ty, like: &MemberRef) -> impl Iterator<Item = MemberRef> {
+        self.matching_by(ty, like, Self::same_type)
+    }
+
+    fn matching_by(
+        &self,
+        ty: Ty,
+        like: &MemberRef,
+        is_same: fn(&Self, Ty, Ty) -> bool,
+    ) -> impl Iterator<Item = MemberRef> {
         let candidates = self
             .definition(ty)
             .map(|def| self.members_named(def, lookup_name(self.member(like.id))));
@@ -68,10 +80,15 @@ impl Model {
             .into_iter()
             .flatten()
             .map(move |id| MemberRef::new(id, ty))
-            .filter(move |other| self.members_match(other, like))
+            .filter(move |other| self.members_match(other, like, is_same))
     }
 
-    fn members_match(&self, a: &MemberRef, b: &MemberRef) -> bool {
+    fn members_match(
+        &self,
+        a: &MemberRef,
+        b: &MemberRef,
+        is_same: fn(&Self, Ty, Ty) -> bool,
+    ) -> bool {
         let (first, second) = (self.member(a.id), self.member(b.id));
         first.kind == second.kind
             && first.is_static() == second.is_static()
@@ -80,6 +97,7 @@ impl Model {
                 &self.substitution(a.container),
                 b.id,
                 &self.substitution(b.container),
+                is_same,
             )
             && (first.kind != MemberKind::Conversion || self.same_result(a, b))
     }

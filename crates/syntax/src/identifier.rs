@@ -9,7 +9,8 @@ use crate::lexer::{Conditions, lex};
 use crate::mentions::hash_name;
 use crate::{Name, Span};
 
-pub(crate) fn is_start(c: char) -> bool {
+/// Whether an identifier may start with a character.
+pub fn is_start(c: char) -> bool {
     use Category::*;
     c == '_'
         || matches!(
@@ -23,7 +24,8 @@ pub(crate) fn is_start(c: char) -> bool {
         )
 }
 
-pub(crate) fn is_part(c: char) -> bool {
+/// Whether an identifier may have a character after its first.
+pub fn is_part(c: char) -> bool {
     use Category::*;
     is_start(c)
         || matches!(

@@ -27,7 +27,10 @@ pub use directives::NullableContext;
 pub use doc::{DocComment, DocReference, DocTarget};
 pub use file::{outline, parse};
 pub use grammar::{Kind, Shape};
-pub use identifier::{identifier_at, is_keyword, may_disguise};
+pub use identifier::{
+    identifier_at, is_keyword, is_part as is_identifier_part, is_start as is_identifier_start,
+    may_disguise,
+};
 pub use lexemes::{Lexeme, lexemes};
 pub use literal::{LiteralValue, literal_value};
 pub use mentions::{Features, Mentions};

@@ -9,7 +9,10 @@
 
 mod declarations;
 mod marks;
+mod protobuf;
 mod release;
+mod resx;
+mod spelling;
 mod toolkit;
 mod writing;
 
@@ -37,7 +40,18 @@ struct Row<Declare> {
 type FromFiles = fn(&Compilation, Read<'_>) -> Modelled;
 type FromSymbols = fn(&Input<'_>) -> Modelled;
 
-const FROM_FILES: &[Row<FromFiles>] = &[];
+const FROM_FILES: &[Row<FromFiles>] = &[
+    Row { generator: "Grpc.Tools", assemblies: &[], declare: protobuf::declare },
+    Row {
+        generator: "Microsoft.CodeAnalysis.ResxSourceGenerator",
+        assemblies: &[
+            "Microsoft.CodeAnalysis.ResxSourceGenerator",
+            "Microsoft.CodeAnalysis.ResxSourceGenerator.CSharp",
+        ],
+        declare: resx::declare_for_package,
+    },
+    Row { generator: "MSBuild", assemblies: &[], declare: resx::declare_for_tasks },
+];
 
 const FROM_SYMBOLS: &[Row<FromSymbols>] = &[Row {
     generator: "CommunityToolkit.Mvvm",

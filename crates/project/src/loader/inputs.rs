@@ -8,7 +8,7 @@ use sharpsight_vfs::{CodePage, path};
 
 use super::packages::Packages;
 use super::projects::Target;
-use super::sdk_sources;
+use super::{protos, resources, sdk_sources};
 use crate::context::{LINK_LEAVES, Problem, absence_of};
 use crate::framework::Version;
 use crate::model::{
@@ -18,20 +18,19 @@ use crate::msbuild::{Evaluation, Item, Items, split_list};
 use crate::response_file::CompilerSwitches;
 use crate::sdk;
 
-const MARKUP_ITEMS: [&str; 7] = [
-    "Page",
-    "ApplicationDefinition",
-    "MauiXaml",
-    "AvaloniaXaml",
-    "Protobuf",
-    "RazorComponent",
-    "Content",
-];
+const MARKUP_ITEMS: [&str; 6] =
+    ["Page", "ApplicationDefinition", "MauiXaml", "AvaloniaXaml", "RazorComponent", "Content"];
 
 /// The item types that a compilation is made from.
 pub fn item_types(evaluation: &Evaluation) -> Vec<&'static str> {
-    let sources =
-        ["Compile", "Using", "InternalsVisibleTo", "AssemblyAttribute", "PreprocessorValue"];
+    let sources = [
+        "Compile",
+        "Using",
+        "InternalsVisibleTo",
+        "AssemblyAttribute",
+        "PreprocessorValue",
+        "Protobuf",
+    ];
     let references = ["Reference", "ProjectReference", "FrameworkReference", "Analyzer"];
     // Content matters only where it can hold Razor or Web Forms, and its globs are often the widest
     // of a project.
@@ -141,7 +140,8 @@ pub fn gather(
     Compilation {
         assembly_name: assembly_name(evaluation),
         framework: target.alias.clone(),
-        generated_files: super::generated::files(evaluation, items, &files),
+        proto_files: protos::gather(evaluation, items, &files, problems),
+        resx_files: resources::gather(evaluation, packages, &files, problems),
         files,
         missing_files,
         code_page: code_page(evaluation, problems),
@@ -208,6 +208,15 @@ fn is_for_other_platform(evaluation: &Evaluation, target: &Target, file: &Path) 
             || !holds_file(&folder(&format!("{platform}ProjectFolder"), all.join(platform))))
 }
 
+/// An item's file, if it exists inside the root.
+pub fn existing_file(
+    evaluation: &Evaluation,
+    item: &Item,
+    problems: &mut Vec<Problem>,
+) -> Option<PathBuf> {
+    existing_files(evaluation, [item].into_iter(), problems).0.pop()
+}
+
 /// The items' files that exist inside the root, each once; and those that do not exist.
 fn existing_files<'a>(
     evaluation: &Evaluation,
@@ -266,7 +275,6 @@ fn markup_kind(file: &Path) -> Option<MarkupKind> {
         "cshtml" => MarkupKind::RazorView,
         "xaml" | "axaml" => MarkupKind::Xaml,
         "aspx" | "ascx" | "master" => MarkupKind::WebForms,
-        "proto" => MarkupKind::Protobuf,
         _ => return None,
     })
 }

@@ -3,13 +3,14 @@
 
 mod assemblies;
 mod build_inputs;
-mod generated;
 mod graph;
 mod inputs;
 mod needs;
 mod outdated;
 mod packages;
 mod projects;
+mod protos;
+mod resources;
 mod sdk_sources;
 
 use std::path::Path;

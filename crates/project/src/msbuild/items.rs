@@ -192,6 +192,15 @@ impl Evaluation<'_> {
         self.item_pass(wanted).items
     }
 
+    /// Whether any item or definition of a type has some metadata written on it, whatever its
+    /// condition. This evaluates nothing, and so is cheap.
+    pub fn may_set_metadata(&self, item_type: &str, name: &str) -> bool {
+        let groups = self.deferred.iter().map(|deferred| deferred.element());
+        groups.flat_map(|group| group.children_named(item_type)).any(|element| {
+            !element.attribute(name).is_empty() || element.children_named(name).next().is_some()
+        })
+    }
+
     pub(super) fn item_pass(&self, wanted: &[&str]) -> Pass {
         let needed = self.needed_types(wanted);
         let is_needed =

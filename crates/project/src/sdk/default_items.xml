@@ -15,6 +15,7 @@
           Include="**/*.xaml" Exclude="$(DefaultItemExcludes);$(DefaultExcludesInProjectFolder)" />
     <MauiXaml Condition="'$(UseMaui)' == 'true'" Include="**/*.xaml"
               Exclude="$(DefaultItemExcludes);$(DefaultExcludesInProjectFolder)" />
+    <Protobuf Condition="'$(EnableDefaultProtobufItems)' == 'true'" Include="**/*.proto" />
     <AvaloniaXaml Include="**/*.axaml" Exclude="$(DefaultItemExcludes);$(DefaultExcludesInProjectFolder)" />
   </ItemGroup>
 

@@ -120,7 +120,8 @@ fn a_web_project_lists_what_a_build_would_generate_code_from() {
 //- Protos/cart.proto"#,
     );
     let web = get(&solution, "Web");
-    assert_eq!(markup(web), ["Pages/Counter.razor", "Pages/Error.cshtml", "Protos/cart.proto"]);
+    assert_eq!(markup(web), ["Pages/Counter.razor", "Pages/Error.cshtml"]);
+    assert!(web.proto_files[0].path.ends_with("Protos/cart.proto"));
     assert_eq!(assemblies(web), ["net8.0 AspNetCore", "net8.0 Base"]);
     assert_eq!(web.borrowed_framework.as_deref(), Some("net8.0"));
 }

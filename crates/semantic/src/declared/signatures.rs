@@ -8,7 +8,7 @@ use crate::names::Names;
 use crate::types::Substitution;
 use crate::{
     Cause, Constant, Known, MemberFlags, MemberId, Model, Origin, Parameter, Place, RefKind,
-    Signature, TyKind, TyList,
+    Signature, Ty, TyKind, TyList,
 };
 
 impl Model {
@@ -83,16 +83,24 @@ impl Model {
     /// Whether two members of one type could not both be declared.
     pub(crate) fn same_parameters(&self, a: MemberId, b: MemberId) -> bool {
         self.member(a).kind == self.member(b).kind
-            && self.signature_matches(a, &Substitution::default(), b, &Substitution::default())
+            && self.signature_matches(
+                a,
+                &Substitution::default(),
+                b,
+                &Substitution::default(),
+                Self::same_type,
+            )
     }
 
     /// Whether two members have the same type parameter count and parameters, once substituted.
+    /// `is_same` compares the types of two parameters.
     pub(crate) fn signature_matches(
         &self,
         a: MemberId,
         in_a: &Substitution,
         b: MemberId,
         in_b: &Substitution,
+        is_same: fn(&Self, Ty, Ty) -> bool,
     ) -> bool {
         let (own, others) = (&self.member(a).type_params, &self.member(b).type_params);
         let (first, second) = (&self.signature(a).parameters, &self.signature(b).parameters);
@@ -103,7 +111,7 @@ impl Model {
             in_b.clone().and(others, &own.iter().map(|&p| self.param_type(p)).collect::<TyList>());
         first.iter().zip(second).all(|(x, y)| {
             (x.ref_kind == RefKind::None) == (y.ref_kind == RefKind::None)
-                && self.same_type(in_a.apply(self, x.ty), in_b.apply(self, y.ty))
+                && is_same(self, in_a.apply(self, x.ty), in_b.apply(self, y.ty))
         })
     }
 

@@ -256,26 +256,6 @@ fn a_lone_file_binds_extension_members_despite_a_missing_package() {
 }
 
 #[test]
-fn code_that_uses_unbuilt_output_is_unresolved_and_says_why() {
-    let checkout =
-        Checkout::of("class Bell { public void Ring() { } void Use() => Greeter.Make().Ring(); }");
-    checkout.write(
-        "App.csproj",
-        project(r#"<ItemGroup><Protobuf Include="greeter.proto" /></ItemGroup>"#),
-    );
-    checkout.write("greeter.proto", "service Greeter { }");
-    check(
-        &references(&checkout, "Bell.Ring"),
-        expect![[r#"
-            Bell.Ring()  Code.cs:1:26
-            0 references, 1 unresolved, incomplete
-            unresolved, generated, not built: a build of the project may declare the name, so read the site
-              Code.cs
-                1:66  Bell.Use  class Bell { public void Ring() { } void Use() => Greeter.Make().Ring(); }"#]],
-    );
-}
-
-#[test]
 fn a_package_is_used_as_soon_as_it_arrives() {
     let checkout = Checkout::of("class User { Fixture.Wide Get() => Fixture.Wide.Top; }");
     checkout.write(

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
-use sharpsight_project::{Compilation, MarkupKind, Solution};
+use sharpsight_project::{Compilation, Solution};
 use sharpsight_semantic::CompilationId;
 use sharpsight_vfs::CodePage;
 
@@ -11,8 +11,6 @@ use sharpsight_vfs::CodePage;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Content<'a> {
     Code,
-    /// A build generated it, and left it on disk.
-    Generated,
     /// It stands for the file of global usings that a build would write.
     GlobalUsings(&'a str),
     /// It stands for a file that the SDK would write. It declares symbols, which no edit may touch.
@@ -25,7 +23,7 @@ impl<'a> Content<'a> {
     pub fn text(self) -> Option<&'a str> {
         match self {
             Self::GlobalUsings(text) | Self::FromSdk(text) => Some(text),
-            Self::Code | Self::Generated | Self::Markup => None,
+            Self::Code | Self::Markup => None,
         }
     }
 
@@ -34,7 +32,7 @@ impl<'a> Content<'a> {
     }
 
     pub fn is_generated(self) -> bool {
-        matches!(self, Self::Generated | Self::FromSdk(_))
+        matches!(self, Self::FromSdk(_))
     }
 }
 
@@ -73,14 +71,10 @@ pub(super) fn wanted_files(solution: &Solution) -> Vec<Wanted<'_>> {
 }
 
 fn files_of(compilation: &Compilation) -> impl Iterator<Item = (&PathBuf, Content<'_>)> {
-    let Compilation { files, generated_files, sdk_sources, global_usings, markup_files, .. } =
-        compilation;
+    let Compilation { files, sdk_sources, global_usings, markup_files, .. } = compilation;
     let code = files.iter().map(|path| (path, Content::Code));
-    let generated = generated_files.iter().map(|path| (path, Content::Generated));
     let from_sdk = sdk_sources.iter().map(|file| (&file.path, Content::FromSdk(&file.text)));
     let usings = global_usings.iter().map(|file| (&file.path, Content::GlobalUsings(&file.text)));
-    // A .proto file declares C# but cannot use any.
-    let markup = markup_files.iter().filter(|file| file.kind != MarkupKind::Protobuf);
-    let markup = markup.map(|file| (&file.path, Content::Markup));
-    code.chain(generated).chain(from_sdk).chain(usings).chain(markup)
+    let markup = markup_files.iter().map(|file| (&file.path, Content::Markup));
+    code.chain(from_sdk).chain(usings).chain(markup)
 }

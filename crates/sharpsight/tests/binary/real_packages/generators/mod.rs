@@ -3,6 +3,8 @@
 //! A test fills a checkout, by [`fixture`] or by writing files, and calls [`compare`].
 
 mod listing;
+mod protobuf;
+mod resx;
 mod toolkit;
 mod unmodelled;
 
@@ -34,7 +36,7 @@ pub fn fixture(name: &str) -> Option<Checkout> {
 
 /// Restores the checkout and confirms that it has no error and no name in doubt. Then builds it,
 /// and confirms that the models declared just what the build generated into the intermediate
-/// folders.
+/// folders, and that this output brings no error either.
 ///
 /// `plumbing` names what the models may leave out. Each is a regular expression that is searched
 /// for in documentation ids, such as `\.__Helper_`, and each must be needed. Types that are local to
@@ -42,8 +44,7 @@ pub fn fixture(name: &str) -> Option<Checkout> {
 #[track_caller]
 pub fn compare(checkout: &Checkout, plumbing: &[&str]) {
     checkout.dotnet(&["restore"]);
-    let answer = checkout.call("get_diagnostics", json!({"mode": "quick"}));
-    assert_eq!(answer.lines().next(), Some("0 errors"), "before the build:\n{answer}");
+    check_is_sound(checkout, "before the build");
 
     let unbuilt = open(checkout);
     let ours = modelled_symbols(&unbuilt);
@@ -53,6 +54,13 @@ pub fn compare(checkout: &Checkout, plumbing: &[&str]) {
 
     let faults = differences(&ours, &theirs, plumbing);
     assert!(faults.is_empty(), "\n{}\n", faults.join("\n"));
+    check_is_sound(checkout, "after the build");
+}
+
+#[track_caller]
+fn check_is_sound(checkout: &Checkout, when: &str) {
+    let answer = checkout.call("get_diagnostics", json!({"mode": "quick"}));
+    assert_eq!(answer.lines().next(), Some("0 errors"), "{when}:\n{answer}");
 }
 
 fn open(checkout: &Checkout) -> Arc<Snapshot> {
