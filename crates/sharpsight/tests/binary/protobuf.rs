@@ -106,6 +106,75 @@ fn an_override_is_found_although_the_types_of_grpc_are_missing() {
 }
 
 #[test]
+fn a_message_keeps_its_type_through_the_collections_and_calls_of_missing_packages() {
+    let fields = "= 1;\n  repeated Knock echoes = 2;\n  map<string, Knock> by_door = 3;";
+    let checkout = checkout(DOOR.replace("= 1;", fields));
+    let code = r#"using Google.Protobuf.Collections;
+using Grpc.Core;
+using Home.FrontDoor;
+using System.Collections.Generic;
+using System.Linq;
+
+class Guest : Door.DoorClient
+{
+    async void Read(Knock knock)
+    {
+        foreach (var echo in knock.Echoes) _ = echo.VisitorName;
+        foreach (var (_, other) in knock.ByDoor) _ = other.VisitorName;
+        _ = knock.Echoes.Select(echo => echo.VisitorName);
+        _ = knock.ByDoor["back"].VisitorName;
+        knock.Echoes[0] = new() { VisitorName = "me" };
+        _ = (await OpenAsync(knock)).VisitorName;
+    }
+
+    public override AsyncUnaryCall<Knock> OpenAsync(Knock request, CallOptions options) =>
+        base.OpenAsync(request, options);
+
+    void Keep(RepeatedField<Knock> echoes) { }
+
+    void Mix(Knock knock, RepeatedField<Knock> own, List<Knock> list)
+    {
+        Keep(knock.Echoes);
+        own = list.Count > 0 ? knock.Echoes : own;
+        List<RepeatedField<Knock>> all = list.Select(it => it.Echoes).ToList();
+        knock = new Knock { Echoes = { list, own, knock }, ByDoor = { { "a", knock } } };
+        knock.Echoes.RemoveAt(0);
+        using var call = OpenAsync(knock);
+        call.GetStatus();
+    }
+}"#;
+    checkout.write("Code.cs", code);
+    check(
+        &references(&checkout, "Knock.VisitorName"),
+        expect![[r#"
+        Home.FrontDoor.Knock.VisitorName  Protos/door.proto:6:10
+        6 references in 1 file, complete
+        Code.cs
+          11:53 read  Guest.Read  foreach (var echo in knock.Echoes) _ = echo.VisitorName;
+          12:60 read  Guest.Read  foreach (var (_, other) in knock.ByDoor) _ = other.VisitorName;
+          13:46 read  Guest.Read  _ = knock.Echoes.Select(echo => echo.VisitorName);
+          14:34 read  Guest.Read  _ = knock.ByDoor["back"].VisitorName;
+          15:35 write  Guest.Read  knock.Echoes[0] = new() { VisitorName = "me" };
+          16:38 read  Guest.Read  _ = (await OpenAsync(knock)).VisitorName;"#]],
+    );
+    check(
+        &references(&checkout, "Guest.Keep"),
+        expect![[r#"
+        Guest.Keep(RepeatedField<Knock>)  Code.cs:22:10
+        1 reference in 1 file, complete
+        Code.cs
+          26:9 call  Guest.Mix  Keep(knock.Echoes);"#]],
+    );
+    check(
+        &diagnostics(&checkout),
+        expect![[r#"
+        0 errors, 2 uses not judged
+        2 unresolved uses in project App not judged: a missing package may declare the name; run dotnet restore
+        quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors"#]],
+    );
+}
+
+#[test]
 fn a_misspelled_message_is_an_error() {
     let checkout = checkout(DOOR);
     let item = r#"<Protobuf Include="Protos/door.proto" GrpcServices="Client" />"#;

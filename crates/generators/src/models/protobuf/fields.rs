@@ -139,14 +139,15 @@ impl Writer<'_> {
         element: &Element,
         scope: Scope<'_>,
     ) -> String {
+        let namespace = &self.namespaces.collections;
         let mut entries = scope.messages.iter().filter(|message| is_map_entry(message));
         match entries.find(|entry| entry.name() == field.type_name()).map(|it| &it.field[..]) {
             Some([key, value]) => {
                 let [key, value] =
                     [key, value].map(|part| self.undelimited_value(part, element, scope).ty);
-                format!("{RUNTIME}.Collections.MapField<{key}, {value}>")
+                format!("{namespace}.MapField<{key}, {value}>")
             }
-            _ => format!("{RUNTIME}.Collections.RepeatedField<{}>", value.ty),
+            _ => format!("{namespace}.RepeatedField<{}>", value.ty),
         }
     }
 

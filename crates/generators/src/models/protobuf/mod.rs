@@ -9,12 +9,14 @@ mod messages;
 mod names;
 mod services;
 mod source;
+mod stand_ins;
 mod types;
 mod well_known;
 
 use sharpsight_project::{Compilation, ProtoFile, Visibility};
 
 use self::source::{Element, Source, Sources};
+use self::stand_ins::Namespaces;
 use self::types::{ProtoType, Types};
 use super::spelling::{file_named_after, gap, write_summary};
 use super::{Declarations, Modelled, Origin, Read};
@@ -23,6 +25,11 @@ const RUNTIME: &str = "global::Google.Protobuf";
 
 pub fn declare(compilation: &Compilation, read: Read<'_>) -> Modelled {
     let (mut modelled, mut sources) = (Modelled::default(), Sources::new(read));
+    if compilation.proto_files.is_empty() {
+        return modelled;
+    }
+    let (namespaces, stand_ins) = stand_ins::choose(compilation);
+    modelled.files.extend(stand_ins);
     let has_buffers =
         !compilation.defines.iter().any(|it| it == "GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE");
     for proto in &compilation.proto_files {
@@ -42,6 +49,7 @@ pub fn declare(compilation: &Compilation, read: Read<'_>) -> Modelled {
             types: Types::visible_in(&source, &proto.import_folders, &mut sources),
             out: file_named_after(&proto.path, &modelled.files),
             access: "public",
+            namespaces: &namespaces,
             has_buffers,
             gap: None,
         };
@@ -59,6 +67,7 @@ struct Writer<'a> {
     out: Declarations,
     /// The accessibility of the types that are being written.
     access: &'static str,
+    namespaces: &'a Namespaces,
     /// Whether messages implement `IBufferMessage`.
     has_buffers: bool,
     /// What is wrong with the first name of a type that was not found.

@@ -123,13 +123,14 @@ impl Writer<'_> {
         self.introduce(service, false);
         self.out.line(&format!("public partial class {class} : {GRPC}.ClientBase<{class}> {{"));
         self.out.line(&CLIENT_MEMBERS.replace("$Self", class));
+        let unary = &self.namespaces.unary_call;
         for rpc in rpcs {
             let Rpc { request, response, .. } = rpc;
             let name = escaped(rpc.name);
             let methods = match (rpc.streams_requests, rpc.streams_responses) {
                 (false, false) => vec![
                     (response.clone(), name),
-                    (format!("{GRPC}.AsyncUnaryCall<{response}>"), format!("{}Async", rpc.name)),
+                    (format!("{unary}.AsyncUnaryCall<{response}>"), format!("{}Async", rpc.name)),
                 ],
                 (false, true) => {
                     vec![(format!("{GRPC}.AsyncServerStreamingCall<{response}>"), name)]
