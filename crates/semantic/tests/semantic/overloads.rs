@@ -110,3 +110,19 @@ fn a_collection_converts_by_its_elements() {
         "(System.Collections.Generic.List{System.Int32})",
     );
 }
+
+#[test]
+fn the_receiver_of_a_method_group_does_not_convert_to_a_span() {
+    check(
+        "
+using System; using System.Collections.Generic;
+static class Tests {
+    public static bool Has(this ReadOnlySpan<char> all, char one) => true;
+    public static bool Has(this IEnumerable<char> all, char one) => true;
+    static Func<char, bool> Group(char[] letters) => letters.Has;
+//                                                           ^ M:Tests.Has(System.Collections.Generic.IEnumerable{System.Char},System.Char)
+    static bool Call(char[] letters) => letters.Has('a');
+//                                              ^ M:Tests.Has(System.ReadOnlySpan{System.Char},System.Char)
+}",
+    );
+}

@@ -128,7 +128,12 @@ impl<'m> Binder<'m, '_> {
         for (index, formal) in formals.iter().enumerate() {
             let ty = substitution.apply(m, formal.ty);
             let conversion = if index == 0 && request.is_extension {
-                self.receiver_conversion(formal.argument.value, ty)?
+                // A delegate cannot hold a span, so `letters.Contains` as a method group is LINQ's.
+                let conversion = self.receiver_conversion(formal.argument.value, ty)?;
+                if request.is_conversion && conversion.kind == ConversionKind::Span {
+                    return None;
+                }
+                conversion
             } else {
                 self.argument_conversion(formal, ty, request)?
             };
