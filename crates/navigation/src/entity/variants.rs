@@ -5,12 +5,13 @@
 //! - A file may be in several compilations. The *twin* there is the symbol at the same position,
 //!   even if `#if` gives it another signature.
 //! - A project may declare a member in one file for `net48` and in another for `net8.0`. The
-//!   *namesake* is the symbol with the same documentation id.
+//!   *namesake* is the symbol with the same documentation id. So it is where a client and a server
+//!   both compile one `.proto` file.
 
 use sharpsight_semantic::{CompilationId, FileId, Place, Symbol, TypeId};
 
 use super::{Entity, owner_of};
-use crate::location::{compilations_of, project_of};
+use crate::location::{compilations_of, inputs_of, project_of};
 
 impl Entity<'_> {
     /// The symbols that stand for it, its own first, and at most one from each compilation.
@@ -33,7 +34,9 @@ impl Entity<'_> {
                 }
             }
             let Some(own) = variant.compilation() else { continue };
-            for compilation in compilations_of(project_of(self.snapshot, own)) {
+            for compilation in
+                compilations_of(project_of(self.snapshot, own)).chain(variant.sharers_of_input())
+            {
                 if !covered.contains(&compilation)
                     && let Some(namesake) = variant.namesake_in(compilation)
                 {
@@ -43,6 +46,19 @@ impl Entity<'_> {
             }
         }
         found
+    }
+
+    /// For a symbol that stems from a `.proto` or `.resx` file, the compilations that have that file.
+    fn sharers_of_input(&self) -> Vec<CompilationId> {
+        let first = self.places().first().copied();
+        let Some(place) = first.filter(|&place| self.is_in_model(place)) else { return Vec::new() };
+        let (input, _) = self.snapshot.authored_at(place.file, self.name_offset(place));
+        let has_input = |&id: &CompilationId| {
+            let compilation = inputs_of(self.snapshot, id);
+            compilation.proto_files.iter().any(|proto| proto.path == input.path)
+                || compilation.resx_files.iter().any(|resx| resx.path == input.path)
+        };
+        self.model().compilation_ids().filter(has_input).collect()
     }
 
     /// The symbol that `file` declares where `place` declares this one. The two are the same file

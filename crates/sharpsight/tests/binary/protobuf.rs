@@ -175,6 +175,29 @@ class Guest : Door.DoorClient
 }
 
 #[test]
+fn a_client_and_a_server_that_share_a_proto_share_its_symbols() {
+    let checkout = Checkout::empty();
+    checkout.write("All.slnx", solution(&["Client", "Server"]));
+    checkout.write("Wire/door.proto", DOOR);
+    for side in ["Client", "Server"] {
+        let item = format!(r#"<Protobuf Include="../Wire/door.proto" GrpcServices="{side}" />"#);
+        checkout.write(&format!("{side}/{side}.csproj"), with_items(&item));
+        let code = "class Use { string Get(Home.FrontDoor.Knock it) => it.VisitorName; }";
+        checkout.write(&format!("{side}/Use.cs"), code);
+    }
+    check(
+        &references(&checkout, "Knock.VisitorName"),
+        expect![[r#"
+        Home.FrontDoor.Knock.VisitorName  Wire/door.proto:6:10
+        2 references in 2 files, complete
+        Client/Use.cs
+          1:55 read  Use.Get  class Use { string Get(Home.FrontDoor.Knock it) => it.VisitorName; }
+        Server/Use.cs
+          1:55 read  Use.Get  class Use { string Get(Home.FrontDoor.Knock it) => it.VisitorName; }"#]],
+    );
+}
+
+#[test]
 fn a_misspelled_message_is_an_error() {
     let checkout = checkout(DOOR);
     let item = r#"<Protobuf Include="Protos/door.proto" GrpcServices="Client" />"#;
