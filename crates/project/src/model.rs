@@ -142,6 +142,8 @@ pub struct Compilation {
     pub analyzer_projects: Vec<PathBuf>,
     /// The assemblies that its `Analyzer` items name.
     pub analyzer_files: Vec<PathBuf>,
+    /// Those of the MSBuild properties that modelled generators read which are set.
+    pub generator_properties: BTreeMap<&'static str, String>,
     pub is_test_project: bool,
     pub test_runner: crate::TestRunner,
     /// The project's MSBuild SDKs, such as `Microsoft.NET.Sdk.Web`.
@@ -153,6 +155,11 @@ pub struct Compilation {
 }
 
 impl Compilation {
+    /// The value of one of the [`Self::generator_properties`], which is empty if it is not set.
+    pub fn generator_property(&self, name: &str) -> &str {
+        self.generator_properties.get(name).map_or("", String::as_str)
+    }
+
     /// Whether the compiler reads the file, in its code page. Other programs read XAML and Web
     /// Forms.
     fn decodes(&self, file: &Path) -> bool {

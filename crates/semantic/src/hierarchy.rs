@@ -6,7 +6,10 @@ use sharpsight_syntax::{AccessorKind, Node, Shape};
 use crate::declared::{Header, lookup_name};
 use crate::lazy::racing;
 use crate::types::Substitution;
-use crate::{Access, MemberFlags, MemberId, MemberKind, MemberRef, Model, Origin, Ty, TyList};
+use crate::{
+    Access, MemberFlags, MemberId, MemberKind, MemberRef, Model, Origin, Synthesized, Ty, TyList,
+    TypeFlags, TypeKind,
+};
 
 impl Model {
     /// The nearest member that an override overrides, as seen from the overriding type.
@@ -49,6 +52,33 @@ impl Model {
                 Some(Header::of(setter).access().unwrap_or(member.access))
             }
             _ => Some(member.access),
+        }
+    }
+
+    /// The accessibility of a property's own `get`. Other members have none.
+    pub fn getter(&self, id: MemberId) -> Option<Access> {
+        let member = self.member(id);
+        match &member.origin {
+            _ if !matches!(member.kind, MemberKind::Property | MemberKind::Indexer) => None,
+            Origin::Imported(info) => info.getter,
+            Origin::Source(place) if Header::of(self.node(*place)).body.is_none() => {
+                let getter = accessor(self.node(*place), AccessorKind::Get)?;
+                Some(Header::of(getter).access().unwrap_or(member.access))
+            }
+            _ => Some(member.access),
+        }
+    }
+
+    /// Whether a property's setter is `init`.
+    pub fn is_init_only(&self, id: MemberId) -> bool {
+        let member = self.member(id);
+        match &member.origin {
+            Origin::Source(place) => accessor(self.node(*place), AccessorKind::Init).is_some(),
+            Origin::Synthesized(Synthesized::PositionalProperty(_), _) => {
+                let owner = self.type_def(member.owner);
+                owner.kind == TypeKind::Class || owner.flags.contains(TypeFlags::READONLY)
+            }
+            _ => member.flags.contains(MemberFlags::INIT_ONLY),
         }
     }
 
@@ -212,4 +242,10 @@ impl Model {
             })
             .collect()
     }
+}
+
+fn accessor(property: Node<'_>, wanted: AccessorKind) -> Option<Node<'_>> {
+    let is_wanted =
+        |node: &Node| matches!(node.shape(), Shape::Accessor { kind, .. } if kind == wanted);
+    property.children().find(is_wanted)
 }

@@ -34,7 +34,7 @@ pub use bound::*;
 pub use check::{Code, Fault, InScope, MemberAccess, NameUse, Premise, Remedy, Severity, listed};
 pub use constant::Constant;
 pub use conversions::ConversionKind;
-pub use declared::Declaration;
+pub use declared::{CompiledAttribute, Declaration};
 pub use display::Qualify;
 pub use flow::{NullFlow, NullState};
 pub use member_names::operator_token;

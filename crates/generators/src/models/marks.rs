@@ -6,12 +6,13 @@
 use std::sync::Arc;
 
 use sharpsight_semantic::{
-    Attribute, AttributeArgument, Constant, FileId, MemberId, Model, Semantics, Symbol, Ty, TyKind,
-    TypeId,
+    Attribute, AttributeArgument, Constant, Declaration, FileId, MemberId, Model, Semantics,
+    Symbol, Ty, TyKind, TypeId,
 };
-use sharpsight_syntax::{Kind, Shape};
+use sharpsight_syntax::{Kind, Modifiers, Node, Shape};
 
 use super::Input;
+use super::writing::is_extensible;
 
 /// The types that are declared in a file which may use one of some attributes, in source order.
 /// With no such file, no symbols are made.
@@ -25,6 +26,39 @@ pub(super) fn types_near(input: &Input<'_>, attributes: &[&str]) -> Vec<TypeId> 
         }
     }
     types
+}
+
+/// The partial methods that await their body and have one of some attributes, each with that
+/// attribute. Unless a file has such a method with modifiers that are accepted, no symbols are made.
+pub(super) fn partial_methods<'a>(
+    input: &Input<'a>,
+    attributes: &[&str],
+    accept: impl Fn(Modifiers) -> bool,
+) -> Vec<(MemberId, Attribute<'a>)> {
+    let is_candidate = |node: Node<'_>| {
+        matches!(node.shape(), Shape::Method { modifiers, name, body: None, .. }
+            if modifiers.contains(Modifiers::PARTIAL) && !name.is_missing() && accept(modifiers))
+    };
+    let mut methods = Vec::new();
+    for file in files_using(input, attributes) {
+        let outline = input.outline(file);
+        if !outline.root().descendants().any(is_candidate) {
+            continue;
+        }
+        let model = input.model();
+        for Declaration { symbol, place } in model.declarations(file) {
+            if let Symbol::Member(id) = symbol
+                && is_candidate(outline.node(place.node))
+                && is_extensible(model, model.member(id).owner)
+            {
+                let is_wanted =
+                    |&it: &_| attributes.iter().any(|name| is_attribute(model, it, name));
+                let attribute = Semantics::as_built(model).attributes(symbol).find(is_wanted);
+                methods.extend(attribute.map(|attribute| (id, attribute)));
+            }
+        }
+    }
+    methods
 }
 
 /// The files that spell one of some attributes, or an alias that a `global using` gives it.
@@ -53,7 +87,7 @@ pub(super) fn files_using(input: &Input<'_>, attributes: &[&str]) -> Vec<FileId>
     files
 }
 
-fn simple_name(dotted: &str) -> &str {
+pub(super) fn simple_name(dotted: &str) -> &str {
     dotted.rsplit('.').next().unwrap_or(dotted)
 }
 
@@ -77,15 +111,19 @@ pub(super) fn is_type(model: &Model, ty: Ty, dotted: &str) -> bool {
     has_name(model, ty, dotted, "")
 }
 
-/// The type itself or the supertype of it that has a dotted name.
+/// The type itself or the first supertype of it that has a dotted name.
 pub(super) fn seen_as(model: &Model, ty: Ty, dotted: &str) -> Option<Ty> {
-    let is_wanted = |&other: &Ty| is_type(model, other, dotted);
-    // An unknown base is not among the supertypes, but the declaration still lists it.
+    all_seen_as(model, ty, dotted).next()
+}
+
+pub(super) fn all_seen_as(model: &Model, ty: Ty, dotted: &str) -> impl Iterator<Item = Ty> {
+    // An unknown base may not be among the supertypes, but the declaration still lists it.
     let listed = model.class_chain(ty).filter_map(|class| model.definition(class)).flat_map(|id| {
         let bases = model.bases(id).into_owned();
         bases.base.into_iter().chain(bases.interfaces)
     });
-    model.self_and_supertypes(ty).chain(listed).find(is_wanted)
+    let unknown = listed.filter(|&base| model.is_unknown(base));
+    model.self_and_supertypes(ty).chain(unknown).filter(move |&it| is_type(model, it, dotted))
 }
 
 pub(super) fn is_attribute(model: &Model, attribute: Attribute<'_>, dotted: &str) -> bool {

@@ -7,12 +7,20 @@
 //! that they stand for. Those [`FROM_SYMBOLS`] see what was written and what the first stage made,
 //! but not one another.
 
+mod com;
+mod data;
 mod declarations;
+mod json;
+mod logging;
 mod marks;
+mod metrics;
+mod options;
+mod polysharp;
 mod protobuf;
 mod release;
 mod resx;
 mod spelling;
+mod startup;
 mod toolkit;
 mod writing;
 
@@ -53,11 +61,53 @@ const FROM_FILES: &[Row<FromFiles>] = &[
     Row { generator: "MSBuild", assemblies: &[], declare: resx::declare_for_tasks },
 ];
 
-const FROM_SYMBOLS: &[Row<FromSymbols>] = &[Row {
-    generator: "CommunityToolkit.Mvvm",
-    assemblies: &["CommunityToolkit.Mvvm.SourceGenerators"],
-    declare: toolkit::declare,
-}];
+const FROM_SYMBOLS: &[Row<FromSymbols>] = &[
+    Row {
+        generator: "CommunityToolkit.Mvvm",
+        assemblies: &["CommunityToolkit.Mvvm.SourceGenerators"],
+        declare: toolkit::declare,
+    },
+    Row {
+        generator: "PolySharp",
+        assemblies: &["PolySharp.SourceGenerators"],
+        declare: polysharp::declare,
+    },
+    Row {
+        generator: "System.Text.Json",
+        assemblies: &["System.Text.Json.SourceGeneration"],
+        declare: json::declare,
+    },
+    Row {
+        generator: "Microsoft.Extensions.Logging",
+        assemblies: &["Microsoft.Extensions.Logging.Generators", "Microsoft.Gen.Logging"],
+        declare: logging::declare,
+    },
+    Row {
+        generator: "Microsoft.Gen.Metrics",
+        assemblies: &["Microsoft.Gen.Metrics"],
+        declare: metrics::declare,
+    },
+    Row {
+        generator: "Microsoft.Extensions.Options",
+        assemblies: &["Microsoft.Extensions.Options.SourceGeneration"],
+        declare: options::declare,
+    },
+    Row {
+        generator: "ComInterfaceGenerator",
+        assemblies: &["Microsoft.Interop.ComInterfaceGenerator"],
+        declare: com::declare,
+    },
+    Row {
+        generator: "Microsoft.AspNetCore.App",
+        assemblies: &["Microsoft.AspNetCore.App.SourceGenerators"],
+        declare: startup::declare_public_program,
+    },
+    Row {
+        generator: "System.Windows.Forms",
+        assemblies: &["System.Windows.Forms.Analyzers.CSharp"],
+        declare: startup::declare_application_configuration,
+    },
+];
 
 /// Whether a model stands for the generators in an assembly.
 pub fn is_modelled(assembly: &str) -> bool {
@@ -127,6 +177,20 @@ pub struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
+    /// Another compilation of the solution, such as a referenced one.
+    pub fn other(&self, id: CompilationId) -> Self {
+        Self {
+            compilation: &self.draft.solution.compilations[id.0 as usize],
+            id,
+            draft: self.draft,
+        }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = FileId> + use<> {
+        let (compilation, count) = (self.id, self.draft.outlines[self.id.0 as usize].len());
+        (0..count as u32).map(move |index| FileId { compilation, index })
+    }
+
     /// The files that have an identifier, and maybe a few more. This is cheap.
     pub fn files_mentioning(&self, word: &str) -> Vec<FileId> {
         let mut files = Vec::new();

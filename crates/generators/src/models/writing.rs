@@ -105,6 +105,22 @@ impl<'a> Writer<'a> {
         });
     }
 
+    /// Writes the implementing half of a partial method, in a part of its own.
+    pub fn implement(&mut self, method: MemberId, statements: &[String]) {
+        let model = self.model;
+        let Some(place) = model.place(method) else { return };
+        let modifiers = repeated_modifiers(syntax(model, place));
+        let returned = self.ty(model.signature(method).ty);
+        self.part(model.member(method).owner, &[], |out| {
+            out.derive_from_member(method);
+            out.block(&format!("{modifiers}{returned} {}", out.method_head(method)), |out| {
+                for statement in statements {
+                    out.line(statement);
+                }
+            });
+        });
+    }
+
     pub fn ty(&self, ty: Ty) -> String {
         self.model.display(ty, Qualify::Source)
     }
@@ -114,7 +130,9 @@ impl<'a> Writer<'a> {
         let (member, signature) = (self.model.member(id), self.model.signature(id));
         let parameter = |parameter: &Parameter| {
             let prefix = if parameter.is_params { "params " } else { parameter.ref_kind.prefix() };
-            format!("{prefix}{} {}", self.ty(parameter.ty), escaped(&parameter.name))
+            // A parameter that is still being typed has no name.
+            let name = if parameter.name.is_empty() { "_" } else { &parameter.name };
+            format!("{prefix}{} {}", self.ty(parameter.ty), escaped(name))
         };
         let parameters: Vec<_> = signature.parameters.iter().map(parameter).collect();
         let is_extension = member.flags.contains(MemberFlags::EXTENSION);

@@ -97,6 +97,15 @@ fn is_kept(namespace: &[u8], name: &[u8]) -> bool {
         b"System.Diagnostics" => name == b"Conditional",
         b"System.Reflection" => name == b"DefaultMember",
         b"System.Runtime.InteropServices" => name == b"CoClass",
+        // These decide which properties a generated serializer context has.
+        b"System.Text.Json.Serialization" => matches!(
+            name,
+            b"JsonConstructor"
+                | b"JsonConverter"
+                | b"JsonDerivedType"
+                | b"JsonIgnore"
+                | b"JsonInclude"
+        ),
         COMPILER_SERVICES => {
             name.starts_with(b"Caller")
                 || name.starts_with(b"InterpolatedStringHandler")

@@ -1,6 +1,6 @@
 //! A compilation's own inputs: options, files, markup and generated usings.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
@@ -168,11 +168,26 @@ pub fn gather(
         markup_files: markup
             .filter_map(|path| Some(MarkupFile { kind: markup_kind(&path)?, path }))
             .collect(),
+        generator_properties: generator_properties(evaluation),
         sdks: evaluation.sdk.names.clone(),
         output_assembly: output_assembly(evaluation),
         intermediate_directory,
         ..Compilation::default()
     }
+}
+
+fn generator_properties(evaluation: &Evaluation) -> BTreeMap<&'static str, String> {
+    const NAMES: [&str; 7] = [
+        "PolySharpExcludeGeneratedTypes",
+        "PolySharpIncludeGeneratedTypes",
+        "PolySharpIncludeRuntimeSupportedAttributes",
+        "PolySharpUseEmbeddedAttributeForGeneratedTypes",
+        "PolySharpUseInteropServices2NamespaceForUnmanagedCallersOnlyAttribute",
+        "PolySharpUsePublicAccessibilityForGeneratedTypes",
+        "UseWindowsForms",
+    ];
+    let values = NAMES.into_iter().map(|name| (name, evaluation.get(name)));
+    values.filter(|(_, value)| !value.is_empty()).collect()
 }
 
 fn code_page(evaluation: &Evaluation, problems: &mut Vec<Problem>) -> CodePage {

@@ -6,7 +6,7 @@ use sharpsight_syntax::{List, LiteralValue, Node, Shape, literal_value};
 
 use super::syntax::last_ident;
 use super::{Header, each};
-use crate::{Constant, MemberId, Model, Name, Origin, Place, TypeId};
+use crate::{Constant, MemberId, Model, Name, Origin, Place, Symbol, Ty, TypeId};
 
 /// The arguments of each attribute in the list with a name, which is given without its `Attribute`.
 pub(crate) fn attribute_arguments<'t>(
@@ -53,7 +53,43 @@ fn imported<'a>(
         .map(|attribute| attribute.arguments.as_slice())
 }
 
+/// An attribute that was read from an assembly.
+pub struct CompiledAttribute {
+    /// The full name of its class.
+    pub class: Name,
+    /// The definitions that the `typeof` arguments of its constructor name.
+    pub types: Vec<Ty>,
+    pub named: Vec<(Name, Constant)>,
+}
+
 impl Model {
+    /// The attributes on a compiled type or member. Only a few classes of them are read at all.
+    pub fn compiled_attributes(&self, symbol: Symbol) -> Vec<CompiledAttribute> {
+        let (owner, attributes) = match symbol {
+            Symbol::Type(id) if let Some(info) = &self.type_def(id).imported => {
+                (id, &info.attributes)
+            }
+            Symbol::Member(id) if let Origin::Imported(info) = &self.member(id).origin => {
+                (self.member(id).owner, &info.attributes)
+            }
+            _ => return Vec::new(),
+        };
+        let named_type = |value: &AttributeValue| {
+            let AttributeValue::Type(reference) = value else { return None };
+            Some(self.instance_type(self.importer(owner, &[]).definition(reference)?))
+        };
+        let named_constant = |(name, value): &(Name, AttributeValue)| {
+            let AttributeValue::Constant(constant) = value else { return None };
+            Some((*name, Constant::imported(constant)?))
+        };
+        let read = |attribute: &metadata::Attribute| CompiledAttribute {
+            class: attribute.name,
+            types: attribute.arguments.iter().filter_map(named_type).collect(),
+            named: attribute.named_arguments.iter().filter_map(named_constant).collect(),
+        };
+        attributes.iter().map(read).collect()
+    }
+
     fn type_attribute(&self, id: TypeId, wanted: &str) -> Option<(Place, List<'_>)> {
         self.parts(id).iter().find_map(|&part| {
             Some((

@@ -11,6 +11,7 @@ mod syntax;
 mod synthesized;
 mod type_defs;
 
+pub use attributes::CompiledAttribute;
 pub(crate) use attributes::has_attribute;
 pub(crate) use constraints::{clause_for, keywords_of};
 pub use declarations::Declaration;

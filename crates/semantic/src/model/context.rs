@@ -28,8 +28,17 @@ impl Model {
         self.cx(self.worlds[self.unit(unit).world as usize].representative)
     }
 
-    pub(crate) fn known_type(&self, from: CompilationId, known: Known) -> Ty {
+    /// One of the language's own types, as a compilation has it.
+    pub fn known_type(&self, from: CompilationId, known: Known) -> Ty {
         self.cx(from).ty(known)
+    }
+
+    /// Whether code in the source type `within` may use a member of `owner` that has some
+    /// accessibility.
+    pub fn can_access(&self, within: TypeId, owner: TypeId, access: Access) -> bool {
+        self.declaring_compilation(within).is_some_and(|compilation| {
+            Cx { within: Some(within), ..self.cx(compilation) }.can_access(owner, access, None)
+        })
     }
 
     /// The top-level type that a compilation can see under a name.

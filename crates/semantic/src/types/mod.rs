@@ -50,6 +50,11 @@ impl Model {
         a == b || self.types.erased(a) == self.types.erased(b)
     }
 
+    /// The type without all that identity ignores: annotations, tuple names and `dynamic`.
+    pub fn erased(&self, ty: Ty) -> Ty {
+        self.types.erased(ty)
+    }
+
     /// Whether two types could turn out to be the same once the unknown types in them are known.
     /// `List<Missing>` may be `List<Some.Missing>`, but is no `List<int>`.
     pub(crate) fn may_be_same(&self, a: Ty, b: Ty) -> bool {
@@ -154,7 +159,8 @@ impl Model {
         self.types.entry(ty).unknown
     }
 
-    pub(crate) fn has_type_parameters(&self, ty: Ty) -> bool {
+    /// Whether it is a type parameter, or has one in it.
+    pub fn has_type_parameters(&self, ty: Ty) -> bool {
         self.types.entry(ty).has_parameters
     }
 

@@ -119,7 +119,7 @@ fn what_a_missing_package_may_declare_is_no_error() {
 }
 
 #[test]
-fn what_a_generator_may_declare_is_no_error() {
+fn what_a_generator_declares_is_no_error() {
     let checkout = Checkout::of(
         "using System.Text.Json.Serialization;
         [JsonSerializable(typeof(int))] partial class Context : JsonSerializerContext {}
@@ -129,7 +129,6 @@ fn what_a_generator_may_declare_is_no_error() {
         &quick(&checkout, json!({})),
         expect![[r#"
             0 errors
-            2 unresolved uses in project App not judged: a source generator or markup may declare the name
             quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors"#]],
     );
 }

@@ -1,5 +1,8 @@
 //! The text that the models of source generators write, with no SDK and no package at hand.
 
+mod json;
+mod polysharp;
+mod sdk;
 mod toolkit;
 
 use sharpsight_project::LoadOptions;
@@ -49,5 +52,6 @@ fn survives_typing(packages: &[(&str, &str)], code: &str) {
         checkout.write("Code.cs", &code[..=end]);
         modelled_files(&checkout);
     }
+    checkout.write("Code.cs", code);
     assert!(!modelled_files(&checkout).is_empty());
 }

@@ -2,11 +2,15 @@
 //!
 //! A test fills a checkout, by [`fixture`] or by writing files, and calls [`compare`].
 
+mod json;
 mod listing;
+mod polysharp;
 mod protobuf;
 mod resx;
+mod sdk;
 mod toolkit;
 mod unmodelled;
+mod uses;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -40,9 +44,9 @@ pub fn fixture(name: &str) -> Option<Checkout> {
 ///
 /// `plumbing` names what the models may leave out. Each is a regular expression that is searched
 /// for in documentation ids, such as `\.__Helper_`, and each must be needed. Types that are local to
-/// a file need not be named.
+/// a file need not be named. The result is the snapshot from before the build.
 #[track_caller]
-pub fn compare(checkout: &Checkout, plumbing: &[&str]) {
+pub fn compare(checkout: &Checkout, plumbing: &[&str]) -> Arc<Snapshot> {
     checkout.dotnet(&["restore"]);
     check_is_sound(checkout, "before the build");
 
@@ -55,6 +59,7 @@ pub fn compare(checkout: &Checkout, plumbing: &[&str]) {
     let faults = differences(&ours, &theirs, plumbing);
     assert!(faults.is_empty(), "\n{}\n", faults.join("\n"));
     check_is_sound(checkout, "after the build");
+    unbuilt
 }
 
 #[track_caller]
@@ -92,6 +97,12 @@ fn modelled_symbols(snapshot: &Snapshot) -> BTreeSet<Listed> {
 
 /// The symbols that the build's output declares, when it takes the place of the modelled files.
 fn generated_symbols(unbuilt: &Snapshot) -> BTreeSet<Listed> {
+    let (model, generated) = with_build_output(unbuilt);
+    generated.into_iter().flat_map(|file| declared_in(&model, file)).collect()
+}
+
+/// The symbols with the build's output in place of the modelled files, and the files of that output.
+fn with_build_output(unbuilt: &Snapshot) -> (Model, Vec<FileId>) {
     let (mut inputs, mut generated) = (Vec::new(), Vec::new());
     for compilation in unbuilt.model().compilation_ids() {
         let input = unbuilt.model().input(compilation);
@@ -107,8 +118,7 @@ fn generated_symbols(unbuilt: &Snapshot) -> BTreeSet<Listed> {
         }
         inputs.push(CompilationInput { files, ..input.clone() });
     }
-    let model = Model::new(inputs);
-    generated.into_iter().flat_map(|file| declared_in(&model, file)).collect()
+    (Model::new(inputs), generated)
 }
 
 /// The C# files in a compilation's intermediate folder, but for those that the snapshot has from
