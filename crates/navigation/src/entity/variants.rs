@@ -48,7 +48,7 @@ impl Entity<'_> {
         found
     }
 
-    /// For a symbol that stems from a `.proto` or `.resx` file, the compilations that have that file.
+    /// For a symbol that stems from a `.proto` or `.resx` file, the compilations that have it.
     fn sharers_of_input(&self) -> Vec<CompilationId> {
         let first = self.places().first().copied();
         let Some(place) = first.filter(|&place| self.is_in_model(place)) else { return Vec::new() };

@@ -163,8 +163,8 @@ impl Resources<'_> {
     /// Whether the file is for one culture, as `Strings.de.resx` and `Strings.pt-BR.resx` are.
     ///
     /// MSBuild asks the operating system which cultures there are. Here a part of the name counts
-    /// if it has the form of one. That alone would also take `Strings.old.resx`, so a bare word must
-    /// be two small letters, or stand beside a `Strings.resx`.
+    /// if it has the form of one. That alone would also take `Strings.old.resx`, so a bare word
+    /// must be two small letters, or stand beside a `Strings.resx`.
     fn is_translation(&self, item: &Item) -> bool {
         if !item.is("WithCulture", "") {
             return item.is("WithCulture", "true");
@@ -186,7 +186,7 @@ impl Resources<'_> {
         if root.is_empty() { name } else { format!("{root}.{name}") }
     }
 
-    /// The name under which MSBuild embeds the file, and the source whose class overrides that name.
+    /// The name under which MSBuild embeds the file, and the source whose class overrides it.
     fn manifest_name(&self, item: &Item) -> (String, Option<PathBuf>) {
         if let Some(name) = metadata(item, "ManifestResourceName") {
             return (name, None);

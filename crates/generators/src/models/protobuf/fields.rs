@@ -114,7 +114,7 @@ impl Writer<'_> {
         property
     }
 
-    /// Whether a single field has `Has…` and `Clear…`. A message needs neither, since it can be null.
+    /// Whether a single field has `Has…` and `Clear…`. A message has null instead.
     fn has_presence_members(&self, field: &FieldDescriptorProto, kind: ValueKind) -> bool {
         match (kind, self.source.syntax) {
             (ValueKind::Message, _) => false,

@@ -1,4 +1,4 @@
-//! What Grpc.Tools declares for `.proto` files: `protoc`'s messages, and the gRPC plugin's services.
+//! What Grpc.Tools declares for `.proto` files: `protoc`'s messages, and gRPC's services.
 //!
 //! `source` parses a file, `types` finds what the names in it mean, and a [`Writer`] writes the C#,
 //! with the parts in `messages`, `fields` and `services`.

@@ -11,8 +11,8 @@ use crate::models::spelling::identifier_from;
 
 const COLLECTIONS: &str = "\
 public abstract class RepeatedField<T> : global::Google.Protobuf.Collections.RepeatedField<T>,
-    global::System.Collections.Generic.IList<T>, global::System.Collections.Generic.IReadOnlyList<T>,
-    global::System.Collections.IList {
+    global::System.Collections.Generic.IList<T>,
+    global::System.Collections.Generic.IReadOnlyList<T>, global::System.Collections.IList {
 public abstract T this[int index] { get; set; }
 public abstract int Count { get; }
 public abstract void Add(T item);

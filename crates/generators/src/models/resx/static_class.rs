@@ -117,9 +117,9 @@ impl Writer<'_> {
     }
 }
 
-/// The parameters that a text asks for. Names come in their order: `{user} has {count}`. Only a text
-/// with no name has numbers, which are sorted: `{1} of {0}` gives `p0` and `p1`. A placeholder with a
-/// format, such as `{0:N}`, does not count.
+/// The parameters that a text asks for. Names come in their order: `{user} has {count}`. Only a
+/// text with no name has numbers, which are sorted: `{1} of {0}` gives `p0` and `p1`. A placeholder
+/// with a format, such as `{0:N}`, does not count.
 fn placeholders(text: &str, dialect: &Dialect) -> Vec<String> {
     let (mut names, mut numbers) = (Vec::new(), Vec::new());
     for (inside, _) in text.split('{').skip(1).filter_map(|rest| rest.split_once('}')) {
