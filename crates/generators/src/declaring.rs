@@ -130,7 +130,7 @@ impl<'s> Generators<'s> {
         let generator = &*running.generator;
         if self.output(running) != Output::Stale
             || self.reads_everything(running)
-            || builds.is_all_outdated(running.compilation, Some(generator))
+            || builds.is_all_outdated(running.compilation)
         {
             return false;
         }

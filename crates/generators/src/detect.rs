@@ -164,7 +164,7 @@ fn of_project(path: &Path, around: &Surroundings<'_>) -> Option<Generator> {
     }
     Some(Generator {
         assemblies: vec![compilation.assembly_name.clone()],
-        project: Some(path.to_owned()),
+        is_solutions_own: true,
         ..Generator::new(stem_of(path), Knowledge::Words(words))
     })
 }

@@ -1,7 +1,5 @@
 //! One generator that has no model.
 
-use std::path::PathBuf;
-
 use crate::catalog::{Profile, matches_any};
 use crate::vocabulary::Vocabulary;
 
@@ -12,8 +10,8 @@ pub struct Generator {
     pub(crate) knowledge: Knowledge,
     /// The assemblies by which a build's record names its output, unless a profile has them.
     pub(crate) assemblies: Vec<String>,
-    /// Its project, if it is one of the solution's.
-    pub(crate) project: Option<PathBuf>,
+    /// Whether it is one of the solution's projects.
+    pub is_solutions_own: bool,
 }
 
 pub(crate) enum Knowledge {
@@ -31,7 +29,7 @@ pub(crate) enum Knowledge {
 
 impl Generator {
     pub(crate) fn new(name: impl Into<String>, knowledge: Knowledge) -> Self {
-        Self { name: name.into(), knowledge, assemblies: Vec::new(), project: None }
+        Self { name: name.into(), knowledge, assemblies: Vec::new(), is_solutions_own: false }
     }
 
     /// Whether it is not even known to exist, since its package is not on the machine.

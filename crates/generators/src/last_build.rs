@@ -111,16 +111,10 @@ impl LastBuilds {
         outdated.filter(|(at, _)| generator.is_in(&all[*at].generator)).map(|(_, outline)| outline)
     }
 
-    /// Whether the generator itself, or something besides source that it reads, may have changed.
-    pub(crate) fn is_all_outdated(&self, id: CompilationId, generator: Option<&Generator>) -> bool {
-        let Some(record) = self.record(id) else { return true };
-        if record.other_inputs_changed || record.sources.is_empty() {
-            return true;
-        }
-        let Some(own_project) = generator.and_then(|it| it.project.as_ref()) else { return false };
-        let projects = self.solution.projects.iter().filter(|it| it.path == *own_project);
-        let mut compilations = projects.flat_map(|project| &project.compilations);
-        compilations.any(|own| self.has_changes(CompilationId(own.0 as u32)))
+    /// Whether something besides source may have changed, such as a generator itself.
+    pub(crate) fn is_all_outdated(&self, id: CompilationId) -> bool {
+        self.record(id)
+            .is_none_or(|record| record.other_inputs_changed || record.sources.is_empty())
     }
 
     /// Whether any source of a compilation, or of a project that it references, has changed.
@@ -203,9 +197,7 @@ impl LastBuilds {
         let defines = self.solution.compilations[id.0 as usize].defines.clone();
         let options = ParseOptions { defines, ..ParseOptions::default() };
         let outline = || sharpsight_syntax::outline(output.text.as_str(), &options);
-        let mut generators = self.generators(id).iter().map(Arc::as_ref);
-        let generator = generators.find(|generator| generator.is_in(&output.generator));
-        if self.is_all_outdated(id, generator) {
+        if self.is_all_outdated(id) {
             return Some(outline());
         }
         if !self.has_changes(id) {
@@ -222,6 +214,7 @@ impl LastBuilds {
             let files = self.files[id.0 as usize].iter();
             files.flat_map(|file| types_in(&file.outline)).map(|declared| declared.name).collect()
         });
+        let generator = self.generators(id).iter().find(|it| it.is_in(&output.generator));
         let is_orphan = |declared: DeclaredType| {
             declared.is_partial_at_top
                 && !written_types.contains(&declared.name)

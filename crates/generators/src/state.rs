@@ -110,7 +110,7 @@ impl<'s> Generators<'s> {
             if builds.record(id).is_none() || !generator.has_assemblies() {
                 return Output::Absent;
             }
-            let is_stale = builds.is_all_outdated(id, Some(generator))
+            let is_stale = builds.is_all_outdated(id)
                 || builds.outdated_outputs(id, generator).next().is_some()
                 || builds.has_changes(id) && self.reads_a_change(running);
             if is_stale { Output::Stale } else { Output::Fresh }

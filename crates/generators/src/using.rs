@@ -48,6 +48,15 @@ impl<'s> Generators<'s> {
         self.running_over(symbol).find(may_derive).map(|running| &*running.generator)
     }
 
+    /// An unknown generator that can see a type or a member, and has its name among its own words.
+    pub fn speller_of(self, symbol: Symbol) -> Option<&'s Generator> {
+        let model = self.model();
+        let symbol = model.home(symbol);
+        let name = spelled_name(model, symbol, owner_of(model, symbol)?);
+        let mut generators = self.running_over(symbol).map(|running| &*running.generator);
+        generators.find(|it| matches!(&it.knowledge, Knowledge::Words(words) if words.has(&name)))
+    }
+
     /// Whether a generator would do something else if a member had another name.
     pub fn name_binding(self, id: MemberId) -> Option<NameBinding<'s>> {
         let symbol = self.model().home(Symbol::Member(id));
@@ -168,7 +177,7 @@ impl<'s> Generators<'s> {
             return true;
         }
         // The templates of a solution's own generator name that solution's symbols.
-        if generator.project.is_some() && generator.spells(&spelled_name(model, symbol, owner)) {
+        if generator.is_solutions_own && generator.spells(&spelled_name(model, symbol, owner)) {
             return true;
         }
         if let Symbol::Member(id) = symbol

@@ -8,7 +8,7 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
-use sharpsight_generators::{NameBinding, has_stem, stem_of};
+use sharpsight_generators::{Generator, NameBinding, has_stem, stem_of};
 use sharpsight_navigation::{
     AnalysisError, Entity, Filter, Location, direct_bases, is_name_char, name_of, owner_of,
 };
@@ -104,9 +104,18 @@ fn modelled_files(snapshot: &Snapshot) -> Vec<(Slot, FileId)> {
     files.filter_map(|file| Some((file.derivation.as_ref()?.slot, *file.ids.first()?))).collect()
 }
 
+/// A generator that spells the subject's name in its own code, if generated code uses the subject.
+/// It may go on writing the old name.
+pub(super) fn speller<'s>(group: &Group<'s>, sites: &Sites<'s>) -> Option<&'s Generator> {
+    let is_used_by_output = !sites.output_edits.0.is_empty();
+    let generators = group.snapshot.generators();
+    is_used_by_output.then(|| generators.speller_of(group.subject().symbol)).flatten()
+}
+
 /// The places at which a rename would leave the code of a generator without a model behind.
 pub(super) fn conflicts<'s>(
     group: &Group<'s>,
+    sites: &Sites<'s>,
     control: &Control,
 ) -> Result<Vec<Conflict>, AnalysisError> {
     let (snapshot, subject) = (group.snapshot, group.subject());
@@ -118,6 +127,16 @@ pub(super) fn conflicts<'s>(
             let message = "a build generates this declaration: rename it in the generator's input";
             conflicts.push(Conflict::at(at, message.to_owned()));
         }
+    }
+    // A package cannot know the user's names, and spells one by chance or by convention.
+    if let Some(own) = speller(group, sites).filter(|generator| generator.is_solutions_own)
+        && let Some(at) = subject.location()
+    {
+        let message = format!(
+            "{} spells {} in its own code, and would go on writing it",
+            own.name, group.old
+        );
+        conflicts.push(Conflict::at(at, message));
     }
     let Some(generator) = snapshot.generators().may_derive_from(subject.symbol) else {
         return Ok(conflicts);

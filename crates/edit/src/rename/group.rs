@@ -85,10 +85,11 @@ impl<'s> Group<'s> {
         self.members.iter().any(|member| set.contains(entity.model(), member.entity.symbol))
     }
 
-    /// What is renamed with the subject, but for the private plumbing of generators.
+    /// What is renamed with the subject, but for a build's output and the plumbing of models.
     pub fn relatives(&self) -> Vec<Entity<'s>> {
         let others = self.members.iter().skip(1).map(|member| member.entity);
-        others.filter(|entity| !entity.is_plumbing()).collect()
+        let is_built = |entity: &Entity| entity.location().is_some_and(|at| at.is_generated);
+        others.filter(|entity| !entity.is_plumbing() && !is_built(entity)).collect()
     }
 
     pub fn subject(&self) -> Entity<'s> {

@@ -11,7 +11,7 @@ use sharpsight_workspace::{Control, Snapshot};
 
 use super::group::Group;
 use super::sites::Sites;
-use super::{NameEdit, stored};
+use super::{NameEdit, generated, stored};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Leftover {
@@ -41,7 +41,8 @@ impl LeftoverCause {
         Self::new("serialized", "stored data or requests may go by this name");
     pub(super) const DATA_FILE: Self =
         Self::new("data", "scenes, settings and project files that spell the name");
-    const GENERATED: Self = Self::new("generated", "a build's output, which the next build renews");
+    const GENERATED: Self =
+        Self::new("generated", "generated code uses it, and its generator spells the name too");
     const PAIRED: Self =
         Self::new("mapped", "a generated mapper pairs it by name, and would leave it out");
     const NAMEOF: Self = Self::new("nameof", "nameof, which other overloads keep alive");
@@ -87,6 +88,9 @@ pub(super) fn add_unproved(
         if let Some(NameBinding::Paired(_)) = binding {
             leftovers.push(Leftover::at(LeftoverCause::PAIRED, declared));
         }
+        if generated::speller(group, sites).is_some() {
+            leftovers.push(Leftover::at(LeftoverCause::GENERATED, declared));
+        }
         if stored::may_be_serialized(subject) {
             leftovers.push(Leftover::at(LeftoverCause::STORED, declared));
         }
@@ -116,9 +120,7 @@ fn add_unedited_uses(
             add(LeftoverCause { code, meaning }, site.location);
         }
         for reference in &references.found {
-            if reference.location.is_generated {
-                add(LeftoverCause::GENERATED, reference.location);
-            } else if reference.kind == ReferenceKind::NameOf {
+            if reference.kind == ReferenceKind::NameOf && !reference.location.is_generated {
                 add(LeftoverCause::NAMEOF, reference.location);
             }
         }

@@ -141,7 +141,7 @@ fn plan_rename<'s>(
             found.edits.add(subject.snapshot, at, &group.old, &group.new);
         }
     }
-    conflicts.extend(generated::conflicts(&group, control)?);
+    conflicts.extend(generated::conflicts(&group, &found, control)?);
     conflicts.sort();
     conflicts.dedup_by(|a, b| (&a.file, a.line, a.column) == (&b.file, b.line, b.column));
 

@@ -3,8 +3,9 @@
 use expect_test::expect;
 use serde_json::json;
 
+use crate::generators::rename;
 use crate::harness::{Checkout, project_with_packages};
-use crate::snapshot::check;
+use crate::snapshot::{cases, check};
 
 const PACKAGES: [(&str, &str); 6] = [
     ("Riok.Mapperly", "4.3.1"),
@@ -80,22 +81,44 @@ fn each_is_absent_then_fresh_then_stale_by_what_it_reads() {
         checkout.write(name, text);
     }
     checkout.dotnet(&["restore"]);
-    check(&verdicts(&checkout), expect![]);
+    check(
+        &verdicts(&checkout),
+        expect![[r#"
+        0 errors
+        possible at line 5: "Mediator"
+        possible at line 3: "Vogen"
+        possible at line 4: "Vogen"
+        Cars.Years: used false, in doubt "Mapperly"
+        Plate.Validate: used false, in doubt "Vogen"
+        T:Pinger: used false, in doubt "Mediator"
+        Filter.Page: used false, in doubt "Refit""#]],
+    );
 
     checkout.dotnet(&["build", "--no-restore"]);
     let fresh = verdicts(&checkout);
-    check(&fresh, expect![]);
+    check(
+        &fresh,
+        expect![[r#"
+        0 errors
+        Cars.Years: used true, in doubt null
+        Plate.Validate: used true, in doubt null
+        T:Pinger: used true, in doubt null
+        Filter.Page: used true, in doubt null"#]],
+    );
 
     // A newer time alone changes nothing.
     checkout.write("Car.cs", checkout.read("Car.cs"));
     assert_eq!(verdicts(&checkout), fresh);
 
-    let is_safe = |symbol: &str| {
-        let arguments = json!({"symbol": symbol, "newName": "Renamed"});
-        checkout.call_json("rename_symbol", arguments)["safe"] == true
-    };
-    let renamed = ["T:Cars", "T:Plate", "IApi.Find", "Cars.Years", "Plate.Validate"].map(is_safe);
-    assert_eq!(renamed, [true, true, true, true, false]);
+    let changes = [
+        "T:Cars to Mapper",
+        "T:Plate to Number",
+        "IApi.Find to Get",
+        "Cars.Years to Age",
+        "Car.Age to Span",
+        "Plate.Validate to Check",
+    ];
+    check(&cases(changes, |change| rename(&checkout, change)), expect![]);
 
     checkout.write("Car.cs", checkout.read("Car.cs").replace("System.TimeSpan", "int"));
     checkout.write("Seat.cs", checkout.read("Seat.cs").replace("<int>", "<short>"));
