@@ -125,7 +125,7 @@ impl<'s> Generators<'s> {
 
     /// Whether all that a stale generator adds to a type is still compiled, since the edits that
     /// made it stale were to other types.
-    fn has_fresh_part(self, running: &'s Running, id: TypeId) -> bool {
+    pub(crate) fn has_fresh_part(self, running: &'s Running, id: TypeId) -> bool {
         let (model, builds) = (self.model(), self.last_builds());
         let generator = &*running.generator;
         if self.output(running) != Output::Stale

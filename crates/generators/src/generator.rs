@@ -57,6 +57,13 @@ impl Generator {
         }
     }
 
+    /// Whether a partial type in its output is its own, and no part of one of the user's.
+    pub(crate) fn owns_type(&self, name: &str) -> bool {
+        let adds_no_parts =
+            matches!(self.knowledge, Knowledge::Profile(it) if it.members.is_empty());
+        adds_no_parts || self.spells(name)
+    }
+
     /// Whether its own code has the name, rather than deriving it from the user's.
     pub(crate) fn spells(&self, name: &str) -> bool {
         match &self.knowledge {

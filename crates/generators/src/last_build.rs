@@ -218,7 +218,7 @@ impl LastBuilds {
         let is_orphan = |declared: DeclaredType| {
             declared.is_partial_at_top
                 && !written_types.contains(&declared.name)
-                && !generator.is_some_and(|generator| generator.spells(&declared.name))
+                && !generator.is_some_and(|generator| generator.owns_type(&declared.name))
         };
         let has_orphan = types_in(&outline).any(is_orphan);
         has_orphan.then_some(outline)

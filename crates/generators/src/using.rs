@@ -29,6 +29,7 @@ impl<'s> Generators<'s> {
         let may_use = |running: &&'s Running| {
             if self.uses(running, symbol) {
                 self.output(running) != Output::Fresh
+                    && !self.is_used_by_fresh_part(running, symbol)
             } else {
                 self.was_used(running, symbol)
             }
@@ -105,6 +106,16 @@ impl<'s> Generators<'s> {
     fn is_marked(self, running: &'s Running, symbol: Symbol) -> bool {
         let owner = owner_of(self.model(), symbol);
         owner.is_some_and(|owner| self.marks(running).types.contains(&owner))
+    }
+
+    /// Whether a symbol is within reach only as a member of a marked type, whose generated part holds
+    /// although its generator is stale.
+    fn is_used_by_fresh_part(self, running: &'s Running, symbol: Symbol) -> bool {
+        owner_of(self.model(), symbol).is_some_and(|owner| {
+            self.is_marked(running, symbol)
+                && self.has_fresh_part(running, owner)
+                && !self.is_used_as_data(running, symbol, owner)
+        })
     }
 
     /// Whether an outdated file names both a symbol and its type.

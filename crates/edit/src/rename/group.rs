@@ -88,8 +88,7 @@ impl<'s> Group<'s> {
     /// What is renamed with the subject, but for a build's output and the plumbing of models.
     pub fn relatives(&self) -> Vec<Entity<'s>> {
         let others = self.members.iter().skip(1).map(|member| member.entity);
-        let is_built = |entity: &Entity| entity.location().is_some_and(|at| at.is_generated);
-        others.filter(|entity| !entity.is_plumbing() && !is_built(entity)).collect()
+        others.filter(|entity| !entity.is_plumbing() && !entity.is_only_generated()).collect()
     }
 
     pub fn subject(&self) -> Entity<'s> {

@@ -24,6 +24,11 @@ impl<'s> Entity<'s> {
         self.is_private() && self.is_modelled()
     }
 
+    /// Whether nothing written stands for it, and so it is shown in a generated file.
+    pub fn is_only_generated(&self) -> bool {
+        self.location().is_some_and(|location| location.is_generated)
+    }
+
     pub(crate) fn is_in_model(&self, place: Place) -> bool {
         self.snapshot.source(place.file).derivation.is_some()
     }

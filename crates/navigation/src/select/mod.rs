@@ -122,7 +122,7 @@ enum Distance {
 }
 
 /// The matches at the least [`Distance`] from a scope, each as its nearest compilation has it.
-/// A generator's plumbing is among them only if nothing else is.
+/// A generator's own symbols are among them only if nothing else is.
 fn nearest_to<'s>(scope: &Scope, matches: Vec<Entity<'s>>) -> Vec<Entity<'s>> {
     let referenced: Vec<CompilationId> = scope
         .compilations()
@@ -138,7 +138,7 @@ fn nearest_to<'s>(scope: &Scope, matches: Vec<Entity<'s>>) -> Vec<Entity<'s>> {
     let measured = matches.into_iter().map(|entity| {
         let variants = entity.variants().into_iter().map(|symbol| Entity { symbol, ..entity });
         let nearest = variants.min_by_key(distance_of).unwrap_or(entity);
-        ((distance_of(&nearest), nearest.is_plumbing()), nearest)
+        ((distance_of(&nearest), nearest.is_plumbing() || nearest.is_only_generated()), nearest)
     });
     best(measured.collect())
 }
