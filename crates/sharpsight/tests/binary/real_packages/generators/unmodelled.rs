@@ -121,44 +121,45 @@ fn each_is_absent_then_fresh_then_stale_by_what_it_reads() {
     check(
         &cases(changes, |change| rename(&checkout, change)),
         expect![[r#"
-        > T:Cars to Mapper
-        Cars  Cars.cs:2:73
-        can be renamed to Mapper: 1 edit in 1 file, not written
-        0 conflicts, 1 edit, complete
-        Cars.cs
-          2:73 [Riok.Mapperly.Abstractions.Mapper] public static partial class Cars {
-        > T:Plate to Number
-        Plate  Plate.cs:1:48
-        can be renamed to Number: 2 edits in 2 files, not written
-        0 conflicts, 2 edits, complete
-        Plate.cs
-          1:48 [Vogen.ValueObject<int>] public partial struct Plate {
-        Use.cs
-          3:31 public int A() => Plate.From(1).Value;
-        > IApi.Find to Get
-        ambiguous_symbol: `IApi.Find` matches 2 symbols
-        Call again with one of these:
-          M:IApi.Find(Filter)
-          GeneratedApp.IApi.Find
-        > Cars.Years to Age
-        Cars.Years(TimeSpan)  Cars.cs:4:32
-        can be renamed to Age: 1 edit in 1 file, not written
-        0 conflicts, 1 edit, complete
-        Cars.cs
-          4:32 private static int Years(System.TimeSpan age) => age.Days / 365;
-        > Car.Age to Span
-        Car.Age  Car.cs:1:43
-        can be renamed to Span: 1 edit in 1 file, not written
-        0 conflicts, 1 left behind, 1 edit, incomplete
-        left behind: a generated mapper pairs it by name, and would leave it out
-          Car.cs
-            1 public class Car { public System.TimeSpan Age { get; set; } }
-        Car.cs
-          1:43 public class Car { public System.TimeSpan Age { get; set; } }
-        > Plate.Validate to Check
-        cannot_rename: Vogen looks for Plate.Validate(int) by its name
-        Only what the solution's source declares and names can be renamed.
-    "#]],
+            > T:Cars to Mapper
+            Cars  Cars.cs:2:73
+            can be renamed to Mapper: 1 edit in 1 file, not written
+            0 conflicts, 1 edit, complete
+            Cars.cs
+              2:73 [Riok.Mapperly.Abstractions.Mapper] public static partial class Cars {
+            > T:Plate to Number
+            Plate  Plate.cs:1:48
+            can be renamed to Number: 2 edits in 2 files, not written
+            0 conflicts, 2 edits, complete
+            Plate.cs
+              1:48 [Vogen.ValueObject<int>] public partial struct Plate {
+            Use.cs
+              3:31 public int A() => Plate.From(1).Value;
+            > IApi.Find to Get
+            IApi.Find(Filter)  Api.cs:2:91
+            can be renamed to Get: 1 edit in 1 file, not written
+            0 conflicts, 1 edit, complete
+            Api.cs
+              2:91 public interface IApi { [Refit.Get("/{filter.Page}")] System.Threading.Tasks.Task Find(Filter filter); }
+            > Cars.Years to Age
+            Cars.Years(TimeSpan)  Cars.cs:4:32
+            can be renamed to Age: 1 edit in 1 file, not written
+            0 conflicts, 1 edit, complete
+            Cars.cs
+              4:32 private static int Years(System.TimeSpan age) => age.Days / 365;
+            > Car.Age to Span
+            Car.Age  Car.cs:1:43
+            can be renamed to Span: 1 edit in 1 file, not written
+            0 conflicts, 1 left behind, 1 edit, incomplete
+            left behind: a generated mapper pairs it by name, and would leave it out
+              Car.cs
+                1 public class Car { public System.TimeSpan Age { get; set; } }
+            Car.cs
+              1:43 public class Car { public System.TimeSpan Age { get; set; } }
+            > Plate.Validate to Check
+            cannot_rename: Vogen looks for Plate.Validate(int) by its name
+            Only what the solution's source declares and names can be renamed.
+        "#]],
     );
 
     checkout.write("Car.cs", checkout.read("Car.cs").replace("System.TimeSpan", "int"));
@@ -166,11 +167,11 @@ fn each_is_absent_then_fresh_then_stale_by_what_it_reads() {
     check(
         &verdicts(&checkout),
         expect![[r#"
-        0 errors
-        possible at line 4: "Vogen"
-        Cars.Years: used false, in doubt "Mapperly"
-        Plate.Validate: used true, in doubt "Vogen"
-        T:Pinger: used true, in doubt "Mediator"
-        Filter.Page: used false, in doubt "Refit""#]],
+            0 errors
+            possible at line 4: "Vogen"
+            Cars.Years: used false, in doubt "Mapperly"
+            Plate.Validate: used true, in doubt "Vogen"
+            T:Pinger: used true, in doubt "Mediator"
+            Filter.Page: used true, in doubt null"#]],
     );
 }
