@@ -29,7 +29,8 @@ pub struct Declarations {
 pub enum Origin {
     /// The name of a C# declaration, such as the field behind an observable property.
     Declaration(Place),
-    /// An attribute, such as the `[JsonSerializable]` behind a context's property.
+    /// An attribute, such as the `[JsonSerializable]` behind a context's property. A file's root
+    /// node stands for the whole file.
     Attribute { file: FileId, node: NodeId },
     /// A place in a file that is not C#, and that the model has read.
     Text { path: PathBuf, offset: u32 },

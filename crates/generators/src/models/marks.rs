@@ -29,7 +29,7 @@ pub(super) fn types_near(input: &Input<'_>, attributes: &[&str]) -> Vec<TypeId> 
 }
 
 /// The partial methods that await their body and have one of some attributes, each with that
-/// attribute. Unless a file has such a method with modifiers that are accepted, no symbols are made.
+/// attribute. Symbols are made only if a file has such a method with accepted modifiers.
 pub(super) fn partial_methods<'a>(
     input: &Input<'a>,
     attributes: &[&str],

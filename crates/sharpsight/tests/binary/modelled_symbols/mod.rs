@@ -45,7 +45,7 @@ fn modelled(checkout: &Checkout) -> String {
     texts.collect::<String>().replace("global::", "")
 }
 
-/// Confirms that the models write sound C# for the code as it stands at each word while it is typed.
+/// Confirms that the models write sound C# for the code at each word while it is typed.
 fn survives_typing(packages: &[(&str, &str)], code: &str) {
     let checkout = with_code(packages, "");
     for (end, _) in code.match_indices([' ', '(']) {

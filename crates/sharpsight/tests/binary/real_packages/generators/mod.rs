@@ -43,8 +43,8 @@ pub fn fixture(name: &str) -> Option<Checkout> {
 /// folders, and that this output brings no error either.
 ///
 /// `plumbing` names what the models may leave out. Each is a regular expression that is searched
-/// for in documentation ids, such as `\.__Helper_`, and each must be needed. Types that are local to
-/// a file need not be named. The result is the snapshot from before the build.
+/// for in documentation ids, such as `\.__Helper_`, and each must be needed. Types that are local
+/// to a file need not be named. The result is the snapshot from before the build.
 #[track_caller]
 pub fn compare(checkout: &Checkout, plumbing: &[&str]) -> Arc<Snapshot> {
     checkout.dotnet(&["restore"]);
@@ -101,7 +101,7 @@ fn generated_symbols(unbuilt: &Snapshot) -> BTreeSet<Listed> {
     generated.into_iter().flat_map(|file| declared_in(&model, file)).collect()
 }
 
-/// The symbols with the build's output in place of the modelled files, and the files of that output.
+/// The symbols with the build's output in place of the modelled files, and that output's files.
 fn with_build_output(unbuilt: &Snapshot) -> (Model, Vec<FileId>) {
     let (mut inputs, mut generated) = (Vec::new(), Vec::new());
     for compilation in unbuilt.model().compilation_ids() {

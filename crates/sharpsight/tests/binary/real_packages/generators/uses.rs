@@ -7,7 +7,7 @@ use sharpsight_workspace::Snapshot;
 
 use super::{is_modelled, with_build_output};
 
-/// Confirms that the models use the same written members, in the same ways, as the build's output does.
+/// Confirms that the models use the same written members as the build's output, in the same ways.
 #[track_caller]
 pub fn compare_uses(unbuilt: &Snapshot) {
     let files = unbuilt.model().compilation_ids().flat_map(|id| unbuilt.files_of(id));
