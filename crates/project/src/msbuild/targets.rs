@@ -11,7 +11,7 @@ use super::expand::Scope;
 use super::items::{Item, Items, Pass};
 use super::schedule::{Schedule, Visitor};
 use super::{Document, Evaluation, escape, split_list};
-use crate::model::Package;
+use crate::model::{Diagnostic, Package};
 use crate::xml::Element;
 
 /// Batches nest, so their number has a limit of its own.
@@ -25,6 +25,20 @@ const REFERENCE_ITEMS: [&str; 2] = ["Reference", "ProjectReference"];
 const RESTORE_ITEMS: [&str; 3] = ["PackageReference", "PackageVersion", "FrameworkReference"];
 /// The lists that hold the references once they are resolved. The compiler gets the last.
 const RESOLVED_ITEMS: [&str; 2] = ["referencepath", "referencepathwithrefassemblies"];
+
+const NEEDS_TASKS: &str = "with the help of tasks, which are not run";
+const NEEDS_BUILD: &str = "compiles a file that does not exist before a build";
+
+impl Diagnostic {
+    /// Whether it warns of sources or defines that a target adds, which the record of a build has.
+    pub fn is_answered_by_a_build(&self) -> bool {
+        let changes = |input| self.message.ends_with(&format!("changes {input} {NEEDS_TASKS}"));
+        self.code == "target_not_run"
+            && (changes("Compile")
+                || changes("DefineConstants")
+                || self.message.ends_with(NEEDS_BUILD))
+    }
+}
 
 /// An assembly that the compiler is given, as a target sees it.
 pub struct ResolvedReference<'r> {
@@ -292,10 +306,7 @@ impl Visitor for Run<'_> {
         self.in_batches(&target.file, &texts, None, |run, _, _| run.run_steps(target));
         let changed = if has_task(element) { changed_input(element) } else { None };
         if let Some(input) = task_output(element).or(changed.map(|input| input.name.as_str())) {
-            self.warn(
-                target,
-                &format!("changes {input} with the help of tasks, which are not run"),
-            );
+            self.warn(target, &format!("changes {input} {NEEDS_TASKS}"));
         }
     }
 }
@@ -387,7 +398,7 @@ impl Run<'_> {
                 !is_source || self.evaluation.context.vfs.find(&item.path()).is_some()
             });
             if added.len() < count && !has_task(target.element()) {
-                self.warn(target, "compiles a file that does not exist before a build");
+                self.warn(target, NEEDS_BUILD);
             }
             self.pass.items.list_mut(&item_type).extend(added);
         } else if written.attribute("Remove").is_empty() {

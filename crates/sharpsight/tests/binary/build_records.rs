@@ -182,7 +182,7 @@ fn with_sdk_compiler_mode_keeps_what_was_generated_for_the_native_tools() {
     assert_eq!(fs::read_dir(checkout.cache()).unwrap().count(), 0);
 
     // Another process runs the compiler, on code with an error.
-    checkout.write("App/IBodiless.cs", "interface IBodiless : IAbsent { }");
+    checkout.write("App/IBodiless.cs", "interface IBodiless { Absent Make(); }");
     let compiler = json!({"mode": "compiler"});
     assert_eq!(checkout.call_json("get_diagnostics", compiler.clone())["total"], 1);
     assert_eq!(files(), before);
@@ -201,6 +201,14 @@ fn with_sdk_compiler_mode_keeps_what_was_generated_for_the_native_tools() {
         1 reference in 1 file, complete
         App/Use.cs
           5:29 new  Use.Stamped  object Stamped() => new Stamp();"#]],
+    );
+
+    // The record has what the target adds, so no name is excused by that target any more.
+    check(
+        &client.call("get_diagnostics", json!({"mode": "quick"})),
+        expect![[r#"
+        0 errors
+        quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors"#]],
     );
 
     let project = "App/App.csproj";
@@ -334,6 +342,17 @@ fn with_sdk_a_record_falls_behind_a_referenced_project_that_is_compiled_without_
     assert!(!stands_after("public long Speed() => 3;", "compile Lib"));
     // The compiler has nothing to do for `App`, whose record is renewed all the same.
     assert!(stands_after("public long Speed() => 3;", "compile App"));
+}
+
+#[test]
+#[ignore = "needs the .NET SDK"]
+fn with_sdk_a_generated_name_that_no_disk_can_hold_is_no_error() {
+    let checkout = Checkout::fixture("records").with_sdk();
+    let long = checkout.read("Gen/Words.cs").replace("{name}.g.cs", &"n".repeat(300));
+    checkout.write("Gen/Words.cs", long);
+    checkout.dotnet(&["restore", "--disable-build-servers"]);
+    assert_eq!(checkout.call_json("get_diagnostics", json!({"mode": "compiler"}))["total"], 0);
+    assert_eq!(record_of(&checkout), "no record\n");
 }
 
 #[test]

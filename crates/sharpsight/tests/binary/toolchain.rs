@@ -208,10 +208,12 @@ fn with_sdk_the_compiler_equals_the_build_and_generated_code_is_source() {
         &client.call("find_references", json!({"symbol": "Stamp.Year"})),
         expect![[r#"
             Stamp.Year()  Lib/obj/Debug/net10.0/Gen/StampGenerator/Stamp.g.cs:1:40
-            1 reference in 1 file, complete
-            stale, since sources changed after the build that generated it: Lib/obj/Debug/net10.0/Gen/StampGenerator/Stamp.g.cs
+            1 reference in 1 file, 1 unresolved, incomplete
             Lib/Clock.cs
-              8:22 call  Clock.Year  return Stamp.Year();"#]],
+              8:22 call  Clock.Year  return Stamp.Year();
+            unresolved, may be used by generated code (Gen): run get_diagnostics with mode compiler, or build, and ask again
+              Lib/obj/Debug/net10.0/Gen/StampGenerator/Stamp.g.cs
+                1:40  Stamp.Year  static class Stamp { public static int Year() => 2026; }"#]],
     );
     let runs = aside.read("runs");
     // On a busy machine `quick` answers, and says that the compiler goes on.

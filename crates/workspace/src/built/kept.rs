@@ -88,7 +88,8 @@ pub(super) fn candidate(context: &Context, compilation: &Compilation) -> Option<
         || run.other_files != checksums(files, run.other_files.keys().cloned())
         || run.generator_files != checksums(files, generator_files(context, compilation));
 
-    let mut record = BuildRecord { other_inputs_changed, ..BuildRecord::default() };
+    let covers_targets = !is_project_edited && run.defines.is_some();
+    let mut record = BuildRecord { other_inputs_changed, covers_targets, ..BuildRecord::default() };
     for (name, text) in run.generated {
         record.outputs.extend(outputs::generated(compilation, &name, || Some(text)));
     }

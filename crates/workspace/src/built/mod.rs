@@ -21,7 +21,7 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sharpsight_project::{BuildRecord, Checksum, Compilation, LoadOptions, Solution};
+use sharpsight_project::{BuildRecord, Checksum, Compilation, Diagnostic, LoadOptions, Solution};
 use sharpsight_vfs::Vfs;
 
 use self::analyzers::Analyzers;
@@ -69,6 +69,17 @@ pub(crate) fn add_records(files: &Vfs, options: &LoadOptions, solution: &mut Sol
             None => (None, compilation.build_inputs.defines.clone()),
         };
     }
+}
+
+/// Whether a warning about a target that is not run no longer holds, since its work is recorded for
+/// each of the project's frameworks.
+pub(crate) fn answers(solution: &Solution, diagnostic: &Diagnostic) -> bool {
+    let is_covered =
+        |&id| solution.compilation(id).build.as_ref().is_some_and(|it| it.covers_targets);
+    diagnostic.is_answered_by_a_build()
+        && diagnostic
+            .project
+            .is_some_and(|id| solution.project(id).compilations.iter().all(is_covered))
 }
 
 fn candidates(context: &Context, compilation: &Compilation) -> Vec<Candidate> {
@@ -126,7 +137,7 @@ fn emitted(context: &Context, compilation: &Compilation) -> Option<Candidate> {
         }
     }
     (!outputs.is_empty()).then(|| Candidate {
-        record: BuildRecord { sources: Vec::new(), outputs, other_inputs_changed: true },
+        record: BuildRecord { outputs, other_inputs_changed: true, ..BuildRecord::default() },
         defines: compilation.build_inputs.defines.clone(),
         time: SystemTime::UNIX_EPOCH,
         basis: Basis::Nothing,

@@ -56,6 +56,7 @@ pub(super) fn candidate(context: &Context, compilation: &Compilation) -> Option<
         _ => inputs.defines.clone(),
     };
     let have_defines_changed = built_with.map_or(changes.is_project_edited, |it| it != defines);
+    record.covers_targets = !changes.is_project_edited && !have_defines_changed;
     record.other_inputs_changed = changes.of_other_inputs() || have_defines_changed;
     let basis = Basis::Build { stamp: build.stamp, module_ids: build.pdb.referenced_modules() };
     Some(Candidate { record, defines, time: build.stamp.modified, basis })
