@@ -173,7 +173,8 @@ impl RunKeeper {
         found
     }
 
-    /// Gives `None` if a file was written so late that its checksum may not be of what was compiled.
+    /// Gives `None` if a file was written so late that its checksum may not be of what was
+    /// compiled.
     fn describe(
         &self,
         context: &Context,

@@ -91,7 +91,8 @@ fn candidates(context: &Context, compilation: &Compilation) -> Vec<Candidate> {
     found
 }
 
-/// The one whose other inputs stand; else the one that fits more of today's sources; else the newer.
+/// The one whose other inputs stand; else the one that fits more of today's sources; else the
+/// newer.
 fn better(files: &Vfs, compilation: &Compilation, [one, other]: [Candidate; 2]) -> Candidate {
     let [misses_of_one, misses_of_other] = misses(files, compilation, [&one.record, &other.record]);
     let rank = |candidate: &Candidate, misses: usize| {

@@ -1,8 +1,8 @@
 //! Whether a record was made against the records that the referenced projects have now.
 //!
-//! Generators read the types of referenced projects too. An edit to `Lib` shows as a difference from
-//! `Lib`'s own record, but only until `Lib` is compiled again. If `App` is not compiled with it, as
-//! when the edit breaks `App`, its record must be told.
+//! Generators read the types of referenced projects too. An edit to `Lib` shows as a difference
+//! from `Lib`'s own record, but only until `Lib` is compiled again. If `App` is not compiled with
+//! it, as when the edit breaks `App`, its record must be told.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
