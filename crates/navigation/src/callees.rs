@@ -248,7 +248,7 @@ impl<'s> Walk<'s, '_> {
             }
         };
         let member = caller.related(Symbol::Member(id));
-        if member.assembly().is_none() {
+        if member.assembly().is_none() && !member.stems_from_nothing() {
             let site = Location::new(snapshot, file, found.site.start);
             return Some(Callee { member, caller, depth, site, reach: Reach::Direct(kind) });
         }

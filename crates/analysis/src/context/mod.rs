@@ -224,7 +224,7 @@ impl<'s> Walk<'s, '_> {
     ) {
         let (user, model) = (reading.user, reading.user.model());
         let member = user.related(Symbol::Member(id));
-        if member.assembly().is_some() {
+        if member.assembly().is_some() || member.stems_from_nothing() {
             let is_spelled = !matches!(found.role, Role::Implicit | Role::Await | Role::Foreach);
             if reading.is_root() && is_spelled {
                 let owner = user.related(Symbol::Type(model.member(id).owner)).full_name();

@@ -6,6 +6,7 @@ use sharpsight_workspace::{Control, Snapshot, SourceFile};
 
 use super::ambiguity;
 use super::files::find_file_in;
+use super::in_inputs::{find_input, generated_from_line, is_same_name};
 use super::selectors::selectors;
 use super::spelling::is_name_char;
 use crate::candidates::occurrences;
@@ -71,6 +72,9 @@ impl<'a> Place<'a> {
         control: &Control,
     ) -> Result<Entity<'s>, AnalysisError> {
         let snapshot = scope.snapshot;
+        if let Some(input) = find_input(snapshot, self.file) {
+            return self.resolve_in_input(snapshot, input);
+        }
         let Located { source, line_text, file, start, offsets } = self.locate(scope)?;
         if self.is_whole_line() {
             return self.declaration_at(snapshot, file, start);
@@ -95,6 +99,26 @@ impl<'a> Place<'a> {
         match distinct(found)[..] {
             [only] => Ok(only),
             [] => Err(first_failure.unwrap_or_else(|| self.not_on_line(line_text))),
+            ref several => Err(ambiguity(self.written, several)),
+        }
+    }
+
+    fn resolve_in_input<'s>(
+        &self,
+        snapshot: &'s Snapshot,
+        input: &SourceFile,
+    ) -> Result<Entity<'s>, AnalysisError> {
+        self.line_in(input)?;
+        let is_wanted = |entity: &Entity| match self.within {
+            Within::Line => true,
+            Within::Column(column) => {
+                entity.location().is_some_and(|at| (at.column..=at.end_column()).contains(&column))
+            }
+            Within::Name(name) => is_same_name(name, entity.name()),
+        };
+        match generated_from_line(snapshot, input, self.line, is_wanted)[..] {
+            [only] => Ok(only),
+            [] => Err(invalid(format!("no C# symbol is generated from {}", self.written))),
             ref several => Err(ambiguity(self.written, several)),
         }
     }

@@ -12,6 +12,7 @@
 mod by_name;
 mod by_place;
 mod files;
+mod in_inputs;
 mod selectors;
 pub(crate) mod spelling;
 mod to_edit;

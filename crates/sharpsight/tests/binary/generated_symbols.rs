@@ -4,7 +4,7 @@ use expect_test::expect;
 use serde_json::json;
 
 use crate::generators::rename;
-use crate::harness::{Checkout, references};
+use crate::harness::{Checkout, project, references};
 use crate::snapshot::{cases, check};
 
 fn view_model() -> Checkout {
@@ -108,6 +108,43 @@ fn derived_names_follow_a_rename_and_cannot_be_renamed_themselves() {
         Only what the solution's source declares and names can be renamed.
         > Basket.OnCountChanged to Log2
         cannot_rename: Basket.OnCountChanged(int) is generated: rename Basket.count, and it follows
+        Only what the solution's source declares and names can be renamed.
+    "#]],
+    );
+}
+
+#[test]
+fn a_place_in_a_proto_file_selects_what_is_generated_from_it() {
+    let checkout = Checkout::of("class Use { string Get(Person it) => it.FirstName; }");
+    checkout
+        .write("App.csproj", project(r#"<ItemGroup><Protobuf Include="a.proto" /></ItemGroup>"#));
+    checkout
+        .write("a.proto", "syntax = \"proto3\";\nmessage Person {\n  string first_name = 1;\n}\n");
+    let places = ["a.proto:2", "a.proto:3:10", "a.proto:3:first_name"];
+    check(
+        &cases(places, |place| references(&checkout, place)),
+        expect![[r#"
+        > a.proto:2
+        Person  a.proto:2:9
+        1 reference in 1 file, complete
+        Code.cs
+          1:24 type  Use  class Use { string Get(Person it) => it.FirstName; }
+        > a.proto:3:10
+        Person.FirstName  a.proto:3:10
+        1 reference in 1 file, complete
+        Code.cs
+          1:41 read  Use.Get  class Use { string Get(Person it) => it.FirstName; }
+        > a.proto:3:first_name
+        Person.FirstName  a.proto:3:10
+        1 reference in 1 file, complete
+        Code.cs
+          1:41 read  Use.Get  class Use { string Get(Person it) => it.FirstName; }
+    "#]],
+    );
+    check(
+        &rename(&checkout, "Person.FirstName to Name"),
+        expect![[r#"
+        cannot_rename: Person.FirstName is generated: rename it in a.proto:3:10
         Only what the solution's source declares and names can be renamed.
     "#]],
     );
