@@ -28,6 +28,8 @@ pub(crate) enum Uses {
     Nothing,
     /// What carries a mark, and the constructors of its type.
     Marked,
+    /// The members of a marked type, and of the types in it.
+    Contents,
     /// The members of these names in a marked type.
     Hooks(&'static [&'static str]),
     /// The types that the methods of a marked type take and return, the types of their data in
@@ -48,6 +50,15 @@ const NOTHING: Profile = Profile {
     when_marked: &[],
     members: &[],
     uses: Uses::Nothing,
+};
+
+/// Every project has these generators. Their output is never read, since it declares nothing, but it
+/// calls the methods of custom marshallers.
+pub(crate) const INTEROP: Profile = Profile {
+    name: "the SDK's interop generators",
+    marks: &["CustomMarshaller"],
+    uses: Uses::Contents,
+    ..NOTHING
 };
 
 pub(crate) const PROFILES: &[Profile] = &[

@@ -60,6 +60,8 @@ impl Detector {
         let files = compilation.analyzer_files.iter();
         found.extend(files.filter_map(|file| of_file(file, around.disk)).map(Arc::new));
         found.extend(build_steps(compilation).map(Arc::new));
+        let interop = &catalog::INTEROP;
+        found.push(Arc::new(Generator::new(interop.name, Knowledge::Profile(interop))));
         add_recorded(compilation, &mut found);
         if may_miss_one {
             found.push(Arc::new(Generator::new("a missing package", Knowledge::MissingPackages)));

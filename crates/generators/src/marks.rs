@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use sharpsight_semantic::{Attribute, FileId, Symbol, TypeId};
-use sharpsight_syntax::{Node, Shape};
+use sharpsight_syntax::{Node, Shape, Tree};
 
 use crate::catalog::matches_any;
 use crate::generator::{Generator, Knowledge};
@@ -31,6 +31,7 @@ impl Marks {
             let is_candidate =
                 |node| attribute_name(node).is_some_and(|it| may_read(generator, it));
             if generators.files.written_path(file).is_none()
+                || !may_have_mark(generator, outline)
                 || !outline.root().descendants().any(is_candidate)
             {
                 continue;
@@ -59,6 +60,17 @@ impl Marks {
         }
         marks
     }
+}
+
+/// A quick test by the file's identifiers, which spares most files a walk.
+fn may_have_mark(generator: &Generator, outline: &Tree) -> bool {
+    let Knowledge::Profile(profile) = generator.knowledge else { return true };
+    let may_spell = |mark: &&str| {
+        mark.contains('*')
+            || outline.may_mention(mark)
+            || outline.may_mention(&format!("{mark}Attribute"))
+    };
+    profile.marks.iter().any(may_spell)
 }
 
 /// The shortest name of an attribute's class: `Mapper` for `[Riok.MapperAttribute]`.

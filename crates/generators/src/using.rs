@@ -156,6 +156,10 @@ impl<'s> Generators<'s> {
                 self.marks(running).symbols.contains(&symbol)
                     || is_type_or_constructor && self.is_marked(running, symbol)
             }
+            Uses::Contents => {
+                member.is_some_and(|member| member.access != Access::Private)
+                    && model.nesting(owner).any(|id| self.marks(running).types.contains(&id))
+            }
             Uses::Hooks(names) => {
                 member.is_some_and(|member| names.contains(&member.name.as_str()))
                     && self.is_marked(running, symbol)

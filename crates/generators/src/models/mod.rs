@@ -109,11 +109,26 @@ const FROM_SYMBOLS: &[Row<FromSymbols>] = &[
     },
 ];
 
-/// Whether a model stands for the generators in an assembly.
+/// The SDK's generators that need no model. They only implement the user's partial members, or
+/// intercept calls, and add nothing that code could name.
+const DECLARING_NOTHING: &[&str] = &[
+    "Microsoft.AspNetCore.Http.RequestDelegateGenerator",
+    "Microsoft.AspNetCore.OpenApi.SourceGenerators",
+    "Microsoft.Extensions.Configuration.Binder.SourceGeneration",
+    "Microsoft.Extensions.Validation.ValidationsGenerator",
+    "Microsoft.Interop.JavaScript.JSImportGenerator",
+    "Microsoft.Interop.LibraryImportGenerator",
+    "System.Text.RegularExpressions.Generator",
+];
+
+/// Whether all that the generators in an assembly declare is known without their output.
 pub fn is_modelled(assembly: &str) -> bool {
     let from_files = FROM_FILES.iter().flat_map(|row| row.assemblies);
     let from_symbols = FROM_SYMBOLS.iter().flat_map(|row| row.assemblies);
-    from_files.chain(from_symbols).any(|name| name.eq_ignore_ascii_case(assembly))
+    from_files
+        .chain(from_symbols)
+        .chain(DECLARING_NOTHING)
+        .any(|name| name.eq_ignore_ascii_case(assembly))
 }
 
 /// What one model gave for one compilation.

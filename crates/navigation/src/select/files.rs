@@ -34,7 +34,10 @@ pub fn find_file<'s>(
 ) -> Result<&'s SourceFile, AnalysisError> {
     let readings = snapshot.candidate_paths(written);
     for reading in &readings {
-        if let Some(file) = real_files(snapshot).find(|file| file.path == *reading) {
+        // A polyfill stems from nothing written, so answers place it in its modelled file.
+        let modelled = snapshot.files().iter().filter(|file| file.derivation.is_some());
+        if let Some(file) = real_files(snapshot).chain(modelled).find(|file| file.path == *reading)
+        {
             return Ok(file);
         }
     }

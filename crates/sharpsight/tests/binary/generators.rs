@@ -262,3 +262,21 @@ fn a_patch_to_what_a_generator_reads_lists_the_names_that_may_be_lost() {
         +partial class Cart { int total; [Notify] int weight; }"#]],
     );
 }
+
+#[test]
+fn the_methods_of_a_custom_marshaller_may_be_called_by_generated_code() {
+    let checkout = Checkout::of(
+        "using System.Runtime.InteropServices.Marshalling;
+        [CustomMarshaller(typeof(string), MarshalMode.Default, typeof(Text))]
+        static class Text { public static nint ConvertToUnmanaged(string text) => 0; }",
+    );
+    check(
+        &references(&checkout, "Text.ConvertToUnmanaged"),
+        expect![[r#"
+        Text.ConvertToUnmanaged(string)  Code.cs:3:48
+        0 references, 1 unresolved, incomplete
+        unresolved, may be used by generated code (the SDK's interop generators): run get_diagnostics with mode compiler, or build, and ask again
+          Code.cs
+            3:48  Text.ConvertToUnmanaged  static class Text { public static nint ConvertToUnmanaged(string text) => 0; }"#]],
+    );
+}
