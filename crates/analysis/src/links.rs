@@ -4,9 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use sharpsight_navigation::{
-    AnalysisError, Blindness, Cause, Entity, Unresolved, name_of, owner_of,
-};
+use sharpsight_navigation::{AnalysisError, Blindness, Cause, Entity, Unresolved, name_of};
 use sharpsight_semantic::{BodyKind, BodySite, FileId, Role, Symbol, TypeId, TypeKind, Usage, Use};
 use sharpsight_syntax::Kind;
 use sharpsight_workspace::{Control, Snapshot, SourceFile};
@@ -61,8 +59,7 @@ pub fn links_among<'s>(
 
     let (mut links, mut outside, mut sites) = (BTreeMap::new(), BTreeSet::new(), Vec::new());
     for (site, facts) in bound? {
-        let Some(from) = site.owner.and_then(|owner| owner_of(model, owner)).map(type_entity)
-        else {
+        let Some(from) = site.owner.and_then(|owner| model.owner_of(owner)).map(type_entity) else {
             continue;
         };
         let (file, is_header) = (site.place.file, site.kind == BodyKind::Header);
@@ -94,7 +91,7 @@ pub fn links_among<'s>(
                 }
             };
             let Some(to) =
-                owner_of(model, symbol).filter(|&id| model.is_source(id)).map(type_entity)
+                model.owner_of(symbol).filter(|&id| model.is_source(id)).map(type_entity)
             else {
                 continue;
             };

@@ -1,5 +1,6 @@
 //! The errors that a change brought.
 
+use std::collections::BTreeSet;
 use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -8,7 +9,7 @@ use sharpsight_semantic::FileId;
 use sharpsight_workspace::{Control, Snapshot, SourceFile};
 
 use crate::affected::affected_files;
-use crate::generator_inputs::ChangedInputs;
+use crate::lost_names::ChangedInputs;
 use crate::quick::{Checked, Doubted};
 use crate::{Diagnostic, Diagnostics, Severity};
 
@@ -33,7 +34,7 @@ pub fn new_errors(
     let familiar: FxHashSet<_> = then.doubted.iter().map(identity).collect();
     let is_news = |it: &&Doubted<'_>| {
         !familiar.contains(&identity(it))
-            || it.doubt.generator().is_some() && inputs.may_give_rise_to(&it.fault.name)
+            || it.doubt.generator().is_some() && inputs.may_give_rise_to(after.model(), it.fault)
     };
     let mut doubtful = Vec::new();
     for doubted in now.doubted.iter().filter(is_news) {
@@ -49,7 +50,10 @@ pub fn new_errors(
     // that changed is left as the new one.
     remove_pairs(&mut old, &mut found, |error| (error.message.clone(), error.source.clone()));
     remove_pairs(&mut old, &mut found, |error| error.message.clone());
-    Ok(Diagnostics { found, doubtful, ..Diagnostics::default() })
+    let unread =
+        |snapshot: &Snapshot| BTreeSet::from_iter(snapshot.unmodelled_inputs().map(|it| it.1));
+    let unchecked = unread(after).difference(&unread(before)).cloned().collect();
+    Ok(Diagnostics { found, doubtful, unchecked, ..Diagnostics::default() })
 }
 
 /// The files of `before` in which something is found `now`. No others need be checked twice.

@@ -13,7 +13,7 @@ mod certainty;
 mod changes;
 mod diagnostic;
 mod fixes;
-mod generator_inputs;
+mod lost_names;
 mod quick;
 
 pub use self::certainty::Doubt;

@@ -34,7 +34,11 @@ pub fn quick_errors_in(
     let mut unchecked = describe_doubts(snapshot, &counted);
     match file {
         Some(file) => unchecked.extend(file.misreading()),
-        None => unchecked.extend(scope.gaps()),
+        None => {
+            unchecked.extend(scope.gaps());
+            let inputs = snapshot.unmodelled_inputs().filter(|&(id, _)| scope.contains(id));
+            unchecked.extend(BTreeSet::from_iter(inputs.map(|(_, sentence)| sentence)));
+        }
     }
     let mut doubtful: Vec<_> =
         listed.iter().map(|it| (it.doubt, Diagnostic::of_fault(snapshot, it.fault))).collect();

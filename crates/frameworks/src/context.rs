@@ -6,12 +6,12 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use sharpsight_navigation::{Entity, Location, Scope, direct_supertypes, occurrences};
+use sharpsight_navigation::{Entity, Location, Scope, direct_supertypes};
 use sharpsight_semantic::{
     Body, BodyKind, BodySite, Cause, CompilationId, FileId, MemberId, Model, Symbol, Ty, TyKind,
     TypeId, TypeParamId,
 };
-use sharpsight_syntax::{Kind, Shape, Span, Tree};
+use sharpsight_syntax::{Kind, Shape, Span, Tree, occurrences};
 use sharpsight_workspace::{Control, Snapshot};
 
 use super::tables::{self, Configures, simple_name};

@@ -116,7 +116,7 @@ pub(crate) const PROFILES: &[Profile] = &[
             "RegisterAllIn*",
             "SwaggerSchemaFilter",
         ],
-        members: &["*"],
+        members: &["*", "From", "TryFrom", "Value", "IsInitialized", "Parse", "TryParse"],
         uses: Uses::Hooks(&["Validate", "NormalizeInput"]),
         ..NOTHING
     },
@@ -200,8 +200,8 @@ const SETTLED_PACKAGES: &[&str] = &[
     "system.text.json",
 ];
 
-/// The packages that are known to have no other generator. A package that is on the machine is
-/// looked into instead, so this matters only where it is missing.
+/// The families of packages that are taken to have no other generator while they are missing. A
+/// package that is on the machine is looked into instead.
 const PLAIN_PACKAGES: &[&str] = &[
     "*analyzer*",
     "coverlet.*",

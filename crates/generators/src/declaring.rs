@@ -9,8 +9,9 @@ use sharpsight_semantic::{CompilationId, TypeId};
 
 use crate::catalog::matches_any;
 use crate::generator::{Generator, Knowledge};
-use crate::last_build::{mentions, visible_from};
-use crate::state::{Generators, Output, Running};
+use crate::last_build::visible_from;
+use crate::outdated::{Touched, mentions};
+use crate::state::{Attached, Generators};
 
 /// Where a name would have to be declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,8 +47,8 @@ impl<'s> Generators<'s> {
             Container::Type(id) => vec![self.home_of_partial(id)?],
             _ => visible_from(self.solution, seen_from).collect(),
         };
-        let running = compilations.into_iter().flat_map(|id| self.running_in(id));
-        let claims = running.filter_map(|running| self.claim(running, name, container));
+        let attached = compilations.into_iter().flat_map(|id| self.attached_to(id));
+        let claims = attached.filter_map(|attached| self.claim(attached, name, container));
         claims.min_by_key(|claim| (!claim.is_named, claim.generator.is_missing()))
     }
 
@@ -57,12 +58,12 @@ impl<'s> Generators<'s> {
         seen_from: CompilationId,
         name: &str,
     ) -> Option<&'s Generator> {
-        let running = visible_from(self.solution, seen_from).flat_map(|id| self.running_in(id));
-        let mut claims = running.filter_map(|running| {
-            let marked = || self.marks(running).types.iter().map(|&id| Container::Type(id));
+        let attached = visible_from(self.solution, seen_from).flat_map(|id| self.attached_to(id));
+        let mut claims = attached.filter_map(|attached| {
+            let marked = || self.marks(attached).types.iter().map(|&id| Container::Type(id));
             let in_marked_type =
-                || marked().find_map(|container| self.claim(running, name, container));
-            self.claim(running, name, Container::Namespace).or_else(in_marked_type)
+                || marked().find_map(|container| self.claim(attached, name, container));
+            self.claim(attached, name, Container::Namespace).or_else(in_marked_type)
         });
         claims.find(|claim| !claim.generator.is_missing()).map(|claim| claim.generator)
     }
@@ -75,67 +76,63 @@ impl<'s> Generators<'s> {
         model.declaring_compilation(id).filter(|_| is_partial)
     }
 
-    fn claim(self, running: &'s Running, name: &str, container: Container) -> Option<Claim<'s>> {
-        let generator = &*running.generator;
+    fn claim(self, attached: &'s Attached, name: &str, container: Container) -> Option<Claim<'s>> {
+        let generator = &*attached.generator;
         let is_in_reach = match &generator.knowledge {
-            Knowledge::Profile(_) => self.is_in_known_reach(running, name, container),
+            Knowledge::Profile(_) => self.is_in_known_reach(attached, name, container),
             Knowledge::UndeclaredAttributes => {
                 matches!(container, Container::Type(id) if self.holds_undeclared_attribute(id))
             }
-            _ => self.is_in_any_reach(running, container),
+            _ => self.is_in_any_reach(attached, container),
         };
-        if !is_in_reach || self.output(running) == Output::Fresh {
+        if !is_in_reach || self.is_fresh(attached) {
             return None;
         }
-        let mut outdated = self.last_builds().outdated_outputs(running.compilation, generator);
+        let mut outdated = self.last_builds().outdated_outputs(attached.compilation, generator);
         let is_named = generator.spells(name)
             || generator.spells(&format!("{name}Attribute"))
             || outdated.any(|outline| mentions(outline, name));
         Some(Claim { generator, is_named })
     }
 
-    fn is_in_known_reach(self, running: &'s Running, name: &str, container: Container) -> bool {
-        let Knowledge::Profile(profile) = running.generator.knowledge else { return false };
+    fn is_in_known_reach(self, attached: &'s Attached, name: &str, container: Container) -> bool {
+        let Knowledge::Profile(profile) = attached.generator.knowledge else { return false };
         match container {
             Container::Type(id) => {
                 matches_any(profile.members, name)
-                    && self.marks(running).types.contains(&self.at_home(id))
-                    && !self.has_fresh_part(running, id)
+                    && self.marks(attached).types.contains(&self.at_home(id))
+                    && !self.has_fresh_part(attached, id)
             }
             Container::Namespace | Container::ExtensionMethod => {
                 matches_any(profile.always, name)
                     || matches_any(profile.when_marked, name)
-                        && !self.marks(running).files.is_empty()
+                        && !self.marks(attached).files.is_empty()
             }
             Container::ExtensionBlock => false,
         }
     }
 
-    fn is_in_any_reach(self, running: &'s Running, container: Container) -> bool {
+    fn is_in_any_reach(self, attached: &'s Attached, container: Container) -> bool {
         match container {
-            Container::Type(id) => !self.has_fresh_part(running, id),
-            Container::Namespace | Container::ExtensionMethod => true,
+            Container::Type(_) | Container::Namespace | Container::ExtensionMethod => true,
             Container::ExtensionBlock => {
-                let compilation = &self.solution.compilations[running.compilation.0 as usize];
+                let compilation = &self.solution.compilations[attached.compilation.0 as usize];
                 compilation.language_version >= LanguageVersion { major: 14, minor: 0 }
-                    && running.generator.spells("extension")
+                    && attached.generator.spells("extension")
             }
         }
     }
 
-    /// Whether all that a stale generator adds to a type is still compiled, since the edits that
-    /// made it stale were to other types.
-    pub(crate) fn has_fresh_part(self, running: &'s Running, id: TypeId) -> bool {
+    /// Whether a generator's output for a type still holds, since the edits that made it stale were
+    /// to other types.
+    pub(crate) fn has_fresh_part(self, attached: &'s Attached, id: TypeId) -> bool {
         let (model, builds) = (self.model(), self.last_builds());
-        let generator = &*running.generator;
-        if self.output(running) != Output::Stale
-            || self.reads_everything(running)
-            || builds.is_all_outdated(running.compilation)
-        {
+        let generator = &*attached.generator;
+        if self.touched(attached) != Touched::SomeTypes {
             return false;
         }
         let name = model.type_def(id).name;
-        let mut outdated = builds.outdated_outputs(running.compilation, generator);
+        let mut outdated = builds.outdated_outputs(attached.compilation, generator);
         !model.parts(id).iter().any(|part| self.has_changed(part.file))
             && !outdated.any(|outline| mentions(outline, &name))
     }

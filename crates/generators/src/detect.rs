@@ -62,7 +62,7 @@ impl Detector {
         found.extend(build_steps(compilation).map(Arc::new));
         let interop = &catalog::INTEROP;
         found.push(Arc::new(Generator::new(interop.name, Knowledge::Profile(interop))));
-        add_recorded(compilation, &mut found);
+        add_recorded(around.solution, compilation, &mut found);
         if may_miss_one {
             found.push(Arc::new(Generator::new("a missing package", Knowledge::MissingPackages)));
         }
@@ -78,7 +78,7 @@ impl Detector {
         let analyzers = files_below(disk, &folder.join("analyzers"), "dll");
         let mut found = Vec::from_iter(of_assemblies(&package.name, &analyzers, disk));
         if adds_sources(folder, disk) {
-            found.push(Generator::new(&package.name, Knowledge::Nothing));
+            found.push(Generator::new(&package.name, Knowledge::BuildStep));
         }
         let found: Vec<_> = found.into_iter().map(Arc::new).collect();
         self.by_package.lock().insert(folder.to_owned(), found.clone());
@@ -93,7 +93,7 @@ fn files_below(disk: &Vfs, folder: &Path, extension: &str) -> Vec<PathBuf> {
     files
 }
 
-fn stem_of(file: &Path) -> String {
+fn file_stem(file: &Path) -> String {
     file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
@@ -107,7 +107,7 @@ fn of_assemblies(name: &str, files: &[PathBuf], disk: &Vfs) -> Option<Generator>
     let mut contents = Vec::new();
     // A package may have one assembly for each version of the compiler, and any of them will do.
     for file in files {
-        let assembly = stem_of(file);
+        let assembly = file_stem(file);
         let is_beside_the_point = assembly.ends_with(".resources") || assembly.contains("CodeFix");
         if is_beside_the_point || is_modelled(&assembly) || assemblies.contains(&assembly) {
             continue;
@@ -131,7 +131,7 @@ fn of_assemblies(name: &str, files: &[PathBuf], disk: &Vfs) -> Option<Generator>
 
 /// An `Analyzer` item. One that does not exist yet may be built later.
 fn of_file(file: &Path, disk: &Vfs) -> Option<Generator> {
-    let name = stem_of(file);
+    let name = file_stem(file);
     if !disk.is_file(file) && catalog::is_plain_package(&name) {
         return None;
     }
@@ -151,7 +151,7 @@ fn adds_sources(package: &Path, disk: &Vfs) -> bool {
 fn of_project(path: &Path, around: &Surroundings<'_>) -> Option<Generator> {
     let project = around.solution.projects.iter().find(|project| project.path == path);
     let Some(&id) = project.and_then(|project| project.compilations.first()) else {
-        return Some(Generator::new(stem_of(path), Knowledge::Nothing));
+        return Some(Generator::new(file_stem(path), Knowledge::Nothing));
     };
     let compilation = around.solution.compilation(id);
     let libraries = compilation.project_references.iter().map(|to| to.compilation);
@@ -167,19 +167,20 @@ fn of_project(path: &Path, around: &Surroundings<'_>) -> Option<Generator> {
     Some(Generator {
         assemblies: vec![compilation.assembly_name.clone()],
         is_solutions_own: true,
-        ..Generator::new(stem_of(path), Knowledge::Words(words))
+        ..Generator::new(file_stem(path), Knowledge::Words(words))
     })
 }
 
 /// Adds the generators that only the last build shows, such as those that an SDK brings.
-fn add_recorded(compilation: &Compilation, found: &mut Vec<Arc<Generator>>) {
-    // After a change to the project, one may have been taken out.
-    let Some(record) = compilation.build.as_ref().filter(|it| !it.other_inputs_changed) else {
-        return;
-    };
+fn add_recorded(solution: &Solution, compilation: &Compilation, found: &mut Vec<Arc<Generator>>) {
+    let Some(record) = &compilation.build else { return };
     for assembly in record.outputs.iter().map(|output| &output.generator) {
         let is_known = is_modelled(assembly) || found.iter().any(|known| known.is_in(assembly));
-        if !assembly.is_empty() && !is_known {
+        // One that the project file would have shown has been taken out of it.
+        let is_removed =
+            catalog::PROFILES.iter().any(|it| catalog::matches_any(it.assemblies, assembly))
+                || solution.compilations.iter().any(|other| other.assembly_name == *assembly);
+        if !assembly.is_empty() && !is_known && !is_removed {
             let unknown = Generator::new(assembly, Knowledge::Nothing);
             found.push(Arc::new(Generator { assemblies: vec![assembly.clone()], ..unknown }));
         }
@@ -190,11 +191,11 @@ fn add_recorded(compilation: &Compilation, found: &mut Vec<Arc<Generator>>) {
 fn build_steps(compilation: &Compilation) -> impl Iterator<Item = Generator> {
     let mut names = Vec::new();
     if let Some(file) = compilation.missing_files.first() {
-        names.push(format!("the build step that writes {}.cs", stem_of(file)));
+        names.push(format!("the build step that writes {}.cs", file_stem(file)));
     }
     names.extend(compilation.sdks.iter().filter(|sdk| !catalog::is_settled_sdk(sdk)).cloned());
     if compilation.framework.contains("-android") {
         names.push("the Android SDK".to_owned());
     }
-    names.into_iter().map(|name| Generator::new(name, Knowledge::Nothing))
+    names.into_iter().map(|name| Generator::new(name, Knowledge::BuildStep))
 }

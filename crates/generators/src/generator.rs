@@ -18,8 +18,10 @@ pub(crate) enum Knowledge {
     Profile(&'static Profile),
     /// It is a source generator whose code is at hand.
     Words(Vocabulary),
-    /// It is a build step, or a generator whose code is not at hand.
+    /// It is a source generator whose code is not at hand.
     Nothing,
+    /// It runs before the compiler, and so sees no symbols.
+    BuildStep,
     /// It stands for all the packages that are not on the machine, any of which may have one.
     MissingPackages,
     /// It stands for whatever reads an attribute that nothing declares. Such an attribute on a
@@ -39,11 +41,11 @@ impl Generator {
 
     /// Whether nothing is known of it but that it runs.
     pub fn is_opaque(&self) -> bool {
-        matches!(self.knowledge, Knowledge::Nothing)
+        matches!(self.knowledge, Knowledge::Nothing | Knowledge::BuildStep)
     }
 
     /// Whether a build's record tells its output apart.
-    pub(crate) fn has_assemblies(&self) -> bool {
+    pub fn can_be_recorded(&self) -> bool {
         match self.knowledge {
             Knowledge::Profile(profile) => !profile.assemblies.is_empty(),
             _ => !self.assemblies.is_empty(),
@@ -57,7 +59,32 @@ impl Generator {
         }
     }
 
-    /// Whether a partial type in its output is its own, and no part of one of the user's.
+    /// Whether it is in the catalog.
+    pub fn is_known(&self) -> bool {
+        matches!(self.knowledge, Knowledge::Profile(_))
+    }
+
+    /// Whether it may read the attribute of this short name.
+    pub(crate) fn may_read(&self, attribute: &str) -> bool {
+        match &self.knowledge {
+            Knowledge::Profile(profile) => matches_any(profile.marks, attribute),
+            Knowledge::Words(words) => words.has(attribute) || self.surely_reads(attribute),
+            Knowledge::Nothing => true,
+            _ => false,
+        }
+    }
+
+    /// The same, where the word alone could be there by chance.
+    pub(crate) fn surely_reads(&self, attribute: &str) -> bool {
+        self.spells(&format!("{attribute}Attribute"))
+    }
+
+    /// Whether it has a word as a whole string or before a `(`, and not only within a sentence.
+    pub fn looks_for(&self, word: &str) -> bool {
+        matches!(&self.knowledge, Knowledge::Words(words) if words.looks_for(word))
+    }
+
+    /// Whether a type in its output is its own, and stems from none of the user's.
     pub(crate) fn owns_type(&self, name: &str) -> bool {
         let adds_no_parts =
             matches!(self.knowledge, Knowledge::Profile(it) if it.members.is_empty());
@@ -67,7 +94,9 @@ impl Generator {
     /// Whether its own code has the name, rather than deriving it from the user's.
     pub(crate) fn spells(&self, name: &str) -> bool {
         match &self.knowledge {
-            Knowledge::Profile(profile) => profile.always.contains(&name),
+            Knowledge::Profile(profile) => {
+                profile.always.contains(&name) || profile.members.contains(&name)
+            }
             Knowledge::Words(words) => words.has(name),
             _ => false,
         }

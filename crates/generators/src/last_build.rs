@@ -1,10 +1,8 @@
 //! Which files of the last build's output still hold.
 //!
 //! A build's record has the checksum of each source, so it tells which files have changed, but not
-//! how. A generated file is *outdated* if it mentions a type that one of those declares. After an
-//! edit to `Car.cs`, that is the mapper that copies a `Car`, and not the one that copies an `Order`.
-//! An outdated file is not compiled, so nothing ever rests on it. It only hints at the names that
-//! the next build may declare and use.
+//! how. `outdated` judges what those changes touch. An outdated file is not compiled, and only hints
+//! at the names that the next build may declare and use.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -13,11 +11,12 @@ use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_project::{BuildOutput, BuildRecord, Checksum, Solution};
 use sharpsight_semantic::CompilationId;
-use sharpsight_syntax::{Kind, Modifiers, Name, Node, ParseOptions, Shape, Tree};
+use sharpsight_syntax::{Name, ParseOptions, Tree};
 use sharpsight_vfs::{Vfs, content_hash};
 
+use crate::Generator;
 use crate::detect::{Detector, Surroundings};
-use crate::{Generator, is_modelled};
+use crate::outdated::{Edits, Touched, type_names};
 
 /// A C# file that someone wrote, as it is today.
 #[derive(Clone)]
@@ -43,18 +42,9 @@ pub struct LastBuilds {
 #[derive(Default)]
 struct Lazy {
     generators: OnceLock<Vec<Arc<Generator>>>,
-    changes: OnceLock<Changes>,
+    /// The files that are edited, new or gone since its own last build.
+    changed: OnceLock<FxHashSet<PathBuf>>,
     outputs: OnceLock<Outputs>,
-}
-
-/// What differs in one compilation since its own last build.
-#[derive(Default)]
-struct Changes {
-    /// The files that are edited, new or gone.
-    paths: FxHashSet<PathBuf>,
-    /// The types that those declare. What they declared before is not known, so the names of the
-    /// files are among these too.
-    names: FxHashSet<Name>,
 }
 
 /// The last build's files, as positions in its record.
@@ -94,9 +84,13 @@ impl LastBuilds {
         })
     }
 
+    fn all_outputs(&self, id: CompilationId) -> &[BuildOutput] {
+        self.record(id).map_or(&[], |record| &record.outputs)
+    }
+
     /// The generated files that are compiled with today's source.
     pub fn current_outputs(&self, id: CompilationId) -> impl Iterator<Item = &BuildOutput> {
-        let all = self.record(id).map_or(&[][..], |record| &record.outputs);
+        let all = self.all_outputs(id);
         self.outputs(id).current.iter().map(|&position| &all[position])
     }
 
@@ -106,48 +100,64 @@ impl LastBuilds {
         id: CompilationId,
         generator: &'a Generator,
     ) -> impl Iterator<Item = &'a Tree> {
-        let all = self.record(id).map_or(&[][..], |record| &record.outputs);
-        let outdated = self.outputs(id).outdated.iter();
+        let (all, outdated) = (self.all_outputs(id), self.outputs(id).outdated.iter());
         outdated.filter(|(at, _)| generator.is_in(&all[*at].generator)).map(|(_, outline)| outline)
     }
 
-    /// Whether something besides source may have changed, such as a generator itself.
-    pub(crate) fn is_all_outdated(&self, id: CompilationId) -> bool {
-        self.record(id)
-            .is_none_or(|record| record.other_inputs_changed || record.sources.is_empty())
-    }
-
-    /// Whether any source of a compilation, or of a project that it references, has changed.
-    pub(crate) fn has_changes(&self, id: CompilationId) -> bool {
-        self.visible_changes(id).any(|changes| !changes.paths.is_empty())
+    /// How much of a generator's output is outdated.
+    pub(crate) fn touched(&self, id: CompilationId, generator: &Generator) -> Touched {
+        let Some(record) = self.record(id) else { return Touched::Everything };
+        // Only the record shows such a generator, and an edit to the project may have removed it.
+        let may_be_removed = generator.is_opaque() && !record.covers_targets;
+        if record.other_inputs_changed || record.sources.is_empty() || may_be_removed {
+            return Touched::Everything;
+        }
+        if visible_from(&self.solution, id).all(|seen| self.changed(seen).is_empty()) {
+            return Touched::Nothing;
+        }
+        let own = record.outputs.iter().filter(|output| generator.is_in(&output.generator));
+        let outlines: Vec<_> = own.map(|output| self.outline(id, output)).collect();
+        self.edits(id).touch(generator, &Vec::from_iter(&outlines))
     }
 
     pub(crate) fn has_changed(&self, id: CompilationId, path: &Path) -> bool {
-        self.changes(id).paths.contains(path)
+        self.changed(id).contains(path)
     }
 
-    fn visible_changes(&self, id: CompilationId) -> impl Iterator<Item = &Changes> {
-        visible_from(&self.solution, id).map(|id| self.changes(id))
+    fn edits(&self, id: CompilationId) -> Edits<'_> {
+        let mut edits = Edits::default();
+        for seen in visible_from(&self.solution, id) {
+            let (changed, mut found) = (self.changed(seen), 0);
+            for file in &self.files[seen.0 as usize] {
+                edits.all.push(&file.outline);
+                if changed.contains(&file.path) {
+                    found += 1;
+                    edits.changed.push(&file.outline);
+                    edits.names.extend(type_names(&file.outline));
+                }
+            }
+            edits.has_removed_file |= found < changed.len();
+            let stems = changed.iter().filter_map(|path| path.file_prefix()?.to_str());
+            edits.names.extend(stems.map(Name::from));
+        }
+        edits
     }
 
-    fn changes(&self, id: CompilationId) -> &Changes {
-        self.by_compilation[id.0 as usize].changes.get_or_init(|| {
-            let mut changes = Changes::default();
-            let Some(record) = self.record(id) else { return changes };
+    fn changed(&self, id: CompilationId) -> &FxHashSet<PathBuf> {
+        self.by_compilation[id.0 as usize].changed.get_or_init(|| {
+            let mut changed = FxHashSet::default();
+            let Some(record) = self.record(id) else { return changed };
             let mut recorded: FxHashMap<&Path, &Checksum> =
                 record.sources.iter().map(|source| (&*source.path, &source.checksum)).collect();
             for file in &self.files[id.0 as usize] {
                 let checksum = recorded.remove(&*file.path);
                 if !checksum.is_some_and(|checksum| self.has_checksum(file, checksum)) {
-                    changes.paths.insert(file.path.clone());
-                    changes.names.extend(types_in(&file.outline).map(|declared| declared.name));
+                    changed.insert(file.path.clone());
                 }
             }
             let is_csharp = |path: &&Path| sharpsight_vfs::path::has_extension(path, "cs");
-            changes.paths.extend(recorded.into_keys().filter(is_csharp).map(Path::to_owned));
-            let stems = changes.paths.iter().filter_map(|path| path.file_prefix()?.to_str());
-            changes.names.extend(stems.map(Name::from));
-            changes
+            changed.extend(recorded.into_keys().filter(is_csharp).map(Path::to_owned));
+            changed
         })
     }
 
@@ -169,59 +179,42 @@ impl LastBuilds {
     fn outputs(&self, id: CompilationId) -> &Outputs {
         self.by_compilation[id.0 as usize].outputs.get_or_init(|| {
             let mut outputs = Outputs::default();
-            let all = self.record(id).map_or(&[][..], |record| &record.outputs);
-            let written_types = OnceLock::new();
-            for (position, output) in all.iter().enumerate() {
-                if is_modelled(&output.generator) {
+            let mut by_assembly = FxHashMap::default();
+            let edits = OnceLock::new();
+            for (position, output) in self.all_outputs(id).iter().enumerate() {
+                // A build step cannot see symbols, and nothing says what else it reads.
+                if output.generator.is_empty() {
+                    outputs.current.push(position);
                     continue;
                 }
-                match self.outline_if_outdated(id, output, &written_types) {
-                    Some(outline) => outputs.outdated.push((position, outline)),
-                    None => outputs.current.push(position),
+                // The output of a generator that the project no longer has is of no use at all.
+                let mut generators = self.generators(id).iter();
+                let Some(generator) = generators.find(|it| it.is_in(&output.generator)) else {
+                    continue;
+                };
+                let judge = || self.touched(id, generator);
+                let touched = *by_assembly.entry(&output.generator).or_insert_with(judge);
+                if touched == Touched::Nothing {
+                    outputs.current.push(position);
+                    continue;
+                }
+                let outline = self.outline(id, output);
+                if touched == Touched::Everything
+                    || edits.get_or_init(|| self.edits(id)).outdate(generator, &outline)
+                {
+                    outputs.outdated.push((position, outline));
+                } else {
+                    outputs.current.push(position);
                 }
             }
             outputs
         })
     }
 
-    fn outline_if_outdated(
-        &self,
-        id: CompilationId,
-        output: &BuildOutput,
-        written_types: &OnceLock<FxHashSet<Name>>,
-    ) -> Option<Tree> {
-        // A build step cannot see symbols, and nothing says what else it reads.
-        if output.generator.is_empty() {
-            return None;
-        }
+    fn outline(&self, id: CompilationId, output: &BuildOutput) -> Tree {
         let defines = self.solution.compilations[id.0 as usize].defines.clone();
         let options = ParseOptions { defines, ..ParseOptions::default() };
-        let outline = || sharpsight_syntax::outline(output.text.as_str(), &options);
-        if self.is_all_outdated(id) {
-            return Some(outline());
-        }
-        if !self.has_changes(id) {
-            return None;
-        }
-        let outline = outline();
-        let mut changed_names = self.visible_changes(id).flat_map(|changes| &changes.names);
-        if changed_names.any(|name| mentions(&outline, name)) {
-            return Some(outline);
-        }
-
-        // A part of a type that neither the user nor the generator names has lost its source.
-        let written_types = written_types.get_or_init(|| {
-            let files = self.files[id.0 as usize].iter();
-            files.flat_map(|file| types_in(&file.outline)).map(|declared| declared.name).collect()
-        });
-        let generator = self.generators(id).iter().find(|it| it.is_in(&output.generator));
-        let is_orphan = |declared: DeclaredType| {
-            declared.is_partial_at_top
-                && !written_types.contains(&declared.name)
-                && !generator.is_some_and(|generator| generator.owns_type(&declared.name))
-        };
-        let has_orphan = types_in(&outline).any(is_orphan);
-        has_orphan.then_some(outline)
+        sharpsight_syntax::outline(output.text.as_str(), &options)
     }
 }
 
@@ -232,34 +225,4 @@ pub(crate) fn visible_from(
 ) -> impl Iterator<Item = CompilationId> {
     let references = &solution.compilations[id.0 as usize].project_references;
     [id].into_iter().chain(references.iter().map(|to| CompilationId(to.compilation.0 as u32)))
-}
-
-/// Whether a file has an identifier.
-pub(crate) fn mentions(outline: &Tree, name: &str) -> bool {
-    let text = outline.text();
-    let is_name_char = |c: char| c.is_alphanumeric() || c == '_';
-    let is_whole = |(at, _): (usize, &str)| {
-        !text[..at].ends_with(is_name_char) && !text[at + name.len()..].starts_with(is_name_char)
-    };
-    outline.may_mention(name) && text.match_indices(name).any(is_whole)
-}
-
-struct DeclaredType {
-    name: Name,
-    /// Whether it is partial, and lies in no other type.
-    is_partial_at_top: bool,
-}
-
-fn types_in(outline: &Tree) -> impl Iterator<Item = DeclaredType> {
-    let is_nested = |node: Node| node.parent().is_some_and(|it| it.kind() == Kind::TypeDecl);
-    outline.root().descendants().filter_map(move |node| match node.shape() {
-        Shape::TypeDecl { name, modifiers, .. } => Some(DeclaredType {
-            name: name.name(),
-            is_partial_at_top: modifiers.contains(Modifiers::PARTIAL) && !is_nested(node),
-        }),
-        Shape::Delegate { name, .. } => {
-            Some(DeclaredType { name: name.name(), is_partial_at_top: false })
-        }
-        _ => None,
-    })
 }

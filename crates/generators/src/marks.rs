@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 use sharpsight_semantic::{Attribute, FileId, Symbol, TypeId};
 use sharpsight_syntax::{Node, Shape, Tree};
 
-use crate::catalog::matches_any;
 use crate::generator::{Generator, Knowledge};
-use crate::state::{Generators, Running};
+use crate::state::{Attached, Generators};
+use crate::using::is_platforms;
 
 /// Where one generator's attributes are in one compilation.
 #[derive(Default)]
@@ -16,43 +16,46 @@ pub(crate) struct Marks {
     pub symbols: FxHashSet<Symbol>,
     /// The types among those, and the types of the members.
     pub types: FxHashSet<TypeId>,
+    /// The strings among their arguments, which may name members.
+    pub strings: FxHashSet<String>,
+    /// Whether one of them is surely read, so that the generator goes by attributes.
+    pub is_sure: bool,
 }
 
 impl Marks {
-    pub fn find(generators: Generators<'_>, running: &Running) -> Self {
+    pub fn find(generators: Generators<'_>, attached: &Attached) -> Self {
         let (model, semantics) = (generators.model(), generators.semantics);
-        let generator = &*running.generator;
+        let generator = &*attached.generator;
         let mut marks = Self::default();
-        if !matches!(generator.knowledge, Knowledge::Profile(_) | Knowledge::Words(_)) {
+        if !matches!(
+            generator.knowledge,
+            Knowledge::Profile(_) | Knowledge::Words(_) | Knowledge::Nothing
+        ) {
             return marks;
         }
-        for (index, outline) in (0..).zip(&model.input(running.compilation).files) {
-            let file = FileId { compilation: running.compilation, index };
-            let is_candidate =
-                |node| attribute_name(node).is_some_and(|it| may_read(generator, it));
+        for (index, outline) in (0..).zip(&model.input(attached.compilation).files) {
+            let file = FileId { compilation: attached.compilation, index };
+            let is_candidate = |node| attribute_name(node).is_some_and(|it| generator.may_read(it));
             if generators.files.written_path(file).is_none()
                 || !may_have_mark(generator, outline)
                 || !outline.root().descendants().any(is_candidate)
             {
                 continue;
             }
-            let mut is_marked = outline.root().children().any(|node| {
-                matches!(generator.knowledge, Knowledge::Profile(_)) && is_candidate(node)
-            });
+            let mut is_marked = outline.root().children().any(is_candidate);
             for declared in model.declarations(file) {
                 let (symbol, place) = (declared.symbol, declared.place);
                 let own = semantics.attributes_at(symbol, place);
-                let mut attributes = own.chain(semantics.parameter_attributes_at(symbol, place));
-                if !attributes.any(|attribute| is_mark(generators, generator, attribute)) {
-                    continue;
+                let attributes = own.chain(semantics.parameter_attributes_at(symbol, place));
+                for mark in attributes.filter(|&it| is_mark(generators, generator, it)) {
+                    is_marked = true;
+                    marks.symbols.insert(symbol);
+                    marks.types.extend(model.owner_of(symbol));
+                    marks.is_sure |= generator.surely_reads(mark.name());
+                    let strings =
+                        mark.arguments().filter_map(|it| it.value.text().strip_prefix('"'));
+                    marks.strings.extend(strings.map(|it| it.trim_end_matches('"').to_owned()));
                 }
-                is_marked = true;
-                marks.symbols.insert(symbol);
-                match symbol {
-                    Symbol::Type(id) => marks.types.insert(id),
-                    Symbol::Member(id) => marks.types.insert(model.member(id).owner),
-                    _ => false,
-                };
             }
             if is_marked {
                 marks.files.push(file);
@@ -74,37 +77,29 @@ fn may_have_mark(generator: &Generator, outline: &Tree) -> bool {
 }
 
 /// The shortest name of an attribute's class: `Mapper` for `[Riok.MapperAttribute]`.
-fn attribute_name<'t>(node: Node<'t>) -> Option<&'t str> {
+pub(crate) fn attribute_name<'t>(node: Node<'t>) -> Option<&'t str> {
     let Shape::Attribute { mut name, .. } = node.shape() else { return None };
     loop {
         match name.shape() {
             Shape::MemberAccess { name: last, .. } | Shape::AliasQualified { name: last, .. } => {
                 name = last;
             }
-            Shape::Name { ident, .. } => return Some(ident.text().trim_end_matches("Attribute")),
+            Shape::Name { ident, .. } => {
+                return Some(ident.text().strip_suffix("Attribute").unwrap_or(ident.text()));
+            }
             _ => return None,
         }
     }
 }
 
-/// Whether an attribute of this name could be a mark. Its class decides.
-fn may_read(generator: &Generator, name: &str) -> bool {
-    match &generator.knowledge {
-        Knowledge::Profile(profile) => matches_any(profile.marks, name),
-        Knowledge::Words(words) => words.has(name) || words.has(&format!("{name}Attribute")),
-        _ => false,
-    }
-}
-
 fn is_mark(generators: Generators<'_>, generator: &Generator, attribute: Attribute<'_>) -> bool {
-    if !may_read(generator, attribute.name()) {
+    if !generator.may_read(attribute.name()) {
         return false;
     }
     let model = generators.model();
     let Some(class) = model.definition(attribute.class()) else { return true };
     // Generators spell the platform's attributes because they write them.
-    let is_platforms = model.type_def(class).namespace.split('.').next() == Some("System");
-    !is_platforms || matches!(generator.knowledge, Knowledge::Profile(_))
+    !is_platforms(model, class) || generator.is_known()
 }
 
 impl Generators<'_> {

@@ -3,37 +3,31 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashSet;
 use sharpsight_project::Solution;
-use sharpsight_semantic::{CompilationId, FileId, Model, Semantics, TypeId};
+use sharpsight_semantic::{CompilationId, FileId, Model, Semantics};
 
 use crate::LastBuilds;
 use crate::generator::{Generator, Knowledge};
 use crate::marks::Marks;
+use crate::outdated::Touched;
+use crate::using::DataTypes;
 
 /// What a snapshot keeps between questions.
 pub struct State {
     last_builds: Arc<LastBuilds>,
-    by_compilation: Vec<OnceLock<Vec<Running>>>,
+    by_compilation: Vec<OnceLock<Vec<Attached>>>,
     /// One generator for each input that a model could not read.
     gaps: Vec<(CompilationId, Arc<Generator>)>,
 }
 
 /// One generator in one compilation.
-pub(crate) struct Running {
+pub(crate) struct Attached {
     pub generator: Arc<Generator>,
     pub compilation: CompilationId,
     marks: OnceLock<Marks>,
-    output: OnceLock<Output>,
+    touched: OnceLock<Touched>,
     /// See [`Generators::data_types`].
-    pub data_types: OnceLock<FxHashSet<TypeId>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Output {
-    Fresh,
-    Stale,
-    Absent,
+    pub data_types: OnceLock<DataTypes>,
 }
 
 impl State {
@@ -43,7 +37,7 @@ impl State {
         last_builds: Arc<LastBuilds>,
         gaps: impl Iterator<Item = (CompilationId, String)>,
     ) -> Self {
-        let unknown = |(id, name)| (id, Arc::new(Generator::new(name, Knowledge::Nothing)));
+        let unknown = |(id, name)| (id, Arc::new(Generator::new(name, Knowledge::BuildStep)));
         Self {
             last_builds,
             by_compilation: solution.compilations.iter().map(|_| OnceLock::new()).collect(),
@@ -85,50 +79,36 @@ impl<'s> Generators<'s> {
         &self.state.last_builds
     }
 
-    pub(crate) fn running_in(self, id: CompilationId) -> &'s [Running] {
+    pub(crate) fn attached_to(self, id: CompilationId) -> &'s [Attached] {
         self.state.by_compilation[id.0 as usize].get_or_init(|| {
             let gaps = self.state.gaps.iter().filter(|(of, _)| *of == id).map(|(_, gap)| gap);
-            let running = |generator: &Arc<Generator>| Running {
+            let attached = |generator: &Arc<Generator>| Attached {
                 generator: generator.clone(),
                 compilation: id,
                 marks: OnceLock::new(),
-                output: OnceLock::new(),
+                touched: OnceLock::new(),
                 data_types: OnceLock::new(),
             };
-            gaps.chain(self.last_builds().generators(id)).map(running).collect()
+            gaps.chain(self.last_builds().generators(id)).map(attached).collect()
         })
     }
 
-    pub(crate) fn marks(self, running: &'s Running) -> &'s Marks {
-        running.marks.get_or_init(|| Marks::find(self, running))
+    pub(crate) fn marks(self, attached: &'s Attached) -> &'s Marks {
+        attached.marks.get_or_init(|| Marks::find(self, attached))
     }
 
-    pub(crate) fn output(self, running: &'s Running) -> Output {
-        *running.output.get_or_init(|| {
-            let (id, generator, builds) =
-                (running.compilation, &*running.generator, self.last_builds());
-            if builds.record(id).is_none() || !generator.has_assemblies() {
-                return Output::Absent;
+    /// How much of a generator's output is outdated. One that has none is wholly so.
+    pub(crate) fn touched(self, attached: &'s Attached) -> Touched {
+        *attached.touched.get_or_init(|| {
+            if !attached.generator.can_be_recorded() {
+                return Touched::Everything;
             }
-            let is_stale = builds.is_all_outdated(id)
-                || builds.outdated_outputs(id, generator).next().is_some()
-                || builds.has_changes(id) && self.reads_a_change(running);
-            if is_stale { Output::Stale } else { Output::Fresh }
+            self.last_builds().touched(attached.compilation, &attached.generator)
         })
     }
 
-    fn reads_a_change(self, running: &'s Running) -> bool {
-        let mut marked_files = self.marks(running).files.iter();
-        self.reads_everything(running) || marked_files.any(|&file| self.has_changed(file))
-    }
-
-    /// Whether it is not known to go by attributes.
-    pub(crate) fn reads_everything(self, running: &'s Running) -> bool {
-        match running.generator.knowledge {
-            Knowledge::Profile(profile) => profile.marks.is_empty(),
-            Knowledge::Words(_) => self.marks(running).files.is_empty(),
-            _ => true,
-        }
+    pub(crate) fn is_fresh(self, attached: &'s Attached) -> bool {
+        self.touched(attached) == Touched::Nothing
     }
 
     /// Whether a written file differs from the last build's.

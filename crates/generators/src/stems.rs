@@ -16,6 +16,9 @@ pub fn stem_of(name: &str) -> String {
 /// Whether a stem is one or more whole words of a name, as `Car` is of `CarBuilder` but not of
 /// `Cart`.
 pub fn has_stem(name: &str, stem: &str) -> bool {
+    if stem.is_empty() {
+        return false;
+    }
     let name = stem_of(name);
     let mut rests = name.match_indices(stem).map(|(at, _)| &name[at + stem.len()..]);
     rests.any(|rest| rest == "s" || !rest.starts_with(char::is_lowercase))

@@ -8,11 +8,17 @@ use rustc_hash::FxHashSet;
 #[derive(Default)]
 pub(crate) struct Vocabulary {
     words: FxHashSet<String>,
+    /// The words that are a whole string, or are called in one.
+    sought: FxHashSet<String>,
 }
 
 impl Vocabulary {
     pub fn has(&self, word: &str) -> bool {
         self.words.contains(word)
+    }
+
+    pub fn looks_for(&self, word: &str) -> bool {
+        self.sought.contains(word)
     }
 
     /// An assembly keeps its string literals in UTF-16, at any offset. Of its UTF-8 text, which is
@@ -21,7 +27,9 @@ impl Vocabulary {
         for start in [0, 1] {
             let units = bytes.get(start..).unwrap_or_default().chunks_exact(2);
             let ascii: Vec<u8> = units.map(|unit| if unit[1] == 0 { unit[0] } else { 0 }).collect();
-            self.words.extend(words_of(&ascii).map(str::to_owned));
+            for literal in ascii.split(|&byte| byte == 0 || !byte.is_ascii()) {
+                self.add_literal(std::str::from_utf8(literal).unwrap_or_default());
+            }
         }
         let attributes = words_of(bytes).filter(|word| word.ends_with("Attribute"));
         self.words.extend(attributes.map(str::to_owned));
@@ -31,14 +39,22 @@ impl Vocabulary {
     pub fn add_source(&mut self, text: &str) {
         for lexeme in sharpsight_syntax::lexemes(text) {
             let written = &text[lexeme.span.range()];
-            if lexeme.is_quoted || written.ends_with("Attribute") {
-                self.add_text(written);
+            if lexeme.is_quoted {
+                self.add_literal(written.trim_matches(['"', '@', '$']));
+            } else if written.ends_with("Attribute") {
+                self.words.insert(written.to_owned());
             }
         }
     }
 
-    pub fn add_text(&mut self, text: &str) {
-        self.words.extend(words_of(text.as_bytes()).map(str::to_owned));
+    fn add_literal(&mut self, text: &str) {
+        for word in words_of(text.as_bytes()) {
+            let end = word.as_ptr().addr() - text.as_ptr().addr() + word.len();
+            if word == text || text[end..].starts_with('(') {
+                self.sought.insert(word.to_owned());
+            }
+            self.words.insert(word.to_owned());
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use sharpsight_semantic::{BodyKind, BodySite, FileId, MemberKind, Role, Symbol, 
 use sharpsight_syntax::{BinaryOp, Kind, LineColumn, Shape};
 use sharpsight_workspace::{Control, Receiver};
 
-use crate::entity::{Entity, EntityKind, EntitySet, name_of, owner_of};
+use crate::entity::{Entity, EntityKind, EntitySet, name_of};
 use crate::error::{AnalysisError, ErrorKind};
 use crate::excerpt::{compiled_at, written_file};
 use crate::hierarchy::{Family, is_type_in};
@@ -131,8 +131,7 @@ pub fn code_of<'s>(entity: Entity<'s>) -> Vec<(usize, &'s BodySite)> {
             }
             _ => false,
         };
-        let parts =
-            owner_of(model, variant.symbol).into_iter().flat_map(|owner| model.parts(owner));
+        let parts = model.owner_of(variant.symbol).into_iter().flat_map(|owner| model.parts(owner));
         // Top-level statements are no part of the class that they belong to.
         let program = variant
             .compilation()
@@ -288,7 +287,7 @@ impl<'s> Walk<'s, '_> {
             types.map(|id| used.related(Symbol::Type(id))).collect::<EntitySet>()
         });
         for &(member, _) in &family.below {
-            let owner = owner_of(model, member.symbol).map(Symbol::Type);
+            let owner = model.owner_of(member.symbol).map(Symbol::Type);
             let is_possible = possible
                 .as_ref()
                 .zip(owner)

@@ -15,9 +15,7 @@ mod kind;
 mod set;
 mod variants;
 
-use sharpsight_semantic::{
-    BodySite, CompilationId, FileId, MemberId, Model, Name, Place, Symbol, TypeId,
-};
+use sharpsight_semantic::{BodySite, CompilationId, FileId, MemberId, Model, Name, Place, Symbol};
 use sharpsight_workspace::Snapshot;
 
 pub use self::kind::{EntityKind, KINDS};
@@ -56,7 +54,7 @@ impl<'s> Entity<'s> {
     /// Whether it is one of some types, or is declared in one at any depth.
     pub fn is_within(&self, types: &EntitySet) -> bool {
         let model = self.model();
-        owner_of(model, self.symbol).is_some_and(|owner| {
+        model.owner_of(self.symbol).is_some_and(|owner| {
             model.nesting(owner).any(|id| types.contains(model, Symbol::Type(id)))
         })
     }
@@ -81,7 +79,7 @@ impl<'s> Entity<'s> {
     /// block, that is the class around the block.
     pub fn containing_type(&self) -> Option<Self> {
         let model = self.model();
-        let nesting = model.nesting(owner_of(model, self.symbol)?);
+        let nesting = model.nesting(model.owner_of(self.symbol)?);
         let mut around = nesting.skip(usize::from(self.is_type()));
         let named = around.find(|&id| !model.type_def(id).name.is_empty())?;
         Some(self.related(Symbol::Type(named)))
@@ -106,13 +104,13 @@ impl<'s> Entity<'s> {
         if let Some((file, _)) = self.declared_at {
             return Some(file.compilation);
         }
-        self.model().declaring_compilation(owner_of(self.model(), self.symbol)?)
+        self.model().declaring_compilation(self.model().owner_of(self.symbol)?)
     }
 
     /// The name of the assembly that a compiled symbol comes from. Source has none.
     pub fn assembly(&self) -> Option<&'static str> {
         let model = self.model();
-        Some(model.declaring_assembly(owner_of(model, self.symbol)?)?.name().as_str())
+        Some(model.declaring_assembly(model.owner_of(self.symbol)?)?.name().as_str())
     }
 
     /// Where this compilation declares it: code, then markup, then a build's output. A modelled
@@ -176,15 +174,6 @@ impl<'s> Entity<'s> {
     pub fn sort_key(&self) -> (bool, Option<Location<'s>>, Option<String>) {
         let location = self.location();
         (location.is_none(), location, self.id())
-    }
-}
-
-/// The type itself, or the type that declares the member.
-pub fn owner_of(model: &Model, symbol: Symbol) -> Option<TypeId> {
-    match symbol {
-        Symbol::Type(id) => Some(id),
-        Symbol::Member(id) => Some(model.member(id).owner),
-        _ => None,
     }
 }
 

@@ -28,7 +28,7 @@ impl Relation {
 
     fn between(derived: Entity, base: Entity) -> Self {
         let in_interface = |entity: Entity| {
-            let owner = crate::entity::owner_of(entity.model(), entity.symbol);
+            let owner = entity.model().owner_of(entity.symbol);
             owner.is_some_and(|id| entity.model().type_def(id).kind == TypeKind::Interface)
         };
         match (derived.is_type(), in_interface(base)) {

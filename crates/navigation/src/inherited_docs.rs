@@ -4,7 +4,7 @@ use sharpsight_semantic::{BodyKind, MemberId, MemberRef, Place, Symbol};
 use sharpsight_syntax::Span;
 
 use crate::documentation::{DocSection, comment_xml, sections};
-use crate::entity::{Entity, EntityKind, EntitySet, name_of, owner_of};
+use crate::entity::{Entity, EntityKind, EntitySet, name_of};
 
 impl<'s> Entity<'s> {
     pub fn documentation(&self) -> Vec<DocSection> {
@@ -91,7 +91,7 @@ impl<'s> Entity<'s> {
     }
 
     fn compiled_xml(&self) -> Option<String> {
-        let assembly = self.model().declaring_assembly(owner_of(self.model(), self.symbol)?)?;
+        let assembly = self.model().declaring_assembly(self.model().owner_of(self.symbol)?)?;
         self.snapshot.compiled_documentation(assembly, &self.id()?)
     }
 

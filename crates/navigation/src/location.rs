@@ -2,9 +2,8 @@
 
 use sharpsight_project::{self as project, Project};
 use sharpsight_semantic::{CompilationId, FileId};
+use sharpsight_syntax::is_name_char;
 use sharpsight_workspace::{Sharer, Snapshot, SourceFile};
-
-use crate::select::spelling::is_name_char;
 
 /// An offset in a file.
 pub type At = (FileId, u32);

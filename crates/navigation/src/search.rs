@@ -81,7 +81,10 @@ pub fn find_symbols<'s>(
     };
     control.check()?;
     let mut gaps = scope.gaps();
-    if matches.is_empty() && !pattern.is_empty() && pattern.chars().all(spelling::is_name_char) {
+    if matches.is_empty()
+        && !pattern.is_empty()
+        && pattern.chars().all(sharpsight_syntax::is_name_char)
+    {
         gaps.extend(scope.inactive_mention(pattern));
     }
     let ranked = Search { scope, query }.best_first(matches);
@@ -320,7 +323,7 @@ impl<'s> Search<'_, 's> {
         let is_wanted = |entity: &Entity| {
             self.query.kinds.is_empty() || self.query.kinds.iter().any(|kind| entity.is_a(kind))
         };
-        let is_plain = self.query.pattern.trim().chars().all(spelling::is_name_char);
+        let is_plain = self.query.pattern.trim().chars().all(sharpsight_syntax::is_name_char);
         let keyed = matches.into_par_iter().filter_map(|(rank, symbol)| {
             let entity = Some(Entity::new(snapshot, symbol)).filter(is_wanted)?;
             let location = entity.location();

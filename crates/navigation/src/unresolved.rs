@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sharpsight_semantic::{self as semantic, FileId};
 use sharpsight_syntax::Span;
+use sharpsight_syntax::occurrences;
 use sharpsight_workspace::{Snapshot, SourceFile};
 
-use crate::candidates::occurrences;
 use crate::entity::Entity;
 use crate::location::Location;
 use crate::scope::Scope;
@@ -25,6 +25,8 @@ pub enum Cause {
     NotFound,
     NotBuilt,
     GeneratedUse,
+    /// The same, where no build would settle it.
+    UnrecordedUse,
     Markup,
     MissingPackage,
     TooComplex,
@@ -59,6 +61,11 @@ impl Cause {
                 "generated-use",
                 "may be used by generated code",
                 "run get_diagnostics with mode compiler, or build, and ask again",
+            ),
+            Self::UnrecordedUse => (
+                "generated-use",
+                "may be used by generated code",
+                "keep it, unless a build passes without it",
             ),
             Self::Markup => ("markup", "in markup, matched by name only", "read the site"),
             Self::MissingPackage => {
@@ -154,7 +161,9 @@ impl<'s> Blindness<'s> {
         is_result: impl Fn(&Location) -> bool,
     ) -> Self {
         sites.retain(|site| !is_result(&site.location));
-        for site in sites.iter_mut().filter(|site| site.cause == Cause::NotFound) {
+        for site in
+            sites.iter_mut().filter(|site| matches!(site.cause, Cause::NotFound | Cause::NotBuilt))
+        {
             let generators = snapshot.generators();
             if let Some(generator) =
                 generators.may_declare_anywhere(site.compilation, site.location.name())

@@ -155,6 +155,12 @@ pub struct Compilation {
 }
 
 impl Compilation {
+    /// The assemblies of its `Analyzer` items that lie in no package, and so may change.
+    pub fn loose_analyzer_files(&self) -> impl Iterator<Item = &PathBuf> {
+        let folders = || self.packages.iter().filter_map(|package| package.directory.as_ref());
+        self.analyzer_files.iter().filter(move |file| !folders().any(|it| file.starts_with(it)))
+    }
+
     /// The value of one of the [`Self::generator_properties`], which is empty if it is not set.
     pub fn generator_property(&self, name: &str) -> &str {
         self.generator_properties.get(name).map_or("", String::as_str)

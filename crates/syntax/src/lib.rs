@@ -17,6 +17,7 @@ mod mentions;
 mod operators;
 mod options;
 mod parser;
+mod spelled;
 mod text;
 mod token;
 mod tree;
@@ -36,6 +37,7 @@ pub use literal::{LiteralValue, literal_value};
 pub use mentions::{Features, Mentions};
 pub use operators::{BinaryOp, OverloadedOp, UnaryOp};
 pub use options::{LanguageVersion, ParseOptions};
+pub use spelled::{is_name_char, occurrences};
 pub use text::{LineColumn, LineIndex, Span};
 pub use tree::{Ident, List, ListIter, Node, NodeId, SyntaxError, Tree};
 pub use words::{

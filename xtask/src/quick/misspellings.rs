@@ -9,8 +9,8 @@ use anyhow::{Context, Result, anyhow};
 use sharpsight_check::quick_errors_in;
 use sharpsight_navigation::Scope;
 use sharpsight_project::LoadOptions;
-use sharpsight_semantic::{Role, Usage};
-use sharpsight_syntax::{Span, identifier_at, is_keyword};
+use sharpsight_semantic::{Role, Symbol, Usage, Use};
+use sharpsight_syntax::{Node, Shape, Span, Tree, identifier_at, is_keyword};
 use sharpsight_vfs::Vfs;
 use sharpsight_workspace::{Control, Options, Snapshot, SourceFile, Workspaces};
 
@@ -90,6 +90,7 @@ fn bound_names<'s>(
                     && name.len() >= 3
                     && name.is_ascii()
                     && !is_keyword(&name)
+                    && !is_declaration(snapshot.outline(file), used, span)
                     && name.len() == span.len() as usize
                 {
                     names.push((source, span));
@@ -98,6 +99,16 @@ fn bound_names<'s>(
         }
     }
     Ok(names)
+}
+
+/// The names in `namespace Shop.Carts;` and `new { Total = 1 }` are bound too, but they declare
+/// something, and may be spelled in any way.
+fn is_declaration(outline: &Tree, used: &Use, span: Span) -> bool {
+    let is_in_namespace_name = |node: Node| matches!(node.shape(), Shape::Namespace { name, .. } if name.span().covers(span));
+    let after = outline.text()[span.end as usize..].trim_start();
+    let is_assigned = after.starts_with('=') && !after.starts_with("==") || after.starts_with(':');
+    outline.node_at(span.start).ancestors().any(is_in_namespace_name)
+        || matches!(used.target, Ok(Symbol::Element(_))) && is_assigned
 }
 
 /// The name with one letter dropped, doubled, swapped, replaced or added, at any position.
@@ -117,5 +128,5 @@ fn misspelled(name: &str, random: &mut fastrand::Rng) -> String {
 }
 
 fn has_word(text: &str, word: &str) -> bool {
-    sharpsight_navigation::occurrences(text, word).next().is_some()
+    sharpsight_syntax::occurrences(text, word).next().is_some()
 }

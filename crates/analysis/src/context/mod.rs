@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 use sharpsight_navigation::{
     AnalysisError, Blindness, Cause, Entity, EntityKind, EntitySet, Location, Unresolved, code_of,
-    inactive_in, owner_of, require_code,
+    inactive_in, require_code,
 };
 use sharpsight_semantic::{BodyKind, BodySite, MemberId, Qualify, Role, Symbol, TypeKind, Use};
 use sharpsight_workspace::Control;
@@ -262,7 +262,8 @@ impl<'s> Walk<'s, '_> {
             return;
         }
         let has_code = code_of(member).iter().any(|(_, site)| site.kind != BodyKind::Header);
-        let is_of_delegate = owner_of(model, member.symbol)
+        let is_of_delegate = model
+            .owner_of(member.symbol)
             .is_some_and(|id| model.type_def(id).kind == TypeKind::Delegate);
         // A default constructor has nothing to show, unless it runs initializers.
         let is_made_up_and_empty = member.is_synthesized()
@@ -304,7 +305,7 @@ fn handicap(used: &Dependency, has_code: bool) -> usize {
     const DECLARATION: usize = 1;
     const PLAIN_DATA: usize = 3;
     let (member, model) = (used.member, used.member.model());
-    let is_own = owner_of(model, member.symbol) == owner_of(model, used.used_by.symbol);
+    let is_own = model.owner_of(member.symbol) == model.owner_of(used.used_by.symbol);
     match member.kind() {
         EntityKind::Method
         | EntityKind::Constructor

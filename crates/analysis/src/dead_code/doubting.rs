@@ -2,7 +2,7 @@
 //!
 //! The rules stand in order of precedence: the first that holds gives the doubt.
 
-use sharpsight_navigation::{Entity, inputs_of, name_of, owner_of};
+use sharpsight_navigation::{Entity, inputs_of, name_of};
 use sharpsight_semantic::{
     Access, CompilationId, MemberFlags, MemberId, MemberKind, TypeId, TypeKind,
 };
@@ -23,7 +23,7 @@ struct Unused<'s> {
 impl Judge<'_, '_> {
     pub fn doubt(&self, node: NodeId) -> Option<&'static str> {
         let entity = self.graph.nodes[node].entity()?;
-        let class = owner_of(self.model, entity.symbol)?;
+        let class = self.model.owner_of(entity.symbol)?;
         let unused = Unused { node, entity, class, compilation: entity.compilation()? };
         let by_its_kind = || match entity.member() {
             Some(id) => self.doubt_about_member(unused, id),

@@ -2,8 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_frameworks::scan_sites;
-use sharpsight_navigation::{AnalysisError, Filter, Scope, occurrences};
+use sharpsight_navigation::{AnalysisError, Filter, Scope};
 use sharpsight_semantic::{Access, Known, MemberKind, Symbol};
+use sharpsight_syntax::occurrences;
 use sharpsight_workspace::{Control, Snapshot};
 
 use super::judge::is_data;

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sharpsight_navigation::is_name_char;
+use sharpsight_syntax::is_name_char;
 use sharpsight_workspace::{Snapshot, SourceFile};
 
 type WordSet<'s> = FxHashSet<&'s str>;

@@ -4,13 +4,14 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use sharpsight_frameworks::{Context, message_handlers};
 use sharpsight_navigation::{
-    AnalysisError, Entity, EntityKind, Scope, direct_supertypes, is_name_char, source_types,
+    AnalysisError, Entity, EntityKind, Scope, direct_supertypes, source_types,
 };
 use sharpsight_semantic::{
     BodyKind, BodySite, Cause, FileId, MemberFlags, MemberId, MemberKind, MemberRef, Model, Role,
     Symbol, Ty, TypeFlags, TypeId, TypeKind, Unresolved, Usage, Use,
 };
 use sharpsight_syntax::Kind;
+use sharpsight_syntax::is_name_char;
 use sharpsight_workspace::{BodyFacts, Control, Receiver, Snapshot};
 
 use super::{Aside, AsideKind, At, Doubt, Edge, EdgeKind, Graph, NodeId, Runs, Sought};

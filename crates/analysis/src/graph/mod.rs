@@ -17,9 +17,7 @@ mod stored;
 mod subtyping;
 
 use rustc_hash::FxHashMap;
-use sharpsight_navigation::{
-    AnalysisError, At, Entity, EntityKind, ErrorKind, Location, Scope, owner_of,
-};
+use sharpsight_navigation::{AnalysisError, At, Entity, EntityKind, ErrorKind, Location, Scope};
 use sharpsight_semantic::{Model, Symbol, Ty};
 use sharpsight_workspace::{Control, Snapshot};
 
@@ -188,7 +186,7 @@ impl<'s> Graph<'s> {
     /// The node of a symbol from source. What the compiler declares stands for what it was made
     /// from: a default constructor for its type, and a generated property for its field.
     pub(crate) fn node_of(&self, model: &Model, symbol: Symbol) -> Option<NodeId> {
-        let owner = owner_of(model, symbol).filter(|&owner| model.is_source(owner))?;
+        let owner = model.owner_of(symbol).filter(|&owner| model.is_source(owner))?;
         let find = |symbol| self.by_symbol.get(&symbol).copied();
         if let Some(node) = find(symbol) {
             return Some(node);

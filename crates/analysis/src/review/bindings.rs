@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_navigation::{
-    AnalysisError, Entity, Filter, Location, Scope, inputs_of, name_of, owner_of, project_of,
+    AnalysisError, Entity, Filter, Location, Scope, inputs_of, name_of, project_of,
 };
 use sharpsight_semantic::{FileId, Role, Symbol, Unresolved, Use};
 use sharpsight_workspace::{Control, Snapshot};
@@ -218,7 +218,7 @@ impl<'s> Comparer<'_, 's> {
             let targets = old_offset.and_then(|old| old_targets.get(&(old, used.role)));
             // Several targets share a place where `nameof` names overloads.
             let Some(&[was]) = targets.map(Vec::as_slice) else { continue };
-            let is_type_or_member = owner_of(before.model(), was).is_some();
+            let is_type_or_member = before.model().owner_of(was).is_some();
             if !is_type_or_member || !after.is_authored(file.after, offset) {
                 continue;
             }
@@ -250,7 +250,7 @@ impl<'s> Comparer<'_, 's> {
         }
         // A record's parameters declare members, whose changes show only as one of their type.
         if failure.is_own_fault() && was.is_synthesized() {
-            let owner = then.doc_id(Symbol::Type(owner_of(then, was.symbol)?))?;
+            let owner = then.doc_id(Symbol::Type(then.owner_of(was.symbol)?))?;
             if self.by_old_id.contains_key(&owner) {
                 return Some(Fate::LeftBehind);
             }

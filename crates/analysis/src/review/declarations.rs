@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
-use sharpsight_navigation::{Entity, Location, name_of, owner_of, project_of};
+use sharpsight_navigation::{Entity, Location, name_of, project_of};
 use sharpsight_semantic::Symbol;
 use sharpsight_workspace::Snapshot;
 
@@ -148,7 +148,7 @@ fn mark_implied(changes: &mut [Change]) {
     }
     for change in changes {
         let (model, symbol) = (change.entity.model(), change.entity.symbol);
-        let Some(owner) = owner_of(model, symbol) else { continue };
+        let Some(owner) = model.owner_of(symbol) else { continue };
         let mut around = model.nesting(owner).map(Symbol::Type).filter(|&outer| outer != symbol);
         change.is_implied = around.any(|outer| whole_types.contains(&(change.kind, outer)));
     }

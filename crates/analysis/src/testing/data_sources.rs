@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 use sharpsight_navigation::{
-    Entity, EntitySet, Location, Reference, ReferenceKind, inputs_of, name_of, owner_of,
+    Entity, EntitySet, Location, Reference, ReferenceKind, inputs_of, name_of,
 };
 use sharpsight_semantic::{Place, Symbol};
 use sharpsight_syntax::Kind;
@@ -77,7 +77,7 @@ impl<'s> DataSources<'s> {
             lineage(model, class).any(|id| base.contains(model, Symbol::Type(id)))
         };
         let means_it = |mention: &&Mention| {
-            let class = owner_of(model, mention.user.symbol);
+            let class = model.owner_of(mention.user.symbol);
             mention.attribute.contains(owner_name.as_str())
                 || class.is_some_and(|class| is_related(class, owner) || is_related(owner, class))
         };

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sharpsight_navigation::{AnalysisError, Entity, inputs_of, name_of, owner_of};
+use sharpsight_navigation::{AnalysisError, Entity, inputs_of, name_of};
 use sharpsight_project::{FilterSyntax, ProjectId};
 use sharpsight_workspace::Control;
 
@@ -62,7 +62,7 @@ pub(super) struct ClassName {
 impl ClassName {
     fn of(class: Entity) -> Self {
         let model = class.model();
-        let around = owner_of(model, class.symbol).into_iter().flat_map(|id| model.nesting(id));
+        let around = model.owner_of(class.symbol).into_iter().flat_map(|id| model.nesting(id));
         let mut defs: Vec<_> = around.map(|id| model.type_def(id)).collect();
         defs.reverse();
         Self {

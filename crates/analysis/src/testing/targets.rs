@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use sharpsight_navigation::{
-    AnalysisError, Blindness, Entity, Location, Scope, distinct, inputs_of, owner_of,
+    AnalysisError, Blindness, Entity, Location, Scope, distinct, inputs_of,
 };
 use sharpsight_semantic::Symbol;
 use sharpsight_workspace::Control;
@@ -112,7 +112,7 @@ pub fn hooks_of<'s>(
             continue;
         }
         let model = fixture.model();
-        let Some(class) = owner_of(model, fixture.symbol) else { continue };
+        let Some(class) = model.owner_of(fixture.symbol) else { continue };
         for id in lineage(model, class).flat_map(|class| model.members(class)) {
             let member = fixture.related(Symbol::Member(id));
             let is_marked =

@@ -1,6 +1,6 @@
 //! Tells the members that a framework or reflection may call, where no reference shows it.
 
-use sharpsight_navigation::{Entity, EntityKind, direct_bases, name_of, owner_of};
+use sharpsight_navigation::{Entity, EntityKind, direct_bases, name_of};
 use sharpsight_semantic::Symbol;
 
 use super::frameworks::CONVENTIONAL_METHODS;
@@ -22,7 +22,7 @@ pub(super) fn has_compiled_base(entity: Entity) -> bool {
 /// by convention. Only an ordinary method of an ordinary class is not.
 pub(super) fn may_be_an_entrance(entity: Entity) -> bool {
     let model = entity.model();
-    let Some(owner) = owner_of(model, entity.symbol) else { return false };
+    let Some(owner) = model.owner_of(entity.symbol) else { return false };
     let name = name_of(model, entity.symbol);
     if entity.kind() != EntityKind::Method || CONVENTIONAL_METHODS.contains(&name.as_str()) {
         return true;

@@ -6,7 +6,7 @@ use std::mem;
 use rustc_hash::FxHashMap;
 use sharpsight_navigation::{
     AnalysisError, Entity, EntityKind, EntitySet, Location, Reference, ReferenceKind, distinct,
-    name_of, owner_of,
+    name_of,
 };
 use sharpsight_semantic::{Access, MemberKind, Symbol, TypeId};
 use sharpsight_workspace::{Control, Snapshot};
@@ -149,7 +149,8 @@ impl<'s, 'c> Walk<'s, 'c> {
     ) -> Result<Vec<Step<'s>>, AnalysisError> {
         let model = class.model();
         let is_nested = |other: &Entity| {
-            owner_of(model, other.symbol)
+            model
+                .owner_of(other.symbol)
                 .is_some_and(|inner| model.nesting(inner).skip(1).any(|outer| outer == id))
         };
         let mut classes = self.classes.family(class);
@@ -379,12 +380,12 @@ fn is_test_code(entity: Entity) -> bool {
 
 /// The type itself, or the type that declares the member.
 fn owner(entity: Entity<'_>) -> Option<Entity<'_>> {
-    Some(entity.related(Symbol::Type(owner_of(entity.model(), entity.symbol)?)))
+    Some(entity.related(Symbol::Type(entity.model().owner_of(entity.symbol)?)))
 }
 
 fn namespace_of(class: Entity<'_>) -> &str {
     let model = class.model();
-    owner_of(model, class.symbol).map_or("", |id| model.type_def(id).namespace.as_str())
+    model.owner_of(class.symbol).map_or("", |id| model.type_def(id).namespace.as_str())
 }
 
 /// Whether a class is in a namespace, or in one nested in it.
@@ -397,7 +398,8 @@ fn is_in_namespace(class: Entity, namespace: &str) -> bool {
 fn derives_from(class: Entity, member: Entity) -> bool {
     let model = class.model();
     let base: EntitySet = owner(member).into_iter().collect();
-    owner_of(model, class.symbol)
+    model
+        .owner_of(class.symbol)
         .is_some_and(|id| lineage(model, id).any(|id| base.contains(model, Symbol::Type(id))))
 }
 
@@ -420,7 +422,7 @@ fn is_stored_in_instance(entity: Entity) -> bool {
 /// The instance constructors, written or not, of a type or of the type that declares a member.
 fn constructors(entity: Entity<'_>) -> Vec<Entity<'_>> {
     let model = entity.model();
-    let Some(class) = owner_of(model, entity.symbol) else { return Vec::new() };
+    let Some(class) = model.owner_of(entity.symbol) else { return Vec::new() };
     let is_constructor =
         |&id: &_| model.member(id).kind == MemberKind::Constructor && !model.member(id).is_static();
     let found = model.members(class).filter(is_constructor);

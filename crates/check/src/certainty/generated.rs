@@ -106,7 +106,7 @@ impl Judge<'_> {
             let outline = snapshot.outline(file);
             file != fault.place.file
                 && outline.may_mention(&fault.name)
-                && sharpsight_navigation::occurrences(outline.text(), &fault.name).next().is_some()
+                && sharpsight_syntax::occurrences(outline.text(), &fault.name).next().is_some()
         })
     }
 }

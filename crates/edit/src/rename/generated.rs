@@ -8,11 +8,10 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
-use sharpsight_generators::{Generator, NameBinding, has_stem, stem_of};
-use sharpsight_navigation::{
-    AnalysisError, Entity, Filter, Location, direct_bases, is_name_char, name_of, owner_of,
-};
+use sharpsight_generators::{Generator, NameBinding, has_stem, names_in_string, stem_of};
+use sharpsight_navigation::{AnalysisError, Entity, Filter, Location, direct_bases, name_of};
 use sharpsight_semantic::{BodySite, FileId, Symbol, Use};
+use sharpsight_syntax::is_name_char;
 use sharpsight_workspace::{BodyFacts, Control, Slot, Snapshot};
 
 use super::group::Group;
@@ -38,10 +37,36 @@ pub(super) fn check_subject(entity: Entity) -> Result<(), AnalysisError> {
              its name"
         )));
     }
-    if let Some(NameBinding::Fixed(generator)) = entity.snapshot.generators().name_binding(id) {
-        return Err(refusal(format!("{} looks for {name} by its name", generator.name)));
+    Ok(())
+}
+
+/// Refuses a group of which a generator looks for one member by its name.
+pub(super) fn check_group(group: &Group) -> Result<(), AnalysisError> {
+    for member in &group.members {
+        let binding =
+            member.entity.member().and_then(|id| group.snapshot.generators().name_binding(id));
+        if let Some(NameBinding::Fixed(generator)) = binding {
+            let name = member.entity.full_name();
+            return Err(refusal(format!("{} looks for {name} by its name", generator.name)));
+        }
     }
     Ok(())
+}
+
+/// Whether a generated mapper goes by the name of one of a group's members. For a parameter, the
+/// constructor decides.
+pub(super) fn is_paired(group: &Group) -> bool {
+    let generators = group.snapshot.generators();
+    group.members.iter().any(|member| {
+        let entity = parameter_owner(member.entity).unwrap_or(member.entity);
+        let binding = entity.member().and_then(|id| generators.name_binding(id));
+        matches!(binding, Some(NameBinding::Paired(_)))
+    })
+}
+
+fn parameter_owner(entity: Entity) -> Option<Entity> {
+    let Symbol::Parameter { owner: Some(member), .. } = entity.symbol else { return None };
+    Some(Entity::new(entity.snapshot, Symbol::Member(member)))
 }
 
 /// Whether only generated code defines a symbol. An implementation of the user's interface member
@@ -81,10 +106,17 @@ pub(super) fn add_derived_names<'s>(
     let successors: FxHashMap<_, _> = modelled_files(&after).into_iter().collect();
     let count = group.members.len();
     for (slot, file) in modelled {
-        let Some(&successor) = successors.get(&slot) else { continue };
+        let lost = || {
+            refusal(format!("{} would declare less under the name {}", slot.generator, group.new))
+        };
+        let Some(&successor) = successors.get(&slot) else { return Err(lost()) };
         let (old, new) = (before.model().declarations(file), after.model().declarations(successor));
-        // A name that clashes may cost a declaration. The proof then finds the uses that are lost.
-        if old.len() != new.len() {
+        // A name that clashes costs a declaration, as `Depth` does for an observable field.
+        if new.len() < old.len() {
+            return Err(lost());
+        }
+        // The old name had a clash. The proof then finds any use that changes.
+        if new.len() > old.len() {
             continue;
         }
         for (old, new) in old.iter().zip(&new) {
@@ -92,7 +124,7 @@ pub(super) fn add_derived_names<'s>(
             let old_name = name_of(before.model(), old.symbol);
             let new_name = name_of(after.model(), new.symbol);
             if old_name != new_name && !group.has(entity) {
-                group.add(entity, &old_name, &new_name);
+                group.add_derived(entity, &old_name, &new_name);
             }
         }
     }
@@ -107,9 +139,10 @@ fn modelled_files(snapshot: &Snapshot) -> Vec<(Slot, FileId)> {
 /// A generator that spells the subject's name in its own code, if generated code uses the subject.
 /// It may go on writing the old name.
 pub(super) fn speller<'s>(group: &Group<'s>, sites: &Sites<'s>) -> Option<&'s Generator> {
-    let is_used_by_output = !sites.output_edits.0.is_empty();
-    let generators = group.snapshot.generators();
-    is_used_by_output.then(|| generators.speller_of(group.subject().symbol)).flatten()
+    if sites.output_edits.0.is_empty() {
+        return None;
+    }
+    group.asked_for().find_map(|entity| group.snapshot.generators().speller_of(entity.symbol))
 }
 
 /// The places at which a rename would leave the code of a generator without a model behind.
@@ -120,9 +153,9 @@ pub(super) fn conflicts<'s>(
 ) -> Result<Vec<Conflict>, AnalysisError> {
     let (snapshot, subject) = (group.snapshot, group.subject());
     let mut conflicts = Vec::new();
-    for member in group.members.iter().filter(|member| member.old == group.old) {
-        if is_decided_by_generator(member.entity)
-            && let Some(at) = member.entity.location()
+    for entity in group.asked_for() {
+        if is_decided_by_generator(entity)
+            && let Some(at) = entity.location()
         {
             let message = "a build generates this declaration: rename it in the generator's input";
             conflicts.push(Conflict::at(at, message.to_owned()));
@@ -138,9 +171,9 @@ pub(super) fn conflicts<'s>(
         );
         conflicts.push(Conflict::at(at, message));
     }
-    let Some(generator) = snapshot.generators().may_derive_from(subject.symbol) else {
-        return Ok(conflicts);
-    };
+    conflicts.extend(strings_that_name(group));
+    let deriving = |entity: Entity| snapshot.generators().may_derive_from(entity.symbol);
+    let Some(generator) = group.asked_for().find_map(deriving) else { return Ok(conflicts) };
 
     // A private field may give rise to a public property, so every project is searched.
     let stem = stem_of(&group.old);
@@ -160,19 +193,21 @@ pub(super) fn conflicts<'s>(
     };
     let in_body = |site: &BodySite, facts: &'s BodyFacts| {
         let file = site.place.file;
-        let derived = facts.uses.iter().filter(|used| is_derived(group, &stem, file, used));
+        let derived =
+            facts.uses.iter().filter(|used| is_derived(group, generator, &stem, file, used));
         derived
             .map(|used| conflict_at(Location::new(snapshot, file, used.site.start)))
             .collect::<Vec<_>>()
     };
     let filter = Filter::of_words(words.into_iter().collect::<Vec<_>>());
     conflicts.extend(filter.scan(snapshot, &files, control, in_body)?);
-    conflicts.extend(derived_hooks(subject, &stem).into_iter().map(conflict_at));
+    let hooks = group.asked_for().flat_map(|entity| derived_hooks(entity, &stem));
+    conflicts.extend(hooks.map(conflict_at));
     Ok(conflicts)
 }
 
 /// Whether a use is of a name with the stem that a generator without a model declares, or may.
-fn is_derived(group: &Group, stem: &str, file: FileId, used: &Use) -> bool {
+fn is_derived(group: &Group, generator: &Generator, stem: &str, file: FileId, used: &Use) -> bool {
     let snapshot = group.snapshot;
     match &used.target {
         Ok(symbol @ (Symbol::Type(_) | Symbol::Member(_))) => {
@@ -183,20 +218,46 @@ fn is_derived(group: &Group, stem: &str, file: FileId, used: &Use) -> bool {
         }
         Ok(_) => false,
         Err(failure) => {
-            has_stem(&failure.name, stem)
-                && failure.candidates.is_empty()
-                && snapshot
-                    .generators()
-                    .may_declare_anywhere(file.compilation, &failure.name)
-                    .is_some()
+            let generators = snapshot.generators();
+            let may_be_declared = || {
+                !generator.is_known() && failure.is_own_fault()
+                    || generators.may_declare_anywhere(file.compilation, &failure.name).is_some()
+            };
+            has_stem(&failure.name, stem) && failure.candidates.is_empty() && may_be_declared()
         }
     }
+}
+
+/// The attributes in whose strings a modelled generator reads one of the old names.
+fn strings_that_name(group: &Group) -> Vec<Conflict> {
+    let (snapshot, model) = (group.snapshot, group.snapshot.model());
+    let mut conflicts = Vec::new();
+    for member in &group.members {
+        let method = parameter_owner(member.entity);
+        let marked: Vec<Entity> = match (method, member.entity.member()) {
+            (Some(method), _) => vec![method],
+            (None, Some(id)) => {
+                let siblings = model.members(model.member(id).owner);
+                siblings.map(|id| member.entity.related(Symbol::Member(id))).collect()
+            }
+            (None, None) => Vec::new(),
+        };
+        for attribute in marked.iter().flat_map(|entity| entity.attributes()) {
+            if names_in_string(attribute, &member.old, method.is_some()) {
+                let at = Location::new(snapshot, attribute.file(), attribute.span().start);
+                let message =
+                    format!("a generator reads the name {} from a string here", member.old);
+                conflicts.push(Conflict::at(at, message));
+            }
+        }
+    }
+    conflicts
 }
 
 /// The partial methods with the stem that the subject's type implements for such a generator.
 fn derived_hooks<'s>(subject: Entity<'s>, stem: &str) -> Vec<Location<'s>> {
     let (snapshot, model) = (subject.snapshot, subject.model());
-    let members = owner_of(model, subject.symbol).into_iter().flat_map(|id| model.members(id));
+    let members = model.owner_of(subject.symbol).into_iter().flat_map(|id| model.members(id));
     let mut hooks = Vec::new();
     for id in members.filter(|&id| has_stem(&model.member(id).name, stem)) {
         let is_defined_by_build = model.place(id).is_some_and(|place| {

@@ -33,6 +33,7 @@ pub(super) struct Member<'s> {
     pub entity: Entity<'s>,
     pub old: String,
     pub new: String,
+    is_derived: bool,
 }
 
 pub(super) struct Group<'s> {
@@ -70,14 +71,32 @@ impl<'s> Group<'s> {
         Ok(group)
     }
 
-    pub fn add(&mut self, entity: Entity<'s>, old: &str, new: &str) {
+    fn add(&mut self, entity: Entity<'s>, old: &str, new: &str) {
         for at in declarations_of(entity) {
             if name_at(self.snapshot, at).is_some_and(|name| name == old) {
                 self.declarations.push(at);
             }
             self.renamed.insert((spot(self.snapshot, at), old.to_owned()), new.to_owned());
         }
-        self.members.push(Member { entity, old: old.to_owned(), new: new.to_owned() });
+        self.members.push(Member {
+            entity,
+            old: old.to_owned(),
+            new: new.to_owned(),
+            is_derived: false,
+        });
+    }
+
+    /// Adds a symbol whose name a model derives from the subject's.
+    pub fn add_derived(&mut self, entity: Entity<'s>, old: &str, new: &str) {
+        self.add(entity, old, new);
+        if let Some(added) = self.members.last_mut() {
+            added.is_derived = true;
+        }
+    }
+
+    /// The subject and its family, without what is derived from them.
+    pub fn asked_for(&self) -> impl Iterator<Item = Entity<'s>> {
+        self.members.iter().filter(|member| !member.is_derived).map(|member| member.entity)
     }
 
     pub fn has(&self, entity: Entity<'s>) -> bool {

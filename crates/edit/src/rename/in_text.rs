@@ -1,11 +1,9 @@
 //! Finds the old name in comments and strings, where binding cannot tell what it means.
 
 use rayon::prelude::*;
-use sharpsight_navigation::{
-    AnalysisError, Entity, Extent, Location, Scope, is_name_char, occurrences,
-};
+use sharpsight_navigation::{AnalysisError, Entity, Extent, Location, Scope};
 use sharpsight_semantic::FileId;
-use sharpsight_syntax::{DocTarget, Span, Tree};
+use sharpsight_syntax::{DocTarget, Span, Tree, is_name_char, occurrences};
 use sharpsight_workspace::Control;
 
 use super::group::Group;

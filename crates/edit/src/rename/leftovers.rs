@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use sharpsight_generators::NameBinding;
 use sharpsight_navigation::{
     AnalysisError, Entity, Location, ReferenceKind, find_references, inputs_of, variables,
 };
@@ -44,7 +43,7 @@ impl LeftoverCause {
     const GENERATED: Self =
         Self::new("generated", "generated code uses it, and its generator spells the name too");
     const PAIRED: Self =
-        Self::new("mapped", "a generated mapper pairs it by name, and would leave it out");
+        Self::new("mapped", "a generated mapper goes by the name, and would skip it or fail");
     const NAMEOF: Self = Self::new("nameof", "nameof, which other overloads keep alive");
     const ANONYMOUS_MEMBER: Self = Self::new(
         "serialized",
@@ -84,8 +83,7 @@ pub(super) fn add_unproved(
         if may_implement_unknown(subject) {
             leftovers.push(Leftover::at(LeftoverCause::UNKNOWN_INTERFACE, declared));
         }
-        let binding = subject.member().and_then(|id| group.snapshot.generators().name_binding(id));
-        if let Some(NameBinding::Paired(_)) = binding {
+        if generated::is_paired(group) {
             leftovers.push(Leftover::at(LeftoverCause::PAIRED, declared));
         }
         if generated::speller(group, sites).is_some() {

@@ -120,6 +120,7 @@ fn plan_rename<'s>(
     generated::check_subject(subject)?;
     let new_name = subject::checked_name(subject, new_name)?;
     let mut group = Group::of(subject, new_name, options.overloads)?;
+    generated::check_group(&group)?;
 
     control.report("Finding the sites");
     let mut found = sites::find(&group, control)?;

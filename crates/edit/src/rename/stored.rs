@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use sharpsight_navigation::{Entity, EntityKind, occurrences};
+use sharpsight_navigation::{Entity, EntityKind};
 use sharpsight_semantic::Symbol;
+use sharpsight_syntax::occurrences;
 use sharpsight_vfs::path;
 
 use super::leftovers::{Leftover, LeftoverCause};

@@ -7,11 +7,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use sharpsight_navigation::{
-    Entity, Scope, is_in_other_dotnet_language, occurrences, project_of, unlinked_users,
+    Entity, Scope, is_in_other_dotnet_language, project_of, unlinked_users,
 };
 use sharpsight_project::{Compilation, Project, ProjectStatus, Solution, is_searched};
 use sharpsight_semantic::Symbol;
 use sharpsight_syntax::Kind;
+use sharpsight_syntax::occurrences;
 use sharpsight_vfs::path;
 use sharpsight_workspace::Snapshot;
 

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
-use sharpsight_navigation::{Location, owner_of};
+use sharpsight_navigation::Location;
 use sharpsight_semantic::{Access, CompilationId, Ty, TypeId};
 
 use super::demands::Demands;
@@ -101,7 +101,7 @@ impl<'a, 's> Containers<'a, 's> {
         if !matches!(registration.form, Form::Factory | Form::Instance)
             && let Some(ty) = registration.implementation_ty
             && let Some(entity) = registration.implementation_type
-            && let Some(class) = owner_of(self.cx.model, entity.symbol)
+            && let Some(class) = self.cx.model.owner_of(entity.symbol)
         {
             return self.needs_of_constructors(class, ty);
         }

@@ -1,7 +1,8 @@
 //! The directives of a Razor file that fill a line.
 
 use super::Flavour;
-use crate::{Piece, Position, first_from, is_name_char, line_end};
+use crate::{Piece, Position, first_from, line_end};
+use sharpsight_syntax::is_name_char;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Keyword {

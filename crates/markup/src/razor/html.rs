@@ -2,7 +2,8 @@
 
 use super::Flavour;
 use super::parse::{Attribute, Event, Parser, Tag};
-use crate::{Piece, end_of, first_from, is_listed, is_name_char};
+use crate::{Piece, end_of, first_from, is_listed};
+use sharpsight_syntax::is_name_char;
 
 const VOID_ELEMENTS: &str =
     "area base br col command embed hr img input keygen link meta param source track wbr";

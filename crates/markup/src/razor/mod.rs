@@ -11,9 +11,10 @@ mod render;
 mod tag_helpers;
 
 use rustc_hash::FxHashSet;
+use sharpsight_syntax::is_name_char;
 
 use crate::map::{Document, Writer};
-use crate::{File, Piece, Project, Types, identifier, is_identifier, is_name_char};
+use crate::{File, Piece, Project, Types, identifier, is_identifier};
 use directives::{Directive, Keyword};
 use render::Renderer;
 

@@ -7,7 +7,8 @@ use super::Flavour;
 use super::code::Until;
 use super::directives::{Directive, directive};
 use super::literals::razor_comment_end;
-use crate::{Piece, first_from, is_name_char};
+use crate::{Piece, first_from};
+use sharpsight_syntax::is_name_char;
 
 /// How deep code and markup may alternate.
 const MAX_DEPTH: usize = 64;

@@ -341,7 +341,9 @@ impl<'a> Uses<'_, 'a> {
         let (Some(start), Some(path)) = (start, path) else { return };
         let names = path.slice(
             0,
-            path.text.find(|c| !crate::is_name_char(c) && c != '.').unwrap_or(path.text.len()),
+            path.text
+                .find(|c| !sharpsight_syntax::is_name_char(c) && c != '.')
+                .unwrap_or(path.text.len()),
         );
         if !names.text.split('.').all(is_identifier)
             || path.text[names.text.len()..].starts_with(':')

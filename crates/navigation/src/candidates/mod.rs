@@ -13,11 +13,10 @@ mod words;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use sharpsight_semantic::{BodyKind, BodySite, FileId, MemberKind, Model, Symbol};
-use sharpsight_syntax::{Features, Tree, may_disguise};
+use sharpsight_syntax::{Features, Tree, may_disguise, occurrences};
 use sharpsight_workspace::{BodyFacts, Control, Snapshot};
 
 pub use self::features::unspelled_uses;
-pub use self::words::occurrences;
 use self::words::untyped_creations;
 use crate::error::AnalysisError;
 

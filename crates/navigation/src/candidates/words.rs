@@ -1,23 +1,6 @@
 //! Finds whole words in source text, and the aliases that `using` directives give to one.
 
-use memchr::memmem;
-use sharpsight_syntax::{Kind, Node, Shape, Tree};
-
-use crate::select::spelling::is_name_char;
-
-/// The offsets at which `word` stands as a whole word.
-pub fn occurrences<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
-    // Most texts are short and lack the word, which `contains` finds out without building a
-    // searcher.
-    let matches = if !word.is_empty() && text.contains(word) {
-        Some(memmem::find_iter(text.as_bytes(), word))
-    } else {
-        None
-    };
-    matches.into_iter().flatten().filter(move |&at| {
-        !text[..at].ends_with(is_name_char) && !text[at + word.len()..].starts_with(is_name_char)
-    })
-}
+use sharpsight_syntax::{Kind, Node, Shape, Tree, occurrences};
 
 /// The offset of each `new` that may be a `new(...)`: it is followed by a parenthesis, or by a
 /// comment or a directive that may stand before one.

@@ -2,14 +2,14 @@
 
 use sharpsight_semantic::{Access, Attribute, MemberFlags, Symbol, TypeFlags, TypeId, TypeKind};
 
-use super::{Entity, EntityKind, owner_of};
+use super::{Entity, EntityKind};
 use crate::hierarchy::Family;
 
 impl<'s> Entity<'s> {
     /// Whether no other project can name it, because it or a type around it is private.
     pub fn is_private(&self) -> bool {
         let model = self.model();
-        let Some(owner) = owner_of(model, self.symbol) else { return false };
+        let Some(owner) = model.owner_of(self.symbol) else { return false };
         // An explicit implementation counts as private, but is reached through its interface.
         let is_private_member = self.member().is_some_and(|id| {
             let member = model.member(id);

@@ -1,5 +1,6 @@
 //! How an entity relates to generated code.
 
+use sharpsight_generators::Generator;
 use sharpsight_semantic::{MemberKind, Place, Symbol};
 
 use super::Entity;
@@ -64,15 +65,13 @@ impl<'s> Entity<'s> {
         properties.find(|it| it.generated_from().is_some_and(|source| source.symbol == self.symbol))
     }
 
-    /// The name of a generator whose stale or absent output may use it.
-    pub fn generator_that_may_use(&self) -> Option<&'s str> {
+    /// A generator whose stale or absent output may use it.
+    pub fn generator_that_may_use(&self) -> Option<&'s Generator> {
         let generators = self.snapshot.generators();
         // What a model derives from is used as the model says.
         if self.is_modelled() || self.generated_for().is_some() {
             return None;
         }
-        let generator =
-            self.variants().into_iter().find_map(|symbol| generators.may_use(symbol))?;
-        Some(&generator.name)
+        self.variants().into_iter().find_map(|symbol| generators.may_use(symbol))
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use sharpsight_semantic::{Model, Name, Symbol};
 
-use super::{Entity, canonical, name_of, owner_of};
+use super::{Entity, canonical, name_of};
 
 /// The keys of two symbols are equal exactly if they are the same declaration in the same
 /// compilation, or the same compiled API.
@@ -16,7 +16,7 @@ pub(crate) enum Key {
 
 impl Key {
     pub fn of(model: &Model, symbol: Symbol) -> Self {
-        if owner_of(model, symbol).is_some_and(|owner| !model.is_source(owner)) {
+        if model.owner_of(symbol).is_some_and(|owner| !model.is_source(owner)) {
             Self::Compiled(model.doc_id(symbol).unwrap_or_default())
         } else {
             Self::Source(canonical(model, symbol))

@@ -10,7 +10,7 @@
 
 use sharpsight_semantic::{CompilationId, FileId, Place, Symbol, TypeId};
 
-use super::{Entity, owner_of};
+use super::Entity;
 use crate::location::{compilations_of, inputs_of, project_of};
 
 impl Entity<'_> {
@@ -65,7 +65,7 @@ impl Entity<'_> {
     /// in different compilations.
     fn twin_in(&self, file: FileId, place: Place) -> Option<Symbol> {
         let model = self.model();
-        let owner_name = model.type_def(owner_of(model, self.symbol)?).name;
+        let owner_name = model.type_def(model.owner_of(self.symbol)?).name;
         let offset = self.name_offset(place);
         let is_declared_there = |&symbol: &Symbol| {
             let other = Self { symbol, ..*self };
@@ -87,7 +87,7 @@ impl Entity<'_> {
     fn namesake_in(&self, compilation: CompilationId) -> Option<Symbol> {
         let model = self.model();
         let id = self.id();
-        let owner_name = model.type_def(owner_of(model, self.symbol)?).name;
+        let owner_name = model.type_def(model.owner_of(self.symbol)?).name;
         model
             .source_types(compilation, |name| name == owner_name)
             .flat_map(|owner| self.lookalikes_in(owner))

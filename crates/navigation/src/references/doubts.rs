@@ -10,7 +10,7 @@ use sharpsight_workspace::{BodyFacts, Receiver};
 
 use super::target::Target;
 use crate::detail::Extent;
-use crate::entity::{Entity, EntitySet, owner_of};
+use crate::entity::{Entity, EntitySet};
 use crate::location::Location;
 use crate::unresolved::{self, Cause, Unresolved};
 use crate::variables;
@@ -224,7 +224,7 @@ impl<'s> Target<'s> {
         let around = match self.entity.declared_at {
             Some((file, at)) => Entity::around(snapshot, file, at),
             None if self.is_private => {
-                let outermost = model.nesting(owner_of(model, self.entity.symbol)?).last();
+                let outermost = model.nesting(model.owner_of(self.entity.symbol)?).last();
                 outermost.map(|id| self.entity.related(Symbol::Type(id)))
             }
             None => return None,
@@ -236,7 +236,7 @@ impl<'s> Target<'s> {
     /// class, even though no class was derived from it.
     fn is_code_behind(&self, path: &str) -> bool {
         let model = self.entity.model();
-        let Some(owner) = owner_of(model, self.entity.symbol) else { return false };
+        let Some(owner) = model.owner_of(self.entity.symbol) else { return false };
         let stem = Path::new(path).file_stem().unwrap_or_default();
         model.nesting(owner).any(|id| stem == model.type_def(id).name.as_str())
     }

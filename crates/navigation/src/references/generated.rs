@@ -13,6 +13,9 @@ pub(super) fn possible_use(entity: Entity<'_>) -> Option<Unresolved<'_>> {
         return None;
     }
     let at = entity.name_offset(place);
-    let site = Unresolved::new(entity.snapshot, Cause::GeneratedUse, place.file, at);
+    let can_be_settled = generator.is_none_or(|generator| generator.can_be_recorded());
+    let cause = if can_be_settled { Cause::GeneratedUse } else { Cause::UnrecordedUse };
+    let site = Unresolved::new(entity.snapshot, cause, place.file, at);
+    let generator = generator.map(|generator| generator.name.as_str());
     Some(Unresolved { enclosing: Some(entity), generator, ..site })
 }

@@ -187,6 +187,9 @@ fn in_unbound_text<'s>(
     // The keyword `operator` finds a `cref` of an operator, but says nothing of which one.
     let words: Vec<_> = filter.words.iter().filter(|&word| word != "operator").cloned().collect();
 
+    // A generator writes code for other frameworks that has no use which its active code lacks.
+    let files: &Vec<_> =
+        &files.iter().copied().filter(|&it| !snapshot.source(it).is_generated).collect();
     let mut doubts = unresolved::in_inactive_code(snapshot, files, &words);
     doubts.extend(unspelled::in_inactive_code(target.entity, filter, files));
     doubts.extend(skipped::lost_to_syntax_errors(snapshot, filter, files, &words, control)?);

@@ -5,7 +5,7 @@ use sharpsight_semantic::{FileId, MemberId, MemberKind, Role, Symbol, Ty, TypeId
 use sharpsight_workspace::{BodyFacts, Receiver};
 
 use super::unlinked::unlinked_users;
-use crate::entity::{Entity, EntitySet, name_of, owner_of};
+use crate::entity::{Entity, EntitySet, name_of};
 use crate::hierarchy::{Family, is_type_in};
 use crate::scope::Scope;
 use crate::variables;
@@ -228,7 +228,7 @@ fn type_around(entity: Entity<'_>) -> Option<Entity<'_>> {
     let around = match entity.symbol {
         Symbol::Type(id) => model.type_def(id).enclosing?,
         member => model
-            .nesting(owner_of(model, member)?)
+            .nesting(model.owner_of(member)?)
             .find(|&id| model.type_def(id).kind != TypeKind::Extension)?,
     };
     Some(entity.related(Symbol::Type(around)))

@@ -2,9 +2,9 @@
 
 use sharpsight_semantic::CompilationId;
 use sharpsight_syntax::Tree;
+use sharpsight_syntax::occurrences;
 use sharpsight_workspace::Snapshot;
 
-use crate::candidates::occurrences;
 use crate::entity::Entity;
 use crate::location::{inputs_of, project_of};
 use crate::scope::Scope;

@@ -1,15 +1,13 @@
 //! Finds the symbol at `file:line`, `file:line:column` or `file:line:name`.
 
 use sharpsight_semantic::{self as semantic, Declaration, FileId, Role, Symbol, Use};
-use sharpsight_syntax::{LineColumn, Span};
+use sharpsight_syntax::{LineColumn, Span, is_name_char, occurrences};
 use sharpsight_workspace::{Control, Snapshot, SourceFile};
 
 use super::ambiguity;
 use super::files::find_file_in;
 use super::in_inputs::{find_input, generated_from_line, is_same_name};
 use super::selectors::selectors;
-use super::spelling::is_name_char;
-use crate::candidates::occurrences;
 use crate::entity::{Entity, distinct};
 use crate::error::{AnalysisError, ErrorKind};
 use crate::location::Location;

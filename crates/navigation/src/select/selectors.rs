@@ -4,7 +4,7 @@ use sharpsight_semantic::{MemberId, Model, Qualify, Symbol, TypeId};
 use sharpsight_workspace::Snapshot;
 
 use super::by_name::Selector;
-use crate::entity::{Entity, owner_of};
+use crate::entity::Entity;
 
 /// Working out a shortest selector costs several searches, so only the candidates that are shown
 /// get one.
@@ -23,7 +23,7 @@ impl Entity<'_> {
     /// parameters. This searches nothing, so it is cheap enough for every row of an answer.
     pub fn selector(&self) -> String {
         let model = self.model();
-        let Some(owner) = owner_of(model, self.symbol) else { return self.short_name() };
+        let Some(owner) = model.owner_of(self.symbol) else { return self.short_name() };
         let segments = self.segments(Qualify::Types);
         let own_segments = usize::from(self.member().is_some());
         let type_path = &segments[..segments.len() - own_segments];

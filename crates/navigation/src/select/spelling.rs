@@ -1,6 +1,8 @@
 //! A symbol as C# spells it, such as `Shop.Cart<T>.Add(int)`, and how well one spelling matches
 //! another.
 
+use sharpsight_syntax::is_name_char;
+
 /// One dotted part of a name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Segment {
@@ -57,11 +59,6 @@ pub(crate) fn type_of_keyword(word: &str) -> Option<&'static str> {
 /// The keyword for a type in `System`.
 pub(crate) fn keyword_of_type(name: &str) -> Option<&'static str> {
     KEYWORD_TYPES.iter().find(|(_, known)| *known == name).map(|&(keyword, _)| keyword)
-}
-
-/// Whether a character can be part of an identifier. Beyond ASCII, all but spaces are taken to be.
-pub fn is_name_char(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || !c.is_ascii() && !c.is_whitespace()
 }
 
 impl Spelling {

@@ -4,7 +4,7 @@
 use sharpsight_syntax::Span;
 
 use super::groups::Group;
-use super::overloads::{Applicable, Argument, Arguments, Outcome};
+use super::overloads::{Applicable, Argument, Arguments, Doubt, Outcome};
 use super::{Binder, Lookup, Mistake};
 use crate::{BoundId, Cause, MemberId, Role, Ty, Unresolved, Usage, Use};
 
@@ -93,7 +93,9 @@ impl Binder<'_, '_> {
             let parameter_type =
                 |rival: &Applicable| rival.fits[position + usize::from(rival.is_extension)].ty;
             if self.pending(argument.value).is_some()
-                && let Some(ty) = self.agreed_type(rivals, parameter_type)
+                && let Some(ty) = self
+                    .agreed_type(rivals, parameter_type)
+                    .or_else(|| self.type_for_faulty_lambda(rivals, parameter_type))
             {
                 argument.value = self.convert(argument.value, ty);
             }
@@ -103,6 +105,26 @@ impl Binder<'_, '_> {
             self.fresh(bound).ty = Some(ty);
         }
         bound
+    }
+
+    /// In `query.Any(it => it.Missing)`, the lambda fails for each overload, though all give `it` the
+    /// same type. Any of their delegates then serves to bind the body, and so to find its mistake.
+    fn type_for_faulty_lambda(
+        &self,
+        rivals: &[Applicable],
+        type_in: impl Fn(&Applicable) -> Ty,
+    ) -> Option<Ty> {
+        let m = self.m;
+        let parameter_types = |rival: &Applicable| {
+            let signature = m.invoke_signature(m.delegate_within(type_in(rival))?)?;
+            Some(signature.parameters.iter().map(|it| it.ty).collect::<Vec<_>>())
+        };
+        let first = rivals.first()?;
+        let wanted = parameter_types(first)?;
+        let agrees = |rival: &Applicable| {
+            rival.doubt == Doubt::LambdaBody && parameter_types(rival).as_ref() == Some(&wanted)
+        };
+        rivals.iter().all(agrees).then(|| type_in(first))
     }
 
     fn agreed_type(

@@ -175,6 +175,15 @@ impl Model {
         &self.outline(id).friends
     }
 
+    /// The type itself, or the type that declares the member.
+    pub fn owner_of(&self, symbol: Symbol) -> Option<TypeId> {
+        match symbol {
+            Symbol::Type(id) => Some(id),
+            Symbol::Member(id) => Some(self.member(id).owner),
+            _ => None,
+        }
+    }
+
     /// The definition of a type.
     pub fn type_def(&self, id: TypeId) -> &TypeDef {
         &self.type_defs[id.0 as usize]

@@ -149,3 +149,27 @@ fn a_place_in_a_proto_file_selects_what_is_generated_from_it() {
     "#]],
     );
 }
+
+#[test]
+fn a_json_contexts_properties_follow_the_name_of_a_type() {
+    let checkout = Checkout::of(
+        "using System.Collections.Generic; using System.Text.Json.Serialization;
+        class Todo { }
+        [JsonSerializable(typeof(List<Todo>))] partial class Json : JsonSerializerContext { }
+        class Use { object Get() => (Json.Default.Todo, Json.Default.ListTodo); }",
+    );
+    check(&rename(&checkout, "T:Todo to Chore"), expect![]);
+}
+
+#[test]
+fn a_name_that_a_generator_reads_from_a_string_is_a_conflict() {
+    let checkout = Checkout::of(
+        r#"partial class Basket : ObservableObject {
+            [ObservableProperty] bool ready;
+            [RelayCommand(CanExecute = "Ready")] void Save() { }
+            [LoggerMessage(Message = "Hi {Name}")] partial void Greet(string name);
+        }"#,
+    );
+    let changes = ["Basket.ready to armed", "Code.cs:4:name to who", "Basket.ready to Armed"];
+    check(&cases(changes, |change| rename(&checkout, change)), expect![]);
+}

@@ -280,3 +280,24 @@ fn the_methods_of_a_custom_marshaller_may_be_called_by_generated_code() {
             3:48  Text.ConvertToUnmanaged  static class Text { public static nint ConvertToUnmanaged(string text) => 0; }"#]],
     );
 }
+
+#[test]
+fn a_rename_through_an_interface_is_judged_like_one_of_the_marked_member() {
+    let checkout = with_own_generator(
+        "interface ISaver { void Save(); }
+        partial class Form : ISaver { [Notify] public void Save() { } object Get() => SaveCommand; }",
+    );
+    check(&rename(&checkout, "ISaver.Save to Store"), expect![]);
+}
+
+#[test]
+fn an_analyzer_that_is_not_built_may_use_and_derive_as_well_as_declare() {
+    let checkout = Checkout::of(
+        "class NotifyAttribute : System.Attribute { }
+        partial class Form { [Notify] int total; void Helper() { } int Get() => Total; }",
+    );
+    checkout
+        .write("App.csproj", project(r#"<ItemGroup><Analyzer Include="Gen.dll" /></ItemGroup>"#));
+    check(&references(&checkout, "Form.Helper"), expect![]);
+    check(&rename(&checkout, "Form.total to sum"), expect![]);
+}

@@ -63,7 +63,10 @@ impl<'a> Changes<'a> {
         let analyzers = &self.context.analyzers;
         let is_changed = |id| analyzers.has_changed_since(id, self.build.stamp);
         analyzers.projects(self.compilation).into_iter().any(is_changed)
-            || self.compilation.analyzer_files.iter().any(|file| self.is_newer(file))
+            || self.compilation.loose_analyzer_files().any(|file| {
+                // The read makes a running server notice the next build of it.
+                self.context.files.read(file).is_err() || self.is_newer(file)
+            })
     }
 
     /// `NAME.assets.cache` has the paths of the analyzers that the build took from packages.

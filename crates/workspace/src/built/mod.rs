@@ -73,7 +73,7 @@ pub(crate) fn add_records(files: &Vfs, options: &LoadOptions, solution: &mut Sol
 
 /// Whether a warning about a target that is not run no longer holds, since its work is recorded for
 /// each of the project's frameworks.
-pub(crate) fn answers(solution: &Solution, diagnostic: &Diagnostic) -> bool {
+pub(crate) fn is_settled_by_record(solution: &Solution, diagnostic: &Diagnostic) -> bool {
     let is_covered =
         |&id| solution.compilation(id).build.as_ref().is_some_and(|it| it.covers_targets);
     diagnostic.is_answered_by_a_build()
@@ -101,7 +101,7 @@ fn better(files: &Vfs, compilation: &Compilation, [one, other]: [Candidate; 2]) 
     if rank(&one, misses_of_one) <= rank(&other, misses_of_other) { one } else { other }
 }
 
-/// For each record, how many sources are otherwise today. Only those on which the two disagree are
+/// For each record, how many of today's sources it does not match. Only those on which the two disagree are
 /// counted, since the rest cannot decide, and so need not be read.
 fn misses(files: &Vfs, compilation: &Compilation, records: [&BuildRecord; 2]) -> [usize; 2] {
     let mut checksums: FxHashMap<&Path, [Option<&Checksum>; 2]> = FxHashMap::default();

@@ -101,8 +101,10 @@ fn step_output(
         return None;
     }
     let on_disk = || {
-        let is_allowed = context.may_read(compilation, &file.path);
-        Some(is_allowed.then(|| context.files.read_text(&file.path).ok())??.text)
+        if !context.may_read(compilation, &file.path) {
+            return None;
+        }
+        Some(context.files.read_text(&file.path).ok()?.text)
     };
     let text = (file.copy)().or_else(on_disk)?;
     let start = &text[..text.floor_char_boundary(MARKED_BYTES)];

@@ -166,7 +166,7 @@ fn load_diagnostics(
     assemblies: &Assemblies,
 ) -> Vec<Diagnostic> {
     let mut diagnostics = solution.diagnostics.clone();
-    diagnostics.retain(|diagnostic| !crate::built::answers(solution, diagnostic));
+    diagnostics.retain(|diagnostic| !crate::built::is_settled_by_record(solution, diagnostic));
     diagnostics.extend(sources.unread.iter().map(|file| file.diagnostic(solution)));
     diagnostics.extend(assemblies.failures(solution));
     diagnostics.extend(sources.files.iter().filter_map(|file| misread::diagnostic(file, solution)));

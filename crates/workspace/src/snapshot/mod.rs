@@ -70,6 +70,17 @@ impl Snapshot {
         &self.sources.from_files.inputs
     }
 
+    /// One sentence for each input that a generator's model could not read.
+    pub fn unmodelled_inputs(&self) -> impl Iterator<Item = (CompilationId, String)> {
+        let gaps = self.sources.from_files.stage.gaps.iter();
+        gaps.chain(&self.sources.from_symbols.stage.gaps).map(|gap| {
+            (
+                gap.compilation,
+                format!("not read, so a build may fail in {}: {}", gap.generator, gap.cause),
+            )
+        })
+    }
+
     /// The files that a project lists and that could not be read.
     pub fn unread_files(&self) -> &[UnreadFile] {
         &self.sources.unread

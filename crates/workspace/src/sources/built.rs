@@ -24,7 +24,8 @@ pub(crate) enum Freshness {
 }
 
 impl Sources {
-    /// Compares the written files with those of the last builds, or takes over `kept`.
+    /// Compares the written files with those of the last builds, unless the reader's
+    /// [`Freshness`] lets the previous snapshot's comparison stand.
     pub(super) fn last_builds(
         &self,
         reader: &Reader,
@@ -39,6 +40,12 @@ impl Sources {
         };
         if is_kept && let Some(previous) = previous {
             return previous.clone();
+        }
+        // The read makes a running server notice when an analyzer is built again.
+        for compilation in &self.solution.compilations {
+            for file in compilation.loose_analyzer_files() {
+                let _ = reader.view.read(file);
+            }
         }
         let mut written = vec![Vec::new(); self.solution.compilations.len()];
         for file in self.files.iter().filter(|file| file.is_written_csharp()) {

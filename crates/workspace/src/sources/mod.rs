@@ -197,7 +197,7 @@ impl Sources {
     }
 }
 
-/// The files of the previous snapshot, without those that were derived from markup.
+/// The files of the previous snapshot, without those from markup and from a build's output.
 struct Earlier<'a> {
     /// The key is the path and whether the file is synthetic, since the disk may have a real file
     /// at the path of a synthetic one.
@@ -211,7 +211,8 @@ impl<'a> Earlier<'a> {
             return Self { files: FxHashMap::default(), has_same_solution: false };
         };
         let files = previous.files.iter().chain(&previous.markup);
-        let files = files.filter(|file| file.origin.is_none());
+        let files =
+            files.filter(|file| file.origin.is_none() && (file.is_synthetic || !file.is_generated));
         Self {
             files: files.map(|file| ((file.path.as_os_str(), file.is_synthetic), file)).collect(),
             has_same_solution: Arc::ptr_eq(&previous.solution, solution),

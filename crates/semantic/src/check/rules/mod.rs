@@ -25,6 +25,7 @@ pub(super) mod members;
 pub(super) mod names;
 pub(super) mod operators;
 pub(super) mod overrides;
+mod partial_members;
 
 use super::bodies::{BodyCheck, Failure};
 use super::declarations::DeclarationCheck;
@@ -43,6 +44,7 @@ const FAMILIES: &[&[Rule]] = &[
     names::RULES,
     operators::RULES,
     overrides::RULES,
+    partial_members::RULES,
 ];
 
 /// A function that finds problems, by what it is called for.

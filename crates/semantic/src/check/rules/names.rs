@@ -1,15 +1,18 @@
 //! Simple names and type names that mean nothing, or not what they are used as.
 
-use sharpsight_syntax::Span;
+use sharpsight_syntax::{Shape, Span};
 
 use super::Rule;
 use super::members::InaccessibleMember;
 use crate::bind::Mistake;
 use crate::check::bodies::{BodyCheck, Failure};
 use crate::check::problem::problems;
+use crate::declared::{Header, each};
 use crate::lookup::{MemberLookup, Wanted};
 use crate::names::{Found, Meaning};
-use crate::{MemberAccess, Name, NameUse, Premise, Remedy, Ty, TypeId, Unresolved};
+use crate::{
+    BodyKind, MemberAccess, Name, NameUse, Premise, Remedy, Symbol, Ty, TypeId, Unresolved,
+};
 
 pub(super) const RULES: &[Rule] = &[Rule::Failure(unbound_name)];
 
@@ -139,7 +142,7 @@ fn unbound_name(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
 
 fn unbound_simple_name(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
     let &Unresolved { name, site, .. } = failure.unresolved;
-    if name.is_empty() || !check.sees_all_values() {
+    if name.is_empty() || !check.sees_all_values() && !is_own_base(check, name) {
         return;
     }
     // Once something of the name has been found, only a type could still take its place.
@@ -172,6 +175,22 @@ fn unbound_simple_name(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
             }
         }
     }
+}
+
+/// Whether the body is the header of a type that names `name` as a supertype. Its unknown supertype
+/// cannot be what declares that name, though one of a type around it could.
+fn is_own_base(check: &BodyCheck<'_>, name: Name) -> bool {
+    let model = check.model;
+    let (BodyKind::Header, Some(Symbol::Type(id))) = (check.site.kind, check.site.owner) else {
+        return false;
+    };
+    let bases = each(Header::of(model.node(check.site.place)).bases);
+    let mut written = bases.map(|base| match base.shape() {
+        Shape::PrimaryBase { ty, .. } => ty,
+        _ => base,
+    });
+    written.any(|base| matches!(base.shape(), Shape::Name { ident, .. } if ident.name() == name))
+        && model.nesting(id).skip(1).all(|outer| model.has_known_base_classes(outer))
 }
 
 /// A type that has the name which was looked for, but that lookup passed over.

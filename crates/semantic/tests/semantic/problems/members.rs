@@ -107,3 +107,14 @@ class Cart {
 }",
     );
 }
+
+#[test]
+fn a_mistake_in_a_lambda_is_found_though_it_leaves_the_overloads_undecided() {
+    check(
+        "
+using System.Linq;
+class Row { public int Id; }
+class Query { bool Find(IQueryable<Row> rows) => rows.Any(row => row.Idd == 1); }
+//                                                                   ^ CS1061 Row has no member Idd",
+    );
+}

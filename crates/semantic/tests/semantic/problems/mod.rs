@@ -24,6 +24,7 @@ mod members;
 mod names;
 mod operators;
 mod overrides;
+mod partial_members;
 
 use std::sync::Arc;
 

@@ -127,3 +127,14 @@ class Cart : Missing {
 }",
     );
 }
+
+#[test]
+fn a_supertype_that_is_not_found_is_reported_and_what_it_might_hand_down_is_not() {
+    check(
+        "
+class Cart : Missing { int Get() => inherited; class Line : Nested { } }
+//           ^ CS0246 no type or namespace named Missing is in scope
+interface IPriced : IAbsent { }
+//                  ^ CS0246 no type or namespace named IAbsent is in scope",
+    );
+}

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_generators::{has_stem, stem_of};
 use sharpsight_navigation::{Entity, name_of};
-use sharpsight_semantic::{Declaration, FileId};
+use sharpsight_semantic::{Declaration, Fault, FileId, Model};
 use sharpsight_workspace::Snapshot;
 
 /// The stems of the declarations that a generator without a model reads, and that have changed.
@@ -53,8 +53,11 @@ impl ChangedInputs {
         at_stake.flat_map(|file| &file.ids).copied()
     }
 
-    pub fn may_give_rise_to(&self, name: &str) -> bool {
-        self.stems.iter().any(|stem| has_stem(name, stem))
+    /// Whether the name of a fault has one of the stems, or was looked for in such a type.
+    pub fn may_give_rise_to(&self, model: &Model, fault: &Fault) -> bool {
+        let types = fault.types.iter().filter_map(|&ty| model.definition(ty));
+        let mut names = types.map(|id| model.type_def(id).name).chain([fault.name]);
+        names.any(|name| self.stems.iter().any(|stem| has_stem(&name, stem)))
     }
 }
 
