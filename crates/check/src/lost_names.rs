@@ -1,7 +1,7 @@
 //! Which names in doubt a change may have cost.
 //!
-//! Before a build, `cart.Total` is in doubt whether or not there is a `[Notify] int total;`. So when
-//! an edit removes that field, the doubt is not new, and yet it is now worth telling.
+//! Before a build, `cart.Total` is in doubt whether or not there is a `[Notify] int total;`. So
+//! when an edit removes that field, the doubt is not new, and yet it is now worth telling.
 
 use std::collections::BTreeSet;
 

@@ -52,8 +52,8 @@ const NOTHING: Profile = Profile {
     uses: Uses::Nothing,
 };
 
-/// Every project has these generators. Their output is never read, since it declares nothing, but it
-/// calls the methods of custom marshallers.
+/// Every project has these generators. Their output is never read, since it declares nothing, but
+/// it calls the methods of custom marshallers.
 pub(crate) const INTEROP: Profile = Profile {
     name: "the SDK's interop generators",
     marks: &["CustomMarshaller"],

@@ -1,8 +1,8 @@
 //! Which files of the last build's output still hold.
 //!
 //! A build's record has the checksum of each source, so it tells which files have changed, but not
-//! how. `outdated` judges what those changes touch. An outdated file is not compiled, and only hints
-//! at the names that the next build may declare and use.
+//! how. `outdated` judges what those changes touch. An outdated file is not compiled, and only
+//! hints at the names that the next build may declare and use.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -27,7 +27,8 @@ pub struct WrittenFile {
     pub outline: Arc<Tree>,
 }
 
-/// How the sources of a solution compare with those of its last builds. All is worked out on demand.
+/// How the sources of a solution compare with those of its last builds. All is worked out on
+/// demand.
 pub struct LastBuilds {
     solution: Arc<Solution>,
     disk: Vfs,
@@ -108,7 +109,7 @@ impl LastBuilds {
     pub(crate) fn touched(&self, id: CompilationId, generator: &Generator) -> Touched {
         let Some(record) = self.record(id) else { return Touched::Everything };
         // Only the record shows such a generator, and an edit to the project may have removed it.
-        let may_be_removed = generator.is_opaque() && !record.covers_targets;
+        let may_be_removed = generator.is_opaque() && record.is_project_edited;
         if record.other_inputs_changed || record.sources.is_empty() || may_be_removed {
             return Touched::Everything;
         }

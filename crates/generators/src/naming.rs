@@ -23,7 +23,8 @@ const NAMING_MEMBERS: [&str; 3] =
     ["RelayCommand", "NotifyPropertyChangedFor", "NotifyCanExecuteChangedFor"];
 
 /// Whether a modelled generator reads a name from a string of an attribute: a member's in
-/// `[RelayCommand(CanExecute = "Ready")]`, or a parameter's in `[LoggerMessage(Message = "{Name}")]`.
+/// `[RelayCommand(CanExecute = "Ready")]`, or a parameter's in
+/// `[LoggerMessage(Message = "{Name}")]`.
 pub fn names_in_string(attribute: Attribute<'_>, name: &str, is_parameter: bool) -> bool {
     if !is_parameter {
         return NAMING_MEMBERS.contains(&attribute.name())

@@ -62,8 +62,8 @@ impl<'s> Generators<'s> {
         owner.is_some_and(|owner| self.marks(attached).types.contains(&owner))
     }
 
-    /// Whether a symbol is within reach only as a member of a marked type, whose generated part holds
-    /// although its generator is stale.
+    /// Whether a symbol is within reach only as a member of a marked type, whose generated part
+    /// holds although its generator is stale.
     fn is_used_by_fresh_part(self, attached: &'s Attached, symbol: Symbol) -> bool {
         self.model().owner_of(symbol).is_some_and(|owner| {
             self.is_marked(attached, symbol)

@@ -18,6 +18,8 @@ pub struct BuildRecord {
     pub outputs: Vec<BuildOutput>,
     /// Whether something else that generators read, such as an additional file, may differ today.
     pub other_inputs_changed: bool,
+    /// Whether the project file or one of its imports has been edited since.
+    pub is_project_edited: bool,
     /// Whether the project is as it was then, so that the compilation has all the sources and
     /// defines that its targets add.
     pub covers_targets: bool,

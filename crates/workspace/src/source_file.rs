@@ -70,8 +70,8 @@ impl SourceFile {
         !self.is_generated && !self.is_synthetic && self.origin.is_none()
     }
 
-    /// Whether it is modelled from something written, unlike a polyfill, and so may use or clash with
-    /// the user's symbols.
+    /// Whether it is modelled from something written, unlike a polyfill, and so may use or clash
+    /// with the user's symbols.
     pub fn stems_from_source(&self) -> bool {
         self.derivation.as_ref().is_some_and(|derivation| derivation.has_origins())
     }

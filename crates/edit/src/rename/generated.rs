@@ -65,8 +65,9 @@ pub(super) fn is_paired(group: &Group) -> bool {
 }
 
 fn parameter_owner(entity: Entity) -> Option<Entity> {
-    let Symbol::Parameter { owner: Some(member), .. } = entity.symbol else { return None };
-    Some(Entity::new(entity.snapshot, Symbol::Member(member)))
+    let (file, at) = entity.declared_at?;
+    let is_parameter = matches!(entity.symbol, Symbol::Parameter { .. });
+    Entity::around(entity.snapshot, file, at).filter(|_| is_parameter)
 }
 
 /// Whether only generated code defines a symbol. An implementation of the user's interface member

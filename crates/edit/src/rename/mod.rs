@@ -3,8 +3,9 @@
 //!
 //! [`plan_rename`] runs the steps in order. `subject` checks the request, `group` finds the symbols
 //! that share the name, `sites` their uses, `in_text` the name in comments and strings, and `moves`
-//! the files. `generated` adds the names that generators derive. `clashes` and `proof` find the conflicts. `leftovers`, `stored` and `unread` say what
-//! the proof cannot cover. `apply` writes the result.
+//! the files. `generated` adds the names that generators derive. `clashes` and `proof` find the
+//! conflicts. `leftovers`, `stored` and `unread` say what the proof cannot cover. `apply` writes
+//! the result.
 
 mod apply;
 mod clashes;

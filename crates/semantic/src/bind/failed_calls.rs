@@ -107,8 +107,9 @@ impl Binder<'_, '_> {
         bound
     }
 
-    /// In `query.Any(it => it.Missing)`, the lambda fails for each overload, though all give `it` the
-    /// same type. Any of their delegates then serves to bind the body, and so to find its mistake.
+    /// In `query.Any(it => it.Missing)`, the lambda fails for each overload, though all give `it`
+    /// the same type. Any of their delegates then serves to bind the body, and so to find its
+    /// mistake.
     fn type_for_faulty_lambda(
         &self,
         rivals: &[Applicable],

@@ -82,13 +82,13 @@ fn a_member_that_a_generator_may_use_is_never_called_unused() {
             > Form.busy
             Form.busy  Code.cs:2:36
             0 references, 1 unresolved, incomplete
-            unresolved, may be used by generated code (the generator of an undeclared attribute): run get_diagnostics with mode compiler, or build, and ask again
+            unresolved, may be used by generated code (the generator of an undeclared attribute): keep it, unless a build passes without it
               Code.cs
                 2:36  Form.busy  [Observed] bool first, busy;
             > Form.Save
             Form.Save()  Code.cs:3:32
             0 references, 1 unresolved, incomplete
-            unresolved, may be used by generated code (the generator of an undeclared attribute): run get_diagnostics with mode compiler, or build, and ask again
+            unresolved, may be used by generated code (the generator of an undeclared attribute): keep it, unless a build passes without it
               Code.cs
                 3:32  Form.Save  [Kit.Command] void Save() { }
             > Form.OnBusy
@@ -104,7 +104,7 @@ fn a_member_that_a_generator_may_use_is_never_called_unused() {
         expect![[r#"
             Form.Save()  Code.cs:3:32
             0 callers, 1 unresolved, incomplete
-            unresolved, may be used by generated code (the generator of an undeclared attribute): run get_diagnostics with mode compiler, or build, and ask again
+            unresolved, may be used by generated code (the generator of an undeclared attribute): keep it, unless a build passes without it
               Code.cs
                 3:32  Form.Save  [Kit.Command] void Save() { }"#]],
     );

@@ -67,10 +67,13 @@ fn a_written_member_may_clash_with_a_generated_one() {
     check(
         &checkout.call("get_diagnostics", json!({"file": "Code.cs"})),
         expect![[r#"
-        1 error in 1 file
-        quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
-        Code.cs
-          3:38 error CS0102 Basket already has a member Spare"#]],
+            1 error in 1 file, 1 possible error
+            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
+            Code.cs
+              3:38 error CS0102 Basket already has a member Spare
+            not certain, since the generator of an undeclared attribute may generate the name; mode compiler settles it
+              Code.cs
+                1:24 error CS0246 no type or namespace named ObservableObject is in scope"#]],
     );
 }
 
@@ -158,7 +161,20 @@ fn a_json_contexts_properties_follow_the_name_of_a_type() {
         [JsonSerializable(typeof(List<Todo>))] partial class Json : JsonSerializerContext { }
         class Use { object Get() => (Json.Default.Todo, Json.Default.ListTodo); }",
     );
-    check(&rename(&checkout, "T:Todo to Chore"), expect![]);
+    check(
+        &rename(&checkout, "T:Todo to Chore"),
+        expect![[r#"
+        Todo  Code.cs:2:15
+        can be renamed to Chore: 4 edits in 1 file, not written
+        0 conflicts, 4 edits, complete
+        with Json.ListTodo, Json.Todo
+        Code.cs
+          2:15 class Todo { }
+          3:39 [JsonSerializable(typeof(List<Todo>))] partial class Json : JsonSerializerContext { }
+          4:51 class Use { object Get() => (Json.Default.Todo, Json.Default.ListTodo); }
+          4:70 class Use { object Get() => (Json.Default.Todo, Json.Default.ListTodo); }
+    "#]],
+    );
 }
 
 #[test]
@@ -171,5 +187,26 @@ fn a_name_that_a_generator_reads_from_a_string_is_a_conflict() {
         }"#,
     );
     let changes = ["Basket.ready to armed", "Code.cs:4:name to who", "Basket.ready to Armed"];
-    check(&cases(changes, |change| rename(&checkout, change)), expect![]);
+    check(
+        &cases(changes, |change| rename(&checkout, change)),
+        expect![[r#"
+        > Basket.ready to armed
+        Basket.ready  Code.cs:2:39
+        cannot be renamed to armed
+        1 conflict, complete
+        with Basket.Ready
+        conflicts
+          Code.cs
+            3:14 a generator reads the name Ready from a string here
+        > Code.cs:4:name to who
+        name  Code.cs:4:78
+        can be renamed to who: 1 edit in 1 file, not written
+        0 conflicts, 1 edit, complete
+        Code.cs
+          4:78 [LoggerMessage(Message = "Hi {Name}")] partial void Greet(string name);
+        > Basket.ready to Armed
+        cannot_rename: CommunityToolkit.Mvvm would declare less under the name Armed
+        Only what the solution's source declares and names can be renamed.
+    "#]],
+    );
 }

@@ -273,11 +273,11 @@ fn the_methods_of_a_custom_marshaller_may_be_called_by_generated_code() {
     check(
         &references(&checkout, "Text.ConvertToUnmanaged"),
         expect![[r#"
-        Text.ConvertToUnmanaged(string)  Code.cs:3:48
-        0 references, 1 unresolved, incomplete
-        unresolved, may be used by generated code (the SDK's interop generators): run get_diagnostics with mode compiler, or build, and ask again
-          Code.cs
-            3:48  Text.ConvertToUnmanaged  static class Text { public static nint ConvertToUnmanaged(string text) => 0; }"#]],
+            Text.ConvertToUnmanaged(string)  Code.cs:3:48
+            0 references, 1 unresolved, incomplete
+            unresolved, may be used by generated code (the SDK's interop generators): keep it, unless a build passes without it
+              Code.cs
+                3:48  Text.ConvertToUnmanaged  static class Text { public static nint ConvertToUnmanaged(string text) => 0; }"#]],
     );
 }
 
@@ -287,7 +287,18 @@ fn a_rename_through_an_interface_is_judged_like_one_of_the_marked_member() {
         "interface ISaver { void Save(); }
         partial class Form : ISaver { [Notify] public void Save() { } object Get() => SaveCommand; }",
     );
-    check(&rename(&checkout, "ISaver.Save to Store"), expect![]);
+    check(
+        &rename(&checkout, "ISaver.Save to Store"),
+        expect![[r#"
+        ISaver.Save()  App/Code.cs:1:25
+        cannot be renamed to Store
+        1 conflict, complete
+        with Form.Save
+        conflicts
+          App/Code.cs
+            2:87 Gen may derive SaveCommand from Save, and would then give it another name
+    "#]],
+    );
 }
 
 #[test]
@@ -298,6 +309,24 @@ fn an_analyzer_that_is_not_built_may_use_and_derive_as_well_as_declare() {
     );
     checkout
         .write("App.csproj", project(r#"<ItemGroup><Analyzer Include="Gen.dll" /></ItemGroup>"#));
-    check(&references(&checkout, "Form.Helper"), expect![]);
-    check(&rename(&checkout, "Form.total to sum"), expect![]);
+    check(
+        &references(&checkout, "Form.Helper"),
+        expect![[r#"
+        Form.Helper()  Code.cs:2:55
+        0 references, 1 unresolved, incomplete
+        unresolved, may be used by generated code (Gen): keep it, unless a build passes without it
+          Code.cs
+            2:55  Form.Helper  partial class Form { [Notify] int total; void Helper() { } int Get() => Total; }"#]],
+    );
+    check(
+        &rename(&checkout, "Form.total to sum"),
+        expect![[r#"
+        Form.total  Code.cs:2:43
+        cannot be renamed to sum
+        1 conflict, complete
+        conflicts
+          Code.cs
+            2:81 Gen may derive Total from total, and would then give it another name
+    "#]],
+    );
 }

@@ -233,24 +233,28 @@ fn a_proto_that_cannot_be_modelled_leaves_names_in_doubt_and_says_why() {
         expect![[r#"
             > syntax = 'proto3';⏎message Knock {⏎  string name = ⏎}
             0 errors, 1 possible error
+            not read, so a build may fail in Grpc.Tools: door.proto:4: expected an integer, but found '}'
             quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
             not certain, since Grpc.Tools (door.proto:4: expected an integer, but found '}') may generate the name; mode compiler settles it
               Code.cs
                 1:33 error CS0246 no type or namespace named Knock is in scope
             > edition = '2023';⏎message Knock {
             0 errors, 1 possible error
+            not read, so a build may fail in Grpc.Tools: door.proto:2: expected a message field, oneof, reserved range, enum, message, option or '}', but reached end of file
             quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
             not certain, since Grpc.Tools (door.proto:2: expected a message field, oneof, reserved range, enum, message, option or '}', but reached end of file) may generate the name; mode compiler settles it
               Code.cs
                 1:33 error CS0246 no type or namespace named Knock is in scope
             > syntax = 'proto3'; import 'gone.proto';⏎message Other { Knock knock = 1; }
             0 errors, 1 possible error
+            not read, so a build may fail in Grpc.Tools: door.proto:2: the type Knock was not found; the import gone.proto was not found
             quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
             not certain, since Grpc.Tools (door.proto:2: the type Knock was not found; the import gone.proto was not found) may generate the name; mode compiler settles it
               Code.cs
                 1:33 error CS0246 no type or namespace named Knock is in scope
             > option csharp_namespace = 'A { class Knock {} }';
             0 errors, 1 possible error
+            not read, so a build may fail in Grpc.Tools: door.proto: "A { class Knock {} }" is not the name of a C# namespace
             quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
             not certain, since Grpc.Tools (door.proto: "A { class Knock {} }" is not the name of a C# namespace) may generate the name; mode compiler settles it
               Code.cs

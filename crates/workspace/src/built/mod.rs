@@ -101,8 +101,8 @@ fn better(files: &Vfs, compilation: &Compilation, [one, other]: [Candidate; 2]) 
     if rank(&one, misses_of_one) <= rank(&other, misses_of_other) { one } else { other }
 }
 
-/// For each record, how many of today's sources it does not match. Only those on which the two disagree are
-/// counted, since the rest cannot decide, and so need not be read.
+/// For each record, how many of today's sources it does not match. Only those on which the two
+/// disagree are counted, since the rest cannot decide, and so need not be read.
 fn misses(files: &Vfs, compilation: &Compilation, records: [&BuildRecord; 2]) -> [usize; 2] {
     let mut checksums: FxHashMap<&Path, [Option<&Checksum>; 2]> = FxHashMap::default();
     for (side, record) in records.into_iter().enumerate() {

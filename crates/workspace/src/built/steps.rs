@@ -47,6 +47,7 @@ pub(super) fn sort_into(
     compiled: Vec<Compiled>,
     is_project_edited: bool,
 ) {
+    record.is_project_edited = is_project_edited;
     let evaluated = compiled_files(compilation);
     let (known, unknown): (Vec<_>, Vec<_>) =
         compiled.into_iter().partition(|file| evaluated.contains(file.path.as_path()));

@@ -123,6 +123,7 @@ fn an_unknown_base_may_declare_any_name() {
     check(
         "
 class Cart : Missing {
+//           ^ CS0246 no type or namespace named Missing is in scope
     int Total() => inherited + this.Inherited();
 }",
     );

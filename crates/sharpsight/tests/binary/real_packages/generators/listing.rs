@@ -12,7 +12,8 @@ pub struct Listed {
     compilation: u32,
     /// The documentation id.
     pub id: String,
-    /// All else that a user of the symbol can tell, such as `Public Method STATIC void (int count)`.
+    /// All else that a user of the symbol can tell, such as
+    /// `Public Method STATIC void (int count)`.
     facts: String,
     pub has_unknown_type: bool,
 }
