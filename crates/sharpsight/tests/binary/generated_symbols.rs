@@ -190,23 +190,24 @@ fn a_name_that_a_generator_reads_from_a_string_is_a_conflict() {
     check(
         &cases(changes, |change| rename(&checkout, change)),
         expect![[r#"
-        > Basket.ready to armed
-        Basket.ready  Code.cs:2:39
-        cannot be renamed to armed
-        1 conflict, complete
-        with Basket.Ready
-        conflicts
-          Code.cs
-            3:14 a generator reads the name Ready from a string here
-        > Code.cs:4:name to who
-        name  Code.cs:4:78
-        can be renamed to who: 1 edit in 1 file, not written
-        0 conflicts, 1 edit, complete
-        Code.cs
-          4:78 [LoggerMessage(Message = "Hi {Name}")] partial void Greet(string name);
-        > Basket.ready to Armed
-        cannot_rename: CommunityToolkit.Mvvm would declare less under the name Armed
-        Only what the solution's source declares and names can be renamed.
-    "#]],
+            > Basket.ready to armed
+            Basket.ready  Code.cs:2:39
+            cannot be renamed to armed
+            1 conflict, complete
+            with Basket.Ready
+            conflicts
+              Code.cs
+                3:14 a generator reads the name Ready from a string here
+            > Code.cs:4:name to who
+            name  Code.cs:4:78
+            cannot be renamed to who
+            1 conflict, complete
+            conflicts
+              Code.cs
+                4:14 a generator reads the name name from a string here
+            > Basket.ready to Armed
+            cannot_rename: CommunityToolkit.Mvvm would declare less under the name Armed
+            Only what the solution's source declares and names can be renamed.
+        "#]],
     );
 }
