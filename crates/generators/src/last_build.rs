@@ -16,7 +16,7 @@ use sharpsight_vfs::{Vfs, content_hash};
 
 use crate::Generator;
 use crate::detect::{Detector, Surroundings};
-use crate::outdated::{Edits, Touched, type_names};
+use crate::outdated::{Edits, Touched, is_constant, type_names};
 
 /// A C# file that someone wrote, as it is today.
 #[derive(Clone)]
@@ -108,9 +108,7 @@ impl LastBuilds {
     /// How much of a generator's output is outdated.
     pub(crate) fn touched(&self, id: CompilationId, generator: &Generator) -> Touched {
         let Some(record) = self.record(id) else { return Touched::Everything };
-        // Only the record shows such a generator, and an edit to the project may have removed it.
-        let may_be_removed = generator.is_opaque() && record.is_project_edited;
-        if record.other_inputs_changed || record.sources.is_empty() || may_be_removed {
+        if self.has_other_changes(id, generator) {
             return Touched::Everything;
         }
         if visible_from(&self.solution, id).all(|seen| self.changed(seen).is_empty()) {
@@ -119,6 +117,15 @@ impl LastBuilds {
         let own = record.outputs.iter().filter(|output| generator.is_in(&output.generator));
         let outlines: Vec<_> = own.map(|output| self.outline(id, output)).collect();
         self.edits(id).touch(generator, &Vec::from_iter(&outlines))
+    }
+
+    /// Whether something besides source may have changed, such as the generator itself.
+    fn has_other_changes(&self, id: CompilationId, generator: &Generator) -> bool {
+        self.record(id).is_none_or(|record| {
+            // Only the record shows an opaque generator, so an edit to the project may remove it.
+            let may_be_removed = generator.is_opaque() && record.is_project_edited;
+            record.other_inputs_changed || record.sources.is_empty() || may_be_removed
+        })
     }
 
     pub(crate) fn has_changed(&self, id: CompilationId, path: &Path) -> bool {
@@ -200,9 +207,13 @@ impl LastBuilds {
                     continue;
                 }
                 let outline = self.outline(id, output);
-                if touched == Touched::Everything
-                    || edits.get_or_init(|| self.edits(id)).outdate(generator, &outline)
-                {
+                let is_outdated = match touched {
+                    Touched::Everything => {
+                        self.has_other_changes(id, generator) || !is_constant(generator, &outline)
+                    }
+                    _ => edits.get_or_init(|| self.edits(id)).outdate(generator, &outline),
+                };
+                if is_outdated {
                     outputs.outdated.push((position, outline));
                 } else {
                     outputs.current.push(position);

@@ -105,6 +105,13 @@ impl Edits<'_> {
     }
 }
 
+/// Whether a file declares only the generator's own attributes, which depend on no source.
+pub(crate) fn is_constant(generator: &Generator, output: &Tree) -> bool {
+    let names: Vec<Name> = type_names(output).collect();
+    !names.is_empty()
+        && names.iter().all(|name| name.ends_with("Attribute") && generator.spells(name))
+}
+
 /// Whether a generator is known to read only what carries its attributes.
 fn goes_by_attributes(generator: &Generator, marked: &[&Tree]) -> bool {
     match &generator.knowledge {

@@ -246,8 +246,7 @@ fn strings_that_name(group: &Group) -> Vec<Conflict> {
         for attribute in marked.iter().flat_map(|entity| entity.attributes()) {
             if names_in_string(attribute, &member.old, method.is_some()) {
                 let at = Location::new(snapshot, attribute.file(), attribute.span().start);
-                let message =
-                    format!("a generator reads the name {} from a string here", member.old);
+                let message = format!("a generator reads `{}` from a string here", member.old);
                 conflicts.push(Conflict::at(at, message));
             }
         }

@@ -197,14 +197,14 @@ fn a_name_that_a_generator_reads_from_a_string_is_a_conflict() {
             with Basket.Ready
             conflicts
               Code.cs
-                3:14 a generator reads the name Ready from a string here
+                3:14 a generator reads `Ready` from a string here
             > Code.cs:4:name to who
             name  Code.cs:4:78
             cannot be renamed to who
             1 conflict, complete
             conflicts
               Code.cs
-                4:14 a generator reads the name name from a string here
+                4:14 a generator reads `name` from a string here
             > Basket.ready to Armed
             cannot_rename: CommunityToolkit.Mvvm would declare less under the name Armed
             Only what the solution's source declares and names can be renamed.
