@@ -30,7 +30,7 @@ pub fn quick_errors_in(
     let Checked { certain, doubted } = Checked::run(snapshot, &files, control)?;
     // A missing package leaves thousands of names in doubt, for one reason. Those are only counted.
     let (listed, counted): (Vec<_>, Vec<_>) =
-        doubted.into_iter().partition(|it| matches!(it.doubt, Doubt::Generated(_) | Doubt::Markup));
+        doubted.into_iter().partition(Doubted::is_of_generated_code);
     let mut unchecked = describe_doubts(snapshot, &counted);
     match file {
         Some(file) => unchecked.extend(file.misreading()),
@@ -77,6 +77,18 @@ pub(crate) struct Checked<'s> {
 pub(crate) struct Doubted<'s> {
     pub doubt: Doubt,
     pub fault: &'s Fault,
+}
+
+impl Doubted<'_> {
+    /// Whether a generator may explain it, or markup may declare its name. Other faults in markup's
+    /// types come of how their code is derived.
+    fn is_of_generated_code(&self) -> bool {
+        match self.doubt {
+            Doubt::Generated(_) => true,
+            Doubt::Markup => self.fault.premise != Premise::Types,
+            _ => false,
+        }
+    }
 }
 
 /// A certain diagnostic, in one of the compilations of its file.

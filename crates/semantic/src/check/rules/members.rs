@@ -118,6 +118,22 @@ fn unbound_member(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
     }
 }
 
+/// The compiler looks up nothing on an expression that has an error in it, even if its type is
+/// known, as that of `IsValid(missing)` may be.
+fn has_faulty_receiver(check: &BodyCheck<'_>, failure: &Failure<'_>) -> bool {
+    let body = check.body;
+    let is_before_name = |&child: &BoundId| body[child].span.end <= failure.unresolved.site.start;
+    let mut pending: Vec<_> = body.children(failure.node).filter(is_before_name).collect();
+    while let Some(id) = pending.pop() {
+        if matches!(body.shape(id), Bound::Unresolved { failure, .. } if failure.cause != Cause::Dynamic)
+        {
+            return true;
+        }
+        pending.extend(body.children(id));
+    }
+    false
+}
+
 /// Reports that `receiver` has no usable member of the failure's name.
 pub(super) fn missing_member(
     check: &mut BodyCheck<'_>,
@@ -128,6 +144,9 @@ pub(super) fn missing_member(
     let &Unresolved { name, site, role, .. } = failure.unresolved;
     // What looks like a type's name may mean a member of an unknown base.
     if !check.is_whole(receiver) || access == MemberAccess::Static && !check.sees_all_values() {
+        return;
+    }
+    if has_faulty_receiver(check, failure) {
         return;
     }
     let lookup = Premise::NoMember { receiver, access };

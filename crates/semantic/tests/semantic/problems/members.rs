@@ -118,3 +118,12 @@ class Query { bool Find(IQueryable<Row> rows) => rows.Any(row => row.Idd == 1); 
 //                                                                   ^ CS1061 Row has no member Idd",
     );
 }
+
+#[test]
+fn nothing_is_looked_up_on_an_expression_that_has_an_error() {
+    check(
+        "
+class Cart { bool Has(int id) => true; object Get() => Has(absent).Frob(); }
+//                                                         ^ CS0103 nothing named absent is in scope",
+    );
+}
