@@ -83,7 +83,10 @@ impl Edits<'_> {
         let mut reached: FxHashSet<Name> = marked.iter().flat_map(|it| type_names(it)).collect();
         let declarations: Vec<Node> =
             self.all.iter().flat_map(|it| type_declarations(it)).collect();
-        let is_among = |node: &Node, names: &FxHashSet<Name>| matches!(node.shape(), Shape::TypeDecl { name, .. } if names.contains(&name.name()));
+        let is_among = |node: &Node, names: &FxHashSet<Name>| match node.shape() {
+            Shape::TypeDecl { name, .. } => names.contains(&name.name()),
+            _ => false,
+        };
         loop {
             let own = declarations.iter().filter(|node| is_among(node, &reached));
             let bases: Vec<Name> = own.flat_map(|&node| base_names(node)).collect();

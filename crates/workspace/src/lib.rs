@@ -7,9 +7,9 @@
 //! | Layer | Module | It is made again when |
 //! |---|---|---|
 //! | Evaluated projects | `projects` | anything that their evaluation read or listed changes |
-//! | The records of builds | `built` | a build or `compiler` mode leaves one, or its other inputs change |
+//! | The records of builds | `built` | a build leaves one, or its other inputs change |
 //! | A file's text and outline | `sources` | that file changes |
-//! | Generated code | `sources/modelled`, `sources/built` | what its generator reads changes |
+//! | Generated code | `sources` | what its generator reads changes |
 //! | An assembly | `assemblies` | that file changes |
 //! | The model of symbols | `generation` | any declaration or reference changes |
 //! | What binding found in a file | `document` | that file changes, or the model is new |

@@ -104,7 +104,10 @@ fn bound_names<'s>(
 /// The names in `namespace Shop.Carts;` and `new { Total = 1 }` are bound too, but they declare
 /// something, and may be spelled in any way.
 fn is_declaration(outline: &Tree, used: &Use, span: Span) -> bool {
-    let is_in_namespace_name = |node: Node| matches!(node.shape(), Shape::Namespace { name, .. } if name.span().covers(span));
+    let is_in_namespace_name = |node: Node| match node.shape() {
+        Shape::Namespace { name, .. } => name.span().covers(span),
+        _ => false,
+    };
     let after = outline.text()[span.end as usize..].trim_start();
     let is_assigned = after.starts_with('=') && !after.starts_with("==") || after.starts_with(':');
     outline.node_at(span.start).ancestors().any(is_in_namespace_name)

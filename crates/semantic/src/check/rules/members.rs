@@ -10,7 +10,8 @@ use crate::bind::{Lookup, Mistake};
 use crate::check::bodies::{BodyCheck, Failure};
 use crate::check::problem::problems;
 use crate::{
-    BodyKind, Bound, Cause, MemberAccess, MemberId, Name, Premise, Remedy, Role, Ty, Unresolved,
+    BodyKind, Bound, BoundId, Cause, MemberAccess, MemberId, Name, Premise, Remedy, Role, Ty,
+    Unresolved,
 };
 
 pub(super) const RULES: &[Rule] = &[Rule::Failure(unbound_member), Rule::Body(wrong_receivers)];
@@ -125,7 +126,8 @@ fn has_faulty_receiver(check: &BodyCheck<'_>, failure: &Failure<'_>) -> bool {
     let is_before_name = |&child: &BoundId| body[child].span.end <= failure.unresolved.site.start;
     let mut pending: Vec<_> = body.children(failure.node).filter(is_before_name).collect();
     while let Some(id) = pending.pop() {
-        if matches!(body.shape(id), Bound::Unresolved { failure, .. } if failure.cause != Cause::Dynamic)
+        if let Bound::Unresolved { failure: inner, .. } = body.shape(id)
+            && inner.cause != Cause::Dynamic
         {
             return true;
         }
