@@ -151,7 +151,7 @@ fn each_is_absent_then_fresh_then_stale_by_what_it_reads() {
             Car.Age  Car.cs:1:43
             can be renamed to Span: 1 edit in 1 file, not written
             0 conflicts, 1 left behind, 1 edit, incomplete
-            left behind: a generated mapper pairs it by name, and would leave it out
+            left behind: a generated mapper goes by the name, and would skip it or fail
               Car.cs
                 1 public class Car { public System.TimeSpan Age { get; set; } }
             Car.cs
