@@ -108,8 +108,12 @@ impl Edits<'_> {
     }
 }
 
-/// Whether a file declares only the generator's own attributes, which depend on no source.
+/// Whether a file depends on no source: it is one of the generator's strings, or declares only the
+/// generator's own attributes.
 pub(crate) fn is_constant(generator: &Generator, output: &Tree) -> bool {
+    if matches!(&generator.knowledge, Knowledge::Words(words) if words.has_file(output.text())) {
+        return true;
+    }
     let names: Vec<Name> = type_names(output).collect();
     !names.is_empty()
         && names.iter().all(|name| name.ends_with("Attribute") && generator.spells(name))

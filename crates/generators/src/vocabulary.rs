@@ -10,6 +10,8 @@ pub(crate) struct Vocabulary {
     words: FxHashSet<String>,
     /// The words that are a whole string, or are called in one.
     sought: FxHashSet<String>,
+    /// The strings that could be a whole file, without their white space.
+    files: FxHashSet<String>,
 }
 
 impl Vocabulary {
@@ -19,6 +21,11 @@ impl Vocabulary {
 
     pub fn looks_for(&self, word: &str) -> bool {
         self.sought.contains(word)
+    }
+
+    /// Whether a generated file is one of its strings, as it stands.
+    pub fn has_file(&self, text: &str) -> bool {
+        self.files.contains(&without_white_space(text))
     }
 
     /// An assembly keeps its string literals in UTF-16, at any offset. Of its UTF-8 text, which is
@@ -48,6 +55,9 @@ impl Vocabulary {
     }
 
     fn add_literal(&mut self, text: &str) {
+        if text.contains('{') {
+            self.files.insert(without_white_space(text));
+        }
         for word in words_of(text.as_bytes()) {
             let end = word.as_ptr().addr() - text.as_ptr().addr() + word.len();
             if word == text || text[end..].starts_with('(') {
@@ -56,6 +66,10 @@ impl Vocabulary {
             self.words.insert(word.to_owned());
         }
     }
+}
+
+fn without_white_space(text: &str) -> String {
+    text.split_whitespace().collect()
 }
 
 /// The runs of ASCII letters, digits and underscores, but for those of one character.
