@@ -110,6 +110,8 @@ pub struct Compilation {
     pub nullable: Nullable,
     pub allow_unsafe: bool,
     pub check_overflow: bool,
+    /// Whether the compiler is asked for an XML documentation file.
+    pub writes_documentation: bool,
     pub output_kind: OutputKind,
     pub root_namespace: String,
     /// The `global using` directives that the build would generate, if there are any.

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use sharpsight_project::{Compilation, Nullable, Solution};
+use sharpsight_project::{Compilation, Nullable, OutputKind, Solution};
 use sharpsight_semantic::{CompilationId, CompilationInput, Model, Reference, ReferenceTarget};
 use sharpsight_syntax::Tree;
 
@@ -121,6 +121,9 @@ fn input(
         ),
         nullable_warnings: matches!(compilation.nullable, Nullable::Enable | Nullable::Warnings),
         checked_arithmetic: compilation.check_overflow,
+        allows_unsafe: compilation.allow_unsafe,
+        is_program: matches!(compilation.output_kind, OutputKind::Exe | OutputKind::WinExe),
+        checks_doc_comments: compilation.writes_documentation,
         files: outlines,
         references: projects.chain(assemblies.references(compilation)).collect(),
         internals_visible_to: compilation.internals_visible_to.clone(),
@@ -154,6 +157,9 @@ fn declare_the_same(old: &CompilationInput, new: &CompilationInput) -> bool {
         && old.nullable_annotations == new.nullable_annotations
         && old.nullable_warnings == new.nullable_warnings
         && old.checked_arithmetic == new.checked_arithmetic
+        && old.allows_unsafe == new.allows_unsafe
+        && old.is_program == new.is_program
+        && old.checks_doc_comments == new.checks_doc_comments
         && old.internals_visible_to == new.internals_visible_to
         && old.has_missing_references == new.has_missing_references
         && are_alike(&old.references, &new.references, is_same_reference)

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::FxBuildHasher;
-use sharpsight_syntax::{Kind, Node, Shape, Span, SyntaxError, Tree};
+use sharpsight_syntax::{Kind, Node, Shape, Span, Tree};
 
 use super::focus::needless_statements;
 use super::{Binder, BodyKind, BodySite, Function, Purpose};
@@ -35,17 +35,21 @@ impl Model {
         focus: Option<&[u32]>,
         cancel: Option<&AtomicBool>,
     ) -> Body {
-        self.bind_for(Purpose::Meaning, tree, site, focus, cancel)
+        // An outline skips bodies, so this is where the code is parsed.
+        let parsed = parse_code(tree, site);
+        self.bind_for(Purpose::Meaning, tree, site, parsed.as_ref(), focus, cancel)
     }
 
-    /// Like `bind`, but a call that fits no overload also says why.
+    /// Like `bind`, but a call that fits no overload also says why. `parsed` is what
+    /// [`parse_code`] gave, which the rules read too.
     pub(crate) fn bind_to_check(
         &self,
         tree: &Tree,
         site: &BodySite,
+        parsed: Option<&Tree>,
         cancel: Option<&AtomicBool>,
     ) -> Body {
-        self.bind_for(Purpose::Check, tree, site, None, cancel)
+        self.bind_for(Purpose::Check, tree, site, parsed, None, cancel)
     }
 
     fn bind_for(
@@ -53,16 +57,12 @@ impl Model {
         purpose: Purpose,
         tree: &Tree,
         site: &BodySite,
+        parsed: Option<&Tree>,
         focus: Option<&[u32]>,
         cancel: Option<&AtomicBool>,
     ) -> Body {
         self.bodies_bound.fetch_add(1, Ordering::Relaxed);
-        // An outline skips bodies, so this is where the code is parsed.
-        let parsed = parse_code(tree, site);
-        let code = match &parsed {
-            Some(parsed) => Some(parsed.root()),
-            None => code_of(tree, site),
-        };
+        let code = code_in(tree, site, parsed);
         let declaration = tree.node(site.place.node);
         let within = self.type_around(site);
         let member = match site.owner {
@@ -82,7 +82,7 @@ impl Model {
         }
         let root = binder.root(declaration, site, code);
 
-        let all_errors = tree.errors().iter().chain(parsed.iter().flat_map(Tree::errors));
+        let all_errors = tree.errors().iter().chain(parsed.into_iter().flat_map(Tree::errors));
         let syntax_errors = all_errors
             .map(|error| error.span)
             .filter(|span| site.span.covers(Span::empty(span.start)))
@@ -109,16 +109,20 @@ impl Model {
     }
 }
 
-/// The syntax errors of a site that its file's outline lacks.
-pub(crate) fn deferred_syntax_errors(tree: &Tree, site: &BodySite) -> Vec<SyntaxError> {
-    match parse_code(tree, site) {
-        Some(parsed) => parsed.errors().to_vec(),
-        None => Vec::new(),
+/// The body or initializer of a site, given what [`parse_code`] made of it.
+pub(crate) fn code_in<'t>(
+    tree: &'t Tree,
+    site: &BodySite,
+    parsed: Option<&'t Tree>,
+) -> Option<Node<'t>> {
+    match parsed {
+        Some(parsed) => Some(parsed.root()),
+        None => code_of(tree, site),
     }
 }
 
 /// Parses the body or initializer of a site, if the outline has skipped it.
-fn parse_code(tree: &Tree, site: &BodySite) -> Option<Tree> {
+pub(crate) fn parse_code(tree: &Tree, site: &BodySite) -> Option<Tree> {
     let code = code_of(tree, site)?;
     (code.kind() == Kind::Deferred).then(|| tree.parse_deferred(code))
 }

@@ -84,7 +84,7 @@ mod tuples;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-pub(crate) use entry::deferred_syntax_errors;
+pub(crate) use entry::{code_in, parse_code};
 pub(crate) use mistakes::{Lookup, Mistake};
 use nodes::{name_site, nameless, used_as};
 pub(crate) use overloads::{BadArgument, Flaw, Misfit, Reason};

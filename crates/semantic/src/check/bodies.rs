@@ -3,11 +3,11 @@
 use std::cell::OnceCell;
 use std::sync::atomic::AtomicBool;
 
-use sharpsight_syntax::{Span, Tree};
+use sharpsight_syntax::{Node, Span, Tree};
 
 use super::problem::{Fault, Problem};
 use super::rules::{self, Rule};
-use crate::bind::{Mistake, deferred_syntax_errors};
+use crate::bind::{Mistake, code_in, parse_code};
 use crate::bound::Parents;
 use crate::names::Names;
 use crate::{
@@ -26,6 +26,11 @@ pub(super) struct BodyCheck<'a> {
     pub names: Names<'a>,
     /// That of the whole file.
     pub text: &'a str,
+    /// The file's current outline, which has the syntax of the declaration at `site.place`.
+    pub tree: &'a Tree,
+    /// The syntax of the member's block, arrow or initializer. The code of other sites, such as
+    /// top-level statements or a constructor's `: base(...)`, is in the outline.
+    pub code: Option<Node<'a>>,
     /// Most bodies never need these, so they are found on demand.
     parents: OnceCell<Parents>,
     faults: Vec<Fault>,
@@ -50,11 +55,14 @@ impl Model {
         site: &BodySite,
         cancel: Option<&AtomicBool>,
     ) -> Vec<Fault> {
-        if matches!(site.kind, BodyKind::Doc { .. }) {
+        let is_doc = matches!(site.kind, BodyKind::Doc { .. });
+        if is_doc && !self.input(site.place.file.compilation).checks_doc_comments {
             return Vec::new();
         }
         let within = self.type_around(site);
-        let body = self.bind_to_check(tree, site, cancel);
+        let parsed = parse_code(tree, site);
+        let code = code_in(tree, site, parsed.as_ref());
+        let body = self.bind_to_check(tree, site, parsed.as_ref(), cancel);
         let Contents { nodes, failures } = Contents::of(&body);
         let mut check = BodyCheck {
             model: self,
@@ -63,24 +71,27 @@ impl Model {
             site,
             names: self.names_at(site.place, within),
             text: tree.text(),
+            tree,
+            code,
             parents: OnceCell::new(),
             faults: Vec::new(),
         };
         if !body.syntax_errors.is_empty() {
-            for error in deferred_syntax_errors(tree, site) {
-                check.report(error.span, error);
+            for error in parsed.iter().flat_map(Tree::errors) {
+                check.report(error.span, error.clone());
             }
             return check.faults;
         }
         for rule in rules::all() {
             match rule {
-                Rule::Body(rule) => rule(&mut check),
-                Rule::Failure(rule) => {
+                Rule::Doc(rule) if is_doc => rule(&mut check),
+                Rule::Body(rule) if !is_doc => rule(&mut check),
+                Rule::Failure(rule) if !is_doc => {
                     for failure in &failures {
                         rule(&mut check, failure);
                     }
                 }
-                Rule::Type(_) | Rule::Member(_) => {}
+                _ => {}
             }
         }
         check.faults

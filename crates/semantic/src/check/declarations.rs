@@ -27,10 +27,32 @@ impl DeclarationCheck<'_> {
     }
 }
 
+/// What a rule over a whole file works with.
+pub(super) struct FileCheck<'a> {
+    pub model: &'a Model,
+    /// The place of the file's root.
+    pub place: Place,
+    /// The file's current outline.
+    pub tree: &'a Tree,
+    faults: &'a mut Vec<Fault>,
+}
+
+impl FileCheck<'_> {
+    pub fn report(&mut self, span: Span, problem: impl Problem) {
+        self.faults.push(Fault::new(self.model, span, self.place, None, problem));
+    }
+}
+
 impl Model {
     /// The faults of a file's types and members, given the file's current tree.
     pub fn declaration_faults(&self, file: FileId, tree: &Tree) -> Vec<Fault> {
         let mut faults = Vec::new();
+        let place = Place { file, node: tree.root().id(), declarator: None, scope: 0 };
+        for rule in rules::all() {
+            if let Rule::File(rule) = rule {
+                rule(&mut FileCheck { model: self, place, tree, faults: &mut faults });
+            }
+        }
         for declaration in self.declarations(file) {
             let within = match declaration.symbol {
                 Symbol::Type(id) => id,

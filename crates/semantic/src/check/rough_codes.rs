@@ -1,7 +1,8 @@
 //! What callers that run no rules can learn about a failure of the binder.
 
 use super::Code;
-use super::rules::{calls, conversions, jumps, members, names, operators};
+use super::rules::expressions::{calls, conversions, members, names, operators};
+use super::rules::statements::jumps;
 use crate::Unresolved;
 use crate::bind::Mistake;
 

@@ -38,6 +38,11 @@ pub struct CompilationInput {
     /// Whether `<Nullable>` turns warnings on.
     pub nullable_warnings: bool,
     pub checked_arithmetic: bool,
+    pub allows_unsafe: bool,
+    /// Whether it is built to run, and so needs an entry point.
+    pub is_program: bool,
+    /// Whether a documentation file is asked for. Only then does the compiler warn of doc comments.
+    pub checks_doc_comments: bool,
     /// Its files, as outlines or full trees. They include generated ones, such as that of the
     /// global usings.
     pub files: Vec<Arc<Tree>>,

@@ -1,4 +1,5 @@
-//! The diagnostics, in families. Each file defines its problems and the rules that find them.
+//! The diagnostics, in families. Each file defines its problems and the rules that find them, and
+//! each folder is a group of families.
 //!
 //! To add a diagnostic, edit the one file of its family:
 //!
@@ -8,43 +9,33 @@
 //!    file's `RULES` as the kind of [`Rule`] that it is.
 //!
 //! Then test it in the file of the same name in `crates/semantic/tests/semantic/problems`. A new
-//! family also needs its two lines in this file.
+//! family also needs its two lines in its group's `mod.rs`.
 //!
 //! A rule must never report valid code. So it keeps quiet where a type is unknown or a node is
 //! `broken`: a missing package is the likelier reason.
 
-pub(super) mod assignments;
-pub(super) mod calls;
-pub(super) mod conversions;
-pub(super) mod creation;
-pub(super) mod duplicates;
-pub(super) mod interfaces;
-pub(super) mod jumps;
-pub(super) mod locals;
-pub(super) mod members;
-pub(super) mod names;
-pub(super) mod operators;
-pub(super) mod overrides;
-mod partial_members;
+pub(super) mod attributes;
+pub(super) mod declarations;
+pub(super) mod expressions;
+pub(super) mod features;
+pub(super) mod inheritance;
+pub(super) mod nullability;
+pub(super) mod statements;
+pub(super) mod variables;
 
 use super::bodies::{BodyCheck, Failure};
-use super::declarations::DeclarationCheck;
+use super::declarations::{DeclarationCheck, FileCheck};
 use crate::{MemberId, TypeId};
 
-const FAMILIES: &[&[Rule]] = &[
-    assignments::RULES,
-    calls::RULES,
-    conversions::RULES,
-    creation::RULES,
-    duplicates::RULES,
-    interfaces::RULES,
-    jumps::RULES,
-    locals::RULES,
-    members::RULES,
-    names::RULES,
-    operators::RULES,
-    overrides::RULES,
-    partial_members::RULES,
+const GROUPS: &[&[&[Rule]]] = &[
+    declarations::FAMILIES,
+    inheritance::FAMILIES,
+    attributes::FAMILIES,
+    statements::FAMILIES,
+    expressions::FAMILIES,
+    variables::FAMILIES,
+    features::FAMILIES,
+    nullability::FAMILIES,
 ];
 
 /// A function that finds problems, by what it is called for.
@@ -55,6 +46,10 @@ pub(super) enum Rule {
     /// Each thing in such a body that the binder could not bind. The rule words the binder's
     /// mistakes that belong to its family, and passes over the others.
     Failure(fn(&mut BodyCheck<'_>, &Failure<'_>)),
+    /// The bound `cref`s and `name`s of each doc comment, where the project checks doc comments.
+    Doc(fn(&mut BodyCheck<'_>)),
+    /// Each file, for what belongs to no type: its `using`s, its namespaces and their order.
+    File(fn(&mut FileCheck<'_>)),
     /// Each declaration of a type.
     Type(fn(&mut DeclarationCheck<'_>, TypeId)),
     /// Each declaration of a member.
@@ -62,5 +57,5 @@ pub(super) enum Rule {
 }
 
 pub(super) fn all() -> impl Iterator<Item = Rule> {
-    FAMILIES.iter().copied().flatten().copied()
+    GROUPS.iter().copied().flatten().copied().flatten().copied()
 }

@@ -11,26 +11,25 @@
 //!
 //! The test fails on a problem that is missing and on one that is not annotated, so the valid code
 //! in a fixture tests that the rules keep quiet.
+//!
+//! A fixture is a .NET 10 library that allows unsafe code, or a program if it has top-level
+//! statements. Lines at its start change that: `//@ language 9`, `//@ docs` to check doc comments,
+//! `//@ safe` to forbid unsafe code, and `//@ incomplete` for a project that misses a package.
 
-mod assignments;
-mod calls;
-mod conversions;
-mod creation;
-mod duplicates;
-mod interfaces;
-mod jumps;
-mod locals;
-mod members;
-mod names;
-mod operators;
-mod overrides;
-mod partial_members;
+mod attributes;
+mod declarations;
+mod expressions;
+mod features;
+mod inheritance;
+mod nullability;
+mod statements;
+mod variables;
 
 use std::sync::Arc;
 
 use sharpsight_metadata::embedded::Framework;
-use sharpsight_semantic::{CompilationId, FileId, Model, Severity};
-use sharpsight_syntax::{LineColumn, Tree};
+use sharpsight_semantic::{CompilationId, CompilationInput, FileId, Model, Severity};
+use sharpsight_syntax::{Kind, LanguageVersion, LineColumn, ParseOptions, Tree, outline};
 
 use crate::fixture::{annotations, compilation, on_large_stack};
 
@@ -63,7 +62,7 @@ fn differences(code: &str) -> String {
         shown += &format!("{heading}:\n{line}\n//{padding}^ {}\n", finding.text);
     };
     on_large_stack(|| {
-        let input = compilation("App", Framework::Net10, code);
+        let input = project_of(code);
         let tree = Arc::clone(&input.files[0]);
         assert_eq!(tree.errors(), [], "the declarations of the fixture must parse");
         let mut reported = reported(&Model::new(vec![input]), &tree);
@@ -79,6 +78,29 @@ fn differences(code: &str) -> String {
         }
     });
     shown
+}
+
+/// The project that holds a fixture, with the settings of its `//@` lines.
+fn project_of(code: &str) -> CompilationInput {
+    let mut input = compilation("App", Framework::Net10, "");
+    input.allows_unsafe = true;
+    input.has_missing_references = false;
+    for setting in code.lines().filter_map(|line| line.strip_prefix("//@ ")) {
+        match setting.split(' ').collect::<Vec<_>>()[..] {
+            ["language", version] => {
+                input.language_version = LanguageVersion::parse(version).unwrap();
+            }
+            ["docs"] => input.checks_doc_comments = true,
+            ["safe"] => input.allows_unsafe = false,
+            ["incomplete"] => input.has_missing_references = true,
+            _ => panic!("{setting} is no setting of a fixture"),
+        }
+    }
+    let options = ParseOptions { language_version: input.language_version, defines: Vec::new() };
+    let tree = outline(code, &options);
+    input.is_program = tree.root().children().any(|node| node.kind() == Kind::GlobalStatement);
+    input.files = vec![Arc::new(tree)];
+    input
 }
 
 fn reported(model: &Model, tree: &Tree) -> Vec<Finding> {

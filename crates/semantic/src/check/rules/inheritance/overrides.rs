@@ -5,9 +5,9 @@ use rustc_hash::FxHashSet;
 use sharpsight_syntax::Kind;
 
 use super::Rule;
-use super::duplicates::earlier_duplicate;
 use crate::check::declarations::DeclarationCheck;
 use crate::check::problem::problems;
+use crate::check::rules::declarations::duplicates::earlier_duplicate;
 use crate::{
     Access, MemberFlags, MemberId, MemberKind, MemberRef, Model, Premise, Qualify, Ty, TypeFlags,
     TypeId,

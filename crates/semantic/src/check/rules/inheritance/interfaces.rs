@@ -5,9 +5,9 @@ use rustc_hash::FxHashSet;
 use sharpsight_syntax::{Kind, Span};
 
 use super::Rule;
-use super::duplicates::earlier_duplicate;
 use crate::check::declarations::DeclarationCheck;
 use crate::check::problem::problems;
+use crate::check::rules::declarations::duplicates::earlier_duplicate;
 use crate::declared::{Header, each};
 use crate::{Access, MemberFlags, MemberId, MemberRef, Model, Premise, Ty, TypeId};
 

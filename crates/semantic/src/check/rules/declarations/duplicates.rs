@@ -83,7 +83,7 @@ fn second_member(check: &mut DeclarationCheck<'_>, member: MemberId) {
 }
 
 /// The first member of the same type that is declared before `id`, and that clashes with it.
-pub(super) fn earlier_duplicate(model: &Model, id: MemberId) -> Option<MemberId> {
+pub(in crate::check) fn earlier_duplicate(model: &Model, id: MemberId) -> Option<MemberId> {
     // The two halves of a partial member have one signature by design.
     let is_written_whole = |id: MemberId| match model.member(id).origin {
         Origin::Source(place) => !model.is_written_partial(place),

@@ -1,0 +1,4 @@
+mod duplicates;
+mod partial_members;
+
+use super::check;

@@ -1,0 +1,4 @@
+mod interfaces;
+mod overrides;
+
+use super::check;

@@ -1,0 +1,4 @@
+mod jumps;
+mod locals;
+
+use super::check;

@@ -1,0 +1,3 @@
+mod assignments;
+
+use super::check;
