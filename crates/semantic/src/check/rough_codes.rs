@@ -1,8 +1,9 @@
 //! What callers that run no rules can learn about a failure of the binder.
 
 use super::Code;
-use super::rules::expressions::{calls, conversions, members, names, operators};
+use super::rules::expressions::{calls, members, names};
 use super::rules::statements::jumps;
+use super::rules::values::{conversions, operators};
 use crate::Unresolved;
 use crate::bind::Mistake;
 

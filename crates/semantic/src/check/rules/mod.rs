@@ -21,6 +21,7 @@ pub(super) mod features;
 pub(super) mod inheritance;
 pub(super) mod nullability;
 pub(super) mod statements;
+pub(super) mod values;
 pub(super) mod variables;
 
 use super::bodies::{BodyCheck, Failure};
@@ -33,6 +34,7 @@ const GROUPS: &[&[&[Rule]]] = &[
     attributes::FAMILIES,
     statements::FAMILIES,
     expressions::FAMILIES,
+    values::FAMILIES,
     variables::FAMILIES,
     features::FAMILIES,
     nullability::FAMILIES,

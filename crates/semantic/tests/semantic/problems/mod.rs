@@ -23,6 +23,7 @@ mod features;
 mod inheritance;
 mod nullability;
 mod statements;
+mod values;
 mod variables;
 
 use std::sync::Arc;

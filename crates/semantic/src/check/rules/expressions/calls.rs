@@ -3,12 +3,12 @@
 use sharpsight_syntax::Kind;
 
 use super::Rule;
-use super::conversions::LambdaToNonDelegate;
 use super::members::{StaticThroughInstance, missing_instance, missing_member};
 use super::names::{NearMember, near_member};
 use crate::bind::{BadArgument, Flaw, Lookup, Misfit, Mistake, Reason};
 use crate::check::bodies::{BodyCheck, Failure};
 use crate::check::problem::problems;
+use crate::check::rules::values::conversions::LambdaToNonDelegate;
 use crate::check::subjects::{Speller, Subject, Subjects};
 use crate::{MemberAccess, MemberId, MemberKind, Name, Premise, Role, Ty, TyList, Unresolved};
 
@@ -183,7 +183,10 @@ fn failed_call(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
 
 /// The premise that a lookup found all the candidates. There is none if an unknown type could hold
 /// more.
-pub(super) fn no_other_candidates(check: &BodyCheck<'_>, lookup: Lookup) -> Option<Premise> {
+pub(in crate::check) fn no_other_candidates(
+    check: &BodyCheck<'_>,
+    lookup: Lookup,
+) -> Option<Premise> {
     let Lookup::Member { receiver, access } = lookup else {
         return check.sees_all_values().then_some(Premise::NoValue);
     };

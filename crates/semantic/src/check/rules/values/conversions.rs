@@ -1,10 +1,10 @@
 //! Values that do not convert to the type that is asked for (the standard's "Conversions").
 
 use super::Rule;
-use super::calls::no_other_candidates;
 use crate::bind::Mistake;
 use crate::check::bodies::{BodyCheck, Failure};
 use crate::check::problem::problems;
+use crate::check::rules::expressions::calls::no_other_candidates;
 use crate::conversions::Source;
 use crate::{Bound, BoundId, Constant, Known, MemberId, Name, Premise, Ty};
 

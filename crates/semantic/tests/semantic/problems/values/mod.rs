@@ -1,0 +1,4 @@
+mod conversions;
+mod operators;
+
+use super::check;
