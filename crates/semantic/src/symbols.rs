@@ -7,6 +7,7 @@ use sharpsight_metadata as metadata;
 use sharpsight_syntax::NodeId;
 use smallvec::SmallVec;
 
+use crate::declared::Deprecations;
 use crate::model::UnitId;
 use crate::{
     Access, Constant, Constraints, Known, MemberFlags, MemberKind, Name, RefKind, Ty, TyList,
@@ -125,6 +126,7 @@ pub struct TypeDef {
     pub(crate) bases: OnceLock<Bases>,
     pub(crate) members: OnceLock<MemberTable>,
     pub(crate) receiver: OnceLock<Parameter>,
+    pub(crate) deprecations: OnceLock<Option<Box<Deprecations>>>,
 }
 
 impl TypeDef {
@@ -169,6 +171,7 @@ pub struct Member {
     pub(crate) constant: OnceLock<Option<Constant>>,
     /// It is boxed, since few members override anything.
     pub(crate) overridden: OnceLock<Option<Box<MemberRef>>>,
+    pub(crate) deprecations: OnceLock<Option<Box<Deprecations>>>,
 }
 
 impl Member {

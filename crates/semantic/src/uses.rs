@@ -3,7 +3,8 @@
 use sharpsight_syntax::{Span, UnaryOp};
 
 use crate::{
-    Body, Bound, BoundId, MemberId, MemberKind, Model, RefKind, Role, Symbol, TyKind, Unresolved,
+    Body, Bound, BoundId, MemberId, MemberKind, Model, RefKind, Role, Symbol, Ty, TyKind,
+    Unresolved,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +16,8 @@ pub struct Use {
     pub role: Role,
     pub usage: Usage,
     pub target: Result<Symbol, Box<Unresolved>>,
+    /// The type that a name stands for, with its type arguments.
+    pub(crate) ty: Option<Ty>,
 }
 
 /// What the code does with a symbol.
@@ -43,7 +46,7 @@ pub enum Usage {
 
 impl Use {
     pub(crate) fn new(site: Span, role: Role, usage: Usage, symbol: Symbol) -> Use {
-        Use { at: site.start, site, role, usage, target: Ok(symbol) }
+        Use { at: site.start, site, role, usage, target: Ok(symbol), ty: None }
     }
 
     pub(crate) fn unresolved(unresolved: Unresolved, usage: Usage) -> Use {
@@ -53,6 +56,7 @@ impl Use {
             role: unresolved.role,
             usage,
             target: Err(Box::new(unresolved)),
+            ty: None,
         }
     }
 }
@@ -170,7 +174,7 @@ impl Model {
     }
 
     /// The symbol that a name for `ty` refers to; none if the type is unknown.
-    pub(crate) fn symbol_of_type(&self, ty: crate::Ty) -> Option<Symbol> {
+    pub(crate) fn symbol_of_type(&self, ty: Ty) -> Option<Symbol> {
         match self.kind(ty) {
             TyKind::Named { def, .. } => Some(Symbol::Type(*def)),
             TyKind::Parameter(id) => Some(Symbol::TypeParameter(*id)),

@@ -202,8 +202,14 @@ impl<'t> Binder<'_, 't> {
                 Some(own),
             ));
         }
+        // A record's copy constructor never calls the constructor that has no parameters.
+        let copies = |id| match &self.m.signature(id).parameters[..] {
+            [only] => self.m.same_type(only.ty, own),
+            _ => false,
+        };
+        let is_record = self.m.type_def(def).flags.contains(TypeFlags::RECORD);
         let is_plain_class = !self.m.is_value_type(own)
-            && !self.m.type_def(def).flags.contains(TypeFlags::RECORD)
+            && !(is_record && (self.m.is(base, Known::Object) || self.member.is_some_and(copies)))
             && !self.m.is_unknown(base);
         is_plain_class.then(|| {
             self.construct(base, Default::default(), CallSite::implicit(name.span()), Some(own))

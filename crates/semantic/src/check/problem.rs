@@ -5,6 +5,7 @@ use std::fmt;
 use sharpsight_syntax::{Span, SyntaxError};
 
 use super::Premise;
+use super::rules::attributes::obsolete::ExperimentalUse;
 use super::subjects::Subjects;
 use crate::{MemberId, Model, Name, Place, TyList, TypeId};
 
@@ -44,6 +45,10 @@ pub(super) trait Problem: fmt::Debug + Send + Sync + 'static {
     fn remedy(&self) -> Option<Remedy> {
         None
     }
+
+    fn custom_id(&self) -> Option<Name> {
+        None
+    }
 }
 
 /// Defines diagnostics. Each becomes a struct that implements [`Problem`].
@@ -66,6 +71,8 @@ pub(super) trait Problem: fmt::Debug + Send + Sync + 'static {
 /// - `message` names fields in braces, and they come out as C# spells them. It is only formatted
 ///   for a fault that is shown.
 /// - `remedy`, which may follow, is a [`Remedy`].
+/// - `custom_id`, which may follow, names the field, an `Option<Name>`, that gives
+///   [`Fault::id`].
 macro_rules! problems {
     ($(
         $(#[$doc:meta])*
@@ -74,6 +81,7 @@ macro_rules! problems {
             premise: $premise:expr,
             message: $message:literal,
             $(remedy: $remedy:expr,)?
+            $(custom_id: $custom_id:ident,)?
         }
     )*) => {$(
         $(#[$doc])*
@@ -118,6 +126,10 @@ macro_rules! problems {
 
             $(fn remedy(&self) -> Option<$crate::Remedy> {
                 Some($remedy)
+            })?
+
+            $(fn custom_id(&self) -> Option<$crate::Name> {
+                self.$custom_id
             })?
         }
     )*};
@@ -180,6 +192,18 @@ impl Fault {
 
     pub fn code(&self) -> Code {
         self.problem.code()
+    }
+
+    /// What it is shown and suppressed as. That is its code, unless an attribute gives another id,
+    /// as `[Obsolete(DiagnosticId = "SYSLIB0011")]` does.
+    pub fn id(&self) -> String {
+        self.problem.custom_id().map_or_else(|| self.code().to_string(), |id| id.to_string())
+    }
+
+    /// Whether it is a warning that counts as an error unless it is suppressed or given another
+    /// severity. The use of something `[Experimental]` is one.
+    pub fn is_error_by_default(&self) -> bool {
+        self.code() == ExperimentalUse::CODE
     }
 
     pub fn severity(&self) -> Severity {

@@ -27,6 +27,7 @@ impl Member {
             signature: OnceLock::new(),
             constant: OnceLock::new(),
             overridden: OnceLock::new(),
+            deprecations: OnceLock::new(),
         }
     }
 }

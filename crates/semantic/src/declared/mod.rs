@@ -3,6 +3,7 @@
 mod attributes;
 mod constraints;
 mod declarations;
+mod deprecations;
 mod descent;
 mod members;
 mod outline;
@@ -15,6 +16,7 @@ pub use attributes::CompiledAttribute;
 pub(crate) use attributes::has_attribute;
 pub(crate) use constraints::{clause_for, keywords_of};
 pub use declarations::Declaration;
+pub(crate) use deprecations::{Deprecation, DeprecationKind, Deprecations};
 pub(crate) use members::lookup_name;
 pub(crate) use outline::{NamespaceScope, Outline};
 pub(crate) use syntax::{Header, each, last_ident, ref_kind, type_params_of, unwrap_ref};

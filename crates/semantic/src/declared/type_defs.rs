@@ -58,6 +58,7 @@ impl Model {
             bases: OnceLock::new(),
             members: OnceLock::new(),
             receiver: OnceLock::new(),
+            deprecations: OnceLock::new(),
         }
     }
 

@@ -7,6 +7,7 @@ use crate::bind::Mistake;
 use crate::declared::{last_ident, ref_kind, unwrap_ref};
 use crate::{
     Cause, FunctionType, Known, Name, NamespaceRef, Nullability, RefKind, Role, Ty, TyKind, TyList,
+    Usage, Use,
 };
 
 impl Names<'_> {
@@ -237,7 +238,15 @@ impl Names<'_> {
             Meaning::Type(ty) if m.is_unknown(ty) => {
                 self.mention_unresolved(ident.span(), ident.name(), self.cx.not_found(), None)
             }
-            _ => self.mention(ident.span(), Role::Name, self.symbol_of(meaning)),
+            Meaning::Type(ty) => {
+                if let (Some(mentions), Some(symbol)) = (&mut self.mentions, m.symbol_of_type(ty)) {
+                    let mention = Use::new(ident.span(), Role::Name, Usage::Type, symbol);
+                    mentions.push(Use { ty: Some(ty), ..mention });
+                }
+            }
+            Meaning::Namespace(_) => {
+                self.mention(ident.span(), Role::Name, self.symbol_of(meaning))
+            }
         }
         meaning
     }

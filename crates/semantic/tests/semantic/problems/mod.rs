@@ -113,7 +113,7 @@ fn reported(model: &Model, tree: &Tree) -> Vec<Finding> {
     let mut findings = Vec::new();
     for fault in faults {
         let severity = if fault.severity() == Severity::Warning { "warning " } else { "" };
-        let text = format!("{severity}{} {}", fault.code(), fault.message(model));
+        let text = format!("{severity}{} {}", fault.id(), fault.message(model));
         findings.push(Finding::new(tree.line_index().line_column(fault.span.start), text));
     }
     findings.sort();

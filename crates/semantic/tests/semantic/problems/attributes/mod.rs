@@ -1,1 +1,3 @@
+mod obsolete;
 
+use super::check;
