@@ -261,7 +261,7 @@ impl<'t> Binder<'_, 't> {
         let constant = m.constant(member.id);
         // In `enum Level { Low, High = Low + 1 }`, `Low` is an `int`.
         if self.in_enum_value
-            && self.cx.within == Some(m.member(member.id).owner)
+            && m.member(member.id).flags.contains(crate::MemberFlags::CONST)
             && let Some(underlying) = m.enum_underlying(ty)
         {
             ty = self.cx.ty(underlying);

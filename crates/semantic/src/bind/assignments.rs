@@ -2,11 +2,12 @@
 
 use sharpsight_syntax::{BinaryOp, Kind, LanguageVersion, Node, OverloadedOp, Span, UnaryOp};
 
-use super::Binder;
 use super::calls::CallSite;
 use super::operators::operator_name;
 use super::overloads::Argument;
-use crate::{BoundId, BoundKind, MemberKind, Ty};
+use super::{Binder, Mistake, Objection, nameless};
+use crate::conversions::Source;
+use crate::{BoundId, BoundKind, Cause, Known, MemberKind, Ty};
 
 impl<'t> Binder<'_, 't> {
     /// Binds `left = right`, or `left op= right`. `op_at` is the offset of the operator.
@@ -31,7 +32,20 @@ impl<'t> Binder<'_, 't> {
             return self.add(kind, span, Some(self.type_of(value)), [target, value]);
         };
         let ty = match op {
-            Some(BinaryOp::Coalesce) => self.coalescing_assignment_type(target, value),
+            Some(BinaryOp::Coalesce) => {
+                let ty = self.coalescing_assignment_type(target, value);
+                if !self.may_coalesce(target, value, ty) {
+                    let (site, operands) =
+                        (Self::operator_site(left, op_at, span), [target, value]);
+                    return self.no_operator(
+                        "??=".into(),
+                        &operands,
+                        site,
+                        Objection::Inapplicable,
+                    );
+                }
+                ty
+            }
             Some(op) if !self.is_event(target) => {
                 let site = Self::operator_site(left, op_at, span);
                 return self.compound_assignment(target, op, value, site);
@@ -64,8 +78,19 @@ impl<'t> Binder<'_, 't> {
         }
         let ty = self.type_of(target);
         let current = self.placeholder(self.span(target), ty);
+        // The compiler blames a value that does not become a delegate, and not the operator.
+        let is_combined = matches!(op, BinaryOp::Add | BinaryOp::Subtract)
+            && self.m.is_delegate(ty)
+            && self.node(value).ty.is_none_or(|own| {
+                self.m.is_delegate(own)
+                    || self.cx.numeric(own).is_some()
+                    || self.m.is(own, Known::Void)
+            });
+        let value = if is_combined { self.convert(value, ty) } else { value };
         let result = self.binary_operation(op, [current, value], site);
-        let value = self.assigned_back(result, target);
+        let is_shift =
+            matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight | BinaryOp::UnsignedShiftRight);
+        let value = self.assigned_back(result, target, (!is_shift).then_some(value));
         self.add(BoundKind::CompoundAssign, site.span, Some(ty), [target, value])
     }
 
@@ -76,15 +101,35 @@ impl<'t> Binder<'_, 't> {
         }
     }
 
-    /// The result of an operator is narrowed to the variable's type, as in `someByte += 1`.
-    fn assigned_back(&mut self, result: BoundId, target: BoundId) -> BoundId {
-        let (own, ty) = (self.type_of(result), self.type_of(target));
+    /// Converts the result of an operator to the variable's type. That of a built-in operator is
+    /// narrowed, as in `someByte += 1`, if the `operand` on the right would fit the variable.
+    fn assigned_back(
+        &mut self,
+        result: BoundId,
+        target: BoundId,
+        operand: Option<BoundId>,
+    ) -> BoundId {
+        let (own, ty, span) = (self.type_of(result), self.type_of(target), self.span(result));
         if self.m.same_type(own, ty) || self.cause_in(&[result]).is_some() {
             return result;
         }
-        let stand_in = self.placeholder(self.span(result), own);
-        let converted = self.cast(stand_in, ty, self.span(result));
-        self.add(BoundKind::CastBack, self.span(result), Some(ty), [result, converted])
+        let stand_in = self.placeholder(span, own);
+        let is_narrowed = !matches!(self.node(result).kind, BoundKind::Call(_))
+            && self.conversion(stand_in, ty).is_none()
+            && self.cx.explicit(Source::Type(own), ty).is_some();
+        let converted = match operand {
+            _ if self.node(result).broken => self.cast(stand_in, ty, span),
+            _ if !is_narrowed && self.conversion(stand_in, ty).is_none() => {
+                self.convert(stand_in, ty)
+            }
+            Some(value) if is_narrowed && self.conversion(value, ty).is_none() => {
+                let mistake = Mistake::NoImplicitConversion { value, to: ty };
+                let failure = nameless(span, Cause::NoMatchingOverload).because(mistake);
+                self.fail(failure, span, [stand_in])
+            }
+            _ => self.cast(stand_in, ty, span),
+        };
+        self.add(BoundKind::CastBack, span, Some(ty), [result, converted])
     }
 
     /// Calls an instance operator of C# 14, such as `public void operator +=(int amount)`, if one
@@ -141,7 +186,7 @@ impl<'t> Binder<'_, 't> {
         self.in_place(target, declared, &[], site).unwrap_or_else(|| {
             let current = self.placeholder(self.span(target), ty);
             let result = self.unary_operation(op, declared, current, site);
-            let value = self.assigned_back(result, target);
+            let value = self.assigned_back(result, target, None);
             self.add(BoundKind::CompoundAssign, site.span, Some(ty), [target, value])
         })
     }

@@ -5,9 +5,9 @@
 
 use sharpsight_syntax::{List, Node, Shape, Span};
 
-use super::{Binder, Pending};
+use super::{Binder, Pending, ValueMistake};
 use crate::conversions::Source;
-use crate::{Bound, BoundId, BoundKind, Children, Constant, ConversionKind, Ty, TyKind, TyList};
+use crate::{Bound, BoundId, BoundKind, Children, Constant, ConversionKind, Known, Ty, TyList};
 
 /// Which of the two a pending expression is. The first child of both decides among the others.
 #[derive(Clone, Copy)]
@@ -103,6 +103,40 @@ impl<'t> Binder<'_, 't> {
         self.body.children(id).skip(1).map(value_of).collect()
     }
 
+    /// Says that the branches have no common type, unless an error in one may be the reason.
+    pub(super) fn disagreement(
+        &mut self,
+        id: BoundId,
+        branching: Branching,
+    ) -> Option<ValueMistake> {
+        let values = self.branch_values(id);
+        let are_void = values.iter().all(|&value| self.m.is(self.type_of(value), Known::Void));
+        if (are_void && !values.is_empty()) || !self.are_sound(&values) {
+            return None;
+        }
+        Some(match branching {
+            Branching::Conditional => ValueMistake::UntypedConditional {
+                then: self.operand(values[0]),
+                otherwise: self.operand(values[1]),
+            },
+            Branching::Switch => ValueMistake::UntypedSwitch {
+                tested: self.span(self.node(id).children[0]),
+                types: self.distinct_types(&values),
+            },
+        })
+    }
+
+    /// The types of those values that have one, each once.
+    pub(super) fn distinct_types(&self, values: &[BoundId]) -> TyList {
+        let mut types = TyList::new();
+        for ty in values.iter().filter_map(|&value| self.node(value).ty) {
+            if !types.iter().any(|&seen| self.m.same_type(seen, ty)) {
+                types.push(ty);
+            }
+        }
+        types
+    }
+
     /// Converts the value of each branch to `to`, and makes the final node.
     pub(super) fn finish_branches(&mut self, id: BoundId, branching: Branching, to: Ty) -> BoundId {
         let mut parts = self.node(id).children.clone();
@@ -116,11 +150,14 @@ impl<'t> Binder<'_, 't> {
             Branching::Conditional => BoundKind::Conditional,
             Branching::Switch => BoundKind::SwitchExpression,
         };
+        let constant = match (&self.node(id).constant, &self.node(parts[0]).constant) {
+            (Some(_), &Some(Constant::Bool(is_true))) if !self.m.is_unknown(to) => {
+                self.node(parts[if is_true { 1 } else { 2 }]).constant.clone()
+            }
+            _ => None,
+        };
         let bound = self.rebuilt(id, kind, Some(to), parts);
-        if matches!(self.m.kind(to), TyKind::Unknown { .. }) {
-            return bound;
-        }
-        self.with_constant(bound, self.node(id).constant.clone())
+        self.with_constant(bound, constant)
     }
 
     fn with_converted_value(&mut self, arm: BoundId, to: Ty) -> BoundId {

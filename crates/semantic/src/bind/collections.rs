@@ -4,7 +4,8 @@ use sharpsight_syntax::{List, Node, Shape};
 
 use super::calls::CallSite;
 use super::overloads::{Argument, Arguments};
-use super::{Binder, Pending};
+use super::{Binder, Pending, ValueMistake};
+use crate::lookup::{MemberLookup, Wanted};
 use crate::{Bound, BoundId, BoundKind, Children, Known, Ty, TypeId, TypeKind};
 
 impl<'t> Binder<'_, 't> {
@@ -61,9 +62,7 @@ impl<'t> Binder<'_, 't> {
     /// Whether it is enumerable and can be created without arguments, as a `List<T>` can.
     fn is_constructible_collection(&self, ty: Ty) -> bool {
         let m = self.m;
-        let is_enumerable =
-            m.supertypes(ty).interfaces.iter().any(|&it| m.is(it, Known::IEnumerable));
-        if !is_enumerable || m.type_kind(ty) == Some(TypeKind::Interface) {
+        if !self.is_collection_class(ty) {
             return false;
         }
         m.is_type_parameter(ty)
@@ -73,14 +72,51 @@ impl<'t> Binder<'_, 't> {
             })
     }
 
+    /// Whether it is a class, a struct or a type parameter that implements `IEnumerable`.
+    fn is_collection_class(&self, ty: Ty) -> bool {
+        let m = self.m;
+        m.supertypes(ty).interfaces.iter().any(|&it| m.is(it, Known::IEnumerable))
+            && m.type_kind(ty) != Some(TypeKind::Interface)
+    }
+
+    /// Why no collection expression can make a `to`.
+    pub(super) fn unfit_for_collection(&self, to: Ty) -> ValueMistake {
+        let to = self.m.strip_nullable(to);
+        if self.m.definition(to).is_some() && self.is_collection_class(to) {
+            ValueMistake::NoCollectionConstructor { to }
+        } else {
+            ValueMistake::NotCollection { to }
+        }
+    }
+
+    /// Says that a collection has no `Add` that takes one value, of whatever type.
+    fn lack_of_add(&self, to: Ty) -> Option<ValueMistake> {
+        if self.m.unknown_around(to).is_some() || !self.extension_scopes("Add".into()).is_empty() {
+            return None;
+        }
+        let takes_one = |method: &crate::MemberRef| {
+            let parameters = &self.m.signature(method.id).parameters;
+            !parameters.is_empty() && parameters[1..].iter().all(|it| it.optional || it.is_params)
+        };
+        match self.cx.lookup_member(to, Wanted { through: Some(to), ..Wanted::named("Add") }) {
+            MemberLookup::Nothing => Some(ValueMistake::NoAdd { to, has_other: false }),
+            MemberLookup::Methods(methods) if !methods.iter().any(takes_one) => {
+                Some(ValueMistake::NoAdd { to, has_other: true })
+            }
+            _ => None,
+        }
+    }
+
     /// Makes the final node of a collection expression, if it can be a `ty`.
     pub(super) fn finish_collection(&mut self, id: BoundId, ty: Ty) -> Option<BoundId> {
         let element = self.collection_element(ty)?;
         let site = CallSite::implicit(self.span(id));
         let builder = self.m.definition(ty).and_then(|def| self.m.collection_builder(def));
         let is_filled_by_add = self.built_in_element(ty).is_none() && builder.is_none();
-        let store = |binder: &mut Self, value| {
+        let mut has_failed_add = false;
+        let mut store = |binder: &mut Self, value| {
             let added = if is_filled_by_add { binder.add_call(ty, value) } else { None };
+            has_failed_add |= is_filled_by_add && added.is_none();
             added.unwrap_or_else(|| binder.convert(value, element))
         };
 
@@ -103,7 +139,11 @@ impl<'t> Binder<'_, 't> {
         };
         parts.extend(creation);
         let kind = BoundKind::Collection { has_creation: creation.is_some() };
-        Some(self.rebuilt(id, kind, Some(ty), parts))
+        let bound = self.rebuilt(id, kind, Some(ty), parts);
+        match has_failed_add.then(|| self.lack_of_add(ty)).flatten() {
+            Some(mistake) => Some(self.mistaken(bound, mistake)),
+            None => Some(bound),
+        }
     }
 
     /// The call of the method that a `[CollectionBuilder]` names, on a span of the elements.

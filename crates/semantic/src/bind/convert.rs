@@ -6,9 +6,10 @@
 
 use sharpsight_syntax::{LanguageVersion, Span};
 
+use super::branches::Branching;
 use super::calls::CallSite;
 use super::overloads::Outcome;
-use super::{Binder, Mistake, Pending, nameless};
+use super::{Binder, Mistake, Pending, ValueMistake, nameless};
 use crate::conversions::{Conversion, Source};
 use crate::{
     ArgumentBinding, BoundId, BoundKind, Call, Cause, ConversionKind, Known, MemberRef, RefKind,
@@ -169,7 +170,12 @@ impl<'t> Binder<'_, 't> {
         let m = self.m;
         let pending = self.pending(id);
         // The target still tells a lambda's parameters and a collection's elements their types.
-        let finished = pending.as_ref().and_then(|pending| self.finish(id, pending, to));
+        let finished = match pending.as_deref() {
+            // A conditional that has a type is blamed as a whole.
+            Some(Pending::Branches(Branching::Conditional)) if self.node(id).ty.is_some() => None,
+            Some(pending) => self.finish(id, pending, to),
+            None => None,
+        };
         let unknown = self.node(id).ty.into_iter().chain([to]).find_map(|ty| m.unknown_around(ty));
         let cause = unknown.unwrap_or(Cause::NoMatchingOverload);
         let value = self.recover(finished.unwrap_or(id), cause);
@@ -179,6 +185,14 @@ impl<'t> Binder<'_, 't> {
                 (Some(Pending::Group(group)), _) if finished.is_none() => {
                     let lookup = self.lookup_of(group);
                     Mistake::NoMethodForTarget { name: group.name, site: group.site, lookup, to }
+                }
+                (Some(Pending::Collection), _) if finished.is_none() => {
+                    self.unfit_for_collection(to).into()
+                }
+                (Some(Pending::Tuple { .. }), _)
+                    if finished.is_none() && self.node(id).ty.is_none() =>
+                {
+                    ValueMistake::UntypedTuple { to }.into()
                 }
                 (_, Asked::Implicitly) => Mistake::NoImplicitConversion { value, to },
                 (_, Asked::ByCast) => Mistake::NoExplicitConversion { value, to },

@@ -8,7 +8,7 @@
 
 use sharpsight_syntax::Span;
 
-use super::Misfit;
+use super::{Misfit, ValueMistake};
 use crate::{BoundId, MemberAccess, Name, NamespaceRef, Ty};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -102,8 +102,8 @@ pub(crate) enum Mistake {
         lookup: Lookup,
         to: Ty,
     },
-    /// No operator applies to the node's operands.
-    NoOperator,
+    /// A value has no type, or no operator applies to the node's operands.
+    Value(Box<ValueMistake>),
 }
 
 /// Where the candidates of a call were looked for.

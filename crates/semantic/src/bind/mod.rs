@@ -80,6 +80,7 @@ mod sites;
 mod statements;
 mod switches;
 mod tuples;
+mod value_mistakes;
 
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -92,6 +93,8 @@ use pending::Pending;
 use rustc_hash::FxHashSet;
 use sharpsight_syntax::{List, Node, NodeId};
 pub use sites::{BodyKind, BodySite};
+pub(crate) use tuples::is_reserved_element_name;
+pub(crate) use value_mistakes::{Objection, Operand, ValueMistake};
 
 use crate::model::Cx;
 use crate::names::Names;

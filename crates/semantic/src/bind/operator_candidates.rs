@@ -6,8 +6,8 @@ use std::cmp::Ordering;
 use sharpsight_syntax::{BinaryOp, LanguageVersion, UnaryOp};
 use smallvec::{SmallVec, smallvec};
 
-use super::Binder;
 use super::overloads::{Argument, Arguments, Request, Target, unanimous};
+use super::{Binder, Objection};
 use crate::conversions::Conversion;
 use crate::lookup::Members;
 use crate::{BoundId, ConversionKind, Known, MemberRef, Name, Ty, TyKind, TyList};
@@ -20,6 +20,8 @@ pub(super) struct Operator {
     pub method: Option<MemberRef>,
     pub is_lifted: bool,
 }
+
+pub(super) type Choice = Result<Operator, Objection>;
 
 type Applicable = (Operator, SmallVec<[Conversion; 2]>);
 
@@ -83,12 +85,11 @@ impl Binder<'_, '_> {
         operators.into_iter().chain(lifted).filter_map(&mut applies).collect()
     }
 
-    fn best_operator(
-        &mut self,
-        mut applicable: Vec<Applicable>,
-        operands: &[BoundId],
-    ) -> Option<Operator> {
+    fn best_operator(&mut self, mut applicable: Vec<Applicable>, operands: &[BoundId]) -> Choice {
         let m = self.m;
+        if applicable.is_empty() {
+            return Err(Objection::Inapplicable);
+        }
         let position = self.best_by(applicable.len(), |b, first, second| {
             let ((x, to_x), (y, to_y)) = (&applicable[first], &applicable[second]);
             let priority = |operator: &Operator| {
@@ -119,8 +120,8 @@ impl Binder<'_, '_> {
                 .then(by_conversion)
                 .then_with(by_declaration)
                 .then(x.is_lifted.cmp(&y.is_lifted))
-        })?;
-        Some(applicable.swap_remove(position).0)
+        });
+        Ok(applicable.swap_remove(position.ok_or(Objection::Ambiguous)?).0)
     }
 
     /// The `checked` twin of an operator, if its type declares one.
@@ -135,14 +136,13 @@ impl Binder<'_, '_> {
         MemberRef { id: twin.unwrap_or(method.id), ..method }
     }
 
-    /// The best of the operators that the operands' types declare. The outer option is whether any
-    /// applies.
+    /// The best of the operators that the operands' types declare, if any applies.
     pub(super) fn user_operator(
         &mut self,
         name: Name,
         operands: &[BoundId],
         compares: bool,
-    ) -> Option<Option<Operator>> {
+    ) -> Option<Choice> {
         let (m, cx) = (self.m, self.cx);
         let mut applicable: Vec<Applicable> = Vec::new();
         let types: TyList = operands
@@ -226,7 +226,7 @@ impl Binder<'_, '_> {
                 );
             }
             let applicable = self.applicable_operators(operators, operands, compares);
-            self.best_operator(applicable, operands)
+            self.best_operator(applicable, operands).ok()
         })
     }
 
@@ -244,7 +244,7 @@ impl Binder<'_, '_> {
             .collect()
     }
 
-    pub(super) fn built_in_unary(&mut self, op: UnaryOp, operand: BoundId) -> Option<Operator> {
+    pub(super) fn built_in_unary(&mut self, op: UnaryOp, operand: BoundId) -> Choice {
         let (m, own) = (self.m, self.m.strip_nullable(self.type_of(operand)));
         let mut types = match op {
             UnaryOp::Not => smallvec![self.cx.ty(Known::Bool)],
@@ -268,7 +268,11 @@ impl Binder<'_, '_> {
             types.push(own);
         }
         if let Some(&exact) = types.iter().find(|&&ty| m.same_type(ty, self.type_of(operand))) {
-            return Some(built_in(&[exact], exact));
+            return Ok(built_in(&[exact], exact));
+        }
+        if op == UnaryOp::Minus && matches!(self.cx.numeric(own), Some(Known::ULong | Known::NUInt))
+        {
+            return Err(Objection::Inapplicable);
         }
         let applicable = self.applicable_operators(
             types.into_iter().map(|ty| built_in(&[ty], ty)).collect(),
@@ -278,11 +282,7 @@ impl Binder<'_, '_> {
         self.best_operator(applicable, &[operand])
     }
 
-    pub(super) fn built_in_binary(
-        &mut self,
-        op: BinaryOp,
-        operands: [BoundId; 2],
-    ) -> Option<Operator> {
+    pub(super) fn built_in_binary(&mut self, op: BinaryOp, operands: [BoundId; 2]) -> Choice {
         let m = self.m;
         let types = operands.map(|operand| self.node(operand).ty);
         let mut operators = self.scalar_operators(op, &operands);
@@ -294,12 +294,12 @@ impl Binder<'_, '_> {
                 .all(|(&wanted, given)| given.is_some_and(|given| m.same_type(wanted, given)))
         };
         if let Some(exact) = operators.iter().find(is_exact) {
-            return Some(exact.clone());
+            return Ok(exact.clone());
         }
         if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) && self.compares_references(operands)
         {
             let object = self.cx.ty(Known::Object);
-            return Some(built_in(&[object, object], self.cx.ty(Known::Bool)));
+            return Ok(built_in(&[object, object], self.cx.ty(Known::Bool)));
         }
         let mut seen = TyList::new();
         for ty in types.into_iter().flatten().map(|ty| m.strip_nullable(ty)) {
@@ -308,28 +308,42 @@ impl Binder<'_, '_> {
                 operators.extend(self.own_operators(op, ty));
             }
         }
-        let applicable = self.applicable_operators(operators, &operands, is_comparison(op));
+        let mut applicable = self.applicable_operators(operators, &operands, is_comparison(op));
+        if matches!(op, BinaryOp::LogicalAnd | BinaryOp::LogicalOr) {
+            applicable.retain(|(operator, _)| !operator.is_lifted);
+        }
         // Like Roslyn, take the first of an enum's subtractions that tie, as they do for `e - 0`.
         let first_of_enum = applicable
             .first()
             .filter(|(operator, _)| m.is_enum(m.strip_nullable(operator.operands[0])))
             .map(|(operator, _)| operator.clone());
-        self.best_operator(applicable, &operands).or(first_of_enum)
+        self.best_operator(applicable, &operands)
+            .or_else(|objection| first_of_enum.ok_or(objection))
     }
 
     /// Whether `==` on these can only be that of references.
     fn compares_references(&self, operands: [BoundId; 2]) -> bool {
         let m = self.m;
-        let has_null = operands.iter().any(|&operand| self.node(operand).ty.is_none());
+        let has_null = operands.iter().any(|&operand| self.is_null(operand));
         let types = || operands.iter().filter_map(|&operand| self.node(operand).ty);
         let has_own = |ty| m.is(ty, Known::String) || m.is_delegate(ty);
         let is_function = operands.iter().any(|&operand| {
             self.node(operand).ty.is_none()
                 && self.pending(operand).is_some_and(|p| !matches!(*p, super::Pending::Default))
         });
+        let may_be_null = |ty| m.is_type_parameter(ty) && !m.is_value_type(ty);
         !is_function
-            && types().all(|ty| m.is_reference_type(ty) || (has_null && m.is_type_parameter(ty)))
+            && types().all(|ty| m.is_reference_type(ty) || (has_null && may_be_null(ty)))
             && !types().all(has_own)
+            && types().next().zip(types().nth(1)).is_none_or(|(a, b)| self.may_be_one_object(a, b))
+    }
+
+    /// Whether a reference of one type could be one of the other too. That is taken to be so where
+    /// a type is not known in full.
+    fn may_be_one_object(&self, first: Ty, second: Ty) -> bool {
+        let m = self.m;
+        let is_open = |ty| m.is_type_parameter(ty) || m.unknown_around(ty).is_some();
+        self.cx.is_explicit_reference(first, second) || is_open(first) || is_open(second)
     }
 
     /// The operators of numbers, `bool` and `string`.
@@ -378,12 +392,17 @@ impl Binder<'_, '_> {
                 INTEGERS[..4].iter().map(|&known| cx.ty(known)).collect()
             }
             _ if m.is_delegate(ty)
-                || matches!(
-                    m.known(ty),
-                    Some(Known::Delegate | Known::MulticastDelegate | Known::ReadOnlySpan)
-                ) =>
+                || matches!(m.known(ty), Some(Known::Delegate | Known::MulticastDelegate)) =>
             {
-                TyList::new()
+                return match op {
+                    Equal | NotEqual => vec![built_in(&[ty, ty], cx.ty(Known::Bool))],
+                    Add | Subtract if m.is_delegate(ty) => vec![built_in(&[ty, ty], ty)],
+                    _ => Vec::new(),
+                };
+            }
+            _ if op == Add && m.is(ty, Known::ReadOnlySpan) => {
+                let is_utf8 = m.is(m.type_args(ty)[0], Known::Byte);
+                return Vec::from_iter(is_utf8.then(|| built_in(&[ty, ty], ty)));
             }
             _ => return Vec::new(),
         };
@@ -396,7 +415,7 @@ impl Binder<'_, '_> {
         };
         match op {
             _ if is_comparison(op) => vec![built_in(&[compared, compared], cx.ty(Known::Bool))],
-            Add if !offsets.is_empty() => offsets
+            Add => offsets
                 .iter()
                 .flat_map(|&offset| [built_in(&[ty, offset], ty), built_in(&[offset, ty], ty)])
                 .collect(),
@@ -404,7 +423,7 @@ impl Binder<'_, '_> {
                 .into_iter()
                 .chain(offsets.iter().map(|&offset| built_in(&[ty, offset], ty)))
                 .collect(),
-            Add | And | Or | Xor => vec![built_in(&[ty, ty], ty)],
+            And | Or | Xor if m.is_enum(ty) => vec![built_in(&[ty, ty], ty)],
             _ => Vec::new(),
         }
     }

@@ -3,8 +3,9 @@
 use sharpsight_syntax::{BinaryOp, Kind, Node, OverloadedOp, Span, UnaryOp};
 
 use super::calls::CallSite;
-use super::operator_candidates::{Operator, is_comparison};
-use super::{Binder, Mistake, Pending};
+use super::operator_candidates::{Choice, Operator, is_comparison};
+use super::{Binder, Objection, Operand, Pending, ValueMistake};
+use crate::conversions::Source;
 use crate::{
     BoundId, BoundKind, Cause, Children, Constant, Known, Name, Role, Ty, TyKind, Unresolved,
 };
@@ -35,10 +36,25 @@ impl<'t> Binder<'_, 't> {
 
     fn truth_test(&mut self, value: BoundId, op: OverloadedOp, span: Span) -> Option<BoundId> {
         let name = operator_name(op, 1);
-        let operator = self
-            .user_operator(name, &[value], true)
-            .unwrap_or_else(|| self.extension_operator(name, &[value], true))?;
+        let operator = self.choose_operator(name, &[value], true, |_| Err(Objection::Inapplicable));
+        let operator = operator.ok()?;
         Some(self.operation(operator, BoundKind::Absent, &[value], CallSite::implicit(span)))
+    }
+
+    /// Looks among the operators of the operands' types, then among those that `built_in` finds,
+    /// and then among extensions.
+    fn choose_operator(
+        &mut self,
+        name: Name,
+        operands: &[BoundId],
+        compares: bool,
+        built_in: impl FnOnce(&mut Self) -> Choice,
+    ) -> Choice {
+        self.user_operator(name, operands, compares).unwrap_or_else(|| {
+            built_in(self).or_else(|objection| {
+                self.extension_operator(name, operands, compares).ok_or(objection)
+            })
+        })
     }
 
     /// Converts the operands, and makes the call or the node of kind `built_in`.
@@ -76,16 +92,22 @@ impl<'t> Binder<'_, 't> {
         self.with_constant(bound, constant)
     }
 
-    fn no_operator(&mut self, name: Name, operands: &[BoundId], site: CallSite) -> BoundId {
-        let types = operands.iter().filter_map(|&operand| self.node(operand).ty);
-        let cause = self
-            .cause_in(operands)
-            .or_else(|| types.into_iter().find_map(|ty| self.m.unknown_around(ty)));
-        let failure = match cause {
-            Some(cause) => Unresolved::new(name, site.name, site.role, cause),
-            None => Unresolved::new(name, site.name, site.role, Cause::NoMatchingOverload)
-                .because(Mistake::NoOperator),
-        };
+    pub(super) fn no_operator(
+        &mut self,
+        name: Name,
+        operands: &[BoundId],
+        site: CallSite,
+        objection: Objection,
+    ) -> BoundId {
+        let mut types = operands.iter().filter_map(|&operand| self.node(operand).ty);
+        let unknown = types.find_map(|ty| self.m.unknown_around(ty));
+        let cause = self.cause_in(operands).or(unknown);
+        let mut failure =
+            Unresolved::new(name, site.name, site.role, cause.unwrap_or(Cause::NoMatchingOverload));
+        if cause.is_none() && self.are_sound(operands) {
+            let operands = operands.iter().map(|&operand| self.operand(operand)).collect();
+            failure.mistake = Some(ValueMistake::Operator { objection, operands }.into());
+        }
         self.fail(failure, site.span, operands.iter().copied())
     }
 
@@ -174,15 +196,15 @@ impl<'t> Binder<'_, 't> {
         site: CallSite,
     ) -> BoundId {
         let name = operator_name(declared, 1);
-        let operator = self.cause_in(&[operand]).is_none().then(|| {
-            self.user_operator(name, &[operand], false).unwrap_or_else(|| {
-                self.built_in_unary(op, operand)
-                    .or_else(|| self.extension_operator(name, &[operand], false))
-            })
-        });
-        match operator.flatten() {
-            Some(operator) => self.operation(operator, BoundKind::Unary(op), &[operand], site),
-            None => self.no_operator(name, &[operand], site),
+        let choice = match self.operand(operand) {
+            Operand::Null | Operand::New => Err(Objection::Untyped),
+            Operand::Default => return self.settle(operand),
+            _ if self.cause_in(&[operand]).is_some() => Err(Objection::Inapplicable),
+            _ => self.choose_operator(name, &[operand], false, |it| it.built_in_unary(op, operand)),
+        };
+        match choice {
+            Ok(operator) => self.operation(operator, BoundKind::Unary(op), &[operand], site),
+            Err(objection) => self.no_operator(name, &[operand], site, objection),
         }
     }
 
@@ -210,52 +232,88 @@ impl<'t> Binder<'_, 't> {
             _ => op,
         };
         let Some(declared) = bitwise.overloaded() else {
-            return self.coalesce(operands, site.span);
+            return self.coalesce(operands, site);
         };
-        let (name, compares) = (operator_name(declared, 2), is_comparison(op));
+        let name = operator_name(declared, 2);
         if self.cause_in(&operands).is_some() {
-            return self.no_operator(name, &operands, site);
+            return self.no_operator(name, &operands, site, Objection::Inapplicable);
         }
         let is_equality = matches!(op, BinaryOp::Equal | BinaryOp::NotEqual);
-        if let Some(compared) =
-            is_equality.then(|| self.tuple_equality(op, operands, site)).flatten()
-        {
+        if is_equality && let Some(compared) = self.tuple_equality(op, operands, site) {
             return compared;
         }
-        let operator = self.user_operator(name, &operands, compares).unwrap_or_else(|| {
-            self.built_in_binary(op, operands)
-                .or_else(|| self.extension_operator(name, &operands, compares))
-        });
-        match operator {
-            Some(operator) => {
-                // A user-defined `&&` first asks its left operand whether it is false, and `||`
-                // whether it is true.
-                let left = operator
-                    .method
-                    .as_ref()
-                    .filter(|_| op != bitwise)
-                    .map(|_| self.placeholder(site.name, operator.operands[0]));
-                let test = left.and_then(|left| {
-                    self.truth_test(
-                        left,
-                        if op == BinaryOp::LogicalAnd {
-                            OverloadedOp::False
-                        } else {
-                            OverloadedOp::True
-                        },
-                        site.name,
-                    )
-                });
-                let bound = self.operation(operator, BoundKind::Binary(op), &operands, site);
-                self.with_mentions(bound, self.implied_use(test).into_iter().collect())
+        let kinds = operands.map(|operand| self.operand(operand));
+        let choice = match kinds {
+            [Operand::New, _] | [_, Operand::New] => Err(Objection::Untyped),
+            [Operand::Default, _] | [_, Operand::Default] if !is_equality => {
+                Err(Objection::Untyped)
             }
-            // Any nullable value can be compared with `null`.
-            None if is_equality && operands.iter().any(|&operand| self.is_null(operand)) => {
+            [Operand::Default, Operand::Default | Operand::Null]
+            | [Operand::Null, Operand::Default] => Err(Objection::Ambiguous),
+            _ => self.choose_operator(name, &operands, is_comparison(op), |binder| {
+                binder
+                    .numeric_operator(op, operands)
+                    .map_or_else(|| binder.built_in_binary(op, operands), Ok)
+            }),
+        };
+        match choice {
+            Ok(operator) => {
+                let is_declared_logical = op != bitwise && operator.method.is_some();
+                let test = is_declared_logical.then(|| self.short_circuit(op, &operator, site));
+                let bound = self.operation(operator, BoundKind::Binary(op), &operands, site);
+                self.with_mentions(bound, self.implied_use(test.flatten()).into_iter().collect())
+            }
+            Err(_) if is_equality && self.is_null_test(kinds) => {
                 let operands = operands.map(|operand| self.settle(operand));
                 self.add(BoundKind::Binary(op), site.span, self.known(Known::Bool), operands)
             }
-            None => self.no_operator(name, &operands, site),
+            Err(objection) => self.no_operator(name, &operands, site, objection),
         }
+    }
+
+    /// The operator for two numbers, where one is a conditional or a switch expression. Its own
+    /// type decides, although each branch of `ready ? 1 : 0` would convert to `uint` too.
+    fn numeric_operator(&mut self, op: BinaryOp, operands: [BoundId; 2]) -> Option<Operator> {
+        let has_branches = |&id: &BoundId| {
+            matches!(self.pending(id).as_deref(), Some(Pending::Branches(_)))
+                && self.node(id).constant.is_none()
+        };
+        let is_number = |&id: &BoundId| {
+            self.node(id).ty.is_some_and(|ty| self.cx.numeric(self.m.strip_nullable(ty)).is_some())
+        };
+        if !operands.iter().any(has_branches) || !operands.iter().all(is_number) {
+            return None;
+        }
+        let typed = operands.map(|id| match self.pending(id) {
+            Some(_) => self.placeholder(self.span(id), self.type_of(id)),
+            None => id,
+        });
+        self.built_in_binary(op, typed).ok()
+    }
+
+    /// Whether `null` is compared with a nullable value, which needs no operator.
+    fn is_null_test(&self, operands: [Operand; 2]) -> bool {
+        let ([Operand::Null, other] | [other, Operand::Null]) = operands else { return false };
+        match other {
+            Operand::Typed(ty) => {
+                self.m.is(ty, Known::Nullable) || self.m.unknown_around(ty).is_some()
+            }
+            other => !matches!(other, Operand::Default | Operand::New),
+        }
+    }
+
+    /// A user-defined `&&` first asks its left operand whether it is false, and `||` whether it is
+    /// true.
+    fn short_circuit(
+        &mut self,
+        op: BinaryOp,
+        operator: &Operator,
+        site: CallSite,
+    ) -> Option<BoundId> {
+        let left = self.placeholder(site.name, operator.operands[0]);
+        let test =
+            if op == BinaryOp::LogicalAnd { OverloadedOp::False } else { OverloadedOp::True };
+        self.truth_test(left, test, site.name)
     }
 
     /// Binds `==` or `!=` on two tuples of one length, which compares their elements in pairs.
@@ -268,7 +326,8 @@ impl<'t> Binder<'_, 't> {
         let [left, right] = operands;
         let (left, right) = (self.compared_elements(left)?, self.compared_elements(right)?);
         if left.len() != right.len() {
-            return None;
+            let name = operator_name(op.overloaded()?, 2);
+            return Some(self.no_operator(name, &operands, site, Objection::TupleLengths));
         }
         // A literal's elements are compared directly. Any other operand is evaluated first.
         let mut parts = Children::new();
@@ -297,11 +356,36 @@ impl<'t> Binder<'_, 't> {
         Some(types.into_iter().map(|ty| self.placeholder(self.span(operand), ty)).collect())
     }
 
-    fn coalesce(&mut self, [left, right]: [BoundId; 2], span: Span) -> BoundId {
+    fn coalesce(&mut self, [left, right]: [BoundId; 2], site: CallSite) -> BoundId {
+        if self.operand(left) == Operand::Method {
+            return self.no_operator("??".into(), &[left, right], site, Objection::Inapplicable);
+        }
         let left = self.settle(left);
         let ty = self.coalesced_type(left, right);
+        if !self.may_coalesce(left, right, ty) {
+            return self.no_operator("??".into(), &[left, right], site, Objection::Inapplicable);
+        }
         let right = self.convert(right, ty);
-        self.add(BoundKind::Binary(BinaryOp::Coalesce), span, Some(ty), [left, right])
+        self.add(BoundKind::Binary(BinaryOp::Coalesce), site.span, Some(ty), [left, right])
+    }
+
+    /// Whether `left ?? right` can be a `ty`, or something that is unknown leaves that open.
+    pub(super) fn may_coalesce(&mut self, left: BoundId, right: BoundId, ty: Ty) -> bool {
+        let m = self.m;
+        // A lambda that does not convert has errors of its own.
+        let is_lambda = matches!(self.pending(right).as_deref(), Some(Pending::Lambda(_)));
+        if is_lambda || self.cause_in(&[left, right]).is_some() || !self.are_sound(&[left, right]) {
+            return true;
+        }
+        let Some(own) = self.node(left).ty else {
+            return !m.is_unknown(ty) && self.conversion(left, ty).is_some();
+        };
+        let can_be_null = !m.is_value_type(own) || m.is(own, Known::Nullable);
+        can_be_null
+            && !m.is_unknown(ty)
+            && (m.same_type(own, ty)
+                || self.cx.implicit(Source::Type(m.strip_nullable(own)), ty).is_some())
+            && self.conversion(right, ty).is_some()
     }
 
     pub(super) fn coalesced_type(&mut self, left: BoundId, right: BoundId) -> Ty {

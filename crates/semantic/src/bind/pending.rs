@@ -70,7 +70,9 @@ impl<'t> Binder<'_, 't> {
         {
             return finished;
         }
-        self.recover(id, Cause::NoMatchingOverload)
+        let mistake = self.lack_of_type(id);
+        let recovered = self.recover(id, Cause::NoMatchingOverload);
+        mistake.map_or(recovered, |mistake| self.mistaken(recovered, mistake))
     }
 
     /// Binds all that can be bound in a value whose target is not known, for a `cause`.

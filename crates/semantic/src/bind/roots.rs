@@ -96,6 +96,8 @@ impl<'t> Binder<'_, 't> {
         let declared = m.signature(member).ty;
         let target = match m.enum_underlying(declared) {
             Some(underlying) if self.in_enum_value => self.cx.ty(underlying),
+            // The brackets of a fixed-size buffer hold its length.
+            _ if m.is_fixed_buffer(member) => self.cx.ty(Known::Int),
             _ => declared,
         };
         self.initial_value(value, target)

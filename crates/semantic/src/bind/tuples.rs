@@ -27,7 +27,8 @@ impl<'t> Binder<'_, 't> {
         }
         // A lent name only holds if no other element has it too.
         let holds = |&name: &Name| {
-            !is_reserved(name) && offered.iter().filter(|&&other| other == Some(name)).count() == 1
+            !is_reserved_element_name(name)
+                && offered.iter().filter(|&&other| other == Some(name)).count() == 1
         };
         let names: Vec<_> = std::iter::zip(written, &offered)
             .map(|(written, lent)| written.or(lent.filter(holds)))
@@ -65,7 +66,7 @@ pub(super) fn lent_name(node: Node<'_>) -> Option<Name> {
 }
 
 /// Whether `ValueTuple` has a member of that name.
-fn is_reserved(name: Name) -> bool {
+pub(crate) fn is_reserved_element_name(name: Name) -> bool {
     item_position(&name).is_some()
         || matches!(
             name.as_str(),

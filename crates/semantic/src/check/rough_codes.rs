@@ -3,9 +3,9 @@
 use super::Code;
 use super::rules::expressions::{calls, members, names};
 use super::rules::statements::jumps;
-use super::rules::values::{conversions, operators};
+use super::rules::values::{conversions, mismatches, operators};
 use crate::Unresolved;
-use crate::bind::Mistake;
+use crate::bind::{Mistake, ValueMistake};
 
 impl Unresolved {
     /// The compiler's usual code for this sort of failure. There is none where the reason lies
@@ -37,10 +37,13 @@ impl Unresolved {
                 return is_sure.then_some(calls::MethodArgumentCount::CODE);
             }
             Mistake::NotCallable { .. } => calls::NotCallable::CODE,
-            Mistake::NoImplicitConversion { .. } => conversions::NoImplicitConversion::CODE,
-            Mistake::NoExplicitConversion { .. } => conversions::NoExplicitConversion::CODE,
+            Mistake::NoImplicitConversion { .. } => mismatches::NoImplicitConversion::CODE,
+            Mistake::NoExplicitConversion { .. } => mismatches::NoExplicitConversion::CODE,
             Mistake::NoMethodForTarget { .. } => conversions::NoOverloadForDelegate::CODE,
-            Mistake::NoOperator => operators::NoBinaryOperator::CODE,
+            Mistake::Value(mistake) => match **mistake {
+                ValueMistake::Operator { .. } => operators::NoBinaryOperator::CODE,
+                _ => mismatches::NoImplicitConversion::CODE,
+            },
         })
     }
 

@@ -23,6 +23,11 @@ impl Cx<'_> {
             .or(implicit)
     }
 
+    /// Whether a cast exists that needs no user-defined operator.
+    pub fn has_built_in_cast(self, from: Ty, to: Ty) -> bool {
+        self.standard_between(from, to).or_else(|| self.built_in_explicit(from, to)).is_some()
+    }
+
     fn built_in_explicit(self, from: Ty, to: Ty) -> Option<ConversionKind> {
         let m = self.m;
         let (source, target) = (m.strip_nullable(from), m.strip_nullable(to));

@@ -5,7 +5,7 @@ mod explicit;
 mod implicit;
 mod user_defined;
 
-use self::user_defined::Written;
+pub(crate) use self::user_defined::Written;
 use crate::model::Cx;
 use crate::{Constant, Known, MemberRef, Ty};
 

@@ -5,11 +5,11 @@ use smallvec::SmallVec;
 
 use super::{Conversion, ConversionKind, Source};
 use crate::model::Cx;
-use crate::{Known, MemberRef, Name, Ty, TyList};
+use crate::{Known, MemberRef, Name, Ty, TyKind, TyList};
 
 /// Whether a conversion is spelled. A cast may also use the explicit operators.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Written {
+pub(crate) enum Written {
     Implicitly,
     AsCast,
 }
@@ -22,14 +22,26 @@ struct Operator {
     is_lifted: bool,
 }
 
+#[derive(Default)]
+struct Candidates {
+    operators: SmallVec<[Operator; 2]>,
+    /// Whether one more may apply, whose own project lacks a type that it converts from or to.
+    has_doubtful: bool,
+}
+
 impl Cx<'_> {
+    /// Whether any operator applies. Where there is no conversion, that means that none is best.
+    pub fn has_conversion_operators(self, from: Source, to: Ty, written: Written) -> bool {
+        !self.applicable_operators(from, to, written).operators.is_empty()
+    }
+
     /// Picks the one operator whose parameter is nearest to the source and whose result is nearest
     /// to the target. There is no conversion if no operator, or more than one, has both.
     pub(super) fn user_defined(self, from: Source, to: Ty, written: Written) -> Option<Conversion> {
-        let operators = self.applicable_operators(from, to, written);
+        let Candidates { operators, has_doubtful } = self.applicable_operators(from, to, written);
         let m = self.m;
         if operators.is_empty() {
-            return None;
+            return has_doubtful.then(|| ConversionKind::Unknown.into());
         }
         let sources: TyList = operators.iter().map(|operator| operator.from).collect();
         let targets: TyList = operators.iter().map(|operator| operator.to).collect();
@@ -108,15 +120,10 @@ impl Cx<'_> {
         types
     }
 
-    fn applicable_operators(
-        self,
-        from: Source,
-        to: Ty,
-        written: Written,
-    ) -> SmallVec<[Operator; 2]> {
+    fn applicable_operators(self, from: Source, to: Ty, written: Written) -> Candidates {
         let m = self.m;
         let explicit = written == Written::AsCast;
-        let mut found = SmallVec::new();
+        let mut found = Candidates::default();
         if m.is_interface(to)
             || from.ty().is_some_and(|ty| m.is_interface(ty) || self.is_left_to_spans(ty, to))
         {
@@ -154,23 +161,35 @@ impl Cx<'_> {
                 let result_or_null =
                     if m.is_liftable(result) { self.nullable(result) } else { result };
                 if lifts && accepts(self.nullable(parameter)) && yields(result_or_null) {
-                    found.push(Operator {
+                    found.operators.push(Operator {
                         method,
                         from: self.nullable(parameter),
                         to: result_or_null,
                         is_lifted: true,
                     });
                 } else if accepts(parameter) && yields(result) {
-                    found.push(Operator {
+                    found.operators.push(Operator {
                         method,
                         from: parameter,
                         to: lifted_result,
                         is_lifted: lifted_result != result,
                     });
+                } else if let Some(from) = from.ty() {
+                    found.has_doubtful |= self.may_be_missing_as(from, parameter)
+                        || self.may_be_missing_as(to, result);
                 }
             }
         }
         found
+    }
+
+    /// Whether `missing` is an unknown type with the name of `ty` or of one of its supertypes.
+    fn may_be_missing_as(self, ty: Ty, missing: Ty) -> bool {
+        let m = self.m;
+        let TyKind::Unknown { name, .. } = m.kind(missing) else { return false };
+        let name = name.rsplit('.').next();
+        let mut definitions = m.self_and_supertypes(ty).filter_map(|it| m.definition(it));
+        definitions.any(|def| name == Some(m.type_def(def).name.as_str()))
     }
 
     /// Since C# 14 the operators between arrays, strings and spans give way to the language's

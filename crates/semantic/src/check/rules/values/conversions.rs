@@ -1,37 +1,16 @@
 //! Values that do not convert to the type that is asked for (the standard's "Conversions").
 
 use super::Rule;
+use super::mismatches::mismatch;
 use crate::bind::Mistake;
 use crate::check::bodies::{BodyCheck, Failure};
 use crate::check::problem::problems;
 use crate::check::rules::expressions::calls::no_other_candidates;
-use crate::conversions::Source;
-use crate::{Bound, BoundId, Constant, Known, MemberId, Name, Premise, Ty};
+use crate::{Bound, BoundId, Known, MemberId, Name, Premise, Ty};
 
 pub(super) const RULES: &[Rule] = &[Rule::Failure(failed_conversion)];
 
 problems! {
-    /// `int count = "one";`
-    NoImplicitConversion { to: Ty, from: Ty } => {
-        code: Error(29),
-        premise: Premise::Types,
-        message: "{from} does not convert to {to}",
-    }
-
-    /// `(int)"one"`
-    NoExplicitConversion { to: Ty, from: Ty } => {
-        code: Error(30),
-        premise: Premise::Types,
-        message: "{from} does not convert to {to}",
-    }
-
-    /// `int count = null;`
-    NullToValueType { to: Ty } => {
-        code: Error(37),
-        premise: Premise::Types,
-        message: "{to} cannot be null",
-    }
-
     /// `Action run = Add;`, for `Add(int)`.
     NoOverloadForDelegate { name: Name, to: Ty, lookup: Premise } => {
         code: Error(123),
@@ -44,13 +23,6 @@ problems! {
         code: Error(127),
         premise: Premise::Types,
         message: "the function returns no value",
-    }
-
-    /// `int count = 1L;`
-    CastNeeded { to: Ty, from: Ty } => {
-        code: Error(266),
-        premise: Premise::Types,
-        message: "{from} converts to {to} only with a cast",
     }
 
     /// `int count = Add;`
@@ -99,23 +71,12 @@ fn unconverted_value(check: &mut BodyCheck<'_>, failure: &Failure<'_>, value: Bo
         }
         return;
     }
-    let Some(from) = body[value].ty else {
-        if body[value].constant == Some(Constant::Null) {
-            check.report(span, NullToValueType { to });
+    if model.is(to, Known::Void) {
+        // An element or an operand that is `void` itself has a problem of another family.
+        if body[value].ty.is_none_or(|from| !model.is(from, Known::Void)) {
+            check.report(span, ValueReturnedFromVoid {});
         }
         return;
-    };
-    if model.is(to, Known::Void) {
-        return check.report(span, ValueReturnedFromVoid {});
     }
-    if model.same_type(from, to) || !check.is_whole(from) {
-        return;
-    }
-    if let Mistake::NoExplicitConversion { .. } = failure.mistake {
-        check.report(span, NoExplicitConversion { to, from });
-    } else if check.names.cx.explicit(Source::Type(from), to).is_some() {
-        check.report(span, CastNeeded { to, from });
-    } else {
-        check.report(span, NoImplicitConversion { to, from });
-    }
+    mismatch(check, failure, value, to);
 }
