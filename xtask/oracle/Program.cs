@@ -4,7 +4,10 @@ const string Usage = """
     oracle bindings SOLUTION          what every name binds to, as TSV
     oracle expressions SOLUTION       types, type arguments, argument maps and null states, as TSV
     oracle errors SOLUTION            the compiler's errors
-    oracle edits SOLUTION FILE        the errors after each edit in a file of JSON lines
+    oracle diagnostics SOLUTION       the compiler's errors and warnings, as JSON
+    oracle mistakes SOLUTION N SEED   N small edits and the diagnostics that each adds, as JSON lines
+    oracle snippets FOLDER            the diagnostics of each subfolder, compiled alone, as JSON lines
+    oracle verdicts SOLUTION FILE     an error that each edit in a file of JSON lines adds, if it adds any
     oracle renames SOLUTION FILE      the errors and bindings that each rename in a file of JSON lines changes
     oracle projects SOLUTION          each project's compiler inputs, as JSON lines
     oracle references SOLUTION ID...  SymbolFinder's references to each ID, as TSV
@@ -26,8 +29,17 @@ switch (args)
     case ["errors", var path]:
         await Reports.Errors(await Loaded.Open(path), output);
         return 0;
-    case ["edits", var path, var edits]:
-        await new Edits(await Loaded.Open(path)).Write(edits, output);
+    case ["diagnostics", var path]:
+        await Diagnostics.OfSolution(await Loaded.Open(path), output);
+        return 0;
+    case ["mistakes", var path, var count, var seed]:
+        await Diagnostics.AfterMistakes(await Loaded.Open(path), int.Parse(count), int.Parse(seed), output);
+        return 0;
+    case ["snippets", var folder]:
+        Diagnostics.OfSnippets(folder, output);
+        return 0;
+    case ["verdicts", var path, var edits]:
+        await Diagnostics.Verdicts(await Loaded.Open(path), edits, output);
         return 0;
     case ["renames", var path, var renames]:
         await Renames.Write(await Loaded.Open(path), renames, output);

@@ -30,11 +30,14 @@ cargo xtask syntax-conformance FOLDER
                                    compare syntax errors with Roslyn's, as written and with a \
                      token deleted
     --seed N                       delete other tokens
-cargo xtask quick errors SOLUTION  check that quick diagnostics report no error that Roslyn does \
-                     not
+cargo xtask quick untouched SOLUTION
+                                   compare the quick check's diagnostics with Roslyn's
 cargo xtask quick templates        the same for every C# project that `dotnet new` makes
-cargo xtask quick edits SOLUTION [COUNT [SEED]]
-                                   score quick diagnostics on seeded breaking edits
+cargo xtask quick snippets FOLDER  the same for each subfolder, compiled alone
+cargo xtask quick mistakes SOLUTION [COUNT [SEED]]
+                                   the same after each of some seeded mistakes
+cargo xtask quick reverts SOLUTION [COUNT]
+                                   compare whether taking back a hunk of a commit brings an error
 cargo xtask quick misspellings SOLUTION [COUNT [SEED]]
                                    the same on seeded misspellings, in a restored copy that it edits
 cargo xtask quick time SOLUTION    time them against `dotnet build`, after an edit to one file

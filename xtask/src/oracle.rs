@@ -70,7 +70,9 @@ impl Oracle {
     /// Runs a user's command line, with a restored copy in place of the solution that it names.
     pub fn run_on_copy(&self, mut arguments: Vec<OsString>) -> Result<String> {
         let scratch = match arguments.as_slice() {
-            [command, solution, ..] if command != "syntax" => Scratch::of(solution.as_ref())?,
+            [command, solution, ..] if command != "syntax" && command != "snippets" => {
+                Scratch::of(solution.as_ref())?
+            }
             _ => return self.run(&arguments),
         };
         self.restore(&scratch)?;

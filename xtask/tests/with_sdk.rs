@@ -209,3 +209,18 @@ fn the_marked_errors_are_roslyns() {
         marks.map(|(line, code)| ("Errors.cs".to_owned(), line, format!("CS{code}"))).collect();
     assert_eq!(Vec::from_iter(xtask::quick::roslyn_errors(&scratch).unwrap()), marked);
 }
+
+/// The tests of the rules hold only their writers' claims, so Roslyn is asked about each.
+#[test]
+#[ignore = "needs the .NET SDK"]
+fn roslyn_gives_each_diagnostic_that_a_test_of_the_rules_expects() {
+    let fixtures = tempfile::tempdir().unwrap();
+    let mut cargo = std::process::Command::new(env!("CARGO"));
+    cargo.current_dir(files::repository()).env("SAVE_FIXTURES_IN", fixtures.path());
+    cargo.args(["test", "--workspace", "--test", "semantic", "problems::"]);
+    process::output("the tests of the rules", &mut cargo).unwrap();
+    let (count, unconfirmed) =
+        xtask::quick::snippets::unconfirmed_annotations(fixtures.path()).unwrap();
+    assert!(count > 1000, "only {count} annotations were found");
+    assert!(unconfirmed.is_empty(), "{}", unconfirmed.join("\n"));
+}

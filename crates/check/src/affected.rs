@@ -2,7 +2,7 @@
 //!
 //! | What changed | What is affected, beside the changed files |
 //! |---|---|
-//! | Only bodies | Nothing |
+//! | Only bodies | The other parts of their types, and the files whose fields they use |
 //! | Members | The files that may use them, and those of their types and subtypes |
 //! | Files, `using`s or the heads of types | All files of the projects that can see them |
 //! | A project's settings | Everything |
@@ -10,17 +10,21 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sharpsight_navigation::{Entity, Filter, descendants, inputs_of};
+use sharpsight_navigation::{AnalysisError, Entity, Filter, descendants, inputs_of};
 use sharpsight_project::Compilation;
 use sharpsight_semantic::{CompilationId, FileId, MemberFlags, MemberId, Qualify, Symbol};
 use sharpsight_syntax::{Kind, Node, Shape};
-use sharpsight_workspace::{Snapshot, SourceFile};
+use sharpsight_workspace::{Control, Snapshot, SourceFile};
 
 /// The files of `after` that must be checked again.
-pub(crate) fn affected_files(before: &Snapshot, after: &Snapshot) -> Vec<FileId> {
+pub(crate) fn affected_files(
+    before: &Snapshot,
+    after: &Snapshot,
+    control: &Control,
+) -> Result<Vec<FileId>, AnalysisError> {
     let all = after.files().iter().flat_map(|file| &file.ids).copied();
     if !std::ptr::eq(before.solution(), after.solution()) && settings(before) != settings(after) {
-        return all.collect();
+        return Ok(all.collect());
     }
     // Snapshots share their model if no declaration differs.
     let have_same_declarations = std::ptr::eq(before.model(), after.model());
@@ -36,6 +40,10 @@ pub(crate) fn affected_files(before: &Snapshot, after: &Snapshot) -> Vec<FileId>
                 continue;
             }
             changed.insert(file.relative_path.as_str());
+            for &id in &file.ids {
+                let partners = partners_of(own, id, control)?.into_iter();
+                changed.extend(partners.map(|partner| own.source(partner).relative_path.as_str()));
+            }
             if !have_same_declarations {
                 let counterpart = counterpart.map(|file| Version { snapshot: other, file });
                 reach.add_file(Version { snapshot: own, file }, counterpart);
@@ -50,7 +58,20 @@ pub(crate) fn affected_files(before: &Snapshot, after: &Snapshot) -> Vec<FileId>
             || dependents.contains(&file.compilation)
                 && (after.source(file).stems_from_source() || reach.may_touch(after, file))
     };
-    all.filter(is_affected).collect()
+    Ok(all.filter(is_affected).collect())
+}
+
+/// The files whose warnings rest on the bodies of a file, such as that a field is never assigned.
+fn partners_of(
+    snapshot: &Snapshot,
+    file: FileId,
+    control: &Control,
+) -> Result<Vec<FileId>, AnalysisError> {
+    let model = snapshot.model();
+    let mut types: FxHashSet<_> = model.types_in(file).map(|(id, _)| id).collect();
+    let touches = snapshot.findings(file, control)?.flat_map(|body| &body.touches);
+    types.extend(touches.filter_map(|&(symbol, _)| model.owner_of(symbol)));
+    Ok(types.into_iter().flat_map(|id| model.parts(id)).map(|part| part.file).collect())
 }
 
 /// The inputs of each compilation, apart from its list of files.

@@ -1,32 +1,110 @@
-//! The errors that a change brought.
+//! The errors that a change brought, and those that it mended.
 
 use std::collections::BTreeSet;
 use std::hash::Hash;
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sharpsight_navigation::AnalysisError;
+use sharpsight_navigation::{AnalysisError, Scope, inputs_of, project_of};
 use sharpsight_semantic::FileId;
-use sharpsight_workspace::{Control, Snapshot, SourceFile};
+use sharpsight_workspace::{Control, Snapshot};
 
 use crate::affected::affected_files;
+use crate::checked::{Checked, Doubted};
 use crate::lost_names::ChangedInputs;
-use crate::quick::{Checked, Doubted};
+use crate::unbound::{Unbound, unbound_uses};
 use crate::{Diagnostic, Diagnostics, Severity};
 
-/// The errors that `after` has and `before` had not, in the files that differ and in those that
-/// their declarations can affect. An error that only moved is not new, and a warning is no error.
+/// How the diagnostics of a solution differ after a change. One that only moved is the same.
+#[derive(Default)]
+pub struct Changes {
+    /// The errors that it brought, in any file.
+    pub errors: Diagnostics,
+    /// The warnings that it brought.
+    pub warnings: Vec<Diagnostic>,
+    /// How many errors are gone.
+    pub mended: usize,
+    /// How many errors from before the whole solution still has.
+    pub remaining: usize,
+}
+
+/// What sort of change lies between two snapshots.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Change {
+    Edit,
+    /// It moves no line, and rewords the messages that have the old name.
+    Rename,
+}
+
+pub fn changes_between(
+    before: &Snapshot,
+    after: &Snapshot,
+    change: Change,
+    control: &Control,
+) -> Result<Changes, AnalysisError> {
+    let inputs = ChangedInputs::between(before, after);
+    let paths = paths_at_stake(before, after, &inputs, control)?;
+    let mut changes = compare(before, after, change, &paths, &inputs, control)?;
+    let mut others = Scope::everything(after).files();
+    others.retain(|&file| !is_among(after, file, &paths));
+    let elsewhere = Checked::run(after, &others, control)?.certain;
+    changes.remaining += elsewhere.iter().filter(|it| it.severity == Severity::Error).count();
+    Ok(changes)
+}
+
+/// Only the errors of [`changes_between`], which takes no check of the files that are not affected.
 pub fn new_errors(
     before: &Snapshot,
     after: &Snapshot,
+    change: Change,
     control: &Control,
 ) -> Result<Diagnostics, AnalysisError> {
     let inputs = ChangedInputs::between(before, after);
-    let mut files = affected_files(before, after);
-    files.extend(inputs.files_at_stake(after));
-    files.sort();
-    files.dedup();
-    let now = Checked::run(after, &files, control)?;
-    let then = Checked::run(before, &earlier_versions(before, after, &now), control)?;
+    let paths = paths_at_stake(before, after, &inputs, control)?;
+    Ok(compare(before, after, change, &paths, &inputs, control)?.errors)
+}
+
+/// The files that are affected, and those that are gone.
+fn paths_at_stake<'s>(
+    before: &'s Snapshot,
+    after: &'s Snapshot,
+    inputs: &ChangedInputs,
+    control: &Control,
+) -> Result<FxHashSet<&'s str>, AnalysisError> {
+    let files =
+        affected_files(before, after, control)?.into_iter().chain(inputs.files_at_stake(after));
+    let mut paths: FxHashSet<_> = files.map(|file| &*after.source(file).relative_path).collect();
+    let kept: FxHashSet<_> = after.files().iter().map(|file| &*file.relative_path).collect();
+    paths
+        .extend(before.files().iter().map(|it| &*it.relative_path).filter(|it| !kept.contains(it)));
+    Ok(paths)
+}
+
+/// An error in a modelled file is placed in the file that it stems from, so those always count.
+fn is_among(snapshot: &Snapshot, file: FileId, paths: &FxHashSet<&str>) -> bool {
+    let source = snapshot.source(file);
+    paths.contains(source.relative_path.as_str()) || source.stems_from_source()
+}
+
+/// Compares the files at `paths`. So `remaining` counts only their errors.
+fn compare(
+    before: &Snapshot,
+    after: &Snapshot,
+    change: Change,
+    paths: &FxHashSet<&str>,
+    inputs: &ChangedInputs,
+    control: &Control,
+) -> Result<Changes, AnalysisError> {
+    let files_of = |snapshot: &Snapshot| {
+        let mut files = Scope::everything(snapshot).files();
+        files.retain(|&file| is_among(snapshot, file, paths));
+        files
+    };
+    let (old_files, new_files) = (files_of(before), files_of(after));
+    let then = Checked::run(before, &old_files, control)?;
+    let mut now = Checked::run(after, &new_files, control)?;
+    let unbound = all_unbound((before, &old_files), (after, &new_files), control)?;
+    let lost = settle_unbound(before, after, &unbound, &mut now);
 
     // One more use of a name that was in doubt before says nothing, unless the change touched what
     // a generator may derive that name from.
@@ -36,47 +114,120 @@ pub fn new_errors(
         !familiar.contains(&identity(it))
             || it.doubt.generator().is_some() && inputs.may_give_rise_to(after.model(), it.fault)
     };
-    let mut doubtful = Vec::new();
-    for doubted in now.doubted.iter().filter(is_news) {
-        let diagnostic = Diagnostic::of_fault(after, doubted.fault);
-        if diagnostic.severity == Severity::Error {
-            doubtful.push((doubted.doubt, diagnostic));
-        }
-    }
+    let news = now.doubted.iter().filter(is_news);
+    let mut doubtful: Vec<_> = news.map(|it| (it.doubt, it.diagnostic(after))).collect();
+    let was_liftable: FxHashSet<_> =
+        then.liftable.iter().map(|(_, it)| (&it.file, &it.message)).collect();
+    doubtful.extend(now.liftable.into_iter().filter(|(_, it)| {
+        it.severity == Severity::Error && !was_liftable.contains(&(&it.file, &it.message))
+    }));
 
-    let (mut old, mut found) = (then.certain, now.certain);
-    found.retain(|diagnostic| diagnostic.severity == Severity::Error);
-    // Errors on lines with the same text are paired first. So of two alike, the one on the line
-    // that changed is left as the new one.
-    remove_pairs(&mut old, &mut found, |error| (error.message.clone(), error.source.clone()));
-    remove_pairs(&mut old, &mut found, |error| error.message.clone());
+    let error_count =
+        |list: &[Diagnostic]| list.iter().filter(|it| it.severity == Severity::Error).count();
+    let (mut old, mut new) = (then.certain, now.certain);
+    let errors_before = error_count(&old);
+    // Those on lines with the same text are paired first. So of two alike, the one on the line that
+    // changed is left as the new one.
+    remove_pairs(&mut old, &mut new, |it| (it.message.clone(), it.source.clone()));
+    remove_pairs(&mut old, &mut new, |it| it.message.clone());
+    if change == Change::Rename {
+        remove_pairs(&mut old, &mut new, |it| it.line);
+    }
+    new.extend(lost);
+    new.sort();
+    let (found, mut warnings): (Vec<_>, Vec<_>) =
+        new.into_iter().partition(|it| it.severity == Severity::Error);
+    warnings.retain(|it| it.severity == Severity::Warning);
+    let mended = error_count(&old);
+
     let unread =
         |snapshot: &Snapshot| BTreeSet::from_iter(snapshot.unmodelled_inputs().map(|it| it.1));
     let unchecked = unread(after).difference(&unread(before)).cloned().collect();
-    Ok(Diagnostics { found, doubtful, unchecked, ..Diagnostics::default() })
+    let errors = Diagnostics { found, doubtful, unchecked, ..Diagnostics::default() };
+    Ok(Changes { errors, warnings, mended, remaining: errors_before - mended })
 }
 
-/// The files of `before` in which something is found `now`. No others need be checked twice.
-fn earlier_versions(before: &Snapshot, after: &Snapshot, now: &Checked<'_>) -> Vec<FileId> {
-    let mut paths: FxHashSet<&str> = now.certain.iter().map(|it| it.file.as_str()).collect();
-    for doubted in &now.doubted {
-        paths.insert(&after.source(doubted.fault.place.file).relative_path);
+fn all_unbound<'s>(
+    (before, old_files): (&'s Snapshot, &[FileId]),
+    (after, new_files): (&Snapshot, &[FileId]),
+    control: &Control,
+) -> Result<Vec<Unbound<'s>>, AnalysisError> {
+    fn identity(snapshot: &Snapshot, file: FileId) -> (&str, &std::path::Path, &str) {
+        let project = &project_of(snapshot, file.compilation).path;
+        (
+            &snapshot.source(file).relative_path,
+            project,
+            &inputs_of(snapshot, file.compilation).framework,
+        )
     }
-    // An error in a modelled file is placed in the file that it stems from.
-    let is_wanted = |file: &&SourceFile| {
-        paths.contains(file.relative_path.as_str()) || !paths.is_empty() && file.stems_from_source()
+
+    let earlier: FxHashMap<_, _> = old_files.iter().map(|&it| (identity(before, it), it)).collect();
+    let in_file = |&now: &FileId| {
+        let is_sound =
+            after.source(now).is_written_csharp() && after.outline(now).errors().is_empty();
+        match earlier.get(&identity(after, now)) {
+            Some(&then) if is_sound => unbound_uses((before, then), (after, now), control),
+            _ => Ok(Vec::new()),
+        }
     };
-    let files = before.files().iter().filter(is_wanted);
-    files.flat_map(|file| &file.ids).copied().collect()
+    let found: Vec<_> = new_files.par_iter().map(in_file).collect::<Result<_, _>>()?;
+    Ok(found.into_iter().flatten().collect())
 }
 
-/// Takes out of both lists the pairs that agree in file, code and key.
+/// The errors of the uses that lost their meaning, beside those that are certain anyway. They are
+/// taken out of what is doubted.
+///
+/// A use stays in doubt if the change may have given it another meaning that is not in sight: with a
+/// declaration from which a generator may derive the name.
+fn settle_unbound(
+    before: &Snapshot,
+    after: &Snapshot,
+    unbound: &[Unbound<'_>],
+    now: &mut Checked<'_>,
+) -> Vec<Diagnostic> {
+    if unbound.is_empty() {
+        return Vec::new();
+    }
+    let gained = ChangedInputs::between(after, before);
+    let place = |file: FileId, start: u32| (&after.source(file).relative_path, start);
+    let mut doubted: FxHashMap<_, _> = now
+        .doubted
+        .iter()
+        .map(|it| (place(it.fault.place.file, it.fault.span.start), it))
+        .collect();
+    let certain_lines: FxHashSet<_> = now
+        .certain
+        .iter()
+        .filter(|it| it.severity == Severity::Error)
+        .map(|it| (&it.file, it.line))
+        .collect();
+
+    let (mut errors, mut settled) = (Vec::new(), FxHashSet::default());
+    for lost in unbound {
+        let at = place(lost.file, lost.site.start);
+        if gained.has_stem_of(&lost.name) || !settled.insert(at) {
+            continue;
+        }
+        match doubted.remove(&at) {
+            Some(doubted) => errors.push(doubted.diagnostic(after)),
+            None => errors.extend(
+                lost.error(after)
+                    .filter(|error| !certain_lines.contains(&(&error.file, error.line))),
+            ),
+        }
+    }
+    now.doubted.retain(|it| !settled.contains(&place(it.fault.place.file, it.fault.span.start)));
+    errors
+}
+
+/// Takes out of both lists the pairs that agree in file, code, severity and key.
 fn remove_pairs<K: Hash + Eq>(
     old: &mut Vec<Diagnostic>,
     new: &mut Vec<Diagnostic>,
     key: impl Fn(&Diagnostic) -> K,
 ) {
-    let whole_key = |error: &Diagnostic| (error.file.clone(), error.code.clone(), key(error));
+    let whole_key =
+        |error: &Diagnostic| (error.file.clone(), error.code.clone(), error.severity, key(error));
     let mut unpaired = FxHashMap::<_, Vec<Diagnostic>>::default();
     for error in old.drain(..) {
         unpaired.entry(whole_key(&error)).or_default().push(error);

@@ -8,7 +8,7 @@ use sharpsight_workspace::Snapshot;
 use crate::Doubt;
 use crate::fixes::fix_for;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Severity {
     Hidden,
     Info,
@@ -59,7 +59,7 @@ pub struct Diagnostic {
 pub struct Diagnostics {
     /// By place, each once.
     pub found: Vec<Diagnostic>,
-    /// Those that are errors unless something unseen explains them.
+    /// Those that something unseen may explain or lift.
     pub doubtful: Vec<(Doubt, Diagnostic)>,
     /// How many more are in doubt, and only summed up in `unchecked`.
     pub unjudged: usize,
@@ -68,15 +68,12 @@ pub struct Diagnostics {
 }
 
 impl Diagnostic {
-    pub(crate) fn of_fault(snapshot: &Snapshot, fault: &Fault) -> Diagnostic {
+    pub(crate) fn of_fault(snapshot: &Snapshot, fault: &Fault, severity: Severity) -> Diagnostic {
         let model = snapshot.model();
-        let severity = match fault.severity() {
-            sharpsight_semantic::Severity::Warning => Severity::Warning,
-            sharpsight_semantic::Severity::Error => Severity::Error,
-        };
         let message = fault.message(model);
         Diagnostic {
             severity,
+            code: fault.id(),
             fix: fix_for(model, fault),
             ..Diagnostic::error(snapshot, fault.place.file, fault.span, fault.code(), message)
         }

@@ -57,7 +57,11 @@ impl ChangedInputs {
     pub fn may_give_rise_to(&self, model: &Model, fault: &Fault) -> bool {
         let types = fault.types.iter().filter_map(|&ty| model.definition(ty));
         let mut names = types.map(|id| model.type_def(id).name).chain([fault.name]);
-        names.any(|name| self.stems.iter().any(|stem| has_stem(&name, stem)))
+        names.any(|name| self.has_stem_of(&name))
+    }
+
+    pub fn has_stem_of(&self, name: &str) -> bool {
+        self.stems.iter().any(|stem| has_stem(name, stem))
     }
 }
 

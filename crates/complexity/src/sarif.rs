@@ -55,7 +55,7 @@ pub fn of_comparison(comparison: &Comparison) -> String {
 }
 
 /// SARIF has what did not load as a fault of the run, and not as a result.
-fn log(results: Vec<Value>, not_loaded: &[String]) -> String {
+pub fn log(results: Vec<Value>, not_loaded: &[String]) -> String {
     let rules: BTreeSet<_> = results.iter().filter_map(|it| it["ruleId"].as_str()).collect();
     let driver = json!({
         "name": "sharpsight",
@@ -77,7 +77,8 @@ fn log(results: Vec<Value>, not_loaded: &[String]) -> String {
     }))
 }
 
-fn result(rule: &str, level: &str, text: &str, at: Option<&Location>) -> Value {
+/// One result for [`log`].
+pub fn result(rule: &str, level: &str, text: &str, at: Option<&Location>) -> Value {
     let locations = Vec::from_iter(at.map(location));
     json!({"ruleId": rule, "level": level, "message": message(text), "locations": locations})
 }

@@ -74,6 +74,7 @@ pub struct Context<'a> {
     /// The environment, by lower-case name.
     variables: FxHashMap<String, &'a str>,
     documents: Memo<PathBuf, Result<Arc<Document>, Problem>>,
+    texts: Memo<PathBuf, Option<Arc<str>>>,
     files_above: Memo<(PathBuf, &'static str), Option<PathBuf>>,
 }
 
@@ -89,6 +90,7 @@ impl<'a> Context<'a> {
                 .map(|(name, value)| (name.to_ascii_lowercase(), value.as_str()))
                 .collect(),
             documents: Memo::default(),
+            texts: Memo::default(),
             configured_folders: Memo::default(),
             identities: Memo::default(),
             files_above: Memo::default(),
@@ -135,6 +137,11 @@ impl<'a> Context<'a> {
                 .map(Arc::new)
                 .map_err(|cause| invalid(cause_of_invalid(&file.text, cause)))
         })
+    }
+
+    /// The text of a file that many projects read.
+    pub fn shared_text(&self, path: &Path) -> Option<Arc<str>> {
+        self.texts.get(path.to_owned(), || Some(self.vfs.read_text(path).ok()?.text.into()))
     }
 
     /// The nearest file of this name in `start` or above it. Above the solution's folder the only

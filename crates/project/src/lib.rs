@@ -23,6 +23,7 @@ mod sdk;
 mod test_runner;
 #[cfg(test)]
 mod tests;
+mod warning_options;
 mod xml;
 
 pub use build_record::*;
@@ -35,4 +36,5 @@ pub use model::*;
 pub use nuget::{asset_groups, nearest_framework, package_cache, versions_in};
 pub use sdk::Toolchain;
 pub use test_runner::{FilterSyntax, TestRunner};
+pub use warning_options::{BuildWarnings, ConfigFile, WarningOptions};
 pub use xml::nests_too_deeply as xml_nests_too_deeply;

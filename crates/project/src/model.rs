@@ -112,6 +112,7 @@ pub struct Compilation {
     pub check_overflow: bool,
     /// Whether the compiler is asked for an XML documentation file.
     pub writes_documentation: bool,
+    pub warnings: crate::WarningOptions,
     pub output_kind: OutputKind,
     pub root_namespace: String,
     /// The `global using` directives that the build would generate, if there are any.

@@ -94,8 +94,8 @@ pub fn expand_variables<'v>(mut text: &str, value_of: impl Fn(&str) -> Option<&'
 pub struct CompilerSwitches {
     /// The properties that have the same effect, in order. Their values are escaped.
     pub properties: Vec<(&'static str, String)>,
-    /// The symbols to add, as an escaped list that starts with its separator.
-    pub defines: String,
+    /// What to add to the properties that are lists, each escaped.
+    pub additions: Vec<(&'static str, String)>,
     /// Whether it also names sources, references or other response files.
     pub names_files: bool,
 }
@@ -111,7 +111,14 @@ impl CompilerSwitches {
             let value = escape(value.trim_matches('"')).into_owned();
             let is_on = !name.ends_with('-');
             match name.trim_end_matches(['+', '-']) {
-                "define" | "d" => found.defines += &format!(";{value}"),
+                "define" | "d" => found.additions.push(("DefineConstants", value)),
+                "nowarn" => found.additions.push(("NoWarn", value)),
+                "warnaserror" if value.is_empty() => {
+                    found.properties.push(("TreatWarningsAsErrors", is_on.to_string()))
+                }
+                "warnaserror" if is_on => found.additions.push(("WarningsAsErrors", value)),
+                "warnaserror" => found.additions.push(("WarningsNotAsErrors", value)),
+                "warn" | "w" => found.properties.push(("WarningLevel", value)),
                 "langversion" => found.properties.push(("LangVersion", value)),
                 "nullable" if value.is_empty() => {
                     found

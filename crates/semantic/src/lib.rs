@@ -31,7 +31,10 @@ mod uses;
 
 pub use bind::{BodyKind, BodySite};
 pub use bound::*;
-pub use check::{Code, Fault, InScope, MemberAccess, NameUse, Premise, Remedy, Severity, listed};
+pub use check::{
+    Code, Fault, Findings, InScope, MemberAccess, NameUse, Premise, Remedy, Severity, Storage,
+    Touch, listed,
+};
 pub use constant::Constant;
 pub use conversions::ConversionKind;
 pub use declared::{CompiledAttribute, Declaration};

@@ -24,7 +24,7 @@ mod tree;
 mod trivia;
 mod words;
 
-pub use directives::NullableContext;
+pub use directives::{NullableContext, has_generated_header, warning_id};
 pub use doc::{DocComment, DocReference, DocTarget};
 pub use file::{outline, parse};
 pub use grammar::{Kind, Shape};

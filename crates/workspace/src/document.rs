@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use sharpsight_semantic::{BodySite, Fault, FileId, Model, Semantics};
+use sharpsight_semantic::{BodySite, Fault, FileId, Findings, Model, Semantics};
 use sharpsight_syntax::Tree;
 
 use crate::{BodyFacts, Control, WorkspaceError};
@@ -28,7 +28,7 @@ struct Learned {
     focused: OnceLock<Box<Focused>>,
     /// Only a check fills this. A search binds too little of a body to find its faults, and should
     /// not pay for the rules.
-    faults: OnceLock<Box<[Fault]>>,
+    findings: OnceLock<Box<Findings>>,
 }
 
 /// The facts of those statements of a body that hold some offsets.
@@ -60,38 +60,39 @@ impl Document {
         &self.bodies(model, file).sites
     }
 
-    /// Checks only the bodies that have not been checked yet, so a cancelled call loses little.
-    pub fn faults(
+    /// The findings of each site. Only the bodies that have not been checked yet are checked, so a
+    /// cancelled call loses little.
+    pub fn findings(
         &self,
         model: &Model,
         file: FileId,
         control: &Control,
-    ) -> Result<Vec<&Fault>, WorkspaceError> {
+    ) -> Result<impl Iterator<Item = &Findings> + Clone + use<'_>, WorkspaceError> {
         let Bodies { sites, learned } = self.bodies(model, file);
         let unchecked: Vec<_> = sites
             .iter()
             .zip(learned)
-            .filter(|(_, learned)| learned.faults.get().is_none())
+            .filter(|(_, learned)| learned.findings.get().is_none())
             .collect();
         unchecked.into_par_iter().try_for_each(
             |(site, learned)| -> Result<(), WorkspaceError> {
                 control.check()?;
-                let faults = model.body_faults(&self.outline, site, Some(control.cancellation()));
+                let found = model.check_body(&self.outline, site, Some(control.cancellation()));
                 // Binding that was cancelled leaves calls unresolved, and finds too few faults.
                 control.check()?;
-                learned.faults.get_or_init(|| faults.into());
+                learned.findings.get_or_init(|| Box::new(found));
                 Ok(())
             },
         )?;
-        let of_declarations = match self.declaration_faults.get() {
-            Some(faults) => faults,
-            None => {
-                let faults = model.declaration_faults(file, &self.outline);
-                self.declaration_faults.get_or_init(|| faults)
-            }
-        };
-        let of_bodies = learned.iter().filter_map(|learned| learned.faults.get()).flatten();
-        Ok(of_bodies.chain(of_declarations).collect())
+        Ok(learned.iter().filter_map(|learned| learned.findings.get()).map(Box::as_ref))
+    }
+
+    pub fn declaration_faults(&self, model: &Model, file: FileId) -> &[Fault] {
+        if let Some(faults) = self.declaration_faults.get() {
+            return faults;
+        }
+        let faults = model.declaration_faults(file, &self.outline);
+        self.declaration_faults.get_or_init(|| faults)
     }
 
     /// Two threads may bind the same body, since neither should wait. What a cancelled call bound

@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
-use sharpsight_check::quick_errors_in;
+use sharpsight_check::quick_check;
 use sharpsight_navigation::Scope;
 use sharpsight_project::LoadOptions;
 use sharpsight_semantic::{Role, Symbol, Usage, Use};
@@ -50,7 +50,7 @@ pub fn score(solution: &Path, count: usize, seed: u64) -> Result<bool> {
 
         let snapshot = opened?.snapshot;
         let edited = snapshot.files().iter().find(|other| other.path == file.path);
-        let found = quick_errors_in(&Scope::everything(&snapshot), edited, &control);
+        let found = quick_check(&Scope::everything(&snapshot), Some(edited.as_slice()), &control);
         let found = found.map_err(|error| anyhow!(error.message))?;
         let line = file.lines().line(span.start);
         let is_about_it = |error: &sharpsight_check::Diagnostic| {

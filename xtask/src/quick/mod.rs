@@ -1,9 +1,13 @@
 //! Scores the quick check of `get_diagnostics` against Roslyn.
 
-mod breakage;
-mod edits;
 mod misspellings;
+mod mistakes;
+mod reverts;
+mod score;
+pub mod snippets;
+mod subject;
 mod timing;
+mod untouched;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -11,8 +15,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use sharpsight_check::{Diagnostic, quick_errors_in};
-use sharpsight_navigation::Scope;
 use sharpsight_project::LoadOptions;
 use sharpsight_vfs::Vfs;
 use sharpsight_workspace::{Control, Options, Snapshot, Workspaces};
@@ -32,16 +34,20 @@ pub fn run(arguments: &[OsString]) -> Result<bool> {
         |at: usize, default| arguments.get(at).map_or(Ok(default), |text| text.parse::<u64>());
     rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?.install(|| match arguments[..]
     {
-        ["errors", solution] => has_no_false_error(&Scratch::of(solution.as_ref())?),
+        ["untouched", solution] => untouched::score(solution.as_ref()),
         ["templates"] => templates(),
-        ["edits", solution, ..] => {
-            edits::score(solution.as_ref(), number(2, 100)? as usize, number(3, 0)?)
+        ["mistakes", solution, ..] => {
+            mistakes::score(solution.as_ref(), number(2, 600)?, number(3, 0)?)
         }
+        ["snippets", folder] => snippets::score(folder.as_ref()),
+        ["reverts", solution, ..] => reverts::score(solution.as_ref(), number(2, 200)? as usize),
         ["misspellings", solution, ..] => {
             misspellings::score(solution.as_ref(), number(2, 300)? as usize, number(3, 0)?)
         }
         ["time", solution] => timing::compare(solution.as_ref()),
-        _ => bail!("`quick` takes errors, templates, edits, misspellings or time"),
+        _ => bail!(
+            "`quick` takes untouched, templates, mistakes, snippets, reverts, misspellings or time"
+        ),
     })
 }
 
@@ -59,31 +65,6 @@ fn open(scratch: &Scratch) -> Result<Arc<Snapshot>> {
     };
     let opened = Workspaces::new(Vfs::disk(), options).open(None, &[], &Control::default());
     Ok(opened.map_err(|error| anyhow::anyhow!("{error}"))?.snapshot)
-}
-
-fn describe(error: &Diagnostic) -> String {
-    format!("{}:{}:{} {} {}", error.file, error.line, error.column, error.code, error.message)
-}
-
-/// Whether Roslyn has each of our errors, in file, line and code. It is asked only if there are
-/// any.
-pub fn has_no_false_error(scratch: &Scratch) -> Result<bool> {
-    let snapshot = open(scratch)?;
-    let ours = quick_errors_in(&Scope::everything(&snapshot), None, &Control::default());
-    let ours = ours.map_err(|error| anyhow::anyhow!(error.message))?.found;
-    let roslyn = if ours.is_empty() { BTreeSet::new() } else { roslyn_errors(scratch)? };
-    let mut false_errors = 0;
-    for error in &ours {
-        let is_true = roslyn.contains(&(error.file.clone(), error.line, error.code.clone()));
-        false_errors += usize::from(!is_true);
-        println!("{} {}", if is_true { "both:" } else { "false:" }, describe(error));
-    }
-    let (name, count) = (files::name(&scratch.solution), snapshot.files().len());
-    println!(
-        "{name}: {count} files, {} errors, {false_errors} that Roslyn does not report",
-        ours.len()
-    );
-    Ok(false_errors == 0)
 }
 
 /// The file, line and code of each.
@@ -122,8 +103,7 @@ fn templates() -> Result<bool> {
         let first = |extension| made.iter().find(|file| files::extension(file) == extension);
         let entry: &Path =
             first("sln").or(first("csproj")).with_context(|| format!("{name} makes no project"))?;
-        passed &=
-            has_no_false_error(&Scratch::of_folder(folder.path(), &folder.path().join(entry))?)?;
+        passed &= untouched::score(&folder.path().join(entry))?;
         count += 1;
     }
     println!("{count} templates");

@@ -16,7 +16,7 @@ mod tokens;
 
 use std::collections::BTreeMap;
 
-use sharpsight_check::{Diagnostic, Diagnostics, new_errors};
+use sharpsight_check::{Changes, Diagnostic, changes_between};
 use sharpsight_navigation::{AnalysisError, Entity, Scope};
 use sharpsight_workspace::{Control, Snapshot, SourceFile};
 
@@ -36,7 +36,7 @@ pub struct Review<'s> {
     pub api_breaks: Vec<ApiBreak<'s>>,
     pub left_behind: Vec<Straggler<'s>>,
     pub rebound: Vec<Rebinding<'s>>,
-    pub errors: Diagnostics,
+    pub diagnostics: Changes,
     /// The projects and files that did not load, now or then.
     pub gaps: Vec<String>,
 }
@@ -62,9 +62,10 @@ pub fn review<'s>(baseline: &'s Baseline, control: &Control) -> Result<Review<'s
         bindings::compare(before, after, &files, &mut changes, control)?;
     changes.retain(|change| !change.is_implied);
 
-    let mut errors = new_errors(before, after, control)?;
+    let mut diagnostics = changes_between(before, after, sharpsight_check::Change::Edit, control)?;
     // A use that is known to be left behind says more than a possible error on its line.
-    errors.doubtful.retain(|(_, error)| !left_behind.iter().any(|site| site.is_on_line_of(error)));
+    let doubtful = &mut diagnostics.errors.doubtful;
+    doubtful.retain(|(_, error)| !left_behind.iter().any(|site| site.is_on_line_of(error)));
     Ok(Review {
         changes,
         file_changes,
@@ -72,7 +73,7 @@ pub fn review<'s>(baseline: &'s Baseline, control: &Control) -> Result<Review<'s
         api_breaks,
         left_behind,
         rebound,
-        errors,
+        diagnostics,
         gaps: Scope::everything(after).gaps(),
     })
 }

@@ -109,7 +109,7 @@ fn is_compared(snapshot: &Snapshot, review: &Review, file: &Path) -> bool {
 /// Adds the projects for the changes whose effects no references show.
 fn add_for_untraceable_changes(whole: &mut WholeProjects, baseline: &Baseline, review: &Review) {
     let snapshot = baseline.after();
-    if let Some(error) = review.errors.found.first() {
+    if let Some(error) = review.diagnostics.errors.found.first() {
         whole.add_all(&format!("the changes bring an error at {}:{}", error.file, error.line));
     }
     for submodule in &baseline.revision.submodules {

@@ -25,6 +25,8 @@ const PARTLY_LOADED: [&str; 11] = [
 pub(super) struct Lacks<'s> {
     /// The names of the packages, projects and assemblies that are missing.
     pub references: Vec<&'s str>,
+    /// The missing packages that it or a project which it references asks for, in any role.
+    pub visible_packages: Vec<&'s str>,
     /// Whether the API of its target framework is not installed, so that another stands in for it.
     pub has_borrowed_framework: bool,
     /// Whether anything at all may be absent from it, or from a project that it references.
@@ -41,7 +43,10 @@ impl<'s> Lacks<'s> {
         let visible: Vec<_> =
             references.map(|to| CompilationId(to.compilation.0 as u32)).chain([id]).collect();
         let files = visible.iter().flat_map(|&id| snapshot.files_of(id));
+        let packages = visible.iter().flat_map(|&id| &inputs_of(snapshot, id).packages);
+        let missing = packages.filter(|package| package.is_direct && package.is_missing());
         Lacks {
+            visible_packages: missing.map(|package| package.name.as_str()).collect(),
             references: snapshot.missing_references(id).collect(),
             has_borrowed_framework: inputs.borrowed_framework.is_some(),
             is_partly_loaded: visible.iter().any(|&id| is_partly_loaded(snapshot, id)),
@@ -107,6 +112,6 @@ fn points_to(package: &str, namespace: &str) -> bool {
 
 /// The platform's libraries keep to conventions. They extend neither `object` nor every `T`, and
 /// the names of their types start with a capital.
-fn is_platform(namespace: &str) -> bool {
+pub(super) fn is_platform(namespace: &str) -> bool {
     matches!(namespace.split('.').next(), Some("System" | "Microsoft"))
 }

@@ -4,13 +4,14 @@
 //! and the project has a source generator, the premise may be false, and the fault is only a
 //! [`Doubt`].
 //!
-//! The judge looks at a fault's premise and at the symbols that it speaks of, and never at its
-//! code. So a new diagnostic needs nothing here, unless it has a new sort of premise.
+//! The judge looks at a fault's premise and at the symbols that it speaks of. So a new
+//! diagnostic needs nothing here, unless it has a new sort of premise.
 
 mod generated;
 mod lacks;
 mod members;
 mod names;
+mod suppressors;
 mod types;
 
 use std::sync::OnceLock;
@@ -30,6 +31,8 @@ pub enum Doubt {
     Markup,
     NotLoaded,
     SyntaxError,
+    /// The warning is real, but the suppressor of this name may lift it.
+    Suppressor(&'static str),
 }
 
 impl Doubt {
@@ -41,6 +44,7 @@ impl Doubt {
             Self::Generated(_) | Self::Markup => "not-built",
             Self::NotLoaded => "not-loaded",
             Self::SyntaxError => "syntax-error",
+            Self::Suppressor(_) => "suppressor",
         }
     }
 
@@ -50,6 +54,11 @@ impl Doubt {
             Self::BorrowedFramework => "the target framework's own API is not installed",
             Self::Generated(generator) => {
                 return format!("{generator} may generate the name; mode compiler settles it");
+            }
+            Self::Suppressor(package) => {
+                return format!(
+                    "{package} has an analyzer that may lift it; mode compiler settles it"
+                );
             }
             Self::Markup => "the code that a build makes of markup may declare the name",
             Self::NotLoaded => "the project did not load in full; see project_overview",

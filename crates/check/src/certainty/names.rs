@@ -3,7 +3,11 @@
 use sharpsight_generators::Container;
 use sharpsight_semantic::{Fault, NameUse};
 
+use super::lacks::is_platform;
 use super::{Doubt, Judge};
+
+/// The makers of packages that are known to add a `using static` for members of other names.
+const STATIC_IMPORTERS: [&str; 2] = ["Verify", "TUnit"];
 
 impl Judge<'_> {
     /// A simple name that is no type's can come from a base class or from a `using static`.
@@ -13,6 +17,9 @@ impl Judge<'_> {
         let statics = model.in_scope_of(fault).statics;
         if let Some(doubt) = statics.iter().find_map(|&ty| self.hidden_part(fault, ty)) {
             return Some(doubt);
+        }
+        if self.may_be_imported_by_missing_package(fault) {
+            return Some(Doubt::MissingPackage);
         }
         if lacks.has_borrowed_framework {
             // `object`, `ValueType` and their like have the same members in every framework.
@@ -25,6 +32,27 @@ impl Judge<'_> {
         lacks.is_partly_loaded.then_some(Doubt::NotLoaded)
     }
 
+    /// The build files of a package can add a `using static`, as Verify's do for `Verify(text)`.
+    fn may_be_imported_by_missing_package(&self, fault: &Fault) -> bool {
+        let imports_it = |package: &&str| {
+            let maker = package.split('.').next().unwrap_or_default();
+            fault.name.starts_with(maker) && !is_platform(maker)
+                || STATIC_IMPORTERS.contains(&maker)
+        };
+        fault.name.starts_with(char::is_uppercase)
+            && self.lacks_at(fault).references.iter().any(imports_it)
+            && !self.is_misspelled(fault)
+    }
+
+    /// A package of source files puts its types into the project that uses it, even as a private
+    /// asset. Such a package is named after its type, as `MimeTypes` is, or ends in `.Sources`.
+    fn may_come_from_source_package(&self, fault: &Fault) -> bool {
+        self.lacks_at(fault).visible_packages.iter().any(|package| {
+            let last = package.rsplit('.').next().unwrap_or_default();
+            fault.name.eq_ignore_ascii_case(last) || matches!(last, "Source" | "Sources")
+        })
+    }
+
     /// Why there may be types and namespaces that are not in sight.
     pub(super) fn other_declaration(&self, fault: &Fault) -> Option<Doubt> {
         let of_assemblies = self.lacks_at(fault).other_assemblies();
@@ -33,6 +61,9 @@ impl Judge<'_> {
 
     /// Why the name may be that of an unseen type or, where a value can stand, an unseen value.
     pub(super) fn other_type(&self, fault: &Fault, name_use: NameUse) -> Option<Doubt> {
+        if self.may_come_from_source_package(fault) && fault.name.starts_with(char::is_uppercase) {
+            return Some(Doubt::MissingPackage);
+        }
         if let Some(doubt) = self.other_declaration(fault) {
             let is_ruled_out = doubt != Doubt::NotLoaded
                 && (self.looks_like_variable(fault, name_use)

@@ -3,7 +3,7 @@
 use std::slice;
 use std::time::Duration;
 
-use sharpsight_check::{Diagnostics, new_errors};
+use sharpsight_check::{Change, Changes, changes_between};
 use sharpsight_workspace::write::{self, Refusal, replaced};
 use sharpsight_workspace::{Control, Edit, Opened, Snapshot};
 
@@ -20,8 +20,8 @@ const DIFF_TIMEOUT: Duration = Duration::from_secs(2);
 pub struct CheckedPatch {
     pub patch: Patch,
     pub new_text: String,
-    /// The compile errors that it brings, in any file.
-    pub errors: Diagnostics,
+    /// The errors that it brings and mends, in any file.
+    pub changes: Changes,
     /// One sentence for each problem that it brings to loading the solution.
     pub load_problems: Vec<String>,
 }
@@ -29,11 +29,11 @@ pub struct CheckedPatch {
 impl CheckedPatch {
     fn of(before: &Snapshot, patch: Patch, control: &Control) -> Result<Self, EditError> {
         let new_text = replaced(&patch.file.text, &patch.replacements);
-        let mut errors = Diagnostics::default();
+        let mut changes = Changes::default();
         let mut load_problems = Vec::new();
         match before.with_edits(&[Edit::text(&patch.file.path, &new_text)], control) {
             Ok(after) => {
-                errors = new_errors(before, &after, control)?;
+                changes = changes_between(before, &after, Change::Edit, control)?;
                 for problem in after.load_diagnostics() {
                     if !before.load_diagnostics().contains(problem) {
                         load_problems.push(after.shorten_paths(&problem.message));
@@ -43,7 +43,7 @@ impl CheckedPatch {
             // An edit that leaves the solution unloadable is still the caller's to make.
             Err(error) => load_problems.push(format!("the solution no longer loads: {error}")),
         }
-        Ok(Self { patch, new_text, errors, load_problems })
+        Ok(Self { patch, new_text, changes, load_problems })
     }
 
     /// The changed lines as hunks of a unified diff, with one line of context.

@@ -23,11 +23,14 @@ mod unread;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use std::sync::Arc;
+
+use sharpsight_check::{Change, Changes, changes_between};
 use sharpsight_navigation::{AnalysisError, Entity, ErrorKind, Location};
 use sharpsight_syntax::Span;
 use sharpsight_vfs::{CodePage, content_hash};
 use sharpsight_workspace::write::{FileEdit, Replacement};
-use sharpsight_workspace::{Control, SourceFile};
+use sharpsight_workspace::{Control, Snapshot, SourceFile};
 
 pub use apply::{RenameRequest, apply_rename, preview_rename};
 pub use leftovers::{Leftover, LeftoverCause};
@@ -109,6 +112,8 @@ pub struct Rename<'s> {
     /// One sentence for each project or file that could hold a use, and was not read. Any of them
     /// forbids the write.
     pub gaps: Vec<String>,
+    /// The solution with the edits.
+    after: Arc<Snapshot>,
 }
 
 fn plan_rename<'s>(
@@ -133,16 +138,18 @@ fn plan_rename<'s>(
 
     control.report("Binding again");
     let mut conflicts = clashes::find(&group);
-    for round in 1..=MAX_ROUNDS {
-        let outcome = proof::check(&group, &found, &moves, control)?;
+    let mut round = 1;
+    let after = loop {
+        let (outcome, after) = proof::check(&group, &found, &moves, control)?;
         if outcome.projections.is_empty() || round == MAX_ROUNDS {
             conflicts.extend(outcome.conflicts);
-            break;
+            break after;
         }
         for at in outcome.projections {
             found.edits.add(subject.snapshot, at, &group.old, &group.new);
         }
-    }
+        round += 1;
+    };
     conflicts.extend(generated::conflicts(&group, &found, control)?);
     conflicts.sort();
     conflicts.dedup_by(|a, b| (&a.file, a.line, a.column) == (&b.file, b.line, b.column));
@@ -156,10 +163,16 @@ fn plan_rename<'s>(
         conflicts,
         leftovers,
         gaps: unread::find(&group),
+        after,
     })
 }
 
 impl<'s> Rename<'s> {
+    /// What it does to the solution's errors. That takes a check of the whole solution.
+    pub fn changes(&self, control: &Control) -> Result<Changes, AnalysisError> {
+        changes_between(self.subject.snapshot, &self.after, Change::Rename, control)
+    }
+
     /// Whether it may be written.
     pub fn is_safe(&self) -> bool {
         self.conflicts.is_empty() && self.gaps.is_empty()

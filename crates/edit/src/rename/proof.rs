@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sharpsight_check::new_errors;
+use sharpsight_check::{Change, new_errors};
 use sharpsight_navigation::{
     AnalysisError, At, Entity, EntityKind, Filter, Location, direct_bases, name_of, unspelled_uses,
 };
@@ -69,12 +70,13 @@ struct Proof<'a> {
     control: &'a Control,
 }
 
+/// Also gives the solution as it would be after the edits.
 pub(super) fn check(
     group: &Group,
     sites: &Sites,
     moves: &[Move],
     control: &Control,
-) -> Result<Outcome, AnalysisError> {
+) -> Result<(Outcome, Arc<Snapshot>), AnalysisError> {
     let before = group.snapshot;
     let after = renamed_snapshot(before, sites, moves, control)?;
     let proof =
@@ -84,7 +86,7 @@ pub(super) fn check(
     if outcome.projections.is_empty() {
         proof.add_new_errors(&mut outcome.conflicts)?;
     }
-    Ok(outcome)
+    Ok((outcome, after))
 }
 
 /// Accepts code that spells an old or a new name, or may use one unspelled, as `foreach` uses
@@ -172,7 +174,7 @@ impl<'a> Proof<'a> {
 
     /// Adds the errors that the edits bring, on the lines that have no conflict yet.
     fn add_new_errors(&self, conflicts: &mut Vec<Conflict>) -> Result<(), AnalysisError> {
-        let mut errors = new_errors(self.before, self.after, self.control)?.found;
+        let mut errors = new_errors(self.before, self.after, Change::Rename, self.control)?.found;
         let lines: FxHashSet<_> = conflicts.iter().map(|it| (it.file.as_str(), it.line)).collect();
         errors.retain(|error| !lines.contains(&(error.file.as_str(), error.line)));
         conflicts.extend(errors.into_iter().map(|error| Conflict {

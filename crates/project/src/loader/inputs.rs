@@ -8,7 +8,7 @@ use sharpsight_vfs::{CodePage, path};
 
 use super::packages::Packages;
 use super::projects::Target;
-use super::{protos, resources, sdk_sources};
+use super::{protos, resources, sdk_sources, warnings};
 use crate::context::{LINK_LEAVES, Problem, absence_of};
 use crate::framework::Version;
 use crate::model::{
@@ -78,9 +78,10 @@ pub fn with_response_files<'a>(
             warn("unknown_directive", "gives the compiler more files, which are not read");
         }
         let switched = switched.get_or_insert_with(|| evaluation.clone());
-        let defines = crate::msbuild::escape(&switched.get("DefineConstants")).into_owned()
-            + &switches.defines;
-        switched.set_in_target("DefineConstants", defines);
+        for (name, added) in switches.additions {
+            let list = format!("{};{added}", crate::msbuild::escape(&switched.get(name)));
+            switched.set_in_target(name, list);
+        }
         for (name, value) in switches.properties {
             switched.set_in_target(name, value);
         }
@@ -142,6 +143,7 @@ pub fn gather(
         framework: target.alias.clone(),
         proto_files: protos::gather(evaluation, items, &files, problems),
         resx_files: resources::gather(evaluation, packages, &files, problems),
+        warnings: warnings::gather(evaluation, &framework, items, &files),
         files,
         missing_files,
         code_page: code_page(evaluation, problems),

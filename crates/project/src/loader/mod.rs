@@ -12,6 +12,7 @@ mod projects;
 mod protos;
 mod resources;
 mod sdk_sources;
+mod warnings;
 
 use std::path::Path;
 
@@ -209,6 +210,7 @@ impl Linker<'_> {
         let evaluated = again.as_ref().unwrap_or(&target.evaluation);
         let mut item_types = inputs::item_types(evaluated);
         item_types.extend(build_inputs::ITEM_TYPES);
+        item_types.extend(warnings::ITEM_TYPES);
         let (changed, items) = evaluated.before_compile(&item_types);
         let corrected_references =
             again.as_ref().and_then(|again| target.needs.projects_with_build(again, &items));

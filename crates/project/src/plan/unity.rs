@@ -381,7 +381,9 @@ fn apply_compiler_switches(vfs: &Vfs, project: &mut Builder, definition: &Defini
         .map(|file| file.text)
         .unwrap_or_default();
     let switches = CompilerSwitches::parse(&text);
-    project.property("DefineConstants", &format!("$(DefineConstants){}", switches.defines));
+    for (name, added) in &switches.additions {
+        project.property(name, &format!("$({name});{added}"));
+    }
     for (name, value) in &switches.properties {
         project.property(name, value);
     }

@@ -49,9 +49,14 @@ fn import_from_above(evaluation: &mut Evaluation, stem: &str, name: &'static str
         return;
     }
     if evaluation.is(&property, "") {
+        // Some repositories import the file of an outer folder through this property.
+        evaluation.default_to(&format!("_{stem}File"), name);
         let Some(file) = evaluation.context.file_above(evaluation.directory(), name) else {
             return;
         };
+        if let Some(folder) = file.parent() {
+            evaluation.set(&format!("_{stem}BasePath"), &escape(&path::to_slashes(folder)));
+        }
         evaluation.set(&property, &escape(&path::to_slashes(&file)));
     }
     import_named_by(evaluation, &property);
@@ -262,6 +267,7 @@ pub fn sdk_targets(evaluation: &mut Evaluation) {
     evaluation
         .default_to("GenerateDocumentationFile", if has_documentation { "true" } else { "false" });
     common_targets(evaluation);
+    forbid_binary_formatter(evaluation);
     let holds_tests =
         evaluation.is_true("IsTestProject") || evaluation.is_true("IsTestingPlatformApplication");
     evaluation.default_to("IsPackable", if holds_tests { "false" } else { "true" });
@@ -281,6 +287,19 @@ pub fn sdk_targets(evaluation: &mut Evaluation) {
     if !evaluation.is_true("DisableImplicitConfigurationDefines") {
         let symbol = evaluation.get("Configuration").to_uppercase().replace(['-', '.', ' '], "_");
         evaluation.assign("DefineConstants", &format!("$(DefineConstants);{}", escape(&symbol)));
+    }
+}
+
+/// From .NET 7, the SDK makes an error of the warning that `BinaryFormatter` is obsolete.
+fn forbid_binary_formatter(evaluation: &mut Evaluation) {
+    let framework = framework_of(evaluation);
+    let is_desktop = evaluation.is_true("UseWindowsForms") || evaluation.is_true("UseWPF");
+    if framework.family == Family::Core
+        && framework.version.major() >= 7
+        && !is_desktop
+        && !evaluation.is_true("EnableUnsafeBinaryFormatterSerialization")
+    {
+        evaluation.assign("WarningsAsErrors", "$(WarningsAsErrors);SYSLIB0011");
     }
 }
 

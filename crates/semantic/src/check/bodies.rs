@@ -7,11 +7,13 @@ use sharpsight_syntax::{Node, Span, Tree};
 
 use super::problem::{Fault, Problem};
 use super::rules::{self, Rule};
+use super::storage::{Touch, Touches};
 use crate::bind::{Mistake, code_in, parse_code};
 use crate::bound::Parents;
 use crate::names::Names;
 use crate::{
-    Body, BodyKind, BodySite, Bound, BoundId, Cause, Model, NameUse, Ty, Unresolved, Usage,
+    Body, BodyKind, BodySite, Bound, BoundId, Cause, Model, Name, NameUse, Symbol, Ty, Unresolved,
+    Usage,
 };
 
 /// What a rule over a body works with.
@@ -47,17 +49,38 @@ pub(super) struct Failure<'a> {
     pub name_use: Option<NameUse>,
 }
 
+/// What checking one body finds.
+#[derive(Default)]
+pub struct Findings {
+    pub faults: Box<[Fault]>,
+    /// What it does with each [`Storage`](crate::Storage).
+    pub touches: Box<[(Symbol, Touch)]>,
+    /// The names in it that could not be bound, for whatever reason.
+    pub unresolved: Box<[(Name, Span)]>,
+    pub has_syntax_errors: bool,
+}
+
 impl Model {
-    /// The faults of one of a file's bodies. A body with syntax errors has no others.
+    /// The faults of one of a file's bodies.
     pub fn body_faults(
         &self,
         tree: &Tree,
         site: &BodySite,
         cancel: Option<&AtomicBool>,
     ) -> Vec<Fault> {
+        self.check_body(tree, site, cancel).faults.into_vec()
+    }
+
+    /// Checks one of a file's bodies. A body with syntax errors has no other faults.
+    pub fn check_body(
+        &self,
+        tree: &Tree,
+        site: &BodySite,
+        cancel: Option<&AtomicBool>,
+    ) -> Findings {
         let is_doc = matches!(site.kind, BodyKind::Doc { .. });
         if is_doc && !self.input(site.place.file.compilation).checks_doc_comments {
-            return Vec::new();
+            return Findings::default();
         }
         let within = self.type_around(site);
         let parsed = parse_code(tree, site);
@@ -80,7 +103,8 @@ impl Model {
             for error in parsed.iter().flat_map(Tree::errors) {
                 check.report(error.span, error.clone());
             }
-            return check.faults;
+            let faults = check.faults.into();
+            return Findings { faults, has_syntax_errors: true, ..Findings::default() };
         }
         for rule in rules::all() {
             match rule {
@@ -94,7 +118,13 @@ impl Model {
                 _ => {}
             }
         }
-        check.faults
+        let Touches { symbols, unresolved } = Touches::of(&check);
+        Findings {
+            faults: check.faults.into(),
+            touches: symbols.into(),
+            unresolved: unresolved.into(),
+            has_syntax_errors: false,
+        }
     }
 }
 

@@ -17,10 +17,14 @@ mod problem;
 mod remedies;
 mod rough_codes;
 mod rules;
+mod storage;
 mod subjects;
 mod unknowns;
 
+pub use bodies::Findings;
 pub use premise::{MemberAccess, NameUse, Premise};
 pub use problem::{Code, Fault, Remedy, Severity};
 pub use remedies::InScope;
+pub use rules::unused::Storage;
+pub use storage::Touch;
 pub use subjects::listed;

@@ -86,6 +86,10 @@ pub struct List<'a> {
     /// What the totals call one entry, and several.
     pub nouns: (&'static str, &'static str),
     pub entries: Vec<Entry<'a>>,
+    /// What the totals say in place of the count and its noun.
+    count: Option<String>,
+    /// What the totals say right after this list.
+    sequel: Option<String>,
     /// Whether the totals say how many files the entries are in.
     counts_files: bool,
     /// Whether an entry that the filters keep makes the answer incomplete.
@@ -109,6 +113,8 @@ impl<'a> List<'a> {
             field,
             nouns,
             entries: entries.collect(),
+            count: None,
+            sequel: None,
             counts_files,
             holds_doubts,
             hidden,
@@ -146,6 +152,14 @@ impl<'a> List<'a> {
         };
         self.entries = self.entries.into_iter().map(headed).collect();
         self
+    }
+
+    pub fn counted_as(self, count: String) -> Self {
+        Self { count: Some(count), ..self }
+    }
+
+    pub fn add_to_totals(&mut self, sequel: String) {
+        self.sequel = Some(sequel);
     }
 
     pub fn of_doubts(self) -> Self {

@@ -317,7 +317,7 @@ fn add_rows(lines: &mut Vec<String>, rows: &[(usize, Row)]) {
 /// `3 references in 2 files (4 hidden by includeTests), 1 unresolved, incomplete`
 fn totals(report: &Report) -> String {
     let describe = |list: &List| {
-        let mut text = counted(list.total(), list.nouns);
+        let mut text = list.count.clone().unwrap_or_else(|| counted(list.total(), list.nouns));
         if list.unlisted > 0 {
             text += &format!(" ({} listed)", list.entries.len());
         }
@@ -346,6 +346,7 @@ fn totals(report: &Report) -> String {
         let is_section = list.limit.is_some() && !list.holds_doubts;
         if index == 0 || is_section || !list.entries.is_empty() || !list.hidden.is_empty() {
             parts.push(describe(list));
+            parts.extend(list.sequel.clone());
         }
     }
     parts.extend_from_slice(&report.other_totals);

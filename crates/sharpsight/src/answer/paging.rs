@@ -68,7 +68,7 @@ impl<'a> Paging<'a> {
             .map(|asked| json!({"requested": asked, "reducedTo": LARGEST_INLINE_BUDGET}))
     }
 
-    pub(super) fn is_json(&self) -> bool {
+    pub fn is_json(&self) -> bool {
         self.format == Format::Json || self.reshape.is_some()
     }
 

@@ -6,7 +6,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use serde_json::{Map, Value};
 
-use super::{dump, gates, logging, setup};
+use super::{check, dump, gates, logging, setup};
 use crate::registry::{Argument, Kind, Tool, shared};
 use crate::tools;
 
@@ -32,6 +32,7 @@ pub fn build() -> Command {
         .version(env!("CARGO_PKG_VERSION"))
         .about(concat!(env!("CARGO_PKG_DESCRIPTION"), ".\nWith no command, serves MCP on stdio."))
         .args(global_flags().map(|flag| flag.global(true).help_heading("Global options")))
+        .subcommand(check::command())
         .subcommands(tools::ALL.iter().map(|tool| subcommand(tool)))
         .subcommands(gates::commands())
         .subcommands([call, dump::command(), setup::command(), doctor, completions])

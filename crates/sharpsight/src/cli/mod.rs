@@ -1,5 +1,6 @@
 //! The command line: serves MCP, or runs one tool or one dump and exits.
 
+mod check;
 mod command;
 mod doctor;
 mod dump;
@@ -83,7 +84,11 @@ fn dispatch(matches: &ArgMatches) -> Result<i32, String> {
     };
     // The process is about to end, and freeing a large solution takes longer than many a question.
     let server = ManuallyDrop::new(server);
-    run_subcommand(&server, name, own, &Control::new(timeout, terminal::progress()))
+    let control = || Control::new(timeout, terminal::progress());
+    if name == "check" {
+        return Ok(check::run(own, &server.workspaces, control));
+    }
+    run_subcommand(&server, name, own, &control())
 }
 
 fn run_subcommand(
@@ -179,6 +184,7 @@ fn workspace_options(matches: &ArgMatches, is_confined: bool) -> Result<Options,
         .or(matches.get_one::<PathBuf>("solution"))
         .cloned()
         .or_else(|| gates::solution(matches))
+        .or_else(|| check::solution(matches))
         .or_else(|| path_variable("ROSLYN_MCP_WORKSPACE"));
     let properties = matches
         .get_many::<String>("property")

@@ -163,9 +163,9 @@ fn describe<'a>(call: &Call, snapshot: &Snapshot, checked: &'a CheckedPatch) -> 
     report.set("replacements", patch.count());
     report.set("notes", report.notes.clone());
 
-    let errors = checked.errors.found.iter();
-    report.lists.push(diagnostics::list("newErrors", ("new error", "new errors"), errors));
-    diagnostics::add_doubts(&mut report, &checked.errors);
+    let errors = diagnostics::entries(&checked.changes.errors.found, call);
+    report.lists.push(List::new("newErrors", diagnostics::NEW_ERRORS, errors).counting_files());
+    diagnostics::add_changes(&mut report, &checked.changes, call);
     let hunks = checked.hunks().into_iter();
     let hunks = hunks.map(|hunk| Entry::new(Origin::default(), move || hunk_row(&hunk)));
     report.lists.push(List::new("diff", ("hunk", "hunks"), hunks));

@@ -1,23 +1,20 @@
-//! `get_diagnostics`: the errors of a file, a project or the solution.
+//! `get_diagnostics`: the errors and warnings of a file, a project or the solution.
 
 use serde_json::json;
-use sharpsight_check::{Diagnostic, Diagnostics, Severity, find_checked_file, quick_errors_in};
+use sharpsight_check::{Diagnostic, Diagnostics, Severity, find_checked_file, quick_check};
 use sharpsight_navigation::Scope;
 
 use super::compiler::{self, Need};
 use super::{diagnostics, toolchain};
-use crate::answer::{Output, Report};
+use crate::answer::{List, Output, Report};
 use crate::error::ToolError;
 use crate::registry::{Argument, Arguments, Effects, Kind, Tool, shared};
 use crate::server::Call;
 
-const QUICK_LIMITS: &str = "quick check of syntax, names, overloads, conversions and members; not \
-                            checked: warnings, analyzers, flow, nullability and rarer errors";
-
 pub const TOOL: Tool = Tool {
     name: "get_diagnostics",
     title: "Errors and warnings",
-    description: "Compile errors of a file, a project or the solution, under the compiler's \
+    description: "Errors and warnings of a file, a project or the solution, under the compiler's \
                   codes, with the using that would fix an unknown name. Run it after an edit, in \
                   place of grep over a build log. The default mode, quick, runs nothing and \
                   reports only what is certain; the others run the repository's code, which may \
@@ -84,10 +81,12 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         }
     }
 
-    let found = quick_errors_in(&scope, file, call.control)?;
+    let only = file.as_ref().map(std::slice::from_ref);
+    let found = quick_check(&scope, only, call.control)?;
     let mut report = report(call, "quick", &found);
-    report.notes.push(QUICK_LIMITS.to_owned());
-    report.set("limits", QUICK_LIMITS);
+    let limits = sharpsight_check::not_run(&scope, only);
+    report.notes.extend(limits.clone());
+    report.set("limits", limits.unwrap_or_default());
     if let Some(problem) = compiler_problem {
         report.notes.push(problem.clone());
         report.set("compilerProblem", problem);
@@ -115,17 +114,18 @@ fn report<'a>(call: &Call, mode: &str, found: &'a Diagnostics) -> Report<'a> {
         found.found.iter().filter(move |diagnostic| narrowing.hider(diagnostic) == argument)
     };
     let kept: Vec<_> = hidden_by(None).collect();
-    let are_errors = kept.iter().all(|diagnostic| diagnostic.severity == Severity::Error);
-    let nouns = if are_errors { ("error", "errors") } else { ("diagnostic", "diagnostics") };
-    let mut list = diagnostics::list("diagnostics", nouns, kept.iter().copied());
-    for argument in Narrowing::ARGUMENTS {
-        list = list.after_hiding(argument, hidden_by(Some(argument)).count());
-    }
-
     let count = |severity| {
         let shown = kept.iter().filter(|it| call.filters.keeps(diagnostics::origin(it)));
         shown.filter(|it| it.severity == severity).count()
     };
+    let entries = diagnostics::entries(kept.iter().copied(), call);
+    let mut list = List::new("diagnostics", ("diagnostic", "diagnostics"), entries)
+        .counted_as(diagnostics::tally(count))
+        .counting_files();
+    for argument in Narrowing::ARGUMENTS {
+        list = list.after_hiding(argument, hidden_by(Some(argument)).count());
+    }
+
     let summary = json!({
         "errors": count(Severity::Error),
         "warnings": count(Severity::Warning),

@@ -7,7 +7,7 @@ use sharpsight_edit::rename::{
     preview_rename,
 };
 
-use super::parts;
+use super::{diagnostics, parts};
 use crate::answer::{Entry, List, Origin, Output, Report, Row, counted};
 use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
@@ -85,7 +85,9 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     };
     if arguments.switch("applyEdits") {
         return apply_rename(call, request, |opened, rename| {
-            call.answer_once(opened, describe(rename, request.new_name, Mode::Write))
+            let mut report = describe(rename, request.new_name, Mode::Write);
+            diagnostics::add_balance(&mut report, &rename.changes(call.control)?);
+            call.answer_once(opened, report)
         });
     }
     let opened = call.open()?;

@@ -12,7 +12,7 @@ use sharpsight_check::Diagnostic;
 use sharpsight_complexity::EditedFiles;
 use sharpsight_navigation::{Entity, Location};
 use sharpsight_vfs::GitError;
-use sharpsight_workspace::Snapshot;
+use sharpsight_workspace::{Control, Snapshot};
 
 use super::{compare_snapshots, diagnostics, get_test_targets, parts};
 use crate::answer::{Entry, List, Output, Report, Row, counted};
@@ -59,7 +59,7 @@ pub const TOOL: Tool = Tool {
 fn run(call: &Call) -> Result<Output, ToolError> {
     let opened = call.open()?;
     let base = call.arguments.text("base").map_or("HEAD", str::trim);
-    let baseline = read_baseline(call, &opened.snapshot, base)?;
+    let baseline = read_baseline(&opened.snapshot, base, call.control)?;
     let review = review(&baseline, call.control)?;
     let tests = tests_near_changes(&review, HELPER_DEPTH, call.control)?;
     let targets = tests.as_ref().map_or(&[][..], |tests| &tests.found);
@@ -88,11 +88,11 @@ fn run(call: &Call) -> Result<Output, ToolError> {
 
 /// The solution as it was at the revision `base`.
 pub fn read_baseline<'s>(
-    call: &Call,
     snapshot: &'s Snapshot,
     base: &str,
+    control: &Control,
 ) -> Result<Baseline<'s>, ToolError> {
-    Baseline::read(snapshot, base, call.control).map_err(|error| match error {
+    Baseline::read(snapshot, base, control).map_err(|error| match error {
         BaselineError::Git(error) => git_failure(error, base),
         BaselineError::Workspace(error) => error.into(),
     })
@@ -129,7 +129,7 @@ fn git_failure(error: GitError, base: &str) -> ToolError {
 fn add_errors<'s>(report: &mut Report<'s>, call: &Call, review: &'s Review) {
     let mut left_behind: Vec<_> = review.left_behind.iter().collect();
     let mut errors = Vec::new();
-    for error in &review.errors.found {
+    for error in &review.diagnostics.errors.found {
         let position = left_behind.iter().position(|site| site.is_on_line_of(error));
         let site = position.map(|position| left_behind.remove(position));
         errors.push(Entry::new(diagnostics::origin(error), move || error_row(error, site)));
@@ -137,9 +137,9 @@ fn add_errors<'s>(report: &mut Report<'s>, call: &Call, review: &'s Review) {
     if call.paging().has_json() {
         left_behind = review.left_behind.iter().collect();
     }
-    let errors = List::new("newErrors", ("new error", "new errors"), errors.into_iter());
+    let errors = List::new("newErrors", diagnostics::NEW_ERRORS, errors.into_iter());
     report.lists.push(errors.counting_files().under("new errors"));
-    diagnostics::add_doubts(report, &review.errors);
+    diagnostics::add_changes(report, &review.diagnostics, call);
 
     let sites = left_behind
         .into_iter()

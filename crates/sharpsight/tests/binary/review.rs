@@ -25,7 +25,7 @@ pub fn git(checkout: &Checkout, arguments: &[&str]) {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 
-fn committed(checkout: Checkout) -> Checkout {
+pub fn committed(checkout: Checkout) -> Checkout {
     git(&checkout, &["init", "--initial-branch", "main"]);
     git(&checkout, &["add", "."]);
     git(&checkout, &["commit", "--message", "First"]);

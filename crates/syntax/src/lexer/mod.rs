@@ -4,7 +4,7 @@ mod numbers;
 mod preprocessor;
 mod strings;
 
-use crate::directives::Directives;
+use crate::directives::{Directives, NullableContext, has_generated_header};
 use crate::identifier;
 use crate::mentions::{NameSet, hash_name};
 use crate::text::{Span, find_line_end, line_end_len};
@@ -66,11 +66,16 @@ pub(crate) fn is_blank(c: char) -> bool {
 
 pub(crate) fn lex(text: &str, part: Span, conditions: Conditions<'_>) -> Lexed {
     let text = &text[..part.end as usize];
-    let out = Lexed {
+    let mut out = Lexed {
         tokens: Vec::with_capacity(part.len() as usize / 6 + 4),
         names: NameSet::for_text_of(part.len()),
         ..Lexed::default()
     };
+    // A generated file is outside the project's nullable context until it says otherwise.
+    if matches!(conditions, Conditions::Evaluate(_)) && has_generated_header(text) {
+        let disabled = NullableContext { annotations: Some(false), warnings: Some(false) };
+        out.directives.nullable.push((0, disabled));
+    }
     let (at, preprocessor) = (part.start as usize, Preprocessor::new(conditions));
     let mut lexer = Lexer {
         text,

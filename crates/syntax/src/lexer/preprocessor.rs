@@ -1,10 +1,12 @@
-//! Preprocessor directives: conditions, symbols, regions and the nullable context.
+//! Preprocessor directives: conditions, symbols, regions, pragmas and the nullable context.
 
 use rustc_hash::FxHashMap;
 
 use super::{Conditions, Lexer, is_blank};
+use crate::directives::{WarningSwitch, warning_id};
 use crate::identifier;
 use crate::text::{Span, find_line_end, line_end_len};
+use crate::tree::SyntaxError;
 
 /// Conditions nest only by parentheses, and this many is far beyond any real one.
 const MAX_CONDITION_NESTING: u32 = 200;
@@ -201,7 +203,15 @@ impl Lexer<'_> {
             "line" if !names_a_line(line.rest) => {
                 return Err((1576, "a line number, `default` or `hidden` is expected"));
             }
-            "warning" | "pragma" | "line" => return Ok(()),
+            "warning" => {
+                self.warn(line.rest, 1030, &format!("#warning {}", line.rest.trim()));
+                return Ok(());
+            }
+            "pragma" => {
+                self.pragma(line);
+                return Ok(());
+            }
+            "line" => return Ok(()),
             _ => return Err((1024, "unknown preprocessor directive")),
         }
         if line.is_finished() { Ok(()) } else { TRAILING_TEXT }
@@ -307,6 +317,48 @@ impl Lexer<'_> {
         }
         changes.push((self.at as u32, context));
         Ok(())
+    }
+
+    /// A pragma that is malformed only earns a warning.
+    fn pragma(&mut self, mut line: Line<'_>) {
+        let whole = line.rest;
+        match line.word() {
+            "warning" => {}
+            "checksum" => return,
+            _ => return self.warn(whole, 1633, "the compiler knows no such pragma"),
+        }
+        let is_disabled = match line.word() {
+            "disable" => true,
+            "restore" => false,
+            _ => return self.warn(whole, 1634, "`disable` or `restore` is expected"),
+        };
+        let from = self.at as u32;
+        if line.is_finished() {
+            return self.out.directives.switches.push(WarningSwitch {
+                from,
+                id: None,
+                is_disabled,
+            });
+        }
+        loop {
+            let id = match line.word() {
+                "" => return self.warn(whole, 1072, "a warning's id or number is expected"),
+                word => Some(warning_id(word)),
+            };
+            self.out.directives.switches.push(WarningSwitch { from, id, is_disabled });
+            if !line.eat(",") {
+                break;
+            }
+        }
+        if !line.is_finished() {
+            self.warn(whole, 1696, "only a `//` comment may follow the list; separate ids by `,`");
+        }
+    }
+
+    /// Warns of the text with which the current line ends.
+    fn warn(&mut self, line_end: &str, code: u16, message: &str) {
+        let span = Span::new((self.at - line_end.trim_start().len()) as u32, self.at as u32);
+        SyntaxError::record(&mut self.out.directives.warnings, span, code, message);
     }
 
     pub(super) fn finish_directives(&mut self) {

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use sharpsight_markup::Provenance;
 use sharpsight_project::{Diagnostic, LoadOptions, Solution};
-use sharpsight_semantic::{BodySite, CompilationId, FileId, Model};
+use sharpsight_semantic::{BodySite, CompilationId, Fault, FileId, Findings, Model};
 use sharpsight_syntax::{Kind, Tree};
 use sharpsight_vfs::Vfs;
 
@@ -169,13 +169,18 @@ impl Snapshot {
         self.document(file).facts(self.semantics(control), file, body, focus, control)
     }
 
-    /// The faults of a file's bodies and declarations, beside the syntax errors of its outline.
-    pub fn faults(
+    /// What checking finds in each of [`Self::bodies`], in the same order.
+    pub fn findings(
         &self,
         file: FileId,
         control: &Control,
-    ) -> Result<Vec<&sharpsight_semantic::Fault>, WorkspaceError> {
-        self.document(file).faults(&self.model, file, control)
+    ) -> Result<impl Iterator<Item = &Findings> + Clone + use<'_>, WorkspaceError> {
+        self.document(file).findings(&self.model, file, control)
+    }
+
+    /// The faults of a file's declarations, beside the syntax errors of its outline.
+    pub fn declaration_faults(&self, file: FileId) -> &[Fault] {
+        self.document(file).declaration_faults(&self.model, file)
     }
 
     /// The packages, projects and assemblies that a compilation needs and lacks.

@@ -42,6 +42,11 @@ fn hash_settings(compilation: &Compilation, hasher: &mut DefaultHasher) {
     compilation.language_version.hash(hasher);
     compilation.nullable.hash(hasher);
     compilation.output_kind.hash(hasher);
+    let mut warnings = compilation.warnings.clone();
+    for file in warnings.config_files.drain(..) {
+        file.text.hash(hasher);
+    }
+    warnings.hash(hasher);
     compilation.internals_visible_to.hash(hasher);
     compilation.missing_references.hash(hasher);
     compilation.is_test_project.hash(hasher);

@@ -50,8 +50,21 @@ impl Finding {
 
 #[track_caller]
 fn check(code: &str) {
+    save_for_roslyn(code);
     let differences = differences(code);
     assert!(differences.is_empty(), "\n{differences}");
+}
+
+/// A test in `xtask/tests/with_sdk.rs` has Roslyn confirm the annotations of each saved fixture.
+#[track_caller]
+fn save_for_roslyn(code: &str) {
+    if let Some(folder) = std::env::var_os("SAVE_FIXTURES_IN") {
+        let caller = std::panic::Location::caller();
+        let name = format!("{}-{}", caller.file().replace(['/', '\\'], "-"), caller.line());
+        let folder = std::path::Path::new(&folder).join(name);
+        std::fs::create_dir_all(&folder).unwrap();
+        std::fs::write(folder.join("Fixture.cs"), code).unwrap();
+    }
 }
 
 /// Shows each problem that is only annotated or only reported, under its line of code.

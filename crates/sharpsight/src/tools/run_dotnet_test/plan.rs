@@ -148,7 +148,7 @@ impl<'a> Planner<'a> {
     /// Adds the tests that the changes since a revision affect.
     fn add_affected(&mut self, base: &str) -> Result<(), ToolError> {
         let control = self.call.control;
-        let baseline = review_changes::read_baseline(self.call, self.snapshot, base)?;
+        let baseline = review_changes::read_baseline(self.snapshot, base, control)?;
         self.add_tests(&affected_tests(&baseline, &review(&baseline, control)?, control)?)?;
         if self.parts.is_empty() {
             self.notes.push(format!("no test was found that the changes since {base} affect"));

@@ -1,0 +1,226 @@
+//! Checks files, and sorts what it finds into certain diagnostics and doubts.
+
+use rayon::prelude::*;
+use sharpsight_navigation::{AnalysisError, inputs_of};
+use sharpsight_semantic::{Code, Fault, FileId, Premise};
+use sharpsight_syntax::{Span, SyntaxError};
+use sharpsight_workspace::{Control, Snapshot};
+
+use crate::certainty::Judge;
+use crate::severity::{Severities, Warning};
+use crate::unused::unused_in;
+use crate::{Diagnostic, Doubt, Severity};
+
+/// The codes for a type, a member and a signature that is declared twice.
+const CLASHES: [&str; 3] = ["CS0101", "CS0102", "CS0111"];
+
+/// What checking some files found. Each list is sorted by place. It has a finding only once, even
+/// if its file is compiled for several frameworks.
+pub(crate) struct Checked<'s> {
+    pub certain: Vec<Diagnostic>,
+    pub doubted: Vec<Doubted<'s>>,
+    /// The warnings that a suppressor may lift.
+    pub liftable: Vec<(Doubt, Diagnostic)>,
+}
+
+/// A fault that is an error unless something unseen explains it.
+pub(crate) struct Doubted<'s> {
+    pub doubt: Doubt,
+    pub fault: &'s Fault,
+}
+
+impl Doubted<'_> {
+    pub fn diagnostic(&self, snapshot: &Snapshot) -> Diagnostic {
+        Diagnostic::of_fault(snapshot, self.fault, Severity::Error)
+    }
+}
+
+/// A certain diagnostic, in one of the compilations of its file.
+struct Occurrence {
+    file: FileId,
+    diagnostic: Diagnostic,
+}
+
+/// The check of one file in one compilation.
+struct FileCheck<'s, 'j> {
+    snapshot: &'s Snapshot,
+    judge: &'j Judge<'s>,
+    severities: &'j Severities<'s>,
+    file: FileId,
+    certain: Vec<Diagnostic>,
+    doubted: Vec<Doubted<'s>>,
+    liftable: Vec<(Doubt, Diagnostic)>,
+}
+
+impl<'s> Checked<'s> {
+    pub fn run(
+        snapshot: &'s Snapshot,
+        files: &[FileId],
+        control: &Control,
+    ) -> Result<Self, AnalysisError> {
+        control.report("Checking the code");
+        let (judge, severities) = (&Judge::new(snapshot), &Severities::new(snapshot));
+        let check_file = |&file: &FileId| {
+            let (certain, doubted, liftable) = Default::default();
+            let mut check =
+                FileCheck { snapshot, judge, severities, file, certain, doubted, liftable };
+            check.run(control).map(|()| check)
+        };
+        let checks = files.par_iter().map(check_file).collect::<Result<Vec<_>, _>>()?;
+
+        let (mut certain, mut doubted, mut liftable) = (Vec::new(), Vec::new(), Vec::new());
+        for check in checks {
+            let file = check.file;
+            certain.extend(
+                check.certain.into_iter().map(|diagnostic| Occurrence { file, diagnostic }),
+            );
+            doubted.extend(check.doubted);
+            liftable.extend(check.liftable);
+        }
+        let place = |it: &Doubted<'s>| {
+            (&snapshot.source(it.fault.place.file).relative_path, it.fault.span.start)
+        };
+        doubted.sort_by_key(|it| (place(it), it.doubt, it.fault.place.file));
+        doubted.dedup_by_key(|it| place(it));
+        liftable.sort();
+        liftable.dedup();
+        Ok(Self { certain: merged(snapshot, certain), doubted, liftable })
+    }
+}
+
+impl<'s> FileCheck<'s, '_> {
+    fn run(&mut self, control: &Control) -> Result<(), AnalysisError> {
+        let (snapshot, file) = (self.snapshot, self.file);
+        if snapshot.source(file).is_generated {
+            self.add_clashes_of_model();
+            return Ok(());
+        }
+        let outline = snapshot.outline(file);
+        for error in outline.errors() {
+            self.add_of_parser(error, Severity::Error);
+        }
+        for warning in outline.directive_warnings() {
+            self.add_of_parser(warning, Severity::Warning);
+        }
+        // Declarations that do not parse may declare anything, so only syntax errors are sure there.
+        let is_parsed = outline.errors().is_empty();
+        let of_bodies = snapshot.findings(file, control)?.flat_map(|body| &body.faults);
+        for fault in of_bodies.chain(snapshot.declaration_faults(file)) {
+            if (is_parsed || fault.premise == Premise::Syntax)
+                && let Some(doubt) = self.add(fault)
+            {
+                self.doubted.push(Doubted { doubt, fault });
+            }
+        }
+        if is_parsed {
+            for fault in unused_in(snapshot, file, control)? {
+                self.add(&fault);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_of_parser(&mut self, error: &SyntaxError, usual: Severity) {
+        let (code, file, span) = (Code(error.code), self.file, error.span);
+        let severity = match usual {
+            Severity::Error => Some(usual),
+            _ => {
+                let (id, offset) = (&code.to_string(), span.start);
+                self.severities.of(Warning { id, file, offset, by_default: usual })
+            }
+        };
+        if let Some(severity) = severity
+            && self.is_written_as_csharp(span)
+        {
+            let error = Diagnostic::error(self.snapshot, file, span, code, error.message.clone());
+            self.certain.push(Diagnostic { severity, ..error });
+        }
+    }
+
+    /// Adds a fault that is certain. Gives the doubt about one that may be an error.
+    fn add(&mut self, fault: &Fault) -> Option<Doubt> {
+        if !self.is_written_as_csharp(fault.span) {
+            return None;
+        }
+        let (mut severity, mut suppressor) = (Severity::Error, None);
+        if fault.severity() != sharpsight_semantic::Severity::Error {
+            let (id, offset) = (&fault.id(), fault.span.start);
+            let by_default =
+                if fault.is_error_by_default() { Severity::Error } else { Severity::Warning };
+            severity = self.severities.of(Warning { id, file: self.file, offset, by_default })?;
+            suppressor = self.judge.suppressor_of(fault, id);
+        }
+        match self.judge.doubt_about(fault) {
+            None => {}
+            // The syntax error is reported itself, and what follows from it would be noise.
+            Some(Doubt::SyntaxError) => return None,
+            Some(doubt) => return (severity == Severity::Error).then_some(doubt),
+        }
+        let diagnostic = Diagnostic::of_fault(self.snapshot, fault, severity);
+        match suppressor {
+            Some(name) => self.liftable.push((Doubt::Suppressor(name), diagnostic)),
+            None => self.certain.push(diagnostic),
+        }
+        None
+    }
+
+    /// Generated code is not checked, since nobody can mend it. But a modelled declaration may clash
+    /// with another, as the property for `[ObservableProperty] int total;` does with a written
+    /// `Total`.
+    fn add_clashes_of_model(&mut self) {
+        if !self.snapshot.source(self.file).stems_from_source() {
+            return;
+        }
+        for fault in self.snapshot.declaration_faults(self.file) {
+            if CLASHES.contains(&fault.id().as_str()) {
+                self.certain.push(Diagnostic::of_fault(self.snapshot, fault, Severity::Error));
+            }
+        }
+    }
+
+    /// Whether someone wrote the text as C#, in a source file or in Razor.
+    fn is_written_as_csharp(&self, span: Span) -> bool {
+        let source = self.snapshot.source(self.file);
+        if source.origin.is_none() {
+            return !source.is_synthetic;
+        }
+        let last = span.end.saturating_sub(1).max(span.start);
+        !source.relative_path.ends_with("xaml")
+            && self.snapshot.is_authored(self.file, span.start)
+            && self.snapshot.is_authored(self.file, last)
+    }
+}
+
+/// Makes one diagnostic of the same one in several compilations.
+fn merged(snapshot: &Snapshot, mut occurrences: Vec<Occurrence>) -> Vec<Diagnostic> {
+    fn identity(occurrence: &Occurrence) -> impl Ord {
+        let Diagnostic { file, line, column, code, message, .. } = &occurrence.diagnostic;
+        (file, line, column, code, message)
+    }
+
+    occurrences.sort_by(|a, b| identity(a).cmp(&identity(b)).then(a.file.cmp(&b.file)));
+    let groups = occurrences.chunk_by(|a, b| identity(a) == identity(b));
+    let merge = |same: &[Occurrence]| Diagnostic {
+        severity: same.iter().map(|it| it.diagnostic.severity).max().unwrap_or_default(),
+        frameworks: frameworks_with(snapshot, same),
+        ..same[0].diagnostic.clone()
+    };
+    groups.map(merge).collect()
+}
+
+/// The frameworks of the first occurrence's project that have the diagnostic. The list is empty if
+/// they all have it.
+fn frameworks_with(snapshot: &Snapshot, same: &[Occurrence]) -> Vec<String> {
+    let project = inputs_of(snapshot, same[0].file.compilation).project;
+    let mut frameworks: Vec<_> = same
+        .iter()
+        .map(|occurrence| inputs_of(snapshot, occurrence.file.compilation))
+        .filter(|inputs| inputs.project == project)
+        .map(|inputs| inputs.framework.clone())
+        .collect();
+    frameworks.dedup();
+    if frameworks.len() == snapshot.solution().project(project).compilations.len() {
+        frameworks.clear();
+    }
+    frameworks
+}
