@@ -5,6 +5,7 @@ use super::written::bare;
 use crate::bind::Mistake;
 use crate::check::bodies::{BodyCheck, Failure};
 use crate::check::problem::problems;
+use crate::check::rules::variables::assignments::is_unassignable;
 use crate::conversions::{Source, Written};
 use crate::{Bound, BoundId, Constant, Known, Premise, Ty};
 
@@ -71,6 +72,10 @@ pub(super) fn mismatch(check: &mut BodyCheck<'_>, failure: &Failure<'_>, value: 
     let (model, body) = (check.model, check.body);
     let span = bare(check, body[failure.node].span);
     let is_cast = matches!(failure.mistake, Mistake::NoExplicitConversion { .. });
+    let parent = check.ancestors(failure.node).next().map(|parent| body.shape(parent));
+    if matches!(parent, Some(Bound::Assign { target, .. }) if is_unassignable(check, target)) {
+        return;
+    }
     let Some(from) = body[value].ty else {
         return match body[value].constant {
             Some(Constant::Null) if model.is_type_parameter(to) && !is_cast => {

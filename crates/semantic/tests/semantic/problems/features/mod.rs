@@ -1,1 +1,3 @@
+mod expression_trees;
 
+use super::check;

@@ -1,3 +1,6 @@
 mod assignments;
+mod captures;
+mod primary_parameters;
+mod references;
 
 use super::check;
