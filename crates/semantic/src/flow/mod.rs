@@ -25,7 +25,7 @@
 
 mod engine;
 mod exhaustiveness;
-mod nullable;
+pub(crate) mod nullable;
 mod reachability;
 
 pub use nullable::{NullFlow, NullState};

@@ -1,79 +1,24 @@
 //! The step between annotated types and null states, in both directions.
 
-use sharpsight_syntax::{ConstraintKind, Shape};
-
+use super::fitting::{can_be_null, declared_state, is_open, limited, merged, oblivious};
 use super::state::Null;
 use super::{Value, Walker};
-use crate::declared::{Header, clause_for};
 use crate::types::Substitution;
-use crate::{Constraints, Known, MemberRef, Nullability, Symbol, Ty, TyKind, TyList, TypeParamId};
+use crate::{MemberRef, Nullability, Ty, TyList, Variance};
 
 impl Walker<'_, '_> {
     pub(super) fn can_be_null(&self, ty: Ty) -> bool {
-        !(self.m.is_value_type(ty) || self.m.is_pointer(ty)) || self.m.is(ty, Known::Nullable)
-    }
-
-    /// Whether a type is a type parameter that may stand for a nullable type.
-    fn is_open(&self, ty: Ty) -> bool {
-        let TyKind::Parameter(id) = *self.m.kind(ty) else { return false };
-        !self.m.dependencies(id).into_iter().any(|id| self.excludes_null(id))
-    }
-
-    /// Whether one of a type parameter's own constraints rules out a nullable type argument.
-    fn excludes_null(&self, id: TypeParamId) -> bool {
-        let m = self.m;
-        let keywords = m.keyword_constraints(id);
-        let is_plain =
-            |&ty: &Ty| !m.is_type_parameter(ty) && ty.nullability() != Nullability::Annotated;
-        keywords.intersects(Constraints::STRUCT | Constraints::NOT_NULL)
-            || (keywords.contains(Constraints::CLASS) && !self.has_nullable_class_constraint(id))
-            || m.constraint_types(id).iter().any(is_plain)
-    }
-
-    /// Whether the source says `where T : class?`.
-    fn has_nullable_class_constraint(&self, id: TypeParamId) -> bool {
-        let m = self.m;
-        let parameter = m.type_param(id);
-        let places = match parameter.owner.symbol() {
-            Some(Symbol::Type(owner)) if m.is_source(owner) => m.parts(owner).to_vec(),
-            Some(Symbol::Member(owner)) => Vec::from_iter(m.place(owner)),
-            _ => Vec::new(),
-        };
-        for place in places {
-            for constraint in clause_for(&Header::of(m.node(place)), parameter.name) {
-                if let Shape::Constraint { kind: ConstraintKind::NullableClass } =
-                    constraint.shape()
-                {
-                    return true;
-                }
-            }
-        }
-        false
+        can_be_null(self.m, ty)
     }
 
     /// A value in the nearest state that its type allows.
     pub(super) fn typed(&self, ty: Option<Ty>, null: Null) -> Value {
-        if null == Null::Never {
-            return Value::not_null(ty);
-        }
-        let null = match ty {
-            Some(ty) if !self.can_be_null(ty) => Null::Never,
-            Some(ty) if !self.is_open(ty) => Null::Maybe,
-            _ => null,
-        };
-        Value { ty, null, slot: None }
+        Value { ty, null: ty.map_or(null, |ty| limited(self.m, ty, null)), slot: None }
     }
 
     /// A value of which only the type is known.
     pub(super) fn declared(&self, ty: Option<Ty>) -> Value {
-        let Some(ty) = ty else { return Value::default() };
-        let null = match ty.nullability() {
-            Nullability::Annotated => Null::MaybeDefault,
-            Nullability::NotAnnotated if self.is_open(ty) => Null::Maybe,
-            _ if self.m.is(ty, Known::Nullable) => Null::Maybe,
-            _ => Null::Never,
-        };
-        self.typed(Some(ty), null)
+        Value { ty, null: ty.map_or(Null::Never, |ty| declared_state(self.m, ty)), slot: None }
     }
 
     /// The type that inference takes from a value: `string?` from a `string` that may be null.
@@ -84,7 +29,7 @@ impl Walker<'_, '_> {
         }
         let nullability = match value.null {
             Null::Never => Nullability::NotAnnotated,
-            Null::Maybe if self.is_open(ty) => Nullability::NotAnnotated,
+            Null::Maybe if is_open(self.m, ty) => Nullability::NotAnnotated,
             Null::Maybe | Null::MaybeDefault => Nullability::Annotated,
         };
         Some(ty.with_nullability(nullability))
@@ -95,23 +40,23 @@ impl Walker<'_, '_> {
         if self.m.is_value_type(ty) { ty } else { ty.with_nullability(Nullability::Annotated) }
     }
 
-    /// The compiler does not infer the annotations of a query's result.
-    pub(super) fn without_annotations(&self, ty: Ty) -> Ty {
-        self.m.intern(self.m.kind(ty).map(|part| self.without_annotations(part)))
-    }
-
     /// Gives `wanted` the annotations that it has as `ty` or as a supertype of `ty`. A
     /// `List<string?>` viewed as an `IEnumerable<string>` is an `IEnumerable<string?>`.
     pub(super) fn viewed_as(&self, ty: Option<Ty>, wanted: Ty) -> Ty {
+        let has_parts = !self.m.type_args(wanted).is_empty() || self.m.definition(wanted).is_none();
+        self.view_of(ty.filter(|_| has_parts), wanted).unwrap_or(wanted)
+    }
+
+    /// `ty` or the supertype of it that is `wanted`, apart from annotations.
+    pub(super) fn view_of(&self, ty: Option<Ty>, wanted: Ty) -> Option<Ty> {
         let m = self.m;
-        let has_parts = !m.type_args(wanted).is_empty() || m.definition(wanted).is_none();
-        if has_parts
-            && let Some(ty) = ty
-            && let Some(view) = m.self_and_supertypes(ty).find(|&view| m.same_type(view, wanted))
+        if let Some(element) = m.vector_element(ty?)
+            && let Some(own) = m.array_interface_element(wanted).or(m.span_element(wanted))
+            && m.same_type(element, own)
         {
-            return view;
+            return Some(m.named(m.definition(wanted)?, [element]));
         }
-        wanted
+        m.self_and_supertypes(ty?).find(|&view| m.same_type(view, wanted))
     }
 
     /// A member, with the annotations of its receiver's type arguments.
@@ -165,10 +110,13 @@ impl Walker<'_, '_> {
         self.typed(ty, null.unwrap_or_default())
     }
 
-    /// Gives `ty` the merged annotations of the candidates that are the same type.
+    /// Gives `ty` the merged annotations of the candidates that are the same type. Without
+    /// any, nothing is known of its annotations.
     pub(super) fn with_annotations_of(&self, ty: Ty, candidates: impl Iterator<Item = Ty>) -> Ty {
         let m = self.m;
         let alike = candidates.filter(|&candidate| m.same_type(candidate, ty));
-        alike.reduce(|merged, next| m.merge_identical(merged, next)).unwrap_or(ty)
+        alike
+            .reduce(|so_far, next| merged(m, so_far, next, Variance::Out))
+            .unwrap_or_else(|| oblivious(m, ty))
     }
 }

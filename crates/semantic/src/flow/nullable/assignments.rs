@@ -4,6 +4,7 @@ use sharpsight_syntax::BinaryOp;
 
 use super::conditions::delegate_result;
 use super::contracts::Marks;
+use super::hazards::Destination;
 use super::slots::Key;
 use super::state::Null;
 use super::{Value, Walker};
@@ -28,7 +29,11 @@ impl Walker<'_, '_> {
         let typing = if self.has_var(id) { Typing::Inferred } else { Typing::AsWritten };
         for &declarator in declarators {
             let value = match self.shape(declarator) {
-                Bound::Declare { value: Some(initializer), .. } => self.value(initializer),
+                Bound::Declare { value: Some(initializer), .. } => {
+                    let value = self.value(initializer);
+                    self.check_assignment(declarator, initializer, typing);
+                    value
+                }
                 _ => self.declared(self.node(declarator).ty),
             };
             self.assign(declarator, value, typing);
@@ -121,6 +126,7 @@ impl Walker<'_, '_> {
     pub(super) fn assignment(&mut self, target: BoundId, source: BoundId) -> Value {
         self.target(target);
         let value = self.value(source);
+        self.check_assignment(target, source, Typing::AsWritten);
         self.assign(target, value, Typing::AsWritten)
     }
 
@@ -128,10 +134,14 @@ impl Walker<'_, '_> {
         let current = self.value(target);
         if self.operates_on_placeholder(source, target) {
             let value = self.value_on(source, Value { slot: None, ..current });
+            self.check_assignment(target, source, Typing::AsWritten);
             return self.assign(target, value, Typing::AsWritten);
         }
         if let Some(op) = self.event_operator(target) {
             let handler = self.value(source);
+            if let Some(ty) = current.ty {
+                self.check_inside(self.unconverted(source), ty, Destination::Storage);
+            }
             if let Some(slot) = current.slot {
                 self.set(slot, delegate_result(current, op, handler));
             }
@@ -148,6 +158,7 @@ impl Walker<'_, '_> {
 
         self.learn_null(target);
         let value = self.value(source);
+        self.check_assignment(target, source, Typing::AsWritten);
         let stored = self.assign(target, value, Typing::AsWritten);
         self.join(skipped);
         let ty = self.node(source).ty.map(|ty| self.viewed_as(current.ty, ty));

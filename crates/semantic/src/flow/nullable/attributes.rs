@@ -8,16 +8,17 @@ use sharpsight_syntax::{Kind, LiteralValue, Node, Shape, literal_value};
 use super::Walker;
 use super::contracts::{Attribute, Contract, Promises};
 use crate::declared::{Header, each, last_ident};
+use crate::model::Cx;
 use crate::{
     Bound, BoundId, Constant, MemberId, MemberKind, Model, Name, Origin, Place, Synthesized, Ty,
-    TypeId,
+    TyKind, TypeId,
 };
 
 const NAMESPACE: &str = "System.Diagnostics.CodeAnalysis";
 
 fn imported(attribute: &metadata::Attribute) -> Option<Attribute> {
     let class = attribute.name.as_str().strip_prefix(NAMESPACE)?.strip_prefix('.')?;
-    let mut read = Attribute { class, flag: None, names: Vec::new() };
+    let mut read = Attribute { class, is_missing: false, flag: None, names: Vec::new() };
     for argument in &attribute.arguments {
         let values = match argument {
             AttributeValue::Array(values) => &values[..],
@@ -36,14 +37,20 @@ fn imported(attribute: &metadata::Attribute) -> Option<Attribute> {
     Some(read)
 }
 
-/// An attribute without its arguments. A class of another namespace gives none, and so does one
-/// that is missing, as these are on old frameworks.
-fn of_class(m: &Model, class: Ty) -> Option<Attribute> {
-    let def = m.type_def(m.definition(class)?);
-    if def.namespace != NAMESPACE {
-        return None;
-    }
-    Some(Attribute { class: def.name.as_str(), flag: None, names: Vec::new() })
+/// An attribute without its arguments. A class of another namespace gives none. One that the
+/// framework lacks goes by its name, since a package or a source generator may supply it.
+fn of_class(cx: Cx<'_>, class: Ty) -> Option<Attribute> {
+    let m = cx.m;
+    let (class, is_missing) = if let TyKind::Unknown { name, .. } = m.kind(class) {
+        let name = name.as_str().rsplit('.').next()?;
+        let full = format!("{}Attribute", name.trim_end_matches("Attribute"));
+        let exists = cx.find_type(NAMESPACE, &full, 0).is_some();
+        (!exists).then_some((name, true))?
+    } else {
+        let def = m.type_def(m.definition(class)?);
+        (def.namespace == NAMESPACE).then_some((def.name.as_str(), false))?
+    };
+    Some(Attribute { class, is_missing, flag: None, names: Vec::new() })
 }
 
 /// A declaration in source, in whose scope the names of attributes are looked up.
@@ -59,7 +66,7 @@ impl Source<'_> {
         let Source { m, owner, place } = self;
         let Shape::Attribute { name, args, .. } = attribute.shape() else { return None };
         let mut names = m.names_at(place, Some(m.away_from_home(owner).unwrap_or(owner)));
-        let mut read = of_class(m, names.attribute_class(name))?;
+        let mut read = of_class(names.cx, names.attribute_class(name))?;
         for node in args.iter().flat_map(Node::descendants) {
             match (node.shape(), literal_value(node)) {
                 (_, Some(LiteralValue::Bool(flag))) => read.flag = Some(flag),
@@ -112,62 +119,70 @@ impl Source<'_> {
     }
 }
 
+pub(super) fn contract_of(m: &Model, id: MemberId) -> Contract {
+    let member = m.member(m.defining_part(id));
+    let source = |place| Source { m, owner: member.owner, place };
+    match &member.origin {
+        Origin::Imported(info) => {
+            let on_member = info.attributes.iter().chain(&info.return_attributes);
+            let mut parameters = Vec::new();
+            for parameter in &info.parameters {
+                parameters.push(parameter.attributes.iter().filter_map(imported).collect());
+            }
+            Contract { result: on_member.filter_map(imported).collect(), parameters }
+        }
+        Origin::Source(place)
+        | Origin::Synthesized(Synthesized::PrimaryConstructor | Synthesized::Invoke, Some(place)) => {
+            source(*place).member_contract()
+        }
+        Origin::Synthesized(Synthesized::PositionalProperty(_), Some(place)) => {
+            source(*place).positional_property_contract()
+        }
+        // The static method behind a member of an extension block takes the receiver first.
+        Origin::Synthesized(Synthesized::Implementation { of, .. }, _)
+            if member.kind == MemberKind::Method =>
+        {
+            let mut contract = contract_of(m, *of);
+            if !m.member(*of).is_static() {
+                contract.parameters.insert(0, receiver_promises(m, *of));
+            }
+            contract
+        }
+        _ => Contract::default(),
+    }
+}
+
+/// The promises about the receiver of the extension block, in source, that declares a member.
+pub(super) fn receiver_promises(m: &Model, member: MemberId) -> Promises {
+    let block = m.member(member).owner;
+    if m.is_source(block)
+        && let Some(&place) = m.parts(block).first()
+        && let Shape::Extension { receiver, .. } = m.node(place).shape()
+    {
+        return Promises::from_iter(Source { m, owner: block, place }.attributes_on(receiver));
+    }
+    Promises::default()
+}
+
+/// What the attributes of a property say for one of its accessors.
+pub(super) fn accessor_promises(
+    m: &Model,
+    id: MemberId,
+    place: Place,
+    accessor: Node<'_>,
+) -> Promises {
+    let source = Source { m, owner: m.member(id).owner, place };
+    source.attributes_on(m.node(place)).into_iter().chain(source.attributes_on(accessor)).collect()
+}
+
 impl Walker<'_, '_> {
     pub(super) fn contract(&mut self, id: MemberId) -> Rc<Contract> {
         if let Some(known) = self.domain.contracts.get(&id) {
             return Rc::clone(known);
         }
-        let contract = Rc::new(self.read_contract(id));
+        let contract = Rc::new(contract_of(self.m, id));
         self.domain.contracts.insert(id, Rc::clone(&contract));
         contract
-    }
-
-    fn read_contract(&self, id: MemberId) -> Contract {
-        let m = self.m;
-        let member = m.member(m.defining_part(id));
-        let source = |place| Source { m, owner: member.owner, place };
-        match &member.origin {
-            Origin::Imported(info) => {
-                let on_member = info.attributes.iter().chain(&info.return_attributes);
-                let mut parameters = Vec::new();
-                for parameter in &info.parameters {
-                    parameters.push(parameter.attributes.iter().filter_map(imported).collect());
-                }
-                Contract { result: on_member.filter_map(imported).collect(), parameters }
-            }
-            Origin::Source(place)
-            | Origin::Synthesized(
-                Synthesized::PrimaryConstructor | Synthesized::Invoke,
-                Some(place),
-            ) => source(*place).member_contract(),
-            Origin::Synthesized(Synthesized::PositionalProperty(_), Some(place)) => {
-                source(*place).positional_property_contract()
-            }
-            // The static method behind a member of an extension block takes the receiver first.
-            Origin::Synthesized(Synthesized::Implementation { of, .. }, _)
-                if member.kind == MemberKind::Method =>
-            {
-                let mut contract = self.read_contract(*of);
-                if !m.member(*of).is_static() {
-                    contract.parameters.insert(0, self.receiver_promises(*of));
-                }
-                contract
-            }
-            _ => Contract::default(),
-        }
-    }
-
-    /// The promises about the receiver of the extension block, in source, that declares a member.
-    pub(super) fn receiver_promises(&self, member: MemberId) -> Promises {
-        let m = self.m;
-        let block = m.member(member).owner;
-        if m.is_source(block)
-            && let Some(&place) = m.parts(block).first()
-            && let Shape::Extension { receiver, .. } = m.node(place).shape()
-        {
-            return Promises::from_iter(Source { m, owner: block, place }.attributes_on(receiver));
-        }
-        Promises::default()
     }
 
     /// A local function is in no outline, so its attributes are read from the bound form.
@@ -183,13 +198,13 @@ impl Walker<'_, '_> {
     }
 
     /// The promises of those nodes that are attributes.
-    fn bound_promises(&self, nodes: &[BoundId]) -> Promises {
+    pub(super) fn bound_promises(&self, nodes: &[BoundId]) -> Promises {
         nodes.iter().filter_map(|&node| self.bound_attribute(node)).collect()
     }
 
     fn bound_attribute(&self, id: BoundId) -> Option<Attribute> {
         let Bound::Attribute { constructor, .. } = self.shape(id) else { return None };
-        let mut read = of_class(self.m, self.node(id).ty?)?;
+        let mut read = of_class(self.cx, self.node(id).ty?)?;
         for argument in self.body.children(constructor) {
             match &self.node(argument).constant {
                 Some(Constant::Bool(flag)) => read.flag = Some(*flag),

@@ -3,12 +3,15 @@
 use sharpsight_syntax::BinaryOp;
 
 use super::assignments::Typing;
+use super::attributes::receiver_promises;
 use super::contracts::{Marks, Promises};
+use super::fitting::refusal;
+use super::hazards::Destination;
 use super::state::{Null, State};
+use super::transfers::Target;
 use super::{Value, Walker};
 use crate::{
-    Bound, BoundId, Call, Known, MemberId, MemberKind, MemberRef, Nullability, Parameter, RefKind,
-    Ty, TypeKind,
+    Bound, BoundId, Call, Known, MemberId, MemberKind, MemberRef, Parameter, RefKind, Ty, TypeKind,
 };
 
 /// An argument with its parameter.
@@ -21,11 +24,11 @@ pub(super) struct Passed<'p> {
     /// A lambda is visited later, once the types of its parameters are known. This is the state
     /// where it is written.
     pub deferred: Option<State>,
-    promises: Option<&'p Promises>,
+    pub promises: Option<&'p Promises>,
 }
 
 impl Passed<'_> {
-    fn marks(&self) -> Marks {
+    pub fn marks(&self) -> Marks {
         self.promises.map_or(Marks::empty(), |promises| promises.marks)
     }
 
@@ -67,18 +70,28 @@ impl Walker<'_, '_> {
             && let Some(op) = comparison_of(&member.name)
         {
             self.comparison(left, op, right);
+            for (&operand, parameter) in
+                arguments.iter().zip(&m.signature_of(&call.target).parameters)
+            {
+                let marks = self.parameter_marks(parameter.name, Some(callee));
+                let destination = Destination::Parameter(parameter.name);
+                self.check_state_of_operand(
+                    operand,
+                    Target { ty: parameter.ty, marks, destination },
+                );
+            }
             return self.declared(self.node(id).ty);
         }
         let instance = self.receiver(receiver, &call.target);
 
         // The receiver of an extension block comes before the member's own parameters.
         let contract = self.contract(callee);
-        let receiver_promises;
+        let of_receiver;
         let mut formals = Vec::new();
         if call.is_extension && m.type_def(member.owner).kind == TypeKind::Extension {
-            receiver_promises = self.receiver_promises(callee);
+            of_receiver = receiver_promises(m, callee);
             let parameter = *m.receiver(member.owner);
-            formals.push(Formal { parameter, promises: Some(&receiver_promises) });
+            formals.push(Formal { parameter, promises: Some(&of_receiver) });
         }
         for (position, &parameter) in m.signature(callee).parameters.iter().enumerate() {
             formals.push(Formal { parameter, promises: contract.parameters.get(position) });
@@ -87,6 +100,7 @@ impl Walker<'_, '_> {
         let mut passed = self.arguments(call, arguments, &formals);
         let target = self.reinfer(call, self.seen_through(instance.ty, &call.target), &mut passed);
         self.note_use(callee);
+        self.check_call(id, call, &target, &passed);
         let result = self.call_result(id, &target, arguments, &passed);
 
         self.after_arguments(&target, &passed);
@@ -188,7 +202,7 @@ impl Walker<'_, '_> {
     }
 
     /// Whether a `[NotNullIfNotNull]` among the promises names an argument that is not null.
-    fn has_not_null_input(&self, promises: &Promises, passed: &[Passed<'_>]) -> bool {
+    pub(super) fn has_not_null_input(&self, promises: &Promises, passed: &[Passed<'_>]) -> bool {
         passed.iter().any(|argument| {
             promises.not_null_if.contains(&argument.parameter.name)
                 && self.result(argument.id).null == Null::Never
@@ -216,8 +230,7 @@ impl Walker<'_, '_> {
                 self.always(|walker| {
                     walker.assign(id, value, Typing::AsWritten);
                 });
-            } else if self.result(id).null != Null::Never && self.refuses_null(ty, argument.marks())
-            {
+            } else if refusal(self.m, ty, argument.marks(), self.result(id).null).is_some() {
                 // The compiler warns once, and then takes the argument for not null.
                 self.always(|walker| walker.learn_not_null(id));
             }
@@ -239,16 +252,14 @@ impl Walker<'_, '_> {
         }
     }
 
-    fn refuses_null(&self, ty: Ty, marks: Marks) -> bool {
-        let is_plain = ty.nullability() == Nullability::NotAnnotated
-            && self.declared(Some(ty)).null == Null::Never;
-        marks.contains(Marks::DISALLOW_NULL) || (is_plain && !marks.contains(Marks::ALLOW_NULL))
-    }
-
     /// Applies `[MemberNotNull]` and `[MemberNotNullWhen]`.
     pub(super) fn keep_member_promises(&mut self, receiver: Value, member: MemberId) {
-        for promise in &self.contract(member).result.members {
-            let sibling = self.sibling(receiver, member, promise.name);
+        let mut promised = Vec::new();
+        for holder in self.m.overriding_chain(member) {
+            promised.extend(self.contract(holder).result.members.iter().map(|&it| (holder, it)));
+        }
+        for (holder, promise) in promised {
+            let sibling = self.sibling(receiver, holder, promise.name);
             let Some(slot) = sibling.and_then(|value| value.slot) else { continue };
             match promise.outcome {
                 Some(outcome) => self.when(outcome, |walker| walker.set(slot, Null::Never)),

@@ -73,6 +73,7 @@ impl Walker<'_, '_> {
                 }
                 Bound::Convert { is_cast: false, operand, .. }
                 | Bound::Convert { kind: ConversionKind::Reference, operand, .. }
+                | Bound::As { value: operand, .. }
                 | Bound::Unary { op: UnaryOp::SuppressNullable, operand } => operand,
                 _ => return,
             };
@@ -229,7 +230,8 @@ impl Walker<'_, '_> {
 
     /// Visits `left ?? right`.
     fn coalesce(&mut self, ty: Option<Ty>, left: BoundId, right: BoundId) -> Value {
-        let first = self.value(left);
+        self.value(left);
+        let first = self.own_value(left);
         let before = self.state.clone();
         if let Some(completed) = self.take_completed(left) {
             self.set_fork(completed);
@@ -242,7 +244,8 @@ impl Walker<'_, '_> {
         if self.node(left).constant.as_ref().is_some_and(|constant| *constant != Constant::Null) {
             self.stop();
         }
-        let second = self.visit(right);
+        self.visit(right);
+        let second = self.own_value(right);
         let with_right = self.take_fork();
 
         self.set_fork(self.joined_forks(with_left, with_right));

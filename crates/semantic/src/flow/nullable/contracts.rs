@@ -21,6 +21,9 @@ bitflags! {
         const STOPS_IF_TRUE = 1 << 6;
         const STOPS_IF_FALSE = 1 << 7;
         const STOPS = Self::STOPS_IF_TRUE.bits() | Self::STOPS_IF_FALSE.bits();
+        const ON_INPUT = Self::ALLOW_NULL.bits() | Self::DISALLOW_NULL.bits();
+        /// The class of a `[NotNull]` is missing, and other libraries have one of that name.
+        const UNSURE = 1 << 8;
     }
 }
 
@@ -31,6 +34,26 @@ impl Marks {
 
     pub fn not_null_when(outcome: bool) -> Marks {
         if outcome { Marks::NOT_NULL_WHEN_TRUE } else { Marks::NOT_NULL_WHEN_FALSE }
+    }
+
+    /// What holds for one outcome, as marks without a condition.
+    pub fn for_outcome(self, outcome: bool) -> Marks {
+        let mut marks = Marks::empty();
+        marks.set(Marks::MAYBE_NULL, self.contains(Marks::maybe_null_when(outcome)));
+        marks.set(Marks::NOT_NULL, self.contains(Marks::not_null_when(outcome)));
+        marks
+    }
+
+    /// The marks as the function itself sees them: what may come out null may be assigned null.
+    pub fn inward(self) -> Marks {
+        let mut marks = self & Marks::ON_INPUT;
+        if self.intersects(Marks::MAYBE_NULL) {
+            marks |= Marks::ALLOW_NULL;
+        }
+        if self.contains(Marks::NOT_NULL) && !self.contains(Marks::UNSURE) {
+            marks |= Marks::DISALLOW_NULL;
+        }
+        marks
     }
 
     fn stops_if(outcome: bool) -> Marks {
@@ -48,6 +71,7 @@ pub(super) struct Promises {
 }
 
 /// A field or property that is not null after a call.
+#[derive(Clone, Copy)]
 pub(super) struct MemberPromise {
     pub name: Name,
     /// The result for which that holds. Without one, it always does.
@@ -65,6 +89,8 @@ pub(super) struct Contract {
 pub(super) struct Attribute {
     /// The name of its class, without the namespace.
     pub class: &'static str,
+    /// Whether the class is missing, so that only its name is known.
+    pub is_missing: bool,
     pub flag: Option<bool>,
     pub names: Vec<Name>,
 }
@@ -72,11 +98,12 @@ pub(super) struct Attribute {
 impl FromIterator<Attribute> for Promises {
     fn from_iter<I: IntoIterator<Item = Attribute>>(attributes: I) -> Promises {
         let mut all = Promises::default();
-        for Attribute { class, flag, names } in attributes {
+        for Attribute { class, is_missing, flag, names } in attributes {
             match (class.strip_suffix("Attribute").unwrap_or(class), flag) {
                 ("AllowNull", _) => all.marks |= Marks::ALLOW_NULL,
                 ("DisallowNull", _) => all.marks |= Marks::DISALLOW_NULL,
                 ("MaybeNull", _) => all.marks |= Marks::MAYBE_NULL,
+                ("NotNull", _) if is_missing => all.marks |= Marks::NOT_NULL | Marks::UNSURE,
                 ("NotNull", _) => all.marks |= Marks::NOT_NULL,
                 ("DoesNotReturn", _) => all.marks |= Marks::STOPS,
                 ("MaybeNullWhen", Some(outcome)) => all.marks |= Marks::maybe_null_when(outcome),

@@ -1,8 +1,10 @@
 //! New objects, arrays and tuples, whose members start in the states that they are given.
 
+use super::hazards::{Destination, Hazard};
 use super::state::Null;
+use super::transfers::Target;
 use super::{Value, Walker};
-use crate::{Bound, BoundId, MemberKind, MemberRef, Ty, TyKind, TyList};
+use crate::{Bound, BoundId, MemberKind, MemberRef, Role, Ty, TyKind, TyList};
 
 impl Walker<'_, '_> {
     pub(super) fn anonymous_object(&mut self, id: BoundId, members: &[BoundId]) -> Value {
@@ -29,17 +31,61 @@ impl Walker<'_, '_> {
         Value::not_null(ty.map(|array| m.intern(m.kind(array).map(infer))))
     }
 
+    /// Checks the values of an array whose type is written, in rows to any depth.
+    pub(super) fn check_array_values(&mut self, id: BoundId, element: Ty) {
+        let Bound::Initializer { elements } = self.shape(id) else {
+            return self.check_transfer(id, Target::plain(element, Destination::Storage));
+        };
+        for &value in elements {
+            self.check_array_values(value, element);
+        }
+    }
+
     fn collect_array_values(&self, id: BoundId, values: &mut Vec<Value>) {
         let Bound::Initializer { elements } = self.shape(id) else {
-            return values.push(self.result(id));
+            return values.push(self.own_value(id));
         };
         for &element in elements {
             self.collect_array_values(element, values);
         }
     }
 
+    /// Visits `[a, ..b]`.
+    pub(super) fn collection(
+        &mut self,
+        id: BoundId,
+        elements: &[BoundId],
+        creation: Option<BoundId>,
+    ) -> Value {
+        let collection = Value::not_null(self.node(id).ty);
+        for &element in elements {
+            let (stored, item) = match self.shape(element) {
+                Bound::Spread { source, element } => (element, Some(self.enumerate(source))),
+                _ => (element, None),
+            };
+            let mut value = stored;
+            if let Bound::Call { call, arguments: &[.., argument], .. } = self.shape(stored)
+                && call.role == Role::Implicit
+                && self.m.member(call.target.id).name == "Add"
+            {
+                self.supply(stored, collection);
+                value = argument;
+            }
+            if let Some(item) = item {
+                self.supply(value, item);
+            }
+            let result = self.value(stored);
+            self.record(element, result);
+        }
+        if let Some(creation) = creation {
+            self.value(creation);
+        }
+        collection
+    }
+
     pub(super) fn tuple(&mut self, id: BoundId, elements: &[BoundId]) -> Value {
-        let values = self.values(elements);
+        self.values(elements);
+        let values: Vec<_> = elements.iter().map(|&element| self.own_value(element)).collect();
         let ty = self.tuple_type(self.node(id).ty, &values);
         self.with_elements(id, ty, &values)
     }
@@ -125,6 +171,10 @@ impl Walker<'_, '_> {
             let member = match self.shape(element) {
                 Bound::NestedInitializer { member, initializer } => {
                     let inner = self.value(member);
+                    if self.may_be_null(inner) && self.body.children(initializer).next().is_some() {
+                        self.warn(initializer, Hazard::Filled);
+                    }
+                    let inner = Value { null: Null::Never, ..inner };
                     self.record(element, inner);
                     self.initialize(inner, initializer);
                     member

@@ -29,7 +29,11 @@ impl Domain for Nullable<'_> {
     }
 
     fn expression(flow: &mut Flow<'_, Self>, id: BoundId) {
+        if flow.domain.throwing.take_if(|&mut exception| exception == id).is_some() {
+            return flow.thrown(id);
+        }
         flow.visit(id);
+        flow.note_returned(id);
     }
 
     fn subject(flow: &mut Flow<'_, Self>, value: BoundId, patterns: &[BoundId]) -> Subject {
@@ -79,5 +83,21 @@ impl Domain for Nullable<'_> {
 
     fn monitor(flow: &mut Flow<'_, Self>, monitor: BoundId) {
         flow.dereference(monitor);
+    }
+
+    fn enter(flow: &mut Flow<'_, Self>, statement: BoundId) {
+        match flow.shape(statement) {
+            Bound::Return { value } => flow.domain.returning = value,
+            Bound::ThrowStatement { exception } => flow.domain.throwing = exception,
+            _ => {}
+        }
+    }
+
+    fn leave(flow: &mut Flow<'_, Self>, statement: BoundId) {
+        if let Bound::YieldReturn { value } = flow.shape(statement) {
+            flow.check_yield(value);
+        } else if flow.domain.possible_stops.contains(&statement) {
+            flow.stop();
+        }
     }
 }

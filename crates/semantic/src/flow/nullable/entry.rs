@@ -1,40 +1,26 @@
 //! The state in which a body starts: its parameters, and the members that it has yet to initialize.
 
 use rustc_hash::FxHashSet;
-use sharpsight_syntax::{Modifiers, Node, Shape};
+use sharpsight_syntax::{Node, Shape};
 
+use super::attributes::receiver_promises;
+use super::constructors::{Storage, storage_of};
 use super::contracts::Marks;
+use super::fitting::oblivious;
 use super::slots::Key;
 use super::state::Null;
 use super::{NullState, Value, Walker};
-use crate::declared::Header;
 use crate::{
     BodyKind, BodySite, Bound, MemberFlags, MemberId, MemberKind, MemberRef, Name, Nullability,
-    Origin, Place, Symbol, Ty,
+    Origin, Place, Symbol, Ty, TypeId,
 };
 
-/// What a field or a property holds when a constructor starts.
-enum Storage {
-    Initialized,
-    Zeroed,
-    /// It is computed, so it holds nothing.
-    None,
-}
-
-fn storage_of(declaration: Node<'_>) -> Storage {
-    match declaration.shape() {
-        Shape::Declarator { value: Some(_), .. } | Shape::Property { value: Some(_), .. } => {
-            Storage::Initialized
-        }
-        Shape::Declarator { .. } => Storage::Zeroed,
-        Shape::Property { modifiers, accessors, .. }
-            if accessors.iter().any(|accessor| Header::of(accessor).body.is_none())
-                && !modifiers.intersects(Modifiers::ABSTRACT | Modifiers::EXTERN) =>
-        {
-            Storage::Zeroed
-        }
-        _ => Storage::None,
-    }
+/// Whether the text of an initializer shows that it is not null, which saves binding it.
+fn is_plainly_not_null(value: Node<'_>) -> bool {
+    let text = value.text();
+    let is_one_term =
+        !text.contains(['?', '.']) && !text.contains(" as ") && !text.contains("switch");
+    is_one_term && ["new ", "new(", "[", "\""].iter().any(|start| text.starts_with(start))
 }
 
 impl Walker<'_, '_> {
@@ -49,6 +35,7 @@ impl Walker<'_, '_> {
                 Bound::Member { member, .. } => {
                     used_members.insert(member.id);
                 }
+                _ if body[id].broken => self.note_possible_stops(id),
                 _ => {}
             }
         }
@@ -58,33 +45,30 @@ impl Walker<'_, '_> {
         };
         let m = self.m;
         let member = m.member(id);
-        if member.kind == MemberKind::Constructor && !self.calls_own_constructor() {
+        self.domain.function = Some(id);
+        if member.kind == MemberKind::Constructor {
+            self.domain.duties = self.duties_of(id);
+            used_members.retain(|&used| {
+                m.member(used).owner == member.owner
+                    && m.member(used).is_static() == member.is_static()
+                    && !self.leaves_members_to_another()
+            });
+            used_members.extend(self.domain.duties.iter().map(|duty| duty.member));
             for used in used_members {
-                let field = m.member(used);
-                if field.owner == member.owner && field.is_static() == member.is_static() {
-                    self.start_uninitialized(used);
-                }
+                self.start_uninitialized(used, member.owner);
             }
         }
         // A method cannot count on the members that it promises to set.
         let this = self.this(Some(m.instance_type(member.owner)));
-        for promise in &self.contract(id).result.members {
-            if let Some(promised) = self.sibling(this, id, promise.name) {
+        for (holder, promise) in self.promised_members(id) {
+            if let Some(promised) = self.sibling(this, holder, promise.name) {
                 self.doubt(promised);
             }
         }
     }
 
-    /// Whether the constructor has `: this(...)`, which initializes the members for it.
-    fn calls_own_constructor(&self) -> bool {
-        let constructor = self.domain.tree.node(self.domain.site.place.node);
-        constructor.children().any(|child| {
-            matches!(child.shape(), Shape::ConstructorInitializer { is_base: false, .. })
-        })
-    }
-
     /// A field or an automatic property holds its initializer's value, or else null.
-    fn start_uninitialized(&mut self, id: MemberId) {
+    fn start_uninitialized(&mut self, id: MemberId, constructed: TypeId) {
         let m = self.m;
         let member = m.member(id);
         let ty = m.signature(id).ty;
@@ -92,14 +76,13 @@ impl Walker<'_, '_> {
         if member.flags.contains(MemberFlags::CONST) || !self.can_be_null(ty) {
             return;
         }
-        let declaration = m.tree(place.file).node(place.declarator.unwrap_or(place.node));
-        let null = match storage_of(declaration) {
+        let null = match storage_of(m, place) {
             Storage::Initialized => self.initializer_state(id, place),
             Storage::Zeroed if ty.nullability() != Nullability::Oblivious => Null::MaybeDefault,
             Storage::Zeroed | Storage::None => return,
         };
         let container = m.instance_type(member.owner);
-        let this = self.this(Some(container));
+        let this = self.this(Some(m.instance_type(constructed)));
         if let Some(slot) = self.member_of(this, &MemberRef::new(id, container)).slot {
             self.set(slot, null);
         }
@@ -110,7 +93,14 @@ impl Walker<'_, '_> {
         let m = self.m;
         let is_in_own_file = place.file == self.domain.site.place.file;
         let tree = if is_in_own_file { self.domain.tree } else { m.tree(place.file) };
-        let span = tree.node(place.declarator.unwrap_or(place.node)).span();
+        let declaration = tree.node(place.declarator.unwrap_or(place.node));
+        if let Shape::Declarator { value: Some(value), .. }
+        | Shape::Property { value: Some(value), .. } = declaration.shape()
+            && is_plainly_not_null(value)
+        {
+            return Null::Never;
+        }
+        let span = declaration.span();
         let site =
             BodySite { kind: BodyKind::Initializer, owner: Some(Symbol::Member(id)), span, place };
         let body = m.bind(tree, &site, None);
@@ -141,8 +131,12 @@ impl Walker<'_, '_> {
         if let Some(&slot) = self.domain.variables.get(&symbol) {
             return self.read(slot);
         }
-        // The compiler does not follow the range variables of a query.
-        let Symbol::Parameter { name, owner } = symbol else { return Value::not_null(ty) };
+        let Symbol::Parameter { name, owner } = symbol else {
+            // The compiler takes a range variable of a query for not null, and tracks its members.
+            let ty = ty.map(|ty| oblivious(self.m, ty));
+            let slot = self.domain.slots.root(Key::Parameter(symbol), ty, Null::Never);
+            return Value { slot: Some(slot), ..Value::not_null(ty) };
+        };
         let marks = self.parameter_marks(name, owner);
         let initial = self.accepted(self.declared(ty), marks);
         let slot = self.domain.slots.root(Key::Parameter(symbol), ty, initial.null);
@@ -155,7 +149,7 @@ impl Walker<'_, '_> {
         let Some(owner) = owner else {
             return match self.domain.site.owner {
                 Some(Symbol::Member(id)) if m.is_in_extension_block(id) => {
-                    self.receiver_promises(id).marks
+                    receiver_promises(m, id).marks
                 }
                 _ => Marks::empty(),
             };

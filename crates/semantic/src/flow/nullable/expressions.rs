@@ -1,15 +1,19 @@
-//! Expressions: the dispatch by kind, member access and conversions.
+//! Expressions: the dispatch by kind, and member access.
 
 use sharpsight_syntax::UnaryOp;
 
 use super::assignments::Typing;
+use super::attributes::receiver_promises;
+use super::constructors::has_nullable_field;
+use super::fitting::oblivious;
+use super::hazards::{Destination, Hazard};
 use super::slots::Key;
 use super::state::Null;
+use super::transfers::Target;
 use super::{Value, Walker};
 use crate::types::elements::element_position;
 use crate::{
-    Bound, BoundId, Constant, ConversionKind, Known, MemberRef, Name, Nullability, Ty, TyKind,
-    TypeKind,
+    Bound, BoundId, Constant, Known, MemberRef, Name, Nullability, Symbol, Ty, TyKind, TypeKind,
 };
 
 /// Deeper than this, a chain of operators or calls is visited by a loop.
@@ -87,10 +91,14 @@ impl Walker<'_, '_> {
         let mut value = match shape {
             Bound::Type | Bound::Namespace(_) | Bound::Absent => return Value::not_null(ty),
             Bound::Placeholder => return self.recorded(id).unwrap_or_else(|| self.declared(ty)),
-            Bound::Parameter { .. }
-            | Bound::ConstraintClause { .. }
-            | Bound::UsingDirective
-            | Bound::DocReference => return self.operands(id),
+            Bound::Parameter { .. } => {
+                let value = self.operands(id);
+                self.check_default(id);
+                return value;
+            }
+            Bound::ConstraintClause { .. } | Bound::UsingDirective | Bound::DocReference => {
+                return self.operands(id);
+            }
             Bound::LocalDeclaration { declarators } => {
                 self.local_declaration(id, declarators);
                 return Value::default();
@@ -108,10 +116,13 @@ impl Walker<'_, '_> {
 
     /// A `!` after an expression that takes its type from its target, as in `default!`, has no
     /// node. It only widens the span.
-    fn has_absorbed_suppression(&self, id: BoundId, shape: Bound<'_>) -> bool {
+    pub(super) fn has_absorbed_suppression(&self, id: BoundId, shape: Bound<'_>) -> bool {
         if !matches!(
             shape,
-            Bound::Default { .. } | Bound::Conditional { .. } | Bound::SwitchExpression { .. }
+            Bound::Default { .. }
+                | Bound::Conditional { .. }
+                | Bound::SwitchExpression { .. }
+                | Bound::Lambda { .. }
         ) {
             return false;
         }
@@ -168,11 +179,11 @@ impl Walker<'_, '_> {
             }
             Bound::Lambda { .. } => {
                 self.lambda(id, ty, self.state.clone());
-                Value::not_null(ty)
+                Value::not_null(self.natural_type(id))
             }
             Bound::Query { translation: source } | Bound::IdentitySelect { source } => {
                 let source = self.value(source);
-                Value::not_null(source.ty.map(|ty| self.without_annotations(ty)))
+                Value::not_null(source.ty.map(|ty| oblivious(self.m, ty)))
             }
 
             Bound::Convert { kind, is_cast, operand } => {
@@ -195,17 +206,19 @@ impl Walker<'_, '_> {
             }
             Bound::Conditional { condition, then, otherwise } => {
                 self.conditional(condition, then, otherwise);
-                self.common_type(ty, &[self.result(then), self.result(otherwise)])
+                self.common_type(ty, &[self.own_value(then), self.own_value(otherwise)])
             }
             Bound::SwitchExpression { value, arms } => {
                 self.switch_expression(value, arms);
-                self.common_type(ty, &self.results_of_arms(arms))
+                let values = self.values_of_arms(arms).into_iter();
+                let results: Vec<_> = values.map(|value| self.own_value(value)).collect();
+                self.common_type(ty, &results)
             }
             Bound::ConditionalAccess { receiver, rest } => {
                 self.conditional_access(id, receiver, rest)
             }
             Bound::Throw { exception } => {
-                self.value(exception);
+                self.thrown(exception);
                 self.stop();
                 Value::default()
             }
@@ -230,10 +243,23 @@ impl Walker<'_, '_> {
             Bound::ArrayCreation { is_inferred: true, initializer: Some(initializer), .. } => {
                 self.inferred_array(ty, initializer)
             }
-            Bound::Spread { source, element } => {
-                let item = self.enumerate(source);
-                self.value_on(element, item)
+            Bound::ArrayCreation { initializer: Some(initializer), .. } => {
+                let array = self.operands(id);
+                if let Some(&TyKind::Array { element, .. }) = ty.map(|ty| self.m.kind(ty)) {
+                    self.check_array_values(initializer, element);
+                }
+                array
             }
+            Bound::DelegateCreation { function } => {
+                let delegate = self.operands(id);
+                if let Some(ty) = ty {
+                    let ty = ty.with_nullability(Nullability::NotAnnotated);
+                    self.check_transfer(function, Target::plain(ty, Destination::Storage));
+                }
+                delegate
+            }
+            Bound::Unresolved { operands, .. } => self.unresolved(id, operands),
+            Bound::Collection { elements, creation } => self.collection(id, elements, creation),
             _ => self.operands(id),
         }
     }
@@ -247,11 +273,11 @@ impl Walker<'_, '_> {
         Value::not_null(self.node(id).ty)
     }
 
-    fn results_of_arms(&self, arms: &[BoundId]) -> Vec<Value> {
+    pub(super) fn values_of_arms(&self, arms: &[BoundId]) -> Vec<BoundId> {
         let mut results = Vec::with_capacity(arms.len());
         for &arm in arms {
             if let Bound::SwitchArm { value, .. } = self.shape(arm) {
-                results.push(self.result(value));
+                results.push(value);
             }
         }
         results
@@ -279,8 +305,24 @@ impl Walker<'_, '_> {
     /// Visits an operand that must not be null. From here on it is not, or else it has thrown.
     pub(super) fn dereference(&mut self, id: BoundId) -> Value {
         let value = self.value(id);
+        if self.may_be_null(value) {
+            let is_struct = value.ty.is_some_and(|ty| self.m.is(ty, Known::Nullable));
+            self.warn(id, if is_struct { Hazard::Unwrapped } else { Hazard::Dereferenced });
+        }
         self.learn_not_null(id);
         value
+    }
+
+    /// Whether a value may be null for all that is known. One of an unknown type may be a struct.
+    pub(super) fn may_be_null(&self, value: Value) -> bool {
+        value.null != Null::Never && !value.ty.is_some_and(|ty| self.m.is_unknown(ty))
+    }
+
+    pub(super) fn thrown(&mut self, exception: BoundId) {
+        let value = self.value(exception);
+        if self.may_be_null(value) && self.may_be_null(self.result(self.unconverted(exception))) {
+            self.warn(exception, Hazard::Thrown);
+        }
     }
 
     /// Visits what stands before the dot, if anything does.
@@ -293,15 +335,22 @@ impl Walker<'_, '_> {
         let allows_null = (is_nullable_struct && !needs_value)
             || definition.is_static()
             || m.type_def(definition.owner).kind == TypeKind::Extension;
-        if allows_null { self.value(receiver) } else { self.dereference(receiver) }
+        let value = if allows_null { self.value(receiver) } else { self.dereference(receiver) };
+        if m.is_in_extension_block(member.id) && !definition.is_static() {
+            let marks = receiver_promises(m, member.id).marks;
+            self.check_receiver(receiver, m.receiver(definition.owner), marks);
+        }
+        value
     }
 
-    /// The `field` may be null where its property may not, so that a getter can fill it on first
-    /// use.
     fn backing_field(&mut self, property_type: Option<Ty>) -> Value {
+        let (tree, site) = (self.domain.tree, self.domain.site);
+        let is_nullable = *self.domain.is_field_nullable.get_or_insert_with(|| {
+            matches!(site.owner, Some(Symbol::Member(id)) if has_nullable_field(self.m, tree, id, site.place))
+        });
         let ty = property_type.map(|ty| match ty.nullability() {
-            Nullability::Oblivious => ty,
-            _ => self.nullable_form(ty),
+            Nullability::NotAnnotated if is_nullable => self.nullable_form(ty),
+            _ => ty,
         });
         let declared = self.declared(ty);
         let slot = self.domain.slots.root(Key::BackingField, ty, declared.null);
@@ -396,91 +445,6 @@ impl Walker<'_, '_> {
             }
             UnaryOp::AddressOf | UnaryOp::Dereference => self.operands(id),
             _ => self.lifted(ty, [operand]),
-        }
-    }
-
-    fn as_operator(&mut self, ty: Option<Ty>, operand: BoundId) -> Value {
-        let value = self.value(operand);
-        if let (Some(from), Some(to)) = (value.ty, ty)
-            && self.cx.standard_between(from, to).is_some()
-            && !self.m.is_dynamic(from)
-        {
-            // The conversion cannot fail.
-            return self.typed(ty, value.null);
-        }
-        self.typed(ty, Null::MaybeDefault)
-    }
-
-    /// A cast gives the annotations that it spells, and `(string?)text` may be null.
-    fn written_cast(&mut self, id: BoundId, kind: ConversionKind, operand: BoundId) -> Value {
-        let value = self.conversion_operand(kind, operand);
-        let Some(target) = self.node(id).ty else { return value };
-        let mut result = self.converted(id, kind, operand, value, target);
-        if target.nullability() == Nullability::Annotated {
-            result.null = self.typed(Some(target), Null::MaybeDefault).null;
-        }
-        result
-    }
-
-    /// Any other conversion keeps the annotations of its operand.
-    fn unwritten_conversion(
-        &mut self,
-        id: BoundId,
-        kind: ConversionKind,
-        operand: BoundId,
-    ) -> Value {
-        let value = self.conversion_operand(kind, operand);
-        let Some(target) = self.node(id).ty else { return value };
-        self.converted(id, kind, operand, value, self.viewed_as(value.ty, target))
-    }
-
-    /// A condition is still one after an identity conversion.
-    fn conversion_operand(&mut self, kind: ConversionKind, operand: BoundId) -> Value {
-        if kind == ConversionKind::Identity { self.visit(operand) } else { self.value(operand) }
-    }
-
-    /// What the conversion `id` makes of `value`, the result of its operand.
-    fn converted(
-        &mut self,
-        id: BoundId,
-        kind: ConversionKind,
-        operand: BoundId,
-        value: Value,
-        target: Ty,
-    ) -> Value {
-        use ConversionKind::*;
-        let m = self.m;
-        let ty = Some(target);
-        match kind {
-            Unboxing if !self.can_be_null(target) => {
-                self.learn_not_null(operand);
-                Value::not_null(ty)
-            }
-            Nullable if !self.can_be_null(target) => {
-                self.learn_not_null(operand);
-                Value { ty, ..self.unwrapped(value) }
-            }
-            Nullable if value.ty.is_some_and(|own| m.same_type(own, m.strip_nullable(target))) => {
-                self.wrapped(id, value, target)
-            }
-            Identity | Boxing | Reference | Unboxing | Dynamic | Nullable | NullLiteral
-            | DefaultLiteral | Unknown => {
-                // Only a value of a type parameter is null just when the type argument allows it.
-                let keeps_state = value.null == Null::Never
-                    || value.ty.is_some_and(|from| m.is_type_parameter(from));
-                let null = if keeps_state { value.null } else { Null::MaybeDefault };
-                let keeps_slot = match kind {
-                    Identity | Boxing => true,
-                    Reference => {
-                        value.ty.is_some_and(|from| self.cx.is_reference_conversion(from, target))
-                    }
-                    _ => false,
-                };
-                let slot = if keeps_slot { value.slot } else { None };
-                Value { slot, ..self.typed(ty, null) }
-            }
-            Tuple => Value { slot: value.slot, ..self.typed(ty, value.null) },
-            _ => Value::not_null(ty),
         }
     }
 }

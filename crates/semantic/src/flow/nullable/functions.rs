@@ -2,10 +2,12 @@
 //! around it.
 
 use super::Walker;
+use super::contracts::Marks;
+use super::fitting::oblivious;
 use super::slots::{Key, Slot};
 use super::state::State;
 use crate::flow::engine::Exit;
-use crate::{Bound, BoundId, MemberFlags, MemberId, MemberRef, Parameter, Symbol, Ty};
+use crate::{Bound, BoundId, MemberFlags, MemberId, MemberRef, Parameter, RefKind, Symbol, Ty};
 
 /// A lambda's parameter, and the slot of an outer one that has the same symbol.
 struct Shadowing {
@@ -40,6 +42,7 @@ impl Walker<'_, '_> {
         let exits = self.nested_function(start, |walker| {
             walker.values(header);
             shadowings = walker.declare_lambda_parameters(parameters, offered);
+            walker.note_lambda_references(parameters, target);
             walker.statement(body);
         });
         for Shadowing { symbol, outer } in shadowings {
@@ -49,8 +52,11 @@ impl Walker<'_, '_> {
             };
         }
 
+        let reachable = exits.iter().filter(|exit| exit.state.is_reachable);
+        let returned = reachable.filter_map(|exit| self.returned_value(exit)).collect();
+        self.domain.returned.insert(id, returned);
         let Some(bound) = signature_of(self.node(id).ty) else { return Vec::new() };
-        exits.iter().filter_map(|exit| self.returned_type(exit, bound.ty)).collect()
+        self.returned_types(&self.domain.returned[&id], bound.ty)
     }
 
     /// A parameter takes the type that the delegate offers, or else the one that it was bound with.
@@ -70,22 +76,60 @@ impl Walker<'_, '_> {
         shadowings
     }
 
-    /// The type that one exit gives the caller of a lambda that was bound to return `declared`.
-    fn returned_type(&self, exit: &Exit<State>, declared: Ty) -> Option<Ty> {
+    fn note_lambda_references(&mut self, parameters: &[BoundId], target: Option<Ty>) {
         let m = self.m;
+        let Some(invoke) = target.and_then(|ty| m.invoke_method(ty)) else { return };
+        let offered = &m.signature(invoke.id).parameters;
+        for (&parameter, offered) in parameters.iter().zip(offered) {
+            if offered.ref_kind != RefKind::None
+                && let Bound::Declare { symbol, .. } = self.shape(parameter)
+            {
+                let marks = self.parameter_marks(offered.name, Some(invoke.id));
+                self.domain.lambda_references.insert(symbol, (marks - Marks::NOT_NULL).inward());
+            }
+        }
+    }
+
+    /// The type of a lambda in itself. The compiler does not annotate the result that it infers.
+    pub(super) fn natural_type(&self, lambda: BoundId) -> Option<Ty> {
+        let m = self.m;
+        let bound = self.node(lambda).ty?;
+        let is_written = |part| matches!(self.shape(part), Bound::Type);
+        match (m.definition(bound), m.type_args(bound)) {
+            (Some(def), [inputs @ .., result])
+                if m.type_def(def).name == "Func"
+                    && !self.body.children(lambda).any(is_written) =>
+            {
+                Some(m.named(def, inputs.iter().copied().chain([oblivious(m, *result)])))
+            }
+            _ => Some(bound),
+        }
+    }
+
+    fn returned_value(&self, exit: &Exit<State>) -> Option<BoundId> {
         let Bound::Return { value } = self.shape(exit.statement?) else { return None };
-        let ty = self.annotated(self.result(value?))?;
-        // An async lambda returns a task of its operand.
-        match (m.definition(declared), m.type_args(declared)) {
-            (Some(task), &[result]) if m.same_type(result, ty) => Some(m.named(task, [ty])),
-            _ => Some(ty),
+        value
+    }
+
+    /// The types that these values give the caller of a lambda that was bound to return `declared`.
+    fn returned_types(&self, values: &[BoundId], declared: Ty) -> Vec<Ty> {
+        let m = self.m;
+        let types: Vec<Ty> =
+            values.iter().filter_map(|&value| self.annotated(self.own_value(value))).collect();
+        // An async lambda returns one task, of what suits all its operands.
+        match (m.definition(declared), m.type_args(declared), types.first()) {
+            (Some(task), &[result], Some(&first)) if m.same_type(result, first) => {
+                vec![m.named(task, [self.with_annotations_of(result, types.into_iter())])]
+            }
+            _ => types,
         }
     }
 
     /// A local function starts in the states of all its uses.
     pub(super) fn local_function(&mut self, id: BoundId) {
         let Bound::LocalFunction { function, header, body } = self.shape(id) else { return };
-        self.nested_function(State::unreachable(), |walker| {
+        let outer = self.domain.function.replace(function);
+        let exits = self.nested_function(State::unreachable(), |walker| {
             walker.arrive_from_uses(function);
             // No call can bring a null into a function that is never used.
             if !walker.state.is_reachable {
@@ -97,6 +141,10 @@ impl Walker<'_, '_> {
                 walker.statement(body);
             }
         });
+        self.domain.function = outer;
+        if let Some(body) = body {
+            self.check_exits(function, body, exits);
+        }
     }
 
     /// A recursive call brings along the states of the caller's own parameters, which must go.
@@ -119,9 +167,15 @@ impl Walker<'_, '_> {
     pub(super) fn method_reference(&mut self, method: &MemberRef, receiver: Option<BoundId>) {
         let is_extension = self.m.member(method.id).flags.contains(MemberFlags::EXTENSION);
         match receiver {
-            Some(argument) if is_extension => self.value(argument),
-            _ => self.receiver(receiver, method),
-        };
+            Some(argument) if is_extension => {
+                self.value(argument);
+                if let Some(parameter) = self.m.signature(method.id).parameters.first() {
+                    let marks = self.parameter_marks(parameter.name, Some(method.id));
+                    self.check_receiver(argument, parameter, marks);
+                }
+            }
+            _ => _ = self.receiver(receiver, method),
+        }
         self.note_use(method.id);
     }
 }

@@ -3,20 +3,26 @@
 //! The binder has chosen the type arguments. The states of the arguments now decide which of them,
 //! and of the types in them, are nullable: `Wrap(name)` is `Wrap<string?>` if `name` may be null.
 
+use sharpsight_syntax::Span;
+
 use super::Walker;
 use super::calls::Passed;
+use super::fitting::{merged, oblivious};
 use super::state::Null;
 use crate::{
-    Bound, BoundId, Call, MemberRef, Nullability, RefKind, Role, Ty, TyKind, TyList, TypeId,
-    TypeKind, TypeParamId, Variance,
+    Bound, BoundId, Call, Known, MemberRef, Model, Nullability, RefKind, Role, Ty, TyKind, TyList,
+    TypeId, TypeKind, TypeParamId, Variance,
 };
 
 /// One type parameter, and what the arguments have said about it.
+#[derive(Clone)]
 struct Unknown {
     parameter: TypeParamId,
     /// The type argument that the binder chose.
     bound: Ty,
-    /// The types that flow into it, or that it must equal.
+    /// The types that it must equal.
+    exact: Vec<Ty>,
+    /// The types that flow into it.
     lower: Vec<Ty>,
     /// The types that it flows into.
     upper: Vec<Ty>,
@@ -28,23 +34,29 @@ enum Direction {
     IntoFormal,
     /// As for the `T` of an `Action<T>`, which the callee hands to the argument.
     OutOfFormal,
+    /// As for the `T` of a `List<T>`.
+    Both,
 }
 
 impl Direction {
     /// The direction for a type argument whose parameter has this variance.
     fn through(self, variance: Variance) -> Direction {
         match (variance, self) {
+            (Variance::Invariant, _) | (_, Direction::Both) => Direction::Both,
             (Variance::Out, _) => self,
             (Variance::In, Direction::IntoFormal) => Direction::OutOfFormal,
-            (Variance::In, Direction::OutOfFormal) | (Variance::Invariant, _) => {
-                Direction::IntoFormal
-            }
+            (Variance::In, Direction::OutOfFormal) => Direction::IntoFormal,
         }
     }
 }
 
 fn is_annotated(ty: Ty) -> bool {
     ty.nullability() == Nullability::Annotated
+}
+
+fn mentions(m: &Model, ty: Ty, parameter: TypeParamId) -> bool {
+    *m.kind(ty) == TyKind::Parameter(parameter)
+        || m.kind(ty).components().into_iter().any(|part| mentions(m, part, parameter))
 }
 
 impl Walker<'_, '_> {
@@ -71,8 +83,16 @@ impl Walker<'_, '_> {
             if let Some(delegate) = m.delegate_within(formal)
                 && let Some(signature) = m.invoke_signature(delegate)
             {
+                let mut found = unknowns.clone();
                 for result in results {
-                    self.infer(&mut unknowns, result, signature.ty, Direction::IntoFormal);
+                    self.infer(&mut found, result, signature.ty, Direction::IntoFormal);
+                }
+                // What the lambda's parameters depend on was settled before its body was seen.
+                for (unknown, found) in unknowns.iter_mut().zip(found) {
+                    let inputs = &signature.parameters;
+                    if !inputs.iter().any(|input| mentions(m, input.ty, unknown.parameter)) {
+                        *unknown = found;
+                    }
                 }
             }
         }
@@ -82,7 +102,7 @@ impl Walker<'_, '_> {
     /// The type parameters whose arguments are not written: first those of the callee's extension
     /// block, and then its own.
     fn unknowns(&self, call: &Call, callee: &MemberRef) -> Vec<Unknown> {
-        if !callee.type_args.is_empty() && self.has_written_type_arguments(call) {
+        if !callee.type_args.is_empty() && self.has_type_arguments_after(call.site) {
             return Vec::new();
         }
         let m = self.m;
@@ -91,6 +111,7 @@ impl Walker<'_, '_> {
         let unknown = |(&parameter, &bound): (&TypeParamId, &Ty)| Unknown {
             parameter,
             bound,
+            exact: Vec::new(),
             lower: Vec::new(),
             upper: Vec::new(),
         };
@@ -104,9 +125,9 @@ impl Walker<'_, '_> {
     }
 
     /// The bound form does not keep this, so it is read from the text after the name.
-    fn has_written_type_arguments(&self, call: &Call) -> bool {
+    pub(super) fn has_type_arguments_after(&self, name: Span) -> bool {
         let tree = self.domain.tree;
-        tree.text()[tree.skip_trivia(call.site.end) as usize..].starts_with('<')
+        tree.text()[tree.skip_trivia(name.end) as usize..].starts_with('<')
     }
 
     fn solved(&self, callee: &MemberRef, unknowns: &[Unknown]) -> MemberRef {
@@ -124,9 +145,17 @@ impl Walker<'_, '_> {
 
     /// The binder's type argument, annotated so that all its bounds fit.
     fn fix(&self, unknown: &Unknown) -> Ty {
-        let bounds = if unknown.lower.is_empty() { &unknown.upper } else { &unknown.lower };
-        let ty = self.with_annotations_of(unknown.bound, bounds.iter().copied());
-        let takes_null = unknown.lower.iter().copied().any(is_annotated);
+        let m = self.m;
+        let merge = |types: &[Ty], variance| {
+            let alike = types.iter().copied().filter(|&ty| m.same_type(ty, unknown.bound));
+            alike.reduce(|so_far, next| merged(m, so_far, next, variance))
+        };
+        let exact = merge(&unknown.exact, Variance::Invariant);
+        let sources: TyList = exact.into_iter().chain(unknown.lower.iter().copied()).collect();
+        let ty = merge(&sources, Variance::Out)
+            .or_else(|| merge(&unknown.upper, Variance::In))
+            .unwrap_or_else(|| oblivious(m, unknown.bound));
+        let takes_null = sources.iter().copied().any(is_annotated);
         if takes_null { self.nullable_form(ty) } else { ty }
     }
 
@@ -153,9 +182,11 @@ impl Walker<'_, '_> {
         let m = self.m;
         let written = self.as_written(argument);
         match self.shape(written) {
-            Bound::MethodReference { method, .. } => {
-                if let Some(signature) = m.invoke_signature(formal) {
-                    self.infer(unknowns, m.type_of(method), signature.ty, Direction::IntoFormal);
+            Bound::MethodReference { .. } => {
+                if let Some(signature) = m.invoke_signature(formal)
+                    && let Some(method) = self.referenced_method(written)
+                {
+                    self.infer(unknowns, m.type_of(&method), signature.ty, Direction::IntoFormal);
                 }
             }
             Bound::Collection { elements, .. } => {
@@ -164,15 +195,18 @@ impl Walker<'_, '_> {
                     match self.shape(element) {
                         // A call of `Add` is no value of the element type.
                         Bound::Call { call, .. } if call.role == Role::Implicit => {}
+                        Bound::Spread { element, .. } => {
+                            self.infer_from_value(unknowns, element, element_type);
+                        }
                         _ => self.infer_from_value(unknowns, element, element_type),
                     }
                 }
             }
             _ => {
-                let mut value = self.result(written);
+                let mut value = self.own_value(written);
                 // `null` has no type, but makes the one that it is converted to nullable.
                 if value.ty.is_none() && value.null != Null::Never {
-                    value.ty = self.node(argument).ty;
+                    value.ty = self.node(argument).ty.map(|ty| oblivious(m, ty));
                 }
                 if let Some(actual) = self.annotated(value) {
                     self.infer(unknowns, actual, formal, Direction::IntoFormal);
@@ -202,6 +236,7 @@ impl Walker<'_, '_> {
                 match direction {
                     Direction::IntoFormal => unknown.lower.push(bound),
                     Direction::OutOfFormal => unknown.upper.push(bound),
+                    Direction::Both => unknown.exact.push(bound),
                 }
             }
             TyKind::Array { element, .. } => {
@@ -230,7 +265,13 @@ impl Walker<'_, '_> {
             let pairs = m.type_args(construction).iter().zip(formals);
             for ((&own, &formal), &parameter) in pairs.zip(&m.type_def(def).type_params) {
                 let variance = m.type_param(parameter).variance;
-                self.infer(unknowns, own, formal, direction.through(variance));
+                // A tuple converts element by element, and so do a span and a nullable value.
+                let converts = matches!(
+                    m.known(construction),
+                    Some(Known::ValueTuple | Known::Nullable | Known::ReadOnlySpan)
+                );
+                let inner = if converts { direction } else { direction.through(variance) };
+                self.infer(unknowns, own, formal, inner);
             }
         } else if let &[formal] = formals
             && let Some(own) = m.vector_element(actual).or(m.span_element(actual))

@@ -3,32 +3,51 @@
 //!
 //! Each variable, and each path such as `order.Customer.Name`, has a [`Slot`]. A [`State`] says of
 //! every slot whether it may be null. Visiting an expression changes the state, and gives a
-//! [`Value`].
+//! [`Value`]. Where a value does not suit its use, the walk notes a [`Hazard`]. Only those of the
+//! last pass are kept.
 
 mod annotations;
+mod arguments;
 mod assignments;
 mod attributes;
 mod calls;
 mod conditions;
+mod constraints;
+mod constructors;
 mod contracts;
+mod conversions;
 mod creation;
+mod delegates;
 mod domain;
 mod entry;
+mod exits;
 mod expressions;
+mod fitting;
 mod functions;
+mod hazards;
 mod inference;
 mod patterns;
+mod signatures;
 mod slots;
 mod state;
+mod transfers;
+mod unknowns;
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-use sharpsight_syntax::Tree;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sharpsight_syntax::{Span, Tree};
 
 use self::conditions::CompletedAccess;
-use self::contracts::Contract;
+pub(crate) use self::constraints::{
+    Constraint, UnmetConstraint, class_constraint, constrains_null, unmet_constraints,
+};
+pub(crate) use self::constructors::{Duty, is_left_to_creator};
+use self::contracts::{Contract, Marks};
 use self::domain::NullStore;
+pub(crate) use self::fitting::{is_alike, is_alike_inside};
+pub(crate) use self::hazards::{Destination, Hazard};
+pub(crate) use self::signatures::{Level, Terms};
 use self::slots::{Slot, Slots};
 use self::state::{Null, State};
 use super::engine::{self, Flow};
@@ -43,6 +62,8 @@ pub enum NullState {
 /// What flow analysis found in one [`Body`].
 pub struct NullFlow {
     values: Vec<Option<Value>>,
+    /// One may be listed more than once.
+    pub(crate) hazards: Vec<(Span, Hazard)>,
 }
 
 impl NullFlow {
@@ -74,14 +95,21 @@ impl Model {
 
     /// Analyses the body that [`Model::bind`] gave for this tree and site.
     pub(crate) fn null_flow(&self, tree: &Tree, site: &BodySite, body: &Body) -> NullFlow {
-        let cx = self.cx(site.place.file.compilation);
-        let mut walker = Flow::new(cx, body, Nullable::new(tree, site, body), State::reachable());
-        walker.prepare_entry();
-        match walker.solve(|walker| walker.statement(body.root)) {
-            Some(_) => NullFlow { values: walker.domain.values },
-            None => NullFlow { values: Vec::new() },
-        }
+        analyse(self, body, Nullable::new(tree, site, body))
     }
+}
+
+fn analyse(m: &Model, body: &Body, domain: Nullable<'_>) -> NullFlow {
+    let cx = m.cx(domain.site.place.file.compilation);
+    let mut walker = Flow::new(cx, body, domain, State::reachable());
+    walker.prepare_entry();
+    let exits = walker.solve(|walker| {
+        walker.domain.hazards.clear();
+        walker.statement(body.root);
+    });
+    let Some(exits) = exits else { return NullFlow { values: Vec::new(), hazards: Vec::new() } };
+    walker.check_site_exits(exits);
+    NullFlow { values: walker.domain.values, hazards: walker.domain.hazards }
 }
 
 /// The result of an expression.
@@ -120,6 +148,26 @@ struct Nullable<'s> {
     visited_ahead: Option<BoundId>,
     /// How many expressions enclose the one that is being visited.
     depth: u32,
+    /// What this pass has found so far.
+    hazards: Vec<(Span, Hazard)>,
+    /// The innermost member or local function.
+    function: Option<MemberId>,
+    /// The members that the body must set, if it is a constructor's.
+    duties: Vec<Duty>,
+    /// Whether the `field` of the body's property may be null, once that has been asked.
+    is_field_nullable: Option<bool>,
+    /// The values that each lambda returns.
+    returned: FxHashMap<BoundId, Vec<BoundId>>,
+    /// The value of the latest `return`.
+    returning: Option<BoundId>,
+    /// The operand of the `throw` statement that is about to be visited.
+    throwing: Option<BoundId>,
+    /// The outcomes of the conditions that are returned.
+    returned_forks: FxHashMap<BoundId, Fork>,
+    /// The `ref` and `out` parameters of lambdas, with what their delegates let them be assigned.
+    lambda_references: FxHashMap<Symbol, Marks>,
+    /// The statements that are unresolved calls, and stand where one that never returns would.
+    possible_stops: FxHashSet<BoundId>,
 }
 
 impl<'s> Nullable<'s> {
@@ -135,6 +183,16 @@ impl<'s> Nullable<'s> {
             null_stores: None,
             visited_ahead: None,
             depth: 0,
+            hazards: Vec::new(),
+            function: None,
+            duties: Vec::new(),
+            is_field_nullable: None,
+            returned: FxHashMap::default(),
+            returning: None,
+            throwing: None,
+            returned_forks: FxHashMap::default(),
+            lambda_references: FxHashMap::default(),
+            possible_stops: FxHashSet::default(),
         }
     }
 }

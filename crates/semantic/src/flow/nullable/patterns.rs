@@ -49,7 +49,7 @@ impl Walker<'_, '_> {
         Subject { value, source: Some(tested), outcomes }
     }
 
-    fn copy_of_fork(&self) -> Option<Fork> {
+    pub(super) fn copy_of_fork(&self) -> Option<Fork> {
         let when_false = self.when_false.clone()?;
         Some(Fork { when_true: self.state.clone(), when_false })
     }
@@ -277,7 +277,7 @@ impl Walker<'_, '_> {
                 refused.join(self.state.clone(), &self.domain.slots.declared);
                 self.learn_has_value(&subject, None);
             }
-            let receiver = self.unwrapped(subject.value);
+            let receiver = Value { null: Null::Never, ..self.unwrapped(subject.value) };
             self.supply(step, receiver);
             let value = self.visit(step);
             subject = Subject { value, source: None, outcomes: self.copy_of_fork() };
