@@ -4,7 +4,7 @@ use sharpsight_syntax::{Node, Shape, Span};
 
 use super::calls::CallSite;
 use super::{Binder, Mistake};
-use crate::{BoundId, BoundKind, Known, Role, Ty, TyKind, Unresolved};
+use crate::{BoundId, BoundKind, Cause, Known, Role, Ty, TyKind, Unresolved};
 
 impl<'t> Binder<'_, 't> {
     /// Binds `foreach (variable in collection) body` (the standard's "The foreach statement").
@@ -158,6 +158,10 @@ impl<'t> Binder<'_, 't> {
 
     /// Binds `await value`, which uses `GetAwaiter`, `IsCompleted` and `GetResult`.
     pub(super) fn awaited(&mut self, value: BoundId, site: CallSite) -> BoundId {
+        if self.node(value).ty.is_none_or(|ty| self.m.is(ty, Known::Void)) {
+            let nothing = self.error(site.span, Cause::NoMatchingOverload, [value]);
+            return self.add(BoundKind::Await, site.span, self.node(nothing).ty, [nothing]);
+        }
         let get = self.call_named(value, "GetAwaiter", &[], Default::default(), site);
         if self.cause_in(&[get]).is_some() {
             return self.add(BoundKind::Await, site.span, self.node(get).ty, [get]);

@@ -1,9 +1,10 @@
 //! `return`, `yield return`, `throw` and `goto` (the standard's "Jump statements"), and the bodies
 //! of functions, which say what a `return` converts to.
 
-use sharpsight_syntax::{GotoKind, Ident, Modifiers, Node, Shape};
+use sharpsight_syntax::{GotoKind, Ident, Kind, Modifiers, Node, Shape};
 
-use super::{Binder, Function, Mistake, nameless};
+use super::{Binder, Function, Mistake, Purpose, nameless};
+use crate::model::Cx;
 use crate::{BoundId, BoundKind, Cause, Known, Role, Symbol, Ty, Usage, Use};
 
 impl<'t> Binder<'_, 't> {
@@ -16,7 +17,11 @@ impl<'t> Binder<'_, 't> {
         modifiers: Modifiers,
     ) -> BoundId {
         let returns = if modifiers.contains(Modifiers::ASYNC) {
-            self.async_result(declared).unwrap_or(declared)
+            // An async function of another type is an iterator, or has an error in its signature.
+            let sequence = self.cx.yielded_type(declared).map(|_| declared);
+            let unknown =
+                || self.m.unknown(self.m.unknown_cause(declared).unwrap_or(Cause::SyntaxError));
+            self.async_result(declared).or(sequence).unwrap_or_else(unknown)
         } else {
             declared
         };
@@ -36,26 +41,18 @@ impl<'t> Binder<'_, 't> {
         bound
     }
 
-    /// What `return` takes in an async function that is declared to return `ty`: `int` for
-    /// `Task<int>`, and `void` for `Task`. It is `None` if no async function can return a `ty`.
     pub(super) fn async_result(&self, ty: Ty) -> Option<Ty> {
-        let m = self.m;
-        let is_built_in = matches!(
-            m.known(ty),
-            Some(Known::Void | Known::Task | Known::TaskOf | Known::ValueTask | Known::ValueTaskOf)
-        );
-        if !is_built_in && !m.type_has_attribute(m.definition(ty)?, "AsyncMethodBuilder") {
-            return None;
-        }
-        let is_generic = m.definition(ty).is_some_and(|def| m.type_def(def).arity == 1);
-        match m.type_args(ty).last() {
-            Some(&result) if is_generic => Some(result),
-            _ => Some(self.cx.ty(Known::Void)),
-        }
+        self.cx.async_result(ty)
     }
 
     pub(super) fn return_statement(&mut self, node: Node<'t>, value: Option<Node<'t>>) -> BoundId {
         let value = value.map(|value| match self.function {
+            // The rules report such a `return` as a whole, so its value is not converted.
+            Function::Returning(ty)
+                if self.m.is(ty, Known::Void) || self.is_in_iterator(node, ty) =>
+            {
+                self.settled(value)
+            }
             Function::Returning(ty) => self.value_as(value, ty),
             Function::Lambda | Function::None => self.value(value),
         });
@@ -66,15 +63,30 @@ impl<'t> Binder<'_, 't> {
         bound
     }
 
-    /// What `yield return` converts to: the `T` of `IEnumerable<T>`, and otherwise `object`.
-    pub(super) fn yield_type(&self) -> Ty {
-        let Function::Returning(returns) = self.function else {
-            return self.m.unknown(Cause::SyntaxError);
+    /// Whether the function around a statement, which returns a `ty`, has a `yield`.
+    fn is_in_iterator(&self, statement: Node<'t>, ty: Ty) -> bool {
+        if self.purpose != Purpose::Check || self.cx.yielded_type(ty).is_none() {
+            return false;
+        }
+        let is_function =
+            |node: Node<'_>| matches!(node.kind(), Kind::LocalFunction | Kind::Lambda);
+        let Some(block) = statement.ancestors().take_while(|&it| !is_function(it)).last() else {
+            return false;
         };
-        match self.m.type_args(returns) {
-            [element] => *element,
-            _ if self.m.is_unknown(returns) => returns,
-            _ => self.cx.ty(Known::Object),
+        block.text().contains("yield")
+            && block
+                .descendants_where(|it| !is_function(it))
+                .any(|it| matches!(it.kind(), Kind::YieldReturn | Kind::YieldBreak))
+    }
+
+    /// What `yield return` converts to. It is unknown where the function can be no iterator.
+    pub(super) fn yield_type(&self) -> Ty {
+        match self.function {
+            Function::Returning(returns) if self.m.is_unknown(returns) => returns,
+            Function::Returning(returns) if let Some(element) = self.cx.yielded_type(returns) => {
+                element
+            }
+            _ => self.m.unknown(Cause::SyntaxError),
         }
     }
 
@@ -116,5 +128,38 @@ impl<'t> Binder<'_, 't> {
         let symbol = Symbol::Local { name: label.name, at: label_at };
         let bound = self.add_statement(BoundKind::Goto { label_at }, node, []);
         self.with_mentions(bound, vec![Use::new(site, Role::Name, Usage::Read, symbol)])
+    }
+}
+
+impl Cx<'_> {
+    /// What `return` takes in an async function that is declared to return `ty`: `int` for
+    /// `Task<int>`, and `void` for `Task`. It is `None` if no async function can return a `ty`.
+    pub(crate) fn async_result(self, ty: Ty) -> Option<Ty> {
+        let m = self.m;
+        let is_built_in = matches!(
+            m.known(ty),
+            Some(Known::Void | Known::Task | Known::TaskOf | Known::ValueTask | Known::ValueTaskOf)
+        );
+        if !is_built_in && !m.type_has_attribute(m.definition(ty)?, "AsyncMethodBuilder") {
+            return None;
+        }
+        let is_generic = m.definition(ty).is_some_and(|def| m.type_def(def).arity == 1);
+        match m.type_args(ty).last() {
+            Some(&result) if is_generic => Some(result),
+            _ => Some(self.ty(Known::Void)),
+        }
+    }
+
+    /// What `yield return` takes in an iterator that is declared to return `ty`: the `T` of
+    /// `IEnumerable<T>`. It is `None` if no iterator can return a `ty`.
+    pub(crate) fn yielded_type(self, ty: Ty) -> Option<Ty> {
+        match self.m.known(ty)? {
+            Known::IEnumerable | Known::IEnumerator => Some(self.ty(Known::Object)),
+            Known::IEnumerableOf
+            | Known::IEnumeratorOf
+            | Known::IAsyncEnumerable
+            | Known::IAsyncEnumerator => self.m.type_args(ty).first().copied(),
+            _ => None,
+        }
     }
 }

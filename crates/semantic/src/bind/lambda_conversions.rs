@@ -194,7 +194,7 @@ impl<'t> Binder<'_, 't> {
 }
 
 /// Whether an expression may stand as a statement, as a call may and `a + b` may not.
-fn is_statement_expression(node: Node<'_>) -> bool {
+pub(crate) fn is_statement_expression(node: Node<'_>) -> bool {
     match node.shape() {
         Shape::ConditionalAccess { access: inner, .. }
         | Shape::Unary { op: UnaryOp::SuppressNullable, operand: inner, .. } => {

@@ -86,6 +86,7 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(crate) use entry::{code_in, parse_code};
+pub(crate) use lambda_conversions::is_statement_expression;
 pub(crate) use mistakes::{Lookup, Mistake};
 use nodes::{name_site, nameless, used_as};
 pub(crate) use overloads::{BadArgument, Flaw, Misfit, Reason};

@@ -20,13 +20,17 @@
 //! So only what the last pass finds is true.
 //!
 //! [`reachability`] is the smallest domain, and the one to read first: its state says only whether
-//! any path leads here. For every domain, the engine asks [`exhaustiveness`] whether a value can
+//! any path leads here. [`assignment`] follows which variables have a value.
+//!
+//! For every domain, the engine asks [`exhaustiveness`] whether a value can
 //! get past all the cases of a `switch`.
 
+mod assignment;
 mod engine;
-mod exhaustiveness;
+pub(crate) mod exhaustiveness;
 pub(crate) mod nullable;
 mod reachability;
 
+pub(crate) use assignment::{Need, Owner, Unassigned, unassigned_variables};
 pub use nullable::{NullFlow, NullState};
-pub(crate) use reachability::{Reach, end_of_function};
+pub(crate) use reachability::{Reach, end_of_function, paths_through};

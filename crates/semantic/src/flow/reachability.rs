@@ -5,26 +5,74 @@
 
 use super::engine::{Domain, Flow, Fork};
 use crate::model::Cx;
-use crate::{Body, BoundId};
+use crate::{Body, Bound, BoundId};
 
 /// Whether a point can be reached. Joining two paths gives the greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Reach {
+    /// It is unreachable, and follows a statement that has been noted as such.
+    Noted,
     Unreachable,
     /// It is reachable only if some patterns miss a value, and that could not be decided.
     Undecided,
     Reachable,
 }
 
-/// Whether the block of a function can run to its end. The body may still be under construction.
-pub(crate) fn end_of_function(cx: Cx<'_>, body: &Body, block: BoundId) -> Reach {
-    let mut flow = Flow::new(cx, body, Reachability, Reach::Reachable);
-    let Some(exits) = flow.solve(|flow| flow.statement(block)) else { return Reach::Undecided };
-    let end = exits.iter().find(|exit| exit.statement.is_none());
-    end.map_or(Reach::Unreachable, |end| end.state)
+/// What control does in the block of one function.
+pub(crate) struct Paths {
+    pub end: Reach,
+    /// The first statement of each stretch of code that nothing leads to.
+    pub unreachable: Vec<BoundId>,
+    /// The switch sections that can run to their end.
+    pub open_sections: Vec<BoundId>,
 }
 
-struct Reachability;
+/// Whether the block of a function can run to its end. The body may still be under construction.
+pub(crate) fn end_of_function(cx: Cx<'_>, body: &Body, block: BoundId) -> Reach {
+    paths_through(cx, body, block).end
+}
+
+/// Follows the block of a function, without the functions in it.
+pub(crate) fn paths_through(cx: Cx<'_>, body: &Body, block: BoundId) -> Paths {
+    let mut flow = Flow::new(cx, body, Reachability::default(), Reach::Reachable);
+    let exits = flow.solve(|flow| {
+        flow.domain = Reachability::default();
+        flow.statement(block);
+    });
+    let Some(exits) = exits else {
+        return Paths { end: Reach::Undecided, unreachable: Vec::new(), open_sections: Vec::new() };
+    };
+    let end = exits.iter().find(|exit| exit.statement.is_none());
+    let end = end.map_or(Reach::Unreachable, |end| end.state.max(Reach::Unreachable));
+    let Reachability { unreachable, open_sections, .. } = flow.domain;
+    Paths { end, unreachable, open_sections }
+}
+
+#[derive(Default)]
+struct Reachability {
+    unreachable: Vec<BoundId>,
+    open_sections: Vec<BoundId>,
+    /// The outermost statement around the current point that started in noted code.
+    noted_statement: Option<BoundId>,
+    /// Whether the latest statement ended in noted code.
+    follows_noted: bool,
+}
+
+/// Whether a statement is worth a warning if it never runs. A `throw` is often there to show that.
+fn does_something(statement: Bound<'_>) -> bool {
+    !matches!(
+        statement,
+        Bound::Absent
+            | Bound::Empty
+            | Bound::Block { .. }
+            | Bound::CheckedStatement { .. }
+            | Bound::Unsafe { .. }
+            | Bound::Labeled { .. }
+            | Bound::LocalFunction { .. }
+            | Bound::SwitchSection { .. }
+            | Bound::ThrowStatement { .. }
+    )
+}
 
 impl Domain for Reachability {
     type State = Reach;
@@ -65,5 +113,38 @@ impl Domain for Reachability {
 
     fn mark_undecided(&self, state: &mut Reach) {
         *state = (*state).min(Reach::Undecided);
+    }
+
+    fn enter(flow: &mut Flow<'_, Self>, statement: BoundId) {
+        if flow.state > Reach::Unreachable {
+            flow.domain.noted_statement = None;
+            return;
+        }
+        let shape = flow.shape(statement);
+        let domain = &mut flow.domain;
+        let is_label = matches!(shape, Bound::Labeled { .. });
+        if domain.noted_statement.is_some() || (is_label && domain.follows_noted) {
+            flow.state = Reach::Noted;
+        } else if flow.state == Reach::Unreachable && does_something(shape) {
+            domain.unreachable.push(statement);
+            flow.state = Reach::Noted;
+        }
+        if flow.state == Reach::Noted {
+            domain.noted_statement.get_or_insert(statement);
+        }
+    }
+
+    fn leave(flow: &mut Flow<'_, Self>, statement: BoundId) {
+        if flow.domain.noted_statement.take_if(|noted| *noted == statement).is_some()
+            && flow.state == Reach::Unreachable
+        {
+            flow.state = Reach::Noted;
+        }
+        flow.domain.follows_noted = flow.state == Reach::Noted;
+        if flow.state == Reach::Reachable
+            && let Bound::SwitchSection { .. } = flow.shape(statement)
+        {
+            flow.domain.open_sections.push(statement);
+        }
     }
 }

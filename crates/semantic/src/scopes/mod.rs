@@ -10,6 +10,7 @@
 //! ```
 
 mod collect;
+mod conflicts;
 #[cfg(test)]
 mod tests;
 

@@ -1,8 +1,24 @@
 //! Statements, patterns, and what holds along the paths through a body.
 
+mod assignment;
+mod asynchrony;
+mod functions;
+mod iterators;
 pub(in crate::check) mod jumps;
-pub(in crate::check) mod locals;
+mod locals;
+mod names;
+mod reachability;
+mod returns;
+mod syntax;
+mod unused;
 
 use super::Rule;
 
-pub(super) const FAMILIES: &[&[Rule]] = &[jumps::RULES, locals::RULES];
+pub(super) const FAMILIES: &[&[Rule]] = &[
+    assignment::RULES,
+    functions::RULES,
+    jumps::RULES,
+    locals::RULES,
+    names::RULES,
+    unused::RULES,
+];
