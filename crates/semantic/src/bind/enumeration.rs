@@ -158,7 +158,9 @@ impl<'t> Binder<'_, 't> {
 
     /// Binds `await value`, which uses `GetAwaiter`, `IsCompleted` and `GetResult`.
     pub(super) fn awaited(&mut self, value: BoundId, site: CallSite) -> BoundId {
-        if self.node(value).ty.is_none_or(|ty| self.m.is(ty, Known::Void)) {
+        let is_function =
+            matches!(self.node(value).kind, BoundKind::MethodReference { .. } | BoundKind::Lambda);
+        if is_function || self.node(value).ty.is_none_or(|ty| self.m.is(ty, Known::Void)) {
             let nothing = self.error(site.span, Cause::NoMatchingOverload, [value]);
             return self.add(BoundKind::Await, site.span, self.node(nothing).ty, [nothing]);
         }

@@ -25,17 +25,6 @@ impl Walk<'_, '_> {
                     self.set_fork(fork.negated());
                 }
             }
-            BinaryOp::Less
-            | BinaryOp::LessOrEqual
-            | BinaryOp::Greater
-            | BinaryOp::GreaterOrEqual => {
-                self.unfork();
-                let left_not_null = self.take_not_null(left);
-                self.expression(right);
-                for not_null in left_not_null.into_iter().chain(self.take_not_null(right)) {
-                    self.when(true, |flow| flow.state.intersect(&not_null));
-                }
-            }
             _ => {
                 self.unfork();
                 self.expression(right);

@@ -85,6 +85,10 @@ impl Walk<'_, '_> {
                     && let Some(storage) = self.storage(id)
                 {
                     self.read(id, &storage);
+                    // A method that is called on `this` may assign all of it.
+                    if let Bound::This = self.shape(id) {
+                        self.assign(id);
+                    }
                 }
             }
             Bound::LocalDeclaration { declarators } => {

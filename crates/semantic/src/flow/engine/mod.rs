@@ -49,13 +49,15 @@ struct Frame<'a, S> {
     exits: Vec<Exit<S>>,
     /// The sections of the innermost `switch` statement.
     sections: &'a [BoundId],
+    /// How many loops are around the current point.
+    loops: usize,
     /// The code that the innermost `finally` guards: its `try` block and its `catch` clauses.
     guarded: Option<Span>,
 }
 
 impl<S> Frame<'_, S> {
     fn new() -> Self {
-        Frame { jumps: Vec::new(), exits: Vec::new(), sections: &[], guarded: None }
+        Frame { jumps: Vec::new(), exits: Vec::new(), sections: &[], loops: 0, guarded: None }
     }
 }
 

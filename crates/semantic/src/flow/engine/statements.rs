@@ -47,6 +47,9 @@ impl<D: Domain> Flow<'_, D> {
             Bound::ForEach { source, variable, body } => self.for_each(id, source, variable, body),
             Bound::Try { block, catches, finally } => self.try_statement(block, catches, finally),
 
+            // A jump with nothing to leave is an error, and the compiler goes on after it.
+            Bound::Break if self.frame.loops == 0 && self.frame.sections.is_empty() => {}
+            Bound::Continue if self.frame.loops == 0 => {}
             Bound::Break => self.start_jump(Jump::Break),
             Bound::Continue => self.start_jump(Jump::Continue),
             Bound::Goto { label_at } => self.goto(Target::Label(label_at)),
@@ -163,7 +166,9 @@ impl<D: Domain> Flow<'_, D> {
     }
 
     fn loop_body(&mut self, open: &OpenLoop, body: BoundId) {
+        self.frame.loops += 1;
         self.statement(body);
+        self.frame.loops -= 1;
         self.land(Jump::Continue, open.first_jump);
     }
 

@@ -159,13 +159,17 @@ impl<'a, D: Domain> Flow<'a, D> {
             let value = self.plain_constant(pattern, guard);
             value.is_some_and(|value| self.node(value).constant == self.node(wanted).constant)
         });
+        // A value that could not be bound may well name a section.
+        if section.is_none() && self.node(wanted).broken {
+            self.stop();
+        }
         self.goto_section(section);
     }
 
+    /// A jump to no section is an error, and the compiler goes on after it.
     fn goto_section(&mut self, section: Option<BoundId>) {
-        match section {
-            Some(section) => self.goto(Target::Statement(section)),
-            None => self.stop(),
+        if let Some(section) = section {
+            self.goto(Target::Statement(section));
         }
     }
 }

@@ -3,7 +3,7 @@
 use sharpsight_syntax::{LanguageVersion, Shape, Span};
 
 use super::Rule;
-use super::functions::{Form, Function};
+use super::functions::Function;
 use super::syntax::syntax_of;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
@@ -160,7 +160,7 @@ fn exit_span(check: &BodyCheck<'_>, function: BoundId, statement: Option<BoundId
             Shape::Arrow { expr } => expr.span(),
             _ => check.body[statement].span,
         },
-        None if function.form == Form::Lambda => function.syntax.span(),
+        None if let Shape::Lambda { body, .. } = function.syntax.shape() => body.span(),
         None => function.location(check),
     }
 }

@@ -140,20 +140,6 @@ problems! {
         premise: Premise::Types,
         message: "`await` cannot be used in the filter of a `catch`",
     }
-
-    /// `async IAsyncEnumerable<int> Count() { await Save(); }`
-    IteratorWithoutYield { name: Name } => {
-        code: Error(8419),
-        premise: Premise::Types,
-        message: "{name} is an async iterator, so it needs a `yield`",
-    }
-
-    /// `async IAsyncEnumerable<int> Count() { }`
-    IteratorWithoutYieldOrAwait { name: Name } => {
-        code: Error(8420),
-        premise: Premise::Types,
-        message: "{name} is an async iterator, so it needs a `yield`; add one, or remove `async`",
-    }
 }
 
 pub(super) fn check_function(check: &mut BodyCheck<'_>, function: &Function<'_>) {
@@ -182,10 +168,6 @@ fn return_type(check: &mut BodyCheck<'_>, function: &Function<'_>) {
         check.report(location, NoTaskDelegate { delegate });
     } else if !is_async_sequence(check, declared) {
         check.report(location, NoTaskType { name, declared });
-    } else if function.yields.is_empty() && function.awaits.is_empty() {
-        check.report(location, IteratorWithoutYieldOrAwait { name });
-    } else if function.yields.is_empty() {
-        check.report(location, IteratorWithoutYield { name });
     }
 }
 
@@ -266,8 +248,12 @@ fn awaited_value(check: &mut BodyCheck<'_>, id: BoundId) {
         match body[value].ty {
             _ if body[value].broken => {}
             Some(ty) if model.is(ty, Known::Void) => check.report(span, AwaitedVoid {}),
-            Some(_) => {}
-            None => {
+            Some(_)
+                if !matches!(
+                    body.shape(value),
+                    Bound::MethodReference { .. } | Bound::Lambda { .. }
+                ) => {}
+            _ => {
                 let value = check.text[body[value].span.range()].to_owned();
                 check.report(span, AwaitedNothing { value });
             }

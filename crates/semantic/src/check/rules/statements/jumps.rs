@@ -65,7 +65,7 @@ problems! {
     LeavesFunction {} => {
         code: Error(1632),
         premise: Premise::Types,
-        message: "control cannot leave a lambda or a local function",
+        message: "control cannot leave a lambda",
     }
 
     /// `goto done; using var file = Open(); done: ;`
@@ -138,15 +138,23 @@ fn route(check: &BodyCheck<'_>, jump: BoundId, is_target: impl Fn(BoundId) -> bo
 }
 
 fn loop_jump(check: &mut BodyCheck<'_>, jump: BoundId, is_target: fn(Bound<'_>) -> bool) {
-    let route = route(check, jump, |outer| is_target(check.body.shape(outer)));
-    let span = check.body[jump].span;
-    if route.target.is_none() {
+    let body = check.body;
+    let is_local_function = |id| matches!(body.shape(id), Bound::LocalFunction { .. });
+    let route =
+        route(check, jump, |outer| is_target(body.shape(outer)) || is_local_function(outer));
+    let span = body[jump].span;
+    if route.target.is_none_or(is_local_function) {
         check.report(span, NoEnclosingLoop {});
     } else if route.leaves_function {
         check.report(span, LeavesFunction {});
     } else if route.leaves_finally {
         check.report(span, LeavesFinally {});
     }
+}
+
+/// Whether a `goto` in a lambda or a local function names a label outside it.
+pub(super) fn leaves_function(check: &BodyCheck<'_>, jump: BoundId, label_at: u32) -> bool {
+    route(check, jump, |outer| check.body[outer].span.contains(label_at)).leaves_function
 }
 
 fn goto_label(check: &mut BodyCheck<'_>, jump: BoundId, label_at: u32) {

@@ -91,6 +91,11 @@ fn taken_names(check: &mut BodyCheck<'_>) {
                     check.report(span, HidesOuterLabel { name });
                 }
             }
+            Some(outer) if outer.kind == LocalKind::RangeVariable => {
+                if inner.has_function_of(outer) {
+                    hidden_range_variable(check, inner, outer);
+                }
+            }
             Some(outer) if sees_outside || inner.has_function_of(outer) => {
                 let is_same_scope = inner.has_scope_of(outer)
                     && is_iteration_variable(check, outer) == is_iteration_variable(check, inner);
@@ -114,15 +119,11 @@ fn report(check: &mut BodyCheck<'_>, inner: &Local, outer: LocalKind, is_same_sc
         // The rules of parameter lists report these.
         (Parameter | LambdaParameter, Parameter | LambdaParameter | TypeParameter)
             if is_same_scope => {}
-        (RangeVariable, RangeVariable) if is_in_query_of_rival(check, inner) => {
-            check.report(span, RangeVariableTwice { name });
-        }
-        (RangeVariable, _) | (_, RangeVariable) | (Variable, _) if is_in_clause(check, inner) => {}
+        (RangeVariable | Variable, _) if is_in_clause(check, inner) => {}
         (RangeVariable, TypeParameter) => {
             check.report(span, RangeVariableHidesTypeParameter { name })
         }
         (RangeVariable, _) => check.report(span, RangeVariableHidesLocal { name }),
-        (_, RangeVariable) => {}
         (_, TypeParameter) => check.report(span, HidesTypeParameter { name }),
         (Variable | Function, Variable | Function) if is_same_scope => {
             check.report(span, DeclaredTwice { name });
@@ -131,18 +132,22 @@ fn report(check: &mut BodyCheck<'_>, inner: &Local, outer: LocalKind, is_same_sc
     }
 }
 
-/// Whether an earlier clause of a range variable's own query declares its name.
-fn is_in_query_of_rival(check: &BodyCheck<'_>, variable: &Local) -> bool {
-    let clause = syntax_at(check, variable.declared);
-    let clauses = clause.parent().into_iter().flat_map(|query| query.children());
-    clauses.take_while(|&earlier| earlier != clause).any(|earlier| match earlier.shape() {
-        Shape::FromClause { name, .. }
-        | Shape::LetClause { name, .. }
-        | Shape::JoinClause { name, into: None, .. }
-        | Shape::JoinClause { into: Some(name), .. }
-        | Shape::IntoClause { name } => name.name() == variable.name,
-        _ => false,
-    })
+fn hidden_range_variable(check: &mut BodyCheck<'_>, inner: &Local, outer: &Local) {
+    let (name, span) = (inner.name, inner.declared);
+    let (own, declaring) = (syntax_at(check, span), syntax_at(check, outer.declared));
+    let mut around = std::iter::once(own).chain(own.ancestors());
+    let Some(clause) = around.find(|it| it.parent() == declaring.parent()) else { return };
+    // A range variable is not seen in its own clause, nor in the source of a `join`.
+    if clause == declaring || (clause != own && clause.kind() == Kind::JoinClause) {
+        return;
+    }
+    match inner.kind {
+        LocalKind::RangeVariable if clause == own => {
+            check.report(span, RangeVariableTwice { name })
+        }
+        LocalKind::RangeVariable => check.report(span, RangeVariableHidesLocal { name }),
+        _ => check.report(span, HidesOuterLocal { name }),
+    }
 }
 
 /// Whether it is declared in an expression of a query, which is a lambda of its own.

@@ -72,7 +72,8 @@ pub(super) fn check_function(check: &mut BodyCheck<'_>, function: &Function<'_>)
 
 fn needs_value(check: &BodyCheck<'_>, function: &Function<'_>) -> bool {
     let model = check.model;
-    let Some(declared) = function.declared.filter(|_| function.yields.is_empty()) else {
+    let is_iterator = function.form != Form::Lambda && !function.yields.is_empty();
+    let Some(declared) = function.declared.filter(|_| !is_iterator) else {
         return false;
     };
     match function.result(check) {

@@ -7,10 +7,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_syntax::{Kind, Node, Shape, Span};
 
 use super::Rule;
+use super::jumps::leaves_function;
 use super::syntax::{code_parts, scopes_of, syntax_at};
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
-use crate::{Bound, BoundId, Constant, ConversionKind, Known, Name, Premise, Role, Symbol, Ty};
+use crate::{
+    Bound, BoundId, Constant, ConversionKind, Known, Name, Premise, Role, Scopes, Symbol, Ty,
+};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(unused_names)];
 
@@ -64,10 +67,14 @@ fn unused_names(check: &mut BodyCheck<'_>) {
     if suspects.is_empty() {
         return;
     }
-    clear_written_uses(check, &mut suspects, &idle_writes);
+    let scopes = scopes_of(check);
+    clear_written_uses(check, &scopes, &mut suspects, &idle_writes);
+    let is_declared_twice =
+        |name, at| scopes.find_label(name, at).is_some_and(|it| it.declared.start != at);
     for (at, (name, suspect)) in suspects {
         let span = Span::new(at, at + name.len() as u32);
         match suspect {
+            Suspect::Label if is_declared_twice(name, at) => {}
             Suspect::Label => check.report(span, UnusedLabel { name }),
             Suspect::Function => check.report(span, UnusedFunction { name }),
             Suspect::Local => check.report(span, UnusedLocal { name }),
@@ -142,7 +149,7 @@ fn clear_bound_uses(check: &BodyCheck<'_>, suspects: &mut Suspects) -> FxHashSet
                 Some(at)
             }
             Bound::Call { call, .. } => check.model.member(call.target.id).local_at(),
-            Bound::Goto { label_at } => Some(label_at),
+            Bound::Goto { label_at } if !leaves_function(check, id, label_at) => Some(label_at),
             _ => continue,
         };
         if let Some(at) = used {
@@ -154,10 +161,10 @@ fn clear_bound_uses(check: &BodyCheck<'_>, suspects: &mut Suspects) -> FxHashSet
 
 fn clear_written_uses(
     check: &BodyCheck<'_>,
+    scopes: &Scopes,
     suspects: &mut Suspects,
     idle_writes: &FxHashSet<u32>,
 ) {
-    let scopes = scopes_of(check);
     for node in code_parts(check).flat_map(Node::descendants) {
         if let Shape::Name { ident, .. } = node.shape()
             && let Some(local) = scopes.find(ident.name(), ident.span().start)
@@ -204,10 +211,7 @@ fn is_idle_write(check: &BodyCheck<'_>, ty: Option<Ty>, mut value: BoundId) -> b
                 value = operand;
                 continue;
             }
-            Bound::Default { .. } | Bound::Literal => true,
-            Bound::Tuple { elements } => {
-                elements.iter().all(|&it| is_idle_write(check, body[it].ty, it))
-            }
+            Bound::Default { .. } | Bound::Literal | Bound::Tuple { .. } => true,
             Bound::Call { call, arguments: [], initializer: None, .. } => {
                 call.role == Role::New && model.member(call.target.id).is_synthesized()
             }

@@ -18,13 +18,6 @@ problems! {
         message: "no overload of {name} fits {to}",
     }
 
-    /// `void Run() { return 1; }`
-    ValueReturnedFromVoid {} => {
-        code: Error(127),
-        premise: Premise::Types,
-        message: "the function returns no value",
-    }
-
     /// `int count = Add;`
     MethodToNonDelegate { name: Name, to: Ty, lookup: Premise } => {
         code: Error(428),
@@ -72,10 +65,6 @@ fn unconverted_value(check: &mut BodyCheck<'_>, failure: &Failure<'_>, value: Bo
         return;
     }
     if model.is(to, Known::Void) {
-        // An element or an operand that is `void` itself has a problem of another family.
-        if body[value].ty.is_none_or(|from| !model.is(from, Known::Void)) {
-            check.report(span, ValueReturnedFromVoid {});
-        }
         return;
     }
     mismatch(check, failure, value, to);

@@ -162,6 +162,7 @@ class Cart {
     void Run(System.Exception e) {
         Sum(x => { switch (x) { case true: throw e; case false: throw e; } });
         Sum(x => { while (true) { if (false) break; } });
+//                                           ^ warning CS0162 this code can never run
         Sum(x => { switch (x) { case true: throw e; } });
 //          ^ CS1662 the lambda does not fit Func<bool, int>
     }

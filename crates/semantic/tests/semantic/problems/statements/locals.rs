@@ -15,8 +15,8 @@ class Cart {
 //                              ^ CS0844 the local total is used before it is declared; it hides Cart.total in its block
     void Property() { System.Func<int> read = () => Count; int Count = 2; }
 //                                                  ^ CS0841 the local Count is used before it is declared
-    void Siblings() { { int before = total; } { int total = 2; } }
-    void Qualified() { int before = this.total; int total = 2; }
+    void Siblings() { { int before = total; } { int total = Count; } }
+    void Qualified() { int before = this.total; int total = Count; }
     void Function() { Later(); void Later() { } }
     void Loop(int[][] rows) { foreach (var total in rows[total]) { } }
 }",

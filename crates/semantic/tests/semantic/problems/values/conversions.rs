@@ -21,17 +21,6 @@ class Cart {
 }
 
 #[test]
-fn a_void_function_returns_no_value() {
-    check(
-        "
-class Cart {
-    void Run() { return 1; }
-//                      ^ CS0127 the function returns no value
-}",
-    );
-}
-
-#[test]
 fn a_function_converts_only_to_a_delegate_that_it_fits() {
     check(
         "
