@@ -75,7 +75,8 @@ impl<'t> Binder<'_, 't> {
             Shape::TypeDecl { name, bases, .. } => {
                 // The arguments of a base class do see those of a primary constructor.
                 self.locals.hides_parameters = false;
-                children.extend(bases.iter().map(|base| self.base_type(base)));
+                children
+                    .extend(bases.iter().map(|base| self.base_type(base, header.params.is_some())));
                 children.extend(self.unwritten_base_call(place, name.span()));
             }
             _ => {}
@@ -127,7 +128,8 @@ impl<'t> Binder<'_, 't> {
         self.with_mentions(bound, mentions)
     }
 
-    fn base_type(&mut self, base: Node<'t>) -> BoundId {
+    /// Only a base class takes arguments, and only from a primary constructor.
+    fn base_type(&mut self, base: Node<'t>, has_parameters: bool) -> BoundId {
         let (node, args) = if let Shape::PrimaryBase { ty, args } = base.shape() {
             (ty, Some(args))
         } else {
@@ -136,7 +138,7 @@ impl<'t> Binder<'_, 't> {
         self.names.set_in_header(true);
         let (ty, mentions) = self.bind_type(node);
         self.names.set_in_header(false);
-        let bound = match args {
+        let bound = match args.filter(|_| has_parameters && !self.m.is_interface(ty)) {
             Some(args) => {
                 let arguments = self.arguments(args);
                 self.construct(
@@ -159,6 +161,8 @@ impl<'t> Binder<'_, 't> {
             m.type_def(def).kind == TypeKind::Class
                 && !m.is_unknown(base)
                 && !m.is(base, Known::Object)
+                && m.definition(base)
+                    .is_none_or(|it| !m.type_def(it).flags.contains(TypeFlags::STATIC))
         })?;
         let is_unwritten = |&id: &MemberId| {
             m.member(id).is_synthesized()

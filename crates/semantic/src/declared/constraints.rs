@@ -6,7 +6,13 @@ use sharpsight_syntax::{ConstraintKind, Node, Shape};
 use super::{Header, each};
 use crate::lazy::racing;
 use crate::names::Names;
-use crate::{Constraints, MemberRef, Model, Name, Origin, Symbol, Ty, TypeParamId};
+use crate::{
+    Access, Constraints, Known, MemberId, MemberRef, Model, Name, Origin, Symbol, Ty, TyKind,
+    TypeFlags, TypeParamId,
+};
+
+/// Fields are followed this deep, since a struct in broken code can contain itself.
+const DEEPEST_STRUCT: u32 = 8;
 
 /// The constraints that a declaration's `where` clauses list for a type parameter.
 pub(crate) fn clause_for<'t>(
@@ -85,6 +91,45 @@ impl Model {
                 .map(|(mut names, node)| names.ty(node))
                 .collect::<Vec<_>>(),
         })
+    }
+
+    /// Whether it meets the constraint `new()`.
+    pub(crate) fn has_default_constructor(&self, ty: Ty) -> bool {
+        if self.is_value_type(ty) {
+            return true;
+        }
+        match self.kind(ty) {
+            TyKind::Parameter(id) => self.keyword_constraints(*id).contains(Constraints::NEW),
+            TyKind::Named { def, .. } => {
+                let is_default = |&id: &MemberId| {
+                    self.member(id).access == Access::Public
+                        && self.signature(id).parameters.is_empty()
+                };
+                !self.type_def(*def).flags.contains(TypeFlags::ABSTRACT)
+                    && self.members_named(*def, ".ctor".into()).iter().any(is_default)
+            }
+            _ => self.is_dynamic(ty),
+        }
+    }
+
+    /// Whether a value holds no reference, in its fields or in theirs (the standard's "Unmanaged
+    /// types").
+    pub(crate) fn is_unmanaged(&self, ty: Ty) -> bool {
+        self.is_unmanaged_within(ty, DEEPEST_STRUCT)
+    }
+
+    fn is_unmanaged_within(&self, ty: Ty, depth: u32) -> bool {
+        let has_fields = self.is_value_type(ty) && !self.known(ty).is_some_and(Known::is_numeric);
+        match self.kind(ty) {
+            TyKind::Parameter(id) => self.keyword_constraints(*id).contains(Constraints::UNMANAGED),
+            TyKind::Named { def, .. } if has_fields && depth > 0 => self
+                .members(*def)
+                .filter(|&id| self.has_storage(id) && !self.member(id).is_static())
+                .all(|id| {
+                    self.is_unmanaged_within(self.type_of(&MemberRef::new(id, ty)), depth - 1)
+                }),
+            _ => !self.is_reference_type(ty),
+        }
     }
 
     fn counterpart(&self, id: TypeParamId, method: &MemberRef) -> TypeParamId {

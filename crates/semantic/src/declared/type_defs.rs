@@ -139,7 +139,12 @@ impl Model {
                 let may_be_class = def.kind == TypeKind::Class && position == 0;
                 match self.type_kind(ty) {
                     _ if def.kind == TypeKind::Enum => bases.enum_underlying = self.known(ty),
+                    // The compiler ignores a sealed base class, and heeds one that is listed late.
+                    Some(TypeKind::Class) if self.is_sealed(ty) => {}
                     Some(TypeKind::Class) if may_be_class => bases.base = Some(ty),
+                    Some(TypeKind::Class) if def.kind == TypeKind::Class => {
+                        bases.base = bases.base.or(Some(ty))
+                    }
                     None if may_be_class && self.is_unknown(ty) => {
                         bases.base = bases.base.or(Some(ty))
                     }
@@ -161,6 +166,10 @@ impl Model {
             bases.interfaces.push(cx.generic(Known::IEquatable, self.instance_type(id)));
         }
         bases
+    }
+
+    fn is_sealed(&self, ty: crate::Ty) -> bool {
+        self.definition(ty).is_some_and(|id| self.type_def(id).flags.contains(TypeFlags::SEALED))
     }
 
     pub(crate) fn enum_underlying(&self, ty: crate::Ty) -> Option<Known> {

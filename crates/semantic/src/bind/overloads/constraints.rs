@@ -3,10 +3,7 @@
 
 use crate::bind::Binder;
 use crate::types::Substitution;
-use crate::{Access, Constraints, Known, MemberId, MemberRef, Ty, TyKind, TypeFlags, TypeParamId};
-
-/// Fields are followed this deep, since a struct in broken code can contain itself.
-const DEEPEST_STRUCT: u32 = 8;
+use crate::{Constraints, Known, MemberRef, Ty, TypeParamId};
 
 impl Binder<'_, '_> {
     /// `substitution` is that of `type_args` for `type_params`.
@@ -65,40 +62,7 @@ impl Binder<'_, '_> {
         can_be_argument
             && (lacks(Constraints::CLASS) || m.is_reference_type(ty))
             && (lacks(Constraints::STRUCT) || is_plain_struct())
-            && (lacks(Constraints::UNMANAGED) || self.is_unmanaged(ty, DEEPEST_STRUCT))
-            && (lacks(Constraints::NEW) || self.has_default_constructor(ty))
-    }
-
-    fn has_default_constructor(&self, ty: Ty) -> bool {
-        let m = self.m;
-        if m.is_value_type(ty) {
-            return true;
-        }
-        match m.kind(ty) {
-            TyKind::Parameter(id) => m.keyword_constraints(*id).contains(Constraints::NEW),
-            TyKind::Named { def, .. } => {
-                let is_default = |&id: &MemberId| {
-                    m.member(id).access == Access::Public && m.signature(id).parameters.is_empty()
-                };
-                !m.type_def(*def).flags.contains(TypeFlags::ABSTRACT)
-                    && m.members_named(*def, ".ctor".into()).iter().any(is_default)
-            }
-            _ => m.is_dynamic(ty),
-        }
-    }
-
-    /// Whether a value holds no reference, in its fields or in theirs (the standard's "Unmanaged
-    /// types").
-    fn is_unmanaged(&self, ty: Ty, depth: u32) -> bool {
-        let m = self.m;
-        let has_fields = m.is_value_type(ty) && !m.known(ty).is_some_and(Known::is_numeric);
-        match m.kind(ty) {
-            TyKind::Parameter(id) => m.keyword_constraints(*id).contains(Constraints::UNMANAGED),
-            TyKind::Named { def, .. } if has_fields && depth > 0 => m
-                .members(*def)
-                .filter(|&id| m.has_storage(id) && !m.member(id).is_static())
-                .all(|id| self.is_unmanaged(m.type_of(&MemberRef::new(id, ty)), depth - 1)),
-            _ => !m.is_reference_type(ty),
-        }
+            && (lacks(Constraints::UNMANAGED) || m.is_unmanaged(ty))
+            && (lacks(Constraints::NEW) || m.has_default_constructor(ty))
     }
 }

@@ -2,9 +2,9 @@
 
 pub(in crate::check) mod obsolete;
 mod obsolete_context;
-mod obsolete_overrides;
+pub(in crate::check) mod obsolete_overrides;
 pub(in crate::check) mod written;
 
 use super::Rule;
 
-pub(super) const FAMILIES: &[&[Rule]] = &[obsolete::RULES, obsolete_overrides::RULES];
+pub(super) const FAMILIES: &[&[Rule]] = &[obsolete::RULES];

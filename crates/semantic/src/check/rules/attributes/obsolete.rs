@@ -4,7 +4,7 @@ use sharpsight_syntax::{Shape, Span, UnaryOp};
 
 use super::Rule;
 use super::obsolete_context::{is_excused, local_deprecation};
-use super::written::{dotted_name, syntax_around};
+use super::written::{all_nodes, dotted_name, syntax_around};
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
 use crate::check::subjects::{Speller, Subject, Subjects};
@@ -108,12 +108,8 @@ impl Subject for Used {
 }
 
 fn deprecated_uses(check: &mut BodyCheck<'_>) {
-    let body = check.body;
-    for &id in check.nodes {
+    for id in all_nodes(check) {
         uses_of_node(check, id);
-        if let Bound::NameOf { operand } = body.shape(id) {
-            body.subtree(operand).for_each(|inner| uses_of_node(check, inner));
-        }
     }
 }
 

@@ -2,15 +2,12 @@
 
 use sharpsight_syntax::{AccessorKind, Span};
 
-use super::Rule;
 use super::obsolete::Used;
 use super::written::written_accessors;
 use crate::check::declarations::DeclarationCheck;
 use crate::check::problem::problems;
 use crate::declared::{Deprecation, DeprecationKind, Deprecations};
 use crate::{MemberId, Premise, Symbol};
-
-pub(super) const RULES: &[Rule] = &[Rule::Member(mismatched_override)];
 
 problems! {
     /// `override void Run()`, for `[Obsolete] virtual void Run()`.
@@ -28,11 +25,12 @@ problems! {
     }
 }
 
-fn mismatched_override(check: &mut DeclarationCheck<'_>, id: MemberId) {
+/// Checks an override that is sound in its name, its accessibility and its signature.
+pub(in crate::check) fn mismatched_obsolescence(check: &mut DeclarationCheck<'_>, id: MemberId) {
     let model = check.model;
     let Some(first) = model.overriding_chain(id).skip(1).last() else { return };
     // With an unknown base class, the chain may go on out of sight.
-    if model.member(first).is_override() || model.defining_part(id) != id {
+    if model.member(first).is_override() {
         return;
     }
     let none = Deprecations::default();

@@ -3,6 +3,19 @@
 use sharpsight_syntax::{AccessorKind, Node, Shape, Span};
 
 use crate::check::bodies::BodyCheck;
+use crate::{Bound, BoundId};
+
+/// The nodes of the body, with those inside `nameof`.
+pub(in crate::check) fn all_nodes<'a>(
+    check: &BodyCheck<'a>,
+) -> impl Iterator<Item = BoundId> + use<'a> {
+    let body = check.body;
+    let named = check.nodes.iter().filter_map(|&id| match body.shape(id) {
+        Bound::NameOf { operand } => Some(operand),
+        _ => None,
+    });
+    check.nodes.iter().copied().chain(named.flat_map(|operand| body.subtree(operand)))
+}
 
 /// The syntax around an offset, outermost first. It starts at the body's code if that holds the
 /// offset, and else at the declaration.

@@ -1,160 +1,157 @@
-//! Overrides that do not fit their base, and abstract members that are not overridden (the
-//! standard's "Override methods" and "Abstract classes").
+//! Overrides that have nothing to override (the standard's "Override methods").
 
-use rustc_hash::FxHashSet;
 use sharpsight_syntax::Kind;
 
 use super::Rule;
+use super::gaps::Gaps;
+use super::inherited::{Inherited, is_property};
+use super::interface_mapping::namesakes;
+use super::override_fit::compare;
 use crate::check::declarations::DeclarationCheck;
 use crate::check::problem::problems;
-use crate::check::rules::declarations::duplicates::earlier_duplicate;
 use crate::{
-    Access, MemberFlags, MemberId, MemberKind, MemberRef, Model, Premise, Qualify, Ty, TypeFlags,
-    TypeId,
+    Known, MemberId, MemberKind, MemberRef, Model, Origin, Premise, Symbol, Synthesized, Ty,
+    TypeFlags, TypeId, TypeKind,
 };
 
-pub(super) const RULES: &[Rule] = &[Rule::Member(bad_override), Rule::Type(left_abstract)];
+pub(super) const RULES: &[Rule] = &[Rule::Member(bad_override), Rule::Type(equals_without_hash)];
 
 problems! {
+    /// `override event Action Changed;`, where the base has a method `Changed`.
+    OverridesNonEvent { member: MemberId, owner: Ty } => {
+        code: Error(72),
+        premise: Premise::Types,
+        message: "{member} cannot override what it inherits under that name, which is no event",
+    }
+
     /// `override void Run()`, where no base class has a `Run()`.
-    NothingToOverride { member: MemberId, owner: Ty } => {
+    NothingToOverride { gaps: Gaps, member: MemberId, owner: Ty } => {
         code: Error(115),
-        premise: Premise::NothingInherited { by: *owner },
+        premise: gaps.premise(Premise::NothingInherited { by: *owner }),
         message: "{member} has nothing to override",
     }
 
-    /// `override void Run()`, for `sealed override void Run()`.
-    OverridesSealed { member: MemberId, base: MemberId, owner: Ty } => {
-        code: Error(239),
+    /// `override void Put(int item)` in a `Box<int>`, which has `Put(T)` and `Put(int)`.
+    AmbiguousOverride { member: MemberId, bases: Vec<MemberId> } => {
+        code: Error(462),
         premise: Premise::Types,
-        message: "{base} is sealed",
+        message: "{member} could override either of {bases}",
     }
 
-    /// `override void Run()`, for a plain `void Run()`.
-    OverridesNonVirtual { member: MemberId, base: MemberId, owner: Ty } => {
-        code: Error(506),
+    /// `override int Count()`, where the base has a property `Count`.
+    OverridesNonMethod { member: MemberId, owner: Ty } => {
+        code: Error(505),
         premise: Premise::Types,
-        message: "{base} is not virtual, abstract or an override",
+        message: "{member} cannot override what it inherits under that name, which is no method",
     }
 
-    /// `override int ToString()`
-    OverrideReturnType { member: MemberId, base: MemberId, owner: Ty, wanted: String } => {
-        code: Error(508),
+    /// `override int Count => 0;`, where the base has a field `Count`.
+    OverridesNonProperty { member: MemberId, owner: Ty } => {
+        code: Error(544),
         premise: Premise::Types,
-        message: "{member} must have the type of {base}, {wanted}",
+        message: "{member} cannot override what it inherits under that name, which is no property",
     }
 
-    /// `class Job : Task { }`, where `Task` has `abstract void Run()`.
-    AbstractMemberInherited { ty: Ty, member: MemberId } => {
-        code: Error(534),
+    /// `override bool Equals(object other)`, in a type that keeps the inherited `GetHashCode`.
+    EqualsWithoutHashCode { ty: Ty } => {
+        code: Warning(659),
         premise: Premise::Types,
-        message: "{ty} does not implement {member}",
-    }
-
-    /// `override long Count`, for `virtual int Count`.
-    OverridePropertyType { member: MemberId, base: MemberId, owner: Ty, wanted: String } => {
-        code: Error(1715),
-        premise: Premise::Types,
-        message: "{member} must have the type of {base}, {wanted}",
+        message: "{ty} overrides Equals, so it should override GetHashCode too",
     }
 }
 
-const OVERRIDABLE: MemberFlags =
-    MemberFlags::VIRTUAL.union(MemberFlags::ABSTRACT).union(MemberFlags::OVERRIDE);
+/// Whether a member is an override to the compiler, which ignores the modifier where it is wrong.
+pub(super) fn counts_as_override(model: &Model, id: MemberId) -> bool {
+    let member = model.member(id);
+    member.is_override()
+        && !member.is_static()
+        && !member.is_explicit_implementation
+        && matches!(model.type_def(member.owner).kind, TypeKind::Class | TypeKind::Struct)
+        && (is_property(model, id) || matches!(member.kind, MemberKind::Method | MemberKind::Event))
+}
 
 fn bad_override(check: &mut DeclarationCheck<'_>, member: MemberId) {
     let model = check.model;
-    let declared = model.member(member);
-    if !declared.is_override()
+    if !counts_as_override(model, member)
         || check.syntax.kind() == Kind::Destructor
-        || earlier_duplicate(model, member).is_some()
+        || model.defining_part(member) != member
     {
         return;
     }
-    let owner = model.instance_type(declared.owner);
-    let Some(overridden) = model.overridden(member) else {
-        let mut bases = model.class_chain(owner).skip(1);
-        if model.has_known_base_classes(declared.owner)
-            && !bases.any(|base| model.may_match_in(base, member))
-        {
-            check.report(check.name_span, NothingToOverride { member, owner });
-        }
-        return;
-    };
-    let base = overridden.id;
-    if model.member(base).is_synthesized() {
+    let def = model.member(member).owner;
+    if model.bases(def).base.is_some_and(|base| model.is_unknown(base)) {
         return;
     }
-    let base_flags = model.member(base).flags;
-    if base_flags.contains(MemberFlags::SEALED) {
-        check.report(check.name_span, OverridesSealed { member, base, owner });
-    } else if !base_flags.intersects(OVERRIDABLE) {
-        check.report(check.name_span, OverridesNonVirtual { member, base, owner });
-    } else if !may_have_type_of(model, member, overridden) {
-        let wanted = model.display(model.signature(base).ty, Qualify::Types);
-        if declared.kind == MemberKind::Method {
-            check.report(check.name_span, OverrideReturnType { member, base, owner, wanted });
-        } else {
-            check.report(check.name_span, OverridePropertyType { member, base, owner, wanted });
+    let owner = model.instance_type(def);
+    let own = MemberRef::new(member, owner);
+    let cx = model.names_at(check.place, Some(def)).cx;
+    let Inherited { alike, others } = Inherited::by(cx, Symbol::Member(member));
+    // A nearer base may have the member after all, under types that are not known.
+    let mut gaps = Gaps::None;
+    let is_nearer = |&base: &Ty| alike.first().is_none_or(|found| found.container != base);
+    if model.has_unknown_signature(member) || alike.is_empty() {
+        for base in model.class_chain(owner).skip(1).take_while(is_nearer) {
+            gaps.add_rivals(model, base, &own);
         }
+    }
+    if alike.first().is_none_or(|found| model.supertypes(found.container).base.is_none()) {
+        gaps.add_base_classes(model, owner);
+    }
+    match &alike[..] {
+        _ if gaps == Gaps::Open => {}
+        [] if others.is_empty() => {
+            let mut parameters = model.signature(member).parameters.iter();
+            if parameters.all(|parameter| model.unknown_within(parameter.ty).is_none()) {
+                check.report(check.name_span, NothingToOverride { gaps, member, owner });
+            }
+        }
+        _ if gaps != Gaps::None => {}
+        [] => match model.member(member).kind {
+            MemberKind::Method => {
+                check.report(check.name_span, OverridesNonMethod { member, owner })
+            }
+            MemberKind::Event => check.report(check.name_span, OverridesNonEvent { member, owner }),
+            _ => check.report(check.name_span, OverridesNonProperty { member, owner }),
+        },
+        [base] if has_unknown_modifiers(model, base) => {}
+        [base] => compare(check, cx, &own, base),
+        [first, second, ..] if !model.same_parameters(first.id, second.id) => {
+            let bases = alike.iter().map(|base| base.id).collect();
+            check.report(check.name_span, AmbiguousOverride { member, bases });
+        }
+        _ => {}
     }
 }
 
-/// Whether an override has the type of its base, a class derived from that, or a type that is not
-/// known well enough to tell.
-fn may_have_type_of(model: &Model, id: MemberId, base: &MemberRef) -> bool {
-    let member = model.member(id);
-    let own = model.type_of(&MemberRef::new(id, model.instance_type(member.owner)));
-    let type_args = member.type_params.iter().map(|&it| model.param_type(it)).collect();
-    let wanted = model.type_of(&MemberRef { type_args, ..base.clone() });
-    model.home_of(model.type_def(member.owner).unit).is_same_or_reference(own, wanted)
-        || model.unknown_around(own).is_some()
-        || model.unknown_around(wanted).is_some()
+/// The model does not work out which of a record's synthesized members are overrides or sealed. A
+/// positional property is plain unless a base has one of its name.
+fn has_unknown_modifiers(model: &Model, member: &MemberRef) -> bool {
+    let mut bases = model.class_chain(member.container).skip(1);
+    match model.member(member.id).origin {
+        Origin::Synthesized(Synthesized::PositionalProperty(_), _) => {
+            bases.any(|base| namesakes(model, base, member).next().is_some())
+        }
+        Origin::Synthesized(..) => true,
+        _ => false,
+    }
 }
 
-/// Finds the abstract members that a class inherits although it is not abstract.
-fn left_abstract(check: &mut DeclarationCheck<'_>, id: TypeId) {
+fn equals_without_hash(check: &mut DeclarationCheck<'_>, id: TypeId) {
     let model = check.model;
-    let is_abstract = |def: TypeId| model.type_def(def).flags.contains(TypeFlags::ABSTRACT);
-    let is_first_part = model.parts(id).first() == Some(&check.place);
-    if !model.inherits_only_known_members(id) || is_abstract(id) || !is_first_part {
-        return;
+    let overrides = |name: &str| {
+        model.members_named(id, name.into()).into_iter().any(|member| {
+            let first = model.overriding_chain(member).skip(1).last();
+            first.is_some_and(|first| {
+                model.type_def(model.member(first).owner).known == Some(Known::Object)
+            })
+        })
+    };
+    if model.parts(id)[0] == check.place
+        && model.type_def(id).kind != TypeKind::Interface
+        && overrides("Equals")
+        && !overrides("GetHashCode")
+        && !model.type_def(id).flags.contains(TypeFlags::RECORD)
+    {
+        check.report(check.name_span, EqualsWithoutHashCode { ty: model.instance_type(id) });
     }
-    let ty = model.instance_type(id);
-    // The walk goes from the class to its bases, so the first member that it meets of each chain of
-    // overrides is the one that counts.
-    let mut met_roots = FxHashSet::default();
-    let mut more_derived: Vec<Ty> = Vec::new();
-    for class in model.class_chain(ty) {
-        let Some(def) = model.definition(class) else { break };
-        // A base that is not abstract answers for all that it inherits.
-        let is_base = !more_derived.is_empty();
-        if is_base && !is_abstract(def) {
-            break;
-        }
-        for member in model.members(def) {
-            let flags = model.member(member).flags;
-            if !flags.intersects(OVERRIDABLE) {
-                continue;
-            }
-            let root = model.overriding_chain(member).last().unwrap_or(member);
-            if met_roots.insert(root)
-                && is_base
-                && flags.contains(MemberFlags::ABSTRACT)
-                && !may_have_unseen_override(model, member)
-                && !more_derived.iter().any(|&derived| model.may_match_in(derived, member))
-            {
-                check.report(check.name_span, AbstractMemberInherited { ty, member });
-            }
-        }
-        more_derived.push(class);
-    }
-}
-
-/// A reference assembly need not list internal overrides, and no source spells a record's
-/// `<Clone>$`.
-fn may_have_unseen_override(model: &Model, id: MemberId) -> bool {
-    let member = model.member(id);
-    let is_internal = matches!(member.access, Access::Internal | Access::PrivateProtected);
-    is_internal && !model.is_source(member.owner) || member.name.starts_with('<')
 }

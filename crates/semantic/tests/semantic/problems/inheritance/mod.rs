@@ -1,4 +1,13 @@
+mod abstract_members;
+mod base_lists;
+mod constraint_clauses;
+mod constraint_sets;
+mod explicit_implementations;
+mod hiding;
+mod hierarchies;
 mod interfaces;
 mod overrides;
+mod type_arguments;
+mod variance;
 
 use super::check;
