@@ -102,6 +102,11 @@ impl<'s> Judge<'s> {
     fn doubt_about_premise(&self, fault: &Fault) -> Option<Doubt> {
         match fault.premise {
             Premise::Syntax => None,
+            Premise::Settings => {
+                let lacks = self.lacks_at(fault);
+                let missing = (!lacks.references.is_empty()).then_some(Doubt::MissingPackage);
+                missing.or(lacks.is_partly_loaded.then_some(Doubt::NotLoaded))
+            }
             Premise::Types => self.other_framework(fault),
             Premise::NothingInherited { by } => {
                 self.other_framework(fault).or_else(|| self.other_base_classes(fault, by))

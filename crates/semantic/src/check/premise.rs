@@ -14,6 +14,9 @@ pub enum Premise {
     /// Nothing but the types and members in its fields. This is the usual premise, and also that of
     /// a problem which has no such fields.
     Types,
+    /// The project's settings, such as its language version, are those that were read. A missing
+    /// package or import could set others.
+    Settings,
     /// The base classes of a type have no other members.
     NothingInherited { by: Ty },
     /// The types around, and those of `using static`, have no other member of the name.

@@ -14,7 +14,8 @@
 //!
 //! A fixture is a .NET 10 library that allows unsafe code, or a program if it has top-level
 //! statements. Lines at its start change that: `//@ language 9`, `//@ docs` to check doc comments,
-//! `//@ safe` to forbid unsafe code, and `//@ incomplete` for a project that misses a package.
+//! `//@ safe` to forbid unsafe code, `//@ netstandard` for .NET Standard 2.0, and `//@ incomplete`
+//! for a project that misses a package.
 
 mod attributes;
 mod declarations;
@@ -105,6 +106,9 @@ fn project_of(code: &str) -> CompilationInput {
                 input.language_version = LanguageVersion::parse(version).unwrap();
             }
             ["docs"] => input.checks_doc_comments = true,
+            ["netstandard"] => {
+                input.references = compilation("App", Framework::NetStandard20, "").references;
+            }
             ["safe"] => input.allows_unsafe = false,
             ["incomplete"] => input.has_missing_references = true,
             _ => panic!("{setting} is no setting of a fixture"),
