@@ -126,6 +126,12 @@ impl Writability<'_, '_> {
                     Some(TyKind::Anonymous(_)) if is_receiver || self.need.is_reference() => {
                         Verdict::Refused(Obstacle::Copy(None))
                     }
+                    // It is set by the initializer of a `with`.
+                    Some(TyKind::Anonymous(_))
+                        if matches!(body.shape(receiver), Bound::Placeholder) =>
+                    {
+                        Verdict::Allowed
+                    }
                     Some(TyKind::Anonymous(_)) => Verdict::Refused(Obstacle::AnonymousMember(name)),
                     _ => Verdict::AsReceiver(receiver),
                 }

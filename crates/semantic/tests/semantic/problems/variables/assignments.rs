@@ -125,6 +125,7 @@ class Cart {
 //                                      ^ CS1947 count is a range variable, and cannot be assigned to
         new { Total }.Total = 1;
 //      ^ CS0200 Total is read-only; make a copy by `with`
+        _ = new { Total } with { Total = 1 };
     }
 }",
     );
