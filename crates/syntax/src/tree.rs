@@ -130,6 +130,11 @@ impl Tree {
         self.arena.nodes.len()
     }
 
+    /// Every node, children before their parents. This is far cheaper than a walk from the root.
+    pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        (0..self.node_count() as u32).map(|index| self.node(NodeId(index)))
+    }
+
     /// The whole file's text.
     #[inline]
     pub fn text(&self) -> &Arc<str> {

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use sharpsight_syntax::{Kind, Modifiers, Node, Shape};
 
 use super::attributes::{attribute_arguments, text_argument};
+use super::modifiers::modifiers_in_effect;
 use super::outline::is_extension;
 use super::{Header, each, type_params_of};
 use crate::{
@@ -201,8 +202,9 @@ impl Model {
 
     fn declare_member(&self, owner: TypeId, place: Place, kind: MemberKind, name: Name) -> Member {
         let node = self.node(place);
-        let header = Header::of(node);
         let def = self.type_def(owner);
+        let mut header = Header::of(node);
+        header.modifiers = modifiers_in_effect(node, &header, def.kind);
         let meanings = [
             (Modifiers::STATIC, MemberFlags::STATIC),
             (Modifiers::CONST, MemberFlags::CONST | MemberFlags::STATIC),
@@ -283,7 +285,8 @@ fn kind_and_name(node: Node<'_>) -> Option<(MemberKind, Name)> {
     })
 }
 
-fn has_body(node: Node<'_>) -> bool {
+/// Whether a member, or one of its accessors, has code.
+pub(crate) fn has_body(node: Node<'_>) -> bool {
     let has_accessor_body = || match node.shape() {
         Shape::Property { accessors, .. } => accessors.iter().any(has_body),
         _ => false,
@@ -291,7 +294,7 @@ fn has_body(node: Node<'_>) -> bool {
     Header::of(node).body.is_some() || has_accessor_body()
 }
 
-fn is_implementing_part(node: Node<'_>) -> bool {
+pub(crate) fn is_implementing_part(node: Node<'_>) -> bool {
     let modifiers = Header::of(node).modifiers;
     modifiers.contains(Modifiers::PARTIAL)
         && (has_body(node) || modifiers.contains(Modifiers::EXTERN))

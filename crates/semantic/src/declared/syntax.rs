@@ -2,6 +2,7 @@
 
 use sharpsight_syntax::{self as syntax, Ident, List, Modifiers, Node, Shape, Span};
 
+use super::modifiers::ACCESS;
 use crate::{Access, Name, RefKind, Variance};
 
 #[derive(Clone, Copy, Default)]
@@ -186,19 +187,25 @@ impl<'t> Header<'t> {
         self.ident.map(Ident::name).unwrap_or_default()
     }
 
-    /// The accessibility that the modifiers spell.
+    /// The accessibility that the modifiers spell. Two that do not go together are an error, and
+    /// count as `public` so that no other error follows.
     pub fn access(&self) -> Option<Access> {
-        let has = |modifier| self.modifiers.contains(modifier);
-        Some(match (has(Modifiers::PROTECTED), has(Modifiers::INTERNAL), has(Modifiers::PRIVATE)) {
-            _ if has(Modifiers::PUBLIC) => Access::Public,
-            (true, true, _) => Access::ProtectedInternal,
-            (true, _, true) => Access::PrivateProtected,
-            (true, ..) => Access::Protected,
-            (_, true, _) => Access::Internal,
-            (_, _, true) => Access::Private,
-            _ => return None,
-        })
+        let written = self.modifiers & ACCESS;
+        (!written.is_empty()).then(|| spelled_access(written).unwrap_or(Access::Public))
     }
+}
+
+/// The accessibility that exactly these modifiers stand for.
+pub(crate) fn spelled_access(written: Modifiers) -> Option<Access> {
+    Some(match written {
+        Modifiers::PUBLIC => Access::Public,
+        Modifiers::PROTECTED => Access::Protected,
+        Modifiers::INTERNAL => Access::Internal,
+        Modifiers::PRIVATE => Access::Private,
+        _ if written == Modifiers::PROTECTED | Modifiers::INTERNAL => Access::ProtectedInternal,
+        _ if written == Modifiers::PROTECTED | Modifiers::PRIVATE => Access::PrivateProtected,
+        _ => return None,
+    })
 }
 
 pub(crate) fn type_params_of(list: Option<List<'_>>) -> impl Iterator<Item = (Name, Variance)> {

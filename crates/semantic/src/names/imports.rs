@@ -45,7 +45,8 @@ impl<'m> Names<'m> {
         })
     }
 
-    fn global_imports(&self) -> Cow<'m, Imports> {
+    /// What the `global using`s of all files import.
+    pub fn global_imports(&self) -> Cow<'m, Imports> {
         let compilation = self.cx.compilation;
         cyclic(&compilation.global_imports, || {
             let mut imports = Imports::default();

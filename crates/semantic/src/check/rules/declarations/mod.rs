@@ -1,8 +1,56 @@
 //! What a declaration may look like by itself: its modifiers, its names and its parts.
 
+mod accessors;
+mod bodies;
+mod combinations;
+mod constructors;
+mod conversion_operators;
+mod cycles;
+mod directives;
 pub(in crate::check) mod duplicates;
-pub(in crate::check) mod partial_members;
+mod enums;
+mod events;
+mod exposure;
+mod extensions;
+mod modifiers;
+mod operators;
+mod pairs;
+mod parameter_lists;
+mod parameters;
+mod partial_halves;
+mod partial_members;
+mod partial_types;
+mod records;
+mod signatures;
+mod spelling;
+mod storage;
+mod type_parameters;
+mod written;
 
 use super::Rule;
 
-pub(super) const FAMILIES: &[&[Rule]] = &[duplicates::RULES, partial_members::RULES];
+pub(super) const FAMILIES: &[&[Rule]] = &[
+    accessors::RULES,
+    bodies::RULES,
+    combinations::RULES,
+    constructors::RULES,
+    conversion_operators::RULES,
+    cycles::RULES,
+    directives::RULES,
+    duplicates::RULES,
+    enums::RULES,
+    events::RULES,
+    exposure::RULES,
+    extensions::RULES,
+    modifiers::RULES,
+    operators::RULES,
+    pairs::RULES,
+    parameters::RULES,
+    partial_members::RULES,
+    partial_types::RULES,
+    records::RULES,
+    signatures::RULES,
+    spelling::RULES,
+    storage::RULES,
+    type_parameters::RULES,
+];
