@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use sharpsight_syntax::{Modifiers, Node, Shape, TypeDeclKind};
 
+use super::modifiers::allowed_on_type;
 use super::{Header, each, type_params_of};
 use crate::lazy::{cyclic, racing};
 use crate::model::UnitId;
@@ -86,9 +87,11 @@ impl Model {
             Some(_) => (TypeKind::Extension, TypeFlags::empty()),
             None => (TypeKind::Class, TypeFlags::empty()),
         };
-        let modifiers = parts
-            .iter()
-            .fold(Modifiers::empty(), |all, &part| all | Header::of(self.node(part)).modifiers);
+        let in_effect = |&part: &Place| {
+            let node = self.node(part);
+            Header::of(node).modifiers & allowed_on_type(node, enclosing.is_some())
+        };
+        let modifiers: Modifiers = parts.iter().map(in_effect).collect();
         let meanings = [
             (Modifiers::STATIC, TypeFlags::STATIC),
             (Modifiers::ABSTRACT, TypeFlags::ABSTRACT),

@@ -67,7 +67,8 @@ fn of_member(check: &mut DeclarationCheck<'_>, id: MemberId) {
         }
         _ => {
             check_function(check, &written, written.node, span);
-            let is_excused = written.has(M::ABSTRACT | M::EXTERN | M::PARTIAL | M::ASYNC);
+            let is_excused = written.has(M::ABSTRACT | M::EXTERN | M::ASYNC)
+                || written.header.modifiers.contains(M::PARTIAL);
             if written.header.body.is_none() && !is_excused {
                 check.report(span, MissingBody { member: id });
             }

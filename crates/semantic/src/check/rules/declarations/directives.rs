@@ -1,6 +1,6 @@
 //! `using` directives and namespace declarations.
 
-use sharpsight_syntax::{Kind, List, Node, Shape};
+use sharpsight_syntax::{Kind, List, Node, Shape, TypeDeclKind};
 
 use super::Rule;
 use super::written::token_at;
@@ -124,6 +124,13 @@ problems! {
         premise: Premise::Types,
         message: "a namespace takes no modifiers or attributes",
     }
+
+    /// `class Cart { } int Count => 0;`
+    TypeClosedEarly { name: Name } => {
+        code: Error(1519),
+        premise: Premise::Types,
+        message: "this `}}` ends {name}, but more members follow it",
+    }
 }
 
 fn of_file(check: &mut FileCheck<'_>) {
@@ -211,9 +218,24 @@ fn is_global_in_another_file(names: &Names<'_>, meaning: Meaning) -> bool {
     })
 }
 
+/// The compiler takes the members that follow a type for that type's, and blames its brace.
 fn check_members(check: &mut FileCheck<'_>, container: Node<'_>, members: List<'_>) {
+    let mut open_type: Option<Node<'_>> = None;
     for (position, member) in members.iter().enumerate() {
         let header = Header::of(member);
+        let is_stray = !matches!(
+            member.kind(),
+            Kind::Namespace
+                | Kind::TypeDecl
+                | Kind::Delegate
+                | Kind::GlobalStatement
+                | Kind::Extension
+        );
+        if let Some(ty) = open_type.filter(|_| is_stray) {
+            let brace = token_at(check.tree, ty.span().end - 1).1;
+            return check.report(brace, TypeClosedEarly { name: Header::of(ty).name() });
+        }
+        open_type = Some(member).filter(|&it| has_braced_members(it));
         match member.shape() {
             Shape::Namespace { name, file_scoped, .. } => {
                 check_namespace_name(check, member, name);
@@ -244,6 +266,11 @@ fn check_members(check: &mut FileCheck<'_>, container: Node<'_>, members: List<'
             _ => {}
         }
     }
+}
+
+fn has_braced_members(node: Node<'_>) -> bool {
+    matches!(node.shape(), Shape::TypeDecl { kind, .. } if kind != TypeDeclKind::Enum)
+        && node.text().ends_with('}')
 }
 
 fn check_namespace_name(check: &mut FileCheck<'_>, namespace: Node<'_>, name: Node<'_>) {

@@ -174,7 +174,7 @@ fn of_property(
         |it: Accessor<'_>| accessors.is_automatic(it) || it.body.is_some_and(names_field);
     let has_field = accessors.iter().any(uses_field);
     let in_interface = property.is_in(TypeKind::Interface) && !property.is_static();
-    if property.initializer(model).is_some() {
+    if property.member.kind == MemberKind::Property && property.initializer(model).is_some() {
         if in_interface {
             return check.report(span, InitializerInInterface { member });
         }

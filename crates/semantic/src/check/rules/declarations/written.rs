@@ -47,7 +47,10 @@ impl<'a> WrittenMember<'a> {
             _ => true,
         };
         if owner.kind == TypeKind::Interface && header.interface.is_none() && is_inheritable {
-            modifiers = implied_by_interface(modifiers, member.access, has_body(node));
+            let lists_event_accessors =
+                matches!(node.shape(), Shape::Property { is_event: true, .. });
+            let has_code = lists_event_accessors || has_body(node);
+            modifiers = implied_by_interface(modifiers, member.access, has_code);
         }
         let owner_type = model.instance_type(member.owner);
         Self { id, member, owner, owner_type, node, header, modifiers }

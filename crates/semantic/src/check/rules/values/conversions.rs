@@ -34,6 +34,11 @@ problems! {
 }
 
 fn failed_conversion(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
+    // The default value of a parameter has problems of its own.
+    let parent = check.ancestors(failure.node).next();
+    if parent.is_some_and(|parent| matches!(check.body.shape(parent), Bound::Parameter { .. })) {
+        return;
+    }
     match *failure.mistake {
         Mistake::NoImplicitConversion { value, to }
         | Mistake::NoExplicitConversion { value, to } => {

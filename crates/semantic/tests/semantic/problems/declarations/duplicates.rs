@@ -1,23 +1,6 @@
-//! Types and members that are declared twice.
+//! Members that clash.
 
 use super::check;
-
-#[test]
-fn a_type_is_declared_once_unless_all_its_parts_are_partial() {
-    check(
-        "
-class Cart { int count; }
-class Cart { int count; }
-//    ^ CS0101 the namespace already has a type Cart
-class Outer { class Inner { } class Inner { } }
-//                                  ^ CS0102 Outer already has a member Inner
-partial class Box { }
-class Box { }
-//    ^ CS0260 another declaration of Box is partial, and this one is not
-partial class Crate { }
-partial class Crate { }",
-    );
-}
 
 #[test]
 fn members_of_one_name_must_be_overloads() {
@@ -29,8 +12,16 @@ class Cart {
 //         ^ CS0102 Cart already has a member count
     void Add(int a) { }
     void Add(ref int a) { }
+    void Add(in int a) { }
+//       ^ CS0663 Cart.Add(in int) differs from Cart.Add(ref int) only in `ref`, `out` or `in`
     void Add(int b) { }
 //       ^ CS0111 Cart.Add(int) is declared twice
+}
+class Sized(int size) { Sized(int other) : this(size: 1) { } }
+//                      ^ CS0111 Sized(int) is declared twice
+class Closing : System.IDisposable {
+    void System.IDisposable.Dispose() { }
+    public void Dispose() { }
 }",
     );
 }
@@ -42,8 +33,31 @@ fn conversions_differ_by_their_types_alone() {
 class Cart {
     public static implicit operator int(Cart cart) => 0;
     public static implicit operator long(Cart cart) => 0;
-    public static implicit operator int(Cart other) => 0;
-//                                  ^ CS0557 Cart.implicit operator int(Cart) is declared twice
+    public static explicit operator int(Cart other) => 0;
+//                                  ^ CS0557 Cart.explicit operator int(Cart) is declared twice
 }",
+    );
+}
+
+#[test]
+fn types_type_parameters_and_accessors_keep_their_names() {
+    check(
+        "
+class Cart<T> {
+    int Cart;
+//      ^ CS0542 a member of Cart cannot have that name too
+    int T;
+//      ^ CS0102 Cart<T> already has a member T
+    class Line { }
+    int Line;
+//      ^ CS0102 Cart<T> already has a member Line
+    int Count => 0;
+//               ^ CS0082 an accessor of Cart<T>.Count has the signature of Cart<T>.get_Count()
+    int get_Count() => 0;
+    int get_Count(int scale) => 0;
+    void set_Count(int value) { }
+}
+interface IPriced { int IPriced { get; } }
+enum Size { Size }",
     );
 }

@@ -1,4 +1,27 @@
+mod accessors;
+mod bodies;
+mod combinations;
+mod constructors;
+mod conversion_operators;
+mod cycles;
+mod directives;
 mod duplicates;
+mod enums;
+mod events;
+mod exposure;
+mod extensions;
+mod modifiers;
+mod operators;
+mod pairs;
+mod parameter_lists;
+mod parameters;
+mod partial_halves;
 mod partial_members;
+mod partial_types;
+mod records;
+mod signatures;
+mod spelling;
+mod storage;
+mod type_parameters;
 
 use super::check;
