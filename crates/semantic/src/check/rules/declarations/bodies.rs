@@ -1,6 +1,6 @@
 //! Bodies that are missing, and bodies that are forbidden.
 
-use sharpsight_syntax::{Kind, Modifiers as M, Node, Span};
+use sharpsight_syntax::{Kind, Modifiers as M, Node, Shape, Span};
 
 use super::Rule;
 use super::written::{Report, WrittenMember};
@@ -100,6 +100,7 @@ pub(super) fn check_function(
     // The other half of a partial member may have the attribute, and COM supplies all the code of
     // an imported class.
     let is_explained = has_attributes(&header)
+        || matches!(function.shape(), Shape::Constructor { initializer: Some(_), .. })
         || written.has(M::ABSTRACT | M::PARTIAL)
         || model.type_has_attribute(written.member.owner, "ComImport");
     match (is_explained, is_constructor) {

@@ -79,11 +79,7 @@ fn second_member(check: &mut DeclarationCheck<'_>, member: MemberId) {
     }
 }
 
-/// The first member of the same type that is declared before `id`, and that it repeats.
-pub(in crate::check) fn earlier_duplicate(model: &Model, id: MemberId) -> Option<MemberId> {
-    earlier_clash(model, id).filter(|&earlier| is_passed_alike(model, id, earlier))
-}
-
+/// The first member of the same type that is declared before `id`, and that clashes with it.
 fn earlier_clash(model: &Model, id: MemberId) -> Option<MemberId> {
     let member = model.member(id);
     let table = model.member_table(member.owner);
@@ -266,15 +262,19 @@ fn check_accessor_names(
         return;
     };
     let accessor = match (prefix, Accessors::of(written)) {
-        ("get", Some(accessors)) => accessors.getter.map(|it| it.span),
-        ("set", Some(accessors)) => accessors.setter.map(|it| it.span),
-        ("add" | "remove", None) if written.member.kind == MemberKind::Event => Some(name_span),
-        _ => None,
+        ("get", Some(accessors)) => accessors.getter,
+        ("set", Some(accessors)) => accessors.setter,
+        ("add" | "remove", None) if written.member.kind == MemberKind::Event => None,
+        _ => return,
     };
-    let Some(span) = accessor else { return };
+    // A property reserves the signatures of both accessors, but the names only of those that it has.
+    let span = accessor.map_or(name_span, |it| it.span);
     if !is_overloadable(model, other) {
-        let (owner, members) = (written.owner_type, vec![member, other]);
-        return check.report(span, DuplicateName { name, owner, members });
+        if accessor.is_some() || written.member.kind == MemberKind::Event {
+            let (owner, members) = (written.owner_type, vec![member, other]);
+            check.report(span, DuplicateName { name, owner, members });
+        }
+        return;
     }
     let (own, rival) = (model.signature(member), model.signature(other));
     let value = (prefix != "get").then_some(own.ty);

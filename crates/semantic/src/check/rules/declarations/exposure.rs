@@ -88,13 +88,6 @@ problems! {
     HiddenBaseClass { name: Name, ty: Ty } => {
         code: Error(60),
         premise: Premise::Types,
-        message: "{name} derives from {ty}, which is less accessible than it",
-    }
-
-    /// `public class Lines : List<Line> { }`
-    HiddenBaseArgument { name: Name, ty: Ty } => {
-        code: Error(9338),
-        premise: Premise::Types,
         message: "the base class of {name} exposes {ty}, which is less accessible than {name}",
     }
 
@@ -376,16 +369,12 @@ fn check_bases(check: &mut DeclarationCheck<'_>, id: TypeId, audience: Audience<
         _ => return,
     };
     for &base in exposed {
-        let is_base_itself = |ty| {
-            let mut around = model.definition(base).into_iter().flat_map(|it| model.nesting(it));
-            around.any(|it| model.definition(ty) == Some(it))
-        };
         match audience.hidden_in(base) {
             Some(ty) if def.kind == TypeKind::Interface => {
                 check.report(span, HiddenBaseInterface { name, ty });
             }
-            Some(ty) if is_base_itself(ty) => check.report(span, HiddenBaseClass { name, ty }),
-            Some(ty) => check.report(span, HiddenBaseArgument { name, ty }),
+            Some(ty) => check.report(span, HiddenBaseClass { name, ty }),
+
             None => {}
         }
         if let Some(ty) = audience.file_type_in(base) {

@@ -7,7 +7,7 @@ mod constructors;
 mod conversion_operators;
 mod cycles;
 mod directives;
-pub(in crate::check) mod duplicates;
+mod duplicates;
 mod enums;
 mod events;
 mod exposure;

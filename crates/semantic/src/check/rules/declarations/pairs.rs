@@ -27,13 +27,6 @@ problems! {
         message: "{member} needs its form without `checked` in {owner}",
     }
 
-    /// A class that overrides only `Equals`.
-    EqualsWithoutHashCode { name: Name, owner: Ty } => {
-        code: Warning(659),
-        premise: Premise::Types,
-        message: "{owner} overrides Equals, so it should override {name} too",
-    }
-
     /// A class with `operator ==` and no `Equals`.
     EqualityWithoutEquals { name: Name, owner: Ty } => {
         code: Warning(660),
@@ -139,19 +132,10 @@ fn equality(check: &mut DeclarationCheck<'_>, id: TypeId) {
     let has_operator = ["op_Equality", "op_Inequality"]
         .into_iter()
         .any(|name| written(Name::from(name)).next().is_some());
-    let has_equals = written(equals).any(is_of_object);
-    if !has_operator && !has_equals {
-        return;
-    }
-    if has_operator && !has_equals {
+    if has_operator && !written(equals).any(is_of_object) {
         check.report(span, EqualityWithoutEquals { name: equals, owner });
     }
-    if !written(hash_code).any(is_of_object) {
-        if has_equals {
-            check.report(span, EqualsWithoutHashCode { name: hash_code, owner });
-        }
-        if has_operator {
-            check.report(span, EqualityWithoutHashCode { name: hash_code, owner });
-        }
+    if has_operator && !written(hash_code).any(is_of_object) {
+        check.report(span, EqualityWithoutHashCode { name: hash_code, owner });
     }
 }

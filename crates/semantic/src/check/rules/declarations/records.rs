@@ -11,7 +11,7 @@ use crate::check::problem::problems;
 use crate::declared::{Header, each};
 use crate::{
     Access, Known, MemberFlags, MemberId, MemberKind, Model, Name, Origin, Parameter, Premise,
-    Synthesized, Ty, TypeFlags, TypeId, TypeKind,
+    Synthesized, Ty, TypeFlags, TypeId,
 };
 
 pub(super) const RULES: &[Rule] = &[Rule::Member(of_member), Rule::Type(of_header)];
@@ -22,14 +22,6 @@ problems! {
         code: Error(8859),
         premise: Premise::Types,
         message: "a record cannot have a member named Clone",
-    }
-
-    /// `record Gift : Order(1);`
-    BaseArgumentsWithoutParameters { name: Name } => {
-        code: Error(8861),
-        premise: Premise::Types,
-        message: "only a class or record with a parameter list can pass arguments to its base \
-                  class, and {name} does not",
     }
 
     /// `record Order(int Id) { public string Id { get; } }`
@@ -276,16 +268,6 @@ fn in_place_of(
 fn of_header(check: &mut DeclarationCheck<'_>, id: TypeId) {
     let (model, header) = (check.model, Header::of(check.syntax));
     let def = model.type_def(id);
-    for base in each(header.bases) {
-        if let Shape::PrimaryBase { ty, .. } = base.shape()
-            && (header.params.is_none()
-                || def.kind != TypeKind::Class
-                || model.is_interface(model.names_in_header(check.place, id).ty(ty)))
-        {
-            let arguments = token_after(base.tree(), ty.span().end);
-            check.report(arguments, BaseArgumentsWithoutParameters { name: def.name });
-        }
-    }
     if !def.flags.contains(TypeFlags::RECORD) || model.is_declared_twice(id) {
         return;
     }

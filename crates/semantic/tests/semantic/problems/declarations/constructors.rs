@@ -23,8 +23,7 @@ struct Fine { int x = 1; public Fine() { } }
 interface ICart { ICart() { } }
 //                ^ CS0526 ICart is an interface, so it cannot have an instance constructor
 class Outside { Outside() { } extern Outside(int size) : this(); }
-//                                   ^ CS8091 Outside(int) is extern, so it cannot call `this` or `base`
-//                                   ^ warning CS0824 the constructor of Outside is extern, and no attribute says where its code is",
+//                                   ^ CS8091 Outside(int) is extern, so it cannot call `this` or `base`",
     );
 }
 

@@ -18,6 +18,7 @@ using static System.Text;
 using Id = int;
 using Id = long;
 //    ^ CS1537 there is already an alias Id here
+#nullable enable
 using Note = string?;
 //                 ^ CS9132 the alias Note cannot be of a nullable reference type; remove the `?`
 namespace Shop { using System; global using System.Linq; }

@@ -55,7 +55,6 @@ class Cart<T> {
 //               ^ CS0082 an accessor of Cart<T>.Count has the signature of Cart<T>.get_Count()
     int get_Count() => 0;
     int get_Count(int scale) => 0;
-    void set_Count(int value) { }
 }
 interface IPriced { int IPriced { get; } }
 enum Size { Size }",

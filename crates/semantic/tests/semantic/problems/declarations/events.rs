@@ -14,8 +14,7 @@ abstract class Cart {
 //               ^ CS0065 Cart.Half needs both `add` and `remove`
     event Action Empty { add; remove { } }
 //                          ^ CS0073 this accessor of Cart.Empty needs a body
-    event Action Read { get { } add { } remove { } }
-//                      ^ CS0161 Read can reach its end without returning a value
+    event Action Read { get => null; add { } remove { } }
 //                      ^ CS1055 Cart.Read is an event, so it takes only `add` and `remove`
     event Action Hidden { private add { } remove { } }
 //                        ^ CS1609 the accessors of the event Cart.Hidden take no modifiers

@@ -62,9 +62,9 @@ fn bases_are_exposed_but_for_the_interfaces_of_a_class() {
 class Line { }
 interface ILine { }
 public class Gift : Line, ILine { }
-//           ^ CS0060 Gift derives from Line, which is less accessible than it
+//           ^ CS0060 the base class of Gift exposes Line, which is less accessible than Gift
 public class Lines : System.Collections.Generic.List<Line> { }
-//           ^ CS9338 the base class of Lines exposes Line, which is less accessible than Lines
+//           ^ CS0060 the base class of Lines exposes Line, which is less accessible than Lines
 public interface IGift : ILine { }
 //               ^ CS0061 the bases of IGift expose ILine, which is less accessible than it",
     );
@@ -87,6 +87,7 @@ file class Local : Line { public Line first; }",
 fn a_generator_may_make_a_partial_type_public() {
     check(
         "
+//@ incomplete
 partial class Page { }
 public class Site { public Page Home { get; } }",
     );

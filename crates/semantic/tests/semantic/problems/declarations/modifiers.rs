@@ -52,7 +52,7 @@ abstract class Cart : System.IDisposable {
     public int Count { get; static set; }
 //                                 ^ CS0106 `static` is not valid here; remove it
     protected internal static readonly int Most = 1;
-    [System.Obsolete, System.CLSCompliant(false)] /* static */ static (int, int) Pair() => default;
+    [System.Obsolete, System.STAThread] /* static */ static (int, int) Pair() => default;
 }",
     );
 }

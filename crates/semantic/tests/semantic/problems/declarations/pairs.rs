@@ -21,9 +21,6 @@ class Price {
 fn equality_needs_equals_and_a_hash_code() {
     check(
         "
-class Cart { public override bool Equals(object other) => true; }
-//    ^ warning CS0659 Cart overrides Equals, so it should override GetHashCode too
-//    ^ warning CS0659 Cart overrides Equals, so it should override GetHashCode too
 class Price {
 //    ^ warning CS0660 Price has the operator == or !=, so it should override Equals
 //    ^ warning CS0661 Price has the operator == or !=, so it should override GetHashCode

@@ -30,7 +30,7 @@ fn a_default_value_sees_no_parameter() {
 class Cart {
     const long limit = 1;
     void Take(int limit = limit) { }
-//                        ^ CS0266 long converts to int only with a cast
+//                ^ CS1750 long does not convert to int, so it cannot be the default value of limit
 }",
     );
 }
