@@ -7,7 +7,7 @@
 use sharpsight_syntax::{Ident, List, Node, Shape, Span};
 
 use super::groups::{Group, Receiver};
-use super::{Binder, Mistake};
+use super::{Binder, Mistake, Pending};
 use crate::lookup::{MemberLookup, Members, Wanted};
 use crate::names::{Found, Meaning};
 use crate::types::TUPLE_REST;
@@ -108,6 +108,11 @@ impl<'t> Binder<'_, 't> {
         if ident.is_missing() {
             return self.error(span, Cause::SyntaxError, [left]);
         }
+        if let Some(mistake) = self.why_memberless(left) {
+            let cause = Cause::NoMatchingOverload;
+            let failure = Unresolved::new(ident.name(), ident.span(), Role::Name, cause);
+            return self.unresolved_name(failure.because(mistake), type_args, span, Some(left));
+        }
         let receiver = match self.node(left).kind {
             BoundKind::Namespace(namespace) => {
                 let (name, site) = (ident.name(), ident.span());
@@ -125,6 +130,21 @@ impl<'t> Binder<'_, 't> {
             },
         };
         self.member_through(receiver, ident, type_args, span, invoked)
+    }
+
+    /// The mistake of putting a dot after something that is no value at all.
+    fn why_memberless(&self, left: BoundId) -> Option<Mistake> {
+        match self.pending(left).as_deref() {
+            Some(Pending::Group(group)) => {
+                let lookup = self.lookup_of(group);
+                Some(Mistake::MemberOfMethod { method: group.name, site: group.site, lookup })
+            }
+            Some(Pending::Lambda(_)) => Some(Mistake::MemberOfNoValue),
+            _ => {
+                let is_void = self.node(left).ty.is_some_and(|ty| self.m.is(ty, Known::Void));
+                (is_void || self.is_null(left)).then_some(Mistake::MemberOfNoValue)
+            }
+        }
     }
 
     fn member_through(
@@ -178,7 +198,13 @@ impl<'t> Binder<'_, 't> {
         if let Some(property) = self.extension_property(receiver, wanted, site, span) {
             return property;
         }
-        if self.extension_scopes(name).is_empty() {
+        // A call names the extension that comes nearest, even if that extends another type.
+        let may_be_extension = if invoked || self.m.unknown_around(ty).is_some() {
+            !self.extension_scopes(name).is_empty()
+        } else {
+            self.has_extension_for(receiver, name)
+        };
+        if !may_be_extension {
             return self.unresolved_name(failure, type_args, span, Some(left));
         }
         self.group(Group::new(name, site, Members::new(), receiver), type_args, span)
@@ -279,9 +305,18 @@ impl<'t> Binder<'_, 't> {
             return self.add(BoundKind::Element { name, site }, site, Some(element), [instance]);
         }
         let wanted = Wanted { through: Some(ty), ..Wanted::named(name) };
-        if let MemberLookup::Value(member) = self.cx.lookup_member(ty, wanted) {
-            return self.member_node(member, Some(instance), site, Role::Name, site);
-        }
+        let (receiver, access) = (ty, MemberAccess::Value);
+        let (mistake, candidates) = match self.cx.lookup_member(ty, wanted) {
+            MemberLookup::Value(member) => {
+                return self.member_node(member, Some(instance), site, Role::Name, site);
+            }
+            MemberLookup::Failed(Cause::Inaccessible, candidates) => {
+                (Mistake::InaccessibleMember { receiver, access }, candidates)
+            }
+            MemberLookup::Failed(_, candidates) => (Mistake::AmbiguousMember, candidates),
+            MemberLookup::Nothing => (Mistake::NoSuchMember { receiver, access }, Vec::new()),
+            _ => (Mistake::NotFieldOrProperty { receiver }, Vec::new()),
+        };
         if let Some(cause) = self.cause_in(&[instance]) {
             return self.fail(Unresolved::new(name, site, Role::Name, cause), site, []);
         }
@@ -290,9 +325,8 @@ impl<'t> Binder<'_, 't> {
         {
             return property;
         }
-        let failure = Unresolved::new(name, site, Role::Name, self.cx.missing_member_cause(ty))
-            .because(Mistake::NoSuchMember { receiver: ty, access: MemberAccess::Value });
-        self.fail(failure, site, [])
+        let failure = Unresolved::new(name, site, Role::Name, self.cx.missing_member_cause(ty));
+        self.fail(Unresolved { candidates, ..failure }.because(mistake), site, [])
     }
 
     /// A property that a construct reads without naming it, such as `Current` or `Length`.

@@ -278,6 +278,7 @@ impl<'t> Binder<'_, 't> {
             }
             return self.add(BoundKind::IndirectCall, span, Some(signature.ty), children);
         }
+        let ty = self.node(callee).ty;
         let failure = match self.cause_in(&[callee]) {
             Some(cause) => nameless(span, cause),
             None => nameless(span, Cause::NoMatchingOverload).because(Mistake::NotCallable { ty }),

@@ -180,12 +180,12 @@ impl<'t> Binder<'_, 't> {
         let cause = unknown.unwrap_or(Cause::NoMatchingOverload);
         let value = self.recover(finished.unwrap_or(id), cause);
         let mut failure = nameless(self.span(id), cause);
-        if unknown.is_none() {
+        let is_function =
+            matches!(pending.as_deref(), Some(Pending::Lambda(_) | Pending::Group(_)));
+        if unknown.is_none() && is_function {
+            failure.mistake = self.function_mistake(id, to);
+        } else if unknown.is_none() {
             failure.mistake = Some(match (pending.as_deref(), asked) {
-                (Some(Pending::Group(group)), _) if finished.is_none() => {
-                    let lookup = self.lookup_of(group);
-                    Mistake::NoMethodForTarget { name: group.name, site: group.site, lookup, to }
-                }
                 (Some(Pending::Collection), _) if finished.is_none() => {
                     self.unfit_for_collection(to).into()
                 }

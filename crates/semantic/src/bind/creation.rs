@@ -1,16 +1,17 @@
 //! Creation of objects and anonymous objects, with their initializers.
 
 use sharpsight_syntax::{InitializerKind, Kind, List, Node, Shape, Span};
+use smallvec::{SmallVec, smallvec};
 
 use super::calls::CallSite;
 use super::groups::{Group, Receiver};
 use super::overloads::{Argument, Arguments, Misfit, Outcome, Reason, Request};
 use super::tuples::lent_name;
-use super::{Binder, Lookup, Mistake, Pending, Purpose, name_site, used_as};
+use super::{Binder, Lookup, Mistake, Pending, Purpose, name_site, nameless, used_as};
 use crate::lookup::Members;
 use crate::{
-    BoundId, BoundKind, Cause, Children, MemberAccess, MemberId, MemberRef, Name, Role, Symbol, Ty,
-    TyKind, Unresolved, Usage, Use,
+    BoundId, BoundKind, Cause, Children, Known, MemberAccess, MemberId, MemberRef, Name, Role,
+    Symbol, Ty, TyKind, Unresolved, Usage, Use,
 };
 
 impl<'t> Binder<'_, 't> {
@@ -144,6 +145,14 @@ impl<'t> Binder<'_, 't> {
         let Shape::Initializer { kind, elements } = node.shape() else {
             return self.error(node.span(), Cause::SyntaxError, []);
         };
+        if kind == InitializerKind::Collection && self.is_surely_no_collection(ty) {
+            let values: Vec<_> = elements.iter().flat_map(values_of_element).collect();
+            let values: Children = values.into_iter().map(|value| self.value(value)).collect();
+            let failure = nameless(node.span(), Cause::NoMatchingOverload)
+                .because(Mistake::NotACollection { created: ty });
+            let error = self.fail(failure, node.span(), values);
+            return self.add(BoundKind::Initializer, node.span(), Some(ty), [error]);
+        }
         let mut parts = Children::new();
         for element in elements {
             parts.push(match element.shape() {
@@ -157,16 +166,18 @@ impl<'t> Binder<'_, 't> {
         self.add(BoundKind::Initializer, node.span(), Some(ty), parts)
     }
 
+    fn is_surely_no_collection(&self, ty: Ty) -> bool {
+        let m = self.m;
+        matches!(m.kind(ty), TyKind::Named { .. } | TyKind::Parameter(_))
+            && m.unknown_around(ty).is_none()
+            && !m.self_and_supertypes(ty).any(|supertype| m.is(supertype, Known::IEnumerable))
+    }
+
     /// Binds an element of a collection initializer, `value` or `{ key, value }`, as a call of
     /// `Add`.
     fn added_element(&mut self, collection: Ty, element: Node<'t>) -> BoundId {
-        let mut arguments = Arguments::new();
-        match element.shape() {
-            Shape::Initializer { elements: values, .. } => {
-                arguments.extend(values.iter().map(|value| Argument::of(self.value(value))));
-            }
-            _ => arguments.push(Argument::of(self.value(element))),
-        }
+        let values = values_of_element(element).into_iter();
+        let arguments = values.map(|value| Argument::of(self.value(value))).collect();
         let span = element.span();
         let collection = self.placeholder(Span::empty(span.start), collection);
         self.call_named(collection, "Add", &[], arguments, CallSite::at(Role::Add, span, span))
@@ -240,5 +251,13 @@ impl<'t> Binder<'_, 't> {
         let ty = self.m.intern(TyKind::Anonymous(fields.into()));
         let bound = self.add(BoundKind::AnonymousObject, node.span(), Some(ty), values);
         self.with_mentions(bound, mentions)
+    }
+}
+
+/// The arguments of `Add` in an element of a collection initializer.
+fn values_of_element(element: Node<'_>) -> SmallVec<[Node<'_>; 2]> {
+    match element.shape() {
+        Shape::Initializer { elements, .. } => elements.iter().collect(),
+        _ => smallvec![element],
     }
 }

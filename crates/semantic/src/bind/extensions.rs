@@ -128,6 +128,22 @@ impl Binder<'_, '_> {
         None
     }
 
+    /// Whether some extension method of a name could be called on a receiver.
+    pub(super) fn has_extension_for(&mut self, receiver: Receiver, name: Name) -> bool {
+        let Some(left) = receiver.node() else { return false };
+        let argument = Argument::of(left);
+        self.extension_scopes(name).concat().into_iter().any(|id| {
+            let Some(method) = self.extension_candidate(id, receiver.admits()) else {
+                return false;
+            };
+            let candidate = self.candidate(&method, Request::new(&[]).as_extension(&[argument]));
+            let Some(&this) = candidate.signature.parameters.first() else { return false };
+            let formal = Formal { argument, parameter: 0, ty: this.ty, ref_kind: this.ref_kind };
+            let extended = self.infer_from_receiver(&candidate, &formal);
+            extended.is_some_and(|ty| self.receiver_conversion(left, ty).is_some())
+        })
+    }
+
     /// The signature of an extension method once it has its receiver: for `names.Contains`, that is
     /// `bool (string)`. There is none unless the receiver alone settles its type arguments.
     pub(super) fn reduced_signature(&mut self, id: MemberId, group: &Group) -> Option<Signature> {

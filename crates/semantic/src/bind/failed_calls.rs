@@ -4,7 +4,7 @@
 use sharpsight_syntax::Span;
 
 use super::groups::Group;
-use super::overloads::{Applicable, Argument, Arguments, Doubt, Outcome};
+use super::overloads::{Applicable, Argument, Arguments, Doubt, Outcome, Request};
 use super::{Binder, Lookup, Mistake};
 use crate::{BoundId, Cause, MemberId, Role, Ty, Unresolved, Usage, Use};
 
@@ -47,7 +47,9 @@ impl Binder<'_, '_> {
         let receiver = group.receiver.node().map(|receiver| self.type_of(receiver));
         let mut types = values.iter().filter_map(|&value| self.node(value).ty).chain(receiver);
         let unknown = types.find_map(|ty| m.unknown_around(ty)).or(self.cause_in(&values));
-        let misfit = self.misfit(group, arguments).map(Box::new);
+        let misfit = self.misfit(group, Request::new(arguments)).map(Box::new);
+        // No type that a `dynamic` argument has at run time would make a candidate apply.
+        let unknown = unknown.filter(|&cause| cause != Cause::Dynamic || misfit.is_none());
 
         let admits = group.receiver.admits();
         let has_usable = group.methods.iter().any(|it| admits.member(m.member(it.id).is_static()));
@@ -89,7 +91,12 @@ impl Binder<'_, '_> {
     ) -> BoundId {
         // A call that is bound at run time is `dynamic`, whatever its candidates return.
         let rivals = if failure.cause == Cause::Dynamic { &[] } else { rivals };
+        let misfit = failure.mistake.as_ref().and_then(Mistake::misfit);
+        let telling = misfit.map(|it| it.reason.telling_conversions()).unwrap_or_default();
         for (position, argument) in arguments.iter_mut().enumerate() {
+            if let Some(&(value, to)) = telling.iter().find(|(value, _)| *value == argument.value) {
+                argument.value = self.convert(value, to);
+            }
             let parameter_type =
                 |rival: &Applicable| rival.fits[position + usize::from(rival.is_extension)].ty;
             if self.pending(argument.value).is_some()

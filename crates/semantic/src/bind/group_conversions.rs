@@ -39,12 +39,22 @@ impl Binder<'_, '_> {
         parameters: &[Parameter],
         returns: Option<Returns>,
     ) -> Outcome {
+        let arguments = self.delegate_arguments(group, parameters);
+        self.choose(group, Request { is_conversion: true, returns, ..Request::new(&arguments) })
+    }
+
+    /// What a delegate with these parameters hands on to its method.
+    pub(super) fn delegate_arguments(
+        &mut self,
+        group: &Group,
+        parameters: &[Parameter],
+    ) -> Arguments {
         let mut arguments = Arguments::new();
         for parameter in parameters {
             let value = self.placeholder(group.site, parameter.ty);
             arguments.push(Argument { value, name: None, ref_kind: parameter.ref_kind });
         }
-        self.choose(group, Request { is_conversion: true, returns, ..Request::new(&arguments) })
+        arguments
     }
 
     /// The final node of the pending group `id`, as a delegate of type `ty`.

@@ -67,7 +67,7 @@ impl<'t> Binder<'_, 't> {
             && own.iter().zip(offered).all(|(own, offered)| self.parameter_fits(own, offered))
     }
 
-    fn parameter_fits(&self, own: &LambdaParameter, offered: &Parameter) -> bool {
+    pub(super) fn parameter_fits(&self, own: &LambdaParameter, offered: &Parameter) -> bool {
         let m = self.m;
         // A lambda that only reads a reference also takes one that it could write.
         let only_reads = matches!(own.ref_kind, RefKind::In | RefKind::RefReadonly)

@@ -34,6 +34,8 @@ pub(super) struct Lambda<'t> {
     /// The `int` of `int (string text) => text.Length`.
     pub return_type: Option<Ty>,
     pub is_async: bool,
+    /// The `=>`, or the keyword of an anonymous method.
+    pub arrow: Span,
     /// The frame in which it is written.
     frame: Frame,
     /// Whether it is written inside `checked`.
@@ -50,8 +52,8 @@ pub(super) enum Form<'t> {
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct LambdaParameter {
-    name: Name,
-    span: Span,
+    pub name: Name,
+    pub span: Span,
     pub ref_kind: RefKind,
     /// This is present where the type is written.
     pub written: Option<Parameter>,
@@ -146,6 +148,7 @@ impl<'t> Binder<'_, 't> {
         let parameters = params.is_some().then_some(parameters);
         let mut lambda = self.new_lambda(Form::Written(body), parameters, node);
         lambda.return_type = return_type.map(|ty| self.type_of(ty));
+        lambda.arrow = arrow_of(node, body);
         lambda.is_async = modifiers.contains(Modifiers::ASYNC);
         self.defer(Pending::Lambda(lambda), node.span(), None, header)
     }
@@ -174,6 +177,7 @@ impl<'t> Binder<'_, 't> {
             parameters,
             return_type: None,
             is_async: false,
+            arrow: span,
             frame: self.locals.current,
             is_checked: self.is_checked,
             identity: Identity { span, range_count, surroundings },
@@ -278,6 +282,13 @@ impl<'t> Binder<'_, 't> {
         }
         self.rebuilt(id, self.node(id).kind.clone(), None, parts)
     }
+}
+
+fn arrow_of(lambda: Node<'_>, body: Node<'_>) -> Span {
+    let start = lambda.span().start;
+    let head = lambda.text().get(..body.span().start.saturating_sub(start) as usize).unwrap_or("");
+    let offset = head.rfind("=>").or_else(|| head.find("delegate")).unwrap_or(0);
+    Span::new(start + offset as u32, start + head.trim_end().len().max(offset) as u32)
 }
 
 /// Each simple name in and below a node, once.

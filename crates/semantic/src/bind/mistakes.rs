@@ -8,7 +8,7 @@
 
 use sharpsight_syntax::Span;
 
-use super::{Misfit, ValueMistake};
+use super::{GroupFlaw, LambdaFlaw, Misfit, ValueMistake};
 use crate::{BoundId, MemberAccess, Name, NamespaceRef, Ty};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +27,10 @@ pub(crate) enum Mistake {
     NoNestedType {
         outer: Ty,
     },
+    /// `System field;`
+    NamespaceAsType,
+    /// The `Old` of `Old::Cart` is no alias.
+    NoSuchAlias,
     NoSuchLabel,
     /// `int count = Cart;`. There is no type if the name is a namespace's, or may be that of a
     /// member of an unknown base.
@@ -51,6 +55,22 @@ pub(crate) enum Mistake {
     },
     /// Several of the node's candidates have the name, and none hides the others.
     AmbiguousMember,
+    /// `cart.Clear.Name`, where `method` is `Clear`, which is written at `site`.
+    MemberOfMethod {
+        method: Name,
+        site: Span,
+        lookup: Lookup,
+    },
+    /// A dot follows `null`, a lambda, or a call that returns nothing.
+    MemberOfNoValue,
+    /// An initializer or a pattern names a method or a nested type.
+    NotFieldOrProperty {
+        receiver: Ty,
+    },
+    /// `new Cart { 1 }`, where `Cart` is no `IEnumerable`.
+    NotACollection {
+        created: Ty,
+    },
     NoIndexer {
         receiver: Ty,
     },
@@ -84,7 +104,7 @@ pub(crate) enum Mistake {
     },
     /// A value that is no delegate is called.
     NotCallable {
-        ty: Ty,
+        ty: Option<Ty>,
     },
 
     NoImplicitConversion {
@@ -95,15 +115,34 @@ pub(crate) enum Mistake {
         value: BoundId,
         to: Ty,
     },
-    /// No method of the group `name`, which is written at `site`, converts to the type.
-    NoMethodForTarget {
-        name: Name,
-        site: Span,
+    /// A method group has no type of its own, and nothing gives it one.
+    UntargetedGroup {
         lookup: Lookup,
+    },
+    /// Nothing gives `new()` a type.
+    UntargetedNew,
+    UnfitLambda {
+        flaw: LambdaFlaw,
+        to: Ty,
+    },
+    UnfitGroup {
+        flaw: Box<GroupFlaw>,
         to: Ty,
     },
     /// A value has no type, or no operator applies to the node's operands.
     Value(Box<ValueMistake>),
+}
+
+impl Mistake {
+    /// Why the nearest candidate of a call does not apply, if that is known.
+    pub fn misfit(&self) -> Option<&Misfit> {
+        match self {
+            Mistake::NoMethodForReceiver { misfit, .. }
+            | Mistake::NoApplicableMember { misfit, .. }
+            | Mistake::NoConstructor { misfit, .. } => misfit.as_deref(),
+            _ => None,
+        }
+    }
 }
 
 /// Where the candidates of a call were looked for.

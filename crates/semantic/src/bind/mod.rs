@@ -80,6 +80,7 @@ mod sites;
 mod statements;
 mod switches;
 mod tuples;
+mod unfit_functions;
 mod value_mistakes;
 
 use std::rc::Rc;
@@ -89,12 +90,15 @@ pub(crate) use entry::{code_in, parse_code};
 pub(crate) use lambda_conversions::is_statement_expression;
 pub(crate) use mistakes::{Lookup, Mistake};
 use nodes::{name_site, nameless, used_as};
-pub(crate) use overloads::{BadArgument, Flaw, Misfit, Reason};
+pub(crate) use overloads::{BadArgument, BadName, Flaw, Misfit, NameFlaw, Reason};
 use pending::Pending;
 use rustc_hash::FxHashSet;
 use sharpsight_syntax::{List, Node, NodeId};
 pub use sites::{BodyKind, BodySite};
 pub(crate) use tuples::is_reserved_element_name;
+pub(crate) use unfit_functions::{
+    GroupFlaw, GroupReason, LambdaFlaw, LambdaReason, UnfitParameter,
+};
 pub(crate) use value_mistakes::{Objection, Operand, ValueMistake};
 
 use crate::model::Cx;

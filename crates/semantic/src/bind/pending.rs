@@ -8,13 +8,13 @@ use std::rc::Rc;
 
 use sharpsight_syntax::{Node, Span, UnaryOp};
 
-use super::Binder;
 use super::branches::Branching;
 use super::calls::CallSite;
 use super::groups::Group;
 use super::lambdas::Lambda;
 use super::locals::{Frame, Slot};
 use super::overloads::Arguments;
+use super::{Binder, Mistake};
 use crate::{BoundId, BoundKind, Cause, Children, Name, Parameter, Role, Signature, Ty};
 
 pub(super) enum Pending<'t> {
@@ -72,6 +72,18 @@ impl<'t> Binder<'_, 't> {
         }
         let mistake = self.lack_of_type(id);
         let recovered = self.recover(id, Cause::NoMatchingOverload);
+        let untargeted = match &*pending {
+            Pending::Group(group) => {
+                Some(Mistake::UntargetedGroup { lookup: self.lookup_of(group) })
+            }
+            Pending::New { .. } => Some(Mistake::UntargetedNew),
+            _ => None,
+        };
+        if untargeted.is_some()
+            && let BoundKind::Unresolved(failure) = &mut self.fresh(recovered).kind
+        {
+            failure.mistake = untargeted;
+        }
         mistake.map_or(recovered, |mistake| self.mistaken(recovered, mistake))
     }
 

@@ -8,6 +8,7 @@ use sharpsight_syntax::{Node, Span, Tree};
 use super::problem::{Fault, Problem};
 use super::rules::{self, Rule};
 use super::storage::{Touch, Touches};
+use super::unreported::unreported_spans;
 use crate::bind::{Mistake, code_in, parse_code};
 use crate::bound::Parents;
 use crate::names::Names;
@@ -118,6 +119,10 @@ impl Model {
                 _ => {}
             }
         }
+        if !check.faults.is_empty() {
+            let unreported = unreported_spans(self, &body, &nodes);
+            check.faults.retain(|fault| !unreported.iter().any(|span| span.covers(fault.span)));
+        }
         let Touches { symbols, unresolved } = Touches::of(&check);
         Findings {
             faults: check.faults.into(),
@@ -151,10 +156,14 @@ impl<'a> BodyCheck<'a> {
     pub fn sees_all_values(&self) -> bool {
         let model = self.model;
         let mut around = self.names.cx.within.into_iter().flat_map(|inner| model.nesting(inner));
-        let has_whole_statics =
-            |scope| self.names.imports(scope).statics.iter().all(|&ty| self.is_whole(ty));
-        around.all(|id| model.has_known_base_classes(id))
-            && self.names.scopes().all(|(scope, _)| has_whole_statics(scope))
+        around.all(|id| model.has_known_base_classes(id)) && self.sees_all_statics()
+    }
+
+    /// Whether all that `using static` brings in is in sight. A directive that names a type which
+    /// is out of reach brings in nothing.
+    pub fn sees_all_statics(&self) -> bool {
+        let is_known = |&ty: &Ty| self.is_whole(ty) || self.names.hidden_type(ty).is_some();
+        self.names.scopes().all(|(scope, _)| self.names.imports(scope).statics.iter().all(is_known))
     }
 
     /// The types around the body, innermost first.

@@ -20,6 +20,7 @@ mod rules;
 mod storage;
 mod subjects;
 mod unknowns;
+mod unreported;
 
 pub use bodies::Findings;
 pub use premise::{MemberAccess, NameUse, Premise};

@@ -1,9 +1,9 @@
 //! What callers that run no rules can learn about a failure of the binder.
 
 use super::Code;
-use super::rules::expressions::{calls, members, names};
+use super::rules::expressions::{calls, functions, initializers, members, names};
 use super::rules::statements::jumps;
-use super::rules::values::{conversions, mismatches, operators};
+use super::rules::values::{mismatches, operators};
 use crate::Unresolved;
 use crate::bind::{Mistake, ValueMistake};
 
@@ -39,7 +39,16 @@ impl Unresolved {
             Mistake::NotCallable { .. } => calls::NotCallable::CODE,
             Mistake::NoImplicitConversion { .. } => mismatches::NoImplicitConversion::CODE,
             Mistake::NoExplicitConversion { .. } => mismatches::NoExplicitConversion::CODE,
-            Mistake::NoMethodForTarget { .. } => conversions::NoOverloadForDelegate::CODE,
+            Mistake::UnfitGroup { .. } => functions::NoOverloadForDelegate::CODE,
+            Mistake::UnfitLambda { .. } => functions::LambdaToNonDelegate::CODE,
+            Mistake::NamespaceAsType => names::NamespaceMisused::CODE,
+            Mistake::NoSuchAlias => names::NoSuchAlias::CODE,
+            Mistake::MemberOfMethod { .. } => members::MemberOfMethod::CODE,
+            Mistake::MemberOfNoValue => members::MemberOfNoValue::CODE,
+            Mistake::NotFieldOrProperty { .. } => initializers::NothingToInitialize::CODE,
+            Mistake::NotACollection { .. } => initializers::NotACollection::CODE,
+            // The construct around these may be what has failed.
+            Mistake::UntargetedGroup { .. } | Mistake::UntargetedNew => return None,
             Mistake::Value(mistake) => match **mistake {
                 ValueMistake::Operator { .. } => operators::NoBinaryOperator::CODE,
                 _ => mismatches::NoImplicitConversion::CODE,

@@ -202,7 +202,12 @@ impl Cx<'_> {
         let def = self.m.type_def(id);
         match def.enclosing {
             _ if self.ignores_access => true,
-            None => def.access == Access::Public || self.sees_internals_of(def.unit),
+            None => match def.access {
+                Access::Public => true,
+                Access::Internal | Access::ProtectedInternal => self.sees_internals_of(def.unit),
+                // A top-level type that is wrongly `private` or `protected` is so everywhere.
+                _ => false,
+            },
             Some(outer) => self.can_access(outer, def.access, None),
         }
     }

@@ -10,8 +10,8 @@ use crate::bind::Mistake;
 use crate::declared::NamespaceScope;
 use crate::model::Cx;
 use crate::{
-    Cause, FileId, Model, Name, NamespaceRef, Place, Role, Symbol, Ty, TyList, TypeId, TypeParamId,
-    Unresolved, Usage, Use,
+    Cause, FileId, Model, Name, NamespaceRef, Place, Role, Symbol, Ty, TyKind, TyList, TypeId,
+    TypeParamId, Unresolved, Usage, Use,
 };
 
 /// A place in the declarations, from which names are looked up.
@@ -234,6 +234,22 @@ impl<'m> Names<'m> {
     /// Whether a top-level type is accessible, and not local to another file.
     pub fn is_usable(&self, def: TypeId) -> bool {
         self.cx.m.only_in(def).is_none_or(|file| file == self.file) && self.cx.can_access_type(def)
+    }
+
+    /// For a type that is unknown although no reference is missing, the top-level type in source
+    /// that has its name and is out of reach here.
+    pub fn hidden_type(&self, unknown: Ty) -> Option<Ty> {
+        let (m, cx) = (self.cx.m, self.cx);
+        let TyKind::Unknown { name, args, cause: Cause::NotFound } = m.kind(unknown) else {
+            return None;
+        };
+        let simple = name.as_str().rsplit('.').next()?;
+        let entries = m.index(cx.compilation.world).types_named(simple.into()).iter();
+        let hidden = entries
+            .filter(|entry| usize::from(entry.arity) == args.len() && cx.sees(entry.unit, None))
+            .map(|entry| m.type_at(entry.unit, entry.row))
+            .find(|&def| m.is_source(def) && !cx.can_access_type(def));
+        hidden.map(|def| m.instance_type(def))
     }
 
     /// A type nested in `ty` or inherited by it. Safe while bases are being bound.

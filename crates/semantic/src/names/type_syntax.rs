@@ -45,6 +45,7 @@ impl Names<'_> {
                 match self.namespace_or_type(node) {
                     Meaning::Type(ty) => ty,
                     Meaning::Namespace(namespace) => {
+                        self.mention_namespace_as_type(node);
                         m.unknown_named(namespace.name, TyList::new(), self.cx.not_found())
                     }
                 }
@@ -52,6 +53,14 @@ impl Names<'_> {
             _ => m.unknown(Cause::SyntaxError),
         };
         self.in_context(node, ty)
+    }
+
+    /// Turns the mention of the namespace that `node` names into a mistake.
+    fn mention_namespace_as_type(&mut self, node: Node<'_>) {
+        let (Some(ident), Some(mentions)) = (last_ident(node), &mut self.mentions) else { return };
+        mentions.pop_if(|mention| mention.site == ident.span());
+        let mistake = Some(Mistake::NamespaceAsType);
+        self.mention_unresolved(ident.span(), ident.name(), self.cx.not_found(), mistake);
     }
 
     /// Marks a type without a `?` as not nullable, where annotations are on.
@@ -199,6 +208,8 @@ impl Names<'_> {
         let meaning = declared.or_else(|| self.extern_alias(name).map(Meaning::Namespace));
         self.mention(alias.span(), Role::Name, meaning.and_then(|meaning| self.symbol_of(meaning)));
         meaning.unwrap_or_else(|| {
+            let mistake = Some(Mistake::NoSuchAlias);
+            self.mention_unresolved(alias.span(), name, self.cx.not_found(), mistake);
             Meaning::Type(self.cx.m.unknown_named(name, TyList::new(), self.cx.not_found()))
         })
     }

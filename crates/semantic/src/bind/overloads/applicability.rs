@@ -170,7 +170,7 @@ impl<'m> Binder<'m, '_> {
 
     /// The member with the type arguments of its [`Candidate`], of which the first may be those of
     /// an extension block.
-    fn constructed(&self, member: &MemberRef, type_args: &[Ty]) -> MemberRef {
+    pub(super) fn constructed(&self, member: &MemberRef, type_args: &[Ty]) -> MemberRef {
         let declared = self.m.member(member.id);
         let (of_block, own) = type_args.split_at(type_args.len() - declared.type_params.len());
         let container = match of_block {
@@ -178,6 +178,23 @@ impl<'m> Binder<'m, '_> {
             _ => self.m.named(declared.owner, of_block.iter().copied()),
         };
         MemberRef { id: member.id, container, type_args: own.into() }
+    }
+
+    /// The type that an extension takes its receiver as, if the receiver alone settles that.
+    pub(in crate::bind) fn infer_from_receiver(
+        &mut self,
+        candidate: &Candidate<'_>,
+        receiver: &Formal,
+    ) -> Option<Ty> {
+        let m = self.m;
+        let is_mentioned = |&id: &TypeParamId| {
+            Substitution::new(&[id], &[self.cx.ty(Known::Object)]).apply(m, receiver.ty)
+                != receiver.ty
+        };
+        let mentioned: Vec<_> =
+            candidate.type_params.iter().copied().filter(is_mentioned).collect();
+        let type_args = self.infer(&mentioned, &[*receiver])?;
+        Some(Substitution::new(&mentioned, &type_args).apply(m, receiver.ty))
     }
 
     /// A quick test that spares inference for the many extension methods of one name that extend
@@ -287,7 +304,7 @@ impl<'m> Binder<'m, '_> {
     }
 
     /// Whether a method's result suits a delegate (the standard's "Method group conversions").
-    fn can_return_as(&self, own: Returns, wanted: Returns) -> bool {
+    pub(super) fn can_return_as(&self, own: Returns, wanted: Returns) -> bool {
         let m = self.m;
         let is_unknown = m.unknown_within(own.ty).or(m.unknown_within(wanted.ty)).is_some();
         let has_void = m.is(own.ty, Known::Void) || m.is(wanted.ty, Known::Void);

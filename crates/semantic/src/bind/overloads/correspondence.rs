@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Argument, Request};
+use super::{Argument, BadName, NameFlaw, Reason, Request};
 use crate::{Parameter, RefKind, Ty};
 
 /// The two ways to call `Sum(params int[] values)`.
@@ -52,7 +52,11 @@ pub(super) fn corresponding_parameters(
             (None, None) => return None,
         };
         needs_names |= argument.name.is_some() && position != index;
-        let may_repeat = Some(position) == rest && argument.name.is_none();
+        // A `params` parameter that is named takes just that one argument.
+        let mut earlier = request.arguments.iter().zip(&positions);
+        let may_repeat = Some(position) == rest
+            && argument.name.is_none()
+            && !earlier.any(|(it, &at)| it.name.is_some() && usize::from(at) == position);
         if !may_repeat && positions.contains(&(position as u16)) {
             return None;
         }
@@ -84,4 +88,44 @@ pub(super) fn formals(
         }
     };
     arguments.iter().zip(positions).map(formal).collect()
+}
+
+/// Why the arguments cannot be paired with the parameters.
+pub(super) fn why_unpaired(arguments: &[Argument], parameters: &[Parameter]) -> Reason {
+    let position_of = |name| parameters.iter().position(|parameter| parameter.name == name);
+    let named = || arguments.iter().enumerate().filter_map(|(index, it)| Some((index, it.name?)));
+    let bad_name = |flaw, (name, site)| Reason::BadName(BadName { flaw, name, site });
+    let is_positional = |argument: &Argument| argument.name.is_none();
+
+    let moved = named().find(|&(index, (name, _))| position_of(name).is_some_and(|it| it != index));
+    if let Some((index, name)) = moved
+        && arguments[index..].iter().any(is_positional)
+    {
+        return bad_name(NameFlaw::OutOfPlace, name);
+    }
+    let has_params = parameters.last().is_some_and(|last| last.is_params);
+    for (index, argument) in arguments.iter().enumerate() {
+        match argument.name {
+            Some(name) if position_of(name.0).is_none() => {
+                return bad_name(NameFlaw::NoSuchParameter, name);
+            }
+            None if index >= parameters.len() && !has_params => return Reason::ArgumentCount,
+            _ => {}
+        }
+    }
+    let is_given = |position: usize| arguments.get(position).is_some_and(is_positional);
+    if let Some((_, name)) = named().find(|&(_, (name, _))| position_of(name).is_some_and(is_given))
+    {
+        return bad_name(NameFlaw::AlreadyGiven, name);
+    }
+    for (position, parameter) in parameters.iter().enumerate() {
+        let is_named = named().any(|(_, (name, _))| name == parameter.name);
+        if !parameter.optional && !parameter.is_params && !is_named && !is_given(position) {
+            return Reason::MissingArgument { parameter: parameter.name };
+        }
+    }
+    let repeated = named().find(|&(index, (name, _))| {
+        named().any(|(earlier, (other, _))| earlier < index && other == name)
+    });
+    repeated.map_or(Reason::ArgumentCount, |(_, name)| bad_name(NameFlaw::Repeated, name))
 }

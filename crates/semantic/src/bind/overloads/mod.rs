@@ -30,7 +30,7 @@
 //!    prefers the one that needs no default value. `Put(long)` is chosen.
 //!
 //! The result is an [`Outcome`]. If nothing applies, [`Binder::choose`] goes on to extension
-//! methods. If none of those does either, [`misfit`] can say why.
+//! methods. If none of those does either, [`blame`] can say why.
 //!
 //! # Unknown types
 //!
@@ -53,6 +53,7 @@
 mod applicability;
 mod better_conversion;
 mod better_member;
+mod blame;
 mod constraints;
 mod correspondence;
 mod misfit;
@@ -64,7 +65,7 @@ use std::cmp::Ordering;
 
 pub(super) use better_conversion::Target;
 pub(super) use correspondence::Formal;
-pub(crate) use misfit::{BadArgument, Flaw, Misfit, Reason};
+pub(crate) use misfit::{BadArgument, BadName, Flaw, Misfit, NameFlaw, Reason};
 pub(super) use outcome::{Applicable, Doubt, Fit, Outcome};
 pub(super) use preference::unanimous;
 pub(super) use request::{Admits, Argument, Arguments, Request, Returns};

@@ -1,14 +1,15 @@
 //! Calls for which overload resolution chooses nothing.
 
-use sharpsight_syntax::Kind;
+use sharpsight_syntax::{Kind, Span};
 
-use super::Rule;
-use super::members::{StaticThroughInstance, missing_instance, missing_member};
-use super::names::{NearMember, near_member};
-use crate::bind::{BadArgument, Flaw, Lookup, Misfit, Mistake, Reason};
+use super::arguments::{bad_arguments, bad_name};
+use super::members::missing_member;
+use super::near_misses::{NearMember, near_member};
+use super::receivers::{StaticThroughInstance, missing_instance};
+use super::{Rule, initializers, queries, type_arguments};
+use crate::bind::{Lookup, Misfit, Mistake, Reason};
 use crate::check::bodies::{BodyCheck, Failure};
 use crate::check::problem::problems;
-use crate::check::rules::values::conversions::LambdaToNonDelegate;
 use crate::check::subjects::{Speller, Subject, Subjects};
 use crate::{MemberAccess, MemberId, MemberKind, Name, Premise, Role, Ty, TyList, Unresolved};
 
@@ -36,17 +37,17 @@ problems! {
     }
 
     /// `count()`, where `count` is an `int`.
-    NotCallable { ty: Ty } => {
+    NotCallable { ty: Option<Ty> } => {
         code: Error(149),
         premise: Premise::Types,
-        message: "a value of {ty} cannot be called",
+        message: "{ty} is no delegate, and cannot be called",
     }
 
-    /// `Run(1)`, for `Run<T>(T job) where T : IJob`.
-    UnmetConstraints { callee: Callee } => {
-        code: Error(311),
+    /// `Action run = Count;`, for `int Count()`.
+    OtherResult { callee: Callee, returns: Ty } => {
+        code: Error(407),
         premise: callee.lookup,
-        message: "the type arguments do not meet the constraints of {callee}",
+        message: "{callee} returns {returns}, which the delegate does not",
     }
 
     /// `Create()`, for `Create<T>()`.
@@ -63,13 +64,6 @@ problems! {
         message: "wrong number of arguments for {candidates}",
     }
 
-    /// `Add("one")`, for `Add(int)`.
-    ArgumentType { callee: Callee, parameter: Name, to: Ty, from: Option<Ty> } => {
-        code: Error(1503),
-        premise: callee.lookup,
-        message: "{from} does not convert to {to}, for {parameter} of {callee}",
-    }
-
     /// `action(1)`, where `action` is an `Action`.
     DelegateArgumentCount { callee: Callee } => {
         code: Error(1593),
@@ -77,46 +71,11 @@ problems! {
         message: "wrong number of arguments for {callee}",
     }
 
-    /// `Run(count => {})`, for `Run(Action)`.
-    LambdaParameterCount { callee: Callee, parameter: Name, to: Ty } => {
-        code: Error(1593),
-        premise: callee.lookup,
-        message: "{to} takes another number of parameters",
-    }
-
-    /// `Add(ref count)`, for `Add(int)`.
-    NeedlessRefOrOut { callee: Callee, parameter: Name, to: Ty, from: Option<Ty> } => {
-        code: Error(1615),
-        premise: callee.lookup,
-        message: "{parameter} of {callee} is passed by value",
-    }
-
-    /// `Swap(count)`, for `Swap(ref int)`.
-    LacksRefOrOut { callee: Callee, parameter: Name, to: Ty, from: Option<Ty> } => {
-        code: Error(1620),
-        premise: callee.lookup,
-        message: "{parameter} of {callee} needs its ref or out",
-    }
-
-    /// `Sum(() => "one")`, for `Sum(Func<int>)`.
-    LambdaResult { callee: Callee, parameter: Name, to: Ty } => {
-        code: Error(1662),
-        premise: callee.lookup,
-        message: "the lambda does not fit {to}",
-    }
-
     /// `new Cart(1, 2)`, for `Cart(int)`.
     ConstructorArgumentCount { candidates: Vec<MemberId>, around: TyList, lookup: Premise } => {
         code: Error(1729),
         premise: *lookup,
         message: "wrong number of arguments for {candidates}",
-    }
-
-    /// `Add(amount: 1)`, for `Add(int count)`.
-    NoSuchParameter { callee: Callee, name: Name } => {
-        code: Error(1739),
-        premise: callee.lookup,
-        message: "{callee} has no parameter {name}",
     }
 
     /// `Add()`, for `Add(int count)`.
@@ -129,10 +88,10 @@ problems! {
 
 /// The member that a problem is about, and all that the choice of it rests on. In a message it
 /// reads as that member alone.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Callee {
     /// The one that comes nearest, then the other overloads.
-    candidates: Vec<MemberId>,
+    pub(super) candidates: Vec<MemberId>,
     /// More types which, if they were otherwise, could make one of the candidates apply.
     deciding: TyList,
     /// That there are no other candidates.
@@ -144,7 +103,7 @@ impl Callee {
         Self { candidates: vec![member], deciding: TyList::new(), lookup }
     }
 
-    fn decided_by(mut self, types: &[Ty]) -> Self {
+    pub(super) fn decided_by(mut self, types: &[Ty]) -> Self {
         self.deciding.extend_from_slice(types);
         self
     }
@@ -161,14 +120,22 @@ impl Subject for Callee {
     }
 }
 
+/// Where the parts of a call, or of a method group that is converted, are written.
+#[derive(Clone, Copy)]
+pub(super) struct CallPlace {
+    /// The name of the method.
+    pub site: Span,
+    /// The name with its receiver.
+    pub span: Span,
+    pub lookup: Lookup,
+}
+
 fn failed_call(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
-    let &Unresolved { name, site, ref candidates, .. } = failure.unresolved;
+    let &Unresolved { name, ref candidates, .. } = failure.unresolved;
     match *failure.mistake {
         Mistake::AmbiguousCall { lookup } => {
-            let Some(lookup) = no_other_candidates(check, lookup) else { return };
-            let parameters = parameter_types(check, candidates);
-            let candidates = candidates.clone();
-            check.report(site, AmbiguousCall { name, candidates, parameters, lookup });
+            let site = place_of(check, failure, lookup).site;
+            ambiguous_call(check, site, name, candidates, lookup);
         }
         Mistake::NoMethodForReceiver { receiver, access, misfit: Some(ref misfit) } => {
             inapplicable_call(check, failure, Lookup::Member { receiver, access }, misfit);
@@ -176,9 +143,23 @@ fn failed_call(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
         Mistake::NoApplicableMember { lookup, misfit: Some(ref misfit), .. } => {
             inapplicable_call(check, failure, lookup, misfit);
         }
-        Mistake::NotCallable { ty } if check.is_whole(ty) => check.report(site, NotCallable { ty }),
+        Mistake::NotCallable { ty } if ty.is_none_or(|ty| check.is_whole(ty)) => {
+            check.report(failure.unresolved.site, NotCallable { ty });
+        }
         _ => {}
     }
+}
+
+pub(super) fn ambiguous_call(
+    check: &mut BodyCheck<'_>,
+    site: Span,
+    name: Name,
+    candidates: &[MemberId],
+    lookup: Lookup,
+) {
+    let Some(lookup) = no_other_candidates(check, lookup) else { return };
+    let parameters = parameter_types(check, candidates);
+    check.report(site, AmbiguousCall { name, candidates: candidates.to_vec(), parameters, lookup });
 }
 
 /// The premise that a lookup found all the candidates. There is none if an unknown type could hold
@@ -199,6 +180,13 @@ pub(in crate::check) fn no_other_candidates(
     sees_all.then_some(Premise::NoMember { receiver, access })
 }
 
+fn place_of(check: &BodyCheck<'_>, failure: &Failure<'_>, lookup: Lookup) -> CallPlace {
+    let &Unresolved { site, role, .. } = failure.unresolved;
+    let whole = check.body[failure.node].span;
+    let span = Span::new(whole.start.min(site.start), site.end);
+    CallPlace { site: if role == Role::Index { whole } else { site }, span, lookup }
+}
+
 /// Reports why the nearest candidate of a call does not apply.
 pub(super) fn inapplicable_call(
     check: &mut BodyCheck<'_>,
@@ -206,97 +194,90 @@ pub(super) fn inapplicable_call(
     lookup: Lookup,
     misfit: &Misfit,
 ) {
-    let &Unresolved { name, site, ref candidates, .. } = failure.unresolved;
-    if let Lookup::Member { receiver, .. } = lookup {
-        // The compiler does not speak of extension methods that were clearly not meant.
-        let is_unrelated = match misfit.reason {
-            Reason::OtherReceiver | Reason::TypeArgumentCount => true,
-            Reason::NotInferred { .. } => {
-                near_member(check, receiver, name) == Some(NearMember::Value)
-            }
-            _ => false,
-        };
-        if is_unrelated {
-            return missing_member(check, failure, receiver, MemberAccess::Call);
-        }
-    }
-
+    let call = failure.unresolved;
     let Some(premise) = no_other_candidates(check, lookup) else { return };
     let mut callee = Callee::only(misfit.candidate, premise);
-    callee.candidates.extend(candidates.iter().filter(|&&id| id != misfit.candidate));
-    match misfit.reason {
-        Reason::Inaccessible => check.report(site, InaccessibleConstructor { callee }),
-        Reason::NeedsInstance { ref given } => {
-            missing_instance(check, site, callee.decided_by(given), lookup);
+    callee.candidates.extend(call.candidates.iter().filter(|&&id| id != misfit.candidate));
+    let place = place_of(check, failure, lookup);
+    let site = place.site;
+    let is_worded = match call.role {
+        Role::Query => queries::inapplicable_clause(check, failure, &callee, &misfit.reason),
+        Role::Add => initializers::inapplicable_add(check, site, &callee, &misfit.reason),
+        _ => false,
+    };
+    if is_worded {
+        return;
+    }
+    match (&misfit.reason, lookup) {
+        // The compiler does not speak of extension methods that were clearly not meant.
+        (Reason::OtherReceiver, Lookup::Member { receiver, .. }) => {
+            missing_member(check, failure, receiver, MemberAccess::Call);
         }
-        Reason::IsStatic { ref given } => {
-            check.report(site, StaticThroughInstance { member: callee.decided_by(given) });
+        // Member lookup passes over methods of another arity, so this is an extension method or a
+        // local function.
+        (Reason::TypeArgumentCount, _) => {
+            let is_generic = !check.model.member(misfit.candidate).type_params.is_empty();
+            let mut near = if is_generic { NearMember::OtherArity } else { NearMember::NotGeneric };
+            if let Lookup::Member { receiver, .. } = lookup {
+                near = near_member(check, receiver, call).unwrap_or(near);
+            }
+            near.report(check, site, call.name, None, premise);
         }
-        Reason::UnmetConstraints { ref given } => {
-            let parameters = parameter_types(check, &callee.candidates);
-            let callee = callee.decided_by(given).decided_by(&parameters);
-            check.report(site, UnmetConstraints { callee });
-        }
-        Reason::NotInferred { ref given } => {
-            let parameters = parameter_types(check, &callee.candidates);
-            let callee = callee.decided_by(given).decided_by(&parameters);
-            check.report(site, NotInferred { callee });
-        }
-        Reason::BadArgument(ref argument) => bad_argument(check, callee, argument),
-        Reason::NoSuchParameter { name, site } => {
-            check.report(site, NoSuchParameter { callee, name });
-        }
-        Reason::MissingArgument { parameter } => {
+        (Reason::BadArguments(arguments), _) => bad_arguments(check, &callee, arguments),
+        (&Reason::BadName(name), _) => bad_name(check, callee, name, calls_delegate(call)),
+        (&Reason::MissingArgument { parameter }, _) => {
             let around = types_that_may_gain_a_constructor(check);
             check.report(site, MissingArgument { callee, parameter, around });
         }
-        Reason::ArgumentCount => wrong_argument_count(check, failure.unresolved, callee),
-        // Only a local function gets here. Member lookup passes over methods of another arity.
-        Reason::TypeArgumentCount => {
-            let is_generic = !check.model.member(misfit.candidate).type_params.is_empty();
-            let near = if is_generic { NearMember::OtherArity } else { NearMember::NotGeneric };
-            near.report(check, site, name, None, premise);
-        }
-        Reason::OtherReceiver => {}
+        (Reason::ArgumentCount, _) => wrong_argument_count(check, site, call, callee),
+        (reason, _) => unusable_method(check, place, callee, reason),
     }
 }
 
-fn bad_argument(check: &mut BodyCheck<'_>, callee: Callee, argument: &BadArgument) {
-    let &BadArgument { flaw, span, parameter, from, to } = argument;
-    match flaw {
-        Flaw::NoConversion => check.report(span, ArgumentType { callee, parameter, to, from }),
-        Flaw::LacksRefOrOut => check.report(span, LacksRefOrOut { callee, parameter, to, from }),
-        Flaw::NeedlessRefOrOut => {
-            check.report(span, NeedlessRefOrOut { callee, parameter, to, from });
+/// Reports the reasons that a call and the conversion of a method group have in common.
+pub(super) fn unusable_method(
+    check: &mut BodyCheck<'_>,
+    place: CallPlace,
+    callee: Callee,
+    reason: &Reason,
+) {
+    let CallPlace { site, span, lookup } = place;
+    let parameters = parameter_types(check, &callee.candidates);
+    match reason {
+        Reason::Inaccessible => check.report(site, InaccessibleConstructor { callee }),
+        Reason::NeedsInstance { given } => {
+            missing_instance(check, span, callee.decided_by(given), lookup);
         }
-        Flaw::LambdaResult => check.report(span, LambdaResult { callee, parameter, to }),
-        Flaw::LambdaParameterCount => {
-            check.report(span, LambdaParameterCount { callee, parameter, to });
+        Reason::IsStatic { given } => {
+            check.report(span, StaticThroughInstance { member: callee.decided_by(given) });
         }
-        Flaw::LambdaToNonDelegate => {
-            let lookup = match callee.lookup {
-                Premise::NoMember { receiver, access: MemberAccess::Call } => {
-                    Premise::NoOverloadForLambda { receiver }
-                }
-                other => other,
-            };
-            check.report(span, LambdaToNonDelegate { to, candidates: callee.candidates, lookup });
+        &Reason::OtherResult { returns } => check.report(span, OtherResult { callee, returns }),
+        Reason::UnmetConstraints { method, given } => {
+            let callee = callee.decided_by(given).decided_by(&parameters);
+            type_arguments::unmet_constraints(check, site, method, callee);
         }
+        Reason::NotInferred { given } => {
+            let callee = callee.decided_by(given).decided_by(&parameters);
+            check.report(site, NotInferred { callee });
+        }
+        _ => {}
     }
 }
 
-fn wrong_argument_count(check: &mut BodyCheck<'_>, call: &Unresolved, callee: Callee) {
-    let is_constructor = check.model.member(callee.candidates[0]).kind == MemberKind::Constructor;
-    let is_delegate = call.name == "Invoke" && call.role == Role::Implicit;
-    if is_delegate {
-        return check.report(call.site, DelegateArgumentCount { callee });
+fn calls_delegate(call: &Unresolved) -> bool {
+    call.name == "Invoke" && call.role == Role::Implicit
+}
+
+fn wrong_argument_count(check: &mut BodyCheck<'_>, site: Span, call: &Unresolved, callee: Callee) {
+    if calls_delegate(call) {
+        return check.report(site, DelegateArgumentCount { callee });
     }
     let Callee { candidates, lookup, .. } = callee;
-    if is_constructor {
+    if check.model.member(candidates[0]).kind == MemberKind::Constructor {
         let around = types_that_may_gain_a_constructor(check);
-        check.report(call.site, ConstructorArgumentCount { candidates, around, lookup });
+        check.report(site, ConstructorArgumentCount { candidates, around, lookup });
     } else {
-        check.report(call.site, MethodArgumentCount { candidates, lookup });
+        check.report(site, MethodArgumentCount { candidates, lookup });
     }
 }
 

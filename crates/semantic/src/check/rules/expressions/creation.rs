@@ -1,25 +1,45 @@
 //! Objects that cannot be created, or not as they are written (the standard's "Object creation
 //! expressions").
 
+use sharpsight_syntax::Span;
+
 use super::Rule;
-use super::calls::inapplicable_call;
+use super::calls::{NotCallable, inapplicable_call};
 use crate::bind::{Lookup, Mistake};
 use crate::check::bodies::{BodyCheck, Failure};
 use crate::check::problem::problems;
-use crate::declared::{Header, has_attribute};
-use crate::{
-    BodyKind, Bound, BoundId, MemberAccess, MemberFlags, MemberId, Model, Name, Origin, Premise,
-    Role, Synthesized, Ty, TypeFlags,
-};
+use crate::{Bound, BoundId, Constraints, MemberAccess, Premise, Role, Ty, TyKind, TypeFlags};
 
-pub(super) const RULES: &[Rule] = &[Rule::Failure(failed_creation), Rule::Body(bound_creations)];
+pub(super) const RULES: &[Rule] =
+    &[Rule::Failure(failed_creation), Rule::Failure(untargeted_new), Rule::Body(bound_creations)];
 
 problems! {
+    /// `new Action(count)`, where `count` is a `Func<int>`.
+    UnlikeDelegates { from: Ty, to: Ty } => {
+        code: Error(123),
+        premise: Premise::Types,
+        message: "{from} does not take the parameters of {to}",
+    }
+
     /// `new Stream()` or `new IDisposable()`
     AbstractTypeCreated { ty: Ty, lookup: Premise } => {
         code: Error(144),
         premise: *lookup,
         message: "{ty} cannot be instantiated",
+    }
+
+    /// `new T()`, without `where T : new()`.
+    NoNewConstraint { ty: Ty } => {
+        code: Error(304),
+        premise: Premise::Types,
+        message: "{ty} cannot be instantiated; add `where {ty} : new()`",
+    }
+
+    /// `new T(1)`
+    ArgumentsForTypeParameter { ty: Ty } => {
+        code: Error(417),
+        premise: Premise::Types,
+        message: "the type parameter {ty} can only be created without arguments",
     }
 
     /// `new Console()`
@@ -29,29 +49,61 @@ problems! {
         message: "{ty} cannot be instantiated",
     }
 
-    /// `new Cart()`, where `Cart` has `required string Owner`.
-    RequiredMembersUnset { ty: Ty, members: Vec<MemberId> } => {
-        code: Error(9035),
+    /// `new Action()`
+    DelegateWithoutMethod { ty: Ty } => {
+        code: Error(1729),
         premise: Premise::Types,
-        message: "required and not set: {members}",
+        message: "a {ty} is created from one method",
+    }
+
+    /// `new dynamic()`
+    DynamicCreated {} => {
+        code: Error(8386),
+        premise: Premise::Types,
+        message: "dynamic cannot be instantiated",
+    }
+
+    /// `int[] counts = new();`
+    UnfitTargetOfNew { ty: Ty } => {
+        code: Error(8752),
+        premise: Premise::Types,
+        message: "`new()` cannot create a {ty}",
+    }
+
+    /// `var cart = new();`
+    UntargetedNew {} => {
+        code: Error(8754),
+        premise: Premise::Types,
+        message: "nothing says which type `new()` creates; write it",
     }
 }
 
 fn failed_creation(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
     let Mistake::NoConstructor { created: ty, ref misfit, .. } = *failure.mistake else { return };
-    let model = check.model;
-    let Some(def) = model.definition(ty) else { return };
+    let (model, span) = (check.model, check.body[failure.node].span);
+    let is_written = starts_with_new(check, failure.node);
+    let Some(def) = model.definition(ty) else {
+        if is_written {
+            undeclared_type(check, span, failure.unresolved.site, ty);
+        }
+        return;
+    };
     let flags = model.type_def(def).flags;
+    let access = MemberAccess::Constructor;
+    let site = if is_written { span } else { failure.unresolved.site };
     // A COM interface names a class that is created in its place.
-    if flags.contains(TypeFlags::COM_IMPORT) || model.is_delegate(ty) {
+    if flags.contains(TypeFlags::COM_IMPORT) {
         return;
     }
-    let site = failure.unresolved.site;
-    let access = MemberAccess::Constructor;
-    let is_abstract = flags.contains(TypeFlags::ABSTRACT) && starts_with_new(check, failure.node);
-    if flags.contains(TypeFlags::STATIC) {
+    if model.is_delegate(ty) {
+        match check.body.children(failure.node).next() {
+            _ if !is_written => {}
+            Some(first) => check.report(check.body[first].span, NotCallable { ty: None }),
+            None => check.report(span, DelegateWithoutMethod { ty }),
+        }
+    } else if flags.contains(TypeFlags::STATIC) {
         check.report(site, StaticClassCreated { ty });
-    } else if is_abstract || model.is_interface(ty) {
+    } else if flags.contains(TypeFlags::ABSTRACT) && is_written || model.is_interface(ty) {
         let lookup = Premise::NoMember { receiver: ty, access };
         check.report(site, AbstractTypeCreated { ty, lookup });
     } else if let Some(misfit) = misfit {
@@ -59,70 +111,101 @@ fn failed_creation(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
     }
 }
 
-/// Checks the creations for which a constructor was chosen.
+/// Reports the creation of a type that can have no constructors. `site` is where it is named.
+fn undeclared_type(check: &mut BodyCheck<'_>, span: Span, site: Span, ty: Ty) {
+    let is_target_typed = site.start == span.start;
+    match check.model.kind(ty) {
+        TyKind::Parameter(_) if !has_new_constraint(check, ty) => {
+            check.report(span, NoNewConstraint { ty });
+        }
+        TyKind::Parameter(_) => check.report(span, ArgumentsForTypeParameter { ty }),
+        TyKind::Dynamic { .. } if !is_target_typed => check.report(site, DynamicCreated {}),
+        TyKind::Array { .. } | TyKind::Pointer(_) | TyKind::Dynamic { .. } if is_target_typed => {
+            check.report(span, UnfitTargetOfNew { ty });
+        }
+        _ => {}
+    }
+}
+
+fn has_new_constraint(check: &BodyCheck<'_>, ty: Ty) -> bool {
+    let model = check.model;
+    let TyKind::Parameter(id) = *model.kind(ty) else { return true };
+    let creating = Constraints::NEW | Constraints::STRUCT | Constraints::UNMANAGED;
+    // An override inherits its constraints, maybe from a method that is not in sight.
+    let may_inherit = match model.type_param(id).owner.symbol() {
+        Some(crate::Symbol::Member(method)) => {
+            let member = model.member(method);
+            member.is_override() && model.overridden(method).is_none()
+                || member.is_explicit_implementation
+                    && model.explicitly_implemented(method).is_none()
+        }
+        _ => false,
+    };
+    let is_struct = |&bound: &Ty| model.is_value_type(bound);
+    may_inherit
+        || model.keyword_constraints(id).intersects(creating)
+        || model.constraint_types(id).iter().any(is_struct)
+}
+
+/// Elsewhere, the construct around `new()` may be what has failed.
+fn untargeted_new(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
+    let Mistake::UntargetedNew = failure.mistake else { return };
+    let Some(parent) = check.ancestors(failure.node).next() else { return };
+    let gives_no_type = match check.body.shape(parent) {
+        Bound::Declare { .. }
+        | Bound::ExpressionStatement { .. }
+        | Bound::AnonymousObject { .. }
+        | Bound::Is { .. }
+        | Bound::As { .. } => true,
+        Bound::Unresolved { failure: outer, .. } => outer.role == Role::Name,
+        _ => false,
+    };
+    if gives_no_type {
+        check.report(check.body[failure.node].span, UntargetedNew {});
+    }
+}
+
+/// Checks the creations that could be bound.
 fn bound_creations(check: &mut BodyCheck<'_>) {
     let (model, body) = (check.model, check.body);
-    if check.site.kind == BodyKind::Header {
+    for &id in check.nodes {
+        let (span, Some(ty)) = (body[id].span, body[id].ty) else { continue };
+        match body.shape(id) {
+            Bound::Call { call, .. } if call.role == Role::New => {
+                let is_abstract = |def| model.type_def(def).flags.contains(TypeFlags::ABSTRACT);
+                if model.definition(ty).is_some_and(is_abstract) && starts_with_new(check, id) {
+                    check.report(span, AbstractTypeCreated { ty, lookup: Premise::Types });
+                }
+            }
+            Bound::TypeParameterCreation { .. } if !has_new_constraint(check, ty) => {
+                check.report(span, NoNewConstraint { ty });
+            }
+            Bound::DelegateCreation { function } => delegate_from_value(check, span, function, ty),
+            _ => {}
+        }
+    }
+}
+
+/// Checks `new Action(value)`, where the value is no lambda or method group.
+fn delegate_from_value(check: &mut BodyCheck<'_>, span: Span, value: BoundId, to: Ty) {
+    let (model, value) = (check.model, &check.body[value]);
+    let Some(from) = value.ty.filter(|&ty| check.is_whole(ty) && !model.is_dynamic(ty)) else {
+        return;
+    };
+    if value.broken {
         return;
     }
-    for &id in check.nodes {
-        let Bound::Call { call, initializer, .. } = body.shape(id) else { continue };
-        if call.role != Role::New || body[id].broken || !starts_with_new(check, id) {
-            continue;
+    match (model.invoke_signature(from), model.invoke_signature(to)) {
+        (None, _) => check.report(value.span, NotCallable { ty: Some(from) }),
+        (Some(own), Some(wanted)) if own.parameters.len() != wanted.parameters.len() => {
+            check.report(span, UnlikeDelegates { from, to });
         }
-        let ty = call.target.container;
-        let Some(def) = model.definition(ty) else { continue };
-        if model.type_def(def).flags.contains(TypeFlags::ABSTRACT) {
-            check.report(body[id].span, AbstractTypeCreated { ty, lookup: Premise::Types });
-            continue;
-        }
-        let mut members = required_members(model, ty);
-        if let Some(initializer) = initializer {
-            members.retain(|&member| !assigns(check, initializer, model.member(member).name));
-        }
-        if !members.is_empty() && !may_set_required_members(model, call.target.id) {
-            check.report(call.site, RequiredMembersUnset { ty, members });
-        }
+        _ => {}
     }
 }
 
 /// Attributes, `: base(...)` and base lists call constructors too, but create no object here.
-fn starts_with_new(check: &BodyCheck<'_>, node: BoundId) -> bool {
-    check.text[check.body[node].span.start as usize..].starts_with("new")
-}
-
-/// The `required` members of a type and its base classes, as far as those are in source.
-fn required_members(model: &Model, ty: Ty) -> Vec<MemberId> {
-    let classes = model.class_chain(ty).filter_map(|class| model.definition(class));
-    classes
-        .filter(|&class| model.is_source(class))
-        .flat_map(|class| model.member_table(class).all.iter().copied())
-        .filter(|&member| model.member(member).flags.contains(MemberFlags::REQUIRED))
-        .collect()
-}
-
-/// Whether an object initializer sets a member of the name.
-fn assigns(check: &BodyCheck<'_>, initializer: BoundId, name: Name) -> bool {
-    let body = check.body;
-    let Bound::Initializer { elements } = body.shape(initializer) else { return false };
-    elements.iter().any(|&element| {
-        let target = match body.shape(element) {
-            Bound::Assign { target, .. } => target,
-            Bound::NestedInitializer { member, .. } => member,
-            _ => return false,
-        };
-        let Bound::Member { member, .. } = body.shape(target) else { return false };
-        check.model.member(member.id).name == name
-    })
-}
-
-fn may_set_required_members(model: &Model, constructor: MemberId) -> bool {
-    match model.member(constructor).origin {
-        Origin::Source(place)
-        | Origin::Synthesized(Synthesized::PrimaryConstructor, Some(place)) => {
-            has_attribute(Header::of(model.node(place)).attributes, "SetsRequiredMembers")
-        }
-        Origin::Synthesized(Synthesized::DefaultConstructor, _) => false,
-        _ => true,
-    }
+pub(super) fn starts_with_new(check: &BodyCheck<'_>, node: BoundId) -> bool {
+    let text = check.text[check.body[node].span.range()].trim_start_matches(['(', ' ']);
+    text.strip_prefix("new").is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
 }

@@ -1,20 +1,20 @@
-//! Members that a type lacks, and members that are used on the wrong receiver (the standard's
-//! "Member access").
+//! Members that a type lacks (the standard's "Member access").
 
 use sharpsight_syntax::Span;
 
-use super::Rule;
-use super::calls::Callee;
-use super::names::{NearMember, near_member};
-use crate::bind::{Lookup, Mistake};
+use super::calls::no_other_candidates;
+use super::names::NoSuchType;
+use super::near_misses::{NearMember, near_member, near_type};
+use super::{Rule, failed_bases, queries};
+use crate::bind::Mistake;
 use crate::check::bodies::{BodyCheck, Failure};
 use crate::check::problem::problems;
+use crate::names::Meaning;
 use crate::{
-    BodyKind, Bound, BoundId, Cause, MemberAccess, MemberId, Name, Premise, Remedy, Role, Ty,
-    Unresolved,
+    Bound, BoundId, Cause, MemberAccess, MemberId, Name, Premise, Remedy, Role, Ty, Unresolved,
 };
 
-pub(super) const RULES: &[Rule] = &[Rule::Failure(unbound_member), Rule::Body(wrong_receivers)];
+pub(super) const RULES: &[Rule] = &[Rule::Failure(unbound_member)];
 
 problems! {
     /// `cart[0]`
@@ -22,6 +22,13 @@ problems! {
         code: Error(21),
         premise: Premise::NoMember { receiver: *receiver, access: MemberAccess::Value },
         message: "{receiver} has no indexer",
+    }
+
+    /// `cart.Clear().Name`, where `Clear` returns nothing.
+    MemberOfNoValue { name: Name } => {
+        code: Error(23),
+        premise: Premise::Types,
+        message: "there is no value before the dot to have a member {name}",
     }
 
     /// `Cart.Missing`, `base.Missing` or `new Cart { Missing = 1 }`
@@ -32,11 +39,11 @@ problems! {
         remedy: Remedy::UsingOrSpelling,
     }
 
-    /// `Cart.Total`, where `Total` is not static.
-    InstanceNeeded { member: Callee } => {
-        code: Error(120),
-        premise: member.lookup,
-        message: "{member} needs an instance",
+    /// `cart.Clear.Name`, where `Clear` is a method.
+    MemberOfMethod { name: Name, lookup: Premise } => {
+        code: Error(119),
+        premise: *lookup,
+        message: "{name} is a method, not a value; call it",
     }
 
     /// `cart.secret`
@@ -46,13 +53,6 @@ problems! {
         message: "{receiver}.{name} is not accessible here",
     }
 
-    /// `cart.Empty`, where `Empty` is static.
-    StaticThroughInstance { member: Callee } => {
-        code: Error(176),
-        premise: member.lookup,
-        message: "{member} is static: name its type, not an instance",
-    }
-
     /// `both.Id`, where two of its interfaces have an `Id`.
     AmbiguousMember { name: Name, candidates: Vec<MemberId> } => {
         code: Error(229),
@@ -60,11 +60,11 @@ problems! {
         message: "ambiguous between {candidates}",
     }
 
-    /// `int second = first;`, where both are instance fields.
-    InstanceInInitializer { member: Callee } => {
-        code: Error(236),
-        premise: member.lookup,
-        message: "{member} needs an instance",
+    /// `T.Empty`, where that is no static abstract member of a constraint.
+    MemberOfTypeParameter { name: Name, parameter: Ty } => {
+        code: Error(704),
+        premise: Premise::NoMember { receiver: *parameter, access: MemberAccess::Static },
+        message: "{name} cannot be looked up in the type parameter {parameter}",
     }
 
     /// `cart.Missing`
@@ -75,19 +75,18 @@ problems! {
         remedy: Remedy::UsingOrSpelling,
     }
 
+    /// `other.count` in a class that derives from `other`'s, where `count` is protected.
+    ProtectedThroughOther { member: MemberId, receiver: Ty, lookup: Premise } => {
+        code: Error(1540),
+        premise: *lookup,
+        message: "{member} is protected, and cannot be reached through a {receiver}",
+    }
+
     /// `foreach (var item in 5)`. `name` is the method that it lacks.
     NotEnumerable { name: Name, collection: Ty } => {
         code: Error(1579),
         premise: Premise::NoMember { receiver: *collection, access: MemberAccess::Value },
         message: "{collection} cannot be enumerated",
-    }
-
-    /// `from item in 5 select item`
-    NoQueryMethod { name: Name, receiver: Ty, lookup: Premise } => {
-        code: Error(1936),
-        premise: *lookup,
-        message: "{receiver} has no query method {name}",
-        remedy: Remedy::UsingOrSpelling,
     }
 }
 
@@ -103,11 +102,22 @@ fn unbound_member(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
         Mistake::NoMethodForReceiver { receiver, access, .. } if candidates.is_empty() => {
             missing_member(check, failure, receiver, access);
         }
-        Mistake::AmbiguousMember if failure.unresolved.cause == Cause::Ambiguous => {
+        Mistake::MemberOfMethod { method, site, lookup } => {
+            if let Some(lookup) = no_other_candidates(check, lookup) {
+                check.report(site, MemberOfMethod { name: method, lookup });
+            }
+        }
+        Mistake::MemberOfNoValue if !has_faulty_receiver(check, failure) => {
+            let dot = check.text[..site.start as usize].rfind('.').unwrap_or_default() as u32;
+            check.report(Span::new(dot, site.end), MemberOfNoValue { name });
+        }
+        Mistake::AmbiguousMember if candidates.len() > 1 => {
             check.report(site, AmbiguousMember { name, candidates: candidates.clone() });
         }
-        Mistake::NoIndexer { receiver } if check.is_whole(receiver) => {
-            check.report(site, NoIndexer { name, receiver });
+        Mistake::NoIndexer { receiver }
+            if check.is_whole(receiver) && !has_faulty_receiver(check, failure) =>
+        {
+            check.report(check.body[failure.node].span, NoIndexer { name, receiver });
         }
         Mistake::NotEnumerable { collection } => {
             let written = &check.body[collection];
@@ -143,77 +153,58 @@ pub(super) fn missing_member(
     receiver: Ty,
     access: MemberAccess,
 ) {
-    let &Unresolved { name, site, role, .. } = failure.unresolved;
+    let &Unresolved { name, site, role, ref candidates, .. } = failure.unresolved;
+    let is_static = access == MemberAccess::Static;
     // What looks like a type's name may mean a member of an unknown base.
-    if !check.is_whole(receiver) || access == MemberAccess::Static && !check.sees_all_values() {
+    if is_static && !check.sees_all_values() || has_faulty_receiver(check, failure) {
         return;
     }
-    if has_faulty_receiver(check, failure) {
-        return;
+    if !check.is_whole(receiver) {
+        return failed_bases::missing_member(check, failure, receiver);
     }
     let lookup = Premise::NoMember { receiver, access };
+    if role == Role::Query {
+        return queries::missing_method(check, failure, receiver, lookup);
+    }
+    if is_static && check.model.is_type_parameter(receiver) {
+        let span = check.body[failure.node].span;
+        return check.report(span, MemberOfTypeParameter { name, parameter: receiver });
+    }
     if role == Role::Name
-        && let Some(near) = near_member(check, receiver, name)
+        && let Some(near) = near_member(check, receiver, failure.unresolved)
     {
         // Where an extension method has the name, the compiler does not say that a property has it
         // too.
         let has_extensions = matches!(failure.mistake, Mistake::NoMethodForReceiver { .. });
-        if !(has_extensions && near == NearMember::Value) {
+        if !(has_extensions && near == NearMember::NotAMethod) {
             return near.report(check, site, name, Some(receiver), lookup);
         }
+    }
+    if is_static && let Some(near) = near_type(check, Some(Meaning::Type(receiver)), name, site) {
+        return near.report(check, site, name, lookup);
     }
     match failure.mistake {
         Mistake::InaccessibleMember { .. } => {
             let lookup = Premise::NoAccessibleMember { receiver, access };
-            check.report(site, InaccessibleMember { name, receiver, lookup });
+            match candidates.iter().find(|&&id| check.names.cx.can_access_member(id, None)) {
+                Some(&member) => {
+                    check.report(site, ProtectedThroughOther { member, receiver, lookup });
+                }
+                None => check.report(site, InaccessibleMember { name, receiver, lookup }),
+            }
+        }
+        Mistake::NoSuchMember { .. } if is_named_value_of_attribute(check, failure.node) => {
+            check.report(site, NoSuchType { name, lookup });
         }
         Mistake::NoSuchMember { .. } => check.report(site, NoSuchMember { name, receiver, lookup }),
-        _ if access == MemberAccess::Static => {
-            check.report(site, NoSuchMember { name, receiver, lookup })
-        }
-        _ if role == Role::Query => check.report(site, NoQueryMethod { name, receiver, lookup }),
+        _ if is_static => check.report(site, NoSuchMember { name, receiver, lookup }),
         _ => check.report(site, NoMemberOrExtension { name, receiver, lookup }),
     }
 }
 
-/// Finds the fields, properties and events that are static but used on a value, or the reverse. For
-/// a method, overload resolution finds this.
-fn wrong_receivers(check: &mut BodyCheck<'_>) {
-    let body = check.body;
-    for &id in check.nodes {
-        let Bound::Member { member, role: Role::Name, receiver, .. } = body.shape(id) else {
-            continue;
-        };
-        let has_instance = receiver.is_some_and(|it| !matches!(body.shape(it), Bound::Type));
-        let is_static = check.model.member(member.id).is_static();
-        if is_static != has_instance {
-            continue;
-        }
-        let receiver_type = receiver.and_then(|receiver| body[receiver].ty);
-        if !check.sees_all_values() || receiver_type.is_some_and(|ty| !check.is_whole(ty)) {
-            continue;
-        }
-        let member = Callee::only(member.id, Premise::NoValue);
-        if is_static {
-            check.report(body[id].span, StaticThroughInstance { member });
-        } else if receiver.is_none() {
-            missing_instance(check, body[id].span, member, Lookup::SimpleName);
-        } else {
-            check.report(body[id].span, InstanceNeeded { member });
-        }
-    }
-}
-
-/// Reports an instance member that is used without an instance.
-pub(super) fn missing_instance(
-    check: &mut BodyCheck<'_>,
-    span: Span,
-    member: Callee,
-    lookup: Lookup,
-) {
-    if lookup == Lookup::SimpleName && check.site.kind == BodyKind::Initializer {
-        check.report(span, InstanceInInitializer { member });
-    } else {
-        check.report(span, InstanceNeeded { member });
-    }
+/// Whether a node is the `Order` of `[Route(Order = 1)]`.
+pub(super) fn is_named_value_of_attribute(check: &BodyCheck<'_>, id: BoundId) -> bool {
+    let mut around = check.ancestors(id).map(|outer| check.body.shape(outer));
+    matches!(around.next(), Some(Bound::Assign { target, .. }) if target == id)
+        && matches!(around.next(), Some(Bound::Attribute { .. }))
 }

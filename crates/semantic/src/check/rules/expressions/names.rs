@@ -1,17 +1,17 @@
 //! Simple names and type names that mean nothing, or not what they are used as.
 
-use sharpsight_syntax::{Shape, Span};
+use sharpsight_syntax::Shape;
 
-use super::Rule;
-use super::members::InaccessibleMember;
+use super::members::{InaccessibleMember, MemberOfTypeParameter};
+use super::near_misses::{NearType, near_member, near_type};
+use super::{Rule, failed_bases, queries};
 use crate::bind::Mistake;
 use crate::check::bodies::{BodyCheck, Failure};
 use crate::check::problem::problems;
 use crate::declared::{Header, each};
-use crate::lookup::{MemberLookup, Wanted};
-use crate::names::{Found, Meaning};
+use crate::names::Meaning;
 use crate::{
-    BodyKind, MemberAccess, Name, NameUse, Premise, Remedy, Symbol, Ty, TypeId, Unresolved,
+    BodyKind, Bound, MemberAccess, Name, NameUse, Premise, Remedy, Symbol, Ty, Unresolved,
 };
 
 pub(super) const RULES: &[Rule] = &[Rule::Failure(unbound_name)];
@@ -30,6 +30,13 @@ problems! {
         code: Error(104),
         premise: *lookup,
         message: "{name} is ambiguous between imported namespaces",
+    }
+
+    /// `Shop shop;` or `var shop = Shop;`, where `Shop` is a namespace.
+    NamespaceMisused { name: Name, wanted: &'static str } => {
+        code: Error(118),
+        premise: Premise::NoType(NameUse::TypeOrValue),
+        message: "{name} is a namespace here, not a {wanted}",
     }
 
     /// `int count = Cart;`
@@ -54,13 +61,6 @@ problems! {
         message: "namespace {namespace} has no {name}",
     }
 
-    /// `global::Missing`
-    NotInGlobalNamespace { name: Name } => {
-        code: Error(234),
-        premise: Premise::NotInNamespace,
-        message: "no type or namespace named {name} is in scope",
-    }
-
     /// `Missing field;`
     NoSuchType { name: Name, lookup: Premise } => {
         code: Error(246),
@@ -69,20 +69,11 @@ problems! {
         remedy: Remedy::Using,
     }
 
-    /// `List<int, int>`. `found` is the type of that name, or the one that has such a method.
-    WrongTypeArgumentCount { name: Name, found: Option<Ty>, lookup: Premise } => {
-        code: Error(305),
-        premise: *lookup,
-        message: "{name} takes another number of type arguments",
-        remedy: Remedy::Using,
-    }
-
-    /// `String<int>`
-    NotGeneric { name: Name, found: Option<Ty>, lookup: Premise } => {
-        code: Error(308),
-        premise: *lookup,
-        message: "{name} takes no type arguments",
-        remedy: Remedy::Using,
+    /// `global::Missing`
+    NotInGlobalNamespace { name: Name } => {
+        code: Error(400),
+        premise: Premise::NotInNamespace,
+        message: "no type or namespace named {name} is in the global namespace",
     }
 
     /// `Cart.Missing field;`
@@ -92,16 +83,20 @@ problems! {
         message: "{outer} has no nested type {name}",
     }
 
-    /// `text.Length()`
-    NotAMethod { name: Name, found: Option<Ty>, lookup: Premise } => {
-        code: Error(1955),
-        premise: *lookup,
-        message: "{name} is not a method",
+    /// `var count = 1;`, as a field.
+    MisplacedVar { name: Name } => {
+        code: Error(825),
+        premise: Premise::Types,
+        message: "`{name}` can only declare a local variable; write the type",
+    }
+
+    /// `Old::Cart`
+    NoSuchAlias { name: Name } => {
+        code: Error(432),
+        premise: Premise::NoType(NameUse::Type),
+        message: "no alias named {name} is in scope",
     }
 }
-
-/// No generic type in use has more type parameters.
-const MOST_TYPE_PARAMETERS: usize = 17;
 
 fn unbound_name(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
     let &Unresolved { name, site, .. } = failure.unresolved;
@@ -112,7 +107,7 @@ fn unbound_name(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
         | Mistake::InaccessibleName => unbound_simple_name(check, failure),
         Mistake::NotInNamespace { namespace } => {
             let left = Some(Meaning::Namespace(namespace));
-            if let Some(near) = near_type(check, left, name) {
+            if let Some(near) = near_type(check, left, name, site) {
                 near.report(check, site, name, Premise::NotInNamespace);
             } else if namespace.name.is_empty() {
                 check.report(site, NotInGlobalNamespace { name });
@@ -120,9 +115,17 @@ fn unbound_name(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
                 check.report(site, NotInNamespace { name, namespace: namespace.name });
             }
         }
+        Mistake::NoNestedType { outer } if check.model.is_type_parameter(outer) => {
+            check.report(site, MemberOfTypeParameter { name, parameter: outer });
+        }
+        Mistake::NamespaceAsType if check.sees_all_values() => {
+            check.report(site, NamespaceMisused { name, wanted: "type" });
+        }
+        Mistake::NoSuchAlias => check.report(site, NoSuchAlias { name }),
+        Mistake::TypeAsValue { ty: None } => namespace_as_value(check, failure),
         Mistake::NoNestedType { outer } if check.is_whole(outer) => {
             let access = MemberAccess::Static;
-            match near_type(check, Some(Meaning::Type(outer)), name) {
+            match near_type(check, Some(Meaning::Type(outer)), name, site) {
                 Some(NearType::Inaccessible(_)) => {
                     let lookup = Premise::NoAccessibleMember { receiver: outer, access };
                     check.report(site, InaccessibleMember { name, receiver: outer, lookup });
@@ -140,39 +143,66 @@ fn unbound_name(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
     }
 }
 
+fn namespace_as_value(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
+    let (body, site) = (check.body, failure.unresolved.site);
+    match body.children(failure.node).next().map(|operand| body.shape(operand)) {
+        Some(Bound::Namespace(namespace)) if check.sees_all_values() => {
+            let name = namespace.name.as_str().rsplit('.').next().unwrap_or_default().into();
+            check.report(site, NamespaceMisused { name, wanted: "value" });
+        }
+        Some(_) => {}
+        None => failed_bases::type_as_value(check, failure.unresolved),
+    }
+}
+
 fn unbound_simple_name(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
     let &Unresolved { name, site, .. } = failure.unresolved;
-    if name.is_empty() || !check.sees_all_values() && !is_own_base(check, name) {
+    if name.is_empty() {
         return;
+    }
+    let mut failed_base = None;
+    if !check.sees_all_values() && !is_own_base(check, name) {
+        failed_base = failed_bases::failed_base_around(check);
+        if failed_base.is_none() {
+            return;
+        }
     }
     // Once something of the name has been found, only a type could still take its place.
     let no_other_type = match failure.name_use {
         Some(NameUse::Attribute) => Premise::NoType(NameUse::Attribute),
         _ => Premise::NoType(NameUse::Type),
     };
-    match (failure.mistake, failure.name_use) {
-        (Mistake::AmbiguousName, _) => {
-            check.report(site, AmbiguousName { name, lookup: no_other_type });
+    if *failure.mistake == Mistake::AmbiguousName {
+        return check.report(site, AmbiguousName { name, lookup: no_other_type });
+    }
+    let is_type = matches!(failure.name_use, Some(NameUse::Type | NameUse::Attribute));
+    let of_member = if failure.name_use.is_some() { no_other_type } else { Premise::NoValue };
+    if !is_type {
+        let mut around = check.types_around();
+        if let Some(near) = around.find_map(|ty| near_member(check, ty, failure.unresolved)) {
+            return near.report(check, site, name, None, of_member);
         }
-        (Mistake::NoSuchName | Mistake::NoSuchType, Some(name_use)) => {
-            let lookup = Premise::NoType(name_use);
-            match near_type(check, None, name) {
-                Some(near) => near.report(check, site, name, no_other_type),
-                None if name_use == NameUse::TypeOrValue => {
-                    check.report(site, NoSuchName { name, lookup });
-                }
-                None => check.report(site, NoSuchType { name, lookup }),
-            }
+        if *failure.mistake == Mistake::InaccessibleName {
+            return check.report(site, InaccessibleName { name, found: None, lookup: of_member });
         }
-        (mistake, name_use) => {
-            let lookup = if name_use.is_some() { no_other_type } else { Premise::NoValue };
-            match check.types_around().find_map(|ty| near_member(check, ty, name)) {
-                Some(near) => near.report(check, site, name, None, lookup),
-                None if *mistake == Mistake::InaccessibleName => {
-                    check.report(site, InaccessibleName { name, found: None, lookup });
-                }
-                None => check.report(site, NoSuchName { name, lookup }),
-            }
+    }
+    let is_attribute = failure.name_use == Some(NameUse::Attribute);
+    let in_full = is_attribute.then(|| Name::from(&format!("{name}Attribute")));
+    let mut spellings = in_full.into_iter().chain([name]);
+    let near = spellings.find_map(|spelling| near_type(check, None, spelling, site));
+    if let (None, Some(base)) = (&near, failed_base) {
+        return failed_bases::missing_name(check, site, base, name, is_type);
+    }
+    match (near, failure.name_use) {
+        (Some(near), None) => near.report(check, site, name, Premise::NoValue),
+        (Some(near), Some(_)) => near.report(check, site, name, no_other_type),
+        (None, None) => queries::missing_name(check, site, name, Premise::NoValue),
+        (None, Some(NameUse::Type)) if name == "var" => check.report(site, MisplacedVar { name }),
+        (None, Some(name_use)) if is_type => {
+            check.report(site, NoSuchType { name, lookup: Premise::NoType(name_use) });
+        }
+        (None, Some(name_use)) => {
+            queries::missing_name(check, site, name, Premise::NoType(name_use));
         }
     }
 }
@@ -191,97 +221,4 @@ fn is_own_base(check: &BodyCheck<'_>, name: Name) -> bool {
     });
     written.any(|base| matches!(base.shape(), Shape::Name { ident, .. } if ident.name() == name))
         && model.nesting(id).skip(1).all(|outer| model.has_known_base_classes(outer))
-}
-
-/// A type that has the name which was looked for, but that lookup passed over.
-enum NearType {
-    Inaccessible(Ty),
-    NotGeneric(Ty),
-    OtherArity(Ty),
-}
-
-/// Looks for `name` again, in `left` or else in scope, with any arity and accessibility.
-fn near_type(check: &BodyCheck<'_>, left: Option<Meaning>, name: Name) -> Option<NearType> {
-    let model = check.model;
-    // Most names that are not found are declared nowhere. The index has no nested types, though.
-    let is_declared = !model.index(check.names.cx.compilation.world).types_named(name).is_empty();
-    if !is_declared && !matches!(left, Some(Meaning::Type(_))) {
-        return None;
-    }
-    let find = |ignores_access: bool, arity: usize| -> Option<Found> {
-        let mut names = check.names.quiet();
-        names.cx.ignores_access = ignores_access;
-        match left {
-            Some(left) => names.member_of(left, name, arity).ok(),
-            None => names.lookup(name, arity).ok(),
-        }
-    };
-    for arity in 0..MOST_TYPE_PARAMETERS {
-        let def: TypeId = match find(true, arity) {
-            Some(Found::Definition { def, .. }) => def,
-            _ => continue,
-        };
-        let ty = model.instance_type(def);
-        return Some(match find(false, arity) {
-            None => NearType::Inaccessible(ty),
-            Some(_) if arity == 0 => NearType::NotGeneric(ty),
-            Some(_) => NearType::OtherArity(ty),
-        });
-    }
-    None
-}
-
-impl NearType {
-    fn report(self, check: &mut BodyCheck<'_>, site: Span, name: Name, lookup: Premise) {
-        match self {
-            Self::Inaccessible(ty) => {
-                check.report(site, InaccessibleName { name, found: Some(ty), lookup });
-            }
-            Self::NotGeneric(ty) => {
-                check.report(site, NotGeneric { name, found: Some(ty), lookup })
-            }
-            Self::OtherArity(ty) => {
-                check.report(site, WrongTypeArgumentCount { name, found: Some(ty), lookup });
-            }
-        }
-    }
-}
-
-/// A member that has the name which was looked for, but that lookup passed over.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum NearMember {
-    /// It is a field, a property or an event, and cannot be called.
-    Value,
-    NotGeneric,
-    OtherArity,
-}
-
-/// Looks for `name` in `ty` again, whether or not it is called and whatever its arity.
-pub(super) fn near_member(check: &BodyCheck<'_>, ty: Ty, name: Name) -> Option<NearMember> {
-    let wanted = Wanted { through: Some(ty), ..Wanted::named(name) };
-    match check.names.cx.lookup_member(ty, wanted) {
-        MemberLookup::Value(_) => Some(NearMember::Value),
-        MemberLookup::Methods(methods) => {
-            let is_generic = !check.model.member(methods[0].id).type_params.is_empty();
-            Some(if is_generic { NearMember::OtherArity } else { NearMember::NotGeneric })
-        }
-        _ => None,
-    }
-}
-
-impl NearMember {
-    pub fn report(
-        self,
-        check: &mut BodyCheck<'_>,
-        site: Span,
-        name: Name,
-        found: Option<Ty>,
-        lookup: Premise,
-    ) {
-        match self {
-            Self::Value => check.report(site, NotAMethod { name, found, lookup }),
-            Self::NotGeneric => check.report(site, NotGeneric { name, found, lookup }),
-            Self::OtherArity => check.report(site, WrongTypeArgumentCount { name, found, lookup }),
-        }
-    }
 }

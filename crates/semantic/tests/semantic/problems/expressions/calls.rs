@@ -33,7 +33,7 @@ fn only_a_delegate_can_be_called() {
         "
 class Cart {
     void Test(int count) => count();
-//                          ^ CS0149 a value of int cannot be called
+//                          ^ CS0149 int is no delegate, and cannot be called
 }",
     );
 }
@@ -46,7 +46,7 @@ class Cart {
     void Close<T>(T it) where T : System.IDisposable { }
     void Create<T>() { }
     void First() => Close(this);
-//                  ^ CS0311 the type arguments do not meet the constraints of Cart.Close<T>(T)
+//                  ^ CS0311 as T, Cart must derive from IDisposable or implement it
     void Second() => Create();
 //                   ^ CS0411 the type arguments of Cart.Create<T>() cannot be inferred
 }",
@@ -114,9 +114,9 @@ class Cart {
     void Untyped() => Add(null);
 //                        ^ CS1503 the value does not convert to int, for count of Cart.Add(int)
     void Needless(int n) => Add(ref n);
-//                                  ^ CS1615 count of Cart.Add(int) is passed by value
+//                                  ^ CS1615 count of Cart.Add(int) is not passed with `ref`
     void Lacking(int n) => Swap(n);
-//                              ^ CS1620 count of Cart.Swap(ref int) needs its ref or out
+//                              ^ CS1620 count of Cart.Swap(ref int) must be passed with `ref`
     void Named() => Add(amount: 1);
 //                      ^ CS1739 Cart.Add(int) has no parameter amount
 }"#,
@@ -131,11 +131,12 @@ class Cart {
     void Add(int count) { }
     void Sum(System.Func<int> next) { }
     void Count() => Sum(n => 1);
-//                      ^ CS1593 Func<int> takes another number of parameters
+//                        ^ CS1593 Func<int> takes another number of parameters
     void Plain() => Add(() => 1);
-//                      ^ CS1660 a lambda does not convert to int
+//                         ^ CS1660 a lambda does not convert to int
     void Result() => Sum(() => "one");
-//                       ^ CS1662 the lambda does not fit Func<int>
+//                             ^ CS0029 string does not convert to int
+//                             ^ CS1662 the lambda does not return what Func<int> does
 }"#,
     );
 }
@@ -164,7 +165,7 @@ class Cart {
         Sum(x => { while (true) { if (false) break; } });
 //                                           ^ warning CS0162 this code can never run
         Sum(x => { switch (x) { case true: throw e; } });
-//          ^ CS1662 the lambda does not fit Func<bool, int>
+//            ^ CS1643 the lambda can reach its end without returning a value, which Func<bool, int> needs
     }
 }"#,
     );

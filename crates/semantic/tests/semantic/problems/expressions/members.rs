@@ -26,7 +26,7 @@ fn an_extension_of_another_type_is_no_member() {
 static class Numbers { public static int Twice(this int count) => 2 * count; }
 class Cart {
     object Test(Cart cart) => cart.Twice();
-//                                 ^ CS1061 Cart has no member Twice
+//                            ^ CS1929 Cart has no member Twice, and Numbers.Twice(int) extends int
     int Counted(int count) => count.Twice();
 }",
     );
@@ -38,11 +38,11 @@ fn a_construct_needs_the_members_that_it_calls() {
         "
 class Cart {
     object Indexed(Cart cart) => cart[0];
-//                                   ^ CS0021 Cart has no indexer
+//                               ^ CS0021 Cart has no indexer
     void Walked(Cart cart) { foreach (var item in cart) { } }
 //                                                ^ CS1579 Cart cannot be enumerated
     object Queried(Cart cart) => from item in cart select item;
-//                                                 ^ CS1936 Cart has no query method Select
+//                                            ^ CS1936 Cart has no query method Select
 }",
     );
 }
@@ -103,7 +103,7 @@ class Cart {
     int Field(Cart other) => other.count;
 //                           ^ CS0176 Cart.count is static: name its type, not an instance
     int Method(Cart other) => other.Count();
-//                                  ^ CS0176 Cart.Count() is static: name its type, not an instance
+//                            ^ CS0176 Cart.Count() is static: name its type, not an instance
 }",
     );
 }

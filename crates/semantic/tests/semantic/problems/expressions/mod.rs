@@ -1,6 +1,13 @@
+mod arguments;
 mod calls;
 mod creation;
+mod functions;
+mod initializers;
 mod members;
 mod names;
+mod operands;
+mod queries;
+mod receivers;
+mod uses;
 
 use super::check;

@@ -25,7 +25,7 @@ class Cart {
     System.Missing first;
 //         ^ CS0234 namespace System has no Missing
     global::Missing second;
-//          ^ CS0234 no type or namespace named Missing is in scope
+//          ^ CS0400 no type or namespace named Missing is in the global namespace
     Cart.Missing third;
 //       ^ CS0426 Cart has no nested type Missing
     object Value() => System.Missing.Count;
@@ -119,9 +119,10 @@ class Cart {
 }
 
 #[test]
-fn an_unknown_base_may_declare_any_name() {
+fn a_base_from_a_missing_package_may_declare_any_name() {
     check(
         "
+//@ incomplete
 class Cart : Missing {
 //           ^ CS0246 no type or namespace named Missing is in scope
     int Total() => inherited + this.Inherited();
@@ -130,12 +131,42 @@ class Cart : Missing {
 }
 
 #[test]
-fn a_supertype_that_is_not_found_is_reported_and_what_it_might_hand_down_is_not() {
+fn a_base_that_is_not_found_hands_nothing_down() {
     check(
         "
-class Cart : Missing { int Get() => inherited; class Line : Nested { } }
+class Logger { }
+class Cart : Missing {
 //           ^ CS0246 no type or namespace named Missing is in scope
+    int Total() => inherited + this.Inherited();
+//                 ^ CS0103 nothing named inherited is in scope, as long as the base Missing is in error
+//                                  ^ CS1061 Cart has no member Inherited, as long as its base Missing is in error
+    object Log() => Logger;
+//                  ^ CS0119 Logger is a type, not a value, as long as the base Missing is in error
+    public Line First;
+//         ^ CS0246 no type named Line is in scope, as long as the base Missing is in error
+}
 interface IPriced : IAbsent { }
 //                  ^ CS0246 no type or namespace named IAbsent is in scope",
+    );
+}
+
+#[test]
+fn a_namespace_an_alias_and_var_have_their_own_places() {
+    check(
+        "
+class Cart {
+    public System Typed;
+//         ^ CS0118 System is a namespace here, not a type
+    public Old::Cart Aliased;
+//         ^ CS0432 no alias named Old is in scope
+    public var Count = 1;
+//         ^ CS0825 `var` can only declare a local variable; write the type
+    object Value() => System;
+//                    ^ CS0118 System is a namespace here, not a value
+    object Called() => Cart();
+//                     ^ CS1955 Cart is not a method
+    int Generic(string text) => text.Length<int>;
+//                                   ^ CS0307 Length is no declared type or method, and takes no type arguments
+}",
     );
 }

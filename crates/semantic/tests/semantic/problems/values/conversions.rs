@@ -31,7 +31,7 @@ class Cart {
     int Method() => Add;
 //                  ^ CS0428 Add is a method, not a int
     int Lambda() => () => 1;
-//                  ^ CS1660 a lambda does not convert to int
+//                     ^ CS1660 a lambda does not convert to int
     System.Action<int> Fit() => Add;
 }",
     );

@@ -1,0 +1,135 @@
+//! The members of types that are out of reach, and types whose names clash.
+
+use sharpsight_syntax::Span;
+
+use super::Rule;
+use super::members::InaccessibleMember;
+use crate::check::bodies::BodyCheck;
+use crate::check::problem::problems;
+use crate::lookup::{MemberLookup, Wanted};
+use crate::model::Cx;
+use crate::{
+    Bound, BoundId, Cause, MemberRef, Name, NameUse, Premise, Role, Symbol, Ty, TypeId, Unresolved,
+};
+
+pub(super) const RULES: &[Rule] = &[Rule::Body(hidden_members), Rule::Body(clashing_types)];
+
+problems! {
+    /// `cart.Total`, after `Cart cart;` where `Cart` is out of reach. It is as certain as that error.
+    MemberOfHiddenType { ty: Name, name: Name } => {
+        code: Error(122),
+        premise: Premise::NoType(NameUse::Type),
+        message: "{ty}.{name} is not accessible here, since {ty} is not",
+    }
+
+    /// `Cart`, where two referenced projects declare `Shop.Cart`.
+    TypeInTwoProjects { ty: Ty } => {
+        code: Error(433),
+        premise: Premise::Types,
+        message: "two referenced projects declare {ty}",
+    }
+
+    /// `Cart`, where the project and one of its references both declare `Shop.Cart`.
+    TypeHidesReferenced { ty: Ty } => {
+        code: Warning(436),
+        premise: Premise::Types,
+        message: "a reference declares {ty} too; this project's own is used",
+    }
+}
+
+fn hidden_members(check: &mut BodyCheck<'_>) {
+    let body = check.body;
+    for &id in check.nodes {
+        match body.shape(id) {
+            Bound::Member { member, site, role: Role::Name, receiver: Some(receiver) } => {
+                member_of_known_type(check, site, member, receiver);
+            }
+            Bound::Call { call, receiver: Some(receiver), .. } if call.role == Role::Name => {
+                member_of_known_type(check, call.site, &call.target, receiver);
+            }
+            Bound::Unresolved { failure, operands: &[receiver] }
+                if failure.role == Role::Name && failure.cause == Cause::NotFound =>
+            {
+                member_of_failed_type(check, failure, receiver);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A value can have a type that is out of reach, if a public member wrongly gives it away.
+fn member_of_known_type(check: &mut BodyCheck<'_>, site: Span, used: &MemberRef, value: BoundId) {
+    let model = check.model;
+    if is_hidden(check, used.container) && !check.body[value].broken {
+        let (name, receiver) = (model.member(used.id).name, used.container);
+        check.report(site, InaccessibleMember { name, receiver, lookup: Premise::Types });
+    }
+}
+
+/// Whether a source type, or one of its type arguments, is out of reach.
+fn is_hidden(check: &BodyCheck<'_>, ty: Ty) -> bool {
+    let (model, cx) = (check.model, check.names.cx);
+    let Some(def) = model.definition(ty) else { return false };
+    let is_around = || cx.within.is_some_and(|within| model.nesting(within).any(|it| it == def));
+    let is_top_level = model.type_def(def).enclosing.is_none();
+    is_top_level && model.is_source(def) && !cx.can_access_type(def) && !is_around()
+        || model.type_args(ty).iter().any(|&argument| is_hidden(check, argument))
+}
+
+/// A name that finds only a type which is out of reach gives an unknown type. The compiler still
+/// looks for members in that type, and reports each as out of reach too.
+fn member_of_failed_type(check: &mut BodyCheck<'_>, failure: &Unresolved, value: BoundId) {
+    let (model, cx, value) = (check.model, check.names.cx, &check.body[value]);
+    let Some(hidden) = value.ty.and_then(|ty| check.names.hidden_type(ty)) else { return };
+    let Some(def) = model.definition(hidden).filter(|_| !value.broken) else { return };
+    let anywhere = Cx { within: Some(def), ..cx };
+    let container = match anywhere.lookup_member(hidden, Wanted::named(failure.name)) {
+        MemberLookup::Value(member) => member.container,
+        MemberLookup::Methods(methods) => methods[methods.len() - 1].container,
+        MemberLookup::Failed(Cause::Inaccessible, _) => hidden,
+        _ => return,
+    };
+    if is_hidden(check, container) {
+        let (ty, name) = (model.type_def(def).name, failure.name);
+        check.report(failure.site, MemberOfHiddenType { ty, name });
+    }
+}
+
+fn clashing_types(check: &mut BodyCheck<'_>) {
+    let (model, body) = (check.model, check.body);
+    for mention in check.nodes.iter().flat_map(|&id| &body[id].mentions) {
+        if let (Role::Name, &Ok(Symbol::Type(def))) = (mention.role, &mention.target)
+            && model.is_source(def)
+            && let Some(other) = namesake(check, def)
+        {
+            let ty = model.instance_type(def);
+            if model.type_def(def).unit == check.names.cx.compilation.unit {
+                check.report(mention.site, TypeHidesReferenced { ty });
+            } else if model.is_source(other) {
+                check.report(mention.site, TypeInTwoProjects { ty });
+            }
+        }
+    }
+}
+
+/// Another assembly's type with the same full name, which is accessible here.
+fn namesake(check: &BodyCheck<'_>, id: TypeId) -> Option<TypeId> {
+    let (model, cx) = (check.model, check.names.cx);
+    let def = model.type_def(id);
+    let entries = model.index(cx.compilation.world).types_named(def.name);
+    if entries.len() < 2 || def.enclosing.is_some() || model.only_in(id).is_some() {
+        return None;
+    }
+    let others = entries.iter().filter(|entry| {
+        entry.namespace == def.namespace
+            && entry.arity == def.arity
+            && entry.unit != def.unit
+            && cx.sees(entry.unit, None)
+    });
+    let mut others = others.map(|entry| model.type_at(entry.unit, entry.row));
+    others.find(|&other| {
+        cx.sees(def.unit, None)
+            && check.names.is_usable(other)
+            && !model.type_has_attribute(other, "Embedded")
+    })
+}

@@ -1,0 +1,68 @@
+//! Arguments that cannot be passed to the nearest candidate.
+
+use super::check;
+
+#[test]
+fn each_bad_argument_is_reported_unless_one_has_its_own_error() {
+    check(
+        r#"
+class Cart {
+    void Put(int count, string name) { }
+    void Both() => Put("one", 1);
+//                     ^ CS1503 string does not convert to int, for count of Cart.Put(int, string)
+//                            ^ CS1503 int does not convert to string, for name of Cart.Put(int, string)
+    void Faulty() => Put(missing, 1);
+//                       ^ CS0103 nothing named missing is in scope
+    void Fit() => Put(1, "one");
+}"#,
+    );
+}
+
+#[test]
+fn names_must_pick_each_parameter_once() {
+    check(
+        "
+class Cart {
+    void Put(int first, int second = 0) { }
+    void Twice() => Put(first: 1, first: 2);
+//                                ^ CS1740 two arguments are named first
+    void Given() => Put(1, first: 2);
+//                         ^ CS1744 first of Cart.Put(int, int) already has an argument, by position
+    void Moved() => Put(second: 2, 1);
+//                      ^ CS8323 second is out of its place in Cart.Put(int, int), so the arguments after it need names
+    void Handled(System.Action<int> run) => run(count: 1);
+//                                              ^ CS1746 Action<T>.Invoke(T) has no parameter count
+    void InPlace() => Put(first: 1, 2);
+}",
+    );
+}
+
+#[test]
+fn an_extension_is_named_only_if_its_receiver_can_be_inferred() {
+    check(
+        "
+using System.Linq;
+class Cart {
+    object Generic(Cart cart) => cart.ToList();
+//                                    ^ CS1061 Cart has no member ToList
+    object Plain(Cart cart) => cart.Sum();
+//                             ^ CS1929 Cart has no member Sum, and Enumerable.Sum(IEnumerable<decimal>) extends IEnumerable<decimal>
+    object Uncalled(Cart cart) => cart.Count;
+//                                     ^ CS1061 Cart has no member Count
+    object Fit(int[] counts) => counts.Sum();
+}",
+    );
+}
+
+#[test]
+fn a_dynamic_argument_excuses_no_other() {
+    check(
+        "
+class Cart {
+    void Put(int count, string name) { }
+    void Wrong(dynamic count) => Put(count, 1);
+//                                          ^ CS1503 int does not convert to string, for name of Cart.Put(int, string)
+    void Fit(dynamic count) => Put(count, count);
+}",
+    );
+}
