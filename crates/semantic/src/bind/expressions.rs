@@ -3,7 +3,7 @@
 use sharpsight_syntax::{Kind, Node, Shape, Span, UnaryOp};
 
 use super::calls::CallSite;
-use super::{Binder, Mistake, nameless};
+use super::{Binder, Mistake, ValueMistake, nameless};
 use crate::{
     BoundId, BoundKind, Cause, Children, Known, Role, Symbol, Ty, TyKind, Unresolved, Use,
 };
@@ -272,7 +272,13 @@ impl<'t> Binder<'_, 't> {
             );
         }
         let cause = self.cause_in(&[pointer]).unwrap_or(Cause::NoMatchingOverload);
-        self.error(span, cause, [pointer])
+        let mut failure = nameless(span, cause);
+        if let Some(ty) = self.node(pointer).ty.filter(|_| cause == Cause::NoMatchingOverload)
+            && self.are_sound(&[pointer])
+        {
+            failure.mistake = Some(ValueMistake::NotPointer { ty }.into());
+        }
+        self.fail(failure, span, [pointer])
     }
 }
 

@@ -177,13 +177,17 @@ impl<'t> Binder<'_, 't> {
         operand: BoundId,
         span: Span,
     ) -> Option<BoundId> {
-        let is_decimal = op == UnaryOp::Minus
-            && node.kind() == Kind::Literal
-            && node.text().bytes().all(|byte| byte.is_ascii_digit() || byte == b'_');
+        if op != UnaryOp::Minus || node.kind() != Kind::Literal {
+            return None;
+        }
+        let digits = node.text().trim_end_matches(['l', 'L']);
+        let is_decimal = digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_');
         let value = -self.node(operand).constant.as_ref().filter(|_| is_decimal)?.integer()?;
-        let known = [Known::Int, Known::Long]
-            .into_iter()
-            .find(|known| known.range().is_some_and(|range| *range.start() == value))?;
+        let known = match self.m.known(self.type_of(operand))? {
+            Known::UInt if value == i32::MIN.into() => Known::Int,
+            Known::ULong if value == i64::MIN.into() => Known::Long,
+            _ => return None,
+        };
         let bound = self.add(BoundKind::Unary(op), span, self.known(known), [operand]);
         Some(self.with_constant(bound, Some(Constant::Integer(value))))
     }

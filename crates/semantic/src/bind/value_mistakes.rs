@@ -27,6 +27,8 @@ pub(crate) enum ValueMistake {
     NoCollectionConstructor { to: Ty },
     /// A collection expression makes a class that has no `Add`, or none for one value.
     NoAdd { to: Ty, has_other: bool },
+    /// `*count` or `count->Length`
+    NotPointer { ty: Ty },
     /// The operator that is written at the failure's site cannot be used.
     Operator { objection: Objection, operands: SmallVec<[Operand; 2]> },
 }

@@ -129,15 +129,20 @@ impl Cx<'_> {
         {
             return found;
         }
+        // A cast may also unwrap a nullable source, and wrap the result for a nullable target.
+        let are_related = |first: Ty, second: Ty| {
+            self.encompasses(first, Source::Type(second))
+                || self.encompasses(second, Source::Type(first))
+        };
+        let casts = |own: Ty, declared: Ty| {
+            explicit
+                && (are_related(own, declared)
+                    || m.nullable_underlying(own).is_some_and(|held| are_related(held, declared)))
+        };
         let accepts = |parameter: Ty| {
-            self.encompasses(parameter, from)
-                || (explicit
-                    && from.ty().is_some_and(|ty| self.encompasses(ty, Source::Type(parameter))))
+            self.encompasses(parameter, from) || from.ty().is_some_and(|ty| casts(ty, parameter))
         };
-        let yields = |result: Ty| {
-            self.encompasses(to, Source::Type(result))
-                || (explicit && self.encompasses(result, Source::Type(to)))
-        };
+        let yields = |result: Ty| self.encompasses(to, Source::Type(result)) || casts(to, result);
         let takes_null = m.is(to, Known::Nullable) || m.is_reference_type(to) || m.is_pointer(to);
         for ty in self.declaring_types(from.ty(), to, written) {
             let Some(table) = m.definition(ty).map(|def| m.member_table(def)) else { continue };

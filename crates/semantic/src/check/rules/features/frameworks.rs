@@ -64,7 +64,7 @@ fn lacks(cx: Cx<'_>, namespace: &str, name: &str) -> bool {
 }
 
 /// A framework lists what its runtime can do as the constants of one class.
-fn runtime_lacks(cx: Cx<'_>, feature: &str) -> bool {
+pub(in crate::check) fn runtime_lacks(cx: Cx<'_>, feature: &str) -> bool {
     match cx.find_type(COMPILER_SERVICES, "RuntimeFeature", 0) {
         Some(class) => cx.m.members_named(class, feature.into()).is_empty(),
         None => cx.def(Known::Object).is_some(),

@@ -118,7 +118,7 @@ fn untyped_value(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
         ValueMistake::NoCollectionConstructor { to } => {
             check.report(span, NoCollectionConstructor { to });
         }
-        ValueMistake::Operator { .. } => {}
+        ValueMistake::NotPointer { .. } | ValueMistake::Operator { .. } => {}
     }
 }
 

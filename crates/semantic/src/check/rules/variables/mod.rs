@@ -3,15 +3,28 @@
 pub(in crate::check) mod assignments;
 pub(in crate::check) mod captures;
 mod declared;
+pub(in crate::check) mod escapes;
+mod lifetimes;
+pub(in crate::check) mod pointers;
 pub(in crate::check) mod primary_parameters;
+pub(in crate::check) mod ref_structs;
 mod reference_refusals;
 pub(in crate::check) mod references;
 mod refusals;
 mod setters;
+pub(in crate::check) mod unsafe_contexts;
 mod wording;
 mod writability;
 
 use super::Rule;
 
-pub(super) const FAMILIES: &[&[Rule]] =
-    &[assignments::RULES, captures::RULES, primary_parameters::RULES, references::RULES];
+pub(super) const FAMILIES: &[&[Rule]] = &[
+    assignments::RULES,
+    captures::RULES,
+    escapes::RULES,
+    pointers::RULES,
+    primary_parameters::RULES,
+    ref_structs::RULES,
+    references::RULES,
+    unsafe_contexts::RULES,
+];

@@ -1,6 +1,10 @@
 mod assignments;
 mod captures;
+mod escapes;
+mod pointers;
 mod primary_parameters;
+mod ref_structs;
 mod references;
+mod unsafe_contexts;
 
 use super::check;
