@@ -10,7 +10,7 @@ use super::Binder;
 use super::calls::CallSite;
 use super::overloads::Arguments;
 use super::tuples::lent_name;
-use crate::{BoundId, BoundKind, Children, Role, Ty, TyList, Use};
+use crate::{BoundId, BoundKind, Cause, Children, Role, Ty, TyList, Use};
 
 /// Where a value, or a part of one, goes.
 struct Target<'t> {
@@ -218,10 +218,13 @@ impl<'t> Binder<'_, 't> {
         count: usize,
         site: CallSite,
     ) -> (BoundId, TyList) {
-        if let Some(types) =
-            self.m.tuple_elements(self.type_of(whole)).filter(|types| types.len() == count)
-        {
+        let elements = self.m.tuple_elements(self.type_of(whole));
+        if let Some(types) = elements.clone().filter(|types| types.len() == count) {
             return (whole, types);
+        }
+        if elements.is_some() {
+            let failed = self.error(self.span(whole), Cause::NoMatchingOverload, [whole]);
+            return (failed, TyList::from_elem(self.type_of(failed), count));
         }
         let arguments: Arguments = (0..count).map(|_| self.out_argument(site.name)).collect();
         let call = self.call_named(whole, "Deconstruct", &[], arguments, site);

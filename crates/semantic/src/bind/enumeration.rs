@@ -4,6 +4,8 @@ use sharpsight_syntax::{Node, Shape, Span};
 
 use super::calls::CallSite;
 use super::{Binder, Mistake};
+use crate::lookup::{MemberLookup, Wanted};
+use crate::model::Cx;
 use crate::{BoundId, BoundKind, Cause, Known, Role, Ty, TyKind, Unresolved};
 
 impl<'t> Binder<'_, 't> {
@@ -55,7 +57,13 @@ impl<'t> Binder<'_, 't> {
         let Some(get) = self.enumerator(collection, name, is_await, site) else {
             let cause = self.cx.missing_member_cause(ty);
             let mut failure = Unresolved::new(name.into(), site.name, site.role, cause);
-            if !m.is_unknown(ty) {
+            // The rules for `foreach` tell the other cases apart by themselves.
+            let lacks_only_method = !is_await
+                && !m.is_unknown(ty)
+                && !self.is_function(collection)
+                && !self.cx.has_method(ty, "GetAsyncEnumerator")
+                && site.role == Role::Foreach;
+            if lacks_only_method {
                 failure.mistake = Some(Mistake::NotEnumerable { collection });
             }
             let failed = self.fail(failure, site.span, [collection]);
@@ -156,11 +164,16 @@ impl<'t> Binder<'_, 't> {
         Some(call)
     }
 
+    /// Whether it is a method group or a lambda that has been given its own delegate type.
+    fn is_function(&self, value: BoundId) -> bool {
+        matches!(self.node(value).kind, BoundKind::MethodReference { .. } | BoundKind::Lambda)
+    }
+
     /// Binds `await value`, which uses `GetAwaiter`, `IsCompleted` and `GetResult`.
     pub(super) fn awaited(&mut self, value: BoundId, site: CallSite) -> BoundId {
-        let is_function =
-            matches!(self.node(value).kind, BoundKind::MethodReference { .. } | BoundKind::Lambda);
-        if is_function || self.node(value).ty.is_none_or(|ty| self.m.is(ty, Known::Void)) {
+        if self.is_function(value)
+            || self.node(value).ty.is_none_or(|ty| self.m.is(ty, Known::Void))
+        {
             let nothing = self.error(site.span, Cause::NoMatchingOverload, [value]);
             return self.add(BoundKind::Await, site.span, self.node(nothing).ty, [nothing]);
         }
@@ -183,5 +196,12 @@ impl<'t> Binder<'_, 't> {
             self.node(result).ty,
             [get].into_iter().chain(is_completed).chain([result]),
         )
+    }
+}
+
+impl Cx<'_> {
+    /// Whether a type has, or inherits, a method of a name.
+    pub(crate) fn has_method(self, ty: Ty, name: &str) -> bool {
+        matches!(self.lookup_member(ty, Wanted::named(name)), MemberLookup::Methods(_))
     }
 }

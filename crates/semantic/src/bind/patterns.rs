@@ -156,9 +156,19 @@ impl<'t> Binder<'_, 't> {
         let is_scalar = self.cx.numeric(target).is_some() || self.m.is_enum(target);
         if (is_scalar && !self.is_null(value)) || self.pending(value).is_some() {
             self.convert(value, target)
+        } else if self.is_foreign_constant(value, input) {
+            self.convert(value, input)
         } else {
             value
         }
+    }
+
+    /// Whether no value of the input's type can equal a constant, as in `name is 1`. A generic
+    /// input may be anything, and a span of characters is compared with strings.
+    fn is_foreign_constant(&mut self, value: BoundId, input: Ty) -> bool {
+        !self.m.has_type_parameters(input)
+            && self.m.span_element(input).is_none()
+            && self.conversion(value, input).is_none()
     }
 
     /// Binds the `(0, y: _)` of a recursive pattern. It gives the source of the parts, which may be
@@ -217,6 +227,9 @@ impl<'t> Binder<'_, 't> {
                 ty = self.type_of(member);
                 parts.push(member);
             }
+        }
+        if path.is_none() {
+            ty = self.m.unknown(Cause::SyntaxError);
         }
         parts.push(self.pattern(pattern, ty));
         self.add(BoundKind::Subpattern, node.span(), Some(ty), parts)

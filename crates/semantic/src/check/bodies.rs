@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use sharpsight_syntax::{Node, Span, Tree};
 
-use super::problem::{Fault, Problem};
+use super::problem::{Fault, Problem, Severity};
 use super::rules::{self, Rule};
 use super::storage::{Touch, Touches};
 use super::unreported::unreported_spans;
@@ -37,6 +37,8 @@ pub(super) struct BodyCheck<'a> {
     /// Most bodies never need these, so they are found on demand.
     parents: OnceCell<Parents>,
     faults: Vec<Fault>,
+    /// Each is a fault only if there is an error in the span that comes with it.
+    consequences: Vec<(Span, Fault)>,
 }
 
 /// Something that the binder could not bind, because the code has a mistake.
@@ -99,6 +101,7 @@ impl Model {
             code,
             parents: OnceCell::new(),
             faults: Vec::new(),
+            consequences: Vec::new(),
         };
         if !body.syntax_errors.is_empty() {
             for error in parsed.iter().flat_map(Tree::errors) {
@@ -123,6 +126,7 @@ impl Model {
             let unreported = unreported_spans(self, &body, &nodes);
             check.faults.retain(|fault| !unreported.iter().any(|span| span.covers(fault.span)));
         }
+        check.add_consequences();
         let Touches { symbols, unresolved } = Touches::of(&check);
         Findings {
             faults: check.faults.into(),
@@ -137,6 +141,32 @@ impl<'a> BodyCheck<'a> {
     pub fn report(&mut self, span: Span, problem: impl Problem) {
         let within = self.names.cx.within;
         self.faults.push(Fault::new(self.model, span, self.site.place, within, problem));
+    }
+
+    /// Reports what the compiler adds to an error in the code at `cause`, if any rule finds one.
+    /// It is then just as certain as that error.
+    pub fn report_after(&mut self, cause: Span, span: Span, problem: impl Problem) {
+        self.report(span, problem);
+        self.consequences.extend(self.faults.pop().map(|fault| (cause, fault)));
+    }
+
+    fn add_consequences(&mut self) {
+        let mut found = Vec::new();
+        for (cause, mut fault) in self.consequences.drain(..) {
+            let is_cause =
+                |it: &&Fault| it.severity() == Severity::Error && cause.contains(it.span.start);
+            if let Some(error) = self.faults.iter().find(is_cause) {
+                (fault.premise, fault.name) = (error.premise, error.name);
+                (fault.types, fault.members) = (error.types.clone(), error.members.clone());
+                found.push(fault);
+            }
+        }
+        self.faults.extend(found);
+    }
+
+    /// How many faults have been reported so far.
+    pub fn fault_count(&self) -> usize {
+        self.faults.len()
     }
 
     /// The nodes around a node, innermost first.

@@ -13,16 +13,18 @@
 //! As in the compiler, a member gives the same value each time that it is read, an enum may hold
 //! any value of its underlying type, and a class may have subclasses that nobody has written yet.
 
+mod cases;
 mod formula;
 mod lowering;
 mod places;
 mod search;
 
+pub use self::cases::{Cases, Key};
 use self::formula::{Fact, Formula};
 use self::lowering::Lowering;
 use self::places::Place;
 use self::search::Search;
-use super::engine::Connective;
+pub use self::search::Values;
 use crate::model::Cx;
 use crate::{Body, BoundId, Constant};
 
@@ -39,15 +41,11 @@ pub enum Coverage {
 /// How much of the type of the expression `value` these patterns match.
 pub fn coverage(cx: Cx<'_>, body: &Body, value: BoundId, patterns: &[BoundId]) -> Coverage {
     let Some(ty) = body[value].ty else { return Coverage::Incomplete };
-    let mut lowering = Lowering::new(cx, body);
-    let mut any_matches = Formula::Certain(false);
+    let mut cases = Cases::new(cx, body, ty);
     for &pattern in patterns {
-        any_matches = any_matches.linked(Connective::Or, lowering.whole_pattern(pattern, ty));
+        cases.add(pattern);
     }
-    match Search::new(cx, lowering.places).coverage(&any_matches) {
-        Coverage::Complete if lowering.has_assumed_type => Coverage::Undecided,
-        coverage => coverage,
-    }
+    cases.coverage(Values::All)
 }
 
 /// Whether a pattern matches the expression `value`, if that is a constant and so decides it. The

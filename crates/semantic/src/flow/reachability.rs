@@ -54,8 +54,6 @@ struct Reachability {
     open_sections: Vec<BoundId>,
     /// The outermost statement around the current point that started in noted code.
     noted_statement: Option<BoundId>,
-    /// Whether the latest statement ended in noted code.
-    follows_noted: bool,
 }
 
 /// Whether a statement is worth a warning if it never runs. A `throw` is often there to show that.
@@ -67,7 +65,6 @@ fn does_something(statement: Bound<'_>) -> bool {
             | Bound::Block { .. }
             | Bound::CheckedStatement { .. }
             | Bound::Unsafe { .. }
-            | Bound::Labeled { .. }
             | Bound::LocalFunction { .. }
             | Bound::SwitchSection { .. }
             | Bound::ThrowStatement { .. }
@@ -122,8 +119,11 @@ impl Domain for Reachability {
         }
         let shape = flow.shape(statement);
         let domain = &mut flow.domain;
-        let is_label = matches!(shape, Bound::Labeled { .. });
-        if domain.noted_statement.is_some() || (is_label && domain.follows_noted) {
+        // The compiler starts afresh wherever a jump could lead.
+        if let Bound::Labeled { .. } | Bound::SwitchSection { .. } = shape {
+            domain.noted_statement = None;
+        }
+        if domain.noted_statement.is_some() {
             flow.state = Reach::Noted;
         } else if flow.state == Reach::Unreachable && does_something(shape) {
             domain.unreachable.push(statement);
@@ -140,7 +140,6 @@ impl Domain for Reachability {
         {
             flow.state = Reach::Noted;
         }
-        flow.domain.follows_noted = flow.state == Reach::Noted;
         if flow.state == Reach::Reachable
             && let Bound::SwitchSection { .. } = flow.shape(statement)
         {

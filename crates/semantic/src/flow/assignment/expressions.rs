@@ -1,12 +1,12 @@
 //! What each expression reads and assigns.
 
-use sharpsight_syntax::UnaryOp;
+use sharpsight_syntax::{BinaryOp, UnaryOp};
 use smallvec::SmallVec;
 
 use super::Walk;
 use super::variables::{Root, Storage, fields};
 use crate::types::elements::{element_position, item_position};
-use crate::{Bound, BoundId, Call, ConversionKind, MemberKind, RefKind, Role};
+use crate::{Bound, BoundId, Call, Cause, ConversionKind, MemberKind, RefKind, Role, Unresolved};
 
 impl Walk<'_, '_> {
     /// Visits an expression, and may leave the state forked. A chain such as `a + b + c` or
@@ -58,6 +58,13 @@ impl Walk<'_, '_> {
             Bound::Convert { operand, .. } => {
                 self.unfork();
                 self.carry_not_null(operand, id);
+            }
+            Bound::Unresolved { failure, operands: &[left, right] }
+                if (failure.cause == Cause::Dynamic || self.domain.faulty.covers(failure.site))
+                    && let Some(op) = logical_operator(self.domain.text, failure) =>
+            {
+                self.binary(left, op, right);
+                self.unfork();
             }
             Bound::Unresolved { operands, .. } => {
                 self.assume_the_best(operands[0]);
@@ -296,4 +303,13 @@ impl Walk<'_, '_> {
 
 fn is_out(call: &Call, position: usize) -> bool {
     call.arguments.get(position).is_some_and(|argument| argument.ref_kind == RefKind::Out)
+}
+
+/// The operator that could not be bound, if it is `&&` or `||`. `text` is that of the file.
+pub fn logical_operator(text: &str, failure: &Unresolved) -> Option<BinaryOp> {
+    match text.get(failure.site.start as usize..)?.get(..2)? {
+        "&&" => Some(BinaryOp::LogicalAnd),
+        "||" => Some(BinaryOp::LogicalOr),
+        _ => None,
+    }
 }

@@ -16,6 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_syntax::Span;
 
 use self::bits::Bits;
+pub(crate) use self::expressions::logical_operator;
 use self::functions::{OpenFunction, Summary};
 pub(crate) use self::variables::Field;
 use self::variables::{Root, Storage, Variables, width};
@@ -30,6 +31,9 @@ pub(crate) struct Owner<'a> {
     pub filled: Option<Ty>,
     /// That of the whole file.
     pub text: &'a str,
+    /// Code that is taken to have an error. After a `&&` or `||` in it that could not be bound, the
+    /// compiler forgets what depended on the outcome.
+    pub faulty: Span,
 }
 
 /// A variable that lacks a value where it needs one.
@@ -58,7 +62,7 @@ pub(crate) fn unassigned_variables(
     nodes: &[BoundId],
     owner: &Owner<'_>,
 ) -> Vec<Unassigned> {
-    let mut domain = Assignment { text: owner.text, ..Assignment::default() };
+    let mut domain = Assignment { text: owner.text, faulty: owner.faulty, ..Assignment::default() };
     domain.declare_all(cx, body, nodes, owner);
     if domain.variables.bit_count == 0 {
         return Vec::new();
@@ -80,6 +84,7 @@ type Walk<'a, 't> = Flow<'a, Assignment<'t>>;
 #[derive(Default)]
 struct Assignment<'t> {
     text: &'t str,
+    faulty: Span,
     variables: Variables,
     /// What each function must assign before it returns, by its node.
     outputs: FxHashMap<BoundId, Vec<Root>>,

@@ -8,6 +8,7 @@ use crate::{BoundId, Constant, Ty};
 
 /// The tests are in the order in which they can be made: one of a place's type, value or parts
 /// comes after the test that the place is not null, and one of an item after that of the length.
+#[derive(Clone)]
 pub enum Formula {
     /// It appears only as a whole formula, since the constructors fold it away.
     Certain(bool),

@@ -10,7 +10,7 @@ use super::formula::{Fact, Formula, Question, Test};
 use super::places::{Origin, Place, Places, Step};
 use crate::flow::engine::Connective;
 use crate::model::Cx;
-use crate::{Constant, Known, Ty};
+use crate::{Constant, Known, Model, Name, Ty};
 
 /// Patterns can spell any problem of satisfiability, so the search must be able to give up. A
 /// switch with a case for each of the 256 values of a `byte` stays far below this.
@@ -19,16 +19,31 @@ use crate::{Constant, Known, Ty};
 /// one that is left, so there are fewer than 1,500 levels.
 const MAX_STEPS: usize = 1 << 20;
 
+/// The values among which one that is not matched is looked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Values {
+    All,
+    /// Those with no null in any place that is tested.
+    NotNull,
+    /// Like `NotNull`, and an enum holds only the values of its members.
+    Named,
+}
+
 pub struct Search<'a> {
     cx: Cx<'a>,
-    places: Places,
+    pub places: Places,
+    pub values: Values,
     /// How many tests have been looked at.
-    steps: usize,
+    pub steps: usize,
 }
 
 impl<'a> Search<'a> {
     pub fn new(cx: Cx<'a>, places: Places) -> Self {
-        Search { cx, places, steps: 0 }
+        Search { cx, places, values: Values::All, steps: 0 }
+    }
+
+    pub fn is_over_limit(steps: usize) -> bool {
+        steps > MAX_STEPS
     }
 
     pub fn coverage(&mut self, formula: &Formula) -> Coverage {
@@ -39,7 +54,7 @@ impl<'a> Search<'a> {
             };
         };
         for fact in self.possibilities(first, formula) {
-            if self.steps > MAX_STEPS {
+            if Self::is_over_limit(self.steps) {
                 return Coverage::Undecided;
             }
             let rest = self.given(formula, first.place, &fact);
@@ -56,6 +71,7 @@ impl<'a> Search<'a> {
     fn possibilities(&self, test: &Test, formula: &Formula) -> Vec<Fact> {
         let outcomes = [false, true];
         match test.question {
+            Question::IsNotNull if self.values != Values::All => vec![Fact::IsNotNull(true)],
             Question::IsNotNull => outcomes.map(Fact::IsNotNull).into(),
             Question::HasType(ty) => outcomes.map(|outcome| Fact::HasType(ty, outcome)).into(),
             Question::Matches(id) => outcomes.map(|outcome| Fact::Matches(id, outcome)).into(),
@@ -83,6 +99,11 @@ impl<'a> Search<'a> {
             // Lengths also differ in which items are the same, as `[0]` and `[^1]` are at 1.
             let short_lengths = 0..=self.places.length_without_overlap();
             return integer_samples(0..=i32::MAX.into(), constants, short_lengths);
+        }
+        if self.values == Values::Named
+            && let Some(members) = named_values(m, ty).filter(|members| !members.is_empty())
+        {
+            return members.into_iter().map(|(_, value)| Constant::Integer(value)).collect();
         }
         let known = m.enum_underlying(ty).or(m.known(ty));
         if let Some(range) = known.and_then(integer_range) {
@@ -183,6 +204,12 @@ impl<'a> Search<'a> {
             && !self.is_always(other, own)
             && !self.cx.is_explicit_reference(own, other)
     }
+}
+
+/// The members of a type with their values, if it is an enum.
+pub fn named_values(m: &Model, ty: Ty) -> Option<Vec<(Name, i128)>> {
+    let members = m.members(m.definition(ty).filter(|_| m.is_enum(ty))?);
+    Some(members.filter_map(|id| Some((m.member(id).name, m.constant(id)?.integer()?))).collect())
 }
 
 /// Unlike the operator `==`, the pattern `double.NaN` matches a NaN.

@@ -8,7 +8,7 @@ use super::syntax::syntax_of;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
 use crate::declared::{Header, has_attribute};
-use crate::flow::{Need, Owner, Unassigned, unassigned_variables};
+use crate::flow::{Need, Owner, Unassigned, logical_operator, unassigned_variables};
 use crate::{BodyKind, Bound, BoundId, MemberKind, Name, Premise, Symbol, Ty, TypeKind};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(missing_values)];
@@ -83,17 +83,53 @@ fn missing_values(check: &mut BodyCheck<'_>) {
         (BodyKind::Code { .. }, Some(Symbol::Member(id))) if check.code.is_some() => Some(id),
         _ => None,
     };
-    let owner =
-        Owner { member, filled: member.and_then(|_| filled_struct(check)), text: check.text };
-    for found in unassigned_variables(check.names.cx, check.body, check.nodes, &owner) {
+    let filled = member.and_then(|_| filled_struct(check));
+    let owner = Owner { member, filled, text: check.text, faulty: Span::default() };
+    let certain = unassigned_variables(check.names.cx, check.body, check.nodes, &owner);
+    for found in &certain {
         match found.need {
-            Need::Read(reader) => unassigned_read(check, &found, reader),
+            Need::Read(reader) => unassigned_read(check, found, reader),
             Need::Exit { function, statement } => {
                 let span = exit_span(check, function, statement);
-                unassigned_at_exit(check, &found, span);
+                unassigned_at_exit(check, found, span);
             }
         }
     }
+    for faulty in failed_conditions(check) {
+        let owner = Owner { faulty, ..owner };
+        for found in unassigned_variables(check.names.cx, check.body, check.nodes, &owner) {
+            if let (Need::Read(reader), Some(Symbol::Local { .. })) = (found.need, found.variable)
+                && found.field.is_none()
+                && certain.iter().all(|other| other.variable != found.variable)
+            {
+                let span = check.body[reader].span;
+                check.report_after(faulty, span, UnassignedLocal { name: found.name });
+            }
+        }
+    }
+}
+
+/// The first few chains of `&&` and `||` that could not be bound and declare a variable, as in
+/// `if (missing && value is int count)`. Each costs another walk over the body.
+fn failed_conditions(check: &BodyCheck<'_>) -> Vec<Span> {
+    const MOST: usize = 4;
+    let body = check.body;
+    let mut chains = Vec::new();
+    let mut latest = Span::default();
+    for &id in check.nodes.iter().take_while(|_| body[body.root].broken) {
+        if let Bound::Unresolved { failure, .. } = body.shape(id)
+            && !latest.covers(body[id].span)
+            && logical_operator(check.text, failure).is_some()
+        {
+            latest = body[id].span;
+            if chains.len() < MOST
+                && body.subtree(id).any(|it| matches!(body.shape(it), Bound::Declare { .. }))
+            {
+                chains.push(latest);
+            }
+        }
+    }
+    chains
 }
 
 /// The struct whose fields the body must assign, if it is such a constructor.

@@ -8,7 +8,6 @@ use super::syntax::{first_word, syntax_at, syntax_of};
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
 use crate::declared::{Header, each};
-use crate::lookup::{MemberLookup, Wanted};
 use crate::{Bound, BoundId, Known, MemberId, Name, Premise, RefKind, Role, Ty};
 
 problems! {
@@ -84,13 +83,6 @@ problems! {
         message: "the call returns void, so there is nothing to await",
     }
 
-    /// `Func<int> count = async () => 1;`
-    NoTaskDelegate { delegate: Ty } => {
-        code: Error(4010),
-        premise: Premise::Types,
-        message: "an async lambda does not convert to {delegate}, which returns no task",
-    }
-
     /// `async Task Read(Span<int> from)`
     RefStructParameter { ty: Ty } => {
         code: Error(4012),
@@ -164,9 +156,7 @@ fn return_type(check: &mut BodyCheck<'_>, function: &Function<'_>) {
         return;
     }
     let (name, location) = (function.name(check), function.location(check));
-    if let (Form::Lambda, Some(delegate)) = (function.form, check.body[function.node].ty) {
-        check.report(location, NoTaskDelegate { delegate });
-    } else if !is_async_sequence(check, declared) {
+    if function.form != Form::Lambda && !is_async_sequence(check, declared) {
         check.report(location, NoTaskType { name, declared });
     }
 }
@@ -278,16 +268,14 @@ fn call_not_awaited(check: &mut BodyCheck<'_>, function: &Function<'_>, expressi
     let (model, node) = (check.model, &check.body[expression]);
     let Bound::Call { call, .. } = check.body.shape(expression) else { return };
     let Some(ty) = node.ty.filter(|&ty| !node.broken && !model.is(ty, Known::Void)) else { return };
-    let has_awaiter = || {
-        let found = check.names.cx.lookup_member(ty, Wanted::named("GetAwaiter"));
-        matches!(found, MemberLookup::Methods(_))
-    };
     if matches!(call.role, Role::New | Role::Operator | Role::Index) {
         return;
     }
     let in_async =
         function.is_async || (function.form == Form::TopLevel && !function.awaits.is_empty());
-    if (in_async && has_awaiter()) || is_async_method(check, call.target.id) {
+    if (in_async && check.names.cx.has_method(ty, "GetAwaiter"))
+        || is_async_method(check, call.target.id)
+    {
         check.report(node.span, NotAwaited { method: call.target.id });
     }
 }

@@ -2,12 +2,20 @@
 
 mod assignment;
 mod asynchrony;
+mod coverage;
+mod declarations;
+mod deconstruction;
+mod enumeration;
+mod exceptions;
+mod forms;
 mod functions;
 mod iterators;
 pub(in crate::check) mod jumps;
 mod locals;
 mod names;
+mod patterns;
 mod reachability;
+mod resources;
 mod returns;
 mod syntax;
 mod unused;
@@ -16,9 +24,16 @@ use super::Rule;
 
 pub(super) const FAMILIES: &[&[Rule]] = &[
     assignment::RULES,
+    coverage::RULES,
+    declarations::RULES,
+    deconstruction::RULES,
+    enumeration::RULES,
+    exceptions::RULES,
+    forms::RULES,
     functions::RULES,
     jumps::RULES,
     locals::RULES,
     names::RULES,
+    resources::RULES,
     unused::RULES,
 ];

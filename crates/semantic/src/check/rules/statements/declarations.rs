@@ -1,0 +1,296 @@
+//! Declarations of locals that lack a type or a value (the standard's "Declaration statements").
+
+use sharpsight_syntax::{Kind, LanguageVersion, Modifiers, Node, Shape, Span};
+
+use super::Rule;
+use super::syntax::{syntax_at, syntax_of};
+use crate::check::bodies::BodyCheck;
+use crate::check::problem::problems;
+use crate::declared::unwrap_ref;
+use crate::{
+    Bound, BoundId, Constant, Known, MemberFlags, Name, Premise, Role, Symbol, Ty, TypeFlags,
+};
+
+pub(super) const RULES: &[Rule] = &[Rule::Body(local_declarations)];
+
+problems! {
+    /// `const int limit = limit;`
+    CircularConstant { name: Name } => {
+        code: Error(110),
+        premise: Premise::Types,
+        message: "the value of the constant {name} depends on itself",
+    }
+
+    /// `const int limit = Count();`
+    NotConstant { name: Name } => {
+        code: Error(133),
+        premise: Premise::Types,
+        message: "the value of {name} is no constant; remove `const`",
+    }
+
+    /// `const object limit = 1;`
+    ReferenceConstant { name: Name, ty: Ty } => {
+        code: Error(134),
+        premise: Premise::Types,
+        message: "a constant of type {ty}, as {name} is, can only be null",
+    }
+
+    /// `const int limit;`
+    ConstantWithoutValue { name: Name } => {
+        code: Error(145),
+        premise: Premise::Types,
+        message: "the constant {name} needs a value",
+    }
+
+    /// `using Stream file;`
+    ResourceWithoutValue { name: Name } => {
+        code: Error(210),
+        premise: Premise::Types,
+        message: "{name} needs a value, since `using` or `fixed` declares it",
+    }
+
+    /// `const Guid id = default;`
+    NoConstantType { ty: Ty } => {
+        code: Error(283),
+        premise: Premise::Types,
+        message: "a constant cannot be of type {ty}",
+    }
+
+    /// `Math math;`
+    StaticVariable { ty: Ty } => {
+        code: Error(723),
+        premise: Premise::Types,
+        message: "a variable cannot be of the static class {ty}",
+    }
+
+    /// `var cart = null;` or `var done = Save();`
+    NothingToInfer { name: Name } => {
+        code: Error(815),
+        premise: Premise::Types,
+        message: "the value of {name} has no type that `var` could take",
+    }
+
+    /// `var total;`
+    VarWithoutValue { name: Name } => {
+        code: Error(818),
+        premise: Premise::Types,
+        message: "{name} is declared with `var`, so it needs a value",
+    }
+
+    /// `var a = 1, b = 2;`
+    SeveralVars {} => {
+        code: Error(819),
+        premise: Premise::Types,
+        message: "`var` declares only one variable at a time",
+    }
+
+    /// `var all = { 1, 2 };`
+    VarWithBraces { name: Name } => {
+        code: Error(820),
+        premise: Premise::Types,
+        message: "{name} is declared with `var`, so its braces need `new[]` before them",
+    }
+
+    /// `var total = total + 1;`
+    UsedInOwnValue { name: Name } => {
+        code: Error(841),
+        premise: Premise::Types,
+        message: "the local {name} is used in the value that gives it its type",
+    }
+
+    /// `const var limit = 1;`
+    ConstantVar {} => {
+        code: Error(822),
+        premise: Premise::Types,
+        message: "a constant needs its type written, in place of `var`",
+    }
+}
+
+fn local_declarations(check: &mut BodyCheck<'_>) {
+    let body = check.body;
+    for &id in check.nodes {
+        if let Bound::LocalDeclaration { declarators } = body.shape(id)
+            && !is_ordinary(check, id, declarators)
+        {
+            declaration(check, id, declarators);
+        }
+    }
+}
+
+/// Whether it is one variable with a sound value, which needs no look at the syntax.
+fn is_ordinary(check: &BodyCheck<'_>, id: BoundId, declarators: &[BoundId]) -> bool {
+    let (model, body) = (check.model, check.body);
+    let &[only] = declarators else { return false };
+    let Some(value) = body.children(only).next() else { return false };
+    !body[id].broken
+        && !check.text[body[id].span.range()].starts_with("const")
+        && !has_no_type(check, value)
+        && body[only].ty.is_some_and(|ty| !model.is_unknown(ty) && !is_static_class(check, ty))
+}
+
+pub(super) fn is_static_class(check: &BodyCheck<'_>, ty: Ty) -> bool {
+    let model = check.model;
+    model.definition(ty).is_some_and(|id| model.type_def(id).flags.contains(TypeFlags::STATIC))
+}
+
+/// Whether a written type is the keyword `var`.
+pub(super) fn is_var(check: &BodyCheck<'_>, ty: Node<'_>) -> bool {
+    unwrap_ref(ty).1.text() == "var" && check.names.quiet().lookup("var".into(), 0).is_err()
+}
+
+fn declaration(check: &mut BodyCheck<'_>, id: BoundId, variables: &[BoundId]) {
+    let written = syntax_of(check, id);
+    let Shape::LocalDeclaration { modifiers, ty, declarators } = written.shape() else { return };
+    let (is_var, is_const) = (is_var(check, ty), modifiers.contains(Modifiers::CONST));
+    let is_resource = modifiers.contains(Modifiers::USING)
+        || written.parent().is_some_and(|parent| match parent.shape() {
+            Shape::Using { resource, .. } | Shape::Fixed { declaration: resource, .. } => {
+                resource == written
+            }
+            _ => false,
+        });
+    let after_modifiers = Span::new(ty.span().start, written.span().end);
+    if is_var && is_const {
+        return check.report(after_modifiers, ConstantVar {});
+    }
+    if is_var && variables.len() > 1 {
+        check.report(after_modifiers, SeveralVars {});
+    }
+    let declared = variables.first().and_then(|&first| check.body[first].ty).filter(|_| !is_var);
+    if let Some(declared) = declared {
+        if is_static_class(check, declared) {
+            check.report(ty.span(), StaticVariable { ty: declared });
+        }
+        if is_const && !can_be_constant(check, declared) {
+            return check.report(ty.span(), NoConstantType { ty: declared });
+        }
+    }
+    for (declarator, &variable) in declarators.iter().zip(variables) {
+        let Bound::Declare { symbol: Symbol::Local { name, .. }, value } =
+            check.body.shape(variable)
+        else {
+            continue;
+        };
+        let span = declarator.span();
+        match value {
+            None if is_var => check.report(span, VarWithoutValue { name }),
+            None if is_const => check.report(span, ConstantWithoutValue { name }),
+            None if is_resource => check.report(span, ResourceWithoutValue { name }),
+            Some(value) if is_var => inferred(check, declarator, variable, value),
+            Some(value) if is_const => constant(check, variable, value),
+            _ => {}
+        }
+    }
+}
+
+fn can_be_constant(check: &BodyCheck<'_>, ty: Ty) -> bool {
+    let model = check.model;
+    let is_primitive = model.known(ty).is_some_and(|it| it.is_numeric() || it == Known::Bool);
+    is_primitive || model.is_enum(ty) || !(model.is_value_type(ty) || model.is_type_parameter(ty))
+}
+
+/// The name of a variable, and its first use in its own value.
+fn own_use(check: &BodyCheck<'_>, variable: BoundId) -> Option<(Name, Option<Span>)> {
+    let body = check.body;
+    let Bound::Declare { symbol: own @ Symbol::Local { name, .. }, .. } = body.shape(variable)
+    else {
+        return None;
+    };
+    let site = body.subtree(variable).find_map(|id| match body.shape(id) {
+        Bound::Variable { symbol, site } if symbol == own => Some(site),
+        _ => None,
+    });
+    Some((name, site))
+}
+
+fn inferred(check: &mut BodyCheck<'_>, declarator: Node<'_>, variable: BoundId, value: BoundId) {
+    let Some((name, own_use)) = own_use(check, variable) else { return };
+    let written = syntax_of(check, value).kind();
+    let has_function_types = check.names.cx.at_least(LanguageVersion::CSharp10);
+    if let Some(site) = own_use {
+        check.report(site, UsedInOwnValue { name });
+    } else if written == Kind::Initializer {
+        check.report(declarator.span(), VarWithBraces { name });
+    } else if has_no_type(check, value) || (written == Kind::Lambda && !has_function_types) {
+        check.report(declarator.span(), NothingToInfer { name });
+    }
+}
+
+/// Whether it is `null`, a call that returns nothing, or a tuple with a `null` in it.
+pub(super) fn has_no_type(check: &BodyCheck<'_>, value: BoundId) -> bool {
+    let body = check.body;
+    let is_null = |id: BoundId| body[id].ty.is_none() && body[id].constant == Some(Constant::Null);
+    match (body.shape(value), body[value].ty) {
+        (_, None) => is_null(value),
+        (
+            Bound::Tuple { elements: parts } | Bound::Unresolved { operands: parts, .. },
+            Some(ty),
+        ) if check.model.unknown_within(ty).is_some() => {
+            syntax_of(check, value).kind() == Kind::Tuple
+                && parts.iter().any(|&part| check.text[body[part].span.range()] == *"null")
+        }
+        (_, Some(ty)) => !body[value].broken && check.model.is(ty, Known::Void),
+    }
+}
+
+fn constant(check: &mut BodyCheck<'_>, variable: BoundId, value: BoundId) {
+    let (model, body) = (check.model, check.body);
+    let (Some((name, own_use)), Some(ty)) = (own_use(check, variable), body[variable].ty) else {
+        return;
+    };
+    if body[value].constant.is_some() || body[value].broken {
+        return;
+    }
+    let is_converted_constant = matches!(body.shape(value), Bound::Convert { operand, .. }
+        if body[operand].constant.as_ref().is_some_and(|it| *it != Constant::Null));
+    if let Some(site) = own_use {
+        check.report(site, CircularConstant { name });
+    } else if is_converted_constant && model.is_reference_type(ty) {
+        check.report(body[value].span, ReferenceConstant { name, ty });
+    } else if is_surely_variable(check, value) {
+        check.report(body[value].span, NotConstant { name });
+    }
+}
+
+/// Whether an expression is no constant, and not just one whose value is unknown.
+pub(super) fn is_surely_variable(check: &BodyCheck<'_>, value: BoundId) -> bool {
+    let (model, body) = (check.model, check.body);
+    let mut pending = vec![value];
+    while let Some(id) = pending.pop().filter(|_| !body[value].broken) {
+        let is_variable = match body.shape(id) {
+            _ if body[id].constant.is_some() => continue,
+            Bound::Variable { symbol: Symbol::Local { at, .. }, .. } => {
+                let declaration = syntax_at(check, Span::new(at, at + 1)).parent();
+                !declaration.is_some_and(|it| {
+                    matches!(it.shape(), Shape::LocalDeclaration { modifiers, .. } if modifiers.contains(Modifiers::CONST))
+                })
+            }
+            Bound::Member { member, .. } => {
+                !model.member(member.id).flags.contains(MemberFlags::CONST)
+            }
+            Bound::Call { call, arguments, .. } => {
+                call.role != Role::New
+                    || !arguments.is_empty()
+                    || body[id].ty.is_some_and(|ty| model.is_reference_type(ty))
+            }
+            Bound::Interpolation { value, .. } => {
+                body[value].constant.as_ref().is_some_and(|it| it.integer().is_some())
+            }
+            Bound::Variable { .. }
+            | Bound::This
+            | Bound::TypeOf { .. }
+            | Bound::Lambda { .. }
+            | Bound::Is { .. }
+            | Bound::SwitchExpression { .. }
+            | Bound::ArrayCreation { .. }
+            | Bound::Collection { .. }
+            | Bound::Tuple { .. } => true,
+            _ => false,
+        };
+        if is_variable {
+            return true;
+        }
+        pending.extend(body.children(id));
+    }
+    false
+}
