@@ -3,6 +3,7 @@
 use sharpsight_syntax::{LanguageVersion, Shape, Span};
 
 use super::Rule;
+use super::declarations::is_constant_local;
 use super::functions::Function;
 use super::syntax::syntax_of;
 use crate::check::bodies::BodyCheck;
@@ -159,6 +160,7 @@ fn unassigned_read(check: &mut BodyCheck<'_>, found: &Unassigned, reader: BoundI
         }
         (None, Some(field)) => check.report(span, OwnFieldUnassigned { field }),
         (Some(_), Some(field)) => check.report(span, UnassignedField { name, field, ty }),
+        (Some(Symbol::Local { at, .. }), None) if is_constant_local(check, at) => {}
         (Some(Symbol::Local { .. }), None) => check.report(span, UnassignedLocal { name }),
         (Some(_), None) => check.report(span, UnassignedOut { name }),
     }

@@ -260,10 +260,7 @@ pub(super) fn is_surely_variable(check: &BodyCheck<'_>, value: BoundId) -> bool 
         let is_variable = match body.shape(id) {
             _ if body[id].constant.is_some() => continue,
             Bound::Variable { symbol: Symbol::Local { at, .. }, .. } => {
-                let declaration = syntax_at(check, Span::new(at, at + 1)).parent();
-                !declaration.is_some_and(|it| {
-                    matches!(it.shape(), Shape::LocalDeclaration { modifiers, .. } if modifiers.contains(Modifiers::CONST))
-                })
+                !is_constant_local(check, at)
             }
             Bound::Member { member, .. } => {
                 !model.member(member.id).flags.contains(MemberFlags::CONST)
@@ -293,4 +290,12 @@ pub(super) fn is_surely_variable(check: &BodyCheck<'_>, value: BoundId) -> bool 
         pending.extend(body.children(id));
     }
     false
+}
+
+/// Whether the local whose name is at an offset is declared with `const`.
+pub(super) fn is_constant_local(check: &BodyCheck<'_>, at: u32) -> bool {
+    match syntax_at(check, Span::new(at, at + 1)).parent().map(Node::shape) {
+        Some(Shape::LocalDeclaration { modifiers, .. }) => modifiers.contains(Modifiers::CONST),
+        _ => false,
+    }
 }

@@ -103,6 +103,17 @@ class Cart {
 //                                                                        ^ CS0165 the local m may have no value here; assign it on every path
     void Rel(string t) { if (t?.Insert(Try(out var n) ? 1 : 0, "").Length > 0) Use(n); }
 //                                                                                 ^ CS0165 the local n may have no value here; assign it on every path
+    void FailedAnd(object o) { if (Missing && o is string s) Use(s); }
+//                                 ^ CS0103 nothing named Missing is in scope
+//                                                               ^ CS0165 the local s may have no value here; assign it on every path
+    void FailedAnd2(object o) { if (!(o is string s) || s.Missing) return; Use(s); }
+//                                                        ^ CS1061 string has no member Missing
+//                                                                             ^ CS0165 the local s may have no value here; assign it on every path
+    void FailedAnd3(object o) { if (o is string s && Missing(s) && s.Length > 0) Use(s); }
+//                                                   ^ CS0103 nothing named Missing is in scope
+//                                                                 ^ CS0165 the local s may have no value here; assign it on every path
+    void Dyn(dynamic d) { if (d && Try(out var n)) Use(n); }
+//                                                     ^ CS0165 the local n may have no value here; assign it on every path
 }"#,
     );
 }

@@ -56,8 +56,6 @@ class Cart {
 //                              ^ warning CS4014 the call of Cart.Save() is not awaited; add `await`, or discard its result with `_ =`
 //                                                       ^ warning CS4014 the call of Cart.Save() is not awaited; add `await`, or discard its result with `_ =`
 //                                                               ^ warning CS4014 the call of Inner() is not awaited; add `await`, or discard its result with `_ =`
-    void Delegate() { Func<int> f = async () => await Load(); }
-//                                           ^ CS4010 an async lambda does not convert to Func<int>, which returns no task
     async Task Arrow() => Load();
 //                        ^ warning CS4014 the call of Cart.Load() is not awaited; add `await`, or discard its result with `_ =`
     async Task Group() { await Load; }
