@@ -150,7 +150,10 @@ fn unassigned_read(check: &mut BodyCheck<'_>, found: &Unassigned, reader: BoundI
     let span = syntax_of(check, reader).span();
     let is_early = matches!(found.variable, Some(Symbol::Local { at, .. }) if span.start < at)
         && !matches!(check.body.shape(reader), Bound::Call { .. } | Bound::MethodReference { .. });
-    if is_early || check.ancestors(reader).any(|outer| may_be_omitted(check, outer)) {
+    // The type of an `out var` is unknown inside its own call, where any use is another error.
+    let is_untyped = matches!(check.body.shape(reader), Bound::Variable { .. })
+        && check.body[reader].ty.is_some_and(|ty| check.model.is_unknown(ty));
+    if is_early || is_untyped || check.ancestors(reader).any(|outer| may_be_omitted(check, outer)) {
         return;
     }
     match (found.variable, found.field.map(|field| field.name)) {

@@ -1,4 +1,5 @@
-//! Declarations of locals that lack a type or a value (the standard's "Declaration statements").
+//! Locals that lack a type or a value (the standard's "Declaration statements"), and constants
+//! whose value is none.
 
 use sharpsight_syntax::{Kind, LanguageVersion, Modifiers, Node, Shape, Span};
 
@@ -8,10 +9,11 @@ use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
 use crate::declared::unwrap_ref;
 use crate::{
-    Bound, BoundId, Constant, Known, MemberFlags, Name, Premise, Role, Symbol, Ty, TypeFlags,
+    BodyKind, Bound, BoundId, Constant, Known, MemberFlags, Name, Premise, Role, Symbol, Ty,
+    TypeFlags,
 };
 
-pub(super) const RULES: &[Rule] = &[Rule::Body(local_declarations)];
+pub(super) const RULES: &[Rule] = &[Rule::Body(local_declarations), Rule::Body(constant_member)];
 
 problems! {
     /// `const int limit = limit;`
@@ -177,7 +179,7 @@ fn declaration(check: &mut BodyCheck<'_>, id: BoundId, variables: &[BoundId]) {
             None if is_const => check.report(span, ConstantWithoutValue { name }),
             None if is_resource => check.report(span, ResourceWithoutValue { name }),
             Some(value) if is_var => inferred(check, declarator, variable, value),
-            Some(value) if is_const => constant(check, variable, value),
+            Some(value) if is_const => constant_local(check, variable, value),
             _ => {}
         }
     }
@@ -233,22 +235,36 @@ pub(super) fn has_no_type(check: &BodyCheck<'_>, value: BoundId) -> bool {
     }
 }
 
-fn constant(check: &mut BodyCheck<'_>, variable: BoundId, value: BoundId) {
-    let (model, body) = (check.model, check.body);
-    let (Some((name, own_use)), Some(ty)) = (own_use(check, variable), body[variable].ty) else {
-        return;
-    };
-    if body[value].constant.is_some() || body[value].broken {
+fn constant_local(check: &mut BodyCheck<'_>, variable: BoundId, value: BoundId) {
+    match (own_use(check, variable), check.body[variable].ty) {
+        (Some((name, Some(site))), _) => check.report(site, CircularConstant { name }),
+        (Some((name, None)), Some(ty)) => constant_value(check, name, ty, value),
+        _ => {}
+    }
+}
+
+/// Checks the value of a constant field, or of an enum's member.
+fn constant_member(check: &mut BodyCheck<'_>) {
+    let model = check.model;
+    if let (BodyKind::Initializer, Some(Symbol::Member(id))) = (check.site.kind, check.site.owner)
+        && model.member(id).flags.contains(MemberFlags::CONST)
+        && let Bound::Root { parts: &[value] } = check.body.shape(check.body.root)
+    {
+        constant_value(check, model.member(id).name, model.signature(id).ty, value);
+    }
+}
+
+fn constant_value(check: &mut BodyCheck<'_>, name: Name, ty: Ty, value: BoundId) {
+    let (body, span) = (check.body, check.body[value].span);
+    if body[value].constant.is_some() || body[value].broken || check.model.is_unknown(ty) {
         return;
     }
     let is_converted_constant = matches!(body.shape(value), Bound::Convert { operand, .. }
         if body[operand].constant.as_ref().is_some_and(|it| *it != Constant::Null));
-    if let Some(site) = own_use {
-        check.report(site, CircularConstant { name });
-    } else if is_converted_constant && model.is_reference_type(ty) {
-        check.report(body[value].span, ReferenceConstant { name, ty });
-    } else if is_surely_variable(check, value) {
-        check.report(body[value].span, NotConstant { name });
+    if is_converted_constant && check.model.is_reference_type(ty) {
+        check.report(span, ReferenceConstant { name, ty });
+    } else if !can_be_constant(check, ty) || is_surely_variable(check, value) {
+        check.report(span, NotConstant { name });
     }
 }
 

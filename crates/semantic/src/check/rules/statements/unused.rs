@@ -136,7 +136,7 @@ fn clear_bound_uses(check: &BodyCheck<'_>, suspects: &mut Suspects) -> FxHashSet
                 if let Bound::Variable { symbol: Symbol::Local { at, .. }, site } =
                     body.shape(target)
                     && let Some((_, suspect)) = suspects.get_mut(&at)
-                    && is_idle_write(check, body[target].ty, value)
+                    && (site.start < at || is_idle_write(check, body[target].ty, value))
                 {
                     *suspect = Suspect::AssignedLocal;
                     idle_writes.insert(site.start);

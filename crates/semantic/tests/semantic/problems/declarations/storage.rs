@@ -8,6 +8,7 @@ fn constants_and_volatile_fields_have_simple_types() {
         r#"
 class Cart {
     const System.Guid Id = default;
+//                         ^ CS0133 the value of Id is no constant; remove `const`
 //  ^ CS0283 a constant cannot be of type Guid; write `static readonly`
     volatile long total;
 //                ^ CS0677 Cart.total cannot be volatile, since long is not read and written in one step

@@ -120,6 +120,7 @@ class Shop {
         Give(out sure);
 //               ^ warning CS8624 the List<string?> that comes out and the variable's List<string> differ in what may be null
         (string, int) pair = (note, sure.Count);
+//                    ^ warning CS0219 the local pair is assigned, but never read
 //                           ^ warning CS8619 (string? note, int Count) and (string, int) differ in what may be null
         Action<string> narrower = (Action<string?>)(_ => { });
     }

@@ -9,6 +9,10 @@ fn a_local_has_a_type_and_a_constant_a_value() {
 using System;
 class Cart {
     const int Limit = 2;
+    const int Late = Environment.ProcessorCount;
+//                   ^ CS0133 the value of Late is no constant; remove `const`
+    const object Boxed = 1;
+//                       ^ CS0134 a constant of type object, as Boxed is, can only be null
     void Save() { }
     void Use(params object[] all) { }
     void Bare() { var a; }
@@ -24,6 +28,7 @@ class Cart {
     void Own() { var a = a + 1; }
 //                       ^ CS0841 the local a is used in the value that gives it its type
     void Constants(int n) { const int a; const int b = n; const object c = 1; const int d = d; }
+//                                    ^ CS0145 the constant a needs a value
 //                                    ^ CS0145 the constant a needs a value
 //                                    ^ warning CS0168 the local a is never used
 //                                                     ^ CS0133 the value of b is no constant; remove `const`

@@ -32,6 +32,7 @@ fn a_ref_local_always_refers_to_a_variable_of_its_type() {
 class Cart {
     void Test(int count, long total, bool on) {
         ref int unset;
+//              ^ warning CS0168 the local unset is never used
 //              ^ CS8174 a `ref` local must refer to a variable from the start
         ref int copied = count;
 //              ^ CS8172 the variable holds a reference; write `ref` before what it refers to
