@@ -7,6 +7,7 @@ use super::contracts::Marks;
 use super::hazards::Destination;
 use super::slots::Key;
 use super::state::Null;
+use super::transfers::Target;
 use super::{Value, Walker};
 use crate::{Bound, BoundId, MemberKind, MemberRef, Nullability, RefKind, Role, Symbol, Ty};
 
@@ -134,12 +135,14 @@ impl Walker<'_, '_> {
         let current = self.value(target);
         if self.operates_on_placeholder(source, target) {
             let value = self.value_on(source, Value { slot: None, ..current });
-            self.check_assignment(target, source, Typing::AsWritten);
+            if let Some(variable) = self.target_of(target) {
+                self.check_transfer(source, Target { destination: Destination::Storage, ..variable });
+            }
             return self.assign(target, value, Typing::AsWritten);
         }
         if let Some(op) = self.event_operator(target) {
             let handler = self.value(source);
-            if let Some(ty) = current.ty {
+            if let Some(ty) = current.ty && !self.is_suppressed(self.unconverted(source)) {
                 self.check_inside(self.unconverted(source), ty, Destination::Storage);
             }
             if let Some(slot) = current.slot {

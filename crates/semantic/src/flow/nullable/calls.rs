@@ -101,7 +101,10 @@ impl Walker<'_, '_> {
         let target = self.reinfer(call, self.seen_through(instance.ty, &call.target), &mut passed);
         self.note_use(callee);
         self.check_call(id, call, &target, &passed);
-        let result = self.call_result(id, &target, arguments, &passed);
+        let mut result = self.call_result(id, &target, arguments, &passed);
+        if let (MemberKind::Conversion, &[operand]) = (member.kind, arguments) {
+            result = self.by_operator(id, operand, result);
+        }
 
         self.after_arguments(&target, &passed);
         self.learn_from_library(&call.target, receiver, arguments);

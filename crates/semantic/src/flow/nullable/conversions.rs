@@ -1,7 +1,8 @@
 //! Casts, `as` and implicit conversions.
 
-use super::hazards::Hazard;
+use super::hazards::{Destination, Hazard};
 use super::state::Null;
+use super::transfers::Target;
 use super::{Value, Walker};
 use crate::{BoundId, ConversionKind, Nullability, Ty};
 
@@ -29,8 +30,33 @@ impl Walker<'_, '_> {
         let Some(target) = self.node(id).ty else { return value };
         let mut result = self.converted(id, kind, operand, value, target);
         self.check_cast(id, result.null, target);
-        if target.nullability() == Nullability::Annotated {
+        if target.nullability() == Nullability::Annotated && !self.is_suppressed(operand) {
             result.null = self.typed(Some(target), Null::MaybeDefault).null;
+        }
+        result
+    }
+
+    /// Finishes the `result` of the user-defined conversion `id`. A `!` on the operand speaks for
+    /// the result too. A cast has no node of its own here, so its `?` is read from the text.
+    pub(super) fn by_operator(&mut self, id: BoundId, operand: BoundId, result: Value) -> Value {
+        if self.is_suppressed(self.unconverted(operand)) {
+            return Value::not_null(result.ty);
+        }
+        let (start, tree) = (self.node(id).span.start, self.domain.tree);
+        let cast = tree.text().get(start as usize..self.node(operand).span.start as usize);
+        let (Some(cast), Some(ty)) = (cast.filter(|cast| cast.contains(')')), result.ty) else {
+            return result;
+        };
+        if self.m.is_value_type(ty) {
+            return result;
+        }
+        if cast.trim_end().trim_end_matches(')').ends_with('?') {
+            return self.typed(result.ty, Null::MaybeDefault);
+        }
+        let by_project = self.cx.compilation.input.nullable_annotations;
+        if tree.nullable_context(start).annotations.unwrap_or(by_project) {
+            let written = ty.with_nullability(Nullability::NotAnnotated);
+            self.check_state(id, result.null, Target::plain(written, Destination::Local));
         }
         result
     }

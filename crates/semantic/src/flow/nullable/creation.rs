@@ -126,7 +126,8 @@ impl Walker<'_, '_> {
                     && !member.is_static()
                     && let Some(slot) = self.member_of(whole, &MemberRef::new(id, structure)).slot
                 {
-                    self.set(slot, Null::MaybeDefault);
+                    // The compiler lets a field of a type parameter pass for that type.
+                    self.set(slot, Null::Maybe);
                 }
             }
             return whole;

@@ -173,7 +173,7 @@ impl Walker<'_, '_> {
             _ => self.result(id).ty,
         };
         if let Some(declared) = declared {
-            self.infer(unknowns, declared, formal, Direction::IntoFormal);
+            self.infer(unknowns, declared, formal, Direction::Both);
         }
     }
 

@@ -19,6 +19,7 @@ mod conversions;
 mod creation;
 mod delegates;
 mod domain;
+mod earlier_cases;
 mod entry;
 mod exits;
 mod expressions;
@@ -166,6 +167,8 @@ struct Nullable<'s> {
     returned_forks: FxHashMap<BoundId, Fork>,
     /// The `ref` and `out` parameters of lambdas, with what their delegates let them be assigned.
     lambda_references: FxHashMap<Symbol, Marks>,
+    /// The subpatterns that an earlier case keeps null from.
+    spared_patterns: FxHashSet<BoundId>,
     /// The statements that are unresolved calls, and stand where one that never returns would.
     possible_stops: FxHashSet<BoundId>,
 }
@@ -192,6 +195,7 @@ impl<'s> Nullable<'s> {
             throwing: None,
             returned_forks: FxHashMap::default(),
             lambda_references: FxHashMap::default(),
+            spared_patterns: FxHashSet::default(),
             possible_stops: FxHashSet::default(),
         }
     }

@@ -31,6 +31,7 @@ impl Walker<'_, '_> {
         // The saved states know nothing of what an earlier pattern's guard did.
         if patterns.len() != 1 {
             outcomes = None;
+            self.note_earlier_cases(patterns);
         }
         self.unfork();
         if value.slot.is_none() {
@@ -247,6 +248,9 @@ impl Walker<'_, '_> {
     fn match_part(&mut self, pattern: BoundId, part: &Subject, refused: &mut State) {
         if self.tests_for_null(pattern) {
             self.doubt(part.value);
+        }
+        if self.domain.spared_patterns.contains(&pattern) {
+            self.learn_has_value(part, None);
         }
         let fork = self.pattern(pattern, part);
         self.state = fork.when_true;

@@ -64,6 +64,11 @@ impl Walker<'_, '_> {
             | Bound::MethodReference { .. }
             | Bound::Default { ty: None } => true,
             Bound::Call { call, .. } if call.role == Role::New => call.site.start == call.at,
+            // The operator of `Result<T>` that makes one of a `T` is found through the target.
+            Bound::Call { call, arguments: &[operand], .. } if call.role == Role::Convert => {
+                self.node(id).span == self.node(operand).span
+                    && self.node(id).ty.is_some_and(|ty| self.m.same_type(ty, call.target.container))
+            }
             _ => false,
         }
     }

@@ -1,7 +1,7 @@
 //! Values that may be null where they must not be. Flow analysis finds them, as hazards.
 
 use rustc_hash::FxHashSet;
-use sharpsight_syntax::{Shape, Span};
+use sharpsight_syntax::{Kind, Node, Shape, Span};
 
 use super::{constraints, constructors, has_warnings, may_warn, promises};
 use crate::check::Premise;
@@ -138,6 +138,7 @@ fn hazards(check: &mut BodyCheck<'_>) {
     for (span, hazard) in check.model.null_flow(check.tree, check.site, check.body).hazards {
         if has_warnings(check.model, check.tree, check.site.place, span)
             && seen.insert((span, hazard))
+            && !is_in_ignored_attribute(check, span)
         {
             report(check, without_parentheses(check, span), hazard);
         }
@@ -156,6 +157,19 @@ fn has_values(check: &BodyCheck<'_>) -> bool {
     };
     !matches!(check.site.kind, BodyKind::Header | BodyKind::Directives)
         || check.nodes.iter().any(|&id| is_value(check.body.shape(id)))
+}
+
+/// The compiler ignores a `[property: ...]` on a field or a method, which a generator then copies.
+fn is_in_ignored_attribute(check: &BodyCheck<'_>, span: Span) -> bool {
+    let kind = check.tree.node(check.site.place.node).kind();
+    let is_ignored = |node: Node<'_>| match (node.shape(), kind) {
+        (Shape::Attribute { target: Some(target), .. }, Kind::Field) => !target.is("field"),
+        (Shape::Attribute { target: Some(target), .. }, Kind::Method) => {
+            target.is("property") || target.is("field")
+        }
+        _ => false,
+    };
+    check.site.kind == BodyKind::Header && check.tree.node_at(span.start).ancestors().any(is_ignored)
 }
 
 fn without_parentheses(check: &BodyCheck<'_>, span: Span) -> Span {
