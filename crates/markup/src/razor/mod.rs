@@ -18,6 +18,9 @@ use crate::{File, Piece, Project, Types, identifier, is_identifier};
 use directives::{Directive, Keyword};
 use render::Renderer;
 
+/// Each piece of a Razor file starts with the project's setting, whatever another piece has said.
+const PROJECT_NULLABILITY: &str = "#nullable restore\n";
+
 const COMPONENTS: &str = "global::Microsoft.AspNetCore.Components";
 const MVC: &str = "global::Microsoft.AspNetCore.Mvc";
 /// Names, and types below [`MVC`]. A `<` stands for the model as a type argument.
@@ -78,6 +81,7 @@ pub(crate) fn document(
 
     let (start, end) = (whole(index).start, whole(index).trim().end());
     let mut out = Writer::new(start);
+    out.write(PROJECT_NULLABILITY);
     class.open_namespace(&mut out);
     class.usings(out.at(start));
     class.attributes(&mut out);
@@ -94,7 +98,7 @@ pub(crate) fn document(
     let mut renderer = Renderer::new(&class, types, out);
     for block in &own.blocks {
         renderer.statements(block);
-        renderer.out.write("\n");
+        renderer.out.write("\n").write(PROJECT_NULLABILITY);
     }
     if !flavour.is_imports(class.file()) {
         renderer.method(start, types.map(|_| &own.body[..]));

@@ -136,13 +136,18 @@ impl Walker<'_, '_> {
         if self.operates_on_placeholder(source, target) {
             let value = self.value_on(source, Value { slot: None, ..current });
             if let Some(variable) = self.target_of(target) {
-                self.check_transfer(source, Target { destination: Destination::Storage, ..variable });
+                self.check_transfer(
+                    source,
+                    Target { destination: Destination::Storage, ..variable },
+                );
             }
             return self.assign(target, value, Typing::AsWritten);
         }
         if let Some(op) = self.event_operator(target) {
             let handler = self.value(source);
-            if let Some(ty) = current.ty && !self.is_suppressed(self.unconverted(source)) {
+            if let Some(ty) = current.ty
+                && !self.is_suppressed(self.unconverted(source))
+            {
                 self.check_inside(self.unconverted(source), ty, Destination::Storage);
             }
             if let Some(slot) = current.slot {

@@ -38,7 +38,10 @@ impl Demand {
         self.wanted == Wanted::Anything
             || (self.path == other.path
                 && (self.wanted == other.wanted
-                    || matches!((&self.wanted, &other.wanted), (Wanted::NotNull, Wanted::Value(_)))))
+                    || matches!(
+                        (&self.wanted, &other.wanted),
+                        (Wanted::NotNull, Wanted::Value(_))
+                    )))
     }
 }
 
@@ -54,7 +57,8 @@ impl Walker<'_, '_> {
             let is_exact = self.collect_demands(pattern, Vec::new(), &mut demands);
             let mut known = demands.clone();
             for case in &earlier {
-                let mut open = case.iter().filter(|it| !known.iter().any(|fact| it.follows_from(fact)));
+                let mut open =
+                    case.iter().filter(|it| !known.iter().any(|fact| it.follows_from(fact)));
                 let (Some(failed), None) = (open.next(), open.next()) else { continue };
                 let wanted = match failed.wanted {
                     Wanted::Null => Wanted::NotNull,
@@ -75,9 +79,7 @@ impl Walker<'_, '_> {
 
     /// Adds what a pattern is sure to ask, and returns whether it asks nothing else.
     fn collect_demands(&self, pattern: BoundId, path: Vec<Step>, all: &mut Vec<Demand>) -> bool {
-        let is_null = |pattern| {
-            matches!(self.shape(pattern), Bound::ConstantPattern { value } if self.is_null_constant(value))
-        };
+        let is_null = |pattern| matches!(self.shape(pattern), Bound::ConstantPattern { value } if self.is_null_constant(value));
         let (wanted, is_exact) = match self.shape(pattern) {
             Bound::DiscardPattern | Bound::VarPattern { .. } => (Wanted::Anything, true),
             _ if is_null(pattern) => (Wanted::Null, true),
@@ -90,14 +92,21 @@ impl Walker<'_, '_> {
                 let has_exact_parts = self.collect_parts(subpatterns, &path, all);
                 (Wanted::NotNull, has_exact_parts && ty.is_none())
             }
-            Bound::TypePattern { .. } | Bound::DeclarationPattern { .. } => (Wanted::NotNull, false),
+            Bound::TypePattern { .. } | Bound::DeclarationPattern { .. } => {
+                (Wanted::NotNull, false)
+            }
             _ => (Wanted::Anything, false),
         };
         all.push(Demand { path, wanted, pattern });
         is_exact
     }
 
-    fn collect_parts(&self, subpatterns: &[BoundId], whole: &[Step], all: &mut Vec<Demand>) -> bool {
+    fn collect_parts(
+        &self,
+        subpatterns: &[BoundId],
+        whole: &[Step],
+        all: &mut Vec<Demand>,
+    ) -> bool {
         let mut is_exact = true;
         for (position, &subpattern) in subpatterns.iter().enumerate() {
             let Bound::Subpattern { path, pattern } = self.shape(subpattern) else { return false };

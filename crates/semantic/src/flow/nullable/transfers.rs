@@ -67,7 +67,10 @@ impl Walker<'_, '_> {
             // The operator of `Result<T>` that makes one of a `T` is found through the target.
             Bound::Call { call, arguments: &[operand], .. } if call.role == Role::Convert => {
                 self.node(id).span == self.node(operand).span
-                    && self.node(id).ty.is_some_and(|ty| self.m.same_type(ty, call.target.container))
+                    && self
+                        .node(id)
+                        .ty
+                        .is_some_and(|ty| self.m.same_type(ty, call.target.container))
             }
             _ => false,
         }

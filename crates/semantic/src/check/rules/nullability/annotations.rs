@@ -1,6 +1,8 @@
 //! A `?` or a `!` where it means nothing or is not allowed.
 
-use sharpsight_syntax::{ConstraintKind, Kind, LanguageVersion, Node, Shape, Span, UnaryOp};
+use sharpsight_syntax::{
+    ConstraintKind, Kind, LanguageVersion, Node, Shape, Span, UnaryOp, has_generated_header,
+};
 
 use crate::check::Premise;
 use crate::check::bodies::BodyCheck;
@@ -17,6 +19,13 @@ problems! {
         code: Warning(8632),
         premise: Premise::Types,
         message: "`?` on a reference type needs `#nullable enable`, or <Nullable> in the project",
+    }
+
+    /// The same, in a generated file, for which the project's setting does not count.
+    AnnotationsOffInGenerated {} => {
+        code: Warning(8669),
+        premise: Premise::Types,
+        message: "`?` on a reference type needs `#nullable enable` in a generated file",
     }
 
     /// `T?` in C# 8, where `T` may be a class or a struct.
@@ -140,7 +149,11 @@ fn annotated(check: &BodyCheck<'_>, element: Node<'_>) -> Option<Ty> {
 
 fn report_annotations_off(check: &mut BodyCheck<'_>, node: Node<'_>) {
     let mark = Span::new(node.span().end - 1, node.span().end);
-    check.report(mark, AnnotationsOff {});
+    if has_generated_header(check.text) {
+        check.report(mark, AnnotationsOffInGenerated {});
+    } else {
+        check.report(mark, AnnotationsOff {});
+    }
 }
 
 fn open_parameter(check: &mut BodyCheck<'_>, node: Node<'_>, element: Node<'_>) {

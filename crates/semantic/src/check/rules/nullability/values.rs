@@ -169,7 +169,8 @@ fn is_in_ignored_attribute(check: &BodyCheck<'_>, span: Span) -> bool {
         }
         _ => false,
     };
-    check.site.kind == BodyKind::Header && check.tree.node_at(span.start).ancestors().any(is_ignored)
+    check.site.kind == BodyKind::Header
+        && check.tree.node_at(span.start).ancestors().any(is_ignored)
 }
 
 fn without_parentheses(check: &BodyCheck<'_>, span: Span) -> Span {
