@@ -13,7 +13,25 @@ use crate::tree::{Arena, Ident, Node, NodeId, Source, Tree};
 /// A file's references, and the tree that holds its `cref`s.
 pub(crate) struct DocIndex {
     tree: Box<Tree>,
-    references: Vec<(u32, Target)>,
+    references: Vec<Reference>,
+}
+
+/// A [`DocReference`], without its tree.
+#[derive(Clone, Copy)]
+struct Reference {
+    owner_at: u32,
+    target: Target,
+    value: Span,
+    describes: bool,
+    error: Option<CrefError>,
+}
+
+/// Why a `cref` does not parse.
+#[derive(Clone, Copy, Debug)]
+pub enum CrefError {
+    At(Span),
+    /// A whole name is followed by more.
+    TrailingText,
 }
 
 #[derive(Clone, Copy)]
@@ -37,6 +55,11 @@ pub struct DocReference<'t> {
     /// documents.
     pub owner_at: u32,
     pub target: DocTarget<'t>,
+    /// The text between the attribute's quotes.
+    pub value: Span,
+    /// Whether it is in a `param` or a `typeparam`, and so does more than refer to its target.
+    pub describes: bool,
+    pub error: Option<CrefError>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,18 +83,50 @@ impl Tree {
         (owner_at == start).then(|| DocComment { span, text: &self.text()[span.range()] })
     }
 
+    /// All the file's doc comments in order, each with the start of the token after it.
+    pub fn doc_comments(&self) -> impl Iterator<Item = (DocComment<'_>, u32)> {
+        let comment = |span: Span| DocComment { span, text: &self.text()[span.range()] };
+        self.source.doc_comments.iter().map(move |&(span, owner_at)| (comment(span), owner_at))
+    }
+
+    /// The doc comments that the compiler takes for those of the token at an offset, last first.
+    /// Only white space may lie between them.
+    pub fn doc_comments_before(&self, start: u32) -> Vec<DocComment<'_>> {
+        let all = &self.source.doc_comments;
+        let before = &all[..all.partition_point(|&(_, owner_at)| owner_at <= start)];
+        let mut found: Vec<DocComment<'_>> = Vec::new();
+        for &(span, _) in before.iter().rev().take_while(|&&(_, owner_at)| owner_at == start) {
+            let gap = found.last().map(|next| Span::new(span.end, next.span.start));
+            if gap.is_some_and(|gap| !self.text()[gap.range()].trim().is_empty()) {
+                break;
+            }
+            found.push(DocComment { span, text: &self.text()[span.range()] });
+        }
+        found
+    }
+
     /// Every reference in the file's doc comments, in order; parsed on first use.
     pub fn doc_references(&self) -> impl Iterator<Item = DocReference<'_>> {
+        self.doc_references_from(0)
+    }
+
+    /// The references in the doc comments before the token at an offset.
+    pub fn doc_references_before(&self, start: u32) -> impl Iterator<Item = DocReference<'_>> {
+        self.doc_references_from(start).take_while(move |found| found.owner_at == start)
+    }
+
+    fn doc_references_from(&self, start: u32) -> impl Iterator<Item = DocReference<'_>> {
         let DocIndex { tree, references } =
             self.source.docs.get_or_init(|| DocIndex::new(&self.source));
-        references.iter().map(move |&(owner_at, target)| {
+        let rest = &references[references.partition_point(|found| found.owner_at < start)..];
+        rest.iter().map(move |&Reference { owner_at, target, value, describes, error }| {
             let target = match target {
                 Target::Cref(id) => DocTarget::Cref(tree.node(id)),
                 Target::Parameter(span) => DocTarget::Parameter(Ident { tree, span }),
                 Target::TypeParameter(span) => DocTarget::TypeParameter(Ident { tree, span }),
                 Target::TypeParameterRef(span) => DocTarget::TypeParameterRef(Ident { tree, span }),
             };
-            DocReference { owner_at, target }
+            DocReference { owner_at, target, value, describes, error }
         })
     }
 }
@@ -95,16 +150,28 @@ impl DocIndex {
                         .filter(|token| token.kind == T::Ident || token.kind.is_keyword())
                         .map(|token| token.span)
                 };
-                let target = match (element.to_ascii_lowercase().as_str(), attribute) {
-                    (_, "cref") if !is_documentation_id(&comment[value.clone()]) => Some(
-                        Target::Cref(parse_cref(tokens(), source.language_version, &mut arena)),
-                    ),
+                let (element, mut error) = (element.to_ascii_lowercase(), None);
+                let target = match (element.as_str(), attribute) {
+                    (_, "cref") if !is_documentation_id(&comment[value.clone()]) => {
+                        let cref;
+                        (cref, error) = parse_cref(tokens(), source.language_version, &mut arena);
+                        Some(Target::Cref(cref))
+                    }
                     ("param" | "paramref", "name") => name().map(Target::Parameter),
                     ("typeparam", "name") => name().map(Target::TypeParameter),
                     ("typeparamref", "name") => name().map(Target::TypeParameterRef),
                     _ => None,
                 };
-                references.extend(target.map(|target| (owner_at, target)));
+                let value =
+                    Span::new(span.start + value.start as u32, span.start + value.end as u32);
+                let describes = matches!(element.as_str(), "param" | "typeparam");
+                references.extend(target.map(|target| Reference {
+                    owner_at,
+                    target,
+                    value,
+                    describes,
+                    error,
+                }));
             }
         }
         // A source of its own, since sharing the file's would be a cycle of `Arc`s.

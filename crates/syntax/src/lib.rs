@@ -6,6 +6,7 @@
 
 mod directives;
 mod doc;
+mod doc_xml;
 mod field;
 mod file;
 mod grammar;
@@ -25,7 +26,8 @@ mod trivia;
 mod words;
 
 pub use directives::{NullableContext, has_generated_header, warning_id};
-pub use doc::{DocComment, DocReference, DocTarget};
+pub use doc::{CrefError, DocComment, DocReference, DocTarget};
+pub use doc_xml::XmlError;
 pub use file::{outline, parse};
 pub use grammar::{Kind, Shape};
 pub use identifier::{

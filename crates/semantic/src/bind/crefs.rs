@@ -2,13 +2,13 @@
 
 use sharpsight_syntax::{DocTarget, Ident, Kind, List, Node, Shape, Span};
 
-use super::{Binder, name_site};
+use super::{Binder, Mistake, Purpose, name_site};
 use crate::declared::{Header, each, ref_kind};
 use crate::lookup::{MemberLookup, Members, Wanted};
 use crate::names::{Found, Meaning};
 use crate::{
-    BoundId, BoundKind, MemberKind, MemberRef, Name, RefKind, Role, Symbol, Ty, TyList, Unresolved,
-    Usage, Use, Variance,
+    BoundId, BoundKind, MemberAccess, MemberId, MemberKind, MemberRef, Name, Nullability, RefKind,
+    Role, Symbol, Ty, TyList, Unresolved, Usage, Use, Variance,
 };
 
 pub(super) fn span_of(target: DocTarget<'_>) -> Span {
@@ -29,6 +29,29 @@ struct Sought<'t> {
     result: Option<Ty>,
 }
 
+/// Why a `cref` means no one symbol.
+enum Miss {
+    NoSuchName,
+    /// These have the name, but other parameters.
+    NoOverload(Vec<MemberId>),
+    Ambiguous(Vec<MemberId>),
+}
+
+/// Notes for the rules where the name was looked for, and what was found there.
+fn explain(failure: &mut Unresolved, container: Option<Meaning>, miss: Miss) {
+    failure.mistake = Some(match (container, &miss) {
+        (_, Miss::Ambiguous(_)) => Mistake::AmbiguousMember,
+        (Some(Meaning::Type(receiver)), _) => {
+            Mistake::NoSuchMember { receiver, access: MemberAccess::Static }
+        }
+        (Some(Meaning::Namespace(namespace)), _) => Mistake::NotInNamespace { namespace },
+        (None, _) => Mistake::NoSuchName,
+    });
+    if let Miss::NoOverload(candidates) | Miss::Ambiguous(candidates) = miss {
+        failure.candidates = candidates;
+    }
+}
+
 impl<'t> Binder<'_, 't> {
     pub(super) fn doc_comment(&mut self, declaration: Node<'t>, owner_at: u32) -> Vec<BoundId> {
         let header = if declaration.span().start == owner_at {
@@ -38,11 +61,7 @@ impl<'t> Binder<'_, 't> {
         };
         // The documented method's own type parameters are not in scope of a `cref`.
         let method_params = std::mem::take(&mut self.names.type_params);
-        let references = declaration
-            .tree()
-            .doc_references()
-            .skip_while(|r| r.owner_at < owner_at)
-            .take_while(|r| r.owner_at == owner_at);
+        let references = declaration.tree().doc_references_before(owner_at);
         let mut children = Vec::new();
         for reference in references {
             match reference.target {
@@ -145,9 +164,13 @@ impl<'t> Binder<'_, 't> {
             (name_site(member), if type_args.is_some() { Role::Doc } else { Role::Implicit });
         let arguments: TyList = each(type_args).map(|argument| self.names.ty(argument)).collect();
         let found = match self.cref_target(container, &sought, &arguments) {
-            Some(symbol) => Use::new(site, role, Usage::Doc, symbol),
-            None => {
-                Use::unresolved(Unresolved::new(name, site, role, self.cx.not_found()), Usage::Doc)
+            Ok(symbol) => Use::new(site, role, Usage::Doc, symbol),
+            Err(miss) => {
+                let mut failure = Unresolved::new(name, site, role, self.cx.not_found());
+                if self.purpose == Purpose::Check {
+                    explain(&mut failure, container, miss);
+                }
+                Use::unresolved(failure, Usage::Doc)
             }
         };
         self.names.mentions.get_or_insert_default().push(found);
@@ -170,7 +193,7 @@ impl<'t> Binder<'_, 't> {
         container: Option<Meaning>,
         sought: &Sought<'t>,
         arguments: &[Ty],
-    ) -> Option<Symbol> {
+    ) -> Result<Symbol, Miss> {
         let (m, arity) = (self.m, arguments.len());
         let types: TyList = match container {
             Some(Meaning::Type(ty)) => TyList::from_elem(ty, 1),
@@ -205,7 +228,7 @@ impl<'t> Binder<'_, 't> {
         });
         let ty = match (found, own_name) {
             (Some(Found::Whole(Meaning::Namespace(namespace))), _) => {
-                return Some(Symbol::Namespace(namespace.name));
+                return Ok(Symbol::Namespace(namespace.name));
             }
             (Some(Found::Whole(Meaning::Type(ty))), _) => ty,
             (Some(Found::Definition { def, outer }), _) => m.named(
@@ -220,16 +243,19 @@ impl<'t> Binder<'_, 't> {
                 );
             }
             // Inside `List<T>`, `List(int)` is its constructor.
-            (None, None) => *types.iter().find(|&&ty| {
-                sought.parameters.is_some()
-                    && m.definition(ty).is_some_and(|def| m.type_def(def).name == sought.name)
-            })?,
+            (None, None) => *types
+                .iter()
+                .find(|&&ty| {
+                    sought.parameters.is_some()
+                        && m.definition(ty).is_some_and(|def| m.type_def(def).name == sought.name)
+                })
+                .ok_or(Miss::NoSuchName)?,
         };
         match sought.parameters {
             Some(_) => {
                 self.cref_overload(self.declared_members(ty, ".ctor".into(), 0), sought, &[])
             }
-            None => m.symbol_of_type(ty),
+            None => m.symbol_of_type(ty).ok_or(Miss::NoSuchName),
         }
     }
 
@@ -262,13 +288,17 @@ impl<'t> Binder<'_, 't> {
         members: Members,
         sought: &Sought<'t>,
         arguments: &[Ty],
-    ) -> Option<Symbol> {
+    ) -> Result<Symbol, Miss> {
         let m = self.m;
         let matches = |member: &&MemberRef| {
             let signature =
                 m.signature_of(&MemberRef { type_args: arguments.into(), ..(*member).clone() });
             let is_same = |(&(passing, ty), declared): (&(RefKind, Ty), &crate::Parameter)| {
-                passing == declared.ref_kind && m.same_type(ty, declared.ty)
+                // Here `T?` always means `Nullable<T>`, although the `T` has no constraint.
+                let is_lifted =
+                    m.is_type_parameter(ty) && ty.nullability() == Nullability::Annotated;
+                let underlying = m.nullable_underlying(declared.ty).filter(|_| is_lifted);
+                passing == declared.ref_kind && m.same_type(ty, underlying.unwrap_or(declared.ty))
             };
             let takes = |wanted: &Vec<(RefKind, Ty)>| {
                 let has_parameters = !matches!(
@@ -288,6 +318,10 @@ impl<'t> Binder<'_, 't> {
         if each(sought.type_args).next().is_none() && found.iter().any(is_plain) {
             found.retain(is_plain);
         }
-        if let [only] = found[..] { Some(Symbol::Member(only.id)) } else { None }
+        match found[..] {
+            [only] => Ok(Symbol::Member(only.id)),
+            [] => Err(Miss::NoOverload(members.iter().map(|member| member.id).collect())),
+            _ => Err(Miss::Ambiguous(found.iter().map(|member| member.id).collect())),
+        }
     }
 }

@@ -1,7 +1,9 @@
 //! The names outside bodies: usings, attributes, base lists, signatures, constraints and default
 //! values.
 
-use sharpsight_syntax::{Kind, List, Node, Shape, Span};
+mod attributes;
+
+use sharpsight_syntax::{Kind, Node, Shape, Span};
 
 use super::calls::CallSite;
 use super::{Binder, name_site, used_as};
@@ -218,33 +220,5 @@ impl<'t> Binder<'_, 't> {
         is_plain_class.then(|| {
             self.construct(base, Default::default(), CallSite::implicit(name.span()), Some(own))
         })
-    }
-
-    pub(super) fn attributes(&mut self, attributes: Option<List<'t>>) -> Vec<BoundId> {
-        each(attributes).filter_map(|attribute| self.attribute(attribute)).collect()
-    }
-
-    /// The constructor's call, then the assignments of named values.
-    fn attribute(&mut self, attribute: Node<'t>) -> Option<BoundId> {
-        let Shape::Attribute { name, args, .. } = attribute.shape() else { return None };
-        let class = self.names.attribute_class(name);
-        let mentions = used_as(self.take_mentions(), name, Usage::Attribute);
-        let arguments = self.arguments(args.iter().filter(|arg| arg.kind() == Kind::Argument));
-        let site = CallSite::new(Role::New, name.span().start, name_site(name), attribute.span());
-        let mut children = vec![self.construct(class, arguments, site, Some(class))];
-        for arg in args {
-            if let Shape::NamedValue { name, value } = arg.shape() {
-                let target = self.initialized_member(class, name);
-                let value = self.value_as(value, self.type_of(target));
-                children.push(self.add(
-                    BoundKind::Assign,
-                    arg.span(),
-                    self.node(target).ty,
-                    [target, value],
-                ));
-            }
-        }
-        let bound = self.add(BoundKind::Attribute, attribute.span(), Some(class), children);
-        Some(self.with_mentions(bound, mentions))
     }
 }

@@ -6,7 +6,7 @@ use sharpsight_syntax::{List, LiteralValue, Node, Shape, literal_value};
 
 use super::syntax::last_ident;
 use super::{Header, each};
-use crate::{Constant, MemberId, Model, Name, Origin, Place, Symbol, Ty, TypeId};
+use crate::{Constant, Known, MemberId, Model, Name, Origin, Place, Symbol, Ty, TypeId};
 
 /// The arguments of each attribute in the list with a name, which is given without its `Attribute`.
 pub(crate) fn attribute_arguments<'t>(
@@ -42,15 +42,34 @@ fn imported<'a>(
     attributes: &'a [metadata::Attribute],
     wanted: &str,
 ) -> Option<&'a [AttributeValue]> {
+    find_imported(attributes, wanted).map(|attribute| attribute.arguments.as_slice())
+}
+
+fn find_imported<'a>(
+    attributes: &'a [metadata::Attribute],
+    wanted: &str,
+) -> Option<&'a metadata::Attribute> {
     let is_wanted = |name: &str| {
         name.strip_suffix("Attribute")
             .and_then(|n| n.strip_suffix(wanted))
             .is_some_and(|n| n.ends_with('.'))
     };
-    attributes
-        .iter()
-        .find(|attribute| is_wanted(&attribute.name))
-        .map(|attribute| attribute.arguments.as_slice())
+    attributes.iter().find(|attribute| is_wanted(&attribute.name))
+}
+
+/// An argument of an attribute: its name if it has one, and its value if that is a constant.
+pub(crate) type ArgumentValue = (Option<Name>, Option<Constant>);
+
+pub(super) fn imported_values(
+    attribute: &metadata::Attribute,
+) -> impl Iterator<Item = ArgumentValue> {
+    let constant = |value: &AttributeValue| match value {
+        AttributeValue::Constant(constant) => Constant::imported(constant),
+        _ => None,
+    };
+    let unnamed = attribute.arguments.iter().map(move |value| (None, constant(value)));
+    let named = attribute.named_arguments.iter();
+    unnamed.chain(named.map(move |(name, value)| (Some(*name), constant(value))))
 }
 
 /// An attribute that was read from an assembly.
@@ -88,6 +107,43 @@ impl Model {
             named: attribute.named_arguments.iter().filter_map(named_constant).collect(),
         };
         attributes.iter().map(read).collect()
+    }
+
+    pub(crate) fn is_attribute_class(&self, ty: Ty) -> bool {
+        self.definition(ty).is_some()
+            && self.class_chain(ty).any(|it| self.is(it, Known::Attribute))
+    }
+
+    /// The constant arguments of the attribute of this name on a type: the unnamed ones, and then
+    /// those with a name. An argument that is no constant is `None`.
+    pub(crate) fn type_attribute_values(
+        &self,
+        id: TypeId,
+        wanted: &str,
+    ) -> Option<Vec<ArgumentValue>> {
+        if let Some(info) = &self.type_def(id).imported {
+            return Some(imported_values(find_imported(&info.attributes, wanted)?).collect());
+        }
+        let home = self.away_from_home(id).unwrap_or(id);
+        let (place, args) = self.type_attribute(home, wanted)?;
+        Some(self.written_values(args, place, home).collect())
+    }
+
+    /// The values of arguments that are written at `place` in the type `within`.
+    pub(crate) fn written_values(
+        &self,
+        args: List<'_>,
+        place: Place,
+        within: TypeId,
+    ) -> impl Iterator<Item = ArgumentValue> {
+        args.iter().filter_map(move |argument| {
+            let (name, value) = match argument.shape() {
+                Shape::Argument { name, expr, .. } => (name, expr),
+                Shape::NamedValue { name, value } => (Some(name), value),
+                _ => return None,
+            };
+            Some((name.map(|it| it.name()), self.constant_at(place, within, value, None)))
+        })
     }
 
     fn type_attribute(&self, id: TypeId, wanted: &str) -> Option<(Place, List<'_>)> {

@@ -1,8 +1,9 @@
 //! What `[Obsolete]` and `[Experimental]` say of a type or a member.
 
-use sharpsight_metadata::{self as metadata, AttributeValue};
+use sharpsight_metadata as metadata;
 use sharpsight_syntax::{AccessorKind, Kind, Modifiers, Node, Shape};
 
+use super::attributes::{ArgumentValue, imported_values};
 use super::{Header, each, last_ident};
 use crate::lazy::racing;
 use crate::{Constant, MemberId, Model, Name, Origin, Place, Symbol, Synthesized, TypeId};
@@ -34,11 +35,8 @@ pub(crate) struct Deprecations {
     pub setter: Option<Deprecation>,
 }
 
-/// An argument of an attribute, with its name if it has one.
-type Argument = (Option<Name>, Option<Constant>);
-
 impl Deprecation {
-    fn new(kind: DeprecationKind, arguments: impl Iterator<Item = Argument>) -> Self {
+    fn new(kind: DeprecationKind, arguments: impl Iterator<Item = ArgumentValue>) -> Self {
         let mut deprecation = Deprecation { kind, message: None, is_error: false, id: None };
         let unnamed_text = match kind {
             DeprecationKind::Obsolete => "message",
@@ -65,13 +63,7 @@ impl Deprecation {
             Some(attribute) => (DeprecationKind::Obsolete, attribute),
             None => (DeprecationKind::Experimental, named(EXPERIMENTAL)?),
         };
-        let constant = |value: &AttributeValue| match value {
-            AttributeValue::Constant(constant) => Constant::imported(constant),
-            _ => None,
-        };
-        let unnamed = attribute.arguments.iter().map(|value| (None, constant(value)));
-        let named = attribute.named_arguments.iter();
-        Some(Self::new(kind, unnamed.chain(named.map(|(name, it)| (Some(*name), constant(it))))))
+        Some(Self::new(kind, imported_values(attribute)))
     }
 }
 
@@ -190,15 +182,7 @@ impl Model {
         let read = |attribute: Node<'t>| {
             let Shape::Attribute { name, args, .. } = attribute.shape() else { return None };
             let kind = self.deprecation_kind(name, place, Some(within))?;
-            let arguments = args.iter().filter_map(|argument| {
-                let (name, value) = match argument.shape() {
-                    Shape::Argument { name, expr, .. } => (name, expr),
-                    Shape::NamedValue { name, value } => (Some(name), value),
-                    _ => return None,
-                };
-                Some((name.map(|it| it.name()), self.constant_at(place, within, value, None)))
-            });
-            Some(Deprecation::new(kind, arguments))
+            Some(Deprecation::new(kind, self.written_values(args, place, within)))
         };
         attributes.filter_map(read).min_by_key(|found| found.kind != DeprecationKind::Obsolete)
     }

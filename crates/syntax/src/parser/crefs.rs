@@ -1,6 +1,7 @@
 //! The `cref`s of doc comments.
 
 use super::{Bodies, PARENS, Parser, SHALLOW_NESTING, SQUARES};
+use crate::doc::CrefError;
 use crate::field::ListId;
 use crate::grammar::{Kind, New};
 use crate::options::LanguageVersion;
@@ -12,12 +13,16 @@ pub(crate) fn parse_cref(
     tokens: Vec<Token>,
     version: LanguageVersion,
     arena: &mut Arena,
-) -> NodeId {
+) -> (NodeId, Option<CrefError>) {
     let mut parser = Parser::new(tokens, version, Bodies::Parse, SHALLOW_NESTING);
     std::mem::swap(&mut parser.arena, arena);
     let cref = parser.cref();
+    let error = match parser.errors.first() {
+        Some(error) => Some(CrefError::At(error.span)),
+        None => (!parser.at(T::Eof)).then_some(CrefError::TrailingText),
+    };
     *arena = parser.arena;
-    cref
+    (cref, error)
 }
 
 impl Parser {

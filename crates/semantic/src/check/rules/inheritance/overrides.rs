@@ -10,11 +10,10 @@ use super::override_fit::compare;
 use crate::check::declarations::DeclarationCheck;
 use crate::check::problem::problems;
 use crate::{
-    Known, MemberId, MemberKind, MemberRef, Model, Origin, Premise, Symbol, Synthesized, Ty,
-    TypeFlags, TypeId, TypeKind,
+    MemberId, MemberKind, MemberRef, Model, Origin, Premise, Symbol, Synthesized, Ty, TypeKind,
 };
 
-pub(super) const RULES: &[Rule] = &[Rule::Member(bad_override), Rule::Type(equals_without_hash)];
+pub(super) const RULES: &[Rule] = &[Rule::Member(bad_override)];
 
 problems! {
     /// `override event Action Changed;`, where the base has a method `Changed`.
@@ -50,13 +49,6 @@ problems! {
         code: Error(544),
         premise: Premise::Types,
         message: "{member} cannot override what it inherits under that name, which is no property",
-    }
-
-    /// `override bool Equals(object other)`, in a type that keeps the inherited `GetHashCode`.
-    EqualsWithoutHashCode { ty: Ty } => {
-        code: Warning(659),
-        premise: Premise::Types,
-        message: "{ty} overrides Equals, so it should override GetHashCode too",
     }
 }
 
@@ -133,25 +125,5 @@ fn has_unknown_modifiers(model: &Model, member: &MemberRef) -> bool {
         }
         Origin::Synthesized(..) => true,
         _ => false,
-    }
-}
-
-fn equals_without_hash(check: &mut DeclarationCheck<'_>, id: TypeId) {
-    let model = check.model;
-    let overrides = |name: &str| {
-        model.members_named(id, name.into()).into_iter().any(|member| {
-            let first = model.overriding_chain(member).skip(1).last();
-            first.is_some_and(|first| {
-                model.type_def(model.member(first).owner).known == Some(Known::Object)
-            })
-        })
-    };
-    if model.parts(id)[0] == check.place
-        && model.type_def(id).kind != TypeKind::Interface
-        && overrides("Equals")
-        && !overrides("GetHashCode")
-        && !model.type_def(id).flags.contains(TypeFlags::RECORD)
-    {
-        check.report(check.name_span, EqualsWithoutHashCode { ty: model.instance_type(id) });
     }
 }

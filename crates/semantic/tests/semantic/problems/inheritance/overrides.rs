@@ -122,16 +122,3 @@ class Cart : Crate {
 }",
     );
 }
-
-#[test]
-fn equals_goes_with_a_hash_code() {
-    check(
-        "
-class Box { public override bool Equals(object other) => true; }
-//    ^ warning CS0659 Box overrides Equals, so it should override GetHashCode too
-class Cart {
-    public override bool Equals(object other) => true;
-    public override int GetHashCode() => 0;
-}",
-    );
-}
