@@ -23,8 +23,8 @@ use super::{Binder, Mistake, Pending, nameless};
 use crate::declared::{last_ident, ref_kind};
 use crate::lookup::{Members, Wanted};
 use crate::{
-    ArgumentBinding, BoundId, BoundKind, Call, Cause, Children, Constant, Known, MemberKind, Role,
-    Symbol, Ty, Usage, Use,
+    ArgumentBinding, BoundId, BoundKind, Call, Cause, Children, Constant, Known, MemberKind,
+    RefKind, Role, Symbol, Ty, Unresolved, Usage, Use,
 };
 
 /// How and where the source makes a call.
@@ -68,7 +68,13 @@ impl<'t> Binder<'_, 't> {
         let mut value = self.value(expr);
         // `out _` takes its type from its parameter, as `out var x` does.
         if matches!(self.node(value).kind, BoundKind::Discard) && self.node(value).ty.is_none() {
-            value = self.out_argument(expr.span()).value;
+            let span = expr.span();
+            value = if ref_kind(keyword) == RefKind::Out {
+                self.out_argument(span).value
+            } else {
+                let failure = Unresolved::new("_".into(), span, Role::Name, self.cx.not_found());
+                self.fail(failure.because(Mistake::NoSuchName), span, [])
+            };
         }
         let name = name.map(|name| (name.name(), name.span()));
         Argument { value, name, ref_kind: ref_kind(keyword) }
@@ -113,6 +119,9 @@ impl<'t> Binder<'_, 't> {
             {
                 return self.name_of(node, args);
             }
+            Shape::Literal { .. } if target.text() == "__arglist" => {
+                return self.argument_list(span, target, args);
+            }
             Shape::Name { ident, type_args } => {
                 self.simple_name(ident, type_args, target.span(), invoked)
             }
@@ -130,6 +139,21 @@ impl<'t> Binder<'_, 't> {
         let callee = self.require_value(callee);
         let callee = self.settle(callee);
         self.call_delegate(callee, arguments, span)
+    }
+
+    /// Binds the `__arglist(1, "two")` that ends a call of a method with variable arguments.
+    fn argument_list(&mut self, span: Span, keyword: Node<'t>, args: List<'t>) -> BoundId {
+        let mut parts = vec![self.value(keyword)];
+        for argument in self.arguments(args) {
+            parts.push(self.settle(argument.value));
+        }
+        self.add(BoundKind::IndirectCall, span, self.known(Known::ArgumentHandle), parts)
+    }
+
+    pub(super) fn is_argument_list(&self, argument: &Argument) -> bool {
+        let node = self.node(argument.value);
+        matches!(node.kind, BoundKind::IndirectCall)
+            && matches!(self.node(node.children[0]).kind, BoundKind::Literal)
     }
 
     /// `nameof` is no keyword, so a method can have that name.
@@ -224,7 +248,16 @@ impl<'t> Binder<'_, 't> {
         };
         self.add_implied_uses(&call, &mut mentions);
         let bound = self.add(BoundKind::Call(Box::new(call)), site.span, Some(ty), children);
-        self.with_mentions(bound, mentions)
+        self.with_mentions(bound, mentions);
+        // The values of an `__arglist(...)` have no parameters, so they follow the call.
+        match arguments.last().filter(|last| self.is_argument_list(last)) {
+            Some(list) => {
+                let mut parts = self.node(list.value).children.clone();
+                parts[0] = bound;
+                self.add(BoundKind::IndirectCall, site.span, Some(ty), parts)
+            }
+            None => bound,
+        }
     }
 
     /// A call with a `dynamic` argument is bound again at run time, so its result is `dynamic` too.

@@ -5,16 +5,20 @@ use super::rules::expressions::{calls, functions, initializers, members, names};
 use super::rules::statements::jumps;
 use super::rules::values::{mismatches, operators};
 use crate::Unresolved;
-use crate::bind::{Mistake, ValueMistake};
+use crate::bind::{Misfit, Mistake, Reason, ValueMistake};
 
 impl Unresolved {
     /// The compiler's usual code for this sort of failure. There is none where the reason lies
     /// elsewhere, as with an operand of unknown type.
     ///
-    /// It costs nothing, and so it is rough: every call that fits no overload gets CS1501, where
+    /// It costs nothing, and so it is rough: most calls that fit no overload get CS1501, where
     /// the rules would name the argument at fault.
     pub fn code(&self) -> Option<Code> {
-        Some(match self.mistake.as_ref()? {
+        let mistake = self.mistake.as_ref()?;
+        if let Some(Misfit { reason: Reason::MissingArgument { .. }, .. }) = mistake.misfit() {
+            return Some(calls::MissingArgument::CODE);
+        }
+        Some(match mistake {
             Mistake::NoSuchName => names::NoSuchName::CODE,
             Mistake::NoSuchType => names::NoSuchType::CODE,
             Mistake::AmbiguousName => names::AmbiguousName::CODE,

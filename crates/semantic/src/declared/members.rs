@@ -222,6 +222,8 @@ impl Model {
             .map(|(_, flag)| flag)
             .collect();
         flags.set(MemberFlags::EXTENSION, is_extension(node));
+        let last_parameter = header.params.and_then(|params| params.last());
+        flags.set(MemberFlags::VARARG, last_parameter.is_some_and(|it| it.text() == "__arglist"));
         let is_explicit_implementation = header.interface.is_some();
         let is_open =
             matches!(def.kind, TypeKind::Interface | TypeKind::Enum) && !is_explicit_implementation;

@@ -11,8 +11,8 @@ use crate::bind::{Binder, Pending};
 use crate::conversions::{Conversion, Source};
 use crate::types::Substitution;
 use crate::{
-    BoundId, ConversionKind, Known, MemberRef, Parameter, RefKind, Signature, Ty, TyKind, TyList,
-    TypeParamId,
+    BoundId, ConversionKind, Known, MemberFlags, MemberRef, Parameter, RefKind, Signature, Ty,
+    TyKind, TyList, TypeParamId,
 };
 
 /// A member as overload resolution sees it.
@@ -32,6 +32,14 @@ impl<'m> Binder<'m, '_> {
         original: &MemberRef,
         request: Request<'_>,
     ) -> Option<Applicable> {
+        let is_vararg = self.m.member(member.id).flags.contains(MemberFlags::VARARG);
+        let request = match request.arguments {
+            [arguments @ .., last] if self.is_argument_list(last) => {
+                is_vararg.then_some(Request { arguments, ..request })?
+            }
+            _ if is_vararg => return None,
+            _ => request,
+        };
         let declared = &self.m.signature(original.id).parameters;
         let can_expand =
             !request.is_conversion && declared.last().is_some_and(|last| self.is_expandable(last));
@@ -117,7 +125,9 @@ impl<'m> Binder<'m, '_> {
 
         // Each type parameter needs a type argument.
         let type_args: TyList = match request.type_args {
-            [] => self.infer(type_params, &formals)?,
+            [] => self
+                .infer(type_params, &formals)
+                .or_else(|| self.unseen_type_arguments(type_params, &formals))?,
             written => written.into(),
         };
         let substitution = Substitution::new(type_params, &type_args);
@@ -166,6 +176,21 @@ impl<'m> Binder<'m, '_> {
             has_unproved_constraints: self.has_unproved_constraints(type_params, &type_args),
             doubt,
         })
+    }
+
+    /// For `Send<T>(IAsk<T> ask)`, where `IAsk<T>` is missing, an argument with a missing supertype
+    /// may well settle `T`. Its type arguments are then unknown.
+    fn unseen_type_arguments(
+        &self,
+        type_params: &[TypeParamId],
+        formals: &[Formal],
+    ) -> Option<TyList> {
+        let m = self.m;
+        let cause = formals.iter().find_map(|formal| {
+            let is_open = m.is_unknown(formal.ty) && m.has_type_parameters(formal.ty);
+            m.supertypes(self.node(formal.argument.value).ty.filter(|_| is_open)?).unknown
+        })?;
+        Some(type_params.iter().map(|_| m.unknown(cause)).collect())
     }
 
     /// The member with the type arguments of its [`Candidate`], of which the first may be those of

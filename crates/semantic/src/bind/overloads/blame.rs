@@ -13,24 +13,25 @@ use super::{Argument, Formal, Request, Returns};
 use crate::bind::groups::Group;
 use crate::bind::{Binder, Pending, Purpose};
 use crate::types::Substitution;
-use crate::{BoundId, Cause, MemberKind, MemberRef, RefKind, Ty, TyList};
+use crate::{BoundId, Cause, ConversionKind, MemberId, MemberKind, MemberRef, RefKind, Ty, TyList};
 
 /// The lambdas among the arguments, each with every type that some candidate has offered it.
 type Offers = Vec<(BoundId, Ty)>;
 
 impl Binder<'_, '_> {
     /// Explains a call to which nothing applies. There is no explanation if something unknown may
-    /// be the reason, if an operand has an error of its own, or if nobody will read it.
+    /// be the reason, or if an operand has an error of its own.
     pub(in crate::bind) fn misfit(
         &mut self,
         group: &Group,
         request: Request<'_>,
     ) -> Option<Misfit> {
         let values = request.arguments.iter().map(|argument| argument.value);
-        if self.purpose != Purpose::Check
-            || values.chain(group.receiver.node()).any(|operand| self.has_own_error(operand))
-        {
+        if values.chain(group.receiver.node()).any(|operand| self.has_own_error(operand)) {
             return None;
+        }
+        if self.purpose != Purpose::Check {
+            return self.lone_missing_argument(group, request);
         }
         let request =
             Request { type_args: &group.type_args, admits: group.receiver.admits(), ..request };
@@ -54,6 +55,14 @@ impl Binder<'_, '_> {
             }
         }
         Some(nearest)
+    }
+
+    /// The one explanation that costs nothing, and so is given for any purpose.
+    fn lone_missing_argument(&self, group: &Group, request: Request<'_>) -> Option<Misfit> {
+        let [only] = &group.methods[..] else { return None };
+        let reason = why_unpaired(request.arguments, &self.m.signature(only.id).parameters);
+        matches!(reason, Reason::MissingArgument { .. })
+            .then_some(Misfit { candidate: only.id, reason })
     }
 
     /// Whether an operand has an error that is none of a missing package's doing.
@@ -96,7 +105,7 @@ impl Binder<'_, '_> {
         Some(misfits)
     }
 
-    fn hides_by_signature(&self, derived: crate::MemberId, base: &MemberRef) -> bool {
+    fn hides_by_signature(&self, derived: MemberId, base: &MemberRef) -> bool {
         let m = self.m;
         let (own, other) = (m.member(derived).owner, m.member(base.id).owner);
         own != other && m.reaches(own, other) && m.same_parameters(derived, base.id)
@@ -243,7 +252,7 @@ impl Binder<'_, '_> {
     fn takes_receiver(&mut self, receiver: BoundId, to: Ty, request: Request<'_>) -> bool {
         self.may_receive(receiver, to)
             && self.receiver_conversion(receiver, to).is_some_and(|conversion| {
-                !request.is_conversion || conversion.kind != crate::ConversionKind::Span
+                !request.is_conversion || conversion.kind != ConversionKind::Span
             })
     }
 

@@ -8,6 +8,7 @@ use super::calls::{NotCallable, inapplicable_call};
 use crate::bind::{Lookup, Mistake};
 use crate::check::bodies::{BodyCheck, Failure};
 use crate::check::problem::problems;
+use crate::check::rules::inheritance::satisfaction::has_known_constraints;
 use crate::{Bound, BoundId, Constraints, MemberAccess, Premise, Role, Ty, TyKind, TypeFlags};
 
 pub(super) const RULES: &[Rule] =
@@ -131,18 +132,8 @@ fn has_new_constraint(check: &BodyCheck<'_>, ty: Ty) -> bool {
     let model = check.model;
     let TyKind::Parameter(id) = *model.kind(ty) else { return true };
     let creating = Constraints::NEW | Constraints::STRUCT | Constraints::UNMANAGED;
-    // An override inherits its constraints, maybe from a method that is not in sight.
-    let may_inherit = match model.type_param(id).owner.symbol() {
-        Some(crate::Symbol::Member(method)) => {
-            let member = model.member(method);
-            member.is_override() && model.overridden(method).is_none()
-                || member.is_explicit_implementation
-                    && model.explicitly_implemented(method).is_none()
-        }
-        _ => false,
-    };
     let is_struct = |&bound: &Ty| model.is_value_type(bound);
-    may_inherit
+    !has_known_constraints(model, ty)
         || model.keyword_constraints(id).intersects(creating)
         || model.constraint_types(id).iter().any(is_struct)
 }

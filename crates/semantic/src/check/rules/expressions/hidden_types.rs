@@ -9,7 +9,8 @@ use crate::check::problem::problems;
 use crate::lookup::{MemberLookup, Wanted};
 use crate::model::Cx;
 use crate::{
-    Bound, BoundId, Cause, MemberRef, Name, NameUse, Premise, Role, Symbol, Ty, TypeId, Unresolved,
+    Bound, BoundId, Cause, MemberId, MemberKind, MemberRef, Name, NameUse, Premise, Role, Symbol,
+    Ty, TyKind, TypeId, Unresolved,
 };
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(hidden_members), Rule::Body(clashing_types)];
@@ -27,6 +28,13 @@ problems! {
         code: Error(433),
         premise: Premise::Types,
         message: "two referenced projects declare {ty}",
+    }
+
+    /// `next(1)`, for a field `Missing next;`. It is as certain as the error about `Missing`.
+    FailedTypeCalled { ty: Name, member: MemberId } => {
+        code: Error(1955),
+        premise: Premise::NoType(NameUse::Type),
+        message: "{member} cannot be called, as long as its type {ty} is in error",
     }
 
     /// `Cart`, where the project and one of its references both declare `Shop.Cart`.
@@ -51,6 +59,9 @@ fn hidden_members(check: &mut BodyCheck<'_>) {
                 if failure.role == Role::Name && failure.cause == Cause::NotFound =>
             {
                 member_of_failed_type(check, failure, receiver);
+            }
+            Bound::Unresolved { failure, operands: &[callee, ..] } if failure.name.is_empty() => {
+                call_of_failed_type(check, callee);
             }
             _ => {}
         }
@@ -92,6 +103,21 @@ fn member_of_failed_type(check: &mut BodyCheck<'_>, failure: &Unresolved, value:
     if is_hidden(check, container) {
         let (ty, name) = (model.type_def(def).name, failure.name);
         check.report(failure.site, MemberOfHiddenType { ty, name });
+    }
+}
+
+/// Member lookup passes over a field or a property that is called, if its type is no delegate.
+fn call_of_failed_type(check: &mut BodyCheck<'_>, callee: BoundId) {
+    let (model, node) = (check.model, &check.body[callee]);
+    if let Bound::Member { member, site, .. } = check.body.shape(callee)
+        && let TyKind::Unknown { name: ty, cause: Cause::NotFound, .. } =
+            *model.kind(model.signature(member.id).ty)
+        && model.member(member.id).kind != MemberKind::Event
+        && check.text[site.end as usize..].starts_with('(')
+        && !node.broken
+        && !ty.contains('.')
+    {
+        check.report(site, FailedTypeCalled { ty, member: member.id });
     }
 }
 

@@ -10,6 +10,7 @@ mod hidden_types;
 pub(in crate::check) mod initializers;
 mod late_binding;
 pub(in crate::check) mod members;
+mod misplaced;
 mod name_of;
 pub(in crate::check) mod names;
 mod near_misses;
@@ -30,6 +31,7 @@ pub(super) const FAMILIES: &[&[Rule]] = &[
     initializers::RULES,
     late_binding::RULES,
     members::RULES,
+    misplaced::RULES,
     name_of::RULES,
     names::RULES,
     queries::RULES,

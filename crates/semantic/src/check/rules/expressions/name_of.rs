@@ -6,7 +6,7 @@ use super::Rule;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
 use crate::check::rules::values::written::syntax_of;
-use crate::{Bound, BoundId, Premise};
+use crate::{Bound, BoundId, Cause, Premise};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(operands)];
 
@@ -82,7 +82,7 @@ fn operand_of(check: &mut BodyCheck<'_>, operand: BoundId, written: Node<'_>) {
         check.report(written.span(), MethodWithTypeArguments {});
     } else if check.body[operand].mentions.is_empty()
         && receiver_type.is_some_and(|ty| check.is_whole(ty))
-        && check.names.cx.not_found() == crate::Cause::NotFound
+        && check.names.cx.not_found() == Cause::NotFound
     {
         check.report(written.span(), ExtensionMethod {});
     }

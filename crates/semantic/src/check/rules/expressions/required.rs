@@ -6,8 +6,8 @@ use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
 use crate::declared::{Header, has_attribute};
 use crate::{
-    Bound, BoundId, Call, MemberFlags, MemberId, Model, Origin, Premise, Role, Synthesized, Ty,
-    TypeFlags,
+    Bound, BoundId, Call, MemberFlags, MemberId, Model, Origin, Premise, Role, Symbol, Synthesized,
+    Ty, TypeFlags,
 };
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(creations)];
@@ -107,7 +107,7 @@ fn may_set_required_members(model: &Model, constructor: MemberId) -> bool {
         Origin::Synthesized(Synthesized::DefaultConstructor, _) => false,
         // The compiler marks each constructor that leaves them unset, to keep old compilers away.
         Origin::Imported(_) => {
-            let attributes = model.compiled_attributes(crate::Symbol::Member(constructor));
+            let attributes = model.compiled_attributes(Symbol::Member(constructor));
             !attributes.iter().any(|it| it.class.contains("CompilerFeatureRequired"))
         }
         _ => true,

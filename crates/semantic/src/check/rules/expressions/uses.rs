@@ -9,7 +9,8 @@ use super::near_misses::AccessorCalled;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
 use crate::{
-    Bound, BoundId, MemberFlags, MemberId, MemberKind, MemberRef, Premise, Role, Ty, TypeKind,
+    Bound, BoundId, Known, MemberFlags, MemberId, MemberKind, MemberRef, Premise, Role, Ty,
+    TypeKind,
 };
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(member_uses)];
@@ -114,7 +115,7 @@ fn is_declared_twice(check: &mut BodyCheck<'_>, site: Span, id: MemberId) -> boo
 
 fn is_finalizer(check: &BodyCheck<'_>, method: &MemberRef) -> bool {
     let original = check.model.least_overridden(method);
-    check.model.is(original.container, crate::Known::Object)
+    check.model.is(original.container, Known::Object)
 }
 
 fn property(

@@ -308,7 +308,7 @@ fn lack_of_constructor(model: &Model, ty: Ty) -> Option<Lack> {
 
 /// Whether the constraints of all the type parameters in a type are known. Those of an override
 /// are not if the method that it overrides is unknown.
-pub(super) fn has_known_constraints(model: &Model, ty: Ty) -> bool {
+pub(in crate::check) fn has_known_constraints(model: &Model, ty: Ty) -> bool {
     let TyKind::Parameter(id) = *model.kind(ty) else {
         return model.kind(ty).components().into_iter().all(|it| has_known_constraints(model, it));
     };

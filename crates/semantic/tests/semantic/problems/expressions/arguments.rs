@@ -66,3 +66,30 @@ class Cart {
 }",
     );
 }
+
+#[test]
+fn an_argument_list_picks_the_method_that_takes_one() {
+    check(
+        r#"
+class Cart {
+    static int Put(int count, __arglist) => 1;
+    static string Put(int count) => "";
+    int Listed(int size) => Put(1, __arglist(size, "two")) + Put(1, __arglist());
+    string Plain() => Put(1);
+}"#,
+    );
+}
+
+#[test]
+fn a_missing_interface_leaves_a_generic_overload_open() {
+    check(
+        "
+//@ incomplete
+class Count : IAsk<int> { }
+class Desk {
+    T Send<T>(IAsk<T> ask) => default;
+    void Send(IAsk ask) { }
+    int Test() => Send(new Count());
+}",
+    );
+}

@@ -61,3 +61,20 @@ class Cart {
 }",
     );
 }
+
+#[test]
+fn some_expressions_and_types_stand_only_in_certain_places() {
+    check(
+        "
+using System;
+using System.Collections.Generic;
+class Cart {
+    object Cast(object it) => (Console)it;
+    object Tested(object it) => it as Console;
+    void Open(List<> items) { }
+    void Thrown() => GC.KeepAlive(throw new Exception());
+    int Discarded() => _;
+    object Fit(object it) => it ?? (_ = typeof(Dictionary<,>)) ?? throw new Exception();
+}",
+    );
+}

@@ -108,3 +108,14 @@ class Cart {
 }",
     );
 }
+
+#[test]
+fn a_property_whose_type_is_not_found_cannot_be_called() {
+    check(
+        "
+class Cart {
+    Missing Next => null;
+    int Get() => Next(1);
+}",
+    );
+}
