@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use sharpsight_syntax::{List, Node, Shape};
 
-use super::{Meaning, Names};
+use super::{Found, Meaning, Names};
 use crate::lazy::cyclic;
 use crate::model::Cx;
 use crate::{FileId, Name, NamespaceRef, Ty};
@@ -42,6 +42,24 @@ impl<'m> Names<'m> {
                 );
             }
             imports
+        })
+    }
+
+    /// Whether a type in source, found in the namespace of a scope, has the name of one of that
+    /// scope's aliases. The name then means neither.
+    pub(super) fn is_also_alias(&self, index: u32, name: Name, found: Found) -> bool {
+        let m = self.cx.m;
+        matches!(found, Found::Definition { def, .. } if m.is_source(def))
+            && m.outline(self.file.compilation).aliases.contains(&name)
+            && !(self.in_using && index == self.scope)
+            && self.imports(index).aliases.iter().any(|(alias, _)| *alias == name)
+    }
+
+    /// Whether a name is ambiguous because an alias and a type beside it both have it.
+    pub fn is_contested_alias(&self, name: Name) -> bool {
+        self.scopes().any(|(index, scope)| {
+            let found = self.in_namespace(NamespaceRef::global(scope.name), name, 0);
+            found.is_some_and(|found| self.is_also_alias(index, name, found))
         })
     }
 

@@ -165,7 +165,8 @@ impl<'m> Names<'m> {
     pub fn in_scope(&self, index: u32, name: Name, arity: usize) -> Lookup {
         let scope = &self.cx.m.file_outline(self.file).scopes[index as usize];
         if let Some(found) = self.in_namespace(NamespaceRef::global(scope.name), name, arity) {
-            return Some(Ok(found));
+            let is_contested = arity == 0 && self.is_also_alias(index, name, found);
+            return Some(if is_contested { Err(Cause::Ambiguous) } else { Ok(found) });
         }
         if scope.node.is_none() || (self.in_using && index == self.scope) {
             return None;

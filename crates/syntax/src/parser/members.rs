@@ -181,6 +181,8 @@ impl Parser {
         let (mut accessors, mut body, mut value) = (ListId::EMPTY, None, None);
         if self.at(T::FatArrow) {
             body = self.member_body(context);
+        } else if is_event && self.eat(T::Semicolon) {
+            // An interface may make an inherited event abstract again: `abstract event Action I.Changed;`.
         } else {
             accessors = self.accessors(context);
             if self.eat(T::Eq) {

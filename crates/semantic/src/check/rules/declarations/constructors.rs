@@ -4,6 +4,7 @@ use sharpsight_syntax::{Kind, Modifiers as M, Node, Shape, Span};
 
 use super::Rule;
 use super::combinations::ConstructorInStatic;
+use super::partial_types::has_parts_of_one_kind;
 use super::written::{WrittenMember, is_first_part, token_after, token_at};
 use crate::check::bodies::BodyCheck;
 use crate::check::declarations::DeclarationCheck;
@@ -320,7 +321,7 @@ fn of_type(check: &mut DeclarationCheck<'_>, id: TypeId) {
         let first = model.parts(id).iter().find(|&&it| Header::of(model.node(it)).params.is_some());
         if def.kind == TypeKind::Interface {
             check.report(list, ParametersOnInterface { name });
-        } else if first != Some(&check.place) && !model.is_declared_twice(id) {
+        } else if first != Some(&check.place) && has_parts_of_one_kind(model, id) {
             check.report(list, SecondParameterList { name });
         } else if def.flags.contains(TypeFlags::STATIC) {
             check.report(span, ConstructorInStatic { name });

@@ -131,6 +131,13 @@ problems! {
         premise: Premise::Types,
         message: "this `}}` ends {name}, but more members follow it",
     }
+
+    /// `using Cart = Old.Cart; class Cart { }`, where `Cart` is then used.
+    AliasBesideType { name: Name } => {
+        code: Error(576),
+        premise: Premise::Types,
+        message: "{name} is both an alias and a type of the same namespace; rename the alias",
+    }
 }
 
 fn of_file(check: &mut FileCheck<'_>) {

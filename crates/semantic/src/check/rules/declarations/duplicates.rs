@@ -1,23 +1,18 @@
 //! Members whose names or signatures clash (the standard's "Declarations" and "Signatures and
 //! overloading").
 
-use sharpsight_syntax::{Kind, Modifiers as M};
+use sharpsight_syntax::{Modifiers as M, Span};
 
 use super::Rule;
-use super::accessors::Accessors;
-use super::type_parameters::has_name;
-use super::written::{WrittenMember, is_first_part, members_in_part};
+use super::partial_types::has_parts_of_one_kind;
+use super::written::{WrittenMember, members_in_part};
 use crate::check::declarations::DeclarationCheck;
 use crate::check::problem::problems;
 use crate::declared::{Header, is_implementing_part, lookup_name};
-use crate::{MemberId, MemberKind, Model, Name, Origin, Premise, Ty, TypeId, TypeKind};
+use crate::{MemberId, MemberKind, Model, Name, Origin, Premise, Symbol, Synthesized, Ty, TypeId};
 
-pub(super) const RULES: &[Rule] = &[
-    Rule::Member(second_member),
-    Rule::Member(named_as_owner),
-    Rule::Type(nested_type_names),
-    Rule::Type(reserved_names),
-];
+pub(super) const RULES: &[Rule] =
+    &[Rule::Member(second_member), Rule::Type(in_type_declared_twice)];
 
 problems! {
     /// `int count; string count;`. For two nested types, `members` is empty.
@@ -48,24 +43,19 @@ problems! {
         message: "{member} differs from {earlier} only in `ref`, `out` or `in`",
     }
 
-    /// `int Count => 0; int get_Count() => 0;`
-    ReservedSignature { member: MemberId, other: MemberId } => {
-        code: Error(82),
-        premise: Premise::Types,
-        message: "an accessor of {member} has the signature of {other}",
-    }
-
-    /// `class Cart { int Cart; }`
-    NamedAsOwner { name: Name } => {
-        code: Error(542),
-        premise: Premise::Types,
-        message: "a member of {name} cannot have that name too",
-    }
 }
 
 fn second_member(check: &mut DeclarationCheck<'_>, member: MemberId) {
-    let (model, span) = (check.model, check.name_span);
-    let Some(earlier) = earlier_clash(model, member) else { return };
+    let model = check.model;
+    if let Some(earlier) = earlier_clash(model, member) {
+        report_clash(check, check.name_span, member, earlier);
+    } else if model.is_in_extension_block(member) {
+        in_another_block(check, member);
+    }
+}
+
+fn report_clash(check: &mut DeclarationCheck<'_>, span: Span, member: MemberId, earlier: MemberId) {
+    let model = check.model;
     let owner = model.instance_type(model.member(member).owner);
     if !is_overloadable(model, member) || !is_overloadable(model, earlier) {
         let (name, members) = (model.member(member).name, vec![member, earlier]);
@@ -76,6 +66,51 @@ fn second_member(check: &mut DeclarationCheck<'_>, member: MemberId) {
         check.report(span, DuplicateSignature { member, earlier, owner });
     } else {
         check.report(span, OverloadByPassing { member, earlier });
+    }
+}
+
+/// Two classes of one name are merged, so what both declare clashes. Unless one of them is partial,
+/// the compiler spares the fields, properties and events.
+fn in_type_declared_twice(check: &mut DeclarationCheck<'_>, id: TypeId) {
+    let model = check.model;
+    if !model.is_declared_twice(id) || !has_parts_of_one_kind(model, id) {
+        return;
+    }
+    for (written, span) in members_in_part(check, id) {
+        if let Some(earlier) = earlier_clash(model, written.id)
+            && (model.is_partial(id)
+                || is_overloadable(model, written.id) && is_overloadable(model, earlier))
+        {
+            report_clash(check, span, written.id, earlier);
+        }
+    }
+}
+
+/// The methods of all extension blocks become static methods of their class, where they may meet.
+fn in_another_block(check: &mut DeclarationCheck<'_>, member: MemberId) {
+    let model = check.model;
+    let declared = model.member(member);
+    let Some(class) = model.type_def(declared.owner).enclosing else { return };
+    let is_property = declared.kind == MemberKind::Property;
+    let name =
+        if is_property { Name::from(&format!("get_{}", declared.name)) } else { declared.name };
+    let written_form = |id| match model.written_form(Symbol::Member(id)) {
+        Symbol::Member(written) => written,
+        _ => id,
+    };
+    let namesakes = model.members_named(class, name);
+    let Some(position) = namesakes.iter().position(|&id| written_form(id) == member) else {
+        return;
+    };
+    let own = namesakes[position];
+    let is_same = |&&other: &&MemberId| {
+        !model.has_unknown_signature(own)
+            && model.same_parameters(own, other)
+            && is_passed_alike(model, own, other)
+            && model.same_type(model.signature(own).ty, model.signature(other).ty)
+    };
+    if let Some(&earlier) = namesakes[..position].iter().find(is_same) {
+        report_clash(check, check.name_span, member, written_form(earlier));
     }
 }
 
@@ -92,7 +127,7 @@ fn earlier_clash(model: &Model, id: MemberId) -> Option<MemberId> {
     let rivals =
         if member.is_explicit_implementation { &table.all } else { named(lookup_name(member)) };
     let is_earlier = |&other: &MemberId| match model.member(other).origin {
-        Origin::Synthesized(crate::Synthesized::PrimaryConstructor, _) => true,
+        Origin::Synthesized(Synthesized::PrimaryConstructor, _) => true,
         _ => model.member(other).row < member.row && is_named_rightly(model, other),
     };
     let clashes = |&other: &MemberId| {
@@ -167,122 +202,6 @@ fn is_passed_alike(model: &Model, id: MemberId, other: MemberId) -> bool {
         || ref_kinds(id).eq(ref_kinds(other))
 }
 
-fn is_overloadable(model: &Model, id: MemberId) -> bool {
+pub(super) fn is_overloadable(model: &Model, id: MemberId) -> bool {
     !matches!(model.member(id).kind, MemberKind::Field | MemberKind::Property | MemberKind::Event)
-}
-
-fn named_as_owner(check: &mut DeclarationCheck<'_>, id: MemberId) {
-    let model = check.model;
-    let member = model.member(id);
-    if member.is_explicit_implementation || check.syntax.kind() == Kind::Destructor {
-        return;
-    }
-    let (name, def) = (member.name, model.type_def(member.owner));
-    let class = def.enclosing.filter(|_| def.kind == TypeKind::Extension);
-    let owner_name = class.map_or(def.name, |class| model.type_def(class).name);
-    let is_forbidden = match def.kind {
-        TypeKind::Enum => false,
-        TypeKind::Interface => member.is_static(),
-        TypeKind::Extension => member.kind == MemberKind::Method,
-        _ => true,
-    };
-    if name == owner_name && is_forbidden {
-        check.report(check.name_span, NamedAsOwner { name });
-    }
-    if class.is_none() && has_name(model, def.own_type_params(), name) {
-        let owner = model.instance_type(member.owner);
-        check.report(check.name_span, DuplicateName { name, owner, members: vec![id] });
-    }
-}
-
-fn nested_type_names(check: &mut DeclarationCheck<'_>, id: TypeId) {
-    let model = check.model;
-    let def = model.type_def(id);
-    let Some(outer) = def.enclosing.filter(|_| is_first_part(check, id)) else { return };
-    let (name, around) = (def.name, model.type_def(outer));
-    if name == around.name && around.kind != TypeKind::Interface {
-        check.report(check.name_span, NamedAsOwner { name });
-    }
-    if has_name(model, around.own_type_params(), name) {
-        let owner = model.instance_type(outer);
-        check.report(check.name_span, DuplicateName { name, owner, members: Vec::new() });
-    }
-}
-
-/// A nested type keeps its name from the other members. So does an indexer, which is called `Item`,
-/// and each accessor, such as `get_Count`.
-fn reserved_names(check: &mut DeclarationCheck<'_>, id: TypeId) {
-    let model = check.model;
-    if model.is_declared_twice(id) {
-        return;
-    }
-    let owner = model.instance_type(id);
-    let nested: rustc_hash::FxHashSet<_> =
-        model.nested_types(id).map(|nested| model.type_def(nested).name).collect();
-    let is_like_accessor = |&member: &MemberId| {
-        let member = model.member(member);
-        !member.is_synthesized()
-            && !member.is_explicit_implementation
-            && ["get_", "set_", "add_", "remove_"].iter().any(|it| member.name.starts_with(it))
-    };
-    let like_accessors: Vec<_> =
-        model.member_table(id).all.iter().copied().filter(is_like_accessor).collect();
-    if nested.is_empty()
-        && like_accessors.is_empty()
-        && model.members_named(id, "this[]".into()).is_empty()
-    {
-        return;
-    }
-    for (written, span) in members_in_part(check, id) {
-        let (name, members) = (written.member.name, vec![written.id]);
-        if written.member.is_explicit_implementation {
-            continue;
-        }
-        let is_indexer = written.member.kind == MemberKind::Indexer;
-        if nested.contains(&name) || is_indexer && !model.members_named(id, name).is_empty() {
-            check.report(span, DuplicateName { name, owner, members });
-        }
-        for &other in &like_accessors {
-            check_accessor_names(check, &written, span, other);
-        }
-    }
-}
-
-/// `other` is a member whose name starts like that of an accessor.
-fn check_accessor_names(
-    check: &mut DeclarationCheck<'_>,
-    written: &WrittenMember<'_>,
-    name_span: sharpsight_syntax::Span,
-    other: MemberId,
-) {
-    let (model, member) = (check.model, written.id);
-    let name = model.member(other).name;
-    let Some((prefix, _)) = name.split_once('_').filter(|(_, rest)| written.member.name == *rest)
-    else {
-        return;
-    };
-    let accessor = match (prefix, Accessors::of(written)) {
-        ("get", Some(accessors)) => accessors.getter,
-        ("set", Some(accessors)) => accessors.setter,
-        ("add" | "remove", None) if written.member.kind == MemberKind::Event => None,
-        _ => return,
-    };
-    // A property reserves the signatures of both accessors, but the names only of those that it has.
-    let span = accessor.map_or(name_span, |it| it.span);
-    if !is_overloadable(model, other) {
-        if accessor.is_some() || written.member.kind == MemberKind::Event {
-            let (owner, members) = (written.owner_type, vec![member, other]);
-            check.report(span, DuplicateName { name, owner, members });
-        }
-        return;
-    }
-    let (own, rival) = (model.signature(member), model.signature(other));
-    let value = (prefix != "get").then_some(own.ty);
-    let taken = own.parameters.iter().map(|it| it.ty).chain(value).map(|ty| model.erased(ty));
-    if model.member(other).type_params.is_empty()
-        && rival.parameters.iter().all(|it| it.ref_kind == crate::RefKind::None)
-        && taken.eq(rival.parameters.iter().map(|it| model.erased(it.ty)))
-    {
-        check.report(span, ReservedSignature { member, other });
-    }
 }

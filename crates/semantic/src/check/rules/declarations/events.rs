@@ -89,6 +89,13 @@ problems! {
         premise: Premise::Types,
         message: "{member} is partial, so it cannot have an initializer",
     }
+
+    /// `event Action IWatched.Changed;`
+    ExplicitWithoutAccessors { member: MemberId } => {
+        code: Error(71),
+        premise: Premise::Types,
+        message: "{member} implements an event explicitly, so it needs `add` and `remove`",
+    }
 }
 
 fn of_event(check: &mut DeclarationCheck<'_>, member: MemberId) {
@@ -134,12 +141,14 @@ fn without_accessors(check: &mut DeclarationCheck<'_>, event: &WrittenMember<'_>
 
 fn with_accessors(check: &mut DeclarationCheck<'_>, event: &WrittenMember<'_>) {
     let (member, tree) = (event.id, event.node.tree());
-    if event.has(M::ABSTRACT) {
-        let (next, span) = token_at(tree, token_after(tree, check.name_span.end).start);
-        if next == "{" {
-            check.report(span, AbstractEventWithAccessors { member });
+    let (next, span) = token_at(tree, tree.skip_trivia(check.name_span.end));
+    match (event.has(M::ABSTRACT), next == "{") {
+        (true, true) => return check.report(span, AbstractEventWithAccessors { member }),
+        (true, false) => return,
+        (false, false) => {
+            return check.report(check.name_span, ExplicitWithoutAccessors { member });
         }
-        return;
+        (false, true) => {}
     }
     let mut seen = Vec::new();
     for accessor in event.accessors() {

@@ -6,12 +6,14 @@ mod combinations;
 mod constructors;
 mod conversion_operators;
 mod cycles;
-mod directives;
+pub(in crate::check) mod directives;
 mod duplicates;
 mod enums;
 mod events;
 mod exposure;
+mod extension_blocks;
 mod extensions;
+mod field_keyword;
 mod modifiers;
 mod operators;
 mod pairs;
@@ -21,6 +23,7 @@ mod partial_halves;
 mod partial_members;
 mod partial_types;
 mod records;
+mod reserved_names;
 mod signatures;
 mod spelling;
 mod storage;
@@ -41,7 +44,9 @@ pub(super) const FAMILIES: &[&[Rule]] = &[
     enums::RULES,
     events::RULES,
     exposure::RULES,
+    extension_blocks::RULES,
     extensions::RULES,
+    field_keyword::RULES,
     modifiers::RULES,
     operators::RULES,
     pairs::RULES,
@@ -49,6 +54,7 @@ pub(super) const FAMILIES: &[&[Rule]] = &[
     partial_members::RULES,
     partial_types::RULES,
     records::RULES,
+    reserved_names::RULES,
     signatures::RULES,
     spelling::RULES,
     storage::RULES,

@@ -1,7 +1,7 @@
 //! The types and default values of parameters, in members, local functions and lambdas.
 
 use rustc_hash::FxHashMap;
-use sharpsight_syntax::{Kind, Modifiers as M, Node, RefKind, Shape};
+use sharpsight_syntax::{Kind, LiteralKind, Modifiers as M, Node, RefKind, Shape, UnaryOp};
 
 use super::Rule;
 use super::extensions::NotOnStaticClass;
@@ -240,18 +240,21 @@ fn is_unvalued(check: &BodyCheck<'_>, id: BoundId) -> bool {
 fn is_zero_value(check: &BodyCheck<'_>, value: BoundId, mut syntax: Node<'_>) -> bool {
     while let Shape::Parenthesized { expr }
     | Shape::Checked { expr, .. }
-    | Shape::Unary {
-        op: sharpsight_syntax::UnaryOp::SuppressNullable, operand: expr, ..
-    } = syntax.shape()
+    | Shape::Unary { op: UnaryOp::SuppressNullable, operand: expr, .. } = syntax.shape()
     {
         syntax = expr;
     }
     let model = check.model;
     match syntax.shape() {
-        Shape::Default { .. } | Shape::Literal { .. } => !matches!(
-            syntax.shape(),
-            Shape::Literal { kind: sharpsight_syntax::LiteralKind::Utf8String }
-        ),
+        Shape::Default { .. }
+        | Shape::Literal { kind: LiteralKind::Default | LiteralKind::Null } => true,
+        // `(int?)null` is no constant, and is allowed all the same.
+        Shape::Cast { expr, .. } => {
+            let is_converted_by_code = |id| matches!(check.body.shape(id), Bound::Call { .. });
+            matches!(expr.kind(), Kind::Literal | Kind::Default)
+                && is_zero_value(check, value, expr)
+                && !check.body.subtree(value).any(is_converted_by_code)
+        }
         Shape::ObjectCreation { args, initializer: None, .. } if args.is_empty() => {
             let runs_code = |id| match check.body.shape(id) {
                 Bound::Call { call, .. } => !model.member(call.target.id).is_synthesized(),

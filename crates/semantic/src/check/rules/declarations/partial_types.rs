@@ -71,6 +71,10 @@ fn kind_of(model: &Model, part: Place) -> Option<TypeDeclKind> {
     }
 }
 
+pub(super) fn has_parts_of_one_kind(model: &Model, id: TypeId) -> bool {
+    model.parts(id).windows(2).all(|pair| kind_of(model, pair[0]) == kind_of(model, pair[1]))
+}
+
 fn second_type(check: &mut DeclarationCheck<'_>, id: TypeId) {
     let (model, span) = (check.model, check.name_span);
     let (def, parts) = (model.type_def(id), model.parts(id));

@@ -4,7 +4,9 @@ use sharpsight_syntax::{Kind, Modifiers as M, Node, Shape, occurrences};
 
 use super::Rule;
 use super::constructors::is_copy_constructor;
-use super::duplicates::DuplicateSignature;
+use super::duplicates::{DuplicateName, DuplicateSignature};
+use super::reserved_names::NamedAsOwner;
+use super::type_parameters::has_name;
 use super::written::{WrittenMember, token_after};
 use crate::check::declarations::DeclarationCheck;
 use crate::check::problem::problems;
@@ -163,6 +165,13 @@ fn of_member(check: &mut DeclarationCheck<'_>, member: MemberId) {
     if written.member.kind == MemberKind::Field && !written.is_static() && model.is_pointer(ty) {
         check.report(written.header.ty.map_or(span, Node::span), UnsuitableFieldType { ty });
     }
+    let name = written.member.name;
+    let primary = model.primary_constructor(written.member.owner);
+    let mut positional = primary.iter().flat_map(|&it| &model.signature(it).parameters);
+    if written.member.kind == MemberKind::Method && positional.any(|it| it.name == name) {
+        check
+            .report(span, DuplicateName { name, owner: written.owner_type, members: vec![member] });
+    }
     if is_copy_constructor(model, member) {
         return of_copy_constructor(check, &written);
     }
@@ -276,8 +285,15 @@ fn of_header(check: &mut DeclarationCheck<'_>, id: TypeId) {
     if is_copy_constructor(model, primary) {
         check.report(check.name_span, PrimaryIsCopy { name: def.name });
     }
-    for (node, parameter) in each(header.params).zip(&model.signature(primary).parameters) {
-        check_positional(check, id, node, parameter);
+    let parameters = &model.signature(primary).parameters;
+    for (position, (node, parameter)) in each(header.params).zip(parameters).enumerate() {
+        let name = parameter.name;
+        if parameters[..position].iter().any(|earlier| earlier.name == name) {
+            let (owner, members) = (model.instance_type(id), Vec::new());
+            check.report(Header::of(node).name_span, DuplicateName { name, owner, members });
+        } else {
+            check_positional(check, id, node, parameter);
+        }
     }
 }
 
@@ -294,8 +310,13 @@ fn check_positional(
     }
     let own = model.members_named(id, name);
     if own.iter().any(|&member| model.member(member).is_synthesized()) {
-        if name == model.type_def(id).name {
-            check.report(span, super::duplicates::NamedAsOwner { name });
+        let def = model.type_def(id);
+        if name == def.name {
+            check.report(span, NamedAsOwner { name });
+        }
+        if model.nested_named(id, name, 0).is_some() || has_name(model, def.own_type_params(), name)
+        {
+            check.report(span, DuplicateName { name, owner, members: Vec::new() });
         }
         return;
     }

@@ -104,7 +104,12 @@ fn in_body(check: &mut BodyCheck<'_>) {
     let (model, body) = (check.model, check.body);
     for &id in check.nodes {
         let (Some(mut ty), span) = (body[id].ty, body[id].span) else { continue };
-        if matches!(model.kind(ty), TyKind::Array { .. }) && matches!(body.shape(id), Bound::Type) {
+        if matches!(model.kind(ty), TyKind::Array { .. })
+            && matches!(
+                body.shape(id),
+                Bound::Type | Bound::ArrayCreation { is_inferred: false, .. }
+            )
+        {
             while let TyKind::Array { element, .. } = model.kind(ty) {
                 ty = *element;
             }

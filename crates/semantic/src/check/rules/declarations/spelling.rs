@@ -75,6 +75,13 @@ problems! {
         premise: Premise::Types,
         message: "a type or alias cannot be named extension",
     }
+
+    /// `int[3] sizes;`
+    SizeInType {} => {
+        code: Error(270),
+        premise: Premise::Types,
+        message: "the size of an array is no part of its type; give it after `new`",
+    }
 }
 
 fn in_outline(check: &mut FileCheck<'_>) {
@@ -114,6 +121,11 @@ fn in_tree(check: &mut impl Report, tree: &Tree) {
             }
             Kind::Field | Kind::LocalDeclaration => check_variables(check, node),
             Kind::TupleType => check_element_names(check, node),
+            Kind::Parameter => {
+                if let Shape::Parameter { ty: Some(ty), .. } = node.shape() {
+                    check_sizes(check, ty);
+                }
+            }
             Kind::Predefined => check_void(check, node),
             Kind::TypeParameter | Kind::UsingDirective => {
                 if let Shape::TypeParameter { name, .. }
@@ -142,15 +154,23 @@ fn check_type_name(check: &mut impl Report, tree: &Tree, name: Ident<'_>) {
 }
 
 fn check_variables(check: &mut impl Report, declaration: Node<'_>) {
-    let (Shape::Field { modifiers, declarators, .. }
-    | Shape::LocalDeclaration { modifiers, declarators, .. }) = declaration.shape()
+    let (Shape::Field { modifiers, ty, declarators, .. }
+    | Shape::LocalDeclaration { modifiers, ty, declarators }) = declaration.shape()
     else {
         return;
     };
+    check_sizes(check, ty);
     for declarator in declarators.iter().filter(|_| modifiers.contains(Modifiers::CONST)) {
         if let Shape::Declarator { name, value: None, .. } = declarator.shape() {
             check.report(name.span(), ConstantWithoutValue { name: name.name() });
         }
+    }
+}
+
+fn check_sizes(check: &mut impl Report, ty: Node<'_>) {
+    let Shape::ArrayType { ranks, .. } = ty.shape() else { return };
+    for rank in ranks.iter().filter(|rank| rank.children().len() > 0) {
+        check.report(rank.span(), SizeInType {});
     }
 }
 

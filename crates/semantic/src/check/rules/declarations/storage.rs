@@ -4,11 +4,13 @@ use sharpsight_syntax::{AccessorKind, Kind, LanguageVersion, Modifiers as M, Nod
 
 use super::Rule;
 use super::accessors::{Accessor, Accessors};
+use super::constructors::is_copy_constructor;
 use super::written::{WrittenMember, modifier_span};
 use crate::check::declarations::DeclarationCheck;
 use crate::check::problem::problems;
+use crate::declared::has_attribute;
 use crate::{
-    Access, Known, MemberId, MemberKind, Model, Premise, RefKind, Ty, TypeFlags, TypeKind,
+    Access, Known, MemberId, MemberKind, Model, Premise, RefKind, Ty, TypeFlags, TypeId, TypeKind,
 };
 
 pub(super) const RULES: &[Rule] = &[Rule::Member(of_member)];
@@ -112,6 +114,13 @@ problems! {
         code: Error(9043),
         premise: Premise::Types,
         message: "{member} returns by reference, so it cannot be required",
+    }
+
+    /// `[Obsolete] public required int Count { get; set; }`
+    RequiredObsolete { member: MemberId, owner: Ty } => {
+        code: Warning(9042),
+        premise: Premise::Types,
+        message: "{member} is obsolete, yet whoever creates {owner} must set it",
     }
 }
 
@@ -232,11 +241,16 @@ fn of_required(check: &mut DeclarationCheck<'_>, written: &WrittenMember<'_>) {
     let (model, span, member) = (check.model, check.name_span, written.id);
     let is_field = written.member.kind == MemberKind::Field;
     let setter = if is_field { Some(written.member.access) } else { model.setter(member) };
-    if is_field && written.has(M::READONLY) || setter.is_none() && !written.has(M::OVERRIDE) {
+    if is_field && written.has(M::READONLY) || setter.is_none() {
         check.report(span, RequiredNotSettable { member });
     }
     if !is_field && model.signature(member).ref_kind != RefKind::None {
         check.report(span, RequiredRef { member });
+    }
+    if has_attribute(written.header.attributes, "Obsolete")
+        && is_set_by_current_code(model, written.member.owner)
+    {
+        check.report(span, RequiredObsolete { member, owner: written.owner_type });
     }
     // Whoever can create the type must be able to set the member.
     let is_internal = |access| access <= Access::Internal;
@@ -251,4 +265,17 @@ fn of_required(check: &mut DeclarationCheck<'_>, written: &WrittenMember<'_>) {
     if is_hidden {
         check.report(span, RequiredHidden { member, owner: written.owner_type });
     }
+}
+
+/// Whether a type that is not obsolete has such a constructor, which leaves its required members to
+/// the caller.
+fn is_set_by_current_code(model: &Model, id: TypeId) -> bool {
+    let leaves_them = |constructor| match WrittenMember::elsewhere(model, constructor) {
+        Some(written) => !["Obsolete", "SetsRequiredMembers"]
+            .iter()
+            .any(|name| has_attribute(written.header.attributes, name)),
+        None => !is_copy_constructor(model, constructor),
+    };
+    !model.nesting(id).any(|outer| model.type_has_attribute(outer, "Obsolete"))
+        && model.members_named(id, ".ctor".into()).into_iter().any(leaves_them)
 }

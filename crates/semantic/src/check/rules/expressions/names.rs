@@ -8,6 +8,7 @@ use super::{Rule, failed_bases, queries};
 use crate::bind::Mistake;
 use crate::check::bodies::{BodyCheck, Failure};
 use crate::check::problem::problems;
+use crate::check::rules::declarations::directives::AliasBesideType;
 use crate::declared::{Header, each};
 use crate::names::Meaning;
 use crate::{
@@ -173,6 +174,9 @@ fn unbound_simple_name(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
         _ => Premise::NoType(NameUse::Type),
     };
     if *failure.mistake == Mistake::AmbiguousName {
+        if check.names.is_contested_alias(name) {
+            return check.report(site, AliasBesideType { name });
+        }
         return check.report(site, AmbiguousName { name, lookup: no_other_type });
     }
     let is_type = matches!(failure.name_use, Some(NameUse::Type | NameUse::Attribute));

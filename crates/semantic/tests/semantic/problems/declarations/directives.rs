@@ -42,6 +42,19 @@ namespace Late;
 }
 
 #[test]
+fn an_alias_beside_a_type_of_its_name_is_ambiguous() {
+    check(
+        "
+using Cart = System.Text.StringBuilder;
+using Line = System.Uri;
+class Cart { }
+class Shop { Cart cart; }
+//           ^ CS0576 Cart is both an alias and a type of the same namespace; rename the alias
+namespace Stock { class Line { } class Shelf { Line line; } }",
+    );
+}
+
+#[test]
 fn a_file_has_one_file_scoped_namespace() {
     check(
         "

@@ -40,23 +40,12 @@ class Cart {
 }
 
 #[test]
-fn types_type_parameters_and_accessors_keep_their_names() {
+fn two_classes_of_one_name_share_their_methods() {
     check(
         "
-class Cart<T> {
-    int Cart;
-//      ^ CS0542 a member of Cart cannot have that name too
-    int T;
-//      ^ CS0102 Cart<T> already has a member T
-    class Line { }
-    int Line;
-//      ^ CS0102 Cart<T> already has a member Line
-    int Count => 0;
-//               ^ CS0082 an accessor of Cart<T>.Count has the signature of Cart<T>.get_Count()
-    int get_Count() => 0;
-    int get_Count(int scale) => 0;
-}
-interface IPriced { int IPriced { get; } }
-enum Size { Size }",
+class Cart { int count; void Clear() { } }
+class Cart { int count; void Clear() { } }
+//    ^ CS0101 the namespace already has a type Cart
+//                           ^ CS0111 Cart.Clear() is declared twice",
     );
 }

@@ -30,6 +30,9 @@ abstract class Cart {
 interface ICart { event Action Changed = null; event Action Fine; }
 //                             ^ CS0068 ICart.Changed is an instance event of an interface, so it cannot have an initializer
 readonly struct Price { event Action Changed; }
-//                                   ^ CS8342 Price.Changed is in a readonly struct, so it needs `add` and `remove`",
+//                                   ^ CS8342 Price.Changed is in a readonly struct, so it needs `add` and `remove`
+interface IGift : ICart { abstract event Action ICart.Fine; }
+interface IBox : ICart { event Action ICart.Fine; }
+//                                          ^ CS0071 IBox.ICart.Fine implements an event explicitly, so it needs `add` and `remove`",
     );
 }

@@ -40,6 +40,7 @@ class Cart : IComparable<int> {
     int IComparable<int>.CompareTo(int other = 1) => 0;
 //                                     ^ warning CS1066 no call can leave out other here, so its default value has no use
     void Fine(DateTime a = new(), long? b = 1, string c = null!, Guid? d = default, nint e = -1) { }
+    void Cast(int? count = (int?)null) { }
     void Run() { void Step(int[] all = []) { } Step(); }
 //                                     ^ CS1736 the default value of all must be a constant
 }"#,

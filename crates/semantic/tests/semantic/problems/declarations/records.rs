@@ -38,6 +38,9 @@ record Order(int Id) { public string Id { get; } = Id.ToString(); }
 //               ^ CS8866 Order.Id stands for a positional parameter, so it must be a readable instance property or field of type int
 record Unread(int Id) { public int Id { get; } }
 //                ^ warning CS8907 nothing reads the parameter Id; use it to initialize the member of that name
+record Twice(int Id, int Id);
+//                       ^ CS0100 another parameter is named Id
+//                       ^ CS0102 Twice already has a member Id
 record Tree(Tree Parent);
 //     ^ CS8910 the parameter list of Tree has the signature of its copy constructor
 record Item(int Id);

@@ -9,6 +9,8 @@ fn constants_have_values_and_void_is_no_type() {
 class Cart {
     const int Limit;
 //            ^ CS0145 the constant Limit needs a value
+    int[3] sizes;
+//     ^ CS0270 the size of an array is no part of its type; give it after `new`
     void Run() { void nothing; _ = typeof(void); }
 //               ^ CS1547 `void` is no type here; it only says that a function returns nothing
 //                    ^ warning CS0168 the local nothing is never used

@@ -58,6 +58,8 @@ public class Cart {
     public required ref int Slot => throw null;
 //                          ^ CS9034 Cart.Slot is required, so it must be settable
 //                          ^ CS9043 Cart.Slot returns by reference, so it cannot be required
+    [System.Obsolete] public required int Old { get; init; }
+//                                        ^ warning CS9042 Cart.Old is obsolete, yet whoever creates Cart must set it
     public required int Fine { get; init; }
     class Line { internal required int Price { get; set; } }
 }",
