@@ -44,7 +44,7 @@ struct Occurrence {
 /// The check of one file in one compilation.
 struct FileCheck<'s, 'j> {
     snapshot: &'s Snapshot,
-    judge: &'j Judge<'s>,
+    judge: &'j Judge<'j>,
     severities: &'j Severities<'s>,
     file: FileId,
     certain: Vec<Diagnostic>,
@@ -59,7 +59,7 @@ impl<'s> Checked<'s> {
         control: &Control,
     ) -> Result<Self, AnalysisError> {
         control.report("Checking the code");
-        let (judge, severities) = (&Judge::new(snapshot), &Severities::new(snapshot));
+        let (judge, severities) = (&Judge::new(snapshot, control), &Severities::new(snapshot));
         let check_file = |&file: &FileId| {
             let (certain, doubted, liftable) = Default::default();
             let mut check =
@@ -67,6 +67,9 @@ impl<'s> Checked<'s> {
             check.run(control).map(|()| check)
         };
         let checks = files.par_iter().map(check_file).collect::<Result<Vec<_>, _>>()?;
+
+        // A judge that was cancelled has seen too little.
+        control.check()?;
 
         let (mut certain, mut doubted, mut liftable) = (Vec::new(), Vec::new(), Vec::new());
         for check in checks {

@@ -9,6 +9,9 @@ use sharpsight_workspace::{Control, Snapshot, SourceFile};
 use crate::checked::{Checked, Doubted};
 use crate::{Diagnostics, Doubt};
 
+/// So many doubts cost about as much to list as to count.
+const FEW_DOUBTS: usize = 5;
+
 /// The errors and warnings of some projects, or of the `only` files in them.
 pub fn quick_check(
     scope: &Scope,
@@ -27,7 +30,11 @@ pub fn quick_check(
     }
     let Checked { certain, doubted, liftable } = Checked::run(snapshot, &files, control)?;
     // A missing package leaves thousands of names in doubt, for one reason. Those are only counted.
-    let (listed, counted): (Vec<_>, Vec<_>) = doubted.into_iter().partition(is_of_generated_code);
+    let (mut listed, mut counted): (Vec<_>, Vec<_>) =
+        doubted.into_iter().partition(is_of_generated_code);
+    if counted.len() <= FEW_DOUBTS {
+        listed.append(&mut counted);
+    }
     let mut unchecked = describe_doubts(snapshot, &counted);
     match only {
         Some(only) => unchecked.extend(only.iter().filter_map(|file| file.misreading())),

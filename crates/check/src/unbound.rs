@@ -134,8 +134,11 @@ impl Unbound<'_> {
             _ if names_type => 246,
             _ => 103,
         };
-        let message =
-            format!("{} meant {}, and now means nothing", self.name, self.was.full_name());
+        let message = format!(
+            "{} is gone or out of reach, so {} means nothing",
+            self.was.full_name(),
+            self.name
+        );
         Some(Diagnostic::error(after, self.file, self.site, Code(code), message))
     }
 

@@ -113,7 +113,10 @@ fn files_that_may_use(snapshot: &Snapshot, own: FileId, storage: &Storage) -> Ve
     let parts = model.parts(storage.owner);
     let may_use = |&file: &FileId| {
         let outline = snapshot.outline(file);
-        let can_see = !storage.is_private || parts.iter().any(|part| part.file == file);
+        // Top-level statements are in `Program`, and are no part of it.
+        let can_see = !storage.is_private
+            || model.type_def(storage.owner).name == "Program"
+            || parts.iter().any(|part| part.file == file);
         can_see && outline.may_mention(&storage.name)
             || is_struct && NATIVE_WORDS.iter().any(|word| outline.text().contains(word))
     };

@@ -80,19 +80,49 @@ impl<'s> Generators<'s> {
         let generator = &*attached.generator;
         let is_in_reach = match &generator.knowledge {
             Knowledge::Profile(_) => self.is_in_known_reach(attached, name, container),
-            Knowledge::UndeclaredAttributes => {
-                matches!(container, Container::Type(id) if self.holds_undeclared_attribute(id))
+            Knowledge::UndeclaredAttributes => match container {
+                Container::Type(id) => {
+                    self.model().nesting(id).any(|it| self.holds_undeclared_attribute(it))
+                }
+                _ => false,
+            },
+            Knowledge::MissingPackages => match container {
+                Container::Type(id) => self.awaits_a_part(id),
+                _ => self.is_in_any_reach(attached, container),
+            },
+            Knowledge::Words(words) => {
+                self.is_in_any_reach(attached, container)
+                    && (self.is_in_reach_of_words(attached, words, name, container)
+                        || self.was_in_output(attached, name)
+                            && !matches!(container, Container::Type(_)))
             }
-            _ => self.is_in_any_reach(attached, container),
+            Knowledge::Nothing | Knowledge::BuildStep => self.is_in_any_reach(attached, container),
         };
         if !is_in_reach || self.is_fresh(attached) {
             return None;
         }
-        let mut outdated = self.last_builds().outdated_outputs(attached.compilation, generator);
-        let is_named = generator.spells(name)
-            || generator.spells(&format!("{name}Attribute"))
-            || outdated.any(|outline| mentions(outline, name));
+        let spells = |name: &str| match (&generator.knowledge, container) {
+            (Knowledge::Words(words), Container::Namespace) => words.declares_type(name),
+            _ => generator.spells(name),
+        };
+        let is_named = spells(name)
+            || spells(&format!("{name}Attribute"))
+            || self.was_in_output(attached, name);
         Some(Claim { generator, is_named })
+    }
+
+    fn was_in_output(self, attached: &'s Attached, name: &str) -> bool {
+        let builds = self.last_builds();
+        let mut outdated = builds.outdated_outputs(attached.compilation, &attached.generator);
+        outdated.any(|outline| mentions(outline, name))
+    }
+
+    /// Whether a partial type may be so for the sake of a generator that is not in sight. One with
+    /// several written parts has another reason. A generator's attribute on it would be undeclared,
+    /// which is a sign of its own.
+    fn awaits_a_part(self, id: TypeId) -> bool {
+        let model = self.model();
+        model.parts(id).len() < 2 || model.supertypes(model.instance_type(id)).unknown.is_some()
     }
 
     fn is_in_known_reach(self, attached: &'s Attached, name: &str, container: Container) -> bool {

@@ -22,6 +22,7 @@ mod marks;
 pub mod models;
 mod naming;
 mod outdated;
+mod reach_of_words;
 mod state;
 mod stems;
 mod using;

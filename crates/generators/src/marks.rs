@@ -1,7 +1,7 @@
 //! The declarations that carry an attribute which a generator reads.
 
 use rustc_hash::FxHashSet;
-use sharpsight_semantic::{Attribute, FileId, Symbol, TypeId};
+use sharpsight_semantic::{Attribute, FileId, Model, Symbol, TypeId};
 use sharpsight_syntax::{Node, Shape, Tree};
 
 use crate::generator::{Generator, Knowledge};
@@ -18,6 +18,11 @@ pub(crate) struct Marks {
     pub types: FxHashSet<TypeId>,
     /// The strings among their arguments, which may name members.
     pub strings: FxHashSet<String>,
+    /// The names of those symbols and types, and the words in the arguments. A generated name can
+    /// be made of them.
+    pub stems: FxHashSet<String>,
+    /// The names of the types that the marks name, as in `[Map(typeof(Car))]`.
+    pub named: FxHashSet<String>,
     /// Whether one of them is surely read, so that the generator goes by attributes.
     pub is_sure: bool,
 }
@@ -42,7 +47,16 @@ impl Marks {
             {
                 continue;
             }
-            let mut is_marked = outline.root().children().any(is_candidate);
+            let mut is_marked = false;
+            for of_assembly in outline.root().children().filter(|&node| is_candidate(node)) {
+                is_marked = true;
+                marks.add_words(of_assembly.text());
+                let names = of_assembly.descendants().filter_map(|node| match node.shape() {
+                    Shape::Name { ident, .. } => Some(ident.text().to_owned()),
+                    _ => None,
+                });
+                marks.named.extend(names);
+            }
             for declared in model.declarations(file) {
                 let (symbol, place) = (declared.symbol, declared.place);
                 let own = semantics.attributes_at(symbol, place);
@@ -51,6 +65,7 @@ impl Marks {
                     is_marked = true;
                     marks.symbols.insert(symbol);
                     marks.types.extend(model.owner_of(symbol));
+                    marks.add_stems(model, symbol, mark);
                     marks.is_sure |= generator.surely_reads(mark.name());
                     let strings =
                         mark.arguments().filter_map(|it| it.value.text().strip_prefix('"'));
@@ -62,6 +77,23 @@ impl Marks {
             }
         }
         marks
+    }
+
+    fn add_stems(&mut self, model: &Model, marked: Symbol, mark: Attribute<'_>) {
+        if let Symbol::Member(id) = marked {
+            self.add_words(&model.member(id).name);
+        }
+        if let Some(owner) = model.owner_of(marked) {
+            self.add_words(&model.type_def(owner).name);
+        }
+        self.add_words(mark.text());
+        let named = mark.named_types().into_iter().filter_map(|ty| model.definition(ty));
+        self.named.extend(named.map(|id| model.type_def(id).name.to_string()));
+    }
+
+    fn add_words(&mut self, text: &str) {
+        let words = text.split(|letter: char| !letter.is_alphanumeric());
+        self.stems.extend(words.filter(|word| !word.is_empty()).map(str::to_lowercase));
     }
 }
 

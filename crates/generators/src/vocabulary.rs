@@ -12,7 +12,23 @@ pub(crate) struct Vocabulary {
     sought: FxHashSet<String>,
     /// The strings that could be a whole file, without their white space.
     files: FxHashSet<String>,
+    /// The words that follow `class`, `struct` and their like.
+    types: FxHashSet<String>,
+    /// Whether a string has the `this` or the `extension` that declares an extension.
+    has_extension: bool,
+    /// Which of [`TELLING_APIS`] it uses.
+    apis: FxHashSet<&'static str>,
 }
+
+const BY_ATTRIBUTE: &str = "ForAttributeWithMetadataName";
+/// The compiler's ways to visit any declaration.
+const BY_SYNTAX: [&str; 2] = ["CreateSyntaxProvider", "RegisterForSyntaxNotifications"];
+const FROM_FILES: [&str; 2] = ["AdditionalTextsProvider", "AdditionalFiles"];
+/// With this, code is built from nodes, and its keywords are in no string.
+const FROM_NODES: &str = "SyntaxFactory";
+const TELLING_APIS: [&str; 6] =
+    [BY_ATTRIBUTE, BY_SYNTAX[0], BY_SYNTAX[1], FROM_FILES[0], FROM_FILES[1], FROM_NODES];
+const TYPE_KEYWORDS: [&str; 5] = ["class", "struct", "interface", "enum", "record"];
 
 impl Vocabulary {
     pub fn has(&self, word: &str) -> bool {
@@ -21,6 +37,24 @@ impl Vocabulary {
 
     pub fn looks_for(&self, word: &str) -> bool {
         self.sought.contains(word)
+    }
+
+    /// Whether it may declare a type of this very name, and does not just refer to one.
+    pub fn declares_type(&self, name: &str) -> bool {
+        self.types.contains(name) || self.apis.contains(FROM_NODES) && self.has(name)
+    }
+
+    pub fn may_write_extensions(&self) -> bool {
+        self.has_extension || self.apis.contains(FROM_NODES) || !self.has("class")
+    }
+
+    /// Whether attributes are its only way to find declarations.
+    pub fn goes_by_attributes(&self) -> bool {
+        self.apis.contains(BY_ATTRIBUTE) && !BY_SYNTAX.iter().any(|api| self.apis.contains(api))
+    }
+
+    pub fn reads_files(&self) -> bool {
+        FROM_FILES.iter().any(|api| self.apis.contains(api))
     }
 
     /// Whether a generated file is one of its strings, as it stands.
@@ -40,6 +74,7 @@ impl Vocabulary {
         }
         let attributes = words_of(bytes).filter(|word| word.ends_with("Attribute"));
         self.words.extend(attributes.map(str::to_owned));
+        self.add_apis(bytes);
     }
 
     /// The same words, from a generator's source.
@@ -52,14 +87,34 @@ impl Vocabulary {
                 self.words.insert(written.to_owned());
             }
         }
+        self.add_apis(text.as_bytes());
+    }
+
+    fn add_apis(&mut self, code: &[u8]) {
+        let is_used = |api: &&str| memchr::memmem::find(code, api.as_bytes()).is_some();
+        self.apis.extend(TELLING_APIS.into_iter().filter(is_used));
     }
 
     fn add_literal(&mut self, text: &str) {
         if text.contains('{') {
             self.files.insert(without_white_space(text));
         }
+        let mut previous = "";
         for word in words_of(text.as_bytes()) {
-            let end = word.as_ptr().addr() - text.as_ptr().addr() + word.len();
+            let start = word.as_ptr().addr() - text.as_ptr().addr();
+            let end = start + word.len();
+            if TYPE_KEYWORDS.contains(&std::mem::replace(&mut previous, word)) {
+                self.types.insert(word.to_owned());
+            }
+            self.has_extension |= match word {
+                "this" => {
+                    let before = text[..start].trim_end();
+                    text[end..].starts_with(' ')
+                        && (before.is_empty() || before.ends_with(['(', ']']))
+                }
+                "extension" => text[end..].starts_with(['(', '<']),
+                _ => false,
+            };
             if word == text || text[end..].starts_with('(') {
                 self.sought.insert(word.to_owned());
             }

@@ -93,7 +93,10 @@ fn a_code_block_ends_at_its_own_brace() {
     for members in members {
         let text =
             document(&[("A.razor", &format!("@code\n{{{members}}}<p>after}}</p>"))]).unwrap().text;
-        assert!(text.contains(&format!("{{\n{members}\nprotected override")), "{text}");
+        assert!(
+            text.contains(&format!("{{\n{members}\n#nullable restore\nprotected override")),
+            "{text}"
+        );
     }
 }
 
@@ -103,7 +106,10 @@ fn markup_inside_members_becomes_code() {
         void B() { <br> <Row Of=\"() => 1\" /> @:don't }\n int kept; } }\n@code { int last; }";
     check(
         &[("A.razor", source)],
-        &["{ Part A => __builder => { }; void B() {", "int kept; } int last; protected"],
+        &[
+            "{ Part A => __builder => { }; void B() {",
+            "int kept; } int last; #nullable restore protected",
+        ],
     );
 }
 
@@ -111,7 +117,7 @@ fn markup_inside_members_becomes_code() {
 fn blocks_in_comments_and_strings_declare_nothing() {
     let source = "@*\n@code { int no; }\n*@<!--\n@code { int no; }\n-->\n@{ var s = @\"\n@code { int no; }\"; }\n\
         @code { int yes; }";
-    check(&[("A.razor", source)], &["ComponentBase { int yes; protected"]);
+    check(&[("A.razor", source)], &["ComponentBase { int yes; #nullable restore protected"]);
 }
 
 #[test]

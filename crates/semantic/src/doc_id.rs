@@ -4,7 +4,8 @@
 use std::fmt::Write;
 
 use crate::{
-    MemberId, MemberKind, Model, RefKind, Symbol, Ty, TyKind, TypeId, TypeKind, TypeParamId,
+    MemberFlags, MemberId, MemberKind, Model, RefKind, Symbol, Ty, TyKind, TypeId, TypeKind,
+    TypeParamId,
 };
 
 impl Model {
@@ -96,6 +97,10 @@ impl Model {
             if parameter.ref_kind != RefKind::None {
                 text.push('@');
             }
+        }
+        // `__arglist` counts as a last parameter that has no type.
+        if member.flags.contains(MemberFlags::VARARG) {
+            text.push(std::mem::replace(&mut separator, ','));
         }
         if separator == ',' {
             text.push(')');

@@ -36,6 +36,11 @@ pub struct SyntaxError {
 }
 
 impl SyntaxError {
+    /// Whether only a `;` or a `,` is missing, which leaves the structure of the code as it is.
+    pub fn is_missing_separator(&self) -> bool {
+        self.code == 1002 || self.code == 1003 && self.message.starts_with("`,`")
+    }
+
     /// Keeps a bounded number, or a binary file would cost far more than its size.
     pub(crate) fn record(errors: &mut Vec<SyntaxError>, span: Span, code: u16, message: &str) {
         const MAX_ERRORS: usize = 1000;

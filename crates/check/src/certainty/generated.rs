@@ -48,6 +48,21 @@ impl Judge<'_> {
             && !self.is_spelled_in_another_file(fault)
     }
 
+    /// The same, where a name may also be another's plural. A generator or a package that is in use
+    /// may well have `Colors` beside `Color`.
+    pub(super) fn is_misspelled_or_plural(&self, fault: &Fault) -> bool {
+        let is_plural = |singular: &str| self.names_that_fit(fault).iter().any(|it| it == singular);
+        self.is_misspelled(fault)
+            || fault.members.is_empty() && fault.name.strip_suffix('s').is_some_and(is_plural)
+    }
+
+    /// Whether the fault's declaration also has its name where no type is unbound, as that of a
+    /// variable.
+    pub(super) fn is_spelled_as_variable(&self, fault: &Fault) -> bool {
+        let uses = self.variables_around(fault).iter().filter(|&&it| it == fault.name).count();
+        uses > 1 && !self.imports_a_package(fault) && self.is_unbound_only_here(fault)
+    }
+
     /// The names that could stand where the fault's does.
     fn names_that_fit(&self, fault: &Fault) -> Vec<Name> {
         let model = self.model;
@@ -67,15 +82,8 @@ impl Judge<'_> {
                 }
                 names
             }
-            Premise::NotInNamespace => {
-                let before =
-                    &self.snapshot.outline(fault.place.file).text()[..fault.span.start as usize];
-                let before = before.trim_end_matches('.');
-                let is_written = |namespace: Name| {
-                    let last = namespace.rsplit('.').next().unwrap_or_default();
-                    !last.is_empty() && before.ends_with(last)
-                };
-                model.names_in_namespaces(fault, is_written).collect()
+            Premise::NotInNamespace { namespace } => {
+                model.names_in_namespaces(fault, |it| it == namespace).collect()
             }
             _ => Vec::new(),
         }

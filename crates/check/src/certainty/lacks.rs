@@ -1,5 +1,6 @@
 //! What the model of a compilation lacks, beside what a build would have.
 
+use rustc_hash::FxHashSet;
 use sharpsight_navigation::inputs_of;
 use sharpsight_project::DiagnosticKind;
 use sharpsight_semantic::{CompilationId, Fault, FileId, Name};
@@ -22,11 +23,42 @@ const PARTLY_LOADED: [&str; 11] = [
     "outside_root",
 ];
 
+/// Parts of the names of packages that declare extensions in `System` and its like.
+const EXTENDERS: [&str; 7] = [
+    "polyfill",
+    "polyshim",
+    "abp",
+    "system.reactive",
+    "system.interactive",
+    "system.linq.",
+    "z.ext",
+];
+
+/// Parts of the names of packages that no code is written against.
+const TOOLS: [&str; 14] = [
+    "analyzer",
+    "coverlet",
+    "illink",
+    "microsoft.net.test.sdk",
+    "minver",
+    "nativeassets",
+    "netstandard.library",
+    "polysharp",
+    "referenceassemblies",
+    "reportgenerator",
+    "sourcelink",
+    "testadapter",
+    "testlogger",
+    "xunit.runner",
+];
+
 pub(super) struct Lacks<'s> {
     /// The names of the packages, projects and assemblies that are missing.
     pub references: Vec<&'s str>,
     /// The missing packages that it or a project which it references asks for, in any role.
     pub visible_packages: Vec<&'s str>,
+    /// The namespaces in which it, or a project that it references, declares a type.
+    pub source_namespaces: FxHashSet<Name>,
     /// Whether the API of its target framework is not installed, so that another stands in for it.
     pub has_borrowed_framework: bool,
     /// Whether anything at all may be absent from it, or from a project that it references.
@@ -47,25 +79,38 @@ impl<'s> Lacks<'s> {
         let missing = packages.filter(|package| package.is_direct && package.is_missing());
         Lacks {
             visible_packages: missing.map(|package| package.name.as_str()).collect(),
-            references: snapshot.missing_references(id).collect(),
+            references: snapshot.missing_references(id).filter(|name| !is_tool(name)).collect(),
+            source_namespaces: visible
+                .iter()
+                .flat_map(|&id| snapshot.model().source_namespaces(id))
+                .collect(),
             has_borrowed_framework: inputs.borrowed_framework.is_some(),
             is_partly_loaded: visible.iter().any(|&id| is_partly_loaded(snapshot, id)),
             unparsed_files: files.filter(|&it| !snapshot.outline(it).errors().is_empty()).collect(),
         }
     }
 
-    /// Why the assemblies in sight may not be those that a build would use.
+    /// Why, apart from missing packages, the assemblies in sight may not be those of a build.
     pub fn other_assemblies(&self) -> Option<Doubt> {
-        if !self.references.is_empty() {
-            Some(Doubt::MissingPackage)
-        } else if self.has_borrowed_framework {
+        if self.has_borrowed_framework {
             Some(Doubt::BorrowedFramework)
-        } else if self.is_partly_loaded {
-            Some(Doubt::NotLoaded)
         } else {
-            None
+            self.is_partly_loaded.then_some(Doubt::NotLoaded)
         }
     }
+
+    /// Whether a missing package is one that adds to the platform's own namespaces and types.
+    pub fn misses_an_extender(&self) -> bool {
+        let mut names =
+            self.references.iter().chain(&self.visible_packages).map(|it| it.to_lowercase());
+        names.any(|name| EXTENDERS.iter().any(|part| name.contains(part)))
+    }
+}
+
+/// The libraries for testing analyzers have `Analyzer` in their names too.
+fn is_tool(package: &str) -> bool {
+    let package = package.to_lowercase();
+    TOOLS.iter().any(|part| package.contains(part)) && !package.contains("testing")
 }
 
 fn is_partly_loaded(snapshot: &Snapshot, id: CompilationId) -> bool {
@@ -91,9 +136,12 @@ impl<'s> Judge<'s> {
     /// are the ones that nothing declares, and the ones that such a package's name points to.
     pub(super) fn foreign_namespaces(&self, fault: &Fault) -> Vec<Name> {
         let scope = self.model.in_scope_of(fault);
-        let missing = &self.lacks_at(fault).references;
-        let is_of_missing = |namespace: &Name| missing.iter().any(|it| points_to(it, namespace));
+        let is_of_missing = |namespace: &Name| self.is_of_missing_package(fault, namespace);
         scope.namespaces.into_iter().filter(is_of_missing).chain(scope.unknown).collect()
+    }
+
+    pub(super) fn is_of_missing_package(&self, fault: &Fault, namespace: &str) -> bool {
+        self.lacks_at(fault).references.iter().any(|package| points_to(package, namespace))
     }
 
     /// Whether the only missing packages that can add to the fault's scope are the platform's.

@@ -1,7 +1,9 @@
 //! Whether a type may have a member that was not found on it.
 
+use sharpsight_navigation::inputs_of;
 use sharpsight_semantic::{Fault, MemberAccess, Premise, Ty, TypeId, TypeKind};
 
+use super::lacks::is_platform;
 use super::{Doubt, Judge};
 
 /// The supertypes in `System` for which the platform's packages have no extensions.
@@ -15,6 +17,30 @@ const PLAIN_SUPERTYPES: [&str; 7] = [
     "IAsyncDisposable",
 ];
 
+/// The namespaces whose types are in the framework alone, so that no package has a newer version.
+const CORE_NAMESPACES: [&str; 17] = [
+    "System",
+    "System.Buffers",
+    "System.Collections",
+    "System.Collections.Concurrent",
+    "System.Collections.Generic",
+    "System.Collections.ObjectModel",
+    "System.Globalization",
+    "System.IO",
+    "System.Linq",
+    "System.Linq.Expressions",
+    "System.Net",
+    "System.Reflection",
+    "System.Runtime.CompilerServices",
+    "System.Text",
+    "System.Text.RegularExpressions",
+    "System.Threading",
+    "System.Threading.Tasks",
+];
+
+/// The types of those namespaces that come with few methods, and get the others from packages.
+const MADE_TO_BE_EXTENDED: [&str; 3] = ["IAsyncEnumerable", "IObservable", "TimeProvider"];
+
 impl Judge<'_> {
     /// Why the member may be in another version of an assembly, or be an extension that is not in
     /// sight.
@@ -24,45 +50,120 @@ impl Judge<'_> {
         receiver: Ty,
         access: MemberAccess,
     ) -> Option<Doubt> {
-        if self.is_from_source(receiver) {
-            return self.other_member_of_own_type(fault, receiver, access);
-        }
-        let of_assemblies = self.lacks_at(fault).other_assemblies();
-        of_assemblies.or_else(|| self.generated_extension(fault, access))
-    }
-
-    /// The members that a type declares in source are all in sight. That leaves what it inherits
-    /// from compiled types, and extensions.
-    fn other_member_of_own_type(
-        &self,
-        fault: &Fault,
-        receiver: Ty,
-        access: MemberAccess,
-    ) -> Option<Doubt> {
-        if access == MemberAccess::Constructor {
+        let lacks = self.lacks_at(fault);
+        let is_own = self.is_from_source(receiver);
+        if is_own && access == MemberAccess::Constructor {
             return None;
         }
-        let may_be_extension = self.may_be_extension(fault, receiver, access);
-        if let Some(doubt) = self.lacks_at(fault).other_assemblies() {
-            let could_explain = match doubt {
-                Doubt::BorrowedFramework => {
-                    !self.is_declared(fault, receiver) && !self.has_plain_supertypes(receiver)
-                }
-                Doubt::MissingPackage => {
-                    let is_beyond_packages = || {
-                        self.has_plain_supertypes(receiver)
-                            && self.misses_only_platform_namespaces(fault)
-                    };
-                    may_be_extension && !is_beyond_packages()
-                }
-                _ => may_be_extension,
-            };
-            if could_explain {
-                return Some(doubt);
+        let misses_packages = !lacks.references.is_empty() || lacks.misses_an_extender();
+        if misses_packages && self.may_be_of_missing_package(fault, receiver, access) {
+            return Some(Doubt::MissingPackage);
+        }
+        let could_explain = |doubt: &Doubt| match doubt {
+            _ if !is_own => true,
+            Doubt::BorrowedFramework => {
+                !self.is_declared(fault, receiver) && !self.has_plain_supertypes(receiver)
+            }
+            _ => self.may_be_extension(fault, receiver, access),
+        };
+        // A missing package is judged above, by the namespaces that it can add to.
+        let generated =
+            || self.generated_extension(fault, access).filter(|&it| it != Doubt::MissingPackage);
+        lacks.other_assemblies().filter(could_explain).or_else(generated)
+    }
+
+    fn may_be_of_missing_package(&self, fault: &Fault, receiver: Ty, access: MemberAccess) -> bool {
+        // No library has a member `total`, and none adds an overload to a delegate's `Invoke`.
+        let is_unlike_a_library =
+            fault.name.starts_with(|first: char| first.is_lowercase() || first == '_')
+                && !self.imports_a_package(fault);
+        if is_unlike_a_library || fault.name == "Invoke" && !fault.members.is_empty() {
+            return false;
+        }
+        let is_own = self.is_from_source(receiver);
+        if !is_own && self.may_have_newer_version(fault, receiver) && !self.is_misspelled(fault) {
+            // The overloads of a member seldom change, so a file without packages has them all.
+            let exists = !fault.members.is_empty() && access != MemberAccess::Call;
+            if !exists || self.file_uses_packages(fault) {
+                return true;
             }
         }
-        // A missing package is judged above, by the namespaces that it can add to.
-        self.generated_extension(fault, access).filter(|&doubt| doubt != Doubt::MissingPackage)
+        match access {
+            MemberAccess::Constructor => false,
+            MemberAccess::Static | MemberAccess::Value => {
+                !is_own && self.may_be_in_extension_block(fault)
+            }
+            MemberAccess::Call => {
+                self.may_be_extension(fault, receiver, access)
+                    && self.may_be_packages_extension(fault, receiver)
+            }
+        }
+    }
+
+    /// Whether a missing package, or one that it brings, may replace the assembly of a type.
+    fn may_have_newer_version(&self, fault: &Fault, ty: Ty) -> bool {
+        let is_replaceable = |id: TypeId| {
+            let namespace = self.model.type_def(id).namespace;
+            !self.model.is_source(id)
+                && !CORE_NAMESPACES.contains(&namespace.as_str())
+                && (is_platform(&namespace) || self.is_of_missing_package(fault, &namespace))
+        };
+        self.model.definition(ty).is_some_and(is_replaceable)
+    }
+
+    /// Since C# 14, a package can add properties and static members to any type.
+    fn may_be_in_extension_block(&self, fault: &Fault) -> bool {
+        let version = inputs_of(self.snapshot, fault.place.file.compilation).language_version;
+        version.major >= 14
+            && (self.lacks_at(fault).misses_an_extender()
+                || self.imports_a_package(fault) && !self.is_misspelled(fault))
+    }
+
+    /// Whether a call that nothing in sight can take may be that of a missing package's extension.
+    fn may_be_packages_extension(&self, fault: &Fault, receiver: Ty) -> bool {
+        let model = self.model;
+        let is_plain = self.is_from_source(receiver) && self.has_plain_supertypes(receiver);
+        if is_plain
+            && self.misses_only_platform_namespaces(fault)
+            && !self.lacks_at(fault).misses_an_extender()
+        {
+            return false;
+        }
+        let is_core = |id: TypeId| {
+            let def = model.type_def(id);
+            model.is_source(id)
+                || CORE_NAMESPACES.contains(&def.namespace.as_str())
+                    && !MADE_TO_BE_EXTENDED.contains(&def.name.as_str())
+        };
+        let is_much_extended = !self.self_and_supertypes(receiver).all(is_core);
+        if self.lacks_at(fault).misses_an_extender() || self.file_uses_packages(fault) {
+            return !self.is_misspelled(fault);
+        }
+        // The file shows no use of a package, though a global `using` may bring one in.
+        let has_overloads = fault.members.iter().any(|&id| {
+            let owner = model.member(id).owner;
+            self.self_and_supertypes(receiver).any(|it| it == owner)
+        }) || model.extension_names(fault, receiver).contains(&fault.name);
+        if has_overloads {
+            let is_of_microsoft = |id| model.type_def(id).namespace.starts_with("Microsoft.");
+            return fault.members.iter().any(|&id| {
+                let owner = model.member(id).owner;
+                is_of_microsoft(owner) && model.member(id).is_static()
+            }) || matches!(fault.premise, Premise::NoOverloadForLambda { .. });
+        }
+        if self.is_misspelled_or_plural(fault) && self.is_unbound_only_here(fault) {
+            return false;
+        }
+        // On older frameworks, packages supply much of what the platform's types lack.
+        let is_old =
+            !inputs_of(self.snapshot, fault.place.file.compilation).framework.contains('.')
+                || inputs_of(self.snapshot, fault.place.file.compilation)
+                    .framework
+                    .starts_with("netstandard");
+        is_much_extended
+            || is_old
+            || !self.misses_only_platform_namespaces(fault)
+            || !self.is_unbound_only_here(fault)
     }
 
     /// Whether it is a type in source, or a type parameter that is constrained to one.

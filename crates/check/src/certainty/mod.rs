@@ -11,15 +11,17 @@ mod generated;
 mod lacks;
 mod members;
 mod names;
+mod signs;
 mod suppressors;
 mod types;
 
 use std::sync::OnceLock;
 
 use sharpsight_semantic::{Fault, FileId, MemberAccess, Model, Name, Premise, Ty};
-use sharpsight_workspace::Snapshot;
+use sharpsight_workspace::{Control, Snapshot};
 
 use self::lacks::Lacks;
+use self::signs::Signs;
 
 /// What could explain a fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,27 +83,31 @@ pub(crate) struct Judge<'s> {
     model: &'s Model,
     /// One for each compilation.
     lacks: Vec<OnceLock<Lacks<'s>>>,
+    control: &'s Control,
+    signs: Signs,
 }
 
 impl<'s> Judge<'s> {
-    pub fn new(snapshot: &'s Snapshot) -> Self {
+    pub fn new(snapshot: &'s Snapshot, control: &'s Control) -> Self {
         let lacks = snapshot.solution().compilations.iter().map(|_| OnceLock::new()).collect();
-        Self { snapshot, model: snapshot.model(), lacks }
+        Self { snapshot, model: snapshot.model(), lacks, control, signs: Signs::default() }
     }
 
     /// A fault without a doubt is certain.
     pub fn doubt_about(&self, fault: &Fault) -> Option<Doubt> {
-        if fault.premise == Premise::Syntax {
-            return None;
-        }
+        let deciding = match fault.premise {
+            Premise::Syntax => return None,
+            Premise::Written => &[],
+            _ => &fault.types[..],
+        };
         self.doubt_about_premise(fault)
-            .or_else(|| fault.types.iter().find_map(|&ty| self.hidden_part(fault, ty)))
+            .or_else(|| deciding.iter().find_map(|&ty| self.hidden_part(fault, ty)))
             .or_else(|| self.mention_in_unparsed_file(fault))
     }
 
     fn doubt_about_premise(&self, fault: &Fault) -> Option<Doubt> {
         match fault.premise {
-            Premise::Syntax => None,
+            Premise::Syntax | Premise::Written => None,
             Premise::Settings => {
                 let lacks = self.lacks_at(fault);
                 let missing = (!lacks.references.is_empty()).then_some(Doubt::MissingPackage);
@@ -115,7 +121,8 @@ impl<'s> Judge<'s> {
             Premise::NoType(name_use) => {
                 self.other_type(fault, name_use).or_else(|| self.hidden_part_around(fault))
             }
-            Premise::NotInNamespace => self.other_declaration(fault),
+            Premise::NotInNamespace { namespace } => self.other_type_in(fault, namespace),
+            Premise::NoPolyfill => self.other_polyfill(fault),
             Premise::NoMember { receiver, access }
             | Premise::NoAccessibleMember { receiver, access } => {
                 self.doubt_about_member(fault, receiver, access)

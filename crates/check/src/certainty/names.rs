@@ -1,7 +1,7 @@
 //! Whether a simple name may mean something that is not in sight.
 
 use sharpsight_generators::Container;
-use sharpsight_semantic::{Fault, NameUse};
+use sharpsight_semantic::{Access, Fault, Name, NameUse, TypeId};
 
 use super::lacks::is_platform;
 use super::{Doubt, Judge};
@@ -53,10 +53,36 @@ impl Judge<'_> {
         })
     }
 
-    /// Why there may be types and namespaces that are not in sight.
-    pub(super) fn other_declaration(&self, fault: &Fault) -> Option<Doubt> {
-        let of_assemblies = self.lacks_at(fault).other_assemblies();
-        of_assemblies.or_else(|| self.generated_in(fault, Container::Namespace))
+    /// Why a namespace may have a type or a namespace that is not in sight.
+    pub(super) fn other_type_in(&self, fault: &Fault, namespace: Name) -> Option<Doubt> {
+        let lacks = self.lacks_at(fault);
+        // In `Shop.System`, a name such as `System.Obsolete` is looked for in the wrong `System`.
+        let is_mistake = || {
+            !is_platform(&namespace)
+                && self.is_solutions_namespace(fault, namespace)
+                && !self.is_of_missing_package(fault, &namespace)
+                && (self.is_misspelled(fault)
+                    || !self.model.namesakes(fault, NameUse::Attribute).is_empty()
+                        && !self.file_uses_packages(fault))
+        };
+        let generated = self.generated_in(fault, Container::Namespace);
+        let may_be_of_package =
+            !lacks.references.is_empty() || generated == Some(Doubt::MissingPackage);
+        if may_be_of_package && !is_mistake() {
+            return Some(Doubt::MissingPackage);
+        }
+        lacks.other_assemblies().or(generated.filter(|&doubt| doubt != Doubt::MissingPackage))
+    }
+
+    /// Why a type that the compiler needs may be there after all.
+    pub(super) fn other_polyfill(&self, fault: &Fault) -> Option<Doubt> {
+        let lacks = self.lacks_at(fault);
+        // The platform's packages keep their own polyfills to themselves.
+        let may_supply_it = lacks.references.iter().any(|package| !is_platform(package));
+        let missing = may_supply_it.then_some(Doubt::MissingPackage);
+        missing
+            .or(lacks.other_assemblies())
+            .or_else(|| self.generated_in(fault, Container::Namespace))
     }
 
     /// Why the name may be that of an unseen type or, where a value can stand, an unseen value.
@@ -64,11 +90,24 @@ impl Judge<'_> {
         if self.may_come_from_source_package(fault) && fault.name.starts_with(char::is_uppercase) {
             return Some(Doubt::MissingPackage);
         }
-        if let Some(doubt) = self.other_declaration(fault) {
-            let is_ruled_out = doubt != Doubt::NotLoaded
-                && (self.looks_like_variable(fault, name_use)
-                    || self.only_lacks_using(fault, name_use, doubt));
-            if !is_ruled_out {
+        let lacks = self.lacks_at(fault);
+        if lacks.is_partly_loaded {
+            return Some(Doubt::NotLoaded);
+        }
+        if !self.looks_like_variable(fault, name_use) {
+            let generated = self.generated_in(fault, Container::Namespace);
+            let may_be_of_package =
+                !lacks.references.is_empty() || generated == Some(Doubt::MissingPackage);
+            if may_be_of_package && !self.is_no_packages_type(fault, name_use) {
+                return Some(Doubt::MissingPackage);
+            }
+            if lacks.has_borrowed_framework && !self.is_hidden_source_type(fault, name_use) {
+                return Some(Doubt::BorrowedFramework);
+            }
+            if let Some(doubt @ Doubt::Generated(_)) = generated
+                && (self.may_be_generated_namesake(fault)
+                    || self.model.namesakes(fault, name_use).is_empty())
+            {
                 return Some(doubt);
             }
         }
@@ -78,15 +117,55 @@ impl Judge<'_> {
         }
     }
 
-    /// No library calls a type `_cart`, and none of the platform's calls one `cart`.
-    fn looks_like_variable(&self, fault: &Fault, name_use: NameUse) -> bool {
-        if name_use != NameUse::TypeOrValue {
+    /// Whether something in sight explains the name better than a missing package would.
+    fn is_no_packages_type(&self, fault: &Fault, name_use: NameUse) -> bool {
+        if self.is_hidden_source_type(fault, name_use) {
+            return true;
+        }
+        if self.imports_a_package(fault) {
             return false;
         }
-        fault.name.starts_with('_')
-            || fault.name.starts_with(char::is_lowercase)
-                && !self.may_be_namespace_of_missing_package(fault)
-                && self.misses_only_platform_namespaces(fault)
+        let has_namesake = !self.model.namesakes(fault, name_use).is_empty();
+        // `StringBuilder` without `using System.Text;`, where nothing unseen is in scope.
+        if has_namesake && self.foreign_namespaces(fault).is_empty() {
+            return true;
+        }
+        !self.file_uses_packages(fault)
+            && (has_namesake || self.is_misspelled_or_plural(fault))
+            && self.is_unbound_only_here(fault)
+    }
+
+    /// Whether the name is that of a source type whose namespace is in scope, and which is only out
+    /// of reach. A package could have such a name by chance if it is a single word, such as `Guard`,
+    /// or if the type is a polyfill.
+    fn is_hidden_source_type(&self, fault: &Fault, name_use: NameUse) -> bool {
+        let model = self.model;
+        let in_scope = model.in_scope_of(fault).namespaces;
+        let is_hidden = |&id: &TypeId| {
+            let def = model.type_def(id);
+            model.is_source(id)
+                && def.access != Access::Public
+                && in_scope.contains(&def.namespace)
+                && !is_platform(&def.namespace)
+                && fault.types.iter().any(|&ty| model.definition(ty) == Some(id))
+        };
+        let has_several_words = fault.name.chars().filter(|it| it.is_uppercase()).count() > 1;
+        model.namesakes(fault, name_use).iter().any(is_hidden)
+            && (has_several_words || !self.file_uses_packages(fault))
+    }
+
+    /// No library calls a type `_cart`, and none of the platform's calls one `cart`.
+    fn looks_like_variable(&self, fault: &Fault, name_use: NameUse) -> bool {
+        if fault.name.starts_with('_') {
+            return name_use == NameUse::TypeOrValue || !self.imports_a_package(fault);
+        }
+        fault.name.starts_with(char::is_lowercase)
+            && !self.may_be_namespace_of_missing_package(fault)
+            && if name_use == NameUse::TypeOrValue {
+                self.misses_only_platform_namespaces(fault) || !self.imports_a_package(fault)
+            } else {
+                self.is_spelled_as_variable(fault)
+            }
     }
 
     /// The package `log4net` has a namespace of that name.
@@ -103,14 +182,5 @@ impl Judge<'_> {
         let claim =
             self.snapshot.generators().may_declare(seen_from, &fault.name, Container::Namespace);
         claim.is_some_and(|claim| claim.is_named || claim.generator.is_opaque())
-    }
-
-    /// Whether a known namespace has a type of the name, and nothing unseen could put one in scope.
-    /// Then `StringBuilder` without `using System.Text;` is an error, even if packages are missing.
-    fn only_lacks_using(&self, fault: &Fault, name_use: NameUse, doubt: Doubt) -> bool {
-        doubt != Doubt::BorrowedFramework
-            && !self.may_be_generated_namesake(fault)
-            && !self.model.namespaces_declaring(fault, name_use).is_empty()
-            && self.foreign_namespaces(fault).is_empty()
     }
 }

@@ -157,9 +157,7 @@ pub fn gather(
         },
         allow_unsafe: evaluation.is_true("AllowUnsafeBlocks"),
         check_overflow: evaluation.is_true("CheckForOverflowUnderflow"),
-        writes_documentation: evaluation.is_true("GenerateDocumentationFile")
-            || !evaluation.is("GenerateDocumentationFile", "false")
-                && !evaluation.is("DocumentationFile", ""),
+        writes_documentation: !evaluation.is("DocumentationFile", ""),
         output_kind: match evaluation.get("OutputType").to_ascii_lowercase().as_str() {
             "exe" => OutputKind::Exe,
             "winexe" | "appcontainerexe" => OutputKind::WinExe,

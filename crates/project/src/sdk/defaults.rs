@@ -266,6 +266,15 @@ pub fn sdk_targets(evaluation: &mut Evaluation) {
     let has_documentation = !evaluation.is("DocumentationFile", "");
     evaluation
         .default_to("GenerateDocumentationFile", if has_documentation { "true" } else { "false" });
+    // This comes before `Directory.Build.targets`, where the switch therefore has no effect.
+    if evaluation.is_true("GenerateDocumentationFile") {
+        default_all(
+            evaluation,
+            &[("DocumentationFile", "$(IntermediateOutputPath)$(AssemblyName).xml")],
+        );
+    } else {
+        evaluation.set("DocumentationFile", "");
+    }
     common_targets(evaluation);
     forbid_binary_formatter(evaluation);
     let holds_tests =

@@ -54,8 +54,12 @@ impl<'t> Binder<'_, 't> {
                 return Some(ConversionKind::InterpolatedString.into());
             }
         }
-        if matches!(self.node(id).kind, BoundKind::StackAlloc) && m.is_pointer(to) {
-            return Some(ConversionKind::TargetTyped.into());
+        if let (BoundKind::StackAlloc, &crate::TyKind::Pointer(wanted)) =
+            (&self.node(id).kind, m.kind(to))
+        {
+            let fits = |own| m.may_be_same(own, wanted) || m.is(wanted, Known::Void);
+            let element = source.ty().and_then(|span| m.span_element(span));
+            return element.is_none_or(fits).then(|| ConversionKind::TargetTyped.into());
         }
         self.cx
             .implicit(source, to)

@@ -102,6 +102,10 @@ impl<'t> Binder<'_, 't> {
             });
             let ty = match (written, value) {
                 (Some(ty), _) => ty,
+                // `var done = Run();` is an error, after which `done` has no type.
+                (None, Some(value)) if self.m.is(self.type_of(value), Known::Void) => {
+                    self.m.unknown(Cause::NoMatchingOverload)
+                }
                 (None, Some(value)) => self.type_of(value),
                 (None, None) => self.m.unknown(Cause::SyntaxError),
             };

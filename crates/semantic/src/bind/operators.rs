@@ -327,6 +327,7 @@ impl<'t> Binder<'_, 't> {
         operands: [BoundId; 2],
         site: CallSite,
     ) -> Option<BoundId> {
+        let operands = self.with_typed_default(operands);
         let [left, right] = operands;
         let (left, right) = (self.compared_elements(left)?, self.compared_elements(right)?);
         if left.len() != right.len() {
@@ -349,6 +350,16 @@ impl<'t> Binder<'_, 't> {
         }
         let bound = self.add(BoundKind::TupleEquality, site.span, self.known(Known::Bool), parts);
         Some(self.with_mentions(bound, mentions))
+    }
+
+    /// In `pair == default`, the `default` has the type of the tuple.
+    fn with_typed_default(&mut self, operands: [BoundId; 2]) -> [BoundId; 2] {
+        let is_tuple = |&ty: &Ty| self.m.tuple_elements(self.m.strip_nullable(ty)).is_some();
+        let tuple = operands.iter().find_map(|&operand| self.node(operand).ty.filter(is_tuple));
+        operands.map(|operand| match tuple {
+            Some(ty) if self.operand(operand) == Operand::Default => self.convert(operand, ty),
+            _ => operand,
+        })
     }
 
     /// The elements of a tuple literal, or a placeholder for each element of another tuple.

@@ -86,8 +86,8 @@ impl<'t> Binder<'_, 't> {
         Some(Named::Local(Declared::Variable(Variable::new(symbol, Some(parameter.ty)))))
     }
 
-    /// A static member that `using static` brings in. It brings no extension method in as a plain
-    /// one.
+    /// A static member that `using static` brings in. It brings in nothing that the type inherits,
+    /// and no extension method as a plain one.
     pub(super) fn imported_member(&self, statics: &[Ty], wanted: Wanted) -> Option<MemberLookup> {
         let m = self.m;
         let is_imported = |found: &MemberRef| {
@@ -96,10 +96,7 @@ impl<'t> Binder<'_, 't> {
                 && !member.flags.contains(MemberFlags::EXTENSION)
                 && self.cx.fits(found, wanted)
         };
-        let declared = statics
-            .iter()
-            .flat_map(|&ty| m.class_chain(ty))
-            .flat_map(|ty| self.cx.declared_in(ty, wanted.name));
+        let declared = statics.iter().flat_map(|&ty| self.cx.declared_in(ty, wanted.name));
         let mut found = Members::new();
         for member in declared.filter(is_imported) {
             if !found.contains(&member) {
@@ -110,9 +107,7 @@ impl<'t> Binder<'_, 't> {
         if found.iter().all(|member| m.member(member.id).kind == MemberKind::Method) {
             return Some(MemberLookup::Methods(found));
         }
-        let hides_the_rest =
-            found[1..].iter().all(|other| m.derives_from(first.container, other.container));
-        if hides_the_rest {
+        if found.len() == 1 {
             return Some(MemberLookup::Value(first));
         }
         Some(MemberLookup::Failed(Cause::Ambiguous, found.iter().map(|member| member.id).collect()))

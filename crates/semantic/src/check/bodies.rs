@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::atomic::AtomicBool;
 
-use sharpsight_syntax::{Node, Span, Tree};
+use sharpsight_syntax::{Node, Span, SyntaxError, Tree};
 
 use super::problem::{Fault, Problem, Severity};
 use super::rules::{self, Rule};
@@ -74,7 +74,8 @@ impl Model {
         self.check_body(tree, site, cancel).faults.into_vec()
     }
 
-    /// Checks one of a file's bodies. A body with syntax errors has no other faults.
+    /// Checks one of a file's bodies. One with syntax errors has no other faults, since its structure
+    /// is in doubt. If it only lacks a `;` or a `,`, its unbound names are reported too.
     pub fn check_body(
         &self,
         tree: &Tree,
@@ -104,8 +105,14 @@ impl Model {
             consequences: Vec::new(),
         };
         if !body.syntax_errors.is_empty() {
-            for error in parsed.iter().flat_map(Tree::errors) {
+            let errors = parsed.as_ref().map_or(&[][..], Tree::errors);
+            for error in errors {
                 check.report(error.span, error.clone());
+            }
+            if !errors.is_empty() && errors.iter().all(SyntaxError::is_missing_separator) {
+                for failure in &failures {
+                    rules::expressions::names::unbound_name(&mut check, failure);
+                }
             }
             let faults = check.faults.into();
             return Findings { faults, has_syntax_errors: true, ..Findings::default() };

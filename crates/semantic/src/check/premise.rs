@@ -1,6 +1,6 @@
 //! What a diagnostic takes for granted.
 
-use crate::Ty;
+use crate::{Name, Ty};
 
 /// What must be so for a problem to be real. Where a missing package, a source generator or a file
 /// that does not parse could make it false, the problem is only a doubt.
@@ -11,6 +11,9 @@ use crate::Ty;
 pub enum Premise {
     /// It is a syntax error, which nothing unseen can explain.
     Syntax,
+    /// Nothing. It follows from what is written, as a member that is declared twice does, and no
+    /// further part of a type would undo it.
+    Written,
     /// Nothing but the types and members in its fields. This is the usual premise, and also that of
     /// a problem which has no such fields.
     Types,
@@ -24,7 +27,9 @@ pub enum Premise {
     /// No other type or namespace of the name is in scope, nor any such member.
     NoType(NameUse),
     /// The namespace before the dot has nothing else.
-    NotInNamespace,
+    NotInNamespace { namespace: Name },
+    /// No package supplies a type that the compiler needs, such as `IsExternalInit`.
+    NoPolyfill,
     /// The type has no other member of the name, not even by extension.
     NoMember { receiver: Ty, access: MemberAccess },
     /// Like `NoMember`, where the type is known to have the member, out of reach.

@@ -50,6 +50,21 @@ impl Model {
             .collect()
     }
 
+    /// The top-level types that have the fault's name, whatever their namespace, accessibility and
+    /// number of type parameters.
+    pub fn namesakes(&self, fault: &Fault, name_use: NameUse) -> Vec<TypeId> {
+        let cx = self.cx(fault.place.file.compilation);
+        let in_full = (name_use == NameUse::Attribute).then(|| format!("{}Attribute", fault.name));
+        let spellings = in_full.as_deref().map(Name::from).into_iter().chain([fault.name]);
+        let index = self.index(cx.compilation.world);
+        spellings
+            .flat_map(|name| index.types_named(name))
+            .filter(|entry| cx.sees(entry.unit, None))
+            .map(|entry| self.type_at(entry.unit, entry.row))
+            .filter(|&id| self.is_source(id) || cx.can_access_type(id))
+            .collect()
+    }
+
     /// The namespaces with an extension of the fault's name for a type like the receiver's.
     pub fn namespaces_extending(&self, fault: &Fault, receiver: Ty) -> Vec<Name> {
         let cx = self.names_at(fault.place, fault.within).cx;

@@ -250,6 +250,9 @@ impl<'m> Names<'m> {
             .filter(|entry| usize::from(entry.arity) == args.len() && cx.sees(entry.unit, None))
             .map(|entry| m.type_at(entry.unit, entry.row))
             .find(|&def| m.is_source(def) && !cx.can_access_type(def));
+        let anywhere = Names { cx: Cx { ignores_access: true, ..cx }, ..self.quiet() };
+        let hidden =
+            hidden.filter(|_| name.contains('.') || anywhere.lookup(*name, args.len()).is_ok());
         hidden.map(|def| m.instance_type(def))
     }
 

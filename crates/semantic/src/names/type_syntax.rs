@@ -133,15 +133,17 @@ impl Names<'_> {
         let is_attribute = |ty| m.class_chain(ty).any(|base| m.is(base, Known::Attribute));
         let may_be_attribute = |ty| m.supertypes(ty).unknown.is_some() || is_attribute(ty);
         let is_verbatim = last_ident(node).is_some_and(|ident| ident.text().starts_with('@'));
-        if !is_verbatim
-            && let Meaning::Type(long) = quiet.dotted(node, "Attribute")
+        if is_verbatim {
+            return false;
+        }
+        if let Meaning::Type(long) = quiet.dotted(node, "Attribute")
             && may_be_attribute(long)
         {
             return true;
         }
         let Meaning::Type(short) = quiet.dotted(node, "") else { return true };
         // A class `Route` with an unknown base must not stand in for a missing `RouteAttribute`.
-        let is_from_author = is_verbatim || node.text().ends_with("Attribute");
+        let is_from_author = node.text().ends_with("Attribute");
         !(is_attribute(short) || (is_from_author && may_be_attribute(short)))
     }
 

@@ -30,13 +30,84 @@ fn check_run(checkout: &Checkout, arguments: &[&str], expected: Expect) {
 #[test]
 fn each_format_has_the_errors_and_warnings() {
     let checkout = two_projects();
-    check_run(&checkout, &[], expect![]);
-    check_run(&checkout, &["--output-format", "msbuild"], expect![]);
-    check_run(&checkout, &["--output-format", "github"], expect![]);
-    check_run(&checkout, &["Till", "--output-format", "json"], expect![]);
+    check_run(
+        &checkout,
+        &[],
+        expect![[r#"
+        error[CS0103]: nothing named total is in scope
+         --> Shop/a, 100%/Cart.cs:2:17
+          |
+        2 |     int Größe() => total;
+          |                    ^^^^^
+
+        warning[CS0168]: the local spare is never used
+         --> Till/Till.cs:1:32
+          |
+        1 | class Till { void Open() { int spare; } }
+          |                                ^^^^^
+
+        1 error, 1 warning
+        -- stderr
+        -- exit 1"#]],
+    );
+    check_run(
+        &checkout,
+        &["--output-format", "msbuild"],
+        expect![[r#"
+        Shop/a, 100%/Cart.cs(2,17): error CS0103: nothing named total is in scope
+        Till/Till.cs(1,32): warning CS0168: the local spare is never used
+        -- stderr
+        1 error, 1 warning
+        -- exit 1"#]],
+    );
+    check_run(
+        &checkout,
+        &["--output-format", "github"],
+        expect![[r#"
+        ::error file=Shop/a%2C 100%25/Cart.cs,line=2,col=17,title=CS0103::nothing named total is in scope
+        ::warning file=Till/Till.cs,line=1,col=32,title=CS0168::the local spare is never used
+        -- stderr
+        1 error, 1 warning
+        -- exit 1"#]],
+    );
+    check_run(
+        &checkout,
+        &["Till", "--output-format", "json"],
+        expect![[r#"
+        {
+          "summary": {
+            "errors": 0,
+            "warnings": 1
+          },
+          "diagnostics": [
+            {
+              "severity": "warning",
+              "code": "CS0168",
+              "message": "the local spare is never used",
+              "file": "Till/Till.cs",
+              "line": 1,
+              "column": 32,
+              "endLine": 1,
+              "endColumn": 37,
+              "source": "class Till { void Open() { int spare; } }",
+              "project": "Till"
+            }
+          ],
+          "notCertain": [],
+          "unchecked": []
+        }
+        -- stderr
+        0 errors, 1 warning
+        -- exit 0"#]],
+    );
     let sarif = checkout.run(&["check", "--output-format", "sarif"]).stdout;
     let sarif: Value = serde_json::from_str(&sarif).unwrap();
-    check(&sarif["runs"][0]["results"][0].to_string(), expect![]);
+    check(
+        &sarif["runs"][0]["results"][0].to_string(),
+        expect![[
+            r#"{"ruleId":"CS0103","level":"error","message":{"text":"nothing named total is in scope"},"locations":[{"physicalLocation":{"artifactLocation":{"uri":"Shop/a%2C%20100%25/Cart.cs"},"region":{"startLine":2,"startColumn":17,"endLine":2,"endColumn":22}}}]}"#
+        ]],
+    );
 }
 
 #[test]
@@ -59,16 +130,40 @@ fn a_path_narrows_the_check_and_one_without_code_is_refused() {
 fn a_project_that_does_not_load_fails_the_check() {
     let checkout = two_projects();
     checkout.remove("Shop/Shop.csproj");
-    check_run(&checkout, &["--output-format", "msbuild"], expect![]);
+    check_run(
+        &checkout,
+        &["--output-format", "msbuild"],
+        expect![[r#"
+        Till/Till.cs(1,32): warning CS0168: the local spare is never used
+        -- stderr
+        Shop did not load: Shop/Shop.csproj does not exist
+        0 errors, 1 warning, and not all of the code loaded
+        -- exit 1"#]],
+    );
 }
 
 #[test]
 fn since_reports_only_what_is_new() {
     let checkout = committed(two_projects());
     let arguments = ["--since", "HEAD", "--output-format", "msbuild"];
-    check_run(&checkout, &arguments, expect![]);
+    check_run(
+        &checkout,
+        &arguments,
+        expect![[r#"
+        -- stderr
+        0 new errors, 0 mended, 1 remains, 0 new warnings
+        -- exit 0"#]],
+    );
     checkout.write("Till/Drawer.cs", "class Drawer { int Open() { } }");
-    check_run(&checkout, &arguments, expect![]);
+    check_run(
+        &checkout,
+        &arguments,
+        expect![[r#"
+        Till/Drawer.cs(1,20): error CS0161: Open can reach its end without returning a value
+        -- stderr
+        1 new error, 0 mended, 1 remains, 0 new warnings
+        -- exit 1"#]],
+    );
 }
 
 #[test]

@@ -15,8 +15,10 @@ fn quick(checkout: &Checkout, mut arguments: Value) -> String {
     checkout.call("get_diagnostics", arguments)
 }
 
+/// The line and code of each error.
 fn found(checkout: &Checkout) -> Vec<(u64, String)> {
-    let arguments = json!({"mode": "quick", "maxOutputBytes": 65_536, "allowLargeOutput": true});
+    let arguments =
+        json!({"minSeverity": "error", "maxOutputBytes": 65_536, "allowLargeOutput": true});
     let answer = checkout.call_json("get_diagnostics", arguments);
     let place = |error: &Value| {
         (error["line"].as_u64().unwrap(), error["code"].as_str().unwrap().to_owned())
@@ -48,12 +50,7 @@ fn errors_have_the_compilers_codes_and_lines() {
 
 #[test]
 fn sound_code_has_none_and_the_answer_says_what_was_not_checked() {
-    check(
-        &quick(&Checkout::shop(), json!({})),
-        expect![[r#"
-            0 errors
-            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors"#]],
-    );
+    check(&quick(&Checkout::shop(), json!({})), expect!["0 errors"]);
 }
 
 #[test]
@@ -67,12 +64,13 @@ fn an_unknown_name_comes_with_its_using_or_the_nearest_name() {
     check(
         &quick(&Checkout::of(code), json!({})),
         expect![[r#"
-            3 errors in 1 file
-            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
+            3 errors, 2 warnings in 1 file
             Code.cs
               2:9 error CS0246 no type or namespace named StringBuilder is in scope; add using System.Text;
               4:41 error CS1061 int[] has no member Sum; add using System.Linq;
-              5:20 error CS0103 nothing named totl is in scope; the nearest is total"#]],
+              5:20 error CS0103 nothing named totl is in scope; the nearest is total
+              2:23 warning CS0169 the field C.text is never used
+              3:13 warning CS0169 the field C.total is never used"#]],
     );
 }
 
@@ -86,7 +84,6 @@ fn a_syntax_error_is_reported_without_what_follows_from_it() {
         &quick(&checkout, json!({})),
         expect![[r#"
             1 error in 1 file
-            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
             Cart.cs
               1:24 error CS1513 `}` is expected"#]],
     );
@@ -125,12 +122,7 @@ fn what_a_generator_declares_is_no_error() {
         [JsonSerializable(typeof(int))] partial class Context : JsonSerializerContext {}
         class C { object A() => Context.Default; }",
     );
-    check(
-        &quick(&checkout, json!({})),
-        expect![[r#"
-            0 errors
-            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors"#]],
-    );
+    check(&quick(&checkout, json!({})), expect!["0 errors"]);
 }
 
 #[test]
@@ -147,7 +139,6 @@ fn an_error_of_some_frameworks_names_them() {
         &quick(&checkout, json!({})),
         expect![[r#"
             2 errors in 1 file
-            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
             Code.cs
               3:10 error CS0103 [net9.0] nothing named b is in scope
               5:10 error CS0103 nothing named d is in scope"#]],
@@ -227,12 +218,7 @@ fn an_escaped_keyword_in_a_razor_expression_is_no_transition() {
     checkout.write("Program.cs", "return;");
     let page = "@{ var style = new { @class = 1 }; }\n@Html.Raw(new { @class = style.@class, @for = 2 })\n";
     checkout.write("Pages/Index.cshtml", page);
-    check(
-        &quick(&checkout, json!({})),
-        expect![[r#"
-            0 errors
-            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors"#]],
-    );
+    check(&quick(&checkout, json!({})), expect!["0 errors"]);
 }
 
 #[test]

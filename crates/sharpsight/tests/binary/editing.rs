@@ -93,18 +93,21 @@ fn attributes_keywords_and_generated_properties_take_their_own_spellings() {
             > MarkAttribute to TagAttribute
             MarkAttribute  Code.cs:2:15
             renamed to TagAttribute: 3 edits in 1 file written
+            0 new errors, 0 mended, 1 remains
             0 conflicts, 1 file, complete
             edited
               Code.cs 3
             > A.size to class
             A.size  Code.cs:2:93
             renamed to class: 2 edits in 1 file written
+            0 new errors, 0 mended, 1 remains
             0 conflicts, 1 file, complete
             edited
               Code.cs 2
             > A._busy to _idle
             A._busy  Code.cs:3:35
             renamed to _idle: 3 edits in 1 file written
+            0 new errors, 0 mended, 1 remains
             0 conflicts, 1 file, complete
             with A.Busy, A.OnBusyChanged
             edited
@@ -152,24 +155,28 @@ class Tally {
             Choose another name, or mend these first:
               Code.cs:4:30 this means Tally.total, and would mean total
             > Code.cs:5:copy to value
-            rename_conflict: nothing was written: the name has 1 conflict
+            rename_conflict: nothing was written: the name has 2 conflicts
             Choose another name, or mend these first:
               Code.cs:5:18 `value` is declared here already
+              Code.cs:5:28 CS0136 value is already the name of a local or a parameter in a scope around this one
             > Code.cs:6:53 to cell
             x  Code.cs:6:53
             renamed to cell: 2 edits in 1 file written
+            0 new errors, 0 mended, 0 remain
             0 conflicts, 1 file, complete
             edited
               Code.cs 2
             > Code.cs:7:count to again
             count  Code.cs:7:24
             renamed to again: 3 edits in 1 file written
+            0 new errors, 0 mended, 0 remain
             0 conflicts, 1 file, complete
             edited
               Code.cs 3
             > Code.cs:8:x to y
             x  Code.cs:8:32
             renamed to y: 3 edits in 1 file written
+            0 new errors, 0 mended, 0 remain
             0 conflicts, 1 file, complete
             edited
               Code.cs 3
@@ -392,6 +399,7 @@ fn xaml_is_renamed_where_it_binds_and_listed_where_it_cannot() {
         expect![[r#"
             App.Order.Total  Code.cs:2:44
             renamed to Sum: 2 edits in 2 files written
+            0 new errors, 0 mended, 0 remain
             0 conflicts, 1 left behind, 2 files, incomplete
             left behind: in markup, matched by name only
               Main.xaml

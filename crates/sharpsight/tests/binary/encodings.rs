@@ -35,7 +35,6 @@ fn a_bad_byte_in_a_name_is_reported_until_the_code_page_is_set() {
         expect![[r#"
             2 errors in 1 file
             Use.cs:1 has a byte in its code that is not text in the file's encoding, so a name may be misread: set CodePage in the project, or save the file as UTF-8
-            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
             Use.cs
               1:26 error CS1002 `;` is expected
               1:26 error CS1056 unexpected character '�'"#]],
@@ -54,6 +53,7 @@ fn a_bad_byte_in_a_name_is_reported_until_the_code_page_is_set() {
         expect![[r#"
             A.Plain  Code.cs:1:61
             renamed to Simple: 1 edit in 1 file written
+            0 new errors, 0 mended, 2 remain
             0 conflicts, 1 file, complete
             edited
               Code.cs 1"#]],
@@ -72,6 +72,7 @@ fn a_bad_byte_in_a_name_is_reported_until_the_code_page_is_set() {
         expect![[r#"
             A.Değer()  Code.cs:1:36
             renamed to Eğer: 2 edits in 2 files written
+            0 new errors, 0 mended, 0 remain
             0 conflicts, 2 files, complete
             edited
               Code.cs 1

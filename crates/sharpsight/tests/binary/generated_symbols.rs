@@ -54,26 +54,28 @@ fn a_written_member_may_clash_with_a_generated_one() {
     check(
         &checkout.call("apply_patch", patch),
         expect![[r#"
-        Code.cs: 1 replacement written
-        1 new error in 1 file, 1 hunk
-        Code.cs
-          3:38 error CS0102 Basket already has a member Spare
-        @@ -4,3 +4,3 @@
-                     partial void OnCountChanged(int value) => Log();
-        -            void Log() { }
-        +            void Log() { } int Spare;
-                     [RelayCommand] System.Threading.Tasks.Task OnSaveAsync() => null;"#]],
+            Code.cs: 1 replacement written
+            1 new error in 1 file, 0 mended, 0 remain, 1 hunk
+            Code.cs
+              3:38 error CS0102 Basket already has a member Spare
+            @@ -4,3 +4,3 @@
+                         partial void OnCountChanged(int value) => Log();
+            -            void Log() { }
+            +            void Log() { } int Spare;
+                         [RelayCommand] System.Threading.Tasks.Task OnSaveAsync() => null;"#]],
     );
     check(
         &checkout.call("get_diagnostics", json!({"file": "Code.cs"})),
         expect![[r#"
-            1 error in 1 file, 1 possible error
-            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
+            1 error in 1 file, 4 possible errors
             Code.cs
               3:38 error CS0102 Basket already has a member Spare
             not certain, since the generator of an undeclared attribute may generate the name; mode compiler settles it
               Code.cs
-                1:24 error CS0246 no type or namespace named ObservableObject is in scope"#]],
+                1:24 error CS0246 no type or namespace named ObservableObject is in scope
+                2:14 error CS0246 no type named ObservableProperty is in scope, as long as the base ObservableObject is in error
+                3:14 error CS0246 no type named ObservableProperty is in scope, as long as the base ObservableObject is in error
+                6:14 error CS0246 no type named RelayCommand is in scope, as long as the base ObservableObject is in error"#]],
     );
 }
 

@@ -60,20 +60,20 @@ fn names_within_reach_are_listed_and_all_others_are_errors() {
     check(
         &errors(&checkout),
         expect![[r#"
-        6 errors in 1 file, 3 possible errors
-        quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
-        App/Code.cs
-          8:53 error CS1061 Cart has no member Wieght; the nearest is Weight
-          9:44 error CS0246 no type or namespace named Plian is in scope
-          10:59 error CS1061 List<int> has no member Addd; the nearest is Add
-          11:48 error CS0103 nothing named amuont is in scope
-          12:50 error CS1061 Plain has no member Size
-          13:59 error CS1501 wrong number of arguments for List<T>.Add(T)
-        not certain, since Gen may generate the name; mode compiler settles it
-          App/Code.cs
-            5:43 error CS1061 Cart has no member Total
-            6:34 error CS0246 no type or namespace named CartBuilder is in scope
-            7:54 error CS1061 List<int> has no member Shuffle"#]],
+            6 errors in 1 file, 3 possible errors
+            analyzers and generators not run (Gen); mode compiler runs them
+            App/Code.cs
+              8:53 error CS1061 Cart has no member Wieght; the nearest is Weight
+              9:44 error CS0246 no type or namespace named Plian is in scope
+              10:59 error CS1061 List<int> has no member Addd; the nearest is Add
+              11:48 error CS0103 nothing named amuont is in scope
+              12:50 error CS1061 Plain has no member Size
+              13:59 error CS1501 wrong number of arguments for List<T>.Add(T)
+            not certain, since Gen may generate the name; mode compiler settles it
+              App/Code.cs
+                5:43 error CS1061 Cart has no member Total
+                6:34 error CS0246 no type or namespace named CartBuilder is in scope
+                7:54 error CS1061 List<int> has no member Shuffle"#]],
     );
     let possible = &checkout.call_json("get_diagnostics", json!({}))["possibleErrors"][0];
     assert_eq!((&possible["cause"], &possible["generator"]), (&json!("not-built"), &json!("Gen")));
@@ -86,10 +86,10 @@ fn a_project_that_is_only_an_analyzer_puts_nothing_in_doubt() {
     check(
         &errors(&checkout),
         expect![[r#"
-        1 error in 1 file
-        quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
-        App/Code.cs
-          1:35 error CS0103 nothing named Total is in scope"#]],
+            1 error in 1 file
+            analyzers and generators not run (Gen); mode compiler runs them
+            App/Code.cs
+              1:35 error CS0103 nothing named Total is in scope"#]],
     );
 }
 
@@ -252,14 +252,14 @@ fn a_patch_to_what_a_generator_reads_lists_the_names_that_may_be_lost() {
     check(
         &checkout.call("apply_patch", patch),
         expect![[r#"
-        App/Code.cs: 1 replacement written
-        0 new errors, 1 possible error, 1 hunk
-        not certain, since Gen may generate the name; mode compiler settles it
-          App/Use.cs
-            1:40 error CS1061 Cart has no member Total
-        @@ -1 +1 @@
-        -partial class Cart { [Notify] int total; [Notify] int weight; }
-        +partial class Cart { int total; [Notify] int weight; }"#]],
+            App/Code.cs: 1 replacement written
+            0 new errors, 0 mended, 0 remain, 1 possible error, 1 hunk
+            not certain, since Gen may generate the name; mode compiler settles it
+              App/Use.cs
+                1:40 error CS1061 Cart has no member Total
+            @@ -1 +1 @@
+            -partial class Cart { [Notify] int total; [Notify] int weight; }
+            +partial class Cart { int total; [Notify] int weight; }"#]],
     );
 }
 

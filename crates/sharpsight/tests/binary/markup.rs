@@ -390,10 +390,5 @@ fn the_content_of_a_tag_helper_is_a_scope_and_that_of_a_plain_tag_is_not() {
           6:34 read  Pages_Forms.ExecuteAsync  <div>@{ var lasting = 1; }</div>@lasting
     "#]],
     );
-    check(
-        &checkout.call("get_diagnostics", json!({})),
-        expect![[r#"
-        0 errors
-        quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors"#]],
-    );
+    check(&checkout.call("get_diagnostics", json!({})), expect!["0 errors"]);
 }

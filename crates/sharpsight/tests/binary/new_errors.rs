@@ -25,23 +25,67 @@ fn the_errors_that_remain_are_those_of_the_whole_solution() {
     checkout.write("App.csproj", project(""));
     checkout.write("Cart.cs", "class Cart {\n    int A() => one;\n    int B() => two;\n}");
     checkout.write("Till.cs", "class Till { int C() => three; }");
-    check(&patch(&checkout, "Cart.cs", "=> one;", "{ int spare; return four + five; }"), expect![]);
+    check(
+        &patch(&checkout, "Cart.cs", "=> one;", "{ int spare; return four + five; }"),
+        expect![[r#"
+        Cart.cs: 1 replacement written
+        2 new errors in 1 file, 1 mended, 2 remain, 1 new warning, 1 hunk
+        Cart.cs
+          2:33 error CS0103 nothing named four is in scope
+          2:40 error CS0103 nothing named five is in scope
+          2:19 warning CS0168 the local spare is never used
+        @@ -1,3 +1,3 @@
+         class Cart {
+        -    int A() => one;
+        +    int A() { int spare; return four + five; }
+             int B() => two;"#]],
+    );
     let rename = json!({"symbol": "Till.C", "newName": "D", "applyEdits": true});
-    check(&checkout.call("rename_symbol", rename), expect![]);
+    check(
+        &checkout.call("rename_symbol", rename),
+        expect![[r#"
+        Till.C()  Till.cs:1:18
+        renamed to D: 1 edit in 1 file written
+        0 new errors, 0 mended, 4 remain
+        0 conflicts, 1 file, complete
+        edited
+          Till.cs 1"#]],
+    );
 }
 
 #[test]
 fn a_setting_that_makes_errors_of_warnings_brings_them() {
     let checkout = Checkout::of("class Cart { void Add() { int spare; } }");
     checkout.write(".editorconfig", "[*.cs]\ndotnet_diagnostic.CS0168.severity = none\n");
-    check(&patch(&checkout, ".editorconfig", "none", "error"), expect![]);
+    check(
+        &patch(&checkout, ".editorconfig", "none", "error"),
+        expect![[r#"
+        .editorconfig: 1 replacement written
+        1 new error in 1 file, 0 mended, 0 remain, 1 hunk
+        Code.cs
+          1:31 error CS0168 the local spare is never used
+        @@ -1,2 +1,2 @@
+         [*.cs]
+        -dotnet_diagnostic.CS0168.severity = none
+        +dotnet_diagnostic.CS0168.severity = error"#]],
+    );
 }
 
 #[test]
 fn an_edit_to_a_body_can_leave_a_field_of_another_file_unassigned() {
     let checkout = Checkout::of("class Cart { public int Total; }");
     checkout.write("Till.cs", "class Till { void Fill(Cart cart) { cart.Total = 1; } }");
-    check(&patch(&checkout, "Till.cs", "cart.Total = 1;", ""), expect![]);
+    check(
+        &patch(&checkout, "Till.cs", "cart.Total = 1;", ""),
+        expect![[r#"
+        Till.cs: 1 replacement written
+        0 new errors, 0 mended, 0 remain, 1 new warning, 1 hunk
+        Code.cs
+          1:25 warning CS0649 the field Cart.Total is never assigned, so it keeps its default value
+        @@ -1 +1 @@
+        -class Till { void Fill(Cart cart) { cart.Total = 1; } }
+        +class Till { void Fill(Cart cart) {  } }"#]],
+    );
 }
 
 #[test]
@@ -51,15 +95,49 @@ fn a_name_that_was_bound_to_source_is_an_error_whatever_is_missing() {
                 public int Sum(Voucher voucher) =>\nvoucher.Amount() +\nvoucher.Tax();\n}";
     let voucher = "public class Voucher { public int Amount() => 1; public int Tax() => 0; }";
     let checkout = with_missing_package(&[("Till.cs", till), ("Voucher.cs", voucher)]);
-    check(&patch(&checkout, "Voucher.cs", "public int Tax() => 0;", ""), expect![]);
-    check(&patch(&checkout, "Voucher.cs", "class Voucher", "class Coupon"), expect![]);
+    check(
+        &patch(&checkout, "Voucher.cs", "public int Tax() => 0;", ""),
+        expect![[r#"
+        Voucher.cs: 1 replacement written
+        1 new error in 1 file, 0 mended, 0 remain, 1 hunk
+        Till.cs
+          6:9 error CS1061 Voucher has no member Tax
+        @@ -1 +1 @@
+        -public class Voucher { public int Amount() => 1; public int Tax() => 0; }
+        +public class Voucher { public int Amount() => 1;  }"#]],
+    );
+    check(
+        &patch(&checkout, "Voucher.cs", "class Voucher", "class Coupon"),
+        expect![[r#"
+        Voucher.cs: 1 replacement written
+        2 new errors in 1 file, 0 mended, 0 remain, 1 hunk
+        Till.cs
+          3:8 error CS0246 Voucher meant Voucher, and now means nothing
+          4:16 error CS0246 Voucher meant Voucher, and now means nothing
+        @@ -1 +1 @@
+        -public class Voucher { public int Amount() => 1;  }
+        +public class Coupon { public int Amount() => 1;  }"#]],
+    );
 }
 
 #[test]
 fn a_class_may_give_way_to_that_of_a_missing_package() {
     let code = "class Clock { }\nclass Till {\n    Clock Now() => null;\n}";
     let checkout = with_missing_package(&[("Till.cs", code)]);
-    check(&patch(&checkout, "Till.cs", "class Clock { }", "using Acme.Testing;"), expect![]);
+    check(
+        &patch(&checkout, "Till.cs", "class Clock { }", "using Acme.Testing;"),
+        expect![[r#"
+        Till.cs: 1 replacement written
+        0 new errors, 0 mended, 0 remain, 2 possible errors, 1 hunk
+        not certain, since a missing package may declare the name; run dotnet restore
+          Till.cs
+            1:7 error CS0246 no type or namespace named Acme is in scope
+            3:5 error CS0246 no type or namespace named Clock is in scope
+        @@ -1,2 +1,2 @@
+        -class Clock { }
+        +using Acme.Testing;
+         class Till {"#]],
+    );
 }
 
 #[test]
@@ -71,5 +149,12 @@ class Page { object A() => MimeTypes.Of(\"a\"); object B() => VerifyJson(1); obj
     let items = r#"<ItemGroup><PackageReference Include="Verify.XunitV3" Version="1.0.77" />
         <PackageReference Include="MimeTypes" Version="1.0.77" IncludeAssets="contentfiles" /></ItemGroup>"#;
     checkout.write("App.csproj", project(items));
-    check(&checkout.call("get_diagnostics", json!({})), expect![]);
+    check(
+        &checkout.call("get_diagnostics", json!({})),
+        expect![[r#"
+        1 error in 1 file, 2 uses not judged
+        2 unresolved uses in project App not judged: a missing package may declare the name; run dotnet restore
+        Code.cs
+          2:90 error CS0103 nothing named total is in scope"#]],
+    );
 }

@@ -35,7 +35,7 @@ fn a_patch_matches_exactly_or_apart_from_white_space_and_never_guesses() {
         &patch(&checkout, json!({"oldString": "Foo", "newString": "Foos", "replaceAll": true})),
         expect![[r#"
             Code.cs: 2 replacements written
-            0 new errors, 2 hunks
+            0 new errors, 0 mended, 0 remain, 2 hunks
             @@ -2,3 +2,3 @@
              {
             -	int Foo()
@@ -53,7 +53,7 @@ fn a_patch_matches_exactly_or_apart_from_white_space_and_never_guesses() {
         &patch(&checkout, loose),
         expect![[r#"
             Code.cs: 1 replacement written, matched apart from white space
-            0 new errors, 1 hunk
+            0 new errors, 0 mended, 0 remain, 1 hunk
             @@ -4,3 +4,3 @@
              	{
             -		return 1;

@@ -87,8 +87,7 @@ fn messages_clients_and_servers_bind_and_are_shown_in_the_proto() {
         &diagnostics(&checkout),
         expect![[r#"
             0 errors, 2 uses not judged
-            2 unresolved uses in project App not judged: a missing package may declare the name; run dotnet restore
-            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors"#]],
+            2 unresolved uses in project App not judged: a missing package may declare the name; run dotnet restore"#]],
     );
 }
 
@@ -168,9 +167,8 @@ class Guest : Door.DoorClient
     check(
         &diagnostics(&checkout),
         expect![[r#"
-        0 errors, 2 uses not judged
-        2 unresolved uses in project App not judged: a missing package may declare the name; run dotnet restore
-        quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors"#]],
+            0 errors, 2 uses not judged
+            2 unresolved uses in project App not judged: a missing package may declare the name; run dotnet restore"#]],
     );
 }
 
@@ -206,10 +204,9 @@ fn a_misspelled_message_is_an_error() {
     check(
         &diagnostics(&checkout),
         expect![[r#"
-        1 error in 1 file
-        quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
-        Code.cs
-          1:48 error CS0234 namespace Home.FrontDoor has no Knok"#]],
+            1 error in 1 file
+            Code.cs
+              1:48 error CS0234 namespace Home.FrontDoor has no Knok"#]],
     );
 }
 
@@ -234,28 +231,24 @@ fn a_proto_that_cannot_be_modelled_leaves_names_in_doubt_and_says_why() {
             > syntax = 'proto3';⏎message Knock {⏎  string name = ⏎}
             0 errors, 1 possible error
             not read, so a build may fail in Grpc.Tools: door.proto:4: expected an integer, but found '}'
-            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
             not certain, since Grpc.Tools (door.proto:4: expected an integer, but found '}') may generate the name; mode compiler settles it
               Code.cs
                 1:33 error CS0246 no type or namespace named Knock is in scope
             > edition = '2023';⏎message Knock {
             0 errors, 1 possible error
             not read, so a build may fail in Grpc.Tools: door.proto:2: expected a message field, oneof, reserved range, enum, message, option or '}', but reached end of file
-            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
             not certain, since Grpc.Tools (door.proto:2: expected a message field, oneof, reserved range, enum, message, option or '}', but reached end of file) may generate the name; mode compiler settles it
               Code.cs
                 1:33 error CS0246 no type or namespace named Knock is in scope
             > syntax = 'proto3'; import 'gone.proto';⏎message Other { Knock knock = 1; }
             0 errors, 1 possible error
             not read, so a build may fail in Grpc.Tools: door.proto:2: the type Knock was not found; the import gone.proto was not found
-            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
             not certain, since Grpc.Tools (door.proto:2: the type Knock was not found; the import gone.proto was not found) may generate the name; mode compiler settles it
               Code.cs
                 1:33 error CS0246 no type or namespace named Knock is in scope
             > option csharp_namespace = 'A { class Knock {} }';
             0 errors, 1 possible error
             not read, so a build may fail in Grpc.Tools: door.proto: "A { class Knock {} }" is not the name of a C# namespace
-            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
             not certain, since Grpc.Tools (door.proto: "A { class Knock {} }" is not the name of a C# namespace) may generate the name; mode compiler settles it
               Code.cs
                 1:33 error CS0246 no type or namespace named Knock is in scope
@@ -377,12 +370,7 @@ fn output_among_the_projects_own_files_is_not_declared_again() {
             0 references, complete
         "#]],
     );
-    check(
-        &diagnostics(&checkout),
-        expect![[r#"
-        0 errors
-        quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors"#]],
-    );
+    check(&diagnostics(&checkout), expect!["0 errors"]);
 }
 
 #[test]
@@ -412,10 +400,5 @@ fn imports_are_found_under_the_roots_and_may_form_a_cycle() {
         Code.cs
           1:50 read  Use.Get  class Use { int Get(Letter it) => it.Stamp.Price.Cents; }"#]],
     );
-    check(
-        &diagnostics(&checkout),
-        expect![[r#"
-        0 errors
-        quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors"#]],
-    );
+    check(&diagnostics(&checkout), expect!["0 errors"]);
 }

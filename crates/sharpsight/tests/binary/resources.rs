@@ -49,7 +49,7 @@ class Use { string All() => Strings.Hello + Strings.a__b__ + Strings.@class + St
         &diagnostics(&checkout),
         expect![[r#"
             1 error in 1 file
-            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
+            analyzers and generators not run (Microsoft.CodeAnalysis.ResxSourceGenerator); mode compiler runs them
             Code.cs
               2:87 error CS0117 Strings has no member Example"#]],
     );
@@ -83,10 +83,9 @@ fn a_resx_declares_nothing_unless_a_generator_is_asked_for() {
     check(
         &diagnostics(&checkout),
         expect![[r#"
-        1 error in 1 file
-        quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
-        Code.cs
-          1:29 error CS0103 nothing named App is in scope"#]],
+            1 error in 1 file
+            Code.cs
+              1:29 error CS0103 nothing named App is in scope"#]],
     );
 }
 
@@ -105,21 +104,18 @@ fn a_resx_that_cannot_be_modelled_leaves_names_in_doubt_and_says_why() {
             > <root><data name='Hello'><val
             0 errors, 1 possible error
             not read, so a build may fail in MSBuild: Strings.resx: the root node was opened but never closed
-            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
             not certain, since MSBuild (Strings.resx: the root node was opened but never closed) may generate the name; mode compiler settles it
               Code.cs
                 1:29 error CS0103 nothing named App_Texts_Strings is in scope
             > <root><data><value /></data></root>
             0 errors, 1 possible error
             not read, so a build may fail in MSBuild: Strings.resx: the <data> on line 1 has no name
-            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
             not certain, since MSBuild (Strings.resx: the <data> on line 1 has no name) may generate the name; mode compiler settles it
               Code.cs
                 1:29 error CS0103 nothing named App_Texts_Strings is in scope
             >
             0 errors, 1 possible error
             not read, so a build may fail in MSBuild: Strings.resx: the document does not have a root node
-            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
             not certain, since MSBuild (Strings.resx: the document does not have a root node) may generate the name; mode compiler settles it
               Code.cs
                 1:29 error CS0103 nothing named App_Texts_Strings is in scope

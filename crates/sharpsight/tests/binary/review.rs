@@ -66,7 +66,7 @@ fn layout_comments_and_encoding_are_no_change() {
         &review(&checkout),
         expect![[r#"
             working tree against HEAD (cd131ebd8c)
-            0 new errors
+            0 new errors, 0 mended, 0 remain
             no C# changed"#]],
     );
     checkout.write("Code.cs", after);
@@ -75,7 +75,7 @@ fn layout_comments_and_encoding_are_no_change() {
         &answer,
         expect![[r#"
             working tree against HEAD (cd131ebd8c)
-            0 new errors
+            0 new errors, 0 mended, 0 remain
             no C# changed
             1 file differs only in layout or comments: Code.cs"#]],
     );
@@ -125,26 +125,26 @@ fn changes_outside_members_are_not_taken_for_formatting() {
         expect![[r##"
             > "System.Console.Write(1);" to "System.Console.Write(2);"
             working tree against HEAD (1c86f87289)
-            0 new errors, 1 change in 1 file
+            0 new errors, 0 mended, 0 remain, 1 change in 1 file
             no test reaches the changes
             changes
               Code.cs
                 1 body Program
             > "class C {}" to "using System; class C {}"
             working tree against HEAD (04afa8c64d)
-            0 new errors, 1 change in 1 file
+            0 new errors, 0 mended, 0 remain, 1 change in 1 file
             changes
               Code.cs
                 using directives or assembly attributes
             > "#if X\nclass A {}\n#endif" to "#if X\nclass B {}\n#endif"
             working tree against HEAD (b254ebc85e)
-            0 new errors, 1 change in 1 file
+            0 new errors, 0 mended, 0 remain, 1 change in 1 file
             changes
               Code.cs
                 code that #if excludes
             > "class C { int a; int b; }" to "class C { int b; int a; }"
             working tree against HEAD (ec7bed27af)
-            0 new errors, 1 change in 1 file
+            0 new errors, 0 mended, 0 remain, 1 change in 1 file
             changes
               Code.cs
                 order or place of declarations
@@ -170,7 +170,7 @@ fn a_new_parameter_leaves_callers_behind_in_other_projects() {
         &review(&checkout),
         expect![[r#"
             working tree against HEAD (0571806466)
-            1 new error in 1 file, 1 API break, 1 change in 1 file
+            1 new error in 1 file, 0 mended, 0 remain, 1 API break, 1 change in 1 file
             other tests may reach the changes, through more than 2 members or unresolved uses
             new errors
               Api/CartController.cs
@@ -188,7 +188,7 @@ fn a_new_parameter_leaves_callers_behind_in_other_projects() {
         &review(&checkout),
         expect![[r#"
             working tree against HEAD (0571806466)
-            0 new errors, 1 API break, 1 change in 1 file
+            0 new errors, 0 mended, 0 remain, 1 API break, 1 change in 1 file
             no test reaches the changes
             public API breaks
               Shop/Cart.cs
@@ -326,7 +326,7 @@ fn the_tests_that_reach_a_change_come_with_their_command() {
         &review(&checkout),
         expect![[r#"
             working tree against HEAD (6f81d7ac53)
-            0 new errors, 1 change in 1 file, 1 test to run
+            0 new errors, 0 mended, 0 remain, 1 change in 1 file, 1 test to run
             run: dotnet test Tests/Tests.csproj --filter 'FullyQualifiedName=CartTests.Adds'
             changes
               Shop/Cart.cs
@@ -358,14 +358,14 @@ fn the_base_may_be_any_revision_or_a_branch_point() {
         &against("HEAD"),
         expect![[r#"
             working tree against HEAD (1e32877dc2)
-            0 new errors
+            0 new errors, 0 mended, 0 remain
             no C# changed"#]],
     );
     check(
         &against("main"),
         expect![[r#"
             working tree against main (669c16da20)
-            0 new errors, 2 changes in 2 files
+            0 new errors, 0 mended, 0 remain, 2 changes in 2 files
             no test reaches the changes
             1 other file differs: ../README.md
             changes
@@ -379,7 +379,7 @@ fn the_base_may_be_any_revision_or_a_branch_point() {
         expect![[r#"
             > main...
             working tree against main... (e8a4d3ae65)
-            0 new errors, 1 change in 1 file
+            0 new errors, 0 mended, 0 remain, 1 change in 1 file
             no test reaches the changes
             1 other file differs: ../README.md
             changes
@@ -387,7 +387,7 @@ fn the_base_may_be_any_revision_or_a_branch_point() {
                 1 added OnTopic
             > HEAD~1
             working tree against HEAD~1 (e8a4d3ae65)
-            0 new errors, 1 change in 1 file
+            0 new errors, 0 mended, 0 remain, 1 change in 1 file
             no test reaches the changes
             1 other file differs: ../README.md
             changes
@@ -395,7 +395,7 @@ fn the_base_may_be_any_revision_or_a_branch_point() {
                 1 added OnTopic
             > :/First
             working tree against :/First (e8a4d3ae65)
-            0 new errors, 1 change in 1 file
+            0 new errors, 0 mended, 0 remain, 1 change in 1 file
             no test reaches the changes
             1 other file differs: ../README.md
             changes
@@ -473,7 +473,7 @@ fn a_broken_call_has_one_row_with_its_code_its_old_target_and_its_line() {
         &review(&checkout),
         expect![[r#"
             working tree against HEAD (35c6c9f4e7)
-            1 new error in 1 file, 1 API break, 1 change in 1 file
+            1 new error in 1 file, 0 mended, 0 remain, 1 API break, 1 change in 1 file
             other tests may reach the changes, through more than 2 members or unresolved uses
             new errors
               Page.cs

@@ -102,7 +102,7 @@ fn each_client_gets_its_own_shape() {
             - A request's way through the system: `find_entrypoints`, `find_registrations`, `graph_path_find`.
             - A package's API: `inspect_package`. Do not guess it.
             - Renaming: `rename_symbol`, never search and replace.
-            - Errors: `get_diagnostics`. For warnings and analyzers give `mode` `compiler`, which runs the repository's targets.
+            - Errors and warnings: `get_diagnostics`, not a build. For analyzers give `mode` `compiler`, which runs the repository's targets.
             - After editing: `review_changes` once, then `run_dotnet_test` with `since` set to `HEAD`.
         "#]],
     );

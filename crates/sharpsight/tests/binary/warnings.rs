@@ -163,7 +163,19 @@ struct Point { public int X; public void Move() => X++; }",
         "partial class Cart { int Next() => inOtherPart++; }
 class Till { void Fill(Cart cart) => cart.setElsewhere = 1; }",
     );
-    check(&checkout.call("get_diagnostics", json!({})), expect![]);
+    check(
+        &checkout.call("get_diagnostics", json!({})),
+        expect![[r#"
+        0 errors, 7 warnings in 1 file
+        Code.cs
+          1:31 warning CS9113 the parameter size of Cart(int, int) is never read
+          2:9 warning CS0169 the field Cart.never is never used
+          2:16 warning CS0414 Cart.onlySet is assigned, but never read
+          2:29 warning CS0649 the field Cart.onlyRead is never assigned, so it keeps its default value
+          3:32 warning CS0649 the field Cart.setNowhere is never assigned, so it keeps its default value
+          5:18 warning CS0649 the field Cart.looked is never assigned, so it keeps its default value
+          6:32 warning CS0067 the event Cart.Changed is never raised"#]],
+    );
 }
 
 #[test]
@@ -172,7 +184,14 @@ fn a_field_that_unbound_code_may_use_is_not_called_unused() {
         "using Acme; public class Cart { int total, never; void Fill() => Mapper.Map(it => it.total); }",
     );
     checkout.write("App.csproj", project_with_packages(&[("Acme", "1.0.0")], ""));
-    check(&checkout.call("get_diagnostics", json!({})), expect![]);
+    check(
+        &checkout.call("get_diagnostics", json!({})),
+        expect![[r#"
+        0 errors, 1 warning in 1 file, 2 uses not judged
+        2 unresolved uses in project App not judged: a missing package may declare the name; run dotnet restore
+        Code.cs
+          1:44 warning CS0169 the field Cart.never is never used"#]],
+    );
 }
 
 #[test]
@@ -186,7 +205,16 @@ public class Store { public DbSet<int> Rows { get; set; } public string Name { g
         "App.csproj",
         project_with_packages(&[("Microsoft.EntityFrameworkCore", "1.0.77")], ""),
     );
-    check(&checkout.call("get_diagnostics", json!({})), expect![]);
+    check(
+        &checkout.call("get_diagnostics", json!({})),
+        expect![[r#"
+        0 errors, 1 warning in 1 file, 1 possible warning
+        Code.cs
+          3:73 warning CS8618 Store.Name is left null; set it, make it `required`, or add `?` to its type
+        not certain, since EF Core has an analyzer that may lift it; mode compiler settles it
+          Code.cs
+            3:40 warning CS8618 Store.Rows is left null; set it, make it `required`, or add `?` to its type"#]],
+    );
 }
 
 #[test]
@@ -196,5 +224,17 @@ fn errors_come_first_and_a_frequent_message_stands_once() {
     void A() { Old(); Old(); } void B() => Missing(); }",
     );
     checkout.write("Till.cs", "class Till { void C() => Cart.Old(); }");
-    check(&checkout.call("get_diagnostics", json!({})), expect![]);
+    check(
+        &checkout.call("get_diagnostics", json!({})),
+        expect![[r#"
+        1 error, 3 warnings in 2 files
+        Code.cs
+          2:44 error CS0103 nothing named Missing is in scope
+        warning CS0612 Cart.Old() is obsolete
+          Code.cs
+            2:16
+            2:23
+          Till.cs
+            1:26"#]],
+    );
 }

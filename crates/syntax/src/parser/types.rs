@@ -70,6 +70,9 @@ impl Parser {
             let node = match self.empty_rank() {
                 Some(rank) => New::ArrayRank { rank, sizes: ListId::EMPTY },
                 None => {
+                    if mode == TypeMode::Created && !ranks.is_empty() {
+                        self.error(178, "only the first `[]` of a new array has sizes");
+                    }
                     let sizes = self.delimited_nodes(SQUARES, Self::expression);
                     New::ArrayRank { rank: sizes.len() as u32, sizes: self.list(&sizes) }
                 }

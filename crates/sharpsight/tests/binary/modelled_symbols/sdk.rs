@@ -81,11 +81,11 @@ fn tests_can_name_the_program_of_asp_net_core_10() {
     check(
         &answers,
         expect![[r#"
-        > net9.0
-        1 error in 1 file
-        > net10.0
-        0 errors
-    "#]],
+            > net9.0
+            1 error, 1 warning in 1 file
+            > net10.0
+            0 errors, 1 warning in 1 file
+        "#]],
     );
 }
 

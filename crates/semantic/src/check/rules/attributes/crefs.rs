@@ -124,7 +124,9 @@ fn unresolved(check: &mut BodyCheck<'_>, cref: Node<'_>, failure: &Unresolved, e
             Premise::Types
         }
         _ if failure.cause != Cause::NotFound && candidates.is_empty() => return,
-        Some(Mistake::NotInNamespace { .. }) => Premise::NotInNamespace,
+        Some(Mistake::NotInNamespace { namespace }) => {
+            Premise::NotInNamespace { namespace: namespace.name }
+        }
         Some(Mistake::NoSuchName) if !candidates.is_empty() => Premise::Types,
         Some(Mistake::NoSuchName) if !may_be_other_type(check, member) => {
             Premise::NoType(NameUse::TypeOrValue)
@@ -146,7 +148,9 @@ fn unknown_type(check: &mut BodyCheck<'_>, cref: Node<'_>, failure: &Unresolved)
     let (name, mut searched) = (failure.name, TyList::new());
     let lookup = match failure.mistake {
         Some(Mistake::NoSuchType) => Premise::NoType(NameUse::Type),
-        Some(Mistake::NotInNamespace { .. }) => Premise::NotInNamespace,
+        Some(Mistake::NotInNamespace { namespace }) => {
+            Premise::NotInNamespace { namespace: namespace.name }
+        }
         Some(Mistake::NoNestedType { outer }) if check.is_whole(outer) => {
             searched.push(outer);
             Premise::Types

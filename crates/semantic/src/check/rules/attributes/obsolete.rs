@@ -130,6 +130,11 @@ fn uses_of_node(check: &mut BodyCheck<'_>, id: BoundId) {
 
 fn named_type(check: &mut BodyCheck<'_>, node: BoundId, mention: &Use) {
     let (model, Some(ty)) = (check.model, mention.ty) else { return };
+    // The interface of an explicit implementation was warned of in the base list.
+    let interface = crate::declared::Header::of(check.tree.node(check.site.place.node)).interface;
+    if interface.is_some_and(|it| it.span().covers(mention.site)) && model.is_interface(ty) {
+        return;
+    }
     let name = model.definition(ty).map(|def| model.type_def(def).name);
     let written = check.text[mention.site.range()].trim_start_matches('@');
     let is_alias = mention.usage != Usage::Attribute && name.is_none_or(|name| name != written);

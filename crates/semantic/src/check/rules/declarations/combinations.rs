@@ -20,7 +20,7 @@ problems! {
     /// `virtual void Clear() { }`
     PrivateVirtual { member: MemberId } => {
         code: Error(621),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} is private, so it cannot be virtual, abstract or an override; give it \
                   an accessibility",
     }
@@ -28,84 +28,84 @@ problems! {
     /// `public virtual override string ToString()`
     NewOverride { member: MemberId } => {
         code: Error(113),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} is an override, so it cannot also be `new` or `virtual`",
     }
 
     /// `public sealed void Clear() { }`
     SealedWithoutOverride { member: MemberId } => {
         code: Error(238),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} overrides nothing, so it cannot be `sealed`",
     }
 
     /// `public abstract extern void Clear();`
     AbstractExtern { member: MemberId } => {
         code: Error(180),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} cannot be both `abstract` and `extern`",
     }
 
     /// `public abstract sealed override string ToString();`
     AbstractSealed { member: MemberId } => {
         code: Error(502),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} cannot be both `abstract` and `sealed`",
     }
 
     /// `public abstract virtual void Clear();`
     AbstractVirtual { member: MemberId } => {
         code: Error(503),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} is abstract, which makes it virtual; remove `virtual`",
     }
 
     /// `static readonly int Count() => 0;` in a struct.
     StaticReadOnly { member: MemberId } => {
         code: Error(8657),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} is static, so it cannot be `readonly`",
     }
 
     /// `readonly event Action Changed;` in a struct.
     ReadOnlyFieldLikeEvent { member: MemberId } => {
         code: Error(8662),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} has no accessors, so it cannot be `readonly`",
     }
 
     /// `class Cart { public abstract void Clear(); }`
     AbstractInConcrete { member: MemberId, owner: Ty } => {
         code: Error(513),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} is abstract, so {owner} must be abstract too",
     }
 
     /// `sealed class Cart { public virtual void Clear() { } }`
     VirtualInSealed { member: MemberId, name: Name } => {
         code: Error(549),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{name} is sealed, so {member} cannot be `virtual`",
     }
 
     /// `public abstract async Task Save();`
     AsyncWithoutBody { member: MemberId } => {
         code: Error(1994),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} has no body, so it cannot be `async`",
     }
 
     /// `struct Price { protected int cents; }`
     ProtectedInStruct { name: Name } => {
         code: Error(666),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "nothing derives from the struct {name}, so its members cannot be protected",
     }
 
     /// `sealed class Cart { protected int count; }`
     ProtectedInSealed { name: Name } => {
         code: Warning(628),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "nothing derives from the sealed {name}, so `protected` has no use; write \
                   `private`",
     }
@@ -113,42 +113,42 @@ problems! {
     /// `static class Prices { protected static int count; }`
     ProtectedInStatic { member: MemberId } => {
         code: Error(1057),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} is in a static class, so it cannot be protected",
     }
 
     /// `static class Prices { int count; }`
     InstanceInStatic { member: MemberId } => {
         code: Error(708),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} is in a static class; add `static` to it",
     }
 
     /// `static class Prices { Prices() { } }`
     ConstructorInStatic { name: Name } => {
         code: Error(710),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{name} is static, so it cannot have an instance constructor",
     }
 
     /// `static class Prices { int this[int at] => 0; }`
     IndexerInStatic { name: Name } => {
         code: Error(720),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{name} is static, so it cannot have an indexer",
     }
 
     /// `readonly volatile int count;`
     VolatileReadOnly { member: MemberId } => {
         code: Error(678),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} cannot be both `volatile` and `readonly`",
     }
 
     /// `readonly struct Price { int cents; }`
     WritableInReadOnlyStruct { member: MemberId } => {
         code: Error(8340),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} is in a readonly struct; add `readonly` to it",
     }
 }

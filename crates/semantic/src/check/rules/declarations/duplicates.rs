@@ -18,28 +18,28 @@ problems! {
     /// `int count; string count;`. For two nested types, `members` is empty.
     DuplicateName { name: Name, owner: Ty, members: Vec<MemberId> } => {
         code: Error(102),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{owner} already has a member {name}",
     }
 
     /// `void Add(int a) { } void Add(int b) { }`
     DuplicateSignature { member: MemberId, earlier: MemberId, owner: Ty } => {
         code: Error(111),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} is declared twice",
     }
 
     /// An implicit and an explicit operator between the same two types.
     DuplicateConversion { member: MemberId, earlier: MemberId, owner: Ty } => {
         code: Error(557),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} is declared twice",
     }
 
     /// `void Add(ref int a) { } void Add(out int a) { }`
     OverloadByPassing { member: MemberId, earlier: MemberId } => {
         code: Error(663),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} differs from {earlier} only in `ref`, `out` or `in`",
     }
 

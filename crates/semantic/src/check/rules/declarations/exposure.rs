@@ -17,112 +17,112 @@ problems! {
     /// `public Line First()`, where `Line` is internal.
     HiddenResult { member: MemberId, ty: Ty } => {
         code: Error(50),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} returns {ty}, which is less accessible than it",
     }
 
     /// `public void Add(Line line)`
     HiddenParameter { member: MemberId, ty: Ty } => {
         code: Error(51),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} takes {ty}, which is less accessible than it",
     }
 
     /// `public Line first;`
     HiddenFieldType { member: MemberId, ty: Ty } => {
         code: Error(52),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "the field {member} exposes {ty}, which is less accessible than it",
     }
 
     /// `public Line First { get; }`
     HiddenPropertyType { member: MemberId, ty: Ty } => {
         code: Error(53),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "the property {member} exposes {ty}, which is less accessible than it",
     }
 
     /// `public Line this[int at] => null;`
     HiddenIndexerResult { member: MemberId, ty: Ty } => {
         code: Error(54),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} returns {ty}, which is less accessible than it",
     }
 
     /// `public int this[Line line] => 0;`
     HiddenIndexerParameter { member: MemberId, ty: Ty } => {
         code: Error(55),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} takes {ty}, which is less accessible than it",
     }
 
     /// `public static Line operator -(Cart cart)`
     HiddenOperatorResult { member: MemberId, ty: Ty } => {
         code: Error(56),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} returns {ty}, which is less accessible than it",
     }
 
     /// `public static Cart operator +(Cart cart, Line line)`
     HiddenOperand { member: MemberId, ty: Ty } => {
         code: Error(57),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{member} takes {ty}, which is less accessible than it",
     }
 
     /// `public delegate Line Maker();`
     HiddenDelegateResult { name: Name, ty: Ty } => {
         code: Error(58),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "the delegate {name} returns {ty}, which is less accessible than it",
     }
 
     /// `public delegate void Handler(Line line);`
     HiddenDelegateParameter { name: Name, ty: Ty } => {
         code: Error(59),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "the delegate {name} takes {ty}, which is less accessible than it",
     }
 
     /// `public class Gift : Line { }`
     HiddenBaseClass { name: Name, ty: Ty } => {
         code: Error(60),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "the base class of {name} exposes {ty}, which is less accessible than {name}",
     }
 
     /// `public interface IGift : ILine { }`
     HiddenBaseInterface { name: Name, ty: Ty } => {
         code: Error(61),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "the bases of {name} expose {ty}, which is less accessible than it",
     }
 
     /// `public void Add<T>() where T : Line`
     HiddenConstraint { name: Name, ty: Ty } => {
         code: Error(703),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "a constraint of {name} exposes {ty}, which is less accessible than it",
     }
 
     /// `public event Action<Line> Added;`
     HiddenEventType { member: MemberId, ty: Ty } => {
         code: Error(7025),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "the event {member} exposes {ty}, which is less accessible than it",
     }
 
     /// `class Cart { Line first; }`, where `Line` is a `file class`.
     FileTypeInSignature { ty: Ty, name: Name } => {
         code: Error(9051),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{ty} is local to its file, so a signature in {name} cannot have it",
     }
 
     /// `class Gift : Line { }`, where `Line` is a `file class`.
     FileTypeAsBase { ty: Ty, name: Name } => {
         code: Error(9053),
-        premise: Premise::Types,
+        premise: Premise::Written,
         message: "{ty} is local to its file, so {name}, which is not, cannot derive from it",
     }
 }

@@ -117,7 +117,12 @@ fn of_type(check: &mut DeclarationCheck<'_>, id: TypeId) {
             check.report(span, FileTypeWithAccessibility { name });
         }
     }
-    if !is_nested && !matches!(header.access(), None | Some(Access::Public | Access::Internal)) {
+    // Parts that disagree have an error of their own.
+    let mut written =
+        check.model.parts(id).iter().filter_map(|&it| Header::of(check.model.node(it)).access());
+    let is_hidden = written.clone().next().is_some()
+        && written.all(|it| !matches!(it, Access::Public | Access::Internal));
+    if !is_nested && is_hidden && is_first_part(check, id) {
         check.report(span, HiddenTopLevelType { name });
     }
     if def.kind == TypeKind::Class && is_first_part(check, id) && invalid.is_empty() {

@@ -5,6 +5,7 @@ use super::functions::{unfit_group, unfit_lambda};
 use crate::bind::{BadArgument, BadName, Flaw, GroupReason, NameFlaw};
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
+use crate::check::rules::variables::refusals::NotPassable;
 use crate::{MemberAccess, Name, Premise, Remedy, Ty};
 
 problems! {
@@ -107,6 +108,9 @@ fn bad_argument(check: &mut BodyCheck<'_>, mut callee: Callee, argument: &BadArg
         Flaw::Group(flaw) if flaw.reason != GroupReason::NoOverload => {
             unfit_group(check, flaw, to, Some(callee.lookup));
         }
+        Flaw::NoConversion if is_constant_by_reference(check, value) => {
+            check.report(span, NotPassable {});
+        }
         Flaw::Group(_) | Flaw::NoConversion => {
             check.report(span, ArgumentType { callee, parameter, to, from });
         }
@@ -125,4 +129,11 @@ pub(super) fn bad_name(check: &mut BodyCheck<'_>, callee: Callee, bad: BadName, 
         }
         NameFlaw::NoSuchParameter => check.report(site, NoSuchParameter { callee, name }),
     }
+}
+
+/// `out 1` is wrong whatever the parameter's type.
+fn is_constant_by_reference(check: &BodyCheck<'_>, value: crate::BoundId) -> bool {
+    let node = &check.body[value];
+    let before = check.text[..node.span.start as usize].trim_end();
+    node.constant.is_some() && (before.ends_with("out") || before.ends_with("ref"))
 }

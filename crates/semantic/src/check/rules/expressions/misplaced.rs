@@ -1,12 +1,12 @@
 //! Expressions and types that mean something, but not where they are written.
 
-use sharpsight_syntax::{Kind, Node, Span};
+use sharpsight_syntax::{Kind, Span};
 
 use super::Rule;
 use super::names::NoSuchName;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
-use crate::check::rules::values::written::{syntax_at, syntax_of};
+use crate::check::rules::values::written::syntax_at;
 use crate::{Bound, BoundId, Premise, Role, Symbol, Ty, TypeFlags};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(misplaced)];
@@ -32,13 +32,6 @@ problems! {
         premise: Premise::Types,
         message: "{ty} is static, so no value is one",
     }
-
-    /// `Add(throw new Exception())`
-    MisplacedThrow {} => {
-        code: Error(8115),
-        premise: Premise::Types,
-        message: "`throw` can only be an expression after `=>` or `??`, or in a branch of `?:`",
-    }
 }
 
 fn misplaced(check: &mut BodyCheck<'_>) {
@@ -59,13 +52,6 @@ fn misplaced(check: &mut BodyCheck<'_>) {
             Bound::As { ty, .. } => {
                 if let Some(ty) = static_class(check, ty) {
                     check.report(span, TestForStaticClass { ty });
-                }
-            }
-            Bound::Throw { .. } => {
-                let needs_value = [Kind::Argument, Kind::Assignment, Kind::Return];
-                let parent = syntax_of(check, span).and_then(Node::parent);
-                if parent.is_some_and(|parent| needs_value.contains(&parent.kind())) {
-                    check.report(span, MisplacedThrow {});
                 }
             }
             Bound::Declare { value: Some(value), .. } => read_discard(check, value),

@@ -1,6 +1,6 @@
 //! Simple names and type names that mean nothing, or not what they are used as.
 
-use sharpsight_syntax::Shape;
+use sharpsight_syntax::{Shape, Span};
 
 use super::members::{InaccessibleMember, MemberOfTypeParameter};
 use super::near_misses::{NearType, near_member, near_type};
@@ -10,9 +10,9 @@ use crate::check::bodies::{BodyCheck, Failure};
 use crate::check::problem::problems;
 use crate::check::rules::declarations::directives::AliasBesideType;
 use crate::declared::{Header, each};
-use crate::names::Meaning;
+use crate::names::{Found, Meaning};
 use crate::{
-    BodyKind, Bound, MemberAccess, Name, NameUse, Premise, Remedy, Symbol, Ty, Unresolved,
+    BodyKind, Bound, BoundId, MemberAccess, Name, NameUse, Premise, Remedy, Symbol, Ty, Unresolved,
 };
 
 pub(super) const RULES: &[Rule] = &[Rule::Failure(unbound_name)];
@@ -40,6 +40,13 @@ problems! {
         message: "{name} is a namespace here, not a {wanted}",
     }
 
+    /// `new count()`, where `count` is a local.
+    VariableAsType { name: Name, lookup: Premise } => {
+        code: Error(118),
+        premise: *lookup,
+        message: "{name} is a variable, not a type",
+    }
+
     /// `int count = Cart;`
     TypeAsValue { ty: Ty } => {
         code: Error(119),
@@ -58,7 +65,7 @@ problems! {
     /// `System.Missing`
     NotInNamespace { name: Name, namespace: Name } => {
         code: Error(234),
-        premise: Premise::NotInNamespace,
+        premise: Premise::NotInNamespace { namespace: *namespace },
         message: "namespace {namespace} has no {name}",
     }
 
@@ -73,7 +80,7 @@ problems! {
     /// `global::Missing`
     NotInGlobalNamespace { name: Name } => {
         code: Error(400),
-        premise: Premise::NotInNamespace,
+        premise: Premise::NotInNamespace { namespace: Name::default() },
         message: "no type or namespace named {name} is in the global namespace",
     }
 
@@ -99,7 +106,7 @@ problems! {
     }
 }
 
-fn unbound_name(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
+pub(in crate::check) fn unbound_name(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
     let &Unresolved { name, site, .. } = failure.unresolved;
     match *failure.mistake {
         Mistake::NoSuchName
@@ -109,7 +116,12 @@ fn unbound_name(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
         Mistake::NotInNamespace { namespace } => {
             let left = Some(Meaning::Namespace(namespace));
             if let Some(near) = near_type(check, left, name, site) {
-                near.report(check, site, name, Premise::NotInNamespace);
+                near.report(
+                    check,
+                    site,
+                    name,
+                    Premise::NotInNamespace { namespace: namespace.name },
+                );
             } else if namespace.name.is_empty() {
                 check.report(site, NotInGlobalNamespace { name });
             } else {
@@ -162,7 +174,8 @@ fn unbound_simple_name(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
         return;
     }
     let mut failed_base = None;
-    if !check.sees_all_values() && !is_own_base(check, name) {
+    let is_attribute = failure.name_use == Some(NameUse::Attribute);
+    if !check.sees_all_values() && !is_attribute && !is_in_base_list(check, site) {
         failed_base = failed_bases::failed_base_around(check);
         if failed_base.is_none() {
             return;
@@ -190,10 +203,17 @@ fn unbound_simple_name(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
             return check.report(site, InaccessibleName { name, found: None, lookup: of_member });
         }
     }
-    let is_attribute = failure.name_use == Some(NameUse::Attribute);
     let in_full = is_attribute.then(|| Name::from(&format!("{name}Attribute")));
     let mut spellings = in_full.into_iter().chain([name]);
     let near = spellings.find_map(|spelling| near_type(check, None, spelling, site));
+    if near.is_none() && failure.name_use == Some(NameUse::Type) && is_variable(check, name, site) {
+        return check.report(site, VariableAsType { name, lookup: no_other_type });
+    }
+    let is_namespace =
+        || matches!(check.names.lookup(name, 0), Ok(Found::Whole(Meaning::Namespace(_))));
+    if !is_type && failed_base.is_none() && is_namespace() {
+        return check.report(site, NamespaceMisused { name, wanted: "method" });
+    }
     if let (None, Some(base)) = (&near, failed_base) {
         return failed_bases::missing_name(check, site, base, name, is_type);
     }
@@ -211,18 +231,42 @@ fn unbound_simple_name(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
     }
 }
 
-/// Whether the body is the header of a type that names `name` as a supertype. Its unknown supertype
-/// cannot be what declares that name, though one of a type around it could.
-fn is_own_base(check: &BodyCheck<'_>, name: Name) -> bool {
+/// Whether a name stands in the base list of a type. That type's unknown supertype cannot be what
+/// declares the name, though one of a type around it could.
+fn is_in_base_list(check: &BodyCheck<'_>, site: Span) -> bool {
     let model = check.model;
     let (BodyKind::Header, Some(Symbol::Type(id))) = (check.site.kind, check.site.owner) else {
         return false;
     };
-    let bases = each(Header::of(model.node(check.site.place)).bases);
+    let bases = each(Header::of(check.tree.node(check.site.place.node)).bases);
     let mut written = bases.map(|base| match base.shape() {
         Shape::PrimaryBase { ty, .. } => ty,
         _ => base,
     });
-    written.any(|base| matches!(base.shape(), Shape::Name { ident, .. } if ident.name() == name))
+    written.any(|base| base.span().covers(site))
         && model.nesting(id).skip(1).all(|outer| model.has_known_base_classes(outer))
+}
+
+/// Whether a parameter, or a local of a block around `site`, has the name.
+fn is_variable(check: &BodyCheck<'_>, name: Name, site: Span) -> bool {
+    let body = check.body;
+    let declares_it = |&id: &BoundId| match body.shape(id) {
+        Bound::Declare { symbol: Symbol::Local { name: own, .. }, .. }
+        | Bound::Declare { symbol: Symbol::LambdaParameter { name: own, .. }, .. }
+            if own == name =>
+        {
+            let is_scope = |&outer: &BoundId| {
+                matches!(body.shape(outer), Bound::Block { .. } | Bound::Lambda { .. })
+            };
+            check.ancestors(id).find(is_scope).is_some_and(|scope| body[scope].span.covers(site))
+        }
+        _ => false,
+    };
+    let is_parameter = match (check.site.kind, check.site.owner) {
+        (BodyKind::Code { .. }, Some(Symbol::Member(id))) => {
+            check.model.signature(id).parameters.iter().any(|it| it.name == name)
+        }
+        _ => false,
+    };
+    is_parameter || check.nodes.iter().any(declares_it)
 }

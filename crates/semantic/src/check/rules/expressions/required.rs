@@ -95,7 +95,17 @@ fn required_members(model: &Model, ty: Ty) -> Vec<MemberId> {
             && model.defining_part(id) == id
     };
     let members = classes.flat_map(|class| model.member_table(class).all.iter().copied());
-    members.filter(is_required).collect()
+    let all: Vec<_> = members.collect();
+    // An override that leaves `required` out has the error, and its member is then not asked for.
+    let is_dropped = |id: MemberId| {
+        all.iter().map(|&other| model.member(other)).any(|other| {
+            other.name == model.member(id).name
+                && other.is_override()
+                && !other.flags.contains(MemberFlags::REQUIRED)
+                && model.is_source(other.owner)
+        })
+    };
+    all.iter().copied().filter(is_required).filter(|&id| !is_dropped(id)).collect()
 }
 
 fn may_set_required_members(model: &Model, constructor: MemberId) -> bool {

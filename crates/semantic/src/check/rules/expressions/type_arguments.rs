@@ -44,11 +44,17 @@ fn chosen_methods(check: &mut BodyCheck<'_>) {
         if let Bound::Call { call, .. } = body.shape(id)
             && call.role == Role::Name
             && !call.target.type_args.is_empty()
-            && check.text[call.site.end as usize..].starts_with('<')
+            && (check.text[call.site.end as usize..].starts_with('<')
+                || call.target.type_args.iter().any(|&ty| is_static_class(check.model, ty)))
         {
             report_each(check, call.site, &call.target);
         }
     }
+}
+
+fn is_static_class(model: &crate::Model, ty: crate::Ty) -> bool {
+    let flags = model.definition(ty).map(|def| model.type_def(def).flags);
+    flags.is_some_and(|flags| flags.contains(crate::TypeFlags::STATIC))
 }
 
 fn report_each(check: &mut BodyCheck<'_>, site: Span, method: &MemberRef) {

@@ -25,35 +25,35 @@ problems! {
     /// `int Id { get; init; }` in .NET Standard.
     MissingType { name: Name, what: &'static str } => {
         code: Error(518),
-        premise: Premise::NotInNamespace,
+        premise: Premise::NoPolyfill,
         message: "{what} needs the type {name}, which the framework lacks; declare it, or add a polyfill",
     }
 
     /// `required int Id;` in .NET Standard.
     MissingConstructor { name: Name, what: &'static str } => {
         code: Error(656),
-        premise: Premise::NotInNamespace,
+        premise: Premise::NoPolyfill,
         message: "{what} needs a constructor of {name}, which the framework lacks; add a polyfill",
     }
 
     /// `interface IPriced { int Price() => 0; }` in .NET Standard 2.0.
     NoDefaultImplementations { name: Name } => {
         code: Error(8701),
-        premise: Premise::NotInNamespace,
+        premise: Premise::NoPolyfill,
         message: "the target framework allows no implementation in an interface",
     }
 
     /// `interface IZero { static abstract int Zero(); }` before .NET 7.
     NoStaticAbstracts { name: Name } => {
         code: Error(8919),
-        premise: Premise::NotInNamespace,
+        premise: Premise::NoPolyfill,
         message: "the target framework allows no static abstract or virtual member",
     }
 
     /// `ref struct Alias { ref int Target; }` before .NET 7.
     NoRefFields { name: Name } => {
         code: Error(9064),
-        premise: Premise::NotInNamespace,
+        premise: Premise::NoPolyfill,
         message: "the target framework allows no `ref` field",
     }
 }
@@ -91,7 +91,11 @@ fn type_support(check: &mut DeclarationCheck<'_>, id: TypeId) {
         }
     }
     let mut members = each(Header::of(check.syntax).members);
-    if !members.any(|member| Header::of(member).modifiers.contains(Modifiers::REQUIRED)) {
+    let is_required = |member: sharpsight_syntax::Node<'_>| {
+        matches!(member.shape(), Shape::Field { .. } | Shape::Property { .. })
+            && Header::of(member).modifiers.contains(Modifiers::REQUIRED)
+    };
+    if !members.any(is_required) {
         return;
     }
     for name in ["RequiredMemberAttribute", "CompilerFeatureRequiredAttribute"] {

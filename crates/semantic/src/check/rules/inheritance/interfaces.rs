@@ -167,6 +167,8 @@ fn check_duty(check: &mut DeclarationCheck<'_>, duty: &Duty) {
             check.report(duty.span, NoMostSpecificImplementation { ty, interface, member });
         }
         Mapping::Ambiguous => {}
+        // The base class lacks the member too, and is blamed alone.
+        Mapping::Missing { .. } if is_listed_by_base(model, ty, interface) => {}
         Mapping::Missing { near } => match (gaps(), near) {
             (Gaps::Open, _) => {}
             (gaps, Some(near)) => near_miss(check, duty, &near, gaps),
@@ -176,6 +178,11 @@ fn check_duty(check: &mut DeclarationCheck<'_>, duty: &Duty) {
             }
         },
     }
+}
+
+fn is_listed_by_base(model: &crate::Model, ty: Ty, interface: Ty) -> bool {
+    let inherited = model.supertypes(ty).base.map(|base| &model.supertypes(base).interfaces);
+    inherited.is_some_and(|all| all.iter().any(|&it| model.same_type(it, interface)))
 }
 
 fn near_miss(check: &mut DeclarationCheck<'_>, duty: &Duty, near: &MemberRef, gaps: Gaps) {

@@ -131,7 +131,7 @@ problems! {
 }
 
 fn hazards(check: &mut BodyCheck<'_>) {
-    if !may_warn(check) || !has_values(check) {
+    if !may_warn(check) || !has_values(check) || is_constant_field(check) {
         return;
     }
     let mut seen = FxHashSet::default();
@@ -143,6 +143,13 @@ fn hazards(check: &mut BodyCheck<'_>) {
             report(check, without_parentheses(check, span), hazard);
         }
     }
+}
+
+/// The compiler does not analyse the value of a constant field, so `const string None = null;` passes.
+fn is_constant_field(check: &BodyCheck<'_>) -> bool {
+    let is_constant = |id| check.model.member(id).flags.contains(crate::MemberFlags::CONST);
+    check.site.kind == BodyKind::Initializer
+        && matches!(check.site.owner, Some(crate::Symbol::Member(id)) if is_constant(id))
 }
 
 /// Most headers have only types, and attributes without arguments.

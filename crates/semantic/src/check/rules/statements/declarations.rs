@@ -237,8 +237,11 @@ pub(super) fn has_no_type(check: &BodyCheck<'_>, value: BoundId) -> bool {
 
 fn constant_local(check: &mut BodyCheck<'_>, variable: BoundId, value: BoundId) {
     match (own_use(check, variable), check.body[variable].ty) {
-        (Some((name, Some(site))), _) => check.report(site, CircularConstant { name }),
-        (Some((name, None)), Some(ty)) => constant_value(check, name, ty, value),
+        // `const string Total = nameof(Total);` has a value.
+        (Some((name, Some(site))), _) if check.body[value].constant.is_none() => {
+            check.report(site, CircularConstant { name });
+        }
+        (Some((name, _)), Some(ty)) => constant_value(check, name, ty, value),
         _ => {}
     }
 }

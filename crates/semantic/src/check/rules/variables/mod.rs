@@ -10,7 +10,7 @@ pub(in crate::check) mod primary_parameters;
 pub(in crate::check) mod ref_structs;
 mod reference_refusals;
 pub(in crate::check) mod references;
-mod refusals;
+pub(super) mod refusals;
 mod setters;
 pub(in crate::check) mod unsafe_contexts;
 mod wording;

@@ -10,7 +10,7 @@ using System.Diagnostics;
 interface ILog { [Conditional("DEBUG")] void Write(); void Flush(); }
 //                ^ CS0582 a member of an interface cannot be conditional
 class Box { public virtual void Open() { } }
-[Conditional("DEBUG")] class Cart : Box, System.IDisposable {
+ [Conditional("DEBUG")] class Cart : Box, System.IDisposable {
 //^ CS1689 only an attribute class can be conditional, and Cart is none
     [Conditional("DEBUG")] int Count() => 0;
 //   ^ CS0578 a conditional method must return void

@@ -1,3 +1,5 @@
+//! Attributes and doc comments, and the uses of symbols that an attribute warns of.
+
 mod arguments;
 mod crefs;
 mod doc_comments;

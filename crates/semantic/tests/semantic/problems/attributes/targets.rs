@@ -7,7 +7,7 @@ fn a_declaration_has_only_some_targets() {
     check(
         "
 class Tag : System.Attribute { }
-[method: Tag] class Cart {
+ [method: Tag] class Cart {
 //^ warning CS0657 `method:` means nothing here, so its attributes are ignored; write one of type
     [field: Tag] int Count => 0;
 //   ^ warning CS0657 `field:` means nothing here, so its attributes are ignored; write one of property

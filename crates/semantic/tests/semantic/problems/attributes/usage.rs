@@ -11,7 +11,7 @@ class Plain { }
 abstract class Vague : Attribute { }
 class Mark : Attribute { }
 class MarkAttribute : Attribute { }
-[AttributeUsage(AttributeTargets.All)] class Misused { }
+ [AttributeUsage(AttributeTargets.All)] class Misused { }
 //^ CS0641 Misused does not derive from Attribute, so it has no AttributeUsage
 [AttributeUsage(0)] class Useless : Attribute { }
 //              ^ CS0591 AttributeUsageAttribute does not take this value
@@ -44,7 +44,7 @@ class SlowTest : Test { }
     event Action Changed { [Obsolete] add { } remove { } }
 //                          ^ CS8423 only the whole event can be obsolete
 }
-[Serializable] partial class Cart { }
+ [Serializable] partial class Cart { }
 //^ CS0579 SerializableAttribute may be applied only once",
     );
 }

@@ -1,3 +1,5 @@
+//! What a declaration may look like by itself: its modifiers, its names and its parts.
+
 mod accessors;
 mod bodies;
 mod combinations;

@@ -1,3 +1,5 @@
+//! Expressions that have no meaning, or not the one that their place needs.
+
 mod arguments;
 mod calls;
 mod creation;

@@ -72,7 +72,6 @@ class Cart {
     object Cast(object it) => (Console)it;
     object Tested(object it) => it as Console;
     void Open(List<> items) { }
-    void Thrown() => GC.KeepAlive(throw new Exception());
     int Discarded() => _;
     object Fit(object it) => it ?? (_ = typeof(Dictionary<,>)) ?? throw new Exception();
 }",

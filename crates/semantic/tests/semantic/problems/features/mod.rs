@@ -1,3 +1,5 @@
+//! Constructs that the language version, the framework or an expression tree lacks.
+
 mod expression_trees;
 mod frameworks;
 mod language;

@@ -1,3 +1,5 @@
+//! What a type or a member owes to its bases, interfaces and constraints.
+
 mod abstract_members;
 mod base_lists;
 mod constraint_clauses;

@@ -1,3 +1,5 @@
+//! A `?` or a `!` where it means nothing or is not allowed.
+
 use super::check;
 
 #[test]

@@ -1,3 +1,5 @@
+//! Type arguments whose annotations break a constraint.
+
 use super::check;
 
 #[test]

@@ -1,3 +1,5 @@
+//! Members that are still null when a constructor ends.
+
 use super::check;
 
 #[test]

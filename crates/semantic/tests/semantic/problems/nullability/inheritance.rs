@@ -1,3 +1,6 @@
+//! Overrides, implementations and partial members whose annotations break what their callers were
+//! told.
+
 use super::check;
 
 #[test]

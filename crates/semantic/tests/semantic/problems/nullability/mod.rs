@@ -1,3 +1,5 @@
+//! The warnings of nullable reference types, and the errors of a misplaced `?` or `!`.
+
 mod annotations;
 mod constraints;
 mod constructors;

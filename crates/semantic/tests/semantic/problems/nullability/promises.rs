@@ -1,3 +1,5 @@
+//! Functions that return without what their attributes promise.
+
 use super::check;
 
 #[test]

@@ -1,3 +1,5 @@
+//! Values that may be null where they must not be. Flow analysis finds them, as hazards.
+
 use super::check;
 
 #[test]

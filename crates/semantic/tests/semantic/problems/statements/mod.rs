@@ -1,3 +1,5 @@
+//! Statements, patterns, and what holds along the paths through a body.
+
 mod assignment;
 mod asynchrony;
 mod coverage;

@@ -1,3 +1,5 @@
+//! Values that do not convert, operators that do not apply, and constants out of range.
+
 mod arrays;
 mod casts;
 mod comparisons;

@@ -1,3 +1,5 @@
+//! What may be written, passed by reference or pointed to, and for how long.
+
 mod assignments;
 mod captures;
 mod escapes;
