@@ -14,6 +14,11 @@ use crate::{Diagnostic, Doubt, Severity};
 /// The codes for a type, a member and a signature that is declared twice.
 const CLASHES: [&str; 3] = ["CS0101", "CS0102", "CS0111"];
 
+/// What comes only of how C# is derived from markup. Razor merges repeated `@using`s, and gives each
+/// expression a target type, which a `?:`, a `switch`, a `new()`, a `default`, a lambda or a
+/// collection may need.
+const OF_DERIVED_CODE: [u16; 9] = [105, 173, 8183, 8506, 8716, 8754, 8917, 8933, 9176];
+
 /// What checking some files found. Each list is sorted by place. It has a finding only once, even
 /// if its file is compiled for several frameworks.
 pub(crate) struct Checked<'s> {
@@ -142,7 +147,10 @@ impl<'s> FileCheck<'s, '_> {
 
     /// Adds a fault that is certain. Gives the doubt about one that may be an error.
     fn add(&mut self, fault: &Fault) -> Option<Doubt> {
-        if !self.is_written_as_csharp(fault.span) {
+        let is_in_markup = self.snapshot.source(self.file).origin.is_some();
+        if !self.is_written_as_csharp(fault.span)
+            || is_in_markup && OF_DERIVED_CODE.contains(&fault.code().0)
+        {
             return None;
         }
         let (mut severity, mut suppressor) = (Severity::Error, None);

@@ -118,11 +118,13 @@ impl<'s> Generators<'s> {
     }
 
     /// Whether a partial type may be so for the sake of a generator that is not in sight. One with
-    /// several written parts has another reason. A generator's attribute on it would be undeclared,
+    /// several written parts, or with a partial member, has another reason. A generator's attribute on it would be undeclared,
     /// which is a sign of its own.
     fn awaits_a_part(self, id: TypeId) -> bool {
         let model = self.model();
-        model.parts(id).len() < 2 || model.supertypes(model.instance_type(id)).unknown.is_some()
+        let has_partial_member = || model.members(id).any(|member| model.is_partial_member(member));
+        model.parts(id).len() < 2 && !has_partial_member()
+            || model.supertypes(model.instance_type(id)).unknown.is_some()
     }
 
     fn is_in_known_reach(self, attached: &'s Attached, name: &str, container: Container) -> bool {

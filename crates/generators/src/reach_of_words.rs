@@ -33,7 +33,7 @@ impl<'s> Generators<'s> {
             _ => {
                 words.has(name)
                     || words.has(&format!("{name}Attribute"))
-                    || self.may_be_derived(attached, name)
+                    || self.may_be_derived(attached, words, name)
             }
         }
     }
@@ -60,23 +60,28 @@ impl<'s> Generators<'s> {
             })
     }
 
-    /// Whether a run of the name's words is a marked name or a part of the assembly's, as in
-    /// `AddShopServices`.
-    fn may_be_derived(self, attached: &'s Attached, name: &str) -> bool {
+    /// Whether a name can be put together from the generator's words, single letters, marked names
+    /// and the parts of the assembly's name, as `AddShopServices` can.
+    fn may_be_derived(self, attached: &'s Attached, words: &Vocabulary, name: &str) -> bool {
         let compilation = &self.solution.compilations[attached.compilation.0 as usize];
         let stems = &self.marks(attached).stems;
-        let is_stem = |run: &str| {
-            let run = run.to_lowercase();
-            stems.contains(&run)
-                || run.strip_suffix('s').is_some_and(|singular| stems.contains(singular))
-                || compilation.assembly_name.split('.').any(|it| it.eq_ignore_ascii_case(&run))
+        let is_piece = |run: &str| {
+            let lower = run.to_lowercase();
+            run.len() < 2
+                || words.has(run)
+                || stems.contains(&lower)
+                || lower.strip_suffix('s').is_some_and(|singular| stems.contains(singular))
+                || compilation.assembly_name.split('.').any(|it| it.eq_ignore_ascii_case(run))
         };
         let starts_word = |letter: char| letter.is_uppercase() || letter == '_';
         let inner = name.char_indices().filter(|&(at, letter)| at > 0 && starts_word(letter));
-        let edges: Vec<usize> =
-            [0].into_iter().chain(inner.map(|it| it.0)).chain([name.len()]).collect();
-        edges.iter().enumerate().any(|(position, &start)| {
-            edges[position + 1..].iter().any(|&end| is_stem(name[start..end].trim_matches('_')))
-        })
+        // The offsets up to which the name is made of pieces.
+        let mut reached = vec![0];
+        for end in inner.map(|(at, _)| at).chain([name.len()]) {
+            if reached.iter().any(|&start| is_piece(name[start..end].trim_matches('_'))) {
+                reached.push(end);
+            }
+        }
+        reached.last() == Some(&name.len())
     }
 }

@@ -4,7 +4,7 @@
 //! it too: `items.Addd(1)` could call a generated extension method. It is told from a generated
 //! name by being one slip away from a name in scope, while no generator shows any sign of it.
 
-use sharpsight_generators::Container;
+use sharpsight_generators::{Container, Generator};
 use sharpsight_semantic::{Fault, MemberAccess, Name, Premise, Ty};
 use sharpsight_syntax::lexemes;
 
@@ -23,10 +23,7 @@ impl Judge<'_> {
         if !claim.is_named && (is_wrong_call || self.is_misspelled(fault)) {
             return None;
         }
-        if claim.generator.is_missing() {
-            return Some(Doubt::MissingPackage);
-        }
-        Some(Doubt::Generated(Name::from(&claim.generator.name)))
+        Some(doubt_of(claim.generator))
     }
 
     pub(super) fn generated_extension(&self, fault: &Fault, access: MemberAccess) -> Option<Doubt> {
@@ -90,7 +87,7 @@ impl Judge<'_> {
     }
 
     /// The members and nested types of a type.
-    fn names_on(&self, fault: &Fault, ty: Ty) -> Vec<Name> {
+    pub(super) fn names_on(&self, fault: &Fault, ty: Ty) -> Vec<Name> {
         let model = self.model;
         let nested = self.self_and_supertypes(ty).flat_map(|id| model.nested_types(id));
         let mut names = model.member_names(fault, ty);
@@ -117,6 +114,13 @@ impl Judge<'_> {
                 && sharpsight_syntax::occurrences(outline.text(), &fault.name).next().is_some()
         })
     }
+}
+
+pub(super) fn doubt_of(generator: &Generator) -> Doubt {
+    if generator.is_missing() {
+        return Doubt::MissingPackage;
+    }
+    Doubt::Generated(Name::from(&generator.name))
 }
 
 /// Whether `written` is `meant` with one letter added, dropped, replaced or swapped with the next.

@@ -1,7 +1,7 @@
 //! Whether a type may have a member that was not found on it.
 
 use sharpsight_navigation::inputs_of;
-use sharpsight_semantic::{Fault, MemberAccess, Premise, Ty, TypeId, TypeKind};
+use sharpsight_semantic::{Fault, Known, MemberAccess, MemberId, Premise, Ty, TypeId, TypeKind};
 
 use super::lacks::is_platform;
 use super::{Doubt, Judge};
@@ -83,8 +83,7 @@ impl Judge<'_> {
         let is_own = self.is_from_source(receiver);
         if !is_own && self.may_have_newer_version(fault, receiver) && !self.is_misspelled(fault) {
             // The overloads of a member seldom change, so a file without packages has them all.
-            let exists = !fault.members.is_empty() && access != MemberAccess::Call;
-            if !exists || self.file_uses_packages(fault) {
+            if fault.members.is_empty() || self.file_uses_packages(fault) {
                 return true;
             }
         }
@@ -139,31 +138,34 @@ impl Judge<'_> {
         if self.lacks_at(fault).misses_an_extender() || self.file_uses_packages(fault) {
             return !self.is_misspelled(fault);
         }
-        // The file shows no use of a package, though a global `using` may bring one in.
-        let has_overloads = fault.members.iter().any(|&id| {
-            let owner = model.member(id).owner;
-            self.self_and_supertypes(receiver).any(|it| it == owner)
-        }) || model.extension_names(fault, receiver).contains(&fault.name);
-        if has_overloads {
-            let is_of_microsoft = |id| model.type_def(id).namespace.starts_with("Microsoft.");
-            return fault.members.iter().any(|&id| {
-                let owner = model.member(id).owner;
-                is_of_microsoft(owner) && model.member(id).is_static()
-            }) || matches!(fault.premise, Premise::NoOverloadForLambda { .. });
+        // The file shows no use of a package, though a global `using` may bring one in. On older
+        // frameworks, packages also supply much of what the platform's types lack.
+        let framework = &inputs_of(self.snapshot, fault.place.file.compilation).framework;
+        let is_old = !framework.contains('.') || framework.starts_with("netstandard");
+        let has_global_package = !self.misses_only_platform_namespaces(fault);
+        let is_instance_method = |&id: &MemberId| {
+            self.self_and_supertypes(receiver).any(|it| it == model.member(id).owner)
+        };
+        if matches!(fault.premise, Premise::NoOverloadForLambda { .. }) {
+            return true;
         }
-        if self.is_misspelled_or_plural(fault) && self.is_unbound_only_here(fault) {
+        if fault.members.iter().any(is_instance_method) {
+            // Strings and arrays get the extensions of spans.
+            return is_old
+                && (model.is(receiver, Known::String) || model.definition(receiver).is_none());
+        }
+        if model.extension_names(fault, receiver).contains(&fault.name) {
+            let is_of_microsoft = |&id: &MemberId| {
+                model.type_def(model.member(id).owner).namespace.starts_with("Microsoft.")
+            };
+            return fault.members.iter().any(is_of_microsoft)
+                || has_global_package && !self.is_unbound_only_here(fault);
+        }
+        let is_alone = self.is_unbound_only_here(fault);
+        if is_alone && self.is_misspelled_or_plural(fault) {
             return false;
         }
-        // On older frameworks, packages supply much of what the platform's types lack.
-        let is_old =
-            !inputs_of(self.snapshot, fault.place.file.compilation).framework.contains('.')
-                || inputs_of(self.snapshot, fault.place.file.compilation)
-                    .framework
-                    .starts_with("netstandard");
-        is_much_extended
-            || is_old
-            || !self.misses_only_platform_namespaces(fault)
-            || !self.is_unbound_only_here(fault)
+        is_much_extended || is_old || has_global_package || !is_alone
     }
 
     /// Whether it is a type in source, or a type parameter that is constrained to one.

@@ -1,13 +1,28 @@
 //! Whether a simple name may mean something that is not in sight.
 
 use sharpsight_generators::Container;
-use sharpsight_semantic::{Access, Fault, Name, NameUse, TypeId};
+use sharpsight_semantic::{Access, Fault, MemberId, Name, NameUse, Qualify, Ty, TypeId};
 
+use super::generated::doubt_of;
 use super::lacks::is_platform;
 use super::{Doubt, Judge};
 
 /// The makers of packages that are known to add a `using static` for members of other names.
 const STATIC_IMPORTERS: [&str; 2] = ["Verify", "TUnit"];
+
+/// Parts of the names of packages that supply what the compiler needs on an old framework.
+const POLYFILL_WORDS: [&str; 10] = [
+    "poly",
+    "externalinit",
+    "required",
+    "backport",
+    "compat",
+    "shim",
+    "language",
+    "source",
+    "bcl",
+    "range",
+];
 
 impl Judge<'_> {
     /// A simple name that is no type's can come from a base class or from a `using static`.
@@ -15,7 +30,14 @@ impl Judge<'_> {
         let model = self.model;
         let lacks = self.lacks_at(fault);
         let statics = model.in_scope_of(fault).statics;
-        if let Some(doubt) = statics.iter().find_map(|&ty| self.hidden_part(fault, ty)) {
+        // A member of a type around the code hides all that is imported.
+        let is_own = |&id: &MemberId| {
+            let mut around = model.types_around(fault.within).flat_map(|ty| model.class_chain(ty));
+            around.any(|ty| model.definition(ty) == Some(model.member(id).owner))
+        };
+        if !fault.members.iter().any(is_own)
+            && let Some(doubt) = statics.iter().find_map(|&ty| self.other_import(fault, ty))
+        {
             return Some(doubt);
         }
         if self.may_be_imported_by_missing_package(fault) {
@@ -32,6 +54,30 @@ impl Judge<'_> {
         lacks.is_partly_loaded.then_some(Doubt::NotLoaded)
     }
 
+    /// Why the type of a `using static` may have a member of the fault's name.
+    fn other_import(&self, fault: &Fault, ty: Ty) -> Option<Doubt> {
+        if !self.model.is_unknown(ty) {
+            return self.hidden_part(fault, ty);
+        }
+        // A library's members start with a capital, unless the file itself asks for odd ones.
+        let is_unlike_a_library =
+            !fault.name.starts_with(char::is_uppercase) && !self.imports_a_package(fault);
+        if is_unlike_a_library || self.is_misspelled(fault) {
+            return None;
+        }
+        let lacks = self.lacks_at(fault);
+        let missing = (!lacks.references.is_empty()).then_some(Doubt::MissingPackage);
+        missing.or(lacks.other_assemblies()).or_else(|| {
+            let simple_name = self.model.display(ty, Qualify::Types);
+            let claim = self.snapshot.generators().may_declare(
+                fault.place.file.compilation,
+                &simple_name,
+                Container::Namespace,
+            );
+            claim.map(|claim| doubt_of(claim.generator))
+        })
+    }
+
     /// The build files of a package can add a `using static`, as Verify's do for `Verify(text)`.
     fn may_be_imported_by_missing_package(&self, fault: &Fault) -> bool {
         let imports_it = |package: &&str| {
@@ -40,6 +86,7 @@ impl Judge<'_> {
                 || STATIC_IMPORTERS.contains(&maker)
         };
         fault.name.starts_with(char::is_uppercase)
+            && fault.members.is_empty()
             && self.lacks_at(fault).references.iter().any(imports_it)
             && !self.is_misspelled(fault)
     }
@@ -55,6 +102,9 @@ impl Judge<'_> {
 
     /// Why a namespace may have a type or a namespace that is not in sight.
     pub(super) fn other_type_in(&self, fault: &Fault, namespace: Name) -> Option<Doubt> {
+        if self.may_come_from_source_package(fault) {
+            return Some(Doubt::MissingPackage);
+        }
         let lacks = self.lacks_at(fault);
         // In `Shop.System`, a name such as `System.Obsolete` is looked for in the wrong `System`.
         let is_mistake = || {
@@ -71,14 +121,20 @@ impl Judge<'_> {
         if may_be_of_package && !is_mistake() {
             return Some(Doubt::MissingPackage);
         }
-        lacks.other_assemblies().or(generated.filter(|&doubt| doubt != Doubt::MissingPackage))
+        // A type of another arity was found, and a generator would not write its namesake.
+        let may_be_generated = fault.types.is_empty() || self.may_be_generated_namesake(fault);
+        let generated = generated.filter(|&it| it != Doubt::MissingPackage && may_be_generated);
+        lacks.other_assemblies().or(generated)
     }
 
     /// Why a type that the compiler needs may be there after all.
     pub(super) fn other_polyfill(&self, fault: &Fault) -> Option<Doubt> {
         let lacks = self.lacks_at(fault);
-        // The platform's packages keep their own polyfills to themselves.
-        let may_supply_it = lacks.references.iter().any(|package| !is_platform(package));
+        let is_polyfill = |package: &&str| {
+            let package = package.to_lowercase();
+            POLYFILL_WORDS.iter().any(|word| package.contains(word))
+        };
+        let may_supply_it = lacks.references.iter().chain(&lacks.visible_packages).any(is_polyfill);
         let missing = may_supply_it.then_some(Doubt::MissingPackage);
         missing
             .or(lacks.other_assemblies())
@@ -101,7 +157,7 @@ impl Judge<'_> {
             if may_be_of_package && !self.is_no_packages_type(fault, name_use) {
                 return Some(Doubt::MissingPackage);
             }
-            if lacks.has_borrowed_framework && !self.is_hidden_source_type(fault, name_use) {
+            if lacks.has_borrowed_framework && !self.is_no_frameworks_type(fault, name_use) {
                 return Some(Doubt::BorrowedFramework);
             }
             if let Some(doubt @ Doubt::Generated(_)) = generated
@@ -125,7 +181,7 @@ impl Judge<'_> {
         if self.imports_a_package(fault) {
             return false;
         }
-        let has_namesake = !self.model.namesakes(fault, name_use).is_empty();
+        let has_namesake = self.has_fitting_namesake(fault, name_use);
         // `StringBuilder` without `using System.Text;`, where nothing unseen is in scope.
         if has_namesake && self.foreign_namespaces(fault).is_empty() {
             return true;
@@ -133,6 +189,30 @@ impl Judge<'_> {
         !self.file_uses_packages(fault)
             && (has_namesake || self.is_misspelled_or_plural(fault))
             && self.is_unbound_only_here(fault)
+    }
+
+    /// The same, for a framework whose API is not installed.
+    fn is_no_frameworks_type(&self, fault: &Fault, name_use: NameUse) -> bool {
+        self.is_hidden_source_type(fault, name_use)
+            || self.has_fitting_namesake(fault, name_use)
+                && !self.file_uses_packages(fault)
+                && self.is_unbound_only_here(fault)
+    }
+
+    /// Whether a known type has the name, and also the member that follows it, if one does.
+    fn has_fitting_namesake(&self, fault: &Fault, name_use: NameUse) -> bool {
+        let model = self.model;
+        let text = self.snapshot.outline(fault.place.file).text();
+        let after = text[fault.span.end as usize..].trim_start().strip_prefix('.');
+        let member = after.and_then(|after| {
+            let end = after.find(|it: char| !it.is_alphanumeric() && it != '_')?;
+            Some(Name::from(&after[..end])).filter(|name| !name.is_empty())
+        });
+        model.namesakes(fault, name_use).into_iter().any(|id| {
+            member.is_none_or(|member| {
+                self.names_on(fault, model.instance_type(id)).contains(&member)
+            })
+        })
     }
 
     /// Whether the name is that of a source type whose namespace is in scope, and which is only out

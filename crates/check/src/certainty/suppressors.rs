@@ -120,9 +120,10 @@ impl Judge<'_> {
             AssemblyReference::File { path, .. } => path.file_stem()?.to_str(),
             AssemblyReference::Embedded { .. } => None,
         });
+        let analyzers = inputs.analyzer_projects.iter().filter_map(|it| it.file_stem()?.to_str());
         let sdks = inputs.sdks.iter().map(String::as_str);
         let missing = self.snapshot.missing_references(compilation);
-        let mut names = packages.chain(assemblies).chain(sdks).chain(missing);
+        let mut names = packages.chain(assemblies).chain(sdks).chain(missing).chain(analyzers);
         names.any(|name| {
             let starts_with = |start: &&str| {
                 name.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start))

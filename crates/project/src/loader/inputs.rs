@@ -104,7 +104,8 @@ pub fn gather(
     let compiled = items
         .of("Compile")
         .iter()
-        .filter(|item| !is_for_other_platform(evaluation, target, &item.path()));
+        .filter(|item| !is_for_other_platform(evaluation, target, &item.path()))
+        .filter(|item| !is_snapshot_of_verify(packages, &item.path()));
     let (mut files, missing_files) = existing_files(evaluation, compiled, problems);
     let (mut sdk_sources, mut package_sources) = (Vec::new(), Vec::new());
     for each in &packages.resolved {
@@ -363,4 +364,14 @@ pub fn is_test_project(evaluation: &Evaluation, items: &Items, packages: &[Packa
     evaluation.is_true("IsTestProject")
         || is_program && evaluation.is_true("IsTestingPlatformApplication")
         || has_framework && !evaluation.is("IsTestProject", "false")
+}
+
+/// Verify keeps expected output in files such as `Test.verified.cs`. Its own build files take those
+/// out of the compilation, which is done here too, for when they are not on the machine.
+fn is_snapshot_of_verify(packages: &Packages, file: &std::path::Path) -> bool {
+    let is_verify =
+        |name: &str| name.split('.').next().is_some_and(|it| it.eq_ignore_ascii_case("Verify"));
+    let name = file.to_string_lossy();
+    (name.ends_with(".verified.cs") || name.ends_with(".received.cs"))
+        && packages.resolved.iter().any(|each| is_verify(&each.package.name))
 }

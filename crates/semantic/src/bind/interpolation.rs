@@ -19,7 +19,10 @@ impl<'t> Binder<'_, 't> {
                 continue;
             };
             let value = self.value(expr);
-            let value = if self.node(value).ty.is_none() {
+            let value = if self.operand(value) == super::Operand::New {
+                // Of the handler's overloads, the one for a string takes it.
+                self.convert(value, self.cx.ty(Known::String))
+            } else if self.node(value).ty.is_none() {
                 self.convert(value, self.cx.ty(Known::Object))
             } else {
                 self.settle(value)

@@ -11,6 +11,7 @@ use super::storage::{Touch, Touches};
 use super::unreported::unreported_spans;
 use crate::bind::{Mistake, code_in, parse_code};
 use crate::bound::Parents;
+use crate::declared::lookup_name;
 use crate::names::Names;
 use crate::{
     Body, BodyKind, BodySite, Bound, BoundId, Cause, Model, Name, NameUse, Symbol, Ty, Unresolved,
@@ -188,19 +189,26 @@ impl<'a> BodyCheck<'a> {
         self.model.unknown_around(ty).is_none()
     }
 
-    /// Whether all that a simple name could mean, short of types, is in sight. It is not where a
-    /// type around the body has an unknown base class.
+    /// Whether all the members that a simple name could mean are in sight. They are not where a type
+    /// around the body has an unknown base class. An unknown `using static` is left to the premise.
     pub fn sees_all_values(&self) -> bool {
         let model = self.model;
         let mut around = self.names.cx.within.into_iter().flat_map(|inner| model.nesting(inner));
-        around.all(|id| model.has_known_base_classes(id)) && self.sees_all_statics()
+        around.all(|id| model.has_known_base_classes(id))
     }
 
-    /// Whether all that `using static` brings in is in sight. A directive that names a type which
-    /// is out of reach brings in nothing.
-    pub fn sees_all_statics(&self) -> bool {
-        let is_known = |&ty: &Ty| self.is_whole(ty) || self.names.hidden_type(ty).is_some();
-        self.names.scopes().all(|(scope, _)| self.names.imports(scope).statics.iter().all(is_known))
+    /// Whether a call could mean another overload, once the types that are unknown here are known.
+    pub fn may_be_other_overload(&self, node: BoundId) -> bool {
+        let (model, body) = (self.model, self.body);
+        let Bound::Call { call, arguments, .. } = body.shape(node) else { return false };
+        let member = model.member(call.target.id);
+        let overloads = model.members_named(member.owner, lookup_name(member));
+        let is_unsure = |&argument: &BoundId| {
+            body[argument].broken || body[argument].ty.is_some_and(|ty| !self.is_whole(ty))
+        };
+        overloads.len() > 1
+            && (arguments.iter().any(is_unsure)
+                || overloads.iter().any(|&id| model.has_unknown_signature(id)))
     }
 
     /// The types around the body, innermost first.

@@ -39,6 +39,19 @@ pub enum Premise {
     NoOverloadForLambda { receiver: Ty },
 }
 
+impl Premise {
+    /// The premise for a method group that is not called. No further overload would help there,
+    /// but only a field or a property of its name.
+    pub(crate) fn without_call(self) -> Self {
+        match self {
+            Self::NoMember { receiver, access: MemberAccess::Call } => {
+                Self::NoMember { receiver, access: MemberAccess::Value }
+            }
+            other => other,
+        }
+    }
+}
+
 /// What a simple name could mean where it is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NameUse {

@@ -168,7 +168,7 @@ pub struct Fault {
     /// The innermost type around it.
     pub within: Option<TypeId>,
     pub premise: Premise,
-    /// The first name that it speaks of, or else that of its first member. It may be empty.
+    /// The name that was looked for, or else the first that it speaks of. It may be empty.
     pub name: Name,
     /// The types that it speaks of, which it takes to be complete.
     pub types: TyList,
@@ -185,8 +185,14 @@ impl Fault {
         problem: impl Problem,
     ) -> Self {
         let Subjects { name, types, members } = problem.subjects();
-        let name = name.or_else(|| Some(model.member(*members.first()?).name)).unwrap_or_default();
         let premise = problem.premise();
+        let of_member = members.first().map(|&id| model.member(id).name);
+        // A wrong call names a parameter too, but it was the method that was looked for.
+        let name = match premise {
+            Premise::NoMember { .. } | Premise::NoOverloadForLambda { .. } => of_member.or(name),
+            _ => name.or(of_member),
+        };
+        let name = name.unwrap_or_default();
         Self { span, place, within, premise, name, types, members, problem: Box::new(problem) }
     }
 

@@ -138,7 +138,9 @@ impl Cx<'_> {
     fn resembles(self, receiver: Ty, extended: Ty) -> bool {
         let m = self.m;
         if !m.has_type_parameters(extended) {
-            return self.converts(receiver, extended);
+            return m.same_type(receiver, extended)
+                || self.is_subtype_of(receiver, extended)
+                || m.span_element(extended).is_some() && self.converts(receiver, extended);
         }
         let may_meet = |&bound: &Ty| {
             let is_open_interface = m.is_interface(bound) && m.has_type_parameters(bound);

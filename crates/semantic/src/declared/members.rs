@@ -109,6 +109,12 @@ impl Model {
         self.member(id).kind == MemberKind::Method && !has_body(self.node(place))
     }
 
+    /// Whether a source member is declared `partial`.
+    pub fn is_partial_member(&self, id: MemberId) -> bool {
+        let Origin::Source(place) = self.member(id).origin else { return false };
+        Header::of(self.node(place)).modifiers.contains(Modifiers::PARTIAL)
+    }
+
     /// Whether a source type is declared `partial`.
     pub fn is_partial(&self, id: TypeId) -> bool {
         self.parts(id)

@@ -59,12 +59,24 @@ impl Walker<'_, '_> {
         }
     }
 
+    /// Whether a call could not be bound, and one of its overloads does not return.
+    fn has_stopping_candidate(&mut self, call: BoundId) -> bool {
+        let Bound::Unresolved { failure, .. } = self.shape(call) else { return false };
+        let stops = |&id| self.contract(id).result.marks.contains(super::contracts::Marks::STOPS);
+        failure.candidates.iter().any(stops)
+    }
+
     /// Finds the calls that stand where `Assert.Fail()` would: at the end of a branch.
     pub(super) fn note_possible_stops(&mut self, id: BoundId) {
         let branches = match self.shape(id) {
             Bound::If { then, otherwise, .. } => [Some(then), otherwise],
             Bound::Catch { block, .. } => [Some(block), None],
             Bound::SwitchSection { .. } => [Some(id), None],
+            Bound::ExpressionStatement { expression }
+                if self.has_stopping_candidate(expression) =>
+            {
+                [Some(id), None]
+            }
             _ => return,
         };
         for mut branch in branches.into_iter().flatten() {

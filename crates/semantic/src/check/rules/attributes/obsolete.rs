@@ -8,7 +8,7 @@ use super::written::{all_nodes, dotted_name, syntax_around};
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
 use crate::check::subjects::{Speller, Subject, Subjects};
-use crate::declared::{Deprecation, DeprecationKind, lookup_name};
+use crate::declared::{Deprecation, DeprecationKind};
 use crate::{
     BodyKind, Bound, BoundId, Call, MemberId, MemberKind, Name, Premise, Role, Symbol, Ty, Usage,
     Use,
@@ -192,7 +192,7 @@ fn used_member(check: &mut BodyCheck<'_>, node: BoundId, id: MemberId, receiver:
     else {
         return;
     };
-    if may_be_other_overload(check, node) || disposes_by_interface(check, node) {
+    if check.may_be_other_overload(node) || disposes_by_interface(check, node) {
         return;
     }
     let span = place_of_use(check, node);
@@ -207,18 +207,6 @@ fn used_member(check: &mut BodyCheck<'_>, node: BoundId, id: MemberId, receiver:
     if let Some(deprecation) = all.setter.as_ref().filter(|_| is_written) {
         report(check, span, Used::Accessor(id, "set"), deprecation);
     }
-}
-
-/// An argument of an unknown type may have misled the choice among overloads.
-fn may_be_other_overload(check: &BodyCheck<'_>, node: BoundId) -> bool {
-    let (model, body) = (check.model, check.body);
-    let Bound::Call { call, arguments, .. } = body.shape(node) else { return false };
-    let member = model.member(call.target.id);
-    let is_unsure = |&argument: &BoundId| {
-        body[argument].broken || body[argument].ty.is_some_and(|ty| !check.is_whole(ty))
-    };
-    arguments.iter().any(is_unsure)
-        && model.members_named(member.owner, lookup_name(member)).len() > 1
 }
 
 /// A `using` or a `foreach` calls `IDisposable.Dispose`, and not the method that implements it.

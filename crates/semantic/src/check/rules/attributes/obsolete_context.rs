@@ -14,8 +14,10 @@ pub(super) fn is_excused(check: &BodyCheck<'_>, offset: u32, kind: DeprecationKi
     let is_alike = |found: Option<&Deprecation>| found.is_some_and(|found| found.kind == kind);
     let around: Vec<_> = syntax_around(check, offset).collect();
     // The attributes of a member lie outside it, so `[Obsolete] [Old] void Run()` is a fault.
-    let is_in_own_attribute =
-        check.site.kind == BodyKind::Header && around.iter().any(|it| it.kind() == Kind::Attribute);
+    // What the arguments name is excused, as in `[Obsolete(nameof(Old))]`.
+    let is_in_own_attribute = check.site.kind == BodyKind::Header
+        && around.iter().any(|it| it.kind() == Kind::Attribute)
+        && around.iter().all(|it| it.kind() != Kind::Argument);
     let mut types = check.names.cx.within.into_iter().flat_map(|inner| model.nesting(inner));
     types.any(|id| is_alike(model.deprecation(Symbol::Type(id))))
         || !is_in_own_attribute && member_deprecations(check, &around).into_iter().any(is_alike)

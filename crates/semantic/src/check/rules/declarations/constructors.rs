@@ -348,6 +348,10 @@ fn endless_chain(check: &mut BodyCheck<'_>) {
     };
     let initializer = initializer_of(check.tree.node(site.place.node));
     let Some(initializer) = initializer.filter(|it| !it.is_base) else { return };
+    let first = check.body.children(check.body.root).next();
+    if first.is_some_and(|call| check.may_be_other_overload(call)) {
+        return;
+    }
     let mut next = constructor_called(check.body);
     if next == Some(member) {
         return check.report(initializer.keyword, CallsItself { member });

@@ -186,8 +186,9 @@ impl<'m> Audience<'m> {
     }
 
     fn can_name(model: &Model, within: TypeId, id: TypeId) -> bool {
-        let cx = model.home_of(model.type_def(within).unit);
-        crate::model::Cx { within: Some(within), ..cx }.can_access_type(id)
+        model.declaring_compilation(within).is_some_and(|home| {
+            crate::model::Cx { within: Some(within), ..model.cx(home) }.can_access_type(id)
+        })
     }
 
     /// Whether all who pass one limit can see what has `access` in `container`.

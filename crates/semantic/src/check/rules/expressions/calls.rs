@@ -158,7 +158,11 @@ pub(super) fn ambiguous_call(
     lookup: Lookup,
 ) {
     let Some(lookup) = no_other_candidates(check, lookup) else { return };
+    // Two unknown types of one name would seem to be the same.
     let parameters = parameter_types(check, candidates);
+    if parameters.iter().any(|&ty| check.model.unknown_cause(ty) == Some(crate::Cause::Ambiguous)) {
+        return;
+    }
     check.report(site, AmbiguousCall { name, candidates: candidates.to_vec(), parameters, lookup });
 }
 

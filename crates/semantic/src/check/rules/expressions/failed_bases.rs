@@ -63,8 +63,7 @@ pub(super) fn failed_base_around(check: &BodyCheck<'_>) -> Option<Name> {
             || failed_base(model, ty).is_some()
     };
     let base = check.types_around().find_map(|ty| failed_base(model, ty))?;
-    let sees_the_rest = check.types_around().all(is_explained) && check.sees_all_statics();
-    sees_the_rest.then_some(base)
+    check.types_around().all(is_explained).then_some(base)
 }
 
 pub(super) fn missing_name(

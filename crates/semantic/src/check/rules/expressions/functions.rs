@@ -32,7 +32,7 @@ problems! {
     /// `int count = Add;`
     MethodToNonDelegate { name: Name, to: Ty, lookup: Premise } => {
         code: Error(428),
-        premise: *lookup,
+        premise: lookup.without_call(),
         message: "{name} is a method, not a {to}",
     }
 

@@ -10,7 +10,7 @@ use crate::lookup::{MemberLookup, Wanted};
 use crate::model::Cx;
 use crate::{
     Bound, BoundId, Cause, MemberId, MemberKind, MemberRef, Name, NameUse, Premise, Role, Symbol,
-    Ty, TyKind, TypeId, Unresolved,
+    Ty, TyKind, TyList, TypeId, Unresolved,
 };
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(hidden_members), Rule::Body(clashing_types)];
@@ -24,10 +24,10 @@ problems! {
     }
 
     /// `Cart`, where two referenced projects declare `Shop.Cart`.
-    TypeInTwoProjects { ty: Ty } => {
+    TypeInTwoProjects { ty: Ty, first: String, second: String } => {
         code: Error(433),
         premise: Premise::Types,
-        message: "two referenced projects declare {ty}",
+        message: "both {first} and {second} declare {ty}",
     }
 
     /// `next(1)`, for a field `Missing next;`. It is as certain as the error about `Missing`.
@@ -38,7 +38,7 @@ problems! {
     }
 
     /// `Cart`, where the project and one of its references both declare `Shop.Cart`.
-    TypeHidesReferenced { ty: Ty } => {
+    TypeHidesReferenced { ty: Ty, hidden: TyList } => {
         code: Warning(436),
         premise: Premise::Types,
         message: "a reference declares {ty} too; this project's own is used",
@@ -130,12 +130,20 @@ fn clashing_types(check: &mut BodyCheck<'_>) {
         {
             let ty = model.instance_type(def);
             if model.type_def(def).unit == check.names.cx.compilation.unit {
-                check.report(mention.site, TypeHidesReferenced { ty });
-            } else if model.is_source(other) {
-                check.report(mention.site, TypeInTwoProjects { ty });
+                let hidden = TyList::from_slice(&[model.instance_type(other)]);
+                check.report(mention.site, TypeHidesReferenced { ty, hidden });
+            } else if let [Some(first), Some(second)] = [def, other].map(|id| project_of(check, id))
+                && first != second
+            {
+                check.report(mention.site, TypeInTwoProjects { ty, first, second });
             }
         }
     }
+}
+
+fn project_of(check: &BodyCheck<'_>, id: TypeId) -> Option<String> {
+    let home = check.model.declaring_compilation(id)?;
+    Some(check.model.input(home).assembly_name.to_string())
 }
 
 /// Another assembly's type with the same full name, which is accessible here.

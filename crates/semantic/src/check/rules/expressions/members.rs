@@ -42,7 +42,7 @@ problems! {
     /// `cart.Clear.Name`, where `Clear` is a method.
     MemberOfMethod { name: Name, lookup: Premise } => {
         code: Error(119),
-        premise: *lookup,
+        premise: lookup.without_call(),
         message: "{name} is a method, not a value; call it",
     }
 

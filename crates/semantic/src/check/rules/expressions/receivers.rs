@@ -162,6 +162,9 @@ pub(super) fn missing_instance(
     member: Callee,
     lookup: Lookup,
 ) {
+    if may_mean_its_type(check, span, member.candidates[0]) {
+        return;
+    }
     let owner = check.model.member(member.candidates[0]).owner;
     let is_own = check.names.cx.within.is_some_and(|within| check.model.reaches(within, owner));
     if lookup == Lookup::SimpleName && check.site.kind == BodyKind::Initializer && is_own {
@@ -232,4 +235,12 @@ fn is_receiver(check: &BodyCheck<'_>, keyword: Span) -> bool {
         || syntax_at(check, keyword.start)
             .parent()
             .is_some_and(|parent| matches!(parent.kind(), Kind::MemberAccess | Kind::ElementAccess))
+}
+
+/// In `Color.Missing`, the property `Color` of type `Color` stands for its type just as well.
+fn may_mean_its_type(check: &BodyCheck<'_>, span: Span, id: crate::MemberId) -> bool {
+    let (model, body) = (check.model, check.body);
+    let type_name = model.definition(model.signature(id).ty).map(|def| model.type_def(def).name);
+    let fails_after_it = |&outer: &crate::BoundId| matches!(body.shape(outer), Bound::Unresolved { operands: &[left], .. } if body[left].span == span);
+    type_name == Some(model.member(id).name) && check.nodes.iter().any(fails_after_it)
 }

@@ -175,7 +175,8 @@ fn may_be_omitted(check: &BodyCheck<'_>, id: BoundId) -> bool {
     let Bound::Call { call, .. } = check.body.shape(id) else { return false };
     model.place(call.target.id).is_some_and(|place| {
         let header = Header::of(model.node(place));
-        has_attribute(header.attributes, "Conditional") || model.lacks_body(call.target.id)
+        has_attribute(header.attributes, "Conditional")
+            || model.is_partial_member(call.target.id) && model.lacks_body(call.target.id)
     })
 }
 

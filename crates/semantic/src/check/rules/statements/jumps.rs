@@ -190,7 +190,10 @@ fn goto_case(check: &mut BodyCheck<'_>, jump: BoundId, wanted: Option<BoundId>) 
     let span = body[jump].span;
     let Some(switch) = route.target else { return check.report(span, NoEnclosingSwitch {}) };
     if let Some(wanted) = wanted {
-        if body[wanted].broken {
+        if body[wanted].broken
+            || body[wanted].ty.is_none_or(|ty| check.model.is_unknown(ty))
+                && body[wanted].constant.is_none()
+        {
             return;
         }
         if body[wanted].constant.is_none() {

@@ -119,6 +119,11 @@ fn assigned(check: &mut BodyCheck<'_>, variables: &Variables, id: BoundId, targe
     match body.shape(target) {
         Bound::Tuple { elements } => {
             for &element in elements {
+                // `(first!, second) = pair` is allowed, unlike `first! = value`.
+                let element = match body.shape(element) {
+                    Bound::Unary { op: UnaryOp::SuppressNullable, operand } => operand,
+                    _ => element,
+                };
                 assigned(check, variables, id, element);
             }
         }
