@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 use sharpsight_navigation::{AnalysisError, inputs_of};
+use sharpsight_project::MarkupKind;
 use sharpsight_semantic::{Code, Fault, FileId, Premise};
 use sharpsight_syntax::{Span, SyntaxError};
 use sharpsight_workspace::{Control, Snapshot};
@@ -124,8 +125,28 @@ impl<'s> FileCheck<'s, '_> {
             for fault in unused_in(snapshot, file, control)? {
                 self.add(&fault);
             }
+            self.add_missing_entry_point();
         }
         Ok(())
+    }
+
+    /// It is reported in the first written file. A test runner, the markup of an application or a
+    /// platform such as Android brings its own entry point.
+    fn add_missing_entry_point(&mut self) {
+        let (snapshot, file) = (self.snapshot, self.file);
+        let inputs = inputs_of(snapshot, file.compilation);
+        let has_xaml = inputs.markup_files.iter().any(|it| it.kind == MarkupKind::Xaml);
+        let mut written = snapshot
+            .files_of(file.compilation)
+            .filter(|&it| snapshot.source(it).is_written_csharp());
+        if !inputs.is_test_project
+            && !has_xaml
+            && !inputs.framework.contains('-')
+            && written.next() == Some(file)
+            && let Some(fault) = snapshot.model().missing_entry_point(file, snapshot.outline(file))
+        {
+            self.add(&fault);
+        }
     }
 
     fn add_of_parser(&mut self, error: &SyntaxError, usual: Severity) {

@@ -114,6 +114,8 @@ pub struct Compilation {
     pub writes_documentation: bool,
     pub warnings: crate::WarningOptions,
     pub output_kind: OutputKind,
+    /// Whether the project says which class has the entry point.
+    pub has_startup_object: bool,
     pub root_namespace: String,
     /// The `global using` directives that the build would generate, if there are any.
     pub global_usings: Option<GeneratedSource>,

@@ -35,10 +35,14 @@ pub struct SyntaxError {
     pub message: String,
 }
 
+pub(crate) const DECLARATION_WITHOUT_OUT: &str = "an argument declares a variable only after `out`";
+
 impl SyntaxError {
-    /// Whether only a `;` or a `,` is missing, which leaves the structure of the code as it is.
+    /// Whether only a `;`, a `,` or an `out` is missing, which leaves the structure of the code as it is.
     pub fn is_missing_separator(&self) -> bool {
-        self.code == 1002 || self.code == 1003 && self.message.starts_with("`,`")
+        self.code == 1002
+            || self.code == 1003 && self.message.starts_with("`,`")
+            || self.message == DECLARATION_WITHOUT_OUT
     }
 
     /// Keeps a bounded number, or a binary file would cost far more than its size.

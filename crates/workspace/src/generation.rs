@@ -123,6 +123,7 @@ fn input(
         checked_arithmetic: compilation.check_overflow,
         allows_unsafe: compilation.allow_unsafe,
         is_program: matches!(compilation.output_kind, OutputKind::Exe | OutputKind::WinExe),
+        names_its_main: compilation.has_startup_object,
         checks_doc_comments: compilation.writes_documentation,
         files: outlines,
         references: projects.chain(assemblies.references(compilation)).collect(),
@@ -159,6 +160,7 @@ fn declare_the_same(old: &CompilationInput, new: &CompilationInput) -> bool {
         && old.checked_arithmetic == new.checked_arithmetic
         && old.allows_unsafe == new.allows_unsafe
         && old.is_program == new.is_program
+        && old.names_its_main == new.names_its_main
         && old.checks_doc_comments == new.checks_doc_comments
         && old.internals_visible_to == new.internals_visible_to
         && old.has_missing_references == new.has_missing_references

@@ -162,7 +162,13 @@ impl Judge<'_> {
                 || has_global_package && !self.is_unbound_only_here(fault);
         }
         let is_alone = self.is_unbound_only_here(fault);
-        if is_alone && self.is_misspelled_or_plural(fault) {
+        // Packages make only streams of values and tuples awaitable.
+        let is_wrong_await = fault.name == "GetAwaiter"
+            && !model.is(receiver, Known::ValueTuple)
+            && !self
+                .self_and_supertypes(receiver)
+                .any(|id| model.type_def(id).name == "IObservable");
+        if is_alone && (is_wrong_await || self.is_misspelled_or_plural(fault)) {
             return false;
         }
         is_much_extended || is_old || has_global_package || !is_alone

@@ -122,6 +122,7 @@ impl<'s> Judge<'s> {
                 self.other_type(fault, name_use).or_else(|| self.hidden_part_around(fault))
             }
             Premise::NotInNamespace { namespace } => self.other_type_in(fault, namespace),
+            Premise::NoEntryPoint => self.other_entry_point(fault),
             Premise::NoPolyfill => self.other_polyfill(fault),
             Premise::NoMember { receiver, access }
             | Premise::NoAccessibleMember { receiver, access } => {

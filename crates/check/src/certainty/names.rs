@@ -127,6 +127,19 @@ impl Judge<'_> {
         lacks.other_assemblies().or(generated)
     }
 
+    /// Why a build may add a `Main`.
+    pub(super) fn other_entry_point(&self, fault: &Fault) -> Option<Doubt> {
+        let lacks = self.lacks_at(fault);
+        if !lacks.visible_packages.is_empty() {
+            return Some(Doubt::MissingPackage);
+        }
+        let seen_from = fault.place.file.compilation;
+        let claim =
+            self.snapshot.generators().may_declare(seen_from, "Program", Container::Namespace);
+        let not_loaded = lacks.is_partly_loaded.then_some(Doubt::NotLoaded);
+        not_loaded.or(claim.map(|claim| doubt_of(claim.generator)))
+    }
+
     /// Why a type that the compiler needs may be there after all.
     pub(super) fn other_polyfill(&self, fault: &Fault) -> Option<Doubt> {
         let lacks = self.lacks_at(fault);
@@ -175,7 +188,7 @@ impl Judge<'_> {
 
     /// Whether something in sight explains the name better than a missing package would.
     fn is_no_packages_type(&self, fault: &Fault, name_use: NameUse) -> bool {
-        if self.is_hidden_source_type(fault, name_use) {
+        if self.is_hidden_source_type(fault) {
             return true;
         }
         if self.imports_a_package(fault) {
@@ -193,7 +206,7 @@ impl Judge<'_> {
 
     /// The same, for a framework whose API is not installed.
     fn is_no_frameworks_type(&self, fault: &Fault, name_use: NameUse) -> bool {
-        self.is_hidden_source_type(fault, name_use)
+        self.is_hidden_source_type(fault)
             || self.has_fitting_namesake(fault, name_use)
                 && !self.file_uses_packages(fault)
                 && self.is_unbound_only_here(fault)
@@ -204,6 +217,7 @@ impl Judge<'_> {
         let model = self.model;
         let text = self.snapshot.outline(fault.place.file).text();
         let after = text[fault.span.end as usize..].trim_start().strip_prefix('.');
+        let after = after.filter(|_| text[fault.span.range()] == *fault.name.as_str());
         let member = after.and_then(|after| {
             let end = after.find(|it: char| !it.is_alphanumeric() && it != '_')?;
             Some(Name::from(&after[..end])).filter(|name| !name.is_empty())
@@ -215,22 +229,20 @@ impl Judge<'_> {
         })
     }
 
-    /// Whether the name is that of a source type whose namespace is in scope, and which is only out
-    /// of reach. A package could have such a name by chance if it is a single word, such as `Guard`,
+    /// Whether the name is that of a source type that was found, and is only out of reach.
+    /// A package could have such a name by chance if it is a single word, such as `Guard`,
     /// or if the type is a polyfill.
-    fn is_hidden_source_type(&self, fault: &Fault, name_use: NameUse) -> bool {
+    fn is_hidden_source_type(&self, fault: &Fault) -> bool {
         let model = self.model;
-        let in_scope = model.in_scope_of(fault).namespaces;
-        let is_hidden = |&id: &TypeId| {
+        let is_hidden = |id: TypeId| {
             let def = model.type_def(id);
-            model.is_source(id)
+            def.name == fault.name
+                && model.is_source(id)
                 && def.access != Access::Public
-                && in_scope.contains(&def.namespace)
                 && !is_platform(&def.namespace)
-                && fault.types.iter().any(|&ty| model.definition(ty) == Some(id))
         };
         let has_several_words = fault.name.chars().filter(|it| it.is_uppercase()).count() > 1;
-        model.namesakes(fault, name_use).iter().any(is_hidden)
+        fault.types.iter().filter_map(|&ty| model.definition(ty)).any(is_hidden)
             && (has_several_words || !self.file_uses_packages(fault))
     }
 

@@ -159,6 +159,7 @@ pub fn gather(
         allow_unsafe: evaluation.is_true("AllowUnsafeBlocks"),
         check_overflow: evaluation.is_true("CheckForOverflowUnderflow"),
         writes_documentation: !evaluation.is("DocumentationFile", ""),
+        has_startup_object: !evaluation.is("StartupObject", ""),
         output_kind: match evaluation.get("OutputType").to_ascii_lowercase().as_str() {
             "exe" => OutputKind::Exe,
             "winexe" | "appcontainerexe" => OutputKind::WinExe,

@@ -28,6 +28,8 @@ pub enum Premise {
     NoType(NameUse),
     /// The namespace before the dot has nothing else.
     NotInNamespace { namespace: Name },
+    /// No package, generator or markup supplies a `Main`.
+    NoEntryPoint,
     /// No package supplies a type that the compiler needs, such as `IsExternalInit`.
     NoPolyfill,
     /// The type has no other member of the name, not even by extension.

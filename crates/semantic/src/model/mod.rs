@@ -41,6 +41,8 @@ pub struct CompilationInput {
     pub allows_unsafe: bool,
     /// Whether it is built to run, and so needs an entry point.
     pub is_program: bool,
+    /// Whether `StartupObject` says which `Main` that is.
+    pub names_its_main: bool,
     /// Whether a documentation file is asked for. Only then does the compiler warn of doc comments.
     pub checks_doc_comments: bool,
     /// Its files, as outlines or full trees. They include generated ones, such as that of the

@@ -237,11 +237,12 @@ impl<'m> Names<'m> {
         self.cx.m.only_in(def).is_none_or(|file| file == self.file) && self.cx.can_access_type(def)
     }
 
-    /// For a type that is unknown although no reference is missing, the top-level type in source
-    /// that has its name and is out of reach here.
+    /// For an unknown type, the top-level type in source that has its name and is out of reach here.
     pub fn hidden_type(&self, unknown: Ty) -> Option<Ty> {
         let (m, cx) = (self.cx.m, self.cx);
-        let TyKind::Unknown { name, args, cause: Cause::NotFound } = m.kind(unknown) else {
+        let TyKind::Unknown { name, args, cause: Cause::NotFound | Cause::MissingReference } =
+            m.kind(unknown)
+        else {
             return None;
         };
         let simple = name.as_str().rsplit('.').next()?;

@@ -92,9 +92,10 @@ impl Lexer<'_> {
         if let Stop::Quotes(count) = self.string_text(form, 0) {
             self.at += count;
             if matches!(form, Form::Raw { is_multiline: true, .. })
-                && let Err((code, message)) = raw_string_lines(&self.text[start..self.at])
+                && let Err(RawStringError { at, code, message }) =
+                    raw_string_lines(&self.text[start..self.at])
             {
-                self.error(start, code, message);
+                self.error(start + at, code, message);
             }
         } else {
             self.unterminated(form, start);
@@ -302,9 +303,19 @@ pub(crate) fn unescape(mut text: &str) -> Vec<u16> {
     units
 }
 
+pub(crate) struct RawStringError {
+    /// The offset in the literal of the line that is wrong.
+    at: usize,
+    code: u16,
+    message: &'static str,
+}
+
 /// The value of a raw string, given with its quotes.
-pub(crate) fn raw_string_lines(literal: &str) -> Result<String, (u16, &'static str)> {
+pub(crate) fn raw_string_lines(literal: &str) -> Result<String, RawStringError> {
     let text = literal.trim_matches('"');
+    let error = |line: &str, code, message| {
+        Err(RawStringError { at: line.as_ptr().addr() - literal.as_ptr().addr(), code, message })
+    };
     let (bytes, mut lines, mut at) = (text.as_bytes(), Vec::new(), 0);
     let indent = loop {
         let end = find_line_end(bytes, at);
@@ -319,10 +330,10 @@ pub(crate) fn raw_string_lines(literal: &str) -> Result<String, (u16, &'static s
         return Ok(text.to_owned());
     }
     if !indent.chars().all(is_blank) {
-        return Err((9000, "the closing quotes must be on a line of their own"));
+        return error(indent, 9000, "the closing quotes must be on a line of their own");
     }
     if lines.len() == 1 {
-        return Err((9002, "a multi-line raw string needs a line of content"));
+        return error(indent, 9002, "a multi-line raw string needs a line of content");
     }
     let mut value = String::new();
     for (index, &(line, line_end)) in lines.iter().enumerate().skip(1) {
@@ -330,10 +341,8 @@ pub(crate) fn raw_string_lines(literal: &str) -> Result<String, (u16, &'static s
             Some(content) => content,
             None if indent.starts_with(line) => "",
             None => {
-                return Err((
-                    8999,
-                    "a line does not start with the indentation of the closing quotes",
-                ));
+                let message = "a line does not start with the indentation of the closing quotes";
+                return error(line, 8999, message);
             }
         };
         value += if index + 1 < lines.len() { line_end } else { "" };

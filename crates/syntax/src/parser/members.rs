@@ -81,7 +81,11 @@ impl Parser {
         Head { attributes, modifiers }: Head,
         ty: Option<NodeId>,
     ) -> New<'static> {
-        self.error(1519, "unexpected token in a member's declaration");
+        if self.at(T::Semicolon) && ty.is_none() {
+            self.error(1597, "no `;` follows a block");
+        } else {
+            self.error(1519, "unexpected token in a member's declaration");
+        }
         New::IncompleteMember { attributes, modifiers, ty }
     }
 

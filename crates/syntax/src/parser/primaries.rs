@@ -9,7 +9,7 @@ use crate::operators::UnaryOp;
 use crate::options::LanguageVersion;
 use crate::text::Span;
 use crate::token::{T, Word};
-use crate::tree::NodeId;
+use crate::tree::{DECLARATION_WITHOUT_OUT, NodeId};
 use crate::words::{LiteralKind, RefKind};
 
 impl Parser {
@@ -182,8 +182,24 @@ impl Parser {
             if self.at(T::Ref) && self.at_lambda() { RefKind::None } else { self.ref_kind() };
         let declares =
             ref_kind == RefKind::Out && self.scan_declaration(TypeMode::Normal).is_some();
-        let expr = if declares { self.declaration_expression() } else { self.expression() };
+        let expr = if declares {
+            self.declaration_expression()
+        } else if self.at_declaration_without_out() {
+            // As the compiler does, this takes the type for one argument and the name for the next.
+            self.error(1525, DECLARATION_WITHOUT_OUT);
+            self.return_type()
+        } else {
+            self.expression()
+        };
         self.node(start, New::Argument { name, ref_kind, expr })
+    }
+
+    /// Whether an argument such as `int count` comes next.
+    fn at_declaration_without_out(&mut self) -> bool {
+        self.kind().predefined_type().is_some()
+            && self
+                .scan_declaration(TypeMode::Normal)
+                .is_some_and(|end| matches!(self.kind_at(end), T::Comma | T::RParen))
     }
 
     pub(super) fn declaration_expression(&mut self) -> NodeId {

@@ -48,7 +48,8 @@ impl Binder<'_, '_> {
             nearest.reason = Reason::ArgumentCount;
         }
         // A missing package may hold the extension that was meant, with other delegates.
-        if self.cx.not_found() == Cause::NotFound || group.receiver.node().is_none() {
+        let is_own = self.m.is_source(self.m.member(nearest.candidate).owner);
+        if self.cx.not_found() == Cause::NotFound || group.receiver.node().is_none() || is_own {
             let lambdas = self.faulty_lambdas(&offers);
             if !lambdas.is_empty() {
                 nearest.reason = Reason::LambdaBodies(lambdas);

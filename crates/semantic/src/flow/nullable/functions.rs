@@ -71,7 +71,10 @@ impl Walker<'_, '_> {
             let ty = offered.get(position).map(|offered| offered.ty).or(self.node(parameter).ty);
             let outer = self.domain.variables.get(&symbol).copied();
             shadowings.push(Shadowing { symbol, outer });
-            self.declare(parameter, symbol, ty, self.declared(ty));
+            // The compiler does not hold an inferred `?` against a parameter with `ref`.
+            let is_by_value = offered.get(position).is_none_or(|it| it.ref_kind == RefKind::None);
+            let start = if is_by_value { ty } else { ty.map(|ty| oblivious(self.m, ty)) };
+            self.declare(parameter, symbol, ty, self.declared(start));
         }
         shadowings
     }

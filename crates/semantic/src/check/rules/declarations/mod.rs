@@ -8,6 +8,7 @@ mod conversion_operators;
 mod cycles;
 pub(in crate::check) mod directives;
 mod duplicates;
+mod entry_points;
 mod enums;
 mod events;
 mod exposure;
@@ -41,6 +42,7 @@ pub(super) const FAMILIES: &[&[Rule]] = &[
     cycles::RULES,
     directives::RULES,
     duplicates::RULES,
+    entry_points::RULES,
     enums::RULES,
     events::RULES,
     exposure::RULES,

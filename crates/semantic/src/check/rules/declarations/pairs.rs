@@ -34,6 +34,13 @@ problems! {
         message: "{owner} has the operator == or !=, so it should override {name}",
     }
 
+    /// A class that overrides `Equals` and not `GetHashCode`.
+    EqualsWithoutHashCode { name: Name, owner: Ty } => {
+        code: Warning(659),
+        premise: Premise::Types,
+        message: "{owner} overrides Equals, so it should override {name}",
+    }
+
     /// A class with `operator ==` and no `GetHashCode`.
     EqualityWithoutHashCode { name: Name, owner: Ty } => {
         code: Warning(661),
@@ -134,6 +141,10 @@ fn equality(check: &mut DeclarationCheck<'_>, id: TypeId) {
         .any(|name| written(Name::from(name)).next().is_some());
     if has_operator && !written(equals).any(is_of_object) {
         check.report(span, EqualityWithoutEquals { name: equals, owner });
+    }
+    let is_override = |member| is_of_object(member) && model.member(member).is_override();
+    if written(equals).any(is_override) && !written(hash_code).any(is_of_object) {
+        check.report(span, EqualsWithoutHashCode { name: hash_code, owner });
     }
     if has_operator && !written(hash_code).any(is_of_object) {
         check.report(span, EqualityWithoutHashCode { name: hash_code, owner });

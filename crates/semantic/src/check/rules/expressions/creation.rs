@@ -86,6 +86,8 @@ fn failed_creation(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
     let Some(def) = model.definition(ty) else {
         if is_written {
             undeclared_type(check, span, failure.unresolved.site, ty);
+        } else {
+            super::failed_bases::missing_constructor(check, failure);
         }
         return;
     };

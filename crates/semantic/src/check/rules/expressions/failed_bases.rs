@@ -3,14 +3,14 @@
 //! In `class Cart : Missing`, nothing is inherited, so the compiler also reports each use of what
 //! `Missing` would have handed down. Those errors are only as certain as the one about `Missing`.
 //! Each problem here therefore has that name first, and the premise of that error. Where packages
-//! are missing, they would be mere noise, and are left out.
+//! are missing, they would be mere noise, and are left out unless some known type has that name.
 
 use sharpsight_syntax::Span;
 
 use crate::bind::Mistake;
 use crate::check::bodies::{BodyCheck, Failure};
 use crate::check::problem::problems;
-use crate::{Cause, Model, Name, NameUse, Premise, Ty, TyKind, Unresolved};
+use crate::{Cause, Model, Name, NameUse, Premise, Ty, TyKind, TypeId, Unresolved};
 
 problems! {
     /// `class Cart : Missing { int Get() => inherited; }`
@@ -34,6 +34,13 @@ problems! {
         message: "no type named {name} is in scope, as long as the base {base} is in error",
     }
 
+    /// `class Cart : Missing { Cart() : base(1) { } }`
+    ConstructorNotInherited { base: Name } => {
+        code: Error(1729),
+        premise: Premise::NoType(NameUse::Type),
+        message: "no constructor takes these arguments, as long as the base {base} is in error",
+    }
+
     /// `cart.Inherited`, for `class Cart : Missing`.
     MemberNotInherited { base: Name, name: Name, receiver: Ty } => {
         code: Error(1061),
@@ -46,13 +53,27 @@ problems! {
 fn failed_base(model: &Model, ty: Ty) -> Option<Name> {
     let mut classes = model.class_chain(ty).filter_map(|class| model.definition(class));
     classes.find_map(|class| match *model.kind(model.bases(class).base?) {
-        TyKind::Unknown { name, cause: Cause::NotFound | Cause::Ambiguous, .. }
-            if model.is_source(class) && !name.is_empty() && !name.contains('.') =>
+        TyKind::Unknown { name, cause, .. }
+            if model.is_source(class)
+                && !name.contains('.')
+                && is_worth_telling(model, class, name, cause) =>
         {
             Some(name)
         }
         _ => None,
     })
+}
+
+fn is_worth_telling(model: &Model, class: TypeId, base: Name, cause: Cause) -> bool {
+    let has_namesake = || {
+        let home = model.declaring_compilation(class).map(|home| model.compilation(home).world);
+        home.is_some_and(|world| !model.index(world).types_named(base).is_empty())
+    };
+    match cause {
+        Cause::NotFound | Cause::Ambiguous => !base.is_empty(),
+        Cause::MissingReference => has_namesake(),
+        _ => false,
+    }
 }
 
 /// The failed base of a type around the body, if nothing else hides what a simple name can mean.
@@ -93,5 +114,16 @@ pub(super) fn missing_member(check: &mut BodyCheck<'_>, failure: &Failure<'_>, r
         && let Some(base) = failed_base(check.model, receiver)
     {
         check.report(site, MemberNotInherited { base, name, receiver });
+    }
+}
+
+/// For a failed call of the base's constructor that has arguments.
+pub(super) fn missing_constructor(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
+    let site = failure.unresolved.site;
+    if check.text[site.range()] == *"base"
+        && check.body.children(failure.node).next().is_some()
+        && let Some(base) = check.types_around().next().and_then(|ty| failed_base(check.model, ty))
+    {
+        check.report(site, ConstructorNotInherited { base });
     }
 }

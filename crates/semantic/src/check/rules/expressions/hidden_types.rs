@@ -13,14 +13,22 @@ use crate::{
     Ty, TyKind, TyList, TypeId, Unresolved,
 };
 
-pub(super) const RULES: &[Rule] = &[Rule::Body(hidden_members), Rule::Body(clashing_types)];
+pub(super) const RULES: &[Rule] =
+    &[Rule::Body(hidden_members), Rule::Body(hidden_signatures), Rule::Body(clashing_types)];
 
 problems! {
     /// `cart.Total`, after `Cart cart;` where `Cart` is out of reach. It is as certain as that error.
-    MemberOfHiddenType { ty: Name, name: Name } => {
+    MemberOfHiddenType { ty: Name, name: Name, hidden: Ty } => {
         code: Error(122),
         premise: Premise::NoType(NameUse::Type),
         message: "{ty}.{name} is not accessible here, since {ty} is not",
+    }
+
+    /// `Pay(1)`, where `Pay(Card card)` is in another project, which cannot reach `Card`.
+    SignatureOfHiddenType { ty: Name, name: Name, hidden: Ty } => {
+        code: Error(122),
+        premise: Premise::NoType(NameUse::Type),
+        message: "{name} cannot be used, as long as {ty} is not accessible where it is declared",
     }
 
     /// `Cart`, where two referenced projects declare `Shop.Cart`.
@@ -55,9 +63,7 @@ fn hidden_members(check: &mut BodyCheck<'_>) {
             Bound::Call { call, receiver: Some(receiver), .. } if call.role == Role::Name => {
                 member_of_known_type(check, call.site, &call.target, receiver);
             }
-            Bound::Unresolved { failure, operands: &[receiver] }
-                if failure.role == Role::Name && failure.cause == Cause::NotFound =>
-            {
+            Bound::Unresolved { failure, operands: &[receiver] } if failure.role == Role::Name => {
                 member_of_failed_type(check, failure, receiver);
             }
             Bound::Unresolved { failure, operands: &[callee, ..] } if failure.name.is_empty() => {
@@ -66,6 +72,63 @@ fn hidden_members(check: &mut BodyCheck<'_>) {
             _ => {}
         }
     }
+}
+
+/// The compiler repeats the error of another project's signature at each use. For a call, that is
+/// the signature of any overload that takes so many arguments.
+fn hidden_signatures(check: &mut BodyCheck<'_>) {
+    let (model, body) = (check.model, check.body);
+    for &id in check.nodes {
+        let (site, used) = match body.shape(id) {
+            Bound::Member { member, site, role: Role::Name, .. } => (site, vec![member.id]),
+            Bound::Call { call, arguments, .. } if is_of_other_project(check, call.target.id) => {
+                let called = model.member(call.target.id);
+                let takes_them = |&other: &MemberId| {
+                    other == call.target.id
+                        || model.signature(other).parameters.len() == arguments.len()
+                };
+                let overloads = model.members_named(called.owner, called.name).into_iter();
+                (call.site, overloads.filter(takes_them).collect())
+            }
+            Bound::Unresolved { failure, .. } => (failure.site, failure.candidates.clone()),
+            _ => continue,
+        };
+        if let Some((member, hidden)) =
+            used.into_iter().find_map(|it| Some((it, hidden_in_signature(check, it)?)))
+            && let Some(def) = model.definition(hidden)
+        {
+            let (ty, used) = (model.type_def(def).name, model.member(member));
+            let is_constructor = used.kind == MemberKind::Constructor;
+            let name = if is_constructor { model.type_def(used.owner).name } else { used.name };
+            check.report(site, SignatureOfHiddenType { ty, name, hidden });
+        }
+    }
+}
+
+fn is_of_other_project(check: &BodyCheck<'_>, id: MemberId) -> bool {
+    let home = check.model.declaring_compilation(check.model.member(id).owner);
+    home.is_some_and(|home| home != check.site.place.file.compilation)
+}
+
+/// The type that the signature of another project's member names, and that it cannot reach.
+fn hidden_in_signature(check: &BodyCheck<'_>, id: MemberId) -> Option<Ty> {
+    let model = check.model;
+    if !is_of_other_project(check, id) || !model.has_unknown_signature(id) {
+        return None;
+    }
+    let home = model.home(Symbol::Member(id));
+    let Symbol::Member(id) = home else { return None };
+    let names = model.names_at(model.place(id)?, Some(model.member(id).owner));
+    let signature = model.signature(id);
+    let mut parts: Vec<_> =
+        signature.parameters.iter().map(|it| it.ty).chain([signature.ty]).collect();
+    while let Some(part) = parts.pop() {
+        if let Some(hidden) = names.hidden_type(part) {
+            return Some(hidden);
+        }
+        parts.extend(model.kind(part).components());
+    }
+    None
 }
 
 /// A value can have a type that is out of reach, if a public member wrongly gives it away.
@@ -102,7 +165,7 @@ fn member_of_failed_type(check: &mut BodyCheck<'_>, failure: &Unresolved, value:
     };
     if is_hidden(check, container) {
         let (ty, name) = (model.type_def(def).name, failure.name);
-        check.report(failure.site, MemberOfHiddenType { ty, name });
+        check.report(failure.site, MemberOfHiddenType { ty, name, hidden });
     }
 }
 

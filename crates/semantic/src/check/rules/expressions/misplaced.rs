@@ -7,7 +7,7 @@ use super::names::NoSuchName;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
 use crate::check::rules::values::written::syntax_at;
-use crate::{Bound, BoundId, Premise, Role, Symbol, Ty, TypeFlags};
+use crate::{Bound, BoundId, Cause, Known, Name, Premise, Role, Symbol, Ty, TypeFlags};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(misplaced)];
 
@@ -17,6 +17,27 @@ problems! {
         code: Error(716),
         premise: Premise::Types,
         message: "{ty} is static, so no value can be cast to it",
+    }
+
+    /// `finally { Span<int> spare = stackalloc int[1]; }`
+    StackAllocInHandler {} => {
+        code: Error(255),
+        premise: Premise::Written,
+        message: "`stackalloc` cannot be used in a `catch` or a `finally`",
+    }
+
+    /// `_ = Run();`, where `Run` returns nothing.
+    VoidDiscarded {} => {
+        code: Error(8209),
+        premise: Premise::Types,
+        message: "there is no value to discard; remove `_ =`",
+    }
+
+    /// `Read(out var count, count)`
+    OutVariableInOwnCall { name: Name } => {
+        code: Error(8196),
+        premise: Premise::Written,
+        message: "{name} gets its type from this call, and cannot be used in it",
     }
 
     /// `List<> items;`
@@ -54,11 +75,45 @@ fn misplaced(check: &mut BodyCheck<'_>) {
                     check.report(span, TestForStaticClass { ty });
                 }
             }
+            Bound::StackAlloc { .. } if is_in_handler(check, id) => {
+                check.report(span, StackAllocInHandler {});
+            }
+            Bound::Assign { target, value }
+                if matches!(body.shape(target), Bound::Discard)
+                    && !body[value].broken
+                    && body[value].ty.is_some_and(|ty| check.model.is(ty, Known::Void)) =>
+            {
+                check.report(body[target].span, VoidDiscarded {});
+            }
+            Bound::Variable { symbol: Symbol::Local { name, at }, site }
+                if at < site.start && is_untyped_out_variable(check, id, at) =>
+            {
+                check.report(site, OutVariableInOwnCall { name });
+            }
             Bound::Declare { value: Some(value), .. } => read_discard(check, value),
             Bound::Convert { operand, .. } => read_discard(check, operand),
             _ => {}
         }
     }
+}
+
+/// Whether a node lies in a `catch` or a `finally` of its own function.
+fn is_in_handler(check: &BodyCheck<'_>, id: BoundId) -> bool {
+    let mut inner = id;
+    for outer in check.ancestors(id) {
+        match check.body.shape(outer) {
+            Bound::Lambda { .. } | Bound::LocalFunction { .. } => return false,
+            Bound::Try { block, .. } if block != inner => return true,
+            _ => inner = outer,
+        }
+    }
+    false
+}
+
+/// Whether a use of the local that is declared at `at` has no type, because it is an `out var`.
+fn is_untyped_out_variable(check: &BodyCheck<'_>, id: BoundId, at: u32) -> bool {
+    check.body[id].ty.and_then(|ty| check.model.unknown_cause(ty)) == Some(Cause::Circular)
+        && syntax_at(check, at).ancestors().take(2).any(|it| it.kind() == Kind::Argument)
 }
 
 fn static_class(check: &BodyCheck<'_>, id: BoundId) -> Option<Ty> {

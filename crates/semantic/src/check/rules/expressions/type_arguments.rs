@@ -29,7 +29,9 @@ pub(super) fn unmet_constraints(
     let model = check.model;
     let may_be_extension =
         matches!(callee.lookup, Premise::NoMember { access: MemberAccess::Call, .. });
-    if may_be_extension && check.names.cx.not_found() == Cause::MissingReference
+    let member = model.member(method.id);
+    let is_own_method = model.is_source(member.owner) && !member.is_static();
+    if may_be_extension && !is_own_method && check.names.cx.not_found() == Cause::MissingReference
         || model.is_in_extension_block(method.id)
     {
         return check.report(site, UnmetConstraints { callee });

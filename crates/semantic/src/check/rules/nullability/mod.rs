@@ -34,3 +34,11 @@ fn may_warn(check: &BodyCheck<'_>) -> bool {
     has_warnings(check.model, check.tree, check.site.place, span)
         || check.text[span.range()].contains("#nullable")
 }
+
+/// Whether a value may be null, at a place where nullable warnings are on.
+pub(super) fn is_warned_of_null(check: &BodyCheck<'_>, value: crate::BoundId) -> bool {
+    let (model, body) = (check.model, check.body);
+    has_warnings(model, check.tree, check.site.place, body[value].span)
+        && model.null_flow(check.tree, check.site, body).state(value)
+            == Some(crate::NullState::MaybeNull)
+}

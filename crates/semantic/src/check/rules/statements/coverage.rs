@@ -9,6 +9,7 @@ use super::declarations::{has_no_type, is_static_class};
 use super::patterns::{Position, check_pattern, is_never};
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
+use crate::check::rules::nullability::is_warned_of_null;
 use crate::check::rules::values::written::bare;
 use crate::flow::exhaustiveness::{Cases, Coverage, Key, Values, outcome_on_constant};
 use crate::{Bound, BoundId, Constant, Known, Premise, Ty};
@@ -16,6 +17,20 @@ use crate::{Bound, BoundId, Constant, Known, Premise, Ty};
 pub(super) const RULES: &[Rule] = &[Rule::Body(tests_and_switches)];
 
 problems! {
+    /// `name switch { "a" => 1, not null => 2 }`, where `name` may be null.
+    NullMissed {} => {
+        code: Warning(8655),
+        premise: Premise::Types,
+        message: "the value may be null, and no arm takes that",
+    }
+
+    /// The same, with an arm `null when ready`.
+    NullOnlyByGuards {} => {
+        code: Warning(8847),
+        premise: Premise::Types,
+        message: "the value may be null, and only an arm with `when` takes that",
+    }
+
     /// `case 1: case 1:`
     LabelTwice { label: String } => {
         code: Error(152),
@@ -324,14 +339,35 @@ fn switch_expression(check: &mut BodyCheck<'_>, value: BoundId, arms: &[BoundId]
 /// A null that gets past all arms is left to the warnings of nullability.
 fn missed_values(check: &mut BodyCheck<'_>, value: BoundId, sieve: Sieve<'_>, guarded: &[BoundId]) {
     let Sieve { mut cases, input, .. } = sieve;
-    if cases.coverage(Values::NotNull) != Coverage::Incomplete {
-        return;
-    }
     let after = check.body[value].span.end;
     let at = after + check.text[after as usize..].find("switch").unwrap_or(0) as u32;
     let keyword = Span::new(at, at + "switch".len() as u32);
+    // A part that a pattern tests may be null too, and only the whole value's state is looked at.
+    let arms = check.ancestors(value).next().into_iter().flat_map(|it| check.body.children(it));
+    let mut patterns = arms.filter_map(|arm| match check.body.shape(arm) {
+        Bound::SwitchArm { pattern, .. } => Some(pattern),
+        _ => None,
+    });
+    let has_nested_tests = patterns.any(|pattern| {
+        check.body.subtree(pattern).any(|id| {
+            matches!(check.body.shape(id), Bound::Subpattern { .. } | Bound::ListPattern { .. })
+        })
+    });
+    let unguarded = cases.coverage(Values::NotNull);
+    let misses_null = unguarded == Coverage::Complete
+        && cases.coverage(Values::All) == Coverage::Incomplete
+        && is_warned_of_null(check, value)
+        && !has_nested_tests;
+    if unguarded != Coverage::Incomplete && !misses_null {
+        return;
+    }
     for &pattern in guarded {
         cases.add(pattern);
+    }
+    if misses_null && cases.coverage(Values::All) == Coverage::Incomplete {
+        return check.report(keyword, NullMissed {});
+    } else if misses_null {
+        return check.report(keyword, NullOnlyByGuards {});
     }
     match (cases.coverage(Values::NotNull), cases.coverage(Values::Named)) {
         (Coverage::Complete, _) => check.report(keyword, ExhaustiveOnlyByGuards { input }),

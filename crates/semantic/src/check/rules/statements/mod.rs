@@ -17,7 +17,7 @@ mod patterns;
 mod reachability;
 mod resources;
 mod returns;
-mod syntax;
+pub(super) mod syntax;
 mod unused;
 
 use super::Rule;

@@ -14,7 +14,7 @@ pub(super) fn syntax_at<'a>(check: &BodyCheck<'a>, span: Span) -> Node<'a> {
 }
 
 /// The syntax of a node, without the parentheses around it.
-pub(super) fn syntax_of<'a>(check: &BodyCheck<'a>, id: BoundId) -> Node<'a> {
+pub(in crate::check) fn syntax_of<'a>(check: &BodyCheck<'a>, id: BoundId) -> Node<'a> {
     let mut node = syntax_at(check, check.body[id].span);
     while let Shape::Parenthesized { expr } = node.shape() {
         node = expr;

@@ -12,6 +12,7 @@ mod reference_refusals;
 pub(in crate::check) mod references;
 pub(super) mod refusals;
 mod setters;
+mod static_functions;
 pub(in crate::check) mod unsafe_contexts;
 mod wording;
 mod writability;
@@ -26,5 +27,6 @@ pub(super) const FAMILIES: &[&[Rule]] = &[
     primary_parameters::RULES,
     ref_structs::RULES,
     references::RULES,
+    static_functions::RULES,
     unsafe_contexts::RULES,
 ];
