@@ -176,6 +176,14 @@ impl<'s> FileCheck<'s, '_> {
         }
         let (mut severity, mut suppressor) = (Severity::Error, None);
         if fault.severity() != sharpsight_semantic::Severity::Error {
+            // The method that renders markup has its code, but not its flow of control.
+            let declared_at = fault.place.name_span(self.snapshot.outline(self.file)).start;
+            if is_in_markup
+                && !self.snapshot.is_authored(self.file, declared_at)
+                && is_of_null_flow(fault)
+            {
+                return None;
+            }
             let (id, offset) = (&fault.id(), fault.span.start);
             let by_default =
                 if fault.is_error_by_default() { Severity::Error } else { Severity::Warning };
@@ -221,6 +229,10 @@ impl<'s> FileCheck<'s, '_> {
             && self.snapshot.is_authored(self.file, span.start)
             && self.snapshot.is_authored(self.file, last)
     }
+}
+
+fn is_of_null_flow(warning: &Fault) -> bool {
+    matches!(warning.code().0, 8597..=8629)
 }
 
 /// Makes one diagnostic of the same one in several compilations.

@@ -122,7 +122,8 @@ impl<'s> Generators<'s> {
     /// which is a sign of its own.
     fn awaits_a_part(self, id: TypeId) -> bool {
         let model = self.model();
-        let has_partial_member = || model.members(id).any(|member| model.is_partial_member(member));
+        let has_partial_member =
+            || model.members(id).any(|it| model.is_partial_member(it) && model.lacks_body(it));
         model.parts(id).len() < 2 && !has_partial_member()
             || model.supertypes(model.instance_type(id)).unknown.is_some()
     }

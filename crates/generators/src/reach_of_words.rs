@@ -31,7 +31,8 @@ impl<'s> Generators<'s> {
         match container {
             Container::Type(id) => self.may_gain_a_part(attached, words, self.at_home(id)),
             _ => {
-                words.has(name)
+                words.has_other_text()
+                    || words.has(name)
                     || words.has(&format!("{name}Attribute"))
                     || self.may_be_derived(attached, words, name)
             }

@@ -26,8 +26,17 @@ const BY_SYNTAX: [&str; 2] = ["CreateSyntaxProvider", "RegisterForSyntaxNotifica
 const FROM_FILES: [&str; 2] = ["AdditionalTextsProvider", "AdditionalFiles"];
 /// With this, code is built from nodes, and its keywords are in no string.
 const FROM_NODES: &str = "SyntaxFactory";
-const TELLING_APIS: [&str; 6] =
-    [BY_ATTRIBUTE, BY_SYNTAX[0], BY_SYNTAX[1], FROM_FILES[0], FROM_FILES[1], FROM_NODES];
+/// With this, templates are read from resources, whose words are not known.
+const FROM_RESOURCES: &str = "GetManifestResourceStream";
+const TELLING_APIS: [&str; 7] = [
+    BY_ATTRIBUTE,
+    BY_SYNTAX[0],
+    BY_SYNTAX[1],
+    FROM_FILES[0],
+    FROM_FILES[1],
+    FROM_NODES,
+    FROM_RESOURCES,
+];
 const TYPE_KEYWORDS: [&str; 5] = ["class", "struct", "interface", "enum", "record"];
 
 impl Vocabulary {
@@ -45,7 +54,12 @@ impl Vocabulary {
     }
 
     pub fn may_write_extensions(&self) -> bool {
-        self.has_extension || self.apis.contains(FROM_NODES) || !self.has("class")
+        self.has_extension || self.apis.contains(FROM_NODES) || self.has_other_text()
+    }
+
+    /// Whether it writes text that is in none of its strings.
+    pub fn has_other_text(&self) -> bool {
+        self.apis.contains(FROM_RESOURCES) || !TYPE_KEYWORDS.iter().any(|word| self.has(word))
     }
 
     /// Whether attributes are its only way to find declarations.

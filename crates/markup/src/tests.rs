@@ -108,7 +108,7 @@ fn markup_inside_members_becomes_code() {
         &[("A.razor", source)],
         &[
             "{ Part A => __builder => { }; void B() {",
-            "int kept; } int last; #nullable restore protected",
+            "int kept; } #nullable restore int last; #nullable restore protected",
         ],
     );
 }

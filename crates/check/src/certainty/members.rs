@@ -92,11 +92,19 @@ impl Judge<'_> {
             MemberAccess::Static | MemberAccess::Value => {
                 !is_own && self.may_be_in_extension_block(fault)
             }
+            MemberAccess::Call if self.is_made_to_be_extended(receiver) => {
+                !self.is_misspelled(fault)
+            }
             MemberAccess::Call => {
                 self.may_be_extension(fault, receiver, access)
                     && self.may_be_packages_extension(fault, receiver)
             }
         }
+    }
+
+    fn is_made_to_be_extended(&self, ty: Ty) -> bool {
+        let mut names = self.self_and_supertypes(ty).map(|id| self.model.type_def(id).name);
+        names.any(|name| MADE_TO_BE_EXTENDED.contains(&name.as_str()))
     }
 
     /// Whether a missing package, or one that it brings, may replace the assembly of a type.
@@ -129,10 +137,7 @@ impl Judge<'_> {
             return false;
         }
         let is_core = |id: TypeId| {
-            let def = model.type_def(id);
-            model.is_source(id)
-                || CORE_NAMESPACES.contains(&def.namespace.as_str())
-                    && !MADE_TO_BE_EXTENDED.contains(&def.name.as_str())
+            model.is_source(id) || CORE_NAMESPACES.contains(&model.type_def(id).namespace.as_str())
         };
         let is_much_extended = !self.self_and_supertypes(receiver).all(is_core);
         if self.lacks_at(fault).misses_an_extender() || self.file_uses_packages(fault) {
@@ -162,12 +167,8 @@ impl Judge<'_> {
                 || has_global_package && !self.is_unbound_only_here(fault);
         }
         let is_alone = self.is_unbound_only_here(fault);
-        // Packages make only streams of values and tuples awaitable.
-        let is_wrong_await = fault.name == "GetAwaiter"
-            && !model.is(receiver, Known::ValueTuple)
-            && !self
-                .self_and_supertypes(receiver)
-                .any(|id| model.type_def(id).name == "IObservable");
+        // Beside streams of values, packages make only tuples awaitable.
+        let is_wrong_await = fault.name == "GetAwaiter" && !model.is(receiver, Known::ValueTuple);
         if is_alone && (is_wrong_await || self.is_misspelled_or_plural(fault)) {
             return false;
         }

@@ -102,6 +102,7 @@ impl<'s> Judge<'s> {
         };
         self.doubt_about_premise(fault)
             .or_else(|| deciding.iter().find_map(|&ty| self.hidden_part(fault, ty)))
+            .or_else(|| self.hidden_by_import(fault))
             .or_else(|| self.mention_in_unparsed_file(fault))
     }
 

@@ -234,15 +234,20 @@ impl Judge<'_> {
     /// or if the type is a polyfill.
     fn is_hidden_source_type(&self, fault: &Fault) -> bool {
         let model = self.model;
+        let text = self.snapshot.outline(fault.place.file).text();
+        let is_written_here = text[fault.span.range()] == *fault.name.as_str();
+        let has_arguments = text[fault.span.end as usize..].starts_with('<');
         let is_hidden = |id: TypeId| {
             let def = model.type_def(id);
             def.name == fault.name
+                && (!is_written_here || has_arguments == (def.arity > 0))
                 && model.is_source(id)
                 && def.access != Access::Public
                 && !is_platform(&def.namespace)
         };
         let has_several_words = fault.name.chars().filter(|it| it.is_uppercase()).count() > 1;
         fault.types.iter().filter_map(|&ty| model.definition(ty)).any(is_hidden)
+            && model.namespaces_declaring(fault, NameUse::Type).is_empty()
             && (has_several_words || !self.file_uses_packages(fault))
     }
 

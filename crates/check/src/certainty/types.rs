@@ -4,7 +4,8 @@
 use sharpsight_generators::Container;
 use sharpsight_navigation::inputs_of;
 use sharpsight_project::MarkupKind;
-use sharpsight_semantic::{CompilationId, Fault, Known, Ty, TypeId};
+use sharpsight_semantic::{CompilationId, Fault, Known, Name, Premise, Ty, TypeId};
+use sharpsight_syntax::occurrences;
 
 use super::{Doubt, Judge};
 
@@ -42,6 +43,34 @@ impl Judge<'_> {
         }
         let not_loaded = || self.lacks(home).is_partly_loaded.then_some(Doubt::NotLoaded);
         self.generated_in(fault, Container::Type(id)).or_else(not_loaded)
+    }
+
+    /// Why a name near the fault may mean another type than it was bound to. In
+    /// `namespace Shop.Mail { using MimeKit; }`, the missing package's `Header` would hide
+    /// `Shop.Header`.
+    pub(super) fn hidden_by_import(&self, fault: &Fault) -> Option<Doubt> {
+        let model = self.model;
+        if fault.premise == Premise::Written || self.lacks_at(fault).references.is_empty() {
+            return None;
+        }
+        let exposed = model.in_scope_of(fault).behind_unknown;
+        if exposed.is_empty() {
+            return None;
+        }
+        let text = self.snapshot.outline(fault.place.file).text();
+        let (before, after) = text.split_at(fault.span.start as usize);
+        let line_start = before.rfind('\n').map_or(0, |end| end + 1);
+        let line = &text[line_start..before.len() + after.find('\n').unwrap_or(after.len())];
+        let on_line = line.split(|it: char| !it.is_alphanumeric() && it != '_').map(Name::from);
+        let owners = fault.members.iter().map(|&id| model.member(id).owner);
+        let spoken_of = fault.types.iter().filter_map(|&ty| model.definition(ty)).chain(owners);
+        let is_written = |name: &Name| occurrences(text, name).next().is_some();
+        let mut names =
+            spoken_of.map(|id| model.type_def(id).name).filter(is_written).chain(on_line);
+        let seen_from = fault.place.file.compilation;
+        names
+            .any(|name| model.source_declares(seen_from, name, &exposed))
+            .then_some(Doubt::MissingPackage)
     }
 
     /// Whether a compilation has markup whose half of a class may not have been derived.

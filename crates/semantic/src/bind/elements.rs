@@ -66,7 +66,13 @@ impl Binder<'_, '_> {
             Outcome::Chosen(chosen) => {
                 self.finish_call(*chosen, Receiver::Value(receiver), &arguments, site)
             }
-            outcome => self.counted_access(receiver, &arguments, site).unwrap_or_else(|| {
+            outcome => {
+                // An argument of unknown type may suit an indexer, and need be no `Index`.
+                if !matches!(outcome, Outcome::Undecided(..))
+                    && let Some(counted) = self.counted_access(receiver, &arguments, site)
+                {
+                    return counted;
+                }
                 let group = Group::new(name, site.name, indexers, Receiver::None);
                 let lookup = Lookup::Member { receiver: ty, access: MemberAccess::Call };
                 let mut failure = self.failure(&group, lookup, &outcome, site.role, &arguments);
@@ -80,7 +86,7 @@ impl Binder<'_, '_> {
                     arguments.clone(),
                     site.span,
                 )
-            }),
+            }
         }
     }
 

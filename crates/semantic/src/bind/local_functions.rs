@@ -2,7 +2,7 @@
 //!
 //! Each gets a member of its own in the model, so that a call of it is resolved like any other.
 
-use sharpsight_syntax::{Modifiers, Node};
+use sharpsight_syntax::Node;
 
 use super::Binder;
 use super::locals::{Declared, Variable};
@@ -70,16 +70,13 @@ impl<'t> Binder<'_, 't> {
         let header = Header::of(node);
         let id = self.local_function_symbol(node);
         let outer_type_params = self.names.type_params.len();
-        let had_this = self.has_this;
         self.names.type_params.extend(&self.m.member(id).type_params);
-        self.has_this &= !header.modifiers.contains(Modifiers::STATIC);
         self.declare_own_parameters(id, &header);
         let mut children = self.signature_parts(&header);
         if let Some(body) = header.body {
             children.push(self.function_body(body, self.m.signature(id).ty, header.modifiers));
         }
         self.names.type_params.truncate(outer_type_params);
-        self.has_this = had_this;
         self.add(BoundKind::LocalFunction(id), node.span(), None, children)
     }
 }

@@ -12,7 +12,7 @@ use crate::lookup::{MemberLookup, Members, Wanted};
 use crate::names::{Found, Meaning};
 use crate::{
     BoundId, BoundKind, Cause, MemberFlags, MemberKind, MemberRef, Name, Role, Symbol, Ty, TypeId,
-    Unresolved,
+    TypeKind, Unresolved,
 };
 
 /// What a simple name means, before a node is made of it.
@@ -48,7 +48,11 @@ impl<'t> Binder<'_, 't> {
             if may_be_type_parameter && let Some(ty) = self.names.own_type_param(id, name) {
                 return Ok(type_parameter(ty));
             }
+            // The members of an extension block are not in scope in it, but for what their class
+            // has in their place: static methods that take the receiver first.
+            let is_block = self.m.type_def(id).kind == TypeKind::Extension;
             match self.cx.lookup_member(self.m.instance_type(id), wanted) {
+                _ if is_block => {}
                 MemberLookup::Nothing => {}
                 MemberLookup::Failed(Cause::Inaccessible, _) => is_inaccessible = true,
                 lookup => return Ok(Named::Member { lookup, is_own: self.cx.within == Some(id) }),

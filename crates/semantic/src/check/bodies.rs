@@ -65,16 +65,6 @@ pub struct Findings {
 }
 
 impl Model {
-    /// The faults of one of a file's bodies.
-    pub fn body_faults(
-        &self,
-        tree: &Tree,
-        site: &BodySite,
-        cancel: Option<&AtomicBool>,
-    ) -> Vec<Fault> {
-        self.check_body(tree, site, cancel).faults.into_vec()
-    }
-
     /// Checks one of a file's bodies. One with syntax errors has no other faults, since its structure
     /// is in doubt. If it only lacks a `;` or a `,`, its unbound names are reported too.
     pub fn check_body(
@@ -209,6 +199,15 @@ impl<'a> BodyCheck<'a> {
         overloads.len() > 1
             && (arguments.iter().any(is_unsure)
                 || overloads.iter().any(|&id| model.has_unknown_signature(id)))
+    }
+
+    /// Whether a call that returns nothing may, with the missing packages, be one of another method.
+    pub fn may_have_value_after_all(&self, node: BoundId) -> bool {
+        let Bound::Call { call, .. } = self.body.shape(node) else { return false };
+        self.names.cx.not_found() == Cause::MissingReference
+            && (call.is_extension
+                || self.model.has_unknown_signature(call.target.id)
+                || self.may_be_other_overload(node))
     }
 
     /// The types around the body, innermost first.

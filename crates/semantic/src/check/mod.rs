@@ -3,7 +3,7 @@
 //! - A [`Problem`](problem::Problem) is one diagnostic: its code, its premise and its message.
 //! - A rule is a function that finds problems. It lies beside them, in the file of its family under
 //!   [`rules`], whose header shows how to add one.
-//! - A [`Fault`] is a problem at a place. [`Model::body_faults`](crate::Model::body_faults) and
+//! - A [`Fault`] is a problem at a place. [`Model::check_body`](crate::Model::check_body) and
 //!   [`Model::declaration_faults`](crate::Model::declaration_faults) run the rules to find them.
 //!
 //! A fault holds if the model is all there is. Its [`Premise`] says what else, such as a missing

@@ -1,7 +1,7 @@
 //! What is in scope at a fault, and what could be brought there.
 
 use crate::model::Cx;
-use crate::{Fault, Known, MemberId, Model, Name, NameUse, Ty, TyKind, TypeId};
+use crate::{CompilationId, Fault, Known, MemberId, Model, Name, NameUse, Ty, TyKind, TypeId};
 
 /// The namespaces whose types and extensions a place can name.
 #[derive(Default)]
@@ -9,6 +9,8 @@ pub struct InScope {
     pub namespaces: Vec<Name>,
     /// Those that a `using` names and nothing declares.
     pub unknown: Vec<Name>,
+    /// Those that come after an unknown one in a lookup, so that it may hide their types.
+    pub behind_unknown: Vec<Name>,
     /// The types of `using static`.
     pub statics: Vec<Ty>,
 }
@@ -26,8 +28,12 @@ impl Model {
         let mut found = InScope::default();
         for (index, scope) in names.scopes() {
             let imports = names.imports(index);
-            found.namespaces.extend(imports.namespaces.iter().map(|namespace| namespace.name));
-            found.namespaces.push(scope.name);
+            let known =
+                imports.namespaces.iter().map(|namespace| namespace.name).chain([scope.name]);
+            if !found.unknown.is_empty() {
+                found.behind_unknown.extend(known.clone());
+            }
+            found.namespaces.extend(known);
             found.unknown.extend(&imports.unknown);
             found.statics.extend(&imports.statics);
         }
@@ -48,6 +54,19 @@ impl Model {
             .filter(|entry| names.is_usable(self.type_at(entry.unit, entry.row)))
             .map(|entry| entry.namespace)
             .collect()
+    }
+
+    /// Whether source declares a top-level type of a name in one of some namespaces.
+    pub fn source_declares(
+        &self,
+        seen_from: CompilationId,
+        name: Name,
+        namespaces: &[Name],
+    ) -> bool {
+        let entries = self.index(self.compilation(seen_from).world).types_named(name).iter();
+        entries
+            .filter(|entry| namespaces.contains(&entry.namespace))
+            .any(|entry| self.is_source(self.type_at(entry.unit, entry.row)))
     }
 
     /// The top-level types that have the fault's name, whatever their namespace, accessibility and

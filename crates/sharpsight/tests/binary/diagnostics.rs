@@ -107,11 +107,15 @@ fn what_a_missing_package_may_declare_is_no_error() {
     check(
         &quick(&checkout, json!({})),
         expect![[r#"
-            1 error in 1 file, 3 uses not judged
-            3 unresolved uses in project App not judged: a missing package may declare the name; run dotnet restore
-            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
+            1 error, 1 warning in 1 file, 3 possible errors
             Code.cs
-              6:38 error CS1061 Cart has no member Cuont; the nearest is Count"#]],
+              6:38 error CS1061 Cart has no member Cuont; the nearest is Count
+              2:33 warning CS0649 the field Cart.Count is never assigned, so it keeps its default value
+            not certain, since a missing package may declare the name; run dotnet restore
+              Code.cs
+                1:7 error CS0246 no type or namespace named Newtonsoft is in scope
+                4:36 error CS0103 nothing named JsonConvert is in scope
+                5:41 error CS1061 Cart has no member ToJson"#]],
     );
 }
 

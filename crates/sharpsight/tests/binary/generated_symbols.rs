@@ -73,9 +73,9 @@ fn a_written_member_may_clash_with_a_generated_one() {
             not certain, since the generator of an undeclared attribute may generate the name; mode compiler settles it
               Code.cs
                 1:24 error CS0246 no type or namespace named ObservableObject is in scope
-                2:14 error CS0246 no type named ObservableProperty is in scope, as long as the base ObservableObject is in error
-                3:14 error CS0246 no type named ObservableProperty is in scope, as long as the base ObservableObject is in error
-                6:14 error CS0246 no type named RelayCommand is in scope, as long as the base ObservableObject is in error"#]],
+                2:14 error CS0246 no type or namespace named ObservableProperty is in scope
+                3:14 error CS0246 no type or namespace named ObservableProperty is in scope
+                6:14 error CS0246 no type or namespace named RelayCommand is in scope"#]],
     );
 }
 

@@ -80,6 +80,41 @@ fn names_within_reach_are_listed_and_all_others_are_errors() {
 }
 
 #[test]
+fn a_generator_that_goes_by_attributes_reaches_only_what_they_stand_on() {
+    let checkout = with_own_generator(
+        "using System.Collections.Generic;
+        [Notify] partial class Cart { }
+        partial class Till { }
+        class Use {
+            int Marked(Cart cart) => cart.Total;
+            int Unmarked(Till till) => till.Total;
+            object Derived() => new CartBuilder();
+            object Unrelated() => new TillFactory();
+            void Extension(List<int> items) => items.Shuffle();
+        }",
+    );
+    checkout.write(
+        "Gen/Gen.cs",
+        r#"interface IIncrementalGenerator { }
+        class Gen : IIncrementalGenerator {
+            const string Mark = "class NotifyAttribute";
+            string Text(string name) => $"partial class {name} {{ }} class {name}Builder {{ }}";
+        }"#,
+    );
+    check(&errors(&checkout), expect![[r#"
+        3 errors in 1 file, 2 possible errors
+        analyzers and generators not run (Gen); mode compiler runs them
+        App/Code.cs
+          6:45 error CS1061 Till has no member Total
+          8:39 error CS0246 no type or namespace named TillFactory is in scope
+          9:54 error CS1061 List<int> has no member Shuffle
+        not certain, since Gen may generate the name; mode compiler settles it
+          App/Code.cs
+            5:43 error CS1061 Cart has no member Total
+            7:37 error CS0246 no type or namespace named CartBuilder is in scope"#]]);
+}
+
+#[test]
 fn a_project_that_is_only_an_analyzer_puts_nothing_in_doubt() {
     let checkout = with_own_generator("partial class Cart { int Get() => Total; }");
     checkout.write("Gen/Gen.cs", "class Rule { }");

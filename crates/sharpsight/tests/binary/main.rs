@@ -24,6 +24,7 @@ mod harness;
 mod interruptions;
 mod loading;
 mod markup;
+mod missing_packages;
 mod modelled_symbols;
 mod new_errors;
 mod packages;

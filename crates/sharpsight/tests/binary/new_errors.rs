@@ -109,14 +109,14 @@ fn a_name_that_was_bound_to_source_is_an_error_whatever_is_missing() {
     check(
         &patch(&checkout, "Voucher.cs", "class Voucher", "class Coupon"),
         expect![[r#"
-        Voucher.cs: 1 replacement written
-        2 new errors in 1 file, 0 mended, 0 remain, 1 hunk
-        Till.cs
-          3:8 error CS0246 Voucher meant Voucher, and now means nothing
-          4:16 error CS0246 Voucher meant Voucher, and now means nothing
-        @@ -1 +1 @@
-        -public class Voucher { public int Amount() => 1;  }
-        +public class Coupon { public int Amount() => 1;  }"#]],
+            Voucher.cs: 1 replacement written
+            2 new errors in 1 file, 0 mended, 0 remain, 1 hunk
+            Till.cs
+              3:8 error CS0246 Voucher is gone or out of reach, so Voucher means nothing
+              4:16 error CS0246 Voucher is gone or out of reach, so Voucher means nothing
+            @@ -1 +1 @@
+            -public class Voucher { public int Amount() => 1;  }
+            +public class Coupon { public int Amount() => 1;  }"#]],
     );
 }
 
@@ -152,9 +152,12 @@ class Page { object A() => MimeTypes.Of(\"a\"); object B() => VerifyJson(1); obj
     check(
         &checkout.call("get_diagnostics", json!({})),
         expect![[r#"
-        1 error in 1 file, 2 uses not judged
-        2 unresolved uses in project App not judged: a missing package may declare the name; run dotnet restore
-        Code.cs
-          2:90 error CS0103 nothing named total is in scope"#]],
+            1 error in 1 file, 2 possible errors
+            Code.cs
+              2:90 error CS0103 nothing named total is in scope
+            not certain, since a missing package may declare the name; run dotnet restore
+              Code.cs
+                2:28 error CS0103 nothing named MimeTypes is in scope; add using Net;
+                2:61 error CS0103 nothing named VerifyJson is in scope"#]],
     );
 }

@@ -86,8 +86,11 @@ fn messages_clients_and_servers_bind_and_are_shown_in_the_proto() {
     check(
         &diagnostics(&checkout),
         expect![[r#"
-            0 errors, 2 uses not judged
-            2 unresolved uses in project App not judged: a missing package may declare the name; run dotnet restore"#]],
+            0 errors, 2 possible errors
+            not certain, since a missing package may declare the name; run dotnet restore
+              Code.cs
+                1:7 error CS0246 no type or namespace named Grpc is in scope
+                7:53 error CS0246 no type or namespace named ServerCallContext is in scope"#]],
     );
 }
 
@@ -167,8 +170,11 @@ class Guest : Door.DoorClient
     check(
         &diagnostics(&checkout),
         expect![[r#"
-            0 errors, 2 uses not judged
-            2 unresolved uses in project App not judged: a missing package may declare the name; run dotnet restore"#]],
+            0 errors, 2 possible errors
+            not certain, since a missing package may declare the name; run dotnet restore
+              Code.cs
+                1:7 error CS0246 no type or namespace named Google is in scope
+                2:7 error CS0246 no type or namespace named Grpc is in scope"#]],
     );
 }
 

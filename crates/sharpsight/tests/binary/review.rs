@@ -125,7 +125,7 @@ fn changes_outside_members_are_not_taken_for_formatting() {
         expect![[r##"
             > "System.Console.Write(1);" to "System.Console.Write(2);"
             working tree against HEAD (1c86f87289)
-            0 new errors, 0 mended, 0 remain, 1 change in 1 file
+            0 new errors, 0 mended, 1 remains, 1 change in 1 file
             no test reaches the changes
             changes
               Code.cs

@@ -187,10 +187,13 @@ fn a_field_that_unbound_code_may_use_is_not_called_unused() {
     check(
         &checkout.call("get_diagnostics", json!({})),
         expect![[r#"
-        0 errors, 1 warning in 1 file, 2 uses not judged
-        2 unresolved uses in project App not judged: a missing package may declare the name; run dotnet restore
-        Code.cs
-          1:44 warning CS0169 the field Cart.never is never used"#]],
+            0 errors, 1 warning in 1 file, 2 possible errors
+            Code.cs
+              1:44 warning CS0169 the field Cart.never is never used
+            not certain, since a missing package may declare the name; run dotnet restore
+              Code.cs
+                1:7 error CS0246 no type or namespace named Acme is in scope
+                1:66 error CS0103 nothing named Mapper is in scope"#]],
     );
 }
 
@@ -237,4 +240,55 @@ fn errors_come_first_and_a_frequent_message_stands_once() {
           Till.cs
             1:26"#]],
     );
+}
+
+#[test]
+fn a_program_has_one_entry_point() {
+    let checkout = Checkout::of("class Cart { }");
+    checkout.write(
+        "App.csproj",
+        project("<PropertyGroup><OutputType>Exe</OutputType></PropertyGroup>"),
+    );
+    check(&checkout.call("get_diagnostics", json!({})), expect![[r#"
+        1 error in 1 file
+        Code.cs
+          1:1 error CS5001 the project builds a program, and has no top-level statements and no static Main"#]]);
+    checkout
+        .write("Code.cs", "class A { static void Main() { } } class B { static void Main() { } }");
+    check(&checkout.call("get_diagnostics", json!({})), expect![[r#"
+        1 error in 1 file
+        Code.cs
+          1:23 error CS0017 B.Main() is an entry point too; remove one, or set StartupObject"#]]);
+    checkout.write("Code.cs", "System.Console.WriteLine();");
+    checkout.write("Other.cs", "System.Console.WriteLine();");
+    check(&checkout.call("get_diagnostics", json!({})), expect![[r#"
+        1 error in 1 file
+        Other.cs
+          1:1 error CS8802 another file has top-level statements already"#]]);
+}
+
+#[test]
+fn another_project_cannot_use_a_signature_with_a_hidden_type() {
+    let checkout = Checkout::of("class Till { void Pay() => Shop.Cart.Pay(null); }");
+    let reference =
+        |to: &str| format!(r#"<ItemGroup><ProjectReference Include="{to}" /></ItemGroup>"#);
+    let own = r#"<ItemGroup><Compile Remove="Shop/**" /></ItemGroup>"#;
+    checkout.write("App.csproj", project(&(reference("Shop/Shop.csproj") + own)));
+    checkout.write("Shop/Shop.csproj", project(""));
+    checkout.write(
+        "Shop/Cart.cs",
+        "namespace Shop;
+private class Card { }
+class Line { }
+public class Cart { public static void Pay(Card card) { } public Line First { get; } }",
+    );
+    check(&checkout.call("get_diagnostics", json!({"solution": "App.csproj"})), expect![[r#"
+        solution: <checkout>/App.csproj
+        4 errors in 2 files
+        Code.cs
+          1:38 error CS0122 Pay cannot be used, as long as Card is not accessible where it is declared
+        Shop/Cart.cs
+          2:15 error CS1527 Card is not nested in a type, so it can only be public or internal
+          4:44 error CS0122 Card is not accessible here
+          4:71 error CS0053 the property Cart.First exposes Line, which is less accessible than it"#]]);
 }

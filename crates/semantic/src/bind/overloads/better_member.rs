@@ -8,8 +8,16 @@ use std::cmp::Ordering::{self, Equal};
 
 use super::preference::{prefer, unanimous};
 use super::{Applicable, Argument, Fit, Target};
-use crate::bind::Binder;
+use crate::bind::{Binder, Pending};
 use crate::{RefKind, Ty};
+
+/// Which lambdas among the arguments have a say.
+#[derive(Clone, Copy, PartialEq)]
+enum Lambdas {
+    All,
+    /// Those to which both members give the same parameters.
+    Comparable,
+}
 
 impl Binder<'_, '_> {
     pub(super) fn better_member(
@@ -24,11 +32,11 @@ impl Binder<'_, '_> {
         if paired_fits(a, b).any(could_go_either_way) {
             return Equal;
         }
-        match self.better_conversions(a, b, arguments) {
-            Some(Equal) => self.break_tie(a, b, arguments),
+        let preference = self.better_conversions(a, b, arguments, Lambdas::All);
+        // Where each is better for some argument, the compiler lets some lambdas abstain.
+        match preference.or_else(|| self.better_conversions(a, b, arguments, Lambdas::Comparable)) {
+            Some(Equal) | None => self.break_tie(a, b, arguments),
             Some(preference) => preference,
-            // Each is better for some argument, and no tie-break can mend that.
-            None => Equal,
         }
     }
 
@@ -38,13 +46,29 @@ impl Binder<'_, '_> {
         a: &Applicable,
         b: &Applicable,
         arguments: &[Argument],
+        lambdas: Lambdas,
     ) -> Option<Ordering> {
         let target = |fit: &Fit| Target { ty: fit.ty, conversion: fit.conversion.kind };
-        let votes = arguments
-            .iter()
-            .zip(paired_fits(a, b))
-            .map(|(argument, (x, y))| self.better_conversion(argument.value, target(x), target(y)));
+        let votes = arguments.iter().zip(paired_fits(a, b)).map(|(argument, (x, y))| {
+            let is_lambda =
+                matches!(self.pending(argument.value).as_deref(), Some(Pending::Lambda(_)));
+            if lambdas == Lambdas::Comparable && is_lambda && !self.take_the_same(x.ty, y.ty) {
+                return Equal;
+            }
+            self.better_conversion(argument.value, target(x), target(y))
+        });
         unanimous(votes)
+    }
+
+    /// Whether two delegates have the same types of parameters.
+    fn take_the_same(&self, first: Ty, second: Ty) -> bool {
+        let m = self.m;
+        let signature = |ty| m.invoke_signature(m.delegate_within(ty)?);
+        let (Some(first), Some(second)) = (signature(first), signature(second)) else {
+            return true;
+        };
+        first.parameters.len() == second.parameters.len()
+            && first.parameters.iter().zip(&second.parameters).all(|(x, y)| m.same_type(x.ty, y.ty))
     }
 
     fn break_tie(&self, a: &Applicable, b: &Applicable, arguments: &[Argument]) -> Ordering {

@@ -17,7 +17,8 @@ impl Binder<'_, '_> {
         let m = self.m;
         let of_container = m.substitution(member.container);
         for (&parameter, &argument) in type_params.iter().zip(type_args) {
-            if m.is_unknown(argument) {
+            // A `dynamic` argument has its real type only at run time.
+            if m.is_unknown(argument) || m.is_dynamic(argument) {
                 continue;
             }
             if !self.meets_keywords(argument, m.keyword_constraints(parameter)) {

@@ -160,7 +160,10 @@ impl<'a, D: Domain> Flow<'a, D> {
             value.is_some_and(|value| self.node(value).constant == self.node(wanted).constant)
         });
         // A value that could not be bound may well name a section.
-        if section.is_none() && (self.node(wanted).broken || self.node(wanted).constant.is_none()) {
+        if section.is_none()
+            && (self.node(wanted).broken
+                || self.node(wanted).ty.is_none_or(|ty| self.cx.m.is_unknown(ty)))
+        {
             self.stop();
         }
         self.goto_section(section);

@@ -71,9 +71,11 @@ impl Walker<'_, '_> {
             let ty = offered.get(position).map(|offered| offered.ty).or(self.node(parameter).ty);
             let outer = self.domain.variables.get(&symbol).copied();
             shadowings.push(Shadowing { symbol, outer });
-            // The compiler does not hold an inferred `?` against a parameter with `ref`.
+            // The compiler does not hold an inferred `?` against a parameter with `ref`. And in a
+            // call that was not bound, what it would infer is not known.
             let is_by_value = offered.get(position).is_none_or(|it| it.ref_kind == RefKind::None);
-            let start = if is_by_value { ty } else { ty.map(|ty| oblivious(self.m, ty)) };
+            let is_sure = is_by_value && !self.domain.is_in_unresolved;
+            let start = if is_sure { ty } else { ty.map(|ty| oblivious(self.m, ty)) };
             self.declare(parameter, symbol, ty, self.declared(start));
         }
         shadowings

@@ -171,6 +171,8 @@ struct Nullable<'s> {
     spared_patterns: FxHashSet<BoundId>,
     /// The statements that are unresolved calls, and stand where one that never returns would.
     possible_stops: FxHashSet<BoundId>,
+    /// Whether the walk is in an operand of something that could not be bound.
+    is_in_unresolved: bool,
 }
 
 impl<'s> Nullable<'s> {
@@ -197,6 +199,7 @@ impl<'s> Nullable<'s> {
             lambda_references: FxHashMap::default(),
             spared_patterns: FxHashSet::default(),
             possible_stops: FxHashSet::default(),
+            is_in_unresolved: false,
         }
     }
 }

@@ -9,7 +9,9 @@ impl Walker<'_, '_> {
     /// After `Assert.NotNull(a)` or `Assert.True(b != null)`, neither `a` nor `b` is null.
     pub(super) fn unresolved(&mut self, id: BoundId, operands: &[BoundId]) -> Value {
         for &operand in operands {
+            let was_in_unresolved = std::mem::replace(&mut self.domain.is_in_unresolved, true);
             let value = self.visit(operand);
+            self.domain.is_in_unresolved = was_in_unresolved;
             if self.when_false.is_some() {
                 let Fork { when_true, when_false } = self.take_fork();
                 if when_true.is_reachable && when_false.is_reachable {

@@ -125,7 +125,7 @@ fn reported(model: &Model, tree: &Tree) -> Vec<Finding> {
     let file = FileId { compilation: CompilationId(0), index: 0 };
     let mut faults = model.declaration_faults(file, tree);
     for site in model.bodies(file, tree) {
-        faults.extend(model.body_faults(tree, &site, None));
+        faults.extend(model.check_body(tree, &site, None).faults);
     }
     let mut findings = Vec::new();
     for fault in faults {
@@ -155,12 +155,15 @@ class Cart { int Total() => missing; }
 }
 
 #[test]
-fn a_body_that_does_not_parse_has_only_its_syntax_errors() {
+fn a_body_that_does_not_parse_has_its_syntax_errors_and_at_most_its_unbound_names() {
     check(
         "
 class Cart {
-    void Broken() { Missing() }
-//                           ^ CS1002 `;` is expected
+    void Broken() { Missing(1 +); }
+//                             ^ CS1525 an expression is expected
+    void Unended() { int count = Missing() }
+//                               ^ CS0103 nothing named Missing is in scope
+//                                        ^ CS1002 `;` is expected
     void Sound() { Missing(); }
 //                 ^ CS0103 nothing named Missing is in scope
 }",

@@ -107,7 +107,13 @@ fn unbound_member(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
                 check.report(site, MemberOfMethod { name: method, lookup });
             }
         }
-        Mistake::MemberOfNoValue if !has_faulty_receiver(check, failure) => {
+        Mistake::MemberOfNoValue
+            if !has_faulty_receiver(check, failure)
+                && !check
+                    .body
+                    .children(failure.node)
+                    .any(|it| check.may_have_value_after_all(it)) =>
+        {
             let dot = check.text[..site.start as usize].rfind('.').unwrap_or_default() as u32;
             check.report(Span::new(dot, site.end), MemberOfNoValue { name });
         }

@@ -81,6 +81,7 @@ fn misplaced(check: &mut BodyCheck<'_>) {
             Bound::Assign { target, value }
                 if matches!(body.shape(target), Bound::Discard)
                     && !body[value].broken
+                    && !check.may_have_value_after_all(value)
                     && body[value].ty.is_some_and(|ty| check.model.is(ty, Known::Void)) =>
             {
                 check.report(body[target].span, VoidDiscarded {});

@@ -242,5 +242,6 @@ fn may_mean_its_type(check: &BodyCheck<'_>, span: Span, id: crate::MemberId) -> 
     let (model, body) = (check.model, check.body);
     let type_name = model.definition(model.signature(id).ty).map(|def| model.type_def(def).name);
     let fails_after_it = |&outer: &crate::BoundId| matches!(body.shape(outer), Bound::Unresolved { operands: &[left], .. } if body[left].span == span);
-    type_name == Some(model.member(id).name) && check.nodes.iter().any(fails_after_it)
+    let may_be_named_so = type_name.is_none_or(|name| name == model.member(id).name);
+    may_be_named_so && check.nodes.iter().any(fails_after_it)
 }

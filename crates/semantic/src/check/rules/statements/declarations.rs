@@ -231,7 +231,11 @@ pub(super) fn has_no_type(check: &BodyCheck<'_>, value: BoundId) -> bool {
             syntax_of(check, value).kind() == Kind::Tuple
                 && parts.iter().any(|&part| check.text[body[part].span.range()] == *"null")
         }
-        (_, Some(ty)) => !body[value].broken && check.model.is(ty, Known::Void),
+        (_, Some(ty)) => {
+            !body[value].broken
+                && check.model.is(ty, Known::Void)
+                && !check.may_have_value_after_all(value)
+        }
     }
 }
 
@@ -312,7 +316,7 @@ pub(super) fn is_surely_variable(check: &BodyCheck<'_>, value: BoundId) -> bool 
 }
 
 /// Whether the local whose name is at an offset is declared with `const`.
-pub(super) fn is_constant_local(check: &BodyCheck<'_>, at: u32) -> bool {
+pub(in crate::check) fn is_constant_local(check: &BodyCheck<'_>, at: u32) -> bool {
     match syntax_at(check, Span::new(at, at + 1)).parent().map(Node::shape) {
         Some(Shape::LocalDeclaration { modifiers, .. }) => modifiers.contains(Modifiers::CONST),
         _ => false,

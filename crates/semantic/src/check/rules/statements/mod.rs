@@ -3,7 +3,7 @@
 mod assignment;
 mod asynchrony;
 mod coverage;
-mod declarations;
+pub(super) mod declarations;
 mod deconstruction;
 mod enumeration;
 mod exceptions;

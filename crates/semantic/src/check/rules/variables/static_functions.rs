@@ -5,6 +5,7 @@ use sharpsight_syntax::{Modifiers, Shape};
 use super::Rule;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
+use crate::check::rules::statements::declarations::is_constant_local;
 use crate::check::rules::statements::syntax::syntax_of;
 use crate::declared::Header;
 use crate::{Bound, BoundId, MemberId, Name, Premise, Symbol};
@@ -111,8 +112,8 @@ fn captured_by(check: &BodyCheck<'_>, id: BoundId) -> Option<Captured> {
         Bound::This | Bound::Base | Bound::BackingField if !is_in_static_member(check) => {
             Some(Captured::This)
         }
-        Bound::Variable { .. } if body[id].constant.is_some() => None,
         Bound::Variable { symbol, .. } => match symbol {
+            Symbol::Local { at, .. } if is_constant_local(check, at) => None,
             Symbol::Local { name, at } | Symbol::LambdaParameter { name, at } => {
                 Some(Captured::Named { name, declared_at: at })
             }

@@ -8,6 +8,7 @@ mod conversion_operators;
 mod cycles;
 mod directives;
 mod duplicates;
+mod entry_points;
 mod enums;
 mod events;
 mod exposure;

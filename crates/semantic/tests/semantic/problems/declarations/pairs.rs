@@ -32,3 +32,13 @@ record Order { public virtual bool Equals(Order other) => true; }
 class Fine { public bool Equals(Fine other) => true; public override int GetHashCode() => 0; }",
     );
 }
+
+#[test]
+fn equals_comes_with_a_hash_code() {
+    check(
+        "
+class Cart { public override bool Equals(object other) => true; }
+//    ^ warning CS0659 Cart overrides Equals, so it should override GetHashCode
+class Till { public override bool Equals(object other) => true; public override int GetHashCode() => 0; }",
+    );
+}

@@ -86,10 +86,59 @@ fn a_missing_interface_leaves_a_generic_overload_open() {
         "
 //@ incomplete
 class Count : IAsk<int> { }
+//            ^ CS0246 no type or namespace named IAsk is in scope
 class Desk {
     T Send<T>(IAsk<T> ask) => default;
+//            ^ CS0246 no type or namespace named IAsk is in scope
     void Send(IAsk ask) { }
+//            ^ CS0246 no type or namespace named IAsk is in scope
     int Test() => Send(new Count());
 }",
+    );
+}
+
+#[test]
+fn the_compiler_settles_some_conflicts_between_overloads() {
+    check(
+        r#"
+using System;
+class Box { }
+class Box<T> : Box { }
+class Cart {
+    void Visit(Box box, Action<Box> next) { }
+    void Visit<T>(Box<T> box, Action<Box<T>> next) { }
+    void Put(string name, object value, Uri kind = null) { }
+    void Put(object value, Uri kind = null) { }
+    void Pair(string name, object value) { }
+    void Pair(object name, string value) { }
+    void Pack<T>(T box) where T : Box { }
+    void Test(Box<int> box, Uri kind, dynamic late) {
+        Visit(box, it => { });
+        Put("a", kind);
+        Pair("a", "b");
+//      ^ CS0121 ambiguous between Cart.Pair(string, object), Cart.Pair(object, string)
+        Pack(late);
+    }
+}
+static class Boxes {
+    extension(Box box) {
+        public int Size() => Size(box, 1);
+        public int Size(int scale) => scale;
+    }
+}"#,
+    );
+}
+
+#[test]
+fn an_unknown_argument_is_not_taken_for_an_index() {
+    check(
+        r#"
+class Table {
+    public int Count => 0;
+    public string this[int position] => null;
+    public string this[string key] { set { } }
+    void Test(Missing entry) => this[entry.Key] = "a";
+//            ^ CS0246 no type or namespace named Missing is in scope
+}"#,
     );
 }

@@ -123,8 +123,8 @@ fn a_base_from_a_missing_package_may_declare_any_name() {
     check(
         "
 //@ incomplete
-class Cart : Missing {
-//           ^ CS0246 no type or namespace named Missing is in scope
+class Cart : Absent {
+//           ^ CS0246 no type or namespace named Absent is in scope
     int Total() => inherited + this.Inherited();
 }",
     );

@@ -70,10 +70,60 @@ using System;
 using System.Collections.Generic;
 class Cart {
     object Cast(object it) => (Console)it;
+//                            ^ CS0716 Console is static, so no value can be cast to it
     object Tested(object it) => it as Console;
+//                              ^ warning CS7023 Console is static, so no value is one
     void Open(List<> items) { }
+//            ^ CS7003 type arguments can only be left out in typeof and nameof
     int Discarded() => _;
+//                     ^ CS0103 nothing named _ is in scope
     object Fit(object it) => it ?? (_ = typeof(Dictionary<,>)) ?? throw new Exception();
+}",
+    );
+}
+
+#[test]
+fn some_values_cannot_be_used_where_they_stand() {
+    check(
+        r#"
+using System;
+class Cart {
+    void Read(out int count, int limit) { count = limit; }
+    void Test() {
+        _ = Test();
+//      ^ CS8209 there is no value to discard; remove `_ =`
+        Read(out var count, count);
+//                          ^ CS8196 count gets its type from this call, and cannot be used in it
+        Read(out 1L, 1);
+//               ^ CS1510 only a variable that can be written is passed by `ref` or `out`
+        try { Span<int> fine = stackalloc int[1]; } finally { Span<int> late = stackalloc int[1]; }
+//                                                                             ^ CS0255 `stackalloc` cannot be used in a `catch` or a `finally`
+    }
+    string Line() => $"{new('-', 3)}";
+    bool IsEmpty((int, string) pair) => pair == default;
+}"#,
+    );
+}
+
+#[test]
+fn a_variable_is_no_type_and_an_import_hands_nothing_down() {
+    check(
+        "
+using static Gift;
+class Box { public static void Open() { } }
+class Gift : Box { public static void Wrap() { } }
+class Cart {
+    object Test(int count) {
+        Wrap();
+        Open();
+//      ^ CS0103 nothing named Open is in scope
+        const string Name = nameof(Name);
+        var done = Wrap();
+//          ^ CS0815 the value of done has no type that `var` could take
+        done.ToString();
+        return new count(Name);
+//                 ^ CS0118 count is a variable, not a type
+    }
 }",
     );
 }

@@ -115,7 +115,9 @@ fn a_property_whose_type_is_not_found_cannot_be_called() {
         "
 class Cart {
     Missing Next => null;
+//  ^ CS0246 no type or namespace named Missing is in scope
     int Get() => Next(1);
+//               ^ CS1955 Cart.Next cannot be called, as long as its type Missing is in error
 }",
     );
 }

@@ -99,3 +99,14 @@ class Empty : INeither, IJob { }
 //                      ^ CS0535 Empty does not implement IJob.Run()",
     );
 }
+
+#[test]
+fn a_member_that_the_base_lacks_is_reported_there_alone() {
+    check(
+        "
+interface IPriced { int Price(); }
+class Box : IPriced { }
+//          ^ CS0535 Box does not implement IPriced.Price()
+class Gift : Box, IPriced { }",
+    );
+}

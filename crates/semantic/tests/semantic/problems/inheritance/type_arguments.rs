@@ -76,8 +76,8 @@ fn unknown_constraints_may_be_met() {
         "
 //@ incomplete
 class Box<T> where T : class { }
-class Cart<T> : Container where T : Entity {
-//              ^ CS0246 no type or namespace named Container is in scope
+class Cart<T> : Receptacle where T : Entity {
+//              ^ CS0246 no type or namespace named Receptacle is in scope
     Box<T> First() => null;
     public override Box<U> Find<U>() => null;
 }",

@@ -215,3 +215,20 @@ class Tests {
 }",
     );
 }
+
+#[test]
+fn a_constant_field_and_a_reference_parameter_of_a_lambda_pass() {
+    check(
+        "
+#nullable enable
+delegate int Reader<T>(ref T state);
+class Cart {
+    public const string None = null;
+    static void Read<T>(ref T state, Reader<T> reader) { }
+    void Test() {
+        var self = this;
+        Read(ref self, static (ref it) => it.GetHashCode());
+    }
+}",
+    );
+}

@@ -138,3 +138,20 @@ struct Money {
 }"#,
     );
 }
+
+#[test]
+fn only_a_call_that_is_left_out_needs_no_values() {
+    check(
+        "
+interface IStore { void Put(int count); }
+partial class Cart {
+    partial void Trace(int count);
+    void Test(IStore store) {
+        int first, second;
+        Trace(first);
+        store.Put(second);
+//                ^ CS0165 the local second may have no value here; assign it on every path
+    }
+}",
+    );
+}

@@ -60,3 +60,19 @@ class Cart {
 }",
     );
 }
+
+#[test]
+fn a_value_that_may_be_null_needs_an_arm() {
+    check(
+        r#"
+#nullable enable
+class Cart {
+    int Missed(string? name) => name switch { "a" => 1, not null => 2 };
+//                                   ^ warning CS8655 the value may be null, and no arm takes that
+    int Guarded(string? name, bool on) => name switch { null when on => 1, not null => 2 };
+//                                             ^ warning CS8847 the value may be null, and only an arm with `when` takes that
+    int Sure(string name) => name switch { { } => 2 };
+//                                ^ warning CS8655 the value may be null, and no arm takes that
+}"#,
+    );
+}

@@ -7,6 +7,7 @@ mod pointers;
 mod primary_parameters;
 mod ref_structs;
 mod references;
+mod static_functions;
 mod unsafe_contexts;
 
 use super::check;
