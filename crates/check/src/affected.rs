@@ -12,7 +12,9 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_navigation::{AnalysisError, Entity, Filter, descendants, inputs_of};
 use sharpsight_project::Compilation;
-use sharpsight_semantic::{CompilationId, FileId, MemberFlags, MemberId, Qualify, Symbol};
+use sharpsight_semantic::{
+    CompilationId, FileId, MemberFlags, MemberId, MemberKind, Qualify, Symbol, TypeKind,
+};
 use sharpsight_syntax::{Kind, Node, Shape};
 use sharpsight_workspace::{Control, Snapshot, SourceFile};
 
@@ -146,6 +148,11 @@ impl<'s> Reach<'s> {
         }
         // Every creation must set a required member, and one that does not never names it.
         self.is_wide |= declared.flags.contains(MemberFlags::REQUIRED);
+        // Other constants are worked out from a constant, and a struct is assigned field by field.
+        let is_of_struct = snapshot.model().type_def(declared.owner).kind == TypeKind::Struct;
+        self.is_wide |= declared.flags.contains(MemberFlags::CONST)
+            || is_of_struct && declared.kind != MemberKind::Method
+            || declared.name == "Main";
         self.members.push(Filter::of(member));
     }
 

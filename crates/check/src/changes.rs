@@ -10,8 +10,8 @@ use sharpsight_semantic::FileId;
 use sharpsight_workspace::{Control, Snapshot};
 
 use crate::affected::affected_files;
+use crate::changed_inputs::ChangedInputs;
 use crate::checked::{Checked, Doubted};
-use crate::lost_names::ChangedInputs;
 use crate::unbound::{Unbound, unbound_uses};
 use crate::{Diagnostic, Diagnostics, Severity};
 
@@ -42,14 +42,15 @@ pub fn changes_between(
     change: Change,
     control: &Control,
 ) -> Result<Changes, AnalysisError> {
-    let inputs = ChangedInputs::between(before, after);
-    let paths = paths_at_stake(before, after, &inputs, control)?;
-    let mut changes = compare(before, after, change, &paths, &inputs, control)?;
-    let mut others = Scope::everything(after).files();
-    others.retain(|&file| !is_among(after, file, &paths));
-    let elsewhere = Checked::run(after, &others, control)?.certain;
-    changes.remaining += elsewhere.iter().filter(|it| it.severity == Severity::Error).count();
-    Ok(changes)
+    let inputs = ChangedInputs::lost(before, after);
+    let mut paths = paths_at_stake(before, after, &inputs, control)?;
+    // The count of those that remain takes a check of all files. Each file that has a diagnostic
+    // is then compared too, so a new one is found however far the change has reached.
+    let everywhere = Checked::run(after, &Scope::everything(after).files(), control)?.certain;
+    let with_diagnostics: FxHashSet<_> = everywhere.iter().map(|it| it.file.as_str()).collect();
+    let all_paths = after.files().iter().map(|file| file.relative_path.as_str());
+    paths.extend(all_paths.filter(|path| with_diagnostics.contains(path)));
+    compare(before, after, change, &paths, &inputs, control)
 }
 
 /// Only the errors of [`changes_between`], which takes no check of the files that are not affected.
@@ -59,7 +60,7 @@ pub fn new_errors(
     change: Change,
     control: &Control,
 ) -> Result<Diagnostics, AnalysisError> {
-    let inputs = ChangedInputs::between(before, after);
+    let inputs = ChangedInputs::lost(before, after);
     let paths = paths_at_stake(before, after, &inputs, control)?;
     Ok(compare(before, after, change, &paths, &inputs, control)?.errors)
 }
@@ -74,10 +75,14 @@ fn paths_at_stake<'s>(
     let files =
         affected_files(before, after, control)?.into_iter().chain(inputs.files_at_stake(after));
     let mut paths: FxHashSet<_> = files.map(|file| &*after.source(file).relative_path).collect();
-    let kept: FxHashSet<_> = after.files().iter().map(|file| &*file.relative_path).collect();
+    let kept = paths_of(after);
     paths
         .extend(before.files().iter().map(|it| &*it.relative_path).filter(|it| !kept.contains(it)));
     Ok(paths)
+}
+
+fn paths_of(snapshot: &Snapshot) -> FxHashSet<&str> {
+    snapshot.files().iter().map(|file| file.relative_path.as_str()).collect()
 }
 
 /// An error in a modelled file is placed in the file that it stems from, so those always count.
@@ -86,7 +91,7 @@ fn is_among(snapshot: &Snapshot, file: FileId, paths: &FxHashSet<&str>) -> bool 
     paths.contains(source.relative_path.as_str()) || source.stems_from_source()
 }
 
-/// Compares the files at `paths`. So `remaining` counts only their errors.
+/// Compares the files at `paths`, and counts only their errors as remaining.
 fn compare(
     before: &Snapshot,
     after: &Snapshot,
@@ -128,11 +133,17 @@ fn compare(
     let errors_before = error_count(&old);
     // Those on lines with the same text are paired first. So of two alike, the one on the line that
     // changed is left as the new one.
-    remove_pairs(&mut old, &mut new, |it| (it.message.clone(), it.source.clone()));
-    remove_pairs(&mut old, &mut new, |it| it.message.clone());
+    remove_pairs(&mut old, &mut new, |it| (it.file.clone(), it.message.clone(), it.source.clone()));
+    remove_pairs(&mut old, &mut new, |it| (it.file.clone(), it.message.clone()));
     if change == Change::Rename {
-        remove_pairs(&mut old, &mut new, |it| it.line);
+        remove_pairs(&mut old, &mut new, |it| (it.file.clone(), it.line));
     }
+    // A file that has moved takes its diagnostics along.
+    let (had, has) = (paths_of(before), paths_of(after));
+    remove_pairs(&mut old, &mut new, |it| {
+        let stays = had.contains(it.file.as_str()) && has.contains(it.file.as_str());
+        (stays.then(|| it.file.clone()), it.message.clone(), it.source.clone())
+    });
     new.extend(lost);
     new.sort();
     let (found, mut warnings): (Vec<_>, Vec<_>) =
@@ -188,7 +199,7 @@ fn settle_unbound(
     if unbound.is_empty() {
         return Vec::new();
     }
-    let gained = ChangedInputs::between(after, before);
+    let gained = ChangedInputs::gained(before, after);
     let place = |file: FileId, start: u32| (&after.source(file).relative_path, start);
     let mut doubted: FxHashMap<_, _> = now
         .doubted
@@ -220,14 +231,13 @@ fn settle_unbound(
     errors
 }
 
-/// Takes out of both lists the pairs that agree in file, code, severity and key.
+/// Takes out of both lists the pairs that agree in code, severity and key.
 fn remove_pairs<K: Hash + Eq>(
     old: &mut Vec<Diagnostic>,
     new: &mut Vec<Diagnostic>,
     key: impl Fn(&Diagnostic) -> K,
 ) {
-    let whole_key =
-        |error: &Diagnostic| (error.file.clone(), error.code.clone(), error.severity, key(error));
+    let whole_key = |error: &Diagnostic| (error.code.clone(), error.severity, key(error));
     let mut unpaired = FxHashMap::<_, Vec<Diagnostic>>::default();
     for error in old.drain(..) {
         unpaired.entry(whole_key(&error)).or_default().push(error);

@@ -8,7 +8,7 @@ use sharpsight_syntax::{Span, SyntaxError};
 use sharpsight_workspace::{Control, Snapshot};
 
 use crate::certainty::Judge;
-use crate::severity::{Severities, Warning};
+use crate::severity::{Severities, Warning, is_about_nullability};
 use crate::unused::unused_in;
 use crate::{Diagnostic, Doubt, Severity};
 
@@ -18,7 +18,8 @@ const CLASHES: [&str; 3] = ["CS0101", "CS0102", "CS0111"];
 /// What comes only of how C# is derived from markup. Razor merges repeated `@using`s, and gives each
 /// expression a target type, which a `?:`, a `switch`, a `new()`, a `default`, a lambda or a
 /// collection may need.
-const OF_DERIVED_CODE: [u16; 9] = [105, 173, 8183, 8506, 8716, 8754, 8917, 8933, 9176];
+const OF_DERIVED_CODE: [&str; 8] =
+    ["CS0105", "CS0173", "CS8183", "CS8506", "CS8716", "CS8754", "CS8917", "CS9176"];
 
 /// What checking some files found. Each list is sorted by place. It has a finding only once, even
 /// if its file is compiled for several frameworks.
@@ -166,24 +167,14 @@ impl<'s> FileCheck<'s, '_> {
         }
     }
 
-    /// Adds a fault that is certain. Gives the doubt about one that may be an error.
+    /// Adds a fault to the certain or the liftable ones, unless it is silenced or in doubt. Gives the
+    /// doubt about an error, which the caller may keep. A warning that is in doubt is dropped.
     fn add(&mut self, fault: &Fault) -> Option<Doubt> {
-        let is_in_markup = self.snapshot.source(self.file).origin.is_some();
-        if !self.is_written_as_csharp(fault.span)
-            || is_in_markup && OF_DERIVED_CODE.contains(&fault.code().0)
-        {
+        if !self.is_written_as_csharp(fault.span) || self.comes_of_derived_code(fault) {
             return None;
         }
         let (mut severity, mut suppressor) = (Severity::Error, None);
         if fault.severity() != sharpsight_semantic::Severity::Error {
-            // The method that renders markup has its code, but not its flow of control.
-            let declared_at = fault.place.name_span(self.snapshot.outline(self.file)).start;
-            if is_in_markup
-                && !self.snapshot.is_authored(self.file, declared_at)
-                && is_of_null_flow(fault)
-            {
-                return None;
-            }
             let (id, offset) = (&fault.id(), fault.span.start);
             let by_default =
                 if fault.is_error_by_default() { Severity::Error } else { Severity::Warning };
@@ -202,6 +193,17 @@ impl<'s> FileCheck<'s, '_> {
             None => self.certain.push(diagnostic),
         }
         None
+    }
+
+    /// Whether a fault in markup may come only of how its C# is derived. The method that renders it
+    /// has the markup's code, but not its flow of control.
+    fn comes_of_derived_code(&self, fault: &Fault) -> bool {
+        let (snapshot, file, id) = (self.snapshot, self.file, fault.id());
+        let is_in_rendering =
+            || !snapshot.is_authored(file, fault.place.name_span(snapshot.outline(file)).start);
+        snapshot.source(file).origin.is_some()
+            && (OF_DERIVED_CODE.contains(&id.as_str())
+                || is_about_nullability(&id) && is_in_rendering())
     }
 
     /// Generated code is not checked, since nobody can mend it. But a modelled declaration may clash
@@ -229,10 +231,6 @@ impl<'s> FileCheck<'s, '_> {
             && self.snapshot.is_authored(self.file, span.start)
             && self.snapshot.is_authored(self.file, last)
     }
-}
-
-fn is_of_null_flow(warning: &Fault) -> bool {
-    matches!(warning.code().0, 8597..=8629)
 }
 
 /// Makes one diagnostic of the same one in several compilations.

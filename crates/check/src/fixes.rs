@@ -39,6 +39,10 @@ fn namespaces_to_import(model: &Model, fault: &Fault, remedy: Remedy) -> Vec<Nam
 
 /// The name that is most like the fault's, among the members where it was looked for.
 fn nearest_member(model: &Model, fault: &Fault) -> Option<&'static str> {
+    // Nobody misspells what a construct calls unwritten.
+    if ["GetAwaiter", "GetEnumerator", "Deconstruct"].contains(&fault.name.as_str()) {
+        return None;
+    }
     let searched: Vec<Ty> = match fault.premise {
         Premise::NoMember { receiver, .. } => vec![receiver],
         Premise::NoValue | Premise::NoType(NameUse::TypeOrValue) => {

@@ -13,11 +13,11 @@
 
 mod affected;
 mod certainty;
+mod changed_inputs;
 mod changes;
 mod checked;
 mod diagnostic;
 mod fixes;
-mod lost_names;
 mod not_run;
 mod quick;
 mod severity;

@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_navigation::{AnalysisError, Entity};
 use sharpsight_semantic::{Code, FileId, Name, Symbol, Usage, Use};
-use sharpsight_syntax::{Kind, Node, Span, Tree};
+use sharpsight_syntax::{Node, Shape, Span, Tree};
 use sharpsight_workspace::{Control, Snapshot};
 
 use crate::Diagnostic;
@@ -43,15 +43,15 @@ pub(crate) fn unbound_uses<'s>(
     control: &Control,
 ) -> Result<Vec<Unbound<'s>>, AnalysisError> {
     let (old_tree, new_tree) = (before.outline(then), after.outline(now));
-    if sees_more((before, then), (after, now)) {
-        return Ok(Vec::new());
-    }
     let mut fresh = FxHashMap::<_, Vec<Span>>::default();
     for &(name, site) in after.findings(now, control)?.flat_map(|body| &body.unresolved) {
         fresh.entry((name, Spot::of(new_tree, site.start))).or_default().push(site);
     }
     for &(name, site) in before.findings(then, control)?.flat_map(|body| &body.unresolved) {
         fresh.remove(&(name, Spot::of(old_tree, site.start)));
+    }
+    if fresh.is_empty() || sees_more((before, then), (after, now)) {
+        return Ok(Vec::new());
     }
     let names: FxHashSet<Name> = fresh.keys().map(|&(name, _)| name).collect();
 
@@ -89,16 +89,22 @@ fn sees_more((before, then): (&Snapshot, FileId), (after, now): (&Snapshot, File
     if after.missing_references(now.compilation).any(|name| !was_missing.contains(name)) {
         return true;
     }
-    let (old_text, model) = (before.outline(then).text(), after.model());
+    let model = after.model();
     let is_of_source = |directive: &str| {
         let mut namespaces = model.compilation_ids().flat_map(|id| model.source_namespaces(id));
         namespaces.any(|namespace| directive.ends_with(&format!(" {namespace};")))
     };
-    let is_container =
-        |node: Node<'_>| matches!(node.kind(), Kind::CompilationUnit | Kind::Namespace);
-    let nodes = after.outline(now).root().descendants_where(is_container);
-    let mut directives = nodes.filter(|node| node.kind() == Kind::UsingDirective).map(Node::text);
-    directives.any(|directive| !old_text.contains(directive) && !is_of_source(directive))
+    let had = directives_over(before, then);
+    directives_over(after, now).into_iter().any(|it| !had.contains(it) && !is_of_source(it))
+}
+
+/// The text of a file's own `using`s, and of the global ones of its compilation.
+fn directives_over(snapshot: &Snapshot, file: FileId) -> FxHashSet<&str> {
+    let is_global =
+        |it: &Node<'_>| matches!(it.shape(), Shape::UsingDirective { is_global: true, .. });
+    let others = snapshot.files_of(file.compilation).map(|id| snapshot.outline(id));
+    let global = others.flat_map(|tree| tree.root().children().filter(is_global));
+    snapshot.outline(file).usings().chain(global).map(Node::text).collect()
 }
 
 /// Whether someone declared it in the solution's source.
@@ -146,9 +152,9 @@ impl Unbound<'_> {
     fn has_left_its_type(&self, after: &Snapshot) -> bool {
         let Some(owner) = self.was.declaring_type() else { return false };
         let model = after.model();
-        let Some(home) =
-            owner.compilation().filter(|&id| model.compilation_ids().any(|it| it == id))
-        else {
+        let project = owner.compilation().map(|id| &owner.model().input(id).assembly_name);
+        let mut all = model.compilation_ids();
+        let Some(home) = all.find(|&id| Some(&model.input(id).assembly_name) == project) else {
             return false;
         };
         let owner_id = owner.id();

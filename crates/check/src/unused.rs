@@ -1,6 +1,6 @@
 //! Adds up what a compilation does with each field, to find those of a file that are not used.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_navigation::AnalysisError;
 use sharpsight_semantic::{Fault, FileId, Name, Storage, Symbol, Touch, TypeKind};
 use sharpsight_syntax::occurrences;
@@ -41,10 +41,10 @@ pub(crate) fn unused_in(
 /// What the files that were read so far do with storage.
 #[derive(Default)]
 struct Tally<'s> {
-    files: Vec<FileId>,
+    files: FxHashSet<FileId>,
     touches: FxHashMap<Symbol, Touch>,
     /// A name that did not bind may mean any field of that name, and do anything with it.
-    unresolved: rustc_hash::FxHashSet<Name>,
+    unresolved: FxHashSet<Name>,
     /// So may a word in code that does not parse.
     unparsed: Vec<&'s str>,
 }
@@ -56,10 +56,9 @@ impl<'s> Tally<'s> {
         file: FileId,
         control: &Control,
     ) -> Result<(), AnalysisError> {
-        if self.files.contains(&file) {
+        if !self.files.insert(file) {
             return Ok(());
         }
-        self.files.push(file);
         let outline = snapshot.outline(file);
         if !outline.errors().is_empty() {
             self.unparsed.push(outline.text());

@@ -96,7 +96,11 @@ impl Vocabulary {
         for lexeme in sharpsight_syntax::lexemes(text) {
             let written = &text[lexeme.span.range()];
             if lexeme.is_quoted {
-                self.add_literal(written.trim_matches(['"', '@', '$']));
+                // An escape must not join the word after it, as in `"\nclass Cart"`.
+                let text = written.trim_matches(['"', '@', '$']);
+                self.add_literal(
+                    &text.replace("\\n", "\n").replace("\\r", "\r").replace("\\t", "\t"),
+                );
             } else if written.ends_with("Attribute") {
                 self.words.insert(written.to_owned());
             }

@@ -119,3 +119,13 @@ impl Tree {
         hasher.finish()
     }
 }
+
+impl crate::Tree {
+    /// The `using` directives of the file and of its namespaces.
+    pub fn usings(&self) -> impl Iterator<Item = crate::Node<'_>> {
+        use crate::Kind::{CompilationUnit, Namespace, UsingDirective};
+        let nodes =
+            self.root().descendants_where(|it| matches!(it.kind(), CompilationUnit | Namespace));
+        nodes.filter(|node| node.kind() == UsingDirective)
+    }
+}

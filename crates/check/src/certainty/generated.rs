@@ -1,17 +1,12 @@
 //! Whether a generator may declare a name that was not found.
 //!
 //! The `generators` crate says what is within a generator's reach. A misspelling is often within
-//! it too: `items.Addd(1)` could call a generated extension method. It is told from a generated
-//! name by being one slip away from a name in scope, while no generator shows any sign of it.
+//! it too, and is an error unless the generator shows a sign of that very name.
 
 use sharpsight_generators::{Container, Generator};
-use sharpsight_semantic::{Fault, MemberAccess, Name, Premise, Ty};
-use sharpsight_syntax::lexemes;
+use sharpsight_semantic::{Fault, MemberAccess, Name};
 
 use super::{Doubt, Judge};
-
-/// Shorter names are too often one letter apart.
-const SHORTEST_TELLING_NAME: usize = 4;
 
 impl Judge<'_> {
     /// The generator that may declare the fault's name in a container.
@@ -35,85 +30,6 @@ impl Judge<'_> {
             }
         }
     }
-
-    pub(super) fn is_misspelled(&self, fault: &Fault) -> bool {
-        // A call that has candidates spells their name right.
-        if !fault.members.is_empty() || fault.name.len() < SHORTEST_TELLING_NAME {
-            return false;
-        }
-        self.names_that_fit(fault).iter().any(|meant| is_slip(&fault.name, meant))
-            && !self.is_spelled_in_another_file(fault)
-    }
-
-    /// The same, where a name may also be another's plural. A generator or a package that is in use
-    /// may well have `Colors` beside `Color`.
-    pub(super) fn is_misspelled_or_plural(&self, fault: &Fault) -> bool {
-        let is_plural = |singular: &str| self.names_that_fit(fault).iter().any(|it| it == singular);
-        self.is_misspelled(fault)
-            || fault.members.is_empty() && fault.name.strip_suffix('s').is_some_and(is_plural)
-    }
-
-    /// Whether the fault's declaration also has its name where no type is unbound, as that of a
-    /// variable.
-    pub(super) fn is_spelled_as_variable(&self, fault: &Fault) -> bool {
-        let uses = self.variables_around(fault).iter().filter(|&&it| it == fault.name).count();
-        uses > 1 && !self.imports_a_package(fault) && self.is_unbound_only_here(fault)
-    }
-
-    /// The names that could stand where the fault's does.
-    fn names_that_fit(&self, fault: &Fault) -> Vec<Name> {
-        let model = self.model;
-        match fault.premise {
-            Premise::NoMember { receiver, .. } => {
-                [self.names_on(fault, receiver), model.extension_names(fault, receiver)].concat()
-            }
-            Premise::NoValue | Premise::NoType(_) => {
-                let scope = model.in_scope_of(fault);
-                let mut names = self.variables_around(fault);
-                for ty in model.types_around(fault.within).chain(scope.statics) {
-                    names.extend(self.names_on(fault, ty));
-                }
-                for name in model.names_in_namespaces(fault, |it| scope.namespaces.contains(&it)) {
-                    names.push(name);
-                    names.extend(name.strip_suffix("Attribute").map(Name::from));
-                }
-                names
-            }
-            Premise::NotInNamespace { namespace } => {
-                model.names_in_namespaces(fault, |it| it == namespace).collect()
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    /// The members and nested types of a type.
-    pub(super) fn names_on(&self, fault: &Fault, ty: Ty) -> Vec<Name> {
-        let model = self.model;
-        let nested = self.self_and_supertypes(ty).flat_map(|id| model.nested_types(id));
-        let mut names = model.member_names(fault, ty);
-        names.extend(nested.map(|id| model.type_def(id).name));
-        names
-    }
-
-    /// The words in the fault's declaration that start with a small letter, as those of locals and
-    /// parameters do and those of generated members do not.
-    fn variables_around(&self, fault: &Fault) -> Vec<Name> {
-        let text = self.snapshot.outline(fault.place.file).node(fault.place.node).text();
-        let words = lexemes(text).into_iter().map(|lexeme| &text[lexeme.span.range()]);
-        words.filter(|word| word.starts_with(char::is_lowercase)).map(Name::from).collect()
-    }
-
-    /// Nobody makes the same slip in two files, unless a declaration had that name.
-    fn is_spelled_in_another_file(&self, fault: &Fault) -> bool {
-        let snapshot = self.snapshot;
-        let mut others = snapshot.files_of(fault.place.file.compilation);
-        others.any(|file| {
-            let outline = snapshot.outline(file);
-            file != fault.place.file
-                && outline.may_mention(&fault.name)
-                && sharpsight_syntax::occurrences(outline.text(), &fault.name).next().is_some()
-        })
-    }
 }
 
 pub(super) fn doubt_of(generator: &Generator) -> Doubt {
@@ -121,66 +37,4 @@ pub(super) fn doubt_of(generator: &Generator) -> Doubt {
         return Doubt::MissingPackage;
     }
     Doubt::Generated(Name::from(&generator.name))
-}
-
-/// Whether `written` is `meant` with one letter added, dropped, replaced or swapped with the next.
-///
-/// Generators make some such changes on purpose, so those do not count: at the start (`Total` for
-/// `total`, `ICart` for `Cart`, `SetName` beside `GetName`), a new ending (`Colors` for `Color`),
-/// and another digit or capital (`Item2`, `PositionY`).
-fn is_slip(written: &str, meant: &str) -> bool {
-    if written.len().abs_diff(meant.len()) > 1 {
-        return false;
-    }
-    let (written, meant): (Vec<char>, Vec<char>) =
-        (written.chars().collect(), meant.chars().collect());
-    let same_start = written.iter().zip(&meant).take_while(|(a, b)| a == b).count();
-    if same_start == 0 {
-        return false;
-    }
-    let previous = written[same_start - 1];
-    let is_small = |letter: &char| letter.is_lowercase();
-    match (&written[same_start..], &meant[same_start..]) {
-        ([], []) => false,
-        ([added], []) => *added == previous,
-        ([], [dropped]) => is_small(dropped) && *dropped != 's',
-        ([a, b, rest @ ..], [c, d, other @ ..]) if (a, b) == (d, c) && rest == other => true,
-        ([wrong, rest @ ..], [right, other @ ..]) if rest == other => {
-            is_small(wrong) || is_small(right)
-        }
-        ([added, rest @ ..], other) if rest == other => is_small(added) || *added == previous,
-        (rest, [dropped, other @ ..]) if rest == other => dropped.is_alphabetic(),
-        _ => false,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::is_slip;
-
-    #[test]
-    fn a_slip_is_one_letter_off() {
-        for written in ["Bsket", "Baskket", "Bakset", "Baskit", "Baskett", "Baske"] {
-            assert!(is_slip(written, "Basket"), "{written}");
-        }
-        assert!(!is_slip("Bakse", "Basket"));
-    }
-
-    #[test]
-    fn the_names_that_generators_derive_are_no_slips() {
-        let derived = [
-            ("Total", "total"),
-            ("ICart", "Cart"),
-            ("SetName", "GetName"),
-            ("Colors", "Color"),
-            ("Color", "Colors"),
-            ("Router", "Route"),
-            ("Item2", "Item1"),
-            ("PositionY", "PositionX"),
-            ("CartDto", "Cart"),
-        ];
-        for (written, meant) in derived {
-            assert!(!is_slip(written, meant), "{written}");
-        }
-    }
 }

@@ -54,9 +54,9 @@ const TOOLS: [&str; 14] = [
 
 pub(super) struct Lacks<'s> {
     /// The names of the packages, projects and assemblies that are missing.
-    pub references: Vec<&'s str>,
+    pub missing_references: Vec<&'s str>,
     /// The missing packages that it or a project which it references asks for, in any role.
-    pub visible_packages: Vec<&'s str>,
+    pub missing_direct_packages: Vec<&'s str>,
     /// The namespaces in which it, or a project that it references, declares a type.
     pub source_namespaces: FxHashSet<Name>,
     /// Whether the API of its target framework is not installed, so that another stands in for it.
@@ -78,8 +78,11 @@ impl<'s> Lacks<'s> {
         let packages = visible.iter().flat_map(|&id| &inputs_of(snapshot, id).packages);
         let missing = packages.filter(|package| package.is_direct && package.is_missing());
         Lacks {
-            visible_packages: missing.map(|package| package.name.as_str()).collect(),
-            references: snapshot.missing_references(id).filter(|name| !is_tool(name)).collect(),
+            missing_direct_packages: missing.map(|package| package.name.as_str()).collect(),
+            missing_references: snapshot
+                .missing_references(id)
+                .filter(|name| !is_tool(name))
+                .collect(),
             source_namespaces: visible
                 .iter()
                 .flat_map(|&id| snapshot.model().source_namespaces(id))
@@ -101,8 +104,11 @@ impl<'s> Lacks<'s> {
 
     /// Whether a missing package is one that adds to the platform's own namespaces and types.
     pub fn misses_an_extender(&self) -> bool {
-        let mut names =
-            self.references.iter().chain(&self.visible_packages).map(|it| it.to_lowercase());
+        let mut names = self
+            .missing_references
+            .iter()
+            .chain(&self.missing_direct_packages)
+            .map(|it| it.to_lowercase());
         names.any(|name| EXTENDERS.iter().any(|part| name.contains(part)))
     }
 }
@@ -141,7 +147,7 @@ impl<'s> Judge<'s> {
     }
 
     pub(super) fn is_of_missing_package(&self, fault: &Fault, namespace: &str) -> bool {
-        self.lacks_at(fault).references.iter().any(|package| points_to(package, namespace))
+        self.lacks_at(fault).missing_references.iter().any(|package| points_to(package, namespace))
     }
 
     /// Whether the only missing packages that can add to the fault's scope are the platform's.

@@ -55,7 +55,7 @@ impl Judge<'_> {
         if is_own && access == MemberAccess::Constructor {
             return None;
         }
-        let misses_packages = !lacks.references.is_empty() || lacks.misses_an_extender();
+        let misses_packages = !lacks.missing_references.is_empty() || lacks.misses_an_extender();
         if misses_packages && self.may_be_of_missing_package(fault, receiver, access) {
             return Some(Doubt::MissingPackage);
         }
@@ -128,51 +128,73 @@ impl Judge<'_> {
 
     /// Whether a call that nothing in sight can take may be that of a missing package's extension.
     fn may_be_packages_extension(&self, fault: &Fault, receiver: Ty) -> bool {
-        let model = self.model;
+        let misses_an_extender = self.lacks_at(fault).misses_an_extender();
+        // The platform's packages do not extend `object`, and so not a class that has no more.
         let is_plain = self.is_from_source(receiver) && self.has_plain_supertypes(receiver);
-        if is_plain
-            && self.misses_only_platform_namespaces(fault)
-            && !self.lacks_at(fault).misses_an_extender()
-        {
+        if is_plain && self.misses_only_platform_namespaces(fault) && !misses_an_extender {
+            return false;
+        }
+        if misses_an_extender || self.file_uses_packages(fault) {
+            return !self.is_misspelled(fault);
+        }
+        // The file shows no use of a package, though a global `using` may bring one in.
+        let model = self.model;
+        let is_instance_method = |&id: &MemberId| {
+            self.self_and_supertypes(receiver).any(|it| it == model.member(id).owner)
+        };
+        if matches!(fault.premise, Premise::NoOverloadForLambda { .. }) {
+            true
+        } else if fault.members.iter().any(is_instance_method) {
+            // `text.Contains("a", comparison)` is a span's extension there, from a package.
+            let is_text_or_array =
+                model.is(receiver, Known::String) || model.definition(receiver).is_none();
+            is_text_or_array && self.has_old_framework(fault)
+        } else if model.extension_names(fault, receiver).contains(&fault.name) {
+            self.may_have_more_extensions(fault)
+        } else {
+            self.may_be_unknown_extension(fault, receiver)
+        }
+    }
+
+    /// For a call such as `services.Configure(section)`, where some extensions of the name are in
+    /// sight. Microsoft spreads those over several packages.
+    fn may_have_more_extensions(&self, fault: &Fault) -> bool {
+        let model = self.model;
+        let is_of_microsoft = |&id: &MemberId| {
+            model.type_def(model.member(id).owner).namespace.starts_with("Microsoft.")
+        };
+        fault.members.iter().any(is_of_microsoft)
+            || !self.misses_only_platform_namespaces(fault) && !self.is_unbound_only_here(fault)
+    }
+
+    /// For a call such as `cart.Dump()`, where nothing of the name is in sight.
+    fn may_be_unknown_extension(&self, fault: &Fault, receiver: Ty) -> bool {
+        let model = self.model;
+        if !self.is_unbound_only_here(fault) {
+            return true;
+        }
+        // Beside streams of values, packages make only tuples awaitable.
+        let is_wrong_await = fault.name == "GetAwaiter" && !model.is(receiver, Known::ValueTuple);
+        if is_wrong_await || self.is_misspelled_or_plural(fault) {
             return false;
         }
         let is_core = |id: TypeId| {
             model.is_source(id) || CORE_NAMESPACES.contains(&model.type_def(id).namespace.as_str())
         };
-        let is_much_extended = !self.self_and_supertypes(receiver).all(is_core);
-        if self.lacks_at(fault).misses_an_extender() || self.file_uses_packages(fault) {
-            return !self.is_misspelled(fault);
-        }
-        // The file shows no use of a package, though a global `using` may bring one in. On older
-        // frameworks, packages also supply much of what the platform's types lack.
-        let framework = &inputs_of(self.snapshot, fault.place.file.compilation).framework;
-        let is_old = !framework.contains('.') || framework.starts_with("netstandard");
-        let has_global_package = !self.misses_only_platform_namespaces(fault);
-        let is_instance_method = |&id: &MemberId| {
-            self.self_and_supertypes(receiver).any(|it| it == model.member(id).owner)
-        };
-        if matches!(fault.premise, Premise::NoOverloadForLambda { .. }) {
+        if !self.self_and_supertypes(receiver).all(is_core) {
             return true;
         }
-        if fault.members.iter().any(is_instance_method) {
-            // Strings and arrays get the extensions of spans.
-            return is_old
-                && (model.is(receiver, Known::String) || model.definition(receiver).is_none());
-        }
-        if model.extension_names(fault, receiver).contains(&fault.name) {
-            let is_of_microsoft = |&id: &MemberId| {
-                model.type_def(model.member(id).owner).namespace.starts_with("Microsoft.")
-            };
-            return fault.members.iter().any(is_of_microsoft)
-                || has_global_package && !self.is_unbound_only_here(fault);
-        }
-        let is_alone = self.is_unbound_only_here(fault);
-        // Beside streams of values, packages make only tuples awaitable.
-        let is_wrong_await = fault.name == "GetAwaiter" && !model.is(receiver, Known::ValueTuple);
-        if is_alone && (is_wrong_await || self.is_misspelled_or_plural(fault)) {
+        // Other files bind the name, so it is some other type's method.
+        if self.is_spelled_in_another_file(fault) && !self.has_old_framework(fault) {
             return false;
         }
-        is_much_extended || is_old || has_global_package || !is_alone
+        self.has_old_framework(fault) || !self.misses_only_platform_namespaces(fault)
+    }
+
+    /// On .NET Framework and .NET Standard, packages supply much of what the platform's types lack.
+    fn has_old_framework(&self, fault: &Fault) -> bool {
+        let framework = &inputs_of(self.snapshot, fault.place.file.compilation).framework;
+        !framework.contains('.') || framework.starts_with("netstandard")
     }
 
     /// Whether it is a type in source, or a type parameter that is constrained to one.

@@ -12,6 +12,7 @@ mod lacks;
 mod members;
 mod names;
 mod signs;
+mod spelling;
 mod suppressors;
 mod types;
 
@@ -95,13 +96,11 @@ impl<'s> Judge<'s> {
 
     /// A fault without a doubt is certain.
     pub fn doubt_about(&self, fault: &Fault) -> Option<Doubt> {
-        let deciding = match fault.premise {
-            Premise::Syntax => return None,
-            Premise::Written => &[],
-            _ => &fault.types[..],
-        };
+        if matches!(fault.premise, Premise::Syntax | Premise::Written) {
+            return None;
+        }
         self.doubt_about_premise(fault)
-            .or_else(|| deciding.iter().find_map(|&ty| self.hidden_part(fault, ty)))
+            .or_else(|| fault.types.iter().find_map(|&ty| self.hidden_part(fault, ty)))
             .or_else(|| self.hidden_by_import(fault))
             .or_else(|| self.mention_in_unparsed_file(fault))
     }
@@ -111,7 +110,8 @@ impl<'s> Judge<'s> {
             Premise::Syntax | Premise::Written => None,
             Premise::Settings => {
                 let lacks = self.lacks_at(fault);
-                let missing = (!lacks.references.is_empty()).then_some(Doubt::MissingPackage);
+                let missing =
+                    (!lacks.missing_references.is_empty()).then_some(Doubt::MissingPackage);
                 missing.or(lacks.is_partly_loaded.then_some(Doubt::NotLoaded))
             }
             Premise::Types => self.other_framework(fault),

@@ -4,7 +4,7 @@ use sharpsight_generators::Container;
 use sharpsight_semantic::{Access, Fault, MemberId, Name, NameUse, Qualify, Ty, TypeId};
 
 use super::generated::doubt_of;
-use super::lacks::is_platform;
+use super::lacks::{Lacks, is_platform};
 use super::{Doubt, Judge};
 
 /// The makers of packages that are known to add a `using static` for members of other names.
@@ -66,7 +66,7 @@ impl Judge<'_> {
             return None;
         }
         let lacks = self.lacks_at(fault);
-        let missing = (!lacks.references.is_empty()).then_some(Doubt::MissingPackage);
+        let missing = (!lacks.missing_references.is_empty()).then_some(Doubt::MissingPackage);
         missing.or(lacks.other_assemblies()).or_else(|| {
             let simple_name = self.model.display(ty, Qualify::Types);
             let claim = self.snapshot.generators().may_declare(
@@ -87,14 +87,14 @@ impl Judge<'_> {
         };
         fault.name.starts_with(char::is_uppercase)
             && fault.members.is_empty()
-            && self.lacks_at(fault).references.iter().any(imports_it)
+            && self.lacks_at(fault).missing_references.iter().any(imports_it)
             && !self.is_misspelled(fault)
     }
 
     /// A package of source files puts its types into the project that uses it, even as a private
     /// asset. Such a package is named after its type, as `MimeTypes` is, or ends in `.Sources`.
     fn may_come_from_source_package(&self, fault: &Fault) -> bool {
-        self.lacks_at(fault).visible_packages.iter().any(|package| {
+        self.lacks_at(fault).missing_direct_packages.iter().any(|package| {
             let last = package.rsplit('.').next().unwrap_or_default();
             fault.name.eq_ignore_ascii_case(last) || matches!(last, "Source" | "Sources")
         })
@@ -107,6 +107,10 @@ impl Judge<'_> {
         }
         let lacks = self.lacks_at(fault);
         // In `Shop.System`, a name such as `System.Obsolete` is looked for in the wrong `System`.
+        let hides_the_platform = namespace.contains('.')
+            && !is_platform(&namespace)
+            && namespace.rsplit('.').next().is_some_and(is_platform)
+            && self.is_solutions_namespace(fault, namespace);
         let is_mistake = || {
             !is_platform(&namespace)
                 && self.is_solutions_namespace(fault, namespace)
@@ -116,9 +120,8 @@ impl Judge<'_> {
                         && !self.file_uses_packages(fault))
         };
         let generated = self.generated_in(fault, Container::Namespace);
-        let may_be_of_package =
-            !lacks.references.is_empty() || generated == Some(Doubt::MissingPackage);
-        if may_be_of_package && !is_mistake() {
+        let may_be_of_package = misses_a_package(lacks, generated);
+        if may_be_of_package && !hides_the_platform && !is_mistake() {
             return Some(Doubt::MissingPackage);
         }
         // A type of another arity was found, and a generator would not write its namesake.
@@ -130,7 +133,7 @@ impl Judge<'_> {
     /// Why a build may add a `Main`.
     pub(super) fn other_entry_point(&self, fault: &Fault) -> Option<Doubt> {
         let lacks = self.lacks_at(fault);
-        if !lacks.visible_packages.is_empty() {
+        if !lacks.missing_direct_packages.is_empty() {
             return Some(Doubt::MissingPackage);
         }
         let seen_from = fault.place.file.compilation;
@@ -147,7 +150,8 @@ impl Judge<'_> {
             let package = package.to_lowercase();
             POLYFILL_WORDS.iter().any(|word| package.contains(word))
         };
-        let may_supply_it = lacks.references.iter().chain(&lacks.visible_packages).any(is_polyfill);
+        let may_supply_it =
+            lacks.missing_references.iter().chain(&lacks.missing_direct_packages).any(is_polyfill);
         let missing = may_supply_it.then_some(Doubt::MissingPackage);
         missing
             .or(lacks.other_assemblies())
@@ -165,8 +169,7 @@ impl Judge<'_> {
         }
         if !self.looks_like_variable(fault, name_use) {
             let generated = self.generated_in(fault, Container::Namespace);
-            let may_be_of_package =
-                !lacks.references.is_empty() || generated == Some(Doubt::MissingPackage);
+            let may_be_of_package = misses_a_package(lacks, generated);
             if may_be_of_package && !self.is_no_packages_type(fault, name_use) {
                 return Some(Doubt::MissingPackage);
             }
@@ -200,7 +203,9 @@ impl Judge<'_> {
             return true;
         }
         !self.file_uses_packages(fault)
-            && (has_namesake || self.is_misspelled_or_plural(fault))
+            && (has_namesake
+                || self.is_misspelled_or_plural(fault)
+                || self.is_name_of_a_member(fault))
             && self.is_unbound_only_here(fault)
     }
 
@@ -268,7 +273,7 @@ impl Judge<'_> {
     /// The package `log4net` has a namespace of that name.
     fn may_be_namespace_of_missing_package(&self, fault: &Fault) -> bool {
         let name = fault.name.to_lowercase();
-        let mut missing = self.lacks_at(fault).references.iter();
+        let mut missing = self.lacks_at(fault).missing_references.iter();
         missing.any(|package| package.to_lowercase().starts_with(&name))
     }
 
@@ -280,4 +285,10 @@ impl Judge<'_> {
             self.snapshot.generators().may_declare(seen_from, &fault.name, Container::Namespace);
         claim.is_some_and(|claim| claim.is_named || claim.generator.is_opaque())
     }
+}
+
+/// Whether a package is missing that has an assembly, or that may have a generator. `generated` is
+/// the doubt that generators cast.
+fn misses_a_package(lacks: &Lacks<'_>, generated: Option<Doubt>) -> bool {
+    !lacks.missing_references.is_empty() || generated == Some(Doubt::MissingPackage)
 }

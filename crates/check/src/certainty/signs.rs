@@ -5,10 +5,12 @@
 //! resembles. In a file without such a sign, `List` for `List<Order>` is a mistake, and no
 //! package's type.
 
+use std::sync::Arc;
+
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
-use sharpsight_semantic::{CompilationId, Fault, FileId, Name, NameUse, Premise};
-use sharpsight_syntax::{Kind, Node, Shape};
+use sharpsight_semantic::{CompilationId, Fault, FileId, Name, NameUse, Place, Premise, TypeId};
+use sharpsight_syntax::Shape;
 
 use super::Judge;
 use super::lacks::is_platform;
@@ -16,6 +18,10 @@ use super::lacks::is_platform;
 /// What has been worked out so far.
 #[derive(Default)]
 pub(super) struct Signs {
+    /// For each type in a file, and for the code outside them, whether it imports a missing package.
+    imports: Mutex<FxHashMap<(FileId, Option<TypeId>), bool>>,
+    /// For each declaration, the words that could be its variables, with their counts.
+    pub variables: Mutex<FxHashMap<Place, Arc<FxHashMap<Name, usize>>>>,
     /// For each file, up to two of the unbound names that nothing in sight resembles.
     strange_names: Mutex<FxHashMap<FileId, Vec<Name>>>,
     /// For each name, and whether it is a member's: up to two of a compilation's files that leave it unbound.
@@ -51,6 +57,10 @@ impl Judge<'_> {
     /// Whether a directive of the file itself, and not a global one, names an unknown namespace or
     /// one of a missing package that is not the platform's.
     pub(super) fn imports_a_package(&self, fault: &Fault) -> bool {
+        let key = (fault.place.file, fault.within);
+        if let Some(&known) = self.signs.imports.lock().get(&key) {
+            return known;
+        }
         let scope = self.model.in_scope_of(fault);
         let is_foreign = |namespace: &&Name| {
             !is_platform(namespace)
@@ -59,17 +69,17 @@ impl Judge<'_> {
         };
         let foreign: Vec<_> =
             scope.namespaces.iter().filter(is_foreign).chain(&scope.unknown).collect();
-        let is_container =
-            |node: Node<'_>| matches!(node.kind(), Kind::CompilationUnit | Kind::Namespace);
-        let mut nodes =
-            self.snapshot.outline(fault.place.file).root().descendants_where(is_container);
-        nodes.any(|node| match node.shape() {
-            Shape::UsingDirective { is_global: false, target, .. } => {
-                let written = target.text().trim_start_matches("global::");
-                foreign.iter().any(|namespace| namespace.ends_with(written))
-            }
-            _ => false,
-        })
+        let imports = self.snapshot.outline(fault.place.file).usings().any(|node| {
+            let Shape::UsingDirective { is_global: false, target, .. } = node.shape() else {
+                return false;
+            };
+            // Inside a namespace, a directive may leave out the start of the name.
+            let written = target.text().trim_start_matches("global::");
+            let mut starts = foreign.iter().filter_map(|it| it.strip_suffix(written));
+            starts.any(|start| start.is_empty() || start.ends_with('.'))
+        });
+        self.signs.imports.lock().insert(key, imports);
+        imports
     }
 
     /// Whether source declares something in a namespace.

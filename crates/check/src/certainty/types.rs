@@ -4,7 +4,7 @@
 use sharpsight_generators::Container;
 use sharpsight_navigation::inputs_of;
 use sharpsight_project::MarkupKind;
-use sharpsight_semantic::{CompilationId, Fault, Known, Name, Premise, Ty, TypeId};
+use sharpsight_semantic::{CompilationId, Fault, Known, Name, Ty, TypeId};
 use sharpsight_syntax::occurrences;
 
 use super::{Doubt, Judge};
@@ -50,7 +50,7 @@ impl Judge<'_> {
     /// `Shop.Header`.
     pub(super) fn hidden_by_import(&self, fault: &Fault) -> Option<Doubt> {
         let model = self.model;
-        if fault.premise == Premise::Written || self.lacks_at(fault).references.is_empty() {
+        if self.lacks_at(fault).missing_references.is_empty() {
             return None;
         }
         let exposed = model.in_scope_of(fault).behind_unknown;

@@ -85,12 +85,18 @@ impl<'s> Configs<'s> {
     }
 }
 
+/// A `\#` or a `\;`, as in the section `[C\#/*.cs]`, starts no comment.
+fn without_comment(line: &str) -> &str {
+    let mut marks = line.match_indices(['#', ';']).map(|(at, _)| at);
+    &line[..marks.find(|&at| !line[..at].ends_with('\\')).unwrap_or(line.len())]
+}
+
 impl<'s> Config<'s> {
     fn parse(file: &'s ConfigFile) -> Self {
         let mut config =
             Config { path: &file.path, preamble: Settings::default(), sections: Vec::new() };
         for line in file.text.split(['\n', '\r']) {
-            let line = line.split(['#', ';']).next().unwrap_or_default().trim();
+            let line = without_comment(line).trim();
             if let Some(name) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
                 let (settings, matcher) = Default::default();
                 config.sections.push(Section { name, settings, matcher });

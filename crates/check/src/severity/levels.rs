@@ -31,7 +31,7 @@ pub(super) fn level_of(id: &str) -> u32 {
     LEVELS.iter().find(|(_, numbers)| numbers.contains(&number)).map_or(1, |&(level, _)| level)
 }
 
-pub(super) fn is_about_nullability(id: &str) -> bool {
+pub(crate) fn is_about_nullability(id: &str) -> bool {
     number_of(id).is_some_and(|number| NULLABLE.contains(&number))
 }
 

@@ -21,7 +21,8 @@ use sharpsight_syntax::warning_id;
 use sharpsight_workspace::Snapshot;
 
 use self::config::Configs;
-use self::levels::{is_about_nullability, level_of};
+pub(crate) use self::levels::is_about_nullability;
+use self::levels::level_of;
 use crate::Severity;
 
 pub(crate) struct Severities<'s> {
@@ -102,10 +103,10 @@ impl<'s> Severities<'s> {
 }
 
 fn after_compiler(options: &BuildWarnings, id: &str) -> Severity {
-    let lists = |list: &[String]| list.iter().any(|entry| entry.eq_ignore_ascii_case(id));
-    if lists(&options.messages) {
+    let is_in = |list: &[String]| list.iter().any(|entry| entry.eq_ignore_ascii_case(id));
+    if is_in(&options.messages) {
         Severity::Hidden
-    } else if lists(&options.errors) || options.all_are_errors && !lists(&options.not_errors) {
+    } else if is_in(&options.errors) || options.all_are_errors && !is_in(&options.not_errors) {
         Severity::Error
     } else {
         Severity::Warning

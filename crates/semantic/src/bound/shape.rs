@@ -564,3 +564,10 @@ pub enum Bound<'b> {
     /// of a lambda has while the binder tries it.
     Pending,
 }
+
+impl Bound<'_> {
+    /// Whether it is a lambda or a local function.
+    pub fn is_function(self) -> bool {
+        matches!(self, Bound::Lambda { .. } | Bound::LocalFunction { .. })
+    }
+}

@@ -7,6 +7,7 @@ use sharpsight_syntax::{Node, Span, SyntaxError, Tree};
 
 use super::problem::{Fault, Problem, Severity};
 use super::rules::{self, Rule};
+use super::shaped::ShapedBody;
 use super::storage::{Touch, Touches};
 use super::unreported::unreported_spans;
 use crate::bind::{Mistake, code_in, parse_code};
@@ -14,14 +15,13 @@ use crate::bound::Parents;
 use crate::declared::lookup_name;
 use crate::names::Names;
 use crate::{
-    Body, BodyKind, BodySite, Bound, BoundId, Cause, Model, Name, NameUse, Symbol, Ty, Unresolved,
-    Usage,
+    BodyKind, BodySite, Bound, BoundId, Cause, Model, Name, NameUse, Symbol, Ty, Unresolved, Usage,
 };
 
 /// What a rule over a body works with.
 pub(super) struct BodyCheck<'a> {
     pub model: &'a Model,
-    pub body: &'a Body,
+    pub body: &'a ShapedBody<'a>,
     /// The nodes of the body, parents first. Those inside `nameof` are left out: they never run.
     pub nodes: &'a [BoundId],
     /// Which body it is, and whose.
@@ -81,6 +81,7 @@ impl Model {
         let parsed = parse_code(tree, site);
         let code = code_in(tree, site, parsed.as_ref());
         let body = self.bind_to_check(tree, site, parsed.as_ref(), cancel);
+        let body = ShapedBody::of(&body);
         let Contents { nodes, failures } = Contents::of(&body);
         let mut check = BodyCheck {
             model: self,
@@ -101,7 +102,12 @@ impl Model {
                 check.report(error.span, error.clone());
             }
             if !errors.is_empty() && errors.iter().all(SyntaxError::is_missing_separator) {
-                for failure in &failures {
+                // The compiler may never get as far as a lambda's body.
+                let is_in_lambda = |failure: &&Failure<'_>| {
+                    check.ancestors(failure.node).any(|it| body.shape(it).is_function())
+                };
+                let outside: Vec<_> = failures.iter().filter(|it| !is_in_lambda(it)).collect();
+                for failure in outside {
                     rules::expressions::names::unbound_name(&mut check, failure);
                 }
             }
@@ -231,7 +237,7 @@ struct Position {
 }
 
 impl<'a> Contents<'a> {
-    fn of(body: &'a Body) -> Self {
+    fn of(body: &'a ShapedBody<'a>) -> Self {
         let mut contents = Contents { nodes: Vec::new(), failures: Vec::new() };
         let mut stack = vec![(body.root, Position::default())];
         while let Some((id, position)) = stack.pop() {

@@ -5,7 +5,7 @@ use sharpsight_syntax::{Modifiers, Node, Span, Tree};
 use super::problem::{Fault, Problem};
 use super::rules::{self, Rule};
 use crate::declared::Header;
-use crate::{FileId, Model, Place, Symbol, TypeId};
+use crate::{FileId, Model, Place, Symbol, Ty, TypeFlags, TypeId};
 
 /// What a rule over a declaration works with. Each part of a partial type is one declaration.
 pub(super) struct DeclarationCheck<'a> {
@@ -85,6 +85,10 @@ impl Model {
     pub(super) fn is_declared_twice(&self, id: TypeId) -> bool {
         let parts = self.parts(id);
         parts.len() > 1 && !parts.iter().all(|&part| self.is_written_partial(part))
+    }
+
+    pub(super) fn is_static_class(&self, ty: Ty) -> bool {
+        self.definition(ty).is_some_and(|id| self.type_def(id).flags.contains(TypeFlags::STATIC))
     }
 
     pub(super) fn is_written_partial(&self, declaration: Place) -> bool {

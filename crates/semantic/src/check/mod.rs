@@ -17,6 +17,7 @@ mod problem;
 mod remedies;
 mod rough_codes;
 mod rules;
+mod shaped;
 mod storage;
 mod subjects;
 mod unknowns;

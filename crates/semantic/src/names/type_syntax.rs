@@ -22,6 +22,9 @@ impl Names<'_> {
             }
             Shape::ArrayType { element, ranks } => {
                 let element = self.ty(element);
+                if m.is(element, Known::Void) {
+                    return m.unknown(Cause::SyntaxError);
+                }
                 let rank_of = |node: Node<'_>| {
                     if let Shape::ArrayRank { rank, .. } = node.shape() {
                         rank.min(32) as u8

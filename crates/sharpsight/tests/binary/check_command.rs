@@ -181,3 +181,18 @@ fn watch_checks_again_after_a_change() {
     assert_eq!(first.as_deref(), Some("1 error, 1 warning"));
     assert_eq!(second.as_deref(), Some("0 errors, 1 warning"));
 }
+
+#[test]
+fn a_file_that_moves_takes_its_errors_along() {
+    let checkout = committed(Checkout::of("class Cart { int Total() => missing; }"));
+    checkout.write("Cart.cs", "class Cart { int Total() => missing; }");
+    checkout.remove("Code.cs");
+    check_run(
+        &checkout,
+        &["--since", "HEAD", "--output-format", "msbuild"],
+        expect![[r#"
+        -- stderr
+        0 new errors, 0 mended, 1 remains, 0 new warnings
+        -- exit 0"#]],
+    );
+}

@@ -101,7 +101,9 @@ fn a_generator_that_goes_by_attributes_reaches_only_what_they_stand_on() {
             string Text(string name) => $"partial class {name} {{ }} class {name}Builder {{ }}";
         }"#,
     );
-    check(&errors(&checkout), expect![[r#"
+    check(
+        &errors(&checkout),
+        expect![[r#"
         3 errors in 1 file, 2 possible errors
         analyzers and generators not run (Gen); mode compiler runs them
         App/Code.cs
@@ -111,7 +113,8 @@ fn a_generator_that_goes_by_attributes_reaches_only_what_they_stand_on() {
         not certain, since Gen may generate the name; mode compiler settles it
           App/Code.cs
             5:43 error CS1061 Cart has no member Total
-            7:37 error CS0246 no type or namespace named CartBuilder is in scope"#]]);
+            7:37 error CS0246 no type or namespace named CartBuilder is in scope"#]],
+    );
 }
 
 #[test]

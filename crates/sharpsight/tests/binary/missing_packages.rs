@@ -29,61 +29,79 @@ class Cart {
     int Local(int amount) => total;
     async void Awaited() => await new Cart();
 }";
-    check(&with_files(&[("Cart.cs", code)]), expect![[r#"
-        8 errors in 1 file (1 hidden by minSeverity)
-        Cart.cs
-          4:5 error CS0305 List takes another number of type arguments
-          5:31 error CS1503 int does not convert to string, for uriString of Uri(string)
-          6:39 error CS0428 GetHashCode is a method, not a int
-          7:40 error CS1061 int[] has no member Lengths; the nearest is Length
-          8:50 error CS1503 string does not convert to int, for arg1 of Action<T1, T2>.Invoke(T1, T2)
-          8:55 error CS1503 int does not convert to string, for arg2 of Action<T1, T2>.Invoke(T1, T2)
-          9:30 error CS0103 nothing named total is in scope; the nearest is Local
-          10:29 error CS1061 Cart has no member GetAwaiter; the nearest is Awaited"#]]);
+    check(
+        &with_files(&[("Cart.cs", code)]),
+        expect![[r#"
+            8 errors in 1 file (1 hidden by minSeverity)
+            Cart.cs
+              4:5 error CS0305 List takes another number of type arguments
+              5:31 error CS1503 int does not convert to string, for uriString of Uri(string)
+              6:39 error CS0428 GetHashCode is a method, and does not convert to int; call it
+              7:40 error CS1061 int[] has no member Lengths; the nearest is Length
+              8:50 error CS1503 string does not convert to int, for arg1 of Action<T1, T2>.Invoke(T1, T2)
+              8:55 error CS1503 int does not convert to string, for arg2 of Action<T1, T2>.Invoke(T1, T2)
+              9:30 error CS0103 nothing named total is in scope; the nearest is Local
+              10:29 error CS1061 Cart has no member GetAwaiter"#]],
+    );
 }
 
 #[test]
 fn a_package_may_have_a_namesake_where_the_file_uses_it() {
     let code = "class Cart { [Audited] object Now() => new StringBuilder(); }";
-    check(&with_files(&[("Cart.cs", code)]), expect![[r#"
+    check(
+        &with_files(&[("Cart.cs", code)]),
+        expect![[r#"
         0 errors, 2 possible errors
         not certain, since a missing package may declare the name; run dotnet restore
           Cart.cs
             1:15 error CS0246 no type or namespace named Audited is in scope
-            1:44 error CS0246 no type or namespace named StringBuilder is in scope; add using System.Text;"#]]);
+            1:44 error CS0246 no type or namespace named StringBuilder is in scope; add using System.Text;"#]],
+    );
     let lone = "class Cart { object Now() => new StringBuilder(); }";
-    check(&with_files(&[("Cart.cs", lone)]), expect![[r#"
+    check(
+        &with_files(&[("Cart.cs", lone)]),
+        expect![[r#"
         1 error in 1 file
         Cart.cs
-          1:34 error CS0246 no type or namespace named StringBuilder is in scope; add using System.Text;"#]]);
+          1:34 error CS0246 no type or namespace named StringBuilder is in scope; add using System.Text;"#]],
+    );
     let other = "class Till { StringBuilder text; }";
-    check(&with_files(&[("Cart.cs", lone), ("Till.cs", other)]), expect![[r#"
+    check(
+        &with_files(&[("Cart.cs", lone), ("Till.cs", other)]),
+        expect![[r#"
         0 errors, 1 possible error
         not certain, since a missing package may declare the name; run dotnet restore
           Cart.cs
-            1:34 error CS0246 no type or namespace named StringBuilder is in scope; add using System.Text;"#]]);
+            1:34 error CS0246 no type or namespace named StringBuilder is in scope; add using System.Text;"#]],
+    );
 }
 
 #[test]
 fn a_namesake_that_lacks_the_member_is_not_what_was_meant() {
     let code = "class Cart { object Now() => Regex.Compile(); }";
-    check(&with_files(&[("Cart.cs", code)]), expect![[r#"
+    check(
+        &with_files(&[("Cart.cs", code)]),
+        expect![[r#"
         0 errors, 1 possible error
         not certain, since a missing package may declare the name; run dotnet restore
           Cart.cs
-            1:30 error CS0103 nothing named Regex is in scope; add using System.Text.RegularExpressions;"#]]);
+            1:30 error CS0103 nothing named Regex is in scope; add using System.Text.RegularExpressions;"#]],
+    );
 }
 
 #[test]
 fn an_inner_using_of_a_package_may_hide_a_type_further_out() {
     let code = "namespace Shop { interface Headers { } }
 namespace Shop.Mail { using Acme.Mail; class Sender { object New() => new Headers(); } }";
-    check(&with_files(&[("Sender.cs", code)]), expect![[r#"
+    check(
+        &with_files(&[("Sender.cs", code)]),
+        expect![[r#"
         0 errors, 2 possible errors
         not certain, since a missing package may declare the name; run dotnet restore
           Sender.cs
             2:29 error CS0246 no type or namespace named Acme is in scope
-            2:71 error CS0144 Headers cannot be instantiated"#]]);
+            2:71 error CS0144 Headers cannot be instantiated"#]],
+    );
 }
 
 #[test]
@@ -91,11 +109,14 @@ fn a_type_with_several_written_parts_awaits_no_generated_one() {
     let code = "partial class Cart { }
 partial class Cart { int Get() => this.Total; }
 partial class Till { int Get() => this.Total; }";
-    check(&with_files(&[("Cart.cs", code)]), expect![[r#"
+    check(
+        &with_files(&[("Cart.cs", code)]),
+        expect![[r#"
         1 error in 1 file, 1 possible error
         Cart.cs
           2:40 error CS1061 Cart has no member Total
         not certain, since a missing package may declare the name; run dotnet restore
           Cart.cs
-            3:40 error CS1061 Till has no member Total"#]]);
+            3:40 error CS1061 Till has no member Total"#]],
+    );
 }

@@ -161,3 +161,88 @@ class Page { object A() => MimeTypes.Of(\"a\"); object B() => VerifyJson(1); obj
                 2:61 error CS0103 nothing named VerifyJson is in scope"#]],
     );
 }
+
+#[test]
+fn a_change_is_followed_to_files_that_do_not_name_it() {
+    let users = [
+        (
+            "struct Size { public int Width; }",
+            "Width;",
+            "Width, Height;",
+            "Size Make() { Size it; it.Width = 1; return it; }",
+        ),
+        (
+            "enum Kind { Cash, Card }",
+            "Card",
+            "Card, Gift",
+            "int Fee(Kind kind) => kind switch { Kind.Cash => 0, Kind.Card => 1, (Kind)9 => 2 };",
+        ),
+        (
+            "class A { public const int One = 1; }",
+            "= 1",
+            "= 2",
+            "void Pick(int n) { switch (n) { case B.Same: case 2: break; } }",
+        ),
+        (
+            "class A { public static void Put(string text) { } }",
+            "class",
+            "#nullable enable\nclass",
+            "void Put() => A.Put(null);",
+        ),
+    ];
+    let mut answers = String::new();
+    for (declared, old, new, user) in users {
+        let checkout = Checkout::of(declared);
+        if user.contains("B.Same") {
+            checkout.write("B.cs", "class B { public const int Same = A.One; }");
+        }
+        checkout.write("Till.cs", format!("#nullable enable\nclass Till {{ {user} }}"));
+        let answer = patch(&checkout, "Code.cs", old, new);
+        answers += answer.split("@@").next().unwrap_or_default();
+    }
+    check(
+        &answers,
+        expect![[r#"
+        Code.cs: 1 replacement written
+        1 new error in 1 file, 0 mended, 0 remain, 1 new warning, 1 hunk
+        Till.cs
+          2:58 error CS0165 the local it may have no value here; assign it on every path
+        Code.cs
+          1:33 warning CS0649 the field Size.Height is never assigned, so it keeps its default value
+        Code.cs: 1 replacement written
+        0 new errors, 0 mended, 0 remain, 1 new warning, 1 hunk
+        Till.cs
+          2:41 warning CS8509 the switch does not handle every Kind, such as Gift; add an arm, or `_ =>`
+        Code.cs: 1 replacement written
+        1 new error in 1 file, 0 mended, 0 remain, 1 hunk
+        Till.cs
+          2:59 error CS0152 the `switch` already has `case 2:`
+        Code.cs: 1 replacement written
+        0 new errors, 0 mended, 0 remain, 1 new warning, 1 hunk
+        Till.cs
+          2:34 warning CS8625 string does not allow null here
+    "#]],
+    );
+}
+
+#[test]
+fn a_class_may_give_way_through_a_global_using() {
+    let checkout = with_missing_package(&[
+        ("Till.cs", "class Till { Clock Now() => null; }"),
+        ("Clock.cs", "class Clock { }"),
+    ]);
+    check(
+        &patch(&checkout, "Clock.cs", "class Clock { }", "global using Acme.Time;"),
+        expect![[r#"
+        Clock.cs: 1 replacement written
+        0 new errors, 0 mended, 0 remain, 2 possible errors, 1 hunk
+        not certain, since a missing package may declare the name; run dotnet restore
+          Clock.cs
+            1:14 error CS0246 no type or namespace named Acme is in scope
+          Till.cs
+            1:14 error CS0246 no type or namespace named Clock is in scope
+        @@ -1 +1 @@
+        -class Clock { }
+        +global using Acme.Time;"#]],
+    );
+}

@@ -182,14 +182,12 @@ fn compiled_files(
     with_same_model: Option<&Snapshot>,
 ) -> Vec<Vec<CompiledFile>> {
     let mut by_compilation = vec![Vec::new(); solution.compilations.len()];
-    for (source, file) in sources.files.iter().enumerate() {
-        for (&id, outline) in file.ids.iter().zip(&file.outlines) {
-            let document = match with_same_model.map(|previous| previous.document(id)) {
-                Some(earlier) if Arc::ptr_eq(&earlier.outline, outline) => earlier.clone(),
-                _ => Arc::new(Document::new(outline.clone())),
-            };
-            by_compilation[id.compilation.0 as usize].push(CompiledFile { source, document });
-        }
+    for (id, source, outline) in sources.compiled() {
+        let document = match with_same_model.map(|previous| previous.document(id)) {
+            Some(earlier) if Arc::ptr_eq(&earlier.outline, outline) => earlier.clone(),
+            _ => Arc::new(Document::new(outline.clone())),
+        };
+        by_compilation[id.compilation.0 as usize].push(CompiledFile { source, document });
     }
     by_compilation
 }

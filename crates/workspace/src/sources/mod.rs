@@ -124,12 +124,22 @@ impl Sources {
     /// The outlines of each compilation's files, in order of their ids.
     pub fn outlines_by_compilation(&self) -> Vec<Vec<Arc<Tree>>> {
         let mut by_compilation = vec![Vec::new(); self.solution.compilations.len()];
-        for file in &self.files {
-            for (id, outline) in file.ids.iter().zip(&file.outlines) {
-                by_compilation[id.compilation.0 as usize].push(outline.clone());
-            }
+        for (id, _, outline) in self.compiled() {
+            by_compilation[id.compilation.0 as usize].push(outline.clone());
         }
         by_compilation
+    }
+
+    /// Each file of each compilation, in order of their ids, with its position among all files.
+    pub fn compiled(&self) -> impl Iterator<Item = (FileId, usize, &Arc<Tree>)> {
+        (0..).zip(&self.positions).flat_map(move |(compilation, positions)| {
+            positions.iter().filter_map(move |&position| {
+                let file = &self.files[position];
+                let mut versions = file.ids.iter().zip(&file.outlines);
+                let (&id, outline) = versions.find(|(id, _)| id.compilation.0 == compilation)?;
+                Some((id, position, outline))
+            })
+        })
     }
 
     fn read_file<'a>(
@@ -181,12 +191,18 @@ impl Sources {
         })
     }
 
-    /// Numbers the files of each compilation from zero, in order of path.
+    /// Numbers the files of each compilation from zero, in MSBuild's order: by path, whatever the
+    /// case. That decides at which part of a partial type an error is reported.
     fn assign_ids(&mut self) {
         // A `SourceFile` is large, and this sort moves each only once.
         self.files.sort_by_cached_key(|file| file.relative_path.clone());
         self.positions = vec![Vec::new(); self.solution.compilations.len()];
-        for (position, file) in self.files.iter_mut().enumerate() {
+        let mut order: Vec<usize> = (0..self.files.len()).collect();
+        order.sort_by_cached_key(|&position| {
+            self.files[position].relative_path.to_ascii_uppercase()
+        });
+        for position in order {
+            let file = &mut self.files[position];
             file.ids.clear();
             for &compilation in &file.compilations {
                 let positions = &mut self.positions[compilation.0 as usize];

@@ -15,7 +15,7 @@ pub(super) struct CompletedAccess {
 }
 
 impl Walker<'_, '_> {
-    /// The expression under any `!`, and any conversions that the language defines.
+    /// The expression under any `!`, and any conversions, casts included.
     fn without_conversions(&self, mut id: BoundId) -> BoundId {
         while let Bound::Convert { operand, .. }
         | Bound::Unary { op: UnaryOp::SuppressNullable, operand } = self.shape(id)

@@ -8,7 +8,7 @@ use super::extensions::{UnextendableType, suits_its_passing};
 use super::modifiers::report_invalid;
 use super::storage::names_field;
 use super::type_parameters::has_name;
-use super::written::{WrittenMember, is_protected, is_static_class};
+use super::written::{WrittenMember, is_protected};
 use crate::check::declarations::{DeclarationCheck, FileCheck};
 use crate::check::problem::problems;
 use crate::declared::modifiers::is_assigning_operator;
@@ -228,7 +228,7 @@ fn check_against_receiver(
     if model.definition(ty).is_some_and(|id| model.type_def(id).name == name) {
         check.report(span, NamedAsExtendedType { name });
     }
-    if written.member.kind == MemberKind::Operator && is_static_class(model, ty) {
+    if written.member.kind == MemberKind::Operator && model.is_static_class(ty) {
         check.report(span, OperatorForStaticClass { ty });
     } else if is_assigning_operator(written.node) && model.unknown_around(ty).is_none() {
         if model.is_value_type(ty) && receiver.ref_kind != RefKind::Ref {

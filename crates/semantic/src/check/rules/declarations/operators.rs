@@ -3,7 +3,7 @@
 use sharpsight_syntax::{Modifiers as M, OverloadedOp as Op, Shape, Span};
 
 use super::Rule;
-use super::written::{WrittenMember, is_static_class, token_at};
+use super::written::{WrittenMember, token_at};
 use crate::check::declarations::DeclarationCheck;
 use crate::check::problem::problems;
 use crate::declared::modifiers::is_assigning_operator;
@@ -267,7 +267,7 @@ fn check_operands(check: &mut DeclarationCheck<'_>, written: &WrittenMember<'_>,
     let signature = model.signature(member);
     let in_block = written.is_in(TypeKind::Extension);
     let owner = if in_block { model.receiver(written.member.owner).ty } else { written.owner_type };
-    if model.unknown_within(owner).is_some() || is_static_class(model, owner) {
+    if model.unknown_within(owner).is_some() || model.is_static_class(owner) {
         return;
     }
     let is_abstract = written.has(M::ABSTRACT | M::VIRTUAL);

@@ -6,7 +6,7 @@ use sharpsight_syntax::{Kind, LiteralKind, Modifiers as M, Node, RefKind, Shape,
 use super::Rule;
 use super::extensions::NotOnStaticClass;
 use super::parameter_lists::parameters_of;
-use super::written::{is_static_class, modifier_span};
+use super::written::modifier_span;
 use crate::bind::Mistake;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
@@ -119,7 +119,7 @@ fn check_parameter(check: &mut BodyCheck<'_>, owner: Node<'_>, node: Node<'_>, i
     let Bound::Parameter { ty: Some(written), default, .. } = body.shape(id) else { return };
     let Shape::Parameter { modifiers, ref_kind, name: ident, .. } = node.shape() else { return };
     let (Some(ty), type_span) = (body[written].ty, body[written].span) else { return };
-    if is_static_class(model, ty) && !ident.is_missing() {
+    if model.is_static_class(ty) && !ident.is_missing() {
         let within = check.names.cx.within.map(|id| model.type_def(id).kind);
         if within == Some(TypeKind::Interface) {
             check.report(type_span, StaticParameterInInterface { ty });

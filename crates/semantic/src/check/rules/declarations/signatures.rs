@@ -3,7 +3,7 @@
 use sharpsight_syntax::{Kind, Node};
 
 use super::Rule;
-use super::written::{WrittenMember, is_static_class};
+use super::written::WrittenMember;
 use crate::check::bodies::BodyCheck;
 use crate::check::declarations::DeclarationCheck;
 use crate::check::problem::problems;
@@ -65,7 +65,7 @@ problems! {
 fn of_member(check: &mut DeclarationCheck<'_>, member: MemberId) {
     let (model, span) = (check.model, check.name_span);
     let ty = model.signature(member).ty;
-    if !is_static_class(model, ty) && !model.is(ty, Known::Void) {
+    if !model.is_static_class(ty) && !model.is(ty, Known::Void) {
         return;
     }
     let written = WrittenMember::of(check, member);
@@ -89,7 +89,7 @@ pub(super) fn report_static_result(
     written: &WrittenMember<'_>,
 ) -> bool {
     let ty = check.model.signature(written.id).ty;
-    if written.node.kind() != Kind::Method || !is_static_class(check.model, ty) {
+    if written.node.kind() != Kind::Method || !check.model.is_static_class(ty) {
         return false;
     }
     if written.is_in(TypeKind::Interface) {
@@ -113,7 +113,7 @@ fn in_body(check: &mut BodyCheck<'_>) {
             while let TyKind::Array { element, .. } = model.kind(ty) {
                 ty = *element;
             }
-            if is_static_class(model, ty) {
+            if model.is_static_class(ty) {
                 check.report(span, StaticElement { ty });
             }
         }

@@ -115,10 +115,6 @@ pub(super) fn is_protected(access: Access) -> bool {
     matches!(access, Access::Protected | Access::ProtectedInternal | Access::PrivateProtected)
 }
 
-pub(super) fn is_static_class(model: &Model, ty: Ty) -> bool {
-    model.definition(ty).is_some_and(|id| model.type_def(id).flags.contains(TypeFlags::STATIC))
-}
-
 /// What is wrong with a partial type as a whole is reported at its first part.
 pub(super) fn is_first_part(check: &DeclarationCheck<'_>, id: TypeId) -> bool {
     check.model.parts(id).first() == Some(&check.place)

@@ -33,7 +33,7 @@ problems! {
     MethodToNonDelegate { name: Name, to: Ty, lookup: Premise } => {
         code: Error(428),
         premise: lookup.without_call(),
-        message: "{name} is a method, not a {to}",
+        message: "{name} is a method, and does not convert to {to}; call it",
     }
 
     /// `Expression<int> tree = () => 1;`
@@ -271,8 +271,7 @@ fn lambda_that_returns(check: &BodyCheck<'_>, value: BoundId) -> Option<(BoundId
     let body = check.body;
     let mut around = check.ancestors(value);
     let Bound::Return { .. } = body.shape(around.next()?) else { return None };
-    let function = around
-        .find(|&id| matches!(body.shape(id), Bound::Lambda { .. } | Bound::LocalFunction { .. }))?;
+    let function = around.find(|&id| body.shape(id).is_function())?;
     Some((function, body[function].ty?))
 }
 

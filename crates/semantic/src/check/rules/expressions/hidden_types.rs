@@ -74,14 +74,14 @@ fn hidden_members(check: &mut BodyCheck<'_>) {
     }
 }
 
-/// The compiler repeats the error of another project's signature at each use. For a call, that is
-/// the signature of any overload that takes so many arguments.
+/// The compiler repeats the error of a signature that it translates at each use. For a call, that
+/// is the signature of any overload that takes so many arguments.
 fn hidden_signatures(check: &mut BodyCheck<'_>) {
     let (model, body) = (check.model, check.body);
     for &id in check.nodes {
         let (site, used) = match body.shape(id) {
             Bound::Member { member, site, role: Role::Name, .. } => (site, vec![member.id]),
-            Bound::Call { call, arguments, .. } if is_of_other_project(check, call.target.id) => {
+            Bound::Call { call, arguments, .. } if is_of_other_world(check, call.target.id) => {
                 let called = model.member(call.target.id);
                 let takes_them = |&other: &MemberId| {
                     other == call.target.id
@@ -90,7 +90,6 @@ fn hidden_signatures(check: &mut BodyCheck<'_>) {
                 let overloads = model.members_named(called.owner, called.name).into_iter();
                 (call.site, overloads.filter(takes_them).collect())
             }
-            Bound::Unresolved { failure, .. } => (failure.site, failure.candidates.clone()),
             _ => continue,
         };
         if let Some((member, hidden)) =
@@ -105,15 +104,18 @@ fn hidden_signatures(check: &mut BodyCheck<'_>) {
     }
 }
 
-fn is_of_other_project(check: &BodyCheck<'_>, id: MemberId) -> bool {
-    let home = check.model.declaring_compilation(check.model.member(id).owner);
-    home.is_some_and(|home| home != check.site.place.file.compilation)
+/// Whether a member is in a project that has other assemblies than this one, as for another
+/// framework. The compiler then translates its signatures.
+fn is_of_other_world(check: &BodyCheck<'_>, id: MemberId) -> bool {
+    let (model, own) = (check.model, check.names.cx.compilation.world);
+    let home = model.declaring_compilation(model.member(id).owner);
+    home.is_some_and(|home| model.compilation(home).world != own)
 }
 
 /// The type that the signature of another project's member names, and that it cannot reach.
 fn hidden_in_signature(check: &BodyCheck<'_>, id: MemberId) -> Option<Ty> {
     let model = check.model;
-    if !is_of_other_project(check, id) || !model.has_unknown_signature(id) {
+    if !is_of_other_world(check, id) || !model.has_unknown_signature(id) {
         return None;
     }
     let home = model.home(Symbol::Member(id));

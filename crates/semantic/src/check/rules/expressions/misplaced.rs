@@ -114,7 +114,11 @@ fn is_in_handler(check: &BodyCheck<'_>, id: BoundId) -> bool {
 /// Whether a use of the local that is declared at `at` has no type, because it is an `out var`.
 fn is_untyped_out_variable(check: &BodyCheck<'_>, id: BoundId, at: u32) -> bool {
     check.body[id].ty.and_then(|ty| check.model.unknown_cause(ty)) == Some(Cause::Circular)
-        && syntax_at(check, at).ancestors().take(2).any(|it| it.kind() == Kind::Argument)
+        && syntax_at(check, at).ancestors().find(|it| it.kind() == Kind::Argument).is_some_and(
+            |argument| {
+                argument.parent().is_some_and(|call| call.span().covers(check.body[id].span))
+            },
+        )
 }
 
 fn static_class(check: &BodyCheck<'_>, id: BoundId) -> Option<Ty> {

@@ -47,16 +47,11 @@ fn chosen_methods(check: &mut BodyCheck<'_>) {
             && call.role == Role::Name
             && !call.target.type_args.is_empty()
             && (check.text[call.site.end as usize..].starts_with('<')
-                || call.target.type_args.iter().any(|&ty| is_static_class(check.model, ty)))
+                || call.target.type_args.iter().any(|&ty| check.model.is_static_class(ty)))
         {
             report_each(check, call.site, &call.target);
         }
     }
-}
-
-fn is_static_class(model: &crate::Model, ty: crate::Ty) -> bool {
-    let flags = model.definition(ty).map(|def| model.type_def(def).flags);
-    flags.is_some_and(|flags| flags.contains(crate::TypeFlags::STATIC))
 }
 
 fn report_each(check: &mut BodyCheck<'_>, site: Span, method: &MemberRef) {

@@ -73,7 +73,7 @@ fn member_uses(check: &mut BodyCheck<'_>) {
         let member = model.member(used.id);
         match member.kind {
             MemberKind::Field | MemberKind::Property | MemberKind::Event
-                if is_declared_twice(check, site, used.id) => {}
+                if report_if_ambiguous(check, site, used.id) => {}
             MemberKind::Property | MemberKind::Indexer => property(check, id, site, used, receiver),
             MemberKind::Event => event(check, id, site, used.id),
             MemberKind::Operator | MemberKind::Conversion => {
@@ -93,7 +93,7 @@ fn member_uses(check: &mut BodyCheck<'_>) {
 }
 
 /// Reports the use of a name that one type gives to several fields, properties or events.
-fn is_declared_twice(check: &mut BodyCheck<'_>, site: Span, id: MemberId) -> bool {
+fn report_if_ambiguous(check: &mut BodyCheck<'_>, site: Span, id: MemberId) -> bool {
     let model = check.model;
     let (owner, name) = (model.member(id).owner, model.member(id).name);
     if !model.is_source(owner) {

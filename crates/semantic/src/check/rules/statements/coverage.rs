@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use sharpsight_syntax::Span;
 
 use super::Rule;
-use super::declarations::{has_no_type, is_static_class};
+use super::declarations::has_no_type;
 use super::patterns::{Position, check_pattern, is_never};
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
@@ -233,7 +233,7 @@ fn type_test(check: &mut BodyCheck<'_>, span: Span, value: BoundId, pattern: Bou
     };
     if model.is_dynamic(ty) {
         check.report(span, TestedForDynamic {});
-    } else if is_static_class(check, ty) {
+    } else if check.model.is_static_class(ty) {
         check.report(span, TestedForStaticClass { ty });
     }
     let is_null = value.constant == Some(Constant::Null);

@@ -10,7 +10,6 @@ use crate::check::problem::problems;
 use crate::declared::unwrap_ref;
 use crate::{
     BodyKind, Bound, BoundId, Constant, Known, MemberFlags, Name, Premise, Role, Symbol, Ty,
-    TypeFlags,
 };
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(local_declarations), Rule::Body(constant_member)];
@@ -127,12 +126,7 @@ fn is_ordinary(check: &BodyCheck<'_>, id: BoundId, declarators: &[BoundId]) -> b
     !body[id].broken
         && !check.text[body[id].span.range()].starts_with("const")
         && !has_no_type(check, value)
-        && body[only].ty.is_some_and(|ty| !model.is_unknown(ty) && !is_static_class(check, ty))
-}
-
-pub(super) fn is_static_class(check: &BodyCheck<'_>, ty: Ty) -> bool {
-    let model = check.model;
-    model.definition(ty).is_some_and(|id| model.type_def(id).flags.contains(TypeFlags::STATIC))
+        && body[only].ty.is_some_and(|ty| !model.is_unknown(ty) && !check.model.is_static_class(ty))
 }
 
 /// Whether a written type is the keyword `var`.
@@ -160,7 +154,7 @@ fn declaration(check: &mut BodyCheck<'_>, id: BoundId, variables: &[BoundId]) {
     }
     let declared = variables.first().and_then(|&first| check.body[first].ty).filter(|_| !is_var);
     if let Some(declared) = declared {
-        if is_static_class(check, declared) {
+        if check.model.is_static_class(declared) {
             check.report(ty.span(), StaticVariable { ty: declared });
         }
         if is_const && !can_be_constant(check, declared) {
@@ -276,7 +270,7 @@ fn constant_value(check: &mut BodyCheck<'_>, name: Name, ty: Ty, value: BoundId)
 }
 
 /// Whether an expression is no constant, and not just one whose value is unknown.
-pub(super) fn is_surely_variable(check: &BodyCheck<'_>, value: BoundId) -> bool {
+pub(in crate::check) fn is_surely_variable(check: &BodyCheck<'_>, value: BoundId) -> bool {
     let (model, body) = (check.model, check.body);
     let mut pending = vec![value];
     while let Some(id) = pending.pop().filter(|_| !body[value].broken) {

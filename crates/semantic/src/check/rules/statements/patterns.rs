@@ -2,7 +2,7 @@
 
 use sharpsight_syntax::{Shape, Span};
 
-use super::declarations::{StaticVariable, is_static_class, is_surely_variable};
+use super::declarations::{StaticVariable, is_surely_variable};
 use super::deconstruction::NoDeconstruct;
 use super::syntax::syntax_of;
 use crate::check::bodies::BodyCheck;
@@ -243,7 +243,7 @@ fn tested_type(check: &mut BodyCheck<'_>, written: BoundId, input: Ty) {
         check.report(node.span, NullableType { ty: model.erased(model.strip_nullable(ty)) });
     } else if model.is_dynamic(ty) {
         check.report(node.span, DynamicType {});
-    } else if is_static_class(check, ty) {
+    } else if check.model.is_static_class(ty) {
         check.report(node.span, StaticVariable { ty });
     } else if is_never(check, input, ty) {
         check.report(node.span, ForeignType { input, ty });

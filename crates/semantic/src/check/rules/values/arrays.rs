@@ -6,6 +6,7 @@ use super::Rule;
 use super::written::syntax_of;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
+use crate::check::rules::statements::declarations::is_surely_variable;
 use crate::{Bound, BoundId, Constant, Known, Premise, Ty, TyKind};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(arrays_and_alignments)];
@@ -115,19 +116,6 @@ fn integer(check: &BodyCheck<'_>, id: BoundId) -> Option<i128> {
 
 fn is_negative(check: &BodyCheck<'_>, id: BoundId) -> bool {
     integer(check, id).is_some_and(|value| value < 0)
-}
-
-/// Whether an expression is no constant, and not just one whose value could not be worked out.
-fn is_surely_variable(check: &BodyCheck<'_>, id: BoundId) -> bool {
-    let (model, body) = (check.model, check.body);
-    let is_variable = |part: BoundId| match body.shape(part) {
-        Bound::Member { member, .. } => {
-            !model.member(member.id).flags.contains(crate::MemberFlags::CONST)
-        }
-        Bound::Variable { .. } | Bound::Call { .. } => body[part].constant.is_none(),
-        _ => false,
-    };
-    !body[id].broken && body[id].constant.is_none() && body.subtree(id).any(is_variable)
 }
 
 fn creation(check: &mut BodyCheck<'_>, id: BoundId, sizes: &[BoundId], filling: Option<BoundId>) {

@@ -115,9 +115,7 @@ fn declared_target(check: &BodyCheck<'_>, tuple: BoundId) -> Option<Ty> {
             Some(signature.parameters.get(usize::from(binding.parameter))?.ty)
         }
         Bound::Return { .. } | Bound::Root { .. } => {
-            let is_function = |outer| {
-                matches!(body.shape(outer), Bound::Lambda { .. } | Bound::LocalFunction { .. })
-            };
+            let is_function = |outer| body.shape(outer).is_function();
             let Some(Symbol::Member(member)) = check.site.owner else { return None };
             let declared = model.signature(member).ty;
             let awaited = [Known::TaskOf, Known::ValueTaskOf]

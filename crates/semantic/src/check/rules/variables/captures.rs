@@ -2,6 +2,7 @@
 
 use super::Rule;
 use super::declared::{Variables, primary_owner};
+use super::static_functions::is_static;
 use super::writability::function_around;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
@@ -51,8 +52,7 @@ fn captures(check: &mut BodyCheck<'_>) {
     let is_in_struct =
         check.names.cx.within.is_some_and(|ty| model.type_def(ty).kind == TypeKind::Struct);
     // Nodes come parents first, so nothing before the first function lies in one.
-    let is_function =
-        |id| matches!(body.shape(id), Bound::Lambda { .. } | Bound::LocalFunction { .. });
+    let is_function = |id| body.shape(id).is_function();
     let Some(first) = check.nodes.iter().position(|&id| is_function(id)) else { return };
     let says_ref = check.text[check.site.span.range()].contains("ref");
     for &id in &check.nodes[first..] {
@@ -95,8 +95,7 @@ fn captures(check: &mut BodyCheck<'_>) {
 
 /// A `static` function has no `this`, which is a problem of another family.
 fn is_captured_this(check: &BodyCheck<'_>, id: BoundId) -> bool {
-    let is_static = |function| check.text[check.body[function].span.range()].starts_with("static");
-    function_around(check, id).is_some_and(|function| !is_static(function))
+    function_around(check, id).is_some_and(|function| !is_static(check, function))
 }
 
 /// Whether the function around a use of a variable is not the one that declares it.

@@ -92,8 +92,8 @@ fn static_functions(check: &mut BodyCheck<'_>) {
 }
 
 /// Whether a node is a lambda or a local function that is written with `static`.
-fn is_static(check: &BodyCheck<'_>, id: BoundId) -> bool {
-    if !matches!(check.body.shape(id), Bound::Lambda { .. } | Bound::LocalFunction { .. }) {
+pub(super) fn is_static(check: &BodyCheck<'_>, id: BoundId) -> bool {
+    if !check.body.shape(id).is_function() {
         return false;
     }
     let syntax = syntax_of(check, id);

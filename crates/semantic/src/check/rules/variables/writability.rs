@@ -304,9 +304,7 @@ pub(super) fn is_in_function(check: &BodyCheck<'_>, id: BoundId) -> bool {
 }
 
 pub(super) fn function_around(check: &BodyCheck<'_>, id: BoundId) -> Option<BoundId> {
-    check.ancestors(id).find(|&outer| {
-        matches!(check.body.shape(outer), Bound::Lambda { .. } | Bound::LocalFunction { .. })
-    })
+    check.ancestors(id).find(|&outer| check.body.shape(outer).is_function())
 }
 
 pub(super) fn is_init_accessor(check: &BodyCheck<'_>) -> bool {

@@ -29,7 +29,7 @@ class Cart {
     System.Action Unfit() => Add;
 //                           ^ CS0123 no overload of Add fits Action
     int Method() => Add;
-//                  ^ CS0428 Add is a method, not a int
+//                  ^ CS0428 Add is a method, and does not convert to int; call it
     int Lambda() => () => 1;
 //                     ^ CS1660 a lambda does not convert to int
     System.Action<int> Fit() => Add;

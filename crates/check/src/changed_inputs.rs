@@ -18,7 +18,11 @@ pub(crate) struct ChangedInputs {
 }
 
 impl ChangedInputs {
-    pub fn between(before: &Snapshot, after: &Snapshot) -> Self {
+    pub fn gained(before: &Snapshot, after: &Snapshot) -> Self {
+        Self::lost(after, before)
+    }
+
+    pub fn lost(before: &Snapshot, after: &Snapshot) -> Self {
         let mut changed = Self::default();
         // Snapshots share their model if no declaration differs.
         if std::ptr::eq(before.model(), after.model()) {
