@@ -6,12 +6,13 @@ use std::hash::Hash;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_navigation::{AnalysisError, Scope, inputs_of, project_of};
+use sharpsight_project::DiagnosticKind;
 use sharpsight_semantic::FileId;
 use sharpsight_workspace::{Control, Snapshot};
 
 use crate::affected::affected_files;
 use crate::changed_inputs::ChangedInputs;
-use crate::checked::{Checked, Doubted};
+use crate::checked::{Checked, Doubted, files_to_check, holds_using_items};
 use crate::unbound::{Unbound, unbound_uses};
 use crate::{Diagnostic, Diagnostics, Severity};
 
@@ -46,7 +47,8 @@ pub fn changes_between(
     let mut paths = paths_at_stake(before, after, &inputs, control)?;
     // The count of those that remain takes a check of all files. Each file that has a diagnostic
     // is then compared too, so a new one is found however far the change has reached.
-    let everywhere = Checked::run(after, &Scope::everything(after).files(), control)?.certain;
+    let everywhere =
+        Checked::run(after, &files_to_check(&Scope::everything(after)), control)?.certain;
     let with_diagnostics: FxHashSet<_> = everywhere.iter().map(|it| it.file.as_str()).collect();
     let all_paths = after.files().iter().map(|file| file.relative_path.as_str());
     paths.extend(all_paths.filter(|path| with_diagnostics.contains(path)));
@@ -85,10 +87,13 @@ fn paths_of(snapshot: &Snapshot) -> FxHashSet<&str> {
     snapshot.files().iter().map(|file| file.relative_path.as_str()).collect()
 }
 
-/// An error in a modelled file is placed in the file that it stems from, so those always count.
+/// An error in a modelled file is placed in the file that it stems from, and one of a `Using` item
+/// in the project file. So those always count.
 fn is_among(snapshot: &Snapshot, file: FileId, paths: &FxHashSet<&str>) -> bool {
     let source = snapshot.source(file);
-    paths.contains(source.relative_path.as_str()) || source.stems_from_source()
+    paths.contains(source.relative_path.as_str())
+        || source.stems_from_source()
+        || holds_using_items(snapshot, file)
 }
 
 /// Compares the files at `paths`, and counts only their errors as remaining.
@@ -101,7 +106,7 @@ fn compare(
     control: &Control,
 ) -> Result<Changes, AnalysisError> {
     let files_of = |snapshot: &Snapshot| {
-        let mut files = Scope::everything(snapshot).files();
+        let mut files = files_to_check(&Scope::everything(snapshot));
         files.retain(|&file| is_among(snapshot, file, paths));
         files
     };
@@ -144,7 +149,17 @@ fn compare(
         let stays = had.contains(it.file.as_str()) && has.contains(it.file.as_str());
         (stays.then(|| it.file.clone()), it.message.clone(), it.source.clone())
     });
+    // An error is not mended by a syntax error that keeps its file from being checked.
+    let unparsed = unparsed_paths(after, &new_files, control)?;
+    let was_unparsed = unparsed_paths(before, &old_files, control)?;
+    old.retain(|it| {
+        !unparsed.contains(it.file.as_str()) || was_unparsed.contains(it.file.as_str())
+    });
     new.extend(lost);
+    // Nor is it mended by a project that no longer loads.
+    let load_failures = new_load_failures(before, after);
+    old.retain(|it| load_failures.iter().all(|failure| failure.project != it.project));
+    new.extend(load_failures);
     new.sort();
     let (found, mut warnings): (Vec<_>, Vec<_>) =
         new.into_iter().partition(|it| it.severity == Severity::Error);
@@ -156,6 +171,36 @@ fn compare(
     let unchecked = unread(after).difference(&unread(before)).cloned().collect();
     let errors = Diagnostics { found, doubtful, unchecked, ..Diagnostics::default() };
     Ok(Changes { errors, warnings, mended, remaining: errors_before - mended })
+}
+
+/// Those of some files that have a syntax error.
+fn unparsed_paths<'s>(
+    snapshot: &'s Snapshot,
+    files: &[FileId],
+    control: &Control,
+) -> Result<FxHashSet<&'s str>, AnalysisError> {
+    let mut paths = FxHashSet::default();
+    for &file in files.iter().filter(|&&file| snapshot.source(file).is_written_csharp()) {
+        if !snapshot.outline(file).errors().is_empty()
+            || snapshot.findings(file, control)?.any(|body| body.has_syntax_errors)
+        {
+            paths.insert(snapshot.source(file).relative_path.as_str());
+        }
+    }
+    Ok(paths)
+}
+
+/// An error for each project that loaded before the change, and no longer does.
+fn new_load_failures(before: &Snapshot, after: &Snapshot) -> Vec<Diagnostic> {
+    let is_new = |found: &&sharpsight_project::Diagnostic| {
+        found.kind == DiagnosticKind::Failure
+            && before.load_diagnostics().iter().all(|old| old.message != found.message)
+    };
+    let error = |found: &sharpsight_project::Diagnostic| {
+        let project = after.solution().project(found.project?);
+        Some(Diagnostic::of_project(after, project, found.code, found.message.clone()))
+    };
+    after.load_diagnostics().iter().filter(is_new).filter_map(error).collect()
 }
 
 fn all_unbound<'s>(

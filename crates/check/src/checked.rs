@@ -1,7 +1,7 @@
 //! Checks files, and sorts what it finds into certain diagnostics and doubts.
 
 use rayon::prelude::*;
-use sharpsight_navigation::{AnalysisError, inputs_of};
+use sharpsight_navigation::{AnalysisError, Scope, inputs_of, project_of};
 use sharpsight_project::MarkupKind;
 use sharpsight_semantic::{Code, Fault, FileId, Premise};
 use sharpsight_syntax::{Span, SyntaxError};
@@ -59,6 +59,21 @@ struct FileCheck<'s, 'j> {
     liftable: Vec<(Doubt, Diagnostic)>,
 }
 
+/// The files of a scope, and those that the SDK writes for its `Using` items.
+pub(crate) fn files_to_check(scope: &Scope) -> Vec<FileId> {
+    let snapshot = scope.snapshot;
+    let all = snapshot.files().iter().flat_map(|file| &file.ids).copied();
+    let usings =
+        all.filter(|&id| scope.contains(id.compilation) && holds_using_items(snapshot, id));
+    scope.files().into_iter().chain(usings).collect()
+}
+
+pub(crate) fn holds_using_items(snapshot: &Snapshot, file: FileId) -> bool {
+    let source = snapshot.source(file);
+    let usings = || inputs_of(snapshot, file.compilation).global_usings.as_ref();
+    source.is_synthetic && usings().is_some_and(|it| it.path == source.path)
+}
+
 impl<'s> Checked<'s> {
     pub fn run(
         snapshot: &'s Snapshot,
@@ -101,6 +116,9 @@ impl<'s> Checked<'s> {
 impl<'s> FileCheck<'s, '_> {
     fn run(&mut self, control: &Control) -> Result<(), AnalysisError> {
         let (snapshot, file) = (self.snapshot, self.file);
+        if holds_using_items(snapshot, file) {
+            return self.add_errors_of_using_items(control);
+        }
         if snapshot.source(file).is_generated {
             self.add_clashes_of_model();
             return Ok(());
@@ -127,6 +145,21 @@ impl<'s> FileCheck<'s, '_> {
                 self.add(&fault);
             }
             self.add_missing_entry_point();
+        }
+        Ok(())
+    }
+
+    /// A `Using` item of the project file may name a namespace that is gone.
+    fn add_errors_of_using_items(&mut self, control: &Control) -> Result<(), AnalysisError> {
+        let snapshot = self.snapshot;
+        for fault in snapshot.findings(self.file, control)?.flat_map(|body| &body.faults) {
+            if fault.severity() == sharpsight_semantic::Severity::Error
+                && self.judge.doubt_about(fault).is_none()
+            {
+                let message = format!("{}, in a Using item", fault.message(snapshot.model()));
+                let project = project_of(snapshot, self.file.compilation);
+                self.certain.push(Diagnostic::of_project(snapshot, project, &fault.id(), message));
+            }
         }
         Ok(())
     }

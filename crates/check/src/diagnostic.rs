@@ -1,6 +1,7 @@
 //! Errors and warnings as plain data, whether the quick check or the compiler found them.
 
 use sharpsight_navigation::Location;
+use sharpsight_project::Project;
 use sharpsight_semantic::{Code, Fault, FileId};
 use sharpsight_syntax::Span;
 use sharpsight_workspace::Snapshot;
@@ -68,6 +69,23 @@ pub struct Diagnostics {
 }
 
 impl Diagnostic {
+    /// An error of a project as a whole.
+    pub(crate) fn of_project(
+        snapshot: &Snapshot,
+        project: &Project,
+        code: &str,
+        message: String,
+    ) -> Self {
+        Diagnostic {
+            file: snapshot.relative(&project.path),
+            code: code.to_owned(),
+            message,
+            severity: Severity::Error,
+            project: project.name.clone(),
+            ..Diagnostic::default()
+        }
+    }
+
     pub(crate) fn of_fault(snapshot: &Snapshot, fault: &Fault, severity: Severity) -> Diagnostic {
         let model = snapshot.model();
         let message = fault.message(model);

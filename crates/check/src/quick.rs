@@ -1,12 +1,13 @@
 //! The diagnostics of some files, with an account of what was not judged in them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
-use sharpsight_navigation::{AnalysisError, ErrorKind, Scope, find_file, project_of};
+use sharpsight_navigation::{AnalysisError, ErrorKind, Scope, find_file, inputs_of, project_of};
 use sharpsight_semantic::Premise;
 use sharpsight_workspace::{Control, Snapshot, SourceFile};
 
-use crate::checked::{Checked, Doubted};
+use crate::checked::{Checked, Doubted, files_to_check};
 use crate::{Diagnostics, Doubt};
 
 /// So many doubts cost about as much to list as to count.
@@ -19,7 +20,7 @@ pub fn quick_check(
     control: &Control,
 ) -> Result<Diagnostics, AnalysisError> {
     let snapshot = scope.snapshot;
-    let mut files = scope.files();
+    let mut files = files_to_check(scope);
     if let Some(only) = only {
         let paths: BTreeSet<_> = only.iter().map(|file| file.relative_path.as_str()).collect();
         files.retain(|&id| {
@@ -40,6 +41,7 @@ pub fn quick_check(
         Some(only) => unchecked.extend(only.iter().filter_map(|file| file.misreading())),
         None => {
             unchecked.extend(scope.gaps());
+            unchecked.extend(missing_sources(scope));
             let inputs = snapshot.unmodelled_inputs().filter(|&(id, _)| scope.contains(id));
             unchecked.extend(BTreeSet::from_iter(inputs.map(|(_, sentence)| sentence)));
         }
@@ -49,6 +51,20 @@ pub fn quick_check(
     doubtful.extend(liftable);
     doubtful.sort_by_key(|&(doubt, _)| doubt);
     Ok(Diagnostics { found: certain, doubtful, unjudged: counted.len(), unchecked })
+}
+
+/// One sentence for each `Compile` item whose file does not exist.
+fn missing_sources(scope: &Scope) -> BTreeSet<String> {
+    let snapshot = scope.snapshot;
+    let compilations = snapshot.model().compilation_ids().filter(|&id| scope.contains(id));
+    let files = compilations.flat_map(|id| &inputs_of(snapshot, id).missing_files);
+    let sentence = |path: &PathBuf| {
+        format!(
+            "{} is to be compiled, and does not exist: CS2001, unless the build writes it",
+            snapshot.relative(path)
+        )
+    };
+    files.map(sentence).collect()
 }
 
 /// Finds a file of the scope's projects. One that they lack must not pass for free of errors.

@@ -164,7 +164,12 @@ impl Judge<'_> {
             model.type_def(model.member(id).owner).namespace.starts_with("Microsoft.")
         };
         fault.members.iter().any(is_of_microsoft)
+            || self.has_unknown_import(fault) && !self.is_declared_in_source(fault)
             || !self.misses_only_platform_namespaces(fault) && !self.is_unbound_only_here(fault)
+    }
+
+    fn is_declared_in_source(&self, fault: &Fault) -> bool {
+        fault.members.iter().any(|&id| self.model.is_source(self.model.member(id).owner))
     }
 
     /// For a call such as `cart.Dump()`, where nothing of the name is in sight.
@@ -181,7 +186,7 @@ impl Judge<'_> {
         let is_core = |id: TypeId| {
             model.is_source(id) || CORE_NAMESPACES.contains(&model.type_def(id).namespace.as_str())
         };
-        if !self.self_and_supertypes(receiver).all(is_core) {
+        if !self.self_and_supertypes(receiver).all(is_core) || self.has_unknown_import(fault) {
             return true;
         }
         // Other files bind the name, so it is some other type's method.

@@ -24,6 +24,8 @@ const POLYFILL_WORDS: [&str; 10] = [
     "range",
 ];
 
+const EVERYDAY_GENERICS: [&str; 3] = ["Dictionary", "Func", "List"];
+
 impl Judge<'_> {
     /// A simple name that is no type's can come from a base class or from a `using static`.
     pub(super) fn other_value(&self, fault: &Fault) -> Option<Doubt> {
@@ -202,11 +204,37 @@ impl Judge<'_> {
         if has_namesake && self.foreign_namespaces(fault).is_empty() {
             return true;
         }
-        !self.file_uses_packages(fault)
-            && (has_namesake
-                || self.is_misspelled_or_plural(fault)
-                || self.is_name_of_a_member(fault))
-            && self.is_unbound_only_here(fault)
+        if self.file_uses_packages(fault) || !self.is_unbound_only_here(fault) {
+            return false;
+        }
+        if self.has_unknown_import(fault) {
+            return self.is_telling_beside_a_package(fault, name_use);
+        }
+        has_namesake || self.is_misspelled_or_plural(fault) || self.is_name_of_a_member(fault)
+    }
+
+    /// With a `global using` of a missing package, any file may use one of its types, and those
+    /// often have namesakes: `Module`, `JsonIgnore`, `ValidationException`. So only a name that a
+    /// package would hardly have by chance is a mistake.
+    fn is_telling_beside_a_package(&self, fault: &Fault, name_use: NameUse) -> bool {
+        let model = self.model;
+        let words = word_count(&fault.name);
+        // A generic type in scope, written without its arguments.
+        let is_bare_generic = |&ty: &Ty| {
+            model.definition(ty).is_some_and(|id| {
+                model.type_def(id).name == fault.name
+                    && (words > 1 || EVERYDAY_GENERICS.contains(&fault.name.as_str()))
+            })
+        };
+        if name_use == NameUse::Type && fault.types.iter().any(is_bare_generic) {
+            return true;
+        }
+        let is_own = |id: TypeId| {
+            model.is_source(id)
+                && (words > 2 || self.lacks_another_type_of(fault, model.type_def(id).namespace))
+        };
+        model.namesakes(fault, name_use).into_iter().any(is_own)
+            || words > 1 && (self.is_misspelled_or_plural(fault) || self.is_name_of_a_member(fault))
     }
 
     /// The same, for a framework whose API is not installed.
@@ -250,7 +278,7 @@ impl Judge<'_> {
                 && def.access != Access::Public
                 && !is_platform(&def.namespace)
         };
-        let has_several_words = fault.name.chars().filter(|it| it.is_uppercase()).count() > 1;
+        let has_several_words = word_count(&fault.name) > 1;
         fault.types.iter().filter_map(|&ty| model.definition(ty)).any(is_hidden)
             && model.namespaces_declaring(fault, NameUse::Type).is_empty()
             && (has_several_words || !self.file_uses_packages(fault))
@@ -291,4 +319,10 @@ impl Judge<'_> {
 /// the doubt that generators cast.
 fn misses_a_package(lacks: &Lacks<'_>, generated: Option<Doubt>) -> bool {
     !lacks.missing_references.is_empty() || generated == Some(Doubt::MissingPackage)
+}
+
+/// `ILogEvent` has two words.
+fn word_count(name: &str) -> usize {
+    let pairs = name.chars().zip(name.chars().skip(1));
+    pairs.filter(|(first, second)| first.is_uppercase() && second.is_lowercase()).count()
 }

@@ -82,6 +82,21 @@ impl Judge<'_> {
         imports
     }
 
+    /// Whether a `using` that is in force, global or not, names a namespace that nothing declares.
+    pub(super) fn has_unknown_import(&self, fault: &Fault) -> bool {
+        !self.model.in_scope_of(fault).unknown.is_empty()
+    }
+
+    /// Whether the fault's file leaves a second name unbound that a namespace has.
+    pub(super) fn lacks_another_type_of(&self, fault: &Fault, namespace: Name) -> bool {
+        let file = fault.place.file;
+        self.faults_in(file).any(|other| {
+            other.name != fault.name
+                && matches!(other.premise, Premise::NoType(_))
+                && self.model.source_declares(file.compilation, other.name, &[namespace])
+        })
+    }
+
     /// Whether source declares something in a namespace.
     pub(super) fn is_solutions_namespace(&self, fault: &Fault, namespace: Name) -> bool {
         self.lacks_at(fault).source_namespaces.contains(&namespace)

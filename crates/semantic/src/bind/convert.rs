@@ -90,7 +90,7 @@ impl<'t> Binder<'_, 't> {
                 let by_element = self.elements_for_tuple(id, to).and_then(|(elements, types)| {
                     self.all_convert(elements.into_iter().zip(types), ConversionKind::Tuple)
                 });
-                by_element.or_else(|| by_type(self))
+                by_element.or_else(|| by_type(self)).or_else(|| self.operator_for_tuple(id, to))
             }
             // For branches the order is the reverse.
             Pending::Branches(_) => by_type(self).or_else(|| {
@@ -149,6 +149,24 @@ impl<'t> Binder<'_, 't> {
 
     fn is_expression_base(&self, ty: Ty) -> bool {
         matches!(self.m.known(ty), Some(Known::Expression | Known::LambdaExpression))
+    }
+
+    /// `(1, null)` has no type, and still converts to a `Result<(int, string)>` whose operator takes
+    /// such a tuple.
+    fn operator_for_tuple(&mut self, id: BoundId, to: Ty) -> Option<Conversion> {
+        let (m, target) = (self.m, self.m.strip_nullable(to));
+        if self.node(id).ty.is_some() {
+            return None;
+        }
+        let operators = self.cx.declared_in(target, "op_Implicit".into());
+        let operator = operators.into_iter().find(|operator| {
+            let signature = m.signature_of(operator);
+            let [operand] = signature.parameters[..] else { return false };
+            m.same_type(signature.ty, target)
+                && m.tuple_elements(m.strip_nullable(operand.ty)).is_some()
+                && self.conversion(id, operand.ty).is_some()
+        })?;
+        Some(Conversion { method: Some(Box::new(operator)), ..ConversionKind::UserDefined.into() })
     }
 
     /// The natural type of a lambda or a method group.
@@ -212,7 +230,12 @@ impl<'t> Binder<'_, 't> {
         let m = self.m;
         let mut value = id;
         if let Some(pending) = self.pending(id) {
-            let target = self.type_to_finish_as(id, to, conversion.kind);
+            let target = match &conversion.method {
+                Some(method) if self.node(id).ty.is_none() => {
+                    m.signature_of(method).parameters[0].ty
+                }
+                _ => self.type_to_finish_as(id, to, conversion.kind),
+            };
             value = self.finish(id, &pending, target).unwrap_or_else(|| {
                 self.recover(id, m.unknown_within(to).unwrap_or(Cause::NoMatchingOverload))
             });

@@ -22,7 +22,7 @@ impl<'t> Binder<'_, 't> {
             let value = if self.operand(value) == super::Operand::New {
                 // Of the handler's overloads, the one for a string takes it.
                 self.convert(value, self.cx.ty(Known::String))
-            } else if self.node(value).ty.is_none() {
+            } else if self.node(value).ty.is_none_or(|ty| self.m.is(ty, Known::Void)) {
                 self.convert(value, self.cx.ty(Known::Object))
             } else {
                 self.settle(value)

@@ -208,7 +208,7 @@ fn with_sdk_compiler_mode_keeps_what_was_generated_for_the_native_tools() {
         &client.call("get_diagnostics", json!({"mode": "quick"})),
         expect![[r#"
             1 error in 1 file
-            quick check of syntax, names, overloads, conversions and members; not checked: warnings, analyzers, flow, nullability and rarer errors
+            analyzers and generators not run (Gen); mode compiler runs them
             App/IBodiless.cs
               1:23 error CS0246 no type or namespace named Absent is in scope"#]],
     );

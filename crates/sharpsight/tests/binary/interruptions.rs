@@ -151,8 +151,9 @@ mod signals {
         checkout.write("All.slnx", solution(&["Lib", "App"]));
         checkout.write("Lib/Lib.csproj", project(""));
         checkout.write("App/App.csproj", project(&reference("Lib")));
-        let fields: String = (0..count).map(|field| format!("int f{field} = 0;\n")).collect();
-        checkout.write("Lib/A.cs", format!("class A {{\n{fields}}}\n"));
+        let fields: String =
+            (0..count).map(|field| format!("public int f{field} = 0;\n")).collect();
+        checkout.write("Lib/A.cs", format!("public class A {{\n{fields}}}\n"));
 
         let solutions = ["All.slnx", "Lib/Lib.csproj", "App/App.csproj"];
         let reported: BTreeSet<_> = std::thread::scope(|scope| {

@@ -46,33 +46,41 @@ class Cart {
 }
 
 #[test]
-fn a_package_may_have_a_namesake_where_the_file_uses_it() {
-    let code = "class Cart { [Audited] object Now() => new StringBuilder(); }";
+fn a_package_of_a_global_using_may_have_a_namesake() {
+    let code = "using System.Linq;
+class Cart : Module { [JsonIgnore] object All(IQueryable<int> rows) => rows.ToListAsync(); }";
     check(
         &with_files(&[("Cart.cs", code)]),
         expect![[r#"
-        0 errors, 2 possible errors
+        0 errors, 3 possible errors
         not certain, since a missing package may declare the name; run dotnet restore
           Cart.cs
-            1:15 error CS0246 no type or namespace named Audited is in scope
-            1:44 error CS0246 no type or namespace named StringBuilder is in scope; add using System.Text;"#]],
+            2:14 error CS0246 no type or namespace named Module is in scope; add using System.Reflection;
+            2:24 error CS0246 no type or namespace named JsonIgnore is in scope; add using System.Text.Json.Serialization;
+            2:77 error CS1061 IQueryable<int> has no member ToListAsync"#]],
     );
-    let lone = "class Cart { object Now() => new StringBuilder(); }";
+}
+
+#[test]
+fn two_types_of_one_of_the_solutions_namespaces_lack_their_using() {
+    let declared = ("Pay.cs", "namespace Pay { class Card { } class Cash { } }");
+    let one = "class Cart { Card Get() => null; }";
     check(
-        &with_files(&[("Cart.cs", lone)]),
-        expect![[r#"
-        1 error in 1 file
-        Cart.cs
-          1:34 error CS0246 no type or namespace named StringBuilder is in scope; add using System.Text;"#]],
-    );
-    let other = "class Till { StringBuilder text; }";
-    check(
-        &with_files(&[("Cart.cs", lone), ("Till.cs", other)]),
+        &with_files(&[("Cart.cs", one), declared]),
         expect![[r#"
         0 errors, 1 possible error
         not certain, since a missing package may declare the name; run dotnet restore
           Cart.cs
-            1:34 error CS0246 no type or namespace named StringBuilder is in scope; add using System.Text;"#]],
+            1:14 error CS0246 no type or namespace named Card is in scope; add using Pay;"#]],
+    );
+    let two = "class Cart { Card Get(Cash cash) => null; }";
+    check(
+        &with_files(&[("Cart.cs", two), declared]),
+        expect![[r#"
+        2 errors in 1 file
+        Cart.cs
+          1:14 error CS0246 no type or namespace named Card is in scope; add using Pay;
+          1:23 error CS0246 no type or namespace named Cash is in scope; add using Pay;"#]],
     );
 }
 

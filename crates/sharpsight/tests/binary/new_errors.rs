@@ -246,3 +246,44 @@ fn a_class_may_give_way_through_a_global_using() {
         +global using Acme.Time;"#]],
     );
 }
+
+#[test]
+fn breaking_a_file_or_a_project_is_an_error_and_mends_nothing() {
+    let checkout = Checkout::of("class Cart {\n    int Total() => missing;\n}\n");
+    let without_diff = |answer: String| answer.split("@@").next().unwrap_or_default().to_owned();
+    let conflict = "<<<<<<< HEAD\n    int A;\n=======\n    int B;\n>>>>>>> other\n}";
+    check(
+        &without_diff(patch(&checkout, "Code.cs", "}", conflict)),
+        expect![[r#"
+        Code.cs: 1 replacement written
+        3 new errors in 1 file, 0 mended, 1 remains, 1 hunk
+        error CS8300 a merge conflict is not resolved here
+          Code.cs
+            3:1
+            5:1
+            7:1
+    "#]],
+    );
+
+    let checkout = Checkout::of("class Cart { }");
+    let using = r#"<ItemGroup><Using Include="Shop.Old" /></ItemGroup></Project>"#;
+    check(
+        &without_diff(patch(&checkout, "App.csproj", "</Project>", using)),
+        expect![[r#"
+            App.csproj: 1 replacement written
+            1 new error in 1 file, 0 mended, 0 remain, 1 hunk
+            App.csproj
+              error CS0246 no type or namespace named Shop is in scope, in a Using item
+        "#]],
+    );
+    check(
+        &without_diff(patch(&checkout, "App.csproj", "</Project>", "</Projet>")),
+        expect![[r#"
+            App.csproj: 1 replacement written
+            1 new error in 1 file, 0 mended, 1 remains, 1 hunk
+            App.csproj is not valid: expected 'Project' tag, not 'Projet' at 1:157
+            App.csproj
+              error invalid_xml App.csproj is not valid: expected 'Project' tag, not 'Projet' at 1:157
+        "#]],
+    );
+}

@@ -282,20 +282,23 @@ fn another_project_cannot_use_a_signature_with_a_hidden_type() {
     let reference =
         |to: &str| format!(r#"<ItemGroup><ProjectReference Include="{to}" /></ItemGroup>"#);
     let own = r#"<ItemGroup><Compile Remove="Shop/**" /></ItemGroup>"#;
-    checkout.write("App.csproj", project(&(reference("Shop/Shop.csproj") + own)));
-    checkout.write("Shop/Shop.csproj", project("").replace("net10.0", "net8.0"));
+    let app = project(&(reference("Shop/Shop.csproj") + own));
+    checkout.write("App.csproj", app.replace("net8.0", "net10.0"));
+    checkout.write("Shop/Shop.csproj", project(""));
     checkout.write(
         "Shop/Cart.cs",
-        "namespace Shop;
+        "namespace Shop {
 private class Card { }
 class Line { }
-public class Cart { public static void Pay(Card card) { } public Line First { get; } }",
+public class Cart { public static void Pay(Card card) { } public Line First { get; } } }",
     );
     check(
         &checkout.call("get_diagnostics", json!({"solution": "App.csproj"})),
         expect![[r#"
             solution: <checkout>/App.csproj
-            3 errors in 1 file
+            4 errors in 2 files
+            Code.cs
+              1:38 error CS0122 Pay cannot be used, as long as Card is not accessible where it is declared
             Shop/Cart.cs
               2:15 error CS1527 Card is not nested in a type, so it can only be public or internal
               4:44 error CS0122 Card is not accessible here

@@ -112,6 +112,7 @@ impl Lexer<'_> {
                 b'@' if matches!(self.peek(1), b'"' | b'$') => self.string(),
                 b'\'' => self.char_literal(),
                 b'#' => self.directive(),
+                b'<' | b'=' | b'>' | b'|' if self.is_at_conflict_marker() => self.conflict_marker(),
                 _ => match punctuation(&self.bytes[self.at..]) {
                     Some((kind, len)) => self.take(kind, len),
                     None => self.unusual(),
@@ -134,6 +135,25 @@ impl Lexer<'_> {
     #[inline]
     fn peek(&self, ahead: usize) -> u8 {
         self.bytes.get(self.at + ahead).copied().unwrap_or(0)
+    }
+
+    /// Whether a line starts with seven equal marks, as git writes around a merge conflict.
+    fn is_at_conflict_marker(&self) -> bool {
+        self.peek(6) == self.peek(0)
+            && self.run_length(self.peek(0)) == 7
+            && matches!(self.bytes[..self.at].last(), None | Some(b'\n' | b'\r'))
+    }
+
+    /// The first side of a conflict is read as code, and the other is passed over.
+    fn conflict_marker(&mut self) {
+        let (start, mark) = (self.at, self.peek(0));
+        self.at = crate::text::find_line_end(self.bytes, start);
+        self.error(start, 8300, "a merge conflict is not resolved here");
+        if matches!(mark, b'=' | b'|') {
+            let next =
+                ["\n=======", "\n>>>>>>>"].iter().filter_map(|it| self.text[self.at..].find(it));
+            self.at += next.min().unwrap_or(0);
+        }
     }
 
     fn run_length(&self, byte: u8) -> usize {

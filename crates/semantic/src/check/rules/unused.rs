@@ -4,6 +4,7 @@
 //! checked the bodies asks for a file's [`Storage`], adds up what touches each, and asks for its
 //! fault.
 
+use rustc_hash::FxHashMap;
 use sharpsight_syntax::{Shape, Span, Tree};
 
 use crate::check::problem::problems;
@@ -104,12 +105,18 @@ impl Model {
     /// All the storage that a file declares, given its current tree.
     pub fn storage_in(&self, file: FileId, tree: &Tree) -> Vec<Storage> {
         let has_friends = !self.friend_assemblies(file.compilation).is_empty();
+        // Asked once for each type, since the answer takes a walk over all its members.
+        let mut watched_types = FxHashMap::default();
         let mut found = Vec::new();
         for declaration in self.declarations(file) {
             let (symbol, place) = (declaration.symbol, declaration.place);
             match symbol {
                 Symbol::Member(id) if self.is_watched(id, place, has_friends) => {
                     let member = self.member(id);
+                    let entry = watched_types.entry(member.owner);
+                    if !*entry.or_insert_with(|| self.are_fields_watched(member.owner)) {
+                        continue;
+                    }
                     found.push(Storage {
                         symbol,
                         name: member.name,
@@ -137,11 +144,6 @@ impl Model {
         let is_hidden_from_friends = member.access == Access::Private
             || member.kind == MemberKind::Event
             || self.nesting(member.owner).any(|it| self.type_def(it).access == Access::Private);
-        let is_laid_out = || {
-            let has =
-                |name| Semantics::as_built(self).has_attribute(Symbol::Type(member.owner), name);
-            has("StructLayout") || has("InlineArray")
-        };
         let is_buffer = matches!(
             place.declarator.map(|node| self.tree(place.file).node(node).shape()),
             Some(Shape::Declarator { size: Some(_), .. })
@@ -154,9 +156,13 @@ impl Model {
                     || owner.kind == crate::TypeKind::Interface && !member.is_static());
         (is_hidden_from_friends || !has_friends)
             && !has_no_field
-            && !self.is_declared_twice(member.owner)
             && self.members_named(member.owner, member.name).len() == 1
-            && !is_laid_out()
+    }
+
+    /// A field of a type with a set layout may be there only to take up room.
+    fn are_fields_watched(&self, owner: TypeId) -> bool {
+        let has = |name| Semantics::as_built(self).has_attribute(Symbol::Type(owner), name);
+        !self.is_declared_twice(owner) && !has("StructLayout") && !has("InlineArray")
     }
 
     fn add_primary_parameters(

@@ -152,8 +152,9 @@ impl Walk<'_, '_> {
         }
         let mut fork = self.take_fork();
         let outcome = exhaustiveness::outcome_on_constant(cx, body, value, pattern);
-        let may_match_all = !(may_be_null && matches_null == Some(false))
-            && !matches!(self.shape(pattern), Bound::ConstantPattern { .. });
+        let refuses_null = may_be_null && matches_null == Some(false);
+        let may_match_all =
+            !refuses_null && !matches!(self.shape(pattern), Bound::ConstantPattern { .. });
         if outcome == Some(false) {
             fork.when_true = Bits::default();
         } else if outcome == Some(true)

@@ -362,8 +362,23 @@ impl Walker<'_, '_> {
         let instance = self.receiver(receiver, member);
         let value = match m.constant(member.id) {
             Some(Constant::Null) => self.typed(Some(m.type_of(member)), Null::Maybe),
+            // For a receiver `T? value`, the compiler infers `T` again, without its annotation.
+            _ if m.is_in_extension_block(member.id)
+                && m.receiver(m.member(member.id).owner).ty.nullability()
+                    == crate::Nullability::Annotated
+                && !m.type_args(member.container).is_empty() =>
+            {
+                Value::not_null(Some(super::fitting::oblivious(m, m.type_of(member))))
+            }
             _ => self.member_of(instance, member),
         };
+        // An attribute on the receiver, such as `[NotNullWhen(false)]`, may promise that it is set.
+        if let Some(receiver) = receiver
+            && m.is_in_extension_block(member.id)
+            && !super::attributes::receiver_promises(m, member.id).marks.is_empty()
+        {
+            self.learn_not_null(receiver);
+        }
         if let Some(receiver) = receiver
             && m.is(member.container, Known::Nullable)
             && m.member(member.id).name == "HasValue"

@@ -173,6 +173,8 @@ struct Nullable<'s> {
     possible_stops: FxHashSet<BoundId>,
     /// Whether the walk is in an operand of something that could not be bound.
     is_in_unresolved: bool,
+    /// Whether the latest patterns may test one position twice, and once for `null`.
+    is_null_tested: bool,
 }
 
 impl<'s> Nullable<'s> {
@@ -200,6 +202,7 @@ impl<'s> Nullable<'s> {
             spared_patterns: FxHashSet::default(),
             possible_stops: FxHashSet::default(),
             is_in_unresolved: false,
+            is_null_tested: false,
         }
     }
 }

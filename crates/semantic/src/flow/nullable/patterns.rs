@@ -15,11 +15,17 @@ pub(super) struct Subject {
     /// The states in which it is true and false, if it is a condition. For a `?.`, they are those
     /// in which that ran to its end.
     outcomes: Option<Fork>,
+    /// Whether it is an element of a list, or comes of a `Deconstruct`.
+    is_by_position: bool,
 }
 
 impl Subject {
     fn of(value: Value) -> Subject {
-        Subject { value, source: None, outcomes: None }
+        Subject { value, source: None, outcomes: None, is_by_position: false }
+    }
+
+    fn by_position(value: Value) -> Subject {
+        Subject { is_by_position: true, ..Subject::of(value) }
     }
 }
 
@@ -28,12 +34,18 @@ impl Walker<'_, '_> {
     pub(super) fn subject(&mut self, tested: BoundId, patterns: &[BoundId]) -> Subject {
         let mut value = self.visit(tested);
         let mut outcomes = self.take_completed(tested).or_else(|| self.copy_of_fork());
-        // The saved states know nothing of what an earlier pattern's guard did.
+        // The saved states know nothing of what an earlier pattern's guard did. Those of a
+        // condition are kept, or `found switch { true => ... }` would learn nothing.
         if patterns.len() != 1 {
-            outcomes = None;
+            outcomes = outcomes.filter(|_| value.ty.is_some_and(|ty| self.m.is(ty, Known::Bool)));
             self.note_earlier_cases(patterns);
         }
         self.unfork();
+        let body = self.body;
+        let parts = || patterns.iter().flat_map(|&pattern| body.subtree(pattern));
+        let tests_twice = patterns.len() > 1
+            || parts().any(|part| matches!(body.shape(part), Bound::BinaryPattern { .. }));
+        self.domain.is_null_tested = tests_twice && parts().any(|it| self.is_null_constant(it));
         if value.slot.is_none() {
             value = self.temporary(tested, value);
         }
@@ -47,7 +59,7 @@ impl Walker<'_, '_> {
                 self.record(tested, Value { null: self.get(slot), ..value });
             }
         }
-        Subject { value, source: Some(tested), outcomes }
+        Subject { value, source: Some(tested), outcomes, is_by_position: false }
     }
 
     pub(super) fn copy_of_fork(&self) -> Option<Fork> {
@@ -91,6 +103,10 @@ impl Walker<'_, '_> {
                 let mut value = subject.value;
                 if let Some(slot) = value.slot {
                     value.null = self.get(slot);
+                }
+                // An element or a position does not keep what `[not null and var first]` has learnt.
+                if self.domain.is_null_tested && subject.is_by_position {
+                    value = Value::not_null(value.ty);
                 }
                 self.designate(designation, value, Typing::Inferred);
                 self.certain_fork(true)
@@ -231,7 +247,7 @@ impl Walker<'_, '_> {
 
     /// Goes on where all patterns of a list match, and gives the state where one does not.
     fn list_items(&mut self, list: Value, element: BoundId, patterns: &[BoundId]) -> State {
-        let element = Subject::of(self.value_on(element, list));
+        let element = Subject::by_position(self.value_on(element, list));
         let mut refused = State::unreachable();
         for &item in patterns {
             if let Bound::SlicePattern { slice, pattern } = self.shape(item) {
@@ -267,8 +283,10 @@ impl Walker<'_, '_> {
         self.supply(source, whole);
         let mut subjects = Vec::new();
         for (position, value) in self.split(source).into_iter().enumerate() {
-            subjects
-                .push(Subject { source: operands.get(position).copied(), ..Subject::of(value) });
+            subjects.push(Subject {
+                source: operands.get(position).copied(),
+                ..Subject::by_position(value)
+            });
         }
         subjects
     }
@@ -284,7 +302,12 @@ impl Walker<'_, '_> {
             let receiver = Value { null: Null::Never, ..self.unwrapped(subject.value) };
             self.supply(step, receiver);
             let value = self.visit(step);
-            subject = Subject { value, source: None, outcomes: self.copy_of_fork() };
+            subject = Subject {
+                value,
+                source: None,
+                is_by_position: false,
+                outcomes: self.copy_of_fork(),
+            };
             self.unfork();
         }
         subject

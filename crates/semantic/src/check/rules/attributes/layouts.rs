@@ -94,10 +94,11 @@ pub(super) fn check_known(check: &mut BodyCheck<'_>, applied: &Applied<'_>, name
         ("InlineArray", Some((span, Constant::Integer(..=0)))) => {
             check.report(span, InlineArrayLength {});
         }
-        ("InlineArray", _) if header.params.is_none() => {
-            if model.members(def).filter(|&id| is_instance_storage(model, id)).count() != 1 {
-                check.report(header.name_span, InlineArrayFields { owner });
-            }
+        ("InlineArray", _)
+            if header.params.is_none()
+                && model.members(def).filter(|&id| is_instance_storage(model, id)).count() != 1 =>
+        {
+            check.report(header.name_span, InlineArrayFields { owner });
         }
         _ => {}
     }

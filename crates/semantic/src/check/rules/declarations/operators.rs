@@ -306,7 +306,8 @@ fn check_operands(check: &mut DeclarationCheck<'_>, written: &WrittenMember<'_>,
             _ => check.report(span, ForeignShift { member, owner }),
         },
         [first, second] if is_abstract && matches!(op, Op::Equal | Op::NotEqual) => {
-            if !is_self(first.ty) && !is_self(second.ty) {
+            let takes_self = is_self(first.ty) || is_self(second.ty);
+            if !takes_self {
                 check.report(span, ForeignAbstractEquality { member, owner });
             }
         }

@@ -123,11 +123,9 @@ problems! {
 
 fn unfit_function(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
     match *failure.mistake {
-        Mistake::UnfitLambda { ref flaw, to } => {
-            // For these two, the rules for statements find what is wrong with the bound lambda.
-            if !matches!(flaw.reason, LambdaReason::Body | LambdaReason::AsyncResult) {
-                unfit_lambda(check, flaw, to, None);
-            }
+        // The rules for statements find what is wrong with the body of the bound lambda.
+        Mistake::UnfitLambda { ref flaw, to } if flaw.reason != LambdaReason::Body => {
+            unfit_lambda(check, flaw, to, None);
         }
         Mistake::UnfitGroup { ref flaw, to } => {
             let parent = check.ancestors(failure.node).next();

@@ -102,6 +102,12 @@ fn unbound_member(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
         Mistake::NoMethodForReceiver { receiver, access, .. } if candidates.is_empty() => {
             missing_member(check, failure, receiver, access);
         }
+        // Each is a property of an extension block, or is static where it should not be.
+        Mistake::NoMethodForReceiver { receiver, access, misfit: None }
+            if candidates.iter().all(|&id| is_unusable_extension(check, id, access)) =>
+        {
+            missing_member(check, failure, receiver, access);
+        }
         Mistake::MemberOfMethod { method, site, lookup } => {
             if let Some(lookup) = no_other_candidates(check, lookup) {
                 check.report(site, MemberOfMethod { name: method, lookup });
@@ -133,6 +139,13 @@ fn unbound_member(check: &mut BodyCheck<'_>, failure: &Failure<'_>) {
         }
         _ => {}
     }
+}
+
+fn is_unusable_extension(check: &BodyCheck<'_>, id: MemberId, access: MemberAccess) -> bool {
+    let member = check.model.member(id);
+    let is_callable = member.kind == crate::MemberKind::Method
+        && member.is_static() == (access == MemberAccess::Static);
+    check.model.is_in_extension_block(id) && !is_callable
 }
 
 /// The compiler looks up nothing on an expression that has an error in it, even if its type is

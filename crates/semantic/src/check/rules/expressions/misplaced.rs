@@ -1,12 +1,12 @@
 //! Expressions and types that mean something, but not where they are written.
 
-use sharpsight_syntax::{Kind, Span};
+use sharpsight_syntax::{Kind, Node, Shape, Span};
 
 use super::Rule;
 use super::names::NoSuchName;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
-use crate::check::rules::values::written::syntax_at;
+use crate::check::rules::values::written::{syntax_at, syntax_of};
 use crate::{Bound, BoundId, Cause, Known, Name, Premise, Role, Symbol, Ty, TypeFlags};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(misplaced)];
@@ -31,6 +31,41 @@ problems! {
         code: Error(8209),
         premise: Premise::Types,
         message: "there is no value to discard; remove `_ =`",
+    }
+
+    /// `_ = null;`
+    UntypedDiscard {} => {
+        code: Error(8183),
+        premise: Premise::Written,
+        message: "`null` has no type, so the discard has none",
+    }
+
+    /// `$"{total:N2 }"`
+    FormatEndsInSpace {} => {
+        code: Error(8088),
+        premise: Premise::Written,
+        message: "a format cannot end in white space",
+    }
+
+    /// `$"{total:}"`
+    EmptyFormat {} => {
+        code: Error(8089),
+        premise: Premise::Written,
+        message: "the format after `:` is empty",
+    }
+
+    /// `(text.AsSpan(), 1)` or `$"{counts.AsSpan()}"`
+    RefStructAsPart { ty: Ty } => {
+        code: Error(9244),
+        premise: Premise::Types,
+        message: "{ty} is a ref struct, so neither a tuple nor an interpolation can hold it",
+    }
+
+    /// `extension(string text) { static int Size() => text.Length; }`
+    ReceiverInStaticMember { name: Name } => {
+        code: Error(9293),
+        premise: Premise::Written,
+        message: "a static extension has no receiver {name}",
     }
 
     /// `Read(out var count, count)`
@@ -86,6 +121,23 @@ fn misplaced(check: &mut BodyCheck<'_>) {
             {
                 check.report(body[target].span, VoidDiscarded {});
             }
+            Bound::Assign { target, value }
+                if matches!(body.shape(target), Bound::Discard)
+                    && check.text[body[value].span.range()] == *"null" =>
+            {
+                check.report(body[target].span, UntypedDiscard {});
+            }
+            Bound::Interpolation { value, .. } => interpolation(check, id, value),
+            Bound::Tuple { elements } if !is_taken_apart(check, id) => {
+                for &element in elements {
+                    ref_struct_as_part(check, element);
+                }
+            }
+            Bound::Variable { symbol: Symbol::Parameter { name, owner: None }, site }
+                if is_in_static_extension(check, name) =>
+            {
+                check.report(site, ReceiverInStaticMember { name });
+            }
             Bound::Variable { symbol: Symbol::Local { name, at }, site }
                 if at < site.start && is_untyped_out_variable(check, id, at) =>
             {
@@ -96,6 +148,50 @@ fn misplaced(check: &mut BodyCheck<'_>) {
             _ => {}
         }
     }
+}
+
+fn interpolation(check: &mut BodyCheck<'_>, hole: BoundId, value: BoundId) {
+    let (model, body) = (check.model, check.body);
+    let syntax = syntax_of(check, body[hole].span).map(Node::shape);
+    if let Some(Shape::Interpolation { format: Some(format), .. }) = syntax {
+        let text = format.text().trim_start_matches(':');
+        if text.is_empty() {
+            check.report(format.span(), EmptyFormat {});
+        } else if text.ends_with(char::is_whitespace) {
+            check.report(format.span(), FormatEndsInSpace {});
+        }
+    }
+    // The default handler takes characters. Another may take any span.
+    let whole = check.ancestors(hole).nth(1).map(|it| body.shape(it));
+    let has_own_handler = matches!(whole, Some(Bound::Convert { .. } | Bound::Binary { .. }));
+    let element = body[value].ty.and_then(|ty| model.span_element(ty));
+    if !has_own_handler
+        && element.is_some_and(|it| !model.is(it, Known::Char) && check.is_whole(it))
+    {
+        ref_struct_as_part(check, value);
+    }
+}
+
+fn ref_struct_as_part(check: &mut BodyCheck<'_>, part: BoundId) {
+    let node = &check.body[part];
+    if let Some(ty) = node.ty.filter(|&ty| check.model.is_ref_struct(ty)) {
+        check.report(node.span, RefStructAsPart { ty });
+    }
+}
+
+/// Whether a tuple is only written to be assigned or tested element by element, and is never made.
+fn is_taken_apart(check: &BodyCheck<'_>, tuple: BoundId) -> bool {
+    let parent = check.ancestors(tuple).next().map(|it| check.body.shape(it));
+    !matches!(parent, Some(Bound::Declare { .. } | Bound::Return { .. }))
+}
+
+/// Whether the body is that of a static member in an extension block whose receiver has a name.
+fn is_in_static_extension(check: &BodyCheck<'_>, name: Name) -> bool {
+    let (model, Some(Symbol::Member(id))) = (check.model, check.site.owner) else { return false };
+    let member = model.member(id);
+    model.is_in_extension_block(id)
+        && member.is_static()
+        && model.receiver(member.owner).name == name
 }
 
 /// Whether a node lies in a `catch` or a `finally` of its own function.

@@ -1,7 +1,7 @@
 //! Types and members that have the name which was looked for, but that lookup passed over: they are
 //! out of reach, take other type arguments, or cannot be called.
 
-use sharpsight_syntax::{Shape, Span};
+use sharpsight_syntax::{Kind, Shape, Span};
 
 use super::names::InaccessibleName;
 use crate::check::bodies::BodyCheck;
@@ -76,6 +76,11 @@ pub(super) fn near_type(
 ) -> Option<NearType> {
     let model = check.model;
     let mut names = check.names.quiet();
+    if check.site.kind == crate::BodyKind::Directives
+        && syntax_at(check, site.start).ancestors().any(|it| it.kind() == Kind::UsingDirective)
+    {
+        names = names.in_usings_of(names.file, names.scope);
+    }
     names.cx.ignores_access = true;
     let is_declared = !model.index(names.cx.compilation.world).types_named(name).is_empty();
     let find = |arity: usize| match left {

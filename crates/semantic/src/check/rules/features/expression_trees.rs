@@ -106,10 +106,10 @@ fn construct(check: &mut BodyCheck<'_>, id: BoundId) -> bool {
         Bound::Convert { kind: ConversionKind::Tuple, .. } => {
             check.report(span, TupleConversion {})
         }
-        Bound::Convert { kind: ConversionKind::Dynamic, .. } => {
-            if !body.children(id).any(|it| matches!(body.shape(it), Bound::Unresolved { .. })) {
-                check.report(span, DynamicOperation {});
-            }
+        Bound::Convert { kind: ConversionKind::Dynamic, .. }
+            if !body.children(id).any(|it| matches!(body.shape(it), Bound::Unresolved { .. })) =>
+        {
+            check.report(span, DynamicOperation {});
         }
         Bound::CountedAccess { receiver, position, .. } => {
             check.report(span, PositionAccess {});

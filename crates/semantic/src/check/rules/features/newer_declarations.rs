@@ -78,10 +78,11 @@ impl Uses<'_, '_> {
     pub fn type_syntax(&mut self, node: Node<'_>) {
         let (model, span) = (self.check.model, node.span());
         match node.shape() {
-            Shape::NullableType { element } if self.version < CSharp8 => {
-                if self.type_of(element).is_some_and(|ty| model.is_reference_type(ty)) {
-                    self.note_token(element.span().end, "?", CSharp8, "a nullable reference type");
-                }
+            Shape::NullableType { element }
+                if self.version < CSharp8
+                    && self.type_of(element).is_some_and(|ty| model.is_reference_type(ty)) =>
+            {
+                self.note_token(element.span().end, "?", CSharp8, "a nullable reference type");
             }
             Shape::Name { ident, .. }
                 if self.version < CSharp9 && (ident.is("nint") || ident.is("nuint")) =>
@@ -164,7 +165,8 @@ impl Uses<'_, '_> {
                 self.note_token(span.start, "struct", CSharp10, "a record struct")
             }
             TypeDeclKind::Record => {
-                if self.check.text[..name.start as usize].trim_end().ends_with("class") {
+                let before_name = self.check.text[..name.start as usize].trim_end();
+                if before_name.ends_with("class") {
                     self.note(name, CSharp10, "`record class`");
                 }
             }

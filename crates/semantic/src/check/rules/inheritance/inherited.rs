@@ -54,9 +54,9 @@ impl Inherited {
             match own {
                 _ if !cx.can_access_member(id, None) => {}
                 Some(own) if kind == Some(model.member(id).kind) => {
-                    if takes_same_parameters(model, &MemberRef::new(own, owner), &other) {
-                        found.alike.push(other);
-                    }
+                    let own = MemberRef::new(own, owner);
+                    let is_alike = takes_same_parameters(model, &own, &other);
+                    found.alike.extend(is_alike.then_some(other));
                 }
                 _ if hides(model.member(id).type_params.len()) => {
                     found.others.push(Symbol::Member(id));

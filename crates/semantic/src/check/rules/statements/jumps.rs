@@ -102,10 +102,11 @@ fn jumps(check: &mut BodyCheck<'_>) {
             Bound::GotoCase { value } => goto_case(check, id, Some(value)),
             Bound::GotoDefault => goto_case(check, id, None),
             Bound::ThrowStatement { exception: None } => rethrow(check, id),
-            Bound::Return { .. } if has_finally => {
-                if route(check, id, |outer| is_function(body.shape(outer))).leaves_finally {
-                    check.report(first_word(check, body[id].span), LeavesFinally {});
-                }
+            Bound::Return { .. }
+                if has_finally
+                    && route(check, id, |outer| is_function(body.shape(outer))).leaves_finally =>
+            {
+                check.report(first_word(check, body[id].span), LeavesFinally {});
             }
             _ => {}
         }

@@ -91,10 +91,10 @@ fn taken_names(check: &mut BodyCheck<'_>) {
                     check.report(span, HidesOuterLabel { name });
                 }
             }
-            Some(outer) if outer.kind == LocalKind::RangeVariable => {
-                if inner.has_function_of(outer) {
-                    hidden_range_variable(check, inner, outer);
-                }
+            Some(outer)
+                if outer.kind == LocalKind::RangeVariable && inner.has_function_of(outer) =>
+            {
+                hidden_range_variable(check, inner, outer);
             }
             Some(outer) if sees_outside || inner.has_function_of(outer) => {
                 let is_same_scope = inner.has_scope_of(outer)
@@ -173,6 +173,9 @@ fn names_of_member(check: &BodyCheck<'_>) -> Vec<(Name, LocalKind)> {
         (BodyKind::Code { accessor }, Some(Symbol::Member(id))) => {
             let parameters = model.signature(id).parameters.iter();
             names.extend(parameters.map(|it| (it.name, LocalKind::Parameter)));
+            if model.is_in_extension_block(id) {
+                names.push((model.receiver(model.member(id).owner).name, LocalKind::Parameter));
+            }
             let type_params = model.member(id).type_params.iter();
             names.extend(
                 type_params.map(|&it| (model.type_param(it).name, LocalKind::TypeParameter)),

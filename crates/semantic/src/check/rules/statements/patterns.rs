@@ -335,10 +335,12 @@ fn position_name(
                 check.report(mention.site, WrongParameterName { name, expected });
             }
         }
-        (&Ok(Symbol::Element(name)), _) if model.tuple_elements(input).is_some() => {
-            if element_position(model, input, name).or(item_position(&name)) != Some(position) {
-                check.report(mention.site, WrongElementName { name });
-            }
+        (&Ok(Symbol::Element(name)), _)
+            if model.tuple_elements(input).is_some()
+                && element_position(model, input, name).or(item_position(&name))
+                    != Some(position) =>
+        {
+            check.report(mention.site, WrongElementName { name });
         }
         _ => {}
     }

@@ -59,6 +59,13 @@ problems! {
         message: "the literal is a double; add `{suffix}` to make it a {to}",
     }
 
+    /// `async Task<int> Count() { return Task.FromResult(1); }`
+    TaskReturned { from: Ty, to: Ty } => {
+        code: Error(4016),
+        premise: Premise::Types,
+        message: "the method is async, so it returns the {to} and not a {from}; add `await`",
+    }
+
     /// `int[] counts = stackalloc int[1];`
     StackAllocMismatch { to: Ty, from: Ty } => {
         code: Error(8346),
@@ -103,9 +110,26 @@ pub(super) fn mismatch(check: &mut BodyCheck<'_>, failure: &Failure<'_>, value: 
         check.report(span, NoExplicitConversion { to, from });
     } else if !is_part(check, failure.node) && check.names.cx.explicit(source, to).is_some() {
         needs_cast(check, failure.node, value, from, to);
+    } else if is_task_for_its_result(check, failure.node, from, to) {
+        check.report(span, TaskReturned { from, to });
     } else {
         check.report(span, NoImplicitConversion { to, from });
     }
+}
+
+/// Whether an async function returns its own sort of task, in place of the result.
+fn is_task_for_its_result(check: &BodyCheck<'_>, value: BoundId, from: Ty, to: Ty) -> bool {
+    let model = check.model;
+    let is_returned = check
+        .ancestors(value)
+        .next()
+        .is_some_and(|it| matches!(check.body.shape(it), Bound::Return { .. }));
+    let is_in_member = !check.ancestors(value).any(|it| check.body.shape(it).is_function());
+    let declared = match check.site.owner {
+        Some(crate::Symbol::Member(id)) => model.signature(id).ty,
+        _ => return false,
+    };
+    is_returned && is_in_member && model.same_type(declared, from) && !model.same_type(from, to)
 }
 
 /// Whether a value is an element or a branch of what is converted. Of those the compiler never says

@@ -158,10 +158,11 @@ impl<'c, 'a> Lifetimes<'c, 'a> {
                 })
             }
             Bound::CountedAccess { receiver, .. } => self.of_receiver(Some(receiver)),
-            Bound::Convert { kind, operand, .. } => match kind {
-                ConversionKind::Span | ConversionKind::Identity => self.of_value(operand),
-                _ => Lifetime::UNKNOWN,
-            },
+            Bound::Convert {
+                kind: ConversionKind::Span | ConversionKind::Identity,
+                operand,
+                ..
+            } => self.of_value(operand),
             Bound::Ref { variable: inner }
             | Bound::Unary { op: UnaryOp::SuppressNullable, operand: inner } => {
                 self.of_value(inner)

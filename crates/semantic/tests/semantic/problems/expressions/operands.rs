@@ -127,3 +127,71 @@ class Cart {
 }",
     );
 }
+
+#[test]
+fn tuples_discards_and_interpolations_hold_only_some_values() {
+    check(
+        r#"
+using System;
+struct Result<T> { public static implicit operator Result<T>(T value) => default; }
+class Cart {
+    Result<(int, string)> Untyped() => (1, null);
+    object Test(int[] counts, string name) {
+        _ = null;
+//      ^ CS8183 `null` has no type, so the discard has none
+        var pair = (name.AsSpan(), 1);
+//                  ^ CS9244 ReadOnlySpan<char> is a ref struct, so neither a tuple nor an interpolation can hold it
+        Console.Write($"{counts.AsSpan()} {name.AsSpan()}");
+//                       ^ CS9244 Span<int> is a ref struct, so neither a tuple nor an interpolation can hold it
+        Console.Write($"{1:N2 } {1:N2}");
+//                         ^ CS8088 a format cannot end in white space
+        Console.Write($"{1:}");
+//                         ^ CS8089 the format after `:` is empty
+        return $"{Count()}".Length + pair.Item2;
+    }
+    int Count() => 1;
+}"#,
+    );
+}
+
+#[test]
+fn an_async_function_returns_a_result_to_a_delegate_that_wants_a_task() {
+    check(
+        "
+using System;
+using System.Linq;
+using System.Threading.Tasks;
+class Cart {
+    async Task<int> Count() { await Task.Yield(); return Task.FromResult(1); }
+//                                                       ^ CS4016 the method is async, so it returns the int and not a Task<int>; add `await`
+    void Test(int[] counts) {
+        Func<int, bool> wrong = async it => await Task.FromResult(it > 0);
+//                                       ^ CS4010 the async lambda does not return what Func<int, bool> does
+        Func<int, Task<bool>> right = async it => await Task.FromResult(it > 0);
+        counts.Where(async it => await Task.FromResult(it > 0));
+//                            ^ CS4010 the async lambda does not return what Func<int, bool> does
+    }
+}",
+    );
+}
+
+#[test]
+fn the_members_of_an_extension_block_are_used_as_declared() {
+    check(
+        r#"
+using System.Collections.Generic;
+using Counts = List<int>;
+//             ^ CS0246 no type or namespace named List is in scope
+static class Texts {
+    extension(string text) {
+        public bool IsBlank => text == "";
+        public static int Size() => text.Length;
+//                                  ^ CS9293 a static extension has no receiver text
+        public int Hidden() { var text = 1; return text; }
+//                                ^ CS0136 text is already the name of a local or a parameter in a scope around this one
+    }
+}
+class Cart { bool Test(string name) => name.IsBlank(); }
+//                                          ^ CS1061 string has no member IsBlank"#,
+    );
+}

@@ -49,6 +49,7 @@ fn each_version_has_its_own_code() {
 //@ language 10
 namespace Shop;
 record struct Size(int Width);
+record Line(int Count);
 class Cart(int size) {
 //        ^ CS8936 a primary constructor needs C# 12, and the project has 10; raise LangVersion
     public required int Count = size;

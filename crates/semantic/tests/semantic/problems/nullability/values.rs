@@ -232,3 +232,29 @@ class Cart {
 }",
     );
 }
+
+#[test]
+fn conditions_elements_and_extension_properties_keep_what_is_known() {
+    check(
+        "
+#nullable enable
+using System.Collections.Generic;
+using System.Diagnostics.CodeAnalysis;
+record Line(string? Name);
+static class Texts {
+    extension([NotNullWhen(false)] string? text) { public bool IsEmpty => text is null; }
+    extension<T>(T? value) where T : class { public T OrThrow => value!; }
+}
+class Cart {
+    int Found(Dictionary<int, string> names) =>
+        names.TryGetValue(1, out var name) switch { true => name.Length, false => 0 };
+    int Missed(Dictionary<int, string> names) =>
+        names.TryGetValue(1, out var name) switch { false => name.Length, true => 0 };
+//                                                           ^ warning CS8602 `name` may be null here; test it first, or use `?.`
+    int First(List<string?> names) => names is [not null and var first] ? first.Length : 0;
+    int Named(Line line) => line switch { Line(null) => 0, Line(var name) => name.Length };
+    int Size(string? name) => name.IsEmpty ? 0 : name.Length;
+    int Forced(string? name) => name.OrThrow.Length;
+}",
+    );
+}
