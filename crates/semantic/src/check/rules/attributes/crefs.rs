@@ -97,7 +97,7 @@ fn unresolved(check: &mut BodyCheck<'_>, cref: Node<'_>, failure: &Unresolved, e
     let mut failed_types = earlier.iter().filter_map(|mention| mention.target.as_ref().err());
     if let Some(first) = failed_types.next() {
         if first.cause == Cause::NotFound {
-            unknown_type(check, cref, first);
+            unknown_type(check, cref, first, !failure.candidates.is_empty());
         }
         return;
     }
@@ -144,7 +144,8 @@ fn may_be_other_type(check: &BodyCheck<'_>, member: Node<'_>) -> bool {
         || !check.sees_all_values()
 }
 
-fn unknown_type(check: &mut BodyCheck<'_>, cref: Node<'_>, failure: &Unresolved) {
+/// The compiler looks at a cref's parameters and result only if some member has its name.
+fn unknown_type(check: &mut BodyCheck<'_>, cref: Node<'_>, failure: &Unresolved, is_named: bool) {
     let (name, mut searched) = (failure.name, TyList::new());
     let lookup = match failure.mistake {
         Some(Mistake::NoSuchType) => Premise::NoType(NameUse::Type),
@@ -159,7 +160,7 @@ fn unknown_type(check: &mut BodyCheck<'_>, cref: Node<'_>, failure: &Unresolved)
     };
     let holder = cref.children().find(|part| part.span().covers(failure.site));
     match holder.map(|part| (part.kind(), part.span())) {
-        _ if !searched.is_empty() => {}
+        _ if !searched.is_empty() || !is_named => {}
         Some((Kind::Parameter, span)) => check.report(span, UnknownCrefParameter { name, lookup }),
         Some((Kind::CrefConversion, _)) => {
             check.report(failure.site, UnknownCrefResult { name, lookup })

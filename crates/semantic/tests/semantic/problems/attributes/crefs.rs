@@ -25,6 +25,9 @@ class Cart<T> {
 //                     ^ warning CS1580 the cref has a parameter of the type Item, which is not in scope
 //                                         ^ warning CS1574 the cref implicit operator Item(int) names nothing
 //                                                           ^ warning CS1581 the cref converts to the type Item, which is not in scope
+    public static implicit operator int(Cart<T> cart) => 0;
+    /// <see cref="Missing(Item)"/>
+//                 ^ warning CS1574 the cref Missing(Item) names nothing
     int fourth = 0;
     /// <see cref="Add"/> <see cref="T"/>
 //                 ^ warning CS0419 the cref could mean any of Cart<T>.Add(int), Cart<T>.Add(string); add the types of the parameters
