@@ -76,7 +76,7 @@ const SUPPRESSORS: &[Suppressor] = &[
         sign: Sign::Before(&["IsNotNull"]),
     },
     Suppressor {
-        name: "The MVVM toolkit",
+        name: "the MVVM toolkit",
         packages: &["CommunityToolkit.Mvvm"],
         ids: &["CS0657", "CS0658", "CS0414"],
         sign: Sign::InType(&["ObservableProperty", "RelayCommand"]),

@@ -65,7 +65,10 @@ pub fn compare(checkout: &Checkout, plumbing: &[&str]) -> Arc<Snapshot> {
 #[track_caller]
 fn check_is_sound(checkout: &Checkout, when: &str) {
     let answer = checkout.call("get_diagnostics", json!({"mode": "quick"}));
-    assert_eq!(answer.lines().next(), Some("0 errors"), "{when}:\n{answer}");
+    // A warning that the package's own suppressor lifts is listed as possible.
+    let counts = answer.lines().next().unwrap_or_default().split(", ");
+    let counts: Vec<_> = counts.filter(|count| !count.contains("possible warning")).collect();
+    assert_eq!(counts, ["0 errors"], "{when}:\n{answer}");
 }
 
 fn open(checkout: &Checkout) -> Arc<Snapshot> {
