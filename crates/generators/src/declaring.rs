@@ -118,8 +118,8 @@ impl<'s> Generators<'s> {
     }
 
     /// Whether a partial type may be so for the sake of a generator that is not in sight. One with
-    /// several written parts, or with a partial member, has another reason. A generator's attribute on it would be undeclared,
-    /// which is a sign of its own.
+    /// several written parts, or with a partial member, has another reason. A generator's attribute
+    /// on it would be undeclared, which is a sign of its own.
     fn awaits_a_part(self, id: TypeId) -> bool {
         let model = self.model();
         let has_partial_member =

@@ -135,10 +135,14 @@ fn is_mark(generators: Generators<'_>, generator: &Generator, attribute: Attribu
 }
 
 impl Generators<'_> {
-    /// Whether a type or a member has an attribute whose class is unknown.
+    /// Whether a type or a member has an attribute whose class is unknown. One that only lacks its
+    /// `using`, as `[EditorBrowsable]` may, does not count.
     pub(crate) fn has_undeclared_attribute(self, symbol: Symbol) -> bool {
         let mut attributes = self.semantics.attributes(symbol);
-        attributes.any(|attribute| self.model().definition(attribute.class()).is_none())
+        attributes.any(|attribute| {
+            self.model().definition(attribute.class()).is_none()
+                && !attribute.has_compiled_namesake()
+        })
     }
 
     /// The same, for a type or any of its members.

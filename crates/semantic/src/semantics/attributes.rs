@@ -140,6 +140,18 @@ impl<'a> Attribute<'a> {
         model.names_at(place, Some(within)).attribute_class(self.class_name)
     }
 
+    /// Whether a referenced assembly has a public class of its name, in whatever namespace.
+    pub fn has_compiled_namesake(self) -> bool {
+        let Site { model, place, .. } = self.site;
+        let cx = model.cx(place.file.compilation);
+        let name = crate::Name::from(&format!("{}Attribute", self.name()));
+        let entries = model.index(cx.compilation.world).types_named(name).iter();
+        entries
+            .filter(|entry| cx.sees(entry.unit, None))
+            .map(|entry| model.type_at(entry.unit, entry.row))
+            .any(|id| !model.is_source(id) && cx.can_access_type(id))
+    }
+
     /// Its type arguments, and the types of the `typeof`s among its arguments.
     pub fn named_types(self) -> Vec<Ty> {
         let Site { model, place, within, .. } = self.site;

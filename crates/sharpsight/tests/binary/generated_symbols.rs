@@ -80,6 +80,20 @@ fn a_written_member_may_clash_with_a_generated_one() {
 }
 
 #[test]
+fn an_attribute_that_lacks_its_using_is_no_sign_of_a_generator() {
+    let checkout =
+        Checkout::of("partial class Cart { [Browsable(false)] public int Size => count; }");
+    check(
+        &checkout.call("get_diagnostics", json!({})),
+        expect![[r#"
+        2 errors in 1 file
+        Code.cs
+          1:23 error CS0246 no type or namespace named Browsable is in scope; add using System.ComponentModel;
+          1:60 error CS0103 nothing named count is in scope"#]],
+    );
+}
+
+#[test]
 fn derived_names_follow_a_rename_and_cannot_be_renamed_themselves() {
     let checkout = view_model();
     let changes = [
