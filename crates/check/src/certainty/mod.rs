@@ -15,6 +15,7 @@ mod signs;
 mod spelling;
 mod suppressors;
 mod types;
+mod witnesses;
 
 use std::sync::OnceLock;
 
@@ -23,6 +24,7 @@ use sharpsight_workspace::{Control, Snapshot};
 
 use self::lacks::Lacks;
 use self::signs::Signs;
+use self::witnesses::Witnesses;
 
 /// What could explain a fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -86,12 +88,20 @@ pub(crate) struct Judge<'s> {
     lacks: Vec<OnceLock<Lacks<'s>>>,
     control: &'s Control,
     signs: Signs,
+    witnesses: Witnesses,
 }
 
 impl<'s> Judge<'s> {
     pub fn new(snapshot: &'s Snapshot, control: &'s Control) -> Self {
         let lacks = snapshot.solution().compilations.iter().map(|_| OnceLock::new()).collect();
-        Self { snapshot, model: snapshot.model(), lacks, control, signs: Signs::default() }
+        Self {
+            snapshot,
+            model: snapshot.model(),
+            lacks,
+            control,
+            signs: Signs::default(),
+            witnesses: Witnesses::default(),
+        }
     }
 
     /// A fault without a doubt is certain.

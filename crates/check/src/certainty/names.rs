@@ -204,6 +204,9 @@ impl Judge<'_> {
         if has_namesake && self.foreign_namespaces(fault).is_empty() {
             return true;
         }
+        if has_namesake && self.has_unknown_import(fault) && self.has_witness(fault, name_use) {
+            return true;
+        }
         if self.file_uses_packages(fault) || !self.is_unbound_only_here(fault) {
             return false;
         }

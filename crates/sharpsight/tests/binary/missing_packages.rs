@@ -62,6 +62,25 @@ class Cart : Module { [JsonIgnore] object All(IQueryable<int> rows) => rows.ToLi
 }
 
 #[test]
+fn a_name_that_another_file_imports_without_ambiguity_is_no_packages() {
+    let lacking = ("Cart.cs", "class Cart { Card Get() => null; }");
+    let declared = ("Pay.cs", "namespace Pay { class Card { } }");
+    let heading = |other: &str| {
+        let answer = with_files(&[lacking, declared, ("Till.cs", other)]);
+        answer.lines().next().unwrap_or_default().to_owned()
+    };
+    assert_eq!(heading("using Pay; class Till { Card card; }"), "1 error in 1 file");
+    for no_witness in [
+        "using Pay; class Till { Pay.Card card; }",
+        "using Pay; using Card = Pay.Card; class Till { Card card; }",
+        "using Pay; namespace Pay.Desk { class Till { Card card; } }",
+        "namespace Desk { using Pay; class Till { Card card; } }",
+    ] {
+        assert_eq!(heading(no_witness), "0 errors, 1 possible error", "{no_witness}");
+    }
+}
+
+#[test]
 fn two_types_of_one_of_the_solutions_namespaces_lack_their_using() {
     let declared = ("Pay.cs", "namespace Pay { class Card { } class Cash { } }");
     let one = "class Cart { Card Get() => null; }";
