@@ -239,3 +239,24 @@ fn a_missing_package_may_overload_an_interfaces_method_for_lambdas() {
     checkout.write("App.csproj", project(reactive));
     assert_eq!(errors(), 0);
 }
+
+#[test]
+fn an_enum_has_only_a_name_and_one_underlying_type() {
+    let code = "enum Two : byte, System.IComparable { A }
+enum Generic<T> { A }
+enum Primary(int size) { A }
+enum Passed : byte(1) { A }
+enum Fine : byte { A }";
+    check(
+        &Checkout::of(code).call("get_diagnostics", json!({})),
+        expect![[r#"
+        4 errors in 1 file
+        Code.cs
+          2:16 error CS7002 an enum has no type parameters
+        error CS1514 `{` is expected
+          Code.cs
+            1:16
+            3:13
+            4:19"#]],
+    );
+}

@@ -224,11 +224,21 @@ impl Parser {
             _ => (self.eat(T::Class), TypeDeclKind::Record).1,
         };
         let (name, type_params) = (self.ident(), self.type_parameters());
-        let params = self.at(T::LParen).then(|| self.parameters());
-        let bases =
-            if self.eat(T::Colon) { self.separated(Self::base_type) } else { ListId::EMPTY };
+        let is_enum = kind == TypeDeclKind::Enum;
+        if is_enum && type_params != ListId::EMPTY {
+            self.error_at(Span::empty(self.last_end), 7002, "an enum has no type parameters");
+        }
+        let params = (!is_enum && self.at(T::LParen)).then(|| self.parameters());
+        let bases = if !self.eat(T::Colon) {
+            ListId::EMPTY
+        } else if is_enum {
+            let underlying = self.ty();
+            self.list(&[underlying])
+        } else {
+            self.separated(Self::base_type)
+        };
         let constraints = self.constraints();
-        let members = self.type_body(kind == TypeDeclKind::Enum);
+        let members = self.type_body(is_enum);
         New::TypeDecl {
             attributes,
             modifiers,
