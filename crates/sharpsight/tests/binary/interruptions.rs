@@ -151,8 +151,8 @@ mod signals {
         checkout.write("All.slnx", solution(&["Lib", "App"]));
         checkout.write("Lib/Lib.csproj", project(""));
         checkout.write("App/App.csproj", project(&reference("Lib")));
-        let fields: String =
-            (0..count).map(|field| format!("public int f{field} = 0;\n")).collect();
+        // The fields are commented out, so that the time goes into writing, and not into checking.
+        let fields: String = (0..count).map(|field| format!("// int f{field} = 0;\n")).collect();
         checkout.write("Lib/A.cs", format!("public class A {{\n{fields}}}\n"));
 
         let solutions = ["All.slnx", "Lib/Lib.csproj", "App/App.csproj"];
