@@ -88,7 +88,7 @@ fn paths_of(snapshot: &Snapshot) -> FxHashSet<&str> {
 }
 
 /// An error in a modelled file is placed in the file that it stems from, and one of a `Using` item
-/// in the project file. So those always count.
+/// comes of the project file. So those always count.
 fn is_among(snapshot: &Snapshot, file: FileId, paths: &FxHashSet<&str>) -> bool {
     let source = snapshot.source(file);
     paths.contains(source.relative_path.as_str())

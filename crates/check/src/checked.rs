@@ -149,16 +149,19 @@ impl<'s> FileCheck<'s, '_> {
         Ok(())
     }
 
-    /// A `Using` item of the project file may name a namespace that is gone.
+    /// A `Using` item of the project file may name a namespace that is gone. As in a build, the
+    /// error lies in the file that the SDK writes for those items.
     fn add_errors_of_using_items(&mut self, control: &Control) -> Result<(), AnalysisError> {
         let snapshot = self.snapshot;
         for fault in snapshot.findings(self.file, control)?.flat_map(|body| &body.faults) {
             if fault.severity() == sharpsight_semantic::Severity::Error
                 && self.judge.doubt_about(fault).is_none()
             {
-                let message = format!("{}, in a Using item", fault.message(snapshot.model()));
-                let project = project_of(snapshot, self.file.compilation);
-                self.certain.push(Diagnostic::of_project(snapshot, project, &fault.id(), message));
+                let project = &project_of(snapshot, self.file.compilation).name;
+                let message = fault.message(snapshot.model());
+                let message = format!("{message}; mend the Using item of the project {project}");
+                let (span, code) = (fault.span, fault.code());
+                self.certain.push(Diagnostic::error(snapshot, self.file, span, code, message));
             }
         }
         Ok(())

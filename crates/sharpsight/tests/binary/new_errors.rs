@@ -272,8 +272,8 @@ fn breaking_a_file_or_a_project_is_an_error_and_mends_nothing() {
         expect![[r#"
             App.csproj: 1 replacement written
             1 new error in 1 file, 0 mended, 0 remain, 1 hunk
-            App.csproj
-              error CS0246 no type or namespace named Shop is in scope, in a Using item
+            obj/Debug/net8.0/App.GlobalUsings.g.cs
+              1:14 error CS0246 no type or namespace named Shop is in scope; mend the Using item of the project App
         "#]],
     );
     check(
