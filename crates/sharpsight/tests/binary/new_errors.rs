@@ -273,7 +273,7 @@ fn breaking_a_file_or_a_project_is_an_error_and_mends_nothing() {
             App.csproj: 1 replacement written
             1 new error in 1 file, 0 mended, 0 remain, 1 hunk
             obj/Debug/net8.0/App.GlobalUsings.g.cs
-              1:14 error CS0246 no type or namespace named Shop is in scope; mend the Using item of the project App
+              2:14 error CS0246 no type or namespace named Shop is in scope; mend the Using item of the project App
         "#]],
     );
     check(
