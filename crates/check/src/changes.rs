@@ -14,7 +14,7 @@ use crate::affected::affected_files;
 use crate::changed_inputs::ChangedInputs;
 use crate::checked::{Checked, Doubted, files_to_check, holds_using_items};
 use crate::unbound::{Unbound, unbound_uses};
-use crate::{Diagnostic, Diagnostics, Severity};
+use crate::{Diagnostic, Diagnostics, Doubt, Severity};
 
 /// How the diagnostics of a solution differ after a change. One that only moved is the same.
 #[derive(Default)]
@@ -116,45 +116,19 @@ fn compare(
     let unbound = all_unbound((before, &old_files), (after, &new_files), control)?;
     let lost = settle_unbound(before, after, &unbound, &mut now);
 
-    // One more use of a name that was in doubt before says nothing, unless the change touched what
-    // a generator may derive that name from.
-    let identity = |it: &Doubted<'_>| (it.fault.name, it.fault.code());
-    let familiar: FxHashSet<_> = then.doubted.iter().map(identity).collect();
-    let is_news = |it: &&Doubted<'_>| {
-        !familiar.contains(&identity(it))
-            || it.doubt.generator().is_some() && inputs.may_give_rise_to(after.model(), it.fault)
-    };
-    let news = now.doubted.iter().filter(is_news);
-    let mut doubtful: Vec<_> = news.map(|it| (it.doubt, it.diagnostic(after))).collect();
-    let was_liftable: FxHashSet<_> =
-        then.liftable.iter().map(|(_, it)| (&it.file, &it.message)).collect();
-    doubtful.extend(now.liftable.into_iter().filter(|(_, it)| {
-        it.severity == Severity::Error && !was_liftable.contains(&(&it.file, &it.message))
-    }));
+    let doubtful = new_doubts(after, inputs, &then, &now);
 
     let error_count =
         |list: &[Diagnostic]| list.iter().filter(|it| it.severity == Severity::Error).count();
     let (mut old, mut new) = (then.certain, now.certain);
     let errors_before = error_count(&old);
-    // Those on lines with the same text are paired first. So of two alike, the one on the line that
-    // changed is left as the new one.
-    remove_pairs(&mut old, &mut new, |it| (it.file.clone(), it.message.clone(), it.source.clone()));
-    remove_pairs(&mut old, &mut new, |it| (it.file.clone(), it.message.clone()));
-    if change == Change::Rename {
-        remove_pairs(&mut old, &mut new, |it| (it.file.clone(), it.line));
-    }
-    // A file that has moved takes its diagnostics along.
-    let (had, has) = (paths_of(before), paths_of(after));
-    remove_pairs(&mut old, &mut new, |it| {
-        let stays = had.contains(it.file.as_str()) && has.contains(it.file.as_str());
-        (stays.then(|| it.file.clone()), it.message.clone(), it.source.clone())
-    });
+    remove_unchanged((before, &mut old), (after, &mut new), change);
     // An error is not mended by a syntax error that keeps its file from being checked.
     let unparsed = unparsed_paths(after, &new_files, control)?;
-    let was_unparsed = unparsed_paths(before, &old_files, control)?;
-    old.retain(|it| {
-        !unparsed.contains(it.file.as_str()) || was_unparsed.contains(it.file.as_str())
-    });
+    if !unparsed.is_empty() {
+        let was_unparsed = unparsed_paths(before, &old_files, control)?;
+        old.retain(|it| !unparsed.contains(&*it.file) || was_unparsed.contains(&*it.file));
+    }
     new.extend(lost);
     // Nor is it mended by a project that no longer loads.
     let load_failures = new_load_failures(before, after);
@@ -171,6 +145,52 @@ fn compare(
     let unchecked = unread(after).difference(&unread(before)).cloned().collect();
     let errors = Diagnostics { found, doubtful, unchecked, ..Diagnostics::default() };
     Ok(Changes { errors, warnings, mended, remaining: errors_before - mended })
+}
+
+/// The possible errors that the change brought.
+fn new_doubts(
+    after: &Snapshot,
+    inputs: &ChangedInputs,
+    then: &Checked<'_>,
+    now: &Checked<'_>,
+) -> Vec<(Doubt, Diagnostic)> {
+    // One more use of a name that was in doubt before says nothing, unless the change touched what
+    // a generator may derive that name from.
+    let identity = |it: &Doubted<'_>| (it.fault.name, it.fault.code());
+    let familiar: FxHashSet<_> = then.doubted.iter().map(identity).collect();
+    let is_news = |it: &&Doubted<'_>| {
+        !familiar.contains(&identity(it))
+            || it.doubt.generator().is_some() && inputs.may_give_rise_to(after.model(), it.fault)
+    };
+    let news = now.doubted.iter().filter(is_news);
+    let mut doubtful: Vec<_> = news.map(|it| (it.doubt, it.diagnostic(after))).collect();
+    let was_liftable: FxHashSet<_> =
+        then.liftable.iter().map(|(_, it)| (&it.file, &it.message)).collect();
+    doubtful.extend(now.liftable.iter().cloned().filter(|(_, it)| {
+        it.severity == Severity::Error && !was_liftable.contains(&(&it.file, &it.message))
+    }));
+    doubtful
+}
+
+/// Takes out of both lists the diagnostics that were there before, and still are.
+fn remove_unchanged(
+    (before, old): (&Snapshot, &mut Vec<Diagnostic>),
+    (after, new): (&Snapshot, &mut Vec<Diagnostic>),
+    change: Change,
+) {
+    // Those on lines with the same text are paired first. So of two alike, the one on the line that
+    // changed is left as the new one.
+    remove_pairs(old, new, |it| (it.file.clone(), it.message.clone(), it.source.clone()));
+    remove_pairs(old, new, |it| (it.file.clone(), it.message.clone()));
+    if change == Change::Rename {
+        remove_pairs(old, new, |it| (it.file.clone(), it.line));
+    }
+    // A file that has moved takes its diagnostics along.
+    let (had, has) = (paths_of(before), paths_of(after));
+    remove_pairs(old, new, |it| {
+        let stays = had.contains(it.file.as_str()) && has.contains(it.file.as_str());
+        (stays.then(|| it.file.clone()), it.message.clone(), it.source.clone())
+    });
 }
 
 /// Those of some files that have a syntax error.

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use sharpsight_project::Solution;
-use sharpsight_vfs::{Vfs, path};
+use sharpsight_project::is_solution;
+use sharpsight_vfs::Vfs;
 
 use crate::{DotnetError, Ending, Message, Sdk, Supervisor, messages, property};
 
@@ -36,10 +37,6 @@ impl Build {
     pub fn has_succeeded(&self) -> bool {
         self.ending == Ending::Exited(0)
     }
-}
-
-fn is_solution(file: &Path) -> bool {
-    ["sln", "slnx", "slnf"].iter().any(|kind| path::has_extension(file, kind))
 }
 
 /// The solution or filter that was loaded, if it was one.

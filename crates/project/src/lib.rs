@@ -27,7 +27,7 @@ mod warning_options;
 mod xml;
 
 pub use build_record::*;
-pub use discovery::{discover, has_project, is_project, is_searched, is_too_wide};
+pub use discovery::{discover, has_project, is_project, is_searched, is_solution, is_too_wide};
 pub use dump::{dump_framework, dump_projects};
 pub use framework::is_framework_name;
 pub use generator_inputs::{ProtoFile, ResxFile, ResxGenerator, ResxMembers, Visibility};

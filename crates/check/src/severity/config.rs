@@ -140,19 +140,20 @@ impl Section<'_> {
     }
 }
 
-/// A name without a slash matches in any folder. And `**` crosses folders even inside a name, as in
-/// `tests/**.cs`, which a glob spells `tests/**/*.cs`.
+/// A name without a slash matches in any folder. And `**` stands for any text, unlike in a glob: it
+/// crosses folders inside a name, as in `tests/**.cs`, and `a/**/b` needs a folder between the two.
 fn glob_of(section: &str) -> String {
-    let anchored = match section.contains('/') {
-        true => section.trim_start_matches('/').to_owned(),
-        false => format!("**/{section}"),
-    };
-    let segments = anchored.split('/').map(|segment| match segment.split_once("**") {
-        None | Some(("", "")) => segment.to_owned(),
-        Some(("", after)) => format!("**/*{after}"),
-        Some((before, after)) => format!("{{{before}*{after},{before}*/**/*{after}}}"),
-    });
-    segments.collect::<Vec<_>>().join("/")
+    let path = section.trim_start_matches('/');
+    let last = path.matches('/').count();
+    let segments =
+        path.split('/').enumerate().map(|(index, segment)| match segment.split_once("**") {
+            None => segment.to_owned(),
+            Some(("", "")) if index < last => "*/**".to_owned(),
+            Some(("", after)) => format!("**/*{after}"),
+            Some((before, after)) => format!("{{{before}*{after},{before}*/**/*{after}}}"),
+        });
+    let glob = segments.collect::<Vec<_>>().join("/");
+    if section.contains('/') { glob } else { format!("**/{glob}") }
 }
 
 #[cfg(test)]
@@ -177,7 +178,7 @@ mod tests {
         {
             assert!(matches(section, "/r/a/b/C.cs"), "{section}");
         }
-        for section in ["*.vb", "a/*.cs", "b/**.cs", "/C.cs", "c.cs"] {
+        for section in ["*.vb", "a/*.cs", "b/**.cs", "/C.cs", "c.cs", "**/a/**.cs", "a/**/b/*.cs"] {
             assert!(!matches(section, "/r/a/b/C.cs"), "{section}");
         }
         assert!(matches("a/**.cs", "/r/a/C.cs"));

@@ -21,6 +21,7 @@ pub(super) mod features;
 pub(super) mod inheritance;
 pub(super) mod nullability;
 pub(super) mod statements;
+mod syntax;
 pub(super) mod unused;
 pub(super) mod values;
 pub(super) mod variables;

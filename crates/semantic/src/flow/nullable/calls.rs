@@ -257,6 +257,14 @@ impl Walker<'_, '_> {
 
     /// Applies `[MemberNotNull]` and `[MemberNotNullWhen]`.
     pub(super) fn keep_member_promises(&mut self, receiver: Value, member: MemberId) {
+        // A local function has no receiver, and speaks of the members of `this`.
+        let declared = self.m.member(member);
+        let receiver = match declared.origin {
+            crate::Origin::LocalFunction { .. } => {
+                self.this(Some(self.m.instance_type(declared.owner)))
+            }
+            _ => receiver,
+        };
         let mut promised = Vec::new();
         for holder in self.m.overriding_chain(member) {
             promised.extend(self.contract(holder).result.members.iter().map(|&it| (holder, it)));

@@ -13,6 +13,7 @@ use sharpsight_check::{
     Change, Changes, Diagnostic, Doubt, Severity, changes_between, not_run, quick_check,
 };
 use sharpsight_navigation::Scope;
+use sharpsight_project::is_solution;
 use sharpsight_vfs::path;
 use sharpsight_workspace::{Control, Snapshot, SourceFile, Workspaces};
 
@@ -21,7 +22,6 @@ use super::{EXIT_FAILURE, EXIT_USAGE, terminal};
 use crate::error::ToolError;
 use crate::tools::review_changes::read_baseline;
 
-const SOLUTION_EXTENSIONS: [&str; 3] = ["sln", "slnx", "slnf"];
 const WATCH_INTERVAL: Duration = Duration::from_millis(200);
 
 pub fn command() -> Command {
@@ -70,10 +70,6 @@ pub fn solution(matches: &ArgMatches) -> Option<PathBuf> {
         .or_else(|| sharpsight_project::is_project(first).then(|| first.clone()))
         .or_else(|| folders().find_map(|folder| in_folder(folder, &sharpsight_project::is_project)))
         .or_else(|| Some(first.clone()))
-}
-
-fn is_solution(path: &Path) -> bool {
-    SOLUTION_EXTENSIONS.iter().any(|extension| path::has_extension(path, extension))
 }
 
 fn paths(matches: &ArgMatches) -> Vec<PathBuf> {

@@ -5,7 +5,7 @@ use sharpsight_syntax::{Node, RefKind, Shape};
 use super::Rule;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
-use crate::check::rules::values::written::syntax_of;
+use crate::check::rules::syntax::syntax_spanning;
 use crate::{Bound, Premise, Ty, TyKind};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(array_accesses)];
@@ -47,7 +47,8 @@ fn array_accesses(check: &mut BodyCheck<'_>) {
         let is_bare =
             |&index| check.text[..body[index].span.start as usize].trim_end().ends_with(['[', ',']);
         if !indices.iter().all(is_bare)
-            && let Some(Shape::ElementAccess { args, .. }) = syntax_of(check, span).map(Node::shape)
+            && let Some(Shape::ElementAccess { args, .. }) =
+                syntax_spanning(check, span).map(Node::shape)
         {
             for argument in args {
                 match argument.shape() {

@@ -10,7 +10,7 @@ use super::{Rule, queries};
 use crate::bind::{Flaw, Mistake, Reason};
 use crate::check::bodies::{BodyCheck, Failure};
 use crate::check::problem::problems;
-use crate::check::rules::values::written::syntax_of;
+use crate::check::rules::syntax::syntax_spanning;
 use crate::{
     Bound, BoundId, Constant, Known, MemberFlags, MemberId, MemberKind, Name, Premise, RefKind, Ty,
     TyKind, TypeFlags,
@@ -182,7 +182,7 @@ pub(super) fn inapplicable_add(
 }
 
 fn is_empty_element(check: &BodyCheck<'_>, element: Span) -> bool {
-    syntax_of(check, element).is_some_and(
+    syntax_spanning(check, element).is_some_and(
         |it| matches!(it.shape(), Shape::Initializer { elements, .. } if elements.is_empty()),
     )
 }
@@ -294,7 +294,7 @@ fn cannot_be_stored(check: &BodyCheck<'_>, id: BoundId) -> bool {
 /// The span of a member of an anonymous object, with its name if that is written.
 fn declarator_of(check: &BodyCheck<'_>, value: BoundId) -> Span {
     let span = check.body[value].span;
-    let parent = syntax_of(check, span).and_then(|value| value.parent());
+    let parent = syntax_spanning(check, span).and_then(|value| value.parent());
     parent.filter(|parent| parent.kind() == Kind::NamedValue).map_or(span, |it| it.span())
 }
 

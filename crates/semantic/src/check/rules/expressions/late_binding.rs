@@ -5,7 +5,7 @@ use sharpsight_syntax::Kind;
 use super::Rule;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
-use crate::check::rules::values::written::syntax_of;
+use crate::check::rules::syntax::syntax_spanning;
 use crate::{Bound, BoundId, Cause, Known, MemberId, Premise, Role, Ty};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(late_calls)];
@@ -64,7 +64,7 @@ fn late_calls(check: &mut BodyCheck<'_>) {
     for &id in check.nodes {
         match body.shape(id) {
             Bound::Unresolved { failure, operands } if failure.cause == Cause::Dynamic => {
-                let syntax = syntax_of(check, body[id].span);
+                let syntax = syntax_spanning(check, body[id].span);
                 if syntax.is_some_and(|it| it.kind() == Kind::Invocation) {
                     for &operand in operands {
                         late_argument(check, operand);

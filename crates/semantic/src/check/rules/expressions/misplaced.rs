@@ -6,7 +6,7 @@ use super::Rule;
 use super::names::NoSuchName;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
-use crate::check::rules::values::written::{syntax_at, syntax_of};
+use crate::check::rules::syntax::{syntax_at, syntax_spanning};
 use crate::{Bound, BoundId, Cause, Known, Name, Premise, Role, Symbol, Ty, TypeFlags};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(misplaced)];
@@ -152,7 +152,7 @@ fn misplaced(check: &mut BodyCheck<'_>) {
 
 fn interpolation(check: &mut BodyCheck<'_>, hole: BoundId, value: BoundId) {
     let (model, body) = (check.model, check.body);
-    let syntax = syntax_of(check, body[hole].span).map(Node::shape);
+    let syntax = syntax_spanning(check, body[hole].span).map(Node::shape);
     if let Some(Shape::Interpolation { format: Some(format), .. }) = syntax {
         let text = format.text().trim_start_matches(':');
         if text.is_empty() {

@@ -5,7 +5,7 @@ use sharpsight_syntax::{Kind, Node, Shape};
 use super::Rule;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
-use crate::check::rules::values::written::syntax_of;
+use crate::check::rules::syntax::syntax_spanning;
 use crate::{Bound, BoundId, Cause, Premise};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(operands)];
@@ -54,7 +54,7 @@ fn operands(check: &mut BodyCheck<'_>) {
             && !body[id].broken
             && check.sees_all_values()
             && let Some(Shape::Invocation { args, .. }) =
-                syntax_of(check, body[id].span).map(Node::shape)
+                syntax_spanning(check, body[id].span).map(Node::shape)
             && let Some(written) = args.first().and_then(|argument| argument.children().last())
         {
             operand_of(check, operand, written);

@@ -6,7 +6,7 @@ use sharpsight_syntax::{Kind, Shape, Span};
 use super::names::InaccessibleName;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
-use crate::check::rules::values::written::syntax_at;
+use crate::check::rules::syntax::syntax_at;
 use crate::lookup::{MemberLookup, Wanted};
 use crate::names::{Found, Meaning};
 use crate::{MemberKind, Name, Premise, Remedy, Ty, Unresolved};

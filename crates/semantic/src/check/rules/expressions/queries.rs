@@ -8,7 +8,7 @@ use super::names::NoSuchName;
 use crate::bind::{Flaw, Reason};
 use crate::check::bodies::{BodyCheck, Failure};
 use crate::check::problem::problems;
-use crate::check::rules::values::written::syntax_at;
+use crate::check::rules::syntax::syntax_at;
 use crate::{Bound, BoundId, Known, Name, Premise, Remedy, Role, Ty};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(dynamic_sources)];

@@ -9,7 +9,7 @@ use super::members::{MemberOfTypeParameter, is_named_value_of_attribute};
 use crate::bind::Lookup;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
-use crate::check::rules::values::written::syntax_at;
+use crate::check::rules::syntax::syntax_at;
 use crate::{BodyKind, Bound, BoundId, MemberFlags, MemberId, Premise, Role, Symbol, Ty};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(receivers)];

@@ -6,8 +6,8 @@ use sharpsight_syntax::{BinaryOp, Kind, LambdaKind, LanguageVersion, Modifiers, 
 use super::Rule;
 use super::tree_limits::*;
 use crate::check::bodies::BodyCheck;
+use crate::check::rules::syntax::{bare, syntax_spanning};
 use crate::check::rules::values::slips::without_conversions;
-use crate::check::rules::values::written::{bare, syntax_of};
 use crate::check::rules::variables::assignments::is_step;
 use crate::{
     Bound, BoundId, Call, Cause, Constant, ConversionKind, Known, MemberId, MemberKind, RefKind,
@@ -139,7 +139,7 @@ fn construct(check: &mut BodyCheck<'_>, id: BoundId) -> bool {
 
 /// Checks a lambda's own form. The clauses of a query have none.
 fn lambda(check: &mut BodyCheck<'_>, id: BoundId, code: BoundId) -> bool {
-    let written = syntax_of(check, check.body[id].span);
+    let written = syntax_spanning(check, check.body[id].span);
     let Some((span, Shape::Lambda { attributes, modifiers, kind, .. })) =
         written.map(|it| (it.span(), it.shape()))
     else {
@@ -167,7 +167,7 @@ fn lambda(check: &mut BodyCheck<'_>, id: BoundId, code: BoundId) -> bool {
 }
 
 fn is_coalescing(check: &BodyCheck<'_>, id: BoundId) -> bool {
-    let written = syntax_of(check, check.body[id].span).map(|it| it.shape());
+    let written = syntax_spanning(check, check.body[id].span).map(|it| it.shape());
     matches!(written, Some(Shape::Assignment { op: Some(BinaryOp::Coalesce), .. }))
 }
 
@@ -175,7 +175,7 @@ fn is_coalescing(check: &BodyCheck<'_>, id: BoundId) -> bool {
 fn is_type_test(check: &BodyCheck<'_>, id: BoundId) -> bool {
     let body = check.body;
     let Bound::Is { pattern, .. } = body.shape(id) else { return false };
-    let written = syntax_of(check, body[id].span).map(|it| it.shape());
+    let written = syntax_spanning(check, body[id].span).map(|it| it.shape());
     let is_bare =
         matches!(written, Some(Shape::Is { pattern, .. }) if pattern.kind() == Kind::TypePattern);
     is_bare

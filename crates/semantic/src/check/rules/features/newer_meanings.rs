@@ -7,7 +7,7 @@ use super::Rule;
 use super::versions::{Feature, require, version};
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
-use crate::check::rules::values::written::{bare, syntax_at, syntax_of};
+use crate::check::rules::syntax::{bare, syntax_at, syntax_spanning};
 use crate::declared::Header;
 use crate::{Bound, BoundId, MemberFlags, Premise, Role, Symbol, TyKind};
 
@@ -105,7 +105,8 @@ fn is_converted(check: &BodyCheck<'_>, branch: BoundId) -> bool {
         Bound::Convert { is_cast, kind, .. } => !is_cast && kind != crate::ConversionKind::Unknown,
         Bound::Call { call, arguments: &[value], .. } => {
             call.role == Role::Convert
-                && syntax_of(check, body[branch].span).is_some_and(|it| it.kind() != Kind::Cast)
+                && syntax_spanning(check, body[branch].span)
+                    .is_some_and(|it| it.kind() != Kind::Cast)
                 && body[value].span == body[branch].span
         }
         Bound::Default { ty } => ty.is_none(),

@@ -4,9 +4,9 @@ use sharpsight_syntax::{Modifiers, Shape, Span};
 
 use super::functions::{Form, Function};
 use super::iterators::is_async_sequence;
-use super::syntax::{first_word, syntax_at, syntax_of};
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
+use crate::check::rules::syntax::{first_word, syntax_covering, syntax_of};
 use crate::declared::{Header, each};
 use crate::{Bound, BoundId, Known, MemberId, Name, Premise, RefKind, Role, Ty};
 
@@ -284,7 +284,7 @@ fn call_not_awaited(check: &mut BodyCheck<'_>, function: &Function<'_>, expressi
 fn is_async_method(check: &BodyCheck<'_>, id: MemberId) -> bool {
     let model = check.model;
     let declaration = match (model.member(id).local_at(), model.place(id)) {
-        (Some(at), _) => syntax_at(check, Span::new(at, at + 1)),
+        (Some(at), _) => syntax_covering(check, Span::new(at, at + 1)),
         (_, Some(place)) if place.file.compilation == check.site.place.file.compilation => {
             model.node(place)
         }

@@ -10,7 +10,7 @@ use super::patterns::{Position, check_pattern, is_never};
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
 use crate::check::rules::nullability::is_warned_of_null;
-use crate::check::rules::values::written::bare;
+use crate::check::rules::syntax::bare;
 use crate::flow::exhaustiveness::{Cases, Coverage, Key, Values, outcome_on_constant};
 use crate::{Bound, BoundId, Constant, Known, Premise, Ty};
 

@@ -4,9 +4,9 @@
 use sharpsight_syntax::{Kind, LanguageVersion, Modifiers, Node, Shape, Span};
 
 use super::Rule;
-use super::syntax::{syntax_at, syntax_of};
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
+use crate::check::rules::syntax::{syntax_covering, syntax_of};
 use crate::declared::unwrap_ref;
 use crate::{
     BodyKind, Bound, BoundId, Constant, Known, MemberFlags, Name, Premise, Role, Symbol, Ty,
@@ -209,6 +209,8 @@ fn inferred(check: &mut BodyCheck<'_>, declarator: Node<'_>, variable: BoundId, 
         check.report(declarator.span(), VarWithBraces { name });
     } else if has_no_type(check, value) || (written == Kind::Lambda && !has_function_types) {
         check.report(declarator.span(), NothingToInfer { name });
+    } else if let Some(ty) = check.body[value].ty.filter(|&ty| check.model.is_static_class(ty)) {
+        check.report(declarator.span(), StaticVariable { ty });
     }
 }
 
@@ -311,7 +313,7 @@ pub(in crate::check) fn is_surely_variable(check: &BodyCheck<'_>, value: BoundId
 
 /// Whether the local whose name is at an offset is declared with `const`.
 pub(in crate::check) fn is_constant_local(check: &BodyCheck<'_>, at: u32) -> bool {
-    match syntax_at(check, Span::new(at, at + 1)).parent().map(Node::shape) {
+    match syntax_covering(check, Span::new(at, at + 1)).parent().map(Node::shape) {
         Some(Shape::LocalDeclaration { modifiers, .. }) => modifiers.contains(Modifiers::CONST),
         _ => false,
     }

@@ -4,9 +4,9 @@ use sharpsight_syntax::{Shape, Span};
 
 use super::Rule;
 use super::declarations::{has_no_type, is_var};
-use super::syntax::syntax_of;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
+use crate::check::rules::syntax::syntax_of;
 use crate::{Bound, BoundId, Premise, Ty};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(deconstructions)];

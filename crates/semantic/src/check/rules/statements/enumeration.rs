@@ -2,9 +2,9 @@
 //! plain lack of a `GetEnumerator` is reported with the other missing members.
 
 use super::Rule;
-use super::syntax::starts_with_await;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
+use crate::check::rules::syntax::starts_with_await;
 use crate::{Bound, BoundId, Constant, MemberAccess, Name, Premise, Ty};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(collections)];

@@ -3,9 +3,9 @@
 use sharpsight_syntax::{BinaryOp, Shape};
 
 use super::Rule;
-use super::syntax::{first_word, syntax_of};
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
+use crate::check::rules::syntax::{first_word, syntax_of};
 use crate::{Bound, BoundId, Constant, Known, Premise, Ty, TyList};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(handlers_and_throws)];

@@ -3,9 +3,9 @@
 
 use sharpsight_syntax::{AccessorKind, Modifiers, Node, Shape, Span};
 
-use super::syntax::{starts_with_await, syntax_of};
 use super::{Rule, asynchrony, iterators, reachability, returns};
 use crate::check::bodies::BodyCheck;
+use crate::check::rules::syntax::{starts_with_await, syntax_of};
 use crate::declared::Header;
 use crate::{BodyKind, Bound, BoundId, Known, MemberId, Name, RefKind, Symbol, Ty};
 

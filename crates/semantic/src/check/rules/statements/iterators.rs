@@ -3,9 +3,9 @@
 use sharpsight_syntax::LanguageVersion;
 
 use super::functions::{Form, Function};
-use super::syntax::first_word;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
+use crate::check::rules::syntax::first_word;
 use crate::declared::{Header, each, has_attribute};
 use crate::{Bound, BoundId, Known, MemberId, Name, Premise, RefKind, Ty};
 

@@ -3,10 +3,10 @@
 use sharpsight_syntax::Span;
 
 use super::Rule;
-use super::syntax::first_word;
 use crate::bind::Mistake;
 use crate::check::bodies::{BodyCheck, Failure};
 use crate::check::problem::problems;
+use crate::check::rules::syntax::first_word;
 use crate::{Bound, BoundId, Premise};
 
 pub(super) const RULES: &[Rule] = &[Rule::Failure(missing_label), Rule::Body(jumps)];

@@ -17,7 +17,6 @@ mod patterns;
 mod reachability;
 mod resources;
 mod returns;
-pub(super) mod syntax;
 mod unused;
 
 use super::Rule;

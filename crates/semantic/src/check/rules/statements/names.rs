@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 use sharpsight_syntax::{AccessorKind, Kind, LanguageVersion, Shape};
 
 use super::Rule;
-use super::syntax::{scopes_of, syntax_at};
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
+use crate::check::rules::syntax::{scopes_of, syntax_covering};
 use crate::{BodyKind, Bound, Local, LocalKind, Name, Premise, Symbol};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(taken_names)];
@@ -134,7 +134,7 @@ fn report(check: &mut BodyCheck<'_>, inner: &Local, outer: LocalKind, is_same_sc
 
 fn hidden_range_variable(check: &mut BodyCheck<'_>, inner: &Local, outer: &Local) {
     let (name, span) = (inner.name, inner.declared);
-    let (own, declaring) = (syntax_at(check, span), syntax_at(check, outer.declared));
+    let (own, declaring) = (syntax_covering(check, span), syntax_covering(check, outer.declared));
     let mut around = std::iter::once(own).chain(own.ancestors());
     let Some(clause) = around.find(|it| it.parent() == declaring.parent()) else { return };
     // A range variable is not seen in its own clause, nor in the source of a `join`.
@@ -153,13 +153,13 @@ fn hidden_range_variable(check: &mut BodyCheck<'_>, inner: &Local, outer: &Local
 /// Whether it is declared in an expression of a query, which is a lambda of its own.
 fn is_in_clause(check: &BodyCheck<'_>, local: &Local) -> bool {
     let queries =
-        syntax_at(check, local.declared).ancestors().filter(|it| it.kind() == Kind::Query);
+        syntax_covering(check, local.declared).ancestors().filter(|it| it.kind() == Kind::Query);
     queries.count() > usize::from(local.kind == LocalKind::RangeVariable)
 }
 
 /// Such a variable has the span of its loop's body for a scope, but stands outside that block.
 fn is_iteration_variable(check: &BodyCheck<'_>, local: &Local) -> bool {
-    syntax_at(check, local.declared).ancestors().any(|outer| {
+    syntax_covering(check, local.declared).ancestors().any(|outer| {
         matches!(outer.shape(), Shape::ForEach { variable, .. } if variable.span().covers(local.declared))
     })
 }

@@ -4,9 +4,9 @@ use sharpsight_syntax::{Shape, Span};
 
 use super::declarations::{StaticVariable, is_surely_variable};
 use super::deconstruction::NoDeconstruct;
-use super::syntax::syntax_of;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
+use crate::check::rules::syntax::syntax_of;
 use crate::conversions::Source;
 use crate::types::elements::{element_position, item_position};
 use crate::{Bound, BoundId, Constant, ConversionKind, Known, Name, Premise, RefKind, Symbol, Ty};

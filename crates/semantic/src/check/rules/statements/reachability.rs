@@ -2,9 +2,9 @@
 //! reachability").
 
 use super::functions::{Form, Function};
-use super::syntax::first_word;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
+use crate::check::rules::syntax::first_word;
 use crate::flow::{Reach, paths_through};
 use crate::{Bound, BoundId, Known, Name, Premise, Ty};
 

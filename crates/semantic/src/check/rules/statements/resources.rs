@@ -3,9 +3,9 @@
 use sharpsight_syntax::Span;
 
 use super::Rule;
-use super::syntax::starts_with_await;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
+use crate::check::rules::syntax::starts_with_await;
 use crate::{Bound, BoundId, Known, Premise, Ty};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(resources_and_monitors)];

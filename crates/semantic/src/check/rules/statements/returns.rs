@@ -4,10 +4,10 @@
 use sharpsight_syntax::{Kind, Span};
 
 use super::functions::{Form, Function};
-use super::syntax::{first_word, syntax_at};
 use crate::bind::is_statement_expression;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
+use crate::check::rules::syntax::{first_word, syntax_covering};
 use crate::{Bound, BoundId, Known, Name, Premise, Role, Ty};
 
 problems! {
@@ -135,7 +135,7 @@ pub(super) fn idle_expression(check: &BodyCheck<'_>, expression: BoundId) -> Opt
         Bound::Assign { .. } | Bound::Await { .. } if !is_parenthesized => true,
         Bound::NameOf { .. } | Bound::DelegateCreation { .. } => false,
         _ => {
-            let written = syntax_at(check, span);
+            let written = syntax_covering(check, span);
             // The node of a failed name can be narrower than what is written.
             let written = match written.parent() {
                 Some(parent)

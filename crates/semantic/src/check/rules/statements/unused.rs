@@ -8,9 +8,9 @@ use sharpsight_syntax::{Kind, Node, Shape, Span};
 
 use super::Rule;
 use super::jumps::leaves_function;
-use super::syntax::{code_parts, scopes_of, syntax_at};
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
+use crate::check::rules::syntax::{code_parts, scopes_of, syntax_covering};
 use crate::{
     Bound, BoundId, Constant, ConversionKind, Known, Name, Premise, Role, Scopes, Symbol, Ty,
 };
@@ -102,7 +102,8 @@ fn declared_suspects(check: &BodyCheck<'_>) -> Suspects {
                 continue;
             }
             Bound::Labeled { label_at, .. } => {
-                if let Shape::Labeled { label, .. } = syntax_at(check, body[id].span).shape() {
+                if let Shape::Labeled { label, .. } = syntax_covering(check, body[id].span).shape()
+                {
                     suspects.insert(label_at, (label.name(), Suspect::Label));
                 }
                 continue;

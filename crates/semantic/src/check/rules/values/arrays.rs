@@ -3,10 +3,10 @@
 use sharpsight_syntax::{InitializerKind, Shape};
 
 use super::Rule;
-use super::written::syntax_of;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
 use crate::check::rules::statements::declarations::is_surely_variable;
+use crate::check::rules::syntax::syntax_spanning;
 use crate::{Bound, BoundId, Constant, Known, Premise, Ty, TyKind};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(arrays_and_alignments)];
@@ -148,7 +148,7 @@ fn bare_initializer(check: &mut BodyCheck<'_>, value: BoundId) {
     if matches!(check.model.kind(ty), TyKind::Array { .. }) {
         return whole_initializer(check, value, Vec::new());
     }
-    let written = syntax_of(check, node.span).map(|it| it.shape());
+    let written = syntax_spanning(check, node.span).map(|it| it.shape());
     if matches!(written, Some(Shape::Initializer { kind: InitializerKind::Array, .. }))
         && !check.model.is_unknown(ty)
     {

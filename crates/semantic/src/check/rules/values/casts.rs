@@ -1,9 +1,9 @@
 //! `as`, `typeof` and casts whose types rule them out.
 
 use super::Rule;
-use super::written::bare;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
+use crate::check::rules::syntax::bare;
 use crate::{Bound, BoundId, ConversionKind, Known, Premise, Ty};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(type_operators)];

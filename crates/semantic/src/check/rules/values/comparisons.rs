@@ -5,9 +5,9 @@ use sharpsight_syntax::{BinaryOp, Span};
 use super::Rule;
 use super::casts::AlwaysNull;
 use super::slips::{is_same_variable, without_conversions};
-use super::written::bare;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
+use crate::check::rules::syntax::bare;
 use crate::{Bound, BoundId, Call, Constant, ConversionKind, Known, Premise, Role, Ty};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(binary_operations)];

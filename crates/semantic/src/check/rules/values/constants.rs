@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 use sharpsight_syntax::{BinaryOp, Shape, UnaryOp};
 
 use super::Rule;
-use super::written::{bare, syntax_of};
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
+use crate::check::rules::syntax::{bare, syntax_spanning};
 use crate::{Bound, BoundId, Constant, Known, Premise, Ty};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(constant_operations)];
@@ -157,7 +157,7 @@ fn binary_mishap(left: &Constant, op: BinaryOp, right: &Constant, ty: Known) -> 
 
 /// Whether the nearest `checked` or `unchecked` around a node is the latter.
 fn is_unchecked(check: &BodyCheck<'_>, id: BoundId) -> bool {
-    let Some(written) = syntax_of(check, check.body[id].span) else { return true };
+    let Some(written) = syntax_spanning(check, check.body[id].span) else { return true };
     // The span of a node takes in an `unchecked(...)` that is right around it.
     let mut inner = written;
     while let Shape::Checked { expr, .. } | Shape::Parenthesized { expr } = inner.shape() {

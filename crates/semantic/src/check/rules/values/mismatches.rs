@@ -1,10 +1,10 @@
 //! Values with a type that does not convert to their target (the standard's "Conversions").
 
 use super::constants::{CastOverflow, ConstantOutOfRange};
-use super::written::bare;
 use crate::bind::Mistake;
 use crate::check::bodies::{BodyCheck, Failure};
 use crate::check::problem::problems;
+use crate::check::rules::syntax::bare;
 use crate::check::rules::variables::assignments::is_unassignable;
 use crate::conversions::{Source, Written};
 use crate::{Bound, BoundId, Constant, Known, Premise, Ty};

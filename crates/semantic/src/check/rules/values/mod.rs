@@ -10,7 +10,6 @@ pub(in crate::check) mod operators;
 pub(in crate::check) mod slips;
 pub(in crate::check) mod tuples;
 pub(in crate::check) mod untyped;
-pub(in crate::check) mod written;
 
 use super::Rule;
 

@@ -3,10 +3,10 @@
 use sharpsight_syntax::Span;
 
 use super::Rule;
-use super::written::bare;
 use crate::bind::{Mistake, Objection, Operand, ValueMistake};
 use crate::check::bodies::{BodyCheck, Failure};
 use crate::check::problem::problems;
+use crate::check::rules::syntax::bare;
 use crate::check::subjects::{Speller, Subject, Subjects};
 use crate::{
     Bound, BoundId, Call, Known, MemberId, Name, Premise, Role, Ty, Unresolved, operator_token,

@@ -3,9 +3,9 @@
 use sharpsight_syntax::{BinaryOp, LanguageVersion};
 
 use super::Rule;
-use super::written::bare;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
+use crate::check::rules::syntax::bare;
 use crate::{Bound, BoundId, Constant, Known, MemberKind, Premise, Ty};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(slips)];

@@ -3,10 +3,10 @@
 use sharpsight_syntax::Span;
 
 use super::Rule;
-use super::written::bare;
 use crate::bind::{Mistake, Operand, ValueMistake};
 use crate::check::bodies::{BodyCheck, Failure};
 use crate::check::problem::problems;
+use crate::check::rules::syntax::bare;
 use crate::{Known, MemberAccess, Name, Premise, Ty, TyList};
 
 pub(super) const RULES: &[Rule] = &[Rule::Failure(untyped_value)];

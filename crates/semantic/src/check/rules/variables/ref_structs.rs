@@ -7,8 +7,8 @@ use super::Rule;
 use crate::check::bodies::BodyCheck;
 use crate::check::declarations::DeclarationCheck;
 use crate::check::problem::problems;
+use crate::check::rules::syntax::syntax_at;
 use crate::check::rules::values::mismatches::NoImplicitConversion;
-use crate::check::rules::values::written::syntax_at;
 use crate::declared::{Header, each};
 use crate::{
     Bound, BoundId, Known, MemberId, MemberKind, Model, Premise, RefKind, Ty, TyKind, TypeFlags,

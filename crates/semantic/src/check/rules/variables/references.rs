@@ -13,8 +13,8 @@ use super::writability::{
 use crate::bind::Mistake;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
+use crate::check::rules::syntax::{syntax_at, syntax_spanning};
 use crate::check::rules::values::slips::without_conversions;
-use crate::check::rules::values::written::{syntax_at, syntax_of};
 use crate::{BodyKind, Bound, BoundId, MemberFlags, MemberKind, Premise, RefKind, Ty};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(references)];
@@ -202,7 +202,7 @@ fn returned(check: &mut BodyCheck<'_>, variables: &Variables, id: BoundId, value
             check.report(span, ReferenceReturnedAsValue {});
         }
         (_, None) => {
-            let written = syntax_of(check, body[value].span).map(|it| it.shape());
+            let written = syntax_spanning(check, body[value].span).map(|it| it.shape());
             if !body[value].broken && !matches!(written, Some(Shape::Throw { .. })) {
                 check.report(span, ValueReturnedAsReference {});
             }

@@ -6,7 +6,7 @@ use super::Rule;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
 use crate::check::rules::statements::declarations::is_constant_local;
-use crate::check::rules::statements::syntax::syntax_of;
+use crate::check::rules::syntax::syntax_of;
 use crate::declared::Header;
 use crate::{Bound, BoundId, MemberId, Name, Premise, Symbol};
 

@@ -6,7 +6,7 @@ use super::Rule;
 use crate::check::bodies::BodyCheck;
 use crate::check::declarations::DeclarationCheck;
 use crate::check::problem::problems;
-use crate::check::rules::values::written::syntax_at;
+use crate::check::rules::syntax::syntax_at;
 use crate::declared::Header;
 use crate::{BodyKind, Bound, BoundId, ConversionKind, Model, Premise, Role, Ty, TyKind};
 

@@ -8,7 +8,7 @@ use super::reference_refusals::*;
 use super::refusals::*;
 use super::writability::{Need, Obstacle, Refusal, receiver_type};
 use crate::check::bodies::BodyCheck;
-use crate::check::rules::values::written::bare;
+use crate::check::rules::syntax::bare;
 use crate::{BoundId, MemberId, Name, Ty};
 
 /// Where a refused expression stands, and what is done with it.

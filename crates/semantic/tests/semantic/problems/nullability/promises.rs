@@ -67,3 +67,20 @@ class Shop {
 }",
     );
 }
+
+#[test]
+fn a_local_function_promises_for_this() {
+    check(
+        r#"
+#nullable enable
+using System.Diagnostics.CodeAnalysis;
+class Shop {
+    string? name;
+    int Length() {
+        Load();
+        return name.Length;
+        [MemberNotNull(nameof(name))] void Load() => name = "";
+    }
+}"#,
+    );
+}

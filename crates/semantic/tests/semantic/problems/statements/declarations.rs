@@ -49,3 +49,16 @@ class Cart {
 }"#,
     );
 }
+
+#[test]
+fn var_cannot_stand_for_a_static_class() {
+    check(
+        "
+static class Tools { }
+class Cart {
+    void Make() { var tools = new Tools(); }
+//                    ^ CS0723 a variable cannot be of the static class Tools
+//                            ^ CS0712 Tools cannot be instantiated
+}",
+    );
+}

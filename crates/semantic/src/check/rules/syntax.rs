@@ -1,25 +1,49 @@
-//! The way back from a bound node to what is written.
+//! From a bound node back to its syntax, for what the bound form leaves out. Each of these walks
+//! down the tree, so a rule asks only once it has found something rare.
 
 use sharpsight_syntax::{Kind, Node, Shape, Span};
 
 use crate::check::bodies::BodyCheck;
 use crate::{BodyKind, BoundId, Scopes};
 
+/// The innermost syntax at an offset of the body.
+pub(super) fn syntax_at<'a>(check: &BodyCheck<'a>, offset: u32) -> Node<'a> {
+    let code = check.code.filter(|code| code.span().contains(offset));
+    code.map_or(check.tree, Node::tree).node_at(offset)
+}
+
 /// The innermost syntax that covers a span.
-pub(super) fn syntax_at<'a>(check: &BodyCheck<'a>, span: Span) -> Node<'a> {
+pub(super) fn syntax_covering<'a>(check: &BodyCheck<'a>, span: Span) -> Node<'a> {
     let tree = check.code.filter(|code| code.span().covers(span)).map_or(check.tree, Node::tree);
     let innermost = tree.node_at(span.start);
     let mut around = std::iter::once(innermost).chain(innermost.ancestors());
     around.find(|node| node.span().covers(span)).unwrap_or(innermost)
 }
 
+/// The innermost syntax with just this span, or what it has in parentheses.
+pub(super) fn syntax_spanning<'a>(check: &BodyCheck<'a>, span: Span) -> Option<Node<'a>> {
+    Some(syntax_covering(check, span)).filter(|node| node.span() == span).map(unparenthesized)
+}
+
 /// The syntax of a node, without the parentheses around it.
-pub(in crate::check) fn syntax_of<'a>(check: &BodyCheck<'a>, id: BoundId) -> Node<'a> {
-    let mut node = syntax_at(check, check.body[id].span);
+pub(super) fn syntax_of<'a>(check: &BodyCheck<'a>, id: BoundId) -> Node<'a> {
+    unparenthesized(syntax_covering(check, check.body[id].span))
+}
+
+fn unparenthesized(mut node: Node<'_>) -> Node<'_> {
     while let Shape::Parenthesized { expr } = node.shape() {
         node = expr;
     }
     node
+}
+
+/// The span of an expression without the parentheses around it, which is where the compiler
+/// reports it.
+pub(super) fn bare(check: &BodyCheck<'_>, span: Span) -> Span {
+    if !check.text[span.range()].starts_with('(') {
+        return span;
+    }
+    syntax_spanning(check, span).map_or(span, Node::span)
 }
 
 /// The span of the keyword that some code starts with.
