@@ -13,6 +13,7 @@ mod tables;
 
 pub use context::Context;
 pub use entrypoints::message_handlers;
+pub use entrypoints::select;
 pub use entrypoints::{EntryKind, EntryPoint, EntryPoints, Request, Section, find_entrypoints};
 pub use reflection::{reflection_scans, scan_sites};
 pub use registrations::{

@@ -107,6 +107,11 @@ pub fn require_code(entity: Entity, wanted: &str) -> Result<(), AnalysisError> {
 /// A constructor has the initializers of its type, and a primary one the base arguments.
 pub fn code_of<'s>(entity: Entity<'s>) -> Vec<(usize, &'s BodySite)> {
     let (snapshot, model) = (entity.snapshot, entity.model());
+    if let Some((file, lambda)) = entity.lambda {
+        let sites = snapshot.bodies(file).iter().enumerate();
+        let around = sites.filter(|(_, site)| site.span.covers(lambda));
+        return Vec::from_iter(around.min_by_key(|(_, site)| site.span.len()));
+    }
     let mut code = Vec::new();
     for symbol in entity.variants() {
         let variant = entity.related(symbol);
@@ -171,6 +176,7 @@ impl<'s> Walk<'s, '_> {
         for (index, body) in code_of(caller) {
             let file = body.place.file;
             let facts = snapshot.facts(file, index, self.control)?;
+            let share = caller.share_of(body, self.control)?;
             let is_in_attribute = |found: &Use| {
                 snapshot
                     .outline(file)
@@ -181,6 +187,7 @@ impl<'s> Walk<'s, '_> {
             for found in facts
                 .uses
                 .iter()
+                .filter(|found| share.contains(found.at))
                 .filter(|found| body.kind != BodyKind::Header || !is_in_attribute(found))
             {
                 if let Some(callee) = self.callee_of(caller, depth, file, found) {
@@ -192,6 +199,7 @@ impl<'s> Walk<'s, '_> {
             let broken = facts.syntax_errors.iter().map(|error| (Cause::SyntaxError, error.start));
             let unread =
                 broken.chain(inactive_in(caller, body).map(|at| (Cause::InactiveCode, at)));
+            let unread = unread.filter(|&(_, at)| share.contains(at));
             self.unresolved
                 .extend(unread.map(|(cause, at)| Unresolved::new(snapshot, cause, file, at)));
         }

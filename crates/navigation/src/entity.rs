@@ -12,13 +12,16 @@
 mod facts;
 mod generated;
 mod kind;
+mod lambda;
 mod set;
 mod variants;
 
 use sharpsight_semantic::{BodySite, CompilationId, FileId, MemberId, Model, Name, Place, Symbol};
+use sharpsight_syntax::Span;
 use sharpsight_workspace::Snapshot;
 
 pub use self::kind::{EntityKind, KINDS};
+pub use self::lambda::Share;
 pub(crate) use self::set::Key;
 pub use self::set::{EntitySet, distinct};
 use crate::location::Location;
@@ -31,12 +34,16 @@ pub struct Entity<'s> {
     /// Where a local, a parameter or a type parameter is declared, which the symbol itself does not
     /// say.
     pub declared_at: Option<(FileId, u32)>,
+    /// Where only one lambda or local function of the symbol's code is meant, as by a request that
+    /// a lambda serves.
+    pub lambda: Option<(FileId, Span)>,
 }
 
 impl<'s> Entity<'s> {
     /// The entity of a namespace, a type or a member, from any compilation.
     pub fn new(snapshot: &'s Snapshot, symbol: Symbol) -> Self {
-        Self { snapshot, symbol: canonical(snapshot.model(), symbol), declared_at: None }
+        let symbol = canonical(snapshot.model(), symbol);
+        Self { snapshot, symbol, declared_at: None, lambda: None }
     }
 
     /// The innermost type or member whose declaration holds an offset.
@@ -149,7 +156,8 @@ impl<'s> Entity<'s> {
 
     /// Where its name is, in its first declaration.
     pub fn location(&self) -> Option<Location<'s>> {
-        let (file, offset) = match self.declared_at {
+        let lambda = self.lambda.map(|(file, span)| (file, span.start));
+        let (file, offset) = match self.declared_at.or(lambda) {
             Some(declared) => declared,
             None => {
                 let first = *self.places().first()?;

@@ -110,6 +110,9 @@ impl<'s> Entity<'s> {
 
     /// The lines of each of its declarations; none for a namespace or what is compiled.
     pub fn source_lines(&self) -> Vec<Run<'s>> {
+        if let Some((file, span)) = self.lambda {
+            return vec![self.run_of(file, span)];
+        }
         if let Some((file, offset)) = self.declared_at {
             return vec![self.run_of(file, variable_span(self.snapshot.outline(file), offset))];
         }

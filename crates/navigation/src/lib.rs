@@ -52,7 +52,7 @@ pub use candidates::{Filter, unspelled_uses};
 pub use contract::{Contract, Declared, Header};
 pub use detail::{Detail, Extent};
 pub use documentation::DocSection;
-pub use entity::{Entity, EntityKind, EntitySet, KINDS, distinct, name_of};
+pub use entity::{Entity, EntityKind, EntitySet, KINDS, Share, distinct, name_of};
 pub use error::{AnalysisError, ErrorKind};
 pub use excerpt::{Lines, Passage};
 pub use hierarchy::{Family, descendants, direct_bases, direct_supertypes, source_types};

@@ -272,7 +272,12 @@ impl<'s> Reader<'s, '_> {
         let entity = match member.local_at() {
             Some(at) => {
                 let symbol = Symbol::Local { name: member.name, at };
-                Entity { snapshot: self.snapshot, symbol, declared_at: Some((self.file, at)) }
+                Entity {
+                    snapshot: self.snapshot,
+                    symbol,
+                    declared_at: Some((self.file, at)),
+                    lambda: None,
+                }
             }
             None => Entity::new(self.snapshot, Symbol::Member(used.id)),
         };

@@ -76,7 +76,7 @@ pub fn declared_at(snapshot: &Snapshot, file: FileId, offset: u32) -> Option<Ent
             Symbol::Local { name, at }
         }
     };
-    Some(Entity { snapshot, symbol, declared_at: Some((file, at)) })
+    Some(Entity { snapshot, symbol, declared_at: Some((file, at)), lambda: None })
 }
 
 /// The parameter or type parameter of a name that the nearest declaration around an offset has.

@@ -183,7 +183,9 @@ impl<'s> Walk<'s, '_> {
         let uses = body.uses(snapshot.model());
         let functions = Functions::of(&body, &uses, snapshot.model());
         let location = |at| Location::new(snapshot, file, at);
-        if reading.is_root() {
+        let share = reading.user.share_of(site, self.control)?;
+        let is_lambda = reading.user.lambda.is_some();
+        if reading.is_root() && !is_lambda {
             self.idle.extend(functions.idle().map(|at| location(at).key()));
         }
 
@@ -192,8 +194,8 @@ impl<'s> Walk<'s, '_> {
         doubts.extend(inactive_in(reading.user, site).map(|at| (Cause::InactiveCode, at)));
         for found in &uses {
             let Some(relation) = Relation::of(found.usage) else { continue };
-            let runs = functions.runs_at(found.site);
-            if runs == Runs::Never {
+            let runs = if is_lambda { Runs::Surely } else { functions.runs_at(found.site) };
+            if runs == Runs::Never || !share.contains(found.at) {
                 continue;
             }
             match found.target {
@@ -204,10 +206,11 @@ impl<'s> Walk<'s, '_> {
         }
         // What is unclear in a member at the last depth could only have led past it.
         if reading.depth <= self.max_depth.max(1) {
-            for (cause, at) in doubts {
+            for (cause, at) in doubts.into_iter().filter(|&(_, at)| share.contains(at)) {
                 self.unresolved.push(Unresolved::new(snapshot, cause, file, at));
             }
-            self.context.runtime_targets.extend(functions.invocations().map(location));
+            let invocations = functions.invocations().filter(|&at| share.contains(at));
+            self.context.runtime_targets.extend(invocations.map(location));
         }
         Ok(())
     }

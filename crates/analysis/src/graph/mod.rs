@@ -9,6 +9,7 @@ mod diagram;
 mod doubts;
 mod edges;
 mod impact;
+mod lambda;
 mod neighbours;
 mod nodes;
 mod path;

@@ -81,6 +81,7 @@ fn endpoint<'s>(
     let mut own_template = Some(first.as_str());
     if let Some(handler) = handler {
         entry.handler = handler.method;
+        entry.lambda = handler.lambda;
         entry.authorization.extend(handler.authorization.iter().cloned());
     }
     match mapping {
@@ -94,6 +95,7 @@ fn endpoint<'s>(
             }
         }
         Mapping::Fallback(others) => {
+            entry.order = i32::MAX;
             if handler.is_none() {
                 entry.kind = EntryKind::Library;
             }

@@ -11,6 +11,7 @@ mod mounts;
 mod pages;
 mod request;
 mod segments;
+mod select;
 mod template;
 
 use std::collections::BTreeSet;
@@ -24,6 +25,7 @@ pub use self::called::message_handlers;
 use self::classes::Class;
 use self::mounts::Mount;
 pub use self::request::Request;
+pub use self::select::select;
 use super::attributes::authorization;
 use super::context::{Context, Evidence};
 use super::startup::{Setup, is_partly_unknown};
@@ -93,6 +95,10 @@ pub struct EntryPoint<'s> {
     shortcuts: Vec<String>,
     /// None for a lambda, which is at `location`, and for what a library serves.
     pub handler: Option<Entity<'s>>,
+    /// The lambda or local function that serves it, where no member does.
+    pub lambda: Option<Entity<'s>>,
+    /// Of the routes that match a request, that with the lowest order wins, whatever its template.
+    pub order: i32,
     /// The call that adds it, the message that it takes or what triggers it.
     pub detail: Option<String>,
     /// All that a caller must meet, or else `anonymous` alone.
@@ -117,6 +123,8 @@ impl<'s> EntryPoint<'s> {
             template: None,
             shortcuts: Vec::new(),
             handler: None,
+            lambda: None,
+            order: 0,
             detail: None,
             authorization: Vec::new(),
             condition: None,
@@ -163,6 +171,17 @@ impl<'s> EntryPoint<'s> {
             _ if self.template.is_some() => Section::Routes,
             _ => Section::Handlers,
         }
+    }
+
+    /// The project that serves it.
+    pub fn served_by(&self) -> &'s str {
+        self.application.unwrap_or(self.location.project)
+    }
+
+    /// `GET|HEAD /orders/{id}`, with `*` for any verb.
+    pub fn route(&self) -> Option<String> {
+        let verbs = if self.verbs.is_empty() { "*".to_owned() } else { self.verbs.join("|") };
+        Some(format!("{verbs} {}", self.template.as_ref()?))
     }
 
     /// Whether part of its template is known only at run time.

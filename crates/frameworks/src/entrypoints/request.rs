@@ -51,20 +51,48 @@ impl Request {
         Some(Self { verb: verb.map(str::to_uppercase), path: path.to_lowercase() })
     }
 
+    pub fn has_verb(&self) -> bool {
+        self.verb.is_some()
+    }
+
     /// The routes whose templates match the path, whatever their verbs, in order of precedence.
     pub fn routes_among<'a, 's>(&self, all: &'a [EntryPoint<'s>]) -> Vec<&'a EntryPoint<'s>> {
         let mut ranked: Vec<_> =
-            all.iter().filter_map(|route| Some((self.looseness(route)?, route))).collect();
+            all.iter().filter_map(|route| Some((self.rank(route)?, route))).collect();
         ranked.sort_by(|(first, _), (second, _)| first.cmp(second));
         ranked.into_iter().map(|(_, route)| route).collect()
+    }
+
+    /// The routes that serve it: in each application the one that wins, or all that tie.
+    pub fn winners_among<'a, 's>(&self, all: &'a [EntryPoint<'s>]) -> Vec<&'a EntryPoint<'s>> {
+        let mut winners: Vec<&EntryPoint> = Vec::new();
+        for route in self.routes_among(all).into_iter().filter(|route| self.has_verb_of(route)) {
+            let best = winners.iter().find(|best| best.served_by() == route.served_by());
+            if best.is_none_or(|best| self.rank(best) == self.rank(route)) {
+                winners.push(route);
+            }
+        }
+        winners
+    }
+
+    /// Whether a route matches only because it takes any rest of a path, or is partly unknown.
+    pub(super) fn is_caught_by(&self, route: &EntryPoint) -> bool {
+        self.looseness(route).is_some_and(|all| all.iter().any(|&it| it > Looseness::Parameter))
+    }
+
+    /// The lowest rank wins: by order, then by template, and then a route that names its verbs.
+    fn rank(&self, route: &EntryPoint) -> Option<(i32, Vec<Looseness>, bool)> {
+        Some((route.order, self.looseness(route)?, route.verbs.is_empty()))
     }
 
     /// How loosely the best of an entry point's templates matches the path.
     fn looseness(&self, entry: &EntryPoint) -> Option<Vec<Looseness>> {
         let path: Vec<_> = self.path.split('/').filter(|segment| !segment.is_empty()).collect();
         let of_template = |template: &String| {
-            // A template that is asked for as it is written beats all others.
-            if template.trim_matches('/').eq_ignore_ascii_case(self.path.trim_matches('/')) {
+            // A template with parameters that is asked for as it is written beats all others.
+            if template.contains(['{', UNKNOWN_START])
+                && template.trim_matches('/').eq_ignore_ascii_case(self.path.trim_matches('/'))
+            {
                 return Some(Vec::new());
             }
             looseness(&split(template), &path)

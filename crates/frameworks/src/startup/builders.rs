@@ -1,6 +1,7 @@
 //! What a framework's calls do to an application or a group of routes. Endpoints and middleware
 //! become steps.
 
+use sharpsight_navigation::Entity;
 use sharpsight_semantic::{Bound, FileId, MemberId, Symbol, Ty};
 
 use super::evaluator::Evaluator;
@@ -104,6 +105,7 @@ impl<'s> Evaluator<'_, 's> {
                 let attributes = attributes_of(self.cx, Symbol::Member(method));
                 Some(Handler {
                     method: Some(self.cx.entity(Symbol::Member(method))),
+                    lambda: None,
                     authorization: authorization::among(self.cx, &attributes),
                     parameters: self.parameter_types(method),
                 })
@@ -128,7 +130,8 @@ impl<'s> Evaluator<'_, 's> {
         };
         let attributes = attributes_in(self, frame, &body, file, node);
         let authorization = authorization::among(self.cx, &attributes);
-        Handler { method: None, authorization, parameters }
+        let lambda = Entity::of_lambda(self.cx.snapshot, file, body[node].span);
+        Handler { method: None, lambda, authorization, parameters }
     }
 
     fn parameter_types(&self, member: MemberId) -> Vec<Ty> {

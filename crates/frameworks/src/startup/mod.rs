@@ -63,6 +63,8 @@ pub(super) enum Action<'s> {
 pub(super) struct Handler<'s> {
     /// None for a lambda or a local function.
     pub method: Option<Entity<'s>>,
+    /// The lambda or the local function.
+    pub lambda: Option<Entity<'s>>,
     pub authorization: Vec<String>,
     pub parameters: Vec<Ty>,
 }

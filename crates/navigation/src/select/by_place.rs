@@ -275,6 +275,7 @@ impl<'a> Place<'a> {
         match found.map(|found| &found.target) {
             Some(&Ok(symbol)) => Ok(Entity {
                 declared_at: variables::declaration_of(snapshot, symbol, file, offset),
+                lambda: None,
                 ..Entity::new(snapshot, symbol)
             }),
             Some(Err(unresolved)) => Err(self.unresolved(snapshot, file, unresolved)),

@@ -241,7 +241,7 @@ fn declarations(
     let solution = call.arguments.text("solution");
     let places: Vec<_> = [symbol].into_iter().chain(project).collect();
     let opened = call.workspaces().open(solution, &places, call.control)?;
-    let entity = sharpsight_navigation::select(&opened.snapshot, symbol, project, call.control)?;
+    let entity = sharpsight_frameworks::select(&opened.snapshot, symbol, project, call.control)?;
     let parts = entity.source_lines();
     let count = parts.len();
     if count == 0 {
@@ -270,7 +270,8 @@ fn declarations(
             if is_elsewhere { path::to_slashes(&file.path) } else { file.relative_path.clone() };
         let lines = Lines::new(file.text.clone());
         let mut excerpt = Excerpt::whole_lines(name, lines, *range.start(), *range.end());
-        excerpt.declares = Some(Declaration { symbol: entity.listed_name(), index, count });
+        let symbol = super::parts::titled(entity, entity.listed_name());
+        excerpt.declares = Some(Declaration { symbol, index, count });
         excerpts.push(excerpt);
     }
     Ok(excerpts)

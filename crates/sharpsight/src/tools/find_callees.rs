@@ -42,7 +42,7 @@ pub const TOOL: Tool = Tool {
 
 fn run(call: &Call) -> Result<Output, ToolError> {
     let opened = call.open()?;
-    let entity = parts::selected(call, &opened)?;
+    let entity = parts::selected_code(call, &opened)?;
     let depth = call.arguments.integer("depth").unwrap_or(1);
     let callees = find_callees(entity, depth, call.control)?;
 

@@ -72,7 +72,7 @@ type NumberedLines<'s> = [(u32, &'s str)];
 
 fn run(call: &Call) -> Result<Output, ToolError> {
     let opened = call.open()?;
-    let entity = parts::selected(call, &opened)?;
+    let entity = parts::selected_code(call, &opened)?;
     let number = |name| call.arguments.integer(name).unwrap_or_default();
     let depth = number("dependencyDepth");
     let context = member_context(entity, depth, number("maxDependencies"), call.control)?;
@@ -213,7 +213,7 @@ fn row(shown: &Shown, passage: Option<&Passage>, lines: &NumberedLines) -> Row {
 
     let overriders: Vec<_> = member.overriders().iter().map(Entity::selector).collect();
     let constant = member.constant();
-    let mut heading = vec![member.selector()];
+    let mut heading = vec![parts::titled(member, member.selector())];
     heading.extend(dependency.map(relation));
     heading.extend(constant.as_ref().and_then(|value| unless_spelled(value, &source)));
     heading.extend(file.map(str::to_owned));

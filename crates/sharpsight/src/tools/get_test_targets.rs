@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use sharpsight_analysis::testing::{
     FILTER_BYTES, TestCommand, TestTarget, find_test_targets, hooks_of, list_tests, test_commands,
 };
-use sharpsight_navigation::{Entity, Scope, select};
+use sharpsight_frameworks::select;
+use sharpsight_navigation::{Entity, Scope};
 use sharpsight_workspace::Opened;
 
 use super::parts;

@@ -32,8 +32,10 @@ pub const TOOL: Tool = Tool {
 
 fn run(call: &Call) -> Result<Output, ToolError> {
     let source = Source::of(call)?;
-    let graph = &source.graph(call)?;
-    let (from, to) = (source.node(call, graph, "from")?, source.node(call, graph, "to")?);
+    let mut graph = source.graph(call)?;
+    let from = source.start(call, &mut graph)?;
+    let graph = &graph;
+    let to = source.node(call, graph, "to")?;
     let hops = graph.path(from, to).map_err(|failure| no_path(graph, from, to, &failure))?;
     let mut report = graphs::report_on(graph, from);
     report.set("from", graphs::node_json(graph, from));

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use sharpsight_analysis::graph::{Edge, Graph, NodeId};
-use sharpsight_navigation::select;
+use sharpsight_frameworks::select;
 use sharpsight_vfs::{Vfs, path};
 use sharpsight_workspace::Opened;
 
@@ -44,7 +44,16 @@ impl Source {
         let written = call.arguments.text(argument).unwrap_or_default();
         let Self::Solution(opened) = self else { return Ok(graph.find_by_id(written)?) };
         let project = call.arguments.text("project");
-        Ok(graph.find(select(&opened.snapshot, written, project, call.control)?)?)
+        Ok(graph.find(parts::named(select(&opened.snapshot, written, project, call.control)?)?)?)
+    }
+
+    /// The node that `from` names, which may stand for the lambda that serves a request.
+    pub fn start(&self, call: &Call, graph: &mut Graph) -> Result<NodeId, ToolError> {
+        let Self::Solution(opened) = self else { return self.node(call, graph, "from") };
+        let written = call.arguments.text("from").unwrap_or_default();
+        let entity =
+            select(&opened.snapshot, written, call.arguments.text("project"), call.control)?;
+        Ok(graph.start_at(entity, call.control)?)
     }
 
     /// `doubts` counts the unresolved sites that could add to the answer.

@@ -3,7 +3,7 @@
 use serde_json::json;
 use sharpsight_complexity::analyze_member;
 use sharpsight_complexity::snapshot::{Member, Step};
-use sharpsight_navigation::select;
+use sharpsight_frameworks::select;
 
 use super::{analyses, analyze_project, parts};
 use crate::answer::{Entry, List, Origin, Output, Report, Row};
@@ -71,7 +71,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
 /// Answers for a selector, without analyzing the whole solution.
 fn of_symbol(call: &Call, written: &str) -> Result<Output, ToolError> {
     let (opened, _) = analyses::open_for(call)?;
-    let entity = select(&opened.snapshot, written, None, call.control)?;
+    let entity = super::parts::named(select(&opened.snapshot, written, None, call.control)?)?;
     let places: Vec<_> = entity.locations().iter().map(|at| (at.file, at.line)).collect();
     let id = entity.id().unwrap_or_default();
     let member = analyze_member(&opened.snapshot, &id, &places, call.control)?;

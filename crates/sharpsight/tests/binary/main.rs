@@ -37,6 +37,7 @@ mod protocol;
 mod reading;
 mod real_packages;
 mod references;
+mod requests;
 mod resources;
 mod review;
 mod selectors;

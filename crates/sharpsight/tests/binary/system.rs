@@ -40,7 +40,7 @@ pub fn routes(checkout: &Checkout) -> Vec<String> {
     found
 }
 
-fn web(code: &str, packages: &[&str]) -> Checkout {
+pub fn web(code: &str, packages: &[&str]) -> Checkout {
     let checkout = Checkout::of(code);
     let items: String = packages
         .iter()

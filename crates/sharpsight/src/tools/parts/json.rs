@@ -41,6 +41,6 @@ pub fn placed<'s>(location: impl Into<Option<Location<'s>>>, fields: Value) -> V
 pub fn symbol_json(entity: Entity) -> Value {
     let location = entity.location();
     let names = json!({"id": entity.id(), "name": entity.listed_name(), "kind": entity.kind()});
-    let home = json!({"project": location.map(|at| at.project), "assembly": entity.assembly()});
+    let home = json!({"project": location.map(|at| at.project), "assembly": entity.assembly(), "lambda": entity.lambda.is_some()});
     joined(names, placed(location, home))
 }

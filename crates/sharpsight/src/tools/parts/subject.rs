@@ -1,7 +1,8 @@
 //! The symbol that a call is about: selecting it, and introducing it in the answer.
 
 use serde_json::{Value, json};
-use sharpsight_navigation::{Entity, Implementation, select};
+use sharpsight_frameworks::select;
+use sharpsight_navigation::{Entity, Implementation};
 use sharpsight_workspace::Opened;
 
 use super::{GAP, some_of, symbol_json};
@@ -11,15 +12,36 @@ use crate::server::Call;
 
 const MAX_NAMED_OVERLOADS: usize = 4;
 
-/// The entity that the call's `symbol` and `project` mean.
+/// The symbol that the call's `symbol` and `project` mean.
 pub fn selected<'s>(call: &Call, opened: &'s Opened) -> Result<Entity<'s>, ToolError> {
+    named(selected_code(call, opened)?)
+}
+
+/// Like [`selected`], for a tool that can also read the lambda that serves a request.
+pub fn selected_code<'s>(call: &Call, opened: &'s Opened) -> Result<Entity<'s>, ToolError> {
     let symbol = call.arguments.text("symbol").unwrap_or_default();
     Ok(select(&opened.snapshot, symbol, call.arguments.text("project"), call.control)?)
 }
 
+/// Refuses a lambda, for a question whose answer would be about all of the member around it.
+pub fn named(entity: Entity) -> Result<Entity, ToolError> {
+    let (Some(_), Some(at)) = (entity.lambda, entity.location()) else { return Ok(entity) };
+    Err(ToolError::new(
+        "wrong_symbol_kind",
+        format!("the request is served by a lambda at {at}, which nothing else can name"),
+        "get_source_text, get_member_context, find_callees, get_test_targets and the `from` of \
+         graph_path_find take it.",
+    ))
+}
+
+/// `lambda in Program` for a lambda, and else the name as it is.
+pub fn titled(entity: Entity, name: String) -> String {
+    if entity.lambda.is_some() { format!("lambda in {name}") } else { name }
+}
+
 /// A report that starts by saying which symbol it is about.
 pub fn report_on<'s>(entity: Entity) -> Report<'s> {
-    let mut head = entity.full_name();
+    let mut head = titled(entity, entity.full_name());
     if let Some(at) = entity.location() {
         head += &format!("{GAP}{at}");
     } else if let Some(assembly) = entity.assembly() {

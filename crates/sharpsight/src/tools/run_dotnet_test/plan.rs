@@ -9,7 +9,8 @@ use sharpsight_analysis::testing::{
     frameworks_with_tests, list_tests, may_hold_unread_tests, select_tests, tests_reaching,
 };
 use sharpsight_dotnet::{Expectation, Outcome, TestFilter, TestOptions, TestProject, TestRun};
-use sharpsight_navigation::{Scope, select};
+use sharpsight_frameworks::select;
+use sharpsight_navigation::Scope;
 use sharpsight_project::{FilterSyntax, ProjectId};
 use sharpsight_workspace::Snapshot;
 
