@@ -1,10 +1,11 @@
 //! What a solution is made of, and what of it loaded.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use sharpsight_navigation::{Scope, compilations_of, inputs_of, project_of};
+use sharpsight_frameworks::{EntryKind, Exposure, Form, Section, Startup};
+use sharpsight_navigation::{AnalysisError, Scope, compilations_of, inputs_of, project_of};
 use sharpsight_project::{Compilation, DiagnosticKind, OutputKind, Project, ProjectStatus};
-use sharpsight_workspace::Snapshot;
+use sharpsight_workspace::{Control, Snapshot};
 
 pub struct ProjectSummary<'s> {
     pub name: &'s str,
@@ -29,6 +30,19 @@ pub struct PackageSummary<'s> {
     pub version: &'s str,
     /// Whether its assemblies are needed and absent.
     pub is_missing: bool,
+}
+
+/// What an application serves and is made of.
+#[derive(Default)]
+pub struct Application {
+    pub routes: usize,
+    /// How many of those anyone may call, surely or possibly.
+    pub open_routes: usize,
+    /// How many routes start with each path, such as `/api/orders`.
+    pub areas: BTreeMap<String, usize>,
+    pub services: usize,
+    pub hosted_services: BTreeSet<String>,
+    pub data_contexts: BTreeSet<String>,
 }
 
 /// One message, and all the projects that it is about.
@@ -95,6 +109,78 @@ fn summarize<'s>(scope: &Scope<'s>, project: &'s Project) -> ProjectSummary<'s> 
             .collect(),
         files: files.map(|file| file.relative_path.as_str()).collect(),
     }
+}
+
+/// What the startup code of each project sets up, by the project's name.
+pub fn applications<'s>(
+    snapshot: &'s Snapshot,
+    control: &'s Control,
+) -> Result<BTreeMap<&'s str, Application>, AnalysisError> {
+    let startup = Startup::follow(snapshot, control)?;
+    let mut found: BTreeMap<_, Application> = BTreeMap::new();
+    for route in startup.entry_points()?.found {
+        if route.section() != Section::Routes && route.kind != EntryKind::Grpc {
+            continue;
+        }
+        let hosts =
+            if route.hosts.is_empty() { vec![route.served_by()] } else { route.hosts.clone() };
+        for host in hosts {
+            let application = found.entry(host).or_default();
+            application.routes += 1;
+            application.open_routes += usize::from(route.exposure() != Some(Exposure::Guarded));
+            if let Some(template) = route.template.as_deref().filter(|_| !route.is_partly_unknown())
+            {
+                *application.areas.entry(area_of(template)).or_default() += 1;
+            }
+        }
+    }
+    for registration in startup.bare_registrations().iter().filter(|it| it.uncalled.is_none()) {
+        for &host in &registration.applications {
+            let application = found.entry(host).or_default();
+            application.services += 1;
+            let class = registration.implementation.clone();
+            if registration.form == Form::DbContext {
+                let named = registration.service_type.map(|ty| ty.short_name());
+                application.data_contexts.extend(class.or(named));
+            } else if registration.is_hosted_service() {
+                let declared = registration.implementation_type.map(|ty| ty.name().to_owned());
+                application.hosted_services.extend(declared.or(class));
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// The start of a template, up to its first telling segment: `/api/v1/orders` for
+/// `/api/v1/orders/{id}/lines`.
+fn area_of(template: &str) -> String {
+    let mut area = String::new();
+    for segment in template.split('/').filter(|segment| !segment.is_empty()) {
+        area += &format!("/{segment}");
+        let version = segment.strip_prefix('v').unwrap_or_default();
+        let is_version = version.starts_with(|c: char| c == '{' || c.is_ascii_digit());
+        if !segment.eq_ignore_ascii_case("api") && !is_version {
+            break;
+        }
+    }
+    if area.is_empty() { "/".to_owned() } else { area }
+}
+
+/// Each project's layer: 0 if it refers to no other, and else one above the highest that it does.
+pub fn layers<'s>(projects: &[ProjectSummary<'s>]) -> BTreeMap<&'s str, usize> {
+    let mut layers: BTreeMap<_, _> = projects.iter().map(|project| (project.name, 0)).collect();
+    // References that form a ring would raise each other for ever.
+    for _ in projects {
+        let before = layers.clone();
+        for project in projects {
+            let below = project.references.iter().filter_map(|name| before.get(name));
+            layers.insert(project.name, below.map(|layer| layer + 1).max().unwrap_or(0));
+        }
+        if layers == before {
+            break;
+        }
+    }
+    layers
 }
 
 /// Failures first.

@@ -1,6 +1,8 @@
 //! Attributes as a framework sees them: by the classes that they derive from, and with their
 //! arguments evaluated as far as startup code can be.
 
+pub(crate) mod authorization;
+
 use sharpsight_semantic::{self as semantic, Body, BodyKind, Bound, BoundId, FileId, Place};
 use sharpsight_semantic::{Role, Symbol, Ty};
 
@@ -96,6 +98,9 @@ fn evaluate<'s>(
     let mut call = evaluator.invocation(frame, constructor)?;
     for _ in 0..MAX_CONSTRUCTOR_CHAIN {
         let Some(inner) = base_call(evaluator, &call) else { break };
+        if inner.class.is_some_and(|class| cx.name_of(class) == "Attribute") {
+            break;
+        }
         call = inner;
     }
     let mut named = Vec::new();
@@ -134,58 +139,4 @@ fn base_call<'s>(
     let inner = body.children(body.root).find(constructs)?;
     let frame = evaluator.open_for(site, constructor, call);
     evaluator.invocation(frame, inner)
-}
-
-/// How answers say who may make a request.
-pub(super) mod authorization {
-    use super::{Attribute, Context};
-    use crate::startup::one_line;
-    use crate::tables::{ALLOW_ANONYMOUS, AUTHORIZE};
-
-    pub const ANONYMOUS: &str = "anonymous";
-
-    pub fn of(policies: &[String]) -> String {
-        if policies.is_empty() {
-            "authorize".to_owned()
-        } else {
-            format!("authorize({})", policies.join(", "))
-        }
-    }
-
-    pub fn among(cx: &Context, attributes: &[Attribute]) -> Vec<String> {
-        let demand = |attribute: &Attribute| {
-            if attribute.is(cx, ALLOW_ANONYMOUS).is_some() {
-                return Some(ANONYMOUS.to_owned());
-            }
-            attribute.is(cx, AUTHORIZE)?;
-            if cx.is(attribute.class(), AUTHORIZE, attribute.file).is_none() {
-                return Some(one_line(attribute.source));
-            }
-            let policy = attribute
-                .arguments
-                .first()
-                .or(attribute.named("Policy"))
-                .map(|policy| policy.text());
-            let labelled =
-                |(name, label)| Some(format!("{label}: {}", attribute.named(name)?.text()));
-            let others = [("Roles", "roles"), ("AuthenticationSchemes", "schemes")]
-                .into_iter()
-                .filter_map(labelled);
-            Some(of(&policy.into_iter().chain(others).collect::<Vec<_>>()))
-        };
-        attributes.iter().filter_map(demand).collect()
-    }
-
-    /// All demands hold at once, unless anonymous access is allowed anywhere among them.
-    pub fn combined(demands: impl IntoIterator<Item = String>) -> Vec<String> {
-        let mut all: Vec<String> = Vec::new();
-        for demand in demands {
-            if demand == ANONYMOUS {
-                return vec![demand];
-            } else if !all.contains(&demand) {
-                all.push(demand);
-            }
-        }
-        all
-    }
 }

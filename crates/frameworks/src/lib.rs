@@ -3,6 +3,7 @@
 //! `tables` holds what is known of each framework. `startup` follows the code that configures an
 //! application, and the two questions read its steps beside the declarations.
 
+mod application;
 mod attributes;
 mod context;
 mod entrypoints;
@@ -11,13 +12,16 @@ mod registrations;
 mod startup;
 mod tables;
 
+pub use application::Startup;
+pub use attributes::authorization::{Demand, DemandKind, Exposure};
 pub use context::Context;
 pub use entrypoints::message_handlers;
-pub use entrypoints::select;
 pub use entrypoints::{EntryKind, EntryPoint, EntryPoints, Request, Section, find_entrypoints};
+pub use entrypoints::{Policy, Unseen, select};
 pub use reflection::{reflection_scans, scan_sites};
 pub use registrations::{
-    Capture, Consumer, Form, Injection, Key, Registration, Registrations, Unclassified,
+    Capture, Consumer, Form, Injection, Key, Missing, Registration, Registrations, Unclassified,
     find_registrations,
 };
+pub use startup::may_configure;
 pub use tables::Lifetime;

@@ -13,6 +13,8 @@ pub(crate) enum Configures {
     Routes,
     /// A host, which has services among its properties.
     Host,
+    /// Autofac's container.
+    Container,
 }
 
 pub(super) const BUILDERS: &[(&str, Configures)] = &[
@@ -30,6 +32,7 @@ pub(super) const BUILDERS: &[(&str, Configures)] = &[
     ("Microsoft.Extensions.Hosting.IHostBuilder", Configures::Host),
     ("Microsoft.Extensions.DependencyInjection.IMvcBuilder", Configures::Host),
     ("Microsoft.Maui.Hosting.MauiAppBuilder", Configures::Host),
+    ("Autofac.ContainerBuilder", Configures::Container),
 ];
 
 /// Calls that give a builder whose type the code need not spell.
@@ -64,6 +67,18 @@ pub(super) enum Mapping {
     Conventional(Option<usize>),
     Pages,
     Components,
+    /// The routes of ASP.NET Core Identity.
+    Identity,
+    /// A template for the controllers of Web API 2 or MVC 5, in the second argument.
+    Classic(Dialect),
+}
+
+/// The frameworks that have controllers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Dialect {
+    Core,
+    WebApi,
+    Mvc5,
 }
 
 pub(super) const MAPPINGS: &[(&str, Mapping)] = &[
@@ -89,7 +104,72 @@ pub(super) const MAPPINGS: &[(&str, Mapping)] = &[
     ("MapAreaControllerRoute", Mapping::Conventional(Some(2))),
     ("MapRazorPages", Mapping::Pages),
     ("MapRazorComponents", Mapping::Components),
+    ("MapIdentityApi", Mapping::Identity),
+    ("MapRoute", Mapping::Conventional(Some(1))),
+    ("MapAreaRoute", Mapping::Conventional(Some(2))),
+    ("MapHttpRoute", Mapping::Classic(Dialect::WebApi)),
 ];
+
+/// What `MapIdentityApi` serves. Those under `manage` demand authorization.
+pub(super) const IDENTITY_ROUTES: &[(&str, &str)] = &[
+    ("POST", "register"),
+    ("POST", "login"),
+    ("POST", "refresh"),
+    ("GET", "confirmEmail"),
+    ("POST", "resendConfirmationEmail"),
+    ("POST", "forgotPassword"),
+    ("POST", "resetPassword"),
+    ("POST", "manage/2fa"),
+    ("GET", "manage/info"),
+    ("POST", "manage/info"),
+];
+
+/// The libraries' calls that serve just the template that they are given, or just what is listed
+/// elsewhere. Any other may serve paths of its own.
+pub(super) const EXACT_CALLS: &[&str] = &[
+    "MapForwarder",
+    "MapHealthChecks",
+    "MapOpenApi",
+    "UseAntiforgery",
+    "UseAuthentication",
+    "UseAuthorization",
+    "UseCookiePolicy",
+    "UseCors",
+    "UseDeveloperExceptionPage",
+    "UseEndpoints",
+    "UseExceptionHandler",
+    "UseFastEndpoints",
+    "UseForwardedHeaders",
+    "UseHostFiltering",
+    "UseHsts",
+    "UseHttpLogging",
+    "UseHttpsRedirection",
+    "UseMiddleware",
+    "UseMvc",
+    "UseMvcWithDefaultRoute",
+    "UseOutputCache",
+    "UseRateLimiter",
+    "UseRequestLocalization",
+    "UseRequestTimeouts",
+    "UseResponseCaching",
+    "UseResponseCompression",
+    "UseRouting",
+    "UseSerilogRequestLogging",
+    "UseSession",
+    "UseStatusCodePages",
+    "UseStatusCodePagesWithReExecute",
+    "UseWebSockets",
+    "UseWhen",
+    "Use",
+];
+
+/// These serve files, and so only a `GET` or a `HEAD`.
+pub(super) const FILE_CALLS: &[&str] =
+    &["MapStaticAssets", "UseBlazorFrameworkFiles", "UseDefaultFiles", "UseStaticFiles"];
+
+/// The conventions that start with `Require` and say nothing of who may call.
+pub(super) const OTHER_REQUIREMENTS: &[&str] =
+    &["RequireCors", "RequireHost", "RequireRateLimiting"];
 
 pub(super) const DEFAULT_CONTROLLER_ROUTE: &str = "{controller=Home}/{action=Index}/{id?}";
 pub(super) const FALLBACK_ROUTE: &str = "{*path:nonfile}";
@@ -114,10 +194,6 @@ pub(super) const CONVENTION_PREFIXES: &[&str] = &[
     "With",
 ];
 
-pub(super) const AUTHORIZE: &str = "Microsoft.AspNetCore.Authorization.AuthorizeAttribute";
-pub(super) const ALLOW_ANONYMOUS: &str =
-    "Microsoft.AspNetCore.Authorization.AllowAnonymousAttribute";
-
 pub(super) mod mvc {
     pub const BASES: &[&str] =
         &["Microsoft.AspNetCore.Mvc.ControllerBase", "Microsoft.AspNetCore.Mvc.Controller"];
@@ -126,21 +202,8 @@ pub(super) mod mvc {
         "Microsoft.AspNetCore.Mvc.ApiControllerAttribute",
     ];
     pub const NON_CONTROLLER: &str = "Microsoft.AspNetCore.Mvc.NonControllerAttribute";
-    pub const NON_ACTION: &str = "Microsoft.AspNetCore.Mvc.NonActionAttribute";
-    pub const ACTION_NAME: &str = "Microsoft.AspNetCore.Mvc.ActionNameAttribute";
-    pub const AREA: &str = "Microsoft.AspNetCore.Mvc.AreaAttribute";
     pub const ROUTE: &str = "Microsoft.AspNetCore.Mvc.RouteAttribute";
-    pub const ACCEPT_VERBS: &str = "Microsoft.AspNetCore.Mvc.AcceptVerbsAttribute";
     pub const ANY_VERB: &str = "Microsoft.AspNetCore.Mvc.Routing.HttpMethodAttribute";
-    pub const VERBS: &[(&str, &str)] = &[
-        ("Microsoft.AspNetCore.Mvc.HttpGetAttribute", "GET"),
-        ("Microsoft.AspNetCore.Mvc.HttpPostAttribute", "POST"),
-        ("Microsoft.AspNetCore.Mvc.HttpPutAttribute", "PUT"),
-        ("Microsoft.AspNetCore.Mvc.HttpPatchAttribute", "PATCH"),
-        ("Microsoft.AspNetCore.Mvc.HttpDeleteAttribute", "DELETE"),
-        ("Microsoft.AspNetCore.Mvc.HttpHeadAttribute", "HEAD"),
-        ("Microsoft.AspNetCore.Mvc.HttpOptionsAttribute", "OPTIONS"),
-    ];
     pub const NON_HANDLER: &str = "Microsoft.AspNetCore.Mvc.RazorPages.NonHandlerAttribute";
     /// Code that implements one of these can change any route.
     pub const CONVENTIONS: &[&str] = &[
@@ -238,6 +301,10 @@ pub(super) enum Registers {
     },
     HostedService,
     Scan,
+    /// A step of a mediator's pipeline, as a service of this name.
+    Behavior(&'static str),
+    /// One of Autofac's `Register…` calls. The calls chained to it tell the rest.
+    Component,
 }
 
 const DB_CONTEXT: Registers =
@@ -287,6 +354,45 @@ pub(super) const DISTINCT_REGISTRATIONS: &[(&str, Registers)] = &[
     ("AddValidatorsFromAssemblies", Registers::Scan),
     ("AddValidatorsFromAssemblyContaining", Registers::Scan),
     ("AddCarter", Registers::Scan),
+    ("AddOpenBehavior", Registers::Behavior("IPipelineBehavior")),
+    ("AddBehavior", Registers::Behavior("IPipelineBehavior")),
+    ("AddOpenStreamBehavior", Registers::Behavior("IStreamPipelineBehavior")),
+    ("AddStreamBehavior", Registers::Behavior("IStreamPipelineBehavior")),
+    ("AddOpenRequestPreProcessor", Registers::Behavior("IRequestPreProcessor")),
+    ("AddRequestPreProcessor", Registers::Behavior("IRequestPreProcessor")),
+    ("AddOpenRequestPostProcessor", Registers::Behavior("IRequestPostProcessor")),
+    ("AddRequestPostProcessor", Registers::Behavior("IRequestPostProcessor")),
+];
+
+/// Autofac's calls that make a registration which is read.
+pub(super) const COMPONENT_REGISTRATIONS: &[&str] = &[
+    "Register",
+    "RegisterAssemblyOpenGenericTypes",
+    "RegisterAssemblyTypes",
+    "RegisterDecorator",
+    "RegisterGeneric",
+    "RegisterGenericDecorator",
+    "RegisterInstance",
+    "RegisterType",
+    "RegisterTypes",
+];
+
+/// How the packages start of the containers whose registrations are not read.
+pub(super) const OTHER_CONTAINERS: &[&str] = &[
+    "Castle.Windsor",
+    "DryIoc",
+    "Grace",
+    "Jab",
+    "Lamar",
+    "LightInject",
+    "Ninject",
+    "Prism",
+    "Pure.DI",
+    "SimpleInjector",
+    "Stashbox",
+    "StrongInject",
+    "StructureMap",
+    "Unity",
 ];
 
 /// These count only on a value that is known to be a service collection.

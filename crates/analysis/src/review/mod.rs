@@ -4,15 +4,21 @@
 //! `baseline` loads the older snapshot from git. `declarations` finds the changed types and
 //! members by their `digests`, and `frames` what changed around them. `api` finds the breaks of
 //! public API by the rules in `compatibility`, and `bindings` the uses whose meaning has changed.
+//! `application` finds what changed for the running application, with `routes`, `services` and
+//! `unused`.
 
 mod api;
+mod application;
 mod baseline;
 mod bindings;
 mod compatibility;
 mod declarations;
 mod digests;
 mod frames;
+mod routes;
+mod services;
 mod tokens;
+mod unused;
 
 use std::collections::BTreeMap;
 
@@ -21,6 +27,7 @@ use sharpsight_navigation::{AnalysisError, Entity, Scope};
 use sharpsight_workspace::{Control, Snapshot, SourceFile};
 
 pub use self::api::ApiBreak;
+pub use self::application::{Finding, Topic, application_changes};
 pub use self::baseline::{Baseline, BaselineError};
 pub use self::bindings::{Rebinding, Straggler};
 pub use self::declarations::{Change, ChangeKind};

@@ -5,7 +5,8 @@ use sharpsight_semantic::{
     Access, FileId, MemberFlags, MemberId, MemberKind, Symbol, Ty, TypeFlags, TypeId, TypeKind,
 };
 
-use crate::attributes::{attributes_of, authorization};
+use crate::attributes::attributes_of;
+use crate::attributes::authorization::{self, Demand};
 use crate::context::{Ancestor, Context};
 
 /// A class of the source.
@@ -108,12 +109,12 @@ pub(super) fn method_of<'s>(cx: &Context<'s>, ty: Ty, names: &[&str]) -> Option<
 }
 
 /// What the attributes of one declaration demand of a caller.
-pub(super) fn own_authorization(cx: &Context, symbol: Symbol) -> Vec<String> {
+pub(super) fn own_authorization(cx: &Context, symbol: Symbol) -> Vec<Demand> {
     authorization::among(cx, &attributes_of(cx, symbol))
 }
 
 /// What those of a class and of its bases demand, from the furthest base on.
-pub(super) fn inherited_authorization(cx: &Context, class: TypeId) -> Vec<String> {
+pub(super) fn inherited_authorization(cx: &Context, class: TypeId) -> Vec<Demand> {
     let classes = cx.source_chain(class).into_iter().rev();
     classes.flat_map(|id| own_authorization(cx, Symbol::Type(id))).collect()
 }

@@ -5,7 +5,7 @@ use sharpsight_semantic::{Qualify, Symbol, Ty};
 
 use super::classes::{method_of, own_authorization};
 use super::{EntryKind, EntryPoint, called, template};
-use crate::attributes::authorization;
+use crate::attributes::authorization::{self, Demand};
 use crate::context::Context;
 use crate::startup::{Action, Handler, Invocation, Operand, Setup, Value, one_line};
 use crate::tables::{self, Mapping};
@@ -15,7 +15,14 @@ pub(super) fn mapped<'s>(cx: &Context<'s>, setup: &Setup<'s>) -> Vec<EntryPoint<
     for step in &setup.steps {
         let call = &step.call;
         let at_call = |kind| EntryPoint {
-            condition: step.condition.clone(),
+            condition: step.condition.clone().or_else(|| {
+                Some(format!(
+                    "{} is called",
+                    cx.entity(Symbol::Member(step.uncalled?)).short_name()
+                ))
+            }),
+            is_unreached: step.uncalled.is_some(),
+            root: step.root,
             application: step.root.map(|root| project_of(cx.snapshot, root).name.as_str()),
             ..EntryPoint::new(kind, cx.location(call.file, call.at), call.evidence)
         };
@@ -30,15 +37,21 @@ pub(super) fn mapped<'s>(cx: &Context<'s>, setup: &Setup<'s>) -> Vec<EntryPoint<
             Action::Endpoint { builder, mapping, ref handler } => {
                 let within = EntryPoint {
                     template: Some(template::join(setup.prefixes(builder))),
-                    authorization: setup.authorization(builder).collect(),
+                    authorization: setup.authorization(builder, step),
+                    versions: setup.versions(builder),
                     ..at_call(EntryKind::Endpoint)
                 };
-                if mapping != Mapping::Grpc {
-                    found.extend(endpoint(cx, call, mapping, handler.as_ref(), within));
-                } else if let Some(&service) = call.type_args.first()
-                    && let Some(class) = cx.model.definition(service)
-                {
-                    found.extend(called::grpc_methods(cx, class, &within));
+                let first = found.len();
+                match (mapping, call.type_args.first().and_then(|&ty| cx.model.definition(ty))) {
+                    (Mapping::Identity, _) => found.extend(identity_routes(call, &within)),
+                    (Mapping::Grpc, Some(class)) => {
+                        found.extend(called::grpc_methods(cx, class, &within));
+                    }
+                    _ => found.extend(endpoint(cx, call, mapping, handler.as_ref(), within)),
+                }
+                for entry in &mut found[first..] {
+                    entry.root = step.root;
+                    entry.order = setup.order(builder).unwrap_or(entry.order);
                 }
             }
             Action::Service(_) => {}
@@ -117,6 +130,8 @@ fn endpoint<'s>(
         Mapping::Grpc
         | Mapping::Controllers
         | Mapping::Conventional(_)
+        | Mapping::Classic(_)
+        | Mapping::Identity
         | Mapping::Pages
         | Mapping::Components => return None,
     }
@@ -127,6 +142,23 @@ fn endpoint<'s>(
     entry.template = own_template.map(|own| template::join([prefix.as_str(), own]));
     entry.authorization = authorization::combined(entry.authorization);
     Some(entry)
+}
+
+fn identity_routes<'s>(call: &Invocation, within: &EntryPoint<'s>) -> Vec<EntryPoint<'s>> {
+    let prefix = within.template.as_deref().unwrap_or_default();
+    let route = |&(verb, path): &(&str, &str)| {
+        let mut demands = within.authorization.clone();
+        demands.extend(path.starts_with("manage").then(|| Demand::authorize(&[])));
+        EntryPoint {
+            kind: EntryKind::Library,
+            verbs: vec![verb.to_owned()],
+            template: Some(template::join([prefix, path])),
+            detail: Some(call.name.to_owned()),
+            authorization: authorization::combined(demands),
+            ..within.clone()
+        }
+    };
+    tables::IDENTITY_ROUTES.iter().map(route).collect()
 }
 
 fn is_text(cx: &Context, operand: &Operand) -> bool {

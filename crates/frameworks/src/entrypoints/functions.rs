@@ -5,7 +5,8 @@ use sharpsight_semantic::{CompilationId, MemberId, Symbol};
 
 use super::classes::Class;
 use super::{EntryPoint, template};
-use crate::attributes::{Attribute, attributes_of, authorization, parameter_attributes};
+use crate::attributes::authorization::Demand;
+use crate::attributes::{Attribute, attributes_of, parameter_attributes};
 use crate::context::Context;
 use crate::startup::{Operand, one_line};
 use crate::tables::{self, simple_name};
@@ -73,8 +74,8 @@ fn add_route(cx: &Context, entry: &mut EntryPoint, trigger: &Attribute, name: &s
         && let Some((_, level)) = first.source.rsplit_once("AuthorizationLevel.")
     {
         entry.authorization = vec![match level {
-            "Anonymous" => authorization::ANONYMOUS.to_owned(),
-            key => authorization::of(&[format!("{} key", key.to_lowercase())]),
+            "Anonymous" => Demand::anonymous(),
+            key => Demand::authorize(&[format!("{} key", key.to_lowercase())]),
         }];
     }
 }

@@ -4,7 +4,9 @@
 mod called;
 mod classes;
 mod controllers;
+mod dialects;
 mod endpoints;
+mod fast_endpoints;
 mod functions;
 mod mains;
 mod mounts;
@@ -12,13 +14,17 @@ mod pages;
 mod request;
 mod segments;
 mod select;
+mod settings;
 mod template;
+mod unseen;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use sharpsight_navigation::{AnalysisError, Entity, Location, Scope, distinct, source_types};
-use sharpsight_semantic::Symbol;
+use sharpsight_navigation::{
+    AnalysisError, Entity, Location, Scope, distinct, project_of, source_types,
+};
+use sharpsight_semantic::{CompilationId, Symbol};
 use sharpsight_workspace::{Control, Snapshot};
 
 pub use self::called::message_handlers;
@@ -26,10 +32,13 @@ use self::classes::Class;
 use self::mounts::Mount;
 pub use self::request::Request;
 pub use self::select::select;
-use super::attributes::authorization;
+pub use self::settings::Policy;
+use self::settings::Settings;
+pub use self::unseen::Unseen;
+use super::attributes::authorization::{self, Demand, Exposure};
 use super::context::{Context, Evidence};
 use super::startup::{Setup, is_partly_unknown};
-use super::tables::mvc;
+use super::tables::{Dialect, mvc};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum EntryKind {
@@ -102,10 +111,19 @@ pub struct EntryPoint<'s> {
     /// The call that adds it, the message that it takes or what triggers it.
     pub detail: Option<String>,
     /// All that a caller must meet, or else `anonymous` alone.
-    pub authorization: Vec<String>,
+    pub authorization: Vec<Demand>,
+    /// The API versions that it serves, where it has any.
+    pub versions: Vec<String>,
     pub condition: Option<String>,
     /// The project whose startup code adds it.
     pub application: Option<&'s str>,
+    /// Whether no startup code was found that leads to it.
+    pub is_unreached: bool,
+    /// All the applications that serve it, where that is known.
+    pub hosts: Vec<&'s str>,
+    /// The compilation whose settings apply to it, and the framework whose filters do.
+    root: Option<CompilationId>,
+    dialect: Option<Dialect>,
     /// For middleware, how many branches of the pipeline it lies in.
     pub depth: usize,
     /// For a hosted service, whether a registration names it.
@@ -129,6 +147,11 @@ impl<'s> EntryPoint<'s> {
             authorization: Vec::new(),
             condition: None,
             application: None,
+            versions: Vec::new(),
+            is_unreached: false,
+            hosts: Vec::new(),
+            root: None,
+            dialect: None,
             depth: 0,
             is_registered: false,
             is_by_name: evidence == Evidence::Named,
@@ -154,10 +177,12 @@ impl<'s> EntryPoint<'s> {
             *template = mount.under(template);
         }
         self.inherit_authorization(&mount.authorization);
+        self.root = mount.root;
+        self.is_unreached = mount.is_stand_in;
         self
     }
 
-    fn inherit_authorization(&mut self, outer: &[String]) {
+    fn inherit_authorization(&mut self, outer: &[Demand]) {
         self.authorization =
             authorization::combined(outer.iter().chain(&self.authorization).cloned());
     }
@@ -175,7 +200,20 @@ impl<'s> EntryPoint<'s> {
 
     /// The project that serves it.
     pub fn served_by(&self) -> &'s str {
-        self.application.unwrap_or(self.location.project)
+        self.application.or(self.hosts.first().copied()).unwrap_or(self.location.project)
+    }
+
+    /// Its demands on one line. It is empty if there are none.
+    pub fn demands(&self) -> String {
+        let has_conditions = self.authorization.iter().any(|it| !it.conditions.is_empty());
+        let demands: Vec<_> = self.authorization.iter().map(ToString::to_string).collect();
+        demands.join(if has_conditions { "; " } else { " " })
+    }
+
+    /// Whether anyone may call it. None for what no client calls over HTTP.
+    pub fn exposure(&self) -> Option<Exposure> {
+        let is_served = self.section() == Section::Routes || self.kind == EntryKind::Grpc;
+        is_served.then(|| Exposure::of(&self.authorization))
     }
 
     /// `GET|HEAD /orders/{id}`, with `*` for any verb.
@@ -201,6 +239,8 @@ impl<'s> EntryPoint<'s> {
             self.verbs.clone(),
             handler,
             self.detail.clone(),
+            self.authorization.clone(),
+            self.versions.clone(),
         )
     }
 }
@@ -210,6 +250,13 @@ pub struct EntryPoints<'s> {
     pub found: Vec<EntryPoint<'s>>,
     /// The classes that can change routes at run time.
     pub conventions: Vec<Entity<'s>>,
+    /// The calls and assignments that can change routes or their authorization, and were not read.
+    pub not_applied: Vec<Unseen<'s>>,
+    /// The classes and calls that serve routes by the rules of a framework which is not known.
+    pub unread: Vec<Unseen<'s>>,
+    /// The libraries' calls that may serve paths which no route lists.
+    pub other_servers: Vec<Unseen<'s>>,
+    pub policies: Vec<Policy<'s>>,
     pub gaps: Vec<String>,
 }
 
@@ -218,27 +265,38 @@ pub fn find_entrypoints<'s>(
     control: &'s Control,
 ) -> Result<EntryPoints<'s>, AnalysisError> {
     let cx = &Context::new(snapshot, control);
-    let setup = Setup::follow(cx)?;
+    entry_points_in(cx, &Setup::follow(cx)?)
+}
+
+pub(crate) fn entry_points_in<'s>(
+    cx: &Context<'s>,
+    setup: &Setup<'s>,
+) -> Result<EntryPoints<'s>, AnalysisError> {
+    let (snapshot, control) = (cx.snapshot, cx.control);
     let types = source_types(&Scope::everything(snapshot));
     let classes: Vec<_> = types.into_par_iter().filter_map(|id| Class::of(cx, id)).collect();
     control.check()?;
 
-    let mounts = Mount::all_in(&setup);
+    let mounts = Mount::all_in(cx, setup);
+    let settings = Settings::of(cx, setup);
     let declared_by = |class: &Class| {
         let mut found = controllers::actions(cx, class, &mounts);
-        found.extend(pages::routes(cx, class, &mounts));
+        found.extend(pages::routes(cx, class, &mounts, &settings));
+        found.extend(fast_endpoints::routes(cx, class, &settings));
         found.extend(functions::by_attributes(cx, class));
         found.extend(called::by_supertypes(cx, class));
         found
     };
     let mut found: Vec<_> = classes.par_iter().flat_map_iter(declared_by).collect();
     found.extend(mains::find(cx));
-    found.extend(endpoints::mapped(cx, &setup));
-    called::mark_hosted_services(cx, &setup, &mut found);
+    found.extend(endpoints::mapped(cx, setup));
+    called::mark_hosted_services(cx, setup, &mut found);
     control.check()?;
 
-    let mut seen = BTreeSet::new();
-    found.retain(|entry| seen.insert(entry.identity()));
+    for entry in &mut found {
+        settings.apply_to(entry);
+    }
+    let mut found = merged(cx, found);
     found.sort_by_cached_key(|entry| {
         // The sort is stable, so each application's middleware stays in the order in which it runs.
         if entry.kind == EntryKind::Middleware {
@@ -249,7 +307,31 @@ pub fn find_entrypoints<'s>(
     });
     let conventions = classes.iter().filter(|class| changes_routes(cx, class));
     let conventions = distinct(conventions.map(|class| cx.entity(Symbol::Type(class.id))));
-    Ok(EntryPoints { found, conventions, gaps: setup.gaps(cx) })
+    Ok(EntryPoints {
+        unread: unseen::unread(cx, &classes, &found),
+        other_servers: unseen::other_servers(cx, setup),
+        not_applied: settings.not_applied(),
+        policies: settings.policies(),
+        found,
+        conventions,
+        gaps: setup.gaps(cx),
+    })
+}
+
+/// Makes one of the entry points that are the same, with the hosts of all.
+fn merged<'s>(cx: &Context<'s>, all: Vec<EntryPoint<'s>>) -> Vec<EntryPoint<'s>> {
+    let mut positions = BTreeMap::new();
+    let mut kept: Vec<EntryPoint> = Vec::new();
+    for entry in all {
+        let host = entry.root.map(|root| project_of(cx.snapshot, root).name.as_str());
+        let position = *positions.entry(entry.identity()).or_insert(kept.len());
+        if position == kept.len() {
+            kept.push(entry);
+        }
+        let hosts = &mut kept[position].hosts;
+        hosts.extend(host.filter(|host| !hosts.contains(host)));
+    }
+    kept
 }
 
 /// An attribute that derives from `[Route]` or `[HttpGet]` does not count, since it is read.

@@ -6,23 +6,56 @@ use sharpsight_vfs::path;
 
 use super::classes::{Class, inherited_authorization, served_methods};
 use super::mounts::{Mount, Served};
+use super::settings::Settings;
 use super::{EntryKind, EntryPoint, template};
 use crate::attributes::attributes_of;
 use crate::context::{Context, Evidence};
-use crate::tables::{self, mvc};
+use crate::startup::{PageScope, SettingKind};
+use crate::tables::{self, Dialect, mvc};
 
-pub(super) fn routes<'s>(cx: &Context<'s>, class: &Class, mounts: &[Mount]) -> Vec<EntryPoint<'s>> {
+pub(super) fn routes<'s>(
+    cx: &Context<'s>,
+    class: &Class,
+    mounts: &[Mount],
+    settings: &Settings,
+) -> Vec<EntryPoint<'s>> {
     let mut found = Vec::new();
-    let mut mount_all = |routes: Vec<EntryPoint<'s>>, served| {
-        for route in routes {
-            for mount in Mount::serving(cx, mounts, class.file.compilation, served) {
-                found.push(route.clone().mounted(&mount));
-            }
+    let serving = |served| Mount::serving(cx, mounts, class.file.compilation, served);
+    for route in component_routes(cx, class) {
+        found.extend(serving(Served::Components).iter().map(|it| route.clone().mounted(it)));
+    }
+    let Some((path, routes)) = page_routes(cx, class) else { return found };
+    for mount in serving(Served::Pages) {
+        for route in &routes {
+            let all = with_conventions(route.clone(), &path, &mount, settings);
+            found.extend(all.into_iter().map(|route| route.mounted(&mount)));
         }
-    };
-    mount_all(component_routes(cx, class), Served::Components);
-    mount_all(page_routes(cx, class).unwrap_or_default(), Served::Pages);
+    }
     found
+}
+
+/// A page's route under what the application's conventions demand, and the routes that they add.
+fn with_conventions<'s>(
+    mut route: EntryPoint<'s>,
+    path: &PagePath,
+    mount: &Mount,
+    settings: &Settings,
+) -> Vec<EntryPoint<'s>> {
+    let holds = |scope: &PageScope| scope.holds(path.area.as_deref(), &path.page);
+    let mut added = Vec::new();
+    for setting in mount.root.into_iter().flat_map(|root| settings.of_application(root)) {
+        match &setting.kind {
+            SettingKind::Pages(scope, demand) if holds(scope) => {
+                route.authorization.push(demand.clone().under(setting.conditions.clone()));
+            }
+            SettingKind::PageRoute(scope, template) if holds(scope) => {
+                added.push(template::join([template.as_str()]));
+            }
+            _ => {}
+        }
+    }
+    let added: Vec<_> = added.into_iter().filter_map(|it| route.routed(vec![it])).collect();
+    [route].into_iter().chain(added).collect()
 }
 
 /// One route for each `[Route]` of a component. An `@page` directive becomes such an attribute.
@@ -51,7 +84,7 @@ fn component_routes<'s>(cx: &Context<'s>, class: &Class) -> Vec<EntryPoint<'s>> 
 
 /// One route for each handler of a page, or one for any verb if it has no handler. None for a class
 /// that is no page.
-fn page_routes<'s>(cx: &Context<'s>, class: &Class) -> Option<Vec<EntryPoint<'s>>> {
+fn page_routes<'s>(cx: &Context<'s>, class: &Class) -> Option<(PagePath, Vec<EntryPoint<'s>>)> {
     let compilation = class.file.compilation;
     let view = &cx.snapshot.markup()[cx.snapshot.source(class.file).origin.as_ref()?.file];
     let is_nested = cx.model.type_def(class.id).enclosing.is_some();
@@ -60,10 +93,12 @@ fn page_routes<'s>(cx: &Context<'s>, class: &Class) -> Option<Vec<EntryPoint<'s>
     }
     let directive = PageDirective::in_view(&view.text)?;
     let project = project_of(cx.snapshot, compilation).path.parent()?;
-    let templates = page_templates(&path::relative(project, &view.path), directive.template)?;
+    let path = PagePath::of(&path::relative(project, &view.path))?;
+    let templates = path.templates(directive.template);
 
     let location = Location::in_file(cx.snapshot, compilation, view, directive.at as u32);
     let mut page = EntryPoint::new(EntryKind::Page, location, Evidence::Bound).routed(templates)?;
+    page.dialect = Some(Dialect::Core);
     let model = page_model(cx, class.id);
     page.handler = model.map(|model| cx.entity(Symbol::Type(model)));
     page.authorization = inherited_authorization(cx, class.id);
@@ -75,7 +110,7 @@ fn page_routes<'s>(cx: &Context<'s>, class: &Class) -> Option<Vec<EntryPoint<'s>
 
     let methods = served_methods(cx, model.unwrap_or(class.id));
     let handlers: Vec<_> = methods.iter().filter_map(|it| handler(cx, &page, it.id)).collect();
-    Some(if handlers.is_empty() { vec![page] } else { handlers })
+    Some((path, if handlers.is_empty() { vec![page] } else { handlers }))
 }
 
 /// The class that a view's `@model` names, which is the type of its property `Model`.
@@ -135,26 +170,40 @@ impl<'t> PageDirective<'t> {
     }
 }
 
-/// The templates of the page at a path in its project: its own, and for an index page its folder's
-/// too. `Areas/Admin/Pages/Users/Index.cshtml` is at `/Admin/Users/Index` and `/Admin/Users`.
-fn page_templates(path: &str, written: &str) -> Option<Vec<String>> {
-    let (without_extension, _) = path.rsplit_once('.')?;
-    let segments: Vec<_> = without_extension.split('/').collect();
-    let is = |segment: &str, name: &str| segment.eq_ignore_ascii_case(name);
-    let route = match segments[..] {
-        [areas, area, pages, ref rest @ ..] if is(areas, "Areas") && is(pages, "Pages") => {
-            [&[area], rest].concat()
-        }
-        [pages, ref rest @ ..] if is(pages, "Pages") => rest.to_vec(),
-        _ => return None,
-    };
-    let mut templates = vec![template::combined(&route.join("/"), written)];
-    if let [folder @ .., page] = &route[..]
-        && is(page, "Index")
-    {
-        templates.push(template::combined(&folder.join("/"), written));
+/// `Areas/Admin/Pages/Users/Index.cshtml` is the page `/Users/Index` of the area `Admin`.
+struct PagePath {
+    area: Option<String>,
+    page: String,
+}
+
+impl PagePath {
+    /// `file` is relative to its project.
+    fn of(file: &str) -> Option<Self> {
+        let (without_extension, _) = file.rsplit_once('.')?;
+        let segments: Vec<_> = without_extension.split('/').collect();
+        let is = |segment: &str, name: &str| segment.eq_ignore_ascii_case(name);
+        let (area, rest) = match segments[..] {
+            [areas, area, pages, ref rest @ ..] if is(areas, "Areas") && is(pages, "Pages") => {
+                (Some(area.to_owned()), rest)
+            }
+            [pages, ref rest @ ..] if is(pages, "Pages") => (None, rest),
+            _ => return None,
+        };
+        Some(Self { area, page: template::join(rest.iter().copied()) })
     }
-    // A template that starts at the root replaces both paths.
-    templates.dedup();
-    Some(templates)
+
+    /// Its own template, and for an index page its folder's too: `/Admin/Users/Index` and
+    /// `/Admin/Users`.
+    fn templates(&self, written: &str) -> Vec<String> {
+        let route = template::join([self.area.as_deref().unwrap_or_default(), &self.page]);
+        let mut templates = vec![template::combined(&route, written)];
+        if let Some((folder, page)) = route.rsplit_once('/')
+            && page.eq_ignore_ascii_case("Index")
+        {
+            templates.push(template::combined(folder, written));
+        }
+        // A template that starts at the root replaces both paths.
+        templates.dedup();
+        templates
+    }
 }

@@ -1,7 +1,7 @@
 //! Tells which routes an HTTP request matches, and which of them wins.
 
-use super::EntryPoint;
 use super::segments::{Parameter, Part, parts, split};
+use super::{EntryKind, EntryPoint};
 use crate::startup::{UNKNOWN_START, is_partly_unknown};
 
 const VERBS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
@@ -13,6 +13,8 @@ pub struct Request {
     verb: Option<String>,
     /// This is in lower case.
     path: String,
+    /// What follows the `?`, in lower case.
+    query: String,
 }
 
 /// How loosely a segment of a template matches. Of two routes, that with the lower list wins.
@@ -47,8 +49,34 @@ impl Request {
         } else {
             return None;
         };
-        let path = path.split(['?', '#']).next().unwrap_or_default();
-        Some(Self { verb: verb.map(str::to_uppercase), path: path.to_lowercase() })
+        let path = path.split('#').next().unwrap_or_default().to_lowercase();
+        // The `?` of `{id?}` belongs to a template that is asked for as it is written.
+        let mark = path.match_indices('?').find(|(at, _)| !path[at + 1..].starts_with('}'));
+        let (path, query) = path.split_at(mark.map_or(path.len(), |(at, _)| at));
+        let query = query.trim_start_matches('?').to_owned();
+        Some(Self { verb: verb.map(str::to_uppercase), path: path.to_owned(), query })
+    }
+
+    /// Whether its path starts as a template does, up to that one's first parameter.
+    pub(super) fn is_under(&self, prefix: &str) -> bool {
+        let literal = prefix.split(['{', UNKNOWN_START]).next().unwrap_or_default();
+        self.path.trim_start_matches('/').starts_with(&literal.trim_matches('/').to_lowercase())
+    }
+
+    pub(super) fn may_be_for_file(&self) -> bool {
+        let is_read = self.verb.as_deref().is_none_or(|verb| matches!(verb, "GET" | "HEAD"));
+        is_read && (self.path.ends_with('/') || !satisfies(&self.path, "nonfile"))
+    }
+
+    /// Whether its query names the page handler and the API version that a route has.
+    fn has_query_of(&self, route: &EntryPoint) -> bool {
+        let value = |key| self.query.split('&').find_map(|pair| pair.strip_prefix(key));
+        let handler = route.detail.as_deref().and_then(|detail| detail.strip_prefix("?handler="));
+        let short = |version: &str| version.trim_end_matches(".0").to_owned();
+        let has_version = |asked| route.versions.iter().any(|own| short(own) == short(asked));
+        let has_handler = route.kind != EntryKind::Page
+            || handler.map(str::to_lowercase).as_deref() == value("handler=");
+        has_handler && (route.versions.is_empty() || value("api-version=").is_none_or(has_version))
     }
 
     pub fn has_verb(&self) -> bool {
@@ -80,9 +108,11 @@ impl Request {
         self.looseness(route).is_some_and(|all| all.iter().any(|&it| it > Looseness::Parameter))
     }
 
-    /// The lowest rank wins: by order, then by template, and then a route that names its verbs.
-    fn rank(&self, route: &EntryPoint) -> Option<(i32, Vec<Looseness>, bool)> {
-        Some((route.order, self.looseness(route)?, route.verbs.is_empty()))
+    /// The lowest rank wins: by order, then by template, by the query, and then a route that names
+    /// its verbs.
+    fn rank(&self, route: &EntryPoint) -> Option<(i32, Vec<Looseness>, bool, bool)> {
+        let looseness = self.looseness(route)?;
+        Some((route.order, looseness, !self.has_query_of(route), route.verbs.is_empty()))
     }
 
     /// How loosely the best of an entry point's templates matches the path.

@@ -23,7 +23,9 @@ pub fn select<'s>(
     };
     let all = find_entrypoints(snapshot, control)?.found;
     let mut winners = request.winners_among(&all);
-    prefer(&mut winners, |it| is_in_scope(it.served_by()) || is_in_scope(it.location.project));
+    prefer(&mut winners, |it| {
+        it.hosts.iter().chain([&it.location.project]).any(|it| is_in_scope(it))
+    });
     prefer(&mut winners, |route| !route.location.in_test);
     prefer(&mut winners, |route| !request.is_caught_by(route));
     prefer(&mut winners, |route| code_of(route).is_some());

@@ -8,7 +8,7 @@ use sharpsight_semantic::{Access, CompilationId, Ty, TypeId};
 
 use super::demands::Demands;
 use super::identity::{Key, Service, ServiceIndex, same_key};
-use super::{Form, Registration, spelled};
+use super::{Consumer, Form, Registration, spelled};
 use crate::context::Context;
 use crate::tables::{self, Lifetime};
 
@@ -22,44 +22,44 @@ pub struct Capture<'s> {
 }
 
 /// What the container must supply to make a service.
-#[derive(PartialEq)]
-struct Need {
-    ty: Ty,
-    key: Option<Key>,
+pub(super) struct Need<'a, 's> {
+    pub ty: Ty,
+    pub key: Option<Key>,
+    /// The constructor's parameter. What a factory asks for has none.
+    pub parameter: Option<&'a Consumer<'s>>,
 }
 
 /// The registrations of all applications.
-struct Containers<'a, 's> {
+pub(super) struct Containers<'a, 's> {
     cx: &'a Context<'s>,
-    demands: &'a Demands<'s>,
-    by_service: ServiceIndex<&'a Registration<'s>>,
-}
-
-pub(super) fn among<'s>(
-    cx: &Context<'s>,
-    registrations: &[Registration<'s>],
-    demands: &Demands<'s>,
-) -> Vec<Capture<'s>> {
-    let mut by_service = ServiceIndex::new();
-    for registration in registrations {
-        if let Some(service) = registration.provided {
-            by_service.insert(cx, service, registration);
-        }
-    }
-    let containers = Containers { cx, demands, by_service };
-    let mut found = Vec::new();
-    for singleton in registrations.iter().filter(|it| it.lifetime == Some(Lifetime::Singleton)) {
-        // Each test builds a container of its own, which its project does not tell apart.
-        for &root in singleton.roots.iter().filter(|&&root| !cx.is_test(root)) {
-            found.extend(containers.captures(singleton, root));
-        }
-    }
-    let mut seen = FxHashSet::default();
-    found.retain(|capture| seen.insert((capture.location.key(), capture.chain.clone())));
-    found
+    pub demands: &'a Demands<'s>,
+    pub by_service: ServiceIndex<&'a Registration<'s>>,
 }
 
 impl<'a, 's> Containers<'a, 's> {
+    pub fn of(cx: &'a Context<'s>, all: &'a [Registration<'s>], demands: &'a Demands<'s>) -> Self {
+        let mut by_service = ServiceIndex::new();
+        for registration in all {
+            if let Some(service) = registration.provided {
+                by_service.insert(cx, service, registration);
+            }
+        }
+        Self { cx, demands, by_service }
+    }
+
+    pub fn all_captures(&self, all: &'a [Registration<'s>]) -> Vec<Capture<'s>> {
+        let mut found = Vec::new();
+        for singleton in all.iter().filter(|it| it.lifetime == Some(Lifetime::Singleton)) {
+            // Each test builds a container of its own, which its project does not tell apart.
+            for &root in singleton.roots.iter().filter(|&&root| !self.cx.is_test(root)) {
+                found.extend(self.captures(singleton, root));
+            }
+        }
+        let mut seen = FxHashSet::default();
+        found.retain(|capture| seen.insert((capture.location.key(), capture.chain.clone())));
+        found
+    }
+
     /// Searches what a singleton holds in one application, nearest first.
     fn captures(&self, singleton: &'a Registration<'s>, root: CompilationId) -> Vec<Capture<'s>> {
         let name = |it: &Registration| it.implementation.as_ref().unwrap_or(&it.service).clone();
@@ -97,7 +97,7 @@ impl<'a, 's> Containers<'a, 's> {
         found
     }
 
-    fn needs(&self, registration: &Registration) -> Vec<Need> {
+    pub fn needs(&self, registration: &Registration) -> Vec<Need<'a, 's>> {
         if !matches!(registration.form, Form::Factory | Form::Instance)
             && let Some(ty) = registration.implementation_ty
             && let Some(entity) = registration.implementation_type
@@ -105,12 +105,12 @@ impl<'a, 's> Containers<'a, 's> {
         {
             return self.needs_of_constructors(class, ty);
         }
-        registration.resolved.iter().map(|&ty| Need { ty, key: None }).collect()
+        registration.resolved.iter().map(|&ty| Need { ty, key: None, parameter: None }).collect()
     }
 
     /// Whichever public constructor the container picks, it needs what all of them take. `ty` is
     /// the class with its type arguments.
-    fn needs_of_constructors(&self, class: TypeId, ty: Ty) -> Vec<Need> {
+    pub fn needs_of_constructors(&self, class: TypeId, ty: Ty) -> Vec<Need<'a, 's>> {
         let model = self.cx.model;
         let types = self.cx.type_arguments(class, ty);
         let mut common: Option<Vec<Need>> = None;
@@ -121,10 +121,11 @@ impl<'a, 's> Containers<'a, 's> {
             let mut taken = Vec::new();
             for parameter in self.demands.of_constructor(constructor) {
                 let ty = self.cx.substitute(parameter.ty, &types);
-                taken.push(Need { ty, key: parameter.key.clone() });
+                taken.push(Need { ty, key: parameter.key.clone(), parameter: Some(parameter) });
             }
             match &mut common {
-                Some(common) => common.retain(|need| taken.contains(need)),
+                Some(common) => common
+                    .retain(|need| taken.iter().any(|it| it.ty == need.ty && it.key == need.key)),
                 None => common = Some(taken),
             }
         }

@@ -13,8 +13,8 @@ use super::decode::key_of;
 use super::identity::Key;
 use crate::attributes::parameter_attributes;
 use crate::context::Context;
-use crate::startup::{Action, Evaluator, Setup};
-use crate::tables;
+use crate::startup::{Action, Evaluator, Setup, Step};
+use crate::tables::{self, Registers};
 
 const KEYED: &str = "FromKeyedServices";
 
@@ -25,6 +25,10 @@ pub struct Consumer<'s> {
     pub location: Location<'s>,
     pub through: Injection,
     pub(super) ty: Ty,
+    /// Whether it does without the service, if there is none.
+    pub(super) is_optional: bool,
+    /// The attributes of an endpoint's parameters are not read, so such a one may have any key.
+    pub(super) is_of_endpoint: bool,
     pub(super) key: Option<Key>,
     /// For a constructor's parameter, the constructor.
     pub(super) constructor: Option<MemberId>,
@@ -57,7 +61,17 @@ impl<'s> Consumer<'s> {
     fn new(entity: Entity<'s>, file: FileId, at: u32, through: Injection, ty: Ty) -> Self {
         let location = Location::new(entity.snapshot, file, at);
         let compilation = file.compilation;
-        Self { entity, location, through, ty, key: None, constructor: None, compilation }
+        Self {
+            entity,
+            location,
+            through,
+            ty,
+            is_optional: false,
+            is_of_endpoint: false,
+            key: None,
+            constructor: None,
+            compilation,
+        }
     }
 }
 
@@ -65,8 +79,14 @@ impl<'s> Consumer<'s> {
 pub(super) fn find<'s>(cx: &Context<'s>, setup: &Setup<'s>) -> Vec<Consumer<'s>> {
     let types = source_types(&Scope::everything(cx.snapshot));
     let mut all: Vec<_> = types.into_par_iter().flat_map_iter(|id| in_members(cx, id)).collect();
-    let resolving = cx.code_spelling(tables::RESOLVERS);
-    all.par_extend(resolving.into_par_iter().flat_map_iter(|site| in_calls(cx, site)));
+    let mut resolvers = Vec::from(tables::RESOLVERS);
+    let is_component =
+        |step: &Step| matches!(step.action, Action::Service(Some(Registers::Component)));
+    if setup.steps.iter().any(is_component) {
+        resolvers.extend(["Resolve", "ResolveKeyed", "ResolveNamed", "ResolveOptional"]);
+    }
+    let resolving = cx.code_spelling(&resolvers);
+    all.par_extend(resolving.into_par_iter().flat_map_iter(|it| in_calls(cx, it, &resolvers)));
     for step in &setup.steps {
         let Action::Endpoint { handler: Some(handler), .. } = &step.action else { continue };
         let (file, at) = (step.call.file, step.call.at);
@@ -74,7 +94,11 @@ pub(super) fn find<'s>(cx: &Context<'s>, setup: &Setup<'s>) -> Vec<Consumer<'s>>
             continue;
         };
         for &ty in &handler.parameters {
-            all.push(Consumer::new(entity, file, at, Injection::Parameter, ty));
+            // A parameter of a class that is not registered is read from the request instead.
+            let is_interface = |id| cx.model.type_def(id).kind == TypeKind::Interface;
+            let is_optional = !cx.model.definition(ty).is_some_and(is_interface);
+            let consumer = Consumer::new(entity, file, at, Injection::Parameter, ty);
+            all.push(Consumer { is_optional, is_of_endpoint: true, ..consumer });
         }
     }
     all
@@ -148,6 +172,7 @@ fn injected_parameters<'s>(cx: &Context<'s>, id: MemberId, place: Place) -> Vec<
         let Some(parameter) = cx.model.signature(id).parameters.get(position) else { continue };
         let at = written.span().start;
         let mut consumer = Consumer::new(cx.entity(asker), place.file, at, through, parameter.ty);
+        consumer.is_optional = parameter.optional || is_marked(written, "ServiceKey");
         if is_keyed {
             consumer.key = Some(key_of_parameter(cx, id, written).unwrap_or_default());
         }
@@ -174,7 +199,7 @@ fn key_of_parameter(cx: &Context, member: MemberId, written: Node) -> Option<Key
 }
 
 /// The calls of `GetRequiredService<T>()` and its like in one body.
-fn in_calls<'s>(cx: &Context<'s>, site: &BodySite) -> Vec<Consumer<'s>> {
+fn in_calls<'s>(cx: &Context<'s>, site: &BodySite, resolvers: &[&str]) -> Vec<Consumer<'s>> {
     let mut found = Vec::new();
     let Some(owner) = site.owner else { return found };
     let body = cx.body(site);
@@ -189,12 +214,13 @@ fn in_calls<'s>(cx: &Context<'s>, site: &BodySite) -> Vec<Consumer<'s>> {
             _ => continue,
         };
         let Some(&ty) = type_args.first() else { continue };
-        if !tables::RESOLVERS.contains(&name.as_str()) {
+        if !resolvers.contains(&name.as_str()) {
             continue;
         }
         let mut consumer =
             Consumer::new(cx.entity(owner), site.place.file, at, Injection::Call, ty);
-        if name.contains("Keyed") {
+        consumer.is_optional = !name.contains("Required") && name != "Resolve";
+        if name.contains("Keyed") || name == "ResolveNamed" {
             consumer.key = Some(key_of_call(cx, site, id).unwrap_or_default());
         }
         found.push(consumer);

@@ -18,6 +18,9 @@ pub(super) struct Decoded {
     /// The `IOptions` of such a service.
     pub wrapper: Option<&'static str>,
     pub implementation: Option<Ty>,
+    /// The source of a `Type` that only a run would tell, where that is the implementation.
+    pub unknown_class: Option<String>,
+    pub has_own_arguments: bool,
     pub lifetime: Option<Lifetime>,
     pub form: Form,
     pub key: Option<Key>,
@@ -45,6 +48,8 @@ pub(super) fn registrations(cx: &Context, call: &Invocation, registers: Register
         Registers::Descriptor => {
             return call.arguments.iter().flat_map(|it| descriptors(cx, &it.value)).collect();
         }
+        Registers::Component => return super::components::decode(cx, call),
+        Registers::Behavior(service) => behavior(cx, call, service, written_lifetime),
         Registers::Service => service(cx, call),
         Registers::HostedService => hosted_service(cx, call),
         // `AddHttpClient("github")` has a name in the place of a type.
@@ -115,7 +120,7 @@ fn descriptors(cx: &Context, value: &Value) -> Vec<Decoded> {
 }
 
 /// Whether a type can be the class of an object, and says more than `object` does.
-fn can_be_made(cx: &Context, ty: Ty) -> bool {
+pub(super) fn can_be_made(cx: &Context, ty: Ty) -> bool {
     let Some(id) = cx.model.definition(ty) else { return !cx.name_of(ty).is_empty() };
     let def = cx.model.type_def(id);
     def.kind != TypeKind::Interface
@@ -124,20 +129,41 @@ fn can_be_made(cx: &Context, ty: Ty) -> bool {
 }
 
 /// The one class that all the returns of a factory give.
-fn made_by_factory(cx: &Context, call: &Invocation) -> Option<Ty> {
+pub(super) fn made_by_factory(cx: &Context, call: &Invocation) -> Option<Ty> {
     let (&first, rest) = call.effects.returned.split_first()?;
     let is_only = rest.iter().all(|&other| cx.model.same_type(other, first));
     if is_only && can_be_made(cx, first) { Some(first) } else { None }
 }
 
-fn resolved_by_factory(call: &Invocation) -> Vec<Ty> {
+pub(super) fn resolved_by_factory(call: &Invocation) -> Vec<Ty> {
     let calls = &call.effects.calls;
     // A factory that opens a scope of its own holds on to nothing of the root's.
     if calls.iter().any(|it| it.name.starts_with("Create") && it.name.ends_with("Scope")) {
         return Vec::new();
     }
-    let resolves = |name: &str| tables::RESOLVERS.contains(&name) && !name.contains("Keyed");
+    let resolves = |name: &str| {
+        name == "Resolve" || tables::RESOLVERS.contains(&name) && !name.contains("Keyed")
+    };
     calls.iter().filter(|it| resolves(it.name)).filter_map(|it| it.types.first().copied()).collect()
+}
+
+/// `AddOpenBehavior(typeof(Logging<,>))`, or `AddBehavior<IPipelineBehavior<Ping, Pong>, Timing>()`.
+fn behavior(
+    cx: &Context,
+    call: &Invocation,
+    service: &str,
+    lifetime: Option<Lifetime>,
+) -> Option<Decoded> {
+    let types = call.named_types();
+    let written = types.first().copied().filter(|_| types.len() > 1);
+    Some(Decoded {
+        service_name: written.map_or_else(|| service.to_owned(), |ty| spelled(cx, ty)),
+        service: written,
+        implementation: Some(*types.last()?),
+        lifetime: lifetime.or(Some(Lifetime::Transient)),
+        form: if call.name.contains("Open") { Form::OpenGeneric } else { Form::Type },
+        ..Decoded::default()
+    })
 }
 
 fn hosted_service(cx: &Context, call: &Invocation) -> Option<Decoded> {
@@ -214,17 +240,28 @@ fn service(cx: &Context, call: &Invocation) -> Option<Decoded> {
     }
     // `typeof(IBox<>)` or `typeof(IMap<,>)`
     let is_open =
-        written.service.is_some_and(|it| it.source.contains("<>") || it.source.contains(",>"));
+        written.service.is_some_and(|it| it.source.contains("<>") || it.source.contains(",>"))
+            || written.service.is_some() && declared.is_some_and(|ty| is_definition(cx, ty));
     Some(Decoded {
         service_name,
         service,
         wrapper: None,
         implementation,
+        unknown_class: (written.maker.filter(|_| form == Form::Type && implementation.is_none()))
+            .map(|class| unknown_text(class.source)),
+        has_own_arguments: false,
         lifetime,
         form: if is_open { Form::OpenGeneric } else { form },
         key: written.key.map(|key| key_of(cx, key)),
         resolved: resolved_by_factory(call),
     })
+}
+
+/// Whether a type is generic, and has its own parameters for arguments.
+fn is_definition(cx: &Context, ty: Ty) -> bool {
+    let model = cx.model;
+    !model.type_args(ty).is_empty()
+        && model.definition(ty).map(|id| model.instance_type(id)) == Some(ty)
 }
 
 /// One registration for each type that a scan selects by, with the lifetime that follows it, as in

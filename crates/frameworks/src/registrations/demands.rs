@@ -1,18 +1,18 @@
 //! Matches the consumers of a solution with its registrations.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_navigation::inputs_of;
 use sharpsight_project::OutputKind;
 use sharpsight_semantic::{CompilationId, MemberId};
 
 use super::consumers::{self, Consumer};
 use super::identity::{Service, ServiceIndex, same_key};
-use super::{Form, Registration};
+use super::{Form, Registration, spelled};
 use crate::context::Context;
 use crate::startup::Setup;
 
 pub(super) struct Demands<'s> {
-    all: Vec<Consumer<'s>>,
+    pub all: Vec<Consumer<'s>>,
     /// These two hold positions in `all`.
     by_service: ServiceIndex<usize>,
     by_constructor: FxHashMap<MemberId, Vec<usize>>,
@@ -53,6 +53,20 @@ impl<'s> Demands<'s> {
         }
         found.sort_by_key(|consumer| consumer.location.key());
         found.dedup_by_key(|consumer| consumer.location.key());
+        found
+    }
+
+    /// The consumers of the solution's own types that no registration has, in order of position.
+    pub fn unmet(&self, cx: &Context, all: &[Registration]) -> Vec<(String, Consumer<'s>)> {
+        let place = |consumer: &Consumer| (consumer.location.to_string(), cx.name_of(consumer.ty));
+        let met: FxHashSet<_> = all.iter().flat_map(|it| &it.consumers).map(place).collect();
+        let is_source = |ty| cx.model.definition(ty).is_some_and(|id| cx.model.is_source(id));
+        let unmet = self.all.iter().filter(|it| {
+            is_source(it.ty) && !(it.is_of_endpoint && it.is_optional) && !met.contains(&place(it))
+        });
+        let mut found: Vec<_> = unmet.map(|it| (spelled(cx, it.ty), it.clone())).collect();
+        found.sort_by_cached_key(|(service, it)| (service.clone(), it.location.key()));
+        found.dedup_by_key(|(service, it)| (service.clone(), it.location.key()));
         found
     }
 

@@ -1,13 +1,16 @@
-//! Dependency injection: what is registered, who asks for it, and which singletons hold on to a
-//! scoped service.
+//! Dependency injection: what is registered, who asks for it, what is asked for in vain, and which
+//! singletons hold on to a scoped service.
 
 mod captures;
+mod components;
 mod consumers;
 mod decode;
 mod demands;
 mod identity;
+mod missing;
 
-use sharpsight_navigation::{AnalysisError, Entity, Location, project_of};
+use sharpsight_navigation::{AnalysisError, Entity, Location, inputs_of, project_of};
+use sharpsight_project::OutputKind;
 use sharpsight_semantic::{CompilationId, Qualify, Symbol, Ty};
 use sharpsight_workspace::{Control, Snapshot};
 
@@ -17,9 +20,10 @@ use self::decode::Decoded;
 use self::demands::Demands;
 pub use self::identity::Key;
 use self::identity::{Service, same_key, same_type_if_any};
+pub use self::missing::Missing;
 use super::context::{Context, Evidence};
-use super::startup::{Action, Invocation, Setup, Step, is_partly_unknown};
-use super::tables::Lifetime;
+use super::startup::{Action, Setup, Step, is_partly_unknown};
+use super::tables::{self, Lifetime};
 
 #[derive(Clone)]
 pub struct Registration<'s> {
@@ -42,6 +46,14 @@ pub struct Registration<'s> {
     pub consumers: Vec<Consumer<'s>>,
     /// Whether a package is missing, so that it was told by its name and the file's usings.
     pub is_by_name: bool,
+    /// The extension method that leads to it, where nothing calls that and nothing else leads there.
+    pub uncalled: Option<Entity<'s>>,
+    /// The calls of a generic helper that chose its types.
+    pub called_at: Vec<Location<'s>>,
+    /// Whether its class is given arguments that are no services.
+    has_own_arguments: bool,
+    /// Whether its call is given a `Type`.
+    takes_type: bool,
     provided: Option<Service>,
     service_ty: Option<Ty>,
     implementation_ty: Option<Ty>,
@@ -91,6 +103,8 @@ pub struct Unclassified<'s> {
     pub location: Location<'s>,
     /// `AddRazorComponents`, `AddIdentity<User, Role>`
     pub call: String,
+    /// The projects whose startup code reaches it.
+    pub applications: Vec<&'s str>,
 }
 
 pub struct Registrations<'s> {
@@ -98,6 +112,12 @@ pub struct Registrations<'s> {
     pub found: Vec<Registration<'s>>,
     pub unclassified: Vec<Unclassified<'s>>,
     pub captures: Vec<Capture<'s>>,
+    /// What an application surely needs, and does not register.
+    pub missing: Vec<Missing<'s>>,
+    /// The applications in which that cannot be told, since they may register any type.
+    pub unchecked: Vec<&'s str>,
+    /// Each consumer that no registration meets, with the service that it asks for.
+    pub unmet: Vec<(String, Consumer<'s>)>,
     pub gaps: Vec<String>,
 }
 
@@ -106,7 +126,14 @@ pub fn find_registrations<'s>(
     control: &'s Control,
 ) -> Result<Registrations<'s>, AnalysisError> {
     let cx = &Context::new(snapshot, control);
-    let setup = Setup::follow(cx)?;
+    registrations_in(cx, &Setup::follow(cx)?)
+}
+
+/// The registrations without their consumers, and the calls that are none.
+pub(crate) fn declared<'s>(
+    cx: &Context<'s>,
+    setup: &Setup<'s>,
+) -> (Vec<Registration<'s>>, Vec<Unclassified<'s>>) {
     let mut found = Vec::new();
     let mut unclassified = Vec::new();
     for step in &setup.steps {
@@ -116,23 +143,57 @@ pub fn find_registrations<'s>(
             _ => continue,
         };
         if decoded.is_empty() {
-            unclassified.push(Unclassified::of(cx, &step.call));
+            unclassified.push(Unclassified::of(cx, step));
         }
         found.extend(decoded.into_iter().map(|decoded| Registration::new(cx, step, decoded)));
     }
     unclassified.sort_by_cached_key(|found| (found.location.key(), found.call.clone()));
-    unclassified.dedup_by_key(|found| (found.location.key(), found.call.clone()));
+    unclassified.dedup_by(|next, kept| {
+        let is_same = (next.location.key(), &next.call) == (kept.location.key(), &kept.call);
+        if is_same {
+            kept.applications.append(&mut next.applications);
+        }
+        is_same
+    });
     let mut found = merged(cx, found);
-
-    control.report("Finding consumers");
-    let demands = Demands::of(cx, &setup);
-    control.check()?;
     for registration in &mut found {
         registration.settle_applications(cx);
+    }
+    (found, unclassified)
+}
+
+pub(crate) fn registrations_in<'s>(
+    cx: &Context<'s>,
+    setup: &Setup<'s>,
+) -> Result<Registrations<'s>, AnalysisError> {
+    let (mut found, unclassified) = declared(cx, setup);
+    cx.control.report("Finding consumers");
+    let demands = Demands::of(cx, setup);
+    cx.control.check()?;
+    for registration in &mut found {
         registration.consumers = demands.met_by(cx, registration);
     }
-    let captures = captures::among(cx, &found, &demands);
-    Ok(Registrations { found, unclassified, captures, gaps: setup.gaps(cx) })
+    let containers = captures::Containers::of(cx, &found, &demands);
+    let captures = containers.all_captures(&found);
+    let (missing, unchecked) = missing::among(cx, setup, &found, &containers);
+    let unmet = demands.unmet(cx, &found);
+    let mut gaps = setup.gaps(cx);
+    let mut others: Vec<_> =
+        cx.model.compilation_ids().filter_map(|id| other_container(cx, id)).collect();
+    others.sort_unstable();
+    others.dedup();
+    gaps.extend(others.iter().map(|name| format!("registrations with {name} are not read")));
+    Ok(Registrations { found, unclassified, captures, missing, unchecked, unmet, gaps })
+}
+
+/// The container that a compilation uses, if its registrations are not read.
+fn other_container(cx: &Context, compilation: CompilationId) -> Option<&'static str> {
+    let packages = &inputs_of(cx.snapshot, compilation).packages;
+    let is_used = |container: &&str| {
+        let rests = packages.iter().filter_map(|package| package.name.strip_prefix(container));
+        rests.into_iter().any(|rest| rest.is_empty() || rest.starts_with('.'))
+    };
+    tables::OTHER_CONTAINERS.iter().copied().find(is_used).filter(|_| !cx.is_test(compilation))
 }
 
 /// Sorts registrations by position, and makes one of those that the same call makes alike: in
@@ -151,7 +212,16 @@ fn merged<'s>(cx: &Context, mut all: Vec<Registration<'s>>) -> Vec<Registration<
             merged.push(next);
             continue;
         };
+        // What only a test or an uncalled helper repeats changes nothing for an application.
+        let is_idle = next.uncalled.is_some() || next.roots.iter().all(|&root| cx.is_test(root));
+        if is_idle && kept.uncalled.is_none() && kept.roots.iter().any(|&root| !cx.is_test(root)) {
+            continue;
+        }
+        if !is_idle && kept.uncalled.take().is_some() {
+            kept.roots.clear();
+        }
         kept.roots.extend(next.roots);
+        kept.called_at.extend(next.called_at);
         if kept.condition != next.condition {
             kept.condition = None;
         }
@@ -162,7 +232,21 @@ fn merged<'s>(cx: &Context, mut all: Vec<Registration<'s>>) -> Vec<Registration<
 impl<'s> Registration<'s> {
     /// Whether it registers types that only a run would tell.
     pub fn is_open_ended(&self) -> bool {
-        self.form == Form::Scan || is_partly_unknown(&self.service)
+        self.form == Form::Scan
+            || is_partly_unknown(&self.service)
+            || self.implementation.as_deref().is_some_and(is_partly_unknown)
+    }
+
+    /// The uncalled helper that leads to it, if that is in an application. A library's is for others
+    /// to call.
+    pub fn forgotten_helper(&self) -> Option<Entity<'s>> {
+        let helper = self.uncalled?;
+        let inputs = inputs_of(helper.snapshot, helper.compilation()?);
+        (inputs.output_kind != OutputKind::Library).then_some(helper)
+    }
+
+    pub fn is_hosted_service(&self) -> bool {
+        self.service == decode::HOSTED_SERVICE
     }
 
     fn new(cx: &Context<'s>, step: &Step<'s>, decoded: Decoded) -> Self {
@@ -177,7 +261,10 @@ impl<'s> Registration<'s> {
             method: step.call.name,
             service: decoded.service_name,
             service_type: decoded.service.and_then(entity),
-            implementation: decoded.implementation.map(|ty| spelled(cx, ty)),
+            implementation: decoded
+                .implementation
+                .map(|ty| spelled(cx, ty))
+                .or(decoded.unknown_class),
             implementation_type: decoded.implementation.and_then(entity),
             lifetime: decoded.lifetime,
             form: decoded.form,
@@ -186,6 +273,11 @@ impl<'s> Registration<'s> {
             applications: Vec::new(),
             consumers: Vec::new(),
             is_by_name: step.call.evidence == Evidence::Named,
+            uncalled: step.uncalled.map(|id| cx.entity(Symbol::Member(id))),
+            called_at: Vec::from_iter(step.generic_call.map(|(file, at)| cx.location(file, at))),
+            has_own_arguments: decoded.has_own_arguments,
+            takes_type: (step.call.arguments.iter())
+                .any(|argument| argument.ty.is_some_and(|ty| cx.name_of(ty) == "Type")),
             provided,
             service_ty: decoded.service,
             implementation_ty: decoded.implementation,
@@ -207,6 +299,8 @@ impl<'s> Registration<'s> {
         if self.roots.iter().any(|&root| !cx.is_test(root)) {
             self.roots.retain(|&root| !cx.is_test(root));
         }
+        self.called_at.sort();
+        self.called_at.dedup_by_key(|at| at.key());
         self.roots.sort();
         self.roots.dedup();
         let project_name = |&root: &CompilationId| project_of(cx.snapshot, root).name.as_str();
@@ -216,13 +310,16 @@ impl<'s> Registration<'s> {
 }
 
 impl<'s> Unclassified<'s> {
-    fn of(cx: &Context<'s>, invocation: &Invocation) -> Self {
+    fn of(cx: &Context<'s>, step: &Step) -> Self {
+        let invocation = &step.call;
         let mut call = invocation.name.to_owned();
         if !invocation.type_args.is_empty() {
             let types: Vec<_> = invocation.type_args.iter().map(|&ty| spelled(cx, ty)).collect();
             call += &format!("<{}>", types.join(", "));
         }
-        Self { location: cx.location(invocation.file, invocation.at), call }
+        let application = step.root.map(|root| project_of(cx.snapshot, root).name.as_str());
+        let location = cx.location(invocation.file, invocation.at);
+        Self { location, call, applications: Vec::from_iter(application) }
     }
 }
 

@@ -5,7 +5,7 @@ use sharpsight_navigation::Entity;
 use sharpsight_semantic::{Bound, FileId, MemberId, Symbol, Ty};
 
 use super::evaluator::Evaluator;
-use super::value::{Function, Invocation, Operand, Value, one_line, unknown_text};
+use super::value::{Function, Invocation, Operand, Value, unknown_text};
 use super::{Action, BuilderId, Handler};
 use crate::attributes::{attributes_in, attributes_of, authorization};
 use crate::tables::{self, Configures, Mapping, row};
@@ -15,6 +15,7 @@ impl<'s> Evaluator<'_, 's> {
     pub(super) fn any_value_of(&mut self, ty: Ty, file: FileId, source: &str) -> Value<'s> {
         let prefix = match self.cx.configured_by(ty, file) {
             Some(Configures::Services) => return Value::Services,
+            Some(Configures::Container) => return Value::Container,
             Some(Configures::Host) | None => return Value::Unknown,
             Some(Configures::Application) => String::new(),
             Some(Configures::Routes) => unknown_text(source),
@@ -30,12 +31,12 @@ impl<'s> Evaluator<'_, 's> {
                 let prefix = call.argument(0).map(Operand::text).unwrap_or_default();
                 return self.group(builder, prefix);
             }
-            "AllowAnonymous" => self.demand(builder, authorization::ANONYMOUS.to_owned()),
-            "RequireAuthorization" => {
-                let policies: Vec<_> = call.arguments.iter().flat_map(policy_names).collect();
-                self.demand(builder, authorization::of(&policies));
+            _ if self.apply_convention(builder, &call) => {}
+            "UseMvcWithDefaultRoute" => {
+                self.record(Action::Middleware { pipeline: builder }, call.clone());
+                self.map(builder, Mapping::Conventional(None), call, &function);
             }
-            "UseEndpoints" => {
+            "UseEndpoints" | "UseMvc" => {
                 self.record(Action::Middleware { pipeline: builder }, call);
                 self.apply(&function, vec![Value::Builder(builder)]);
             }
@@ -56,28 +57,41 @@ impl<'s> Evaluator<'_, 's> {
                 }
                 self.record(Action::Middleware { pipeline: builder }, call);
             }
-            name if name.starts_with("Map") && name != "MapToApiVersion" => {
+            name if name.starts_with("Map") => {
                 let mapping = row(tables::MAPPINGS, name).unwrap_or(Mapping::Library(None));
-                let handler = self.handler(&function);
-                let endpoint = self.setup.add_builder(Some(builder), String::new());
-                self.record(Action::Endpoint { builder: endpoint, mapping, handler }, call);
-                return Value::Builder(endpoint);
+                return self.map(builder, mapping, call, &function);
             }
             "NewVersionedApi" => return self.group(builder, String::new()),
-            _ if is_convention(&call) => {}
-            _ if call.target.is_some() => return Value::Unknown,
-            // What a missing library gives back may be a group, under a prefix of its own.
-            name => return self.group(builder, unknown_text(name)),
+            _ if is_convention(&call) || self.setup.builder_mut(builder).is_endpoint => {}
+            name => {
+                self.note_unread(&call);
+                // What a missing library gives back may be a group, under a prefix of its own.
+                return match call.target {
+                    Some(_) => Value::Unknown,
+                    None => self.group(builder, unknown_text(name)),
+                };
+            }
         }
         Value::Builder(builder)
     }
 
-    fn group(&mut self, parent: BuilderId, prefix: String) -> Value<'s> {
-        Value::Builder(self.setup.add_builder(Some(parent), prefix))
+    /// Adds an endpoint under a builder, and gives the endpoint's own.
+    pub(super) fn map(
+        &mut self,
+        parent: BuilderId,
+        mapping: Mapping,
+        call: Invocation<'s>,
+        function: &Value<'s>,
+    ) -> Value<'s> {
+        let handler = self.handler(function);
+        let endpoint = self.setup.add_builder(Some(parent), String::new());
+        self.setup.builder_mut(endpoint).is_endpoint = true;
+        self.record(Action::Endpoint { builder: endpoint, mapping, handler }, call);
+        Value::Builder(endpoint)
     }
 
-    fn demand(&mut self, builder: BuilderId, authorization: String) {
-        self.setup.builder_mut(builder).authorization.push(authorization);
+    fn group(&mut self, parent: BuilderId, prefix: String) -> Value<'s> {
+        Value::Builder(self.setup.add_builder(Some(parent), prefix))
     }
 
     /// `Map` branches a pipeline when its function takes one, and else adds an endpoint.
@@ -145,9 +159,4 @@ fn is_convention(call: &Invocation) -> bool {
     let is_generic_over_builder = call.type_args.first().is_some_and(|&ty| Some(ty) == receiver);
     is_generic_over_builder
         || tables::CONVENTION_PREFIXES.iter().any(|start| call.name.starts_with(start))
-}
-
-fn policy_names(argument: &Operand) -> Vec<String> {
-    let names = argument.value.texts();
-    if names.is_empty() { vec![one_line(argument.source)] } else { names }
 }

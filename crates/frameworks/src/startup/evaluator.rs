@@ -10,6 +10,7 @@ use sharpsight_semantic::{
 };
 
 use super::roots::StartupCode;
+use super::statements::Condition;
 use super::value::{Function, Invocation, LibraryCall, Operand, Value};
 use super::{Action, Setup, Step};
 use crate::context::{Context, Evidence};
@@ -26,6 +27,7 @@ pub(super) enum Variable {
     /// method.
     Parameter(Name),
     Local(Symbol),
+    This,
 }
 
 impl From<Symbol> for Variable {
@@ -72,6 +74,8 @@ pub struct Evaluator<'a, 's> {
     frames: Vec<Frame<'s>>,
     /// The builders that were stored in fields and properties.
     pub(super) fields: FxHashMap<MemberId, Value<'s>>,
+    /// Whether each type that has been met carries a builder.
+    pub(super) carriers: FxHashMap<Ty, bool>,
     /// The calls into libraries since the current root began.
     pub(super) library_calls: Vec<LibraryCall>,
 
@@ -84,8 +88,14 @@ pub struct Evaluator<'a, 's> {
     pub(super) active: Vec<MemberId>,
     /// The lambdas and local functions that are being walked.
     pub(super) running: Vec<Function>,
-    /// The source of the conditions around the current place, outermost first.
-    pub(super) conditions: Vec<String>,
+    /// The outermost code, if it is an extension method that nothing calls.
+    pub(super) uncalled: Option<MemberId>,
+    /// The outermost call of a generic helper that is being walked.
+    pub(super) generic_call: Option<(FileId, u32)>,
+    /// The conditions and loops around the current place, outermost first.
+    pub(super) conditions: Vec<Condition>,
+    /// The `a` of an `a?.B`, until `B` takes it.
+    pub(super) tested: Option<Value<'s>>,
     /// What the function that is being walked has returned so far.
     pub(super) returned: Vec<Operand<'s>>,
     /// How many nodes are being evaluated.
@@ -101,12 +111,16 @@ impl<'a, 's> Evaluator<'a, 's> {
             visited: FxHashSet::default(),
             frames: Vec::new(),
             fields: FxHashMap::default(),
+            carriers: FxHashMap::default(),
             library_calls: Vec::new(),
             root: None,
             evidence: Evidence::Bound,
             active: Vec::new(),
             running: Vec::new(),
+            uncalled: None,
+            generic_call: None,
             conditions: Vec::new(),
+            tested: None,
             returned: Vec::new(),
             depth: 0,
         }
@@ -168,8 +182,15 @@ impl<'a, 's> Evaluator<'a, 's> {
     }
 
     pub(super) fn record(&mut self, action: Action<'s>, call: Invocation<'s>) {
-        let condition = self.conditions.last().cloned();
-        self.setup.steps.push(Step { action, call, root: self.root, condition });
+        self.setup.steps.push(Step {
+            action,
+            call,
+            root: self.root,
+            condition: self.branch_conditions().pop(),
+            conditions: self.all_conditions(),
+            uncalled: self.uncalled,
+            generic_call: self.generic_call,
+        });
     }
 
     /// Walks a member of the source, unless it is being walked already. Gives what it returns.
@@ -194,11 +215,13 @@ impl<'a, 's> Evaluator<'a, 's> {
         let frame = self.open_with(site, inputs);
         let body = self.body(frame);
         let outer = mem::take(&mut self.returned);
-        for part in body.children(body.root) {
-            let operand = self.operand(frame, part);
-            if site.kind == BodyKind::Initializer {
+        if site.kind == BodyKind::Initializer {
+            for part in body.children(body.root) {
+                let operand = self.operand(frame, part);
                 self.returned.push(operand);
             }
+        } else {
+            self.walk_in_turn(frame, &body, body.children(body.root));
         }
         let returned = mem::replace(&mut self.returned, outer);
 

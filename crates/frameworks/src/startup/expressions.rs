@@ -1,13 +1,12 @@
-//! Walks statements and expressions in order, and works out the values that routes and
-//! registrations are made of.
+//! Works out the values that routes and registrations are made of.
 
 use sharpsight_semantic::{
     Body, Bound, BoundId, Constant, Known, MemberFlags, MemberId, MemberKind,
 };
 use sharpsight_syntax::{BinaryOp, Span, UnaryOp};
 
-use super::evaluator::{Evaluator, FrameId, Inputs, NestedFunction};
-use super::value::{Function, Operand, Value, one_line};
+use super::evaluator::{Evaluator, FrameId, Inputs, NestedFunction, Variable};
+use super::value::{Function, Operand, Value};
 
 /// Deeper expressions and chains of helpers are not followed, and the answer says so.
 const MAX_DEPTH: usize = 2_000;
@@ -36,9 +35,28 @@ impl<'s> Evaluator<'_, 's> {
         self.depth -= 1;
         match (value, body[id].ty) {
             (Value::Unknown, Some(ty)) if !matches!(body.shape(id), Bound::Type) => {
-                self.any_value_of(self.type_in(frame, ty), file, self.source(frame, id))
+                let value =
+                    self.any_value_of(self.type_in(frame, ty), file, self.source(frame, id));
+                if matches!(value, Value::Builder(_)) {
+                    self.remember(frame, body.shape(id), &value);
+                }
+                value
             }
             (value, _) => value,
+        }
+    }
+
+    /// A builder of unknown origin is still the same one at each use of its variable.
+    fn remember(&mut self, frame: FrameId, holder: Bound, builder: &Value<'s>) {
+        let model = self.cx.model;
+        match holder {
+            Bound::Variable { symbol, .. } => {
+                self.frame_mut(frame).variables.insert(symbol.into(), builder.clone());
+            }
+            Bound::Member { member, .. } if model.is_source(model.member(member.id).owner) => {
+                self.fields.insert(member.id, builder.clone());
+            }
+            _ => {}
         }
     }
 
@@ -49,6 +67,9 @@ impl<'s> Evaluator<'_, 's> {
                 Value::Case(model.member(member.id).name)
             }
             (_, Constant::String(text)) => Value::Text(text.to_string()),
+            (_, &Constant::Integer(number)) => {
+                number.try_into().map_or(Value::Unknown, Value::Number)
+            }
             (_, Constant::Null) => Value::Null,
             _ => Value::Unknown,
         }
@@ -60,10 +81,14 @@ impl<'s> Evaluator<'_, 's> {
             Bound::Variable { symbol, .. } => {
                 self.frame(frame).variables.get(&symbol.into()).cloned().unwrap_or_default()
             }
+            Bound::This => {
+                self.frame(frame).variables.get(&Variable::This).cloned().unwrap_or_default()
+            }
             Bound::Assign { target, value } => {
-                let value = self.evaluate(frame, value);
-                self.assign(frame, target, &value, Change::Replaces);
-                value
+                let operand = self.operand(frame, value);
+                self.set_option(frame, target, &operand);
+                self.assign(frame, target, &operand.value, Change::Replaces);
+                operand.value
             }
             Bound::CompoundAssign { target, value } => {
                 let value = self.evaluate(frame, value);
@@ -71,12 +96,34 @@ impl<'s> Evaluator<'_, 's> {
                 value
             }
             Bound::Member { member, receiver, .. } => {
-                if let Some(receiver) = receiver {
-                    self.evaluate(frame, receiver);
+                let receiver = receiver.map(|receiver| self.evaluate(frame, receiver));
+                let reflected = receiver.and_then(|it| self.reflected_member(&it, member.id));
+                reflected.unwrap_or_else(|| self.stored_value(member.id))
+            }
+            Bound::ConditionalAccess { receiver, rest } => match self.evaluate(frame, receiver) {
+                Value::Null => Value::Null,
+                tested => {
+                    self.tested = Some(tested);
+                    let value = self.evaluate(frame, rest);
+                    self.tested = None;
+                    value
                 }
-                self.stored_value(member.id)
+            },
+            Bound::Placeholder => self.tested.take().unwrap_or_default(),
+            Bound::Binary { left, op: BinaryOp::Coalesce, right } => {
+                match (self.evaluate(frame, left), self.evaluate(frame, right)) {
+                    (Value::Null, value) | (value, _) => value,
+                }
+            }
+            Bound::Conditional { condition, then, otherwise } => {
+                self.choose(frame, condition, then, otherwise)
+            }
+            Bound::Is { value, pattern } => {
+                let value = self.evaluate(frame, value);
+                self.match_instance(frame, body, value, pattern)
             }
             Bound::Convert { operand: inner, .. }
+            | Bound::As { value: inner, .. }
             | Bound::Unary { op: UnaryOp::SuppressNullable, operand: inner }
             | Bound::ArrayCreation { initializer: Some(inner), .. } => self.evaluate(frame, inner),
             Bound::Binary { left, op: BinaryOp::Add, right }
@@ -113,53 +160,12 @@ impl<'s> Evaluator<'_, 's> {
         }
     }
 
-    /// Walks a statement, or an expression whose value is not followed.
-    fn walk(&mut self, frame: FrameId, body: &Body, id: BoundId) {
-        match body.shape(id) {
-            // It is walked when it is called.
-            Bound::LocalFunction { .. } => {}
-            Bound::Declare { symbol, value: Some(value) } => {
-                let value = self.evaluate(frame, value);
-                self.frame_mut(frame).variables.insert(symbol.into(), value);
-            }
-            Bound::If { condition, then, otherwise } => {
-                self.evaluate(frame, condition);
-                let text = one_line(self.source(frame, condition));
-                self.walk_if(&text, frame, then);
-                if let Some(otherwise) = otherwise {
-                    self.walk_if(&format!("!({text})"), frame, otherwise);
-                }
-            }
-            Bound::SwitchSection { labels: &[first_label, ..], .. } => {
-                let text = one_line(self.source(frame, first_label));
-                for part in body.children(id) {
-                    self.walk_if(text.trim_end_matches(':'), frame, part);
-                }
-            }
-            Bound::Return { value: Some(value) } => {
-                let operand = self.operand(frame, value);
-                self.returned.push(operand);
-            }
-            _ => {
-                for part in body.children(id) {
-                    self.evaluate(frame, part);
-                }
-            }
-        }
-    }
-
-    fn walk_if(&mut self, condition: &str, frame: FrameId, id: BoundId) {
-        self.conditions.push(condition.to_owned());
-        self.evaluate(frame, id);
-        self.conditions.pop();
-    }
-
     /// Either of two values may hold after a branch or in a loop, so a variable that changes
     /// becomes unknown. A builder keeps its place: `group = group.MapGroup(..)` is how code without
     /// branches extends one.
     fn assign(&mut self, frame: FrameId, target: BoundId, value: &Value<'s>, change: Change) {
         let is_builder = matches!(value, Value::Builder(_));
-        let is_sure = is_builder && self.conditions.is_empty();
+        let is_sure = is_builder && self.branch_conditions().is_empty();
         let merged = |old: Option<&Value>| match old {
             Some(_) if change == Change::Combines => Value::Unknown,
             Some(old) if !is_sure && !old.is_same(value) => Value::Unknown,
@@ -179,9 +185,9 @@ impl<'s> Evaluator<'_, 's> {
         }
     }
 
-    /// What a field or a property holds: a builder that was stored in it, a verb, or the texts that
-    /// it is fixed to.
-    fn stored_value(&mut self, id: MemberId) -> Value<'s> {
+    /// What a field or a property holds: a builder that was stored in it, a verb, or the texts or
+    /// types that it is fixed to.
+    pub(super) fn stored_value(&mut self, id: MemberId) -> Value<'s> {
         let model = self.cx.model;
         let member = model.member(id);
         if let Some(value) = self.fields.get(&id) {
@@ -191,7 +197,7 @@ impl<'s> Evaluator<'_, 's> {
             return Value::Text(member.name.to_uppercase());
         }
         let ty = model.signature(id).ty;
-        let is_text = |ty| model.is(ty, Known::String);
+        let is_text = |ty| model.is(ty, Known::String) || self.cx.name_of(ty) == "Type";
         let holds_texts = is_text(ty) || model.kind(ty).components().into_iter().any(is_text);
         let is_computed = member.kind == MemberKind::Property && !model.has_storage(id);
         let is_fixed =

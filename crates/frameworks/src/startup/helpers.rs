@@ -3,6 +3,7 @@
 use sharpsight_navigation::{Entity, Family};
 use sharpsight_semantic::{Bound, MemberFlags, MemberId, Parameter, Symbol, Ty, TypeParamId};
 
+use super::carriers::carries_builder;
 use super::evaluator::{Evaluator, Inputs, Variable};
 use super::roots::Extension;
 use super::value::{Invocation, Operand, Value};
@@ -43,15 +44,28 @@ impl<'s> Evaluator<'_, 's> {
     }
 
     fn is_builder(&self, operand: &Operand, call: &Invocation) -> bool {
-        matches!(operand.value, Value::Services | Value::Builder(_))
+        matches!(operand.value, Value::Services | Value::Builder(_) | Value::Container)
             || operand.ty.is_some_and(|ty| self.cx.configured_by(ty, call.file).is_some())
+    }
+
+    /// Whether a call hands over anything that its callee could configure.
+    fn hands_over_builder(&mut self, call: &Invocation) -> bool {
+        let cx = self.cx;
+        call.receiver.iter().chain(&call.arguments).any(|operand| {
+            let carries = |ty: Ty| {
+                *self.carriers.entry(ty).or_insert_with(|| carries_builder(cx, ty, call.file))
+            };
+            matches!(
+                operand.value,
+                Value::Services | Value::Builder(_) | Value::Container | Value::Component(_)
+            ) || operand.ty.is_some_and(carries)
+        })
     }
 
     pub(super) fn call_helper(&mut self, helper: MemberId, call: &Invocation<'s>) -> Value<'s> {
         let entity = self.cx.entity(Symbol::Member(helper));
         let Some(helper) = entity.member() else { return Value::Unknown };
-        let mut operands = call.receiver.iter().chain(&call.arguments);
-        let is_given_builder = operands.any(|operand| self.is_builder(operand, call));
+        let is_given_builder = self.hands_over_builder(call);
         if !is_given_builder && !self.startup_code.members.contains(&helper) {
             return Value::Unknown;
         }
@@ -63,11 +77,24 @@ impl<'s> Evaluator<'_, 's> {
         } else {
             Vec::new()
         };
+        if let Some(own) = self.override_of_instance(call, &overrides) {
+            return self.enter(own, self.inputs_for(own, call));
+        }
+        let overrides = if instance_of(call).is_some() { Vec::new() } else { overrides };
         let value = self.enter(helper, self.inputs_for(helper, call));
         for &other in &overrides {
             self.enter(other, self.inputs_for(other, call));
         }
         if overrides.is_empty() { value } else { Value::Unknown }
+    }
+
+    /// Where the receiver's class is known, the one of some overrides that it runs.
+    fn override_of_instance(&self, call: &Invocation, overrides: &[MemberId]) -> Option<MemberId> {
+        let model = self.cx.model;
+        let chain = self.cx.source_chain(model.definition(instance_of(call)?)?);
+        let declared_by =
+            |class| overrides.iter().copied().find(|&id| model.member(id).owner == class);
+        chain.into_iter().find_map(declared_by)
     }
 
     /// What may run in a member's stead. An application never runs the overrides of a test.
@@ -96,6 +123,9 @@ impl<'s> Evaluator<'_, 's> {
         let mut values = Vec::new();
         if let (Some(parameter), Some(receiver)) = (extended, &call.receiver) {
             values.push((Variable::Parameter(parameter.name), receiver.value.clone()));
+        }
+        if let Some(class) = instance_of(call) {
+            values.push((Variable::This, Value::Instance(class)));
         }
         for (position, parameter) in parameters.enumerate() {
             if let Some(value) = self.value_for(id, parameter, position, call) {
@@ -130,7 +160,12 @@ impl<'s> Evaluator<'_, 's> {
         let given = call.arguments.iter().filter(|argument| argument.position == position);
         let mut values = given.map(|argument| argument.value.clone());
         if parameter.is_params {
-            return Some(Value::List(values.collect()));
+            // An array may be passed in the place of its items.
+            let items = values.flat_map(|value| match value {
+                Value::List(items) => items,
+                item => vec![item],
+            });
+            return Some(Value::List(items.collect()));
         }
         values.next().or_else(|| self.default_of(member, &parameter.name))
     }
@@ -153,5 +188,12 @@ impl<'s> Evaluator<'_, 's> {
             return Some(evaluator.evaluate(frame, default));
         }
         None
+    }
+}
+
+fn instance_of(call: &Invocation) -> Option<Ty> {
+    match call.receiver.as_ref()?.value {
+        Value::Instance(class) => Some(class),
+        _ => None,
     }
 }

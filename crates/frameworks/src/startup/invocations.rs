@@ -14,12 +14,23 @@ impl<'s> Evaluator<'_, 's> {
             let values = call.arguments.into_iter().map(|argument| argument.value).collect();
             return self.apply(&function, values).value;
         }
+        if let Some(value) = self.reflect(&call) {
+            return value;
+        }
+        if let Some(demand) = self.demand_made_by(&call, self.source(frame, id)) {
+            return Value::Demand(demand);
+        }
         let Some((helper, evidence)) = self.helper_for(&call) else {
             return self.call_library(call);
         };
         let outer = self.evidence;
         self.evidence = outer.max(evidence);
+        let outer_call = self.generic_call;
+        if !call.type_args.is_empty() {
+            self.generic_call.get_or_insert((call.file, call.at));
+        }
         let value = self.call_helper(helper, &call);
+        self.generic_call = outer_call;
         self.evidence = outer;
         value
     }
@@ -94,6 +105,7 @@ impl<'s> Evaluator<'_, 's> {
             file: self.frame(frame).file,
             at: call.site.start,
             effects: Effects::default(),
+            chained: Vec::new(),
         }
     }
 
@@ -154,6 +166,7 @@ impl<'s> Evaluator<'_, 's> {
             file: self.frame(frame).file,
             at: failure.site.start,
             effects: Effects::default(),
+            chained: Vec::new(),
         })
     }
 }

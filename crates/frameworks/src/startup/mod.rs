@@ -7,27 +7,40 @@
 //!
 //! `roots` chooses where to start. An [`Evaluator`] then works out `expressions`, reads
 //! `invocations`, and enters `helpers` and `functions`. The calls into frameworks become steps in
-//! `services` and `builders`.
+//! `services`, `builders` and `containers`, and `settings` for a whole application. `statements`
+//! keeps the conditions that they depend on, and `reflection` follows loops over an assembly's types.
 
 mod builders;
+mod carriers;
+mod containers;
+mod conventions;
 mod evaluator;
 mod expressions;
 mod functions;
 mod helpers;
 mod invocations;
+mod reflection;
 mod roots;
 mod services;
+mod settings;
+mod standing;
+mod statements;
 mod value;
 
 use sharpsight_navigation::{Entity, Scope};
-use sharpsight_semantic::{CompilationId, FileId, Ty};
+use sharpsight_semantic::{CompilationId, FileId, MemberId, Ty};
 
+pub(super) use conventions::version;
 pub(super) use evaluator::{Evaluator, FrameId};
+pub use roots::may_configure;
+pub(super) use settings::{PageScope, Setting, SettingKind};
+pub(super) use statements::negation;
 pub(super) use value::{
     Invocation, Operand, UNKNOWN_END, UNKNOWN_START, Value, is_partly_unknown, one_line,
     unknown_text,
 };
 
+use super::attributes::authorization::Demand;
 use super::context::Context;
 use super::tables::{Mapping, Registers};
 
@@ -35,6 +48,7 @@ use super::tables::{Mapping, Registers};
 #[derive(Default)]
 pub(super) struct Setup<'s> {
     pub steps: Vec<Step<'s>>,
+    pub settings: Vec<Setting>,
     builders: Vec<Builder>,
     /// Where a limit first stopped the walk.
     cut_at: Option<(FileId, u32)>,
@@ -48,6 +62,12 @@ pub(super) struct Step<'s> {
     pub root: Option<CompilationId>,
     /// The innermost condition that it depends on.
     pub condition: Option<String>,
+    /// All the conditions and loops around it.
+    conditions: Vec<String>,
+    /// The outermost code that leads here, if that is an extension method which nothing calls.
+    pub uncalled: Option<MemberId>,
+    /// The outermost call of a generic helper that leads here, which chose the types.
+    pub generic_call: Option<(FileId, u32)>,
 }
 
 pub(super) enum Action<'s> {
@@ -65,7 +85,7 @@ pub(super) struct Handler<'s> {
     pub method: Option<Entity<'s>>,
     /// The lambda or the local function.
     pub lambda: Option<Entity<'s>>,
-    pub authorization: Vec<String>,
+    pub authorization: Vec<Demand>,
     pub parameters: Vec<Ty>,
 }
 
@@ -78,8 +98,13 @@ pub(super) struct BuilderId(usize);
 struct Builder {
     parent: Option<BuilderId>,
     prefix: String,
-    authorization: Vec<String>,
+    authorization: Vec<Demand>,
+    order: Option<i32>,
+    /// The API versions that it has, and those of them that it is mapped to.
+    versions: Vec<String>,
+    mapped_versions: Vec<String>,
     is_branch: bool,
+    is_endpoint: bool,
 }
 
 impl Setup<'_> {
@@ -88,8 +113,30 @@ impl Setup<'_> {
         self.lineage(builder).into_iter().map(|builder| builder.prefix.as_str())
     }
 
-    pub fn authorization(&self, builder: BuilderId) -> impl Iterator<Item = String> {
-        self.lineage(builder).into_iter().flat_map(|builder| builder.authorization.iter().cloned())
+    /// What is demanded of a step's builder. A condition of the step itself is none of the demand.
+    pub fn authorization(&self, builder: BuilderId, step: &Step) -> Vec<Demand> {
+        let lineage = self.lineage(builder).into_iter();
+        let mut demands: Vec<_> = lineage.flat_map(|it| it.authorization.clone()).collect();
+        for demand in &mut demands {
+            demand.conditions.retain(|condition| !step.conditions.contains(condition));
+        }
+        demands
+    }
+
+    pub fn parent(&self, BuilderId(position): BuilderId) -> Option<BuilderId> {
+        self.builders[position].parent
+    }
+
+    pub fn order(&self, builder: BuilderId) -> Option<i32> {
+        self.lineage(builder).iter().rev().find_map(|builder| builder.order)
+    }
+
+    pub fn versions(&self, builder: BuilderId) -> Vec<String> {
+        let lineage = self.lineage(builder);
+        match lineage.iter().rfind(|builder| !builder.mapped_versions.is_empty()) {
+            Some(nearest) => nearest.mapped_versions.clone(),
+            None => lineage.iter().flat_map(|builder| builder.versions.clone()).collect(),
+        }
     }
 
     /// How many branches of the pipeline a builder lies in.

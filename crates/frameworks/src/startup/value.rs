@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use sharpsight_semantic::{BoundId, FileId, MemberId, MemberRef, Name, Ty};
+use sharpsight_semantic::{BoundId, CompilationId, FileId, MemberId, MemberRef, Name, Ty};
 
 use super::BuilderId;
 use super::evaluator::FrameId;
+use crate::attributes::authorization::Demand;
 use crate::context::Evidence;
 
 /// In a text, these enclose the source of a part that only a run would tell: `/api/«version»`.
@@ -18,6 +19,7 @@ pub enum Value<'s> {
     Unknown,
     Null,
     Text(String),
+    Number(i32),
     /// A member of an enum.
     Case(Name),
     List(Vec<Value<'s>>),
@@ -30,6 +32,22 @@ pub enum Value<'s> {
     Builder(BuilderId),
     /// The call that made a `ServiceDescriptor`.
     Descriptor(Arc<Invocation<'s>>),
+    /// Autofac's builder.
+    Container,
+    /// A registration with that, by its position among the steps.
+    Component(usize),
+    /// A new attribute or filter that bears on who may call.
+    Demand(Demand),
+    Assembly(CompilationId),
+    /// The types of an assembly, before any filter.
+    Types {
+        assembly: CompilationId,
+        are_public: bool,
+    },
+    /// A `MethodInfo` or a `PropertyInfo`.
+    Reflected(MemberId),
+    /// An object of just this class, which reflection made.
+    Instance(Ty),
 }
 
 /// A lambda or a local function, in the frame that holds it.
@@ -69,7 +87,7 @@ impl<'s> Value<'s> {
             (Self::Type(a), Self::Type(b)) => a == b,
             (Self::Case(a), Self::Case(b)) => a == b,
             (Self::Builder(a), Self::Builder(b)) => a == b,
-            (Self::Services, Self::Services) => true,
+            (Self::Services, Self::Services) | (Self::Container, Self::Container) => true,
             _ => false,
         }
     }
@@ -151,11 +169,19 @@ pub struct Invocation<'s> {
     pub at: u32,
     /// What the functions among the arguments do.
     pub effects: Effects,
+    /// The calls on what it gave back, where those finish a registration.
+    pub chained: Vec<Invocation<'s>>,
 }
 
 impl<'s> Invocation<'s> {
     pub fn argument(&self, position: usize) -> Option<&Operand<'s>> {
         self.arguments.iter().find(|argument| argument.position == position)
+    }
+
+    /// Its type arguments, and then the types of its `typeof` arguments.
+    pub fn named_types(&self) -> Vec<Ty> {
+        let written = self.arguments.iter().filter_map(|argument| argument.value.as_type());
+        self.type_args.iter().copied().chain(written).collect()
     }
 }
 

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 use sharpsight_frameworks::{
-    Capture, Consumer, Form, Registration, Registrations, Unclassified, find_registrations,
+    Capture, Consumer, Form, Missing, Registration, Registrations, Unclassified, find_registrations,
 };
 
 use super::parts;
-use crate::answer::{Entry, List, Output, Report, Row, counted};
+use crate::answer::{Entry, List, Origin, Output, Report, Row, counted};
 use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
 use crate::server::Call;
@@ -14,13 +14,14 @@ use crate::server::Call;
 /// With this many, one registration still fits the smallest page.
 const MAX_CONSUMERS: usize = 12;
 const MAX_NAMED: usize = 3;
+const MAX_NEEDING: usize = 2;
 
 pub const TOOL: Tool = Tool {
     name: "find_registrations",
     title: "Find registrations",
     description: "Dependency injection: each service's implementation, lifetime, key and \
-                  consumers, and singletons that capture a scoped service. Unlike grep it follows \
-                  helpers, generics and factories.",
+                  consumers; unregistered services; singletons that capture a scoped one. Unlike \
+                  grep it follows helpers, generics and factories.",
     core: false,
     effects: Effects::READS,
     arguments: &[
@@ -35,6 +36,7 @@ pub const TOOL: Tool = Tool {
         ("total", "integer"),
         ("complete", "boolean"),
         ("registrations", "array"),
+        ("missing", "array"),
         ("captures", "array"),
         ("unclassified", "array"),
     ],
@@ -84,26 +86,58 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let all = find_registrations(&opened.snapshot, call.control)?;
 
     let wanted: Vec<_> = all.found.iter().filter(|it| query.matches_registration(it)).collect();
-    let registrations =
-        wanted.iter().map(|&it| Entry::new(parts::origin(it.location), move || row(it, consumers)));
+    let is_kept = |it: &&Registration| {
+        call.filters.keeps(parts::origin_in(call, it.location, &it.applications))
+    };
+    let shown: Vec<_> = wanted.iter().copied().filter(is_kept).collect();
+    let registrations = wanted.iter().map(|&it| {
+        Entry::new(parts::origin_in(call, it.location, &it.applications), move || {
+            row(it, consumers)
+        })
+    });
+    let missing: Vec<_> = all.missing.iter().filter(|it| query.matches(&it.service)).collect();
+    let is_explained = !missing.is_empty();
+    let missing = missing.into_iter().map(|it| {
+        let origin = parts::origin_in(call, it.consumers[0].location, &it.applications);
+        Entry::new(origin, move || missing_row(it))
+    });
+    // Of a service that has no registration, the consumers are what a query can tell.
+    let lists_unmet = consumers == Consumers::Listed && shown.is_empty() && !is_explained;
+    let unmet =
+        (all.unmet.iter()).filter(|(service, _)| lists_unmet && query.matches(service)).map(
+            |(service, it)| Entry::new(parts::origin(it.location), move || unmet_row(service, it)),
+        );
     let captures = (all.captures.iter())
         .filter(|it| it.chain.iter().any(|link| query.matches(link)))
         .map(|it| Entry::new(parts::origin(it.location), move || capture_row(it)));
-    let unclassified = (all.unclassified.iter())
-        .filter(|it| query.matches(&it.call))
-        .map(|it| Entry::new(parts::origin(it.location), move || unclassified_row(it)));
+    let unclassified = (all.unclassified.iter()).filter(|it| query.matches(&it.call)).map(|it| {
+        Entry::new(parts::origin_in(call, it.location, &it.applications), move || {
+            unclassified_row(it)
+        })
+    });
     let lists = vec![
         List::new("registrations", ("registration", "registrations"), registrations),
+        List::new("missing", ("unregistered service", "unregistered services"), missing)
+            .under("injected, and not registered"),
+        List::new("unmet", ("consumer", "consumers"), unmet)
+            .under("consumers, for which no registration was found"),
         List::new("captures", ("captured scoped service", "captured scoped services"), captures),
         List::new("unclassified", ("call into a library", "calls into libraries"), unclassified),
     ];
     let mut report = Report { lists, ..Report::default() };
     parts::add_gaps(&mut report, &all.gaps);
-    let shown: Vec<_> =
-        wanted.iter().filter(|it| call.filters.keeps(parts::origin(it.location))).collect();
     parts::note_by_name(&mut report, shown.iter().filter(|it| it.is_by_name).count());
-    if has_query && shown.is_empty() {
+    if has_query && shown.is_empty() && !is_explained {
         note_unseen_registrations(&mut report, &all);
+    }
+    let is_kept = |&project: &&str| call.filters.keeps(Origin { project, ..Origin::default() });
+    let unchecked: Vec<_> = all.unchecked.iter().copied().filter(is_kept).collect();
+    if !has_query && !unchecked.is_empty() {
+        let names = parts::some_of(&unchecked, MAX_NAMED);
+        report.notes.push(format!(
+            "not checked for unregistered services, since any type may be registered there: {names}"
+        ));
+        report.set("notChecked", unchecked);
     }
     call.answer(&opened, report)
 }
@@ -149,6 +183,8 @@ fn row(found: &Registration, consumers: Consumers) -> Row {
         "key": found.key.as_ref().map(|key| &key.text),
         "condition": found.condition,
         "applications": found.applications,
+        "uncalled": found.uncalled.map(|helper| helper.short_name()),
+        "calledAt": parts::first(&called_at(found), MAX_CONSUMERS),
         "byName": found.is_by_name,
         "consumerCount": consumer_count,
         "consumers": listed.iter().map(consumer_json).collect::<Value>(),
@@ -181,8 +217,15 @@ fn first_line(found: &Registration, consumers: Consumers) -> String {
     if let Some(condition) = &found.condition {
         columns.push(format!("if {condition}"));
     }
-    if consumers == Consumers::Listed && found.applications != [found.location.project] {
+    if consumers == Consumers::Listed && !found.called_at.is_empty() {
+        columns.push(format!("from {}", parts::some_of(&called_at(found), MAX_NEEDING)));
+    } else if consumers == Consumers::Listed && found.applications != [found.location.project] {
         columns.push(format!("in {}", parts::some_of(&found.applications, MAX_NAMED)));
+    }
+    if let Some(helper) =
+        found.uncalled.filter(|_| consumers == Consumers::Listed).or(found.forgotten_helper())
+    {
+        columns.push(format!("nothing calls {}", helper.short_name()));
     }
     if found.is_by_name {
         columns.push(parts::BY_NAME.to_owned());
@@ -193,6 +236,10 @@ fn first_line(found: &Registration, consumers: Consumers) -> String {
     columns.join(parts::GAP)
 }
 
+fn called_at(found: &Registration) -> Vec<String> {
+    found.called_at.iter().map(|at| format!("{}:{}", at.file, at.line)).collect()
+}
+
 fn consumer_json(consumer: &Consumer) -> Value {
     json!({
         "name": consumer.entity.short_name(),
@@ -201,6 +248,38 @@ fn consumer_json(consumer: &Consumer) -> Value {
         "line": consumer.location.line,
         "column": consumer.location.column,
     })
+}
+
+/// `IMailer  in Shop.Web  needed by Signup at Signup.cs:3`
+fn missing_row(found: &Missing) -> Row {
+    let place = |it: &Consumer| {
+        format!("{} at {}:{}", it.entity.short_name(), it.location.file, it.location.line)
+    };
+    let consumers: Vec<_> = found.consumers.iter().map(place).collect();
+    let elsewhere = found.elsewhere.map(|at| format!("{}:{}", at.file, at.line));
+    let text = parts::columns([
+        Some(found.service.clone()),
+        found.key.as_ref().map(|key| format!("key {key}")),
+        Some(format!("in {}", parts::some_of(&found.applications, MAX_NAMED))),
+        Some(format!("needed by {}", parts::some_of(&consumers, MAX_NEEDING))),
+        elsewhere.as_ref().map(|at| format!("the registration at {at} does not apply")),
+    ]);
+    let json = parts::sparse(json!({
+        "service": found.service,
+        "key": found.key,
+        "applications": found.applications,
+        "consumerCount": found.consumers.len(),
+        "consumers": parts::first(&found.consumers, MAX_CONSUMERS).iter().map(consumer_json).collect::<Value>(),
+        "registeredElsewhere": elsewhere,
+    }));
+    Row { headings: Vec::new(), text, json }
+}
+
+fn unmet_row(service: &str, consumer: &Consumer) -> Row {
+    let (at, name) = (consumer.location, consumer.entity.short_name());
+    let text = format!("{name}  {}:{}", at.file, at.line);
+    let json = parts::joined(json!({"service": service}), consumer_json(consumer));
+    Row { headings: vec![service.to_owned()], text, json }
 }
 
 fn capture_row(found: &Capture) -> Row {

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 use sharpsight_analysis::review::{
-    ApiBreak, Baseline, BaselineError, Change, ChangeKind, FileChange, Rebinding, Review,
-    Straggler, review,
+    ApiBreak, Baseline, BaselineError, Change, ChangeKind, FileChange, Finding, Rebinding, Review,
+    Straggler, Topic, application_changes, review,
 };
 use sharpsight_analysis::testing::{
     FILTER_BYTES, MAX_TRACED_CHANGES, TestTargets, test_commands, tests_near_changes,
@@ -25,12 +25,41 @@ const SHOWN_COMMIT_DIGITS: usize = 10;
 /// How many members may lie between a change and a test that is listed for it.
 const HELPER_DEPTH: usize = 2;
 
+/// Each with its JSON field, its heading, and what the totals call one finding and several.
+const TOPICS: [(Topic, &str, &str, (&str, &str)); 5] = [
+    (
+        Topic::Authorization,
+        "authorization",
+        "authorization weakened",
+        ("loss of authorization", "losses of authorization"),
+    ),
+    (Topic::Routes, "routes", "routes", ("route changed", "routes changed")),
+    (
+        Topic::Registrations,
+        "registrations",
+        "registrations",
+        ("change to injection", "changes to injection"),
+    ),
+    (
+        Topic::ProjectReferences,
+        "projectReferences",
+        "new project references",
+        ("new project reference", "new project references"),
+    ),
+    (
+        Topic::Unused,
+        "nowUnused",
+        "now unused in this solution",
+        ("symbol now unused", "symbols now unused"),
+    ),
+];
+
 pub const TOOL: Tool = Tool {
     name: "review_changes",
     title: "Review changes",
-    description: "Call once after editing. What git diff and grep cannot show: new errors, \
-                  callers left behind, calls that now bind to another overload, public API \
-                  breaks, changed members, complexity regressions and the tests to run.",
+    description: "Call once after editing. What diff and grep miss: new errors, weakened \
+                  authorization, changed routes and services, rebound calls, API breaks, code now \
+                  unused, complexity regressions and the tests to run.",
     core: false,
     effects: Effects::READS,
     arguments: &[
@@ -45,6 +74,9 @@ pub const TOOL: Tool = Tool {
     fields: &[
         ("base", "string"),
         ("newErrors", "array"),
+        ("authorization", "array"),
+        ("routes", "array"),
+        ("registrations", "array"),
         ("leftBehind", "array"),
         ("rebound", "array"),
         ("apiBreaks", "array"),
@@ -61,6 +93,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let base = call.arguments.text("base").map_or("HEAD", str::trim);
     let baseline = read_baseline(&opened.snapshot, base, call.control)?;
     let review = review(&baseline, call.control)?;
+    let findings = application_changes(&baseline, &review, call.control)?;
     let tests = tests_near_changes(&review, HELPER_DEPTH, call.control)?;
     let targets = tests.as_ref().map_or(&[][..], |tests| &tests.found);
     let commands = test_commands(targets, FILTER_BYTES, call.control)?;
@@ -74,6 +107,8 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     report.set("base", base);
     report.set("commit", commit);
     add_errors(&mut report, call, &review);
+    // The first list gives the answer its `total`, and so stays that of the errors.
+    report.lists.splice(1..1, application_lists(&findings));
     add_findings(&mut report, &review);
     let regressions = costs.regressions().map(compare_snapshots::entry);
     let nouns = ("complexity regression", "complexity regressions");
@@ -146,6 +181,39 @@ fn add_errors<'s>(report: &mut Report<'s>, call: &Call, review: &'s Review) {
         .map(|site| Entry::new(parts::origin(site.location), move || straggler_row(site)));
     let sites = List::new("leftBehind", ("use left behind", "uses left behind"), sites);
     report.lists.push(sites.under("left behind: no longer bind"));
+}
+
+fn application_lists<'s>(findings: &'s [Finding]) -> [List<'s>; TOPICS.len()] {
+    TOPICS.map(|(topic, field, heading, nouns)| {
+        let own = findings.iter().filter(|finding| finding.topic == topic);
+        let entries = own.map(|it| Entry::new(parts::origin(it.location), move || finding_row(it)));
+        List::new(field, nouns, entries).under(heading)
+    })
+}
+
+/// `12 GET /orders  Orders.List  was authorize, now open`
+fn finding_row(found: &Finding) -> Row {
+    // What was removed has a line only in the old file, which would mislead.
+    let line = found.location.filter(|_| found.change != "removed").map(|at| at.line.to_string());
+    // The heading says these already.
+    let is_said =
+        found.topic == Topic::ProjectReferences || matches!(found.change, "weakened" | "unused");
+    let change = (!is_said).then(|| found.change.to_owned());
+    let start: Vec<_> = [line, change, Some(found.subject.clone())].into_iter().flatten().collect();
+    let terms = match (&found.was, &found.now) {
+        (Some(was), Some(now)) => Some(format!("was {was}, now {now}")),
+        (Some(was), None) => Some(format!("was {was}")),
+        (None, now) => now.clone(),
+    };
+    let text = parts::columns([Some(start.join(" ")), found.detail.clone(), terms]);
+    let fields = json!({
+        "change": found.change,
+        "subject": found.subject,
+        "was": found.was,
+        "now": found.now,
+        "detail": found.detail,
+    });
+    parts::row_at(found.location, text, fields)
 }
 
 fn add_findings<'s>(report: &mut Report<'s>, review: &'s Review) {

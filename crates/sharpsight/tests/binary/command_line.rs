@@ -110,6 +110,7 @@ fn the_log_is_appended_to_its_file() {
             DEBUG Evaluating projects, <duration> into the call
             DEBUG Reading sources, <duration> into the call
             DEBUG Declaring symbols, <duration> into the call
+            DEBUG Following startup code, <duration> into the call
             INFO project_overview: answered in <duration>
         "#]],
     );

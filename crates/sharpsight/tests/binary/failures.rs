@@ -66,10 +66,12 @@ fn broken_xml() {
         expect![[r#"
             <checkout>/Shop.slnx  Debug, 2 C# files
             3 projects, 1 load diagnostic
-            Shop  Shop/Shop.csproj  net8.0  1 file
-            Api  Api/Api.csproj  failed
-            Tests  Tests/Tests.csproj  net8.0  1 file, tests
-              references: Shop
+            libraries, layer 0
+              Shop  net8.0  1 file
+            tests
+              Tests  net8.0  1 file  -> Shop
+            not loaded
+              Api/Api.csproj  failed
             load diagnostics
               failure invalid_xml in Api: Api/Api.csproj is not valid: expected 'ItemGroup' tag, not 'Project' at 1:21"#]],
     );
@@ -133,11 +135,12 @@ fn a_truncated_dll() {
         expect![[r#"
             <checkout>/Shop.slnx  Debug, 3 C# files
             3 projects, 1 load diagnostic
-            Shop  Shop/Shop.csproj  net8.0  1 file
-            Api  Api/Api.csproj  net8.0  1 file
-              references: Shop
-            Tests  Tests/Tests.csproj  net8.0  1 file, tests
-              references: Shop
+            libraries, layer 1
+              Api  net8.0  1 file  -> Shop
+            libraries, layer 0
+              Shop  net8.0  1 file
+            tests
+              Tests  net8.0  1 file  -> Shop
             load diagnostics
               warning assembly_unreadable in Api: Api/Vendor.dll: truncated assembly: the file ends before the end of its PE header"#]],
     );
@@ -185,11 +188,12 @@ fn an_oversized_file() {
         expect![[r#"
             <checkout>/Shop.slnx  Debug, 3 C# files
             3 projects, 1 load diagnostic
-            Shop  Shop/Shop.csproj  net8.0  1 file
-            Api  Api/Api.csproj  net8.0  1 file
-              references: Shop
-            Tests  Tests/Tests.csproj  net8.0  1 file, tests
-              references: Shop
+            libraries, layer 1
+              Api  net8.0  1 file  -> Shop
+            libraries, layer 0
+              Shop  net8.0  1 file
+            tests
+              Tests  net8.0  1 file  -> Shop
             load diagnostics
               warning source_too_large in Api: Api/Huge.cs is larger than the limit of 67108864 bytes"#]],
     );

@@ -183,8 +183,9 @@ fn an_old_web_project_answers_and_names_what_is_absent() {
         expect![[r#"
             <checkout>  Debug, 1 C# file
             1 project, 1 load diagnostic
-            App  App.csproj  net40  1 file, executable
-              borrows the API of: netstandard2.0 for net40
+            applications
+              App.csproj  net40  1 file
+                borrows the API of: netstandard2.0 for net40
             load diagnostics
               warning import_not_found in App: Microsoft.WebApplication.targets comes with Visual Studio or a workload, and is not imported"#]],
     );
@@ -244,12 +245,13 @@ fn a_lone_file_binds_extension_members_despite_a_missing_package() {
               3:22 read  Program  Console.WriteLine(21.Twice);"#]],
     );
     check(
-        &call("project_overview", json!({})),
+        &call("project_overview", json!({"includePackages": true})),
         expect![[r#"
             <checkout>/tool.cs  Debug, 1 C# file
             1 project, 1 package
             1 package is missing: run dotnet restore to bind what uses them
-            tool  tool.cs  net10.0  1 file, executable
+            applications
+              tool.cs  net10.0  1 file
             packages
               Paint 2.0.0  missing  tool"#]],
     );

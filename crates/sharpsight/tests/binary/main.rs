@@ -1,6 +1,7 @@
 //! Drives the real binary, as a command line and as an MCP server on stdio.
 
 mod algorithms;
+mod application;
 mod boundary;
 mod build_inputs;
 mod build_records;

@@ -17,11 +17,12 @@ fn the_largest_solution_loads_and_the_rest_are_named() {
             <checkout>/Shop.slnx  Debug, 3 C# files
             3 projects
             other solutions: Lean.slnx
-            Shop  Shop/Shop.csproj  net8.0  1 file
-            Api  Api/Api.csproj  net8.0  1 file
-              references: Shop
-            Tests  Tests/Tests.csproj  net8.0  1 file, tests
-              references: Shop"#]],
+            libraries, layer 1
+              Api  net8.0  1 file  -> Shop
+            libraries, layer 0
+              Shop  net8.0  1 file
+            tests
+              Tests  net8.0  1 file  -> Shop"#]],
     );
 
     let add = json!({"symbol": "Cart.Add(int)"});
@@ -71,11 +72,12 @@ fn the_flag_beats_the_environment_which_beats_discovery() {
         expect![[r#"
             <checkout>/Shop.slnx  Debug, 3 C# files
             3 projects
-            Shop  Shop/Shop.csproj  net8.0  1 file
-            Api  Api/Api.csproj  net8.0  1 file
-              references: Shop
-            Tests  Tests/Tests.csproj  net8.0  1 file, tests
-              references: Shop
+            libraries, layer 1
+              Api  net8.0  1 file  -> Shop
+            libraries, layer 0
+              Shop  net8.0  1 file
+            tests
+              Tests  net8.0  1 file  -> Shop
         "#]],
     );
     check(
@@ -153,11 +155,12 @@ fn a_home_folder_is_never_scanned() {
         expect![[r#"
             <checkout>/code/Shop.slnx  Debug, 3 C# files
             3 projects
-            Shop  Shop/Shop.csproj  net8.0  1 file
-            Api  Api/Api.csproj  net8.0  1 file
-              references: Shop
-            Tests  Tests/Tests.csproj  net8.0  1 file, tests
-              references: Shop"#]],
+            libraries, layer 1
+              Api  net8.0  1 file  -> Shop
+            libraries, layer 0
+              Shop  net8.0  1 file
+            tests
+              Tests  net8.0  1 file  -> Shop"#]],
     );
 }
 

@@ -135,34 +135,40 @@ fn the_overview_lists_projects_and_on_request_files() {
         expect![[r#"
             <checkout>/Shop.slnx  Debug, 3 C# files
             3 projects
-            Shop  Shop/Shop.csproj  net8.0  1 file
-            Api  Api/Api.csproj  net8.0  1 file
-              references: Shop
-            Tests  Tests/Tests.csproj  net8.0  1 file, tests
-              references: Shop"#]],
+            libraries, layer 1
+              Api  net8.0  1 file  -> Shop
+            libraries, layer 0
+              Shop  net8.0  1 file
+            tests
+              Tests  net8.0  1 file  -> Shop"#]],
     );
     check(
         &checkout.call("project_overview", json!({"summaryOnly": true})),
         expect![[r#"
             <checkout>/Shop.slnx  Debug, 3 C# files
             3 projects
-            Shop  Shop/Shop.csproj  net8.0  1 file
-            Api  Api/Api.csproj  net8.0  1 file
-            Tests  Tests/Tests.csproj  net8.0  1 file, tests"#]],
+            libraries, layer 1
+              Api  net8.0  1 file
+            libraries, layer 0
+              Shop  net8.0  1 file
+            tests
+              Tests  net8.0  1 file"#]],
     );
     let package =
         r#"<ItemGroup><PackageReference Include="Vendor.Json" Version="2.1.0" /></ItemGroup>"#;
     checkout.write("Directory.Build.props", format!("<Project>{package}</Project>"));
-    let text = checkout.call("project_overview", json!({"includeTests": false}));
+    let text =
+        checkout.call("project_overview", json!({"includeTests": false, "includePackages": true}));
     check(
         &text,
         expect![[r#"
             <checkout>/Shop.slnx  Debug, 3 C# files
             2 projects (1 hidden by includeTests), 1 package
             1 package is missing: run dotnet restore to bind what uses them
-            Shop  Shop/Shop.csproj  net8.0  1 file
-            Api  Api/Api.csproj  net8.0  1 file
-              references: Shop
+            libraries, layer 1
+              Api  net8.0  1 file  -> Shop
+            libraries, layer 0
+              Shop  net8.0  1 file
             packages
               Vendor.Json 2.1.0  missing  Shop, Api"#]],
     );

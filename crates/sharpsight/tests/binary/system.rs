@@ -247,12 +247,12 @@ fn types_of_one_name_in_two_namespaces_are_two_services_keys_and_messages() {
     check(
         &checkout.call("find_registrations", json!({"query": "Store"})),
         expect![[r#"
-        2 registrations, complete
-        Code.cs
-          7 scoped Store  1 consumer
-            Checkout  Code.cs:10
-          7 scoped Store  1 consumer
-            Login  Code.cs:11"#]],
+            2 registrations, complete
+            Code.cs
+              7 scoped Store  from Code.cs:3  1 consumer
+                Checkout  Code.cs:10
+              7 scoped Store  from Code.cs:4  1 consumer
+                Login  Code.cs:11"#]],
     );
     check(
         &checkout.call("find_registrations", json!({"query": "Cache"})),

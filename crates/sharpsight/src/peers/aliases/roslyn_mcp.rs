@@ -73,7 +73,8 @@ pub const TOOLS: &[Alias] = &[
         "list_nuget_packages",
         "project_overview",
         &[WORKSPACE, &[cosmetic("includeTransitive", ON)], PAGE],
-    ),
+    )
+    .implying(&[("includePackages", "true")]),
     Alias::new("get_file_content", "get_source_text", &[FILE, PAGE]),
     Alias::new(
         "read_file_range",

@@ -7,7 +7,7 @@ mod text;
 mod unseen;
 
 pub use json::{joined, placed, sparse, symbol_json};
-pub use rows::{declaration_row, failure_entry, lines, origin, row_at};
+pub use rows::{declaration_row, failure_entry, lines, origin, origin_in, row_at};
 pub use subject::{add_bases, note_generic_overloads, report_on, selected};
 pub use subject::{named, selected_code, titled};
 pub use text::{GAP, columns, first, reference_marks, some_of};

@@ -6,11 +6,22 @@ use sharpsight_navigation::{Entity, Location};
 use super::{joined, placed};
 use crate::answer::{Entry, Format, List, Origin, Row};
 use crate::error::ToolError;
+use crate::server::Call;
 
 /// What filters and counts go by, for an entry at a place. A compiled symbol has no place.
 pub fn origin<'s>(location: impl Into<Option<Location<'s>>>) -> Origin<'s> {
     let Some(at) = location.into() else { return Origin::default() };
     Origin { project: at.project, file: at.file, in_test: at.in_test, sharers: at.sharers }
+}
+
+/// The origin of what some applications reach. It counts for each of them, and for the project
+/// that declares it. In a linked file it counts only for them.
+pub fn origin_in<'s>(call: &Call, location: Location<'s>, applications: &[&'s str]) -> Origin<'s> {
+    let declared = origin(location);
+    let is_linked = !declared.sharers.is_empty() && !applications.is_empty();
+    let reached = applications.iter().map(|&project| Origin { project, sharers: &[], ..declared });
+    let all: Vec<_> = (!is_linked).then_some(declared).into_iter().chain(reached).collect();
+    all.iter().copied().find(|&origin| call.filters.keeps(origin)).unwrap_or(all[0])
 }
 
 /// A row under the name of its file. Its JSON has the place, followed by `fields`.
