@@ -59,6 +59,10 @@ cargo xtask measure TASK SOLUTION  measure a tool, through the binary that SHARP
     test-commands [COUNT [SEED [PROJECT...]]]
                                    whether get_test_targets' command for a random test runs just \
                      it; also in place
+    test-selection PROJECT TESTS [COUNT [SEED]]
+                                   whether get_test_targets selects the tests that fail when a \
+                     random method of
+                                   PROJECT throws; also in place
 cargo xtask bench SOLUTION ID ID...
                                    time find_references beside Roslyn and rg; the first symbol is \
                      asked cold

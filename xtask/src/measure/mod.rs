@@ -38,6 +38,11 @@ pub fn run(arguments: &[OsString]) -> Result<bool> {
                 projects,
             );
         }
+        "test-selection" => {
+            let [subject, tests, ..] = *rest else { bail!("`test-selection` takes two projects") };
+            let (restored, seed) = (Restored::at(solution.as_ref())?, number(3, 0)? as u64);
+            return test_runs::selection::check(&restored, [subject, tests], number(2, 100)?, seed);
+        }
         _ => {}
     }
     let scratch = Scratch::of(solution.as_ref())?;

@@ -2,6 +2,7 @@
 //! no other test's. One run of each whole project says which cases there are.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
@@ -12,8 +13,11 @@ use crate::files;
 
 const FILTER_OPTIONS: [&str; 4] = ["--filter", "--filter-method", "-method", "--treenode-filter"];
 
-/// How many cases ran, by class and method.
-type Cases = BTreeMap<(String, String), usize>;
+/// A class and a method.
+pub(super) type TestName = (String, String);
+
+/// How many cases of each test ran.
+type Cases = BTreeMap<TestName, usize>;
 
 pub fn check(restored: &Restored, count: usize, seed: u64, names: &[&str]) -> Result<bool> {
     let (mut client, mut tests) = (restored.client()?, Vec::new());
@@ -79,7 +83,7 @@ pub fn check(restored: &Restored, count: usize, seed: u64, names: &[&str]) -> Re
 }
 
 /// The test's method in each class that is said to run it.
-fn names_of(test: &Value) -> impl Iterator<Item = (String, String)> {
+pub(super) fn names_of(test: &Value) -> impl Iterator<Item = TestName> {
     items(&test["fixtures"]).map(move |class| (bare(text(class)), method_of(test)))
 }
 
@@ -121,22 +125,30 @@ fn run(restored: &Restored, start: &[&str], filter_option: &str, filter: &[&str]
         .args(reporting)
         .output()?;
     let mut cases = Cases::new();
-    for file in
-        files::walk(folder.path(), &[])?.iter().filter(|file| files::extension(file) == "trx")
-    {
-        let text = files::read_text(&folder.path().join(file))?;
+    for (name, _) in outcomes_in(folder.path())? {
+        *cases.entry(name).or_default() += 1;
+    }
+    Ok(cases)
+}
+
+/// Each case in the reports of a folder, with whether it failed.
+pub(super) fn outcomes_in(folder: &Path) -> Result<Vec<(TestName, bool)>> {
+    let mut cases = Vec::new();
+    for file in files::walk(folder, &[])?.iter().filter(|file| files::extension(file) == "trx") {
+        let text = files::read_text(&folder.join(file))?;
         let report = roxmltree::Document::parse(text.trim_start_matches('\u{feff}'))?;
         let named = |tag| report.descendants().filter(move |node| node.has_tag_name(tag));
         let methods: BTreeMap<_, _> = named("TestMethod")
             .filter_map(|method| Some((method.parent()?.attribute("id")?, method)))
             .collect();
-        for method in
-            named("UnitTestResult").filter_map(|result| methods.get(result.attribute("testId")?))
-        {
+        for result in named("UnitTestResult") {
+            let Some(method) = result.attribute("testId").and_then(|id| methods.get(id)) else {
+                continue;
+            };
             let [class, name] =
                 ["className", "name"].map(|it| bare(method.attribute(it).unwrap_or_default()));
             let name = name.strip_prefix(&format!("{class}.")).unwrap_or(&name).to_owned();
-            *cases.entry((class, name)).or_default() += 1;
+            cases.push(((class, name), result.attribute("outcome") == Some("Failed")));
         }
     }
     Ok(cases)

@@ -3,6 +3,7 @@
 
 pub mod commands;
 pub mod counts;
+pub mod selection;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
