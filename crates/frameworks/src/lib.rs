@@ -6,18 +6,24 @@
 mod application;
 mod attributes;
 mod context;
+mod effects;
 mod entrypoints;
+mod failed_calls;
+pub mod messages;
 mod reflection;
 mod registrations;
 mod startup;
 mod tables;
+pub mod test_frameworks;
+mod throw_helpers;
 
 pub use application::Startup;
 pub use attributes::authorization::{Demand, DemandKind, Exposure};
 pub use context::Context;
-pub use entrypoints::message_handlers;
+pub use effects::{EffectCall, EffectKind, effects_in};
 pub use entrypoints::{EntryKind, EntryPoint, EntryPoints, Request, Section, find_entrypoints};
 pub use entrypoints::{Policy, Unseen, select};
+pub use messages::message_handlers;
 pub use reflection::{reflection_scans, scan_sites};
 pub use registrations::{
     Capture, Consumer, Form, Injection, Key, Missing, Registration, Registrations, Unclassified,
@@ -25,3 +31,4 @@ pub use registrations::{
 };
 pub use startup::may_configure;
 pub use tables::Lifetime;
+pub use throw_helpers::thrown_by_helper;

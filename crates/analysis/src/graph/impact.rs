@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
+use sharpsight_navigation::At;
 
-use super::{Edge, EdgeKind, Graph, Node, NodeId};
+use super::{Edge, EdgeKind, Graph, How, MayRun, Node, NodeId, Stop};
 
 pub struct Impact {
     /// The nearest come first, and among equals tests come last.
@@ -18,60 +19,93 @@ pub struct Affected {
     pub node: NodeId,
     /// This is 1 for a direct dependent.
     pub distance: usize,
-    /// The edge from the first part of it that was reached.
-    pub through: Edge,
+    /// What the first part of it that was reached does: `CALLS`, `SENDS`.
+    pub relation: &'static str,
+    /// What it does that to.
+    pub through: NodeId,
+    pub at: Option<At>,
 }
 
-impl Graph<'_> {
+/// One step from something that is affected to something that depends on it.
+struct Dependent {
+    stop: Stop,
+    relation: &'static str,
+    through: NodeId,
+    at: Option<At>,
+}
+
+impl MayRun<'_, '_> {
     pub fn impact(&self, start: NodeId) -> Impact {
-        let mut reached: Vec<_> = self.with_members(start).collect();
-        let mut seen: FxHashSet<_> = reached.iter().copied().collect();
-        let mut queue: VecDeque<_> = reached.iter().map(|&node| (node, 0)).collect();
+        let graph = self.graph;
+        let mut reached: Vec<_> = graph.with_members(start).collect();
+        let mut seen: FxHashSet<_> = reached.iter().copied().map(Stop::Code).collect();
+        let mut queue: VecDeque<_> = reached.iter().map(|&node| (Stop::Code(node), 0)).collect();
         // A type is not affected by itself, though it may be by one of its members.
         let mut reported = FxHashSet::from_iter([start]);
         let mut affected = Vec::new();
-        while let Some((node, distance)) = queue.pop_front() {
-            for edge in self.dependents(node, distance) {
-                if !seen.insert(edge.source) {
+        while let Some((stop, distance)) = queue.pop_front() {
+            for Dependent { stop: next, relation, through, at } in self.dependents(stop, distance) {
+                if !seen.insert(next) {
                     continue;
                 }
-                reached.push(edge.source);
-                queue.push_back((edge.source, distance + 1));
-                let class = self.type_of(edge.source);
-                if reported.insert(class) {
-                    affected.push(Affected { node: class, distance: distance + 1, through: *edge });
+                // What happens to a type as a whole is no step of its own.
+                let is_within = at.is_none() && next.node() == graph.type_of(stop.node());
+                if !next.is_code() || is_within && !stop.is_code() {
+                    reached.extend(next.is_code().then_some(next.node()));
+                    queue.push_front((next, distance));
+                    continue;
+                }
+                let (node, distance) = (graph.type_of(next.node()), distance + 1);
+                reached.push(next.node());
+                queue.push_back((next, distance));
+                if reported.insert(node) {
+                    affected.push(Affected { node, distance, relation, through, at });
                 }
             }
         }
         affected.sort_by_cached_key(|found| {
-            let node = &self.nodes[found.node];
+            let node = &graph.nodes[found.node];
             (found.distance, node.in_test, node.id())
         });
         Impact { affected, reached }
     }
 
-    /// The uses of a node, and those of its interfaces and bases that can reach it.
-    fn dependents(&self, node: NodeId, distance: usize) -> Vec<&Edge> {
+    /// What names a stop's node, and then what may run it without naming it.
+    fn dependents(&self, stop: Stop, distance: usize) -> Vec<Dependent> {
+        let graph = self.graph;
+        let mut found = Vec::new();
+        if let Stop::Code(node) = stop {
+            for edge in graph.edges_that_depend_on(node, distance == 0) {
+                let (stop, relation) = (Stop::Code(edge.source), edge.kind.name());
+                found.push(Dependent { stop, relation, through: edge.target, at: edge.at });
+            }
+        }
+        for run in self.runs_to(stop) {
+            // No production code runs a test's implementation, and to make an object is not to
+            // depend on each of its properties.
+            let is_fake = graph.nodes[stop.node()].in_test && !graph.nodes[run.from.node()].in_test;
+            let is_header = run.how == How::Handed && stop == Stop::Code(run.from.node());
+            if !is_fake && !is_header && run.how != How::Data {
+                let (relation, through) = (run.how.name(), run.via.unwrap_or(stop.node()));
+                found.push(Dependent { stop: run.from, relation, through, at: run.at });
+            }
+        }
+        found
+    }
+}
+
+impl Graph<'_> {
+    /// The uses of a node, and for the type that was asked about, the injections of its supertypes.
+    fn edges_that_depend_on(&self, node: NodeId, is_start: bool) -> Vec<&Edge> {
         let Node { is_type, in_test, .. } = self.nodes[node];
-        let is_start = distance == 0;
         // An override must follow a change of its base's signature, but not one of what that base
         // calls.
         let is_affected = |edge: &&Edge| is_type || is_start || !edge.kind.is_subtyping();
         let mut edges: Vec<_> = self.edges_to(node).filter(is_affected).collect();
-        for above in self.supertypes(node) {
-            for edge in self.edges_to(above.target) {
-                let can_reach = if in_test && !self.nodes[edge.source].in_test {
-                    // No production code runs a test's implementation.
-                    false
-                } else if is_type {
-                    is_start && edge.kind == EdgeKind::Injects
-                } else {
-                    !edge.kind.is_subtyping() && self.can_run(edge, node)
-                };
-                if can_reach {
-                    edges.push(edge);
-                }
-            }
+        if is_type && is_start {
+            let uses = self.supertypes(node).into_iter().flat_map(|it| self.edges_to(it.target));
+            let injections = uses.filter(|edge| edge.kind == EdgeKind::Injects);
+            edges.extend(injections.filter(|edge| !in_test || self.nodes[edge.source].in_test));
         }
         edges.sort_by_key(|edge| edge.kind);
         edges

@@ -1,7 +1,7 @@
 //! Makes a node stand for one lambda of its code, as the start of a path.
 
 use rustc_hash::FxHashMap;
-use sharpsight_navigation::{AnalysisError, Entity, code_of};
+use sharpsight_navigation::{AnalysisError, At, Entity, code_of};
 use sharpsight_workspace::Control;
 
 use super::{Graph, NodeId};
@@ -22,6 +22,7 @@ impl Graph<'_> {
                     first_uses.entry(target).or_insert((file, found.site.start));
                 }
             }
+            self.lambda = Some((node, share));
         }
         let edges = &mut self.edges;
         self.outgoing[node].retain(|&position| {
@@ -31,5 +32,13 @@ impl Graph<'_> {
             at.is_some()
         });
         Ok(node)
+    }
+
+    /// Whether a site in a node's code counts. It does unless it lies outside the node's lambda.
+    pub(super) fn keeps_site(&self, node: NodeId, at: Option<At>) -> bool {
+        match &self.lambda {
+            Some((own, share)) if *own == node => at.is_some_and(|(_, at)| share.contains(at)),
+            _ => true,
+        }
     }
 }

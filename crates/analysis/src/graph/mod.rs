@@ -1,8 +1,9 @@
 //! Which types and members of the source depend on which, from one pass over every body; and
 //! questions about that.
 //!
-//! `nodes` and `edges` build the graph, and `stored` writes and reads it. The other modules are the
-//! questions. They read nodes and edges alone, so they answer for a stored graph as well.
+//! `nodes` and `edges` build the graph, and `stored` writes and reads it. `may_run` adds what runs
+//! without being spelled. The other modules are the questions, and all but `outcomes` answer for a
+//! stored graph as well.
 
 mod cycles;
 mod diagram;
@@ -10,15 +11,19 @@ mod doubts;
 mod edges;
 mod impact;
 mod lambda;
+mod may_run;
 mod neighbours;
 mod nodes;
+mod outcomes;
 mod path;
 mod rollup;
 mod stored;
 mod subtyping;
 
 use rustc_hash::FxHashMap;
-use sharpsight_navigation::{AnalysisError, At, Entity, EntityKind, ErrorKind, Location, Scope};
+use sharpsight_navigation::{
+    AnalysisError, At, Entity, EntityKind, ErrorKind, Location, Scope, Share,
+};
 use sharpsight_semantic::{Model, Symbol, Ty};
 use sharpsight_workspace::{Control, Snapshot};
 
@@ -26,7 +31,10 @@ pub use cycles::Cycle;
 pub use diagram::Notation;
 pub(crate) use doubts::{Doubt, Sought};
 pub use impact::{Affected, Impact};
+pub use may_run::MayRun;
+pub(crate) use may_run::{How, Run, Stop};
 pub use neighbours::{Direction, Neighbour};
+pub use outcomes::{Outcome, Outcomes, find_effects, find_throws};
 pub use path::{Hop, NoPath};
 pub use rollup::{Level, Tests};
 pub use stored::{Export, StoredGraphError};
@@ -111,7 +119,7 @@ pub struct Edge {
     pub kind: EdgeKind,
     pub(crate) runs: Runs,
     /// The first site. A stored graph has none.
-    pub(crate) at: Option<At>,
+    pub at: Option<At>,
 }
 
 /// A use that is no dependency of a type or member, but bears on whether its target is dead.
@@ -151,6 +159,8 @@ pub struct Graph<'s> {
     incoming: Vec<Vec<u32>>,
     /// For each node, its members and nested types.
     pub(crate) children: Vec<Vec<NodeId>>,
+    /// The node that stands for just one of its lambdas, with that lambda's code.
+    lambda: Option<(NodeId, Share)>,
     /// One sentence for each project or file that was not read.
     pub gaps: Vec<String>,
 }
@@ -249,7 +259,13 @@ impl<'s> Graph<'s> {
         self.locate(edge.at?)
     }
 
-    pub(crate) fn locate(&self, (file, offset): At) -> Option<Location<'s>> {
+    /// Where a node's name is. A stored graph does not know.
+    pub(crate) fn declared_at(&self, node: NodeId) -> Option<At> {
+        let entity = self.nodes[node].entity()?;
+        entity.places().first().map(|&place| (place.file, entity.name_offset(place)))
+    }
+
+    pub fn locate(&self, (file, offset): At) -> Option<Location<'s>> {
         Some(Location::new(self.snapshot?, file, offset))
     }
 }

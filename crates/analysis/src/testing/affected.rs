@@ -3,18 +3,16 @@
 
 use std::path::Path;
 
+use sharpsight_frameworks::test_frameworks::{TestRole, by_attribute};
 use sharpsight_navigation::{AnalysisError, Entity, EntityKind, Location, Scope};
 use sharpsight_vfs::path;
 use sharpsight_workspace::{Control, Snapshot};
 
-use super::frameworks::TestRole;
-use super::recognition::by_attribute;
 use super::runs::{BlindSpot, TestsToRun};
 use super::targets::{TestTargets, find_test_targets};
-use super::trace::{Depth, trace};
-use super::unseen::may_be_called_unseen;
-use super::walk::Occasion;
+use super::trace::{Occasion, trace};
 use super::whole_projects::WholeProjects;
+use crate::dead_code::has_telling_attribute;
 use crate::review::{Baseline, Change, Review};
 
 /// For more changes than this, finding the tests takes longer than running them all.
@@ -25,7 +23,7 @@ pub const MAX_TRACED_CHANGES: usize = 200;
 pub fn tests_near_changes<'s>(
     review: &Review<'s>,
     helper_depth: usize,
-    control: &Control,
+    control: &'s Control,
 ) -> Result<Option<TestTargets<'s>>, AnalysisError> {
     let touched = review.touched();
     if touched.len() > MAX_TRACED_CHANGES {
@@ -38,7 +36,7 @@ pub fn tests_near_changes<'s>(
 pub fn affected_tests<'s>(
     baseline: &Baseline<'s>,
     review: &Review<'s>,
-    control: &Control,
+    control: &'s Control,
 ) -> Result<TestsToRun<'s>, AnalysisError> {
     let mut whole = WholeProjects::new(baseline.after());
     add_for_other_files(&mut whole, baseline, review)?;
@@ -50,7 +48,10 @@ pub fn affected_tests<'s>(
         traced.unfollowed = starts.len();
     } else {
         let entities: Vec<_> = starts.iter().map(|start| start.entity).collect();
-        traced = trace(&entities, Occasion::Changed, Depth::Any, control)?;
+        traced = trace(&entities, Occasion::Changed, usize::MAX, control)?;
+    }
+    for (project, reason) in traced.projects_of_scenarios() {
+        whole.add_just(&[baseline.after().solution().project(project)], &reason);
     }
     for spot in traced.blind_spots() {
         cover(&mut whole, &spot, &starts);
@@ -167,7 +168,7 @@ fn is_harmless_removal(change: &Change, control: &Control) -> Result<bool, Analy
     }
     Ok(removed.kind() == EntityKind::Method
         && removed.is_private()
-        && !may_be_called_unseen(removed))
+        && !has_telling_attribute(removed))
 }
 
 /// Adds the projects that hold any tests behind a blind spot.

@@ -1,12 +1,14 @@
 //! The commands that run some tests: one for each project, or for each of its frameworks where the
 //! runner needs that.
 
+use std::collections::BTreeMap;
+
 use sharpsight_navigation::AnalysisError;
 use sharpsight_project::{Compilation, FilterSyntax, TestRunner};
 use sharpsight_workspace::{Control, Snapshot};
 
 use super::selection::{Grain, Selection, select_tests};
-use super::targets::TestTarget;
+use super::targets::{ScenarioTarget, TestTarget};
 
 /// What the filters of an answer's commands usually may take together, so that they fit in it.
 pub const FILTER_BYTES: usize = 3_000;
@@ -40,6 +42,37 @@ pub fn test_commands(
         longest.selection.widen();
     }
     Ok(plans.iter().flat_map(|plan| plan.commands(snapshot)).collect())
+}
+
+/// Makes the commands run some scenarios too. Only a build gives those their names, so each of
+/// their projects runs whole.
+pub fn add_scenario_commands(commands: &mut Vec<TestCommand>, scenarios: &[ScenarioTarget]) {
+    let mut counts: BTreeMap<_, usize> = BTreeMap::new();
+    for target in scenarios {
+        *counts.entry(target.scenario.project).or_default() += 1;
+    }
+    let Some(snapshot) = scenarios.first().map(|it| it.binding.snapshot) else { return };
+    for (project, mut tests) in counts {
+        let name = &snapshot.solution().project(project).name;
+        let replaced = commands.extract_if(.., |command| command.project == *name);
+        tests += replaced.map(|command| command.tests).max().unwrap_or(0);
+        let inputs = snapshot.solution().project(project).compilations.iter();
+        let frameworks = inputs.map(|&id| snapshot.solution().compilation(id).framework.clone());
+        let selection = Selection {
+            project,
+            frameworks: frameworks.collect(),
+            classes: Vec::new(),
+            tests,
+            has_namesakes: false,
+            grain: Grain::Project,
+        };
+        for mut command in Plan::new(snapshot, selection).commands(snapshot) {
+            if command.argv.is_some() {
+                command.note = Some("runs the whole project, for its scenarios".to_owned());
+            }
+            commands.push(command);
+        }
+    }
 }
 
 struct Plan<'s> {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use sharpsight_frameworks::test_frameworks::Naming;
 use sharpsight_project::FilterSyntax;
 
-use super::fixtures::Naming;
 use super::selection::{ClassTests, Grain};
 
 pub(super) struct Filter {

@@ -7,9 +7,8 @@ use sharpsight_project::{Project, ProjectId};
 use sharpsight_vfs::path;
 use sharpsight_workspace::Control;
 
-use super::targets::{TestTarget, TestTargets};
-use super::trace::{Depth, trace};
-use super::walk::Occasion;
+use super::targets::{ScenarioTarget, TestTarget, TestTargets};
+use super::trace::{Occasion, trace};
 use super::whole_projects::dependants;
 
 #[derive(Default)]
@@ -35,6 +34,16 @@ pub enum BlindSpot<'s> {
 }
 
 impl<'s> TestTargets<'s> {
+    /// The projects that must run whole, since only their build gives scenarios their names.
+    pub(super) fn projects_of_scenarios(&self) -> BTreeMap<ProjectId, String> {
+        let mut projects = BTreeMap::new();
+        for ScenarioTarget { scenario, binding, .. } in &self.scenarios {
+            let reason = || format!("its scenarios run {}", binding.short_name());
+            projects.entry(scenario.project).or_insert_with(reason);
+        }
+        projects
+    }
+
     pub(super) fn blind_spots(&self) -> Vec<BlindSpot<'s>> {
         let mut spots = Vec::new();
         if self.unfollowed > 0 {
@@ -58,13 +67,12 @@ impl<'s> TestTargets<'s> {
 pub fn tests_reaching<'s>(
     entity: Entity<'s>,
     helper_depth: Option<usize>,
-    control: &Control,
+    control: &'s Control,
 ) -> Result<TestsToRun<'s>, AnalysisError> {
-    let depth = helper_depth.map_or(Depth::Any, Depth::AtMost);
-    let traced = trace(&[entity], Occasion::Asked, depth, control)?;
-    let mut tests = TestsToRun::default();
+    let traced = trace(&[entity], Occasion::Asked, helper_depth.unwrap_or(usize::MAX), control)?;
+    let mut tests = TestsToRun { whole: traced.projects_of_scenarios(), ..TestsToRun::default() };
     for spot in traced.blind_spots() {
-        if matches!(spot, BlindSpot::Unfollowed) && depth == Depth::Any {
+        if matches!(spot, BlindSpot::Unfollowed) && traced.tests_beyond == 0 {
             let reason = "too much code reaches the symbol to trace";
             tests.whole.extend(dependants(entity).into_iter().map(|id| (id, reason.to_owned())));
         } else {

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use sharpsight_frameworks::test_frameworks::{
+    Framework, Naming, classes_beside, is_explicit, naming, tests_run_by,
+};
 use sharpsight_navigation::{AnalysisError, Entity, inputs_of, name_of};
 use sharpsight_project::{FilterSyntax, ProjectId};
 use sharpsight_workspace::Control;
 
 use super::filters::{self, Filter};
-use super::fixtures::{Naming, classes_beside, is_explicit, naming, tests_run_by};
-use super::frameworks::Framework;
 use super::targets::TestTarget;
 
 /// How exactly a filter names the tests. One that would be too long is made coarser.
@@ -324,8 +325,7 @@ fn selection(
         let Some((class, framework)) = survey.runner else { continue };
 
         let name = ClassName::of(class);
-        let naming =
-            if framework == Framework::NUnit { naming(class, control)? } else { Naming::Plain };
+        let naming = naming(class, framework, control)?;
         let own_pattern = pattern(&name);
         let is_unique = patterns.iter().filter(|other| other.contains(&own_pattern)).count() <= 1;
         let generic_tests = wanted.tests.iter().copied().filter(|&test| is_generic(test));
@@ -367,8 +367,9 @@ fn rivals(
             continue;
         }
         let tests = tests_run_by(class, control)?;
-        if tests.iter().any(|&(test, _)| methods.contains(&method_name(test))) {
-            found.insert(if naming(class, control)? == Naming::Plain { name + "." } else { name });
+        if let Some((_, test)) = tests.iter().find(|it| methods.contains(&method_name(it.0))) {
+            let is_plain = naming(class, test.framework, control)? == Naming::Plain;
+            found.insert(if is_plain { name + "." } else { name });
         }
     }
     Ok(found)

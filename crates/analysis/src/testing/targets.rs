@@ -1,17 +1,17 @@
 //! The tests that reach some members, or all the tests of some projects.
 
 use rustc_hash::FxHashSet;
+use sharpsight_frameworks::test_frameworks::{
+    Recognition, Scenario, TestRole, by_attribute, is_explicit, is_lifecycle, lineage,
+};
 use sharpsight_navigation::{
     AnalysisError, Blindness, Entity, Location, Scope, distinct, inputs_of,
 };
 use sharpsight_semantic::Symbol;
 use sharpsight_workspace::Control;
 
-use super::fixtures::{is_explicit, lineage};
-use super::frameworks::TestRole;
-use super::recognition::{Recognition, by_attribute, is_lifecycle};
-use super::trace::{Depth, trace};
-use super::walk::{Occasion, Route, Walk};
+use super::harvest::{Harvest, Route};
+use super::trace::{Occasion, trace};
 
 /// How a test comes to be a target, closest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,9 +41,11 @@ pub struct TestTarget<'s> {
     pub relation: TestRelation,
     /// How many members lie between the test and what was asked about.
     pub depth: usize,
+    /// Whether the way rests on what a framework may do, as a message or a callback does.
+    pub is_possible: bool,
     /// The use that the test, or its set-up, makes.
     pub site: Option<Location<'s>>,
-    /// The interface or base member that the site binds to.
+    /// The interface or base member that the site binds to, or the message that it sends.
     pub via: Option<Entity<'s>>,
     /// The helper that the test uses, or the set-up.
     pub through: Option<Entity<'s>>,
@@ -60,11 +62,23 @@ impl TestTarget<'_> {
     }
 }
 
+/// A scenario of a feature file, which the build makes a test of.
+pub struct ScenarioTarget<'s> {
+    pub scenario: Scenario<'s>,
+    /// The step definition or the hook that it runs.
+    pub binding: Entity<'s>,
+    pub depth: usize,
+}
+
 #[derive(Default)]
 pub struct TestTargets<'s> {
     /// These are in order of position.
     pub found: Vec<TestTarget<'s>>,
-    /// How many members reach the targets from beyond the depth, and may lead to more tests.
+    pub scenarios: Vec<ScenarioTarget<'s>>,
+    /// How many more tests and scenarios there are beyond the depth.
+    pub tests_beyond: usize,
+    /// How many members lie just beyond the depth, if tests lie behind them. Otherwise, how many
+    /// were too many to look up the unbound uses of.
     pub unfollowed: usize,
     /// The members on the way that something other than the solution's code may call, so that any
     /// test may reach them.
@@ -77,9 +91,9 @@ pub struct TestTargets<'s> {
 pub fn find_test_targets<'s>(
     entities: &[Entity<'s>],
     helper_depth: usize,
-    control: &Control,
+    control: &'s Control,
 ) -> Result<TestTargets<'s>, AnalysisError> {
-    trace(entities, Occasion::Asked, Depth::AtMost(helper_depth), control)
+    trace(entities, Occasion::Asked, helper_depth, control)
 }
 
 /// Finds every test of some projects.
@@ -94,10 +108,12 @@ pub fn list_tests<'s>(
         .filter(|&id| scope.contains(id) && inputs_of(snapshot, id).is_test_project);
     let types = test_projects.flat_map(|id| model.source_types(id, |name| !name.is_empty()));
     let classes = distinct(types.map(|id| Entity::new(snapshot, Symbol::Type(id))));
-    let mut walk = Walk::new(snapshot, &[], control);
-    walk.add_fixtures(&classes, Route::SELECTED)?;
+    let mut harvest = Harvest::new(snapshot, 0, control);
+    harvest.add_fixtures(&classes, Route::SELECTED)?;
     let blindness = Blindness::new(snapshot, Vec::new(), scope.gaps(), |_| false);
-    Ok(TestTargets { found: walk.into_targets(), blindness, ..TestTargets::default() })
+    let mut targets = TestTargets { blindness, ..TestTargets::default() };
+    harvest.finish(&mut targets);
+    Ok(targets)
 }
 
 /// The set-up and tear-down that runs around some tests.

@@ -1,7 +1,7 @@
 //! What a framework calls because of a class's base or interface: hubs, gRPC services, hosted
 //! services, jobs and the handlers of messages.
 
-use sharpsight_semantic::{MemberId, Qualify, Symbol, Ty, TypeId};
+use sharpsight_semantic::{MemberId, Qualify, Symbol, TypeId};
 
 use super::classes::{
     Class, inherited_authorization, method_of, methods_named, own_authorization, public_methods,
@@ -10,6 +10,7 @@ use super::classes::{
 use super::{EntryKind, EntryPoint};
 use crate::attributes::authorization;
 use crate::context::{Context, Evidence};
+use crate::messages::{Duty, Transport, receivers_of};
 use crate::registrations::hosted_service;
 use crate::startup::Setup;
 use crate::tables;
@@ -20,7 +21,9 @@ pub(super) fn by_supertypes<'s>(cx: &Context<'s>, class: &Class) -> Vec<EntryPoi
         return found;
     }
     let entity = cx.entity(Symbol::Type(class.id));
-    for &(dotted, kind, names) in tables::CALLED_TYPES {
+    for &(dotted, kind, names) in
+        tables::CALLED_TYPES.iter().filter(|row| row.1 != EntryKind::Message)
+    {
         for &(contract, file) in &class.ancestry {
             let Some(evidence) = cx.is(contract, dotted, file) else { continue };
             if kind == EntryKind::HubMethod {
@@ -34,57 +37,35 @@ pub(super) fn by_supertypes<'s>(cx: &Context<'s>, class: &Class) -> Vec<EntryPoi
                 continue;
             }
             let Some(mut entry) = EntryPoint::handled_by(kind, entity, evidence) else { continue };
-            if let Some(method) = handler_for(cx, class.id, contract, names) {
+            if let Some(&method) = methods_named(cx, class.id, names).first() {
                 entry.handler = Some(cx.entity(Symbol::Member(method)));
             }
-            entry.detail = Some(match message_of(cx, contract) {
-                Some(ty) if kind == EntryKind::Message => cx.model.display(ty, Qualify::Types),
-                _ => entity.short_name(),
-            });
+            entry.detail = Some(entity.short_name());
             found.push(entry);
         }
     }
+    found.extend(of_messages(cx, class));
     found
 }
 
-/// Each method of a class to which a library delivers a message, with the message's type.
-pub fn message_handlers(cx: &Context, class: TypeId) -> Vec<(MemberId, TypeId)> {
+/// The handlers of messages. A generic one of a bus that is not known is a decorator, and no way in.
+fn of_messages<'s>(cx: &Context<'s>, class: &Class) -> Vec<EntryPoint<'s>> {
     let mut found = Vec::new();
-    let Some(part) = cx.model.parts(class).first() else { return found };
-    let ancestry = cx.ancestry(cx.model.instance_type(class), part.file);
-    for &(dotted, kind, names) in tables::CALLED_TYPES {
-        for &(contract, file) in &ancestry {
-            if kind == EntryKind::Message
-                && cx.is(contract, dotted, file).is_some()
-                && let Some(message) = message_of(cx, contract)
-                && let Some(message) = cx.model.definition(message)
-                && let Some(handler) = handler_for(cx, class, contract, names)
-            {
-                found.push((handler, message));
-            }
+    for receiver in receivers_of(cx, class.id) {
+        let is_decorator =
+            receiver.transport == Transport::Other && cx.model.is_type_parameter(receiver.message);
+        if receiver.duty != Duty::Handles || is_decorator {
+            continue;
         }
+        let entity = cx.entity(Symbol::Type(class.id));
+        let entry = EntryPoint::handled_by(EntryKind::Message, entity, receiver.evidence);
+        found.extend(entry.map(|entry| EntryPoint {
+            handler: Some(receiver.method.map_or(entity, |id| cx.entity(Symbol::Member(id)))),
+            detail: Some(cx.model.display(receiver.message, Qualify::Types)),
+            ..entry
+        }));
     }
     found
-}
-
-/// The `Paid` of `INotificationHandler<Paid>`.
-fn message_of(cx: &Context, contract: Ty) -> Option<Ty> {
-    cx.model.kind(contract).components().first().copied()
-}
-
-/// A class may handle several messages, each in the overload that takes it.
-fn handler_for(cx: &Context, class: TypeId, contract: Ty, names: &[&str]) -> Option<MemberId> {
-    let message = message_of(cx, contract);
-    let compilation = cx.model.declaring_compilation(class)?;
-    let is_message =
-        |ty| message.is_some_and(|it| cx.model.same_type_seen_from(compilation, ty, it));
-    // The message is the first parameter, or else a type argument of it: `ConsumeContext<Paid>`.
-    let takes_message = |&&id: &&MemberId| {
-        let Some(first) = cx.model.signature(id).parameters.first() else { return false };
-        is_message(first.ty) || cx.model.kind(first.ty).components().into_iter().any(is_message)
-    };
-    let methods = methods_named(cx, class, names);
-    methods.iter().find(takes_message).or(methods.first()).copied()
 }
 
 /// A method that a client calls by its name, under the authorization of its class.

@@ -27,7 +27,6 @@ use sharpsight_navigation::{
 use sharpsight_semantic::{CompilationId, Symbol};
 use sharpsight_workspace::{Control, Snapshot};
 
-pub use self::called::message_handlers;
 use self::classes::Class;
 use self::mounts::Mount;
 pub use self::request::Request;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::json;
 use sharpsight_navigation::{Callee, Reach, find_callees};
 
-use super::parts;
+use super::{outcomes, parts};
 use crate::answer::{Entry, List, Origin, Output, Row};
 use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
@@ -21,11 +21,18 @@ pub const TOOL: Tool = Tool {
     effects: Effects::READS,
     arguments: &[
         shared::SYMBOL,
-        &[Argument::new(
-            "depth",
-            Kind::Integer { min: 1, max: 10, default: Some(1) },
-            "Levels of callees",
-        )],
+        &[
+            Argument::new(
+                "depth",
+                Kind::Integer { min: 1, max: 10, default: Some(1) },
+                "Levels of callees",
+            ),
+            Argument::new(
+                "only",
+                Kind::OneOf(&["effects", "throws"]),
+                "At any depth: database, HTTP, file, process and bus calls, or what escapes",
+            ),
+        ],
         shared::FILTERS,
         shared::ANSWER,
     ],
@@ -34,6 +41,8 @@ pub const TOOL: Tool = Tool {
         ("total", "integer"),
         ("complete", "boolean"),
         ("callees", "array"),
+        ("effects", "array"),
+        ("throws", "array"),
         ("external", "array"),
         ("unresolved", "array"),
     ],
@@ -43,6 +52,9 @@ pub const TOOL: Tool = Tool {
 fn run(call: &Call) -> Result<Output, ToolError> {
     let opened = call.open()?;
     let entity = parts::selected_code(call, &opened)?;
+    if let Some(only) = call.arguments.text("only") {
+        return outcomes::answer(call, &opened, entity, only);
+    }
     let depth = call.arguments.integer("depth").unwrap_or(1);
     let callees = find_callees(entity, depth, call.control)?;
 

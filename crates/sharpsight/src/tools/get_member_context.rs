@@ -1,7 +1,7 @@
 //! `get_member_context`: a member's source, with that of what it uses.
 
 use serde_json::{Value, json};
-use sharpsight_analysis::testing::{FILTER_BYTES, TestTarget, find_test_targets, test_commands};
+use sharpsight_analysis::testing::{FILTER_BYTES, TestTarget, direct_tests, test_commands};
 use sharpsight_analysis::{Context, Dependency, member_context};
 use sharpsight_navigation::{Entity, Passage};
 
@@ -78,7 +78,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let context = member_context(entity, depth, number("maxDependencies"), call.control)?;
     let mut tests = None;
     if call.arguments.switch("includeTests") {
-        tests = Some(find_test_targets(&[entity], 0, call.control)?.found);
+        tests = Some(direct_tests(entity, call.control)?);
     }
 
     let mut shown = vec![Shown::new(entity, None, number("maxLines"))];

@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 use sharpsight_analysis::testing::{
-    FILTER_BYTES, TestCommand, TestTarget, find_test_targets, hooks_of, list_tests, test_commands,
+    FILTER_BYTES, ScenarioTarget, TestCommand, TestTarget, TestTargets, add_scenario_commands,
+    find_test_targets, hooks_of, list_tests, test_commands,
 };
 use sharpsight_frameworks::select;
 use sharpsight_navigation::{Entity, Scope};
 use sharpsight_workspace::Opened;
 
 use super::parts;
-use crate::answer::{Entry, List, Output, Report, Row, counted};
+use crate::answer::{Entry, List, Origin, Output, Report, Row, counted};
 use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
 use crate::server::Call;
@@ -22,16 +23,16 @@ const MAX_HOOKS: usize = 12;
 
 pub const HELPER_DEPTH: Argument = Argument::new(
     "helperDepth",
-    Kind::Integer { min: 0, max: 8, default: Some(1) },
+    Kind::Integer { min: 0, max: 64, default: Some(1) },
     "Members allowed in between",
 );
 
 pub const TOOL: Tool = Tool {
     name: "get_test_targets",
     title: "Get test targets",
-    description: "The xUnit, NUnit, MSTest and TUnit tests that reach a member or type, also \
-                  through helpers, interfaces and set-up that grep misses, with the command that \
-                  runs just those. With no symbol, all tests. Runs nothing.",
+    description: "The tests that may run a member or type, also through helpers, interfaces, \
+                  set-up, messages and requests that grep misses, with the command that runs just \
+                  those. With no symbol, all tests. Runs nothing.",
     core: false,
     effects: Effects::READS,
     arguments: &[
@@ -72,6 +73,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     };
     if let Some(part) = call.arguments.text("nameContains").map(str::to_lowercase) {
         targets.found.retain(|target| target.test.full_name().to_lowercase().contains(&part));
+        targets.scenarios.retain(|target| target.scenario.name.to_lowercase().contains(&part));
     }
 
     let mut report = match entities[..] {
@@ -80,22 +82,18 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     };
     let is_first_page = call.arguments.integer("offset").unwrap_or(0) == 0;
     if is_first_page {
-        add_commands(
-            &mut report,
-            &test_commands(&targets.found, filter_bytes(call), call.control)?,
-        );
+        add_commands(&mut report, &commands_for(call, &targets)?);
         add_evidence(&mut report, &targets.found);
         add_hooks(&mut report, &hooks_of(&targets.found, call.control)?);
     }
-    if targets.unfollowed > 0 {
-        let members = counted(targets.unfollowed, ("more member reaches", "more members reach"));
-        let note = format!("{members} it beyond helperDepth {depth}; their tests are not listed");
-        report.notes.push(note);
-        report.set("beyondDepth", targets.unfollowed);
-    }
-    let list = List::new("tests", ("test", "tests"), targets.found.iter().map(entry));
-    report.lists.push(list.counting_files());
+    report.lists.push(List::new("tests", ("test", "tests"), entries(&targets)).counting_files());
     parts::add_completeness(&mut report, &targets.blindness);
+    if targets.unfollowed > 0 {
+        report.notes.push(beyond_depth(&targets, &format!("helperDepth {depth}")));
+        report.set("beyondDepth", targets.unfollowed);
+        report.set("testsBeyondDepth", targets.tests_beyond);
+        report.complete = Some(false);
+    }
     let called_unseen = &targets.called_unseen;
     if !called_unseen.is_empty() {
         report.notes.push(format!("not listed: {}", behind_unseen_calls(called_unseen)));
@@ -121,6 +119,22 @@ fn selected<'s>(call: &Call, opened: &'s Opened) -> Result<Vec<Entity<'s>>, Tool
         entities.push(select(&opened.snapshot, symbol, project, call.control)?);
     }
     Ok(entities)
+}
+
+pub fn commands_for(call: &Call, targets: &TestTargets) -> Result<Vec<TestCommand>, ToolError> {
+    let mut commands = test_commands(&targets.found, filter_bytes(call), call.control)?;
+    add_scenario_commands(&mut commands, &targets.scenarios);
+    Ok(commands)
+}
+
+/// Says what lies beyond a limit on the depth, or beyond what a search can look at.
+pub fn beyond_depth(targets: &TestTargets, limit: &str) -> String {
+    match targets.tests_beyond {
+        0 => "not listed: tests behind unbound uses, which are too many to look up".to_owned(),
+        count => {
+            format!("not listed: {} beyond {limit}", counted(count, ("more test", "more tests")))
+        }
+    }
 }
 
 /// The commands' filters may take three eighths of the page, up to twice their usual room.
@@ -191,6 +205,37 @@ fn command_json(command: &TestCommand) -> Value {
     }))
 }
 
+/// The tests, and then the scenarios.
+pub fn entries<'s>(targets: &'s TestTargets) -> impl Iterator<Item = Entry<'s>> {
+    let scenarios = targets.scenarios.iter().map(|target| {
+        let (project, file) = (target.scenario.project_name, target.scenario.file.as_str());
+        let origin = Origin { project, file, in_test: true, ..Origin::default() };
+        Entry::new(origin, move || scenario_row(target))
+    });
+    targets.found.iter().map(entry).chain(scenarios)
+}
+
+fn scenario_row(target: &ScenarioTarget) -> Row {
+    let ScenarioTarget { scenario, binding, depth } = target;
+    let relation = format!("possible, scenario {}", binding.short_name());
+    Row {
+        headings: vec![scenario.file.clone()],
+        text: format!("{} {}{}{relation}", scenario.line, scenario.name, parts::GAP),
+        json: json!({
+            "name": scenario.name,
+            "kind": "scenario",
+            "file": scenario.file,
+            "line": scenario.line,
+            "project": scenario.project_name,
+            "framework": scenario.framework,
+            "relation": "scenario",
+            "possible": true,
+            "depth": depth,
+            "through": binding.id(),
+        }),
+    }
+}
+
 pub fn entry<'s>(target: &'s TestTarget) -> Entry<'s> {
     Entry::new(parts::origin(target.test.location()), move || row(target))
 }
@@ -216,6 +261,7 @@ fn row(target: &TestTarget) -> Row {
         "evidence": target.recognition.evidence,
         "relation": target.relation.name(),
         "depth": target.depth,
+        "possible": target.is_possible,
         "explicit": target.is_held_back(),
         "through": target.through.and_then(|member| member.id()),
         "via": target.via.and_then(|member| member.id()),
@@ -240,7 +286,8 @@ fn fixtures_text(target: &TestTarget) -> Option<String> {
 
 /// `helper Carts.Filled via IBasket.Add`
 fn relation_text(target: &TestTarget) -> String {
-    let mut text = target.relation.name().to_owned();
+    let doubt = if target.is_possible { "possible, " } else { "" };
+    let mut text = format!("{doubt}{}", target.relation.name());
     if let Some(through) = target.through {
         text += &format!(" {}", through.short_name());
     }

@@ -71,7 +71,7 @@ fn row(graph: &Graph, neighbour: &Neighbour) -> Row {
     let fields = json!({
         "direction": direction_name(neighbour.direction),
         "edgeKinds": kinds,
-        "site": graphs::site(graph, &neighbour.example),
+        "site": graphs::site(graph, neighbour.example.at),
     });
     graphs::node_row(graph, neighbour.node, heading.to_owned(), &counts.join(", "), fields)
 }

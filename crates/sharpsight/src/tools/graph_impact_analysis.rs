@@ -1,7 +1,7 @@
 //! `graph_impact_analysis`: every type that depends on a symbol, however far away.
 
 use serde_json::json;
-use sharpsight_analysis::graph::{Affected, Graph, Impact};
+use sharpsight_analysis::graph::{Affected, Graph, Impact, MayRun};
 
 use super::graphs::{self, Source};
 use crate::answer::{Entry, List, Output, Row};
@@ -30,7 +30,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let source = Source::of(call)?;
     let graph = &source.graph(call)?;
     let node = source.node(call, graph, "symbol")?;
-    let Impact { affected, reached } = graph.impact(node);
+    let Impact { affected, reached } = MayRun::of(graph, call.control)?.impact(node);
     let mut report = graphs::report_on(graph, node);
     let levels = affected.chunk_by(|a, b| a.distance == b.distance);
     let counts: Vec<_> =
@@ -51,15 +51,14 @@ fn run(call: &Call) -> Result<Output, ToolError> {
 }
 
 fn row(graph: &Graph, affected: &Affected) -> Row {
-    let edge = &affected.through;
-    let target = &graph.nodes[edge.target];
+    let target = &graph.nodes[affected.through];
     let target_name = target.entity().map_or_else(|| target.id(), |entity| entity.short_name());
-    let through = format!("{} {target_name}", edge.kind.name().to_lowercase());
+    let through = format!("{} {target_name}", affected.relation.to_lowercase().replace('_', " "));
     let fields = json!({
         "distance": affected.distance,
-        "edge": edge.kind.name(),
+        "edge": affected.relation,
         "through": target.id(),
-        "site": graphs::site(graph, edge),
+        "site": graphs::site(graph, affected.at),
     });
     let heading = format!("distance {}", affected.distance);
     graphs::node_row(graph, affected.node, heading, &through, fields)

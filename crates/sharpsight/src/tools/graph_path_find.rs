@@ -1,7 +1,7 @@
 //! `graph_path_find`: the shortest way from one type or member to another.
 
 use serde_json::json;
-use sharpsight_analysis::graph::{Graph, Hop, NoPath, NodeId};
+use sharpsight_analysis::graph::{Graph, Hop, MayRun, NoPath, NodeId};
 
 use super::graphs::{self, Source};
 use super::parts;
@@ -36,7 +36,9 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let from = source.start(call, &mut graph)?;
     let graph = &graph;
     let to = source.node(call, graph, "to")?;
-    let hops = graph.path(from, to).map_err(|failure| no_path(graph, from, to, &failure))?;
+    let relation = MayRun::of(graph, call.control)?;
+    let leads_back = || relation.path(to, from).is_ok();
+    let hops = relation.path(from, to).map_err(|it| no_path(graph, from, to, &it, leads_back()))?;
     let mut report = graphs::report_on(graph, from);
     report.set("from", graphs::node_json(graph, from));
     let entries = hops.iter().map(|hop| Entry::new(Origin::default(), move || row(graph, hop)));
@@ -44,7 +46,13 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     source.answer(call, graph, report, 0)
 }
 
-fn no_path(graph: &Graph, from: NodeId, to: NodeId, failure: &NoPath) -> ToolError {
+fn no_path(
+    graph: &Graph,
+    from: NodeId,
+    to: NodeId,
+    failure: &NoPath,
+    leads_back: bool,
+) -> ToolError {
     let (start, end) = (graph.nodes[from].name(), graph.nodes[to].name());
     let others = counted(failure.reached, ("other", "others"));
     let mut message = format!("no path leads from {start} to {end}; it reaches {others}");
@@ -55,15 +63,16 @@ fn no_path(graph: &Graph, from: NodeId, to: NodeId, failure: &NoPath) -> ToolErr
     if let Some(gap) = graph.gaps.first() {
         message += &format!("; {gap}");
     }
-    let hint = match graph.path(to, from) {
-        Ok(_) => "One leads the other way: swap `from` and `to`.",
-        Err(_) => "graph_get_dependencies and find_callees show what it does reach.",
+    let hint = if leads_back {
+        "One leads the other way: swap `from` and `to`."
+    } else {
+        "graph_get_dependencies and find_callees show what it does reach."
     };
     ToolError::new("no_path", message, hint)
 }
 
 fn row(graph: &Graph, hop: &Hop) -> Row {
-    let (site, relation) = (graphs::site(graph, &hop.edge), hop.relation());
+    let (site, relation) = (graphs::site(graph, hop.at), hop.relation);
     let step =
         format!("{} {}", relation.to_lowercase().replace('_', " "), graph.nodes[hop.node].name());
     Row {

@@ -1,8 +1,9 @@
 //! The graph that a call is about: the solution's, or a stored one when no solution loads.
 
 use serde_json::{Value, json};
-use sharpsight_analysis::graph::{Edge, Graph, NodeId};
+use sharpsight_analysis::graph::{Graph, NodeId};
 use sharpsight_frameworks::select;
+use sharpsight_navigation::At;
 use sharpsight_vfs::{Vfs, path};
 use sharpsight_workspace::Opened;
 
@@ -119,8 +120,8 @@ pub fn origin<'a>(graph: &'a Graph, node: NodeId) -> Origin<'a> {
 }
 
 /// `src/Cart.cs:12`
-pub fn site(graph: &Graph, edge: &Edge) -> Option<String> {
-    graph.location(edge).map(|at| format!("{}:{}", at.file, at.line))
+pub fn site(graph: &Graph, at: Option<At>) -> Option<String> {
+    graph.locate(at?).map(|at| format!("{}:{}", at.file, at.line))
 }
 
 pub fn node_json(graph: &Graph, node: NodeId) -> Value {

@@ -46,6 +46,7 @@ pub mod inspect_file;
 mod inspect_package;
 mod jobs;
 mod libraries;
+mod outcomes;
 pub mod outputs;
 pub mod parts;
 mod project_overview;

@@ -141,7 +141,7 @@ fn row(graph: &Graph, cycle: &Cycle) -> Row {
     let mut text = format!("{} namespaces: {names}", cycle.groups.len());
     let mut round = Vec::new();
     for (group, edge) in cycle.round.iter().take(MAX_NAMED) {
-        let site = graphs::site(graph, edge);
+        let site = graphs::site(graph, edge.at);
         text += &format!("\n  {group} -> at {}", site.as_deref().unwrap_or_default());
         round.push(json!({"namespace": group, "site": site}));
     }

@@ -5,9 +5,7 @@ use sharpsight_analysis::review::{
     ApiBreak, Baseline, BaselineError, Change, ChangeKind, FileChange, Finding, Rebinding, Review,
     Straggler, Topic, application_changes, review,
 };
-use sharpsight_analysis::testing::{
-    FILTER_BYTES, MAX_TRACED_CHANGES, TestTargets, test_commands, tests_near_changes,
-};
+use sharpsight_analysis::testing::{MAX_TRACED_CHANGES, TestTargets, tests_near_changes};
 use sharpsight_check::Diagnostic;
 use sharpsight_complexity::EditedFiles;
 use sharpsight_navigation::{Entity, Location};
@@ -95,8 +93,8 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let review = review(&baseline, call.control)?;
     let findings = application_changes(&baseline, &review, call.control)?;
     let tests = tests_near_changes(&review, HELPER_DEPTH, call.control)?;
-    let targets = tests.as_ref().map_or(&[][..], |tests| &tests.found);
-    let commands = test_commands(targets, FILTER_BYTES, call.control)?;
+    let commands = tests.as_ref().map(|it| get_test_targets::commands_for(call, it));
+    let commands = commands.transpose()?.unwrap_or_default();
     let costs = EditedFiles::analyze(baseline.before(), baseline.after(), call.control)?;
     let costs = costs.compare();
 
@@ -250,7 +248,7 @@ fn add_tests<'s>(report: &mut Report<'s>, review: &Review, tests: Option<&'s Tes
         report.set("testsNote", note.as_str());
         report.notes.push(note);
     }
-    let entries = tests.into_iter().flat_map(|tests| &tests.found).map(get_test_targets::entry);
+    let entries = tests.into_iter().flat_map(get_test_targets::entries);
     let list = List::new("tests", ("test to run", "tests to run"), entries);
     report.lists.push(list.under("tests to run"));
 }
@@ -261,16 +259,22 @@ fn tests_note(review: &Review, tests: Option<&TestTargets>) -> Option<String> {
             "tests are not traced for more than {MAX_TRACED_CHANGES} changes: run them all"
         ));
     };
-    if tests.unfollowed > 0 || !tests.blindness.sites.is_empty() {
-        Some(format!(
-            "other tests may reach the changes, through more than {HELPER_DEPTH} members or \
-             unresolved uses"
-        ))
-    } else if tests.found.is_empty() && !review.touched().is_empty() {
-        Some("no test reaches the changes".to_owned())
-    } else {
-        None
+    let mut notes = Vec::new();
+    if tests.unfollowed > 0 {
+        notes.push(get_test_targets::beyond_depth(tests, &format!("{HELPER_DEPTH} members")));
     }
+    if !tests.blindness.sites.is_empty() {
+        notes.push("other tests may reach the changes through unresolved uses".to_owned());
+    }
+    if !tests.called_unseen.is_empty() {
+        let unseen = get_test_targets::behind_unseen_calls(&tests.called_unseen);
+        notes.push(format!("not listed: {unseen}"));
+    }
+    let has_none = tests.found.is_empty() && tests.scenarios.is_empty();
+    if notes.is_empty() && has_none && !review.touched().is_empty() {
+        return Some("no test reaches the changes".to_owned());
+    }
+    Some(notes.join("; ")).filter(|note| !note.is_empty())
 }
 
 /// Accounts for the differing files that have no row.

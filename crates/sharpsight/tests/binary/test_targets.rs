@@ -90,8 +90,7 @@ fn tests_are_found_directly_and_through_helpers_and_set_up() {
             run: dotnet test Tests/Tests.csproj --filter 'FullyQualifiedName=T.A.Direct|FullyQualifiedName=T.A.Fed|FullyQualifiedName=T.A.Helped|FullyQualifiedName=T.B.Built|FullyQualifiedName=T.C.Sharing'
             xUnit: [Fact], [SlowFact], a [Xunit.Fact], [Theory] by name, with a reference to xunit, which is not restored
             set-up and tear-down: B.B()
-            3 more members reach it beyond helperDepth 1; their tests are not listed
-            not listed: any tests for which a framework or reflection calls Shared.Shared
+            not listed: 1 more test beyond helperDepth 1
             Tests/CartTests.cs
               5:32 A.Direct  direct  5: [Fact] public void Direct() => new Cart().Add(1);
               6:36 A.Helped  helper A.Fill  6: [SlowFact] public void Helped() => Fill();
@@ -267,7 +266,6 @@ fn no_command_is_invented() {
             1 test in 1 file, complete
             no command for Tests: it references no test adapter or runner that is known to work with dotnet
             xUnit: [Fact] by name, with a reference to xunit, which is not restored
-            2 more members reach it beyond helperDepth 1; their tests are not listed
             Tests/CartTests.cs
               3:37 A.M  direct  3: public class A { [Fact] public void M() => new Cart().Add(1); }"#]],
     );
@@ -280,7 +278,6 @@ fn no_command_is_invented() {
             1 test in 1 file, complete
             no command for Tests: global.json selects Microsoft.Testing.Platform, which it does not enable
             xUnit: [Fact] by name, with a reference to xunit, which is not restored
-            2 more members reach it beyond helperDepth 1; their tests are not listed
             Tests/CartTests.cs
               3:37 A.M  direct  3: public class A { [Fact] public void M() => new Cart().Add(1); }"#]],
     );
@@ -349,15 +346,13 @@ fn code_that_runs_without_being_named_is_followed() {
 }
 
 #[test]
-fn a_way_through_what_a_framework_calls_is_no_complete_answer() {
+fn a_way_through_what_compiled_code_calls_is_a_possible_one() {
     let tests = r#"using Xunit;
     class Label { public override string ToString() { new Cart().Add(1); return ""; } }
     public class Checks { [Fact] public void Prints() => _ = $"{new Label()}"; }"#;
     let answer = targets(&checkout(XUNIT, "", tests), 4);
-    assert_eq!(
-        (&answer["complete"], &answer["calledUnseen"]),
-        (&json!(false), &json!(["Label.ToString"]))
-    );
+    assert_eq!(routes(&answer), ["Checks.Prints() helper"]);
+    assert_eq!(answer["tests"][0]["possible"], true);
 }
 
 #[test]

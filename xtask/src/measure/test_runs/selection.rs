@@ -147,7 +147,11 @@ fn run_all(
     Ok(all)
 }
 
-fn failures(restored: &Restored, testing: &Compilation, switch: &str) -> Result<BTreeSet<TestName>> {
+fn failures(
+    restored: &Restored,
+    testing: &Compilation,
+    switch: &str,
+) -> Result<BTreeSet<TestName>> {
     let folder = tempfile::tempdir()?;
     let mut run = restored.dotnet(&["test", "--logger", "trx", "--results-directory"])?;
     run.arg(folder.path()).arg(&testing.output_assembly).env(VARIABLE, switch);

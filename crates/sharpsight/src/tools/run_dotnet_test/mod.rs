@@ -42,7 +42,7 @@ pub const TOOL: Tool = Tool {
             Argument::new("filter", Kind::Text, "As dotnet test --filter"),
             Argument::switch("onlyFailed", "With job: reruns its failures"),
             Argument {
-                kind: Kind::Integer { min: 0, max: 8, default: None },
+                kind: Kind::Integer { min: 0, max: 64, default: None },
                 description: "With symbol: members allowed in between. Default any number",
                 ..get_test_targets::HELPER_DEPTH.unlisted()
             },

@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use sharpsight_analysis::review::review;
 use sharpsight_analysis::testing::{
     BlindSpot, Reported, Selection, TestTarget, TestsToRun, affected_tests, category_filter,
-    frameworks_with_tests, list_tests, may_hold_unread_tests, select_tests, tests_reaching,
+    list_tests, may_hold_unread_tests, select_tests, tests_reaching,
 };
 use sharpsight_dotnet::{Expectation, Outcome, TestFilter, TestOptions, TestProject, TestRun};
 use sharpsight_frameworks::select;
+use sharpsight_frameworks::test_frameworks::frameworks_with_tests;
 use sharpsight_navigation::Scope;
 use sharpsight_project::{FilterSyntax, ProjectId};
 use sharpsight_workspace::Snapshot;

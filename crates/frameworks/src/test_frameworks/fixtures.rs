@@ -7,11 +7,11 @@ use sharpsight_project::ProjectId;
 use sharpsight_semantic::{MemberKind, Model, Symbol, TypeFlags, TypeId, TypeKind};
 use sharpsight_workspace::{Control, Snapshot};
 
-use super::frameworks::{Framework, TestRole};
 use super::recognition::{Recognition, by_attribute, marks};
+use super::vocabulary::{Framework, TestRole};
 
 /// A type and its base classes, as far as they are source.
-pub(super) fn lineage(model: &Model, id: TypeId) -> impl Iterator<Item = TypeId> {
+pub fn lineage(model: &Model, id: TypeId) -> impl Iterator<Item = TypeId> {
     let chain = model.class_chain(model.instance_type(id)).filter_map(|ty| model.definition(ty));
     chain.filter(|&id| model.is_source(id))
 }
@@ -64,7 +64,7 @@ pub(super) fn tests_of<'s>(
 
 /// The tests that a runner finds in a class. MSTest wants its attribute on the class, and TUnit one
 /// for inheritance.
-pub(super) fn tests_run_by<'s>(
+pub fn tests_run_by<'s>(
     class: Entity<'s>,
     control: &Control,
 ) -> Result<Vec<(Entity<'s>, Recognition)>, AnalysisError> {
@@ -117,17 +117,17 @@ pub fn frameworks_with_tests(
 }
 
 /// Whether NUnit or TUnit runs a test only for a filter that names it or its class.
-pub(super) fn is_explicit(test: Entity) -> bool {
+pub fn is_explicit(test: Entity) -> bool {
     has_explicit_attribute(test) || test.declaring_type().is_some_and(has_explicit_attribute)
 }
 
-pub(super) fn has_explicit_attribute(entity: Entity) -> bool {
+pub fn has_explicit_attribute(entity: Entity) -> bool {
     entity.snapshot.uncancellable_semantics().has_attribute(entity.symbol, "Explicit")
 }
 
 /// What stands for a class in the names of its tests.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Naming {
+pub enum Naming {
     Plain,
     /// `Sized(3)` or `Of<Int32>`, with arguments that only the runner knows.
     WithArguments,
@@ -135,8 +135,15 @@ pub(super) enum Naming {
     Own,
 }
 
-/// How NUnit names a class.
-pub(super) fn naming(class: Entity, control: &Control) -> Result<Naming, AnalysisError> {
+/// How a framework names a class. Only NUnit has other ways than the plain one.
+pub fn naming(
+    class: Entity,
+    framework: Framework,
+    control: &Control,
+) -> Result<Naming, AnalysisError> {
+    if framework != Framework::NUnit {
+        return Ok(Naming::Plain);
+    }
     let (model, Symbol::Type(id)) = (class.model(), class.symbol) else { return Ok(Naming::Plain) };
     for owner in lineage(model, id) {
         let owner = class.related(Symbol::Type(owner));
@@ -157,7 +164,7 @@ pub(super) fn naming(class: Entity, control: &Control) -> Result<Naming, Analysi
 }
 
 /// The classes of the test projects, by each of their base classes.
-pub(super) struct Classes<'s> {
+pub struct Classes<'s> {
     snapshot: &'s Snapshot,
     heirs: FxHashMap<Symbol, Vec<TypeId>>,
 }
@@ -190,7 +197,7 @@ impl<'s> Classes<'s> {
 }
 
 /// Every class of the compilation that declares an entity.
-pub(super) fn classes_beside(entity: Entity<'_>) -> Vec<Entity<'_>> {
+pub fn classes_beside(entity: Entity<'_>) -> Vec<Entity<'_>> {
     let model = entity.model();
     let types = entity
         .compilation()

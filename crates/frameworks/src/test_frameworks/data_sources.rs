@@ -23,7 +23,7 @@ struct Mention<'s> {
     attribute: &'s str,
 }
 
-pub(super) struct DataSources<'s> {
+pub struct DataSources<'s> {
     /// The mentions, by the name in the string.
     by_name: FxHashMap<&'s str, Vec<Mention<'s>>>,
 }

@@ -7,8 +7,7 @@ use sharpsight_semantic::{
 use sharpsight_syntax::{Kind, Node, Shape};
 use sharpsight_workspace::{Control, Snapshot};
 
-use super::fixtures::tests_of;
-use super::frameworks::{
+use super::vocabulary::{
     Framework, LIFECYCLE_METHODS, NUNIT_TEST_BUILDERS, TestRole, VOCABULARIES, Vocabulary,
 };
 
@@ -24,29 +23,14 @@ pub struct Recognition {
     pub(super) attribute: String,
 }
 
-/// Reads attributes and base lists, and no body.
-pub fn recognize(entity: Entity, control: &Control) -> Result<Option<Recognition>, AnalysisError> {
-    if let Some(marked) = by_attribute(entity, control)? {
-        return Ok(Some(marked));
-    }
-    let (owner, role) = match entity.symbol {
-        Symbol::Type(id) => (id, TestRole::Fixture),
-        Symbol::Member(id) if is_lifecycle(entity.model(), id) => {
-            (entity.model().member(id).owner, TestRole::Hook)
-        }
-        _ => return Ok(None),
-    };
-    let tests = tests_of(entity.related(Symbol::Type(owner)), control)?;
-    Ok(tests.into_iter().next().map(|(_, test)| Recognition { role, ..test }))
-}
-
-pub(super) fn is_lifecycle(model: &Model, id: MemberId) -> bool {
+/// Whether a runner calls it on a fixture with no attribute: a constructor, or a disposal.
+pub fn is_lifecycle(model: &Model, id: MemberId) -> bool {
     let member = model.member(id);
     member.kind == MemberKind::Constructor || LIFECYCLE_METHODS.contains(&member.name.as_str())
 }
 
 /// By its own attributes, or those of a method that it overrides.
-pub(super) fn by_attribute(
+pub fn by_attribute(
     entity: Entity,
     control: &Control,
 ) -> Result<Option<Recognition>, AnalysisError> {

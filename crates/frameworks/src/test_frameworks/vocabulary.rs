@@ -101,10 +101,6 @@ pub(super) const NUNIT_TEST_BUILDERS: (&str, [&str; 2]) =
 /// interface.
 pub(super) const LIFECYCLE_METHODS: [&str; 3] = ["Dispose", "DisposeAsync", "InitializeAsync"];
 
-/// Methods that a host calls by their names alone. The second stands for top-level statements.
-pub(super) const CONVENTIONAL_METHODS: [&str; 6] =
-    ["Main", "<Main>$", "Invoke", "InvokeAsync", "Configure", "ConfigureServices"];
-
 /// Hooks that run for every test of their assembly, whichever class declares them.
 pub(super) const ASSEMBLY_HOOKS: [&str; 6] = [
     "AssemblyInitialize",
