@@ -81,11 +81,11 @@ impl MayRun<'_, '_> {
             }
         }
         for run in self.runs_to(stop) {
-            // No production code runs a test's implementation, and to make an object is not to
-            // depend on each of its properties.
+            // No production code runs a test's implementation, and to make an object or to
+            // list a type's members is not to depend on each of those.
             let is_fake = graph.nodes[stop.node()].in_test && !graph.nodes[run.from.node()].in_test;
             let is_header = run.how == How::Handed && stop == Stop::Code(run.from.node());
-            if !is_fake && !is_header && run.how != How::Data {
+            if !is_fake && !is_header && !matches!(run.how, How::Data | How::Reflection) {
                 let (relation, through) = (run.how.name(), run.via.unwrap_or(stop.node()));
                 found.push(Dependent { stop: run.from, relation, through, at: run.at });
             }

@@ -337,7 +337,8 @@ impl<'t, 's, 'c> Trace<'t, 's, 'c> {
     }
 
     fn is_entrance(&mut self, stop: Stop, entity: Entity<'s>) -> Result<bool, AnalysisError> {
-        if !self.relation.is_entrance(stop) {
+        let has_tests = self.cx.model.compilation_ids().any(|id| self.cx.is_test(id));
+        if !has_tests && self.occasion == Occasion::Asked || !self.relation.is_entrance(stop) {
             return Ok(false);
         }
         if self.relation.entry_kind(stop.node()) == Some(EntryKind::Main) && stop.is_code() {

@@ -41,8 +41,6 @@ pub const TOOL: Tool = Tool {
         ("total", "integer"),
         ("complete", "boolean"),
         ("callees", "array"),
-        ("effects", "array"),
-        ("throws", "array"),
         ("external", "array"),
         ("unresolved", "array"),
     ],

@@ -19,6 +19,7 @@ use crate::server::Call;
 
 const MAX_SYMBOLS: usize = 16;
 const MAX_NAMED: usize = 4;
+const MAX_UNSEEN: usize = 20;
 const MAX_HOOKS: usize = 12;
 
 pub const HELPER_DEPTH: Argument = Argument::new(
@@ -97,7 +98,9 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let called_unseen = &targets.called_unseen;
     if !called_unseen.is_empty() {
         report.notes.push(format!("not listed: {}", behind_unseen_calls(called_unseen)));
-        report.set("calledUnseen", called_unseen.iter().map(Entity::selector).collect::<Value>());
+        let nearest = parts::first(called_unseen, MAX_UNSEEN).iter();
+        report.set("calledUnseen", nearest.map(Entity::selector).collect::<Value>());
+        report.set("calledUnseenTotal", called_unseen.len());
         report.complete = Some(false);
     }
     call.answer(&opened, report)

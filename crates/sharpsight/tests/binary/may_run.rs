@@ -70,12 +70,12 @@ fn what_comes_with_an_object_runs_where_it_is_made() {
     check(
         &selections(&checkout(&[], application, tests), marks),
         expect![[r#"
-        Mark.A: T.Derives
-        Mark.B: T.Touches
-        Mark.C: T.Sizes
-        Mark.D: T.Writes?
-        Mark.E: T.Hashes?
-        Mark.F: T.Opens? (incomplete: ["Guarded.Guarded"])"#]],
+            Mark.A: T.Derives
+            Mark.B: T.Touches
+            Mark.C: T.Sizes
+            Mark.D: T.Writes?
+            Mark.E: T.Hashes?
+            Mark.F: T.Opens?"#]],
     );
 }
 
@@ -120,7 +120,12 @@ fn reflection_follows_a_type_down_and_an_attribute_to_its_methods() {
         [Fact] public void Absent() => Mark.A();
     #endif
     }";
-    check(&selections(&checkout(&[], application, tests), "Mark.A Mark.B"), expect![]);
+    check(
+        &selections(&checkout(&[], application, tests), "Mark.A Mark.B"),
+        expect![[r#"
+        Mark.A: T.Surveys?
+        Mark.B: T.Finds?"#]],
+    );
 }
 
 const MEDIATED: &str = "using MediatR; using MediatR.Pipeline; using FluentValidation;
@@ -264,8 +269,8 @@ fn a_fake_and_a_shared_fixture_run_in_the_tests_that_have_them() {
     check(
         &selections(&checkout(&[], application, tests), "Mark.A Mark.B"),
         expect![[r#"
-        Mark.A: T.Fakes?
-        Mark.B: Stored.Reads (incomplete: ["Database.Database"])"#]],
+            Mark.A: T.Fakes?
+            Mark.B: Stored.Reads"#]],
     );
 }
 

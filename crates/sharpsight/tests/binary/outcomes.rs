@@ -80,17 +80,17 @@ class Desk(ISender sender) { void Shut(Close it) => sender.Send(it); }"#,
     check(
         &ask(&checkout, "Desk.Shut", "effects"),
         expect![[r#"
-        Desk.Shut(Close)  Code.cs:14:35
-        4 effects, incomplete
-        3 (by name): a package is missing, so told by the project's references, usings and names
-        not followed: 2 calls into code that is missing; run dotnet restore
-        database
-          Code.cs:7  DbSet.ToList  (by name)  via Closing.Handle
-          Code.cs:8  DbContext.SaveChanges  (by name)  via Closing.Handle
-        file
-          Code.cs:13  File.Delete  via Audit<T, R>.Handle
-        message
-          Code.cs:9  IPublishEndpoint.Publish  (by name)  via Closing.Handle"#]],
+            Desk.Shut(Close)  Code.cs:14:35
+            4 effects, incomplete
+            3 (by name): a package is missing, so told by the project's references, usings and names
+            not followed: 1 call into code that is missing; run dotnet restore
+            database
+              Code.cs:7  DbSet.ToList  (by name)  via Closing.Handle
+              Code.cs:8  DbContext.SaveChanges  (by name)  via Closing.Handle
+            file
+              Code.cs:13  File.Delete  via Audit<T, R>.Handle
+            message
+              Code.cs:9  IPublishEndpoint.Publish  (by name)  via Closing.Handle"#]],
     );
 }
 
@@ -124,35 +124,35 @@ class Job {
     check(
         &ask(&checkout, "Job.Run", "throws"),
         expect![[r#"
-        Job.Run(string)  Code.cs:13:10
-        5 throws, complete
-        not seen: what compiled code throws (.NET)
-        ArgumentNullException
-          Code.cs:14  ArgumentNullException.ThrowIfNull
-        FormatException
-          Code.cs:5  public static void Format() => throw Make();  via Fail.Format
-        InvalidCastException
-          Code.cs:8  public static void Cast() => throw new InvalidCastException();  via Fail.Cast
-        NotSupportedException
-          Code.cs:18  try { Fail.Rank(); } catch { throw new NotSupportedException(); }
-        TimeoutException
-          Code.cs:7  public static void Time() => throw new TimeoutException();  via Fail.Time"#]],
+            Job.Run(string)  Code.cs:13:10
+            5 throws in source, complete
+            not seen: what compiled code throws (.NET)
+            ArgumentNullException
+              Code.cs:14  ArgumentNullException.ThrowIfNull
+            FormatException
+              Code.cs:5  public static void Format() => throw Make();  via Fail.Format
+            InvalidCastException
+              Code.cs:8  public static void Cast() => throw new InvalidCastException();  via Fail.Cast
+            NotSupportedException
+              Code.cs:18  try { Fail.Rank(); } catch { throw new NotSupportedException(); }
+            TimeoutException
+              Code.cs:7  public static void Time() => throw new TimeoutException();  via Fail.Time"#]],
     );
     check(
         &ask(&checkout, "Job.Twice", "throws"),
         expect![[r#"
-        Job.Twice()  Code.cs:21:10
-        1 throw, complete
-        not seen: what compiled code throws (.NET)
-        Refused
-          Code.cs:4  public static void Refuse() => throw new Refused();  via Fail.Refuse"#]],
+            Job.Twice()  Code.cs:21:10
+            1 throw in source, complete
+            not seen: what compiled code throws (.NET)
+            Refused
+              Code.cs:4  public static void Refuse() => throw new Refused();  via Fail.Refuse"#]],
     );
     check(
         &ask(&checkout, "Job.Safe", "throws"),
         expect![[r#"
-        Job.Safe()  Code.cs:22:10
-        0 throws, complete
-        not seen: what compiled code throws (.NET)"#]],
+            Job.Safe()  Code.cs:22:10
+            0 throws in source, complete
+            not seen: what compiled code throws (.NET)"#]],
     );
 }
 
@@ -182,10 +182,10 @@ static class Files { public static string Read() => File.ReadAllText("a"); }"#,
     check(
         &ask(&checkout, "GET /a", "throws"),
         expect![[r#"
-        lambda in Program  Program.cs:4:22
-        1 throw, complete
-        not seen: what compiled code throws (.NET)
-        IOException
-          Program.cs:4  app.MapGet("/a", () => Files.Read() ?? throw new IOException());"#]],
+            lambda in Program  Program.cs:4:22
+            1 throw in source, complete
+            not seen: what compiled code throws (.NET)
+            IOException
+              Program.cs:4  app.MapGet("/a", () => Files.Read() ?? throw new IOException());"#]],
     );
 }

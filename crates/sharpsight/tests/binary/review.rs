@@ -171,7 +171,7 @@ fn a_new_parameter_leaves_callers_behind_in_other_projects() {
         expect![[r#"
             working tree against HEAD (0571806466)
             1 new error in 1 file, 0 mended, 0 remain, 1 API break, 1 change in 1 file
-            other tests may reach the changes through unresolved uses
+            no test reaches the changes
             new errors
               Api/CartController.cs
                 7:45 error CS1503 string does not convert to int, for id of Cart.Add(int); was Cart.Add(string)  public void Scan(Cart cart) => cart.Add("code");
@@ -474,7 +474,7 @@ fn a_broken_call_has_one_row_with_its_code_its_old_target_and_its_line() {
         expect![[r#"
             working tree against HEAD (35c6c9f4e7)
             1 new error in 1 file, 0 mended, 0 remain, 1 API break, 1 change in 1 file
-            other tests may reach the changes through unresolved uses
+            no test reaches the changes
             new errors
               Page.cs
                 1:46 error CS7036 no argument for deep of Store.Load(int, bool); was Store.Load(int)  class Page { void Show(Store store) => store.Load(1); }
