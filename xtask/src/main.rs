@@ -45,6 +45,7 @@ cargo xtask measure TASK SOLUTION  measure a tool, through the binary that SHARP
                      or a release build
     references [COUNT]             find_references against Roslyn's, on symbols of every kind
     renames [COUNT [SEED]]         random renames, judged by Roslyn and undone
+    risks [COUNT [SEED]]           how many private and internal members rename with no risk named
     compiler [PROJECT...]          compiler mode's diagnostics against those of `dotnet build`. It \
                      builds in place:
                                    give it a restored copy, and projects by name or by the path of \

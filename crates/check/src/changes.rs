@@ -166,9 +166,10 @@ fn new_doubts(
     let mut doubtful: Vec<_> = news.map(|it| (it.doubt, it.diagnostic(after))).collect();
     let was_liftable: FxHashSet<_> =
         then.liftable.iter().map(|(_, it)| (&it.file, &it.message)).collect();
-    doubtful.extend(now.liftable.iter().cloned().filter(|(_, it)| {
+    let liftable = now.liftable.iter().filter(|(_, it)| {
         it.severity == Severity::Error && !was_liftable.contains(&(&it.file, &it.message))
-    }));
+    });
+    doubtful.extend(liftable.cloned());
     doubtful
 }
 

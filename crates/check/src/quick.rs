@@ -33,8 +33,9 @@ pub fn quick_check(
     // A missing package leaves thousands of names in doubt, for one reason. Those are only counted.
     let (mut listed, mut counted): (Vec<_>, Vec<_>) =
         doubted.into_iter().partition(is_of_generated_code);
+    // In a project that did not load in full any name is in doubt, so a list would point nowhere.
     if counted.len() <= FEW_DOUBTS {
-        listed.append(&mut counted);
+        listed.extend(counted.extract_if(.., |it| it.doubt != Doubt::NotLoaded));
     }
     let mut unchecked = describe_doubts(snapshot, &counted);
     match only {

@@ -4,13 +4,15 @@ use sharpsight_navigation::AnalysisError;
 use sharpsight_workspace::write::WriteError;
 use sharpsight_workspace::{Snapshot, WorkspaceError};
 
-use crate::rename::Conflict;
+use crate::rename::{Conflict, Risk};
 
 pub enum EditError {
     /// The edit could not be worked out or checked.
     Analysis(AnalysisError),
     /// The new name would change what the code means.
     Conflicts(Vec<Conflict>),
+    /// The outside world goes by the old name, and the caller has not accepted that.
+    Risks(Vec<Risk>),
     /// A use of the old name may lie in what was not read. Each sentence names one such place.
     Unread(Vec<String>),
     /// The writer refused or failed. The message has paths relative to the solution.

@@ -5,10 +5,14 @@
 
 mod application;
 mod attributes;
+mod calls;
+mod configuration;
 mod context;
 mod effects;
 mod entrypoints;
 mod failed_calls;
+mod known;
+mod links;
 pub mod messages;
 mod reflection;
 mod registrations;
@@ -19,10 +23,15 @@ mod throw_helpers;
 
 pub use application::Startup;
 pub use attributes::authorization::{Demand, DemandKind, Exposure};
+pub use configuration::{KeyUse, KeyUseKind, configuration_keys, uses_of_key};
 pub use context::Context;
 pub use effects::{EffectCall, EffectKind, effects_in};
 pub use entrypoints::{EntryKind, EntryPoint, EntryPoints, Request, Section, find_entrypoints};
 pub use entrypoints::{Policy, Unseen, select};
+pub use links::{
+    ExternalName, Link, LinkKind, Links, Mention, MentionKind, OtherSide, Site,
+    has_telling_attribute, stores_all_fields,
+};
 pub use messages::message_handlers;
 pub use reflection::{reflection_scans, scan_sites};
 pub use registrations::{

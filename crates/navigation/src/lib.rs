@@ -19,6 +19,7 @@
 //!
 //! Nothing here knows a protocol or prints.
 
+mod aliases;
 mod callees;
 mod callers;
 mod candidates;
@@ -46,6 +47,7 @@ mod unresolved;
 pub mod variables;
 mod written;
 
+pub use aliases::Aliases;
 pub use callees::{Callee, Callees, Reach, code_of, find_callees, inactive_in, require_code};
 pub use callers::{Caller, Callers, find_callers};
 pub use candidates::{Filter, unspelled_uses};

@@ -1,4 +1,4 @@
-//! Text and regex matches in a solution's C# and markup.
+//! Text and regex matches in a solution's C#, markup and settings.
 
 use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
@@ -62,13 +62,15 @@ impl<'s> TextMatch<'s> {
 }
 
 pub struct TextMatches<'s> {
-    /// In order of position.
+    /// In order of position, with those in settings last.
     pub found: Vec<TextMatch<'s>>,
     pub gaps: Vec<String>,
 }
 
+/// `settings` are searched after the snapshot's own files.
 pub fn search_text<'s>(
     scope: &Scope<'s>,
+    settings: &'s [SourceFile],
     pattern: &TextPattern,
     context_lines: u32,
     control: &Control,
@@ -81,6 +83,7 @@ pub fn search_text<'s>(
         .filter(|file| !file.is_synthetic && file.origin.is_none())
         .collect();
     files.sort_by_key(|&file| &file.relative_path);
+    files.extend(settings);
     let search = |&source: &&'s SourceFile| -> Result<_, AnalysisError> {
         control.check()?;
         Ok(matches_in(scope, source, &pattern.0, context_lines).unwrap_or_default())

@@ -5,6 +5,7 @@ mod compiler;
 mod dead_code;
 mod references;
 mod renames;
+mod risks;
 mod test_runs;
 mod tokens;
 
@@ -49,6 +50,7 @@ pub fn run(arguments: &[OsString]) -> Result<bool> {
     match *task {
         "references" => references::compare(&scratch, number(0, 200)?),
         "renames" => renames::check(&scratch, number(0, 100)?, number(1, 0)? as u64),
+        "risks" => risks::check(&scratch, number(0, 200)?, number(1, 0)? as u64),
         "tokens" => tokens::compare(&scratch, rest),
         "seeded-dead-code" => dead_code::seeded(&scratch, number(0, 200)?, number(1, 0)? as u64),
         "deleted-dead-code" => dead_code::deleted(&scratch),

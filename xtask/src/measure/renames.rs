@@ -25,7 +25,7 @@ const KINDS: [&[Kind]; 7] = [
     &[Kind::TypeParameter],
 ];
 
-fn declared(node: Node<'_>) -> Option<Ident<'_>> {
+pub(super) fn declared(node: Node<'_>) -> Option<Ident<'_>> {
     match node.shape() {
         Shape::Field { declarators, .. } | Shape::LocalDeclaration { declarators, .. } => {
             declared(declarators.first()?)
@@ -71,7 +71,10 @@ pub fn check(scratch: &Scratch, count: usize, seed: u64) -> Result<bool> {
         let (at, old) = (tree.line_index().line_column(name.span().start), name.name().as_str());
         let (place, new) = (format!("{file}:{}:{}", at.line, at.column), format!("{old}{SUFFIX}"));
         let preview = client.json("preview_rename", json!({"symbol": place, "newName": new}))?;
-        if preview["safe"] != true {
+        // A risk lies outside the code, where Roslyn cannot judge it.
+        let has_only_risks =
+            preview["conflicts"] == json!([]) && preview.get("notLoaded").is_none();
+        if !has_only_risks {
             println!(
                 "refused {old} at {place}: {}",
                 preview.get("message").unwrap_or(&preview["conflicts"][0])
@@ -90,8 +93,10 @@ pub fn check(scratch: &Scratch, count: usize, seed: u64) -> Result<bool> {
                 .collect::<Result<BTreeMap<_, _>>>()
         };
         let before = read()?;
-        let answer = client
-            .json("rename_symbol", json!({"symbol": place, "newName": new, "applyEdits": true}))?;
+        let answer = client.json(
+            "rename_symbol",
+            json!({"symbol": place, "newName": new, "applyEdits": true, "acceptRisks": true}),
+        )?;
         ensure!(answer["applied"] == true, "{place} was not renamed: {answer}");
         let texts: BTreeMap<_, _> = read()?
             .into_iter()
@@ -108,6 +113,7 @@ pub fn check(scratch: &Scratch, count: usize, seed: u64) -> Result<bool> {
                 "symbol": format!("{file}:{}:{new}", at.line),
                 "newName": old,
                 "applyEdits": true,
+                "acceptRisks": true,
             }),
         )?;
         if read()? != before {

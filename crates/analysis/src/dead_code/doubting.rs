@@ -4,11 +4,17 @@
 
 use sharpsight_navigation::{Entity, inputs_of, name_of};
 use sharpsight_semantic::{
-    Access, CompilationId, MemberFlags, MemberId, MemberKind, TypeId, TypeKind,
+    Access, BodyKind, Bound, CompilationId, MemberFlags, MemberId, MemberKind, Role, Symbol,
+    TypeFlags, TypeId, TypeKind,
 };
 
 use super::judge::{Judge, is_data};
 use crate::graph::NodeId;
+
+/// The methods of these only work out a value.
+const INERT_CLASSES: [&str; 6] = ["String", "Math", "Array", "Enum", "Convert", "Path"];
+const INERT_NAMESPACES: [&str; 4] =
+    ["System.Collections", "System.Linq", "System.Text", "System.Buffers"];
 
 /// A type or member that nothing uses.
 #[derive(Clone, Copy)]
@@ -20,7 +26,7 @@ struct Unused<'s> {
     compilation: CompilationId,
 }
 
-impl Judge<'_, '_> {
+impl<'s> Judge<'_, 's> {
     pub fn doubt(&self, node: NodeId) -> Option<&'static str> {
         let entity = self.graph.nodes[node].entity()?;
         let class = self.model.owner_of(entity.symbol)?;
@@ -35,7 +41,7 @@ impl Judge<'_, '_> {
     }
 
     /// Code that was not bound may name it.
-    fn doubt_about_unseen_code(&self, unused: Unused) -> Option<&'static str> {
+    fn doubt_about_unseen_code(&self, unused: Unused<'s>) -> Option<&'static str> {
         let Unused { entity, class, compilation, .. } = unused;
         let model = self.model;
         let name = name_of(model, entity.symbol).as_str();
@@ -46,6 +52,9 @@ impl Judge<'_, '_> {
         }
         if self.words.in_strings.contains(name) {
             return Some("a string spells its name");
+        }
+        if let Some(mention) = self.links.mentions_in_files(entity).first() {
+            return Some(mention.kind.reason());
         }
         if !entity.is_private() && self.has_friend_outside(compilation) {
             return Some("InternalsVisibleTo opens it to an assembly outside the solution");
@@ -67,8 +76,14 @@ impl Judge<'_, '_> {
     }
 
     fn doubt_about_type(&self, id: TypeId) -> Option<&'static str> {
-        if self.reflection.has_scans && self.ancestors(id).iter().any(|it| !it.is_plain()) {
+        if self.reflection.has_scans && self.has_telling_supertype(id) {
             return Some("an assembly scan may load it by its base or interface");
+        }
+        let def = self.model.type_def(id);
+        let can_be_created = def.kind == TypeKind::Class
+            && !def.flags.intersects(TypeFlags::STATIC | TypeFlags::ABSTRACT);
+        if self.reflection.lists_all_types && can_be_created && def.access != Access::Private {
+            return Some("the solution lists an assembly's types, and may pick it by its name");
         }
         if self.has_unknown_base(id) {
             return Some("a missing package may discover it by its base or interface");
@@ -76,7 +91,7 @@ impl Judge<'_, '_> {
         None
     }
 
-    fn doubt_about_member(&self, unused: Unused, id: MemberId) -> Option<&'static str> {
+    fn doubt_about_member(&self, unused: Unused<'s>, id: MemberId) -> Option<&'static str> {
         let member = self.model.member(id);
         let class_kind = self.model.type_def(unused.class).kind;
         if matches!(member.kind, MemberKind::Operator | MemberKind::Conversion) {
@@ -95,6 +110,12 @@ impl Judge<'_, '_> {
         {
             return Some("it is part of a struct's layout");
         }
+        if self.initializer_has_effect(id) {
+            return Some("its initializer runs code");
+        }
+        if member.kind != MemberKind::Field && self.is_open_to_unknown_code(unused) {
+            return Some("its type is handed to a library, which may look for it by its name");
+        }
         if member.access != Access::Public {
             return None;
         }
@@ -112,9 +133,42 @@ impl Judge<'_, '_> {
         None
     }
 
+    fn is_open_to_unknown_code(&self, unused: Unused<'s>) -> bool {
+        let mut sites = self.reflection.handling_sites(self.graph.type_of(unused.node));
+        self.links.has_unknown_attribute(unused.entity.related(Symbol::Type(unused.class)))
+            || sites.any(|at| self.links.is_handed_to_unknown_code(at))
+    }
+
+    /// Whether the initializer of a field or property calls a library that may do more than give a
+    /// value, or creates something that must be disposed, such as a timer.
+    fn initializer_has_effect(&self, id: MemberId) -> bool {
+        let model = self.model;
+        let Some(site) = self.cx.code_of(id).filter(|site| site.kind == BodyKind::Initializer)
+        else {
+            return false;
+        };
+        let body = self.cx.body(site);
+        let has_effect = |id| match body.shape(id) {
+            Bound::Call { call, .. } if call.role == Role::New => {
+                let mut supertypes = model.self_and_supertypes(call.target.container);
+                supertypes.any(|ty| self.cx.name_of(ty) == "IDisposable")
+            }
+            Bound::Call { call, .. } => {
+                let owner = model.type_def(model.member(call.target.id).owner);
+                call.role == Role::Name
+                    && owner.kind != TypeKind::Struct
+                    && !INERT_CLASSES.contains(&owner.name.as_str())
+                    && !INERT_NAMESPACES.iter().any(|it| owner.namespace.starts_with(it))
+            }
+            Bound::Unresolved { .. } => true,
+            _ => false,
+        };
+        body.descendants().any(has_effect)
+    }
+
     /// Where a framework's pack is absent, code is bound against a newer API. A call of an
     /// extension that makes up for the older one then binds to the real thing, and is not seen.
-    fn doubt_about_polyfill(&self, unused: Unused) -> Option<&'static str> {
+    fn doubt_about_polyfill(&self, unused: Unused<'s>) -> Option<&'static str> {
         let Unused { node, entity, .. } = unused;
         let mut parts =
             self.graph.with_members(node).filter_map(|it| self.graph.nodes[it].entity());

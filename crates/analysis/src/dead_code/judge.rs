@@ -1,15 +1,33 @@
 //! The evidence on which a type or member is judged apart from its uses.
 
 use rayon::prelude::*;
-use sharpsight_frameworks::Context;
-use sharpsight_navigation::{AnalysisError, Entity};
+use sharpsight_frameworks::{Context, Links, has_telling_attribute};
+use sharpsight_navigation::AnalysisError;
 use sharpsight_semantic::{Access, MemberKind, Model, TypeId, TypeKind};
 use sharpsight_workspace::{Control, Snapshot};
 
+use super::DeadCodeQuery;
 use super::reflection::Reflection;
 use super::words::Words;
-use super::{DeadCodeQuery, tables};
 use crate::graph::{Graph, NodeId};
+
+/// Supertypes that no scan looks for.
+const PLAIN_SUPERTYPES: [&str; 14] = [
+    "Object",
+    "ValueType",
+    "Enum",
+    "Delegate",
+    "MulticastDelegate",
+    "IDisposable",
+    "IAsyncDisposable",
+    "IEquatable",
+    "IComparable",
+    "IConvertible",
+    "IFormattable",
+    "ISpanFormattable",
+    "ICloneable",
+    "ISerializable",
+];
 
 /// `sparing` and `doubting` hold its two judgements.
 pub(super) struct Judge<'a, 's> {
@@ -18,23 +36,10 @@ pub(super) struct Judge<'a, 's> {
     pub model: &'s Model,
     pub control: &'s Control,
     pub cx: Context<'s>,
+    pub links: Links<'s>,
     pub query: &'a DeadCodeQuery,
     pub words: Words<'s>,
     pub reflection: Reflection,
-}
-
-/// A base class or an interface of a type, at any distance.
-pub(super) struct Ancestor {
-    pub name: &'static str,
-    /// Whether it is compiled or missing, as a framework's types are.
-    pub is_foreign: bool,
-}
-
-impl Ancestor {
-    /// Whether it is like `Object` or `IDisposable`, which no scan or framework looks for.
-    pub fn is_plain(&self) -> bool {
-        tables::PLAIN_SUPERTYPES.contains(&self.name)
-    }
 }
 
 impl<'a, 's> Judge<'a, 's> {
@@ -45,7 +50,10 @@ impl<'a, 's> Judge<'a, 's> {
         control: &'s Control,
     ) -> Result<Self, AnalysisError> {
         let reflection = Reflection::of(graph, snapshot, models(graph).into_iter(), control)?;
+        let links = Links::new(snapshot, control);
+        links.prepare()?;
         Ok(Self {
+            links,
             graph,
             snapshot,
             model: snapshot.model(),
@@ -57,15 +65,11 @@ impl<'a, 's> Judge<'a, 's> {
         })
     }
 
-    pub fn ancestors(&self, id: TypeId) -> Vec<Ancestor> {
-        let model = self.model;
-        let Some(part) = model.parts(id).first() else { return Vec::new() };
-        let ancestry = self.cx.ancestry(model.instance_type(id), part.file).into_iter().skip(1);
-        let ancestor = |(ty, _)| Ancestor {
-            name: self.cx.name_of(ty),
-            is_foreign: model.definition(ty).is_none_or(|id| !model.is_source(id)),
-        };
-        ancestry.map(ancestor).collect()
+    /// Whether a type has a base or an interface that a scan could look for.
+    pub fn has_telling_supertype(&self, id: TypeId) -> bool {
+        let Some(part) = self.model.parts(id).first() else { return false };
+        let ancestry = self.cx.ancestry(self.model.instance_type(id), part.file);
+        ancestry.iter().skip(1).any(|&(ty, _)| !PLAIN_SUPERTYPES.contains(&self.cx.name_of(ty)))
     }
 
     /// Whether a base class or interface of a type is missing.
@@ -87,11 +91,6 @@ fn models(graph: &Graph) -> Vec<NodeId> {
     let marked: Vec<_> = (0..graph.nodes.len()).into_par_iter().filter(is_marked).collect();
     let named = marked.iter().flat_map(|&node| graph.edges_from(node)).map(|edge| edge.target);
     named.chain(marked.iter().copied()).filter(|&node| graph.nodes[node].is_type).collect()
-}
-
-/// Whether it has an attribute that could make something call or read it.
-pub(crate) fn has_telling_attribute(entity: Entity) -> bool {
-    entity.attributes().any(|attribute| !tables::is_inert(attribute.name()))
 }
 
 pub(super) fn is_data(kind: MemberKind) -> bool {

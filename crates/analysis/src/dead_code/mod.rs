@@ -2,17 +2,17 @@
 //!
 //! `sparing` says what is alive without any use, such as `Main` or a controller. `walk` follows the
 //! graph from there. What it does not reach is a candidate, and `doubting` says why deleting one
-//! may still do harm. Both judge by what `words` and `reflection` have gathered, and by `tables`.
+//! may still do harm. Both judge by what `words` and `reflection` have gathered, and by the
+//! frameworks' links.
 
 mod doubting;
 mod judge;
 mod reflection;
 mod sparing;
-mod tables;
 mod walk;
 mod words;
 
-pub(crate) use judge::has_telling_attribute;
+pub(crate) use sharpsight_frameworks::has_telling_attribute;
 
 use std::collections::BTreeMap;
 

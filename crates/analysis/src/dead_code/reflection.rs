@@ -2,18 +2,41 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_frameworks::scan_sites;
-use sharpsight_navigation::{AnalysisError, Filter, Scope};
+use sharpsight_navigation::{AnalysisError, At, Filter, Scope};
 use sharpsight_semantic::{Access, Known, MemberKind, Symbol};
 use sharpsight_syntax::occurrences;
 use sharpsight_workspace::{Control, Snapshot};
 
 use super::judge::is_data;
-use super::tables::MEMBER_ENUMERATIONS;
 use crate::graph::{AsideKind, EdgeKind, Graph, NodeId};
+
+/// Members of `System.Type` that give members without naming them.
+const MEMBER_ENUMERATIONS: [&str; 15] = [
+    "GetMethods",
+    "GetFields",
+    "GetProperties",
+    "GetMembers",
+    "GetConstructors",
+    "GetEvents",
+    "GetNestedTypes",
+    "DeclaredMethods",
+    "DeclaredFields",
+    "DeclaredProperties",
+    "DeclaredMembers",
+    "DeclaredConstructors",
+    "GetRuntimeMethods",
+    "GetRuntimeFields",
+    "GetRuntimeProperties",
+];
+
+/// The scans that give every type of an assembly, whatever its access and its bases.
+const WHOLE_SCANS: [&str; 2] = ["GetTypes", "DefinedTypes"];
 
 pub(super) struct Reflection {
     /// Whether code outside tests enumerates an assembly.
     pub has_scans: bool,
+    /// Whether one of those scans gives every type.
+    pub lists_all_types: bool,
     /// Whether code outside tests lists some type's members.
     pub lists_members: bool,
     /// The types whose base or interface is handed to a scan.
@@ -24,12 +47,16 @@ pub(super) struct Reflection {
     pub enumerated: FxHashSet<NodeId>,
     /// Those of them whose members may be listed whatever their access.
     pub enumerated_whole: FxHashSet<NodeId>,
+    /// For each type, where code outside tests has it in `typeof` or among type arguments.
+    handled_at: FxHashMap<NodeId, Vec<At>>,
 }
 
 /// A member whose code lists a type's members, as with `GetProperties()`.
 struct Lister {
     node: NodeId,
     is_public_only: bool,
+    /// Whether it calls its own `GetType()`, and so may list its class or a subclass.
+    lists_own_type: bool,
 }
 
 impl Reflection {
@@ -42,18 +69,24 @@ impl Reflection {
     ) -> Result<Self, AnalysisError> {
         let scope = Scope::everything(snapshot);
         let node = |owner: Option<Symbol>| graph.node_of(snapshot.model(), owner?);
-        let scanners: Vec<_> =
-            scan_sites(&scope, control)?.into_iter().filter_map(|(owner, _)| node(owner)).collect();
+        let scans = scan_sites(&scope, control)?;
+        let scanners: Vec<_> = scans.iter().filter_map(|&(owner, _)| node(owner)).collect();
         let filter = Filter::of_words(MEMBER_ENUMERATIONS.map(str::to_owned));
         let listers = filter.scan(snapshot, &scope.files(), control, |site, _| {
             let Some(node) = node(site.owner) else { return Vec::new() };
             let code = &snapshot.outline(site.place.file).text()[site.span.range()];
-            vec![Lister { node, is_public_only: lists_only_public(code) }]
+            let is_own = |at: usize| !code[..at].ends_with('.') || code[..at].ends_with("this.");
+            let lists_own_type = occurrences(code, "GetType").any(is_own);
+            vec![Lister { node, is_public_only: lists_only_public(code), lists_own_type }]
         })?;
 
         // For each node, these are the types that it has in `typeof` or among type arguments.
         let mut handles = FxHashMap::<NodeId, Vec<NodeId>>::default();
+        let mut handled_at = FxHashMap::<NodeId, Vec<At>>::default();
         for aside in graph.asides.iter().filter(|aside| aside.kind == AsideKind::Handle) {
+            if aside.source.is_none_or(|source| !graph.nodes[source].in_test) {
+                handled_at.entry(aside.target).or_default().push(aside.at);
+            }
             handles.entry(aside.source.unwrap_or(aside.target)).or_default().push(aside.target);
         }
         let handed_to = |members: Vec<NodeId>| -> FxHashSet<NodeId> {
@@ -63,18 +96,35 @@ impl Reflection {
         // A scan's results may lie in a field, for the rest of its class to filter.
         let scanning = scanners.iter().flat_map(|&it| graph.with_members(graph.type_of(it)));
         let sought_bases = handed_to(scanning.collect()).into_iter();
-        let listing_private = listers.iter().filter(|lister| !lister.is_public_only);
+        let listed_by = |listers: Vec<&Lister>| {
+            let mut types = handed_to(listers.iter().map(|lister| lister.node).collect());
+            for own in
+                listers.iter().filter(|it| it.lists_own_type).map(|it| graph.type_of(it.node))
+            {
+                types.insert(own);
+                types.extend(graph.subtypes(own).into_iter().map(|edge| edge.source));
+            }
+            types
+        };
         Ok(Self {
+            lists_all_types: scans
+                .iter()
+                .any(|(_, at)| !at.in_test && WHOLE_SCANS.contains(&at.name())),
+            handled_at,
             has_scans: scanners.iter().any(|&scanner| !graph.nodes[scanner].in_test),
             lists_members: listers.iter().any(|lister| !graph.nodes[lister.node].in_test),
             scanned: sought_bases
                 .flat_map(|base| graph.subtypes(base))
                 .map(|it| it.source)
                 .collect(),
-            enumerated: handed_to(listers.iter().map(|lister| lister.node).collect()),
-            enumerated_whole: handed_to(listing_private.map(|lister| lister.node).collect()),
+            enumerated: listed_by(listers.iter().collect()),
+            enumerated_whole: listed_by(listers.iter().filter(|it| !it.is_public_only).collect()),
             handled: with_held_data(graph, handles.values().flatten().copied().chain(models)),
         })
+    }
+
+    pub fn handling_sites(&self, class: NodeId) -> impl Iterator<Item = At> {
+        self.handled_at.get(&class).into_iter().flatten().copied()
     }
 }
 

@@ -2,13 +2,13 @@
 //!
 //! The rules of each function stand in order of precedence: the first that holds gives the reason.
 
+use sharpsight_frameworks::{Link, LinkKind, has_telling_attribute, stores_all_fields};
 use sharpsight_navigation::{Entity, name_of};
 use sharpsight_semantic::{
     Access, BodyKind, MemberId, MemberKind, Place, Symbol, TypeFlags, TypeId, TypeKind,
 };
 
-use super::judge::{Judge, has_telling_attribute, is_data};
-use super::tables;
+use super::judge::{Judge, is_data};
 use crate::graph::NodeId;
 
 const HAS_ATTRIBUTE: &str = "has an attribute that a framework may look for";
@@ -23,7 +23,7 @@ pub(super) enum Spared {
     WithType(&'static str),
 }
 
-impl Judge<'_, '_> {
+impl<'s> Judge<'_, 's> {
     pub fn spares(&self, node: NodeId) -> Option<Spared> {
         let entity = self.graph.nodes[node].entity()?;
         if self.graph.nodes[node].in_test && !self.query.tests {
@@ -68,7 +68,7 @@ impl Judge<'_, '_> {
         holder.places().iter().any(is_among_them)
     }
 
-    fn spares_type(&self, node: NodeId, entity: Entity, id: TypeId) -> Option<&'static str> {
+    fn spares_type(&self, node: NodeId, entity: Entity<'s>, id: TypeId) -> Option<&'static str> {
         let def = self.model.type_def(id);
         let is_asked_about = self.graph.nesting(node).any(|it| self.query.subject == Some(it));
         if self.is_visible(id) && !self.query.public_types && !is_asked_about {
@@ -93,13 +93,14 @@ impl Judge<'_, '_> {
         if self.reflection.scanned.contains(&node) {
             return Some("an assembly scan loads it");
         }
-        if is_concrete && (self.is_discovered(id) || self.is_engine_script(id)) {
+        if is_concrete && self.links.to(entity).iter().any(|link| link.kind == LinkKind::Discovers)
+        {
             return Some("a framework discovers it");
         }
         None
     }
 
-    fn spares_member(&self, node: NodeId, entity: Entity, id: MemberId) -> Option<Spared> {
+    fn spares_member(&self, node: NodeId, entity: Entity<'s>, id: MemberId) -> Option<Spared> {
         let member = self.model.member(id);
         let is_method = member.kind == MemberKind::Method;
         if is_method && member.is_static() && member.name == "Main" {
@@ -119,7 +120,7 @@ impl Judge<'_, '_> {
     fn spares_by_declaration(
         &self,
         node: NodeId,
-        entity: Entity,
+        entity: Entity<'s>,
         id: MemberId,
     ) -> Option<&'static str> {
         let member = self.model.member(id);
@@ -155,7 +156,7 @@ impl Judge<'_, '_> {
     fn spares_for_unseen_user(
         &self,
         node: NodeId,
-        entity: Entity,
+        entity: Entity<'s>,
         id: MemberId,
     ) -> Option<&'static str> {
         let (model, reflection) = (self.model, &self.reflection);
@@ -179,7 +180,7 @@ impl Judge<'_, '_> {
                 return Some(IS_SERIALIZED);
             }
         }
-        if tables::is_conventional_member(name) || model.lacks_defining_part(id) {
+        if model.lacks_defining_part(id) {
             return Some("called by convention");
         }
         let is_instance_field = member.kind == MemberKind::Field && !member.is_static();
@@ -199,14 +200,7 @@ impl Judge<'_, '_> {
         {
             return Some("named in markup");
         }
-        if is_public && self.is_discovered(member.owner) {
-            return Some("a framework may call it");
-        }
-        let is_message = member.kind == MemberKind::Method && tables::is_engine_message(name);
-        if (is_public || is_message) && self.is_engine_script(member.owner) {
-            return Some("the engine may use it");
-        }
-        None
+        self.links.to(entity).iter().find_map(reason_of)
     }
 
     /// A source type in `System` is there for the compiler, or for frameworks that lack it.
@@ -223,33 +217,13 @@ impl Judge<'_, '_> {
                 && has_telling_attribute(class.related(Symbol::Member(member)))
         })
     }
-
-    /// Whether a framework finds a class by its name, as `OrdersController`, or by its base.
-    fn is_discovered(&self, id: TypeId) -> bool {
-        let def = self.model.type_def(id);
-        if def.kind != TypeKind::Class {
-            return false;
-        }
-        if tables::CONVENTIONAL_ENDINGS.iter().any(|it| def.name.ends_with(it))
-            && self.is_visible(id)
-        {
-            return true;
-        }
-        self.ancestors(id)
-            .iter()
-            .any(|it| it.is_foreign && tables::DISCOVERED_BASES.contains(&it.name))
-    }
-
-    /// Whether a class derives from a compiled one, in a file that imports a game engine.
-    fn is_engine_script(&self, id: TypeId) -> bool {
-        let imports_engine =
-            |part: &Place| tables::ENGINES.iter().any(|engine| self.cx.imports(part.file, engine));
-        let has_such_part = |class| self.model.parts(class).iter().any(imports_engine);
-        self.ancestors(id).iter().any(|ancestor| ancestor.is_foreign && !ancestor.is_plain())
-            && self.cx.source_chain(id).into_iter().any(has_such_part)
-    }
 }
 
-fn stores_all_fields(class: Entity) -> bool {
-    class.attributes().any(|attribute| tables::STORING_ATTRIBUTES.contains(&attribute.name()))
+fn reason_of(link: &Link) -> Option<&'static str> {
+    match link.kind {
+        LinkKind::Calls if link.name.is_some() => Some("called by convention"),
+        LinkKind::Calls => Some("a framework may call it"),
+        LinkKind::Stores => Some(IS_SERIALIZED),
+        LinkKind::Discovers | LinkKind::Names => None,
+    }
 }

@@ -23,9 +23,14 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 fn names_in_strings(text: &str) -> impl Iterator<Item = &str> {
     let named = memchr::memchr_iter(b'"', text.as_bytes()).filter_map(move |quote| {
         let rest = &text[quote + 1..];
+        // A debugger's display, as in `"Cart: {Total,nq}"`, has names after other text.
+        if text[..quote].ends_with("DebuggerDisplay(") {
+            let literal = rest.split('"').next()?;
+            return Some(literal.find('{').map_or(literal, |brace| &literal[brace..]));
+        }
         let (name, after) =
             rest.split_at(rest.find(|c| !is_name_char(c) && !matches!(c, '.' | '+' | '{'))?);
-        // `"Shop.Cart, Shop"` names a type, and `"{Total,nq}"` a member for the debugger.
+        // `"Shop.Cart, Shop"` names a type.
         after.starts_with(['"', ',', '}', '`']).then_some(name)
     });
     named.flat_map(words)

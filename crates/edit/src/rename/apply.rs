@@ -15,10 +15,16 @@ pub struct RenameRequest<'a> {
     pub project: Option<&'a str>,
     pub new_name: &'a str,
     pub options: RenameOptions,
+    /// Whether to write though the outside world goes by the old name.
+    pub accepts_risks: bool,
 }
 
 impl RenameRequest<'_> {
-    fn plan<'s>(self, snapshot: &'s Snapshot, control: &Control) -> Result<Rename<'s>, EditError> {
+    fn plan<'s>(
+        self,
+        snapshot: &'s Snapshot,
+        control: &'s Control,
+    ) -> Result<Rename<'s>, EditError> {
         let entity = select_to_edit(snapshot, self.symbol, self.project, control)?;
         Ok(plan_rename(entity, self.new_name, self.options, control)?)
     }
@@ -28,7 +34,7 @@ impl RenameRequest<'_> {
 pub fn preview_rename<'s>(
     snapshot: &'s Snapshot,
     request: RenameRequest,
-    control: &Control,
+    control: &'s Control,
 ) -> Result<Rename<'s>, EditError> {
     let rename = request.plan(snapshot, control)?;
     session::check_writable(snapshot, &rename.file_edits())?;
@@ -52,6 +58,9 @@ pub fn apply_rename<S: Session, Answer>(
     }
     if !rename.gaps.is_empty() {
         return Err(EditError::Unread(rename.gaps).into());
+    }
+    if !rename.risks.is_empty() && !request.accepts_risks {
+        return Err(EditError::Risks(rename.risks).into());
     }
     let edits = rename.file_edits();
     session::check_writable(snapshot, &edits)?;

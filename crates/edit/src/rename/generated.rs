@@ -140,7 +140,7 @@ fn modelled_files(snapshot: &Snapshot) -> Vec<(Slot, FileId)> {
 /// A generator that spells the subject's name in its own code, if generated code uses the subject.
 /// It may go on writing the old name.
 pub(super) fn speller<'s>(group: &Group<'s>, sites: &Sites<'s>) -> Option<&'s Generator> {
-    if sites.output_edits.0.is_empty() {
+    if sites.output_edits.in_sources.is_empty() {
         return None;
     }
     group.asked_for().find_map(|entity| group.snapshot.generators().speller_of(entity.symbol))

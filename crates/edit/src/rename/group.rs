@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
-use sharpsight_navigation::{AnalysisError, At, Entity, EntitySet, Family, name_of, variables};
-use sharpsight_semantic::{FileId, MemberKind, Place, Symbol};
+use sharpsight_navigation::{
+    Aliases, AnalysisError, At, Entity, EntitySet, Family, descendants, name_of, variables,
+};
+use sharpsight_semantic::{FileId, MemberKind, Place, Symbol, TypeFlags, TypeId};
 use sharpsight_syntax::{Kind, Node, Shape, identifier_at};
 use sharpsight_workspace::Snapshot;
 
@@ -45,6 +47,8 @@ pub(super) struct Group<'s> {
     pub members: Vec<Member<'s>>,
     /// Every name that declares one of the members.
     pub declarations: Vec<At>,
+    /// The aliases that have the old name.
+    pub aliases: Aliases<'s>,
     /// The new names, by declaration and old name. The place alone is not enough, since a field and
     /// the property that is generated for it share one.
     renamed: FxHashMap<(Spot<'s>, String), String>,
@@ -63,10 +67,14 @@ impl<'s> Group<'s> {
             new: new.clone(),
             members: Vec::new(),
             declarations: Vec::new(),
+            aliases: Aliases::named(subject.snapshot, &old),
             renamed: FxHashMap::default(),
         };
         for entity in family(positional_property(subject).unwrap_or(subject), with_overloads)? {
             group.add(entity, &old, &new);
+        }
+        for parameter in group.asked_for().flat_map(reusing_parameters).collect::<Vec<_>>() {
+            group.add(parameter, &old, &new);
         }
         Ok(group)
     }
@@ -169,22 +177,63 @@ pub(super) fn name_at(snapshot: &Snapshot, (file, offset): At) -> Option<String>
     Some(name.into_owned())
 }
 
-/// In `record Point(int X)`, the parameter `X` and the property `X` are one name. Given the
-/// parameter, this finds the property.
+/// In `record Point(int X)`, the parameter `X` and the property `X` are one name. So they are if
+/// the record inherits the property, or declares it by hand. Given the parameter, this finds the
+/// property.
 fn positional_property(parameter: Entity) -> Option<Entity> {
     let declared @ (file, _) = parameter.declared_at?;
-    let model = parameter.model();
-    for (class, _) in model.types_in(file) {
-        for id in model.members_named(class, parameter.name().into()) {
-            let member = parameter.related(Symbol::Member(id));
-            let is_there = |&place: &Place| (place.file, member.name_offset(place)) == declared;
-            if model.member(id).kind == MemberKind::Property && member.places().iter().any(is_there)
-            {
-                return Some(member);
+    let (model, name) = (parameter.model(), parameter.name());
+    let has_it = |&(class, _): &_| {
+        positional_parameter(parameter, class, name)
+            .is_some_and(|it| it.declared_at == Some(declared))
+    };
+    let (record, _) = model.types_in(file).find(has_it)?;
+    let classes =
+        model.class_chain(model.instance_type(record)).filter_map(|ty| model.definition(ty));
+    let mut members = classes.flat_map(|class| model.members_named(class, name.into()));
+    let property = members
+        .find(|&id| matches!(model.member(id).kind, MemberKind::Property | MemberKind::Field))?;
+    Some(parameter.related(Symbol::Member(property)))
+}
+
+/// The parameter of a name that a record has after its own name.
+fn positional_parameter<'s>(any: Entity<'s>, record: TypeId, name: &str) -> Option<Entity<'s>> {
+    let model = any.model();
+    let is_record = model.type_def(record).flags.contains(TypeFlags::RECORD);
+    let symbol = Symbol::Parameter {
+        name: name.into(),
+        owner: Some(model.primary_constructor(record).filter(|_| is_record)?),
+    };
+    let declared_at = model.parts(record).iter().find_map(|part| {
+        let mut children = any.snapshot.outline(part.file).node(part.node).children();
+        children.find_map(|child| match child.shape() {
+            Shape::Parameter { name: own, .. } if own.name() == name => {
+                Some((part.file, own.span().start))
             }
-        }
+            _ => None,
+        })
+    })?;
+    Some(Entity { declared_at: Some(declared_at), ..any.related(symbol) })
+}
+
+/// The parameters of records that stand for a property which they do not declare, as `Name` does
+/// in `record Dog(string Name) : Pet(Name)`. Left behind, each would declare a second property.
+fn reusing_parameters(property: Entity) -> Vec<Entity> {
+    let Some(owner @ Entity { symbol: Symbol::Type(id), .. }) = property.declaring_type() else {
+        return Vec::new();
+    };
+    if !property.model().type_def(id).flags.contains(TypeFlags::RECORD) {
+        return Vec::new();
     }
-    None
+    let records = [id].into_iter().chain(descendants(owner));
+    let parameters =
+        records.filter_map(|record| positional_parameter(property, record, property.name()));
+    let stands_for_it = |parameter: &Entity| {
+        let own_place = property.location();
+        parameter.location() != own_place
+            && positional_property(*parameter).is_some_and(|it| it.location() == own_place)
+    };
+    parameters.filter(stands_for_it).collect()
 }
 
 /// The subject, and all that is tied to it by overriding or implementing, in either direction and

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use sharpsight_frameworks::{Mention, MentionKind, Site};
 use sharpsight_navigation::{
-    AnalysisError, Entity, Location, ReferenceKind, find_references, inputs_of, variables,
+    AnalysisError, Cause, Entity, Location, ReferenceKind, find_references, inputs_of, variables,
 };
-use sharpsight_syntax::{Kind, Node, Shape};
+use sharpsight_syntax::{Kind, Node, Shape, occurrences};
 use sharpsight_workspace::{Control, Snapshot};
 
 use super::group::Group;
 use super::sites::Sites;
-use super::{NameEdit, generated, stored};
+use super::{NameEdit, generated};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Leftover {
@@ -36,14 +37,9 @@ pub struct LeftoverCause {
 
 impl LeftoverCause {
     pub(super) const STRING: Self = Self::new("string", "strings that spell the name");
-    pub(super) const STORED: Self =
-        Self::new("serialized", "stored data or requests may go by this name");
-    pub(super) const DATA_FILE: Self =
-        Self::new("data", "scenes, settings and project files that spell the name");
+    pub(super) const KEY: Self = Self::new("data", "edited keys, which a deployment may set too");
     const GENERATED: Self =
         Self::new("generated", "generated code uses it, and its generator spells the name too");
-    const PAIRED: Self =
-        Self::new("mapped", "a generated mapper goes by the name, and would skip it or fail");
     const NAMEOF: Self = Self::new("nameof", "nameof, which other overloads keep alive");
     const ANONYMOUS_MEMBER: Self = Self::new(
         "serialized",
@@ -56,21 +52,36 @@ impl LeftoverCause {
     const UNKNOWN_INTERFACE: Self =
         Self::new("missing-package", "may implement an interface of a missing package");
 
+    /// Whether it is a use that was not bound, and not a note on the symbol or on text.
+    pub(super) fn is_of_use(self) -> bool {
+        ![
+            Self::STRING,
+            Self::KEY,
+            Self::GENERATED,
+            Self::NAMEOF,
+            Self::ANONYMOUS_MEMBER,
+            Self::POLYFILL,
+            Self::UNKNOWN_INTERFACE,
+        ]
+        .contains(&self)
+    }
+
     const fn new(code: &'static str, meaning: &'static str) -> Self {
         Self { code, meaning }
     }
 }
 
-/// Adds the sites that could not be proved either way, and the data that goes by the name. Then
-/// sorts them all.
+/// Adds the sites that could not be proved either way. Those in inactive code and in bindings become
+/// `mentions`, since no error would show that they broke.
 pub(super) fn add_unproved(
     group: &Group,
     sites: &Sites,
     leftovers: &mut Vec<Leftover>,
+    mentions: &mut Vec<Mention>,
     control: &Control,
 ) -> Result<(), AnalysisError> {
-    add_unedited_uses(group, sites, leftovers, control)?;
-    for edit in sites.edits.0.values() {
+    add_unedited_uses(group, sites, leftovers, mentions, control)?;
+    for edit in sites.edits.in_sources.values() {
         if names_anonymous_member(group.snapshot, edit) {
             leftovers.push(Leftover::at(LeftoverCause::ANONYMOUS_MEMBER, edit.location));
         }
@@ -83,19 +94,10 @@ pub(super) fn add_unproved(
         if may_implement_unknown(subject) {
             leftovers.push(Leftover::at(LeftoverCause::UNKNOWN_INTERFACE, declared));
         }
-        if generated::is_paired(group) {
-            leftovers.push(Leftover::at(LeftoverCause::PAIRED, declared));
-        }
         if generated::speller(group, sites).is_some() {
             leftovers.push(Leftover::at(LeftoverCause::GENERATED, declared));
         }
-        if stored::may_be_serialized(subject) {
-            leftovers.push(Leftover::at(LeftoverCause::STORED, declared));
-        }
     }
-    leftovers.extend(stored::in_data_files(subject, &group.old));
-    leftovers.sort();
-    leftovers.dedup();
     Ok(())
 }
 
@@ -103,9 +105,11 @@ fn add_unedited_uses(
     group: &Group,
     sites: &Sites,
     leftovers: &mut Vec<Leftover>,
+    mentions: &mut Vec<Mention>,
     control: &Control,
 ) -> Result<(), AnalysisError> {
-    let edited: BTreeSet<_> = sites.edits.0.values().map(|edit| edit.location.key()).collect();
+    let edited: BTreeSet<_> =
+        sites.edits.in_sources.values().map(|edit| edit.location.key()).collect();
     let mut add = |cause, at: Location| {
         if !edited.contains(&at.key()) {
             leftovers.push(Leftover::at(cause, at));
@@ -115,7 +119,17 @@ fn add_unedited_uses(
         let references = find_references(member.entity, true, control)?;
         for site in &references.blindness.sites {
             let (code, meaning, _) = site.cause.describe();
-            add(LeftoverCause { code, meaning }, site.location);
+            let kind = match site.cause {
+                Cause::InactiveCode => MentionKind::Code(None),
+                Cause::Markup if is_in_binding(site.location) => MentionKind::Markup,
+                _ => {
+                    add(LeftoverCause { code, meaning }, site.location);
+                    continue;
+                }
+            };
+            let site = Site::at(group.snapshot, site.location)
+                .filter(|_| !edited.contains(&site.location.key()));
+            mentions.extend(site.map(|site| Mention { kind, site, follows: false }));
         }
         for reference in &references.found {
             if reference.kind == ReferenceKind::NameOf && !reference.location.is_generated {
@@ -124,6 +138,16 @@ fn add_unedited_uses(
         }
     }
     Ok(())
+}
+
+/// Whether a name in XAML is in `{Binding Total}`, or in an attribute such as `DisplayMemberPath`.
+fn is_in_binding(at: Location) -> bool {
+    let line = at.snippet();
+    let is_bound = |start: usize| {
+        let (before, value) = line[..start].rsplit_once("=\"").unwrap_or_default();
+        value.starts_with('{') || ["Path", "Name", "Property"].iter().any(|it| before.ends_with(it))
+    };
+    at.file.ends_with("xaml") && occurrences(&line, at.name()).any(is_bound)
 }
 
 /// Whether the edited name also names a member of an anonymous type, as `Total` does in

@@ -4,37 +4,43 @@
 //! [`plan_rename`] runs the steps in order. `subject` checks the request, `group` finds the symbols
 //! that share the name, `sites` their uses, `in_text` the name in comments and strings, and `moves`
 //! the files. `generated` adds the names that generators derive. `clashes` and `proof` find the
-//! conflicts. `leftovers`, `stored` and `unread` say what the proof cannot cover. `apply` writes
-//! the result.
+//! conflicts. `risks` has the names that the outside world goes by, and `elsewhere` repeats the plan
+//! in other configurations and solutions. `leftovers` and `unread` say what the proof cannot cover.
+//! `apply` writes the result.
 
 mod apply;
 mod clashes;
+mod edits;
+mod elsewhere;
 mod generated;
 mod group;
 mod in_text;
 mod leftovers;
 mod moves;
 mod proof;
+mod risks;
 mod sites;
-mod stored;
 mod subject;
 mod unread;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use std::sync::Arc;
 
 use sharpsight_check::{Change, Changes, changes_between};
+use sharpsight_frameworks::{Links, Site};
 use sharpsight_navigation::{AnalysisError, Entity, ErrorKind, Location};
-use sharpsight_syntax::Span;
 use sharpsight_vfs::{CodePage, content_hash};
-use sharpsight_workspace::write::{FileEdit, Replacement};
-use sharpsight_workspace::{Control, Snapshot, SourceFile};
+use sharpsight_workspace::write::FileEdit;
+use sharpsight_workspace::{Control, Snapshot};
 
 pub use apply::{RenameRequest, apply_rename, preview_rename};
+pub use edits::{NameEdit, OtherFile};
 pub use leftovers::{Leftover, LeftoverCause};
+pub use risks::Risk;
 
+use edits::Edits;
 use group::Group;
 
 /// A member of an anonymous type may lend its name to that of another, and so on. Each round of the
@@ -48,24 +54,6 @@ pub struct RenameOptions {
     pub comments: bool,
     pub strings: bool,
     pub file: bool,
-}
-
-/// One name that is replaced.
-pub struct NameEdit<'s> {
-    pub location: Location<'s>,
-    source: &'s SourceFile,
-    span: Span,
-    pub text: String,
-}
-
-impl NameEdit<'_> {
-    pub fn old_text(&self) -> &str {
-        &self.source.text[self.span.range()]
-    }
-
-    fn replacement(&self) -> Replacement {
-        Replacement { span: self.span, text: self.text.clone() }
-    }
 }
 
 /// Why the rename would change what the code means.
@@ -95,10 +83,6 @@ pub struct Move {
     pub to: PathBuf,
 }
 
-/// The edits found so far, by path and offset.
-#[derive(Default)]
-struct Edits<'s>(BTreeMap<(&'s Path, u32), NameEdit<'s>>);
-
 pub struct Rename<'s> {
     /// What is renamed: for a constructor, its type.
     pub subject: Entity<'s>,
@@ -106,8 +90,11 @@ pub struct Rename<'s> {
     pub relatives: Vec<Entity<'s>>,
     /// These are in order of path and position.
     pub edits: Vec<NameEdit<'s>>,
+    /// The edits of settings, and of what other solutions and configurations compile.
+    pub other_files: BTreeMap<PathBuf, OtherFile>,
     pub moves: Vec<Move>,
     pub conflicts: Vec<Conflict>,
+    pub risks: Vec<Risk>,
     pub leftovers: Vec<Leftover>,
     /// One sentence for each project or file that could hold a use, and was not read. Any of them
     /// forbids the write.
@@ -116,55 +103,104 @@ pub struct Rename<'s> {
     after: Arc<Snapshot>,
 }
 
+/// A rename in one snapshot, with its proof.
+struct Proved<'s> {
+    group: Group<'s>,
+    sites: sites::Sites<'s>,
+    moves: Vec<Move>,
+    conflicts: Vec<Conflict>,
+    outside: risks::Outside,
+    leftovers: Vec<Leftover>,
+    after: Arc<Snapshot>,
+}
+
 fn plan_rename<'s>(
     entity: Entity<'s>,
     new_name: &str,
     options: RenameOptions,
-    control: &Control,
+    control: &'s Control,
 ) -> Result<Rename<'s>, AnalysisError> {
     let subject = subject::renamed_for(entity)?;
     generated::check_subject(subject)?;
     let new_name = subject::checked_name(subject, new_name)?;
-    let mut group = Group::of(subject, new_name, options.overloads)?;
+    let mut proved = prove(subject, &new_name, options, control)?;
+    elsewhere::follow(&mut proved, options, control)?;
+
+    let Proved { group, sites, moves, mut conflicts, mut outside, mut leftovers, after } = proved;
+    conflicts.sort();
+    conflicts.sort_by_key(|it| {
+        (it.file.clone(), it.line, it.column, it.message == proof::MARKUP_CHANGES)
+    });
+    conflicts.dedup_by(|a, b| (&a.file, a.line, a.column) == (&b.file, b.line, b.column));
+    let keys = std::mem::take(&mut outside.edited_keys);
+    let risks = outside.into_risks();
+    // A string that is edited, or is a risk, is not also left behind.
+    let edited = sites.edits.in_sources.values().filter(|edit| edit.is_in_string());
+    let edited = edited.map(|edit| (edit.location.file, edit.location.line));
+    let risky =
+        risks.iter().flat_map(|risk| &risk.sites).map(|site| (site.file.as_str(), site.line));
+    let told: BTreeSet<_> = edited.chain(risky).collect();
+    leftovers
+        .retain(|it| it.cause != LeftoverCause::STRING || !told.contains(&(&it.file, it.line)));
+    let key = |site: Site| Leftover {
+        cause: LeftoverCause::KEY,
+        file: site.file,
+        line: site.line,
+        source: site.source,
+    };
+    leftovers.extend(keys.into_iter().take(1).map(key));
+    leftovers.sort();
+    leftovers.dedup();
+    Ok(Rename {
+        subject,
+        relatives: group.relatives(),
+        edits: sites.edits.in_sources.into_values().collect(),
+        other_files: sites.edits.in_other_files,
+        moves,
+        conflicts,
+        risks,
+        leftovers,
+        gaps: unread::find(&group),
+        after,
+    })
+}
+
+fn prove<'s>(
+    subject: Entity<'s>,
+    new_name: &str,
+    options: RenameOptions,
+    control: &'s Control,
+) -> Result<Proved<'s>, AnalysisError> {
+    let mut group = Group::of(subject, new_name.to_owned(), options.overloads)?;
     generated::check_group(&group)?;
 
     control.report("Finding the sites");
-    let mut found = sites::find(&group, control)?;
-    if generated::add_derived_names(&mut group, &found, control)? {
-        found = sites::find(&group, control)?;
+    let mut sites = sites::find(&group, control)?;
+    if generated::add_derived_names(&mut group, &sites, control)? {
+        sites = sites::find(&group, control)?;
     }
-    let mut leftovers = in_text::replace_or_list(&group, options, &mut found.edits, control)?;
+    let mut leftovers = in_text::replace_or_list(&group, options, &mut sites.edits, control)?;
     let moves = moves::find(&group, options);
+    let links = Links::new(subject.snapshot, control);
+    let mut outside = risks::assess(&links, &group, &moves, &mut sites.edits)?;
 
     control.report("Binding again");
     let mut conflicts = clashes::find(&group);
     let mut round = 1;
     let after = loop {
-        let (outcome, after) = proof::check(&group, &found, &moves, control)?;
+        let (outcome, after) = proof::check(&group, &sites, &moves, control)?;
         if outcome.projections.is_empty() || round == MAX_ROUNDS {
             conflicts.extend(outcome.conflicts);
             break after;
         }
         for at in outcome.projections {
-            found.edits.add(subject.snapshot, at, &group.old, &group.new);
+            sites.edits.add(subject.snapshot, at, &group.old, &group.new);
         }
         round += 1;
     };
-    conflicts.extend(generated::conflicts(&group, &found, control)?);
-    conflicts.sort();
-    conflicts.dedup_by(|a, b| (&a.file, a.line, a.column) == (&b.file, b.line, b.column));
-
-    leftovers::add_unproved(&group, &found, &mut leftovers, control)?;
-    Ok(Rename {
-        subject,
-        relatives: group.relatives(),
-        edits: found.edits.0.into_values().collect(),
-        moves,
-        conflicts,
-        leftovers,
-        gaps: unread::find(&group),
-        after,
-    })
+    conflicts.extend(generated::conflicts(&group, &sites, control)?);
+    leftovers::add_unproved(&group, &sites, &mut leftovers, &mut outside.mentions, control)?;
+    Ok(Proved { group, sites, moves, conflicts, outside, leftovers, after })
 }
 
 impl<'s> Rename<'s> {
@@ -173,14 +209,18 @@ impl<'s> Rename<'s> {
         changes_between(self.subject.snapshot, &self.after, Change::Rename, control)
     }
 
-    /// Whether it may be written.
+    /// Whether it may be written as it is.
     pub fn is_safe(&self) -> bool {
-        self.conflicts.is_empty() && self.gaps.is_empty()
+        self.conflicts.is_empty() && self.gaps.is_empty() && self.risks.is_empty()
+    }
+
+    pub fn edit_count(&self) -> usize {
+        self.edits.len() + self.other_files.values().map(|file| file.edits.len()).sum::<usize>()
     }
 
     /// How many files it edits or moves.
     pub fn file_count(&self) -> usize {
-        self.edits_by_file().count() + self.moves_without_edits().count()
+        self.edits_by_file().count() + self.other_files.len() + self.moves_without_edits().count()
     }
 
     fn edits_by_file(&self) -> impl Iterator<Item = &[NameEdit<'s>]> {
@@ -204,6 +244,15 @@ impl<'s> Rename<'s> {
                 code_page: source.code_page,
                 replacements: edits.iter().map(NameEdit::replacement).collect(),
                 moved_to: moved.map(|moved| moved.to.clone()),
+            });
+        }
+        for (path, file) in &self.other_files {
+            file_edits.push(FileEdit {
+                path: path.clone(),
+                hash: file.hash,
+                code_page: file.code_page,
+                replacements: file.replacements(),
+                moved_to: None,
             });
         }
         for moved in self.moves_without_edits() {

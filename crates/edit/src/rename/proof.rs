@@ -19,6 +19,9 @@ use super::group::{Group, Spot, declaration, spot};
 use super::sites::Sites;
 use super::{Conflict, Edits, Move, NameEdit};
 
+/// A conflict that says less than any other at its place.
+pub(super) const MARKUP_CHANGES: &str = "this markup would no longer mean what it does";
+
 #[derive(Default)]
 pub(super) struct Outcome {
     pub conflicts: Vec<Conflict>,
@@ -114,7 +117,7 @@ pub(super) fn renamed_snapshot(
 }
 
 fn new_texts<'s>(edits: &Edits<'s>) -> BTreeMap<&'s Path, String> {
-    let edits: Vec<&NameEdit> = edits.0.values().collect();
+    let edits: Vec<&NameEdit> = edits.in_sources.values().collect();
     let mut texts = BTreeMap::new();
     for in_file in edits.chunk_by(|a, b| a.source.path == b.source.path) {
         let source = in_file[0].source;
@@ -137,6 +140,9 @@ fn overlay(snapshot: &Snapshot, sites: &Sites, moves: &[Move]) -> Vec<Edit> {
         }
     }
     overlay.extend(texts.into_iter().map(|(path, text)| Edit::text(path, &text)));
+    for (path, file) in &sites.edits.in_other_files {
+        overlay.push(Edit::text(path, &replaced(&file.text, &file.replacements())));
+    }
     overlay
 }
 
@@ -253,13 +259,22 @@ impl<'a> Proof<'a> {
                 continue;
             }
             if matches!(old.target, Ok(Symbol::Element(name)) if name == self.group.old.as_str())
-                && !self.sites.edits.0.contains_key(&authored_at)
+                && !self.sites.edits.in_sources.contains_key(&authored_at)
             {
                 outcome.projections.push(at);
             }
             let new_symbol = successors.find_map(|new| new.target.as_ref().ok());
             let location = Location::new(self.before, file.before, old.site.start);
-            outcome.conflicts.push(Conflict::at(location, self.describe(old, new_symbol)));
+            // The C# that is derived from markup has variables of its own, which nobody wrote.
+            let message = match old.target {
+                Ok(Symbol::Local { .. } | Symbol::LambdaParameter { .. })
+                    if !self.before.is_authored(file.before, old.site.start) =>
+                {
+                    MARKUP_CHANGES.to_owned()
+                }
+                _ => self.describe(old, new_symbol),
+            };
+            outcome.conflicts.push(Conflict::at(location, message));
         }
     }
 
@@ -361,7 +376,7 @@ impl<'a> Proof<'a> {
     /// Where a place will be, once the edits before it are made.
     fn shifted(&self, (path, offset): Spot<'a>) -> Spot<'a> {
         let all = [&self.sites.edits, &self.sites.output_edits].into_iter();
-        let earlier = all.flat_map(|edits| edits.0.range((path, 0)..(path, offset)));
+        let earlier = all.flat_map(|edits| edits.in_sources.range((path, 0)..(path, offset)));
         let growth: i64 =
             earlier.map(|(_, edit)| edit.text.len() as i64 - i64::from(edit.span.len())).sum();
         (self.moved(path), offset.saturating_add_signed(growth as i32))

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use sharpsight_navigation::{AnalysisError, At, Filter, Location, Scope};
+use sharpsight_navigation::{AnalysisError, At, Filter, Scope};
 use sharpsight_semantic::{BodySite, FileId, Role, Symbol, Usage, Use};
-use sharpsight_syntax::{Span, identifier_at, is_keyword};
+use sharpsight_syntax::{identifier_at, is_keyword};
 use sharpsight_workspace::{BodyFacts, Control, Snapshot};
 
+use super::Edits;
 use super::group::{Group, Names, Spot, name_at, spot};
-use super::{Edits, NameEdit};
 
 pub(super) struct Sites<'s> {
     pub edits: Edits<'s>,
@@ -62,14 +62,6 @@ impl<'s> Edits<'s> {
         let mark = if needs_mark || had_spare_mark { "@" } else { "" };
         self.put(snapshot, at, span.len(), format!("{mark}{}", names.new));
     }
-
-    /// Replaces `length` bytes of the file that someone wrote, from a place in its document on.
-    pub fn put(&mut self, snapshot: &'s Snapshot, (file, offset): At, length: u32, text: String) {
-        let location = Location::new(snapshot, file, offset);
-        let (source, start) = snapshot.authored_at(file, offset);
-        let span = Span::new(start, start + length);
-        self.0.insert((&source.path, start), NameEdit { location, source, span, text });
-    }
 }
 
 /// A use of one of the group's symbols.
@@ -84,12 +76,9 @@ struct Site<'g> {
 pub(super) fn find<'s>(group: &Group<'s>, control: &Control) -> Result<Sites<'s>, AnalysisError> {
     let snapshot = group.snapshot;
     let subject = group.subject();
-    let files = match (subject.symbol, subject.declared_at) {
-        (Symbol::Local { .. } | Symbol::LambdaParameter { .. }, Some((file, _))) => {
-            snapshot.source(file).ids.clone()
-        }
-        _ => Scope::seeing(snapshot, group.members.iter().map(|member| member.entity)).files(),
-    };
+    let seeing =
+        || Scope::seeing(snapshot, group.members.iter().map(|member| member.entity)).files();
+    let files = subject.own_files().unwrap_or_else(seeing);
     let mut sites = Sites {
         edits: Edits::default(),
         output_edits: Edits::default(),
@@ -120,8 +109,8 @@ pub(super) fn find<'s>(group: &Group<'s>, control: &Control) -> Result<Sites<'s>
             sites.edits.add(snapshot, site.at, short_old, short_new.unwrap_or(new));
         }
     }
-    sites.output_edits.0 =
-        sites.edits.0.extract_if(.., |_, edit| edit.source.is_generated).collect();
+    sites.output_edits.in_sources =
+        sites.edits.in_sources.extract_if(.., |_, edit| edit.source.is_generated).collect();
     Ok(sites)
 }
 
@@ -150,6 +139,12 @@ fn sites_in<'g>(group: &'g Group, file: FileId, facts: &BodyFacts) -> Vec<Site<'
 /// A call that does not bind still names the group if all its candidates are of it.
 fn names_of<'g>(group: &'g Group, file: FileId, used: &Use) -> Option<Names<'g>> {
     let at = (file, used.site.start);
+    // The uses of an alias keep its name, though that may be the name of its target too.
+    let (subject, alias) = (group.subject(), group.aliases.used_by(file, used));
+    if subject.is_alias() || alias.is_some() {
+        let is_of_subject = alias?.location()?.key() == subject.location()?.key();
+        return is_of_subject.then_some(Names { old: &group.old, new: &group.new });
+    }
     match &used.target {
         Ok(_) if used.role == Role::Var => None,
         Ok(symbol) => group.names_of(*symbol, at),

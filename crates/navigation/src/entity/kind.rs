@@ -30,6 +30,8 @@ pub enum EntityKind {
     Parameter,
     /// A local variable or function, a label or a range variable.
     Local,
+    /// The name that a `using` directive gives to a type or a namespace.
+    Alias,
     /// An element of a tuple or a member of an anonymous type.
     Element,
     /// A type that nothing declares, such as an array.
@@ -78,6 +80,7 @@ impl EntityKind {
             Self::TypeParameter => "type parameter",
             Self::Parameter => "parameter",
             Self::Local => "local",
+            Self::Alias => "alias",
             Self::Element => "element",
             Self::StructuralType => ANY_TYPE,
         }
@@ -122,6 +125,7 @@ impl Entity<'_> {
             },
             Symbol::TypeParameter(_) => EntityKind::TypeParameter,
             Symbol::Parameter { .. } | Symbol::LambdaParameter { .. } => EntityKind::Parameter,
+            Symbol::Local { .. } if self.is_alias() => EntityKind::Alias,
             Symbol::Local { .. } => EntityKind::Local,
             Symbol::Element(_) => EntityKind::Element,
             Symbol::Structural(_) => EntityKind::StructuralType,

@@ -5,6 +5,7 @@ use sharpsight_semantic::{FileId, MemberId, MemberKind, Role, Symbol, Ty, TypeId
 use sharpsight_workspace::{BodyFacts, Receiver};
 
 use super::unlinked::unlinked_users;
+use crate::aliases::Aliases;
 use crate::entity::{Entity, EntitySet, name_of};
 use crate::hierarchy::{Family, is_type_in};
 use crate::scope::Scope;
@@ -27,6 +28,8 @@ pub(super) struct Target<'s> {
     /// Whether only its own type can use it, even through a relative.
     pub is_private: bool,
     views: Views,
+    /// For an alias, all that have its name.
+    aliases: Option<Aliases<'s>>,
 }
 
 /// The types as which an object that has the member may be held. They decide whether a call of a
@@ -90,17 +93,13 @@ impl<'s> Target<'s> {
             ),
             is_private: entity.is_private() && !has_bases && generated.is_none(),
             views: if has_bases { Views::of(entity, &family.holders) } else { Views::default() },
+            aliases: entity.is_alias().then(|| Aliases::named(entity.snapshot, entity.name())),
         }
     }
 
     /// The files that can hold a use.
     pub fn files(&self) -> Vec<FileId> {
-        match (self.entity.symbol, self.entity.declared_at) {
-            (Symbol::Local { .. } | Symbol::LambdaParameter { .. }, Some((file, _))) => {
-                self.entity.snapshot.source(file).ids.clone()
-            }
-            _ => self.scope.files(),
-        }
+        self.entity.own_files().unwrap_or_else(|| self.scope.files())
     }
 
     /// One sentence for each file or project that may hold a use, and was not searched.
@@ -129,6 +128,11 @@ impl<'s> Target<'s> {
         // A `var` stands for a type, but is no use of it.
         if found.role == Role::Var {
             return None;
+        }
+        if let Some(aliases) = &self.aliases {
+            let is_it =
+                aliases.used_by(file, found)?.location()?.key() == self.entity.location()?.key();
+            return is_it.then_some(Match::Itself);
         }
         if let Some(declaration) = self.entity.declared_at {
             return self.is_variable(declaration, symbol, file, found).then_some(Match::Itself);

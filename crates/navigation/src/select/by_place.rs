@@ -13,7 +13,7 @@ use crate::error::{AnalysisError, ErrorKind};
 use crate::location::Location;
 use crate::scope::Scope;
 use crate::unresolved::Cause;
-use crate::variables;
+use crate::{aliases, variables};
 
 /// A place as a caller writes it.
 pub(super) struct Place<'a> {
@@ -266,6 +266,9 @@ impl<'a> Place<'a> {
         let offset = on_name(snapshot.outline(file).text(), offset);
         if let Some(symbol) = symbol_declared_at(snapshot, file, offset) {
             return Ok(Entity::new(snapshot, symbol));
+        }
+        if let Some(alias) = aliases::declared_at(snapshot, file, offset) {
+            return Ok(alias);
         }
         let found = use_at(snapshot, file, offset, control)?;
         let is_name = found.is_some_and(|found| matches!(found.role, Role::Name | Role::Doc));

@@ -25,6 +25,7 @@ use self::by_place::Place;
 pub use self::files::find_file;
 use self::selectors::selectors;
 pub use self::to_edit::{Spot, select_to_edit, spot_of};
+use crate::aliases::Aliases;
 use crate::entity::{Entity, distinct};
 use crate::error::{AnalysisError, ErrorKind};
 use crate::location::inputs_of;
@@ -51,6 +52,9 @@ pub fn select<'s>(
         return Err(AnalysisError::new(ErrorKind::InvalidSymbol, message));
     };
     let mut matches = nearest_to(&scope, selector.matches(snapshot));
+    if matches.is_empty() {
+        matches = Aliases::named(snapshot, written).entities();
+    }
     match matches[..] {
         [only] => Ok(only),
         [] => Err(not_found(snapshot, written, &selector)),

@@ -2,13 +2,14 @@
 //! one, or is refused.
 
 use sharpsight_semantic::FileId;
-use sharpsight_syntax::Kind;
+use sharpsight_syntax::{Kind, identifier_at, is_name_char};
 use sharpsight_workspace::{Control, Snapshot};
 
 use super::by_name::Selector;
 use super::by_place::Place;
 use super::selectors::selectors_under;
 use super::{nearest_to, select};
+use crate::aliases::Aliases;
 use crate::entity::Entity;
 use crate::error::{AnalysisError, ErrorKind};
 use crate::scope::Scope;
@@ -27,8 +28,24 @@ pub fn select_to_edit<'s>(
     match (Place::parse(written), Selector::parse(written)) {
         (Some(place), _) if place.is_whole_line() => on_line(&scope, &place, written, control),
         (None, Some(selector)) => by_name(&scope, &selector, written, project, control),
+        (Some(place), _) => {
+            let entity = place.resolve(&scope, control)?;
+            Ok(alias_at(&scope, &place, entity).unwrap_or(entity))
+        }
         _ => select(snapshot, written, project, control),
     }
+}
+
+/// The alias that a place spells, where it stands for `entity`. A question about `Ledger` is about
+/// the type behind it, but a write means the name that is there.
+fn alias_at<'s>(scope: &Scope<'s>, place: &Place, entity: Entity<'s>) -> Option<Entity<'s>> {
+    let located = place.locate(scope).ok().filter(|_| entity.declared_at.is_none())?;
+    let text = scope.snapshot.outline(located.file).text();
+    let start =
+        text[..*located.offsets.first()? as usize].trim_end_matches(is_name_char).len() as u32;
+    let (_, spelled) =
+        identifier_at(text, start).filter(|(_, spelled)| spelled != entity.name())?;
+    Aliases::named(scope.snapshot, &spelled).at(located.file, start)
 }
 
 fn by_name<'s>(

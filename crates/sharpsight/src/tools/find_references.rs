@@ -11,12 +11,12 @@
 //! [`Call::answer`] filters, pages and formats the report.
 
 use serde_json::json;
-use sharpsight_frameworks::reflection_scans;
+use sharpsight_frameworks::{Link, Links, Mention, MentionKind, reflection_scans};
 use sharpsight_navigation::{
     Entity, Location, Reference, ReferenceKind, find_references, used_extensions,
 };
 
-use super::parts;
+use super::{configuration, parts};
 use crate::answer::{Entry, List, Output, Report, Row};
 use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
@@ -24,6 +24,7 @@ use crate::server::Call;
 
 // Notes are not paged, so each names only a few things.
 const MAX_NAMED_SCANS: usize = 3;
+const MAX_NAMED_USERS: usize = 3;
 const MAX_NAMED_EXTENSIONS: usize = 2;
 
 pub const TOOL: Tool = Tool {
@@ -32,7 +33,7 @@ pub const TOOL: Tool = Tool {
     description: "Every use of a symbol, with its kind and enclosing member, and whether the list \
                   is complete. Unlike grep it tells overloads and same-named members apart, and \
                   finds uses through interfaces and overrides (marked via) and unspelled ones \
-                  such as foreach or new().",
+                  such as foreach or new(). config:A:B is a configuration key.",
     // It is one of the few that `--tools core` lists.
     core: true,
     effects: Effects::READS,
@@ -60,6 +61,11 @@ pub const TOOL: Tool = Tool {
 fn run(call: &Call) -> Result<Output, ToolError> {
     // Read the arguments. Everything that is found borrows from the opened snapshot.
     let opened = call.open()?;
+    if let Some(key) =
+        call.arguments.text("symbol").and_then(|it| it.trim().strip_prefix("config:"))
+    {
+        return configuration::references(call, &opened, key);
+    }
     let entity = parts::selected(call, &opened)?;
     let direct_only = call.arguments.switch("directOnly");
     let kinds = call.arguments.list("kinds");
@@ -70,6 +76,18 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let scans = reflection_scans(entity, &references, call.control)?;
     let extensions = used_extensions(entity, MAX_NAMED_EXTENSIONS, call.control)?;
 
+    let links = Links::new(&opened.snapshot, call.control);
+    let other_code = links.mentions_in_other_code(entity);
+    // Without this, "0 references" would read as "unused". It costs a search of the solution.
+    let is_used = references.found.iter().any(|it| !it.is_inside_itself && !it.location.in_test);
+    let (by_convention, by_name) = match is_used {
+        true => Default::default(),
+        false => (
+            links.to(entity),
+            [links.mentions_in_source(entity)?, links.mentions_in_files(entity)].concat(),
+        ),
+    };
+
     // Describe what was found, and then what could not be seen.
     let is_wanted = |found: &&Reference| kinds.is_empty() || kinds.contains(&found.kind.name());
     let wanted: Vec<_> = references.found.iter().filter(is_wanted).collect();
@@ -78,6 +96,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     note_uses_inside(&mut report, &wanted);
     note_reflection_scans(&mut report, &scans);
     note_extension_uses(&mut report, &extensions);
+    note_unseen_users(&mut report, &by_convention, &by_name);
     // The list takes the name of its JSON field, and the noun by which the text counts it.
     let list =
         List::new("references", ("reference", "references"), wanted.iter().copied().map(entry))
@@ -85,6 +104,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
             .after_hiding("kinds", references.found.len() - wanted.len());
     report.lists.push(list);
     parts::add_completeness(&mut report, &references.blindness);
+    note_other_code(&mut report, &other_code);
     call.answer(&opened, report)
 }
 
@@ -123,6 +143,31 @@ fn note_extension_uses(report: &mut Report, uses: &[(Entity, Location)]) {
     report.notes.push(format!("not listed: uses of its extension members, such as {examples}"));
     let members: Vec<_> = uses.iter().map(|(member, _)| member.selector()).collect();
     report.set("usedExtensions", members);
+}
+
+/// A framework may call or store what no code refers to, and text may name it.
+fn note_unseen_users(report: &mut Report, links: &[Link], mentions: &[Mention]) {
+    let mut users: Vec<_> = links.iter().filter(|link| link.is_sure).map(Link::describe).collect();
+    let in_text = mentions.iter().filter(|it| !matches!(it.kind, MentionKind::Code(_)));
+    users.extend(in_text.map(|it| format!("{} at {}", it.kind.describe(), it.site)));
+    if !users.is_empty() {
+        report.notes.push(parts::some_of(&users, MAX_NAMED_USERS));
+        report.set("usedByFrameworks", parts::first(&users, MAX_NAMED_USERS));
+    }
+}
+
+/// Another solution or configuration of the repository may compile a use.
+fn note_other_code(report: &mut Report, mentions: &[Mention]) {
+    let mut firsts: Vec<_> = mentions.iter().map(|mention| &mention.site).collect();
+    firsts.dedup_by_key(|site| &site.file);
+    if firsts.is_empty() {
+        return;
+    }
+    let places: Vec<_> = firsts.iter().map(ToString::to_string).collect();
+    let named = parts::some_of(&places, MAX_NAMED_USERS);
+    report.notes.push(format!("another solution or configuration may use it: {named}"));
+    report.set("notCompiled", parts::first(&places, MAX_NAMED_USERS));
+    report.complete = Some(false);
 }
 
 /// The shared filters go by an entry's origin. Its row is made only if it lands on the page.

@@ -19,6 +19,7 @@ mod apply_patch;
 mod build_messages;
 pub mod compare_snapshots;
 mod compiler;
+mod configuration;
 mod decompile;
 pub mod diagnostics;
 mod echo;

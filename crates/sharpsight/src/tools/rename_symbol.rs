@@ -3,10 +3,12 @@
 
 use serde_json::json;
 use sharpsight_edit::rename::{
-    Conflict, Leftover, NameEdit, Rename, RenameOptions, RenameRequest, apply_rename,
+    Conflict, Leftover, NameEdit, Rename, RenameOptions, RenameRequest, Risk, apply_rename,
     preview_rename,
 };
+use sharpsight_frameworks::Site;
 
+use super::writing::risk_text;
 use super::{diagnostics, parts};
 use crate::answer::{Entry, List, Origin, Output, Report, Row, counted};
 use crate::error::ToolError;
@@ -14,6 +16,8 @@ use crate::registry::{Argument, Effects, Kind, Tool, shared};
 use crate::server::Call;
 
 const MAX_NAMED: usize = 4;
+/// How many sites of one risk its JSON has.
+const MAX_SITES: usize = 20;
 
 const RENAME: &[Argument] = &[
     Argument::new("newName", Kind::Text, "An identifier").required(),
@@ -28,6 +32,7 @@ const FIELDS: &[(&str, &str)] = &[
     ("safe", "boolean"),
     ("applied", "boolean"),
     ("conflicts", "array"),
+    ("risks", "array"),
     ("leftBehind", "array"),
     ("edits", "array"),
 ];
@@ -36,8 +41,8 @@ pub const TOOL: Tool = Tool {
     name: "rename_symbol",
     title: "Rename a symbol",
     description: "Renames a symbol with its overrides, in C#, Razor and XAML. Unlike grep and \
-                  replace it binds again first, and on a conflict writes nothing. Lists what it \
-                  leaves behind.",
+                  replace it binds again first, and on a conflict writes nothing, nor on a \
+                  risk: a route, key or column that would change.",
     core: true,
     effects: Effects::EDITS,
     arguments: &[
@@ -45,6 +50,7 @@ pub const TOOL: Tool = Tool {
         RENAME,
         &[
             Argument::switch("applyEdits", "Write; else only preview").writes(),
+            Argument::switch("acceptRisks", ""),
             shared::MAX_RESULTS.unlisted(),
         ],
         shared::ANSWER,
@@ -82,6 +88,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
             strings: arguments.switch("renameInStrings"),
             file: arguments.switch("renameFile"),
         },
+        accepts_risks: arguments.switch("acceptRisks"),
     };
     if arguments.switch("applyEdits") {
         return apply_rename(call, request, |opened, rename| {
@@ -100,7 +107,7 @@ fn describe<'a>(rename: &'a Rename, new_name: &str, mode: Mode) -> Report<'a> {
     report.head.push(verdict(rename, new_name, mode));
     report.set("safe", rename.is_safe());
     report.set("applied", mode == Mode::Write);
-    report.set("editCount", rename.edits.len());
+    report.set("editCount", rename.edit_count());
     report.set("fileCount", rename.file_count());
     if !rename.relatives.is_empty() {
         let names: Vec<_> = rename.relatives.iter().map(|relative| relative.selector()).collect();
@@ -110,10 +117,12 @@ fn describe<'a>(rename: &'a Rename, new_name: &str, mode: Mode) -> Report<'a> {
 
     let conflicts =
         rename.conflicts.iter().map(|it| Entry::new(in_file(&it.file), move || conflict_row(it)));
+    let risks = rename.risks.iter().map(|it| Entry::new(Origin::default(), move || risk_row(it)));
     let leftovers =
         rename.leftovers.iter().map(|it| Entry::new(in_file(&it.file), move || leftover_row(it)));
     report.lists = vec![
         List::new("conflicts", ("conflict", "conflicts"), conflicts).under("conflicts"),
+        List::new("risks", ("risk", "risks"), risks).of_doubts(),
         List::new("leftBehind", ("left behind", "left behind"), leftovers).of_doubts(),
         edit_list(rename, mode),
     ];
@@ -122,12 +131,16 @@ fn describe<'a>(rename: &'a Rename, new_name: &str, mode: Mode) -> Report<'a> {
 }
 
 fn verdict(rename: &Rename, new_name: &str, mode: Mode) -> String {
-    let edits = counted(rename.edits.len(), ("edit", "edits"));
+    let edits = counted(rename.edit_count(), ("edit", "edits"));
     let files = counted(rename.file_count(), ("file", "files"));
     if mode == Mode::Write {
         format!("renamed to {new_name}: {edits} in {files} written")
     } else if rename.is_safe() {
         format!("can be renamed to {new_name}: {edits} in {files}, not written")
+    } else if rename.conflicts.is_empty() && rename.gaps.is_empty() {
+        format!(
+            "can be renamed to {new_name} only with acceptRisks: {edits} in {files}, not written"
+        )
     } else if rename.conflicts.is_empty() {
         format!("cannot be renamed to {new_name} until all that could use it is read")
     } else {
@@ -148,19 +161,31 @@ fn add_moves(report: &mut Report, rename: &Rename) {
 
 fn edit_list<'a>(rename: &'a Rename, mode: Mode) -> List<'a> {
     let edits = if rename.conflicts.is_empty() { &rename.edits[..] } else { &[] };
+    let other_files = rename.other_files.values().filter(|_| rename.conflicts.is_empty());
     match mode {
         Mode::Preview => {
             let entries = edits
                 .iter()
                 .map(|edit| Entry::new(parts::origin(edit.location), move || edit_row(edit)));
-            List::new("edits", ("edit", "edits"), entries)
+            let others = other_files.flat_map(|file| file.edits.values());
+            let others = others.map(|(site, text)| {
+                Entry::new(in_file(&site.file), move || other_edit_row(site, text))
+            });
+            List::new("edits", ("edit", "edits"), entries.chain(others))
         }
         // This answer cannot be continued, and its lines are proved, so it lists only the files.
         Mode::Write => {
-            let entries = edits
-                .chunk_by(|a, b| a.location.file == b.location.file)
-                .map(|edits| Entry::new(in_file(edits[0].location.file), move || file_row(edits)));
-            List::new("edits", ("file", "files"), entries)
+            let own = edits.chunk_by(|a, b| a.location.file == b.location.file);
+            let own =
+                own.map(|edits| (edits[0].location.file, edits[0].location.line, edits.len()));
+            let others = other_files.filter_map(|file| {
+                let (first, _) = file.edits.values().next()?;
+                Some((first.file.as_str(), first.line, file.edits.len()))
+            });
+            let entry = |(file, line, count)| {
+                Entry::new(in_file(file), move || file_row(file, line, count))
+            };
+            List::new("edits", ("file", "files"), own.chain(others).map(entry))
         }
     }
 }
@@ -201,11 +226,30 @@ fn edit_row(edit: &NameEdit) -> Row {
     }
 }
 
-fn file_row(edits: &[NameEdit]) -> Row {
-    let first = edits[0].location;
+fn other_edit_row(site: &Site, text: &str) -> Row {
+    let Site { file, line, column, source, text: old, .. } = site;
+    let end_column = *column as usize + old.encode_utf16().count();
+    Row {
+        headings: vec![file.clone()],
+        text: format!("{line}:{column} {source}"),
+        json: json!({"file": file, "line": line, "column": column, "endColumn": end_column, "oldText": old, "newText": text}),
+    }
+}
+
+fn risk_row(risk: &Risk) -> Row {
+    let site = |site: &Site| json!({"file": site.file, "line": site.line, "source": site.source});
+    let sites: Vec<_> = risk.sites.iter().take(MAX_SITES).map(site).collect();
+    Row {
+        headings: vec!["risks".to_owned()],
+        text: risk_text(risk),
+        json: json!({"message": risk.message, "keep": risk.keep, "siteCount": risk.sites.len(), "sites": sites}),
+    }
+}
+
+fn file_row(file: &str, line: u32, count: usize) -> Row {
     Row {
         headings: vec!["edited".to_owned()],
-        text: format!("{} {}", first.file, edits.len()),
-        json: json!({"file": first.file, "line": first.line, "count": edits.len()}),
+        text: format!("{file} {count}"),
+        json: json!({"file": file, "line": line, "count": count}),
     }
 }

@@ -9,11 +9,13 @@ use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
 use crate::server::Call;
 
+const SEARCHED: &str = "C#, markup, JSON, project, .resx and .proto files";
+
 pub const TOOL: Tool = Tool {
     name: "search_source",
     title: "Search text",
-    description: "Lines of the solution's C# and markup that match. Unlike grep it names each \
-                  one's enclosing symbol.",
+    description: "Lines of the solution's C#, markup, JSON and project files that match. Unlike grep it \
+                  names each one's enclosing symbol.",
     core: true,
     effects: Effects::READS,
     arguments: &[
@@ -42,7 +44,8 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let context_lines = arguments.integer("contextLines").unwrap_or(0) as u32;
     let opened = call.open()?;
     let scope = Scope::of_project(&opened.snapshot, arguments.text("project"))?;
-    let matches = search_text(&scope, &pattern, context_lines, call.control)?;
+    let settings = opened.snapshot.settings_files();
+    let matches = search_text(&scope, &settings, &pattern, context_lines, call.control)?;
 
     let include_generated = arguments.switch("includeGenerated");
     let (shown, generated): (Vec<_>, Vec<_>) =
@@ -56,16 +59,16 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     parts::add_gaps(&mut report, &matches.gaps);
 
     // A caller who expects grep may be looking for text in other files.
-    let mut searched = opened.snapshot.files().iter().chain(opened.snapshot.markup());
+    let mut searched =
+        opened.snapshot.files().iter().chain(opened.snapshot.markup()).chain(&settings);
     let filter_keeps_any = searched
         .any(|file| call.filters.keeps(Origin { file: &file.relative_path, ..Origin::default() }));
     if !filter_keeps_any {
-        let note = "`fileFilter` keeps no C# or markup file, and other files are not searched";
-        report.notes.push(note.to_owned());
+        report.notes.push(format!("`fileFilter` keeps no file of those searched: {SEARCHED}"));
         report.set("notSearched", true);
         report.complete = Some(false);
     } else if shown.is_empty() {
-        report.notes.push("only C# and markup files are searched".to_owned());
+        report.notes.push(format!("searched: {SEARCHED}"));
     }
     call.answer(&opened, report)
 }

@@ -1,12 +1,18 @@
 //! What the tools that edit source share: a call as an editing session, and how its failures read.
 
+use sharpsight_edit::rename::Risk;
 use sharpsight_edit::{EditError, Session};
+use sharpsight_frameworks::Site;
 use sharpsight_workspace::write::Refusal;
 use sharpsight_workspace::{Control, Opened};
 
+use super::parts;
 use crate::answer::counted;
 use crate::error::ToolError;
 use crate::server::Call;
+
+/// How many of the places that spell an outside name a line of text gives.
+const MAX_NAMED_SITES: usize = 5;
 
 impl Session for Call<'_> {
     type Error = ToolError;
@@ -42,6 +48,14 @@ impl From<EditError> for ToolError {
                     .collect();
                 Self { candidates, ..Self::new("rename_conflict", message, hint) }
             }
+            EditError::Risks(risks) => {
+                let count = counted(risks.len(), ("risk", "risks"));
+                let message = format!("nothing was written: the new name has {count}");
+                let hint =
+                    "Keep the outside names first, or pass acceptRisks and mend the other side:";
+                let candidates = risks.iter().map(risk_text).collect();
+                Self { candidates, ..Self::new("rename_risk", message, hint) }
+            }
             EditError::Unread(gaps) => {
                 let message = "nothing was written: a use of the name may lie in what was not read";
                 let hint =
@@ -57,4 +71,19 @@ impl From<EditError> for ToolError {
             }
         }
     }
+}
+
+/// A risk in one line: what goes by the name, where that is spelled, and how to keep it.
+pub(super) fn risk_text(risk: &Risk) -> String {
+    let mut text = risk.message.clone();
+    if !risk.sites.is_empty() {
+        let place =
+            |site: &Site| if site.text.is_empty() { site.file.clone() } else { site.to_string() };
+        let places: Vec<_> = risk.sites.iter().map(place).collect();
+        text += &format!(": {}", parts::some_of(&places, MAX_NAMED_SITES));
+    }
+    if let Some(keep) = &risk.keep {
+        text += &format!("; keep it with {keep}");
+    }
+    text
 }

@@ -7,8 +7,9 @@ use crate::harness::{Checkout, project, reference, solution};
 use crate::snapshot::{case, cases, check, check_file};
 
 fn rename(checkout: &Checkout, symbol: &str, new_name: &str) -> String {
-    checkout
-        .call("rename_symbol", json!({"symbol": symbol, "newName": new_name, "applyEdits": true}))
+    let arguments =
+        json!({"symbol": symbol, "newName": new_name, "applyEdits": true, "acceptRisks": true});
+    checkout.call("rename_symbol", arguments)
 }
 
 /// Renames a symbol and back, and gives both answers. `§` stands for the name that changes, and
@@ -225,20 +226,14 @@ fn what_is_left_behind_is_listed_or_renamed_on_request() {
         &preview,
         expect![[r#"
             Hero.Speed  Code.cs:2:12
-            can be renamed to Pace: 1 edit in 1 file, not written
-            0 conflicts, 5 left behind, 1 edit, incomplete
-            left behind: scenes, settings and project files that spell the name
-              level.tscn
-                2 Speed = 3
+            can be renamed to Pace only with acceptRisks: 1 edit in 1 file, not written
+            0 conflicts, 2 risks, 2 left behind, 1 edit, incomplete
+            risks
+              Hero.Speed: a serializer reads or fills it by the serialized name `Speed`
+              source that was not compiled spells its name: Code.cs:5
             left behind: dynamic
               Code.cs
                 3 object M(dynamic d) => (d.Speed, "Speed");
-            left behind: inactive #if
-              Code.cs
-                5 int N() => Speed;
-            left behind: stored data or requests may go by this name
-              Code.cs
-                2 public int Speed;
             left behind: strings that spell the name
               Code.cs
                 3 object M(dynamic d) => (d.Speed, "Speed");
@@ -246,7 +241,7 @@ fn what_is_left_behind_is_listed_or_renamed_on_request() {
               2:12 public int Speed;"#]],
     );
     assert_eq!(checkout.read("Code.cs"), code);
-    checkout.call("rename_symbol", json!({"symbol": "Hero.Speed", "newName": "Pace", "applyEdits": true, "renameInComments": true, "renameInStrings": true}));
+    checkout.call("rename_symbol", json!({"symbol": "Hero.Speed", "newName": "Pace", "applyEdits": true, "acceptRisks": true, "renameInComments": true, "renameInStrings": true}));
     check(
         &checkout.read("Code.cs"),
         expect![[r#"
@@ -400,10 +395,9 @@ fn xaml_is_renamed_where_it_binds_and_listed_where_it_cannot() {
             App.Order.Total  Code.cs:2:44
             renamed to Sum: 2 edits in 2 files written
             0 new errors, 0 mended, 0 remain
-            0 conflicts, 1 left behind, 2 files, incomplete
-            left behind: in markup, matched by name only
-              Main.xaml
-                3 <Button x:Name="Box" Click="Save" Content="Save" Tag="{Binding Total}" Width="{Binding Width, ElementName=Box}" />
+            0 conflicts, 1 risk, 2 files, incomplete
+            risks
+              markup spells its name: Main.xaml:3
             edited
               Code.cs 1
               Main.xaml 1"#]],

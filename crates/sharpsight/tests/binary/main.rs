@@ -30,6 +30,7 @@ mod missing_packages;
 mod modelled_symbols;
 mod new_errors;
 mod outcomes;
+mod outside_names;
 mod packages;
 mod paging;
 mod patch_property;

@@ -381,7 +381,7 @@ fn matches_name_their_enclosing_symbol() {
               3:36  CartTests.Adds  public void Adds() => new Shop.Cart().Add(1);
             > {"pattern":"CART","caseSensitive":true}
             0 matching lines, complete
-            only C# and markup files are searched
+            searched: C#, markup, JSON, project, .resx and .proto files
             > {"pattern":"one item"}
             1 matching line in 1 file, complete
             Shop/Cart.cs
@@ -392,12 +392,14 @@ fn matches_name_their_enclosing_symbol() {
               5:41  CartController.Post  public void Post(Cart cart) => cart.Add(7);
               6:47  CartController.Put  public void Put(IBasket basket) => basket.Add(8);
             > {"pattern":"^","useRegex":true,"project":"Tests"}
-            4 matching lines in 1 file, complete
+            5 matching lines in 2 files, complete
             Tests/CartTests.cs
               1:1  CartTests  public class CartTests
               2:1  CartTests  {
               3:1  CartTests  public void Adds() => new Shop.Cart().Add(1);
               4:1  CartTests  }
+            Tests/Tests.csproj
+              1:1  <Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup><ItemGroup><ProjectReference Include="../Shop/Shop.…
             > {"pattern":"Add(","useRegex":true}
             invalid_pattern: `Add(` is not a valid regex: unclosed group
             Mend the regex, or leave `useRegex` off to find the text as it is.

@@ -33,7 +33,8 @@ fn the_largest_solution_loads_and_the_rest_are_named() {
         expect![[r#"
             solution: <checkout>/Lean.slnx
             Shop.Cart.Add(int)  Shop/Cart.cs:14:17
-            1 reference in 1 file, complete
+            1 reference in 1 file, incomplete
+            another solution or configuration may use it: Api/CartController.cs:5, Tests/CartTests.cs:3
             Shop/Cart.cs
               16:37 call  Cart.Add(string)  public void Add(string code) => Add(code.Length);"#]],
     );
@@ -52,7 +53,8 @@ fn the_largest_solution_loads_and_the_rest_are_named() {
         &switched,
         expect![[r#"
             Shop.Cart.Add(int)  Shop/Cart.cs:14:17
-            1 reference in 1 file, complete
+            1 reference in 1 file, incomplete
+            another solution or configuration may use it: Api/CartController.cs:5, Tests/CartTests.cs:3
             Shop/Cart.cs
               16:37 call  Cart.Add(string)  public void Add(string code) => Add(code.Length);"#]],
     );

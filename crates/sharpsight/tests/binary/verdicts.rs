@@ -70,10 +70,12 @@ fn a_project_that_cannot_see_a_symbol_casts_no_doubt() {
 fn a_search_of_files_that_are_not_read_is_not_complete() {
     let checkout = Checkout::of("class A { }");
     checkout.write("appsettings.json", r#"{"RetryLimit": 3}"#);
+    checkout.write("deploy.yml", "RetryLimit: 3");
     let search = |filter| {
         checkout.call_json("search_source", json!({"pattern": "RetryLimit", "fileFilter": filter}))
     };
-    assert_eq!([&search("*.json")["complete"], &search("*.cs")["complete"]], [false, true]);
+    assert_eq!([&search("*.yml")["complete"], &search("*.cs")["complete"]], [false, true]);
+    assert_eq!(search("*.json")["total"], 1);
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn razor_builds_after_renames() {
     for (fixture, renames) in [("pages", RENAMES_IN_PAGES), ("blazor", RENAMES_IN_BLAZOR)] {
         let checkout = Checkout::fixture(fixture).with_sdk();
         for (symbol, new_name) in renames {
-            let arguments = json!({"symbol": symbol, "newName": new_name, "applyEdits": true});
+            let arguments = json!({"symbol": symbol, "newName": new_name, "applyEdits": true, "acceptRisks": true});
             let answer = checkout.call_json("rename_symbol", arguments);
             assert_eq!(answer["applied"], true, "{answer}");
         }

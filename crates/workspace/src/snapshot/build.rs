@@ -87,6 +87,17 @@ impl Snapshot {
         Self::build(projects, Reader::new(self.view.fresh(), Vec::new()), Some(self), control)
     }
 
+    /// Another solution, project or file-based app, read through the same files as this one.
+    pub fn beside(
+        &self,
+        solution: &Path,
+        options: &LoadOptions,
+        control: &Control,
+    ) -> Result<Arc<Self>, WorkspaceError> {
+        let projects = Projects::load(&self.view, solution, options)?;
+        Self::build(projects, Reader::new(self.view.fresh(), Vec::new()), None, control)
+    }
+
     /// Evaluation lists the sources, but it seldom reads one. It does read a file-based app, for
     /// lines such as `#:package Humanizer@2.14.1`, and a project may call `File.ReadAllText`.
     fn may_change_projects(&self, edit: &Edit) -> bool {

@@ -1,15 +1,20 @@
 //! The files around a snapshot: how their paths are written, and reads of those that it does not
 //! hold. Unlike the snapshot itself, these reads see the files as they are now.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use sharpsight_metadata::Assembly;
-use sharpsight_project::{LoadOptions, ProjectId};
+use sharpsight_project::{LoadOptions, Project, ProjectId, is_searched, is_too_wide};
+use sharpsight_semantic::CompilationId;
 use sharpsight_vfs::{Vfs, path};
 
-use crate::{Fence, RunKeeper, Snapshot, WorkspaceError, locate};
+use crate::{Fence, RunKeeper, Snapshot, SourceFile, WorkspaceError, locate};
+
+const SETTINGS_EXTENSIONS: [&str; 7] =
+    ["json", "csproj", "props", "targets", "config", "resx", "proto"];
 
 impl Snapshot {
     /// A view for reading what is no input of the snapshot. Such reads never make it out of date.
@@ -26,6 +31,47 @@ impl Snapshot {
     pub fn read_beside(&self, path: &Path) -> Option<String> {
         self.fence().check(path).ok()?;
         Some(self.disk().read_text(path).ok()?.text)
+    }
+
+    /// The JSON, project, resource and `.proto` files in the solution's folder and in those of its
+    /// projects, by path. Each has the compilations of the innermost project around it, or else all.
+    pub fn settings_files(&self) -> Vec<SourceFile> {
+        let (solution, disk) = (self.solution(), self.disk());
+        let folder_of = |project: &Project| project.path.parent().map(Path::to_owned);
+        let mut tops: BTreeSet<_> = solution.projects.iter().filter_map(folder_of).collect();
+        tops.retain(|folder| !folder.starts_with(&solution.directory));
+        tops.insert(solution.directory.clone());
+        let mut paths = BTreeSet::new();
+        for top in tops.iter().filter(|top| !is_too_wide(&disk, top, self.evaluation().0)) {
+            let is_entered =
+                |folder: &Path| is_searched(folder) && disk.kind(&folder.join(".git")).is_none();
+            disk.walk(top, is_entered, |folder, name| {
+                let is_wanted =
+                    SETTINGS_EXTENSIONS.iter().any(|it| path::has_extension(Path::new(name), it));
+                paths.extend((is_wanted && !name.contains("lock.")).then(|| folder.join(name)));
+            });
+        }
+        let read = |path: PathBuf| {
+            let holds_it = |project: &&Project| {
+                folder_of(project).is_some_and(|folder| path.starts_with(folder))
+            };
+            let holder = solution
+                .projects
+                .iter()
+                .filter(holds_it)
+                .max_by_key(|it| it.path.components().count());
+            let compilations = match holder.filter(|project| !project.compilations.is_empty()) {
+                Some(project) => {
+                    project.compilations.iter().map(|id| CompilationId(id.0 as u32)).collect()
+                }
+                None => self.model().compilation_ids().collect(),
+            };
+            Some(SourceFile {
+                compilations,
+                ..SourceFile::of_text(&path, self.relative(&path), &self.read_beside(&path)?)
+            })
+        };
+        paths.into_par_iter().filter_map(read).collect()
     }
 
     /// The XML that documents a compiled symbol, from the file beside its assembly or from a

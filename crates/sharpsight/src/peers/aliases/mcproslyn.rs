@@ -131,8 +131,11 @@ pub const TOOLS: &[Alias] = &[
     )
     .reshaped(shape::test_map),
     Alias::namesake("find_dead_code_candidates", &[DEAD_CODE, FORMAT]).reshaped(shape::dead_code),
-    Alias::namesake("rename_symbol", &[PLACE, &[same("newName"), same("applyEdits")], FORMAT])
-        .reshaped(shape::renamed),
+    Alias::namesake(
+        "rename_symbol",
+        &[PLACE, &[same("newName"), same("applyEdits"), same("acceptRisks")], FORMAT],
+    )
+    .reshaped(shape::renamed),
     Alias::namesake("reload_workspace", &[&[renamed("solutionPath", "solution")], FORMAT])
         .reshaped(shape::reloaded),
     Alias::namesake("echo", &[&[same("message")], FORMAT]),

@@ -46,6 +46,7 @@ const RENAME: &[Parameter] = &[
     same("newName"),
     cosmetic("scope", Kind::Text),
     converted("previewOnly", ON, apply_unless_preview),
+    same("acceptRisks"),
 ];
 
 const RUN: &[Parameter] = &[
