@@ -47,8 +47,10 @@ pub(super) fn after_changes<'s>(
     let mut found = Vec::new();
     while let Some(position) = rest.iter().position(|candidate| {
         let has_died = |user: &Entity| dead.contains(model, user.symbol) || user.is_within(&dead);
+        // What implements an abstract member does not use it.
+        let is_slot = candidate.entity.is_abstract() && !candidate.entity.is_type();
         suspects.contains(model, candidate.entity.symbol)
-            || candidate.kept_alive_by.iter().any(has_died)
+            || !is_slot && candidate.kept_alive_by.iter().any(has_died)
     }) {
         let candidate = rest.swap_remove(position);
         dead.insert(candidate.entity);

@@ -318,7 +318,9 @@ pub(crate) fn entry_points_in<'s>(
 }
 
 /// Makes one of the entry points that are the same, with the hosts of all.
-fn merged<'s>(cx: &Context<'s>, all: Vec<EntryPoint<'s>>) -> Vec<EntryPoint<'s>> {
+fn merged<'s>(cx: &Context<'s>, mut all: Vec<EntryPoint<'s>>) -> Vec<EntryPoint<'s>> {
+    // A test that calls an application's helper is not another application.
+    all.retain(|entry| entry.location.in_test || !entry.root.is_some_and(|it| cx.is_test(it)));
     let mut positions = BTreeMap::new();
     let mut kept: Vec<EntryPoint> = Vec::new();
     for entry in all {

@@ -70,6 +70,7 @@ impl<'s> Evaluator<'_, 's> {
             (_, &Constant::Integer(number)) => {
                 number.try_into().map_or(Value::Unknown, Value::Number)
             }
+            (_, &Constant::Bool(value)) => Value::Bool(value),
             (_, Constant::Null) => Value::Null,
             _ => Value::Unknown,
         }

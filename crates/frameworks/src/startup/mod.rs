@@ -25,6 +25,7 @@ mod services;
 mod settings;
 mod standing;
 mod statements;
+mod truth;
 mod value;
 
 use sharpsight_navigation::{Entity, Scope};

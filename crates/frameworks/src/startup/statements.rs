@@ -55,8 +55,12 @@ impl<'s> Evaluator<'_, 's> {
                 self.frame_mut(frame).variables.insert(symbol.into(), value);
             }
             Bound::If { condition, then, otherwise } => {
-                if let Value::Instance(_) = self.evaluate(frame, condition) {
-                    self.evaluate(frame, then);
+                let truth = self.truth(frame, body, condition);
+                let passes = matches!(self.evaluate(frame, condition), Value::Instance(_));
+                if let Some(truth) = truth.or(passes.then_some(true)) {
+                    if let Some(taken) = if truth { Some(then) } else { otherwise } {
+                        self.evaluate(frame, taken);
+                    }
                     return;
                 }
                 let text = one_line(self.source(frame, condition));
@@ -115,16 +119,22 @@ impl<'s> Evaluator<'_, 's> {
     ) {
         let outer = self.conditions.len();
         for statement in statements {
+            let Bound::If { condition, then, otherwise } = body.shape(statement) else {
+                self.evaluate(frame, statement);
+                continue;
+            };
+            let truth = self.truth(frame, body, condition);
             self.evaluate(frame, statement);
-            if let Bound::If { condition, then, otherwise } = body.shape(statement)
-                && !is_once_flag(body, condition)
-            {
-                let text = one_line(self.source(frame, condition));
-                if may_leave(body, then) {
-                    self.conditions.push(Condition { text: negation(&text), is_loop: false });
-                } else if otherwise.is_some_and(|otherwise| may_leave(body, otherwise)) {
-                    self.conditions.push(Condition { text, is_loop: false });
-                }
+            let then = Some(then).filter(|_| truth != Some(false));
+            let otherwise = otherwise.filter(|_| truth != Some(true));
+            if truth.is_some() && then.or(otherwise).is_some_and(|taken| leaves(body, taken)) {
+                break;
+            }
+            let text = one_line(self.source(frame, condition));
+            if then.is_some_and(|it| may_leave(body, it)) && !is_once_flag(body, condition) {
+                self.conditions.push(Condition { text: negation(&text), is_loop: false });
+            } else if otherwise.is_some_and(|it| may_leave(body, it)) {
+                self.conditions.push(Condition { text, is_loop: false });
             }
         }
         self.conditions.truncate(outer);
@@ -138,6 +148,9 @@ impl<'s> Evaluator<'_, 's> {
         then: BoundId,
         otherwise: BoundId,
     ) -> Value<'s> {
+        if let Some(truth) = self.truth(frame, &self.body(frame), condition) {
+            return self.evaluate(frame, if truth { then } else { otherwise });
+        }
         self.evaluate(frame, condition);
         let text = one_line(self.source(frame, condition));
         let first = self.walk_if(text.clone(), frame, then);
@@ -189,6 +202,15 @@ impl<'s> Evaluator<'_, 's> {
         let value = self.evaluate(frame, id);
         self.conditions.pop();
         value
+    }
+}
+
+/// Whether a statement surely skips what follows it.
+fn leaves(body: &Body, statement: BoundId) -> bool {
+    match body.shape(statement) {
+        Bound::Return { .. } | Bound::Continue | Bound::Break => true,
+        Bound::Block { statements: &[.., last] } => leaves(body, last),
+        _ => false,
     }
 }
 

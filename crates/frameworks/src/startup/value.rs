@@ -20,6 +20,7 @@ pub enum Value<'s> {
     Null,
     Text(String),
     Number(i32),
+    Bool(bool),
     /// A member of an enum.
     Case(Name),
     List(Vec<Value<'s>>),

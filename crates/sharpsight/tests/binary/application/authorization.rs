@@ -149,3 +149,34 @@ static class Security {{
           5 GET /health  lambda  anonymous"#]],
     );
 }
+
+#[test]
+fn a_helper_s_arguments_decide_its_conditions() {
+    let checkout = web(
+        r#"var app = WebApplication.Create();
+app.Serve("/open");
+app.Serve("/admin", "admin");
+app.Serve("/inside", group: app.MapGroup("/group").RequireAuthorization());
+app.Serve("/unsure", args[0]);
+app.Serve("/off", isOn: false);
+static class Setup {
+    public static void Serve(this WebApplication app, string path, string policy = null, RouteGroupBuilder group = null, bool isOn = true) {
+        if (!isOn) return;
+        IEndpointRouteBuilder routes = group is null ? app : group;
+        var route = routes.MapGet(path, () => 1);
+        if (policy != null) route.RequireAuthorization(policy);
+    }
+}"#,
+        &[],
+    );
+    check(
+        &routes(&checkout),
+        expect![[r#"
+        4 routes, complete
+        Code.cs
+          11 GET /admin  lambda  authorize(admin)
+          11 GET /group/inside  lambda  authorize
+          11 GET /open  lambda
+          11 GET /unsure  lambda  possibly open: authorize(policy) only if policy != null"#]],
+    );
+}
