@@ -4,7 +4,7 @@ use sharpsight_frameworks::{Context, Startup, may_configure};
 use sharpsight_navigation::{AnalysisError, Entity, EntityKind, Location, Scope};
 use sharpsight_workspace::{Control, Snapshot};
 
-use super::{Baseline, Change, ChangeKind, Review, routes, services, unused};
+use super::{Baseline, Change, ChangeKind, Review, keys, names, routes, services, unused};
 use crate::overview;
 
 /// These are in the order in which a review gives them.
@@ -12,6 +12,8 @@ use crate::overview;
 pub enum Topic {
     Authorization,
     Routes,
+    WireNames,
+    ConfigurationKeys,
     Registrations,
     ProjectReferences,
     Unused,
@@ -54,10 +56,15 @@ pub fn application_changes<'s>(
 ) -> Result<Vec<Finding<'s>>, AnalysisError> {
     let (before, after) = (baseline.before(), baseline.after());
     let mut found = new_project_references(before, after);
-    if bears_on_startup(baseline, review, control) {
+    let bears_on_startup = bears_on_startup(baseline, review, control);
+    if bears_on_startup {
         let (then, now) = (Startup::follow(before, control)?, Startup::follow(after, control)?);
         found.extend(routes::compare(&then.entry_points()?, &now.entry_points()?));
         found.extend(services::compare(&then.registrations()?, &now.registrations()?));
+    }
+    found.extend(names::lost(before, after, &review.changes, control));
+    if bears_on_startup || keys::may_differ(baseline, &review.changes) {
+        found.extend(keys::compare(before, after, control)?);
     }
     found.extend(unused::after_changes(after, &review.changes, control)?);
     found.sort_by_key(|finding| (finding.topic, finding.location.map(|at| at.key())));

@@ -4,7 +4,8 @@
 //! `baseline` loads the older snapshot from git. `declarations` finds the changed types and
 //! members by their `digests`, and `frames` what changed around them. `api` finds the breaks of
 //! public API by the rules in `compatibility`, and `bindings` the uses whose meaning has changed.
-//! `application` finds what changed for the running application, with `routes`, `services` and
+//! `application` finds what changed for the running application, with `routes`, `names`, `keys`,
+//! `services` and
 //! `unused`.
 
 mod api;
@@ -15,6 +16,8 @@ mod compatibility;
 mod declarations;
 mod digests;
 mod frames;
+mod keys;
+mod names;
 mod routes;
 mod services;
 mod tokens;

@@ -24,7 +24,7 @@ const SHOWN_COMMIT_DIGITS: usize = 10;
 const HELPER_DEPTH: usize = 2;
 
 /// Each with its JSON field, its heading, and what the totals call one finding and several.
-const TOPICS: [(Topic, &str, &str, (&str, &str)); 5] = [
+const TOPICS: [(Topic, &str, &str, (&str, &str)); 7] = [
     (
         Topic::Authorization,
         "authorization",
@@ -32,6 +32,13 @@ const TOPICS: [(Topic, &str, &str, (&str, &str)); 5] = [
         ("loss of authorization", "losses of authorization"),
     ),
     (Topic::Routes, "routes", "routes", ("route changed", "routes changed")),
+    (Topic::WireNames, "wireNames", "wire names", ("wire name changed", "wire names changed")),
+    (
+        Topic::ConfigurationKeys,
+        "configurationKeys",
+        "configuration keys",
+        ("configuration key changed", "configuration keys changed"),
+    ),
     (
         Topic::Registrations,
         "registrations",

@@ -182,3 +182,48 @@ static class Setup {{
                 1 body Program"#]],
     );
 }
+
+#[test]
+fn a_review_names_wire_names_and_configuration_keys_that_changed() {
+    let code = r#"using System.Text.Json.Serialization;
+var app = WebApplication.Create();
+app.MapGet("/address", Api.Find);
+_ = app.Configuration["Mail:Host"] + app.Configuration["Mail:Port"];
+static class Api { public static Address Find(string town) => new(); }
+class Address {
+    public string City { get; set; }
+    public string Zip { get; set; }
+}"#;
+    let checkout = web(code, &[]);
+    checkout.write("appsettings.json", r#"{"Mail": {"Host": "a", "Port": 1}}"#);
+    let checkout = committed(checkout);
+    let edited = (code.replace("City", "Town").replace("town", "place"))
+        .replace("public string Zip", r#"[JsonPropertyName("Zip")] public string Code"#)
+        .replace("Mail:Host", "Mail:Server");
+    checkout.write("Code.cs", edited);
+    checkout.write("appsettings.json", r#"{"Mail": {"Host": "a"}}"#);
+    check(
+        &checkout.call("review_changes", json!({})),
+        expect![[r#"
+        working tree against HEAD (3b4479697c)
+        0 new errors, 0 mended, 0 remain, 2 wire names changed, 3 configuration keys changed, 6 changes in 1 file
+        no test reaches the changes
+        1 other file differs: appsettings.json
+        wire names
+          Code.cs
+            5 changed query key place  of Api.Find  was town
+            7 changed JSON key Town  of Address  was City
+        configuration keys
+          no longer read Mail:Host  still set at appsettings.json:1
+          no longer set Mail:Port  read at Code.cs:4
+          now read Mail:Server  at Code.cs:4, and the repository does not set it
+        changes
+          Code.cs
+            2 body Program
+            5 signature Api.Find(string)  was: public static Address Find(string town)
+            removed Address.City
+            7 added Address.Town
+            removed Address.Zip
+            8 added Address.Code"#]],
+    );
+}
