@@ -260,6 +260,9 @@ fn by_type(cx: &Context, file: FileId, call: &Invocation) -> Option<EffectCall> 
     let ancestors = call.subjects.iter().flat_map(|&subject| cx.ancestry(subject, file));
     for (ty, named_in) in ancestors {
         let name = cx.name_of(ty);
+        // What `IdentityDbContext` derives from is not known without its package.
+        let is_context = cx.model.is_unknown(ty) && name.ends_with("DbContext");
+        let name = if is_context { "DbContext" } else { name };
         for &(kind, namespace, types, methods) in BY_TYPE {
             if types.split(' ').any(|known| known == name)
                 && is_its_method(methods)

@@ -65,7 +65,7 @@ fn effects_are_followed_across_handlers_without_the_packages() {
         r#"using MediatR; using MassTransit; using Microsoft.EntityFrameworkCore;
 record Close : IRequest; record Open : IRequest; record Closed;
 interface IData { DbSet<Closed> Rows { get; } int SaveChanges(); }
-class Data : DbContext, IData { public DbSet<Closed> Rows { get; } }
+class Data : IdentityDbContext, IData { public DbSet<Closed> Rows { get; } }
 class Closing(IData data, IPublishEndpoint bus) : IRequestHandler<Close> {
     public void Handle(Close it) {
         data.Rows.Where(row => true).ToList();

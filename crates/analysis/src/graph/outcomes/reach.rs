@@ -294,7 +294,14 @@ impl<'r, 's> Reach<'r, 's> {
         callee.kind() == EntityKind::Method
             && callee.is_abstract()
             && graph.node_of(self.cx.model, callee.symbol).is_some_and(|node| {
-                graph.subtypes(node).iter().all(|below| graph.nodes[below.source].in_test)
+                // A class may implement it with a method that it inherits from a library.
+                graph.subtypes(graph.type_of(node)).iter().all(|below| {
+                    let heir = &graph.nodes[below.source];
+                    heir.in_test
+                        || heir.entity().is_some_and(|it| {
+                            it.is_abstract() || it.kind() == EntityKind::Interface
+                        })
+                })
             })
     }
 }
