@@ -8,6 +8,8 @@ use crate::snapshot::check;
 
 const USINGS: &str = "global using System; global using System.Linq;
     global using System.Threading.Tasks; global using System.Collections.Generic;";
+const EXECUTABLE: &str =
+    "<Project><PropertyGroup><OutputType>Exe</OutputType></PropertyGroup></Project>";
 const MARKS: &str = "public static class Mark {
     public static int A() => 1; public static int B() => 2; public static int C() => 3;
     public static int D() => 4; public static int E() => 5; public static int F() => 6; }";
@@ -125,6 +127,27 @@ fn reflection_follows_a_type_down_and_an_attribute_to_its_methods() {
         expect![[r#"
         Mark.A: T.Surveys?
         Mark.B: T.Finds?"#]],
+    );
+}
+
+#[test]
+fn what_a_framework_finds_by_name_is_run_by_its_object_or_named_as_unseen() {
+    let application = "using Microsoft.AspNetCore.Http;
+        public class Program { static void Main() { } }
+        public class Handle { ~Handle() => Mark.A(); }
+        public class Timing(RequestDelegate next) { public async Task InvokeAsync(HttpContext context) => Mark.B(); }
+        public class Startup { public void Configure(Microsoft.AspNetCore.Builder.IApplicationBuilder app) => Mark.C(); }";
+    let tests = "using Microsoft.AspNetCore.Builder; public class T(IApplicationBuilder app) {
+        [Fact] public void Drops() => new Handle();
+        [Fact] public void Times() => app.UseMiddleware<Timing>(); }";
+    let checkout = checkout(&[], application, tests);
+    checkout.write("App/Directory.Build.props", EXECUTABLE);
+    check(
+        &selections(&checkout, "Mark.A Mark.B Mark.C"),
+        expect![[r#"
+        Mark.A: T.Drops?
+        Mark.B: T.Times?
+        Mark.C: (incomplete: ["Startup.Configure"])"#]],
     );
 }
 

@@ -1,30 +1,12 @@
 //! The places where control may come in by a way that the relation does not hold.
 
-use sharpsight_frameworks::EntryKind;
+use sharpsight_frameworks::{EntryKind, Link, LinkKind};
 use sharpsight_navigation::{Entity, EntityKind};
 use sharpsight_semantic::{MemberKind, Symbol};
 
 use super::{How, MayRun, Stop};
 use crate::dead_code::has_telling_attribute;
 use crate::graph::{AsideKind, Edge, NodeId};
-
-/// Methods that a host or the runtime calls by their names alone.
-const CONVENTIONAL_METHODS: [&str; 8] = [
-    "BindAsync",
-    "Configure",
-    "ConfigureContainer",
-    "ConfigureServices",
-    "Finalize",
-    "Invoke",
-    "InvokeAsync",
-    "TryParse",
-];
-
-pub(super) fn is_found_by_convention(member: Entity) -> bool {
-    let is_method =
-        member.member().is_some_and(|id| member.model().member(id).kind == MemberKind::Method);
-    is_method && (has_foreign_attribute(member) || CONVENTIONAL_METHODS.contains(&member.name()))
-}
 
 /// Whether it has an attribute that a framework may look for. The code that looks for one of the
 /// solution's own is source, and has its runs.
@@ -44,7 +26,28 @@ pub(super) fn is_routed(kind: EntryKind) -> bool {
     matches!(kind, EntryKind::Endpoint | EntryKind::Action | EntryKind::Page)
 }
 
-impl MayRun<'_, '_> {
+impl<'s> MayRun<'_, 's> {
+    /// Whether a framework may call a method because of its attribute or its name.
+    pub(super) fn is_found_by_convention(&self, member: Entity<'s>) -> bool {
+        let is_method = |id| member.model().member(id).kind == MemberKind::Method;
+        member.member().is_some_and(is_method)
+            && (has_foreign_attribute(member)
+                || self.links_to(member).any(|link| link.kind == LinkKind::Calls))
+    }
+
+    fn links_to(&self, entity: Entity<'s>) -> impl Iterator<Item = Link> {
+        self.links.iter().flat_map(move |links| links.to(entity))
+    }
+
+    /// Whether a framework may find a class. A name that merely fits a convention counts only where
+    /// there is a program to apply it.
+    fn is_discovered(&self, class: Entity<'s>) -> bool {
+        let has_program = || self.entries.values().any(|&kind| kind == EntryKind::Main);
+        let finds_it =
+            |link: Link| link.kind == LinkKind::Discovers && (link.is_sure || has_program());
+        belongs_to_framework(class) || self.links_to(class).any(finds_it)
+    }
+
     /// The kind of entry point whose code a node is.
     pub(crate) fn entry_kind(&self, node: NodeId) -> Option<EntryKind> {
         self.entries.get(&node).copied()
@@ -64,7 +67,7 @@ impl MayRun<'_, '_> {
             Stop::Handle(class) => {
                 let names_it =
                     |kind, target| kind == AsideKind::AssemblyAttribute && target == class;
-                belongs_to_framework(entity) && !self.has_maker(class) && !self.has_sender(class)
+                !self.has_maker(class) && !self.has_sender(class) && self.is_discovered(entity)
                     || self.graph.asides.iter().any(|aside| names_it(aside.kind, aside.target))
             }
             Stop::Instance(_) | Stop::Statics(_) => false,

@@ -17,7 +17,7 @@ mod reflection;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_frameworks::messages::Transport;
-use sharpsight_frameworks::{Context, EntryKind, find_entrypoints};
+use sharpsight_frameworks::{Context, EntryKind, Links, find_entrypoints};
 use sharpsight_navigation::{AnalysisError, At, EntityKind};
 use sharpsight_workspace::Control;
 
@@ -123,6 +123,7 @@ pub struct MayRun<'g, 's> {
     pub(crate) graph: &'g Graph<'s>,
     /// A stored graph has none.
     pub(crate) cx: Option<Context<'s>>,
+    links: Option<Links<'s>>,
     unspelled: Vec<Run>,
     /// Positions in `unspelled`.
     outgoing: FxHashMap<Stop, Vec<usize>>,
@@ -140,6 +141,7 @@ impl<'g, 's> MayRun<'g, 's> {
         let mut relation = Self {
             graph,
             cx: None,
+            links: graph.snapshot.map(|snapshot| Links::new(snapshot, control)),
             unspelled: Vec::new(),
             outgoing: FxHashMap::default(),
             incoming: FxHashMap::default(),

@@ -12,7 +12,7 @@ use sharpsight_navigation::{At, Entity, EntityKind};
 use sharpsight_semantic::{Access, BodyKind, MemberFlags, MemberId, MemberKind, Symbol, TypeId};
 use sharpsight_syntax::Kind;
 
-use super::entrances::is_found_by_convention;
+use super::entrances::is_routed;
 use super::{How, MayRun, Run, Stop};
 use crate::graph::{AsideKind, Edge, EdgeKind, Graph, NodeId, Runs};
 
@@ -198,7 +198,7 @@ fn is_in_attribute_name(cx: &Context, edge: &Edge) -> bool {
     })
 }
 
-impl MayRun<'_, '_> {
+impl<'s> MayRun<'_, 's> {
     /// The run of a member by code that only holds an object of its class, if there can be one.
     pub(super) fn callback(&self, member: NodeId) -> Option<Run> {
         let cx = self.cx.as_ref()?;
@@ -224,7 +224,7 @@ impl MayRun<'_, '_> {
         &self,
         cx: &Context,
         node: NodeId,
-        entity: Entity,
+        entity: Entity<'s>,
     ) -> bool {
         let Some(id) = entity.member() else { return false };
         let (model, graph) = (cx.model, self.graph);
@@ -233,12 +233,11 @@ impl MayRun<'_, '_> {
             return true;
         }
         // A request or a message leads to these, and a runner calls tests, hooks and steps.
-        let has_own_way =
-            self.entries.get(&node).is_some_and(|&kind| super::entrances::is_routed(kind))
-                || self.receivers.contains(&node)
-                || graph.nodes[node].in_test
-                    && (is_binding(cx, entity)
-                        || matches!(by_attribute(entity, cx.control), Ok(Some(_))));
+        let has_own_way = self.entries.get(&node).is_some_and(|&kind| is_routed(kind))
+            || self.receivers.contains(&node)
+            || graph.nodes[node].in_test
+                && (is_binding(cx, entity)
+                    || matches!(by_attribute(entity, cx.control), Ok(Some(_))));
         if has_own_way {
             return false;
         }
@@ -250,6 +249,7 @@ impl MayRun<'_, '_> {
             && (member.access == Access::Public || member.is_explicit_implementation)
             && model.supertypes(model.instance_type(member.owner)).unknown.is_some();
         self.entries.contains_key(&node)
-            || !is_called && (may_implement_missing_interface || is_found_by_convention(entity))
+            || !is_called
+                && (may_implement_missing_interface || self.is_found_by_convention(entity))
     }
 }
