@@ -3,12 +3,13 @@
 //!
 //! | Question | Modules |
 //! |---|---|
-//! | Which tests reach a member? | `targets`, `trace`, `harvest`, `doubts` |
+//! | Which tests reach a member? | `targets`, `trace`, `arrival`, `harvest`, `doubts` |
 //! | What should a run take in? | `runs`, `affected`, `whole_projects` |
 //! | How is a runner told that? | `selection`, `filters`, `commands` |
 //! | Where did a test fail? | `frames` |
 
 mod affected;
+mod arrival;
 mod commands;
 mod doubts;
 mod filters;

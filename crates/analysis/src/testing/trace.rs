@@ -13,14 +13,15 @@ use sharpsight_frameworks::test_frameworks::{
 };
 use sharpsight_frameworks::{Context, EntryKind};
 use sharpsight_navigation::{
-    AnalysisError, Blindness, Entity, EntityKind, EntitySet, ErrorKind, Location, Reference,
-    ReferenceKind, distinct, find_references,
+    AnalysisError, Blindness, Entity, EntitySet, ErrorKind, Reference, ReferenceKind, distinct,
+    find_references,
 };
 use sharpsight_workspace::Control;
 
+use super::arrival::Arrival;
 use super::doubts::blindness_on_the_way;
 use super::harvest::{Harvest, Route};
-use super::targets::{TestRelation, TestTarget, TestTargets};
+use super::targets::{TestTarget, TestTargets};
 use crate::graph::{Graph, How, MayRun, NodeId, Run, Stop};
 
 /// Why the tests of some entities are wanted.
@@ -94,72 +95,6 @@ fn require_code(entities: &[Entity]) -> Result<(), AnalysisError> {
 
 fn may_run(site: &Reference) -> bool {
     !matches!(site.kind, ReferenceKind::Doc | ReferenceKind::Using | ReferenceKind::NameOf)
-}
-
-/// One way in which the search comes to a stop.
-#[derive(Clone, Copy)]
-struct Arrival<'s> {
-    stop: Stop,
-    /// This is 0 for a start, and 1 for the code that uses one.
-    distance: usize,
-    is_possible: bool,
-    /// The last code before this stop, which the stop runs.
-    callee: Entity<'s>,
-    /// The type that the stop names, where that is how it runs `callee`.
-    named: Option<Entity<'s>>,
-    site: Option<Location<'s>>,
-    via: Option<Entity<'s>>,
-    /// Whether the site just declares a field's or a property's type, which runs nothing.
-    is_declaration: bool,
-}
-
-impl<'s> Arrival<'s> {
-    fn at_start(stop: Stop, callee: Entity<'s>) -> Self {
-        Self {
-            stop,
-            distance: 0,
-            is_possible: false,
-            callee,
-            named: None,
-            site: None,
-            via: None,
-            is_declaration: false,
-        }
-    }
-
-    fn at_use(user: NodeId, callee: Entity<'s>, site: &Reference<'s>) -> Self {
-        let is_in_member =
-            site.enclosing.is_some_and(|it| !it.is_type() && it.kind() != EntityKind::Method);
-        Self {
-            distance: 1,
-            site: Some(site.location),
-            via: site.via,
-            is_declaration: site.kind == ReferenceKind::Type && is_in_member,
-            ..Self::at_start(Stop::Code(user), callee)
-        }
-    }
-
-    /// The route of a test at this stop.
-    fn route(&self) -> Route<'s> {
-        let depth = self.distance.saturating_sub(1);
-        let is_direct = depth == 0;
-        Route {
-            relation: if is_direct { TestRelation::Direct } else { TestRelation::Helper },
-            depth,
-            is_possible: self.is_possible,
-            site: self.site,
-            via: self.via,
-            through: Some(self.named.unwrap_or(self.callee)).filter(|_| !is_direct),
-        }
-    }
-
-    /// The route of the tests around which this stop runs. A fixture's header is no member between.
-    fn route_of_set_up(&self, set_up: Entity<'s>) -> Route<'s> {
-        let route = self.route();
-        let depth = if set_up.is_type() { route.depth } else { self.distance };
-        let through = route.through.or(Some(set_up));
-        Route { relation: TestRelation::Setup, depth, through, ..route }
-    }
 }
 
 struct Trace<'t, 's, 'c> {
