@@ -29,3 +29,4 @@ pub use self::changes::{Change, Changes, changes_between, new_errors};
 pub use self::diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use self::not_run::not_run;
 pub use self::quick::{find_checked_file, quick_check};
+pub use self::severity::editor_setting;

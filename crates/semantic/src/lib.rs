@@ -39,14 +39,14 @@ pub use constant::Constant;
 pub use conversions::ConversionKind;
 pub use declared::{CompiledAttribute, Declaration};
 pub use display::Qualify;
-pub use flow::{NullFlow, NullState};
+pub use flow::{NullFlow, NullState, Outer, Region};
 pub use member_names::operator_token;
 pub use model::{CompilationInput, Model, NamespaceRef, Reference, ReferenceTarget};
 pub use oracle::OracleRow;
 pub use scopes::{Local, LocalKind, Scopes};
 pub use semantics::{
     ArgumentFacts, Attribute, AttributeArgument, BoundCode, BoundRef, Cancelled, ExpressionFacts,
-    Outlines, Semantics,
+    Outlines, Semantics, TypeName,
 };
 pub use sharpsight_metadata::{
     Access, Constraints, MemberFlags, MemberKind, Nullability, RefKind, TypeFlags, Variance,

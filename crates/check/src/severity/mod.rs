@@ -120,3 +120,9 @@ fn lists(list: &[String], id: &str) -> bool {
             || entry.eq_ignore_ascii_case("nullable") && is_about_nullability(id)
     })
 }
+
+/// What `.editorconfig` says of a key for a file.
+pub fn editor_setting<'s>(snapshot: &'s Snapshot, file: FileId, key: &str) -> Option<&'s str> {
+    let files = &inputs_of(snapshot, file.compilation).warnings.config_files;
+    Configs::parse(files).value(&snapshot.source(file).path, key)
+}

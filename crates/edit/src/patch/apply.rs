@@ -1,37 +1,52 @@
-//! Applies a patch: finds what it would break, on a snapshot in memory, and then writes it.
-
-use std::slice;
-use std::time::Duration;
+//! Applies patches: finds what they would break, on a snapshot in memory, and then writes them.
 
 use sharpsight_check::{Change, Changes, changes_between};
-use sharpsight_workspace::write::{self, Refusal, replaced};
-use sharpsight_workspace::{Control, Edit, Opened, Snapshot};
+use sharpsight_workspace::write::{self, Refusal};
+use sharpsight_workspace::{Control, Opened, Snapshot};
 
 use super::Patch;
 use crate::EditError;
+use crate::change::{Outcome, SourceChange};
 use crate::session::{self, Session};
 
-/// How often a patch is worked out when other processes keep changing its file.
+/// How often a patch is worked out when other processes keep changing its files.
 const MAX_ATTEMPTS: usize = 4;
-/// After this long, a diff settles for hunks that are larger than they need be.
-const DIFF_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// A patch, with what writing it would bring about.
+/// A change of text, with what writing it would bring about.
 pub struct CheckedPatch {
-    pub patch: Patch,
-    pub new_text: String,
+    /// The patches of text and of declarations that it was made from.
+    pub patches: Vec<Patch>,
+    pub outcome: Outcome,
     /// The errors that it brings and mends, in any file.
     pub changes: Changes,
     /// One sentence for each problem that it brings to loading the solution.
     pub load_problems: Vec<String>,
 }
 
+/// What is to be written, and the patches that it was made from.
+pub struct Patches {
+    pub(super) patches: Vec<Patch>,
+    pub(super) change: SourceChange,
+}
+
+impl From<Patch> for Patches {
+    fn from(patch: Patch) -> Self {
+        let mut change = SourceChange::default();
+        patch.add_to(&mut change);
+        Self { patches: vec![patch], change }
+    }
+}
+
 impl CheckedPatch {
-    fn of(before: &Snapshot, patch: Patch, control: &Control) -> Result<Self, EditError> {
-        let new_text = replaced(&patch.file.text, &patch.replacements);
+    fn of(
+        before: &Snapshot,
+        patches: Vec<Patch>,
+        outcome: Outcome,
+        control: &Control,
+    ) -> Result<Self, EditError> {
         let mut changes = Changes::default();
         let mut load_problems = Vec::new();
-        match before.with_edits(&[Edit::text(&patch.file.path, &new_text)], control) {
+        match outcome.snapshot(before, false, control) {
             Ok(after) => {
                 changes = changes_between(before, &after, Change::Edit, control)?;
                 for problem in after.load_diagnostics() {
@@ -41,30 +56,21 @@ impl CheckedPatch {
                 }
             }
             // An edit that leaves the solution unloadable is still the caller's to make.
-            Err(error) => load_problems.push(format!("the solution no longer loads: {error}")),
+            Err(error) => {
+                load_problems.push(format!("the solution no longer loads: {}", error.message))
+            }
         }
-        Ok(Self { patch, new_text, changes, load_problems })
-    }
-
-    /// The changed lines as hunks of a unified diff, with one line of context.
-    pub fn hunks(&self) -> Vec<String> {
-        let diff = similar::TextDiff::configure()
-            .timeout(DIFF_TIMEOUT)
-            .diff_lines(&*self.patch.file.text, self.new_text.as_str());
-        let mut unified = diff.unified_diff();
-        unified.context_radius(1).missing_newline_hint(false);
-        let hunks = unified.iter_hunks();
-        hunks.map(|hunk| hunk.to_string().replace('\r', "").trim_end().to_owned()).collect()
+        Ok(Self { patches, outcome, changes, load_problems })
     }
 }
 
-/// Checks and writes the patch that `plan` makes, and gives what `answer` makes of it.
+/// Checks and writes the patches that `plan` makes, and gives what `answer` makes of them.
 ///
 /// `answer` runs before the write, so that a call which fails has written nothing. If another
-/// process changes the file meanwhile, all starts again from the new text.
+/// process changes a file meanwhile, all starts again from the new text.
 pub fn apply_patch<S: Session, Answer>(
     session: &S,
-    plan: impl Fn(&Snapshot) -> Result<Patch, S::Error>,
+    plan: impl Fn(&Snapshot) -> Result<Patches, S::Error>,
     answer: impl Fn(&Opened, &CheckedPatch) -> Result<Answer, S::Error>,
 ) -> Result<Answer, S::Error> {
     let _turn = write::take_turn();
@@ -73,15 +79,19 @@ pub fn apply_patch<S: Session, Answer>(
         attempts += 1;
         let opened = session::open_settled(session)?;
         let before = &*opened.snapshot;
-        let patch = plan(before)?;
-        let edit = patch.file_edit();
-        let edits = slice::from_ref(&edit);
-        let failure = match session::check_writable(before, edits) {
+        let Patches { patches, change } = plan(before)?;
+        let outcome = change.outcome().map_err(EditError::from)?;
+        let edits = outcome.file_edits(before);
+        let failure = match session::check_writable(before, &edits) {
             Ok(()) => {
-                let checked = CheckedPatch::of(before, patch, session.control())?;
+                let checked = CheckedPatch::of(before, patches, outcome, session.control())?;
                 let answer = answer(&opened, &checked)?;
-                let action = format!("patching {}", before.relative(&edit.path));
-                match session::write(session, before, &action, edits) {
+                let action = match &edits[..] {
+                    [] => return Ok(answer),
+                    [only] => format!("patching {}", before.relative(&only.path)),
+                    several => format!("patching {} files", several.len()),
+                };
+                match session::write(session, before, &action, &edits) {
                     Ok(()) => return Ok(answer),
                     Err(failure) => failure,
                 }

@@ -16,9 +16,9 @@ use sharpsight_workspace::{Control, Snapshot, SourceFile};
 
 use super::draft::Draft;
 use super::extent;
-use super::layout::{self, indentation, line_after, line_before, starts_line};
 use super::prelude::{Item, ItemKind, Prelude, unpaired_directives};
 use super::target::{DeclarationRequest, Target};
+use crate::code::layout::{self, indentation, line_after, line_before, starts_line};
 
 pub(super) struct DeclarationPatch<'s> {
     /// The file as someone wrote it.

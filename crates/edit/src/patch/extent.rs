@@ -16,7 +16,7 @@
 use sharpsight_navigation::Written;
 use sharpsight_syntax::{Kind, Node, Shape, lexemes};
 
-use super::layout::{indentation, line_after, line_before, lines_of, starts_line};
+use crate::code::layout::{indentation, line_after, line_before, lines_of, starts_line};
 
 /// The offset of its end, or `None` if that is in doubt.
 pub(super) fn end_of(declaration: &Written) -> Option<u32> {

@@ -6,7 +6,7 @@
 use sharpsight_syntax::{Lexeme, Span, lexemes};
 use sharpsight_workspace::write::Replacement;
 
-use super::layout::{self, first_indentation, indentation, lexeme_around, line_before};
+use crate::code::layout::{self, first_indentation, indentation, lexeme_around, line_before};
 
 pub(super) struct Matches {
     /// These are in order. They may overlap, as two `a a` do in `a a a`.

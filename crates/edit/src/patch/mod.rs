@@ -8,35 +8,25 @@ mod apply;
 mod declaration;
 mod draft;
 mod extent;
-mod layout;
 mod matching;
 mod prelude;
 mod target;
 mod text;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use sharpsight_navigation::AnalysisError;
-use sharpsight_vfs::CodePage;
-use sharpsight_workspace::write::{FileEdit, Replacement};
+use sharpsight_workspace::write::Replacement;
 use sharpsight_workspace::{Control, Snapshot};
 
-pub use apply::{CheckedPatch, apply_patch};
+use crate::change::{Original, SourceChange, Text};
+
+pub use apply::{CheckedPatch, Patches, apply_patch};
 pub use target::DeclarationRequest;
 pub use text::{Mismatch, NumberedLine, TextRequest};
 
-/// A file as it was read, before the patch.
-pub struct Original {
-    pub path: PathBuf,
-    pub text: Arc<str>,
-    /// The hash of its bytes, by which the writer tells that it has changed since.
-    pub hash: u64,
-    pub code_page: CodePage,
-}
-
 pub struct Patch {
-    pub file: Original,
+    pub file: Arc<Original>,
     pub selected: Selected,
     /// These are in order, and do not overlap.
     replacements: Vec<Replacement>,
@@ -64,12 +54,7 @@ impl Patch {
         control: &Control,
     ) -> Result<Self, AnalysisError> {
         let patch = declaration::replace_declaration(snapshot, request, control)?;
-        let file = Original {
-            path: patch.source.path.clone(),
-            text: patch.source.text.clone(),
-            hash: patch.source.hash,
-            code_page: patch.source.code_page,
-        };
+        let file = Original::of(patch.source);
         let selected = Selected::Declaration { dropped_attributes: patch.dropped_attributes };
         Ok(Self { file, selected, replacements: patch.replacements })
     }
@@ -82,13 +67,9 @@ impl Patch {
         }
     }
 
-    fn file_edit(&self) -> FileEdit {
-        FileEdit {
-            path: self.file.path.clone(),
-            hash: self.file.hash,
-            code_page: self.file.code_page,
-            replacements: self.replacements.clone(),
-            moved_to: None,
+    fn add_to(&self, change: &mut SourceChange) {
+        for Replacement { span, text } in &self.replacements {
+            change.replace(self.file.part(*span), Text::verbatim(text.clone()));
         }
     }
 }

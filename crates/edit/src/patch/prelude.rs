@@ -3,7 +3,7 @@
 
 use sharpsight_syntax::{Lexeme, Span, lexemes};
 
-use super::layout::{lexeme_around, line_after, lines_of};
+use crate::code::layout::{lexeme_around, line_after, lines_of};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ItemKind {

@@ -1,10 +1,13 @@
 //! Makes the patch that replaces a text, or says where the file has something like that text.
 
+use std::sync::Arc;
+
 use sharpsight_syntax::{LineIndex, Span};
 use sharpsight_vfs::path;
 
 use super::matching::find_matches;
-use super::{Original, Patch, Selected};
+use super::{Patch, Selected};
+use crate::change::Original;
 
 /// The search for similar lines compares only this many lines, and this many characters of each.
 const MAX_COMPARED_LINES: usize = 8;
@@ -37,7 +40,7 @@ pub struct NumberedLine {
 
 impl Patch {
     /// Replaces a text in a file of any language.
-    pub fn of_text(file: Original, request: TextRequest) -> Result<Self, Mismatch> {
+    pub fn of_text(file: Arc<Original>, request: TextRequest) -> Result<Self, Mismatch> {
         let is_csharp = path::has_extension(&file.path, "cs");
         let matches = find_matches(&file.text, request.old, is_csharp);
         if matches.spans.is_empty() && matches.partial.is_empty() {

@@ -37,7 +37,7 @@ pub fn preview_rename<'s>(
     control: &'s Control,
 ) -> Result<Rename<'s>, EditError> {
     let rename = request.plan(snapshot, control)?;
-    session::check_writable(snapshot, &rename.file_edits())?;
+    session::check_writable(snapshot, &rename.outcome.file_edits(snapshot))?;
     Ok(rename)
 }
 
@@ -62,7 +62,7 @@ pub fn apply_rename<S: Session, Answer>(
     if !rename.risks.is_empty() && !request.accepts_risks {
         return Err(EditError::Risks(rename.risks).into());
     }
-    let edits = rename.file_edits();
+    let edits = rename.outcome.file_edits(snapshot);
     session::check_writable(snapshot, &edits)?;
     let answer = answer(&opened, &rename)?;
     let action = format!("renaming {} to {}", rename.subject.short_name(), request.new_name);

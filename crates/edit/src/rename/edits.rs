@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use sharpsight_frameworks::Site;
 use sharpsight_navigation::{AnalysisError, At, Location};
 use sharpsight_syntax::Span;
 use sharpsight_vfs::CodePage;
-use sharpsight_workspace::write::Replacement;
 use sharpsight_workspace::{Snapshot, SourceFile};
 
 use super::refusal;
+use crate::change::Original;
 
 /// One name that is replaced in a file of the snapshot.
 pub struct NameEdit<'s> {
@@ -30,26 +31,13 @@ impl NameEdit<'_> {
         let line = self.source.text[..self.span.start as usize].rsplit('\n').next();
         line.is_some_and(|line| line.matches('"').count() % 2 == 1)
     }
-
-    pub(super) fn replacement(&self) -> Replacement {
-        Replacement { span: self.span, text: self.text.clone() }
-    }
 }
 
 /// The names that are replaced in any other file: settings, or what another solution compiles.
 pub struct OtherFile {
-    pub(super) hash: u64,
-    pub(super) code_page: CodePage,
-    pub(super) text: String,
+    pub(super) original: Arc<Original>,
     /// Each site with its new text, by offset.
     pub edits: BTreeMap<u32, (Site, String)>,
-}
-
-impl OtherFile {
-    pub(super) fn replacements(&self) -> Vec<Replacement> {
-        let edits = self.edits.values();
-        edits.map(|(site, text)| Replacement { span: site.span(), text: text.clone() }).collect()
-    }
 }
 
 #[derive(Default)]
@@ -101,12 +89,17 @@ impl<'s> Edits<'s> {
         if !self.in_other_files.contains_key(&site.path) {
             let read =
                 snapshot.disk().read_source_in(&site.path, code_page).map_err(|_| changed())?;
-            let file =
-                OtherFile { hash: read.hash, code_page, text: read.text, edits: BTreeMap::new() };
+            let original = Original {
+                path: site.path.clone(),
+                text: read.text.into(),
+                hash: read.hash,
+                code_page,
+            };
+            let file = OtherFile { original: Arc::new(original), edits: BTreeMap::new() };
             self.in_other_files.insert(site.path.clone(), file);
         }
         let file = self.in_other_files.get_mut(&site.path).ok_or_else(changed)?;
-        file.text.get(span.range()).filter(|old| *old == site.text).ok_or_else(changed)?;
+        file.original.text.get(span.range()).filter(|old| *old == site.text).ok_or_else(changed)?;
         file.edits.insert(span.start, (site.clone(), text));
         Ok(())
     }

@@ -103,7 +103,7 @@ pub(super) fn add_derived_names<'s>(
     if modelled.is_empty() || group.subject().declared_at.is_some() {
         return Ok(false);
     }
-    let after = proof::renamed_snapshot(before, sites, &[], control)?;
+    let after = proof::change_of(before, sites, &[])?.outcome()?.snapshot(before, true, control)?;
     let successors: FxHashMap<_, _> = modelled_files(&after).into_iter().collect();
     let count = group.members.len();
     for (slot, file) in modelled {

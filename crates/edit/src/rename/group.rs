@@ -1,34 +1,17 @@
 //! The symbols that must change their names together, known by where they are declared.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use rustc_hash::FxHashMap;
 use sharpsight_navigation::{
-    Aliases, AnalysisError, At, Entity, EntitySet, Family, descendants, name_of, variables,
+    Aliases, AnalysisError, At, Entity, EntitySet, Family, descendants, name_of,
 };
 use sharpsight_semantic::{FileId, MemberKind, Place, Symbol, TypeFlags, TypeId};
 use sharpsight_syntax::{Kind, Node, Shape, identifier_at};
 use sharpsight_workspace::Snapshot;
 
 use super::refusal;
-
-/// A place in a file as someone wrote it, which every compilation of the file agrees on.
-pub(super) type Spot<'s> = (&'s Path, u32);
-
-pub(super) fn spot(snapshot: &Snapshot, (file, offset): At) -> Spot<'_> {
-    let (source, offset) = snapshot.authored_at(file, offset);
-    (&source.path, offset)
-}
-
-/// Where the symbol that is used at a place is declared first; none for what is compiled.
-pub(super) fn declaration(snapshot: &Snapshot, symbol: Symbol, (file, offset): At) -> Option<At> {
-    if variables::is_variable(symbol) {
-        return variables::declaration_of(snapshot, symbol, file, offset);
-    }
-    let entity = Entity::new(snapshot, snapshot.model().written_form(symbol));
-    entity.places().first().map(|&place| (place.file, entity.name_offset(place)))
-}
+use crate::proof::{Spot, declaration, spot};
 
 /// One symbol of a group. What a generator derives from the subject has names of its own.
 pub(super) struct Member<'s> {

@@ -24,22 +24,20 @@ mod subject;
 mod unread;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
-
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use sharpsight_check::{Change, Changes, changes_between};
 use sharpsight_frameworks::{Links, Site};
-use sharpsight_navigation::{AnalysisError, Entity, ErrorKind, Location};
-use sharpsight_vfs::{CodePage, content_hash};
-use sharpsight_workspace::write::FileEdit;
+use sharpsight_navigation::{AnalysisError, Entity, ErrorKind};
 use sharpsight_workspace::{Control, Snapshot};
 
 pub use apply::{RenameRequest, apply_rename, preview_rename};
 pub use edits::{NameEdit, OtherFile};
 pub use leftovers::{Leftover, LeftoverCause};
-pub use risks::Risk;
 
+use crate::change::Outcome;
+use crate::{Conflict, Risk};
 use edits::Edits;
 use group::Group;
 
@@ -54,26 +52,6 @@ pub struct RenameOptions {
     pub comments: bool,
     pub strings: bool,
     pub file: bool,
-}
-
-/// Why the rename would change what the code means.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct Conflict {
-    pub file: String,
-    pub line: u32,
-    pub column: u32,
-    pub message: String,
-}
-
-impl Conflict {
-    fn at(location: Location, message: String) -> Self {
-        Self {
-            file: location.file.to_owned(),
-            line: location.line,
-            column: location.column,
-            message,
-        }
-    }
 }
 
 /// A file that gets another name in the same folder.
@@ -99,6 +77,7 @@ pub struct Rename<'s> {
     /// One sentence for each project or file that could hold a use, and was not read. Any of them
     /// forbids the write.
     pub gaps: Vec<String>,
+    outcome: Outcome,
     /// The solution with the edits.
     after: Arc<Snapshot>,
 }
@@ -127,11 +106,8 @@ fn plan_rename<'s>(
     elsewhere::follow(&mut proved, options, control)?;
 
     let Proved { group, sites, moves, mut conflicts, mut outside, mut leftovers, after } = proved;
-    conflicts.sort();
-    conflicts.sort_by_key(|it| {
-        (it.file.clone(), it.line, it.column, it.message == proof::MARKUP_CHANGES)
-    });
-    conflicts.dedup_by(|a, b| (&a.file, a.line, a.column) == (&b.file, b.line, b.column));
+    crate::proof::put_in_order(&mut conflicts);
+    let outcome = proof::change_of(subject.snapshot, &sites, &moves)?.outcome()?;
     let keys = std::mem::take(&mut outside.edited_keys);
     let risks = outside.into_risks();
     // A string that is edited, or is a risk, is not also left behind.
@@ -161,6 +137,7 @@ fn plan_rename<'s>(
         risks,
         leftovers,
         gaps: unread::find(&group),
+        outcome,
         after,
     })
 }
@@ -188,12 +165,12 @@ fn prove<'s>(
     let mut conflicts = clashes::find(&group);
     let mut round = 1;
     let after = loop {
-        let (outcome, after) = proof::check(&group, &sites, &moves, control)?;
-        if outcome.projections.is_empty() || round == MAX_ROUNDS {
-            conflicts.extend(outcome.conflicts);
-            break after;
+        let proof = proof::check(&group, &sites, &moves, control)?;
+        if proof.projections.is_empty() || round == MAX_ROUNDS {
+            conflicts.extend(proof.conflicts);
+            break proof.after;
         }
-        for at in outcome.projections {
+        for at in proof.projections {
             sites.edits.add(subject.snapshot, at, &group.old, &group.new);
         }
         round += 1;
@@ -220,52 +197,7 @@ impl<'s> Rename<'s> {
 
     /// How many files it edits or moves.
     pub fn file_count(&self) -> usize {
-        self.edits_by_file().count() + self.other_files.len() + self.moves_without_edits().count()
-    }
-
-    fn edits_by_file(&self) -> impl Iterator<Item = &[NameEdit<'s>]> {
-        self.edits.chunk_by(|a, b| a.source.path == b.source.path)
-    }
-
-    fn moves_without_edits(&self) -> impl Iterator<Item = &Move> {
-        let is_edited = |path: &Path| self.edits.iter().any(|edit| edit.source.path == path);
-        self.moves.iter().filter(move |moved| !is_edited(&moved.from))
-    }
-
-    /// The rename in the form that the writer takes.
-    fn file_edits(&self) -> Vec<FileEdit> {
-        let mut file_edits = Vec::new();
-        for edits in self.edits_by_file() {
-            let source = edits[0].source;
-            let moved = self.moves.iter().find(|moved| moved.from == source.path);
-            file_edits.push(FileEdit {
-                path: source.path.clone(),
-                hash: source.hash,
-                code_page: source.code_page,
-                replacements: edits.iter().map(NameEdit::replacement).collect(),
-                moved_to: moved.map(|moved| moved.to.clone()),
-            });
-        }
-        for (path, file) in &self.other_files {
-            file_edits.push(FileEdit {
-                path: path.clone(),
-                hash: file.hash,
-                code_page: file.code_page,
-                replacements: file.replacements(),
-                moved_to: None,
-            });
-        }
-        for moved in self.moves_without_edits() {
-            let bytes = self.subject.snapshot.disk().read(&moved.from);
-            file_edits.push(FileEdit {
-                path: moved.from.clone(),
-                hash: bytes.map_or(0, |bytes| content_hash(&bytes)),
-                code_page: CodePage::UTF8,
-                replacements: Vec::new(),
-                moved_to: Some(moved.to.clone()),
-            });
-        }
-        file_edits
+        self.outcome.written().count()
     }
 }
 

@@ -10,16 +10,7 @@ use sharpsight_navigation::{AnalysisError, Entity};
 
 use super::group::{Group, Member};
 use super::{Edits, Move, generated};
-
-/// Something that the new name may break, though all still compiles.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct Risk {
-    pub message: String,
-    /// How to keep the outside name, if there is a way.
-    pub keep: Option<String>,
-    /// The places that spell the old name, and that stay as they are.
-    pub sites: Vec<Site>,
-}
+use crate::Risk;
 
 /// What the frameworks' model says of a rename.
 #[derive(Default)]

@@ -8,7 +8,8 @@ use sharpsight_syntax::{identifier_at, is_keyword};
 use sharpsight_workspace::{BodyFacts, Control, Snapshot};
 
 use super::Edits;
-use super::group::{Group, Names, Spot, name_at, spot};
+use super::group::{Group, Names, name_at};
+use crate::proof::{Spot, spot};
 
 pub(super) struct Sites<'s> {
     pub edits: Edits<'s>,

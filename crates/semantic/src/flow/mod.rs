@@ -31,6 +31,9 @@ pub(crate) mod exhaustiveness;
 pub(crate) mod nullable;
 mod reachability;
 
-pub(crate) use assignment::{Need, Owner, Unassigned, logical_operator, unassigned_variables};
+pub(crate) use assignment::{
+    Need, Owner, Unassigned, logical_operator, region, unassigned_variables,
+};
+pub use assignment::{Outer, Region};
 pub use nullable::{NullFlow, NullState};
 pub(crate) use reachability::{Reach, end_of_function, paths_through};

@@ -42,7 +42,7 @@ struct NodeKey {
 #[derive(Clone, Copy)]
 pub struct BoundRef<'b> {
     within: &'b BoundSite,
-    pub(super) id: BoundId,
+    pub id: BoundId,
 }
 
 impl<'b> BoundRef<'b> {
@@ -66,11 +66,15 @@ impl<'b> BoundRef<'b> {
         self.within.parents.of(self.id).map(|id| self.part(id))
     }
 
-    pub(super) fn children(self) -> impl Iterator<Item = Self> {
+    pub fn body(self) -> &'b Body {
+        &self.within.body
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> {
         self.within.body.children(self.id).map(move |id| self.part(id))
     }
 
-    pub(super) fn site(self) -> &'b BodySite {
+    pub fn site(self) -> &'b BodySite {
         &self.within.site
     }
 

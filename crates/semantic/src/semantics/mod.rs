@@ -15,6 +15,7 @@ mod attributes;
 mod calls;
 mod expressions;
 mod matching;
+mod writing;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -23,6 +24,7 @@ pub use calls::ArgumentFacts;
 pub use expressions::ExpressionFacts;
 pub use matching::{BoundCode, BoundRef};
 use sharpsight_syntax::Tree;
+pub use writing::TypeName;
 
 use crate::{Body, BodyKind, BodySite, FileId, Model, NullFlow};
 

@@ -78,6 +78,8 @@ impl Tool {
 pub struct Registry {
     /// Those that `--tools` selects by our names.
     tools: Vec<&'static Tool>,
+    /// Those of them that `all` brought in and does not list.
+    unlisted: Vec<&'static str>,
     preset: Option<Preset>,
     read_only: bool,
 }
@@ -105,7 +107,15 @@ impl Registry {
         }
         let tools =
             tools::ALL.iter().copied().filter(|tool| selected.contains(&tool.name)).collect();
-        Ok(Self { tools, preset, read_only: read_only || preset == Some(Preset::Complexity) })
+        let is_named =
+            |name: &str| set.split(',').any(|written| written.trim().replace('-', "_") == name);
+        let unlisted = tools::UNLISTED.iter().copied().filter(|name| !is_named(name)).collect();
+        Ok(Self {
+            tools,
+            unlisted,
+            preset,
+            read_only: read_only || preset == Some(Preset::Complexity),
+        })
     }
 
     pub fn preset(&self) -> Option<Preset> {
@@ -133,7 +143,9 @@ impl Registry {
 
     fn listed_tools(&self) -> impl Iterator<Item = &'static Tool> {
         let is_shadowed = |tool: &Tool| self.aliases().iter().any(|alias| alias.name == tool.name);
-        self.tools.iter().copied().filter(move |tool| self.allows(tool) && !is_shadowed(tool))
+        let is_listed =
+            move |tool: &&Tool| !is_shadowed(tool) && !self.unlisted.contains(&tool.name);
+        self.tools.iter().copied().filter(|tool| self.allows(tool)).filter(is_listed)
     }
 
     fn max_list_bytes(&self) -> usize {

@@ -1,14 +1,14 @@
 //! `apply_patch`: replaces text or a declaration, and says what that broke.
 
-use serde_json::json;
+use sharpsight_edit::change::Original;
 use sharpsight_edit::patch::{
-    CheckedPatch, DeclarationRequest, Mismatch, Original, Patch, Selected, TextRequest, apply_patch,
+    CheckedPatch, DeclarationRequest, Mismatch, Patch, Selected, TextRequest, apply_patch,
 };
 use sharpsight_navigation::{Lines, WHOLE_LINE_BYTES};
 use sharpsight_workspace::Snapshot;
 
-use super::{diagnostics, excerpts, files};
-use crate::answer::{Entry, List, Origin, Output, Report, Row, clip, counted};
+use super::{diagnostics, excerpts, files, refactoring};
+use crate::answer::{List, Output, Report, clip, counted};
 use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
 use crate::server::Call;
@@ -45,7 +45,7 @@ pub const TOOL: Tool = Tool {
 fn run(call: &Call) -> Result<Output, ToolError> {
     apply_patch(
         call,
-        |snapshot| requested_patch(call, snapshot),
+        |snapshot| Ok(requested_patch(call, snapshot)?.into()),
         |opened, checked| call.answer_once(opened, describe(call, &opened.snapshot, checked)),
     )
 }
@@ -73,7 +73,8 @@ fn requested_patch(call: &Call, snapshot: &Snapshot) -> Result<Patch, ToolError>
             check_checksum(call, &original, &file.name)?;
             let request =
                 TextRequest { old, new: new_text, replaces_all: arguments.switch("replaceAll") };
-            Patch::of_text(original, request).map_err(|mismatch| refusal(&file.name, &mismatch))
+            Patch::of_text(original.into(), request)
+                .map_err(|mismatch| refusal(&file.name, &mismatch))
         }
         _ => Err(ToolError::invalid_argument(
             "nothing is selected, or two things are",
@@ -126,7 +127,7 @@ fn refusal(file: &str, mismatch: &Mismatch) -> ToolError {
 }
 
 fn describe<'a>(call: &Call, snapshot: &Snapshot, checked: &'a CheckedPatch) -> Report<'a> {
-    let patch = &checked.patch;
+    let (patch, file) = (&checked.patches[0], &checked.outcome.files[0]);
     let name = snapshot.relative(&patch.file.path);
     let mut report = Report::default();
     let mut head =
@@ -154,7 +155,7 @@ fn describe<'a>(call: &Call, snapshot: &Snapshot, checked: &'a CheckedPatch) -> 
     report.notes.extend_from_slice(&checked.load_problems);
     // The caller's checksum is now out of date, and the next patch needs this one.
     if call.arguments.text("expectedChecksum").is_some() {
-        let checksum = Lines::new(checked.new_text.as_str().into()).checksum();
+        let checksum = Lines::new(file.text.as_str().into()).checksum();
         head += &format!("  checksum {}", excerpts::short_checksum(&checksum));
         report.set("checksum", checksum);
     }
@@ -166,14 +167,6 @@ fn describe<'a>(call: &Call, snapshot: &Snapshot, checked: &'a CheckedPatch) -> 
     let errors = diagnostics::entries(&checked.changes.errors.found, call);
     report.lists.push(List::new("newErrors", diagnostics::NEW_ERRORS, errors).counting_files());
     diagnostics::add_changes(&mut report, &checked.changes, call);
-    let hunks = checked.hunks().into_iter();
-    let hunks = hunks.map(|hunk| Entry::new(Origin::default(), move || hunk_row(&hunk)));
-    report.lists.push(List::new("diff", ("hunk", "hunks"), hunks));
+    report.lists.push(refactoring::hunk_list(file.hunks()));
     report
-}
-
-fn hunk_row(hunk: &str) -> Row {
-    let lines: Vec<_> = hunk.lines().map(|line| clip(line, WHOLE_LINE_BYTES)).collect();
-    let text = lines.join("\n");
-    Row { headings: Vec::new(), json: json!(text), text }
 }

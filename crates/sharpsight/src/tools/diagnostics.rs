@@ -57,6 +57,11 @@ pub fn add_changes<'a>(report: &mut Report<'a>, changes: &'a Changes, call: &Cal
         errors.add_to_totals(balance(changes.mended, changes.remaining));
     }
     set_balance(report, changes);
+    add_side_effects(report, changes, call);
+}
+
+/// Adds the possible errors and the warnings that a change brought.
+pub fn add_side_effects<'a>(report: &mut Report<'a>, changes: &'a Changes, call: &Call) {
     add_doubts(report, &changes.errors);
     if !changes.warnings.is_empty() {
         let nouns = ("new warning", "new warnings");

@@ -53,6 +53,7 @@ pub mod parts;
 mod project_overview;
 mod project_scan;
 mod query_member_evidence;
+mod refactoring;
 mod reload_workspace;
 mod rename_symbol;
 pub mod review_changes;
@@ -66,6 +67,17 @@ mod writing;
 use crate::registry::Tool;
 
 /// Every tool, in the order in which they are listed.
+/// The tools that others cover. To keep the list short they are left out of it, unless `--tools`
+/// names them, and they can be called all the same.
+pub const UNLISTED: &[&str] = &[
+    "preview_rename",
+    "analyze_symbol",
+    "inspect_context",
+    "query_member_evidence",
+    "project_scan",
+    "graph_get_dependencies",
+];
+
 pub const ALL: &[&Tool] = &[
     &project_overview::TOOL,
     &find_symbols::TOOL,

@@ -3,21 +3,17 @@
 
 use serde_json::json;
 use sharpsight_edit::rename::{
-    Conflict, Leftover, NameEdit, Rename, RenameOptions, RenameRequest, Risk, apply_rename,
-    preview_rename,
+    Leftover, NameEdit, Rename, RenameOptions, RenameRequest, apply_rename, preview_rename,
 };
 use sharpsight_frameworks::Site;
 
-use super::writing::risk_text;
-use super::{diagnostics, parts};
+use super::{diagnostics, parts, refactoring};
 use crate::answer::{Entry, List, Origin, Output, Report, Row, counted};
 use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
 use crate::server::Call;
 
 const MAX_NAMED: usize = 4;
-/// How many sites of one risk its JSON has.
-const MAX_SITES: usize = 20;
 
 const RENAME: &[Argument] = &[
     Argument::new("newName", Kind::Text, "An identifier").required(),
@@ -115,14 +111,11 @@ fn describe<'a>(rename: &'a Rename, new_name: &str, mode: Mode) -> Report<'a> {
     }
     add_moves(&mut report, rename);
 
-    let conflicts =
-        rename.conflicts.iter().map(|it| Entry::new(in_file(&it.file), move || conflict_row(it)));
-    let risks = rename.risks.iter().map(|it| Entry::new(Origin::default(), move || risk_row(it)));
     let leftovers =
         rename.leftovers.iter().map(|it| Entry::new(in_file(&it.file), move || leftover_row(it)));
     report.lists = vec![
-        List::new("conflicts", ("conflict", "conflicts"), conflicts).under("conflicts"),
-        List::new("risks", ("risk", "risks"), risks).of_doubts(),
+        refactoring::conflict_list(&rename.conflicts),
+        refactoring::risk_list(&rename.risks),
         List::new("leftBehind", ("left behind", "left behind"), leftovers).of_doubts(),
         edit_list(rename, mode),
     ];
@@ -194,15 +187,6 @@ fn in_file(file: &str) -> Origin<'_> {
     Origin { file, ..Origin::default() }
 }
 
-fn conflict_row(conflict: &Conflict) -> Row {
-    let Conflict { file, line, column, message } = conflict;
-    Row {
-        headings: vec![file.clone()],
-        text: format!("{line}:{column} {message}"),
-        json: json!({"file": file, "line": line, "column": column, "message": message}),
-    }
-}
-
 fn leftover_row(leftover: &Leftover) -> Row {
     let Leftover { cause, file, line, source } = leftover;
     Row {
@@ -233,16 +217,6 @@ fn other_edit_row(site: &Site, text: &str) -> Row {
         headings: vec![file.clone()],
         text: format!("{line}:{column} {source}"),
         json: json!({"file": file, "line": line, "column": column, "endColumn": end_column, "oldText": old, "newText": text}),
-    }
-}
-
-fn risk_row(risk: &Risk) -> Row {
-    let site = |site: &Site| json!({"file": site.file, "line": site.line, "source": site.source});
-    let sites: Vec<_> = risk.sites.iter().take(MAX_SITES).map(site).collect();
-    Row {
-        headings: vec!["risks".to_owned()],
-        text: risk_text(risk),
-        json: json!({"message": risk.message, "keep": risk.keep, "siteCount": risk.sites.len(), "sites": sites}),
     }
 }
 

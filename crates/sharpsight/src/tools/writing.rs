@@ -1,7 +1,6 @@
 //! What the tools that edit source share: a call as an editing session, and how its failures read.
 
-use sharpsight_edit::rename::Risk;
-use sharpsight_edit::{EditError, Session};
+use sharpsight_edit::{Conflict, EditError, Risk, Session};
 use sharpsight_frameworks::Site;
 use sharpsight_workspace::write::Refusal;
 use sharpsight_workspace::{Control, Opened};
@@ -42,11 +41,28 @@ impl From<EditError> for ToolError {
                 let count = counted(conflicts.len(), ("conflict", "conflicts"));
                 let message = format!("nothing was written: the name has {count}");
                 let hint = "Choose another name, or mend these first:";
-                let candidates = conflicts
-                    .iter()
-                    .map(|it| format!("{}:{}:{} {}", it.file, it.line, it.column, it.message))
-                    .collect();
+                let candidates = conflicts.iter().map(conflict_text).collect();
                 Self { candidates, ..Self::new("rename_conflict", message, hint) }
+            }
+            EditError::Refused(conflicts) => {
+                let count = counted(conflicts.len(), ("conflict", "conflicts"));
+                let message = format!("nothing was written: the edit has {count}");
+                let candidates = conflicts.iter().map(conflict_text).collect();
+                Self {
+                    candidates,
+                    ..Self::new("edit_conflict", message, "Mend these first, or use apply_patch:")
+                }
+            }
+            EditError::RefactoringRisks(risks) => {
+                let message = format!(
+                    "nothing was written: the edit has {}",
+                    counted(risks.len(), ("risk", "risks"))
+                );
+                let candidates = risks.iter().map(risk_text).collect();
+                Self {
+                    candidates,
+                    ..Self::new("edit_risk", message, "Read these, and then pass acceptRisks:")
+                }
             }
             EditError::Risks(risks) => {
                 let count = counted(risks.len(), ("risk", "risks"));
@@ -86,4 +102,8 @@ pub(super) fn risk_text(risk: &Risk) -> String {
         text += &format!("; keep it with {keep}");
     }
     text
+}
+
+fn conflict_text(Conflict { file, line, column, message }: &Conflict) -> String {
+    format!("{file}:{line}:{column} {message}")
 }

@@ -19,7 +19,8 @@ pub(super) struct Record {
     pub entries: Vec<Entry>,
 }
 
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Entry {
     /// Relative to the journal's folder, so that a copy of the tree is never taken for the
     /// original.
@@ -28,8 +29,11 @@ pub(super) struct Entry {
     pub old_hash: u64,
     pub new_hash: u64,
     /// Whether it has hard links, which only a write into the file itself keeps.
-    #[serde(default)]
     pub is_in_place: bool,
+    pub is_created: bool,
+    pub is_deleted: bool,
+    /// How many of the folders around a created file are created with it.
+    pub new_folders: usize,
 }
 
 /// How far a file has come, as the disk shows it.
@@ -47,6 +51,10 @@ pub(super) fn hash_on_disk(file: &Path) -> Option<u64> {
 }
 
 impl Entry {
+    pub fn only_replaces(&self) -> bool {
+        self.new_name.is_none() && !self.is_created && !self.is_deleted
+    }
+
     pub fn path(&self, folder: &Path) -> PathBuf {
         path::normalize(&folder.join(&self.file))
     }
@@ -85,7 +93,11 @@ impl Entry {
     fn progress(&self, folder: &Path) -> Progress {
         let is_moved = self.is_moved(folder);
         match hash_on_disk(&if is_moved { self.target(folder) } else { self.path(folder) }) {
-            Some(hash) if hash == self.old_hash && !is_moved => Progress::Untouched,
+            None if self.is_created => Progress::Untouched,
+            None if self.is_deleted => Progress::Written,
+            Some(hash) if hash == self.old_hash && !is_moved && !self.is_created => {
+                Progress::Untouched
+            }
             Some(hash) if hash == self.new_hash && (is_moved || self.new_name.is_none()) => {
                 Progress::Written
             }
@@ -216,7 +228,7 @@ impl Interruption {
     pub fn as_pending(&self) -> String {
         let next =
             if self.has_files_to_restore() { "first puts them back" } else { "clears this notice" };
-        format!("{}; the next rename or patch that writes {next}", self.account())
+        format!("{}; the next edit that writes {next}", self.account())
     }
 
     pub(super) fn as_settled(&self) -> String {

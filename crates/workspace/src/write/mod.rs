@@ -42,8 +42,24 @@ pub struct FileEdit {
     pub code_page: CodePage,
     /// In order, and apart from one another.
     pub replacements: Vec<Replacement>,
-    /// Another name in the same folder.
-    pub moved_to: Option<PathBuf>,
+    pub operation: Operation,
+}
+
+/// What becomes of a file, besides its replacements.
+#[derive(Clone, PartialEq)]
+pub enum Operation {
+    Keep,
+    MoveTo(PathBuf),
+    Delete,
+    /// It must not exist, and gets this text in UTF-8.
+    Create(String),
+}
+
+impl FileEdit {
+    pub fn creation(path: &Path, text: String) -> Self {
+        let (code_page, operation) = (CodePage::UTF8, Operation::Create(text));
+        Self { path: path.to_owned(), hash: 0, code_page, replacements: Vec::new(), operation }
+    }
 }
 
 /// Held from reading to writing, so that two calls of one process never edit from the same old
@@ -124,8 +140,11 @@ impl<'a> Writer<'a> {
     fn changes(&self, edits: &[FileEdit]) -> Result<Vec<Change>, WriteError> {
         let mut changes: Vec<Change> = Vec::new();
         let mut positions = FxHashMap::default();
+        let mut all = Vec::new();
         for edit in edits {
-            let (key, change) = self.change(edit)?;
+            all.extend(self.changes_of(edit)?.into_iter().map(|change| (edit, change)));
+        }
+        for (edit, (key, change)) in all {
             let Some(&position) = positions.get(&key) else {
                 positions.insert(key, changes.len());
                 changes.push(change);
@@ -133,13 +152,63 @@ impl<'a> Writer<'a> {
             };
             let earlier: &Change = &changes[position];
             if earlier.bytes != change.bytes
-                || earlier.entry.new_name.is_some()
-                || change.entry.new_name.is_some()
+                || !earlier.entry.only_replaces()
+                || !change.entry.only_replaces()
             {
                 return Err(WriteError::new(Refusal::Linked, &edit.path));
             }
         }
         Ok(changes)
+    }
+
+    /// A file that goes to another folder is created there, and deleted here.
+    fn changes_of(&self, edit: &FileEdit) -> Result<Vec<(FileKey, Change)>, WriteError> {
+        if let Operation::Create(text) = &edit.operation {
+            return Ok(vec![self.creation(&edit.path, text.as_bytes().to_vec(), None)?]);
+        }
+        if edit.operation != Operation::Keep && edit.path.is_symlink() {
+            let refusal =
+                Refusal::Failed("it is a link, and cannot be moved or deleted".to_owned());
+            return Err(WriteError::new(refusal, &edit.path));
+        }
+        let (key, mut change) = self.change(edit)?;
+        let mut changes = Vec::new();
+        match &edit.operation {
+            Operation::MoveTo(target) if target.parent() == edit.path.parent() => {
+                change.entry.new_name = Some(free_name(target, Some(&edit.path))?);
+            }
+            Operation::MoveTo(target) => {
+                changes.push(self.creation(
+                    target,
+                    change.bytes.clone(),
+                    change.metadata.clone(),
+                )?);
+                change.entry.is_deleted = true;
+            }
+            Operation::Delete => change.entry.is_deleted = true,
+            Operation::Keep | Operation::Create(_) => {}
+        }
+        change.entry.is_in_place &= !change.entry.is_deleted;
+        changes.push((key, change));
+        Ok(changes)
+    }
+
+    fn creation(
+        &self,
+        file: &Path,
+        bytes: Vec<u8>,
+        metadata: Option<fs::Metadata>,
+    ) -> Result<(FileKey, Change), WriteError> {
+        let real = self.fence.check_writable(file)?;
+        free_name(&real, None)?;
+        let entry = Entry {
+            file: path::relative(&self.folder, &real),
+            new_hash: content_hash(&bytes),
+            is_created: true,
+            new_folders: real.ancestors().skip(1).take_while(|folder| !folder.exists()).count(),
+            ..Entry::default()
+        };
+        Ok((FileKey::RealPath(entry.file.clone()), Change { entry, bytes, metadata }))
     }
 
     fn change(&self, edit: &FileEdit) -> Result<(FileKey, Change), WriteError> {
@@ -163,18 +232,14 @@ impl<'a> Writer<'a> {
         let bytes = splice::splice(&old, edit.code_page, &edit.replacements).map_err(refused)?;
         let entry = Entry {
             file: path::relative(&self.folder, &real),
-            new_name: edit
-                .moved_to
-                .as_deref()
-                .map(|target| new_name(&edit.path, target))
-                .transpose()?,
             old_hash: edit.hash,
             new_hash: content_hash(&bytes),
             is_in_place: identity.is_some(),
+            ..Entry::default()
         };
         let key =
             identity.map_or_else(|| FileKey::RealPath(entry.file.clone()), FileKey::HardLinked);
-        Ok((key, Change { entry, bytes, metadata }))
+        Ok((key, Change { entry, bytes, metadata: Some(metadata) }))
     }
 }
 
@@ -182,19 +247,18 @@ fn unless(should_stop: &dyn Fn() -> bool) -> io::Result<()> {
     if should_stop() { Err(ErrorKind::Interrupted.into()) } else { Ok(()) }
 }
 
-fn new_name(file: &Path, target: &Path) -> Result<String, WriteError> {
-    if file.is_symlink() {
-        return Err(WriteError::new(
-            Refusal::Failed("it is a link, and cannot be renamed".to_owned()),
-            file,
-        ));
-    }
+/// The name of `target`, if no file but `own` has it.
+fn free_name(target: &Path, own: Option<&Path>) -> Result<String, WriteError> {
     let name = target.file_name().unwrap_or_default().to_string_lossy().into_owned();
     // A name that differs from another file's only in letter case breaks the checkout on Windows.
-    let siblings =
-        file.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
+    let siblings = target
+        .parent()
+        .and_then(|folder| fs::read_dir(folder).ok())
+        .into_iter()
+        .flatten()
+        .flatten();
     let is_taken = siblings.map(|entry| entry.file_name()).any(|other| {
-        Some(other.as_os_str()) != file.file_name()
+        Some(other.as_os_str()) != own.and_then(Path::file_name)
             && path::same_name(&other.to_string_lossy(), &name)
     });
     if is_taken { Err(WriteError::new(Refusal::Exists, target)) } else { Ok(name) }

@@ -71,12 +71,15 @@ fn spliced(bytes: &[u8], code_page: u16, old: &str, new: &str) -> Result<Vec<u8>
 
 fn edit(path: PathBuf) -> FileEdit {
     let read = Vfs::disk().read_text(&path).unwrap();
-    let moved_to = path.ends_with("Old.cs").then(|| path.with_file_name("New.cs"));
+    let operation = match path.ends_with("Old.cs") {
+        true => Operation::MoveTo(path.with_file_name("New.cs")),
+        false => Operation::Keep,
+    };
     FileEdit {
         hash: read.hash,
         code_page: CodePage::UTF8,
         replacements: replacing(&read.text, "class Old", "class New"),
-        moved_to,
+        operation,
         path,
     }
 }
@@ -339,7 +342,7 @@ fn a_journal_that_names_a_file_elsewhere_is_not_followed() {
         new_name: Some("../A.cs".to_owned()),
         old_hash: 0,
         new_hash: hash,
-        is_in_place: false,
+        ..Entry::default()
     };
     Journal::begin(&src, &|| Ok(()))
         .unwrap()
@@ -366,4 +369,43 @@ fn permissions_and_links_are_kept() {
     write(&disk, folder.path(), &[edit(link.clone()), edit(file.clone())]).unwrap();
     assert!(link.is_symlink() && fs::read(&file).unwrap().starts_with(b"class New"));
     assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o750);
+}
+
+/// Creates a file in new folders, moves one out of `src`, and deletes the other file there.
+fn operations(folder: &Path) -> Vec<FileEdit> {
+    let with = |file: &str, operation| FileEdit { operation, ..edit(folder.join(file)) };
+    vec![
+        FileEdit::creation(&folder.join("new/deep/C.cs"), "class C { }".to_owned()),
+        with("src/Old.cs", Operation::MoveTo(folder.join("lib/New.cs"))),
+        with("src/B.cs", Operation::Delete),
+    ]
+}
+
+#[test]
+fn creations_moves_and_deletions_are_all_made_or_all_undone() {
+    let folder = tree();
+    let (root, original) = (folder.path(), contents(folder.path()));
+    for failing in 0.. {
+        let steps = Cell::new(0);
+        let go_on = || match steps.replace(steps.get() + 1) == failing {
+            true => Err(io::Error::other("the disk is full")),
+            false => Ok(()),
+        };
+        if with_writer(&Vfs::disk(), root, |writer| {
+            writer.write_while("", &operations(root), &go_on)
+        })
+        .is_ok()
+        {
+            assert!(failing > 8, "only {failing} steps could fail");
+            break;
+        }
+        assert_eq!(contents(root), original, "at step {failing}");
+        assert!(!root.join("new").exists() && !root.join("lib").exists(), "at step {failing}");
+    }
+    let written = contents(root);
+    assert_eq!(written.keys().collect::<Vec<_>>(), ["A.cs", "lib/New.cs", "new/deep/C.cs"]);
+    assert_eq!(written["lib/New.cs"], b"class New { } // src/Old.cs\r\n");
+    assert!(!root.join("src").exists());
+    let taken = [FileEdit::creation(&root.join("a.cs"), String::new())];
+    assert_eq!(refusal(&Vfs::disk(), root, &taken), Refusal::Exists);
 }

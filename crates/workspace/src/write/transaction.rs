@@ -16,8 +16,8 @@ use super::{Refusal, WriteError};
 pub(super) struct Change {
     pub entry: Entry,
     pub bytes: Vec<u8>,
-    /// The old file's, for its permissions and owner.
-    pub metadata: Metadata,
+    /// The old file's, for its permissions and owner. A new file has none.
+    pub metadata: Option<Metadata>,
 }
 
 /// `go_on` is asked before each step. If it fails, or a step does, the files are put back.
@@ -32,9 +32,11 @@ pub(super) fn run(
     let on_journal = |error| WriteError::from_io(&Journal::path(folder), &error);
     let mut journal = Journal::begin(folder, go_on).map_err(on_journal)?;
     let recorded = go_on().and_then(|()| journal.record(&record)).map_err(on_journal);
-    let locks = match recorded.and_then(|()| lock_files(folder, &record.entries, go_on)) {
+    let prepared = recorded.and_then(|()| create_folders(folder, &record.entries));
+    let locks = match prepared.and_then(|()| lock_files(folder, &record.entries, go_on)) {
         Ok(locks) => locks,
         Err(error) => {
+            remove_empty_folders(folder, &record.entries);
             drop(journal.remove());
             return Err(error);
         }
@@ -53,6 +55,27 @@ pub(super) fn run(
     result
 }
 
+fn create_folders(folder: &Path, entries: &[Entry]) -> Result<(), WriteError> {
+    for file in entries.iter().filter(|entry| entry.new_folders > 0).map(|entry| entry.path(folder))
+    {
+        let parent = file.parent().unwrap_or(folder);
+        fs::create_dir_all(parent).map_err(|error| WriteError::from_io(parent, &error))?;
+    }
+    Ok(())
+}
+
+/// Removes the folders that a deletion has emptied, and those made for a file that was not created
+/// after all. One that holds anything stays.
+fn remove_empty_folders(folder: &Path, entries: &[Entry]) {
+    for entry in entries {
+        let depth = if entry.is_deleted { usize::MAX } else { entry.new_folders };
+        let file = entry.path(folder);
+        let mut around =
+            file.ancestors().skip(1).take(depth).take_while(|it| !folder.starts_with(it));
+        around.find(|empty| fs::remove_dir(empty).is_err());
+    }
+}
+
 pub(super) fn lock_files(
     folder: &Path,
     entries: &[Entry],
@@ -66,8 +89,14 @@ fn stage_all(folder: &Path, changes: &[Change], go_on: GoOn) -> Result<(), Write
     for change in changes {
         let (file, [new, old]) = (change.entry.path(folder), change.entry.spares(folder));
         let failed = |error| WriteError::from_io(&file, &error);
-        go_on().and_then(|()| stage(&new, change)).map_err(failed)?;
-        go_on().and_then(|()| keep_old(&file, &old, change.entry.is_in_place)).map_err(failed)?;
+        if !change.entry.is_deleted {
+            go_on().and_then(|()| stage(&new, change)).map_err(failed)?;
+        }
+        if !change.entry.is_created {
+            go_on()
+                .and_then(|()| keep_old(&file, &old, change.entry.is_in_place))
+                .map_err(failed)?;
+        }
     }
     Ok(())
 }
@@ -94,8 +123,12 @@ fn replace_all(
         go_on().map_err(failed)?;
         let is_current = if entry.is_in_place {
             overwrite(&file, entry.old_hash, bytes, go_on).map_err(failed)?
-        } else if hash_on_disk(&file) == Some(entry.old_hash) {
-            fs::rename(new, &file).map_err(failed)?;
+        } else if entry.is_created && fs::symlink_metadata(&file).is_ok() {
+            return Err(WriteError::new(Refusal::Exists, &file));
+        } else if entry.is_created || hash_on_disk(&file) == Some(entry.old_hash) {
+            let done =
+                if entry.is_deleted { fs::remove_file(&file) } else { fs::rename(new, &file) };
+            done.map_err(failed)?;
             true
         } else {
             false
@@ -139,14 +172,16 @@ fn overwrite(path: &Path, expected_hash: u64, bytes: &[u8], go_on: GoOn) -> io::
 fn stage(spare: &Path, change: &Change) -> io::Result<()> {
     remove(spare)?;
     let mut file = File::create_new(spare)?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root can give a file away, but anyone can keep a group that they are in.
-        let (owner, group) = (Some(change.metadata.uid()), Some(change.metadata.gid()));
-        drop(fchown(&file, owner, group).or_else(|_| fchown(&file, None, group)));
+    if let Some(metadata) = &change.metadata {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root can give a file away, but anyone can keep a group that they are in.
+            let (owner, group) = (Some(metadata.uid()), Some(metadata.gid()));
+            drop(fchown(&file, owner, group).or_else(|_| fchown(&file, None, group)));
+        }
+        file.set_permissions(metadata.permissions())?;
     }
-    file.set_permissions(change.metadata.permissions())?;
     file.write_all(&change.bytes)?;
     file.sync_all()
 }
@@ -158,8 +193,17 @@ pub(super) fn undo(folder: &Path, entries: &[Entry]) -> Result<(), WriteError> {
         if entry.is_moved(folder) {
             fs::rename(entry.target(folder), &file)?;
         }
-        if entry.new_hash == entry.old_hash || hash_on_disk(&file) != Some(entry.new_hash) {
+        let is_written = match entry.is_deleted {
+            true => fs::symlink_metadata(&file).is_err(),
+            false => {
+                entry.new_hash != entry.old_hash && hash_on_disk(&file) == Some(entry.new_hash)
+            }
+        };
+        if !is_written {
             return Ok(());
+        }
+        if entry.is_created {
+            return fs::remove_file(&file);
         }
         if old.is_symlink() || hash_on_disk(&old) != Some(entry.old_hash) {
             return Err(io::Error::other("the copy of its old content is gone"));
@@ -196,6 +240,7 @@ pub(super) fn finish(
         remove(&spare)?;
     }
     drop(locks);
+    remove_empty_folders(folder, entries);
     journal.remove()
 }
 

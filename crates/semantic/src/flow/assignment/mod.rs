@@ -10,6 +10,7 @@ mod bits;
 mod conditions;
 mod expressions;
 mod functions;
+mod regions;
 mod variables;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -18,6 +19,8 @@ use sharpsight_syntax::Span;
 use self::bits::Bits;
 pub(crate) use self::expressions::logical_operator;
 use self::functions::{OpenFunction, Summary};
+pub(crate) use self::regions::region;
+pub use self::regions::{Outer, Region};
 pub(crate) use self::variables::Field;
 use self::variables::{Root, Storage, Variables, width};
 use super::engine::{Domain, Flow, Fork};

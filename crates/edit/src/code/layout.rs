@@ -2,18 +2,18 @@
 
 use sharpsight_syntax::{Lexeme, Span, lexemes};
 
-pub(super) fn indentation(line: &str) -> &str {
+pub(crate) fn indentation(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
 /// The indentation of the first line that is not blank.
-pub(super) fn first_indentation(text: &str) -> &str {
+pub(crate) fn first_indentation(text: &str) -> &str {
     indentation(text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default())
 }
 
 /// How deep the first line of a new declaration is meant to be. A caller often leaves out that
 /// line's own indentation, so another line tells where one can.
-pub(super) fn own_indentation(new: &str) -> &str {
+pub(crate) fn own_indentation(new: &str) -> &str {
     let is_code = |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
     let lines: Vec<_> = new.lines().filter(is_code).collect();
     let is_prelude =
@@ -29,22 +29,22 @@ pub(super) fn own_indentation(new: &str) -> &str {
 }
 
 /// The part of a line that comes before an offset.
-pub(super) fn line_before(text: &str, at: u32) -> &str {
+pub(crate) fn line_before(text: &str, at: u32) -> &str {
     text[..at as usize].rsplit(['\n', '\r']).next().unwrap_or_default()
 }
 
 /// The part of a line from an offset on, without its line end.
-pub(super) fn line_after(text: &str, at: u32) -> &str {
+pub(crate) fn line_after(text: &str, at: u32) -> &str {
     text[at as usize..].split(['\n', '\r']).next().unwrap_or_default()
 }
 
-pub(super) fn starts_line(text: &str, at: u32) -> bool {
+pub(crate) fn starts_line(text: &str, at: u32) -> bool {
     line_before(text, at).trim().is_empty()
 }
 
 /// The end of the line that holds an offset, or for the last line that of the one before. A file
 /// may mix them.
-pub(super) fn line_end_at(text: &str, at: u32) -> &'static str {
+pub(crate) fn line_end_at(text: &str, at: u32) -> &'static str {
     let (before, after) = text.split_at(at as usize);
     let next = after.find('\n').map(|found| before.len() + found);
     match next.or_else(|| before.rfind('\n')) {
@@ -54,12 +54,12 @@ pub(super) fn line_end_at(text: &str, at: u32) -> &'static str {
     }
 }
 
-pub(super) fn with_line_ends(text: &str, line_end: &str) -> String {
+pub(crate) fn with_line_ends(text: &str, line_end: &str) -> String {
     text.replace("\r\n", "\n").replace('\n', line_end)
 }
 
 /// A span with the whole of its lines, if it has them to itself.
-pub(super) fn with_own_lines(text: &str, span: Span) -> Span {
+pub(crate) fn with_own_lines(text: &str, span: Span) -> Span {
     let rest = line_after(text, span.end);
     if !starts_line(text, span.start) || !rest.trim().is_empty() {
         return span;
@@ -70,13 +70,13 @@ pub(super) fn with_own_lines(text: &str, span: Span) -> Span {
 }
 
 /// The lexeme that has characters on both sides of an offset.
-pub(super) fn lexeme_around(lexemes: &[Lexeme], at: u32) -> Option<Lexeme> {
+pub(crate) fn lexeme_around(lexemes: &[Lexeme], at: u32) -> Option<Lexeme> {
     let next = lexemes.get(lexemes.partition_point(|lexeme| lexeme.span.end <= at))?;
     if next.span.start < at { Some(*next) } else { None }
 }
 
 /// Each line of a text, with its line end and the offset of its start.
-pub(super) fn lines_of(text: &str) -> impl Iterator<Item = (u32, &str)> {
+pub(crate) fn lines_of(text: &str) -> impl Iterator<Item = (u32, &str)> {
     text.split_inclusive('\n').scan(0, |next, line| {
         let start = *next;
         *next += line.len() as u32;
@@ -86,7 +86,7 @@ pub(super) fn lines_of(text: &str) -> impl Iterator<Item = (u32, &str)> {
 
 /// Trims some C#, and moves its later lines from one indentation to another. A line that starts
 /// inside a string stays as it is, since its white space is the string's value.
-pub(super) fn reindented(code: &str, from: &str, to: &str) -> String {
+pub(crate) fn reindented(code: &str, from: &str, to: &str) -> String {
     let code = code.trim();
     let lexemes = lexemes(code);
     let mut result = String::new();
@@ -106,7 +106,7 @@ pub(super) fn reindented(code: &str, from: &str, to: &str) -> String {
 
 /// Whether a name that is put after some C# and a separator would be a token, and no part of a
 /// comment or a string.
-pub(super) fn lets_code_follow(code: &str, separator: &str) -> bool {
+pub(crate) fn lets_code_follow(code: &str, separator: &str) -> bool {
     let probe = format!("{code}{separator}x");
     let name = Span::new(probe.len() as u32 - 1, probe.len() as u32);
     lexemes(&probe).last().is_some_and(|last| last.span == name && !last.is_quoted)
@@ -114,7 +114,7 @@ pub(super) fn lets_code_follow(code: &str, separator: &str) -> bool {
 
 /// Ends the line after new C# whose last `//` comment or directive would otherwise take in the code
 /// at `at`.
-pub(super) fn keep_following_code(new: &mut String, text: &str, at: u32, indentation: &str) {
+pub(crate) fn keep_following_code(new: &mut String, text: &str, at: u32, indentation: &str) {
     let rest = line_after(text, at).trim();
     if !rest.is_empty() && !rest.starts_with("//") && !lets_code_follow(new, " ") {
         new.extend(["\n", indentation]);
