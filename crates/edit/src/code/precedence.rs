@@ -66,6 +66,11 @@ fn level_of(node: Node) -> Level {
     }
 }
 
+/// Whether an expression needs parentheses after a cast.
+pub(crate) fn is_looser_than_unary(expression: Node) -> bool {
+    level_of(expression) < Level::Unary || expression.text().starts_with(['-', '+', '&', '*'])
+}
+
 /// Whether `expression` would parse otherwise if it stood bare in the place of `place`.
 pub(crate) fn needs_parentheses(expression: Node, place: Node) -> bool {
     let Some(parent) = place.parent() else { return false };

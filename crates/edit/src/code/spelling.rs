@@ -61,6 +61,13 @@ impl<'d, 's> Speller<'d, 's> {
         Some(text)
     }
 
+    /// The name of a type of the framework, such as `Task`, without its type arguments.
+    pub fn named(&mut self, namespace: &str, name: &str, arity: u16) -> String {
+        let model = self.document.snapshot.model();
+let id = model.find_type(self.document.file.compilation, namespace, name, arity);
+        id.and_then(|id| self.short_name(id)).unwrap_or_else(|| format!("{namespace}.{name}"))
+    }
+
     /// The shortest name of a definition. A nested one that is not in scope has none of its own.
     fn short_name(&mut self, id: TypeId) -> Option<String> {
         let (snapshot, model) = (self.document.snapshot, self.document.snapshot.model());

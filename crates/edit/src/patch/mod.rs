@@ -5,6 +5,7 @@
 //! where that is in doubt the patch is refused.
 
 mod apply;
+mod batch;
 mod declaration;
 mod draft;
 mod extent;
@@ -22,6 +23,7 @@ use sharpsight_workspace::{Control, Snapshot};
 use crate::change::{Original, SourceChange, Text};
 
 pub use apply::{CheckedPatch, Patches, apply_patch};
+pub use batch::Batch;
 pub use target::DeclarationRequest;
 pub use text::{Mismatch, NumberedLine, TextRequest};
 

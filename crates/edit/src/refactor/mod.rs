@@ -1,5 +1,7 @@
 //! The refactorings. Each only makes a [`Plan`]. [`refactor`] proves that, and writes it.
 
+pub mod extract_method;
+pub mod inline;
 mod unseen;
 
 use std::sync::Arc;

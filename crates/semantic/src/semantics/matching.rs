@@ -131,6 +131,12 @@ impl<'a> BoundCode<'a> {
         }
     }
 
+    /// The outermost bound node with just that span. It also finds code that did not bind.
+    pub fn outermost_spanning(&self, span: Span) -> Option<BoundRef<'_>> {
+        let key = self.by_span.get(&span)?.first()?;
+        Some(BoundRef { within: &self.sites[key.site as usize], id: key.id })
+    }
+
     fn with_span(&self, span: Span, node: Node<'_>) -> Option<BoundRef<'_>> {
         let keys = self.by_span.get(&span)?;
         keys.iter()

@@ -132,7 +132,11 @@ fn flag(argument: &Argument) -> Arg {
         Arg::new(argument.name).help(shared::manual(argument).unwrap_or(argument.description));
     if argument.required {
         let most = if matches!(argument.kind, Kind::Places) { usize::MAX } else { 1 };
-        return flag.required(true).num_args(1..=most).value_name(argument.name.to_uppercase());
+        let flag = match argument.alternative {
+Some(other) => flag.required_unless_present(other),
+None => flag.required(true),
+};
+return flag.num_args(1..=most).value_name(argument.name.to_uppercase());
     }
     let flag = flag.long(argument.name.chars().flat_map(dashed).collect::<String>());
     let choice = |flag: Arg, choices: &'static [&'static str]| {

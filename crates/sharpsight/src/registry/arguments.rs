@@ -37,6 +37,8 @@ pub struct Argument {
     pub kind: Kind,
     /// A required argument is positional on the command line.
     pub required: bool,
+    /// Another argument that can be given in place of a required one.
+    pub alternative: Option<&'static str>,
     pub description: &'static str,
     /// Whether the MCP schema names it. It is accepted and documented either way.
     pub is_listed: bool,
@@ -56,7 +58,7 @@ pub enum Writes {
 
 impl Argument {
     pub const fn new(name: &'static str, kind: Kind, description: &'static str) -> Self {
-        Self { name, kind, required: false, description, is_listed: true, writes: Writes::Never }
+        Self { name, kind, required: false, alternative: None, description, is_listed: true, writes: Writes::Never }
     }
 
     pub const fn switch(name: &'static str, description: &'static str) -> Self {
@@ -65,6 +67,10 @@ impl Argument {
 
     pub const fn required(self) -> Self {
         Self { required: true, ..self }
+    }
+
+    pub const fn required_without(self, other: &'static str) -> Self {
+        Self { required: true, alternative: Some(other), ..self }
     }
 
     pub const fn unlisted(self) -> Self {
@@ -198,7 +204,8 @@ impl Arguments {
         }
         match tool
             .all_arguments()
-            .find(|argument| argument.required && !given.contains_key(argument.name))
+            .filter(|argument| argument.alternative.is_none_or(|other| !given.contains_key(other)))
+.find(|argument| argument.required && !given.contains_key(argument.name))
         {
             Some(missing) => {
                 let message = format!("{} needs `{}`", tool.name, missing.name);
@@ -273,15 +280,23 @@ impl Arguments {
 
     /// The values that may be, or start with, an absolute path.
     pub fn places(&self) -> Vec<&str> {
-        let places = self
-            .tool
-            .all_arguments()
-            .filter(|argument| matches!(argument.kind, Kind::Place | Kind::Places));
+        let mut places = Vec::new();
+        for argument in self.tool.all_arguments() {
+            match argument.kind {
+                Kind::Place | Kind::Places => {
+                    places.extend(self.text(argument.name).into_iter().chain(self.list(argument.name)));
+                }
+                Kind::Objects(fields) => {
+                    let objects = self.given.get(argument.name).and_then(Value::as_array);
+                    for object in objects.into_iter().flatten() {
+                        let fields = fields.iter().filter(|field| matches!(field.kind, Kind::Place));
+                        places.extend(fields.filter_map(|field| object.get(field.name)?.as_str()));
+                    }
+                }
+                _ => {}
+            }
+        }
         places
-            .flat_map(|argument| {
-                self.text(argument.name).into_iter().chain(self.list(argument.name))
-            })
-            .collect()
     }
 
     pub fn or_default(&self, name: &str) -> Option<Value> {

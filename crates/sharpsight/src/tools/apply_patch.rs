@@ -7,7 +7,7 @@ use sharpsight_edit::patch::{
 use sharpsight_navigation::{Lines, WHOLE_LINE_BYTES};
 use sharpsight_workspace::Snapshot;
 
-use super::{diagnostics, excerpts, files, refactoring};
+use super::{diagnostics, excerpts, files, patch_batch, refactoring};
 use crate::answer::{List, Output, Report, clip, counted};
 use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
@@ -18,17 +18,18 @@ pub const TOOL: Tool = Tool {
     title: "Patch a file",
     description: "Replaces text in a file, or a symbol's whole declaration, and gives the diff \
                   and the compile errors that this brought anywhere, which an edit after grep \
-                  does not. Keeps encoding and line ends.",
+                  does not. Keeps encoding and line ends. `edits` also adds members, and creates, moves and deletes files.",
     core: false,
     effects: Effects::EDITS,
     arguments: &[
         &[
             Argument::new("file", Kind::Place, "Path"),
             Argument::new("oldString", Kind::Text, "Whole tokens; C# layout may differ"),
-            Argument::new("newString", Kind::Content, "Empty deletes").required(),
+            Argument::new("newString", Kind::Content, "Empty deletes").required_without("edits"),
             Argument::switch("replaceAll", ""),
             Argument::new("symbol", Kind::Place, "Replace this declaration"),
             Argument::new("expectedChecksum", Kind::Text, "From get_source_text"),
+            Argument::new("edits", Kind::Objects(patch_batch::FIELDS), "Many in one write, in order"),
             shared::PROJECT,
         ],
         shared::ANSWER,
@@ -43,6 +44,9 @@ pub const TOOL: Tool = Tool {
 };
 
 fn run(call: &Call) -> Result<Output, ToolError> {
+    if let Some(edits) = call.arguments.given().get("edits").and_then(|edits| edits.as_array()) {
+        return patch_batch::run(call, edits);
+    }
     apply_patch(
         call,
         |snapshot| Ok(requested_patch(call, snapshot)?.into()),
@@ -95,7 +99,7 @@ fn check_checksum(call: &Call, file: &Original, name: &str) -> Result<(), ToolEr
     Err(ToolError::new("content_changed", message, "Read it again with get_source_text."))
 }
 
-fn refusal(file: &str, mismatch: &Mismatch) -> ToolError {
+pub(super) fn refusal(file: &str, mismatch: &Mismatch) -> ToolError {
     let (code, problem, hint, lines) = match mismatch {
         Mismatch::Absent(lines) => (
             "no_match",
@@ -145,11 +149,7 @@ fn describe<'a>(call: &Call, snapshot: &Snapshot, checked: &'a CheckedPatch) -> 
             }
         }
         Selected::Declaration { dropped_attributes } => {
-            for name in dropped_attributes {
-                report.notes.push(format!(
-                    "the attribute {name} is gone, since `newString` does not have it"
-                ));
-            }
+            report.notes.extend(dropped_attributes.iter().map(|name| dropped_attribute_note(name)));
         }
     }
     report.notes.extend_from_slice(&checked.load_problems);
@@ -164,9 +164,17 @@ fn describe<'a>(call: &Call, snapshot: &Snapshot, checked: &'a CheckedPatch) -> 
     report.set("replacements", patch.count());
     report.set("notes", report.notes.clone());
 
-    let errors = diagnostics::entries(&checked.changes.errors.found, call);
-    report.lists.push(List::new("newErrors", diagnostics::NEW_ERRORS, errors).counting_files());
-    diagnostics::add_changes(&mut report, &checked.changes, call);
+    add_errors(&mut report, checked, call);
     report.lists.push(refactoring::hunk_list(file.hunks()));
     report
+}
+
+pub(super) fn dropped_attribute_note(name: &str) -> String {
+    format!("the attribute {name} is gone, since `newString` does not have it")
+}
+
+pub(super) fn add_errors<'a>(report: &mut Report<'a>, checked: &'a CheckedPatch, call: &Call) {
+    let errors = diagnostics::entries(&checked.changes.errors.found, call);
+    report.lists.push(List::new("newErrors", diagnostics::NEW_ERRORS, errors).counting_files());
+    diagnostics::add_changes(report, &checked.changes, call);
 }

@@ -24,6 +24,7 @@ mod decompile;
 pub mod diagnostics;
 mod echo;
 pub mod excerpts;
+mod extract_method;
 pub mod files;
 mod find_callees;
 mod find_callers;
@@ -42,6 +43,7 @@ mod graph_get_dependencies;
 mod graph_impact_analysis;
 mod graph_path_find;
 mod graphs;
+mod inline_symbol;
 pub mod inspect_context;
 pub mod inspect_file;
 mod inspect_package;
@@ -50,6 +52,7 @@ mod libraries;
 mod outcomes;
 pub mod outputs;
 pub mod parts;
+mod patch_batch;
 mod project_overview;
 mod project_scan;
 mod query_member_evidence;
@@ -66,7 +69,6 @@ mod writing;
 
 use crate::registry::Tool;
 
-/// Every tool, in the order in which they are listed.
 /// The tools that others cover. To keep the list short they are left out of it, unless `--tools`
 /// names them, and they can be called all the same.
 pub const UNLISTED: &[&str] = &[
@@ -78,6 +80,7 @@ pub const UNLISTED: &[&str] = &[
     "graph_get_dependencies",
 ];
 
+/// Every tool, in the order in which they are listed.
 pub const ALL: &[&Tool] = &[
     &project_overview::TOOL,
     &find_symbols::TOOL,
@@ -104,6 +107,8 @@ pub const ALL: &[&Tool] = &[
     &find_dead_code_candidates::TOOL,
     &rename_symbol::PREVIEW,
     &rename_symbol::TOOL,
+    &extract_method::TOOL,
+    &inline_symbol::TOOL,
     &apply_patch::TOOL,
     &run_dotnet_build::TOOL,
     &run_dotnet_test::TOOL,
