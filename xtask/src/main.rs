@@ -45,6 +45,9 @@ cargo xtask measure TASK SOLUTION  measure a tool, through the binary that SHARP
                      or a release build
     references [COUNT]             find_references against Roslyn's, on symbols of every kind
     renames [COUNT [SEED]]         random renames, judged by Roslyn and undone
+    refactorings [COUNT [SEED [TOOL...]]]
+                                   COUNT random uses of each refactoring, on top of one another,
+                                   judged by Roslyn. It changes a restored solution in place
     risks [COUNT [SEED]]           how many private and internal members rename with no risk named
     compiler [PROJECT...]          compiler mode's diagnostics against those of `dotnet build`. It \
                      builds in place:

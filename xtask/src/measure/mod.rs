@@ -3,6 +3,7 @@
 
 mod compiler;
 mod dead_code;
+mod refactorings;
 mod references;
 mod renames;
 mod risks;
@@ -38,6 +39,11 @@ pub fn run(arguments: &[OsString]) -> Result<bool> {
                 number(1, 0)? as u64,
                 projects,
             );
+        }
+        "refactorings" => {
+            let (restored, tools) =
+                (Restored::at(solution.as_ref())?, rest.get(2..).unwrap_or_default());
+            return refactorings::check(&restored, number(0, 100)?, number(1, 0)? as u64, tools);
         }
         "test-selection" => {
             let [subject, tests, ..] = *rest else { bail!("`test-selection` takes two projects") };

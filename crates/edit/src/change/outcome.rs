@@ -93,6 +93,15 @@ impl<'c> Renderer<'c> {
                     into.push_from(name, old.with(Span::new(old.span.start, old.span.start + 1)));
                 }
                 Piece::Copy(part) => drop(self.copy(part, false, into)?),
+                Piece::Displaced(part) => {
+                    let depth = self.open.len();
+                    if let Some((path, file)) = self.change.files.get_key_value(&part.file.path) {
+                        let own = file.replacements.iter().position(|(span, _)| *span == part.span);
+                        self.open.extend(own.map(|index| (path.as_path(), index)));
+                    }
+                    self.copy(part, false, into)?;
+                    self.open.truncate(depth);
+                }
                 Piece::Indented { text, from, to } => {
                     let mut inner = Rendered::default();
                     self.text(text, &mut inner)?;

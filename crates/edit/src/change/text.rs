@@ -12,6 +12,8 @@ pub(super) enum Piece {
     /// Text that is written to the byte.
     Verbatim(String),
     Copy(Part),
+    /// A copy that leaves out a replacement of just its span.
+    Displaced(Part),
     /// A new name that declares, or means, what the old text did.
     StandIn(String, Part),
     /// The lines of a text after its first, moved from one indentation to another.
@@ -57,6 +59,12 @@ impl Text {
         Self(vec![Piece::Verbatim(text)])
     }
 
+    /// A copy of old text that something else replaces, as a call does the code of an extracted
+    /// method. The replacements of its smaller pieces come along.
+    pub fn displaced(part: Part) -> Self {
+        Self(vec![Piece::Displaced(part)])
+    }
+
     /// A name in place of an old one. As a declaration, it is what the uses of the old one must mean
     /// afterwards. As a use, it must mean what the old one did.
     pub fn standing_for(name: &str, old: Part) -> Self {
@@ -71,7 +79,7 @@ impl Text {
 
     pub(super) fn first_copy(&self) -> Option<&Part> {
         self.0.iter().find_map(|piece| match piece {
-            Piece::Copy(part) | Piece::StandIn(_, part) => Some(part),
+            Piece::Copy(part) | Piece::Displaced(part) | Piece::StandIn(_, part) => Some(part),
             Piece::Indented { text, .. } => text.first_copy(),
             Piece::New(_) | Piece::Verbatim(_) => None,
         })

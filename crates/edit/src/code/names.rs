@@ -8,7 +8,10 @@ pub(crate) fn checked_identifier(written: &str) -> Result<String, AnalysisError>
     let written = written.trim();
     match identifier_at(written, 0) {
         Some((span, name)) if span.end as usize == written.len() => Ok(escaped(&name)),
-        _ => Err(AnalysisError::new(ErrorKind::InvalidName, format!("`{written}` is not a C# identifier"))),
+        _ => Err(AnalysisError::new(
+            ErrorKind::InvalidName,
+            format!("`{written}` is not a C# identifier"),
+        )),
     }
 }
 

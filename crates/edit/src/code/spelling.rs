@@ -64,7 +64,7 @@ impl<'d, 's> Speller<'d, 's> {
     /// The name of a type of the framework, such as `Task`, without its type arguments.
     pub fn named(&mut self, namespace: &str, name: &str, arity: u16) -> String {
         let model = self.document.snapshot.model();
-let id = model.find_type(self.document.file.compilation, namespace, name, arity);
+        let id = model.find_type(self.document.file.compilation, namespace, name, arity);
         id.and_then(|id| self.short_name(id)).unwrap_or_else(|| format!("{namespace}.{name}"))
     }
 

@@ -133,10 +133,10 @@ fn flag(argument: &Argument) -> Arg {
     if argument.required {
         let most = if matches!(argument.kind, Kind::Places) { usize::MAX } else { 1 };
         let flag = match argument.alternative {
-Some(other) => flag.required_unless_present(other),
-None => flag.required(true),
-};
-return flag.num_args(1..=most).value_name(argument.name.to_uppercase());
+            Some(other) => flag.required_unless_present(other),
+            None => flag.required(true),
+        };
+        return flag.num_args(1..=most).value_name(argument.name.to_uppercase());
     }
     let flag = flag.long(argument.name.chars().flat_map(dashed).collect::<String>());
     let choice = |flag: Arg, choices: &'static [&'static str]| {

@@ -139,8 +139,20 @@ impl Vocabulary {
         else {
             return value.clone();
         };
-        let translated =
-            |item: &Value| Some(Value::Object(self.translate(item.as_object()?).ok()?.0));
+        let translated = |item: &Value| {
+            let (written, mut ours) =
+                (item.as_object()?, self.translate(item.as_object()?).ok()?.0);
+            // An empty text may be meant here too, as the content of a file is.
+            let is_field = |name: &str| {
+                batch.is_some_and(|it| matches!(it.kind, Kind::Objects(fields) if fields.iter().any(|it| it.name == name)))
+            };
+            for (name, empty) in
+                written.iter().filter(|(name, value)| *value == "" && is_field(name))
+            {
+                ours.entry(name).or_insert(empty.clone());
+            }
+            Some(Value::Object(ours))
+        };
         items.into_iter().map(|item| translated(&item).unwrap_or(item)).collect()
     }
 }

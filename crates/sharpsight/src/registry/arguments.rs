@@ -58,7 +58,15 @@ pub enum Writes {
 
 impl Argument {
     pub const fn new(name: &'static str, kind: Kind, description: &'static str) -> Self {
-        Self { name, kind, required: false, alternative: None, description, is_listed: true, writes: Writes::Never }
+        Self {
+            name,
+            kind,
+            required: false,
+            alternative: None,
+            description,
+            is_listed: true,
+            writes: Writes::Never,
+        }
     }
 
     pub const fn switch(name: &'static str, description: &'static str) -> Self {
@@ -205,7 +213,7 @@ impl Arguments {
         match tool
             .all_arguments()
             .filter(|argument| argument.alternative.is_none_or(|other| !given.contains_key(other)))
-.find(|argument| argument.required && !given.contains_key(argument.name))
+            .find(|argument| argument.required && !given.contains_key(argument.name))
         {
             Some(missing) => {
                 let message = format!("{} needs `{}`", tool.name, missing.name);
@@ -284,12 +292,15 @@ impl Arguments {
         for argument in self.tool.all_arguments() {
             match argument.kind {
                 Kind::Place | Kind::Places => {
-                    places.extend(self.text(argument.name).into_iter().chain(self.list(argument.name)));
+                    places.extend(
+                        self.text(argument.name).into_iter().chain(self.list(argument.name)),
+                    );
                 }
                 Kind::Objects(fields) => {
                     let objects = self.given.get(argument.name).and_then(Value::as_array);
                     for object in objects.into_iter().flatten() {
-                        let fields = fields.iter().filter(|field| matches!(field.kind, Kind::Place));
+                        let fields =
+                            fields.iter().filter(|field| matches!(field.kind, Kind::Place));
                         places.extend(fields.filter_map(|field| object.get(field.name)?.as_str()));
                     }
                 }

@@ -15,10 +15,10 @@ fn table<'a>(arguments: impl Iterator<Item = &'a Argument>) -> String {
         let default =
             argument.default().map(|value| format!("; default {value}")).unwrap_or_default();
         let required = match argument.alternative {
-Some(other) => format!("; required without `{other}`"),
-None if argument.required => "; required".to_owned(),
-None => String::new(),
-};
+            Some(other) => format!("; required without `{other}`"),
+            None if argument.required => "; required".to_owned(),
+            None => String::new(),
+        };
         let meaning = shared::manual(argument).unwrap_or(argument.description);
         format!(
             "| `{}` | {}{default}{required} | {meaning} |\n",

@@ -116,8 +116,11 @@ fn input(arguments: &[(Argument, Option<Value>)]) -> Value {
         (argument.name.into(), property)
     };
     let properties: Map<_, _> = arguments.iter().map(with_default).collect();
-    let required: Vec<_> =
-        arguments.iter().filter(|(it, _)| it.required && it.alternative.is_none()).map(|(it, _)| it.name).collect();
+    let required: Vec<_> = arguments
+        .iter()
+        .filter(|(it, _)| it.required && it.alternative.is_none())
+        .map(|(it, _)| it.name)
+        .collect();
     let mut schema = json!({"type": "object", "properties": properties});
     if !required.is_empty() {
         schema["required"] = json!(required);

@@ -29,7 +29,11 @@ pub const TOOL: Tool = Tool {
             Argument::switch("replaceAll", ""),
             Argument::new("symbol", Kind::Place, "Replace this declaration"),
             Argument::new("expectedChecksum", Kind::Text, "From get_source_text"),
-            Argument::new("edits", Kind::Objects(patch_batch::FIELDS), "Many in one write, in order"),
+            Argument::new(
+                "edits",
+                Kind::Objects(patch_batch::FIELDS),
+                "Many in one write, in order",
+            ),
             shared::PROJECT,
         ],
         shared::ANSWER,

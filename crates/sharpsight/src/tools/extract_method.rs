@@ -43,7 +43,11 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let request = Request {
         file: arguments.text("file").unwrap_or_default(),
         project: arguments.text("project"),
-        lines: Lines { start: number("startLine").unwrap_or(1), end: number("endLine").unwrap_or(1), columns },
+        lines: Lines {
+            start: number("startLine").unwrap_or(1),
+            end: number("endLine").unwrap_or(1),
+            columns,
+        },
         name: arguments.text("newName").unwrap_or_default(),
     };
     refactoring::run(call, |snapshot, control| plan(snapshot, request, control))

@@ -20,6 +20,7 @@ pub const TOOL: Tool = Tool {
 };
 
 fn run(call: &Call) -> Result<Output, ToolError> {
-    let (symbol, project) = (call.arguments.text("symbol").unwrap_or_default(), call.arguments.text("project"));
+    let (symbol, project) =
+        (call.arguments.text("symbol").unwrap_or_default(), call.arguments.text("project"));
     refactoring::run(call, |snapshot, control| plan(snapshot, symbol, project, control))
 }

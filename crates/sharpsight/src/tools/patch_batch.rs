@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use serde_json::{Map, Value};
-use sharpsight_edit::patch::{Batch, CheckedPatch, DeclarationRequest, Patch, Patches, Selected, TextRequest, apply_patch};
+use sharpsight_edit::patch::{
+    Batch, CheckedPatch, DeclarationRequest, Patch, Patches, Selected, TextRequest, apply_patch,
+};
 use sharpsight_workspace::Snapshot;
 
 use super::apply_patch::{add_errors, dropped_attribute_note, refusal};
@@ -31,7 +33,10 @@ const FORMS: &str = "Each edit is one of {file, oldString, newString}, {symbol, 
 pub(super) fn run(call: &Call, edits: &[Value]) -> Result<Output, ToolError> {
     let singles = ["file", "symbol", "oldString", "expectedChecksum"];
     if let Some(name) = singles.into_iter().find(|name| call.arguments.text(name).is_some()) {
-        return Err(ToolError::invalid_argument(format!("`{name}` cannot stand beside `edits`"), FORMS));
+        return Err(ToolError::invalid_argument(
+            format!("`{name}` cannot stand beside `edits`"),
+            FORMS,
+        ));
     }
     apply_patch(
         call,
@@ -41,7 +46,8 @@ pub(super) fn run(call: &Call, edits: &[Value]) -> Result<Output, ToolError> {
 }
 
 fn describe<'a>(call: &Call, snapshot: &Snapshot, checked: &'a CheckedPatch) -> Report<'a> {
-    let names: Vec<_> = checked.outcome.written().map(|file| snapshot.relative(&file.path)).collect();
+    let names: Vec<_> =
+        checked.outcome.written().map(|file| snapshot.relative(&file.path)).collect();
     let head = format!("{} written", counted(names.len(), ("file", "files")));
     let mut report = Report { head: vec![head], ..Report::default() };
     for patch in &checked.patches {
@@ -61,20 +67,31 @@ fn describe<'a>(call: &Call, snapshot: &Snapshot, checked: &'a CheckedPatch) -> 
 fn requested(call: &Call, snapshot: &Snapshot, edits: &[Value]) -> Result<Patches, ToolError> {
     let mut batch = Batch::new(snapshot);
     for (position, edit) in edits.iter().enumerate() {
-        checked_fields(edit).and_then(|fields| add(call, snapshot, &mut batch, &fields)).map_err(|error| {
-            let written = if error.message.contains("nothing was written") { "" } else { "; nothing was written" };
-            ToolError { message: format!("edit {}: {}{written}", position + 1, error.message), ..error }
-        })?;
+        checked_fields(edit).and_then(|fields| add(call, snapshot, &mut batch, &fields)).map_err(
+            |error| {
+                let written = if error.message.contains("nothing was written") {
+                    ""
+                } else {
+                    "; nothing was written"
+                };
+                ToolError {
+                    message: format!("edit {}: {}{written}", position + 1, error.message),
+                    ..error
+                }
+            },
+        )?;
     }
     Ok(batch.finish())
 }
 
 /// The fields that an edit gives. Some clients fill in the others with null or nothing.
 fn checked_fields(edit: &Value) -> Result<Map<String, Value>, ToolError> {
-    let given = edit.as_object().ok_or_else(|| ToolError::invalid_argument("it is no object", FORMS))?;
+    let given =
+        edit.as_object().ok_or_else(|| ToolError::invalid_argument("it is no object", FORMS))?;
     let mut fields = Map::new();
     for (name, value) in given.iter().filter(|(_, value)| !value.is_null() && *value != false) {
-        let unknown = || ToolError::invalid_argument(format!("it has the unknown field `{name}`"), FORMS);
+        let unknown =
+            || ToolError::invalid_argument(format!("it has the unknown field `{name}`"), FORMS);
         let field = FIELDS.iter().find(|field| field.name == name).ok_or_else(unknown)?;
         if value != "" || matches!(field.kind, Kind::Content) {
             fields.insert(name.clone(), field.coerce(value)?);
@@ -83,30 +100,56 @@ fn checked_fields(edit: &Value) -> Result<Map<String, Value>, ToolError> {
     Ok(fields)
 }
 
-fn add(call: &Call, snapshot: &Snapshot, batch: &mut Batch, fields: &Map<String, Value>) -> Result<(), ToolError> {
+fn add(
+    call: &Call,
+    snapshot: &Snapshot,
+    batch: &mut Batch,
+    fields: &Map<String, Value>,
+) -> Result<(), ToolError> {
     let text = |name: &str| fields.get(name).and_then(Value::as_str).unwrap_or_default();
     let project = call.arguments.text("project");
-    let mut names: Vec<_> = fields.keys().map(String::as_str).filter(|&name| name != "replaceAll").collect();
+    let mut names: Vec<_> =
+        fields.keys().map(String::as_str).filter(|&name| name != "replaceAll").collect();
     names.sort_unstable();
     match names[..] {
         ["file", "newString", "oldString"] => {
             let path = existing(call, snapshot, batch, text("file"))?;
-            let request = TextRequest { old: text("oldString"), new: text("newString"), replaces_all: fields.contains_key("replaceAll") };
+            let request = TextRequest {
+                old: text("oldString"),
+                new: text("newString"),
+                replaces_all: fields.contains_key("replaceAll"),
+            };
             let patch = Patch::of_text(batch.current(&path)?, request);
-            batch.apply(patch.map_err(|mismatch| refusal(&snapshot.relative(&path), &mismatch))?)?;
+            batch
+                .apply(patch.map_err(|mismatch| refusal(&snapshot.relative(&path), &mismatch))?)?;
         }
         ["newString", "symbol"] => {
-            let request = DeclarationRequest { symbol: text("symbol"), project, file: None, new_text: text("newString") };
-            batch.apply(Patch::of_declaration(&*batch.snapshot(call.control)?, request, call.control)?)?;
+            let request = DeclarationRequest {
+                symbol: text("symbol"),
+                project,
+                file: None,
+                new_text: text("newString"),
+            };
+            batch.apply(Patch::of_declaration(
+                &*batch.snapshot(call.control)?,
+                request,
+                call.control,
+            )?)?;
         }
-        ["addMember", "symbol"] => batch.add_member(text("symbol"), project, text("addMember"), call.control)?,
-        ["content", "file"] => batch.write(&placed(snapshot, batch, text("file")), text("content"))?,
+        ["addMember", "symbol"] => {
+            batch.add_member(text("symbol"), project, text("addMember"), call.control)?
+        }
+        ["content", "file"] => {
+            batch.write(&placed(snapshot, batch, text("file")), text("content"))?
+        }
         ["file", "moveTo"] => {
             let from = existing(call, snapshot, batch, text("file"))?;
             batch.move_file(&from, &placed(snapshot, batch, text("moveTo")))?;
         }
         ["delete", "file"] => batch.delete(&existing(call, snapshot, batch, text("file"))?)?,
-        _ => return Err(ToolError::invalid_argument(format!("it has {}", names.join(", ")), FORMS)),
+        _ => {
+            return Err(ToolError::invalid_argument(format!("it has {}", names.join(", ")), FORMS));
+        }
     }
     Ok(())
 }
@@ -114,11 +157,22 @@ fn add(call: &Call, snapshot: &Snapshot, batch: &mut Batch, fields: &Map<String,
 /// The file that a path means, or else where a new one goes: below the solution's folder.
 fn placed(snapshot: &Snapshot, batch: &Batch, written: &str) -> PathBuf {
     let found = snapshot.candidate_paths(written.trim()).into_iter().find(|path| batch.has(path));
-    found.unwrap_or_else(|| sharpsight_vfs::path::join(&snapshot.solution().directory, written.trim()))
+    found.unwrap_or_else(|| {
+        sharpsight_vfs::path::join(&snapshot.solution().directory, written.trim())
+    })
 }
 
 /// A file that the batch has made, or one on disk, which may be named by its ending.
-fn existing(call: &Call, snapshot: &Snapshot, batch: &Batch, written: &str) -> Result<PathBuf, ToolError> {
+fn existing(
+    call: &Call,
+    snapshot: &Snapshot,
+    batch: &Batch,
+    written: &str,
+) -> Result<PathBuf, ToolError> {
     let path = placed(snapshot, batch, written);
-    if batch.has(&path) { Ok(path) } else { Ok(files::read_in(call, written, call.arguments.text("project"))?.path) }
+    if batch.has(&path) {
+        Ok(path)
+    } else {
+        Ok(files::read_in(call, written, call.arguments.text("project"))?.path)
+    }
 }

@@ -2,6 +2,7 @@
 
 mod algorithms;
 mod application;
+mod batches;
 mod boundary;
 mod build_inputs;
 mod build_records;
@@ -15,6 +16,7 @@ mod dead_code;
 mod diagnostics;
 mod editing;
 mod encodings;
+mod extracting_methods;
 mod failures;
 mod feed;
 mod freshness;
@@ -22,6 +24,7 @@ mod gates;
 mod generated_symbols;
 mod generators;
 mod harness;
+mod inlining;
 mod interruptions;
 mod loading;
 mod markup;

@@ -16,8 +16,8 @@ use crate::process;
 use crate::sdk::Sdk;
 
 pub struct Restored {
-    solution: PathBuf,
-    folder: PathBuf,
+    pub(super) solution: PathBuf,
+    pub(super) folder: PathBuf,
 }
 
 pub struct TestProject {
@@ -43,7 +43,7 @@ impl Restored {
         Ok(command)
     }
 
-    fn client(&self) -> Result<Client> {
+    pub(super) fn client(&self) -> Result<Client> {
         let mut command = Sdk::get()?.command(client::binary()?)?;
         command.arg("--solution").arg(&self.solution);
         Client::start(command)

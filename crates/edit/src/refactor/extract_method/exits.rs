@@ -35,15 +35,23 @@ pub(super) fn find<'a>(region: &Region<'a, '_>) -> Result<Exits<'a>, EditError> 
     let source = |node: BoundRef| &document.text()[node.node().span.range()];
     let is_async = own.iter().any(|&node| {
         matches!(node.shape(), Bound::Await { .. })
-            || matches!(node.shape(), Bound::ForEach { .. } | Bound::Using { .. } | Bound::UsingDeclaration { .. }) && source(node).starts_with("await")
+            || matches!(
+                node.shape(),
+                Bound::ForEach { .. } | Bound::Using { .. } | Bound::UsingDeclaration { .. }
+            ) && source(node).starts_with("await")
     });
     let mut jumps = Vec::new();
     for &node in &own {
-        let inside = || ancestors(node).take_while(|outer| region.selection.span.covers(outer.node().span));
+        let inside =
+            || ancestors(node).take_while(|outer| region.selection.span.covers(outer.node().span));
         let is_switch = |it: BoundRef| matches!(it.shape(), Bound::Switch { .. });
         match node.shape() {
-            Bound::YieldReturn { .. } | Bound::YieldBreak => return Err(region.refusal_at(node, "a `yield` belongs to its own iterator")),
-            Bound::Goto { label_at } if !region.holds(label_at) => return Err(region.refusal_at(node, "this jumps out of the selection")),
+            Bound::YieldReturn { .. } | Bound::YieldBreak => {
+                return Err(region.refusal_at(node, "a `yield` belongs to its own iterator"));
+            }
+            Bound::Goto { label_at } if !region.holds(label_at) => {
+                return Err(region.refusal_at(node, "this jumps out of the selection"));
+            }
             Bound::GotoCase { .. } | Bound::GotoDefault if !inside().any(is_switch) => {
                 return Err(region.refusal_at(node, "this jumps out of the selection"));
             }
@@ -56,20 +64,35 @@ pub(super) fn find<'a>(region: &Region<'a, '_>) -> Result<Exits<'a>, EditError> 
     let (result, ends_function) = (result_of_function(region), ends_function(region));
     let site = region.parts[0].site();
     let ids: Vec<_> = region.parts.iter().map(|part| part.id).collect();
-    let completes = document.snapshot.uncancellable_semantics().region(site, region.parts[0].body(), &ids, &[]).completes;
+    let completes = document
+        .snapshot
+        .uncancellable_semantics()
+        .region(site, region.parts[0].body(), &ids, &[])
+        .completes;
     let only_returns = jumps.iter().all(|jump| matches!(jump.shape(), Bound::Return { .. }));
     let is_fixed = |jump: &BoundRef| match jump.shape() {
-        Bound::Return { value: Some(value) } => jump.part(value).node().constant.is_some() || ["null", "default"].contains(&source(jump.part(value))),
+        Bound::Return { value: Some(value) } => {
+            jump.part(value).node().constant.is_some()
+                || ["null", "default"].contains(&source(jump.part(value)))
+        }
         _ => true,
     };
     let form = match jumps.first() {
         None if completes || region.selection.is_expression => Form::Plain,
         _ if only_returns && (!completes || ends_function && result.is_none()) => Form::Tail,
-        Some(&first) if completes && jumps.iter().all(|&jump| is_fixed(&jump) && source(jump) == source(first)) => Form::Guard,
+        Some(&first)
+            if completes
+                && jumps.iter().all(|&jump| is_fixed(&jump) && source(jump) == source(first)) =>
+        {
+            Form::Guard
+        }
         _ if only_returns && !is_async => Form::Attempt,
         _ => {
-            let reason = "the selection is left in several ways, and one call could not tell them apart";
-            return Err(region.refusal_at(jumps.first().copied().unwrap_or(region.parts[0]), reason));
+            let reason =
+                "the selection is left in several ways, and one call could not tell them apart";
+            return Err(
+                region.refusal_at(jumps.first().copied().unwrap_or(region.parts[0]), reason)
+            );
         }
     };
     Ok(Exits { form, jumps, is_async, result, ends_function })
@@ -85,7 +108,8 @@ fn result_of_function(region: &Region) -> Option<Ty> {
     let function = function_around(region);
     let top = function.unwrap_or(region.parts[0].part(region.parts[0].body().root));
     let declared = match (function.map(BoundRef::shape), region.parts[0].site().owner) {
-        (Some(Bound::LocalFunction { function, .. }), _) | (None, Some(Symbol::Member(function))) => Some(model.signature(function).ty),
+        (Some(Bound::LocalFunction { function, .. }), _)
+        | (None, Some(Symbol::Member(function))) => Some(model.signature(function).ty),
         _ => None,
     };
     // A `return` has its value converted to that type, and a setter has none though its property has a type.
@@ -93,17 +117,41 @@ fn result_of_function(region: &Region) -> Option<Ty> {
     while let Some(node) = open.pop() {
         if let Bound::Return { value: Some(value) } = node.shape() {
             let returned = node.part(value).node().ty?;
-            let candidates = declared.into_iter().flat_map(|ty| [Some(ty), model.type_args(ty).first().copied()]).flatten();
-            return candidates.into_iter().find(|&ty| model.erased(ty) == model.erased(returned)).or(Some(returned));
+            let candidates = declared
+                .into_iter()
+                .flat_map(|ty| [Some(ty), model.type_args(ty).first().copied()])
+                .flatten();
+            return candidates
+                .into_iter()
+                .find(|&ty| model.erased(ty) == model.erased(returned))
+                .or(Some(returned));
         }
         open.extend(node.children().filter(|_| !node.shape().is_function()));
     }
-    let is_async = region.member.text().split(['(', '{']).next().is_some_and(|header| header.contains("async "));
-    declared.filter(|&ty| region.member.kind() == Kind::Method && !model.is(ty, Known::Void) && !is_async)
+    let is_async = region
+        .member
+        .text()
+        .split(['(', '{'])
+        .next()
+        .is_some_and(|header| header.contains("async "));
+    declared.filter(|&ty| {
+        region.member.kind() == Kind::Method && !model.is(ty, Known::Void) && !is_async
+    })
 }
 
 fn ends_function(region: &Region) -> bool {
     let block = region.selection.nodes[0].parent().filter(|it| it.kind() == Kind::Block);
-    let is_body = |holder| matches!(holder, Kind::Method | Kind::Constructor | Kind::Accessor | Kind::LocalFunction | Kind::Lambda | Kind::Destructor);
-    region.selection.ends_block() && block.and_then(|block| block.parent()).is_some_and(|it| is_body(it.kind()))
+    let is_body = |holder| {
+        matches!(
+            holder,
+            Kind::Method
+                | Kind::Constructor
+                | Kind::Accessor
+                | Kind::LocalFunction
+                | Kind::Lambda
+                | Kind::Destructor
+        )
+    };
+    region.selection.ends_block()
+        && block.and_then(|block| block.parent()).is_some_and(|it| is_body(it.kind()))
 }

@@ -13,11 +13,13 @@ use sharpsight_semantic::{Bound, BoundRef, Scopes};
 use sharpsight_syntax::{Kind, Node};
 use sharpsight_workspace::{Control, Snapshot};
 
-use self::selection::Selection;
 pub use self::selection::Lines;
+use self::selection::Selection;
 use super::Plan;
 use crate::EditError;
-use crate::code::evaluation::{bound_at, call_that_names_its_caller, is_in_expression_tree, subtree};
+use crate::code::evaluation::{
+    bound_at, call_that_names_its_caller, is_in_expression_tree, subtree,
+};
 use crate::code::{Document, checked_identifier};
 
 #[derive(Clone, Copy)]
@@ -72,8 +74,16 @@ pub fn plan(snapshot: &Snapshot, request: Request, control: &Control) -> Result<
     let selection = Selection::find(&scope, &document, request.file, request.lines)?;
     let code = document.code_at(selection.nodes[0].span().start, control)?;
     let unbound = || document.refusal(offset, "this is no code that runs");
-    let parts = selection.nodes.iter().map(|&node| bound_at(&code, node).ok_or_else(unbound)).collect::<Result<_, _>>()?;
-    let is_member = |node: &Node| node.parent().is_some_and(|it| matches!(it.kind(), Kind::TypeDecl | Kind::Extension | Kind::CompilationUnit));
+    let parts = selection
+        .nodes
+        .iter()
+        .map(|&node| bound_at(&code, node).ok_or_else(unbound))
+        .collect::<Result<_, _>>()?;
+    let is_member = |node: &Node| {
+        node.parent().is_some_and(|it| {
+            matches!(it.kind(), Kind::TypeDecl | Kind::Extension | Kind::CompilationUnit)
+        })
+    };
     let member = selection.nodes[0].ancestors().find(is_member).ok_or_else(unbound)?;
     let region = Region { document: &document, selection, parts, member };
     check_name(&region, &name)?;
@@ -93,8 +103,12 @@ fn check_name(region: &Region, name: &str) -> Result<(), EditError> {
     let model = document.snapshot.model();
     let owner = region.parts[0].site().owner.and_then(|owner| model.owner_of(owner));
     let mut classes = owner.into_iter().flat_map(|id| model.class_chain(model.instance_type(id)));
-    let has_member = classes.any(|ty| model.definition(ty).is_some_and(|id| !model.members_named(id, name.into()).is_empty()));
-    let has_local = Scopes::around(document.snapshot.outline(document.file), start).find(name.into(), start).is_some();
+    let has_member = classes.any(|ty| {
+        model.definition(ty).is_some_and(|id| !model.members_named(id, name.into()).is_empty())
+    });
+    let has_local = Scopes::around(document.snapshot.outline(document.file), start)
+        .find(name.into(), start)
+        .is_some();
     if has_member || has_local {
         return Err(document.refusal(start, format!("`{name}` is declared here already")));
     }
@@ -105,17 +119,26 @@ fn check_name(region: &Region, name: &str) -> Result<(), EditError> {
 fn check_movable(region: &Region) -> Result<(), EditError> {
     let snapshot = region.document.snapshot;
     if is_in_expression_tree(snapshot.model(), region.parts[0]) {
-        return Err(region.refusal_at(region.parts[0], "this is in an expression tree, whose provider cannot look into a method"));
+        return Err(region.refusal_at(
+            region.parts[0],
+            "this is in an expression tree, whose provider cannot look into a method",
+        ));
     }
-    if let Some(call) = region.parts.iter().find_map(|&part| call_that_names_its_caller(snapshot, part)) {
-        return Err(region.refusal_at(call, "this call is given the name of the member that it is in"));
+    if let Some(call) =
+        region.parts.iter().find_map(|&part| call_that_names_its_caller(snapshot, part))
+    {
+        return Err(
+            region.refusal_at(call, "this call is given the name of the member that it is in")
+        );
     }
     if let Some(field) = region.nodes().find(|node| matches!(node.shape(), Bound::BackingField)) {
         return Err(region.refusal_at(field, "`field` can be used only in its property"));
     }
-    let resource = region.parts.iter().find(|part| matches!(part.shape(), Bound::UsingDeclaration { .. }));
+    let resource =
+        region.parts.iter().find(|part| matches!(part.shape(), Bound::UsingDeclaration { .. }));
     match resource.filter(|_| !region.selection.ends_block()) {
-        Some(&resource) => Err(region.refusal_at(resource, "this would be disposed before the rest of its block has run")),
+        Some(&resource) => Err(region
+            .refusal_at(resource, "this would be disposed before the rest of its block has run")),
         None => Ok(()),
     }
 }

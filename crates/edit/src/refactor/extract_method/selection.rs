@@ -37,7 +37,8 @@ pub(super) fn start_of(scope: &Scope, file: &str, lines: Lines) -> Result<At, Ed
 
 fn line_start(scope: &Scope, file: &str, line: u32) -> Result<At, EditError> {
     let spot = spot_of(scope, &format!("{file}:{line}"))?;
-    spot.map(|spot| (spot.file, spot.line_start)).ok_or_else(|| invalid(format!("{file} has no line {line}")))
+    spot.map(|spot| (spot.file, spot.line_start))
+        .ok_or_else(|| invalid(format!("{file} has no line {line}")))
 }
 
 fn is_statement(node: Node) -> bool {
@@ -46,8 +47,13 @@ fn is_statement(node: Node) -> bool {
         Shape::Block { .. } | Shape::GlobalStatement { .. } => true,
         Shape::SwitchSection { .. } => node.kind() != Kind::SwitchLabel,
         Shape::If { condition, .. } => node != condition,
-        Shape::While { body, .. } | Shape::Do { body, .. } | Shape::For { body, .. } | Shape::ForEach { body, .. }
-        | Shape::Lock { body, .. } | Shape::Using { body, .. } | Shape::Fixed { body, .. } => node == body,
+        Shape::While { body, .. }
+        | Shape::Do { body, .. }
+        | Shape::For { body, .. }
+        | Shape::ForEach { body, .. }
+        | Shape::Lock { body, .. }
+        | Shape::Using { body, .. }
+        | Shape::Fixed { body, .. } => node == body,
         _ => false,
     }
 }
@@ -59,9 +65,15 @@ fn holder(statement: Node) -> Option<Node> {
 }
 
 impl<'t> Selection<'t> {
-    pub fn find(scope: &Scope, document: &'t Document, file: &str, lines: Lines) -> Result<Self, EditError> {
+    pub fn find(
+        scope: &Scope,
+        document: &'t Document,
+        file: &str,
+        lines: Lines,
+    ) -> Result<Self, EditError> {
         let text = document.text();
-        let ((_, first), (_, last)) = (line_start(scope, file, lines.start)?, line_start(scope, file, lines.end)?);
+        let ((_, first), (_, last)) =
+            (line_start(scope, file, lines.start)?, line_start(scope, file, lines.end)?);
         let at_column = |code: u32, column: u32| {
             let own_column = document.location(code).column;
             let rest = line_after(text, code);
@@ -77,37 +89,64 @@ impl<'t> Selection<'t> {
         let written = text.get(start as usize..end as usize).unwrap_or_default();
         let start = start + (written.len() - written.trim_start().len()) as u32;
         let range = Span::new(start, start + written.trim().len() as u32);
-        let selection = Self::statements(document, range).or_else(|| Self::expression(document, range));
-        let selection = selection.ok_or_else(|| document.refusal(start, "the selection is no whole statements and no whole expression"))?;
-        let is_conditional = |line: &str| ["#if", "#el", "#endif"].iter().any(|it| line.trim_start().starts_with(it));
+        let selection =
+            Self::statements(document, range).or_else(|| Self::expression(document, range));
+        let selection = selection.ok_or_else(|| {
+            document.refusal(start, "the selection is no whole statements and no whole expression")
+        })?;
+        let is_conditional = |line: &str| {
+            ["#if", "#el", "#endif"].iter().any(|it| line.trim_start().starts_with(it))
+        };
         if text[selection.span.range()].lines().any(is_conditional) {
-            return Err(document.refusal(start, "the selection has an #if, whose branches may need other parameters"));
+            return Err(document.refusal(
+                start,
+                "the selection has an #if, whose branches may need other parameters",
+            ));
         }
         Ok(selection)
     }
 
     fn statements(document: &'t Document, range: Span) -> Option<Self> {
         // The braces of a block that is selected whole stay where they are.
-        let is_taken = |node: Node| is_statement(node) && range.covers(node.span()) && (node.kind() != Kind::Block || node.parent().is_some_and(|it| it.kind() == Kind::Block));
+        let is_taken = |node: Node| {
+            is_statement(node)
+                && range.covers(node.span())
+                && (node.kind() != Kind::Block
+                    || node.parent().is_some_and(|it| it.kind() == Kind::Block))
+        };
         let overlaps = |node: Node| node.span().start < range.end && range.start < node.span().end;
         let all = document.tree.root().descendants_where(|node| overlaps(node) && !is_taken(node));
         let nodes: Vec<_> = all.filter(|&node| is_taken(node)).collect();
         let (Some(&first), Some(&last)) = (nodes.first(), nodes.last()) else { return None };
         let code = Span::new(first.span().start, last.span().end);
         let tokens = document.tree.token_spans();
-        let around: Vec<_> = tokens.iter().filter(|&&token| range.covers(token) && !code.covers(token)).collect();
+        let around: Vec<_> =
+            tokens.iter().filter(|&&token| range.covers(token) && !code.covers(token)).collect();
         let is_in_one_list = nodes.iter().all(|&node| holder(node) == holder(first));
-        let is_on_own_line = |token: Span| line_before(document.text(), token.start).trim().is_empty();
+        let is_on_own_line =
+            |token: Span| line_before(document.text(), token.start).trim().is_empty();
         let is_stray = |token: &&&Span| !matches!(&document.text()[token.range()], "{" | "}");
         // `void Pay() { Charge(); }` on one line stands for its statements.
-        let is_in_one_line = !document.text()[range.range()].contains('\n') && first.parent().is_some_and(|it| it.kind() == Kind::Block && !is_on_own_line(it.span()));
+        let is_in_one_line = !document.text()[range.range()].contains('\n')
+            && first
+                .parent()
+                .is_some_and(|it| it.kind() == Kind::Block && !is_on_own_line(it.span()));
         if !is_in_one_list || around.iter().any(|token| is_stray(&token)) && !is_in_one_line {
             return None;
         }
-        let start = if around.iter().any(|token| token.start < code.start) { code.start } else { range.start };
-        let end = if around.iter().any(|token| token.start >= code.end) { code.end } else { range.end };
+        let start = if around.iter().any(|token| token.start < code.start) {
+            code.start
+        } else {
+            range.start
+        };
+        let end =
+            if around.iter().any(|token| token.start >= code.end) { code.end } else { range.end };
         let starts_with_directive = document.text()[start as usize..].starts_with('#');
-        Some(Self { nodes, is_expression: false, span: Span::new(if starts_with_directive { code.start } else { start }, end) })
+        Some(Self {
+            nodes,
+            is_expression: false,
+            span: Span::new(if starts_with_directive { code.start } else { start }, end),
+        })
     }
 
     /// The expression with just that text, or the `=> value` that is all of some lines.
@@ -116,8 +155,11 @@ impl<'t> Selection<'t> {
         let bare = written.trim_start_matches("=>").trim_start();
         let start = range.end - bare.len() as u32;
         let span = Span::new(start, start + bare.trim_end_matches([';', ',']).len() as u32);
-        let mut node = Some(document.node_covering(span)).filter(|node| node.span() == span && !is_statement(*node))?;
-        while let Shape::Parenthesized { expr } | Shape::Argument { name: None, expr, .. } = node.shape() {
+        let mut node = Some(document.node_covering(span))
+            .filter(|node| node.span() == span && !is_statement(*node))?;
+        while let Shape::Parenthesized { expr } | Shape::Argument { name: None, expr, .. } =
+            node.shape()
+        {
             node = expr;
         }
         Some(Self { nodes: vec![node], is_expression: true, span: node.span() })
@@ -126,7 +168,10 @@ impl<'t> Selection<'t> {
     /// Whether no statement follows in the same list.
     pub fn ends_block(&self) -> bool {
         let Some(&last) = self.nodes.last() else { return true };
-        let mut later = holder(last).into_iter().flat_map(Node::children).filter(|it| it.span().start >= last.span().end);
+        let mut later = holder(last)
+            .into_iter()
+            .flat_map(Node::children)
+            .filter(|it| it.span().start >= last.span().end);
         later.all(|it| matches!(it.kind(), Kind::LocalFunction | Kind::TypeDecl | Kind::Namespace))
     }
 }

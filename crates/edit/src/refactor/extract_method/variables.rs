@@ -1,7 +1,9 @@
 //! Which variables go into the new method, and which come out of it.
 
 use sharpsight_navigation::{name_of, variables::declaration_of};
-use sharpsight_semantic::{BodyKind, Bound, BoundRef, NullState, Nullability, Outer, RefKind, Symbol, Ty, Usage};
+use sharpsight_semantic::{
+    BodyKind, Bound, BoundRef, NullState, Nullability, Outer, RefKind, Symbol, Ty, Usage,
+};
 use sharpsight_syntax::{Span, occurrences};
 use sharpsight_workspace::Control;
 
@@ -28,7 +30,9 @@ pub(super) enum Role {
     /// The method needs one of its own, and the caller's is neither read nor changed.
     Scratch,
     /// It is passed in if `is_passed`, and the caller assigns it what the method returns.
-    Assigned { is_passed: bool },
+    Assigned {
+        is_passed: bool,
+    },
     /// The code declares it, and the caller declares it again from what the method gives.
     Declared,
 }
@@ -41,14 +45,22 @@ struct Uses<'a> {
     outside: Vec<BoundRef<'a>>,
 }
 
-pub(super) fn find(region: &Region, exits: &Exits, control: &Control) -> Result<Vec<Variable>, EditError> {
+pub(super) fn find(
+    region: &Region,
+    exits: &Exits,
+    control: &Control,
+) -> Result<Vec<Variable>, EditError> {
     check_local_functions(region, control)?;
     let (snapshot, any) = (region.document.snapshot, region.parts[0]);
     let (model, semantics) = (snapshot.model(), snapshot.semantics(control));
     let all = crossing(region);
     let is_inner = |uses: &Uses| uses.declared_at.is_some_and(|at| region.holds(at));
     let outer = all.iter().filter(|uses| !is_inner(uses)).filter_map(|uses| {
-        Some(Outer { symbol: uses.symbol, name: name_of(model, uses.symbol), ty: uses.inside.first()?.node().ty? })
+        Some(Outer {
+            symbol: uses.symbol,
+            name: name_of(model, uses.symbol),
+            ty: uses.inside.first()?.node().ty?,
+        })
     });
     let ids: Vec<_> = region.parts.iter().map(|part| part.id).collect();
     let flow = semantics.region(any.site(), any.body(), &ids, &outer.collect::<Vec<_>>());
@@ -63,18 +75,29 @@ pub(super) fn find(region: &Region, exits: &Exits, control: &Control) -> Result<
         let role = match is_inner(uses) {
             true => Role::Declared,
             false => {
-                let flows = (flow.flows_in.contains(&uses.symbol), flow.always_assigned.contains(&uses.symbol));
-                role_of_outer(region, exits, uses, flows).map_err(|reason| region.refusal_at(first, format!("`{name}` {reason}")))?
+                let flows = (
+                    flow.flows_in.contains(&uses.symbol),
+                    flow.always_assigned.contains(&uses.symbol),
+                );
+                role_of_outer(region, exits, uses, flows)
+                    .map_err(|reason| region.refusal_at(first, format!("`{name}` {reason}")))?
             }
         };
-        let ty = first.node().ty.ok_or_else(|| region.refusal_at(first, format!("the type of `{name}` is not known")))?;
+        let ty = first.node().ty.ok_or_else(|| {
+            region.refusal_at(first, format!("the type of `{name}` is not known"))
+        })?;
         let is_rewritten = uses.outside.iter().any(|&it| is_changed(model, it));
         let ty = match null_flow.state(first.id) {
             _ if model.is_value_type(ty) || role != Role::Value && role != Role::Declared => ty,
-            Some(NullState::NotNull) if role == Role::Declared && !is_rewritten || role == Role::Value && !is_written => {
+            Some(NullState::NotNull)
+                if role == Role::Declared && !is_rewritten
+                    || role == Role::Value && !is_written =>
+            {
                 ty.with_nullability(Nullability::NotAnnotated)
             }
-            Some(NullState::MaybeNull) if !model.is_type_parameter(ty) => ty.with_nullability(Nullability::Annotated),
+            Some(NullState::MaybeNull) if !model.is_type_parameter(ty) => {
+                ty.with_nullability(Nullability::Annotated)
+            }
             _ => ty,
         };
         let offsets = uses.inside.iter().map(|it| it.node().span.start).collect();
@@ -88,7 +111,9 @@ pub(super) fn find(region: &Region, exits: &Exits, control: &Control) -> Result<
 /// A call that did not bind shows its `ref` and `out` only in the text.
 fn is_written(region: &Region, node: BoundRef) -> bool {
     let before = region.document.text()[..node.node().span.start as usize].trim_end();
-    let is_by_reference = ["ref", "out"].iter().any(|word| before.strip_suffix(word).is_some_and(|it| !it.ends_with(sharpsight_syntax::is_name_char)));
+    let is_by_reference = ["ref", "out"].iter().any(|word| {
+        before.strip_suffix(word).is_some_and(|it| !it.ends_with(sharpsight_syntax::is_name_char))
+    });
     is_changed(region.document.snapshot.model(), node) || is_by_reference
 }
 
@@ -100,7 +125,9 @@ fn crossing<'a>(region: &Region<'a, '_>) -> Vec<Uses<'a>> {
     // block see its receiver.
     let is_shared = |symbol| match (symbol, any.site().kind) {
         (Symbol::Parameter { owner: None, .. }, kind) => kind != BodyKind::TopLevel,
-        (Symbol::Parameter { owner: Some(id), .. }, BodyKind::Code { .. }) => model.primary_constructor(model.member(id).owner) == Some(id),
+        (Symbol::Parameter { owner: Some(id), .. }, BodyKind::Code { .. }) => {
+            model.primary_constructor(model.member(id).owner) == Some(id)
+        }
         _ => false,
     };
     let mut all: Vec<Uses> = Vec::new();
@@ -130,8 +157,10 @@ fn crossing<'a>(region: &Region<'a, '_>) -> Vec<Uses<'a>> {
 pub(super) fn uses_shared_parameter(region: &Region, passed: &[Variable]) -> bool {
     region.nodes().any(|node| match node.shape() {
         Bound::Variable { symbol: symbol @ Symbol::Parameter { name, .. }, site } => {
-            let declared = declaration_of(region.document.snapshot, symbol, region.document.file, site.start);
-            passed.iter().all(|it| name != it.name) && declared.is_none_or(|(_, at)| !region.holds(at))
+            let declared =
+                declaration_of(region.document.snapshot, symbol, region.document.file, site.start);
+            passed.iter().all(|it| name != it.name)
+                && declared.is_none_or(|(_, at)| !region.holds(at))
         }
         _ => false,
     })
@@ -139,36 +168,61 @@ pub(super) fn uses_shared_parameter(region: &Region, passed: &[Variable]) -> boo
 
 /// `flows` says whether the code reads the earlier value, and whether it always assigns one. The
 /// error completes a sentence about the variable.
-fn role_of_outer(region: &Region, exits: &Exits, uses: &Uses, (flows_in, is_always_assigned): (bool, bool)) -> Result<Role, &'static str> {
+fn role_of_outer(
+    region: &Region,
+    exits: &Exits,
+    uses: &Uses,
+    (flows_in, is_always_assigned): (bool, bool),
+) -> Result<Role, &'static str> {
     let span = region.selection.span;
-    let is_declared_outside = |node: &BoundRef| uses.declared_at.is_none_or(|at| !node.node().span.contains(at));
+    let is_declared_outside =
+        |node: &BoundRef| uses.declared_at.is_none_or(|at| !node.node().span.contains(at));
     let around: Vec<_> = ancestors(region.parts[0]).filter(is_declared_outside).collect();
     let is_captured = |&node: &BoundRef| {
-        ancestors(node).any(|it| it.shape().is_function() && is_declared_outside(&it) && !it.node().span.covers(span))
+        ancestors(node).any(|it| {
+            it.shape().is_function() && is_declared_outside(&it) && !it.node().span.covers(span)
+        })
     };
     let is_changed_inside = uses.inside.iter().any(|&it| is_written(region, it));
     let repeats = around.iter().any(|&it| is_loop(it) || it.shape().is_function());
     let is_later = |node: &&BoundRef| repeats || node.node().span.start >= span.end;
     let is_changed_later = uses.outside.iter().filter(is_later).any(|&it| is_written(region, it));
-    let is_shared_with_lambda = uses.outside.iter().any(|it| is_captured(it) && (is_changed_inside || is_written(region, *it)));
+    let is_shared_with_lambda = uses
+        .outside
+        .iter()
+        .any(|it| is_captured(it) && (is_changed_inside || is_written(region, *it)));
     let is_reference = is_reference(region, uses);
-    let ends_function = exits.form == Form::Tail && !around.iter().any(|it| matches!(it.shape(), Bound::Try { .. }));
+    let ends_function = exits.form == Form::Tail
+        && !around.iter().any(|it| matches!(it.shape(), Bound::Try { .. }));
     let is_read_later = is_reference
         || around.iter().any(|it| it.shape().is_function())
-        || !ends_function && (uses.outside.iter().any(|it| is_later(&it)) || repeats && flows_in || is_in_inactive_code(region, uses));
+        || !ends_function
+            && (uses.outside.iter().any(|it| is_later(&it))
+                || repeats && flows_in
+                || is_in_inactive_code(region, uses));
     // A `catch` or a `finally` sees what was assigned before an exception, which a result would lose.
-    let is_seen_after_failure = around.iter().any(|it| matches!(it.shape(), Bound::Try { .. })) && uses.outside.iter().any(|it| is_later(&it));
+    let is_seen_after_failure = around.iter().any(|it| matches!(it.shape(), Bound::Try { .. }))
+        && uses.outside.iter().any(|it| is_later(&it));
     let flows_out = is_changed_inside && is_read_later;
 
-    if uses.inside.iter().any(is_captured) && (flows_out || is_changed_later || is_shared_with_lambda) {
-        return Err("is captured by a lambda in the selection and changes, so the lambda would have a stale copy");
+    if uses.inside.iter().any(is_captured)
+        && (flows_out || is_changed_later || is_shared_with_lambda)
+    {
+        return Err(
+            "is captured by a lambda in the selection and changes, so the lambda would have a stale copy",
+        );
     }
-    let needs_reference = is_shared_with_lambda || flows_out && (is_reference || is_seen_after_failure);
+    let needs_reference =
+        is_shared_with_lambda || flows_out && (is_reference || is_seen_after_failure);
     Ok(match (needs_reference, flows_out) {
-        (true, _) if exits.is_async => return Err("must be passed by reference, which an async method cannot take"),
+        (true, _) if exits.is_async => {
+            return Err("must be passed by reference, which an async method cannot take");
+        }
         (true, _) if !flows_in && is_always_assigned && exits.jumps.is_empty() => Role::Out,
         (true, _) => Role::Ref,
-        (false, true) => Role::Assigned { is_passed: flows_in || !is_always_assigned || !exits.jumps.is_empty() },
+        (false, true) => {
+            Role::Assigned { is_passed: flows_in || !is_always_assigned || !exits.jumps.is_empty() }
+        }
         (false, false) if flows_in || !is_changed_inside => Role::Value,
         (false, false) => Role::Scratch,
     })
@@ -179,30 +233,40 @@ fn is_reference(region: &Region, uses: &Uses) -> bool {
     let model = region.document.snapshot.model();
     if let Symbol::Parameter { name, owner: Some(owner) } = uses.symbol {
         let mut parameters = model.signature(owner).parameters.iter();
-        return parameters.any(|it| it.name == name && matches!(it.ref_kind, RefKind::Ref | RefKind::Out));
+        return parameters
+            .any(|it| it.name == name && matches!(it.ref_kind, RefKind::Ref | RefKind::Out));
     }
     let Some(at) = uses.declared_at else { return false };
     let node = region.document.node_covering(Span::new(at, at + 1));
-    let declaration = if matches!(uses.symbol, Symbol::Local { .. }) { node.parent() } else { Some(node) };
+    let declaration =
+        if matches!(uses.symbol, Symbol::Local { .. }) { node.parent() } else { Some(node) };
     declaration.is_some_and(|it| it.text().starts_with("ref ") || it.text().starts_with("out "))
 }
 
 fn is_in_inactive_code(region: &Region, uses: &Uses) -> bool {
     let document = region.document;
     let name = name_of(document.snapshot.model(), uses.symbol);
-    let mut inactive = document.tree.inactive_spans().iter().filter(|span| region.member.span().covers(**span));
+    let mut inactive =
+        document.tree.inactive_spans().iter().filter(|span| region.member.span().covers(**span));
     inactive.any(|span| occurrences(&document.text()[span.range()], &name).next().is_some())
 }
 
 /// A method has one result. The other variables go by reference, or else all share a tuple.
-fn choose_results(region: &Region, exits: &Exits, variables: &mut [Variable]) -> Result<(), EditError> {
+fn choose_results(
+    region: &Region,
+    exits: &Exits,
+    variables: &mut [Variable],
+) -> Result<(), EditError> {
     let is_result = |it: &&Variable| matches!(it.role, Role::Assigned { .. } | Role::Declared);
     let Some(first) = variables.iter().find(is_result) else { return Ok(()) };
     let has_own_result = exits.form != Form::Plain || region.selection.is_expression;
     let declared = variables.iter().find(|it| it.role == Role::Declared);
     if has_own_result && exits.is_async || region.selection.is_expression && declared.is_some() {
         let name = declared.unwrap_or(first).name;
-        return Err(region.refusal_at(region.parts[0], format!("`{name}` is needed afterwards, and the method has another result already")));
+        return Err(region.refusal_at(
+            region.parts[0],
+            format!("`{name}` is needed afterwards, and the method has another result already"),
+        ));
     }
     let is_only_result = variables.iter().filter(is_result).count() == 1 && !has_own_result;
     for variable in variables.iter_mut().filter(|_| !is_only_result && !exits.is_async) {
@@ -216,8 +280,14 @@ fn choose_results(region: &Region, exits: &Exits, variables: &mut [Variable]) ->
 /// A local function or a label cannot be used across the border.
 fn check_local_functions(region: &Region, control: &Control) -> Result<(), EditError> {
     let (document, site) = (region.document, region.parts[0].site());
-    let Some(index) = document.snapshot.bodies(document.file).iter().position(|it| it == site) else { return Ok(()) };
-    let is_variable = |at: u32| subtree(region.parts[0].part(region.parts[0].body().root)).any(|node| matches!(node.shape(), Bound::Variable { site, .. } if site.start == at));
+    let Some(index) = document.snapshot.bodies(document.file).iter().position(|it| it == site)
+    else {
+        return Ok(());
+    };
+    let is_variable = |at: u32| {
+        subtree(region.parts[0].part(region.parts[0].body().root))
+            .any(|node| matches!(node.shape(), Bound::Variable { site, .. } if site.start == at))
+    };
     for used in &document.snapshot.facts(document.file, index, control)?.uses {
         if let Ok(Symbol::Local { name, at }) = used.target
             && region.holds(at) != region.holds(used.site.start)

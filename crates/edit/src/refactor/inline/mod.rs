@@ -19,16 +19,26 @@ use crate::EditError;
 use crate::change::Text;
 use crate::code::{Document, is_looser_than_unary, needs_parentheses};
 
-pub fn plan(snapshot: &Snapshot, symbol: &str, project: Option<&str>, control: &Control) -> Result<Plan, EditError> {
+pub fn plan(
+    snapshot: &Snapshot,
+    symbol: &str,
+    project: Option<&str>,
+    control: &Control,
+) -> Result<Plan, EditError> {
     let entity = select_to_edit(snapshot, symbol, project, control)?;
     let mut plan = Plan { action: format!("inline {}", entity.short_name()), ..Plan::default() };
     match entity.kind() {
         EntityKind::Local => local::inline(entity, &mut plan, control)?,
-        EntityKind::Method | EntityKind::Field | EntityKind::Property if entity.assembly().is_none() => {
+        EntityKind::Method | EntityKind::Field | EntityKind::Property
+            if entity.assembly().is_none() =>
+        {
             member::inline(entity, &mut plan, control)?;
         }
         kind => {
-            let message = format!("{} is a {kind}; only a local, a constant, a property or a method of the source is inlined", entity.short_name());
+            let message = format!(
+                "{} is a {kind}; only a local, a constant, a property or a method of the source is inlined",
+                entity.short_name()
+            );
             return Err(AnalysisError::new(ErrorKind::WrongKind, message).into());
         }
     }
@@ -65,7 +75,13 @@ impl<'t> Value<'t> {
 
     /// Its text before a dot.
     fn as_receiver(&self) -> Text {
-        let is_loose = |it: Node| is_looser_than_unary(it) || matches!(it.kind(), Kind::Unary | Kind::Cast | Kind::Await | Kind::ConditionalAccess);
+        let is_loose = |it: Node| {
+            is_looser_than_unary(it)
+                || matches!(
+                    it.kind(),
+                    Kind::Unary | Kind::Cast | Kind::Await | Kind::ConditionalAccess
+                )
+        };
         match self.is_cast || self.syntax.is_some_and(is_loose) {
             true => Text::of("(").then(self.text.clone()).then(")"),
             false => self.text.clone(),
@@ -76,10 +92,22 @@ impl<'t> Value<'t> {
     fn at(&self, place: Node) -> Text {
         let is_receiver = place.parent().is_some_and(|parent| {
             parent.span().start == place.span().start
-                && matches!(parent.kind(), Kind::MemberAccess | Kind::Invocation | Kind::ElementAccess | Kind::ConditionalAccess | Kind::Unary)
+                && matches!(
+                    parent.kind(),
+                    Kind::MemberAccess
+                        | Kind::Invocation
+                        | Kind::ElementAccess
+                        | Kind::ConditionalAccess
+                        | Kind::Unary
+                )
         });
-        let is_wrapped = self.is_cast && is_receiver || self.syntax.is_some_and(|it| needs_parentheses(it, place));
-        let text = if is_wrapped { Text::of("(").then(self.text.clone()).then(")") } else { self.text.clone() };
+        let is_wrapped = self.is_cast && is_receiver
+            || self.syntax.is_some_and(|it| needs_parentheses(it, place));
+        let text = if is_wrapped {
+            Text::of("(").then(self.text.clone()).then(")")
+        } else {
+            self.text.clone()
+        };
         // `new { total }` and `(total, count)` take their names from the variables.
         let lent = match place.shape() {
             Shape::Name { ident, .. } => ident.text(),
@@ -94,7 +122,11 @@ impl<'t> Value<'t> {
 }
 
 /// The text of an expression. A `new()` gets the type that it had from its place.
-fn with_own_type(document: &Document, node: Node, ty: impl FnOnce() -> Result<Text, EditError>) -> Result<Option<Text>, EditError> {
+fn with_own_type(
+    document: &Document,
+    node: Node,
+    ty: impl FnOnce() -> Result<Text, EditError>,
+) -> Result<Option<Text>, EditError> {
     let Shape::ObjectCreation { ty: None, .. } = node.shape() else { return Ok(None) };
     let rest = Span::new(node.span().start + "new".len() as u32, node.span().end);
     Ok(Some(Text::of("new ").then(ty()?).then(document.part(rest)?)))
@@ -106,26 +138,36 @@ fn is_converted(code: &BoundCode, node: Node, is_strict: bool) -> bool {
     let is_target_typed = matches!(node.shape(), Shape::ObjectCreation { ty: None, .. })
         || matches!(node.kind(), Kind::Initializer | Kind::Collection | Kind::Lambda)
         || ["null", "default"].contains(&node.text());
-    is_target_typed || match code.conversion(node) {
-        None | Some(ConversionKind::Identity) => false,
-        Some(ConversionKind::Reference | ConversionKind::Boxing) => is_strict,
-        Some(_) => true,
-    }
+    is_target_typed
+        || match code.conversion(node) {
+            None | Some(ConversionKind::Identity) => false,
+            Some(ConversionKind::Reference | ConversionKind::Boxing) => is_strict,
+            Some(_) => true,
+        }
 }
 
 /// Whether `checked` or `unchecked` stands around a node.
 fn checking_of(node: Node) -> Option<bool> {
     node.ancestors().find_map(|it| match it.shape() {
-        Shape::Checked { is_checked, .. } | Shape::CheckedStatement { is_checked, .. } => Some(is_checked),
+        Shape::Checked { is_checked, .. } | Shape::CheckedStatement { is_checked, .. } => {
+            Some(is_checked)
+        }
         _ => None,
     })
 }
 
 /// Refuses to move arithmetic into or out of `checked`.
 fn check_overflow_context(document: &Document, code: Node, place: Node) -> Result<(), EditError> {
-    let may_overflow = || code.descendants().any(|it| matches!(it.kind(), Kind::Binary | Kind::Unary | Kind::Cast | Kind::Assignment));
+    let may_overflow = || {
+        code.descendants().any(|it| {
+            matches!(it.kind(), Kind::Binary | Kind::Unary | Kind::Cast | Kind::Assignment)
+        })
+    };
     if checking_of(code) != checking_of(place) && may_overflow() {
-        return Err(document.refusal(place.span().start, "arithmetic is checked otherwise here than where it is written"));
+        return Err(document.refusal(
+            place.span().start,
+            "arithmetic is checked otherwise here than where it is written",
+        ));
     }
     Ok(())
 }

@@ -60,7 +60,9 @@ impl<'a, 's> Template<'a, 's> {
     /// A span of the member's declaration, with its holes filled.
     pub fn fill(&self, span: Span, filling: &mut Filling) -> Result<Text, EditError> {
         let mut holes = Vec::new();
-        for used in self.uses.iter().filter(|used| span.covers(used.site) && used.role == Role::Name) {
+        for used in
+            self.uses.iter().filter(|used| span.covers(used.site) && used.role == Role::Name)
+        {
             if let Ok(symbol) = used.target {
                 holes.extend(self.hole(symbol, used.site, filling)?);
             }
@@ -69,9 +71,17 @@ impl<'a, 's> Template<'a, 's> {
             match (node.shape(), &filling.receiver) {
                 (Shape::This {}, Some(receiver)) => holes.push((node.span(), receiver.at(node))),
                 (Shape::Base {}, _) if !self.is_at_home(filling) || filling.receiver.is_some() => {
-                    return Err(self.document.refusal(node.span().start, "`base` would mean another class or object at its use"));
+                    return Err(self.document.refusal(
+                        node.span().start,
+                        "`base` would mean another class or object at its use",
+                    ));
                 }
-                (Shape::Declarator { name, .. } | Shape::SingleDesignation { name } | Shape::Parameter { name, .. }, _) => {
+                (
+                    Shape::Declarator { name, .. }
+                    | Shape::SingleDesignation { name }
+                    | Shape::Parameter { name, .. },
+                    _,
+                ) => {
                     holes.extend(self.renamed(name.text(), name.span(), filling)?);
                 }
                 _ => {}
@@ -91,7 +101,11 @@ impl<'a, 's> Template<'a, 's> {
 
     /// Whether the use is in the member's own type, where its other members need no qualifier.
     fn is_at_home(&self, filling: &Filling) -> bool {
-        let user = Entity::around(self.document.snapshot, filling.document.file, filling.place.span().start);
+        let user = Entity::around(
+            self.document.snapshot,
+            filling.document.file,
+            filling.place.span().start,
+        );
         let owner = self.member.containing_type().into_iter().collect();
         user.is_some_and(|user| user.is_within(&owner))
     }
@@ -100,39 +114,62 @@ impl<'a, 's> Template<'a, 's> {
     pub fn type_arguments(&self, target: &MemberRef) -> Vec<(TypeParamId, Ty)> {
         let model = self.member.model();
         let member = model.member(target.id);
-        let of_type = model.type_def(member.owner).type_params.iter().zip(model.type_args(target.container));
-        of_type.chain(member.type_params.iter().zip(&target.type_args)).map(|(&parameter, &ty)| (parameter, ty)).collect()
+        let of_type =
+            model.type_def(member.owner).type_params.iter().zip(model.type_args(target.container));
+        of_type
+            .chain(member.type_params.iter().zip(&target.type_args))
+            .map(|(&parameter, &ty)| (parameter, ty))
+            .collect()
     }
 
-    fn hole(&self, symbol: Symbol, site: Span, filling: &mut Filling) -> Result<Option<(Span, Text)>, EditError> {
+    fn hole(
+        &self,
+        symbol: Symbol,
+        site: Span,
+        filling: &mut Filling,
+    ) -> Result<Option<(Span, Text)>, EditError> {
         let (document, model) = (self.document, self.member.model());
         let node = document.node_covering(site);
         let is_qualified = node.parent().is_some_and(|it| match it.shape() {
             Shape::MemberAccess { name, .. } | Shape::AliasQualified { name, .. } => name == node,
-            Shape::Assignment { left, .. } => left == node && it.parent().is_some_and(|list| list.kind() == Kind::Initializer),
+            Shape::Assignment { left, .. } => {
+                left == node && it.parent().is_some_and(|list| list.kind() == Kind::Initializer)
+            }
             Shape::Subpattern { member, .. } => member == Some(node),
             _ => false,
         });
         let before = Span::new(site.start, site.start);
-        let (name, user, place) = (name_of(model, symbol).as_str(), filling.document, filling.place);
-        let unnamed = || user.refusal(place.span().start, format!("the type of `{name}` has no name here"));
+        let (name, user, place) =
+            (name_of(model, symbol).as_str(), filling.document, filling.place);
+        let unnamed =
+            || user.refusal(place.span().start, format!("the type of `{name}` has no name here"));
         Ok(match symbol {
             _ if node.kind() != Kind::Name => None,
-            Symbol::Parameter { owner, .. } if owner.map(|id| self.member.related(Symbol::Member(id)).symbol) == Some(self.member.symbol) => {
-                let call = node.parent().and_then(Node::parent).filter(|it| it.text().starts_with("nameof("));
+            Symbol::Parameter { owner, .. }
+                if owner.map(|id| self.member.related(Symbol::Member(id)).symbol)
+                    == Some(self.member.symbol) =>
+            {
+                let call = node
+                    .parent()
+                    .and_then(Node::parent)
+                    .filter(|it| it.text().starts_with("nameof("));
                 match (call, filling.parameters.iter().find(|(own, _)| *own == name)) {
                     (Some(call), _) => Some((call.span(), format!("\"{name}\"").into())),
                     (None, value) => value.map(|(_, value)| (site, value.at(node))),
                 }
             }
             Symbol::Local { .. } | Symbol::LambdaParameter { .. } => {
-                let is_own = declaration_of(document.snapshot, symbol, document.file, site.start).is_some();
+                let is_own =
+                    declaration_of(document.snapshot, symbol, document.file, site.start).is_some();
                 if is_own { self.renamed(name, site, filling)? } else { None }
             }
             Symbol::TypeParameter(_) => {
                 let arguments = self.type_arguments(filling.target);
-                let given = arguments.iter().find(|&&(parameter, _)| model.type_param(parameter).name == name);
-                let spelled = given.map(|&(_, ty)| filling.speller.ty(ty).ok_or_else(unnamed)).transpose()?;
+                let given = arguments
+                    .iter()
+                    .find(|&&(parameter, _)| model.type_param(parameter).name == name);
+                let spelled =
+                    given.map(|&(_, ty)| filling.speller.ty(ty).ok_or_else(unnamed)).transpose()?;
                 spelled.map(|spelled| (site, spelled.into()))
             }
             Symbol::Type(id) if !is_qualified && node.text().starts_with(name) => {
@@ -142,7 +179,9 @@ impl<'a, 's> Template<'a, 's> {
             }
             Symbol::Member(id) if is_qualified => {
                 // Spelling the class of an extension method brings in its namespace.
-                if self.member.related(symbol).is_extension() && filling.document.file != document.file {
+                if self.member.related(symbol).is_extension()
+                    && filling.document.file != document.file
+                {
                     filling.speller.ty(model.instance_type(model.member(id).owner));
                 }
                 None
@@ -150,25 +189,48 @@ impl<'a, 's> Template<'a, 's> {
             Symbol::Member(id) if model.member(id).kind == MemberKind::Constructor => None,
             Symbol::Member(id) if model.member(id).is_static() => {
                 let owner = self.member.related(symbol).containing_type();
-                let is_in_scope = self.is_at_home(filling) && (filling.document.file == document.file || owner.is_some_and(|it| it.assembly().is_none()));
-                let class = model.substitute(model.instance_type(model.member(id).owner), &self.type_arguments(filling.target));
-                if is_in_scope { None } else { Some((before, format!("{}.", filling.speller.ty(class).ok_or_else(unnamed)?).into())) }
+                let is_in_scope = self.is_at_home(filling)
+                    && (filling.document.file == document.file
+                        || owner.is_some_and(|it| it.assembly().is_none()));
+                let class = model.substitute(
+                    model.instance_type(model.member(id).owner),
+                    &self.type_arguments(filling.target),
+                );
+                if is_in_scope {
+                    None
+                } else {
+                    Some((
+                        before,
+                        format!("{}.", filling.speller.ty(class).ok_or_else(unnamed)?).into(),
+                    ))
+                }
             }
-            Symbol::Member(_) => filling.receiver.as_ref().map(|receiver| (before, receiver.as_receiver().then("."))),
+            Symbol::Member(_) => {
+                filling.receiver.as_ref().map(|receiver| (before, receiver.as_receiver().then(".")))
+            }
             _ => None,
         })
     }
 
     /// Another name for one of the code's own variables, if the member around the use has that one.
-    fn renamed(&self, name: &str, site: Span, filling: &Filling) -> Result<Option<(Span, Text)>, EditError> {
+    fn renamed(
+        &self,
+        name: &str,
+        site: Span,
+        filling: &Filling,
+    ) -> Result<Option<(Span, Text)>, EditError> {
         let free = free_name(name, filling.place);
-        (free != name).then(|| Ok((site, Text::standing_for(&free, self.document.part(site)?)))).transpose()
+        (free != name)
+            .then(|| Ok((site, Text::standing_for(&free, self.document.part(site)?))))
+            .transpose()
     }
 }
 
 /// A name, with a number after it if the member around a place spells it already.
 pub(super) fn free_name(name: &str, place: Node) -> String {
-    let is_member = |node: &Node| node.parent().is_some_and(|it| matches!(it.kind(), Kind::TypeDecl | Kind::Extension));
+    let is_member = |node: &Node| {
+        node.parent().is_some_and(|it| matches!(it.kind(), Kind::TypeDecl | Kind::Extension))
+    };
     let around = place.ancestors().find(is_member).map_or(&**place.tree().text(), Node::text);
     let is_free = |name: &String| occurrences(around, name).all(|at| around[..at].ends_with('.'));
     let numbered = (2..).map(|number| format!("{name}{number}"));
