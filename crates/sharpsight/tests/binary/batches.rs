@@ -85,11 +85,7 @@ fn one_bad_edit_leaves_every_file_as_it_was() {
             invalid_argument: edit 2: it has delete, file, moveTo; nothing was written
             Each edit is one of {file, oldString, newString}, {symbol, newString}, {symbol, addMember}, {file, content}, {file, moveTo} and {file, delete}."#]],
     );
-    check(
-        &after_a_good_one(json!({"file": "../Outside.cs", "content": ""})),
-        expect![[r#"
-        invalid_argument: edit 2: it has file; nothing was written
-        Each edit is one of {file, oldString, newString}, {symbol, newString}, {symbol, addMember}, {file, content}, {file, moveTo} and {file, delete}."#]],
-    );
+    let outside = after_a_good_one(json!({"file": "../Outside.cs", "content": ""}));
+    assert!(outside.starts_with("outside_root"), "{outside}");
     assert_eq!(checkout.read("Code.cs"), CODE);
 }

@@ -201,6 +201,9 @@ fn declared_output_fields_have_their_declared_types() {
             Some("apply_patch") => {
                 json!({"file": "Shop/Cart.cs", "oldString": "buying", "newString": "taking"})
             }
+            Some("extract_method") => {
+                json!({"file": "Shop/Cart.cs", "startLine": 1, "endLine": 1, "newName": "Part"})
+            }
             Some("inspect_package") => json!({"packageName": "System.Collections"}),
             Some("decompile") => json!({"symbol": "System.String.Trim()"}),
             // These need git, an SDK or stored reports, and their own tests read their fields.

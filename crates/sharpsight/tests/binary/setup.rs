@@ -101,7 +101,8 @@ fn each_client_gets_its_own_shape() {
             - Which overload, which type, can it be null: `get_symbol_detail` at a place.
             - A request's way through the system: `find_entrypoints`, `find_registrations`, `graph_path_find`.
             - A package's API: `inspect_package`. Do not guess it.
-            - Renaming: `rename_symbol`, never search and replace.
+            - Renaming: `rename_symbol`, never search and replace. For a parameter, `change_signature`. Also `move_symbol`,
+              `delete_symbol`, `extract_method`, `inline_symbol`, and `fix_code` for usings. Other edits: one `apply_patch` with `edits`.
             - Errors and warnings: `get_diagnostics`, not a build. For analyzers give `mode` `compiler`, which runs the repository's targets.
             - After editing: `review_changes` once, then `run_dotnet_test` with `since` set to `HEAD`.
         "#]],
