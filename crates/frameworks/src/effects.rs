@@ -7,8 +7,8 @@ use sharpsight_semantic::{
 use sharpsight_syntax::Span;
 
 use self::EffectKind::{Database, File, Http, Message, Process};
+use crate::calls::FailedCall;
 use crate::context::{Context, Evidence};
-use crate::failed_calls::FailedCall;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum EffectKind {
@@ -38,8 +38,8 @@ const QUERIES: &str = "All Any AsAsyncEnumerable Average Contains Count Execute 
 const COMMANDS: &str = "BeginTransaction Commit Execute Open Query Rollback";
 
 /// A namespace, some of its types, and how the names start of their methods that have the effect.
-/// An extension method counts for its receiver. `new` is a constructor that is given a path, and `*`
-/// is any method.
+/// An extension method counts for its receiver. `new` is a constructor that is given a path,
+/// `Load(path)` is the `Load` that takes a string first, and `*` is any method.
 const BY_TYPE: &[(EffectKind, &str, &str, &str)] = &[
     (Database, "Microsoft.EntityFrameworkCore", "DbContext", "SaveChanges Find Bulk"),
     (Database, "Microsoft.EntityFrameworkCore", "DbSet", QUERIES),
@@ -84,6 +84,10 @@ const BY_TYPE: &[(EffectKind, &str, &str, &str)] = &[
         "Append Copy Create Delete Enumerate GetDirectories GetFile Move Open Replace",
     ),
     (File, "System.IO", "FileStream StreamReader StreamWriter", "new"),
+    (File, "System.Xml.Linq", "XDocument XElement", "Load(path) Save(path)"),
+    (File, "System.Xml", "XmlDocument", "Load(path) Save(path)"),
+    (File, "System.Xml", "XmlReader XmlWriter", "Create(path)"),
+    (File, "System.IO", "Path", "GetTempFileName"),
     (File, "System.IO.Compression", "ZipFile", "*"),
     (File, "System.IO.Abstractions", "IFile IDirectory", "*"),
     (File, "Azure.Storage.Blobs", "BlobClient BlobContainerClient", "Delete Download Open Upload"),
@@ -154,6 +158,7 @@ struct Invocation {
     name: &'static str,
     site: Span,
     is_bound: bool,
+    takes_string_first: bool,
     /// The types that it may count for, most telling first.
     subjects: Vec<Ty>,
 }
@@ -209,12 +214,13 @@ fn invocation(
             let target = model.member(call.target.id);
             let mut name = target.name.as_str();
             let mut subjects = Vec::new();
+            let first = model.signature(call.target.id).parameters.first();
+            let takes_string_first = first.is_some_and(|it| cx.name_of(it.ty) == "String");
             if model.is_source(target.owner) {
                 let classes = heirs(Symbol::Member(call.target.id));
                 subjects.extend(classes.into_iter().map(|class| model.instance_type(class)));
             } else if target.kind == MemberKind::Constructor {
-                let first = model.signature(call.target.id).parameters.first()?;
-                if cx.name_of(first.ty) != "String" {
+                if !takes_string_first {
                     return None;
                 }
                 name = "new";
@@ -224,14 +230,20 @@ fn invocation(
                 subjects.extend(receiver.or(extended).and_then(|it| type_of_chain(cx, body, it)));
                 subjects.push(call.target.container);
             }
-            Some(Invocation { name, site: call.site, is_bound: true, subjects })
+            Some(Invocation { name, site: call.site, is_bound: true, takes_string_first, subjects })
         }
         Bound::Unresolved { .. } => {
             let FailedCall { failure, receiver, .. } = FailedCall::at(body, id)?;
             let is_call = failure.role == Role::Name && cx.text(file, body[id].span).ends_with(')');
             let subjects = Vec::from_iter(receiver.and_then(|it| type_of_chain(cx, body, it)));
             let (name, site) = (failure.name.as_str(), failure.site);
-            is_call.then_some(Invocation { name, site, is_bound: false, subjects })
+            is_call.then_some(Invocation {
+                name,
+                site,
+                is_bound: false,
+                takes_string_first: false,
+                subjects,
+            })
         }
         _ => None,
     }
@@ -254,6 +266,7 @@ fn by_type(cx: &Context, file: FileId, call: &Invocation) -> Option<EffectCall> 
     let is_its_method = |methods: &str| {
         methods.split_whitespace().any(|start| match start {
             "*" => call.name != "new",
+            _ if start.strip_suffix("(path)") == Some(call.name) => call.takes_string_first,
             _ => call.name.starts_with(start),
         })
     };

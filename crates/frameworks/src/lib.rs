@@ -10,7 +10,6 @@ mod configuration;
 mod context;
 mod effects;
 mod entrypoints;
-mod failed_calls;
 mod known;
 mod links;
 pub mod messages;

@@ -399,6 +399,7 @@ pub(super) const OTHER_CONTAINERS: &[&str] = &[
 pub(super) const COMMON_REGISTRATIONS: &[(&str, Registers)] = &[
     ("Add", Registers::Descriptor),
     ("TryAdd", Registers::Descriptor),
+    ("Insert", Registers::Descriptor),
     ("Replace", Registers::Descriptor),
     ("Configure", OPTIONS),
     ("ConfigureAll", OPTIONS),

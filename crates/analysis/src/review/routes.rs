@@ -14,7 +14,7 @@ pub(super) fn compare<'s>(before: &EntryPoints<'s>, after: &EntryPoints<'s>) -> 
     pairs.extend(pair_by(&mut gone, &mut new, |it| Some((address(it), it.served_by()))));
     pairs.extend(pair_by(&mut gone, &mut new, code));
 
-    let mut found = Vec::new();
+    let mut found = reordered_middleware(&pairs, before, after);
     for (then, now) in pairs {
         if now.is_unreached != then.is_unreached {
             if now.is_unreached {
@@ -46,6 +46,44 @@ pub(super) fn compare<'s>(before: &EntryPoints<'s>, after: &EntryPoints<'s>) -> 
         found.push(Finding { now: Some(demands(route)), ..finding(Topic::Routes, "added", route) });
     }
     found.extend(changed_policies(before, after));
+    found
+}
+
+/// Each middleware that now runs before one which it used to follow.
+fn reordered_middleware<'s>(
+    pairs: &[Pair<'_, 's>],
+    before: &EntryPoints<'s>,
+    after: &EntryPoints<'s>,
+) -> Vec<Finding<'s>> {
+    let position = |all: &EntryPoints<'s>, entry: &EntryPoint<'s>| {
+        all.found.iter().position(|it| std::ptr::eq(it, entry))
+    };
+    let is_in_pipeline =
+        |it: &EntryPoint| it.kind == EntryKind::Middleware && it.depth == 0 && !it.is_unreached;
+    let mut kept: Vec<_> =
+        pairs.iter().filter(|(then, now)| is_in_pipeline(then) && is_in_pipeline(now)).collect();
+    // Of two calls that read alike, it is not known which is which.
+    let twins = |own: &EntryPoint| {
+        let all = before.found.iter().chain(&after.found);
+        all.filter(|it| {
+            it.kind == own.kind && it.served_by() == own.served_by() && address(it) == address(own)
+        })
+        .count()
+    };
+    kept.retain(|(_, now)| twins(now) == 2);
+    kept.sort_by_key(|(_, now)| position(after, now));
+    let mut found = Vec::new();
+    for (&&(then, now), &&(next_then, next)) in kept.iter().zip(kept.iter().skip(1)) {
+        if now.served_by() == next.served_by()
+            && position(before, then) > position(before, next_then)
+        {
+            let other = address(next);
+            let moved = finding(Topic::Routes, "moved", now);
+            found.push(
+                moved.with_terms(format!("middleware after {other}"), "before it".to_owned()),
+            );
+        }
+    }
     found
 }
 

@@ -4,15 +4,17 @@
 //! segment that only a run would tell, such as a position in a list.
 
 mod reads;
+mod renaming;
 mod settings;
 
-use sharpsight_navigation::{AnalysisError, Entity, Scope};
+use sharpsight_navigation::{AnalysisError, Entity};
 use sharpsight_semantic::CompilationId;
 use sharpsight_workspace::{Control, Snapshot};
 
 use crate::context::Context;
+use crate::links::data::Handed;
 use crate::links::unbound::Unbound;
-use crate::links::{Links, OtherSide, Site};
+use crate::links::{Links, Site};
 
 /// One place that reads or sets a key.
 #[derive(Clone, Debug)]
@@ -25,6 +27,8 @@ pub struct KeyUse {
     /// Where each segment is spelled, if it is.
     spellings: Vec<Spelling>,
     compilation: Option<CompilationId>,
+    /// The type of the property that it fills.
+    value: Option<Handed>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -103,31 +107,9 @@ impl Configuration {
         found
     }
 
-    /// The places that spell the segment which a symbol names. They are all that must follow a
-    /// rename if the repository sets the key, and nothing else gives that segment its text.
-    pub fn other_side(&self, entity: Entity) -> OtherSide {
-        let (mut sites, mut is_all, mut is_set) = (Vec::new(), true, false);
-        let (own, scope) =
-            (entity.id().map(Spelling::NameOf), Scope::seeing(entity.snapshot, [entity]));
-        for NamedKey { key, .. } in self.keys_named_by(entity) {
-            is_all &= !key.starts_with('*');
-            let position = segments(&key).count() - 1;
-            let is_of_key = |it: &&KeyUse| {
-                is_within(&it.key, &key) && segments(&it.key).nth(position) != Some("*")
-            };
-            // Another application of the solution may have a key of the same name.
-            let is_related = |it: &&KeyUse| it.compilation.is_none_or(|id| scope.contains(id));
-            for used in self.uses.iter().filter(is_of_key).filter(is_related) {
-                is_set |= used.kind == KeyUseKind::Set;
-                match used.spellings.get(position) {
-                    Some(Spelling::Text(site)) => sites.push(site.clone()),
-                    spelling => is_all &= spelling == own.as_ref(),
-                }
-            }
-        }
-        sites.sort();
-        sites.dedup();
-        if is_all && is_set { OtherSide::All(sites) } else { OtherSide::Some(sites) }
+    /// The types of the properties that are filled.
+    pub fn bound_types(&self) -> Vec<Handed> {
+        self.uses.iter().filter_map(|used| used.value).collect()
     }
 }
 

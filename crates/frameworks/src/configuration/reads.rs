@@ -8,7 +8,7 @@ use sharpsight_semantic::{
 use sharpsight_syntax::{BinaryOp, Span};
 
 use super::{KeyUse, KeyUseKind, Spelling};
-use crate::calls::{unbound_call, unconverted};
+use crate::calls::{FailedCall, unconverted};
 use crate::context::Context;
 use crate::links::subject::Marks;
 use crate::links::{Site, span_of};
@@ -120,7 +120,8 @@ impl Reader<'_, '_> {
     fn call(&self, id: BoundId) -> Option<Call> {
         let model = self.cx.model;
         let Bound::Call { call, receiver, arguments, .. } = self.body.shape(id) else {
-            let (failure, operands) = unbound_call(self.body, id)?;
+            let failed = FailedCall::at(self.body, id)?;
+            let (failure, operands) = (failed.failure, failed.operands());
             let type_args = failure.type_args.to_vec();
             return Some(Call {
                 name: failure.name.as_str(),
@@ -327,6 +328,7 @@ impl Reader<'_, '_> {
             member,
             spellings,
             compilation: Some(self.file().compilation),
+            value: None,
         }
     }
 
@@ -371,7 +373,11 @@ impl Reader<'_, '_> {
                 place.file,
                 span_of(property.name_offset(place) as usize, &member.name),
             );
-            found.push(self.used(&key, KeyUseKind::Bound, site, Some(property.symbol)));
+            let value = Some((ty, (place.file, property.name_offset(place))));
+            found.push(KeyUse {
+                value,
+                ..self.used(&key, KeyUseKind::Bound, site, Some(property.symbol))
+            });
             self.bind(ty, key, around, found);
         }
         around.pop();

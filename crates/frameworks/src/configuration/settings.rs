@@ -64,6 +64,7 @@ fn setting(path: &[(String, Spelling)], compilation: Option<CompilationId>) -> O
         member: None,
         spellings,
         compilation,
+        value: None,
     })
 }
 
@@ -120,11 +121,15 @@ fn paths_in(text: &str, separator: &str, site: SiteAt) -> Vec<KeyUse> {
             PREFIXES.iter().find(|it| text[start..done].starts_with(*it)).map_or(0, |it| it.len());
         let path = &text[start..done];
         if path.split(separator).all(|segment| segment.starts_with(char::is_alphanumeric)) {
-            let whole = site(start, path);
-            found.extend(
-                setting(&split(start, path, separator, site), None)
-                    .map(|it| KeyUse { site: whole, ..it }),
-            );
+            let Some(mut used) = setting(&split(start, path, separator, site), None) else {
+                continue;
+            };
+            used.site = site(start, path);
+            // `${Mail__Host}` and `secrets.Mail__Host` read what is set outside the repository.
+            if text[..start].ends_with(['$', '{', '%', '.']) {
+                used.spellings.fill(Spelling::Unknown);
+            }
+            found.push(used);
         }
     }
     found

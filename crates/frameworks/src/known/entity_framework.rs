@@ -115,14 +115,17 @@ static ROWS: Store = Store {
     ..Store::PLAIN
 };
 
-/// The type arguments of each `DbSet<T>` property, and of each `IEntityTypeConfiguration<T>`.
+/// The type arguments of each `DbSet<T>` property, of each `IEntityTypeConfiguration<T>`, and of a
+/// library's context such as `IdentityDbContext<User>`.
 fn entities(links: &Links) -> Vec<Handed> {
     let (cx, model) = (&links.cx, links.cx.model);
     let holders = ["DbSet", "IDbSet", "IEntityTypeConfiguration", "EntityTypeConfiguration"];
     let mut found = Vec::new();
     for &file in cx.snapshot.files().iter().flat_map(|file| &file.ids) {
         let tree = cx.snapshot.outline(file);
-        if !holders.iter().any(|holder| tree.may_mention(holder)) {
+        if !holders.iter().any(|holder| tree.may_mention(holder))
+            && !tree.text().contains("DbContext<")
+        {
             continue;
         }
         for (class, place) in model.types_in(file) {
@@ -133,7 +136,12 @@ fn entities(links: &Links) -> Vec<Handed> {
                 .map(|id| model.signature(id).ty)
                 .chain(ancestry.iter().map(|&(ty, _)| ty));
             let held = types.filter(|&ty| holders.contains(&cx.name_of(ty)));
-            found.extend(held.map(|ty| (ty, (file, place.name_span(tree).start))));
+            let contexts =
+                ancestry.iter().skip(1).filter(|it| cx.name_of(it.0).ends_with("DbContext"));
+            // Some take the class that derives from them.
+            let chosen = contexts.flat_map(|it| model.kind(it.0).components());
+            let chosen = chosen.filter(|&ty| model.definition(ty) != Some(class));
+            found.extend(held.chain(chosen).map(|ty| (ty, (file, place.name_span(tree).start))));
         }
     }
     found

@@ -13,7 +13,12 @@ pub(super) const COMPILER: Framework = Framework {
     rules: &[main, record_member, pattern_member],
     lookups: &[
         Lookup {
-            takers: &["MemberNotNull", "MemberNotNullWhen", "CollectionBuilder", "DefaultMember"],
+            takers: &["MemberNotNull", "MemberNotNullWhen"],
+            namespace: "",
+            of: Sought::OwnMembers,
+        },
+        Lookup {
+            takers: &["CollectionBuilder", "DefaultMember"],
             namespace: "",
             of: Sought::OwnMember,
         },

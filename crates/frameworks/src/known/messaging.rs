@@ -1,11 +1,11 @@
 //! Mediators and message buses: their handlers, and the messages that leave the process.
 
 use sharpsight_navigation::{EntityKind, EntitySet, Scope, source_types};
-use sharpsight_semantic::{Bound, Symbol, TypeKind};
+use sharpsight_semantic::{Body, Bound, BoundId, Model, Symbol, TypeId, TypeKind};
 
 use super::Framework;
 use super::serializers::{JSON_NET, TEXT_JSON};
-use crate::calls::unconverted;
+use crate::calls::{called, unconverted};
 use crate::links::data::{Handed, Store};
 use crate::links::subject::Subject;
 use crate::links::{ExternalName, Link, LinkKind, Links};
@@ -132,34 +132,41 @@ fn message_type(subject: &Subject) -> Option<Link> {
     )
 }
 
-/// Whether code keeps the name of an object's class, as in `var key = message.GetType().Name;`,
-/// where the object may be of the subject's class.
+/// Whether code keeps or passes on the name of an object's class, as in
+/// `var key = message.GetType().Name;`, where the object may be of the subject's class.
 fn has_name_taken(subject: &Subject) -> bool {
     let (cx, model) = (&subject.links.cx, subject.model);
     let own_classes: EntitySet =
         cx.source_chain(subject.class).into_iter().map(|id| cx.entity(Symbol::Type(id))).collect();
     cx.code_spelling(&["GetType"]).into_iter().any(|site| {
         let body = cx.body(site);
-        let class_named_by = |id| {
-            let (Bound::Declare { value: Some(value), .. } | Bound::Assign { value, .. }) =
-                body.shape(id)
-            else {
-                return None;
-            };
-            let Bound::Member { member, receiver: Some(of), .. } = body.shape(value) else {
-                return None;
-            };
-            let Bound::Call { call, receiver: Some(object), .. } = body.shape(of) else {
-                return None;
-            };
-            let is_name = model.member(member.id).name.ends_with("Name")
-                && model.member(call.target.id).name == "GetType";
-            model.definition(body[unconverted(&body, object)].ty.filter(|_| is_name)?)
-        };
-        body.descendants()
-            .filter_map(class_named_by)
+        let kept = body.descendants().flat_map(|id| values_kept_by(model, &body, id));
+        kept.filter_map(|value| class_named_by(model, &body, value))
             .any(|class| own_classes.contains(model, Symbol::Type(class)))
     })
+}
+
+/// What a node stores, or passes to a method that sends.
+fn values_kept_by(model: &Model, body: &Body, id: BoundId) -> Vec<BoundId> {
+    if let Bound::Declare { value: Some(value), .. } | Bound::Assign { value, .. } = body.shape(id)
+    {
+        return vec![value];
+    }
+    let sends = |name: &str| ["Publish", "Produce", "Send"].iter().any(|verb| name.contains(verb));
+    let call = called(model, body, id).filter(|(name, _)| sends(name));
+    call.map_or(Vec::new(), |(_, arguments)| arguments.to_vec())
+}
+
+/// The class of `message` in `message.GetType().Name`.
+fn class_named_by(model: &Model, body: &Body, value: BoundId) -> Option<TypeId> {
+    let Bound::Member { member, receiver: Some(of), .. } = body.shape(unconverted(body, value))
+    else {
+        return None;
+    };
+    let Bound::Call { call, receiver: Some(object), .. } = body.shape(of) else { return None };
+    let is_name = model.member(member.id).name.ends_with("Name")
+        && model.member(call.target.id).name == "GetType";
+    model.definition(body[unconverted(body, object)].ty.filter(|_| is_name)?)
 }
 
 /// Wolverine takes the `Handle` of any class whose name ends so, and Marten an aggregate's `Apply`.

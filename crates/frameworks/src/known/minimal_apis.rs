@@ -7,7 +7,7 @@ use sharpsight_syntax::{Kind, Span};
 
 use super::Framework;
 use super::requests::{self, Exchange, Part, Routes, placeholders};
-use crate::calls::{unbound_call, unconverted};
+use crate::calls::{FailedCall, unconverted};
 use crate::context::Context;
 use crate::links::subject::{Marks, Subject};
 use crate::links::{Link, Site, span_of};
@@ -63,8 +63,8 @@ fn call_at<'b>(
             arguments.to_vec(),
         ));
     }
-    let (failure, operands) = unbound_call(body, id)?;
-    Some((failure.name.as_str(), &failure.type_args, operands))
+    let call = FailedCall::at(body, id)?;
+    Some((call.failure.name.as_str(), &call.failure.type_args, call.operands()))
 }
 
 impl<'s> Handlers<'s> {

@@ -3,6 +3,7 @@
 
 pub(crate) mod blazor;
 mod command_lines;
+mod containers;
 mod entity_framework;
 mod godot;
 mod hosting;
@@ -12,8 +13,10 @@ mod mappers;
 mod messaging;
 pub(crate) mod minimal_apis;
 mod mvc;
+pub(crate) mod name_patterns;
 pub(crate) mod options;
 mod razor_pages;
+pub(crate) mod remote_calls;
 mod requests;
 mod runtime;
 mod serializers;
@@ -59,6 +62,12 @@ pub(crate) const ALL: &[&Framework] = &[
     &signalr::SIGNALR,
     &requests::BINDING,
     &options::CONFIGURATION,
+    &options::SETTINGS,
+    &containers::AUTOFAC,
+    &name_patterns::REFLECTION,
+    &remote_calls::CONTRACTS,
+    &remote_calls::REFIT,
+    &remote_calls::HANGFIRE,
     &serializers::SYSTEM_TEXT_JSON,
     &serializers::NEWTONSOFT,
     &serializers::XML,

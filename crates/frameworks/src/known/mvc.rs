@@ -9,8 +9,8 @@ use sharpsight_syntax::occurrences;
 use super::requests::{self, Exchange, Part, Routes, placeholders, public_methods};
 use super::{Framework, found_by_ending};
 use crate::attributes::{Attribute, attributes_of};
-use crate::links::strings::taken_strings;
 use crate::links::subject::{Marks, Subject};
+use crate::links::taken::taken_strings;
 use crate::links::unbound::file_name;
 use crate::links::{ExternalName, Link, LinkKind, Mention, MentionKind, Site, span_of};
 

@@ -3,11 +3,24 @@
 use sharpsight_navigation::EntityKind;
 
 use super::Framework;
+use crate::links::data::{Members, Store};
 use crate::links::subject::Subject;
 use crate::links::{ExternalName, Link, LinkKind};
 
 pub(super) const CONFIGURATION: Framework =
-    Framework { rules: &[key], ..Framework::named("configuration") };
+    Framework { rules: &[key], stores: &[&ENUM_VALUES], ..Framework::named("configuration") };
+
+pub(super) const SETTINGS: Framework =
+    Framework { rules: &[taken_key], ..Framework::named("a setting that exists already") };
+
+static ENUM_VALUES: Store = Store {
+    what: "enum value",
+    calls: &[("Microsoft.Extensions.Configuration", &["Get", "GetValue"])],
+    roots: Some(|links| links.configuration().bound_types()),
+    members: Members::None,
+    ignores_case: true,
+    ..Store::PLAIN
+};
 
 /// A bound property is one segment of a key. So is anything whose `nameof` is in a key.
 fn key(subject: &Subject) -> Option<Link> {
@@ -28,7 +41,21 @@ fn key(subject: &Subject) -> Option<Link> {
         "key",
         &format!("{section}{}", explicit.as_deref().unwrap_or(subject.name)),
     );
-    let name =
-        name.in_any_case().kept_by(&keep).spelled_by(configuration.other_side(subject.entity));
+    let name = name
+        .in_any_case()
+        .kept_by(&keep)
+        .spelled_by(configuration.other_side(subject.links, subject.entity));
     Some(name.link(if is_bound { LinkKind::Stores } else { LinkKind::Names }))
+}
+
+/// A section cannot have one key twice, so the new name must be free there.
+fn taken_key(subject: &Subject) -> Option<Link> {
+    if subject.kind == EntityKind::Parameter
+        || subject.name.eq_ignore_ascii_case(subject.entity.name())
+    {
+        return None;
+    }
+    let links = subject.links;
+    let key = links.configuration().key_taken_by(links, subject.entity, subject.name)?;
+    Some(ExternalName::new("key", &key).link(LinkKind::Names))
 }

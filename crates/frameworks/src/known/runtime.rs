@@ -12,7 +12,7 @@ use crate::links::unbound::file_name;
 use crate::links::{ExternalName, Link, LinkKind, Mention, MentionKind, OtherSide};
 
 pub(super) const RUNTIME: Framework = Framework {
-    rules: &[accessor, by_name_alone, startup_hook],
+    rules: &[accessor, by_name_alone, startup_hook, event_source_table],
     stores: &[&PARSED_ENUMS],
     lookups: &[
         Lookup { takers: &["DebuggerDisplay"], namespace: "", of: Sought::InBraces },
@@ -127,6 +127,19 @@ fn startup_hook(subject: &Subject) -> Option<Link> {
         return Some(Link::call_of(subject.name));
     }
     found_by_ending(subject, &["StartupHook"])
+}
+
+/// An `EventSource` builds its manifest from the constants of three nested classes.
+fn event_source_table(subject: &Subject) -> Option<Link> {
+    let name = if subject.is_type() { subject.name } else { subject.class_name() };
+    if !["Keywords", "Opcodes", "Tasks"].contains(&name) {
+        return None;
+    }
+    let outer = subject.class_entity().containing_type()?;
+    let kind = if subject.is_type() { LinkKind::Discovers } else { LinkKind::Stores };
+    Subject::of(subject.links, outer, outer.name())?
+        .derives_from("System.Diagnostics.Tracing.EventSource")
+        .then(|| ExternalName::new("name in a manifest of events", subject.name).link(kind))
 }
 
 /// A form's `Login.resx` and a localizer's `Controllers.HomeController.fr.resx` are found by the

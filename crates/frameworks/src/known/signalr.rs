@@ -4,8 +4,8 @@ use sharpsight_semantic::TypeKind;
 
 use super::requests::{Exchange, Part, public_methods};
 use super::{Framework, found_by_ending};
-use crate::links::strings::taken_strings;
 use crate::links::subject::Subject;
+use crate::links::taken::taken_strings;
 use crate::links::{ExternalName, Link, LinkKind, Mention, MentionKind, OtherSide};
 
 pub(super) const SIGNALR: Framework = Framework {

@@ -3,8 +3,9 @@
 use sharpsight_navigation::EntityKind;
 
 use super::{Framework, extends_library, found_with_members};
-use crate::links::strings::{Lookup, Sought, taken_strings};
+use crate::links::strings::{Lookup, Sought};
 use crate::links::subject::{Marks, Subject};
+use crate::links::taken::taken_strings;
 use crate::links::unbound::Sort;
 use crate::links::{ExternalName, Link, LinkKind, Mention, MentionKind, OtherSide, Site};
 
@@ -19,11 +20,11 @@ pub(super) const UNITY: Framework = Framework {
                 "IsInvoking",
                 "StartCoroutine",
                 "StopCoroutine",
-                "ContextMenuItem",
             ],
             namespace: "UnityEngine",
             of: Sought::OwnMember,
         },
+        Lookup { takers: &["ContextMenuItem"], namespace: "UnityEngine", of: Sought::NearbyMember },
         Lookup {
             takers: &["FindProperty", "FindPropertyRelative"],
             namespace: "UnityEditor",

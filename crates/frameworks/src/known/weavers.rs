@@ -12,7 +12,7 @@ pub(super) const FODY: Framework = Framework {
     lookups: &[Lookup {
         takers: &["AlsoNotifyFor", "DependsOn", "OnChangedMethod"],
         namespace: "PropertyChanged",
-        of: Sought::OwnMember,
+        of: Sought::OwnMembers,
     }],
     ..Framework::named("Fody")
 };

@@ -70,6 +70,8 @@ pub enum MentionKind {
     Lookup(&'static str),
     /// A `nameof` whose value is a name of this sort.
     NameOf(&'static str),
+    /// An anonymous object that has a member of its name, and is handed to a framework.
+    AnonymousMember,
     /// A file that has the symbol's name.
     FileName,
     Markup,
@@ -84,6 +86,9 @@ impl MentionKind {
             Self::Code(_) => "source that was not compiled spells its name",
             Self::Lookup(_) => "a string spells its name",
             Self::NameOf(_) => "nameof takes its name",
+            Self::AnonymousMember => {
+                "a framework gets an anonymous object with a member of its name"
+            }
             Self::FileName => "a file is found by its name",
             Self::Markup => "markup spells its name",
             Self::Scene => "a scene or a script of the engine spells its name",

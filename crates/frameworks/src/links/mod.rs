@@ -5,12 +5,16 @@
 //! [`Mention`] is text that spells the name where no compiler checks it. The tools ask for both
 //! here, and know no framework themselves.
 
+mod anonymous;
 pub(crate) mod data;
+mod full_names;
+mod handing;
 mod link;
 mod name_of;
 mod site;
 pub(crate) mod strings;
 pub(crate) mod subject;
+pub(crate) mod taken;
 pub(crate) mod unbound;
 mod unknown_code;
 
@@ -30,7 +34,7 @@ use self::unbound::{Sort, Unbound};
 pub use self::unknown_code::{has_telling_attribute, stores_all_fields};
 use crate::configuration::Configuration;
 use crate::context::{Ancestor, Context};
-use crate::known::{self, minimal_apis::Handlers};
+use crate::known::{self, minimal_apis::Handlers, name_patterns::Pattern, remote_calls::Job};
 
 /// One per request. What takes a search of the solution is worked out when it is first needed.
 pub struct Links<'s> {
@@ -41,6 +45,8 @@ pub struct Links<'s> {
     stored: Vec<OnceLock<data::Stored<'s>>>,
     handlers: OnceLock<Handlers<'s>>,
     configuration: OnceLock<Configuration>,
+    name_patterns: OnceLock<Vec<Pattern>>,
+    jobs: OnceLock<Vec<Job>>,
 }
 
 /// Like `get_or_init`, but it never waits. A worker that waits for its own parallel search takes up
@@ -62,12 +68,16 @@ impl<'s> Links<'s> {
             stored: known::stores().map(|_| OnceLock::new()).collect(),
             handlers: OnceLock::new(),
             configuration: OnceLock::new(),
+            name_patterns: OnceLock::new(),
+            jobs: OnceLock::new(),
         }
     }
 
     /// Makes the searches at once, for a caller that will ask about many symbols in parallel.
     pub fn prepare(&self) -> Result<(), AnalysisError> {
         self.configuration();
+        self.name_patterns();
+        self.queued_jobs();
         for position in 0..self.stored.len() {
             self.stored(position);
         }
@@ -97,7 +107,8 @@ impl<'s> Links<'s> {
 
     /// The files that were not bound and spell its name, and those that are named after it.
     pub fn mentions_in_files(&self, entity: Entity<'s>) -> Vec<Mention> {
-        let mut found = self.unbound.mentions(entity);
+        let mut found = self.unbound.in_code(entity);
+        found.extend(full_names::in_settings(&self.unbound, entity));
         found.extend(known::blazor::type_arguments(entity));
         if let Some(subject) = Subject::of(self, entity, entity.name()) {
             let searches = known::ALL.iter().flat_map(|framework| framework.searches);
@@ -111,9 +122,10 @@ impl<'s> Links<'s> {
         self.unbound.in_code(entity)
     }
 
-    /// The strings by which something looks it up, and each `nameof` whose value leaves the program.
+    /// The strings by which something looks it up, and the code that lets its name leave the program.
     pub fn mentions_in_source(&self, entity: Entity<'s>) -> Result<Vec<Mention>, AnalysisError> {
         let mut found = strings::lookups_of(self, entity);
+        found.extend(anonymous::outside_names(self, entity));
         found.extend(name_of::outside_names(self, entity)?);
         Ok(found)
     }
@@ -155,6 +167,14 @@ impl<'s> Links<'s> {
 
     pub(crate) fn handlers(&self) -> &Handlers<'s> {
         once(&self.handlers, || Handlers::of(&self.cx))
+    }
+
+    pub(crate) fn name_patterns(&self) -> &[Pattern] {
+        once::<Vec<_>>(&self.name_patterns, || Pattern::all(&self.cx))
+    }
+
+    pub(crate) fn queued_jobs(&self) -> &[Job] {
+        once::<Vec<_>>(&self.jobs, || Job::all(&self.cx))
     }
 
     pub(crate) fn configuration(&self) -> &Configuration {

@@ -5,7 +5,7 @@ use sharpsight_navigation::{AnalysisError, At, Entity, Filter, Scope, variables}
 use sharpsight_semantic::{Symbol, Usage};
 use sharpsight_syntax::{Kind, Node};
 
-use super::strings::taker_around;
+use super::taken::taker_around;
 use super::{Links, Mention, MentionKind, Site, span_of};
 use crate::known;
 

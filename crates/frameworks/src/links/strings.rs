@@ -1,14 +1,13 @@
 //! The strings in C# by which something looks a symbol up: `GetMethod("Save")`,
 //! `[MemberData("Rows")]`, `[DebuggerDisplay("Cart: {Total}")]`.
 
-use rayon::prelude::*;
-use sharpsight_navigation::{Entity, EntityKind, EntitySet, variables};
-use sharpsight_semantic::{FileId, Role, Symbol};
-use sharpsight_syntax::{Kind, LiteralKind, Node, Shape, Span, is_name_char, occurrences};
-use sharpsight_workspace::Snapshot;
+use sharpsight_navigation::{Entity, EntityKind, EntitySet, inputs_of};
+use sharpsight_semantic::{FileId, MemberKind, Role, Symbol};
+use sharpsight_syntax::{Span, is_name_char, occurrences};
 
-use super::subject::last_name;
-use super::{Links, Mention, MentionKind, Site, span_of};
+use super::full_names::assembly_after;
+use super::taken::{Receiver, Taken, taken_strings};
+use super::{Links, Mention, MentionKind};
 use crate::known;
 
 /// Calls, classes or attributes that take a name in a string.
@@ -25,6 +24,8 @@ pub(crate) struct Lookup {
 pub(crate) enum Sought {
     /// A member of the type in the `typeof` beside it, or else of the type that the string is in.
     OwnMember,
+    /// The same in each of several strings, where [`Self::OwnMember`] is sure only of the first.
+    OwnMembers,
     /// The same, as the start of an expression in braces.
     InBraces,
     /// A parameter of the method that the string is on.
@@ -33,104 +34,10 @@ pub(crate) enum Sought {
     MemberOfReceiver,
     /// A member of a type that the same file names.
     NearbyMember,
+    /// A parameter of a constructor of a type that the same file names.
+    NearbyParameter,
     /// A type or a member, in full.
     FullName,
-}
-
-/// A word in a string literal, and what takes the literal as an argument.
-pub(crate) struct Taken {
-    pub file: FileId,
-    pub word: Span,
-    pub literal: Span,
-    pub taker: String,
-    /// The whole call, creation or attribute.
-    pub call: Span,
-    /// Where the type is named, in a `typeof` that is the call's receiver or one of its arguments.
-    type_at: Option<u32>,
-}
-
-/// Each whole `word` in a string that is an argument. Generated files are left out.
-pub(crate) fn taken_strings(snapshot: &Snapshot, word: &str) -> Vec<Taken> {
-    let in_file = |file: FileId| {
-        let tree = snapshot.outline(file);
-        let text = &**tree.text();
-        // Parsing a body costs far more than seeing that a line has no quote before the word.
-        let may_be_quoted =
-            |&at: &usize| text[..at].rsplit('\n').next().is_some_and(|it| it.contains('"'));
-        let taken = move |at: usize| {
-            let word = span_of(at, word);
-            variables::find_around(tree, word.start, |node| Some(taker_of(node, file, word)))?
-        };
-        occurrences(text, word).filter(may_be_quoted).filter_map(taken).collect::<Vec<_>>()
-    };
-    let files = snapshot.files().par_iter();
-    let written =
-        files.filter(|file| !file.is_generated && !file.is_synthetic && file.text.contains(word));
-    let written = written.filter(|file| file.origin.is_some() || !file.looks_generated());
-    written.filter_map(|file| file.ids.first().copied()).flat_map_iter(in_file).collect()
-}
-
-fn taker_of(literal: Node, file: FileId, word: Span) -> Option<Taken> {
-    let Shape::Literal { kind: LiteralKind::String } = literal.shape() else { return None };
-    let (taker, call) = taker_around(literal)?;
-    let is_beside = |node: Node| node == call || node.kind() != Kind::Lambda;
-    let type_at = call.descendants_where(is_beside).find_map(|node| match node.shape() {
-        Shape::TypeOf { ty } => Some(match ty.shape() {
-            Shape::MemberAccess { name, .. } => name.span().start,
-            _ => ty.span().start,
-        }),
-        _ => None,
-    });
-    let (literal, call) = (literal.span(), call.span());
-    Some(Taken { file, word, literal, taker: taker.to_owned(), call, type_at })
-}
-
-/// The nearest call, creation or attribute of which a node is part of an argument, with its name.
-/// The name of an indexer is `[]`.
-pub(crate) fn taker_around<'t>(node: Node<'t>) -> Option<(&'t str, Node<'t>)> {
-    for around in node.ancestors() {
-        let name = match around.shape() {
-            Shape::Invocation { target, .. } if !target.span().covers(node.span()) => {
-                last_name(target)
-            }
-            Shape::ObjectCreation { ty, .. } => ty.and_then(last_name),
-            Shape::ElementAccess { .. } => Some("[]"),
-            Shape::Attribute { name, .. } => {
-                last_name(name).map(|name| name.strip_suffix("Attribute").unwrap_or(name))
-            }
-            Shape::Lambda { .. } | Shape::Block { .. } => return None,
-            _ => continue,
-        };
-        return Some((name?, around));
-    }
-    None
-}
-
-impl Taken {
-    fn text<'s>(&self, snapshot: &'s Snapshot, span: Span) -> &'s str {
-        &snapshot.outline(self.file).text()[span.range()]
-    }
-
-    /// The literal before the word, and after it.
-    fn sides<'s>(&self, snapshot: &'s Snapshot) -> (&'s str, &'s str) {
-        let before = self.text(snapshot, Span::new(self.literal.start, self.word.start));
-        (before, self.text(snapshot, Span::new(self.word.end, self.literal.end)))
-    }
-
-    /// Whether the word is the whole literal.
-    pub fn is_whole(&self, snapshot: &Snapshot) -> bool {
-        matches!(self.sides(snapshot), ("\"" | "@\"", "\""))
-    }
-
-    /// Whether the literal holds names and no prose: `"Total"`, `"Lines.Product"`, `"Id, Total"`.
-    fn is_in_list(&self, snapshot: &Snapshot) -> bool {
-        let content = self.text(snapshot, self.literal).trim_start_matches('@').trim_matches('"');
-        content.split([',', '.']).all(|name| name.trim().chars().all(is_name_char))
-    }
-
-    pub fn site(&self, snapshot: &Snapshot) -> Site {
-        Site::in_document(snapshot, self.file, self.word)
-    }
 }
 
 pub(super) fn lookups_of<'s>(links: &Links<'s>, entity: Entity<'s>) -> Vec<Mention> {
@@ -171,16 +78,31 @@ fn means<'s>(
     let (before, after) = taken.sides(snapshot);
     let holder = || Entity::around(snapshot, taken.file, taken.word.start);
     if sought == Sought::FullName {
-        return is_full_name(entity, before, after).then_some(Means::Surely);
+        let own = entity.compilation().map(|id| &inputs_of(snapshot, id).assembly_name);
+        // Another assembly may have a namesake, or forward to this one.
+        let is_elsewhere = assembly_after(after).zip(own).is_some_and(|(named, own)| named != own);
+        let means = if is_elsewhere { Means::Perhaps } else { Means::Surely };
+        return is_full_name(entity, before, after).then_some(means);
     }
     if sought == Sought::OwnParameter {
         let (file, at) = entity.declared_at?;
         let is_own = Entity::around(snapshot, file, at)?.location() == holder()?.location();
         return (is_own && taken.is_whole(snapshot)).then_some(Means::Surely);
     }
+    if sought == Sought::NearbyParameter {
+        let (file, at) = entity.declared_at?;
+        let function = Entity::around(snapshot, file, at)?;
+        let class = match function.kind() {
+            EntityKind::Constructor => function.containing_type()?,
+            _ => Some(function).filter(Entity::is_type)?,
+        };
+        let is_named =
+            occurrences(snapshot.outline(taken.file).text(), class.name()).next().is_some();
+        return (is_named && taken.is_whole(snapshot)).then_some(Means::Perhaps);
+    }
     let owner = entity.containing_type().filter(|_| entity.declared_at.is_none())?;
     let stands_as_name = match sought {
-        Sought::InBraces => before.rfind('{') > before.rfind('}'),
+        Sought::InBraces => before.rfind('{') > before.rfind('}') && !before.ends_with('"'),
         _ => taken.is_in_list(snapshot),
     };
     if !stands_as_name {
@@ -194,9 +116,12 @@ fn means<'s>(
         Symbol::Type(id) => entity.model().members_named(id, entity.name().into()).len() <= 1,
         _ => true,
     };
+    // A later string may be a message, or an argument for the member that the first one names.
+    let is_in_place = taken.is_first || sought == Sought::OwnMembers;
+    let is_sure = is_only_one && is_in_place && taken.receiver != Receiver::Other;
     let if_member_of = |class: Entity<'s>| {
-        let means = if is_only_one { Means::Surely } else { Means::Perhaps };
-        inherits(class, owner).then_some(means)
+        let means = if is_sure { Means::Surely } else { Means::Perhaps };
+        has_member_of(class, owner, entity.name()).then_some(means)
     };
     match (sought, taken.type_at.and_then(|at| type_at(links, taken.file, at))) {
         (Sought::NearbyMember, _) => names_owner().then_some(Means::Perhaps),
@@ -205,7 +130,7 @@ fn means<'s>(
             (!entity.is_private() && names_owner()).then_some(Means::Perhaps)
         }
         (Sought::OwnMember, Some(class)) => if_member_of(class),
-        (Sought::MemberOfReceiver, Some(class)) if call.starts_with("typeof") => {
+        (Sought::MemberOfReceiver, Some(class)) if taken.receiver == Receiver::TypeOf => {
             if_member_of(class)
         }
         (Sought::MemberOfReceiver, _) => {
@@ -219,17 +144,23 @@ fn means<'s>(
     }
 }
 
-/// Whether a class is `owner`, or derives from it.
-fn inherits(class: Entity, owner: Entity) -> bool {
+/// Whether the member of a name that a class has is that of `owner`: the class is `owner`, or
+/// derives from it and does not hide the member.
+fn has_member_of(class: Entity, owner: Entity, name: &str) -> bool {
     let (model, owners) = (class.model(), EntitySet::of(owner));
     let Symbol::Type(id) = class.symbol else { return false };
-    let mut supertypes = model.self_and_supertypes(model.instance_type(id));
+    let is_owner = |id| owners.contains(model, Symbol::Type(id));
+    let supertypes = model.self_and_supertypes(model.instance_type(id));
+    let is_field_or_property = |id| model.member(id).kind != MemberKind::Method;
+    let hides = |id| model.members_named(id, name.into()).into_iter().any(is_field_or_property);
     supertypes
-        .any(|ty| model.definition(ty).is_some_and(|id| owners.contains(model, Symbol::Type(id))))
+        .filter_map(|ty| model.definition(ty))
+        .find(|&id| is_owner(id) || hides(id))
+        .is_some_and(is_owner)
 }
 
 /// What the names of a file are bound to, from an offset on and up to another.
-fn symbols_in(links: &Links, file: FileId, span: Span) -> Vec<Symbol> {
+pub(super) fn symbols_in(links: &Links, file: FileId, span: Span) -> Vec<Symbol> {
     let snapshot = links.cx.snapshot;
     let sites = snapshot.bodies(file).iter().enumerate();
     let around = sites.filter(|(_, site)| site.span.covers(span));

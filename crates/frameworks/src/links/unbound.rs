@@ -9,10 +9,9 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sharpsight_navigation::{Entity, EntityKind, Scope, project_of, source_types};
+use sharpsight_navigation::{Entity, EntityKind, Scope, project_of};
 use sharpsight_project::{Solution, is_project, is_searched, is_too_wide};
-use sharpsight_semantic::Symbol;
-use sharpsight_syntax::{LineIndex, is_name_char, occurrences};
+use sharpsight_syntax::{LineIndex, occurrences};
 use sharpsight_vfs::{path, repository_root};
 use sharpsight_workspace::Snapshot;
 
@@ -165,12 +164,6 @@ impl<'s> Unbound<'s> {
         paths.map(|path| Site::of_file(self.snapshot, path)).collect()
     }
 
-    pub fn mentions(&self, entity: Entity<'s>) -> Vec<Mention> {
-        let mut found = self.in_code(entity);
-        found.extend(self.in_settings(entity));
-        found
-    }
-
     /// Each use of the name in source that is not compiled here, and that could see the symbol.
     pub fn in_code(&self, entity: Entity<'s>) -> Vec<Mention> {
         if entity.declared_at.is_some() || entity.assembly().is_some() {
@@ -223,6 +216,20 @@ impl<'s> Unbound<'s> {
         self.can_see(&project, entity).then_some(MentionKind::Code(Some(project)))
     }
 
+    /// Whether a file lies in a project that is not open, and that cannot see a symbol.
+    pub fn is_foreign(&self, file: &Path, entity: Entity<'s>) -> bool {
+        self.project_around(file).is_some_and(|it| !self.is_open(&it) && !self.can_see(&it, entity))
+    }
+
+    /// Whether the repository has a project that is not open.
+    pub fn has_other_projects(&self) -> bool {
+        self.paths().iter().any(|path| is_project(path) && !self.is_open(path))
+    }
+
+    fn is_open(&self, project: &Path) -> bool {
+        self.snapshot.solution().projects.iter().any(|open| open.path == project)
+    }
+
     fn project_around(&self, file: &Path) -> Option<PathBuf> {
         let paths = self.paths();
         let projects_in = |folder: &Path| {
@@ -256,70 +263,6 @@ impl<'s> Unbound<'s> {
         };
         solution.projects.iter().any(|other| other.path == *declaring)
             || solution.compilations.iter().flat_map(|it| &it.files).any(declares)
-    }
-
-    /// Where settings name a type in full, or one of its members: `Shop.CsvExporter`, or
-    /// `Shop.Function::Handle`.
-    fn in_settings(&self, entity: Entity<'s>) -> Vec<Mention> {
-        let name = entity.name().rsplit('.').next().unwrap_or_default();
-        let mut found = Vec::new();
-        if entity.declared_at.is_some() || entity.member().is_some() && entity.is_private() {
-            return found;
-        }
-        let qualified = entity.id().unwrap_or_default();
-        let qualified =
-            qualified.get(2..).unwrap_or_default().split('(').next().unwrap_or_default();
-        let qualified =
-            qualified.trim_end_matches(|c: char| c.is_ascii_digit() && qualified.contains('`'));
-        let qualified = qualified.trim_end_matches('`');
-        for file in self.files(Sort::Settings) {
-            for offset in occurrences(&file.text, name) {
-                let (before, after) = (&file.text[..offset], &file.text[offset + name.len()..]);
-                let start = before.trim_end_matches(|c| is_name_char(c) || ".+`".contains(c));
-                let start = match start.strip_suffix("::") {
-                    Some(rest) if entity.member().is_some() => {
-                        rest.trim_end_matches(|c| is_name_char(c) || c == '.')
-                    }
-                    _ => start,
-                };
-                let written = format!("{}{name}", &before[start.len()..]);
-                let is_whole = written.replace("::", ".").replace('+', ".") == qualified
-                    && !start.ends_with(['/', '\\', '-'])
-                    && self.ends_name(entity, after);
-                // A type of the global namespace has a full name that could be any word.
-                let follows = qualified.contains('.');
-                let is_value = start.ends_with(['"', '>']) && after.starts_with(['"', ',', '<']);
-                if is_whole && (follows || is_value && !after.starts_with("\":")) {
-                    let site = Site { source: written, ..self.site(file, offset, name.len()) };
-                    found.push(Mention { kind: MentionKind::Settings, site, follows });
-                }
-            }
-        }
-        found
-    }
-
-    /// Whether what follows a full name shows that the symbol is meant. `Shop.Cart.cs` is a file,
-    /// and a namespace is told from a project or a package only by a type that comes after it.
-    fn ends_name(&self, entity: Entity<'s>, after: &str) -> bool {
-        let dotted = &after[..after.find(|c| !is_name_char(c) && c != '.').unwrap_or(after.len())];
-        let next = dotted.split('.').nth(1).filter(|next| !next.is_empty());
-        match entity.symbol {
-            Symbol::Namespace(namespace) => {
-                let full_name = format!("{namespace}{dotted}");
-                let mut types = source_types(&Scope::everything(self.snapshot)).into_iter();
-                next.is_some()
-                    && types.any(|id| {
-                        let def = entity.model().type_def(id);
-                        full_name.rsplit_once('.') == Some((&def.namespace, &def.name))
-                    })
-            }
-            Symbol::Type(id) => next.is_none_or(|next| {
-                let model = entity.model();
-                !model.members_named(id, next.into()).is_empty()
-                    || model.nested_types(id).any(|nested| model.type_def(nested).name == next)
-            }),
-            _ => next.is_none(),
-        }
     }
 }
 

@@ -6,8 +6,8 @@
 
 use sharpsight_semantic::{Body, Bound, BoundId, Call, Known, MemberKind, Role, Ty};
 
+use crate::calls::FailedCall;
 use crate::context::Context;
-use crate::failed_calls::FailedCall;
 
 /// How the names of methods start that put a message on a bus.
 const SENDING_VERBS: [&str; 16] = [

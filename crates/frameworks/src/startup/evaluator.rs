@@ -205,7 +205,7 @@ impl<'a, 's> Evaluator<'a, 's> {
         value
     }
 
-    /// Walks a body, and then each of its functions that nothing called, since something else will.
+    /// Walks a body, and then each of its functions that nothing called, since something else may.
     pub(super) fn run(&mut self, site: &BodySite, inputs: Inputs<'s>) -> Value<'s> {
         if self.frames.len() >= MAX_FRAMES || self.cx.control.check().is_err() {
             self.setup.cut_at.get_or_insert((site.place.file, site.span.start));
@@ -230,7 +230,9 @@ impl<'a, 's> Evaluator<'a, 's> {
         while let Some(&NestedFunction { node, is_settled }) = self.frame(frame).functions.get(next)
         {
             if !is_settled {
+                self.conditions.push(Condition::of_uncalled_function());
                 self.apply(&Value::Function(Function { frame, node }), Vec::new());
+                self.conditions.pop();
             }
             next += 1;
         }

@@ -5,8 +5,10 @@ use sharpsight_semantic::{
 };
 use sharpsight_syntax::{BinaryOp, Span, UnaryOp};
 
+use super::Action;
 use super::evaluator::{Evaluator, FrameId, Inputs, NestedFunction, Variable};
 use super::value::{Function, Operand, Value};
+use crate::tables::Registers;
 
 /// Deeper expressions and chains of helpers are not followed, and the answer says so.
 const MAX_DEPTH: usize = 2_000;
@@ -181,7 +183,12 @@ impl<'s> Evaluator<'_, 's> {
                 self.fields.insert(member.id, merged(self.fields.get(&member.id)));
             }
             _ => {
+                let is_element = self.source(frame, target).ends_with(']');
                 self.evaluate(frame, target);
+                // `services[position] = ServiceDescriptor.Scoped<IStore, Store>()`
+                if is_element && let Value::Descriptor(call) = value {
+                    self.record(Action::Service(Some(Registers::Service)), (**call).clone());
+                }
             }
         }
     }

@@ -1,9 +1,10 @@
 //! Reads a call, whether or not it binds, and hands it to what knows its effect.
 
-use sharpsight_semantic::{Bound, BoundId, Call, Cause, MemberFlags, Role, Unresolved};
+use sharpsight_semantic::{Bound, BoundId, Call, Cause, MemberFlags, Role};
 
 use super::evaluator::{Evaluator, FrameId};
 use super::value::{Effects, Invocation, Operand, Value};
+use crate::calls::FailedCall;
 use crate::context::Evidence;
 
 impl<'s> Evaluator<'_, 's> {
@@ -60,10 +61,7 @@ impl<'s> Evaluator<'_, 's> {
                 }
                 invocation
             }
-            Bound::Unresolved { failure, operands } => {
-                self.failed_invocation(frame, id, failure, operands)?
-            }
-            _ => return None,
+            _ => self.failed_invocation(frame, id)?,
         };
         for ty in invocation.type_args.iter_mut().chain(&mut invocation.class) {
             *ty = self.type_in(frame, *ty);
@@ -110,31 +108,9 @@ impl<'s> Evaluator<'_, 's> {
     }
 
     /// The operands are evaluated even if the node turns out to be no call.
-    fn failed_invocation(
-        &mut self,
-        frame: FrameId,
-        id: BoundId,
-        failure: &Unresolved,
-        operands: &[BoundId],
-    ) -> Option<Invocation<'s>> {
+    fn failed_invocation(&mut self, frame: FrameId, id: BoundId) -> Option<Invocation<'s>> {
         let body = self.body(frame);
-        let (failure, receiver, written) = match operands {
-            // In `app.Missing(1)`, the name that was not found is a node of its own, and the first
-            // operand of a call that has no name.
-            &[callee, ref written @ ..]
-                if failure.name.is_empty()
-                    && matches!(body.shape(callee), Bound::Unresolved { .. }) =>
-            {
-                let Bound::Unresolved { failure, operands } = body.shape(callee) else {
-                    return None;
-                };
-                (failure, operands.first().copied(), written)
-            }
-            &[receiver, ref written @ ..] if body[receiver].span.end <= failure.site.start => {
-                (failure, Some(receiver), written)
-            }
-            written => (failure, None, written),
-        };
+        let FailedCall { failure, receiver, arguments: written } = FailedCall::at(&body, id)?;
         let is_creation = failure.role == Role::New;
         let class = match receiver {
             Some(receiver) if matches!(body.shape(receiver), Bound::Type) => body[receiver].ty,

@@ -12,6 +12,13 @@ pub(super) struct Condition {
     is_loop: bool,
 }
 
+impl Condition {
+    /// Like a loop, a function that the walk saw no call of may run any number of times.
+    pub fn of_uncalled_function() -> Self {
+        Self { text: "its function is called".to_owned(), is_loop: true }
+    }
+}
+
 /// `!(ready)` for `ready`, and the other way round.
 pub fn negation(condition: &str) -> String {
     if let Some(name) = condition.strip_prefix('!')

@@ -27,6 +27,7 @@ mod harness;
 mod inlining;
 mod interruptions;
 mod loading;
+mod lookalikes;
 mod markup;
 mod may_run;
 mod missing_packages;

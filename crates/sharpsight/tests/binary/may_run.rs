@@ -362,3 +362,22 @@ fn a_depth_makes_an_answer_incomplete_only_if_tests_lie_beyond_it() {
         0 tests, complete"#]],
     );
 }
+
+#[test]
+fn an_attribute_on_a_property_may_run_wherever_the_object_is_made() {
+    let application = "using System.ComponentModel.DataAnnotations;
+public class EvenAttribute : ValidationAttribute { public override bool IsValid(object it) => Mark.A() > 0; }
+public class Form { [Even] public int Count { get; set; } }";
+    let tests = "public class Forms { [Fact] public void Checks() => new Form(); [Fact] public void Idles() { } }";
+    let arguments = json!({"symbol": "Mark.A", "helperDepth": 64});
+    check(
+        &checkout(&[], application, tests).call("get_test_targets", arguments),
+        expect![[r#"
+        Mark.A()  App/Mark.cs:3:23
+        1 test in 1 file, complete
+        run: dotnet test Tests/Tests.csproj --filter 'FullyQualifiedName=Forms.Checks'
+        xUnit: [Fact] by name, with using Xunit and a reference to xunit, which is not restored
+        Tests/Tests.cs
+          2:136 Forms.Checks  possible, helper Form  2: global using System.Threading.Tasks; global using System.Collections.Generic; using Xunit; public class Forms { [Fact] public void Checks() => new Form(); [Fact] public void Idles() { } }"#]],
+    );
+}

@@ -189,3 +189,52 @@ static class Files { public static string Read() => File.ReadAllText("a"); }"#,
               Program.cs:4  app.MapGet("/a", () => Files.Read() ?? throw new IOException());"#]],
     );
 }
+
+#[test]
+fn a_task_or_an_iterator_that_leaves_a_try_throws_past_it() {
+    let checkout = Checkout::of(
+        r#"using System; using System.Collections.Generic; using System.Threading.Tasks;
+class Job {
+    async Task Save() { await Task.Yield(); throw new FormatException(); }
+    IEnumerable<int> Rows() { yield return 1; throw new TimeoutException(); }
+    Task Passes() { try { return Save(); } catch { return null; } }
+    async Task Awaits() { try { await Save(); } catch { } }
+    void Lists() { IEnumerable<int> rows; try { rows = Rows(); } catch { return; } foreach (var _ in rows) { } }
+}"#,
+    );
+    let answers = ["Job.Passes", "Job.Awaits", "Job.Lists"].map(|it| ask(&checkout, it, "throws"));
+    check(
+        &answers.join("\n"),
+        expect![[r#"
+        Job.Passes()  Code.cs:5:10
+        1 throw in source, complete
+        not seen: what compiled code throws (.NET)
+        FormatException
+          Code.cs:3  async Task Save() { await Task.Yield(); throw new FormatException(); }  via Job.Save
+        Job.Awaits()  Code.cs:6:16
+        0 throws in source, complete
+        not seen: what compiled code throws (.NET)
+        Job.Lists()  Code.cs:7:10
+        1 throw in source, complete
+        not seen: what compiled code throws (.NET)
+        TimeoutException
+          Code.cs:4  IEnumerable<int> Rows() { yield return 1; throw new TimeoutException(); }  via Job.Rows"#]],
+    );
+}
+
+#[test]
+fn xml_is_a_file_where_it_is_given_a_path() {
+    let checkout = Checkout::of(
+        r#"class Job { void Run(System.Xml.XmlDocument xml) {
+    xml.LoadXml("<a/>"); xml.Save(System.IO.Stream.Null);
+    xml.Save("a.xml"); } }"#,
+    );
+    check(
+        &ask(&checkout, "Job.Run", "effects"),
+        expect![[r#"
+        Job.Run(XmlDocument)  Code.cs:1:18
+        1 effect, complete
+        file
+          Code.cs:3  XmlDocument.Save"#]],
+    );
+}

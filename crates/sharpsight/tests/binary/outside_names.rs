@@ -6,10 +6,10 @@ use serde_json::json;
 use crate::harness::{Checkout, project, project_with_packages, reference, solution};
 use crate::snapshot::{case, check, check_file};
 
-const WEB: &str = r#"<Project Sdk="Microsoft.NET.Sdk.Web"><PropertyGroup>
+pub const WEB: &str = r#"<Project Sdk="Microsoft.NET.Sdk.Web"><PropertyGroup>
 <TargetFramework>net10.0</TargetFramework><ImplicitUsings>enable</ImplicitUsings></PropertyGroup></Project>"#;
 
-fn checkout_of(project: &str, files: &[(&str, &str)]) -> Checkout {
+pub fn checkout_of(project: &str, files: &[(&str, &str)]) -> Checkout {
     let checkout = Checkout::empty();
     checkout.write("App.csproj", project);
     for (path, text) in files {
@@ -19,7 +19,7 @@ fn checkout_of(project: &str, files: &[(&str, &str)]) -> Checkout {
 }
 
 /// For each `symbol>name`, the risks of that rename, and the edits that it makes outside of code.
-fn previews(checkout: &Checkout, renames: &str) -> String {
+pub fn previews(checkout: &Checkout, renames: &str) -> String {
     let mut server = checkout.serve(&[]);
     let mut answers = String::new();
     for rename in renames.split_whitespace() {
@@ -444,5 +444,116 @@ class Exporter { }"#;
             6:24 method Root.InRelease()  source that was not compiled spells its name
             7:19 method Tool.OnStart()  its type is handed to a library, which may look for it by its name
             10:7 class Exporter  a settings or project file spells its name"#]],
+    );
+}
+
+#[test]
+fn names_leave_through_anonymous_objects_subclasses_and_settings() {
+    let code = r#"using System.Text.Json;
+class Api { public int Count { get; set; }
+  IResult Sum(int total, int spare) { var kept = new { spare }; return Results.Ok(new { total, Count }); }
+  void Publish(Notice notice) => Send(notice.GetType().Name, JsonSerializer.Serialize(notice));
+  void Send(string topic, string body) { }
+  Mail Read(IConfiguration all) => all.GetSection("Mail").Get<Mail>(); }
+record Notice; record Paid : Notice;
+class Consumer<T> { public T Take(string text) => JsonSerializer.Deserialize<T>(text); }
+class Orders : Consumer<Order>; class Order { public int Size { get; set; } }
+class Mail { public Mode Mode { get; set; } } enum Mode { Fast }"#;
+    let renames = "Code.cs:3:total>sum Code.cs:3:spare>rest Api.Count>Size Paid>Settled Order.Size>Count Mode.Fast>Quick";
+    check(
+        &previews(&checkout_of(WEB, &[("Code.cs", code)]), renames),
+        expect![[r#"
+        > Code.cs:3:total>sum
+        0 conflicts, 1 risk, 1 left behind, 2 edits, incomplete
+          a framework gets an anonymous object with a member of its name: Code.cs:3
+        > Code.cs:3:spare>rest
+        0 conflicts, 1 left behind, 2 edits, incomplete
+        > Api.Count>Size
+        0 conflicts, 1 risk, 1 left behind, 2 edits, incomplete
+          a framework gets an anonymous object with a member of its name: Code.cs:3
+        > Paid>Settled
+        0 conflicts, 1 risk, 1 edit, incomplete
+          Paid: a message bus knows it by the message type `Paid`
+        > Order.Size>Count
+        0 conflicts, 1 risk, 1 edit, incomplete
+          Order.Size: System.Text.Json reads or fills it by the JSON key `Size` (see Code.cs:8); keep it with [JsonPropertyName("Size")]
+        > Mode.Fast>Quick
+        0 conflicts, 1 risk, 1 edit, incomplete
+          Mode.Fast: configuration reads or fills it by the enum value `Fast` (see Code.cs:10)
+    "#]],
+    );
+}
+
+#[test]
+fn containers_contracts_jobs_and_scans_go_by_names() {
+    let packages =
+        ["Autofac", "Hangfire.Core", "Refit", "Microsoft.AspNetCore.Identity.EntityFrameworkCore"]
+            .map(|name| (name, "1.0.0"));
+    let code = r#"using System; using Autofac; using Hangfire; using Refit;
+class Client(string url);
+interface IUsers { [Get("/users/{name}")] Profile Find(string name); }
+class Profile { public int Age { get; set; } }
+[System.ServiceModel.ServiceContract] interface IGreeter { void Greet(); }
+class Mailer { public void Flush() { } public void Spare() { } }
+class Db : IdentityDbContext<User>; class User { public string Nick { get; set; } }
+class OrderRepository; namespace Verbs { class AddCommand; }
+class Setup { void Run(ContainerBuilder builder, string verb) {
+  builder.RegisterType<Client>().WithParameter("url", "a");
+  builder.RegisterAssemblyTypes(typeof(Setup).Assembly).Where(type => type.Name.EndsWith("Repository"));
+  Type.GetType($"Verbs.{verb}Command");
+  BackgroundJob.Enqueue<Mailer>(mailer => mailer.Flush()); } }"#;
+    let checkout = checkout_of(&project_with_packages(&packages, ""), &[("Code.cs", code)]);
+    let renames = "Code.cs:2:url>address Code.cs:3:63>login Profile.Age>Years IGreeter.Greet>Hail \
+        Mailer.Flush>Drain Mailer.Spare>Idle User.Nick>Alias OrderRepository>OrderStore \
+        OrderRepository>SaleRepository AddCommand>PutCommand";
+    check(
+        &previews(&checkout, renames),
+        expect![[r#"
+        > Code.cs:2:url>address
+        0 conflicts, 1 risk, 1 edit, incomplete
+          WithParameter takes its name from a string: Code.cs:10
+        > Code.cs:3:63>login
+        0 conflicts, 1 risk, 1 left behind, 1 edit, incomplete
+          name: Refit knows it by the route value or query key `name`; keep it with [AliasAs("name")]
+        > Profile.Age>Years
+        0 conflicts, 1 risk, 1 edit, incomplete
+          Profile.Age: Refit reads or fills it by the JSON key `Age` (see Code.cs:3); keep it with [JsonPropertyName("Age")]
+        > IGreeter.Greet>Hail
+        0 conflicts, 1 risk, 1 edit, incomplete
+          IGreeter.Greet: a client of the service contract knows it by the operation `Greet`; keep it with [OperationContract(Name = "Greet")]
+        > Mailer.Flush>Drain
+        0 conflicts, 1 risk, 1 left behind, 1 edit, incomplete
+          Mailer.Flush: Hangfire knows it by the name in stored jobs `Flush`
+        > Mailer.Spare>Idle
+        0 conflicts, 1 edit, complete
+        > User.Nick>Alias
+        0 conflicts, 1 risk, 1 edit, incomplete
+          User.Nick: Entity Framework reads or fills it by the column `Nick` (see Code.cs:7); keep it with [Column("Nick")]
+        > OrderRepository>OrderStore
+        0 conflicts, 1 risk, 1 edit, incomplete
+          OrderRepository: reflection finds it by the ending `Repository` (see Code.cs:11)
+        > OrderRepository>SaleRepository
+        0 conflicts, 1 edit, complete
+        > AddCommand>PutCommand
+        0 conflicts, 1 risk, 1 edit, incomplete
+          AddCommand: reflection finds it by the computed name `AddCommand` (see Code.cs:12)
+    "#]],
+    );
+}
+
+#[test]
+fn what_is_found_by_a_computed_name_or_a_manifest_is_not_dead() {
+    let code = r#"using System; using System.Diagnostics.Tracing;
+public class Root { public object Run(string verb) => (new Events(), Type.GetType("Verbs." + verb + "Command")); }
+class Events : EventSource { public class Keywords { public const EventKeywords Disk = (EventKeywords)1; } }
+namespace Verbs { class AddCommand; class Spare; }"#;
+    check(
+        &Checkout::of(code).call("find_dead_code_candidates", json!({})),
+        expect![[r#"
+        1 candidate in 1 file, complete
+        public code counts as used; in an application, set includePublicTypes
+        high confidence
+          Code.cs
+            4:43 class Spare"#]],
     );
 }

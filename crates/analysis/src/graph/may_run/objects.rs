@@ -169,7 +169,7 @@ fn of_edge(relation: &MayRun, cx: &Context, edge: &Edge) -> Option<Run> {
         && (is_injected_in_test
             || is_attribute()
             || is_bound_from_outside && is_in_header().is_some());
-    if is_handed && is_public_data(source) {
+    if is_handed && is_public_data(source) && !is_attribute() {
         // What fills an object also makes the objects in it.
         let holder = Stop::Handle(graph.type_of(edge.source));
         return Some(Run::new(holder, Stop::Handle(edge.target), How::Data));

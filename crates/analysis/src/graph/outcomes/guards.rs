@@ -67,6 +67,8 @@ pub(super) struct Guards {
     tries: Vec<(Span, Vec<Catch>)>,
     /// The span of each local function, with the offsets of its uses.
     functions: Vec<(Span, Vec<u32>)>,
+    /// The calls whose code runs, or whose exception comes, only after the `try` around them.
+    deferred: Vec<u32>,
 }
 
 impl Guards {
@@ -75,6 +77,7 @@ impl Guards {
         let mut rethrows = Vec::new();
         // Parents come first, so a `catch` is read before the `throw` in it.
         for id in body.descendants() {
+            guards.deferred.extend(deferred_call(cx, body, id));
             match body.shape(id) {
                 Bound::Try { block, catches, .. } => {
                     let read = |&it: &BoundId| guards.read_catch(cx, file, body, it, &mut rethrows);
@@ -171,8 +174,11 @@ impl Guards {
             // A local function runs where it is called, and not where it is written.
             let around = self.functions.iter().filter(|(span, _)| span.contains(at));
             let function = around.min_by_key(|(span, _)| span.len());
-            let guards_it =
-                |block: &Span| block.contains(at) && function.is_none_or(|it| it.0.covers(*block));
+            let guards_it = |block: &Span| {
+                block.contains(at)
+                    && !self.deferred.contains(&at)
+                    && function.is_none_or(|it| it.0.covers(*block))
+            };
             if self
                 .tries
                 .iter()
@@ -188,6 +194,23 @@ impl Guards {
         }
         false
     }
+}
+
+/// The call in `return SaveAsync();` or `rows = ReadRows();`. Its task or its iterator leaves the
+/// block, and throws where it is awaited or enumerated.
+fn deferred_call(cx: &Context, body: &Body, id: BoundId) -> Option<u32> {
+    let (Bound::Return { value: Some(value) } | Bound::Assign { value, .. }) = body.shape(id)
+    else {
+        return None;
+    };
+    let value = unconverted(body, value);
+    let Bound::Call { call, .. } = body.shape(value) else { return None };
+    let is_iterator = || {
+        let site = cx.code_of(call.target.id);
+        site.is_some_and(|site| cx.text(site.place.file, site.span).contains("yield return"))
+    };
+    let is_task = matches!(cx.name_of(body[value].ty?), "Task" | "ValueTask");
+    (is_task || is_iterator()).then_some(call.site.start)
 }
 
 /// The first clause that takes an exception decides. One with a filter may pass it to the next.

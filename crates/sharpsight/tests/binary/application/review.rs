@@ -227,3 +227,24 @@ class Address {
             8 added Address.Code"#]],
     );
 }
+
+#[test]
+fn middleware_that_changes_places_is_named() {
+    let code =
+        |calls: &str| format!("var app = WebApplication.Create();\napp.UseRouting();\n{calls}");
+    let checkout = committed(web(&code("app.UseAuthentication();\napp.UseAuthorization();"), &[]));
+    checkout.write("Code.cs", code("app.UseAuthorization();\napp.UseAuthentication();"));
+    let answer = checkout.call("review_changes", json!({}));
+    check(
+        answer.split_once('\n').unwrap().1,
+        expect![[r#"
+        0 new errors, 0 mended, 0 remain, 1 route changed, 1 change in 1 file
+        no test reaches the changes
+        routes
+          Code.cs
+            3 moved UseAuthorization  was middleware after UseAuthentication, now before it
+        changes
+          Code.cs
+            1 body Program"#]],
+    );
+}

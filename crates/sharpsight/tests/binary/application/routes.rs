@@ -239,3 +239,19 @@ class Odd : Endpoint<string>;"#,
           12 DELETE /notes/{id}  Drop  authorize  (by name)"#]],
     );
 }
+
+#[test]
+fn a_demand_in_a_lambda_that_may_not_run_guards_nothing_outside_it() {
+    let code = r#"var app = WebApplication.Create();
+var route = app.MapGet("/open", () => 1);
+Action guard = () => route.RequireAuthorization();
+Action map = () => app.MapGet("/shut", () => 1).RequireAuthorization();"#;
+    check(
+        &routes(&web(code, &[])),
+        expect![[r#"
+        2 routes, complete
+        Code.cs
+          2 GET /open  lambda  possibly open: authorize only if its function is called
+          4 GET /shut  lambda  authorize"#]],
+    );
+}

@@ -154,3 +154,20 @@ fn a_linked_helper_s_registration_counts_for_the_application_that_calls_it() {
           3 singleton Cache<Invoice>"#]],
     );
 }
+
+#[test]
+fn a_descriptor_that_is_inserted_or_assigned_is_a_registration() {
+    let code = r#"var services = WebApplication.CreateBuilder().Services;
+services.Insert(0, ServiceDescriptor.Scoped<IStore, Disk>());
+services[1] = ServiceDescriptor.Singleton<IStore, Memory>();
+interface IStore; class Disk : IStore; class Memory : IStore;"#;
+    check(
+        &all(&web(code, &[])),
+        expect![[r#"
+        2 registrations, complete
+        not checked for unregistered services, since any type may be registered there: App
+        Code.cs
+          2 scoped IStore -> Disk
+          3 singleton IStore -> Memory"#]],
+    );
+}
