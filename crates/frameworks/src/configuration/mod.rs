@@ -3,6 +3,7 @@
 //! A key is a path such as `Mail:Host`, and its case does not count. A `*` in one stands for a
 //! segment that only a run would tell, such as a position in a list.
 
+mod key;
 mod reads;
 mod renaming;
 mod settings;

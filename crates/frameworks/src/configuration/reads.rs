@@ -7,6 +7,7 @@ use sharpsight_semantic::{
 };
 use sharpsight_syntax::{BinaryOp, Span};
 
+use super::key::Key;
 use super::{KeyUse, KeyUseKind, Spelling};
 use crate::calls::{FailedCall, unconverted};
 use crate::context::Context;
@@ -32,43 +33,6 @@ const WORDS: [&str; 6] = [
 ];
 /// How many constants, variables or nested options a key is followed through.
 const MAX_DEPTH: usize = 8;
-
-/// A key, with what spells each of its segments.
-#[derive(Clone, Default)]
-struct Key(Vec<(String, Spelling)>);
-
-impl Key {
-    fn unknown() -> Self {
-        Self::of("*", Spelling::Unknown)
-    }
-
-    fn of(segment: &str, spelling: Spelling) -> Self {
-        Self(vec![(segment.to_owned(), spelling)])
-    }
-
-    fn then(mut self, below: Self) -> Self {
-        self.0.extend(below.0);
-        self
-    }
-
-    /// Joins two texts, so that the last segment of one and the first of the other become one.
-    fn append(mut self, mut rest: Self) -> Self {
-        let (Some(last), false) = (self.0.last_mut(), rest.0.is_empty()) else {
-            return self.then(rest);
-        };
-        let first = rest.0.remove(0);
-        if last.0.is_empty() {
-            *last = first;
-        } else if !first.0.is_empty() {
-            let is_known = last.0 != "*" && first.0 != "*";
-            *last = (
-                if is_known { format!("{}{}", last.0, first.0) } else { "*".to_owned() },
-                Spelling::Unknown,
-            );
-        }
-        self.then(rest)
-    }
-}
 
 struct Reader<'a, 's> {
     cx: &'a Context<'s>,
@@ -209,8 +173,8 @@ impl Reader<'_, '_> {
                 Some(deeper.text(left).append(deeper.text(right)))
             }
             (Bound::InterpolatedString { holes }, _) => Some(deeper.interpolated(id, holes)),
-            (Bound::Member { member, .. }, _) => deeper.value_of_member(member.id),
-            _ => self.value_of_local(id).map(|value| deeper.text(value)),
+            (Bound::Member { member, .. }, _) => deeper.value_of_member(member.id).map(Key::shared),
+            _ => self.value_of_local(id).map(|value| deeper.text(value).shared()),
         };
         found.unwrap_or_else(|| match &body[id].constant {
             Some(Constant::String(text)) => {

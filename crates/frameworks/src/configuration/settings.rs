@@ -1,4 +1,4 @@
-//! Finds where the repository sets keys: in `appsettings*.json`, and as `Section__Key` for an
+//! Finds where the repository sets keys: in `appsettings*.json` and the files that code adds, and as `Section__Key` for an
 //! environment. A value may be a secret, so none is kept.
 
 use jsonc_parser::ast::Value;
@@ -19,13 +19,22 @@ const SETTERS: [&str; 2] = ["AddInMemoryCollection", "UseSetting"];
 
 pub(super) fn find(snapshot: &Snapshot, unbound: &Unbound) -> Vec<KeyUse> {
     let mut found = Vec::new();
+    let added = added_files(snapshot);
     for file in unbound.files(Sort::Settings) {
         let site = |offset, text: &str| unbound.site(file, offset, text.len()).without_its_line();
         let name = file_name(&file.path).to_ascii_lowercase();
-        if name.starts_with("appsettings") && name.ends_with(".json") {
+        let stem = name.split('.').next().unwrap_or_default();
+        let is_added =
+            name.starts_with("appsettings") || added.iter().any(|it| it.eq_ignore_ascii_case(stem));
+        if is_added && name.ends_with(".json") {
             found.extend(in_json(file, &site, project_around(snapshot, file)));
         } else {
             found.extend(paths_in(&file.text, "__", &site));
+            if name.ends_with("settings.json") || name.ends_with(".config") {
+                let is_quoted =
+                    |used: &KeyUse| file.text[..used.site.start as usize].ends_with('"');
+                found.extend(paths_in(&file.text, ":", &site).into_iter().filter(is_quoted));
+            }
         }
     }
     for file in snapshot.files().iter().filter(|file| !file.is_generated && file.origin.is_none()) {
@@ -39,6 +48,22 @@ pub(super) fn find(snapshot: &Snapshot, unbound: &Unbound) -> Vec<KeyUse> {
         }
     }
     found
+}
+
+/// The `mail` of each `AddJsonFile("config/mail.json")` and `AddJsonFile($"mail.{stage}.json")`.
+fn added_files(snapshot: &Snapshot) -> Vec<&str> {
+    fn stem(arguments: &str) -> Option<&str> {
+        let path = arguments
+            .split(';')
+            .next()?
+            .split('"')
+            .skip(1)
+            .step_by(2)
+            .find(|it| it.ends_with(".json"))?;
+        path.rsplit(['/', '\\']).next()?.split('.').next().filter(|stem| !stem.is_empty())
+    }
+    let calls = snapshot.files().iter().flat_map(|file| file.text.split("AddJsonFile(").skip(1));
+    calls.filter_map(stem).collect()
 }
 
 /// A compilation of the innermost project whose folder has a file.

@@ -240,6 +240,7 @@ fn handler_parameter(subject: &Subject) -> Option<Link> {
             }
             routes.is_shared |= !is_written
                 && handlers.groups.iter().any(|it| placeholders(it, name).next().is_some());
+            routes.is_also_in_query |= !is_written;
             let rest = &snapshot.outline(call.file).text()[call.call.end as usize..];
             let is_named = rest.split(';').next().is_some_and(|chain| chain.contains("WithName"));
             routes.is_linked_to |= is_named && builds_links(subject);

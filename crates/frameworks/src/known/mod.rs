@@ -61,6 +61,7 @@ pub(crate) const ALL: &[&Framework] = &[
     &blazor::BLAZOR,
     &signalr::SIGNALR,
     &requests::BINDING,
+    &requests::TEMPLATES,
     &options::CONFIGURATION,
     &options::SETTINGS,
     &containers::AUTOFAC,

@@ -194,6 +194,7 @@ fn action_parameter(subject: &Subject) -> Option<Link> {
             let written: Vec<_> = placeholders(attribute.source, name).collect();
             // A constant, or the attribute's own class, may hold the rest of the template.
             routes.is_shared |= written.len() != placeholders(&template, name).count();
+            routes.is_also_in_query |= written.is_empty() && !template.is_empty();
             routes.is_linked_to |= attribute.named("Name").is_some();
             let site = |at: usize| span_of(attribute.at as usize + at, name);
             routes.own.extend(

@@ -47,6 +47,9 @@ pub(super) const BINDING: Framework = Framework {
     ..Framework::named("ASP.NET")
 };
 
+pub(super) const TEMPLATES: Framework =
+    Framework { rules: &[taken_route_value], ..Framework::named("its route") };
+
 static BODIES: Store = Store {
     calls: &[
         (
@@ -253,6 +256,8 @@ pub(super) struct Routes {
     pub own: Vec<Site>,
     /// Whether a template that also serves others, or one out of sight, may spell it.
     pub is_shared: bool,
+    /// Whether one of the templates lacks the parameter, which is a query key there.
+    pub is_also_in_query: bool,
     /// Whether something builds links to the routes, and so gives their values by name.
     pub is_linked_to: bool,
 }
@@ -287,6 +292,7 @@ pub(super) fn bound_parameter(subject: &Subject, routes: impl FnOnce() -> Routes
     let is_all_here = what == "route value"
         && !routes.own.is_empty()
         && !routes.is_shared
+        && !routes.is_also_in_query
         && !routes.is_linked_to;
     let other_side = match is_all_here && !is_read_by_name(subject) {
         true => OtherSide::All(routes.own),
@@ -298,6 +304,26 @@ pub(super) fn bound_parameter(subject: &Subject, routes: impl FnOnce() -> Routes
             .spelled_by(other_side)
             .link(LinkKind::Stores),
     )
+}
+
+/// A template cannot have one placeholder twice, so the new name must be free there.
+fn taken_route_value(subject: &Subject) -> Option<Link> {
+    if subject.entity.declared_at.is_none()
+        || subject.name.eq_ignore_ascii_case(subject.entity.name())
+    {
+        return None;
+    }
+    let names = subject.links.to(subject.entity).into_iter().filter_map(|link| link.name);
+    let mut templates =
+        names.filter(|it| it.what == "route value").flat_map(|it| subject.links.spellings_of(&it));
+    let has_it = |site: Site| {
+        let literal =
+            site.source.split('"').find(|it| placeholders(it, &site.text).next().is_some());
+        literal.is_some_and(|it| placeholders(it, subject.name).next().is_some())
+    };
+    templates.any(has_it).then(|| {
+        ExternalName::new("placeholder of another value", subject.name).link(LinkKind::Names)
+    })
 }
 
 /// Whether a filter, a view or a policy reads or gives a route value of the parameter's name.

@@ -52,6 +52,8 @@ pub(super) const JSON: Store = Store {
         "StringEnumConverter",
         "UseStringEnumConverter",
     ]),
+    fields_with: &["IncludeFields"],
+    takes_implementations: true,
     pairs_constructors: true,
     has_clients: true,
     ..Store::PLAIN

@@ -40,6 +40,10 @@ pub(crate) struct Store {
     pub keep: &'static str,
     pub ignores_case: bool,
     pub members: Members,
+    /// It takes public fields too if the solution spells one of these.
+    pub fields_with: &'static [&'static str],
+    /// Whether it writes an object by its class, where that is declared as an interface.
+    pub takes_implementations: bool,
     pub enum_members: EnumMembers,
     /// Whether it calls a constructor whose parameters have the names of properties.
     pub pairs_constructors: bool,
@@ -78,10 +82,19 @@ impl Store {
         keep: "",
         ignores_case: false,
         members: Members::Properties,
+        fields_with: &[],
+        takes_implementations: false,
         enum_members: EnumMembers::Always,
         pairs_constructors: false,
         has_clients: false,
     };
+
+    /// `[JsonIgnore(Condition = WhenWritingNull)]` leaves out only some values.
+    fn ignores(&self, marks: &Marks) -> bool {
+        let is_always =
+            |mark| marks.argument(mark, "Condition").is_none_or(|it| it.ends_with("Always"));
+        self.ignoring.iter().any(|mark| marks.has(mark) && is_always(mark))
+    }
 }
 
 /// A type, and the place that hands it over.
@@ -104,6 +117,7 @@ pub(crate) struct Stored<'s> {
     /// The members that a call has named or ignored.
     configured: FxHashSet<Declared<'s>>,
     has_enums_by_name: bool,
+    has_fields: bool,
 }
 
 impl<'s> Stored<'s> {
@@ -112,7 +126,9 @@ impl<'s> Stored<'s> {
         let mut handed = handed_by_calls(cx, store);
         handed.extend(store.roots.map(|roots| roots(links)).unwrap_or_default());
         handed.extend(marked_types(cx, store.type_marks));
-        let mut stored = Self::default();
+        let has_fields = store.members == Members::PropertiesAndFields
+            || is_spelled_anywhere(links, store.fields_with);
+        let mut stored = Self { has_fields, ..Self::default() };
         for (ty, at) in handed {
             stored.add(links, store, ty, at);
         }
@@ -141,7 +157,8 @@ impl<'s> Stored<'s> {
                 continue;
             };
             let def = model.type_def(class);
-            let is_open = def.kind == TypeKind::Class
+            let is_open = (def.kind == TypeKind::Class
+                || def.kind == TypeKind::Interface && store.takes_implementations)
                 && !def.flags.contains(TypeFlags::SEALED)
                 && def.type_params.is_empty();
             if with_subclasses && is_open && widened.insert(class) {
@@ -154,15 +171,21 @@ impl<'s> Stored<'s> {
             }
             self.types.insert(key, at);
             open.extend(model.bases(class).base.map(|base| (base, false)));
-            for id in model.members(class).filter(|&id| is_public_data(model, id)) {
-                let is_taken = store.members == Members::PropertiesAndFields
-                    || store.members != Members::None
-                        && model.member(id).kind == MemberKind::Property;
-                if is_taken && !Marks::of(cx.entity(Symbol::Member(id))).has_any(store.ignoring) {
-                    open.push((model.signature(id).ty, true));
-                }
-            }
+            let held = model.members(class).filter(|&id| self.looks_into(cx, store, id));
+            open.extend(held.map(|id| (model.signature(id).ty, true)));
         }
+    }
+
+    /// Whether the store holds what a member of one of its types holds.
+    fn looks_into(&self, cx: &Context, store: &Store, id: MemberId) -> bool {
+        let is_of_sort = match cx.model.member(id).kind {
+            MemberKind::Property => store.members != Members::None,
+            MemberKind::Field => self.has_fields,
+            _ => return false,
+        };
+        let marks = Marks::of(cx.entity(Symbol::Member(id)));
+        (is_of_sort && is_public_data(cx.model, id) || marks.has_any(store.member_marks))
+            && !store.ignores(&marks)
     }
 
     /// The place that hands over a type, if the store holds it.
@@ -189,8 +212,14 @@ pub(super) fn links<'a, 's: 'a>(
     let is_marked = subject.is_data() && subject.marks.has_any(store.member_marks);
     let is_enum_member = subject.is_data() && model.type_def(subject.class).kind == TypeKind::Enum;
     let is_paired = store.pairs_constructors && is_paired_in_constructor(subject);
-    let is_taken = is_marked || is_enum_member || is_taken(subject, store.members);
-    if !is_taken && !is_paired || subject.marks.has_any(store.ignoring) {
+    let is_optional_field = subject.kind == EntityKind::Field
+        && !store.fields_with.is_empty()
+        && is_taken(subject, Members::PropertiesAndFields);
+    let is_taken = is_marked
+        || is_enum_member
+        || is_taken(subject, store.members)
+        || is_optional_field && stored().has_fields;
+    if !is_taken && !is_paired || store.ignores(&subject.marks) {
         return Vec::new();
     }
     let stored = stored();

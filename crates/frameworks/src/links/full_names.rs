@@ -105,7 +105,8 @@ impl<'t> Spelled<'t> {
             && (full_name.contains('.') || is_value && !self.is_key())
             && !self.before.ends_with(['/', '\\', '-'])
             && !KEYS_OF_PROJECTS.contains(&self.key().as_str())
-            && self.is_followed_fitly(entity)
+            && (self.is_followed_fitly(entity)
+                || self.is_log_category() && matches!(entity.symbol, Symbol::Namespace(_)))
     }
 
     /// The rest of the dotted name, as the `.Total` after `Shop.Cart`.
@@ -116,6 +117,12 @@ impl<'t> Spelled<'t> {
 
     fn is_key(&self) -> bool {
         self.after[self.rest().len()..].starts_with("\":")
+    }
+
+    fn is_log_category(&self) -> bool {
+        let holder = self.before.rsplit('{').nth(1).unwrap_or_default();
+        let holder = holder.trim_end().trim_end_matches(':').trim_end();
+        self.is_key() && LOG_SECTIONS.iter().any(|section| holder.ends_with(section))
     }
 
     /// The key, attribute or element of which it is the value, in lower case. For an item of
@@ -135,9 +142,8 @@ impl<'t> Spelled<'t> {
             return own.is_none_or(|own| own.assembly_name == assembly);
         }
         if self.is_key() {
-            let holder = self.before.rsplit('{').nth(1).unwrap_or_default();
-            let holder = holder.trim_end().trim_end_matches(':').trim_end();
-            return LOG_SECTIONS.iter().any(|section| holder.ends_with(section));
+            // Other assemblies may log under a namespace too.
+            return self.is_log_category() && self.is_followed_fitly(entity);
         }
         let key = self.key();
         KEYS_OF_CODE.iter().any(|ending| key.ends_with(ending))

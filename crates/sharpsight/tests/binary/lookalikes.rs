@@ -164,3 +164,63 @@ fn the_keys_of_other_applications_stay() {
     "#]],
     );
 }
+
+#[test]
+fn a_key_is_followed_into_added_files_and_not_into_a_shared_constant() {
+    let with = |code: &str| {
+        let files = [
+            ("Code.cs", MAIL),
+            ("More.cs", code),
+            ("appsettings.json", SETTINGS),
+            ("mail.Staging.json", SETTINGS),
+            ("local.settings.json", r#"{"Values": {"Mail:Host": "a"}}"#),
+        ];
+        previews(&checkout_of(WEB, &files), "Mail.Host>Server")
+    };
+    let answers = [
+        with(
+            r#"class More { void Add(IConfigurationBuilder to, string stage) => to.AddJsonFile($"mail.{stage}.json"); }"#,
+        ),
+        with(
+            r#"class More(IConfiguration all) { const string Key = "Mail:Host"; string At => all[Key]; }"#,
+        ),
+        with(
+            r#"class More(IConfiguration all) { const string Key = "Host"; string At => all[$"Mail:{Key}"] + all[$"Db:{Key}"]; }"#,
+        ),
+    ];
+    check(
+        &answers.concat(),
+        expect![[r#"
+        > Mail.Host>Server
+        0 conflicts, 1 left behind, 4 edits, incomplete
+        > Mail.Host>Server
+        0 conflicts, 1 left behind, 4 edits, incomplete
+        > Mail.Host>Server
+        0 conflicts, 1 risk, 1 left behind, 1 edit, incomplete
+          Mail.Host: configuration reads or fills it by the key `Mail:Host`: appsettings.json:1, local.settings.json:1; keep it with [ConfigurationKeyName("Host")]
+    "#]],
+    );
+}
+
+#[test]
+fn a_placeholder_is_not_all_that_a_parameter_goes_by() {
+    let code = r#"var app = WebApplication.Create();
+app.MapGet("/posts/{id}/{slug}", (
+    int id) => id);
+app.MapGet("/users/{id}", Users.Show); app.MapGet("/users", Users.Show);
+class Users { public static int Show(int id) => id; }"#;
+    let renames = "Code.cs:3:id>number Code.cs:3:id>slug Code.cs:5:id>number";
+    check(
+        &previews(&checkout_of(WEB, &[("Code.cs", code)]), renames),
+        expect![[r#"
+        > Code.cs:3:id>number
+        0 conflicts, 3 edits, complete
+        > Code.cs:3:id>slug
+        0 conflicts, 1 risk, 3 edits, incomplete
+          id: under the new name, its route knows it by the placeholder of another value `slug`
+        > Code.cs:5:id>number
+        0 conflicts, 1 risk, 2 edits, incomplete
+          id: a minimal API reads or fills it by the route value `id`: Code.cs:4; keep it with [FromRoute(Name = "id")]
+    "#]],
+    );
+}

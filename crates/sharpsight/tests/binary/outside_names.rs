@@ -557,3 +557,35 @@ namespace Verbs { class AddCommand; class Spare; }"#;
             4:43 class Spare"#]],
     );
 }
+
+#[test]
+fn json_takes_what_its_options_and_attributes_let_in() {
+    let code = r#"using System.Text.Json; using System.Text.Json.Serialization;
+class Page { [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingNull)] public string Next { get; set; }
+  [JsonIgnore(Condition = JsonIgnoreCondition.Always)] public int Cache { get; set; }
+  [JsonInclude] Margin margin; public int Number; public IShape Shape { get; set; }
+  string Write() => JsonSerializer.Serialize(this, new JsonSerializerOptions { IncludeFields = true }); }
+class Margin { public int Left { get; set; } }
+interface IShape; class Circle : IShape { public int Radius { get; set; } }"#;
+    let renames =
+        "Page.Next>After Page.Cache>Memo Page.Number>Id Margin.Left>Start Circle.Radius>Size";
+    check(
+        &previews(&checkout_of(WEB, &[("Code.cs", code)]), renames),
+        expect![[r#"
+        > Page.Next>After
+        0 conflicts, 1 risk, 1 edit, incomplete
+          Page.Next: System.Text.Json reads or fills it by the JSON key `Next` (see Code.cs:5); keep it with [JsonPropertyName("Next")]
+        > Page.Cache>Memo
+        0 conflicts, 1 edit, complete
+        > Page.Number>Id
+        0 conflicts, 1 risk, 1 edit, incomplete
+          Page.Number: System.Text.Json reads or fills it by the JSON key `Number` (see Code.cs:5); keep it with [JsonPropertyName("Number")]
+        > Margin.Left>Start
+        0 conflicts, 1 risk, 1 edit, incomplete
+          Margin.Left: System.Text.Json reads or fills it by the JSON key `Left` (see Code.cs:5); keep it with [JsonPropertyName("Left")]
+        > Circle.Radius>Size
+        0 conflicts, 1 risk, 1 edit, incomplete
+          Circle.Radius: System.Text.Json reads or fills it by the JSON key `Radius` (see Code.cs:5); keep it with [JsonPropertyName("Radius")]
+    "#]],
+    );
+}
