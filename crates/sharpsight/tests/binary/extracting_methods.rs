@@ -396,3 +396,56 @@ class Cart
             15:9 this call is given the name of the member that it is in"#]],
     );
 }
+
+#[test]
+fn what_must_be_assigned_still_is() {
+    let code = r#"class Cart
+{
+    readonly string name;
+
+    Cart(string text)
+    {
+        name = text.Trim();
+    }
+
+    static bool TryRead(string text, out int size)
+    {
+        if (text == "") { size = 0; return false; }
+        size = text.Length;
+        return true;
+    }
+}
+"#;
+    check(
+        &extract(code, 7, 7),
+        expect![[r#"
+        can extract Part: 1 file, not written
+        0 conflicts, 1 hunk
+        +++ Code.cs
+        @@ -6,3 +6,8 @@
+             {
+        -        name = text.Trim();
+        +        name = Part(text);
+        +    }
+        +
+        +    static string Part(string text)
+        +    {
+        +        return text.Trim();
+             }"#]],
+    );
+    check(
+        &extract(code, 12, 14),
+        expect![[r#"
+        can extract Part: 1 file, not written
+        0 conflicts, 1 hunk
+        +++ Code.cs
+        @@ -11,2 +11,7 @@
+             {
+        +        return Part(text, out size);
+        +    }
+        +
+        +    static bool Part(string text, out int size)
+        +    {
+                 if (text == "") { size = 0; return false; }"#]],
+    );
+}

@@ -94,6 +94,7 @@ impl<'t> Selection<'t> {
         let selection = selection.ok_or_else(|| {
             document.refusal(start, "the selection is no whole statements and no whole expression")
         })?;
+        let selection = selection.value_of_initialization().unwrap_or(selection);
         let is_conditional = |line: &str| {
             ["#if", "#el", "#endif"].iter().any(|it| line.trim_start().starts_with(it))
         };
@@ -163,6 +164,20 @@ impl<'t> Selection<'t> {
             node = expr;
         }
         Some(Self { nodes: vec![node], is_expression: true, span: node.span() })
+    }
+
+    /// The value in a constructor's lone `total = Sum();`. The assignment stays, since only there may
+    /// it set what is read-only, and only there does it count as initializing a member.
+    fn value_of_initialization(&self) -> Option<Self> {
+        let [statement] = self.nodes[..] else { return None };
+        let Shape::ExpressionStatement { expr } = statement.shape() else { return None };
+        let Shape::Assignment { right, .. } = expr.shape() else { return None };
+        let is_in_constructor = statement.ancestors().any(|it| it.kind() == Kind::Constructor);
+        is_in_constructor.then(|| Self {
+            nodes: vec![right],
+            is_expression: true,
+            span: right.span(),
+        })
     }
 
     /// Whether no statement follows in the same list.

@@ -2,7 +2,7 @@
 
 use sharpsight_navigation::{name_of, variables::declaration_of};
 use sharpsight_semantic::{
-    BodyKind, Bound, BoundRef, NullState, Nullability, Outer, RefKind, Symbol, Ty, Usage,
+    BodyKind, Bound, BoundRef, NullFlow, NullState, Nullability, Outer, RefKind, Symbol, Ty, Usage,
 };
 use sharpsight_syntax::{Span, occurrences};
 use sharpsight_workspace::Control;
@@ -71,7 +71,6 @@ pub(super) fn find(
         let name = name_of(model, uses.symbol).as_str();
         // The first use on the far side of the border shows what is known of the value there.
         let first = if is_inner(uses) { uses.outside[0] } else { uses.inside[0] };
-        let is_written = uses.inside.iter().any(|&it| is_written(region, it));
         let role = match is_inner(uses) {
             true => Role::Declared,
             false => {
@@ -86,19 +85,10 @@ pub(super) fn find(
         let ty = first.node().ty.ok_or_else(|| {
             region.refusal_at(first, format!("the type of `{name}` is not known"))
         })?;
-        let is_rewritten = uses.outside.iter().any(|&it| is_changed(model, it));
-        let ty = match null_flow.state(first.id) {
-            _ if model.is_value_type(ty) || role != Role::Value && role != Role::Declared => ty,
-            Some(NullState::NotNull)
-                if role == Role::Declared && !is_rewritten
-                    || role == Role::Value && !is_written =>
-            {
-                ty.with_nullability(Nullability::NotAnnotated)
-            }
-            Some(NullState::MaybeNull) if !model.is_type_parameter(ty) => {
-                ty.with_nullability(Nullability::Annotated)
-            }
-            _ => ty,
+        let ty = if model.is_value_type(ty) {
+            ty
+        } else {
+            with_null_state(region, &null_flow, uses, role, ty)
         };
         let offsets = uses.inside.iter().map(|it| it.node().span.start).collect();
         found.push(Variable { name, ty, declared_at: uses.declared_at, role, uses: offsets });
@@ -106,6 +96,44 @@ pub(super) fn find(
     found.sort_by_key(|variable| variable.declared_at);
     choose_results(region, exits, &mut found)?;
     Ok(found)
+}
+
+/// The type that says what is known of a reference where it crosses the border.
+fn with_null_state(region: &Region, flow: &NullFlow, uses: &Uses, role: Role, ty: Ty) -> Ty {
+    let model = region.document.snapshot.model();
+    let is_changed = |nodes: &[BoundRef]| nodes.iter().any(|&it| is_written(region, it));
+    let state_at = |node: BoundRef| {
+        let is_suppressed = region.document.text()[node.node().span.end as usize..]
+            .strip_prefix('!')
+            .is_some_and(|rest| !rest.starts_with('='));
+        if is_suppressed { Some(NullState::MaybeNull) } else { flow.state(node.id) }
+    };
+    let gets_no_null = |&node: &BoundRef| match node.parent().map(BoundRef::shape) {
+        Some(Bound::Assign { target, value }) if target == node.id => {
+            flow.state(value) == Some(NullState::NotNull)
+        }
+        _ => !is_written(region, node),
+    };
+    let state = match role {
+        Role::Value => state_at(uses.inside[0])
+            .filter(|&it| it == NullState::MaybeNull || !is_changed(&uses.inside)),
+        Role::Declared if is_changed(&uses.outside[..1]) => {
+            Some(NullState::MaybeNull).filter(|_| ty.nullability() != Nullability::Oblivious)
+        }
+        Role::Declared => state_at(uses.outside[0])
+            .filter(|&it| it == NullState::MaybeNull || !is_changed(&uses.outside)),
+        Role::Assigned { is_passed: false } => {
+            uses.inside.iter().all(gets_no_null).then_some(NullState::NotNull)
+        }
+        _ => None,
+    };
+    match state {
+        Some(NullState::NotNull) => ty.with_nullability(Nullability::NotAnnotated),
+        Some(NullState::MaybeNull) if !model.is_type_parameter(ty) => {
+            ty.with_nullability(Nullability::Annotated)
+        }
+        _ => ty,
+    }
 }
 
 /// A call that did not bind shows its `ref` and `out` only in the text.
@@ -212,6 +240,12 @@ fn role_of_outer(
             "is captured by a lambda in the selection and changes, so the lambda would have a stale copy",
         );
     }
+    // An `out` parameter that nothing has named yet cannot be passed by `ref`.
+    let is_still_unassigned = exits.form == Form::Tail
+        && is_reference
+        && !repeats
+        && is_out_parameter(region, uses)
+        && uses.outside.iter().all(|it| it.node().span.start >= span.end);
     let needs_reference =
         is_shared_with_lambda || flows_out && (is_reference || is_seen_after_failure);
     Ok(match (needs_reference, flows_out) {
@@ -219,6 +253,7 @@ fn role_of_outer(
             return Err("must be passed by reference, which an async method cannot take");
         }
         (true, _) if !flows_in && is_always_assigned && exits.jumps.is_empty() => Role::Out,
+        (true, _) if !flows_in && is_still_unassigned => Role::Out,
         (true, _) => Role::Ref,
         (false, true) => {
             Role::Assigned { is_passed: flows_in || !is_always_assigned || !exits.jumps.is_empty() }
@@ -226,6 +261,12 @@ fn role_of_outer(
         (false, false) if flows_in || !is_changed_inside => Role::Value,
         (false, false) => Role::Scratch,
     })
+}
+
+fn is_out_parameter(region: &Region, uses: &Uses) -> bool {
+    let Symbol::Parameter { name, owner: Some(owner) } = uses.symbol else { return false };
+    let parameters = &region.document.snapshot.model().signature(owner).parameters;
+    parameters.iter().any(|it| it.name == name && it.ref_kind == RefKind::Out)
 }
 
 /// Whether it is a `ref` or `out` parameter, or a `ref` local.
