@@ -1,10 +1,16 @@
 //! What evaluating some code does, as far as moving or repeating it is concerned.
+//!
+//! A getter is taken to change nothing, and a null or an index out of range is not counted as failing.
 
+use sharpsight_navigation::Entity;
 use sharpsight_semantic::{
-    Bound, BoundCode, BoundRef, Known, MemberFlags, MemberId, MemberKind, Model, RefKind, Role,
-    Symbol, Ty, TypeFlags,
+    Bound, BoundRef, ConversionKind, Known, MemberFlags, MemberId, MemberKind, Model, RefKind,
+    Role, Symbol, Ty, TypeFlags,
 };
-use sharpsight_syntax::{BinaryOp, Kind, Node, Span, UnaryOp};
+use sharpsight_syntax::{BinaryOp, Kind, Span, UnaryOp};
+
+use super::Document;
+use super::bound::{ancestors, subtree, whole_body};
 
 /// The classes whose methods only work out a value from their arguments.
 const PURE_CLASSES: [&str; 12] = [
@@ -19,8 +25,10 @@ pub(crate) struct Effects {
     pub acts: bool,
     /// Whether it reads a field, a property or an element that could change.
     pub reads_state: bool,
-    /// Whether each evaluation gives another object.
+    /// Whether each evaluation may give another object or value.
     pub creates: bool,
+    /// Whether it may throw and do nothing else, as a division, a cast or `int.Parse` does.
+    pub fails: bool,
     pub reads: Vec<Symbol>,
     pub writes: Vec<Symbol>,
 }
@@ -38,11 +46,36 @@ impl Effects {
         effects
     }
 
+    /// The effects of a value that may come to be evaluated several times. A box, the clock, an event
+    /// and a getter with a body may differ each time, with no code between the reads.
+    pub fn of_value(document: &Document, code: BoundRef) -> Self {
+        let is_box = |it: BoundRef| {
+            matches!(it.shape(), Bound::Convert { kind: ConversionKind::Boxing, .. })
+        };
+        let mut effects = Self::of(document.snapshot.model(), code);
+        effects.creates |= is_box(code)
+            || code.parent().is_some_and(is_box)
+            || subtree(code).any(|it| varies(document, it));
+        effects
+    }
+
+    /// Whether leaving it out would make a difference.
+    pub fn must_run(&self) -> bool {
+        self.acts || self.fails || !self.writes.is_empty()
+    }
+
     /// Adds what a node does by itself, without its parts.
     pub fn add(&mut self, model: &Model, node: BoundRef) {
+        self.fails |= may_fail(model, node);
         match node.shape() {
-            Bound::Variable { symbol, .. } if is_changed(model, node) => self.writes.push(symbol),
-            Bound::Variable { symbol, .. } => self.reads.push(symbol),
+            Bound::Variable { symbol, .. } if is_changed(model, node) => {
+                self.acts |= has_other_name(model, node);
+                self.writes.push(symbol);
+            }
+            Bound::Variable { symbol, .. } => {
+                self.reads_state |= has_other_name(model, node);
+                self.reads.push(symbol);
+            }
             Bound::Member { member, .. } => {
                 let declared = model.member(member.id);
                 let is_fixed =
@@ -106,7 +139,7 @@ impl Effects {
     /// Whether it matters in which order this and another are evaluated.
     pub fn depends_on_order_with(&self, other: &Self) -> bool {
         let disturbs = |a: &Self, b: &Self| {
-            a.acts && (b.acts || b.reads_state)
+            a.acts && (b.acts || b.reads_state || b.fails)
                 || a.writes.iter().any(|it| b.reads.contains(it) || b.writes.contains(it))
         };
         disturbs(self, other) || disturbs(other, self)
@@ -141,6 +174,16 @@ impl Effects {
             if node.node().constant.is_none() && span.start >= stretch.start && end <= stretch.end {
                 effects.add(model, node);
             }
+            // That of `total += value` is also read before it.
+            let is_read_first = node.parent().is_some_and(|it| matches!(it.shape(), Bound::CompoundAssign { target, .. } if target == node.id));
+            if is_read_first && stretch.covers(span) {
+                match node.shape() {
+                    Bound::Variable { symbol, .. } if !has_other_name(model, node) => {
+                        effects.reads.push(symbol)
+                    }
+                    _ => effects.reads_state = true,
+                }
+            }
             if !node.shape().is_function() || span.contains(stretch.start) {
                 open.extend(node.children());
             }
@@ -154,7 +197,69 @@ fn writes_where(model: &Model, any: BoundRef, counts: impl Fn(BoundRef) -> bool)
         Bound::Variable { symbol, .. } if is_changed(model, node) && counts(node) => Some(symbol),
         _ => None,
     };
-    subtree(any.part(any.body().root)).filter_map(written).collect()
+    whole_body(any).filter_map(written).collect()
+}
+
+/// Whether a variable can be changed without being named: a parameter by reference, one of a primary
+/// constructor, or any variable in a body that takes references or addresses.
+fn has_other_name(model: &Model, variable: BoundRef) -> bool {
+    if let Bound::Variable { symbol: Symbol::Parameter { name, owner: Some(id) }, .. } =
+        variable.shape()
+    {
+        let is_reference = model
+            .signature(id)
+            .parameters
+            .iter()
+            .any(|it| it.name == name && it.ref_kind != RefKind::None);
+        if is_reference || model.primary_constructor(model.member(id).owner) == Some(id) {
+            return true;
+        }
+    }
+    whole_body(variable).any(takes_reference)
+}
+
+/// Whether a node is `ref x` outside of a call, or `&x`.
+pub(crate) fn takes_reference(node: BoundRef) -> bool {
+    matches!(node.shape(), Bound::Ref { .. } | Bound::Unary { op: UnaryOp::AddressOf, .. })
+}
+
+fn may_fail(model: &Model, node: BoundRef) -> bool {
+    const CHECKING: [&str; 7] =
+        ["Parse", "ParseExact", "Substring", "Remove", "Insert", "Format", "Clamp"];
+    match node.shape() {
+        Bound::Binary { op: BinaryOp::Divide | BinaryOp::Remainder, right, .. } => {
+            let is_real = node
+                .node()
+                .ty
+                .is_some_and(|ty| matches!(model.known(ty), Some(Known::Double | Known::Float)));
+            !is_real && node.part(right).node().constant.is_none()
+        }
+        Bound::Convert { kind, is_cast: true, .. } => {
+            matches!(kind, ConversionKind::Reference | ConversionKind::Unboxing)
+        }
+        Bound::Call { call, .. } => CHECKING.contains(&model.member(call.target.id).name.as_str()),
+        _ => false,
+    }
+}
+
+fn varies(document: &Document, node: BoundRef) -> bool {
+    let Bound::Member { member, .. } = node.shape() else { return false };
+    let (snapshot, model) = (document.snapshot, document.snapshot.model());
+    let declared = model.member(member.id);
+    match declared.kind {
+        MemberKind::Property if model.is_source(declared.owner) => {
+            let has_body = |place: &sharpsight_semantic::Place| {
+                let mut parts = snapshot.outline(place.file).node(place.node).descendants();
+                parts.any(|it| matches!(it.kind(), Kind::Arrow | Kind::Block | Kind::Deferred))
+            };
+            Entity::new(snapshot, Symbol::Member(member.id)).places().iter().any(has_body)
+        }
+        MemberKind::Property => {
+            declared.is_static() && !is_pure(model, member.id)
+                || declared.name.starts_with("Elapsed")
+        }
+        kind => kind == MemberKind::Event || declared.flags.contains(MemberFlags::VOLATILE),
+    }
 }
 
 fn is_pure(model: &Model, member: MemberId) -> bool {
@@ -214,7 +319,11 @@ pub(crate) fn is_mutable_struct(model: &Model, ty: Ty) -> bool {
 /// Whether a node is a target, or is a struct that is changed in place, as by `cursor.MoveNext()`.
 pub(crate) fn is_changed(model: &Model, node: BoundRef) -> bool {
     let Some(parent) = node.parent().filter(|_| !is_target(node)) else { return is_target(node) };
-    if !node.node().ty.is_some_and(|ty| is_mutable_struct(model, ty)) {
+    // A type parameter may stand for a struct, which a method of its interface then changes.
+    let calls_interface = matches!(parent.shape(), Bound::Call { call, .. } if model.is_interface(call.target.container));
+    let can_change =
+        |ty| is_mutable_struct(model, ty) || model.is_type_parameter(ty) && calls_interface;
+    if !node.node().ty.is_some_and(can_change) {
         return false;
     }
     match parent.shape() {
@@ -238,107 +347,4 @@ pub(crate) fn is_changed(model: &Model, node: BoundRef) -> bool {
         }
         _ => false,
     }
-}
-
-/// The nodes around one, nearest first.
-pub(crate) fn ancestors<'b>(node: BoundRef<'b>) -> impl Iterator<Item = BoundRef<'b>> {
-    std::iter::successors(node.parent(), |it| it.parent())
-}
-
-/// A node and all below it, in source order.
-pub(crate) fn subtree<'b>(node: BoundRef<'b>) -> impl Iterator<Item = BoundRef<'b>> {
-    node.body().subtree(node.id).map(move |id| node.part(id))
-}
-
-/// The nearest construct around a node that decides whether or how often it runs, or that changes
-/// what happens when it fails. Only those count that start at `from` or later.
-pub(crate) fn nearest_control<'b>(node: BoundRef<'b>, from: u32) -> Option<BoundRef<'b>> {
-    let mut inner = node;
-    for outer in ancestors(node).take_while(|it| it.node().span.start >= from) {
-        let always_runs = match outer.shape() {
-            Bound::If { condition: first, .. }
-            | Bound::Conditional { condition: first, .. }
-            | Bound::Switch { value: first, .. }
-            | Bound::SwitchExpression { value: first, .. }
-            | Bound::ConditionalAccess { receiver: first, .. }
-            | Bound::ForEach { source: first, .. }
-            | Bound::For { initializers: first, .. }
-            | Bound::Lock { monitor: first, .. }
-            | Bound::Using { resource: first, .. } => first == inner.id,
-            Bound::Binary {
-                left,
-                op: BinaryOp::LogicalAnd | BinaryOp::LogicalOr | BinaryOp::Coalesce,
-                ..
-            } => left == inner.id,
-            Bound::While { .. }
-            | Bound::Do { .. }
-            | Bound::Try { .. }
-            | Bound::Lambda { .. }
-            | Bound::LocalFunction { .. } => false,
-            _ => true,
-        };
-        if !always_runs {
-            return Some(outer);
-        }
-        inner = outer;
-    }
-    None
-}
-
-pub(crate) fn is_loop(node: BoundRef) -> bool {
-    matches!(
-        node.shape(),
-        Bound::While { .. } | Bound::Do { .. } | Bound::For { .. } | Bound::ForEach { .. }
-    )
-}
-
-/// Whether a node is in a lambda that becomes data for a provider to translate, and no code.
-pub(crate) fn is_in_expression_tree(model: &Model, node: BoundRef) -> bool {
-    let is_tree = |it: BoundRef| {
-        it.node()
-            .ty
-            .and_then(|ty| model.definition(ty))
-            .is_some_and(|id| model.type_def(id).name == "Expression")
-    };
-    ancestors(node).any(|it| {
-        matches!(it.shape(), Bound::Lambda { .. })
-            && (is_tree(it) || it.parent().is_some_and(is_tree))
-    })
-}
-
-/// The bound node of a statement or an expression, also where that did not bind.
-pub(crate) fn bound_at<'b>(code: &'b BoundCode, node: Node) -> Option<BoundRef<'b>> {
-    // The disposal of a `using` declaration is in a node around the declaration itself.
-    let own = code.node_at(node).filter(|_| node.kind() != Kind::LocalDeclaration);
-    own.or_else(|| code.outermost_spanning(node.span()))
-}
-
-/// The first call in some code whose omitted argument the compiler fills with the caller's name.
-pub(crate) fn call_that_names_its_caller<'b>(
-    snapshot: &sharpsight_workspace::Snapshot,
-    code: BoundRef<'b>,
-) -> Option<BoundRef<'b>> {
-    let model = snapshot.model();
-    subtree(code).find(|node| {
-        let Bound::Call { call, .. } = node.shape() else { return false };
-        let mut parameters = model.signature(call.target.id).parameters.iter().enumerate();
-        parameters.any(|(position, parameter)| {
-            let is_omitted = parameter.optional
-                && call.arguments.iter().all(|it| usize::from(it.parameter) != position);
-            let attributes = || {
-                snapshot.uncancellable_semantics().parameter_attributes(call.target.id, position)
-            };
-            // The attributes of a compiled parameter are not read, so its usual names stand for them.
-            let is_named_so = || {
-                ["memberName", "callerName", "callerMemberName", "propertyName"]
-                    .contains(&parameter.name.as_str())
-            };
-            is_omitted
-                && model.is(parameter.ty, Known::String)
-                && match model.is_source(model.member(call.target.id).owner) {
-                    true => attributes().iter().any(|it| it.name() == "CallerMemberName"),
-                    false => is_named_so(),
-                }
-        })
-    })
 }

@@ -1,5 +1,6 @@
 //! What every refactoring needs to read code and to write it as its file would.
 
+pub(crate) mod bound;
 mod document;
 pub(crate) mod evaluation;
 pub(crate) mod layout;

@@ -155,6 +155,17 @@ impl<'s> Batch<'s> {
         let text = with_line_ends(&text, line_end_at(&part.file.text, part.span.start));
         let mut new = part.file.text.to_string();
         new.replace_range(part.span.range(), &text);
+        // The comma after an enum's last member comes before any comment on that.
+        let last = node
+            .children()
+            .filter(|it| it.kind() == Kind::EnumMember)
+            .last()
+            .map(|it| it.span().end);
+        if let Some(end) =
+            last.filter(|&end| !document.text()[end as usize..].trim_start().starts_with(','))
+        {
+            new.insert(document.part(Span::empty(end))?.span.start as usize, ',');
+        }
         self.draft(&part.file.path)?.text = new.into();
         Ok(())
     }
@@ -220,12 +231,7 @@ fn insertion(
     let gap =
         Span::new(span.start + inside.trim_end().len() as u32, span.start + inside.len() as u32);
     let last = inside.trim_end();
-    let separator = match (last.ends_with('{'), is_enum(declaration)) {
-        (true, _) => "\n",
-        (_, true) if last.ends_with(',') => "\n",
-        (_, true) => ",\n",
-        (_, false) => "\n\n",
-    };
+    let separator = if last.ends_with('{') || is_enum(declaration) { "\n" } else { "\n\n" };
     let closing = if starts_line(text, gap.end) { line_before(text, gap.end) } else { margin };
     (gap, format!("{separator}{inner}{}\n{closing}", at_margin(&inner)))
 }

@@ -71,7 +71,7 @@ impl LeftoverCause {
     }
 }
 
-/// Adds the sites that could not be proved either way. Those in inactive code and in bindings become
+/// Adds the sites that could not be proved either way. Those in inactive code, dynamic calls and bindings become
 /// `mentions`, since no error would show that they broke.
 pub(super) fn add_unproved(
     group: &Group,
@@ -121,6 +121,7 @@ fn add_unedited_uses(
             let (code, meaning, _) = site.cause.describe();
             let kind = match site.cause {
                 Cause::InactiveCode => MentionKind::Code(None),
+                Cause::Dynamic => MentionKind::Dynamic,
                 Cause::Markup if is_in_binding(site.location) => MentionKind::Markup,
                 _ => {
                     add(LeftoverCause { code, meaning }, site.location);

@@ -72,6 +72,8 @@ pub enum MentionKind {
     NameOf(&'static str),
     /// An anonymous object that has a member of its name, and is handed to a framework.
     AnonymousMember,
+    /// A member of a `dynamic` value, which is looked up as the program runs.
+    Dynamic,
     /// A file that has the symbol's name.
     FileName,
     Markup,
@@ -84,6 +86,7 @@ impl MentionKind {
     pub fn reason(&self) -> &'static str {
         match self {
             Self::Code(_) => "source that was not compiled spells its name",
+            Self::Dynamic => "a dynamic call spells its name",
             Self::Lookup(_) => "a string spells its name",
             Self::NameOf(_) => "nameof takes its name",
             Self::AnonymousMember => {

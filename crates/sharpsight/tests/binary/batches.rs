@@ -89,3 +89,10 @@ fn one_bad_edit_leaves_every_file_as_it_was() {
     assert!(outside.starts_with("outside_root"), "{outside}");
     assert_eq!(checkout.read("Code.cs"), CODE);
 }
+
+#[test]
+fn an_enums_comma_comes_before_the_comment_of_its_last_member() {
+    let checkout = Checkout::of("enum E\n{\n    A // The first.\n}\n");
+    checkout.call("apply_patch", json!({"edits": [{"symbol": "E", "addMember": "B"}]}));
+    assert_eq!(checkout.read("Code.cs"), "enum E\n{\n    A, // The first.\n    B\n}\n");
+}

@@ -449,3 +449,21 @@ fn what_must_be_assigned_still_is() {
                  if (text == "") { size = 0; return false; }"#]],
     );
 }
+
+#[test]
+fn a_change_that_the_caller_could_see_reaches_it() {
+    let cases = [
+        ("for (var i = 0; i < 3; i++)", "Use(i++);", "", "i = Part(i);"),
+        ("ref int r = ref a;", "a = 5;", "Use(r);", "Part(out a);"),
+        ("again: Use(a);", "a = 5;", "goto again;", "a = Part();"),
+        ("", "e.MoveNext();", "Use(e.Current);", "e = Part(e);"),
+        ("", "int n = 0; System.Action f = () => Use(n);", "n = 5; f();", "`n` is captured"),
+    ];
+    for (before, selected, after, expected) in cases {
+        let header =
+            "void Use(object o) { } void M<T>(int a, T e) where T : System.Collections.IEnumerator";
+        let answer =
+            extract(&format!("class A {{ {header} {{ {before}\n{selected}\n{after} }} }}"), 2, 2);
+        assert!(answer.contains(expected), "{selected}: {answer}");
+    }
+}

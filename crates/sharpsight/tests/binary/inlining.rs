@@ -299,3 +299,112 @@ fn a_method_that_may_be_another_or_is_not_called_is_refused() {
             5:37 Down uses itself"#]],
     );
 }
+
+#[test]
+fn nothing_is_written_that_would_behave_otherwise() {
+    let members = "int t; int? f; int N() => t++; void Use(object o) { } \
+        struct S { public int V; public void Inc() => V++; } S s;";
+    let cases = [
+        ("x", "void M() { var x = N(); f ??= x; }"),
+        ("x", "void M() { var x = N(); t += x; }"),
+        ("x", "void M(string a) { var x = int.Parse(a); N(); Use(x); }"),
+        ("x", "void M() { var x = System.DateTime.UtcNow; Use(x == x); }"),
+        ("x", "int M(int a) { ref int r = ref a; var x = a; r = 5; return x; }"),
+        ("x", "int M(ref int p) { var x = t; p = 5; return x; }"),
+        ("x", "void M() { var x = N(); System.Diagnostics.Debug.WriteLine(x); }"),
+        ("x", "bool M(int a) { object x = a; return ReferenceEquals(x, x); }"),
+        ("x", "void M(int i) { var x = i; again: Use(x); i++; if (i < 3) goto again; }"),
+        ("Log", "[System.Diagnostics.Conditional(\"NO\")] void Log() => N(); void M() => Log();"),
+        ("Get", "S Get() => s; void M() { Get().Inc(); }"),
+        ("Eq", "bool Eq<T>(T a, T b) where T : class => a == b; bool M(string a) => Eq(a, \"\");"),
+    ];
+    for (name, case) in cases {
+        let code = format!("class A {{ {members}\n{case} }}");
+        let column = case.find(&format!(" {name}")).unwrap() + 2;
+        let answer = inline(&code, &format!("Code.cs:2:{column}"));
+        assert!(answer.starts_with("refused"), "{case}: {answer}");
+    }
+}
+
+#[test]
+fn an_argument_that_changes_is_copied_and_comments_stay() {
+    let code = r#"class A
+{
+    static void Set(ref int a, int b) { a = 1; System.Console.WriteLine(b); }
+    static System.Func<int> Hold(int a) => () => a;
+    static int Next(int a)
+    {
+        // The reason.
+        return a + 1; // More.
+    }
+
+    int M(int v)
+    {
+        Set(ref v, v);
+        System.Func<int> held = Hold(v);
+        v = Next(v /* who */);
+        return held();
+    }
+}
+"#;
+    check(
+        &inline(code, "A.Set"),
+        expect![[r#"
+        can inline A.Set: 1 file, not written
+        0 conflicts, 2 hunks
+        +++ Code.cs
+        @@ -2,3 +2,2 @@
+         {
+        -    static void Set(ref int a, int b) { a = 1; System.Console.WriteLine(b); }
+             static System.Func<int> Hold(int a) => () => a;
+        @@ -12,3 +11,4 @@
+             {
+        -        Set(ref v, v);
+        +        var b = v;
+        +        v = 1; System.Console.WriteLine(b);
+                 System.Func<int> held = Hold(v);"#]],
+    );
+    check(
+        &inline(code, "A.Hold"),
+        expect![[r#"
+        can inline A.Hold: 1 file, not written
+        0 conflicts, 3 hunks
+        +++ Code.cs
+        @@ -1 +1,3 @@
+        +using System;
+        +
+         class A
+        @@ -3,3 +5,2 @@
+             static void Set(ref int a, int b) { a = 1; System.Console.WriteLine(b); }
+        -    static System.Func<int> Hold(int a) => () => a;
+             static int Next(int a)
+        @@ -13,3 +14,4 @@
+                 Set(ref v, v);
+        -        System.Func<int> held = Hold(v);
+        +        var a = v;
+        +        System.Func<int> held = (Func<int>)(() => a);
+                 v = Next(v /* who */);"#]],
+    );
+    check(
+        &inline(code, "A.Next"),
+        expect![[r#"
+        can inline A.Next: 1 file, not written
+        0 conflicts, 2 hunks
+        +++ Code.cs
+        @@ -4,7 +4,2 @@
+             static System.Func<int> Hold(int a) => () => a;
+        -    static int Next(int a)
+        -    {
+        -        // The reason.
+        -        return a + 1; // More.
+        -    }
+        @@ -14,3 +9,6 @@
+                 System.Func<int> held = Hold(v);
+        -        v = Next(v /* who */);
+        +        // The reason.
+        +        // More.
+        +        /* who */
+        +        v = v + 1;
+                 return held();"#]],
+    );
+}

@@ -5,7 +5,7 @@ use sharpsight_syntax::Kind;
 
 use super::Region;
 use crate::EditError;
-use crate::code::evaluation::{ancestors, is_loop};
+use crate::code::bound::{ancestors, is_loop};
 
 pub(super) struct Exits<'a> {
     pub form: Form,

@@ -17,9 +17,7 @@ pub use self::selection::Lines;
 use self::selection::Selection;
 use super::Plan;
 use crate::EditError;
-use crate::code::evaluation::{
-    bound_at, call_that_names_its_caller, is_in_expression_tree, subtree,
-};
+use crate::code::bound::{bound_at, call_that_names_its_caller, is_in_expression_tree, subtree};
 use crate::code::{Document, checked_identifier};
 
 #[derive(Clone, Copy)]

@@ -94,6 +94,7 @@ impl<'t> Selection<'t> {
         let selection = selection.ok_or_else(|| {
             document.refusal(start, "the selection is no whole statements and no whole expression")
         })?;
+        let selection = selection.without_last_jump();
         let selection = selection.value_of_initialization().unwrap_or(selection);
         let is_conditional = |line: &str| {
             ["#if", "#el", "#endif"].iter().any(|it| line.trim_start().starts_with(it))
@@ -164,6 +165,17 @@ impl<'t> Selection<'t> {
             node = expr;
         }
         Some(Self { nodes: vec![node], is_expression: true, span: node.span() })
+    }
+
+    /// A `break` or a `continue` at the end stays with the caller.
+    fn without_last_jump(mut self) -> Self {
+        if let [.., before, last] = self.nodes[..]
+            && matches!(last.kind(), Kind::Break | Kind::Continue)
+        {
+            self.span = Span::new(self.span.start, before.span().end);
+            self.nodes.pop();
+        }
+        self
     }
 
     /// The value in a constructor's lone `total = Sum();`. The assignment stays, since only there may

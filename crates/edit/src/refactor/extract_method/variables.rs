@@ -10,7 +10,8 @@ use sharpsight_workspace::Control;
 use super::Region;
 use super::exits::{Exits, Form};
 use crate::EditError;
-use crate::code::evaluation::{ancestors, is_changed, is_loop, subtree};
+use crate::code::bound::{ancestors, is_loop, whole_body};
+use crate::code::evaluation::{is_changed, takes_reference};
 
 pub(super) struct Variable {
     pub name: &'static str,
@@ -72,6 +73,12 @@ pub(super) fn find(
         // The first use on the far side of the border shows what is known of the value there.
         let first = if is_inner(uses) { uses.outside[0] } else { uses.inside[0] };
         let role = match is_inner(uses) {
+            true if has_shared_capture(region, uses) => {
+                let reason = format!(
+                    "`{name}` is captured by a lambda in the selection and changes, so the two sides would have a copy each"
+                );
+                return Err(region.refusal_at(first, reason));
+            }
             true => Role::Declared,
             false => {
                 let flows = (
@@ -96,6 +103,16 @@ pub(super) fn find(
     found.sort_by_key(|variable| variable.declared_at);
     choose_results(region, exits, &mut found)?;
     Ok(found)
+}
+
+/// Whether a lambda of the selection and the code after it share a variable that either changes.
+fn has_shared_capture(region: &Region, uses: &Uses) -> bool {
+    let is_in_lambda = |node: &&BoundRef| {
+        ancestors(**node).any(|it| it.shape().is_function() && region.holds(it.node().span.start))
+    };
+    let captured: Vec<_> = uses.inside.iter().filter(is_in_lambda).collect();
+    !captured.is_empty()
+        && captured.into_iter().chain(&uses.outside).any(|&it| is_written(region, it))
 }
 
 /// The type that says what is known of a reference where it crosses the border.
@@ -159,7 +176,7 @@ fn crossing<'a>(region: &Region<'a, '_>) -> Vec<Uses<'a>> {
         _ => false,
     };
     let mut all: Vec<Uses> = Vec::new();
-    for node in subtree(any.part(any.body().root)) {
+    for node in whole_body(any) {
         let Bound::Variable { symbol, site } = node.shape() else { continue };
         let position = all.iter().position(|uses| uses.symbol == symbol).unwrap_or_else(|| {
             let declared = declaration_of(document.snapshot, symbol, document.file, site.start);
@@ -203,8 +220,16 @@ fn role_of_outer(
     (flows_in, is_always_assigned): (bool, bool),
 ) -> Result<Role, &'static str> {
     let span = region.selection.span;
-    let is_declared_outside =
-        |node: &BoundRef| uses.declared_at.is_none_or(|at| !node.node().span.contains(at));
+    // Whether the variable outlives one run of a construct. That of a `for` outlives each round.
+    let is_declared_outside = |node: &BoundRef| {
+        let Some(at) = uses.declared_at else { return true };
+        match node.shape() {
+            Bound::For { initializers, .. } if node.part(initializers).node().span.contains(at) => {
+                true
+            }
+            _ => !node.node().span.contains(at),
+        }
+    };
     let around: Vec<_> = ancestors(region.parts[0]).filter(is_declared_outside).collect();
     let is_captured = |&node: &BoundRef| {
         ancestors(node).any(|it| {
@@ -212,14 +237,18 @@ fn role_of_outer(
         })
     };
     let is_changed_inside = uses.inside.iter().any(|&it| is_written(region, it));
-    let repeats = around.iter().any(|&it| is_loop(it) || it.shape().is_function());
+    let repeats = around.iter().any(|&it| is_loop(it) || it.shape().is_function())
+        || whole_body(region.parts[0]).any(|it| {
+            matches!(it.shape(), Bound::Goto { .. } | Bound::GotoCase { .. } | Bound::GotoDefault)
+        });
     let is_later = |node: &&BoundRef| repeats || node.node().span.start >= span.end;
     let is_changed_later = uses.outside.iter().filter(is_later).any(|&it| is_written(region, it));
     let is_shared_with_lambda = uses
         .outside
         .iter()
         .any(|it| is_captured(it) && (is_changed_inside || is_written(region, *it)));
-    let is_reference = is_reference(region, uses);
+    let is_pointed_at = |&node: &BoundRef| ancestors(node).any(takes_reference);
+    let is_reference = is_reference(region, uses) || uses.outside.iter().any(is_pointed_at);
     let ends_function = exits.form == Form::Tail
         && !around.iter().any(|it| matches!(it.shape(), Bound::Try { .. }));
     let is_read_later = is_reference
@@ -247,12 +276,16 @@ fn role_of_outer(
         && is_out_parameter(region, uses)
         && uses.outside.iter().all(|it| it.node().span.start >= span.end);
     let needs_reference =
-        is_shared_with_lambda || flows_out && (is_reference || is_seen_after_failure);
+        is_shared_with_lambda || is_reference || flows_out && is_seen_after_failure;
     Ok(match (needs_reference, flows_out) {
         (true, _) if exits.is_async => {
             return Err("must be passed by reference, which an async method cannot take");
         }
-        (true, _) if !flows_in && is_always_assigned && exits.jumps.is_empty() => Role::Out,
+        (true, _)
+            if is_changed_inside && !flows_in && is_always_assigned && exits.jumps.is_empty() =>
+        {
+            Role::Out
+        }
         (true, _) if !flows_in && is_still_unassigned => Role::Out,
         (true, _) => Role::Ref,
         (false, true) => {
@@ -326,7 +359,7 @@ fn check_local_functions(region: &Region, control: &Control) -> Result<(), EditE
         return Ok(());
     };
     let is_variable = |at: u32| {
-        subtree(region.parts[0].part(region.parts[0].body().root))
+        whole_body(region.parts[0])
             .any(|node| matches!(node.shape(), Bound::Variable { site, .. } if site.start == at))
     };
     for used in &document.snapshot.facts(document.file, index, control)?.uses {

@@ -131,7 +131,7 @@ impl<'a> Writer<'a, '_> {
         let (node, bound) = (self.region.selection.nodes[0], self.region.parts[0]);
         let model = self.document.snapshot.model();
         let refused = |reason| self.document.refusal(node.span().start, reason);
-        let is_part_of_chain = crate::code::evaluation::subtree(bound).any(|it| {
+        let is_part_of_chain = crate::code::bound::subtree(bound).any(|it| {
             matches!(it.shape(), Bound::Placeholder) && it.node().span.start <= node.span().start
         });
         if is_changed(model, bound) || is_part_of_chain {
@@ -251,7 +251,8 @@ impl<'a> Writer<'a, '_> {
         let words = [
             (
                 "private ",
-                self.style.spells_private && region.member.kind() != Kind::GlobalStatement,
+                self.style.spells_private && region.member.kind() != Kind::GlobalStatement
+                    || class.is_some_and(|id| model.is_interface(model.instance_type(id))),
             ),
             ("static ", !uses_this),
             ("readonly ", uses_this && own.contains(Modifiers::READONLY)),
@@ -497,9 +498,16 @@ impl<'a> Writer<'a, '_> {
             return Ok(call);
         }
         // The caller goes on where the last await of the code did.
-        let code = &self.document.text()[self.region.selection.span.range()];
-        let configured =
-            code.rfind(".ConfigureAwait(").and_then(|at| code[at..].split_inclusive(')').next());
+        let last = self
+            .region
+            .own_nodes()
+            .into_iter()
+            .rfind(|it| matches!(it.shape(), Bound::Await { .. }));
+        let code = last.map_or("", |it| &self.document.text()[it.node().span.range()]);
+        let configured = code
+            .rfind(".ConfigureAwait(")
+            .map(|at| &code[at..])
+            .filter(|it| it.matches(')').count() == 1);
         Ok(Text::of("await ")
             .then(call)
             .then(configured.filter(|it| it.matches('(').count() == 1).unwrap_or_default()))

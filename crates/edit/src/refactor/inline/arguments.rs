@@ -10,10 +10,11 @@ use super::template::{Filling, Template, free_name};
 use super::{Value, is_converted, with_own_type};
 use crate::EditError;
 use crate::change::Text;
-use crate::code::escaped;
-use crate::code::evaluation::{
-    Effects, ancestors, bound_at, is_changed, is_mutable_struct, nearest_control, subtree,
+use crate::code::bound::{
+    ancestors, bound_at, is_in_conditional_call, is_loop, nearest_control, subtree,
 };
+use crate::code::escaped;
+use crate::code::evaluation::{Effects, is_changed, is_mutable_struct};
 
 /// The receiver or one argument, in the order of evaluation.
 struct Operand<'d, 'b> {
@@ -22,6 +23,8 @@ struct Operand<'d, 'b> {
     value: Value<'d>,
     effects: Effects,
     is_by_reference: bool,
+    /// Whether the caller assigns, anywhere, a variable that it reads.
+    reads_what_changes: bool,
     /// Where the method's code uses it.
     uses: Vec<BoundRef<'b>>,
 }
@@ -69,25 +72,35 @@ pub(super) fn pass<'d>(
 fn can_be_substituted(template: &Template, operands: &[Operand], position: usize) -> bool {
     let (model, operand) = (template.member.model(), &operands[position]);
     let (own, start) = (&operand.effects, template.nodes().next().map_or(0, |it| it.span().start));
-    let has_effects = own.acts || !own.writes.is_empty();
     if operand.is_by_reference {
-        return !own.acts && !own.reads_state;
+        return operand.value.syntax.is_some_and(|it| it.kind() == Kind::Name)
+            || !own.acts && !own.reads_state;
+    }
+    // In `Set(ref v, v)` the method changes what the second argument has read.
+    let shares_variable = |other: &Operand| {
+        other.is_by_reference
+            && (own.reads_state || own.reads.iter().any(|it| other.effects.reads.contains(it)))
+    };
+    if operands.iter().any(shares_variable) {
+        return false;
     }
     let is_written = operand.uses.iter().any(|&it| is_changed(model, it));
-    let is_once = matches!(operand.uses[..], [only] if nearest_control(only, start).is_none());
+    let always_runs = |node| {
+        nearest_control(node, start).is_none()
+            && !is_in_conditional_call(template.document.snapshot, node)
+    };
+    let is_once = matches!(operand.uses[..], [only] if always_runs(only));
     if is_written && operand.parameter.is_some()
-        || !own.can_be_repeated() && !is_once && (has_effects || !operand.uses.is_empty())
+        || (!own.can_be_repeated() || own.fails)
+            && !is_once
+            && (own.must_run() || !operand.uses.is_empty())
     {
         return false;
     }
     operand.uses.iter().all(|&used| {
         let at = used.node().span.start;
         let is_deferred = ancestors(used).any(|it| it.shape().is_function());
-        let end = if nearest_control(used, start).is_some_and(crate::code::evaluation::is_loop) {
-            u32::MAX
-        } else {
-            at
-        };
+        let end = if nearest_control(used, start).is_some_and(is_loop) { u32::MAX } else { at };
         // The other operands are evaluated where they are used, which may now be before this one.
         let overtakes = |other: &Operand| {
             other.uses.iter().all(|it| it.node().span.start < at)
@@ -95,10 +108,7 @@ fn can_be_substituted(template: &Template, operands: &[Operand], position: usize
         };
         let mut before = Effects::between(model, used, Span::new(start, end));
         (before.reads, before.writes) = Default::default();
-        !(is_deferred
-            && (own.reads_state
-                || !own.reads.is_empty()
-                    && operand.value.syntax.is_some_and(|it| it.kind() != Kind::Name)))
+        !(is_deferred && (own.reads_state || operand.reads_what_changes))
             && !before.depends_on_order_with(own)
             && !operands[position + 1..].iter().any(overtakes)
     })
@@ -128,9 +138,13 @@ fn operands<'d, 'b>(
         body.iter().filter(is_use).copied().collect::<Vec<_>>()
     };
     let effects_of = |node: Node| {
-        bound_at(code, node)
-            .map_or(Effects { acts: true, ..Effects::default() }, |it| Effects::of(model, it))
+        bound_at(code, node).map_or(Effects { acts: true, ..Effects::default() }, |it| {
+            Effects::of_value(document, it)
+        })
     };
+    let written_by_caller = Effects::all_writes(model, call);
+    let reads_what_changes =
+        |node| effects_of(node).reads.iter().any(|it| written_by_caller.contains(it));
     let (callee, written) = match place.shape() {
         Shape::Invocation { target, args } if matches!(call.shape(), Bound::Call { .. }) => {
             (target, args.iter().collect())
@@ -150,6 +164,7 @@ fn operands<'d, 'b>(
             parameter: None,
             value,
             effects: effects_of(receiver),
+            reads_what_changes: reads_what_changes(receiver),
             is_by_reference: false,
             uses: uses_of(None),
         });
@@ -187,15 +202,27 @@ fn operands<'d, 'b>(
         } else {
             Value::of(copy, node)
         };
+        // An operator is chosen by its operands' types, and the proof does not see the built-in ones.
+        let is_operand = |&used: &BoundRef| {
+            ancestors(used)
+                .find(|it| !matches!(it.shape(), Bound::Convert { .. }))
+                .is_some_and(|it| matches!(it.shape(), Bound::Binary { .. }))
+        };
+        let is_strict = uses_of(Some(parameter.name.as_str())).iter().any(is_operand);
         let value = match with_own_type(document, node, &mut spelled)? {
             Some(creation) => Value::primary(creation),
-            None if is_converted(code, node, false) => plain.typed(spelled()?),
+            None if is_converted(code, node, is_strict) => plain.typed(spelled()?),
             None => plain,
         };
         let (name, is_by_reference) =
             (parameter.name.as_str(), matches!(parameter.ref_kind, RefKind::Ref | RefKind::Out));
         let effects = if is_by_reference {
-            Effects { writes: Vec::new(), ..effects_of(node) }
+            let effects = effects_of(node);
+            Effects {
+                reads: [effects.reads, effects.writes].concat(),
+                writes: Vec::new(),
+                ..effects
+            }
         } else {
             effects_of(node)
         };
@@ -204,6 +231,7 @@ fn operands<'d, 'b>(
             value,
             effects,
             is_by_reference,
+            reads_what_changes: reads_what_changes(node),
             uses: uses_of(Some(name)),
         });
     }
@@ -219,6 +247,7 @@ fn operands<'d, 'b>(
             parameter: Some(name),
             value,
             effects: Effects::default(),
+            reads_what_changes: false,
             is_by_reference: false,
             uses: uses_of(Some(name)),
         });

@@ -9,10 +9,11 @@ use super::{Value, check_overflow_context, is_converted, with_own_type};
 use crate::EditError;
 use crate::change::Text;
 use crate::code::Document;
-use crate::code::evaluation::{
-    Effects, ancestors, bound_at, is_changed, is_in_expression_tree, is_loop, nearest_control,
-    subtree,
+use crate::code::bound::{
+    ancestors, bound_at, is_in_conditional_call, is_in_expression_tree, is_loop, nearest_control,
+    whole_body,
 };
+use crate::code::evaluation::{Effects, is_changed};
 use crate::code::layout::{indentation, line_before, with_own_lines};
 use crate::refactor::Plan;
 
@@ -56,7 +57,7 @@ pub(super) fn inline(local: Entity, plan: &mut Plan, control: &Control) -> Resul
     let bound =
         bound_at(&code, value).ok_or_else(|| document.refusal(at, "its value does not bind"))?;
     let is_use = |node: &BoundRef| matches!(node.shape(), Bound::Variable { symbol: Symbol::Local { at: own, .. }, .. } if own == at);
-    let all_uses: Vec<_> = subtree(bound.part(bound.body().root)).filter(is_use).collect();
+    let all_uses: Vec<_> = whole_body(bound).filter(is_use).collect();
     let name_of = |node: BoundRef| {
         node.parent()
             .filter(|it| matches!(it.shape(), Bound::NameOf { .. }))
@@ -130,7 +131,7 @@ fn check_evaluation(
     name: &str,
 ) -> Result<(), EditError> {
     let model = document.snapshot.model();
-    let (own, from) = (Effects::of(model, value), value.node().span.end);
+    let (own, from) = (Effects::of_value(document, value), value.node().span.end);
     let refused = |node: BoundRef, reason: &str| {
         Err(document.refusal(node.node().span.start, format!("`{name}` {reason}")))
     };
@@ -138,8 +139,8 @@ fn check_evaluation(
         return refused(changed, "is changed here");
     }
     match uses {
-        [] if own.acts || !own.writes.is_empty() => {
-            return refused(value, "is never read, and its value has side effects");
+        [] if own.must_run() => {
+            return refused(value, "is never read, and its value has side effects or may throw");
         }
         [_, second, ..] if !own.can_be_repeated() => {
             return refused(
@@ -149,14 +150,15 @@ fn check_evaluation(
         }
         _ => {}
     }
-    let whole_body = Effects::all_writes(model, value);
+    let all_writes = Effects::all_writes(model, value);
     for &used in uses {
         let around: Vec<_> =
             ancestors(used).take_while(|it| it.node().span.start >= from).collect();
         let is_deferred = around.iter().any(|it| it.shape().is_function());
-        let may_differ = own.reads_state || own.reads.iter().any(|it| whole_body.contains(it));
+        let may_differ = own.reads_state || own.reads.iter().any(|it| all_writes.contains(it));
         if is_deferred
             && (may_differ
+                || own.fails
                 || !own.can_be_repeated()
                 || is_in_expression_tree(model, used) && value.node().constant.is_none())
         {
@@ -167,17 +169,27 @@ fn check_evaluation(
         let outermost_loop = around.iter().rfind(|it| is_repeated(it));
         let is_skipped = || {
             nearest_control(used, from).is_some()
+                || is_in_conditional_call(document.snapshot, used)
                 || has_jump(used, Span::new(from, used.node().span.start))
         };
         if own.creates && outermost_loop.is_some()
-            || (own.acts || !own.writes.is_empty()) && is_skipped()
+            || own.must_run() && used.id == uses[0].id && is_skipped()
         {
             return refused(
                 used,
                 "is used under a condition, a loop or a `try`, where its value would not be worked out just once",
             );
         }
-        let end = outermost_loop.map_or(used.node().span.start, |it| it.node().span.end);
+        let is_label = |it: BoundRef| {
+            matches!(it.shape(), Bound::Labeled { .. })
+                && (from..=used.node().span.start).contains(&it.node().span.start)
+        };
+        let end = match outermost_loop {
+            // A `goto` may come back from anywhere.
+            _ if whole_body(used).any(is_label) => u32::MAX,
+            Some(repeated) => repeated.node().span.end,
+            None => used.node().span.start,
+        };
         let mut between = Effects::between(model, used, Span::new(from, end));
         // Any call may run a lambda that writes a variable.
         if between.acts {
@@ -194,7 +206,7 @@ fn check_evaluation(
 }
 
 fn has_jump(any: BoundRef, stretch: Span) -> bool {
-    subtree(any.part(any.body().root)).any(|node| {
+    whole_body(any).any(|node| {
         stretch.covers(node.node().span)
             && matches!(
                 node.shape(),

@@ -1,13 +1,14 @@
 //! `inline_symbol`: a local, a constant or a method is put in the place of each of its uses.
 //!
 //! `local` has the first. The other two are members, whose code goes to other scopes: `template`
-//! writes it for one use, `arguments` decides what stands for each parameter, and `member` puts the
+//! writes it for one use, `arguments` decides what stands for each parameter, and `uses` puts the
 //! result in place.
 
 mod arguments;
 mod local;
 mod member;
 mod template;
+mod uses;
 
 use sharpsight_navigation::{AnalysisError, EntityKind, ErrorKind, select_to_edit};
 use sharpsight_semantic::{BoundCode, ConversionKind};
